@@ -1,0 +1,1 @@
+"""Monte Carlo simulation and balancing for The 7th Continent."""

@@ -1,0 +1,1 @@
+"""What a designer writes: the schema, its readers, overrides and checks."""

@@ -1,0 +1,73 @@
+"""Which values are assumed: those that a file marks, until a later file or an override gives them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sim7c.content import paths
+from sim7c.content.paths import Keys
+from sim7c.content.schema import Mark
+from sim7c.content.sources import Source
+from sim7c.errors import InputError
+
+
+@dataclass(frozen=True)
+class Assumption:
+    """A value that no public source settles."""
+
+    path: str
+    value: int | bool | str
+    plausible: Sequence[int | bool | str]  # a range of whole numbers, or a tuple of choices
+    why: str
+
+
+def assumptions(sources: Sequence[Source], overridden: Sequence[Keys]) -> list[Assumption]:
+    """Every value that is still assumed. Within a file, the last mark to name a value holds."""
+    given = set(overridden)
+    found: dict[Keys, Assumption] = {}
+    for index, source in enumerate(sources):
+        for keys, assumption in marked(source):
+            replaced = any(_gives(later.body, keys) for later in sources[index + 1 :])
+            if not replaced and given.isdisjoint(keys[:depth] for depth in range(1, len(keys) + 1)):
+                found[keys] = assumption
+    return list(found.values())
+
+
+def marked(source: Source) -> Iterator[tuple[Keys, Assumption]]:
+    """The values that one file marks. A plain path must name a value of that file; a glob may name none."""
+    for pattern, mark in source.header.assumed.items():
+        try:
+            found = paths.find(source.body, pattern)
+        except InputError as error:
+            raise InputError(f"{source.label}: assumed: {error}") from None
+        if not found and "*" not in pattern:
+            raise InputError(f'{source.label}: assumed: "{pattern}" names no value of this file')
+        for keys in found:
+            value = paths.value_at(source.body, keys) if mark.choices else paths.amount_at(source.body, keys)
+            if value is None:
+                continue
+            plausible = _plausible(mark, keys, value)
+            if value not in plausible:
+                raise InputError(f"{source.label}: assumed: {paths.dotted(keys)} is {value}, outside its own range")
+            yield keys, Assumption(paths.dotted(keys), value, plausible, mark.why)
+
+
+def _plausible(mark: Mark, keys: Keys, value: Any) -> Sequence[int | bool | str]:
+    if mark.choices:
+        return tuple(mark.choices)
+    if mark.range:
+        return range(mark.range[0], mark.range[1] + 1)
+    spread = mark.spread or 0
+    low, high = min(value, max(mark.least, value - spread)), value + spread
+    return range(low, (min(high, 6) if keys[-1] == "durability" else high) + 1)
+
+
+def _gives(body: Any, keys: Keys) -> bool:
+    """Whether a file gives this value, or the whole list that holds it."""
+    for key in keys:
+        if not isinstance(body, dict):
+            return True
+        if key not in body:
+            return False
+        body = body[key]
+    return True

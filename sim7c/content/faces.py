@@ -1,0 +1,50 @@
+"""Card faces: `*` star, `L` and `R` half-stars, `7` lucky seven, `-` blank, or `curse`."""
+
+import re
+from typing import NamedTuple
+
+from sim7c import limits
+from sim7c.errors import InputError
+
+MOST_OF_A_SIGN = 4
+
+
+class Face(NamedTuple):
+    """What a card shows when it is revealed for an action."""
+
+    stars: int = 0
+    left: bool = False
+    right: bool = False
+    sevens: int = 0
+    curse: bool = False
+
+    def __str__(self) -> str:
+        if self.curse:
+            return "curse"
+        return "*" * self.stars + "L" * self.left + "R" * self.right + "7" * self.sevens or "-"
+
+
+CURSE = Face(curse=True)
+
+
+def parse_face(text: str) -> Face:
+    """Read one face, in any letter case and order, with `*` or `★` for a star."""
+    signs = re.sub("[★☆⭐]\ufe0f?", "*", text.strip().upper())
+    if signs == "CURSE":
+        return CURSE
+    if signs == "-":
+        return Face()
+    stars, left, right, sevens = (signs.count(sign) for sign in "*LR7")
+    if not signs or stars + left + right + sevens != len(signs) or left > 1 or right > 1:
+        raise InputError(f'unknown face "{text[:40]}" (write *, one L, one R and 7, as in "*L7", or "-" or "curse")')
+    if max(stars, sevens) > MOST_OF_A_SIGN:
+        raise InputError(f'face "{text[:40]}" has more than {MOST_OF_A_SIGN} stars or sevens')
+    return Face(stars, bool(left), bool(right), sevens)
+
+
+def parse_faces(text: str) -> list[Face]:
+    """Read a list of faces such as `* * *L R7 curse`, parted by spaces or commas."""
+    words = text.replace(",", " ").split()
+    if len(words) > limits.DECK:
+        raise InputError(f"{len(words):,} cards are more than the limit of {limits.DECK}")
+    return [parse_face(word) for word in words]

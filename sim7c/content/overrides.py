@@ -1,0 +1,73 @@
+"""`--set PATH=VALUE`, `PATH+=N` and `PATH-=N`."""
+
+import re
+import tomllib
+from typing import Any
+
+from sim7c.content import paths
+from sim7c.content.paths import Keys
+from sim7c.errors import InputError, unknown
+
+_CHANGE = re.compile(r"""((?:"[^"]*"|'[^']*'|[^="'])+?)\s*([+-]?=)(.*)""", re.DOTALL)
+_LONGEST = 10_000
+
+
+def apply(tree: dict[str, Any], change: str) -> list[Keys]:
+    """Make one change in a tree that holds every key, and say which values it named."""
+    try:
+        match = _CHANGE.fullmatch(change) if len(change) <= _LONGEST else None
+        if not match or not match[3].strip():
+            raise InputError("write PATH=VALUE, PATH+=N or PATH-=N")
+        pattern, operator, text = match[1], match[2], match[3].strip()
+        found = matches(tree, pattern)
+        value = _read_value(text)
+        if operator != "=" or type(value) is int:
+            # A glob over phrases means those that have an amount.
+            numeric = [keys for keys in found if not paths.is_phrase(keys) or paths.amount_at(tree, keys) is not None]
+            found = numeric or found
+        for keys in found:
+            paths.value_at(tree, keys[:-1])[keys[-1]] = _changed(tree, keys, operator, value, text)
+    except InputError as error:
+        raise InputError(f"{change[:200]}: {error}") from None
+    return found
+
+
+def matches(tree: dict[str, Any], pattern: str) -> list[Keys]:
+    """The values that a path or glob names; an error if there are none."""
+    found = paths.find(tree, pattern)
+    if not found:
+        segment, known = paths.nearest(tree, pattern)
+        raise InputError(f"the path matches nothing: {unknown('key', segment, known)}")
+    return found
+
+
+def _read_value(text: str) -> Any:
+    if re.fullmatch(r"[+-]?[0-9]{1,18}", text):
+        return int(text)
+    try:
+        return tomllib.loads(f"value = {text.lower() if text.lower() in ('true', 'false') else text}")["value"]
+    except (ValueError, RecursionError):
+        return text
+
+
+def _changed(tree: dict[str, Any], keys: Keys, operator: str, value: Any, text: str) -> Any:
+    old = paths.value_at(tree, keys)
+    amount = paths.amount_at(tree, keys)
+    if operator != "=":
+        if type(value) not in (int, float):
+            raise InputError(f'{operator} takes a number, not "{text[:40]}"')
+        step = value if operator == "+=" else -value
+        if isinstance(old, list) and old and all(type(one) is int for one in old):
+            return [one + step for one in old]
+        if amount is None and type(old) is not float:
+            raise InputError(f"{paths.dotted(keys)} is not a number")
+        value = (old if amount is None else amount) + step
+    if paths.is_phrase(keys) and amount is not None and not isinstance(value, str):
+        if type(value) is not int or value < 0:
+            raise InputError(f"{paths.dotted(keys)}: the amount must be a whole number, 0 or more, not {value}")
+        return paths.with_amount(old, value)
+    if isinstance(old, str) and type(value) is int:
+        return text
+    if isinstance(old, list) and isinstance(value, str):
+        return [value]
+    return value

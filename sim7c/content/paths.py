@@ -1,0 +1,112 @@
+"""Dotted paths, the names of values: `cards.shore.actions.climb.cost`, with globs and list positions from 1."""
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import Any
+
+from sim7c.content.faces import parse_face
+from sim7c.errors import InputError
+
+Keys = tuple[str | int, ...]
+"""Where a value is: table keys, and list positions from 0."""
+
+_SEGMENT = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|([^."']+))\s*(\.|$)""")
+_AMOUNT = re.compile(
+    r"(?:\b(?:recover|discard|restore|reveal|lose|learn|mastery) +|[+-](?=[0-9]+ +[a-z]))([0-9]+)", re.IGNORECASE
+)
+_PHRASE_LISTS = ("success", "failure", "on_reveal", "setup", "effects")
+
+
+def dotted(keys: Keys) -> str:
+    """The path that names this value and no other."""
+    return ".".join(
+        str(key + 1) if isinstance(key, int) else key if re.fullmatch(r"[\w -]+", key) else f'"{key}"' for key in keys
+    )
+
+
+def find(tree: Any, pattern: str) -> list[Keys]:
+    """Every value that the path or glob names. A quoted segment, and a face, is never a glob."""
+    return list(_descend(tree, _segments(pattern), ()))
+
+
+def nearest(tree: Any, pattern: str) -> tuple[str, list[str]]:
+    """For a path that matches nothing: its first segment to fail, and the keys that stand there."""
+    segments = _segments(pattern)
+    keys: list[str] = []
+    for depth in range(len(segments)):
+        nodes = [value_at(tree, found) for found in _descend(tree, segments[:depth], ())]
+        keys = list(dict.fromkeys(key for node in nodes if isinstance(node, dict) for key in node))
+        if not any(_descend(tree, segments[: depth + 1], ())):
+            return segments[depth][0], keys
+    return pattern, keys
+
+
+def value_at(tree: Any, keys: Keys) -> Any:
+    """The value there, or None. A face that a deck lacks has 0 copies."""
+    for depth, key in enumerate(keys):
+        if isinstance(tree, dict) and _holds_faces(keys[:depth]):
+            tree = tree.get(key, 0)
+        elif (isinstance(tree, dict) and key in tree) or (
+            isinstance(tree, list) and isinstance(key, int) and key < len(tree)
+        ):
+            tree = tree[key]  # type: ignore[index]
+        else:
+            return None
+    return tree
+
+
+def amount_at(tree: Any, keys: Keys) -> int | None:
+    """The whole number there. For an effect phrase it is the phrase's last amount: 3 in `recover 3`."""
+    value = value_at(tree, keys)
+    if type(value) is int:
+        return value
+    if isinstance(value, str) and is_phrase(keys) and (amounts := _AMOUNT.findall(value)):
+        return int(amounts[-1])
+    return None
+
+
+def is_phrase(keys: Keys) -> bool:
+    """Whether the path names one effect phrase."""
+    return len(keys) > 1 and isinstance(keys[-1], int) and keys[-2] in _PHRASE_LISTS
+
+
+def with_amount(phrase: str, amount: int) -> str:
+    """The phrase with its last amount changed."""
+    *_, last = _AMOUNT.finditer(phrase)
+    return f"{phrase[: last.start(1)]}{amount}{phrase[last.end(1) :]}"
+
+
+def _holds_faces(keys: Keys) -> bool:
+    return (len(keys) == 2 and keys[0] == "deck") or (len(keys) == 3 and keys[0] == "modes" and keys[2] == "deck")
+
+
+def _segments(pattern: str) -> list[tuple[str, bool]]:
+    segments: list[tuple[str, bool]] = []
+    position, more = 0, True
+    while more:
+        match = _SEGMENT.match(pattern, position)
+        if not match or len(segments) > 16:
+            raise InputError(f'"{pattern[:200]}" is not a dotted path such as cards.shore.actions.climb.cost')
+        quoted = match[3] is None
+        segments.append((match[1] or match[2] or "" if quoted else match[3].strip(), quoted))
+        position, more = match.end(), bool(match[4])
+    return segments
+
+
+def _descend(node: Any, segments: list[tuple[str, bool]], keys: Keys) -> Iterator[Keys]:
+    if not segments:
+        yield keys
+        return
+    (text, quoted), rest = segments[0], segments[1:]
+    if isinstance(node, dict) and _holds_faces(keys):
+        if not rest:
+            yield (*keys, str(parse_face(text)))
+    elif isinstance(node, dict):
+        literal = quoted or not any(sign in text for sign in "*?[") or text in node
+        for key in ([text] if text in node else []) if literal else [key for key in node if fnmatchcase(key, text)]:
+            yield from _descend(node[key], rest, (*keys, key))
+    elif isinstance(node, list):
+        for index, child in enumerate(node):
+            if fnmatchcase(str(index + 1), text):
+                yield from _descend(child, rest, (*keys, index))

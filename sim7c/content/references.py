@@ -1,0 +1,131 @@
+"""Names that must exist, and effects that must suit their card. A fault here is an error in every command."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from sim7c import limits
+from sim7c.content import survey
+from sim7c.content.effects import Condition, parse_condition, walk
+from sim7c.content.modifiers import ANY, parse_modifier
+from sim7c.content.paths import Keys
+from sim7c.content.schema import Content
+from sim7c.errors import unknown
+
+Fault = tuple[Keys, str]
+
+_KINDS_FOR = {
+    "craft": ("skill", "advanced"),
+    "cross": ("obstacle",),
+    "move": ("terrain",),
+    "fly": ("weather",),
+    "gild": ("terrain", "obstacle", "permanent"),
+    "replace": ("terrain", "obstacle", "permanent"),
+}
+
+
+def faults(content: Content) -> Iterator[Fault]:
+    """Every broken reference."""
+    yield from _card_faults(content)
+    yield from _action_faults(content)
+    yield from _effect_faults(content)
+    yield from _curse_faults(content)
+    yield from _setting_faults(content)
+
+
+def _missing(keys: Keys, what: str, names: Iterable[str | None], known: Collection[str]) -> Iterator[Fault]:
+    for name in names:
+        if name is not None and name not in known:
+            yield keys, unknown(what, name, known)
+
+
+def _card_faults(content: Content) -> Iterator[Fault]:
+    total = sum(card.copies for card in content.cards.values() if not card.face)
+    if total > limits.CARDS:
+        yield ("cards",), f"{total:,} Adventure and Exploration cards are more than the limit of {limits.CARDS:,}"
+    layouts: dict[str, tuple[str, object]] = {}
+    for name, card in content.cards.items():
+        yield from _missing(("cards", name, "area"), "area", [card.area], content.areas)
+        yield from _missing(("cards", name, "owner"), "character", [card.owner], content.characters)
+        yield from _missing(("cards", name, "resources"), "resource", card.resources, content.resources)
+        if card.arrows:
+            first, layout = layouts.setdefault(card.key, (name, (card.arrows, card.wind, card.flow)))
+            if layout != (card.arrows, card.wind, card.flow):
+                yield ("cards", name, "arrows"), f'"{first}" has the same number, so repeat its arrows or give none'
+    types = [*content.action_types, ANY]
+    for section, holders in (("cards", content.cards), ("characters", content.characters)):
+        for name, holder in holders.items():
+            for index, modifier in enumerate(map(parse_modifier, holder.effects)):
+                yield from _missing((section, name, "effects", index), "action type", modifier.types, types)
+                if modifier.price and getattr(holder, "durability", 0):
+                    yield (section, name, "effects", index), "an item's effects are paid for in durability alone"
+
+
+def _action_faults(content: Content) -> Iterator[Fault]:
+    for keys, _, action, kind, _, _ in survey.actions(content):
+        if kind not in content.action_types:
+            yield (*keys, "type"), unknown("action type", kind, content.action_types) + "; action_types adds more"
+        if action.alone and action.everyone:
+            yield keys, 'it cannot be both "alone" and for "everyone"'
+        yield from _missing((*keys, "discounts"), "resource", action.discounts, content.resources)
+        for phrase in action.requires:
+            yield from _condition_faults(content, (*keys, "requires"), parse_condition(phrase))
+
+
+def _effect_faults(content: Content) -> Iterator[Fault]:
+    for keys, card, effects in survey.effect_lists(content):
+        for effect in walk(effects):
+            if effect.condition:
+                yield from _condition_faults(content, keys, effect.condition)
+            elif effect.verb in ("lift", "doom"):
+                yield from _missing(keys, "curse", [effect.name], content.curses)
+            elif effect.verb in _KINDS_FOR and (not card or card.kind not in _KINDS_FOR[effect.verb]):
+                word = "replace" if effect.verb == "gild" else effect.verb
+                yield keys, f'"{word}" works only on {" or ".join(_KINDS_FOR[effect.verb])} cards'
+            elif effect.verb == "craft" and card and not card.durability:
+                yield keys, 'a card that is crafted needs a "durability"'
+            elif effect.verb == "fly" and card and not getattr(card.actions.get(str(keys[-2])), "direction", None):
+                yield keys, '"fly" needs an action with a "direction"'
+            elif effect.verb.endswith(" this") and not card:
+                yield keys, f'"{effect.verb}" needs a card to act on'
+
+
+def _condition_faults(content: Content, keys: Keys, condition: Condition) -> Iterator[Fault]:
+    if condition.test == "near":
+        yield from _missing(keys, "resource", [condition.name], content.resources)
+
+
+def _curse_faults(content: Content) -> Iterator[Fault]:
+    cards = survey.cards_in_box(content)
+    terrains = {card.key for card in cards.values() if card.kind == "terrain"}
+    for name, curse in content.curses.items():
+        if curse.start not in terrains:
+            yield ("curses", name, "start"), f'no terrain has the number "{curse.start}"'
+        for goal in curse.route:
+            card, dot, action = goal.partition(".")
+            if not dot:
+                yield ("curses", name, "route"), f'goal "{goal}" must be written as card.action'
+            elif card not in content.cards:
+                yield ("curses", name, "route"), f'goal "{goal}": {unknown("card", card, content.cards)}'
+            elif action not in content.cards[card].actions:
+                yield (
+                    ("curses", name, "route"),
+                    f'goal "{goal}": {unknown("action", action, content.cards[card].actions)}',
+                )
+            elif card not in cards:
+                yield ("curses", name, "route"), f'goal "{goal}": that card is left out of the game'
+
+
+def _setting_faults(content: Content) -> Iterator[Fault]:
+    rules = content.rules
+    yield from _missing(("rules", "characters"), "character", rules.characters, survey.characters_in_box(content))
+    if len(set(rules.characters)) < len(rules.characters):
+        yield ("rules", "characters"), "a character can take only one seat"
+    tags = {tag for card in content.cards.values() for tag in card.tags}
+    tags |= {tag for character in content.characters.values() for tag in character.tags}
+    yield from _missing(("rules", "leave_out"), "tag", rules.leave_out, sorted(tags))
+    if 0 < rules.table_size < 3:
+        yield ("rules", "table_size"), "the table must hold 3 terrains or more (0 is no limit)"
+    for name, area in content.areas.items():
+        yield from _missing(("areas", name, "forbids"), "action type", area.forbids, content.action_types)
+    for name, mode in content.modes.items():
+        if mode.traitors > mode.fates:
+            yield ("modes", name, "traitors"), f"there are only {mode.fates} Fate cards"

@@ -1,0 +1,161 @@
+"""A scenario: validated content, the curses to play, and where each value came from."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from sim7c import limits
+from sim7c.content import overrides, paths, references
+from sim7c.content.assumptions import Assumption, assumptions
+from sim7c.content.paths import Keys
+from sim7c.content.schema import Content
+from sim7c.content.sources import Library, Source, merge, shipped_curses, shipped_path
+from sim7c.content.validation import listed, validated
+from sim7c.errors import InputError, unknown
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """The files of a scenario and the overrides on top of them."""
+
+    label: str
+    sources: tuple[Source, ...]
+    changes: tuple[tuple[str, tuple[Keys, ...]], ...] = ()  # each override, with the values that it named
+
+    def origin(self, keys: Keys) -> str:
+        """The override or file that last gave this value, or the table nearest above it."""
+        for change, named in reversed(self.changes):
+            if any(one[: len(keys)] == keys[: len(one)] for one in named):
+                return change
+        for depth in range(len(keys), 0, -1):
+            for source in reversed(self.sources):
+                if paths.value_at(source.body, keys[:depth]) is not None:
+                    return source.label
+        return self.label
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """What is to be played. `load` makes one; `changed` makes a variant."""
+
+    curses: tuple[str, ...]
+    content: Content = field(repr=False)
+    provenance: Provenance = field(repr=False)
+
+    @property
+    def name(self) -> str:
+        """The curses' IDs, joined by `+`."""
+        return "+".join(self.curses)
+
+    @property
+    def title(self) -> str:
+        """The curses' names."""
+        return " + ".join(self.content.curses[curse].name or curse for curse in self.curses)
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of the content and the curses played, whatever files and comments they came in."""
+        text = json.dumps([self.curses, self.content.model_dump(exclude_defaults=True)])
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+    @cached_property
+    def assumptions(self) -> list[Assumption]:
+        """Every value that is still assumed, with its plausible range."""
+        overridden = [keys for _, named in self.provenance.changes for keys in named]
+        return assumptions(self.provenance.sources, overridden)
+
+    def changed(self, changes: Iterable[str]) -> "Scenario":
+        """A copy with overrides such as `cards.*.actions.move.cost+=1` applied in order."""
+        changes = [changes] if isinstance(changes, str) else list(changes)
+        if not changes:
+            return self
+        tree = self.content.model_dump()
+        made = tuple((change, tuple(overrides.apply(tree, change))) for change in changes)
+        provenance = Provenance(self.provenance.label, self.provenance.sources, self.provenance.changes + made)
+        return Scenario(_chosen(self.curses, tree.get("curses"), provenance), _checked(tree, provenance), provenance)
+
+    def amounts(self, pattern: str) -> dict[str, int]:
+        """Path = value, for each whole number that a path or glob names."""
+        tree = self.content.model_dump()
+        try:
+            found = {paths.dotted(keys): paths.amount_at(tree, keys) for keys in overrides.matches(tree, pattern)}
+        except InputError as error:
+            raise InputError(f"{pattern}: {error}") from None
+        amounts = {path: amount for path, amount in found.items() if amount is not None}
+        if not amounts:
+            raise InputError(f"{pattern}: the path names no whole number")
+        return amounts
+
+    def fault(self, keys: Keys, cause: str) -> str:
+        """A message that names the file, the path and the cause."""
+        return _located(self.provenance, keys, cause)
+
+
+ScenarioLike = Scenario | str | os.PathLike[str]
+
+
+def load(scenario: ScenarioLike, *, curses: str | Sequence[str] = (), overrides: Iterable[str] = ()) -> Scenario:
+    """Read a file or shipped curses (`a+b`). `curses` picks others than those that the file defines."""
+    picked = [name.strip() for text in ([curses] if isinstance(curses, str) else curses) for name in _parts(text)]
+    if isinstance(scenario, Scenario):
+        chosen = _chosen(picked or scenario.curses, scenario.content.curses, scenario.provenance)
+        return (Scenario(chosen, scenario.content, scenario.provenance) if picked else scenario).changed(overrides)
+    label = os.fspath(scenario)
+    library = Library()
+    plays = [curse for path in _files(label) for curse in library.add(path).plays]
+    defined = {curse for source in library.sources for curse in source.plays}
+    for curse in picked:
+        if curse not in defined and curse in shipped_curses() and (path := shipped_path(curse)):
+            library.add(path)
+    provenance = Provenance(label, tuple(library.sources))
+    content = _checked(merge(library.sources), provenance)
+    loaded = Scenario(_chosen(picked or plays, content.curses, provenance), content, provenance).changed(overrides)
+    _ = loaded.assumptions  # a faulty mark is an error now, not in the middle of a report
+    return loaded
+
+
+def _parts(text: str) -> list[str]:
+    return text.replace(",", "+").split("+") if text else []
+
+
+def _files(text: str) -> list[Path]:
+    if os.path.isfile(text):
+        return [Path(text)]
+    files = []
+    for part in text.split("+"):
+        if path := shipped_path(part.strip()):
+            files.append(path)
+        elif os.path.exists(part):
+            files.append(Path(part))
+        elif "." in part or os.sep in part:
+            raise InputError(f"{part}: no such file")
+        else:
+            raise InputError(unknown("curse or file", part, shipped_curses()))
+    return files
+
+
+def _chosen(names: Sequence[str], defined: Any, provenance: Provenance) -> tuple[str, ...]:
+    for name in names:
+        if isinstance(defined, dict) and name not in defined:
+            raise InputError(f"{provenance.label}: {unknown('curse', name, defined)}")
+    if len(set(names)) < len(names):
+        raise InputError(f"{provenance.label}: a curse is chosen twice")
+    if len(names) > limits.CURSES:
+        raise InputError(f"{provenance.label}: {len(names)} curses at once are more than the limit of {limits.CURSES}")
+    return tuple(names)
+
+
+def _checked(tree: dict[str, Any], provenance: Provenance) -> Content:
+    content = validated(Content, tree, provenance.origin)
+    if faults := list(references.faults(content)):
+        raise InputError(listed([_located(provenance, keys, cause) for keys, cause in faults[:10]], len(faults)))
+    return content
+
+
+def _located(provenance: Provenance, keys: Keys, cause: str) -> str:
+    return f"{provenance.origin(keys)}: {paths.dotted(keys)}: {cause}"

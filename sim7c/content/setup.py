@@ -1,0 +1,86 @@
+"""What a player count and a choice of modes make of a scenario: the modes' sum, the seats and the deck (S1, M)."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from sim7c import limits
+from sim7c.content import survey
+from sim7c.content.faces import CURSE, Face, parse_face
+from sim7c.content.schema import Content, Mode
+from sim7c.errors import InputError, unknown
+
+_ADDED_UP = ("revivals", "start_discards", "recovery_penalty", "fates", "traitors")
+
+
+def mode_names(content: Content, text: str) -> list[str]:
+    """The modes in `easy+prodigy`, checked."""
+    names = [name.strip() for name in text.split("+")]
+    names = [name if name in content.modes else name.lower() for name in names]
+    groups: dict[str, str] = {}
+    for name in names:
+        if name not in content.modes:
+            raise InputError(f"mode: {unknown('mode', name, content.modes)}")
+        if names.count(name) > 1:
+            raise InputError(f'mode: "{name}" is chosen twice')
+        group = content.modes[name].group
+        if group and groups.setdefault(group, name) != name:
+            raise InputError(f'mode: "{groups[group]}" and "{name}" cannot be combined')
+    return names
+
+
+def combined_mode(content: Content, text: str) -> Mode:
+    """One mode that does all that `easy+prodigy` does. Its revivals include `rules.revivals`."""
+    names = mode_names(content, text)
+    modes = [content.modes[name] for name in names]
+    sums = {key: sum(getattr(mode, key) for mode in modes) for key in _ADDED_UP}
+    sums["revivals"] += content.rules.revivals
+    return Mode().model_copy(
+        update={
+            **sums,
+            "name": "+".join(names),
+            "stand_in": any(mode.stand_in for mode in modes),
+            "endless": any(mode.endless for mode in modes),
+            "deck": dict(sum((Counter(mode.deck) for mode in modes), Counter[str]())),
+            "min_players": max(mode.min_players for mode in modes),
+            "murder": next((mode.murder for mode in modes if mode.murder), None),
+        }
+    )
+
+
+def seats(content: Content, players: int, mode: Mode) -> int:
+    """How many will sit at the table once everyone has joined; an error if they cannot."""
+    most = limits.PLAYERS if content.rules.five_players else 4
+    if not 1 <= players <= most:
+        hint = " (rules.five_players allows a fifth)" if players == limits.PLAYERS else ""
+        raise InputError(f"players: must be from 1 to {most}, not {players}{hint}")
+    if players < mode.min_players:
+        raise InputError(f'players: mode "{mode.name}" needs {mode.min_players} or more, not {players}')
+    total = players + sum(appointment.event == "join" for appointment in content.schedule.values())
+    if total > most:
+        raise InputError(f"players: {players} and those who join by the schedule are more than {most}")
+    if content.characters and total > len(survey.characters_in_box(content)):
+        raise InputError(f"players: there are too few characters for {total} players")
+    if 0 < mode.fates < players:
+        raise InputError(f'players: mode "{mode.name}" has only {mode.fates} Fate cards')
+    return total
+
+
+def deck_faces(content: Content, players: int, mode: Mode, curses: int) -> Counter[Face]:
+    """The Action Deck at the start. Seats that `rules.characters` leaves open go to the first characters."""
+    seats(content, players, mode)
+    party = list(dict.fromkeys([*content.rules.characters, *survey.characters_in_box(content)]))[:players]
+    return party_faces(content, party, players, mode, curses)
+
+
+def party_faces(content: Content, party: Sequence[str], players: int, mode: Mode, curses: int) -> Counter[Face]:
+    """The Action Deck of these characters."""
+    deck = Counter({CURSE: curses})
+    for faces, times in ((content.deck.common, 1), (content.deck.character, players), (mode.deck, 1)):
+        for face, copies in faces.items():
+            deck[parse_face(face)] += copies * times
+    for card in survey.cards_in_box(content).values():
+        if card.kind == "skill" and card.face and (card.owner is None or card.owner in party):
+            deck[parse_face(card.face)] += card.copies
+    if deck.total() > limits.DECK:
+        raise InputError(f"deck: {deck.total():,} cards in the Action Deck are more than the limit of {limits.DECK}")
+    return +deck

@@ -1,0 +1,168 @@
+"""Finding a scenario's files, following `include`, and merging what they say."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sim7c import limits
+from sim7c.content.faces import parse_face
+from sim7c.content.schema import FORMAT, Header
+from sim7c.content.validation import validated
+from sim7c.errors import InputError, unknown
+from sim7c.files import read_text
+
+DATA = Path(__file__).resolve().parent.parent / "data"
+_NAMED_SECTIONS = ("cards", "characters", "areas", "curses", "modes")
+_GROWING_LISTS = ("action_types", "resources")
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file."""
+
+    label: str  # how messages name it
+    header: Header
+    body: dict[str, Any]
+    plays: tuple[str, ...]  # the curses that it defines, or else those of the files that it includes
+
+
+def shipped_curses() -> list[str]:
+    """The names that stand for a scenario."""
+    return sorted(path.stem for path in (DATA / "curses").glob("*.toml"))
+
+
+def shipped_packs() -> list[str]:
+    """The other names that `include` takes."""
+    return sorted(path.parent.name for path in DATA.glob("*/pack.toml"))
+
+
+def shipped_path(name: str) -> Path | None:
+    """The file of a shipped curse or pack."""
+    if name in shipped_curses():
+        return DATA / "curses" / f"{name}.toml"
+    return DATA / name / "pack.toml" if name in shipped_packs() else None
+
+
+class Library:
+    """The files of one scenario, each read once, with what is included before what includes it."""
+
+    def __init__(self) -> None:
+        self._read: dict[Path, Source] = {}
+        self.add(DATA / "defaults.toml")
+
+    @property
+    def sources(self) -> list[Source]:
+        """In the order of merging."""
+        return list(self._read.values())
+
+    def add(self, path: Path, through: tuple[Path, ...] = ()) -> Source:
+        """Read a file and all that it includes."""
+        real = path.resolve()
+        if real in self._read:
+            return self._read[real]
+        label = real.relative_to(DATA).as_posix() if real.is_relative_to(DATA) else str(path)
+        if real in through:
+            cycle = " -> ".join(step.name for step in (*through[through.index(real) :], real))
+            raise InputError(f"{label}: include cycle: {cycle}")
+        if len(through) > limits.INCLUDE_DEPTH:
+            raise InputError(f"{label}: includes are nested deeper than the limit of {limits.INCLUDE_DEPTH}")
+        if len(self._read) >= limits.INCLUDED_FILES:
+            raise InputError(f"{label}: more than the limit of {limits.INCLUDED_FILES} files are included")
+        header, body = _split(_read_document(path, label), label)
+        included = [self.add(_locate(name, path, label), (*through, real)) for name in header.include]
+        curses = body.get("curses")
+        known = {curse for source in self._read.values() for curse in source.plays}
+        own = [curse for curse in curses if curse not in known] if isinstance(curses, dict) else []
+        plays = dict.fromkeys(own or [curse for source in included for curse in source.plays])
+        self._read[real] = Source(label, header, body, tuple(plays))
+        return self._read[real]
+
+
+def merge(sources: list[Source]) -> dict[str, Any]:
+    """Tables merge key by key and a later value wins. Deck counts, action types and resources add up."""
+    tree: dict[str, Any] = {}
+    for source in sources:
+        for key, value in source.body.items():
+            old = tree.get(key)
+            if key in _GROWING_LISTS and isinstance(old, list) and isinstance(value, list):
+                tree[key] = old + [name for name in value if name not in old]
+            elif key == "deck" and isinstance(value, dict):
+                tree[key] = _add_decks(old if isinstance(old, dict) else {}, value, source.label)
+            elif key in _NAMED_SECTIONS and source.header.stand_in:
+                tree[key] = _merged(old, _as_stand_ins(value, old if isinstance(old, dict) else {}))
+            else:
+                tree[key] = _merged(old, value)
+    return tree
+
+
+def _merged(old: Any, new: Any) -> Any:
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old | {key: _merged(old.get(key), value) for key, value in new.items()}
+    return new
+
+
+def _as_stand_ins(section: Any, defined: dict[str, Any]) -> Any:
+    if not isinstance(section, dict):
+        return section
+    return {
+        key: {"stand_in": True} | entry if isinstance(entry, dict) and key not in defined else entry
+        for key, entry in section.items()
+    }
+
+
+def _add_decks(old: dict[str, Any], new: dict[str, Any], label: str) -> dict[str, Any]:
+    decks = dict(old)
+    for part, faces in new.items():
+        if not isinstance(faces, dict):
+            raise InputError(f"{label}: deck.{part}: must be a table of face = copies, under common or character")
+        counts = decks[part] = dict(decks.get(part, {}))
+        for text, copies in faces.items():
+            try:
+                face = str(parse_face(text))
+            except InputError as error:
+                raise InputError(f"{label}: deck.{part}: {error}") from None
+            if type(copies) is not int or copies < 0:
+                raise InputError(
+                    f'{label}: deck.{part}."{text}": must be a whole number, 0 or more, not {copies!r:.40}'
+                )
+            counts[face] = counts.get(face, 0) + copies
+    return decks
+
+
+def _locate(name: str, includer: Path, label: str) -> Path:
+    if shipped := shipped_path(name):
+        return shipped
+    path = includer.parent / name.replace("\\", "/")
+    try:
+        if path.is_file():
+            return path
+    except (OSError, ValueError):
+        pass
+    raise InputError(f"{label}: include: {unknown('pack or file', name, shipped_packs() + shipped_curses())}")
+
+
+def _read_document(path: Path, label: str) -> dict[str, Any]:
+    text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{label}: the file is empty")
+    if re.search(r"^[ \t\[]*(?:[\w\"'-]+ *\. *){64}", text, re.MULTILINE):  # tomllib is quadratic in these
+        raise InputError(f"{label}: keys are nested too deeply")
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        hint = "; it has curly quotes, and TOML needs straight ones" if re.search("= *\\[?[“”]", text) else ""
+        raise InputError(f"{label}: not valid TOML: {error}{hint}") from None
+    except RecursionError:
+        raise InputError(f"{label}: values are nested too deeply") from None
+
+
+def _split(document: dict[str, Any], label: str) -> tuple[Header, dict[str, Any]]:
+    if "format" not in document:
+        raise InputError(f'{label}: "format" is missing (start the file with format = {FORMAT})')
+    if type(document["format"]) is not int or document["format"] != FORMAT:
+        raise InputError(f"{label}: format: unknown version {document['format']!r:.40} (this sim7c reads {FORMAT})")
+    own = {key: value for key, value in document.items() if key in Header.model_fields}
+    body = {key: value for key, value in document.items() if key not in own}
+    return validated(Header, own, lambda keys: label), body

@@ -1,0 +1,82 @@
+"""Walks over content: every action and list of effects, with where it stands and what it means by default."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sim7c.content.effects import Effect, parse_effects
+from sim7c.content.paths import Keys
+from sim7c.content.schema import Action, Card, Content
+
+_MOVING_TYPES = ("move", "snowshoe")
+_FOG_TYPE = "pathfind"
+
+
+class PlacedAction(NamedTuple):
+    """An action with its defaults filled in."""
+
+    keys: Keys
+    card: Card | None
+    action: Action
+    type: str
+    success: tuple[Effect, ...]
+    failure: tuple[Effect, ...]
+
+
+def placed(keys: Keys, action: Action, card: Card | None = None) -> PlacedAction:
+    """An action with no `success` does the obvious thing for its card: move, cross, craft or fly."""
+    kind = action.type or (_FOG_TYPE if keys[0] == "areas" else str(keys[-1]))
+    kind = kind.lower().replace("-", " ").replace("_", " ")
+    success = action.success
+    if card and not success:
+        if card.kind == "terrain" and kind in _MOVING_TYPES:
+            success = ["move"]
+        elif card.kind == "obstacle":
+            success = ["cross"]
+        elif card.face and card.durability and kind == "craft":
+            success = ["craft"]
+        elif action.direction:
+            success = ["fly"]
+    return PlacedAction(keys, card, action, kind, parse_effects(success), parse_effects(action.failure))
+
+
+def actions(content: Content) -> Iterator[PlacedAction]:
+    """Every action of cards, characters, fog and modes."""
+    for name, card in content.cards.items():
+        for key, action in card.actions.items():
+            yield placed(("cards", name, "actions", key), action, card)
+    for name, character in content.characters.items():
+        for key, action in character.actions.items():
+            yield placed(("characters", name, "actions", key), action)
+    for name, area in content.areas.items():
+        yield placed(("areas", name, "explore"), area.explore)
+    for name, mode in content.modes.items():
+        if mode.murder:
+            yield placed(("modes", name, "murder"), mode.murder)
+
+
+def effect_lists(content: Content) -> Iterator[tuple[Keys, Card | None, tuple[Effect, ...]]]:
+    """Every list of effects, with the card that `this` means in it."""
+    for one in actions(content):
+        yield (*one.keys, "success"), one.card, one.success
+        yield (*one.keys, "failure"), one.card, one.failure
+    for name, card in content.cards.items():
+        yield ("cards", name, "on_reveal"), card, parse_effects(card.on_reveal)
+    for name, curse in content.curses.items():
+        yield ("curses", name, "setup"), None, parse_effects(curse.setup)
+
+
+def cards_in_box(content: Content) -> dict[str, Card]:
+    """The cards that can come into play: all but those left out by tag, owner or a count of 0."""
+    left_out = set(content.rules.leave_out)
+    absent = {name for name, character in content.characters.items() if left_out & set(character.tags)}
+    return {
+        name: card
+        for name, card in content.cards.items()
+        if card.copies and left_out.isdisjoint(card.tags) and card.owner not in absent
+    }
+
+
+def characters_in_box(content: Content) -> list[str]:
+    """The characters that can play."""
+    left_out = set(content.rules.leave_out)
+    return [name for name, character in content.characters.items() if left_out.isdisjoint(character.tags)]

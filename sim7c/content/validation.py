@@ -1,0 +1,76 @@
+"""pydantic's findings, reworded as the file, the path and the cause."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, get_args, get_origin
+
+from pydantic import BaseModel, ValidationError
+
+from sim7c.content.paths import Keys, dotted
+from sim7c.errors import InputError, unknown
+
+Model = TypeVar("Model", bound=BaseModel)
+Origin = Callable[[Keys], str]
+"""Names the file or override that a value came from."""
+
+_SHOWN = 5
+_WANTED = {
+    "int_type": "a whole number",
+    "float_type": "a number",
+    "bool_type": "true or false",
+    "string_type": "text in quotes",
+    "list_type": "a list in [brackets]",
+    "dict_type": "a table",
+    "model_type": "a table",
+}
+
+
+def validated(model: type[Model], tree: dict[str, Any], origin: Origin) -> Model:
+    """The tree as a model, or an error with a line for each of its first faults."""
+    try:
+        return model.model_validate(tree)
+    except ValidationError as error:
+        faults = sorted(error.errors(include_url=False), key=lambda fault: fault["type"] == "missing")
+        raise InputError(listed([_reword(model, fault, origin) for fault in faults[:_SHOWN]], len(faults))) from None
+
+
+def listed(lines: list[str], total: int) -> str:
+    """The first few faults, and how many more there are."""
+    return "\n".join(lines[:_SHOWN] + ([f"and {total - _SHOWN:,} more"] if total > _SHOWN else []))
+
+
+def _reword(model: type[BaseModel], fault: Any, origin: Origin) -> str:
+    keys = place = tuple(key for key in fault["loc"] if key != "[key]")
+    kind, context, given = fault["type"], fault.get("ctx", {}), fault["input"]
+    shown = str(given).lower() if isinstance(given, bool) else f"{given!r:.60}"
+    if kind == "extra_forbidden":
+        place, cause = keys[:-1], unknown("key", str(keys[-1]), _keys_at(model, keys[:-1]))
+    elif kind == "missing":
+        place, cause = keys[:-1], f'"{keys[-1]}" is missing'
+    elif kind == "value_error":
+        cause = str(context["error"])
+    elif kind in _WANTED:
+        cause = f"must be {_WANTED[kind]}, not {shown}"
+    elif kind == "literal_error":
+        cause = f"must be {context['expected']}, not {shown}"
+    elif kind == "greater_than_equal":
+        cause = f"must be {context['ge']} or more, not {shown}"
+    elif kind == "less_than_equal":
+        cause = f"{shown} is more than the limit of {context['le']:,}"
+    elif kind == "too_long":
+        cause = f"{context['actual_length']} entries are more than the limit of {context['max_length']:,}"
+    elif kind == "too_short":
+        cause = f"needs {context['min_length']} or more entries"
+    else:
+        cause = fault["msg"]
+    return ": ".join(part for part in (origin(keys), dotted(place), cause) if part)
+
+
+def _keys_at(annotation: Any, keys: Keys) -> list[str]:
+    """The keys that the table at this path may have."""
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        if not keys:
+            return list(annotation.model_fields)
+        return _keys_at(annotation.model_fields[str(keys[0])].annotation, keys[1:])
+    if get_origin(annotation) is dict:
+        return _keys_at(get_args(annotation)[1], keys[1:])
+    return [key for option in get_args(annotation) for key in _keys_at(option, keys)]

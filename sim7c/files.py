@@ -1,0 +1,85 @@
+"""Reading files as people save them, and writing them whole or not at all."""
+
+import codecs
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sim7c import limits
+from sim7c.errors import InputError
+
+
+def read_bytes(path: Path) -> bytes:
+    """The file's bytes, refused at once if there are too many."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: cannot read it: {getattr(error, 'strerror', None) or error}") from None
+    if len(data) > limits.FILE_BYTES:
+        raise InputError(f"{path}: larger than the limit of {limits.FILE_BYTES:,} bytes")
+    return data
+
+
+def read_text(path: Path) -> str:
+    """The text of a file in UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    data = read_bytes(path)
+    try:
+        text = _decode(data)
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise InputError(f"{path}: not a text file (save it as UTF-8)")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return data.decode("utf-32")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16")
+    if b"\0" in data[:2]:
+        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.decode("cp1252")
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """Yield a scratch file that takes the place of `path` only if the block ends well."""
+    with _scratch_beside(Path(path)) as (scratch, target):
+        yield scratch
+        os.replace(scratch, target)
+
+
+def write_text(path: str | os.PathLike[str], text: str) -> None:
+    """Write UTF-8 text atomically."""
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="\n")
+
+
+def require_writable(path: str | os.PathLike[str]) -> None:
+    """Fail now, before any long work, if `path` could not be written later."""
+    with _scratch_beside(Path(path)):
+        pass
+
+
+@contextmanager
+def _scratch_beside(path: Path) -> Iterator[tuple[Path, Path]]:
+    try:
+        target = Path(os.path.realpath(path))
+        if target.exists() and not target.is_file():
+            raise InputError(f"{path}: cannot write it: it is {'a folder' if target.is_dir() else 'not a file'}")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        scratch = target.with_name(f".sim7c-{secrets.token_hex(6)}{target.suffix}")
+        scratch.touch(exist_ok=False)
+        try:
+            yield scratch, target
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot write it: {error.strerror or error}") from None

@@ -1,0 +1,37 @@
+"""What the kernel holds and the readers accept. docs/limits.md lists the same figures."""
+
+# Content
+CARDS = 2048  # Adventure and Exploration cards, copies counted
+ACTION_CARDS = 255  # Skill, Advanced Skill and Curse cards that a scenario may bring into play
+DECK = 127  # cards in the Action Deck at the start
+ACTIONS = 8192
+ACTIONS_ON_CARD = 64
+EFFECTS = 32000  # effect phrases, over all cards
+MODIFIERS = 4096
+COUNTERS = 512
+ACTION_TYPES = 62
+RESOURCES = 62
+KEYWORDS = 62
+AREAS = 64
+CHARACTERS = 32
+CURSES = 8  # played at once
+GOALS = 256  # over all the curses played
+PLAYERS = 5
+SCHEDULE = 32
+ARROWS = 4
+EVENTS_ON_TERRAIN = 4  # laid with it
+COST = 40
+NEED = 40
+AMOUNT = 1_000_000  # the largest number in an effect
+HAND = 16  # the largest Skill or Bonus limit
+ITEMS = 8
+ITEM_SIZE = 8
+SHOWN = 16  # cards that one effect reveals side by side
+ACTION_CAP = 100_000
+
+# Files
+FILE_BYTES = 2_000_000
+INCLUDE_DEPTH = 16
+INCLUDED_FILES = 256
+NESTING = 8  # of `if` and `everyone` within one effect
+PHRASE_LENGTH = 500
