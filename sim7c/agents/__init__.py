@@ -1,0 +1,1 @@
+"""The decisions, in the compiled subset of Python, and the plans that they read."""

@@ -1,0 +1,62 @@
+"""The few steps that Python and the processor do differently. These are Python's; lowering.py has the processor's."""
+
+import copy as copying
+from typing import Any, TypeVar
+
+from sim7c.tables.records import Record, RecordType, slots
+
+R = TypeVar("R", bound=Record)
+
+MIX = (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
+_WORD = 2**64 - 1
+
+
+def mix(key: int, index: int) -> int:
+    """The number at `index` in the SplitMix64 stream of `key`, as 63 random bits."""
+    word = (key + (index + 1) * MIX[0]) & _WORD
+    word = ((word ^ word >> 30) * MIX[1]) & _WORD
+    word = ((word ^ word >> 27) * MIX[2]) & _WORD
+    return (word ^ word >> 31) >> 1
+
+
+def lowest_bit(bits: int) -> int:
+    """The position of the lowest set bit. `bits` is not 0."""
+    return (bits & -bits).bit_length() - 1
+
+
+def count_bits(bits: int) -> int:
+    """How many bits are set. `bits` is not negative."""
+    return bits.bit_count()
+
+
+def wipe(record: Record) -> None:
+    """Set every field to 0. The record has no links."""
+    for name, slot in slots(type(record)).items():
+        field = getattr(record, name)
+        if slot.length:
+            wipe_row(field, slot.length)
+        elif isinstance(slot.element, RecordType):
+            wipe(field)
+        else:
+            setattr(record, name, 0)
+
+
+def wipe_row(row: list[Any], count: int) -> None:
+    """Set the first `count` entries to 0."""
+    if isinstance(row[0], Record):
+        for record in row[:count]:
+            wipe(record)
+    else:
+        row[:count] = [0] * count
+
+
+def copy(target: R, source: R) -> None:
+    """Make one record equal to another. Links are shared."""
+    for name, slot in slots(type(source)).items():
+        field = getattr(source, name)
+        setattr(target, name, field if slot.link else copying.deepcopy(field))
+
+
+def record_at(record: type[R], address: int) -> R:
+    """The record in memory at this address. Only compiled code has addresses."""
+    raise NotImplementedError

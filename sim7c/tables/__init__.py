@@ -1,0 +1,1 @@
+"""Content as the flat records and effect bytecode that the kernel reads."""
