@@ -1,1 +1,32 @@
-"""Monte Carlo simulation and balancing for The 7th Continent."""
+"""Monte Carlo simulation and balancing for The 7th Continent. docs/api.md describes these names.
+
+Each is imported when it is first used, so that a command loads only the libraries that it needs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sim7c.content.scenario import Scenario as Scenario
+    from sim7c.content.scenario import load as load
+    from sim7c.errors import InputError as InputError
+
+__version__ = "0.1.0"
+
+# No name may be that of a subpackage (`odds`, `report`): importing the one would hide the other.
+_HOMES = {
+    "InputError": "errors",
+    "Scenario": "content.scenario",
+    "load": "content.scenario",
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'sim7c' has no attribute '{name}'")
+    return getattr(import_module(f"sim7c.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -35,3 +35,9 @@ INCLUDE_DEPTH = 16
 INCLUDED_FILES = 256
 NESTING = 8  # of `if` and `everyone` within one effect
 PHRASE_LENGTH = 500
+
+# Runs
+GAMES = 10_000_000_000  # in one cell
+PRECISION = 0.00001  # the narrowest half-width that may be asked for
+SEED = 2**63 - 1
+THREADS = 1024

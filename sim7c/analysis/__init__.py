@@ -1,0 +1,1 @@
+"""Tables worked out from the counts of a run."""

@@ -1,0 +1,40 @@
+"""The `sim7c` command. Each subcommand is one thin file over one call of the API, listed in app.py."""
+
+import io
+import os
+import sys
+
+from sim7c.errors import InputError
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def main() -> None:
+    """Run the command. Bad input exits with 2 and Ctrl-C with 130, both without a traceback."""
+    # The linear algebra library would start a thread for each core, only to leave them idle.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        from sim7c.cli.app import app
+
+        app(prog_name="sim7c")
+    except InputError as error:
+        from sim7c.cli.output import note
+
+        note(f"error: {error}")
+        sys.exit(BAD_INPUT)
+    except KeyboardInterrupt:
+        _leave_at_once()
+    except SystemExit as leaving:
+        if leaving.code == INTERRUPTED:  # typer's word for Ctrl-C
+            _leave_at_once()
+        raise
+
+
+def _leave_at_once() -> None:
+    """Scratch files are gone by now. A normal exit would wait for threads that are compiling or playing."""
+    print("\nInterrupted.", file=sys.stderr, flush=True)
+    os._exit(INTERRUPTED)

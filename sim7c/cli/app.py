@@ -1,0 +1,30 @@
+"""The list of commands. A command's file imports the API inside its function, so that `--help` is quick."""
+
+from typing import Annotated
+
+import typer
+
+import sim7c
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"sim7c {sim7c.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _sim7c(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Simulate and balance the board game The 7th Continent (unofficial)."""

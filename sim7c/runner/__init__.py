@@ -1,0 +1,1 @@
+"""Blocks of games on threads, when to stop, and saved results."""

@@ -1,0 +1,46 @@
+"""Reading what a caller chose: player counts, lists of names, the seed."""
+
+import re
+from collections.abc import Iterable
+from numbers import Integral
+
+from sim7c import limits
+from sim7c.errors import InputError
+
+PlayerCounts = int | str | Iterable[int]
+Names = str | Iterable[str]
+
+
+def whole_number(option: str, value: object, low: int, high: int) -> int:
+    """The value, if it is a whole number from `low` to `high`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise InputError(f"{option}: must be a whole number from {low:,} to {high:,}, not {value!r:.40}")
+    return int(value)
+
+
+def checked_seed(seed: int) -> int:
+    """The seed, if the random streams can take it."""
+    return whole_number("seed", seed, 0, limits.SEED)
+
+
+def player_counts(players: PlayerCounts) -> list[int]:
+    """The counts in `2`, `"1-4"`, `"1,3"` or `[1, 3]`, each once. The scenario decides which are possible."""
+    parts = players if isinstance(players, Iterable) and not isinstance(players, str) else str(players).split(",")
+    counts: list[int] = []
+    for part in map(str, parts):
+        match = re.fullmatch(r"\s*([0-9]{1,2})\s*(?:(?:-|–|\.\.)\s*([0-9]{1,2})\s*)?", part)
+        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+        if not span:
+            raise InputError(f'players: cannot read "{part[:40]}" (write 2, 1-4 or 1,3)')
+        counts += span
+    if not counts:
+        raise InputError("players: none is given")
+    return list(dict.fromkeys(counts))
+
+
+def names(option: str, given: Names) -> list[str]:
+    """The names in `"normal,easy+prodigy"` or a list, each once."""
+    found = [name.strip() for text in ([given] if isinstance(given, str) else given) for name in str(text).split(",")]
+    if not found or not all(found):
+        raise InputError(f"{option}: a name is missing")
+    return list(dict.fromkeys(found))
