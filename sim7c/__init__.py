@@ -7,6 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from sim7c.api.catalogue import Catalogue as Catalogue
+    from sim7c.api.catalogue import catalogue as catalogue
+    from sim7c.api.check import CheckResult as CheckResult
+    from sim7c.api.check import check as check
     from sim7c.content.scenario import Scenario as Scenario
     from sim7c.content.scenario import load as load
     from sim7c.errors import InputError as InputError
@@ -15,8 +19,12 @@ __version__ = "0.1.0"
 
 # No name may be that of a subpackage (`odds`, `report`): importing the one would hide the other.
 _HOMES = {
+    "Catalogue": "api.catalogue",
+    "CheckResult": "api.check",
     "InputError": "errors",
     "Scenario": "content.scenario",
+    "catalogue": "api.catalogue",
+    "check": "api.check",
     "load": "content.scenario",
 }
 __all__ = sorted(_HOMES)

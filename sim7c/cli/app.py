@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 import sim7c
+from sim7c.cli import catalogue, check
 
 app = typer.Typer(
     add_completion=False,
@@ -28,3 +29,7 @@ def _sim7c(
     ] = False,
 ) -> None:
     """Simulate and balance the board game The 7th Continent (unofficial)."""
+
+
+app.command("check")(check.command)
+app.command("list")(catalogue.command)

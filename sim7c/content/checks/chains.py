@@ -1,0 +1,91 @@
+"""Chains of effects that never end: cards that bring each other back, with no choice and no luck that stops them."""
+
+from collections.abc import Iterator, Sequence
+from graphlib import CycleError, TopologicalSorter
+
+from sim7c import limits
+from sim7c.content import survey
+from sim7c.content.checks.numbers import by_number
+from sim7c.content.effects import GAUGES, Condition, Effect, parse_effects, walk
+from sim7c.content.references import Fault
+from sim7c.content.schema import Card, Content
+
+_SHOWN = 8
+
+
+def endless(content: Content) -> Iterator[Fault]:
+    """One fault for each ring of numbers in which every card that can be taken leads on."""
+    spent = {e.name for _, _, effects in survey.effect_lists(content) for e in walk(effects) if e.verb == "spend"}
+    leads: dict[str, dict[str, set[str]]] = {}
+    for number, cards in by_number(survey.cards_in_box(content)).items():
+        # A banished card is met once, so it is the others of its number that decide.
+        lasting = {name: card for name, card in cards.items() if not _is_banished(card)}
+        first = {name: card for name, card in lasting.items() if card.color != "gold"} or lasting
+        if first:
+            leads[number] = {name: _leads_to(name, card, spent) for name, card in first.items()}
+    while ring := _ring(leads):
+        names = [next(iter(leads[number])) for number in ring]
+        shown = " -> ".join(ring if len(ring) <= _SHOWN else [*ring[: _SHOWN - 1], "...", ring[-1]])
+        yield ("cards", names[0]), f"its effects never end, since each card brings the next: {shown}"
+        for number in ring:
+            leads.pop(number, None)
+
+
+def _ring(leads: dict[str, dict[str, set[str]]]) -> list[str]:
+    """Drop the numbers at which a chain may stop, and find a ring among the rest."""
+    while ends := [
+        number for number, cards in leads.items() if any(leads.keys().isdisjoint(to) for to in cards.values())
+    ]:
+        for number in ends:
+            del leads[number]
+    try:
+        TopologicalSorter({number: sorted(set().union(*cards.values())) for number, cards in leads.items()}).prepare()
+    except CycleError as error:
+        return list(reversed(error.args[1]))
+    return []
+
+
+def _is_banished(card: Card) -> bool:
+    return card.banish or any(effect.verb in ("banish this", "replace") for effect in parse_effects(card.on_reveal))
+
+
+def _leads_to(name: str, card: Card, spent: set[str]) -> set[str]:
+    """The numbers that this card is sure to bring, in a way that it can do again."""
+    on_reveal = parse_effects(card.on_reveal)
+    forced = [
+        survey.placed(("cards", name, "actions", key), action, card)
+        for key, action in card.actions.items()
+        if action.mandatory
+    ]
+    # A terrain is revealed once, but its mandatory action is taken at each arrival.
+    leads = set() if card.kind == "terrain" else _brought(on_reveal, spent)
+    if forced and not any(placed.action.once or placed.action.requires for placed in forced):
+        results = [placed.success for placed in forced] + [placed.failure for placed in forced if placed.action.need]
+        leads |= set.intersection(*(_brought(effects, spent, arriving=card.kind == "terrain") for effects in results))
+    comes_back = card.kind in ("temporary", "state", "terrain") or any(
+        effect.verb in ("discard this", "return this")
+        for effects in (on_reveal, *(placed.success for placed in forced))
+        for effect in walk(effects)
+    )
+    return leads if comes_back else set()
+
+
+def _brought(effects: Sequence[Effect], spent: set[str], *, arriving: bool = False) -> set[str]:
+    if any(effect.verb in ("lift", "doom") for effect in walk(effects)):
+        return set()
+    numbers: set[str] = set()
+    for index, effect in enumerate(effects):
+        if effect.verb == "go" or (effect.verb in ("take", "reveal") and not arriving):
+            numbers.add(effect.number)
+        elif effect.verb == "everyone" or (effect.condition and _stays_true(effect.condition, spent)):
+            numbers |= _brought(effect.body, spent, arriving=arriving)
+        elif effect.verb == "else":
+            either = effects[index - 1].body
+            numbers |= _brought(effect.body, spent, arriving=arriving) & _brought(either, spent, arriving=arriving)
+    return numbers
+
+
+def _stays_true(condition: Condition, spent: set[str]) -> bool:
+    """A counter that nothing lowers stays above a bound once it has passed it."""
+    lasting = condition.test == "compare" and condition.name not in spent and condition.name not in GAUGES
+    return lasting and not condition.negated and condition.high > limits.AMOUNT

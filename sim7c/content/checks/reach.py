@@ -1,0 +1,206 @@
+"""What a party could ever get to, with perfect luck and endless cards. A goal outside that is surely out of reach."""
+
+import math
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from sim7c.content import survey
+from sim7c.content.checks.numbers import by_number
+from sim7c.content.effects import GAUGES, Condition, Effect, card_number, parse_condition, parse_effects
+from sim7c.content.paths import Keys
+from sim7c.content.references import Fault
+from sim7c.content.schema import Card, Content
+
+Step = Callable[[], None]
+Fact = tuple[str, str]
+"""Something that may come true, such as ("holding", "063") or ("compare", "foothold")."""
+
+_PASSING = ("cross", "discard this", "banish this", "return this", "gild", "replace")
+
+
+class Reach:
+    """Spreads from the start until nothing new can happen. Nothing is ever taken away, so it errs toward reachable."""
+
+    def __init__(self, content: Content, curses: Sequence[str]) -> None:
+        self.usable: set[str] = set()  # cards whose actions may be on offer
+        self._content, self._curses = content, curses
+        self._cards = survey.cards_in_box(content)
+        self._numbered = by_number(self._cards)
+        self._taken: set[Keys] = set()
+        self._done: set[tuple[str, str]] = set()
+        self._facts: set[Fact] = {("playing", curse) for curse in curses}
+        self._counts: defaultdict[str, float] = defaultdict(float)  # the most that each counter can reach
+        self._waiting: defaultdict[Fact, list[Step]] = defaultdict(list)
+        self._steps: deque[Step] = deque()
+        if curses:
+            self._begin()
+        while self._steps:
+            self._steps.popleft()()
+
+    def missed_goals(self) -> Iterator[Fault]:
+        """The goals that cannot be done, and the curses that nothing lifts."""
+        for curse in self._curses:
+            missed = [goal for goal in Counter(self._content.curses[curse].route) if not self._can_do(goal)]
+            for goal in missed:
+                yield ("curses", curse, "route"), f'goal "{goal}" cannot be reached: {self._obstacle_to(goal)}'
+            if not missed and ("lifted", curse) not in self._facts:
+                yield ("curses", curse), f'no "lift {curse}" can ever run, so the game cannot be won'
+
+    def _can_do(self, goal: str) -> bool:
+        card, _, action = goal.partition(".")
+        return ("cards", card, "actions", action) in self._taken
+
+    def _obstacle_to(self, goal: str) -> str:
+        name, _, action = goal.partition(".")
+        if name in self.usable:
+            unmet = [one for one in self._cards[name].actions[action].requires if not self._holds(parse_condition(one))]
+            return f'"{unmet[0]}" can never hold'
+        if self._cards[name].kind == "terrain":
+            return f'no chain of moves leads from the start to "{name}"'
+        return f'nothing within reach takes "{name}"'
+
+    def _begin(self) -> None:
+        content = self._content
+        self._stand(min((content.curses[curse].start for curse in self._curses), key=lambda key: (len(key), key)))
+        for curse in self._curses:
+            self._run(parse_effects(content.curses[curse].setup), None, 1)
+        for name in survey.characters_in_box(content):
+            for key, action in content.characters[name].actions.items():
+                self._offer(survey.placed(("characters", name, "actions", key), action))
+        for name, card in self._cards.items():
+            if card.face:
+                self._lay(name)
+        if content.rules.paranoia:
+            self._take(content.rules.paranoid)
+
+    def _first(self, deed: str, subject: str) -> bool:
+        new = (deed, subject) not in self._done
+        self._done.add((deed, subject))
+        return new
+
+    def _learn(self, fact: Fact) -> None:
+        self._facts.add(fact)
+        self._steps.extend(self._waiting.pop(fact, ()))
+
+    def _once_known(self, fact: Fact, step: Step) -> None:
+        (self._steps if fact in self._facts else self._waiting[fact]).append(step)
+
+    def _holds(self, condition: Condition) -> bool:
+        if condition.test == "playing":
+            return (condition.name in self._curses) != condition.negated
+        if condition.negated:
+            return True
+        if condition.test == "compare":
+            return condition.name in GAUGES or condition.low <= min(self._counts[condition.name], condition.high)
+        return (condition.test, condition.number or condition.name) in self._facts
+
+    def _when(self, conditions: Sequence[Condition], step: Step) -> None:
+        unmet = next((condition for condition in conditions if not self._holds(condition)), None)
+        if unmet:
+            self._waiting[unmet.test, unmet.number or unmet.name].append(partial(self._when, conditions, step))
+        else:
+            self._steps.append(step)
+
+    def _take(self, number: str) -> None:
+        if self._first("take", number):
+            self._steps.extend(partial(self._lay, name) for name in self._numbered.get(number, ()))
+
+    def _lay(self, name: str) -> None:
+        if not self._first("lay", name):
+            return
+        card = self._cards[name]
+        self._run(parse_effects(card.on_reveal), card, math.inf)
+        for number in filter(None, [*card.events, card.companion]):
+            self._take(number)
+        for held in (card.key, *card.keywords):
+            self._learn(("holding", held))
+        for resource in card.resources:
+            self._learn(("near", resource))
+        for banner, value in card.banners.items():
+            self._learn(("banner", f"{banner} {value}"))
+        if card.kind != "terrain":
+            self._use(name)
+
+    def _use(self, name: str) -> None:
+        self.usable.add(name)
+        for key, action in self._cards[name].actions.items():
+            self._offer(survey.placed(("cards", name, "actions", key), action, self._cards[name]))
+
+    def _offer(self, placed: survey.PlacedAction) -> None:
+        def attempt() -> None:
+            self._taken.add(placed.keys)
+            copies = placed.card.copies if placed.card else len(self._content.characters)
+            self._run(placed.success, placed.card, copies if placed.action.once else math.inf)
+            self._run(placed.failure, placed.card, math.inf)
+
+        self._when([parse_condition(phrase) for phrase in placed.action.requires], attempt)
+
+    def _stand(self, number: str) -> None:
+        if not self._first("stand", number):
+            return
+        self._take(number)
+        for name, card in self._numbered.get(number, {}).items():
+            if card.kind != "terrain":
+                continue
+            self._use(name)
+            self._explore(card.area)
+            for direction, beyond in card.arrows.items():
+                self._take(beyond)
+                if card.wind:
+                    self._once_known(("verb", "fly"), partial(self._stand, beyond))
+                if direction == card.flow:
+                    self._steps.append(partial(self._stand, beyond))
+            if number.startswith("white "):
+                self._once_known(("verb", "land"), partial(self._stand, number.removeprefix("white ")))
+
+    def _explore(self, area: str | None) -> None:
+        if area and self._first("explore", area):
+            self._offer(survey.placed(("areas", area, "explore"), self._content.areas[area].explore))
+            deck = [name for name, card in self._cards.items() if card.area == area and not card.key]
+            self._steps.extend(partial(self._lay, name) for name in deck)
+
+    def _arrows(self, number: str) -> list[str]:
+        return [beyond for card in self._numbered.get(number, {}).values() for beyond in card.arrows.values()]
+
+    def _pass_through(self, number: str) -> None:
+        """A move reaches every terrain joined to this card by a chain (B2)."""
+        if not self._first("pass", number):
+            return
+        self._stand(number)
+        for beyond in self._arrows(number):
+            if number in self._arrows(beyond) and any(c.kind == "terrain" for c in self._numbered[beyond].values()):
+                self._steps.append(partial(self._pass_through, beyond))
+
+    def _run(self, effects: Sequence[Effect], card: Card | None, times: float) -> None:
+        for effect in effects:
+            verb = effect.verb
+            if effect.condition:
+                self._when([effect.condition], partial(self._run, effect.body, card, times))
+            elif effect.body:
+                self._run(effect.body, card, math.inf if verb == "everyone" else times)
+            elif verb == "count" and effect.amount:
+                self._counts[effect.name] += effect.amount * times
+                self._learn(("compare", effect.name))
+            elif verb in ("take", "reveal", "replace"):
+                self._take(effect.number)
+                self._follow_banner(effect)
+                if verb == "replace" and card and card.kind == "terrain":
+                    self._steps.append(partial(self._pass_through, effect.number))
+            elif verb == "go":
+                self._steps.append(partial(self._stand, effect.number))
+            elif verb == "lift":
+                self._learn(("lifted", effect.name))
+            elif verb == "light fire":
+                self._learn(("near", "fire"))
+            elif verb in ("fly", "land"):
+                self._learn(("verb", verb))
+            if card and (verb == "move" or (card.kind == "obstacle" and verb in _PASSING)):
+                self._steps.append(partial(self._pass_through, card.key))
+
+    def _follow_banner(self, effect: Effect) -> None:
+        if effect.name:
+            *series, digits = effect.number.split()
+            for value in {card.banners[effect.name] for card in self._cards.values() if effect.name in card.banners}:
+                number = card_number(" ".join([*series, str(min(int(digits) + value, 99_999))]))
+                self._once_known(("banner", f"{effect.name} {value}"), partial(self._take, number))
