@@ -1,0 +1,194 @@
+"""`sim7c check` and `sim7c list`. Each planted fault has a sound twin, which must pass."""
+
+import json
+
+import pytest
+
+from sim7c import check
+from sim7c.content.sources import shipped_curses
+from tests.command import CASES, LEDGE, ledge_with, sim7c
+
+PEAK = """
+[curses.peak]
+start = "010"
+route = ["peak.pray"]
+[cards.peak]
+kind = "terrain"
+number = "012"
+actions.pray = { success = ["lift peak"] }
+"""
+WALK = "[cards.shore]\narrows = { north = '012' }\nactions.move = { cost = 1 }\n"
+BACK = "arrows = { south = '010' }\n"
+GULF = """arrows = { south = '011' }
+[cards.shore]
+arrows = { north = '011' }
+actions.move = { cost = 1 }
+[cards.gulf]
+kind = 'obstacle'
+number = '011'
+arrows = { south = '010', north = '012' }
+"""
+MEAT = "[cards.meat]\nkind = 'item'\nnumber = '001'\ndurability = 1\nactions.eat = { success = ['recover 5'] }\n"
+
+
+@pytest.fixture
+def found(tmp_path):
+    return lambda more: [(finding.kind, finding.path) for finding in check(ledge_with(tmp_path, more)).findings]
+
+
+def search(*effects, more=""):
+    return f"[cards.shore.actions.search]\ncost = 1\nsuccess = {json.dumps(effects)}\n{more}\n"
+
+
+def event(name, number, *effects, more=""):
+    return f"[cards.{name}]\nkind = 'temporary'\nnumber = '{number}'\non_reveal = {json.dumps(effects)}\n{more}\n"
+
+
+def ground(*effects):
+    return (
+        f"{MEAT}[cards.shore]\nevents = ['050']\nactions.observe = {{}}\n[cards.ground]\nkind = 'permanent'\n"
+        f"number = '050'\nhunting_ground = true\nactions.hunt = {{ cost = 2, success = {json.dumps(effects)} }}\n"
+    )
+
+
+@pytest.mark.parametrize("scenario", [*sorted(CASES.glob("*.toml")), *shipped_curses()], ids=str)
+def test_shipped_content_has_no_fault(scenario):
+    assert check(scenario).findings == ()
+
+
+@pytest.mark.parametrize(
+    ("more", "path"),
+    [
+        (search("take 077"), "cards.shore.actions.search.success"),
+        (search("if holding 077: discard 1"), "cards.shore.actions.search.success"),
+        (search("replace this with gold"), "cards.shore.actions.search.success"),
+        (search("go 020") + event("fog", 20), "cards.shore.actions.search.success"),
+        (search(more="requires = ['holding 077']"), "cards.shore.actions.search.requires"),
+        ("[cards.shore]\narrows = { east = '011' }", "cards.shore.arrows.east"),
+        ("[cards.shore]\nevents = ['077']", "cards.shore.events"),
+        ("[cards.shore]\neffects = ['prevent 102']", "cards.shore.effects.1"),
+    ],
+)
+def test_a_dangling_number_is_found(found, more, path):
+    assert found(more) == [("dangling number", path)]
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        PEAK,
+        PEAK + BACK + WALK.replace("actions.move", "actions.observe"),
+        PEAK + search("take 012"),
+        PEAK + GULF,
+        PEAK + search("go 012", more="requires = ['keys >= 1']"),
+        PEAK + search("count keys", "if keys >= 2: go 012", more="once = true"),
+        PEAK + search("if near fire: go 012"),
+        PEAK + search("if holding 020: go 012") + event("key", 20),
+    ],
+)
+def test_an_unreachable_goal_is_found(found, more):
+    assert found(more) == [("unreachable goal", "curses.peak.route")]
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        PEAK + BACK + WALK,
+        PEAK + GULF + "actions.swim = { cost = 1 }",
+        PEAK + search("count keys", "if keys >= 2: go 012"),
+        PEAK + search("if near fire: go 012", "light fire"),
+        PEAK + search("if holding 020: go 012", "take 020") + event("key", 20),
+        PEAK + search("take 020 banner eye") + event("blur", 20, "take 030") + event("view", 23, "go 012")
+        + "[cards.lens]\nkind = 'quest'\nnumber = '030'\nbanners = { eye = 3 }",
+    ],
+)  # fmt: skip
+def test_a_goal_within_reach_passes(found, more):
+    assert found(more) == []
+
+
+def test_terrains_need_an_arrow_each_way(found):
+    assert found(PEAK + WALK) == [
+        ("unreachable goal", "curses.peak.route"),
+        ("one-way arrow", "cards.shore.arrows.north"),
+    ]
+
+
+def test_a_curse_that_nothing_lifts_is_found(found):
+    assert found("[cards.shore.actions.climb]\nsuccess = []") == [("unreachable goal", "curses.ledge")]
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        event("echo", 20, "discard this", "take 020"),
+        event("ping", 20, "discard this", "take 021") + event("pong", 21, "return this", "take 020"),
+        event("echo", 20, "count n", "discard this", "if n >= 1: take 020"),
+        event("echo", 20, more="actions.think = { mandatory = true, success = ['discard this', 'take 020'] }"),
+    ],
+)
+def test_an_endless_chain_is_found(found, more):
+    assert [kind for kind, _ in found(search("take 020") + more)] == ["endless chain"]
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        event("ping", 20, "take 021") + event("pong", 21, "discard 1"),
+        event("echo", 20, "count n", "discard this", "if n < 3: take 020"),
+        event("echo", 20, "banish this", "take 020"),
+        event("echo", 20, "discard this", "take 020") + event("silence", 20),
+        event("echo", 20, more="actions.think = { success = ['discard this', 'take 020'] }"),
+    ],
+)
+def test_a_chain_that_ends_passes(found, more):
+    assert found(search("take 020") + more) == []
+
+
+@pytest.mark.parametrize(
+    ("more", "path"),
+    [
+        ("[cards.shore.actions.rest]\ncost = 1\nsuccess = ['recover 2']", "cards.shore.actions.rest"),
+        (ground("take 001"), "cards.ground.actions.hunt"),
+        (ground("take 001", "discard this"), "cards.ground.actions.hunt"),
+        (ground("take 001", "banish this") + "[rules]\nbanish_grounds = false", "cards.ground.actions.hunt"),
+    ],
+)
+def test_a_loop_that_gains_cards_is_a_warning(tmp_path, more, path):
+    result = check(ledge_with(tmp_path, more), overrides=["rules.saving=true"])
+    assert [(finding.kind, finding.path) for finding in result.findings] == [("endless gain", path)]
+    assert result.ok
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "[cards.shore.actions.rest]\ncost = 2\nsuccess = ['recover 2']",
+        "[cards.shore.actions.rest]\nonce = true\nsuccess = ['recover 9']",
+        "[cards.shore.actions.rest]\nrequires = ['naps < 3']\nsuccess = ['count naps', 'recover 9']",
+        ground("take 001", "banish this") + "[rules]\nsaving = true",
+        ground("take 001", "discard this"),
+    ],
+)
+def test_a_gain_that_runs_out_passes(found, more):
+    assert found(more) == []
+
+
+def test_the_command_exits_2_with_the_place_of_an_error(tmp_path):
+    finished = sim7c("check", ledge_with(tmp_path, search("take 077")), "--json")
+    assert finished.code == 2
+    assert 'island.toml: cards.shore.actions.search.success: no card has the number "077"' in finished.err
+    assert json.loads(finished.out)["ok"] is False
+    assert "no faults" in sim7c("check", LEDGE).out
+
+
+def test_list_shows_what_is_shipped_and_marks_the_stand_ins():
+    listed = sim7c("list", "--json").json
+    assert sorted(curse["id"] for curse in listed["curses"]) == shipped_curses()
+    assert {mode["id"] for mode in listed["modes"] if mode["stand_in"]} == {"hardcore", "immortal", "traitor"}
+    assert "rules.halves" in sim7c("list", LEDGE, "--show", "assumptions").out
+    assert 'did you mean "cards"' in sim7c("list", "--show", "card").refusal
+
+
+def test_names_are_not_read_as_markup_or_control_codes(tmp_path):
+    path = ledge_with(tmp_path, '[cards.shore]\nname = "[bold]x[/red] :smile: \\u001b[2J"')
+    assert "[bold]x[/red] :smile: \\x1b[2J" in sim7c("list", path, "--show", "cards").out
