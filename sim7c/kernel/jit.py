@@ -13,7 +13,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-"""No allocation or reference counting, and no check on division: compiled code only divides by constants."""
+"""No allocation or reference counting, and no check on division: compiled code never divides by 0."""
 
 _marked: list[Callable[..., Any]] = []
 _lock = threading.Lock()

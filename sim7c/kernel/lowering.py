@@ -239,6 +239,13 @@ def _install_memory(access: _Access) -> None:
         cgutils.memset(builder, arguments[0], _WORD(layout(call.args[0].record).itemsize), 0)
         return context.get_dummy_value()
 
+    def wipe_base(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+        record = call.args[0].record
+        fields: Any = layout(record).fields
+        first_own = list(fields)[len(slots(record.__mro__[1]))]
+        cgutils.memset(builder, arguments[0], _WORD(fields[first_own][1]), 0)
+        return context.get_dummy_value()
+
     def wipe_row(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
         row, (pointer, count) = call.args[0], arguments
         access.entry(context, builder, row, pointer, count, past=1)
@@ -253,6 +260,7 @@ def _install_memory(access: _Access) -> None:
         return builder.inttoptr(arguments[1], _POINTER)
 
     _builtin(machine.wipe, lambda record: signature(types.none, record), wipe, 1)
+    _builtin(machine.wipe_base, lambda record: signature(types.none, record), wipe_base, 1)
     _builtin(machine.wipe_row, lambda row, count: signature(types.none, row, types.int64), wipe_row, 2)
     _builtin(machine.copy, lambda target, source: signature(types.none, target, target), copy, 2)
     _builtin(machine.record_at, lambda kind, at: signature(Pointer(kind.python), kind, types.int64), record_at, 2)

@@ -41,6 +41,12 @@ def wipe(record: Record) -> None:
             setattr(record, name, 0)
 
 
+def wipe_base(record: Record) -> None:
+    """Set to 0 the fields that the record inherits, which are plain numbers."""
+    for name in slots(type(record).__mro__[1]):
+        setattr(record, name, 0)
+
+
 def wipe_row(row: list[Any], count: int) -> None:
     """Set the first `count` entries to 0."""
     if isinstance(row[0], Record):

@@ -1,0 +1,129 @@
+"""T2-T4, B2, V1: whether an action can be taken, and at what it can be aimed."""
+
+from sim7c import limits
+from sim7c.kernel.board import has_terrain, seats_at
+from sim7c.kernel.conditions import holds
+from sim7c.kernel.jit import kernel
+from sim7c.kernel.machine import lowest_bit
+from sim7c.kernel.state import Game, Zone
+from sim7c.tables.layout import Aim, Kind, Section
+
+
+@kernel
+def unmet_condition(game: Game, action: int, seats: int, site: int) -> int:
+    """The first of an action's prerequisites that fails, or 0."""
+    printed = game.tables.actions[action]
+    for index in range(printed.first_condition, printed.end_condition):
+        if not holds(game, index, seats, site):
+            return index
+    return 0
+
+
+@kernel
+def is_spent(game: Game, action: int) -> bool:
+    """Barred for now (T4), or for good."""
+    return game.blocked[action] > 0 or (game.tables.actions[action].once and game.wins[action] > 0)
+
+
+@kernel
+def is_open(game: Game, action: int, site: int, seats: int) -> bool:
+    """T3, T4: whether these characters, who stand on this terrain, may take an action that is offered to them."""
+    printed = game.tables.actions[action]
+    if is_spent(game, action):
+        return False
+    if printed.everyone and not printed.mandatory and seats != game.present:
+        return False
+    if printed.section != Section.ANY and printed.section != game.section:
+        return False
+    if printed.type_bit & game.tables.areas[game.tables.cards[game.places[site].card].area].forbids:
+        return False
+    return printed.first_condition == printed.end_condition or unmet_condition(game, action, seats, site) == 0
+
+
+@kernel
+def can_aim(game: Game, action: int, seat: int, target: int) -> bool:
+    """Whether the active character can aim this action at that site, or at that seat plus 1."""
+    printed = game.tables.actions[action]
+    site = game.heroes[seat].site
+    if printed.aim == Aim.CHAIN:
+        joined = game.places[target].region == game.places[site].region
+        return joined and target != site and has_terrain(game, target)
+    if printed.aim == Aim.FOG:
+        fog = game.places[target].fog
+        return fog != 0 and game.tables.areas[fog].explore == action
+    if printed.aim == Aim.CHARACTER:
+        return target - 1 != seat and seats_at(game, site) >> target - 1 & 1 != 0
+    for _ in range(game.board_count):
+        site = game.tables.sites[site].arrows[printed.direction]
+        if not has_terrain(game, site):
+            return False
+        if site == target:
+            return target != game.heroes[seat].site
+    return False
+
+
+@kernel
+def target_count(game: Game, action: int) -> int:
+    """How many targets `nth_target` has to offer. Not all of them can be aimed at."""
+    aim = game.tables.actions[action].aim
+    return limits.ARROWS if aim == Aim.FOG else game.seats if aim == Aim.CHARACTER else game.board_count
+
+
+@kernel
+def nth_target(game: Game, action: int, seat: int, index: int) -> int:
+    aim = game.tables.actions[action].aim
+    if aim == Aim.FOG:
+        return game.tables.sites[game.heroes[seat].site].arrows[index]
+    return index + 1 if aim == Aim.CHARACTER else game.board[index]
+
+
+@kernel
+def has_target(game: Game, action: int, seat: int) -> bool:
+    if game.tables.actions[action].aim == Aim.NOTHING:
+        return True
+    for index in range(target_count(game, action)):
+        if can_aim(game, action, seat, nth_target(game, action, seat, index)):
+            return True
+    return False
+
+
+@kernel
+def event_seats(game: Game, action: int) -> int:
+    """T3: who may take this action of the first pending card. Nobody new joins a temporary event's mandatory one."""
+    pending = game.pending[0]
+    seats = pending.seats & game.present
+    if not seats:
+        return 0
+    printed = game.tables.actions[action]
+    if game.tables.cards[pending.card].kind == Kind.TEMPORARY:
+        if game.zone[pending.card] != Zone.EVENT:
+            return 0
+        site = game.heroes[lowest_bit(seats)].site
+        seats = seats_at(game, site) & (seats if printed.mandatory else game.present)
+    else:
+        site = game.holder[pending.card]
+        if game.zone[pending.card] != Zone.BOARD or not printed.mandatory or not seats & seats_at(game, site):
+            return 0
+        seats = seats_at(game, site)
+    return seats if is_open(game, action, site, seats) and has_target(game, action, lowest_bit(seats)) else 0
+
+
+@kernel
+def open_event_actions(game: Game) -> int:
+    """Bit n is set if the first pending card's action n can be taken. If any is mandatory, only those are."""
+    printed = game.tables.cards[game.pending[0].card]
+    optional, mandatory = 0, 0
+    for action in range(printed.first_action, printed.end_action):
+        if event_seats(game, action):
+            optional |= 1 << action - printed.first_action
+            mandatory |= game.tables.actions[action].mandatory << action - printed.first_action
+    return mandatory if mandatory else optional
+
+
+@kernel
+def may_save(game: Game) -> bool:
+    """B4."""
+    rules = game.tables.rules
+    if not rules.saving or game.actions - game.last_save < rules.save_interval or game.pending_count:
+        return False
+    return seats_at(game, game.heroes[lowest_bit(game.present)].site) == game.present

@@ -1,0 +1,240 @@
+"""A1-A8: an action, from who takes it to its consequence. Each function is one step, and names the next."""
+
+from sim7c.kernel.access import event_seats
+from sim7c.kernel.board import seats_at
+from sim7c.kernel.bonuses import any_offered, gather
+from sim7c.kernel.cards import discard_item
+from sim7c.kernel.deck import discard_revealed, meet_curse, reveal, shuffle_in, unreveal
+from sim7c.kernel.hands import hold
+from sim7c.kernel.jit import kernel
+from sim7c.kernel.log import Event, note
+from sim7c.kernel.machine import lowest_bit, wipe
+from sim7c.kernel.rng import key_action, key_consequences
+from sim7c.kernel.stars import count_pairs
+from sim7c.kernel.state import FUEL, HAND_SLOTS, LARGEST_DRAW, Game, Outcome, Step, Zone
+from sim7c.kernel.work import dequeue, push, push_effects
+from sim7c.tables.layout import BOTHS, FACE_MASK, LEFTS, RIGHTS, SEVENS, STARS, Aim, Secret, Verb
+
+
+@kernel
+def take_stage(game: Game, seat: int) -> None:
+    """Make a character active, with all on their terrain involved, for effects that no action causes."""
+    wipe(game.act)
+    game.act.seat = seat
+    game.act.site = game.heroes[seat].site
+    game.act.party = game.act.able = seats_at(game, game.act.site)
+
+
+@kernel
+def choose_action(game: Game, seat: int, card: int, action: int) -> None:
+    """T1: make a character active. A hidden number (C8) has its effect at once, and is no action."""
+    printed = game.tables.actions[action]
+    act = game.act
+    take_stage(game, seat)
+    act.action = action
+    act.card = card
+    game.chooser = seat
+    if game.pending_count:
+        act.party = act.able = event_seats(game, action)
+        act.event = card
+        dequeue(game)
+    if printed.secret == Secret.HIDDEN:
+        note(game, Event.SECRET, seat, card, action, 0)
+        game.wins[action] += 1
+        game.tally.actions[action].taken += 1
+        push_effects(game, printed.success, card, seat)
+        game.step = Step.CONSEQUENCE
+    else:
+        game.step = Step.JOIN if printed.aim == Aim.NOTHING else Step.TARGET
+
+
+@kernel
+def begin(game: Game) -> None:
+    """The action is begun. Others may join, or must."""
+    act = game.act
+    printed = game.tables.actions[act.action]
+    note(game, Event.BEGIN, act.seat, act.card, act.action, act.target)
+    game.tally.deck_sizes[game.actions] += game.deck.count
+    game.tally.actions[act.action].taken += 1
+    game.actions += 1
+    game.fuel = FUEL
+    key_action(game, act.action)
+    game.tries[act.action] += 1
+    act.cost = printed.cost
+    act.need = printed.need
+    act.cuts = 1
+    act.drifts = game.tables.sites[act.site].downstream != 0 and not printed.mandatory
+    if printed.alone:
+        act.party = act.able = 1 << act.seat
+    together = printed.everyone or printed.aim == Aim.FLIGHT
+    game.step = Step.ITEMS if together or act.able == 1 << act.seat else Step.HELP
+
+
+@kernel
+def ask_for_help(game: Game, seats: int) -> None:
+    """Where there may be a traitor, each who is asked answers for themselves."""
+    game.act.party = seats
+    game.step = Step.ITEMS
+    if game.tables.rules.fates:
+        game.act.asked = seats & ~(1 << game.act.seat)
+        _ask_next(game)
+
+
+@kernel
+def _ask_next(game: Game) -> None:
+    game.chooser = lowest_bit(game.act.asked) if game.act.asked else game.act.seat
+    game.step = Step.CONSENT if game.act.asked else Step.ITEMS
+
+
+@kernel
+def answer(game: Game, helps: bool) -> None:
+    game.act.asked &= ~(1 << game.chooser)
+    if not helps:
+        game.act.party &= ~(1 << game.chooser)
+    _ask_next(game)
+
+
+@kernel
+def open_items(game: Game) -> None:
+    """A1."""
+    note(game, Event.PARTY, game.act.party, 0, 0, 0)
+    gather(game)
+    game.step = Step.COST
+
+
+@kernel
+def least_draw(game: Game) -> int:
+    """A2: the cost with every reduction, before any group trade."""
+    return max(0, game.act.cost - game.act.cut)
+
+
+@kernel
+def may_trade(game: Game) -> bool:
+    """A2: whether the party may draw fewer and need more."""
+    return game.act.party & game.act.party - 1 != 0 and not game.tables.actions[game.act.action].locked
+
+
+@kernel
+def may_draw(game: Game, count: int) -> bool:
+    """A2. A draw below `least_draw` is the group trade. Beyond the cost, no more may be drawn than there are."""
+    act = game.act
+    if game.tables.actions[act.action].locked:
+        return act.cut >= act.cost if count == 0 else count <= act.cost and act.cuts >> act.cost - count & 1 != 0
+    most = max(act.cost, min(game.deck.count + game.pile.count, LARGEST_DRAW))
+    return count <= most and (count >= least_draw(game) or may_trade(game))
+
+
+@kernel
+def open_cost(game: Game) -> None:
+    game.step = Step.USE if any_offered(game, False) else Step.DRAW
+
+
+@kernel
+def reveal_cards(game: Game, count: int) -> None:
+    """A2, A3, D2."""
+    act = game.act
+    traded = max(0, least_draw(game) - count)
+    act.need += traded
+    note(game, Event.DRAW, count, act.need, traded, 0)
+    cursed = reveal(game, count)
+    act.draw = game.revealed_count
+    game.cards_drawn += act.draw
+    game.tally.actions[act.action].drawn += act.draw
+    game.step = Step.RESULT
+    if cursed:
+        meet_curse(game, Outcome.LOST_DRAW)
+
+
+@kernel
+def successes_with(game: Game, seven_worth: int, sevens: int) -> int:
+    """F1-F4: what the revealed cards and the effects come to, with so much more for sevens."""
+    act = game.act
+    faces = act.faces
+    single = game.tables.rules.single_halves
+    pairs = count_pairs(faces >> LEFTS & FACE_MASK, faces >> RIGHTS & FACE_MASK, faces >> BOTHS & FACE_MASK, single)
+    lucky = (act.seven_worth + seven_worth) * ((faces >> SEVENS & FACE_MASK) + act.sevens + sevens)
+    return (faces >> STARS & FACE_MASK) + pairs + lucky + act.bonus
+
+
+@kernel
+def count_result(game: Game) -> None:
+    """A3."""
+    act = game.act
+    act.successes = max(0, successes_with(game, 0, 0))
+    act.succeeded = act.successes >= act.need or 0 < game.tables.rules.auto_success <= act.draw
+    game.step = Step.BOOST if any_offered(game, True) else Step.SKILL
+
+
+@kernel
+def _keep_or_discard(game: Game) -> int:
+    return Step.KEEP if game.revealed_count else Step.DISCARD
+
+
+@kernel
+def open_skill(game: Game) -> None:
+    """A4, A8."""
+    act = game.act
+    note(game, Event.RESULT, act.successes, act.need, int(act.succeeded), 0)
+    mastered = act.succeeded and 0 < act.from_deck <= act.mastery
+    game.step = Step.MASTERY if mastered else _keep_or_discard(game)
+
+
+@kernel
+def master(game: Game, card: int) -> None:
+    """A8: shuffle back a card that came from the Action Deck; 0 is no more."""
+    if card:
+        unreveal(game, card)
+        shuffle_in(game, game.deck, card, Zone.DECK)
+        game.tally.actions[game.act.action].recovered += 1
+        game.act.from_deck -= 1
+    if not card or game.act.from_deck == 0:
+        game.step = _keep_or_discard(game)
+
+
+@kernel
+def take_into_hand(game: Game, seat: int, card: int) -> None:
+    hold(game, seat, card)
+    game.tally.designs[game.tables.cards[card].design].kept += 1
+
+
+@kernel
+def has_hand_room(game: Game, seat: int) -> bool:
+    return game.heroes[seat].count < HAND_SLOTS
+
+
+@kernel
+def keep(game: Game, seat: int, card: int) -> None:
+    """A4; card 0 keeps none."""
+    if card and has_hand_room(game, seat):
+        unreveal(game, card)
+        take_into_hand(game, seat, card)
+    game.step = Step.DISCARD
+
+
+@kernel
+def discard_worn_items(game: Game) -> None:
+    for seat in range(game.seats):
+        dice = game.heroes[seat].dice
+        while dice:
+            if game.heroes[seat].items[lowest_bit(dice)].durability == 0:
+                discard_item(game, seat, lowest_bit(dice))
+            dice &= dice - 1
+
+
+@kernel
+def conclude(game: Game) -> None:
+    """A5, and the start of A6."""
+    act = game.act
+    printed = game.tables.actions[act.action]
+    discard_revealed(game)
+    if act.worn:
+        discard_worn_items(game)
+    key_consequences(game)
+    game.step = Step.CONSEQUENCE
+    if act.succeeded:
+        game.wins[act.action] += 1
+    else:
+        game.tally.actions[act.action].failed += 1
+        if game.tables.rules.paranoid and act.party & act.party - 1:
+            push(game, Verb.TAKE, 0, game.tables.rules.paranoid, 0, act.seat)
+    push_effects(game, printed.success if act.succeeded else printed.failure, act.card, act.seat)

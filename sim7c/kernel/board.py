@@ -1,0 +1,227 @@
+"""B1, B2: terrains, fog, permanent events, and which terrains an unbroken chain joins."""
+
+from sim7c import limits
+from sim7c.kernel.jit import kernel
+from sim7c.kernel.log import Event, note, put_with
+from sim7c.kernel.state import Game, Zone
+from sim7c.kernel.work import push, queue
+from sim7c.tables.layout import FIRE, Kind, Section, Verb
+
+
+@kernel
+def has_terrain(game: Game, site: int) -> bool:
+    return game.tables.cards[game.places[site].card].kind == Kind.TERRAIN
+
+
+@kernel
+def has_obstacle(game: Game, site: int) -> bool:
+    return game.tables.cards[game.places[site].card].kind == Kind.OBSTACLE
+
+
+@kernel
+def resources_at(game: Game, site: int) -> int:
+    """I1: those of the terrain and its events, and fire where a fire figure stands."""
+    return game.places[site].resources | (FIRE if game.places[site].fires else 0)
+
+
+@kernel
+def seats_at(game: Game, site: int) -> int:
+    seats = 0
+    for seat in range(game.seats):
+        seats |= (game.heroes[seat].site == site) << seat
+    return seats & game.present
+
+
+@kernel
+def far_side(game: Game, obstacle: int, site: int) -> int:
+    for direction in range(limits.ARROWS):
+        other = game.tables.sites[obstacle].arrows[direction]
+        if other and other != site:
+            return other
+    return 0
+
+
+@kernel
+def site_of(game: Game, number: int) -> int:
+    """Where the terrain of this number lies, or whatever has replaced it; 0 if it is not on the board."""
+    numbered = game.tables.numbers[number]
+    for card in range(numbered.first_card, numbered.end_card):
+        if game.zone[card] == Zone.BOARD and game.tables.cards[card].kind == Kind.TERRAIN:
+            return game.holder[card]
+    return numbered.site if has_terrain(game, numbered.site) else 0
+
+
+@kernel
+def join_chains(game: Game, site: int) -> None:
+    """Make a site passable, and one region with the passable sites beside it."""
+    region = site
+    for direction in range(limits.ARROWS):
+        other = game.places[game.tables.sites[site].joins[direction]].region
+        if other and region == site:
+            region = other
+        elif other and other != region:
+            for index in range(game.board_count):
+                if game.places[game.board[index]].region == other:
+                    game.places[game.board[index]].region = region
+    game.places[site].region = region
+
+
+@kernel
+def rechain(game: Game) -> None:
+    """Work out every region again, after a site was closed."""
+    for index in range(game.board_count):
+        game.places[game.board[index]].region = 0
+    for index in range(game.board_count):
+        if not has_obstacle(game, game.board[index]):
+            join_chains(game, game.board[index])
+
+
+@kernel
+def set_fog(game: Game, site: int, area: int) -> None:
+    if game.places[site].fog != area:
+        game.places[site].fog = area
+        note(game, Event.FOG, site, area, 0, 0)
+
+
+@kernel
+def spread_fog(game: Game, site: int) -> None:
+    """S3, B1: lay fog of a terrain's area at its free arrows."""
+    area = game.tables.cards[game.places[site].card].area
+    for direction in range(limits.ARROWS):
+        other = game.tables.sites[site].arrows[direction]
+        if other and other != game.opening and not game.places[other].laid and not game.places[other].fog:
+            set_fog(game, other, area)
+
+
+@kernel
+def _survey(game: Game, site: int) -> None:
+    place = game.places[site]
+    place.resources = game.tables.cards[place.card].resources
+    place.affects = game.tables.cards[place.card].affects
+    event = place.events
+    while event:
+        place.resources |= game.tables.cards[event].resources
+        place.affects |= game.tables.cards[event].affects
+        event = game.next_event[event]
+
+
+@kernel
+def occupy(game: Game, site: int) -> None:
+    set_fog(game, site, 0)
+    if not game.places[site].laid:
+        game.places[site].laid = True
+        game.board[game.board_count] = site
+        game.board_count += 1
+
+
+@kernel
+def lay_events(game: Game, site: int, seat: int) -> None:
+    first = game.places[site].card * limits.EVENTS_ON_TERRAIN
+    for index in range(limits.EVENTS_ON_TERRAIN):
+        number = game.tables.events[first + limits.EVENTS_ON_TERRAIN - 1 - index]
+        if number:
+            push(game, Verb.ATTACH, number, site, 0, seat)
+
+
+@kernel
+def lay(game: Game, site: int, card: int, seat: int) -> None:
+    """Put a terrain or obstacle on a site that holds none."""
+    occupy(game, site)
+    game.places[site].card = card
+    put_with(game, card, Zone.BOARD, site, 0)
+    _survey(game, site)
+    if has_terrain(game, site):
+        game.terrains += 1
+        if not game.places[site].region:
+            join_chains(game, site)
+        spread_fog(game, site)
+        lay_events(game, site, seat)
+    elif game.places[site].region:
+        rechain(game)
+
+
+@kernel
+def attach(game: Game, site: int, card: int, action: int) -> None:
+    """C6: attach a permanent event. T4 bars `action` until it is gone."""
+    game.next_event[card] = game.places[site].events
+    game.places[site].events = card
+    game.placed_by[card] = action
+    game.blocked[action] += 1
+    put_with(game, card, Zone.BOARD, site, 0)
+    _survey(game, site)
+    if game.tables.cards[card].mandatory and seats_at(game, site):
+        queue(game, card, seats_at(game, site))
+
+
+@kernel
+def leave_board(game: Game, card: int) -> None:
+    """Take a card off the board. The caller sees to a site that is left bare."""
+    kind = game.tables.cards[card].kind
+    site = game.holder[card]
+    if kind == Kind.WEATHER:
+        game.weather = 0
+        return
+    if kind == Kind.PERMANENT:
+        game.blocked[game.placed_by[card]] -= 1
+        before = game.places[site].events
+        if before == card:
+            game.places[site].events = game.next_event[card]
+        else:
+            while game.next_event[before] != card:
+                before = game.next_event[before]
+            game.next_event[before] = game.next_event[card]
+    else:
+        game.terrains -= kind == Kind.TERRAIN
+        game.places[site].card = 0
+    _survey(game, site)
+
+
+@kernel
+def clear_way(game: Game, site: int, seat: int) -> None:
+    """An obstacle is gone: the chain runs through its site, and the terrains on both sides are laid."""
+    occupy(game, site)
+    join_chains(game, site)
+    note(game, Event.CLEARED, site, 0, 0, 0)
+    for direction in range(limits.ARROWS):
+        if game.tables.sites[site].arrows[direction]:
+            push(game, Verb.OPEN, 0, game.tables.sites[site].arrows[direction], 0, seat)
+
+
+@kernel
+def set_fire(game: Game, seat: int, site: int) -> None:
+    """I1: move a character's one fire figure; site 0 takes it off the board."""
+    hero = game.heroes[seat]
+    if hero.fire == site:
+        return
+    if hero.fire:
+        game.places[hero.fire].fires -= 1
+    if site:
+        game.places[site].fires += 1
+    hero.fire = site
+    note(game, Event.FIRE, seat, site, 0, 0)
+
+
+@kernel
+def stand(game: Game, seats: int, site: int) -> None:
+    for seat in range(game.seats):
+        if seats >> seat & 1:
+            game.heroes[seat].site = site
+            note(game, Event.MOVE, seat, site, 0, 0)
+
+
+@kernel
+def arrive(game: Game, seats: int, site: int) -> None:
+    """Put characters on a terrain, where its mandatory actions meet them (T3)."""
+    if not seats or not has_terrain(game, site):
+        return
+    stand(game, seats, site)
+    if game.tables.sites[site].downstream:
+        game.section = Section.UPSTREAM
+        note(game, Event.SECTION, game.section, 0, 0, 0)
+    if game.tables.cards[game.places[site].card].mandatory:
+        queue(game, game.places[site].card, seats)
+    event = game.places[site].events
+    while event:
+        if game.tables.cards[event].mandatory:
+            queue(game, event, seats)
+        event = game.next_event[event]

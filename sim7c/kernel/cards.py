@@ -1,0 +1,113 @@
+"""C5: discarding, banishing and returning a card, from wherever it is."""
+
+from sim7c.kernel.board import clear_way, leave_board
+from sim7c.kernel.deck import shuffle_in, take_out
+from sim7c.kernel.hands import leave_hand, leave_satchel
+from sim7c.kernel.items import leave_item
+from sim7c.kernel.jit import kernel
+from sim7c.kernel.log import put
+from sim7c.kernel.state import Game, Zone
+from sim7c.kernel.stock import leave_past, restock, send_to_past
+from sim7c.tables.layout import Kind
+from sim7c.tables.records import Codes
+
+
+class Fate(Codes):
+    """The ways for a card to leave play."""
+
+    DISCARDED = 0
+    BANISHED = 1
+    RETURNED = 2
+
+
+@kernel
+def in_play(game: Game, character: int) -> bool:
+    for seat in range(game.seats):
+        if game.heroes[seat].character == character:
+            return game.present >> seat & 1 != 0
+    return False
+
+
+@kernel
+def send(game: Game, card: int, fate: int) -> None:
+    """Put away a card that has left its place. The Skill cards of a character who is not in play leave (E2, E3)."""
+    printed = game.tables.cards[card]
+    if fate == Fate.BANISHED and not printed.spared:
+        put(game, card, Zone.BANISHED)
+    elif printed.kind != Kind.SKILL:
+        if fate == Fate.RETURNED:
+            restock(game, card)
+        else:
+            send_to_past(game, card)
+    elif printed.owner and not in_play(game, printed.owner):
+        put(game, card, Zone.AWAY)
+    elif fate == Fate.RETURNED:
+        shuffle_in(game, game.deck, card, Zone.DECK)
+    else:
+        shuffle_in(game, game.pile, card, Zone.PILE)
+
+
+@kernel
+def discard_from_hand(game: Game, card: int) -> None:
+    leave_hand(game, card)
+    send(game, card, Fate.DISCARDED)
+
+
+@kernel
+def discard_item(game: Game, seat: int, die: int) -> None:
+    item = game.heroes[seat].items[die]
+    while item.count:
+        card = item.cards[item.count - 1]
+        leave_item(game, card)
+        send(game, card, Fate.DISCARDED)
+
+
+@kernel
+def dispose(game: Game, card: int, fate: int, seat: int) -> None:
+    """Take a card out of play. Terrains and Character cards stay; a discarded card can still be banished or returned."""
+    zone = game.zone[card]
+    kind = game.tables.cards[card].kind
+    if kind == Kind.CHARACTER or (kind == Kind.TERRAIN and zone == Zone.BOARD):
+        return
+    if zone == Zone.ITEM:
+        leave_item(game, card)
+    elif zone == Zone.HAND:
+        leave_hand(game, card)
+    elif zone == Zone.BOARD:
+        leave_board(game, card)
+    elif zone == Zone.SATCHEL:
+        leave_satchel(game, card)
+    elif zone == Zone.PAST and fate != Fate.DISCARDED:
+        leave_past(game, card)
+    elif zone == Zone.PILE and fate != Fate.DISCARDED:
+        take_out(game, game.pile, card)
+    elif zone != Zone.SHOWN and zone != Zone.EVENT:
+        return
+    send(game, card, fate)
+    if kind == Kind.OBSTACLE and zone == Zone.BOARD:
+        clear_way(game, game.holder[card], seat)
+
+
+@kernel
+def dismiss(game: Game, card: int) -> None:
+    """C6: a temporary event is over, unless an effect has put it away already."""
+    if game.zone[card] == Zone.EVENT:
+        send(game, card, Fate.BANISHED if game.tables.cards[card].banish else Fate.DISCARDED)
+
+
+@kernel
+def is_held(game: Game, card: int, seats: int) -> bool:
+    """Whether the satchel or one of these seats has the card. A Skill card that is not yet crafted does not count."""
+    zone = game.zone[card]
+    if zone == Zone.ITEM or (zone == Zone.HAND and game.tables.cards[card].durability == 0):
+        return seats >> game.holder[card] & 1 != 0
+    return zone == Zone.SATCHEL
+
+
+@kernel
+def held_numbered(game: Game, number: int, seats: int) -> int:
+    """A card of this number that the satchel or these seats have, or 0."""
+    for card in range(game.tables.numbers[number].first_card, game.tables.numbers[number].end_card):
+        if is_held(game, card, seats):
+            return card
+    return 0

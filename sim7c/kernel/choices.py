@@ -1,0 +1,65 @@
+"""A choice is one word: a move, a seat, a card and two numbers. `legal.py` says what they mean at each decision."""
+
+from sim7c.kernel.jit import kernel
+from sim7c.tables.records import Codes
+
+
+class Move(Codes):
+    """The kinds of choice."""
+
+    PASS = 0  # decline, or be done
+    PICK = 1
+    DROP = 2  # an item (I3)
+    SAVE = 3  # B4
+    TRADE = 4  # I5
+    CONCEDE = 5  # there is no legal choice
+
+
+PASS = 0
+CONCEDE = int(Move.CONCEDE)
+
+
+@kernel
+def pack_choice(move: int, seat: int, card: int, value: int, other: int) -> int:
+    return move | seat << 4 | card << 8 | value << 24 | other << 40
+
+
+@kernel
+def pick(seat: int, card: int, value: int) -> int:
+    return pack_choice(Move.PICK, seat, card, value, 0)
+
+
+@kernel
+def drop(seat: int, die: int) -> int:
+    return pack_choice(Move.DROP, seat, 0, die, 0)
+
+
+@kernel
+def trade(seat: int, die: int, receiver: int, their_top_card: int) -> int:
+    """Give an item; or swap it for the one with that top card."""
+    return pack_choice(Move.TRADE, seat, their_top_card, die, receiver)
+
+
+@kernel
+def move_of(choice: int) -> int:
+    return choice & 0xF
+
+
+@kernel
+def seat_of(choice: int) -> int:
+    return choice >> 4 & 0xF
+
+
+@kernel
+def card_of(choice: int) -> int:
+    return choice >> 8 & 0xFFFF
+
+
+@kernel
+def value_of(choice: int) -> int:
+    return choice >> 24 & 0xFFFF
+
+
+@kernel
+def receiver_of(choice: int) -> int:
+    return choice >> 40

@@ -1,0 +1,125 @@
+"""D1-D4: the Action Deck as life, and the revivals of the easy and immortal modes."""
+
+from sim7c.kernel.jit import kernel
+from sim7c.kernel.log import Event, finish, note, put
+from sim7c.kernel.rng import sample
+from sim7c.kernel.state import Game, Outcome, Pile, Step, Zone
+from sim7c.tables.layout import CURSES
+
+
+@kernel
+def shuffle_in(game: Game, pile: Pile, card: int, zone: int) -> None:
+    game.position[card] = pile.count
+    pile.cards[pile.count] = card
+    pile.count += 1
+    put(game, card, zone)
+
+
+@kernel
+def take_out(game: Game, pile: Pile, card: int) -> None:
+    pile.count -= 1
+    last = pile.cards[pile.count]
+    pile.cards[game.position[card]] = last
+    game.position[last] = game.position[card]
+
+
+@kernel
+def enter_deck(game: Game, card: int) -> None:
+    """Shuffle in a card from outside the deck and pile."""
+    if not game.enrolled[card]:
+        game.enrolled[card] = True
+        game.roll[game.roll_count] = card
+        game.roll_count += 1
+        if game.roll_count > game.roll_mask + 1:
+            game.roll_mask = 2 * game.roll_mask + 1
+    shuffle_in(game, game.deck, card, Zone.DECK)
+
+
+@kernel
+def _reveal_from(game: Game, pile: Pile, zone: int, count: int) -> int:
+    faces = 0
+    for _ in range(count):
+        card = sample(game, pile, zone)
+        take_out(game, pile, card)
+        put(game, card, Zone.REVEALED)
+        game.revealed[game.revealed_count] = card
+        game.revealed_count += 1
+        faces += game.tables.cards[card].face
+    return faces
+
+
+@kernel
+def reveal(game: Game, count: int) -> bool:
+    """D2: reveal cards, from the pile once the deck is out. Says whether a Curse card came from the pile."""
+    from_deck = min(count, game.deck.count)
+    game.act.from_deck = from_deck
+    game.act.faces = _reveal_from(game, game.deck, Zone.DECK, from_deck)
+    if count == from_deck:
+        return False
+    faces = _reveal_from(game, game.pile, Zone.PILE, min(count - from_deck, game.pile.count))
+    game.act.faces += faces
+    return faces >> CURSES != 0
+
+
+@kernel
+def unreveal(game: Game, card: int) -> None:
+    """Take one card out of those revealed, keeping their order."""
+    kept = 0
+    for index in range(game.revealed_count):
+        if game.revealed[index] != card:
+            game.revealed[kept] = game.revealed[index]
+            kept += 1
+    game.revealed_count = kept
+
+
+@kernel
+def discard_revealed(game: Game) -> None:
+    for index in range(game.revealed_count):
+        shuffle_in(game, game.pile, game.revealed[index], Zone.PILE)
+    game.revealed_count = 0
+
+
+@kernel
+def meet_curse(game: Game, outcome: int) -> None:
+    """D2: lose; or, with a revival left, make the pile and the revealed cards the deck, and end the action."""
+    if game.revivals >= game.tables.rules.revivals:
+        finish(game, outcome)
+        return
+    game.revivals += 1
+    note(game, Event.REVIVAL, game.revivals, 0, 0, 0)
+    discard_revealed(game)
+    for index in range(game.pile.count):
+        shuffle_in(game, game.deck, game.pile.cards[index], Zone.DECK)
+    game.pile.count = 0
+    game.step = Step.INTERRUPTED
+
+
+@kernel
+def force_discards(game: Game, count: int) -> None:
+    """D3."""
+    cursed = reveal(game, count)
+    game.tally.actions[game.act.action].discarded += game.revealed_count
+    if cursed:
+        meet_curse(game, Outcome.LOST_DISCARD)
+    else:
+        discard_revealed(game)
+
+
+@kernel
+def recovery(game: Game, count: int) -> int:
+    """How many cards a recovery of `count` returns in this mode."""
+    return min(count, max(1, count - game.tables.rules.recovery_penalty))
+
+
+@kernel
+def restore(game: Game, card: int) -> None:
+    take_out(game, game.pile, card)
+    shuffle_in(game, game.deck, card, Zone.DECK)
+    game.tally.actions[game.act.action].recovered += 1
+
+
+@kernel
+def recover(game: Game, count: int) -> None:
+    """D4: shuffle random cards of the discard pile back into the Action Deck."""
+    for _ in range(min(count, game.pile.count)):
+        restore(game, sample(game, game.pile, Zone.PILE))

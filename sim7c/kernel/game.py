@@ -1,0 +1,209 @@
+"""The state machine: `start` sets up (S1-S4), `advance` plays on to a decision, and `take_choice` answers it."""
+
+from sim7c import limits
+from sim7c.kernel import action, bonuses, taking, turn
+from sim7c.kernel.cards import Fate, discard_item, dispose, send
+from sim7c.kernel.choices import Move, card_of, move_of, receiver_of, seat_of, value_of
+from sim7c.kernel.deck import enter_deck, restore, take_out
+from sim7c.kernel.effects import ask_for_wear, resolve
+from sim7c.kernel.jit import kernel
+from sim7c.kernel.log import finish
+from sim7c.kernel.machine import lowest_bit, wipe_base, wipe_row
+from sim7c.kernel.party import add_seat
+from sim7c.kernel.rng import Stream, stock_index, stream_key
+from sim7c.kernel.saving import return_terrain, save
+from sim7c.kernel.state import FUEL, PILE_SLOTS, Game, Outcome, Step
+from sim7c.kernel.work import burn_fuel, push, push_effects
+from sim7c.tables.layout import Verb
+
+
+@kernel
+def clear_table(game: Game) -> None:
+    """Put every card in its own deck. The cost follows the size of the content, not the capacity."""
+    tables = game.tables
+    wipe_base(game)
+    game.deck.count = game.pile.count = 0
+    wipe_row(game.heroes, limits.PLAYERS)
+    wipe_row(game.roll, PILE_SLOTS)
+    wipe_row(game.enrolled, PILE_SLOTS)
+    wipe_row(game.counters, tables.counter_count)
+    wipe_row(game.zone, tables.card_count)
+    wipe_row(game.gone, tables.stack_count)
+    wipe_row(game.takes, tables.stack_count)
+    wipe_row(game.places, tables.site_count)
+    wipe_row(game.tries, tables.action_count)
+    wipe_row(game.wins, tables.action_count)
+    wipe_row(game.blocked, tables.action_count)
+    for card in range(tables.card_count):
+        game.stock[card] = card
+    game.fuel = FUEL
+
+
+@kernel
+def key_streams(game: Game, seed: int, number: int) -> None:
+    """Give the rest of the game the luck of this seed and game number."""
+    game.deck_key = game.draw_key = stream_key(seed, number, Stream.DECK)
+    game.stock_key = stream_key(seed, number, Stream.STOCK)
+
+
+@kernel
+def _deal_fates(game: Game) -> None:
+    fates, traitors = game.tables.rules.fates, game.tables.rules.traitors
+    for seat in range(min(fates, game.tables.rules.players)):
+        game.heroes[seat].traitor = stock_index(game, 0, fates - seat) < traitors
+        traitors -= game.heroes[seat].traitor
+
+
+@kernel
+def start(game: Game, seed: int, number: int) -> None:
+    """Set up. `advance` must follow."""
+    tables = game.tables
+    clear_table(game)
+    key_streams(game, seed, number)
+    for card in range(1, tables.common_cards + 1):
+        enter_deck(game, card)
+    for seat in range(limits.PLAYERS):
+        game.characters_used |= 1 << tables.seated[seat]
+    _deal_fates(game)
+    for _ in range(tables.rules.players):
+        add_seat(game, tables.start)
+    action.take_stage(game, 0)
+    game.step = Step.CONSEQUENCE
+    if tables.rules.start_discards:
+        push(game, Verb.DISCARD, tables.rules.start_discards, 0, 0, 0)
+    push_effects(game, tables.setup, 0, 0)
+    push(game, Verb.ARRIVE, 0, tables.start, 0, 0)
+    push(game, Verb.OPEN, 0, tables.start, 0, 0)
+
+
+@kernel
+def advance(game: Game) -> None:
+    """Play on until a decision is due. The steps stand in order, so most follow without another turn of the loop."""
+    while game.step < Step.ACTION and game.outcome == Outcome.PLAYING:
+        if game.step == Step.JOIN:
+            action.begin(game)
+        if game.step == Step.ITEMS:
+            action.open_items(game)
+        if game.step == Step.COST:
+            action.open_cost(game)
+        if game.step == Step.RESULT:
+            action.count_result(game)
+        if game.step == Step.SKILL:
+            action.open_skill(game)
+        if game.step == Step.DISCARD:
+            action.conclude(game)
+        if game.step == Step.INTERRUPTED:
+            turn.break_off(game)
+        if game.step == Step.CONSEQUENCE:
+            resolve(game)
+        if game.step == Step.CLOSE:
+            turn.close(game)
+        if game.step == Step.NEXT:
+            turn.prepare_next(game)
+    if game.outcome != Outcome.PLAYING:
+        game.step = Step.OVER
+
+
+@kernel
+def _take_free_choice(game: Game, choice: int) -> None:
+    """At the choice of an action, all that is none."""
+    move = move_of(choice)
+    game.step = Step.CONSEQUENCE
+    if move == Move.PASS:
+        turn.decline(game)
+    elif move == Move.DROP:
+        discard_item(game, seat_of(choice), value_of(choice))
+    elif move == Move.TRADE:
+        turn.trade_items(game, seat_of(choice), value_of(choice), receiver_of(choice), card_of(choice))
+    elif move == Move.SAVE:
+        action.take_stage(game, lowest_bit(game.present))
+        save(game, game.act.seat)
+    else:
+        finish(game, Outcome.STALLED_STUCK)
+
+
+@kernel
+def _answer_task(game: Game, step: int, choice: int) -> None:
+    """The decisions that an effect waits for."""
+    picked = move_of(choice) == Move.PICK
+    seat, card, task = seat_of(choice), card_of(choice), game.task
+    game.step = Step.CONSEQUENCE
+    if move_of(choice) == Move.DROP:
+        discard_item(game, seat, value_of(choice))
+        game.step = step
+    elif (step == Step.PLACE or step == Step.GIVE) and not picked:
+        send(game, task.card, Fate.DISCARDED)
+    elif step == Step.PLACE:
+        taking.place_item(game, seat, value_of(choice))
+    elif step == Step.GIVE:
+        taking.give(game, task.card, seat)
+    elif step == Step.FACE:
+        taking.face(game, card)
+    elif step == Step.BANNER:
+        taking.follow_banner(game, card, value_of(choice))
+    elif step == Step.FETCH and picked and action.has_hand_room(game, task.seat):
+        take_out(game, game.pile, card)
+        action.take_into_hand(game, task.seat, card)
+    elif step == Step.RESTORE and picked:
+        restore(game, card)
+        task.amount -= 1
+        game.step = step if task.amount and game.pile.count else Step.CONSEQUENCE
+    elif step == Step.WEAR:
+        taking.wear(game, seat, value_of(choice))
+        task.amount -= 1
+        ask_for_wear(game)
+    elif step == Step.LEARN:
+        game.step = step
+        taking.learn(game, card)
+    elif step == Step.SHIELD:
+        taking.shield(game, picked)
+
+
+@kernel
+def _let_go(game: Game, choice: int) -> None:
+    game.step = Step.CLOSE
+    if move_of(choice) == Move.DROP:
+        discard_item(game, seat_of(choice), value_of(choice))
+    else:
+        dispose(game, card_of(choice), Fate.DISCARDED, game.chooser)
+
+
+@kernel
+def take_choice(game: Game, choice: int) -> None:
+    """Take a legal choice. `advance` must follow."""
+    step = game.step
+    picked = move_of(choice) == Move.PICK
+    if step == Step.ACTION:
+        if picked:
+            action.choose_action(game, seat_of(choice), card_of(choice), value_of(choice))
+        else:
+            _take_free_choice(game, choice)
+        burn_fuel(game)
+    elif step == Step.DRAW:
+        action.reveal_cards(game, value_of(choice))
+    elif step == Step.KEEP:
+        action.keep(game, seat_of(choice), card_of(choice))
+    elif step == Step.TARGET:
+        game.act.target = value_of(choice)
+        game.step = Step.JOIN
+    elif step == Step.HELP:
+        action.ask_for_help(game, value_of(choice))
+    elif step == Step.USE or step == Step.BOOST:
+        if picked:
+            game.step = Step.COST if step == Step.USE else Step.RESULT
+            bonuses.accept(game, value_of(choice))
+        else:
+            game.step = Step.DRAW if step == Step.USE else Step.SKILL
+    elif step == Step.LIMIT:
+        _let_go(game, choice)
+    elif step == Step.CONSENT:
+        action.answer(game, picked)
+    elif step == Step.PAY:
+        bonuses.pay(game, card_of(choice))
+    elif step == Step.MASTERY:
+        action.master(game, card_of(choice))
+    elif step == Step.CLEAR:
+        return_terrain(game, value_of(choice))
+        game.step = Step.NEXT
+    else:
+        _answer_task(game, step, choice)

@@ -1,0 +1,278 @@
+"""Every legal choice at each decision. This is also where a choice's fields get their meaning."""
+
+from typing import Annotated
+
+from sim7c import limits
+from sim7c.kernel.access import can_aim, event_seats, has_target, is_open, may_save, nth_target, target_count
+from sim7c.kernel.action import may_draw
+from sim7c.kernel.board import has_obstacle, seats_at
+from sim7c.kernel.bonuses import is_offered
+from sim7c.kernel.cards import is_held
+from sim7c.kernel.choices import PASS, Move, drop, pack_choice, pick, trade
+from sim7c.kernel.hands import is_payment, limits_now, may_hold
+from sim7c.kernel.items import free_die, has_free_die, may_join
+from sim7c.kernel.jit import kernel
+from sim7c.kernel.machine import count_bits, lowest_bit
+from sim7c.kernel.saving import may_return
+from sim7c.kernel.state import LARGEST_DRAW, Game, Step, Zone
+from sim7c.kernel.taking import involved, may_face, may_learn
+from sim7c.kernel.turn import oversized_die, surplus_kind
+from sim7c.tables.layout import Kind
+from sim7c.tables.records import I64, Record
+
+CHOICE_SLOTS = 1 << 15
+
+
+class Choices(Record):
+    """A list of choices."""
+
+    count: I64
+    entries: Annotated[list[I64], CHOICE_SLOTS]
+
+
+@kernel
+def _add(choices: Choices, choice: int) -> None:
+    if choices.count < CHOICE_SLOTS:
+        choices.entries[choices.count] = choice
+        choices.count += 1
+
+
+@kernel
+def _add_action(game: Game, choices: Choices, seat: int, card: int, action: int) -> None:
+    site = game.heroes[seat].site
+    if is_open(game, action, site, seats_at(game, site)) and has_target(game, action, seat):
+        _add(choices, pick(seat, card, action))
+
+
+@kernel
+def is_offered_by(game: Game, card: int, action: int) -> bool:
+    """I1, I4: a card with a durability offers only its crafting from the hand, and only the rest as an item."""
+    if game.tables.cards[card].durability == 0:
+        return True
+    return game.tables.actions[action].crafts == (game.zone[card] == Zone.HAND)
+
+
+@kernel
+def _add_card(game: Game, choices: Choices, seat: int, card: int) -> None:
+    for action in range(game.tables.cards[card].first_action, game.tables.cards[card].end_action):
+        if is_offered_by(game, card, action):
+            _add_action(game, choices, seat, card, action)
+
+
+@kernel
+def _add_board_actions(game: Game, choices: Choices, seat: int) -> None:
+    site = game.heroes[seat].site
+    _add_card(game, choices, seat, game.places[site].card)
+    event = game.places[site].events
+    while event:
+        _add_card(game, choices, seat, event)
+        event = game.next_event[event]
+    if game.tables.sites[site].wind:
+        _add_card(game, choices, seat, game.weather)
+    for direction in range(limits.ARROWS):
+        other = game.tables.sites[site].arrows[direction]
+        fog = game.places[other].fog
+        for earlier in range(direction):
+            fog *= game.places[game.tables.sites[site].arrows[earlier]].fog != fog
+        if fog:
+            _add_action(game, choices, seat, 0, game.tables.areas[fog].explore)
+        elif has_obstacle(game, other):
+            _add_card(game, choices, seat, game.places[other].card)
+
+
+@kernel
+def _add_trades(game: Game, choices: Choices, seat: int, die: int) -> None:
+    for receiver in range(game.seats):
+        if receiver != seat and seats_at(game, game.heroes[seat].site) >> receiver & 1:
+            if has_free_die(game, game.heroes[receiver]):
+                _add(choices, trade(seat, die, receiver, 0))
+            for theirs in range(limits.ITEMS):
+                if game.heroes[receiver].dice >> theirs & 1:
+                    _add(choices, trade(seat, die, receiver, game.heroes[receiver].items[theirs].cards[0]))
+
+
+@kernel
+def _add_own_actions(game: Game, choices: Choices, seat: int) -> None:
+    hero = game.heroes[seat]
+    for index in range(hero.count):
+        _add_card(game, choices, seat, hero.hand[index])
+    for index in range(game.satchel_count):
+        _add_card(game, choices, seat, game.satchel[index])
+    for die in range(limits.ITEMS):
+        if hero.dice >> die & 1:
+            for index in range(hero.items[die].count):
+                _add_card(game, choices, seat, hero.items[die].cards[index])
+            _add(choices, drop(seat, die))
+            _add_trades(game, choices, seat, die)
+    if hero.traitor and seat == game.chooser and game.tables.rules.murder:
+        _add_action(game, choices, seat, 0, game.tables.rules.murder)
+
+
+@kernel
+def _add_event_actions(game: Game, choices: Choices) -> None:
+    card = game.pending[0].card
+    first = game.tables.cards[card].first_action
+    actions = game.event_actions
+    if not game.tables.actions[first + lowest_bit(actions)].mandatory:
+        _add(choices, PASS)
+    while actions:
+        action = first + lowest_bit(actions)
+        actions &= actions - 1
+        for seat in range(game.seats):
+            if event_seats(game, action) >> seat & 1:
+                _add(choices, pick(seat, card, action))
+
+
+@kernel
+def _add_actions(game: Game, choices: Choices) -> None:
+    """T2: pick(seat, card, action), where fog and murder have no card; or drop, trade, save."""
+    if game.pending_count:
+        _add_event_actions(game, choices)
+        return
+    for seat in range(game.seats):
+        if game.present >> seat & 1:
+            _add_board_actions(game, choices, seat)
+            _add_own_actions(game, choices, seat)
+    if may_save(game):
+        _add(choices, pack_choice(Move.SAVE, 0, 0, 0, 0))
+
+
+@kernel
+def may_pick_value(game: Game, value: int) -> bool:
+    """At the decisions that take pick(0, 0, value): a set of seats, an offer or a number of cards."""
+    if game.step == Step.HELP:
+        return value & ~game.act.able == 0 and value >> game.act.seat & 1 != 0
+    if game.step == Step.DRAW:
+        return may_draw(game, value)
+    return value < game.act.offer_count and is_offered(game, value, game.step == Step.BOOST)
+
+
+@kernel
+def may_fetch(game: Game, card: int) -> bool:
+    wanted = game.task.subject < 0 or game.tables.cards[card].keywords >> game.task.subject & 1 != 0
+    return wanted and may_hold(game, game.task.seat, card)
+
+
+@kernel
+def _add_cards(game: Game, choices: Choices) -> None:
+    """The decisions that take pick(0, card, 0)."""
+    step = game.step
+    if step == Step.MASTERY:
+        for index in range(game.act.from_deck):
+            _add(choices, pick(0, game.revealed[index], 0))
+    elif step == Step.PAY:
+        hero = game.heroes[game.debt.seat]
+        for index in range(hero.count):
+            if is_payment(game, hero.hand[index], game.debt.keyword):
+                _add(choices, pick(0, hero.hand[index], 0))
+    elif step == Step.FACE or step == Step.LEARN:
+        for index in range(game.shown_count):
+            card = game.shown[index]
+            if may_face(game, card) if step == Step.FACE else may_learn(game, card):
+                _add(choices, pick(0, card, 0))
+    else:
+        for index in range(game.pile.count):
+            if step == Step.RESTORE or may_fetch(game, game.pile.cards[index]):
+                _add(choices, pick(0, game.pile.cards[index], 0))
+
+
+@kernel
+def _add_for_seat(game: Game, choices: Choices, seat: int) -> None:
+    """The decisions that name an involved character: pick(seat, card, 0) to keep, and pick(seat, 0, die) otherwise."""
+    hero = game.heroes[seat]
+    if game.step == Step.KEEP:
+        for index in range(game.revealed_count):
+            if may_hold(game, seat, game.revealed[index]):
+                _add(choices, pick(seat, game.revealed[index], 0))
+    elif game.step == Step.GIVE:
+        _add(choices, pick(seat, 0, 0))
+    else:
+        placing = game.step == Step.PLACE
+        if placing and has_free_die(game, hero):
+            _add(choices, pick(seat, 0, free_die(hero)))
+        for die in range(limits.ITEMS):
+            if hero.dice >> die & 1:
+                if not placing or may_join(game, hero.items[die], game.task.card):
+                    _add(choices, pick(seat, 0, die))
+                if placing:
+                    _add(choices, drop(seat, die))
+
+
+@kernel
+def _add_surplus(game: Game, choices: Choices) -> None:
+    """A7, E4: pick(0, card, 0) from the hand or from an item that is too large; or drop an item."""
+    hero = game.heroes[game.chooser]
+    kind = surplus_kind(game, hero)
+    for index in range(hero.count):
+        if game.tables.cards[hero.hand[index]].kind == kind:
+            _add(choices, pick(0, hero.hand[index], 0))
+    if kind == Kind.ITEM and count_bits(hero.dice) > limits_now(game).items:
+        for die in range(limits.ITEMS):
+            if hero.dice >> die & 1:
+                _add(choices, drop(game.chooser, die))
+    elif kind == Kind.ITEM:
+        item = hero.items[oversized_die(game, hero)]
+        for index in range(item.count):
+            _add(choices, pick(0, item.cards[index], 0))
+
+
+@kernel
+def _add_targets(game: Game, choices: Choices) -> None:
+    """pick(0, 0, target)."""
+    for index in range(target_count(game, game.act.action)):
+        target = nth_target(game, game.act.action, game.act.seat, index)
+        if can_aim(game, game.act.action, game.act.seat, target):
+            _add(choices, pick(0, 0, target))
+
+
+@kernel
+def _add_banners(game: Game, choices: Choices) -> None:
+    """C3: pick(0, card, number)."""
+    index = game.task.amount
+    while game.tables.banners[index].card:
+        banner = game.tables.banners[index]
+        if is_held(game, banner.card, involved(game)):
+            _add(choices, pick(0, banner.card, banner.number))
+        index += 1
+
+
+_MAY_PASS = sum(
+    1 << step
+    for step in (
+        *(Step.CONSENT, Step.USE, Step.BOOST, Step.MASTERY, Step.KEEP, Step.PLACE, Step.GIVE),
+        *(Step.BANNER, Step.FETCH, Step.RESTORE, Step.LEARN, Step.SHIELD),
+    )
+)
+
+
+@kernel
+def list_choices(game: Game, choices: Choices) -> None:
+    """List the choices at the decision that is due."""
+    step = game.step
+    choices.count = 0
+    if _MAY_PASS >> step & 1:
+        _add(choices, PASS)
+    if step == Step.ACTION:
+        _add_actions(game, choices)
+    elif step == Step.TARGET:
+        _add_targets(game, choices)
+    elif step == Step.HELP or step == Step.DRAW or step == Step.USE or step == Step.BOOST:
+        for value in range(max(LARGEST_DRAW + 1, game.act.offer_count)):
+            if may_pick_value(game, value):
+                _add(choices, pick(0, 0, value))
+    elif step == Step.CONSENT or step == Step.SHIELD:
+        _add(choices, pick(0, 0, 0))
+    elif step == Step.KEEP or step == Step.PLACE or step == Step.GIVE or step == Step.WEAR:
+        for seat in range(game.seats):
+            if involved(game) >> seat & 1:
+                _add_for_seat(game, choices, seat)
+    elif step == Step.BANNER:
+        _add_banners(game, choices)
+    elif step == Step.LIMIT:
+        _add_surplus(game, choices)
+    elif step == Step.CLEAR:
+        for index in range(game.board_count):
+            if may_return(game, game.board[index]):
+                _add(choices, pick(0, 0, game.board[index]))
+    elif step != Step.OVER:
+        _add_cards(game, choices)

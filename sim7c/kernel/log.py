@@ -1,0 +1,75 @@
+"""The event log, and the end of a game. Every change of a card's place passes through `put`."""
+
+from sim7c.kernel.jit import kernel
+from sim7c.kernel.state import LOG_SLOTS, Game, Log, Outcome, Step
+from sim7c.tables.records import Codes
+
+
+class Event(Codes):
+    """Each with the meaning of its numbers."""
+
+    CARD = 0  # card, zone, holder, die
+    SEAT = 1  # seat, character (0: eliminated), present, traitor
+    BEGIN = 2  # seat, card, action, target
+    PARTY = 3  # seats
+    USE = 4  # seat, card, modifier (0: the whole item), die
+    DRAW = 5  # cards, need, traded
+    RESULT = 6  # successes, need, succeeded
+    EFFECT = 7  # verb, amount, subject, seat
+    DURABILITY = 8  # seat, die, durability
+    MOVE = 9  # seat, site
+    FOG = 10  # site, area (0: gone)
+    FIRE = 11  # seat, site
+    COUNTER = 12  # counter, value
+    REVIVAL = 13  # how many so far
+    SAVE = 14
+    TRADE = 15  # seat, die, receiver, swapped
+    SECRET = 16  # seat, card, action
+    SECTION = 17  # section
+    CLEARED = 18  # site
+    READY = 19  # actions so far: nothing is under way, and an action is to be chosen
+    CHOICE = 20  # step, chooser, legal
+    END = 21  # outcome
+
+
+@kernel
+def _write(log: Log, event: int, first: int, second: int, third: int, fourth: int) -> None:
+    index = log.count - log.first
+    log.count += 1
+    if 0 <= index < LOG_SLOTS:
+        log.entries[5 * index] = event
+        log.entries[5 * index + 1] = first
+        log.entries[5 * index + 2] = second
+        log.entries[5 * index + 3] = third
+        log.entries[5 * index + 4] = fourth
+
+
+@kernel
+def note(game: Game, event: int, first: int, second: int, third: int, fourth: int) -> None:
+    if game.logging:
+        _write(game.log, event, first, second, third, fourth)
+
+
+@kernel
+def put(game: Game, card: int, zone: int) -> None:
+    """Record that a card is now in a zone that has no holder."""
+    game.zone[card] = zone
+    note(game, Event.CARD, card, zone, 0, 0)
+
+
+@kernel
+def put_with(game: Game, card: int, zone: int, holder: int, die: int) -> None:
+    """Record that a card is now with a seat or at a site."""
+    game.zone[card] = zone
+    game.holder[card] = holder
+    game.die[card] = die
+    note(game, Event.CARD, card, zone, holder, die)
+
+
+@kernel
+def finish(game: Game, outcome: int) -> None:
+    """End the game. The first ending stands."""
+    game.step = Step.OVER
+    if game.outcome == Outcome.PLAYING:
+        game.outcome = outcome
+        note(game, Event.END, outcome, 0, 0, 0)

@@ -1,0 +1,65 @@
+"""Randomness, keyed so that a game depends on its seed and number alone, and so that variants stay close.
+
+The cards of an action come from a stream keyed by that action and how often it was tried, and each stack has a stream
+of its own. So a changed cost does not shift the luck of the actions that follow.
+"""
+
+from sim7c.kernel.jit import kernel
+from sim7c.kernel.machine import mix
+from sim7c.kernel.state import Game, Pile
+from sim7c.tables.records import Codes
+
+_CONSEQUENCES = 1 << 20  # where an action's stream goes on after its draw, however large that was
+
+
+class Stream(Codes):
+    """The streams of one game."""
+
+    DECK = 0
+    STOCK = 1
+    AGENT = 2
+
+
+@kernel
+def stream_key(seed: int, number: int, stream: int) -> int:
+    return mix(mix(mix(seed, 0), number), stream)
+
+
+@kernel
+def below(bits: int, count: int) -> int:
+    """A number in 0..count-1 from the low 31 of some random bits."""
+    return (bits & 0x7FFFFFFF) * count >> 31
+
+
+@kernel
+def key_action(game: Game, action: int) -> None:
+    game.draw_key = mix(game.deck_key, game.tries[action] << 16 | action)
+    game.draws = 0
+
+
+@kernel
+def key_consequences(game: Game) -> None:
+    game.draws = _CONSEQUENCES
+
+
+@kernel
+def sample(game: Game, pile: Pile, zone: int) -> int:
+    """A uniformly random card of the deck or pile.
+
+    A few cards are first named from all that are in play, and one that is there is taken. Two games whose decks
+    differ a little then mostly draw the same card, which they would not by position.
+    """
+    bits = mix(game.draw_key, game.draws)
+    game.draws += 1
+    card = pile.cards[below(bits, pile.count)]
+    for shift in range(31, 63, 8):
+        named = game.roll[bits >> shift & game.roll_mask]
+        card = named if game.zone[named] == zone else card
+    return card
+
+
+@kernel
+def stock_index(game: Game, stack: int, count: int) -> int:
+    """A random position among the `count` cards left in a stack. Stack 0 deals characters and Fate cards."""
+    game.takes[stack] += 1
+    return below(mix(game.stock_key, game.takes[stack] << 16 | stack), count)

@@ -1,0 +1,141 @@
+"""B4, B5: saving, and making room on a full table."""
+
+from sim7c import limits
+from sim7c.kernel.board import (
+    has_terrain,
+    lay_events,
+    leave_board,
+    rechain,
+    set_fire,
+    set_fog,
+    spread_fog,
+)
+from sim7c.kernel.cards import Fate, send
+from sim7c.kernel.jit import kernel
+from sim7c.kernel.log import Event, note
+from sim7c.kernel.party import party_site
+from sim7c.kernel.state import Game
+from sim7c.kernel.stock import return_past
+
+
+@kernel
+def _strip(game: Game, site: int, fate: int) -> None:
+    """Take the permanent events and fires off a site."""
+    while game.places[site].events:
+        event = game.places[site].events
+        leave_board(game, event)
+        send(game, event, fate)
+    for seat in range(game.seats):
+        if game.heroes[seat].fire == site:
+            set_fire(game, seat, 0)
+
+
+@kernel
+def _take_up(game: Game, site: int, fate: int) -> None:
+    """Take a site off the board. `_tidy` must follow."""
+    _strip(game, site, fate)
+    card = game.places[site].card
+    if card:
+        leave_board(game, card)
+        send(game, card, fate)
+    game.places[site].laid = False
+    game.places[site].region = 0
+
+
+@kernel
+def _touches_terrain(game: Game, site: int) -> bool:
+    for direction in range(limits.ARROWS):
+        if has_terrain(game, game.tables.sites[site].arrows[direction]):
+            return True
+    return False
+
+
+@kernel
+def _tidy(game: Game) -> None:
+    """Close the gaps in the list of sites, and lay the fog anew."""
+    kept = 0
+    for index in range(game.board_count):
+        site = game.board[index]
+        for direction in range(limits.ARROWS):
+            set_fog(game, game.tables.sites[site].arrows[direction], 0)
+        if game.places[site].laid:
+            game.board[kept] = site
+            kept += 1
+    game.board_count = kept
+    rechain(game)
+    for index in range(game.board_count):
+        if has_terrain(game, game.board[index]):
+            spread_fog(game, game.board[index])
+
+
+@kernel
+def save(game: Game, seat: int) -> None:
+    """B4: all but the party's terrain goes to the Past, which returns; that terrain's own events are laid again."""
+    note(game, Event.SAVE, 0, 0, 0, 0)
+    game.last_save = game.actions
+    home = party_site(game)
+    _strip(game, home, Fate.DISCARDED)
+    for index in range(game.board_count):
+        if game.board[index] != home:
+            _take_up(game, game.board[index], Fate.DISCARDED)
+    if game.weather:
+        send(game, game.weather, Fate.RETURNED)
+        game.weather = 0
+    return_past(game)
+    _tidy(game)
+    lay_events(game, home, seat)
+
+
+@kernel
+def is_table_full(game: Game) -> bool:
+    return 0 < game.tables.rules.table_size < game.terrains
+
+
+@kernel
+def _flood(game: Game, start: int, without: int) -> None:
+    """Mark in `game.reached` the laid sites that arrows lead to from `start`, around one site."""
+    for index in range(game.board_count):
+        game.reached[game.board[index]] = game.board[index] == start
+    growing = True
+    while growing:
+        growing = False
+        for index in range(game.board_count):
+            site = game.board[index]
+            for direction in range(limits.ARROWS):
+                other = game.tables.sites[site].arrows[direction]
+                if site != without and other != without and game.places[other].laid:
+                    growing |= game.reached[site] != game.reached[other]
+                    game.reached[site] = game.reached[other] = game.reached[site] or game.reached[other]
+
+
+@kernel
+def may_return(game: Game, site: int) -> bool:
+    """B5: whether this terrain can go without cutting any other off from the party's."""
+    home = party_site(game)
+    if site == home or not has_terrain(game, site):
+        return False
+    _flood(game, home, 0)
+    before = _terrains_reached(game) - game.reached[site]
+    _flood(game, home, site)
+    return _terrains_reached(game) == before
+
+
+@kernel
+def _terrains_reached(game: Game) -> int:
+    count = 0
+    for index in range(game.board_count):
+        count += game.reached[game.board[index]] and has_terrain(game, game.board[index])
+    return count
+
+
+@kernel
+def return_terrain(game: Game, site: int) -> None:
+    """B5: return a terrain with its events, and the obstacles that are left beside no terrain."""
+    _take_up(game, site, Fate.RETURNED)
+    for direction in range(limits.ARROWS):
+        other = game.tables.sites[site].arrows[direction]
+        if game.places[other].laid and not has_terrain(game, other):
+            cleared = game.places[other].card == 0
+            if cleared or not _touches_terrain(game, other):
+                _take_up(game, other, Fate.RETURNED)
+    _tidy(game)

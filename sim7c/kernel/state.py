@@ -1,0 +1,328 @@
+"""One game, as one record. As in the tables, 0 stands for no card, site or action."""
+
+from typing import Annotated
+
+from sim7c import limits
+from sim7c.tables.layout import ACTION_SLOTS, CARD_SLOTS, SITE_SLOTS, STACK_SLOTS, Tables
+from sim7c.tables.records import I8, I16, I32, I64, LINK, U8, Codes, Record
+
+RULES_VERSION = 1
+"""Raised whenever the same content and seed would give a different game."""
+
+PILE_SLOTS = 1 + limits.ACTION_CARDS
+HAND_SLOTS = 96
+ITEM_SLOTS = 16
+OFFER_SLOTS = 64
+WORK_SLOTS = 256
+PENDING_SLOTS = 64
+LOG_SLOTS = 1 << 16
+LARGEST_DRAW = 60
+FUEL = 10_000  # effect steps and free choices from one action to the next
+
+
+class Zone(Codes):
+    """Where a card is."""
+
+    STOCK = 0  # its own deck: Adventure, Exploration or Advanced Skills; or, for a character's cards, the box
+    DECK = 1
+    PILE = 2
+    REVEALED = 3  # drawn for an action or a forced discard
+    HAND = 4
+    ITEM = 5
+    SATCHEL = 6
+    BOARD = 7
+    SHOWN = 8  # taken, and not yet put anywhere
+    EVENT = 9  # a temporary event that waits for its action
+    PAST = 10
+    BANISHED = 11
+    AWAY = 12  # with a character who is not in play
+
+
+class Step(Codes):
+    """What happens next. From ACTION on it is a decision, which `legal.py` lists the choices for."""
+
+    JOIN = 0
+    ITEMS = 1
+    COST = 2
+    RESULT = 4
+    SKILL = 5
+    DISCARD = 6
+    CONSEQUENCE = 7
+    INTERRUPTED = 8
+    CLOSE = 9
+    NEXT = 10
+
+    ACTION = 11  # which action, and who is active
+    TARGET = 12  # where to, which fog, or whom
+    HELP = 13  # who is involved
+    CONSENT = 14  # whether one who is asked does help (traitor mode)
+    USE = 15  # an item or priced effect, before the draw
+    DRAW = 16  # how many cards
+    BOOST = 17  # a priced effect, once the cards are seen
+    PAY = 18  # which card pays for it
+    MASTERY = 19  # which card goes back to the deck
+    KEEP = 20  # which Skill card, and for whom
+    PLACE = 21  # where an item goes
+    GIVE = 22  # who gets a Bonus card
+    FACE = 23  # which of the cards shown is taken
+    BANNER = 24
+    FETCH = 25
+    RESTORE = 26
+    WEAR = 27  # which item loses durability
+    LEARN = 28
+    SHIELD = 29  # whether to skip a State's discards
+    LIMIT = 30  # what to let go
+    CLEAR = 31  # which terrain leaves a full table
+    OVER = 32
+
+
+class Outcome(Codes):
+    """How a game ended."""
+
+    PLAYING = 0
+    WON = 1
+    LOST_DRAW = 2  # a Curse card from the pile, in an action's draw
+    LOST_DISCARD = 3  # likewise, in forced discards
+    LOST_PARTY = 4  # every character's adventure is over
+    LOST_DOOM = 5  # a curse can no longer be lifted
+    STALLED_CAP = 6
+    STALLED_STUCK = 7  # no legal action
+    STALLED_CHAIN = 8  # effects without end
+
+
+class Pile(Record):
+    """The Action Deck or the discard pile. It has no order: a card is sampled when it is drawn."""
+
+    count: I64
+    cards: Annotated[list[U8], PILE_SLOTS]
+
+
+class Item(Record):
+    """One die and its cards, the top card first."""
+
+    affects: I64
+    durability: U8
+    count: U8
+    cards: Annotated[list[I16], ITEM_SLOTS]
+
+
+class Hero(Record):
+    """A seat at the table, and the character who plays from it."""
+
+    hand_affects: I64  # action types that cards in hand bear on
+    item_affects: I64
+    hinders: I64  # action types that cards in hand make harder
+    site: I16
+    fire: I16  # the site of the fire figure
+    skill_hand: I16  # what effects add to the Skill limit
+    character: U8  # 0 once eliminated
+    traitor: bool
+    dice: U8  # which items exist
+    skills: U8
+    bonuses: U8
+    states: U8
+    count: U8
+    hand: Annotated[list[I16], HAND_SLOTS]  # the Character card too
+    items: Annotated[list[Item], limits.ITEMS]
+
+
+class Place(Record):
+    """What lies at a site."""
+
+    resources: I64  # of the terrain and its events
+    affects: I64
+    card: I16
+    events: I16  # the first permanent event; `Game.next_event` leads to the others
+    region: I16  # equal for sites joined by an unbroken chain; 0 where nobody can pass
+    fog: U8  # the area of the fog there
+    fires: U8
+    laid: bool  # listed in `Game.board`
+
+
+class Offer(Record):
+    """An item or a priced effect that could be used, and what it would add."""
+
+    card: I16
+    modifier: I16  # 0 for an item
+    seat: U8
+    die: U8
+    cut: I16
+    successes: I16
+    seven_worth: I16
+    sevens: I16
+    mastery: I16
+    recovered: I16
+
+
+class Attempt(Record):
+    """The action under way."""
+
+    faces: I64  # the sum of those revealed
+    cuts: I64  # bit n is set if reductions can add up to n
+    cut: I32  # all reductions together
+    cost: I32
+    need: I32
+    bonus: I32
+    seven_worth: I32
+    sevens: I32
+    mastery: I32
+    recovered: I32
+    successes: I32
+    action: I16
+    card: I16
+    target: I16  # a site, or a seat plus 1
+    site: I16
+    event: I16  # the temporary event that ends with it
+    draw: I16
+    from_deck: I16  # the first so many revealed cards came from the Action Deck
+    seat: U8
+    able: U8  # seats that may be involved
+    party: U8  # seats that are
+    asked: U8  # seats yet to consent
+    worn: bool  # an item was used
+    succeeded: bool
+    drifts: bool
+    offer_count: U8
+
+
+class Task(Record):
+    """An entry of the work stack."""
+
+    amount: I32
+    subject: I32
+    card: I16
+    verb: U8
+    seat: U8
+
+
+class Pending(Record):
+    """A card whose actions come before any other (T3)."""
+
+    card: I16
+    seats: U8  # who was involved, or arrived
+
+
+class Debt(Record):
+    """Cards still to be discarded for a priced effect."""
+
+    keyword: I64
+    count: U8
+    seat: U8
+    resume: U8  # a Step
+
+
+class Progress(Record):
+    """The part of a game that is small, and all zero at the start."""
+
+    deck_key: I64  # see rng.py
+    stock_key: I64
+    draw_key: I64
+    draws: I64
+    satchel_affects: I64
+    cards_drawn: I64
+    event_actions: I64  # which of the first pending card's actions can be taken
+    holdings: I64  # rises with every change to a hand, an item or the satchel
+    characters_used: I64
+    actions: I32
+    revivals: I32
+    last_save: I32
+    fuel: I32
+    experience: I16
+    weather: I16
+    opening: I16  # the site whose fog was lifted, to be laid once its Exploration card is gone
+    terrains: I16
+    board_count: I16
+    past_count: I16
+    satchel_count: I16
+    revealed_count: I16
+    roll_count: I16
+    roll_mask: I16
+    depth: I16
+    step: U8
+    outcome: U8
+    seats: U8  # how many have been filled
+    present: U8  # seats whose character is in play
+    vacant: U8  # seats whose player waits for a new character
+    at_table: U8  # the player count that sets the limits
+    chooser: U8  # whose decision it is; it matters only to Fate cards
+    lifted: U8
+    section: U8
+    crowded: U8  # seats that may be over a limit
+    next_appointment: U8
+    pending_count: U8
+    shown_count: U8
+
+
+class ActionCounts(Record):
+    """What an action did, over many games. Entry 0 takes what happens outside actions."""
+
+    taken: I64
+    failed: I64
+    drawn: I64
+    discarded: I64
+    recovered: I64
+
+
+class DesignCounts(Record):
+    """What became of a card, over many games."""
+
+    kept: I64
+    crafted: I64
+    used: I64
+
+
+class Tally(Record):
+    """Counts that add up over games."""
+
+    actions: Annotated[list[ActionCounts], ACTION_SLOTS]
+    designs: Annotated[list[DesignCounts], CARD_SLOTS]
+    deck_sizes: Annotated[list[I64], 1 + limits.ACTION_CAP]  # summed as action n + 1 begins
+
+
+class Log(Record):
+    """A window on a game's events, five numbers each."""
+
+    first: I64
+    count: I64
+    entries: Annotated[list[I32], 5 * LOG_SLOTS]
+
+
+class Game(Progress):
+    """Everything. A copy of this record is a game that can be played on apart."""
+
+    tables: Annotated[Tables, LINK]
+    tally: Annotated[Tally, LINK]
+    log: Annotated[Log, LINK]
+    logging: bool
+    act: Attempt
+    task: Task  # the one that waits for a decision
+    debt: Debt
+    spare_item: Item  # for swapping two
+    deck: Pile
+    pile: Pile
+    revealed: Annotated[list[U8], PILE_SLOTS]
+    position: Annotated[list[U8], PILE_SLOTS]  # of an Action card in the deck or pile
+    roll: Annotated[list[U8], PILE_SLOTS]  # every Action card that has been in play, for rng.py
+    enrolled: Annotated[list[bool], PILE_SLOTS]
+    heroes: Annotated[list[Hero], limits.PLAYERS]
+    offers: Annotated[list[Offer], OFFER_SLOTS]
+    pending: Annotated[list[Pending], PENDING_SLOTS]
+    shown: Annotated[list[I16], limits.SHOWN]
+    work: Annotated[list[Task], WORK_SLOTS]
+    counters: Annotated[list[I32], limits.COUNTERS]
+    zone: Annotated[list[U8], CARD_SLOTS]
+    holder: Annotated[list[I16], CARD_SLOTS]  # a seat or a site
+    die: Annotated[list[I8], CARD_SLOTS]  # of a card in an item
+    next_event: Annotated[list[I16], CARD_SLOTS]
+    placed_by: Annotated[list[I16], CARD_SLOTS]  # the action that attached a permanent event
+    stock: Annotated[list[I16], CARD_SLOTS]  # each stack's cards, those still in it first
+    gone: Annotated[list[I16], STACK_SLOTS]  # how many are not
+    takes: Annotated[list[I32], STACK_SLOTS]
+    past: Annotated[list[I16], CARD_SLOTS]
+    satchel: Annotated[list[I16], CARD_SLOTS]
+    board: Annotated[list[I16], SITE_SLOTS]  # the sites laid
+    places: Annotated[list[Place], SITE_SLOTS]
+    reached: Annotated[list[bool], SITE_SLOTS]  # scratch for saving.py
+    tries: Annotated[list[I32], ACTION_SLOTS]
+    wins: Annotated[list[I32], ACTION_SLOTS]
+    blocked: Annotated[list[I16], ACTION_SLOTS]  # T4: events that it placed and that are still attached

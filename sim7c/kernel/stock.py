@@ -1,0 +1,82 @@
+"""C1, C2: the Adventure and Exploration decks, and the Past."""
+
+from sim7c.kernel.jit import kernel
+from sim7c.kernel.log import put
+from sim7c.kernel.rng import stock_index
+from sim7c.kernel.state import Game, Zone
+
+
+@kernel
+def left_in(game: Game, stack: int) -> int:
+    return game.tables.stacks[stack].size - game.gone[stack]
+
+
+@kernel
+def _remove_at(game: Game, stack: int, index: int) -> int:
+    first = game.tables.stacks[stack].first
+    card = game.stock[first + index]
+    game.stock[first + index] = game.stock[first + left_in(game, stack) - 1]
+    game.gone[stack] += 1
+    return card
+
+
+@kernel
+def show_from(game: Game, stack: int) -> int:
+    """Turn up a random card of a stack; 0 if it is empty."""
+    count = left_in(game, stack)
+    if count == 0:
+        return 0
+    card = _remove_at(game, stack, stock_index(game, stack, count))
+    put(game, card, Zone.SHOWN)
+    return card
+
+
+@kernel
+def unstock(game: Game, card: int) -> None:
+    """Take this very card out of its stack."""
+    stack = game.tables.cards[card].stack
+    for index in range(left_in(game, stack)):
+        if game.stock[game.tables.stacks[stack].first + index] == card:
+            _remove_at(game, stack, index)
+            return
+
+
+@kernel
+def restock(game: Game, card: int) -> None:
+    """Return a card to its own deck."""
+    stack = game.tables.cards[card].stack
+    game.stock[game.tables.stacks[stack].first + left_in(game, stack)] = card
+    game.gone[stack] -= 1
+    put(game, card, Zone.STOCK)
+
+
+@kernel
+def send_to_past(game: Game, card: int) -> None:
+    game.past[game.past_count] = card
+    game.past_count += 1
+    put(game, card, Zone.PAST)
+
+
+@kernel
+def leave_past(game: Game, card: int) -> None:
+    index = game.past_count - 1
+    while game.past[index] != card:
+        index -= 1
+    game.past_count -= 1
+    game.past[index] = game.past[game.past_count]
+
+
+@kernel
+def return_past(game: Game) -> None:
+    for index in range(game.past_count):
+        restock(game, game.past[index])
+    game.past_count = 0
+
+
+@kernel
+def show_numbered(game: Game, number: int) -> int:
+    """C1: a green card, or else a gold one; with neither, the Past returns first. 0 if there is still none."""
+    stacks = game.tables.numbers[number]
+    if left_in(game, stacks.green) + left_in(game, stacks.gold) == 0:
+        return_past(game)
+    return show_from(game, stacks.green if left_in(game, stacks.green) else stacks.gold)

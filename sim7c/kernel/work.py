@@ -1,0 +1,55 @@
+"""What is still to be done: the work stack of effects, and the cards whose actions come first. Both are bounded."""
+
+from sim7c.kernel.jit import kernel
+from sim7c.kernel.log import finish
+from sim7c.kernel.state import PENDING_SLOTS, WORK_SLOTS, Game, Outcome
+from sim7c.tables.layout import Verb
+
+
+@kernel
+def push(game: Game, verb: int, amount: int, subject: int, card: int, seat: int) -> None:
+    """Put a task before all others."""
+    if game.depth == WORK_SLOTS:
+        finish(game, Outcome.STALLED_CHAIN)
+        return
+    task = game.work[game.depth]
+    game.depth += 1
+    task.verb = verb
+    task.amount = amount
+    task.subject = subject
+    task.card = card
+    task.seat = seat
+
+
+@kernel
+def push_effects(game: Game, op: int, card: int, seat: int) -> None:
+    if op:
+        push(game, Verb.RUN, op, 0, card, seat)
+
+
+@kernel
+def burn_fuel(game: Game) -> bool:
+    """Count a step that is no action. Says whether the game goes on."""
+    game.fuel -= 1
+    if game.fuel < 0:
+        finish(game, Outcome.STALLED_CHAIN)
+    return game.outcome == Outcome.PLAYING
+
+
+@kernel
+def queue(game: Game, card: int, seats: int) -> None:
+    """T3: have this card's actions offered once the current action ends."""
+    if game.pending_count == PENDING_SLOTS:
+        finish(game, Outcome.STALLED_CHAIN)
+        return
+    game.pending[game.pending_count].card = card
+    game.pending[game.pending_count].seats = seats
+    game.pending_count += 1
+
+
+@kernel
+def dequeue(game: Game) -> None:
+    game.pending_count -= 1
+    for index in range(game.pending_count):
+        game.pending[index].card = game.pending[index + 1].card
+        game.pending[index].seats = game.pending[index + 1].seats

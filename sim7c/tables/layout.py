@@ -1,0 +1,353 @@
+"""What the kernel reads: a scenario at one player count and mode, as numbers.
+
+Entry 0 of every row stands for "none", so `if card:` asks whether there is a card. Sets of action types, resources,
+keywords, seats and curses are bits of one word.
+"""
+
+from dataclasses import field
+from typing import Annotated
+
+from sim7c import limits
+from sim7c.tables.records import I8, I16, I32, I64, U8, Codes, Constant
+
+CARD_SLOTS = 1 + limits.ACTION_CARDS + limits.CHARACTERS + limits.CARDS
+NUMBER_SLOTS = 2 + limits.AREAS + limits.CARDS
+STACK_SLOTS = NUMBER_SLOTS
+SITE_SLOTS = 1 + limits.CARDS
+ACTION_SLOTS = 1 + limits.ACTIONS
+OP_SLOTS = 1 + 3 * limits.EFFECTS  # a phrase may need a jump and an end as well
+BANNER_SLOTS = 8192
+FIRE = 1  # the bit of the fire resource
+
+# A face is six counts of ten bits in one word, so the faces of a draw are summed with one addition a card.
+FACE_BITS = 10
+FACE_MASK = (1 << FACE_BITS) - 1
+STARS, LEFTS, RIGHTS, BOTHS, SEVENS, CURSES = range(0, 6 * FACE_BITS, FACE_BITS)
+
+
+class Kind(Codes):
+    """C6."""
+
+    NONE = 0
+    SKILL = 1  # Advanced Skills too
+    CURSE = 2
+    CHARACTER = 3
+    TERRAIN = 4
+    OBSTACLE = 5
+    PERMANENT = 6
+    TEMPORARY = 7
+    ITEM = 8
+    QUEST = 9
+    EXPERIENCE = 10
+    BONUS = 11
+    STATE = 12
+    COMPANION = 13
+    WEATHER = 14
+
+
+class Verb(Codes):
+    """A step of an effect. docs/content.md gives the phrases; those from RUN on are the kernel's own."""
+
+    END = 0
+    IF = 1
+    JUMP = 2
+    EVERYONE = 3
+    COUNT = 4
+    LIFT = 5
+    DOOM = 6
+    RECOVER = 7
+    DISCARD = 8
+    RESTORE = 9
+    FETCH = 10
+    TAKE = 11
+    BANNER = 12
+    REVEAL = 13
+    DISCARD_THIS = 14
+    BANISH_THIS = 15
+    RETURN_THIS = 16
+    BANISH = 17
+    RETURN = 18
+    GIVE_UP = 19
+    GILD = 20
+    REPLACE = 21
+    CRAFT = 22
+    LIGHT_FIRE = 23
+    WEAR = 24
+    LEARN = 25
+    MOVE = 26
+    CROSS = 27
+    GO = 28
+    LAND = 29
+    ELIMINATE = 30
+    MURDER = 31
+    EXPLORE = 32
+    RUN = 33  # the effects from op `amount` on
+    SETTLE = 34  # put a card just taken where its kind belongs
+    SUFFER = 35  # a State enters the hand, its discards done
+    DISMISS = 36  # a temporary event is over
+    ATTACH = 37  # take number `amount` for the site `subject`
+    OPEN = 38  # lay what belongs at the site `subject`
+    ARRIVE = 39  # those involved go to the site `subject`, or to the terrain numbered `amount`
+
+
+class Test(Codes):
+    """What a condition measures."""
+
+    COUNTER = 0
+    SUCCESSES = 1
+    PLAYERS = 2
+    INVOLVED = 3
+    DECK = 4
+    EXPERIENCE = 5
+    HOLDING_NUMBER = 6
+    HOLDING_KEYWORD = 7
+    NEAR = 8
+    CONSTANT = 9
+
+
+class Aim(Codes):
+    """What an action is aimed at before it is paid for."""
+
+    NOTHING = 0
+    CHAIN = 1  # a terrain joined to this one (B2)
+    FOG = 2
+    FLIGHT = 3  # a terrain in the action's direction (V1)
+    CHARACTER = 4
+
+
+class Section(Codes):
+    """V2."""
+
+    ANY = 0
+    UPSTREAM = 1
+    DOWNSTREAM = 2
+
+
+class Secret(Codes):
+    """C8."""
+
+    NONE = 0
+    HIDDEN = 1
+    RIDDLE = 2
+
+
+class Call(Codes):
+    """E3, E4."""
+
+    LEAVE = 0
+    RETURN = 1
+    JOIN = 2
+
+
+class Card(Constant):
+    """One physical card. Copies share a design, and so its actions and effects."""
+
+    face: I64 = 0
+    keywords: I64 = 0
+    resources: I64 = 0
+    affects: I64 = 0  # action types that its lasting effects bear on
+    hinders: I64 = 0  # those that it makes harder
+    on_reveal: I32 = 0  # an op
+    design: I16 = 0
+    number: I16 = 0
+    stack: I16 = 0  # where it returns to
+    first_action: I16 = 0
+    end_action: I16 = 0
+    first_modifier: I16 = 0
+    end_modifier: I16 = 0
+    companion: I16 = 0  # a number
+    kind: U8 = 0
+    owner: U8 = 0  # a character
+    durability: U8 = 0
+    area: U8 = 0
+    price: U8 = 0
+    item_size: U8 = 0
+    skill_hand: I8 = 0
+    wards: bool = False  # it prevents a State or skips a State's discards
+    mandatory: bool = False  # one of its actions is
+    banish: bool = False
+    spared: bool = False  # discarded where it would be banished
+    predator: bool = False
+    discards: bool = False
+
+
+class Modifier(Constant):
+    """A lasting effect."""
+
+    types: I64 = 0
+    paid_with: I64 = 0  # a keyword; 0 with a price means the card itself
+    prevents: I16 = 0  # a number
+    cards: I8 = 0
+    successes: I8 = 0
+    seven_worth: I8 = 0
+    sevens: I8 = 0
+    mastery: I8 = 0
+    recovered: I8 = 0
+    price: U8 = 0
+    shields: bool = False
+    late: bool = False  # offered once the cards are seen
+
+
+class Action(Constant):
+    """An action of a card, of fog, or the traitor's."""
+
+    type_bit: I64 = 0
+    discounted: I64 = 0  # resources that lower its cost
+    success: I32 = 0  # an op
+    failure: I32 = 0
+    first_condition: I32 = 0
+    end_condition: I32 = 0
+    cost: U8 = 0
+    need: U8 = 0
+    aim: U8 = 0
+    direction: U8 = 0
+    section: U8 = 0
+    secret: U8 = 0
+    locked: bool = False
+    everyone: bool = False
+    alone: bool = False
+    mandatory: bool = False
+    once: bool = False
+    crafts: bool = False  # offered from the hand, and not by the item
+    discounts: Annotated[list[U8], 4] = field(default_factory=list)  # in the order of the bits of `discounted`
+
+
+class Op(Constant):
+    """One instruction. For IF, JUMP and EVERYONE, `amount` is where to go on."""
+
+    verb: U8 = 0
+    amount: I32 = 0
+    subject: I32 = 0  # a condition, counter, curse, number, keyword or banner
+
+
+class Condition(Constant):
+    """Holds when a measure lies in low..high, or, if negated, outside."""
+
+    test: U8 = 0
+    negated: bool = False
+    subject: I16 = 0
+    low: I32 = 0
+    high: I32 = 0
+
+
+class Banner(Constant):
+    """C3: with this card, that number may be taken. A banner's choices end with an empty entry."""
+
+    card: I16 = 0
+    number: I16 = 0
+
+
+class Stack(Constant):
+    """Cards that are drawn from at random: one colour of one number, an Exploration deck, or the Advanced Skills."""
+
+    first: I16 = 0
+    size: I16 = 0
+
+
+class Number(Constant):
+    """A card number. An Exploration deck is a number of its own."""
+
+    green: I16 = 0  # a stack; for a white number, the white one
+    gold: I16 = 0
+    first_card: I16 = 0
+    end_card: I16 = 0
+    site: I16 = 0
+    ground: I16 = 0  # for a white number, the green one with its digits
+
+
+class Site(Constant):
+    """A place on the map, where a terrain or obstacle lies once it is uncovered."""
+
+    arrows: Annotated[list[I16], limits.ARROWS] = field(default_factory=list)  # sites: north, east, south, west
+    joins: Annotated[list[I16], limits.ARROWS] = field(default_factory=list)  # those that can be walked both ways
+    number: I16 = 0
+    downstream: I16 = 0  # a site
+    wind: bool = False
+    obstacle: bool = False
+
+
+class Area(Constant):
+    """Fog and what lies under it."""
+
+    forbids: I64 = 0
+    number: I16 = 0
+    explore: I16 = 0  # an action
+
+
+class Character(Constant):
+    """A Character card and its own Skill cards."""
+
+    card: I16 = 0
+    first_skill: I16 = 0
+    end_skill: I16 = 0
+
+
+class Limits(Constant):
+    """S2."""
+
+    items: U8 = 0
+    item_size: U8 = 0
+    skill_hand: U8 = 0
+    bonus_hand: U8 = 0
+
+
+class Appointment(Constant):
+    """An entry of the schedule."""
+
+    after: I32 = 0
+    call: U8 = 0
+    seat: U8 = 0
+
+
+class Rules(Constant):
+    """The settings and the modes."""
+
+    players: U8
+    single_halves: bool
+    saving: bool
+    new_characters: bool
+    fates: U8
+    traitors: U8
+    auto_success: U8
+    trade_cost: U8
+    paranoid: I16  # a number; 0 without paranoia
+    murder: I16  # an action
+    table_size: I16
+    start_discards: I32
+    recovery_penalty: I32
+    save_interval: I32
+    revivals: I32
+    action_cap: I32
+    limits: Annotated[list[Limits], 1 + limits.PLAYERS]  # by the number at the table
+
+
+class Tables(Constant):
+    """All of it."""
+
+    rules: Rules
+    start: I16  # a site
+    setup: I32  # an op
+    all_curses: U8
+    advanced: I16  # a stack
+    common_cards: I16  # cards 1 to this are in every Action Deck
+    card_count: I16
+    stack_count: I16
+    site_count: I16
+    action_count: I16
+    counter_count: I16
+    character_count: U8
+    appointment_count: U8
+    seated: Annotated[list[U8], limits.PLAYERS]  # the character of each seat; 0 is dealt at random
+    characters: Annotated[list[Character], 1 + limits.CHARACTERS]
+    appointments: Annotated[list[Appointment], limits.SCHEDULE]
+    areas: Annotated[list[Area], 2 + limits.AREAS]
+    cards: Annotated[list[Card], CARD_SLOTS]
+    events: Annotated[list[I16], CARD_SLOTS * limits.EVENTS_ON_TERRAIN]  # numbers laid with each card
+    actions: Annotated[list[Action], ACTION_SLOTS]
+    modifiers: Annotated[list[Modifier], 1 + limits.MODIFIERS]
+    numbers: Annotated[list[Number], NUMBER_SLOTS]
+    stacks: Annotated[list[Stack], STACK_SLOTS]
+    sites: Annotated[list[Site], SITE_SLOTS]
+    ops: Annotated[list[Op], OP_SLOTS]
+    conditions: Annotated[list[Condition], 1 + limits.EFFECTS]
+    banners: Annotated[list[Banner], BANNER_SLOTS]
