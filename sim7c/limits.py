@@ -29,6 +29,14 @@ ITEM_SIZE = 8
 SHOWN = 16  # cards that one effect reveals side by side
 ACTION_CAP = 100_000
 
+# Odds and routes
+SEVEN_WORTH = 9
+ROUTE_ACTIONS = 10_000  # repeats counted
+TRIES = 1000  # of one action that is tried until it succeeds
+SHEET_ROWS = 20_000
+SHEET_COLUMNS = 256
+WORKBOOK_BYTES = 20_000_000  # unpacked
+
 # Files
 FILE_BYTES = 2_000_000
 INCLUDE_DEPTH = 16

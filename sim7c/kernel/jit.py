@@ -16,6 +16,7 @@ OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapp
 """No allocation or reference counting, and no check on division: compiled code never divides by 0."""
 
 _marked: list[Callable[..., Any]] = []
+_inlined: set[Callable[..., Any]] = set()
 _lock = threading.Lock()
 
 
@@ -23,6 +24,12 @@ def kernel(function: Callable[P, T]) -> Callable[P, T]:
     """Let compiled code call this function."""
     _marked.append(function)
     return function
+
+
+def inlined(function: Callable[P, T]) -> Callable[P, T]:
+    """As `kernel`, with the body put in place of each call. It is for the lanes, whose arguments are large."""
+    _inlined.add(function)
+    return kernel(function)
 
 
 def interpreted() -> bool:
@@ -58,7 +65,8 @@ class Entry(Generic[P, T]):
 
         lowering.install(checked())
         while _marked:
-            register_jitable(**OPTIONS)(_marked.pop())
+            function = _marked.pop()
+            register_jitable(**OPTIONS, forceinline=function in _inlined)(function)
         dispatcher = numba.njit(**OPTIONS)(self._function)
         cache.load_or_compile(dispatcher, self._signature, f"checked={checked()}", before_compiling)
         compiled: Callable[P, T] = dispatcher

@@ -58,7 +58,7 @@ def survive_and_succeed(
 
 def death_chances(deck: Mapping[Face, int], pile: Mapping[Face, int], *, max_draw: int) -> Table:
     """[draw], from 0: the chance that the draw runs past the deck and takes a Curse card from the pile."""
-    return 1 - np.array(_survival(deck, pile, max_draw))
+    return np.array([1 - chance for chance in _survival(deck, pile, max_draw)])
 
 
 def _survival(deck: Mapping[Face, int], pile: Mapping[Face, int], max_draw: int) -> list[float]:
@@ -81,11 +81,11 @@ def _hands(cards: Mapping[Face, int], shown: Mapping[Face, int], *, most: int, s
     splits = [(a, b) for a in range(len(left)) for b in range(min(len(right), most - a + 1))]
     halves = np.array([np.convolve(left[a], right[b]) for a, b in splits])
     sizes = np.array([a + b for a, b in splits])
-    splits = [(a + sorts_shown[_LEFT], b + sorts_shown[_RIGHT]) for a, b in splits]
+    lefts, rights = np.array(splits).T + np.array([[sorts_shown[_LEFT]], [sorts_shown[_RIGHT]]])
     width = halves.shape[1] + most + sorts_shown.total()
     with_halves = np.zeros((most + 1, width + both.shape[1] - 1))
     for doubles, row in enumerate(both):
-        pairs = np.array([count_pairs(a, b, doubles + sorts_shown[_BOTH], single) for a, b in splits])
+        pairs = count_pairs(lefts, rights, doubles + sorts_shown[_BOTH], single)
         fits = sizes + doubles <= most
         cells = ((sizes + doubles) * width + pairs)[fits, None] + np.arange(halves.shape[1])
         paired = np.bincount(cells.ravel(), halves[fits].ravel(), (most + 1) * width).reshape(most + 1, width)
