@@ -35,7 +35,7 @@ ROUTE_ACTIONS = 10_000  # repeats counted
 TRIES = 1000  # of one action that is tried until it succeeds
 SHEET_ROWS = 20_000
 SHEET_COLUMNS = 256
-WORKBOOK_BYTES = 20_000_000  # unpacked
+WORKBOOK_BYTES = 10_000_000  # unpacked
 
 # Files
 FILE_BYTES = 2_000_000

@@ -1,0 +1,130 @@
+"""`sim7c odds`."""
+
+import shutil
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from sim7c.cli import options, position_options
+from sim7c.cli.output import print_json, print_table, say, say_wrapped
+from sim7c.errors import InputError
+
+if TYPE_CHECKING:
+    from sim7c.odds.advice import Advice
+
+# Blue for likely and orange for unlikely, which stay apart under the common kinds of colour blindness.
+_SHADES = ((0.9, "white on color(25)"), (0.75, "black on color(74)"), (0.5, "black on color(153)"), (0.25, "black on color(223)"), (0.0, "black on color(215)"))
+_DEATH = "bold white on color(124)"
+_LABEL, _CELL = 7, 8
+
+
+def command(
+    action: Annotated[
+        str | None, Argument(metavar="[ACTION]", help='An action to advise on: 3+/2, or "locked 7/4".')
+    ] = None,
+    *,
+    named_action: Annotated[str | None, Option("--action", metavar="ACTION", help="The same, as an option.")] = None,
+    players: Annotated[int, Option("--players", metavar="N", help="Each player adds five cards.")] = 1,
+    mode: Annotated[str, Option("--mode", metavar="MODE", help="A mode, such as easy+prodigy.")] = "normal",
+    curses: position_options.CurseCount = None,
+    deck: position_options.Deck = None,
+    pile: position_options.Pile = "",
+    held: position_options.Held = "",
+    extra: position_options.Extra = "",
+    sevens: Annotated[int, Option("--sevens", metavar="K", help="What a seven is worth.")] = 0,
+    bonus: Annotated[int, Option("--bonus", metavar="N", help="Successes from items and skills.")] = 0,
+    max_draw: Annotated[int, Option("--max-draw", metavar="N", help="The largest draw in the grid.")] = 9,
+    confidence: Annotated[float, Option("--confidence", metavar="CHANCE", help="The chance to aim for.")] = 0.9,
+    reduction: Annotated[
+        list[int] | None, Option("--reduction", metavar="N", help="An effect that draws N fewer. May be repeated.")
+    ] = None,
+    involved: Annotated[
+        int | None, Option("--involved", metavar="N", help="Characters in the action.  [default: all]")
+    ] = None,
+    scenario: position_options.Content = "base",
+    overrides: options.Overrides = None,
+    plot: position_options.Plot = None,
+    json: options.Json = False,
+) -> None:
+    """Exact odds of a draw, and how many cards to draw."""
+    from sim7c.api.odds import draw_odds
+
+    if action is not None and named_action is not None:
+        raise InputError("action: it is given twice")
+    if plot is not None:
+        from sim7c.report import style
+
+        style.require_figure_path(plot)
+    odds = draw_odds(
+        named_action if action is None else action,
+        players=players,
+        mode=mode,
+        curses=curses,
+        deck=deck,
+        pile=pile,
+        held=held,
+        extra=extra,
+        sevens=sevens,
+        bonus=bonus,
+        max_draw=max_draw,
+        confidence=confidence,
+        reductions=reduction or (),
+        involved=involved,
+        scenario=scenario,
+        overrides=overrides or (),
+    )
+    if plot is not None:
+        style.save_figure(odds.plot(), plot)
+    document = odds.to_dict()
+    if json:
+        print_json(document)
+        return
+    say_wrapped(odds.title)
+    say("The chance to survive the draw and get at least the need:")
+    _print_grid(document["success"], document["death"])
+    if odds.advice:
+        _print_advice(odds.advice)
+    say()
+    say_wrapped(" ".join(odds.notes))
+
+
+def _print_grid(success: Sequence[Sequence[float]], death: Sequence[float]) -> None:
+    """In as many bands of draws as the terminal's width takes."""
+    from rich.console import Console
+    from rich.text import Text
+
+    from sim7c.report.words import percent
+
+    def cell(chance: float, shade: str) -> tuple[str, str]:
+        return (f"{percent(chance)} ".rjust(_CELL), shade) if chance else ("- ".rjust(_CELL), "dim")
+
+    console = Console(soft_wrap=True)
+    width = max((shutil.get_terminal_size().columns - _LABEL) // _CELL, 1) if sys.stdout.isatty() else len(death)
+    for first in range(0, len(death), width):
+        band = slice(first, first + width)
+        draws = "".join(f"{draw} ".rjust(_CELL) for draw in range(1, len(death) + 1)[band])
+        lines = [Text(), Text("draw".ljust(_LABEL) + draws, "bold")]
+        for need, row in enumerate(success, 1):
+            if any(row[band]):
+                shaded = (cell(one, next(shade for low, shade in _SHADES if one >= low)) for one in row[band])
+                lines.append(Text.assemble((f"need{need:>3}", "bold"), *shaded))
+        lines.append(Text.assemble(("death".ljust(_LABEL), "bold"), *(cell(one, _DEATH) for one in death[band])))
+        console.print(Text("\n").join(lines))
+
+
+def _print_advice(advice: "Advice") -> None:
+    from sim7c.report.odds_words import verdict, way
+    from sim7c.report.words import percent
+
+    worth = {None: "", True: "yes", False: "no"}
+    rows = [
+        [way(one) or "plain", one.draw, one.need, percent(one.success), percent(one.death), worth[one.worth_it]]
+        for one in (*advice.draws, *advice.trades, *advice.reductions)
+    ]
+    shown = 6 if advice.trades or advice.reductions else 5
+    say()
+    say_wrapped(verdict(advice))
+    say()
+    print_table(["way", "draw", "need", "success", "death", "worth it"][:shown], [row[:shown] for row in rows])

@@ -1,0 +1,19 @@
+"""The options by which `odds` and `route` are told of the deck and the pile."""
+
+from typing import Annotated
+
+from typer import Option
+
+Deck = Annotated[
+    str | None, Option("--deck", metavar="FACES", help='The whole deck, such as "* * *L R7 curse", in place of a full one.')
+]
+Pile = Annotated[
+    str, Option("--pile", "--seen", metavar="FACES", help="The discard pile. Without --deck, its cards leave the full deck.")
+]
+Held = Annotated[str, Option("--held", metavar="FACES", help="Cards in hands and items, which leave the deck.")]
+Extra = Annotated[str, Option("--extra", metavar="FACES", help="Cards added to the deck, such as Advanced Skills.")]
+CurseCount = Annotated[
+    int | None, Option("--curses", metavar="N", help="Curses in play; each adds a Curse card.  [default: 1]")
+]
+Content = Annotated[str, Option("--scenario", metavar="FILE", help="Take the deck, rules and modes from a scenario.")]
+Plot = Annotated[str | None, Option("--plot", metavar="FILE", help="Save a figure: .png, .svg or .pdf.")]

@@ -1,0 +1,37 @@
+"""A3: the chances of every draw from a position, with what items and skills add."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sim7c.odds.exact import Table, death_chances, survive_and_succeed
+from sim7c.odds.position import Position
+
+
+@dataclass(frozen=True)
+class Chances:
+    """For draws from 0 cards up."""
+
+    position: Position
+    bonus: int
+    death: Table  # [draw]
+    on_cards: Table  # [need, draw], before the bonus
+
+    @classmethod
+    def of(cls, position: Position, *, max_draw: int, sevens: int, bonus: int) -> "Chances":
+        """Work them out."""
+        deck, pile = position.deck, position.pile
+        grid = survive_and_succeed(deck, pile, max_draw=max_draw, seven_worth=sevens, single=position.single)
+        return cls(position, bonus, death_chances(deck, pile, max_draw=max_draw), grid)
+
+    def success(self, need: int, draw: int) -> float:
+        """The chance to survive the draw and meet the need. No penalty takes successes below 0."""
+        from_cards = 0 if not need or self.position.always_succeeds(draw) else max(need - self.bonus, 0)
+        return float(self.on_cards[from_cards, draw]) if from_cards < len(self.on_cards) else 0.0
+
+    def grid(self) -> Table:
+        """[need - 1, draw - 1], with a row for every need that the cards and the bonus can meet."""
+        draws = range(1, len(self.death))
+        needs = range(1, max(len(self.on_cards) + self.bonus, 2))
+        rows = [[self.success(need, draw) for draw in draws] for need in needs]
+        return np.array([row for row in rows if any(row)]).reshape(-1, len(draws))
