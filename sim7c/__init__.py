@@ -11,6 +11,10 @@ if TYPE_CHECKING:
     from sim7c.api.catalogue import catalogue as catalogue
     from sim7c.api.check import CheckResult as CheckResult
     from sim7c.api.check import check as check
+    from sim7c.api.odds import DrawOdds as DrawOdds
+    from sim7c.api.odds import draw_odds as draw_odds
+    from sim7c.api.route import RouteResult as RouteResult
+    from sim7c.api.route import route as route
     from sim7c.content.scenario import Scenario as Scenario
     from sim7c.content.scenario import load as load
     from sim7c.errors import InputError as InputError
@@ -21,11 +25,15 @@ __version__ = "0.1.0"
 _HOMES = {
     "Catalogue": "api.catalogue",
     "CheckResult": "api.check",
+    "DrawOdds": "api.odds",
     "InputError": "errors",
+    "RouteResult": "api.route",
     "Scenario": "content.scenario",
     "catalogue": "api.catalogue",
     "check": "api.check",
+    "draw_odds": "api.odds",
     "load": "content.scenario",
+    "route": "api.route",
 }
 __all__ = sorted(_HOMES)
 

@@ -171,5 +171,7 @@ def route(
     positions = [position(loaded, known, players=count, mode=name) for count in counts for name in modes]
     trips = {_name(here): (here, plan(read.steps, here, left=left)) for here in positions}
     with Pool(threads) as pool, progress_bar(progress) as report:
-        cells = tuple((here, walk(trip, budget, seed=seed, pool=pool, progress=report)) for here, trip in trips.values())
+        cells = tuple(
+            (here, walk(trip, budget, seed=seed, pool=pool, progress=report)) for here, trip in trips.values()
+        )
     return RouteResult(read, cells, budget)

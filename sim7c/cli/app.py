@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import sim7c
-from sim7c.cli import catalogue, check
+from sim7c.cli import catalogue, check, odds, route
 
 app = typer.Typer(
     add_completion=False,
@@ -31,5 +31,7 @@ def _sim7c(
     """Simulate and balance the board game The 7th Continent (unofficial)."""
 
 
+app.command("odds")(odds.command)
+app.command("route")(route.command)
 app.command("check")(check.command)
 app.command("list")(catalogue.command)

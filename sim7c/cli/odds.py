@@ -15,7 +15,13 @@ if TYPE_CHECKING:
     from sim7c.odds.advice import Advice
 
 # Blue for likely and orange for unlikely, which stay apart under the common kinds of colour blindness.
-_SHADES = ((0.9, "white on color(25)"), (0.75, "black on color(74)"), (0.5, "black on color(153)"), (0.25, "black on color(223)"), (0.0, "black on color(215)"))
+_SHADES = (
+    (0.9, "white on color(25)"),
+    (0.75, "black on color(74)"),
+    (0.5, "black on color(153)"),
+    (0.25, "black on color(223)"),
+    (0.0, "black on color(215)"),
+)
 _DEATH = "bold white on color(124)"
 _LABEL, _CELL = 7, 8
 

@@ -5,10 +5,14 @@ from typing import Annotated
 from typer import Option
 
 Deck = Annotated[
-    str | None, Option("--deck", metavar="FACES", help='The whole deck, such as "* * *L R7 curse", in place of a full one.')
+    str | None,
+    Option("--deck", metavar="FACES", help='The whole deck, such as "* * *L R7 curse", in place of a full one.'),
 ]
 Pile = Annotated[
-    str, Option("--pile", "--seen", metavar="FACES", help="The discard pile. Without --deck, its cards leave the full deck.")
+    str,
+    Option(
+        "--pile", "--seen", metavar="FACES", help="The discard pile. Without --deck, its cards leave the full deck."
+    ),
 ]
 Held = Annotated[str, Option("--held", metavar="FACES", help="Cards in hands and items, which leave the deck.")]
 Extra = Annotated[str, Option("--extra", metavar="FACES", help="Cards added to the deck, such as Advanced Skills.")]

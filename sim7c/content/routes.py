@@ -100,7 +100,9 @@ def _phrase(place: str, text: str) -> list[tuple[str, str]]:
         elif word.lower() == "retry":
             pairs.append(("retry", "yes"))
         elif cost := re.fullmatch(r"([0-9]+)\+?(?:/([0-9]+))?", word):
-            pairs += [(column, number) for column, number in zip(("draw", "need"), cost.groups(), strict=True) if number]
+            pairs += [
+                (column, number) for column, number in zip(("draw", "need"), cost.groups(), strict=True) if number
+            ]
         else:
             raise InputError(f'{place}: cannot read "{word[:40]}" (write a step as "Hunt: 3/2 recover=9 retry")')
     return pairs

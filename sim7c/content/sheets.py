@@ -148,7 +148,11 @@ def _table(path: str | os.PathLike[str], grid: Grid, columns: Collection[str], r
     rows = []
     for number, cells in grid.lines.items():
         remark = cells[0].startswith("#") and len(cells) == 1
-        if number <= top or remark or all(column_name(a) == b for a, b in zip([*cells, ""], [*names, ""], strict=False)):
+        if (
+            number <= top
+            or remark
+            or all(column_name(a) == b for a, b in zip([*cells, ""], [*names, ""], strict=False))
+        ):
             continue
         place = f"{label}: row {number}"
         if len(cells) > len(names):
@@ -167,7 +171,8 @@ def _table(path: str | os.PathLike[str], grid: Grid, columns: Collection[str], r
         ignored=tuple(
             text or f"column {index + 1}"
             for index, (text, name) in enumerate(zip(header, names, strict=True))
-            if name not in columns and any(any(cells[index : index + 1]) for at, cells in grid.lines.items() if at > top)
+            if name not in columns
+            and any(any(cells[index : index + 1]) for at, cells in grid.lines.items() if at > top)
         ),
         rows=tuple(rows),
     )

@@ -66,7 +66,7 @@ def advise(chances: Chances, cost: Cost, *, confidence: float, reductions: Seque
     def choice(draw: int, *, trade: int = 0, reduction: int = 0, without: Choice | None = None) -> Choice:
         success = chances.success(cost.need + trade, draw)
         reaches = success >= confidence - _ROUNDING
-        worth_it = without and (reaches or success > without.success + _ROUNDING)
+        worth_it = None if without is None else reaches or success > without.success + _ROUNDING
         death = float(chances.death[draw])
         return Choice(draw, cost.need + trade, success, death, reaches, trade, reduction, worth_it)
 

@@ -89,7 +89,7 @@ def _counted(option: str, faces: Faces) -> Counter[Face]:
         raise InputError(f'{option}: must be faces such as "* *L curse", not {faces!r:.40}')
     texts = [faces] if isinstance(faces, str) else faces
     for text, copies in texts.items() if isinstance(texts, Mapping) else ((text, 1) for text in texts):
-        if not isinstance(copies, Integral) or not 0 <= copies <= limits.DECK:
+        if not isinstance(copies, Integral) or not 0 <= int(copies) <= limits.DECK:
             raise InputError(f'{option}: the copies of "{text}" must be a whole number from 0 to {limits.DECK}')
         try:
             for face in parse_faces(str(text)):

@@ -22,7 +22,9 @@ def assumed(position: Position) -> list[str]:
         reading = "single" if position.single else "chain"
         notes.append(f"Assumed: a card with both half-stars counts as rules.halves={reading} says.")
     if position.mode.stand_in:
-        notes.append(f"Mode {position.mode.name} has stand-in rules, so its figures are no forecast for the boxed game.")
+        notes.append(
+            f"Mode {position.mode.name} has stand-in rules, so its figures are no forecast for the boxed game."
+        )
     if position.mode.traitors:
         notes.append("The traitor does nothing here.")
     if position.auto_success:

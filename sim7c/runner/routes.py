@@ -41,12 +41,11 @@ class Walked:
 def plan(steps: Sequence[Step], position: Position, *, left: int | None) -> Trip:
     """The actions as the lanes take them. With `left`, the deck is first discarded unseen down to that many cards."""
     mode = position.mode
-    if left is not None and left > position.deck.total():
-        raise InputError(f"left: the deck has only {position.deck.total()} cards, not {left}")
+    unseen = 0 if position.pile else mode.start_discards  # a game with a pile has had its start
     if left is not None:
         unseen = position.deck.total() - left
-    else:
-        unseen = 0 if position.pile else mode.start_discards
+        if unseen < 0:
+            raise InputError(f"left: the deck has only {position.deck.total()} cards, not {left}")
     actions = [Action(unseen)]
     for step in steps:
         action = Action(
