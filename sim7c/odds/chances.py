@@ -31,7 +31,9 @@ class Chances:
 
     def grid(self) -> Table:
         """[need - 1, draw - 1], with a row for every need that the cards and the bonus can meet."""
-        draws = range(1, len(self.death))
-        needs = range(1, max(len(self.on_cards) + self.bonus, 2))
-        rows = [[self.success(need, draw) for draw in draws] for need in needs]
-        return np.array([row for row in rows if any(row)]).reshape(-1, len(draws))
+        needs = np.arange(1, max(len(self.on_cards) + self.bonus, 2))
+        grid = np.vstack([self.on_cards, 0 * self.death])[np.clip(needs - self.bonus, 0, len(self.on_cards))]
+        if sure := self.position.auto_success:
+            grid[:, sure:] = self.on_cards[0, sure:]
+        met: Table = grid[grid[:, 1:].any(axis=1), 1:]
+        return met

@@ -1,11 +1,10 @@
 """F1-F3, D2: the exact chances of a draw, by counting hands.
 
-Cards fall into four sorts by their half-stars: none, left, right, both. Within a sort only whole stars differ, so a
-small table counts its hands by size and stars. Pairs depend only on how many cards of each sort a hand has, so the
-four tables are joined by convolution. Counts are only added and multiplied: what cannot happen is exactly 0.
+Cards fall into four sorts by their half-stars: none, left, right, both. Pairs depend only on how many cards of each
+sort a hand has, so a table that counts hands by those numbers and by whole stars holds all that matters. Counts are
+only added and multiplied: what cannot happen is exactly 0.
 """
 
-from collections import Counter
 from collections.abc import Mapping
 from math import comb
 
@@ -17,8 +16,6 @@ from sim7c.content.faces import Face
 from sim7c.kernel.stars import count_pairs
 
 Table = NDArray[np.float64]
-
-_PLAIN, _LEFT, _RIGHT, _BOTH = (False, False), (True, False), (False, True), (True, True)
 
 
 def success_grid(deck: Mapping[Face, int], *, max_draw: int, seven_worth: int, single: bool) -> Table:
@@ -38,19 +35,16 @@ def survive_and_succeed(
     The last row is the largest need that can be met.
     """
     in_deck, in_pile = sum(deck.values()), sum(pile.values())
-    hands = _hands(deck, {}, most=min(max_draw, in_deck), seven_worth=seven_worth, single=single)
-    columns = [row / float(comb(in_deck, size)) for size, row in enumerate(hands)]
+    exactly = _hands(deck, {}, most=min(max_draw, in_deck), seven_worth=seven_worth, single=single)
     if max_draw > in_deck and in_pile:
         harmless = {face: copies for face, copies in pile.items() if not face.curse}
-        hands = _hands(harmless, deck, most=min(max_draw - in_deck, in_pile), seven_worth=seven_worth, single=single)
-        columns += [row / float(comb(in_pile, size)) for size, row in enumerate(hands) if size]
-    columns += columns[-1:] * (max_draw + 1 - len(columns))
-    exactly = np.zeros((max(map(len, columns)), max_draw + 1))
-    for draw, column in enumerate(columns):
-        exactly[: len(column), draw] = column
+        beyond = _hands(harmless, deck, most=min(max_draw - in_deck, in_pile), seven_worth=seven_worth, single=single)
+        width = max(exactly.shape[1], beyond.shape[1])
+        exactly = np.vstack([np.pad(part, ((0, 0), (0, width - part.shape[1]))) for part in (exactly, beyond[1:])])
+    exactly = exactly[np.minimum(np.arange(max_draw + 1), len(exactly) - 1)].T
     exactly = exactly[: np.flatnonzero(exactly.any(axis=1))[-1] + 1]
     at_least = np.cumsum(exactly[::-1], axis=0)[::-1]
-    # Scaled by its own sum, a need that every surviving hand meets gets the chance to survive, to the last digit.
+    # As a share of all the hands that survive, a need that they all meet gets the chance to survive, to the last digit.
     shares = np.divide(at_least, at_least[0], out=np.zeros_like(at_least), where=at_least[0] > 0)
     grid: Table = shares * np.array(_survival(deck, pile, max_draw))
     return grid
@@ -70,44 +64,52 @@ def _survival(deck: Mapping[Face, int], pile: Mapping[Face, int], max_draw: int)
 
 def _hands(cards: Mapping[Face, int], shown: Mapping[Face, int], *, most: int, seven_worth: int, single: bool) -> Table:
     """[size, successes]: how many hands of up to `most` of `cards` there are, each laid beside all of `shown`."""
-    stars: dict[tuple[bool, bool], Counter[int]] = {sort: Counter() for sort in (_PLAIN, _LEFT, _RIGHT, _BOTH)}
+    plain, left, right, both = _by_sort(cards, seven_worth)
+    laid = _by_sort(shown, seven_worth)
+    nothing = np.ones((1, 1))
+    doubles = _with_cards(nothing, both, most)  # [cards with both halves, stars]
+    halves = _with_cards(_with_cards(nothing, left, most)[:, None], right, most)  # [lefts, rights, stars]
+
+    lefts, rights = np.divmod(np.arange(halves.shape[0] * halves.shape[1]), halves.shape[1])
+    order = np.argsort(lefts + rights)
+    lefts, rights = lefts[order], rights[order]
+    halves, sizes, counts = halves[lefts, rights], lefts + rights, np.arange(len(doubles))[:, None]
+    laid_left, laid_right, laid_both = (sum(sort.values()) for sort in laid[1:])
+    pairs = count_pairs(lefts + laid_left, rights + laid_right, counts + laid_both, single)
+    width = halves.shape[1] + int(pairs.max())
+    starts, stars = (sizes + counts) * width + pairs, np.arange(halves.shape[1])
+
+    offset = sum(worth * copies for sort in laid for worth, copies in sort.items())
+    hands = np.zeros((most + 1, offset + width + doubles.shape[1] - 1))
+    for count, fitting in enumerate(np.searchsorted(sizes, most - counts[:, 0], "right").tolist()):
+        cells = starts[count, :fitting, None] + stars
+        paired = np.bincount(cells.ravel(), halves[:fitting].ravel(), (most + 1) * width).reshape(most + 1, width)
+        for extra, ways in enumerate(doubles[count].tolist(), offset):
+            if ways:
+                hands[:, extra : extra + width] += ways * paired
+    return _with_cards(hands, plain, most)
+
+
+def _by_sort(cards: Mapping[Face, int], seven_worth: int) -> list[dict[int, int]]:
+    """Stars = copies, for the cards with no half, the left, the right and both."""
+    sorts: list[dict[int, int]] = [{}, {}, {}, {}]
     for face, copies in cards.items():
-        stars[face.left, face.right][face.stars + face.sevens * seven_worth] += copies
-    plain, left, right, both = (_hands_of_a_sort(sort, most) for sort in stars.values())
-    sorts_shown: Counter[tuple[bool, bool]] = Counter()
-    for face, copies in shown.items():
-        sorts_shown[face.left, face.right] += copies
-
-    splits = [(a, b) for a in range(len(left)) for b in range(min(len(right), most - a + 1))]
-    halves = np.array([np.convolve(left[a], right[b]) for a, b in splits])
-    sizes = np.array([a + b for a, b in splits])
-    lefts, rights = np.array(splits).T + np.array([[sorts_shown[_LEFT]], [sorts_shown[_RIGHT]]])
-    width = halves.shape[1] + most + sorts_shown.total()
-    with_halves = np.zeros((most + 1, width + both.shape[1] - 1))
-    for doubles, row in enumerate(both):
-        pairs = count_pairs(lefts, rights, doubles + sorts_shown[_BOTH], single)
-        fits = sizes + doubles <= most
-        cells = ((sizes + doubles) * width + pairs)[fits, None] + np.arange(halves.shape[1])
-        paired = np.bincount(cells.ravel(), halves[fits].ravel(), (most + 1) * width).reshape(most + 1, width)
-        for extra in np.flatnonzero(row):
-            with_halves[:, extra : extra + width] += row[extra] * paired
-
-    offset = sum((face.stars + face.sevens * seven_worth) * copies for face, copies in shown.items())
-    width = with_halves.shape[1]
-    hands = np.zeros((most + 1, offset + width + plain.shape[1] - 1))
-    for size, extra in zip(*np.nonzero(plain), strict=True):
-        hands[size:, offset + extra : offset + extra + width] += plain[size, extra] * with_halves[: most + 1 - size]
-    return hands
+        sort, stars = sorts[face.left + 2 * face.right], face.stars + face.sevens * seven_worth
+        sort[stars] = sort.get(stars, 0) + copies
+    return sorts
 
 
-def _hands_of_a_sort(copies_by_stars: Counter[int], most: int) -> Table:
-    """[size, stars]: how many hands of up to `most` cards there are."""
-    best = sorted(copies_by_stars.elements(), reverse=True)[:most]
-    rows, width = len(best) + 1, sum(best) + 1
-    hands = np.zeros((rows, width))
-    hands[0, 0] = 1
+def _with_cards(hands: Table, copies_by_stars: Mapping[int, int], most: int) -> Table:
+    """[..., size, stars]: the hands that come of adding any of these cards to `hands`, up to `most` cards."""
     for stars, copies in copies_by_stars.items():
-        before = hands.copy()
-        for taken in range(1, min(copies, most) + 1):
-            hands[taken:, taken * stars :] += float(comb(copies, taken)) * before[:-taken, : width - taken * stars]
+        *others, sizes, width = hands.shape
+        takes = min(copies, most)
+        reach = takes * stars
+        padded = np.zeros((*others, sizes + 2 * takes, width + 2 * reach))
+        padded[..., takes : takes + sizes, reach : reach + width] = hands
+        # A hand with one more of these cards comes from one row up and `stars` to the left: a stride through memory.
+        stride = padded.strides[-2] + stars * padded.itemsize
+        shape = (takes + 1, *others, min(sizes + takes, most + 1), width + reach)
+        sources = np.ndarray(shape, np.float64, padded, strides=(stride, *padded.strides))
+        hands = np.einsum("t,t...", [float(comb(copies, taken)) for taken in range(takes, -1, -1)], sources)
     return hands
