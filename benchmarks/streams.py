@@ -2,7 +2,8 @@
 
     python -m benchmarks.streams [DRAWS]    (10^10 by default, on one thread)
 
-Bias: chi-squared tests of the places drawn among several deck sizes, and of pairs of places that should be independent.
+Bias: chi-squared tests of the places drawn among several deck sizes, of each game's first place (where poor seeding
+would show), and of pairs of places that should be independent.
 Repeats: one word in 256, chosen by its own bits, is kept together with its generator's next word. Two stretches of
 stream that coincide keep the same words, wherever they start.
 """
@@ -43,7 +44,7 @@ class Findings(NamedTuple):
 
 @numba.njit
 def _draw_batch(stream: Rows, bits: Rows, places: Rows, key: int, batch: int, size: int) -> None:
-    seed_stream(stream, key, batch)
+    seed_stream(stream, bits, key, batch)
     for first in range(0, CARDS, _AT_ONCE):
         rows = bits[2 * first :]
         common_key = make_bits(stream, rows, _AT_ONCE)
@@ -82,14 +83,17 @@ def examine(batches: Sequence[int], *, key: int = 1) -> Findings:
     places, words = places.reshape(2, CARDS, LANES), bits.view(np.int64)
     pairs = {size: np.zeros((len(PAIRS), size, size), np.int64) for size in SIZES}
     kept, count = np.zeros(2 * len(batches) * words.size // _KEPT, np.int64), 0
+    firsts = {size: np.zeros(size, np.int64) for size in SIZES}
     for turn, batch in enumerate(batches):
         size, second = SIZES[turn // 2 % len(SIZES)], turn % 2
         _draw_batch(stream, bits, places[second], key, batch, size)
         _tally(places[second], places[0, : CARDS * second], pairs[size])
+        firsts[size] += np.bincount(places[second, 0], minlength=size)
         count = _keep(words, kept, count)
     p_values = {}
     for size, counts in pairs.items():
         p_values[f"places among {size}"] = _p_value(counts[0].sum(axis=0) + counts[0].sum(axis=1))
+        p_values[f"first card of a game, among {size}"] = _p_value(firsts[size])
         p_values |= {f"{name}, among {size}": _p_value(table) for name, table in zip(PAIRS, counts, strict=True)}
     return Findings(p_values, count, int((np.diff(np.sort(kept[:count])) == 0).sum()))
 

@@ -101,7 +101,7 @@ def play_lanes(
     cards = Cards(faces, ends, deck, revealed, places, stream)
     key, first, games, revivals, single = terms
     for played in range(0, games, LANES):
-        seed_stream(stream, key, (first + played) // LANES)
+        seed_stream(stream, places, key, (first + played) // LANES)
         set_out(cards)
         store(lives, 0, fill(revivals, np.int32))
         playing = first_lanes(min(games - played, LANES))

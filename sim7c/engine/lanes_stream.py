@@ -17,6 +17,7 @@ from sim7c.kernel.machine import mix
 _A, _B, _C, _COMMON = range(4)  # rows
 _COUNTER, _KEY = range(2)  # in the last row
 _SEEDS = 3 * WORDS + 1
+_WARM_UP = 6  # cards' worth of words thrown away: the seeds have 63 bits, so the first words are not uniform
 
 
 def new_stream() -> Rows:
@@ -25,13 +26,14 @@ def new_stream() -> Rows:
 
 
 @inlined
-def seed_stream(stream: Rows, key: int, batch: int) -> None:
-    """Start the generators of this batch. No other batch of the key gets any of their seeds."""
+def seed_stream(stream: Rows, bits: Rows, key: int, batch: int) -> None:
+    """Start the generators of this batch. No other batch of the key gets any of their seeds. `bits` is scratch."""
     for row in range(_COMMON):
         for generator in range(WORDS):
             stream[row, generator] = mix(key, batch * _SEEDS + row * WORDS + generator)
     stream[_COMMON, _KEY] = mix(key, (batch + 1) * _SEEDS - 1)
     stream[_COMMON, _COUNTER] = 0
+    make_bits(stream, bits, _WARM_UP)
 
 
 @inlined
