@@ -1,5 +1,7 @@
 """`sim7c route`: its input, its options and what it prints."""
 
+from xml.etree import ElementTree
+
 import pandas as pd
 import pytest
 
@@ -104,7 +106,7 @@ def test_a_hopeless_retry_stalls_and_is_no_loss():
 def test_names_stay_text_in_the_table_and_the_plot(tmp_path):
     done = sim7c("route", "--step", "[bold]$x^$\x1b: 5", "--games", 10, "--plot", tmp_path / "route.svg")
     assert "[bold]$x^$\\x1b 5/0 1 100.0% 100.0% 40.0" in " ".join(done.out.split())
-    assert "[bold]$x^$" in (tmp_path / "route.svg").read_text()
+    assert "[bold]$x^$" in [node.text for node in ElementTree.parse(tmp_path / "route.svg").iter()]
 
 
 def test_the_plot_has_a_line_for_each_cell():

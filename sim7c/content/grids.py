@@ -42,7 +42,7 @@ def read_grids(path: Path, header_score: Callable[[Sequence[str]], int]) -> list
     sample = text.lstrip().split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
 
     def fit(delimiter: str) -> int:
-        return max(header_score([cell.strip(' "') for cell in line.split(delimiter)]) for line in sample)
+        return max(header_score(line.split(delimiter, limits.SHEET_COLUMNS)) for line in sample)
 
     delimiter = max(_DELIMITERS, key=fit)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)

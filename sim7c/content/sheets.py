@@ -1,11 +1,13 @@
 """The one reader of tables: CSV, TSV and xlsx, as people save them. What is ambiguous is refused by row and column."""
 
 import difflib
+import math
 import os
 import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from sim7c.content.faces import Face, parse_face
@@ -16,6 +18,7 @@ _YES = {"yes", "y", "x", "true", "on", "✓", "✔", "☑", "oui", "vrai", "ja",
 _NO = {"no", "n", "false", "off", "☐", "non", "faux", "nein", "falsch"}
 _NOTHING = {"", "-", "–", "—"}
 _TOTALS = {"total", "totals", "sum", "subtotal", "grand total"}
+_NUMBER = re.compile(r"[-+]?([0-9]+|[0-9]{1,3}( [0-9]{3})+)([.,][0-9]*)?([eE][-+]?[0-9]+)?")
 _NEAR_SPELLING = 0.75
 
 
@@ -47,10 +50,11 @@ class Row:
         digits = re.sub("[−–]", "-", unicodedata.normalize("NFKC", text)).removeprefix("'")
         if re.fullmatch(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}", digits):
             raise self.fault(column, f'"{text}" may be a decimal or thousands (write it with digits alone)')
-        match = re.fullmatch(r"([-+]?[0-9]{1,18})(?:[.,]0*)?", digits)
-        if not match or not low <= int(match[1]) <= high:
+        match = _NUMBER.fullmatch(digits)
+        number = float(match[0].replace(" ", "").replace(",", ".")) if match else math.nan
+        if not (number.is_integer() and low <= number <= high):
             raise self.fault(column, f'must be a whole number from {low:,} to {high:,}, not "{text[:40]}"')
-        return int(match[1])
+        return int(number)
 
     def is_word(self, column: str) -> bool:
         """Whether the cell is a yes or a no in words, for a column that also takes numbers."""
@@ -87,6 +91,7 @@ class Table:
     rows: tuple[Row, ...]
 
 
+@lru_cache(maxsize=1024)
 def column_name(header: str) -> str:
     """`Skill hand (cards):` as `skill_hand`."""
     words = re.sub(r"\([^()]*\)|\[[^][]*\]", " ", unicodedata.normalize("NFKC", header[:200]).casefold())

@@ -94,6 +94,7 @@ def _name_steps(panels: Sequence[Axes], actions: "pd.DataFrame") -> None:
     labels: dict[float, str] = {}
     for middle, name in zip((starts + ends) / 2, names, strict=True):
         if not labels or middle - max(labels) >= ends.max() / (_MOST_NAMED + 5):
-            labels[middle] = name if len(name) <= _NAME_LENGTH else name[: _NAME_LENGTH - 1] + "…"
+            shown = "".join(filter(str.isprintable, name))  # a control code would spoil an SVG file
+            labels[middle] = shown if len(shown) <= _NAME_LENGTH else shown[: _NAME_LENGTH - 1] + "…"
     above = panels[0].secondary_xaxis("top")
     above.set_xticks(list(labels), list(labels.values()), rotation=40, ha="left", rotation_mode="anchor", fontsize=8.5)
