@@ -180,7 +180,7 @@ def test_a_terminal_gets_colours(monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm-256color")
     monkeypatch.delenv("NO_COLOR", raising=False)
-    assert "48;5;25m" in sim7c("odds").out
+    assert "\x1b[97;44m  97.3%" in sim7c("odds").out
 
 
 @pytest.mark.parametrize("options", [{"deck": ""}, {"max_draw": 60}])

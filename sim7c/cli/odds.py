@@ -14,15 +14,15 @@ from sim7c.errors import InputError
 if TYPE_CHECKING:
     from sim7c.odds.advice import Advice
 
-# Blue for likely and orange for unlikely, which stay apart under the common kinds of colour blindness.
+# Blue for likely and yellow for unlikely, which stay apart under the common kinds of colour blindness.
 _SHADES = (
-    (0.9, "white on color(25)"),
-    (0.75, "black on color(74)"),
-    (0.5, "black on color(153)"),
-    (0.25, "black on color(223)"),
-    (0.0, "black on color(215)"),
+    (0.9, "bright_white on blue"),
+    (0.75, "black on cyan"),
+    (0.5, "black on bright_cyan"),
+    (0.25, "black on bright_yellow"),
+    (0.0, "black on yellow"),
 )
-_DEATH = "bold white on color(124)"
+_DEATH = "bold bright_white on red"
 _LABEL, _CELL = 7, 8
 
 
