@@ -19,11 +19,14 @@ class Agent(BaseModel):
     )
     errand_margin: float = Field(default=0.5, ge=-10, le=50, description="What a hunt or detour must gain to be made.")
     state_dread: float = Field(
-        default=3.0, ge=0, le=50, description="What it would pay to be rid of a State with a penalty."
+        default=2.5, ge=0, le=50, description="What it would pay to be rid of a State, penalties apart."
     )
     hunger: int = Field(default=6, ge=0, le=127, description="With this few cards in the deck it eats whatever it has.")
     food_room: float = Field(
         default=1.0, ge=0, le=5, description="The share of a hunt's yield that the pile must hold first."
+    )
+    fire_room: float = Field(
+        default=0.7, ge=0, le=1, description="The share of its food that the pile must hold before it lights a fire."
     )
     treachery: float = Field(
         default=0.15, ge=0, le=1, description="As a traitor, how often it takes a chance to do harm."

@@ -3,9 +3,10 @@
 from sim7c.kernel.access import event_seats
 from sim7c.kernel.board import seats_at
 from sim7c.kernel.bonuses import any_offered, gather
-from sim7c.kernel.cards import discard_item
+from sim7c.kernel.cards import Fate, discard_item, send
 from sim7c.kernel.deck import discard_revealed, meet_curse, reveal, shuffle_in, unreveal
 from sim7c.kernel.hands import hold
+from sim7c.kernel.items import leave_item
 from sim7c.kernel.jit import kernel
 from sim7c.kernel.log import Event, note
 from sim7c.kernel.machine import lowest_bit, wipe
@@ -229,6 +230,9 @@ def conclude(game: Game) -> None:
     discard_revealed(game)
     if act.worn:
         discard_worn_items(game)
+    if printed.eats and game.zone[act.card] == Zone.ITEM:
+        leave_item(game, act.card)
+        send(game, act.card, Fate.DISCARDED)
     key_consequences(game)
     game.step = Step.CONSEQUENCE
     if act.succeeded:

@@ -64,7 +64,7 @@ def discard_item(game: Game, seat: int, die: int) -> None:
 
 @kernel
 def dispose(game: Game, card: int, fate: int, seat: int) -> None:
-    """Take a card out of play. Terrains and Character cards stay; a discarded card can still be banished or returned."""
+    """Take a card out of play. Terrains and Character cards stay. A discarded one can be banished or returned."""
     zone = game.zone[card]
     kind = game.tables.cards[card].kind
     if kind == Kind.CHARACTER or (kind == Kind.TERRAIN and zone == Zone.BOARD):

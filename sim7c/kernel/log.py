@@ -28,7 +28,7 @@ class Event(Codes):
     SECTION = 17  # section
     CLEARED = 18  # site
     READY = 19  # actions so far: nothing is under way, and an action is to be chosen
-    CHOICE = 20  # step, chooser, legal
+    CHOICE = 20  # step, chooser, legal, how many were
     END = 21  # outcome
 
 

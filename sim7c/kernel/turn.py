@@ -83,11 +83,10 @@ def close(game: Game) -> None:
         _drift(game)
     if game.crowded:
         for seat in range(game.seats):
-            if game.crowded >> seat & 1 and game.present >> seat & 1:
-                if surplus_kind(game, game.heroes[seat]) != Kind.NONE:
-                    game.chooser = seat
-                    game.step = Step.LIMIT
-                    return
+            if (game.crowded & game.present) >> seat & 1 and surplus_kind(game, game.heroes[seat]) != Kind.NONE:
+                game.chooser = seat
+                game.step = Step.LIMIT
+                return
         game.crowded = 0
 
 

@@ -208,6 +208,7 @@ class Action(Constant):
     alone: bool = False
     mandatory: bool = False
     once: bool = False
+    eats: bool = False  # I4: its card leaves its item
     crafts: bool = False  # offered from the hand, and not by the item
     discounts: Annotated[list[U8], 4] = field(default_factory=list)  # in the order of the bits of `discounted`
 

@@ -114,13 +114,15 @@ def pack(value: Record, into: NDArray[Any] | None = None) -> NDArray[Any]:
         if not isinstance(element, RecordType):
             memory[name][slice(len(field)) if length else ...] = field
         elif length:
-            _pack_row(field, cast(type[Record], element), memory[name])
+            pack_row(cast(type[Record], element), field, memory[name])
         else:
             pack(field, memory[name])
     return memory
 
 
-def _pack_row(values: list[Record], record: type[Record], memory: NDArray[Any]) -> None:
+def pack_row(record: type[R], values: list[R], into: NDArray[Any] | None = None) -> NDArray[Any]:
+    """A list of records in memory."""
+    memory = np.zeros(len(values), layout(record)) if into is None else into
     if len(values) > len(memory):
         raise OverflowError(f"a row holds {len(memory)} of {record.__name__}, not {len(values)}")
     if any(isinstance(slot.element, RecordType) for slot in slots(record).values()):
@@ -132,6 +134,7 @@ def _pack_row(values: list[Record], record: type[Record], memory: NDArray[Any]) 
             if slot.length:
                 column = [[*row, *[0] * (slot.length - len(row))] for row in column]
             memory[name][: len(values)] = column
+    return memory
 
 
 def address(memory: NDArray[Any]) -> int:

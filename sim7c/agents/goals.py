@@ -1,0 +1,206 @@
+"""Following the routes: which goal is next, what it needs first, and the action that brings it nearer."""
+
+from sim7c import limits
+from sim7c.agents.chores import light_fire
+from sim7c.agents.draws import aid, best_actor, estimate_with, item_aid
+from sim7c.agents.plan import FAR, Goal, Mind
+from sim7c.agents.ways import distance, drift_on, explore, head_for, wait
+from sim7c.kernel.access import has_target, is_open, is_spent, unmet_condition
+from sim7c.kernel.board import has_terrain
+from sim7c.kernel.choices import PASS, pick, trade
+from sim7c.kernel.items import has_free_die
+from sim7c.kernel.jit import kernel
+from sim7c.kernel.legal import is_offered_by
+from sim7c.kernel.machine import lowest_bit
+from sim7c.kernel.state import Game, Zone
+from sim7c.tables.layout import Kind, Section, Test
+
+_LONGEST_CHAIN = 12  # of actions that each prepare the next
+
+
+@kernel
+def locate(game: Game, mind: Mind, action: int) -> bool:
+    """Whether an action is in play or will be laid by exploring. Sets `mind.card` and `mind.site` (0: it is held)."""
+    prospect = mind.plan.prospects[action]
+    mind.card = mind.site = 0
+    if is_spent(game, action):
+        return False
+    to_come = False
+    for card in range(prospect.first_card, prospect.end_card):
+        zone = game.zone[card]
+        if zone == Zone.BOARD:
+            mind.card = card
+            mind.site = game.holder[card]
+            return True
+        if zone == Zone.HAND or zone == Zone.ITEM or zone == Zone.SATCHEL:
+            mind.card = card
+            return is_offered_by(game, card, action) and (
+                zone == Zone.SATCHEL or game.present >> game.holder[card] & 1 != 0
+            )
+        to_come |= zone != Zone.BANISHED
+    mind.site = prospect.home
+    return to_come and prospect.home != 0 and not game.places[prospect.home].laid
+
+
+@kernel
+def _first_supplier(game: Game, mind: Mind, first: int, end: int, but: int) -> int:
+    """The first that can be found, or failing that the first that is not spent."""
+    fallback = 0
+    for index in range(first, end):
+        action = mind.plan.suppliers[index]
+        if action != but:
+            if locate(game, mind, action):
+                return action
+            fallback = fallback or (0 if is_spent(game, action) else action)
+    return fallback
+
+
+@kernel
+def first_step(game: Game, mind: Mind, action: int) -> int:
+    """The action itself, or one that supplies its card or its prerequisite; located. 0 if there is none."""
+    for _ in range(_LONGEST_CHAIN):
+        prospect = mind.plan.prospects[action]
+        if not action or is_spent(game, action):
+            return 0
+        if not locate(game, mind, action):
+            action = _first_supplier(game, mind, prospect.first_supplier, prospect.end_supplier, action)
+            continue
+        unmet = unmet_condition(game, action, game.present, mind.site)
+        if not unmet or game.tables.conditions[unmet].test == Test.NEAR:
+            return action
+        action = _first_supplier(game, mind, mind.plan.remedies[unmet].first, mind.plan.remedies[unmet].end, action)
+    return 0
+
+
+@kernel
+def _is_done(game: Game, mind: Mind, goal: Goal) -> bool:
+    if game.wins[goal.action] <= mind.credited[goal.action]:
+        return False
+    wants_more = goal.again or (goal.until > 0 and game.counters[goal.counter] < goal.until)
+    return not wants_more or not (
+        first_step(game, mind, goal.action) if goal.again else locate(game, mind, goal.action)
+    )
+
+
+@kernel
+def _step_of_route(game: Game, mind: Mind, curse: int) -> int:
+    """The first step toward a curse's next goal. Goals that cannot be reached are passed over; the route is a ring."""
+    route = mind.plan.routes[curse]
+    for _ in range(route.end - route.first + 1):
+        goal = mind.plan.goals[route.first + mind.progress[curse]]
+        if _is_done(game, mind, goal):
+            mind.credited[goal.action] = game.wins[goal.action] if goal.until else mind.credited[goal.action] + 1
+            mind.goals_done += 1
+        else:
+            action = first_step(game, mind, goal.action)
+            if action:
+                return action
+        mind.progress[curse] = (mind.progress[curse] + 1) % (route.end - route.first)
+        mind.curse = 0
+    return 0
+
+
+@kernel
+def next_goal(game: Game, mind: Mind, site: int) -> int:
+    """The action to make for, located. With several curses, each goal done is followed by the nearest."""
+    if mind.curse and not game.lifted >> mind.curse - 1 & 1:
+        action = _step_of_route(game, mind, mind.curse - 1)
+        if action and mind.curse:
+            return action
+    best, chosen, nearest = 0, 0, 2 * FAR
+    for curse in range(mind.plan.curse_count):
+        action = 0 if game.lifted >> curse & 1 else _step_of_route(game, mind, curse)
+        away = distance(game, mind, site, mind.site) if action and mind.site else 0.0
+        if action and away < nearest:
+            best, chosen, nearest = action, curse + 1, away
+    mind.curse = chosen
+    mind.lead_site = 0
+    locate(game, mind, best)
+    return best
+
+
+@kernel
+def _borrow(game: Game, mind: Mind, action: int, seat: int, seats: int) -> int:
+    """I5: before an action taken alone, have an item handed over if it saves more than the trade costs."""
+    printed = game.tables.actions[action]
+    hero = game.heroes[seat]
+    own = aid(game, mind, seat, printed.type_bit)
+    spare = 0
+    for die in range(limits.ITEMS):
+        if (
+            hero.dice >> die & 1
+            and not hero.items[die].affects & printed.type_bit
+            and game.zone[mind.card] != Zone.ITEM
+        ):
+            spare = hero.items[die].cards[0]
+    if has_free_die(game, hero):
+        spare = 0
+    elif not spare:
+        return PASS
+    plain = estimate_with(game, mind, action, hero.site, own, False) - game.tables.rules.trade_cost
+    for other in range(game.seats):
+        dice = game.heroes[other].dice if other != seat and seats >> other & 1 else 0
+        while dice:
+            lift = item_aid(game, mind, other, lowest_bit(dice), printed.type_bit)
+            if lift > 0 and estimate_with(game, mind, action, hero.site, own + lift, False) < plain:
+                return trade(other, lowest_bit(dice), seat, spare)
+            dice &= dice - 1
+    return PASS
+
+
+@kernel
+def _take_here(game: Game, mind: Mind, action: int, site: int, seats: int) -> int:
+    printed = game.tables.actions[action]
+    card = mind.card
+    if printed.section != Section.ANY and printed.section != game.section:
+        return (
+            wait(game, mind, site, seats)
+            if printed.section == Section.DOWNSTREAM
+            else drift_on(game, mind, site, seats)
+        )
+    if not is_open(game, action, site, seats):
+        wants_fire = unmet_condition(game, action, seats, site) and not game.places[site].fires
+        return light_fire(game, mind, site, seats, FAR) if wants_fire else PASS
+    held = game.zone[card] == Zone.HAND or game.zone[card] == Zone.ITEM
+    seat = game.holder[card] if held else best_actor(game, mind, action, seats)
+    if not card or not seats >> seat & 1 or not has_target(game, action, seat):
+        return PASS
+    if game.tables.cards[card].kind == Kind.WEATHER and not game.tables.sites[site].wind:
+        return PASS
+    mind.movers = seats
+    mind.target = 0
+    if printed.alone and printed.need and seats & seats - 1:
+        return _borrow(game, mind, action, seat, seats) or pick(seat, card, action)
+    return pick(seat, card, action)
+
+
+@kernel
+def standing_place(game: Game, mind: Mind, site: int) -> int:
+    """Where to stand for the action located: its site, or for an obstacle the nearer side."""
+    if not game.tables.sites[mind.site].obstacle or has_terrain(game, mind.site):
+        return mind.site or site
+    best, nearest = 0, 2 * FAR
+    for direction in range(limits.ARROWS):
+        side = game.tables.sites[mind.site].arrows[direction]
+        if side and distance(game, mind, site, side) < nearest:
+            best, nearest = side, distance(game, mind, site, side)
+    return best
+
+
+@kernel
+def pursue(game: Game, mind: Mind, action: int, site: int, seats: int) -> int:
+    """Take a located action, or the next one on the way to it; PASS if there is no way."""
+    for _ in range(_LONGEST_CHAIN):
+        place = standing_place(game, mind, site)
+        if place == site and game.places[mind.site].fog:
+            return explore(game, mind, site, seats, mind.site)
+        if place == site:
+            return _take_here(game, mind, action, site, seats)
+        mind.portal = 0
+        choice = head_for(game, mind, site, seats, place)
+        if not mind.portal:
+            return choice
+        action = first_step(game, mind, mind.portal)
+        if not action:
+            break
+    return PASS

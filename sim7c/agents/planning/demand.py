@@ -1,0 +1,97 @@
+"""How often each type of action comes up, and so what a lasting effect is worth."""
+
+from collections import defaultdict
+from functools import cache
+from typing import NamedTuple
+
+from sim7c.agents.planning.odds import Odds
+from sim7c.tables.layout import Aim, Kind, Modifier, Tables
+
+HORIZON = 20  # terrains ahead that a card held is expected to serve for
+_TYPICAL_STAKE = 4.0
+_MEALS = 1.0  # for each terrain
+_CRAFTS = 0.2
+_SEVENS_IN_A_CARD = 0.12
+
+
+class Usage(NamedTuple):
+    """Actions of one shape, and how many come up for each terrain crossed."""
+
+    cost: int
+    need: int
+    locked: bool
+    retry: bool
+
+
+class Demand:
+    """The actions to be expected, from the mix of cards in the content."""
+
+    def __init__(self, tables: Tables, odds: Odds, goals: list[int]) -> None:
+        self._odds = odds
+        self._rates: dict[int, dict[Usage, float]] = defaultdict(lambda: defaultdict(float))
+        self._saved = cache(self._saved_on)
+        terrains = [card for card in tables.cards if card.kind == Kind.TERRAIN]
+        in_area = {index: sum(card.area == index for card in terrains) for index in range(len(tables.areas))}
+        for index, area in enumerate(tables.areas):
+            self._add(tables, area.explore, in_area[index] / len(terrains), retry=True)
+        decks = {area.number: index for index, area in enumerate(tables.areas) if area.number}
+        for card in tables.cards:
+            share = 1.0
+            if card.number in decks:
+                number = tables.numbers[card.number]
+                share = in_area[decks[card.number]] / (number.end_card - number.first_card)
+            for action in range(card.first_action, card.end_action):
+                printed = tables.actions[action]
+                if card.kind in (Kind.TERRAIN, Kind.OBSTACLE, Kind.PERMANENT, Kind.TEMPORARY, Kind.WEATHER):
+                    certain = printed.mandatory or printed.aim != Aim.NOTHING or card.kind == Kind.PERMANENT
+                    self._add(
+                        tables, action, share * (1 if certain else 0.5) / len(terrains), card.kind != Kind.TEMPORARY
+                    )
+                elif printed.eats or printed.crafts:
+                    self._add(tables, action, (_MEALS if printed.eats else _CRAFTS) / 30, retry=True)
+        for action in goals:
+            self._add(tables, action, 2 / len(terrains), retry=True)
+
+    def _add(self, tables: Tables, action: int, rate: float, retry: bool) -> None:
+        printed = tables.actions[action]
+        if action and rate:
+            self._rates[printed.type_bit][Usage(printed.cost, printed.need, printed.locked, retry)] += rate
+
+    def savings(self, modifiers: list[Modifier]) -> list[tuple[float, float]]:
+        """(cards saved, times expected within the horizon) for these effects used together, the best first."""
+        found = []
+        for type_bit, usages in self._rates.items():
+            active = [modifier for modifier in modifiers if modifier.types & type_bit]
+            if active:
+                worth = sum(modifier.seven_worth for modifier in active)
+                gift = (
+                    sum(modifier.cards for modifier in active),
+                    sum(modifier.successes + modifier.sevens * worth for modifier in active),
+                    worth,
+                    max(modifier.mastery for modifier in active),
+                )
+                recovered = sum(modifier.recovered for modifier in active)
+                found += [(self._saved(usage, *gift) + recovered, rate * HORIZON) for usage, rate in usages.items()]
+        return sorted(found, reverse=True)
+
+    def _saved_on(self, usage: Usage, cards: int, successes: int, seven_worth: int, mastery: int) -> float:
+        def outlay(cost: int, need: int) -> float:
+            stake = _TYPICAL_STAKE / (4 if usage.retry else 1)
+            return min(30, self._odds.outlay(cost, need, locked=usage.locked, stake=stake, retry=usage.retry))
+
+        plain = outlay(usage.cost, usage.need)
+        aided = outlay(max(0, usage.cost + cards), usage.need - successes)
+        if usage.locked and cards < 0:
+            aided = min(aided, outlay(usage.cost, usage.need - successes))
+        lucky = min(aided, _SEVENS_IN_A_CARD * seven_worth * 1.3 * aided) if usage.need > successes else 0
+        return plain - aided + lucky + (usage.cost if mastery >= max(usage.cost, usage.need) else 0)
+
+
+def best_uses(savings: list[tuple[float, float]], uses: float) -> float:
+    """What so many uses save, when each waits for a good occasion."""
+    total = 0.0
+    for saved, times in savings:
+        taken = min(uses, times / 2)  # half of the occasions are missed: the holder is elsewhere, or has better
+        total += max(0.0, saved) * taken
+        uses -= taken
+    return total

@@ -1,0 +1,57 @@
+"""The chances that an agent knows by heart: those of a full deck."""
+
+from collections import Counter
+from functools import lru_cache
+
+import numpy as np
+
+from sim7c.agents.plan import DRAWS, NEEDS, SEVEN_WORTHS
+from sim7c.content.faces import Face, parse_face
+from sim7c.odds.exact import success_grid
+from sim7c.tables.build import Built
+
+_EXACT_DRAWS = 24
+
+
+class Odds:
+    """The chance to fail, and what an action costs when its draw is sized well."""
+
+    def __init__(self, built: Built) -> None:
+        tables = built.tables
+        seated = list(dict.fromkeys([*filter(None, tables.seated), *range(1, tables.character_count + 1)]))
+        cards = list(range(1, tables.common_cards + 1))
+        for character in seated[: tables.rules.players]:
+            cards += range(tables.characters[character].first_skill, tables.characters[character].end_skill)
+        deck = Counter(parse_face(built.names.faces[card]) for card in cards)
+        self.misses = _misses(tuple(sorted(deck.items())), tables.rules.single_halves, tables.rules.auto_success)
+
+    def outlay(self, cost: int, need: int, *, locked: bool, stake: float, retry: bool) -> float:
+        """The cards drawn plus the stake at risk; with `retry`, over all tries until one succeeds."""
+        first = min(max(need, 0), NEEDS - 1) * DRAWS
+        best = 1e3
+        for draw in range(cost, cost + 1 if locked else DRAWS):
+            if draw >= best:
+                break
+            miss = self.misses[first + draw]
+            best = min(best, (draw + miss * stake) / (max(1 - miss, 1e-3) if retry else 1))
+        return best
+
+
+@lru_cache(maxsize=64)
+def _misses(deck: tuple[tuple[Face, int], ...], single: bool, auto_success: int) -> list[float]:
+    """[seven's worth, need, draw], flattened. Past the draws counted exactly, each card adds its mean."""
+    misses = np.ones((SEVEN_WORTHS, NEEDS, DRAWS))
+    size = sum(copies for _, copies in deck)
+    for worth in range(SEVEN_WORTHS):
+        grid = 1 - success_grid(dict(deck), max_draw=_EXACT_DRAWS, seven_worth=worth, single=single)[:NEEDS]
+        misses[worth, :, : _EXACT_DRAWS + 1] = grid
+        mean = sum(n * (face.stars + face.sevens * worth + (face.left + face.right) / 2) for face, n in deck) / max(
+            size, 1
+        )
+        for draw in range(_EXACT_DRAWS + 1, DRAWS):
+            more = int(mean * max(0, min(draw, size) - _EXACT_DRAWS))
+            misses[worth, :, draw] = grid[np.maximum(np.arange(NEEDS) - more, 0), -1]
+    if auto_success:
+        misses[:, :, auto_success:] = 0
+    # Rounded, so that no choice hangs on the last digit of a sum, which may differ between machines.
+    return list(map(float, misses.clip(0, 1).round(9).ravel()))

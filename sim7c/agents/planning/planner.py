@@ -1,0 +1,117 @@
+"""Putting an agent's plan together."""
+
+from collections import defaultdict
+from itertools import accumulate, pairwise
+
+from sim7c.agents.plan import Appraisal, Plan, Prospect, Purpose, Span, Weights
+from sim7c.agents.planning.demand import Demand
+from sim7c.agents.planning.odds import Odds
+from sim7c.agents.planning.reading import TAKING, Reader
+from sim7c.agents.planning.roads import Roads
+from sim7c.agents.planning.supply import Supply
+from sim7c.agents.planning.values import Values
+from sim7c.content.weights import Agent
+from sim7c.tables.build import Built
+from sim7c.tables.layout import Aim, Card, Kind, Verb
+from sim7c.tables.records import slots
+
+_GOAL = 60.0  # the stake of a goal that cannot be tried again
+
+
+def make_plan(built: Built, agent: Agent) -> Plan:
+    """All that this agent knows of these tables."""
+    tables = built.tables
+    goals = [action for route in built.routes for action in route]
+    reader, odds = Reader(tables), Odds(built)
+    values = Values(reader, odds, Demand(tables, odds, goals), agent)
+    supply = Supply(reader, values.bearers, goals)
+    wanted = supply.wanted(goals)
+    prospects = [Prospect(), *(_prospect(values, action, action in wanted) for action in range(1, tables.action_count))]
+    errands: dict[int, list[int]] = defaultdict(list)
+    appraisals: list[Appraisal] = []
+    for index, card in enumerate(tables.cards):
+        is_copy = index > 0 and card is tables.cards[index - 1]
+        appraisals.append(appraisals[-1] if is_copy else _appraise(values, card, prospects))
+        for action in range(card.first_action, card.end_action):
+            prospect = prospects[action]
+            prospect.end_card = index + 1
+            if not is_copy:
+                homes = supply.homes.get(card.number, []) if card.number else []
+                span = supply.span(supply.of_card(card))
+                prospect.first_card, prospect.home = index, homes[0] if homes else 0
+                prospect.first_supplier, prospect.end_supplier = span.first, span.end
+                for site in homes if prospect.purpose == Purpose.GAIN else ():
+                    errands[site].append(action)
+    roads = Roads(values, appraisals, wanted)
+    locales, nearby = roads.locales(errands)
+    remedies = [supply.span(supply.of_condition(condition)) for condition in tables.conditions]
+    ends = accumulate((len(route) for route in built.routes), initial=0)
+    weights = {name: getattr(agent, name) for name in slots(Weights) if name != "random"}
+    return Plan(
+        weights=Weights(random=agent.policy == "random", **weights),
+        paranoia=-values.number(tables.rules.paranoid).total if tables.rules.paranoid else 0.0,
+        curse_count=len(built.routes),
+        routes=[Span(first=first, end=end) for first, end in pairwise(ends)],
+        goals=[goal for route in built.routes for goal in supply.goals(route)],
+        misses=odds.misses,
+        prospects=prospects,
+        appraisals=appraisals,
+        number_worth=[values.number(number).total if number else 0.0 for number in range(len(tables.numbers))],
+        locales=locales,
+        nearby=nearby,
+        edges=roads.edges,
+        remedies=remedies,
+        suppliers=supply.suppliers,
+    )
+
+
+def _prospect(values: Values, action: int, wanted: bool) -> Prospect:
+    printed, reader = values.tables.actions[action], values.reader
+    success, retry = values.success(action), values.can_retry(action)
+    outcomes = reader.likely(printed.success) + reader.likely(printed.failure)
+    return Prospect(
+        worth=success.worth,
+        food=success.food,
+        raw=values.effects(printed.success, at_fire=False).food,
+        stake=values.stake(action) + (_GOAL if wanted and not retry else 0),
+        purpose=_purpose(values, action, wanted),
+        retry=retry,
+        wanted=wanted,
+        travels=values.travels(action),
+        opens=values.opens(action),
+        gathers=printed.crafts
+        or any(op.verb in TAKING and values.number(op.subject).total > 1 for op, _, _ in outcomes),
+        spreads=any(for_everyone for _, _, for_everyone in outcomes),
+    )
+
+
+def _purpose(values: Values, action: int, wanted: bool) -> Purpose:
+    printed = values.tables.actions[action]
+    if printed.crafts:
+        return Purpose.CRAFT
+    if Verb.LIGHT_FIRE in values.reader.verbs(printed.success):
+        return Purpose.FIRE
+    if printed.eats and values.success(action).food and action in values.bearers and values.bearers[action].durability:
+        return Purpose.EAT
+    voluntary = not printed.mandatory and printed.aim == Aim.NOTHING and not values.travels(action)
+    gain = values.success(action)
+    return Purpose.GAIN if voluntary and gain.total > 0 and (gain.food > 0 or not wanted) else Purpose.NONE
+
+
+def _appraise(values: Values, card: Card, prospects: list[Prospect]) -> Appraisal:
+    tables = values.tables
+    actions = range(card.first_action, card.end_action)
+    purposes = {prospects[action].purpose for action in actions}
+    moves = [action for action in actions if tables.actions[action].aim == Aim.CHAIN]
+    waits = [action for action in actions if not tables.actions[action].success and card.kind == Kind.TERRAIN]
+    lifts = [modifier.successes for modifier in tables.modifiers[card.first_modifier : card.end_modifier]]
+    return Appraisal(
+        worth=values.card(card).total,
+        in_hand=values.in_hand(card),
+        move=min(moves, key=values.outlay, default=0),
+        wait=min(waits, key=values.outlay, default=0),
+        lift=max(lifts, key=abs, default=0),
+        chores=bool(purposes - {Purpose.NONE}),
+        food=Purpose.EAT in purposes,
+        lights=Purpose.FIRE in purposes,
+    )

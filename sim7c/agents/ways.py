@@ -1,0 +1,169 @@
+"""Getting from here to there: shortest ways over the map, and the next action along one."""
+
+from sim7c.agents.draws import best_actor, estimate
+from sim7c.agents.plan import FAR, NO_WAY, PACES, WAY_SLOTS, Edge, Mind, Passage
+from sim7c.kernel.access import is_open
+from sim7c.kernel.board import has_obstacle, has_terrain
+from sim7c.kernel.choices import PASS, pick
+from sim7c.kernel.jit import kernel
+from sim7c.kernel.machine import lowest_bit
+from sim7c.kernel.state import Game
+from sim7c.tables.layout import SITE_SLOTS, Aim
+
+
+@kernel
+def _chart(game: Game, mind: Mind, target: int, row: int) -> None:
+    """Fill a row of the atlas, relaxing edges backward from the target."""
+    atlas, plan = mind.atlas, mind.plan
+    for site in range(game.tables.site_count):
+        atlas.paces[row + site] = NO_WAY
+        atlas.edges[row + site] = 0
+    atlas.paces[row + target] = 0
+    atlas.queue[0] = target
+    head, tail = 0, 1
+    while head != tail:
+        site = atlas.queue[head]
+        head = (head + 1) % SITE_SLOTS
+        atlas.queued[site] = False
+        for index in range(plan.locales[site].first_edge, plan.locales[site].end_edge):
+            origin = plan.edges[index].origin
+            paces = min(NO_WAY - 1, atlas.paces[row + site] + plan.edges[index].paces)
+            if paces < atlas.paces[row + origin]:
+                atlas.paces[row + origin] = paces
+                atlas.edges[row + origin] = index
+                if not atlas.queued[origin]:
+                    atlas.queued[origin] = True
+                    atlas.queue[tail] = origin
+                    tail = (tail + 1) % SITE_SLOTS
+
+
+@kernel
+def ways_to(game: Game, mind: Mind, target: int) -> int:
+    """Where the atlas holds the ways to this site. On a large map, targets share rows."""
+    slot = target
+    if (target + 1) * game.tables.site_count > WAY_SLOTS:
+        slot = target % (WAY_SLOTS // game.tables.site_count)
+    row = slot * game.tables.site_count
+    if mind.atlas.targets[slot] != target:
+        mind.atlas.targets[slot] = target
+        _chart(game, mind, target, row)
+    return row
+
+
+@kernel
+def distance(game: Game, mind: Mind, site: int, target: int) -> float:
+    """In cards, as if all were still under fog."""
+    paces = mind.atlas.paces[ways_to(game, mind, target) + site]
+    return FAR if paces == NO_WAY else paces / PACES
+
+
+@kernel
+def is_joined(game: Game, site: int, other: int) -> bool:
+    return game.places[other].region == game.places[site].region and has_terrain(game, other)
+
+
+@kernel
+def _take(game: Game, mind: Mind, card: int, action: int, site: int, seats: int) -> int:
+    if not action or not is_open(game, action, site, seats):
+        return PASS
+    return pick(best_actor(game, mind, action, seats), card, action)
+
+
+@kernel
+def move_to(game: Game, mind: Mind, site: int, seats: int, target: int) -> int:
+    card = game.places[site].card
+    action = mind.plan.appraisals[card].move
+    mind.target = target
+    return pick(lowest_bit(seats), card, action) if action and is_open(game, action, site, seats) else PASS
+
+
+@kernel
+def wait(game: Game, mind: Mind, site: int, seats: int) -> int:
+    card = game.places[site].card
+    return _take(game, mind, card, mind.plan.appraisals[card].wait, site, seats)
+
+
+@kernel
+def explore(game: Game, mind: Mind, site: int, seats: int, fog: int) -> int:
+    mind.target = fog
+    return _take(game, mind, 0, game.tables.areas[game.places[fog].fog].explore, site, seats)
+
+
+@kernel
+def _cross(game: Game, mind: Mind, site: int, seats: int, obstacle: int) -> int:
+    """The cheapest of an obstacle's actions that gets the party across or clears the way."""
+    card = game.places[obstacle].card
+    best, lowest = 0, 2 * FAR
+    for action in range(game.tables.cards[card].first_action, game.tables.cards[card].end_action):
+        if mind.plan.prospects[action].opens and is_open(game, action, site, seats):
+            outlay = estimate(game, mind, action, site, seats) - min(0.0, mind.plan.prospects[action].worth)
+            if outlay < lowest:
+                best, lowest = action, outlay
+    return _take(game, mind, card, best, site, seats)
+
+
+@kernel
+def _fly(game: Game, mind: Mind, edge: Edge, seats: int, row: int) -> int:
+    """As far as the way runs straight over terrains that are laid."""
+    mind.target = edge.to
+    onward = mind.plan.edges[mind.atlas.edges[row + edge.to]]
+    while onward.passage == Passage.FLY and onward.via == edge.via and has_terrain(game, onward.to):
+        mind.target = onward.to
+        onward = mind.plan.edges[mind.atlas.edges[row + onward.to]]
+    for action in range(game.tables.cards[game.weather].first_action, game.tables.cards[game.weather].end_action):
+        if game.tables.actions[action].aim == Aim.FLIGHT and game.tables.actions[action].direction == edge.via:
+            return _take(game, mind, game.weather, action, edge.origin, seats)
+    return PASS
+
+
+@kernel
+def drift_on(game: Game, mind: Mind, site: int, seats: int) -> int:
+    """V2: lift the fog downstream, or wait."""
+    downstream = game.tables.sites[site].downstream
+    return (
+        explore(game, mind, site, seats, downstream) if game.places[downstream].fog else wait(game, mind, site, seats)
+    )
+
+
+@kernel
+def _frontier(game: Game, mind: Mind, site: int, target: int, row: int) -> int:
+    """The terrain, of those joined to this one, from which to go on. A new heading is worth a look at them all."""
+    best = site
+    if mind.heading != target:
+        mind.heading = target
+        least = mind.atlas.paces[row + site] - int(PACES * mind.plan.locales[site].move_cost)
+        for index in range(game.board_count):
+            other = game.board[index]
+            if mind.atlas.paces[row + other] < least and is_joined(game, site, other):
+                best, least = other, mind.atlas.paces[row + other]
+    while is_joined(game, site, mind.plan.edges[mind.atlas.edges[row + best]].to):
+        best = mind.plan.edges[mind.atlas.edges[row + best]].to
+    return best
+
+
+@kernel
+def head_for(game: Game, mind: Mind, site: int, seats: int, target: int) -> int:
+    """The next action on the way to another site, or PASS. One that may need preparing is left in `mind.portal`."""
+    mind.movers = seats
+    if is_joined(game, site, target):
+        return move_to(game, mind, site, seats, target)
+    row = ways_to(game, mind, target)
+    frontier = _frontier(game, mind, site, target, row)
+    if frontier != site:
+        return move_to(game, mind, site, seats, frontier)
+    edge = mind.plan.edges[mind.atlas.edges[row + site]]
+    if edge.passage == Passage.ACTION:
+        mind.portal = edge.via
+        return PASS
+    if edge.passage == Passage.DRIFT:
+        return drift_on(game, mind, site, seats)
+    beside = edge.via if edge.passage == Passage.CROSS else edge.to
+    if game.places[beside].fog:
+        return explore(game, mind, site, seats, beside)
+    if has_obstacle(game, beside):
+        return _cross(game, mind, site, seats, beside)
+    if edge.passage == Passage.FLY and has_terrain(game, beside):
+        return _fly(game, mind, edge, seats, row)
+    if beside != edge.to and is_joined(game, site, beside):  # a terrain has replaced the obstacle
+        return move_to(game, mind, site, seats, beside)
+    return PASS

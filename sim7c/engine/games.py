@@ -1,0 +1,108 @@
+"""Whole games, for the rest of the package: a cell is a scenario at one player count, in one mode, with one agent."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim7c.agents.plan import Plan
+from sim7c.agents.planning.planner import make_plan
+from sim7c.content.scenario import Scenario
+from sim7c.content.setup import combined_mode
+from sim7c.engine.benches import Bench, CompiledBench, InterpretedBench
+from sim7c.engine.events import Narrator
+from sim7c.engine.loop import BATCH_SLOTS, ENTRY, Row
+from sim7c.errors import InputError, unknown
+from sim7c.kernel import jit
+from sim7c.kernel.state import RULES_VERSION, Outcome
+from sim7c.tables.build import build
+from sim7c.tables.records import layout, pack
+
+__all__ = ["RULES_VERSION", "Block", "Cell", "Counts", "Outcome", "load_engine"]
+
+
+class Counts(NamedTuple):
+    """Whole numbers that add up over games. The first two are structured arrays, indexed as in `Cell.names`."""
+
+    actions: NDArray[Any]  # taken, failed, drawn, discarded, recovered
+    designs: NDArray[Any]  # kept, crafted, used
+    deck_sizes: NDArray[np.int64]  # entry n sums the deck as action n + 1 begins; as long as the longest game
+
+
+class Block(NamedTuple):
+    """Games played: a `Row` each, and their counts."""
+
+    rows: NDArray[Any]
+    tally: Counts
+
+
+def load_engine(before_compiling: Callable[[], None] = lambda: None) -> None:
+    """Have the compiled loop ready. `before_compiling` is called if it must be built first."""
+    ENTRY.load(before_compiling)
+
+
+class Cell:
+    """Ready to play, from any number of threads. Raises InputError if it cannot be played."""
+
+    def __init__(self, scenario: Scenario, players: int, mode: str, agent: str, *, interpreted: bool = False) -> None:
+        if agent not in scenario.content.agents:
+            raise InputError(f"agent: {unknown('agent', agent, scenario.content.agents)}")
+        self.settings = combined_mode(scenario.content, mode)
+        self.scenario, self.players, self.mode, self.agent = scenario, players, self.settings.name, agent
+        self.built = build(scenario, players, self.settings)
+        self.names = self.built.names
+        self._interpreted = interpreted
+        self._idle: list[Bench] = []
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_packed"} | {"_idle": []}
+
+    @cached_property
+    def plan(self) -> Plan:
+        """What the agent knows."""
+        return make_plan(self.built, self.scenario.content.agents[self.agent])
+
+    @cached_property
+    def _packed(self) -> tuple[NDArray[Any], NDArray[Any]]:
+        return pack(self.built.tables), pack(self.plan)
+
+    @contextmanager
+    def _bench(self) -> Iterator[Bench]:
+        try:
+            bench = self._idle.pop()
+        except IndexError:
+            interpreted = self._interpreted or jit.interpreted()
+            bench = InterpretedBench(self.built.tables, self.plan) if interpreted else CompiledBench(*self._packed)
+        yield bench
+        self._idle.append(bench)
+
+    def play(self, seed: int, first: int, count: int) -> Block:
+        """Games `first` to `first + count - 1`. Each is the same in any batch. The seed is below 2**63."""
+        rows = np.empty(count, layout(Row))
+        with self._bench() as bench:
+            for done in range(0, count, BATCH_SLOTS):
+                rows[done : done + BATCH_SLOTS] = bench.play(seed, first + done, min(BATCH_SLOTS, count - done))
+            return Block(rows, self._take_counts(bench, rows))
+
+    def log(self, seed: int, game: int) -> NDArray[np.int32]:
+        """One game's events as the kernel wrote them: a row of five numbers each, as in `kernel.log.Event`."""
+        windows: list[NDArray[np.int32]] = []
+        seen, total = 0, 1
+        with self._bench() as bench:
+            while seen < total:
+                self._take_counts(bench, bench.play(seed, game, 1, log_from=seen))
+                total, window = bench.logged()
+                windows.append(window)
+                seen += len(window)
+        return np.concatenate(windows)
+
+    def events(self, seed: int, game: int) -> list[dict[str, Any]]:
+        """One game's events, with names."""
+        return Narrator(self.built).events(self.log(seed, game).tolist())
+
+    def _take_counts(self, bench: Bench, rows: NDArray[Any]) -> Counts:
+        longest = int(rows["actions"].max(initial=0))
+        return Counts(*bench.take_tally(len(self.names.actions), len(self.names.designs), longest))

@@ -1,0 +1,97 @@
+"""The loop that joins the kernel and the policy. Its one entry point plays batches of games."""
+
+from typing import Annotated
+
+from sim7c.agents.plan import Mind
+from sim7c.agents.policy import choose, clear_mind
+from sim7c.kernel.choices import CONCEDE
+from sim7c.kernel.game import advance, start, take_choice
+from sim7c.kernel.jit import Entry, kernel
+from sim7c.kernel.legal import list_choices
+from sim7c.kernel.log import Event, note
+from sim7c.kernel.machine import record_at
+from sim7c.kernel.state import Game, Outcome, Step
+from sim7c.tables.records import I16, I32, I64, LINK, U8, Record
+
+BATCH_SLOTS = 4096
+
+
+class Row(Record):
+    """How one game went."""
+
+    cards: I64  # drawn for actions
+    actions: I32  # begun
+    revivals: I32
+    goals: I32  # of the routes, done; `random` follows none
+    wandered: I32  # actions that a route-following agent chose at random, for want of a way on
+    site: I16  # where the last action was begun
+    action: I16
+    deck: I16  # cards left
+    outcome: U8
+    traitor: bool  # one was dealt
+
+
+class Batch(Record):
+    """Games `first` to `first + count - 1` of a seed."""
+
+    game: Annotated[Game, LINK]
+    mind: Annotated[Mind, LINK]
+    seed: I64
+    first: I64
+    count: I64
+    rows: Annotated[list[Row], BATCH_SLOTS]
+
+
+@kernel
+def _note_choice(game: Game, mind: Mind, choice: int) -> None:
+    list_choices(game, mind.choices)
+    legal = choice == CONCEDE and mind.choices.count == 0
+    for index in range(mind.choices.count):
+        legal |= mind.choices.entries[index] == choice
+    note(game, Event.CHOICE, game.step, game.chooser, int(legal), mind.choices.count)
+
+
+@kernel
+def play_out(game: Game, mind: Mind) -> None:
+    """Play a game that is set up to its end."""
+    while True:
+        advance(game)
+        if game.step == Step.OVER:
+            return
+        choice = choose(game, mind)
+        if game.logging:
+            _note_choice(game, mind, choice)
+        take_choice(game, choice)
+
+
+@kernel
+def _fill_row(game: Game, mind: Mind, row: Row) -> None:
+    row.outcome = game.outcome
+    row.actions = game.actions
+    row.cards = game.cards_drawn
+    row.revivals = game.revivals
+    row.goals = mind.goals_done + (game.outcome == Outcome.WON and not mind.plan.weights.random)
+    row.wandered = mind.wandered
+    row.site = game.act.site
+    row.action = game.act.action
+    row.deck = game.deck.count
+    row.traitor = False
+    for seat in range(game.seats):
+        row.traitor |= game.heroes[seat].traitor
+
+
+@kernel
+def play_batch(batch: Batch) -> None:
+    game, mind = batch.game, batch.mind
+    for index in range(batch.count):
+        start(game, batch.seed, batch.first + index)
+        clear_mind(game, mind, batch.seed, batch.first + index)
+        play_out(game, mind)
+        _fill_row(game, mind, batch.rows[index])
+
+
+def games(address: int) -> None:
+    play_batch(record_at(Batch, address))
+
+
+ENTRY = Entry(games, "void(int64)")

@@ -1,0 +1,242 @@
+"""A scenario, at one player count and mode, as tables."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sim7c import limits
+from sim7c.content import schema, survey
+from sim7c.content.effects import Effect, parse_condition, parse_effects, walk
+from sim7c.content.faces import Face, parse_face
+from sim7c.content.modifiers import parse_modifier
+from sim7c.content.paths import Keys, dotted
+from sim7c.content.scenario import Scenario
+from sim7c.errors import InputError
+from sim7c.tables import layout
+from sim7c.tables.bytecode import Assembler
+from sim7c.tables.geography import DIRECTIONS, lay_out_sites
+from sim7c.tables.inventory import Inventory, Lot
+from sim7c.tables.layout import Action, Aim, Area, Call, Card, Kind, Secret, Section, Tables
+from sim7c.tables.names import ActionName, Design, Names
+
+_ENDLESS = 2**31 - 1
+_AIMS = {"move": Aim.CHAIN, "fly": Aim.FLIGHT, "murder": Aim.CHARACTER, "explore": Aim.FOG}
+_EATING = "eat"
+
+
+@dataclass(frozen=True)
+class Built:
+    """The tables, and what is needed to talk about them."""
+
+    tables: Tables
+    names: Names
+    routes: list[list[int]]  # the goals of each curse played, as actions
+
+
+def build(scenario: Scenario, players: int, mode: schema.Mode) -> Built:
+    """Raises InputError if it cannot be played, or the kernel cannot hold it."""
+    if not scenario.curses:
+        raise InputError(f"{scenario.provenance.label}: there is no curse to play (define one under [curses.ID])")
+    return _Builder(scenario, players, mode).result()
+
+
+def pack_face(face: Face) -> int:
+    """The face as one word of counts."""
+    both = face.left and face.right
+    return (
+        face.stars << layout.STARS
+        | (face.left and not both) << layout.LEFTS
+        | (face.right and not both) << layout.RIGHTS
+        | both << layout.BOTHS
+        | face.sevens << layout.SEVENS
+        | face.curse << layout.CURSES
+    )
+
+
+class _Builder:
+    def __init__(self, scenario: Scenario, players: int, mode: schema.Mode) -> None:
+        self.scenario, self.content, self.players, self.mode = scenario, scenario.content, players, mode
+        self.inventory = Inventory(scenario, players, mode)
+        self.names = Names(curses=list(scenario.curses))
+        self.names.numbers += self.inventory.number_of
+        self.names.characters += self.inventory.character_of
+        self.names.areas += ["", *self.content.areas]  # area 1 is for terrains that name none
+        self.code = Assembler(scenario, self.inventory, self.names)
+        self.actions = [Action()]
+        self.cards = [Card()]
+        self.events = [0] * limits.EVENTS_ON_TERRAIN
+
+    def result(self) -> Built:
+        inventory, code = self.inventory, self.code
+        sites = lay_out_sites(inventory, self.names)
+        for lot in inventory.lots:
+            self._add_lot(lot)
+        areas = [Area(), self._area("", schema.Area()), *(self._area(*item) for item in self.content.areas.items())]
+        rules = self._rules()
+        curses = [self.content.curses[name] for name in self.scenario.curses]
+        setup = code.program(tuple(effect for curse in curses for effect in parse_effects(curse.setup)))
+        code.finish()
+        code.require(len(self.actions) - 1, limits.ACTIONS, "actions")
+        code.require(sum(len(curse.route) for curse in curses), limits.GOALS, "goals")
+        start = min((curse.start for curse in curses), key=lambda key: int(key.split()[-1]))
+        seated = [inventory.character_of[name] for name in self.content.rules.characters]
+        seated = seated[: self.players + sum(entry.event == "join" for entry in self.content.schedule.values())]
+        tables = Tables(
+            rules=rules,
+            start=inventory.numbers[inventory.number_of[start]].site,
+            setup=setup,
+            all_curses=(1 << len(curses)) - 1,
+            advanced=inventory.advanced,
+            common_cards=inventory.common_cards,
+            card_count=len(self.cards),
+            stack_count=len(inventory.stacks),
+            site_count=len(sites),
+            action_count=len(self.actions),
+            counter_count=len(self.names.counters),
+            character_count=len(inventory.character_of),
+            appointment_count=len(self.content.schedule),
+            seated=seated + [0] * (limits.PLAYERS - len(seated)),
+            characters=inventory.characters,
+            appointments=[
+                layout.Appointment(after=entry.after, call=Call[entry.event.upper()], seat=entry.player - 1)
+                for entry in sorted(self.content.schedule.values(), key=lambda entry: entry.after)
+            ],
+            areas=areas,
+            cards=self.cards,
+            events=self.events,
+            actions=self.actions,
+            modifiers=code.modifiers,
+            numbers=inventory.numbers,
+            stacks=inventory.stacks,
+            sites=sites,
+            ops=code.ops,
+            conditions=code.conditions,
+            banners=code.banners,
+        )
+        action_of = {name.id: index for index, name in enumerate(self.names.actions) if name.path.startswith("cards.")}
+        return Built(tables, self.names, [[action_of[goal] for goal in curse.route] for curse in curses])
+
+    def _rules(self) -> layout.Rules:
+        rules, mode = self.content.rules, self.mode
+        murder = self._add_action(("modes", "traitor", "murder"), mode.murder, None, 0) if mode.murder else 0
+        by_count = [rules.limits_for(max(1, count)) for count in range(1 + limits.PLAYERS)]
+        return layout.Rules(
+            players=self.players,
+            single_halves=rules.halves == "single",
+            saving=rules.saving,
+            new_characters=rules.new_characters,
+            fates=min(mode.fates, 255),
+            traitors=min(mode.traitors, 255),
+            auto_success=rules.auto_success,
+            trade_cost=rules.trade_cost,
+            paranoid=self.code.number(rules.paranoid) if rules.paranoia else 0,
+            murder=murder,
+            table_size=rules.table_size,
+            start_discards=mode.start_discards,
+            recovery_penalty=mode.recovery_penalty,
+            save_interval=rules.save_interval,
+            revivals=_ENDLESS if mode.endless else min(mode.revivals, _ENDLESS),
+            action_cap=rules.action_cap,
+            limits=[layout.Limits(**one.model_dump()) for one in by_count],
+        )
+
+    def _area(self, name: str, area: schema.Area) -> Area:
+        return Area(
+            forbids=sum({self.code.type_bits[kind] for kind in area.forbids}),
+            number=self.code.number(f"area {name}"),
+            explore=self._add_action(("areas", name or "fog", "explore"), area.explore, None, 0),
+        )
+
+    def _add_action(self, keys: Keys, action: schema.Action, card: schema.Card | None, design: int) -> int:
+        code = self.code
+        placed = survey.placed(keys, action, card)
+        success = (Effect("explore"), *placed.success) if keys[0] == "areas" else placed.success
+        verbs = {effect.verb for effect in walk(success + placed.failure)}
+        first_condition = len(code.conditions)
+        for phrase in action.requires:
+            code.condition(parse_condition(phrase))
+        end_condition = len(code.conditions)
+        discounts = sorted((code.resource_bits[name], cards) for name, cards in action.discounts.items())
+        self.actions.append(
+            Action(
+                type_bit=code.type_bits[placed.type],
+                discounted=sum(bit for bit, _ in discounts),
+                discounts=[cards for _, cards in discounts],
+                success=code.program(success),
+                failure=code.program(placed.failure),
+                first_condition=first_condition,
+                end_condition=end_condition,
+                cost=action.cost,
+                need=action.need,
+                aim=next((aim for verb, aim in reversed(_AIMS.items()) if verb in verbs), Aim.NOTHING),
+                direction=DIRECTIONS.index(action.direction) if action.direction else 0,
+                section=Section[(action.section or "any").upper()],
+                secret=Secret[(action.secret or "none").upper()],
+                locked=action.locked,
+                everyone=action.everyone,
+                alone=action.alone,
+                mandatory=action.mandatory,
+                once=action.once,
+                eats=placed.type == _EATING,
+                crafts="craft" in verbs,
+            )
+        )
+        self.names.actions.append(ActionName(f"{keys[1]}.{keys[-1]}", dotted(keys), placed.type, design))
+        return len(self.actions) - 1
+
+    def _add_lot(self, lot: Lot) -> None:
+        source, design = lot.source, len(self.names.designs)
+        printed = source if isinstance(source, schema.Card) else None
+        fields: dict[str, Any] = {"design": design, "owner": lot.owner, "number": lot.number, "stack": lot.stack}
+        kind = printed.kind if printed else "character" if source else "curse" if lot.face == "curse" else "skill"
+        if source:
+            section = "cards" if printed else "characters"
+            fields["first_action"] = len(self.actions)
+            for name, action in source.actions.items():
+                self._add_action((section, lot.id, "actions", name), action, printed, design)
+            fields["end_action"] = len(self.actions)
+            fields["mandatory"] = any(action.mandatory for action in source.actions.values())
+            fields |= self._lasting_effects(source.effects)
+        if printed:
+            fields |= self._printed_fields(printed)
+        card = Card(
+            kind=Kind.SKILL if kind == "advanced" else Kind[kind.upper()],
+            face=pack_face(parse_face(lot.face)) if lot.face else 0,
+            **fields,
+        )
+        events = [self.code.number(key) for key in printed.events] if printed else []
+        self.cards += [card] * lot.copies
+        self.events += (events + [0] * (limits.EVENTS_ON_TERRAIN - len(events))) * lot.copies
+        name = source.name or lot.id if source else "Curse" if kind == "curse" else "Skill"
+        self.names.designs.append(Design(lot.id, name, kind))
+        self.names.cards += [design] * lot.copies
+        self.names.faces += [lot.face] * lot.copies
+
+    def _lasting_effects(self, phrases: list[str]) -> dict[str, int]:
+        fields = {"first_modifier": len(self.code.modifiers), "affects": 0, "hinders": 0, "wards": False}
+        for modifier in self.code.add_modifiers(phrases):
+            fields["affects"] |= modifier.types
+            if not modifier.price and (modifier.cards > 0 or modifier.successes < 0 or modifier.recovered < 0):
+                fields["hinders"] |= modifier.types
+            fields["wards"] |= bool(modifier.prevents or modifier.shields)
+        parsed = list(map(parse_modifier, phrases))
+        return fields | {
+            "end_modifier": len(self.code.modifiers),
+            "item_size": sum(modifier.item_size for modifier in parsed),
+            "skill_hand": max(-limits.HAND, min(limits.HAND, sum(modifier.skill_hand for modifier in parsed))),
+        }
+
+    def _printed_fields(self, card: schema.Card) -> dict[str, int]:
+        code = self.code
+        return {
+            "keywords": code.keywords(card.keywords),
+            "resources": sum({code.resource_bits[name] for name in card.resources}),
+            "on_reveal": code.program(parse_effects(card.on_reveal)),
+            "companion": code.number(card.companion),
+            "durability": card.durability,
+            "area": self.names.areas.index(card.area, 2) if card.area else 1,
+            "price": card.price,
+            "banish": card.banish,
+            "spared": card.hunting_ground and not self.content.rules.banish_grounds,
+            "predator": card.predator,
+            "discards": card.discards,
+        }

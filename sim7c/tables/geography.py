@@ -1,0 +1,53 @@
+"""The map: a site for each number that a terrain or obstacle has, or an arrow names."""
+
+from typing import get_args
+
+from sim7c.content import schema
+from sim7c.tables.inventory import Inventory
+from sim7c.tables.layout import Site
+from sim7c.tables.names import Names, SiteName
+
+DIRECTIONS: tuple[schema.Direction, ...] = get_args(schema.Direction)
+
+
+def lay_out_sites(inventory: Inventory, names: Names) -> list[Site]:
+    """The sites, with each number told its own. An arrow to a number that no card has is left out."""
+    cards: dict[str, list[tuple[str, schema.Card]]] = {}
+    for lot in inventory.lots:
+        if lot.number and isinstance(lot.source, schema.Card) and lot.source.key:
+            cards.setdefault(lot.source.key, []).append((lot.id, lot.source))
+    named = {key for group in cards.values() for _, card in group for key in card.arrows.values()}
+    keys = [
+        key for key, group in cards.items() if key in named or any(c.kind in ("terrain", "obstacle") for _, c in group)
+    ]
+    site_of = {key: index + 1 for index, key in enumerate(keys)}
+    sites = [Site(arrows=[0] * len(DIRECTIONS))]
+    for key in keys:
+        name, first = cards[key][0]
+        card = next((card for _, card in cards[key] if card.arrows), first)
+        inventory.numbers[inventory.number_of[key]].site = site_of[key]
+        arrows = [site_of.get(card.arrows.get(direction, ""), 0) for direction in DIRECTIONS]
+        arrows = [
+            0 if other == site_of[key] or other in arrows[:index] else other for index, other in enumerate(arrows)
+        ]
+        sites.append(
+            Site(
+                arrows=arrows,
+                number=inventory.number_of[key],
+                downstream=site_of.get(card.arrows[card.flow], 0) if card.flow else 0,
+                wind=card.wind,
+                obstacle=first.kind == "obstacle",
+            )
+        )
+        names.sites.append(SiteName(name, first.name or name, key, first.area or ""))
+    for index, site in enumerate(sites):
+        site.joins = [
+            other if _is_walkable(site) and _is_walkable(sites[other]) and index in sites[other].arrows else 0
+            for other in site.arrows
+        ]
+    return sites
+
+
+def _is_walkable(site: Site) -> bool:
+    """V1, V2: there is no free move where the wind rose or Flow shows."""
+    return not site.wind and not site.downstream

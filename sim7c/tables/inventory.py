@@ -1,0 +1,118 @@
+"""S1, C1: which physical cards there are, in what order, and the stacks and numbers that they form.
+
+Action cards come first, so that one byte names any of them: the common ones, each character's, the Advanced Skills.
+Then come the Character cards, and then each number's cards, green before gold.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from sim7c import limits
+from sim7c.content import schema, setup, survey
+from sim7c.content.scenario import Scenario
+from sim7c.errors import InputError
+from sim7c.tables.layout import Character, Number, Stack
+
+
+class Lot(NamedTuple):
+    """The copies of one design."""
+
+    id: str
+    source: schema.Card | schema.Character | None  # None for a plain face
+    face: str
+    first: int
+    copies: int
+    owner: int = 0
+    number: int = 0
+    stack: int = 0
+
+
+class Inventory:
+    """The cards of a scenario at one player count and mode."""
+
+    def __init__(self, scenario: Scenario, players: int, mode: schema.Mode) -> None:
+        self._scenario = scenario
+        self._cards = survey.cards_in_box(scenario.content)
+        self.lots: list[Lot] = []
+        self.count = 1
+        self.stacks = [Stack()]
+        self.numbers = [Number()]
+        self.number_of: dict[str, int] = {}
+        self.characters = [Character()]
+        self.character_of: dict[str, int] = {}
+        self._add_common_cards(mode)
+        self.common_cards = self.count - 1
+        self._add_own_cards(players, mode)
+        self.advanced = self._add_stack({name: card for name, card in self._cards.items() if card.kind == "advanced"})
+        if self.count - 1 > limits.ACTION_CARDS:
+            cause = f"{self.count - 1:,} Skill and Curse cards in all are more than the limit of {limits.ACTION_CARDS}"
+            raise InputError(scenario.fault(("deck",), cause))
+        for name, index in self.character_of.items():
+            self.characters[index].card = self.count
+            self._add(name, scenario.content.characters.get(name, schema.Character()), "", 1, owner=index)
+        self._add_numbers()
+
+    def _add(
+        self, name: str, source: schema.Card | schema.Character | None, face: str, copies: int, **more: int
+    ) -> None:
+        if copies:
+            self.lots.append(Lot(name, source, face, self.count, copies, **more))
+            self.count += copies
+
+    def _add_skills(self, owner: str | None, faces: Mapping[str, int]) -> None:
+        index = self.character_of[owner] if owner else 0
+        for name, card in self._cards.items():
+            if card.kind == "skill" and card.owner == owner:
+                self._add(name, card, card.face or "", card.copies, owner=index)
+        for face, copies in faces.items():
+            self._add(face, None, face, copies, owner=index)
+
+    def _add_common_cards(self, mode: schema.Mode) -> None:
+        self._add_skills(None, self._scenario.content.deck.common)
+        self._add("curse", None, "curse", len(self._scenario.curses))
+        for face, copies in mode.deck.items():
+            self._add(face, None, face, copies)
+
+    def _add_own_cards(self, players: int, mode: schema.Mode) -> None:
+        content = self._scenario.content
+        seats = setup.seats(content, players, mode)
+        each = sum(content.deck.character.values())
+        spare = min(seats, max(0, (limits.ACTION_CARDS - self.count) // max(1, each) - seats))
+        names = survey.characters_in_box(content) or [f"character {index + 1}" for index in range(seats + spare)]
+        for name in names:
+            self.character_of[name] = len(self.characters)
+            first = self.count
+            self._add_skills(name, content.deck.character)
+            self.characters.append(Character(first_skill=first, end_skill=self.count))
+        sizes = {
+            name: self.characters[i].end_skill - self.characters[i].first_skill for name, i in self.character_of.items()
+        }
+        largest = list(dict.fromkeys([*content.rules.characters, *sorted(sizes, key=lambda name: -sizes[name])]))
+        deck = self.common_cards + sum(sizes[name] for name in largest[:players])
+        if deck > limits.DECK:
+            cause = f"{deck:,} cards in the Action Deck are more than the limit of {limits.DECK}"
+            raise InputError(self._scenario.fault(("deck",), cause))
+
+    def _add_stack(self, cards: Mapping[str, schema.Card], number: int = 0) -> int:
+        if not cards:
+            return 0
+        stack, first = len(self.stacks), self.count
+        for name, card in cards.items():
+            self._add(name, card, card.face or "", card.copies, number=number, stack=stack)
+        self.stacks.append(Stack(first=first, size=self.count - first))
+        return stack
+
+    def _add_numbers(self) -> None:
+        groups: dict[str, tuple[dict[str, schema.Card], dict[str, schema.Card]]] = defaultdict(lambda: ({}, {}))
+        for name, card in self._cards.items():
+            if not card.face:
+                groups[card.key or f"area {card.area}"][card.color == "gold"][name] = card
+        for key, (green, gold) in groups.items():
+            index, first = len(self.numbers), self.count
+            self.number_of[key] = index
+            stacks = {"green": self._add_stack(green, index), "gold": self._add_stack(gold, index)}
+            self.numbers.append(Number(**stacks, first_card=first, end_card=self.count))
+        for key, index in self.number_of.items():
+            if key.startswith("white "):
+                self.numbers[index].ground = self.number_of.get(key.removeprefix("white "), 0)
