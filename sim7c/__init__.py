@@ -13,8 +13,15 @@ if TYPE_CHECKING:
     from sim7c.api.check import check as check
     from sim7c.api.odds import DrawOdds as DrawOdds
     from sim7c.api.odds import draw_odds as draw_odds
+    from sim7c.api.replay import ReplayResult as ReplayResult
+    from sim7c.api.replay import replay as replay
+    from sim7c.api.report import ReportResult as ReportResult
+    from sim7c.api.report import write_report as write_report
     from sim7c.api.route import RouteResult as RouteResult
     from sim7c.api.route import route as route
+    from sim7c.api.run import RunResult as RunResult
+    from sim7c.api.run import read_results as read_results
+    from sim7c.api.run import run as run
     from sim7c.content.scenario import Scenario as Scenario
     from sim7c.content.scenario import load as load
     from sim7c.errors import InputError as InputError
@@ -27,13 +34,20 @@ _HOMES = {
     "CheckResult": "api.check",
     "DrawOdds": "api.odds",
     "InputError": "errors",
+    "ReplayResult": "api.replay",
+    "ReportResult": "api.report",
     "RouteResult": "api.route",
+    "RunResult": "api.run",
     "Scenario": "content.scenario",
     "catalogue": "api.catalogue",
     "check": "api.check",
     "draw_odds": "api.odds",
     "load": "content.scenario",
+    "read_results": "api.run",
+    "replay": "api.replay",
     "route": "api.route",
+    "run": "api.run",
+    "write_report": "api.report",
 }
 __all__ = sorted(_HOMES)
 

@@ -68,6 +68,13 @@ def require_writable(path: str | os.PathLike[str]) -> None:
         pass
 
 
+def require_output(path: str | os.PathLike[str], *endings: str) -> None:
+    """Likewise, and refuse a name of another kind, so that a slip of the hand never overwrites a scenario."""
+    if Path(path).suffix.lower() not in endings and not os.path.isdir(path):
+        raise InputError(f"{path}: cannot write it: its name must end in {' or '.join(endings)}")
+    require_writable(path)
+
+
 @contextmanager
 def _scratch_beside(path: Path) -> Iterator[tuple[Path, Path]]:
     try:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from sim7c import check
+from sim7c import check, run
 from sim7c.content.sources import shipped_curses
 from tests.command import CASES, LEDGE, ledge_with, sim7c
 
@@ -28,12 +28,17 @@ kind = 'obstacle'
 number = '011'
 arrows = { south = '010', north = '012' }
 """
+OPENING = "curses.ledge.setup = ['take 020']\n"
 MEAT = "[cards.meat]\nkind = 'item'\nnumber = '001'\ndurability = 1\nactions.eat = { success = ['recover 5'] }\n"
 
 
 @pytest.fixture
 def found(tmp_path):
     return lambda more: [(finding.kind, finding.path) for finding in check(ledge_with(tmp_path, more)).findings]
+
+
+def stalled(folder):
+    return run(folder / "island.toml", agent="random", games=20).summary["stalled"][0] / 20
 
 
 def search(*effects, more=""):
@@ -126,8 +131,17 @@ def test_a_curse_that_nothing_lifts_is_found(found):
         event("echo", 20, more="actions.think = { mandatory = true, success = ['discard this', 'take 020'] }"),
     ],
 )
-def test_an_endless_chain_is_found(found, more):
-    assert [kind for kind, _ in found(search("take 020") + more)] == ["endless chain"]
+def test_an_endless_chain_is_found_and_does_stall_games(tmp_path, found, more):
+    assert [kind for kind, _ in found(OPENING + more)] == ["endless chain"]
+    assert stalled(tmp_path) == 1
+
+
+@pytest.mark.parametrize(
+    "more", [event("echo", 20, "take 020"), event("ping", 20, "take 021") + event("pong", 21, "take 020")]
+)
+def test_a_ring_that_runs_out_of_cards_is_a_warning(tmp_path, found, more):
+    assert [kind for kind, _ in found(OPENING + more)] == ["circular chain"]
+    assert stalled(tmp_path) == 0
 
 
 @pytest.mark.parametrize(
@@ -140,8 +154,9 @@ def test_an_endless_chain_is_found(found, more):
         event("echo", 20, more="actions.think = { success = ['discard this', 'take 020'] }"),
     ],
 )
-def test_a_chain_that_ends_passes(found, more):
-    assert found(search("take 020") + more) == []
+def test_a_chain_that_ends_passes(tmp_path, found, more):
+    assert found(OPENING + more) == []
+    assert stalled(tmp_path) == 0
 
 
 @pytest.mark.parametrize(

@@ -122,6 +122,8 @@ def test_only_the_modes_played_count_as_stand_ins():
         lambda text: text.encode("utf-16-be"),
         lambda text: text.encode("cp1252"),
         lambda text: text.rstrip().encode(),
+        lambda text: text.replace(" = ", "\u00a0=\u00a0").encode(),
+        lambda text: f"```toml\n{text}```\n".encode(),
         lambda text: text.replace('"010"', "10").encode(),
     ],
 )

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from sim7c.content import paths, survey
-from sim7c.content.assumptions import Assumption
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.schema import Mode
 from sim7c.content.sources import shipped_curses
@@ -54,11 +53,11 @@ def catalogue(
     return Catalogue({topic: _TOPICS[topic](loaded) for topic in asked})
 
 
-def assumption_row(assumption: Assumption) -> Row:
-    """An assumed value, with its plausible range in words."""
-    plausible = assumption.plausible
-    spelled = f"{plausible[0]} to {plausible[-1]}" if isinstance(plausible, range) else " or ".join(map(str, plausible))
-    return {"path": assumption.path, "value": assumption.value, "plausible": spelled, "why": assumption.why}
+def _assumptions(scenario: Scenario) -> list[Row]:
+    return [
+        {"path": one.path, "value": one.value, "plausible": one.plausible_text, "why": one.why}
+        for one in scenario.assumptions
+    ]
 
 
 def _curses(scenario: Scenario) -> list[Row]:
@@ -152,5 +151,5 @@ _TOPICS: dict[str, Callable[[Scenario], list[Row]]] = {
     "cards": _cards,
     "actions": _actions,
     "rules": _rules,
-    "assumptions": lambda scenario: [assumption_row(one) for one in scenario.assumptions],
+    "assumptions": _assumptions,
 }

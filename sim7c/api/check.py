@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from sim7c.content.checks import Finding, findings
 from sim7c.content.scenario import Scenario, ScenarioLike, load
+from sim7c.content.setup import combined_mode
 from sim7c.content.standins import StandIns, stand_ins
+from sim7c.tables.build import build
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,4 +51,6 @@ def check(scenario: ScenarioLike, *, curses: str | Sequence[str] = (), overrides
     A file that cannot be played at all raises `InputError`, as it does in every call.
     """
     loaded = load(scenario, curses=curses, overrides=overrides)
+    if loaded.curses:
+        build(loaded, 1, combined_mode(loaded.content, "normal"))  # refuses what the kernel cannot hold
     return CheckResult(loaded, tuple(findings(loaded)), stand_ins(loaded))

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import sim7c
-from sim7c.cli import catalogue, check, odds, route
+from sim7c.cli import catalogue, check, odds, replay, report, route, run
 
 app = typer.Typer(
     add_completion=False,
@@ -35,3 +35,6 @@ app.command("odds")(odds.command)
 app.command("route")(route.command)
 app.command("check")(check.command)
 app.command("list")(catalogue.command)
+app.command("run")(run.command)
+app.command("report")(report.command)
+app.command("replay")(replay.command)

@@ -20,6 +20,12 @@ class Assumption:
     plausible: Sequence[int | bool | str]  # a range of whole numbers, or a tuple of choices
     why: str
 
+    @property
+    def plausible_text(self) -> str:
+        """`2 to 4`, or `chain or single`."""
+        values = self.plausible
+        return f"{values[0]} to {values[-1]}" if isinstance(values, range) else " or ".join(map(str, values))
+
 
 def assumptions(sources: Sequence[Source], overridden: Sequence[Keys]) -> list[Assumption]:
     """Every value that is still assumed. Within a file, the last mark to name a value holds."""

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,8 @@ class Provenance:
     label: str
     sources: tuple[Source, ...]
     changes: tuple[tuple[str, tuple[Keys, ...]], ...] = ()  # each override, with the values that it named
+    plays: tuple[str, ...] = ()  # the curses that the files play when no others are picked
+    alias: str = ""  # the name in outputs, where the curses' own would not tell two scenarios apart
 
     def origin(self, keys: Keys) -> str:
         """The override or file that last gave this value, or the table nearest above it."""
@@ -50,12 +52,12 @@ class Scenario:
     @property
     def name(self) -> str:
         """The curses' IDs, joined by `+`."""
-        return "+".join(self.curses)
+        return self.provenance.alias or "+".join(self.curses)
 
     @property
     def title(self) -> str:
         """The curses' names."""
-        return " + ".join(self.content.curses[curse].name or curse for curse in self.curses)
+        return self.provenance.alias or " + ".join(self.content.curses[curse].name or curse for curse in self.curses)
 
     @cached_property
     def digest(self) -> str:
@@ -76,8 +78,12 @@ class Scenario:
             return self
         tree = self.content.model_dump()
         made = tuple((change, tuple(overrides.apply(tree, change))) for change in changes)
-        provenance = Provenance(self.provenance.label, self.provenance.sources, self.provenance.changes + made)
+        provenance = replace(self.provenance, changes=self.provenance.changes + made)
         return Scenario(_chosen(self.curses, tree.get("curses"), provenance), _checked(tree, provenance), provenance)
+
+    def known_as(self, alias: str) -> "Scenario":
+        """The same scenario under another name and title."""
+        return replace(self, provenance=replace(self.provenance, alias=alias))
 
     def amounts(self, pattern: str) -> dict[str, int]:
         """Path = value, for each whole number that a path or glob names."""
@@ -90,6 +96,17 @@ class Scenario:
         if not amounts:
             raise InputError(f"{pattern}: the path names no whole number")
         return amounts
+
+    def to_dict(self) -> dict[str, Any]:
+        """What a saved result keeps, so that its games can be replayed without the files."""
+        return {"curses": list(self.curses), "content": self.content.model_dump()}
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any], label: str) -> "Scenario":
+        """The inverse of `to_dict`, less the marks on assumed values."""
+        provenance = Provenance(label, ())
+        content = _checked(saved["content"], provenance)
+        return cls(_chosen(saved["curses"], content.curses, provenance), content, provenance)
 
     def fault(self, keys: Keys, cause: str) -> str:
         """A message that names the file, the path and the cause."""
@@ -112,7 +129,7 @@ def load(scenario: ScenarioLike, *, curses: str | Sequence[str] = (), overrides:
     for curse in picked:
         if curse not in defined and curse in shipped_curses() and (path := shipped_path(curse)):
             library.add(path)
-    provenance = Provenance(label, tuple(library.sources))
+    provenance = Provenance(label, tuple(library.sources), plays=tuple(plays))
     content = _checked(merge(library.sources), provenance)
     loaded = Scenario(_chosen(picked or plays, content.curses, provenance), content, provenance).changed(overrides)
     _ = loaded.assumptions  # a faulty mark is an error now, not in the middle of a report

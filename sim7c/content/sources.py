@@ -150,7 +150,7 @@ def _read_document(path: Path, label: str) -> dict[str, Any]:
     if re.search(r"^[ \t\[]*(?:[\w\"'-]+ *\. *){64}", text, re.MULTILINE):  # tomllib is quadratic in these
         raise InputError(f"{label}: keys are nested too deeply")
     try:
-        return tomllib.loads(text)
+        return _parsed(text)
     except ValueError as error:
         hint = "; it has curly quotes, and TOML needs straight ones" if re.search("= *\\[?[“”]", text) else ""
         raise InputError(f"{label}: not valid TOML: {error}{hint}") from None
@@ -158,9 +158,19 @@ def _read_document(path: Path, label: str) -> dict[str, Any]:
         raise InputError(f"{label}: values are nested too deeply") from None
 
 
+def _parsed(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        # Text pasted from a page may have no-break spaces and the fence around its code.
+        return tomllib.loads(re.sub(r"(?m)^```(toml)? *$", "", text.replace("\u00a0", " ")))
+
+
 def _split(document: dict[str, Any], label: str) -> tuple[Header, dict[str, Any]]:
     if "format" not in document:
         raise InputError(f'{label}: "format" is missing (start the file with format = {FORMAT})')
+    if document["format"] == str(FORMAT):
+        raise InputError(f"{label}: format: write it without quotes, as format = {FORMAT}")
     if type(document["format"]) is not int or document["format"] != FORMAT:
         raise InputError(f"{label}: format: unknown version {document['format']!r:.40} (this sim7c reads {FORMAT})")
     own = {key: value for key, value in document.items() if key in Header.model_fields}

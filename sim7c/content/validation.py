@@ -1,5 +1,6 @@
 """pydantic's findings, reworded as the file, the path and the cause."""
 
+import re
 from collections.abc import Callable
 from typing import Any, TypeVar, get_args, get_origin
 
@@ -51,7 +52,9 @@ def _reword(model: type[BaseModel], fault: Any, origin: Origin) -> str:
     elif kind in _WANTED:
         cause = f"must be {_WANTED[kind]}, not {shown}"
     elif kind == "literal_error":
-        cause = f"must be {context['expected']}, not {shown}"
+        choices = re.findall("'([^']*)'", context["expected"])
+        cause = unknown("value", str(given), choices)
+        cause += "" if cause.endswith(")") else f" (choose from {', '.join(choices)})"
     elif kind == "greater_than_equal":
         cause = f"must be {context['ge']} or more, not {shown}"
     elif kind == "less_than_equal":

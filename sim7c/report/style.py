@@ -14,8 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import PercentFormatter
 
-from sim7c.errors import InputError
-from sim7c.files import replacing, require_writable
+from sim7c.files import replacing, require_output
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, RED, PINK, SKY, YELLOW = (
@@ -109,9 +108,7 @@ def rendered(figure: Figure, kind: str) -> bytes:
 
 def require_figure_path(path: str | os.PathLike[str]) -> None:
     """Fail now, before any long work, if a figure could not be saved there."""
-    if Path(path).suffix.lower().lstrip(".") not in FORMATS:
-        raise InputError(f"{path}: a figure's name must end in {', '.join('.' + kind for kind in FORMATS)}")
-    require_writable(path)
+    require_output(path, *(f".{kind}" for kind in FORMATS))
 
 
 def save_figure(figure: Figure, path: str | os.PathLike[str]) -> None:

@@ -33,3 +33,8 @@ def counted(count: int, noun: str) -> str:
 def joined(parts: Sequence[str]) -> str:
     """`a, b and c`."""
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def shortened(text: str, most: int) -> str:
+    """The text, cut to this many characters."""
+    return text if len(text) <= most else f"{text[: most - 1]}…"

@@ -33,6 +33,7 @@ def findings(scenario: Scenario) -> list[Finding]:
         ("error", "dangling number", numbers.dangling(content)),
         ("error", "unreachable goal", reached.missed_goals()),
         ("error", "endless chain", chains.endless(content)),
+        ("warning", "circular chain", chains.circular(content)),
         ("warning", "one-way arrow", numbers.one_way_arrows(content)),
         ("warning", "endless gain", gains.loops(content, reached.usable)),
     ]

@@ -14,19 +14,31 @@ _SHOWN = 8
 
 
 def endless(content: Content) -> Iterator[Fault]:
-    """One fault for each ring of numbers in which every card that can be taken leads on."""
+    """One fault for each ring of numbers in which every card that can be taken leads on, and then comes back."""
+    return _rings(content, "its effects never end, since each card brings the next", returning=True)
+
+
+def circular(content: Content) -> Iterator[Fault]:
+    """Rings that end only because their cards are still in play when they are asked for again (C1)."""
+    known = {keys for keys, _ in endless(content)}
+    cause = "its effects lead back to it, and stop only when the cards of a number run out"
+    return (fault for fault in _rings(content, cause, returning=False) if fault[0] not in known)
+
+
+def _rings(content: Content, cause: str, *, returning: bool) -> Iterator[Fault]:
     spent = {e.name for _, _, effects in survey.effect_lists(content) for e in walk(effects) if e.verb == "spend"}
     leads: dict[str, dict[str, set[str]]] = {}
     for number, cards in by_number(survey.cards_in_box(content)).items():
         # A banished card is met once, so it is the others of its number that decide.
         lasting = {name: card for name, card in cards.items() if not _is_banished(card)}
         first = {name: card for name, card in lasting.items() if card.color != "gold"} or lasting
-        if first:
-            leads[number] = {name: _leads_to(name, card, spent) for name, card in first.items()}
+        spare = sum(card.copies for card in lasting.values()) > 1
+        for name, card in first.items():
+            onward = _leads_to(name, card, spent)
+            leads.setdefault(number, {})[name] = _on_return(card, onward, spare=spare) if returning else onward
     while ring := _ring(leads):
-        names = [next(iter(leads[number])) for number in ring]
         shown = " -> ".join(ring if len(ring) <= _SHOWN else [*ring[: _SHOWN - 1], "...", ring[-1]])
-        yield ("cards", names[0]), f"its effects never end, since each card brings the next: {shown}"
+        yield ("cards", next(iter(leads[min(ring)]))), f"{cause}: {shown}"
         for number in ring:
             leads.pop(number, None)
 
@@ -50,7 +62,7 @@ def _is_banished(card: Card) -> bool:
 
 
 def _leads_to(name: str, card: Card, spent: set[str]) -> set[str]:
-    """The numbers that this card is sure to bring, in a way that it can do again."""
+    """The numbers that this card is sure to bring."""
     on_reveal = parse_effects(card.on_reveal)
     forced = [
         survey.placed(("cards", name, "actions", key), action, card)
@@ -62,12 +74,18 @@ def _leads_to(name: str, card: Card, spent: set[str]) -> set[str]:
     if forced and not any(placed.action.once or placed.action.requires for placed in forced):
         results = [placed.success for placed in forced] + [placed.failure for placed in forced if placed.action.need]
         leads |= set.intersection(*(_brought(effects, spent, arriving=card.kind == "terrain") for effects in results))
-    comes_back = card.kind in ("temporary", "state", "terrain") or any(
-        effect.verb in ("discard this", "return this")
-        for effects in (on_reveal, *(placed.success for placed in forced))
-        for effect in walk(effects)
-    )
-    return leads if comes_back else set()
+    return leads
+
+
+def _on_return(card: Card, onward: set[str], *, spare: bool) -> set[str]:
+    """Those of the numbers that a card brings which could find it, or a spare of its number, back in its deck."""
+    forced = [parse_effects(action.success) for action in card.actions.values() if action.mandatory]
+    verbs = {effect.verb for effects in (parse_effects(card.on_reveal), *forced) for effect in walk(effects)}
+    if card.kind == "terrain" or verbs & {"discard this", "return this"}:
+        return onward
+    if card.kind == "temporary" and forced:  # it is discarded once its action is over
+        return onward if spare else onward - {card.key}
+    return onward if card.kind == "state" and spare else set()
 
 
 def _brought(effects: Sequence[Effect], spent: set[str], *, arriving: bool = False) -> set[str]:

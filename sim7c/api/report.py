@@ -1,0 +1,143 @@
+"""`sim7c.write_report`: a run, told as one HTML page."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sim7c.api.run import RunResult, play
+from sim7c.content.scenario import Scenario, ScenarioLike, load
+from sim7c.errors import InputError
+from sim7c.files import require_output, require_writable
+from sim7c.runner import cells
+from sim7c.runner.choices import Names, PlayerCounts
+from sim7c.runner.results import CellResult
+from sim7c.runner.stopping import Budget
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from sim7c.report.overview import Chapter
+
+DEFAULT_SCENARIO = "voracious-goddess"
+DEFAULT_GAMES = 5000
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReportResult(RunResult):
+    """A run, with the page that was written about it."""
+
+    page: Path
+    _scenarios: tuple[Scenario, ...] = field(repr=False)
+
+    def figures(self) -> "dict[str, Figure]":
+        """Every figure of the page, by name."""
+        from sim7c.report import figures
+
+        chapters, footnote = self._chapters(), self.stand_ins.footnote
+        made = {}
+        if len(self._scenarios) > 1:
+            made["ranking"] = figures.sheet(figures.ranking_panels(self._cells), footnote=footnote)
+        for chapter in chapters:
+            prefix = re.sub(r"[^\w+-]", "_", f"{chapter.scenario.name[:100]}-{chapter.agent[:40]}-") * (
+                len(chapters) > 1
+            )
+            for name, panels in chapter.panels().items():
+                if panels:
+                    made[prefix + name] = figures.sheet(panels, footnote=footnote, title=chapter.scenario.title)
+        return made
+
+    def export(self, folder: str | os.PathLike[str]) -> None:
+        """Save every figure as PNG and SVG, and every table as CSV."""
+        from sim7c.report.sheets import write_csv
+        from sim7c.report.style import save_figure
+
+        for name, figure in self.figures().items():
+            for kind in ("png", "svg"):
+                save_figure(figure, Path(folder, f"{name}.{kind}"))
+        marks = self.summary[["curse", "players", "mode", "agent", "stand_in"]]
+        for name, table in self.tables.items():
+            keys = [key for key in marks.columns if key in table and key != "stand_in"]
+            marked = (
+                table if "stand_in" in table else table.merge(marks.groupby(keys, as_index=False)[["stand_in"]].any())
+            )
+            write_csv(marked, Path(folder, f"{name}.csv"))
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {**super().to_dict(), "page": str(self.page)}
+
+    def _chapters(self) -> "list[Chapter]":
+        from sim7c.report.overview import Chapter
+
+        chapters = []
+        for scenario in self._scenarios:
+            own = [cell for cell in self._cells if cell.key.curse == scenario.name]
+            for agent in dict.fromkeys(cell.key.agent for cell in own):
+                played = [cell for cell in own if cell.key.agent == agent]
+                chapters.append(Chapter(scenario, played, partial(_replay_command, scenario, self.seed)))
+        return chapters
+
+
+def write_report(
+    scenarios: ScenarioLike | Sequence[ScenarioLike] = DEFAULT_SCENARIO,
+    *,
+    out: str | os.PathLike[str] = "report.html",
+    export: str | os.PathLike[str] | None = None,
+    players: PlayerCounts = "1-4",
+    mode: Names = "normal,easy,prodigy,hardcore",
+    agent: Names = "steady",
+    games: int | None = None,
+    precision: float | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    overrides: Iterable[str] = (),
+    curses: str | Sequence[str] = (),
+    progress: bool = False,
+) -> ReportResult:
+    """Play as `run` does (5,000 games a cell by default), and write the page. Several scenarios are ranked.
+
+    `export` names a folder for the figures as PNG and SVG and the tables as CSV.
+    """
+    budget = Budget.of(games, precision, default=DEFAULT_GAMES)
+    given = [scenarios] if isinstance(scenarios, Scenario | str | os.PathLike) else list(scenarios)
+    changes = [overrides] if isinstance(overrides, str) else list(overrides)
+    loaded = _told_apart([load(one, curses=curses, overrides=changes) for one in given or [DEFAULT_SCENARIO]])
+    chosen = cells.grid(loaded, players=players, modes=mode, agents=agent)
+    require_output(out, ".html", ".htm")
+    if export is not None:
+        require_writable(Path(export, "summary.csv"))
+    run = play(chosen, budget, seed=seed, threads=threads, progress=progress)
+    played = {one.name: getattr(run, one.name) for one in fields(run)}
+    result = ReportResult(**played, page=Path(out), _scenarios=tuple(loaded))
+
+    from sim7c.report import overview
+
+    overview.page(result._chapters(), stand_ins=run.stand_ins, seed=run.seed, rules_version=run.rules_version).save(out)
+    if export is not None:
+        result.export(export)
+    return result
+
+
+def _told_apart(scenarios: list[Scenario]) -> list[Scenario]:
+    """Two files that play the same curse, such as a curse and an overlay on it, go by their files' names."""
+    names = [scenario.name for scenario in scenarios]
+    apart = [one.known_as(one.provenance.label) if names.count(one.name) > 1 else one for one in scenarios]
+    for index, scenario in enumerate(apart):
+        if scenario.name in (earlier.name for earlier in apart[:index]):
+            raise InputError(f"{scenario.provenance.label}: it is given twice")
+    return apart
+
+
+def _replay_command(scenario: Scenario, seed: int, cell: CellResult, game: int) -> str:
+    key, provenance = cell.key, scenario.provenance
+    options = [("--players", key.players), ("--mode", key.mode), ("--agent", key.agent), ("--seed", seed)]
+    options += [("--curse", "+".join(scenario.curses))] if scenario.curses != provenance.plays else []
+    options += [("--set", change) for change, _ in provenance.changes]
+    return shlex.join(
+        ["sim7c", "replay", provenance.label, str(game), *(str(word) for pair in options for word in pair)]
+    )

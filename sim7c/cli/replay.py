@@ -1,0 +1,32 @@
+"""`sim7c replay`."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+import sim7c
+from sim7c.cli import options, output
+
+
+def command(
+    source: Annotated[str, Argument(metavar="SCENARIO", help="A scenario as for run, or a run's Parquet file.")],
+    game: Annotated[int, Argument(metavar="[GAME]", help="The game's number, from 0.")] = 0,
+    players: Annotated[str | None, Option(metavar="N", help="The player count.  [default: 1]")] = None,
+    mode: Annotated[str | None, Option("--mode", metavar="MODE", help="The mode.  [default: normal]")] = None,
+    agent: Annotated[str | None, Option("--agent", metavar="AGENT", help="The agent.  [default: steady]")] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="The run's seed.  [default: 0]")] = None,
+    overrides: options.Overrides = None,
+    curses: options.Curses = None,
+    json: options.Json = False,
+) -> None:
+    """Print one game of a run, action by action.
+
+    Give the options that the run had. A Parquet file holds them all, and needs only those that pick one of its cells.
+    """
+    result = sim7c.replay(
+        source, game, players=players, mode=mode, agent=agent, seed=seed, overrides=overrides or (), curses=curses or ()
+    )
+    if json:
+        output.print_json(result.to_dict())
+    else:
+        output.say(result.transcript)

@@ -1,0 +1,52 @@
+"""`sim7c report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import sim7c
+from sim7c.cli import options, output, summary
+
+
+def command(
+    scenarios: Annotated[
+        list[str] | None,
+        Argument(metavar="[SCENARIO]...", help="Files or shipped curses, to be ranked.  [default: voracious-goddess]"),
+    ] = None,
+    players: options.Players = "1-4",
+    modes: options.Modes = "normal,easy,prodigy,hardcore",
+    agents: options.Agents = "steady",
+    games: options.Games = None,
+    precision: options.Precision = None,
+    seed: options.Seed = 0,
+    threads: options.Threads = None,
+    overrides: options.Overrides = None,
+    curses: options.Curses = None,
+    out: Annotated[Path, Option(metavar="FILE.html", help="The page.")] = Path("report.html"),
+    export: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Also save the figures as PNG and SVG, and the tables as CSV.")
+    ] = None,
+    json: options.Json = False,
+) -> None:
+    """Play games and write one self-contained HTML page.
+
+    Plays 5,000 games for each player count and mode, unless --games or --precision says otherwise.
+    """
+    result = sim7c.write_report(
+        scenarios or (),
+        out=out,
+        export=export,
+        players=players,
+        mode=modes,
+        agent=agents,
+        games=games,
+        precision=precision,
+        seed=seed,
+        threads=threads,
+        overrides=overrides or (),
+        curses=curses or (),
+        progress=True,
+    )
+    summary.show(result.to_dict(), json=json)
+    output.note(f"Wrote {out}" + (f", and figures and tables in {export}" if export else ""))

@@ -1,0 +1,55 @@
+"""The terminal table of a run, made from what `--json` would print."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sim7c.cli import output
+from sim7c.report.words import counted, digits_for, percent, percent_range
+
+Row = dict[str, Any]
+
+
+def show(run: dict[str, Any], *, json: bool) -> None:
+    """Print the result, with notes on standard error about anything amiss."""
+    cells = run["cells"]
+    if json:
+        output.print_json(run)
+    else:
+        tables: dict[str, list[Row]] = {}
+        for cell in cells:
+            tables.setdefault(f"{cell['curse']}, played by {cell['agent']}", []).append(cell)
+        for title, rows in tables.items():
+            _print_cells(rows, title=title)
+            output.say()
+        games = counted(sum(cell["games"] for cell in cells), "game")
+        output.say(f"{games} in {run['seconds']:.2f} s, seed {run['seed']}. Actions and cards are means for a game.")
+        output.say_wrapped(run["stand_ins"]["note"])
+    if not run["precision_reached"]:
+        output.note(f"note: the games ran out before every interval was within {run['precision']:g} either way")
+    if chains := sum(cell["stalled_chain"] for cell in cells):
+        output.note(f"note: an endless chain of effects stalled {counted(chains, 'game')}; try sim7c check")
+
+
+def _print_cells(cells: list[Row], *, title: str) -> None:
+    betrayed = any(cell["traitor_games"] for cell in cells)
+    columns: dict[str, Callable[[Row], object]] = {
+        "players": lambda cell: cell["players"],
+        "mode": lambda cell: cell["mode"],
+        "games": lambda cell: f"{cell['games']:,}",
+        "loyal win" if betrayed else "win rate": lambda cell: percent(
+            cell["win_rate"], digits_for(cell["low"], cell["high"])
+        ),
+        "95% interval": lambda cell: percent_range(cell["low"], cell["high"]),
+        "traitor win": lambda cell: percent(cell["traitor_wins"] / cell["games"]) if cell["traitor_games"] else "",
+        "stalled": lambda cell: f"{cell['stalled']:,}",
+        "actions": lambda cell: f"{cell['mean_actions']:.1f}",
+        "cards": lambda cell: f"{cell['mean_cards']:.1f}",
+        "revivals": lambda cell: f"{cell['mean_revivals']:.2f}",
+    }
+    if not betrayed:
+        del columns["traitor win"]
+    if not any(cell["mean_revivals"] for cell in cells):
+        del columns["revivals"]
+    output.print_table(
+        list(columns), [[text(cell) for text in columns.values()] for cell in cells], title=title, left=2
+    )

@@ -1,0 +1,125 @@
+"""A cell is one scenario, player count, mode and agent. Here cells are set up, and played to a budget."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from sim7c.content import setup
+from sim7c.content.scenario import Scenario
+from sim7c.errors import InputError, unknown
+from sim7c.runner import choices
+from sim7c.runner.counts import Counts
+from sim7c.runner.pool import Pool, Span, interruptibly
+from sim7c.runner.progress import Progress, announce_compiling
+from sim7c.runner.stopping import Budget
+
+if TYPE_CHECKING:
+    from sim7c.engine.games import Cell
+
+Rows = NDArray[Any]
+RowSink = Callable[[int, int, Rows], None]
+"""Takes a cell's place, the number of a block's first game, and the block's rows."""
+
+
+_NO_ACTION = "outside actions"
+
+
+class Choice(NamedTuple):
+    """What makes a cell."""
+
+    scenario: Scenario
+    players: int
+    mode: str
+    agent: str
+
+
+@dataclass(frozen=True)
+class Labels:
+    """What the indices of a cell's rows and counts stand for. Index 0 is no site, or no action."""
+
+    sites: list[str]  # card numbers
+    site_names: list[str]
+    actions: list[str]  # paths
+    action_names: list[str]
+    action_types: list[str]
+
+    @classmethod
+    def of(cls, cell: "Cell") -> "Labels":
+        """The labels of a cell."""
+        names = cell.names
+        sites, actions = names.sites[1:], names.actions[1:]
+        deeds = [one.id.rpartition(".")[2].replace("-", " ") for one in actions]
+        owners = [names.designs[one.design].name or one.id.partition(".")[0] for one in actions]
+        return cls(
+            sites=["", *(one.number for one in sites)],
+            site_names=["no terrain", *(one.name for one in sites)],
+            actions=["", *(one.path for one in actions)],
+            action_names=[_NO_ACTION, *(f"{owner}: {deed}" for owner, deed in zip(owners, deeds, strict=True))],
+            action_types=[_NO_ACTION, *(one.type for one in actions)],
+        )
+
+
+def grid(
+    scenarios: Iterable[Scenario], *, players: choices.PlayerCounts, modes: choices.Names, agents: choices.Names
+) -> list[Choice]:
+    """Every combination, checked before anything is compiled or played.
+
+    Player counts that are too few for a mode are left out, as long as another count suits it.
+    """
+    counts, modes, agents = choices.player_counts(players), choices.names("mode", modes), choices.names("agent", agents)
+    found = []
+    for scenario in scenarios:
+        content = scenario.content
+        if not scenario.curses:
+            raise InputError(
+                f"{scenario.provenance.label}: there is no curse to play (add [curses.ID], or use --curse)"
+            )
+        for agent in agents:
+            if agent not in content.agents:
+                raise InputError(f"agent: {unknown('agent', agent, content.agents)}")
+        combined = {mode.name: mode for mode in map(partial(setup.combined_mode, content), modes)}
+        for count, mode, agent in product(counts, combined.values(), agents):
+            if not 1 <= count < mode.min_players <= max(counts):
+                setup.deck_faces(content, count, mode, len(scenario.curses))
+                found.append(Choice(scenario, count, mode.name, agent))
+    return found
+
+
+def build(chosen: Iterable[Choice]) -> "list[Cell]":
+    """The cells, with the engine ready to play them. The first call on a machine compiles it, and says so."""
+    from sim7c.engine.games import Cell, load_engine
+
+    cells = [Cell(*choice) for choice in chosen]
+    interruptibly(lambda: load_engine(announce_compiling))
+    return cells
+
+
+def play(
+    cells: "Sequence[Cell]", pool: Pool, *, seed: int, budget: Budget, progress: Progress, sink: RowSink | None = None
+) -> list[Counts]:
+    """Play each cell until the budget says to stop. The sink gets the rows, in the order of cells and games."""
+    totals = [Counts() for _ in cells]
+    expected = [budget.expected_total(0, 1)] * len(cells)
+    done = 0
+    for place, (cell, counts) in enumerate(zip(cells, totals, strict=True)):
+        work = partial(_counted, cell, seed, sink is not None)
+        while (total := budget.next_total(played := counts.games, counts.interval.half_width)) > played:
+            expected[place] = max(total, budget.expected_total(played, counts.interval.half_width))
+            for block in pool.play([Span(work, played, total - played)]):
+                block_counts, rows = block.result
+                counts.add(block_counts)
+                if sink and rows is not None:
+                    sink(place, block.first, rows)
+                done += block.count
+                progress(done, sum(expected))
+        expected[place:] = [counts.games] * (len(cells) - place)
+    return totals
+
+
+def _counted(cell: "Cell", seed: int, with_rows: bool, first: int, count: int) -> tuple[Counts, Rows | None]:
+    block = cell.play(seed, first, count)
+    return Counts.of(block, first), block.rows if with_rows else None

@@ -1,0 +1,25 @@
+"""The examples of the README and of the pages on commands and the API work as written."""
+
+import re
+import shlex
+
+import pytest
+
+from tests.command import ROOT, sim7c
+
+PAGES = ["README.md", "docs/commands.md", "docs/api.md"]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = (ROOT / page).read_text(encoding="utf-8")
+    commands = [shlex.split(line, comments=True) for line in re.findall(r"^    sim7c (.*)", text, re.MULTILINE)]
+    programs = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    assert commands or programs
+    for command in commands:
+        smaller = {"run": ["--games=20"], "report": ["--games=20", "--players=2", "--mode=normal"]}
+        finished = sim7c(*command, *smaller.get(command[0], []))
+        assert finished.code == 0, (command, finished.err)
+    for program in programs:
+        exec(program, {})
