@@ -46,7 +46,7 @@ def test_encodings_delimiters_and_line_ends(tmp_path, encoding, delimiter, line_
 @pytest.mark.parametrize(
     "text",
     [
-        "Our trek, day 1, by the river\n\n Action ;DRAW; Need (stars) ;Retry?\n;;;\nCafé ;3,0;2.00;X\n\nWalk;1E+00;-;\n;;;",
+        "Our trek, day 1, north\n\n Action ;DRAW; Need (stars) ;Retry?\n;;;\nCafé ;3,0;2.00;X\n\nWalk;1E+00;-;\n;;;",
         "Draw\n" + CLEAN,
         "sep=;\n" + CLEAN.replace(",", ";"),
         ',"action", "draw",need,retry,,\n,"Café", "3",+2,TRUE,,\n,Walk,1\n',
