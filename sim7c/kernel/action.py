@@ -154,7 +154,8 @@ def successes_with(game: Game, seven_worth: int, sevens: int) -> int:
     single = game.tables.rules.single_halves
     pairs = count_pairs(faces >> LEFTS & FACE_MASK, faces >> RIGHTS & FACE_MASK, faces >> BOTHS & FACE_MASK, single)
     lucky = (act.seven_worth + seven_worth) * ((faces >> SEVENS & FACE_MASK) + act.sevens + sevens)
-    return (faces >> STARS & FACE_MASK) + pairs + lucky + act.bonus
+    successes: int = (faces >> STARS & FACE_MASK) + pairs + lucky + act.bonus
+    return successes
 
 
 @kernel

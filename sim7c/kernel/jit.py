@@ -16,19 +16,26 @@ OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapp
 """No allocation or reference counting, and no check on division: compiled code never divides by 0."""
 
 _marked: list[Callable[..., Any]] = []
-_inlined: set[Callable[..., Any]] = set()
+_attributes: dict[str, tuple[str, ...]] = {}  # LLVM's, by function name
 _lock = threading.Lock()
 
 
 def kernel(function: Callable[P, T]) -> Callable[P, T]:
     """Let compiled code call this function."""
     _marked.append(function)
+    _attributes.setdefault(function.__qualname__, ())
     return function
 
 
 def inlined(function: Callable[P, T]) -> Callable[P, T]:
-    """As `kernel`, with the body put in place of each call. It is for the lanes, whose arguments are large."""
-    _inlined.add(function)
+    """As `kernel`, with the body put in place of each call."""
+    _attributes[function.__qualname__] = ("alwaysinline",)
+    return kernel(function)
+
+
+def rare(function: Callable[P, T]) -> Callable[P, T]:
+    """As `kernel`, for what few actions need: it is kept out of the way of the rest."""
+    _attributes[function.__qualname__] = ("noinline", "cold")
     return kernel(function)
 
 
@@ -61,13 +68,14 @@ class Entry(Generic[P, T]):
         import numba
         from numba.extending import register_jitable
 
-        from sim7c.kernel import cache, lowering
+        from sim7c.kernel import cache, linking, lowering
 
         lowering.install(checked())
+        options = OPTIONS | {"pipeline_class": linking.PlainCompiler}
         while _marked:
-            function = _marked.pop()
-            register_jitable(**OPTIONS, forceinline=function in _inlined)(function)
-        dispatcher = numba.njit(**OPTIONS)(self._function)
-        cache.load_or_compile(dispatcher, self._signature, f"checked={checked()}", before_compiling)
+            register_jitable(**options)(_marked.pop())
+        dispatcher = numba.njit(**options)(self._function)
+        with linking.as_one_program(self._function.__qualname__, _attributes):
+            cache.load_or_compile(dispatcher, self._signature, f"checked={checked()}", before_compiling)
         compiled: Callable[P, T] = dispatcher
         return compiled
