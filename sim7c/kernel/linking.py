@@ -51,6 +51,25 @@ class _Part(codegen.JITCodeLibrary):  # type: ignore[misc]
     def finalize(self) -> None:
         self._finalized = True
 
+    def _link_callees(self, module: Any) -> None:
+        waiting, linked = list(self._linking_libraries), set()
+        while waiting:
+            library = waiting.pop()
+            if library not in linked:
+                linked.add(library)
+                is_part = isinstance(library, _Part)
+                module.link_in(library._final_module if is_part else library._get_module_for_linking(), preserve=True)
+                waiting += library._linking_libraries if is_part else ()
+
+    def _get_module_for_linking(self) -> Any:
+        """For a caller that numba builds its own way, which expects all callees to come along."""
+        module = self._final_module.clone()
+        self._link_callees(module)
+        for function in module.functions:
+            if not function.is_declaration:
+                function.linkage = "linkonce_odr"
+        return module
+
 
 class _Program(_Part):
     """An entry point."""
@@ -58,16 +77,7 @@ class _Program(_Part):
     def finalize(self) -> None:
         module = self._final_module
         exported = {function.name for function in module.functions if not function.is_declaration}
-        waiting, linked = list(self._linking_libraries), set()
-        while waiting:
-            library = waiting.pop()
-            if library not in linked:
-                linked.add(library)
-                module.link_in(
-                    library._get_module_for_linking() if not isinstance(library, _Part) else library._final_module,
-                    preserve=True,
-                )
-                waiting += library._linking_libraries if isinstance(library, _Part) else ()
+        self._link_callees(module)
         for function in module.functions:
             if not function.is_declaration and function.name not in exported:
                 function.linkage = "internal"
