@@ -38,7 +38,7 @@ def found(tmp_path):
 
 
 def stalled(folder):
-    return run(folder / "island.toml", agent="random", games=20).summary["stalled"][0] / 20
+    return run(folder / "island.toml", games=20).summary["stalled"][0] / 20
 
 
 def search(*effects, more=""):
@@ -128,7 +128,8 @@ def test_a_curse_that_nothing_lifts_is_found(found):
         event("echo", 20, "discard this", "take 020"),
         event("ping", 20, "discard this", "take 021") + event("pong", 21, "return this", "take 020"),
         event("echo", 20, "count n", "discard this", "if n >= 1: take 020"),
-        event("echo", 20, more="actions.think = { mandatory = true, success = ['discard this', 'take 020'] }"),
+        event("ping", 20, more="actions.think = { mandatory = true, success = ['take 021'] }")
+        + event("pong", 21, more="actions.think = { mandatory = true, success = ['take 020'] }"),
     ],
 )
 def test_an_endless_chain_is_found_and_does_stall_games(tmp_path, found, more):

@@ -13,6 +13,8 @@ PAGES = ["README.md", "docs/commands.md", "docs/api.md"]
 @pytest.mark.parametrize("page", PAGES)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    for module in ("page", "style"):  # rendering is most of the time, and test_report.py covers it
+        monkeypatch.setattr(f"sim7c.report.{module}.rendered", lambda figure, kind: b"")
     text = (ROOT / page).read_text(encoding="utf-8")
     commands = [shlex.split(line, comments=True) for line in re.findall(r"^    sim7c (.*)", text, re.MULTILINE)]
     programs = re.findall(r"```python\n(.*?)```", text, re.DOTALL)

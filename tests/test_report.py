@@ -86,7 +86,7 @@ def test_no_difference_is_claimed_without_evidence(tmp_path):
     ("change", "words"),
     [
         ("cards.shore.actions.climb.need=9", "No game was won"),
-        ("cards.shore.actions.climb.success=lift ledge", "A typical win takes 1 action."),
+        ("cards.shore.actions.climb.failure=lift ledge", "No game was lost"),
         ("cards.shore.actions.climb.requires=keys > 0", "had no action left to take"),
         ("cards.shore.actions.climb.failure=recover 9", "a loop that gains cards without end"),
     ],

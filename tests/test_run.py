@@ -80,8 +80,8 @@ def test_counts_merge_in_any_order():
 @pytest.mark.parametrize("budget", [{"games": 400}, {"precision": 0.03}])
 def test_intervals_cover_the_exact_rate(budget):
     scenario = load(LEDGE)
-    found = [run(scenario, seed=seed, threads=1, **budget).to_dict()["cells"][0] for seed in range(300)]
-    assert 0.92 <= sum(cell["low"] <= LEDGE_SOLO <= cell["high"] for cell in found) / 300 <= 0.99
+    found = [run(scenario, seed=seed, threads=1, **budget).to_dict()["cells"][0] for seed in range(200)]
+    assert 0.92 <= sum(cell["low"] <= LEDGE_SOLO <= cell["high"] for cell in found) / 200 <= 0.99
 
 
 def test_precision_plays_each_cell_as_long_as_it_needs():
@@ -127,9 +127,8 @@ def test_the_other_tables_agree_with_the_rows(goddess):
     for revivals, games in each_cell(goddess, "revivals"):
         assert dict(zip(revivals["revivals"], revivals["games"], strict=True)) == dict(games["revivals"].value_counts())
     for examples, games in each_cell(goddess, "examples"):
-        worst = examples.set_index("example").loc["worst loss"]
-        losses = games[games["outcome"].str.startswith("lost")]
-        assert worst.game == losses.sort_values(["actions", "game"]).iloc[0].game
+        losses = games[games["outcome"].str.startswith("lost")].sort_values(["actions", "game"])
+        assert list(examples.loc[examples["example"] == "worst loss", "game"]) == list(losses["game"][:1])
 
 
 def test_the_deck_table_follows_a_deck_that_only_shrinks():

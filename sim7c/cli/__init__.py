@@ -1,5 +1,7 @@
 """The `sim7c` command. Each subcommand is one thin file over one call of the API, listed in app.py."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -14,6 +16,7 @@ def main() -> None:
     """Run the command. Bad input exits with 2 and Ctrl-C with 130, both without a traceback."""
     # The linear algebra library would start a thread for each core, only to leave them idle.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # or Python would search all of numba for garbage on its way out
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

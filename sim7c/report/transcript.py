@@ -58,7 +58,8 @@ class Transcript:
 
     def __init__(self, events: Iterable[Event]) -> None:
         self.turns: list[Turn] = []
-        self._lines = [_Line("Set-up")]
+        self._heading = _Line("Set-up")
+        self._lines = [self._heading]
         self._zones: dict[int, str] = {}
         self._sizes: Counter[str] = Counter()
         self._sizes_told = (0, 0)
@@ -110,24 +111,26 @@ class Transcript:
         self.turns.append(Turn(number, player, site, event["action"], event["type"], event["cost"], event["need"]))
         price = f"locked {event['cost']}/{event['need']}" if event["locked"] else f"{event['cost']}+/{event['need']}"
         label = event["action"].rpartition(".")[2].replace("-", " ")
-        what = event["type"] if label == event["type"] else f"{label} ({event['type']})"
+        what = label
         if "victim" in event:
             what += f" {self._who(event['victim'])}"
         elif "target" in event:
             what += f" to {self._place(event['target'])}" if "name" in event else f" the fog on {event['target']}"
         if event.get("name", self._terrains.get(site)) != self._terrains.get(site):
             what += f" [{event['name']}]"
-        self._lines.append(_Line(f"{number:>4}. {self._who(player)} at {self._place(site)}: {what}, {price}"))
+        price = price if label == event["type"] else f"{event['type']} {price}"
+        self._heading = _Line(f"{number:>4}. {self._who(player)} at {self._place(site)}: {what}, {price}")
+        self._lines.append(self._heading)
         self._doing = ""
 
     def _on_party(self, event: Event) -> None:
         if helpers := [self._who(player) for player in event["players"] if player != self.turns[-1].player]:
-            self._say(f"with {joined(helpers)}")
+            self._heading.text += f", with {joined(helpers)}"
 
     def _on_use(self, event: Event) -> None:
-        self._list(
-            f"{self._who(event['player'])} uses", event["name"] + (f" ({event['effect']})" if "effect" in event else "")
-        )
+        who = self._who(event["player"])
+        name = "their ability" if event["name"] == who else event["name"]
+        self._list(f"{who} uses", f"{name} ({event['effect']})" if "effect" in event else name)
 
     def _on_draw(self, event: Event) -> None:
         self._doing = "draw"
@@ -187,7 +190,7 @@ class Transcript:
         if zone == "shown":
             return "sees" if self._doing in ("reveal", "learn") and origin == "stock" else ""
         if zone in ("pile", "past", "stock") and origin in _HELD:
-            return "no longer" if event["kind"] == "state" else "gives up"
+            return "no longer" if event["kind"] == "state" else "discarded:"
         if zone in ("pile", "past") and origin == "shown":
             return "leaves behind"
         if zone in ("past", "stock") and origin == "board":
