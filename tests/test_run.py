@@ -149,7 +149,9 @@ def test_loyal_and_traitor_wins_are_apart(tmp_path):
     cell, games = result.summary.iloc[-1], result.games[result.games["mode"] == "traitor"]
     assert cell.traitor_games / 3000 == pytest.approx(2 / 7, abs=0.03)
     assert 0 < cell.traitor_wins == (games["traitor"] & games["outcome"].str.startswith("lost")).sum()
-    assert "traitor win" in sim7c("run", LEDGE, "--players", 2, "--mode", "traitor", "--games", 100).out
+    shown = sim7c("run", LEDGE, "--players", "1-2", "--mode", "traitor", "--games", 100)
+    assert "traitor win" in shown.out
+    assert "its rows start at 2" in shown.err
 
 
 def test_a_saved_run_is_stamped_and_reads_back(goddess):
@@ -160,6 +162,13 @@ def test_a_saved_run_is_stamped_and_reads_back(goddess):
     assert back.to_dict() == goddess.to_dict()
     for name, table in back.tables.items():
         pd.testing.assert_frame_equal(table, goddess.tables[name])
+
+
+def test_a_result_never_takes_the_rows_of_a_later_run(tmp_path):
+    first = run(LEDGE, games=5, out=tmp_path / "games.parquet")
+    run(LEDGE, games=6, out=tmp_path / "games.parquet")
+    with pytest.raises(InputError, match="another run"):
+        _ = first.games
 
 
 def test_other_files_are_not_taken_for_results(tmp_path):

@@ -123,7 +123,7 @@ def _saved_cell(path: str | os.PathLike[str], game: int, wanted: dict[str, Any])
             f"{path}: it was played by rules version {run['rules_version']}, and this sim7c plays {RULES_VERSION}; "
             f"replay it with sim7c {run['version']}"
         )
-    found = list(map(CellResult.from_dict, run["cells"]))
+    found: Sequence[CellResult] = run["cells"]
     for option, value in wanted.items():
         played = list(dict.fromkeys(str(getattr(cell.key, option)) for cell in found))
         if value is None and len(played) > 1:

@@ -80,6 +80,8 @@ class RunResult:
             raise InputError('games: a run keeps its rows only on disk; give it out="FILE.parquet"')
         from sim7c.runner import saved
 
+        if read_results(self.path).to_dict() != self.to_dict():
+            raise InputError(f"{self.path}: another run has been saved there since")
         return saved.read_games(self.path)
 
     def plot(self) -> "Figure":
@@ -188,7 +190,7 @@ def read_results(path: str | os.PathLike[str]) -> RunResult:
         precision=found["precision"],
         rules_version=found["rules_version"],
         path=Path(path).absolute(),
-        _cells=tuple(map(CellResult.from_dict, found["cells"])),
+        _cells=found["cells"],
     )
 
 

@@ -48,5 +48,5 @@ def command(
         curses=curses or (),
         progress=True,
     )
-    summary.show(result.to_dict(), json=json)
+    summary.show(result.to_dict(), players=players, json=json)
     output.note(f"Wrote {out}" + (f", and figures and tables in {export}" if export else ""))

@@ -41,4 +41,4 @@ def command(
         out=out,
         progress=True,
     )
-    summary.show(result.to_dict(), json=json)
+    summary.show(result.to_dict(), players=players, json=json)

@@ -5,11 +5,12 @@ from typing import Any
 
 from sim7c.cli import output
 from sim7c.report.words import counted, digits_for, percent, percent_range
+from sim7c.runner.choices import player_counts
 
 Row = dict[str, Any]
 
 
-def show(run: dict[str, Any], *, json: bool) -> None:
+def show(run: dict[str, Any], *, players: str, json: bool) -> None:
     """Print the result, with notes on standard error about anything amiss."""
     cells = run["cells"]
     if json:
@@ -24,6 +25,10 @@ def show(run: dict[str, Any], *, json: bool) -> None:
         games = counted(sum(cell["games"] for cell in cells), "game")
         output.say(f"{games} in {run['seconds']:.2f} s, seed {run['seed']}. Actions and cards are means for a game.")
         output.say_wrapped(run["stand_ins"]["note"])
+    for mode in dict.fromkeys(cell["mode"] for cell in cells):
+        fewest = min(cell["players"] for cell in cells if cell["mode"] == mode)
+        if fewest > min(player_counts(players)):
+            output.note(f"note: {mode} needs more players, so its rows start at {fewest}")
     if not run["precision_reached"]:
         output.note(f"note: the games ran out before every interval was within {run['precision']:g} either way")
     if chains := sum(cell["stalled_chain"] for cell in cells):
@@ -46,6 +51,9 @@ def _print_cells(cells: list[Row], *, title: str) -> None:
         "cards": lambda cell: f"{cell['mean_cards']:.1f}",
         "revivals": lambda cell: f"{cell['mean_revivals']:.2f}",
     }
+    if len({cell["games"] for cell in cells}) == 1:  # which lets the table fit 80 columns
+        title += f": {counted(cells[0]['games'], 'game')}{' a row' * (len(cells) > 1)}"
+        del columns["games"]
     if not betrayed:
         del columns["traitor win"]
     if not any(cell["mean_revivals"] for cell in cells):

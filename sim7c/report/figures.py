@@ -66,7 +66,8 @@ def survival_panels(cells: Cells) -> list[Panel]:
 
 def deck_panels(cells: Cells) -> list[Panel]:
     """The size of the Action Deck over time, a line for each player count."""
-    return [Panel(title, partial(_deck, group, _horizon(cells))) for title, group in _by_mode(cells).items()]
+    fullest = max(survival.deck(cell)["mean_deck"].to_numpy().max(initial=1) for cell in cells)
+    return [Panel(title, partial(_deck, group, _horizon(cells), fullest)) for title, group in _by_mode(cells).items()]
 
 
 def share_panels(cells: Cells) -> list[Panel]:
@@ -182,15 +183,15 @@ def _survival(cells: Cells, horizon: int, axes: Axes) -> None:
     axes.legend(loc="best", handlelength=1.2)
 
 
-def _deck(cells: Cells, horizon: int, axes: Axes) -> None:
+def _deck(cells: Cells, horizon: int, fullest: float, axes: Axes) -> None:
     for cell in cells:
         sizes = survival.deck(cell)
-        sizes = sizes[(sizes["games"] >= cell.counts.games / 50) & (sizes["actions"] <= horizon)]
+        sizes = sizes[(sizes["games"] >= cell.counts.games / 20) & (sizes["actions"] <= horizon)]
         sizes = sizes[:: max(len(sizes) // _MOST_POINTS, 1)]
         axes.plot(sizes["actions"], sizes["mean_deck"], color=_color(cell), label=counted(cell.key.players, "player"))
     _over_time(axes, horizon, "mean cards in the deck")
-    axes.set_ylim(bottom=0)
-    axes.legend(loc="best", handlelength=1.2)
+    axes.set_ylim(0, 1.04 * fullest)
+    axes.legend(loc="best", handlelength=1.2, ncols=2, columnspacing=1)
 
 
 def _shares(cell: CellResult, horizon: int, axes: Axes) -> None:

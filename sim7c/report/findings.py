@@ -162,9 +162,9 @@ def _losses(base: Cells) -> Iterator[Point]:
     places = pooled_losses(base, "site").head(3).to_dict("records")
     if len(places) > 1:
         others = joined([f"{place['name']} ({percent(place['share'], 0)})" for place in places[1:]])
-        where = f"It saw {percent(places[0]['share'], 0)} of the losses; next come {others}."
+        where = f"It sees {percent(places[0]['share'], 0)} of the losses; next come {others}."
         yield (
-            f"{places[0]['name']} ended the most games.",
+            f"The most games are lost at {places[0]['name']}.",
             f"{where} Of all losses, {why.replace(' from', ' come from', 1)}.",
         )
     else:
@@ -178,10 +178,10 @@ def _cards(base: Cells) -> Iterator[Point]:
         return
     costly = joined([f"{kind} ({cards:,.0f})" for kind, cards in spent[spent > 0].head(3).items()])
     recovered = table["recovered"]
-    back = "None comes back."
+    back = "It recovers none."
     if recovered.any():
-        back = f"{recovered.sum():,.0f} come back, above all through “{recovered.idxmax()}” ({recovered.max():,.0f})."
-    yield f"A game spends {spent.sum():,.0f} cards.", f"The most go on {costly}. {back}"
+        back = f"It recovers {recovered.sum():,.0f}, above all through {recovered.idxmax()} ({recovered.max():,.0f})."
+    yield f"A game spends {spent.sum():,.0f} cards.", f"The costliest types of action are {costly}. {back}"
 
 
 def _traitors(cells: Cells) -> Iterator[Point]:

@@ -29,7 +29,7 @@ _ABOUT_ENDINGS = (
 )
 _ABOUT_THE_DECK = (
     "The mean size of the Action Deck in the games still going. It can rise late, as the weakest parties drop out. "
-    "A line stops when under 2% of the games are left."
+    "A line stops when under 5% of the games are left."
 )
 
 

@@ -1,5 +1,6 @@
 """A game's events, told action by action. Bookkeeping that a player would not mention is left out."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ _ENDINGS = {
     "stalled_chain": "Stalled: a chain of effects does not end.",
 }
 _HELD = ("hand", "item", "satchel")
+_UNNAMED = re.compile(r"character \d+")  # where the content has no characters
 _INDENT = " " * 6
 _MOST_IN_A_LINE = 60
 
@@ -94,15 +96,18 @@ class Transcript:
 
     def _on_seat(self, event: Event) -> None:
         player, known = event["player"], self._players.get(event["player"])
-        name = event["name"] or f"Player {player}"
+        named = event["name"] and not _UNNAMED.fullmatch(event["name"])
+        name = event["name"] if named else f"Player {player}"
         self._traitor |= event["traitor"]
         if not event["present"]:
             self._say(f"{self._who(player)} {'leaves for a while' if event['name'] else 'is eliminated'}")
+            if not event["name"]:
+                self._players.pop(player, None)
         elif known == name:
             self._say(f"{name} is back")
         else:
             self._players[player] = name
-            part = f"player {player} is {name}" if event["name"] else f"player {player} sits down"
+            part = f"player {player} is {name}" if named else f"player {player} sits down"
             self._say(part + ", and is a traitor" * event["traitor"])
 
     def _on_begin(self, event: Event) -> None:

@@ -53,7 +53,8 @@ class Labels:
         names = cell.names
         sites, actions = names.sites[1:], names.actions[1:]
         deeds = [one.id.rpartition(".")[2].replace("-", " ") for one in actions]
-        owners = [names.designs[one.design].name or one.id.partition(".")[0] for one in actions]
+        areas = {f"areas.{key}.explore": area.name for key, area in cell.scenario.content.areas.items()}
+        owners = [names.designs[one.design].name or areas.get(one.path) or one.id.partition(".")[0] for one in actions]
         return cls(
             sites=["", *(one.number for one in sites)],
             site_names=["no terrain", *(one.name for one in sites)],

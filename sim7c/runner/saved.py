@@ -15,7 +15,7 @@ from sim7c.errors import InputError
 from sim7c.files import replacing
 from sim7c.runner.cells import Labels, Rows
 from sim7c.runner.counts import OUTCOMES, outcome_of
-from sim7c.runner.results import CellKey
+from sim7c.runner.results import CellKey, CellResult
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -87,7 +87,7 @@ def writing(
 
 
 def read_run(path: str | os.PathLike[str]) -> dict[str, Any]:
-    """The stamp, together with what `finish` was given. No row is read."""
+    """The stamp, together with what `finish` was given, its cells as `CellResult`s. No row is read."""
     with _reading(path):
         notes = pq.read_metadata(Path(path)).metadata or {}
         if _STAMP not in notes:
@@ -95,7 +95,8 @@ def read_run(path: str | os.PathLike[str]) -> dict[str, Any]:
         stamp = json.loads(notes[_STAMP])
         if stamp["format"] != FORMAT:
             raise InputError(f"{path}: format: unknown version {stamp['format']} (this sim7c reads {FORMAT})")
-        return {**stamp, **json.loads(notes[_RUN])}
+        run = json.loads(notes[_RUN])
+        return {**stamp, **run, "cells": tuple(map(CellResult.from_dict, run["cells"]))}
 
 
 def read_games(path: str | os.PathLike[str]) -> "pd.DataFrame":
