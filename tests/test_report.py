@@ -79,7 +79,7 @@ def test_no_difference_is_claimed_without_evidence(tmp_path):
     twin = ledge_with(tmp_path, "[modes.same]")
     write_report(twin, players=1, mode="normal,same,prodigy", games=300, out=tmp_path / "r.html")
     text = Page(tmp_path / "r.html").text
-    assert "same makes no detectable difference and prodigy adds" in text
+    assert "same makes no difference that these games can detect and prodigy adds" in text
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from matplotlib.transforms import offset_copy
 from sim7c.analysis import survival
 from sim7c.report import style
 from sim7c.report.words import counted, percent, shortened
+from sim7c.runner.counts import LOST, WON
 from sim7c.runner.results import CellResult
 
 Cells = Sequence[CellResult]
@@ -105,7 +106,7 @@ def ranking_panels(cells: Cells) -> list[Panel]:
     panels = []
     for (mode, agent), ranked in ranking.groupby(["mode", "agent"], sort=False):
         group = [cell for cell in cells if (cell.key.mode, cell.key.agent) == (mode, agent)]
-        title = f"{mode}, {agent}" if ranking["agent"].nunique() > 1 else str(mode)
+        title = mode_name(group[0]) + f", {agent}" * (ranking["agent"].nunique() > 1)
         panels.append(Panel(title, partial(_ranking, group, list(ranked["curse"])), height=1.5 + 0.5 * len(ranked)))
     return panels
 
@@ -123,6 +124,11 @@ def game_panel(turns: pd.DataFrame, *, title: str) -> Panel:
     return Panel(title, draw, width=7, height=3.6)
 
 
+def mode_name(cell: CellResult) -> str:
+    """`easy`, `hardcore (stand-in)`."""
+    return cell.key.mode + " (stand-in)" * bool(cell.stand_ins.modes)
+
+
 def cell_name(cell: CellResult) -> str:
     """`normal, 2 players`."""
     return f"{cell.key.mode}, {counted(cell.key.players, 'player')}"
@@ -133,14 +139,15 @@ def _by_mode(cells: Cells, *, among: Cells = ()) -> dict[str, list[CellResult]]:
     several = [name for name in ("curse", "agent") if len({getattr(cell.key, name) for cell in among or cells}) > 1]
     groups: dict[str, list[CellResult]] = {}
     for cell in cells:
-        mode = cell.key.mode + " (stand-in)" * bool(cell.stand_ins.modes)
-        groups.setdefault(", ".join([mode, *(getattr(cell.key, name) for name in several)]), []).append(cell)
+        groups.setdefault(", ".join([mode_name(cell), *(getattr(cell.key, name) for name in several)]), []).append(cell)
     return groups
 
 
 def _horizon(cells: Cells) -> int:
-    """The actions by which nearly every game is over, so that one long game does not squeeze the rest."""
-    return max(1, *(math.ceil(1.02 * survival.quantile(cell.counts.spread("actions"), 0.998)) for cell in cells))
+    """The actions by which nearly every win and loss has come, so that a few long games do not squeeze the rest."""
+    decided = [cell.counts.spread("actions", WON) + cell.counts.spread("actions", LOST) for cell in cells]
+    lengths = [games for games in decided if games.any()] or [cell.counts.spread("actions") for cell in cells]
+    return max(1, *(math.ceil(1.02 * survival.quantile(games, 0.998)) for games in lengths))
 
 
 def _color(cell: CellResult) -> str:

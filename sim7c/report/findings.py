@@ -130,7 +130,7 @@ def _modes(base: Cells, cells: Cells) -> Iterator[Point]:
         highest = fmean(new.counts.interval.high - old.counts.interval.low for new, old in pairs)
         name = f"{mode} (a stand-in)" if pairs[0][0].stand_ins.modes else mode
         if lowest <= 0 <= highest:
-            changes.append(f"{name} makes no detectable difference")
+            changes.append(f"{name} makes no difference that these games can detect")
         else:
             sizes[mode] = change
             changes.append(f"{name} {'adds' if change > 0 else 'costs'} {abs(change):.{int(abs(change) < 3)}f} points")
@@ -199,6 +199,8 @@ def _stalls(cells: Cells) -> Iterator[Point]:
     outcomes = sum((cell.counts.outcomes for cell in cells[1:]), cells[0].counts.outcomes)
     if stalled := int(outcomes[STALLED].sum()):
         kinds = zip(OUTCOMES[STALLED], outcomes[STALLED].tolist(), strict=True)
-        why = joined([f"{count:,} {_STALLS[kind]}" for kind, count in kinds if count])
+        why = joined(
+            [f"{'Each' if count == stalled else f'{count:,}'} {_STALLS[kind]}" for kind, count in kinds if count]
+        )
         lead = f"{counted(stalled, 'game')} stalled ({percent(stalled / outcomes.sum(), 2)})."
         yield lead, f"{why}. A stalled game counts as played, and as neither won nor lost."

@@ -138,6 +138,7 @@ def _grid(cells: Cells, value: Callable[[CellResult], object]) -> Table:
 def _ranking(cells: Cells) -> Section:
     ranking = survival.ranking(survival.summary(cells))
     titles = {cell.key.curse: cell.title for cell in cells}
+    names = {cell.key.mode: figures.mode_name(cell) for cell in cells}
     base = findings.first_mode(cells)[0].key
     blocks: list[Block] = [
         Paragraph("Hardest first. Each rate is the mean over the player counts, with its 95% interval.")
@@ -152,7 +153,12 @@ def _ranking(cells: Cells) -> Section:
         }
         order = played.loc[played["mode"] == base.mode, "curse"]
         rows = [[titles[curse], *(rates.get((curse, mode), "") for mode in modes)] for curse in order]
-        blocks.append(Table([f"curse ({agent})" if ranking["agent"].nunique() > 1 else "curse", *modes], rows))
+        blocks.append(
+            Table(
+                [f"curse ({agent})" if ranking["agent"].nunique() > 1 else "curse", *map(names.__getitem__, modes)],
+                rows,
+            )
+        )
     return Section("The curses ranked", [*blocks, _gallery(figures.ranking_panels(cells), "Win rates by curse")])
 
 

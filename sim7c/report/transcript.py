@@ -116,7 +116,7 @@ class Transcript:
         self.turns.append(Turn(number, player, site, event["action"], event["type"], event["cost"], event["need"]))
         price = f"locked {event['cost']}/{event['need']}" if event["locked"] else f"{event['cost']}+/{event['need']}"
         label = event["action"].rpartition(".")[2].replace("-", " ")
-        what = label
+        what = f"fly {label}" if label in ("north", "east", "south", "west") and event["type"] == "fly" else label
         if "victim" in event:
             what += f" {self._who(event['victim'])}"
         elif "target" in event:
