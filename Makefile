@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: report test lint constraints clean
+.PHONY: report test lint figure constraints clean
 
 report: $(VENV)/.has-run
 	$(BIN)/sim7c report --out out/report.html --export out/report
@@ -16,6 +16,10 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint
 	$(BIN)/ruff check .
 	$(BIN)/mypy
 
+# Renew the README's figure.
+figure: report
+	cp out/report/survival.png docs/survival.png
+
 # Pin the newest versions that pyproject.toml allows.
 constraints:
 	$(PYTHON) -m venv --clear build/pins
@@ -25,14 +29,14 @@ constraints:
 clean:
 	rm -rf $(VENV) build out
 
-$(BIN)/python:
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "sim7c needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.has-run: pyproject.toml constraints.txt | $(BIN)/python
+$(VENV)/.has-run: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/python -m pip install -q --disable-pip-version-check -c constraints.txt -e .
 	@touch $@
 
-$(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/python
+$(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/python -m pip install -q --disable-pip-version-check -c constraints.txt -e ".[$*]"
 	@touch $@

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from sim7c.report.overview import Chapter
 
 DEFAULT_SCENARIO = "voracious-goddess"
-DEFAULT_GAMES = 5000
+DEFAULT_GAMES = 2000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,7 +99,7 @@ def write_report(
     curses: str | Sequence[str] = (),
     progress: bool = False,
 ) -> ReportResult:
-    """Play as `run` does (5,000 games a cell by default), and write the page. Several scenarios are ranked.
+    """Play as `run` does (2,000 games a cell by default), and write the page. Several scenarios are ranked.
 
     `export` names a folder for the figures as PNG and SVG and the tables as CSV.
     """

@@ -12,7 +12,7 @@ _TOPICS = "Any of curses, modes, agents, characters, cards, actions, rules and a
 
 def command(
     scenario: Annotated[
-        str | None, Argument(metavar="[SCENARIO]", help="A file or a shipped curse.  [default: all that is shipped]")
+        str | None, Argument(metavar="SCENARIO", help="A file or a shipped curse.  [default: all that is shipped]")
     ] = None,
     topics: Annotated[str, Option("--show", metavar="TOPICS", help=_TOPICS)] = "curses,modes,agents,characters",
     overrides: options.Overrides = None,

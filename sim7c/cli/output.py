@@ -48,7 +48,8 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], *, tit
         table.add_column(Text(plain(column)), justify="left" if index < left else "right", overflow="fold")
     for row in rows:
         table.add_row(*(Text(plain(cell)) for cell in row))
-    console = Console(width=None if sys.stdout.isatty() else 10_000)
+    fitted = sys.stdout.isatty() and left == len(columns)  # words may be folded to fit, and figures never
+    console = Console(width=None if fitted else 10_000)
     if title:
         console.print(Text(plain(title), style="bold"), soft_wrap=True)
     console.print(table)

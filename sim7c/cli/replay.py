@@ -10,7 +10,7 @@ from sim7c.cli import options, output
 
 def command(
     source: Annotated[str, Argument(metavar="SCENARIO", help="A scenario as for run, or a run's Parquet file.")],
-    game: Annotated[int, Argument(metavar="[GAME]", help="The game's number, from 0.")] = 0,
+    game: Annotated[int, Argument(metavar="GAME", help="The game's number, from 0.")] = 0,
     players: Annotated[str | None, Option(metavar="N", help="The player count.  [default: 1]")] = None,
     mode: Annotated[str | None, Option("--mode", metavar="MODE", help="The mode.  [default: normal]")] = None,
     agent: Annotated[str | None, Option("--agent", metavar="AGENT", help="The agent.  [default: steady]")] = None,

@@ -12,7 +12,7 @@ from sim7c.cli import options, output, summary
 def command(
     scenarios: Annotated[
         list[str] | None,
-        Argument(metavar="[SCENARIO]...", help="Files or shipped curses, to be ranked.  [default: voracious-goddess]"),
+        Argument(metavar="SCENARIO", help="Files or shipped curses, to be ranked.  [default: voracious-goddess]"),
     ] = None,
     players: options.Players = "1-4",
     modes: options.Modes = "normal,easy,prodigy,hardcore",
@@ -31,7 +31,7 @@ def command(
 ) -> None:
     """Play games and write one self-contained HTML page.
 
-    Plays 5,000 games for each player count and mode, unless --games or --precision says otherwise.
+    Plays 2,000 games for each player count and mode, unless --games or --precision says otherwise.
     """
     result = sim7c.write_report(
         scenarios or (),

@@ -27,6 +27,7 @@ _STEPS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 _SQUARE = 0.8
 _INCHES = 0.36  # from one card to the next
 _GAMMA = 0.6  # brings out the places with few losses
+_LEGIBLE = 0.15  # inches; smaller cards go without their numbers
 _WIDEST = 24  # inches
 
 
@@ -126,7 +127,7 @@ def _draw(scenario: Scenario, places: dict[str, Place], shares: Mapping[str, flo
         color = style.GREY if sites[number].obstacle else shade.cmap(depth) if share else "white"
         edge, weight = (style.BLUE, 2.2) if number == start else (style.GREY, 0.6)
         squares.append(Rectangle((x - side / 2, y - side / 2), side, side, fc=color, ec=edge, lw=weight))
-        if not sites[number].obstacle:
+        if not sites[number].obstacle and inches >= _LEGIBLE:
             ink = "white" if depth > 0.65 else style.INK
             label = number.replace("white ", "w")
             axes.text(

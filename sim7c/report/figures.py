@@ -187,7 +187,8 @@ def _survival(cells: Cells, horizon: int, axes: Axes) -> None:
     _over_time(axes, horizon, "games not lost")
     axes.set_ylim(0, 1.02)
     style.as_percent(axes.yaxis)
-    axes.legend(loc="best", handlelength=1.2)
+    clear_below = all(_sampled(cell, horizon // 2 + 1)["survival"].min() > 0.4 for cell in cells)
+    axes.legend(loc="lower left" if clear_below else "best", handlelength=1.2)
 
 
 def _deck(cells: Cells, horizon: int, fullest: float, axes: Axes) -> None:

@@ -1,5 +1,6 @@
 """Chains of effects that never end: cards that bring each other back, with no choice and no luck that stops them."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 
@@ -45,11 +46,16 @@ def _rings(content: Content, cause: str, *, returning: bool) -> Iterator[Fault]:
 
 def _ring(leads: dict[str, dict[str, set[str]]]) -> list[str]:
     """Drop the numbers at which a chain may stop, and find a ring among the rest."""
-    while ends := [
-        number for number, cards in leads.items() if any(leads.keys().isdisjoint(to) for to in cards.values())
-    ]:
-        for number in ends:
+    brought_by = defaultdict(list)
+    for number, cards in leads.items():
+        for later in set().union(*cards.values()):
+            brought_by[later].append(number)
+    doubtful = list(leads)
+    while doubtful:
+        number = doubtful.pop()
+        if any(leads.keys().isdisjoint(onward) for onward in leads.get(number, {}).values()):
             del leads[number]
+            doubtful += brought_by[number]
     try:
         TopologicalSorter({number: sorted(set().union(*cards.values())) for number, cards in leads.items()}).prepare()
     except CycleError as error:
