@@ -96,6 +96,8 @@ def build(chosen: Iterable[Choice]) -> "list[Cell]":
 
     cells = [Cell(*choice) for choice in chosen]
     interruptibly(lambda: load_engine(announce_compiling))
+    for cell in cells:
+        cell.play(0, 0, 0)  # the agent plans on first use, which is no part of the time spent playing
     return cells
 
 
