@@ -11,6 +11,10 @@ if TYPE_CHECKING:
     from sim7c.api.catalogue import catalogue as catalogue
     from sim7c.api.check import CheckResult as CheckResult
     from sim7c.api.check import check as check
+    from sim7c.api.designing import Written as Written
+    from sim7c.api.designing import export as export
+    from sim7c.api.designing import new as new
+    from sim7c.api.designing import schema as schema
     from sim7c.api.odds import DrawOdds as DrawOdds
     from sim7c.api.odds import draw_odds as draw_odds
     from sim7c.api.replay import ReplayResult as ReplayResult
@@ -39,14 +43,18 @@ _HOMES = {
     "RouteResult": "api.route",
     "RunResult": "api.run",
     "Scenario": "content.scenario",
+    "Written": "api.designing",
     "catalogue": "api.catalogue",
     "check": "api.check",
     "draw_odds": "api.odds",
+    "export": "api.designing",
     "load": "content.scenario",
+    "new": "api.designing",
     "read_results": "api.run",
     "replay": "api.replay",
     "route": "api.route",
     "run": "api.run",
+    "schema": "api.designing",
     "write_report": "api.report",
 }
 __all__ = sorted(_HOMES)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import sim7c
-from sim7c.cli import catalogue, check, odds, replay, report, route, run
+from sim7c.cli import catalogue, check, designing, odds, replay, report, route, run
 
 app = typer.Typer(
     add_completion=False,
@@ -38,3 +38,6 @@ app.command("list")(catalogue.command)
 app.command("run")(run.command)
 app.command("report")(report.command)
 app.command("replay")(replay.command)
+app.command("new")(designing.new)
+app.command("export")(designing.export)
+app.command("schema")(designing.schema)

@@ -33,7 +33,7 @@ def assumptions(sources: Sequence[Source], overridden: Sequence[Keys]) -> list[A
     found: dict[Keys, Assumption] = {}
     for index, source in enumerate(sources):
         for keys, assumption in marked(source):
-            replaced = any(_gives(later.body, keys) for later in sources[index + 1 :])
+            replaced = any(keys[:2] in later.replaces or _gives(later.body, keys) for later in sources[index + 1 :])
             if not replaced and given.isdisjoint(keys[:depth] for depth in range(1, len(keys) + 1)):
                 found[keys] = assumption
     return list(found.values())

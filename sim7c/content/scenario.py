@@ -37,7 +37,7 @@ class Provenance:
         for depth in range(len(keys), 0, -1):
             for source in reversed(self.sources):
                 if paths.value_at(source.body, keys[:depth]) is not None:
-                    return source.label
+                    return source.place(keys[:depth])
         return self.label
 
 

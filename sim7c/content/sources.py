@@ -2,19 +2,22 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from sim7c import limits
+from sim7c.content import paths
 from sim7c.content.faces import parse_face
+from sim7c.content.paths import Keys
 from sim7c.content.schema import FORMAT, Header
 from sim7c.content.validation import validated
 from sim7c.errors import InputError, unknown
 from sim7c.files import read_text
 
 DATA = Path(__file__).resolve().parent.parent / "data"
-_NAMED_SECTIONS = ("cards", "characters", "areas", "curses", "modes")
+NAMED_SECTIONS = ("cards", "characters", "areas", "curses", "modes")
+_SHEET_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 _GROWING_LISTS = ("action_types", "resources")
 
 
@@ -26,6 +29,12 @@ class Source:
     header: Header
     body: dict[str, Any]
     plays: tuple[str, ...]  # the curses that it defines, or else those of the files that it includes
+    replaces: frozenset[Keys] = frozenset()  # the entries for which earlier files are forgotten
+    places: dict[Keys, str] = field(default_factory=dict)  # in a spreadsheet, the row and column of each value
+
+    def place(self, keys: Keys) -> str:
+        """How a message names this value's place."""
+        return next((self.places[keys[:n]] for n in range(len(keys), 0, -1) if keys[:n] in self.places), self.label)
 
 
 def shipped_curses() -> list[str]:
@@ -57,7 +66,7 @@ class Library:
         """In the order of merging."""
         return list(self._read.values())
 
-    def add(self, path: Path, through: tuple[Path, ...] = ()) -> Source:
+    def add(self, path: Path, through: tuple[Path, ...] = (), includer: Header | None = None) -> Source:
         """Read a file and all that it includes."""
         real = path.resolve()
         if real in self._read:
@@ -70,27 +79,71 @@ class Library:
             raise InputError(f"{label}: includes are nested deeper than the limit of {limits.INCLUDE_DEPTH}")
         if len(self._read) >= limits.INCLUDED_FILES:
             raise InputError(f"{label}: more than the limit of {limits.INCLUDED_FILES} files are included")
+        if path.suffix.lower() in _SHEET_ENDINGS:
+            self._read[real] = _sheet_source(path, label, includer or Header(format=FORMAT))
+            return self._read[real]
         header, body = _split(_read_document(path, label), label)
-        included = [self.add(_locate(name, path, label), (*through, real)) for name in header.include]
+        included = [self.add(_locate(name, path, label), (*through, real), header) for name in header.include]
+        header = _less_marks_on_sheets(header, body, included)
         curses = body.get("curses")
         known = {curse for source in self._read.values() for curse in source.plays}
         own = [curse for curse in curses if curse not in known] if isinstance(curses, dict) else []
-        plays = dict.fromkeys(own or [curse for source in included for curse in source.plays])
-        self._read[real] = Source(label, header, body, tuple(plays))
+        plays = own or [curse for source in included for curse in source.plays]
+        plays = plays if header.play is None else header.play
+        self._read[real] = Source(label, header, body, tuple(dict.fromkeys(plays)), _take_replaces(body, label))
         return self._read[real]
+
+
+def _sheet_source(path: Path, label: str, includer: Header) -> Source:
+    """A spreadsheet has no header, so the `stand_in` and `assumed` of the file that includes it cover it too."""
+    from sim7c.content.cardsheets import read_card_sheet
+
+    sheet = read_card_sheet(path)
+    marks = {pattern: mark for pattern, mark in includer.assumed.items() if _names_any(sheet.body, pattern)}
+    header = Header(format=FORMAT, include=[], stand_in=includer.stand_in, assumed=marks | sheet.assumed)
+    return Source(label, header, sheet.body, (), _take_replaces(sheet.body, label), sheet.places)
+
+
+def _less_marks_on_sheets(header: Header, body: dict[str, Any], included: list[Source]) -> Header:
+    passed = {pattern for source in included if source.places for pattern in source.header.assumed}
+    kept = {path: mark for path, mark in header.assumed.items() if path not in passed or _names_any(body, path)}
+    return header.model_copy(update={"assumed": kept})
+
+
+def _names_any(body: dict[str, Any], pattern: str) -> bool:
+    try:
+        return bool(paths.find(body, pattern))
+    except InputError:  # reported with the file's own marks
+        return False
+
+
+def _take_replaces(body: dict[str, Any], label: str) -> frozenset[Keys]:
+    """Take the key `replace` out of each entry."""
+    found: set[Keys] = set()
+    for section in NAMED_SECTIONS:
+        for name, entry in body[section].items() if isinstance(body.get(section), dict) else ():
+            whole = entry.pop("replace", False) if isinstance(entry, dict) else False
+            if not isinstance(whole, bool):
+                raise InputError(f"{label}: {paths.dotted((section, name, 'replace'))}: must be true or false")
+            if whole:
+                found.add((section, name))
+    return frozenset(found)
 
 
 def merge(sources: list[Source]) -> dict[str, Any]:
     """Tables merge key by key and a later value wins. Deck counts, action types and resources add up."""
     tree: dict[str, Any] = {}
     for source in sources:
+        for section, name in source.replaces:
+            if isinstance(entries := tree.get(str(section)), dict) and name in entries:
+                tree[str(section)] = entries | {name: None}  # it keeps its place in the order
         for key, value in source.body.items():
             old = tree.get(key)
             if key in _GROWING_LISTS and isinstance(old, list) and isinstance(value, list):
                 tree[key] = old + [name for name in value if name not in old]
             elif key == "deck" and isinstance(value, dict):
                 tree[key] = _add_decks(old if isinstance(old, dict) else {}, value, source.label)
-            elif key in _NAMED_SECTIONS and source.header.stand_in:
+            elif key in NAMED_SECTIONS and source.header.stand_in:
                 tree[key] = _merged(old, _as_stand_ins(value, old if isinstance(old, dict) else {}))
             else:
                 tree[key] = _merged(old, value)
@@ -107,7 +160,7 @@ def _as_stand_ins(section: Any, defined: dict[str, Any]) -> Any:
     if not isinstance(section, dict):
         return section
     return {
-        key: {"stand_in": True} | entry if isinstance(entry, dict) and key not in defined else entry
+        key: {"stand_in": True} | entry if isinstance(entry, dict) and defined.get(key) is None else entry
         for key, entry in section.items()
     }
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from sim7c.content import setup, survey
 from sim7c.content.assumptions import Assumption
+from sim7c.content.paths import Keys, dotted
 from sim7c.content.scenario import Scenario
 
 
@@ -32,18 +33,23 @@ class StandIns:
             if names
         ]
         parts += [f"{self.cards:,} card{'s' * (self.cards > 1)}"] if self.cards else []
-        assumed = f"{self.assumed_values:,} value{' is' if self.assumed_values == 1 else 's are'} assumed"
         if not parts:
-            return f"No stand-in cards, curses or modes; {assumed}."
+            return f"No stand-in cards, curses or modes; {self._assumed}."
         return (
-            f"Rests on stand-ins for content that is not public ({'; '.join(parts)}), and {assumed}. "
+            f"Rests on stand-ins for content that is not public ({'; '.join(parts)}), and {self._assumed}. "
             "Its rates compare options and are no forecast for the boxed game."
         )
 
     @property
     def footnote(self) -> str:
         """The caveat in short, for a figure."""
-        return "Stand-in content: no forecast for the boxed game." if self.used else "No stand-in content."
+        if self.used:
+            return "Stand-in content: no forecast for the boxed game."
+        return f"No stand-in content; {self._assumed}." if self.assumed_values else "No stand-in content."
+
+    @property
+    def _assumed(self) -> str:
+        return f"{self.assumed_values:,} value{' is' if self.assumed_values == 1 else 's are'} assumed"
 
     def __or__(self, other: "StandIns") -> "StandIns":
         """What results set side by side rest on. They share most cards, so the larger count stands."""
@@ -79,9 +85,13 @@ def stand_ins(scenario: Scenario, modes: Iterable[str] = ()) -> StandIns:
 
 
 def assumptions_in_play(scenario: Scenario, modes: Iterable[str] = ()) -> list[Assumption]:
-    """The assumed values, less those of modes that are not played."""
-    played = tuple(f"modes.{name}." for name in _mode_names(scenario, modes))
-    return [one for one in scenario.assumptions if not one.path.startswith("modes.") or one.path.startswith(played)]
+    """The assumed values, less those of modes that are not played and of cards and characters that are left out."""
+    content = scenario.content
+    absent: list[Keys] = [("modes", name) for name in content.modes.keys() - _mode_names(scenario, modes)]
+    absent += [("cards", name) for name in content.cards.keys() - survey.cards_in_box(content)]
+    absent += [("characters", name) for name in content.characters.keys() - survey.characters_in_box(content)]
+    prefixes = tuple(f"{dotted(keys)}." for keys in absent)
+    return [one for one in scenario.assumptions if not one.path.startswith(prefixes)]
 
 
 def _mode_names(scenario: Scenario, modes: Iterable[str]) -> list[str]:

@@ -1,0 +1,72 @@
+"""Writing the three kinds of file that designers keep: TOML, CSV and xlsx."""
+
+import csv
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+Grid = Sequence[Sequence[str | int]]
+_WIDEST_COLUMN = 50
+_LONGEST_LINE = 100
+
+
+def toml_text(document: Mapping[str, Any], *, heading: str = "", inline: Sequence[str] = ()) -> str:
+    """A document as TOML. The entries of the tables named in `inline` take a line each."""
+    written = tomlkit.document()
+    for line in heading.splitlines():
+        written.add(tomlkit.comment(line))
+    for key, value in sorted(document.items(), key=lambda item: _is_table(item[1])):
+        if key in inline and isinstance(value, dict):
+            value = {name: _inline(entry) for name, entry in value.items()}
+        if value != {}:
+            written[key] = _wrapped(value)
+    return tomlkit.dumps(written)
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, dict) or (isinstance(value, list) and bool(value) and isinstance(value[0], dict))
+
+
+def _inline(entry: Mapping[str, Any]) -> Any:
+    table = tomlkit.inline_table()
+    table.update(entry)
+    return table
+
+
+def _wrapped(value: Any) -> Any:
+    """Long lists get a line for each entry."""
+    if type(value) is dict:
+        return {key: _wrapped(inner) for key, inner in value.items()}
+    if isinstance(value, list) and not _is_table(value) and len(str(value)) > _LONGEST_LINE:
+        return tomlkit.item(value).multiline(True)
+    return value
+
+
+def write_csv(path: Path, grid: Grid) -> None:
+    """In UTF-8, with the mark by which Excel knows it."""
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows(grid)
+
+
+def write_workbook(path: Path, sheets: Mapping[str, Grid]) -> None:
+    """A sheet for each grid, with its header and first column held in view."""
+    from openpyxl import Workbook
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    book = Workbook()
+    book.remove(book.worksheets[0])
+    for name, grid in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in grid:
+            sheet.append([None if cell == "" else cell for cell in row])
+        for cell in sheet[1]:
+            cell.font = Font(bold=True)
+        for number, column in enumerate(zip(*grid, strict=True), 1):
+            width = min(max(len(str(cell)) for cell in column) + 2, _WIDEST_COLUMN)
+            sheet.column_dimensions[get_column_letter(number)].width = width
+        sheet.freeze_panes = "B2"
+        sheet.auto_filter.ref = sheet.dimensions
+    book.save(path)
