@@ -82,7 +82,7 @@ def _read_marks(row: Row, body: dict[str, Any], owners: dict[str, Keys]) -> dict
             found = paths.find(body, ".".join([paths.dotted((*owners[key.lower()], key.lower())), *inner]))
         except InputError as error:
             raise row.fault("assumed", str(error)) from None
-        for keys in [one for keys in found for one in paths.find(body, f"{paths.dotted(keys)}.*") or [keys]]:
+        for keys in [one for whole in found for one in paths.find(body, f"{paths.dotted(whole)}.*") or [whole]]:
             amount = paths.amount_at(body, keys)
             if amount is not None and not match[2]:
                 marks[paths.dotted(keys)] = Mark(spread=1, why=why)

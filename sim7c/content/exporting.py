@@ -46,10 +46,15 @@ def parts(scenario: Scenario) -> Parts:
     body = _differences({key: value for key, value in full.items() if standard[key]}, standard, brief) | body
     if brief.get("deck"):
         body["deck"] = brief["deck"]
+    changed = [name for name, mode in full["modes"].items() if mode != standard["modes"].get(name)]
+    body["modes"] = {name: brief["modes"][name] for name in changed}  # whole, since merging cannot take a key away
     for one in assumptions(defaults, []):
         if one not in scenario.assumptions:
             _copy(full, body, paths.find(standard, one.path)[0])
-    inherited = assumptions([*defaults, Source("", Header(format=FORMAT), body, ())], [])
+    replaces: frozenset[Keys] = frozenset(("modes", name) for name in changed if name in standard["modes"])
+    inherited = assumptions([*defaults, Source("", Header(format=FORMAT), body, (), replaces)], [])
+    for _, replaced in replaces:
+        body["modes"][replaced]["replace"] = True
     own = {keys: one for keys, one in marks.items() if one not in inherited}
     for keys in own:
         _copy(full, body, keys)
@@ -74,7 +79,7 @@ def _differences(full: dict[str, Any], standard: dict[str, Any], brief: dict[str
         if isinstance(value, dict) and isinstance(standard.get(key), dict):
             if inner := _differences(value, standard[key], brief.get(key, {})):
                 found[key] = inner
-        elif value != standard.get(key) and value is not None:
+        elif value != standard.get(key):
             found[key] = brief.get(key, value)
     return found
 

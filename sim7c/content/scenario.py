@@ -125,7 +125,7 @@ def load(scenario: ScenarioLike, *, curses: str | Sequence[str] = (), overrides:
     label = os.fspath(scenario)
     library = Library()
     plays = [curse for path in _files(label) for curse in library.add(path).plays]
-    defined = {curse for source in library.sources for curse in source.plays}
+    defined = {curse for source in library.sources for curse in source.curses}
     for curse in picked:
         if curse not in defined and curse in shipped_curses() and (path := shipped_path(curse)):
             library.add(path)

@@ -32,6 +32,11 @@ class Source:
     replaces: frozenset[Keys] = frozenset()  # the entries for which earlier files are forgotten
     places: dict[Keys, str] = field(default_factory=dict)  # in a spreadsheet, the row and column of each value
 
+    @property
+    def curses(self) -> list[str]:
+        """The curses that it defines or changes."""
+        return list(self.body["curses"]) if isinstance(self.body.get("curses"), dict) else []
+
     def place(self, keys: Keys) -> str:
         """How a message names this value's place."""
         return next((self.places[keys[:n]] for n in range(len(keys), 0, -1) if keys[:n] in self.places), self.label)
@@ -86,7 +91,7 @@ class Library:
         included = [self.add(_locate(name, path, label), (*through, real), header) for name in header.include]
         header = _less_marks_on_sheets(header, body, included)
         curses = body.get("curses")
-        known = {curse for source in self._read.values() for curse in source.plays}
+        known = {curse for source in self._read.values() for curse in source.curses}
         own = [curse for curse in curses if curse not in known] if isinstance(curses, dict) else []
         plays = own or [curse for source in included for curse in source.plays]
         plays = plays if header.play is None else header.play

@@ -40,7 +40,9 @@ def _wrapped(value: Any) -> Any:
     if type(value) is dict:
         return {key: _wrapped(inner) for key, inner in value.items()}
     if isinstance(value, list) and not _is_table(value) and len(str(value)) > _LONGEST_LINE:
-        return tomlkit.item(value).multiline(True)
+        lines = tomlkit.array()
+        lines.extend(value)
+        return lines.multiline(True)
     return value
 
 

@@ -10,6 +10,7 @@ from sim7c.content import setup
 from sim7c.content.faces import CURSE, Face, parse_faces
 from sim7c.content.scenario import Scenario
 from sim7c.content.schema import Mode
+from sim7c.content.standins import assumptions_in_play
 from sim7c.errors import InputError
 
 Faces = str | Iterable[str] | Mapping[str, int]
@@ -37,6 +38,7 @@ class Position:
     mode: Mode
     single: bool  # the reading of `rules.halves`
     auto_success: int
+    assumed: tuple[str, ...] = ()  # the paths of the rules and modes in play that are still assumed
 
     @property
     def cards(self) -> int:
@@ -77,7 +79,11 @@ def position(scenario: Scenario, known: KnownCards, *, players: int, mode: str) 
             )
     if held[CURSE]:
         raise InputError("held: a Curse card is never kept")
-    found = Position(deck - gone, pile, players, modes, content.rules.halves == "single", content.rules.auto_success)
+    assumed = tuple(
+        one.path for one in assumptions_in_play(scenario, [mode]) if one.path.startswith(("rules", "modes"))
+    )
+    single = content.rules.halves == "single"
+    found = Position(deck - gone, pile, players, modes, single, content.rules.auto_success, assumed)
     if found.cards > limits.DECK:
         raise InputError(f"deck: {found.cards} cards in the deck and pile are more than the limit of {limits.DECK}")
     return found

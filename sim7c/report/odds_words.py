@@ -25,6 +25,8 @@ def assumed(position: Position) -> list[str]:
         notes.append(
             f"Mode {position.mode.name} has stand-in rules, so its figures are no forecast for the boxed game."
         )
+    elif left := [path for path in position.assumed if path.startswith("modes.")]:
+        notes.append(f"Still assumed: {', '.join(left)}.")
     if position.mode.traitors:
         notes.append("The traitor does nothing here.")
     if position.auto_success:
