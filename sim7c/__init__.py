@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from sim7c.api.run import RunResult as RunResult
     from sim7c.api.run import read_results as read_results
     from sim7c.api.run import run as run
+    from sim7c.api.solve import SolveResult as SolveResult
+    from sim7c.api.solve import solve as solve
     from sim7c.content.scenario import Scenario as Scenario
     from sim7c.content.scenario import load as load
     from sim7c.errors import InputError as InputError
@@ -43,6 +45,7 @@ _HOMES = {
     "RouteResult": "api.route",
     "RunResult": "api.run",
     "Scenario": "content.scenario",
+    "SolveResult": "api.solve",
     "Written": "api.designing",
     "catalogue": "api.catalogue",
     "check": "api.check",
@@ -55,6 +58,7 @@ _HOMES = {
     "route": "api.route",
     "run": "api.run",
     "schema": "api.designing",
+    "solve": "api.solve",
     "write_report": "api.report",
 }
 __all__ = sorted(_HOMES)

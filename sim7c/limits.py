@@ -37,6 +37,11 @@ SHEET_ROWS = 20_000
 SHEET_COLUMNS = 256
 WORKBOOK_BYTES = 10_000_000  # unpacked
 
+# The exact solver
+SOLVER_DRAWS = 8_000_000  # pairs of a deck and a hand drawn from it
+SOLVER_STAGES = 1000
+SOLVER_WORK = 15_000_000_000  # multiplications
+
 # Files
 FILE_BYTES = 2_000_000
 INCLUDE_DEPTH = 16

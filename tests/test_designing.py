@@ -3,7 +3,6 @@
 import csv
 import json
 import re
-import shlex
 import tomllib
 from typing import get_args
 
@@ -18,23 +17,15 @@ from sim7c.content.modifiers import Modifier, parse_modifier
 from sim7c.content.sources import DATA, shipped_curses
 from sim7c.content.standins import stand_ins
 from tests.command import CASES, LEDGE, ROOT, ledge_with, sim7c
+from tests.pages import follow
 
 REFERENCE = (ROOT / "docs/content.md").read_text(encoding="utf-8")
-FILE_OR_COMMAND = re.compile(r"^```\w+ file=(\S+)\n(.*?)^```|^    sim7c ([^\n]*)", re.MULTILINE | re.DOTALL)
 
 
-def test_the_guide_works_from_top_to_bottom(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    smaller = {"run": ["--games=50", "--json"], "report": ["--games=50", "--players=2", "--mode=normal", "--json"]}
-    for name, text, line in FILE_OR_COMMAND.findall((ROOT / "docs/designing.md").read_text(encoding="utf-8")):
-        if name:
-            (tmp_path / name).write_text(text, encoding="utf-8")
-            continue
-        command = shlex.split(line)
-        finished = sim7c(*command, *smaller.get(command[0], []))
-        assert finished.code == 0, (command, finished.err)
-        if command[0] in smaller and "my-box.toml" not in command:
-            assert all(cell["wins"] and not cell["stalled"] for cell in finished.json["cells"]), command
+def test_the_guide_works_from_top_to_bottom(tmp_path):
+    played = follow("designing.md", tmp_path)
+    own_curse = [cell for line, result in played.items() if "my-box" not in line for cell in result["cells"]]
+    assert len(own_curse) > 4 and all(cell["wins"] and not cell["stalled"] for cell in own_curse)
     assert "Beacon" in (tmp_path / "headland.html").read_text(encoding="utf-8")
 
 
@@ -200,6 +191,5 @@ def test_the_reference_has_every_effect_and_lasting_effect():
 
 
 def test_the_examples_of_the_reference_load(tmp_path):
-    for name, text, _ in FILE_OR_COMMAND.findall(REFERENCE):
-        (tmp_path / name).write_text(text, encoding="utf-8")
+    follow("content.md", tmp_path)
     assert [api.check(path).findings for path in sorted(tmp_path.glob("*.toml"))] == [(), ()]

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import sim7c
-from sim7c.cli import catalogue, check, designing, odds, replay, report, route, run
+from sim7c.cli import catalogue, check, designing, odds, replay, report, route, run, solve
 
 app = typer.Typer(
     add_completion=False,
@@ -41,3 +41,4 @@ app.command("replay")(replay.command)
 app.command("new")(designing.new)
 app.command("export")(designing.export)
 app.command("schema")(designing.schema)
+app.command("solve")(solve.command)
