@@ -8,6 +8,7 @@ ACTIONS = 8192
 ACTIONS_ON_CARD = 62
 EFFECTS = 32000  # effect phrases, over all cards
 MODIFIERS = 4096
+LASTING = 1024  # lasting effects in play at once; any more do nothing
 COUNTERS = 512
 ACTION_TYPES = 62
 RESOURCES = 62

@@ -4,45 +4,47 @@ from sim7c.agents.plan import FAR, Mind
 from sim7c.kernel.choices import PASS, drop, pick
 from sim7c.kernel.hands import may_hold, skill_limit
 from sim7c.kernel.items import free_die, has_free_die, joined_durability, may_join
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.machine import lowest_bit
 from sim7c.kernel.state import Game, Item
 from sim7c.kernel.taking import involved
 from sim7c.tables.layout import Kind
 
-_WORTH_KEEPING = 0.3  # a card in hand is one fewer to draw and recover
 _DIE = 0.6  # what it costs to fill a free die
-_ODD_STACK = 0.4  # the share of its worth that a card keeps under a top card with no keyword in common
 
 
 @kernel
-def least_in_hand(game: Game, mind: Mind, seat: int, kind: int) -> int:
-    """The card of this kind that a hand would miss least."""
+def least_skill(game: Game, mind: Mind, seat: int) -> int:
+    """The Skill card that a hand would miss least."""
     hero = game.heroes[seat]
     least, lowest = 0, FAR
     for index in range(hero.count):
         card = hero.hand[index]
-        if game.tables.cards[card].kind == kind and mind.plan.appraisals[card].in_hand < lowest:
-            least, lowest = card, mind.plan.appraisals[card].in_hand
+        worth = mind.plan.appraisals[card].in_hand if game.tables.cards[card].kind == Kind.SKILL else FAR
+        least = card if worth < lowest else least
+        lowest = min(lowest, worth)
     return least
 
 
 @kernel
 def _measure_hands(game: Game, mind: Mind) -> None:
-    mind.hands_seen = game.holdings
-    mind.floor = FAR
+    mind.hands_seen = game.hand_changes
+    lowest = FAR
     for seat in range(game.seats):
-        floor = _WORTH_KEEPING
-        if game.heroes[seat].skills >= skill_limit(game, game.heroes[seat]):
-            floor += mind.plan.appraisals[least_in_hand(game, mind, seat, Kind.SKILL)].in_hand
-        mind.floors[seat] = floor
-        mind.floor = min(mind.floor, floor)
+        hero = game.heroes[seat]
+        if mind.hand_seen[seat] != hero.changes:
+            mind.hand_seen[seat] = hero.changes
+            full = hero.skills >= skill_limit(game, hero)
+            ousted = mind.plan.appraisals[least_skill(game, mind, seat)].in_hand if full else 0.0
+            mind.floors[seat] = mind.plan.weights.keep_margin + ousted
+        lowest = min(lowest, mind.floors[seat])
+    mind.floor = lowest
 
 
-@kernel
+@inlined
 def choose_keep(game: Game, mind: Mind) -> int:
     """The revealed card that most improves a hand, if any does."""
-    if mind.hands_seen != game.holdings:
+    if mind.hands_seen != game.hand_changes:
         _measure_hands(game, mind)
     choice, best = PASS, 0.0
     for index in range(game.revealed_count):
@@ -52,8 +54,9 @@ def choose_keep(game: Game, mind: Mind) -> int:
         while seats:
             seat = lowest_bit(seats)
             seats &= seats - 1
-            if worth - mind.floors[seat] > best and may_hold(game, seat, card):
-                choice, best = pick(seat, card, 0), worth - mind.floors[seat]
+            gain = (worth - mind.floors[seat]) * may_hold(game, seat, card)
+            choice = pick(seat, card, 0) if gain > best else choice
+            best = max(best, gain)
     return choice
 
 
@@ -63,46 +66,63 @@ def item_worth(game: Game, mind: Mind, item: Item) -> float:
     worth = 0.0
     for index in range(item.count):
         appraisal = mind.plan.appraisals[item.cards[index]]
-        left = 1.0 if appraisal.food else min(1.0, item.durability / game.tables.cards[item.cards[index]].durability)
-        worth += appraisal.worth * left
+        worth += min(appraisal.worth, appraisal.per_use * item.durability)
     return worth
 
 
 @kernel
-def _joining_worth(game: Game, mind: Mind, item: Item, card: int) -> float:
-    appraisal = mind.plan.appraisals[card]
-    added = joined_durability(game, item, card) - item.durability
-    on_food = mind.plan.appraisals[item.cards[0]].food
-    if appraisal.food:
-        return appraisal.worth if added else appraisal.worth * _ODD_STACK * (item.durability > item.count)
-    if on_food:
-        return 0.0
-    return appraisal.worth * (_ODD_STACK + (1 - _ODD_STACK) * added / game.tables.cards[card].durability)
-
-
-@kernel
 def best_place(game: Game, mind: Mind, card: int, seats: int) -> int:
-    """Where an item does most good, or which to drop for it. `mind.place_worth` says how much good."""
-    worth = mind.plan.appraisals[card].worth
+    """Where an item does most good, with nothing dropped. `mind.place_worth` says how much good.
+
+    Food is stacked on food. A tool keeps a part of its worth under any tool, and the rest as it adds durability.
+    """
+    appraisal = mind.plan.appraisals[card]
+    odd = mind.plan.weights.stacking
     choice, best = PASS, 0.0
-    while seats:
+    while seats and best < appraisal.worth:
         seat = lowest_bit(seats)
         seats &= seats - 1
         hero = game.heroes[seat]
-        free = has_free_die(game, hero)
-        if free and worth - _DIE > best:
-            choice, best = pick(seat, 0, free_die(hero)), worth - _DIE
+        if has_free_die(game, hero) and appraisal.worth - _DIE > best:
+            choice, best = pick(seat, 0, free_die(hero)), appraisal.worth - _DIE
         dice = hero.dice
         while dice:
             die = lowest_bit(dice)
             dice &= dice - 1
             item = hero.items[die]
-            joined = _joining_worth(game, mind, item, card) if may_join(game, item, card) else 0.0
-            if joined > best:
-                choice, best = pick(seat, 0, die), joined
-            if not free and worth - _DIE > best and worth - _DIE - item_worth(game, mind, item) > best:
-                choice, best = drop(seat, die), worth - _DIE - item_worth(game, mind, item)
-        if best >= worth:
-            break
+            added = joined_durability(game, item, card) - item.durability
+            on_food = mind.plan.appraisals[item.cards[0]].meal != 0
+            sound = (added > 0) | (item.durability > item.count) if appraisal.meal else not on_food
+            worth = (odd * appraisal.worth + (1 - odd) * added * appraisal.per_use) * (
+                sound & may_join(game, item, card)
+            )
+            choice = pick(seat, 0, die) if worth > best else choice
+            best = max(best, worth)
     mind.place_worth = best
     return choice
+
+
+@rare
+def _make_room(game: Game, mind: Mind, card: int, choice: int) -> int:
+    best = mind.place_worth
+    for seat in range(game.seats):
+        dice = game.heroes[seat].dice if involved(game) >> seat & 1 else 0
+        while dice:
+            die = lowest_bit(dice)
+            dice &= dice - 1
+            worth = mind.plan.appraisals[card].worth - _DIE - item_worth(game, mind, game.heroes[seat].items[die])
+            if worth > best:
+                choice, best = drop(seat, die), worth
+    return choice
+
+
+@inlined
+def choose_place(game: Game, mind: Mind) -> int:
+    """The best place for the item in question; or, if that wastes much of it, a poorer item to drop."""
+    card = game.task.card
+    choice = best_place(game, mind, card, involved(game))
+    return (
+        _make_room(game, mind, card, choice)
+        if mind.place_worth < mind.plan.appraisals[card].worth / 2 - _DIE or not choice
+        else choice
+    )

@@ -2,7 +2,7 @@
 
 from sim7c.agents.plan import Mind
 from sim7c.kernel.choices import CONCEDE, Move, move_of
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.jit import kernel, rare
 from sim7c.kernel.legal import list_choices
 from sim7c.kernel.machine import lowest_bit, mix
 from sim7c.kernel.rng import below
@@ -22,7 +22,7 @@ def happens(mind: Mind, chance: float) -> bool:
     return below(roll(mind), _HALF) < chance * _HALF
 
 
-@kernel
+@rare
 def any_choice(game: Game, mind: Mind) -> int:
     """Any legal choice. So that games get somewhere, each larger draw is half as likely, and items are let go less."""
     choices = mind.choices

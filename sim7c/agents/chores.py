@@ -1,19 +1,20 @@
-"""What can be done from hands and items, wherever the party stands: eating, cooking, crafting and cures."""
+"""What can be done from hands and items, wherever the party stands: eating, cooking, crafting and cures.
+
+Each card is shelved as it arrives. A shelf is looked through only when something that it waits for has happened.
+"""
 
 from sim7c.agents.belongings import best_place
-from sim7c.agents.draws import best_actor, estimate
-from sim7c.agents.plan import FAR, Mind, Purpose
+from sim7c.agents.helpers import best_actor, discounted_cost, estimate
+from sim7c.agents.plan import FAR, NEVER, SHELF_SLOTS, Chore, Mind, Purpose, Shelf
 from sim7c.kernel.access import is_open
 from sim7c.kernel.board import resources_at
-from sim7c.kernel.choices import PASS, pick, value_of
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.choices import PASS, pick
+from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.legal import is_offered_by
-from sim7c.kernel.machine import lowest_bit, wipe
-from sim7c.kernel.state import Game
+from sim7c.kernel.machine import copy, lowest_bit
+from sim7c.kernel.state import ARRIVAL_SLOTS, Game, Zone
 from sim7c.tables.layout import FIRE, Kind
 
-_NEVER = 1000  # more cards than a pile holds
-_WASTE = 1  # cards of a meal that may go to waste
 _MOST_FAILURES = 6
 _MOST_REPEATS = 12  # of an action that gives no food, on a card that stays
 
@@ -30,129 +31,194 @@ def is_worn_out(game: Game, action: int) -> bool:
 
 
 @kernel
-def _propose(mind: Mind, choice: int, gain: float) -> None:
-    if gain > mind.chores.gain:
-        mind.chores.gain = gain
-        mind.chores.choice = choice
-
-
-@kernel
-def _weigh_gain(game: Game, mind: Mind, seat: int, card: int, action: int, seats: int) -> None:
-    prospect = mind.plan.prospects[action]
-    repeats = game.tables.cards[card].kind == Kind.STATE or prospect.food > 0 or game.tries[action] < _MOST_REPEATS
-    if not repeats or is_worn_out(game, action) or (prospect.food == 0 and is_hungry(game, mind)):
+def _shelve(game: Game, mind: Mind, card: int) -> None:
+    zone = game.zone[card]
+    if zone != Zone.HAND and zone != Zone.ITEM and zone != Zone.SATCHEL:
         return
-    if prospect.food > game.pile.count and not is_hungry(game, mind):
-        mind.wake = min(mind.wake, int(prospect.food) + 1)
-        return
-    helpers = 1 << seat if game.tables.actions[action].alone else seats
-    outlay = estimate(game, mind, action, game.heroes[seat].site, helpers)
-    gain = prospect.worth + min(prospect.food, game.pile.count) - outlay - mind.plan.weights.errand_margin
-    _propose(mind, pick(seat, card, action), gain)
-
-
-@kernel
-def _weigh_craft(game: Game, mind: Mind, seat: int, card: int, action: int, seats: int) -> None:
-    cost = estimate(game, mind, action, game.heroes[seat].site, 1 << seat) + mind.plan.weights.craft_margin
-    if mind.plan.appraisals[card].worth > cost and not is_hungry(game, mind):
-        best_place(game, mind, card, seats)
-        _propose(mind, pick(seat, card, action), mind.place_worth - cost)
-
-
-@kernel
-def _weigh_card(game: Game, mind: Mind, seat: int, card: int, seats: int) -> None:
-    chores = mind.chores
-    site = game.heroes[seat].site
     for action in range(game.tables.cards[card].first_action, game.tables.cards[card].end_action):
-        prospect = mind.plan.prospects[action]
-        purpose = prospect.purpose
-        if purpose == Purpose.NONE or not is_offered_by(game, card, action) or not is_open(game, action, site, seats):
+        purpose = mind.plan.prospects[action].purpose
+        if purpose == Purpose.NONE or not is_offered_by(game, card, action):
             continue
-        if purpose == Purpose.EAT:
-            chores.cooked += prospect.food
-            chores.raw += prospect.raw
-            if chores.meal == PASS or prospect.food < chores.portion:
-                chores.meal = pick(seat, card, action)
-                chores.portion = prospect.food
-                chores.raw_portion = prospect.raw
-        elif purpose == Purpose.CRAFT:
-            _weigh_craft(game, mind, seat, card, action, seats)
-        elif purpose == Purpose.GAIN:
-            _weigh_gain(game, mind, seat, card, action, seats)
-        else:
-            chores.lighter = pick(seat, card, action)
+        shelf = mind.meals if purpose == Purpose.EAT else mind.lighters if purpose == Purpose.FIRE else mind.tasks
+        mind.tasks_due |= (purpose == Purpose.CRAFT) | (purpose == Purpose.GAIN)
+        mind.meal_wake = 0 if purpose == Purpose.EAT or purpose == Purpose.FIRE else mind.meal_wake
+        mind.food_held += mind.plan.prospects[action].food * (purpose == Purpose.EAT)
+        known = shelf.count == SHELF_SLOTS
+        for index in range(shelf.count):
+            known |= (shelf.chores[index].card == card) & (shelf.chores[index].action == action)
+        if not known:
+            chore = shelf.chores[shelf.count]
+            shelf.count += 1
+            chore.card = card
+            chore.action = action
+            chore.zone = zone
+
+
+@rare
+def _shelve_everything(game: Game, mind: Mind) -> None:
+    for card in range(game.tables.card_count):
+        _shelve(game, mind, card)
 
 
 @kernel
-def _survey(game: Game, mind: Mind, seats: int) -> None:
-    appraisals = mind.plan.appraisals
-    wipe(mind.chores)
-    left = seats
-    while left:
-        seat = lowest_bit(left)
-        left &= left - 1
-        hero = game.heroes[seat]
-        for index in range(hero.count):
-            if appraisals[hero.hand[index]].chores:
-                _weigh_card(game, mind, seat, hero.hand[index], seats)
-        dice = hero.dice
-        while dice:
-            item = hero.items[lowest_bit(dice)]
-            dice &= dice - 1
-            for index in range(item.count):
-                if appraisals[item.cards[index]].chores:
-                    _weigh_card(game, mind, seat, item.cards[index], seats)
-    for index in range(game.satchel_count):
-        if appraisals[game.satchel[index]].chores:
-            _weigh_card(game, mind, lowest_bit(seats), game.satchel[index], seats)
+def _take_in_arrivals(game: Game, mind: Mind) -> None:
+    if game.arrival_count - mind.arrivals_seen > ARRIVAL_SLOTS:
+        _shelve_everything(game, mind)
+    else:
+        for index in range(mind.arrivals_seen, game.arrival_count):
+            card = game.arrivals[index & ARRIVAL_SLOTS - 1]
+            mind.tasks_due |= game.tables.cards[card].affects & mind.wished_types != 0
+            if mind.plan.appraisals[card].chores:
+                _shelve(game, mind, card)
+    mind.arrivals_seen = game.arrival_count
+
+
+@inlined
+def _tidy(game: Game, shelf: Shelf) -> None:
+    """Forget the cards that have gone."""
+    kept = 0
+    for index in range(shelf.count):
+        stays = game.zone[shelf.chores[index].card] == shelf.chores[index].zone
+        copy(shelf.chores[kept], shelf.chores[index])
+        kept += stays
+    shelf.count = kept
+
+
+@inlined
+def _holder(game: Game, chore: Chore, seats: int) -> int:
+    return lowest_bit(seats) if chore.zone == Zone.SATCHEL else game.holder[chore.card]
+
+
+@inlined
+def _can_do(game: Game, chore: Chore, site: int, seats: int) -> bool:
+    return seats >> _holder(game, chore, seats) & 1 != 0 and is_open(game, chore.action, site, seats)
+
+
+@kernel
+def _gain_of(game: Game, mind: Mind, chore: Chore, site: int, seats: int) -> float:
+    action = chore.action
+    prospect, printed = mind.plan.prospects[action], game.tables.actions[action]
+    repeats = (
+        game.tables.cards[chore.card].kind == Kind.STATE or prospect.food > 0 or game.tries[action] < _MOST_REPEATS
+    )
+    if not repeats or is_worn_out(game, action):
+        return 0.0
+    if prospect.food > game.pile.count and not is_hungry(game, mind):
+        mind.task_wake = min(mind.task_wake, int(prospect.food) + 1)
+        return 0.0
+    mind.wished_types |= printed.type_bit * (printed.need > 0)
+    outlay = estimate(game, mind, action, site, 1 << _holder(game, chore, seats) if printed.alone else seats)
+    return prospect.worth + min(prospect.food, game.pile.count) - outlay - mind.plan.weights.errand_margin
+
+
+@inlined
+def _gain_of_craft(game: Game, mind: Mind, chore: Chore, site: int, seats: int, rival: float) -> float:
+    cost = discounted_cost(game, chore.action, site) + mind.plan.weights.craft_margin
+    if game.tables.actions[chore.action].need:
+        cost = estimate(game, mind, chore.action, site, seats) + mind.plan.weights.craft_margin
+    if mind.plan.appraisals[chore.card].worth - cost <= rival:
+        return 0.0
+    best_place(game, mind, chore.card, seats)
+    mind.awaits_room = True
+    return mind.place_worth - cost
+
+
+@kernel
+def _choose_task(game: Game, mind: Mind, site: int, seats: int) -> int:
+    """The craft, cure or other use of a card that gains most. With the deck low, only food is worth cards."""
+    _tidy(game, mind.tasks)
+    mind.task_wake = NEVER
+    mind.awaits_room = mind.awaits_site = False
+    mind.wished_types = 0
+    mind.departures_seen = game.item_departures
+    hungry = is_hungry(game, mind)
+    choice, best, wished = PASS, 0.0, 0
+    for index in range(mind.tasks.count):
+        chore = mind.tasks.chores[index]
+        prospect = mind.plan.prospects[chore.action]
+        wished |= game.tables.actions[chore.action].discounted
+        if (hungry and prospect.food == 0) or not _can_do(game, chore, site, seats):
+            mind.awaits_site = True
+            continue
+        if prospect.purpose == Purpose.CRAFT:
+            gain = _gain_of_craft(game, mind, chore, site, seats, best)
+        else:
+            gain = _gain_of(game, mind, chore, site, seats)
+        choice = pick(_holder(game, chore, seats), chore.card, chore.action) if gain > best else choice
+        best = max(best, gain)
+    mind.wished_resources = wished & ~resources_at(game, site)
+    mind.task_site = site
+    mind.tasks_due = choice != PASS
+    return choice
 
 
 @kernel
 def light_fire(game: Game, mind: Mind, site: int, seats: int, most: float) -> int:
     """The cheapest way to a fire here, from an item or the terrain, if it costs less than `most`."""
-    choice = mind.chores.lighter
-    best = estimate(game, mind, value_of(choice), site, seats) + mind.plan.weights.item_price if choice else FAR
+    _tidy(game, mind.lighters)
+    choice, best = PASS, most
+    for index in range(mind.lighters.count):
+        chore = mind.lighters.chores[index]
+        if _can_do(game, chore, site, seats):
+            outlay = estimate(game, mind, chore.action, site, seats) + mind.plan.weights.item_price
+            if outlay < best:
+                choice, best = pick(_holder(game, chore, seats), chore.card, chore.action), outlay
     card = game.places[site].card
     while card:
-        for action in range(game.tables.cards[card].first_action, game.tables.cards[card].end_action):
-            if mind.plan.prospects[action].purpose == Purpose.FIRE and is_open(game, action, site, seats):
-                outlay = estimate(game, mind, action, site, seats)
-                if outlay < best:
-                    choice, best = pick(best_actor(game, mind, action, seats), card, action), outlay
+        action = mind.plan.appraisals[card].lighter
+        if action and is_open(game, action, site, seats):
+            outlay = estimate(game, mind, action, site, seats)
+            if outlay < best:
+                choice, best = pick(best_actor(game, mind, action, seats), card, action), outlay
         card = game.places[site].events if card == game.places[site].card else game.next_event[card]
-    return choice if best < most else PASS
+    return choice
 
 
 @kernel
 def _dine(game: Game, mind: Mind, site: int, seats: int) -> int:
     """Eat when the pile can fill a meal, cooked if a fire pays. Raw food that would cook better waits for hunger."""
-    chores = mind.chores
+    _tidy(game, mind.meals)
+    meal, portion, raw_portion, cooked, raw = PASS, FAR, 0.0, 0.0, 0.0
+    for index in range(mind.meals.count):
+        chore = mind.meals.chores[index]
+        prospect = mind.plan.prospects[chore.action]
+        if _can_do(game, chore, site, seats):
+            cooked, raw = cooked + prospect.food, raw + prospect.raw
+            if prospect.food <= portion:
+                meal, portion, raw_portion = (
+                    pick(game.holder[chore.card], chore.card, chore.action),
+                    prospect.food,
+                    prospect.raw,
+                )
+    mind.food_held = cooked
+    mind.meal_site = site
+    weights = mind.plan.weights
     hungry = is_hungry(game, mind) and game.pile.count > 0
-    cooks = not resources_at(game, site) & FIRE and chores.raw_portion < chores.portion
-    if game.pile.count + _WASTE < chores.portion and not hungry:
-        mind.wake = min(mind.wake, int(chores.portion))
+    cooks = not resources_at(game, site) & FIRE and raw_portion < portion
+    wanted = max(portion - weights.waste, cooked * weights.fire_room if cooks else 0.0)
+    mind.meal_wake = int(min(wanted + 0.999, NEVER))
+    if not meal or (game.pile.count < mind.meal_wake and not hungry):
         return PASS
+    mind.meal_wake = 0
     if not cooks:
-        return chores.meal
-    share = min(1.0, game.pile.count / chores.cooked)
-    if share < mind.plan.weights.fire_room and not hungry:
-        mind.wake = min(mind.wake, int(chores.cooked * mind.plan.weights.fire_room) + 1)
-        return PASS
-    gain = (chores.cooked - chores.raw) * share - (0.0 if hungry else mind.plan.weights.errand_margin)
-    fire = light_fire(game, mind, site, seats, min(gain, game.deck.count + 1.0))
-    return fire or (chores.meal if hungry else PASS)
-
-
-@kernel
-def choose_chore(game: Game, mind: Mind, site: int, seats: int) -> int:
-    """The chore to do now, or PASS. They are looked over only when something that bears on them has changed."""
-    starving = mind.food_held > 0 and is_hungry(game, mind)
-    if mind.chores_seen == game.holdings and mind.chore_site == site and game.pile.count < mind.wake and not starving:
-        return PASS
-    mind.wake = _NEVER
-    _survey(game, mind, seats)
-    mind.food_held = mind.chores.cooked
-    choice = (_dine(game, mind, site, seats) if mind.chores.meal else PASS) or mind.chores.choice
-    mind.chores_seen = -1 if choice else game.holdings
-    mind.chore_site = site
+        return meal
+    gain = (cooked - raw) * min(1.0, game.pile.count / cooked) - (0.0 if hungry else weights.errand_margin)
+    choice = light_fire(game, mind, site, seats, min(gain, game.deck.count + 1.0)) or (meal if hungry else PASS)
+    mind.meal_wake = 0 if choice else min(NEVER, game.pile.count + int(portion))
     return choice
+
+
+@inlined
+def choose_chore(game: Game, mind: Mind, site: int, seats: int) -> int:
+    """The chore to do now, or PASS."""
+    if mind.arrivals_seen != game.arrival_count:
+        _take_in_arrivals(game, mind)
+    if mind.meals.count and (game.pile.count >= mind.meal_wake) | (mind.meal_site != site) | is_hungry(game, mind):
+        choice = _dine(game, mind, site, seats)
+        if choice:
+            return choice
+    due = mind.tasks_due | (game.pile.count >= mind.task_wake) | (resources_at(game, site) & mind.wished_resources != 0)
+    due |= mind.awaits_room & (mind.departures_seen != game.item_departures) | mind.awaits_site & (
+        mind.task_site != site
+    )
+    return _choose_task(game, mind, site, seats) if due else PASS

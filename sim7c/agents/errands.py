@@ -1,35 +1,21 @@
-"""Hunts and other detours: which of those nearby gain more than they cost, and when a save restocks a ground."""
+"""Hunts and other detours: what is worth doing here, what is worth going to, and when a save restocks a ground."""
 
 from sim7c import limits
 from sim7c.agents.chores import is_hungry, is_worn_out
-from sim7c.agents.draws import estimate
-from sim7c.agents.goals import locate
-from sim7c.agents.plan import FAR, LEAD_SLOTS, NEARBY_SLOTS, Mind, Purpose
-from sim7c.agents.ways import distance, is_joined
-from sim7c.kernel.access import is_spent, may_save, unmet_condition
-from sim7c.kernel.jit import kernel
+from sim7c.agents.helpers import best_actor, estimate
+from sim7c.agents.plan import FAR, LEAD_SLOTS, NEARBY_SLOTS, PACES, Mind, Purpose
+from sim7c.agents.ways import distance, is_joined, ways_to
+from sim7c.kernel.access import is_open, is_spent, may_save, unmet_condition
+from sim7c.kernel.choices import PASS, pick
+from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.state import Game, Zone
-from sim7c.tables.layout import Kind, Section
-
-_OUT_OF_MIND = 16.0  # a lead this far off, and not joined to the party's terrain, is forgotten
-_APPETITE = 6  # the leads are weighed again when the pile has grown by this much
+from sim7c.tables.layout import Kind
 
 
-@kernel
-def _note_leads(mind: Mind, site: int) -> None:
-    for index in range(mind.plan.locales[site].nearby_count):
-        action = mind.plan.nearby[site * NEARBY_SLOTS + index]
-        if not mind.listed[action] and mind.lead_count < LEAD_SLOTS:
-            mind.listed[action] = True
-            mind.leads[mind.lead_count] = action
-            mind.lead_count += 1
-
-
-@kernel
-def _is_over(game: Game, mind: Mind, action: int) -> bool:
-    """For good. What gives no food is done once."""
-    done = game.wins[action] > 0 and (mind.plan.prospects[action].food == 0 or game.tables.actions[action].once)
-    return done or is_worn_out(game, action)
+@inlined
+def appetite(game: Game, mind: Mind) -> float:
+    """The cards that more food could bring back."""
+    return game.pile.count - mind.food_held
 
 
 @kernel
@@ -38,74 +24,99 @@ def _reward(game: Game, mind: Mind, action: int) -> float:
     prospect = mind.plan.prospects[action]
     if prospect.food == 0:
         return 0.0 if is_hungry(game, mind) else prospect.worth
-    room = game.pile.count + game.tables.actions[action].cost - mind.food_held
-    if room < mind.plan.weights.food_room * prospect.food and not is_hungry(game, mind):
+    room = appetite(game, mind) + game.tables.actions[action].cost
+    wanted = mind.plan.weights.food_room * prospect.food
+    if room < wanted and not is_hungry(game, mind):
+        mind.craving = min(mind.craving, wanted - game.tables.actions[action].cost)
         return 0.0
     return prospect.worth + min(prospect.food, room)
 
 
 @kernel
-def _detour(game: Game, mind: Mind, site: int, lead: int, goal: int, away: float) -> float:
-    """What going by way of `lead` adds to the way to the goal."""
-    onward = distance(game, mind, lead, goal) - distance(game, mind, site, goal)
-    walks_back = mind.plan.locales[lead].land == mind.plan.locales[site].land
-    return max(0.0, away + (min(onward, mind.plan.locales[lead].move_cost) if walks_back else onward))
+def _is_worth_trying(game: Game, mind: Mind, action: int) -> bool:
+    """What gives no food is done once."""
+    prospect = mind.plan.prospects[action]
+    done = game.wins[action] > 0 and prospect.food == 0
+    return (
+        prospect.purpose == Purpose.GAIN and not done and not is_spent(game, action) and not is_worn_out(game, action)
+    )
 
 
 @kernel
-def _is_allowed(game: Game, action: int, site: int, lead: int) -> bool:
-    printed = game.tables.actions[action]
-    missed = lead == site and printed.section == Section.UPSTREAM and game.section != Section.UPSTREAM
-    return not missed and unmet_condition(game, action, game.present, lead) == 0
-
-
-@kernel
-def _weigh_leads(game: Game, mind: Mind, site: int, seats: int, goal: int) -> int:
-    """The nearest errand that pays. The one under way gives place only to one right here."""
-    best, nearest = 0, FAR
-    index = 0
-    while index < mind.lead_count:
-        action = mind.leads[index]
-        over = _is_over(game, mind, action)
-        found = not over and locate(game, mind, action)
-        lead = mind.site
-        away = FAR
-        if found and lead:
-            joined = is_joined(game, site, lead)
-            away = (
-                0.0
-                if lead == site
-                else mind.plan.locales[site].move_cost
-                if joined
-                else distance(game, mind, site, lead)
-            )
-        if (away > _OUT_OF_MIND and lead != site) or over:
-            mind.listed[action] = over
+def _remember(mind: Mind, site: int, action: int) -> None:
+    """Note the food left at a site; action 0 is none."""
+    for index in range(mind.lead_count):
+        if mind.leads[index] == site:
             mind.lead_count -= 1
             mind.leads[index] = mind.leads[mind.lead_count]
-            continue
-        index += 1
-        rank = min(away, 0.1) if action == mind.errand else away
-        reward = _reward(game, mind, action) - mind.plan.weights.errand_margin if rank < nearest else 0.0
-        if reward > 0 and lead != site:
-            reward -= _detour(game, mind, site, lead, goal, away)
-        if reward > 0 and _is_allowed(game, action, site, lead) and reward > estimate(game, mind, action, lead, seats):
-            best, nearest = action, rank
-    return best
+            mind.lead_actions[index] = mind.lead_actions[mind.lead_count]
+            break
+    if action and mind.lead_count < LEAD_SLOTS:
+        mind.leads[mind.lead_count] = site
+        mind.lead_actions[mind.lead_count] = action
+        mind.lead_count += 1
+
+
+@inlined
+def errand_here(game: Game, mind: Mind, site: int, seats: int) -> int:
+    """The action of this terrain and its events that gains most, or PASS."""
+    choice, best, left = PASS, mind.plan.weights.errand_margin, 0
+    card = game.places[site].card
+    while card:
+        printed = game.tables.cards[card]
+        for action in range(printed.first_action, printed.end_action if mind.plan.appraisals[card].gains else 0):
+            if _is_worth_trying(game, mind, action) and is_open(game, action, site, seats):
+                reward = _reward(game, mind, action)
+                left = action if reward == 0 and mind.plan.prospects[action].food > 0 else left
+                gain = reward - estimate(game, mind, action, site, seats) if reward > best else 0.0
+                if gain > best:
+                    choice, best = pick(best_actor(game, mind, action, seats), card, action), gain
+        card = game.places[site].events if card == game.places[site].card else game.next_event[card]
+    if not choice and (left or mind.visited[site]):
+        _remember(mind, site, left)
+    mind.visited[site] = True
+    return choice
 
 
 @kernel
-def choose_errand(game: Game, mind: Mind, site: int, seats: int, goal: int) -> int:
-    """The errand to run now, located, or 0. `goal` is the site that the party makes for otherwise."""
-    if mind.lead_site != site:
-        _note_leads(mind, site)
-    at_hand = mind.errand != 0 and (not locate(game, mind, mind.errand) or mind.site == site)
-    if mind.lead_site != site or at_hand or game.pile.count >= mind.lead_pile + _APPETITE:
-        mind.errand = _weigh_leads(game, mind, site, seats, goal)
-        mind.lead_site = site
-        mind.lead_pile = game.pile.count
-        locate(game, mind, mind.errand)
-    return mind.errand
+def _pays(game: Game, mind: Mind, action: int, site: int, lead: int, away: float) -> bool:
+    """Whether an errand gains more than it and the way round by `lead` cost."""
+    gain = _reward(game, mind, action) - mind.plan.prospects[action].outlay - mind.plan.weights.errand_margin
+    if gain <= 0:
+        return False
+    row = ways_to(game, mind, mind.goal)
+    onward = (mind.atlas.paces[row + lead] - mind.atlas.paces[row + site]) / PACES
+    if mind.plan.locales[lead].land == mind.plan.locales[site].land:
+        onward = min(onward, mind.plan.locales[lead].move_cost)
+    return (
+        gain > away + onward
+        and _is_worth_trying(game, mind, action)
+        and unmet_condition(game, action, game.present, lead) == 0
+    )
+
+
+@inlined
+def choose_detour(game: Game, mind: Mind, site: int) -> int:
+    """The site of the nearest errand that pays and is not on the way to the goal anyway, or 0."""
+    index = 0
+    while index < mind.lead_count:
+        lead = mind.leads[index]
+        if not is_joined(game, site, lead):
+            _remember(mind, lead, 0)
+        elif lead != site and _pays(
+            game, mind, mind.lead_actions[index], site, lead, mind.plan.locales[site].move_cost
+        ):
+            return lead
+        else:
+            index += 1
+    onward = mind.plan.edges[mind.atlas.edges[ways_to(game, mind, mind.goal) + site]].to
+    for index in range(mind.plan.locales[site].nearby_count):
+        near = mind.plan.nearby[site * NEARBY_SLOTS + index]
+        if (near.first_step != onward) & (not mind.visited[near.site]):
+            away = mind.plan.locales[site].move_cost if is_joined(game, site, near.site) else near.paces / PACES
+            if _pays(game, mind, mind.plan.locales[near.site].errand, site, near.site, away):
+                return near.site
+    return 0
 
 
 @kernel
@@ -113,30 +124,30 @@ def _restocked_gain(game: Game, mind: Mind, number: int, site: int, seats: int) 
     """What the event of this number would give if it were laid again; 0 if one is still there."""
     gain = 0.0
     for card in range(game.tables.numbers[number].first_card, game.tables.numbers[number].end_card):
+        printed = game.tables.cards[card]
         if game.zone[card] == Zone.BOARD:
             return 0.0
-        for action in range(game.tables.cards[card].first_action, game.tables.cards[card].end_action):
-            prospect = mind.plan.prospects[action]
-            usable = game.zone[card] != Zone.BANISHED and not is_spent(game, action) and not is_worn_out(game, action)
-            if usable and prospect.purpose == Purpose.GAIN and prospect.food > 0:
+        for action in range(printed.first_action, printed.end_action if game.zone[card] != Zone.BANISHED else 0):
+            if mind.plan.prospects[action].food > 0 and _is_worth_trying(game, mind, action):
                 gain = max(gain, _reward(game, mind, action) - estimate(game, mind, action, site, seats))
     return gain
 
 
-@kernel
-def saving_pays(game: Game, mind: Mind, site: int, seats: int, goal_card: int, goal: int) -> bool:
+@rare
+def saving_pays(game: Game, mind: Mind, site: int, seats: int) -> bool:
     """B4: whether a save brings a ground back here, and loses nothing that the way on needs."""
-    first = game.places[site].card * limits.EVENTS_ON_TERRAIN
-    if not game.tables.events[first] or not may_save(game):
+    goal, card = mind.goal, mind.goal_card
+    if not may_save(game) or (
+        game.zone[card] == Zone.BOARD and (goal != site or game.tables.cards[card].kind != Kind.TERRAIN)
+    ):
         return False
-    if game.zone[goal_card] == Zone.BOARD and (goal != site or game.tables.cards[goal_card].kind != Kind.TERRAIN):
-        return False
-    gain = 0.0
+    gain = -mind.plan.weights.save_margin
     for index in range(limits.EVENTS_ON_TERRAIN):
-        gain += _restocked_gain(game, mind, game.tables.events[first + index], site, seats)
-    if gain <= mind.plan.weights.errand_margin:
+        number = game.tables.events[game.places[site].card * limits.EVENTS_ON_TERRAIN + index]
+        gain += _restocked_gain(game, mind, number, site, seats)
+    if gain <= 0:
         return False
     left, nearest = distance(game, mind, site, goal), FAR
     for index in range(game.board_count):
         nearest = min(nearest, distance(game, mind, game.board[index], goal))
-    return gain > mind.plan.weights.errand_margin + left - nearest
+    return gain > left - nearest

@@ -2,14 +2,15 @@
 
 from sim7c import limits
 from sim7c.agents.chores import light_fire
-from sim7c.agents.draws import aid, best_actor, estimate_with, item_aid
+from sim7c.agents.helpers import best_actor, estimate_with, survey_aid
 from sim7c.agents.plan import FAR, Goal, Mind
 from sim7c.agents.ways import distance, drift_on, explore, head_for, wait
 from sim7c.kernel.access import has_target, is_open, is_spent, unmet_condition
 from sim7c.kernel.board import has_terrain
 from sim7c.kernel.choices import PASS, pick, trade
 from sim7c.kernel.items import has_free_die
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.jit import kernel, rare
+from sim7c.kernel.lasting import NO_DIE
 from sim7c.kernel.legal import is_offered_by
 from sim7c.kernel.machine import lowest_bit
 from sim7c.kernel.state import Game, Zone
@@ -100,7 +101,7 @@ def _step_of_route(game: Game, mind: Mind, curse: int) -> int:
     return 0
 
 
-@kernel
+@rare
 def next_goal(game: Game, mind: Mind, site: int) -> int:
     """The action to make for, located. With several curses, each goal done is followed by the nearest."""
     if mind.curse and not game.lifted >> mind.curse - 1 & 1:
@@ -114,38 +115,34 @@ def next_goal(game: Game, mind: Mind, site: int) -> int:
         if action and away < nearest:
             best, chosen, nearest = action, curse + 1, away
     mind.curse = chosen
-    mind.lead_site = 0
+    mind.errand_site = 0
     locate(game, mind, best)
     return best
 
 
-@kernel
+@rare
 def _borrow(game: Game, mind: Mind, action: int, seat: int, seats: int) -> int:
     """I5: before an action taken alone, have an item handed over if it saves more than the trade costs."""
-    printed = game.tables.actions[action]
-    hero = game.heroes[seat]
-    own = aid(game, mind, seat, printed.type_bit)
-    spare = 0
-    for die in range(limits.ITEMS):
-        if (
-            hero.dice >> die & 1
-            and not hero.items[die].affects & printed.type_bit
-            and game.zone[mind.card] != Zone.ITEM
-        ):
-            spare = hero.items[die].cards[0]
-    if has_free_die(game, hero):
-        spare = 0
-    elif not spare:
+    printed, hero = game.tables.actions[action], game.heroes[seat]
+    survey_aid(game, mind, printed.type_bit)
+    own = mind.aid.lifts[seat] + mind.aid.lifts[limits.PLAYERS]
+    needed = 1 << game.slot[mind.card] if game.zone[mind.card] == Zone.ITEM else 0
+    lent, lift = 0, 0
+    for index in range(game.lasting_count):
+        entry = game.lasting[index]
+        if game.early_types[index] & printed.type_bit and entry.die != NO_DIE and entry.seats & seats:
+            successes = game.tables.modifiers[entry.modifier].successes
+            if entry.seats == 1 << seat:
+                needed |= 1 << entry.die
+            elif successes > lift:
+                lent, lift = game.lasting_cards[index], successes
+    spare = hero.dice & ~needed
+    saved = estimate_with(game, mind, action, hero.site, own, False)
+    saved -= estimate_with(game, mind, action, hero.site, own + lift, False)
+    if saved <= game.tables.rules.trade_cost or not (spare or has_free_die(game, hero)):
         return PASS
-    plain = estimate_with(game, mind, action, hero.site, own, False) - game.tables.rules.trade_cost
-    for other in range(game.seats):
-        dice = game.heroes[other].dice if other != seat and seats >> other & 1 else 0
-        while dice:
-            lift = item_aid(game, mind, other, lowest_bit(dice), printed.type_bit)
-            if lift > 0 and estimate_with(game, mind, action, hero.site, own + lift, False) < plain:
-                return trade(other, lowest_bit(dice), seat, spare)
-            dice &= dice - 1
-    return PASS
+    in_return = 0 if has_free_die(game, hero) else hero.items[lowest_bit(spare)].cards[0]
+    return trade(game.holder[lent], game.slot[lent], seat, in_return)
 
 
 @kernel
@@ -187,7 +184,7 @@ def standing_place(game: Game, mind: Mind, site: int) -> int:
     return best
 
 
-@kernel
+@rare
 def pursue(game: Game, mind: Mind, action: int, site: int, seats: int) -> int:
     """Take a located action, or the next one on the way to it; PASS if there is no way."""
     for _ in range(_LONGEST_CHAIN):

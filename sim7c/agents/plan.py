@@ -4,18 +4,23 @@ from typing import Annotated
 
 from sim7c import limits
 from sim7c.kernel.legal import Choices
+from sim7c.kernel.state import Offer
 from sim7c.tables.layout import ACTION_SLOTS, CARD_SLOTS, SITE_SLOTS
-from sim7c.tables.records import I8, I16, I32, I64, LINK, U8, Codes, Constant, Record
+from sim7c.tables.records import I16, I32, I64, LINK, U8, Codes, Constant, Record
 
 SEVEN_WORTHS = 3
 NEEDS = limits.NEED + 1
 DRAWS = 61
 EDGE_SLOTS = 4 * SITE_SLOTS + ACTION_SLOTS
-NEARBY_SLOTS = 12  # errands known from one site
-LEAD_SLOTS = 32
+NEARBY_SLOTS = 8  # errands known from one site
+LEAD_SLOTS = 16
+SHELF_SLOTS = 32
+QUOTE_BITS = 12
+GRAINS = 1024  # to a card
+NEVER = 1000  # more cards than a pile holds
 SUPPLIER_SLOTS = 1 << 16
 WAY_SLOTS = 1 << 20
-FAR = 1e9
+FAR = 1e6
 PACES = 4  # distances are whole numbers, in this many to a card
 NO_WAY = 30_000
 
@@ -47,6 +52,7 @@ class Prospect(Constant):
     food: float = 0.0  # cards that a success recovers, at once or by its food cooked
     raw: float = 0.0  # what it recovers at once away from a fire
     stake: float = 0.0  # what a failure costs; if it cannot be retried, that includes what a success was worth
+    outlay: float = 0.0  # with no help
     first_supplier: I32 = 0  # actions that bring its card into play
     end_supplier: I32 = 0
     first_card: I16 = 0  # the copies that bear it
@@ -66,12 +72,13 @@ class Appraisal(Constant):
 
     worth: float = 0.0  # on meeting it; for one with a durability, as an item
     in_hand: float = 0.0
+    per_use: float = 0.0  # of an item, for each point of durability
+    meal: I16 = 0  # its action that eats it
+    lighter: I16 = 0  # its action that lights a fire
     move: I16 = 0  # a terrain's cheapest move
     wait: I16 = 0  # and its cheapest action with no effect
-    lift: I8 = 0  # the successes that it adds to, or takes from, the actions it bears on
     chores: bool = False  # it has an action with a purpose
-    food: bool = False
-    lights: bool = False  # it has an action that lights a fire
+    gains: bool = False  # one whose purpose is GAIN
 
 
 class Edge(Constant):
@@ -90,8 +97,17 @@ class Locale(Constant):
     move_cost: float = 0.0
     first_edge: I32 = 0  # those that lead here
     end_edge: I32 = 0
+    errand: I16 = 0  # the action that gains most there, as it is first laid
     land: I16 = 0  # equal for sites that can be walked between, once they are laid
     nearby_count: U8 = 0
+
+
+class Nearby(Constant):
+    """A site with an errand, a few steps from another."""
+
+    site: I16 = 0
+    first_step: I16 = 0
+    paces: I16 = 0
 
 
 class Goal(Constant):
@@ -119,6 +135,10 @@ class Weights(Constant):
     card_price: float
     craft_margin: float
     errand_margin: float
+    keep_margin: float
+    save_margin: float
+    stacking: float
+    waste: float
     hunger: I16
     food_room: float
     fire_room: float
@@ -138,49 +158,55 @@ class Plan(Constant):
     appraisals: Annotated[list[Appraisal], CARD_SLOTS]
     number_worth: Annotated[list[float], CARD_SLOTS]
     locales: Annotated[list[Locale], SITE_SLOTS]
-    nearby: Annotated[list[I16], SITE_SLOTS * NEARBY_SLOTS]  # actions worth a detour
+    nearby: Annotated[list[Nearby], SITE_SLOTS * NEARBY_SLOTS]
     edges: Annotated[list[Edge], EDGE_SLOTS]
     remedies: Annotated[list[Span], 1 + limits.EFFECTS]  # for each condition, the suppliers that help it hold
     suppliers: Annotated[list[I16], SUPPLIER_SLOTS]
 
 
-class Atlas(Record):
-    """Shortest ways, worked out when first needed. They depend on the plan alone, so they outlast a game."""
+class Quote(Record):
+    """See quotes.py."""
 
+    terms: I64
+    outlay: I32  # in GRAINS
+    draw: U8
+
+
+class Atlas(Record):
+    """Ways and quotes, worked out when first needed. They depend on the plan alone, so they outlast a game."""
+
+    quotes: Annotated[list[Quote], 1 << QUOTE_BITS]
     targets: Annotated[list[I16], SITE_SLOTS]  # whose ways each row holds
+    rows: Annotated[list[I32], SITE_SLOTS]  # where each site's ways start, plus 1
     queue: Annotated[list[I16], SITE_SLOTS]
     queued: Annotated[list[bool], SITE_SLOTS]
     paces: Annotated[list[I16], WAY_SLOTS]
     edges: Annotated[list[I16], WAY_SLOTS]  # the first step
 
 
-class Terms(Record):
-    """An attempt as the agent weighs it; `size_up` fills in `draw`."""
+class Aid(Record):
+    """What the lasting effects in play do to one type of action."""
 
-    stake: float
-    cuts: I64
-    cost: I32
-    least: I32
-    need: I32
-    seven_worth: I32
-    mastery: I32
-    draw: I32
-    locked: bool
-    retry: bool
-    trade: bool
+    type_bit: I64
+    changes: I64  # `Game.lasting_changes` when it was worked out
+    lifts: Annotated[list[I32], 1 + limits.PLAYERS]  # successes added by each seat, and last by the satchel
+    helpful: U8  # seats
+    hindered: U8
 
 
-class Chores(Record):
-    """What a look through hands and items found."""
+class Chore(Record):
+    """An action of a card that is held, while that card stays in `zone`."""
 
-    choice: I64  # the best craft, cure or other gain
-    gain: float
-    meal: I64  # a choice: the smallest
-    portion: float
-    raw_portion: float
-    cooked: float  # all the food held
-    raw: float
-    lighter: I64  # a choice that lights a fire
+    card: I16
+    action: I16
+    zone: U8
+
+
+class Shelf(Record):
+    """Chores of one sort."""
+
+    count: I64
+    chores: Annotated[list[Chore], SHELF_SLOTS]
 
 
 class Memory(Record):
@@ -188,28 +214,51 @@ class Memory(Record):
 
     key: I64
     rolls: I64
-    chores_seen: I64  # `Game.holdings` when the chores were last found done
-    hands_seen: I64  # and when `floors` was made
-    food_held: float
+    goals_done: I32
+    wandered: I32  # actions chosen at random, for want of a way on
+
+    # Hands and items
+    hands_seen: I64  # the game's counts of changes, when they were last looked at
+    arrivals_seen: I64
+    departures_seen: I64
     floor: float  # the lowest of `floors`
     place_worth: float  # of the place last found for an item
-    wake: I16  # with this many cards in the pile, the chores are looked at again
-    chore_site: I16
-    lead_site: I16  # where the leads were last weighed
-    lead_pile: I16
-    errand: I16  # an action
+    food_held: float
+
+    # What the chores wait for
+    wished_resources: I64
+    wished_types: I64  # help with these action types
+    meal_wake: I16  # so many cards in the pile
+    task_wake: I16
+    meal_site: I16  # another site than this
+    task_site: I16
+    awaits_site: bool
+    awaits_room: bool
+    tasks_due: bool
+
+    # The course
+    goal_action: I16  # the next step toward a goal; 0 when it must be worked out again
+    goal_card: I16
+    goal: I16  # the terrain to stand on for it
+    goal_placed: bool  # it is on the board, and not in a hand or the satchel
+    curse: U8  # the one pursued, plus 1
     heading: I16  # the site last made for
-    target: I16  # of the action just chosen
     portal: I16  # an action that is the next step of the way
     card: I16  # where the action last located can be taken
     site: I16
-    goals_done: I32
-    wandered: I32  # actions chosen at random, for want of a way on
-    movers: U8  # who is to take part in the journey just chosen
+
+    # Errands
+    craving: float  # with this much appetite, they are weighed again
+    errand: I16  # the site made for
+    errand_site: I16  # where they were last weighed
+    events_seen: I16
+    lead_count: U8
     leader: U8
     scouting: bool  # the leader is away alone on purpose
-    curse: U8  # the one pursued, plus 1
-    lead_count: U8
+
+    # The action just chosen
+    target: I16
+    movers: U8  # who is to take part, if it is a journey
 
 
 class Mind(Memory):
@@ -218,10 +267,15 @@ class Mind(Memory):
     plan: Annotated[Plan, LINK]
     atlas: Annotated[Atlas, LINK]
     choices: Annotated[Choices, LINK]
-    terms: Terms
-    chores: Chores
+    aid: Aid
+    no_offer: Offer  # all zero
+    meals: Shelf
+    lighters: Shelf
+    tasks: Shelf
+    hand_seen: Annotated[list[I64], limits.PLAYERS]
     floors: Annotated[list[float], limits.PLAYERS]  # what a Skill card must be worth to be kept by each seat
     progress: Annotated[list[I16], limits.CURSES]  # goals passed on each route
-    leads: Annotated[list[I16], LEAD_SLOTS]  # errands in mind
-    listed: Annotated[list[bool], ACTION_SLOTS]
+    leads: Annotated[list[I16], LEAD_SLOTS]  # sites where food was left
+    lead_actions: Annotated[list[I16], LEAD_SLOTS]
+    visited: Annotated[list[bool], SITE_SLOTS]
     credited: Annotated[list[I32], ACTION_SLOTS]  # successes already counted toward a goal

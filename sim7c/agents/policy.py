@@ -1,64 +1,70 @@
 """The one policy: each decision, handed to the part that makes it."""
 
 from sim7c import limits
-from sim7c.agents.belongings import best_place, choose_keep, least_in_hand
+from sim7c.agents.belongings import choose_keep, choose_place, least_skill
 from sim7c.agents.chance import any_choice
-from sim7c.agents.draws import choose_boost, choose_draw, choose_helpers, choose_use
+from sim7c.agents.draws import choose_boost, choose_draw, choose_use
+from sim7c.agents.helpers import choose_helpers
 from sim7c.agents.plan import Mind
 from sim7c.agents.rankings import best_choice
 from sim7c.agents.treachery import attempt_murder, consent, waste_cards
 from sim7c.agents.turns import answer_event, choose_action
 from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.hands import skill_limit
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.machine import wipe_base, wipe_row
 from sim7c.kernel.rng import Stream, stream_key
 from sim7c.kernel.state import Game, Step
-from sim7c.kernel.taking import involved
-from sim7c.tables.layout import Kind
 
 
 @kernel
 def clear_mind(game: Game, mind: Mind, seed: int, number: int) -> None:
     wipe_base(mind)
     wipe_row(mind.progress, limits.CURSES)
-    wipe_row(mind.listed, game.tables.action_count)
+    wipe_row(mind.hand_seen, limits.PLAYERS)
+    wipe_row(mind.visited, game.tables.site_count)
+    mind.meals.count = mind.lighters.count = mind.tasks.count = mind.aid.type_bit = 0
     wipe_row(mind.credited, game.tables.action_count)
     mind.key = stream_key(seed, number, Stream.AGENT)
 
 
-@kernel
-def choose(game: Game, mind: Mind) -> int:
-    """A legal choice at the decision that is due."""
-    step = game.step
+@rare
+def _wander(game: Game, mind: Mind) -> int:
+    mind.wandered += 1
+    mind.movers = mind.target = mind.heading = mind.goal_action = 0
+    return any_choice(game, mind)
+
+
+@rare
+def _choose_seldom(game: Game, mind: Mind) -> int:
+    if game.step == Step.BOOST:
+        return choose_boost(game, mind)
+    return consent(game, mind) if game.step == Step.CONSENT else best_choice(game, mind)
+
+
+@inlined
+def choose(game: Game, mind: Mind, step: int) -> int:
+    """A legal choice at the decision that is due, which is `step`; CONSENT may stand for any that comes seldom."""
     if mind.plan.weights.random:
         return any_choice(game, mind)
     if step == Step.ACTION:
         if game.pending_count:
             return answer_event(game, mind)
-        choice = (attempt_murder(game, mind) if game.tables.rules.fates else PASS) or choose_action(game, mind)
-        if choice:
-            return choice
-        mind.wandered += 1
-        mind.movers = mind.target = mind.heading = 0
-        return any_choice(game, mind)
-    if step == Step.DRAW:
-        draw = choose_draw(game, mind)
-        return pick(0, 0, waste_cards(game, mind, draw) if game.tables.rules.fates else draw)
-    if step == Step.KEEP:
-        return choose_keep(game, mind)
+        choice = attempt_murder(game, mind) if game.tables.rules.fates else PASS
+        return choice or choose_action(game, mind) or _wander(game, mind)
     if step == Step.TARGET:
         return pick(0, 0, mind.target) if mind.target else any_choice(game, mind)
     if step == Step.HELP:
         return pick(0, 0, choose_helpers(game, mind))
     if step == Step.USE:
         return choose_use(game, mind)
-    if step == Step.BOOST:
-        return choose_boost(game, mind)
+    if step == Step.DRAW:
+        draw = choose_draw(game, mind)
+        return pick(0, 0, waste_cards(game, mind, draw) if game.tables.rules.fates else draw)
+    if step == Step.KEEP:
+        return choose_keep(game, mind)
     if step == Step.PLACE:
-        return best_place(game, mind, game.task.card, involved(game))
-    if step == Step.CONSENT:
-        return consent(game, mind)
+        return choose_place(game, mind)
     if step == Step.LIMIT and game.heroes[game.chooser].skills > skill_limit(game, game.heroes[game.chooser]):
-        return pick(0, least_in_hand(game, mind, game.chooser, Kind.SKILL), 0)
-    return best_choice(game, mind)
+        return pick(0, least_skill(game, mind, game.chooser), 0)
+    return _choose_seldom(game, mind)

@@ -37,7 +37,7 @@ def _score(game: Game, mind: Mind, choice: int) -> float:
         gain = mind.plan.number_worth[value_of(choice)] - mind.plan.number_worth[game.task.subject]
         return max(gain, 0.1) if gain >= 0 else gain
     if step == Step.SHIELD:
-        price = game.tables.modifiers[find_ward(game, game.task.seat, 0) >> 16].price
+        price = game.tables.modifiers[game.lasting[find_ward(game, game.task.seat, 0)].modifier].price
         return 1 + game.heroes[game.task.seat].states - price * mind.plan.weights.card_price
     if step == Step.WEAR or move_of(choice) == Move.DROP:
         item = hero.items[value_of(choice)]

@@ -6,7 +6,7 @@ from sim7c.kernel.access import has_target, is_open
 from sim7c.kernel.action import may_draw
 from sim7c.kernel.board import seats_at
 from sim7c.kernel.choices import PASS, pick
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.jit import kernel, rare
 from sim7c.kernel.state import Game
 
 _WASTED = 2  # cards that an extra draw can hide
@@ -18,7 +18,7 @@ def betrays(game: Game, mind: Mind, share: float) -> bool:
     return game.heroes[game.chooser].traitor and happens(mind, share * mind.plan.weights.treachery)
 
 
-@kernel
+@rare
 def attempt_murder(game: Game, mind: Mind) -> int:
     seat, action = game.chooser, game.tables.rules.murder
     site = game.heroes[seat].site
@@ -32,7 +32,7 @@ def attempt_murder(game: Game, mind: Mind) -> int:
     )
 
 
-@kernel
+@rare
 def waste_cards(game: Game, mind: Mind, draw: int) -> int:
     return draw + _WASTED if betrays(game, mind, 1.0) and may_draw(game, draw + _WASTED) else draw
 

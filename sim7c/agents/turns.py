@@ -1,16 +1,16 @@
 """Which action comes next: an event's, a chore, regrouping, an errand, a save, or the way to the goal."""
 
 from sim7c.agents.chores import choose_chore, is_hungry
-from sim7c.agents.draws import best_actor, estimate
-from sim7c.agents.errands import choose_errand, saving_pays
+from sim7c.agents.errands import appetite, choose_detour, errand_here, saving_pays
 from sim7c.agents.goals import first_step, next_goal, pursue, standing_place
+from sim7c.agents.helpers import best_actor, estimate
 from sim7c.agents.plan import FAR, Mind, Passage
 from sim7c.agents.ways import distance, head_for, is_joined, ways_to
 from sim7c.kernel.access import event_seats
 from sim7c.kernel.board import seats_at
 from sim7c.kernel.choices import PASS, Move, pack_choice, pick
-from sim7c.kernel.jit import kernel
-from sim7c.kernel.machine import lowest_bit
+from sim7c.kernel.jit import inlined, kernel, rare
+from sim7c.kernel.machine import lowest_bit, unlikely
 from sim7c.kernel.state import Game
 
 _WANTED = 100.0
@@ -38,19 +38,24 @@ def answer_event(game: Game, mind: Mind) -> int:
             gain -= 0.0 if only else estimate(game, mind, action, game.heroes[lowest_bit(seats)].site, seats)
         if gain > best:
             choice, best = pick(best_actor(game, mind, action, seats), card, action), gain
+            mind.goal_action *= not prospect.wanted
     return choice
 
 
+@rare
+def _use_portal(game: Game, mind: Mind, site: int, seats: int) -> int:
+    action = first_step(game, mind, mind.portal)
+    return pursue(game, mind, action, site, seats) if action else PASS
+
+
 @kernel
-def _walk(game: Game, mind: Mind, site: int, target: int) -> int:
-    seats = seats_at(game, site)
+def _walk(game: Game, mind: Mind, site: int, seats: int, target: int) -> int:
     mind.portal = 0
     choice = head_for(game, mind, site, seats, target)
-    action = first_step(game, mind, mind.portal)
-    return pursue(game, mind, action, site, seats) if action else choice
+    return _use_portal(game, mind, site, seats) if mind.portal else choice
 
 
-@kernel
+@rare
 def _regroup(game: Game, mind: Mind, goal: int) -> int:
     """The group farthest from the goal makes for the nearest; if it cannot, the nearest comes back for it."""
     front, rear = 0, 0
@@ -64,59 +69,100 @@ def _regroup(game: Game, mind: Mind, goal: int) -> int:
             rear, most = site, away
     if front == rear:
         return PASS
-    return _walk(game, mind, rear, front) or _walk(game, mind, front, rear)
+    return _walk(game, mind, rear, seats_at(game, rear), front) or _walk(game, mind, front, seats_at(game, front), rear)
 
 
-@kernel
-def _must_act_now(game: Game, mind: Mind, site: int, goal: int) -> bool:
+@rare
+def _must_act_now(game: Game, mind: Mind, site: int) -> bool:
     """V2: any other action might carry the barge past the goal, or past the way out."""
-    if not game.tables.sites[site].downstream:
-        return False
-    return goal == site or mind.plan.edges[mind.atlas.edges[ways_to(game, mind, goal) + site]].passage != Passage.DRIFT
+    edge = mind.plan.edges[mind.atlas.edges[ways_to(game, mind, mind.goal) + site]]
+    return mind.goal == site or edge.passage != Passage.DRIFT
 
 
-@kernel
-def _run_errand(game: Game, mind: Mind, errand: int, site: int, seats: int, goal: int) -> int:
+@rare
+def _set_course(game: Game, mind: Mind, site: int) -> None:
+    mind.goal_action = next_goal(game, mind, site)
+    mind.goal_card = mind.card
+    mind.goal_placed = mind.site != 0
+    mind.goal = standing_place(game, mind, site)
+
+
+@rare
+def _send_scout(game: Game, mind: Mind, site: int, seats: int) -> None:
     """B3: one character goes to an action taken alone, if the party would come back here, and returns the cheaper."""
-    lead = mind.site
-    if game.tables.actions[errand].alone and seats & seats - 1 and lead != site and is_joined(game, site, lead):
-        comes_back = distance(game, mind, site, goal) < distance(game, mind, lead, goal)
-        if comes_back and mind.plan.locales[lead].move_cost > 0:
-            mind.leader = best_actor(game, mind, errand, seats)
-            mind.scouting = True
-            seats = 1 << mind.leader
-    return pursue(game, mind, errand, site, seats)
+    lead = mind.errand
+    comes_back = distance(game, mind, site, mind.goal) < distance(game, mind, lead, mind.goal)
+    if comes_back and is_joined(game, site, lead) and mind.plan.locales[lead].move_cost > 0:
+        mind.leader = best_actor(game, mind, mind.plan.locales[lead].errand, seats)
+        mind.scouting = True
+
+
+@rare
+def _save(game: Game, mind: Mind) -> int:
+    mind.errand_site = mind.meal_site = mind.heading = mind.lead_count = mind.goal_action = 0
+    return pack_choice(Move.SAVE, 0, 0, 0, 0)
 
 
 @kernel
+def _weigh_errands(game: Game, mind: Mind, site: int, seats: int) -> int:
+    """An errand here, or a save that restocks one; failing that, choose where to go for one."""
+    mind.craving = FAR
+    mind.errand_site = 0
+    choice = errand_here(game, mind, site, seats)
+    if choice:
+        return choice
+    mind.scouting = False
+    if game.tables.cards[game.places[site].card].lays and saving_pays(game, mind, site, seats):
+        return _save(game, mind)
+    mind.errand_site = site
+    mind.events_seen = game.places[site].events
+    if mind.errand == site or mind.errand == 0:
+        mind.errand = choose_detour(game, mind, site) if seats == game.present else 0
+    if mind.craving <= appetite(game, mind):
+        mind.craving = FAR
+    return PASS
+
+
+@inlined
+def _choose_errand(game: Game, mind: Mind, site: int, seats: int) -> int:
+    due = (mind.errand_site != site) | (mind.events_seen != game.places[site].events)
+    if due | (appetite(game, mind) >= mind.craving) | (mind.craving < FAR) & is_hungry(game, mind):
+        mind.movers = mind.target = 0
+        choice = _weigh_errands(game, mind, site, seats)
+        if choice:
+            return choice
+    if not mind.errand or seats != game.present:
+        return PASS
+    if seats & seats - 1 and game.tables.actions[mind.plan.locales[mind.errand].errand].alone:
+        _send_scout(game, mind, site, seats)
+    choice = _walk(game, mind, site, 1 << mind.leader if mind.scouting else seats, mind.errand)
+    mind.errand = mind.errand if choice else 0
+    return choice
+
+
+@rare
+def _pursue_goal(game: Game, mind: Mind, site: int, seats: int) -> int:
+    """Work the goal out afresh and go for it. What comes of that may change it."""
+    _set_course(game, mind, site)
+    action, mind.goal_action = mind.goal_action, 0
+    return pursue(game, mind, action, site, seats) if action else PASS
+
+
+@inlined
 def choose_action(game: Game, mind: Mind) -> int:
     """The party's next action, or PASS if it knows no way on."""
-    if not game.present >> mind.leader & 1:
+    if unlikely(not game.present >> mind.leader & 1):
         mind.leader = lowest_bit(game.present)
     site = game.heroes[mind.leader].site
     seats = seats_at(game, site)
-    action = next_goal(game, mind, site)
-    card, place = mind.card, mind.site
-    goal = standing_place(game, mind, site)
-    if not (action and _must_act_now(game, mind, site, goal)):
-        choice = choose_chore(game, mind, site, seats)
-        if choice:
-            mind.movers = mind.target = 0
-            return choice
-        errand = choose_errand(game, mind, site, seats, goal) if seats == game.present or mind.scouting else 0
-        mind.scouting = mind.scouting and errand != 0 and mind.site == site
-        if errand and (seats == game.present or mind.scouting):
-            choice = _run_errand(game, mind, errand, site, seats, goal)
-            if choice:
-                return choice
-            mind.errand = 0
-        elif seats == game.present and saving_pays(game, mind, site, seats, card, goal):
-            mind.lead_site = mind.chore_site = mind.heading = 0
-            return pack_choice(Move.SAVE, 0, 0, 0, 0)
-    if seats != game.present:
-        choice = _regroup(game, mind, goal)
+    if not mind.goal_action:
+        _set_course(game, mind, site)
+    if not (game.tables.sites[site].downstream and mind.goal_action and _must_act_now(game, mind, site)):
+        mind.movers = mind.target = 0
+        choice = choose_chore(game, mind, site, seats) or _choose_errand(game, mind, site, seats)
         if choice:
             return choice
-    mind.card = card
-    mind.site = place
-    return pursue(game, mind, action, site, seats) if action else PASS
+    choice = _regroup(game, mind, mind.goal) if seats != game.present else PASS
+    if not choice and mind.goal != site and mind.goal_placed:
+        choice = _walk(game, mind, site, seats, mind.goal)
+    return choice or _pursue_goal(game, mind, site, seats)

@@ -1,17 +1,17 @@
 """Getting from here to there: shortest ways over the map, and the next action along one."""
 
-from sim7c.agents.draws import best_actor, estimate
+from sim7c.agents.helpers import best_actor, estimate
 from sim7c.agents.plan import FAR, NO_WAY, PACES, WAY_SLOTS, Edge, Mind, Passage
 from sim7c.kernel.access import is_open
 from sim7c.kernel.board import has_obstacle, has_terrain
 from sim7c.kernel.choices import PASS, pick
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.machine import lowest_bit
 from sim7c.kernel.state import Game
 from sim7c.tables.layout import SITE_SLOTS, Aim
 
 
-@kernel
+@rare
 def _chart(game: Game, mind: Mind, target: int, row: int) -> None:
     """Fill a row of the atlas, relaxing edges backward from the target."""
     atlas, plan = mind.atlas, mind.plan
@@ -37,17 +37,23 @@ def _chart(game: Game, mind: Mind, target: int, row: int) -> None:
                     tail = (tail + 1) % SITE_SLOTS
 
 
-@kernel
-def ways_to(game: Game, mind: Mind, target: int) -> int:
-    """Where the atlas holds the ways to this site. On a large map, targets share rows."""
-    slot = target
-    if (target + 1) * game.tables.site_count > WAY_SLOTS:
-        slot = target % (WAY_SLOTS // game.tables.site_count)
+@rare
+def _find_row(game: Game, mind: Mind, target: int) -> int:
+    """On a large map, targets share rows."""
+    slot = target % (WAY_SLOTS // game.tables.site_count)
     row = slot * game.tables.site_count
-    if mind.atlas.targets[slot] != target:
-        mind.atlas.targets[slot] = target
-        _chart(game, mind, target, row)
+    mind.atlas.rows[mind.atlas.targets[slot]] = 0
+    mind.atlas.targets[slot] = target
+    mind.atlas.rows[target] = row + 1
+    _chart(game, mind, target, row)
     return row
+
+
+@inlined
+def ways_to(game: Game, mind: Mind, target: int) -> int:
+    """Where the atlas holds the ways to this site."""
+    row = mind.atlas.rows[target]
+    return row - 1 if row else _find_row(game, mind, target)
 
 
 @kernel
@@ -57,19 +63,19 @@ def distance(game: Game, mind: Mind, site: int, target: int) -> float:
     return FAR if paces == NO_WAY else paces / PACES
 
 
-@kernel
+@inlined
 def is_joined(game: Game, site: int, other: int) -> bool:
     return game.places[other].region == game.places[site].region and has_terrain(game, other)
 
 
-@kernel
+@inlined
 def _take(game: Game, mind: Mind, card: int, action: int, site: int, seats: int) -> int:
     if not action or not is_open(game, action, site, seats):
         return PASS
     return pick(best_actor(game, mind, action, seats), card, action)
 
 
-@kernel
+@inlined
 def move_to(game: Game, mind: Mind, site: int, seats: int, target: int) -> int:
     card = game.places[site].card
     action = mind.plan.appraisals[card].move
@@ -89,7 +95,7 @@ def explore(game: Game, mind: Mind, site: int, seats: int, fog: int) -> int:
     return _take(game, mind, 0, game.tables.areas[game.places[fog].fog].explore, site, seats)
 
 
-@kernel
+@rare
 def _cross(game: Game, mind: Mind, site: int, seats: int, obstacle: int) -> int:
     """The cheapest of an obstacle's actions that gets the party across or clears the way."""
     card = game.places[obstacle].card
@@ -102,7 +108,7 @@ def _cross(game: Game, mind: Mind, site: int, seats: int, obstacle: int) -> int:
     return _take(game, mind, card, best, site, seats)
 
 
-@kernel
+@rare
 def _fly(game: Game, mind: Mind, edge: Edge, seats: int, row: int) -> int:
     """As far as the way runs straight over terrains that are laid."""
     mind.target = edge.to
@@ -116,7 +122,7 @@ def _fly(game: Game, mind: Mind, edge: Edge, seats: int, row: int) -> int:
     return PASS
 
 
-@kernel
+@rare
 def drift_on(game: Game, mind: Mind, site: int, seats: int) -> int:
     """V2: lift the fog downstream, or wait."""
     downstream = game.tables.sites[site].downstream

@@ -21,6 +21,21 @@ class Agent(BaseModel):
     state_dread: float = Field(
         default=2.5, ge=0, le=50, description="What it would pay to be rid of a State, penalties apart."
     )
+    keep_margin: float = Field(
+        default=0.3, ge=-10, le=50, description="What a Skill card must add to a hand to be kept."
+    )
+    save_margin: float = Field(
+        default=0.5, ge=-10, le=1000, description="What a restocked ground must gain for a save."
+    )
+    stacking: float = Field(
+        default=0.4,
+        ge=0,
+        le=1,
+        description="The share of its worth that an item keeps when it joins one without adding durability.",
+    )
+    waste: float = Field(
+        default=1.0, ge=-60, le=60, description="The cards of a meal that may go to waste; below 0 it eats late."
+    )
     hunger: int = Field(default=6, ge=0, le=127, description="With this few cards in the deck it eats whatever it has.")
     food_room: float = Field(
         default=1.0, ge=0, le=5, description="The share of a hunt's yield that the pile must hold first."

@@ -5,15 +5,16 @@ from typing import Annotated
 from sim7c.agents.plan import Mind
 from sim7c.agents.policy import choose, clear_mind
 from sim7c.kernel.choices import CONCEDE
-from sim7c.kernel.game import advance, start, take_choice
-from sim7c.kernel.jit import Entry, kernel
+from sim7c.kernel.game import answer, resume, start, take_step
+from sim7c.kernel.jit import Entry, inlined, kernel, rare
 from sim7c.kernel.legal import list_choices
 from sim7c.kernel.log import Event, note
-from sim7c.kernel.machine import record_at
+from sim7c.kernel.machine import record_at, unlikely
 from sim7c.kernel.state import Game, Outcome, Step
 from sim7c.tables.records import I16, I32, I64, LINK, U8, Record
 
 BATCH_SLOTS = 4096
+_AFTERMATH = sum(1 << step for step in (Step.PLACE, Step.LIMIT, Step.CONSEQUENCE, Step.CLOSE, Step.NEXT))
 
 
 class Row(Record):
@@ -36,13 +37,15 @@ class Batch(Record):
 
     game: Annotated[Game, LINK]
     mind: Annotated[Mind, LINK]
+    position: Annotated[Game, LINK]  # the game to start from, if `from_position`
+    from_position: bool
     seed: I64
     first: I64
     count: I64
     rows: Annotated[list[Row], BATCH_SLOTS]
 
 
-@kernel
+@rare
 def _note_choice(game: Game, mind: Mind, choice: int) -> None:
     list_choices(game, mind.choices)
     legal = choice == CONCEDE and mind.choices.count == 0
@@ -51,17 +54,54 @@ def _note_choice(game: Game, mind: Mind, choice: int) -> None:
     note(game, Event.CHOICE, game.step, game.chooser, int(legal), mind.choices.count)
 
 
+@inlined
+def _step(game: Game, step: int) -> None:
+    if game.step == step:
+        take_step(game, step)
+
+
+@inlined
+def _decide(game: Game, mind: Mind, step: int) -> None:
+    choice = choose(game, mind, step)
+    if unlikely(game.logging):
+        _note_choice(game, mind, choice)
+    answer(game, step, choice)
+
+
+@inlined
+def _decision(game: Game, mind: Mind, step: int) -> None:
+    if game.step == step:
+        _decide(game, mind, step)
+
+
 @kernel
 def play_out(game: Game, mind: Mind) -> None:
-    """Play a game that is set up to its end."""
-    while True:
-        advance(game)
-        if game.step == Step.OVER:
-            return
-        choice = choose(game, mind)
-        if game.logging:
-            _note_choice(game, mind, choice)
-        take_choice(game, choice)
+    """Play a game that is set up to its end. One turn of the loop is, as a rule, one action."""
+    while game.step != Step.OVER:
+        _decision(game, mind, Step.ACTION)
+        _decision(game, mind, Step.TARGET)
+        _step(game, Step.JOIN)
+        _decision(game, mind, Step.HELP)
+        _step(game, Step.ITEMS)
+        _step(game, Step.COST)
+        while game.step == Step.USE:
+            _decide(game, mind, Step.USE)
+            _step(game, Step.COST)
+        _decision(game, mind, Step.DRAW)
+        _step(game, Step.RESULT)
+        _step(game, Step.SKILL)
+        _decision(game, mind, Step.KEEP)
+        _step(game, Step.DISCARD)
+        while _AFTERMATH >> game.step & 1:
+            _decision(game, mind, Step.PLACE)
+            _decision(game, mind, Step.LIMIT)
+            _step(game, Step.CONSEQUENCE)
+            _step(game, Step.CLOSE)
+            _step(game, Step.NEXT)
+        if game.step != Step.ACTION:
+            _step(game, Step.INTERRUPTED)
+            if Step.CONSENT <= game.step < Step.OVER:
+                _decide(game, mind, Step.CONSENT)
 
 
 @kernel
@@ -84,7 +124,10 @@ def _fill_row(game: Game, mind: Mind, row: Row) -> None:
 def play_batch(batch: Batch) -> None:
     game, mind = batch.game, batch.mind
     for index in range(batch.count):
-        start(game, batch.seed, batch.first + index)
+        if batch.from_position:
+            resume(game, batch.position, batch.seed, batch.first + index)
+        else:
+            start(game, batch.seed, batch.first + index)
         clear_mind(game, mind, batch.seed, batch.first + index)
         play_out(game, mind)
         _fill_row(game, mind, batch.rows[index])

@@ -3,7 +3,7 @@
 from sim7c import limits
 from sim7c.kernel.board import has_terrain, seats_at
 from sim7c.kernel.conditions import holds
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.machine import lowest_bit
 from sim7c.kernel.state import Game, Zone
 from sim7c.tables.layout import Aim, Kind, Section
@@ -26,18 +26,22 @@ def is_spent(game: Game, action: int) -> bool:
 
 
 @kernel
-def is_open(game: Game, action: int, site: int, seats: int) -> bool:
-    """T3, T4: whether these characters, who stand on this terrain, may take an action that is offered to them."""
+def _passes_guards(game: Game, action: int, site: int, seats: int) -> bool:
     printed = game.tables.actions[action]
-    if is_spent(game, action):
-        return False
-    if printed.everyone and not printed.mandatory and seats != game.present:
+    if is_spent(game, action) or (printed.everyone and not printed.mandatory and seats != game.present):
         return False
     if printed.section != Section.ANY and printed.section != game.section:
         return False
-    if printed.type_bit & game.tables.areas[game.tables.cards[game.places[site].card].area].forbids:
+    return unmet_condition(game, action, seats, site) == 0
+
+
+@inlined
+def is_open(game: Game, action: int, site: int, seats: int) -> bool:
+    """T3, T4: whether these characters, who stand on this terrain, may take an action that is offered to them."""
+    printed = game.tables.actions[action]
+    if printed.type_bit & game.places[site].forbids | game.blocked[action]:
         return False
-    return printed.first_condition == printed.end_condition or unmet_condition(game, action, seats, site) == 0
+    return not printed.guarded or _passes_guards(game, action, site, seats)
 
 
 @kernel
@@ -77,7 +81,7 @@ def nth_target(game: Game, action: int, seat: int, index: int) -> int:
     return index + 1 if aim == Aim.CHARACTER else game.board[index]
 
 
-@kernel
+@rare
 def has_target(game: Game, action: int, seat: int) -> bool:
     if game.tables.actions[action].aim == Aim.NOTHING:
         return True
@@ -105,7 +109,8 @@ def event_seats(game: Game, action: int) -> int:
         if game.zone[pending.card] != Zone.BOARD or not printed.mandatory or not seats & seats_at(game, site):
             return 0
         seats = seats_at(game, site)
-    return seats if is_open(game, action, site, seats) and has_target(game, action, lowest_bit(seats)) else 0
+    aimed = printed.aim == Aim.NOTHING or has_target(game, action, lowest_bit(seats))
+    return seats if aimed and is_open(game, action, site, seats) else 0
 
 
 @kernel

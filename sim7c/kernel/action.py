@@ -1,23 +1,24 @@
 """A1-A8: an action, from who takes it to its consequence. Each function is one step, and names the next."""
 
+from sim7c import limits
 from sim7c.kernel.access import event_seats
 from sim7c.kernel.board import seats_at
-from sim7c.kernel.bonuses import any_offered, gather
+from sim7c.kernel.bonuses import gather, gather_late
 from sim7c.kernel.cards import Fate, discard_item, send
 from sim7c.kernel.deck import discard_revealed, meet_curse, reveal, shuffle_in, unreveal
-from sim7c.kernel.hands import hold
+from sim7c.kernel.hands import has_hand_room, hold
 from sim7c.kernel.items import leave_item
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.jit import inlined, kernel
 from sim7c.kernel.log import Event, note
 from sim7c.kernel.machine import lowest_bit, wipe
 from sim7c.kernel.rng import key_action, key_consequences
 from sim7c.kernel.stars import count_pairs
-from sim7c.kernel.state import FUEL, HAND_SLOTS, LARGEST_DRAW, Game, Outcome, Step, Zone
+from sim7c.kernel.state import FUEL, LARGEST_DRAW, Game, Outcome, Step, Zone
 from sim7c.kernel.work import dequeue, push, push_effects
 from sim7c.tables.layout import BOTHS, FACE_MASK, LEFTS, RIGHTS, SEVENS, STARS, Aim, Secret, Verb
 
 
-@kernel
+@inlined
 def take_stage(game: Game, seat: int) -> None:
     """Make a character active, with all on their terrain involved, for effects that no action causes."""
     wipe(game.act)
@@ -26,7 +27,7 @@ def take_stage(game: Game, seat: int) -> None:
     game.act.party = game.act.able = seats_at(game, game.act.site)
 
 
-@kernel
+@inlined
 def choose_action(game: Game, seat: int, card: int, action: int) -> None:
     """T1: make a character active. A hidden number (C8) has its effect at once, and is no action."""
     printed = game.tables.actions[action]
@@ -49,7 +50,7 @@ def choose_action(game: Game, seat: int, card: int, action: int) -> None:
         game.step = Step.JOIN if printed.aim == Aim.NOTHING else Step.TARGET
 
 
-@kernel
+@inlined
 def begin(game: Game) -> None:
     """The action is begun. Others may join, or must."""
     act = game.act
@@ -61,17 +62,16 @@ def begin(game: Game) -> None:
     game.fuel = FUEL
     key_action(game, act.action)
     game.tries[act.action] += 1
-    act.cost = printed.cost
     act.need = printed.need
-    act.cuts = 1
-    act.drifts = game.tables.sites[act.site].downstream != 0 and not printed.mandatory
+    act.aid.cuts = 1
+    act.drifts = (game.tables.sites[act.site].downstream != 0) & (not printed.mandatory)
     if printed.alone:
         act.party = act.able = 1 << act.seat
     together = printed.everyone or printed.aim == Aim.FLIGHT
     game.step = Step.ITEMS if together or act.able == 1 << act.seat else Step.HELP
 
 
-@kernel
+@inlined
 def ask_for_help(game: Game, seats: int) -> None:
     """Where there may be a traitor, each who is asked answers for themselves."""
     game.act.party = seats
@@ -95,7 +95,7 @@ def answer(game: Game, helps: bool) -> None:
     _ask_next(game)
 
 
-@kernel
+@inlined
 def open_items(game: Game) -> None:
     """A1."""
     note(game, Event.PARTY, game.act.party, 0, 0, 0)
@@ -104,9 +104,15 @@ def open_items(game: Game) -> None:
 
 
 @kernel
+def full_cost(game: Game) -> int:
+    """A2: the printed cost, and what raises it."""
+    return min(LARGEST_DRAW, game.tables.actions[game.act.action].cost + game.act.aid.more)
+
+
+@kernel
 def least_draw(game: Game) -> int:
     """A2: the cost with every reduction, before any group trade."""
-    return max(0, game.act.cost - game.act.cut)
+    return max(0, full_cost(game) - game.act.aid.cut)
 
 
 @kernel
@@ -118,19 +124,19 @@ def may_trade(game: Game) -> bool:
 @kernel
 def may_draw(game: Game, count: int) -> bool:
     """A2. A draw below `least_draw` is the group trade. Beyond the cost, no more may be drawn than there are."""
-    act = game.act
-    if game.tables.actions[act.action].locked:
-        return act.cut >= act.cost if count == 0 else count <= act.cost and act.cuts >> act.cost - count & 1 != 0
-    most = max(act.cost, min(game.deck.count + game.pile.count, LARGEST_DRAW))
+    cost = full_cost(game)
+    if game.tables.actions[game.act.action].locked:
+        return count == least_draw(game) or (count <= cost and game.act.aid.cuts >> cost - count & 1 != 0)
+    most = max(cost, min(game.deck.count + game.pile.count, LARGEST_DRAW))
     return count <= most and (count >= least_draw(game) or may_trade(game))
 
 
-@kernel
+@inlined
 def open_cost(game: Game) -> None:
-    game.step = Step.USE if any_offered(game, False) else Step.DRAW
+    game.step = Step.USE if game.act.offered else Step.DRAW
 
 
-@kernel
+@inlined
 def reveal_cards(game: Game, count: int) -> None:
     """A2, A3, D2."""
     act = game.act
@@ -146,25 +152,31 @@ def reveal_cards(game: Game, count: int) -> None:
         meet_curse(game, Outcome.LOST_DRAW)
 
 
-@kernel
+@inlined
 def successes_with(game: Game, seven_worth: int, sevens: int) -> int:
     """F1-F4: what the revealed cards and the effects come to, with so much more for sevens."""
     act = game.act
     faces = act.faces
     single = game.tables.rules.single_halves
     pairs = count_pairs(faces >> LEFTS & FACE_MASK, faces >> RIGHTS & FACE_MASK, faces >> BOTHS & FACE_MASK, single)
-    lucky = (act.seven_worth + seven_worth) * ((faces >> SEVENS & FACE_MASK) + act.sevens + sevens)
-    successes: int = (faces >> STARS & FACE_MASK) + pairs + lucky + act.bonus
+    lucky = (act.aid.seven_worth + seven_worth) * ((faces >> SEVENS & FACE_MASK) + act.aid.sevens + sevens)
+    successes: int = (faces >> STARS & FACE_MASK) + pairs + lucky + act.aid.successes
     return successes
 
 
-@kernel
+@inlined
 def count_result(game: Game) -> None:
-    """A3."""
+    """A3. Priced successes are offered where they could change what happens."""
     act = game.act
     act.successes = max(0, successes_with(game, 0, 0))
-    act.succeeded = act.successes >= act.need or 0 < game.tables.rules.auto_success <= act.draw
-    game.step = Step.BOOST if any_offered(game, True) else Step.SKILL
+    act.succeeded = (act.successes >= act.need) | (0 < game.tables.rules.auto_success <= act.draw)
+    game.step = Step.SKILL
+    if not act.succeeded or game.tables.actions[act.action].graded:
+        if not act.boosting:
+            act.boosting = True
+            gather_late(game)
+        if act.offered:
+            game.step = Step.BOOST
 
 
 @kernel
@@ -172,12 +184,12 @@ def _keep_or_discard(game: Game) -> int:
     return Step.KEEP if game.revealed_count else Step.DISCARD
 
 
-@kernel
+@inlined
 def open_skill(game: Game) -> None:
     """A4, A8."""
     act = game.act
     note(game, Event.RESULT, act.successes, act.need, int(act.succeeded), 0)
-    mastered = act.succeeded and 0 < act.from_deck <= act.mastery
+    mastered = act.succeeded and 0 < act.from_deck <= act.aid.mastery
     game.step = Step.MASTERY if mastered else _keep_or_discard(game)
 
 
@@ -199,12 +211,7 @@ def take_into_hand(game: Game, seat: int, card: int) -> None:
     game.tally.designs[game.tables.cards[card].design].kept += 1
 
 
-@kernel
-def has_hand_room(game: Game, seat: int) -> bool:
-    return game.heroes[seat].count < HAND_SLOTS
-
-
-@kernel
+@inlined
 def keep(game: Game, seat: int, card: int) -> None:
     """A4; card 0 keeps none."""
     if card and has_hand_room(game, seat):
@@ -215,15 +222,13 @@ def keep(game: Game, seat: int, card: int) -> None:
 
 @kernel
 def discard_worn_items(game: Game) -> None:
-    for seat in range(game.seats):
-        dice = game.heroes[seat].dice
-        while dice:
-            if game.heroes[seat].items[lowest_bit(dice)].durability == 0:
-                discard_item(game, seat, lowest_bit(dice))
-            dice &= dice - 1
+    while game.act.worn:
+        bit = lowest_bit(game.act.worn)
+        game.act.worn &= game.act.worn - 1
+        discard_item(game, bit // limits.ITEMS, bit % limits.ITEMS)
 
 
-@kernel
+@inlined
 def conclude(game: Game) -> None:
     """A5, and the start of A6."""
     act = game.act

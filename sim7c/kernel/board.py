@@ -1,7 +1,8 @@
 """B1, B2: terrains, fog, permanent events, and which terrains an unbroken chain joins."""
 
 from sim7c import limits
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.jit import inlined, kernel, rare
+from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE, enlist, withdraw
 from sim7c.kernel.log import Event, note, put_with
 from sim7c.kernel.state import Game, Zone
 from sim7c.kernel.work import push, queue
@@ -26,10 +27,7 @@ def resources_at(game: Game, site: int) -> int:
 
 @kernel
 def seats_at(game: Game, site: int) -> int:
-    seats = 0
-    for seat in range(game.seats):
-        seats |= (game.heroes[seat].site == site) << seat
-    return seats & game.present
+    return game.places[site].seats & game.present
 
 
 @kernel
@@ -66,7 +64,7 @@ def join_chains(game: Game, site: int) -> None:
     game.places[site].region = region
 
 
-@kernel
+@rare
 def rechain(game: Game) -> None:
     """Work out every region again, after a site was closed."""
     for index in range(game.board_count):
@@ -76,7 +74,7 @@ def rechain(game: Game) -> None:
             join_chains(game, game.board[index])
 
 
-@kernel
+@inlined
 def set_fog(game: Game, site: int, area: int) -> None:
     if game.places[site].fog != area:
         game.places[site].fog = area
@@ -94,15 +92,22 @@ def spread_fog(game: Game, site: int) -> None:
 
 
 @kernel
-def _survey(game: Game, site: int) -> None:
+def _total_resources(game: Game, site: int) -> None:
     place = game.places[site]
     place.resources = game.tables.cards[place.card].resources
-    place.affects = game.tables.cards[place.card].affects
     event = place.events
     while event:
         place.resources |= game.tables.cards[event].resources
-        place.affects |= game.tables.cards[event].affects
         event = game.next_event[event]
+
+
+@inlined
+def put_on_board(game: Game, card: int, site: int) -> None:
+    """Site 0 is the whole board, for the Weather."""
+    put_with(game, card, Zone.BOARD, site, 0)
+    game.places[site].resources |= game.tables.cards[card].resources
+    if game.tables.cards[card].works_in_hand:
+        enlist(game, card, EVERY_SEAT, site, NO_DIE)
 
 
 @kernel
@@ -117,7 +122,7 @@ def occupy(game: Game, site: int) -> None:
 @kernel
 def lay_events(game: Game, site: int, seat: int) -> None:
     first = game.places[site].card * limits.EVENTS_ON_TERRAIN
-    for index in range(limits.EVENTS_ON_TERRAIN):
+    for index in range(limits.EVENTS_ON_TERRAIN if game.tables.cards[game.places[site].card].lays else 0):
         number = game.tables.events[first + limits.EVENTS_ON_TERRAIN - 1 - index]
         if number:
             push(game, Verb.ATTACH, number, site, 0, seat)
@@ -128,9 +133,9 @@ def lay(game: Game, site: int, card: int, seat: int) -> None:
     """Put a terrain or obstacle on a site that holds none."""
     occupy(game, site)
     game.places[site].card = card
-    put_with(game, card, Zone.BOARD, site, 0)
-    _survey(game, site)
+    put_on_board(game, card, site)
     if has_terrain(game, site):
+        game.places[site].forbids = game.tables.areas[game.tables.cards[card].area].forbids
         game.terrains += 1
         if not game.places[site].region:
             join_chains(game, site)
@@ -147,8 +152,7 @@ def attach(game: Game, site: int, card: int, action: int) -> None:
     game.places[site].events = card
     game.placed_by[card] = action
     game.blocked[action] += 1
-    put_with(game, card, Zone.BOARD, site, 0)
-    _survey(game, site)
+    put_on_board(game, card, site)
     if game.tables.cards[card].mandatory and seats_at(game, site):
         queue(game, card, seats_at(game, site))
 
@@ -158,6 +162,8 @@ def leave_board(game: Game, card: int) -> None:
     """Take a card off the board. The caller sees to a site that is left bare."""
     kind = game.tables.cards[card].kind
     site = game.holder[card]
+    if game.tables.cards[card].works_in_hand:
+        withdraw(game, card)
     if kind == Kind.WEATHER:
         game.weather = 0
         return
@@ -173,10 +179,11 @@ def leave_board(game: Game, card: int) -> None:
     else:
         game.terrains -= kind == Kind.TERRAIN
         game.places[site].card = 0
-    _survey(game, site)
+    if game.tables.cards[card].resources:
+        _total_resources(game, site)
 
 
-@kernel
+@rare
 def clear_way(game: Game, site: int, seat: int) -> None:
     """An obstacle is gone: the chain runs through its site, and the terrains on both sides are laid."""
     occupy(game, site)
@@ -205,8 +212,10 @@ def set_fire(game: Game, seat: int, site: int) -> None:
 def stand(game: Game, seats: int, site: int) -> None:
     for seat in range(game.seats):
         if seats >> seat & 1:
+            game.places[game.heroes[seat].site].seats &= ~(1 << seat)
             game.heroes[seat].site = site
             note(game, Event.MOVE, seat, site, 0, 0)
+    game.places[site].seats |= seats
 
 
 @kernel

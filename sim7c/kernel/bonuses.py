@@ -1,41 +1,31 @@
 """A1-A3, B3, I1: what items, hands, permanent events, the satchel and resources do to an action."""
 
+from sim7c import limits
 from sim7c.kernel.board import resources_at, seats_at
 from sim7c.kernel.cards import Fate, discard_from_hand, dispose
-from sim7c.kernel.hands import can_pay
+from sim7c.kernel.hands import can_pay, payments
 from sim7c.kernel.items import set_durability
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.jit import inlined, kernel, rare
+from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE, reaches
 from sim7c.kernel.log import Event, note
-from sim7c.kernel.machine import copy, count_bits, lowest_bit, wipe
+from sim7c.kernel.machine import LANES, count_bits, lowest_bit, matching, wipe
 from sim7c.kernel.state import LARGEST_DRAW, OFFER_SLOTS, Attempt, Game, Offer, Step, Zone
-from sim7c.tables.layout import Aim, Modifier
+from sim7c.tables.layout import Action, Aim, Modifier
 
-_CUTS = (2 << LARGEST_DRAW) - 1
+CUTS = (2 << LARGEST_DRAW) - 1
 
 
-@kernel
-def _reduce(act: Attempt, cards: int) -> None:
+@inlined
+def _reduce(offer: Offer, cards: int) -> None:
     """A2: each reduction applies whole or not at all."""
-    act.cut += cards
-    act.cuts |= act.cuts << cards & _CUTS
+    offer.cut += cards
+    offer.cuts |= offer.cuts << cards & CUTS
 
 
-@kernel
-def _apply(game: Game, card: int, effect: Modifier) -> None:
-    act = game.act
-    act.cost = min(LARGEST_DRAW, act.cost + max(0, effect.cards))
-    _reduce(act, max(0, -effect.cards))
-    act.bonus += effect.successes
-    act.seven_worth += effect.seven_worth
-    act.sevens += effect.sevens
-    act.recovered += effect.recovered
-    act.mastery = max(act.mastery, effect.mastery)
-    game.tally.designs[game.tables.cards[card].design].used += 1
-
-
-@kernel
-def _describe(offer: Offer, effect: Modifier) -> None:
-    offer.cut -= effect.cards
+@inlined
+def _add_effect(offer: Offer, effect: Modifier) -> None:
+    _reduce(offer, effect.cut)
+    offer.more += effect.more
     offer.successes += effect.successes
     offer.seven_worth += effect.seven_worth
     offer.sevens += effect.sevens
@@ -43,141 +33,158 @@ def _describe(offer: Offer, effect: Modifier) -> None:
     offer.mastery = max(offer.mastery, effect.mastery)
 
 
-@kernel
+@inlined
+def combined_cuts(cuts: int, others: int) -> int:
+    """Every sum of one from each set."""
+    combined = cuts
+    others &= others - 1
+    while others:
+        combined |= cuts << lowest_bit(others)
+        others &= others - 1
+    return combined & CUTS
+
+
+@inlined
+def _add_offer(aid: Offer, offer: Offer, locked: bool) -> None:
+    if locked:
+        aid.cuts = combined_cuts(aid.cuts, offer.cuts)
+    aid.cut += offer.cut
+    aid.more += offer.more
+    aid.successes += offer.successes
+    aid.seven_worth += offer.seven_worth
+    aid.sevens += offer.sevens
+    aid.recovered += offer.recovered
+    aid.mastery = max(aid.mastery, offer.mastery)
+
+
+@inlined
+def _count_use(game: Game, card: int) -> None:
+    game.tally.designs[game.tables.cards[card].design].used += 1
+
+
+@inlined
 def _new_offer(game: Game, seat: int, card: int) -> Offer:
     """Past the last slot, offers overwrite one another."""
-    offer = game.offers[min(game.act.offer_count, OFFER_SLOTS - 1)]
-    game.act.offer_count = min(game.act.offer_count + 1, OFFER_SLOTS)
+    index = min(game.act.offer_count, OFFER_SLOTS - 1)
+    game.act.offer_count = index + 1
+    game.act.offered |= 1 << index
+    offer = game.offers[index]
     wipe(offer)
+    offer.cuts = 1
     offer.seat = seat
     offer.card = card
     return offer
 
 
-@kernel
-def _gather_card(game: Game, seat: int, card: int, type_bit: int) -> None:
-    """Apply a card's free effects, and offer its priced ones."""
-    printed = game.tables.cards[card]
-    if not printed.affects & type_bit or printed.durability:
-        return
-    for index in range(printed.first_modifier, printed.end_modifier):
-        effect = game.tables.modifiers[index]
-        if not effect.types & type_bit:
-            continue
-        if effect.price == 0:
-            note(game, Event.USE, seat, card, index, 0)
-            _apply(game, card, effect)
-        elif can_pay(game, seat, index):
-            offer = _new_offer(game, seat, card)
-            offer.modifier = index
-            _describe(offer, effect)
+@inlined
+def _die_bit(seat: int, die: int) -> int:
+    return 1 << seat * limits.ITEMS + die
 
 
-@kernel
-def _offer_item(game: Game, seat: int, die: int, type_bit: int) -> None:
+@inlined
+def _user(act: Attempt, seats: int) -> int:
+    """Whose effect it is: its holder's, or for the satchel and the board the active character's."""
+    return act.seat if seats == EVERY_SEAT else lowest_bit(seats)
+
+
+@inlined
+def _offer_priced(game: Game, index: int) -> None:
+    entry = game.lasting[index]
+    seat = _user(game.act, entry.seats)
+    if can_pay(game, seat, entry.modifier):
+        offer = _new_offer(game, seat, game.lasting_cards[index])
+        offer.modifier = entry.modifier
+        _add_effect(offer, game.tables.modifiers[entry.modifier])
+
+
+@inlined
+def _use_item(game: Game, seat: int, die: int) -> None:
+    """A1: the item loses 1 durability."""
     item = game.heroes[seat].items[die]
-    offer = _new_offer(game, seat, item.cards[0])
-    offer.die = die
-    for position in range(item.count):
-        printed = game.tables.cards[item.cards[position]]
-        for index in range(printed.first_modifier, printed.end_modifier):
-            if game.tables.modifiers[index].types & type_bit:
-                _describe(offer, game.tables.modifiers[index])
-
-
-@kernel
-def use_item(game: Game, seat: int, die: int) -> None:
-    """A1: the item loses 1 durability, and each of its effects that matches the action applies once."""
-    item = game.heroes[seat].items[die]
-    type_bit = game.tables.actions[game.act.action].type_bit
     note(game, Event.USE, seat, item.cards[0], 0, die)
     set_durability(game, seat, die, item.durability - 1)
-    game.act.worn |= item.durability == 0
-    for position in range(item.count):
-        printed = game.tables.cards[item.cards[position]]
-        for index in range(printed.first_modifier, printed.end_modifier):
-            if game.tables.modifiers[index].types & type_bit:
-                _apply(game, item.cards[position], game.tables.modifiers[index])
+    game.act.worn |= _die_bit(seat, die) * (item.durability == 0)
 
 
-@kernel
-def _gather_hero(game: Game, seat: int, type_bit: int) -> None:
-    hero = game.heroes[seat]
-    if hero.hand_affects & type_bit:
-        for index in range(hero.count):
-            _gather_card(game, seat, hero.hand[index], type_bit)
-    if hero.item_affects & type_bit:
-        card = game.act.card
-        in_use = 1 << game.die[card] if game.zone[card] == Zone.ITEM and game.holder[card] == seat else 0
-        dice = hero.dice & ~in_use
-        while dice:
-            if hero.items[lowest_bit(dice)].affects & type_bit:
-                _offer_item(game, seat, lowest_bit(dice), type_bit)
-            dice &= dice - 1
+@inlined
+def discount(printed: Action, resource: int) -> int:
+    """I1: what one of the action's resources, given as its bit, saves."""
+    return printed.discounts[count_bits(printed.discounted & resource - 1)]
 
 
-@kernel
-def _gather_surroundings(game: Game, type_bit: int) -> None:
-    seat, place = game.act.seat, game.places[game.act.site]
-    _gather_card(game, seat, place.card, type_bit)
-    event = place.events
-    while event:
-        _gather_card(game, seat, event, type_bit)
-        event = game.next_event[event]
-    _gather_card(game, seat, game.weather, type_bit)
-    for index in range(game.satchel_count):
-        _gather_card(game, seat, game.satchel[index], type_bit)
-
-
-@kernel
-def discount(game: Game, action: int, site: int, index: int) -> int:
-    """I1: what the action's nth resource saves on this terrain."""
-    resources = game.tables.actions[action].discounted
-    for _ in range(index):
+@inlined
+def _gather_reductions(game: Game, printed: Action) -> None:
+    act = game.act
+    resources = printed.discounted & resources_at(game, act.site)
+    while resources:
+        _reduce(act.aid, discount(printed, resources & -resources))
         resources &= resources - 1
-    return game.tables.actions[action].discounts[index] if resources & -resources & resources_at(game, site) else 0
+    if printed.aim == Aim.CHAIN and game.places[act.target].fires | seats_at(game, act.target):
+        for _ in range(count_bits(act.party)):  # B3
+            _reduce(act.aid, 1)
 
 
-@kernel
+@inlined
 def gather(game: Game) -> None:
-    """Apply all that is free, and list in `game.offers` all that has a price."""
+    """Apply all that is free, and list in `game.offers` what may be used before the draw at a price."""
     act = game.act
     printed = game.tables.actions[act.action]
-    if printed.aim == Aim.CHAIN and (game.places[act.target].fires or seats_at(game, act.target)):
-        act.cost = max(0, act.cost - count_bits(act.party))  # B3
-    if printed.discounted:
-        for index in range(count_bits(printed.discounted)):
-            _reduce(act, discount(game, act.action, act.site, index))
-    if game.zone[act.card] == Zone.ITEM:
-        use_item(game, act.seat, game.die[act.card])  # I4
-    seats = act.party
-    while seats:
-        _gather_hero(game, lowest_bit(seats), printed.type_bit)
-        seats &= seats - 1
-    around = game.places[act.site].affects | game.satchel_affects | game.tables.cards[game.weather].affects
-    if around & printed.type_bit:
-        _gather_surroundings(game, printed.type_bit)
+    _gather_reductions(game, printed)
+    in_use, listed = 0, 0
+    if game.zone[act.card] == Zone.ITEM:  # I4
+        _use_item(game, act.seat, game.slot[act.card])
+        in_use = _die_bit(act.seat, game.slot[act.card])
+    for first in range(0, game.lasting_count, LANES):
+        found = matching(game.early_types, first, printed.type_bit)
+        while found:
+            index = first + lowest_bit(found)
+            found &= found - 1
+            if not reaches(game, index, act.party, act.site):
+                continue
+            entry = game.lasting[index]
+            effect = game.tables.modifiers[entry.modifier]
+            seat = _user(act, entry.seats)
+            bit = 0 if entry.die == NO_DIE else _die_bit(seat, entry.die)
+            if bit & ~in_use:
+                item = game.heroes[seat].items[entry.die]
+                if not listed & bit:
+                    listed |= bit
+                    _new_offer(game, seat, item.cards[0]).die = entry.die
+                    item.offer = act.offer_count - 1
+                _add_effect(game.offers[item.offer], effect)
+            elif effect.price:
+                _offer_priced(game, index)
+            else:
+                if not bit:
+                    note(game, Event.USE, seat, game.lasting_cards[index], entry.modifier, 0)
+                _add_effect(act.aid, effect)
+                _count_use(game, game.lasting_cards[index])
 
 
 @kernel
-def is_offered(game: Game, index: int, late: bool) -> bool:
-    """Whether an offer can be taken now: before the draw, or (`late`) after it."""
-    offer = game.offers[index]
-    if offer.modifier == 0:
-        return not late
-    zone = game.zone[offer.card]
-    still_there = zone == Zone.HAND or zone == Zone.SATCHEL or zone == Zone.BOARD
-    return (
-        still_there and game.tables.modifiers[offer.modifier].late == late and can_pay(game, offer.seat, offer.modifier)
-    )
+def gather_late(game: Game) -> None:
+    """List in `game.offers` the priced effects that are offered once the cards are seen."""
+    act = game.act
+    act.offer_count = act.offered = 0
+    for first in range(0, game.lasting_count, LANES):
+        found = matching(game.late_types, first, game.tables.actions[act.action].type_bit)
+        while found:
+            if reaches(game, first + lowest_bit(found), act.party, act.site):
+                _offer_priced(game, first + lowest_bit(found))
+            found &= found - 1
 
 
 @kernel
-def any_offered(game: Game, late: bool) -> bool:
-    for index in range(game.act.offer_count):
-        if is_offered(game, index, late):
-            return True
-    return False
+def _review_offers(game: Game) -> None:
+    """After a discard, withdraw the offers whose card is gone or that can no longer be paid for."""
+    offered = game.act.offered
+    while offered:
+        offer = game.offers[lowest_bit(offered)]
+        zone = game.zone[offer.card]
+        still_there = zone == Zone.HAND or zone == Zone.SATCHEL or zone == Zone.BOARD
+        if offer.modifier and not (still_there and can_pay(game, offer.seat, offer.modifier)):
+            game.act.offered ^= offered & -offered
+        offered &= offered - 1
 
 
 @kernel
@@ -185,6 +192,7 @@ def charge(game: Game, seat: int, card: int, modifier: int) -> None:
     """Pay for an effect, then go on with `game.step`."""
     effect = game.tables.modifiers[modifier]
     note(game, Event.USE, seat, card, modifier, 0)
+    _count_use(game, card)
     if effect.paid_with:
         game.debt.keyword = effect.paid_with
         game.debt.count = effect.price
@@ -193,24 +201,29 @@ def charge(game: Game, seat: int, card: int, modifier: int) -> None:
         game.step = Step.PAY
     elif effect.price:
         dispose(game, card, Fate.DISCARDED, seat)
+        _review_offers(game)
 
 
-@kernel
+@rare
 def pay(game: Game, card: int) -> None:
     discard_from_hand(game, card)
     game.debt.count -= 1
-    if game.debt.count == 0:
+    if game.debt.count == 0 or payments(game, game.debt.seat, game.debt.keyword) == 0:
         game.step = game.debt.resume
+        _review_offers(game)
 
 
-@kernel
+@inlined
 def accept(game: Game, index: int) -> None:
     """Use an offer. Each is used once at most."""
-    offer = game.offers[index]
+    offer, printed = game.offers[index], game.tables.actions[game.act.action]
+    game.act.offered &= ~(1 << index)
+    _add_offer(game.act.aid, offer, printed.locked)
     if offer.modifier:
-        _apply(game, offer.card, game.tables.modifiers[offer.modifier])
         charge(game, offer.seat, offer.card, offer.modifier)
-    else:
-        use_item(game, offer.seat, offer.die)
-    game.act.offer_count -= 1
-    copy(offer, game.offers[game.act.offer_count])
+        return
+    _use_item(game, offer.seat, offer.die)
+    item = game.heroes[offer.seat].items[offer.die]
+    for position in range(item.count):
+        card = game.tables.cards[item.cards[position]]
+        game.tally.designs[card.design].used += card.affects & printed.type_bit != 0

@@ -88,7 +88,7 @@ def _cache_in(folder: Path, function: Callable[..., Any]) -> Any:
 
         def load_overload(self, signature: object, context: object) -> Any:
             try:
-                return super().load_overload(signature, context)
+                return self._load_overload(signature, context)  # the public one first imports all of numba
             except Exception:  # a damaged file can fail to unpickle in any way; it is built again
                 self.flush()
                 return None

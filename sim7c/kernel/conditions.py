@@ -2,7 +2,7 @@
 
 from sim7c.kernel.board import resources_at
 from sim7c.kernel.cards import held_numbered, is_held
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.jit import kernel, rare
 from sim7c.kernel.machine import count_bits, lowest_bit
 from sim7c.kernel.state import Game, Hero
 from sim7c.tables.layout import Condition, Test
@@ -23,7 +23,7 @@ def _keywords_of(game: Game, hero: Hero) -> int:
     return keywords
 
 
-@kernel
+@rare
 def _keywords_held(game: Game, seats: int) -> int:
     keywords = 0
     for index in range(game.satchel_count):

@@ -1,13 +1,13 @@
 """D1-D4: the Action Deck as life, and the revivals of the easy and immortal modes."""
 
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.log import Event, finish, note, put
 from sim7c.kernel.rng import sample
 from sim7c.kernel.state import Game, Outcome, Pile, Step, Zone
 from sim7c.tables.layout import CURSES
 
 
-@kernel
+@inlined
 def shuffle_in(game: Game, pile: Pile, card: int, zone: int) -> None:
     game.position[card] = pile.count
     pile.cards[pile.count] = card
@@ -15,7 +15,7 @@ def shuffle_in(game: Game, pile: Pile, card: int, zone: int) -> None:
     put(game, card, zone)
 
 
-@kernel
+@inlined
 def take_out(game: Game, pile: Pile, card: int) -> None:
     pile.count -= 1
     last = pile.cards[pile.count]
@@ -35,7 +35,7 @@ def enter_deck(game: Game, card: int) -> None:
     shuffle_in(game, game.deck, card, Zone.DECK)
 
 
-@kernel
+@inlined
 def _reveal_from(game: Game, pile: Pile, zone: int, count: int) -> int:
     faces = 0
     for _ in range(count):
@@ -48,17 +48,20 @@ def _reveal_from(game: Game, pile: Pile, zone: int, count: int) -> int:
     return faces
 
 
-@kernel
+@rare
+def _reveal_from_pile(game: Game, count: int) -> bool:
+    faces = _reveal_from(game, game.pile, Zone.PILE, min(count, game.pile.count))
+    game.act.faces += faces
+    return faces >> CURSES != 0
+
+
+@inlined
 def reveal(game: Game, count: int) -> bool:
     """D2: reveal cards, from the pile once the deck is out. Says whether a Curse card came from the pile."""
     from_deck = min(count, game.deck.count)
     game.act.from_deck = from_deck
     game.act.faces = _reveal_from(game, game.deck, Zone.DECK, from_deck)
-    if count == from_deck:
-        return False
-    faces = _reveal_from(game, game.pile, Zone.PILE, min(count - from_deck, game.pile.count))
-    game.act.faces += faces
-    return faces >> CURSES != 0
+    return count > from_deck and _reveal_from_pile(game, count - from_deck)
 
 
 @kernel
@@ -72,14 +75,14 @@ def unreveal(game: Game, card: int) -> None:
     game.revealed_count = kept
 
 
-@kernel
+@inlined
 def discard_revealed(game: Game) -> None:
     for index in range(game.revealed_count):
         shuffle_in(game, game.pile, game.revealed[index], Zone.PILE)
     game.revealed_count = 0
 
 
-@kernel
+@rare
 def meet_curse(game: Game, outcome: int) -> None:
     """D2: lose; or, with a revival left, make the pile and the revealed cards the deck, and end the action."""
     if game.revivals >= game.tables.rules.revivals:
@@ -111,7 +114,7 @@ def recovery(game: Game, count: int) -> int:
     return min(count, max(1, count - game.tables.rules.recovery_penalty))
 
 
-@kernel
+@inlined
 def restore(game: Game, card: int) -> None:
     take_out(game, game.pile, card)
     shuffle_in(game, game.deck, card, Zone.DECK)

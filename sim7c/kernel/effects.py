@@ -1,57 +1,55 @@
 """A6: effects, run from the work stack until it is empty or a decision is due."""
 
 from sim7c import limits
-from sim7c.kernel.board import arrive, far_side, set_fire, set_fog, site_of
+from sim7c.kernel.board import arrive, clear_way, far_side, set_fire, set_fog, site_of
 from sim7c.kernel.cards import Fate, dismiss, dispose, held_numbered, send
 from sim7c.kernel.conditions import holds
 from sim7c.kernel.deck import force_discards, recover, recovery
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.log import Event, finish, note
-from sim7c.kernel.machine import copy
+from sim7c.kernel.machine import unlikely
 from sim7c.kernel.party import eliminate
 from sim7c.kernel.state import Game, Outcome, Step, Task, Zone
 from sim7c.kernel.stock import left_in, return_past, show_from, show_numbered
 from sim7c.kernel.taking import (
     craft,
     involved,
-    open_site,
     replace,
     settle,
     show_advanced,
     show_several,
     suffer,
-    take,
 )
 from sim7c.kernel.work import burn_fuel, push, push_effects
 from sim7c.tables.layout import Aim, Kind, Verb
 
 _HIGHEST_COUNT = 1000 * limits.AMOUNT
+_TAKING = sum(1 << verb for verb in (Verb.TAKE, Verb.ATTACH, Verb.EXPLORE, Verb.OPEN, Verb.SETTLE))
+_PARTING = sum(1 << verb for verb in (Verb.DISCARD_THIS, Verb.BANISH_THIS, Verb.RETURN_THIS, Verb.RETURN, Verb.GIVE_UP))
 
 
-@kernel
+@inlined
 def _fetch_task(game: Game) -> None:
     """Make the top of the stack `game.task`. For a list of effects that is its next op, and the rest stays."""
-    top = game.work[game.depth - 1]
-    task = game.task
-    copy(task, top)
+    top, task = game.work[game.depth - 1], game.task
+    task.card = top.card
+    task.seat = top.seat
     if top.verb != Verb.RUN:
+        task.verb = top.verb
+        task.amount = top.amount
+        task.subject = top.subject
         game.depth -= 1
         return
     op = game.tables.ops[top.amount]
+    while op.verb == Verb.IF:
+        passes = holds(game, op.subject, involved(game), game.heroes[top.seat].site)
+        op = game.tables.ops[op.then if passes else op.otherwise]
+    everyone = op.verb == Verb.EVERYONE
     task.verb = op.verb
     task.amount = op.amount
-    task.subject = op.subject
-    following = top.amount + 1
-    if op.verb == Verb.EVERYONE:
-        task.subject = following
-        following = op.amount
-    elif op.verb == Verb.JUMP or (
-        op.verb == Verb.IF and not holds(game, op.subject, involved(game), game.heroes[top.seat].site)
-    ):
-        following = op.amount
-    top.amount = following
-    if game.tables.ops[following].verb == Verb.END:
-        game.depth -= 1
+    task.subject = op.then if everyone else op.subject
+    top.amount = op.otherwise if everyone else op.then
+    game.depth -= top.amount == 0
 
 
 @kernel
@@ -79,15 +77,27 @@ def _travel(game: Game, task: Task) -> None:
         push(game, Verb.TAKE, 0, number, 0, task.seat)
 
 
-@kernel
-def _explore(game: Game, seat: int) -> None:
-    """B1: reveal the Exploration card. The site is laid once that card is gone."""
-    site = game.act.target
-    number = game.tables.areas[game.places[site].fog].number
-    set_fog(game, site, 0)
-    game.opening = site
-    if number:
-        take(game, number, 0, seat)
+@inlined
+def _show(game: Game, task: Task) -> int:
+    """C1, B1: turn up the card that a task takes, or 0. A permanent event's site is left in `task.subject`."""
+    number, site = task.subject, 0
+    if task.verb == Verb.ATTACH:
+        number, site = task.amount, task.subject
+    elif task.verb == Verb.EXPLORE:  # the site is laid once the Exploration card is gone
+        game.opening = game.act.target
+        number = game.tables.areas[game.places[game.opening].fog].number
+        set_fog(game, game.opening, 0)
+        if not number:
+            return 0
+    elif task.verb == Verb.OPEN:
+        if game.places[task.subject].laid:
+            return 0
+        number = game.tables.sites[task.subject].number
+    card = show_numbered(game, number)
+    if not card and task.verb == Verb.OPEN and game.tables.sites[task.subject].obstacle:
+        clear_way(game, task.subject, task.seat)  # it is gone for good
+    task.subject = site
+    return card
 
 
 @kernel
@@ -139,10 +149,18 @@ def ask_for_wear(game: Game) -> None:
             game.step = Step.WEAR
 
 
-@kernel
+@rare
 def _perform_rare(game: Game, task: Task) -> None:
     verb = task.verb
-    if verb == Verb.LIFT:
+    if verb == Verb.REVEAL:
+        show_several(game, task.subject, task.amount)
+    elif verb == Verb.SUFFER:
+        suffer(game, task.card, task.seat)
+    elif verb == Verb.EVERYONE:
+        _for_everyone(game, task)
+    elif verb == Verb.ARRIVE:
+        arrive(game, involved(game), task.subject or site_of(game, task.amount))
+    elif verb == Verb.LIFT:
         game.lifted |= task.subject
         if game.lifted == game.tables.all_curses:
             finish(game, Outcome.WON)
@@ -173,60 +191,46 @@ def _perform_rare(game: Game, task: Task) -> None:
         eliminate(game, game.act.target - 1)
 
 
-@kernel
+@inlined
 def _perform(game: Game, task: Task) -> None:
     verb, seat = task.verb, task.seat
-    if verb == Verb.IF or verb == Verb.JUMP:
-        return
-    if verb == Verb.SETTLE:
-        settle(game, task.card, task.subject, seat)
-    elif verb == Verb.OPEN:
-        open_site(game, task.subject, seat)
-    elif verb == Verb.EXPLORE:
-        _explore(game, seat)
+    if _TAKING >> verb & 1:
+        if verb != Verb.SETTLE:
+            task.card = _show(game, task)
+        if task.card:
+            settle(game, task.card, task.subject, seat)
     elif verb == Verb.MOVE:
-        arrive(game, involved(game), game.act.target)
-    elif verb == Verb.ARRIVE:
-        arrive(game, involved(game), task.subject or site_of(game, task.amount))
-    elif verb == Verb.TAKE:
-        take(game, task.subject, 0, seat)
-    elif verb == Verb.ATTACH:
-        take(game, task.amount, task.subject, seat)
-    elif verb == Verb.DISMISS:
-        dismiss(game, task.card)
+        if game.tables.actions[game.act.action].aim != Aim.CHARACTER:
+            arrive(game, involved(game), game.act.target)
     elif verb == Verb.RECOVER:
-        recover(game, recovery(game, max(0, task.amount + game.act.recovered) if task.amount else 0))
+        recover(game, recovery(game, max(0, task.amount + game.act.aid.recovered) if task.amount else 0))
+    elif verb == Verb.CRAFT:
+        craft(game, task.card)
     elif verb == Verb.DISCARD:
         force_discards(game, task.amount)
+    elif verb == Verb.DISMISS:
+        dismiss(game, task.card)
+    elif verb == Verb.LIGHT_FIRE:
+        set_fire(game, seat, game.heroes[seat].site)
+    elif _PARTING >> verb & 1:
+        _part_with(game, task)
     elif verb == Verb.COUNT:
         game.counters[task.subject] = max(0, min(_HIGHEST_COUNT, game.counters[task.subject] + task.amount))
         note(game, Event.COUNTER, task.subject, game.counters[task.subject], 0, 0)
-    elif verb == Verb.EVERYONE:
-        _for_everyone(game, task)
-    elif verb == Verb.REVEAL:
-        show_several(game, task.subject, task.amount)
-    elif verb == Verb.SUFFER:
-        suffer(game, task.card, seat)
-    elif verb == Verb.CRAFT:
-        craft(game, task.card)
-    elif verb == Verb.LIGHT_FIRE:
-        set_fire(game, seat, game.heroes[seat].site)
-    elif Verb.DISCARD_THIS <= verb <= Verb.GIVE_UP and verb != Verb.BANISH:
-        _part_with(game, task)
-    else:
+    elif verb != Verb.END:
         _perform_rare(game, task)
 
 
 @kernel
 def resolve(game: Game) -> None:
-    while game.step == Step.CONSEQUENCE:
-        if game.depth == 0:
-            game.step = Step.CLOSE
-        elif burn_fuel(game):
-            _fetch_task(game)
-            task = game.task
-            if Verb.COUNT <= task.verb < Verb.RUN:
-                note(game, Event.EFFECT, task.verb, task.amount, task.subject, task.seat)
-            _perform(game, task)
-        else:
-            game.step = Step.OVER
+    while game.depth:
+        if not burn_fuel(game):
+            return
+        _fetch_task(game)
+        task = game.task
+        if unlikely(game.logging) and Verb.COUNT <= task.verb < Verb.RUN:
+            note(game, Event.EFFECT, task.verb, task.amount, task.subject, task.seat)
+        _perform(game, task)
+        if game.step != Step.CONSEQUENCE:
+            return
+    game.step = Step.CLOSE

@@ -1,4 +1,8 @@
-"""The state machine: `start` sets up (S1-S4), `advance` plays on to a decision, and `take_choice` answers it."""
+"""The state machine: `start` sets up (S1-S4), `advance` plays on to a decision, and `take_choice` answers it.
+
+The engine's loop calls their parts, `take_step` and `answer`, with each step as a constant, so that compiled it is one
+straight run of code.
+"""
 
 from sim7c import limits
 from sim7c.kernel import action, bonuses, taking, turn
@@ -6,14 +10,15 @@ from sim7c.kernel.cards import Fate, discard_item, dispose, send
 from sim7c.kernel.choices import Move, card_of, move_of, receiver_of, seat_of, value_of
 from sim7c.kernel.deck import enter_deck, restore, take_out
 from sim7c.kernel.effects import ask_for_wear, resolve
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.hands import has_hand_room
+from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.log import finish
-from sim7c.kernel.machine import lowest_bit, wipe_base, wipe_row
+from sim7c.kernel.machine import copy, lowest_bit, wipe_base, wipe_row
 from sim7c.kernel.party import add_seat
 from sim7c.kernel.rng import Stream, stock_index, stream_key
 from sim7c.kernel.saving import return_terrain, save
 from sim7c.kernel.state import FUEL, PILE_SLOTS, Game, Outcome, Step
-from sim7c.kernel.work import burn_fuel, push, push_effects
+from sim7c.kernel.work import push, push_effects
 from sim7c.tables.layout import Verb
 
 
@@ -21,6 +26,9 @@ from sim7c.tables.layout import Verb
 def clear_table(game: Game) -> None:
     """Put every card in its own deck. The cost follows the size of the content, not the capacity."""
     tables = game.tables
+    wipe_row(game.early_types, game.lasting_count)
+    wipe_row(game.late_types, game.lasting_count)
+    wipe_row(game.lasting_cards, game.lasting_count)
     wipe_base(game)
     game.deck.count = game.pile.count = 0
     wipe_row(game.heroes, limits.PLAYERS)
@@ -34,8 +42,7 @@ def clear_table(game: Game) -> None:
     wipe_row(game.tries, tables.action_count)
     wipe_row(game.wins, tables.action_count)
     wipe_row(game.blocked, tables.action_count)
-    for card in range(tables.card_count):
-        game.stock[card] = card
+    wipe_row(game.stock, tables.card_count)
     game.fuel = FUEL
 
 
@@ -54,7 +61,7 @@ def _deal_fates(game: Game) -> None:
         traitors -= game.heroes[seat].traitor
 
 
-@kernel
+@rare
 def start(game: Game, seed: int, number: int) -> None:
     """Set up. `advance` must follow."""
     tables = game.tables
@@ -76,35 +83,47 @@ def start(game: Game, seed: int, number: int) -> None:
     push(game, Verb.OPEN, 0, tables.start, 0, 0)
 
 
-@kernel
+@rare
+def resume(game: Game, position: Game, seed: int, number: int) -> None:
+    """Go on from a copy of another game, which has the same links, with the luck of this seed and game number."""
+    logging = game.logging
+    copy(game, position)
+    game.logging = logging
+    key_streams(game, seed, number)
+
+
+@inlined
+def take_step(game: Game, step: int) -> None:
+    """Take a step that is due and is no decision."""
+    if step == Step.JOIN:
+        action.begin(game)
+    elif step == Step.ITEMS:
+        action.open_items(game)
+    elif step == Step.COST:
+        action.open_cost(game)
+    elif step == Step.RESULT:
+        action.count_result(game)
+    elif step == Step.SKILL:
+        action.open_skill(game)
+    elif step == Step.DISCARD:
+        action.conclude(game)
+    elif step == Step.INTERRUPTED:
+        turn.break_off(game)
+    elif step == Step.CONSEQUENCE:
+        resolve(game)
+    elif step == Step.CLOSE:
+        turn.close(game)
+    else:
+        turn.prepare_next(game)
+
+
 def advance(game: Game) -> None:
-    """Play on until a decision is due. The steps stand in order, so most follow without another turn of the loop."""
-    while game.step < Step.ACTION and game.outcome == Outcome.PLAYING:
-        if game.step == Step.JOIN:
-            action.begin(game)
-        if game.step == Step.ITEMS:
-            action.open_items(game)
-        if game.step == Step.COST:
-            action.open_cost(game)
-        if game.step == Step.RESULT:
-            action.count_result(game)
-        if game.step == Step.SKILL:
-            action.open_skill(game)
-        if game.step == Step.DISCARD:
-            action.conclude(game)
-        if game.step == Step.INTERRUPTED:
-            turn.break_off(game)
-        if game.step == Step.CONSEQUENCE:
-            resolve(game)
-        if game.step == Step.CLOSE:
-            turn.close(game)
-        if game.step == Step.NEXT:
-            turn.prepare_next(game)
-    if game.outcome != Outcome.PLAYING:
-        game.step = Step.OVER
+    """Play on until a decision is due."""
+    while game.step < Step.ACTION:
+        take_step(game, game.step)
 
 
-@kernel
+@rare
 def _take_free_choice(game: Game, choice: int) -> None:
     """At the choice of an action, all that is none."""
     move = move_of(choice)
@@ -128,20 +147,15 @@ def _answer_task(game: Game, step: int, choice: int) -> None:
     picked = move_of(choice) == Move.PICK
     seat, card, task = seat_of(choice), card_of(choice), game.task
     game.step = Step.CONSEQUENCE
-    if move_of(choice) == Move.DROP:
-        discard_item(game, seat, value_of(choice))
-        game.step = step
-    elif (step == Step.PLACE or step == Step.GIVE) and not picked:
+    if step == Step.GIVE and not picked:
         send(game, task.card, Fate.DISCARDED)
-    elif step == Step.PLACE:
-        taking.place_item(game, seat, value_of(choice))
     elif step == Step.GIVE:
         taking.give(game, task.card, seat)
     elif step == Step.FACE:
         taking.face(game, card)
     elif step == Step.BANNER:
         taking.follow_banner(game, card, value_of(choice))
-    elif step == Step.FETCH and picked and action.has_hand_room(game, task.seat):
+    elif step == Step.FETCH and picked and has_hand_room(game, task.seat):
         take_out(game, game.pile, card)
         action.take_into_hand(game, task.seat, card)
     elif step == Step.RESTORE and picked:
@@ -168,42 +182,73 @@ def _let_go(game: Game, choice: int) -> None:
         dispose(game, card_of(choice), Fate.DISCARDED, game.chooser)
 
 
-@kernel
-def take_choice(game: Game, choice: int) -> None:
-    """Take a legal choice. `advance` must follow."""
+@inlined
+def _place(game: Game, choice: int) -> None:
+    if move_of(choice) == Move.DROP:
+        discard_item(game, seat_of(choice), value_of(choice))
+        return
+    game.step = Step.CONSEQUENCE
+    if move_of(choice) == Move.PICK:
+        taking.place_item(game, seat_of(choice), value_of(choice))
+    else:
+        send(game, game.task.card, Fate.DISCARDED)
+
+
+@inlined
+def _use(game: Game, choice: int, again: int, done: int) -> None:
+    if move_of(choice) == Move.PICK:
+        game.step = again
+        bonuses.accept(game, value_of(choice))
+    else:
+        game.step = done
+
+
+@rare
+def _answer_seldom(game: Game, choice: int) -> None:
     step = game.step
-    picked = move_of(choice) == Move.PICK
-    if step == Step.ACTION:
-        if picked:
-            action.choose_action(game, seat_of(choice), card_of(choice), value_of(choice))
-        else:
-            _take_free_choice(game, choice)
-        burn_fuel(game)
-    elif step == Step.DRAW:
-        action.reveal_cards(game, value_of(choice))
-    elif step == Step.KEEP:
-        action.keep(game, seat_of(choice), card_of(choice))
-    elif step == Step.TARGET:
-        game.act.target = value_of(choice)
-        game.step = Step.JOIN
-    elif step == Step.HELP:
-        action.ask_for_help(game, value_of(choice))
-    elif step == Step.USE or step == Step.BOOST:
-        if picked:
-            game.step = Step.COST if step == Step.USE else Step.RESULT
-            bonuses.accept(game, value_of(choice))
-        else:
-            game.step = Step.DRAW if step == Step.USE else Step.SKILL
-    elif step == Step.LIMIT:
-        _let_go(game, choice)
-    elif step == Step.CONSENT:
-        action.answer(game, picked)
-    elif step == Step.PAY:
-        bonuses.pay(game, card_of(choice))
+    if step == Step.BOOST:
+        _use(game, choice, Step.RESULT, Step.SKILL)
     elif step == Step.MASTERY:
         action.master(game, card_of(choice))
+    elif step == Step.CONSENT:
+        action.answer(game, move_of(choice) == Move.PICK)
+    elif step == Step.PAY:
+        bonuses.pay(game, card_of(choice))
     elif step == Step.CLEAR:
         return_terrain(game, value_of(choice))
         game.step = Step.NEXT
     else:
         _answer_task(game, step, choice)
+
+
+@inlined
+def answer(game: Game, step: int, choice: int) -> None:
+    """Take a legal choice at the decision that is due. CONSENT stands for all those that come seldom."""
+    if step == Step.ACTION:
+        game.fuel -= 1
+        if move_of(choice) == Move.PICK:
+            action.choose_action(game, seat_of(choice), card_of(choice), value_of(choice))
+        else:
+            _take_free_choice(game, choice)
+    elif step == Step.TARGET:
+        game.act.target = value_of(choice)
+        game.step = Step.JOIN
+    elif step == Step.HELP:
+        action.ask_for_help(game, value_of(choice))
+    elif step == Step.USE:
+        _use(game, choice, Step.COST, Step.DRAW)
+    elif step == Step.DRAW:
+        action.reveal_cards(game, value_of(choice))
+    elif step == Step.KEEP:
+        action.keep(game, seat_of(choice), card_of(choice))
+    elif step == Step.PLACE:
+        _place(game, choice)
+    elif step == Step.LIMIT:
+        _let_go(game, choice)
+    else:
+        _answer_seldom(game, choice)
+
+
+def take_choice(game: Game, choice: int) -> None:
+    """Take a legal choice. `advance` must follow."""
+    answer(game, game.step, choice)

@@ -1,8 +1,9 @@
 """Hands and the satchel (S2, S4, V3)."""
 
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.jit import inlined, kernel, rare
+from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE, enlist, withdraw
 from sim7c.kernel.log import put, put_with
-from sim7c.kernel.state import Game, Hero, Zone
+from sim7c.kernel.state import ARRIVAL_SLOTS, HAND_SLOTS, Game, Hero, Zone
 from sim7c.kernel.stock import restock
 from sim7c.tables.layout import Card, Kind, Limits
 
@@ -17,121 +18,132 @@ def skill_limit(game: Game, hero: Hero) -> int:
     return max(0, limits_now(game).skill_hand + hero.skill_hand)
 
 
-@kernel
+@inlined
 def may_hold(game: Game, seat: int, card: int) -> bool:
     """A4: a character's own cards go only to that character, and Curse cards to nobody."""
     printed = game.tables.cards[card]
     hero = game.heroes[seat]
-    own = printed.owner == 0 or printed.owner == hero.character
-    return printed.kind == Kind.SKILL and own and skill_limit(game, hero) > 0
+    own = (printed.owner == 0) | (printed.owner == hero.character)
+    return own & (printed.kind == Kind.SKILL) & (skill_limit(game, hero) > 0)
 
 
 @kernel
-def _count_in(hero: Hero, printed: Card, change: int) -> None:
+def has_hand_room(game: Game, seat: int) -> bool:
+    return game.heroes[seat].count < HAND_SLOTS
+
+
+@kernel
+def announce(game: Game, card: int) -> None:
+    """List a card among the latest to reach a hand, an item or the satchel."""
+    game.arrivals[game.arrival_count & ARRIVAL_SLOTS - 1] = card
+    game.arrival_count += 1
+
+
+@inlined
+def _count_in(game: Game, hero: Hero, printed: Card, change: int) -> None:
     hero.skills += change * (printed.kind == Kind.SKILL)
     hero.bonuses += change * (printed.kind == Kind.BONUS)
     hero.states += change * (printed.kind == Kind.STATE)
-    hero.skill_hand += change * printed.skill_hand * (printed.durability == 0)
-
-
-@kernel
-def _add_effects(hero: Hero, printed: Card) -> None:
-    if printed.durability == 0:
-        hero.hand_affects |= printed.affects
-        hero.hinders |= printed.hinders
+    hero.changes += 1
+    game.hand_changes += 1
 
 
 @kernel
 def hold(game: Game, seat: int, card: int) -> None:
     """Put a card in a hand that has a free slot."""
-    hero = game.heroes[seat]
+    hero, printed = game.heroes[seat], game.tables.cards[card]
+    game.slot[card] = hero.count
     hero.hand[hero.count] = card
     hero.count += 1
-    _count_in(hero, game.tables.cards[card], 1)
-    _add_effects(hero, game.tables.cards[card])
-    game.holdings += 1
-    game.crowded |= 1 << seat
+    _count_in(game, hero, printed, 1)
+    if printed.works_in_hand:
+        hero.skill_hand += printed.skill_hand
+        enlist(game, card, 1 << seat, 0, NO_DIE)
+    game.crowded |= ((hero.skills > skill_limit(game, hero)) | (hero.bonuses > limits_now(game).bonus_hand)) << seat
+    announce(game, card)
     put_with(game, card, Zone.HAND, seat, 0)
 
 
-@kernel
-def _remove(game: Game, hero: Hero, card: int) -> None:
-    hero.hand_affects = 0
-    hero.hinders = 0
-    kept = 0
-    for index in range(hero.count):
-        other = hero.hand[index]
-        if other != card:
-            hero.hand[kept] = other
-            kept += 1
-            _add_effects(hero, game.tables.cards[other])
-    hero.count = kept
-    _count_in(hero, game.tables.cards[card], -1)
+@inlined
+def _remove(game: Game, seat: int, card: int) -> None:
+    hero, printed = game.heroes[seat], game.tables.cards[card]
+    hero.count -= 1
+    last = hero.hand[hero.count]
+    hero.hand[game.slot[card]] = last
+    game.slot[last] = game.slot[card]
+    _count_in(game, hero, printed, -1)
+    if printed.works_in_hand:
+        hero.skill_hand -= printed.skill_hand
+        game.crowded |= (printed.skill_hand != 0) << seat
+        withdraw(game, card)
 
 
 @kernel
 def in_hand(game: Game, seat: int, number: int) -> int:
     """The card of this number in a hand, or 0."""
     hero = game.heroes[seat]
+    found = 0
     for index in range(hero.count):
-        if game.tables.cards[hero.hand[index]].number == number:
-            return hero.hand[index]
-    return 0
+        found = hero.hand[index] if game.tables.cards[hero.hand[index]].number == number else found
+    return found
+
+
+@rare
+def _return_companion(game: Game, seat: int, number: int) -> None:
+    companion = in_hand(game, seat, number)
+    if companion:
+        _remove(game, seat, companion)
+        restock(game, companion)
 
 
 @kernel
 def leave_hand(game: Game, card: int) -> None:
     """Take a card out of the hand that holds it. Its companion leaves with it."""
-    seat = game.holder[card]
-    _remove(game, game.heroes[seat], card)
-    game.holdings += 1
-    game.crowded |= (game.tables.cards[card].skill_hand != 0) << seat
-    number = game.tables.cards[card].companion
-    companion = in_hand(game, seat, number) if number else 0
-    if companion:
-        _remove(game, game.heroes[seat], companion)
-        restock(game, companion)
+    _remove(game, game.holder[card], card)
+    if game.tables.cards[card].companion:
+        _return_companion(game, game.holder[card], game.tables.cards[card].companion)
 
 
 @kernel
 def is_payment(game: Game, card: int, keyword: int) -> bool:
     printed = game.tables.cards[card]
-    return printed.keywords & keyword != 0 and (printed.kind == Kind.SKILL or printed.kind == Kind.BONUS)
+    return (printed.keywords & keyword != 0) & ((printed.kind == Kind.SKILL) | (printed.kind == Kind.BONUS))
 
 
 @kernel
-def can_pay(game: Game, seat: int, modifier: int) -> bool:
-    """Whether a hand holds what a priced effect discards."""
-    effect = game.tables.modifiers[modifier]
-    if effect.paid_with == 0:
-        return True
+def payments(game: Game, seat: int, keyword: int) -> int:
     hero = game.heroes[seat]
     found = 0
     for index in range(hero.count):
-        found += is_payment(game, hero.hand[index], effect.paid_with)
-    return found >= effect.price
+        found += is_payment(game, hero.hand[index], keyword)
+    return found
+
+
+@inlined
+def can_pay(game: Game, seat: int, modifier: int) -> bool:
+    """Whether a hand holds what a priced effect discards."""
+    effect = game.tables.modifiers[modifier]
+    return effect.paid_with == 0 or payments(game, seat, effect.paid_with) >= effect.price
 
 
 @kernel
 def stow(game: Game, card: int) -> None:
+    game.slot[card] = game.satchel_count
     game.satchel[game.satchel_count] = card
     game.satchel_count += 1
-    game.satchel_affects |= game.tables.cards[card].affects
     game.experience += game.tables.cards[card].kind == Kind.EXPERIENCE
-    game.holdings += 1
+    if game.tables.cards[card].works_in_hand:
+        enlist(game, card, EVERY_SEAT, 0, NO_DIE)
+    announce(game, card)
     put(game, card, Zone.SATCHEL)
 
 
 @kernel
 def leave_satchel(game: Game, card: int) -> None:
-    game.satchel_affects = 0
-    kept = 0
-    for index in range(game.satchel_count):
-        other = game.satchel[index]
-        if other != card:
-            game.satchel[kept] = other
-            kept += 1
-            game.satchel_affects |= game.tables.cards[other].affects
-    game.satchel_count = kept
+    game.satchel_count -= 1
+    last = game.satchel[game.satchel_count]
+    game.satchel[game.slot[card]] = last
+    game.slot[last] = game.slot[card]
     game.experience -= game.tables.cards[card].kind == Kind.EXPERIENCE
-    game.holdings += 1
+    if game.tables.cards[card].works_in_hand:
+        withdraw(game, card)

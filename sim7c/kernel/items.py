@@ -1,7 +1,8 @@
 """I2, I3, I5: dice, and the cards stacked under them."""
 
-from sim7c.kernel.hands import limits_now
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.hands import announce, limits_now
+from sim7c.kernel.jit import inlined, kernel, rare
+from sim7c.kernel.lasting import enlist, withdraw
 from sim7c.kernel.log import Event, note, put_with
 from sim7c.kernel.machine import copy, count_bits, lowest_bit
 from sim7c.kernel.state import ITEM_SLOTS, Game, Hero, Item, Zone
@@ -16,109 +17,112 @@ def has_free_die(game: Game, hero: Hero) -> bool:
 
 @kernel
 def free_die(hero: Hero) -> int:
-    return lowest_bit(hero.dice + 1 & ~hero.dice)
+    return lowest_bit(~hero.dice)
 
 
 @kernel
 def size_limit(game: Game, item: Item) -> int:
-    size = limits_now(game).item_size
-    for index in range(item.count):
-        size += game.tables.cards[item.cards[index]].item_size
-    return min(size, ITEM_SLOTS)
+    return limits_now(game).item_size + item.room
 
 
-@kernel
+@inlined
 def may_join(game: Game, item: Item, card: int) -> bool:
     return item.count < min(size_limit(game, item) + game.tables.cards[card].item_size, ITEM_SLOTS)
 
 
-@kernel
+@inlined
 def joined_durability(game: Game, item: Item, card: int) -> int:
     """I2: a card adds its durability only if it shares a keyword with the top card."""
     printed = game.tables.cards[card]
     if item.count == 0:
         return printed.durability
-    if printed.keywords & game.tables.cards[item.cards[0]].keywords:
-        return min(HIGHEST_DURABILITY, item.durability + printed.durability)
-    return item.durability
+    shares = printed.keywords & game.tables.cards[item.cards[0]].keywords != 0
+    return min(HIGHEST_DURABILITY, item.durability + shares * printed.durability)
 
 
-@kernel
+@inlined
 def set_durability(game: Game, seat: int, die: int, durability: int) -> None:
     game.heroes[seat].items[die].durability = durability
     note(game, Event.DURABILITY, seat, die, durability, 0)
 
 
-@kernel
-def _take_stock(game: Game, hero: Hero) -> None:
-    hero.item_affects = 0
-    dice = hero.dice
-    while dice:
-        hero.item_affects |= hero.items[lowest_bit(dice)].affects
-        dice &= dice - 1
-    game.holdings += 1
+@inlined
+def _put_to_work(game: Game, seat: int, die: int, card: int) -> None:
+    printed = game.tables.cards[card]
+    if printed.first_modifier < printed.end_modifier:
+        game.heroes[seat].skill_hand += printed.skill_hand
+        game.heroes[seat].items[die].room += printed.item_size
+        game.crowded |= (printed.skill_hand != 0) << seat
+        enlist(game, card, 1 << seat, 0, die)
+    game.slot[card] = die
+    announce(game, card)
+    put_with(game, card, Zone.ITEM, seat, die)
+
+
+@inlined
+def _put_out_of_work(game: Game, seat: int, item: Item, card: int) -> None:
+    printed = game.tables.cards[card]
+    if printed.first_modifier < printed.end_modifier:
+        game.heroes[seat].skill_hand -= printed.skill_hand
+        item.room -= printed.item_size
+        game.crowded |= (printed.skill_hand | printed.item_size != 0) << seat
+        withdraw(game, card)
 
 
 @kernel
 def add_to_item(game: Game, seat: int, die: int, card: int) -> None:
     """Put a card on a free die, or under an item's cards."""
-    hero = game.heroes[seat]
-    item = hero.items[die]
+    item = game.heroes[seat].items[die]
     durability = joined_durability(game, item, card)
     item.cards[item.count] = card
     item.count += 1
-    item.affects |= game.tables.cards[card].affects
-    hero.dice |= 1 << die
-    hero.item_affects |= item.affects
-    hero.skill_hand += game.tables.cards[card].skill_hand
-    game.holdings += 1
-    game.crowded |= (game.tables.cards[card].skill_hand != 0) << seat
-    put_with(game, card, Zone.ITEM, seat, die)
+    game.heroes[seat].dice |= 1 << die
+    _put_to_work(game, seat, die, card)
     set_durability(game, seat, die, durability)
 
 
 @kernel
 def leave_item(game: Game, card: int) -> None:
     """I3: take one card out. The die stays as it is, while any card is left."""
-    hero = game.heroes[game.holder[card]]
-    item = hero.items[game.die[card]]
-    item.affects = 0
-    kept = 0
+    seat, die = game.holder[card], game.slot[card]
+    item = game.heroes[seat].items[die]
+    item.count -= 1
+    index = item.count
+    carried = item.cards[index]
+    while carried != card:
+        index -= 1
+        item.cards[index], carried = carried, item.cards[index]
+    game.heroes[seat].dice &= ~((item.count == 0) << die)
+    game.item_departures += 1
+    _put_out_of_work(game, seat, item, card)
+
+
+@rare
+def _release(game: Game, seat: int, die: int) -> None:
+    item = game.heroes[seat].items[die]
     for index in range(item.count):
-        other = item.cards[index]
-        if other != card:
-            item.cards[kept] = other
-            kept += 1
-            item.affects |= game.tables.cards[other].affects
-    item.count = kept
-    if kept == 0:
-        hero.dice &= ~(1 << game.die[card])
-    hero.skill_hand -= game.tables.cards[card].skill_hand
-    if game.tables.cards[card].skill_hand or game.tables.cards[card].item_size:
-        game.crowded |= 1 << game.holder[card]
-    _take_stock(game, hero)
+        _put_out_of_work(game, seat, item, item.cards[index])
 
 
-@kernel
-def _claim(game: Game, seat: int, die: int, other: int) -> None:
+@rare
+def _claim(game: Game, seat: int, die: int) -> None:
     hero = game.heroes[seat]
     item = hero.items[die]
     hero.dice = hero.dice & ~(1 << die) | (item.count > 0) << die
     for index in range(item.count):
-        hero.skill_hand += game.tables.cards[item.cards[index]].skill_hand
-        game.heroes[other].skill_hand -= game.tables.cards[item.cards[index]].skill_hand
-        put_with(game, item.cards[index], Zone.ITEM, seat, die)
+        _put_to_work(game, seat, die, item.cards[index])
     if item.count:
         set_durability(game, seat, die, item.durability)
-    _take_stock(game, hero)
 
 
-@kernel
+@rare
 def swap_items(game: Game, seat: int, die: int, receiver: int, their_die: int) -> None:
     """I5: exchange what two dice hold. To give, the receiver's is a free one."""
+    _release(game, seat, die)
+    _release(game, receiver, their_die)
     copy(game.spare_item, game.heroes[seat].items[die])
     copy(game.heroes[seat].items[die], game.heroes[receiver].items[their_die])
     copy(game.heroes[receiver].items[their_die], game.spare_item)
-    _claim(game, seat, die, receiver)
-    _claim(game, receiver, their_die, seat)
-    game.crowded = game.present
+    _claim(game, seat, die)
+    _claim(game, receiver, their_die)
+    game.item_departures += 1

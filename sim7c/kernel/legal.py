@@ -6,12 +6,11 @@ from sim7c import limits
 from sim7c.kernel.access import can_aim, event_seats, has_target, is_open, may_save, nth_target, target_count
 from sim7c.kernel.action import may_draw
 from sim7c.kernel.board import has_obstacle, seats_at
-from sim7c.kernel.bonuses import is_offered
 from sim7c.kernel.cards import is_held
 from sim7c.kernel.choices import PASS, Move, drop, pack_choice, pick, trade
 from sim7c.kernel.hands import is_payment, limits_now, may_hold
 from sim7c.kernel.items import free_die, has_free_die, may_join
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.jit import kernel, rare
 from sim7c.kernel.machine import count_bits, lowest_bit
 from sim7c.kernel.saving import may_return
 from sim7c.kernel.state import LARGEST_DRAW, Game, Step, Zone
@@ -123,7 +122,7 @@ def _add_event_actions(game: Game, choices: Choices) -> None:
                 _add(choices, pick(seat, card, action))
 
 
-@kernel
+@rare
 def _add_actions(game: Game, choices: Choices) -> None:
     """T2: pick(seat, card, action), where fog and murder have no card; or drop, trade, save."""
     if game.pending_count:
@@ -144,7 +143,7 @@ def may_pick_value(game: Game, value: int) -> bool:
         return value & ~game.act.able == 0 and value >> game.act.seat & 1 != 0
     if game.step == Step.DRAW:
         return may_draw(game, value)
-    return value < game.act.offer_count and is_offered(game, value, game.step == Step.BOOST)
+    return game.act.offered >> value & 1 != 0
 
 
 @kernel

@@ -1,6 +1,7 @@
 """The event log, and the end of a game. Every change of a card's place passes through `put`."""
 
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.jit import inlined, rare
+from sim7c.kernel.machine import unlikely
 from sim7c.kernel.state import LOG_SLOTS, Game, Log, Outcome, Step
 from sim7c.tables.records import Codes
 
@@ -32,7 +33,7 @@ class Event(Codes):
     END = 21  # outcome
 
 
-@kernel
+@inlined
 def _write(log: Log, event: int, first: int, second: int, third: int, fourth: int) -> None:
     index = log.count - log.first
     log.count += 1
@@ -44,29 +45,28 @@ def _write(log: Log, event: int, first: int, second: int, third: int, fourth: in
         log.entries[5 * index + 4] = fourth
 
 
-@kernel
+@inlined
 def note(game: Game, event: int, first: int, second: int, third: int, fourth: int) -> None:
-    if game.logging:
+    if unlikely(game.logging):
         _write(game.log, event, first, second, third, fourth)
 
 
-@kernel
+@inlined
 def put(game: Game, card: int, zone: int) -> None:
     """Record that a card is now in a zone that has no holder."""
     game.zone[card] = zone
     note(game, Event.CARD, card, zone, 0, 0)
 
 
-@kernel
+@inlined
 def put_with(game: Game, card: int, zone: int, holder: int, die: int) -> None:
-    """Record that a card is now with a seat or at a site."""
+    """Record that a card is now with a seat or at a site. `die` is for the log."""
     game.zone[card] = zone
     game.holder[card] = holder
-    game.die[card] = die
     note(game, Event.CARD, card, zone, holder, die)
 
 
-@kernel
+@rare
 def finish(game: Game, outcome: int) -> None:
     """End the game. The first ending stands."""
     game.step = Step.OVER

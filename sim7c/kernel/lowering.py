@@ -127,6 +127,7 @@ def install(checked: bool) -> None:
     _install_records(access)
     _install_rows(access)
     _install_words()
+    _install_lanes(access)
     _install_memory(access)
 
 
@@ -229,9 +230,39 @@ def _install_words() -> None:
     def on_words(*arguments: Any) -> Any:
         return signature(types.int64, *[types.int64] * len(arguments))
 
+    def unlikely(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+        expect = ir.FunctionType(cgutils.bool_t, [cgutils.bool_t] * 2)
+        function = cgutils.get_or_insert_function(builder.module, expect, "llvm.expect.i1")
+        return builder.call(function, [arguments[0], cgutils.false_bit])
+
+    _builtin(machine.unlikely, lambda condition: signature(types.boolean, types.boolean), unlikely, 1)
     _builtin(machine.mix, on_words, mix, 2)
     _builtin(machine.lowest_bit, on_words, lowest_bit, 1)
     _builtin(machine.count_bits, on_words, count_bits, 1)
+
+
+def _install_lanes(access: _Access) -> None:
+    def compare(test: Any) -> Any:
+        def lower(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+            row, (pointer, first, value) = call.args[0], arguments
+            access.entry(context, builder, row, pointer, builder.add(first, _WORD(machine.LANES)), past=1)
+            vector = ir.VectorType(_stored_type(row.slot.element), machine.LANES)
+            place = builder.bitcast(access.entry(context, builder, row, pointer, first), vector.as_pointer())
+            entries = _tagged(builder, builder.load(place, align=row.stride), row.record, row.field)
+            one = builder.insert_element(vector(ir.Undefined), builder.trunc(value, vector.element), _WORD(0))
+            values = builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), machine.LANES)(None))
+            return builder.zext(builder.bitcast(test(builder, entries, values), ir.IntType(machine.LANES)), _WORD)
+
+        return lower
+
+    def share_bits(builder: Any, entries: Any, values: Any) -> Any:
+        return builder.icmp_unsigned("!=", builder.and_(entries, values), entries.type(None))
+
+    def on_row(row: Any, first: Any, value: Any) -> Any:
+        return signature(types.int64, row, types.int64, types.int64)
+
+    _builtin(machine.matching, on_row, compare(share_bits), 3)
+    _builtin(machine.equal, on_row, compare(lambda builder, *pair: builder.icmp_unsigned("==", *pair)), 3)
 
 
 def _install_memory(access: _Access) -> None:

@@ -8,6 +8,7 @@ from sim7c.tables.records import Record, RecordType, slots
 R = TypeVar("R", bound=Record)
 
 MIX = (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
+LANES = 32  # entries that `matching` and `equal` look at
 _WORD = 2**64 - 1
 
 
@@ -27,6 +28,21 @@ def lowest_bit(bits: int) -> int:
 def count_bits(bits: int) -> int:
     """How many bits are set. `bits` is not negative."""
     return bits.bit_count()
+
+
+def matching(row: list[int], first: int, bits: int) -> int:
+    """Bit n is set if entry `first + n` has any of these bits."""
+    return sum(1 << lane for lane, entry in enumerate(row[first : first + LANES]) if entry & bits)
+
+
+def equal(row: list[int], first: int, value: int) -> int:
+    """Bit n is set if entry `first + n` is this value."""
+    return sum(1 << lane for lane, entry in enumerate(row[first : first + LANES]) if entry == value)
+
+
+def unlikely(condition: bool) -> bool:
+    """The condition, with a hint to lay the code out for its being false."""
+    return condition
 
 
 def wipe(record: Record) -> None:

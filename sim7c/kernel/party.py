@@ -4,7 +4,7 @@ from sim7c.kernel.board import set_fire, stand
 from sim7c.kernel.cards import Fate, discard_item, send
 from sim7c.kernel.deck import enter_deck, take_out
 from sim7c.kernel.hands import hold, leave_hand
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.jit import kernel, rare
 from sim7c.kernel.log import Event, finish, note, put
 from sim7c.kernel.machine import count_bits, lowest_bit
 from sim7c.kernel.rng import stock_index
@@ -75,7 +75,7 @@ def _withdraw_cards(game: Game, character: int) -> None:
             put(game, card, Zone.AWAY)
 
 
-@kernel
+@rare
 def eliminate(game: Game, seat: int) -> None:
     """E2."""
     hero = game.heroes[seat]
@@ -102,7 +102,7 @@ def eliminate(game: Game, seat: int) -> None:
         finish(game, Outcome.LOST_PARTY)
 
 
-@kernel
+@rare
 def fill_vacancies(game: Game) -> None:
     """E2: a player goes on with a new character, if the rules allow it and one is left."""
     while game.vacant:
@@ -113,7 +113,7 @@ def fill_vacancies(game: Game) -> None:
             seat_character(game, seat, character, party_site(game))
 
 
-@kernel
+@rare
 def keep_appointment(game: Game) -> None:
     """E3, E4. The last character in play does not leave."""
     appointment = game.tables.appointments[game.next_appointment]
@@ -125,11 +125,9 @@ def keep_appointment(game: Game) -> None:
     elif appointment.call == Call.LEAVE and here and game.present != 1 << seat:
         game.present &= ~(1 << seat)
         game.at_table -= 1
-        game.holdings += 1
         game.crowded = game.present
         _note_seat(game, seat)
         _withdraw_cards(game, game.heroes[seat].character)
     elif appointment.call == Call.RETURN and not here and game.heroes[seat].character:
         game.at_table += 1
-        game.holdings += 1
         _come_into_play(game, seat, party_site(game))

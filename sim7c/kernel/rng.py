@@ -4,7 +4,7 @@ The cards of an action come from a stream keyed by that action and how often it 
 of its own. So a changed cost does not shift the luck of the actions that follow.
 """
 
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.jit import inlined, kernel
 from sim7c.kernel.machine import mix
 from sim7c.kernel.state import Game, Pile
 from sim7c.tables.records import Codes
@@ -42,7 +42,7 @@ def key_consequences(game: Game) -> None:
     game.draws = _CONSEQUENCES
 
 
-@kernel
+@inlined
 def sample(game: Game, pile: Pile, zone: int) -> int:
     """A uniformly random card of the deck or pile.
 

@@ -10,8 +10,8 @@ from sim7c.kernel.board import (
     set_fog,
     spread_fog,
 )
-from sim7c.kernel.cards import Fate, send
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.cards import Fate, dispose, send
+from sim7c.kernel.jit import kernel, rare
 from sim7c.kernel.log import Event, note
 from sim7c.kernel.party import party_site
 from sim7c.kernel.state import Game
@@ -68,7 +68,7 @@ def _tidy(game: Game) -> None:
             spread_fog(game, game.board[index])
 
 
-@kernel
+@rare
 def save(game: Game, seat: int) -> None:
     """B4: all but the party's terrain goes to the Past, which returns; that terrain's own events are laid again."""
     note(game, Event.SAVE, 0, 0, 0, 0)
@@ -79,8 +79,7 @@ def save(game: Game, seat: int) -> None:
         if game.board[index] != home:
             _take_up(game, game.board[index], Fate.DISCARDED)
     if game.weather:
-        send(game, game.weather, Fate.RETURNED)
-        game.weather = 0
+        dispose(game, game.weather, Fate.RETURNED, seat)
     return_past(game)
     _tidy(game)
     lay_events(game, home, seat)
@@ -108,7 +107,7 @@ def _flood(game: Game, start: int, without: int) -> None:
                     game.reached[site] = game.reached[other] = game.reached[site] or game.reached[other]
 
 
-@kernel
+@rare
 def may_return(game: Game, site: int) -> bool:
     """B5: whether this terrain can go without cutting any other off from the party's."""
     home = party_site(game)
@@ -128,7 +127,7 @@ def _terrains_reached(game: Game) -> int:
     return count
 
 
-@kernel
+@rare
 def return_terrain(game: Game, site: int) -> None:
     """B5: return a terrain with its events, and the obstacles that are left beside no terrain."""
     _take_up(game, site, Fate.RETURNED)

@@ -12,7 +12,8 @@ RULES_VERSION = 1
 PILE_SLOTS = 1 + limits.ACTION_CARDS
 HAND_SLOTS = 96
 ITEM_SLOTS = 16
-OFFER_SLOTS = 64
+OFFER_SLOTS = 62
+ARRIVAL_SLOTS = 32
 WORK_SLOTS = 256
 PENDING_SLOTS = 64
 LOG_SLOTS = 1 << 16
@@ -44,25 +45,28 @@ class Step(Codes):
     JOIN = 0
     ITEMS = 1
     COST = 2
-    RESULT = 4
-    SKILL = 5
-    DISCARD = 6
+    RESULT = 3
+    SKILL = 4
+    DISCARD = 5
+    INTERRUPTED = 6
     CONSEQUENCE = 7
-    INTERRUPTED = 8
-    CLOSE = 9
-    NEXT = 10
+    CLOSE = 8
+    NEXT = 9
 
-    ACTION = 11  # which action, and who is active
-    TARGET = 12  # where to, which fog, or whom
-    HELP = 13  # who is involved
-    CONSENT = 14  # whether one who is asked does help (traitor mode)
-    USE = 15  # an item or priced effect, before the draw
-    DRAW = 16  # how many cards
-    BOOST = 17  # a priced effect, once the cards are seen
-    PAY = 18  # which card pays for it
-    MASTERY = 19  # which card goes back to the deck
-    KEEP = 20  # which Skill card, and for whom
-    PLACE = 21  # where an item goes
+    ACTION = 10  # which action, and who is active
+    TARGET = 11  # where to, which fog, or whom
+    HELP = 12  # who is involved
+    USE = 13  # an item or priced effect, before the draw
+    DRAW = 14  # how many cards
+    KEEP = 15  # which Skill card, and for whom
+    PLACE = 16  # where an item goes
+    LIMIT = 17  # what to let go
+
+    # The decisions that come seldom
+    CONSENT = 18  # whether one who is asked does help (traitor mode)
+    BOOST = 19  # a priced effect, once the cards are seen
+    PAY = 20  # which card pays for it
+    MASTERY = 21  # which card goes back to the deck
     GIVE = 22  # who gets a Bonus card
     FACE = 23  # which of the cards shown is taken
     BANNER = 24
@@ -71,9 +75,8 @@ class Step(Codes):
     WEAR = 27  # which item loses durability
     LEARN = 28
     SHIELD = 29  # whether to skip a State's discards
-    LIMIT = 30  # what to let go
-    CLEAR = 31  # which terrain leaves a full table
-    OVER = 32
+    CLEAR = 30  # which terrain leaves a full table
+    OVER = 31
 
 
 class Outcome(Codes):
@@ -100,18 +103,17 @@ class Pile(Record):
 class Item(Record):
     """One die and its cards, the top card first."""
 
-    affects: I64
+    room: I16  # what its cards add to the size limit
     durability: U8
     count: U8
+    offer: U8  # scratch for bonuses.py
     cards: Annotated[list[I16], ITEM_SLOTS]
 
 
 class Hero(Record):
     """A seat at the table, and the character who plays from it."""
 
-    hand_affects: I64  # action types that cards in hand bear on
-    item_affects: I64
-    hinders: I64  # action types that cards in hand make harder
+    changes: I64  # how often the hand has changed
     site: I16
     fire: I16  # the site of the fire figure
     skill_hand: I16  # what effects add to the Skill limit
@@ -130,43 +132,50 @@ class Place(Record):
     """What lies at a site."""
 
     resources: I64  # of the terrain and its events
-    affects: I64
+    forbids: I64  # action types
     card: I16
     events: I16  # the first permanent event; `Game.next_event` leads to the others
     region: I16  # equal for sites joined by an unbroken chain; 0 where nobody can pass
     fog: U8  # the area of the fog there
     fires: U8
+    seats: U8  # who stands here, players who are away too
     laid: bool  # listed in `Game.board`
 
 
-class Offer(Record):
-    """An item or a priced effect that could be used, and what it would add."""
+class Lasting(Record):
+    """A lasting effect in play."""
 
+    modifier: I16
+    site: I16  # 0 if it is not tied to one
+    seats: U8
+    die: I8
+
+
+class Offer(Record):
+    """What an item or a priced effect would add to an action; or what has been added."""
+
+    cuts: I64  # bit n is set if its reductions can add up to n
+    cut: I32  # all of them together
+    more: I32
+    successes: I32
+    seven_worth: I32
+    sevens: I32
+    recovered: I32
     card: I16
     modifier: I16  # 0 for an item
+    mastery: U8
     seat: U8
     die: U8
-    cut: I16
-    successes: I16
-    seven_worth: I16
-    sevens: I16
-    mastery: I16
-    recovered: I16
 
 
 class Attempt(Record):
     """The action under way."""
 
     faces: I64  # the sum of those revealed
-    cuts: I64  # bit n is set if reductions can add up to n
-    cut: I32  # all reductions together
-    cost: I32
+    offered: I64  # the offers that can be taken now
+    worn: I64  # the dice used down to 0, eight to a seat
+    aid: Offer
     need: I32
-    bonus: I32
-    seven_worth: I32
-    sevens: I32
-    mastery: I32
-    recovered: I32
     successes: I32
     action: I16
     card: I16
@@ -179,7 +188,7 @@ class Attempt(Record):
     able: U8  # seats that may be involved
     party: U8  # seats that are
     asked: U8  # seats yet to consent
-    worn: bool  # an item was used
+    boosting: bool  # the offers are those made after the draw
     succeeded: bool
     drifts: bool
     offer_count: U8
@@ -218,15 +227,19 @@ class Progress(Record):
     stock_key: I64
     draw_key: I64
     draws: I64
-    satchel_affects: I64
+    hinders: I64  # action types that a lasting effect makes harder for someone
     cards_drawn: I64
     event_actions: I64  # which of the first pending card's actions can be taken
-    holdings: I64  # rises with every change to a hand, an item or the satchel
+    hand_changes: I64  # these four only ever rise, so that an agent can tell what it need not look at again
+    item_departures: I64
+    lasting_changes: I64
+    arrival_count: I64
     characters_used: I64
     actions: I32
     revivals: I32
     last_save: I32
     fuel: I32
+    lasting_count: I16
     experience: I16
     weather: I16
     opening: I16  # the site whose fog was lifted, to be laid once its Exploration card is gone
@@ -309,13 +322,18 @@ class Game(Progress):
     pending: Annotated[list[Pending], PENDING_SLOTS]
     shown: Annotated[list[I16], limits.SHOWN]
     work: Annotated[list[Task], WORK_SLOTS]
+    arrivals: Annotated[list[I16], ARRIVAL_SLOTS]  # a ring of the latest cards to be held
+    early_types: Annotated[list[I64], limits.LASTING]  # four rows with an entry for each lasting effect in play
+    late_types: Annotated[list[I64], limits.LASTING]
+    lasting_cards: Annotated[list[I16], limits.LASTING]
+    lasting: Annotated[list[Lasting], limits.LASTING]
     counters: Annotated[list[I32], limits.COUNTERS]
     zone: Annotated[list[U8], CARD_SLOTS]
     holder: Annotated[list[I16], CARD_SLOTS]  # a seat or a site
-    die: Annotated[list[I8], CARD_SLOTS]  # of a card in an item
+    slot: Annotated[list[I16], CARD_SLOTS]  # in a hand or the satchel; for a card in an item, its die
     next_event: Annotated[list[I16], CARD_SLOTS]
     placed_by: Annotated[list[I16], CARD_SLOTS]  # the action that attached a permanent event
-    stock: Annotated[list[I16], CARD_SLOTS]  # each stack's cards, those still in it first
+    stock: Annotated[list[I16], CARD_SLOTS]  # each stack's cards, those still in it first; see stock.py
     gone: Annotated[list[I16], STACK_SLOTS]  # how many are not
     takes: Annotated[list[I32], STACK_SLOTS]
     past: Annotated[list[I16], CARD_SLOTS]

@@ -1,6 +1,6 @@
 """C1, C2: the Adventure and Exploration decks, and the Past."""
 
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.jit import inlined, kernel
 from sim7c.kernel.log import put
 from sim7c.kernel.rng import stock_index
 from sim7c.kernel.state import Game, Zone
@@ -11,12 +11,18 @@ def left_in(game: Game, stack: int) -> int:
     return game.tables.stacks[stack].size - game.gone[stack]
 
 
-@kernel
+@inlined
+def _card_at(game: Game, place: int) -> int:
+    """A card is stored XOR its place, so that a row of zeros has every card in its own."""
+    return game.stock[place] ^ place
+
+
+@inlined
 def _remove_at(game: Game, stack: int, index: int) -> int:
-    first = game.tables.stacks[stack].first
-    card = game.stock[first + index]
-    game.stock[first + index] = game.stock[first + left_in(game, stack) - 1]
+    place = game.tables.stacks[stack].first + index
+    card = _card_at(game, place)
     game.gone[stack] += 1
+    game.stock[place] = _card_at(game, game.tables.stacks[stack].first + left_in(game, stack)) ^ place
     return card
 
 
@@ -26,7 +32,7 @@ def show_from(game: Game, stack: int) -> int:
     count = left_in(game, stack)
     if count == 0:
         return 0
-    card = _remove_at(game, stack, stock_index(game, stack, count))
+    card = _remove_at(game, stack, stock_index(game, stack, count) if game.tables.stacks[stack].mixed else 0)
     put(game, card, Zone.SHOWN)
     return card
 
@@ -36,7 +42,7 @@ def unstock(game: Game, card: int) -> None:
     """Take this very card out of its stack."""
     stack = game.tables.cards[card].stack
     for index in range(left_in(game, stack)):
-        if game.stock[game.tables.stacks[stack].first + index] == card:
+        if _card_at(game, game.tables.stacks[stack].first + index) == card:
             _remove_at(game, stack, index)
             return
 
@@ -45,12 +51,13 @@ def unstock(game: Game, card: int) -> None:
 def restock(game: Game, card: int) -> None:
     """Return a card to its own deck."""
     stack = game.tables.cards[card].stack
-    game.stock[game.tables.stacks[stack].first + left_in(game, stack)] = card
+    place = game.tables.stacks[stack].first + left_in(game, stack)
+    game.stock[place] = card ^ place
     game.gone[stack] -= 1
     put(game, card, Zone.STOCK)
 
 
-@kernel
+@inlined
 def send_to_past(game: Game, card: int) -> None:
     game.past[game.past_count] = card
     game.past_count += 1

@@ -1,19 +1,19 @@
 """C3, C6, C7, C9, I2: what becomes of a card that is taken. Each function does a task, or answers its decision."""
 
-from sim7c.kernel.action import has_hand_room
-from sim7c.kernel.board import attach, clear_way, lay, leave_board
+from sim7c.kernel.board import attach, lay, leave_board, put_on_board
 from sim7c.kernel.bonuses import charge
-from sim7c.kernel.cards import Fate, discard_item, dispose, is_held, send
+from sim7c.kernel.cards import Fate, discard_item, dispose, send
 from sim7c.kernel.deck import enter_deck
-from sim7c.kernel.hands import can_pay, hold, in_hand, leave_hand, leave_satchel, stow
+from sim7c.kernel.hands import can_pay, has_hand_room, hold, in_hand, leave_hand, leave_satchel, stow
 from sim7c.kernel.items import add_to_item, set_durability
-from sim7c.kernel.jit import kernel
-from sim7c.kernel.log import Event, note, put, put_with
-from sim7c.kernel.machine import lowest_bit
+from sim7c.kernel.jit import kernel, rare
+from sim7c.kernel.lasting import reaches
+from sim7c.kernel.log import put
+from sim7c.kernel.machine import LANES, lowest_bit, matching
 from sim7c.kernel.state import Game, Step, Zone
 from sim7c.kernel.stock import left_in, restock, show_from, show_numbered
 from sim7c.kernel.work import push, push_effects, queue
-from sim7c.tables.layout import Kind, Verb
+from sim7c.tables.layout import WARD, Kind, Verb
 
 
 @kernel
@@ -22,57 +22,24 @@ def involved(game: Game) -> int:
 
 
 @kernel
-def take(game: Game, number: int, site: int, seat: int) -> None:
-    """C1. A permanent event goes to `site`, or with 0 to the character's terrain."""
-    card = show_numbered(game, number)
-    if card:
-        push(game, Verb.SETTLE, 0, site, card, seat)
-
-
-@kernel
-def open_site(game: Game, site: int, seat: int) -> None:
-    """B1: the card that the arrow names takes its place. An obstacle that is gone for good leaves the way open."""
-    if game.places[site].laid:
-        return
-    card = show_numbered(game, game.tables.sites[site].number)
-    if card:
-        push(game, Verb.SETTLE, 0, 0, card, seat)
-    elif game.tables.sites[site].obstacle:
-        clear_way(game, site, seat)
-
-
-@kernel
-def _ward_on(game: Game, card: int, seat: int, number: int) -> int:
-    printed = game.tables.cards[card]
-    if printed.wards and is_held(game, card, 1 << seat):
-        for index in range(printed.first_modifier, printed.end_modifier):
-            effect = game.tables.modifiers[index]
-            if effect.prevents == number if number else effect.shields and can_pay(game, seat, index):
-                return index << 16 | card
-    return 0
-
-
-@kernel
 def find_ward(game: Game, seat: int, number: int) -> int:
-    """A character's effect that prevents this State, or with 0 one that skips discards: modifier << 16 | card."""
-    hero = game.heroes[seat]
-    found = 0
-    for index in range(hero.count):
-        found = found or _ward_on(game, hero.hand[index], seat, number)
-    dice = hero.dice
-    while dice:
-        item = hero.items[lowest_bit(dice)]
-        dice &= dice - 1
-        for index in range(item.count):
-            found = found or _ward_on(game, item.cards[index], seat, number)
-    for index in range(game.satchel_count):
-        found = found or _ward_on(game, game.satchel[index], seat, number)
-    return found
+    """A character's lasting effect that prevents this State, or with 0 one that skips discards; -1 if there is none."""
+    for first in range(0, game.lasting_count, LANES):
+        found = matching(game.late_types, first, WARD)
+        while found:
+            index = first + lowest_bit(found)
+            found &= found - 1
+            modifier = game.lasting[index].modifier
+            effect = game.tables.modifiers[modifier]
+            suits = effect.prevents == number if number else effect.shields and can_pay(game, seat, modifier)
+            if suits and reaches(game, index, 1 << seat, game.heroes[seat].site):
+                return index
+    return -1
 
 
 @kernel
-def _note_ward(game: Game, ward: int) -> None:
-    game.tally.designs[game.tables.cards[ward & 0xFFFF].design].used += 1
+def _invoke_ward(game: Game, seat: int, ward: int) -> None:
+    charge(game, seat, game.lasting_cards[ward], game.lasting[ward].modifier)
 
 
 @kernel
@@ -80,15 +47,14 @@ def _meet_state(game: Game, card: int, seat: int) -> None:
     """C7."""
     printed = game.tables.cards[card]
     ward = find_ward(game, seat, printed.number)
-    if ward:
-        note(game, Event.USE, seat, ward & 0xFFFF, ward >> 16, 0)
-        _note_ward(game, ward)
-    if ward or not game.present >> seat & 1:
+    if ward >= 0:
+        _invoke_ward(game, seat, ward)
+    if ward >= 0 or not game.present >> seat & 1:
         restock(game, card)
         return
     push(game, Verb.SUFFER, 0, 0, card, seat)
     if printed.discards:
-        if find_ward(game, seat, 0):
+        if find_ward(game, seat, 0) >= 0:
             game.step = Step.SHIELD
         else:
             shield(game, False)
@@ -100,9 +66,7 @@ def shield(game: Game, skip: bool) -> None:
     seat = game.task.seat
     game.step = Step.CONSEQUENCE
     if skip:
-        ward = find_ward(game, seat, 0)
-        _note_ward(game, ward)
-        charge(game, seat, ward & 0xFFFF, ward >> 16)
+        _invoke_ward(game, seat, find_ward(game, seat, 0))
     else:
         push(game, Verb.DISCARD, 1 + game.heroes[seat].states, 0, 0, seat)
 
@@ -124,18 +88,20 @@ def suffer(game: Game, card: int, seat: int) -> None:
 @kernel
 def _meet_event(game: Game, card: int, seat: int) -> None:
     put(game, card, Zone.EVENT)
+    if game.act.event == card:  # it has brought itself back
+        game.act.event = 0
     if game.tables.cards[card].first_action < game.tables.cards[card].end_action:
         queue(game, card, game.act.party)
     else:
         push(game, Verb.DISMISS, 0, 0, card, seat)
 
 
-@kernel
+@rare
 def _change_weather(game: Game, card: int) -> None:
     if game.weather:
-        send(game, game.weather, Fate.DISCARDED)
+        dispose(game, game.weather, Fate.DISCARDED, 0)
     game.weather = card
-    put_with(game, card, Zone.BOARD, 0, 0)
+    put_on_board(game, card, 0)
 
 
 @kernel
@@ -206,7 +172,7 @@ def place_item(game: Game, seat: int, die: int) -> None:
     add_to_item(game, seat, die, card)
 
 
-@kernel
+@rare
 def replace(game: Game, card: int, other: int, fate: int, seat: int) -> None:
     """C5, C8: `other`, which is shown, takes the place of a card on the board. Only a terrain can replace a terrain."""
     kind, new_kind = game.tables.cards[card].kind, game.tables.cards[other].kind
@@ -252,7 +218,7 @@ def face(game: Game, card: int) -> None:
     push(game, Verb.SETTLE, 0, 0, card, game.task.seat)
 
 
-@kernel
+@rare
 def wear(game: Game, seat: int, die: int) -> None:
     """Take 1 durability from an item, outside A1."""
     set_durability(game, seat, die, game.heroes[seat].items[die].durability - 1)
@@ -260,17 +226,17 @@ def wear(game: Game, seat: int, die: int) -> None:
         discard_item(game, seat, die)
 
 
-@kernel
+@rare
 def follow_banner(game: Game, card: int, number: int) -> None:
     """C3: take the number that this card's value leads to; with card 0, the one printed."""
     if card:
         game.tally.designs[game.tables.cards[card].design].used += 1
         if game.zone[card] == Zone.ITEM:
-            wear(game, game.holder[card], game.die[card])
+            wear(game, game.holder[card], game.slot[card])
     push(game, Verb.TAKE, 0, number if card else game.task.subject, 0, game.task.seat)
 
 
-@kernel
+@rare
 def show_advanced(game: Game, count: int) -> None:
     """C9."""
     game.shown_count = min(count, left_in(game, game.tables.advanced))
@@ -284,7 +250,7 @@ def may_learn(game: Game, card: int) -> bool:
     return game.zone[card] == Zone.SHOWN and game.tables.cards[card].price <= game.experience
 
 
-@kernel
+@rare
 def learn(game: Game, card: int) -> None:
     """C9: buy a card shown, for the deck; with 0, put the rest back."""
     if not card:

@@ -6,9 +6,9 @@ from sim7c.kernel.board import arrive, seats_at, stand
 from sim7c.kernel.cards import Fate, dismiss, send
 from sim7c.kernel.hands import limits_now, skill_limit
 from sim7c.kernel.items import free_die, size_limit, swap_items
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.log import Event, finish, note
-from sim7c.kernel.machine import copy, count_bits, lowest_bit
+from sim7c.kernel.machine import copy, count_bits, lowest_bit, unlikely
 from sim7c.kernel.party import fill_vacancies, keep_appointment, party_site
 from sim7c.kernel.saving import is_table_full
 from sim7c.kernel.state import Game, Hero, Outcome, Step
@@ -16,7 +16,7 @@ from sim7c.kernel.work import dequeue, push
 from sim7c.tables.layout import Kind, Section, Verb
 
 
-@kernel
+@rare
 def break_off(game: Game) -> None:
     """After a revival the action ends with no further effect. Only the board is still laid, and cards put away."""
     discard_worn_items(game)
@@ -27,7 +27,7 @@ def break_off(game: Game) -> None:
             send(game, task.card, Fate.RETURNED)
         elif task.verb == Verb.DISMISS:
             dismiss(game, task.card)
-        elif task.verb == Verb.ATTACH or task.verb == Verb.OPEN:
+        elif task.verb == Verb.ATTACH or task.verb == Verb.OPEN or task.verb == Verb.SETTLE:
             copy(game.work[kept], task)
             kept += 1
     game.depth = kept
@@ -35,7 +35,7 @@ def break_off(game: Game) -> None:
     game.step = Step.CONSEQUENCE
 
 
-@kernel
+@rare
 def _drift(game: Game) -> None:
     """V2: the barge and all aboard go one section downstream, if they can."""
     site = game.act.site
@@ -53,7 +53,7 @@ def oversized_die(game: Game, hero: Hero) -> int:
     dice = hero.dice
     while dice:
         item = hero.items[lowest_bit(dice)]
-        if item.count > limits_now(game).item_size and item.count > size_limit(game, item):
+        if item.count > size_limit(game, item):
             return lowest_bit(dice)
         dice &= dice - 1
     return -1
@@ -72,6 +72,17 @@ def surplus_kind(game: Game, hero: Hero) -> int:
 
 
 @kernel
+def _check_limits(game: Game) -> None:
+    game.crowded &= game.present
+    while game.crowded:
+        game.chooser = lowest_bit(game.crowded)
+        if surplus_kind(game, game.heroes[game.chooser]) != Kind.NONE:
+            game.step = Step.LIMIT
+            return
+        game.crowded &= game.crowded - 1
+
+
+@inlined
 def close(game: Game) -> None:
     """Step 7."""
     game.step = Step.NEXT
@@ -82,12 +93,7 @@ def close(game: Game) -> None:
         game.act.drifts = False
         _drift(game)
     if game.crowded:
-        for seat in range(game.seats):
-            if (game.crowded & game.present) >> seat & 1 and surplus_kind(game, game.heroes[seat]) != Kind.NONE:
-                game.chooser = seat
-                game.step = Step.LIMIT
-                return
-        game.crowded = 0
+        _check_limits(game)
 
 
 @kernel
@@ -112,15 +118,10 @@ def _is_appointment_due(game: Game) -> bool:
     return index < game.tables.appointment_count and game.tables.appointments[index].after <= game.actions
 
 
-@kernel
+@rare
 def _see_to_the_table(game: Game) -> None:
-    """With nothing pending: lay the site that was explored, seat players, and make room."""
-    if game.opening:
-        push(game, Verb.OPEN, 0, game.opening, 0, game.act.seat)
-        game.opening = 0
-        game.act.action = game.act.card = 0
-        game.step = Step.CONSEQUENCE
-    elif game.vacant:
+    """With nothing pending: seat players, and make room."""
+    if game.vacant:
         fill_vacancies(game)
         game.step = Step.CLOSE
     elif _is_appointment_due(game):
@@ -132,31 +133,38 @@ def _see_to_the_table(game: Game) -> None:
         game.step = Step.CLEAR
 
 
-@kernel
+@inlined
 def prepare_next(game: Game) -> None:
-    """T3: pending cards come first."""
+    """T3: pending cards come first. B1: then the site that was explored is laid."""
     while game.pending_count:
         game.event_actions = open_event_actions(game)
         if game.event_actions:
             break
         decline(game)
-    if not game.pending_count:
-        _see_to_the_table(game)
-    if game.step != Step.NEXT:
+    if game.opening and not game.pending_count:
+        push(game, Verb.OPEN, 0, game.opening, 0, game.act.seat)
+        game.opening = game.act.action = game.act.card = 0
+        game.step = Step.CONSEQUENCE
         return
-    game.step = Step.ACTION
-    if game.tables.rules.fates:
+    if unlikely(game.tables.rules.eventful | (game.vacant != 0)):
+        if not game.pending_count:
+            _see_to_the_table(game)
+        if game.step != Step.NEXT:
+            return
         game.chooser = _next_chooser(game)
+    game.step = Step.ACTION
     note(game, Event.READY, game.actions, 0, 0, 0)
     if game.actions >= game.tables.rules.action_cap:
         finish(game, Outcome.STALLED_CAP)
+    elif game.fuel <= 0:
+        finish(game, Outcome.STALLED_CHAIN)
 
 
-@kernel
+@rare
 def trade_items(game: Game, seat: int, die: int, receiver: int, their_top_card: int) -> None:
     """I5."""
     take_stage(game, seat)
     note(game, Event.TRADE, seat, die, receiver, int(their_top_card != 0))
-    their_die = game.die[their_top_card] if their_top_card else free_die(game.heroes[receiver])
+    their_die = game.slot[their_top_card] if their_top_card else free_die(game.heroes[receiver])
     swap_items(game, seat, die, receiver, their_die)
     push(game, Verb.DISCARD, game.tables.rules.trade_cost, 0, 0, seat)

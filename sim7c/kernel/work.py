@@ -1,16 +1,17 @@
 """What is still to be done: the work stack of effects, and the cards whose actions come first. Both are bounded."""
 
-from sim7c.kernel.jit import kernel
+from sim7c.kernel.jit import inlined, kernel
 from sim7c.kernel.log import finish
+from sim7c.kernel.machine import unlikely
 from sim7c.kernel.state import PENDING_SLOTS, WORK_SLOTS, Game, Outcome
 from sim7c.tables.layout import Verb
 
 
-@kernel
+@inlined
 def push(game: Game, verb: int, amount: int, subject: int, card: int, seat: int) -> None:
-    """Put a task before all others."""
-    if game.depth == WORK_SLOTS:
-        finish(game, Outcome.STALLED_CHAIN)
+    """Put a task before all others. A full stack uses up the fuel."""
+    if unlikely(game.depth == WORK_SLOTS):
+        game.fuel = 0
         return
     task = game.work[game.depth]
     game.depth += 1
@@ -21,26 +22,31 @@ def push(game: Game, verb: int, amount: int, subject: int, card: int, seat: int)
     task.seat = seat
 
 
-@kernel
+@inlined
 def push_effects(game: Game, op: int, card: int, seat: int) -> None:
     if op:
         push(game, Verb.RUN, op, 0, card, seat)
 
 
-@kernel
+@inlined
 def burn_fuel(game: Game) -> bool:
     """Count a step that is no action. Says whether the game goes on."""
     game.fuel -= 1
-    if game.fuel < 0:
+    if unlikely(game.fuel < 0):
         finish(game, Outcome.STALLED_CHAIN)
-    return game.outcome == Outcome.PLAYING
+        return False
+    return True
 
 
 @kernel
 def queue(game: Game, card: int, seats: int) -> None:
     """T3: have this card's actions offered once the current action ends."""
+    for index in range(game.pending_count):
+        if game.pending[index].card == card:
+            game.pending[index].seats |= seats
+            return
     if game.pending_count == PENDING_SLOTS:
-        finish(game, Outcome.STALLED_CHAIN)
+        game.fuel = 0
         return
     game.pending[game.pending_count].card = card
     game.pending[game.pending_count].seats = seats

@@ -124,6 +124,7 @@ class _Builder:
             single_halves=rules.halves == "single",
             saving=rules.saving,
             new_characters=rules.new_characters,
+            eventful=bool(mode.fates or self.content.schedule or rules.table_size),
             fates=min(mode.fates, 255),
             traitors=min(mode.traitors, 255),
             auto_success=rules.auto_success,
@@ -150,7 +151,8 @@ class _Builder:
         code = self.code
         placed = survey.placed(keys, action, card)
         success = (Effect("explore"), *placed.success) if keys[0] == "areas" else placed.success
-        verbs = {effect.verb for effect in walk(success + placed.failure)}
+        effects = list(walk(success + placed.failure))
+        verbs = {effect.verb for effect in effects}
         first_condition = len(code.conditions)
         for phrase in action.requires:
             code.condition(parse_condition(phrase))
@@ -176,6 +178,8 @@ class _Builder:
                 alone=action.alone,
                 mandatory=action.mandatory,
                 once=action.once,
+                guarded=bool(action.once or action.requires or action.everyone or action.section),
+                graded=any(effect.condition and effect.condition.name == "successes" for effect in effects),
                 eats=placed.type == _EATING,
                 crafts="craft" in verbs,
             )
@@ -196,6 +200,7 @@ class _Builder:
             fields["end_action"] = len(self.actions)
             fields["mandatory"] = any(action.mandatory for action in source.actions.values())
             fields |= self._lasting_effects(source.effects)
+            fields["works_in_hand"] = bool(source.effects) and not (printed and printed.durability)
         if printed:
             fields |= self._printed_fields(printed)
         card = Card(
@@ -212,12 +217,11 @@ class _Builder:
         self.names.faces += [lot.face] * lot.copies
 
     def _lasting_effects(self, phrases: list[str]) -> dict[str, int]:
-        fields = {"first_modifier": len(self.code.modifiers), "affects": 0, "hinders": 0, "wards": False}
+        fields = {"first_modifier": len(self.code.modifiers), "affects": 0, "hinders": 0}
         for modifier in self.code.add_modifiers(phrases):
-            fields["affects"] |= modifier.types
-            if not modifier.price and (modifier.cards > 0 or modifier.successes < 0 or modifier.recovered < 0):
-                fields["hinders"] |= modifier.types
-            fields["wards"] |= bool(modifier.prevents or modifier.shields)
+            fields["affects"] |= modifier.early_types | modifier.late_types & ~layout.WARD
+            if not modifier.price and (modifier.more or modifier.successes < 0 or modifier.recovered < 0):
+                fields["hinders"] |= modifier.early_types
         parsed = list(map(parse_modifier, phrases))
         return fields | {
             "end_modifier": len(self.code.modifiers),
@@ -234,6 +238,7 @@ class _Builder:
             "companion": code.number(card.companion),
             "durability": card.durability,
             "area": self.names.areas.index(card.area, 2) if card.area else 1,
+            "lays": bool(card.events),
             "price": card.price,
             "banish": card.banish,
             "spared": card.hunting_ground and not self.content.rules.banish_grounds,

@@ -8,7 +8,7 @@ from sim7c.content.modifiers import ANY, THIS, parse_modifier
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
 from sim7c.tables.inventory import Inventory
-from sim7c.tables.layout import BANNER_SLOTS, OP_SLOTS, Banner, Condition, Modifier, Op, Test, Verb
+from sim7c.tables.layout import BANNER_SLOTS, OP_SLOTS, WARD, Banner, Condition, Modifier, Op, Test, Verb
 from sim7c.tables.names import Names
 
 _RENAMED = {"spend": Verb.COUNT, "fly": Verb.MOVE}
@@ -41,6 +41,10 @@ class Assembler:
             self._programs[phrases] = len(self.ops)
             self._emit(phrases)
             self.ops.append(Op(verb=Verb.END))
+            for index in range(self._programs[phrases], len(self.ops) - 1):
+                op = self.ops[index]
+                op.then = self._past_jumps(index + 1)
+                op.otherwise = self._past_jumps(op.amount) if op.verb in (Verb.IF, Verb.EVERYONE) else 0
         return self._programs[phrases]
 
     def condition(self, parsed: effects.Condition) -> int:
@@ -65,13 +69,17 @@ class Assembler:
     def add_modifiers(self, phrases: Sequence[str]) -> list[Modifier]:
         first = len(self.modifiers)
         for parsed in map(parse_modifier, phrases):
-            early = parsed.cards or parsed.mastery or parsed.recovered
+            types = sum({self.type_bits.get(name, 0) for name in parsed.types})
+            types = sum(self.type_bits.values()) if ANY in parsed.types else types
+            late = parsed.price and not (parsed.cards or parsed.mastery or parsed.recovered)
             self.modifiers.append(
                 Modifier(
-                    types=sum(bit for name, bit in self.type_bits.items() if {name, ANY} & set(parsed.types)),
+                    early_types=0 if late else types,
+                    late_types=WARD if parsed.prevents or parsed.shields else types if late else 0,
                     paid_with=self.keywords([parsed.paid_with]) if parsed.paid_with not in ("", THIS) else 0,
                     prevents=self.number(parsed.prevents),
-                    cards=parsed.cards,
+                    cut=max(0, -parsed.cards),
+                    more=max(0, parsed.cards),
                     successes=parsed.successes,
                     seven_worth=parsed.seven_worth,
                     sevens=parsed.sevens,
@@ -79,7 +87,6 @@ class Assembler:
                     recovered=parsed.recovered,
                     price=parsed.price,
                     shields=parsed.shields,
-                    late=bool(parsed.price and not early),
                 )
             )
         self._names.modifiers += phrases
@@ -100,6 +107,11 @@ class Assembler:
             raise InputError(
                 f"{self._scenario.provenance.label}: {count:,} {what} are more than the limit of {limit:,}"
             )
+
+    def _past_jumps(self, index: int) -> int:
+        while self.ops[index].verb == Verb.JUMP:
+            index = self.ops[index].amount
+        return 0 if self.ops[index].verb == Verb.END else index
 
     def _counter(self, name: str) -> int:
         return self._counters.setdefault(name, len(self._counters))

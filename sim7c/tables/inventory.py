@@ -100,7 +100,7 @@ class Inventory:
         stack, first = len(self.stacks), self.count
         for name, card in cards.items():
             self._add(name, card, card.face or "", card.copies, number=number, stack=stack)
-        self.stacks.append(Stack(first=first, size=self.count - first))
+        self.stacks.append(Stack(first=first, size=self.count - first, mixed=len(cards) > 1))
         return stack
 
     def _add_numbers(self) -> None:

@@ -17,6 +17,7 @@ SITE_SLOTS = 1 + limits.CARDS
 ACTION_SLOTS = 1 + limits.ACTIONS
 OP_SLOTS = 1 + 3 * limits.EFFECTS  # a phrase may need a jump and an end as well
 BANNER_SLOTS = 8192
+WARD = 1 << limits.ACTION_TYPES  # in place of action types: it prevents a State, or skips its discards
 FIRE = 1  # the bit of the fire resource
 
 # A face is six counts of ten bits in one word, so the faces of a draw are summed with one addition a card.
@@ -163,7 +164,8 @@ class Card(Constant):
     price: U8 = 0
     item_size: U8 = 0
     skill_hand: I8 = 0
-    wards: bool = False  # it prevents a State or skips a State's discards
+    works_in_hand: bool = False  # it has lasting effects, and need not be an item for them
+    lays: bool = False  # it has events
     mandatory: bool = False  # one of its actions is
     banish: bool = False
     spared: bool = False  # discarded where it would be banished
@@ -174,10 +176,12 @@ class Card(Constant):
 class Modifier(Constant):
     """A lasting effect."""
 
-    types: I64 = 0
+    early_types: I64 = 0  # the action types that it bears on before the draw
+    late_types: I64 = 0  # or after it; or WARD
     paid_with: I64 = 0  # a keyword; 0 with a price means the card itself
     prevents: I16 = 0  # a number
-    cards: I8 = 0
+    cut: U8 = 0  # cards fewer
+    more: U8 = 0
     successes: I8 = 0
     seven_worth: I8 = 0
     sevens: I8 = 0
@@ -185,7 +189,6 @@ class Modifier(Constant):
     recovered: I8 = 0
     price: U8 = 0
     shields: bool = False
-    late: bool = False  # offered once the cards are seen
 
 
 class Action(Constant):
@@ -208,6 +211,8 @@ class Action(Constant):
     alone: bool = False
     mandatory: bool = False
     once: bool = False
+    guarded: bool = False  # something other than the area can keep it from being taken
+    graded: bool = False  # its effects look at the number of successes
     eats: bool = False  # I4: its card leaves its item
     crafts: bool = False  # offered from the hand, and not by the item
     discounts: Annotated[list[U8], 4] = field(default_factory=list)  # in the order of the bits of `discounted`
@@ -219,6 +224,8 @@ class Op(Constant):
     verb: U8 = 0
     amount: I32 = 0
     subject: I32 = 0  # a condition, counter, curse, number, keyword or banner
+    then: I32 = 0  # the op that follows, past any JUMP; 0 at an END
+    otherwise: I32 = 0  # likewise for `amount`
 
 
 class Condition(Constant):
@@ -243,6 +250,7 @@ class Stack(Constant):
 
     first: I16 = 0
     size: I16 = 0
+    mixed: bool = False  # its cards are not all alike
 
 
 class Number(Constant):
@@ -307,6 +315,7 @@ class Rules(Constant):
     single_halves: bool
     saving: bool
     new_characters: bool
+    eventful: bool  # there are Fate cards, a schedule or a table size to see to between actions
     fates: U8
     traitors: U8
     auto_success: U8

@@ -21,6 +21,8 @@ I64 = Annotated[int, np.int64]
 LINK = "link"
 """`Annotated[Tables, LINK]` points to a record that lives elsewhere. `Annotated[list[I16], 64]` is a row of 64."""
 
+_PADDED = 128  # a record up to this size is padded to a power of two, so that an index is a shift
+
 R = TypeVar("R", bound="Record")
 
 
@@ -85,7 +87,13 @@ def layout(record: type[Record]) -> np.dtype[Any]:
     for name, (element, length, link) in slots(record).items():
         one = np.int64 if link else layout(element) if isinstance(element, RecordType) else element
         fields.append((name, one, (length,) if length else ()))
-    return np.dtype(fields, align=True)
+    packed = np.dtype(fields, align=True)
+    if packed.itemsize > _PADDED:
+        return packed
+    places: Any = packed.fields
+    formats, offsets = zip(*places.values(), strict=True)
+    size = 1 << (packed.itemsize - 1).bit_length()
+    return np.dtype({"names": list(places), "formats": formats, "offsets": offsets, "itemsize": size}, align=True)
 
 
 def blank(record: type[R], **given: Any) -> R:

@@ -61,11 +61,11 @@ class Demand:
         """(cards saved, times expected within the horizon) for these effects used together, the best first."""
         found = []
         for type_bit, usages in self._rates.items():
-            active = [modifier for modifier in modifiers if modifier.types & type_bit]
+            active = [modifier for modifier in modifiers if (modifier.early_types | modifier.late_types) & type_bit]
             if active:
                 worth = sum(modifier.seven_worth for modifier in active)
                 gift = (
-                    sum(modifier.cards for modifier in active),
+                    sum(modifier.more - modifier.cut for modifier in active),
                     sum(modifier.successes + modifier.sevens * worth for modifier in active),
                     worth,
                     max(modifier.mastery for modifier in active),

@@ -1,6 +1,5 @@
 """Putting an agent's plan together."""
 
-from collections import defaultdict
 from itertools import accumulate, pairwise
 
 from sim7c.agents.plan import Appraisal, Plan, Prospect, Purpose, Span, Weights
@@ -12,7 +11,7 @@ from sim7c.agents.planning.supply import Supply
 from sim7c.agents.planning.values import Values
 from sim7c.content.weights import Agent
 from sim7c.tables.build import Built
-from sim7c.tables.layout import Aim, Card, Kind, Verb
+from sim7c.tables.layout import Aim, Card, Kind, Tables, Verb
 from sim7c.tables.records import slots
 
 _GOAL = 60.0  # the stake of a goal that cannot be tried again
@@ -27,7 +26,7 @@ def make_plan(built: Built, agent: Agent) -> Plan:
     supply = Supply(reader, values.bearers, goals)
     wanted = supply.wanted(goals)
     prospects = [Prospect(), *(_prospect(values, action, action in wanted) for action in range(1, tables.action_count))]
-    errands: dict[int, list[int]] = defaultdict(list)
+    errands: dict[int, int] = {}
     appraisals: list[Appraisal] = []
     for index, card in enumerate(tables.cards):
         is_copy = index > 0 and card is tables.cards[index - 1]
@@ -40,8 +39,10 @@ def make_plan(built: Built, agent: Agent) -> Plan:
                 span = supply.span(supply.of_card(card))
                 prospect.first_card, prospect.home = index, homes[0] if homes else 0
                 prospect.first_supplier, prospect.end_supplier = span.first, span.end
-                for site in homes if prospect.purpose == Purpose.GAIN else ():
-                    errands[site].append(action)
+                is_first = index < _end_of_first_stack(tables, card)
+                for site in homes if prospect.purpose == Purpose.GAIN and is_first else ():
+                    if _net(prospect) > _net(prospects[errands.get(site, 0)]):
+                        errands[site] = action
     roads = Roads(values, appraisals, wanted)
     locales, nearby = roads.locales(errands)
     remedies = [supply.span(supply.of_condition(condition)) for condition in tables.conditions]
@@ -65,6 +66,16 @@ def make_plan(built: Built, agent: Agent) -> Plan:
     )
 
 
+def _end_of_first_stack(tables: Tables, card: Card) -> int:
+    """Gold cards are not there to begin with."""
+    stack = tables.stacks[tables.numbers[card.number].green or card.stack]
+    return stack.first + stack.size
+
+
+def _net(prospect: Prospect) -> float:
+    return prospect.worth + prospect.food - prospect.outlay
+
+
 def _prospect(values: Values, action: int, wanted: bool) -> Prospect:
     printed, reader = values.tables.actions[action], values.reader
     success, retry = values.success(action), values.can_retry(action)
@@ -74,6 +85,7 @@ def _prospect(values: Values, action: int, wanted: bool) -> Prospect:
         food=success.food,
         raw=values.effects(printed.success, at_fire=False).food,
         stake=values.stake(action) + (_GOAL if wanted and not retry else 0),
+        outlay=values.outlay(action),
         purpose=_purpose(values, action, wanted),
         retry=retry,
         wanted=wanted,
@@ -101,17 +113,18 @@ def _purpose(values: Values, action: int, wanted: bool) -> Purpose:
 def _appraise(values: Values, card: Card, prospects: list[Prospect]) -> Appraisal:
     tables = values.tables
     actions = range(card.first_action, card.end_action)
-    purposes = {prospects[action].purpose for action in actions}
+    purposes = {prospects[action].purpose: action for action in reversed(actions)}
     moves = [action for action in actions if tables.actions[action].aim == Aim.CHAIN]
     waits = [action for action in actions if not tables.actions[action].success and card.kind == Kind.TERRAIN]
-    lifts = [modifier.successes for modifier in tables.modifiers[card.first_modifier : card.end_modifier]]
+    worth = values.card(card).total
     return Appraisal(
-        worth=values.card(card).total,
+        worth=worth,
         in_hand=values.in_hand(card),
+        per_use=worth / max(1, card.durability),
+        meal=purposes.get(Purpose.EAT, 0),
+        lighter=purposes.get(Purpose.FIRE, 0),
         move=min(moves, key=values.outlay, default=0),
         wait=min(waits, key=values.outlay, default=0),
-        lift=max(lifts, key=abs, default=0),
-        chores=bool(purposes - {Purpose.NONE}),
-        food=Purpose.EAT in purposes,
-        lights=Purpose.FIRE in purposes,
+        chores=any(purposes),
+        gains=Purpose.GAIN in purposes,
     )

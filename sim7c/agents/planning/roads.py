@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from sim7c.agents.plan import EDGE_SLOTS, NEARBY_SLOTS, PACES, Appraisal, Edge, Locale, Passage
+from sim7c.agents.plan import EDGE_SLOTS, NEARBY_SLOTS, PACES, Appraisal, Edge, Locale, Nearby, Passage
 from sim7c.agents.planning.values import Values
 from sim7c.tables.layout import Site, Verb
 
@@ -71,23 +71,33 @@ class Roads:
                 return numbers[op.subject if op.verb == Verb.GO else numbers[site.number].ground].site
         return 0
 
-    def locales(self, errands: dict[int, list[int]]) -> tuple[list[Locale], list[int]]:
+    def locales(self, errands: dict[int, int]) -> tuple[list[Locale], list[Nearby]]:
         """Each site's locale, and its row of the errands within a few steps, the nearest first."""
-        locales = [Locale(move_cost=self._move_cost(site)) for site in self._tables.sites]
+        sites = self._tables.sites
+        locales = [Locale(move_cost=self._move_cost(site), errand=errands.get(i, 0)) for i, site in enumerate(sites)]
         onward = defaultdict(list)
         for index, edge in enumerate(self.edges):
             locales[edge.to].first_edge = locales[edge.to].first_edge or index
             locales[edge.to].end_edge = index + 1
-            onward[edge.origin].append(edge.to)
+            onward[edge.origin].append(edge)
         self._mark_lands(locales)
-        nearby = []
+        nearby, nowhere = [], Nearby()
         for site, locale in enumerate(locales):
-            near = {site: None}
+            ways = {site: (0, 0)}  # paces, and the first step
+            rim = [site]
             for _ in range(_NEAR):
-                near |= dict.fromkeys(to for origin in near for to in onward[origin])
-            found = list(dict.fromkeys(action for other in near for action in errands.get(other, ())))[:NEARBY_SLOTS]
+                edges, rim = [edge for origin in rim for edge in onward[origin]], []
+                for edge in edges:
+                    paces, first = ways[edge.origin]
+                    if edge.to not in ways or paces + edge.paces < ways[edge.to][0]:
+                        ways[edge.to] = paces + edge.paces, first or edge.to
+                        rim.append(edge.to)
+            found = sorted((way, other) for other, way in ways.items() if other != site and other in errands)[
+                :NEARBY_SLOTS
+            ]
             locale.nearby_count = len(found)
-            nearby += found + [0] * (NEARBY_SLOTS - len(found))
+            nearby += [Nearby(site=other, first_step=first, paces=paces) for (paces, first), other in found]
+            nearby += [nowhere] * (NEARBY_SLOTS - len(found))
         return locales, nearby
 
     def _mark_lands(self, locales: list[Locale]) -> None:

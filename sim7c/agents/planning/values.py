@@ -8,7 +8,7 @@ from sim7c.agents.planning.demand import Demand, best_uses
 from sim7c.agents.planning.odds import Odds
 from sim7c.agents.planning.reading import Reader
 from sim7c.content.weights import Agent
-from sim7c.tables.layout import Card, Kind, Op, Tables, Verb
+from sim7c.tables.layout import WARD, Card, Kind, Op, Secret, Tables, Verb
 
 _DEEPEST = 12  # cards that bring cards are followed this far
 _FLAT = {
@@ -21,6 +21,7 @@ _FLAT = {
 _EXPERIENCE = 1.0
 _FIRE_USE = 2.5  # what lighting a fire from an item saves
 _WARD = 1.0
+_FIND = 1.0  # a hidden number is free, and seldom for the worse
 _ROOM = 0.8  # of one more place in a hand or an item
 _WEAR = 0.8
 _DISPLACEMENT = 5.0  # of a failure that puts those involved elsewhere
@@ -125,7 +126,9 @@ class Values:
 
     def _lasting(self, card: Card) -> float:
         modifiers = self.tables.modifiers[card.first_modifier : card.end_modifier]
-        traits = _WARD * card.wards + _ROOM * (card.item_size + card.skill_hand)
+        traits = _WARD * any(modifier.late_types == WARD for modifier in modifiers) + _ROOM * (
+            card.item_size + card.skill_hand
+        )
         if card.durability:
             uses = best_uses(self._demand.savings(modifiers), card.durability)
             return traits + max(uses, _FIRE_USE * card.durability * self.lights(card))
@@ -149,7 +152,9 @@ class Values:
         return value
 
     def success(self, action: int) -> Value:
-        return self._outcome(action, self.tables.actions[action].success)
+        printed = self.tables.actions[action]
+        value = self._outcome(action, printed.success)
+        return Value(value.worth + _FIND * (printed.secret == Secret.HIDDEN), value.food)
 
     def travels(self, action: int) -> bool:
         return bool(self.reader.verbs(self.tables.actions[action].success) & _TRAVELLING)

@@ -1,0 +1,122 @@
+"""Who should be active and who should help, and what an action will cost with them."""
+
+from sim7c import limits
+from sim7c.agents.plan import Mind
+from sim7c.agents.quotes import outlay_of, terms_of
+from sim7c.kernel.board import resources_at
+from sim7c.kernel.bonuses import discount
+from sim7c.kernel.jit import inlined, kernel
+from sim7c.kernel.lasting import EVERY_SEAT
+from sim7c.kernel.machine import LANES, lowest_bit, matching, wipe
+from sim7c.kernel.state import Game
+
+
+@kernel
+def _look_up_aid(game: Game, mind: Mind, type_bit: int) -> None:
+    aid = mind.aid
+    wipe(aid)
+    aid.type_bit = type_bit
+    aid.changes = game.lasting_changes
+    for first in range(0, game.lasting_count, LANES):
+        found = matching(game.early_types, first, type_bit)
+        while found:
+            entry = game.lasting[first + lowest_bit(found)]
+            found &= found - 1
+            effect = game.tables.modifiers[entry.modifier]
+            own = entry.seats != EVERY_SEAT
+            aid.lifts[lowest_bit(entry.seats) if own else limits.PLAYERS] += effect.successes * (entry.site == 0)
+            harms = effect.more | (effect.successes < 0) | (effect.recovered < 0) != 0
+            aid.hindered |= entry.seats * (own & harms)
+            aid.helpful |= entry.seats * (own & (not harms) & (effect.price == 0))
+
+
+@inlined
+def survey_aid(game: Game, mind: Mind, type_bit: int) -> None:
+    """Have `mind.aid` say what each character's cards do to this type of action."""
+    if mind.aid.type_bit != type_bit or mind.aid.changes != game.lasting_changes:
+        _look_up_aid(game, mind, type_bit)
+
+
+@inlined
+def discounted_cost(game: Game, action: int, site: int) -> int:
+    printed = game.tables.actions[action]
+    cost = printed.cost
+    resources = printed.discounted & resources_at(game, site)
+    while resources:
+        cost -= discount(printed, resources & -resources)
+        resources &= resources - 1
+    return max(0, cost)
+
+
+@inlined
+def estimate_with(game: Game, mind: Mind, action: int, site: int, lift: int, several: bool) -> float:
+    """The outlay of an action not yet begun, on this terrain and with so many successes added."""
+    terms = terms_of(
+        action, game.tables.actions[action].need - lift, discounted_cost(game, action, site), 0, 0, several
+    )
+    return outlay_of(game, mind, terms)
+
+
+@kernel
+def estimate(game: Game, mind: Mind, action: int, site: int, seats: int) -> float:
+    """The outlay of an action not yet begun, if those of these characters help who are of use."""
+    printed = game.tables.actions[action]
+    if printed.need == 0:
+        return float(discounted_cost(game, action, site))
+    survey_aid(game, mind, printed.type_bit)
+    best, total = -limits.NEED, 0
+    while seats:
+        own = mind.aid.lifts[lowest_bit(seats)]
+        best, total = max(best, own), total + max(0, own)
+        seats &= seats - 1
+    lift = best if printed.alone or best < 0 else total
+    return estimate_with(game, mind, action, site, lift + mind.aid.lifts[limits.PLAYERS], False)
+
+
+@kernel
+def _compare_actors(game: Game, mind: Mind, type_bit: int, seats: int) -> int:
+    survey_aid(game, mind, type_bit)
+    aid = mind.aid
+    best = -(1 << 40)
+    while seats:
+        seat = lowest_bit(seats)
+        seats &= seats - 1
+        score = 10 * aid.lifts[seat] + 3 * (aid.helpful >> seat & 1) - 15 * (aid.hindered >> seat & 1)
+        best = max(best, (score - game.heroes[seat].states) * 8 + 7 - seat)
+    return 7 - (best & 7)
+
+
+@inlined
+def best_actor(game: Game, mind: Mind, action: int, seats: int) -> int:
+    """Who should be active: one whose cards help and do not hinder, and who holds few States."""
+    printed = game.tables.actions[action]
+    if seats & seats - 1 and printed.need | printed.type_bit & game.hinders:
+        return _compare_actors(game, mind, printed.type_bit, seats)
+    return lowest_bit(seats)
+
+
+@kernel
+def _weigh_helpers(game: Game, mind: Mind) -> int:
+    act = game.act
+    printed, prospect = game.tables.actions[act.action], mind.plan.prospects[act.action]
+    survey_aid(game, mind, printed.type_bit)
+    willing = act.able & ~mind.aid.hindered & ~(1 << act.seat)
+    if prospect.gathers or (printed.need == 0 and not prospect.spreads):
+        return willing
+    useful = willing & mind.aid.helpful
+    if useful or printed.locked or printed.cost <= printed.need or prospect.spreads:
+        return useful
+    alone = estimate_with(game, mind, act.action, act.site, 0, False)
+    return willing if estimate_with(game, mind, act.action, act.site, 0, True) < alone else 0
+
+
+@inlined
+def choose_helpers(game: Game, mind: Mind) -> int:
+    """All travel together. Otherwise those help who hinder nothing, if their cards or the group trade pay."""
+    act = game.act
+    printed, prospect = game.tables.actions[act.action], mind.plan.prospects[act.action]
+    if prospect.travels:
+        return act.able & (mind.movers or act.able) | 1 << act.seat
+    if not printed.need | printed.type_bit & game.hinders | prospect.spreads:
+        return act.able
+    return _weigh_helpers(game, mind) | 1 << act.seat
