@@ -9,6 +9,7 @@ from sim7c.agents.plan import Mind
 from sim7c.agents.rankings import best_choice
 from sim7c.agents.treachery import attempt_murder, consent, waste_cards
 from sim7c.agents.turns import answer_event, choose_action
+from sim7c.kernel.access import can_aim
 from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.hands import skill_limit
 from sim7c.kernel.jit import inlined, kernel, rare
@@ -53,7 +54,8 @@ def choose(game: Game, mind: Mind, step: int) -> int:
         choice = attempt_murder(game, mind) if game.tables.rules.fates else PASS
         return choice or choose_action(game, mind) or _wander(game, mind)
     if step == Step.TARGET:
-        return pick(0, 0, mind.target) if mind.target else any_choice(game, mind)
+        aimed = mind.target and can_aim(game, game.act.action, game.act.seat, mind.target)
+        return pick(0, 0, mind.target) if aimed else any_choice(game, mind)
     if step == Step.HELP:
         return pick(0, 0, choose_helpers(game, mind))
     if step == Step.USE:

@@ -2,7 +2,7 @@
 
 from sim7c.agents.helpers import best_actor, estimate
 from sim7c.agents.plan import FAR, NO_WAY, PACES, WAY_SLOTS, Edge, Mind, Passage
-from sim7c.kernel.access import is_open
+from sim7c.kernel.access import has_target, is_open
 from sim7c.kernel.board import has_obstacle, has_terrain
 from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.jit import inlined, kernel, rare
@@ -72,7 +72,9 @@ def is_joined(game: Game, site: int, other: int) -> bool:
 def _take(game: Game, mind: Mind, card: int, action: int, site: int, seats: int) -> int:
     if not action or not is_open(game, action, site, seats):
         return PASS
-    return pick(best_actor(game, mind, action, seats), card, action)
+    seat = best_actor(game, mind, action, seats)
+    aim = game.tables.actions[action].aim
+    return pick(seat, card, action) if aim == Aim.NOTHING or aim == Aim.FOG or has_target(game, action, seat) else PASS
 
 
 @inlined

@@ -1,6 +1,5 @@
 """Working memory for one thread: the records of a batch, packed for the compiled loop or as objects for Python's."""
 
-import dataclasses
 from typing import Any, Protocol
 
 import numpy as np
@@ -12,7 +11,7 @@ from sim7c.kernel.legal import Choices
 from sim7c.kernel.machine import wipe_row
 from sim7c.kernel.state import LOG_SLOTS, ActionCounts, DesignCounts, Game, Log, Tally
 from sim7c.tables.layout import Tables
-from sim7c.tables.records import Record, address, blank, layout, pack, pack_row
+from sim7c.tables.records import Record, address, blank, layout, pack_row
 
 
 class Bench(Protocol):
@@ -38,16 +37,13 @@ def _linked(record: type[Record], **links: NDArray[Any]) -> NDArray[Any]:
 class CompiledBench:
     """Every record that is linked to is kept here, which keeps it alive."""
 
-    def __init__(self, tables: NDArray[Any], plan: NDArray[Any], position: Game | None) -> None:
+    def __init__(self, tables: NDArray[Any], plan: NDArray[Any]) -> None:
         self._constants = tables, plan
         self._tally, self._log = _linked(Tally), _linked(Log)
         self._atlas, self._choices = _linked(Atlas), _linked(Choices)
         self._game = _linked(Game, tables=tables, tally=self._tally, log=self._log)
         self._mind = _linked(Mind, plan=plan, atlas=self._atlas, choices=self._choices)
         self._batch = _linked(Batch, game=self._game, mind=self._mind)
-        if position:
-            self._position = _linked(Game, tables=tables, tally=self._tally, log=self._log)
-            self._batch["position"], self._batch["from_position"] = address(pack(position, self._position)), True
 
     def play(self, seed: int, first: int, count: int, log_from: int | None = None) -> NDArray[Any]:
         self._batch["seed"], self._batch["first"], self._batch["count"] = seed, first, count
@@ -79,10 +75,8 @@ def new_mind(plan: Plan) -> Mind:
 class InterpretedBench:
     """The same loop, run by Python."""
 
-    def __init__(self, tables: Tables, plan: Plan, position: Game | None) -> None:
-        game = new_game(tables)
-        start = dataclasses.replace(position, tally=game.tally, log=game.log) if position else game
-        self._batch = blank(Batch, game=game, mind=new_mind(plan), position=start, from_position=bool(position))
+    def __init__(self, tables: Tables, plan: Plan) -> None:
+        self._batch = blank(Batch, game=new_game(tables), mind=new_mind(plan))
 
     def play(self, seed: int, first: int, count: int, log_from: int | None = None) -> NDArray[Any]:
         batch, log = self._batch, self._batch.game.log

@@ -17,7 +17,7 @@ from sim7c.engine.events import Narrator
 from sim7c.engine.loop import BATCH_SLOTS, ENTRY, Row
 from sim7c.errors import InputError, unknown
 from sim7c.kernel import jit
-from sim7c.kernel.state import RULES_VERSION, Game, Outcome
+from sim7c.kernel.state import RULES_VERSION, Outcome
 from sim7c.tables.build import build
 from sim7c.tables.records import layout, pack
 
@@ -54,7 +54,6 @@ class Cell:
         self.scenario, self.players, self.mode, self.agent = scenario, players, self.settings.name, agent
         self.built = build(scenario, players, self.settings)
         self.names = self.built.names
-        self.position: Game | None = None  # what each game goes on from, in place of the set-up
         self._interpreted = interpreted
         self._idle: list[Bench] = []
 
@@ -76,10 +75,7 @@ class Cell:
             bench = self._idle.pop()
         except IndexError:
             interpreted = self._interpreted or jit.interpreted()
-            if interpreted:
-                bench = InterpretedBench(self.built.tables, self.plan, self.position)
-            else:
-                bench = CompiledBench(*self._packed, self.position)
+            bench = InterpretedBench(self.built.tables, self.plan) if interpreted else CompiledBench(*self._packed)
         yield bench
         self._idle.append(bench)
 

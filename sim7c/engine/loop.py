@@ -5,7 +5,7 @@ from typing import Annotated
 from sim7c.agents.plan import Mind
 from sim7c.agents.policy import choose, clear_mind
 from sim7c.kernel.choices import CONCEDE
-from sim7c.kernel.game import answer, resume, start, take_step
+from sim7c.kernel.game import answer, start, take_step
 from sim7c.kernel.jit import Entry, inlined, kernel, rare
 from sim7c.kernel.legal import list_choices
 from sim7c.kernel.log import Event, note
@@ -37,8 +37,6 @@ class Batch(Record):
 
     game: Annotated[Game, LINK]
     mind: Annotated[Mind, LINK]
-    position: Annotated[Game, LINK]  # the game to start from, if `from_position`
-    from_position: bool
     seed: I64
     first: I64
     count: I64
@@ -124,10 +122,7 @@ def _fill_row(game: Game, mind: Mind, row: Row) -> None:
 def play_batch(batch: Batch) -> None:
     game, mind = batch.game, batch.mind
     for index in range(batch.count):
-        if batch.from_position:
-            resume(game, batch.position, batch.seed, batch.first + index)
-        else:
-            start(game, batch.seed, batch.first + index)
+        start(game, batch.seed, batch.first + index)
         clear_mind(game, mind, batch.seed, batch.first + index)
         play_out(game, mind)
         _fill_row(game, mind, batch.rows[index])

@@ -13,7 +13,7 @@ from sim7c.kernel.effects import ask_for_wear, resolve
 from sim7c.kernel.hands import has_hand_room
 from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.log import finish
-from sim7c.kernel.machine import copy, lowest_bit, wipe_base, wipe_row
+from sim7c.kernel.machine import lowest_bit, wipe_base, wipe_row
 from sim7c.kernel.party import add_seat
 from sim7c.kernel.rng import Stream, stock_index, stream_key
 from sim7c.kernel.saving import return_terrain, save
@@ -81,15 +81,6 @@ def start(game: Game, seed: int, number: int) -> None:
     push_effects(game, tables.setup, 0, 0)
     push(game, Verb.ARRIVE, 0, tables.start, 0, 0)
     push(game, Verb.OPEN, 0, tables.start, 0, 0)
-
-
-@rare
-def resume(game: Game, position: Game, seed: int, number: int) -> None:
-    """Go on from a copy of another game, which has the same links, with the luck of this seed and game number."""
-    logging = game.logging
-    copy(game, position)
-    game.logging = logging
-    key_streams(game, seed, number)
 
 
 @inlined

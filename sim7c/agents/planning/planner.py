@@ -99,13 +99,15 @@ def _prospect(values: Values, action: int, wanted: bool) -> Prospect:
 
 def _purpose(values: Values, action: int, wanted: bool) -> Purpose:
     printed = values.tables.actions[action]
+    if printed.aim != Aim.NOTHING:
+        return Purpose.NONE
     if printed.crafts:
         return Purpose.CRAFT
     if Verb.LIGHT_FIRE in values.reader.verbs(printed.success):
         return Purpose.FIRE
     if printed.eats and values.success(action).food and action in values.bearers and values.bearers[action].durability:
         return Purpose.EAT
-    voluntary = not printed.mandatory and printed.aim == Aim.NOTHING and not values.travels(action)
+    voluntary = not printed.mandatory and not values.travels(action)
     gain = values.success(action)
     return Purpose.GAIN if voluntary and gain.total > 0 and (gain.food > 0 or not wanted) else Purpose.NONE
 
