@@ -1,0 +1,53 @@
+"""With a check on every index and narrow store, games run without an error. It costs a compile of its own."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from sim7c.kernel.jit import interpreted
+from tests.command import ROOT
+
+pytestmark = pytest.mark.skipif(interpreted(), reason="the interpreter always checks")
+
+
+def checked(*arguments):
+    settings = os.environ | {"NUMBA_BOUNDSCHECK": "1"}
+    done = subprocess.run([sys.executable, *arguments], cwd=ROOT, env=settings, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_100_000_random_games_on_every_curse_and_mode():
+    seen = json.loads(checked("-m", "tests.referee", "--games", "100000", "--every", "60"))
+    assert seen["played"] >= 100_000
+    assert seen["games"] >= 1600
+
+
+def test_steady_games_on_every_curse_and_mode():
+    assert json.loads(checked("-m", "tests.referee", "--agent", "steady", "--games", "4900", "--every", "100"))["won"]
+
+
+def test_nonsense():
+    assert json.loads(checked("-m", "tests.referee", "--nonsense", "60", "--games", "12000", "--every", "100"))["won"]
+
+
+def test_content_at_capacity():
+    checked("-m", "pytest", "-q", "-p", "no:cacheprovider", "tests/test_capacity.py")
+
+
+def test_the_check_is_really_on():
+    overrun = """
+from sim7c.content.scenario import load
+from sim7c.engine.games import Cell
+
+cell = Cell(load("tests/cases/ledge.toml"), 1, "normal", "random")
+cell.built.tables.start = len(cell.built.tables.cards) + 30_000
+try:
+    cell.play(0, 0, 1)
+except IndexError:
+    print("caught")
+"""
+    assert checked("-c", overrun).strip() == "caught"

@@ -1,0 +1,123 @@
+"""The referee passes the games of both agents, on shipped and on senseless content, and catches planted faults."""
+
+import sys
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import Phase, given, settings
+
+from sim7c.content.effects import FORMS
+from sim7c.engine.games import Cell
+from sim7c.kernel.jit import interpreted
+from sim7c.kernel.state import Outcome
+from tests.referee.game import referee
+from tests.referee.nonsense import RECIPES, nonsense, seeded_nonsense
+from tests.referee.record import Foul
+from tests.referee.shipped import shipped_cells
+
+pytestmark = pytest.mark.skipif(interpreted(), reason="too many games for the interpreter")
+MECHANICS = {
+    *("item used", "stack", "priced effect", "group trade", "mastery", "paranoia", "over a limit", "revival"),
+    *("banner", "hidden number", "purchase", "prevented", "shielded", "companion", "drop", "trade", "save"),
+    *("full table", "way cleared", "drift", "new character", "leave", "come back", "join"),
+}
+
+
+def test_shipped_curses_are_played_by_the_rules_in_every_mode():
+    seen = Counter()
+    for seed, make_cell in enumerate(shipped_cells()):
+        seen += referee(make_cell("steady"), seed, range(4))
+    assert seen["won"] and seen["lost_draw"]
+    assert {"fly", "land", "drift", "save", "full table", "revival", "purchase", "come back", "murder"} <= set(seen)
+
+
+def test_nonsense_is_played_by_the_rules():
+    seen = Counter()
+
+    @settings(max_examples=80, derandomize=True, deadline=None, database=None, phases=[Phase.generate])
+    @given(RECIPES)
+    def play(recipe):
+        game = nonsense(**recipe)
+        for agent in ("random", "steady"):
+            seen.update(referee(Cell(*game, agent), 0, range(12)))
+
+    play()
+    endings = {outcome.name.lower() for outcome in Outcome} - {"playing"}
+    assert {*FORMS.values(), "if", "else", "everyone", *MECHANICS, *endings} - set(seen) == set()
+
+
+def test_compiled_and_interpreted_games_are_the_same():
+    shipped = [make_cell("steady") for make_cell in list(shipped_cells())[::5]]
+    senseless = [Cell(*seeded_nonsense(seed), agent) for seed in range(8) for agent in ("steady", "random")]
+    for cell in shipped + senseless:
+        twin = Cell(cell.scenario, cell.players, cell.mode, cell.agent, interpreted=True)
+        assert np.array_equal(cell.log(1, 0), twin.log(1, 0)), (cell.scenario.name, cell.mode, cell.agent)
+
+
+def plant(monkeypatch, name, fault):
+    """Put `fault(original, *arguments)` in the place of a function of the interpreted kernel, wherever it is used."""
+    modules = [module for path, module in sys.modules.items() if path.startswith(("sim7c.kernel.", "sim7c.engine."))]
+    original = next(vars(module)[name] for module in modules if name in vars(module))
+    for module in modules:
+        if vars(module).get(name) is original:
+            monkeypatch.setattr(module, name, lambda *arguments: fault(original, *arguments))
+
+
+def never(original, *arguments):
+    return 0
+
+
+def always(original, *arguments):
+    return True
+
+
+def one_more(original, *arguments):
+    return original(*arguments) + 1
+
+
+def overlook_a_curse_card(original, game, count):
+    original(game, count)
+    return False
+
+
+FAULTS = {
+    "halves always chain": ("count_pairs", lambda original, *counts: original(*counts[:3], False) + (counts[2] > 0)),
+    "a Curse card from the pile is harmless": ("reveal", overlook_a_curse_card),
+    "a card too few is drawn": ("reveal", lambda original, game, count: original(game, count - (count > 3))),
+    "a drawn card stays in the deck too": ("take_out", never),
+    "recovery returns a card more": ("recovery", one_more),
+    "any number may be drawn": ("may_draw", lambda original, game, count: count < 4),
+    "another's own card is kept": ("may_hold", always),
+    "the Skill limit is one higher": ("skill_limit", one_more),
+    "joining adds too much": ("joined_durability", one_more),
+    "items grow without limit": ("may_join", always),
+    "worn items stay": ("discard_worn_items", never),
+    "the Past never returns": ("return_past", never),
+    "a spent action is open": ("is_spent", never),
+    "no fog is laid": ("spread_fog", never),
+    "mandatory actions are skipped": ("queue", never),
+    "a predator can be avoided": ("may_face", always),
+    "saving is always allowed": ("may_save", always),
+    "the table is never full": ("is_table_full", never),
+    "nobody is eliminated": ("eliminate", never),
+    "conditions always hold": ("holds", always),
+}
+
+
+@pytest.fixture(scope="module")
+def trials():
+    return [seeded_nonsense(seed) for seed in range(30)]
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_planted_fault_is_caught(monkeypatch, trials, fault):
+    plant(monkeypatch, *FAULTS[fault])
+    for game in trials:
+        try:
+            referee(Cell(*game, "random", interpreted=True), 0, range(2))
+        except Foul:
+            monkeypatch.undo()
+            assert referee(Cell(*game, "random"), 0, range(2))["games"] == 2
+            return
+    pytest.fail("the referee saw nothing wrong")
