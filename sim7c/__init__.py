@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from sim7c.api.designing import export as export
     from sim7c.api.designing import new as new
     from sim7c.api.designing import schema as schema
+    from sim7c.api.game import Choice as Choice
+    from sim7c.api.game import Game as Game
+    from sim7c.api.game import Observation as Observation
     from sim7c.api.odds import DrawOdds as DrawOdds
     from sim7c.api.odds import draw_odds as draw_odds
     from sim7c.api.replay import ReplayResult as ReplayResult
@@ -38,8 +41,11 @@ __version__ = "0.1.0"
 _HOMES = {
     "Catalogue": "api.catalogue",
     "CheckResult": "api.check",
+    "Choice": "api.game",
     "DrawOdds": "api.odds",
+    "Game": "api.game",
     "InputError": "errors",
+    "Observation": "api.game",
     "ReplayResult": "api.replay",
     "ReportResult": "api.report",
     "RouteResult": "api.route",

@@ -70,7 +70,7 @@ def export(
     """
     if sheets not in _SHEET_FILES:
         raise InputError(f"sheets: {unknown('format', sheets, _SHEET_FILES)}")
-    loaded = load(scenario, curses=curses, overrides=overrides)
+    loaded = load(scenario, curses=curses, overrides=overrides).starting_from(None)
     if Path(out).suffix.lower() in (".toml", ".csv", ".xlsx") or os.path.isfile(out):
         raise InputError(f"{out}: an export is several files, so name a folder (--sheets chooses csv or xlsx)")
     files = [Path(out, name) for name in (_MAIN_FILE, *_SHEET_FILES[sheets])]
@@ -106,6 +106,7 @@ def _write(scenario: Scenario, folder: Path, sheets: str) -> None:
     else:
         for name, grid in zip(names, grids.values(), strict=True):
             writing.write_csv(folder / name, grid)
+    document = {key: value for key, value in document.items() if value != {}}
     heading = f"Cards and their actions are in {' and '.join(names)}.\n{stand_ins(scenario).footnote}"
     text = writing.toml_text({"format": FORMAT, "include": names, **document}, heading=heading, inline=["assumed"])
     write_text(folder / _MAIN_FILE, text)

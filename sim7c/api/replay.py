@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim7c import limits
+from sim7c.content.position import PositionLike
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.standins import StandIns, stand_ins
 from sim7c.errors import InputError
@@ -34,6 +35,7 @@ class ReplayResult:
     actions: int
     stand_ins: StandIns
     events: list[dict[str, Any]] = field(repr=False)
+    _choice: Choice = field(repr=False)
 
     @property
     def transcript(self) -> str:
@@ -42,7 +44,8 @@ class ReplayResult:
         from sim7c.report.words import counted
 
         party = f"{counted(self.players, 'player')}, {self.mode}, played by {self.agent}"
-        heading = f"Game {self.game} of {self.curse}: {party}, seed {self.seed}"
+        start = " from a position" if self._choice.scenario.position else ""
+        heading = f"Game {self.game} of {self.curse}{start}: {party}, seed {self.seed}"
         return "\n".join([heading, self.stand_ins.footnote, "", *Transcript(self.events).lines])
 
     @property
@@ -61,9 +64,29 @@ class ReplayResult:
         panel = figures.game_panel(self.summary, title=f"Game {self.game}: {self.outcome.replace('_', ', ')}")
         return figures.sheet([panel], footnote=self.stand_ins.footnote)
 
+    def position(self, after: int, out: str | os.PathLike[str] | None = None) -> dict[str, Any]:
+        """The position after this many actions, as `position=` takes it; with `out`, also as a file."""
+        from sim7c.api.game import Game
+
+        after = choices.whole_number("after", after, 0, max(0, self.actions - 1))
+        game = Game(
+            self._choice.scenario,
+            players=self.players,
+            mode=self.mode,
+            agent=self.agent,
+            seed=self.seed,
+            game=self.game,
+        )
+        while not game.over and (game.decision != "action" or game.actions < after):
+            game.apply(game.suggestion)
+        return game.position(out)
+
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        return {**vars(self), "stand_ins": self.stand_ins.to_dict()}
+        return {
+            **{name: value for name, value in vars(self).items() if name != "_choice"},
+            "stand_ins": self.stand_ins.to_dict(),
+        }
 
     def __str__(self) -> str:
         return self.transcript
@@ -79,6 +102,7 @@ def replay(
     seed: int | None = None,
     overrides: Iterable[str] = (),
     curses: str | Sequence[str] = (),
+    position: PositionLike | None = None,
 ) -> ReplayResult:
     """Play again the game of this number, counted from 0.
 
@@ -87,13 +111,12 @@ def replay(
     """
     game = choices.whole_number("game", game, 0, limits.GAMES - 1)
     if not isinstance(source, Scenario) and Path(source).suffix.lower() in (".parquet", ".pq"):
-        if seed is not None or list(overrides) or curses:
+        if seed is not None or list(overrides) or curses or position is not None:
             raise InputError(f"{source}: a saved run has its own seed, curses and content; they cannot be given again")
         choice, seed, rests_on = _saved_cell(source, game, {"players": players, "mode": mode, "agent": agent})
     else:
-        loaded = load(source, curses=curses, overrides=overrides)
-        players = 1 if players is None else players
-        choice, *others = cells.grid([loaded], players=players, modes=mode or "normal", agents=agent or "steady")
+        loaded = load(source, curses=curses, overrides=overrides, position=position)
+        choice, *others = cells.grid([loaded], players=players, modes=mode or None, agents=agent or "steady")
         if others:
             raise InputError("a replay is of one game: give one player count, one mode and one agent")
         seed, rests_on = choices.checked_seed(seed or 0), stand_ins(loaded, [choice.mode])
@@ -110,6 +133,7 @@ def replay(
         actions=int(rows["actions"][0]),
         stand_ins=rests_on,
         events=cell.events(seed, game),
+        _choice=choice,
     )
 
 

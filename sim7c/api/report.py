@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim7c.api.run import RunResult, play
+from sim7c.content.position import PositionLike
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.errors import InputError
 from sim7c.files import require_output, require_writable
@@ -88,8 +89,8 @@ def write_report(
     *,
     out: str | os.PathLike[str] = "report.html",
     export: str | os.PathLike[str] | None = None,
-    players: PlayerCounts = "1-4",
-    mode: Names = "normal,easy,prodigy,hardcore",
+    players: PlayerCounts | None = None,
+    mode: Names | None = None,
     agent: Names = "steady",
     games: int | None = None,
     precision: float | None = None,
@@ -97,16 +98,22 @@ def write_report(
     threads: int | None = None,
     overrides: Iterable[str] = (),
     curses: str | Sequence[str] = (),
+    position: PositionLike | None = None,
     progress: bool = False,
 ) -> ReportResult:
     """Play as `run` does (2,000 games a cell by default), and write the page. Several scenarios are ranked.
 
-    `export` names a folder for the figures as PNG and SVG and the tables as CSV.
+    `export` names a folder for the figures as PNG and SVG and the tables as CSV. The default is 1-4 players in normal,
+    easy, prodigy and hardcore; from a `position` it is that of `run`.
     """
     budget = Budget.of(games, precision, default=DEFAULT_GAMES)
     given = [scenarios] if isinstance(scenarios, Scenario | str | os.PathLike) else list(scenarios)
     changes = [overrides] if isinstance(overrides, str) else list(overrides)
-    loaded = _told_apart([load(one, curses=curses, overrides=changes) for one in given or [DEFAULT_SCENARIO]])
+    loaded = _told_apart(
+        [load(one, curses=curses, overrides=changes, position=position) for one in given or [DEFAULT_SCENARIO]]
+    )
+    if not any(scenario.position for scenario in loaded):
+        players, mode = "1-4" if players is None else players, "normal,easy,prodigy,hardcore" if mode is None else mode
     chosen = cells.grid(loaded, players=players, modes=mode, agents=agent)
     require_output(out, ".html", ".htm")
     if export is not None:
@@ -137,6 +144,7 @@ def _replay_command(scenario: Scenario, seed: int, cell: CellResult, game: int) 
     key, provenance = cell.key, scenario.provenance
     options = [("--players", key.players), ("--mode", key.mode), ("--agent", key.agent), ("--seed", seed)]
     options += [("--curse", "+".join(scenario.curses))] if scenario.curses != provenance.plays else []
+    options += [("--position", provenance.position)] if scenario.position else []
     options += [("--set", change) for change, _ in provenance.changes]
     return shlex.join(
         ["sim7c", "replay", provenance.label, str(game), *(str(word) for pair in options for word in pair)]

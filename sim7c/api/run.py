@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import sim7c
 from sim7c.content import setup
+from sim7c.content.position import PositionLike
 from sim7c.content.scenario import ScenarioLike, load
 from sim7c.content.standins import StandIns, stand_ins
 from sim7c.errors import InputError
@@ -106,8 +107,8 @@ class RunResult:
 def run(
     scenario: ScenarioLike,
     *,
-    players: PlayerCounts = 1,
-    mode: Names = "normal",
+    players: PlayerCounts | None = None,
+    mode: Names | None = None,
     agent: Names = "steady",
     games: int | None = None,
     precision: float | None = None,
@@ -115,16 +116,18 @@ def run(
     threads: int | None = None,
     overrides: Iterable[str] = (),
     curses: str | Sequence[str] = (),
+    position: PositionLike | None = None,
     out: str | os.PathLike[str] | None = None,
     progress: bool = False,
 ) -> RunResult:
     """Play a cell for each player count, mode and agent.
 
     Each cell plays `games` games (10,000 by default), or with `precision` until the half-width of its win rate's 95%
-    interval is that small. `out` names a Parquet file for the rows of the games.
+    interval is that small. `out` names a Parquet file for the rows of the games. The default is one player in normal
+    mode, unless the `position` to start from says otherwise.
     """
     budget = Budget.of(games, precision, default=DEFAULT_GAMES)
-    loaded = load(scenario, curses=curses, overrides=overrides)
+    loaded = load(scenario, curses=curses, overrides=overrides, position=position)
     chosen = cells.grid([loaded], players=players, modes=mode, agents=agent)
     if out is not None:
         require_output(out, ".parquet", ".pq")

@@ -29,3 +29,11 @@ Curses = Annotated[
     Option("--curse", metavar="ID", help="Play these curses, not those that the file defines: a or a+b."),
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+Position = Annotated[str | None, Option("--position", metavar="FILE.toml", help="Start every game from this position.")]
+PlayersOrPosition = Annotated[
+    str | None, Option("--players", metavar="COUNTS", help="2, 1-4 or 1,3.  [default: 1, or the position's]")
+]
+ModesOrPosition = Annotated[
+    str | None,
+    Option("--mode", metavar="MODES", help="Such as normal,easy+prodigy.  [default: normal, or the position's]"),
+]

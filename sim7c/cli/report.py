@@ -14,8 +14,12 @@ def command(
         list[str] | None,
         Argument(metavar="SCENARIO", help="Files or shipped curses, to be ranked.  [default: voracious-goddess]"),
     ] = None,
-    players: options.Players = "1-4",
-    modes: options.Modes = "normal,easy,prodigy,hardcore",
+    players: Annotated[
+        str | None, Option(metavar="COUNTS", help="2, 1-4 or 1,3.  [default: 1-4, or the position's]")
+    ] = None,
+    modes: Annotated[
+        str | None, Option("--mode", metavar="MODES", help="[default: normal,easy,prodigy,hardcore, or the position's]")
+    ] = None,
     agents: options.Agents = "steady",
     games: options.Games = None,
     precision: options.Precision = None,
@@ -23,6 +27,7 @@ def command(
     threads: options.Threads = None,
     overrides: options.Overrides = None,
     curses: options.Curses = None,
+    position: options.Position = None,
     out: Annotated[Path, Option(metavar="FILE.html", help="The page.")] = Path("report.html"),
     export: Annotated[
         Path | None, Option(metavar="FOLDER", help="Also save the figures as PNG and SVG, and the tables as CSV.")
@@ -46,6 +51,7 @@ def command(
         threads=threads,
         overrides=overrides or (),
         curses=curses or (),
+        position=position,
         progress=True,
     )
     summary.show(result.to_dict(), players=players, json=json)

@@ -11,8 +11,8 @@ from sim7c.cli import options, summary
 
 def command(
     scenario: options.ScenarioName,
-    players: options.Players = "1",
-    modes: options.Modes = "normal",
+    players: options.PlayersOrPosition = None,
+    modes: options.ModesOrPosition = None,
     agents: options.Agents = "steady",
     games: options.Games = None,
     precision: options.Precision = None,
@@ -20,6 +20,7 @@ def command(
     threads: options.Threads = None,
     overrides: options.Overrides = None,
     curses: options.Curses = None,
+    position: options.Position = None,
     out: Annotated[Path | None, Option(metavar="FILE.parquet", help="Save a row for each game.")] = None,
     json: options.Json = False,
 ) -> None:
@@ -38,6 +39,7 @@ def command(
         threads=threads,
         overrides=overrides or (),
         curses=curses or (),
+        position=position,
         out=out,
         progress=True,
     )

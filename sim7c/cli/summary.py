@@ -10,7 +10,7 @@ from sim7c.runner.choices import player_counts
 Row = dict[str, Any]
 
 
-def show(run: dict[str, Any], *, players: str, json: bool) -> None:
+def show(run: dict[str, Any], *, players: str | None, json: bool) -> None:
     """Print the result, with notes on standard error about anything amiss."""
     cells = run["cells"]
     if json:
@@ -27,7 +27,7 @@ def show(run: dict[str, Any], *, players: str, json: bool) -> None:
         output.say_wrapped(run["stand_ins"]["note"])
     for mode in dict.fromkeys(cell["mode"] for cell in cells):
         fewest = min(cell["players"] for cell in cells if cell["mode"] == mode)
-        if fewest > min(player_counts(players)):
+        if players and fewest > min(player_counts(players)):
             output.note(f"note: {mode} needs more players, so its rows start at {fewest}")
     if not run["precision_reached"]:
         output.note(f"note: the games ran out before every interval was within {run['precision']:g} either way")

@@ -13,6 +13,7 @@ from sim7c import limits
 from sim7c.content import overrides, paths, references
 from sim7c.content.assumptions import Assumption, assumptions
 from sim7c.content.paths import Keys
+from sim7c.content.position import Position, PositionLike, read_position
 from sim7c.content.schema import Content
 from sim7c.content.sources import Library, Source, merge, shipped_curses, shipped_path
 from sim7c.content.validation import listed, validated
@@ -28,6 +29,7 @@ class Provenance:
     changes: tuple[tuple[str, tuple[Keys, ...]], ...] = ()  # each override, with the values that it named
     plays: tuple[str, ...] = ()  # the curses that the files play when no others are picked
     alias: str = ""  # the name in outputs, where the curses' own would not tell two scenarios apart
+    position: str = ""  # how messages name the position
 
     def origin(self, keys: Keys) -> str:
         """The override or file that last gave this value, or the table nearest above it."""
@@ -48,6 +50,7 @@ class Scenario:
     curses: tuple[str, ...]
     content: Content = field(repr=False)
     provenance: Provenance = field(repr=False)
+    position: Position | None = field(default=None, repr=False)  # where games start, if not at the beginning
 
     @property
     def name(self) -> str:
@@ -57,12 +60,14 @@ class Scenario:
     @property
     def title(self) -> str:
         """The curses' names."""
-        return self.provenance.alias or " + ".join(self.content.curses[curse].name or curse for curse in self.curses)
+        names = self.provenance.alias or " + ".join(self.content.curses[curse].name or curse for curse in self.curses)
+        return f"{names}, from a position" if self.position else names
 
     @cached_property
     def digest(self) -> str:
-        """A hash of the content and the curses played, whatever files and comments they came in."""
-        text = json.dumps([self.curses, self.content.model_dump(exclude_defaults=True)])
+        """A hash of the content, the curses played and the position, whatever files and comments they came in."""
+        parts = [part.model_dump(exclude_defaults=True) for part in (self.content, self.position) if part]
+        text = json.dumps([self.curses, *parts])
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
     @cached_property
@@ -79,7 +84,13 @@ class Scenario:
         tree = self.content.model_dump()
         made = tuple((change, tuple(overrides.apply(tree, change))) for change in changes)
         provenance = replace(self.provenance, changes=self.provenance.changes + made)
-        return Scenario(_chosen(self.curses, tree.get("curses"), provenance), _checked(tree, provenance), provenance)
+        curses = _chosen(self.curses, tree.get("curses"), provenance)
+        return Scenario(curses, _checked(tree, provenance), provenance, self.position)
+
+    def starting_from(self, position: PositionLike | None) -> "Scenario":
+        """The same scenario, played from a position: a file, or a dictionary of its keys. None is the beginning."""
+        read, label = (None, "") if position is None else read_position(position)
+        return replace(self, position=read, provenance=replace(self.provenance, position=label))
 
     def known_as(self, alias: str) -> "Scenario":
         """The same scenario under another name and title."""
@@ -99,14 +110,16 @@ class Scenario:
 
     def to_dict(self) -> dict[str, Any]:
         """What a saved result keeps, so that its games can be replayed without the files."""
-        return {"curses": list(self.curses), "content": self.content.model_dump()}
+        position = {"position": self.position.model_dump(exclude_defaults=True)} if self.position else {}
+        return {"curses": list(self.curses), "content": self.content.model_dump(), **position}
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any], label: str) -> "Scenario":
         """The inverse of `to_dict`, less the marks on assumed values."""
         provenance = Provenance(label, ())
         content = _checked(saved["content"], provenance)
-        return cls(_chosen(saved["curses"], content.curses, provenance), content, provenance)
+        scenario = cls(_chosen(saved["curses"], content.curses, provenance), content, provenance)
+        return scenario.starting_from(saved.get("position"))
 
     def fault(self, keys: Keys, cause: str) -> str:
         """A message that names the file, the path and the cause."""
@@ -116,12 +129,20 @@ class Scenario:
 ScenarioLike = Scenario | str | os.PathLike[str]
 
 
-def load(scenario: ScenarioLike, *, curses: str | Sequence[str] = (), overrides: Iterable[str] = ()) -> Scenario:
+def load(
+    scenario: ScenarioLike,
+    *,
+    curses: str | Sequence[str] = (),
+    overrides: Iterable[str] = (),
+    position: PositionLike | None = None,
+) -> Scenario:
     """Read a file or shipped curses (`a+b`). `curses` picks others than those that the file defines."""
+    if position is not None:
+        return load(scenario, curses=curses, overrides=overrides).starting_from(position)
     picked = [name.strip() for text in ([curses] if isinstance(curses, str) else curses) for name in _parts(text)]
     if isinstance(scenario, Scenario):
         chosen = _chosen(picked or scenario.curses, scenario.content.curses, scenario.provenance)
-        return (Scenario(chosen, scenario.content, scenario.provenance) if picked else scenario).changed(overrides)
+        return (replace(scenario, curses=chosen) if picked else scenario).changed(overrides)
     label = os.fspath(scenario)
     library = Library()
     plays = [curse for path in _files(label) for curse in library.add(path).plays]

@@ -87,7 +87,7 @@ class Library:
         if path.suffix.lower() in _SHEET_ENDINGS:
             self._read[real] = _sheet_source(path, label, includer or Header(format=FORMAT))
             return self._read[real]
-        header, body = _split(_read_document(path, label), label)
+        header, body = _split(read_document(path, label), label)
         included = [self.add(_locate(name, path, label), (*through, real), header) for name in header.include]
         header = _less_marks_on_sheets(header, body, included)
         curses = body.get("curses")
@@ -201,7 +201,8 @@ def _locate(name: str, includer: Path, label: str) -> Path:
     raise InputError(f"{label}: include: {unknown('pack or file', name, shipped_packs() + shipped_curses())}")
 
 
-def _read_document(path: Path, label: str) -> dict[str, Any]:
+def read_document(path: Path, label: str) -> dict[str, Any]:
+    """A TOML file, as people save it."""
     text = read_text(path)
     if not text.strip():
         raise InputError(f"{label}: the file is empty")

@@ -19,31 +19,37 @@ def toml_text(document: Mapping[str, Any], *, heading: str = "", inline: Sequenc
         written.add(tomlkit.comment(line))
     for key, value in sorted(document.items(), key=lambda item: _is_table(item[1])):
         if key in inline and isinstance(value, dict):
-            value = {name: _inline(entry) for name, entry in value.items()}
-        if value != {}:
-            written[key] = _wrapped(value)
+            written[key] = {name: _inline(entry) for name, entry in value.items()}
+        else:
+            written[key] = (
+                [_laid_out(entry) for entry in value]
+                if value and isinstance(value, list) and _is_table(value)
+                else _laid_out(value)
+            )
     return tomlkit.dumps(written)
 
 
 def _is_table(value: Any) -> bool:
-    return isinstance(value, dict) or (isinstance(value, list) and bool(value) and isinstance(value[0], dict))
+    return isinstance(value, dict) or (isinstance(value, list) and any(isinstance(entry, dict) for entry in value))
 
 
-def _inline(entry: Mapping[str, Any]) -> Any:
+def _inline(entry: Any) -> Any:
+    if not isinstance(entry, dict):
+        return entry
     table = tomlkit.inline_table()
     table.update(entry)
     return table
 
 
-def _wrapped(value: Any) -> Any:
-    """Long lists get a line for each entry."""
-    if type(value) is dict:
-        return {key: _wrapped(inner) for key, inner in value.items()}
-    if isinstance(value, list) and not _is_table(value) and len(str(value)) > _LONGEST_LINE:
-        lines = tomlkit.array()
-        lines.extend(value)
-        return lines.multiline(True)
-    return value
+def _laid_out(value: Any) -> Any:
+    """Tables within lists are inline, and long lists get a line for each entry."""
+    if isinstance(value, dict):
+        return {key: _laid_out(inner) for key, inner in value.items()}
+    if not isinstance(value, list):
+        return value
+    entries = tomlkit.array()
+    entries.extend(map(_inline, value))
+    return entries.multiline(len(str(value)) > _LONGEST_LINE)
 
 
 def write_csv(path: Path, grid: Grid) -> None:

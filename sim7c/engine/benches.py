@@ -11,7 +11,7 @@ from sim7c.kernel.legal import Choices
 from sim7c.kernel.machine import wipe_row
 from sim7c.kernel.state import LOG_SLOTS, ActionCounts, DesignCounts, Game, Log, Tally
 from sim7c.tables.layout import Tables
-from sim7c.tables.records import Record, address, blank, layout, pack_row
+from sim7c.tables.records import Record, address, blank, layout, pack_row, view
 
 
 class Bench(Protocol):
@@ -25,6 +25,9 @@ class Bench(Protocol):
 
     def logged(self) -> tuple[int, NDArray[np.int32]]:
         """How many events there were, and the window on them."""
+
+    def records(self, tables: Tables, plan: Plan) -> tuple[Game, Mind]:
+        """The game and the mind, for Python to read and write between calls. They last as long as the bench."""
 
 
 def _linked(record: type[Record], **links: NDArray[Any]) -> NDArray[Any]:
@@ -61,6 +64,10 @@ class CompiledBench:
     def logged(self) -> tuple[int, NDArray[np.int32]]:
         count = int(self._log["count"])
         return count, self._log["entries"].reshape(-1, 5)[: min(LOG_SLOTS, count - int(self._log["first"]))].copy()
+
+    def records(self, tables: Tables, plan: Plan) -> tuple[Game, Mind]:
+        game = view(Game, self._game, tables=tables, log=view(Log, self._log))
+        return game, view(Mind, self._mind, plan=plan, choices=view(Choices, self._choices))
 
 
 def new_game(tables: Tables) -> Game:
@@ -100,3 +107,6 @@ class InterpretedBench:
     def logged(self) -> tuple[int, NDArray[np.int32]]:
         log = self._batch.game.log
         return log.count, np.array(log.entries[: 5 * min(LOG_SLOTS, log.count - log.first)], np.int32).reshape(-1, 5)
+
+    def records(self, tables: Tables, plan: Plan) -> tuple[Game, Mind]:
+        return self._batch.game, self._batch.mind

@@ -69,13 +69,17 @@ class Cell:
     def _packed(self) -> tuple[NDArray[Any], NDArray[Any]]:
         return pack(self.built.tables), pack(self.plan)
 
+    def new_bench(self) -> Bench:
+        """Working memory of its own, for one thread."""
+        interpreted = self._interpreted or jit.interpreted()
+        return InterpretedBench(self.built.tables, self.plan) if interpreted else CompiledBench(*self._packed)
+
     @contextmanager
     def _bench(self) -> Iterator[Bench]:
         try:
             bench = self._idle.pop()
         except IndexError:
-            interpreted = self._interpreted or jit.interpreted()
-            bench = InterpretedBench(self.built.tables, self.plan) if interpreted else CompiledBench(*self._packed)
+            bench = self.new_bench()
         yield bench
         self._idle.append(bench)
 

@@ -1,4 +1,4 @@
-"""The loop that joins the kernel and the policy. Its one entry point plays batches of games."""
+"""The loop that joins the kernel and the policy. Its one entry point plays batches of games, or steps through one."""
 
 from typing import Annotated
 
@@ -44,12 +44,21 @@ class Batch(Record):
 
 
 @rare
-def _note_choice(game: Game, mind: Mind, choice: int) -> None:
+def _halts(game: Game, mind: Mind, choice: int) -> bool:
+    """Log a choice; or, if it is the caller's to make, leave the loop with the legal ones listed."""
     list_choices(game, mind.choices)
+    reins = game.reins
+    if reins.held and not reins.answered and mind.choices.count:
+        reins.choice = choice
+        reins.step = game.step
+        game.step = Step.OVER
+        return True
+    reins.answered = False
     legal = choice == CONCEDE and mind.choices.count == 0
     for index in range(mind.choices.count):
         legal |= mind.choices.entries[index] == choice
     note(game, Event.CHOICE, game.step, game.chooser, int(legal), mind.choices.count)
+    return False
 
 
 @inlined
@@ -60,10 +69,9 @@ def _step(game: Game, step: int) -> None:
 
 @inlined
 def _decide(game: Game, mind: Mind, step: int) -> None:
-    choice = choose(game, mind, step)
-    if unlikely(game.logging):
-        _note_choice(game, mind, choice)
-    answer(game, step, choice)
+    choice = game.reins.choice if unlikely(game.reins.answered) else choose(game, mind, step)
+    if not (unlikely(game.logging) and _halts(game, mind, choice)):
+        answer(game, step, choice)
 
 
 @inlined
@@ -122,8 +130,9 @@ def _fill_row(game: Game, mind: Mind, row: Row) -> None:
 def play_batch(batch: Batch) -> None:
     game, mind = batch.game, batch.mind
     for index in range(batch.count):
-        start(game, batch.seed, batch.first + index)
-        clear_mind(game, mind, batch.seed, batch.first + index)
+        if not game.reins.answered:
+            start(game, batch.seed, batch.first + index)
+            clear_mind(game, mind, batch.seed, batch.first + index)
         play_out(game, mind)
         _fill_row(game, mind, batch.rows[index])
 

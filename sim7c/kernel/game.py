@@ -15,6 +15,7 @@ from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.log import finish
 from sim7c.kernel.machine import lowest_bit, wipe_base, wipe_row
 from sim7c.kernel.party import add_seat
+from sim7c.kernel.placing import set_position
 from sim7c.kernel.rng import Stream, stock_index, stream_key
 from sim7c.kernel.saving import return_terrain, save
 from sim7c.kernel.state import FUEL, PILE_SLOTS, Game, Outcome, Step
@@ -72,6 +73,9 @@ def start(game: Game, seed: int, number: int) -> None:
     for seat in range(limits.PLAYERS):
         game.characters_used |= 1 << tables.seated[seat]
     _deal_fates(game)
+    if tables.placement_count:
+        set_position(game)
+        return
     for _ in range(tables.rules.players):
         add_seat(game, tables.start)
     action.take_stage(game, 0)

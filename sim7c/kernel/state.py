@@ -300,6 +300,15 @@ class Log(Record):
     entries: Annotated[list[I32], 5 * LOG_SLOTS]
 
 
+class Reins(Record):
+    """How a caller outside the loop makes the decisions (engine/loop.py). The game must be logging."""
+
+    choice: I64  # at a halt, the agent's; to go on, the caller's
+    held: bool  # halt at each decision
+    answered: bool  # go on with `choice`
+    step: U8  # the decision at which it halted; 0 if it did not
+
+
 class Game(Progress):
     """Everything. A copy of this record is a game that can be played on apart."""
 
@@ -307,6 +316,7 @@ class Game(Progress):
     tally: Annotated[Tally, LINK]
     log: Annotated[Log, LINK]
     logging: bool
+    reins: Reins
     act: Attempt
     task: Task  # the one that waits for a decision
     debt: Debt

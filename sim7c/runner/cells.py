@@ -65,13 +65,18 @@ class Labels:
 
 
 def grid(
-    scenarios: Iterable[Scenario], *, players: choices.PlayerCounts, modes: choices.Names, agents: choices.Names
+    scenarios: Iterable[Scenario],
+    *,
+    players: choices.PlayerCounts | None,
+    modes: choices.Names | None,
+    agents: choices.Names,
 ) -> list[Choice]:
     """Every combination, checked before anything is compiled or played.
 
-    Player counts that are too few for a mode are left out, as long as another count suits it.
+    Player counts that are too few for a mode are left out, as long as another count suits it. Without `players` and
+    `modes`, they are those of the scenario's position, or else one player and normal.
     """
-    counts, modes, agents = choices.player_counts(players), choices.names("mode", modes), choices.names("agent", agents)
+    agents = choices.names("agent", agents)
     found = []
     for scenario in scenarios:
         content = scenario.content
@@ -82,12 +87,23 @@ def grid(
         for agent in agents:
             if agent not in content.agents:
                 raise InputError(f"agent: {unknown('agent', agent, content.agents)}")
-        combined = {mode.name: mode for mode in map(partial(setup.combined_mode, content), modes)}
+        counts, usual_mode = _player_counts(scenario, players), scenario.position.mode if scenario.position else ""
+        named = choices.names("mode", usual_mode or "normal" if modes is None else modes)
+        combined = {mode.name: mode for mode in map(partial(setup.combined_mode, content), named)}
         for count, mode, agent in product(counts, combined.values(), agents):
             if not 1 <= count < mode.min_players <= max(counts):
                 setup.deck_faces(content, count, mode, len(scenario.curses))
                 found.append(Choice(scenario, count, mode.name, agent))
     return found
+
+
+def _player_counts(scenario: Scenario, players: choices.PlayerCounts | None) -> list[int]:
+    position = scenario.position
+    seated = len(position.players) - position.joined(scenario.content) if position and position.players else None
+    counts = choices.player_counts((1 if seated is None else seated) if players is None else players)
+    if seated is not None and counts != [seated]:
+        raise InputError(f"{scenario.provenance.position}: it is a position for --players {seated}")
+    return counts
 
 
 def build(chosen: Iterable[Choice]) -> "list[Cell]":

@@ -17,6 +17,7 @@ from sim7c.tables.geography import DIRECTIONS, lay_out_sites
 from sim7c.tables.inventory import Inventory, Lot
 from sim7c.tables.layout import Action, Aim, Area, Call, Card, Kind, Secret, Section, Tables
 from sim7c.tables.names import ActionName, Design, Names
+from sim7c.tables.placements import place
 
 _ENDLESS = 2**31 - 1
 _AIMS = {"move": Aim.CHAIN, "fly": Aim.FLIGHT, "murder": Aim.CHARACTER, "explore": Aim.FOG}
@@ -36,7 +37,9 @@ def build(scenario: Scenario, players: int, mode: schema.Mode) -> Built:
     """Raises InputError if it cannot be played, or the kernel cannot hold it."""
     if not scenario.curses:
         raise InputError(f"{scenario.provenance.label}: there is no curse to play (define one under [curses.ID])")
-    return _Builder(scenario, players, mode).result()
+    built = _Builder(scenario, players, mode).result()
+    place(scenario, built.tables, built.names)
+    return built
 
 
 def pack_face(face: Face) -> int:

@@ -17,6 +17,7 @@ SITE_SLOTS = 1 + limits.CARDS
 ACTION_SLOTS = 1 + limits.ACTIONS
 OP_SLOTS = 1 + 3 * limits.EFFECTS  # a phrase may need a jump and an end as well
 BANNER_SLOTS = 8192
+PLACEMENT_SLOTS = 8192
 WARD = 1 << limits.ACTION_TYPES  # in place of action types: it prevents a State, or skips its discards
 FIRE = 1  # the bit of the fire resource
 
@@ -138,6 +139,60 @@ class Call(Codes):
     LEAVE = 0
     RETURN = 1
     JOIN = 2
+
+
+class Put(Codes):
+    """A step in setting up a position. Those before SEAT place a card."""
+
+    LAY = 0  # at the site `subject`
+    ATTACH = 1  # likewise, by the action `amount`; or as the Weather
+    MEET = 2  # a temporary event
+    HAND = 3
+    ITEM = 4  # on the die `subject`
+    SATCHEL = 5
+    PAST = 6
+    BANISH = 7
+    PILE = 8
+    DECK = 9
+    RESERVE = 10  # for the deck, out of the reach of random picks
+    SEAT = 11  # at the site `subject`
+    EMPTY_SEAT = 12
+    AWAY = 13
+    RETIRE = 14  # the character `subject` has played
+    FATE = 15
+    CLEAR = 16
+    OPENING = 17
+    FIRE = 18
+    SECTION = 19
+    PRINTED_EVENT = 20  # a card of the number `amount`, if one is left
+    QUEUE = 21  # for the seats `amount`
+    DURABILITY = 22
+    WINS = 23
+    COUNTER = 24
+    LIFTED = 25
+    REVIVALS = 26
+    CLOCK = 27  # `subject` appointments are kept, and the last save was at action `amount`
+
+
+class Pick(Codes):
+    """Which card is placed: the one named, or `amount` random ones of the deck."""
+
+    NAMED = 0
+    FACE = 1  # with the face of the one named
+    SKILL = 2
+    CURSE = 3
+    ANY = 4
+
+
+class Placement(Constant):
+    """One step in setting up a position."""
+
+    amount: I32 = 0
+    card: I16 = 0
+    subject: I16 = 0
+    verb: U8 = 0
+    pick: U8 = 0
+    seat: U8 = 0
 
 
 class Card(Constant):
@@ -361,3 +416,5 @@ class Tables(Constant):
     ops: Annotated[list[Op], OP_SLOTS]
     conditions: Annotated[list[Condition], 1 + limits.EFFECTS]
     banners: Annotated[list[Banner], BANNER_SLOTS]
+    placement_count: I16 = 0  # if there are any, a game starts from a position
+    placements: Annotated[list[Placement], PLACEMENT_SLOTS] = field(default_factory=list)

@@ -145,6 +145,12 @@ def pack_row(record: type[R], values: list[R], into: NDArray[Any] | None = None)
     return memory
 
 
+def view(record: type[R], memory: NDArray[Any], **links: Record) -> R:
+    """A record in memory, with fields that Python reads and writes as an instance's. `links` stand for its links."""
+    fields = np.ctypeslib.as_ctypes_type(layout(record))
+    return cast(R, cast(Any, type(record.__name__, (fields,), links)).from_buffer(memory))
+
+
 def address(memory: NDArray[Any]) -> int:
     """What a link to this memory holds. The caller keeps the memory alive."""
     return int(memory.ctypes.data)

@@ -16,6 +16,8 @@ _Objection = tuple[Keys, str]
 
 def solvable_actions(scenario: Scenario, players: int, mode: Mode) -> list[PlacedAction]:
     """The actions of the starting terrain; an error that names the first thing which the solver cannot weigh."""
+    if scenario.position:
+        raise InputError(f"{scenario.provenance.position}: the solver starts from the beginning, and takes no position")
     content = scenario.content
     start = min(content.curses[curse].start for curse in scenario.curses)
     terrains = [name for name, card in survey.cards_in_box(content).items() if card.key == start]

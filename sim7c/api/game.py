@@ -1,0 +1,135 @@
+"""`sim7c.Game`: one game, a decision at a time, for policies written in Python."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from sim7c import limits
+from sim7c.content.position import PositionLike
+from sim7c.content.scenario import ScenarioLike, load
+from sim7c.content.standins import StandIns, stand_ins
+from sim7c.content.writing import toml_text
+from sim7c.engine.descriptions import Choice, Describer
+from sim7c.engine.stepping import Stepper
+from sim7c.engine.views import Observation, observe
+from sim7c.errors import InputError
+from sim7c.files import read_text, require_output, write_text
+from sim7c.kernel.state import Outcome, Step
+from sim7c.runner import cells, choices
+
+__all__ = ["Choice", "Game", "Observation"]
+
+_HEADING = "A position, for --position."
+
+
+class Game:
+    """The game that a run with this `seed` plays under the number `game`, with the decisions left to the caller.
+
+    `agent` makes the suggestions. Taking every one of them gives exactly that agent's game in the run.
+    """
+
+    def __init__(
+        self,
+        scenario: ScenarioLike,
+        *,
+        players: int | str | None = None,
+        mode: str | None = None,
+        agent: str = "steady",
+        seed: int = 0,
+        game: int = 0,
+        position: PositionLike | None = None,
+        overrides: Iterable[str] = (),
+        curses: str | Sequence[str] = (),
+    ) -> None:
+        loaded = load(scenario, curses=curses, overrides=overrides, position=position)
+        chosen, *others = cells.grid([loaded], players=players, modes=mode, agents=agent)
+        if others:
+            raise InputError("a Game is one game: give one player count, one mode and one agent")
+        self._seed = choices.checked_seed(seed)
+        self._stepper = Stepper(*cells.build([chosen]))
+        self._describer = Describer(self._stepper.game, self._stepper.cell.names)
+        self.reset(game)
+
+    def reset(self, game: int = 0) -> None:
+        """Start again, with the luck of this game number. It is much quicker than making a new `Game`."""
+        self._stepper.begin(self._seed, choices.whole_number("game", game, 0, limits.GAMES - 1))
+
+    @property
+    def over(self) -> bool:
+        """True once the game is won, lost or stalled."""
+        return not self._stepper.legal
+
+    @property
+    def outcome(self) -> str:
+        """`playing`, or how the game ended."""
+        return Outcome(self._stepper.game.outcome).name.lower()
+
+    @property
+    def decision(self) -> str:
+        """What is to be decided: `action`, `draw`, `keep` and so on; or `over`."""
+        return Step(self._stepper.game.step).name.lower()
+
+    @property
+    def actions(self) -> int:
+        """How many actions have been begun."""
+        return self._stepper.game.actions
+
+    @property
+    def observation(self) -> Observation:
+        """What the player whose decision it is can see."""
+        return observe(self._stepper.game, self._stepper.cell.names)
+
+    @property
+    def choices(self) -> list[Choice]:
+        """Every legal choice; none once the game is over."""
+        return [self._describer.choice(code) for code in self._stepper.legal]
+
+    @property
+    def suggestion(self) -> Choice:
+        """The choice of the built-in agent."""
+        self._require_playing()
+        return self._describer.choice(self._stepper.suggestion)
+
+    def apply(self, choice: Choice) -> None:
+        """Take one of `choices`, and play on to the next decision."""
+        self._require_playing()
+        legal = isinstance(choice, Choice) and choice._code in self._stepper.legal
+        if not legal or choice != self._describer.choice(choice._code):
+            raise InputError(f'choice: "{choice!s:.100}" is not one of the legal choices now')
+        self._stepper.take(choice._code)
+
+    @property
+    def events(self) -> list[dict[str, Any]]:
+        """The event log so far. Unlike `observation`, it gives away the Fate cards."""
+        return self._stepper.events()
+
+    @property
+    def transcript(self) -> str:
+        """The game so far, in words."""
+        from sim7c.report.transcript import Transcript
+
+        return "\n".join([self.stand_ins.footnote, "", *Transcript(self.events).lines])
+
+    @property
+    def stand_ins(self) -> StandIns:
+        """What the game rests on."""
+        return stand_ins(self._stepper.cell.scenario, [self._stepper.cell.mode])
+
+    def position(self, out: str | os.PathLike[str] | None = None) -> dict[str, Any]:
+        """The position, as `position=` takes it; with `out`, also as a file. An action must be due to be chosen."""
+        self._require_playing()
+        if self._stepper.game.step != Step.ACTION:
+            raise InputError("position: a position lies between two actions, and one is under way")
+        document = self._stepper.position()
+        if out is not None:
+            require_output(out, ".toml")
+            if os.path.isfile(out) and _HEADING not in read_text(Path(out))[: len(_HEADING) + 2]:
+                raise InputError(f"{out}: it exists, and is no position that sim7c wrote (choose another name)")
+            heading = f"{_HEADING}\n{self.stand_ins.footnote}"
+            write_text(out, toml_text(document, heading=heading))
+        return document
+
+    def _require_playing(self) -> None:
+        if self.over:
+            raise InputError(f"the game is over ({self.outcome})")

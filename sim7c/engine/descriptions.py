@@ -1,0 +1,150 @@
+"""The kernel's choices in words and fields. kernel/legal.py says what a choice's numbers mean at each decision."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from sim7c.engine.views import card_id
+from sim7c.kernel.action import least_draw
+from sim7c.kernel.choices import Move, card_of, move_of, receiver_of, seat_of, value_of
+from sim7c.kernel.state import Game, Step
+from sim7c.tables.layout import Aim, Secret
+from sim7c.tables.names import Names
+
+_PASSES = {
+    Step.CONSENT: "refuse to help",
+    Step.USE: "use nothing more",
+    Step.BOOST: "use nothing more",
+    Step.MASTERY: "shuffle nothing more back",
+    Step.KEEP: "keep no card",
+    Step.BANNER: "take the number printed",
+    Step.FETCH: "fetch nothing",
+    Step.RESTORE: "return no more cards",
+    Step.LEARN: "learn nothing more",
+    Step.SHIELD: "make the State's discards",
+}
+_ON_A_CARD = {
+    Step.PAY: "pay with {}",
+    Step.MASTERY: "shuffle {} back into the deck",
+    Step.FACE: "take {}",
+    Step.FETCH: "fetch {}",
+    Step.RESTORE: "return {} to the deck",
+    Step.LEARN: "learn {}",
+    Step.LIMIT: "discard {}",
+}
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A legal choice. Fields that it has no use for are empty."""
+
+    description: str
+    kind: str  # pick, pass, drop, trade or save
+    player: int | None = None
+    card: str = ""
+    action: str = ""
+    draw: int | None = None
+    target: str = ""
+    involved: tuple[int, ...] = ()
+    _code: int = field(default=0, repr=False)
+
+    def __str__(self) -> str:
+        return self.description
+
+
+class Describer:
+    """Describes choices at the decision that is due."""
+
+    def __init__(self, game: Game, names: Names) -> None:
+        self._game, self._names = game, names
+
+    def choice(self, code: int) -> Choice:
+        """The choice that this word stands for."""
+        move, seat, card, value = Move(move_of(code)), seat_of(code), card_of(code), value_of(code)
+        fields: dict[str, Any] = {"player": seat + 1}
+        if move == Move.PICK:
+            words, fields = self._pick(seat, card, value)
+        elif move == Move.PASS:
+            words, fields = self._pass(), {}
+        elif move == Move.SAVE:
+            words, fields = "save the game", {}
+        elif move == Move.DROP:
+            words = f"player {seat + 1} drops {self._item(seat, value)}"
+        else:
+            deed = f"for the {self._card(card)} of" if card else "to"
+            verb = "swaps" if card else "gives"
+            words = f"player {seat + 1} {verb} {self._item(seat, value)} {deed} player {receiver_of(code) + 1}"
+        return Choice(words, move.name.lower(), **fields, _code=code)
+
+    def _card(self, card: int) -> str:
+        name, face = self._names.designs[self._names.cards[card]].name, self._names.faces[card]
+        return f"{name} ({face})" if face and face != "curse" else name
+
+    def _item(self, seat: int, die: int) -> str:
+        item = self._game.heroes[seat].items[die]
+        cards = " + ".join(self._names.designs[self._names.cards[card]].name for card in item.cards[: item.count])
+        return f"item {die + 1}, {cards} [{item.durability}]"
+
+    def _place(self, site: int) -> str:
+        card, number = self._game.places[site].card, self._names.sites[site].number
+        return f"{self._card(card)} ({number})" if card else f"the fog on {number}"
+
+    def _pass(self) -> str:
+        game = self._game
+        if game.step == Step.ACTION:
+            return f"let {self._card(game.pending[0].card)} go by"
+        return _PASSES.get(Step(game.step)) or f"discard {self._card(game.task.card)}"
+
+    def _pick(self, seat: int, card: int, value: int) -> tuple[str, dict[str, Any]]:
+        game, names, step = self._game, self._names, Step(self._game.step)
+        who = f"player {seat + 1}"
+        if step == Step.ACTION:
+            fields = {"player": seat + 1, "card": card_id(names, card), "action": names.actions[value].id}
+            return f"{who}: {self._action(card, value)}", fields
+        if step == Step.TARGET and game.tables.actions[game.act.action].aim == Aim.CHARACTER:
+            return f"attack player {value}", {"player": value}
+        if step in (Step.TARGET, Step.CLEAR):
+            verb = "head for" if step == Step.TARGET else "return"
+            return f"{verb} {self._place(value)}", {"target": names.sites[value].number}
+        if step == Step.HELP:
+            involved = tuple(other + 1 for other in range(game.seats) if value >> other & 1)
+            return f"involve player{'s' * (len(involved) > 1)} {', '.join(map(str, involved))}", {"involved": involved}
+        if step == Step.DRAW:
+            traded = least_draw(game) - value
+            need = f", and need {game.act.need + traded}" * (traded > 0)
+            return f"draw {value} card{'s' * (value != 1)}{need}", {"draw": value}
+        if step in (Step.USE, Step.BOOST):
+            offer = game.offers[value]
+            effect = f"{self._card(offer.card)}: {names.modifiers[offer.modifier]}"
+            words = f"player {offer.seat + 1} uses {effect if offer.modifier else self._item(offer.seat, offer.die)}"
+            return words, {"player": offer.seat + 1, "card": card_id(names, offer.card)}
+        if step in (Step.CONSENT, Step.SHIELD):
+            return "help" if step == Step.CONSENT else "skip the State's discards", {}
+        if step == Step.BANNER:
+            return f"follow the banner with {self._card(card)} to {names.numbers[value]}", {
+                "card": card_id(names, card)
+            }
+        if step in _ON_A_CARD:
+            return _ON_A_CARD[step].format(self._card(card)), {"card": card_id(names, card)}
+        return self._for_a_player(seat, card, value)
+
+    def _for_a_player(self, seat: int, card: int, die: int) -> tuple[str, dict[str, Any]]:
+        game, who = self._game, f"player {seat + 1}"
+        if game.step == Step.WEAR:
+            words, card = f"{who} wears down {self._item(seat, die)}", game.heroes[seat].items[die].cards[0]
+        elif game.step == Step.PLACE:
+            card = game.task.card
+            where = f"under {self._item(seat, die)}" if game.heroes[seat].dice >> die & 1 else "on a free die"
+            words = f"{who} puts {self._card(card)} {where}"
+        else:
+            card = card or game.task.card
+            words = f"{who} keeps {self._card(card)}"
+        return words, {"player": seat + 1, "card": card_id(self._names, card)}
+
+    def _action(self, card: int, action: int) -> str:
+        name, printed = self._names.actions[action], self._game.tables.actions[action]
+        label = name.id.rpartition(".")[2].replace("-", " ")
+        where = f" [{self._card(card)}]" if card else ""
+        if printed.secret == Secret.HIDDEN:
+            return f"spot the hidden number{where}"
+        price = f"locked {printed.cost}/{printed.need}" if printed.locked else f"{printed.cost}+/{printed.need}"
+        return f"{label}{where}, {price if label == name.type else f'{name.type} {price}'}"

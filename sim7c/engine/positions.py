@@ -1,0 +1,134 @@
+"""A game between two actions, as the keys of a position file. Reading them back gives the same table."""
+
+from typing import Any
+
+from sim7c import limits
+from sim7c.content.scenario import Scenario
+from sim7c.kernel.state import Game, Zone
+from sim7c.tables.build import Built
+from sim7c.tables.layout import Kind, Section
+from sim7c.tables.placements.box import Box
+
+
+def position_of(game: Game, built: Built, scenario: Scenario, mode: str) -> dict[str, Any]:
+    """The game is at the choice of an action."""
+    return _Writer(game, built).document(scenario, mode)
+
+
+def events_at(game: Game, site: int) -> list[int]:
+    """The permanent events on a site, in the order in which they came."""
+    events, event = [], game.places[site].events
+    while event:
+        events.append(event)
+        event = game.next_event[event]
+    return events[::-1]
+
+
+def cards_in(game: Game, zone: Zone) -> list[int]:
+    """In the content's order, which tells nothing of the luck to come."""
+    return [card for card in range(1, game.tables.card_count) if game.zone[card] == zone]
+
+
+class _Writer:
+    def __init__(self, game: Game, built: Built) -> None:
+        self.game, self.built, self.names = game, built, built.names
+        self.name = Box(built.tables, built.names).name_of
+
+    def document(self, scenario: Scenario, mode: str) -> dict[str, Any]:
+        game, names = self.game, self.names
+        earlier = scenario.position.actions if scenario.position else 0
+        goals = {goal for route in self.built.routes for goal in route}
+        cast = [hero.character for hero in game.heroes[: game.seats]]
+        waiting = game.tables.seated[game.seats :]
+        optional = {
+            **self._board(),
+            "past": self._cards(Zone.PAST),
+            "lifted": [curse for index, curse in enumerate(names.curses) if game.lifted >> index & 1],
+            "eliminated": [
+                name
+                for index, name in enumerate(names.characters)
+                if index and game.characters_used >> index & 1 and index not in cast + waiting
+            ],
+            "revivals": game.revivals,
+            "last_save": earlier + game.last_save,
+            "done": {
+                action.id: game.wins[index]
+                for index, action in enumerate(names.actions)
+                if game.wins[index] and (index in goals or game.tables.actions[index].once)
+            },
+        }
+        return {
+            "format": 1,
+            "curses": list(scenario.curses),
+            "mode": mode,
+            "actions": earlier + game.actions,
+            **{key: value for key, value in optional.items() if value},
+            **({"schedule_done": game.next_appointment} if game.tables.appointment_count else {}),
+            "weather": self.name(game.weather) if game.weather else "",
+            "deck": self._cards(Zone.DECK),
+            "pile": self._cards(Zone.PILE),
+            "satchel": self._cards(Zone.SATCHEL),
+            "banished": self._cards(Zone.BANISHED),
+            "counters": {name: value for name, value in zip(names.counters, game.counters, strict=False) if value},
+            "players": [self._player(seat) for seat in range(game.seats)],
+        }
+
+    def _cards(self, zone: Zone) -> list[str]:
+        return [self.name(card) for card in cards_in(self.game, zone)]
+
+    def _number(self, site: int) -> str:
+        return self.names.sites[site].number
+
+    def _board(self) -> dict[str, Any]:
+        game = self.game
+        laid = {site: game.places[site].card for site in game.board[: game.board_count]}
+        aboard = any(game.tables.sites[hero.site].downstream for hero in game.heroes[: game.seats])
+        usual = {site: game.tables.numbers[game.tables.sites[site].number].first_card for site in laid}
+        return {
+            "terrains": [self._number(site) for site, card in laid.items() if card],
+            "replaced": {
+                self._number(site): self.name(card)
+                for site, card in laid.items()
+                if card and self.name(card) != self.name(usual[site])
+            },
+            "cleared": [self._number(site) for site, card in laid.items() if not card],
+            "events": {
+                self._number(site): [self._event(event) for event in events_at(game, site)]
+                for site, card in laid.items()
+                if game.places[site].events or game.tables.events[card * limits.EVENTS_ON_TERRAIN]
+            },
+            "section": "downstream" if aboard and game.section == Section.DOWNSTREAM else "",
+            "exploring": self._number(game.opening),
+            "pending": [
+                {
+                    "card": self.name(one.card),
+                    "players": [seat + 1 for seat in range(game.seats) if one.seats >> seat & 1],
+                }
+                for one in game.pending[: game.pending_count]
+                if one.seats and game.zone[one.card] in (Zone.EVENT, Zone.BOARD)
+            ],
+        }
+
+    def _event(self, card: int) -> str | dict[str, str]:
+        action = self.game.placed_by[card]
+        return {"card": self.name(card), "placed_by": self.names.actions[action].id} if action else self.name(card)
+
+    def _player(self, seat: int) -> dict[str, Any]:
+        game = self.game
+        hero = game.heroes[seat]
+        hand = {card: game.tables.cards[card].kind for card in sorted(hero.hand[: hero.count])}
+        items = [item for die, item in enumerate(hero.items) if hero.dice >> die & 1]
+        keys = {
+            "character": self.names.characters[hero.character],
+            "status": "" if game.present >> seat & 1 else "away" if hero.character else "out",
+            "at": self._number(hero.site) if game.present >> seat & 1 else "",
+            "fire": self._number(hero.fire),
+            "hand": [self.name(card) for card, kind in hand.items() if kind not in (Kind.CHARACTER, Kind.STATE)],
+            "states": [self.name(card) for card, kind in hand.items() if kind == Kind.STATE],
+            "items": [
+                {"cards": [self.name(card) for card in item.cards[: item.count]], "durability": item.durability}
+                for item in items
+            ],
+        }
+        fate = {"traitor": bool(hero.traitor)} if game.tables.rules.fates else {}
+        return {key: value for key, value in keys.items() if value} | fate

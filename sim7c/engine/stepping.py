@@ -1,0 +1,54 @@
+"""One game, a decision at a time, through the loop that plays whole batches."""
+
+from typing import Any
+
+from sim7c.engine.events import Narrator
+from sim7c.engine.games import Cell
+from sim7c.engine.positions import position_of
+from sim7c.kernel.state import Step
+
+
+class Stepper:
+    """`legal` holds the choices at the decision that is due, and is empty once the game is over."""
+
+    def __init__(self, cell: Cell) -> None:
+        self.cell = cell
+        self._bench = cell.new_bench()
+        self.game, self._mind = self._bench.records(cell.built.tables, cell.plan)
+        self.game.reins.held = True
+        self.legal: list[int] = []
+        self._log: list[list[int]] = []
+
+    def begin(self, seed: int, number: int) -> None:
+        """Set up the game that a run with this seed plays under this number."""
+        self._log = []
+        self._play_on(seed, number)
+
+    @property
+    def suggestion(self) -> int:
+        """What the agent would choose."""
+        return self.game.reins.choice
+
+    def take(self, choice: int) -> None:
+        """Take a legal choice, and play on to the next decision."""
+        if self.game.step == Step.ACTION and choice != self.suggestion:
+            mind = self._mind
+            mind.movers = mind.target = mind.heading = mind.goal_action = 0  # they belong to the action that it chose
+        self.game.reins.choice, self.game.reins.answered = choice, True
+        self._play_on()
+
+    def events(self) -> list[dict[str, Any]]:
+        """All that has happened, with names."""
+        return Narrator(self.cell.built).events(self._log)
+
+    def position(self) -> dict[str, Any]:
+        """The keys of a position file. The decision that is due must be which action to take."""
+        return position_of(self.game, self.cell.built, self.cell.scenario, self.cell.mode)
+
+    def _play_on(self, seed: int = 0, number: int = 0) -> None:
+        game, choices = self.game, self._mind.choices
+        game.reins.step = 0
+        self._bench.play(seed, number, 1, log_from=0)
+        self._log += self._bench.logged()[1].tolist()
+        game.step = game.reins.step or Step.OVER
+        self.legal = choices.entries[: choices.count] if game.reins.step else []

@@ -1,0 +1,139 @@
+"""What a player sees of a game: no order of any deck, no card under fog, and no Fate card but their own."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from sim7c.engine.positions import events_at
+from sim7c.kernel.action import least_draw
+from sim7c.kernel.state import Game, Step
+from sim7c.tables.layout import Kind
+from sim7c.tables.names import Names
+
+_BEFORE_THE_COST = (Step.TARGET, Step.HELP, Step.CONSENT)
+_AFTER_THE_DRAW = (Step.BOOST, Step.MASTERY, Step.KEEP)
+
+
+@dataclass(frozen=True)
+class ItemView:
+    """A die and its cards, the top one first."""
+
+    cards: tuple[str, ...]
+    durability: int
+
+
+@dataclass(frozen=True)
+class PlayerView:
+    """One seat."""
+
+    character: str
+    playing: bool
+    at: str
+    fire: str
+    hand: tuple[str, ...]
+    states: tuple[str, ...]
+    items: tuple[ItemView, ...]
+
+
+@dataclass(frozen=True)
+class ActionView:
+    """The action under way, with all that has been applied to it so far."""
+
+    id: str
+    type: str
+    player: int
+    involved: tuple[int, ...]
+    cost: int
+    need: int
+    locked: bool
+    bonus: int  # successes from effects
+    seven_worth: int
+    successes: int | None  # once the cards are seen
+
+
+@dataclass(frozen=True)
+class Observation:
+    """Cards are given by ID, places by number, and players count from 1."""
+
+    decision: str
+    player: int  # whose decision it is
+    traitor: bool  # that player's Fate card
+    actions: int
+    revivals: int
+    deck: dict[str, int]  # face = copies
+    pile: dict[str, int]
+    revealed: tuple[str, ...]  # faces
+    action: ActionView | None
+    players: tuple[PlayerView, ...]
+    satchel: tuple[str, ...]
+    board: dict[str, tuple[str, ...]]  # number = the card there, and its events
+    fog: tuple[str, ...]
+    weather: str
+    counters: dict[str, int]
+    lifted: tuple[str, ...]
+
+
+def card_id(names: Names, card: int) -> str:
+    """Empty for no card."""
+    return names.designs[names.cards[card]].id
+
+
+def observe(game: Game, names: Names) -> Observation:
+    """The view of the player whose decision is due."""
+    sites = range(1, game.tables.site_count)
+    return Observation(
+        decision=Step(game.step).name.lower(),
+        player=game.chooser + 1,
+        traitor=bool(game.heroes[game.chooser].traitor),
+        actions=game.actions,
+        revivals=game.revivals,
+        deck=dict(Counter(sorted(names.faces[card] for card in game.deck.cards[: game.deck.count]))),
+        pile=dict(Counter(sorted(names.faces[card] for card in game.pile.cards[: game.pile.count]))),
+        revealed=tuple(names.faces[card] for card in game.revealed[: game.revealed_count]),
+        action=_action(game, names) if game.act.action and game.step not in (Step.ACTION, Step.OVER) else None,
+        players=tuple(_player(game, names, seat) for seat in range(game.seats)),
+        satchel=tuple(card_id(names, card) for card in sorted(game.satchel[: game.satchel_count])),
+        board={
+            names.sites[site].number: tuple(card_id(names, card) for card in (laid, *events_at(game, site)))
+            for site in sorted(game.board[: game.board_count])
+            if (laid := game.places[site].card)
+        },
+        fog=tuple(names.sites[site].number for site in sites if game.places[site].fog),
+        weather=card_id(names, game.weather),
+        counters=dict(zip(names.counters, game.counters, strict=False)),
+        lifted=tuple(curse for index, curse in enumerate(names.curses) if game.lifted >> index & 1),
+    )
+
+
+def _action(game: Game, names: Names) -> ActionView:
+    act, printed = game.act, game.tables.actions[game.act.action]
+    priced = game.step not in _BEFORE_THE_COST
+    return ActionView(
+        id=names.actions[act.action].id,
+        type=names.actions[act.action].type,
+        player=act.seat + 1,
+        involved=tuple(seat + 1 for seat in range(game.seats) if act.party >> seat & 1),
+        cost=least_draw(game) if priced else printed.cost,
+        need=act.need if priced else printed.need,
+        locked=bool(printed.locked),
+        bonus=act.aid.successes + act.aid.sevens * act.aid.seven_worth,
+        seven_worth=act.aid.seven_worth,
+        successes=act.successes if game.step in _AFTER_THE_DRAW or act.draw or act.succeeded else None,
+    )
+
+
+def _player(game: Game, names: Names, seat: int) -> PlayerView:
+    hero = game.heroes[seat]
+    hand = {card: game.tables.cards[card].kind for card in sorted(hero.hand[: hero.count])}
+    return PlayerView(
+        character=names.characters[hero.character],
+        playing=bool(game.present >> seat & 1),
+        at=names.sites[hero.site].number if game.present >> seat & 1 else "",
+        fire=names.sites[hero.fire].number,
+        hand=tuple(card_id(names, card) for card, kind in hand.items() if kind not in (Kind.CHARACTER, Kind.STATE)),
+        states=tuple(card_id(names, card) for card, kind in hand.items() if kind == Kind.STATE),
+        items=tuple(
+            ItemView(tuple(card_id(names, card) for card in item.cards[: item.count]), item.durability)
+            for die, item in enumerate(hero.items)
+            if hero.dice >> die & 1
+        ),
+    )

@@ -1,0 +1,80 @@
+"""The board of a position. Fog is not given: it lies at every free arrow."""
+
+from sim7c import limits
+from sim7c.errors import InputError
+from sim7c.tables.layout import Kind, Put, Section
+from sim7c.tables.placements.draft import Draft
+
+
+def lay_terrains(draft: Draft) -> None:
+    """Those listed, and any that a character or a fire stands on, or that a cleared way leads to."""
+    position, box, sites = draft.position, draft.box, draft.tables.sites
+    with draft.reading("terrains"):
+        wanted = {box.site(name): name for name in position.terrains}
+    with draft.reading("replaced"):
+        wanted |= {box.site(where): name for where, name in position.replaced.items()}
+    with draft.reading("cleared"):
+        cleared = list(dict.fromkeys(map(box.site, position.cleared)))
+        if wrong := [site for site in cleared if site in wanted or not sites[site].obstacle]:
+            raise InputError(f'"{draft.names.sites[wrong[0]].number}" is on the board, or is no obstacle')
+    with draft.reading("exploring"):
+        draft.put(Put.OPENING, subject=box.site(position.exploring) if position.exploring else 0)
+    fires = []
+    for seat, player in enumerate(draft.players):
+        with draft.reading("players", seat, "fire"):
+            fires.append(box.site(player.fire) if player.fire else 0)
+    standing = [draft.standing[seat] for seat in draft.present]
+    beside = [side for way in cleared for side in sites[way].arrows]
+    for site in filter(None, standing + fires + beside):
+        if site not in cleared:
+            wanted.setdefault(site, draft.names.sites[site].number)
+    with draft.reading("terrains"):
+        for site, name in wanted.items():
+            draft.laid[site] = box.take(name, [Kind.TERRAIN, Kind.OBSTACLE])
+            draft.put(Put.LAY, card=draft.laid[site], subject=site)
+    for site in filter(None, standing + fires):
+        if draft.tables.cards[draft.laid.get(site, 0)].kind != Kind.TERRAIN:
+            raise draft.fault((), f'"{draft.names.sites[site].number}" is an obstacle, so nothing can stand on it')
+    for site in cleared:
+        draft.put(Put.CLEAR, subject=site)
+    for seat, site in enumerate(fires):
+        draft.put(Put.FIRE, seat=seat, subject=site)
+    if any(sites[site].downstream for site in standing):
+        draft.put(Put.SECTION, amount=Section[position.section.upper()])
+
+
+def lay_events(draft: Draft) -> None:
+    """A terrain whose events are not given has those that it prints, as far as they are left."""
+    position, box, tables = draft.position, draft.box, draft.tables
+    given = set()
+    for where, events in position.events.items():
+        with draft.reading("events", where):
+            given.add(site := box.site(where))
+            if site not in draft.laid:
+                raise InputError('that terrain is not among "terrains"')
+            for event in events:
+                action = draft.action(event.placed_by) if event.placed_by else 0
+                draft.put(Put.ATTACH, card=box.take(event.card, [Kind.PERMANENT]), subject=site, amount=action)
+    if position.weather:
+        with draft.reading("weather"):
+            draft.put(Put.ATTACH, card=box.take(position.weather, [Kind.WEATHER]))
+    for index in range(len(position.pending)):
+        _queue(draft, index)
+    for site in sorted(draft.laid, key=lambda site: site not in draft.standing):
+        first = draft.laid[site] * limits.EVENTS_ON_TERRAIN
+        for number in filter(None, tables.events[first : first + limits.EVENTS_ON_TERRAIN]):
+            is_weather = tables.cards[tables.numbers[number].first_card].kind == Kind.WEATHER
+            if position.weather is None if is_weather else site not in given:
+                draft.put(Put.PRINTED_EVENT, subject=site, amount=number)
+
+
+def _queue(draft: Draft, index: int) -> None:
+    pending = draft.position.pending[index]
+    on_board = {one.card for one in draft.placements if one.verb in (Put.LAY, Put.ATTACH)}
+    with draft.reading("pending", index):
+        card = next((card for card in draft.box.copies(pending.card) if card in on_board), 0)
+        if not card:
+            card = draft.box.take(pending.card, [Kind.TEMPORARY])
+            draft.put(Put.MEET, card=card)
+    seats = {player - 1 for player in pending.players} or set(draft.present)
+    draft.put(Put.QUEUE, card=card, amount=sum(1 << seat for seat in seats))

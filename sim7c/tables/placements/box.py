@@ -1,0 +1,91 @@
+"""The physical cards of a scenario, found by what a player calls them: an ID, a name, a number or a face."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from sim7c.content.effects import card_number
+from sim7c.content.faces import parse_face
+from sim7c.errors import InputError, unknown
+from sim7c.tables.layout import Kind, Tables
+from sim7c.tables.names import Names
+
+
+class Box:
+    """Hands out each card once. Errors give only the cause, and the caller adds the place."""
+
+    def __init__(self, tables: Tables, names: Names) -> None:
+        self._tables, self._names = tables, names
+        self.taken: set[int] = set()
+        self._ids: dict[str, list[int]] = defaultdict(list)
+        self._others: dict[str, list[int]] = defaultdict(list)
+        for card in range(1, tables.card_count):
+            if tables.cards[card].kind != Kind.CHARACTER and not self.is_plain(card):
+                self._ids[self.name_of(card)].append(card)
+                self._others[names.designs[names.cards[card]].name.casefold()].append(card)
+                self._others[names.numbers[tables.cards[card].number]].append(card)
+
+    def is_plain(self, card: int) -> bool:
+        """Whether it is a face and nothing more."""
+        return self.name_of(card) == self._names.faces[card]
+
+    def name_of(self, card: int) -> str:
+        """What a written position calls it. A character's own plain card is `*L of boxer`."""
+        name, owner = self._names.designs[self._names.cards[card]].id, self._tables.cards[card].owner
+        return f"{name} of {self._names.characters[owner]}" if owner and name == self._names.faces[card] else name
+
+    def face_in(self, name: str) -> str:
+        """The face that a name stands for, unless it is a card's ID; or nothing."""
+        try:
+            return "" if name in self._ids else str(parse_face(name))
+        except InputError:
+            return ""
+
+    def copies(self, name: str) -> list[int]:
+        """Every card so called, green before gold."""
+        found = self._ids.get(name) or self._others.get(_tidy_number(name).casefold() or "?")
+        if not found:
+            raise InputError(unknown("card", name, self._ids))
+        return found
+
+    def take(self, name: str, kinds: Collection[int]) -> int:
+        """A card so called, of one of these kinds, that is still in the box."""
+        if found := self.take_any(name, kinds, 1):
+            return found[0]
+        copies = self.copies(name)
+        if any(self._tables.cards[card].kind in kinds for card in copies):
+            raise InputError(f'"{name}" is placed more often than it has copies')
+        kind = self._names.designs[self._names.cards[copies[0]]].kind
+        wanted = " or ".join(Kind(one).name.lower() for one in kinds) if len(kinds) < 5 else "Adventure and Exploration"
+        raise InputError(f'"{name}" is a {kind} card, and only {wanted} cards can be here')
+
+    def take_any(self, name: str, kinds: Collection[int], most: int) -> list[int]:
+        """As many of them as there are, up to `most`."""
+        left = [card for card in self.copies(name) if card not in self.taken and self._tables.cards[card].kind in kinds]
+        self.taken.update(left[:most])
+        return left[:most]
+
+    def site(self, name: str) -> int:
+        """The place on the map of a number, or of the card so called."""
+        numbers = [site.number for site in self._names.sites]
+        if _tidy_number(name) in numbers[1:]:
+            return numbers.index(_tidy_number(name))
+        site = self._tables.numbers[self._tables.cards[self.copies(name)[0]].number].site
+        if not site:
+            raise InputError(f'"{name}" is no place on the map')
+        return site
+
+    def character(self, name: str) -> int:
+        """A character's index, by ID or name."""
+        for index, key in enumerate(self._names.characters[1:], 1):
+            title = self._names.designs[self._names.cards[self._tables.characters[index].card]].name
+            if name.casefold() in (key.casefold(), title.casefold()):
+                return index
+        raise InputError(unknown("character", name, self._names.characters[1:]))
+
+
+def _tidy_number(name: str) -> str:
+    """A card number in its one spelling; any other name as it is."""
+    try:
+        return card_number(name)
+    except InputError:
+        return name

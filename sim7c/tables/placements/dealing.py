@@ -1,0 +1,101 @@
+"""The Action Deck and the discard pile of a position: first the cards named, then the faces, and last the counts."""
+
+from sim7c.content.paths import Keys
+from sim7c.errors import InputError
+from sim7c.tables.layout import Kind, Pick, Placement, Put
+from sim7c.tables.placements.draft import Draft
+
+
+def deal(draft: Draft) -> None:
+    """Also the hands that are given by face or count."""
+    position = draft.position
+    playing = [0, *(draft.cast[seat] for seat in draft.present)]
+    for key, verb, cards in (("pile", Put.PILE, position.pile), ("deck", Put.RESERVE, position.deck)):
+        named = cards if isinstance(cards, list) else []
+        for card in draft.put_cards(named, Placement(verb=verb), (key,), [Kind.SKILL]):
+            if draft.tables.cards[card].owner not in playing:
+                raise draft.owner_fault(card, (key,), "who is not playing")
+    dealer = _Dealer(draft, _learn(draft))
+    for seat, player in enumerate(draft.players):
+        if player.status == "away":
+            draft.put(Put.AWAY, seat=seat)
+    for keys, placement in draft.by_face:
+        dealer.pick(keys, placement)
+    for seat, player in enumerate(draft.players):
+        if isinstance(player.hand, int):
+            hand = Placement(verb=Put.HAND, pick=Pick.SKILL, seat=seat, amount=player.hand)
+            dealer.pick(("players", seat, "hand"), hand)
+    dealer.share_out()
+
+
+def _learn(draft: Draft) -> list[int]:
+    """C9: shuffle in the Advanced Skills that no other key names."""
+    named, learned = set(draft.box.taken), []
+    with draft.reading("learned"):
+        for name in draft.position.learned:
+            copies = draft.box.copies(name)
+            if draft.tables.cards[copies[0]].stack != draft.tables.advanced or not draft.tables.advanced:
+                raise InputError(f'"{name}" is no Advanced Skill')
+            if named.intersection(copies):
+                named.remove(min(named.intersection(copies)))
+            else:
+                learned.append(draft.box.take(name, [Kind.SKILL]))
+                draft.put(Put.DECK, card=learned[-1])
+    return learned
+
+
+class _Dealer:
+    """Makes sure that the deck can supply each random pick. An open seat counts as a character that it may be dealt."""
+
+    def __init__(self, draft: Draft, learned: list[int]) -> None:
+        self._draft, tables = draft, draft.tables
+        others = (one for one in range(1, len(draft.names.characters)) if one not in draft.cast + draft.eliminated)
+        self._party = {seat: draft.cast[seat] or next(others) for seat in draft.present}
+        cards = [*range(1, tables.common_cards + 1)]
+        for character in self._party.values():
+            cards += range(tables.characters[character].first_skill, tables.characters[character].end_skill)
+        self._left = [card for card in cards if card not in draft.box.taken] + learned
+
+    def pick(self, keys: Keys, placement: Placement) -> None:
+        draft = self._draft
+        for _ in range(placement.amount):
+            fitting = [card for card in self._left if self._fits(placement, card)]
+            if not fitting:
+                face = f' with the face "{draft.names.faces[placement.card]}"' if placement.pick == Pick.FACE else ""
+                raise draft.fault(keys, f"there are too few cards{face} that can be there")
+            self._left.remove(max(fitting, key=lambda card: draft.tables.cards[card].owner))
+        draft.placements.append(placement)
+
+    def share_out(self) -> None:
+        """The one of deck and pile that is left out takes the rest. If both are given, the rest is out of play."""
+        draft, position, left = self._draft, self._draft.position, len(self._left)
+        deck, pile = (0 if isinstance(one, list) else one for one in (position.deck, position.pile))
+        if pile is None:
+            pile = position.pile_curses or 0 if deck is None else left - deck
+        deck = left - pile if deck is None else deck
+        key = "deck" if isinstance(position.deck, int) else "pile"
+        if min(deck, pile) < 0 or deck + pile > left:
+            raise draft.fault((key,), f"that is too many: {left} cards are left for the deck and the pile")
+        curses = sum(draft.tables.cards[card].kind == Kind.CURSE for card in self._left)
+        if curses > deck + pile:
+            raise draft.fault((key,), f"a Curse card is in the deck or the pile, and {curses} are left for neither")
+        self.pick((key,), Placement(verb=Put.BANISH, pick=Pick.SKILL, amount=left - deck - pile))
+        if position.pile_curses is None:
+            self.pick((key,), Placement(verb=Put.PILE, pick=Pick.ANY, amount=pile))
+            return
+        if isinstance(position.pile, list):
+            raise draft.fault(("pile_curses",), "the pile is given as a list, so name its Curse cards there")
+        if not max(0, curses - deck) <= position.pile_curses <= min(curses, pile):
+            raise draft.fault(("pile_curses",), f"it must be from {max(0, curses - deck)} to {min(curses, pile)}")
+        self.pick((key,), Placement(verb=Put.PILE, pick=Pick.CURSE, amount=position.pile_curses))
+        self.pick((key,), Placement(verb=Put.PILE, pick=Pick.SKILL, amount=pile - position.pile_curses))
+
+    def _fits(self, placement: Placement, card: int) -> bool:
+        """As kernel/placing.py picks."""
+        cards = self._draft.tables.cards
+        own = cards[card].owner in (0, self._party.get(placement.seat))
+        if placement.verb == Put.HAND and not (own and cards[card].kind == Kind.SKILL):
+            return False
+        if placement.pick == Pick.FACE:
+            return cards[card].face == cards[placement.card].face
+        return placement.pick == Pick.ANY or (cards[card].kind == Kind.CURSE) == (placement.pick == Pick.CURSE)

@@ -1,0 +1,73 @@
+"""The placements of a position so far, and what the later ones need to know of the earlier."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+
+from sim7c.content.paths import Keys, dotted
+from sim7c.content.position import Player, Position
+from sim7c.content.scenario import Scenario
+from sim7c.errors import InputError, unknown
+from sim7c.tables.layout import Kind, Pick, Placement, Put, Tables
+from sim7c.tables.names import Names
+from sim7c.tables.placements.box import Box
+
+
+class Draft:
+    """Cards that are named are placed at once. Those given by face wait in `by_face`, until no name can claim them."""
+
+    def __init__(self, scenario: Scenario, position: Position, tables: Tables, names: Names) -> None:
+        self.scenario, self.position, self.tables, self.names = scenario, position, tables, names
+        self.box = Box(tables, names)
+        self.placements: list[Placement] = []
+        self.by_face: list[tuple[Keys, Placement]] = []
+        self.players = position.players or [Player()] * (tables.rules.players + position.joined(scenario.content))
+        self.present = [seat for seat, player in enumerate(self.players) if player.status == "playing"]
+        self.cast = [0] * len(self.players)  # each seat's character; 0 is dealt at random
+        self.eliminated: list[int] = []
+        self.standing: list[int] = []  # each seat's site
+        self.laid: dict[int, int] = {}  # site = its card
+        self._actions = {name.id: index for index, name in enumerate(names.actions) if index}
+
+    def fault(self, keys: Keys, cause: str) -> InputError:
+        """The error to raise about a key of the position."""
+        return InputError(": ".join(filter(None, [self.scenario.provenance.position, dotted(keys), cause])))
+
+    @contextmanager
+    def reading(self, *keys: str | int) -> Iterator[None]:
+        """Errors in this block are about that key."""
+        try:
+            yield
+        except InputError as error:
+            raise self.fault(keys, str(error)) from None
+
+    def put(self, verb: Put, **fields: int) -> None:
+        """Add a placement."""
+        self.placements.append(Placement(verb=verb, **fields))
+
+    def put_cards(self, names: Iterable[str], like: Placement, keys: Keys, kinds: Collection[int]) -> list[int]:
+        """Place each card or face as `like` says. Returns the cards that were named."""
+        cards = []
+        for name in names:
+            if Kind.SKILL in kinds and (face := self.box.face_in(name)):
+                if face not in self.names.faces:
+                    raise self.fault(keys, f'no card has the face "{face}"')
+                card = self.names.faces.index(face)
+                self.by_face.append(
+                    (keys, Placement(verb=like.verb, seat=like.seat, pick=Pick.FACE, card=card, amount=1))
+                )
+            else:
+                with self.reading(*keys):
+                    cards.append(self.box.take(name, kinds))
+                self.put(Put(like.verb), card=cards[-1], seat=like.seat)
+        return cards
+
+    def action(self, name: str) -> int:
+        """The index of `card.action`."""
+        if name not in self._actions:
+            raise InputError(unknown("action", name, self._actions))
+        return self._actions[name]
+
+    def owner_fault(self, card: int, keys: Keys, remark: str) -> InputError:
+        """The error about a character's own card that cannot be where it is said to be."""
+        owner = self.names.characters[self.tables.cards[card].owner]
+        return self.fault(keys, f'"{self.box.name_of(card)}" is a card of {owner}, {remark}')

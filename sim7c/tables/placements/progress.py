@@ -1,0 +1,83 @@
+"""What a party has done. Counters, the satchel and banished cards default to what its goals are sure to have left."""
+
+from collections import Counter
+
+from sim7c import limits
+from sim7c.content.effects import Effect, parse_effects
+from sim7c.content.survey import placed
+from sim7c.errors import InputError, unknown
+from sim7c.tables.layout import Kind, Placement, Put
+from sim7c.tables.placements.draft import Draft
+
+_IN_SATCHEL = (Kind.QUEST, Kind.EXPERIENCE)
+_ADVENTURE = [kind for kind in Kind if kind >= Kind.TERRAIN]
+_GAINS = {"count": 1, "spend": -1, "take": 1, "give up": -1, "return": -1}
+
+
+def record(draft: Draft) -> None:
+    """Goals, counters, curses, revivals and the clock."""
+    position, content, curses = draft.position, draft.scenario.content, draft.scenario.curses
+    if position.curses and set(position.curses) != set(curses):
+        raise draft.fault(("curses",), f"it is a position in {'+'.join(position.curses)}, not in {'+'.join(curses)}")
+    with draft.reading("done"):
+        for goal, times in _goals_done(draft).items():
+            draft.put(Put.WINS, subject=draft.action(goal), amount=times)
+    counters: Counter[str] = Counter()
+    for _, effect, times in _sure_effects(draft):
+        if effect.verb in ("count", "spend"):
+            counters[effect.name] += times * effect.amount * _GAINS[effect.verb]
+    for name, value in (+counters if position.counters is None else position.counters).items():
+        if name not in draft.names.counters:
+            raise draft.fault(("counters",), unknown("counter", name, draft.names.counters))
+        draft.put(Put.COUNTER, subject=draft.names.counters.index(name), amount=min(value, 1000 * limits.AMOUNT))
+    if strange := [name for name in position.lifted if name not in curses]:
+        raise draft.fault(("lifted",), unknown("curse", strange[0], curses))
+    lifted = {*position.lifted, *(effect.name for _, effect, _ in _sure_effects(draft) if effect.verb == "lift")}
+    if lifted.issuperset(curses):
+        raise draft.fault(("lifted" if position.lifted else "done",), "every curse is lifted, so the game is won")
+    if position.last_save > position.actions:
+        raise draft.fault(("last_save",), f'it is later than "actions", which is {position.actions}')
+    draft.put(Put.LIFTED, amount=sum(1 << index for index, curse in enumerate(curses) if curse in lifted))
+    draft.put(Put.REVIVALS, amount=position.revivals)
+    draft.put(Put.CLOCK, subject=position.appointments_kept(content), amount=position.last_save - position.actions)
+
+
+def put_away(draft: Draft) -> None:
+    """The satchel, the Past and the banished cards."""
+    position = draft.position
+    draft.put_cards(position.satchel or [], Placement(verb=Put.SATCHEL), ("satchel",), _IN_SATCHEL)
+    draft.put_cards(position.past, Placement(verb=Put.PAST), ("past",), _ADVENTURE)
+    draft.put_cards(position.banished or [], Placement(verb=Put.BANISH), ("banished",), list(Kind))
+    gained: Counter[str] = Counter()
+    for card, effect, times in _sure_effects(draft):
+        if effect.number in draft.names.numbers[1:] and position.satchel is None:
+            gained[effect.number] += times * _GAINS.get(effect.verb, 0)
+        elif effect.verb == "banish this" and position.banished is None:
+            for gone in draft.box.take_any(card, [Kind.PERMANENT], 1):
+                draft.put(Put.BANISH, card=gone)
+    for number, copies in (+gained).items():
+        for held in draft.box.take_any(number, _IN_SATCHEL, copies):
+            draft.put(Put.SATCHEL, card=held)
+
+
+def _goals_done(draft: Draft) -> dict[str, int]:
+    done, scenario = draft.position.done, draft.scenario
+    if isinstance(done, dict):
+        return {goal: times for goal, times in done.items() if times}
+    route = [goal for curse in scenario.curses for goal in scenario.content.curses[curse].route]
+    if done > len(route):
+        raise InputError(f"there are only {len(route)} goals")
+    return Counter(route[:done])
+
+
+def _sure_effects(draft: Draft) -> list[tuple[str, Effect, int]]:
+    """The effects under no condition of the set-up and the goals done, each with its card and how often it ran."""
+    content = draft.scenario.content
+    setup = parse_effects(phrase for curse in draft.scenario.curses for phrase in content.curses[curse].setup)
+    effects = [("", effect, 1) for effect in setup]
+    for goal, times in _goals_done(draft).items():
+        name, _, deed = goal.partition(".")
+        if (card := content.cards.get(name)) and deed in card.actions:
+            success = placed(("cards", name, "actions", deed), card.actions[deed], card).success
+            effects += [(name, effect, times) for effect in success]
+    return effects
