@@ -7,10 +7,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from sim7c.api.cards import CardsResult as CardsResult
+    from sim7c.api.cards import cards as cards
     from sim7c.api.catalogue import Catalogue as Catalogue
     from sim7c.api.catalogue import catalogue as catalogue
     from sim7c.api.check import CheckResult as CheckResult
     from sim7c.api.check import check as check
+    from sim7c.api.compare import CompareResult as CompareResult
+    from sim7c.api.compare import compare as compare
     from sim7c.api.designing import Written as Written
     from sim7c.api.designing import export as export
     from sim7c.api.designing import new as new
@@ -24,6 +28,8 @@ if TYPE_CHECKING:
     from sim7c.api.replay import replay as replay
     from sim7c.api.report import ReportResult as ReportResult
     from sim7c.api.report import write_report as write_report
+    from sim7c.api.robust import RobustResult as RobustResult
+    from sim7c.api.robust import robust as robust
     from sim7c.api.route import RouteResult as RouteResult
     from sim7c.api.route import route as route
     from sim7c.api.run import RunResult as RunResult
@@ -31,6 +37,10 @@ if TYPE_CHECKING:
     from sim7c.api.run import run as run
     from sim7c.api.solve import SolveResult as SolveResult
     from sim7c.api.solve import solve as solve
+    from sim7c.api.sweep import SweepResult as SweepResult
+    from sim7c.api.sweep import sweep as sweep
+    from sim7c.api.tune import TuneResult as TuneResult
+    from sim7c.api.tune import tune as tune
     from sim7c.content.scenario import Scenario as Scenario
     from sim7c.content.scenario import load as load
     from sim7c.errors import InputError as InputError
@@ -39,32 +49,42 @@ __version__ = "0.1.0"
 
 # No name may be that of a subpackage (`odds`, `report`): importing the one would hide the other.
 _HOMES = {
+    "CardsResult": "api.cards",
     "Catalogue": "api.catalogue",
     "CheckResult": "api.check",
     "Choice": "api.game",
+    "CompareResult": "api.compare",
     "DrawOdds": "api.odds",
     "Game": "api.game",
     "InputError": "errors",
     "Observation": "api.game",
     "ReplayResult": "api.replay",
     "ReportResult": "api.report",
+    "RobustResult": "api.robust",
     "RouteResult": "api.route",
     "RunResult": "api.run",
     "Scenario": "content.scenario",
     "SolveResult": "api.solve",
+    "SweepResult": "api.sweep",
+    "TuneResult": "api.tune",
     "Written": "api.designing",
+    "cards": "api.cards",
     "catalogue": "api.catalogue",
     "check": "api.check",
+    "compare": "api.compare",
     "draw_odds": "api.odds",
     "export": "api.designing",
     "load": "content.scenario",
     "new": "api.designing",
     "read_results": "api.run",
     "replay": "api.replay",
+    "robust": "api.robust",
     "route": "api.route",
     "run": "api.run",
     "schema": "api.designing",
     "solve": "api.solve",
+    "sweep": "api.sweep",
+    "tune": "api.tune",
     "write_report": "api.report",
 }
 __all__ = sorted(_HOMES)

@@ -55,3 +55,6 @@ GAMES = 10_000_000_000  # in one cell
 PRECISION = 0.00001  # the narrowest half-width that may be asked for
 SEED = 2**63 - 1
 THREADS = 1024
+VARIANTS = 2000  # points of a sweep, over all cells; values in one range; values to tune
+STUDY_GAMES = 1_000_000_000  # in all, for compare, sweep, cards, tune or robust
+WORLDS = 8192  # plausible games that robust samples

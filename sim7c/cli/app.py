@@ -5,7 +5,22 @@ from typing import Annotated
 import typer
 
 import sim7c
-from sim7c.cli import catalogue, check, designing, odds, replay, report, route, run, solve
+from sim7c.cli import (
+    cards,
+    catalogue,
+    check,
+    compare,
+    designing,
+    odds,
+    replay,
+    report,
+    robust,
+    route,
+    run,
+    solve,
+    sweep,
+    tune,
+)
 
 app = typer.Typer(
     add_completion=False,
@@ -38,6 +53,11 @@ app.command("list")(catalogue.command)
 app.command("run")(run.command)
 app.command("report")(report.command)
 app.command("replay")(replay.command)
+app.command("compare")(compare.command)
+app.command("sweep")(sweep.command)
+app.command("cards")(cards.command)
+app.command("tune")(tune.command)
+app.command("robust")(robust.command)
 app.command("new")(designing.new)
 app.command("export")(designing.export)
 app.command("schema")(designing.schema)

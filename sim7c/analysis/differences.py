@@ -1,0 +1,96 @@
+"""Paired differences in win rate, length and revivals, with intervals that allow for how many were asked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from sim7c.runner.cells import Choice
+from sim7c.runner.intervals import Interval, Z
+from sim7c.runner.pairs import Pairs, joint_z
+from sim7c.runner.pool import Span
+from sim7c.runner.stopping import Budget
+from sim7c.runner.trials import GRAIN, Trial, Trials, cell_key, wins_of
+
+if TYPE_CHECKING:
+    from sim7c.engine.games import Cell
+
+MEANS = ("actions", "revivals")
+
+
+@dataclass
+class Comparison:
+    """A cell beside its baseline. Only sums are kept, so any number of games fits in memory."""
+
+    baseline: str
+    variant: str
+    before: Choice
+    after: Choice
+    identical: bool = False  # the two come to the same tables and plan, so the difference is known to be 0
+    sums: dict[str, Pairs] = field(default_factory=lambda: dict.fromkeys(("wins", *MEANS), Pairs()))
+
+    def interval(self, z: float = Z) -> Interval:
+        """Of the difference in win rate."""
+        return Interval(0.0, 0.0) if self.identical else self.sums["wins"].rate_interval(z)
+
+
+def play(comparisons: Sequence[Comparison], trials: Trials, budget: Budget) -> None:
+    """Play each comparison until the budget is met by its difference in win rate."""
+    for place, comparison in enumerate(comparisons):
+        before, after = trials.cell(Trial(comparison.before)), trials.cell(Trial(comparison.after))
+        comparison.identical = _alike(before, after)
+        work = partial(_paired, before, after, trials.seed)
+        played, half_width = 0, 1.0
+        while (total := budget.next_total(played, half_width)) > played:
+            each = max(total, budget.expected_total(played, half_width))
+            trials.expected = trials.played + 2 * (each * (len(comparisons) - place) - played)
+            for block in trials.blocks([Span(work, played, total - played, GRAIN)], variants=2):
+                comparison.sums = {name: sums + block.result[name] for name, sums in comparison.sums.items()}
+            played, half_width = total, comparison.interval().half_width
+
+
+def rows(comparisons: Sequence[Comparison]) -> list[dict[str, Any]]:
+    """A row for each comparison. A difference is detectable if its joint interval leaves out 0."""
+    z = joint_z(len(comparisons))
+    table = []
+    for comparison in comparisons:
+        wins, joint = comparison.sums["wins"], comparison.interval(z)
+        row = {
+            **cell_key(comparison.after),
+            "baseline": comparison.baseline,
+            "variant": comparison.variant,
+            "games": wins.games,
+            "win_rate_before": wins.before / wins.games,
+            "win_rate_after": wins.after / wins.games,
+            "difference": wins.difference,
+            **comparison.interval()._asdict(),
+            "joint_low": joint.low,
+            "joint_high": joint.high,
+            "detectable": joint.low > 0 or joint.high < 0,
+            "identical": comparison.identical,
+            "variance_saved": wins.variance_saved,
+        }
+        for name in MEANS:
+            sums = comparison.sums[name]
+            own, joint = sums.mean_interval(), sums.mean_interval(z)
+            row |= {
+                f"{name}_before": sums.before / sums.games,
+                f"{name}_difference": sums.difference,
+                f"{name}_low": own.low,
+                f"{name}_high": own.high,
+                f"{name}_detectable": sums.games > 1 and (joint.low > 0 or joint.high < 0),
+            }
+        table.append(row)
+    return table
+
+
+def _alike(before: "Cell", after: "Cell") -> bool:
+    from sim7c.tables.records import pack
+
+    records = ((before.built.tables, after.built.tables), (before.plan, after.plan))
+    return all(pack(old).tobytes() == pack(new).tobytes() for old, new in records)
+
+
+def _paired(before: "Cell", after: "Cell", seed: int, first: int, count: int) -> dict[str, Pairs]:
+    old, new = before.play(seed, first, count).rows, after.play(seed, first, count).rows
+    return {"wins": Pairs.of(wins_of(old), wins_of(new)), **{name: Pairs.of(old[name], new[name]) for name in MEANS}}

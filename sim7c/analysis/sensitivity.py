@@ -1,0 +1,201 @@
+"""Which assumptions matter most.
+
+There are too many for an index each. So they are first screened card by card, between a card's hardest and easiest
+plausible values. The strongest cards then get a Sobol index of their own, and the rest share one for each kind.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim7c.analysis.worlds import Picks, Worlds, override
+from sim7c.content import paths
+from sim7c.content.assumptions import Assumption
+from sim7c.content.ranges import more_is_harder
+from sim7c.content.standins import assumptions_in_play
+from sim7c.runner.cells import Choice
+from sim7c.runner.pool import Span
+from sim7c.runner.trials import Trial, Trials
+
+if TYPE_CHECKING:
+    from sim7c.engine.games import Cell
+
+Row = dict[str, Any]
+
+MOST_FACTORS = 8  # the agent apart
+_FINALISTS = 30
+_WATCHED_GAMES = 200
+_RESAMPLES = 999
+_KINDS = {
+    "skill": "Skill cards and characters",
+    "advanced": "Skill cards and characters",
+    "characters": "Skill cards and characters",
+    "rules": "rules and modes",
+    "modes": "rules and modes",
+    "deck": "rules and modes",
+}
+_OTHER_KIND = "Adventure and Exploration cards"
+
+
+@dataclass(frozen=True)
+class Unit:
+    """What an owner would enter in one go: a card, a character, a mode or a rule."""
+
+    path: str
+    name: str
+    kind: str
+    number: str
+    assumptions: Sequence[Assumption]
+    hardest: tuple[str, ...]  # as overrides
+    easiest: tuple[str, ...]
+
+
+class Factor(NamedTuple):
+    """Assumptions that share a Sobol index."""
+
+    name: str
+    path: str | None  # None for the agent, and for a whole kind
+    columns: list[int]  # of the picks
+
+
+def units_of(cell: Choice) -> list[Unit]:
+    """The assumptions that bear on a cell, by what bears them."""
+    tree = cell.scenario.content.model_dump()
+    groups: dict[paths.Keys, list[Assumption]] = {}
+    for assumption in assumptions_in_play(cell.scenario, [cell.mode]):
+        groups.setdefault(paths.find(tree, assumption.path)[0][:2], []).append(assumption)
+    units = []
+    for keys, group in groups.items():
+        table = paths.value_at(tree, keys) if keys[0] not in ("rules", "deck") else {}
+        ends = [(one, one.plausible[0], one.plausible[-1]) for one in group]
+        ends = [(one, high, low) if more_is_harder(tree, one.path) else (one, low, high) for one, low, high in ends]
+        units.append(
+            Unit(
+                path=paths.dotted(keys),
+                name=table.get("name") or (str(keys[1]) if table else paths.dotted(keys)),
+                kind=table.get("kind", str(keys[0])),
+                number=table.get("number") or "",
+                assumptions=group,
+                hardest=tuple(override(one, hard) for one, hard, _ in ends if hard != one.value),
+                easiest=tuple(override(one, easy) for one, _, easy in ends if easy != one.value),
+            )
+        )
+    return units
+
+
+def screen(cell: Choice, units: Sequence[Unit], trials: Trials, games: int) -> list[Row]:
+    """A row for each unit, the one to enter first at the top. Its swing is its easiest win rate less its hardest.
+
+    Cards that the party meets play `games` games at one extreme. The strongest then play four times as many at both,
+    on new game numbers, so that the luck which chose them is not in their figures.
+    """
+    base = Trial(cell)
+    watching = Span(partial(_met, trials.cell(base), trials.seed), 0, _WATCHED_GAMES)
+    met = {f"cards.{name}" for block in trials.blocks([watching]) for name in block.result}
+    in_play = [one for one in units if not one.path.startswith("cards.") or one.path.replace('"', "") in met]
+    trials.expected -= (len(units) - len(in_play)) * games
+    finalists = in_play if len(units) > _FINALISTS else list(units)
+    rough: dict[str, float] = {}
+    if len(finalists) > _FINALISTS:
+        heats = {one.path: Trial(cell, max(one.hardest, one.easiest, key=len)) for one in in_play}
+        trials.play([base, *heats.values()], games)
+        rough = {path: abs(trial.against(base).difference) for path, trial in heats.items()}
+        finalists = sorted(in_play, key=lambda one: -rough[one.path])[:_FINALISTS]
+    finals = {one.path: (Trial(cell, one.hardest, games), Trial(cell, one.easiest, games)) for one in finalists}
+    trials.play([trial for pair in finals.values() for trial in pair], 4 * games)
+    rows = []
+    for unit in units:
+        figures: list[float | None] = [None] * 3
+        if unit.path in finals:
+            hard, easy = sorted(finals[unit.path], key=lambda trial: trial.wins)
+            pairs = easy.against(hard)
+            figures = [pairs.difference, *pairs.rate_interval()]
+        rows.append(
+            {
+                **{name: getattr(unit, name) for name in ("path", "name", "kind", "number")},
+                "values": len(unit.assumptions),
+                "met": unit in in_play,
+                **dict(zip(("swing", "low", "high"), figures, strict=True)),
+            }
+        )
+    return sorted(
+        rows, key=lambda row: (row["swing"] is None, -(row["swing"] or rough.get(row["path"], -1 + row["met"])))
+    )
+
+
+def screening_games(units: Sequence[Unit], games: int) -> int:
+    """At most how many games `screen` plays."""
+    return games * (len(units) + 8 * min(len(units), _FINALISTS))
+
+
+def factors_of(worlds: Worlds, ranked: Sequence[Unit]) -> list[Factor]:
+    """A factor for each value if they are few, else for each unit, else for the first units and for each kind."""
+    column = {one.path: index for index, one in enumerate(worlds.assumptions)}
+    columns = {unit.path: [column[one.path] for one in unit.assumptions] for unit in ranked}
+    if sum(map(len, columns.values())) <= MOST_FACTORS:
+        factors = [Factor(one.path, one.path, [column[one.path]]) for unit in ranked for one in unit.assumptions]
+    else:
+        alone = len(ranked) if len(ranked) <= MOST_FACTORS else MOST_FACTORS - 3
+        factors = [Factor(unit.name, unit.path, columns[unit.path]) for unit in ranked[:alone]]
+        kinds: dict[str, list[int]] = {}
+        for unit in ranked[alone:]:
+            kinds.setdefault(_KINDS.get(unit.kind, _OTHER_KIND), []).extend(columns[unit.path])
+        factors += [Factor(f"other {kind}", None, shared) for kind, shared in kinds.items()]
+    return factors + [Factor("how well the party plays", None, [len(column)])] * (len(worlds.agents) > 1)
+
+
+def crossed(halves: Sequence[Picks], factor: Factor) -> Picks:
+    """The first half of the worlds, with one factor's values taken from the second."""
+    picks = halves[0].copy()
+    picks[:, factor.columns] = halves[1][:, factor.columns]
+    return picks
+
+
+def index_rows(factors: Sequence[Factor], samples: Sequence[Sequence[Trial]], rng: np.random.Generator) -> list[Row]:
+    """Sobol indices with bootstrap intervals, from the trials of the first worlds, the second, and each crossing.
+
+    A crossing plays the game numbers of its first world. What luck is left between the two is measured, and taken out.
+    """
+    from scipy.stats import bootstrap
+
+    rates = np.array([[trial.rate for trial in sample] for sample in samples])
+    games = samples[0][0].games
+    luck = np.array([[b.against(a).variance for a, b in zip(samples[0], one, strict=True)] for one in samples[2:]])
+    statistic = partial(_indices, rates, luck / games, (rates * (1 - rates))[:2].mean(axis=0) / max(games - 1, 1))
+    worlds = np.arange(rates.shape[1])
+    options = {"vectorized": False, "method": "percentile", "n_resamples": _RESAMPLES, "random_state": rng}
+    low, high = bootstrap((worlds,), statistic, **options).confidence_interval
+    names = ("first", "first_low", "first_high", "total", "total_low", "total_high")
+    figures = np.clip([statistic(worlds), low, high], 0, 1).reshape(3, 2, -1).transpose(2, 1, 0).reshape(-1, 6)
+    rows = [
+        {"factor": one.name, "path": one.path, "values": len(one.columns), **dict(zip(names, own, strict=True))}
+        for one, own in zip(factors, figures.tolist(), strict=True)
+    ]
+    return sorted(rows, key=lambda row: -row["total"])
+
+
+def _indices(rates: NDArray[Any], gap_luck: NDArray[Any], own_luck: NDArray[Any], worlds: NDArray[Any]) -> NDArray[Any]:
+    """Every first-order index, then every total one. They are 0 if the win rate varies by no more than luck."""
+    from scipy.stats import sobol_indices
+
+    rates = rates[:, worlds]
+    variance = rates[:2].var()
+    real = variance - own_luck[worlds].mean()
+    if real <= 1e-12:
+        return np.zeros(2 * len(gap_luck))
+    crossings = np.concatenate([rates[2:], rates[:1]])  # one spare, since scipy cannot take a single factor
+    found = sobol_indices(func={"f_A": rates[:1], "f_B": rates[1:2], "f_AB": crossings[:, None]}, n=len(worlds))
+    total = found.total_order[:-1] * variance - gap_luck[:, worlds].mean(axis=1) / 2
+    return np.asarray(np.concatenate([found.first_order[:-1] * variance, total]) / real)
+
+
+def _met(cell: "Cell", seed: int, first: int, count: int) -> set[str]:
+    from sim7c.kernel.log import Event
+
+    logs = (cell.log(seed, game) for game in range(first, first + count))
+    cards = np.unique(np.concatenate([log[log[:, 0] == Event.CARD, 1] for log in logs]))
+    return {cell.names.designs[cell.names.cards[card]].id for card in cards}

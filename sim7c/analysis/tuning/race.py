@@ -1,0 +1,102 @@
+"""Racing candidates: all play a few games, and only those that might still win play more.
+
+A candidate's miss is how far its worst cell lies from the centre of its band, in units of the band's reach. So it meets
+the target if its miss is 1 or less.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim7c.analysis.tuning.problem import Edits, Problem
+from sim7c.runner.trials import Trial, Trials
+
+Rates = NDArray[np.float64]
+
+FIRST_HEAT = 256
+_SURE, _SURE_AT_LAST = 3.3, 2.0  # standard errors: the first must allow for many looks at many candidates
+_EFFORT = 12_000_000  # the actions that a close call may take in one cell
+_MOST_GAMES = 2_000_000
+_WIDTH = 2  # a heat plays at most this many times the games of a close call
+
+
+class Race:
+    """Every candidate tried so far. All play the same game numbers."""
+
+    def __init__(self, problem: Problem, trials: Trials) -> None:
+        self.problem, self.trials = problem, trials
+        self.tried: dict[Edits, list[Trial]] = {(): [Trial(cell, tallied=True) for cell in problem.cells]}
+        self.centres, self._reaches = np.array(problem.bands).T
+        self.play([()], 4 * FIRST_HEAT)
+        self.effort = sum(trial.effort for trial in self.tried[()])
+        affordable = _EFFORT * len(problem.cells) ** 0.5 / self.effort
+        self.ceiling = int(min(max(affordable, (2.5 / self._reaches.min()) ** 2, 4 * FIRST_HEAT), _MOST_GAMES))
+        """The most games that a candidate plays."""
+
+    def play(self, candidates: Iterable[Edits], games: int) -> None:
+        """Bring each candidate up to this many games in every cell."""
+        due = []
+        for edits in candidates:
+            if edits not in self.tried:
+                self.tried[edits] = [Trial(cell, self.problem.changes(edits)) for cell in self.problem.cells]
+            due += self.tried[edits]
+        self.trials.play(due, games)
+
+    def games(self, edits: Edits) -> int:
+        """How many it has played in each cell."""
+        return self.tried[edits][0].games
+
+    def rates(self, edits: Edits, games: int | None = None) -> Rates:
+        """Its win rates over its first games, kept just short of 0 and 1."""
+        wins = [trial.won[:games] for trial in self.tried[edits]]
+        return np.array([(np.count_nonzero(won) + 0.5) / (len(won) + 1) for won in wins])
+
+    def misses(self, rates: Rates) -> Rates:
+        """The miss of each row of rates."""
+        return np.asarray((np.abs(rates - self.centres) / self._reaches).max(axis=-1))
+
+    def miss(self, edits: Edits) -> float:
+        """The best estimate of its miss."""
+        return float(self.misses(self.rates(edits)))
+
+    def miss_between(self, edits: Edits, z: float) -> tuple[float, float]:
+        """The least and the most that its miss could be."""
+        low, high = np.array([trial.interval(z) for trial in self.tried[edits]]).T
+        return float(self.misses(np.clip(self.centres, low, high))), float(max(self.misses(low), self.misses(high)))
+
+    def meets(self, edits: Edits) -> bool:
+        """Whether it lies within every band, with room for its error."""
+        return self.miss_between(edits, _SURE_AT_LAST if self.games(edits) >= self.ceiling else _SURE)[1] <= 1
+
+    def winner(self, candidates: Iterable[Edits]) -> Edits | None:
+        """The smallest candidate that meets the target; among equals, the one nearest its centre."""
+        size = self.problem.size
+        alive, games = list(dict.fromkeys(candidates)), FIRST_HEAT
+        while True:
+            self.play(alive, games)
+            alive = sorted((one for one in alive if self.miss_between(one, _SURE)[0] <= 1), key=self.miss)
+            best = min(filter(self.meets, alive), key=size, default=None)
+            rivals = [one for one in alive if one != best and (best is None or self._may_beat(one, best))]
+            if not rivals or games >= self.ceiling:
+                return best
+            games = min(2 * games, self.ceiling)
+            alive = rivals[: _WIDTH * self.ceiling // games] + ([] if best is None else [best])
+
+    def _may_beat(self, rival: Edits, best: Edits) -> bool:
+        size = self.problem.size
+        if size(rival) != size(best):
+            return size(rival) < size(best)
+        undecided = self.miss_between(rival, _SURE)[0] < self.miss_between(best, _SURE)[1]
+        return undecided and self.games(rival) < self.ceiling // 8
+
+    def closest(self, candidates: Sequence[Edits]) -> Edits:
+        """The candidate with the least miss; or a smaller one, if the games cannot tell them apart."""
+        alive, games = list(candidates), 4 * FIRST_HEAT
+        for kept in (48, 12, 4):
+            self.play(alive, FIRST_HEAT)
+            alive = sorted(alive, key=lambda edits: (self.miss(edits), self.problem.size(edits)))[:kept]
+            self.play(alive, min(games, self.ceiling))
+            games *= 4
+        bar = self.miss_between(min(alive, key=self.miss), 1)[1]
+        return min((edits for edits in alive if self.miss(edits) <= bar), key=self.problem.size, default=alive[0])

@@ -1,0 +1,126 @@
+"""The search: every candidate from the smallest up where that is affordable, and led by a forecast where it is not."""
+
+import math
+from itertools import chain, groupby, islice
+from typing import NamedTuple
+
+from sim7c.analysis.tuning.forecast import Forecast
+from sim7c.analysis.tuning.problem import Edits, Knob
+from sim7c.analysis.tuning.race import FIRST_HEAT, Race
+
+_ALLOWANCE = 60_000_000  # actions, for trying every candidate
+_BUILDING, _BUILDING_A_CARD = 25_000, 250  # making one variant takes about as long as this many actions
+_FORECASTS, _ROUNDS = 3, 5
+_HOPELESS = 0.02  # this near to 0 or 1, single edits show no effect
+_ROUND = ((0.6, 6), (1.1, 4))  # for each bound on the forecast miss, how many of the smallest candidates to race
+_NEAREST, _NEAR = 4, 2.5
+
+
+class Found(NamedTuple):
+    """What a search came to."""
+
+    edits: Edits  # the closest, if nothing meets the target
+    safest: Edits  # of all that meet it, the one with the most room
+    exhaustive: bool  # every smaller candidate was raced; or, if nothing meets the target, every candidate
+
+
+def search(race: Race) -> Found:
+    """The smallest candidate that meets the target."""
+    problem = race.problem
+    building = sum(_BUILDING + _BUILDING_A_CARD * len(cell.scenario.content.cards) for cell in problem.cells)
+    affordable = int(_ALLOWANCE / (building + 4 * FIRST_HEAT * race.effort))
+    best = race.winner([()])
+    if best is None and math.prod(len(knob.values) for knob in problem.knobs) > affordable:
+        best = _guided(race)
+    counts = range(len(problem.knobs) + 1 if best is None else len(best) + 1)
+    rest = list(islice(chain.from_iterable(map(problem.candidates, counts)), 20 * affordable + 1))
+    listed = len(rest) <= 20 * affordable
+    rest = sorted((one for one in rest if best is None or problem.size(one) <= problem.size(best)), key=problem.size)
+    exhaustive = listed and len(rest) <= affordable
+    for _, equals in groupby(rest if exhaustive else (), problem.size):
+        if (winner := race.winner(equals)) is not None:
+            best = winner
+            break
+    if best is None:
+        closest = race.closest(list(race.tried))
+        while not exhaustive and (smaller := race.closest([closest, *problem.undone(closest)])) != closest:
+            closest = smaller
+        return Found(closest, closest, exhaustive)
+    return Found(best, min(filter(race.meets, race.tried), key=race.miss, default=best), exhaustive)
+
+
+def _guided(race: Race) -> Edits | None:
+    anchor, best = _foothold(race), None
+    for _ in range(_FORECASTS):
+        forecast, start = Forecast(race, anchor), anchor
+        raced: set[Edits] = set()
+        for _ in range(_ROUNDS):
+            entrants = _entrants(race, forecast.candidates(anchor), best, raced)
+            if not entrants:
+                break
+            raced.update(entrants)
+            winner = race.winner(entrants)
+            best = best if winner is None else winner
+            anchor = best if best is not None else min([anchor, *entrants], key=race.miss)
+            race.play([anchor], min(16 * FIRST_HEAT, race.ceiling))
+        if best is not None:
+            return _trimmed(race, best)
+        if race.miss(anchor) >= race.miss_between(start, 2)[0]:
+            break
+    return None
+
+
+def _foothold(race: Race) -> Edits:
+    """Where no game or every game is won, all knobs are first turned together until some effect shows."""
+    if any(_HOPELESS < rate < 1 - _HOPELESS for rate in race.rates(())):
+        return ()
+    knobs = list(enumerate(race.problem.knobs))
+    starts = [
+        race.problem.edited((), {i: _part_way(knob, harder, eighths, i % 8) for i, knob in knobs})
+        for harder in (True, False)
+        for eighths in range(9)
+    ]
+    race.play(starts, 2 * FIRST_HEAT)
+    lively = [one for one in starts if any(_HOPELESS < rate < 1 - _HOPELESS for rate in race.rates(one))]
+    return min(lively or starts, key=race.miss)
+
+
+def _part_way(knob: Knob, harder: bool, eighths: int, lead: int) -> int:
+    """Each knob has its own lead, so that knobs with few values do not all turn at the same point."""
+    here, end = knob.values.index(knob.now), knob.values.index(knob.end(harder=harder))
+    steps = (abs(end - here) * eighths + lead) // 8
+    return knob.values[here + steps if end > here else here - steps]
+
+
+def _entrants(race: Race, forecasts: list[tuple[Edits, float]], best: Edits | None, raced: set[Edits]) -> list[Edits]:
+    size = race.problem.size
+    open_ = [(edits, miss) for edits, miss in forecasts if edits not in raced]
+    if best is not None:
+        open_ = [(edits, miss) for edits, miss in open_ if miss <= _NEAR and size(edits) < size(best)]
+    open_.sort(key=lambda entry: entry[1])
+    entrants = [edits for edits, _ in open_[:_NEAREST]]
+    entrants += [edits for edits, _ in open_ if best is not None and len(edits) < len(best)][:_NEAREST]
+    for bound, count in _ROUND:
+        entrants += sorted((edits for edits, miss in open_ if miss <= bound), key=size)[:count]
+    return list(dict.fromkeys(entrants))
+
+
+def _trimmed(race: Race, best: Edits) -> Edits:
+    """Undo an edit, or else shorten one by a step, for as long as the target is still met."""
+    problem = race.problem
+    while True:
+        smaller = race.winner(problem.undone(best))
+        if smaller is None:
+            smaller = race.winner(_shortened(race, best))
+        if smaller is None:
+            return best
+        best = smaller
+
+
+def _shortened(race: Race, edits: Edits) -> list[Edits]:
+    shorter = []
+    for index, value in edits:
+        knob = race.problem.knobs[index]
+        nearer = knob.values[knob.values.index(value) + (1 if value < knob.now else -1)]
+        shorter.append(race.problem.edited(edits, {index: nearer}))
+    return shorter

@@ -1,0 +1,142 @@
+"""`sim7c.robust`: which conclusions hold whatever the assumed values really are, and which of those values matter."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from sim7c import limits
+from sim7c.analysis import conclusions, sensitivity
+from sim7c.analysis.conclusions import Option
+from sim7c.analysis.worlds import Worlds, override
+from sim7c.api.report import _told_apart as told_apart
+from sim7c.api.study import Outputs, StudyResult, checked_outputs, sitting, texts
+from sim7c.content.assumptions import Assumption
+from sim7c.content.scenario import Scenario, ScenarioLike, load
+from sim7c.content.standins import assumptions_in_play
+from sim7c.errors import InputError
+from sim7c.report.studies.robust import tell
+from sim7c.report.studies.telling import Telling
+from sim7c.runner import cells
+from sim7c.runner.cells import Choice
+from sim7c.runner.choices import Names, PlayerCounts, names, whole_number
+from sim7c.runner.stopping import Budget
+from sim7c.runner.trials import most_games, require_finishable, require_playable
+
+LADDER = ("novice", "steady", "expert")
+DEFAULT_GAMES = 500
+DEFAULT_WORLDS = 128
+_FEWEST_WORLDS = 16
+
+
+@dataclass(frozen=True, kw_only=True)
+class RobustResult(StudyResult):
+    """Its `tables` are `conclusions` (the `summary`), `rates`, `factors` and `cards`."""
+
+    worlds: int  # plausible games that were sampled
+    agents: list[str]
+    _assumed: int = field(repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {"worlds": self.worlds, "agents": self.agents, "assumed": self._assumed, **super().to_dict()}
+
+    def _telling(self) -> Telling:
+        return tell(self.to_dict())
+
+
+def robust(
+    scenarios: ScenarioLike | Sequence[ScenarioLike],
+    *,
+    change: str | Iterable[str] = (),
+    worlds: int = DEFAULT_WORLDS,
+    players: PlayerCounts = 1,
+    mode: Names = "normal,easy,prodigy,hardcore",
+    agent: Names | None = None,
+    games: int | None = None,
+    precision: float | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    overrides: Iterable[str] = (),
+    curses: str | Sequence[str] = (),
+    out: Outputs = None,
+    progress: bool = False,
+) -> RobustResult:
+    """Sample `worlds` plausible games, each with its own assumed values and an agent from the ladder, or from `agent`.
+
+    In each, the modes, player counts and scenarios are compared, and `change` with no change. Sobol indices are for the
+    first cell. A cell plays `games` games in each world (500 by default), or enough to know its rate to `precision`.
+    """
+    games = most_games(Budget.of(games, precision, default=DEFAULT_GAMES))
+    if whole_number("worlds", worlds, _FEWEST_WORLDS, limits.WORLDS) & (worlds - 1):
+        raise InputError(f"worlds: must be a power of two, such as 64, 128 or 256, not {worlds}")
+    given = [scenarios] if isinstance(scenarios, Scenario | str | os.PathLike) else list(scenarios)
+    if not given:
+        raise InputError("robust: no scenario is given")
+    overrides, changes = texts(overrides), texts(change)
+    loaded = told_apart([load(one, curses=curses, overrides=overrides) for one in given])
+    agents = [name for name in LADDER if name in loaded[0].content.agents] if agent is None else names("agent", agent)
+    usual = "steady" if "steady" in agents else agents[0]
+    chosen = [cell for cell in cells.grid(loaded, players=players, modes=mode, agents=agents) if cell.agent == usual]
+    unknowns = _unknowns(chosen, agents, changes)
+    units = sensitivity.units_of(chosen[0])
+    sides: list[list[str]] = [[], changes] if changes else [[]]
+    expected = games * worlds * len(chosen) * len(sides) + sensitivity.screening_games(units, games)
+    require_finishable("robust", expected + games * worlds * (sensitivity.MOST_FACTORS + 1) // 2)
+    outputs = checked_outputs(out, chosen)
+    with sitting(chosen, seed=seed, threads=threads, progress=progress) as sat:
+        trials, rng = sat.trials, np.random.default_rng(seed)
+        trials.expected = expected + games * worlds // 2 * (
+            min(len(unknowns.assumptions), sensitivity.MOST_FACTORS) + 1
+        )
+        halves = [unknowns.sample(worlds // 2, rng) for _ in range(2)]
+        sampled = list(enumerate(np.concatenate(halves)))
+        options = [
+            Option(cell, bool(then), [unknowns.trial(cell, picks, first=i * games, then=then) for i, picks in sampled])
+            for then in sides
+            for cell in chosen
+        ]
+        trials.play((option.trials[index] for index in range(worlds) for option in options), games)
+        ranked = sensitivity.screen(chosen[0], units, trials, games)
+        by_path = {unit.path: unit for unit in units}
+        factors = sensitivity.factors_of(unknowns, [by_path[row["path"]] for row in ranked])
+        crossings = [
+            [
+                unknowns.trial(chosen[0], picks, first=i * games)
+                for i, picks in enumerate(sensitivity.crossed(halves, one))
+            ]
+            for one in factors
+        ]
+        trials.play((trial for crossing in crossings for trial in crossing), games)
+    samples = [options[0].trials[: worlds // 2], options[0].trials[worlds // 2 :], *crossings]
+    rows = {
+        "conclusions": conclusions.rows(options),
+        "rates": conclusions.rate_rows(options),
+        "factors": sensitivity.index_rows(factors, samples, rng) if factors else [],
+        "cards": ranked,
+    }
+    facts = sat.facts(precision, [trial.summary() for option in options for trial in option.trials])
+    result = RobustResult(**facts, _rows=rows, worlds=worlds, agents=agents, _assumed=len(unknowns.assumptions))
+    for path in outputs:
+        result.save(path)
+    return result
+
+
+def _unknowns(chosen: Sequence[Choice], agents: Sequence[str], changes: Sequence[str]) -> Worlds:
+    """What is to be sampled, once it is sure that the ends of every range can be played."""
+    found: dict[str, Assumption] = {}
+    for scenario in {cell.scenario.name: cell.scenario for cell in chosen}.values():
+        own = [cell for cell in chosen if cell.scenario is scenario]
+        assumed = assumptions_in_play(scenario, [cell.mode for cell in own])
+        for end in (0, -1):
+            try:
+                require_playable(own, [override(one, one.plausible[end]) for one in assumed] + list(changes))
+            except InputError as error:
+                require_playable(own, changes)
+                raise InputError(f"a value that is marked as plausible cannot be played: {error}") from None
+        found |= {one.path: one for one in assumed if len(one.plausible) > 1}
+    if not found and len(agents) == 1:
+        raise InputError("robust: nothing is assumed and there is one agent, so there is nothing to sample")
+    return Worlds(list(found.values()), agents)

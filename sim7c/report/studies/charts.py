@@ -1,0 +1,114 @@
+"""Drawing a study's charts, and its page."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from sim7c.report import style
+from sim7c.report.figures import Panel, sheet
+from sim7c.report.page import Block, Gallery, Paragraph, Picture, Points, Section, Table
+from sim7c.report.studies.telling import Chart, Curves, Dots, Heat, Telling
+from sim7c.report.words import shortened
+
+_MOST_TICKS = 12
+_FOLDED_FROM = 25  # rows
+
+
+def panel(chart: Chart) -> Panel:
+    """The chart, ready to draw."""
+    if isinstance(chart, Dots):
+        longest = max(len(line) for dot in chart.dots for line in _label(dot.label).splitlines() or [""])
+        lines = max(_label(dot.label).count("\n") for dot in chart.dots)
+        height = 1.4 + (0.22 + 0.14 * lines) * len(chart.dots)
+        return Panel(chart.title, partial(_dots, chart), width=3.6 + 0.07 * longest, height=height)
+    if isinstance(chart, Curves):
+        return Panel(chart.title, partial(_curves, chart), width=5.6, height=3.8)
+    return Panel(chart.title, partial(_heat, chart), width=5.6, height=4.4)
+
+
+def sections(telling: Telling) -> list[Section]:
+    """The findings, and a section for each part."""
+    made = [Section("What the games show", [Points(telling.findings)])]
+    for part in telling.parts:
+        blocks: list[Block] = [Paragraph(part.about)]
+        if part.charts:
+            drawn = [Picture.of(sheet([panel(chart)], footnote=""), chart.title) for chart in part.charts]
+            blocks.append(Gallery(drawn))
+        table = Table(list(part.columns), part.cells(), part.left)
+        long = len(part.rows) >= _FOLDED_FROM
+        blocks.append(Section(f"All {len(part.rows):,} rows", [table], folded=True) if long else table)
+        made.append(Section(part.title, blocks))
+    return made
+
+
+def _label(text: str) -> str:
+    if len(text) <= 34:
+        return text
+    cut = max(text.rfind(sign, 0, 35) for sign in " .") + 1 or 34
+    return f"{text[:cut].rstrip()}\n{shortened(text[cut:], 36)}"
+
+
+def _dots(chart: Dots, axes: Axes) -> None:
+    dots = chart.dots
+    for place, dot in enumerate(dots):
+        color = style.GREY if dot.faint else style.BLUE
+        if dot.band:
+            axes.fill_betweenx([place - 0.5, place + 0.5], *dot.band, color=style.GREEN, alpha=0.18, linewidth=0)
+        axes.plot([dot.low, dot.high], [place, place], color=color)
+        axes.plot(dot.value, place, "o", color=color, markersize=5, markerfacecolor="white" if dot.faint else color)
+    axes.set_yticks(range(len(dots)), [_label(dot.label) for dot in dots], fontsize=9)
+    axes.set_ylim(len(dots) - 0.4, -0.6)
+    axes.tick_params(axis="y", length=0)
+    axes.grid(False, axis="y")
+    axes.set_xlabel(chart.axis)
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    if chart.unit == "percent":
+        style.as_percent(axes.xaxis)
+    else:
+        axes.axvline(0, color=style.INK, linewidth=0.8)
+    if chart.unit == "points":
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{round(100 * value, 6):+g}" if value else "0"))
+
+
+def _curves(chart: Curves, axes: Axes) -> None:
+    numeric = all(isinstance(tick, int) for tick in chart.ticks)
+    places = np.array(chart.ticks if numeric else range(len(chart.ticks)))
+    order = np.argsort(places)
+    for index, (name, dots) in enumerate(chart.lines.items()):
+        rate, low, high = np.array([dot[1:4] for dot in dots])[order].T
+        dashes = ("-", "--", ":")[index // len(style.COLORS) % 3]
+        (line,) = axes.plot(places[order], rate, dashes, marker="o" * (len(dots) <= 30), markersize=4, label=name)
+        axes.fill_between(places[order], low, high, color=line.get_color(), alpha=0.18, linewidth=0)
+    if numeric:
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    else:
+        axes.set_xticks(places, [shortened(str(tick), 16) for tick in chart.ticks])
+    if numeric and chart.present is not None and places.min() <= chart.present <= places.max():
+        axes.axvline(chart.present, color=style.GREY, linewidth=1, linestyle=":", label="as it is")
+    axes.set(xlabel=shortened(chart.axis, 64), ylabel="win rate", ylim=(-0.02, 1.02))
+    style.as_percent(axes.yaxis)
+    if axes.get_legend_handles_labels()[0]:
+        axes.legend(ncols=1 + len(chart.lines) // 7)
+
+
+def _heat(chart: Heat, axes: Axes) -> None:
+    rates = np.array(chart.rates)
+    image = axes.imshow(rates, cmap="Blues", vmin=0, vmax=1, origin="lower", aspect="auto", interpolation="nearest")
+    for axis, name, ticks in zip((axes.xaxis, axes.yaxis), chart.axes, chart.ticks, strict=True):
+        shown = _thinned(ticks)
+        axis.set_ticks(shown, [shortened(str(ticks[place]), 12) for place in shown])
+        axis.set_label_text(shortened(name, 52))
+    axes.grid(False)
+    if max(rates.shape) <= _MOST_TICKS:
+        for (y, x), rate in np.ndenumerate(rates):
+            color = "white" if rate > 0.55 else style.INK
+            axes.text(x, y, f"{rate:.0%}", ha="center", va="center", fontsize=8, color=color)
+    else:
+        style.as_percent(axes.figure.colorbar(image, ax=axes, label="win rate").ax.yaxis)
+
+
+def _thinned(ticks: Sequence[object]) -> range:
+    return range(0, len(ticks), -(-len(ticks) // _MOST_TICKS))

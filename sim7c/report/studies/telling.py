@@ -1,0 +1,125 @@
+"""A study's result as plain data, from which both the terminal's text and the page are made."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from operator import itemgetter
+from typing import Any, Literal, NamedTuple
+
+from sim7c.report.words import counted, digits_for, percent, percent_range
+
+Row = dict[str, Any]
+Columns = Mapping[str, Callable[[Row], object]]
+
+
+class Dot(NamedTuple):
+    """A figure and its interval."""
+
+    label: str
+    value: float
+    low: float
+    high: float
+    faint: bool = False
+    band: tuple[float, float] | None = None  # shaded behind it
+
+
+@dataclass(frozen=True)
+class Dots:
+    """A chart of intervals, one under another."""
+
+    title: str
+    axis: str
+    dots: Sequence[Dot]
+    unit: Literal["points", "percent", "plain"] = "points"
+
+
+@dataclass(frozen=True)
+class Curves:
+    """Win rates over one value. Each line has a `Dot` for each tick."""
+
+    title: str
+    axis: str
+    ticks: Sequence[int | str]
+    lines: Mapping[str, Sequence[Dot]]
+    present: int | None
+
+
+@dataclass(frozen=True)
+class Heat:
+    """Win rates over two values, as `rates[y][x]`."""
+
+    title: str
+    axes: Sequence[str]
+    ticks: Sequence[Sequence[int | str]]
+    rates: Sequence[Sequence[float]]
+
+
+Chart = Dots | Curves | Heat
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    """A table with its charts. The first `left` columns are words. A terminal shows the first `brief` rows."""
+
+    title: str
+    about: str
+    columns: Columns
+    rows: Sequence[Row]
+    left: int = 1
+    brief: int | None = None
+    charts: Sequence[Chart] = ()
+
+    def cells(self, most: int | None = None) -> list[list[object]]:
+        """The table's text."""
+        return [[text(row) for text in self.columns.values()] for row in self.rows[:most]]
+
+
+@dataclass(frozen=True)
+class Telling:
+    """Findings, each a lead and the rest, and then the evidence."""
+
+    title: str
+    findings: Sequence[tuple[str, str]]
+    parts: Sequence[Part]
+
+    @property
+    def charts(self) -> list[Chart]:
+        """Every chart."""
+        return [chart for part in self.parts for chart in part.charts]
+
+
+def points(difference: float | None, digits: int = 1) -> str:
+    """A difference of rates in percentage points: `+3.2`."""
+    return signed(None if difference is None else 100 * difference, digits)
+
+
+def signed(value: float | None, digits: int = 1) -> str:
+    """`+3.2`, `-0.4` or `0`; nothing for None."""
+    return "" if value is None else f"{value:+.{digits}f}" if value else "0"
+
+
+def points_range(low: float | None, high: float | None) -> str:
+    """`+1.2 to +3.4`."""
+    if low is None or high is None:
+        return ""
+    digits = digits_for(low, high)
+    return f"{points(low, digits)} to {points(high, digits)}"
+
+
+def cell_columns(rows: Sequence[Row]) -> Columns:
+    """The columns that name a row's cell. The agent is left out if it is always the same."""
+    names = ["players", "mode", "agent"][: 3 if len({row.get("agent") for row in rows}) > 1 else 2]
+    return {name: itemgetter(name) for name in names}
+
+
+def cell_name(row: Row, among: Sequence[Row]) -> str:
+    """`2 players, easy`: as much as tells the row's cell from the others, which may be nothing."""
+    names = [name for name in ("players", "mode", "agent") if len({other.get(name) for other in among}) > 1]
+    return ", ".join(counted(row[name], "player") if name == "players" else row[name] for name in names)
+
+
+RATE_COLUMNS: Columns = {
+    "win rate": lambda row: percent(row["win_rate"]),
+    "95% interval": lambda row: percent_range(row["low"], row["high"]),
+    "games": lambda row: f"{row['games']:,}",
+    "stalled": lambda row: f"{row['stalled']:,}",
+}

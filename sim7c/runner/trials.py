@@ -1,0 +1,211 @@
+"""Many variants of a cell, played on the same game numbers and each for as long as it is of interest."""
+
+import math
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim7c import limits
+from sim7c.content.scenario import Scenario
+from sim7c.errors import InputError
+from sim7c.runner.cells import Choice, grid
+from sim7c.runner.counts import STALLED, WON, outcome_of
+from sim7c.runner.intervals import Interval, Z, wilson
+from sim7c.runner.pairs import Pairs
+from sim7c.runner.pool import Played, Pool, Span
+from sim7c.runner.progress import Progress
+from sim7c.runner.stopping import Budget
+
+if TYPE_CHECKING:
+    from sim7c.engine.games import Cell
+
+T = TypeVar("T")
+Sums = dict[str, NDArray[np.int64]]
+
+GRAIN = 128
+"""The fewest games in a block: enough to keep the threads busy while the next variant is built."""
+_CELLS_KEPT = 32  # each holds some megabytes
+_SET_UP = 4  # dealing a game takes about as long as this many actions
+
+
+@dataclass(eq=False)
+class Trial:
+    """A cell with some values changed, and its games so far, which are numbered from `first`."""
+
+    choice: Choice
+    changes: tuple[str, ...] = ()
+    first: int = 0
+    tallied: bool = False  # keep the engine's sums by action and by card
+    won: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(0, bool))
+    actions: int = 0
+    stalled: int = 0
+    tally: Sums = field(default_factory=dict)
+
+    @property
+    def games(self) -> int:
+        """How many were played."""
+        return len(self.won)
+
+    @property
+    def wins(self) -> int:
+        """How many of them were won."""
+        return int(np.count_nonzero(self.won))
+
+    @property
+    def rate(self) -> float:
+        """The win rate."""
+        return self.wins / self.games
+
+    @property
+    def effort(self) -> float:
+        """The work of one game, in actions. Budgets are set in these, since the clock would spoil repeatability."""
+        return self.actions / self.games + _SET_UP
+
+    def interval(self, z: float = Z) -> Interval:
+        """Of the win rate."""
+        return wilson(self.wins, self.games, z=z)
+
+    def against(self, base: "Trial") -> Pairs:
+        """Its wins beside those of another trial, over the games that both have played."""
+        games = min(self.games, base.games)
+        return Pairs.of(base.won[:games], self.won[:games])
+
+    def summary(self) -> dict[str, Any]:
+        """Its row in a table of win rates."""
+        counts = {"games": self.games, "wins": self.wins, "stalled": self.stalled, "win_rate": self.rate}
+        return {
+            **cell_key(self.choice),
+            **counts,
+            **self.interval()._asdict(),
+            "mean_actions": self.actions / self.games,
+        }
+
+
+def cell_key(choice: Choice) -> dict[str, Any]:
+    """The columns that tell cells apart."""
+    return {"curse": choice.scenario.name, "players": choice.players, "mode": choice.mode, "agent": choice.agent}
+
+
+def most_games(budget: Budget) -> int:
+    """The games that a budget comes to for a win rate of one half, which takes the most."""
+    return budget.games if budget.precision is None else min(budget.games, math.ceil((Z / 2 / budget.precision) ** 2))
+
+
+def require_finishable(command: str, games: int) -> None:
+    """Refuse a study that would play for days."""
+    if games > limits.STUDY_GAMES:
+        raise InputError(
+            f"{command}: too large to finish: about {games:,} games in all are more than the limit of "
+            f"{limits.STUDY_GAMES:,} (ask for fewer games, cells or values, or for less precision)"
+        )
+
+
+def require_playable(chosen: Sequence[Choice], changes: Iterable[str]) -> None:
+    """Refuse changes that would leave any of these cells of one scenario unfit to play."""
+    variant = chosen[0].scenario.changed(changes)
+    for cell in chosen:
+        grid([variant], players=cell.players, modes=cell.mode, agents=cell.agent)
+
+
+class Trials:
+    """Plays trials on one pool and one seed, and counts every game for the progress bar."""
+
+    def __init__(self, pool: Pool, seed: int, progress: Progress) -> None:
+        self.seed = seed
+        self.played = 0
+        self.expected = 0
+        self._pool, self._progress = pool, progress
+        self._cells: OrderedDict[Trial, Cell] = OrderedDict()
+        self._latest: tuple[Scenario, tuple[str, ...], Scenario] | None = None
+
+    def cell(self, trial: Trial) -> "Cell":
+        """The trial, ready to play."""
+        from sim7c.engine.games import Cell
+
+        if trial not in self._cells:
+            scenario, players, mode, agent = trial.choice
+            if not self._latest or self._latest[0] is not scenario or self._latest[1] != trial.changes:
+                self._latest = scenario, trial.changes, scenario.changed(trial.changes)
+            cell = self._cells[trial] = Cell(self._latest[2], players, mode, agent)
+            _ = cell.plan  # made once here, and not by each thread that is given a block
+            if len(self._cells) > _CELLS_KEPT:
+                self._cells.popitem(last=False)
+        self._cells.move_to_end(trial)
+        return self._cells[trial]
+
+    def blocks(self, spans: Iterable[Span[T]], *, variants: int = 1) -> Iterator[Played[T]]:
+        """Play any work, in which each game number is played by this many variants."""
+        for block in self._pool.play(spans):
+            self.played += block.count * variants
+            self._progress(self.played, max(self.expected, self.played))
+            yield block
+
+    def play(self, trials: Iterable[Trial], games: int) -> None:
+        """Bring each trial up to this many games."""
+        self._extend(dict.fromkeys(trials, games))
+
+    def play_to(self, trials: Sequence[Trial], budget: Budget) -> None:
+        """Play each trial until the budget is met by its win rate."""
+        self._until(dict.fromkeys(trials), budget, lambda trial: trial.interval())
+
+    def play_against(self, bases: dict[Trial, Trial], budget: Budget) -> None:
+        """Play each trial until the budget is met by its difference from its base, which keeps pace."""
+        self._until(dict(bases), budget, lambda trial: trial.against(bases[trial]).rate_interval())
+
+    def _until(self, bases: dict[Trial, Trial | None], budget: Budget, interval: Callable[[Trial], Interval]) -> None:
+        trials = list(bases)
+        step = _CELLS_KEPT // 2 if budget.precision else max(len(trials), 1)  # each is built once for all its looks
+        for start in range(0, len(trials), step):
+            while True:
+                totals: dict[Trial, int] = {}
+                for trial in trials[start : start + step]:
+                    total = budget.next_total(trial.games, interval(trial).half_width)
+                    for one in filter(None, (bases[trial], trial)):
+                        totals[one] = max(total, totals.get(one, 0))
+                if not self._extend(totals):
+                    break
+
+    def _extend(self, totals: dict[Trial, int]) -> bool:
+        due = [(trial, trial.games, total) for trial, total in totals.items() if total > trial.games]
+        spans = (
+            Span(partial(_scored, self.cell(trial), self.seed, trial.tallied), trial.first + had, total - had, GRAIN)
+            for trial, had, total in due
+        )
+        for block in self.blocks(spans):
+            (trial, had, total), score = due[block.span], block.result
+            start = block.first - trial.first
+            if start == had:
+                trial.won = np.pad(trial.won, (0, total - had))
+            trial.won[start : start + block.count] = score.won
+            trial.actions += score.actions
+            trial.stalled += score.stalled
+            trial.tally = {name: sums + trial.tally.get(name, 0) for name, sums in score.tally.items()}
+        return bool(due)
+
+
+def wins_of(rows: NDArray[Any]) -> NDArray[np.bool_]:
+    """Whether each game was won."""
+    return np.asarray(outcome_of(rows) < WON.stop)
+
+
+class _Score(NamedTuple):
+    won: NDArray[np.bool_]
+    actions: int
+    stalled: int
+    tally: Sums
+
+
+def _scored(cell: "Cell", seed: int, tallied: bool, first: int, count: int) -> _Score:
+    rows, counts = cell.play(seed, first, count)
+    parts = (counts.actions, counts.designs) if tallied else ()
+    return _Score(
+        wins_of(rows),
+        int(rows["actions"].sum(dtype=np.int64)),
+        int(np.count_nonzero(outcome_of(rows) >= STALLED.start)),
+        {name: sums[name] for sums in parts for name in sums.dtype.names or ()},
+    )

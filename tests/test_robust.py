@@ -1,0 +1,83 @@
+"""robust, against Sobol indices and shares worked out from exact win rates."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+
+from sim7c import InputError, robust
+from tests.ledges import PATHS, rate, small
+
+MEALS, PENALTIES = range(5), range(3)
+MARKS = f"""
+[cards.unread]
+number = "099"
+kind = "permanent"
+actions.search = {{ cost = 2 }}
+
+[assumed]
+"{PATHS["meal"]}" = {{ range = [0, 4] }}
+"{PATHS["penalty"]}" = {{ range = [0, 2] }}
+"cards.unread.actions.search.cost" = {{ spread = 2 }}
+"""
+
+
+@pytest.fixture(scope="module")
+def ledge(tmp_path_factory):
+    return small(tmp_path_factory.mktemp("ledge"), MARKS)
+
+
+def test_indices_rank_the_planted_assumptions_and_agree_with_exact_values(ledge):
+    result = robust(ledge, mode="normal", agent="steady", worlds=512, games=200)
+    rates = np.array([[rate(meal=meal, penalty=penalty) for penalty in PENALTIES] for meal in MEALS])
+    meal, penalty = (rates.mean(axis=axis).var() / rates.var() for axis in (1, 0))
+    exact = {
+        PATHS["meal"]: (meal, 1 - penalty),
+        PATHS["penalty"]: (penalty, 1 - meal),
+        "cards.unread.actions.search.cost": (0, 0),
+    }
+    rows = result.to_dict()["factors"]
+    assert [row["path"] for row in rows] == list(exact)
+    for row, (first, total) in zip(rows, exact.values(), strict=True):
+        assert row["first_low"] <= first <= row["first_high"]
+        assert row["total_low"] <= total <= row["total_high"] < row["total_low"] + 0.35
+    shore, unread = result.to_dict()["cards"]
+    assert shore["swing"] == pytest.approx(rate(meal=4, penalty=0) - rate(meal=0, penalty=2), abs=0.05)
+    assert (unread["swing"], unread["met"]) == (0, False)
+
+
+def test_a_conclusion_holds_in_the_share_of_games_that_enumeration_gives(ledge):
+    result = robust(ledge, mode="normal,easy", agent="steady", change=f"{PATHS['meal']}=1", worlds=64, games=300)
+    rows = {(row["about"], row["mode"]): row for row in result.to_dict()["conclusions"]}
+    assert (rows["mode", None]["conclusion"], rows["mode", None]["verdict"]) == ("normal is harder than easy", "holds")
+    gaps = [rate(meal=meal, penalty=pain) - rate(meal=1, penalty=pain) for meal, pain in product(MEALS, PENALTIES)]
+    change = rows["change", "normal"]
+    assert (change["harder"], change["verdict"]) == ("changed", "depends")
+    assert change["share"] == pytest.approx(np.mean(np.array(gaps) > 0), abs=0.06)
+    assert change["overturned"] == pytest.approx(np.mean(np.array(gaps) < 0), abs=0.07)
+
+
+def test_the_agent_is_sampled_too(tmp_path):
+    path = small(tmp_path, MARKS)
+    choices = ["cards.shore.actions.climb.locked=false", "cards.shore.actions.climb.cost=0", f"{PATHS['meal']}=4"]
+    result = robust(path, mode="normal", agent="steady,random", overrides=choices, worlds=32, games=200)
+    assert result.tables["factors"]["factor"][0] == "how well the party plays"
+
+
+def test_among_many_cards_the_one_that_matters_is_named_first(tmp_path):
+    signs = "".join(
+        f'[cards.sign{n}]\nnumber = "{200 + n}"\nkind = "quest"\nactions.search = {{ cost = 9, need = 9 }}\n'
+        for n in range(35)
+    )
+    marks = MARKS + '"cards.sign*.actions.search.cost" = { spread = 1 }\n'
+    setup = f"curses.ledge.setup={[f'take {200 + n}' for n in range(35)]}"
+    path = small(tmp_path, signs + marks)
+    result = robust(path, mode="normal", agent="steady", overrides=[setup], worlds=16, games=100)
+    assert result.tables["cards"]["path"][0] == result.tables["factors"]["path"][0] == "cards.shore"
+    assert result.tables["factors"]["values"].sum() == 38
+    assert result.findings[-1] == "Enter these first: shore (010)."
+
+
+def test_there_must_be_something_to_sample(tmp_path):
+    with pytest.raises(InputError, match="nothing is assumed"):
+        robust(small(tmp_path), mode="normal", agent="steady")
