@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from sim7c import InputError, robust
+from tests.command import sim7c
 from tests.ledges import PATHS, rate, small
 
 MEALS, PENALTIES = range(5), range(3)
@@ -81,3 +82,10 @@ def test_among_many_cards_the_one_that_matters_is_named_first(tmp_path):
 def test_there_must_be_something_to_sample(tmp_path):
     with pytest.raises(InputError, match="nothing is assumed"):
         robust(small(tmp_path), mode="normal", agent="steady")
+
+
+def test_a_report_can_include_it(ledge, tmp_path):
+    page = tmp_path / "report.html"
+    options = ["--players", 1, "--mode", "normal,easy", "--games", 100, "--out", page, "--json"]
+    (conclusion,) = sim7c("report", ledge, "--robust", *options).json["robustness"]["conclusions"]
+    assert f"{conclusion['conclusion']} in {conclusion['share']:.0%} of plausible games" in page.read_text("utf-8")

@@ -9,10 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sim7c.api.robust import DEFAULT_GAMES as GAMES_IN_A_WORLD
+from sim7c.api.robust import RobustResult
+from sim7c.api.robust import robust as sample_worlds
 from sim7c.api.run import RunResult, play
+from sim7c.api.study import load_all
 from sim7c.content.position import PositionLike
-from sim7c.content.scenario import Scenario, ScenarioLike, load
-from sim7c.errors import InputError
+from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.files import require_output, require_writable
 from sim7c.runner import cells
 from sim7c.runner.choices import Names, PlayerCounts
@@ -26,6 +29,7 @@ if TYPE_CHECKING:
 
 DEFAULT_SCENARIO = "voracious-goddess"
 DEFAULT_GAMES = 2000
+_WORLDS = 64
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +37,7 @@ class ReportResult(RunResult):
     """A run, with the page that was written about it."""
 
     page: Path
+    robustness: RobustResult | None = field(default=None, repr=False)
     _scenarios: tuple[Scenario, ...] = field(repr=False)
 
     def figures(self) -> "dict[str, Figure]":
@@ -70,7 +75,8 @@ class ReportResult(RunResult):
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        return {**super().to_dict(), "page": str(self.page)}
+        robustness = {"robustness": self.robustness.to_dict()} if self.robustness else {}
+        return {**super().to_dict(), "page": str(self.page), **robustness}
 
     def _chapters(self) -> "list[Chapter]":
         from sim7c.report.overview import Chapter
@@ -89,6 +95,7 @@ def write_report(
     *,
     out: str | os.PathLike[str] = "report.html",
     export: str | os.PathLike[str] | None = None,
+    robust: bool = False,
     players: PlayerCounts | None = None,
     mode: Names | None = None,
     agent: Names = "steady",
@@ -103,41 +110,36 @@ def write_report(
 ) -> ReportResult:
     """Play as `run` does (2,000 games a cell by default), and write the page. Several scenarios are ranked.
 
-    `export` names a folder for the figures as PNG and SVG and the tables as CSV. The default is 1-4 players in normal,
-    easy, prodigy and hardcore; from a `position` it is that of `run`.
+    `export` names a folder for the figures as PNG and SVG and the tables as CSV. `robust` adds which conclusions
+    survive the assumed values. The default is 1-4 players in normal, easy, prodigy and hardcore; from a `position` it
+    is that of `run`.
     """
     budget = Budget.of(games, precision, default=DEFAULT_GAMES)
-    given = [scenarios] if isinstance(scenarios, Scenario | str | os.PathLike) else list(scenarios)
-    changes = [overrides] if isinstance(overrides, str) else list(overrides)
-    loaded = _told_apart(
-        [load(one, curses=curses, overrides=changes, position=position) for one in given or [DEFAULT_SCENARIO]]
-    )
+    loaded = load_all(scenarios or DEFAULT_SCENARIO, curses=curses, overrides=overrides, position=position)
     if not any(scenario.position for scenario in loaded):
         players, mode = "1-4" if players is None else players, "normal,easy,prodigy,hardcore" if mode is None else mode
     chosen = cells.grid(loaded, players=players, modes=mode, agents=agent)
     require_output(out, ".html", ".htm")
     if export is not None:
         require_writable(Path(export, "summary.csv"))
+    robustness = None
+    if robust:
+        sizes: dict[str, Any] = {"worlds": _WORLDS, "games": min(budget.games, GAMES_IN_A_WORLD), "threads": threads}
+        robustness = sample_worlds(loaded, players=players, mode=mode, seed=seed, progress=progress, **sizes)
     run = play(chosen, budget, seed=seed, threads=threads, progress=progress)
     played = {one.name: getattr(run, one.name) for one in fields(run)}
-    result = ReportResult(**played, page=Path(out), _scenarios=tuple(loaded))
+    result = ReportResult(**played, page=Path(out), robustness=robustness, _scenarios=tuple(loaded))
 
     from sim7c.report import overview
+    from sim7c.report.studies import charts
 
-    overview.page(result._chapters(), stand_ins=run.stand_ins, seed=run.seed, rules_version=run.rules_version).save(out)
+    page = overview.page(result._chapters(), stand_ins=run.stand_ins, seed=run.seed, rules_version=run.rules_version)
+    if robustness:
+        page = charts.with_study(page, robustness._telling(), title="What survives the assumptions")
+    page.save(out)
     if export is not None:
         result.export(export)
     return result
-
-
-def _told_apart(scenarios: list[Scenario]) -> list[Scenario]:
-    """Two files that play the same curse, such as a curse and an overlay on it, go by their files' names."""
-    names = [scenario.name for scenario in scenarios]
-    apart = [one.known_as(one.provenance.label) if names.count(one.name) > 1 else one for one in scenarios]
-    for index, scenario in enumerate(apart):
-        if scenario.name in (earlier.name for earlier in apart[:index]):
-            raise InputError(f"{scenario.provenance.label}: it is given twice")
-    return apart
 
 
 def _replay_command(scenario: Scenario, seed: int, cell: CellResult, game: int) -> str:

@@ -1,6 +1,5 @@
 """`sim7c.robust`: which conclusions hold whatever the assumed values really are, and which of those values matter."""
 
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,10 +10,9 @@ from sim7c import limits
 from sim7c.analysis import conclusions, sensitivity
 from sim7c.analysis.conclusions import Option
 from sim7c.analysis.worlds import Worlds, override
-from sim7c.api.report import _told_apart as told_apart
-from sim7c.api.study import Outputs, StudyResult, checked_outputs, sitting, texts
+from sim7c.api.study import Outputs, StudyResult, checked_outputs, load_all, sitting, texts
 from sim7c.content.assumptions import Assumption
-from sim7c.content.scenario import Scenario, ScenarioLike, load
+from sim7c.content.scenario import ScenarioLike
 from sim7c.content.standins import assumptions_in_play
 from sim7c.errors import InputError
 from sim7c.report.studies.robust import tell
@@ -52,8 +50,8 @@ def robust(
     *,
     change: str | Iterable[str] = (),
     worlds: int = DEFAULT_WORLDS,
-    players: PlayerCounts = 1,
-    mode: Names = "normal,easy,prodigy,hardcore",
+    players: PlayerCounts | None = None,
+    mode: Names | None = None,
     agent: Names | None = None,
     games: int | None = None,
     precision: float | None = None,
@@ -72,11 +70,11 @@ def robust(
     games = most_games(Budget.of(games, precision, default=DEFAULT_GAMES))
     if whole_number("worlds", worlds, _FEWEST_WORLDS, limits.WORLDS) & (worlds - 1):
         raise InputError(f"worlds: must be a power of two, such as 64, 128 or 256, not {worlds}")
-    given = [scenarios] if isinstance(scenarios, Scenario | str | os.PathLike) else list(scenarios)
-    if not given:
+    loaded, changes = load_all(scenarios, curses=curses, overrides=overrides), texts(change)
+    if not loaded:
         raise InputError("robust: no scenario is given")
-    overrides, changes = texts(overrides), texts(change)
-    loaded = told_apart([load(one, curses=curses, overrides=overrides) for one in given])
+    if mode is None and not any(scenario.position for scenario in loaded):
+        mode = "normal,easy,prodigy,hardcore"
     agents = [name for name in LADDER if name in loaded[0].content.agents] if agent is None else names("agent", agent)
     usual = "steady" if "steady" in agents else agents[0]
     chosen = [cell for cell in cells.grid(loaded, players=players, modes=mode, agents=agents) if cell.agent == usual]

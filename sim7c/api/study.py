@@ -11,7 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim7c.content.overlay import require_apart
+from sim7c.content.position import PositionLike
+from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.standins import StandIns, stand_ins
+from sim7c.errors import InputError
 from sim7c.files import require_output
 from sim7c.report.studies.telling import Row, Telling
 from sim7c.report.words import counted
@@ -155,6 +158,25 @@ def sitting(chosen: Sequence[Choice], *, seed: int, threads: int | None, progres
         cells.build(())  # loads the engine, and says so if it must be compiled
         with progress_bar(progress) as bar:
             yield Sitting(chosen, Trials(pool, seed, bar))
+
+
+def load_all(
+    given: ScenarioLike | Sequence[ScenarioLike],
+    *,
+    curses: str | Sequence[str],
+    overrides: Iterable[str],
+    position: PositionLike | None = None,
+) -> list[Scenario]:
+    """Two files that play the same curse, such as a curse and an overlay on it, go by their files' names."""
+    changes = texts(overrides)
+    sources = [given] if isinstance(given, Scenario | str | os.PathLike) else given
+    scenarios = [load(one, curses=curses, overrides=changes, position=position) for one in sources]
+    names = [scenario.name for scenario in scenarios]
+    apart = [one.known_as(one.provenance.label) if names.count(one.name) > 1 else one for one in scenarios]
+    for index, scenario in enumerate(apart):
+        if scenario.name in (earlier.name for earlier in apart[:index]):
+            raise InputError(f"{scenario.provenance.label}: it is given twice")
+    return apart
 
 
 def texts(given: str | Iterable[str]) -> list[str]:

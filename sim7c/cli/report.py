@@ -32,6 +32,7 @@ def command(
     export: Annotated[
         Path | None, Option(metavar="FOLDER", help="Also save the figures as PNG and SVG, and the tables as CSV.")
     ] = None,
+    robust: Annotated[bool, Option("--robust", help="Add which conclusions survive the assumed values.")] = False,
     json: options.Json = False,
 ) -> None:
     """Play games and write one self-contained HTML page.
@@ -42,6 +43,7 @@ def command(
         scenarios or (),
         out=out,
         export=export,
+        robust=robust,
         players=players,
         mode=modes,
         agent=agents,

@@ -1,6 +1,7 @@
 """Drawing a study's charts, and its page."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -9,7 +10,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from sim7c.report import style
 from sim7c.report.figures import Panel, sheet
-from sim7c.report.page import Block, Gallery, Paragraph, Picture, Points, Section, Table
+from sim7c.report.page import Block, Gallery, Page, Paragraph, Picture, Points, Section, Table
 from sim7c.report.studies.telling import Chart, Curves, Dots, Heat, Telling
 from sim7c.report.words import shortened
 
@@ -42,6 +43,13 @@ def sections(telling: Telling) -> list[Section]:
         blocks.append(Section(f"All {len(part.rows):,} rows", [table], folded=True) if long else table)
         made.append(Section(part.title, blocks))
     return made
+
+
+def with_study(page: Page, telling: Telling, *, title: str) -> Page:
+    """The page with a study in it, just before its last section."""
+    findings, *parts = sections(telling)
+    study = Section(title, [*findings.blocks, *(replace(part, folded=True) for part in parts)])
+    return replace(page, sections=[*page.sections[:-1], study, *page.sections[-1:]])
 
 
 def _label(text: str) -> str:
