@@ -105,7 +105,8 @@ class Decks:
 
     def deaths(self, count: int) -> Values:
         """The chance that a draw of `count` takes a Curse card from the pile."""
-        return self._deaths[min(count, self.total)]
+        chances: Values = self._deaths[min(count, self.total)]
+        return chances
 
     def discarding(self, count: int, after: Values) -> Values:
         """What is expected of `after` once `count` cards are gone. A death counts as 0."""
