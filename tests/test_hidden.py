@@ -42,9 +42,9 @@ def differences(monkeypatch, cell, games, policy):
     """How many choices were compared, and how many of them differed."""
     chance, same = random.Random(0), []
 
-    def choose_twice(game, mind):
-        elsewhere = policy(in_another_world(game, chance), twin(mind))
-        choice = policy(game, mind)
+    def choose_twice(game, mind, *step):
+        elsewhere = policy(in_another_world(game, chance), twin(mind), *step)
+        choice = policy(game, mind, *step)
         same.append(choice == elsewhere)
         return choice
 
@@ -77,9 +77,9 @@ def test_no_choice_depends_on_what_is_hidden(monkeypatch, curse, players, mode, 
 def test_an_agent_that_peeks_is_caught(monkeypatch, peek):
     honest = loop.choose
 
-    def peeking(game, mind):
+    def peeking(game, mind, *step):
         mind.rolls += game.deck.count and peek(game) % 1000
-        return honest(game, mind)
+        return honest(game, mind, *step)
 
     cell = Cell(load("voracious-goddess"), 2, "traitor", "random", interpreted=True)
     assert differences(monkeypatch, cell, 1, peeking)[1] > 0

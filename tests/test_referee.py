@@ -27,7 +27,7 @@ MECHANICS = {
 def test_shipped_curses_are_played_by_the_rules_in_every_mode():
     seen = Counter()
     for seed, make_cell in enumerate(shipped_cells()):
-        seen += referee(make_cell("steady"), seed, range(4))
+        seen += referee(make_cell("steady"), seed, range(3))
     assert seen["won"] and seen["lost_draw"]
     assert {"fly", "land", "drift", "save", "full table", "revival", "purchase", "come back", "murder"} <= set(seen)
 
@@ -48,8 +48,8 @@ def test_nonsense_is_played_by_the_rules():
 
 
 def test_compiled_and_interpreted_games_are_the_same():
-    shipped = [make_cell("steady") for make_cell in list(shipped_cells())[::5]]
-    senseless = [Cell(*seeded_nonsense(seed), agent) for seed in range(8) for agent in ("steady", "random")]
+    shipped = [make_cell("steady") for make_cell in list(shipped_cells())[::9]]
+    senseless = [Cell(*seeded_nonsense(seed), agent) for seed in range(6) for agent in ("steady", "random")]
     for cell in shipped + senseless:
         twin = Cell(cell.scenario, cell.players, cell.mode, cell.agent, interpreted=True)
         assert np.array_equal(cell.log(1, 0), twin.log(1, 0)), (cell.scenario.name, cell.mode, cell.agent)

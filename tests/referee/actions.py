@@ -145,7 +145,7 @@ class Attempt:
 
     def _sources(self):
         table, active = self.table, self.scene.active
-        around = board.cards_at(table, active.site) + table.cards("satchel") + [table.weather] * bool(table.weather)
+        around = board.surroundings(table, active.site) + table.cards("satchel")
         held = [(seat, piece) for seat in self.scene.party for piece in seat.hand]
         return [pair for pair in held + [(active, piece) for piece in around] if not pair[1].design.printed.durability]
 

@@ -23,6 +23,11 @@ def cards_at(table, site):
     return [piece for piece in (table.laid.get(site), *table.attached[site]) if piece]
 
 
+def surroundings(table, site):
+    """The cards of the board whose lasting effects apply on this terrain."""
+    return cards_at(table, site) + [table.weather] * bool(table.weather)
+
+
 def has_fire(table, site):
     return any(seat.fire == site for seat in table.seats)
 

@@ -81,17 +81,13 @@ def destination(table, piece, fate):
     return "deck" if fate == "return" else "pile"
 
 
-def companion_of(piece):
-    """V3."""
-    number = piece.design.printed.companion
-    if number and piece.zone == "hand":
-        return next((other for other in piece.seat.hand if other.design.number == number and other is not piece), None)
-    return None
-
-
 def put_away(table, pieces, fate):
-    moves = {piece: destination(table, piece, fate) for piece in pieces}
-    table.move_all(moves | {companion: "stock" for piece in pieces if (companion := companion_of(piece))})
+    """V3: a card that leaves a hand takes one companion with it."""
+    for piece in pieces:
+        if (number := piece.design.printed.companion) and piece.zone == "hand":
+            companions = [other for other in piece.seat.hand if other.design.number == number and other is not piece]
+            table.require(not companions or table.move_any("hand", "stock") in companions, "its companion must go")
+    table.move_all({piece: destination(table, piece, fate) for piece in pieces})
 
 
 def chosen_from(table, pieces):

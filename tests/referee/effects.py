@@ -313,7 +313,8 @@ def dismiss(table, piece):
 
 def _suffer(table, piece, seat):
     """C7. Says whether the State reaches the hand."""
-    traits = {(one.uid, phrase): effect for one in table.held([seat]) for phrase, effect in one.design.effects}
+    sources = table.held([seat]) + board.surroundings(table, seat.site)
+    traits = {(one.uid, phrase): effect for one in sources for phrase, effect in one.design.effects}
 
     def read_trait():
         event = table.log.read("use", player=seat.player)

@@ -3,19 +3,19 @@
 from collections import Counter
 
 from sim7c.content.setup import combined_mode
-from sim7c.engine.benches import new_game
 from sim7c.engine.events import Narrator
 from sim7c.kernel import choices
 from sim7c.kernel.choices import Move
 from sim7c.kernel.game import advance, start, take_choice
 from sim7c.kernel.legal import Choices, list_choices
-from sim7c.kernel.state import Step
+from sim7c.kernel.state import Game, Log, Step, Tally
 from sim7c.tables.build import build
 from sim7c.tables.records import blank
 from tests.rules.cards import does
 from tests.scenarios import scenario
 
 _DECLINED = ("use", "boost", "mastery", "keep")
+_TALLY = blank(Tally)  # large, and never read
 
 
 class Table:
@@ -37,7 +37,8 @@ class Table:
             **more,
         )
         self._built = build(self.scenario, players, combined_mode(self.scenario.content, mode))
-        self._names, self._game, self._choices = self._built.names, new_game(self._built.tables), blank(Choices)
+        self._names, self._choices = self._built.names, blank(Choices)
+        self._game = blank(Game, tables=self._built.tables, tally=_TALLY, log=blank(Log))
         self.restart(game)
 
     def restart(self, game):
