@@ -5,8 +5,10 @@ import json
 import pytest
 
 from sim7c import check, run
+from sim7c.content.scenario import load
 from sim7c.content.sources import shipped_curses
 from tests.command import CASES, LEDGE, ledge_with, sim7c
+from tests.rules.table import Table
 
 PEAK = """
 [curses.peak]
@@ -54,6 +56,41 @@ def ground(*effects):
         f"{MEAT}[cards.shore]\nevents = ['050']\nactions.observe = {{}}\n[cards.ground]\nkind = 'permanent'\n"
         f"number = '050'\nhunting_ground = true\nactions.hunt = {{ cost = 2, success = {json.dumps(effects)} }}\n"
     )
+
+
+def dunes(*effects, idle=0, explore=1, card="", dune="", rules="saving = true"):
+    """Two terrains behind fog, whose one Exploration card has these effects. The cheapest action costs `idle`."""
+    return f"""
+[rules]
+{rules}
+[areas.sands]
+explore = {{ cost = {explore} }}
+[cards.shore]
+area = 'sands'
+arrows = {{ north = '012', east = '013' }}
+actions.move = {{ cost = {idle} }}
+[cards.mesa]
+kind = 'terrain'
+number = '013'
+arrows = {{ west = '010' }}
+actions.move = {{ cost = {idle} }}
+[cards.dune]
+kind = 'terrain'
+number = '012'
+arrows = {{ south = '010' }}
+actions.move = {{ cost = {idle} }}
+{dune}
+[cards.find]
+kind = 'temporary'
+area = 'sands'
+on_reveal = {json.dumps(effects)}
+{card}
+"""
+
+
+THORNS = "[cards.thorns]\nkind = 'temporary'\narea = 'sands'\ncopies = 3\non_reveal = ['discard 1']\n"
+FOURTH = "[cards.shore.actions.swim]\ncost = 1\nsuccess = ['go 014']\n[cards.reef]\nkind = 'terrain'\nnumber = '014'\n"
+OFTEN = "saving = true\nsave_interval = 6"
 
 
 @pytest.mark.parametrize("scenario", [*sorted(CASES.glob("*.toml")), *shipped_curses()], ids=str)
@@ -167,6 +204,13 @@ def test_a_chain_that_ends_passes(tmp_path, found, more):
         (ground("take 001"), "cards.ground.actions.hunt"),
         (ground("take 001", "discard this"), "cards.ground.actions.hunt"),
         (ground("take 001", "banish this") + "[rules]\nbanish_grounds = false", "cards.ground.actions.hunt"),
+        (dunes("recover 2"), "areas.sands.explore"),
+        (dunes("take 001") + MEAT, "areas.sands.explore"),
+        (dunes(card="actions.rest = { cost = 1, success = ['recover 3'] }"), "areas.sands.explore"),
+        (dunes("recover 6") + THORNS + "banish = true", "areas.sands.explore"),
+        (dunes("recover 4", idle=1, rules=OFTEN), "areas.sands.explore"),  # two fogs gain 6, and four moves cost 4
+        (dunes("recover 2", idle=1, rules="table_size = 3") + FOURTH, "areas.sands.explore"),
+        (dunes(dune="on_reveal = ['recover 2']"), "cards.dune.on_reveal"),
     ],
 )
 def test_a_loop_that_gains_cards_is_a_warning(tmp_path, more, path):
@@ -183,10 +227,30 @@ def test_a_loop_that_gains_cards_is_a_warning(tmp_path, more, path):
         "[cards.shore.actions.rest]\nrequires = ['naps < 3']\nsuccess = ['count naps', 'recover 9']",
         ground("take 001", "banish this") + "[rules]\nsaving = true",
         ground("take 001", "discard this"),
+        dunes("recover 2", explore=2),
+        dunes("recover 2", rules="saving = false"),
+        dunes("recover 9", card="banish = true"),
+        dunes("recover 6") + THORNS,
+        dunes("recover 3", idle=1, rules=OFTEN),
+        dunes("recover 2", idle=1, rules="table_size = 3"),
+        dunes(dune="on_reveal = ['recover 1']"),
     ],
 )
 def test_a_gain_that_runs_out_passes(found, more):
     assert found(more) == []
+
+
+@pytest.mark.parametrize(("effect", "each_evening"), [("recover 4", 2), ("recover 3", 0)])
+def test_the_warning_about_exploring_is_true_in_play(tmp_path, effect, each_evening):
+    deck = "[deck.common]\n'*' = 50\n[curses.ledge]\nsetup = ['discard 30']"
+    path = ledge_with(tmp_path, dunes(effect, idle=1, rules=OFTEN) + deck)
+    game = Table(scenario=load(path))
+    before = game.count("deck")
+    for _ in range(5):
+        game.explore("012", action="sands.explore").explore("013", action="sands.explore")
+        game.walk("012", "010", "013", "010").choose("save")
+    assert game.count("deck") - before == 5 * each_evening
+    assert bool(check(path).findings) == bool(each_evening)
 
 
 def test_the_command_exits_2_with_the_place_of_an_error(tmp_path):

@@ -15,6 +15,8 @@ from tests.referee.game import referee
 from tests.referee.nonsense import RECIPES, nonsense, seeded_nonsense
 from tests.referee.record import Foul
 from tests.referee.shipped import shipped_cells
+from tests.rules.cards import card, does, terrain
+from tests.scenarios import scenario
 
 pytestmark = pytest.mark.skipif(interpreted(), reason="too many games for the interpreter")
 MECHANICS = {
@@ -45,6 +47,19 @@ def test_nonsense_is_played_by_the_rules():
     play()
     endings = {outcome.name.lower() for outcome in Outcome} - {"playing"}
     assert {*FORMS.values(), "if", "else", "everyone", *MECHANICS, *endings} - set(seen) == set()
+
+
+@pytest.mark.xfail(strict=True, reason="`standing_place` picks a side that has no arrow to the obstacle")
+@pytest.mark.parametrize("laid", [["012"], ["012", "011"]])
+def test_an_obstacle_is_met_only_from_a_terrain_with_an_arrow_to_it(laid):
+    cards = {
+        "shore": terrain("010", east="012"),
+        "dune": terrain("012", west="010", north="011"),
+        "gulf": card("obstacle", "011", arrows={"west": "010", "south": "012"}, actions={"climb": does("lift gulf")}),
+    }
+    curse = {"start": "010", "route": ["gulf.climb"], "setup": [f"take {number}" for number in laid]}
+    one_way = scenario(cards=cards, curses={"gulf": curse}, deck={"common": {"*": 20}})
+    assert referee(Cell(one_way, 1, "normal", "steady", interpreted=True), 0, [0])["won"] == 1
 
 
 def test_compiled_and_interpreted_games_are_the_same():

@@ -1,6 +1,6 @@
 """B and V."""
 
-from tests.rules.cards import HOPELESS, card, does, strip, terrain
+from tests.rules.cards import HOPELESS, card, does, skill, strip, terrain
 
 
 def test_b1_the_terrain_is_laid_once_the_exploration_card_is_gone(table):
@@ -176,3 +176,15 @@ def test_v3_the_goat_comes_and_goes_with_its_card(table):
     assert game.walk("011", player=2).hand(2) == ["goat", "tether"]
     assert "goat.milk" in game.actions(2) - game.actions(1)
     assert (game.act("tether.free", player=2).hand(2), game.cards("stock")) == ([], ["goat"])
+
+
+def test_v3_the_hand_limit_that_a_companion_raised_falls_when_it_goes(table):
+    cards = {
+        "tether": card("bonus", "200", companion="999", actions={"free": does("discard this")}),
+        "goat": card("companion", "999", "+1 skill hand"),
+        "knot": skill(),
+        "song": skill(),
+    }
+    game = table(cards=cards, setup=["take 200"], rules={"skill_hand": 1}).choose(1).get("knot").get("song")
+    assert game.hand() == ["goat", "knot", "song", "tether"]
+    assert (game.act("tether.free").decision, game.options) == ("limit", {"knot", "song"})

@@ -1,23 +1,35 @@
-"""Loops of resting, hunting or saving that return more cards than they cost, so that a patient party cannot lose.
+"""Loops of resting, hunting, exploring or saving that return more cards than they cost: a patient party cannot lose.
 
-The sums are rough, and leave items out. An action is taken to draw its cost, or a card for each success needed if that
-is more and it is not locked. A card taken is worth the mean of its number, food being eaten at its best.
+The sums are rough, and leave out items and moves. An action is taken to draw its cost, or a card for each success
+needed if that is more and it is not locked. A card taken is worth the mean of its number or of its Exploration deck,
+food being eaten at its best.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from statistics import fmean
+from typing import NamedTuple
 
 from sim7c import limits
 from sim7c.content import survey
 from sim7c.content.checks.numbers import by_number
 from sim7c.content.effects import GAUGES, Condition, Effect, parse_condition, parse_effects, walk
+from sim7c.content.paths import Keys
 from sim7c.content.references import Fault
-from sim7c.content.schema import Card, Content
+from sim7c.content.schema import Card, Content, Rules
 
 _DEEPEST = 12  # cards that take cards, followed this far
 _LEAVING = ("discard this", "return this")
 _BANISHING = ("banish this", "gild", "replace")
 _RUNNING_OUT = ("spend", "give up", "return", "banish", "wear", "lift", "doom", "eliminate", "murder", "craft")
+
+
+class _Windfall(NamedTuple):
+    """A gain that can be had again whenever the board is laid anew."""
+
+    keys: Keys
+    gain: float
+    actions: int = 1  # that it takes, each of which gains so much
 
 
 def loops(content: Content, usable: Collection[str]) -> Iterator[Fault]:
@@ -29,24 +41,60 @@ def loops(content: Content, usable: Collection[str]) -> Iterator[Fault]:
         if (placed.keys[0] == "characters" or (placed.card and placed.keys[1] in usable)) and _can_recur(placed)
     ]
     idling: list[float] = []
-    after_saves: list[tuple[survey.PlacedAction, float]] = []
+    windfalls: list[_Windfall] = []
     for placed in offered:
         for effects in (placed.success, placed.failure) if placed.action.need else (placed.success,):
             fate = _fate(placed.card, effects, banish_grounds=content.rules.banish_grounds)
             gain = worth.of_effects(effects) - _drawn(placed)
+            if fate == "stays":
+                idling.append(-gain)
             if fate == "stays" and gain > 0:
                 yield placed.keys, f"it can be repeated without end, and gains about {_cards(gain)} each time"
                 break
-            if fate == "stays":
-                idling.append(-gain)
-            elif fate == "returns" and gain > 0:
-                after_saves.append((placed, gain))
-    if content.rules.saving and idling:
-        waiting = min(idling) * (content.rules.save_interval - 1)
-        for placed, gain in after_saves:
-            if gain > waiting:
-                cause = f"every save brings it back, and it gains about {_cards(gain)} each time"
-                yield placed.keys, f"{cause}, while waiting for the next save can cost as little as {_cards(waiting)}"
+            if fate == "returns" and gain > 0:
+                windfalls.append(_Windfall(placed.keys, gain))
+                break
+    cards = {name: card for name, card in content.cards.items() if name in usable}
+    windfalls += [one for one in _from_exploring(content, cards, worth) if one.gain > 0]
+    terrains = len({card.key for card in cards.values() if card.kind == "terrain"})
+    if cause := _renewal(content.rules, windfalls, idling, terrains):
+        for one in windfalls:
+            yield one.keys, f"it gains about {_cards(one.gain)} each time, and {cause}"
+
+
+def _from_exploring(content: Content, cards: Mapping[str, Card], worth: "_Worth") -> Iterator[_Windfall]:
+    """What each area's fog gives, and the cards that are laid behind it or with their terrain."""
+    terrains = [card for card in cards.values() if card.kind == "terrain"]
+    fogs: dict[str | None, set[str]] = defaultdict(set)
+    for terrain in terrains:
+        fogs[terrain.area].update(terrain.arrows.values())
+    lifting: dict[str, float] = {}  # by the number behind the fog: what lifting it gains, from the best side
+    for name, area in content.areas.items():
+        explore = survey.placed(("areas", name, "explore"), area.explore)
+        if fogs[name] and _can_recur(explore):
+            gain = worth.of_effects(explore.success) + worth.of_exploration(name) - _drawn(explore)
+            lifting |= {number: max(gain, lifting.get(number, gain)) for number in fogs[name]}
+            homes = {terrain.key for terrain in terrains if terrain.area == name}
+            yield _Windfall(explore.keys, gain, len(fogs[name]) - (homes <= fogs[name]))  # a save leaves one laid
+    events = {number for terrain in terrains for number in terrain.events}
+    for name, card in cards.items():
+        laid = card.key in events or (card.key in lifting and card.kind in ("terrain", "obstacle"))
+        if laid and not _is_banished(card):
+            gain = worth.of_effects(parse_effects(card.on_reveal)) + min(lifting.get(card.key, 0), 0)
+            yield _Windfall(("cards", name, "on_reveal"), gain)
+
+
+def _renewal(rules: Rules, windfalls: Sequence[_Windfall], idling: Sequence[float], terrains: int) -> str:
+    """What brings the windfalls back for less than they gain together, if anything does."""
+    if 0 < rules.table_size < terrains:
+        return "a full table brings it back"
+    idle_actions = rules.save_interval - sum(one.actions for one in windfalls)
+    if not rules.saving or (idle_actions > 0 and not idling):
+        return ""
+    waiting = max(min(idling), 0) * idle_actions if idle_actions > 0 else 0
+    if waiting >= sum(one.gain * one.actions for one in windfalls):
+        return ""
+    return f"every save brings it back, while waiting for the next save can cost as little as {_cards(waiting)}"
 
 
 def _cards(amount: float) -> str:
@@ -64,6 +112,11 @@ def _runs_out(condition: Condition) -> bool:
     if condition.test == "compare" and condition.name not in GAUGES:
         return (condition.high <= limits.AMOUNT) != condition.negated
     return False
+
+
+def _is_banished(card: Card) -> bool:
+    """Whether it is met only once."""
+    return card.banish or any(effect.verb in _BANISHING for effect in parse_effects(card.on_reveal))
 
 
 def _can_recur(placed: survey.PlacedAction) -> bool:
@@ -89,7 +142,8 @@ class _Worth:
     """Cards gained, less cards spent."""
 
     def __init__(self, content: Content) -> None:
-        self._numbered = by_number(survey.cards_in_box(content))
+        self._cards = survey.cards_in_box(content)
+        self._numbered = by_number(self._cards)
         self._known: dict[str, float] = {}
 
     def of_effects(self, effects: Sequence[Effect], depth: int = 0) -> float:
@@ -110,6 +164,13 @@ class _Worth:
                 total += self.of_effects(effect.body, depth)
         return total
 
+    def of_exploration(self, area: str) -> float:
+        """The mean of the Exploration deck, once the cards that banish themselves are gone."""
+        deck = {name: card for name, card in self._cards.items() if card.area == area and not card.key}
+        deck = {name: card for name, card in deck.items() if not _is_banished(card)}
+        values = [self._of_card(name, card, 0) for name, card in deck.items()]
+        return fmean(values, [card.copies for card in deck.values()]) if deck else 0
+
     def _of_number(self, number: str, depth: int) -> float:
         if number not in self._known and number in self._numbered and depth < _DEEPEST:
             self._known[number] = 0  # while it is worked out, in case it takes itself
@@ -120,8 +181,7 @@ class _Worth:
 
     def _of_card(self, name: str, card: Card, depth: int) -> float:
         """What comes again each time that the card is taken: nothing, if it is banished or lasts."""
-        on_reveal = parse_effects(card.on_reveal)
-        if card.banish or card.kind == "terrain" or any(effect.verb in _BANISHING for effect in on_reveal):
+        if card.kind == "terrain" or _is_banished(card):
             return 0
         uses = []
         for key, action in card.actions.items():
@@ -132,4 +192,5 @@ class _Worth:
                 uses.append(self.of_effects(placed.success, depth) - _drawn(placed))
         if not any(action.mandatory for action in card.actions.values()):
             uses.append(0)
-        return self.of_effects(on_reveal, depth) + max(uses, default=0) * max(card.durability, 1) - card.discards
+        on_reveal = self.of_effects(parse_effects(card.on_reveal), depth)
+        return on_reveal + max(uses, default=0) * max(card.durability, 1) - card.discards
