@@ -36,7 +36,7 @@ class _Writer:
 
     def document(self, scenario: Scenario, mode: str) -> dict[str, Any]:
         game, names = self.game, self.names
-        earlier = scenario.position.actions if scenario.position else 0
+        earlier = game.tables.earlier_actions
         goals = {goal for route in self.built.routes for goal in route}
         cast = [hero.character for hero in game.heroes[: game.seats]]
         waiting = game.tables.seated[game.seats :]

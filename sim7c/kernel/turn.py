@@ -107,7 +107,7 @@ def decline(game: Game) -> None:
 def _next_chooser(game: Game) -> int:
     """The seats take turns to speak first."""
     seats = game.present
-    for _ in range(game.actions % count_bits(seats)):
+    for _ in range((game.tables.earlier_actions + game.actions) % count_bits(seats)):
         seats &= seats - 1
     return lowest_bit(seats)
 

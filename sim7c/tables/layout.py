@@ -416,5 +416,6 @@ class Tables(Constant):
     ops: Annotated[list[Op], OP_SLOTS]
     conditions: Annotated[list[Condition], 1 + limits.EFFECTS]
     banners: Annotated[list[Banner], BANNER_SLOTS]
+    earlier_actions: I32 = 0  # those taken before the position
     placement_count: I16 = 0  # if there are any, a game starts from a position
     placements: Annotated[list[Placement], PLACEMENT_SLOTS] = field(default_factory=list)

@@ -22,5 +22,6 @@ def place(scenario: Scenario, tables: Tables, names: Names) -> None:
     if len(draft.placements) > PLACEMENT_SLOTS:
         raise draft.fault((), f"it places more than {PLACEMENT_SLOTS:,} things")
     tables.placements, tables.placement_count = draft.placements, len(draft.placements)
+    tables.earlier_actions = scenario.position.actions
     for appointment in tables.appointments:  # a game from a position counts its actions from there
         appointment.after = max(0, appointment.after - scenario.position.actions)
