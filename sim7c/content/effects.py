@@ -141,6 +141,11 @@ def parse_effect(phrase: str, depth: int = 0) -> tuple[Effect, ...]:
 
 def parse_effects(phrases: Iterable[str]) -> tuple[Effect, ...]:
     """Read a list of phrases, which run in order."""
+    return _parsed(tuple(phrases))
+
+
+@lru_cache(maxsize=4096)
+def _parsed(phrases: tuple[str, ...]) -> tuple[Effect, ...]:
     return _checked(tuple(effect for phrase in phrases for effect in parse_effect(phrase)))
 
 

@@ -2,14 +2,27 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from sim7c.content import paths
 from sim7c.content.paths import Keys
+from sim7c.content.schema import Content
 from sim7c.errors import InputError, unknown
 
 _CHANGE = re.compile(r"""((?:"[^"]*"|'[^']*'|[^="'])+?)\s*([+-]?=)(.*)""", re.DOTALL)
 _LONGEST = 10_000
+
+
+def tree_for(content: Content, changes: Iterable[str]) -> dict[str, Any]:
+    """The tree to make these changes in. Cards that none of them can name stay models, which need no checking again."""
+    outline, named = {"cards": dict.fromkeys(content.cards)}, set()
+    for match in filter(None, (_CHANGE.fullmatch(change[:_LONGEST]) for change in changes)):
+        with suppress(InputError):  # `apply` says what is wrong with it
+            named.update(paths.find(outline, match[1], depth=2))
+    cards = {name: card.model_dump() if ("cards", name) in named else card for name, card in content.cards.items()}
+    return content.model_dump(exclude={"cards"}) | {"cards": cards}
 
 
 def apply(tree: dict[str, Any], change: str) -> list[Keys]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import Any
 
 from sim7c.content.faces import parse_face
@@ -16,8 +17,10 @@ _AMOUNT = re.compile(
     r"(?:\b(?:recover|discard|restore|reveal|lose|learn|mastery) +|[+-](?=[0-9]+ +[a-z]))([0-9]+)", re.IGNORECASE
 )
 _PHRASE_LISTS = ("success", "failure", "on_reveal", "setup", "effects")
+_REMEMBERED = 8192  # a study asks for the same paths in every variant
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def dotted(keys: Keys) -> str:
     """The path that names this value and no other."""
     return ".".join(
@@ -25,9 +28,9 @@ def dotted(keys: Keys) -> str:
     )
 
 
-def find(tree: Any, pattern: str) -> list[Keys]:
-    """Every value that the path or glob names. A quoted segment, and a face, is never a glob."""
-    return list(_descend(tree, _segments(pattern), ()))
+def find(tree: Any, pattern: str, *, depth: int | None = None) -> list[Keys]:
+    """Every value that the path or glob names, or its first `depth` segments. A quoted one, or a face, is no glob."""
+    return list(_descend(tree, _segments(pattern)[:depth], ()))
 
 
 def nearest(tree: Any, pattern: str) -> tuple[str, list[str]]:
@@ -81,6 +84,7 @@ def _holds_faces(keys: Keys) -> bool:
     return (len(keys) == 2 and keys[0] == "deck") or (len(keys) == 3 and keys[0] == "modes" and keys[2] == "deck")
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def _segments(pattern: str) -> list[tuple[str, bool]]:
     segments: list[tuple[str, bool]] = []
     position, more = 0, True

@@ -81,7 +81,7 @@ class Scenario:
         changes = [changes] if isinstance(changes, str) else list(changes)
         if not changes:
             return self
-        tree = self.content.model_dump()
+        tree = overrides.tree_for(self.content, changes)
         made = tuple((change, tuple(overrides.apply(tree, change))) for change in changes)
         provenance = replace(self.provenance, changes=self.provenance.changes + made)
         curses = _chosen(self.curses, tree.get("curses"), provenance)
