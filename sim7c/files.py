@@ -3,8 +3,10 @@
 import codecs
 import os
 import secrets
+import shutil
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sim7c import limits
@@ -53,6 +55,11 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a scratch file that takes the place of `path` only if the block ends well."""
     with _scratch_beside(Path(path)) as (scratch, target):
         yield scratch
+        with scratch.open("r+b") as file:
+            os.fsync(file.fileno())  # some disks say only now that they are full
+        if target.exists():
+            with suppress(OSError):
+                shutil.copymode(target, scratch)
         os.replace(scratch, target)
 
 
@@ -75,14 +82,28 @@ def require_output(path: str | os.PathLike[str], *endings: str) -> None:
     require_writable(path)
 
 
+def remove_leftovers(path: str | os.PathLike[str]) -> None:
+    """Remove the scratch files that killed processes left while writing `path`."""
+    target = Path(os.path.realpath(path))
+    with suppress(OSError):
+        for scratch in target.parent.glob(f"{_scratch_prefix(target)}*"):
+            scratch.unlink()
+
+
+def _scratch_prefix(target: Path) -> str:
+    return f".sim7c-{zlib.crc32(os.fsencode(target.name)):08x}-"
+
+
 @contextmanager
 def _scratch_beside(path: Path) -> Iterator[tuple[Path, Path]]:
     try:
         target = Path(os.path.realpath(path))
         if target.exists() and not target.is_file():
             raise InputError(f"{path}: cannot write it: it is {'a folder' if target.is_dir() else 'not a file'}")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise InputError(f"{path}: cannot write it: it is read-only")
         target.parent.mkdir(parents=True, exist_ok=True)
-        scratch = target.with_name(f".sim7c-{secrets.token_hex(6)}{target.suffix}")
+        scratch = target.with_name(f"{_scratch_prefix(target)}{secrets.token_hex(6)}{target.suffix}")
         scratch.touch(exist_ok=False)
         try:
             yield scratch, target

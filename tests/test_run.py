@@ -235,7 +235,7 @@ def test_ctrl_c_stops_the_run_and_leaves_no_file(tmp_path, monkeypatch, goddess,
         finally:
             process.kill()
         assert "Traceback" not in process.stderr.read()
-    assert list(out.iterdir()) == []
+    assert {path.suffix for path in out.iterdir()} <= {".checkpoint"}
 
 
 def has_data(path):

@@ -44,8 +44,8 @@ def play(comparisons: Sequence[Comparison], trials: Trials, budget: Budget) -> N
         while (total := budget.next_total(played, half_width)) > played:
             each = max(total, budget.expected_total(played, half_width))
             trials.expected = trials.played + 2 * (each * (len(comparisons) - place) - played)
-            for block in trials.blocks([Span(work, played, total - played, GRAIN)], variants=2):
-                comparison.sums = {name: sums + block.result[name] for name, sums in comparison.sums.items()}
+            for block in trials.blocks([Span(work, played, total - played, GRAIN, join=_joined)], variants=2):
+                comparison.sums = _joined(comparison.sums, block.result)
             played, half_width = total, comparison.interval().half_width
 
 
@@ -94,3 +94,7 @@ def _alike(before: "Cell", after: "Cell") -> bool:
 def _paired(before: "Cell", after: "Cell", seed: int, first: int, count: int) -> dict[str, Pairs]:
     old, new = before.play(seed, first, count).rows, after.play(seed, first, count).rows
     return {"wins": Pairs.of(wins_of(old), wins_of(new)), **{name: Pairs.of(old[name], new[name]) for name in MEANS}}
+
+
+def _joined(earlier: dict[str, Pairs], later: dict[str, Pairs]) -> dict[str, Pairs]:
+    return {name: sums + later[name] for name, sums in earlier.items()}

@@ -6,13 +6,14 @@ from fnmatch import fnmatchcase
 
 from sim7c.analysis import grounds
 from sim7c.analysis.worth import KINDS, Appraisal, Budgets
-from sim7c.api.study import Outputs, StudyResult, checked_outputs, sitting, texts
+from sim7c.api.study import Outputs, StudyResult, checked_outputs, save_all, sitting, texts
 from sim7c.content import survey
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.errors import InputError, unknown
 from sim7c.report.studies.cards import tell
 from sim7c.report.studies.telling import Row, Telling
 from sim7c.runner import cells
+from sim7c.runner.checkpoints import Checkpoint
 from sim7c.runner.choices import Names, PlayerCounts
 from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import cell_key, most_games, require_finishable
@@ -40,6 +41,8 @@ def cards(
     precision: float | None = None,
     seed: int = 0,
     threads: int | None = None,
+    cluster: str | None = None,
+    resume: bool = False,
     overrides: Iterable[str] = (),
     curses: str | Sequence[str] = (),
     out: Outputs = None,
@@ -59,7 +62,17 @@ def cards(
     require_finishable("cards", expected)
     outputs = checked_outputs(out, chosen)
     rows: dict[str, list[Row]] = {"cards": [], "actions": [], "grounds": [], "cells": []}
-    with sitting(chosen, seed=seed, threads=threads, progress=progress) as sat:
+    kept = Checkpoint(
+        "cards",
+        chosen,
+        out=min(outputs, default=None),
+        resume=resume,
+        seed=seed,
+        games=games,
+        precision=precision,
+        only=sorted(picked or ()),
+    )
+    with sitting(chosen, seed=seed, threads=threads, cluster=cluster, checkpoint=kept, progress=progress) as sat:
         trials = sat.trials
         trials.expected = expected
         for cell, appraisal in zip(chosen, appraisals, strict=True):
@@ -73,8 +86,7 @@ def cards(
             for name, own in found.items():
                 rows[name] += [cell_key(cell) | row for row in own]
     result = CardsResult(**sat.facts(each[0].precision, rows["cards"] + rows["actions"]), _rows=rows)
-    for path in outputs:
-        result.save(path)
+    save_all(result, outputs, kept)
     return result
 
 

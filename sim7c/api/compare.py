@@ -1,11 +1,11 @@
 """`sim7c.compare`: two versions of a game on the same seeds."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from sim7c.analysis import differences
 from sim7c.analysis.differences import Comparison
-from sim7c.api.study import Outputs, StudyResult, checked_outputs, sitting, texts
+from sim7c.api.study import Outputs, StudyResult, checked_outputs, save_all, sitting, texts
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.errors import InputError
 from sim7c.report.studies.compare import tell, verdict
@@ -13,6 +13,7 @@ from sim7c.report.studies.telling import Telling
 from sim7c.report.words import counted
 from sim7c.runner import cells
 from sim7c.runner.cells import Choice
+from sim7c.runner.checkpoints import Checkpoint
 from sim7c.runner.choices import Names, PlayerCounts
 from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import most_games, require_finishable
@@ -41,6 +42,8 @@ def compare(
     precision: float | None = None,
     seed: int = 0,
     threads: int | None = None,
+    cluster: str | None = None,
+    resume: bool = False,
     overrides: Iterable[str] = (),
     curses: str | Sequence[str] = (),
     out: Outputs = None,
@@ -65,13 +68,15 @@ def compare(
     require_finishable("compare", 2 * len(comparisons) * most_games(budget))
     played = [one.before for one in comparisons] + [one.after for one in comparisons]
     outputs = checked_outputs(out, played)
-    with sitting(played, seed=seed, threads=threads, progress=progress) as sat:
+    kept = Checkpoint(
+        "compare", played, out=min(outputs, default=None), resume=resume, seed=seed, **asdict(budget), each=each
+    )
+    with sitting(played, seed=seed, threads=threads, cluster=cluster, checkpoint=kept, progress=progress) as sat:
         differences.play(comparisons, sat.trials, budget)
     rows = differences.rows(comparisons)
     rows = [row | {"verdict": verdict(row, many=len(rows) > 1)} for row in rows]
     result = CompareResult(**sat.facts(budget.precision, rows), _rows={"differences": rows})
-    for path in outputs:
-        result.save(path)
+    save_all(result, outputs, kept)
     return result
 
 

@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +18,7 @@ from sim7c.content.position import PositionLike
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.files import require_output, require_writable
 from sim7c.runner import cells
+from sim7c.runner.checkpoints import Checkpoint
 from sim7c.runner.choices import Names, PlayerCounts
 from sim7c.runner.results import CellResult
 from sim7c.runner.stopping import Budget
@@ -103,6 +104,8 @@ def write_report(
     precision: float | None = None,
     seed: int = 0,
     threads: int | None = None,
+    cluster: str | None = None,
+    resume: bool = False,
     overrides: Iterable[str] = (),
     curses: str | Sequence[str] = (),
     position: PositionLike | None = None,
@@ -122,11 +125,13 @@ def write_report(
     require_output(out, ".html", ".htm")
     if export is not None:
         require_writable(Path(export, "summary.csv"))
+    kept = Checkpoint("report", chosen, out=out, resume=resume, seed=seed, **asdict(budget))
+    run = play(chosen, budget, seed=seed, threads=threads, cluster=cluster, checkpoint=kept, progress=progress)
     robustness = None
     if robust:
-        sizes: dict[str, Any] = {"worlds": _WORLDS, "games": min(budget.games, GAMES_IN_A_WORLD), "threads": threads}
+        sizes: dict[str, Any] = {"worlds": _WORLDS, "games": min(budget.games, GAMES_IN_A_WORLD)}
+        sizes |= {"threads": threads, "cluster": cluster, "resume": resume}
         robustness = sample_worlds(loaded, players=players, mode=mode, seed=seed, progress=progress, **sizes)
-    run = play(chosen, budget, seed=seed, threads=threads, progress=progress)
     played = {one.name: getattr(run, one.name) for one in fields(run)}
     result = ReportResult(**played, page=Path(out), robustness=robustness, _scenarios=tuple(loaded))
 
@@ -136,9 +141,10 @@ def write_report(
     page = overview.page(result._chapters(), stand_ins=run.stand_ins, seed=run.seed, rules_version=run.rules_version)
     if robustness:
         page = charts.with_study(page, robustness._telling(), title="What survives the assumptions")
-    page.save(out)
-    if export is not None:
-        result.export(export)
+    with kept.finishing():
+        page.save(out)
+        if export is not None:
+            result.export(export)
     return result
 
 

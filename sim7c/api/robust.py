@@ -10,7 +10,7 @@ from sim7c import limits
 from sim7c.analysis import conclusions, sensitivity
 from sim7c.analysis.conclusions import Option
 from sim7c.analysis.worlds import Worlds, override
-from sim7c.api.study import Outputs, StudyResult, checked_outputs, load_all, sitting, texts
+from sim7c.api.study import Outputs, StudyResult, checked_outputs, load_all, save_all, sitting, texts
 from sim7c.content.assumptions import Assumption
 from sim7c.content.scenario import ScenarioLike
 from sim7c.content.standins import assumptions_in_play
@@ -19,6 +19,7 @@ from sim7c.report.studies.robust import tell
 from sim7c.report.studies.telling import Telling
 from sim7c.runner import cells
 from sim7c.runner.cells import Choice
+from sim7c.runner.checkpoints import Checkpoint
 from sim7c.runner.choices import Names, PlayerCounts, names, whole_number
 from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import most_games, require_finishable, require_playable
@@ -57,6 +58,8 @@ def robust(
     precision: float | None = None,
     seed: int = 0,
     threads: int | None = None,
+    cluster: str | None = None,
+    resume: bool = False,
     overrides: Iterable[str] = (),
     curses: str | Sequence[str] = (),
     out: Outputs = None,
@@ -84,7 +87,18 @@ def robust(
     expected = games * worlds * len(chosen) * len(sides) + sensitivity.screening_games(units, games)
     require_finishable("robust", expected + games * worlds * (sensitivity.MOST_FACTORS + 1) // 2)
     outputs = checked_outputs(out, chosen)
-    with sitting(chosen, seed=seed, threads=threads, progress=progress) as sat:
+    kept = Checkpoint(
+        "robust",
+        chosen,
+        out=min(outputs, default=None),
+        resume=resume,
+        seed=seed,
+        games=games,
+        worlds=worlds,
+        change=changes,
+        agents=agents,
+    )
+    with sitting(chosen, seed=seed, threads=threads, cluster=cluster, checkpoint=kept, progress=progress) as sat:
         trials, rng = sat.trials, np.random.default_rng(seed)
         trials.expected = expected + games * worlds // 2 * (
             min(len(unknowns.assumptions), sensitivity.MOST_FACTORS) + 1
@@ -117,8 +131,7 @@ def robust(
     }
     facts = sat.facts(precision, [trial.summary() for option in options for trial in option.trials])
     result = RobustResult(**facts, _rows=rows, worlds=worlds, agents=agents, _assumed=len(unknowns.assumptions))
-    for path in outputs:
-        result.save(path)
+    save_all(result, outputs, kept)
     return result
 
 

@@ -154,6 +154,7 @@ def route(
     precision: float | None = None,
     seed: int = 0,
     threads: int | None = None,
+    cluster: str | None = None,
     scenario: ScenarioLike = "base",
     overrides: Iterable[str] = (),
     progress: bool = False,
@@ -170,7 +171,7 @@ def route(
     counts, modes = choices.player_counts(players), choices.names("mode", mode)
     positions = [position(loaded, known, players=count, mode=name) for count in counts for name in modes]
     trips = {_name(here): (here, plan(read.steps, here, left=left)) for here in positions}
-    with Pool(threads) as pool, progress_bar(progress) as report:
+    with Pool(threads, cluster=cluster) as pool, progress_bar(progress) as report:
         cells = tuple(
             (here, walk(trip, budget, seed=seed, pool=pool, progress=report)) for here, trip in trips.values()
         )

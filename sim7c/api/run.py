@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property, reduce
 from operator import or_
 from pathlib import Path
@@ -19,6 +19,7 @@ from sim7c.errors import InputError
 from sim7c.files import require_output
 from sim7c.runner import cells
 from sim7c.runner.cells import Choice, Labels
+from sim7c.runner.checkpoints import Checkpoint
 from sim7c.runner.choices import Names, PlayerCounts, checked_seed
 from sim7c.runner.counts import Counts
 from sim7c.runner.pool import Pool
@@ -114,6 +115,8 @@ def run(
     precision: float | None = None,
     seed: int = 0,
     threads: int | None = None,
+    cluster: str | None = None,
+    resume: bool = False,
     overrides: Iterable[str] = (),
     curses: str | Sequence[str] = (),
     position: PositionLike | None = None,
@@ -131,7 +134,12 @@ def run(
     chosen = cells.grid([loaded], players=players, modes=mode, agents=agent)
     if out is not None:
         require_output(out, ".parquet", ".pq")
-    return play(chosen, budget, seed=seed, threads=threads, progress=progress, out=out)
+    kept = Checkpoint("run", chosen, out=out, resume=resume, seed=seed, **asdict(budget))
+    result = play(
+        chosen, budget, seed=seed, threads=threads, cluster=cluster, checkpoint=kept, progress=progress, out=out
+    )
+    kept.discard()
+    return result
 
 
 def play(
@@ -140,13 +148,15 @@ def play(
     *,
     seed: int,
     threads: int | None,
+    cluster: str | None,
     progress: bool,
+    checkpoint: Checkpoint | None = None,
     out: str | os.PathLike[str] | None = None,
 ) -> RunResult:
     """Play cells that `cells.grid` has checked."""
     seed = checked_seed(seed)
     with ExitStack() as stack:
-        pool = stack.enter_context(Pool(threads))
+        pool = stack.enter_context(Pool(threads, cluster=cluster, checkpoint=checkpoint))
         built = cells.build(chosen)
         from sim7c.engine.games import RULES_VERSION
 

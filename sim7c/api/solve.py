@@ -77,6 +77,7 @@ def solve(
     games: int | None = None,
     seed: int = 0,
     threads: int | None = None,
+    cluster: str | None = None,
     overrides: Iterable[str] = (),
     curses: str | Sequence[str] = (),
     progress: bool = False,
@@ -94,7 +95,9 @@ def solve(
         optimum, openings = problem.solve()
         optima[count, modes] = {"curse": loaded.name, "players": count, "mode": modes, "optimum": optimum}
         optima[count, modes]["openings"] = [opening._asdict() for opening in openings]
-    played = play(chosen, budget, seed=seed, threads=threads, progress=progress).to_dict()["cells"] if budget else []
+    played = []
+    if budget:
+        played = play(chosen, budget, seed=seed, threads=threads, cluster=cluster, progress=progress).to_dict()["cells"]
     return SolveResult(
         stand_ins=stand_ins(loaded, [one.mode for one in chosen]),
         seed=seed,

@@ -20,6 +20,7 @@ from sim7c.report.studies.telling import Row, Telling
 from sim7c.report.words import counted
 from sim7c.runner import cells
 from sim7c.runner.cells import Choice
+from sim7c.runner.checkpoints import Checkpoint
 from sim7c.runner.choices import checked_seed
 from sim7c.runner.pool import Pool
 from sim7c.runner.progress import progress_bar
@@ -151,13 +152,28 @@ class Sitting:
 
 
 @contextmanager
-def sitting(chosen: Sequence[Choice], *, seed: int, threads: int | None, progress: bool) -> Iterator[Sitting]:
-    """Threads, the engine and a progress bar, ready for a study of these cells."""
+def sitting(
+    chosen: Sequence[Choice],
+    *,
+    seed: int,
+    threads: int | None,
+    progress: bool,
+    cluster: str | None = None,
+    checkpoint: Checkpoint | None = None,
+) -> Iterator[Sitting]:
+    """Threads or a cluster, the engine and a progress bar, ready for a study of these cells."""
     seed = checked_seed(seed)
-    with Pool(threads) as pool:
+    with Pool(threads, cluster=cluster, checkpoint=checkpoint) as pool:
         cells.build(())  # loads the engine, and says so if it must be compiled
         with progress_bar(progress) as bar:
             yield Sitting(chosen, Trials(pool, seed, bar))
+
+
+def save_all(result: StudyResult, outputs: Iterable[Path], checkpoint: Checkpoint) -> None:
+    """Write a study's files, after which its checkpoint is of no more use."""
+    with checkpoint.finishing():
+        for path in outputs:
+            result.save(path)
 
 
 def load_all(

@@ -3,18 +3,19 @@
 import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from itertools import chain, product
 from typing import Any
 
 from sim7c import limits
-from sim7c.api.study import Outputs, StudyResult, checked_outputs, sitting
+from sim7c.api.study import Outputs, StudyResult, checked_outputs, save_all, sitting
 from sim7c.content.ranges import Range, read_ranges
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.errors import InputError
 from sim7c.report.studies.sweep import tell
 from sim7c.report.studies.telling import Row, Telling
 from sim7c.runner import cells
+from sim7c.runner.checkpoints import Checkpoint
 from sim7c.runner.choices import Names, PlayerCounts
 from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import Trial, most_games, require_finishable, require_playable
@@ -47,6 +48,8 @@ def sweep(
     precision: float | None = None,
     seed: int = 0,
     threads: int | None = None,
+    cluster: str | None = None,
+    resume: bool = False,
     overrides: Iterable[str] = (),
     curses: str | Sequence[str] = (),
     out: Outputs = None,
@@ -78,15 +81,17 @@ def sweep(
         require_playable(chosen, points[values])
     outputs = checked_outputs(out, chosen)
     trials = [(values, Trial(cell, changes)) for values, changes in points.items() for cell in chosen]
-    with sitting(chosen, seed=seed, threads=threads, progress=progress) as sat:
+    kept = Checkpoint(
+        "sweep", chosen, out=min(outputs, default=None), resume=resume, seed=seed, **asdict(budget), vary=ranges
+    )
+    with sitting(chosen, seed=seed, threads=threads, cluster=cluster, checkpoint=kept, progress=progress) as sat:
         sat.trials.expected = size * most_games(budget)
         sat.trials.play_to([trial for _, trial in trials], budget)
     labels = [one.label for one in ranges]
     rows = [dict(zip(labels, values, strict=True)) | trial.summary() for values, trial in trials]
     axes = [{"name": one.label, "values": list(one.values), "present": _present(loaded, one)} for one in ranges]
     result = SweepResult(**sat.facts(budget.precision, rows), _rows={"points": rows}, _axes=axes)
-    for path in outputs:
-        result.save(path)
+    save_all(result, outputs, kept)
     return result
 
 

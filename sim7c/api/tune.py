@@ -10,7 +10,7 @@ from sim7c.analysis.tuning.confirmation import Confirmation
 from sim7c.analysis.tuning.problem import Problem, Target, bands_of, knobs_of
 from sim7c.analysis.tuning.race import Race
 from sim7c.analysis.tuning.search import search
-from sim7c.api.study import Outputs, StudyResult, checked_outputs, sitting
+from sim7c.api.study import Outputs, StudyResult, checked_outputs, save_all, sitting
 from sim7c.content.overlay import overlay
 from sim7c.content.ranges import read_ranges
 from sim7c.content.scenario import Scenario, ScenarioLike, load
@@ -18,6 +18,7 @@ from sim7c.files import write_text
 from sim7c.report.studies.telling import Telling
 from sim7c.report.studies.tune import tell
 from sim7c.runner import cells
+from sim7c.runner.checkpoints import Checkpoint
 from sim7c.runner.choices import Names, PlayerCounts
 from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import most_games, require_finishable, require_playable
@@ -72,6 +73,8 @@ def tune(
     precision: float | None = None,
     seed: int = 0,
     threads: int | None = None,
+    cluster: str | None = None,
+    resume: bool = False,
     overrides: Iterable[str] = (),
     curses: str | Sequence[str] = (),
     out: Outputs = None,
@@ -90,7 +93,18 @@ def tune(
         require_playable(chosen, [f"{knob.path}={knob.values[end]}" for knob in problem.knobs])
     require_finishable("tune", 2 * len(chosen) * most_games(asked))
     outputs = checked_outputs(out, chosen, ".toml")
-    with sitting(chosen, seed=seed, threads=threads, progress=progress) as sat:
+    kept = Checkpoint(
+        "tune",
+        chosen,
+        out=min(outputs, default=None),
+        resume=resume,
+        seed=seed,
+        games=games,
+        precision=precision,
+        vary=ranges,
+        target=problem.bands,
+    )
+    with sitting(chosen, seed=seed, threads=threads, cluster=cluster, checkpoint=kept, progress=progress) as sat:
         trials = sat.trials
         trials.seed ^= _SEARCH_SEED
         race = Race(problem, trials)
@@ -114,6 +128,5 @@ def tune(
         scenario=loaded.changed(problem.changes(confirmed.edits)),
         _narrowly_missed=confirmed.narrowly_missed,
     )
-    for path in outputs:
-        result.save(path)
+    save_all(result, outputs, kept)
     return result

@@ -20,6 +20,11 @@ Precision = Annotated[
 ]
 Seed = Annotated[int, Option("--seed", metavar="N", help="The same seed gives the same games.")]
 Threads = Annotated[int | None, Option("--threads", metavar="N", help="Threads to play on.  [default: all cores]")]
+Cluster = Annotated[
+    str | None,
+    Option("--cluster", metavar="local|ADDRESS", help="Play on Dask: on new processes here, or a scheduler's workers."),
+]
+Resume = Annotated[bool, Option("--resume", help="Go on from where the same command was stopped.")]
 Overrides = Annotated[
     list[str] | None,
     Option("--set", metavar="PATH=VALUE", help="Change a value; also += and -=, and globs. May be repeated."),

@@ -29,6 +29,8 @@ def command(
     precision: options.Precision = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
+    cluster: options.Cluster = None,
+    resume: options.Resume = False,
     overrides: options.Overrides = None,
     curses: options.Curses = None,
     out: Annotated[
@@ -54,6 +56,8 @@ def command(
         precision=precision,
         seed=seed,
         threads=threads,
+        cluster=cluster,
+        resume=resume,
         overrides=overrides or (),
         curses=curses or (),
         out=out,

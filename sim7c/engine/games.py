@@ -1,5 +1,6 @@
 """Whole games, for the rest of the package: a cell is a scenario at one player count, in one mode, with one agent."""
 
+import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -73,6 +74,11 @@ class Cell:
         """Working memory of its own, for one thread."""
         interpreted = self._interpreted or jit.interpreted()
         return InterpretedBench(self.built.tables, self.plan) if interpreted else CompiledBench(*self._packed)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of all that decides its games."""
+        return "".join(hashlib.sha256(record.data).hexdigest() for record in self._packed)
 
     @contextmanager
     def _bench(self) -> Iterator[Bench]:

@@ -6,6 +6,7 @@ depend on which thread plays it.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -58,12 +59,20 @@ class Lanes:
     """Plays one trip. Any number of threads may call `play` at once."""
 
     def __init__(self, trip: Trip, *, seed: int, before_compiling: Callable[[], None] = lambda: None) -> None:
-        self._trip = trip
+        self._trip, self._seed = trip, seed
         self._key = mix(mix(seed, 0), 0)
         self._actions = np.array(trip.actions, np.int64).reshape(-1, len(Action._fields))
         moves = [_DRAW, _RECOVER, _PENALTY]
         self._actions[:, moves] = self._actions[:, moves].clip(max=sum(trip.deck.values()) + sum(trip.pile.values()))
         self._play = compiled(_ENTRY, before_compiling)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Lanes, seed=self._seed), (self._trip,)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """All that decides its games."""
+        return repr((self._trip, self._seed))
 
     def play(self, first: int, games: int) -> Tallies:
         """[action, tally] of `games` games, from number `first` on. That is a multiple of `LANES`."""

@@ -1,1 +1,1 @@
-"""Blocks of games on threads, when to stop, and saved results."""
+"""Blocks of games on threads or a cluster, when to stop, checkpoints, and saved results."""

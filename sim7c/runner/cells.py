@@ -6,6 +6,7 @@ from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from sim7c.content import setup
@@ -128,7 +129,7 @@ def play(
         work = partial(_counted, cell, seed, sink is not None)
         while (total := budget.next_total(played := counts.games, counts.interval.half_width)) > played:
             expected[place] = max(total, budget.expected_total(played, counts.interval.half_width))
-            for block in pool.play([Span(work, played, total - played)]):
+            for block in pool.play([Span(work, played, total - played, join=_joined)]):
                 block_counts, rows = block.result
                 counts.add(block_counts)
                 if sink and rows is not None:
@@ -142,3 +143,9 @@ def play(
 def _counted(cell: "Cell", seed: int, with_rows: bool, first: int, count: int) -> tuple[Counts, Rows | None]:
     block = cell.play(seed, first, count)
     return Counts.of(block, first), block.rows if with_rows else None
+
+
+def _joined(earlier: tuple[Counts, Rows | None], later: tuple[Counts, Rows | None]) -> tuple[Counts, Rows | None]:
+    (counts, rows), (more_counts, more_rows) = earlier, later
+    counts.add(more_counts)
+    return counts, None if rows is None or more_rows is None else np.concatenate([rows, more_rows])

@@ -11,11 +11,14 @@ Progress = Callable[[int, int], None]
 _SECONDS_BETWEEN_LINES = 10
 
 
+def announce(text: str) -> None:
+    """Say something that the user should know, whether or not progress is shown."""
+    print(text, file=sys.stderr, flush=True)
+
+
 def announce_compiling(what: str = "the game engine") -> None:
     """Say why the first run is slow."""
-    print(
-        f"Compiling {what} for this machine. This happens once; later runs start at once.", file=sys.stderr, flush=True
-    )
+    announce(f"Compiling {what} for this machine. This happens once; later runs start at once.")
 
 
 @contextmanager

@@ -83,7 +83,7 @@ def walk(trip: Trip, budget: Budget, *, seed: int, pool: Pool, progress: Progres
     while (total := budget.next_total(walked.games, half_width)) > walked.games:
         total = min(total + -total % LANES, budget.games)  # the next span must start on a whole batch
         expected, tallies = max(total, budget.expected_total(walked.games, half_width)), walked.tallies
-        for block in pool.play([Span(lanes.play, walked.games, total - walked.games, grain=LANES)]):
+        for block in pool.play([Span(partial(Lanes.play, lanes), walked.games, total - walked.games, grain=LANES)]):
             tallies = tallies + block.result
             progress(block.first + block.count, expected)
         walked = Walked(total, time.perf_counter() - start, tallies)

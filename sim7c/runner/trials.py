@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c import limits
-from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
 from sim7c.runner.cells import Choice, grid
 from sim7c.runner.counts import STALLED, WON, outcome_of
@@ -20,6 +19,7 @@ from sim7c.runner.pairs import Pairs
 from sim7c.runner.pool import Played, Pool, Span
 from sim7c.runner.progress import Progress
 from sim7c.runner.stopping import Budget
+from sim7c.runner.variants import Edited, Variant
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
@@ -120,23 +120,23 @@ class Trials:
         self.played = 0
         self.expected = 0
         self._pool, self._progress = pool, progress
-        self._cells: OrderedDict[Trial, Cell] = OrderedDict()
-        self._latest: tuple[Scenario, tuple[str, ...], Scenario] | None = None
+        self._variants: OrderedDict[Trial, Variant] = OrderedDict()
+        self._latest: Edited | None = None
 
     def cell(self, trial: Trial) -> "Cell":
         """The trial, ready to play."""
-        from sim7c.engine.games import Cell
+        return self._variant(trial).built()
 
-        if trial not in self._cells:
+    def _variant(self, trial: Trial) -> Variant:
+        if trial not in self._variants:
             scenario, players, mode, agent = trial.choice
-            if not self._latest or self._latest[0] is not scenario or self._latest[1] != trial.changes:
-                self._latest = scenario, trial.changes, scenario.changed(trial.changes)
-            cell = self._cells[trial] = Cell(self._latest[2], players, mode, agent)
-            _ = cell.plan  # made once here, and not by each thread that is given a block
-            if len(self._cells) > _CELLS_KEPT:
-                self._cells.popitem(last=False)
-        self._cells.move_to_end(trial)
-        return self._cells[trial]
+            if not self._latest or self._latest.base is not scenario or self._latest.changes != trial.changes:
+                self._latest = Edited(scenario, trial.changes)
+            self._variants[trial] = Variant(self._latest, players, mode, agent)
+            if len(self._variants) > _CELLS_KEPT:
+                self._variants.popitem(last=False)
+        self._variants.move_to_end(trial)
+        return self._variants[trial]
 
     def blocks(self, spans: Iterable[Span[T]], *, variants: int = 1) -> Iterator[Played[T]]:
         """Play any work, in which each game number is played by this many variants."""
@@ -172,11 +172,7 @@ class Trials:
 
     def _extend(self, totals: dict[Trial, int]) -> bool:
         due = [(trial, trial.games, total) for trial, total in totals.items() if total > trial.games]
-        spans = (
-            Span(partial(_scored, self.cell(trial), self.seed, trial.tallied), trial.first + had, total - had, GRAIN)
-            for trial, had, total in due
-        )
-        for block in self.blocks(spans):
+        for block in self.blocks(self._span(*one) for one in due):
             (trial, had, total), score = due[block.span], block.result
             start = block.first - trial.first
             if start == had:
@@ -186,6 +182,11 @@ class Trials:
             trial.stalled += score.stalled
             trial.tally = {name: sums + trial.tally.get(name, 0) for name, sums in score.tally.items()}
         return bool(due)
+
+    def _span(self, trial: Trial, had: int, total: int) -> "Span[_Score]":
+        variant = self._variant(trial)
+        work = partial(_scored, variant, self.seed, trial.tallied)
+        return Span(work, trial.first + had, total - had, GRAIN, join=_joined, prepare=variant.built)
 
 
 def wins_of(rows: NDArray[Any]) -> NDArray[np.bool_]:
@@ -200,12 +201,21 @@ class _Score(NamedTuple):
     tally: Sums
 
 
-def _scored(cell: "Cell", seed: int, tallied: bool, first: int, count: int) -> _Score:
-    rows, counts = cell.play(seed, first, count)
+def _scored(variant: Variant, seed: int, tallied: bool, first: int, count: int) -> _Score:
+    rows, counts = variant.built().play(seed, first, count)
     parts = (counts.actions, counts.designs) if tallied else ()
     return _Score(
         wins_of(rows),
         int(rows["actions"].sum(dtype=np.int64)),
         int(np.count_nonzero(outcome_of(rows) >= STALLED.start)),
         {name: sums[name] for sums in parts for name in sums.dtype.names or ()},
+    )
+
+
+def _joined(earlier: _Score, later: _Score) -> _Score:
+    return _Score(
+        np.concatenate([earlier.won, later.won]),
+        earlier.actions + later.actions,
+        earlier.stalled + later.stalled,
+        {name: sums + later.tally[name] for name, sums in earlier.tally.items()},
     )

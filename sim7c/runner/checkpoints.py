@@ -1,0 +1,276 @@
+"""The blocks that a command has played so far, kept on disk until it ends well.
+
+A command's every step follows from its settings and its games. So to resume is to run it again, and to read from here
+each block that is asked for once more: no search or stopping rule has any state to save. A block is filed under the
+fingerprint of its work, so it can never be taken for another's, and one that is missing or damaged is played again.
+"""
+
+import copy
+import hashlib
+import io
+import json
+import os
+import pickle
+import re
+import sqlite3
+import sys
+import time
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, is_dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import platformdirs
+
+from sim7c.errors import InputError
+from sim7c.files import remove_leftovers
+from sim7c.runner import fingerprints
+from sim7c.runner.progress import announce
+
+if TYPE_CHECKING:
+    from sim7c.runner.cells import Choice
+
+LEAST_SECONDS = 1.0  # between saves; a command that is quicker writes nothing
+_MOST_SECONDS = 30.0
+_SHARE_AT_RISK = 0.02  # of the time played
+_DAYS_KEPT = 30
+_TABLES = (
+    "CREATE TABLE IF NOT EXISTS settings (json TEXT PRIMARY KEY)",
+    "CREATE TABLE IF NOT EXISTS blocks (work TEXT, first INT, count INT, result BLOB, UNIQUE (work, first, count))",
+)
+
+
+@dataclass
+class Kept:
+    """Consecutive games of one piece of work."""
+
+    work: str
+    first: int
+    count: int
+    result: Any
+
+
+class Checkpoint:
+    """A SQLite file beside the command's output `out`, or else in the user's state folder.
+
+    Its name holds a hash of the cells and `settings`, so a command with other ones never touches it.
+    """
+
+    def __init__(
+        self,
+        command: str,
+        chosen: "Sequence[Choice]",
+        *,
+        out: str | os.PathLike[str] | None,
+        resume: bool,
+        **settings: object,
+    ) -> None:
+        self._command, self._chosen, self._given = command, chosen, settings
+        self._out = None if out is None else Path(out).absolute()
+        self._open: Kept | None = None
+        self._unsaved: list[tuple[str, int, int, bytes]] = []
+        self._started = self._saved = 0.0
+        self._failed = self._written = False
+        self._resuming = resume and self._found()
+
+    @cached_property
+    def path(self) -> Path:
+        """The file, which may not exist yet."""
+        return self._stem.with_name(f"{self._stem.name}.{_short_hash(self._settings)}.checkpoint")
+
+    def next_kept(self, work: str, first: int, end: int) -> Kept | None:
+        """The earliest block within games `first` to `end - 1` that need not be played again."""
+        if not self._resuming:
+            return None
+        query = "SELECT first, count, result FROM blocks WHERE work = ? AND first >= ? AND first + count <= ?"
+        with suppress(sqlite3.Error), _database(self.path) as database:
+            for start, count, data in database.execute(f"{query} ORDER BY first", (work, first, end)):
+                kept = _unpacked(data)
+                if kept and (kept.work, kept.first, kept.count) == (work, start, count):
+                    return kept
+        return None
+
+    def keep(self, block: Kept, join: Callable[[Any, Any], Any] | None, most_games: int) -> None:
+        """Take a block. With `join` it is merged into the one before it, as long as they stay within `most_games`."""
+        now = time.monotonic()
+        if not self._started:
+            self._started = self._saved = now
+        if self._failed:
+            return
+        last = self._open
+        follows = last and (last.work, last.first + last.count) == (block.work, block.first)
+        if last and follows and join and last.count + block.count <= most_games:
+            last.result, last.count = join(last.result, block.result), last.count + block.count
+        else:
+            self._close_block()
+            self._open = copy.deepcopy(block)
+        if now - self._saved >= min(max(_SHARE_AT_RISK * (now - self._started), LEAST_SECONDS), _MOST_SECONDS):
+            self._save()
+
+    def pause(self, *, cut_short: bool) -> None:
+        """No more games are played. Save what is held, if the command has been long enough to have a file."""
+        if self._written and not self._failed:
+            self._save()
+        if cut_short:
+            self._say_how_to_resume()
+
+    @contextmanager
+    def finishing(self) -> Iterator[None]:
+        """Around the writing of the outputs: the file is removed only when they are safe."""
+        try:
+            yield
+        except BaseException:
+            self._say_how_to_resume()
+            raise
+        self.discard()
+
+    def discard(self) -> None:
+        """The command has ended well."""
+        with suppress(OSError):
+            if self._neighbours():  # the usual case is spared the hashing of the code
+                _remove(self.path)
+
+    def _say_how_to_resume(self) -> None:
+        if self._written or self._resuming:
+            announce(f"The games so far are kept in {self.path}. The same command with --resume goes on.")
+
+    @cached_property
+    def _settings(self) -> str:
+        cells = {
+            "content": [cell.scenario.digest for cell in self._chosen],
+            **{name: [getattr(cell, name) for cell in self._chosen] for name in ("players", "mode", "agent")},
+        }
+        each_once = {name: list(dict.fromkeys(values)) for name, values in cells.items()}
+        settings = {"command": self._command, "version": fingerprints.build(), **each_once, **self._given}
+        return json.dumps(settings, default=str)
+
+    @cached_property
+    def _stem(self) -> Path:
+        if self._out:
+            return self._out.with_name(self._out.name[:50])
+        return platformdirs.user_state_path("sim7c") / f"{self._command}-{_short_hash(os.path.abspath(os.curdir))}"
+
+    def _neighbours(self) -> list[Path]:
+        """The checkpoints for the same output, or for the same command in the same folder: the newest first."""
+        pattern = re.compile(re.escape(self._stem.name) + r"\.[0-9a-f]{8}\.checkpoint")
+        with suppress(OSError):
+            found = [path for path in self._stem.parent.iterdir() if pattern.fullmatch(path.name)]
+            return sorted(found, key=lambda path: -path.stat().st_mtime)
+        return []
+
+    def _found(self) -> bool:
+        theirs = {path: settings for path in self._neighbours() if (settings := _settings_in(path))}
+        mine = json.loads(self._settings)
+        if theirs and self.path not in theirs:
+            path, settings = next(iter(theirs.items()))
+            other = ", ".join(name for name in mine | settings if mine.get(name) != settings.get(name))
+            raise InputError(
+                f"{path}: cannot resume: this checkpoint differs in {other or 'its name'} "
+                "(give the command as it was, or leave out --resume to start again)"
+            )
+        if self._out:
+            remove_leftovers(self._out)
+        announce(f"Resuming from {self.path}" if theirs else "There is no checkpoint to resume. Starting afresh.")
+        return bool(theirs)
+
+    def _close_block(self) -> None:
+        if block := self._open:
+            self._unsaved.append((block.work, block.first, block.count, _packed(block)))
+            self._open = None
+
+    def _save(self) -> None:
+        self._close_block()
+        try:
+            if not self._written:
+                self._make_room()
+            with _database(self.path, create=True) as database, database:
+                database.execute("BEGIN IMMEDIATE")
+                for table in _TABLES:
+                    database.execute(table)
+                database.execute("INSERT OR IGNORE INTO settings VALUES (?)", (self._settings,))
+                database.executemany("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?, ?)", self._unsaved)
+            self._written = True
+        except (OSError, sqlite3.Error) as error:
+            self._failed = True
+            with suppress(OSError):
+                self._remove_if_useless()
+            announce(f"note: cannot keep a checkpoint in {self.path.parent} ({error}); playing on without")
+        self._unsaved, self._saved = [], time.monotonic()
+
+    def _remove_if_useless(self) -> None:
+        if not self._written and self.path.exists() and not _settings_in(self.path):
+            _remove(self.path)
+
+    def _make_room(self) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self._remove_if_useless()
+        for old in () if self._out else self.path.parent.glob("*.checkpoint"):
+            with suppress(OSError):
+                if old != self.path and time.time() - old.stat().st_mtime > _DAYS_KEPT * 86_400:
+                    _remove(old)
+
+
+def _short_hash(text: str) -> str:
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:8]
+
+
+@contextmanager
+def _database(path: Path, *, create: bool = False) -> Iterator[sqlite3.Connection]:
+    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}", uri=True)) as database:
+        database.execute("PRAGMA synchronous = OFF")  # no thread waits for the disk: a power cut only costs games
+        yield database
+
+
+def _settings_in(path: Path) -> dict[str, Any]:
+    with suppress(sqlite3.Error, ValueError, TypeError), _database(path) as database:
+        return dict(json.loads(database.execute("SELECT json FROM settings").fetchone()[0]))
+    return {}
+
+
+def _remove(path: Path) -> None:
+    path.unlink(missing_ok=True)
+    path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
+
+
+def _array(data: bytes) -> Any:
+    return np.load(io.BytesIO(data), allow_pickle=False)
+
+
+class _Packer(pickle.Pickler):
+    def reducer_override(self, value: object) -> Any:
+        return (_array, (_npy(value),)) if isinstance(value, np.ndarray) else NotImplemented
+
+
+class _Unpacker(pickle.Unpickler):
+    """Builds plain data, arrays and the runner's records, and calls nothing else: a file may come from anywhere."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        found = vars(sys.modules[module]).get(name) if module.startswith("sim7c.runner.") else None
+        is_record = isinstance(found, type) and (is_dataclass(found) or issubclass(found, tuple))
+        if found is _array or (is_record and found.__module__ == module):
+            return found
+        raise pickle.UnpicklingError(name)
+
+
+def _npy(array: Any) -> bytes:
+    file = io.BytesIO()
+    np.save(file, array, allow_pickle=False)
+    return file.getvalue()
+
+
+def _packed(block: Kept) -> bytes:
+    file = io.BytesIO()
+    _Packer(file).dump(block)
+    return zlib.compress(file.getbuffer(), 1)
+
+
+def _unpacked(data: bytes) -> Kept | None:
+    try:
+        block = _Unpacker(io.BytesIO(zlib.decompress(data))).load()
+    except Exception:  # damage can fail in any way
+        return None
+    return block if isinstance(block, Kept) else None
