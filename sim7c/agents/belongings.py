@@ -2,15 +2,13 @@
 
 from sim7c.agents.plan import FAR, Mind
 from sim7c.kernel.choices import PASS, drop, pick
-from sim7c.kernel.hands import may_hold, skill_limit
+from sim7c.kernel.hands import limits_now, may_hold, skill_limit
 from sim7c.kernel.items import free_die, has_free_die, joined_durability, may_join
 from sim7c.kernel.jit import inlined, kernel, rare
-from sim7c.kernel.machine import lowest_bit
-from sim7c.kernel.state import Game, Item
+from sim7c.kernel.machine import count_bits, lowest_bit
+from sim7c.kernel.state import Game, Item, Zone
 from sim7c.kernel.taking import involved
 from sim7c.tables.layout import Kind
-
-_DIE = 0.6  # what it costs to fill a free die
 
 
 @kernel
@@ -71,6 +69,19 @@ def item_worth(game: Game, mind: Mind, item: Item) -> float:
 
 
 @kernel
+def _is_last_die(game: Game, mind: Mind) -> bool:
+    """Whether only one die is free or holds food."""
+    dice = 0
+    for seat in range(game.seats):
+        hero = game.heroes[seat]
+        dice += (limits_now(game).items - count_bits(hero.dice)) * (game.present >> seat & 1)
+    for index in range(mind.meals.count):
+        card = mind.meals.chores[index].card
+        dice += game.zone[card] == Zone.ITEM and game.heroes[game.holder[card]].items[game.slot[card]].cards[0] == card
+    return dice <= 1
+
+
+@kernel
 def best_place(game: Game, mind: Mind, card: int, seats: int) -> int:
     """Where an item does most good, with nothing dropped. `mind.place_worth` says how much good.
 
@@ -78,13 +89,16 @@ def best_place(game: Game, mind: Mind, card: int, seats: int) -> int:
     """
     appraisal = mind.plan.appraisals[card]
     odd = mind.plan.weights.stacking
+    on_die = appraisal.worth - mind.plan.weights.die_price
+    if mind.plan.weights.larder and not appraisal.meal and _is_last_die(game, mind):
+        on_die -= mind.plan.weights.larder
     choice, best = PASS, 0.0
     while seats and best < appraisal.worth:
         seat = lowest_bit(seats)
         seats &= seats - 1
         hero = game.heroes[seat]
-        if has_free_die(game, hero) and appraisal.worth - _DIE > best:
-            choice, best = pick(seat, 0, free_die(hero)), appraisal.worth - _DIE
+        if has_free_die(game, hero) and on_die > best:
+            choice, best = pick(seat, 0, free_die(hero)), on_die
         dice = hero.dice
         while dice:
             die = lowest_bit(dice)
@@ -110,7 +124,11 @@ def _make_room(game: Game, mind: Mind, card: int, choice: int) -> int:
         while dice:
             die = lowest_bit(dice)
             dice &= dice - 1
-            worth = mind.plan.appraisals[card].worth - _DIE - item_worth(game, mind, game.heroes[seat].items[die])
+            worth = (
+                mind.plan.appraisals[card].worth
+                - mind.plan.weights.die_price
+                - item_worth(game, mind, game.heroes[seat].items[die])
+            )
             if worth > best:
                 choice, best = drop(seat, die), worth
     return choice
@@ -123,6 +141,6 @@ def choose_place(game: Game, mind: Mind) -> int:
     choice = best_place(game, mind, card, involved(game))
     return (
         _make_room(game, mind, card, choice)
-        if mind.place_worth < mind.plan.appraisals[card].worth / 2 - _DIE or not choice
+        if mind.place_worth < mind.plan.appraisals[card].worth / 2 - mind.plan.weights.die_price or not choice
         else choice
     )

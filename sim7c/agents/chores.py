@@ -10,6 +10,7 @@ from sim7c.kernel.access import is_open
 from sim7c.kernel.board import resources_at
 from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.jit import inlined, kernel, rare
+from sim7c.kernel.lasting import NO_DIE
 from sim7c.kernel.legal import is_offered_by
 from sim7c.kernel.machine import copy, lowest_bit
 from sim7c.kernel.state import ARRIVAL_SLOTS, Game, Zone
@@ -111,16 +112,32 @@ def _gain_of(game: Game, mind: Mind, chore: Chore, site: int, seats: int) -> flo
     return prospect.worth + min(prospect.food, game.pile.count) - outlay - mind.plan.weights.errand_margin
 
 
+@kernel
+def _is_redundant(game: Game, mind: Mind, card: int) -> bool:
+    """Whether items that the party has already do all that this one would."""
+    covered = 0
+    for index in range(game.lasting_count):
+        covered |= game.early_types[index] * (game.lasting[index].die != NO_DIE)
+    if mind.plan.appraisals[card].lighter:
+        _tidy(game, mind.lighters)
+        return mind.lighters.count > 0
+    return game.tables.cards[card].affects & ~covered & mind.plan.common_types == 0
+
+
 @inlined
 def _gain_of_craft(game: Game, mind: Mind, chore: Chore, site: int, seats: int, rival: float) -> float:
-    cost = discounted_cost(game, chore.action, site) + mind.plan.weights.craft_margin
+    weights, worth = mind.plan.weights, mind.plan.appraisals[chore.card].worth
+    cost = discounted_cost(game, chore.action, site) + weights.craft_margin
     if game.tables.actions[chore.action].need:
-        cost = estimate(game, mind, chore.action, site, seats) + mind.plan.weights.craft_margin
-    if mind.plan.appraisals[chore.card].worth - cost <= rival:
+        cost = estimate(game, mind, chore.action, site, seats) + weights.craft_margin
+    cost -= weights.foresight * (game.tables.cards[chore.card].affects & mind.ahead != 0)
+    if worth - cost <= rival:
         return 0.0
-    best_place(game, mind, chore.card, seats)
     mind.awaits_room = True
-    return mind.place_worth - cost
+    if weights.variety and _is_redundant(game, mind, chore.card):
+        cost += weights.variety * worth
+    best_place(game, mind, chore.card, seats)
+    return mind.place_worth - cost if mind.place_worth > 0 else 0.0
 
 
 @kernel
@@ -202,7 +219,7 @@ def _dine(game: Game, mind: Mind, site: int, seats: int) -> int:
     mind.meal_wake = 0
     if not cooks:
         return meal
-    gain = (cooked - raw) * min(1.0, game.pile.count / cooked) - (0.0 if hungry else weights.errand_margin)
+    gain = (cooked - raw) * min(1.0, game.pile.count / cooked) - (0.0 if hungry else weights.fire_margin)
     choice = light_fire(game, mind, site, seats, min(gain, game.deck.count + 1.0)) or (meal if hungry else PASS)
     mind.meal_wake = 0 if choice else min(NEVER, game.pile.count + int(portion))
     return choice

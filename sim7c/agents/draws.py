@@ -1,18 +1,19 @@
 """How many cards to draw, and which items and priced effects to use."""
 
-from sim7c.agents.plan import FAR, Mind
-from sim7c.agents.quotes import locked_at, outlay_of, quote_for, terms_of
+from sim7c.agents.counting import reckon
+from sim7c.agents.plan import FAR, GRAINS, Mind, Quote
+from sim7c.agents.quotes import backed_by, locked_at, quote_for, terms_of
 from sim7c.kernel.action import full_cost, least_draw, may_draw, successes_with
 from sim7c.kernel.bonuses import combined_cuts
 from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.jit import inlined, kernel
-from sim7c.kernel.machine import lowest_bit
+from sim7c.kernel.lasting import reaches
+from sim7c.kernel.machine import LANES, lowest_bit, matching
 from sim7c.kernel.state import LARGEST_DRAW, Game, Offer
 
 
 @inlined
 def _terms_with(game: Game, offer: Offer) -> int:
-    """The terms of the action under way, were this offer taken too."""
     act, aid = game.act, game.act.aid
     printed = game.tables.actions[act.action]
     cost = min(LARGEST_DRAW, printed.cost + aid.more + offer.more)
@@ -22,6 +23,32 @@ def _terms_with(game: Game, offer: Offer) -> int:
     several = act.party & act.party - 1 != 0
     terms = terms_of(act.action, need, least, seven_worth, max(aid.mastery, offer.mastery), several)
     return terms | locked_at(cost, combined_cuts(aid.cuts, offer.cuts)) if printed.locked else terms
+
+
+@kernel
+def _backup(game: Game, mind: Mind) -> int:
+    """The most successes that one card could add after the draw, by discarding itself."""
+    if mind.backup_action != game.actions:
+        mind.backup_action, mind.backup = game.actions, 0
+        for first in range(0, game.lasting_count, LANES):
+            found = matching(game.late_types, first, game.tables.actions[game.act.action].type_bit)
+            while found:
+                index = first + lowest_bit(found)
+                found &= found - 1
+                effect = game.tables.modifiers[game.lasting[index].modifier]
+                if effect.paid_with == 0 and reaches(game, index, game.act.party, game.act.site):
+                    mind.backup = max(mind.backup, effect.successes + effect.sevens * effect.seven_worth)
+    return mind.backup
+
+
+@kernel
+def _quote(game: Game, mind: Mind, offer: Offer) -> Quote:
+    """For the action under way, were this offer taken too."""
+    terms = _terms_with(game, offer)
+    if mind.plan.weights.backup:
+        terms |= backed_by(_backup(game, mind))
+    quote = quote_for(game, mind, terms)
+    return reckon(game, mind, terms, quote) if game.deck.count < mind.plan.weights.counting else quote
 
 
 @inlined
@@ -36,7 +63,7 @@ def _is_sure(game: Game) -> bool:
 def choose_draw(game: Game, mind: Mind) -> int:
     if _is_sure(game):
         return least_draw(game)
-    draw = quote_for(game, mind, _terms_with(game, mind.no_offer)).draw
+    draw = _quote(game, mind, mind.no_offer).draw
     while draw > game.deck.count + game.pile.count and draw > full_cost(game) and not may_draw(game, draw):
         draw -= 1
     return draw
@@ -44,8 +71,17 @@ def choose_draw(game: Game, mind: Mind) -> int:
 
 @inlined
 def _price(game: Game, mind: Mind, offer: Offer) -> float:
-    weights = mind.plan.weights
-    return weights.card_price * game.tables.modifiers[offer.modifier].price if offer.modifier else weights.item_price
+    """An item's last point takes all its cards along, food too."""
+    weights, appraisal = mind.plan.weights, mind.plan.appraisals[offer.card]
+    if offer.modifier:
+        effect = game.tables.modifiers[offer.modifier]
+        return weights.card_price * effect.price + weights.thrift * appraisal.in_hand * (effect.paid_with == 0)
+    item = game.heroes[offer.seat].items[offer.die]
+    price = weights.item_price + weights.thrift * appraisal.per_use
+    for index in range(1, item.count if item.durability < item.count and weights.item_price > 0 else 0):
+        beneath = mind.plan.appraisals[item.cards[index]]
+        price = max(price, beneath.worth if beneath.meal else 0.0)
+    return price
 
 
 @inlined
@@ -56,9 +92,9 @@ def choose_use(game: Game, mind: Mind) -> int:
     sure = _is_sure(game)
     least = least_draw(game)
     spent = 0 if least <= act.aid.mastery else least
-    if sure and spent == 0 and not recovers:
+    if sure and spent == 0 and not recovers and mind.plan.weights.item_price >= 0:
         return PASS
-    plain = float(spent) if sure else outlay_of(game, mind, _terms_with(game, mind.no_offer))
+    plain = float(spent) if sure else _quote(game, mind, mind.no_offer).outlay * (1 / GRAINS)
     choice, best = PASS, 0.0
     offered = act.offered
     while offered:
@@ -69,7 +105,7 @@ def choose_use(game: Game, mind: Mind) -> int:
             left = max(0, least + offer.more - offer.cut)
             aided = float(0 if left <= max(act.aid.mastery, offer.mastery) else left)
         else:
-            aided = outlay_of(game, mind, _terms_with(game, offer))
+            aided = _quote(game, mind, offer).outlay * (1 / GRAINS)
         saved = plain - aided + recovers * offer.recovered - _price(game, mind, offer)
         choice = pick(0, 0, index) if saved > best else choice
         best = max(best, saved)

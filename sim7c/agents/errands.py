@@ -4,6 +4,7 @@ from sim7c import limits
 from sim7c.agents.chores import is_hungry, is_worn_out
 from sim7c.agents.helpers import best_actor, estimate
 from sim7c.agents.plan import FAR, LEAD_SLOTS, NEARBY_SLOTS, PACES, Mind, Purpose
+from sim7c.agents.straying import notices
 from sim7c.agents.ways import distance, is_joined, ways_to
 from sim7c.kernel.access import is_open, is_spent, may_save, unmet_condition
 from sim7c.kernel.choices import PASS, pick
@@ -11,11 +12,13 @@ from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.state import Game, Zone
 from sim7c.tables.layout import Kind
 
+_STEPS_AHEAD = 3
+
 
 @inlined
 def appetite(game: Game, mind: Mind) -> float:
     """The cards that more food could bring back."""
-    return game.pile.count - mind.food_held
+    return game.pile.count - mind.food_held + mind.stocking
 
 
 @kernel
@@ -29,7 +32,7 @@ def _reward(game: Game, mind: Mind, action: int) -> float:
     if room < wanted and not is_hungry(game, mind):
         mind.craving = min(mind.craving, wanted - game.tables.actions[action].cost)
         return 0.0
-    return prospect.worth + min(prospect.food, room)
+    return prospect.worth + min(prospect.food, room) * mind.plan.weights.food_worth
 
 
 @kernel
@@ -65,7 +68,11 @@ def errand_here(game: Game, mind: Mind, site: int, seats: int) -> int:
     while card:
         printed = game.tables.cards[card]
         for action in range(printed.first_action, printed.end_action if mind.plan.appraisals[card].gains else 0):
-            if _is_worth_trying(game, mind, action) and is_open(game, action, site, seats):
+            if (
+                _is_worth_trying(game, mind, action)
+                and is_open(game, action, site, seats)
+                and notices(game, mind, action)
+            ):
                 reward = _reward(game, mind, action)
                 left = action if reward == 0 and mind.plan.prospects[action].food > 0 else left
                 gain = reward - estimate(game, mind, action, site, seats) if reward > best else 0.0
@@ -95,6 +102,23 @@ def _pays(game: Game, mind: Mind, action: int, site: int, lead: int, away: float
     )
 
 
+@kernel
+def look_ahead(game: Game, mind: Mind, site: int) -> None:
+    """Note what the next few steps ask for, and whether the next leaves these hunting grounds behind."""
+    row = ways_to(game, mind, mind.goal)
+    edge = mind.plan.edges[mind.atlas.edges[row + site]]
+    leaving = edge.to != 0 and mind.plan.locales[edge.to].land != mind.plan.locales[site].land
+    mind.stocking = mind.plan.weights.provisions * leaving
+    ahead = 0
+    for _ in range(_STEPS_AHEAD):
+        ahead |= edge.type_bit
+        edge = mind.plan.edges[mind.atlas.edges[row + edge.to]]
+    if edge.to == 0 and game.tables.actions[mind.goal_action].need:
+        ahead |= game.tables.actions[mind.goal_action].type_bit
+    mind.tasks_due |= ahead & ~mind.ahead != 0
+    mind.ahead = ahead
+
+
 @inlined
 def choose_detour(game: Game, mind: Mind, site: int) -> int:
     """The site of the nearest errand that pays and is not on the way to the goal anyway, or 0."""
@@ -112,7 +136,8 @@ def choose_detour(game: Game, mind: Mind, site: int) -> int:
     onward = mind.plan.edges[mind.atlas.edges[ways_to(game, mind, mind.goal) + site]].to
     for index in range(mind.plan.locales[site].nearby_count):
         near = mind.plan.nearby[site * NEARBY_SLOTS + index]
-        if (near.first_step != onward) & (not mind.visited[near.site]):
+        known = game.places[near.site].laid | (not mind.plan.weights.first_time)
+        if (near.first_step != onward) & (not mind.visited[near.site]) & known:
             away = mind.plan.locales[site].move_cost if is_joined(game, site, near.site) else near.paces / PACES
             if _pays(game, mind, mind.plan.locales[near.site].errand, site, near.site, away):
                 return near.site

@@ -84,6 +84,13 @@ def _is_done(game: Game, mind: Mind, goal: Goal) -> bool:
 
 
 @kernel
+def _count_down(game: Game, mind: Mind, curse: int, goal: Goal, action: int) -> None:
+    last = goal.again and action == goal.action and game.lifted | 1 << curse == game.tables.all_curses
+    mind.last_goal = action if last else 0
+    mind.successes_left = max(1, goal.until - game.counters[goal.counter]) if goal.until else 1
+
+
+@kernel
 def _step_of_route(game: Game, mind: Mind, curse: int) -> int:
     """The first step toward a curse's next goal. Goals that cannot be reached are passed over; the route is a ring."""
     route = mind.plan.routes[curse]
@@ -95,6 +102,7 @@ def _step_of_route(game: Game, mind: Mind, curse: int) -> int:
         else:
             action = first_step(game, mind, goal.action)
             if action:
+                _count_down(game, mind, curse, goal, action)
                 return action
         mind.progress[curse] = (mind.progress[curse] + 1) % (route.end - route.first)
         mind.curse = 0

@@ -1,8 +1,8 @@
 """Who should be active and who should help, and what an action will cost with them."""
 
 from sim7c import limits
-from sim7c.agents.plan import Mind
-from sim7c.agents.quotes import outlay_of, terms_of
+from sim7c.agents.plan import GRAINS, Mind
+from sim7c.agents.quotes import quote_for, terms_of
 from sim7c.kernel.board import resources_at
 from sim7c.kernel.bonuses import discount
 from sim7c.kernel.jit import inlined, kernel
@@ -54,7 +54,7 @@ def estimate_with(game: Game, mind: Mind, action: int, site: int, lift: int, sev
     terms = terms_of(
         action, game.tables.actions[action].need - lift, discounted_cost(game, action, site), 0, 0, several
     )
-    return outlay_of(game, mind, terms)
+    return quote_for(game, mind, terms).outlay * (1 / GRAINS)
 
 
 @kernel

@@ -15,6 +15,8 @@ EDGE_SLOTS = 4 * SITE_SLOTS + ACTION_SLOTS
 NEARBY_SLOTS = 8  # errands known from one site
 LEAD_SLOTS = 16
 SHELF_SLOTS = 32
+COUNTED_DRAWS = 14
+COUNTED_NEEDS = 7
 QUOTE_BITS = 12
 GRAINS = 1024  # to a card
 NEVER = 1000  # more cards than a pile holds
@@ -84,6 +86,7 @@ class Appraisal(Constant):
 class Edge(Constant):
     """A step on the map."""
 
+    type_bit: I64 = 0  # of the action that it takes, if that can fail
     origin: I16 = 0
     to: I16 = 0
     paces: I16 = 0
@@ -127,21 +130,36 @@ class Span(Constant):
 
 
 class Weights(Constant):
-    """See content/weights.py."""
+    """Those of content/weights.py that are read during play."""
 
     random: bool
-    caution: float
+    first_time: bool
+    backup: bool
+    counting: I16
+    hunger: I16
     item_price: float
     card_price: float
+    thrift: float
     craft_margin: float
-    errand_margin: float
     keep_margin: float
-    save_margin: float
     stacking: float
+    die_price: float
+    larder: float
+    variety: float
+    foresight: float
     waste: float
-    hunger: I16
-    food_room: float
     fire_room: float
+    fire_margin: float
+    food_room: float
+    food_worth: float
+    provisions: float
+    errand_margin: float
+    save_margin: float
+    caution: float
+    thumb: float
+    death_dread: float
+    vagueness: float
+    notice: float
     treachery: float
 
 
@@ -150,7 +168,10 @@ class Plan(Constant):
 
     weights: Weights
     paranoia: float  # what becoming Paranoid costs
+    common_types: I64  # the action types that come up often
+    hazard: float  # of death, for each card drawn from the discard pile
     curse_count: U8
+    edge_count: I32
     routes: Annotated[list[Span], limits.CURSES]
     goals: Annotated[list[Goal], limits.GOALS]
     misses: Annotated[list[float], SEVEN_WORTHS * NEEDS * DRAWS]  # the chance to fail from a full deck
@@ -170,6 +191,20 @@ class Quote(Record):
     terms: I64
     outlay: I32  # in GRAINS
     draw: U8
+
+
+class Count(Record):
+    """See counting.py."""
+
+    action: I32  # `Game.actions` when the cards were counted
+    seven_worth: I32
+    most: I32  # the largest draw and need that were
+    needs: I32
+    curses: I32  # in the discard pile
+    quote: Quote
+    sizes: Annotated[list[I32], 4]
+    hands: Annotated[list[float], 5 * COUNTED_DRAWS * COUNTED_NEEDS]
+    misses: Annotated[list[float], COUNTED_DRAWS * (COUNTED_NEEDS + 1)]
 
 
 class Atlas(Record):
@@ -222,6 +257,8 @@ class Memory(Record):
     arrivals_seen: I64
     departures_seen: I64
     floor: float  # the lowest of `floors`
+    backup: I64  # the most successes that a card could add to the action under way
+    backup_action: I32  # `Game.actions` when that was looked up
     place_worth: float  # of the place last found for an item
     food_held: float
 
@@ -242,6 +279,11 @@ class Memory(Record):
     goal: I16  # the terrain to stand on for it
     goal_placed: bool  # it is on the board, and not in a hand or the satchel
     curse: U8  # the one pursued, plus 1
+    last_goal: I16  # an action whose successes alone now stand between the party and the win
+    successes_left: I32
+    searches: I32  # made after missing something hidden
+    ahead: I64  # the action types of the next obstacle and goal
+    stocking: float  # food to carry, for want of any soon
     heading: I16  # the site last made for
     portal: I16  # an action that is the next step of the way
     card: I16  # where the action last located can be taken
@@ -268,6 +310,7 @@ class Mind(Memory):
     atlas: Annotated[Atlas, LINK]
     choices: Annotated[Choices, LINK]
     aid: Aid
+    count: Count
     no_offer: Offer  # all zero
     meals: Shelf
     lighters: Shelf

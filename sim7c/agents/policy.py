@@ -24,7 +24,7 @@ def clear_mind(game: Game, mind: Mind, seed: int, number: int) -> None:
     wipe_row(mind.progress, limits.CURSES)
     wipe_row(mind.hand_seen, limits.PLAYERS)
     wipe_row(mind.visited, game.tables.site_count)
-    mind.meals.count = mind.lighters.count = mind.tasks.count = mind.aid.type_bit = 0
+    mind.meals.count = mind.lighters.count = mind.tasks.count = mind.aid.type_bit = mind.count.action = 0
     wipe_row(mind.credited, game.tables.action_count)
     mind.key = stream_key(seed, number, Stream.AGENT)
 

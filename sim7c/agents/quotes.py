@@ -1,18 +1,19 @@
-"""What an attempt costs when its draw is sized to the stakes.
+"""What an attempt costs when its draw is sized to the stakes, by the odds of a full deck.
 
 The outlay is the cards drawn, plus the chance of failure times the stake. For an action that is retried until it
 succeeds, that is divided by the chance of success. The same terms come up again and again, so quotes are remembered.
 """
 
 from sim7c.agents.plan import DRAWS, FAR, GRAINS, NEEDS, QUOTE_BITS, SEVEN_WORTHS, Mind, Quote
-from sim7c.kernel.jit import inlined, rare
+from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.state import Game
 
 _LEAST_CHANCE = 1e-4
 _GOLDEN = 0x9E3779B1
 
-# The terms of an attempt are one word. Each name is a field's lowest bit.
-_NEED, _LEAST, _SEVEN_WORTH, _MASTERY, _SEVERAL, _COST, _CUTS = 14, 21, 27, 29, 33, 34, 40
+# The terms of an attempt are one word, with the action in the lowest bits. Each name is a field's lowest bit.
+_NEED, _LEAST, _SEVEN_WORTH, _MASTERY, _SEVERAL, _COST, _CUTS, _BACKUP = 14, 21, 27, 29, 33, 34, 40, 56
+_ACTION_MASK = (1 << _NEED) - 1
 _SPARE = 32  # added to the need, which effects can take below 0
 
 
@@ -34,27 +35,83 @@ def locked_at(cost: int, cuts: int) -> int:
     return cost << _COST | (cuts & 0xFFFF) << _CUTS
 
 
+@inlined
+def backed_by(successes: int) -> int:
+    """To add to the terms: the successes that a card in hand could add once the cards are seen."""
+    return min(successes, 3) << _BACKUP
+
+
+@kernel
+def least_of(terms: int) -> int:
+    return terms >> _LEAST & 63
+
+
+@kernel
+def seven_worth_of(terms: int) -> int:
+    return terms >> _SEVEN_WORTH & 3
+
+
+@kernel
+def mastery_of(terms: int) -> int:
+    return terms >> _MASTERY & 15
+
+
+@kernel
+def backup_of(terms: int) -> int:
+    return terms >> _BACKUP
+
+
+@kernel
+def need_at(terms: int, draw: int) -> int:
+    """The successes that the cards must show; more of them below the least draw, by the group trade."""
+    return min((terms >> _NEED & 127) - _SPARE + max(0, least_of(terms) - draw), NEEDS - 1)
+
+
+@kernel
+def first_draw(game: Game, terms: int) -> int:
+    trades = terms >> _SEVERAL & 1 and not game.tables.actions[terms & _ACTION_MASK].locked
+    return 0 if trades else least_of(terms)
+
+
+@kernel
+def allows(game: Game, terms: int, draw: int) -> bool:
+    if not game.tables.actions[terms & _ACTION_MASK].locked:
+        return draw >= first_draw(game, terms)
+    fewer = (terms >> _COST & 63) - draw
+    return draw == least_of(terms) or (0 <= fewer < 16 and terms >> _CUTS + fewer & 1 != 0)
+
+
+@kernel
+def stake_of(mind: Mind, terms: int) -> float:
+    paranoia = (terms >> _SEVERAL & 1) * mind.plan.paranoia
+    return (mind.plan.prospects[terms & _ACTION_MASK].stake + paranoia) * mind.plan.weights.caution
+
+
+@kernel
+def _outlay_at(mind: Mind, terms: int, draw: int) -> float:
+    rows, need = seven_worth_of(terms) * NEEDS, need_at(terms, draw)
+    short = mind.plan.misses[(rows + max(0, need)) * DRAWS + draw]
+    miss = mind.plan.misses[(rows + max(0, need - backup_of(terms))) * DRAWS + draw]
+    outlay = draw * miss if draw <= mastery_of(terms) else float(draw)
+    outlay += miss * stake_of(mind, terms) + (short - miss) * mind.plan.weights.card_price
+    if not mind.plan.prospects[terms & _ACTION_MASK].retry:
+        return outlay
+    return (outlay + miss * _LEAST_CHANCE) / (1 - miss) if miss < 1 - _LEAST_CHANCE else FAR / 2 + draw
+
+
 @rare
 def _work_out(game: Game, mind: Mind, terms: int, quote: Quote) -> None:
-    action, least, mastery = terms & 0x3FFF, terms >> _LEAST & 63, terms >> _MASTERY & 15
-    need, several, cost = (terms >> _NEED & 127) - _SPARE, terms >> _SEVERAL & 1, terms >> _COST & 63
-    locked, prospect = game.tables.actions[action].locked, mind.plan.prospects[action]
-    stake = (prospect.stake + several * mind.plan.paranoia) * mind.plan.weights.caution
-    rows = (terms >> _SEVEN_WORTH & 3) * NEEDS
-    quote.terms = terms
+    """By rule of thumb, the draw is the largest allowed up to so many cards a success."""
+    thumb = mind.plan.weights.thumb
+    by_thumb = max(least_of(terms), int(thumb * need_at(terms, DRAWS) + 0.999))
     best = FAR
-    for draw in range(0 if several and not locked else least, max(cost, least) + 1 if locked else DRAWS):
-        if draw >= best + mastery:
+    for draw in range(min(by_thumb + 1, DRAWS) if thumb else DRAWS):
+        if draw >= best + mastery_of(terms) and not thumb:
             break
-        if not locked or draw == least or terms >> _CUTS >> cost - draw & 1:
-            miss = mind.plan.misses[(rows + max(0, min(need + max(0, least - draw), NEEDS - 1))) * DRAWS + draw]
-            outlay = (draw * miss if draw <= mastery else draw) + miss * stake
-            if prospect.retry:
-                outlay = (outlay + miss * _LEAST_CHANCE) / (1 - miss) if miss < 1 - _LEAST_CHANCE else FAR / 2 + draw
-            if outlay < best or best == FAR:
-                best = min(outlay, FAR - 1)
-                quote.draw = draw
-    quote.outlay = int(best * GRAINS)
+        if allows(game, terms, draw) and (thumb or _outlay_at(mind, terms, draw) < best):
+            best, quote.draw = _outlay_at(mind, terms, draw), draw
+    quote.terms = terms
+    quote.outlay = int(min(best, FAR) * GRAINS)
 
 
 @inlined
@@ -65,8 +122,3 @@ def quote_for(game: Game, mind: Mind, terms: int) -> Quote:
     if quote.terms != terms:
         _work_out(game, mind, terms, quote)
     return quote
-
-
-@inlined
-def outlay_of(game: Game, mind: Mind, terms: int) -> float:
-    return quote_for(game, mind, terms).outlay * (1 / GRAINS)

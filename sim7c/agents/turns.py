@@ -1,10 +1,11 @@
 """Which action comes next: an event's, a chore, regrouping, an errand, a save, or the way to the goal."""
 
 from sim7c.agents.chores import choose_chore, is_hungry
-from sim7c.agents.errands import appetite, choose_detour, errand_here, saving_pays
+from sim7c.agents.errands import appetite, choose_detour, errand_here, look_ahead, saving_pays
 from sim7c.agents.goals import first_step, next_goal, pursue, standing_place
 from sim7c.agents.helpers import best_actor, estimate
 from sim7c.agents.plan import FAR, Mind, Passage
+from sim7c.agents.straying import next_unseen, notices
 from sim7c.agents.ways import distance, head_for, is_joined, ways_to
 from sim7c.kernel.access import event_seats
 from sim7c.kernel.board import seats_at
@@ -133,7 +134,11 @@ def _choose_errand(game: Game, mind: Mind, site: int, seats: int) -> int:
             return choice
     if not mind.errand or seats != game.present:
         return PASS
-    if seats & seats - 1 and game.tables.actions[mind.plan.locales[mind.errand].errand].alone:
+    if (
+        seats & seats - 1
+        and game.tables.actions[mind.plan.locales[mind.errand].errand].alone
+        and not mind.plan.weights.first_time
+    ):
         _send_scout(game, mind, site, seats)
     choice = _walk(game, mind, site, 1 << mind.leader if mind.scouting else seats, mind.errand)
     mind.errand = mind.errand if choice else 0
@@ -148,6 +153,21 @@ def _pursue_goal(game: Game, mind: Mind, site: int, seats: int) -> int:
     return pursue(game, mind, action, site, seats) if action else PASS
 
 
+@rare
+def _search(game: Game, mind: Mind, site: int, seats: int) -> int:
+    """First time: explore while the goal is unseen, and once more whenever what it hides is missed."""
+    if not mind.goal_action:
+        return PASS
+    if mind.goal == site and not notices(game, mind, mind.goal_action):
+        mind.searches += 1
+        mind.errand = next_unseen(game, mind, site, False)
+    elif not game.places[mind.goal].laid:
+        mind.errand = next_unseen(game, mind, site, True)
+    choice = _walk(game, mind, site, seats, mind.errand) if mind.errand else PASS
+    mind.errand = mind.errand if choice else 0
+    return choice
+
+
 @inlined
 def choose_action(game: Game, mind: Mind) -> int:
     """The party's next action, or PASS if it knows no way on."""
@@ -157,12 +177,16 @@ def choose_action(game: Game, mind: Mind) -> int:
     seats = seats_at(game, site)
     if not mind.goal_action:
         _set_course(game, mind, site)
+    if mind.errand_site != site and mind.plan.weights.foresight + mind.plan.weights.provisions > 0:
+        look_ahead(game, mind, site)
     if not (game.tables.sites[site].downstream and mind.goal_action and _must_act_now(game, mind, site)):
         mind.movers = mind.target = 0
         choice = choose_chore(game, mind, site, seats) or _choose_errand(game, mind, site, seats)
         if choice:
             return choice
     choice = _regroup(game, mind, mind.goal) if seats != game.present else PASS
+    if not choice and mind.plan.weights.first_time:
+        choice = _search(game, mind, site, seats)
     if not choice and mind.goal != site and mind.goal_placed:
         choice = _walk(game, mind, site, seats, mind.goal)
     return choice or _pursue_goal(game, mind, site, seats)

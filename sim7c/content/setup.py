@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from sim7c import limits
 from sim7c.content import survey
 from sim7c.content.faces import CURSE, Face, parse_face
 from sim7c.content.schema import Content, Mode
+from sim7c.content.weights import Agent
 from sim7c.errors import InputError, unknown
 
 _ADDED_UP = ("revivals", "start_discards", "recovery_penalty", "fates", "traitors")
@@ -84,3 +86,13 @@ def party_faces(content: Content, party: Sequence[str], players: int, mode: Mode
     if deck.total() > limits.DECK:
         raise InputError(f"deck: {deck.total():,} cards in the Action Deck are more than the limit of {limits.DECK}")
     return +deck
+
+
+def combined_agent(content: Content, text: str) -> Agent:
+    """The agent that `expert+first-time` names. Each part sets the weights in which it differs from the defaults."""
+    weights: dict[str, Any] = {}
+    for name in [text] if text in content.agents else map(str.strip, text.split("+")):
+        if name not in content.agents:
+            raise InputError(f"agent: {unknown('agent', name, content.agents)}")
+        weights |= content.agents[name].model_dump(exclude_defaults=True)
+    return Agent(**weights)

@@ -1,8 +1,12 @@
-"""An agent as data: the weights of the one built-in policy."""
+"""An agent as data: the weights of the one built-in policy. docs/agents.md lists them."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
+
+
+def _weight(default: float, low: float, high: float, description: str) -> Any:
+    return Field(default=default, ge=low, le=high, description=description)
 
 
 class Agent(BaseModel):
@@ -11,38 +15,49 @@ class Agent(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
 
     policy: Literal["weighted", "random"] = Field(default="weighted", description="`random` ignores the weights.")
-    caution: float = Field(default=1.0, ge=0.1, le=5, description="How heavily a failure counts when it sizes a draw.")
-    item_price: float = Field(default=0.7, ge=0, le=10, description="What a point of durability must save to be spent.")
-    card_price: float = Field(default=0.9, ge=0, le=10, description="What a card in hand must save to be discarded.")
-    craft_margin: float = Field(
-        default=0.5, ge=-10, le=50, description="What an item must gain over its cost to be crafted."
+
+    # Draws
+    caution: float = _weight(1.0, 0.1, 5, "How heavily a failure counts when it sizes a draw.")
+    thumb: float = _weight(0.0, 0, 4, "Above 0, it draws this many cards for each success, whatever the odds.")
+    counting: int = _weight(0, 0, 127, "With fewer cards than this in the deck, it goes by the odds of those left.")
+    death_dread: float = _weight(40.0, 1, 500, "When it counts cards, what losing the game is worth.")
+    backup: bool = Field(default=False, description="It draws less when a card in hand could rescue a failure.")
+
+    # Items and hands
+    item_price: float = _weight(0.7, -1, 10, "What a point of durability must save to be spent.")
+    card_price: float = _weight(0.9, -1, 10, "What a card in hand must save to be discarded.")
+    thrift: float = _weight(0.0, 0, 2, "The share of an item's or card's usual saving that is added to its price.")
+    tool_worth: float = _weight(1.0, 0, 3, "How highly it rates items, against what they should save.")
+    craft_margin: float = _weight(0.5, -10, 50, "What an item must gain over its cost to be crafted.")
+    keep_margin: float = _weight(0.3, -10, 50, "What a Skill card must add to a hand to be kept.")
+    stacking: float = _weight(0.4, 0, 1, "The share of its worth that an item keeps when it adds no durability.")
+    die_price: float = _weight(0.6, 0, 10, "What it costs to fill a free die.")
+    larder: float = _weight(0.0, 0, 20, "What more it costs to put a tool on the last die that food could have.")
+    variety: float = _weight(0.0, 0, 1, "The share of its worth that an item loses if others already do its job.")
+    foresight: float = _weight(0.0, 0, 20, "What an item gains if it helps with the next obstacle or goal.")
+    state_dread: float = _weight(2.5, 0, 50, "What it would pay to be rid of a State, penalties apart.")
+    experience: float = _weight(1.0, 0, 10, "What an experience card is worth.")
+
+    # Food and detours
+    hunger: int = _weight(6, 0, 127, "With this few cards in the deck it eats what it has, and spends only on food.")
+    waste: float = _weight(1.0, -60, 60, "The cards of a meal that may go to waste. Below 0, it eats late.")
+    fire_room: float = _weight(0.7, 0, 1, "The share of its food that the pile must hold before it lights a fire.")
+    fire_margin: float = _weight(0.5, -10, 50, "What cooking must gain for a fire to be lit.")
+    food_room: float = _weight(1.0, 0, 5, "The share of a hunt's yield that the pile must hold first.")
+    food_worth: float = _weight(1.0, 0.1, 3, "How highly it rates the food that an errand brings.")
+    provisions: float = _weight(
+        0.0, 0, 60, "The food that it will carry beyond its needs before it crosses an obstacle."
     )
-    errand_margin: float = Field(default=0.5, ge=-10, le=50, description="What a hunt or detour must gain to be made.")
-    state_dread: float = Field(
-        default=2.5, ge=0, le=50, description="What it would pay to be rid of a State, penalties apart."
+    errand_margin: float = _weight(0.5, -10, 50, "What a hunt, cure or detour must gain to be made.")
+    save_margin: float = _weight(0.5, -10, 1000, "What a restocked ground must gain for a save.")
+
+    # Knowledge
+    knowledge: Literal["veteran", "first-time"] = Field(
+        default="veteran", description="Whether it knows the map, or only what it has seen and a vague clue."
     )
-    keep_margin: float = Field(
-        default=0.3, ge=-10, le=50, description="What a Skill card must add to a hand to be kept."
+    vagueness: float = _weight(
+        30.0, 0, 1000, "First time: by how much it may misjudge how far a way leads from the goal."
     )
-    save_margin: float = Field(
-        default=0.5, ge=-10, le=1000, description="What a restocked ground must gain for a save."
-    )
-    stacking: float = Field(
-        default=0.4,
-        ge=0,
-        le=1,
-        description="The share of its worth that an item keeps when it joins one without adding durability.",
-    )
-    waste: float = Field(
-        default=1.0, ge=-60, le=60, description="The cards of a meal that may go to waste; below 0 it eats late."
-    )
-    hunger: int = Field(default=6, ge=0, le=127, description="With this few cards in the deck it eats whatever it has.")
-    food_room: float = Field(
-        default=1.0, ge=0, le=5, description="The share of a hunt's yield that the pile must hold first."
-    )
-    fire_room: float = Field(
-        default=0.7, ge=0, le=1, description="The share of its food that the pile must hold before it lights a fire."
-    )
-    treachery: float = Field(
-        default=0.15, ge=0, le=1, description="As a traitor, how often it takes a chance to do harm."
-    )
+    notice: float = _weight(0.5, 0.01, 1, "First time: its chance to spot a hidden number or think of a riddle.")
+
+    treachery: float = _weight(0.15, 0, 1, "As a traitor, how often it takes a chance to do harm.")

@@ -12,11 +12,10 @@ from numpy.typing import NDArray
 from sim7c.agents.plan import Plan
 from sim7c.agents.planning.planner import make_plan
 from sim7c.content.scenario import Scenario
-from sim7c.content.setup import combined_mode
+from sim7c.content.setup import combined_agent, combined_mode
 from sim7c.engine.benches import Bench, CompiledBench, InterpretedBench
 from sim7c.engine.events import Narrator
 from sim7c.engine.loop import BATCH_SLOTS, ENTRY, Row
-from sim7c.errors import InputError, unknown
 from sim7c.kernel import jit
 from sim7c.kernel.state import RULES_VERSION, Outcome
 from sim7c.tables.build import build
@@ -49,8 +48,7 @@ class Cell:
     """Ready to play, from any number of threads. Raises InputError if it cannot be played."""
 
     def __init__(self, scenario: Scenario, players: int, mode: str, agent: str, *, interpreted: bool = False) -> None:
-        if agent not in scenario.content.agents:
-            raise InputError(f"agent: {unknown('agent', agent, scenario.content.agents)}")
+        self.weights = combined_agent(scenario.content, agent)
         self.settings = combined_mode(scenario.content, mode)
         self.scenario, self.players, self.mode, self.agent = scenario, players, self.settings.name, agent
         self.built = build(scenario, players, self.settings)
@@ -64,7 +62,7 @@ class Cell:
     @cached_property
     def plan(self) -> Plan:
         """What the agent knows."""
-        return make_plan(self.built, self.scenario.content.agents[self.agent])
+        return make_plan(self.built, self.weights)
 
     @cached_property
     def _packed(self) -> tuple[NDArray[Any], NDArray[Any]]:

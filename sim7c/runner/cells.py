@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from sim7c.content import setup
 from sim7c.content.scenario import Scenario
-from sim7c.errors import InputError, unknown
+from sim7c.errors import InputError
 from sim7c.runner import choices
 from sim7c.runner.counts import Counts
 from sim7c.runner.pool import Pool, Span, interruptibly
@@ -86,8 +86,7 @@ def grid(
                 f"{scenario.provenance.label}: there is no curse to play (add [curses.ID], or use --curse)"
             )
         for agent in agents:
-            if agent not in content.agents:
-                raise InputError(f"agent: {unknown('agent', agent, content.agents)}")
+            setup.combined_agent(content, agent)
         counts, usual_mode = _player_counts(scenario, players), scenario.position.mode if scenario.position else ""
         named = choices.names("mode", usual_mode or "normal" if modes is None else modes)
         combined = {mode.name: mode for mode in map(partial(setup.combined_mode, content), named)}

@@ -1,7 +1,8 @@
 """How often each type of action comes up, and so what a lasting effect is worth."""
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from typing import NamedTuple
 
 from sim7c.agents.planning.odds import Odds
@@ -57,10 +58,16 @@ class Demand:
         if action and rate:
             self._rates[printed.type_bit][Usage(printed.cost, printed.need, printed.locked, retry)] += rate
 
+    def common_types(self) -> int:
+        """Those to be expected within the horizon."""
+        return sum(type_bit for type_bit, usages in self._rates.items() if sum(usages.values()) * HORIZON >= 1)
+
     def savings(self, modifiers: list[Modifier]) -> list[tuple[float, float]]:
         """(cards saved, times expected within the horizon) for these effects used together, the best first."""
         found = []
-        for type_bit, usages in self._rates.items():
+        types = reduce(or_, (modifier.early_types | modifier.late_types for modifier in modifiers), 0)
+        for type_bit in filter(types.__and__, self._rates):
+            usages = self._rates[type_bit]
             active = [modifier for modifier in modifiers if (modifier.early_types | modifier.late_types) & type_bit]
             if active:
                 worth = sum(modifier.seven_worth for modifier in active)

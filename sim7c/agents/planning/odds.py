@@ -1,12 +1,13 @@
 """The chances that an agent knows by heart: those of a full deck."""
 
+import math
 from collections import Counter
 from functools import lru_cache
 
 import numpy as np
 
 from sim7c.agents.plan import DRAWS, NEEDS, SEVEN_WORTHS
-from sim7c.content.faces import Face, parse_face
+from sim7c.content.faces import CURSE, Face, parse_face
 from sim7c.odds.exact import success_grid
 from sim7c.tables.build import Built
 
@@ -23,6 +24,7 @@ class Odds:
         for character in seated[: tables.rules.players]:
             cards += range(tables.characters[character].first_skill, tables.characters[character].end_skill)
         deck = Counter(parse_face(built.names.faces[card]) for card in cards)
+        self.hazard = round(-math.log(1 - min(deck[CURSE] / deck.total(), 0.9)), 9)
         self.misses = _misses(tuple(sorted(deck.items())), tables.rules.single_halves, tables.rules.auto_success)
 
     def outlay(self, cost: int, need: int, *, locked: bool, stake: float, retry: bool) -> float:

@@ -22,7 +22,8 @@ def make_plan(built: Built, agent: Agent) -> Plan:
     tables = built.tables
     goals = [action for route in built.routes for action in route]
     reader, odds = Reader(tables), Odds(built)
-    values = Values(reader, odds, Demand(tables, odds, goals), agent)
+    demand = Demand(tables, odds, goals)
+    values = Values(reader, odds, demand, agent)
     supply = Supply(reader, values.bearers, goals)
     wanted = supply.wanted(goals)
     prospects = [Prospect(), *(_prospect(values, action, action in wanted) for action in range(1, tables.action_count))]
@@ -47,10 +48,13 @@ def make_plan(built: Built, agent: Agent) -> Plan:
     locales, nearby = roads.locales(errands)
     remedies = [supply.span(supply.of_condition(condition)) for condition in tables.conditions]
     ends = accumulate((len(route) for route in built.routes), initial=0)
-    weights = {name: getattr(agent, name) for name in slots(Weights) if name != "random"}
+    weights = {name: getattr(agent, name) for name in slots(Weights) if name in Agent.model_fields}
     return Plan(
-        weights=Weights(random=agent.policy == "random", **weights),
+        weights=Weights(random=agent.policy == "random", first_time=agent.knowledge == "first-time", **weights),
         paranoia=-values.number(tables.rules.paranoid).total if tables.rules.paranoid else 0.0,
+        common_types=demand.common_types(),
+        hazard=odds.hazard,
+        edge_count=len(roads.edges),
         curse_count=len(built.routes),
         routes=[Span(first=first, end=end) for first, end in pairwise(ends)],
         goals=[goal for route in built.routes for goal in supply.goals(route)],

@@ -35,9 +35,14 @@ class Roads:
             return
         fog = self._values.outlay(tables.areas[card.area].explore) + _EVENT
 
-        def edge(to: int, cost: float, passage: Passage, via: int = 0) -> Edge:
+        def edge(to: int, cost: float, passage: Passage, via: int = 0, action: int = 0) -> Edge:
             return Edge(
-                origin=origin, to=to, paces=1 + round(PACES * min(cost, _DEAREST_STEP)), passage=passage, via=via
+                origin=origin,
+                to=to,
+                paces=1 + round(PACES * min(cost, _DEAREST_STEP)),
+                passage=passage,
+                via=via,
+                type_bit=tables.actions[action].type_bit if tables.actions[action].need else 0,
             )
 
         if site.downstream:
@@ -47,10 +52,10 @@ class Roads:
             if beside.obstacle:
                 obstacle = tables.cards[self._card_at(beside)]
                 actions = range(obstacle.first_action, obstacle.end_action)
-                costs = [self._values.outlay(action) for action in actions if self._values.opens(action)]
+                best = min(filter(self._values.opens, actions), key=self._values.outlay, default=0)
                 for far in beside.arrows:
-                    if far and far != origin and costs:
-                        yield edge(far, fog + min(costs), Passage.CROSS, other)
+                    if far and far != origin and best:
+                        yield edge(far, fog + self._values.outlay(best), Passage.CROSS, other, best)
             elif other and site.wind:
                 yield edge(other, fog + _FLIGHT, Passage.FLY, direction)
             elif site.joins[direction] and appraisal.move:
@@ -60,7 +65,11 @@ class Roads:
             dependable = printed.first_condition == printed.end_condition and not printed.once
             if (dependable or action in self._wanted) and (to := self._destination(site, action)):
                 yield edge(
-                    to, self._values.outlay(action) - min(0, self._values.success(action).total), Passage.ACTION, action
+                    to,
+                    self._values.outlay(action) - min(0, self._values.success(action).total),
+                    Passage.ACTION,
+                    action,
+                    action,
                 )
 
     def _destination(self, site: Site, action: int) -> int:

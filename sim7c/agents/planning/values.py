@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 from sim7c.agents.planning.demand import Demand, best_uses
 from sim7c.agents.planning.odds import Odds
 from sim7c.agents.planning.reading import Reader
 from sim7c.content.weights import Agent
-from sim7c.tables.layout import WARD, Card, Kind, Op, Secret, Tables, Verb
+from sim7c.tables.layout import WARD, Action, Card, Kind, Op, Secret, Tables, Verb
 
 _DEEPEST = 12  # cards that bring cards are followed this far
 _FLAT = {
@@ -18,7 +19,6 @@ _FLAT = {
     Verb.LEARN: 3.0,
     Verb.GIVE_UP: -1.0,
 }
-_EXPERIENCE = 1.0
 _FIRE_USE = 2.5  # what lighting a fire from an item saves
 _WARD = 1.0
 _FIND = 1.0  # a hidden number is free, and seldom for the worse
@@ -49,6 +49,8 @@ class Values:
         self.reader, self._odds, self._demand, self._agent = reader, odds, demand, agent
         self._known: dict[tuple[str, int], Value] = {}
         self._depth = 0
+        self.effects, self.success = cache(self._effects), cache(self._success)
+        self.stake, self.outlay = cache(self._stake), cache(self._outlay)
         self.bearers = {
             action: card for card in self.tables.cards for action in range(card.first_action, card.end_action)
         }
@@ -64,7 +66,7 @@ class Values:
             self._depth -= 1
         return self._known[key]
 
-    def effects(self, first: int, at_fire: bool = True) -> Value:
+    def _effects(self, first: int, at_fire: bool = True) -> Value:
         values = [(self._op(op), times) for op, times, _ in self.reader.likely(first, at_fire)]
         return Value(
             sum(value.worth * times for value, times in values), sum(value.food * times for value, times in values)
@@ -109,7 +111,7 @@ class Values:
             cures = [self._cure_cost(action) for action in actions]
             return Value(-min([self.dread(card), *cures]) - 1.5 * card.discards)
         if card.kind == Kind.EXPERIENCE:
-            return Value(_EXPERIENCE if self.tables.advanced else 0)
+            return Value(self._agent.experience if self.tables.advanced else 0)
         if card.kind in (Kind.TERRAIN, Kind.OBSTACLE, Kind.WEATHER, Kind.CURSE, Kind.NONE):
             return Value()
         forced = [action for action in actions if self.tables.actions[action].mandatory]
@@ -131,7 +133,7 @@ class Values:
         )
         if card.durability:
             uses = best_uses(self._demand.savings(modifiers), card.durability)
-            return traits + max(uses, _FIRE_USE * card.durability * self.lights(card))
+            return (traits + max(uses, _FIRE_USE * card.durability * self.lights(card))) * self._agent.tool_worth
         free = self._demand.savings([modifier for modifier in modifiers if not modifier.price])
         priced = [best_uses(self._demand.savings([modifier]), 1) for modifier in modifiers if modifier.price]
         return traits + sum(saved * times for saved, times in free) / 2 + max(priced, default=0)
@@ -151,7 +153,7 @@ class Values:
             return Value(value.worth + self.dread(card), value.food)
         return value
 
-    def success(self, action: int) -> Value:
+    def _success(self, action: int) -> Value:
         printed = self.tables.actions[action]
         value = self._outcome(action, printed.success)
         return Value(value.worth + _FIND * (printed.secret == Secret.HIDDEN), value.food)
@@ -168,15 +170,31 @@ class Values:
         passing = card is not None and card.kind == Kind.TEMPORARY
         return not passing and not printed.mandatory and not self.reader.verbs(printed.failure) & _LEAVING
 
-    def stake(self, action: int) -> float:
+    def _setback(self, printed: Action) -> float:
+        """A failure that lowers a counter which a success raises costs as many more successes."""
+        raised = {
+            op.subject for op, _, _ in self.reader.likely(printed.success) if op.verb == Verb.COUNT and op.amount > 0
+        }
+        failure = self.reader.likely(printed.failure)
+        lost = sum(
+            min(-op.amount, 3) * times
+            for op, times, _ in failure
+            if op.verb == Verb.COUNT and op.amount < 0 and op.subject in raised
+        )
+        return lost and lost * min(
+            30, self._odds.outlay(printed.cost, printed.need, locked=printed.locked, stake=0, retry=True)
+        )
+
+    def _stake(self, action: int) -> float:
         printed, card = self.tables.actions[action], self.bearers.get(action)
         loss = -self._outcome(action, printed.failure).total
         loss += _DISPLACEMENT * bool(self.reader.verbs(printed.failure) & _TRAVELLING)
+        loss += self._setback(printed)
         if card and printed.section and self.tables.sites[self.tables.numbers[card.number].site].downstream:
             loss += _LAP
         return max(0.0, loss if self.can_retry(action) else loss + self.success(action).total)
 
-    def outlay(self, action: int) -> float:
+    def _outlay(self, action: int) -> float:
         printed = self.tables.actions[action]
         stake, retry = self.stake(action), self.can_retry(action)
         return self._odds.outlay(printed.cost, printed.need, locked=printed.locked, stake=stake, retry=retry)

@@ -1,0 +1,178 @@
+"""Counting cards: the exact odds of the deck that is left, and what a draw is worth when life is short.
+
+A player can know which cards are in the deck, having seen all the others, but not which comes next. Hands are
+counted as in odds/exact.py, though only as far as the few cards and successes that a decision can hang on.
+"""
+
+from math import sqrt
+
+from sim7c.agents.plan import COUNTED_DRAWS, COUNTED_NEEDS, FAR, GRAINS, Mind, Quote
+from sim7c.agents.quotes import (
+    allows,
+    backup_of,
+    first_draw,
+    least_of,
+    mastery_of,
+    need_at,
+    seven_worth_of,
+    stake_of,
+)
+from sim7c.kernel.jit import kernel, rare
+from sim7c.kernel.machine import wipe_row
+from sim7c.kernel.stars import count_pairs
+from sim7c.kernel.state import Game, Pile, Zone
+from sim7c.tables.layout import BOTHS, CURSES, FACE_MASK, LEFTS, RIGHTS, SEVENS, STARS
+
+_TABLE = COUNTED_DRAWS * COUNTED_NEEDS  # [cards, successes]
+_PLAIN, _LEFT, _RIGHT, _BOTH, _PAIRED = 0, 1, 2, 3, 4  # tables: one for each sort of card, and one for all halves
+_SPREAD = 1.0  # the variance of the cards that a success takes, for each card that it takes on average
+
+
+@kernel
+def _sort_cards(game: Game, mind: Mind, pile: Pile, seven_worth: int, most: int, needs: int) -> None:
+    """Count the hands of each sort by size and whole stars. Curse cards from the discard pile make no hand."""
+    count = mind.count
+    wipe_row(count.hands, (_PAIRED + 1) * _TABLE)
+    for sort in range(_PAIRED):
+        count.hands[sort * _TABLE] = 1.0
+        count.sizes[sort] = 0
+    for index in range(pile.count):
+        card = pile.cards[index]
+        face = game.tables.cards[card].face
+        if face >> CURSES and game.zone[card] == Zone.PILE:
+            continue
+        sort = (face >> LEFTS & 1) * _LEFT + (face >> RIGHTS & 1) * _RIGHT + (face >> BOTHS & 1) * _BOTH
+        stars = (face >> STARS & FACE_MASK) + seven_worth * (face >> SEVENS & FACE_MASK)
+        size = count.sizes[sort] = min(count.sizes[sort] + 1, most)
+        while size and stars < needs:
+            size -= 1
+            row = sort * _TABLE + size * COUNTED_NEEDS
+            for have in range(needs - stars):
+                count.hands[row + COUNTED_NEEDS + have + stars] += count.hands[row + have]
+
+
+@kernel
+def _pair_halves(game: Game, mind: Mind, shown: int, most: int, needs: int) -> None:
+    """Join the three sorts that have halves, beside the faces already shown."""
+    count = mind.count
+    lefts, rights, boths = shown >> LEFTS & FACE_MASK, shown >> RIGHTS & FACE_MASK, shown >> BOTHS & FACE_MASK
+    for both in range(count.sizes[_BOTH] + 1):
+        for left in range(min(count.sizes[_LEFT], most - both) + 1):
+            for right in range(min(count.sizes[_RIGHT], most - both - left) + 1):
+                pairs = count_pairs(lefts + left, rights + right, boths + both, game.tables.rules.single_halves)
+                into = _PAIRED * _TABLE + (both + left + right) * COUNTED_NEEDS + pairs
+                for first in range(needs - pairs):
+                    for second in range(needs - pairs - first):
+                        ways = count.hands[_BOTH * _TABLE + both * COUNTED_NEEDS + first]
+                        ways *= count.hands[_LEFT * _TABLE + left * COUNTED_NEEDS + second]
+                        for third in range(needs - pairs - first - second):
+                            rest = count.hands[_RIGHT * _TABLE + right * COUNTED_NEEDS + third]
+                            count.hands[into + first + second + third] += ways * rest
+
+
+@kernel
+def _fill_misses(mind: Mind, cards: int, before: int, stars: int, most: int, needs: int) -> None:
+    """The chances to fall short with `before` cards, which show `stars`, and up to `most` more of `cards`."""
+    count = mind.count
+    hands = 1.0
+    for size in range(most + 1):
+        short = 0.0
+        for need in range(needs + 1):
+            count.misses[(before + size) * (COUNTED_NEEDS + 1) + need] = short / hands if hands > 0 else 1.0
+            for plain in range(min(size, count.sizes[_PLAIN]) + 1 if need < needs else 0):
+                for have in range(need - stars + 1):
+                    paired = count.hands[_PAIRED * _TABLE + (size - plain) * COUNTED_NEEDS + need - stars - have]
+                    short += paired * count.hands[plain * COUNTED_NEEDS + have]
+        hands = hands * (cards - size) / (size + 1)
+
+
+@kernel
+def _curses_in(game: Game, pile: Pile) -> int:
+    curses = 0
+    for index in range(pile.count):
+        curses += game.tables.cards[pile.cards[index]].face >> CURSES
+    return curses
+
+
+@kernel
+def _count(game: Game, mind: Mind, seven_worth: int, most: int, needs: int) -> None:
+    """Fill `mind.count` for draws of up to `most` cards. Past the deck, a miss is that of a draw that is survived."""
+    count, deck = mind.count, game.deck
+    count.action, count.seven_worth, count.most, count.needs = game.actions, seven_worth, most, needs
+    _sort_cards(game, mind, deck, seven_worth, min(most, deck.count), needs)
+    _pair_halves(game, mind, 0, min(most, deck.count), needs)
+    _fill_misses(mind, deck.count, 0, 0, min(most, deck.count), needs)
+    count.curses = _curses_in(game, game.pile)
+    if most > deck.count:
+        shown = 0
+        for index in range(deck.count):
+            shown += game.tables.cards[deck.cards[index]].face
+        _sort_cards(game, mind, game.pile, seven_worth, most - deck.count, needs)
+        _pair_halves(game, mind, shown, most - deck.count, needs)
+        stars = (shown >> STARS & FACE_MASK) + seven_worth * (shown >> SEVENS & FACE_MASK)
+        _fill_misses(mind, game.pile.count - count.curses, deck.count, stars, most - deck.count, needs)
+
+
+@kernel
+def _miss(mind: Mind, draw: int, need: int) -> float:
+    return mind.count.misses[draw * (COUNTED_NEEDS + 1) + max(0, min(need, mind.count.needs))]
+
+
+@kernel
+def _outlook(mind: Mind, deck: float, cards: float, spread: float) -> float:
+    """Roughly the chance to live through so many more cards, give or take, with this many in the deck."""
+    gap = cards - deck
+    beyond = (gap + sqrt(gap * gap + spread)) / 2
+    share = 1 / (1 + mind.plan.hazard * beyond / 4)
+    return share * share * share * share
+
+
+@kernel
+def _ending(game: Game, mind: Mind, draw: int, miss: float, each: float) -> float:
+    """The chance to win after this draw, when only `mind.successes_left` successes of this action are wanted."""
+    prospect = mind.plan.prospects[game.act.action]
+    deck = max(0, game.deck.count - draw)
+    after = (mind.successes_left - 1) * (each - prospect.raw)
+    won = (
+        1.0
+        if mind.successes_left == 1
+        else _outlook(mind, deck + prospect.raw, after, _SPREAD * each * (mind.successes_left - 1))
+    )
+    again = _outlook(mind, deck, after + each + prospect.stake, _SPREAD * each * mind.successes_left)
+    return (1 - miss) * won + miss * again
+
+
+@rare
+def reckon(game: Game, mind: Mind, terms: int, by_heart: Quote) -> Quote:
+    """As `quotes.quote_for`, from the cards that are left. `by_heart` is that quote, and stands if too many."""
+    most = min(by_heart.draw + 3, game.deck.count + game.pile.count)
+    needs = need_at(terms, first_draw(game, terms))
+    if most >= COUNTED_DRAWS or not 0 < needs <= COUNTED_NEEDS or most < least_of(terms):
+        return by_heart
+    count, plan = mind.count, mind.plan
+    counted = count.action == game.actions and count.seven_worth == seven_worth_of(terms)
+    if not counted or count.most < most or count.needs < needs:
+        _count(game, mind, seven_worth_of(terms), most, needs)
+    each = by_heart.outlay / GRAINS
+    stake = stake_of(mind, terms) + each * plan.prospects[game.act.action].retry
+    mortal = game.revivals >= game.tables.rules.revivals
+    ending = mortal and mind.successes_left > 0 and game.act.action == mind.last_goal
+    best, alive = FAR, 1.0
+    for draw in range(most + 1):
+        beyond = draw - 1 - game.deck.count
+        if beyond >= 0 and mortal:
+            alive *= max(0, game.pile.count - count.curses - beyond) / (game.pile.count - beyond)
+        if not allows(game, terms, draw):
+            continue
+        short = _miss(mind, draw, need_at(terms, draw))
+        miss = _miss(mind, draw, need_at(terms, draw) - backup_of(terms))
+        if ending:
+            outlay = plan.weights.death_dread * (1 - alive * _ending(game, mind, draw, miss, each))
+        else:
+            outlay = (draw * miss if draw <= mastery_of(terms) else draw) + miss * stake
+            outlay += plan.weights.death_dread * (1 - alive)
+        outlay += (short - miss) * plan.weights.card_price
+        if outlay < best and (miss < 1 or not plan.prospects[game.act.action].retry):
+            best, count.quote.draw = outlay, draw
+    count.quote.outlay = int(best * GRAINS)
+    return count.quote if best < FAR else by_heart
