@@ -6,7 +6,7 @@ import random
 import pytest
 
 from sim7c.content.scenario import load
-from sim7c.engine import loop
+from sim7c.engine import playout
 from sim7c.engine.games import Cell
 from sim7c.tables.records import slots
 
@@ -49,7 +49,7 @@ def differences(monkeypatch, cell, games, policy):
         return choice
 
     with monkeypatch.context() as patch:
-        patch.setattr(loop, "choose", choose_twice)
+        patch.setattr(playout, "choose", choose_twice)
         cell.play(3, 0, games)
     return len(same), same.count(False)
 
@@ -66,7 +66,7 @@ def differences(monkeypatch, cell, games, policy):
 def test_no_choice_depends_on_what_is_hidden(monkeypatch, curse, players, mode, agent, games):
     changes = ["modes.traitor.traitors=3", "rules.action_cap=250"]
     cell = Cell(load(curse, overrides=changes), players, mode, agent, interpreted=True)
-    compared, differed = differences(monkeypatch, cell, games, loop.choose)
+    compared, differed = differences(monkeypatch, cell, games, playout.choose)
     assert compared > 100
     assert differed == 0
 
@@ -75,7 +75,7 @@ def test_no_choice_depends_on_what_is_hidden(monkeypatch, curse, players, mode, 
     "peek", [lambda game: game.draw_key, lambda game: game.deck.cards[0], lambda game: game.heroes[1].traitor]
 )
 def test_an_agent_that_peeks_is_caught(monkeypatch, peek):
-    honest = loop.choose
+    honest = playout.choose
 
     def peeking(game, mind, *step):
         mind.rolls += game.deck.count and peek(game) % 1000

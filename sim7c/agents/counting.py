@@ -4,12 +4,11 @@ A player can know which cards are in the deck, having seen all the others, but n
 counted as in odds/exact.py, though only as far as the few cards and successes that a decision can hang on.
 """
 
-from math import sqrt
-
-from sim7c.agents.plan import COUNTED_DRAWS, COUNTED_NEEDS, FAR, GRAINS, Mind, Quote
+from sim7c.agents.plan import COUNTED_DRAWS, COUNTED_NEEDS, FAR, GRAINS, OUTLOOK_DECKS, OUTLOOK_STEPS, Mind, Quote
 from sim7c.agents.quotes import (
     allows,
     backup_of,
+    backup_price,
     first_draw,
     least_of,
     mastery_of,
@@ -25,7 +24,8 @@ from sim7c.tables.layout import BOTHS, CURSES, FACE_MASK, LEFTS, RIGHTS, SEVENS,
 
 _TABLE = COUNTED_DRAWS * COUNTED_NEEDS  # [cards, successes]
 _PLAIN, _LEFT, _RIGHT, _BOTH, _PAIRED = 0, 1, 2, 3, 4  # tables: one for each sort of card, and one for all halves
-_SPREAD = 1.0  # the variance of the cards that a success takes, for each card that it takes on average
+_HOPELESS = 1 - 1e-9
+_HASTE = 0.01  # of two draws with the same prospects, the surer is taken
 
 
 @kernel
@@ -119,27 +119,21 @@ def _miss(mind: Mind, draw: int, need: int) -> float:
 
 
 @kernel
-def _outlook(mind: Mind, deck: float, cards: float, spread: float) -> float:
-    """Roughly the chance to live through so many more cards, give or take, with this many in the deck."""
-    gap = cards - deck
-    beyond = (gap + sqrt(gap * gap + spread)) / 2
-    share = 1 / (1 + mind.plan.hazard * beyond / 4)
-    return share * share * share * share
+def _outlook(mind: Mind, missing: int, deck: int) -> float:
+    row = mind.last_curse * OUTLOOK_STEPS + min(missing, OUTLOOK_STEPS - 1)
+    return mind.plan.outlooks[row * OUTLOOK_DECKS + max(0, min(deck, OUTLOOK_DECKS - 1))]
 
 
 @kernel
-def _ending(game: Game, mind: Mind, draw: int, miss: float, each: float) -> float:
-    """The chance to win after this draw, when only `mind.successes_left` successes of this action are wanted."""
-    prospect = mind.plan.prospects[game.act.action]
-    deck = max(0, game.deck.count - draw)
-    after = (mind.successes_left - 1) * (each - prospect.raw)
-    won = (
-        1.0
-        if mind.successes_left == 1
-        else _outlook(mind, deck + prospect.raw, after, _SPREAD * each * (mind.successes_left - 1))
-    )
-    again = _outlook(mind, deck, after + each + prospect.stake, _SPREAD * each * mind.successes_left)
-    return (1 - miss) * won + miss * again
+def _ending(game: Game, mind: Mind, draw: int, miss: float) -> float:
+    """The chance to win after this draw is survived, when only successes of this action are missing."""
+    ending = mind.plan.endings[mind.last_curse]
+    deck, cards = max(0, game.deck.count - draw), game.deck.count + game.pile.count
+    curses = mind.count.curses + _curses_in(game, game.deck)
+    again = _outlook(mind, mind.successes_left + ending.setback, deck - ending.discarded)
+    for beyond in range(min(ending.discarded - deck, cards)):
+        again *= max(0, cards - curses - beyond) / (cards - beyond)
+    return (1 - miss) * _outlook(mind, mind.successes_left - 1, deck + ending.recovered) + miss * again
 
 
 @rare
@@ -167,12 +161,12 @@ def reckon(game: Game, mind: Mind, terms: int, by_heart: Quote) -> Quote:
         short = _miss(mind, draw, need_at(terms, draw))
         miss = _miss(mind, draw, need_at(terms, draw) - backup_of(terms))
         if ending:
-            outlay = plan.weights.death_dread * (1 - alive * _ending(game, mind, draw, miss, each))
+            outlay = plan.weights.death_dread * (1 - alive * _ending(game, mind, draw, miss)) + _HASTE * miss
         else:
             outlay = (draw * miss if draw <= mastery_of(terms) else draw) + miss * stake
             outlay += plan.weights.death_dread * (1 - alive)
-        outlay += (short - miss) * plan.weights.card_price
-        if outlay < best and (miss < 1 or not plan.prospects[game.act.action].retry):
+        outlay += (short - miss) * backup_price(terms)
+        if outlay < best and (miss < _HOPELESS or not plan.prospects[game.act.action].retry):
             best, count.quote.draw = outlay, draw
     count.quote.outlay = int(best * GRAINS)
     return count.quote if best < FAR else by_heart

@@ -2,7 +2,7 @@
 
 from sim7c.agents.counting import reckon
 from sim7c.agents.plan import FAR, GRAINS, Mind, Quote
-from sim7c.agents.quotes import backed_by, locked_at, quote_for, terms_of
+from sim7c.agents.quotes import backed_by, backup_of, locked_at, quote_for, terms_of
 from sim7c.kernel.action import full_cost, least_draw, may_draw, successes_with
 from sim7c.kernel.bonuses import combined_cuts
 from sim7c.kernel.choices import PASS, pick
@@ -26,18 +26,25 @@ def _terms_with(game: Game, offer: Offer) -> int:
 
 
 @kernel
+def _card_price(mind: Mind, card: int) -> float:
+    return mind.plan.weights.card_price + mind.plan.weights.thrift * mind.plan.appraisals[card].in_hand
+
+
+@kernel
 def _backup(game: Game, mind: Mind) -> int:
-    """The most successes that one card could add after the draw, by discarding itself."""
+    """For the terms: the card that could add most successes after the draw, by discarding itself."""
     if mind.backup_action != game.actions:
         mind.backup_action, mind.backup = game.actions, 0
+        most = 0
         for first in range(0, game.lasting_count, LANES):
             found = matching(game.late_types, first, game.tables.actions[game.act.action].type_bit)
             while found:
                 index = first + lowest_bit(found)
                 found &= found - 1
                 effect = game.tables.modifiers[game.lasting[index].modifier]
-                if effect.paid_with == 0 and reaches(game, index, game.act.party, game.act.site):
-                    mind.backup = max(mind.backup, effect.successes + effect.sevens * effect.seven_worth)
+                successes = effect.successes + effect.sevens * effect.seven_worth
+                if successes > most and not effect.paid_with and reaches(game, index, game.act.party, game.act.site):
+                    most, mind.backup = successes, backed_by(successes, _card_price(mind, game.lasting_cards[index]))
     return mind.backup
 
 
@@ -46,7 +53,7 @@ def _quote(game: Game, mind: Mind, offer: Offer) -> Quote:
     """For the action under way, were this offer taken too."""
     terms = _terms_with(game, offer)
     if mind.plan.weights.backup:
-        terms |= backed_by(_backup(game, mind))
+        terms |= _backup(game, mind)
     quote = quote_for(game, mind, terms)
     return reckon(game, mind, terms, quote) if game.deck.count < mind.plan.weights.counting else quote
 
@@ -75,7 +82,7 @@ def _price(game: Game, mind: Mind, offer: Offer) -> float:
     weights, appraisal = mind.plan.weights, mind.plan.appraisals[offer.card]
     if offer.modifier:
         effect = game.tables.modifiers[offer.modifier]
-        return weights.card_price * effect.price + weights.thrift * appraisal.in_hand * (effect.paid_with == 0)
+        return weights.card_price * effect.price if effect.paid_with else _card_price(mind, offer.card)
     item = game.heroes[offer.seat].items[offer.die]
     price = weights.item_price + weights.thrift * appraisal.per_use
     for index in range(1, item.count if item.durability < item.count and weights.item_price > 0 else 0):
@@ -131,9 +138,7 @@ def choose_boost(game: Game, mind: Mind) -> int:
             if score > best:
                 choice, best, price = pick(0, 0, index), score, each * ((missing + gain - 1) // gain)
     prospect = mind.plan.prospects[act.action]
-    stake = (
-        prospect.stake
-        + (act.party & act.party - 1 != 0) * mind.plan.paranoia
-        + prospect.retry * max(act.draw, act.need)
-    )
-    return choice if total >= missing and price < stake else PASS
+    stake = prospect.stake + (act.party & act.party - 1 != 0) * mind.plan.paranoia
+    stake += prospect.retry * max(act.draw, act.need)
+    counted_on = mind.plan.weights.backup and missing <= backup_of(mind.backup) and mind.backup_action == game.actions
+    return choice if total >= missing and (price < stake or counted_on) else PASS

@@ -107,8 +107,10 @@ def look_ahead(game: Game, mind: Mind, site: int) -> None:
     """Note what the next few steps ask for, and whether the next leaves these hunting grounds behind."""
     row = ways_to(game, mind, mind.goal)
     edge = mind.plan.edges[mind.atlas.edges[row + site]]
-    leaving = edge.to != 0 and mind.plan.locales[edge.to].land != mind.plan.locales[site].land
-    mind.stocking = mind.plan.weights.provisions * leaving
+    land = mind.plan.locales[site].land
+    if edge.to and mind.plan.locales[edge.to].land != land:
+        mind.leaving = land
+    mind.stocking = mind.plan.weights.provisions * (mind.leaving == land)
     ahead = 0
     for _ in range(_STEPS_AHEAD):
         ahead |= edge.type_bit

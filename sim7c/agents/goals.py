@@ -6,7 +6,7 @@ from sim7c.agents.helpers import best_actor, estimate_with, survey_aid
 from sim7c.agents.plan import FAR, Goal, Mind
 from sim7c.agents.ways import distance, drift_on, explore, head_for, wait
 from sim7c.kernel.access import has_target, is_open, is_spent, unmet_condition
-from sim7c.kernel.board import has_terrain
+from sim7c.kernel.board import has_terrain, points_at
 from sim7c.kernel.choices import PASS, pick, trade
 from sim7c.kernel.items import has_free_die
 from sim7c.kernel.jit import kernel, rare
@@ -87,6 +87,7 @@ def _is_done(game: Game, mind: Mind, goal: Goal) -> bool:
 def _count_down(game: Game, mind: Mind, curse: int, goal: Goal, action: int) -> None:
     last = goal.again and action == goal.action and game.lifted | 1 << curse == game.tables.all_curses
     mind.last_goal = action if last else 0
+    mind.last_curse = curse
     mind.successes_left = max(1, goal.until - game.counters[goal.counter]) if goal.until else 1
 
 
@@ -169,6 +170,8 @@ def _take_here(game: Game, mind: Mind, action: int, site: int, seats: int) -> in
     held = game.zone[card] == Zone.HAND or game.zone[card] == Zone.ITEM
     seat = game.holder[card] if held else best_actor(game, mind, action, seats)
     if not card or not seats >> seat & 1 or not has_target(game, action, seat):
+        return PASS
+    if game.tables.cards[card].kind == Kind.OBSTACLE and not points_at(game, site, game.holder[card]):
         return PASS
     if game.tables.cards[card].kind == Kind.WEATHER and not game.tables.sites[site].wind:
         return PASS

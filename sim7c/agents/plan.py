@@ -17,6 +17,8 @@ LEAD_SLOTS = 16
 SHELF_SLOTS = 32
 COUNTED_DRAWS = 14
 COUNTED_NEEDS = 7
+OUTLOOK_STEPS = 32
+OUTLOOK_DECKS = 1 + limits.DECK
 QUOTE_BITS = 12
 GRAINS = 1024  # to a card
 NEVER = 1000  # more cards than a pile holds
@@ -122,6 +124,14 @@ class Goal(Constant):
     again: bool = False  # it is repeated until the curse is lifted
 
 
+class Ending(Constant):
+    """What an attempt at a route's last goal does besides its draw."""
+
+    recovered: I16 = 0  # cards, on a success
+    discarded: I16 = 0  # cards, on a failure
+    setback: I16 = 0  # successes that a failure undoes
+
+
 class Span(Constant):
     """A part of a row."""
 
@@ -137,6 +147,8 @@ class Weights(Constant):
     backup: bool
     counting: I16
     hunger: I16
+    rollouts: I32
+    horizon: I32
     item_price: float
     card_price: float
     thrift: float
@@ -169,11 +181,14 @@ class Plan(Constant):
     weights: Weights
     paranoia: float  # what becoming Paranoid costs
     common_types: I64  # the action types that come up often
-    hazard: float  # of death, for each card drawn from the discard pile
+    opening: I64 = 0  # a choice to take as the first action
+    opening_target: I16 = 0
     curse_count: U8
     edge_count: I32
     routes: Annotated[list[Span], limits.CURSES]
     goals: Annotated[list[Goal], limits.GOALS]
+    endings: Annotated[list[Ending], limits.CURSES]  # these two only for an agent that counts cards
+    outlooks: Annotated[list[float], limits.CURSES * OUTLOOK_STEPS * OUTLOOK_DECKS]  # see planning/outlook.py
     misses: Annotated[list[float], SEVEN_WORTHS * NEEDS * DRAWS]  # the chance to fail from a full deck
     prospects: Annotated[list[Prospect], ACTION_SLOTS]
     appraisals: Annotated[list[Appraisal], CARD_SLOTS]
@@ -250,6 +265,7 @@ class Memory(Record):
     key: I64
     rolls: I64
     goals_done: I32
+    horizon: I32  # play stops once so many are
     wandered: I32  # actions chosen at random, for want of a way on
 
     # Hands and items
@@ -257,7 +273,7 @@ class Memory(Record):
     arrivals_seen: I64
     departures_seen: I64
     floor: float  # the lowest of `floors`
-    backup: I64  # the most successes that a card could add to the action under way
+    backup: I64  # for the terms of the action under way; see quotes.backed_by
     backup_action: I32  # `Game.actions` when that was looked up
     place_worth: float  # of the place last found for an item
     food_held: float
@@ -280,10 +296,12 @@ class Memory(Record):
     goal_placed: bool  # it is on the board, and not in a hand or the satchel
     curse: U8  # the one pursued, plus 1
     last_goal: I16  # an action whose successes alone now stand between the party and the win
+    last_curse: U8
     successes_left: I32
     searches: I32  # made after missing something hidden
     ahead: I64  # the action types of the next obstacle and goal
     stocking: float  # food to carry, for want of any soon
+    leaving: I16  # the land that is about to be left
     heading: I16  # the site last made for
     portal: I16  # an action that is the next step of the way
     card: I16  # where the action last located can be taken

@@ -17,6 +17,8 @@ from sim7c.kernel.machine import wipe_base, wipe_row
 from sim7c.kernel.rng import Stream, stream_key
 from sim7c.kernel.state import Game, Step
 
+_NO_HORIZON = 1 << 30
+
 
 @kernel
 def clear_mind(game: Game, mind: Mind, seed: int, number: int) -> None:
@@ -26,6 +28,7 @@ def clear_mind(game: Game, mind: Mind, seed: int, number: int) -> None:
     wipe_row(mind.visited, game.tables.site_count)
     mind.meals.count = mind.lighters.count = mind.tasks.count = mind.aid.type_bit = mind.count.action = 0
     wipe_row(mind.credited, game.tables.action_count)
+    mind.horizon = _NO_HORIZON
     mind.key = stream_key(seed, number, Stream.AGENT)
 
 

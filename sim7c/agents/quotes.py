@@ -36,9 +36,9 @@ def locked_at(cost: int, cuts: int) -> int:
 
 
 @inlined
-def backed_by(successes: int) -> int:
-    """To add to the terms: the successes that a card in hand could add once the cards are seen."""
-    return min(successes, 3) << _BACKUP
+def backed_by(successes: int, price: float) -> int:
+    """To add to the terms: the successes that a card in hand could add once the cards are seen, and at what price."""
+    return (min(successes, 3) | max(0, min(int(2 * price + 0.999), 15)) << 2) << _BACKUP
 
 
 @kernel
@@ -58,7 +58,12 @@ def mastery_of(terms: int) -> int:
 
 @kernel
 def backup_of(terms: int) -> int:
-    return terms >> _BACKUP
+    return terms >> _BACKUP & 3
+
+
+@kernel
+def backup_price(terms: int) -> float:
+    return (terms >> _BACKUP + 2) / 2
 
 
 @kernel
@@ -93,7 +98,7 @@ def _outlay_at(mind: Mind, terms: int, draw: int) -> float:
     short = mind.plan.misses[(rows + max(0, need)) * DRAWS + draw]
     miss = mind.plan.misses[(rows + max(0, need - backup_of(terms))) * DRAWS + draw]
     outlay = draw * miss if draw <= mastery_of(terms) else float(draw)
-    outlay += miss * stake_of(mind, terms) + (short - miss) * mind.plan.weights.card_price
+    outlay += miss * stake_of(mind, terms) + (short - miss) * backup_price(terms)
     if not mind.plan.prospects[terms & _ACTION_MASK].retry:
         return outlay
     return (outlay + miss * _LEAST_CHANCE) / (1 - miss) if miss < 1 - _LEAST_CHANCE else FAR / 2 + draw

@@ -9,7 +9,7 @@ from sim7c import limits
 from sim7c.content.effects import card_number, parse_condition, parse_effect, parse_effects
 from sim7c.content.faces import parse_face
 from sim7c.content.modifiers import parse_modifier
-from sim7c.content.weights import Agent
+from sim7c.content.weights import Agent, with_likenesses
 from sim7c.errors import InputError
 
 FORMAT = 1
@@ -298,7 +298,7 @@ class Content(Table):
     rules: Rules
     deck: Deck = Deck()
     modes: dict[Id, Mode] = {}
-    agents: dict[Id, Agent] = {}
+    agents: Annotated[dict[Id, Agent], BeforeValidator(with_likenesses)] = {}
     characters: dict[Id, Character] = Field(default={}, max_length=limits.CHARACTERS)
     areas: dict[Id, Area] = Field(default={}, max_length=limits.AREAS)
     cards: dict[Id, Card] = {}

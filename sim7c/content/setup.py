@@ -8,6 +8,7 @@ from sim7c import limits
 from sim7c.content import survey
 from sim7c.content.faces import CURSE, Face, parse_face
 from sim7c.content.schema import Content, Mode
+from sim7c.content.validation import validated
 from sim7c.content.weights import Agent
 from sim7c.errors import InputError, unknown
 
@@ -95,4 +96,4 @@ def combined_agent(content: Content, text: str) -> Agent:
         if name not in content.agents:
             raise InputError(f"agent: {unknown('agent', name, content.agents)}")
         weights |= content.agents[name].model_dump(exclude_defaults=True)
-    return Agent(**weights)
+    return validated(Agent, weights, lambda keys: f'agent "{text}"')

@@ -2,7 +2,10 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from sim7c import limits
+from sim7c.errors import InputError, unknown
 
 
 def _weight(default: float, low: float, high: float, description: str) -> Any:
@@ -14,6 +17,7 @@ class Agent(BaseModel):
 
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
 
+    like: str = Field(default="", exclude=True, description="An agent whose weights it has, but for those given.")
     policy: Literal["weighted", "random"] = Field(default="weighted", description="`random` ignores the weights.")
 
     # Draws
@@ -60,4 +64,32 @@ class Agent(BaseModel):
     )
     notice: float = _weight(0.5, 0.01, 1, "First time: its chance to spot a hidden number or think of a riddle.")
 
+    # Looking ahead
+    rollouts: int = _weight(0, 0, 100_000, "The most rollouts in which it tries each serious choice; 0 is none.")
+    horizon: int = _weight(1, 1, 256, "How many goals ahead a rollout is played.")
+
     treachery: float = _weight(0.15, 0, 1, "As a traitor, how often it takes a chance to do harm.")
+
+    @model_validator(mode="after")
+    def _sees_no_map(self) -> "Agent":
+        if self.rollouts and self.knowledge == "first-time":
+            raise InputError("a first-time agent cannot have rollouts, which would show it the map")
+        return self
+
+
+def with_likenesses(agents: Any) -> Any:
+    """A table of agents as files give it, with each `like` replaced by the weights that it names."""
+
+    def weights(name: str, seen: tuple[str, ...]) -> Any:
+        own = agents[name]
+        like = own.get("like") if isinstance(own, dict) else None
+        if not like or not isinstance(like, str):
+            return own
+        if like not in agents:
+            raise InputError(f"{name}.like: {unknown('agent', like, agents)}")
+        if like in seen or len(seen) > limits.INCLUDE_DEPTH:
+            raise InputError(f"{name}.like: it leads in a circle, or through more than {limits.INCLUDE_DEPTH} agents")
+        base = weights(like, (*seen, like))
+        return (base if isinstance(base, dict) else {}) | own | {"like": ""}
+
+    return {name: weights(name, (name,)) for name in agents} if isinstance(agents, dict) else agents

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c.agents.plan import Atlas, Mind, Plan
+from sim7c.engine.lookahead import Sketch
 from sim7c.engine.loop import ENTRY, Batch, Row, play_batch
 from sim7c.kernel.legal import Choices
 from sim7c.kernel.machine import wipe_row
@@ -46,7 +47,11 @@ class CompiledBench:
         self._atlas, self._choices = _linked(Atlas), _linked(Choices)
         self._game = _linked(Game, tables=tables, tally=self._tally, log=self._log)
         self._mind = _linked(Mind, plan=plan, atlas=self._atlas, choices=self._choices)
-        self._batch = _linked(Batch, game=self._game, mind=self._mind)
+        self._trial_tally = _linked(Tally)
+        self._trial = _linked(Game, tables=tables, tally=self._trial_tally, log=self._log)
+        self._twin = _linked(Mind, plan=plan, atlas=self._atlas, choices=self._choices)
+        self._sketch = _linked(Sketch, game=self._trial, mind=self._twin)
+        self._batch = _linked(Batch, game=self._game, mind=self._mind, sketch=self._sketch)
 
     def play(self, seed: int, first: int, count: int, log_from: int | None = None) -> NDArray[Any]:
         self._batch["seed"], self._batch["first"], self._batch["count"] = seed, first, count
@@ -83,7 +88,10 @@ class InterpretedBench:
     """The same loop, run by Python."""
 
     def __init__(self, tables: Tables, plan: Plan) -> None:
-        self._batch = blank(Batch, game=new_game(tables), mind=new_mind(plan))
+        game, mind = trial, twin = new_game(tables), new_mind(plan)
+        if plan.weights.rollouts:
+            trial, twin = new_game(tables), blank(Mind, plan=plan, atlas=mind.atlas, choices=mind.choices)
+        self._batch = blank(Batch, game=game, mind=mind, sketch=blank(Sketch, game=trial, mind=twin))
 
     def play(self, seed: int, first: int, count: int, log_from: int | None = None) -> NDArray[Any]:
         batch, log = self._batch, self._batch.game.log

@@ -1,5 +1,7 @@
 """Whole games, for the rest of the package: a cell is a scenario at one player count, in one mode, with one agent."""
 
+import copy
+import dataclasses
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -67,6 +69,13 @@ class Cell:
     @cached_property
     def _packed(self) -> tuple[NDArray[Any], NDArray[Any]]:
         return pack(self.built.tables), pack(self.plan)
+
+    def opening_with(self, choice: int, target: int = 0) -> "Cell":
+        """The same cell, but each game's first action is this one where it is legal, aimed at that site if any."""
+        other = copy.copy(self)
+        vars(other).pop("fingerprint", None)
+        other.plan = dataclasses.replace(self.plan, opening=choice, opening_target=target)
+        return other
 
     def new_bench(self) -> Bench:
         """Working memory of its own, for one thread."""

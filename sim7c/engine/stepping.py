@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sim7c.agents.alternatives import reconsider
 from sim7c.engine.events import Narrator
 from sim7c.engine.games import Cell
 from sim7c.engine.positions import position_of
@@ -31,9 +32,8 @@ class Stepper:
 
     def take(self, choice: int) -> None:
         """Take a legal choice, and play on to the next decision."""
-        if self.game.step == Step.ACTION and choice != self.suggestion:
-            mind = self._mind
-            mind.movers = mind.target = mind.heading = mind.goal_action = 0  # they belong to the action that it chose
+        if choice != self.suggestion:
+            reconsider(self.game, self._mind, 0)
         self.game.reins.choice, self.game.reins.answered = choice, True
         self._play_on()
 

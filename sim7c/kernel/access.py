@@ -1,7 +1,7 @@
 """T2-T4, B2, V1: whether an action can be taken, and at what it can be aimed."""
 
 from sim7c import limits
-from sim7c.kernel.board import has_terrain, seats_at
+from sim7c.kernel.board import has_terrain, points_at, seats_at
 from sim7c.kernel.conditions import holds
 from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.machine import lowest_bit
@@ -54,7 +54,7 @@ def can_aim(game: Game, action: int, seat: int, target: int) -> bool:
         return joined and target != site and has_terrain(game, target)
     if printed.aim == Aim.FOG:
         fog = game.places[target].fog
-        return fog != 0 and game.tables.areas[fog].explore == action
+        return fog != 0 and game.tables.areas[fog].explore == action and points_at(game, site, target)
     if printed.aim == Aim.CHARACTER:
         return target - 1 != seat and seats_at(game, site) >> target - 1 & 1 != 0
     for _ in range(game.board_count):

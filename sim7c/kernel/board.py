@@ -31,6 +31,12 @@ def seats_at(game: Game, site: int) -> int:
 
 
 @kernel
+def points_at(game: Game, site: int, other: int) -> bool:
+    arrows = game.tables.sites[site].arrows
+    return (arrows[0] == other) | (arrows[1] == other) | (arrows[2] == other) | (arrows[3] == other)
+
+
+@kernel
 def far_side(game: Game, obstacle: int, site: int) -> int:
     for direction in range(limits.ARROWS):
         other = game.tables.sites[obstacle].arrows[direction]

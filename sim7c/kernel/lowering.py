@@ -284,7 +284,12 @@ def _install_memory(access: _Access) -> None:
         return context.get_dummy_value()
 
     def copy(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-        cgutils.raw_memmove(builder, *arguments, _WORD(layout(call.args[0].record).itemsize), 1)
+        record = call.args[0].record
+        fields: Any = layout(record).fields
+        links = [fields[name][1] for name, slot in slots(record).items() if slot.link]
+        for first, end in zip([0, *(link + 8 for link in links)], [*links, layout(record).itemsize], strict=True):
+            pair = [builder.gep(pointer, [_WORD(first)], inbounds=True) for pointer in arguments]
+            cgutils.raw_memmove(builder, *pair, _WORD(end - first), 1)
         return context.get_dummy_value()
 
     def record_at(context: Any, builder: Any, call: Any, arguments: Any) -> Any:

@@ -1,6 +1,5 @@
 """The few steps that Python and the processor do differently. These are Python's; lowering.py has the processor's."""
 
-import copy as copying
 from typing import Any, TypeVar
 
 from sim7c.tables.records import Record, RecordType, slots
@@ -73,10 +72,16 @@ def wipe_row(row: list[Any], count: int) -> None:
 
 
 def copy(target: R, source: R) -> None:
-    """Make one record equal to another. Links are shared."""
+    """Make one record equal to another, but for its links."""
     for name, slot in slots(type(source)).items():
         field = getattr(source, name)
-        setattr(target, name, field if slot.link else copying.deepcopy(field))
+        if not isinstance(slot.element, RecordType):
+            setattr(target, name, field[:] if slot.length else field)
+        elif slot.length:
+            for pair in zip(getattr(target, name), field, strict=True):
+                copy(*pair)
+        elif not slot.link:
+            copy(getattr(target, name), field)
 
 
 def record_at(record: type[R], address: int) -> R:

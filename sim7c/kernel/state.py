@@ -301,7 +301,7 @@ class Log(Record):
 
 
 class Reins(Record):
-    """How a caller outside the loop makes the decisions (engine/loop.py). The game must be logging."""
+    """How a caller outside the loop makes the decisions (engine/playout.py). To halt, the game must be logging."""
 
     choice: I64  # at a halt, the agent's; to go on, the caller's
     held: bool  # halt at each decision

@@ -1,6 +1,5 @@
 """The chances that an agent knows by heart: those of a full deck."""
 
-import math
 from collections import Counter
 from functools import lru_cache
 
@@ -24,8 +23,17 @@ class Odds:
         for character in seated[: tables.rules.players]:
             cards += range(tables.characters[character].first_skill, tables.characters[character].end_skill)
         deck = Counter(parse_face(built.names.faces[card]) for card in cards)
-        self.hazard = round(-math.log(1 - min(deck[CURSE] / deck.total(), 0.9)), 9)
-        self.misses = _misses(tuple(sorted(deck.items())), tables.rules.single_halves, tables.rules.auto_success)
+        self.cards, self.curses = deck.total(), deck[CURSE]
+        self._deck, self._counting = (
+            tuple(sorted(deck.items())),
+            (tables.rules.single_halves, tables.rules.auto_success),
+        )
+        self.misses = _misses(self._deck, *self._counting)
+
+    @property
+    def survived_misses(self) -> list[float]:
+        """As `misses`, for draws with no Curse card."""
+        return _misses(tuple(entry for entry in self._deck if entry[0] != CURSE), *self._counting)
 
     def outlay(self, cost: int, need: int, *, locked: bool, stake: float, retry: bool) -> float:
         """The cards drawn plus the stake at risk; with `retry`, over all tries until one succeeds."""

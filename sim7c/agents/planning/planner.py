@@ -2,9 +2,10 @@
 
 from itertools import accumulate, pairwise
 
-from sim7c.agents.plan import Appraisal, Plan, Prospect, Purpose, Span, Weights
+from sim7c.agents.plan import Appraisal, Goal, Plan, Prospect, Purpose, Span, Weights
 from sim7c.agents.planning.demand import Demand
 from sim7c.agents.planning.odds import Odds
+from sim7c.agents.planning.outlook import outlook
 from sim7c.agents.planning.reading import TAKING, Reader
 from sim7c.agents.planning.roads import Roads
 from sim7c.agents.planning.supply import Supply
@@ -48,16 +49,24 @@ def make_plan(built: Built, agent: Agent) -> Plan:
     locales, nearby = roads.locales(errands)
     remedies = [supply.span(supply.of_condition(condition)) for condition in tables.conditions]
     ends = accumulate((len(route) for route in built.routes), initial=0)
+    routes = [supply.goals(route) for route in built.routes]
+    last_goals = [route[-1] if route else Goal() for route in routes if agent.counting]
+    endings = [values.ending(goal.action) for goal in last_goals]
     weights = {name: getattr(agent, name) for name in slots(Weights) if name in Agent.model_fields}
     return Plan(
         weights=Weights(random=agent.policy == "random", first_time=agent.knowledge == "first-time", **weights),
         paranoia=-values.number(tables.rules.paranoid).total if tables.rules.paranoid else 0.0,
         common_types=demand.common_types(),
-        hazard=odds.hazard,
         edge_count=len(roads.edges),
         curse_count=len(built.routes),
         routes=[Span(first=first, end=end) for first, end in pairwise(ends)],
-        goals=[goal for route in built.routes for goal in supply.goals(route)],
+        goals=[goal for route in routes for goal in route],
+        endings=endings,
+        outlooks=[
+            chance
+            for goal, ending in zip(last_goals, endings, strict=True)
+            for chance in outlook(odds, tables.actions[goal.action], ending, max(1, goal.until))
+        ],
         misses=odds.misses,
         prospects=prospects,
         appraisals=appraisals,

@@ -5,12 +5,15 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
+from sim7c import limits
+from sim7c.agents.plan import Ending
 from sim7c.agents.planning.demand import Demand, best_uses
 from sim7c.agents.planning.odds import Odds
 from sim7c.agents.planning.reading import Reader
 from sim7c.content.weights import Agent
 from sim7c.tables.layout import WARD, Action, Card, Kind, Op, Secret, Tables, Verb
 
+_LONGEST_FALL = 30
 _DEEPEST = 12  # cards that bring cards are followed this far
 _FLAT = {
     Verb.DOOM: -150.0,
@@ -170,19 +173,25 @@ class Values:
         passing = card is not None and card.kind == Kind.TEMPORARY
         return not passing and not printed.mandatory and not self.reader.verbs(printed.failure) & _LEAVING
 
+    def _steps_lost(self, printed: Action) -> float:
+        """How far a failure lowers a counter that a success raises."""
+        success, failure = self.reader.likely(printed.success), self.reader.likely(printed.failure)
+        raised = {op.subject for op, _, _ in success if op.verb == Verb.COUNT and op.amount > 0}
+        counts = [(op.amount, times) for op, times, _ in failure if op.verb == Verb.COUNT and op.subject in raised]
+        return sum(min(-amount, _LONGEST_FALL) * times for amount, times in counts if amount < 0)
+
     def _setback(self, printed: Action) -> float:
-        """A failure that lowers a counter which a success raises costs as many more successes."""
-        raised = {
-            op.subject for op, _, _ in self.reader.likely(printed.success) if op.verb == Verb.COUNT and op.amount > 0
-        }
-        failure = self.reader.likely(printed.failure)
-        lost = sum(
-            min(-op.amount, 3) * times
-            for op, times, _ in failure
-            if op.verb == Verb.COUNT and op.amount < 0 and op.subject in raised
-        )
-        return lost and lost * min(
-            30, self._odds.outlay(printed.cost, printed.need, locked=printed.locked, stake=0, retry=True)
+        """What it costs to make those steps up."""
+        lost = self._steps_lost(printed)
+        each = lost and self._odds.outlay(printed.cost, printed.need, locked=printed.locked, stake=0, retry=True)
+        return min(lost, 3) * min(30, each)
+
+    def ending(self, action: int) -> Ending:
+        printed = self.tables.actions[action]
+        return Ending(
+            recovered=round(min(self.effects(printed.success, at_fire=False).food, limits.DECK)),
+            discarded=round(min(max(0, -self.effects(printed.failure).total), limits.DECK)),
+            setback=round(min(self._steps_lost(printed), _LONGEST_FALL)),
         )
 
     def _stake(self, action: int) -> float:
