@@ -49,7 +49,6 @@ def test_nonsense_is_played_by_the_rules():
     assert {*FORMS.values(), "if", "else", "everyone", *MECHANICS, *endings} - set(seen) == set()
 
 
-@pytest.mark.xfail(strict=True, reason="`standing_place` picks a side that has no arrow to the obstacle")
 @pytest.mark.parametrize("laid", [["012"], ["012", "011"]])
 def test_an_obstacle_is_met_only_from_a_terrain_with_an_arrow_to_it(laid):
     cards = {

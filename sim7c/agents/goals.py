@@ -171,8 +171,6 @@ def _take_here(game: Game, mind: Mind, action: int, site: int, seats: int) -> in
     seat = game.holder[card] if held else best_actor(game, mind, action, seats)
     if not card or not seats >> seat & 1 or not has_target(game, action, seat):
         return PASS
-    if game.tables.cards[card].kind == Kind.OBSTACLE and not points_at(game, site, game.holder[card]):
-        return PASS
     if game.tables.cards[card].kind == Kind.WEATHER and not game.tables.sites[site].wind:
         return PASS
     mind.movers = seats
@@ -187,10 +185,10 @@ def standing_place(game: Game, mind: Mind, site: int) -> int:
     """Where to stand for the action located: its site, or for an obstacle the nearer side."""
     if not game.tables.sites[mind.site].obstacle or has_terrain(game, mind.site):
         return mind.site or site
-    best, nearest = 0, 2 * FAR
+    best, nearest = mind.site, 2 * FAR
     for direction in range(limits.ARROWS):
         side = game.tables.sites[mind.site].arrows[direction]
-        if side and distance(game, mind, site, side) < nearest:
+        if side and points_at(game, side, mind.site) and distance(game, mind, site, side) < nearest:
             best, nearest = side, distance(game, mind, site, side)
     return best
 

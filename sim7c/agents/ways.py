@@ -3,7 +3,7 @@
 from sim7c.agents.helpers import best_actor, estimate
 from sim7c.agents.plan import FAR, NO_WAY, PACES, WAY_SLOTS, Edge, Mind, Passage
 from sim7c.kernel.access import has_target, is_open
-from sim7c.kernel.board import has_obstacle, has_terrain, points_at
+from sim7c.kernel.board import has_obstacle, has_terrain
 from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.machine import lowest_bit
@@ -94,8 +94,7 @@ def wait(game: Game, mind: Mind, site: int, seats: int) -> int:
 @kernel
 def explore(game: Game, mind: Mind, site: int, seats: int, fog: int) -> int:
     mind.target = fog
-    action = game.tables.areas[game.places[fog].fog].explore
-    return _take(game, mind, 0, action * points_at(game, site, fog), site, seats)
+    return _take(game, mind, 0, game.tables.areas[game.places[fog].fog].explore, site, seats)
 
 
 @rare
@@ -108,7 +107,7 @@ def _cross(game: Game, mind: Mind, site: int, seats: int, obstacle: int) -> int:
             outlay = estimate(game, mind, action, site, seats) - min(0.0, mind.plan.prospects[action].worth)
             if outlay < lowest:
                 best, lowest = action, outlay
-    return _take(game, mind, card, best * points_at(game, site, obstacle), site, seats)
+    return _take(game, mind, card, best, site, seats)
 
 
 @rare
