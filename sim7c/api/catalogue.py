@@ -43,7 +43,7 @@ def catalogue(
 ) -> Catalogue:
     """List a scenario's content, or all that is shipped.
 
-    The topics are curses, modes, agents, characters, cards, actions, rules and assumptions.
+    The topics are curses, goals, modes, agents, characters, cards, actions, rules and assumptions.
     """
     asked = [topic.strip() for text in ([topics] if isinstance(topics, str) else topics) for topic in text.split(",")]
     for topic in asked:
@@ -64,6 +64,15 @@ def _curses(scenario: Scenario) -> list[Row]:
     return [
         {"id": key, "name": one.name or key, "start": one.start, "goals": len(one.route), "stand_in": one.stand_in}
         for key, one in scenario.content.curses.items()
+    ]
+
+
+def _goals(scenario: Scenario) -> list[Row]:
+    content = scenario.content
+    return [
+        {"curse": curse, "step": step, "goal": goal, "number": content.cards[goal.partition(".")[0]].key}
+        for curse in scenario.curses
+        for step, goal in enumerate(content.curses[curse].route, 1)
     ]
 
 
@@ -145,6 +154,7 @@ def _rules(scenario: Scenario) -> list[Row]:
 
 _TOPICS: dict[str, Callable[[Scenario], list[Row]]] = {
     "curses": _curses,
+    "goals": _goals,
     "modes": _modes,
     "agents": _agents,
     "characters": _characters,

@@ -16,6 +16,7 @@ from sim7c.engine.views import Observation, observe
 from sim7c.errors import InputError
 from sim7c.files import read_text, require_output, write_text
 from sim7c.kernel.state import Outcome, Step
+from sim7c.report.words import counted
 from sim7c.runner import cells, choices
 
 __all__ = ["Choice", "Game", "Observation"]
@@ -48,7 +49,6 @@ class Game:
             raise InputError("a Game is one game: give one player count, one mode and one agent")
         self._seed = choices.checked_seed(seed)
         self._stepper = Stepper(*cells.build([chosen]))
-        self._describer = Describer(self._stepper.game, self._stepper.cell.names)
         self.reset(game)
 
     def reset(self, game: int = 0) -> None:
@@ -78,12 +78,12 @@ class Game:
     @property
     def observation(self) -> Observation:
         """What the player whose decision it is can see."""
-        return observe(self._stepper.game, self._stepper.cell.names)
+        return observe(self._stepper.game, self._stepper.cell.built)
 
     @property
     def choices(self) -> list[Choice]:
         """Every legal choice; none once the game is over."""
-        return [self._describer.choice(code) for code in self._stepper.legal]
+        return list(map(self._describer.choice, self._stepper.legal))
 
     @property
     def suggestion(self) -> Choice:
@@ -96,7 +96,8 @@ class Game:
         self._require_playing()
         legal = isinstance(choice, Choice) and choice._code in self._stepper.legal
         if not legal or choice != self._describer.choice(choice._code):
-            raise InputError(f'choice: "{choice!s:.100}" is not one of the legal choices now')
+            what = "is not legal now" if isinstance(choice, Choice) else "is no Choice"
+            raise InputError(f'choice: "{choice!s:.100}" {what} (decide "{self.decision}" with one of .choices)')
         self._stepper.take(choice._code)
 
     @property
@@ -129,6 +130,14 @@ class Game:
             heading = f"{_HEADING}\n{self.stand_ins.footnote}"
             write_text(out, toml_text(document, heading=heading))
         return document
+
+    def __repr__(self) -> str:
+        state = self.outcome if self.over else f"deciding: {self.decision}"
+        return f"<Game of {self._stepper.cell.scenario.name} after {counted(self.actions, 'action')}, {state}>"
+
+    @property
+    def _describer(self) -> Describer:
+        return Describer(self._stepper.game, self._stepper.cell.names)
 
     def _require_playing(self) -> None:
         if self.over:

@@ -7,7 +7,7 @@ from typer import Argument, Option
 import sim7c
 from sim7c.cli import options, output
 
-_TOPICS = "Any of curses, modes, agents, characters, cards, actions, rules and assumptions."
+_TOPICS = "Any of curses, goals, modes, agents, characters, cards, actions, rules and assumptions."
 
 
 def command(

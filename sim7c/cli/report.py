@@ -60,5 +60,5 @@ def command(
         position=position,
         progress=True,
     )
-    summary.show(result.to_dict(), players=players, json=json)
+    summary.show(result.to_dict(), players=players, json=json, position=position)
     output.note(f"Wrote {out}" + (f", and figures and tables in {export}" if export else ""))

@@ -47,4 +47,4 @@ def command(
         out=out,
         progress=True,
     )
-    summary.show(result.to_dict(), players=players, json=json)
+    summary.show(result.to_dict(), players=players, json=json, position=position)

@@ -10,15 +10,16 @@ from sim7c.runner.choices import player_counts
 Row = dict[str, Any]
 
 
-def show(run: dict[str, Any], *, players: str | None, json: bool) -> None:
+def show(run: dict[str, Any], *, players: str | None, json: bool, position: str | None = None) -> None:
     """Print the result, with notes on standard error about anything amiss."""
     cells = run["cells"]
     if json:
         output.print_json(run)
     else:
         tables: dict[str, list[Row]] = {}
+        start = f" from {position}" if position else ""
         for cell in cells:
-            tables.setdefault(f"{cell['curse']}, played by {cell['agent']}", []).append(cell)
+            tables.setdefault(f"{cell['curse']}{start}, played by {cell['agent']}", []).append(cell)
         for title, rows in tables.items():
             _print_cells(rows, title=title)
             output.say()

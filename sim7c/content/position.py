@@ -13,12 +13,12 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from sim7c import limits
-from sim7c.content.schema import Content, Table
-from sim7c.content.sources import read_document
+from sim7c.content.schema import FORMAT, Content, Table
+from sim7c.content.sources import read_document, require_format
 from sim7c.content.validation import validated
 from sim7c.errors import InputError
 
-_FACES = re.compile(r"(?:(?:[*★☆LR7]+|-|curse)\s+)+", re.IGNORECASE)
+_FACE_OR_NUMBER = re.compile(r"[*★☆LR7]+|-|curse|\d+(-\d+)?", re.IGNORECASE)
 
 
 def _name(value: Any) -> Any:
@@ -27,18 +27,24 @@ def _name(value: Any) -> Any:
 
 
 def _names(value: Any) -> Any:
-    """Also one name, names parted by commas, or faces parted by spaces."""
+    """Also one name, names parted by commas, or faces and numbers parted by spaces."""
     if type(value) is int:
         return [value]
     if not isinstance(value, str):
         return value
-    parts = [part.strip() for part in re.split("[,\n]", value) if part.strip()]
-    return [name for part in parts for name in (part.split() if _FACES.fullmatch(f"{part} ") else [part])]
+    parts = [part.split() for part in re.split("[,\n]", value)]
+    return [name for words in parts for name in (words if _are_short(words) else [" ".join(words)])]
+
+
+def _are_short(words: list[str]) -> bool:
+    return all(map(_FACE_OR_NUMBER.fullmatch, words))
 
 
 def _count_or_names(value: Any) -> Any:
     if type(value) is int and 0 <= value <= limits.ACTION_CARDS:
         return value
+    if isinstance(value, str) and re.fullmatch(r"0|[1-9]\d?", value.strip()):
+        raise InputError("write a count without quotes, and a single card in [brackets]")
     if isinstance(value, str | list) and all(type(one) in (str, int) for one in _names(value)):
         return [_name(one) for one in _names(value)]
     raise InputError(f"must be a list of cards or faces, or a count up to {limits.ACTION_CARDS}, not {value!r:.40}")
@@ -59,7 +65,11 @@ def _as_table(key: str) -> BeforeValidator:
 
 
 def _players(value: Any) -> Any:
-    return [{}] * value if type(value) is int and 0 < value <= 99 else [value] if isinstance(value, dict) else value
+    if isinstance(value, list | dict):
+        return value if isinstance(value, list) else [value]
+    if type(value) is int and 1 <= value <= limits.PLAYERS:
+        return [{}] * value
+    raise InputError(f"must be a count from 1 to {limits.PLAYERS} or a [[players]] table for each, not {value!r:.40}")
 
 
 Name = Annotated[str, BeforeValidator(_name)]
@@ -156,8 +166,21 @@ PositionLike = str | os.PathLike[str] | Mapping[str, Any]
 def read_position(source: PositionLike) -> tuple[Position, str]:
     """The position in a file or in a dictionary of the same keys, and how messages name it."""
     if isinstance(source, Mapping):
-        label, document = "position", dict(source)
+        label, document = "position", {"format": FORMAT, **source}
     else:
         label = os.fspath(source)
         document = read_document(Path(source), label)
+    require_format(document, label)
+    _refuse_misplaced_keys(document, label)
     return validated(Position, document, lambda keys: label), label
+
+
+def _refuse_misplaced_keys(document: dict[str, Any], label: str) -> None:
+    """In TOML, a key belongs to the last [table] above it."""
+    common, personal = Position.model_fields.keys(), Player.model_fields.keys()
+    if stray := sorted(document.keys() & (personal - common)):
+        raise InputError(f'{label}: "{stray[0]}" is one player\'s, so put it below a line [[players]]')
+    players = document.get("players")
+    for player in players if isinstance(players, list) else [players]:
+        if isinstance(player, dict) and (stray := sorted(player.keys() & (common - personal))):
+            raise InputError(f'{label}: "{stray[0]}" is the whole party\'s, so put it above the first [[players]]')

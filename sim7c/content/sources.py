@@ -18,6 +18,10 @@ from sim7c.files import read_text
 DATA = Path(__file__).resolve().parent.parent / "data"
 NAMED_SECTIONS = ("cards", "characters", "areas", "curses", "modes")
 _SHEET_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+_SLIPS = {
+    r"= *\[?[“”]": "it has curly quotes, and TOML needs straight ones",
+    r"(?m)^[^#\"'\n]*[=\[,] *0\d": 'put a card number in quotes, as "012"',
+}
 _GROWING_LISTS = ("action_types", "resources")
 
 
@@ -211,7 +215,7 @@ def read_document(path: Path, label: str) -> dict[str, Any]:
     try:
         return _parsed(text)
     except ValueError as error:
-        hint = "; it has curly quotes, and TOML needs straight ones" if re.search("= *\\[?[“”]", text) else ""
+        hint = next((f"; {hint}" for slip, hint in _SLIPS.items() if re.search(slip, text)), "")
         raise InputError(f"{label}: not valid TOML: {error}{hint}") from None
     except RecursionError:
         raise InputError(f"{label}: values are nested too deeply") from None
@@ -225,13 +229,18 @@ def _parsed(text: str) -> dict[str, Any]:
         return tomllib.loads(re.sub(r"(?m)^```(toml)? *$", "", text.replace("\u00a0", " ")))
 
 
-def _split(document: dict[str, Any], label: str) -> tuple[Header, dict[str, Any]]:
+def require_format(document: dict[str, Any], label: str) -> None:
+    """Refuse a file that is not of the version that is read here."""
     if "format" not in document:
         raise InputError(f'{label}: "format" is missing (start the file with format = {FORMAT})')
     if document["format"] == str(FORMAT):
         raise InputError(f"{label}: format: write it without quotes, as format = {FORMAT}")
     if type(document["format"]) is not int or document["format"] != FORMAT:
         raise InputError(f"{label}: format: unknown version {document['format']!r:.40} (this sim7c reads {FORMAT})")
+
+
+def _split(document: dict[str, Any], label: str) -> tuple[Header, dict[str, Any]]:
+    require_format(document, label)
     own = {key: value for key, value in document.items() if key in Header.model_fields}
     body = {key: value for key, value in document.items() if key not in own}
     return validated(Header, own, lambda keys: label), body

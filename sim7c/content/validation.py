@@ -74,6 +74,6 @@ def _keys_at(annotation: Any, keys: Keys) -> list[str]:
         if not keys:
             return list(annotation.model_fields)
         return _keys_at(annotation.model_fields[str(keys[0])].annotation, keys[1:])
-    if get_origin(annotation) is dict:
-        return _keys_at(get_args(annotation)[1], keys[1:])
+    if get_origin(annotation) in (dict, list):
+        return _keys_at(get_args(annotation)[-1], keys[1:])
     return [key for option in get_args(annotation) for key in _keys_at(option, keys)]

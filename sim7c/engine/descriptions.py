@@ -42,6 +42,9 @@ class Choice:
     player: int | None = None
     card: str = ""
     action: str = ""
+    type: str = ""  # these three as the action prints them
+    cost: int | None = None
+    need: int | None = None
     draw: int | None = None
     target: str = ""
     involved: tuple[int, ...] = ()
@@ -60,7 +63,6 @@ class Describer:
     def choice(self, code: int) -> Choice:
         """The choice that this word stands for."""
         move, seat, card, value = Move(move_of(code)), seat_of(code), card_of(code), value_of(code)
-        fields: dict[str, Any] = {"player": seat + 1}
         if move == Move.PICK:
             words, fields = self._pick(seat, card, value)
         elif move == Move.PASS:
@@ -68,11 +70,12 @@ class Describer:
         elif move == Move.SAVE:
             words, fields = "save the game", {}
         elif move == Move.DROP:
-            words = f"player {seat + 1} drops {self._item(seat, value)}"
+            words, fields = f"player {seat + 1} drops {self._item(seat, value)}", self._item_fields(seat, value)
         else:
             deed = f"for the {self._card(card)} of" if card else "to"
             verb = "swaps" if card else "gives"
             words = f"player {seat + 1} {verb} {self._item(seat, value)} {deed} player {receiver_of(code) + 1}"
+            fields = self._item_fields(seat, value) | {"involved": (seat + 1, receiver_of(code) + 1)}
         return Choice(words, move.name.lower(), **fields, _code=code)
 
     def _card(self, card: int) -> str:
@@ -83,6 +86,9 @@ class Describer:
         item = self._game.heroes[seat].items[die]
         cards = " + ".join(self._names.designs[self._names.cards[card]].name for card in item.cards[: item.count])
         return f"item {die + 1}, {cards} [{item.durability}]"
+
+    def _item_fields(self, seat: int, die: int) -> dict[str, Any]:
+        return {"player": seat + 1, "card": card_id(self._names, self._game.heroes[seat].items[die].cards[0])}
 
     def _place(self, site: int) -> str:
         card, number = self._game.places[site].card, self._names.sites[site].number
@@ -98,8 +104,9 @@ class Describer:
         game, names, step = self._game, self._names, Step(self._game.step)
         who = f"player {seat + 1}"
         if step == Step.ACTION:
-            fields = {"player": seat + 1, "card": card_id(names, card), "action": names.actions[value].id}
-            return f"{who}: {self._action(card, value)}", fields
+            name, printed = names.actions[value], game.tables.actions[value]
+            fields = {"player": seat + 1, "card": card_id(names, card), "action": name.id, "type": name.type}
+            return f"{who}: {self._action(card, value)}", fields | {"cost": printed.cost, "need": printed.need}
         if step == Step.TARGET and game.tables.actions[game.act.action].aim == Aim.CHARACTER:
             return f"attack player {value}", {"player": value}
         if step in (Step.TARGET, Step.CLEAR):
@@ -120,9 +127,8 @@ class Describer:
         if step in (Step.CONSENT, Step.SHIELD):
             return "help" if step == Step.CONSENT else "skip the State's discards", {}
         if step == Step.BANNER:
-            return f"follow the banner with {self._card(card)} to {names.numbers[value]}", {
-                "card": card_id(names, card)
-            }
+            words = f"follow the banner with {self._card(card)} to {names.numbers[value]}"
+            return words, {"card": card_id(names, card), "target": names.numbers[value]}
         if step in _ON_A_CARD:
             return _ON_A_CARD[step].format(self._card(card)), {"card": card_id(names, card)}
         return self._for_a_player(seat, card, value)

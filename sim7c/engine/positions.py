@@ -24,9 +24,9 @@ def events_at(game: Game, site: int) -> list[int]:
     return events[::-1]
 
 
-def cards_in(game: Game, zone: Zone) -> list[int]:
-    """In the content's order, which tells nothing of the luck to come."""
-    return [card for card in range(1, game.tables.card_count) if game.zone[card] == zone]
+def is_aboard(game: Game) -> bool:
+    """Whether anyone is on the canal, where the barge's section matters."""
+    return any(game.tables.sites[hero.site].downstream for hero in game.heroes[: game.seats])
 
 
 class _Writer:
@@ -74,7 +74,9 @@ class _Writer:
         }
 
     def _cards(self, zone: Zone) -> list[str]:
-        return [self.name(card) for card in cards_in(self.game, zone)]
+        """In the content's order, which tells nothing of the luck to come."""
+        zones = self.game.zone[: self.game.tables.card_count]
+        return [self.name(card) for card, where in enumerate(zones) if card and where == zone]
 
     def _number(self, site: int) -> str:
         return self.names.sites[site].number
@@ -82,7 +84,6 @@ class _Writer:
     def _board(self) -> dict[str, Any]:
         game = self.game
         laid = {site: game.places[site].card for site in game.board[: game.board_count]}
-        aboard = any(game.tables.sites[hero.site].downstream for hero in game.heroes[: game.seats])
         usual = {site: game.tables.numbers[game.tables.sites[site].number].first_card for site in laid}
         return {
             "terrains": [self._number(site) for site, card in laid.items() if card],
@@ -97,7 +98,7 @@ class _Writer:
                 for site, card in laid.items()
                 if game.places[site].events or game.tables.events[card * limits.EVENTS_ON_TERRAIN]
             },
-            "section": "downstream" if aboard and game.section == Section.DOWNSTREAM else "",
+            "section": "downstream" if is_aboard(game) and game.section == Section.DOWNSTREAM else "",
             "exploring": self._number(game.opening),
             "pending": [
                 {

@@ -19,11 +19,16 @@ class Stepper:
         self.game.reins.held = True
         self.legal: list[int] = []
         self._log: list[list[int]] = []
+        self._luck, self._taken = (0, 0), list[int]()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The records hold addresses, so a copy is made by playing the game again."""
+        return _played, (self.cell, self._luck, self._taken)
 
     def begin(self, seed: int, number: int) -> None:
         """Set up the game that a run with this seed plays under this number."""
-        self._log = []
-        self._play_on(seed, number)
+        self._log, self._luck, self._taken = [], (seed, number), []
+        self._play_on()
 
     @property
     def suggestion(self) -> int:
@@ -35,6 +40,7 @@ class Stepper:
         if choice != self.suggestion:
             reconsider(self.game, self._mind, 0)
         self.game.reins.choice, self.game.reins.answered = choice, True
+        self._taken.append(choice)
         self._play_on()
 
     def events(self) -> list[dict[str, Any]]:
@@ -45,10 +51,18 @@ class Stepper:
         """The keys of a position file. The decision that is due must be which action to take."""
         return position_of(self.game, self.cell.built, self.cell.scenario, self.cell.mode)
 
-    def _play_on(self, seed: int = 0, number: int = 0) -> None:
+    def _play_on(self) -> None:
         game, choices = self.game, self._mind.choices
         game.reins.step = 0
-        self._bench.play(seed, number, 1, log_from=0)
+        self._bench.play(*self._luck, 1, log_from=0)
         self._log += self._bench.logged()[1].tolist()
         game.step = game.reins.step or Step.OVER
         self.legal = choices.entries[: choices.count] if game.reins.step else []
+
+
+def _played(cell: Cell, luck: tuple[int, int], choices: list[int]) -> Stepper:
+    stepper = Stepper(cell)
+    stepper.begin(*luck)
+    for choice in choices:
+        stepper.take(choice)
+    return stepper

@@ -3,10 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from sim7c.engine.positions import events_at
+from sim7c.engine.positions import events_at, is_aboard
 from sim7c.kernel.action import least_draw
 from sim7c.kernel.state import Game, Step
-from sim7c.tables.layout import Kind
+from sim7c.tables.build import Built
+from sim7c.tables.layout import Kind, Section
 from sim7c.tables.names import Names
 
 _BEFORE_THE_COST = (Step.TARGET, Step.HELP, Step.CONSENT)
@@ -67,8 +68,11 @@ class Observation:
     satchel: tuple[str, ...]
     board: dict[str, tuple[str, ...]]  # number = the card there, and its events
     fog: tuple[str, ...]
+    event: str  # the card whose actions come before any other (T3)
     weather: str
+    section: str  # of the barge
     counters: dict[str, int]
+    done: tuple[str, ...]  # the goals of the routes that have had a success
     lifted: tuple[str, ...]
 
 
@@ -77,9 +81,9 @@ def card_id(names: Names, card: int) -> str:
     return names.designs[names.cards[card]].id
 
 
-def observe(game: Game, names: Names) -> Observation:
+def observe(game: Game, built: Built) -> Observation:
     """The view of the player whose decision is due."""
-    sites = range(1, game.tables.site_count)
+    names, sites = built.names, range(1, game.tables.site_count)
     return Observation(
         decision=Step(game.step).name.lower(),
         player=game.chooser + 1,
@@ -98,8 +102,11 @@ def observe(game: Game, names: Names) -> Observation:
             if (laid := game.places[site].card)
         },
         fog=tuple(names.sites[site].number for site in sites if game.places[site].fog),
+        event=card_id(names, game.act.event or (game.pending[0].card if game.pending_count else 0)),
         weather=card_id(names, game.weather),
+        section="" if not is_aboard(game) else "downstream" if game.section == Section.DOWNSTREAM else "upstream",
         counters=dict(zip(names.counters, game.counters, strict=False)),
+        done=tuple(names.actions[goal].id for route in built.routes for goal in route if game.wins[goal]),
         lifted=tuple(curse for index, curse in enumerate(names.curses) if game.lifted >> index & 1),
     )
 

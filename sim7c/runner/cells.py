@@ -87,14 +87,23 @@ def grid(
             )
         for agent in agents:
             setup.combined_agent(content, agent)
-        counts, usual_mode = _player_counts(scenario, players), scenario.position.mode if scenario.position else ""
-        named = choices.names("mode", usual_mode or "normal" if modes is None else modes)
+        counts = _player_counts(scenario, players)
+        named = choices.names("mode", _usual_mode(scenario) if modes is None else modes)
         combined = {mode.name: mode for mode in map(partial(setup.combined_mode, content), named)}
         for count, mode, agent in product(counts, combined.values(), agents):
             if not 1 <= count < mode.min_players <= max(counts):
                 setup.deck_faces(content, count, mode, len(scenario.curses))
                 found.append(Choice(scenario, count, mode.name, agent))
     return found
+
+
+def _usual_mode(scenario: Scenario) -> str:
+    if not scenario.position or not scenario.position.mode:
+        return "normal"
+    try:
+        return setup.combined_mode(scenario.content, scenario.position.mode).name
+    except InputError as error:
+        raise InputError(f"{scenario.provenance.position}: {error}") from None
 
 
 def _player_counts(scenario: Scenario, players: choices.PlayerCounts | None) -> list[int]:

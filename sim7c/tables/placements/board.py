@@ -10,15 +10,17 @@ def lay_terrains(draft: Draft) -> None:
     """Those listed, and any that a character or a fire stands on, or that a cleared way leads to."""
     position, box, sites = draft.position, draft.box, draft.tables.sites
     with draft.reading("terrains"):
-        wanted = {box.site(name): name for name in position.terrains}
+        wanted = box.sites(position.terrains)
     with draft.reading("replaced"):
-        wanted |= {box.site(where): name for where, name in position.replaced.items()}
+        replaced = {box.site(where): name for where, name in position.replaced.items()}
+    wanted |= replaced
     with draft.reading("cleared"):
         cleared = list(dict.fromkeys(map(box.site, position.cleared)))
         if wrong := [site for site in cleared if site in wanted or not sites[site].obstacle]:
             raise InputError(f'"{draft.names.sites[wrong[0]].number}" is on the board, or is no obstacle')
     with draft.reading("exploring"):
-        draft.put(Put.OPENING, subject=box.site(position.exploring) if position.exploring else 0)
+        opening = box.site(position.exploring) if position.exploring else 0
+    draft.put(Put.OPENING, subject=opening)
     fires = []
     for seat, player in enumerate(draft.players):
         with draft.reading("players", seat, "fire"):
@@ -28,10 +30,10 @@ def lay_terrains(draft: Draft) -> None:
     for site in filter(None, standing + fires + beside):
         if site not in cleared:
             wanted.setdefault(site, draft.names.sites[site].number)
-    with draft.reading("terrains"):
-        for site, name in wanted.items():
+    for site, name in wanted.items():
+        with draft.reading("replaced" if site in replaced else "terrains"):
             draft.laid[site] = box.take(name, [Kind.TERRAIN, Kind.OBSTACLE])
-            draft.put(Put.LAY, card=draft.laid[site], subject=site)
+        draft.put(Put.LAY, card=draft.laid[site], subject=site)
     for site in filter(None, standing + fires):
         if draft.tables.cards[draft.laid.get(site, 0)].kind != Kind.TERRAIN:
             raise draft.fault((), f'"{draft.names.sites[site].number}" is an obstacle, so nothing can stand on it')
@@ -77,4 +79,6 @@ def _queue(draft: Draft, index: int) -> None:
             card = draft.box.take(pending.card, [Kind.TEMPORARY])
             draft.put(Put.MEET, card=card)
     seats = {player - 1 for player in pending.players} or set(draft.present)
+    if max(seats) >= len(draft.players):
+        raise draft.fault(("pending", index, "players"), f"there is no player {max(seats) + 1}")
     draft.put(Put.QUEUE, card=card, amount=sum(1 << seat for seat in seats))

@@ -1,13 +1,21 @@
 """The physical cards of a scenario, found by what a player calls them: an ID, a name, a number or a face."""
 
+import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from sim7c.content.effects import card_number
 from sim7c.content.faces import parse_face
 from sim7c.errors import InputError, unknown
 from sim7c.tables.layout import Kind, Tables
 from sim7c.tables.names import Names
+
+_KEY_FOR = {
+    **dict.fromkeys(["skill", "advanced", "bonus"], "hand"),
+    **dict.fromkeys(["quest", "experience"], "satchel"),
+    **dict.fromkeys(["terrain", "obstacle"], "terrains"),
+    **{"item": "items", "state": "states", "permanent": "events", "temporary": "pending", "weather": "weather"},
+}
 
 
 class Box:
@@ -21,7 +29,7 @@ class Box:
         for card in range(1, tables.card_count):
             if tables.cards[card].kind != Kind.CHARACTER and not self.is_plain(card):
                 self._ids[self.name_of(card)].append(card)
-                self._others[names.designs[names.cards[card]].name.casefold()].append(card)
+                self._others[_folded(names.designs[names.cards[card]].name)].append(card)
                 self._others[names.numbers[tables.cards[card].number]].append(card)
 
     def is_plain(self, card: int) -> bool:
@@ -42,7 +50,11 @@ class Box:
 
     def copies(self, name: str) -> list[int]:
         """Every card so called, green before gold."""
-        found = self._ids.get(name) or self._others.get(_tidy_number(name).casefold() or "?")
+        found = (
+            self._ids.get(name)
+            or self._ids.get(name.casefold())
+            or self._others.get(_folded(_tidy_number(name)) or "?")
+        )
         if not found:
             raise InputError(unknown("card", name, self._ids))
         return found
@@ -55,8 +67,8 @@ class Box:
         if any(self._tables.cards[card].kind in kinds for card in copies):
             raise InputError(f'"{name}" is placed more often than it has copies')
         kind = self._names.designs[self._names.cards[copies[0]]].kind
-        wanted = " or ".join(Kind(one).name.lower() for one in kinds) if len(kinds) < 5 else "Adventure and Exploration"
-        raise InputError(f'"{name}" is a {kind} card, and only {wanted} cards can be here')
+        key = _KEY_FOR.get(kind)
+        raise InputError(f'"{name}" is of the kind {kind}, and cannot be here' + (f' (try "{key}")' if key else ""))
 
     def take_any(self, name: str, kinds: Collection[int], most: int) -> list[int]:
         """As many of them as there are, up to `most`."""
@@ -74,13 +86,29 @@ class Box:
             raise InputError(f'"{name}" is no place on the map')
         return site
 
+    def sites(self, names: Iterable[str]) -> dict[int, str]:
+        """Place = the name given for it. `010-016` stands for each place of those numbers."""
+        found: dict[int, str] = {}
+        for name in names:
+            span = None if name in self._ids else re.fullmatch(r"(\d{1,9}) *[-–] *(\d{1,9})", name)
+            numbers = [site.number for site in self._names.sites if site.number.isdigit()]
+            within = [one for one in numbers if span and int(span[1]) <= int(one) <= int(span[2])]
+            if span and not within:
+                raise InputError(f'no place on the map has a number in "{name}"')
+            found |= {self.site(one): one for one in within or [name]}
+        return found
+
     def character(self, name: str) -> int:
         """A character's index, by ID or name."""
         for index, key in enumerate(self._names.characters[1:], 1):
             title = self._names.designs[self._names.cards[self._tables.characters[index].card]].name
-            if name.casefold() in (key.casefold(), title.casefold()):
+            if _folded(name) in (_folded(key), _folded(title)):
                 return index
         raise InputError(unknown("character", name, self._names.characters[1:]))
+
+
+def _folded(name: str) -> str:
+    return name.casefold().replace("’", "'")
 
 
 def _tidy_number(name: str) -> str:

@@ -62,7 +62,7 @@ class _Dealer:
             fitting = [card for card in self._left if self._fits(placement, card)]
             if not fitting:
                 face = f' with the face "{draft.names.faces[placement.card]}"' if placement.pick == Pick.FACE else ""
-                raise draft.fault(keys, f"there are too few cards{face} that can be there")
+                raise draft.fault(keys, f"too few cards{face} are left that can be here")
             self._left.remove(max(fitting, key=lambda card: draft.tables.cards[card].owner))
         draft.placements.append(placement)
 

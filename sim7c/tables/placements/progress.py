@@ -62,12 +62,22 @@ def put_away(draft: Draft) -> None:
 
 def _goals_done(draft: Draft) -> dict[str, int]:
     done, scenario = draft.position.done, draft.scenario
-    if isinstance(done, dict):
-        return {goal: times for goal, times in done.items() if times}
     route = [goal for curse in scenario.curses for goal in scenario.content.curses[curse].route]
+    if isinstance(done, dict):
+        return {_goal_meant(name, route): times for name, times in done.items() if times}
     if done > len(route):
         raise InputError(f"there are only {len(route)} goals")
     return Counter(route[:done])
+
+
+def _goal_meant(name: str, route: list[str]) -> str:
+    """A goal may go by its card or its action alone."""
+    meant = sorted({goal for goal in route if name in goal.split(".")})
+    if len(meant) > 1:
+        raise InputError(f'"{name}" could be any of {", ".join(meant)}')
+    if not meant and "." not in name:
+        raise InputError(unknown("goal", name, route))
+    return meant[0] if meant else name
 
 
 def _sure_effects(draft: Draft) -> list[tuple[str, Effect, int]]:
