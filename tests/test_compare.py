@@ -195,6 +195,8 @@ REFUSALS = [
     (["sweep", "--vary", f"{COST}=0..40", "--vary", f"{MEAL}=0..99"], "too large to finish"),
     (["sweep", "--vary", f"{COST}=0..40", "--games", 10**9], "too large to finish"),
     (["sweep", "--vary", f"{COST}=0..1", "--vary", f"{COST}=2..3"], "two different"),
+    (["sweep", "--vary", f"{COST}=0..1", "--vary", f"{CLIMB}.c*=2..3"], f"both ranges name {COST}"),
+    (["compare", "--each", "--mode", "normal,easy"], "no change"),
     (["cards", "--only", "shroe"], 'did you mean "shore"'),
     (["cards", "--precision", 2], "precision"),
     (["tune", "--vary", "cards.*.price.x=0..3", "--target", 0.5], "matches nothing"),

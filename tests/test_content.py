@@ -68,6 +68,15 @@ def test_a_step_moves_the_limit_of_every_player_count():
     assert load(LEDGE, overrides=["rules.items+=1"]).content.rules.items == [5, 4, 3, 3]
 
 
+def test_a_limit_for_each_player_count_is_four_amounts():
+    assert load(LEDGE).amounts("rules.items") == {f"rules.items.{n}": items for n, items in enumerate([4, 3, 2, 2], 1)}
+
+
+@pytest.mark.parametrize("path", [f"{CLIMB}.cost", "*.*.actions.climb.cost", 'c*."shore".*.*.cost'])
+def test_a_card_is_changed_by_any_path_that_names_it(path):
+    assert climb(load(LEDGE, overrides=[f"{path}=7"])).cost == 7
+
+
 def test_a_variant_leaves_the_original_alone_and_has_another_hash():
     original = load(LEDGE)
     changed = original.changed([f"{CLIMB}.cost=1"])

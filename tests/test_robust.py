@@ -42,6 +42,8 @@ def test_indices_rank_the_planted_assumptions_and_agree_with_exact_values(ledge)
     for row, (first, total) in zip(rows, exact.values(), strict=True):
         assert row["first_low"] <= first <= row["first_high"]
         assert row["total_low"] <= total <= row["total_high"] < row["total_low"] + 0.35
+    (spread,) = result.to_dict()["rates"]
+    assert [spread["low"], spread["high"]] == pytest.approx([rates.min(), rates.max()], abs=0.05)
     shore, unread = result.to_dict()["cards"]
     assert shore["swing"] == pytest.approx(rate(meal=4, penalty=0) - rate(meal=0, penalty=2), abs=0.05)
     assert (unread["swing"], unread["met"]) == (0, False)
@@ -56,6 +58,13 @@ def test_a_conclusion_holds_in_the_share_of_games_that_enumeration_gives(ledge):
     assert (change["harder"], change["verdict"]) == ("changed", "depends")
     assert change["share"] == pytest.approx(np.mean(np.array(gaps) > 0), abs=0.06)
     assert change["overturned"] == pytest.approx(np.mean(np.array(gaps) < 0), abs=0.07)
+
+
+def test_luck_does_not_widen_the_plausible_range(ledge):
+    known = [f"{PATHS['meal']}=2", f"{PATHS['penalty']}=1"]
+    (row,) = robust(ledge, mode="normal", agent="steady", overrides=known, games=20).to_dict()["rates"]
+    lucks_own = 2 * 1.645 * (0.25 / 20) ** 0.5
+    assert row["high"] - row["low"] < lucks_own * 0.55
 
 
 def test_the_agent_is_sampled_too(tmp_path):

@@ -47,7 +47,7 @@ def test_tune_finds_the_exact_optimum(ledge, target, exhaustive, monkeypatch):
 
 
 def test_one_set_of_edits_meets_a_band_in_several_cells(ledge):
-    result = tune(ledge, vary=VARY, target=["1=0.6..0.7", "80%"], tolerance=0.05, players="1,2")
+    result = tune(ledge, vary=VARY, target=["1=60..70%", "80%"], tolerance=0.05, players="1,2")
     assert result.reached
     assert result.changes in optima(lambda one: 0.6 <= rate(**one) <= 0.7 and 0.75 <= rate(**one, players=2) <= 0.85)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -33,11 +34,16 @@ class Option:
         """Its win rate in each world."""
         return [trial.rate for trial in self.trials]
 
+    @property
+    def luck(self) -> float:
+        """The variance that the luck of the draw alone gives one of those rates."""
+        return fmean(trial.rate * (1 - trial.rate) / max(trial.games - 1, 1) for trial in self.trials)
+
 
 def rate_rows(options: Sequence[Option]) -> list[dict[str, Any]]:
     """How widely each option's win rate ranges: nine plausible games in ten lie from `low` to `high`."""
     return [
-        {**{name: option.key[name] for name in reversed(_ASPECTS)}, **_spread(option.rates, "win_rate")}
+        {**{name: option.key[name] for name in reversed(_ASPECTS)}, **_spread(option.rates, option.luck, "win_rate")}
         for option in options
     ]
 
@@ -70,7 +76,9 @@ def _conclusions(options: Sequence[Option]) -> Iterator[dict[str, Any]]:
             **wilson(held, worlds)._asdict(),
             "overturned": overturned,
             "too_close": sum(low <= 0 <= high for low, high in intervals) / worlds,
-            **_spread([gap.difference for gap in gaps], "gap", prefix="gap_"),
+            **_spread(
+                [gap.difference for gap in gaps], fmean(gap.variance / gap.games for gap in gaps), "gap", prefix="gap_"
+            ),
             "verdict": _verdict(held / worlds, overturned),
         }
 
@@ -81,8 +89,11 @@ def _verdict(share: float, overturned: float) -> str:
     return "depends" if overturned > 1 - HOLDS else "too close to call"
 
 
-def _spread(values: Sequence[float], name: str, prefix: str = "") -> dict[str, float]:
-    middle, low, high = np.quantile(values, [0.5, 0.05, 0.95]).tolist()
+def _spread(values: Sequence[float], luck: float, name: str, prefix: str = "") -> dict[str, float]:
+    """The median and the 5th and 95th percentiles, drawn towards the mean by as much as luck has spread them."""
+    mean, variance = fmean(values), float(np.var(values, ddof=1))
+    real = (1 - luck / variance) ** 0.5 if variance > luck else 0
+    middle, low, high = (mean + real * (np.quantile(values, [0.5, 0.05, 0.95]) - mean)).tolist()
     return {name: middle, f"{prefix}low": low, f"{prefix}high": high}
 
 

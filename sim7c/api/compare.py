@@ -57,11 +57,13 @@ def compare(
     """
     budget = Budget.of(games, precision, default=DEFAULT_GAMES)
     overrides, changes = texts(overrides), texts(change)
+    if each and not changes:
+        raise InputError("each: there is no change to judge by itself (give --change PATH=VALUE)")
     base = load(scenario, curses=curses, overrides=overrides)
     chosen = cells.grid([base], players=players, modes=mode, agents=agent)
     rival = None if other is None else load(other, curses=curses, overrides=overrides)
     if changes or rival:
-        groups = [[one] for one in changes] if each and changes else [changes]
+        groups = [[one] for one in dict.fromkeys(changes)] if each else [changes]
         comparisons = [one for group in groups for one in _changed(chosen, rival, group)]
     else:
         comparisons = _among(chosen)

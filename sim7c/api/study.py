@@ -1,5 +1,6 @@
 """What the balancing studies share: how they are played, and what their results can do."""
 
+import gc
 import os
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 Outputs = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | None
 
 ENDINGS = (".html", ".htm", ".csv", ".png", ".svg", ".pdf")
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,7 +93,8 @@ class StudyResult:
         if target.suffix.lower() == ".csv":
             from sim7c.report.sheets import write_csv
 
-            write_csv(self.summary.assign(rests_on_stand_ins=self.stand_ins.used), target)
+            table = next((one for one in self.tables.values() if len(one)), self.summary)
+            write_csv(table.assign(rests_on_stand_ins=self.stand_ins.used), target)
         elif target.suffix.lower() in (".html", ".htm"):
             self._save_page(target)
         else:
@@ -165,8 +168,19 @@ def sitting(
     seed = checked_seed(seed)
     with Pool(threads, cluster=cluster, checkpoint=checkpoint) as pool:
         cells.build(())  # loads the engine, and says so if it must be compiled
-        with progress_bar(progress) as bar:
+        with progress_bar(progress) as bar, _seldom_collecting():
             yield Sitting(chosen, Trials(pool, seed, bar))
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """A variant is many small objects and few cycles. At its usual pace the collector is a third of building one."""
+    usual = gc.get_threshold()
+    gc.set_threshold(usual[0] and max(usual[0], _OBJECTS_BETWEEN_COLLECTIONS))
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def save_all(result: StudyResult, outputs: Iterable[Path], checkpoint: Checkpoint) -> None:

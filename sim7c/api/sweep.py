@@ -9,7 +9,7 @@ from typing import Any
 
 from sim7c import limits
 from sim7c.api.study import Outputs, StudyResult, checked_outputs, save_all, sitting
-from sim7c.content.ranges import Range, read_ranges
+from sim7c.content.ranges import Range, read_ranges, require_distinct
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.errors import InputError
 from sim7c.report.studies.sweep import tell
@@ -79,6 +79,8 @@ def sweep(
     # Whatever lies between two legal numbers is legal, so the ends speak for the rest.
     for values in product(*((min(one.values), max(one.values)) if one.numeric else one.values for one in ranges)):
         require_playable(chosen, points[values])
+    if len(ranges) == 2:
+        require_distinct(loaded, *ranges)
     outputs = checked_outputs(out, chosen)
     trials = [(values, Trial(cell, changes)) for values, changes in points.items() for cell in chosen]
     kept = Checkpoint(

@@ -48,12 +48,12 @@ def nearest(tree: Any, pattern: str) -> tuple[str, list[str]]:
 def value_at(tree: Any, keys: Keys) -> Any:
     """The value there, or None. A face that a deck lacks has 0 copies."""
     for depth, key in enumerate(keys):
-        if isinstance(tree, dict) and _holds_faces(keys[:depth]):
-            tree = tree.get(key, 0)
-        elif (isinstance(tree, dict) and key in tree) or (
+        if (isinstance(tree, dict) and key in tree) or (
             isinstance(tree, list) and isinstance(key, int) and key < len(tree)
         ):
             tree = tree[key]  # type: ignore[index]
+        elif isinstance(tree, dict) and _holds_faces(keys[:depth]):
+            tree = 0
         else:
             return None
     return tree
@@ -67,6 +67,14 @@ def amount_at(tree: Any, keys: Keys) -> int | None:
     if isinstance(value, str) and is_phrase(keys) and (amounts := _AMOUNT.findall(value)):
         return int(amounts[-1])
     return None
+
+
+def entries(tree: Any, keys: Keys) -> list[Keys]:
+    """Each place in a list of whole numbers, such as one for each player count; of any other value, just its own."""
+    value = value_at(tree, keys)
+    if isinstance(value, list) and all(type(one) is int for one in value):
+        return [(*keys, index) for index in range(len(value))]
+    return [keys]
 
 
 def is_phrase(keys: Keys) -> bool:
@@ -107,7 +115,7 @@ def _descend(node: Any, segments: list[tuple[str, bool]], keys: Keys) -> Iterato
         if not rest:
             yield (*keys, str(parse_face(text)))
     elif isinstance(node, dict):
-        literal = quoted or not any(sign in text for sign in "*?[") or text in node
+        literal = quoted or text in node or not any(sign in text for sign in "*?[")
         for key in ([text] if text in node else []) if literal else [key for key in node if fnmatchcase(key, text)]:
             yield from _descend(node[key], rest, (*keys, key))
     elif isinstance(node, list):

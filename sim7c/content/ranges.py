@@ -87,6 +87,17 @@ def read_ranges(given: str | Iterable[str]) -> list[Range]:
     return ranges
 
 
+def require_distinct(scenario: Scenario, first: Range, second: Range) -> None:
+    """Refuse two ranges of which one would undo the other."""
+    tree = scenario.content.model_dump()
+    ones, others = (
+        {entry for keys in paths.find(tree, one.pattern) for entry in paths.entries(tree, keys)}
+        for one in (first, second)
+    )
+    if shared := ones & others:
+        raise InputError(f"vary: both ranges name {min(map(paths.dotted, shared))}; give two different values")
+
+
 def more_is_harder(tree: dict[str, Any], path: str) -> bool:
     """A guess from the value's name, for choosing what to try first: true of a cost, false of a recovery."""
     keys = paths.find(tree, path)[0]

@@ -97,12 +97,13 @@ class Scenario:
         return replace(self, provenance=replace(self.provenance, alias=alias))
 
     def amounts(self, pattern: str) -> dict[str, int]:
-        """Path = value, for each whole number that a path or glob names."""
+        """Path = value, for each whole number that a path or glob names. A list of them gives each."""
         tree = self.content.model_dump()
         try:
-            found = {paths.dotted(keys): paths.amount_at(tree, keys) for keys in overrides.matches(tree, pattern)}
+            named = overrides.matches(tree, pattern)
         except InputError as error:
             raise InputError(f"{pattern}: {error}") from None
+        found = {paths.dotted(one): paths.amount_at(tree, one) for keys in named for one in paths.entries(tree, keys)}
         amounts = {path: amount for path, amount in found.items() if amount is not None}
         if not amounts:
             raise InputError(f"{pattern}: the path names no whole number")

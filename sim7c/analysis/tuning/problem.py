@@ -116,6 +116,8 @@ def bands_of(target: Target, tolerance: float, cells: Sequence[Choice]) -> list[
 
 def _band(aim: object, tolerance: float) -> Band:
     ends = re.split(r"\.\.|(?<=[0-9%]) *[-–]", aim) if isinstance(aim, str) else aim
+    if isinstance(aim, str) and isinstance(ends, list) and aim.strip().endswith("%"):
+        ends = [f"{end.strip().removesuffix('%')}%" for end in ends]
     rates = [_rate(end) for end in (ends if isinstance(ends, Sequence) else [ends])]
     if len(rates) == 1:
         return Band(rates[0], float(tolerance))

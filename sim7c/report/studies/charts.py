@@ -72,7 +72,7 @@ def _dots(chart: Dots, axes: Axes) -> None:
     axes.tick_params(axis="y", length=0)
     axes.grid(False, axis="y")
     axes.set_xlabel(chart.axis)
-    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     if chart.unit == "percent":
         style.as_percent(axes.xaxis)
     else:

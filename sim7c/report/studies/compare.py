@@ -1,6 +1,7 @@
 """A comparison, told."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 from sim7c.report.studies.telling import Dot, Dots, Part, Row, Telling, cell_columns, points, points_range, signed
 from sim7c.report.words import counted, digits_for, percent, shortened
@@ -16,13 +17,19 @@ def tell(result: Row) -> Telling:
     if len(rows) > _MOST_FINDINGS:
         sure = sum(row["detectable"] for row in rows)
         findings = [(f"{sure} of the {len(rows)} comparisons", "show a detectable difference in win rate.")]
-    if saved := sorted(row["variance_saved"] for row in rows if row["variance_saved"] is not None):
+    if saved := sorted(
+        row["variance_saved"] for row in rows if row["variance_saved"] is not None and not row["identical"]
+    ):
         share = saved[len(saved) // 2]
-        gain = f", as {1 / (1 - share):.1f} times as many games would have" if 0.1 < share < 0.999 else ""
+        gain = f", which is as good as playing {1 / (1 - share):.1f} times as many" if 0.1 < share < 0.999 else ""
         findings.append(
             ("Pairing:", f"the shared seeds removed {max(share, 0):.0%} of the variance{' (median)' * many}{gain}.")
         )
-    names = {"change": lambda row: shortened(row["variant"], 60), **cell_columns(rows)}
+    names = cell_columns(rows)
+    if any(row["variant"] == row["agent"] for row in rows):
+        names = {**names, "agent": itemgetter("agent")}
+    if not all(row["variant"] in _cell_words(row).values() for row in rows):
+        names = {"change": lambda row: shortened(row["variant"], 60), **names}
     rates = Part(
         title="Win rate",
         about="Both sides play the same game seeds. Differences are in percentage points, with 95% intervals."
@@ -41,11 +48,11 @@ def tell(result: Row) -> Telling:
         charts=[Dots("Difference in win rate", "percentage points", [_dot(row, rows, "") for row in rows])],
     )
     revived = any(row["revivals_before"] or row["revivals_difference"] for row in rows)
-    columns = {**names, "actions": lambda row: _mean(row, "actions", 1)}
+    columns = {**names, "actions": lambda row: _mean(row, "actions")}
     means = Part(
         title="Length and revivals" if revived else "Length",
         about="The change in a game's mean, with its 95% interval. Easier games often last longer.",
-        columns=columns | ({"revivals": lambda row: _mean(row, "revivals", 3)} if revived else {}),
+        columns=columns | ({"revivals": lambda row: _mean(row, "revivals")} if revived else {}),
         rows=rows,
         left=len(names),
         charts=[
@@ -80,11 +87,15 @@ def verdict(row: Row, *, many: bool) -> str:
     return said
 
 
+def _cell_words(row: Row) -> dict[str, str]:
+    return {"players": counted(row["players"], "player"), "mode": row["mode"], "agent": row["agent"]}
+
+
 def _name(row: Row, rows: Sequence[Row], *, short: bool = False) -> str:
     variant = shortened(row["variant"], 120)
     if row["baseline"] != "unchanged" and not short:
         variant += f" against {row['baseline']}"
-    cell = {"players": counted(row["players"], "player"), "mode": row["mode"], "agent": row["agent"]}
+    cell = _cell_words(row)
     told = [text for name, text in cell.items() if text != row["variant"] and len({one[name] for one in rows}) > 1]
     if short and told and len({one["variant"] for one in rows}) == 1:
         return ", ".join(told)
@@ -96,6 +107,7 @@ def _dot(row: Row, rows: Sequence[Row], prefix: str) -> Dot:
     return Dot(_name(row, rows, short=True), value, low, high, faint=not detectable)
 
 
-def _mean(row: Row, name: str, digits: int) -> str:
+def _mean(row: Row, name: str) -> str:
+    digits = digits_for(row[f"{name}_low"] / 100, row[f"{name}_high"] / 100)
     value, low, high = (signed(row[f"{name}_{part}"], digits) for part in ("difference", "low", "high"))
     return f"{value} ({low} to {high})"

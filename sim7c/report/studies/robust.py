@@ -47,6 +47,8 @@ def _findings(result: Row) -> Iterator[tuple[str, str]]:
     if strong := [row for row in result["factors"] if row["total"] >= 0.05][:3]:
         shares = joined([f"{row['factor']} ({row['total']:.0%})" for row in strong])
         yield "What matters most,", f"by its share of the variance: {shares}."
+    elif result["factors"]:
+        yield "No assumption stands out:", "none moves the win rate by more than these games can tell from luck."
     if cards := [row for row in result["cards"] if (row["low"] or 0) > 0][:5]:
         yield "Enter these first:", f"{joined([_card(row) for row in cards])}."
 
@@ -80,7 +82,7 @@ def _rates(rows: list[Row]) -> Part:
     dots = [Dot(_option(row, rows), row["win_rate"], row["low"], row["high"]) for row in rows]
     return Part(
         title="Win rates",
-        about="The median over plausible games, and where nine out of ten lie. More games would not narrow this much.",
+        about="The median over plausible games, and where nine out of ten lie. Mere luck is taken out.",
         columns={
             "played as": lambda row: _option(row, rows),
             "median": lambda row: percent(row["win_rate"]),

@@ -65,7 +65,10 @@ def _findings(result: Row) -> Iterator[tuple[str, str]]:
     else:
         closest = f"The closest, with {counted(len(edits), 'edit')}, wins {rates}."
         if result["narrowly_missed"]:
-            yield "The target was narrowly missed.", f"{closest} A slightly wider --tolerance would accept it."
+            yield (
+                "The target was narrowly missed.",
+                f"{closest} Its interval reaches the target, so more --games or a wider --tolerance may settle it.",
+            )
         elif result["exhaustive"]:
             yield "The target is out of reach.", f"No choice of the values allowed meets it. {closest}"
         else:
