@@ -53,3 +53,10 @@ def ledge_with(folder, more="", *, name="island.toml"):
     path = folder / name
     path.write_text(f"format = 1\ninclude = [{json.dumps(str(LEDGE))}]\n{more}", encoding="utf-8")
     return path
+
+
+def timeless(printed):
+    """What `--json` printed, less the one figure that differs from run to run."""
+    if isinstance(printed, dict):
+        return {key: timeless(value) for key, value in printed.items() if key != "seconds"}
+    return [timeless(one) for one in printed] if isinstance(printed, list) else printed

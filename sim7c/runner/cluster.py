@@ -4,6 +4,7 @@ Each task carries its work, so a block needs nothing from any other worker, and 
 lost. The scheduler sees only bytes, and needs no sim7c.
 """
 
+import asyncio
 import logging
 import pickle
 import re
@@ -13,7 +14,7 @@ import warnings
 import zlib
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Future, wait
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from types import ModuleType
@@ -28,9 +29,11 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-CONNECT_SECONDS = 3
+CONNECT_SECONDS = 3.0
+_PATIENCE_SECONDS = 30  # with a scheduler that has answered once
 WORKER_SECONDS = 60  # how long a cluster may stand without a worker
 _ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):([0-9]{1,5})/?")
+_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 _LOOPBACK = "127.0.0.1"
 _POLL_SECONDS = 0.1
 _HEADCOUNT_SECONDS = 1.0
@@ -62,9 +65,7 @@ class Cluster:
             self._client = self._connect(stack, processes)
             self._executor = self._client.get_executor(pure=False)
             self._await_workers()
-            with self._failing():
-                for worker, build in self._client.run(_task(), None, b"", 0, 0).items():
-                    self._require_same(worker, build[1])
+            self._inspect_workers()
             self.close = stack.pop_all().close
 
     @property
@@ -103,7 +104,10 @@ class Cluster:
         try:
             if where == "local":
                 where = _start_local(stack, processes)
-            client = Client(where, timeout=CONNECT_SECONDS, set_as_default=False)
+            else:
+                with ThreadPoolExecutor(1) as aside:  # a notebook's thread has an event loop already
+                    aside.submit(asyncio.run, _greet(where)).result()
+            client = Client(where, timeout=_PATIENCE_SECONDS, set_as_default=False)
         except Exception as error:  # whatever listens there may answer anything
             if self._address == "local":
                 raise InputError(f"cluster: cannot start a local one: {error}") from None
@@ -121,6 +125,14 @@ class Cluster:
                 if time.monotonic() - start > WORKER_SECONDS:
                     raise InputError(f"cluster: {self._address} has no worker (start one with `dask worker ADDRESS`)")
                 time.sleep(_POLL_SECONDS)
+
+    def _inspect_workers(self) -> None:
+        with self._failing():
+            for worker, versions in self._client.get_versions()["workers"].items():
+                if not (python := versions["host"]["python"]).startswith(f"{_PYTHON}."):
+                    raise InputError(f"cluster: the worker at {worker} has Python {python}, and this is {_PYTHON}")
+            for worker, (_, build, _) in self._client.run(_task(), None, b"", 0, 0, on_error="ignore").items():
+                self._require_same(worker, build)
 
     def _require_same(self, worker: str, build: str | None) -> None:
         if build != fingerprints.build():
@@ -174,6 +186,16 @@ def _task() -> Callable[[str | None, bytes, int, int], tuple[str, str | None, by
         return worker, build, import_module("sim7c.runner.cluster").play_parcel(parcel, first, count)
 
     return sim7c_games
+
+
+async def _greet(address: str) -> None:
+    """Dask's own timeout does not cover a port that accepts a connection and then says nothing."""
+    from distributed import Security
+    from distributed.comm import connect
+
+    async with asyncio.timeout(CONNECT_SECONDS):
+        line = await connect(address, **Security().get_connection_args("client"))
+        await line.close()
 
 
 def _start_local(stack: ExitStack, processes: int) -> Any:

@@ -129,7 +129,8 @@ class Pool:
             growth = min(self._crew.block_seconds / max(seconds, 1e-6), _MOST_GROWTH)
             sizes[index] = self._size = int(block.count * growth)
             if checkpoint:
-                checkpoint.keep(block, span.join, _MOST_GRAINS_KEPT * span.grain)
+                join = span.join if block.first > span.first else None  # what is kept must lie within one span
+                checkpoint.keep(block, join, _MOST_GRAINS_KEPT * span.grain)
             return Played(index, block.first, block.count, block.result)
 
         for index, span in enumerate(spans):
