@@ -39,6 +39,8 @@ if TYPE_CHECKING:
     from sim7c.api.solve import solve as solve
     from sim7c.api.sweep import SweepResult as SweepResult
     from sim7c.api.sweep import sweep as sweep
+    from sim7c.api.train import TrainResult as TrainResult
+    from sim7c.api.train import train as train
     from sim7c.api.tune import TuneResult as TuneResult
     from sim7c.api.tune import tune as tune
     from sim7c.content.scenario import Scenario as Scenario
@@ -66,6 +68,7 @@ _HOMES = {
     "Scenario": "content.scenario",
     "SolveResult": "api.solve",
     "SweepResult": "api.sweep",
+    "TrainResult": "api.train",
     "TuneResult": "api.tune",
     "Written": "api.designing",
     "cards": "api.cards",
@@ -84,6 +87,7 @@ _HOMES = {
     "schema": "api.designing",
     "solve": "api.solve",
     "sweep": "api.sweep",
+    "train": "api.train",
     "tune": "api.tune",
     "write_report": "api.report",
 }

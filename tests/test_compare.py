@@ -135,6 +135,7 @@ STUDIES = {
     "sweep": ["--vary", f"{MEAL}=0..3", "--players", "1,2", "--precision", 0.02],
     "cards": ["--precision", 0.02],
     "tune": ["--vary", f"{MEAL}=0..4", "--target", 0.6, "--tolerance", 0.05, "--precision", 0.01],
+    "train": ["--generations", 2, "--batch", 50, "--precision", 0.05],
     "robust": ["--worlds", 16, "--mode", "normal,easy", "--precision", 0.1],
 }
 ODD_NAME = "<script>$x^$[bold]"
@@ -209,6 +210,14 @@ REFUSALS = [
     (["tune", "--vary", f"{COST}=1..4", "--target", "easy=0.5"], "unknown mode"),
     (["tune", "--vary", f"{COST}=1..4", "--target", "1=0.5", "--players", "1,2"], "none is given for 2"),
     (["tune", "--vary", f"{COST}=1..4", "--target", 0.5, "--tolerance", 0], "tolerance"),
+    (["train", "--weights", "cation"], 'did you mean "caution"'),
+    (["train", "--weights", "rollouts"], "cannot be trained"),
+    (["train", "--agent", "random"], "ignores its weights"),
+    (["train", "--agent", "planner"], "too slow"),
+    (["train", "--agent", "steady,expert"], "one agent"),
+    (["train", "--score", LEDGE], "given twice"),
+    (["train", "--generations", 0], "generations"),
+    (["train", "--batch", 10**9], "too large to finish"),
     (["robust", "--worlds", 100], "power of two"),
     (["robust", "--change", "rules.halfs=single"], "matches nothing"),
     (["robust", "--agent", "stedy"], 'did you mean "steady"'),

@@ -18,7 +18,7 @@ from sim7c.runner.choices import Names, PlayerCounts
 from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import cell_key, most_games, require_finishable
 
-DEFAULT_GAMES = (5000, 2500, 1500)  # for a card's worth, for a change of its cost, and for an action
+DEFAULT_GAMES = (3000, 2000, 1000)  # for a card's worth, for a change of its cost, and for an action
 _GROUND_GAMES = 4000  # at most: reading a game's log is slower than playing it
 
 
@@ -51,7 +51,7 @@ def cards(
     """Value every Skill card, Advanced Skill, item, action and hunting ground; or `only` cards of these IDs or globs.
 
     Each variant plays `games` games, or until its difference is within `precision`. By default a card's worth gets
-    5,000, a change of its cost 2,500 and an action 1,500.
+    3,000, a change of its cost 2,000 and an action 1,000.
     """
     each = [Budget.of(games, precision, default=default) for default in DEFAULT_GAMES]
     loaded = load(scenario, curses=curses, overrides=overrides)

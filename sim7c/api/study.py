@@ -39,7 +39,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 @dataclass(frozen=True, kw_only=True)
 class StudyResult:
-    """The result of `compare`, `sweep`, `cards`, `tune` or `robust`."""
+    """The result of `compare`, `sweep`, `cards`, `tune`, `robust` or `train`."""
 
     seed: int
     games: int  # in all

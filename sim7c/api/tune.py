@@ -23,7 +23,6 @@ from sim7c.runner.choices import Names, PlayerCounts
 from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import most_games, require_finishable, require_playable
 
-_SEARCH_SEED = 0x5EA2C4 << 36  # flips bits of the user's seed, whose own games are kept for the confirmation
 _TYPICAL_SEARCH = 25  # times the games of one close call; only the progress bar uses it
 
 
@@ -106,11 +105,10 @@ def tune(
     )
     with sitting(chosen, seed=seed, threads=threads, cluster=cluster, checkpoint=kept, progress=progress) as sat:
         trials = sat.trials
-        trials.seed ^= _SEARCH_SEED
-        race = Race(problem, trials)
-        trials.expected = _TYPICAL_SEARCH * race.ceiling * len(chosen)
-        found = search(race)
-        trials.seed ^= _SEARCH_SEED
+        with trials.searching():
+            race = Race(problem, trials)
+            trials.expected = _TYPICAL_SEARCH * race.ceiling * len(chosen)
+            found = search(race)
         budget = Budget(race.ceiling) if games is None and precision is None else asked
         trials.expected = trials.played + most_games(budget) * len(chosen) * (5 + len(found.edits)) // 4
         confirmed = Confirmation(problem, found.edits, trials, budget)

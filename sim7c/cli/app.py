@@ -19,6 +19,7 @@ from sim7c.cli import (
     run,
     solve,
     sweep,
+    train,
     tune,
 )
 
@@ -58,6 +59,7 @@ app.command("sweep")(sweep.command)
 app.command("cards")(cards.command)
 app.command("tune")(tune.command)
 app.command("robust")(robust.command)
+app.command("train")(train.command)
 app.command("new")(designing.new)
 app.command("export")(designing.export)
 app.command("schema")(designing.schema)

@@ -29,7 +29,7 @@ def command(
 ) -> None:
     """Say what each card, action and hunting ground is worth, and flag dead and dominant cards.
 
-    A card's worth gets 5,000 games, a change of its cost 2,500 and an action 1,500, unless --games or --precision says
+    A card's worth gets 3,000 games, a change of its cost 2,000 and an action 1,000, unless --games or --precision says
     otherwise.
     """
     result = sim7c.cards(

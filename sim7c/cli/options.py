@@ -9,7 +9,7 @@ ScenarioName = Annotated[
 ]
 Players = Annotated[str, Option("--players", metavar="COUNTS", help="Player counts: 2, 1-4 or 1,3.")]
 Modes = Annotated[str, Option("--mode", metavar="MODES", help="Modes, such as normal,easy+prodigy.")]
-Agents = Annotated[str, Option("--agent", metavar="AGENTS", help="Who decides, such as steady,random.")]
+Agents = Annotated[str, Option("--agent", metavar="AGENTS", help="Who decides, such as steady,expert or FILE.toml.")]
 Games = Annotated[
     int | None,
     Option("--games", metavar="N", help="Games for each cell of the table; with --precision, the most to play."),

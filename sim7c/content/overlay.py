@@ -16,10 +16,11 @@ from sim7c.errors import InputError
 
 def require_apart(scenario: Scenario, path: str | os.PathLike[str]) -> None:
     """Refuse to write over any file that the scenario was read from."""
-    labels = [source.label for source in scenario.provenance.sources]
+    provenance = scenario.provenance
+    labels = [*(source.label for source in provenance.sources), *provenance.agents, provenance.position]
     files = [file for label in labels for file in (Path(label), DATA / label) if os.path.isfile(file)]
     if os.path.exists(path) and any(os.path.samefile(path, file) for file in files):
-        raise InputError(f"{path}: cannot write it: the scenario is read from it, and the input is never altered")
+        raise InputError(f"{path}: cannot write it: it is being read, and the input is never altered")
 
 
 def overlay(scenario: Scenario, *, folder: Path, remarks: Sequence[str]) -> str:

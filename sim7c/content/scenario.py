@@ -30,6 +30,7 @@ class Provenance:
     plays: tuple[str, ...] = ()  # the curses that the files play when no others are picked
     alias: str = ""  # the name in outputs, where the curses' own would not tell two scenarios apart
     position: str = ""  # how messages name the position
+    agents: tuple[str, ...] = ()  # the agents' files that were read into the content
 
     def origin(self, keys: Keys) -> str:
         """The override or file that last gave this value, or the table nearest above it."""

@@ -1,5 +1,6 @@
 """What a player count and a choice of modes make of a scenario: the modes' sum, the seats and the deck (S1, M)."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -89,11 +90,22 @@ def party_faces(content: Content, party: Sequence[str], players: int, mode: Mode
     return +deck
 
 
+def agent_id(name: str) -> str:
+    """The key in `agents` of an agent, or of one that was read from this file. An ID holds no dot."""
+    return name.replace(".", "%2E") if name.lower().endswith(".toml") else name
+
+
+def agent_parts(content: Content, text: str) -> list[str]:
+    """The names in `mine.toml+first-time`."""
+    whole = agent_id(text) in content.agents or (agent_id(text) != text and os.path.isfile(text))
+    return [text] if whole else [name.strip() for name in text.split("+")]
+
+
 def combined_agent(content: Content, text: str) -> Agent:
     """The agent that `expert+first-time` names. Each part sets the weights in which it differs from the defaults."""
     weights: dict[str, Any] = {}
-    for name in [text] if text in content.agents else map(str.strip, text.split("+")):
-        if name not in content.agents:
+    for name in agent_parts(content, text):
+        if agent_id(name) not in content.agents:
             raise InputError(f"agent: {unknown('agent', name, content.agents)}")
-        weights |= content.agents[name].model_dump(exclude_defaults=True)
+        weights |= content.agents[agent_id(name)].model_dump(exclude_defaults=True)
     return validated(Agent, weights, lambda keys: f'agent "{text}"')

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c.content import setup
+from sim7c.content.agentfiles import with_agent_files
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
 from sim7c.runner import choices
@@ -79,7 +80,7 @@ def grid(
     """
     agents = choices.names("agent", agents)
     found = []
-    for scenario in scenarios:
+    for scenario in (with_agent_files(one, agents) for one in scenarios):
         content = scenario.content
         if not scenario.curses:
             raise InputError(

@@ -1,5 +1,6 @@
 """Reading what a caller chose: player counts, lists of names, the seed."""
 
+import os
 import re
 from collections.abc import Iterable
 from numbers import Integral
@@ -40,7 +41,8 @@ def player_counts(players: PlayerCounts) -> list[int]:
 
 def names(option: str, given: Names) -> list[str]:
     """The names in `"normal,easy+prodigy"` or a list, each once."""
-    found = [name.strip() for text in ([given] if isinstance(given, str) else given) for name in str(text).split(",")]
+    texts = [given] if isinstance(given, str | os.PathLike) else given
+    found = [name.strip() for text in texts for name in str(text).split(",")]
     if not found or not all(found):
         raise InputError(f"{option}: a name is missing")
     return list(dict.fromkeys(found))

@@ -3,6 +3,7 @@
 import math
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -11,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c import limits
+from sim7c.content.weights import Agent
 from sim7c.errors import InputError
 from sim7c.runner.cells import Choice, grid
 from sim7c.runner.counts import STALLED, WON, outcome_of
@@ -30,6 +32,7 @@ Sums = dict[str, NDArray[np.int64]]
 GRAIN = 128
 """The fewest games in a block: enough to keep the threads busy while the next variant is built."""
 _CELLS_KEPT = 32  # each holds some megabytes
+_SEARCH_SEED = 0x5EA2C4 << 36
 _SET_UP = 4  # dealing a game takes about as long as this many actions
 
 
@@ -41,6 +44,7 @@ class Trial:
     changes: tuple[str, ...] = ()
     first: int = 0
     tallied: bool = False  # keep the engine's sums by action and by card
+    weights: Agent | None = None  # in place of those of the cell's agent
     won: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(0, bool))
     actions: int = 0
     stalled: int = 0
@@ -132,11 +136,21 @@ class Trials:
             scenario, players, mode, agent = trial.choice
             if not self._latest or self._latest.base is not scenario or self._latest.changes != trial.changes:
                 self._latest = Edited(scenario, trial.changes)
-            self._variants[trial] = Variant(self._latest, players, mode, agent)
+            self._variants[trial] = Variant(self._latest, players, mode, agent, trial.weights)
             if len(self._variants) > _CELLS_KEPT:
                 self._variants.popitem(last=False)
         self._variants.move_to_end(trial)
         return self._variants[trial]
+
+    @contextmanager
+    def searching(self) -> Iterator[None]:
+        """Play on another seed for a while, so that the games of the user's own stay fresh to confirm what is found."""
+        seed = self.seed
+        self.seed ^= _SEARCH_SEED
+        try:
+            yield
+        finally:
+            self.seed = seed
 
     def blocks(self, spans: Iterable[Span[T]], *, variants: int = 1) -> Iterator[Played[T]]:
         """Play any work, in which each game number is played by this many variants."""

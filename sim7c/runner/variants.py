@@ -1,10 +1,12 @@
 """Cells with some values changed, built only where they are played: on a worker, and not at all if a study resumes."""
 
-from dataclasses import dataclass
+import copy
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from sim7c.content.scenario import Scenario
+from sim7c.content.weights import Agent
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
@@ -16,6 +18,7 @@ class Edited:
 
     base: Scenario
     changes: tuple[str, ...]
+    _unplanned: "dict[tuple[int, str, str], Cell]" = field(default_factory=dict, init=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Edited, (self.base, self.changes)
@@ -24,6 +27,15 @@ class Edited:
     def scenario(self) -> Scenario:
         """With the changes made."""
         return self.base.changed(self.changes)
+
+    def cell(self, players: int, mode: str, agent: str) -> "Cell":
+        """A cell whose agent has yet to plan. Its tables are built once, however many agents are to play them."""
+        from sim7c.engine.games import Cell
+
+        key = players, mode, agent
+        if key not in self._unplanned:
+            self._unplanned[key] = Cell(self.scenario, *key)
+        return copy.copy(self._unplanned[key])
 
 
 @dataclass(eq=False)
@@ -34,14 +46,15 @@ class Variant:
     players: int
     mode: str
     agent: str
+    weights: Agent | None = None  # in place of that agent's own
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Variant, (self.edited, self.players, self.mode, self.agent)
+        return Variant, (self.edited, self.players, self.mode, self.agent, self.weights)
 
     @property
     def fingerprint(self) -> str:
         """All that decides its games."""
-        return repr((self.edited.base.digest, self.edited.changes, self.players, self.mode, self.agent))
+        return repr((self.edited.base.digest, self.edited.changes, self.players, self.mode, self.agent, self.weights))
 
     def built(self) -> "Cell":
         """The cell, ready to play."""
@@ -49,8 +62,7 @@ class Variant:
 
     @cached_property
     def _cell(self) -> "Cell":
-        from sim7c.engine.games import Cell
-
-        cell = Cell(self.edited.scenario, self.players, self.mode, self.agent)
+        cell = self.edited.cell(self.players, self.mode, self.agent)
+        cell.weights = self.weights or cell.weights
         _ = cell.plan  # made once here, and not by each thread that is given a block
         return cell
