@@ -7,6 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from sim7c.api.advise import AdviseResult as AdviseResult
+    from sim7c.api.advise import advise as advise
     from sim7c.api.cards import CardsResult as CardsResult
     from sim7c.api.cards import cards as cards
     from sim7c.api.catalogue import Catalogue as Catalogue
@@ -51,6 +53,7 @@ __version__ = "0.1.0"
 
 # No name may be that of a subpackage (`odds`, `report`): importing the one would hide the other.
 _HOMES = {
+    "AdviseResult": "api.advise",
     "CardsResult": "api.cards",
     "Catalogue": "api.catalogue",
     "CheckResult": "api.check",
@@ -71,6 +74,7 @@ _HOMES = {
     "TrainResult": "api.train",
     "TuneResult": "api.tune",
     "Written": "api.designing",
+    "advise": "api.advise",
     "cards": "api.cards",
     "catalogue": "api.catalogue",
     "check": "api.check",

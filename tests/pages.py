@@ -7,7 +7,7 @@ from contextlib import chdir
 from tests.command import ROOT, sim7c
 
 _EXAMPLE = re.compile(r"^```(?:\w+ file=(\S+)|(python))\n(.*?)^```|^    sim7c ([^\n]*)", re.MULTILINE | re.DOTALL)
-_FEWER_GAMES = {"run": [], "solve": [], "report": ["--mode=normal"]}
+_FEWER_GAMES = {"run": [], "advise": [], "solve": [], "report": ["--mode=normal"]}
 
 
 def follow(page, folder):

@@ -23,7 +23,7 @@ def seen(**position):
 def test_the_page_works_and_names_every_key(tmp_path, monkeypatch):
     monkeypatch.setattr("sim7c.report.page.rendered", lambda figure, kind: b"")  # test_report.py covers the figures
     played = follow("positions.md", tmp_path)
-    cells = [cell for line, result in played.items() if line != "python" for cell in result["cells"]]
+    cells = [cell for line, result in played.items() if line.startswith(("run", "report")) for cell in result["cells"]]
     assert len(cells) == 3 and all(cell["players"] == 2 and cell["wins"] and not cell["stalled"] for cell in cells)
     assert "--position midway.toml" in (tmp_path / "midway.html").read_text(encoding="utf-8")
 

@@ -27,6 +27,7 @@ WAY_SLOTS = 1 << 20
 FAR = 1e6
 PACES = 4  # distances are whole numbers, in this many to a card
 NO_WAY = 30_000
+OPENING_PASS = -1  # for PASS, since an opening of 0 is none
 
 
 class Purpose(Codes):

@@ -6,6 +6,7 @@ import typer
 
 import sim7c
 from sim7c.cli import (
+    advise,
     cards,
     catalogue,
     check,
@@ -54,6 +55,7 @@ app.command("list")(catalogue.command)
 app.command("run")(run.command)
 app.command("report")(report.command)
 app.command("replay")(replay.command)
+app.command("advise")(advise.command)
 app.command("compare")(compare.command)
 app.command("sweep")(sweep.command)
 app.command("cards")(cards.command)

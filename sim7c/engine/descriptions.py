@@ -1,6 +1,6 @@
 """The kernel's choices in words and fields. kernel/legal.py says what a choice's numbers mean at each decision."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sim7c.engine.views import card_id
@@ -78,6 +78,14 @@ class Describer:
             fields = self._item_fields(seat, value) | {"involved": (seat + 1, receiver_of(code) + 1)}
         return Choice(words, move.name.lower(), **fields, _code=code)
 
+    def aimed(self, code: int, site: int) -> Choice:
+        """The choice of an action, together with the site that it is aimed at, if any."""
+        choice = self.choice(code)
+        if not site:
+            return choice
+        words = f"player {choice.player}: {self._action(card_of(code), value_of(code), self._place(site))}"
+        return replace(choice, description=words, target=self._names.sites[site].number)
+
     def _card(self, card: int) -> str:
         name, face = self._names.designs[self._names.cards[card]].name, self._names.faces[card]
         return f"{name} ({face})" if face and face != "curse" else name
@@ -146,10 +154,10 @@ class Describer:
             words = f"{who} keeps {self._card(card)}"
         return words, {"player": seat + 1, "card": card_id(self._names, card)}
 
-    def _action(self, card: int, action: int) -> str:
+    def _action(self, card: int, action: int, place: str = "") -> str:
         name, printed = self._names.actions[action], self._game.tables.actions[action]
         label = name.id.rpartition(".")[2].replace("-", " ")
-        where = f" [{self._card(card)}]" if card else ""
+        where = f"{' to' * bool(card)} {place}" if place else f" [{self._card(card)}]" if card else ""
         if printed.secret == Secret.HIDDEN:
             return f"spot the hidden number{where}"
         price = f"locked {printed.cost}/{printed.need}" if printed.locked else f"{printed.cost}+/{printed.need}"

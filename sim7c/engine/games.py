@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim7c.agents.plan import Plan
+from sim7c.agents.plan import OPENING_PASS, Plan
 from sim7c.agents.planning.planner import make_plan
 from sim7c.content.scenario import Scenario
 from sim7c.content.setup import combined_agent, combined_mode
@@ -74,7 +74,10 @@ class Cell:
         """The same cell, but each game's first action is this one where it is legal, aimed at that site if any."""
         other = copy.copy(self)
         vars(other).pop("fingerprint", None)
-        other.plan = dataclasses.replace(self.plan, opening=choice, opening_target=target)
+        other.plan = dataclasses.replace(self.plan, opening=choice or OPENING_PASS, opening_target=target)
+        tables, plan = self._packed[0], self._packed[1].copy()
+        plan["opening"], plan["opening_target"] = other.plan.opening, target
+        other._packed, other._idle = (tables, plan), []
         return other
 
     def new_bench(self) -> Bench:

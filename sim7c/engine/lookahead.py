@@ -8,8 +8,9 @@ from math import sqrt
 from typing import Annotated
 
 from sim7c.agents.alternatives import Option, Options, list_options, reconsider, standing
-from sim7c.agents.plan import Mind
+from sim7c.agents.plan import OPENING_PASS, Mind
 from sim7c.engine.playout import play_out
+from sim7c.kernel.choices import PASS
 from sim7c.kernel.game import key_streams
 from sim7c.kernel.jit import kernel, rare
 from sim7c.kernel.legal import list_choices
@@ -89,9 +90,10 @@ def deliberate(game: Game, mind: Mind, sketch: Sketch) -> None:
 @kernel
 def _open_with(game: Game, mind: Mind) -> None:
     """Take the plan's opening, in a game where it is legal."""
+    opening = PASS if mind.plan.opening == OPENING_PASS else mind.plan.opening
     for index in range(mind.choices.count):
-        if mind.choices.entries[index] == mind.plan.opening:
-            game.reins.choice = mind.plan.opening
+        if mind.choices.entries[index] == opening:
+            game.reins.choice = opening
             reconsider(game, mind, mind.plan.opening_target)
 
 

@@ -1,0 +1,112 @@
+"""The first actions that a party could take, and how its agent would go about one. The kernel runs interpreted here.
+
+A position may leave things open, such as a hand given as a count. So it is dealt several times, and only what can be
+done in each deal is listed.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sim7c.agents.alternatives import reconsider
+from sim7c.agents.helpers import best_actor
+from sim7c.agents.policy import choose, clear_mind
+from sim7c.engine.benches import new_game, new_mind
+from sim7c.engine.descriptions import Choice, Describer
+from sim7c.engine.games import Cell
+from sim7c.kernel.access import can_aim, nth_target, target_count
+from sim7c.kernel.choices import PASS, Move, move_of, seat_of, value_of
+from sim7c.kernel.game import advance, start, take_choice
+from sim7c.kernel.legal import list_choices
+from sim7c.kernel.state import Step
+from sim7c.tables.layout import Aim
+
+_DEALS = 24
+_PREPARATIONS = (Step.TARGET, Step.HELP, Step.CONSENT, Step.USE, Step.PAY, Step.DRAW)
+
+
+class Opening(NamedTuple):
+    """A choice of the kernel, and the site that it is aimed at."""
+
+    choice: int
+    target: int
+
+
+class Openings:
+    """`open` has one opening for each action and target. `own` is the agent's, if that is the same in most deals."""
+
+    def __init__(self, cell: Cell, seed: int) -> None:
+        self._game, self._mind, self._seed = new_game(cell.built.tables), new_mind(cell.plan), seed
+        self._describer = Describer(self._game, cell.names)
+        legal, preferred, owns = [], Counter[Opening](), Counter[Opening]()
+        for own in self._deals():
+            legal.append(self._legal(own))
+            owns[own] += 1
+            preferred.update(filter(self._has_best_actor, legal[-1]))
+        common = [one for one in (legal[0] if legal else []) if all(one in others for others in legal)]
+        self.own = next((one for one in common if 2 * owns[one] > _DEALS), None)
+        self.varies = any(len(one) > len(common) for one in legal)
+        best = {self._deed(one): one for one in sorted(common, key=lambda one: (one == self.own, preferred[one]))}
+        self.open = {one: self._describer.aimed(*one) for one in common if one in best.values()}
+
+    def manner(self, opening: Opening) -> list[Choice]:
+        """Who helps, what is used and how many cards are drawn, as the agent most often has it."""
+        game, manners = self._game, Counter[tuple[Choice, ...]]()
+        for _ in self._deals():
+            reconsider(game, self._mind, opening.target)
+            self._take(opening.choice)
+            taken: list[Choice] = []
+            while game.step in _PREPARATIONS and not (taken and taken[-1].draw is not None):
+                choice = choose(game, self._mind, game.step)
+                if choice != PASS and game.step not in (Step.TARGET, Step.CONSENT):
+                    taken.append(self._describer.choice(choice))
+                self._take(choice)
+            manners[tuple(taken)] += 1
+        return list(manners.most_common(1)[0][0])
+
+    def _take(self, choice: int) -> None:
+        take_choice(self._game, choice)
+        advance(self._game)
+
+    def _deals(self) -> Iterator[Opening]:
+        """Set up each deal as far as its first choice of an action, and yield the agent's."""
+        game, mind = self._game, self._mind
+        for number in range(_DEALS):
+            start(game, self._seed, number)
+            clear_mind(game, mind, self._seed, number)
+            advance(game)
+            while game.step not in (Step.ACTION, Step.OVER):
+                self._take(choose(game, mind, game.step))
+            if game.step == Step.ACTION:
+                choice = choose(game, mind, Step.ACTION)
+                yield Opening(choice, mind.target if self._aim(choice) else 0)
+
+    def _aim(self, choice: int) -> int:
+        return self._game.tables.actions[value_of(choice)].aim if move_of(choice) == Move.PICK else Aim.NOTHING
+
+    def _legal(self, own: Opening) -> list[Opening]:
+        """Murder is left out, and so are the drops and trades that the agent sees no point in."""
+        game, choices, found = self._game, self._mind.choices, []
+        list_choices(game, choices)
+        for choice in choices.entries[: choices.count]:
+            action, seat, aim = value_of(choice), seat_of(choice), self._aim(choice)
+            if aim not in (Aim.NOTHING, Aim.CHARACTER):
+                sites = (nth_target(game, action, seat, index) for index in range(target_count(game, action)))
+                found += [Opening(choice, site) for site in sites if can_aim(game, action, seat, site)]
+            elif aim == Aim.NOTHING and (move_of(choice) not in (Move.DROP, Move.TRADE) or choice == own.choice):
+                found.append(Opening(choice, 0))
+        return found
+
+    def _has_best_actor(self, opening: Opening) -> bool:
+        game, seat = self._game, seat_of(opening.choice)
+        if move_of(opening.choice) != Move.PICK:
+            return True
+        seats = game.places[game.heroes[seat].site].seats & game.present
+        return seat == best_actor(game, self._mind, value_of(opening.choice), seats)
+
+    def _deed(self, opening: Opening) -> tuple[int, ...]:
+        """The same for openings that differ only in who is active, or in the copy of a card."""
+        choice, game = opening.choice, self._game
+        if move_of(choice) != Move.PICK:
+            return (choice,)
+        return value_of(choice), opening.target, game.heroes[seat_of(choice)].site
