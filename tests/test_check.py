@@ -129,7 +129,8 @@ def test_a_dangling_number_is_found(found, more, path):
     ],
 )
 def test_an_unreachable_goal_is_found(found, more):
-    assert found(more) == [("unreachable goal", "curses.peak.route")]
+    stuck = [("dead end", "cards.shore")] * ("actions.observe" in more)
+    assert found(more) == [("unreachable goal", "curses.peak.route"), *stuck]
 
 
 @pytest.mark.parametrize(
@@ -272,3 +273,15 @@ def test_list_shows_what_is_shipped_and_marks_the_stand_ins():
 def test_names_are_not_read_as_markup_or_control_codes(tmp_path):
     path = ledge_with(tmp_path, '[cards.shore]\nname = "[bold]x[/red] :smile: \\u001b[2J"')
     assert "[bold]x[/red] :smile: \\x1b[2J" in sim7c("list", path, "--show", "cards").out
+
+
+def test_a_terrain_that_nobody_can_leave(found, tmp_path):
+    aside = f"{WALK}[cards.cove]\nkind = 'terrain'\nnumber = '012'\n{BACK}"
+    assert found(aside + "actions.move = { cost = 1 }") == []
+    assert found(aside) == [("dead end", "cards.cove")]
+    assert "no action left" in sim7c("run", tmp_path / "island.toml", "--agent=random", "--games=50").err
+
+
+def test_a_run_without_a_win_points_to_check(tmp_path):
+    assert "no game was won" in sim7c("run", LEDGE, "--set", "cards.shore.actions.climb.need=20", "--games=9").err
+    assert "no game was won" not in sim7c("run", LEDGE, "--games=50").err

@@ -193,3 +193,9 @@ def test_the_reference_has_every_effect_and_lasting_effect():
 def test_the_examples_of_the_reference_load(tmp_path):
     follow("content.md", tmp_path)
     assert [api.check(path).findings for path in sorted(tmp_path.glob("*.toml"))] == [(), ()]
+
+
+@pytest.mark.parametrize("name", ["shor", "010", "10"])
+def test_an_overlay_that_misses_its_card_is_told_the_id(tmp_path, name):
+    overlay = ledge_with(tmp_path, f"[cards.{name}]\nactions.climb.cost = 2")
+    assert 'give its ID (did you mean "shore"?)' in sim7c("check", overlay).refusal

@@ -34,6 +34,10 @@ def show(run: dict[str, Any], *, players: str | None, json: bool, position: str 
         output.note(f"note: the games ran out before every interval was within {run['precision']:g} either way")
     if chains := sum(cell["stalled_chain"] for cell in cells):
         output.note(f"note: an endless chain of effects stalled {counted(chains, 'game')}; try sim7c check")
+    elif stuck := sum(cell["stalled_stuck"] for cell in cells):
+        output.note(f"note: {counted(stuck, 'game')} stalled with no action left; try sim7c check and sim7c replay")
+    elif not any(cell["wins"] or cell["agent"] == "random" for cell in cells):
+        output.note("note: no game was won; sim7c check tells whether one can be, and sim7c replay shows one")
 
 
 def _print_cells(cells: list[Row], *, title: str) -> None:

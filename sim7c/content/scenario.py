@@ -1,9 +1,10 @@
 """A scenario: validated content, the curses to play, and where each value came from."""
 
+import difflib
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -191,10 +192,22 @@ def _chosen(names: Sequence[str], defined: Any, provenance: Provenance) -> tuple
 
 
 def _checked(tree: dict[str, Any], provenance: Provenance) -> Content:
+    for keys, cause in _misaimed_overlays(tree.get("cards")):
+        raise InputError(_located(provenance, keys, cause))
     content = validated(Content, tree, provenance.origin)
     if faults := list(references.faults(content)):
         raise InputError(listed([_located(provenance, keys, cause) for keys, cause in faults[:10]], len(faults)))
     return content
+
+
+def _misaimed_overlays(cards: Any) -> Iterator[tuple[Keys, str]]:
+    """Cards with no kind, where another is so nearly named or numbered that they were meant to be laid over it."""
+    tables = {name: card for name, card in cards.items() if isinstance(card, dict)} if isinstance(cards, dict) else {}
+    whole = {name: card for name, card in tables.items() if "kind" in card}
+    for name in [name for name in tables if name not in whole][:5]:
+        meant = [other for other, card in whole.items() if str(card.get("number")).zfill(3) == name.zfill(3)]
+        if meant := meant or difflib.get_close_matches(name[:100], whole, n=1, cutoff=0.8):
+            yield ("cards", name), f'"kind" is missing; to change a card, give its ID (did you mean "{meant[0]}"?)'
 
 
 def _located(provenance: Provenance, keys: Keys, cause: str) -> str:

@@ -18,7 +18,7 @@ from sim7c.content import survey
 from sim7c.content.scenario import Scenario
 from sim7c.report import style
 from sim7c.report.figures import Panel
-from sim7c.report.words import percent
+from sim7c.report.words import percent, shortened
 
 Place = tuple[int, int]
 """Columns to the east and rows to the south."""
@@ -86,7 +86,18 @@ def _landmarks(scenario: Scenario) -> tuple[str, set[str]]:
     curses = [content.curses[curse] for curse in scenario.curses]
     goals = {content.cards[goal.partition(".")[0]].key for curse in curses for goal in curse.route}
     goals |= {card.key for card in content.cards.values() if goals.intersection(card.events)}
-    return min(curse.start for curse in curses), goals
+    return _start(scenario) or min(curse.start for curse in curses), goals
+
+
+def _start(scenario: Scenario) -> str:
+    """Where a position has the party stand, if anywhere."""
+    if not scenario.position:
+        return ""
+    at = next(filter(None, [scenario.position.at, *(player.at for player in scenario.position.players)]), "")
+    for key, card in scenario.content.cards.items():
+        if at and at.casefold().zfill(3) in (key.casefold(), card.name.casefold(), card.key):
+            return card.key
+    return ""
 
 
 def _spread_from(first: str, sites: dict[str, _Site]) -> dict[str, Place]:
@@ -111,6 +122,16 @@ def _around(x: int, y: int) -> Iterator[Place]:
             yield x + east, y + side * (reach - abs(east))
 
 
+def _name_lone_areas(sites: dict[str, _Site], places: dict[str, Place], axes: Axes) -> None:
+    """An area that no arrow joins to the rest of the map, such as the sky, has its name above it."""
+    for area in {sites[number].area for number in places} - {None}:
+        within = {number for number in places if sites[number].area == area}
+        if len(within) < len(places) and all(sites[number].links.keys() <= within for number in within):
+            left, top = (min(places[number][axis] for number in within) for axis in (0, 1))
+            white = " (w: a white number)" * any(number.startswith("white") for number in within)
+            axes.text(left - _SQUARE / 2, top - 0.6, f"{shortened(str(area), 24)}{white}", size=9, color=style.INK)
+
+
 def _draw(scenario: Scenario, places: dict[str, Place], shares: Mapping[str, float], inches: float, axes: Axes) -> None:
     sites = _sites(scenario)
     start, goals = _landmarks(scenario)
@@ -133,6 +154,7 @@ def _draw(scenario: Scenario, places: dict[str, Place], shares: Mapping[str, flo
             axes.text(
                 x, y, label, ha="center", va="center", color=ink, size=min(22 * inches, 10) * 3 / max(len(label), 3)
             )
+    _name_lone_areas(sites, places, axes)
     axes.add_collection(PatchCollection(squares, match_original=True, zorder=2))
     marked = [places[number] for number in sorted(goals) if number in places]
     corners = ([x + _SQUARE / 2 for x, _ in marked], [y - _SQUARE / 2 for _, y in marked])

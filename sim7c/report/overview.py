@@ -268,7 +268,8 @@ def _assumptions(scenarios: Sequence[Scenario], modes: Sequence[str], stand_ins:
     ]
     assumed = {one.path: one for scenario in scenarios for one in assumptions_in_play(scenario, modes)}
     if assumed:
-        blocks.append(Paragraph("These values are assumed. --set PATH=VALUE changes any of them."))
+        whose = " in one scenario or another; the count at the top is the most in any one" * (len(scenarios) > 1)
+        blocks.append(Paragraph(f"These values are assumed{whose}. --set PATH=VALUE changes any of them."))
     for why, group in groupby(sorted(assumed.values(), key=_reason), _reason):
         rows = [[one.path, one.value, one.plausible_text] for one in group]
         table = Table(["path", "value", "plausible"], rows)

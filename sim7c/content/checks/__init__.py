@@ -35,6 +35,7 @@ def findings(scenario: Scenario) -> list[Finding]:
         ("error", "endless chain", chains.endless(content)),
         ("warning", "circular chain", chains.circular(content)),
         ("warning", "one-way arrow", numbers.one_way_arrows(content)),
+        ("warning", "dead end", numbers.dead_ends(content, scenario.curses)),
         ("warning", "endless gain", gains.loops(content, reached.usable)),
     ]
     return [

@@ -1,6 +1,6 @@
 """Card numbers that name no card, or a card of the wrong kind."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from sim7c.content import survey
 from sim7c.content.effects import parse_condition, walk
@@ -10,6 +10,7 @@ from sim7c.content.references import Fault
 from sim7c.content.schema import Card, Content
 
 _BOARD = ("terrain", "obstacle")
+_HELD = ("item", "quest", "bonus", "skill", "advanced", "companion")
 
 
 def by_number(cards: dict[str, Card]) -> dict[str, dict[str, Card]]:
@@ -44,6 +45,29 @@ def one_way_arrows(content: Content) -> Iterator[Fault]:
             carried = card.wind or card.flow
             if others and not carried and not any(card.key in other.arrows.values() for other in others):
                 yield ("cards", name, "arrows", direction), f'"{number}" has no arrow back, so the two are not joined'
+
+
+def dead_ends(content: Content, curses: Sequence[str]) -> Iterator[Fault]:
+    """Terrains with an arrow to another, but nothing on them or in a hand by which to leave. A route may end on one."""
+    numbered = by_number(content.cards)
+    exits = [
+        card
+        for _, card, effects in survey.effect_lists(content)
+        if any(effect.verb in ("move", "go", "land") for effect in walk(effects))
+    ]
+    if any(card is None or card.kind in _HELD for card in exits):
+        return
+    lasts = {content.cards[content.curses[curse].route[-1].partition(".")[0]].key for curse in curses}
+    for name, card in survey.cards_in_box(content).items():
+        alike = numbered.get(card.key, {}).values()
+        beside = {
+            other.kind for one in alike for far in one.arrows.values() for other in numbered.get(far, {}).values()
+        }
+        here = [card, *(event for number in card.events for event in numbered.get(number, {}).values())]
+        carried = any(one.wind or one.flow for one in alike)
+        harmless = carried or any(one in exits or one.key in lasts for one in here)
+        if card.kind == "terrain" and beside == {"terrain"} and not harmless:
+            yield ("cards", name), "nobody can leave this terrain (give it actions.move = { cost = 1 })"
 
 
 def _mentions(content: Content) -> Iterator[tuple[Keys, str, tuple[str, ...]]]:
