@@ -2,6 +2,7 @@
 
 # Content
 CARDS = 2048  # Adventure and Exploration cards, copies counted
+DESIGNS = 4096  # entries of [cards], in play or not
 ACTION_CARDS = 255  # Skill, Advanced Skill and Curse cards that a scenario may bring into play
 DECK = 127  # cards in the Action Deck at the start
 ACTIONS = 8192
@@ -37,6 +38,8 @@ TRIES = 1000  # of one action that is tried until it succeeds
 SHEET_ROWS = 20_000
 SHEET_COLUMNS = 256
 WORKBOOK_BYTES = 10_000_000  # unpacked
+WORKBOOK_ELEMENTS = 400_000  # of XML
+WORKBOOK_SHEETS = 64
 
 # The exact solver
 SOLVER_DRAWS = 8_000_000  # pairs of a deck and a hand drawn from it
@@ -45,6 +48,9 @@ SOLVER_WORK = 15_000_000_000  # multiplications
 
 # Files
 FILE_BYTES = 2_000_000
+CHARACTERS_IN_ALL = 4_000_000  # over the files of one scenario
+VALUES = 200_000  # keys, values and filled cells, over the same
+KEY_DEPTH = 16
 INCLUDE_DEPTH = 16
 INCLUDED_FILES = 256
 NESTING = 8  # of `if` and `everyone` within one effect

@@ -17,7 +17,7 @@ from sim7c.runner.pool import Pool
 from sim7c.runner.stopping import Budget
 from tests.command import CASES, LEDGE, ROOT, sim7c, timeless
 from tests.ledges import CLIMB, small
-from tests.test_resume import COMMANDS, counting_games
+from tests.playing import COMMANDS, counting_games
 
 ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 

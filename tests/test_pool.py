@@ -11,6 +11,8 @@ from sim7c.runner.choices import player_counts
 from sim7c.runner.intervals import wilson
 from sim7c.runner.pool import Pool, Span, interruptibly
 from sim7c.runner.stopping import Budget
+from tests.command import LEDGE, sim7c
+from tests.playing import counting_games
 
 
 def numbers(first, count):
@@ -75,3 +77,12 @@ def test_a_senseless_precision_is_refused(precision):
 )
 def test_player_counts_are_read(given, counts):
     assert player_counts(given) == counts
+
+
+@pytest.mark.parametrize(
+    "command", [["run"], ["compare", "--change", "rules.action_cap=90"], ["sweep", "--vary", "rules.action_cap=90,91"]]
+)
+def test_an_agent_that_looks_ahead_starts_with_single_games(command):
+    with counting_games() as blocks:
+        assert sim7c(*command, LEDGE, "--agent", "planner", "--games", 40, "--threads", 2).code == 0
+    assert [count for count in blocks if count][:4] == [1] * 4

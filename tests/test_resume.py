@@ -7,30 +7,20 @@ import subprocess
 import sys
 import time
 import zlib
-from contextlib import closing, contextmanager
+from contextlib import closing
 from functools import partial
 
 import pandas as pd
 import pytest
 
 from sim7c import read_results, run
-from sim7c.engine.games import Cell
 from sim7c.runner import checkpoints
 from sim7c.runner.checkpoints import Checkpoint, Kept
 from sim7c.runner.fingerprints import fingerprint
 from sim7c.runner.pool import Pool, Span
 from tests.command import LEDGE, ROOT, sim7c, timeless
 from tests.ledges import CLIMB, small
-
-COMMANDS = {
-    "run": ["--players", "1-2", "--precision", 0.01],
-    "report": ["--players", "1-2", "--mode", "normal", "--games", 3000],
-    "compare": ["--change", f"{CLIMB}.cost=2", "--precision", 0.01],
-    "sweep": ["--vary", f"{CLIMB}.cost=1..4", "--games", 3000],
-    "cards": ["--games", 3000],
-    "tune": ["--vary", f"{CLIMB}.cost=1..5", "--vary", f"{CLIMB}.need=1..3", "--target", 0.5, "--tolerance", 0.1],
-    "robust": ["--agent", "steady,random", "--mode", "normal", "--worlds", 16, "--games", 200],
-}
+from tests.playing import COMMANDS, PowerCut, counting_games
 
 
 @pytest.fixture(autouse=True)
@@ -40,26 +30,6 @@ def saving_every_block(tmp_path, monkeypatch):
     monkeypatch.setattr(checkpoints, "LEAST_SECONDS", 0.0)
     monkeypatch.setattr(checkpoints, "_SHARE_AT_RISK", 0.0)
     monkeypatch.setattr("sim7c.report.page.rendered", lambda figure, kind: b"")
-
-
-class PowerCut(Exception):
-    pass
-
-
-@contextmanager
-def counting_games(stop_after=None):
-    """Yields the sizes of the blocks that are really played."""
-    played, play = [], Cell.play
-
-    def counted(cell, seed, first, count):
-        if stop_after is not None and sum(played) >= stop_after:
-            raise PowerCut
-        played.append(count)
-        return play(cell, seed, first, count)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Cell, "play", counted)
-        yield played
 
 
 def stop(*command, after=1000):

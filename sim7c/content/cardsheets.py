@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from sim7c import limits
 from sim7c.content import paths
 from sim7c.content.cells import ACTION_KEYS, CARD_KEYS, read_cell, read_id, read_text
 from sim7c.content.paths import Keys
@@ -32,6 +33,8 @@ def read_card_sheet(path: Path) -> CardSheet:
     for table in read_tables(path, columns=COLUMNS, required=["card"]):
         for row in table.rows:
             _read_row(sheet, row)
+            if len(sheet.body["cards"]) > limits.DESIGNS:
+                raise InputError(f"{row.place}: more than the limit of {limits.DESIGNS:,} different cards")
     return sheet
 
 

@@ -5,7 +5,8 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -47,7 +48,7 @@ def read_grids(path: Path, header_score: Callable[[Sequence[str]], int]) -> list
     delimiter = max(_DELIMITERS, key=fit)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
-        lines = _tidied(str(path), reader)
+        lines = _tidied(str(path), enumerate(reader, 1))
     except csv.Error as error:
         raise InputError(f"{path}: line {reader.line_num}: {error}") from None
     for number, cells in lines.items():
@@ -64,64 +65,121 @@ def cell_text(value: object) -> str:
     return "" if value is None else _INVISIBLE.sub("", str(value)).strip()
 
 
-def _tidied(label: str, rows: Iterable[Sequence[object]]) -> Lines:
+def _tidied(label: str, rows: Iterable[tuple[int, Sequence[object]]]) -> Lines:
     lines: Lines = {}
-    for number, row in enumerate(rows, 1):
-        cells = [cell_text(value) for value in row] if row.count(None) < len(row) else []
+    filled = 0
+    for number, row in rows:
+        cells = [cell_text(value) if value != "" else "" for value in row]
         while cells and not cells[-1]:
             cells.pop()
         if len(cells) > limits.SHEET_COLUMNS:
-            raise InputError(f"{label}: row {number}: more than the limit of {limits.SHEET_COLUMNS} columns")
+            raise _too_wide(label, number)
         if cells:
             lines[number] = cells
+            filled += len(cells) - cells.count("")
         if len(lines) > limits.SHEET_ROWS:
-            raise InputError(f"{label}: more than the limit of {limits.SHEET_ROWS:,} rows")
+            raise _too_long(label)
+        if filled > limits.VALUES:
+            raise InputError(f"{label}: more than the limit of {limits.VALUES:,} filled cells")
     return lines
 
 
-def _workbook(path: Path, data: bytes) -> list[Grid]:
-    import openpyxl
+def _too_wide(label: str, row: int) -> InputError:
+    return InputError(f"{label}: row {row}: more than the limit of {limits.SHEET_COLUMNS} columns")
 
+
+def _too_long(label: str) -> InputError:
+    return InputError(f"{label}: more than the limit of {limits.SHEET_ROWS:,} rows")
+
+
+def _workbook(path: Path, data: bytes) -> list[Grid]:
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > limits.WORKBOOK_BYTES:
-            raise InputError(f"{path}: unpacks to more than the limit of {limits.WORKBOOK_BYTES:,} bytes")
+        _require_small(path, zipfile.ZipFile(io.BytesIO(data)))
+        import openpyxl
+
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which are not read
-            values, formulas = (
-                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only) for only in (True, False)
-            )
-            return [
-                Grid(sheet.title, _sheet(f'{path}: sheet "{sheet.title}"', sheet, formulas[sheet.title]))
-                for sheet in values.worksheets
-                if sheet.sheet_state == "visible"
-            ]
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+            # Two sheets of a damaged workbook may be one part, which would be read many times over.
+            sheets = {sheet._worksheet_path: sheet for sheet in book.worksheets if sheet.sheet_state == "visible"}  # type: ignore[attr-defined]
+            return [Grid(sheet.title, _sheet(f'{path}: sheet "{sheet.title}"', sheet)) for sheet in sheets.values()]
     except InputError:
         raise
     except Exception:  # a damaged archive or XML part can fail in any way
         raise InputError(f"{path}: not a workbook that can be read (save it as .xlsx or .csv)") from None
 
 
-def _sheet(label: str, values: Any, formulas: Any) -> Lines:
+def _require_small(path: Path, archive: zipfile.ZipFile) -> None:
+    """openpyxl is slow, so it is given nothing that a count of tags shows to be too large."""
+    if sum(part.file_size for part in archive.infolist()) > limits.WORKBOOK_BYTES:
+        raise InputError(f"{path}: unpacks to more than the limit of {limits.WORKBOOK_BYTES:,} bytes")
+    elements = 0
+    for part in archive.infolist():
+        with archive.open(part) as file:
+            xml = file.read(part.file_size)
+        elements += xml.count(b"<") - xml.count(b"</")
+        if elements > limits.WORKBOOK_ELEMENTS:
+            raise InputError(f"{path}: more than the limit of {limits.WORKBOOK_ELEMENTS:,} XML elements")
+        if len(re.findall(rb"[<:]sheet\s", xml)) > limits.WORKBOOK_SHEETS:
+            raise InputError(f"{path}: more than the limit of {limits.WORKBOOK_SHEETS} sheets")
+        if sum(b"</v>" in row or b"</t>" in row for row in xml.split(b"</row>")[:-1]) > limits.SHEET_ROWS:
+            raise _too_long(str(path))
+
+
+def _sheet(label: str, sheet: Any) -> Lines:
+    with sheet._get_source() as source:
+        xml = source.read()
+    rows: dict[int, list[str]] = {}
+    saved = set()
+    for cell in _cells(sheet, xml, formulas=False):
+        if cell["value"] is not None or cell["data_type"] == "str":
+            saved.add((cell["row"], cell["column"]))
+        if text := cell_text(cell["value"]):
+            _put(label, rows, cell["row"], cell["column"], text)
+    for cell in _cells(sheet, xml, formulas=True) if re.search(rb"<(\w+:)?f[ >]", xml) else ():
+        if cell["data_type"] == "f" and (cell["row"], cell["column"]) not in saved:
+            _put(label, rows, cell["row"], cell["column"], UNSAVED_FORMULA)
+    numbers = sorted(rows)
+    for column, top, bottom in _merged_downward(xml):
+        for text in filter(None, rows.get(top, [])[column - 1 : column]):
+            for number in numbers[bisect_right(numbers, top) : bisect_right(numbers, bottom)]:
+                _put(label, rows, number, column, text)
+    return _tidied(label, sorted(rows.items()))
+
+
+def _cells(sheet: Any, xml: bytes, *, formulas: bool) -> Iterator[dict[str, Any]]:
+    """Only the cells that the file has. `iter_rows` would make up every empty one, and trust a wrongly stated size."""
+    from openpyxl.worksheet._reader import WorkSheetParser
+
+    book = sheet.parent
+    parser = WorkSheetParser(
+        io.BytesIO(re.sub(rb"<mergeCell [^<>]*/>", b"", xml)),
+        sheet._shared_strings,
+        data_only=not formulas,
+        epoch=book.epoch,
+        date_formats=book._date_formats,
+        timedelta_formats=book._timedelta_formats,
+    )
+    return (cell for _, row in parser.parse() for cell in row)
+
+
+def _merged_downward(xml: bytes) -> Iterator[tuple[int, int, int]]:
+    """The first column, and the first and last row, of each merged range that overlaps no other there."""
     from openpyxl.utils import range_boundaries
 
-    for sheet in (values, formulas):
-        sheet.reset_dimensions()  # some programs write a wrong size, which would cut the table short
-    lines = _tidied(label, values.iter_rows(values_only=True))
-    with values._get_source() as source:  # a read-only sheet has no other way to its merged ranges
-        xml = source.read()
-    if re.search(rb"<(\w+:)?f[ >]", xml):
-        for saved, written in zip(values.iter_rows(), formulas.iter_rows(), strict=True):
-            for value, cell in zip(saved, written, strict=True):
-                if cell.data_type == "f" and value.value is None and value.data_type != "str":
-                    _put(lines.setdefault(cell.row, []), cell.column - 1, UNSAVED_FORMULA)
-    for merged in re.findall(rb'mergeCell ref="([A-Z]+[0-9]+:[A-Z]+[0-9]+)"', xml):
-        left, top, _, bottom = (edge or 1 for edge in range_boundaries(merged.decode()))
-        for text in lines.get(top, [])[left - 1 : left]:
-            for number in lines.keys() & range(top + 1, min(bottom, top + limits.SHEET_ROWS) + 1):
-                _put(lines[number], left - 1, text)
-    return dict(sorted(lines.items()))
+    found = set(re.findall(rb'mergeCell ref="([A-Z]+[0-9]+:[A-Z]+[0-9]+)"', xml))
+    reached = (0, 0)
+    for left, top, _, bottom in sorted([edge or 1 for edge in range_boundaries(one.decode())] for one in found):
+        if (left, top) > reached:
+            reached = left, bottom
+            yield left, top, bottom
 
 
-def _put(cells: list[str], column: int, text: str) -> None:
-    cells += [""] * (column + 1 - len(cells))
-    cells[column] = text
+def _put(label: str, rows: Lines, row: int, column: int, text: str) -> None:
+    if column > limits.SHEET_COLUMNS:
+        raise _too_wide(label, row)
+    cells = rows.setdefault(row, [])
+    if len(rows) > limits.SHEET_ROWS:
+        raise _too_long(label)
+    cells += [""] * (column - len(cells))
+    cells[column - 1] = text

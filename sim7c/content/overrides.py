@@ -11,7 +11,7 @@ from sim7c.content.paths import Keys
 from sim7c.content.schema import Content
 from sim7c.errors import InputError, unknown
 
-_CHANGE = re.compile(r"""((?:"[^"]*"|'[^']*'|[^="'])+?)\s*([+-]?=)(.*)""", re.DOTALL)
+_CHANGE = re.compile(r"""((?:"[^"]*"|'[^']*'|[^="'])+?)([+-]?=)(.*)""", re.DOTALL)
 _LONGEST = 10_000
 
 
@@ -31,7 +31,7 @@ def apply(tree: dict[str, Any], change: str) -> list[Keys]:
         match = _CHANGE.fullmatch(change) if len(change) <= _LONGEST else None
         if not match or not match[3].strip():
             raise InputError("write PATH=VALUE, PATH+=N or PATH-=N")
-        pattern, operator, text = match[1], match[2], match[3].strip()
+        pattern, operator, text = match[1].rstrip(), match[2], match[3].strip()
         found = matches(tree, pattern)
         value = _read_value(text)
         if operator != "=" or type(value) is int:

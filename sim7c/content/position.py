@@ -46,6 +46,8 @@ def _count_or_names(value: Any) -> Any:
     if isinstance(value, str) and re.fullmatch(r"0|[1-9]\d?", value.strip()):
         raise InputError("write a count without quotes, and a single card in [brackets]")
     if isinstance(value, str | list) and all(type(one) in (str, int) for one in _names(value)):
+        if len(_names(value)) > limits.ACTION_CARDS:
+            raise InputError(f"{len(_names(value)):,} cards are more than the limit of {limits.ACTION_CARDS}")
         return [_name(one) for one in _names(value)]
     raise InputError(f"must be a list of cards or faces, or a count up to {limits.ACTION_CARDS}, not {value!r:.40}")
 

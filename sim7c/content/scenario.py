@@ -16,6 +16,7 @@ from sim7c.content.assumptions import Assumption, assumptions
 from sim7c.content.paths import Keys
 from sim7c.content.position import Position, PositionLike, read_position
 from sim7c.content.schema import Content
+from sim7c.content.sizes import require_few_enough
 from sim7c.content.sources import Library, Source, merge, shipped_curses, shipped_path
 from sim7c.content.validation import listed, validated
 from sim7c.errors import InputError, unknown
@@ -154,7 +155,9 @@ def load(
         if curse not in defined and curse in shipped_curses() and (path := shipped_path(curse)):
             library.add(path)
     provenance = Provenance(label, tuple(library.sources), plays=tuple(plays))
-    content = _checked(merge(library.sources), provenance)
+    tree = merge(library.sources)
+    require_few_enough(tree, label)
+    content = _checked(tree, provenance)
     loaded = Scenario(_chosen(picked or plays, content.curses, provenance), content, provenance).changed(overrides)
     _ = loaded.assumptions  # a faulty mark is an error now, not in the middle of a report
     return loaded

@@ -330,7 +330,11 @@ class Header(Table):
     """The keys that belong to one file and are not merged."""
 
     format: int = Field(description="The format version.")
-    include: list[str] = Field(default=["base"], description="Shipped packs, shipped curses or files to build on.")
+    include: list[str] = Field(
+        default=["base"],
+        max_length=limits.INCLUDED_FILES,
+        description="Shipped packs, shipped curses or files to build on.",
+    )
     play: list[str] | None = Field(default=None, description="The curses to play, if not those that this file defines.")
     stand_in: bool = Field(default=False, description="What this file defines stands in for cards that are not public.")
     assumed: dict[str, Mark] = Field(

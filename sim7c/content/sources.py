@@ -1,7 +1,10 @@
 """Finding a scenario's files, following `include`, and merging what they say."""
 
+import gc
 import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +14,7 @@ from sim7c.content import paths
 from sim7c.content.faces import parse_face
 from sim7c.content.paths import Keys
 from sim7c.content.schema import FORMAT, Header
+from sim7c.content.sizes import Allowance
 from sim7c.content.validation import validated
 from sim7c.errors import InputError, unknown
 from sim7c.files import read_text
@@ -68,6 +72,7 @@ class Library:
 
     def __init__(self) -> None:
         self._read: dict[Path, Source] = {}
+        self._allowance = Allowance()
         self.add(DATA / "defaults.toml")
 
     @property
@@ -90,8 +95,9 @@ class Library:
             raise InputError(f"{label}: more than the limit of {limits.INCLUDED_FILES} files are included")
         if path.suffix.lower() in _SHEET_ENDINGS:
             self._read[real] = _sheet_source(path, label, includer or Header(format=FORMAT))
+            self._allowance.spend(label, characters=path.stat().st_size, values=len(self._read[real].places))
             return self._read[real]
-        header, body = _split(read_document(path, label), label)
+        header, body = _split(read_document(path, label, self._allowance), label)
         included = [self.add(_locate(name, path, label), (*through, real), header) for name in header.include]
         header = _less_marks_on_sheets(header, body, included)
         curses = body.get("curses")
@@ -205,15 +211,15 @@ def _locate(name: str, includer: Path, label: str) -> Path:
     raise InputError(f"{label}: include: {unknown('pack or file', name, shipped_packs() + shipped_curses())}")
 
 
-def read_document(path: Path, label: str) -> dict[str, Any]:
+def read_document(path: Path, label: str, allowance: Allowance | None = None) -> dict[str, Any]:
     """A TOML file, as people save it."""
     text = read_text(path)
     if not text.strip():
         raise InputError(f"{label}: the file is empty")
-    if re.search(r"^[ \t\[]*(?:[\w\"'-]+ *\. *){64}", text, re.MULTILINE):  # tomllib is quadratic in these
-        raise InputError(f"{label}: keys are nested too deeply")
+    (allowance or Allowance()).spend_on_toml(label, text)
     try:
-        return _parsed(text)
+        with _no_collecting():
+            return _parsed(text)
     except ValueError as error:
         hint = next((f"; {hint}" for slip, hint in _SLIPS.items() if re.search(slip, text)), "")
         raise InputError(f"{label}: not valid TOML: {error}{hint}") from None
@@ -221,12 +227,27 @@ def read_document(path: Path, label: str) -> dict[str, Any]:
         raise InputError(f"{label}: values are nested too deeply") from None
 
 
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """Parsing leaves no garbage, and with many tables half of its time would go in looking for some."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
 def _parsed(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError:
         # Text pasted from a page may have no-break spaces and the fence around its code.
-        return tomllib.loads(re.sub(r"(?m)^```(toml)? *$", "", text.replace("\u00a0", " ")))
+        mended = re.sub(r"(?m)^```(toml)? *$", "", text.replace("\u00a0", " "))
+        if mended == text:
+            raise
+        return tomllib.loads(mended)
 
 
 def require_format(document: dict[str, Any], label: str) -> None:

@@ -85,6 +85,11 @@ class Cell:
         interpreted = self._interpreted or jit.interpreted()
         return InterpretedBench(self.built.tables, self.plan) if interpreted else CompiledBench(*self._packed)
 
+    @property
+    def slow(self) -> bool:
+        """Whether its agent looks ahead, which makes a game take thousands of times as long."""
+        return self.weights.rollouts > 0
+
     @cached_property
     def fingerprint(self) -> str:
         """A hash of all that decides its games."""

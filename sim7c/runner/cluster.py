@@ -6,6 +6,7 @@ lost. The scheduler sees only bytes, and needs no sim7c.
 
 import asyncio
 import logging
+import os
 import pickle
 import re
 import sys
@@ -205,9 +206,7 @@ def _start_local(stack: ExitStack, processes: int) -> Any:
 
     no_pages: dict[str, Any] = {f"distributed.{part}.http.routes": [] for part in ("scheduler", "worker")}
     stack.enter_context(dask.config.set(no_pages))
-    # A new process would first run the caller's script again, unless that has a `__main__` guard.
-    script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
-    try:
+    with _spawning():
         cluster = LocalCluster(
             n_workers=processes,
             threads_per_worker=1,
@@ -217,11 +216,24 @@ def _start_local(stack: ExitStack, processes: int) -> Any:
             scheduler_kwargs={"dashboard_address": f"{_LOOPBACK}:0"},
             memory_limit=0,
             silence_logs=logging.CRITICAL,
+            preload=["import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"],  # this process hears Ctrl-C
         )
-    finally:
-        sys.modules["__main__"] = script
     stack.callback(_leave, cluster)
     return cluster
+
+
+@contextmanager
+def _spawning() -> Iterator[None]:
+    """New processes neither run the caller's script again, nor warn of what a killed caller leaves them to tidy."""
+    script, filters = sys.modules["__main__"], os.environ.get("PYTHONWARNINGS")
+    sys.modules["__main__"] = ModuleType("__main__")
+    os.environ["PYTHONWARNINGS"] = "ignore:resource_tracker" + (f",{filters}" if filters else "")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = script
+        del os.environ["PYTHONWARNINGS"]
+        os.environ.update({} if filters is None else {"PYTHONWARNINGS": filters})
 
 
 def _leave(part: Any) -> None:

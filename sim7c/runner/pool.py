@@ -42,9 +42,14 @@ class Span(Generic[T]):
     play: Callable[[int, int], T]
     first: int
     count: int
-    grain: int = 1  # every block but the last is a multiple of this
+    grain: int = 1  # every block but the last is a multiple of this, unless the games are `slow`
     join: Callable[[T, T], T] | None = None  # of consecutive results, to keep checkpoints small; may alter the first
     prepare: Callable[[], object] = tuple  # called before each block, on the machine that plays it, and not timed
+
+    @property
+    def slow(self) -> bool:
+        """Whether an argument of `play` says that one game may outlast a block."""
+        return any(getattr(part, "slow", False) for part in getattr(self.play, "args", ()))
 
 
 @dataclass(frozen=True)
@@ -148,6 +153,8 @@ class Pool:
                     first += kept.count
 
     def _block_size(self, span: Span[T], measured: int | None, spans: Iterable[Span[T]]) -> int:
+        if span.slow:
+            return min(measured or 1, _FIRST_BLOCK)
         games = _FIRST_BLOCK if measured is None else measured
         if self._remote:  # a task costs too much to start small in every span, yet no worker should stand idle
             games = self._size if measured is None else measured

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from sim7c.content.scenario import Scenario
+from sim7c.content.setup import combined_agent
 from sim7c.content.weights import Agent
 
 if TYPE_CHECKING:
@@ -55,6 +56,12 @@ class Variant:
     def fingerprint(self) -> str:
         """All that decides its games."""
         return repr((self.edited.base.digest, self.edited.changes, self.players, self.mode, self.agent, self.weights))
+
+    @cached_property
+    def slow(self) -> bool:
+        """As `Cell.slow`, or true if a change may make it so."""
+        changed = any("rollouts" in change for change in self.edited.changes)
+        return changed or (self.weights or combined_agent(self.edited.base.content, self.agent)).rollouts > 0
 
     def built(self) -> "Cell":
         """The cell, ready to play."""

@@ -1,0 +1,65 @@
+"""Counting what files hold before it is parsed or checked, so that too much is refused as quickly as it is read."""
+
+import re
+from typing import Any
+
+from sim7c import limits
+from sim7c.errors import InputError
+
+# Each may be left open, so that no search ever goes back.
+_TEXT_OR_REMARK = re.compile(
+    r'"""(?:[^"\\]++|\\.|"(?!""))*+(?:"{3,5})?'
+    r"|'''(?:[^']++|'(?!''))*+(?:'{3,5})?"
+    r'|"(?:[^"\\\n]++|\\.)*+"?'
+    r"|'[^'\n]*+'?"
+    r"|#[^\n]*+",
+    re.DOTALL,
+)
+_DEEP_KEY = re.compile(rf"(?:\.[^.=,\n]*+){{{limits.KEY_DEPTH}}}")
+_EFFECT_LISTS = ("success", "failure", "on_reveal", "setup")
+
+
+class Allowance:
+    """What the files of one scenario may still hold."""
+
+    def __init__(self) -> None:
+        self._characters, self._values = limits.CHARACTERS_IN_ALL, limits.VALUES
+
+    def spend(self, label: str, *, characters: int = 0, values: int = 0) -> None:
+        """Take a file's share."""
+        self._characters, self._values = self._characters - characters, self._values - values
+        if self._characters < 0:
+            raise InputError(f"{label}: more than the limit of {limits.CHARACTERS_IN_ALL:,} characters in all files")
+        if self._values < 0:
+            raise InputError(f"{label}: more than the limit of {limits.VALUES:,} keys and values in all files")
+
+    def spend_on_toml(self, label: str, text: str) -> None:
+        """Every key, table and entry of a list comes with one of five signs, which are quick to count."""
+        self.spend(label, characters=len(text))
+        bare = _TEXT_OR_REMARK.sub("", text)
+        if _DEEP_KEY.search(bare):  # tomllib is quadratic in these
+            raise InputError(f"{label}: keys are nested too deeply (the limit is {limits.KEY_DEPTH})")
+        if re.search(r"\[{100}|(?:\{[^{}\n]*+){100}", bare):
+            raise InputError(f"{label}: values are nested too deeply")
+        self.spend(label, values=sum(map(bare.count, "=,.[{")))
+
+
+def require_few_enough(tree: dict[str, Any], label: str) -> None:
+    """Of merged files. The exact checks come later; this one only spares them from content that is far too large."""
+    cards = _entries(tree, "cards")
+    holders = [*cards, *(one for section in ("characters", "areas", "curses") for one in _entries(tree, section))]
+    actions = [action for holder in holders for action in _entries(holder, "actions")]
+    lists = [one.get(key) for one in (*holders, *actions) if isinstance(one, dict) for key in _EFFECT_LISTS]
+    effects = sum(1 + str(phrase).count(";") for phrases in lists if isinstance(phrases, list) for phrase in phrases)
+    for what, count, limit in (
+        ("different cards", len(cards), limits.DESIGNS),
+        ("actions", len(actions), limits.ACTIONS),
+        ("effects", effects, limits.EFFECTS),
+    ):
+        if count > limit:
+            raise InputError(f"{label}: {count:,} {what} are more than the limit of {limit:,}")
+
+
+def _entries(table: Any, key: str) -> list[Any]:
+    entries = table.get(key) if isinstance(table, dict) else None
+    return list(entries.values()) if isinstance(entries, dict) else []

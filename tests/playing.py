@@ -1,0 +1,38 @@
+"""The commands that play many games, in small sizes, and a count of the games that they really play."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from sim7c.engine.games import Cell
+from tests.ledges import CLIMB
+
+COMMANDS = {
+    "run": ["--players", "1-2", "--precision", 0.01],
+    "report": ["--players", "1-2", "--mode", "normal", "--games", 3000],
+    "compare": ["--change", f"{CLIMB}.cost=2", "--precision", 0.01],
+    "sweep": ["--vary", f"{CLIMB}.cost=1..4", "--games", 3000],
+    "cards": ["--games", 3000],
+    "tune": ["--vary", f"{CLIMB}.cost=1..5", "--vary", f"{CLIMB}.need=1..3", "--target", 0.5, "--tolerance", 0.1],
+    "robust": ["--agent", "steady,random", "--mode", "normal", "--worlds", 16, "--games", 200],
+}
+
+
+class PowerCut(Exception):
+    pass
+
+
+@contextmanager
+def counting_games(stop_after=None):
+    """Yields the sizes of the blocks that are really played."""
+    played, play = [], Cell.play
+
+    def counted(cell, seed, first, count):
+        if stop_after is not None and sum(played) >= stop_after:
+            raise PowerCut
+        played.append(count)
+        return play(cell, seed, first, count)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Cell, "play", counted)
+        yield played
