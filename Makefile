@@ -3,13 +3,17 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: report test lint figure constraints clean
+.PHONY: report test referee lint figure constraints clean
 
 report: $(VENV)/.has-run
 	$(BIN)/sim7c report --out out/report.html --export out/report
 
 test: $(VENV)/.has-test
-	$(BIN)/python -m pytest -q -n auto --maxprocesses 4
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
+
+# 100,000 games with bounds checking on; see docs/testing.md.
+referee: $(VENV)/.has-test
+	$(BIN)/python -m tests.referee
 
 lint: $(VENV)/.has-test $(VENV)/.has-lint
 	$(BIN)/ruff format --check .

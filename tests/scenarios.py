@@ -6,10 +6,17 @@ from sim7c.content.scenario import Scenario, load
 from tests.command import LEDGE
 
 
+def hasty(agents):
+    """The same, but those that look ahead make only 4 rollouts."""
+    return {name: agent | {"rollouts": min(agent.get("rollouts", 0), 4)} for name, agent in agents.items()}
+
+
 @cache
 def _defaults():
     content = load(LEDGE, overrides=["rules.skill_hand=[5, 3, 3, 2]", "rules.paranoia=true", "rules.saving=true"])
-    return {key: value for key, value in content.to_dict()["content"].items() if key not in ("deck", "cards", "curses")}
+    tables = content.to_dict()["content"]
+    tables["agents"] = hasty(tables["agents"])
+    return {key: value for key, value in tables.items() if key not in ("deck", "cards", "curses")}
 
 
 def scenario(*, curses, play=None, rules=None, modes=None, **tables):

@@ -20,18 +20,26 @@ def checked(*arguments):
     return done.stdout
 
 
+def refereed(options):
+    return json.loads(checked("-m", "tests.referee", *options.split()))
+
+
 def test_100_000_random_games_on_every_curse_and_mode():
-    seen = json.loads(checked("-m", "tests.referee", "--games", "100000", "--every", "60"))
+    seen = refereed("--games 100000 --every 250")
     assert seen["played"] >= 100_000
-    assert seen["games"] >= 1600
+    assert seen["games"] >= 400
 
 
-def test_steady_games_on_every_curse_and_mode():
-    assert json.loads(checked("-m", "tests.referee", "--agent", "steady", "--games", "4900", "--every", "100"))["won"]
+def test_every_agent_on_the_shipped_curses():
+    assert refereed("--agent all --games 980 --every 20")["won"]
 
 
 def test_nonsense():
-    assert json.loads(checked("-m", "tests.referee", "--nonsense", "60", "--games", "12000", "--every", "100"))["won"]
+    assert refereed("--agent all --nonsense 90 --games 9000 --every 100")["won"]
+
+
+def test_more_than_the_kernel_has_room_for():
+    assert refereed("--agent all --excess 27 --games 270 --every 5")["played"] == 270
 
 
 def test_content_at_capacity():

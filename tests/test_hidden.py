@@ -2,28 +2,46 @@
 
 import copy
 import random
+from functools import cache
 
 import pytest
 
 from sim7c.content.scenario import load
-from sim7c.engine import playout
+from sim7c.engine import lookahead, playout
 from sim7c.engine.games import Cell
+from sim7c.kernel.stock import left_in
 from sim7c.tables.records import slots
+from tests.referee.shipped import shipped_agents
+from tests.test_golden import GOLDEN
 
 _KEYS = ("deck_key", "stock_key", "draw_key")
+_TRAITORS = "modes.traitor.traitors=3"
+_TABLES = [("bloody-hunt", 4, "traitor"), ("prison-of-clouds", 2, "traitor"), ("voracious-goddess", 3, "easy+traitor")]
 
 
-def in_another_world(game, chance):
-    """The game with other luck to come, its decks in another order, and the others' Fate cards turned round."""
+def with_other_luck(game, chance):
+    """The game with other luck to come, and the others' Fate cards turned round."""
     other = copy.copy(game)
     for key in _KEYS:
         assert hasattr(game, key)
         setattr(other, key, chance.getrandbits(63))
-    other.deck = copy.copy(game.deck)
-    other.deck.cards = chance.sample(game.deck.cards[: game.deck.count], game.deck.count)
     other.heroes = [copy.copy(hero) for hero in game.heroes]
     for seat, hero in enumerate(other.heroes):
         hero.traitor ^= bool(game.tables.rules.fates) and seat != game.chooser
+    return other
+
+
+def in_another_world(game, chance):
+    """Likewise, with the Action Deck and the face-down Adventure and Exploration cards in another order."""
+    other = with_other_luck(game, chance)
+    other.deck = copy.copy(game.deck)
+    other.deck.cards = chance.sample(game.deck.cards[: game.deck.count], game.deck.count)
+    other.stock = list(game.stock)
+    for index, stack in enumerate(game.tables.stacks):
+        if stack.mixed:
+            places = range(stack.first, stack.first + left_in(game, index))
+            for place, origin in zip(places, chance.sample(places, len(places)), strict=True):
+                other.stock[place] = game.stock[origin] ^ origin ^ place
     return other
 
 
@@ -38,8 +56,13 @@ def twin(mind):
     return other
 
 
-def differences(monkeypatch, cell, games, policy):
-    """How many choices were compared, and how many of them differed."""
+@cache
+def scenario(curse):
+    return load(curse, overrides=[_TRAITORS, "rules.action_cap=150", "agents.planner.rollouts=0"])
+
+
+def differences(monkeypatch, cell, policy, enough):
+    """How many of at least `enough` choices differed."""
     chance, same = random.Random(0), []
 
     def choose_twice(game, mind, *step):
@@ -48,38 +71,70 @@ def differences(monkeypatch, cell, games, policy):
         same.append(choice == elsewhere)
         return choice
 
-    with monkeypatch.context() as patch:
-        patch.setattr(playout, "choose", choose_twice)
-        cell.play(3, 0, games)
-    return len(same), same.count(False)
+    monkeypatch.setattr(playout, "choose", choose_twice)
+    for game in range(20):
+        if len(same) < enough:
+            cell.play(3, game, 1)
+    assert len(same) >= enough
+    return same.count(False)
 
 
-@pytest.mark.parametrize(
-    ("curse", "players", "mode", "agent", "games"),
-    [
-        ("voracious-goddess", 1, "easy", "steady", 1),
-        ("bloody-hunt", 4, "traitor", "steady", 2),
-        ("prison-of-clouds", 2, "traitor", "steady", 2),
-        ("dark-chest", 3, "traitor", "random", 8),
-    ],
-)
-def test_no_choice_depends_on_what_is_hidden(monkeypatch, curse, players, mode, agent, games):
-    changes = ["modes.traitor.traitors=3", "rules.action_cap=250"]
-    cell = Cell(load(curse, overrides=changes), players, mode, agent, interpreted=True)
-    compared, differed = differences(monkeypatch, cell, games, playout.choose)
-    assert compared > 100
-    assert differed == 0
+@pytest.mark.parametrize("agent", shipped_agents())
+def test_no_choice_depends_on_what_is_hidden(monkeypatch, agent):
+    curse, players, mode = _TABLES[shipped_agents().index(agent) % len(_TABLES)]
+    cell = Cell(scenario(curse), players, mode, agent, interpreted=True)
+    assert differences(monkeypatch, cell, playout.choose, 300) == 0
 
 
-@pytest.mark.parametrize(
-    "peek", [lambda game: game.draw_key, lambda game: game.deck.cards[0], lambda game: game.heroes[1].traitor]
-)
+PEEKS = {
+    "the next draw": lambda game: game.draw_key,
+    "the top card": lambda game: game.deck.cards[0],
+    "the Adventure Deck": lambda game: hash(tuple(game.stock)),
+    "a Fate card": lambda game: game.heroes[1].traitor,
+}
+
+
+@pytest.mark.parametrize("peek", PEEKS)
 def test_an_agent_that_peeks_is_caught(monkeypatch, peek):
     honest = playout.choose
 
     def peeking(game, mind, *step):
-        mind.rolls += game.deck.count and peek(game) % 1000
+        mind.rolls += game.deck.count and PEEKS[peek](game) % 1000
         return honest(game, mind, *step)
 
-    cell = Cell(load("voracious-goddess"), 2, "traitor", "random", interpreted=True)
-    assert differences(monkeypatch, cell, 1, peeking)[1] > 0
+    cell = Cell(scenario("voracious-goddess"), 2, "traitor", "random", interpreted=True)
+    assert differences(monkeypatch, cell, peeking, 20) > 0
+
+
+def trials_that_differ(monkeypatch):
+    """The order of the decks stays: rollouts sample by position, so another order would only be other luck for them."""
+    chance, same, deliberate = random.Random(0), [], lookahead.deliberate
+
+    def verdict(game, mind, sketch):
+        deliberate(game, mind, sketch)
+        return game.reins.choice, [(one.choice, one.total) for one in sketch.options.entries[: sketch.options.count]]
+
+    def deliberate_twice(game, mind, sketch):
+        other = with_other_luck(game, chance)
+        other.reins = copy.copy(game.reins)
+        elsewhere, here = verdict(other, twin(mind), sketch), verdict(game, mind, sketch)
+        if here[1]:
+            same.append(elsewhere == here)
+
+    monkeypatch.setattr(lookahead, "deliberate", deliberate_twice)
+    isle = load(GOLDEN / "isle.toml", overrides=["agents.planner.rollouts=2"])
+    cell = Cell(isle, 2, "traitor", "planner", interpreted=True)
+    for game in range(20):
+        if len(same) < 12:
+            cell.play(3, game, 1)
+    assert len(same) >= 12
+    return same.count(False)
+
+
+def test_no_look_ahead_depends_on_what_is_hidden(monkeypatch):
+    assert trials_that_differ(monkeypatch) == 0
+
+
+def test_a_look_ahead_that_keeps_the_real_luck_is_caught(monkeypatch):
+    monkeypatch.setattr(lookahead, "key_streams", lambda game, seed, number: None)
+    assert trials_that_differ(monkeypatch) > 0

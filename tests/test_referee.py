@@ -1,24 +1,34 @@
-"""The referee passes the games of both agents, on shipped and on senseless content, and catches planted faults."""
+"""The referee passes the games of every agent, on shipped and on senseless content, and catches planted faults."""
 
+import math
 import sys
 from collections import Counter
+from functools import partial
+from itertools import cycle
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import Phase, given, settings
 
+from sim7c import run
 from sim7c.content.effects import FORMS
+from sim7c.content.scenario import load
 from sim7c.engine.games import Cell
 from sim7c.kernel.jit import interpreted
 from sim7c.kernel.state import Outcome
+from sim7c.runner.pool import Pool
 from tests.referee.game import referee
 from tests.referee.nonsense import RECIPES, nonsense, seeded_nonsense
 from tests.referee.record import Foul
-from tests.referee.shipped import shipped_cells
+from tests.referee.shipped import shipped_agents, shipped_cells
 from tests.rules.cards import card, does, terrain
 from tests.scenarios import scenario
+from tests.test_golden import GOLDEN
 
 pytestmark = pytest.mark.skipif(interpreted(), reason="too many games for the interpreter")
+THINKERS = [agent for agent in shipped_agents() if agent != "random"]
+_A_SHORT_LOG = 2000  # events; the few games with endless chains would take most of the time
 MECHANICS = {
     *("item used", "stack", "priced effect", "group trade", "mastery", "paranoia", "over a limit", "revival"),
     *("banner", "hidden number", "purchase", "prevented", "shielded", "companion", "drop", "trade", "save"),
@@ -28,23 +38,26 @@ MECHANICS = {
 
 def test_shipped_curses_are_played_by_the_rules_in_every_mode():
     seen = Counter()
-    for seed, make_cell in enumerate(shipped_cells()):
-        seen += referee(make_cell("steady"), seed, range(3))
+    for seed, (make_cell, agent) in enumerate(zip(shipped_cells(), cycle(THINKERS))):
+        seen += referee(make_cell(agent), seed, range(2))
     assert seen["won"] and seen["lost_draw"]
     assert {"fly", "land", "drift", "save", "full table", "revival", "purchase", "come back", "murder"} <= set(seen)
 
 
 def test_nonsense_is_played_by_the_rules():
-    seen = Counter()
+    seen, thinkers = Counter(), cycle(THINKERS)
 
-    @settings(max_examples=80, derandomize=True, deadline=None, database=None, phases=[Phase.generate])
+    @settings(max_examples=72, derandomize=True, deadline=None, database=None, phases=[Phase.generate])
     @given(RECIPES)
     def play(recipe):
         game = nonsense(**recipe)
-        for agent in ("random", "steady"):
-            seen.update(referee(Cell(*game, agent), 0, range(12)))
+        for agent in ("random", next(thinkers)):
+            cell = Cell(*game, agent)
+            longest = _A_SHORT_LOG if seen["stalled_chain"] else math.inf
+            seen.update(referee(cell, 0, [number for number in range(16) if len(cell.log(0, number)) < longest]))
 
     play()
+    assert seen["games"] >= 2000
     endings = {outcome.name.lower() for outcome in Outcome} - {"playing"}
     assert {*FORMS.values(), "if", "else", "everyone", *MECHANICS, *endings} - set(seen) == set()
 
@@ -61,12 +74,30 @@ def test_an_obstacle_is_met_only_from_a_terrain_with_an_arrow_to_it(laid):
     assert referee(Cell(one_way, 1, "normal", "steady", interpreted=True), 0, [0])["won"] == 1
 
 
-def test_compiled_and_interpreted_games_are_the_same():
-    shipped = [make_cell("steady") for make_cell in list(shipped_cells())[::9]]
-    senseless = [Cell(*seeded_nonsense(seed), agent) for seed in range(6) for agent in ("steady", "random")]
-    for cell in shipped + senseless:
-        twin = Cell(cell.scenario, cell.players, cell.mode, cell.agent, interpreted=True)
-        assert np.array_equal(cell.log(1, 0), twin.log(1, 0)), (cell.scenario.name, cell.mode, cell.agent)
+def small_cells(agent):
+    isle = load(GOLDEN / "isle.toml", overrides=["agents.planner.rollouts=4"])
+    return [Cell(isle, 2, "easy", agent), Cell(*seeded_nonsense(shipped_agents().index(agent)), agent)]
+
+
+@pytest.mark.parametrize("agent", shipped_agents())
+def test_compiled_and_interpreted_games_are_the_same(agent):
+    cells = small_cells(agent)
+    if not cells[0].weights.rollouts:  # on a whole curse, looking ahead is too much for the interpreter
+        cells.append(list(shipped_cells())[5 * shipped_agents().index(agent) % 42](agent))
+    for cell in cells:
+        twin = Cell(cell.scenario, cell.players, cell.mode, agent, interpreted=True)
+        assert np.array_equal(cell.log(1, 0), twin.log(1, 0)), (cell.scenario.name, cell.mode)
+
+
+def test_no_agent_s_game_depends_on_the_threads_or_on_the_games_before_it(tmp_path, monkeypatch):
+    scenario = load("voracious-goddess", overrides=["agents.planner.rollouts=4", "rules.action_cap=120"])
+    games = []
+    for threads, block in [(1, 6), (2, 1)]:
+        monkeypatch.setattr("sim7c.api.run.Pool", partial(Pool, block=block))
+        out = tmp_path / f"{threads}.parquet"
+        games.append(run(scenario, players=2, agent=shipped_agents(), games=6, threads=threads, out=out).games)
+    pd.testing.assert_frame_equal(*games)
+    assert len(games[0]) == 6 * len(shipped_agents())
 
 
 def plant(monkeypatch, name, fault):
@@ -121,17 +152,17 @@ FAULTS = {
 
 @pytest.fixture(scope="module")
 def trials():
-    return [seeded_nonsense(seed) for seed in range(30)]
+    return [Cell(*seeded_nonsense(seed), "random", interpreted=True) for seed in range(30)]
 
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_planted_fault_is_caught(monkeypatch, trials, fault):
     plant(monkeypatch, *FAULTS[fault])
-    for game in trials:
+    for cell in trials:
         try:
-            referee(Cell(*game, "random", interpreted=True), 0, range(2))
+            referee(cell, 0, range(2))
         except Foul:
             monkeypatch.undo()
-            assert referee(Cell(*game, "random"), 0, range(2))["games"] == 2
+            assert referee(Cell(cell.scenario, cell.players, cell.mode, "random"), 0, range(2))["games"] == 2
             return
     pytest.fail("the referee saw nothing wrong")

@@ -1,32 +1,53 @@
-"""Play games on every shipped curse in every mode, check their rows, and referee them. It prints what happened."""
+"""Play games with bounds checking on, check their rows, and referee them. It prints what happened.
+
+By default: 100,000 games of `random` on every shipped curse in every mode, a tenth of them refereed.
+"""
 
 import argparse
 import json
+import os
+import sys
 from collections import Counter
+from itertools import cycle
 
 from sim7c.engine.games import Cell
-from tests.referee.game import referee
+from tests.referee.excess import seeded_excess
+from tests.referee.game import check_choices, referee
 from tests.referee.nonsense import seeded_nonsense
-from tests.referee.shipped import check_rows, shipped_cells
+from tests.referee.shipped import check_rows, shipped_agents, shipped_cells
+
+
+def arguments():
+    parser = argparse.ArgumentParser(prog="python -m tests.referee", description=__doc__)
+    parser.add_argument("--games", type=int, default=100_000, help="in all, at least")
+    parser.add_argument("--every", type=int, default=10, help="referee one game in so many")
+    parser.add_argument("--agent", default="random", help="several, with commas, take turns; or `all`")
+    parser.add_argument("--seed", type=int, default=0)
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--nonsense", type=int, metavar="N", help="play N senseless scenarios instead")
+    instead.add_argument("--excess", type=int, metavar="N", help="likewise, past what the kernel has room for")
+    return parser.parse_args()
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="python -m tests.referee", description=__doc__)
-    parser.add_argument("--games", type=int, default=100_000, help="in all, at least")
-    parser.add_argument("--every", type=int, default=1, help="referee one game in so many")
-    parser.add_argument("--agent", default="random", help="for the shipped curses")
-    parser.add_argument("--nonsense", type=int, metavar="N", help="play N senseless scenarios instead, by both agents")
-    parser.add_argument("--seed", type=int, default=0)
-    options = parser.parse_args()
-    if options.nonsense:
-        games = map(seeded_nonsense, range(options.seed, options.seed + options.nonsense))
-        count, cells = 2 * options.nonsense, (Cell(*game, agent) for game in games for agent in ("random", "steady"))
+    options = arguments()
+    os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
+    agents = cycle(shipped_agents() if options.agent == "all" else options.agent.split(","))
+    if count := options.nonsense or options.excess:
+        write = seeded_nonsense if options.nonsense else seeded_excess
+        cells = (Cell(*write(seed), next(agents)) for seed in range(options.seed, options.seed + count))
     else:
-        count, cells = len(list(shipped_cells())), (make_cell(options.agent) for make_cell in shipped_cells())
+        count, cells = len(list(shipped_cells())), (make_cell(next(agents)) for make_cell in shipped_cells())
+    judge = check_choices if options.excess else referee  # the referee's table has no end of room
     each, seen = -(-options.games // count), Counter()
     for seed, cell in enumerate(cells, options.seed):
-        check_rows(cell, cell.play(seed, 0, each), may_chain=bool(options.nonsense))
-        seen += referee(cell, seed, range(0, each, options.every)) + Counter(played=each)
+        try:
+            check_rows(cell, cell.play(seed, 0, each), may_chain=bool(options.nonsense or options.excess))
+            seen += judge(cell, seed, range(0, each, options.every)) + Counter(played=each)
+        except Exception as fault:
+            fault.add_note(f"in the cell with seed {seed}, played by {cell.agent}")
+            raise
+        print(f"{seen['played']:,} games played and {seen['games']:,} refereed", file=sys.stderr)
     print(json.dumps(dict(sorted(seen.items())), indent=1))
 
 

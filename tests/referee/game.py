@@ -6,6 +6,7 @@ from functools import partial
 
 from sim7c.content.effects import parse_effects
 from sim7c.engine.games import Outcome
+from sim7c.kernel.log import Event
 from tests.referee import actions, board, cards, effects
 from tests.referee.box import Box
 from tests.referee.record import Foul, Over
@@ -30,6 +31,15 @@ def referee(cell, seed, games):
             raise
         seen += table.seen + Counter({outcome: 1, "games": 1, "actions": table.actions})
     return seen
+
+
+def check_choices(cell, seed, games):
+    """Only that the agent's choices in these games were among those listed."""
+    for game in games:
+        log = cell.log(seed, game)
+        if not log[log[:, 0] == Event.CHOICE, 3].all():
+            raise Foul(f"game {game} has a choice that is not a legal one")
+    return Counter(games=len(games))
 
 
 def check(box, events):

@@ -241,7 +241,7 @@ class Writer:
         cards |= {f"own {index}": self.card("skill", owner=f"hero {index}", copies=1) for index in range(6)}
         calls = ("leave", "join", "return", "leave", "return")[: self.one((0, 0, 3, 5))]
         curses = {
-            name: {"start": start, "route": self.route(cards), "setup": self.effects(None)}
+            name: {"start": start, "route": self.route(cards), "setup": self.setup()}
             for name, start in (("first", "011"), ("second", "010"))
         }
         return scenario(
@@ -257,6 +257,9 @@ class Writer:
                 for index, call in enumerate(calls)
             },
         )
+
+    def setup(self):
+        return self.effects(None)
 
     def route(self, cards):
         goals = [f"{name}.{action}" for name, card in cards.items() for action in card["actions"]]

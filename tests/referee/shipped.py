@@ -8,6 +8,8 @@ import numpy as np
 from sim7c.content.scenario import Scenario, load
 from sim7c.content.sources import shipped_curses
 from sim7c.engine.games import Cell, Outcome
+from tests.command import LEDGE
+from tests.scenarios import hasty
 
 MODES = ("normal", "easy", "prodigy", "hardcore", "immortal", "traitor", "easy+prodigy+traitor")
 _SCHEDULE = {
@@ -34,8 +36,14 @@ def _saved(curses):
 def _cell(curses, players, mode, house, agent):
     saved, (rules, schedule) = _saved(curses), house
     rules = saved["content"]["rules"] | rules | ({"action_cap": _ENDLESS_CAP} if mode == "immortal" else {})
-    content = saved["content"] | {"rules": rules, "schedule": schedule}
+    content = saved["content"] | {"rules": rules, "schedule": schedule, "agents": hasty(saved["content"]["agents"])}
     return Cell(Scenario.from_dict(saved | {"content": content}, curses), players, mode, agent)
+
+
+def shipped_agents():
+    """Every agent that plays in a way of its own, and the best of them without the map."""
+    agents = load(LEDGE).content.agents
+    return [*(name for name in agents if name == "steady" or agents[name] != agents["steady"]), "expert+first-time"]
 
 
 def shipped_cells():
