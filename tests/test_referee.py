@@ -74,6 +74,10 @@ def test_an_obstacle_is_met_only_from_a_terrain_with_an_arrow_to_it(laid):
     assert referee(Cell(one_way, 1, "normal", "steady", interpreted=True), 0, [0])["won"] == 1
 
 
+def test_a_first_time_party_does_not_move_to_where_it_stands():
+    assert referee(Cell(*seeded_nonsense(232), "first-time"), 0, range(40))["games"] == 40
+
+
 def small_cells(agent):
     isle = load(GOLDEN / "isle.toml", overrides=["agents.planner.rollouts=4"])
     return [Cell(isle, 2, "easy", agent), Cell(*seeded_nonsense(shipped_agents().index(agent)), agent)]

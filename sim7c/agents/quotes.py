@@ -113,10 +113,10 @@ def _work_out(game: Game, mind: Mind, terms: int, quote: Quote) -> None:
     for draw in range(min(by_thumb + 1, DRAWS) if thumb else DRAWS):
         if draw >= best + mastery_of(terms) and not thumb:
             break
-        if allows(game, terms, draw) and (thumb or _outlay_at(mind, terms, draw) < best):
-            best, quote.draw = _outlay_at(mind, terms, draw), draw
+        if allows(game, terms, draw) and (thumb or best == FAR or _outlay_at(mind, terms, draw) < best):
+            best, quote.draw = min(_outlay_at(mind, terms, draw), FAR - 1), draw
     quote.terms = terms
-    quote.outlay = int(min(best, FAR) * GRAINS)
+    quote.outlay = int(max(best, -FAR) * GRAINS)
 
 
 @inlined

@@ -154,7 +154,7 @@ def head_for(game: Game, mind: Mind, site: int, seats: int, target: int) -> int:
     """The next action on the way to another site, or PASS. One that may need preparing is left in `mind.portal`."""
     mind.movers = seats
     if is_joined(game, site, target):
-        return move_to(game, mind, site, seats, target)
+        return PASS if target == site else move_to(game, mind, site, seats, target)
     row = ways_to(game, mind, target)
     frontier = _frontier(game, mind, site, target, row)
     if frontier != site:

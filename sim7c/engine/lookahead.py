@@ -15,10 +15,11 @@ from sim7c.kernel.game import key_streams
 from sim7c.kernel.jit import kernel, rare
 from sim7c.kernel.legal import list_choices
 from sim7c.kernel.machine import copy, mix, wipe
-from sim7c.kernel.state import Game, Step
+from sim7c.kernel.state import FUEL, Game, Step
 from sim7c.tables.records import LINK, Record
 
 _ROUND = 4  # rollouts between two looks at who is behind
+_PATIENCE = 100  # steps since the last action; in a longer chain of effects, every rollout would play all the rest
 _PROOF = 2.0  # standard errors
 
 
@@ -114,7 +115,7 @@ def steer(game: Game, mind: Mind, sketch: Sketch) -> None:
         if opening and game.step == Step.ACTION:
             opening = False
             _open_with(game, mind)
-        elif mind.plan.weights.rollouts and not game.heroes[game.chooser].traitor:
+        elif mind.plan.weights.rollouts and not game.heroes[game.chooser].traitor and FUEL - game.fuel < _PATIENCE:
             deliberate(game, mind, sketch)
         game.step = Step.OVER if held else game.step
         reins.answered = not held

@@ -187,7 +187,7 @@ def _perform_rare(game: Game, task: Task) -> None:
         _travel(game, task)
     elif verb == Verb.ELIMINATE:
         eliminate(game, task.seat)
-    elif verb == Verb.MURDER and game.tables.actions[game.act.action].aim == Aim.CHARACTER:
+    elif verb == Verb.MURDER and game.act.target and game.tables.actions[game.act.action].aim == Aim.CHARACTER:
         eliminate(game, game.act.target - 1)
 
 

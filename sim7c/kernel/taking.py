@@ -4,7 +4,7 @@ from sim7c.kernel.board import attach, lay, leave_board, put_on_board
 from sim7c.kernel.bonuses import charge
 from sim7c.kernel.cards import Fate, discard_item, dispose, send
 from sim7c.kernel.deck import enter_deck
-from sim7c.kernel.hands import can_pay, has_hand_room, hold, in_hand, leave_hand, leave_satchel, stow
+from sim7c.kernel.hands import can_pay, has_hand_room, hold, leave_hand, leave_satchel, stow
 from sim7c.kernel.items import add_to_item, set_durability
 from sim7c.kernel.jit import kernel, rare
 from sim7c.kernel.lasting import reaches
@@ -74,7 +74,11 @@ def shield(game: Game, skip: bool) -> None:
 @kernel
 def suffer(game: Game, card: int, seat: int) -> None:
     """C7: one of each title, so the first returns to the Adventure Deck."""
-    first = in_hand(game, seat, game.tables.cards[card].number)
+    hero, first = game.heroes[seat], 0
+    for index in range(hero.count):
+        held = game.tables.cards[hero.hand[index]]
+        if held.number == game.tables.cards[card].number and held.kind == Kind.STATE:
+            first = hero.hand[index]
     if first:
         leave_hand(game, first)
         restock(game, first)

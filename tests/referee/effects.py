@@ -339,7 +339,7 @@ def _suffer(table, piece, seat):
         except Revival as revival:
             revival.put_away[piece] = "stock"
             raise
-    cards.put_away(table, [one for one in seat.hand if one.design.number == piece.design.number][:1], "return")
+    cards.put_away(table, [one for one in seat.holds("state") if one.design.number == piece.design.number], "return")
     table.move(piece, "hand", seat=seat)
     return True
 

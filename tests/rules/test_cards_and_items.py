@@ -124,6 +124,12 @@ def test_c7_a_state_discards_a_card_for_the_character_and_each_state_held(table)
     assert game.act("tired.rest").hand() == ["cold"]
 
 
+def test_c7_a_state_replaces_no_other_kind_of_card_with_its_number(table):
+    cards = {"charm": card("bonus", "200"), "jinx": card("state", "200", color="gold", copies=2)}
+    game = table({"search": does("take 200")}, cards, setup=["take 200"]).choose(1).act("search").act("search")
+    assert (game.hand(), game.cards("stock")) == (["charm", "jinx"], ["jinx"])
+
+
 def test_c7_an_effect_may_prevent_a_state_or_skip_its_discards(table):
     cards = {
         "furs": item("200", "prevent 102"),
@@ -140,6 +146,11 @@ def test_c8_a_hidden_number_replaces_its_card_and_is_no_action(table):
     game = table(actions, {"cave": terrain("044"), "key": card("quest", "200")}).act("think")
     game.choose(("shore.spot", 1))
     assert (game.board(), game.cards("satchel"), game.last("ready")["actions"]) == ({"010": "cave"}, ["key"], 1)
+
+
+def test_c8_a_hidden_number_is_aimed_at_nobody(table):
+    game = table({"spot": does("murder", secret="hidden")}, players=2).choose(("shore.spot", 1))
+    assert (game.decision, game.all("seat", present=False)) == ("action", [])
 
 
 def test_c9_experience_buys_advanced_skills_for_the_deck(table):
