@@ -5,6 +5,7 @@ By default: 100,000 games of `random` on every shipped curse in every mode, a te
 
 import argparse
 import json
+import math
 import os
 import sys
 from collections import Counter
@@ -16,11 +17,13 @@ from tests.referee.game import check_choices, referee
 from tests.referee.nonsense import seeded_nonsense
 from tests.referee.shipped import check_rows, shipped_agents, shipped_cells
 
+_LOOKING_AHEAD = 20  # such an agent plays one game where the others play so many
+
 
 def arguments():
     parser = argparse.ArgumentParser(prog="python -m tests.referee", description=__doc__)
-    parser.add_argument("--games", type=int, default=100_000, help="in all, at least")
-    parser.add_argument("--every", type=int, default=10, help="referee one game in so many")
+    parser.add_argument("--games", type=int, default=100_000, help="in all; fewer if an agent looks ahead")
+    parser.add_argument("--every", type=int, default=10, help="referee one game in so many; 0 for none")
     parser.add_argument("--agent", default="random", help="several, with commas, take turns; or `all`")
     parser.add_argument("--seed", type=int, default=0)
     instead = parser.add_mutually_exclusive_group()
@@ -39,11 +42,13 @@ def main():
     else:
         count, cells = len(list(shipped_cells())), (make_cell(next(agents)) for make_cell in shipped_cells())
     judge = check_choices if options.excess else referee  # the referee's table has no end of room
-    each, seen = -(-options.games // count), Counter()
+    seen = Counter()
     for seed, cell in enumerate(cells, options.seed):
+        each = math.ceil(options.games / count / (_LOOKING_AHEAD if cell.weights.rollouts else 1))
+        judged = range(0, each, options.every) if options.every else []
         try:
             check_rows(cell, cell.play(seed, 0, each), may_chain=bool(options.nonsense or options.excess))
-            seen += judge(cell, seed, range(0, each, options.every)) + Counter(played=each)
+            seen += judge(cell, seed, judged) + Counter(played=each)
         except Exception as fault:
             fault.add_note(f"in the cell with seed {seed}, played by {cell.agent}")
             raise
