@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from sim7c import load, run, tune
-from sim7c.analysis.tuning import race, search
+from sim7c.analysis.tuning import forecast, race, search
 from sim7c.content.overlay import overlay
 from tests.command import LEDGE, sim7c
 from tests.ledges import CLIMB, PATHS, PRINTED, rate, small
@@ -50,6 +50,21 @@ def test_one_set_of_edits_meets_a_band_in_several_cells(ledge):
     result = tune(ledge, vary=VARY, target=["1=60..70%", "80%"], tolerance=0.05, players="1,2")
     assert result.reached
     assert result.changes in optima(lambda one: 0.6 <= rate(**one) <= 0.7 and 0.75 <= rate(**one, players=2) <= 0.85)
+
+
+def test_many_slight_edits_add_up_where_the_strongest_fall_short(tmp_path, monkeypatch):
+    """Twenty tolls of one card from a pile of ten with one Curse card: each is survived 9 times in 10."""
+    tolls = "".join(f"actions.t{n} = {{ type = 'climb', cost = 1, locked = true, once = true }}\n" for n in range(20))
+    route = [*(f"road.t{n}" for n in range(20)), "road.pray"]
+    (tmp_path / "tolls.toml").write_text(
+        "format = 1\ninclude = []\nrules = { skill_hand = 0, saving = false }\ndeck.common = { '-' = 9 }\n"
+        f"curses.toll = {{ start = '010', route = {route}, setup = ['discard 10'] }}\n"
+        f"[cards.road]\nnumber = '010'\nkind = 'terrain'\nactions.pray = {{ success = ['lift toll'] }}\n{tolls}"
+    )
+    for module, name, value in ((forecast, "_SHORTLIST", 4), (search, "_FORECASTS", 1), (race, "_EFFORT", 200_000)):
+        monkeypatch.setattr(module, name, value)
+    result = tune(tmp_path / "tolls.toml", vary="cards.road.actions.t*.cost=0..1", target=0.9**6, tolerance=0.03)
+    assert result.reached and len(result.changes) == 14
 
 
 def test_a_game_that_is_never_won_can_be_tuned(ledge, monkeypatch):

@@ -24,7 +24,7 @@ Row = dict[str, Any]
 
 KINDS = ("skill", "advanced", "item")
 SELDOM = 0.02  # uses in a game
-DOMINANT_WORTH, DOMINANT_TIMES = 0.03, 3  # for one copy: at least this, and this many times the typical useful card
+DOMINANT_WORTH, DOMINANT_TIMES = 0.05, 3  # for one copy: at least this, and this many times the typical useful card
 _HIGHEST_PRICE = 99
 
 
@@ -197,7 +197,7 @@ def _usage(subject: _Subject, trials: Trials) -> Row:
 
 def _flag(row: Row, subject: _Subject, rows: list[Row]) -> str:
     card = subject.card
-    useful = [other["worth"] / other["copies"] for other in rows if other is not row and other["low"] > 0]
+    useful = [other["worth"] / other["copies"] for other in rows if other is not row and other["worth"] > 0]
     typical = median(useful) if len(useful) > 2 else 0
     if row["joint_low"] / card.copies > max(DOMINANT_WORTH, DOMINANT_TIMES * typical):
         return "dominant"

@@ -9,7 +9,7 @@ from sim7c.runner.trials import Trial, Trials
 
 Row = dict[str, Any]
 
-_SIDE_SHARE, _SIDE_LEAST = 4, 2000  # the unedited game and each undone edit get this share of the games
+_SIDE_SHARE, _SIDE_LEAST = 4, 2000  # the unedited game and each undone edit get this share of the games, or less
 
 
 class Confirmation:
@@ -21,7 +21,7 @@ class Confirmation:
         self._played = self._trials_of(edits)
         trials.play_to(self._played, budget)
         games = min(trial.games for trial in self._played)
-        self._side_games = max(games // _SIDE_SHARE, min(games, _SIDE_LEAST))
+        self._side_games = max(games // max(_SIDE_SHARE, len(edits) // 2), min(games, _SIDE_LEAST))
 
     @property
     def reached(self) -> bool:

@@ -95,14 +95,10 @@ class Forecast:
 
     def _in_play(self) -> list[int]:
         """Where there are many knobs, those of actions that nobody took are passed over."""
-        idle: set[str] | None = None
-        for trial in self._race.tried[()] if len(self._knobs) > 2 * _SHORTLIST and not self._around else ():
-            actions = zip(self._race.trials.cell(trial).names.actions, trial.tally["taken"], strict=True)
-            untaken = {action.path for action, taken in actions if not taken}
-            idle = untaken if idle is None else idle & untaken
-        prefixes = tuple(f"{path}." for path in idle or () if path)
         everything = list(range(len(self._knobs)))
-        return [index for index in everything if not self._knobs[index].path.startswith(prefixes)] or everything
+        if len(everything) <= 2 * _SHORTLIST or self._around:
+            return everything
+        return [knob for knob in everything if self._race.uses[knob]] or everything
 
 
 def _levels(knob: Knob) -> list[int]:

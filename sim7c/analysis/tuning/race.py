@@ -4,7 +4,10 @@ A candidate's miss is how far its worst cell lies from the centre of its band, i
 the target if its miss is 1 or less.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +20,8 @@ Rates = NDArray[np.float64]
 FIRST_HEAT = 256
 _SURE, _SURE_AT_LAST = 3.3, 2.0  # standard errors: the first must allow for many looks at many candidates
 _EFFORT = 12_000_000  # the actions that a close call may take in one cell
+_PATIENCE = 280_000_000  # and those after which a search of one cell stops refining
+_BUILDING, _BUILDING_A_CARD = 25_000, 250  # making one variant takes about as long as this many actions
 _MOST_GAMES = 2_000_000
 _WIDTH = 2  # a heat plays at most this many times the games of a close call
 
@@ -33,6 +38,23 @@ class Race:
         affordable = _EFFORT * len(problem.cells) ** 0.5 / self.effort
         self.ceiling = int(min(max(affordable, (2.5 / self._reaches.min()) ** 2, 4 * FIRST_HEAT), _MOST_GAMES))
         """The most games that a candidate plays."""
+        self.building = sum(_BUILDING + _BUILDING_A_CARD * len(cell.scenario.content.cards) for cell in problem.cells)
+
+    @property
+    def patience(self) -> float:
+        """The share that is left of the work which a search should take."""
+        played = sum(trial.effort * trial.games for trials in self.tried.values() for trial in trials)
+        return float(1 - (played + self.building * len(self.tried)) / (_PATIENCE * len(self.problem.cells) ** 0.5))
+
+    @cached_property
+    def uses(self) -> list[float]:
+        """For each knob, how often its action is taken in the unedited games; once, if it belongs to no action."""
+        taken: defaultdict[str, float] = defaultdict(float)
+        for trial in self.tried[()]:
+            for action, count in zip(self.trials.cell(trial).names.actions, trial.tally["taken"], strict=True):
+                taken[action.path] += count / trial.games / len(self.problem.cells)
+        owners = (list(accumulate(knob.path.split("."), "{}.{}".format)) for knob in self.problem.knobs)
+        return [next((taken[path] for path in paths if path in taken), 1.0) for paths in owners]
 
     def play(self, candidates: Iterable[Edits], games: int) -> None:
         """Bring each candidate up to this many games in every cell."""
@@ -69,19 +91,27 @@ class Race:
         """Whether it lies within every band, with room for its error."""
         return self.miss_between(edits, _SURE_AT_LAST if self.games(edits) >= self.ceiling else _SURE)[1] <= 1
 
+    def may_meet(self, edits: Edits) -> bool:
+        """Whether its games leave it open that it lies within every band."""
+        return self.miss_between(edits, _SURE_AT_LAST)[0] <= 1
+
     def winner(self, candidates: Iterable[Edits]) -> Edits | None:
         """The smallest candidate that meets the target; among equals, the one nearest its centre."""
-        size = self.problem.size
         alive, games = list(dict.fromkeys(candidates)), FIRST_HEAT
         while True:
             self.play(alive, games)
             alive = sorted((one for one in alive if self.miss_between(one, _SURE)[0] <= 1), key=self.miss)
-            best = min(filter(self.meets, alive), key=size, default=None)
+            best = min(filter(self.meets, alive), key=self._rank, default=None)
             rivals = [one for one in alive if one != best and (best is None or self._may_beat(one, best))]
             if not rivals or games >= self.ceiling:
                 return best
             games = min(2 * games, self.ceiling)
             alive = rivals[: _WIDTH * self.ceiling // games] + ([] if best is None else [best])
+
+    def _rank(self, edits: Edits) -> tuple[int, bool, int]:
+        """Fewer edits are worth a close call, but shorter steps are not: fresh games might overturn it."""
+        count, steps = self.problem.size(edits)
+        return count, self.miss_between(edits, _SURE)[1] > 1, steps
 
     def _may_beat(self, rival: Edits, best: Edits) -> bool:
         size = self.problem.size

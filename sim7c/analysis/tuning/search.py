@@ -1,6 +1,8 @@
 """The search: every candidate from the smallest up where that is affordable, and led by a forecast where it is not."""
 
 import math
+from bisect import bisect_left
+from functools import partial
 from itertools import chain, groupby, islice
 from typing import NamedTuple
 
@@ -9,11 +11,14 @@ from sim7c.analysis.tuning.problem import Edits, Knob
 from sim7c.analysis.tuning.race import FIRST_HEAT, Race
 
 _ALLOWANCE = 60_000_000  # actions, for trying every candidate
-_BUILDING, _BUILDING_A_CARD = 25_000, 250  # making one variant takes about as long as this many actions
 _FORECASTS, _ROUNDS = 3, 5
 _HOPELESS = 0.02  # this near to 0 or 1, single edits show no effect
 _ROUND = ((0.6, 6), (1.1, 4))  # for each bound on the forecast miss, how many of the smallest candidates to race
 _NEAREST, _NEAR = 4, 2.5
+_FORECAST_COST = 0.4  # of a search's patience
+_RUNG_GAMES = 16 * FIRST_HEAT
+_WELL_INSIDE = 0.6  # a miss
+_FEW, _MANY = 8, 50  # edits: so few are always trimmed, and trimming so many once would take all patience
 
 
 class Found(NamedTuple):
@@ -27,8 +32,7 @@ class Found(NamedTuple):
 def search(race: Race) -> Found:
     """The smallest candidate that meets the target."""
     problem = race.problem
-    building = sum(_BUILDING + _BUILDING_A_CARD * len(cell.scenario.content.cards) for cell in problem.cells)
-    affordable = int(_ALLOWANCE / (building + 4 * FIRST_HEAT * race.effort))
+    affordable = int(_ALLOWANCE / (race.building + 4 * FIRST_HEAT * race.effort))
     best = race.winner([()])
     if best is None and math.prod(len(knob.values) for knob in problem.knobs) > affordable:
         best = _guided(race)
@@ -43,7 +47,9 @@ def search(race: Race) -> Found:
             break
     if best is None:
         closest = race.closest(list(race.tried))
-        while not exhaustive and (smaller := race.closest([closest, *problem.undone(closest)])) != closest:
+        while not exhaustive and _may_trim(race, closest):
+            if (smaller := race.closest([closest, *problem.undone(closest)])) == closest:
+                break
             closest = smaller
         return Found(closest, closest, exhaustive)
     return Found(best, min(filter(race.meets, race.tried), key=race.miss, default=best), exhaustive)
@@ -59,15 +65,46 @@ def _guided(race: Race) -> Edits | None:
             if not entrants:
                 break
             raced.update(entrants)
-            winner = race.winner(entrants)
+            winner = race.winner(entrants if best is None else [best, *entrants])
             best = best if winner is None else winner
             anchor = best if best is not None else min([anchor, *entrants], key=race.miss)
             race.play([anchor], min(16 * FIRST_HEAT, race.ceiling))
+        if best is None and not start:
+            best = _piled_on(race, anchor)
         if best is not None:
-            return _trimmed(race, best)
-        if race.miss(anchor) >= race.miss_between(start, 2)[0]:
+            return _clear_cut(race, _trimmed(race, best))
+        if race.miss(anchor) >= race.miss_between(start, 2)[0] or race.patience < _FORECAST_COST:
             break
     return None
+
+
+def _piled_on(race: Race, anchor: Edits) -> Edits | None:
+    """Where the strongest knobs fall short, many weak ones may do: the most used first, and as few as it takes."""
+    entrants = []
+    for start in dict.fromkeys([anchor, ()]):
+        progress = partial(_progress, race, start)
+        ladder = max((_ladder(race, start, harder=way) for way in (True, False)), key=lambda one: progress(one[-1]))
+        if progress(ladder[-1]) >= 1 or race.may_meet(ladder[-1]):
+            rung = bisect_left(ladder, 1.0, hi=len(ladder) - 1, key=progress)
+            entrants += [ladder[min(round(rung * share), len(ladder) - 1)] for share in (0.85, 1, 1.15, 1.4)]
+    return race.winner(entrants)
+
+
+def _progress(race: Race, start: Edits, edits: Edits) -> float:
+    """How much of the way from `start` to the target these edits go."""
+    race.play([edits], min(_RUNG_GAMES, race.ceiling))
+    wanted, made = race.centres - race.rates(start), race.rates(edits) - race.rates(start)
+    return 1.0 if race.miss(edits) <= _WELL_INSIDE else float(made @ wanted / max(wanted @ wanted, 1e-12))
+
+
+def _ladder(race: Race, start: Edits, *, harder: bool) -> list[Edits]:
+    """The candidate, and then with one more knob turned to its end on each rung."""
+    knobs, ladder = race.problem.knobs, [start]
+    turns = {i: knob.end(harder=harder) for i, knob in enumerate(knobs) if i not in dict(start)}
+    weights = {i: race.uses[i] * abs(value - knobs[i].now) for i, value in turns.items()}
+    for knob in sorted(filter(weights.get, turns), key=lambda i: -weights[i]):
+        ladder.append(race.problem.edited(ladder[-1], {knob: turns[knob]}))
+    return ladder
 
 
 def _foothold(race: Race) -> Edits:
@@ -108,13 +145,32 @@ def _entrants(race: Race, forecasts: list[tuple[Edits, float]], best: Edits | No
 def _trimmed(race: Race, best: Edits) -> Edits:
     """Undo an edit, or else shorten one by a step, for as long as the target is still met."""
     problem = race.problem
-    while True:
+    while _may_trim(race, best):
         smaller = race.winner(problem.undone(best))
-        if smaller is None:
-            smaller = race.winner(_shortened(race, best))
-        if smaller is None:
-            return best
+        if smaller is None and race.patience > 0:
+            smaller = race.winner([best, *_shortened(race, best)])
+        if smaller is None or smaller == best:
+            break
         best = smaller
+    return best
+
+
+def _may_trim(race: Race, edits: Edits) -> bool:
+    """Among very many edits each is too slight to judge, and there is no end to trying."""
+    return len(edits) <= _FEW or race.patience > len(edits) / _MANY
+
+
+def _clear_cut(race: Race, best: Edits) -> Edits:
+    """Where the games cannot say whether an edit is needed, as many edits that all clearly are, if there are such."""
+    undone, size = race.problem.undone, race.problem.size
+    if len(best) > _FEW or not any(map(race.may_meet, undone(best))):
+        return best
+    others = [one for one in race.tried if len(one) == len(best) and one != best and race.miss(one) <= _WELL_INSIDE]
+    for other in sorted(others, key=size)[:_NEAREST]:
+        race.play(undone(other), min(_RUNG_GAMES, race.ceiling))
+        if not any(map(race.may_meet, undone(other))) and race.winner([other]) is not None:
+            return other
+    return best
 
 
 def _shortened(race: Race, edits: Edits) -> list[Edits]:

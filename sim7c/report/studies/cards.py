@@ -63,7 +63,7 @@ def _findings(cards: list[Row], actions: list[Row], grounds: list[Row]) -> Itera
     if best := [row for row in cards if row["joint_low"] > 0][:5]:
         yield "Worth most, in points of win rate", f"{_listed(best, 'worth')}."
     for flag, meaning in _FLAGS.items():
-        if flagged := [row for row in cards if row["flag"] == flag]:
+        if flagged := sorted((row for row in cards if row["flag"] == flag), key=lambda row: -abs(row["worth"])):
             yield f"{flag.capitalize()} ({meaning})", f"{_listed(flagged)}."
         elif cards and flag != "harmful":
             yield flag.capitalize(), "no card."

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from sim7c.report.studies.telling import RATE_COLUMNS, Dot, Dots, Part, Row, Telling, cell_columns, cell_name
 from sim7c.report.words import counted, joined, percent
 
+_NAMED = 3
+
 
 def tell(result: Row) -> Telling:
     """From `TuneResult.to_dict()`."""
@@ -82,5 +84,8 @@ def _findings(result: Row) -> Iterator[tuple[str, str]]:
                 else "."
             ),
         )
-    if spare := [edit["path"] for edit in edits if result["reached"] and edit["undone_met"]]:
+    spare = [edit["path"] for edit in edits if result["reached"] and edit["undone_met"]]
+    if len(spare) > _NAMED:
+        yield f"{len(spare)} of the edits are too slight to judge one by one.", "Some of them may not be needed."
+    elif spare:
         yield "A close call:", f"without the edit to {' or to '.join(spare)}, the rate lies at the edge of the target."
