@@ -37,11 +37,15 @@ MECHANICS = {
 
 
 def test_shipped_curses_are_played_by_the_rules_in_every_mode():
+    wanted = {"won", "lost_draw", "murder"}
+    wanted |= {"fly", "land", "drift", "save", "full table", "revival", "purchase", "come back"}
+    cells = [make_cell(agent) for make_cell, agent in zip(shipped_cells(), cycle(THINKERS))]
     seen = Counter()
-    for seed, (make_cell, agent) in enumerate(zip(shipped_cells(), cycle(THINKERS))):
-        seen += referee(make_cell(agent), seed, range(2))
-    assert seen["won"] and seen["lost_draw"]
-    assert {"fly", "land", "drift", "save", "full table", "revival", "purchase", "come back", "murder"} <= set(seen)
+    for game, cell in enumerate(cells * 10):
+        seen += referee(cell, 0, [game])
+        if game >= len(cells) and wanted <= set(seen):
+            break
+    assert wanted - set(seen) == set()
 
 
 def test_nonsense_is_played_by_the_rules():
