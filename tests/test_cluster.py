@@ -69,6 +69,7 @@ def test_every_command_gives_what_threads_give(address, tmp_path, monkeypatch):
     monkeypatch.setattr("sim7c.report.page.rendered", lambda figure, kind: b"")
     commands = [[name, small(tmp_path), *options] for name, options in COMMANDS.items()]
     commands += [["route", CASES / "trek.csv", "--games", 30_000], ["solve", CASES / "gamble.toml", "--games", 500]]
+    commands += [["advise", CASES / "gamble.toml", "--games", 500]]
     for command in commands:
         expected = timeless(sim7c(*command, "--json").json)
         with counting_games() as played_here:

@@ -76,8 +76,12 @@ def export(
     files = [Path(out, name) for name in (_MAIN_FILE, *_SHEET_FILES[sheets])]
     for file in files:
         _require_free(file, force)
-    with tempfile.TemporaryDirectory() as draft, ExitStack() as stack:
-        _write(loaded, Path(draft), sheets)
+    with ExitStack() as stack:
+        try:
+            draft = stack.enter_context(tempfile.TemporaryDirectory())
+            _write(loaded, Path(draft), sheets)
+        except OSError as error:
+            raise InputError(f"{out}: cannot write it: its draft in the temporary folder: {error.strerror}") from None
         again = load(Path(draft, _MAIN_FILE))
         if again.digest != loaded.digest or set(again.assumptions) != set(loaded.assumptions):
             raise InputError(

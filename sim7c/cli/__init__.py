@@ -1,10 +1,12 @@
 """The `sim7c` command. Each subcommand is one thin file over one call of the API, listed in app.py."""
 
 import atexit
+import errno
 import gc
 import io
 import os
 import sys
+from contextlib import suppress
 
 from sim7c.errors import InputError
 
@@ -23,18 +25,31 @@ def main() -> None:
     try:
         from sim7c.cli.app import app
 
-        app(prog_name="sim7c")
+        try:
+            app(prog_name="sim7c")
+        finally:
+            _flush_output()
     except InputError as error:
         from sim7c.cli.output import note
 
         note(f"error: {error}")
         sys.exit(BAD_INPUT)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        print(f"error: {error.strerror}", file=sys.stderr, flush=True)  # standard output: files report their own
+        os._exit(BAD_INPUT)  # a normal exit would try to write it again
     except KeyboardInterrupt:
         _leave_at_once()
     except SystemExit as leaving:
         if leaving.code == INTERRUPTED:  # typer's word for Ctrl-C
             _leave_at_once()
         raise
+
+
+def _flush_output() -> None:
+    with suppress(BrokenPipeError):
+        sys.stdout.flush()
 
 
 def _leave_at_once() -> None:

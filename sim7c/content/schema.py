@@ -23,6 +23,11 @@ def _parses(parser: Callable[[Any], object]) -> AfterValidator:
     return AfterValidator(check)
 
 
+def type_name(text: str) -> str:
+    """An action type is the same however its words are joined, and in any letter case."""
+    return text.lower().replace("-", " ").replace("_", " ")
+
+
 def _identifier(name: str) -> None:
     if not name.strip() or "." in name:
         raise InputError("an ID must not be empty or hold a dot")
@@ -45,6 +50,7 @@ Text = Annotated[str, Field(max_length=200)]
 Number = Annotated[
     str, BeforeValidator(lambda value: str(value) if type(value) is int else value), AfterValidator(card_number)
 ]
+ActionTypes = Annotated[list[Text], AfterValidator(lambda names: list(dict.fromkeys(map(type_name, names))))]
 FaceText = Annotated[str, AfterValidator(lambda text: str(parse_face(text)))]
 Faces = dict[FaceText, Annotated[int, Field(ge=0, le=limits.DECK)]]
 Effects = Annotated[list[Annotated[str, _parses(parse_effect)]], _parses(parse_effects)]
@@ -201,7 +207,7 @@ class Area(Named):
     """A part of the map with an Exploration deck of its own."""
 
     explore: Action = Field(default=Action(), description="The action on its fog.")
-    forbids: list[str] = Field(default=[], description="Action types that cannot be taken there.")
+    forbids: ActionTypes = Field(default=[], description="Action types that cannot be taken there.")
 
 
 class Curse(Named):
@@ -293,7 +299,7 @@ class Appointment(Table):
 class Content(Table):
     """A scenario's files, merged."""
 
-    action_types: list[Text] = Field(max_length=limits.ACTION_TYPES, description="Action types; files add to them.")
+    action_types: ActionTypes = Field(max_length=limits.ACTION_TYPES, description="Action types; files add to them.")
     resources: list[Text] = Field(max_length=limits.RESOURCES, description="Resources; files add to them.")
     rules: Rules
     deck: Deck = Deck()

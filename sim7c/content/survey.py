@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sim7c.content.effects import Effect, parse_effects
 from sim7c.content.paths import Keys
-from sim7c.content.schema import Action, Card, Content
+from sim7c.content.schema import Action, Card, Content, type_name
 
 _MOVING_TYPES = ("move", "snowshoe")
 _FOG_TYPE = "pathfind"
@@ -25,7 +25,7 @@ class PlacedAction(NamedTuple):
 def placed(keys: Keys, action: Action, card: Card | None = None) -> PlacedAction:
     """An action with no `success` does the obvious thing for its card: move, cross, craft or fly."""
     kind = action.type or (_FOG_TYPE if keys[0] == "areas" else str(keys[-1]))
-    kind = kind.lower().replace("-", " ").replace("_", " ")
+    kind = type_name(kind)
     success = action.success
     if card and not success:
         if card.kind == "terrain" and kind in _MOVING_TYPES:

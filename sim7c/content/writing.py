@@ -70,6 +70,10 @@ def write_workbook(path: Path, sheets: Mapping[str, Grid]) -> None:
         sheet = book.create_sheet(name)
         for row in grid:
             sheet.append([None if cell == "" else cell for cell in row])
+        for cell in (cell for row in sheet.rows for cell in row):
+            if isinstance(cell.value, str) and cell.value.startswith(("'=", "'+", "'-", "'@")):
+                cell.value = cell.value[1:]  # a workbook has its own way to mark text, which does not show
+                cell.data_type, cell.quotePrefix = "s", True
         for cell in sheet[1]:
             cell.font = Font(bold=True)
         for number, column in enumerate(zip(*grid, strict=True), 1):
