@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: report test referee lint figure constraints clean
+.PHONY: report test referee lint figure installs fuzz constraints clean
 
 report: $(VENV)/.has-run
 	$(BIN)/sim7c report --out out/report.html --export out/report
@@ -20,6 +20,16 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint
 	$(BIN)/ruff check .
 	$(BIN)/mypy
 
+# Install the last commit as a wheel and from git, and use it outside the checkout.
+installs:
+	$(PYTHON) -m tests.installs
+
+# A minute for each reader and parser.
+fuzz: $(VENV)/.has-fuzz
+	for target in phrase override scenario values position cards route workbook; do \
+		$(BIN)/python -m tests.fuzzing $$target || exit; \
+	done
+
 # Renew the README's figure.
 figure: report
 	cp out/report/survival.png docs/survival.png
@@ -28,7 +38,7 @@ figure: report
 constraints:
 	$(PYTHON) -m venv --clear build/pins
 	build/pins/bin/python -m pip install -q -e ".[test,lint,bench]"
-	build/pins/bin/python -m pip freeze --exclude-editable > constraints.txt
+	build/pins/bin/python -m pip freeze --all --exclude pip --exclude-editable > constraints.txt
 
 clean:
 	rm -rf $(VENV) build out

@@ -50,6 +50,7 @@ SOLVER_WORK = 15_000_000_000  # multiplications
 FILE_BYTES = 2_000_000
 CHARACTERS_IN_ALL = 4_000_000  # over the files of one scenario
 VALUES = 200_000  # keys, values and filled cells, over the same
+DIGITS = 200
 KEY_DEPTH = 16
 INCLUDE_DEPTH = 16
 INCLUDED_FILES = 256

@@ -2,7 +2,7 @@
 
     python -m tests.fuzzing TARGET [-max_total_time=60]    (needs the `fuzz` extra)
 
-A find is saved under build/fuzz. Mend it, and add it to test_fuzz_finds.py.
+A find is saved under build/fuzz. Mend it, and add it to test_fuzzing.py.
 """
 
 import copy
@@ -90,7 +90,7 @@ def scenario(data, folder):
 
 
 def values(data, folder):
-    """Valid TOML with wrong values, which gets further than changed bytes do. Four bytes choose each place and value."""
+    """Valid TOML with wrong values, which gets further than changed bytes do. Four bytes make each change."""
     from sim7c.content.position import Position
     from sim7c.content.schema import Action, Card, Mode, Rules
 
@@ -213,7 +213,7 @@ def _workbook_parts():
     import openpyxl
 
     book, file = openpyxl.Workbook(), io.BytesIO()
-    for row in (["action", "draw", "need"], ["Climb", 3, 2.0], [None, 1, True], ["Swim", 2]):
+    for row in (["action", "draw", "need"], ["Climb", 3, 2.0], [None, 1, "1"], ["Swim", 2]):
         book.active.append(row)
     book.active.merge_cells("A2:A3")
     book.active["E1"], book.active["E2"] = "remark", "=1+1"
@@ -243,7 +243,7 @@ def main(name, *flags):
     words |= {
         one.encode() for one in ("9" * 30, "9" * 5000, "-1", "0", "nan", "inf", "1e999", "²", "٣", "[]", "{}", '""')
     }
-    words |= {b"true", b"1.5", b"2020-01-01", b"\\u0000", b"*", b"[[1]]"}
+    words |= {b"true", b"1.5", b"2020-01-01", b"\\u0000", b"*", b"[[1]]", b"0x"}
     spelled = ("".join(f"\\x{byte:02x}" for byte in word) for word in sorted(words) if len(word) <= 64)
     corpus.with_suffix(".words").write_text("".join(f'"{word}"\n' for word in spelled))
     usual = ["-max_total_time=60", "-timeout=10", f"-artifact_prefix={corpus}-", f"-dict={corpus}.words"]

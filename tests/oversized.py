@@ -119,7 +119,7 @@ CASES = {
     "characters": toml("limit", "[characters.c#]\n", lines=most(2)),
     "action types": toml("limit", '"t#",', head=f"{HEAD}action_types = [", tail="]", lines=most(1)),
     "values": toml(TOO_MANY, "1,", head=f"{HEAD}rules.skill_hand = [", tail="]"),
-    "long number": toml("not valid TOML", "9", head=f"{HEAD}rules.action_cap = "),
+    "long number": toml("digits", "9", head=f"{HEAD}rules.action_cap = "),
     "nested lists": toml(TOO_DEEP, "[", head=f"{HEAD}x = "),
     "nested tables": toml(TOO_DEEP, "{a=", head=f"{HEAD}x = "),
     "nested keys": toml(TOO_DEEP, "a.", tail="a = 1"),

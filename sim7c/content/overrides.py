@@ -9,6 +9,7 @@ from typing import Any
 from sim7c.content import paths
 from sim7c.content.paths import Keys
 from sim7c.content.schema import Content
+from sim7c.content.sizes import Allowance
 from sim7c.errors import InputError, unknown
 
 _CHANGE = re.compile(r"""((?:"[^"]*"|'[^']*'|[^="'])+?)([+-]?=)(.*)""", re.DOTALL)
@@ -58,6 +59,7 @@ def _read_value(text: str) -> Any:
     if re.fullmatch(r"[+-]?[0-9]{1,18}", text):
         return int(text)
     try:
+        Allowance().spend_on_toml("value", text)
         return tomllib.loads(f"value = {text.lower() if text.lower() in ('true', 'false') else text}")["value"]
     except (ValueError, RecursionError):
         return text

@@ -16,6 +16,7 @@ _TEXT_OR_REMARK = re.compile(
     re.DOTALL,
 )
 _DEEP_KEY = re.compile(rf"(?:\.[^.=,\n]*+){{{limits.KEY_DEPTH}}}")
+_LONG_NUMBER = re.compile(rf"(?<!\w)[0-9]\w{{{limits.DIGITS}}}")
 _EFFECT_LISTS = ("success", "failure", "on_reveal", "setup")
 
 
@@ -37,6 +38,8 @@ class Allowance:
         """Every key, table and entry of a list comes with one of five signs, which are quick to count."""
         self.spend(label, characters=len(text))
         bare = _TEXT_OR_REMARK.sub("", text)
+        if _LONG_NUMBER.search(bare):  # Python would refuse even to print it
+            raise InputError(f"{label}: a number has more digits than the limit of {limits.DIGITS}")
         if _DEEP_KEY.search(bare):  # tomllib is quadratic in these
             raise InputError(f"{label}: keys are nested too deeply (the limit is {limits.KEY_DEPTH})")
         if re.search(r"\[{100}|(?:\{[^{}\n]*+){100}", bare):
