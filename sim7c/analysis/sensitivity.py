@@ -4,6 +4,7 @@ There are too many for an index each. So they are first screened card by card, b
 plausible values. The strongest cards then get a Sobol index of their own, and the rest share one for each kind.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -26,8 +27,9 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 
-MOST_FACTORS = 8  # the agent apart
-_FINALISTS = 30
+_MOST_FACTORS = 8  # the agent apart
+_ALONE = 3  # where there are more: the cards with an index of their own
+_SCREENED, _FINALISTS = 120, 20
 _WATCHED_GAMES = 200
 _RESAMPLES = 999
 _KINDS = {
@@ -90,21 +92,23 @@ def units_of(cell: Choice) -> list[Unit]:
 def screen(cell: Choice, units: Sequence[Unit], trials: Trials, games: int) -> list[Row]:
     """A row for each unit, the one to enter first at the top. Its swing is its easiest win rate less its hardest.
 
-    Cards that the party meets play `games` games at one extreme. The strongest then play four times as many at both,
-    on new game numbers, so that the luck which chose them is not in their figures.
+    The busiest cards that the party meets play `games` games at one extreme. The strongest then play four times as many
+    at both, on new game numbers, so that the luck which chose them is not in their figures.
     """
-    base = Trial(cell)
+    base = Trial(cell, tallied=True)
     watching = Span(partial(_met, trials.cell(base), trials.seed), 0, _WATCHED_GAMES)
     met = {f"cards.{name}" for block in trials.blocks([watching]) for name in block.result}
     in_play = [one for one in units if not one.path.startswith("cards.") or one.path.replace('"', "") in met]
-    trials.expected -= (len(units) - len(in_play)) * games
     finalists = in_play if len(units) > _FINALISTS else list(units)
     rough: dict[str, float] = {}
     if len(finalists) > _FINALISTS:
-        heats = {one.path: Trial(cell, max(one.hardest, one.easiest, key=len)) for one in in_play}
-        trials.play([base, *heats.values()], games)
+        trials.play([base], games)
+        traffic = _traffic(base, trials.cell(base))
+        busiest = sorted(in_play, key=lambda one: -traffic.get(one.path.replace('"', ""), math.inf))[:_SCREENED]
+        heats = {one.path: Trial(cell, max(one.hardest, one.easiest, key=len)) for one in busiest}
+        trials.play(heats.values(), games)
         rough = {path: abs(trial.against(base).difference) for path, trial in heats.items()}
-        finalists = sorted(in_play, key=lambda one: -rough[one.path])[:_FINALISTS]
+        finalists = sorted(busiest, key=lambda one: -rough[one.path])[:_FINALISTS]
     finals = {one.path: (Trial(cell, one.hardest, games), Trial(cell, one.easiest, games)) for one in finalists}
     trials.play([trial for pair in finals.values() for trial in pair], 4 * games)
     rows = []
@@ -127,19 +131,30 @@ def screen(cell: Choice, units: Sequence[Unit], trials: Trials, games: int) -> l
     )
 
 
+def _traffic(base: Trial, cell: "Cell") -> dict[str, int]:
+    """For each card's path, the Action cards that its actions moved, and the uses of its effects."""
+    tally, names = base.tally, cell.names
+    moved = np.bincount(
+        [one.design for one in names.actions],
+        tally["drawn"] + tally["discarded"] + tally["recovered"],
+        len(names.designs),
+    )
+    return {f"cards.{one.id}": int(count) for one, count in zip(names.designs, moved + tally["used"], strict=True)}
+
+
 def screening_games(units: Sequence[Unit], games: int) -> int:
     """At most how many games `screen` plays."""
-    return games * (len(units) + 8 * min(len(units), _FINALISTS))
+    return games * (min(len(units), _SCREENED) + 8 * min(len(units), _FINALISTS))
 
 
 def factors_of(worlds: Worlds, ranked: Sequence[Unit]) -> list[Factor]:
     """A factor for each value if they are few, else for each unit, else for the first units and for each kind."""
     column = {one.path: index for index, one in enumerate(worlds.assumptions)}
     columns = {unit.path: [column[one.path] for one in unit.assumptions] for unit in ranked}
-    if sum(map(len, columns.values())) <= MOST_FACTORS:
+    if sum(map(len, columns.values())) <= _MOST_FACTORS:
         factors = [Factor(one.path, one.path, [column[one.path]]) for unit in ranked for one in unit.assumptions]
     else:
-        alone = len(ranked) if len(ranked) <= MOST_FACTORS else MOST_FACTORS - 3
+        alone = len(ranked) if len(ranked) <= _MOST_FACTORS else _ALONE
         factors = [Factor(unit.name, unit.path, columns[unit.path]) for unit in ranked[:alone]]
         kinds: dict[str, list[int]] = {}
         for unit in ranked[alone:]:
@@ -171,6 +186,7 @@ def index_rows(factors: Sequence[Factor], samples: Sequence[Sequence[Trial]], rn
     low, high = bootstrap((worlds,), statistic, **options).confidence_interval
     names = ("first", "first_low", "first_high", "total", "total_low", "total_high")
     figures = np.clip([statistic(worlds), low, high], 0, 1).reshape(3, 2, -1).transpose(2, 1, 0).reshape(-1, 6)
+    figures[:, :3] = np.minimum(figures[:, :3], figures[:, 3:])  # alone is never more than in all, and is the noisier
     rows = [
         {"factor": one.name, "path": one.path, "values": len(one.columns), **dict(zip(names, own, strict=True))}
         for one, own in zip(factors, figures.tolist(), strict=True)

@@ -25,7 +25,7 @@ from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import most_games, require_finishable, require_playable
 
 LADDER = ("novice", "steady", "expert")
-DEFAULT_GAMES = 500
+DEFAULT_GAMES = 400
 DEFAULT_WORLDS = 128
 _FEWEST_WORLDS = 16
 
@@ -68,7 +68,7 @@ def robust(
     """Sample `worlds` plausible games, each with its own assumed values and an agent from the ladder, or from `agent`.
 
     In each, the modes, player counts and scenarios are compared, and `change` with no change. Sobol indices are for the
-    first cell. A cell plays `games` games in each world (500 by default), or enough to know its rate to `precision`.
+    first cell. A cell plays `games` games in each world (400 by default), or enough to know its rate to `precision`.
     """
     games = most_games(Budget.of(games, precision, default=DEFAULT_GAMES))
     if whole_number("worlds", worlds, _FEWEST_WORLDS, limits.WORLDS) & (worlds - 1):
@@ -85,7 +85,8 @@ def robust(
     units = sensitivity.units_of(chosen[0])
     sides: list[list[str]] = [[], changes] if changes else [[]]
     expected = games * worlds * len(chosen) * len(sides) + sensitivity.screening_games(units, games)
-    require_finishable("robust", expected + games * worlds * (sensitivity.MOST_FACTORS + 1) // 2)
+    expected += games * worlds // 2 * len(sensitivity.factors_of(unknowns, units))
+    require_finishable("robust", expected)
     outputs = checked_outputs(out, chosen)
     kept = Checkpoint(
         "robust",
@@ -100,9 +101,7 @@ def robust(
     )
     with sitting(chosen, seed=seed, threads=threads, cluster=cluster, checkpoint=kept, progress=progress) as sat:
         trials, rng = sat.trials, np.random.default_rng(seed)
-        trials.expected = expected + games * worlds // 2 * (
-            min(len(unknowns.assumptions), sensitivity.MOST_FACTORS) + 1
-        )
+        trials.expected = expected
         halves = [unknowns.sample(worlds // 2, rng) for _ in range(2)]
         sampled = list(enumerate(np.concatenate(halves)))
         options = [

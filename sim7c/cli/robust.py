@@ -32,7 +32,7 @@ def command(
 ) -> None:
     """Say which conclusions hold whatever the assumed values are, and which real cards to enter first.
 
-    Each cell plays 500 games in each plausible game, unless --games or --precision says otherwise.
+    Each cell plays 400 games in each plausible game, unless --games or --precision says otherwise.
     """
     result = sim7c.robust(
         scenarios,

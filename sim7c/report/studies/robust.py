@@ -120,7 +120,7 @@ def _cards(rows: list[Row]) -> Part:
             "card or rule": _card,
             "kind": lambda row: row["kind"],
             "values": lambda row: row["values"],
-            "swing": lambda row: points(row["swing"]) or ("smaller" if row["met"] else "not met"),
+            "swing": lambda row: points(row["swing"]) or ("not measured" if row["met"] else "not met"),
             "95% interval": lambda row: points_range(row["low"], row["high"]),
         },
         rows=rows,
