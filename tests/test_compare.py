@@ -178,6 +178,13 @@ def test_a_study_writes_its_page_chart_and_table(command, tmp_path):
     assert len(table.splitlines()) > 1 and ",=1+1" not in table
 
 
+def test_solve_plays_its_agents_to_a_precision():
+    arguments = ["solve", LEDGE, "--agent", "steady", "--precision", 0.02, "--json"]
+    (cell,) = sim7c(*arguments).json["cells"]
+    assert 0.035 < cell["high"] - cell["low"] <= 0.04
+    assert not sim7c(*arguments, "--games", 300).json["precision_reached"]
+
+
 COST = f"{CLIMB}.cost"
 REFUSALS = [
     (["compare"], "nothing to compare"),

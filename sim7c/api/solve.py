@@ -26,6 +26,8 @@ class SolveResult:
 
     stand_ins: StandIns
     seed: int
+    precision: float | None
+    precision_reached: bool
     _optima: list[Row] = field(repr=False)
     _cells: list[Row] = field(repr=False)
 
@@ -64,6 +66,8 @@ class SolveResult:
             "optima": self._optima,
             "cells": self._cells,
             "seed": self.seed,
+            "precision": self.precision,
+            "precision_reached": self.precision_reached,
             "stand_ins": self.stand_ins.to_dict(),
         }
 
@@ -75,6 +79,7 @@ def solve(
     mode: Names = "normal",
     agent: Names | None = None,
     games: int | None = None,
+    precision: float | None = None,
     seed: int = 0,
     threads: int | None = None,
     cluster: str | None = None,
@@ -84,9 +89,10 @@ def solve(
 ) -> SolveResult:
     """Find the exact best win rate, and play each agent (all by default) for `games` games; with 0, none is played.
 
+    With `precision` each plays until its interval is that narrow.
     The scenario must be on one terrain, with no cards kept. Any other, and one that is too large, raises `InputError`.
     """
-    budget, seed = None if games == 0 else Budget.of(games, None, default=DEFAULT_GAMES), checked_seed(seed)
+    budget, seed = None if games == 0 else Budget.of(games, precision, default=DEFAULT_GAMES), checked_seed(seed)
     loaded = load(scenario, curses=curses, overrides=overrides)
     chosen = cells.grid([loaded], players=players, modes=mode, agents=loaded.content.agents if agent is None else agent)
     problems = {key: Problem(loaded, *key) for key in dict.fromkeys((one.players, one.mode) for one in chosen)}
@@ -101,6 +107,8 @@ def solve(
     return SolveResult(
         stand_ins=stand_ins(loaded, [one.mode for one in chosen]),
         seed=seed,
+        precision=budget.precision if budget else None,
+        precision_reached=not budget or all(budget.met((cell["high"] - cell["low"]) / 2) for cell in played),
         _optima=list(optima.values()),
         _cells=[_with_gap(cell, optima[cell["players"], cell["mode"]]["optimum"]) for cell in played],
     )

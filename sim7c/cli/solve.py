@@ -17,6 +17,7 @@ def command(
     games: Annotated[
         int | None, Option("--games", metavar="N", help="Games for each agent; 0 only solves.  [default: 10,000]")
     ] = None,
+    precision: options.Precision = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
     cluster: options.Cluster = None,
@@ -35,6 +36,7 @@ def command(
         mode=modes,
         agent=agents,
         games=games,
+        precision=precision,
         seed=seed,
         threads=threads,
         cluster=cluster,
@@ -42,6 +44,8 @@ def command(
         curses=curses or (),
         progress=True,
     ).to_dict()
+    if not result["precision_reached"]:
+        output.note(f"note: the games ran out before every interval was within {precision:g} either way")
     if json:
         output.print_json(result)
         return
