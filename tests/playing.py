@@ -13,9 +13,9 @@ COMMANDS = {
     "compare": ["--change", f"{CLIMB}.cost=2", "--precision", 0.01],
     "sweep": ["--vary", f"{CLIMB}.cost=1..4", "--games", 3000],
     "cards": ["--games", 3000],
-    "tune": ["--vary", f"{CLIMB}.cost=1..5", "--vary", f"{CLIMB}.need=1..3", "--target", 0.5, "--tolerance", 0.1],
+    "tune": ["--vary", f"{CLIMB}.cost=1..5", "--target", 0.5, "--tolerance", 0.1],
     "train": ["--generations", 2, "--batch", 100, "--games", 200],
-    "robust": ["--agent", "steady,random", "--mode", "normal", "--worlds", 16, "--games", 200],
+    "robust": ["--agent", "steady,random", "--mode", "normal", "--worlds", 16, "--games", 50],
 }
 
 

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 LEAST_SECONDS = 1.0  # between saves; a command that is quicker writes nothing
 _MOST_SECONDS = 30.0
 _SHARE_AT_RISK = 0.02  # of the time played
+_MOST_BYTES_HELD = 8_000_000
 _DAYS_KEPT = 30
 _TABLES = (
     "CREATE TABLE IF NOT EXISTS settings (json TEXT PRIMARY KEY)",
@@ -73,6 +74,7 @@ class Checkpoint:
         self._out = None if out is None else Path(out).absolute()
         self._open: Kept | None = None
         self._unsaved: list[tuple[str, int, int, bytes]] = []
+        self._unsaved_bytes = 0
         self._started = self._saved = 0.0
         self._failed = self._written = False
         self._resuming = resume and self._found()
@@ -108,7 +110,8 @@ class Checkpoint:
         else:
             self._close_block()
             self._open = copy.deepcopy(block)
-        if now - self._saved >= min(max(_SHARE_AT_RISK * (now - self._started), LEAST_SECONDS), _MOST_SECONDS):
+        interval = min(max(_SHARE_AT_RISK * (now - self._started), LEAST_SECONDS), _MOST_SECONDS)
+        if now - self._saved >= interval or self._unsaved_bytes > _MOST_BYTES_HELD:
             self._save()
 
     def pause(self, *, cut_short: bool) -> None:
@@ -179,8 +182,9 @@ class Checkpoint:
 
     def _close_block(self) -> None:
         if block := self._open:
-            self._unsaved.append((block.work, block.first, block.count, _packed(block)))
-            self._open = None
+            data = _packed(block)
+            self._unsaved.append((block.work, block.first, block.count, data))
+            self._open, self._unsaved_bytes = None, self._unsaved_bytes + len(data)
 
     def _save(self) -> None:
         self._close_block()
@@ -199,7 +203,7 @@ class Checkpoint:
             with suppress(OSError):
                 self._remove_if_useless()
             announce(f"note: cannot keep a checkpoint in {self.path.parent} ({error}); playing on without")
-        self._unsaved, self._saved = [], time.monotonic()
+        self._unsaved, self._unsaved_bytes, self._saved = [], 0, time.monotonic()
 
     def _remove_if_useless(self) -> None:
         if not self._written and self.path.exists() and not _settings_in(self.path):

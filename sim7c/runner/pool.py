@@ -27,7 +27,8 @@ T = TypeVar("T")
 _FIRST_BLOCK = 8
 _MOST_GROWTH = 16
 _MOST_GRAINS = 1 << 16  # bounds the memory of one block's rows
-_MOST_GRAINS_KEPT = 1 << 18  # and of those that a checkpoint joins
+_MOST_GRAINS_KEPT = 1 << 17  # of those that a checkpoint joins
+_MOST_GRAINS_ON_THREADS = 1 << 17  # and of the blocks that all threads are playing
 _POLL_SECONDS = 0.1
 
 
@@ -118,15 +119,15 @@ class Pool:
     def play(self, spans: Iterable[Span[T]]) -> Iterator[Played[T]]:
         """Yield every block, in the order of spans and of games. Only a few are held at a time."""
         pending: deque[Callable[[], Played[T]]] = deque()
-        for block in self._started(spans):
+        for block, ready in self._started(spans):
             pending.append(block)
-            while len(pending) > 2 * self._crew.workers:
+            while len(pending) > (0 if ready else 2 * self._crew.workers):
                 yield pending.popleft()()
         while pending:
             yield pending.popleft()()
 
-    def _started(self, spans: Iterable[Span[T]]) -> Iterator[Callable[[], Played[T]]]:
-        """Start each block that the checkpoint lacks. What is yielded waits for it."""
+    def _started(self, spans: Iterable[Span[T]]) -> Iterator[tuple[Callable[[], Played[T]], bool]]:
+        """Start each block that the checkpoint lacks. Yields what waits for a block, and whether that was kept."""
         checkpoint, sizes = self._checkpoint, dict[int, int]()
 
         def finished(index: int, span: Span[T], block: Kept, awaited: Callable[[], tuple[T, float]]) -> Played[T]:
@@ -146,10 +147,10 @@ class Pool:
                 while first < (stop := kept.first if kept else end):
                     count = min(self._block or self._block_size(span, sizes.get(index), spans), stop - first)
                     awaited = self._crew.submit(span, first, count)
-                    yield partial(finished, index, span, Kept(work, first, count, None), awaited)
+                    yield partial(finished, index, span, Kept(work, first, count, None), awaited), False
                     first += count
                 if kept:
-                    yield partial(Played, index, kept.first, kept.count, kept.result)
+                    yield partial(Played, index, kept.first, kept.count, kept.result), True
                     first += kept.count
 
     def _block_size(self, span: Span[T], measured: int | None, spans: Iterable[Span[T]]) -> int:
@@ -160,6 +161,8 @@ class Pool:
             games = self._size if measured is None else measured
             if isinstance(spans, Sized):
                 games = min(games, -(-span.count * len(spans) // max(self._crew.workers, 1)))
+        else:
+            games = min(games, max(_MOST_GRAINS_ON_THREADS // self._crew.workers, 2048) * span.grain)
         return min(max(games // span.grain, 1), _MOST_GRAINS) * span.grain
 
 
