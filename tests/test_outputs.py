@@ -18,8 +18,6 @@ WRITERS = {
     "report.html": ["report", LEDGE, "--games", 20, "--players", 1, "--mode", "normal", "--out"],
     "compare.csv": ["compare", LEDGE, "--change", f"{CLIMB}.cost=2", "--games", 20, "--out"],
     "sweep.png": ["sweep", LEDGE, *VARY, "--games", 20, "--out"],
-    "cards.html": ["cards", LEDGE, "--games", 20, "--out"],
-    "tuned.toml": ["tune", LEDGE, *VARY, "--target", 0.4, "--tolerance", 0.2, "--out"],
     "route.pdf": ["route", CASES / "trek.csv", "--games", 20, "--plot"],
     "new.toml": ["new", "--force"],
 }

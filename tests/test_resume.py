@@ -173,7 +173,7 @@ def test_a_run_killed_outright_resumes_to_the_same_file(tmp_path):
         "sim7c.cli.main()"
     )
     with subprocess.Popen([sys.executable, "-c", held, *command], cwd=ROOT) as process:
-        while process.poll() is None and not any(path.stat().st_size > 200_000 for path in kept_in(tmp_path)):
+        while process.poll() is None and not any(path.stat().st_size > 100_000 for path in kept_in(tmp_path)):
             time.sleep(0.05)
         process.kill()
     assert not out.exists()

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 CONNECT_SECONDS = 3.0
-_PATIENCE_SECONDS = 30  # with a scheduler that has answered once
+_PATIENCE_SECONDS = 10  # with a scheduler that has answered once
 WORKER_SECONDS = 60  # how long a cluster may stand without a worker
 _ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):([0-9]{1,5})/?")
 _PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
