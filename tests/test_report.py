@@ -55,6 +55,35 @@ def test_the_page_stands_alone_and_tells_the_findings_first(goddess):
     assert "modes.hardcore" not in page.text
 
 
+def test_first_timers_stand_beside_the_veterans_that_were_asked_for(goddess):
+    result, page = goddess
+    assert [cell["agent"] for cell in result.to_dict()["cells"]] == ["steady"] * 4
+    options = {"players": "1,2", "mode": "normal,easy", "games": 200, "seed": 3, "overrides": ["rules.items+=1"]}
+    first, both = run("voracious-goddess", agent="first-time", **options).summary, result.tables["knowledge"]
+    assert list(both["first_time_win_rate"]) == list(first["win_rate"]) != list(both["veteran_win_rate"])
+    assert list(both["veteran_win_rate"]) == list(result.summary["win_rate"])
+    mean = first.loc[first["mode"] == "normal", "win_rate"].mean()
+    assert page.text.index(f"First-timers win {mean:.0%}") < page.text.index("Chances of winning")
+    for cell in first.itertuples():
+        assert f"{cell.win_rate:.1%} {cell.low * 100:.1f}–{cell.high:.1%}" in page.text
+
+
+@pytest.mark.parametrize(
+    ("agents", "pairs"),
+    [
+        ("expert+first-time", [("expert", "expert+first-time")]),
+        ("steady,first-time", [("steady", "first-time")]),
+        ("random,planner", []),
+    ],
+)
+def test_each_agent_is_paired_with_its_other_knowledge_once(tmp_path, monkeypatch, agents, pairs):
+    monkeypatch.setattr("sim7c.report.page.rendered", lambda figure, kind: b"")
+    options = ["--players=1", "--mode=normal", "--games=4", "--agent", agents, "--out", tmp_path / "r.html"]
+    printed = sim7c("report", LEDGE, *options, "--json").json
+    assert [cell["agent"] for cell in printed["cells"]] == agents.split(",")
+    assert [(row["agent"], row["first_time_agent"]) for row in printed["knowledge"]] == pairs
+
+
 def test_the_replay_commands_give_the_games_that_they_name(goddess):
     result, page = goddess
     commands = [shlex.split(part)[1:] for part in page.parts if part.startswith("sim7c replay")]

@@ -5,10 +5,11 @@ import re
 import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, fields
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sim7c.analysis.knowledge import Attempts, with_both
 from sim7c.api.robust import DEFAULT_GAMES as GAMES_IN_A_WORLD
 from sim7c.api.robust import RobustResult
 from sim7c.api.robust import robust as sample_worlds
@@ -24,6 +25,7 @@ from sim7c.runner.results import CellResult
 from sim7c.runner.stopping import Budget
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.figure import Figure
 
     from sim7c.report.overview import Chapter
@@ -40,6 +42,15 @@ class ReportResult(RunResult):
     page: Path
     robustness: RobustResult | None = field(default=None, repr=False)
     _scenarios: tuple[Scenario, ...] = field(repr=False)
+    _attempts: tuple[Attempts, ...] = field(repr=False)
+
+    @cached_property
+    def tables(self) -> "dict[str, pd.DataFrame]":
+        """Those of a run, and `knowledge`: the win rates of veterans and first-timers, if the agent can be both."""
+        import pandas as pd
+
+        rows = [one.row() for one in self._attempts]
+        return super().tables | ({"knowledge": pd.DataFrame(rows)} if rows else {})
 
     def figures(self) -> "dict[str, Figure]":
         """Every figure of the page, by name."""
@@ -77,7 +88,8 @@ class ReportResult(RunResult):
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         robustness = {"robustness": self.robustness.to_dict()} if self.robustness else {}
-        return {**super().to_dict(), "page": str(self.page), **robustness}
+        knowledge = [one.row() for one in self._attempts]
+        return {**super().to_dict(), "knowledge": knowledge, "page": str(self.page), **robustness}
 
     def _chapters(self) -> "list[Chapter]":
         from sim7c.report.overview import Chapter
@@ -87,7 +99,9 @@ class ReportResult(RunResult):
             own = [cell for cell in self._cells if cell.key.curse == scenario.name]
             for agent in dict.fromkeys(cell.key.agent for cell in own):
                 played = [cell for cell in own if cell.key.agent == agent]
-                chapters.append(Chapter(scenario, played, partial(_replay_command, scenario, self.seed)))
+                keys = {cell.key for cell in played}
+                attempts = [one for one in self._attempts if any(side.key in keys for side in one)]
+                chapters.append(Chapter(scenario, played, partial(_replay_command, scenario, self.seed), attempts))
         return chapters
 
 
@@ -113,6 +127,7 @@ def write_report(
 ) -> ReportResult:
     """Play as `run` does (2,000 games a cell by default), and write the page. Several scenarios are ranked.
 
+    Each cell is also played with the agent's other knowledge, so that veterans stand beside first-timers.
     `export` names a folder for the figures as PNG and SVG and the tables as CSV. `robust` adds which conclusions
     survive the assumed values. The default is 1-4 players in normal, easy, prodigy and hardcore; from a `position` it
     is that of `run`.
@@ -125,15 +140,18 @@ def write_report(
     require_output(out, ".html", ".htm")
     if export is not None:
         require_writable(Path(export, "summary.csv"))
-    kept = Checkpoint("report", chosen, out=out, resume=resume, seed=seed, **asdict(budget))
-    run = play(chosen, budget, seed=seed, threads=threads, cluster=cluster, checkpoint=kept, progress=progress)
+    everything, pairs = with_both(chosen)
+    kept = Checkpoint("report", everything, out=out, resume=resume, seed=seed, **asdict(budget))
+    run = play(everything, budget, seed=seed, threads=threads, cluster=cluster, checkpoint=kept, progress=progress)
     robustness = None
     if robust:
         sizes: dict[str, Any] = {"worlds": _WORLDS, "games": min(budget.games, GAMES_IN_A_WORLD)}
         sizes |= {"threads": threads, "cluster": cluster, "resume": resume}
         robustness = sample_worlds(loaded, players=players, mode=mode, seed=seed, progress=progress, **sizes)
     played = {one.name: getattr(run, one.name) for one in fields(run)}
-    result = ReportResult(**played, page=Path(out), robustness=robustness, _scenarios=tuple(loaded))
+    played["_cells"] = run._cells[: len(chosen)]
+    attempts = tuple(Attempts(run._cells[veteran], run._cells[first_time]) for veteran, first_time in pairs)
+    result = ReportResult(**played, page=Path(out), robustness=robustness, _scenarios=tuple(loaded), _attempts=attempts)
 
     from sim7c.report import overview
     from sim7c.report.studies import charts

@@ -23,7 +23,10 @@ def show(run: dict[str, Any], *, players: str | None, json: bool, position: str 
         for title, rows in tables.items():
             _print_cells(rows, title=title)
             output.say()
-        games = counted(sum(cell["games"] for cell in cells), "game")
+        if knowledge := run.get("knowledge", []):
+            _print_knowledge(knowledge)
+            output.say()
+        games = counted(_games(cells, knowledge), "game")
         output.say(f"{games} in {run['seconds']:.2f} s, seed {run['seed']}. Actions and cards are means for a game.")
         output.say_wrapped(run["stand_ins"]["note"])
     for mode in dict.fromkeys(cell["mode"] for cell in cells):
@@ -38,6 +41,23 @@ def show(run: dict[str, Any], *, players: str | None, json: bool, position: str 
         output.note(f"note: {counted(stuck, 'game')} stalled with no action left; try sim7c check and sim7c replay")
     elif not any(cell["wins"] or cell["agent"] == "random" for cell in cells):
         output.note("note: no game was won; sim7c check tells whether one can be, and sim7c replay shows one")
+
+
+def _games(cells: list[Row], knowledge: list[Row]) -> int:
+    played = {(cell["curse"], cell["players"], cell["mode"], cell["agent"]): cell["games"] for cell in cells}
+    for row in knowledge:
+        for side, agent in (("veteran", row["agent"]), ("first_time", row["first_time_agent"])):
+            played[row["curse"], row["players"], row["mode"], agent] = row[f"{side}_games"]
+    return sum(played.values())
+
+
+def _print_knowledge(rows: list[Row]) -> None:
+    def rate(row: Row, side: str) -> str:
+        return f"{percent(row[f'{side}_win_rate'])} ({percent_range(row[f'{side}_low'], row[f'{side}_high'])})"
+
+    names = [name for name in ("curse", "agent") if len({row[name] for row in rows}) > 1] + ["players", "mode"]
+    table = [[*(row[name] for name in names), rate(row, "veteran"), rate(row, "first_time")] for row in rows]
+    output.print_table([*names, "veteran", "first-time"], table, title="Veterans and first-timers", left=len(names))
 
 
 def _print_cells(cells: list[Row], *, title: str) -> None:

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from sim7c.analysis import survival
+from sim7c.analysis.knowledge import Attempts
 from sim7c.content import checks
 from sim7c.content.assumptions import Assumption
 from sim7c.content.scenario import Scenario
 from sim7c.content.standins import StandIns, assumptions_in_play
-from sim7c.report import atlas, figures, findings
+from sim7c.report import atlas, figures, findings, knowledge
 from sim7c.report.figures import Cells, Panel
 from sim7c.report.page import Block, Columns, Commands, Gallery, Page, Paragraph, Picture, Points, Rate, Section, Table
-from sim7c.report.words import counted, digits_for, joined, percent, percent_range
+from sim7c.report.words import counted, joined, percent, percent_range
 from sim7c.runner.counts import LOST, WON
-from sim7c.runner.intervals import wilson
 from sim7c.runner.results import CellResult
 
 _PLACES_SHOWN = 8
@@ -40,11 +40,17 @@ class Chapter:
     scenario: Scenario
     cells: Cells
     replay: Callable[[CellResult, int], str]  # the command that replays a game of a cell
+    attempts: Sequence[Attempts]  # its cells, each beside the one with the other knowledge
 
     @property
     def agent(self) -> str:
         """Who played."""
         return self.cells[0].key.agent
+
+    def points(self) -> list[findings.Point]:
+        """Its findings."""
+        chances, *rest = findings.about_one_curse(self.cells)
+        return [chances, *knowledge.points(self.attempts), *rest]
 
     def panels(self) -> dict[str, list[Panel]]:
         """Every chart, by the name of the file that it is saved as."""
@@ -76,19 +82,23 @@ def page(chapters: Sequence[Chapter], *, stand_ins: StandIns, seed: int, rules_v
     agents = list(dict.fromkeys(chapter.agent for chapter in chapters))
     warnings = _warnings(scenarios)
     if len(chapters) == 1:
-        sections = [Section("What the games show", [*warnings, Points(findings.about_one_curse(cells))])]
+        sections = [Section("What the games show", [*warnings, Points(chapters[0].points())])]
         sections += _charts(chapters[0], every_mode=True)
     else:
         if len(scenarios) > 1:
             points = findings.about_ranking([cell for cell in cells if cell.key.agent == agents[0]])
+            points[2:2] = knowledge.points(
+                [pair for one in chapters if one.agent == agents[0] for pair in one.attempts]
+            )
         else:
             firsts = [(chapter.agent, findings.about_one_curse(chapter.cells)[0]) for chapter in chapters]
             points = [(f"{agent}: {lead}", rest) for agent, (lead, rest) in firsts]
+            points += [(f"{agents[0]}: {lead}", rest) for lead, rest in knowledge.points(chapters[0].attempts)]
         sections = [Section("What the games show", [*warnings, Points(points)])]
         sections += [_ranking(cells)] if len(scenarios) > 1 else []
         for chapter in chapters:
             title = chapter.scenario.title + (f", played by {chapter.agent}" if len(agents) > 1 else "")
-            blocks: list[Block] = [Points(findings.about_one_curse(chapter.cells)), *_charts(chapter, every_mode=False)]
+            blocks: list[Block] = [Points(chapter.points()), *_charts(chapter, every_mode=False)]
             sections.append(Section(title, blocks, folded=True))
     modes = list(dict.fromkeys(cell.key.mode for cell in cells))
     games = counted(sum(cell.counts.games for cell in cells), "game")
@@ -120,11 +130,6 @@ def _warnings(scenarios: Sequence[Scenario]) -> list[Block]:
     if len(found) > _FAULTS_SHOWN:
         lines.append(f"sim7c check lists {len(found) - _FAULTS_SHOWN:,} more.")
     return [Paragraph(line, "warning") for line in lines]
-
-
-def _rate(hits: int, games: int) -> Rate:
-    interval = wilson(hits, games)
-    return Rate(hits / games, percent(hits / games, digits_for(*interval)), percent_range(*interval))
 
 
 def _grid(cells: Cells, value: Callable[[CellResult], object]) -> Table:
@@ -167,6 +172,7 @@ def _charts(chapter: Chapter, *, every_mode: bool) -> Iterator[Section]:
     base = findings.first_mode(cells)
     scope = f"in {base[0].key.mode} mode" + (", over all player counts" if len(base) > 1 else "")
     yield Section("Chances of winning", list(_win_rates(cells)))
+    yield from knowledge.sections(chapter.attempts)
     yield Section("Survival", [Paragraph(_ABOUT_SURVIVAL), _gallery(panels["survival"], "Survival curves")])
     shares = "Shares won, playing and lost"
     endings: list[Block] = [Paragraph(_ABOUT_ENDINGS), _gallery(panels["shares"][: len(base)], shares)]
@@ -185,14 +191,14 @@ def _charts(chapter: Chapter, *, every_mode: bool) -> Iterator[Section]:
 
 
 def _win_rates(cells: Cells) -> Iterator[Block]:
-    yield _grid(cells, lambda cell: _rate(cell.counts.wins, cell.counts.games))
+    yield _grid(cells, lambda cell: Rate.of(cell.counts.wins, cell.counts.games))
     fewest, most = min(cell.counts.games for cell in cells), max(cell.counts.games for cell in cells)
     games = counted(most, "game") if fewest == most else f"{fewest:,} to {most:,} games"
     starred = " * marks a mode whose rule is our stand-in." if any(cell.stand_ins.modes for cell in cells) else ""
     yield Paragraph(f"Each win rate comes from {games}, and has its 95% interval beneath it.{starred}", "note")
     if fated := [cell for cell in cells if cell.has_fates]:
         yield Paragraph("Those are the loyal players' wins. A traitor is dealt, and wins, in this share of all games:")
-        yield _grid(fated, lambda cell: _rate(cell.summary()["traitor_wins"], cell.counts.games))
+        yield _grid(fated, lambda cell: Rate.of(cell.summary()["traitor_wins"], cell.counts.games))
 
 
 def _places(scenario: Scenario, base: Cells, chart: Sequence[Panel], scope: str) -> Iterator[Block]:

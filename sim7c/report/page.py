@@ -13,6 +13,8 @@ import sim7c
 from sim7c.content.standins import StandIns
 from sim7c.files import write_text
 from sim7c.report.style import rendered
+from sim7c.report.words import digits_for, percent, percent_range
+from sim7c.runner.intervals import wilson
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,12 @@ class Rate:
     rate: float
     text: str
     detail: str
+
+    @classmethod
+    def of(cls, hits: int, games: int) -> "Rate":
+        """A share of games, with its 95% interval."""
+        interval = wilson(hits, games)
+        return cls(hits / games, percent(hits / games, digits_for(*interval)), percent_range(*interval))
 
 
 @dataclass(frozen=True)
