@@ -49,6 +49,13 @@ def test_indices_rank_the_planted_assumptions_and_agree_with_exact_values(ledge)
     assert (unread["swing"], unread["met"]) == (0, False)
 
 
+def test_the_conclusions_alone_are_the_same_for_fewer_games(ledge):
+    options = [ledge, "--mode=normal,easy", "--worlds=16", "--games=20", "--json"]
+    whole, alone = sim7c("robust", *options).json, sim7c("robust", *options, "--conclusions-only").json
+    assert (alone["conclusions"], alone["rates"]) == (whole["conclusions"], whole["rates"])
+    assert (alone["factors"], alone["cards"], alone["games"]) == ([], [], 2 * 16 * 20)
+
+
 def test_a_conclusion_holds_in_the_share_of_games_that_enumeration_gives(ledge):
     result = robust(ledge, mode="normal,easy", agent="steady", change=f"{PATHS['meal']}=1", worlds=64, games=300)
     rows = {(row["about"], row["mode"]): row for row in result.to_dict()["conclusions"]}

@@ -9,20 +9,20 @@ import numpy as np
 from sim7c import limits
 from sim7c.analysis import conclusions, sensitivity
 from sim7c.analysis.conclusions import Option
-from sim7c.analysis.worlds import Worlds, override
+from sim7c.analysis.worlds import Picks, Worlds, override
 from sim7c.api.study import Outputs, StudyResult, checked_outputs, load_all, save_all, sitting, texts
 from sim7c.content.assumptions import Assumption
 from sim7c.content.scenario import ScenarioLike
 from sim7c.content.standins import assumptions_in_play
 from sim7c.errors import InputError
 from sim7c.report.studies.robust import tell
-from sim7c.report.studies.telling import Telling
+from sim7c.report.studies.telling import Row, Telling
 from sim7c.runner import cells
 from sim7c.runner.cells import Choice
 from sim7c.runner.checkpoints import Checkpoint
 from sim7c.runner.choices import Names, PlayerCounts, names, whole_number
 from sim7c.runner.stopping import Budget
-from sim7c.runner.trials import most_games, require_finishable, require_playable
+from sim7c.runner.trials import Trials, most_games, require_finishable, require_playable
 
 LADDER = ("novice", "steady", "expert")
 DEFAULT_GAMES = 400
@@ -51,6 +51,7 @@ def robust(
     *,
     change: str | Iterable[str] = (),
     worlds: int = DEFAULT_WORLDS,
+    conclusions_only: bool = False,
     players: PlayerCounts | None = None,
     mode: Names | None = None,
     agent: Names | None = None,
@@ -68,7 +69,8 @@ def robust(
     """Sample `worlds` plausible games, each with its own assumed values and an agent from the ladder, or from `agent`.
 
     In each, the modes, player counts and scenarios are compared, and `change` with no change. Sobol indices are for the
-    first cell. A cell plays `games` games in each world (400 by default), or enough to know its rate to `precision`.
+    first cell, and `conclusions_only` leaves out both them and the cards to enter first.
+    A cell plays `games` games in each world (400 by default), or enough to know its rate to `precision`.
     """
     games = most_games(Budget.of(games, precision, default=DEFAULT_GAMES))
     if whole_number("worlds", worlds, _FEWEST_WORLDS, limits.WORLDS) & (worlds - 1):
@@ -84,8 +86,10 @@ def robust(
     unknowns = _unknowns(chosen, agents, changes)
     units = sensitivity.units_of(chosen[0])
     sides: list[list[str]] = [[], changes] if changes else [[]]
-    expected = games * worlds * len(chosen) * len(sides) + sensitivity.screening_games(units, games)
-    expected += games * worlds // 2 * len(sensitivity.factors_of(unknowns, units))
+    expected = games * worlds * len(chosen) * len(sides)
+    if not conclusions_only:
+        expected += sensitivity.screening_games(units, games)
+        expected += games * worlds // 2 * len(sensitivity.factors_of(unknowns, units))
     require_finishable("robust", expected)
     outputs = checked_outputs(out, chosen)
     kept = Checkpoint(
@@ -110,28 +114,38 @@ def robust(
             for cell in chosen
         ]
         trials.play((option.trials[index] for index in range(worlds) for option in options), games)
-        ranked = sensitivity.screen(chosen[0], units, trials, games)
-        by_path = {unit.path: unit for unit in units}
-        factors = sensitivity.factors_of(unknowns, [by_path[row["path"]] for row in ranked])
-        crossings = [
-            [
-                unknowns.trial(chosen[0], picks, first=i * games)
-                for i, picks in enumerate(sensitivity.crossed(halves, one))
-            ]
-            for one in factors
-        ]
-        trials.play((trial for crossing in crossings for trial in crossing), games)
-    samples = [options[0].trials[: worlds // 2], options[0].trials[worlds // 2 :], *crossings]
-    rows = {
-        "conclusions": conclusions.rows(options),
-        "rates": conclusions.rate_rows(options),
-        "factors": sensitivity.index_rows(factors, samples, rng) if factors else [],
-        "cards": ranked,
-    }
+        rows = {"conclusions": conclusions.rows(options), "rates": conclusions.rate_rows(options)}
+        if conclusions_only:
+            rows |= {"factors": [], "cards": []}
+        else:
+            rows |= _what_matters(options[0], unknowns, halves, units, trials=trials, games=games, rng=rng)
     facts = sat.facts(precision, [trial.summary() for option in options for trial in option.trials])
     result = RobustResult(**facts, _rows=rows, worlds=worlds, agents=agents, _assumed=len(unknowns.assumptions))
     save_all(result, outputs, kept)
     return result
+
+
+def _what_matters(
+    first: Option,
+    unknowns: Worlds,
+    halves: Sequence[Picks],
+    units: Sequence[sensitivity.Unit],
+    *,
+    trials: Trials,
+    games: int,
+    rng: np.random.Generator,
+) -> dict[str, list[Row]]:
+    """The tables `factors` and `cards`, for an option that has been played in both halves of the worlds."""
+    ranked = sensitivity.screen(first.cell, units, trials, games)
+    by_path = {unit.path: unit for unit in units}
+    factors = sensitivity.factors_of(unknowns, [by_path[row["path"]] for row in ranked])
+    crossings = [
+        [unknowns.trial(first.cell, picks, first=i * games) for i, picks in enumerate(sensitivity.crossed(halves, one))]
+        for one in factors
+    ]
+    trials.play((trial for crossing in crossings for trial in crossing), games)
+    samples = [first.trials[: len(halves[0])], first.trials[len(halves[0]) :], *crossings]
+    return {"factors": sensitivity.index_rows(factors, samples, rng) if factors else [], "cards": ranked}
 
 
 def _unknowns(chosen: Sequence[Choice], agents: Sequence[str], changes: Sequence[str]) -> Worlds:

@@ -14,6 +14,9 @@ def command(
     ],
     changes: studies.Changes = None,
     worlds: Annotated[int, Option(metavar="N", help="Plausible games to sample: a power of two.")] = 128,
+    conclusions_only: Annotated[
+        bool, Option("--conclusions-only", help="Leave out which assumptions matter, which is most of the work.")
+    ] = False,
     players: options.Players = "1",
     modes: options.Modes = "normal,easy,prodigy,hardcore",
     agents: Annotated[
@@ -38,6 +41,7 @@ def command(
         scenarios,
         change=changes or (),
         worlds=worlds,
+        conclusions_only=conclusions_only,
         players=players,
         mode=modes,
         agent=agents,
