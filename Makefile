@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: report test referee lint figure installs fuzz constraints clean
+.PHONY: report test referee lint findings figure installs fuzz constraints clean
 
 report: $(VENV)/.has-run
 	$(BIN)/sim7c report --out out/report.html --export out/report
@@ -29,6 +29,10 @@ fuzz: $(VENV)/.has-fuzz
 	for target in phrase override scenario values position cards route workbook; do \
 		$(BIN)/python -m tests.fuzzing $$target || exit; \
 	done
+
+# Renew the tables of docs/findings.md.
+findings: $(VENV)/.has-run
+	$(BIN)/python -m experiments --write curses modes players house-rules card-prices tuning
 
 # Renew the README's figure.
 figure: report
