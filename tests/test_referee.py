@@ -143,7 +143,7 @@ FAULTS = {
     "any number may be drawn": ("may_draw", lambda original, game, count: count < 4),
     "another's own card is kept": ("may_hold", always),
     "the Skill limit is one higher": ("skill_limit", one_more),
-    "joining adds too much": ("joined_durability", one_more),
+    "joining adds too much": ("added_durability", one_more),
     "items grow without limit": ("may_join", always),
     "worn items stay": ("discard_worn_items", never),
     "the Past never returns": ("return_past", never),

@@ -1,61 +1,78 @@
 """What to keep in hand, and where to put an item."""
 
-from sim7c.agents.plan import FAR, Mind
+from sim7c import limits
+from sim7c.agents.plan import CARD_BITS, NO_SKILL, Mind, Purpose
 from sim7c.kernel.choices import PASS, drop, pick
 from sim7c.kernel.hands import limits_now, may_hold, skill_limit
-from sim7c.kernel.items import free_die, has_free_die, joined_durability, may_join
+from sim7c.kernel.items import added_durability, free_die, has_free_die, may_join
 from sim7c.kernel.jit import inlined, kernel, rare
-from sim7c.kernel.machine import count_bits, lowest_bit
+from sim7c.kernel.lasting import EVERY_SEAT
+from sim7c.kernel.machine import count_bits, lowest_bit, wipe_row
 from sim7c.kernel.state import Game, Item, Zone
 from sim7c.kernel.taking import involved
-from sim7c.tables.layout import Kind
+
+_CARD = (1 << CARD_BITS) - 1
+_RELUCTANCE = 2.0
 
 
-@kernel
+@inlined
+def _lowest_rank(game: Game, mind: Mind, seat: int) -> int:
+    hero = game.heroes[seat]
+    lowest = NO_SKILL
+    for index in range(hero.count):
+        lowest = min(lowest, mind.plan.ranks[hero.hand[index]])
+    return lowest
+
+
+@inlined
 def least_skill(game: Game, mind: Mind, seat: int) -> int:
     """The Skill card that a hand would miss least."""
-    hero = game.heroes[seat]
-    least, lowest = 0, FAR
-    for index in range(hero.count):
-        card = hero.hand[index]
-        worth = mind.plan.appraisals[card].in_hand if game.tables.cards[card].kind == Kind.SKILL else FAR
-        least = card if worth < lowest else least
-        lowest = min(lowest, worth)
-    return least
+    return _lowest_rank(game, mind, seat) & _CARD
 
 
-@kernel
-def _measure_hands(game: Game, mind: Mind) -> None:
-    mind.hands_seen = game.hand_changes
-    lowest = FAR
+@rare
+def _find_holders(game: Game, mind: Mind) -> None:
+    """A4: a character's own cards go only to that character."""
+    wipe_row(mind.holders, 1 + limits.CHARACTERS)
     for seat in range(game.seats):
+        mind.holders[game.heroes[seat].character] = 1 << seat
+    mind.holders[0] = EVERY_SEAT
+
+
+@inlined
+def _keeper(game: Game, mind: Mind, card: int, seats: int) -> int:
+    """A hand with room for the card; or the one with the weakest card, if this is better by the margin."""
+    weakest = NO_SKILL << 3
+    while seats:
+        seat = lowest_bit(seats)
+        seats &= seats - 1
         hero = game.heroes[seat]
+        if hero.skills < skill_limit(game, hero):
+            return pick(seat, card, 0)
         if mind.hand_seen[seat] != hero.changes:
             mind.hand_seen[seat] = hero.changes
-            full = hero.skills >= skill_limit(game, hero)
-            ousted = mind.plan.appraisals[least_skill(game, mind, seat)].in_hand if full else 0.0
-            mind.floors[seat] = mind.plan.weights.keep_margin + ousted
-        lowest = min(lowest, mind.floors[seat])
-    mind.floor = lowest
+            mind.weakest[seat] = _lowest_rank(game, mind, seat)
+        weakest = min(weakest, mind.weakest[seat] << 3 | seat)
+    gain = mind.plan.appraisals[card].in_hand - mind.plan.appraisals[weakest >> 3 & _CARD].in_hand
+    better = (gain > mind.plan.weights.keep_margin) & may_hold(game, weakest & 7, card) & (weakest < NO_SKILL << 3)
+    return pick(weakest & 7, card, 0) if better else PASS
 
 
 @inlined
 def choose_keep(game: Game, mind: Mind) -> int:
-    """The revealed card that most improves a hand, if any does."""
-    if mind.hands_seen != game.hand_changes:
-        _measure_hands(game, mind)
-    choice, best = PASS, 0.0
+    """The best of the revealed cards, if it improves a hand."""
+    characters = game.characters_used << 3 | game.seats
+    if mind.characters_seen != characters:
+        mind.characters_seen = characters
+        _find_holders(game, mind)
+    seats, best = involved(game), 0
     for index in range(game.revealed_count):
         card = game.revealed[index]
-        worth = mind.plan.appraisals[card].in_hand
-        seats = involved(game) if worth - mind.floor > best else 0
-        while seats:
-            seat = lowest_bit(seats)
-            seats &= seats - 1
-            gain = (worth - mind.floors[seat]) * may_hold(game, seat, card)
-            choice = pick(seat, card, 0) if gain > best else choice
-            best = max(best, gain)
-    return choice
+        best = max(best, mind.plan.ranks[card] * (mind.holders[game.tables.cards[card].owner] & seats != 0))
+    card = best & _CARD
+    if (card == 0) | (mind.plan.appraisals[card].in_hand <= mind.plan.weights.keep_margin):
+        return PASS
+    return _keeper(game, mind, card, seats & mind.holders[game.tables.cards[card].owner])
 
 
 @kernel
@@ -75,10 +92,26 @@ def _is_last_die(game: Game, mind: Mind) -> bool:
     for seat in range(game.seats):
         hero = game.heroes[seat]
         dice += (limits_now(game).items - count_bits(hero.dice)) * (game.present >> seat & 1)
-    for index in range(mind.meals.count):
-        card = mind.meals.chores[index].card
+    for index in range(mind.shelves[Purpose.EAT].count):
+        card = mind.shelves[Purpose.EAT].chores[index].card
         dice += game.zone[card] == Zone.ITEM and game.heroes[game.holder[card]].items[game.slot[card]].cards[0] == card
     return dice <= 1
+
+
+@inlined
+def _best_stack(game: Game, mind: Mind, card: int, dice: int) -> int:
+    """Of these dice, eight to a seat: 1 more than the most durability added, above 63 less the die. 0 for none."""
+    printed, edible = game.tables.cards[card], mind.plan.appraisals[card].meal != 0
+    best = 0
+    while dice:
+        die = lowest_bit(dice)
+        dice &= dice - 1
+        item = game.heroes[die // limits.ITEMS].items[die % limits.ITEMS]
+        added = added_durability(item, game.tables.cards[item.cards[0]], printed)
+        lasts = (added > 0) | (item.durability > item.count)
+        sound = edible & lasts | (not edible) & (mind.plan.appraisals[item.cards[0]].meal == 0)
+        best = max(best, (added + 1 << 6 | 63 - die) * (sound & may_join(game, item, card)))
+    return best
 
 
 @kernel
@@ -87,48 +120,35 @@ def best_place(game: Game, mind: Mind, card: int, seats: int) -> int:
 
     Food is stacked on food. A tool keeps a part of its worth under any tool, and the rest as it adds durability.
     """
-    appraisal = mind.plan.appraisals[card]
-    odd = mind.plan.weights.stacking
-    on_die = appraisal.worth - mind.plan.weights.die_price
-    if mind.plan.weights.larder and not appraisal.meal and _is_last_die(game, mind):
-        on_die -= mind.plan.weights.larder
-    choice, best = PASS, 0.0
-    while seats and best < appraisal.worth:
-        seat = lowest_bit(seats)
-        seats &= seats - 1
-        hero = game.heroes[seat]
-        if has_free_die(game, hero) and on_die > best:
-            choice, best = pick(seat, 0, free_die(hero)), on_die
-        dice = hero.dice
-        while dice:
-            die = lowest_bit(dice)
-            dice &= dice - 1
-            item = hero.items[die]
-            added = joined_durability(game, item, card) - item.durability
-            on_food = mind.plan.appraisals[item.cards[0]].meal != 0
-            sound = (added > 0) | (item.durability > item.count) if appraisal.meal else not on_food
-            worth = (odd * appraisal.worth + (1 - odd) * added * appraisal.per_use) * (
-                sound & may_join(game, item, card)
-            )
-            choice = pick(seat, 0, die) if worth > best else choice
-            best = max(best, worth)
-    mind.place_worth = best
-    return choice
+    appraisal, weights = mind.plan.appraisals[card], mind.plan.weights
+    dice, free = 0, 0
+    for seat in range(game.seats):
+        dice |= game.heroes[seat].dice * (seats >> seat & 1) << seat * limits.ITEMS
+        free |= has_free_die(game, game.heroes[seat]) << seat
+    on_die = appraisal.worth - weights.die_price
+    if weights.larder and not appraisal.meal and _is_last_die(game, mind):
+        on_die -= weights.larder
+    on_die *= free & seats != 0
+    stack = _best_stack(game, mind, card, dice)
+    added, die = (stack >> 6) - 1, 63 - (stack & 63)
+    stacked = (weights.stacking * appraisal.worth + (1 - weights.stacking) * added * appraisal.per_use) * (stack > 0)
+    mind.place_worth = max(0.0, on_die, stacked)
+    if on_die > max(0.0, stacked):
+        return pick(lowest_bit(free & seats), 0, free_die(game.heroes[lowest_bit(free & seats)]))
+    return pick(die // limits.ITEMS, 0, die % limits.ITEMS) if stacked > 0 else PASS
 
 
 @rare
 def _make_room(game: Game, mind: Mind, card: int, choice: int) -> int:
-    best = mind.place_worth
+    """Food comes first. For a tool, an item is dropped only if it is worth much less."""
+    best, appraisal = mind.place_worth, mind.plan.appraisals[card]
     for seat in range(game.seats):
         dice = game.heroes[seat].dice if involved(game) >> seat & 1 else 0
         while dice:
             die = lowest_bit(dice)
             dice &= dice - 1
-            worth = (
-                mind.plan.appraisals[card].worth
-                - mind.plan.weights.die_price
-                - item_worth(game, mind, game.heroes[seat].items[die])
-            )
+            lost = item_worth(game, mind, game.heroes[seat].items[die]) * (1.0 if appraisal.meal else _RELUCTANCE)
+            worth = appraisal.worth - mind.plan.weights.die_price - lost
             if worth > best:
                 choice, best = drop(seat, die), worth
     return choice
@@ -139,8 +159,5 @@ def choose_place(game: Game, mind: Mind) -> int:
     """The best place for the item in question; or, if that wastes much of it, a poorer item to drop."""
     card = game.task.card
     choice = best_place(game, mind, card, involved(game))
-    return (
-        _make_room(game, mind, card, choice)
-        if mind.place_worth < mind.plan.appraisals[card].worth / 2 - mind.plan.weights.die_price or not choice
-        else choice
-    )
+    wasteful = mind.place_worth < mind.plan.appraisals[card].worth / 2 - mind.plan.weights.die_price
+    return _make_room(game, mind, card, choice) if wasteful or not choice else choice

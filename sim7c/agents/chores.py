@@ -3,19 +3,23 @@
 Each card is shelved as it arrives. A shelf is looked through only when something that it waits for has happened.
 """
 
+from sim7c import limits
 from sim7c.agents.belongings import best_place
 from sim7c.agents.helpers import best_actor, discounted_cost, estimate
 from sim7c.agents.plan import FAR, NEVER, SHELF_SLOTS, Chore, Mind, Purpose, Shelf
-from sim7c.kernel.access import is_open
+from sim7c.kernel.access import is_open, is_spent, unmet_condition
 from sim7c.kernel.board import resources_at
 from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.lasting import NO_DIE
-from sim7c.kernel.legal import is_offered_by
 from sim7c.kernel.machine import copy, lowest_bit
 from sim7c.kernel.state import ARRIVAL_SLOTS, Game, Zone
-from sim7c.tables.layout import FIRE, Kind
+from sim7c.tables.layout import FIRE, Kind, Test
 
+_HELD = 1 << Zone.HAND | 1 << Zone.ITEM | 1 << Zone.SATCHEL
+_ZONE_BITS = 4
+_ARRIVALS = (1 << 27) - 1
+_NAP = 12  # actions
 _MOST_FAILURES = 6
 _MOST_REPEATS = 12  # of an action that gives no food, on a card that stays
 
@@ -31,34 +35,46 @@ def is_worn_out(game: Game, action: int) -> bool:
     return game.tries[action] - game.wins[action] >= _MOST_FAILURES + game.wins[action]
 
 
+@inlined
+def _is_held_still(game: Game, mind: Mind, chore: Chore) -> bool:
+    return chore.arrival == mind.arrivals[chore.card] | game.zone[chore.card]
+
+
 @kernel
-def _shelve(game: Game, mind: Mind, card: int) -> None:
-    zone = game.zone[card]
-    if zone != Zone.HAND and zone != Zone.ITEM and zone != Zone.SATCHEL:
-        return
-    for action in range(game.tables.cards[card].first_action, game.tables.cards[card].end_action):
-        purpose = mind.plan.prospects[action].purpose
-        if purpose == Purpose.NONE or not is_offered_by(game, card, action):
-            continue
-        shelf = mind.meals if purpose == Purpose.EAT else mind.lighters if purpose == Purpose.FIRE else mind.tasks
-        mind.tasks_due |= (purpose == Purpose.CRAFT) | (purpose == Purpose.GAIN)
-        mind.meal_wake = 0 if purpose == Purpose.EAT or purpose == Purpose.FIRE else mind.meal_wake
-        mind.food_held += mind.plan.prospects[action].food * (purpose == Purpose.EAT)
-        known = shelf.count == SHELF_SLOTS
-        for index in range(shelf.count):
-            known |= (shelf.chores[index].card == card) & (shelf.chores[index].action == action)
-        if not known:
+def _tidy(game: Game, mind: Mind, shelf: Shelf) -> None:
+    """Forget the cards that have gone."""
+    kept = 0
+    for index in range(shelf.count):
+        stays = _is_held_still(game, mind, shelf.chores[index])
+        copy(shelf.chores[kept], shelf.chores[index])
+        kept += stays
+    shelf.count = kept
+
+
+@inlined
+def _shelve(game: Game, mind: Mind, card: int, arrival: int) -> None:
+    zone, appraisal = game.zone[card], mind.plan.appraisals[card]
+    mind.arrivals[card] = (arrival & _ARRIVALS) << _ZONE_BITS
+    action = (appraisal.hand_chore if zone == Zone.HAND else appraisal.item_chore) * (_HELD >> zone & 1)
+    while action:
+        prospect = mind.plan.prospects[action]
+        shelf = mind.shelves[min(prospect.purpose, Purpose.CRAFT)]
+        mind.tasks_due |= prospect.purpose >= Purpose.CRAFT
+        mind.meal_wake *= prospect.purpose >= Purpose.CRAFT
+        mind.food_held += prospect.food * (prospect.purpose == Purpose.EAT)
+        if shelf.count == SHELF_SLOTS:
+            _tidy(game, mind, shelf)
+        if shelf.count < SHELF_SLOTS:
             chore = shelf.chores[shelf.count]
             shelf.count += 1
-            chore.card = card
-            chore.action = action
-            chore.zone = zone
+            chore.arrival, chore.wake, chore.card, chore.action = mind.arrivals[card] | zone, 0, card, action
+        action = prospect.next_chore
 
 
 @rare
 def _shelve_everything(game: Game, mind: Mind) -> None:
     for card in range(game.tables.card_count):
-        _shelve(game, mind, card)
+        _shelve(game, mind, card, game.arrival_count - 1)
 
 
 @kernel
@@ -69,30 +85,29 @@ def _take_in_arrivals(game: Game, mind: Mind) -> None:
         for index in range(mind.arrivals_seen, game.arrival_count):
             card = game.arrivals[index & ARRIVAL_SLOTS - 1]
             mind.tasks_due |= game.tables.cards[card].affects & mind.wished_types != 0
-            if mind.plan.appraisals[card].chores:
-                _shelve(game, mind, card)
+            _shelve(game, mind, card, index)
     mind.arrivals_seen = game.arrival_count
 
 
 @inlined
-def _tidy(game: Game, shelf: Shelf) -> None:
-    """Forget the cards that have gone."""
-    kept = 0
-    for index in range(shelf.count):
-        stays = game.zone[shelf.chores[index].card] == shelf.chores[index].zone
-        copy(shelf.chores[kept], shelf.chores[index])
-        kept += stays
-    shelf.count = kept
-
-
-@inlined
 def _holder(game: Game, chore: Chore, seats: int) -> int:
-    return lowest_bit(seats) if chore.zone == Zone.SATCHEL else game.holder[chore.card]
+    return lowest_bit(seats) if game.zone[chore.card] == Zone.SATCHEL else game.holder[chore.card]
 
 
 @inlined
 def _can_do(game: Game, chore: Chore, site: int, seats: int) -> bool:
     return seats >> _holder(game, chore, seats) & 1 != 0 and is_open(game, chore.action, site, seats)
+
+
+@rare
+def _put_off(game: Game, mind: Mind, chore: Chore, site: int, seats: int) -> None:
+    """A task that cannot be done waits for another site; or for a while, if a counter or a success bars it."""
+    unmet = unmet_condition(game, chore.action, seats, site)
+    if is_spent(game, chore.action) or (unmet and game.tables.conditions[unmet].test == Test.COUNTER):
+        chore.wake = game.actions + _NAP
+        mind.task_time = min(mind.task_time, chore.wake)
+    else:
+        mind.awaits_site = True
 
 
 @kernel
@@ -119,8 +134,8 @@ def _is_redundant(game: Game, mind: Mind, card: int) -> bool:
     for index in range(game.lasting_count):
         covered |= game.early_types[index] * (game.lasting[index].die != NO_DIE)
     if mind.plan.appraisals[card].lighter:
-        _tidy(game, mind.lighters)
-        return mind.lighters.count > 0
+        _tidy(game, mind, mind.shelves[Purpose.FIRE])
+        return mind.shelves[Purpose.FIRE].count > 0
     return game.tables.cards[card].affects & ~covered & mind.plan.common_types == 0
 
 
@@ -130,7 +145,8 @@ def _gain_of_craft(game: Game, mind: Mind, chore: Chore, site: int, seats: int, 
     cost = discounted_cost(game, chore.action, site) + weights.craft_margin
     if game.tables.actions[chore.action].need:
         cost = estimate(game, mind, chore.action, site, seats) + weights.craft_margin
-    cost -= weights.foresight * (game.tables.cards[chore.card].affects & mind.ahead != 0)
+    if weights.foresight:
+        cost += -weights.foresight if game.tables.cards[chore.card].affects & mind.ahead else mind.waning * worth
     if worth - cost <= rival:
         return 0.0
     mind.awaits_room = True
@@ -143,19 +159,25 @@ def _gain_of_craft(game: Game, mind: Mind, chore: Chore, site: int, seats: int, 
 @kernel
 def _choose_task(game: Game, mind: Mind, site: int, seats: int) -> int:
     """The craft, cure or other use of a card that gains most. With the deck low, only food is worth cards."""
-    _tidy(game, mind.tasks)
-    mind.task_wake = NEVER
-    mind.awaits_room = mind.awaits_site = False
+    mind.task_wake, mind.task_time = NEVER, limits.ACTION_CAP
+    mind.awaits_room = False
     mind.wished_types = 0
     mind.departures_seen = game.item_departures
-    hungry = is_hungry(game, mind)
-    choice, best, wished = PASS, 0.0, 0
-    for index in range(mind.tasks.count):
-        chore = mind.tasks.chores[index]
-        prospect = mind.plan.prospects[chore.action]
-        wished |= game.tables.actions[chore.action].discounted
-        if (hungry and prospect.food == 0) or not _can_do(game, chore, site, seats):
-            mind.awaits_site = True
+    mind.awaits_site = hungry = is_hungry(game, mind)
+    tasks = mind.shelves[Purpose.CRAFT]
+    choice, best, wished, kept = PASS, 0.0, 0, 0
+    for index in range(tasks.count):
+        chore = tasks.chores[kept]
+        copy(chore, tasks.chores[index])
+        prospect, stays = mind.plan.prospects[chore.action], _is_held_still(game, mind, chore)
+        kept += stays
+        wished |= game.tables.actions[chore.action].discounted * stays
+        asleep = chore.wake > game.actions
+        mind.task_time = min(mind.task_time, chore.wake if asleep else limits.ACTION_CAP)
+        if (not stays) | asleep | hungry & (prospect.food == 0):
+            continue
+        if not _can_do(game, chore, site, seats):
+            _put_off(game, mind, chore, site, seats)
             continue
         if prospect.purpose == Purpose.CRAFT:
             gain = _gain_of_craft(game, mind, chore, site, seats, best)
@@ -163,6 +185,7 @@ def _choose_task(game: Game, mind: Mind, site: int, seats: int) -> int:
             gain = _gain_of(game, mind, chore, site, seats)
         choice = pick(_holder(game, chore, seats), chore.card, chore.action) if gain > best else choice
         best = max(best, gain)
+    tasks.count = kept
     mind.wished_resources = wished & ~resources_at(game, site)
     mind.task_site = site
     mind.tasks_due = choice != PASS
@@ -172,10 +195,11 @@ def _choose_task(game: Game, mind: Mind, site: int, seats: int) -> int:
 @kernel
 def light_fire(game: Game, mind: Mind, site: int, seats: int, most: float) -> int:
     """The cheapest way to a fire here, from an item or the terrain, if it costs less than `most`."""
-    _tidy(game, mind.lighters)
+    lighters = mind.shelves[Purpose.FIRE]
+    _tidy(game, mind, lighters)
     choice, best = PASS, most
-    for index in range(mind.lighters.count):
-        chore = mind.lighters.chores[index]
+    for index in range(lighters.count):
+        chore = lighters.chores[index]
         if _can_do(game, chore, site, seats):
             outlay = estimate(game, mind, chore.action, site, seats) + mind.plan.weights.item_price
             if outlay < best:
@@ -194,19 +218,19 @@ def light_fire(game: Game, mind: Mind, site: int, seats: int, most: float) -> in
 @kernel
 def _dine(game: Game, mind: Mind, site: int, seats: int) -> int:
     """Eat when the pile can fill a meal, cooked if a fire pays. Raw food that would cook better waits for hunger."""
-    _tidy(game, mind.meals)
-    meal, portion, raw_portion, cooked, raw = PASS, FAR, 0.0, 0.0, 0.0
-    for index in range(mind.meals.count):
-        chore = mind.meals.chores[index]
-        prospect = mind.plan.prospects[chore.action]
-        if _can_do(game, chore, site, seats):
+    meals = mind.shelves[Purpose.EAT]
+    meal, portion, raw_portion, cooked, raw, kept = PASS, FAR, 0.0, 0.0, 0.0, 0
+    for index in range(meals.count):
+        chore = meals.chores[kept]
+        copy(chore, meals.chores[index])
+        prospect, stays = mind.plan.prospects[chore.action], _is_held_still(game, mind, chore)
+        kept += stays
+        if stays and _can_do(game, chore, site, seats):
             cooked, raw = cooked + prospect.food, raw + prospect.raw
             if prospect.food <= portion:
-                meal, portion, raw_portion = (
-                    pick(game.holder[chore.card], chore.card, chore.action),
-                    prospect.food,
-                    prospect.raw,
-                )
+                meal = pick(game.holder[chore.card], chore.card, chore.action)
+                portion, raw_portion = prospect.food, prospect.raw
+    meals.count = kept
     mind.food_held = cooked
     mind.meal_site = site
     weights = mind.plan.weights
@@ -214,6 +238,7 @@ def _dine(game: Game, mind: Mind, site: int, seats: int) -> int:
     cooks = not resources_at(game, site) & FIRE and raw_portion < portion
     wanted = max(portion - weights.waste, cooked * weights.fire_room if cooks else 0.0)
     mind.meal_wake = int(min(wanted + 0.999, NEVER))
+    mind.least_meal = int(portion - weights.waste) if meal else 0
     if not meal or (game.pile.count < mind.meal_wake and not hungry):
         return PASS
     mind.meal_wake = 0
@@ -230,12 +255,13 @@ def choose_chore(game: Game, mind: Mind, site: int, seats: int) -> int:
     """The chore to do now, or PASS."""
     if mind.arrivals_seen != game.arrival_count:
         _take_in_arrivals(game, mind)
-    if mind.meals.count and (game.pile.count >= mind.meal_wake) | (mind.meal_site != site) | is_hungry(game, mind):
+    pile = game.pile.count
+    due = (pile >= mind.meal_wake) | (mind.meal_site != site) & (pile >= mind.least_meal) | is_hungry(game, mind)
+    if due & (mind.shelves[Purpose.EAT].count > 0):
         choice = _dine(game, mind, site, seats)
         if choice:
             return choice
-    due = mind.tasks_due | (game.pile.count >= mind.task_wake) | (resources_at(game, site) & mind.wished_resources != 0)
-    due |= mind.awaits_room & (mind.departures_seen != game.item_departures) | mind.awaits_site & (
-        mind.task_site != site
-    )
+    due = mind.tasks_due | (pile >= mind.task_wake) | (game.actions >= mind.task_time)
+    due |= (resources_at(game, site) & mind.wished_resources != 0) | mind.awaits_site & (mind.task_site != site)
+    due |= mind.awaits_room & (mind.departures_seen != game.item_departures)
     return _choose_task(game, mind, site, seats) if due else PASS

@@ -13,7 +13,7 @@ from sim7c.kernel.state import LARGEST_DRAW, Game, Offer
 
 
 @inlined
-def _terms_with(game: Game, offer: Offer) -> int:
+def _terms_with(game: Game, mind: Mind, offer: Offer) -> int:
     act, aid = game.act, game.act.aid
     printed = game.tables.actions[act.action]
     cost = min(LARGEST_DRAW, printed.cost + aid.more + offer.more)
@@ -21,7 +21,9 @@ def _terms_with(game: Game, offer: Offer) -> int:
     need = act.need - aid.successes - offer.successes - (aid.sevens + offer.sevens) * seven_worth
     least = max(0, cost - aid.cut - offer.cut)
     several = act.party & act.party - 1 != 0
-    terms = terms_of(act.action, need, least, seven_worth, max(aid.mastery, offer.mastery), several)
+    terms = terms_of(
+        mind.plan.prospects[act.action].alike, need, least, seven_worth, max(aid.mastery, offer.mastery), several
+    )
     return terms | locked_at(cost, combined_cuts(aid.cuts, offer.cuts)) if printed.locked else terms
 
 
@@ -51,7 +53,7 @@ def _backup(game: Game, mind: Mind) -> int:
 @kernel
 def _quote(game: Game, mind: Mind, offer: Offer) -> Quote:
     """For the action under way, were this offer taken too."""
-    terms = _terms_with(game, offer)
+    terms = _terms_with(game, mind, offer)
     if mind.plan.weights.backup:
         terms |= _backup(game, mind)
     quote = quote_for(game, mind, terms)
@@ -59,18 +61,31 @@ def _quote(game: Game, mind: Mind, offer: Offer) -> Quote:
 
 
 @inlined
+def _remember(game: Game, mind: Mind, offered: int, outlay: int, draw: int) -> None:
+    mind.quoted_action, mind.quoted_offers, mind.outlay, mind.draw = game.actions, offered, outlay, draw
+
+
+@inlined
+def _quote_as_it_stands(game: Game, mind: Mind) -> None:
+    """Have `mind.outlay` and `mind.draw` hold for the action under way."""
+    if (mind.quoted_action != game.actions) | (mind.quoted_offers != game.act.offered):
+        quote = _quote(game, mind, mind.no_offer)
+        _remember(game, mind, game.act.offered, quote.outlay, quote.draw)
+
+
+@inlined
 def _is_sure(game: Game) -> bool:
     """Whether the action succeeds on its least draw, and no group trade could be worth a look."""
-    return game.act.need <= game.act.aid.successes and (
-        least_draw(game) <= 1 or game.act.party & game.act.party - 1 == 0
-    )
+    alone = game.act.party & game.act.party - 1 == 0
+    return (game.act.need <= game.act.aid.successes) & ((least_draw(game) <= 1) | alone)
 
 
 @inlined
 def choose_draw(game: Game, mind: Mind) -> int:
     if _is_sure(game):
         return least_draw(game)
-    draw = _quote(game, mind, mind.no_offer).draw
+    _quote_as_it_stands(game, mind)
+    draw = mind.draw
     while draw > game.deck.count + game.pile.count and draw > full_cost(game) and not may_draw(game, draw):
         draw -= 1
     return draw
@@ -92,30 +107,44 @@ def _price(game: Game, mind: Mind, offer: Offer) -> float:
 
 
 @inlined
-def choose_use(game: Game, mind: Mind) -> int:
-    """The item or effect that saves the most beyond its price, if any does."""
-    act = game.act
-    recovers = mind.plan.prospects[act.action].raw > 0
-    sure = _is_sure(game)
-    least = least_draw(game)
-    spent = 0 if least <= act.aid.mastery else least
-    if sure and spent == 0 and not recovers and mind.plan.weights.item_price >= 0:
-        return PASS
-    plain = float(spent) if sure else _quote(game, mind, mind.no_offer).outlay * (1 / GRAINS)
+def _use_when_sure(game: Game, mind: Mind, recovers: bool) -> int:
+    """Only the cards spent can be saved."""
+    act, least = game.act, least_draw(game)
+    spent = least * (least > act.aid.mastery)
     choice, best = PASS, 0.0
-    offered = act.offered
+    offered = act.offered if spent | recovers | (mind.plan.weights.item_price < 0) else 0
     while offered:
         index = lowest_bit(offered)
         offered &= offered - 1
         offer = game.offers[index]
-        if sure and offer.successes >= 0:
-            left = max(0, least + offer.more - offer.cut)
-            aided = float(0 if left <= max(act.aid.mastery, offer.mastery) else left)
-        else:
-            aided = _quote(game, mind, offer).outlay * (1 / GRAINS)
-        saved = plain - aided + recovers * offer.recovered - _price(game, mind, offer)
-        choice = pick(0, 0, index) if saved > best else choice
-        best = max(best, saved)
+        left = max(0, least + offer.more - offer.cut)
+        saved = spent - left * (left > max(act.aid.mastery, offer.mastery)) + recovers * offer.recovered
+        gain = (saved - _price(game, mind, offer)) * (offer.successes >= 0)
+        choice = pick(0, 0, index) if gain > best else choice
+        best = max(best, gain)
+    return choice
+
+
+@inlined
+def choose_use(game: Game, mind: Mind) -> int:
+    """The item or effect that saves the most beyond its price, if any does."""
+    recovers = mind.plan.prospects[game.act.action].raw > 0
+    if _is_sure(game):
+        return _use_when_sure(game, mind, recovers)
+    _quote_as_it_stands(game, mind)
+    plain, choice, best = mind.outlay, PASS, 0.0
+    offered = game.act.offered
+    while offered:
+        index = lowest_bit(offered)
+        offered &= offered - 1
+        offer = game.offers[index]
+        quote = _quote(game, mind, offer)
+        gain = (plain - quote.outlay) * (1 / GRAINS) + recovers * offer.recovered - _price(game, mind, offer)
+        if gain > best:
+            choice, best = pick(0, 0, index), gain
+            _remember(
+                game, mind, game.act.offered ^ 1 << index if offer.modifier == 0 else -1, quote.outlay, quote.draw
+            )
     return choice
 
 

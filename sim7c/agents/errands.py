@@ -3,7 +3,7 @@
 from sim7c import limits
 from sim7c.agents.chores import is_hungry, is_worn_out
 from sim7c.agents.helpers import best_actor, estimate
-from sim7c.agents.plan import FAR, LEAD_SLOTS, NEARBY_SLOTS, PACES, Mind, Purpose
+from sim7c.agents.plan import FAR, LEAD_SLOTS, LONG_WAY, NEARBY_SLOTS, PACES, Mind, Purpose
 from sim7c.agents.straying import notices
 from sim7c.agents.ways import distance, is_joined, ways_to
 from sim7c.kernel.access import is_open, is_spent, may_save, unmet_condition
@@ -26,7 +26,7 @@ def _reward(game: Game, mind: Mind, action: int) -> float:
     """What a success is worth now. Food waits until the pile has room for it, and all else until there is food."""
     prospect = mind.plan.prospects[action]
     if prospect.food == 0:
-        return 0.0 if is_hungry(game, mind) else prospect.worth
+        return 0.0 if is_hungry(game, mind) else prospect.worth * (1 - mind.waning)
     room = appetite(game, mind) + game.tables.actions[action].cost
     wanted = mind.plan.weights.food_room * prospect.food
     if room < wanted and not is_hungry(game, mind):
@@ -110,8 +110,10 @@ def look_ahead(game: Game, mind: Mind, site: int) -> None:
     land = mind.plan.locales[site].land
     if edge.to and mind.plan.locales[edge.to].land != land:
         mind.leaving = land
+    mind.waning = max(0.0, 1 - (mind.atlas.paces[row + site] / PACES + mind.beyond) / LONG_WAY)
     mind.stocking = mind.plan.weights.provisions * (mind.leaving == land)
-    ahead = 0
+    meals = mind.shelves[Purpose.EAT]
+    ahead = game.tables.actions[meals.chores[0].action].type_bit if meals.count else 0
     for _ in range(_STEPS_AHEAD):
         ahead |= edge.type_bit
         edge = mind.plan.edges[mind.atlas.edges[row + edge.to]]

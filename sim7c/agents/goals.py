@@ -3,7 +3,7 @@
 from sim7c import limits
 from sim7c.agents.chores import light_fire
 from sim7c.agents.helpers import best_actor, estimate_with, survey_aid
-from sim7c.agents.plan import FAR, Goal, Mind
+from sim7c.agents.plan import FAR, LONG_WAY, Goal, Mind
 from sim7c.agents.ways import distance, drift_on, explore, head_for, wait
 from sim7c.kernel.access import has_target, is_open, is_spent, unmet_condition
 from sim7c.kernel.board import has_terrain, points_at
@@ -127,6 +127,23 @@ def next_goal(game: Game, mind: Mind, site: int) -> int:
     mind.errand_site = 0
     locate(game, mind, best)
     return best
+
+
+@rare
+def way_beyond(game: Game, mind: Mind) -> float:
+    """What the goals of the last curse cost from the present one on, with the ways between them; up to LONG_WAY."""
+    if not mind.curse or game.lifted | 1 << mind.curse - 1 != game.tables.all_curses:
+        return LONG_WAY
+    route, site, way = mind.plan.routes[mind.curse - 1], mind.goal, 0.0
+    for index in range(route.first + mind.progress[mind.curse - 1], route.end):
+        goal = mind.plan.goals[index]
+        prospect = mind.plan.prospects[goal.action]
+        way += prospect.outlay * (max(1, goal.until - game.counters[goal.counter]) if goal.again else 1)
+        way += distance(game, mind, site, prospect.home) if prospect.home else 0.0
+        site = prospect.home or site
+        if way >= LONG_WAY:
+            break
+    return min(way, LONG_WAY)
 
 
 @rare

@@ -52,7 +52,12 @@ def discounted_cost(game: Game, action: int, site: int) -> int:
 def estimate_with(game: Game, mind: Mind, action: int, site: int, lift: int, several: bool) -> float:
     """The outlay of an action not yet begun, on this terrain and with so many successes added."""
     terms = terms_of(
-        action, game.tables.actions[action].need - lift, discounted_cost(game, action, site), 0, 0, several
+        mind.plan.prospects[action].alike,
+        game.tables.actions[action].need - lift,
+        discounted_cost(game, action, site),
+        0,
+        0,
+        several,
     )
     return quote_for(game, mind, terms).outlay * (1 / GRAINS)
 

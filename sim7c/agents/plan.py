@@ -19,12 +19,15 @@ COUNTED_DRAWS = 14
 COUNTED_NEEDS = 7
 OUTLOOK_STEPS = 32
 OUTLOOK_DECKS = 1 + limits.DECK
-QUOTE_BITS = 12
+QUOTE_BITS = 13
 GRAINS = 1024  # to a card
+CARD_BITS = 12
+NO_SKILL = 1 << 30  # the rank of other cards in a hand
 NEVER = 1000  # more cards than a pile holds
-SUPPLIER_SLOTS = 1 << 16
+SUPPLIER_SLOTS = (1 << 15) - 1
 WAY_SLOTS = 1 << 20
 FAR = 1e6
+LONG_WAY = 40.0  # with this far to go, a tool is worth all that it should save
 PACES = 4  # distances are whole numbers, in this many to a card
 NO_WAY = 30_000
 OPENING_PASS = -1  # for PASS, since an opening of 0 is none
@@ -58,11 +61,13 @@ class Prospect(Constant):
     raw: float = 0.0  # what it recovers at once away from a fire
     stake: float = 0.0  # what a failure costs; if it cannot be retried, that includes what a success was worth
     outlay: float = 0.0  # with no help
-    first_supplier: I32 = 0  # actions that bring its card into play
-    end_supplier: I32 = 0
+    first_supplier: I16 = 0  # actions that bring its card into play
+    end_supplier: I16 = 0
     first_card: I16 = 0  # the copies that bear it
     end_card: I16 = 0
     home: I16 = 0  # the site where its card is laid; 0 if it has none
+    alike: I16 = 0  # the first action whose attempts are quoted as this one's
+    next_chore: I16 = 0  # of its card
     purpose: U8 = 0
     retry: bool = False
     wanted: bool = False  # a goal, or the way to one
@@ -82,8 +87,9 @@ class Appraisal(Constant):
     lighter: I16 = 0  # its action that lights a fire
     move: I16 = 0  # a terrain's cheapest move
     wait: I16 = 0  # and its cheapest action with no effect
-    chores: bool = False  # it has an action with a purpose
-    gains: bool = False  # one whose purpose is GAIN
+    hand_chore: I16 = 0  # its first action with a purpose that is offered from a hand
+    item_chore: I16 = 0  # or from an item or the satchel
+    gains: bool = False  # it has an action whose purpose is GAIN
 
 
 class Edge(Constant):
@@ -193,6 +199,7 @@ class Plan(Constant):
     misses: Annotated[list[float], SEVEN_WORTHS * NEEDS * DRAWS]  # the chance to fail from a full deck
     prospects: Annotated[list[Prospect], ACTION_SLOTS]
     appraisals: Annotated[list[Appraisal], CARD_SLOTS]
+    ranks: Annotated[list[I32], CARD_SLOTS]  # a Skill card's place by `in_hand`, above its index; see belongings.py
     number_worth: Annotated[list[float], CARD_SLOTS]
     locales: Annotated[list[Locale], SITE_SLOTS]
     nearby: Annotated[list[Nearby], SITE_SLOTS * NEARBY_SLOTS]
@@ -246,11 +253,12 @@ class Aid(Record):
 
 
 class Chore(Record):
-    """An action of a card that is held, while that card stays in `zone`."""
+    """An action of a card that is held, while that card stays where it came."""
 
+    arrival: I32  # which of the game's arrivals brought the card, above the zone that it came to
+    wake: I32  # it cannot be taken before so many actions
     card: I16
     action: I16
-    zone: U8
 
 
 class Shelf(Record):
@@ -270,12 +278,15 @@ class Memory(Record):
     wandered: I32  # actions chosen at random, for want of a way on
 
     # Hands and items
-    hands_seen: I64  # the game's counts of changes, when they were last looked at
-    arrivals_seen: I64
+    arrivals_seen: I64  # the game's counts of changes, when they were last looked at
+    characters_seen: I64
     departures_seen: I64
-    floor: float  # the lowest of `floors`
     backup: I64  # for the terms of the action under way; see quotes.backed_by
     backup_action: I32  # `Game.actions` when that was looked up
+    quoted_action: I32  # `Game.actions` and `Attempt.offered` for which the next two hold
+    quoted_offers: I64
+    outlay: I32  # in GRAINS
+    draw: U8
     place_worth: float  # of the place last found for an item
     food_held: float
 
@@ -284,8 +295,10 @@ class Memory(Record):
     wished_types: I64  # help with these action types
     meal_wake: I16  # so many cards in the pile
     task_wake: I16
-    meal_site: I16  # another site than this
-    task_site: I16
+    least_meal: I16  # as many, and another site than `meal_site`
+    task_time: I32  # so many actions
+    meal_site: I16
+    task_site: I16  # another site than this
     awaits_site: bool
     awaits_room: bool
     tasks_due: bool
@@ -302,6 +315,8 @@ class Memory(Record):
     searches: I32  # made after missing something hidden
     ahead: I64  # the action types of the next obstacle and goal
     stocking: float  # food to carry, for want of any soon
+    beyond: float  # the way from the goal to the end of the game, as far as it matters
+    waning: float  # the share of their worth that tools and finds lose, for the end being near
     leaving: I16  # the land that is about to be left
     heading: I16  # the site last made for
     portal: I16  # an action that is the next step of the way
@@ -331,11 +346,11 @@ class Mind(Memory):
     aid: Aid
     count: Count
     no_offer: Offer  # all zero
-    meals: Shelf
-    lighters: Shelf
-    tasks: Shelf
+    shelves: Annotated[list[Shelf], 1 + Purpose.CRAFT]  # by purpose, with all that is GAIN under CRAFT
     hand_seen: Annotated[list[I64], limits.PLAYERS]
-    floors: Annotated[list[float], limits.PLAYERS]  # what a Skill card must be worth to be kept by each seat
+    weakest: Annotated[list[I32], limits.PLAYERS]  # the lowest rank in each hand, when it was seen
+    holders: Annotated[list[U8], 1 + limits.CHARACTERS]  # the seats that may hold each character's cards
+    arrivals: Annotated[list[I32], CARD_SLOTS]  # each card's latest
     progress: Annotated[list[I16], limits.CURSES]  # goals passed on each route
     leads: Annotated[list[I16], LEAD_SLOTS]  # sites where food was left
     lead_actions: Annotated[list[I16], LEAD_SLOTS]

@@ -5,7 +5,7 @@ from sim7c.agents.belongings import choose_keep, choose_place, least_skill
 from sim7c.agents.chance import any_choice
 from sim7c.agents.draws import choose_boost, choose_draw, choose_use
 from sim7c.agents.helpers import choose_helpers
-from sim7c.agents.plan import Mind
+from sim7c.agents.plan import Mind, Purpose
 from sim7c.agents.rankings import best_choice
 from sim7c.agents.treachery import attempt_murder, consent, waste_cards
 from sim7c.agents.turns import answer_event, choose_action
@@ -26,7 +26,9 @@ def clear_mind(game: Game, mind: Mind, seed: int, number: int) -> None:
     wipe_row(mind.progress, limits.CURSES)
     wipe_row(mind.hand_seen, limits.PLAYERS)
     wipe_row(mind.visited, game.tables.site_count)
-    mind.meals.count = mind.lighters.count = mind.tasks.count = mind.aid.type_bit = mind.count.action = 0
+    for purpose in range(1 + Purpose.CRAFT):
+        mind.shelves[purpose].count = 0
+    mind.aid.type_bit = mind.count.action = 0
     wipe_row(mind.credited, game.tables.action_count)
     mind.horizon = _NO_HORIZON
     mind.key = stream_key(seed, number, Stream.AGENT)
@@ -41,6 +43,8 @@ def _wander(game: Game, mind: Mind) -> int:
 
 @rare
 def _choose_seldom(game: Game, mind: Mind) -> int:
+    if game.step == Step.MASTERY:
+        return pick(0, game.revealed[0], 0)
     if game.step == Step.BOOST:
         return choose_boost(game, mind)
     return consent(game, mind) if game.step == Step.CONSENT else best_choice(game, mind)

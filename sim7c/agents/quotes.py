@@ -11,7 +11,7 @@ from sim7c.kernel.state import Game
 _LEAST_CHANCE = 1e-4
 _GOLDEN = 0x9E3779B1
 
-# The terms of an attempt are one word, with the action in the lowest bits. Each name is a field's lowest bit.
+# The terms of an attempt are one word, with `Prospect.alike` in the lowest bits. Each name is a field's lowest bit.
 _NEED, _LEAST, _SEVEN_WORTH, _MASTERY, _SEVERAL, _COST, _CUTS, _BACKUP = 14, 21, 27, 29, 33, 34, 40, 56
 _ACTION_MASK = (1 << _NEED) - 1
 _SPARE = 32  # added to the need, which effects can take below 0

@@ -27,7 +27,7 @@ def _score(game: Game, mind: Mind, choice: int) -> float:
     hero, appraisal = game.heroes[seat_of(choice)], mind.plan.appraisals[card_of(choice)]
     if step == Step.FACE:
         return appraisal.worth
-    if step == Step.MASTERY or step == Step.RESTORE:
+    if step == Step.RESTORE:
         return 1 + _face_worth(game, card_of(choice))
     if step == Step.FETCH or step == Step.LEARN:
         return 0.1 + appraisal.in_hand + (step == Step.LEARN) * _face_worth(game, card_of(choice))

@@ -2,9 +2,9 @@
 
 from sim7c.agents.chores import choose_chore, is_hungry
 from sim7c.agents.errands import appetite, choose_detour, errand_here, look_ahead, saving_pays
-from sim7c.agents.goals import first_step, next_goal, pursue, standing_place
+from sim7c.agents.goals import first_step, next_goal, pursue, standing_place, way_beyond
 from sim7c.agents.helpers import best_actor, estimate
-from sim7c.agents.plan import FAR, Mind, Passage
+from sim7c.agents.plan import FAR, LONG_WAY, Mind, Passage
 from sim7c.agents.straying import next_unseen, notices
 from sim7c.agents.ways import distance, head_for, is_joined, ways_to
 from sim7c.kernel.access import event_seats
@@ -86,6 +86,7 @@ def _set_course(game: Game, mind: Mind, site: int) -> None:
     mind.goal_card = mind.card
     mind.goal_placed = mind.site != 0
     mind.goal = standing_place(game, mind, site)
+    mind.beyond = way_beyond(game, mind) if mind.plan.weights.foresight else LONG_WAY
 
 
 @rare

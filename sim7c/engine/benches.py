@@ -12,7 +12,7 @@ from sim7c.kernel.legal import Choices
 from sim7c.kernel.machine import wipe_row
 from sim7c.kernel.state import LOG_SLOTS, ActionCounts, DesignCounts, Game, Log, Tally
 from sim7c.tables.layout import Tables
-from sim7c.tables.records import Record, address, blank, layout, pack_row, view
+from sim7c.tables.records import Record, address, allocate, blank, pack_row, view
 
 
 class Bench(Protocol):
@@ -32,7 +32,7 @@ class Bench(Protocol):
 
 
 def _linked(record: type[Record], **links: NDArray[Any]) -> NDArray[Any]:
-    memory = np.zeros((), layout(record))
+    memory = allocate(record)
     for name, target in links.items():
         memory[name] = address(target)
     return memory

@@ -22,7 +22,7 @@ def has_obstacle(game: Game, site: int) -> bool:
 @kernel
 def resources_at(game: Game, site: int) -> int:
     """I1: those of the terrain and its events, and fire where a fire figure stands."""
-    return game.places[site].resources | (FIRE if game.places[site].fires else 0)
+    return game.places[site].resources | FIRE * (game.places[site].fires > 0)
 
 
 @kernel

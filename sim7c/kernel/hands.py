@@ -45,7 +45,6 @@ def _count_in(game: Game, hero: Hero, printed: Card, change: int) -> None:
     hero.bonuses += change * (printed.kind == Kind.BONUS)
     hero.states += change * (printed.kind == Kind.STATE)
     hero.changes += 1
-    game.hand_changes += 1
 
 
 @kernel

@@ -6,6 +6,7 @@ from sim7c.kernel.lasting import enlist, withdraw
 from sim7c.kernel.log import Event, note, put_with
 from sim7c.kernel.machine import copy, count_bits, lowest_bit
 from sim7c.kernel.state import ITEM_SLOTS, Game, Hero, Item, Zone
+from sim7c.tables.layout import Card
 
 HIGHEST_DURABILITY = 6
 
@@ -31,13 +32,9 @@ def may_join(game: Game, item: Item, card: int) -> bool:
 
 
 @inlined
-def joined_durability(game: Game, item: Item, card: int) -> int:
+def added_durability(item: Item, top: Card, joining: Card) -> int:
     """I2: a card adds its durability only if it shares a keyword with the top card."""
-    printed = game.tables.cards[card]
-    if item.count == 0:
-        return printed.durability
-    shares = printed.keywords & game.tables.cards[item.cards[0]].keywords != 0
-    return min(HIGHEST_DURABILITY, item.durability + shares * printed.durability)
+    return min(HIGHEST_DURABILITY - item.durability, joining.durability * (joining.keywords & top.keywords != 0))
 
 
 @inlined
@@ -73,7 +70,9 @@ def _put_out_of_work(game: Game, seat: int, item: Item, card: int) -> None:
 def add_to_item(game: Game, seat: int, die: int, card: int) -> None:
     """Put a card on a free die, or under an item's cards."""
     item = game.heroes[seat].items[die]
-    durability = joined_durability(game, item, card)
+    printed = game.tables.cards[card]
+    joined = item.durability + added_durability(item, game.tables.cards[item.cards[0]], printed)
+    durability = joined if item.count else printed.durability
     item.cards[item.count] = card
     item.count += 1
     game.heroes[seat].dice |= 1 << die

@@ -13,7 +13,6 @@ NO_DIE = -1
 def enlist(game: Game, card: int, seats: int, site: int, die: int) -> None:
     """Put a card's effects in play: for these seats, at a site or with 0 anywhere, and in an item or not."""
     printed = game.tables.cards[card]
-    game.hinders |= printed.hinders
     game.lasting_changes += 1
     for modifier in range(printed.first_modifier, printed.end_modifier):
         index = game.lasting_count
@@ -21,6 +20,7 @@ def enlist(game: Game, card: int, seats: int, site: int, die: int) -> None:
             game.lasting_count += 1
             game.early_types[index] = game.tables.modifiers[modifier].early_types
             game.late_types[index] = game.tables.modifiers[modifier].late_types
+            game.hinders |= game.early_types[index] * game.tables.modifiers[modifier].hinders
             game.lasting_cards[index] = card
             entry = game.lasting[index]
             entry.modifier = modifier
@@ -51,7 +51,7 @@ def withdraw(game: Game, card: int) -> None:
     if game.tables.cards[card].hinders:
         game.hinders = 0
         for index in range(game.lasting_count):
-            game.hinders |= game.tables.cards[game.lasting_cards[index]].hinders
+            game.hinders |= game.early_types[index] * game.tables.modifiers[game.lasting[index].modifier].hinders
 
 
 @kernel

@@ -5,6 +5,7 @@ every caller above it, and none can be inlined on the strength of having one cal
 They are linked once, made private, and optimised once.
 """
 
+import sys
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -13,6 +14,9 @@ from llvmlite import binding as llvm
 from numba.core import codegen, compiler, registry, typed_passes, untyped_passes
 from numba.core.compiler_lock import global_compiler_lock
 
+from sim7c.kernel.hints import HintedLowering
+
+_FRAMES = 1000  # numba compiles a callee from within its caller, some 35 Python frames down
 _UNUSED_PASSES = (
     untyped_passes.WithLifting,
     untyped_passes.InlineClosureLikes,
@@ -32,7 +36,11 @@ class PlainCompiler(compiler.CompilerBase):  # type: ignore[misc]
 
     def define_pipelines(self) -> list[Any]:
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.passes = [step for step in pipeline.passes if step[0] not in _UNUSED_PASSES]
+        pipeline.passes = [
+            (HintedLowering if step is typed_passes.NativeLowering else step, description)
+            for step, description in pipeline.passes
+            if step not in _UNUSED_PASSES
+        ]
         pipeline.finalize()
         return [pipeline]
 
@@ -108,7 +116,10 @@ def as_one_program(entry: str, helpers: Mapping[str, Collection[str]]) -> Iterat
 
     with global_compiler_lock:
         generator.create_library, generator.set_env = create_library, set_env
+        depth = sys.getrecursionlimit()
+        sys.setrecursionlimit(depth + _FRAMES)
         try:
             yield
         finally:
+            sys.setrecursionlimit(depth)
             del generator.create_library, generator.set_env

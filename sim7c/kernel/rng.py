@@ -43,6 +43,12 @@ def key_consequences(game: Game) -> None:
 
 
 @inlined
+def _named_or(game: Game, bits: int, zone: int, card: int) -> int:
+    named = game.roll[bits & game.roll_mask]
+    return named if game.zone[named] == zone else card
+
+
+@inlined
 def sample(game: Game, pile: Pile, zone: int) -> int:
     """A uniformly random card of the deck or pile.
 
@@ -52,10 +58,10 @@ def sample(game: Game, pile: Pile, zone: int) -> int:
     bits = mix(game.draw_key, game.draws)
     game.draws += 1
     card = pile.cards[below(bits, pile.count)]
-    for shift in range(31, 63, 8):
-        named = game.roll[bits >> shift & game.roll_mask]
-        card = named if game.zone[named] == zone else card
-    return card
+    card = _named_or(game, bits >> 31, zone, card)
+    card = _named_or(game, bits >> 39, zone, card)
+    card = _named_or(game, bits >> 47, zone, card)
+    return _named_or(game, bits >> 55, zone, card)
 
 
 @kernel

@@ -230,8 +230,7 @@ class Progress(Record):
     hinders: I64  # action types that a lasting effect makes harder for someone
     cards_drawn: I64
     event_actions: I64  # which of the first pending card's actions can be taken
-    hand_changes: I64  # these four only ever rise, so that an agent can tell what it need not look at again
-    item_departures: I64
+    item_departures: I64  # these three only ever rise, so that an agent can tell what it need not look at again
     lasting_changes: I64
     arrival_count: I64
     characters_used: I64

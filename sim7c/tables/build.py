@@ -223,8 +223,7 @@ class _Builder:
         fields = {"first_modifier": len(self.code.modifiers), "affects": 0, "hinders": 0}
         for modifier in self.code.add_modifiers(phrases):
             fields["affects"] |= modifier.early_types | modifier.late_types & ~layout.WARD
-            if not modifier.price and (modifier.more or modifier.successes < 0 or modifier.recovered < 0):
-                fields["hinders"] |= modifier.early_types
+            fields["hinders"] |= modifier.hinders
         parsed = list(map(parse_modifier, phrases))
         return fields | {
             "end_modifier": len(self.code.modifiers),

@@ -87,6 +87,7 @@ class Assembler:
                     recovered=parsed.recovered,
                     price=parsed.price,
                     shields=parsed.shields,
+                    hinders=not parsed.price and min(-parsed.cards, parsed.successes, parsed.recovered) < 0,
                 )
             )
         self._names.modifiers += phrases

@@ -202,7 +202,6 @@ class Card(Constant):
     keywords: I64 = 0
     resources: I64 = 0
     affects: I64 = 0  # action types that its lasting effects bear on
-    hinders: I64 = 0  # those that it makes harder
     on_reveal: I32 = 0  # an op
     design: I16 = 0
     number: I16 = 0
@@ -220,6 +219,7 @@ class Card(Constant):
     item_size: U8 = 0
     skill_hand: I8 = 0
     works_in_hand: bool = False  # it has lasting effects, and need not be an item for them
+    hinders: bool = False  # one of its lasting effects makes actions harder
     lays: bool = False  # it has events
     mandatory: bool = False  # one of its actions is
     banish: bool = False
@@ -244,6 +244,7 @@ class Modifier(Constant):
     recovered: I8 = 0
     price: U8 = 0
     shields: bool = False
+    hinders: bool = False
 
 
 class Action(Constant):

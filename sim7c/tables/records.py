@@ -21,7 +21,8 @@ I64 = Annotated[int, np.int64]
 LINK = "link"
 """`Annotated[Tables, LINK]` points to a record that lives elsewhere. `Annotated[list[I16], 64]` is a row of 64."""
 
-_PADDED = 128  # a record up to this size is padded to a power of two, so that an index is a shift
+_LINE = 64  # bytes in a cache line
+_PADDED = 64  # a record up to this size is padded to a power of two, so that an index is a shift
 
 R = TypeVar("R", bound="Record")
 
@@ -82,18 +83,29 @@ def _slot(hint: Any) -> Slot:
 
 @cache
 def layout(record: type[Record]) -> np.dtype[Any]:
-    """The record's numpy type. A link is an address."""
-    fields = []
-    for name, (element, length, link) in slots(record).items():
-        one = np.int64 if link else layout(element) if isinstance(element, RecordType) else element
-        fields.append((name, one, (length,) if length else ()))
-    packed = np.dtype(fields, align=True)
-    if packed.itemsize > _PADDED:
-        return packed
-    places: Any = packed.fields
-    formats, offsets = zip(*places.values(), strict=True)
-    size = 1 << (packed.itemsize - 1).bit_length()
-    return np.dtype({"names": list(places), "formats": formats, "offsets": offsets, "itemsize": size}, align=True)
+    """The record's numpy type. A link is an address. No small record straddles two cache lines."""
+    formats, offsets, end = [], [], 0
+    for element, length, link in slots(record).values():
+        one = np.dtype(np.int64 if link else layout(element) if isinstance(element, RecordType) else element)
+        formats.append(np.dtype((one, (length,) if length else ())))
+        offsets.append(
+            _rounded(end, min(formats[-1].itemsize & -formats[-1].itemsize if one.names else one.itemsize, _LINE))
+        )
+        end = offsets[-1] + formats[-1].itemsize
+    size = 1 << (end - 1).bit_length() if end <= _PADDED else _rounded(end, _LINE if end > 2 * _LINE else 8)
+    return np.dtype({"names": list(slots(record)), "formats": formats, "offsets": offsets, "itemsize": size})
+
+
+def _rounded(size: int, unit: int) -> int:
+    return -(-size // unit) * unit
+
+
+def allocate(record: type[Record]) -> NDArray[Any]:
+    """Zeroed memory for a record, from the start of a cache line, as an array of no dimensions."""
+    size = layout(record).itemsize
+    room = np.zeros(size + _LINE, np.uint8)
+    start = -address(room) % _LINE
+    return room[start : start + size].view(layout(record)).reshape(())
 
 
 def blank(record: type[R], **given: Any) -> R:
@@ -114,7 +126,7 @@ def blank(record: type[R], **given: Any) -> R:
 
 def pack(value: Record, into: NDArray[Any] | None = None) -> NDArray[Any]:
     """The record in memory, as an array of no dimensions. Links are left at 0, for the caller to fill."""
-    memory = np.zeros((), layout(type(value))) if into is None else into
+    memory = allocate(type(value)) if into is None else into
     for name, (element, length, link) in slots(type(value)).items():
         field = getattr(value, name)
         if link:

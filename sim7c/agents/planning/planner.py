@@ -2,7 +2,7 @@
 
 from itertools import accumulate, pairwise
 
-from sim7c.agents.plan import Appraisal, Goal, Plan, Prospect, Purpose, Span, Weights
+from sim7c.agents.plan import CARD_BITS, NO_SKILL, Appraisal, Goal, Plan, Prospect, Purpose, Span, Weights
 from sim7c.agents.planning.demand import Demand
 from sim7c.agents.planning.odds import Odds
 from sim7c.agents.planning.outlook import outlook
@@ -28,6 +28,9 @@ def make_plan(built: Built, agent: Agent) -> Plan:
     supply = Supply(reader, values.bearers, goals)
     wanted = supply.wanted(goals)
     prospects = [Prospect(), *(_prospect(values, action, action in wanted) for action in range(1, tables.action_count))]
+    firsts: dict[tuple[float, bool, bool], int] = {}
+    for action, prospect in enumerate(prospects[1:], 1):
+        prospect.alike = firsts.setdefault((prospect.stake, prospect.retry, tables.actions[action].locked), action)
     errands: dict[int, int] = {}
     appraisals: list[Appraisal] = []
     for index, card in enumerate(tables.cards):
@@ -46,7 +49,8 @@ def make_plan(built: Built, agent: Agent) -> Plan:
                     if _net(prospect) > _net(prospects[errands.get(site, 0)]):
                         errands[site] = action
     roads = Roads(values, appraisals, wanted)
-    locales, nearby = roads.locales(errands)
+    gains = [one.worth + one.food * agent.food_worth - one.outlay - agent.errand_margin for one in prospects]
+    locales, nearby = roads.locales(errands, gains)
     remedies = [supply.span(supply.of_condition(condition)) for condition in tables.conditions]
     ends = accumulate((len(route) for route in built.routes), initial=0)
     routes = [supply.goals(route) for route in built.routes]
@@ -70,6 +74,7 @@ def make_plan(built: Built, agent: Agent) -> Plan:
         misses=odds.misses,
         prospects=prospects,
         appraisals=appraisals,
+        ranks=_ranks(tables, appraisals),
         number_worth=[values.number(number).total if number else 0.0 for number in range(len(tables.numbers))],
         locales=locales,
         nearby=nearby,
@@ -132,6 +137,9 @@ def _appraise(values: Values, card: Card, prospects: list[Prospect]) -> Appraisa
     moves = [action for action in actions if tables.actions[action].aim == Aim.CHAIN]
     waits = [action for action in actions if not tables.actions[action].success and card.kind == Kind.TERRAIN]
     worth = values.card(card).total
+    chores = [action for action in actions if prospects[action].purpose]
+    in_hand = [action for action in chores if tables.actions[action].crafts or not card.durability]
+    in_item = [action for action in chores if not tables.actions[action].crafts or not card.durability]
     return Appraisal(
         worth=worth,
         in_hand=values.in_hand(card),
@@ -140,6 +148,22 @@ def _appraise(values: Values, card: Card, prospects: list[Prospect]) -> Appraisa
         lighter=purposes.get(Purpose.FIRE, 0),
         move=min(moves, key=values.outlay, default=0),
         wait=min(waits, key=values.outlay, default=0),
-        chores=any(purposes),
+        hand_chore=_link(prospects, in_hand),
+        item_chore=_link(prospects, in_item),
         gains=Purpose.GAIN in purposes,
     )
+
+
+def _link(prospects: list[Prospect], chores: list[int]) -> int:
+    """Have each chore name the next, and give the first."""
+    for action, following in pairwise(chores):
+        prospects[action].next_chore = following
+    return chores[0] if chores else 0
+
+
+def _ranks(tables: Tables, appraisals: list[Appraisal]) -> list[int]:
+    ranks = [0 if card.kind == Kind.CURSE else NO_SKILL for card in tables.cards]
+    skills = [index for index, card in enumerate(tables.cards) if card.kind == Kind.SKILL]
+    for rank, index in enumerate(sorted(skills, key=lambda index: appraisals[index].in_hand), 1):
+        ranks[index] = rank << CARD_BITS | index
+    return ranks

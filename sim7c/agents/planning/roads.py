@@ -80,8 +80,8 @@ class Roads:
                 return numbers[op.subject if op.verb == Verb.GO else numbers[site.number].ground].site
         return 0
 
-    def locales(self, errands: dict[int, int]) -> tuple[list[Locale], list[Nearby]]:
-        """Each site's locale, and its row of the errands within a few steps, the nearest first."""
+    def locales(self, errands: dict[int, int], gains: list[float]) -> tuple[list[Locale], list[Nearby]]:
+        """Each site's locale, and its row of the errands that could repay a few steps, the nearest first."""
         sites = self._tables.sites
         locales = [Locale(move_cost=self._move_cost(site), errand=errands.get(i, 0)) for i, site in enumerate(sites)]
         onward = defaultdict(list)
@@ -101,9 +101,11 @@ class Roads:
                     if edge.to not in ways or paces + edge.paces < ways[edge.to][0]:
                         ways[edge.to] = paces + edge.paces, first or edge.to
                         rim.append(edge.to)
-            found = sorted((way, other) for other, way in ways.items() if other != site and other in errands)[
-                :NEARBY_SLOTS
-            ]
+            found = sorted(
+                (way, other)
+                for other, way in ways.items()
+                if other != site and other in errands and gains[errands[other]] > min(locale.move_cost, way[0] / PACES)
+            )[:NEARBY_SLOTS]
             locale.nearby_count = len(found)
             nearby += [Nearby(site=other, first_step=first, paces=paces) for (paces, first), other in found]
             nearby += [nowhere] * (NEARBY_SLOTS - len(found))
