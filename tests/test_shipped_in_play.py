@@ -173,7 +173,9 @@ def test_steady_meets_every_mechanic(together):
     hunt = Cell(load("bloody-hunt"), 2, "normal", "steady")
     solo = Cell(load("voracious-goddess"), 1, "immortal", "steady")
     rare = [solo.log(SEED, first_game(solo, outcome)) for outcome in (Outcome.LOST_PARTY, Outcome.LOST_DOOM)]
-    log = np.concatenate(logs + rare + [hunt.log(SEED, game) for game in range(100)])
+    party = Cell(load("voracious-goddess"), 4, "normal", "steady")  # items are lent for an action taken alone
+    logs += [hunt.log(SEED, game) for game in range(100)] + [party.log(SEED, game) for game in range(300)]
+    log = np.concatenate(logs + rare)
     played = {Verb(verb).name.lower().replace("_", " ") for verb in np.unique(rows(log, Event.EFFECT)[:, 0])}
     phrases = set(FORMS.values()) - {"spend", "fly", "murder"}  # logged as count; as move; the traitor's
     assert (phrases | {"banner"}) - played == set()

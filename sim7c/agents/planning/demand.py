@@ -25,18 +25,20 @@ class Usage(NamedTuple):
 
 
 class Demand:
-    """The actions to be expected, from the mix of cards in the content."""
+    """The actions to be expected, from the mix of cards along the way: those of these numbers."""
 
-    def __init__(self, tables: Tables, odds: Odds, goals: list[int]) -> None:
+    def __init__(self, tables: Tables, odds: Odds, goals: list[int], numbers: set[int]) -> None:
         self._odds = odds
         self._rates: dict[int, dict[Usage, float]] = defaultdict(lambda: defaultdict(float))
         self._saved = cache(self._saved_on)
-        terrains = [card for card in tables.cards if card.kind == Kind.TERRAIN]
+        cards = [card for card in tables.cards if card.number in numbers or card.kind == Kind.SKILL]
+        terrains = [card for card in cards if card.kind == Kind.TERRAIN]
+        crossed = max(1, len(terrains))
         in_area = {index: sum(card.area == index for card in terrains) for index in range(len(tables.areas))}
         for index, area in enumerate(tables.areas):
-            self._add(tables, area.explore, in_area[index] / len(terrains), retry=True)
+            self._add(tables, area.explore, in_area[index] / crossed, retry=True)
         decks = {area.number: index for index, area in enumerate(tables.areas) if area.number}
-        for card in tables.cards:
+        for card in cards:
             share = 1.0
             if card.number in decks:
                 number = tables.numbers[card.number]
@@ -45,13 +47,11 @@ class Demand:
                 printed = tables.actions[action]
                 if card.kind in (Kind.TERRAIN, Kind.OBSTACLE, Kind.PERMANENT, Kind.TEMPORARY, Kind.WEATHER):
                     certain = printed.mandatory or printed.aim != Aim.NOTHING or card.kind == Kind.PERMANENT
-                    self._add(
-                        tables, action, share * (1 if certain else 0.5) / len(terrains), card.kind != Kind.TEMPORARY
-                    )
+                    self._add(tables, action, share * (1 if certain else 0.5) / crossed, card.kind != Kind.TEMPORARY)
                 elif printed.eats or printed.crafts:
                     self._add(tables, action, (_MEALS if printed.eats else _CRAFTS) / 30, retry=True)
         for action in goals:
-            self._add(tables, action, 2 / len(terrains), retry=True)
+            self._add(tables, action, 2 / crossed, retry=True)
 
     def _add(self, tables: Tables, action: int, rate: float, retry: bool) -> None:
         printed = tables.actions[action]

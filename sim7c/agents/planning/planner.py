@@ -4,6 +4,7 @@ from itertools import accumulate, pairwise
 
 from sim7c.agents.plan import CARD_BITS, NO_SKILL, Appraisal, Goal, Plan, Prospect, Purpose, Span, Weights
 from sim7c.agents.planning.demand import Demand
+from sim7c.agents.planning.journey import Journey
 from sim7c.agents.planning.odds import Odds
 from sim7c.agents.planning.outlook import outlook
 from sim7c.agents.planning.reading import TAKING, Reader
@@ -23,9 +24,10 @@ def make_plan(built: Built, agent: Agent) -> Plan:
     tables = built.tables
     goals = [action for route in built.routes for action in route]
     reader, odds = Reader(tables), Odds(built)
-    demand = Demand(tables, odds, goals)
+    supply = Supply(reader, goals)
+    journey = Journey(reader, [supply.stops(route) for route in built.routes])
+    demand = Demand(tables, odds, goals, journey.numbers)
     values = Values(reader, odds, demand, agent)
-    supply = Supply(reader, values.bearers, goals)
     wanted = supply.wanted(goals)
     prospects = [Prospect(), *(_prospect(values, action, action in wanted) for action in range(1, tables.action_count))]
     firsts: dict[tuple[float, bool, bool], int] = {}

@@ -23,6 +23,7 @@ class Reader:
 
     def __init__(self, tables: Tables) -> None:
         self.tables = tables
+        self.bearers = {action: card for card in tables.cards for action in range(card.first_action, card.end_action)}
         self.likely = cache(self._likely)
         self.verbs = cache(lambda first: {op.verb for op, _, _ in self.likely(first)})
 

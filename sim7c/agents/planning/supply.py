@@ -14,11 +14,11 @@ _PROGRESS = (Verb.LIFT, Verb.COUNT, Verb.GO, Verb.CROSS, Verb.LAND, Verb.GILD, V
 class Supply:
     """For each number and counter, the actions whose success gives it. Goals come first."""
 
-    def __init__(self, reader: Reader, bearers: dict[int, Card], goals: list[int]) -> None:
-        self._reader, self._tables, self._bearers = reader, reader.tables, bearers
+    def __init__(self, reader: Reader, goals: list[int]) -> None:
+        self._reader, self._tables, self._bearers = reader, reader.tables, reader.bearers
         self._givers: dict[tuple[Test, int], list[int]] = defaultdict(list)
         self.suppliers = [0]
-        for action in dict.fromkeys([*goals, *bearers]):
+        for action in dict.fromkeys([*goals, *reader.bearers]):
             for gift in self._gifts(action):
                 self._givers[gift].append(action)
         self.homes = self._homes()
@@ -69,6 +69,11 @@ class Supply:
                 if tables.cards[tables.numbers[number].first_card].kind == Kind.PERMANENT:
                     homes[number].append(index)
         return homes
+
+    def stops(self, route: list[int]) -> list[int]:
+        """The sites where a route's goals are, for those that are laid by exploring."""
+        numbers = [self._bearers[action].number for action in route]
+        return [self.homes[number][0] for number in numbers if number and self.homes.get(number)]
 
     def of_card(self, card: Card) -> list[int]:
         return self._givers.get((Test.HOLDING_NUMBER, card.number), [])[:_MOST_SUPPLIERS] if card.number else []

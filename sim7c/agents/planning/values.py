@@ -54,9 +54,7 @@ class Values:
         self._depth = 0
         self.effects, self.success = cache(self._effects), cache(self._success)
         self.stake, self.outlay = cache(self._stake), cache(self._outlay)
-        self.bearers = {
-            action: card for card in self.tables.cards for action in range(card.first_action, card.end_action)
-        }
+        self.bearers = reader.bearers
 
     def _remembered(self, key: tuple[str, int], work_out: Callable[[], Value]) -> Value:
         """A card that leads back to itself counts as nothing the second time."""
