@@ -106,11 +106,12 @@ def _best_stack(game: Game, mind: Mind, card: int, dice: int) -> int:
     while dice:
         die = lowest_bit(dice)
         dice &= dice - 1
-        item = game.heroes[die // limits.ITEMS].items[die % limits.ITEMS]
-        added = added_durability(item, game.tables.cards[item.cards[0]], printed)
-        lasts = (added > 0) | (item.durability > item.count)
-        sound = edible & lasts | (not edible) & (mind.plan.appraisals[item.cards[0]].meal == 0)
-        best = max(best, (added + 1 << 6 | 63 - die) * (sound & may_join(game, item, card)))
+        item = game.heroes[die >> 3].items[die & 7]
+        if may_join(game, item, card):
+            added = added_durability(item, game.tables.cards[item.cards[0]], printed)
+            lasts = (added > 0) | (item.durability > item.count)
+            sound = lasts if edible else mind.plan.appraisals[item.cards[0]].meal == 0
+            best = max(best, (added + 1 << 6 | 63 - die) * sound)
     return best
 
 
@@ -123,7 +124,7 @@ def best_place(game: Game, mind: Mind, card: int, seats: int) -> int:
     appraisal, weights = mind.plan.appraisals[card], mind.plan.weights
     dice, free = 0, 0
     for seat in range(game.seats):
-        dice |= game.heroes[seat].dice * (seats >> seat & 1) << seat * limits.ITEMS
+        dice |= game.heroes[seat].dice * (seats >> seat & 1) << 8 * seat
         free |= has_free_die(game, game.heroes[seat]) << seat
     on_die = appraisal.worth - weights.die_price
     if weights.larder and not appraisal.meal and _is_last_die(game, mind):
@@ -135,7 +136,7 @@ def best_place(game: Game, mind: Mind, card: int, seats: int) -> int:
     mind.place_worth = max(0.0, on_die, stacked)
     if on_die > max(0.0, stacked):
         return pick(lowest_bit(free & seats), 0, free_die(game.heroes[lowest_bit(free & seats)]))
-    return pick(die // limits.ITEMS, 0, die % limits.ITEMS) if stacked > 0 else PASS
+    return pick(die >> 3, 0, die & 7) if stacked > 0 else PASS
 
 
 @rare

@@ -8,17 +8,20 @@ from sim7c.agents.belongings import best_place
 from sim7c.agents.helpers import best_actor, discounted_cost, estimate
 from sim7c.agents.plan import FAR, NEVER, SHELF_SLOTS, Chore, Mind, Purpose, Shelf
 from sim7c.kernel.access import is_open, is_spent, unmet_condition
-from sim7c.kernel.board import resources_at
+from sim7c.kernel.board import has_terrain, resources_at
 from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.lasting import NO_DIE
 from sim7c.kernel.machine import copy, lowest_bit
 from sim7c.kernel.state import ARRIVAL_SLOTS, Game, Zone
-from sim7c.tables.layout import FIRE, Kind, Test
+from sim7c.tables.layout import FIRE, Kind, Section, Test
 
 _HELD = 1 << Zone.HAND | 1 << Zone.ITEM | 1 << Zone.SATCHEL
 _ZONE_BITS = 4
 _ARRIVALS = (1 << 27) - 1
+_PLENTY = 20.0  # cards, in the deck and as food
+_SECOND_LIGHTER = 0.6  # the share of its worth that it loses, at least
+_KINDLING = 1.5  # cards of the deck to spare, should a fire take more than is reckoned
 _NAP = 12  # actions
 _MOST_FAILURES = 6
 _MOST_REPEATS = 12  # of an action that gives no food, on a card that stays
@@ -26,7 +29,7 @@ _MOST_REPEATS = 12  # of an action that gives no food, on a card that stays
 
 @kernel
 def is_hungry(game: Game, mind: Mind) -> bool:
-    return game.deck.count <= mind.plan.weights.hunger
+    return game.deck.count <= mind.plan.weights.hunger + mind.toll
 
 
 @kernel
@@ -145,13 +148,16 @@ def _gain_of_craft(game: Game, mind: Mind, chore: Chore, site: int, seats: int, 
     cost = discounted_cost(game, chore.action, site) + weights.craft_margin
     if game.tables.actions[chore.action].need:
         cost = estimate(game, mind, chore.action, site, seats) + weights.craft_margin
+    if weights.scarcity:
+        life = game.deck.count + mind.food_held - mind.toll
+        cost *= 1 + weights.scarcity * max(0.0, 1 - life / _PLENTY)
     if weights.foresight:
-        cost += -weights.foresight if game.tables.cards[chore.card].affects & mind.ahead else mind.waning * worth
+        cost += mind.waning * worth - weights.foresight * (game.tables.cards[chore.card].affects & mind.ahead != 0)
     if worth - cost <= rival:
         return 0.0
     mind.awaits_room = True
     if weights.variety and _is_redundant(game, mind, chore.card):
-        cost += weights.variety * worth
+        cost += max(weights.variety, _SECOND_LIGHTER * (mind.plan.appraisals[chore.card].lighter != 0)) * worth
     best_place(game, mind, chore.card, seats)
     return mind.place_worth - cost if mind.place_worth > 0 else 0.0
 
@@ -245,7 +251,10 @@ def _dine(game: Game, mind: Mind, site: int, seats: int) -> int:
     if not cooks:
         return meal
     gain = (cooked - raw) * min(1.0, game.pile.count / cooked) - (0.0 if hungry else weights.fire_margin)
-    choice = light_fire(game, mind, site, seats, min(gain, game.deck.count + 1.0)) or (meal if hungry else PASS)
+    if has_terrain(game, game.tables.sites[site].downstream) and game.section == Section.DOWNSTREAM:
+        return meal if game.deck.count <= _KINDLING else PASS  # V2: a fire would be left behind
+    affordable = max(game.deck.count - _KINDLING, weights.item_price + 0.5)
+    choice = light_fire(game, mind, site, seats, min(gain, affordable)) or (meal if hungry else PASS)
     mind.meal_wake = 0 if choice else min(NEVER, game.pile.count + int(portion))
     return choice
 

@@ -4,12 +4,16 @@ from sim7c.agents.counting import reckon
 from sim7c.agents.plan import FAR, GRAINS, Mind, Quote
 from sim7c.agents.quotes import backed_by, backup_of, locked_at, quote_for, terms_of
 from sim7c.kernel.action import full_cost, least_draw, may_draw, successes_with
+from sim7c.kernel.board import resources_at
 from sim7c.kernel.bonuses import combined_cuts
 from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.jit import inlined, kernel
 from sim7c.kernel.lasting import reaches
 from sim7c.kernel.machine import LANES, lowest_bit, matching
 from sim7c.kernel.state import LARGEST_DRAW, Game, Offer
+from sim7c.tables.layout import FIRE
+
+_TOO_EARLY = 7.0  # added to the price of a card that is meant for the last goal
 
 
 @inlined
@@ -28,8 +32,10 @@ def _terms_with(game: Game, mind: Mind, offer: Offer) -> int:
 
 
 @kernel
-def _card_price(mind: Mind, card: int) -> float:
-    return mind.plan.weights.card_price + mind.plan.weights.thrift * mind.plan.appraisals[card].in_hand
+def _card_price(game: Game, mind: Mind, card: int) -> float:
+    weights, appraisal = mind.plan.weights, mind.plan.appraisals[card]
+    early = appraisal.reserved and not game.tables.actions[game.act.action].type_bit & mind.plan.final_types
+    return weights.card_price + weights.thrift * appraisal.in_hand + _TOO_EARLY * early
 
 
 @kernel
@@ -46,7 +52,8 @@ def _backup(game: Game, mind: Mind) -> int:
                 effect = game.tables.modifiers[game.lasting[index].modifier]
                 successes = effect.successes + effect.sevens * effect.seven_worth
                 if successes > most and not effect.paid_with and reaches(game, index, game.act.party, game.act.site):
-                    most, mind.backup = successes, backed_by(successes, _card_price(mind, game.lasting_cards[index]))
+                    price = _card_price(game, mind, game.lasting_cards[index])
+                    most, mind.backup = successes, backed_by(successes, price)
     return mind.backup
 
 
@@ -97,7 +104,7 @@ def _price(game: Game, mind: Mind, offer: Offer) -> float:
     weights, appraisal = mind.plan.weights, mind.plan.appraisals[offer.card]
     if offer.modifier:
         effect = game.tables.modifiers[offer.modifier]
-        return weights.card_price * effect.price if effect.paid_with else _card_price(mind, offer.card)
+        return weights.card_price * effect.price if effect.paid_with else _card_price(game, mind, offer.card)
     item = game.heroes[offer.seat].items[offer.die]
     price = weights.item_price + weights.thrift * appraisal.per_use
     for index in range(1, item.count if item.durability < item.count and weights.item_price > 0 else 0):
@@ -107,18 +114,28 @@ def _price(game: Game, mind: Mind, offer: Offer) -> float:
 
 
 @inlined
-def _use_when_sure(game: Game, mind: Mind, recovers: bool) -> int:
+def _room_to_recover(game: Game, mind: Mind) -> int:
+    """How many cards an effect could add to what the action recovers."""
+    prospect = mind.plan.prospects[game.act.action]
+    if prospect.raw == 0:
+        return 0
+    usual = prospect.food if resources_at(game, game.act.site) & FIRE else prospect.raw
+    return max(0, game.pile.count + least_draw(game) - int(usual) - game.act.aid.recovered)
+
+
+@inlined
+def _use_when_sure(game: Game, mind: Mind, room: int) -> int:
     """Only the cards spent can be saved."""
     act, least = game.act, least_draw(game)
     spent = least * (least > act.aid.mastery)
     choice, best = PASS, 0.0
-    offered = act.offered if spent | recovers | (mind.plan.weights.item_price < 0) else 0
+    offered = act.offered if spent | room | (mind.plan.weights.item_price < 0) else 0
     while offered:
         index = lowest_bit(offered)
         offered &= offered - 1
         offer = game.offers[index]
         left = max(0, least + offer.more - offer.cut)
-        saved = spent - left * (left > max(act.aid.mastery, offer.mastery)) + recovers * offer.recovered
+        saved = spent - left * (left > max(act.aid.mastery, offer.mastery)) + min(room, offer.recovered)
         gain = (saved - _price(game, mind, offer)) * (offer.successes >= 0)
         choice = pick(0, 0, index) if gain > best else choice
         best = max(best, gain)
@@ -128,9 +145,9 @@ def _use_when_sure(game: Game, mind: Mind, recovers: bool) -> int:
 @inlined
 def choose_use(game: Game, mind: Mind) -> int:
     """The item or effect that saves the most beyond its price, if any does."""
-    recovers = mind.plan.prospects[game.act.action].raw > 0
+    room = _room_to_recover(game, mind)
     if _is_sure(game):
-        return _use_when_sure(game, mind, recovers)
+        return _use_when_sure(game, mind, room)
     _quote_as_it_stands(game, mind)
     plain, choice, best = mind.outlay, PASS, 0.0
     offered = game.act.offered
@@ -139,7 +156,7 @@ def choose_use(game: Game, mind: Mind) -> int:
         offered &= offered - 1
         offer = game.offers[index]
         quote = _quote(game, mind, offer)
-        gain = (plain - quote.outlay) * (1 / GRAINS) + recovers * offer.recovered - _price(game, mind, offer)
+        gain = (plain - quote.outlay) * (1 / GRAINS) + min(room, offer.recovered) - _price(game, mind, offer)
         if gain > best:
             choice, best = pick(0, 0, index), gain
             _remember(

@@ -32,7 +32,7 @@ def _reward(game: Game, mind: Mind, action: int) -> float:
     if room < wanted and not is_hungry(game, mind):
         mind.craving = min(mind.craving, wanted - game.tables.actions[action].cost)
         return 0.0
-    return prospect.worth + min(prospect.food, room) * mind.plan.weights.food_worth
+    return prospect.worth + min(prospect.food, room) * (mind.plan.weights.food_worth if prospect.quarry else 1.0)
 
 
 @kernel
@@ -119,6 +119,7 @@ def look_ahead(game: Game, mind: Mind, site: int) -> None:
         edge = mind.plan.edges[mind.atlas.edges[row + edge.to]]
     if edge.to == 0 and game.tables.actions[mind.goal_action].need:
         ahead |= game.tables.actions[mind.goal_action].type_bit
+    mind.toll = mind.plan.prospects[mind.goal_action].toll * (edge.to == 0)
     mind.tasks_due |= ahead & ~mind.ahead != 0
     mind.ahead = ahead
 
@@ -126,14 +127,13 @@ def look_ahead(game: Game, mind: Mind, site: int) -> None:
 @inlined
 def choose_detour(game: Game, mind: Mind, site: int) -> int:
     """The site of the nearest errand that pays and is not on the way to the goal anyway, or 0."""
+    way_back = mind.plan.locales[site].move_cost * (1 + mind.plan.weights.reluctance)
     index = 0
     while index < mind.lead_count:
         lead = mind.leads[index]
         if not is_joined(game, site, lead):
             _remember(mind, lead, 0)
-        elif lead != site and _pays(
-            game, mind, mind.lead_actions[index], site, lead, mind.plan.locales[site].move_cost
-        ):
+        elif lead != site and _pays(game, mind, mind.lead_actions[index], site, lead, way_back):
             return lead
         else:
             index += 1

@@ -68,8 +68,10 @@ class Prospect(Constant):
     home: I16 = 0  # the site where its card is laid; 0 if it has none
     alike: I16 = 0  # the first action whose attempts are quoted as this one's
     next_chore: I16 = 0  # of its card
+    toll: U8 = 0  # the forced discards of a success
     purpose: U8 = 0
     retry: bool = False
+    quarry: bool = False  # its food comes as cards, and only so often
     wanted: bool = False  # a goal, or the way to one
     travels: bool = False  # those involved end up elsewhere
     opens: bool = False  # it leads across an obstacle, or removes it
@@ -89,6 +91,7 @@ class Appraisal(Constant):
     wait: I16 = 0  # and its cheapest action with no effect
     hand_chore: I16 = 0  # its first action with a purpose that is offered from a hand
     item_chore: I16 = 0  # or from an item or the satchel
+    reserved: bool = False  # it serves once, and is meant for the last goal
     gains: bool = False  # it has an action whose purpose is GAIN
 
 
@@ -160,6 +163,7 @@ class Weights(Constant):
     card_price: float
     thrift: float
     craft_margin: float
+    scarcity: float
     keep_margin: float
     stacking: float
     die_price: float
@@ -172,6 +176,7 @@ class Weights(Constant):
     food_room: float
     food_worth: float
     provisions: float
+    reluctance: float
     errand_margin: float
     save_margin: float
     caution: float
@@ -187,6 +192,7 @@ class Plan(Constant):
 
     weights: Weights
     paranoia: float  # what becoming Paranoid costs
+    final_types: I64  # the action types of the routes' last goals, for an agent with foresight
     common_types: I64  # the action types that come up often
     opening: I64 = 0  # a choice to take as the first action
     opening_target: I16 = 0
@@ -317,6 +323,7 @@ class Memory(Record):
     stocking: float  # food to carry, for want of any soon
     beyond: float  # the way from the goal to the end of the game, as far as it matters
     waning: float  # the share of their worth that tools and finds lose, for the end being near
+    toll: I16  # the cards that the goal will take, once it is near
     leaving: I16  # the land that is about to be left
     heading: I16  # the site last made for
     portal: I16  # an action that is the next step of the way

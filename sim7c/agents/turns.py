@@ -15,6 +15,18 @@ from sim7c.kernel.machine import lowest_bit, unlikely
 from sim7c.kernel.state import Game
 
 _WANTED = 100.0
+_HAZARD = 0.2  # for each such card: about the share of Curse cards, and as much again for the empty deck
+
+
+@kernel
+def _with_danger(game: Game, mind: Mind, action: int, seats: int) -> float:
+    """An event's outlay. One who counts cards adds the danger of those that must come from the discard pile."""
+    outlay = estimate(game, mind, action, game.heroes[lowest_bit(seats)].site, seats)
+    if game.deck.count >= mind.plan.weights.counting:
+        return outlay
+    printed = game.tables.actions[action]
+    draw = printed.cost if printed.locked else max(printed.cost, 1.5 * printed.need)
+    return outlay + mind.plan.weights.death_dread * min(1.0, _HAZARD * max(0.0, draw - game.deck.count))
 
 
 @kernel
@@ -36,7 +48,7 @@ def answer_event(game: Game, mind: Mind) -> int:
             gain -= FAR if starved or (prospect.travels and not prospect.wanted) else 0.0
         if gain > best:
             only = choice == PASS and not actions and best < -FAR
-            gain -= 0.0 if only else estimate(game, mind, action, game.heroes[lowest_bit(seats)].site, seats)
+            gain -= 0.0 if only else _with_danger(game, mind, action, seats)
         if gain > best:
             choice, best = pick(best_actor(game, mind, action, seats), card, action), gain
             mind.goal_action *= not prospect.wanted
@@ -176,9 +188,10 @@ def choose_action(game: Game, mind: Mind) -> int:
         mind.leader = lowest_bit(game.present)
     site = game.heroes[mind.leader].site
     seats = seats_at(game, site)
-    if not mind.goal_action:
+    renewed = not mind.goal_action
+    if renewed:
         _set_course(game, mind, site)
-    if mind.errand_site != site and mind.plan.weights.foresight + mind.plan.weights.provisions > 0:
+    if mind.plan.weights.foresight + mind.plan.weights.provisions > 0 and (renewed or mind.errand_site != site):
         look_ahead(game, mind, site)
     if not (game.tables.sites[site].downstream and mind.goal_action and _must_act_now(game, mind, site)):
         mind.movers = mind.target = 0

@@ -33,7 +33,8 @@ class Agent(BaseModel):
     thrift: float = _weight(0.0, 0, 2, "The share of an item's or card's usual saving that is added to its price.")
     tool_worth: float = _weight(1.0, 0, 3, "How highly it rates items, against what they should save.")
     craft_margin: float = _weight(2.0, -10, 50, "What an item must gain over its cost to be crafted.")
-    keep_margin: float = _weight(0.3, -10, 50, "What a Skill card must add to a hand to be kept.")
+    scarcity: float = _weight(0.0, 0, 10, "How much dearer a craft seems as the deck and the food run out.")
+    keep_margin: float = _weight(0.3, 0, 50, "What a Skill card must add to a hand to be kept.")
     stacking: float = _weight(0.25, 0, 1, "The share of its worth that an item keeps when it adds no durability.")
     die_price: float = _weight(0.6, 0, 10, "What it costs to fill a free die.")
     larder: float = _weight(0.0, 0, 20, "What more it costs to put a tool on the last die that food could have.")
@@ -48,10 +49,11 @@ class Agent(BaseModel):
     fire_room: float = _weight(0.7, 0, 1, "The share of its food that the pile must hold before it lights a fire.")
     fire_margin: float = _weight(0.5, -10, 50, "What cooking must gain for a fire to be lit.")
     food_room: float = _weight(1.0, 0, 5, "The share of a hunt's yield that the pile must hold first.")
-    food_worth: float = _weight(1.0, 0.1, 3, "How highly it rates the food that an errand brings.")
+    food_worth: float = _weight(1.0, 0.1, 3, "How highly it rates the prey of a ground that can be used up.")
     provisions: float = _weight(
         0.0, 0, 60, "The food that it will carry beyond its needs before it crosses an obstacle."
     )
+    reluctance: float = _weight(0.0, 0, 10, "How much dearer a move seems when it leads back to food passed by.")
     errand_margin: float = _weight(0.5, -10, 50, "What a hunt, cure or detour must gain to be made.")
     save_margin: float = _weight(0.5, -10, 1000, "What a restocked ground must gain for a save.")
 

@@ -68,7 +68,7 @@ class Entry(Generic[P, T]):
         import numba
         from numba.extending import register_jitable
 
-        from sim7c.kernel import cache, hints, linking, lowering
+        from sim7c.kernel import cache, linking, lowering
 
         lowering.install(checked())
         options = OPTIONS | {"pipeline_class": linking.PlainCompiler}
@@ -76,7 +76,6 @@ class Entry(Generic[P, T]):
             register_jitable(**options)(_marked.pop())
         dispatcher = numba.njit(**options)(self._function)
         with linking.as_one_program(self._function.__qualname__, _attributes):
-            flags = f"checked={checked()} {hints.SHARES.read_text(encoding='utf-8')}"
-            cache.load_or_compile(dispatcher, self._signature, flags, before_compiling)
+            cache.load_or_compile(dispatcher, self._signature, f"checked={checked()}", before_compiling)
         compiled: Callable[P, T] = dispatcher
         return compiled

@@ -14,8 +14,6 @@ from llvmlite import binding as llvm
 from numba.core import codegen, compiler, registry, typed_passes, untyped_passes
 from numba.core.compiler_lock import global_compiler_lock
 
-from sim7c.kernel.hints import HintedLowering
-
 _FRAMES = 1000  # numba compiles a callee from within its caller, some 35 Python frames down
 _UNUSED_PASSES = (
     untyped_passes.WithLifting,
@@ -36,11 +34,7 @@ class PlainCompiler(compiler.CompilerBase):  # type: ignore[misc]
 
     def define_pipelines(self) -> list[Any]:
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.passes = [
-            (HintedLowering if step is typed_passes.NativeLowering else step, description)
-            for step, description in pipeline.passes
-            if step not in _UNUSED_PASSES
-        ]
+        pipeline.passes = [step for step in pipeline.passes if step[0] not in _UNUSED_PASSES]
         pipeline.finalize()
         return [pipeline]
 

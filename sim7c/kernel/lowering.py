@@ -74,10 +74,6 @@ def _load(builder: Any, place: Any, record: Any, field: str) -> Any:
     value = _tagged(builder, builder.load(builder.bitcast(place, stored.as_pointer())), record, field)
     if link or issubclass(record, Constant):
         value.set_metadata("invariant.load", builder.module.add_metadata([]))
-    if link:
-        value.set_metadata("dereferenceable", builder.module.add_metadata([_WORD(layout(element).itemsize)]))
-        value.set_metadata("align", builder.module.add_metadata([_WORD(8)]))
-        value.set_metadata("noundef", builder.module.add_metadata([]))
     if element is np.bool_:
         return builder.icmp_unsigned("!=", value, _BYTE(0))
     return value if link else _widened(builder, value, element)

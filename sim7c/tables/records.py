@@ -22,7 +22,6 @@ LINK = "link"
 """`Annotated[Tables, LINK]` points to a record that lives elsewhere. `Annotated[list[I16], 64]` is a row of 64."""
 
 _LINE = 64  # bytes in a cache line
-_PADDED = 64  # a record up to this size is padded to a power of two, so that an index is a shift
 
 R = TypeVar("R", bound="Record")
 
@@ -83,16 +82,14 @@ def _slot(hint: Any) -> Slot:
 
 @cache
 def layout(record: type[Record]) -> np.dtype[Any]:
-    """The record's numpy type. A link is an address. No small record straddles two cache lines."""
+    """The record's numpy type. A link is an address. A record that fits a cache line is padded so as to stay in one."""
     formats, offsets, end = [], [], 0
     for element, length, link in slots(record).values():
         one = np.dtype(np.int64 if link else layout(element) if isinstance(element, RecordType) else element)
         formats.append(np.dtype((one, (length,) if length else ())))
-        offsets.append(
-            _rounded(end, min(formats[-1].itemsize & -formats[-1].itemsize if one.names else one.itemsize, _LINE))
-        )
+        offsets.append(_rounded(end, min(one.itemsize & -one.itemsize, _LINE)))
         end = offsets[-1] + formats[-1].itemsize
-    size = 1 << (end - 1).bit_length() if end <= _PADDED else _rounded(end, _LINE if end > 2 * _LINE else 8)
+    size = 1 << (end - 1).bit_length() if end <= _LINE else _rounded(end, 8 if end < 2 * _LINE else _LINE)
     return np.dtype({"names": list(slots(record)), "formats": formats, "offsets": offsets, "itemsize": size})
 
 

@@ -12,6 +12,9 @@ HORIZON = 20  # terrains ahead that a card held is expected to serve for
 _TYPICAL_STAKE = 4.0
 _MEALS = 1.0  # for each terrain
 _CRAFTS = 0.2
+_EVENTS = 0.5  # the share of the permanent events' actions that are taken with a given item at hand
+_OPTIONAL = 0.2  # likewise for the other actions that can be let go by
+_GOALS = 0.5
 _SEVENS_IN_A_CARD = 0.12
 
 
@@ -46,12 +49,13 @@ class Demand:
             for action in range(card.first_action, card.end_action):
                 printed = tables.actions[action]
                 if card.kind in (Kind.TERRAIN, Kind.OBSTACLE, Kind.PERMANENT, Kind.TEMPORARY, Kind.WEATHER):
-                    certain = printed.mandatory or printed.aim != Aim.NOTHING or card.kind == Kind.PERMANENT
-                    self._add(tables, action, share * (1 if certain else 0.5) / crossed, card.kind != Kind.TEMPORARY)
+                    certain = printed.mandatory or printed.aim != Aim.NOTHING
+                    times = _EVENTS if card.kind == Kind.PERMANENT else 1 if certain else _OPTIONAL
+                    self._add(tables, action, share * times / crossed, card.kind != Kind.TEMPORARY)
                 elif printed.eats or printed.crafts:
                     self._add(tables, action, (_MEALS if printed.eats else _CRAFTS) / 30, retry=True)
         for action in goals:
-            self._add(tables, action, 2 / crossed, retry=True)
+            self._add(tables, action, _GOALS / crossed, retry=True)
 
     def _add(self, tables: Tables, action: int, rate: float, retry: bool) -> None:
         printed = tables.actions[action]

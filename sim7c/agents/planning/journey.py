@@ -7,7 +7,7 @@ from sim7c import limits
 from sim7c.agents.planning.reading import TAKING, Reader
 from sim7c.tables.layout import Card, Verb
 
-_ASIDE = 2  # steps from the way
+_ASIDE = 8  # steps from the way: detours for food go far
 
 
 class Journey:

@@ -16,6 +16,8 @@ from sim7c.tables.build import Built
 from sim7c.tables.layout import Aim, Card, Kind, Tables, Verb
 from sim7c.tables.records import slots
 
+_DEAREST_TOLL = 20
+_FEW_TYPES = 4
 _GOAL = 60.0  # the stake of a goal that cannot be tried again
 
 
@@ -33,11 +35,12 @@ def make_plan(built: Built, agent: Agent) -> Plan:
     firsts: dict[tuple[float, bool, bool], int] = {}
     for action, prospect in enumerate(prospects[1:], 1):
         prospect.alike = firsts.setdefault((prospect.stake, prospect.retry, tables.actions[action].locked), action)
+    final_types = sum({tables.actions[route[-1]].type_bit for route in built.routes if route and agent.foresight})
     errands: dict[int, int] = {}
     appraisals: list[Appraisal] = []
     for index, card in enumerate(tables.cards):
         is_copy = index > 0 and card is tables.cards[index - 1]
-        appraisals.append(appraisals[-1] if is_copy else _appraise(values, card, prospects))
+        appraisals.append(appraisals[-1] if is_copy else _appraise(values, card, prospects, final_types))
         for action in range(card.first_action, card.end_action):
             prospect = prospects[action]
             prospect.end_card = index + 1
@@ -51,7 +54,10 @@ def make_plan(built: Built, agent: Agent) -> Plan:
                     if _net(prospect) > _net(prospects[errands.get(site, 0)]):
                         errands[site] = action
     roads = Roads(values, appraisals, wanted)
-    gains = [one.worth + one.food * agent.food_worth - one.outlay - agent.errand_margin for one in prospects]
+    gains = [
+        one.worth + one.food * (agent.food_worth if one.quarry else 1) - one.outlay - agent.errand_margin
+        for one in prospects
+    ]
     locales, nearby = roads.locales(errands, gains)
     remedies = [supply.span(supply.of_condition(condition)) for condition in tables.conditions]
     ends = accumulate((len(route) for route in built.routes), initial=0)
@@ -62,6 +68,7 @@ def make_plan(built: Built, agent: Agent) -> Plan:
     return Plan(
         weights=Weights(random=agent.policy == "random", first_time=agent.knowledge == "first-time", **weights),
         paranoia=-values.number(tables.rules.paranoid).total if tables.rules.paranoid else 0.0,
+        final_types=final_types,
         common_types=demand.common_types(),
         edge_count=len(roads.edges),
         curse_count=len(built.routes),
@@ -99,11 +106,14 @@ def _net(prospect: Prospect) -> float:
 def _prospect(values: Values, action: int, wanted: bool) -> Prospect:
     printed, reader = values.tables.actions[action], values.reader
     success, retry = values.success(action), values.can_retry(action)
-    outcomes = reader.likely(printed.success) + reader.likely(printed.failure)
+    gains = reader.likely(printed.success)
+    outcomes = gains + reader.likely(printed.failure)
     return Prospect(
         worth=success.worth,
         food=success.food,
         raw=values.effects(printed.success, at_fire=False).food,
+        toll=round(min(sum(op.amount * times for op, times, _ in gains if op.verb == Verb.DISCARD), _DEAREST_TOLL)),
+        quarry=values.is_quarry(action),
         stake=values.stake(action) + (_GOAL if wanted and not retry else 0),
         outlay=values.outlay(action),
         purpose=_purpose(values, action, wanted),
@@ -132,7 +142,7 @@ def _purpose(values: Values, action: int, wanted: bool) -> Purpose:
     return Purpose.GAIN if voluntary and gain.total > 0 and (gain.food > 0 or not wanted) else Purpose.NONE
 
 
-def _appraise(values: Values, card: Card, prospects: list[Prospect]) -> Appraisal:
+def _appraise(values: Values, card: Card, prospects: list[Prospect], final_types: int) -> Appraisal:
     tables = values.tables
     actions = range(card.first_action, card.end_action)
     purposes = {prospects[action].purpose: action for action in reversed(actions)}
@@ -152,6 +162,7 @@ def _appraise(values: Values, card: Card, prospects: list[Prospect]) -> Appraisa
         wait=min(waits, key=values.outlay, default=0),
         hand_chore=_link(prospects, in_hand),
         item_chore=_link(prospects, in_item),
+        reserved=card.kind == Kind.BONUS and card.affects & final_types != 0 and card.affects.bit_count() <= _FEW_TYPES,
         gains=Purpose.GAIN in purposes,
     )
 

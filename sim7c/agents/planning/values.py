@@ -165,6 +165,11 @@ class Values:
     def opens(self, action: int) -> bool:
         return bool(self.reader.verbs(self.tables.actions[action].success) & (_LEAVING | {Verb.CROSS}))
 
+    def is_quarry(self, action: int) -> bool:
+        printed = self.tables.actions[action]
+        verbs = self.reader.verbs(printed.success)
+        return verbs.isdisjoint((Verb.RECOVER, Verb.RESTORE)) and (printed.once or not verbs.isdisjoint(_LEAVING))
+
     def can_retry(self, action: int) -> bool:
         """Whether the action is still there after a failure, to be taken for its own sake."""
         printed, card = self.tables.actions[action], self.bearers.get(action)
