@@ -34,7 +34,8 @@ def _terms_with(game: Game, mind: Mind, offer: Offer) -> int:
 @kernel
 def _card_price(game: Game, mind: Mind, card: int) -> float:
     weights, appraisal = mind.plan.weights, mind.plan.appraisals[card]
-    early = appraisal.reserved and not game.tables.actions[game.act.action].type_bit & mind.plan.final_types
+    meant = appraisal.reserved | (mind.waning > 0) & (game.tables.cards[card].affects & mind.plan.fateful_types != 0)
+    early = meant & (game.tables.actions[game.act.action].type_bit & mind.plan.final_types == 0)
     return weights.card_price + weights.thrift * appraisal.in_hand + _TOO_EARLY * early
 
 

@@ -22,15 +22,17 @@ def appetite(game: Game, mind: Mind) -> float:
 
 
 @kernel
-def _reward(game: Game, mind: Mind, action: int) -> float:
-    """What a success is worth now. Food waits until the pile has room for it, and all else until there is food."""
+def _reward(game: Game, mind: Mind, action: int, soon: float) -> float:
+    """What a success is worth now. Food waits for room in the pile, now or `soon`, and all else waits for food."""
     prospect = mind.plan.prospects[action]
     if prospect.food == 0:
         return 0.0 if is_hungry(game, mind) else prospect.worth * (1 - mind.waning)
-    room = appetite(game, mind) + game.tables.actions[action].cost
+    room = appetite(game, mind) + game.tables.actions[action].cost + soon
+    if prospect.raw:  # it cannot be carried
+        room = min(room, game.pile.count + game.tables.actions[action].cost)
     wanted = mind.plan.weights.food_room * prospect.food
     if room < wanted and not is_hungry(game, mind):
-        mind.craving = min(mind.craving, wanted - game.tables.actions[action].cost)
+        mind.craving = min(mind.craving, appetite(game, mind) + wanted - room)
         return 0.0
     return prospect.worth + min(prospect.food, room) * (mind.plan.weights.food_worth if prospect.quarry else 1.0)
 
@@ -64,6 +66,7 @@ def _remember(mind: Mind, site: int, action: int) -> None:
 def errand_here(game: Game, mind: Mind, site: int, seats: int) -> int:
     """The action of this terrain and its events that gains most, or PASS."""
     choice, best, left = PASS, mind.plan.weights.errand_margin, 0
+    soon = 2 * mind.plan.weights.reluctance * mind.plan.locales[site].move_cost  # rather than come straight back
     card = game.places[site].card
     while card:
         printed = game.tables.cards[card]
@@ -73,7 +76,7 @@ def errand_here(game: Game, mind: Mind, site: int, seats: int) -> int:
                 and is_open(game, action, site, seats)
                 and notices(game, mind, action)
             ):
-                reward = _reward(game, mind, action)
+                reward = _reward(game, mind, action, soon)
                 left = action if reward == 0 and mind.plan.prospects[action].food > 0 else left
                 gain = reward - estimate(game, mind, action, site, seats) if reward > best else 0.0
                 if gain > best:
@@ -88,7 +91,7 @@ def errand_here(game: Game, mind: Mind, site: int, seats: int) -> int:
 @kernel
 def _pays(game: Game, mind: Mind, action: int, site: int, lead: int, away: float) -> bool:
     """Whether an errand gains more than it and the way round by `lead` cost."""
-    gain = _reward(game, mind, action) - mind.plan.prospects[action].outlay - mind.plan.weights.errand_margin
+    gain = _reward(game, mind, action, 0.0) - mind.plan.prospects[action].outlay - mind.plan.weights.errand_margin
     if gain <= 0:
         return False
     row = ways_to(game, mind, mind.goal)
@@ -158,7 +161,7 @@ def _restocked_gain(game: Game, mind: Mind, number: int, site: int, seats: int) 
             return 0.0
         for action in range(printed.first_action, printed.end_action if game.zone[card] != Zone.BANISHED else 0):
             if mind.plan.prospects[action].food > 0 and _is_worth_trying(game, mind, action):
-                gain = max(gain, _reward(game, mind, action) - estimate(game, mind, action, site, seats))
+                gain = max(gain, _reward(game, mind, action, 0.0) - estimate(game, mind, action, site, seats))
     return gain
 
 

@@ -193,6 +193,7 @@ class Plan(Constant):
     weights: Weights
     paranoia: float  # what becoming Paranoid costs
     final_types: I64  # the action types of the routes' last goals, for an agent with foresight
+    fateful_types: I64  # likewise, of those whose failure can end the game
     common_types: I64  # the action types that come up often
     opening: I64 = 0  # a choice to take as the first action
     opening_target: I16 = 0

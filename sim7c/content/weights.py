@@ -62,7 +62,7 @@ class Agent(BaseModel):
         default="veteran", description="Whether it knows the map, or only what it has seen and a vague clue."
     )
     vagueness: float = _weight(
-        30.0, 0, 1000, "First time: by how much it may misjudge how far a way leads from the goal."
+        50.0, 0, 1000, "First time: by how much it may misjudge how far a way leads from the goal."
     )
     notice: float = _weight(0.5, 0.01, 1, "First time: its chance to spot a hidden number or think of a riddle.")
 

@@ -15,6 +15,7 @@ _CRAFTS = 0.2
 _EVENTS = 0.5  # the share of the permanent events' actions that are taken with a given item at hand
 _OPTIONAL = 0.2  # likewise for the other actions that can be let go by
 _GOALS = 0.5
+_FATEFUL = 4.0
 _SEVENS_IN_A_CARD = 0.12
 
 
@@ -30,7 +31,7 @@ class Usage(NamedTuple):
 class Demand:
     """The actions to be expected, from the mix of cards along the way: those of these numbers."""
 
-    def __init__(self, tables: Tables, odds: Odds, goals: list[int], numbers: set[int]) -> None:
+    def __init__(self, tables: Tables, odds: Odds, goals: list[int], fateful: list[int], numbers: set[int]) -> None:
         self._odds = odds
         self._rates: dict[int, dict[Usage, float]] = defaultdict(lambda: defaultdict(float))
         self._saved = cache(self._saved_on)
@@ -56,6 +57,8 @@ class Demand:
                     self._add(tables, action, (_MEALS if printed.eats else _CRAFTS) / 30, retry=True)
         for action in goals:
             self._add(tables, action, _GOALS / crossed, retry=True)
+        for action in fateful:  # goals whose failure can end the game
+            self._add(tables, action, _FATEFUL / crossed, retry=False)
 
     def _add(self, tables: Tables, action: int, rate: float, retry: bool) -> None:
         printed = tables.actions[action]

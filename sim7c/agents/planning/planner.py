@@ -28,7 +28,8 @@ def make_plan(built: Built, agent: Agent) -> Plan:
     reader, odds = Reader(tables), Odds(built)
     supply = Supply(reader, goals)
     journey = Journey(reader, [supply.stops(route) for route in built.routes])
-    demand = Demand(tables, odds, goals, journey.numbers)
+    fateful = [goal for goal in goals if agent.foresight and Verb.DOOM in reader.verbs(tables.actions[goal].failure)]
+    demand = Demand(tables, odds, goals, fateful, journey.numbers)
     values = Values(reader, odds, demand, agent)
     wanted = supply.wanted(goals)
     prospects = [Prospect(), *(_prospect(values, action, action in wanted) for action in range(1, tables.action_count))]
@@ -69,6 +70,7 @@ def make_plan(built: Built, agent: Agent) -> Plan:
         weights=Weights(random=agent.policy == "random", first_time=agent.knowledge == "first-time", **weights),
         paranoia=-values.number(tables.rules.paranoid).total if tables.rules.paranoid else 0.0,
         final_types=final_types,
+        fateful_types=final_types & sum({tables.actions[goal].type_bit for goal in fateful}),
         common_types=demand.common_types(),
         edge_count=len(roads.edges),
         curse_count=len(built.routes),

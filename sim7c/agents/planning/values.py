@@ -84,6 +84,8 @@ class Values:
             return self.number(op.subject)
         if op.verb == Verb.DOOM and not op.subject:
             return Value()
+        if op.verb == Verb.ELIMINATE and self.tables.rules.players == 1:
+            return Value(_FLAT[Verb.DOOM])
         return Value(_FLAT.get(Verb(op.verb), 0.0))
 
     def number(self, index: int) -> Value:

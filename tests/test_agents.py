@@ -1,0 +1,142 @@
+"""The ladder of agents: each rung plays better than the one below, and the top is near the best possible play."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+import sim7c
+from sim7c.content.setup import combined_agent
+from sim7c.content.sources import shipped_curses
+from sim7c.content.weights import Agent
+from sim7c.engine.games import Cell, Outcome
+from sim7c.kernel.log import Event
+from tests.command import CASES, ROOT
+from tests.gambles import gamble
+
+LADDER = ["random", "novice", "steady", "expert"]
+
+# A stone of no use lies beside a well. The way on is a climb that costs what the deck holds.
+WELL = """
+format = 1
+include = []
+rules = { skill_hand = 0, saving = false }
+deck.common = { "*" = 8, curse = 3 }
+curses.top = { start = "010", route = ["foot.climb"] }
+
+[cards.foot]
+number = "010"
+kind = "terrain"
+actions.climb = { cost = 11, locked = true, success = ["count steps", "if steps >= 2: lift top"] }
+actions.rest = { once = true, success = ["recover 12"] }
+"""
+
+
+def written(tmp_path, text):
+    path = tmp_path / "scenario.toml"
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+@pytest.mark.parametrize("curse", shipped_curses())
+def test_each_rung_wins_more_than_the_one_below_and_a_first_time_less(curse):
+    result = sim7c.run(curse, players="1,4", agent=[*LADDER, "first-time", "veteran"], games=1000)
+    for _, cells in result.summary.groupby("players"):
+        cells = cells.set_index("agent")
+        for lower, higher in [*pairwise(LADDER), ("first-time", "veteran")]:
+            assert cells.high[lower] < cells.low[higher], (lower, higher)
+        assert cells.stalled.drop("random").max() <= 1
+
+
+def test_the_expert_is_within_3_points_of_the_best_play_on_the_gamble():
+    assert sim7c.run(CASES / "gamble.toml", agent="expert", games=40_000).summary.low[0] > 0.520089 - 0.03
+
+
+def test_the_expert_is_near_the_best_play_on_gambles_that_it_never_met():
+    gambles = map(gamble, range(20))
+    gaps = [one.optimum - sim7c.run(one.scenario, agent="expert", games=10_000).summary.win_rate[0] for one in gambles]
+    assert np.mean(gaps) < 0.03
+    assert max(gaps) < 0.06
+
+
+def test_the_cautious_draw_more_for_a_success_than_the_reckless():
+    summary = sim7c.run(CASES / "gamble.toml", agent="reckless,steady,cautious", games=500).summary
+    reckless, steady, cautious = summary.mean_cards / summary.mean_actions
+    assert reckless <= steady <= cautious
+    assert reckless < cautious
+
+
+def test_the_planner_finds_what_its_policy_misses(tmp_path):
+    """The second climb takes 10 of 12 cards from the pile, 4 of them Curse cards, unless the party rests first."""
+    path = written(tmp_path, WELL + "[agents.blind]\nerrand_margin = 50\n")
+    blind, planning = (
+        sim7c.run(path, agent="blind", overrides=[f"agents.blind.rollouts={rollouts}"], games=30).summary.wins[0]
+        for rollouts in (0, 8)
+    )
+    assert (blind, planning) == (0, 30)
+
+
+def test_a_first_time_party_uncovers_more_and_misses_hidden_numbers():
+    scenario = sim7c.load("dark-chest", overrides=["agents.first-time.notice=0.1"])
+
+    def mean_events(agent, event):
+        cell = Cell(scenario, 2, "immortal", agent)
+        return np.mean([np.sum(cell.log(0, game)[:, 0] == event) for game in range(20)])
+
+    assert mean_events("first-time", Event.FOG) > 1.1 * mean_events("veteran", Event.FOG)
+    seen = {
+        agent: mean_events(agent, Event.SECRET) / mean_events(agent, Event.FOG) for agent in ("first-time", "veteran")
+    }
+    assert seen["first-time"] < seen["veteran"]
+
+
+def test_land_that_cannot_be_reached_does_not_change_what_items_are_worth(tmp_path):
+    climbs = ", ".join(f"climb{n} = {{ type = 'climb', cost = 3, need = 3, mandatory = true }}" for n in range(20))
+    far = 'format = 1\ninclude = ["dark-chest"]\n[cards.far]\nkind = "terrain"\nnumber = 900\n'
+    far += f"actions = {{ {climbs} }}"
+    worths = []
+    for scenario in ("dark-chest", written(tmp_path, far)):
+        cell = Cell(sim7c.load(scenario), 1, "normal", "steady")
+        worths.append(
+            {cell.names.designs[cell.names.cards[card]].id: cell.plan.appraisals[card].worth for card in range(99)}
+        )
+    assert worths[0] == worths[1]
+
+
+def test_the_expert_leaves_alone_a_ground_that_costs_more_than_it_gives(tmp_path):
+    ground = 'actions.hunt = { cost = 5, success = ["take 001"] }\n'
+    meat = (
+        '[cards.meat]\nnumber = "001"\nkind = "item"\ncopies = 9\ndurability = 1\nactions.eat.success = ["recover 3"]\n'
+    )
+    cell = Cell(sim7c.load(written(tmp_path, WELL + ground + meat)), 1, "normal", "expert")
+    block = cell.play(0, 0, 20)
+    assert block.tally.actions["taken"][[one.id for one in cell.names.actions].index("foot.hunt")] == 0
+    assert (block.rows["outcome"] == Outcome.WON).all()
+
+
+def test_an_agent_like_another_can_go_back_to_a_default(tmp_path):
+    content = sim7c.load(written(tmp_path, WELL + '[agents.mine]\nlike = "expert"\nbackup = false\n')).content
+    mine, expert = combined_agent(content, "mine"), combined_agent(content, "expert")
+    assert (mine.backup, expert.backup) == (False, True)
+    assert mine == expert.model_copy(update={"backup": False})
+
+
+@pytest.mark.parametrize(
+    ("agents", "agent", "cause"),
+    [
+        ('[agents.a]\nlike = "exprt"', "a", 'a.like: unknown agent "exprt" .did you mean "expert"'),
+        ('[agents.a]\nlike = "b"\n[agents.b]\nlike = "a"', "a", "circle"),
+        ("[agents.a]\ncaution = -1", "a", "agents.a.caution: must be 0.1 or more"),
+        ("", "planner+first-time", "cannot have rollouts"),
+        ("", "expert+novise", 'unknown agent "novise"'),
+    ],
+)
+def test_a_faulty_agent_is_refused_with_its_cause(tmp_path, agents, agent, cause):
+    with pytest.raises(sim7c.InputError, match=cause):
+        sim7c.run(written(tmp_path, WELL + agents), agent=agent, games=1)
+
+
+def test_every_weight_and_shipped_agent_is_documented():
+    page = (ROOT / "docs" / "agents.md").read_text(encoding="utf-8")
+    names = [*Agent.model_fields, *sim7c.load("dark-chest").content.agents]
+    assert [name for name in names if f"`{name}`" not in page] == []
