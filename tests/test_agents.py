@@ -59,11 +59,12 @@ def test_the_expert_is_near_the_best_play_on_gambles_that_it_never_met():
     assert max(gaps) < 0.06
 
 
-def test_the_cautious_draw_more_for_a_success_than_the_reckless():
-    summary = sim7c.run(CASES / "gamble.toml", agent="reckless,steady,cautious", games=500).summary
-    reckless, steady, cautious = summary.mean_cards / summary.mean_actions
-    assert reckless <= steady <= cautious
-    assert reckless < cautious
+def test_the_cautious_fail_less_often_than_steady_and_the_reckless_more():
+    scenario, failures = sim7c.load("dark-chest"), []
+    for agent in ("cautious", "steady", "reckless"):
+        actions = Cell(scenario, 1, "normal", agent).play(0, 0, 100).tally.actions
+        failures.append(actions["failed"].sum() / actions["taken"].sum())
+    assert failures[0] < failures[1] < failures[2]
 
 
 def test_the_planner_finds_what_its_policy_misses(tmp_path):
@@ -77,17 +78,13 @@ def test_the_planner_finds_what_its_policy_misses(tmp_path):
 
 
 def test_a_first_time_party_uncovers_more_and_misses_hidden_numbers():
-    scenario = sim7c.load("dark-chest", overrides=["agents.first-time.notice=0.1"])
-
-    def mean_events(agent, event):
+    def count(event, agent, notice=0.5):
+        scenario = sim7c.load("voracious-goddess", overrides=[f"agents.first-time.notice={notice}"])
         cell = Cell(scenario, 2, "immortal", agent)
-        return np.mean([np.sum(cell.log(0, game)[:, 0] == event) for game in range(20)])
+        return sum(np.sum(cell.log(0, game)[:, 0] == event) for game in range(20))
 
-    assert mean_events("first-time", Event.FOG) > 1.1 * mean_events("veteran", Event.FOG)
-    seen = {
-        agent: mean_events(agent, Event.SECRET) / mean_events(agent, Event.FOG) for agent in ("first-time", "veteran")
-    }
-    assert seen["first-time"] < seen["veteran"]
+    assert count(Event.FOG, "first-time") > 1.1 * count(Event.FOG, "veteran")
+    assert count(Event.SECRET, "first-time", 0.2) < 0.7 * count(Event.SECRET, "first-time", 1.0)
 
 
 def test_land_that_cannot_be_reached_does_not_change_what_items_are_worth(tmp_path):
