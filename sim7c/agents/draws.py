@@ -13,6 +13,7 @@ from sim7c.kernel.machine import LANES, lowest_bit, matching
 from sim7c.kernel.state import LARGEST_DRAW, Game, Offer
 from sim7c.tables.layout import FIRE
 
+_UNKNOWN = -1  # the offers that are left after a card is paid with
 _TOO_EARLY = 7.0  # added to the price of a card that is meant for the last goal
 
 
@@ -69,16 +70,16 @@ def _quote(game: Game, mind: Mind, offer: Offer) -> Quote:
 
 
 @inlined
-def _remember(game: Game, mind: Mind, offered: int, outlay: int, draw: int) -> None:
-    mind.quoted_action, mind.quoted_offers, mind.outlay, mind.draw = game.actions, offered, outlay, draw
+def _remember(game: Game, mind: Mind, offered: int, quote: Quote) -> None:
+    """The quote holds once just these offers are left."""
+    mind.quoted_action, mind.quoted_offers, mind.outlay, mind.draw = game.actions, offered, quote.outlay, quote.draw
 
 
 @inlined
 def _quote_as_it_stands(game: Game, mind: Mind) -> None:
     """Have `mind.outlay` and `mind.draw` hold for the action under way."""
     if (mind.quoted_action != game.actions) | (mind.quoted_offers != game.act.offered):
-        quote = _quote(game, mind, mind.no_offer)
-        _remember(game, mind, game.act.offered, quote.outlay, quote.draw)
+        _remember(game, mind, game.act.offered, _quote(game, mind, mind.no_offer))
 
 
 @inlined
@@ -160,9 +161,7 @@ def choose_use(game: Game, mind: Mind) -> int:
         gain = (plain - quote.outlay) * (1 / GRAINS) + min(room, offer.recovered) - _price(game, mind, offer)
         if gain > best:
             choice, best = pick(0, 0, index), gain
-            _remember(
-                game, mind, game.act.offered ^ 1 << index if offer.modifier == 0 else -1, quote.outlay, quote.draw
-            )
+            _remember(game, mind, _UNKNOWN if offer.modifier else game.act.offered ^ 1 << index, quote)
     return choice
 
 

@@ -1,8 +1,9 @@
 """Hunts and other detours: what is worth doing here, what is worth going to, and when a save restocks a ground."""
 
 from sim7c import limits
-from sim7c.agents.chores import is_hungry, is_worn_out
+from sim7c.agents.chores import is_worn_out
 from sim7c.agents.helpers import best_actor, estimate
+from sim7c.agents.meals import is_hungry
 from sim7c.agents.plan import FAR, LEAD_SLOTS, LONG_WAY, NEARBY_SLOTS, PACES, Mind, Purpose
 from sim7c.agents.straying import notices
 from sim7c.agents.ways import distance, is_joined, ways_to

@@ -1,8 +1,8 @@
 """Following the routes: which goal is next, what it needs first, and the action that brings it nearer."""
 
 from sim7c import limits
-from sim7c.agents.chores import light_fire
 from sim7c.agents.helpers import best_actor, estimate_with, survey_aid
+from sim7c.agents.meals import light_fire
 from sim7c.agents.plan import FAR, LONG_WAY, Goal, Mind
 from sim7c.agents.ways import distance, drift_on, explore, head_for, wait
 from sim7c.kernel.access import has_target, is_open, is_spent, unmet_condition

@@ -282,7 +282,6 @@ class Memory(Record):
     rolls: I64
     goals_done: I32
     horizon: I32  # play stops once so many are
-    wandered: I32  # actions chosen at random, for want of a way on
 
     # Hands and items
     arrivals_seen: I64  # the game's counts of changes, when they were last looked at

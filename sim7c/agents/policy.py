@@ -36,7 +36,7 @@ def clear_mind(game: Game, mind: Mind, seed: int, number: int) -> None:
 
 @rare
 def _wander(game: Game, mind: Mind) -> int:
-    mind.wandered += 1
+    """For want of a way on."""
     mind.movers = mind.target = mind.heading = mind.goal_action = 0
     return any_choice(game, mind)
 

@@ -1,9 +1,10 @@
 """Which action comes next: an event's, a chore, regrouping, an errand, a save, or the way to the goal."""
 
-from sim7c.agents.chores import choose_chore, is_hungry
+from sim7c.agents.chores import choose_chore
 from sim7c.agents.errands import appetite, choose_detour, errand_here, look_ahead, saving_pays
 from sim7c.agents.goals import first_step, next_goal, pursue, standing_place, way_beyond
 from sim7c.agents.helpers import best_actor, estimate
+from sim7c.agents.meals import is_hungry
 from sim7c.agents.plan import FAR, LONG_WAY, Mind, Passage
 from sim7c.agents.straying import next_unseen, notices
 from sim7c.agents.ways import distance, head_for, is_joined, ways_to

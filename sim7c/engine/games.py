@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c.agents.plan import OPENING_PASS, Plan
-from sim7c.agents.planning.planner import make_plan
+from sim7c.agents.planning.assembly import make_plan
 from sim7c.content.scenario import Scenario
 from sim7c.content.setup import combined_agent, combined_mode
 from sim7c.engine.benches import Bench, CompiledBench, InterpretedBench

@@ -22,7 +22,6 @@ class Row(Record):
     actions: I32  # begun
     revivals: I32
     goals: I32  # of the routes, done; `random` follows none
-    wandered: I32  # actions that a route-following agent chose at random, for want of a way on
     site: I16  # where the last action was begun
     action: I16
     deck: I16  # cards left
@@ -49,7 +48,6 @@ def _fill_row(game: Game, mind: Mind, row: Row) -> None:
     row.cards = game.cards_drawn
     row.revivals = game.revivals
     row.goals = mind.goals_done + (game.outcome == Outcome.WON and not mind.plan.weights.random)
-    row.wandered = mind.wandered
     row.site = game.act.site
     row.action = game.act.action
     row.deck = game.deck.count

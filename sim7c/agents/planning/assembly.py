@@ -37,23 +37,11 @@ def make_plan(built: Built, agent: Agent) -> Plan:
     for action, prospect in enumerate(prospects[1:], 1):
         prospect.alike = firsts.setdefault((prospect.stake, prospect.retry, tables.actions[action].locked), action)
     final_types = sum({tables.actions[route[-1]].type_bit for route in built.routes if route and agent.foresight})
-    errands: dict[int, int] = {}
     appraisals: list[Appraisal] = []
     for index, card in enumerate(tables.cards):
         is_copy = index > 0 and card is tables.cards[index - 1]
         appraisals.append(appraisals[-1] if is_copy else _appraise(values, card, prospects, final_types))
-        for action in range(card.first_action, card.end_action):
-            prospect = prospects[action]
-            prospect.end_card = index + 1
-            if not is_copy:
-                homes = supply.homes.get(card.number, []) if card.number else []
-                span = supply.span(supply.of_card(card))
-                prospect.first_card, prospect.home = index, homes[0] if homes else 0
-                prospect.first_supplier, prospect.end_supplier = span.first, span.end
-                is_first = index < _end_of_first_stack(tables, card)
-                for site in homes if prospect.purpose == Purpose.GAIN and is_first else ():
-                    if _net(prospect) > _net(prospects[errands.get(site, 0)]):
-                        errands[site] = action
+    errands = _locate(tables, supply, prospects)
     roads = Roads(values, appraisals, wanted)
     gains = [
         one.worth + one.food * (agent.food_worth if one.quarry else 1) - one.outlay - agent.errand_margin
@@ -93,6 +81,25 @@ def make_plan(built: Built, agent: Agent) -> Plan:
         remedies=remedies,
         suppliers=supply.suppliers,
     )
+
+
+def _locate(tables: Tables, supply: Supply, prospects: list[Prospect]) -> dict[int, int]:
+    """Tell each prospect where its card is found. The result is each site's best errand."""
+    errands: dict[int, int] = {}
+    for index, card in enumerate(tables.cards):
+        for action in range(card.first_action, card.end_action):
+            prospect = prospects[action]
+            prospect.end_card = index + 1
+            if prospect.first_card:
+                continue
+            homes = supply.homes.get(card.number, []) if card.number else []
+            span = supply.span(supply.of_card(card))
+            prospect.first_card, prospect.home = index, homes[0] if homes else 0
+            prospect.first_supplier, prospect.end_supplier = span.first, span.end
+            for site in homes if prospect.purpose == Purpose.GAIN and index < _end_of_first_stack(tables, card) else ():
+                if _net(prospect) > _net(prospects[errands.get(site, 0)]):
+                    errands[site] = action
+    return errands
 
 
 def _end_of_first_stack(tables: Tables, card: Card) -> int:
