@@ -68,7 +68,7 @@ class Prospect(Constant):
     home: I16 = 0  # the site where its card is laid; 0 if it has none
     alike: I16 = 0  # the first action whose attempts are quoted as this one's
     next_chore: I16 = 0  # of its card
-    toll: U8 = 0  # the forced discards of a success
+    toll: U8 = 0  # about the cards that a success takes, drawn and discarded
     purpose: U8 = 0
     retry: bool = False
     quarry: bool = False  # its food comes as cards, and only so often

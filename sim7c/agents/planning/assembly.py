@@ -16,7 +16,7 @@ from sim7c.tables.build import Built
 from sim7c.tables.layout import Aim, Card, Kind, Tables, Verb
 from sim7c.tables.records import slots
 
-_DEAREST_TOLL = 20
+_DEAREST_TOLL = 60
 _FEW_TYPES = 4
 _GOAL = 60.0  # the stake of a goal that cannot be tried again
 
@@ -116,12 +116,13 @@ def _prospect(values: Values, action: int, wanted: bool) -> Prospect:
     printed, reader = values.tables.actions[action], values.reader
     success, retry = values.success(action), values.can_retry(action)
     gains = reader.likely(printed.success)
+    discards = sum(op.amount * times for op, times, _ in gains if op.verb == Verb.DISCARD)
     outcomes = gains + reader.likely(printed.failure)
     return Prospect(
         worth=success.worth,
         food=success.food,
         raw=values.effects(printed.success, at_fire=False).food,
-        toll=round(min(sum(op.amount * times for op, times, _ in gains if op.verb == Verb.DISCARD), _DEAREST_TOLL)),
+        toll=round(min(printed.cost + printed.need + discards, _DEAREST_TOLL)),
         quarry=values.is_quarry(action),
         stake=values.stake(action) + (_GOAL if wanted and not retry else 0),
         outlay=values.outlay(action),
