@@ -92,7 +92,9 @@ def test_the_overlay_plays_the_confirming_games_and_the_input_stays(ledge, tmp_p
     arguments = ["tune", ledge, "--vary", VARY[2], "--target", 0.8, "--set", f"{PATHS['penalty']}=0", "--seed", 5]
     result = sim7c(*arguments, "--games", 3000, "--out", out, "--json").json
     assert result["changes"] == {PATHS["meal"]: 3}
-    assert run(out, games=3000, seed=5).summary["wins"][0] == result["cells"][0]["wins"]
+    (cell,) = run(out, games=3000, seed=5).to_dict()["cells"]
+    for key in ("games", "wins", "stalled", "win_rate", "low", "high", "mean_actions", "mean_cards"):
+        assert result["cells"][0][key] == cell[key]
     assert "never altered" in sim7c(*arguments, "--out", ledge).refusal
     assert "never altered" in sim7c("tune", out, *arguments[2:], "--out", ledge).refusal
     assert ledge.read_bytes() == before

@@ -47,6 +47,7 @@ class Trial:
     weights: Agent | None = None  # in place of those of the cell's agent
     won: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(0, bool))
     actions: int = 0
+    cards: int = 0
     stalled: int = 0
     tally: Sums = field(default_factory=dict)
 
@@ -87,6 +88,7 @@ class Trial:
             **counts,
             **self.interval()._asdict(),
             "mean_actions": self.actions / self.games,
+            "mean_cards": self.cards / self.games,
         }
 
 
@@ -193,6 +195,7 @@ class Trials:
                 trial.won = np.pad(trial.won, (0, total - had))
             trial.won[start : start + block.count] = score.won
             trial.actions += score.actions
+            trial.cards += score.cards
             trial.stalled += score.stalled
             trial.tally = {name: sums + trial.tally.get(name, 0) for name, sums in score.tally.items()}
         return bool(due)
@@ -211,6 +214,7 @@ def wins_of(rows: NDArray[Any]) -> NDArray[np.bool_]:
 class _Score(NamedTuple):
     won: NDArray[np.bool_]
     actions: int
+    cards: int
     stalled: int
     tally: Sums
 
@@ -221,6 +225,7 @@ def _scored(variant: Variant, seed: int, tallied: bool, first: int, count: int) 
     return _Score(
         wins_of(rows),
         int(rows["actions"].sum(dtype=np.int64)),
+        int(rows["cards"].sum(dtype=np.int64)),
         int(np.count_nonzero(outcome_of(rows) >= STALLED.start)),
         {name: sums[name] for sums in parts for name in sums.dtype.names or ()},
     )
@@ -230,6 +235,7 @@ def _joined(earlier: _Score, later: _Score) -> _Score:
     return _Score(
         np.concatenate([earlier.won, later.won]),
         earlier.actions + later.actions,
+        earlier.cards + later.cards,
         earlier.stalled + later.stalled,
         {name: sums + later.tally[name] for name, sums in earlier.tally.items()},
     )
