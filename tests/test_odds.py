@@ -93,7 +93,7 @@ def test_the_agents_grid_starts_at_zero_and_takes_no_more_than_the_deck():
     ("options", "stars", "cards"),
     [
         (["--players", 4], 32, 60),
-        (["--curses", 3], 26, 47),
+        (["--curse-count", 3], 26, 47),
         (["--mode", "easy+prodigy"], 31, 50),
         (["--extra", "★7, ★7"], 28, 47),
         (["--pile", "curse l"], 26, 43),
@@ -200,7 +200,7 @@ def test_a_stand_in_mode_is_named_as_one():
         (["--deck", "* Q"], 'deck: unknown face "Q"'),
         (["--pile", "*** ***"], 'pile: 2 of "***" cannot come from a deck that has 1'),
         (["--held", "curse"], "never kept"),
-        (["--deck", "*", "--curses", 2], "whole deck"),
+        (["--deck", "*", "--curse-count", 2], "whole deck"),
         (["--deck", "* " * 100, "--pile", "- " * 28], "limit of 127"),
         (["--players", 0], "players"),
         (["--mode", "easy+hardcore"], "cannot be combined"),

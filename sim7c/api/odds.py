@@ -97,7 +97,7 @@ def draw_odds(
     *,
     players: int = 1,
     mode: str = "normal",
-    curses: int | None = None,
+    curse_count: int | None = None,
     deck: Faces | None = None,
     pile: Faces = "",
     held: Faces = "",
@@ -117,7 +117,7 @@ def draw_odds(
     """
     cost = None if action is None else parse_cost(action)
     players = whole_number("players", players, 1, limits.PLAYERS)
-    curses = None if curses is None else whole_number("curses", curses, 0, limits.CURSES)
+    curse_count = None if curse_count is None else whole_number("curse-count", curse_count, 0, limits.CURSES)
     sevens = whole_number("sevens", sevens, 0, limits.SEVEN_WORTH)
     bonus = whole_number("bonus", bonus, -limits.NEED, limits.NEED)
     max_draw = whole_number("max-draw", max_draw, 1, limits.DECK)
@@ -129,7 +129,7 @@ def draw_odds(
     if not (isinstance(confidence, Real) and 0 < confidence <= 1):
         raise InputError(f"confidence: must be above 0 and at most 1, not {confidence!r:.40} (0.9 is 90%)")
 
-    known = KnownCards(deck=deck, pile=pile, held=held, extra=extra, curses=curses)
+    known = KnownCards(deck=deck, pile=pile, held=held, extra=extra, curse_count=curse_count)
     here = position(load(scenario, overrides=overrides), known, players=players, mode=mode)
     advice = None
     if cost is not None:

@@ -144,7 +144,7 @@ def route(
     sheet: str | None = None,
     players: choices.PlayerCounts = 1,
     mode: choices.Names = "normal",
-    curses: int | None = None,
+    curse_count: int | None = None,
     deck: Faces | None = None,
     pile: Faces = "",
     held: Faces = "",
@@ -164,10 +164,10 @@ def route(
     docs/routes.md describes each option.
     """
     budget, seed = Budget.of(games, precision, default=_GAMES), choices.checked_seed(seed)
-    curses = None if curses is None else choices.whole_number("curses", curses, 0, limits.CURSES)
+    curse_count = None if curse_count is None else choices.whole_number("curse-count", curse_count, 0, limits.CURSES)
     left = None if left is None else choices.whole_number("left", left, 0, limits.DECK)
     read, loaded = read_route(steps, sheet=sheet), load(scenario, overrides=overrides)
-    known = KnownCards(deck=deck, pile=pile, held=held, extra=extra, curses=curses)
+    known = KnownCards(deck=deck, pile=pile, held=held, extra=extra, curse_count=curse_count)
     counts, modes = choices.player_counts(players), choices.names("mode", mode)
     positions = [position(loaded, known, players=count, mode=name) for count in counts for name in modes]
     trips = {_name(here): (here, plan(read.steps, here, left=left)) for here in positions}

@@ -10,7 +10,7 @@ from sim7c.cli import options, studies
 
 def command(
     scenario: options.ScenarioName,
-    other: Annotated[str | None, Argument(metavar="[OTHER]", help="A second scenario, such as an overlay.")] = None,
+    other: Annotated[str | None, Argument(metavar="OTHER", help="A second scenario, such as an overlay.")] = None,
     changes: studies.Changes = None,
     each: Annotated[bool, Option("--each", help="Judge each --change by itself, not all together.")] = False,
     players: options.Players = "1",

@@ -14,7 +14,7 @@ Force = Annotated[bool, Option("--force", help="Overwrite files that exist.")]
 
 
 def new(
-    path: Annotated[Path, Argument(metavar="[FILE.toml]", help="The curse is named after it.")] = Path("my-curse.toml"),
+    path: Annotated[Path, Argument(metavar="FILE.toml", help="The curse is named after it.")] = Path("my-curse.toml"),
     force: Force = False,
     json: options.Json = False,
 ) -> None:

@@ -28,13 +28,13 @@ _LABEL, _CELL = 7, 8
 
 def command(
     action: Annotated[
-        str | None, Argument(metavar="[ACTION]", help='An action to advise on: 3+/2, or "locked 7/4".')
+        str | None, Argument(metavar="ACTION", help='An action to advise on: 3+/2, or "locked 7/4".')
     ] = None,
     *,
     named_action: Annotated[str | None, Option("--action", metavar="ACTION", help="The same, as an option.")] = None,
     players: Annotated[int, Option("--players", metavar="N", help="Each player adds five cards.")] = 1,
     mode: Annotated[str, Option("--mode", metavar="MODE", help="A mode, such as easy+prodigy.")] = "normal",
-    curses: position_options.CurseCount = None,
+    curse_count: position_options.CurseCount = None,
     deck: position_options.Deck = None,
     pile: position_options.Pile = "",
     held: position_options.Held = "",
@@ -67,7 +67,7 @@ def command(
         named_action if action is None else action,
         players=players,
         mode=mode,
-        curses=curses,
+        curse_count=curse_count,
         deck=deck,
         pile=pile,
         held=held,

@@ -17,7 +17,7 @@ Pile = Annotated[
 Held = Annotated[str, Option("--held", metavar="FACES", help="Cards in hands and items, which leave the deck.")]
 Extra = Annotated[str, Option("--extra", metavar="FACES", help="Cards added to the deck, such as Advanced Skills.")]
 CurseCount = Annotated[
-    int | None, Option("--curses", metavar="N", help="Curses in play; each adds a Curse card.  [default: 1]")
+    int | None, Option("--curse-count", metavar="N", help="Curses in play; each adds a Curse card.  [default: 1]")
 ]
 Content = Annotated[str, Option("--scenario", metavar="FILE", help="Take the deck, rules and modes from a scenario.")]
 Plot = Annotated[str | None, Option("--plot", metavar="FILE", help="Save a figure: .png, .svg or .pdf.")]

@@ -10,7 +10,7 @@ from sim7c.errors import InputError
 
 
 def command(
-    file: Annotated[str | None, Argument(metavar="[FILE]", help="The route: .csv, .tsv or .xlsx.")] = None,
+    file: Annotated[str | None, Argument(metavar="FILE", help="The route: .csv, .tsv or .xlsx.")] = None,
     *,
     step: Annotated[
         list[str] | None,
@@ -19,7 +19,7 @@ def command(
     sheet: Annotated[str | None, Option("--sheet", metavar="NAME", help="The sheet of a workbook.")] = None,
     players: options.Players = "1",
     mode: options.Modes = "normal",
-    curses: position_options.CurseCount = None,
+    curse_count: position_options.CurseCount = None,
     deck: position_options.Deck = None,
     pile: position_options.Pile = "",
     held: position_options.Held = "",
@@ -51,7 +51,7 @@ def command(
         sheet=sheet,
         players=players,
         mode=mode,
-        curses=curses,
+        curse_count=curse_count,
         deck=deck,
         pile=pile,
         held=held,

@@ -25,7 +25,7 @@ class KnownCards:
     pile: Faces = ""
     held: Faces = ""
     extra: Faces = ""
-    curses: int | None = None
+    curse_count: int | None = None
 
 
 @dataclass(frozen=True)
@@ -61,11 +61,11 @@ def position(scenario: Scenario, known: KnownCards, *, players: int, mode: str) 
     modes = setup.combined_mode(content, mode)
     pile, held = _counted("pile", known.pile), _counted("held", known.held)
     if known.deck is None:
-        curses = len(scenario.curses) or 1 if known.curses is None else known.curses
+        curses = len(scenario.curses) or 1 if known.curse_count is None else known.curse_count
         deck = setup.deck_faces(content, players, modes, curses)
         gone = pile + held
-    elif known.curses is not None:
-        raise InputError("curses: a given deck is the whole deck, so list its Curse cards in it")
+    elif known.curse_count is not None:
+        raise InputError("curse-count: a given deck is the whole deck, so list its Curse cards in it")
     else:
         setup.seats(content, players, modes)
         deck, gone = _counted("deck", known.deck), held
