@@ -14,7 +14,7 @@ from sim7c.engine.games import Cell
 from sim7c.runner.pairs import Pairs
 from sim7c.runner.pool import Pool
 from sim7c.runner.trials import Trials
-from tests.command import LEDGE, sim7c
+from tests.command import LEDGE, sim7c, timeless
 from tests.ledges import CLIMB, PATHS, exact, rate, small
 
 MEAL = PATHS["meal"]
@@ -240,3 +240,8 @@ def test_bad_input_is_refused_before_any_game(arguments, cause, monkeypatch):
 def test_the_api_refuses_a_sweep_of_nothing():
     with pytest.raises(InputError, match="nothing is given"):
         sweep(LEDGE, vary=[])
+
+
+def test_the_api_gives_what_json_prints():
+    printed = sim7c("compare", LEDGE, "--change", "rules.revivals=1", "--games", 100, "--json").json
+    assert timeless(printed) == timeless(compare(LEDGE, change="rules.revivals=1", games=100).to_dict())

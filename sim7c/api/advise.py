@@ -26,12 +26,11 @@ class AdviseResult(StudyResult):
 
     advice: dict[str, Any]
 
-    def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
-        return {"advice": dict(self.advice), **super().to_dict()}
+    def _figures(self) -> dict[str, Any]:
+        return {"advice": dict(self.advice), **super()._figures()}
 
     def _telling(self) -> Telling:
-        return tell(self.to_dict())
+        return tell(self._figures())
 
 
 def advise(

@@ -27,7 +27,7 @@ class CardsResult(StudyResult):
     """Its `tables` are `cards` (the `summary`), `actions`, `grounds`, and the unchanged `cells`."""
 
     def _telling(self) -> Telling:
-        return tell(self.to_dict())
+        return tell(self._figures())
 
 
 def cards(

@@ -26,7 +26,7 @@ class CompareResult(StudyResult):
     """Its `summary` has a row for each difference."""
 
     def _telling(self) -> Telling:
-        return tell(self.to_dict())
+        return tell(self._figures())
 
 
 def compare(

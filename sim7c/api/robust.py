@@ -38,12 +38,11 @@ class RobustResult(StudyResult):
     agents: list[str]
     _assumed: int = field(repr=False)
 
-    def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
-        return {"worlds": self.worlds, "agents": self.agents, "assumed": self._assumed, **super().to_dict()}
+    def _figures(self) -> dict[str, Any]:
+        return {"worlds": self.worlds, "agents": self.agents, "assumed": self._assumed, **super()._figures()}
 
     def _telling(self) -> Telling:
-        return tell(self.to_dict())
+        return tell(self._figures())
 
 
 def robust(

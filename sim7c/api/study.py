@@ -78,6 +78,10 @@ class StudyResult:
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
+        return self._figures() | {"findings": self.findings}
+
+    def _figures(self) -> dict[str, Any]:
+        """All that the findings are told from."""
         titles = list(dict.fromkeys(cell.scenario.title for cell in self._cells))
         played = ("games", "seconds", "seed", "precision", "precision_reached", "rules_version")
         return {

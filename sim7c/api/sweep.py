@@ -29,12 +29,11 @@ class SweepResult(StudyResult):
 
     _axes: Sequence[Row] = field(repr=False)
 
-    def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
-        return {"axes": list(self._axes), **super().to_dict()}
+    def _figures(self) -> dict[str, Any]:
+        return {"axes": list(self._axes), **super()._figures()}
 
     def _telling(self) -> Telling:
-        return tell(self.to_dict())
+        return tell(self._figures())
 
 
 def sweep(

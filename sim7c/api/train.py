@@ -39,9 +39,8 @@ class TrainResult(StudyResult):
         """Whether the gain's interval lies above 0."""
         return bool(self.gain["low"] > 0)
 
-    def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
-        return {"improved": self.improved, "gain": self.gain, "held_out_gain": self.held_out_gain, **super().to_dict()}
+    def _figures(self) -> dict[str, Any]:
+        return {"improved": self.improved, "gain": self.gain, "held_out_gain": self.held_out_gain, **super()._figures()}
 
     def agent_file(self) -> str:
         """The text of a file that `agent=` takes."""
@@ -58,7 +57,7 @@ class TrainResult(StudyResult):
             super().save(target)
 
     def _telling(self) -> Telling:
-        return tell(self.to_dict())
+        return tell(self._figures())
 
 
 def train(

@@ -37,10 +37,9 @@ class TuneResult(StudyResult):
     scenario: Scenario = field(repr=False)  # with the changes made
     _narrowly_missed: bool = field(repr=False)
 
-    def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
+    def _figures(self) -> dict[str, Any]:
         own = {name: getattr(self, name) for name in ("changes", "reached", "exhaustive", "candidates")}
-        return {**own, "narrowly_missed": self._narrowly_missed, **super().to_dict()}
+        return {**own, "narrowly_missed": self._narrowly_missed, **super()._figures()}
 
     def overlay(self, folder: str | os.PathLike[str] = ".") -> str:
         """The text of a scenario file, to be kept in this folder, that includes the original and makes the changes."""
@@ -56,7 +55,7 @@ class TuneResult(StudyResult):
             super().save(target)
 
     def _telling(self) -> Telling:
-        return tell(self.to_dict())
+        return tell(self._figures())
 
 
 def tune(

@@ -29,7 +29,7 @@ Changes = Annotated[
 def show(result: "StudyResult", *, json: bool, out: Sequence[Path] | None) -> None:
     """Print the tables and then the findings, with notes on standard error."""
     if json:
-        output.print_json(result.to_dict() | {"findings": result.findings})
+        output.print_json(result.to_dict())
     else:
         telling = result._telling()
         for part in telling.parts:

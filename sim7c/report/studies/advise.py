@@ -8,7 +8,7 @@ _NAMED = 3
 
 
 def tell(result: Row) -> Telling:
-    """From `AdviseResult.to_dict()`."""
+    """From `AdviseResult._figures()`."""
     advice, agent = result["advice"], result["advice"]["agent"]
     rows = [row | {"label": _label(row, result["actions"][0]["player"])} for row in result["actions"]]
     advised = rows[0]

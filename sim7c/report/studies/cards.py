@@ -29,7 +29,7 @@ _ABOUT_GROUNDS = (
 
 
 def tell(result: Row) -> Telling:
-    """From `CardsResult.to_dict()`."""
+    """From `CardsResult._figures()`."""
     findings: list[tuple[str, str]] = []
     parts = []
     for cell in result["cells"]:

@@ -10,7 +10,7 @@ _MOST_FINDINGS = 12
 
 
 def tell(result: Row) -> Telling:
-    """From `CompareResult.to_dict()`."""
+    """From `CompareResult._figures()`."""
     rows = result["differences"]
     many = len(rows) > 1
     findings = [(f"{_name(row, rows)}:", verdict(row, many=many)) for row in rows[:_MOST_FINDINGS]]

@@ -17,7 +17,7 @@ _ABOUT_CARDS = (
 
 
 def tell(result: Row) -> Telling:
-    """From `RobustResult.to_dict()`."""
+    """From `RobustResult._figures()`."""
     parts = [_conclusions(result), _rates(result["rates"]), _factors(result), _cards(result["cards"])]
     return Telling(
         f"{result['title']}: what survives the assumptions", list(_findings(result)), [one for one in parts if one.rows]

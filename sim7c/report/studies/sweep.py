@@ -19,7 +19,7 @@ from sim7c.report.words import percent, percent_range
 
 
 def tell(result: Row) -> Telling:
-    """From `SweepResult.to_dict()`."""
+    """From `SweepResult._figures()`."""
     rows, axes = result["points"], result["axes"]
     names = [axis["name"] for axis in axes]
     by_cell: dict[tuple[object, ...], list[Row]] = {}

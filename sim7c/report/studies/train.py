@@ -8,7 +8,7 @@ from sim7c.report.words import counted, percent
 
 
 def tell(result: Row) -> Telling:
-    """From `TrainResult.to_dict()`."""
+    """From `TrainResult._figures()`."""
     rows, history = result["differences"], result["generations"]
     dots = [
         Dot(_name(row, rows), row["difference"], row["low"], row["high"], faint=row["low"] <= 0 <= row["high"])

@@ -9,7 +9,7 @@ _NAMED = 3
 
 
 def tell(result: Row) -> Telling:
-    """From `TuneResult.to_dict()`."""
+    """From `TuneResult._figures()`."""
     cells, edits = result["cells"], result["edits"]
     dots = []
     for cell in cells:
