@@ -28,8 +28,8 @@ OUTCOME_LOOKS = {
     "stalled": ("stalled", style.GREY),
     "lost_doom": ("lost: curse beyond lifting", style.INK),
     "lost_party": ("lost: party eliminated", style.PINK),
-    "lost_discard": ("lost: Curse card in forced discards", style.ORANGE),
-    "lost_draw": ("lost: Curse card in a draw", style.RED),
+    "lost_discard": ("lost: in forced discards", style.ORANGE),
+    "lost_draw": ("lost: in a draw", style.RED),
 }
 _MOST_POINTS = 240
 _MOST_TYPES = 14
