@@ -102,6 +102,8 @@ def test_a_bad_option(command, options, message):
 def test_an_unknown_scenario():
     assert 'did you mean "voracious-goddess"' in sim7c("run", "voracious-godess").refusal
     assert "island.toml: no such file" in sim7c("run", "island.toml").refusal
+    two_changes = ["--change", "rules.revivals=1", "rules.trade_cost+=1"]
+    assert "repeat --set or --change" in sim7c("compare", "voracious-goddess", *two_changes).refusal
 
 
 @pytest.mark.parametrize(

@@ -176,6 +176,8 @@ def _files(text: str) -> list[Path]:
             files.append(path)
         elif os.path.exists(part):
             files.append(Path(part))
+        elif "=" in text:
+            raise InputError(f"{text}: no such file (to change several values, repeat --set or --change before each)")
         elif "." in part or os.sep in part:
             raise InputError(f"{part}: no such file")
         else:
