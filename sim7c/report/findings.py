@@ -137,7 +137,7 @@ def _modes(base: Cells, cells: Cells) -> Iterator[Point]:
     if changes:
         most = max(sizes, key=lambda mode: abs(sizes[mode]), default="")
         verb = "helps" if sizes.get(most, 0) > 0 else "hurts"
-        lead = f"{most.capitalize()} mode {verb}{' most' * (len(changes) > 1)}." if most else "The mode matters little."
+        lead = f"{most.capitalize()} mode {verb}{' most' * (len(changes) > 1)}." if most else "No mode stands out."
         yield lead, f"Against {base[0].key.mode}{_averaged(base)}{',' if _averaged(base) else ''} {joined(changes)}."
 
 
