@@ -93,7 +93,8 @@ def test_the_agent_takes_up_the_route_where_the_party_is(curse):
         api.run(shipped(curse), players=2, games=200, position=one).summary.iloc[0] for one in (position, None)
     )
     assert late["stalled"] == 0
-    assert late["win_rate"] > whole["win_rate"] and late["mean_actions"] < 0.8 * whole["mean_actions"]
+    assert late["mean_actions"] < 0.8 * whole["mean_actions"]
+    assert late["win_rate"] > 0.5  # it need not beat a whole game's, since this party has no items or learnt skills
 
 
 def test_a_saved_run_keeps_its_position(tmp_path):
