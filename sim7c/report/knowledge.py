@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from sim7c.analysis.knowledge import Attempts
-from sim7c.report import figures, findings
+from sim7c.report import findings
 from sim7c.report.page import Block, Paragraph, Rate, Section, Table
 from sim7c.report.words import counted, joined, percent, percent_range
 from sim7c.runner.counts import STALLED
@@ -49,15 +49,14 @@ def sections(attempts: Sequence[Attempts]) -> Iterator[Section]:
     if not attempts:
         return
     counts = sorted({one.veteran.key.players for one in attempts})
-    rows: dict[tuple[str, str], dict[int, Rate]] = {}
+    rows: dict[str, dict[int, Rate]] = {}
     for one in attempts:
         for who, cell in (("veteran", one.veteran), ("first-time", one.first_time)):
             rate = Rate.of(cell.counts.wins, cell.counts.games)
-            rows.setdefault((figures.mode_name(cell), who), {})[cell.key.players] = rate
+            rows.setdefault(f"{cell.key.mode}{'*' * bool(cell.stand_ins.modes)}, {who}", {})[cell.key.players] = rate
     table = Table(
-        ["mode", "party", *(counted(players, "player") for players in counts)],
-        [[*names, *(rates.get(players, "") for players in counts)] for names, rates in rows.items()],
-        left=2,
+        ["mode and party", *(counted(players, "player") for players in counts)],
+        [[name, *(rates.get(players, "") for players in counts)] for name, rates in rows.items()],
     )
     blocks: list[Block] = [Paragraph(_ABOUT), table]
     if stalled := sum(int(one.first_time.counts.outcomes[STALLED].sum()) for one in attempts):

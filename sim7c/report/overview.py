@@ -101,12 +101,15 @@ def page(chapters: Sequence[Chapter], *, stand_ins: StandIns, seed: int, rules_v
             blocks: list[Block] = [Points(chapter.points()), *_charts(chapter, every_mode=False)]
             sections.append(Section(title, blocks, folded=True))
     modes = list(dict.fromkeys(cell.key.mode for cell in cells))
-    games = counted(sum(cell.counts.games for cell in cells), "game")
+    games = counted(asked := sum(cell.counts.games for cell in cells), "game")
+    twins = [side for chapter in chapters for pair in chapter.attempts for side in pair]
+    more = sum({cell.key: cell.counts.games for cell in [*cells, *twins]}.values()) - asked
+    beside = f", and {more:,} more to compare veterans with first-timers" * bool(more)
     players = joined([f"“{agent}”" for agent in agents])
     hashes = "; ".join(f"{scenario.name} {scenario.digest}" for scenario in scenarios)
     return Page(
         title=scenarios[0].title if len(scenarios) == 1 else f"{len(scenarios)} curses side by side",
-        subtitle=f"{games}, played by the scripted agent{'s' * (len(agents) > 1)} {players}.",
+        subtitle=f"{games}, played by the scripted agent{'s' * (len(agents) > 1)} {players}{beside}.",
         stand_ins=stand_ins,
         sections=[*sections, _assumptions(scenarios, modes, stand_ins)],
         footer=[f"Seed {seed}. Rules version {rules_version}. Content hash: {hashes}."],
