@@ -143,3 +143,11 @@ def test_the_variant_without_tolls_changes_nothing_solo_and_has_no_toll_left(tmp
     assert (solo["difference"], solo["actions_difference"]) == (0, 0)
     files = sim7c.export(variant, tmp_path / "all").files
     assert not re.search(r"if players|take 4\d\d.*everyone: discard", "".join(one.read_text("utf-8") for one in files))
+
+
+@pytest.mark.parametrize("name", studies.shipped())
+def test_the_findings_page_has_a_shipped_study_s_command_and_tables(name):
+    page = command.PAGE.read_text(encoding="utf-8")
+    assert f"python -m experiments {name}\n" in page
+    for key, step in studies.read(name).steps.items():
+        assert f"<!-- {name}.{key} -->\n{step.caption}" in page
