@@ -35,6 +35,8 @@ def _reward(game: Game, mind: Mind, action: int, soon: float) -> float:
     if room < wanted and not is_hungry(game, mind):
         mind.craving = min(mind.craving, appetite(game, mind) + wanted - room)
         return 0.0
+    if game.pile.count == 0:  # hungry already, so this must be looked at again once there is something to recover
+        mind.craving = min(mind.craving, appetite(game, mind) + 1)
     return prospect.worth + min(prospect.food, room) * (mind.plan.weights.food_worth if prospect.quarry else 1.0)
 
 
