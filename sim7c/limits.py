@@ -16,7 +16,7 @@ RESOURCES = 62
 KEYWORDS = 62
 AREAS = 64
 CHARACTERS = 32
-CURSES = 8  # played at once
+CURSES = 16  # played at once
 GOALS = 256  # over all the curses played
 PLAYERS = 5
 SCHEDULE = 32
@@ -28,6 +28,7 @@ AMOUNT = 1_000_000  # the largest number in an effect
 HAND = 16  # the largest Skill or Bonus limit
 ITEMS = 8
 ITEM_SIZE = 8
+BANNER_TOTAL = 999  # the most that the values under one banner add up to
 SHOWN = 16  # cards that one effect reveals side by side
 ACTION_CAP = 100_000
 
@@ -54,7 +55,7 @@ DIGITS = 200
 KEY_DEPTH = 16
 INCLUDE_DEPTH = 16
 INCLUDED_FILES = 256
-NESTING = 8  # of `if` and `everyone` within one effect
+NESTING = 8  # of `if`, `everyone`, `may` and `either` within one effect
 PHRASE_LENGTH = 500
 
 # Runs

@@ -3,13 +3,14 @@
 from sim7c import limits
 from sim7c.agents.plan import CARD_BITS, NO_SKILL, Mind, Purpose
 from sim7c.kernel.choices import PASS, drop, pick
-from sim7c.kernel.hands import limits_now, may_hold, skill_limit
+from sim7c.kernel.hands import limits_now, may_hold, may_keep, skill_limit
 from sim7c.kernel.items import added_durability, free_die, has_free_die, may_join
 from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.lasting import EVERY_SEAT
 from sim7c.kernel.machine import count_bits, lowest_bit, wipe_row
 from sim7c.kernel.state import Game, Item, Zone
 from sim7c.kernel.taking import involved
+from sim7c.tables.layout import Kind
 
 _CARD = (1 << CARD_BITS) - 1
 _RELUCTANCE = 2.0
@@ -68,11 +69,30 @@ def choose_keep(game: Game, mind: Mind) -> int:
     seats, best = involved(game), 0
     for index in range(game.revealed_count):
         card = game.revealed[index]
-        best = max(best, mind.plan.ranks[card] * (mind.holders[game.tables.cards[card].owner] & seats != 0))
+        best = max(best, mind.plan.keep_ranks[card] * (mind.holders[game.tables.cards[card].owner] & seats != 0))
     card = best & _CARD
     if (card == 0) | (mind.plan.appraisals[card].in_hand <= mind.plan.weights.keep_margin):
         return PASS
     return _keeper(game, mind, card, seats & mind.holders[game.tables.cards[card].owner])
+
+
+@rare
+def curse_to_keep(game: Game, mind: Mind) -> int:
+    """Keep a Curse card out of the discard pile, unless a Skill card revealed or displaced is worth more."""
+    curse, best = 0, 0.0
+    for index in range(game.revealed_count):
+        card = game.revealed[index]
+        is_curse = game.tables.cards[card].kind == Kind.CURSE
+        curse, best = card if is_curse else curse, best if is_curse else max(best, mind.plan.appraisals[card].in_hand)
+    choice, worth = PASS, mind.plan.appraisals[curse].in_hand
+    for seat in range(game.seats if curse and worth > best else 0):
+        hero = game.heroes[seat]
+        if involved(game) >> seat & 1 and may_keep(game, seat, curse):
+            if hero.skills < skill_limit(game, hero):
+                return pick(seat, curse, 0)
+            if mind.plan.appraisals[least_skill(game, mind, seat)].in_hand < worth:
+                choice = pick(seat, curse, 0)
+    return choice
 
 
 @kernel

@@ -5,6 +5,7 @@ A shelf is looked through only when something that it waits for has happened.
 
 from sim7c import limits
 from sim7c.agents.belongings import best_place
+from sim7c.agents.futility import can_still_help
 from sim7c.agents.helpers import discounted_cost, estimate
 from sim7c.agents.meals import dine, is_hungry
 from sim7c.agents.plan import NEVER, Chore, Mind, Purpose
@@ -56,7 +57,11 @@ def _gain_of(game: Game, mind: Mind, chore: Chore, site: int, seats: int) -> flo
         return 0.0
     mind.wished_types |= printed.type_bit * (printed.need > 0)
     outlay = estimate(game, mind, action, site, 1 << holder_of(game, chore, seats) if printed.alone else seats)
-    return prospect.worth + min(prospect.food, game.pile.count) - outlay - mind.plan.weights.errand_margin
+    gain = prospect.worth + min(prospect.food, game.pile.count) - outlay - mind.plan.weights.errand_margin
+    if gain > 0 and not can_still_help(game, mind, action, site):
+        mind.awaits_site = True
+        return 0.0
+    return gain
 
 
 @kernel

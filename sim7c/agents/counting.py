@@ -4,16 +4,26 @@ A player can know which cards are in the deck, having seen all the others, but n
 counted as in odds/exact.py, though only as far as the few cards and successes that a decision can hang on.
 """
 
-from sim7c.agents.plan import COUNTED_DRAWS, COUNTED_NEEDS, FAR, GRAINS, OUTLOOK_DECKS, OUTLOOK_STEPS, Mind, Quote
+from sim7c.agents.plan import (
+    COUNTED_DRAWS,
+    COUNTED_NEEDS,
+    FAR,
+    GRAINS,
+    OUTLOOK_DECKS,
+    OUTLOOK_STEPS,
+    SEVEN_WORTHS,
+    Mind,
+    Quote,
+)
 from sim7c.agents.quotes import (
     allows,
     backup_of,
     backup_price,
+    counting_of,
     first_draw,
     least_of,
     mastery_of,
     need_at,
-    seven_worth_of,
     stake_of,
 )
 from sim7c.kernel.jit import kernel, rare
@@ -29,7 +39,14 @@ _HASTE = 0.01  # of two draws with the same prospects, the surer is taken
 
 
 @kernel
-def _sort_cards(game: Game, mind: Mind, pile: Pile, seven_worth: int, most: int, needs: int) -> None:
+def _whole_stars(faces: int, counting: int) -> int:
+    """The successes that faces show without their halves; see `quotes.counting_of`."""
+    lucky = counting % SEVEN_WORTHS * (faces >> SEVENS & FACE_MASK) + counting // SEVEN_WORTHS * (faces >> CURSES)
+    return (faces >> STARS & FACE_MASK) + lucky
+
+
+@kernel
+def _sort_cards(game: Game, mind: Mind, pile: Pile, counting: int, most: int, needs: int) -> None:
     """Count the hands of each sort by size and whole stars. Curse cards from the discard pile make no hand."""
     count = mind.count
     wipe_row(count.hands, (_PAIRED + 1) * _TABLE)
@@ -42,7 +59,7 @@ def _sort_cards(game: Game, mind: Mind, pile: Pile, seven_worth: int, most: int,
         if face >> CURSES and game.zone[card] == Zone.PILE:
             continue
         sort = (face >> LEFTS & 1) * _LEFT + (face >> RIGHTS & 1) * _RIGHT + (face >> BOTHS & 1) * _BOTH
-        stars = (face >> STARS & FACE_MASK) + seven_worth * (face >> SEVENS & FACE_MASK)
+        stars = _whole_stars(face, counting)
         size = count.sizes[sort] = min(count.sizes[sort] + 1, most)
         while size and stars < needs:
             size -= 1
@@ -95,11 +112,11 @@ def _curses_in(game: Game, pile: Pile) -> int:
 
 
 @kernel
-def _count(game: Game, mind: Mind, seven_worth: int, most: int, needs: int) -> None:
+def _count(game: Game, mind: Mind, counting: int, most: int, needs: int) -> None:
     """Fill `mind.count` for draws of up to `most` cards. Past the deck, a miss is that of a draw that is survived."""
     count, deck = mind.count, game.deck
-    count.action, count.seven_worth, count.most, count.needs = game.actions, seven_worth, most, needs
-    _sort_cards(game, mind, deck, seven_worth, min(most, deck.count), needs)
+    count.action, count.counting, count.most, count.needs = game.actions, counting, most, needs
+    _sort_cards(game, mind, deck, counting, min(most, deck.count), needs)
     _pair_halves(game, mind, 0, min(most, deck.count), needs)
     _fill_misses(mind, deck.count, 0, 0, min(most, deck.count), needs)
     count.curses = _curses_in(game, game.pile)
@@ -107,9 +124,9 @@ def _count(game: Game, mind: Mind, seven_worth: int, most: int, needs: int) -> N
         shown = 0
         for index in range(deck.count):
             shown += game.tables.cards[deck.cards[index]].face
-        _sort_cards(game, mind, game.pile, seven_worth, most - deck.count, needs)
+        _sort_cards(game, mind, game.pile, counting, most - deck.count, needs)
         _pair_halves(game, mind, shown, most - deck.count, needs)
-        stars = (shown >> STARS & FACE_MASK) + seven_worth * (shown >> SEVENS & FACE_MASK)
+        stars = _whole_stars(shown, counting)
         _fill_misses(mind, game.pile.count - count.curses, deck.count, stars, most - deck.count, needs)
 
 
@@ -144,9 +161,9 @@ def reckon(game: Game, mind: Mind, terms: int, by_heart: Quote) -> Quote:
     if most >= COUNTED_DRAWS or not 0 < needs <= COUNTED_NEEDS or most < least_of(terms):
         return by_heart
     count, plan = mind.count, mind.plan
-    counted = count.action == game.actions and count.seven_worth == seven_worth_of(terms)
+    counted = count.action == game.actions and count.counting == counting_of(terms)
     if not counted or count.most < most or count.needs < needs:
-        _count(game, mind, seven_worth_of(terms), most, needs)
+        _count(game, mind, counting_of(terms), most, needs)
     each = by_heart.outlay / GRAINS
     stake = stake_of(mind, terms) + each * plan.prospects[game.act.action].retry
     mortal = game.revivals >= game.tables.rules.revivals

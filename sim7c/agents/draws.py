@@ -1,17 +1,19 @@
 """How many cards to draw, and which items and priced effects to use."""
 
 from sim7c.agents.counting import reckon
-from sim7c.agents.plan import FAR, GRAINS, Mind, Quote
-from sim7c.agents.quotes import backed_by, backup_of, locked_at, quote_for, terms_of
+from sim7c.agents.helpers import danger
+from sim7c.agents.plan import DRAWS, FAR, GRAINS, NEEDS, SEVEN_WORTHS, Mind, Quote
+from sim7c.agents.quotes import CURSES_COUNT, backed_by, backup_of, locked_at, quote_for, terms_of
 from sim7c.kernel.action import full_cost, least_draw, may_draw, successes_with
 from sim7c.kernel.board import resources_at
-from sim7c.kernel.bonuses import combined_cuts
+from sim7c.kernel.bonuses import combined_cuts, is_spared
 from sim7c.kernel.choices import PASS, pick
-from sim7c.kernel.jit import inlined, kernel
-from sim7c.kernel.lasting import reaches
-from sim7c.kernel.machine import LANES, lowest_bit, matching
-from sim7c.kernel.state import LARGEST_DRAW, Game, Offer
-from sim7c.tables.layout import FIRE
+from sim7c.kernel.jit import inlined, kernel, rare
+from sim7c.kernel.machine import LANES, lowest_bit, matching, unlikely
+from sim7c.kernel.payments import FROM_ITEMS, list_payers
+from sim7c.kernel.scope import reaches
+from sim7c.kernel.state import LARGEST_DRAW, Game, Offer, Zone
+from sim7c.tables.layout import CURSE_IS_STAR, CURSES, DRAW_AGAIN, FIRE, Modifier
 
 _UNKNOWN = -1  # the offers that are left after a card is paid with
 _TOO_EARLY = 7.0  # added to the price of a card that is meant for the last goal
@@ -29,7 +31,27 @@ def _terms_with(game: Game, mind: Mind, offer: Offer) -> int:
     terms = terms_of(
         mind.plan.prospects[act.action].alike, need, least, seven_worth, max(aid.mastery, offer.mastery), several
     )
+    if unlikely((aid.curse_rules | offer.curse_rules) & CURSE_IS_STAR != 0):
+        terms |= CURSES_COUNT
     return terms | locked_at(cost, combined_cuts(aid.cuts, offer.cuts)) if printed.locked else terms
+
+
+@kernel
+def held_worth(game: Game, mind: Mind, card: int) -> float:
+    """What the party loses if it discards a card that it holds."""
+    return mind.plan.appraisals[card].in_hand if game.zone[card] == Zone.HAND else mind.plan.appraisals[card].worth
+
+
+@rare
+def _keyword_price(game: Game, mind: Mind, seat: int, effect: Modifier) -> float:
+    """Cards of the hand pay first. Each that must come from an item costs the mean worth of those there."""
+    in_items, worth = 0, 0.0
+    payers = list_payers(game, 1 << seat, effect.paid_with, FROM_ITEMS)
+    for index in range(payers):
+        if game.zone[game.payers[index]] == Zone.ITEM:
+            in_items, worth = in_items + 1, worth + max(0.0, mind.plan.appraisals[game.payers[index]].worth)
+    missing = max(0, effect.price - (payers - in_items))
+    return mind.plan.weights.card_price * effect.price + missing * worth / max(1, in_items)
 
 
 @kernel
@@ -37,7 +59,7 @@ def _card_price(game: Game, mind: Mind, card: int) -> float:
     weights, appraisal = mind.plan.weights, mind.plan.appraisals[card]
     meant = appraisal.reserved | (mind.waning > 0) & (game.tables.cards[card].affects & mind.plan.fateful_types != 0)
     early = meant & (game.tables.actions[game.act.action].type_bit & mind.plan.final_types == 0)
-    return weights.card_price + weights.thrift * appraisal.in_hand + _TOO_EARLY * early
+    return weights.card_price + weights.thrift * held_worth(game, mind, card) + _TOO_EARLY * early
 
 
 @kernel
@@ -53,7 +75,8 @@ def _backup(game: Game, mind: Mind) -> int:
                 found &= found - 1
                 effect = game.tables.modifiers[game.lasting[index].modifier]
                 successes = effect.successes + effect.sevens * effect.seven_worth
-                if successes > most and not effect.paid_with and reaches(game, index, game.act.party, game.act.site):
+                sure = not effect.paid_with and not effect.redraw
+                if successes > most and sure and reaches(game, index, game.act.party, game.act.site):
                     price = _card_price(game, mind, game.lasting_cards[index])
                     most, mind.backup = successes, backed_by(successes, price)
     return mind.backup
@@ -91,6 +114,14 @@ def _is_sure(game: Game) -> bool:
 
 @inlined
 def choose_draw(game: Game, mind: Mind) -> int:
+    """The draw that suits the need; or a larger one, where an effect pays for each success."""
+    draw = _draw_for_need(game, mind)
+    ample = mind.plan.prospects[game.act.action].ample_draw
+    return max(draw, min(ample, game.deck.count)) if unlikely(ample != 0) else draw
+
+
+@inlined
+def _draw_for_need(game: Game, mind: Mind) -> int:
     if _is_sure(game):
         return least_draw(game)
     _quote_as_it_stands(game, mind)
@@ -106,8 +137,14 @@ def _price(game: Game, mind: Mind, offer: Offer) -> float:
     weights, appraisal = mind.plan.weights, mind.plan.appraisals[offer.card]
     if offer.modifier:
         effect = game.tables.modifiers[offer.modifier]
-        return weights.card_price * effect.price if effect.paid_with else _card_price(game, mind, offer.card)
+        if effect.paid_with:
+            return _keyword_price(game, mind, offer.seat, effect)
+        if not effect.price:  # a further draw, which can use an item
+            return max(0.0, weights.item_price) * (game.zone[offer.card] == Zone.ITEM)
+        return _card_price(game, mind, offer.card)
     item = game.heroes[offer.seat].items[offer.die]
+    if unlikely(game.tables.spares_items) and is_spared(game, item):
+        return 0.0
     price = weights.item_price + weights.thrift * appraisal.per_use
     for index in range(1, item.count if item.durability < item.count and weights.item_price > 0 else 0):
         beneath = mind.plan.appraisals[item.cards[index]]
@@ -166,8 +203,33 @@ def choose_use(game: Game, mind: Mind) -> int:
 
 
 @kernel
+def _redraw_gain(game: Game, mind: Mind, offer: Offer, missing: int, stake: float) -> float:
+    """What a further draw saves beyond its cards and its price, by the odds of a full deck."""
+    act, redraw = game.act, game.tables.modifiers[offer.modifier].redraw
+    cards, need = redraw, missing - offer.successes
+    if redraw == DRAW_AGAIN:
+        cards, need = act.draw, act.need - act.aid.successes - offer.successes
+    counting = min(act.aid.seven_worth + offer.seven_worth, SEVEN_WORTHS - 1)
+    counting += SEVEN_WORTHS * ((act.aid.curse_rules | offer.curse_rules) & CURSE_IS_STAR != 0)
+    miss = mind.plan.misses[(counting * NEEDS + max(0, min(need, NEEDS - 1))) * DRAWS + min(cards, DRAWS - 1)]
+    return (1 - miss) * stake - cards - danger(game, mind, cards) - _price(game, mind, offer)
+
+
+@rare
+def _choose_redraw(game: Game, mind: Mind, missing: int, stake: float) -> int:
+    choice, best = PASS, 0.0
+    for index in range(game.act.offer_count):
+        offer = game.offers[index]
+        if game.act.offered >> index & 1 and game.tables.modifiers[offer.modifier].redraw:
+            gain = _redraw_gain(game, mind, offer, missing, stake)
+            if gain > best:
+                choice, best = pick(0, 0, index), gain
+    return choice
+
+
+@kernel
 def choose_boost(game: Game, mind: Mind) -> int:
-    """After a failing draw, pay for successes if they are enough and cost less than the failure."""
+    """After a failing draw, pay for successes if they are enough and cost less than the failure; or draw on."""
     act = game.act
     if act.succeeded:
         return PASS
@@ -177,7 +239,8 @@ def choose_boost(game: Game, mind: Mind) -> int:
     for index in range(act.offer_count):
         offer = game.offers[index]
         gain = successes_with(game, offer.seven_worth, offer.sevens) + offer.successes - now
-        if gain > 0 and act.offered >> index & 1:
+        gain += (act.faces >> CURSES) * (offer.curse_rules & ~act.aid.curse_rules & CURSE_IS_STAR != 0)
+        if gain > 0 and act.offered >> index & 1 and not game.tables.modifiers[offer.modifier].redraw:
             total += gain
             each = _price(game, mind, offer)
             score = min(gain, missing) - 0.01 * (each + mind.plan.appraisals[offer.card].in_hand)
@@ -187,4 +250,6 @@ def choose_boost(game: Game, mind: Mind) -> int:
     stake = prospect.stake + (act.party & act.party - 1 != 0) * mind.plan.paranoia
     stake += prospect.retry * max(act.draw, act.need)
     counted_on = mind.plan.weights.backup and missing <= backup_of(mind.backup) and mind.backup_action == game.actions
-    return choice if total >= missing and (price < stake or counted_on) else PASS
+    if total >= missing and (price < stake or counted_on):
+        return choice
+    return _choose_redraw(game, mind, missing, stake)

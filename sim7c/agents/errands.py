@@ -2,6 +2,7 @@
 
 from sim7c import limits
 from sim7c.agents.chores import is_worn_out
+from sim7c.agents.futility import can_still_help
 from sim7c.agents.helpers import best_actor, estimate
 from sim7c.agents.meals import is_hungry
 from sim7c.agents.plan import FAR, LEAD_SLOTS, LONG_WAY, NEARBY_SLOTS, PACES, Mind, Purpose
@@ -82,7 +83,7 @@ def errand_here(game: Game, mind: Mind, site: int, seats: int) -> int:
                 reward = _reward(game, mind, action, soon)
                 left = action if reward == 0 and mind.plan.prospects[action].food > 0 else left
                 gain = reward - estimate(game, mind, action, site, seats) if reward > best else 0.0
-                if gain > best:
+                if gain > best and can_still_help(game, mind, action, site):
                     choice, best = pick(best_actor(game, mind, action, seats), card, action), gain
         card = game.places[site].events if card == game.places[site].card else game.next_event[card]
     if not choice and (left or mind.visited[site]):
@@ -105,6 +106,7 @@ def _pays(game: Game, mind: Mind, action: int, site: int, lead: int, away: float
         gain > away + onward
         and _is_worth_trying(game, mind, action)
         and unmet_condition(game, action, game.present, lead) == 0
+        and can_still_help(game, mind, action, lead)
     )
 
 

@@ -1,13 +1,15 @@
 """Following the routes: which goal is next, what it needs first, and the action that brings it nearer."""
 
 from sim7c import limits
+from sim7c.agents.futility import all_banished, is_futile
 from sim7c.agents.helpers import best_actor, estimate_with, survey_aid
 from sim7c.agents.meals import light_fire
-from sim7c.agents.plan import FAR, LONG_WAY, Goal, Mind
+from sim7c.agents.plan import FAR, LONG_WAY, SEARCH_SLOTS, Goal, Mind
 from sim7c.agents.ways import distance, drift_on, explore, head_for, wait
 from sim7c.kernel.access import has_target, is_open, is_spent, unmet_condition
 from sim7c.kernel.board import has_terrain, points_at
 from sim7c.kernel.choices import PASS, pick, trade
+from sim7c.kernel.conditions import holds
 from sim7c.kernel.items import has_free_die
 from sim7c.kernel.jit import kernel, rare
 from sim7c.kernel.lasting import NO_DIE
@@ -44,33 +46,76 @@ def locate(game: Game, mind: Mind, action: int) -> bool:
 
 
 @kernel
-def _first_supplier(game: Game, mind: Mind, first: int, end: int, but: int) -> int:
-    """The first that can be found, or failing that the first that is not spent."""
-    fallback = 0
-    for index in range(first, end):
-        action = mind.plan.suppliers[index]
-        if action != but:
-            if locate(game, mind, action):
-                return action
-            fallback = fallback or (0 if is_spent(game, action) else action)
-    return fallback
+def _push_step(mind: Mind, action: int) -> None:
+    if mind.step_count < SEARCH_SLOTS:
+        mind.steps[mind.step_count] = action
+        mind.step_count += 1
 
 
 @kernel
+def _push_suppliers(game: Game, mind: Mind, first: int, end: int) -> None:
+    """Have those that can be found tried first, and the others after them, each in the order of the plan."""
+    for located in range(2):
+        for offset in range(end - first):
+            action = mind.plan.suppliers[end - 1 - offset]
+            if locate(game, mind, action) == (located == 1):
+                _push_step(mind, action)
+
+
+@kernel
+def _push_remedies(game: Game, mind: Mind, index: int, site: int) -> None:
+    """The suppliers of each part of a condition that does not hold and still can."""
+    whole = game.tables.conditions[index]
+    first, count = (whole.subject, whole.high) if whole.test == Test.ANY else (index, 1)
+    for offset in range(count):
+        part = first + count - 1 - offset
+        condition = game.tables.conditions[part]
+        number = game.tables.numbers[condition.subject if condition.test == Test.HOLDING_NUMBER else 0]
+        lost = all_banished(game, number.first_card, number.end_card)
+        if not lost and not holds(game, part, game.present, site, game.present):
+            _push_suppliers(game, mind, mind.plan.remedies[part].first, mind.plan.remedies[part].end)
+
+
+@kernel
+def _is_ruled_out(game: Game, mind: Mind, action: int, tried: int) -> bool:
+    """Whether an action was among the first so many tried, is spent, or has lost its card for good."""
+    for index in range(tried):
+        if mind.steps_tried[index] == action:
+            return True
+    prospect = mind.plan.prospects[action]
+    return not action or is_spent(game, action) or all_banished(game, prospect.first_card, prospect.end_card)
+
+
+@rare
 def first_step(game: Game, mind: Mind, action: int) -> int:
-    """The action itself, or one that supplies its card or its prerequisite; located. 0 if there is none."""
-    for _ in range(_LONGEST_CHAIN):
-        prospect = mind.plan.prospects[action]
-        if not action or is_spent(game, action):
-            return 0
-        if not locate(game, mind, action):
-            action = _first_supplier(game, mind, prospect.first_supplier, prospect.end_supplier, action)
+    """The action itself, or one that supplies its card or its prerequisite at any remove; located. 0 if none can.
+
+    An action that lacks only a resource is the answer where nothing supplies that, since a fire may yet be lit.
+    """
+    mind.step_count = tried = fallback = 0
+    _push_step(mind, action)
+    while mind.step_count and tried < SEARCH_SLOTS:
+        mind.step_count -= 1
+        action = mind.steps[mind.step_count]
+        if _is_ruled_out(game, mind, action, tried):
             continue
-        unmet = unmet_condition(game, action, game.present, mind.site)
-        if not unmet or game.tables.conditions[unmet].test == Test.NEAR:
+        mind.steps_tried[tried] = action
+        tried += 1
+        if not locate(game, mind, action):
+            prospect = mind.plan.prospects[action]
+            _push_suppliers(game, mind, prospect.first_supplier, prospect.end_supplier)
+            continue
+        site = mind.site or game.heroes[mind.leader].site
+        unmet = unmet_condition(game, action, game.present, site)
+        if unmet:
+            lacks_resource = game.tables.conditions[unmet].test == Test.NEAR
+            if lacks_resource and mind.plan.remedies[unmet].first == mind.plan.remedies[unmet].end:
+                return action
+            fallback = fallback or (action if lacks_resource else 0)
+            _push_remedies(game, mind, unmet, site)
+        elif not is_futile(game, mind, action, site):
             return action
-        action = _first_supplier(game, mind, mind.plan.remedies[unmet].first, mind.plan.remedies[unmet].end, action)
-    return 0
+    return fallback if fallback and locate(game, mind, fallback) else 0
 
 
 @kernel
@@ -92,6 +137,14 @@ def _count_down(game: Game, mind: Mind, curse: int, goal: Goal, action: int) -> 
 
 
 @kernel
+def pass_over_goal(mind: Mind, curse: int) -> None:
+    """Go on to the next goal of a curse's route, or from the last to the first."""
+    route = mind.plan.routes[curse]
+    mind.progress[curse] = (mind.progress[curse] + 1) % (route.end - route.first)
+    mind.curse = 0
+
+
+@kernel
 def _step_of_route(game: Game, mind: Mind, curse: int) -> int:
     """The first step toward a curse's next goal. Goals that cannot be reached are passed over; the route is a ring."""
     route = mind.plan.routes[curse]
@@ -105,8 +158,7 @@ def _step_of_route(game: Game, mind: Mind, curse: int) -> int:
             if action:
                 _count_down(game, mind, curse, goal, action)
                 return action
-        mind.progress[curse] = (mind.progress[curse] + 1) % (route.end - route.first)
-        mind.curse = 0
+        pass_over_goal(mind, curse)
     return 0
 
 

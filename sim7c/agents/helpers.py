@@ -10,6 +10,14 @@ from sim7c.kernel.lasting import EVERY_SEAT
 from sim7c.kernel.machine import LANES, lowest_bit, matching, wipe
 from sim7c.kernel.state import Game
 
+_HAZARD = 0.2  # for each card from the pile: about the share of Curse cards, and as much again for the empty deck
+
+
+@kernel
+def danger(game: Game, mind: Mind, cards: float) -> float:
+    """What it costs to risk those of so many cards that must come from the discard pile."""
+    return mind.plan.weights.death_dread * min(1.0, _HAZARD * max(0.0, cards - game.deck.count))
+
 
 @kernel
 def _look_up_aid(game: Game, mind: Mind, type_bit: int) -> None:

@@ -5,16 +5,18 @@ from typing import Annotated
 from sim7c import limits
 from sim7c.kernel.legal import Choices
 from sim7c.kernel.state import Offer
-from sim7c.tables.layout import ACTION_SLOTS, CARD_SLOTS, SITE_SLOTS
+from sim7c.tables.layout import ACTION_SLOTS, CARD_SLOTS, OPTION_SLOTS, SITE_SLOTS
 from sim7c.tables.records import I16, I32, I64, LINK, U8, Codes, Constant, Record
 
 SEVEN_WORTHS = 3
+COUNTINGS = 2 * SEVEN_WORTHS  # ways to count faces: by the worth of a seven, and with Curse cards as stars or not
 NEEDS = limits.NEED + 1
 DRAWS = 61
 EDGE_SLOTS = 4 * SITE_SLOTS + ACTION_SLOTS
 NEARBY_SLOTS = 8  # errands known from one site
 LEAD_SLOTS = 16
 SHELF_SLOTS = 32
+SEARCH_SLOTS = 64  # ops or actions that one search looks at
 COUNTED_DRAWS = 14
 COUNTED_NEEDS = 7
 OUTLOOK_STEPS = 32
@@ -61,6 +63,8 @@ class Prospect(Constant):
     raw: float = 0.0  # what it recovers at once away from a fire
     stake: float = 0.0  # what a failure costs; if it cannot be retried, that includes what a success was worth
     outlay: float = 0.0  # with no help
+    favours: I64 = 0  # characters for whom its effects are better when they are active, a bit for each
+    punishes: I64 = 0  # or worse
     first_supplier: I16 = 0  # actions that bring its card into play
     end_supplier: I16 = 0
     first_card: I16 = 0  # the copies that bear it
@@ -70,6 +74,7 @@ class Prospect(Constant):
     next_chore: I16 = 0  # of its card
     toll: U8 = 0  # about the cards that a success takes, drawn and discarded
     purpose: U8 = 0
+    ample_draw: U8 = 0  # the cards to draw, if further successes are worth more than the cards that they take
     retry: bool = False
     quarry: bool = False  # its food comes as cards, and only so often
     wanted: bool = False  # a goal, or the way to one
@@ -84,6 +89,7 @@ class Appraisal(Constant):
 
     worth: float = 0.0  # on meeting it; for one with a durability, as an item
     in_hand: float = 0.0
+    removal: float = 0.0  # the worth of its leaving play; negative for a card that is of use
     per_use: float = 0.0  # of an item, for each point of durability
     meal: I16 = 0  # its action that eats it
     lighter: I16 = 0  # its action that lights a fire
@@ -93,6 +99,19 @@ class Appraisal(Constant):
     item_chore: I16 = 0  # or from an item or the satchel
     reserved: bool = False  # it serves once, and is meant for the last goal
     gains: bool = False  # it has an action whose purpose is GAIN
+    useful: bool = False  # it is worth having, whatever its actions and its `on_reveal` bring
+
+
+class OptionValue(Constant):
+    """What an option of a `may` or an `either` is good for."""
+
+    worth: float = 0.0
+    food: float = 0.0
+    progress: float = 0.0  # added to its worth, for what it does for the goals
+    until: I16 = 0  # a condition; once it holds, the option is no progress
+    discards: U8 = 0
+    travels: bool = False
+    removes_this: bool = False
 
 
 class Edge(Constant):
@@ -195,6 +214,7 @@ class Plan(Constant):
     final_types: I64  # the action types of the routes' last goals, for an agent with foresight
     fateful_types: I64  # likewise, of those whose failure can end the game
     common_types: I64  # the action types that come up often
+    tests_characters: bool = False  # some action favours or punishes one
     opening: I64 = 0  # a choice to take as the first action
     opening_target: I16 = 0
     curse_count: U8
@@ -203,10 +223,12 @@ class Plan(Constant):
     goals: Annotated[list[Goal], limits.GOALS]
     endings: Annotated[list[Ending], limits.CURSES]  # these two only for an agent that counts cards
     outlooks: Annotated[list[float], limits.CURSES * OUTLOOK_STEPS * OUTLOOK_DECKS]  # see planning/outlook.py
-    misses: Annotated[list[float], SEVEN_WORTHS * NEEDS * DRAWS]  # the chance to fail from a full deck
+    misses: Annotated[list[float], COUNTINGS * NEEDS * DRAWS]  # the chance to fail from a full deck
     prospects: Annotated[list[Prospect], ACTION_SLOTS]
     appraisals: Annotated[list[Appraisal], CARD_SLOTS]
     ranks: Annotated[list[I32], CARD_SLOTS]  # a Skill card's place by `in_hand`, above its index; see belongings.py
+    keep_ranks: Annotated[list[I32], CARD_SLOTS]  # the same, with 0 for Curse cards
+    option_values: Annotated[list[OptionValue], OPTION_SLOTS]
     number_worth: Annotated[list[float], CARD_SLOTS]
     locales: Annotated[list[Locale], SITE_SLOTS]
     nearby: Annotated[list[Nearby], SITE_SLOTS * NEARBY_SLOTS]
@@ -227,7 +249,7 @@ class Count(Record):
     """See counting.py."""
 
     action: I32  # `Game.actions` when the cards were counted
-    seven_worth: I32
+    counting: I32
     most: I32  # the largest draw and need that were
     needs: I32
     curses: I32  # in the discard pile
@@ -362,4 +384,9 @@ class Mind(Memory):
     leads: Annotated[list[I16], LEAD_SLOTS]  # sites where food was left
     lead_actions: Annotated[list[I16], LEAD_SLOTS]
     visited: Annotated[list[bool], SITE_SLOTS]
+    ops: Annotated[list[I32], SEARCH_SLOTS]  # scratch for futility.py
+    ops_listed: I32
+    steps: Annotated[list[I16], SEARCH_SLOTS]  # scratch for goals.py: actions to try, and those tried
+    steps_tried: Annotated[list[I16], SEARCH_SLOTS]
+    step_count: I32
     credited: Annotated[list[I32], ACTION_SLOTS]  # successes already counted toward a goal

@@ -1,7 +1,8 @@
 """The one policy: each decision, handed to the part that makes it."""
 
 from sim7c import limits
-from sim7c.agents.belongings import choose_keep, choose_place, least_skill
+from sim7c.agents.actors import with_suitable_actor
+from sim7c.agents.belongings import choose_keep, choose_place, curse_to_keep, least_skill
 from sim7c.agents.chance import any_choice
 from sim7c.agents.draws import choose_boost, choose_draw, choose_use
 from sim7c.agents.helpers import choose_helpers
@@ -13,9 +14,10 @@ from sim7c.kernel.access import can_aim
 from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.hands import skill_limit
 from sim7c.kernel.jit import inlined, kernel, rare
-from sim7c.kernel.machine import wipe_base, wipe_row
+from sim7c.kernel.machine import unlikely, wipe_base, wipe_row
 from sim7c.kernel.rng import Stream, stream_key
 from sim7c.kernel.state import Game, Step
+from sim7c.tables.layout import CURSE_IS_KEPT
 
 _NO_HORIZON = 1 << 30
 
@@ -51,15 +53,25 @@ def _choose_seldom(game: Game, mind: Mind) -> int:
 
 
 @inlined
+def _choose_at_rest(game: Game, mind: Mind) -> int:
+    """The next action, or the answer to a pending card."""
+    if game.pending_count:
+        choice = answer_event(game, mind)
+    else:
+        choice = attempt_murder(game, mind) if game.tables.rules.fates else PASS
+        choice = choice or choose_action(game, mind)
+    if unlikely((game.forbidden != 0) | mind.plan.tests_characters):
+        choice = with_suitable_actor(game, mind, choice)
+    return choice if choice or game.pending_count else _wander(game, mind)
+
+
+@inlined
 def choose(game: Game, mind: Mind, step: int) -> int:
     """A legal choice at the decision that is due, which is `step`; CONSENT may stand for any that comes seldom."""
     if mind.plan.weights.random:
         return any_choice(game, mind)
     if step == Step.ACTION:
-        if game.pending_count:
-            return answer_event(game, mind)
-        choice = attempt_murder(game, mind) if game.tables.rules.fates else PASS
-        return choice or choose_action(game, mind) or _wander(game, mind)
+        return _choose_at_rest(game, mind)
     if step == Step.TARGET:
         aimed = mind.target and can_aim(game, game.act.action, game.act.seat, mind.target)
         return pick(0, 0, mind.target) if aimed else any_choice(game, mind)
@@ -71,7 +83,8 @@ def choose(game: Game, mind: Mind, step: int) -> int:
         draw = choose_draw(game, mind)
         return pick(0, 0, waste_cards(game, mind, draw) if game.tables.rules.fates else draw)
     if step == Step.KEEP:
-        return choose_keep(game, mind)
+        curse = curse_to_keep(game, mind) if unlikely(game.act.aid.curse_rules & CURSE_IS_KEPT != 0) else PASS
+        return curse or choose_keep(game, mind)
     if step == Step.PLACE:
         return choose_place(game, mind)
     if step == Step.LIMIT and game.heroes[game.chooser].skills > skill_limit(game, game.heroes[game.chooser]):

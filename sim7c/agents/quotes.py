@@ -13,6 +13,7 @@ _GOLDEN = 0x9E3779B1
 
 # The terms of an attempt are one word, with `Prospect.alike` in the lowest bits. Each name is a field's lowest bit.
 _NEED, _LEAST, _SEVEN_WORTH, _MASTERY, _SEVERAL, _COST, _CUTS, _BACKUP = 14, 21, 27, 29, 33, 34, 40, 56
+CURSES_COUNT = 1 << 62  # added to the terms where a Curse card counts as a star
 _ACTION_MASK = (1 << _NEED) - 1
 _SPARE = 32  # added to the need, which effects can take below 0
 
@@ -47,8 +48,9 @@ def least_of(terms: int) -> int:
 
 
 @kernel
-def seven_worth_of(terms: int) -> int:
-    return terms >> _SEVEN_WORTH & 3
+def counting_of(terms: int) -> int:
+    """The worth of a seven, plus SEVEN_WORTHS if Curse cards count as stars."""
+    return (terms >> _SEVEN_WORTH & 3) + SEVEN_WORTHS * (terms & CURSES_COUNT != 0)
 
 
 @kernel
@@ -63,7 +65,7 @@ def backup_of(terms: int) -> int:
 
 @kernel
 def backup_price(terms: int) -> float:
-    return (terms >> _BACKUP + 2) / 2
+    return (terms >> _BACKUP + 2 & 15) / 2
 
 
 @kernel
@@ -94,7 +96,7 @@ def stake_of(mind: Mind, terms: int) -> float:
 
 @kernel
 def _outlay_at(mind: Mind, terms: int, draw: int) -> float:
-    rows, need = seven_worth_of(terms) * NEEDS, need_at(terms, draw)
+    rows, need = counting_of(terms) * NEEDS, need_at(terms, draw)
     short = mind.plan.misses[(rows + max(0, need)) * DRAWS + draw]
     miss = mind.plan.misses[(rows + max(0, need - backup_of(terms))) * DRAWS + draw]
     outlay = draw * miss if draw <= mastery_of(terms) else float(draw)

@@ -1,15 +1,22 @@
 """The decisions that come seldom: list what is legal, and take what scores best."""
 
 from sim7c.agents.belongings import item_worth
+from sim7c.agents.draws import held_worth
+from sim7c.agents.helpers import danger
 from sim7c.agents.plan import FAR, Mind
 from sim7c.agents.ways import distance
 from sim7c.kernel.choices import PASS, Move, card_of, move_of, seat_of, value_of
+from sim7c.kernel.conditions import holds
 from sim7c.kernel.hands import limits_now
 from sim7c.kernel.jit import kernel
 from sim7c.kernel.legal import list_choices
-from sim7c.kernel.state import Game, Step
+from sim7c.kernel.state import Game, Step, Zone
 from sim7c.kernel.taking import find_ward
-from sim7c.tables.layout import BOTHS, CURSES, FACE_MASK, LEFTS, RIGHTS, STARS
+from sim7c.tables.layout import BOTHS, CURSES, FACE_MASK, LEFTS, RIGHTS, STARS, Kind
+
+_WAY_ON = 30.0  # the worth of an option that moves the party as it meant to, or clears an obstacle
+_DISPLACED = -5.0
+_LASTING_LOSS = 1.0  # the least that a card of an item or the satchel is worth, so that the hand pays first
 
 
 @kernel
@@ -18,6 +25,22 @@ def _face_worth(game: Game, card: int) -> float:
     face = game.tables.cards[card].face
     halves = (face >> LEFTS & FACE_MASK) + (face >> RIGHTS & FACE_MASK) + 2 * (face >> BOTHS & FACE_MASK)
     return (face >> STARS & FACE_MASK) + halves / 2 + 0.1 * (face >> CURSES)
+
+
+@kernel
+def _option_worth(game: Game, mind: Mind, index: int) -> float:
+    """What an option of a `may` or an `either` is worth now."""
+    option, card = mind.plan.option_values[index], game.task.card
+    worth = option.worth + min(option.food, game.pile.count + option.discards) - danger(game, mind, option.discards)
+    site = game.heroes[game.task.seat].site
+    if not option.until or not holds(game, option.until, game.present, site, game.present):
+        worth += option.progress
+    if option.travels:
+        intended = game.act.succeeded and (mind.plan.prospects[game.act.action].wanted or mind.movers != 0)
+        worth += _WAY_ON if intended else _DISPLACED
+    if option.removes_this:
+        worth += _WAY_ON if game.tables.cards[card].kind == Kind.OBSTACLE else mind.plan.appraisals[card].removal
+    return worth
 
 
 @kernel
@@ -36,6 +59,13 @@ def _score(game: Game, mind: Mind, choice: int) -> float:
     if step == Step.BANNER:
         gain = mind.plan.number_worth[value_of(choice)] - mind.plan.number_worth[game.task.subject]
         return max(gain, 0.1) if gain >= 0 else gain
+    if step == Step.OPTION:
+        return _option_worth(game, mind, value_of(choice))
+    if step == Step.REPAIR:
+        item = hero.items[value_of(choice)]
+        tool = mind.plan.appraisals[item.cards[0]]
+        lasts = tool.meal != 0 or game.tables.cards[item.cards[0]].keeps_durability
+        return 0.0 if lasts else tool.per_use / item.durability
     if step == Step.SHIELD:
         price = game.tables.modifiers[game.lasting[find_ward(game, game.task.seat, 0)].modifier].price
         return 1 + game.heroes[game.task.seat].states - price * mind.plan.weights.card_price
@@ -44,7 +74,9 @@ def _score(game: Game, mind: Mind, choice: int) -> float:
         return -item_worth(game, mind, item) / (item.durability if step == Step.WEAR else 1)
     if step == Step.CLEAR:
         return distance(game, mind, value_of(choice), mind.heading or game.heroes[mind.leader].site)
-    if step == Step.PAY or step == Step.LIMIT:
+    if step == Step.PAY:
+        return -held_worth(game, mind, card_of(choice)) - _LASTING_LOSS * (game.zone[card_of(choice)] != Zone.HAND)
+    if step == Step.LIMIT:
         return -appraisal.in_hand
     return 1.0
 

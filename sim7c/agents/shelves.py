@@ -4,6 +4,7 @@ from sim7c.agents.plan import SHELF_SLOTS, Chore, Mind, Purpose, Shelf
 from sim7c.kernel.access import is_open
 from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.machine import copy, lowest_bit
+from sim7c.kernel.scope import allowed_seats
 from sim7c.kernel.state import ARRIVAL_SLOTS, Game, Zone
 
 _HELD = 1 << Zone.HAND | 1 << Zone.ITEM | 1 << Zone.SATCHEL
@@ -72,4 +73,5 @@ def holder_of(game: Game, chore: Chore, seats: int) -> int:
 
 @inlined
 def can_do(game: Game, chore: Chore, site: int, seats: int) -> bool:
-    return seats >> holder_of(game, chore, seats) & 1 != 0 and is_open(game, chore.action, site, seats)
+    allowed = allowed_seats(game, chore.action, site, seats)
+    return allowed >> holder_of(game, chore, seats) & 1 != 0 and is_open(game, chore.action, site, seats)

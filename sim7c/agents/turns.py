@@ -2,8 +2,8 @@
 
 from sim7c.agents.chores import choose_chore
 from sim7c.agents.errands import appetite, choose_detour, errand_here, look_ahead, saving_pays
-from sim7c.agents.goals import first_step, next_goal, pursue, standing_place, way_beyond
-from sim7c.agents.helpers import best_actor, estimate
+from sim7c.agents.goals import first_step, next_goal, pass_over_goal, pursue, standing_place, way_beyond
+from sim7c.agents.helpers import best_actor, danger, estimate
 from sim7c.agents.meals import is_hungry
 from sim7c.agents.plan import FAR, LONG_WAY, Mind, Passage
 from sim7c.agents.straying import next_unseen, notices
@@ -16,7 +16,7 @@ from sim7c.kernel.machine import lowest_bit, unlikely
 from sim7c.kernel.state import Game
 
 _WANTED = 100.0
-_HAZARD = 0.2  # for each such card: about the share of Curse cards, and as much again for the empty deck
+_GOALS_TRIED = 8  # at one decision
 
 
 @kernel
@@ -27,7 +27,7 @@ def _with_danger(game: Game, mind: Mind, action: int, seats: int) -> float:
         return outlay
     printed = game.tables.actions[action]
     draw = printed.cost if printed.locked else max(printed.cost, 1.5 * printed.need)
-    return outlay + mind.plan.weights.death_dread * min(1.0, _HAZARD * max(0.0, draw - game.deck.count))
+    return outlay + danger(game, mind, draw)
 
 
 @kernel
@@ -161,10 +161,15 @@ def _choose_errand(game: Game, mind: Mind, site: int, seats: int) -> int:
 
 @rare
 def _pursue_goal(game: Game, mind: Mind, site: int, seats: int) -> int:
-    """Work the goal out afresh and go for it. What comes of that may change it."""
-    _set_course(game, mind, site)
-    action, mind.goal_action = mind.goal_action, 0
-    return pursue(game, mind, action, site, seats) if action else PASS
+    """Work the goal out afresh and go for it, which may change it. A goal with no way to it is passed over."""
+    for _ in range(_GOALS_TRIED):
+        _set_course(game, mind, site)
+        action, mind.goal_action = mind.goal_action, 0
+        choice = pursue(game, mind, action, site, seats) if action else PASS
+        if choice or not action or mind.goal == site or seats != game.present or game.forbidden:
+            return choice
+        pass_over_goal(mind, mind.curse - 1)
+    return PASS
 
 
 @rare

@@ -137,8 +137,8 @@ class Appraisal:
                     "action": path,
                     "name": labels.action_names[index],
                     "type": labels.action_types[index],
-                    "cost": action.cost,
-                    "need": action.need,
+                    "cost": action.cost_for(self._choice.players),
+                    "need": action.need_for(self._choice.players),
                     "taken": taken / games,
                     "failed": int(tally["failed"][index]) / taken if taken else None,
                     "cards": int(tally["drawn"][index] + tally["discarded"][index]) / games,
@@ -160,7 +160,9 @@ class Appraisal:
                 key for key, action in card.actions.items() if survey.placed(("cards", key), action).type == "craft"
             ]
             key = next(iter(crafts or card.actions))
-            cost_path, cost = dotted(("cards", name, "actions", key, "cost")), card.actions[key].cost
+            action, players = card.actions[key], self._choice.players
+            entry = (min(players, 4) - 1,) if isinstance(action.cost, list) else ()
+            cost_path, cost = dotted(("cards", name, "actions", key, "cost", *entry)), action.cost_for(players)
             highest = limits.COST
         repriced = {
             column: Trial(self._choice, (*cost_base.changes, f"{cost_path}={cost + step}"))
@@ -183,12 +185,14 @@ class Appraisal:
         yield from (f"{path}.effects=[]", f"{path}.banners={{}}")
         if not any(goal.startswith(f"{name}.") for curse in self._content.curses.values() for goal in curse.route):
             yield from (f"{path}.actions={{}}", f"{path}.on_reveal=[]", f"{path}.durability={int(card.kind == 'item')}")
+            yield from [f"{path}.wears=true"] * (not card.wears)
 
 
 def _usage(subject: _Subject, trials: Trials) -> Row:
     """How often in a game its copies are kept, crafted and used."""
     names, tally, card = trials.cell(subject.base).names, subject.base.tally, subject.card
-    design = next(i for i, one in enumerate(names.designs) if (one.id, one.kind != "character") == (subject.id, True))
+    kind = "skill" if card.kind == "advanced" else card.kind  # an Advanced Skill is valued as if it were learned
+    design = next(i for i, one in enumerate(names.designs) if (one.id, one.kind) == (subject.id, kind))
     own = [i for i, one in enumerate(names.actions) if one.design == design]
     acted = tally["taken"][[i for i in own if not (card.durability and names.actions[i].type == "craft")]].sum()
     counts = {"kept": tally["kept"][design], "crafted": tally["crafted"][design], "used": tally["used"][design] + acted}

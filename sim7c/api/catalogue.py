@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from sim7c.content import paths, survey
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.schema import Mode
-from sim7c.content.sources import shipped_curses
+from sim7c.content.sources import shipped_curses, shipped_examples
 from sim7c.errors import InputError, unknown
 
 if TYPE_CHECKING:
@@ -50,7 +50,10 @@ def catalogue(
         if topic not in _TOPICS:
             raise InputError(f"topic: {unknown('topic', topic, _TOPICS)}")
     loaded = load("+".join(shipped_curses()) or "base" if scenario is None else scenario, overrides=overrides)
-    return Catalogue({topic: _TOPICS[topic](loaded) for topic in asked})
+    rows = {topic: _TOPICS[topic](loaded) for topic in asked}
+    if scenario is None and "curses" in rows:
+        rows["examples"] = [row for name in shipped_examples() for row in _curses(load(name))]
+    return Catalogue(rows)
 
 
 def _assumptions(scenario: Scenario) -> list[Row]:

@@ -48,7 +48,7 @@ def marked(source: Source) -> Iterator[tuple[Keys, Assumption]]:
             raise InputError(f"{source.label}: assumed: {error}") from None
         if not found and "*" not in pattern:
             raise InputError(f'{source.label}: assumed: "{pattern}" names no value of this file')
-        for keys in found:
+        for keys in (entry for named in found for entry in paths.entries(source.body, named)):
             value = paths.value_at(source.body, keys) if mark.choices else paths.amount_at(source.body, keys)
             if value is None:
                 continue

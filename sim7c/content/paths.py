@@ -7,15 +7,15 @@ from functools import lru_cache
 from typing import Any
 
 from sim7c.content.faces import parse_face
+from sim7c.content.verbs import words_before_amount
 from sim7c.errors import InputError
 
 Keys = tuple[str | int, ...]
 """Where a value is: table keys, and list positions from 0."""
 
 _SEGMENT = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|([^."']+))\s*(\.|$)""")
-_AMOUNT = re.compile(
-    r"(?:\b(?:recover|discard|restore|reveal|lose|learn|mastery) +|[+-](?=[0-9]+ +[a-z]))([0-9]+)", re.IGNORECASE
-)
+_BEFORE_AMOUNT = "|".join([*words_before_amount(), "mastery", "draw"])
+_AMOUNT = re.compile(rf"(?:\b(?:{_BEFORE_AMOUNT}) +|(?:[+-]|give up +)(?=[0-9]+ +(?!per |or )[a-z]))([0-9]+)", re.I)
 _PHRASE_LISTS = ("success", "failure", "on_reveal", "setup", "effects")
 _REMEMBERED = 8192  # a study asks for the same paths in every variant
 

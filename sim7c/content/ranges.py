@@ -8,6 +8,7 @@ from typing import Any
 from sim7c import limits
 from sim7c.content import paths
 from sim7c.content.scenario import Scenario
+from sim7c.content.verbs import words_before_amount
 from sim7c.errors import InputError
 
 _VARY = re.compile(r"""((?:"[^"]*"|'[^']*'|[^="'])+?)\s*(\+?=)\s*(.+)""", re.DOTALL)
@@ -16,7 +17,8 @@ _RANGE = re.compile(rf"({_WHOLE})\s*(?:\.\.\.?|–|-)\s*({_WHOLE})(?:\s*:\s*([0-
 _FORMS = "write PATH=LO..HI, PATH=LO..HI:STEP, PATH=A,B,C or PATH+=LO..HI"
 _LONGEST = 2000
 _BURDENS = ("cost", "need", "price", "start_discards", "recovery_penalty", "save_interval", "trade_cost", "traitors")
-_BURDEN = re.compile(r"(?:(?:discard|lose) +[0-9]+|\+[0-9]+ +card|-[0-9]+ +(?!card))[^0-9]*$", re.IGNORECASE)
+_TOLLS = "|".join([*words_before_amount(harmful=True), "give up"])
+_BURDEN = re.compile(rf"(?:(?:{_TOLLS}) +[0-9]+|\+[0-9]+ +card|-[0-9]+ +(?!card))[^0-9]*$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -103,4 +105,4 @@ def more_is_harder(tree: dict[str, Any], path: str) -> bool:
     keys = paths.find(tree, path)[0]
     if paths.is_phrase(keys):
         return bool(_BURDEN.search(paths.value_at(tree, keys)))
-    return keys[-1] in (*_BURDENS, "curse")
+    return keys[-2 if isinstance(keys[-1], int) else -1] in (*_BURDENS, "curse")

@@ -4,29 +4,23 @@ from collections.abc import Collection, Iterable, Iterator
 
 from sim7c import limits
 from sim7c.content import survey
-from sim7c.content.effects import Condition, parse_condition, walk
-from sim7c.content.modifiers import ANY, parse_modifier
+from sim7c.content.effects import walk
+from sim7c.content.modifiers import ANY, THIS
 from sim7c.content.paths import Keys
 from sim7c.content.schema import Content
+from sim7c.content.verbs import VERBS, Trait
 from sim7c.errors import unknown
 
 Fault = tuple[Keys, str]
-
-_KINDS_FOR = {
-    "craft": ("skill", "advanced"),
-    "cross": ("obstacle",),
-    "move": ("terrain",),
-    "fly": ("weather",),
-    "gild": ("terrain", "obstacle", "permanent"),
-    "replace": ("terrain", "obstacle", "permanent"),
-}
 
 
 def faults(content: Content) -> Iterator[Fault]:
     """Every broken reference."""
     yield from _card_faults(content)
+    yield from _lasting_faults(content)
     yield from _action_faults(content)
     yield from _effect_faults(content)
+    yield from _condition_faults(content)
     yield from _curse_faults(content)
     yield from _setting_faults(content)
 
@@ -38,7 +32,7 @@ def _missing(keys: Keys, what: str, names: Iterable[str | None], known: Collecti
 
 
 def _card_faults(content: Content) -> Iterator[Fault]:
-    total = sum(card.copies for card in content.cards.values() if not card.face)
+    total = sum(card.copies for card in content.cards.values() if not card.deck_face)
     if total > limits.CARDS:
         yield ("cards",), f"{total:,} Adventure and Exploration cards are more than the limit of {limits.CARDS:,}"
     layouts: dict[str, tuple[str, object]] = {}
@@ -50,13 +44,17 @@ def _card_faults(content: Content) -> Iterator[Fault]:
             first, layout = layouts.setdefault(card.key, (name, (card.arrows, card.wind, card.flow)))
             if layout != (card.arrows, card.wind, card.flow):
                 yield ("cards", name, "arrows"), f'"{first}" has the same number, so repeat its arrows or give none'
+
+
+def _lasting_faults(content: Content) -> Iterator[Fault]:
     types = [*content.action_types, ANY]
-    for section, holders in (("cards", content.cards), ("characters", content.characters)):
-        for name, holder in holders.items():
-            for index, modifier in enumerate(map(parse_modifier, holder.effects)):
-                yield from _missing((section, name, "effects", index), "action type", modifier.types, types)
-                if modifier.price and getattr(holder, "durability", 0):
-                    yield (section, name, "effects", index), "an item's effects are paid for in durability alone"
+    for keys, card, modifier in survey.lasting_effects(content):
+        yield from _missing(keys, "action type", (*modifier.types, *modifier.forbids, *modifier.after), types)
+        yield from _missing(keys, "resource", modifier.supplies, content.resources)
+        if modifier.area_wide and (not card or card.kind not in ("terrain", "permanent")):
+            yield keys, '"in this area" works only on terrain or permanent cards (elsewhere write "if in area ID")'
+        if keys[0] == "areas" and (modifier.paid_with == THIS or modifier.item_size or modifier.skill_hand):
+            yield keys, "this lasting effect needs a card to bear it"
 
 
 def _action_faults(content: Content) -> Iterator[Fault]:
@@ -66,31 +64,35 @@ def _action_faults(content: Content) -> Iterator[Fault]:
         if action.alone and action.everyone:
             yield keys, 'it cannot be both "alone" and for "everyone"'
         yield from _missing((*keys, "discounts"), "resource", action.discounts, content.resources)
-        for phrase in action.requires:
-            yield from _condition_faults(content, (*keys, "requires"), parse_condition(phrase))
 
 
 def _effect_faults(content: Content) -> Iterator[Fault]:
     for keys, card, effects in survey.effect_lists(content):
-        for effect in walk(effects):
-            if effect.condition:
-                yield from _condition_faults(content, keys, effect.condition)
-            elif effect.verb in ("lift", "doom"):
+        for effect in (effect for effect in walk(effects) if not effect.body):
+            spec = VERBS[effect.verb]
+            if effect.has(Trait.SETTLES_CURSE):
                 yield from _missing(keys, "curse", [effect.name], content.curses)
-            elif effect.verb in _KINDS_FOR and (not card or card.kind not in _KINDS_FOR[effect.verb]):
-                word = "replace" if effect.verb == "gild" else effect.verb
-                yield keys, f'"{word}" works only on {" or ".join(_KINDS_FOR[effect.verb])} cards'
+            elif spec.kinds and (not card or card.kind not in spec.kinds):
+                words = spec.phrases[0].partition(" this")[0].partition(" with")[0]
+                yield keys, f'"{words}" works only on {" or ".join(spec.kinds)} cards'
             elif effect.verb == "craft" and card and not card.durability:
                 yield keys, 'a card that is crafted needs a "durability"'
             elif effect.verb == "fly" and card and not getattr(card.actions.get(str(keys[-2])), "direction", None):
                 yield keys, '"fly" needs an action with a "direction"'
-            elif effect.verb.endswith(" this") and not card:
+            elif effect.has(Trait.REMOVES_THIS) and not card:
                 yield keys, f'"{effect.verb}" needs a card to act on'
 
 
-def _condition_faults(content: Content, keys: Keys, condition: Condition) -> Iterator[Fault]:
-    if condition.test == "near":
-        yield from _missing(keys, "resource", [condition.name], content.resources)
+def _condition_faults(content: Content) -> Iterator[Fault]:
+    named: dict[str, tuple[str, Collection[str]]] = {
+        "near": ("resource", content.resources),
+        "character": ("character", content.characters),
+        "area": ("area", content.areas),
+    }
+    for keys, condition in survey.conditions(content):
+        if condition.test in named:
+            what, known = named[condition.test]
+            yield from _missing(keys, what, [condition.name], known)
 
 
 def _curse_faults(content: Content) -> Iterator[Fault]:

@@ -17,7 +17,7 @@ from sim7c.content.paths import Keys
 from sim7c.content.position import Position, PositionLike, read_position
 from sim7c.content.schema import Content
 from sim7c.content.sizes import require_few_enough
-from sim7c.content.sources import Library, Source, merge, shipped_curses, shipped_path
+from sim7c.content.sources import Library, Source, merge, shipped_curses, shipped_examples, shipped_path
 from sim7c.content.validation import listed, validated
 from sim7c.errors import InputError, unknown
 
@@ -181,7 +181,7 @@ def _files(text: str) -> list[Path]:
         elif "." in part or os.sep in part:
             raise InputError(f"{part}: no such file")
         else:
-            raise InputError(unknown("curse or file", part, shipped_curses()))
+            raise InputError(unknown("curse or file", part, shipped_curses() + shipped_examples()))
     return files
 
 

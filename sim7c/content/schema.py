@@ -45,6 +45,10 @@ def _per_player(low: int, high: int) -> BeforeValidator:
     return BeforeValidator(check)
 
 
+def _for_players(value: int | list[int], players: int) -> int:
+    return value[min(players, 4) - 1] if isinstance(value, list) else value
+
+
 Id = Annotated[str, _parses(_identifier)]
 Text = Annotated[str, Field(max_length=200)]
 Number = Annotated[
@@ -58,7 +62,7 @@ Modifiers = Annotated[list[Annotated[str, _parses(parse_modifier)]], Field(max_l
 Direction = Literal["north", "east", "south", "west"]
 Kind = Literal[
     "terrain", "obstacle", "permanent", "temporary", "item", "quest", "skill", "advanced",
-    "bonus", "state", "experience", "weather", "companion",
+    "bonus", "state", "experience", "weather", "companion", "curse",
 ]  # fmt: skip
 
 
@@ -72,8 +76,12 @@ class Action(Table):
     """Something a character can try."""
 
     type: Text = Field(default="", description="The action type. Left out, it is the action's ID.")
-    cost: int = Field(default=0, ge=0, le=limits.COST, description="The least number of cards to draw.")
-    need: int = Field(default=0, ge=0, le=limits.NEED, description="The successes needed.")
+    cost: Annotated[int | list[int], _per_player(0, limits.COST)] = Field(
+        default=0, description="The least number of cards to draw: one number, or one for each of 1-4 players."
+    )
+    need: Annotated[int | list[int], _per_player(0, limits.NEED)] = Field(
+        default=0, description="The successes needed: one number, or one for each of 1-4 players."
+    )
     locked: bool = Field(default=False, description="No extra cards may be drawn, and there is no group trade.")
     success: Effects = Field(default=[], description="What happens on a success, in order.")
     failure: Effects = Field(default=[], description="What happens on a failure, in order.")
@@ -92,6 +100,14 @@ class Action(Table):
     secret: Literal["hidden", "riddle"] | None = Field(
         default=None, description="A hidden number (free, and no action) or a riddle. An agent may miss either."
     )
+
+    def cost_for(self, players: int) -> int:
+        """The cost in a game of this many players."""
+        return _for_players(self.cost, players)
+
+    def need_for(self, players: int) -> int:
+        """The need in a game of this many players."""
+        return _for_players(self.need, players)
 
 
 Actions = Annotated[dict[Id, Action], Field(max_length=limits.ACTIONS_ON_CARD)]
@@ -137,6 +153,7 @@ class Card(Named):
     durability: int = Field(
         default=0, ge=0, le=6, description="An item's durability. A Skill card with one can be crafted."
     )
+    wears: bool = Field(default=True, description="If false, using this item costs no durability.")
     banners: dict[str, Annotated[int, Field(ge=1, le=999)]] = Field(
         default={}, description="Banner = the value that this item or quest item adds to a number."
     )
@@ -156,21 +173,30 @@ class Card(Named):
             return ""
         return f"white {self.number}" if self.color == "white" and self.number.isdigit() else self.number
 
+    @property
+    def deck_face(self) -> str:
+        """Its face in the Action Deck; empty if it never goes there."""
+        return "curse" if self.kind == "curse" else self.face or ""
+
     @model_validator(mode="after")
     def _keys_suit_the_kind(self) -> "Card":
         for key, kinds in _ONLY_ON.items():
             if getattr(self, key) and self.kind not in kinds:
                 raise InputError(f'"{key}" is for {" or ".join(kinds)} cards, not for a {self.kind} card')
         if self.kind in ("skill", "advanced"):
-            if self.face in (None, "curse") or self.number or self.area:
-                raise InputError('a Skill card needs a "face" other than curse, and has no "number" or "area"')
-        elif self.kind in ("terrain", "obstacle", "state"):
+            if self.face in (None, "curse") or self.area:
+                raise InputError('a Skill card needs a "face" other than curse, and has no "area"')
+            if self.number and (self.owner or self.kind == "advanced"):
+                raise InputError('an Advanced Skill, or a Skill card with an "owner", has no "number"')
+        elif self.kind in ("terrain", "obstacle", "state", "curse"):
             if not self.number:
                 raise InputError(f'a {self.kind} card needs a "number"')
         elif bool(self.number) == bool(self.area):
             raise InputError('give either a "number" (Adventure Deck) or an "area" (its Exploration deck)')
         if self.kind == "item" and not self.durability:
             raise InputError('an item needs a "durability" of 1 or more')
+        if not self.wears and not self.durability:
+            raise InputError('"wears" is for cards that have a "durability"')
         if self.kind == "obstacle" and len(self.arrows) != 2:
             raise InputError('an obstacle needs two "arrows", one to the terrain on each side')
         if self.flow and self.flow not in self.arrows:
@@ -208,6 +234,7 @@ class Area(Named):
 
     explore: Action = Field(default=Action(), description="The action on its fog.")
     forbids: ActionTypes = Field(default=[], description="Action types that cannot be taken there.")
+    effects: Modifiers = Field(default=[], description="Lasting effects that hold on all of its terrains.")
 
 
 class Curse(Named):
@@ -277,8 +304,7 @@ class Rules(Table):
         """S2, for this many players."""
         if players > 4 and self.five_players:
             return self.five_players
-        values = {key: getattr(self, key) for key in Limits.model_fields}
-        return Limits(**{key: v[min(players, 4) - 1] if isinstance(v, list) else v for key, v in values.items()})
+        return Limits(**{key: _for_players(getattr(self, key), players) for key in Limits.model_fields})
 
 
 class Deck(Table):

@@ -83,7 +83,7 @@ def party_faces(content: Content, party: Sequence[str], players: int, mode: Mode
         for face, copies in faces.items():
             deck[parse_face(face)] += copies * times
     for card in survey.cards_in_box(content).values():
-        if card.kind == "skill" and card.face and (card.owner is None or card.owner in party):
+        if card.kind == "skill" and card.face and not card.number and (card.owner is None or card.owner in party):
             deck[parse_face(card.face)] += card.copies
     if deck.total() > limits.DECK:
         raise InputError(f"deck: {deck.total():,} cards in the Action Deck are more than the limit of {limits.DECK}")

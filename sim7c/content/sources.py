@@ -55,13 +55,20 @@ def shipped_curses() -> list[str]:
     return sorted(path.stem for path in (DATA / "curses").glob("*.toml"))
 
 
+def shipped_examples() -> list[str]:
+    """The names of the scenarios that are made of real cards. They do not combine with the invented curses."""
+    return sorted(path.stem for path in (DATA / "examples").glob("*.toml"))
+
+
 def shipped_packs() -> list[str]:
     """The other names that `include` takes."""
     return sorted(path.parent.name for path in DATA.glob("*/pack.toml"))
 
 
 def shipped_path(name: str) -> Path | None:
-    """The file of a shipped curse or pack."""
+    """The file of a shipped curse, example or pack."""
+    if name in shipped_examples():
+        return DATA / "examples" / f"{name}.toml"
     if name in shipped_curses():
         return DATA / "curses" / f"{name}.toml"
     return DATA / name / "pack.toml" if name in shipped_packs() else None
@@ -208,7 +215,9 @@ def _locate(name: str, includer: Path, label: str) -> Path:
             return path
     except (OSError, ValueError):
         pass
-    raise InputError(f"{label}: include: {unknown('pack or file', name, shipped_packs() + shipped_curses())}")
+    raise InputError(
+        f"{label}: include: {unknown('pack or file', name, shipped_packs() + shipped_curses() + shipped_examples())}"
+    )
 
 
 def read_document(path: Path, label: str, allowance: Allowance | None = None) -> dict[str, Any]:

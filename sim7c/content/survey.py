@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sim7c.content.effects import Effect, parse_effects
+from sim7c.content.effects import Condition, Effect, parse_condition, parse_effects, walk
+from sim7c.content.modifiers import Modifier, parse_modifier
 from sim7c.content.paths import Keys
 from sim7c.content.schema import Action, Card, Content, type_name
 
@@ -63,6 +64,28 @@ def effect_lists(content: Content) -> Iterator[tuple[Keys, Card | None, tuple[Ef
         yield ("cards", name, "on_reveal"), card, parse_effects(card.on_reveal)
     for name, curse in content.curses.items():
         yield ("curses", name, "setup"), None, parse_effects(curse.setup)
+    for keys, bearer, modifier in lasting_effects(content):
+        if modifier.effects:
+            yield keys, bearer, modifier.effects
+
+
+def lasting_effects(content: Content) -> Iterator[tuple[Keys, Card | None, Modifier]]:
+    """Every lasting effect of cards, characters and areas, with its card."""
+    for section, holders in (("cards", content.cards), ("characters", content.characters), ("areas", content.areas)):
+        for name, holder in holders.items():
+            card = holder if isinstance(holder, Card) else None
+            for index, phrase in enumerate(holder.effects):
+                yield (section, name, "effects", index), card, parse_modifier(phrase)
+
+
+def conditions(content: Content) -> Iterator[tuple[Keys, Condition]]:
+    """Every simple condition of prerequisites, effects and lasting effects."""
+    found = [
+        ((*one.keys, "requires"), parse_condition(text)) for one in actions(content) for text in one.action.requires
+    ]
+    found += [(keys, one.condition) for keys, _, body in effect_lists(content) for one in walk(body) if one.condition]
+    found += [(keys, modifier.condition) for keys, _, modifier in lasting_effects(content) if modifier.condition]
+    return ((keys, leaf) for keys, condition in found for leaf in condition.leaves())
 
 
 def cards_in_box(content: Content) -> dict[str, Card]:

@@ -21,6 +21,7 @@ _PASSES = {
     Step.RESTORE: "return no more cards",
     Step.LEARN: "learn nothing more",
     Step.SHIELD: "make the State's discards",
+    Step.OPTION: "decline",
 }
 _ON_A_CARD = {
     Step.PAY: "pay with {}",
@@ -134,8 +135,11 @@ class Describer:
             return words, {"player": offer.seat + 1, "card": card_id(names, offer.card)}
         if step in (Step.CONSENT, Step.SHIELD):
             return "help" if step == Step.CONSENT else "skip the State's discards", {}
+        if step == Step.OPTION:
+            return names.options[value], {}
         if step == Step.BANNER:
-            words = f"follow the banner with {self._card(card)} to {names.numbers[value]}"
+            means = f"follow the banner with {self._card(card)}" if card else "add up the banners"
+            words = f"{means} to {names.numbers[value]}"
             return words, {"card": card_id(names, card), "target": names.numbers[value]}
         if step in _ON_A_CARD:
             return _ON_A_CARD[step].format(self._card(card)), {"card": card_id(names, card)}
@@ -143,8 +147,9 @@ class Describer:
 
     def _for_a_player(self, seat: int, card: int, die: int) -> tuple[str, dict[str, Any]]:
         game, who = self._game, f"player {seat + 1}"
-        if game.step == Step.WEAR:
-            words, card = f"{who} wears down {self._item(seat, die)}", game.heroes[seat].items[die].cards[0]
+        if game.step in (Step.WEAR, Step.REPAIR):
+            verb = "wears down" if game.step == Step.WEAR else "repairs"
+            words, card = f"{who} {verb} {self._item(seat, die)}", game.heroes[seat].items[die].cards[0]
         elif game.step == Step.PLACE:
             card = game.task.card
             where = f"under {self._item(seat, die)}" if game.heroes[seat].dice >> die & 1 else "on a free die"

@@ -7,12 +7,13 @@ from sim7c import limits
 from sim7c.kernel.log import Event
 from sim7c.kernel.state import Outcome, Step, Zone
 from sim7c.tables.build import Built
+from sim7c.tables.bytecode import SPECS
 from sim7c.tables.layout import Aim, Section, Verb
 
 Entry = dict[str, Any]
 
-_ON_A_NUMBER = {Verb.TAKE, Verb.BANNER, Verb.REVEAL, Verb.BANISH, Verb.RETURN, Verb.GIVE_UP, Verb.REPLACE, Verb.GO}
-_WITH_AMOUNT = {Verb.COUNT, Verb.RECOVER, Verb.DISCARD, Verb.RESTORE, Verb.REVEAL, Verb.WEAR, Verb.LEARN}
+_ON_A_NUMBER = {opcode for opcode, spec in SPECS.items() if "CARD" in spec.phrases[0]}
+_WITH_AMOUNT = {opcode for opcode, spec in SPECS.items() if "N" in spec.phrases[-1].split()}
 
 
 def _word(code: Any) -> str:
@@ -104,7 +105,21 @@ class Narrator:
             entry["counter"] = self._names.counters[subject]
         elif verb in (Verb.LIFT, Verb.DOOM):
             entry["curse"] = self._names.curses[subject.bit_length() - 1] if subject else None
+        elif verb == Verb.GIVE_UP_KEYWORD:
+            entry["keyword"] = self._names.keywords[subject]
         return entry
+
+    def _banner(self, seat: int, card: int, value: int, _: int) -> Entry:
+        return {"player": seat + 1, **self._named(card), "value": value}
+
+    def _option(self, seat: int, option: int, place: int, _: int) -> Entry:
+        return {"player": seat + 1, "effect": self._names.options[option], "option": place or None}
+
+    def _trigger(self, seat: int, card: int, modifier: int, _: int) -> Entry:
+        return self._use(seat, card, modifier, 0)
+
+    def _redraw(self, cards: int, again: int, *_: int) -> Entry:
+        return {"cards": cards, "again": bool(again)}
 
     def _durability(self, seat: int, die: int, durability: int, _: int) -> Entry:
         return {"player": seat + 1, "die": die + 1, "durability": durability}

@@ -91,6 +91,7 @@ def play_out(game: Game, mind: Mind) -> None:
             _step(game, Step.CLOSE)
             _step(game, Step.NEXT)
         if game.step != Step.ACTION:
+            _step(game, Step.REDRAW)
             _step(game, Step.INTERRUPTED)
             if Step.CONSENT <= game.step < Step.OVER:
                 _decide(game, mind, Step.CONSENT)

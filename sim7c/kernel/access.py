@@ -4,7 +4,8 @@ from sim7c import limits
 from sim7c.kernel.board import has_terrain, points_at, seats_at
 from sim7c.kernel.conditions import holds
 from sim7c.kernel.jit import inlined, kernel, rare
-from sim7c.kernel.machine import lowest_bit
+from sim7c.kernel.machine import lowest_bit, unlikely
+from sim7c.kernel.scope import allowed_seats, forbidden_seats
 from sim7c.kernel.state import Game, Zone
 from sim7c.tables.layout import Aim, Kind, Section
 
@@ -14,7 +15,7 @@ def unmet_condition(game: Game, action: int, seats: int, site: int) -> int:
     """The first of an action's prerequisites that fails, or 0."""
     printed = game.tables.actions[action]
     for index in range(printed.first_condition, printed.end_condition):
-        if not holds(game, index, seats, site):
+        if not holds(game, index, seats, site, seats):
             return index
     return 0
 
@@ -35,11 +36,20 @@ def _passes_guards(game: Game, action: int, site: int, seats: int) -> bool:
     return unmet_condition(game, action, seats, site) == 0
 
 
+@rare
+def _is_forbidden(game: Game, action: int, site: int, seats: int) -> bool:
+    """To all of these characters, or to any of them where all must take part."""
+    printed, forbidden = game.tables.actions[action], forbidden_seats(game, action, site, seats)
+    return forbidden == seats or (forbidden != 0 and (printed.everyone or printed.aim == Aim.FLIGHT))
+
+
 @inlined
 def is_open(game: Game, action: int, site: int, seats: int) -> bool:
     """T3, T4: whether these characters, who stand on this terrain, may take an action that is offered to them."""
     printed = game.tables.actions[action]
     if printed.type_bit & game.places[site].forbids | game.blocked[action]:
+        return False
+    if unlikely(printed.type_bit & game.forbidden != 0) and _is_forbidden(game, action, site, seats):
         return False
     return not printed.guarded or _passes_guards(game, action, site, seats)
 
@@ -110,7 +120,7 @@ def event_seats(game: Game, action: int) -> int:
             return 0
         seats = seats_at(game, site)
     aimed = printed.aim == Aim.NOTHING or has_target(game, action, lowest_bit(seats))
-    return seats if aimed and is_open(game, action, site, seats) else 0
+    return allowed_seats(game, action, site, seats) if aimed and is_open(game, action, site, seats) else 0
 
 
 @kernel

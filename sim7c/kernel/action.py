@@ -8,14 +8,29 @@ from sim7c.kernel.cards import Fate, discard_item, send
 from sim7c.kernel.deck import discard_revealed, meet_curse, reveal, shuffle_in, unreveal
 from sim7c.kernel.hands import has_hand_room, hold
 from sim7c.kernel.items import leave_item
-from sim7c.kernel.jit import inlined, kernel
+from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.log import Event, note
-from sim7c.kernel.machine import lowest_bit, wipe
+from sim7c.kernel.machine import lowest_bit, unlikely, wipe
+from sim7c.kernel.options import push_triggers
 from sim7c.kernel.rng import key_action, key_consequences
+from sim7c.kernel.scope import allowed_seats
 from sim7c.kernel.stars import count_pairs
 from sim7c.kernel.state import FUEL, LARGEST_DRAW, Game, Outcome, Step, Zone
 from sim7c.kernel.work import dequeue, push, push_effects
-from sim7c.tables.layout import BOTHS, FACE_MASK, LEFTS, RIGHTS, SEVENS, STARS, Aim, Secret, Verb
+from sim7c.tables.layout import (
+    BOTHS,
+    CURSE_IS_STAR,
+    CURSES,
+    DRAW_AGAIN,
+    FACE_MASK,
+    LEFTS,
+    RIGHTS,
+    SEVENS,
+    STARS,
+    Aim,
+    Secret,
+    Verb,
+)
 
 
 @inlined
@@ -65,6 +80,8 @@ def begin(game: Game) -> None:
     act.need = printed.need
     act.aid.cuts = 1
     act.drifts = (game.tables.sites[act.site].downstream != 0) & (not printed.mandatory)
+    if unlikely(printed.type_bit & game.forbidden != 0):
+        act.party = act.able = allowed_seats(game, act.action, act.site, act.able)
     if printed.alone:
         act.party = act.able = 1 << act.seat
     together = printed.everyone or printed.aim == Aim.FLIGHT
@@ -137,6 +154,16 @@ def open_cost(game: Game) -> None:
 
 
 @inlined
+def _count_drawn(game: Game, count: int, cursed: bool) -> None:
+    game.act.draw = game.revealed_count
+    game.cards_drawn += count
+    game.tally.actions[game.act.action].drawn += count
+    game.step = Step.RESULT
+    if cursed:
+        meet_curse(game, Outcome.LOST_DRAW)
+
+
+@inlined
 def reveal_cards(game: Game, count: int) -> None:
     """A2, A3, D2."""
     act = game.act
@@ -144,12 +171,24 @@ def reveal_cards(game: Game, count: int) -> None:
     act.need += traded
     note(game, Event.DRAW, count, act.need, traded, 0)
     cursed = reveal(game, count)
-    act.draw = game.revealed_count
-    game.cards_drawn += act.draw
-    game.tally.actions[act.action].drawn += act.draw
-    game.step = Step.RESULT
-    if cursed:
-        meet_curse(game, Outcome.LOST_DRAW)
+    _count_drawn(game, game.revealed_count, cursed)
+
+
+@rare
+def draw_further(game: Game) -> None:
+    """A3: reveal more cards; or discard those revealed, and reveal as many again."""
+    act = game.act
+    again = act.redraw == DRAW_AGAIN
+    count = act.draw if again else act.redraw
+    note(game, Event.REDRAW, count, int(again), 0, 0)
+    if again:
+        discard_revealed(game)
+        act.faces = act.from_deck = 0
+    faces, from_deck, shown = act.faces, act.from_deck, game.revealed_count
+    cursed = reveal(game, count)
+    act.faces += faces
+    act.from_deck += from_deck
+    _count_drawn(game, game.revealed_count - shown, cursed)
 
 
 @inlined
@@ -161,7 +200,7 @@ def successes_with(game: Game, seven_worth: int, sevens: int) -> int:
     pairs = count_pairs(faces >> LEFTS & FACE_MASK, faces >> RIGHTS & FACE_MASK, faces >> BOTHS & FACE_MASK, single)
     lucky = (act.aid.seven_worth + seven_worth) * ((faces >> SEVENS & FACE_MASK) + act.aid.sevens + sevens)
     successes: int = (faces >> STARS & FACE_MASK) + pairs + lucky + act.aid.successes
-    return successes
+    return successes + (faces >> CURSES) if unlikely(act.aid.curse_rules & CURSE_IS_STAR != 0) else successes
 
 
 @inlined
@@ -241,6 +280,8 @@ def conclude(game: Game) -> None:
         send(game, act.card, Fate.DISCARDED)
     key_consequences(game)
     game.step = Step.CONSEQUENCE
+    if unlikely(printed.type_bit & game.triggering != 0):
+        push_triggers(game)
     if act.succeeded:
         game.wins[act.action] += 1
     else:

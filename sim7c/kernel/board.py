@@ -2,8 +2,9 @@
 
 from sim7c import limits
 from sim7c.kernel.jit import inlined, kernel, rare
-from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE, enlist, withdraw
+from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE, enlist, supplied_at, withdraw
 from sim7c.kernel.log import Event, note, put_with
+from sim7c.kernel.machine import unlikely
 from sim7c.kernel.state import Game, Zone
 from sim7c.kernel.work import push, queue
 from sim7c.tables.layout import FIRE, Kind, Section, Verb
@@ -21,8 +22,9 @@ def has_obstacle(game: Game, site: int) -> bool:
 
 @kernel
 def resources_at(game: Game, site: int) -> int:
-    """I1: those of the terrain and its events, and fire where a fire figure stands."""
-    return game.places[site].resources | FIRE * (game.places[site].fires > 0)
+    """I1: those of the terrain and its events, those that effects supply, and fire where a fire figure stands."""
+    resources = game.places[site].resources | FIRE * (game.places[site].fires > 0)
+    return resources | supplied_at(game, site) if unlikely(game.supplied != 0) else resources
 
 
 @kernel

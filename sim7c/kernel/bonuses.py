@@ -2,17 +2,19 @@
 
 from sim7c import limits
 from sim7c.kernel.board import resources_at, seats_at
-from sim7c.kernel.cards import Fate, discard_from_hand, dispose
-from sim7c.kernel.hands import can_pay, payments
+from sim7c.kernel.cards import Fate, dispose
 from sim7c.kernel.items import set_durability
 from sim7c.kernel.jit import inlined, kernel, rare
-from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE, reaches
+from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE
 from sim7c.kernel.log import Event, note
-from sim7c.kernel.machine import LANES, count_bits, lowest_bit, matching, wipe
-from sim7c.kernel.state import LARGEST_DRAW, OFFER_SLOTS, Attempt, Game, Offer, Step, Zone
-from sim7c.tables.layout import Action, Aim, Modifier
+from sim7c.kernel.machine import LANES, count_bits, lowest_bit, matching, unlikely, wipe
+from sim7c.kernel.payments import FROM_ITEMS, can_pay, collect, owe
+from sim7c.kernel.scope import reaches
+from sim7c.kernel.state import LARGEST_DRAW, OFFER_SLOTS, Attempt, Game, Item, Offer, Step, Zone
+from sim7c.tables.layout import Action, Aim, Kind, Modifier
 
 CUTS = (2 << LARGEST_DRAW) - 1
+_IN_PLAY = 1 << Zone.HAND | 1 << Zone.ITEM | 1 << Zone.SATCHEL | 1 << Zone.BOARD
 
 
 @inlined
@@ -24,7 +26,11 @@ def _reduce(offer: Offer, cards: int) -> None:
 
 @inlined
 def _add_effect(offer: Offer, effect: Modifier) -> None:
+    cuts = offer.cuts
     _reduce(offer, effect.cut)
+    if unlikely(effect.unusual):
+        offer.cuts = combined_cuts(cuts, effect.cuts)
+        offer.curse_rules |= effect.curse_rules
     offer.more += effect.more
     offer.successes += effect.successes
     offer.seven_worth += effect.seven_worth
@@ -55,6 +61,7 @@ def _add_offer(aid: Offer, offer: Offer, locked: bool) -> None:
     aid.sevens += offer.sevens
     aid.recovered += offer.recovered
     aid.mastery = max(aid.mastery, offer.mastery)
+    aid.curse_rules |= offer.curse_rules
 
 
 @inlined
@@ -97,13 +104,31 @@ def _offer_priced(game: Game, index: int) -> None:
         _add_effect(offer, game.tables.modifiers[entry.modifier])
 
 
+@rare
+def is_spared(game: Game, item: Item) -> bool:
+    """I3: whether every card of the item that has a part in the action under way keeps its durability."""
+    for index in range(item.count):
+        card = item.cards[index]
+        takes_part = game.tables.cards[card].affects & game.tables.actions[game.act.action].type_bit != 0
+        if (takes_part or card == game.act.card) and not game.tables.cards[card].keeps_durability:
+            return False
+    return True
+
+
 @inlined
-def _use_item(game: Game, seat: int, die: int) -> None:
+def _wear_by_use(game: Game, seat: int, die: int) -> None:
     """A1: the item loses 1 durability."""
     item = game.heroes[seat].items[die]
-    note(game, Event.USE, seat, item.cards[0], 0, die)
-    set_durability(game, seat, die, item.durability - 1)
+    spared = unlikely(game.tables.spares_items) and is_spared(game, item)
+    set_durability(game, seat, die, item.durability if spared else item.durability - 1)
+    game.act.used |= _die_bit(seat, die)
     game.act.worn |= _die_bit(seat, die) * (item.durability == 0)
+
+
+@inlined
+def _use_item(game: Game, seat: int, die: int) -> None:
+    note(game, Event.USE, seat, game.heroes[seat].items[die].cards[0], 0, die)
+    _wear_by_use(game, seat, die)
 
 
 @inlined
@@ -130,10 +155,9 @@ def gather(game: Game) -> None:
     act = game.act
     printed = game.tables.actions[act.action]
     _gather_reductions(game, printed)
-    in_use, listed = 0, 0
+    listed = 0
     if game.zone[act.card] == Zone.ITEM:  # I4
         _use_item(game, act.seat, game.slot[act.card])
-        in_use = _die_bit(act.seat, game.slot[act.card])
     for first in range(0, game.lasting_count, LANES):
         found = matching(game.early_types, first, printed.type_bit)
         while found:
@@ -145,7 +169,7 @@ def gather(game: Game) -> None:
             effect = game.tables.modifiers[entry.modifier]
             seat = _user(act, entry.seats)
             bit = 0 if entry.die == NO_DIE else _die_bit(seat, entry.die)
-            if bit & ~in_use:
+            if bit & ~act.used:
                 item = game.heroes[seat].items[entry.die]
                 if not listed & bit:
                     listed |= bit
@@ -163,7 +187,7 @@ def gather(game: Game) -> None:
 
 @kernel
 def gather_late(game: Game) -> None:
-    """List in `game.offers` the priced effects that are offered once the cards are seen."""
+    """List in `game.offers` the priced effects and further draws that are offered once the cards are seen."""
     act = game.act
     act.offer_count = act.offered = 0
     for first in range(0, game.lasting_count, LANES):
@@ -175,30 +199,56 @@ def gather_late(game: Game) -> None:
 
 
 @kernel
+def _renew_item_offer(game: Game, offer: Offer) -> bool:
+    """Add up again what an item offers, since a card may have left it. Says whether it still offers anything."""
+    act, seat, die = game.act, offer.seat, offer.die
+    wipe(offer)
+    offer.cuts, offer.seat, offer.die = 1, seat, die
+    for index in range(game.lasting_count):
+        entry = game.lasting[index]
+        bears = game.early_types[index] & game.tables.actions[act.action].type_bit != 0
+        if bears and entry.die == die and entry.seats == 1 << seat and reaches(game, index, act.party, act.site):
+            offer.card = game.heroes[seat].items[die].cards[0]
+            _add_effect(offer, game.tables.modifiers[entry.modifier])
+    return offer.card != 0
+
+
+@kernel
+def _still_stands(game: Game, offer: Offer) -> bool:
+    if not offer.modifier:
+        return _renew_item_offer(game, offer)
+    in_play = _IN_PLAY >> game.zone[offer.card] & 1 != 0 or game.tables.cards[offer.card].kind == Kind.AREA
+    return in_play and can_pay(game, offer.seat, offer.modifier)
+
+
+@rare
 def _review_offers(game: Game) -> None:
     """After a discard, withdraw the offers whose card is gone or that can no longer be paid for."""
-    offered = game.act.offered
-    while offered:
-        offer = game.offers[lowest_bit(offered)]
-        zone = game.zone[offer.card]
-        still_there = zone == Zone.HAND or zone == Zone.SATCHEL or zone == Zone.BOARD
-        if offer.modifier and not (still_there and can_pay(game, offer.seat, offer.modifier)):
-            game.act.offered ^= offered & -offered
-        offered &= offered - 1
+    for index in range(game.act.offer_count):
+        if game.act.offered >> index & 1 and not _still_stands(game, game.offers[index]):
+            game.act.offered &= ~(1 << index)
+
+
+@rare
+def _grant_redraw(game: Game, card: int, effect: Modifier) -> None:
+    """Where it has no price, the effect of an item's card uses the item, unless the action has done so already."""
+    game.step = Step.REDRAW
+    game.act.redraw = effect.redraw
+    in_item = game.zone[card] == Zone.ITEM
+    if in_item and not effect.price and not game.act.used & _die_bit(game.holder[card], game.slot[card]):
+        _wear_by_use(game, game.holder[card], game.slot[card])
 
 
 @kernel
 def charge(game: Game, seat: int, card: int, modifier: int) -> None:
-    """Pay for an effect, then go on with `game.step`."""
+    """Pay for an effect, then go on with `game.step`, or with the further draw that it grants."""
     effect = game.tables.modifiers[modifier]
     note(game, Event.USE, seat, card, modifier, 0)
     _count_use(game, card)
+    if effect.redraw:
+        _grant_redraw(game, card, effect)
     if effect.paid_with:
-        game.debt.keyword = effect.paid_with
-        game.debt.count = effect.price
-        game.debt.seat = seat
-        game.debt.resume = game.step
-        game.step = Step.PAY
+        owe(game, 1 << seat, effect.paid_with, FROM_ITEMS, effect.price)
     elif effect.price:
         dispose(game, card, Fate.DISCARDED, seat)
         _review_offers(game)
@@ -206,10 +256,10 @@ def charge(game: Game, seat: int, card: int, modifier: int) -> None:
 
 @rare
 def pay(game: Game, card: int) -> None:
-    discard_from_hand(game, card)
+    dispose(game, card, Fate.DISCARDED, game.act.seat)
     game.debt.count -= 1
-    if game.debt.count == 0 or payments(game, game.debt.seat, game.debt.keyword) == 0:
-        game.step = game.debt.resume
+    collect(game)
+    if game.step != Step.PAY:
         _review_offers(game)
 
 

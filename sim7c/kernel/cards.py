@@ -34,7 +34,7 @@ def send(game: Game, card: int, fate: int) -> None:
     printed = game.tables.cards[card]
     if fate == Fate.BANISHED and not printed.spared:
         put(game, card, Zone.BANISHED)
-    elif printed.kind != Kind.SKILL:
+    elif printed.kind > Kind.CURSE:
         if fate == Fate.RETURNED:
             restock(game, card)
         else:
@@ -45,12 +45,6 @@ def send(game: Game, card: int, fate: int) -> None:
         shuffle_in(game, game.deck, card, Zone.DECK)
     else:
         shuffle_in(game, game.pile, card, Zone.PILE)
-
-
-@kernel
-def discard_from_hand(game: Game, card: int) -> None:
-    leave_hand(game, card)
-    send(game, card, Fate.DISCARDED)
 
 
 @kernel

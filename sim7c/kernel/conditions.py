@@ -3,7 +3,8 @@
 from sim7c.kernel.board import resources_at
 from sim7c.kernel.cards import held_numbered, is_held
 from sim7c.kernel.jit import kernel, rare
-from sim7c.kernel.machine import count_bits, lowest_bit
+from sim7c.kernel.lasting import area_at
+from sim7c.kernel.machine import count_bits, lowest_bit, unlikely
 from sim7c.kernel.state import Game, Hero
 from sim7c.tables.layout import Condition, Test
 
@@ -34,8 +35,17 @@ def _keywords_held(game: Game, seats: int) -> int:
     return keywords
 
 
+@rare
+def _has_character(game: Game, seats: int, character: int) -> int:
+    found = 0
+    for seat in range(game.seats):
+        found |= seats >> seat & 1 if game.heroes[seat].character == character else 0
+    return found
+
+
 @kernel
-def _measure(game: Game, condition: Condition, seats: int, site: int) -> int:
+def measure(game: Game, condition: Condition, seats: int, site: int, actors: int) -> int:
+    """The number that a simple condition looks at."""
     test = condition.test
     if test == Test.NEAR:
         return resources_at(game, site) >> condition.subject & 1
@@ -55,11 +65,44 @@ def _measure(game: Game, condition: Condition, seats: int, site: int) -> int:
         return min(1, held_numbered(game, condition.subject, seats))
     if test == Test.HOLDING_KEYWORD:
         return _keywords_held(game, seats) >> condition.subject & 1
+    if test == Test.CHARACTER:
+        return _has_character(game, actors, condition.subject)
+    if test == Test.AREA:
+        return int(area_at(game, site) == condition.subject)
     return condition.subject
 
 
 @kernel
-def holds(game: Game, index: int, seats: int, site: int) -> bool:
-    """Whether a condition holds for these characters on this terrain."""
+def _accepts(condition: Condition, value: int) -> bool:
+    return (condition.low <= value <= condition.high) != condition.negated
+
+
+@kernel
+def _holds_alone(game: Game, condition: Condition, seats: int, site: int, actors: int) -> bool:
+    if condition.test != Test.DIFFERENCE:
+        return _accepts(condition, measure(game, condition, seats, site, actors))
+    one, other = game.tables.conditions[condition.subject], game.tables.conditions[condition.subject + 1]
+    return _accepts(condition, measure(game, one, seats, site, actors) - measure(game, other, seats, site, actors))
+
+
+@rare
+def _compound_holds(game: Game, condition: Condition, seats: int, site: int, actors: int) -> bool:
+    if condition.test != Test.ANY:
+        return _holds_alone(game, condition, seats, site, actors)
+    so_far = True
+    for index in range(condition.subject, condition.subject + condition.high):
+        part = game.tables.conditions[index]
+        so_far = so_far and _holds_alone(game, part, seats, site, actors)
+        if so_far and not part.needs_next:
+            return True
+        so_far = so_far or not part.needs_next
+    return False
+
+
+@kernel
+def holds(game: Game, index: int, seats: int, site: int, actors: int) -> bool:
+    """Whether a condition holds for these characters on this terrain. `character is` looks at the `actors` alone."""
     condition = game.tables.conditions[index]
-    return (condition.low <= _measure(game, condition, seats, site) <= condition.high) != condition.negated
+    if unlikely(condition.test >= Test.DIFFERENCE):
+        return _compound_holds(game, condition, seats, site, actors)
+    return _accepts(condition, measure(game, condition, seats, site, actors))

@@ -1,14 +1,17 @@
 """A6: effects, run from the work stack until it is empty or a decision is due."""
 
 from sim7c import limits
-from sim7c.kernel.board import arrive, clear_way, far_side, set_fire, set_fog, site_of
+from sim7c.kernel.board import arrive, clear_way, far_side, has_terrain, set_fire, set_fog, site_of
 from sim7c.kernel.cards import Fate, dismiss, dispose, held_numbered, send
 from sim7c.kernel.conditions import holds
 from sim7c.kernel.deck import force_discards, recover, recovery
+from sim7c.kernel.items import HIGHEST_DURABILITY
 from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.log import Event, finish, note
 from sim7c.kernel.machine import unlikely
+from sim7c.kernel.options import multiply, repeat, run_trigger
 from sim7c.kernel.party import eliminate
+from sim7c.kernel.payments import ANY_KEYWORD, FROM_ITEMS, FROM_SATCHEL, HAND_ONLY, owe
 from sim7c.kernel.state import Game, Outcome, Step, Task, Zone
 from sim7c.kernel.stock import left_in, return_past, show_from, show_numbered
 from sim7c.kernel.taking import (
@@ -42,7 +45,7 @@ def _fetch_task(game: Game) -> None:
         return
     op = game.tables.ops[top.amount]
     while op.verb == Verb.IF:
-        passes = holds(game, op.subject, involved(game), game.heroes[top.seat].site)
+        passes = holds(game, op.subject, involved(game), game.heroes[top.seat].site, 1 << top.seat)
         op = game.tables.ops[op.then if passes else op.otherwise]
     everyone = op.verb == Verb.EVERYONE
     task.verb = op.verb
@@ -121,6 +124,15 @@ def _replace_this(game: Game, task: Task) -> None:
 
 
 @kernel
+def _replace_terrain(game: Game, task: Task) -> None:
+    """C8: the terrain under a permanent event, or else the character's."""
+    site = game.holder[task.card] if game.zone[task.card] == Zone.BOARD else game.heroes[task.seat].site
+    if has_terrain(game, site):
+        task.card = game.places[site].card
+        _replace_this(game, task)
+
+
+@kernel
 def _part_with(game: Game, task: Task) -> None:
     verb, card = task.verb, task.card
     if verb == Verb.RETURN or verb == Verb.GIVE_UP:
@@ -149,12 +161,52 @@ def ask_for_wear(game: Game) -> None:
             game.step = Step.WEAR
 
 
-@rare
-def _perform_rare(game: Game, task: Task) -> None:
+@kernel
+def has_worn_item(game: Game, seats: int) -> bool:
+    """Whether any of these characters has an item that can regain durability."""
+    for seat in range(game.seats):
+        for die in range(limits.ITEMS if seats >> seat & 1 else 0):
+            if game.heroes[seat].dice >> die & 1 and game.heroes[seat].items[die].durability < HIGHEST_DURABILITY:
+                return True
+    return False
+
+
+@kernel
+def ask_for_repair(game: Game) -> None:
+    """Ask again while durability is due and an item can take it."""
+    game.step = Step.REPAIR if game.task.amount and has_worn_item(game, involved(game)) else Step.CONSEQUENCE
+
+
+@kernel
+def _perform_with_choice(game: Game, task: Task) -> None:
+    """The effects that wait for a decision, if there is one to make."""
     verb = task.verb
     if verb == Verb.REVEAL:
         show_several(game, task.subject, task.amount)
-    elif verb == Verb.SUFFER:
+    elif verb == Verb.RESTORE or verb == Verb.FETCH:
+        if verb == Verb.RESTORE:
+            task.amount = recovery(game, task.amount)
+        _search_pile(game, task)
+    elif verb == Verb.BANNER or verb == Verb.BANNER_EACH:
+        game.step = Step.BANNER
+    elif verb == Verb.MAY or verb == Verb.EITHER:
+        game.step = Step.OPTION
+    elif verb == Verb.WEAR:
+        ask_for_wear(game)
+    elif verb == Verb.REPAIR:
+        ask_for_repair(game)
+    elif verb == Verb.LEARN:
+        show_advanced(game, task.amount)
+    elif verb == Verb.GIVE_UP_KEYWORD:
+        owe(game, involved(game), 1 << task.subject, FROM_ITEMS | FROM_SATCHEL, task.amount)
+    elif verb == Verb.DISCARD_FROM_HAND:
+        owe(game, game.present & 1 << task.seat, ANY_KEYWORD, HAND_ONLY, task.amount)
+
+
+@rare
+def _perform_rare(game: Game, task: Task) -> None:
+    verb = task.verb
+    if verb == Verb.SUFFER:
         suffer(game, task.card, task.seat)
     elif verb == Verb.EVERYONE:
         _for_everyone(game, task)
@@ -167,28 +219,28 @@ def _perform_rare(game: Game, task: Task) -> None:
     elif verb == Verb.DOOM:
         if task.subject & ~game.lifted:
             finish(game, Outcome.LOST_DOOM)
-    elif verb == Verb.RESTORE or verb == Verb.FETCH:
-        if verb == Verb.RESTORE:
-            task.amount = recovery(game, task.amount)
-        _search_pile(game, task)
-    elif verb == Verb.BANNER:
-        game.step = Step.BANNER
     elif verb == Verb.BANISH:
         card = show_from(game, game.tables.numbers[task.subject].green)
         if card:
             send(game, card, Fate.BANISHED)
     elif verb == Verb.GILD or verb == Verb.REPLACE:
         _replace_this(game, task)
-    elif verb == Verb.WEAR:
-        ask_for_wear(game)
-    elif verb == Verb.LEARN:
-        show_advanced(game, task.amount)
+    elif verb == Verb.REPLACE_TERRAIN:
+        _replace_terrain(game, task)
+    elif verb == Verb.PER:
+        multiply(game, task)
+    elif verb == Verb.REPEAT:
+        repeat(game, task)
+    elif verb == Verb.TRIGGER:
+        run_trigger(game, task)
     elif verb == Verb.CROSS or verb == Verb.GO or verb == Verb.LAND:
         _travel(game, task)
     elif verb == Verb.ELIMINATE:
         eliminate(game, task.seat)
     elif verb == Verb.MURDER and game.act.target and game.tables.actions[game.act.action].aim == Aim.CHARACTER:
         eliminate(game, game.act.target - 1)
+    else:
+        _perform_with_choice(game, task)
 
 
 @inlined

@@ -5,13 +5,15 @@ straight run of code.
 """
 
 from sim7c import limits
-from sim7c.kernel import action, bonuses, taking, turn
+from sim7c.kernel import action, banners, bonuses, options, taking, turn
 from sim7c.kernel.cards import Fate, discard_item, dispose, send
 from sim7c.kernel.choices import Move, card_of, move_of, receiver_of, seat_of, value_of
 from sim7c.kernel.deck import enter_deck, restore, take_out
-from sim7c.kernel.effects import ask_for_wear, resolve
+from sim7c.kernel.effects import ask_for_repair, ask_for_wear, resolve
 from sim7c.kernel.hands import has_hand_room
+from sim7c.kernel.items import set_durability
 from sim7c.kernel.jit import inlined, kernel, rare
+from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE, enlist
 from sim7c.kernel.log import finish
 from sim7c.kernel.machine import lowest_bit, wipe_base, wipe_row
 from sim7c.kernel.party import add_seat
@@ -72,6 +74,9 @@ def start(game: Game, seed: int, number: int) -> None:
         enter_deck(game, card)
     for seat in range(limits.PLAYERS):
         game.characters_used |= 1 << tables.seated[seat]
+    for area in range(tables.area_count):
+        if tables.areas[area].card:
+            enlist(game, tables.areas[area].card, EVERY_SEAT, 0, NO_DIE)
     _deal_fates(game)
     if tables.placement_count:
         set_position(game)
@@ -104,6 +109,8 @@ def take_step(game: Game, step: int) -> None:
         action.conclude(game)
     elif step == Step.INTERRUPTED:
         turn.break_off(game)
+    elif step == Step.REDRAW:
+        action.draw_further(game)
     elif step == Step.CONSEQUENCE:
         resolve(game)
     elif step == Step.CLOSE:
@@ -149,7 +156,9 @@ def _answer_task(game: Game, step: int, choice: int) -> None:
     elif step == Step.FACE:
         taking.face(game, card)
     elif step == Step.BANNER:
-        taking.follow_banner(game, card, value_of(choice))
+        banners.follow_banner(game, card, value_of(choice))
+    elif step == Step.OPTION:
+        options.take_option(game, value_of(choice))
     elif step == Step.FETCH and picked and has_hand_room(game, task.seat):
         take_out(game, game.pile, card)
         action.take_into_hand(game, task.seat, card)
@@ -161,6 +170,10 @@ def _answer_task(game: Game, step: int, choice: int) -> None:
         taking.wear(game, seat, value_of(choice))
         task.amount -= 1
         ask_for_wear(game)
+    elif step == Step.REPAIR:
+        set_durability(game, seat, value_of(choice), game.heroes[seat].items[value_of(choice)].durability + 1)
+        task.amount -= 1
+        ask_for_repair(game)
     elif step == Step.LEARN:
         game.step = step
         taking.learn(game, card)

@@ -5,7 +5,7 @@ from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE, enlist, withdraw
 from sim7c.kernel.log import put, put_with
 from sim7c.kernel.state import ARRIVAL_SLOTS, HAND_SLOTS, Game, Hero, Zone
 from sim7c.kernel.stock import restock
-from sim7c.tables.layout import Card, Kind, Limits
+from sim7c.tables.layout import CURSE_IS_KEPT, Card, Kind, Limits
 
 
 @kernel
@@ -28,6 +28,15 @@ def may_hold(game: Game, seat: int, card: int) -> bool:
 
 
 @kernel
+def may_keep(game: Game, seat: int, card: int) -> bool:
+    """A4: as `may_hold`, but an effect on the action under way can allow a Curse card."""
+    printed, hero = game.tables.cards[card], game.heroes[seat]
+    if printed.kind != Kind.CURSE or not game.act.aid.curse_rules & CURSE_IS_KEPT:
+        return may_hold(game, seat, card)
+    return (printed.owner == 0 or printed.owner == hero.character) and skill_limit(game, hero) > 0
+
+
+@kernel
 def has_hand_room(game: Game, seat: int) -> bool:
     return game.heroes[seat].count < HAND_SLOTS
 
@@ -41,7 +50,7 @@ def announce(game: Game, card: int) -> None:
 
 @inlined
 def _count_in(game: Game, hero: Hero, printed: Card, change: int) -> None:
-    hero.skills += change * (printed.kind == Kind.SKILL)
+    hero.skills += change * (printed.kind <= Kind.CURSE)  # a Curse card that is kept counts as a Skill card
     hero.bonuses += change * (printed.kind == Kind.BONUS)
     hero.states += change * (printed.kind == Kind.STATE)
     hero.changes += 1
@@ -101,28 +110,6 @@ def leave_hand(game: Game, card: int) -> None:
     _remove(game, game.holder[card], card)
     if game.tables.cards[card].companion:
         _return_companion(game, game.holder[card], game.tables.cards[card].companion)
-
-
-@kernel
-def is_payment(game: Game, card: int, keyword: int) -> bool:
-    printed = game.tables.cards[card]
-    return (printed.keywords & keyword != 0) & ((printed.kind == Kind.SKILL) | (printed.kind == Kind.BONUS))
-
-
-@kernel
-def payments(game: Game, seat: int, keyword: int) -> int:
-    hero = game.heroes[seat]
-    found = 0
-    for index in range(hero.count):
-        found += is_payment(game, hero.hand[index], keyword)
-    return found
-
-
-@inlined
-def can_pay(game: Game, seat: int, modifier: int) -> bool:
-    """Whether a hand holds what a priced effect discards."""
-    effect = game.tables.modifiers[modifier]
-    return effect.paid_with == 0 or payments(game, seat, effect.paid_with) >= effect.price
 
 
 @kernel

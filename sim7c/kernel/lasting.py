@@ -1,12 +1,40 @@
 """The lasting effects in play, in one list, so that those which bear on an action are found in a few vector steps."""
 
 from sim7c import limits
-from sim7c.kernel.jit import kernel
-from sim7c.kernel.machine import LANES, copy, equal, lowest_bit
+from sim7c.kernel.jit import kernel, rare
+from sim7c.kernel.machine import LANES, copy, equal, lowest_bit, unlikely
 from sim7c.kernel.state import Game
+from sim7c.tables.layout import OWN_AREA, Ongoing
 
 EVERY_SEAT = (1 << limits.PLAYERS) - 1
 NO_DIE = -1
+NARROWED = -1
+
+
+@rare
+def _summarize(game: Game) -> None:
+    """Work out again which action types and resources the effects in play bear on."""
+    game.hinders = game.forbidden = game.triggering = game.supplied = 0
+    for index in range(game.lasting_count):
+        effect = game.tables.modifiers[game.lasting[index].modifier]
+        game.hinders |= game.early_types[index] * effect.hinders
+        game.forbidden |= effect.concerns * (effect.ongoing == Ongoing.FORBIDS)
+        game.triggering |= effect.concerns * (effect.ongoing == Ongoing.TRIGGERS)
+        game.supplied |= effect.concerns * (effect.ongoing == Ongoing.SUPPLIES)
+
+
+@rare
+def _mark_unusual(game: Game, first: int) -> None:
+    """Finish the entries from `first` on. An item's priced effects and further draws are offered apart from it."""
+    for index in range(first, game.lasting_count):
+        entry = game.lasting[index]
+        effect = game.tables.modifiers[entry.modifier]
+        entry.home = entry.site
+        if effect.condition or effect.area:
+            entry.site = NARROWED
+        if effect.price or effect.redraw:
+            entry.die = NO_DIE
+    _summarize(game)
 
 
 @kernel
@@ -14,6 +42,7 @@ def enlist(game: Game, card: int, seats: int, site: int, die: int) -> None:
     """Put a card's effects in play: for these seats, at a site or with 0 anywhere, and in an item or not."""
     printed = game.tables.cards[card]
     game.lasting_changes += 1
+    first = game.lasting_count
     for modifier in range(printed.first_modifier, printed.end_modifier):
         index = game.lasting_count
         if index < limits.LASTING:
@@ -27,6 +56,8 @@ def enlist(game: Game, card: int, seats: int, site: int, die: int) -> None:
             entry.site = site
             entry.seats = seats
             entry.die = die
+    if unlikely(printed.unusual):
+        _mark_unusual(game, first)
 
 
 @kernel
@@ -48,14 +79,32 @@ def withdraw(game: Game, card: int) -> None:
         game.early_types[last] = game.late_types[last] = game.lasting_cards[last] = 0
         if game.tables.cards[card].end_modifier - game.tables.cards[card].first_modifier == 1:
             break
-    if game.tables.cards[card].hinders:
-        game.hinders = 0
-        for index in range(game.lasting_count):
-            game.hinders |= game.early_types[index] * game.tables.modifiers[game.lasting[index].modifier].hinders
+    if game.tables.cards[card].hinders | game.tables.cards[card].unusual:
+        _summarize(game)
 
 
 @kernel
-def reaches(game: Game, index: int, seats: int, site: int) -> bool:
-    """Whether an effect in play serves any of these characters, on this terrain."""
-    entry = game.lasting[index]
-    return (entry.seats & seats != 0) & ((entry.site == 0) | (entry.site == site))
+def area_at(game: Game, site: int) -> int:
+    return game.tables.cards[game.places[site].card].area
+
+
+@kernel
+def covers(game: Game, index: int, site: int) -> bool:
+    """Whether a terrain lies within the range of an effect whose card is `unusual`."""
+    home, area = game.lasting[index].home, game.tables.modifiers[game.lasting[index].modifier].area
+    if area:
+        return area_at(game, site) == (area_at(game, home) if area == OWN_AREA else area)
+    return home == 0 or home == site
+
+
+@rare
+def supplied_at(game: Game, site: int) -> int:
+    """The resources that lasting effects supply on a terrain. A card that is held supplies its holder's."""
+    resources = 0
+    for index in range(game.lasting_count):
+        entry = game.lasting[index]
+        effect = game.tables.modifiers[entry.modifier]
+        at_hand = entry.seats == EVERY_SEAT or entry.seats & game.places[site].seats & game.present != 0
+        if effect.ongoing == Ongoing.SUPPLIES and at_hand and covers(game, index, site):
+            resources |= effect.concerns
+    return resources

@@ -5,18 +5,22 @@ from typing import Annotated
 from sim7c import limits
 from sim7c.kernel.access import can_aim, event_seats, has_target, is_open, may_save, nth_target, target_count
 from sim7c.kernel.action import may_draw
+from sim7c.kernel.banners import add_up_banners
 from sim7c.kernel.board import has_obstacle, seats_at
 from sim7c.kernel.cards import is_held
 from sim7c.kernel.choices import PASS, Move, drop, pack_choice, pick, trade
-from sim7c.kernel.hands import is_payment, limits_now, may_hold
-from sim7c.kernel.items import free_die, has_free_die, may_join
+from sim7c.kernel.hands import limits_now, may_hold, may_keep
+from sim7c.kernel.items import HIGHEST_DURABILITY, free_die, has_free_die, may_join
 from sim7c.kernel.jit import kernel, rare
 from sim7c.kernel.machine import count_bits, lowest_bit
+from sim7c.kernel.options import is_affordable
+from sim7c.kernel.payments import list_debt_payers
 from sim7c.kernel.saving import may_return
+from sim7c.kernel.scope import allowed_seats
 from sim7c.kernel.state import LARGEST_DRAW, Game, Step, Zone
 from sim7c.kernel.taking import involved, may_face, may_learn
 from sim7c.kernel.turn import oversized_die, surplus_kind
-from sim7c.tables.layout import Kind
+from sim7c.tables.layout import Kind, Verb
 from sim7c.tables.records import I64, Record
 
 CHOICE_SLOTS = 1 << 15
@@ -39,7 +43,8 @@ def _add(choices: Choices, choice: int) -> None:
 @kernel
 def _add_action(game: Game, choices: Choices, seat: int, card: int, action: int) -> None:
     site = game.heroes[seat].site
-    if is_open(game, action, site, seats_at(game, site)) and has_target(game, action, seat):
+    allowed = allowed_seats(game, action, site, 1 << seat) != 0
+    if allowed and is_open(game, action, site, seats_at(game, site)) and has_target(game, action, seat):
         _add(choices, pick(seat, card, action))
 
 
@@ -160,10 +165,8 @@ def _add_cards(game: Game, choices: Choices) -> None:
         for index in range(game.act.from_deck):
             _add(choices, pick(0, game.revealed[index], 0))
     elif step == Step.PAY:
-        hero = game.heroes[game.debt.seat]
-        for index in range(hero.count):
-            if is_payment(game, hero.hand[index], game.debt.keyword):
-                _add(choices, pick(0, hero.hand[index], 0))
+        for index in range(list_debt_payers(game)):
+            _add(choices, pick(0, game.payers[index], 0))
     elif step == Step.FACE or step == Step.LEARN:
         for index in range(game.shown_count):
             card = game.shown[index]
@@ -181,10 +184,14 @@ def _add_for_seat(game: Game, choices: Choices, seat: int) -> None:
     hero = game.heroes[seat]
     if game.step == Step.KEEP:
         for index in range(game.revealed_count):
-            if may_hold(game, seat, game.revealed[index]):
+            if may_keep(game, seat, game.revealed[index]):
                 _add(choices, pick(seat, game.revealed[index], 0))
     elif game.step == Step.GIVE:
         _add(choices, pick(seat, 0, 0))
+    elif game.step == Step.REPAIR:
+        for die in range(limits.ITEMS):
+            if hero.dice >> die & 1 and hero.items[die].durability < HIGHEST_DURABILITY:
+                _add(choices, pick(seat, 0, die))
     else:
         placing = game.step == Step.PLACE
         if placing and has_free_die(game, hero):
@@ -203,7 +210,8 @@ def _add_surplus(game: Game, choices: Choices) -> None:
     hero = game.heroes[game.chooser]
     kind = surplus_kind(game, hero)
     for index in range(hero.count):
-        if game.tables.cards[hero.hand[index]].kind == kind:
+        held = game.tables.cards[hero.hand[index]].kind
+        if held == kind or (held == Kind.CURSE and kind == Kind.SKILL):
             _add(choices, pick(0, hero.hand[index], 0))
     if kind == Kind.ITEM and count_bits(hero.dice) > limits_now(game).items:
         for die in range(limits.ITEMS):
@@ -226,7 +234,14 @@ def _add_targets(game: Game, choices: Choices) -> None:
 
 @kernel
 def _add_banners(game: Game, choices: Choices) -> None:
-    """C3: pick(0, card, number)."""
+    """C3: pick(0, card, number); where values add up, pick(0, 0, number)."""
+    if game.task.verb == Verb.BANNER_EACH:
+        index = add_up_banners(game)
+        while game.tables.banners[index].number:
+            if game.last_added[game.tables.banners[index].value]:
+                _add(choices, pick(0, 0, game.tables.banners[index].number))
+            index += 1
+        return
     index = game.task.amount
     while game.tables.banners[index].card:
         banner = game.tables.banners[index]
@@ -235,6 +250,20 @@ def _add_banners(game: Game, choices: Choices) -> None:
         index += 1
 
 
+@kernel
+def _add_options(game: Game, choices: Choices) -> None:
+    """pick(0, 0, option). If no option of an `either` can be paid for, any may be taken as far as it goes."""
+    task = game.task
+    if task.verb == Verb.MAY:
+        _add(choices, PASS)
+    for option in range(task.amount, task.amount + task.subject):
+        if is_affordable(game, option, involved(game), task.seat):
+            _add(choices, pick(0, 0, option))
+    for option in range(task.amount, task.amount + (0 if choices.count else task.subject)):
+        _add(choices, pick(0, 0, option))
+
+
+_FOR_A_SEAT = sum(1 << step for step in (Step.KEEP, Step.PLACE, Step.GIVE, Step.WEAR, Step.REPAIR))
 _MAY_PASS = sum(
     1 << step
     for step in (
@@ -261,12 +290,14 @@ def list_choices(game: Game, choices: Choices) -> None:
                 _add(choices, pick(0, 0, value))
     elif step == Step.CONSENT or step == Step.SHIELD:
         _add(choices, pick(0, 0, 0))
-    elif step == Step.KEEP or step == Step.PLACE or step == Step.GIVE or step == Step.WEAR:
+    elif _FOR_A_SEAT >> step & 1:
         for seat in range(game.seats):
             if involved(game) >> seat & 1:
                 _add_for_seat(game, choices, seat)
     elif step == Step.BANNER:
         _add_banners(game, choices)
+    elif step == Step.OPTION:
+        _add_options(game, choices)
     elif step == Step.LIMIT:
         _add_surplus(game, choices)
     elif step == Step.CLEAR:

@@ -31,6 +31,10 @@ class Event(Codes):
     READY = 19  # actions so far: nothing is under way, and an action is to be chosen
     CHOICE = 20  # step, chooser, legal, how many were
     END = 21  # outcome
+    BANNER = 22  # seat, card, value
+    OPTION = 23  # seat, option, its place among those offered (0: declined)
+    TRIGGER = 24  # seat, card, modifier
+    REDRAW = 25  # cards, whether those revealed so far are discarded
 
 
 @inlined

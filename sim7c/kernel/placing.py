@@ -20,7 +20,7 @@ from sim7c.tables.layout import Kind, Pick, Placement, Put
 def _fits(game: Game, placement: Placement, card: int) -> bool:
     printed = game.tables.cards[card]
     own = printed.owner == 0 or printed.owner == game.heroes[placement.seat].character
-    if placement.verb == Put.HAND and not (own and printed.kind == Kind.SKILL):
+    if placement.verb == Put.HAND and not (own and (printed.kind == Kind.SKILL or placement.pick == Pick.FACE)):
         return False
     if placement.pick == Pick.FACE:
         return printed.face == game.tables.cards[placement.card].face

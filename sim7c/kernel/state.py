@@ -6,7 +6,7 @@ from sim7c import limits
 from sim7c.tables.layout import ACTION_SLOTS, CARD_SLOTS, SITE_SLOTS, STACK_SLOTS, Tables
 from sim7c.tables.records import I8, I16, I32, I64, LINK, U8, Codes, Record
 
-RULES_VERSION = 1
+RULES_VERSION = 2
 """Raised whenever the same content and seed would give a different game."""
 
 PILE_SLOTS = 1 + limits.ACTION_CARDS
@@ -52,31 +52,34 @@ class Step(Codes):
     CONSEQUENCE = 7
     CLOSE = 8
     NEXT = 9
+    REDRAW = 10
 
-    ACTION = 10  # which action, and who is active
-    TARGET = 11  # where to, which fog, or whom
-    HELP = 12  # who is involved
-    USE = 13  # an item or priced effect, before the draw
-    DRAW = 14  # how many cards
-    KEEP = 15  # which Skill card, and for whom
-    PLACE = 16  # where an item goes
-    LIMIT = 17  # what to let go
+    ACTION = 11  # which action, and who is active
+    TARGET = 12  # where to, which fog, or whom
+    HELP = 13  # who is involved
+    USE = 14  # an item or priced effect, before the draw
+    DRAW = 15  # how many cards
+    KEEP = 16  # which Skill card, and for whom
+    PLACE = 17  # where an item goes
+    LIMIT = 18  # what to let go
 
     # The decisions that come seldom
-    CONSENT = 18  # whether one who is asked does help (traitor mode)
-    BOOST = 19  # a priced effect, once the cards are seen
-    PAY = 20  # which card pays for it
-    MASTERY = 21  # which card goes back to the deck
-    GIVE = 22  # who gets a Bonus card
-    FACE = 23  # which of the cards shown is taken
-    BANNER = 24
-    FETCH = 25
-    RESTORE = 26
-    WEAR = 27  # which item loses durability
-    LEARN = 28
-    SHIELD = 29  # whether to skip a State's discards
-    CLEAR = 30  # which terrain leaves a full table
-    OVER = 31
+    CONSENT = 19  # whether one who is asked does help (traitor mode)
+    BOOST = 20  # a priced effect, once the cards are seen
+    PAY = 21  # which card pays for it
+    MASTERY = 22  # which card goes back to the deck
+    GIVE = 23  # who gets a Bonus card
+    FACE = 24  # which of the cards shown is taken
+    BANNER = 25
+    FETCH = 26
+    RESTORE = 27
+    WEAR = 28  # which item loses durability
+    LEARN = 29
+    SHIELD = 30  # whether to skip a State's discards
+    CLEAR = 31  # which terrain leaves a full table
+    OPTION = 32  # of a `may` or an `either`
+    REPAIR = 33  # which item regains durability
+    OVER = 34
 
 
 class Outcome(Codes):
@@ -146,7 +149,8 @@ class Lasting(Record):
     """A lasting effect in play."""
 
     modifier: I16
-    site: I16  # 0 if it is not tied to one
+    site: I16  # 0 if it is not tied to one, and NARROWED if it has a condition or an area
+    home: I16  # what `site` would be if it were not NARROWED
     seats: U8
     die: I8
 
@@ -164,6 +168,7 @@ class Offer(Record):
     card: I16
     modifier: I16  # 0 for an item
     mastery: U8
+    curse_rules: U8
     seat: U8
     die: U8
 
@@ -174,6 +179,8 @@ class Attempt(Record):
     faces: I64  # the sum of those revealed
     offered: I64  # the offers that can be taken now
     worn: I64  # the dice used down to 0, eight to a seat
+    used: I64  # likewise, the dice used
+    redraw: I16  # the further cards that an effect has just granted, or DRAW_AGAIN
     aid: Offer
     need: I32
     successes: I32
@@ -212,11 +219,12 @@ class Pending(Record):
 
 
 class Debt(Record):
-    """Cards still to be discarded for a priced effect."""
+    """Cards still to be discarded as a price; see payments.py."""
 
     keyword: I64
-    count: U8
-    seat: U8
+    count: I32
+    seats: U8
+    sources: U8
     resume: U8  # a Step
 
 
@@ -228,6 +236,9 @@ class Progress(Record):
     draw_key: I64
     draws: I64
     hinders: I64  # action types that a lasting effect makes harder for someone
+    forbidden: I64  # likewise, those that one forbids, or is triggered by
+    triggering: I64
+    supplied: I64  # resources that one supplies somewhere
     cards_drawn: I64
     event_actions: I64  # which of the first pending card's actions can be taken
     item_departures: I64  # these three only ever rise, so that an agent can tell what it need not look at again
@@ -238,6 +249,7 @@ class Progress(Record):
     revivals: I32
     last_save: I32
     fuel: I32
+    lifted: I32
     lasting_count: I16
     experience: I16
     weather: I16
@@ -257,7 +269,6 @@ class Progress(Record):
     vacant: U8  # seats whose player waits for a new character
     at_table: U8  # the player count that sets the limits
     chooser: U8  # whose decision it is; it matters only to Fate cards
-    lifted: U8
     section: U8
     crowded: U8  # seats that may be over a limit
     next_appointment: U8
@@ -350,6 +361,8 @@ class Game(Progress):
     board: Annotated[list[I16], SITE_SLOTS]  # the sites laid
     places: Annotated[list[Place], SITE_SLOTS]
     reached: Annotated[list[bool], SITE_SLOTS]  # scratch for saving.py
+    payers: Annotated[list[I16], CARD_SLOTS]  # scratch for payments.py
+    last_added: Annotated[list[I16], 1 + limits.BANNER_TOTAL]  # scratch for banners.py
     tries: Annotated[list[I32], ACTION_SLOTS]
     wins: Annotated[list[I32], ACTION_SLOTS]
     blocked: Annotated[list[I16], ACTION_SLOTS]  # T4: events that it placed and that are still attached

@@ -4,14 +4,15 @@ from sim7c.kernel.board import attach, lay, leave_board, put_on_board
 from sim7c.kernel.bonuses import charge
 from sim7c.kernel.cards import Fate, discard_item, dispose, send
 from sim7c.kernel.deck import enter_deck
-from sim7c.kernel.hands import can_pay, has_hand_room, hold, leave_hand, leave_satchel, stow
+from sim7c.kernel.hands import has_hand_room, hold, leave_hand, leave_satchel, stow
 from sim7c.kernel.items import add_to_item, set_durability
 from sim7c.kernel.jit import kernel, rare
-from sim7c.kernel.lasting import reaches
 from sim7c.kernel.log import put
 from sim7c.kernel.machine import LANES, lowest_bit, matching
+from sim7c.kernel.payments import can_pay
+from sim7c.kernel.scope import reaches
 from sim7c.kernel.state import Game, Step, Zone
-from sim7c.kernel.stock import left_in, restock, show_from, show_numbered
+from sim7c.kernel.stock import left_in, restock, send_to_past, show_from, show_numbered
 from sim7c.kernel.work import push, push_effects, queue
 from sim7c.tables.layout import WARD, Kind, Verb
 
@@ -142,6 +143,8 @@ def settle(game: Game, card: int, site: int, seat: int) -> None:
         give(game, card, seat)
     elif kind == Kind.WEATHER:
         _change_weather(game, card)
+    elif kind <= Kind.CURSE:
+        enter_deck(game, card)
     elif kind != Kind.TEMPORARY:
         stow(game, card)
 
@@ -186,6 +189,10 @@ def replace(game: Game, card: int, other: int, fate: int, seat: int) -> None:
         send(game, card, fate)
         push_effects(game, game.tables.cards[other].on_reveal, other, seat)
         lay(game, site, other, seat)
+    elif kind == Kind.PERMANENT and new_kind == kind:  # T4 goes on barring the action that placed the first
+        dispose(game, card, fate, seat)
+        push_effects(game, game.tables.cards[other].on_reveal, other, seat)
+        attach(game, site, other, game.placed_by[card])
     else:
         push(game, Verb.SETTLE, 0, site if kind == Kind.PERMANENT else 0, other, seat)
         dispose(game, card, fate, seat)
@@ -217,7 +224,7 @@ def may_face(game: Game, card: int) -> bool:
 def face(game: Game, card: int) -> None:
     for index in range(game.shown_count):
         if game.shown[index] != card:
-            send(game, game.shown[index], Fate.DISCARDED)
+            send_to_past(game, game.shown[index])
     game.shown_count = 0
     push(game, Verb.SETTLE, 0, 0, card, game.task.seat)
 
@@ -228,16 +235,6 @@ def wear(game: Game, seat: int, die: int) -> None:
     set_durability(game, seat, die, game.heroes[seat].items[die].durability - 1)
     if game.heroes[seat].items[die].durability == 0:
         discard_item(game, seat, die)
-
-
-@rare
-def follow_banner(game: Game, card: int, number: int) -> None:
-    """C3: take the number that this card's value leads to; with card 0, the one printed."""
-    if card:
-        game.tally.designs[game.tables.cards[card].design].used += 1
-        if game.zone[card] == Zone.ITEM:
-            wear(game, game.holder[card], game.slot[card])
-    push(game, Verb.TAKE, 0, number if card else game.task.subject, 0, game.task.seat)
 
 
 @rare

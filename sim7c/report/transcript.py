@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from sim7c.content.verbs import Trait, verbs_with, worded
 from sim7c.report.words import counted, joined
 
 Event = dict[str, Any]
@@ -20,6 +21,7 @@ _ENDINGS = {
     "stalled_stuck": "Stalled: no action is left to take.",
     "stalled_chain": "Stalled: a chain of effects does not end.",
 }
+_ANNOUNCED = verbs_with(Trait.ANNOUNCED)
 _HELD = ("hand", "item", "satchel")
 _UNNAMED = re.compile(r"character \d+")  # where the content has no characters
 _INDENT = " " * 6
@@ -150,8 +152,25 @@ class Transcript:
 
     def _on_effect(self, event: Event) -> None:
         self._doing = event["effect"]
-        if self._doing in ("lift", "doom") and event["curse"]:
-            self._say(f"the curse {event['curse']} {'is lifted' if self._doing == 'lift' else 'cannot be lifted'}")
+        name = event.get("curse", event.get("keyword", ""))  # None for a curse that is not being played
+        if self._doing in _ANNOUNCED and name is not None:
+            self._say(worded(self._doing, event.get("amount", 1), name))
+
+    def _on_banner(self, event: Event) -> None:
+        self._list("adds to the number:", f"{event['value']} for {event['name']}")
+
+    def _on_option(self, event: Event) -> None:
+        self._say(f"{self._who(event['player'])} {'chooses' if event['option'] else 'declines'}: {event['effect']}")
+
+    def _on_trigger(self, event: Event) -> None:
+        self._say(f"{event['name']} takes effect ({event['effect']})")
+
+    def _on_redraw(self, event: Event) -> None:
+        self._say("those cards are discarded, to draw again" if event["again"] else f"draws {event['cards']} more")
+
+    def _on_durability(self, event: Event) -> None:
+        if self._doing == "repair":
+            self._say(f"item {event['die']} of {self._who(event['player'])} is now at {event['durability']}")
 
     def _on_card(self, event: Event) -> None:
         origin, zone = self._zones.get(event["uid"], "stock"), event["to"]
@@ -183,6 +202,8 @@ class Transcript:
             self._list("shuffles back, by Mastery:", event["face"], " ")
         elif event["kind"] == "advanced":
             self._list("learns", event["name"])
+        elif origin == "shown":
+            self._list("shuffled into the deck:", event["name"])
 
     def _lead_for(self, event: Event, origin: str) -> str:
         """The words before the name of a card that moves; none if the move is not worth telling."""

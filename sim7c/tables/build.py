@@ -10,6 +10,7 @@ from sim7c.content.faces import Face, parse_face
 from sim7c.content.modifiers import parse_modifier
 from sim7c.content.paths import Keys, dotted
 from sim7c.content.scenario import Scenario
+from sim7c.content.verbs import VERBS
 from sim7c.errors import InputError
 from sim7c.tables import layout
 from sim7c.tables.bytecode import Assembler
@@ -20,7 +21,7 @@ from sim7c.tables.names import ActionName, Design, Names
 from sim7c.tables.placements import place
 
 _ENDLESS = 2**31 - 1
-_AIMS = {"move": Aim.CHAIN, "fly": Aim.FLIGHT, "murder": Aim.CHARACTER, "explore": Aim.FOG}
+_AIMS = {verb: Aim[spec.aim] for verb, spec in VERBS.items() if spec.aim} | {"explore": Aim.FOG}
 _EATING = "eat"
 
 
@@ -97,6 +98,8 @@ class _Builder:
             counter_count=len(self.names.counters),
             character_count=len(inventory.character_of),
             appointment_count=len(self.content.schedule),
+            area_count=len(areas),
+            spares_items=any(card.keeps_durability for card in self.cards),
             seated=seated + [0] * (limits.PLAYERS - len(seated)),
             characters=inventory.characters,
             appointments=[
@@ -114,6 +117,7 @@ class _Builder:
             ops=code.ops,
             conditions=code.conditions,
             banners=code.banners,
+            options=code.options,
         )
         action_of = {name.id: index for index, name in enumerate(self.names.actions) if name.path.startswith("cards.")}
         return Built(tables, self.names, [[action_of[goal] for goal in curse.route] for curse in curses])
@@ -148,6 +152,7 @@ class _Builder:
             forbids=sum({self.code.type_bits[kind] for kind in area.forbids}),
             number=self.code.number(f"area {name}"),
             explore=self._add_action(("areas", name or "fog", "explore"), area.explore, None, 0),
+            card=self.inventory.area_cards.get(name, 0),
         )
 
     def _add_action(self, keys: Keys, action: schema.Action, card: schema.Card | None, design: int) -> int:
@@ -156,10 +161,7 @@ class _Builder:
         success = (Effect("explore"), *placed.success) if keys[0] == "areas" else placed.success
         effects = list(walk(success + placed.failure))
         verbs = {effect.verb for effect in effects}
-        first_condition = len(code.conditions)
-        for phrase in action.requires:
-            code.condition(parse_condition(phrase))
-        end_condition = len(code.conditions)
+        required = code.prerequisites([parse_condition(phrase) for phrase in action.requires])
         discounts = sorted((code.resource_bits[name], cards) for name, cards in action.discounts.items())
         self.actions.append(
             Action(
@@ -168,10 +170,10 @@ class _Builder:
                 discounts=[cards for _, cards in discounts],
                 success=code.program(success),
                 failure=code.program(placed.failure),
-                first_condition=first_condition,
-                end_condition=end_condition,
-                cost=action.cost,
-                need=action.need,
+                first_condition=required.start,
+                end_condition=required.stop,
+                cost=action.cost_for(self.players),
+                need=action.need_for(self.players),
                 aim=next((aim for verb, aim in reversed(_AIMS.items()) if verb in verbs), Aim.NOTHING),
                 direction=DIRECTIONS.index(action.direction) if action.direction else 0,
                 section=Section[(action.section or "any").upper()],
@@ -182,7 +184,7 @@ class _Builder:
                 mandatory=action.mandatory,
                 once=action.once,
                 guarded=bool(action.once or action.requires or action.everyone or action.section),
-                graded=any(effect.condition and effect.condition.name == "successes" for effect in effects),
+                graded=any("successes" in effect.values_read() for effect in effects),
                 eats=placed.type == _EATING,
                 crafts="craft" in verbs,
             )
@@ -194,16 +196,20 @@ class _Builder:
         source, design = lot.source, len(self.names.designs)
         printed = source if isinstance(source, schema.Card) else None
         fields: dict[str, Any] = {"design": design, "owner": lot.owner, "number": lot.number, "stack": lot.stack}
-        kind = printed.kind if printed else "character" if source else "curse" if lot.face == "curse" else "skill"
-        if source:
+        kind: str = printed.kind if printed else "character" if source else "curse" if lot.face == "curse" else "skill"
+        if isinstance(source, schema.Area):
+            kind = "area"
+            fields |= self._lasting_effects(source.effects, area=self.names.areas.index(lot.id, 2))
+        elif source:
             section = "cards" if printed else "characters"
             fields["first_action"] = len(self.actions)
             for name, action in source.actions.items():
                 self._add_action((section, lot.id, "actions", name), action, printed, design)
             fields["end_action"] = len(self.actions)
             fields["mandatory"] = any(action.mandatory for action in source.actions.values())
-            fields |= self._lasting_effects(source.effects)
-            fields["works_in_hand"] = bool(source.effects) and not (printed and printed.durability)
+            in_item = bool(printed and printed.durability)
+            fields |= self._lasting_effects(source.effects, in_item=in_item)
+            fields["works_in_hand"] = bool(source.effects) and not in_item
         if printed:
             fields |= self._printed_fields(printed)
         card = Card(
@@ -219,9 +225,11 @@ class _Builder:
         self.names.cards += [design] * lot.copies
         self.names.faces += [lot.face] * lot.copies
 
-    def _lasting_effects(self, phrases: list[str]) -> dict[str, int]:
-        fields = {"first_modifier": len(self.code.modifiers), "affects": 0, "hinders": 0}
-        for modifier in self.code.add_modifiers(phrases):
+    def _lasting_effects(self, phrases: list[str], *, area: int = 0, in_item: bool = False) -> dict[str, int]:
+        fields = {"first_modifier": len(self.code.modifiers), "affects": 0, "hinders": 0, "unusual": 0}
+        for modifier in self.code.add_modifiers(phrases, area):
+            apart = in_item and (modifier.price or modifier.redraw)
+            fields["unusual"] |= bool(modifier.ongoing or modifier.condition or modifier.area or apart)
             fields["affects"] |= modifier.early_types | modifier.late_types & ~layout.WARD
             fields["hinders"] |= modifier.hinders
         parsed = list(map(parse_modifier, phrases))
@@ -239,6 +247,7 @@ class _Builder:
             "on_reveal": code.program(parse_effects(card.on_reveal)),
             "companion": code.number(card.companion),
             "durability": card.durability,
+            "keeps_durability": not card.wears,
             "area": self.names.areas.index(card.area, 2) if card.area else 1,
             "lays": bool(card.events),
             "price": card.price,

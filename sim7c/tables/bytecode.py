@@ -3,15 +3,26 @@
 from collections.abc import Iterable, Sequence
 
 from sim7c import limits
-from sim7c.content import effects, schema
-from sim7c.content.modifiers import ANY, THIS, parse_modifier
+from sim7c.content import effects, modifiers, schema
 from sim7c.content.scenario import Scenario
+from sim7c.content.verbs import VERBS, Trait, VerbSpec
 from sim7c.errors import InputError
+from sim7c.tables import layout
 from sim7c.tables.inventory import Inventory
-from sim7c.tables.layout import BANNER_SLOTS, OP_SLOTS, WARD, Banner, Condition, Modifier, Op, Test, Verb
+from sim7c.tables.layout import Banner, Condition, Modifier, Ongoing, Op, Test, Verb
 from sim7c.tables.names import Names
 
-_RENAMED = {"spend": Verb.COUNT, "fly": Verb.MOVE}
+SPECS: dict[int, VerbSpec] = {Verb[spec.opcode]: spec for spec in reversed(VERBS.values())}
+"""The row of the table of effects for each opcode. Where two verbs share an opcode, it is the first one's."""
+
+_BLOCKS = {"if": Verb.IF, "else": Verb.JUMP, "everyone": Verb.EVERYONE}
+_DECISIONS = {"may": Verb.MAY, "either": Verb.EITHER}
+_OUTCOMES_IGNORED = {"": 0, "successful": 1, "failed": 2}
+
+
+def opcodes_with(traits: Trait) -> frozenset[int]:
+    """The opcodes of the effects that have any of these traits."""
+    return frozenset(opcode for opcode, spec in SPECS.items() if spec.traits & traits)
 
 
 class Assembler:
@@ -28,6 +39,7 @@ class Assembler:
         self.conditions = [Condition()]
         self.modifiers = [Modifier()]
         self.banners = [Banner()]
+        self.options = [0]
 
     def number(self, key: str | None) -> int:
         return self._inventory.number_of.get(key or "", 0)
@@ -38,6 +50,11 @@ class Assembler:
     def program(self, phrases: tuple[effects.Effect, ...]) -> int:
         """The first op of these effects."""
         if phrases not in self._programs:
+            for effect in effects.walk(phrases):  # what an op refers to is assembled first, so that lists stay whole
+                if effect.verb == "option":
+                    self.program(effect.body)
+                elif effect.per:
+                    self.program((effect._replace(per=""),))
             self._programs[phrases] = len(self.ops)
             self._emit(phrases)
             self.ops.append(Op(verb=Verb.END))
@@ -47,60 +64,110 @@ class Assembler:
                 op.otherwise = self._past_jumps(op.amount) if op.verb in (Verb.IF, Verb.EVERYONE) else 0
         return self._programs[phrases]
 
-    def condition(self, parsed: effects.Condition) -> int:
-        test, subject, low, high = Test.CONSTANT, 0, 1, 1
-        if parsed.test == "compare":
-            low, high = parsed.low, parsed.high
-            if parsed.name in effects.GAUGES:
-                test = Test[parsed.name.upper()]
-            else:
-                test, subject = Test.COUNTER, self._counter(parsed.name)
-        elif parsed.test == "near":
-            test, subject = Test.NEAR, self.resource_bits[parsed.name].bit_length() - 1
-        elif parsed.test == "playing":
-            subject = int(parsed.name in self._scenario.curses)
-        elif parsed.number:
-            test, subject = Test.HOLDING_NUMBER, self.number(parsed.number)
-        else:
-            test, subject = Test.HOLDING_KEYWORD, self._keyword(parsed.name)
-        self.conditions.append(Condition(test=test, negated=parsed.negated, subject=subject, low=low, high=high))
-        return len(self.conditions) - 1
+    def prerequisites(self, parsed: Sequence[effects.Condition]) -> range:
+        """The indices of conditions that must all hold. Each side of an `and` becomes one of its own."""
+        return self._stored([part for one in parsed for part in (one.parts if one.test == "all" else (one,))])
 
-    def add_modifiers(self, phrases: Sequence[str]) -> list[Modifier]:
-        first = len(self.modifiers)
-        for parsed in map(parse_modifier, phrases):
-            types = sum({self.type_bits.get(name, 0) for name in parsed.types})
-            types = sum(self.type_bits.values()) if ANY in parsed.types else types
-            late = parsed.price and not (parsed.cards or parsed.mastery or parsed.recovered)
-            self.modifiers.append(
-                Modifier(
-                    early_types=0 if late else types,
-                    late_types=WARD if parsed.prevents or parsed.shields else types if late else 0,
-                    paid_with=self.keywords([parsed.paid_with]) if parsed.paid_with not in ("", THIS) else 0,
-                    prevents=self.number(parsed.prevents),
-                    cut=max(0, -parsed.cards),
-                    more=max(0, parsed.cards),
-                    successes=parsed.successes,
-                    seven_worth=parsed.seven_worth,
-                    sevens=parsed.sevens,
-                    mastery=parsed.mastery,
-                    recovered=parsed.recovered,
-                    price=parsed.price,
-                    shields=parsed.shields,
-                    hinders=not parsed.price and min(-parsed.cards, parsed.successes, parsed.recovered) < 0,
-                )
-            )
+    def _stored(self, parsed: Sequence[effects.Condition]) -> range:
+        """Add conditions side by side, after any parts that they have."""
+        records = list(map(self._condition, parsed))
+        self.conditions += records
+        return range(len(self.conditions) - len(records), len(self.conditions))
+
+    def _condition(self, parsed: effects.Condition) -> Condition:
+        unforeseen = not {"successes", "involved"}.isdisjoint(parsed.values_read())
+        if parsed.parts:
+            stored = self._stored(parsed.leaves())
+            sizes = [len(part.leaves()) for part in (parsed.parts if parsed.test == "any" else (parsed,))]
+            for index, joined in zip(stored, [at < size - 1 for size in sizes for at in range(size)], strict=True):
+                self.conditions[index].needs_next = joined
+            return Condition(test=Test.ANY, subject=stored.start, high=len(stored), unforeseen=unforeseen)
+        test, subject = self._measured(parsed)
+        low, high = (parsed.low, parsed.high) if parsed.values_read() else (1, 1)
+        return Condition(test=test, negated=parsed.negated, subject=subject, low=low, high=high, unforeseen=unforeseen)
+
+    def _measured(self, parsed: effects.Condition) -> tuple[Test, int]:
+        name = parsed.name
+        match parsed.test:
+            case "compare":
+                return (Test[name.upper()], 0) if name in effects.GAUGES else (Test.COUNTER, self._counter(name))
+            case "versus":
+                return Test.DIFFERENCE, self._values(name, parsed.other)
+            case "near":
+                return Test.NEAR, self.resource_bits[name].bit_length() - 1
+            case "playing":
+                return Test.CONSTANT, int(name in self._scenario.curses)
+            case "character" if name in self._inventory.character_of:
+                return Test.CHARACTER, self._inventory.character_of[name]
+            case "character":  # left out of the game
+                return Test.CONSTANT, 0
+            case "area":
+                return Test.AREA, self._names.areas.index(name, 2)
+        if parsed.number:
+            return Test.HOLDING_NUMBER, self.number(parsed.number)
+        return Test.HOLDING_KEYWORD, self._keyword(name)
+
+    def _values(self, *names: str) -> int:
+        """The first of the conditions that only measure these counters or gauges."""
+        return self._stored([effects.Condition("compare", name, low=1, high=1) for name in names]).start
+
+    def add_modifiers(self, phrases: Sequence[str], area: int) -> list[Modifier]:
+        """Add lasting effects that hold in this area alone, or with 0 wherever their card reaches."""
+        added = [self._modifier(modifiers.parse_modifier(phrase), area) for phrase in phrases]
+        self.modifiers += added
         self._names.modifiers += phrases
-        return self.modifiers[first:]
+        return added
+
+    def _types(self, names: Sequence[str]) -> int:
+        return sum(self.type_bits.values() if modifiers.ANY in names else {self.type_bits[name] for name in names})
+
+    def _modifier(self, parsed: modifiers.Modifier, area: int) -> Modifier:
+        types = self._types(parsed.types)
+        late = parsed.redraws or (parsed.price and not parsed.shapes_the_draw)
+        sums = 1
+        for cards in parsed.reductions or (max(0, -parsed.cards),):
+            sums |= sums << cards
+        curse_rules = layout.CURSE_IS_STAR * parsed.curse_is_star | layout.CURSE_IS_KEPT * parsed.keeps_curse
+        concerns = {
+            Ongoing.FORBIDS: self._types(parsed.forbids),
+            Ongoing.SUPPLIES: sum({self.resource_bits[name] for name in parsed.supplies}),
+            Ongoing.TRIGGERS: self._types(parsed.after),
+        }
+        return Modifier(
+            early_types=0 if late else types,
+            late_types=layout.WARD if parsed.prevents or parsed.shields else types if late else 0,
+            paid_with=self.keywords([parsed.paid_with]) if parsed.paid_with not in ("", modifiers.THIS) else 0,
+            concerns=sum(concerns.values()),
+            cuts=sums,
+            effects=self.program(parsed.effects),
+            condition=self._stored([parsed.condition]).start if parsed.condition else 0,
+            prevents=self.number(parsed.prevents),
+            cut=max(0, -parsed.cards),
+            more=max(0, parsed.cards),
+            successes=parsed.successes,
+            seven_worth=parsed.seven_worth,
+            sevens=parsed.sevens,
+            mastery=parsed.mastery,
+            recovered=parsed.recovered,
+            price=parsed.price,
+            shields=parsed.shields,
+            hinders=not parsed.price and min(-parsed.cards, parsed.successes, parsed.recovered) < 0,
+            unusual=bool(parsed.reductions or curse_rules),
+            curse_rules=curse_rules,
+            redraw=layout.DRAW_AGAIN if parsed.draws_again else parsed.draws_more,
+            area=layout.OWN_AREA if parsed.area_wide else area,
+            ongoing=next((sort for sort, bits in concerns.items() if bits), Ongoing.NOTHING),
+            ignores=_OUTCOMES_IGNORED[parsed.outcome],
+        )
 
     def finish(self) -> None:
         """Name what was collected, and refuse it if the kernel cannot hold it."""
         self._names.counters = list(self._counters)
         self._names.keywords = list(self._keywords)
-        self.require(len(self.ops), OP_SLOTS - 1, "effect steps")
+        self.require(len(self.ops), layout.OP_SLOTS - 1, "effect steps")
         self.require(len(self.conditions) - 1, limits.EFFECTS, "conditions")
         self.require(len(self.modifiers) - 1, limits.MODIFIERS, "lasting effects")
-        self.require(len(self.banners), BANNER_SLOTS, "choices under banners")
+        self.require(len(self.options) - 1, layout.OPTION_SLOTS - 1, "options of may and either")
         self.require(len(self._counters), limits.COUNTERS, "counters")
 
     def require(self, count: int, limit: int, what: str) -> None:
@@ -125,11 +192,11 @@ class Assembler:
     def _emit(self, phrases: tuple[effects.Effect, ...]) -> None:
         branch = Op()
         for effect in phrases:
-            if not effect.body:
-                self.ops.append(self._simple(effect))
+            if effect.verb not in _BLOCKS:
+                self.ops.append(self._decision(effect) if effect.body else self._simple(effect))
                 continue
-            verb = {"if": Verb.IF, "else": Verb.JUMP, "everyone": Verb.EVERYONE}[effect.verb]
-            op = Op(verb=verb, subject=self.condition(effect.condition) if effect.condition else 0)
+            verb = _BLOCKS[effect.verb]
+            op = Op(verb=verb, subject=self._stored([effect.condition]).start if effect.condition else 0)
             self.ops.append(op)
             if verb == Verb.JUMP:
                 branch.amount = len(self.ops)
@@ -139,29 +206,50 @@ class Assembler:
             op.amount = len(self.ops)
             branch = op
 
-    def _simple(self, effect: effects.Effect) -> Op:
-        verb = _RENAMED.get(effect.verb) or Verb[effect.verb.upper().replace(" ", "_")]
-        if verb == Verb.COUNT:
-            amount = -effect.amount if effect.verb == "spend" else effect.amount
-            return Op(verb=verb, amount=amount, subject=self._counter(effect.name))
-        if verb in (Verb.LIFT, Verb.DOOM):
-            curses = self._scenario.curses
-            return Op(verb=verb, subject=1 << curses.index(effect.name) if effect.name in curses else 0)
-        if verb == Verb.FETCH:
-            return Op(verb=verb, amount=1, subject=self._keyword(effect.name) if effect.name else -1)
-        if verb == Verb.TAKE and effect.name:
-            return Op(verb=Verb.BANNER, amount=self._banner(effect), subject=self.number(effect.number))
-        return Op(verb=verb, amount=effect.amount, subject=self.number(effect.number))
+    def _decision(self, effect: effects.Effect) -> Op:
+        first = len(self.options)
+        self.options += [self._programs[option.body] for option in effect.body]
+        self._names.options += [effects.describe(option.body) for option in effect.body]
+        return Op(verb=_DECISIONS[effect.verb], amount=first, subject=len(effect.body))
 
-    def _banner(self, effect: effects.Effect) -> int:
-        """C3: the list of the cards that bear this banner, each with the number that it leads to."""
-        first = len(self.banners)
-        *series, digits = effect.number.split()
-        for lot in self._inventory.lots:
-            if isinstance(lot.source, schema.Card) and effect.name in lot.source.banners:
-                number = self.number(" ".join([*series, f"{int(digits) + lot.source.banners[effect.name]:03d}"]))
-                cards = range(lot.first, lot.first + lot.copies) if number else ()
-                self.banners += [Banner(card=card, number=number) for card in cards]
-        self.banners.append(Banner())
-        self.require(len(self.banners), BANNER_SLOTS, "choices under banners")
-        return first
+    def _simple(self, effect: effects.Effect) -> Op:
+        if effect.per:
+            return Op(verb=Verb.PER, amount=self._programs[effect._replace(per=""),], subject=self._values(effect.per))
+        if effect.verb == "explore":
+            return Op(verb=Verb.EXPLORE, amount=1)
+        op = Op(verb=Verb[VERBS[effect.verb].opcode], amount=effect.amount, subject=self.number(effect.number))
+        if effect.has(Trait.COUNTS):
+            op.amount *= -1 if effect.has(Trait.PRICE) else 1
+            op.subject = self._counter(effect.name)
+        elif effect.has(Trait.SETTLES_CURSE):
+            curses = self._scenario.curses
+            op.subject = 1 << curses.index(effect.name) if effect.name in curses else 0
+        elif op.verb in (Verb.FETCH, Verb.GIVE_UP_KEYWORD):
+            op.subject = self._keyword(effect.name) if effect.name else -1
+        elif op.verb in (Verb.BANNER, Verb.BANNER_EACH):
+            op.amount = len(self.banners)
+            self.banners += [*(self._banner(effect) if op.verb == Verb.BANNER else self._banner_sums(effect)), Banner()]
+            self.require(len(self.banners), layout.BANNER_SLOTS, "choices under banners")
+        return op
+
+    def _bearers(self, banner: str) -> list[tuple[int, int]]:
+        """Each card that bears a banner, with its value. Those that cost no durability come first."""
+        lots = [(lot, lot.source) for lot in self._inventory.lots if isinstance(lot.source, schema.Card)]
+        lots = [(lot, card) for lot, card in lots if banner in card.banners]
+        lots.sort(key=lambda pair: bool(pair[1].durability and pair[1].wears))
+        return [(lot.first + copy, card.banners[banner]) for lot, card in lots for copy in range(lot.copies)]
+
+    def _banner(self, effect: effects.Effect) -> list[Banner]:
+        """C3: the cards that bear this banner, each with the number that it leads to."""
+        entries = [
+            Banner(card=card, number=self.number(effects.plus(effect.number, value)), value=value)
+            for card, value in sorted(self._bearers(effect.name))
+        ]
+        return [entry for entry in entries if entry.number]
+
+    def _banner_sums(self, effect: effects.Effect) -> list[Banner]:
+        """C3: the cards that bear this banner, and then the numbers that their values can add up to."""
+        bearers = self._bearers(effect.name)
+        totals = effects.banner_totals(value for _, value in bearers)
+        targets = [Banner(number=self.number(effects.plus(effect.number, total)), value=total) for total in totals]
+        return [Banner(card=card, value=value) for card, value in bearers] + [one for one in targets if one.number]

@@ -1,7 +1,8 @@
 """S1, C1: which physical cards there are, in what order, and the stacks and numbers that they form.
 
-Action cards come first, so that one byte names any of them: the common ones, each character's, the Advanced Skills.
-Then come the Character cards, and then each number's cards, green before gold.
+Action cards come first, so that one byte names any of them: the common ones, each character's, the Advanced Skills,
+and the numbers that hold a Skill or Curse card. Then come the Character cards, the other numbers, and the bearers of
+the areas' lasting effects. Within a number, green comes before gold.
 """
 
 from collections import defaultdict
@@ -14,12 +15,14 @@ from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
 from sim7c.tables.layout import Character, Number, Stack
 
+Printed = schema.Card | schema.Character | schema.Area
+
 
 class Lot(NamedTuple):
     """The copies of one design."""
 
     id: str
-    source: schema.Card | schema.Character | None  # None for a plain face
+    source: Printed | None  # None for a plain face
     face: str
     first: int
     copies: int
@@ -45,17 +48,25 @@ class Inventory:
         self.common_cards = self.count - 1
         self._add_own_cards(players, mode)
         self.advanced = self._add_stack({name: card for name, card in self._cards.items() if card.kind == "advanced"})
+        joining = {card.key for card in self._cards.values() if card.key and card.deck_face}
+        self._add_numbers({name: card for name, card in self._cards.items() if card.key in joining})
         if self.count - 1 > limits.ACTION_CARDS:
             cause = f"{self.count - 1:,} Skill and Curse cards in all are more than the limit of {limits.ACTION_CARDS}"
             raise InputError(scenario.fault(("deck",), cause))
         for name, index in self.character_of.items():
             self.characters[index].card = self.count
             self._add(name, scenario.content.characters.get(name, schema.Character()), "", 1, owner=index)
-        self._add_numbers()
+        self._add_numbers({name: one for name, one in self._cards.items() if not one.face and one.key not in joining})
+        self.area_cards: dict[str, int] = {}
+        for name, area in scenario.content.areas.items():
+            if area.effects:
+                self.area_cards[name] = self.count
+                self._add(name, area, "", 1)
+        for key, index in self.number_of.items():
+            if key.startswith("white "):
+                self.numbers[index].ground = self.number_of.get(key.removeprefix("white "), 0)
 
-    def _add(
-        self, name: str, source: schema.Card | schema.Character | None, face: str, copies: int, **more: int
-    ) -> None:
+    def _add(self, name: str, source: Printed | None, face: str, copies: int, **more: int) -> None:
         if copies:
             self.lots.append(Lot(name, source, face, self.count, copies, **more))
             self.count += copies
@@ -63,7 +74,7 @@ class Inventory:
     def _add_skills(self, owner: str | None, faces: Mapping[str, int]) -> None:
         index = self.character_of[owner] if owner else 0
         for name, card in self._cards.items():
-            if card.kind == "skill" and card.owner == owner:
+            if card.kind == "skill" and card.owner == owner and not card.number:
                 self._add(name, card, card.face or "", card.copies, owner=index)
         for face, copies in faces.items():
             self._add(face, None, face, copies, owner=index)
@@ -99,20 +110,16 @@ class Inventory:
             return 0
         stack, first = len(self.stacks), self.count
         for name, card in cards.items():
-            self._add(name, card, card.face or "", card.copies, number=number, stack=stack)
+            self._add(name, card, card.deck_face, card.copies, number=number, stack=stack)
         self.stacks.append(Stack(first=first, size=self.count - first, mixed=len(cards) > 1))
         return stack
 
-    def _add_numbers(self) -> None:
+    def _add_numbers(self, cards: Mapping[str, schema.Card]) -> None:
         groups: dict[str, tuple[dict[str, schema.Card], dict[str, schema.Card]]] = defaultdict(lambda: ({}, {}))
-        for name, card in self._cards.items():
-            if not card.face:
-                groups[card.key or f"area {card.area}"][card.color == "gold"][name] = card
+        for name, card in cards.items():
+            groups[card.key or f"area {card.area}"][card.color == "gold"][name] = card
         for key, (green, gold) in groups.items():
             index, first = len(self.numbers), self.count
             self.number_of[key] = index
             stacks = {"green": self._add_stack(green, index), "gold": self._add_stack(gold, index)}
             self.numbers.append(Number(**stacks, first_card=first, end_card=self.count))
-        for key, index in self.number_of.items():
-            if key.startswith("white "):
-                self.numbers[index].ground = self.number_of.get(key.removeprefix("white "), 0)

@@ -10,16 +10,20 @@ from typing import Annotated
 from sim7c import limits
 from sim7c.tables.records import I8, I16, I32, I64, U8, Codes, Constant
 
-CARD_SLOTS = 1 + limits.ACTION_CARDS + limits.CHARACTERS + limits.CARDS
+CARD_SLOTS = 1 + limits.ACTION_CARDS + limits.CHARACTERS + limits.CARDS + limits.AREAS
 NUMBER_SLOTS = 2 + limits.AREAS + limits.CARDS
 STACK_SLOTS = NUMBER_SLOTS
 SITE_SLOTS = 1 + limits.CARDS
 ACTION_SLOTS = 1 + limits.ACTIONS
 OP_SLOTS = 1 + 3 * limits.EFFECTS  # a phrase may need a jump and an end as well
 BANNER_SLOTS = 8192
+OPTION_SLOTS = 4096
 PLACEMENT_SLOTS = 8192
 WARD = 1 << limits.ACTION_TYPES  # in place of action types: it prevents a State, or skips its discards
 FIRE = 1  # the bit of the fire resource
+CURSE_IS_STAR, CURSE_IS_KEPT = 1, 2  # the bits of `curse_rules`
+OWN_AREA = 255  # in place of an area: that of the terrain where the card lies
+DRAW_AGAIN = 255  # in place of a number of further cards: as many as were drawn, which are discarded
 
 # A face is six counts of ten bits in one word, so the faces of a draw are summed with one addition a card.
 FACE_BITS = 10
@@ -45,51 +49,62 @@ class Kind(Codes):
     STATE = 12
     COMPANION = 13
     WEATHER = 14
+    AREA = 15  # no physical card: it bears the lasting effects of an area
 
 
 class Verb(Codes):
-    """A step of an effect. docs/content.md gives the phrases; those from RUN on are the kernel's own."""
+    """An opcode. content/verbs.py describes those from COUNT to MURDER; those from RUN on are the kernel's own."""
 
     END = 0
     IF = 1
     JUMP = 2
     EVERYONE = 3
-    COUNT = 4
-    LIFT = 5
-    DOOM = 6
-    RECOVER = 7
-    DISCARD = 8
-    RESTORE = 9
-    FETCH = 10
-    TAKE = 11
-    BANNER = 12
-    REVEAL = 13
-    DISCARD_THIS = 14
-    BANISH_THIS = 15
-    RETURN_THIS = 16
-    BANISH = 17
-    RETURN = 18
-    GIVE_UP = 19
-    GILD = 20
-    REPLACE = 21
-    CRAFT = 22
-    LIGHT_FIRE = 23
-    WEAR = 24
-    LEARN = 25
-    MOVE = 26
-    CROSS = 27
-    GO = 28
-    LAND = 29
-    ELIMINATE = 30
-    MURDER = 31
-    EXPLORE = 32
-    RUN = 33  # the effects from op `amount` on
-    SETTLE = 34  # put a card just taken where its kind belongs
-    SUFFER = 35  # a State enters the hand, its discards done
-    DISMISS = 36  # a temporary event is over
-    ATTACH = 37  # take number `amount` for the site `subject`
-    OPEN = 38  # lay what belongs at the site `subject`
-    ARRIVE = 39  # those involved go to the site `subject`, or to the terrain numbered `amount`
+    PER = 4  # run the op `amount` for each unit that the condition `subject` measures
+    MAY = 5  # the option `amount`, or nothing
+    EITHER = 6  # one of the `subject` options from `amount` on
+    COUNT = 7
+    LIFT = 8
+    DOOM = 9
+    RECOVER = 10
+    DISCARD = 11
+    RESTORE = 12
+    FETCH = 13
+    TAKE = 14
+    BANNER = 15
+    BANNER_EACH = 16
+    REVEAL = 17
+    DISCARD_THIS = 18
+    BANISH_THIS = 19
+    RETURN_THIS = 20
+    BANISH = 21
+    RETURN = 22
+    GIVE_UP = 23
+    GIVE_UP_KEYWORD = 24
+    DISCARD_FROM_HAND = 25
+    GILD = 26
+    REPLACE = 27
+    REPLACE_TERRAIN = 28
+    CRAFT = 29
+    LIGHT_FIRE = 30
+    WEAR = 31
+    REPAIR = 32
+    LEARN = 33
+    MOVE = 34
+    CROSS = 35
+    GO = 36
+    LAND = 37
+    ELIMINATE = 38
+    MURDER = 39
+    EXPLORE = 40
+    RUN = 41  # the effects from op `amount` on
+    SETTLE = 42  # put a card just taken where its kind belongs
+    SUFFER = 43  # a State enters the hand, its discards done
+    DISMISS = 44  # a temporary event is over
+    ATTACH = 45  # take number `amount` for the site `subject`
+    OPEN = 46  # lay what belongs at the site `subject`
+    ARRIVE = 47  # those involved go to the site `subject`, or to the terrain numbered `amount`
+    REPEAT = 48  # run the op `subject` `amount` more times
+    TRIGGER = 49  # run the lasting effect `amount`, if its card is still in the zone `subject`
 
 
 class Test(Codes):
@@ -105,6 +120,19 @@ class Test(Codes):
     HOLDING_KEYWORD = 7
     NEAR = 8
     CONSTANT = 9
+    CHARACTER = 10
+    AREA = 11
+    DIFFERENCE = 12  # the measure of the condition `subject`, less that of the next
+    ANY = 13  # the conditions from `subject` on, `high` of them; see `Condition.needs_next`
+
+
+class Ongoing(Codes):
+    """What a lasting effect does that changes no draw."""
+
+    NOTHING = 0
+    FORBIDS = 1
+    SUPPLIES = 2
+    TRIGGERS = 3
 
 
 class Aim(Codes):
@@ -220,6 +248,8 @@ class Card(Constant):
     skill_hand: I8 = 0
     works_in_hand: bool = False  # it has lasting effects, and need not be an item for them
     hinders: bool = False  # one of its lasting effects makes actions harder
+    unusual: bool = False  # one of them needs more than listing; see kernel/lasting.py
+    keeps_durability: bool = False  # using it costs none
     lays: bool = False  # it has events
     mandatory: bool = False  # one of its actions is
     banish: bool = False
@@ -234,6 +264,10 @@ class Modifier(Constant):
     early_types: I64 = 0  # the action types that it bears on before the draw
     late_types: I64 = 0  # or after it; or WARD
     paid_with: I64 = 0  # a keyword; 0 with a price means the card itself
+    concerns: I64 = 0  # the action types or resources that `ongoing` is about
+    cuts: I64 = 0  # bit n is set if some of its reductions add up to n
+    effects: I32 = 0  # the op that a trigger runs
+    condition: I16 = 0
     prevents: I16 = 0  # a number
     cut: U8 = 0  # cards fewer
     more: U8 = 0
@@ -245,6 +279,12 @@ class Modifier(Constant):
     price: U8 = 0
     shields: bool = False
     hinders: bool = False
+    unusual: bool = False  # it has several reductions, or `curse_rules`
+    curse_rules: U8 = 0
+    redraw: U8 = 0  # further cards, or DRAW_AGAIN
+    area: U8 = 0  # the only one where it holds, or OWN_AREA
+    ongoing: U8 = 0
+    ignores: U8 = 0  # for a trigger, bit 0 is set if failures do not set it off, and bit 1 if successes do not
 
 
 class Action(Constant):
@@ -289,16 +329,22 @@ class Condition(Constant):
 
     test: U8 = 0
     negated: bool = False
+    unforeseen: bool = False  # it reads the successes, or how many are involved
+    needs_next: bool = False  # among the parts of an ANY, it counts only if the next holds too
     subject: I16 = 0
     low: I32 = 0
     high: I32 = 0
 
 
 class Banner(Constant):
-    """C3: with this card, that number may be taken. A banner's choices end with an empty entry."""
+    """C3: with this card, that number may be taken. A banner's entries end with an empty one.
+
+    Where values add up, the cards come first, each with its value. The numbers follow, each with the total it takes.
+    """
 
     card: I16 = 0
     number: I16 = 0
+    value: I16 = 0
 
 
 class Stack(Constant):
@@ -337,6 +383,7 @@ class Area(Constant):
     forbids: I64 = 0
     number: I16 = 0
     explore: I16 = 0  # an action
+    card: I16 = 0  # the bearer of its lasting effects
 
 
 class Character(Constant):
@@ -393,7 +440,7 @@ class Tables(Constant):
     rules: Rules
     start: I16  # a site
     setup: I32  # an op
-    all_curses: U8
+    all_curses: I32
     advanced: I16  # a stack
     common_cards: I16  # cards 1 to this are in every Action Deck
     card_count: I16
@@ -403,6 +450,8 @@ class Tables(Constant):
     counter_count: I16
     character_count: U8
     appointment_count: U8
+    area_count: U8
+    spares_items: bool  # some card keeps its durability when used
     seated: Annotated[list[U8], limits.PLAYERS]  # the character of each seat; 0 is dealt at random
     characters: Annotated[list[Character], 1 + limits.CHARACTERS]
     appointments: Annotated[list[Appointment], limits.SCHEDULE]
@@ -417,6 +466,7 @@ class Tables(Constant):
     ops: Annotated[list[Op], OP_SLOTS]
     conditions: Annotated[list[Condition], 1 + limits.EFFECTS]
     banners: Annotated[list[Banner], BANNER_SLOTS]
+    options: Annotated[list[I32], OPTION_SLOTS]  # of `may` and `either`: the first op of each
     earlier_actions: I32 = 0  # those taken before the position
     placement_count: I16 = 0  # if there are any, a game starts from a position
     placements: Annotated[list[Placement], PLACEMENT_SLOTS] = field(default_factory=list)

@@ -46,3 +46,4 @@ class Names:
     counters: list[str] = field(default_factory=list)
     keywords: list[str] = field(default_factory=list)
     curses: list[str] = field(default_factory=list)
+    options: list[str] = field(default_factory=lambda: [""])  # in words

@@ -6,6 +6,7 @@ from sim7c.agents.plan import CARD_BITS, NO_SKILL, Appraisal, Goal, Plan, Prospe
 from sim7c.agents.planning.demand import Demand
 from sim7c.agents.planning.journey import Journey
 from sim7c.agents.planning.odds import Odds
+from sim7c.agents.planning.options import GoalValues
 from sim7c.agents.planning.outlook import outlook
 from sim7c.agents.planning.reading import TAKING, Reader
 from sim7c.agents.planning.roads import Roads
@@ -13,11 +14,13 @@ from sim7c.agents.planning.supply import Supply
 from sim7c.agents.planning.values import Values
 from sim7c.content.weights import Agent
 from sim7c.tables.build import Built
-from sim7c.tables.layout import Aim, Card, Kind, Tables, Verb
+from sim7c.tables.layout import Aim, Card, Kind, Tables, Test, Verb
 from sim7c.tables.records import slots
 
 _DEAREST_TOLL = 60
 _FEW_TYPES = 4
+_BANNERS = (Verb.BANNER, Verb.BANNER_EACH)
+_PASSING = (Kind.TEMPORARY, Kind.PERMANENT, Kind.CURSE)  # cards that are worth no more than their effects
 _GOAL = 60.0  # the stake of a goal that cannot be tried again
 
 
@@ -33,9 +36,15 @@ def make_plan(built: Built, agent: Agent) -> Plan:
     values = Values(reader, odds, demand, agent)
     wanted = supply.wanted(goals)
     prospects = [Prospect(), *(_prospect(values, action, action in wanted) for action in range(1, tables.action_count))]
+    options = GoalValues(values, supply, wanted)
     firsts: dict[tuple[float, bool, bool], int] = {}
     for action, prospect in enumerate(prospects[1:], 1):
         prospect.alike = firsts.setdefault((prospect.stake, prospect.retry, tables.actions[action].locked), action)
+        if tables.actions[action].graded:
+            prospect.ample_draw = values.ample_draw(tables.actions[action], options.worth_of_a_success(action))
+    tests_characters = any(condition.test == Test.CHARACTER for condition in tables.conditions)
+    for action in range(1, tables.action_count if tests_characters else 0):
+        _weigh_characters(values, supply, action, prospects[action])
     final_types = sum({tables.actions[route[-1]].type_bit for route in built.routes if route and agent.foresight})
     appraisals: list[Appraisal] = []
     for index, card in enumerate(tables.cards):
@@ -48,11 +57,13 @@ def make_plan(built: Built, agent: Agent) -> Plan:
         for one in prospects
     ]
     locales, nearby = roads.locales(errands, gains)
-    remedies = [supply.span(supply.of_condition(condition)) for condition in tables.conditions]
+    remedies = [supply.span(supply.of_condition(index)) for index in range(len(tables.conditions))]
+    ranks = _ranks(tables, appraisals)
     ends = accumulate((len(route) for route in built.routes), initial=0)
     routes = [supply.goals(route) for route in built.routes]
     last_goals = [route[-1] if route else Goal() for route in routes if agent.counting]
     endings = [values.ending(goal.action) for goal in last_goals]
+    bannered = {entry.number for entry in tables.banners} | {op.subject for op in tables.ops if op.verb in _BANNERS}
     weights = {name: getattr(agent, name) for name in slots(Weights) if name in Agent.model_fields}
     return Plan(
         weights=Weights(random=agent.policy == "random", first_time=agent.knowledge == "first-time", **weights),
@@ -73,8 +84,13 @@ def make_plan(built: Built, agent: Agent) -> Plan:
         misses=odds.misses,
         prospects=prospects,
         appraisals=appraisals,
-        ranks=_ranks(tables, appraisals),
-        number_worth=[values.number(number).total if number else 0.0 for number in range(len(tables.numbers))],
+        ranks=ranks,
+        keep_ranks=[0 if card.kind == Kind.CURSE else rank for card, rank in zip(tables.cards, ranks, strict=True)],
+        option_values=list(map(options.option, tables.options)),
+        tests_characters=tests_characters,
+        number_worth=[
+            options.number_worth(number) if number in bannered else 0.0 for number in range(len(tables.numbers))
+        ],
         locales=locales,
         nearby=nearby,
         edges=roads.edges,
@@ -116,12 +132,12 @@ def _prospect(values: Values, action: int, wanted: bool) -> Prospect:
     printed, reader = values.tables.actions[action], values.reader
     success, retry = values.success(action), values.can_retry(action)
     gains = reader.likely(printed.success)
-    discards = sum(op.amount * times for op, times, _ in gains if op.verb == Verb.DISCARD)
+    discards = sum(op.amount * times for op, times, *_ in gains if op.verb == Verb.DISCARD)
     outcomes = gains + reader.likely(printed.failure)
     return Prospect(
         worth=success.worth,
         food=success.food,
-        raw=values.effects(printed.success, at_fire=False).food,
+        raw=values.raw_food(action),
         toll=round(min(printed.cost + printed.need + discards, _DEAREST_TOLL)),
         quarry=values.is_quarry(action),
         stake=values.stake(action) + (_GOAL if wanted and not retry else 0),
@@ -131,10 +147,20 @@ def _prospect(values: Values, action: int, wanted: bool) -> Prospect:
         wanted=wanted,
         travels=values.travels(action),
         opens=values.opens(action),
-        gathers=printed.crafts
-        or any(op.verb in TAKING and values.number(op.subject).total > 1 for op, _, _ in outcomes),
-        spreads=any(for_everyone for _, _, for_everyone in outcomes),
+        gathers=printed.crafts or any(op.verb in TAKING and values.number(op.subject).total > 1 for op, *_ in outcomes),
+        spreads=any(one.for_everyone for one in outcomes),
     )
+
+
+def _weigh_characters(values: Values, supply: Supply, action: int, prospect: Prospect) -> None:
+    """Note the characters for whom a `character is` makes the action's effects better or worse."""
+    printed, reader = values.tables.actions[action], values.reader
+    for index, body in reader.tests(printed.success) + reader.tests(printed.failure):
+        worth = sum(values.op(op).total + _GOAL * supply.leads_on(op) for op in body)
+        for part in (values.tables.conditions[part] for part in reader.parts(index)):
+            if part.test == Test.CHARACTER and worth:
+                prospect.favours |= ((worth > 0) != part.negated) << part.subject
+                prospect.punishes |= ((worth > 0) == part.negated) << part.subject
 
 
 def _purpose(values: Values, action: int, wanted: bool) -> Purpose:
@@ -165,6 +191,7 @@ def _appraise(values: Values, card: Card, prospects: list[Prospect], final_types
     return Appraisal(
         worth=worth,
         in_hand=values.in_hand(card),
+        removal=values.relief(card) or (0.0 if card.kind == Kind.TEMPORARY else -max(0.0, worth)),
         per_use=worth / max(1, card.durability),
         meal=purposes.get(Purpose.EAT, 0),
         lighter=purposes.get(Purpose.FIRE, 0),
@@ -174,6 +201,7 @@ def _appraise(values: Values, card: Card, prospects: list[Prospect], final_types
         item_chore=_link(prospects, in_item),
         reserved=card.kind == Kind.BONUS and card.affects & final_types != 0 and card.affects.bit_count() <= _FEW_TYPES,
         gains=Purpose.GAIN in purposes,
+        useful=card.kind not in _PASSING or card.first_modifier < card.end_modifier or card.resources != 0,
     )
 
 
@@ -185,8 +213,8 @@ def _link(prospects: list[Prospect], chores: list[int]) -> int:
 
 
 def _ranks(tables: Tables, appraisals: list[Appraisal]) -> list[int]:
-    ranks = [0 if card.kind == Kind.CURSE else NO_SKILL for card in tables.cards]
-    skills = [index for index, card in enumerate(tables.cards) if card.kind == Kind.SKILL]
+    ranks = [NO_SKILL] * len(tables.cards)
+    skills = [index for index, card in enumerate(tables.cards) if card.kind in (Kind.SKILL, Kind.CURSE)]
     for rank, index in enumerate(sorted(skills, key=lambda index: appraisals[index].in_hand), 1):
         ranks[index] = rank << CARD_BITS | index
     return ranks

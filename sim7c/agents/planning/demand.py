@@ -6,7 +6,7 @@ from operator import or_
 from typing import NamedTuple
 
 from sim7c.agents.planning.odds import Odds
-from sim7c.tables.layout import Aim, Kind, Modifier, Tables
+from sim7c.tables.layout import CURSE_IS_KEPT, CURSE_IS_STAR, Aim, Kind, Modifier, Tables
 
 HORIZON = 20  # terrains ahead that a card held is expected to serve for
 _TYPICAL_STAKE = 4.0
@@ -17,6 +17,8 @@ _OPTIONAL = 0.2  # likewise for the other actions that can be let go by
 _GOALS = 0.5
 _FATEFUL = 4.0
 _SEVENS_IN_A_CARD = 0.12
+_CURSE_KEPT = 0.3  # what the right to keep a Curse card saves, for each action
+_CONDITIONAL = 0.5  # the share of the occasions on which a condition holds
 
 
 class Usage(NamedTuple):
@@ -34,6 +36,8 @@ class Demand:
     def __init__(self, tables: Tables, odds: Odds, goals: list[int], fateful: list[int], numbers: set[int]) -> None:
         self._odds = odds
         self._rates: dict[int, dict[Usage, float]] = defaultdict(lambda: defaultdict(float))
+        self._discounts: dict[int, float] = defaultdict(float)  # by the bit of a resource
+        self.goal_types = reduce(or_, (tables.actions[action].type_bit for action in goals), 0)
         self._saved = cache(self._saved_on)
         cards = [card for card in tables.cards if card.number in numbers or card.kind == Kind.SKILL]
         terrains = [card for card in cards if card.kind == Kind.TERRAIN]
@@ -64,6 +68,18 @@ class Demand:
         printed = tables.actions[action]
         if action and rate:
             self._rates[printed.type_bit][Usage(printed.cost, printed.need, printed.locked, retry)] += rate
+            resources = [1 << bit for bit in range(printed.discounted.bit_length()) if printed.discounted >> bit & 1]
+            for resource, cards in zip(resources, printed.discounts, strict=True):
+                self._discounts[resource] += min(cards, printed.cost) * rate
+
+    def occasions(self, modifier: Modifier) -> float:
+        """How many of the actions that a lasting effect forbids or follows are expected within the horizon."""
+        rate = sum(sum(usages.values()) for type_bit, usages in self._rates.items() if type_bit & modifier.concerns)
+        return rate * HORIZON * _share([modifier])
+
+    def discounts(self, resources: int) -> float:
+        """The cards that these resources save within the horizon."""
+        return HORIZON * sum(cards for resource, cards in self._discounts.items() if resource & resources)
 
     def common_types(self) -> int:
         """Those to be expected within the horizon."""
@@ -78,14 +94,16 @@ class Demand:
             active = [modifier for modifier in modifiers if (modifier.early_types | modifier.late_types) & type_bit]
             if active:
                 worth = sum(modifier.seven_worth for modifier in active)
+                curse_rules = reduce(or_, (modifier.curse_rules for modifier in active))
                 gift = (
                     sum(modifier.more - modifier.cut for modifier in active),
-                    sum(modifier.successes + modifier.sevens * worth for modifier in active),
-                    worth,
+                    sum(modifier.successes + modifier.sevens * worth + bool(modifier.redraw) for modifier in active),
+                    worth + bool(curse_rules & CURSE_IS_STAR),  # Curse cards are about as common as sevens
                     max(modifier.mastery for modifier in active),
                 )
-                recovered = sum(modifier.recovered for modifier in active)
-                found += [(self._saved(usage, *gift) + recovered, rate * HORIZON) for usage, rate in usages.items()]
+                more = sum(one.recovered for one in active) + _CURSE_KEPT * bool(curse_rules & CURSE_IS_KEPT)
+                horizon = HORIZON * _share(active)
+                found += [(self._saved(usage, *gift) + more, rate * horizon) for usage, rate in usages.items()]
         return sorted(found, reverse=True)
 
     def _saved_on(self, usage: Usage, cards: int, successes: int, seven_worth: int, mastery: int) -> float:
@@ -99,6 +117,10 @@ class Demand:
             aided = min(aided, outlay(usage.cost, usage.need - successes))
         lucky = min(aided, _SEVENS_IN_A_CARD * seven_worth * 1.3 * aided) if usage.need > successes else 0
         return plain - aided + lucky + (usage.cost if mastery >= max(usage.cost, usage.need) else 0)
+
+
+def _share(modifiers: list[Modifier]) -> float:
+    return _CONDITIONAL if all(modifier.condition for modifier in modifiers) else 1.0
 
 
 def best_uses(savings: list[tuple[float, float]], uses: float) -> float:

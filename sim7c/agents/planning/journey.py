@@ -1,6 +1,7 @@
 """Which part of the content a party will meet: the terrains along its routes, and the cards that they bring."""
 
 from collections import deque
+from collections.abc import Collection
 from itertools import pairwise
 
 from sim7c import limits
@@ -28,11 +29,12 @@ class Journey:
         firsts = {self._tables.cards[index].design: index for index in range(span.first_card, span.end_card)}
         return {index: self._tables.cards[index] for index in firsts.values()}
 
-    def _named(self, card: Card, verbs: tuple[Verb, ...]) -> list[int]:
+    def _named(self, card: Card, verbs: Collection[int]) -> list[int]:
         """The subjects of the ops with these verbs that the card may run."""
         actions = self._tables.actions[card.first_action : card.end_action]
         programs = {card.on_reveal, *(first for action in actions for first in (action.success, action.failure))}
-        return [op.subject for first in programs for op, _, _ in self._reader.likely(first) if op.verb in verbs]
+        programs |= {modifier.effects for modifier in self._tables.modifiers[card.first_modifier : card.end_modifier]}
+        return [op.subject for first in programs for op, *_ in self._reader.likely(first) if op.verb in verbs]
 
     def _sites_after(self, index: int) -> list[int]:
         site, numbers = self._tables.sites[index], self._tables.numbers
@@ -60,7 +62,7 @@ class Journey:
     def _numbers_met(self) -> set[int]:
         tables, met = self._tables, {0}
         waiting = [tables.sites[site].number for site in self.sites]
-        waiting += [op.subject for op, _, _ in self._reader.likely(tables.setup) if op.verb in TAKING]
+        waiting += [op.subject for op, *_ in self._reader.likely(tables.setup) if op.verb in TAKING]
         while waiting:
             number = waiting.pop()
             if number not in met:

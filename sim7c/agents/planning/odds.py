@@ -9,6 +9,7 @@ from sim7c.agents.plan import DRAWS, NEEDS, SEVEN_WORTHS
 from sim7c.content.faces import CURSE, Face, parse_face
 from sim7c.odds.exact import success_grid
 from sim7c.tables.build import Built
+from sim7c.tables.layout import CURSE_IS_STAR
 
 _EXACT_DRAWS = 24
 
@@ -29,6 +30,10 @@ class Odds:
             (tables.rules.single_halves, tables.rules.auto_success),
         )
         self.misses = _misses(self._deck, *self._counting)
+        if any(modifier.curse_rules & CURSE_IS_STAR for modifier in tables.modifiers):
+            starred = deck - Counter({CURSE: self.curses}) + Counter({parse_face("*"): self.curses})
+            self.misses = self.misses + _misses(tuple(sorted(starred.items())), *self._counting)
+        self.successes_a_card = _mean_successes(self._deck, 0)
 
     @property
     def survived_misses(self) -> list[float]:
@@ -47,6 +52,12 @@ class Odds:
         return best
 
 
+def _mean_successes(deck: tuple[tuple[Face, int], ...], seven_worth: int) -> float:
+    """What a card shows on average, with each half-star as half a success."""
+    total = sum(n * (face.stars + face.sevens * seven_worth + (face.left + face.right) / 2) for face, n in deck)
+    return total / max(1, sum(copies for _, copies in deck))
+
+
 @lru_cache(maxsize=64)
 def _misses(deck: tuple[tuple[Face, int], ...], single: bool, auto_success: int) -> list[float]:
     """[seven's worth, need, draw], flattened. Past the draws counted exactly, each card adds its mean."""
@@ -55,9 +66,7 @@ def _misses(deck: tuple[tuple[Face, int], ...], single: bool, auto_success: int)
     for worth in range(SEVEN_WORTHS):
         grid = 1 - success_grid(dict(deck), max_draw=_EXACT_DRAWS, seven_worth=worth, single=single)[:NEEDS]
         misses[worth, :, : _EXACT_DRAWS + 1] = grid
-        mean = sum(n * (face.stars + face.sevens * worth + (face.left + face.right) / 2) for face, n in deck) / max(
-            size, 1
-        )
+        mean = _mean_successes(deck, worth)
         for draw in range(_EXACT_DRAWS + 1, DRAWS):
             more = int(mean * max(0, min(draw, size) - _EXACT_DRAWS))
             misses[worth, :, draw] = grid[np.maximum(np.arange(NEEDS) - more, 0), -1]

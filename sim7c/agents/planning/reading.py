@@ -4,18 +4,25 @@ from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
+from sim7c.content.verbs import Trait
+from sim7c.tables.bytecode import opcodes_with
 from sim7c.tables.layout import FIRE, Condition, Op, Tables, Test, Verb
 
-TAKING = (Verb.TAKE, Verb.BANNER, Verb.REVEAL, Verb.REPLACE)
+TAKING = opcodes_with(Trait.BRINGS)
+REMOVING = opcodes_with(Trait.REMOVES_THIS)
+TRAVELLING = opcodes_with(Trait.TRAVELS)
+RECOVERING = opcodes_with(Trait.RECOVERS)
+_UNITS = 2.0  # a guess at a counter that multiplies an effect
 _CONTROL = (Verb.END, Verb.IF, Verb.JUMP, Verb.EVERYONE)
 
 
 class Likely(NamedTuple):
-    """An op, and how often it runs when its list does."""
+    """An op, and how often it runs when its list does. The ops of an option count for 0 times."""
 
     op: Op
     times: float
     for_everyone: bool
+    per_success: bool = False  # it runs that often for each success
 
 
 class Reader:
@@ -25,7 +32,7 @@ class Reader:
         self.tables = tables
         self.bearers = {action: card for card in tables.cards for action in range(card.first_action, card.end_action)}
         self.likely = cache(self._likely)
-        self.verbs = cache(lambda first: {op.verb for op, _, _ in self.likely(first)})
+        self.verbs = cache(lambda first: {op.verb for op, *_ in self.likely(first)})
 
     def _likely(self, first: int, at_fire: bool = True) -> list[Likely]:
         ops, found = self.tables.ops, []
@@ -46,18 +53,42 @@ class Reader:
                 shared_until = max(shared_until, op.amount)
             elif op.verb != Verb.END:
                 reach[index + 1] += times
-                found.append(Likely(op, times, index < shared_until))
+                found += self._expanded(Likely(op, times, index < shared_until), at_fire)
         return found
 
-    def tests(self, first: int) -> list[tuple[Condition, list[Op]]]:
-        """Each `if` of a list of effects, with the ops that it guards."""
+    def _expanded(self, outer: Likely, at_fire: bool) -> list[Likely]:
+        """An op, and those that it runs. `per` gives way to the effect that it multiplies."""
+        op = outer.op
+        if op.verb == Verb.PER:
+            test = self.tables.conditions[op.subject].test
+            by_players = test in (Test.PLAYERS, Test.INVOLVED)
+            units = self.tables.rules.players if by_players else 1 if test == Test.SUCCESSES else _UNITS
+            return [Likely(self.tables.ops[op.amount], outer.times * units, outer.for_everyone, test == Test.SUCCESSES)]
+        inner = [one for first in self.inner(op) for one in self.likely(first, at_fire)]
+        return [outer, *(one._replace(times=0.0, for_everyone=one.for_everyone or outer.for_everyone) for one in inner)]
+
+    def inner(self, op: Op) -> list[int]:
+        """The first ops of the options of a decision, or of the effect under a `per`."""
+        if op.verb in (Verb.MAY, Verb.EITHER):
+            return self.tables.options[op.amount : op.amount + op.subject]
+        return [op.amount] if op.verb == Verb.PER else []
+
+    def parts(self, index: int) -> range:
+        """The simple conditions that a condition is made of."""
+        condition = self.tables.conditions[index]
+        if condition.test == Test.ANY:
+            return range(condition.subject, condition.subject + condition.high)
+        return range(index, index + 1)
+
+    def tests(self, first: int) -> list[tuple[int, list[Op]]]:
+        """The condition of each `if` of a list of effects, with the ops that it guards."""
         ops, found = self.tables.ops, []
         index = end = first
         while ops[index].verb != Verb.END or index < end:
             if ops[index].verb in _CONTROL:
                 end = max(end, ops[index].amount)
             if ops[index].verb == Verb.IF:
-                found.append((self.tables.conditions[ops[index].subject], ops[index + 1 : ops[index].amount]))
+                found.append((ops[index].subject, ops[index + 1 : ops[index].amount]))
             index += 1
         return found
 
@@ -69,6 +100,11 @@ class Reader:
             chance = float(condition.subject)
         elif condition.test == Test.PLAYERS:
             chance = float(condition.low <= self.tables.rules.players <= condition.high)
+        elif condition.test == Test.CHARACTER:
+            dealt = self.tables.seated[: self.tables.rules.players].count(0) / self.tables.character_count
+            chance = 1.0 if condition.subject in self.tables.seated else dealt
+        elif condition.test in (Test.ANY, Test.DIFFERENCE):
+            chance = 0.5
         else:
             chance = 0.25 if condition.low > 0 else 0.75
         return 1 - chance if condition.negated else chance

@@ -75,7 +75,7 @@ class Roads:
     def _destination(self, site: Site, action: int) -> int:
         """Where a success leads: for certain, or, if the action is on the route, at all."""
         numbers = self._tables.numbers
-        for op, times, _ in self._values.reader.likely(self._tables.actions[action].success):
+        for op, times, *_ in self._values.reader.likely(self._tables.actions[action].success):
             if op.verb in (Verb.GO, Verb.LAND) and (times >= 1 or action in self._wanted):
                 return numbers[op.subject if op.verb == Verb.GO else numbers[site.number].ground].site
         return 0

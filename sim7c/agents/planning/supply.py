@@ -5,10 +5,17 @@ from collections import defaultdict
 from sim7c import limits
 from sim7c.agents.plan import SUPPLIER_SLOTS, Goal, Span
 from sim7c.agents.planning.reading import TAKING, Reader
-from sim7c.tables.layout import Card, Condition, Kind, Op, Test, Verb
+from sim7c.content.verbs import Trait
+from sim7c.tables.bytecode import opcodes_with
+from sim7c.tables.layout import Card, Kind, Ongoing, Op, Test, Verb
 
+Gift = tuple[Test, int]
+"""Something that an effect gives and a condition can ask for: a test and its subject."""
+
+LIFT: Gift = (Test.CONSTANT, -1)
 _MOST_SUPPLIERS = 8
-_PROGRESS = (Verb.LIFT, Verb.COUNT, Verb.GO, Verb.CROSS, Verb.LAND, Verb.GILD, Verb.BANISH_THIS, *TAKING)
+_REPLACING = opcodes_with(Trait.REPLACES)
+_PROGRESS = opcodes_with(Trait.PROGRESS)
 
 
 class Supply:
@@ -16,53 +23,77 @@ class Supply:
 
     def __init__(self, reader: Reader, goals: list[int]) -> None:
         self._reader, self._tables, self._bearers = reader, reader.tables, reader.bearers
-        self._givers: dict[tuple[Test, int], list[int]] = defaultdict(list)
+        self._givers: dict[Gift, list[int]] = defaultdict(list)
         self.suppliers = [0]
         for action in dict.fromkeys([*goals, *reader.bearers]):
             for gift in self._gifts(action):
                 self._givers[gift].append(action)
         self.homes = self._homes()
 
-    def _gifts(self, action: int) -> set[tuple[Test, int]]:
-        """What a success gives, itself or through the `on_reveal` of the cards that it takes."""
-        tables, bearer = self._tables, self._bearers[action]
-        gifts: set[tuple[Test, int]] = set()
-        programs, seen = [tables.actions[action].success], set[int]()
+    def _gifts(self, action: int) -> set[Gift]:
+        return self.gifts(self._tables.actions[action].success, self._bearers[action])
+
+    def gifts(self, first: int, bearer: Card) -> set[Gift]:
+        """What a list of effects gives, itself or through the `on_reveal` of the cards that it takes."""
+        tables = self._tables
+        gifts: set[Gift] = set()
+        programs, seen = [first], set[int]()
         while programs and len(seen) < 32:
             first = programs.pop()
             seen.add(first)
-            for op, _, _ in self._reader.likely(first):
+            for op, *_ in self._reader.likely(first):
                 if op.verb == Verb.COUNT and op.amount > 0:
                     gifts.add((Test.COUNTER, op.subject))
-                keywords = bearer.keywords if op.verb == Verb.CRAFT else 0
+                elif op.verb == Verb.LIFT and op.subject:
+                    gifts.add(LIFT)
+                elif op.verb == Verb.CRAFT:
+                    gifts |= self._by_holding(bearer)
                 for number in self._numbers_taken(op, bearer):
                     gifts.add((Test.HOLDING_NUMBER, number))
                     cards = tables.cards[tables.numbers[number].first_card : tables.numbers[number].end_card]
                     programs += {card.on_reveal for card in cards} - seen - {0}
-                    keywords |= cards[0].keywords if cards else 0
-                gifts |= {(Test.HOLDING_KEYWORD, bit) for bit in range(keywords.bit_length()) if keywords >> bit & 1}
+                    gifts |= self._by_holding(cards[0]) if cards else set()
         return gifts
+
+    def _by_holding(self, card: Card) -> set[Gift]:
+        """A card's keywords, and the resources that it supplies."""
+        modifiers = self._tables.modifiers[card.first_modifier : card.end_modifier]
+        sets = [(Test.HOLDING_KEYWORD, card.keywords)]
+        sets += [(Test.NEAR, modifier.concerns) for modifier in modifiers if modifier.ongoing == Ongoing.SUPPLIES]
+        return {(test, bit) for test, bits in sets for bit in range(bits.bit_length()) if bits >> bit & 1}
 
     def _numbers_taken(self, op: Op, bearer: Card) -> list[int]:
         numbers = [bearer.number] if op.verb == Verb.GILD else [op.subject] if op.verb in TAKING else []
-        index = op.amount if op.verb == Verb.BANNER else 0
-        while self._tables.banners[index].card:
+        index = op.amount if op.verb in (Verb.BANNER, Verb.BANNER_EACH) else 0
+        while self._tables.banners[index].card or self._tables.banners[index].number:
             numbers.append(self._tables.banners[index].number)
             index += 1
-        return numbers
+        return list(filter(None, numbers))
+
+    def _replacements(self) -> set[int]:
+        """The sites of terrains that only ever take the place of another."""
+        tables = self._tables
+        subjects = {verb: {op.subject for op in tables.ops if op.verb == verb} for verb in (*_REPLACING, Verb.GO)}
+        led_to = {tables.start, *(other for site in tables.sites for other in site.arrows)}
+        led_to |= {tables.numbers[number].site for number in subjects[Verb.GO]}
+        led_to |= {tables.numbers[number.ground].site for number in tables.numbers}
+        return {tables.numbers[number].site for verb in _REPLACING for number in subjects[verb]} - led_to
 
     def _homes(self) -> dict[int, list[int]]:
         """For each number, the sites where exploring lays it."""
         tables = self._tables
         homes: dict[int, list[int]] = defaultdict(list)
+        replacements = self._replacements()
         for index, site in enumerate(tables.sites):
+            if index in replacements:
+                continue
             homes[site.number].append(index)
             stack = tables.stacks[tables.numbers[site.number].green]
             first = stack.first * limits.EVENTS_ON_TERRAIN
             numbers = tables.events[first : first + limits.EVENTS_ON_TERRAIN]
             numbers += [
                 op.subject
-                for op, _, _ in self._reader.likely(tables.cards[stack.first].on_reveal)
+                for op, *_ in self._reader.likely(tables.cards[stack.first].on_reveal)
                 if op.verb == Verb.TAKE
             ]
             for number in numbers:
@@ -78,9 +109,27 @@ class Supply:
     def of_card(self, card: Card) -> list[int]:
         return self._givers.get((Test.HOLDING_NUMBER, card.number), [])[:_MOST_SUPPLIERS] if card.number else []
 
-    def of_condition(self, condition: Condition) -> list[int]:
-        wants_more = condition.low > 0 and not condition.negated
-        return self._givers.get((Test(condition.test), condition.subject), [])[:_MOST_SUPPLIERS] if wants_more else []
+    def _asked(self, index: int) -> Gift | None:
+        """What a simple condition asks for more of, if anything."""
+        condition = self._tables.conditions[index]
+        if condition.test == Test.DIFFERENCE:
+            wants_first = (condition.low >= 0) != condition.negated
+            return self._asked(condition.subject if wants_first else condition.subject + 1)
+        return (Test(condition.test), condition.subject) if condition.low > 0 and not condition.negated else None
+
+    def of_condition(self, index: int) -> list[int]:
+        asked = filter(None, map(self._asked, self._reader.parts(index)))
+        return [action for gift in asked for action in self._givers.get(gift, [])][:_MOST_SUPPLIERS]
+
+    def needs(self, actions: set[int]) -> dict[Gift, int]:
+        """All that these actions need or test for, each with the condition that asks for it; 0 for their own cards."""
+        needs: dict[Gift, int] = {}
+        for action in sorted(actions):
+            parts = [part for index in self._conditions(action) for part in self._reader.parts(index)]
+            needs |= {gift: part for part in parts if (gift := self._asked(part))}
+            needs[Test.HOLDING_NUMBER, self._bearers[action].number] = 0
+        needs.pop((Test.HOLDING_NUMBER, 0), None)
+        return needs
 
     def span(self, actions: list[int]) -> Span:
         if len(self.suppliers) + len(actions) > SUPPLIER_SLOTS:
@@ -98,7 +147,7 @@ class Supply:
                 wanted.add(action)
                 printed = self._tables.actions[action]
                 waiting += self.of_card(self._bearers[action])[:1]
-                for condition in self._tables.conditions[printed.first_condition : printed.end_condition]:
+                for condition in range(printed.first_condition, printed.end_condition):
                     waiting += self.of_condition(condition)[:1]
         return wanted
 
@@ -120,18 +169,25 @@ class Supply:
             goals.append(Goal(action=action, until=low, counter=counter, again=again))
         return goals
 
+    def _conditions(self, action: int) -> list[int]:
+        """Those from which the action opens, or its success leads on."""
+        printed = self._tables.actions[action]
+        tested = [index for index, body in self._reader.tests(printed.success) if any(map(self.leads_on, body))]
+        return [*range(printed.first_condition, printed.end_condition), *tested]
+
     def _marks(self, action: int) -> dict[int, int]:
         """Counter: the highest value from which the action opens, or its success leads on."""
-        printed = self._tables.actions[action]
-        conditions = self._tables.conditions[printed.first_condition : printed.end_condition]
-        conditions += [test for test, body in self._reader.tests(printed.success) if any(map(self._leads_on, body))]
         marks: dict[int, int] = {}
-        for condition in conditions:
+        for part in (part for index in self._conditions(action) for part in self._reader.parts(index)):
+            condition = self._tables.conditions[part]
             if condition.test == Test.COUNTER and not condition.negated and condition.low > 0:
                 marks[condition.subject] = max(condition.low, marks.get(condition.subject, 0))
         return marks
 
-    def _leads_on(self, op: Op) -> bool:
+    def leads_on(self, op: Op) -> bool:
+        """Whether an op can be a step toward a goal."""
         tables = self._tables
+        if inner := self._reader.inner(op):
+            return any(self.leads_on(one.op) for first in inner for one in self._reader.likely(first))
         harms = op.verb in TAKING and tables.cards[tables.numbers[op.subject].first_card].kind == Kind.STATE
         return op.verb in _PROGRESS and not harms

@@ -9,28 +9,30 @@ from sim7c import limits
 from sim7c.agents.plan import Ending
 from sim7c.agents.planning.demand import Demand, best_uses
 from sim7c.agents.planning.odds import Odds
-from sim7c.agents.planning.reading import Reader
+from sim7c.agents.planning.reading import RECOVERING, REMOVING, TRAVELLING, Reader
+from sim7c.content.verbs import Trait
 from sim7c.content.weights import Agent
-from sim7c.tables.layout import WARD, Action, Card, Kind, Op, Secret, Tables, Verb
+from sim7c.tables.bytecode import SPECS
+from sim7c.tables.layout import FIRE, WARD, Action, Card, Kind, Modifier, Ongoing, Op, Secret, Tables, Verb
 
 _LONGEST_FALL = 30
 _DEEPEST = 12  # cards that bring cards are followed this far
-_FLAT = {
-    Verb.DOOM: -150.0,
-    Verb.ELIMINATE: -25.0,
-    Verb.FETCH: 1.5,
-    Verb.LEARN: 3.0,
-    Verb.GIVE_UP: -1.0,
-}
 _FIRE_USE = 2.5  # what lighting a fire from an item saves
 _WARD = 1.0
 _FIND = 1.0  # a hidden number is free, and seldom for the worse
 _ROOM = 0.8  # of one more place in a hand or an item
-_WEAR = 0.8
 _DISPLACEMENT = 5.0  # of a failure that puts those involved elsewhere
 _LAP = 20.0  # of a failure after which the current carries the barge past
-_LEAVING = {Verb.DISCARD_THIS, Verb.BANISH_THIS, Verb.RETURN_THIS, Verb.GILD, Verb.REPLACE}
-_TRAVELLING = {Verb.MOVE, Verb.CROSS, Verb.GO, Verb.LAND}
+_NEW_CURSE = -3.0  # of one more Curse card in the deck
+_CURSE_IN_HAND = 2.0  # where it cannot be drawn from the discard pile
+_NEW_SKILL = 1.0  # of one more Skill card in the deck, beside a share of what it can do
+_SKILL_KEPT = 0.3
+_USES_WITHOUT_WEAR = 10
+_FORBIDDEN = 4.0  # for each action that cannot be taken
+_GOAL_FORBIDDEN = 30.0
+_MOST_ONGOING = 30.0
+_OUTCOME_SHARES = (1.0, 0.8, 0.2)  # of all actions, the successful and the failed ones; by `Modifier.ignores`
+AMPLE_DRAW = 6  # cards, where each success is worth more than the cards that it takes
 
 
 class Value(NamedTuple):
@@ -43,6 +45,9 @@ class Value(NamedTuple):
     def total(self) -> float:
         return self.worth + self.food
 
+    def plus(self, other: "Value", times: float = 1.0) -> "Value":
+        return Value(self.worth + other.worth * times, self.food + other.food * times)
+
 
 class Values:
     """The valuations for one set of tables and one agent."""
@@ -53,6 +58,7 @@ class Values:
         self._known: dict[tuple[str, int], Value] = {}
         self._depth = 0
         self.effects, self.success = cache(self._effects), cache(self._success)
+        self.per_success = cache(lambda first, at_fire=True: self._sum(first, at_fire, per_success=True))
         self.stake, self.outlay = cache(self._stake), cache(self._outlay)
         self.bearers = reader.bearers
 
@@ -68,25 +74,32 @@ class Values:
         return self._known[key]
 
     def _effects(self, first: int, at_fire: bool = True) -> Value:
-        values = [(self._op(op), times) for op, times, _ in self.reader.likely(first, at_fire)]
-        return Value(
-            sum(value.worth * times for value, times in values), sum(value.food * times for value, times in values)
-        )
+        """With one success, where an effect is `per success`."""
+        return self._sum(first, at_fire, per_success=False).plus(self.per_success(first, at_fire))
 
-    def _op(self, op: Op) -> Value:
-        if op.verb in (Verb.RECOVER, Verb.RESTORE):
-            return Value(food=min(op.amount, 60, max(1, op.amount - self.tables.rules.recovery_penalty)))
-        if op.verb == Verb.DISCARD:
-            return Value(-min(op.amount, 100))
-        if op.verb == Verb.WEAR:
-            return Value(-_WEAR * min(op.amount, 10))
-        if op.verb in (Verb.TAKE, Verb.BANNER, Verb.REVEAL):
+    def _sum(self, first: int, at_fire: bool, *, per_success: bool) -> Value:
+        total = Value()
+        for likely in self.reader.likely(first, at_fire):
+            if likely.times and likely.per_success == per_success:
+                total = total.plus(self.op(likely.op, at_fire), likely.times)
+        return total
+
+    def op(self, op: Op, at_fire: bool = True) -> Value:
+        """By the table of effects. A decision is worth its best option."""
+        if op.verb not in SPECS:
+            options = [self.effects(first, at_fire) for first in self.reader.inner(op)]
+            return max([*options, *[Value()] * (op.verb != Verb.EITHER)], key=lambda value: value.total)
+        spec = SPECS[op.verb]
+        if spec.traits & Trait.TAKES:
             return self.number(op.subject)
+        if spec.traits & Trait.RECOVERS:
+            returned = min(op.amount, spec.most, max(1, op.amount - self.tables.rules.recovery_penalty))
+            return Value(food=spec.value * returned)
         if op.verb == Verb.DOOM and not op.subject:
             return Value()
         if op.verb == Verb.ELIMINATE and self.tables.rules.players == 1:
-            return Value(_FLAT[Verb.DOOM])
-        return Value(_FLAT.get(Verb(op.verb), 0.0))
+            spec = SPECS[Verb.DOOM]
+        return Value(spec.value * min(op.amount, spec.most))
 
     def number(self, index: int) -> Value:
         """The mean over the cards that `take` would draw from."""
@@ -94,17 +107,23 @@ class Values:
         def mean() -> Value:
             number = self.tables.numbers[index]
             stack = self.tables.stacks[number.green or number.gold]
-            values = [self.card(card) for card in self.tables.cards[stack.first : stack.first + stack.size]]
+            values = [self._on_taking(card) for card in self.tables.cards[stack.first : stack.first + stack.size]]
             return Value(*(sum(part) / len(values) for part in zip(*values, strict=True)))
 
         return self._remembered(("number", index), mean)
+
+    def _on_taking(self, card: Card) -> Value:
+        """A Skill or Curse card with a number goes into the deck."""
+        if card.kind not in (Kind.SKILL, Kind.CURSE):
+            return self.card(card)
+        worth = _NEW_CURSE if card.kind == Kind.CURSE else _NEW_SKILL + _SKILL_KEPT * self.in_hand(card)
+        return Value(worth).plus(self.effects(card.on_reveal))
 
     def card(self, card: Card) -> Value:
         """On meeting it; for a card with a durability, as an item."""
 
         def work_out() -> Value:
-            own, more = self._by_kind(card), self.effects(card.on_reveal)
-            return Value(own.worth + more.worth, own.food + more.food)
+            return self._by_kind(card).plus(self.effects(card.on_reveal))
 
         return self._remembered(("card", card.design), work_out)
 
@@ -134,12 +153,27 @@ class Values:
         traits = _WARD * any(modifier.late_types == WARD for modifier in modifiers) + _ROOM * (
             card.item_size + card.skill_hand
         )
-        if card.durability:
-            uses = best_uses(self._demand.savings(modifiers), card.durability)
-            return (traits + max(uses, _FIRE_USE * card.durability * self.lights(card))) * self._agent.tool_worth
+        traits += sum(map(self._ongoing, modifiers))
         free = self._demand.savings([modifier for modifier in modifiers if not modifier.price])
-        priced = [best_uses(self._demand.savings([modifier]), 1) for modifier in modifiers if modifier.price]
-        return traits + sum(saved * times for saved, times in free) / 2 + max(priced, default=0)
+        priced = max((best_uses(self._demand.savings([one]), 1) for one in modifiers if one.price), default=0)
+        if card.durability:
+            uses = _USES_WITHOUT_WEAR if card.keeps_durability else card.durability
+            saved = max(best_uses(free, uses), _FIRE_USE * uses * self.lights(card))
+            return (traits + saved + priced) * self._agent.tool_worth
+        return traits + sum(saved * times for saved, times in free) / 2 + priced
+
+    def _ongoing(self, modifier: Modifier) -> float:
+        """The worth of a lasting effect that forbids, supplies or is triggered."""
+        if modifier.ongoing == Ongoing.SUPPLIES:
+            return _WARD + self._demand.discounts(modifier.concerns) / 2 + 2 * _FIRE_USE * (modifier.concerns & FIRE)
+        if modifier.ongoing == Ongoing.FORBIDS:
+            goal = _GOAL_FORBIDDEN * bool(modifier.concerns & self._demand.goal_types)
+            return -max(goal, min(_FORBIDDEN * self._demand.occasions(modifier), _MOST_ONGOING))
+        if modifier.ongoing == Ongoing.TRIGGERS:
+            times = self._demand.occasions(modifier) * _OUTCOME_SHARES[modifier.ignores] / 2
+            times = min(times, 1) if self.reader.verbs(modifier.effects) & REMOVING else times
+            return max(-_MOST_ONGOING, min(times * self.effects(modifier.effects).total, _MOST_ONGOING))
+        return 0.0
 
     def dread(self, state: Card) -> float:
         """What holding a State costs: its penalties, and one more discard with each State to come."""
@@ -150,39 +184,60 @@ class Values:
         return any(Verb.LIGHT_FIRE in self.reader.verbs(action.success) for action in actions)
 
     def _outcome(self, action: int, first: int) -> Value:
-        value = self.effects(first)
         card = self.bearers.get(action)
-        if card and card.kind == Kind.STATE and self.reader.verbs(first) & _LEAVING:
-            return Value(value.worth + self.dread(card), value.food)
-        return value
+        relief = self.relief(card) if card and self.reader.verbs(first) & REMOVING else 0.0
+        return self.effects(first).plus(Value(relief))
+
+    def relief(self, card: Card) -> float:
+        """The worth of being rid of a State, or of a card whose lasting effects forbid actions or take a toll."""
+        if card.kind == Kind.STATE:
+            return self.dread(card)
+        return max(0.0, -sum(map(self._ongoing, self.tables.modifiers[card.first_modifier : card.end_modifier])))
 
     def _success(self, action: int) -> Value:
         printed = self.tables.actions[action]
-        value = self._outcome(action, printed.success)
-        return Value(value.worth + _FIND * (printed.secret == Secret.HIDDEN), value.food)
+        value = self._outcome(action, printed.success).plus(Value(_FIND * (printed.secret == Secret.HIDDEN)))
+        return value.plus(self._from_the_draw(printed, at_fire=True))
+
+    def raw_food(self, action: int) -> float:
+        """What a success recovers at once, away from a fire."""
+        printed = self.tables.actions[action]
+        return self.effects(printed.success, at_fire=False).food + self._from_the_draw(printed, at_fire=False).food
+
+    def _from_the_draw(self, printed: Action, *, at_fire: bool) -> Value:
+        """What the effects `per success` add to `effects`, which counts one success."""
+        each, mean = self.per_success(printed.success, at_fire), self._odds.successes_a_card
+        usual = max(printed.need, printed.cost * mean)
+        if self.ample_draw(printed, self.per_success(printed.success).total) * mean <= usual:
+            return Value().plus(each, usual - 1)
+        return Value(usual / mean - AMPLE_DRAW).plus(each, AMPLE_DRAW * mean - 1)
+
+    def ample_draw(self, printed: Action, worth_of_a_success: float) -> int:
+        """The cards to draw for the sake of further successes; 0 if they do not pay."""
+        return AMPLE_DRAW * (not printed.locked and worth_of_a_success * self._odds.successes_a_card > 1)
 
     def travels(self, action: int) -> bool:
-        return bool(self.reader.verbs(self.tables.actions[action].success) & _TRAVELLING)
+        return bool(self.reader.verbs(self.tables.actions[action].success) & TRAVELLING)
 
     def opens(self, action: int) -> bool:
-        return bool(self.reader.verbs(self.tables.actions[action].success) & (_LEAVING | {Verb.CROSS}))
+        return bool(self.reader.verbs(self.tables.actions[action].success) & (REMOVING | {Verb.CROSS}))
 
     def is_quarry(self, action: int) -> bool:
         printed = self.tables.actions[action]
         verbs = self.reader.verbs(printed.success)
-        return verbs.isdisjoint((Verb.RECOVER, Verb.RESTORE)) and (printed.once or not verbs.isdisjoint(_LEAVING))
+        return verbs.isdisjoint(RECOVERING) and (printed.once or not verbs.isdisjoint(REMOVING))
 
     def can_retry(self, action: int) -> bool:
         """Whether the action is still there after a failure, to be taken for its own sake."""
         printed, card = self.tables.actions[action], self.bearers.get(action)
         passing = card is not None and card.kind == Kind.TEMPORARY
-        return not passing and not printed.mandatory and not self.reader.verbs(printed.failure) & _LEAVING
+        return not passing and not printed.mandatory and not self.reader.verbs(printed.failure) & REMOVING
 
     def _steps_lost(self, printed: Action) -> float:
         """How far a failure lowers a counter that a success raises."""
         success, failure = self.reader.likely(printed.success), self.reader.likely(printed.failure)
-        raised = {op.subject for op, _, _ in success if op.verb == Verb.COUNT and op.amount > 0}
-        counts = [(op.amount, times) for op, times, _ in failure if op.verb == Verb.COUNT and op.subject in raised]
+        raised = {op.subject for op, *_ in success if op.verb == Verb.COUNT and op.amount > 0}
+        counts = [(op.amount, times) for op, times, *_ in failure if op.verb == Verb.COUNT and op.subject in raised]
         return sum(min(-amount, _LONGEST_FALL) * times for amount, times in counts if amount < 0)
 
     def _setback(self, printed: Action) -> float:
@@ -202,7 +257,7 @@ class Values:
     def _stake(self, action: int) -> float:
         printed, card = self.tables.actions[action], self.bearers.get(action)
         loss = -self._outcome(action, printed.failure).total
-        loss += _DISPLACEMENT * bool(self.reader.verbs(printed.failure) & _TRAVELLING)
+        loss += _DISPLACEMENT * bool(self.reader.verbs(printed.failure) & TRAVELLING)
         loss += self._setback(printed)
         if card and printed.section and self.tables.sites[self.tables.numbers[card.number].site].downstream:
             loss += _LAP
@@ -219,6 +274,8 @@ class Values:
 
     def in_hand(self, card: Card) -> float:
         """A Skill card that must be crafted is worth its item less the cost, with resources at hand half the time."""
+        if card.kind == Kind.CURSE:
+            return _CURSE_IN_HAND
         if not card.durability:
             return self.card(card).total
         crafts = [action for action in self.tables.actions[card.first_action : card.end_action] if action.crafts]

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from sim7c.content import paths
-from sim7c.content.checks import chains, gains, numbers, reach
+from sim7c.content.checks import chains, gains, names, needs, numbers, reach
 from sim7c.content.references import Fault
 from sim7c.content.scenario import Scenario
+from sim7c.content.sources import DATA
 
 Severity = Literal["error", "warning"]
 
@@ -31,10 +32,17 @@ def findings(scenario: Scenario) -> list[Finding]:
     reached = reach.Reach(content, scenario.curses)
     searches: list[tuple[Severity, str, Iterable[Fault]]] = [
         ("error", "dangling number", numbers.dangling(content)),
+        ("error", "number clash", numbers.clashes(content)),
         ("error", "unreachable goal", reached.missed_goals()),
         ("error", "endless chain", chains.endless(content)),
         ("warning", "circular chain", chains.circular(content)),
         ("warning", "one-way arrow", numbers.one_way_arrows(content)),
+        ("warning", "contradictory arrows", numbers.contradictory_arrows(content)),
+        ("warning", "shared number", numbers.shared_with_packs(content, _shipped_cards(scenario))),
+        ("warning", "unraised counter", names.unraised_counters(content)),
+        ("warning", "unknown banner", names.unborne_banners(content)),
+        ("warning", "unknown keyword", names.unborne_keywords(content)),
+        ("warning", "impossible need", needs.beyond_any_draw(content, reached.usable)),
         ("warning", "dead end", numbers.dead_ends(content, scenario.curses)),
         ("warning", "endless gain", gains.loops(content, reached.usable)),
     ]
@@ -43,3 +51,16 @@ def findings(scenario: Scenario) -> list[Finding]:
         for severity, kind, faults in searches
         for keys, cause in dict.fromkeys(faults)
     ]
+
+
+def _shipped_cards(scenario: Scenario) -> dict[str, str]:
+    """ID = the pack or file, for the cards that come with sim7c."""
+    return {
+        name: source.label.partition("/")[0]
+        for source in scenario.provenance.sources
+        if source.label.endswith(".toml")
+        and "/" in source.label
+        and (DATA / source.label).is_relative_to(DATA)
+        and (DATA / source.label).is_file()
+        for name in source.body.get("cards", {})
+    }

@@ -6,10 +6,11 @@ from graphlib import CycleError, TopologicalSorter
 
 from sim7c import limits
 from sim7c.content import survey
-from sim7c.content.checks.numbers import by_number
+from sim7c.content.checks.numbers import by_number, is_met_once
 from sim7c.content.effects import GAUGES, Condition, Effect, parse_effects, walk
 from sim7c.content.references import Fault
 from sim7c.content.schema import Card, Content
+from sim7c.content.verbs import Trait
 
 _SHOWN = 8
 
@@ -31,7 +32,7 @@ def _rings(content: Content, cause: str, *, returning: bool) -> Iterator[Fault]:
     leads: dict[str, dict[str, set[str]]] = {}
     for number, cards in by_number(survey.cards_in_box(content)).items():
         # A banished card is met once, so it is the others of its number that decide.
-        lasting = {name: card for name, card in cards.items() if not _is_banished(card)}
+        lasting = {name: card for name, card in cards.items() if not is_met_once(card)}
         first = {name: card for name, card in lasting.items() if card.color != "gold"} or lasting
         spare = sum(card.copies for card in lasting.values()) > 1
         for name, card in first.items():
@@ -63,10 +64,6 @@ def _ring(leads: dict[str, dict[str, set[str]]]) -> list[str]:
     return []
 
 
-def _is_banished(card: Card) -> bool:
-    return card.banish or any(effect.verb in ("banish this", "replace") for effect in parse_effects(card.on_reveal))
-
-
 def _leads_to(name: str, card: Card, spent: set[str]) -> set[str]:
     """The numbers that this card is sure to bring."""
     on_reveal = parse_effects(card.on_reveal)
@@ -86,8 +83,8 @@ def _leads_to(name: str, card: Card, spent: set[str]) -> set[str]:
 def _on_return(card: Card, onward: set[str], *, spare: bool) -> set[str]:
     """Those of the numbers that a card brings which could find it, or a spare of its number, back in its deck."""
     forced = [parse_effects(action.success) for action in card.actions.values() if action.mandatory]
-    verbs = {effect.verb for effects in (parse_effects(card.on_reveal), *forced) for effect in walk(effects)}
-    if card.kind == "terrain" or verbs & {"discard this", "return this"}:
+    own = [effect for effects in (parse_effects(card.on_reveal), *forced) for effect in walk(effects)]
+    if card.kind == "terrain" or any(one.has(Trait.REMOVES_THIS) and not one.has(Trait.BANISHES_THIS) for one in own):
         return onward
     if card.kind == "temporary" and forced:  # it is discarded once its action is over
         return onward if spare else onward - {card.key}
@@ -95,11 +92,11 @@ def _on_return(card: Card, onward: set[str], *, spare: bool) -> set[str]:
 
 
 def _brought(effects: Sequence[Effect], spent: set[str], *, arriving: bool = False) -> set[str]:
-    if any(effect.verb in ("lift", "doom") for effect in walk(effects)):
+    if any(effect.has(Trait.SETTLES_CURSE) for effect in walk(effects)):
         return set()
     numbers: set[str] = set()
     for index, effect in enumerate(effects):
-        if effect.verb == "go" or (effect.verb in ("take", "reveal") and not arriving):
+        if effect.verb == "go" or (effect.has(Trait.TAKES) and not effect.per and not arriving):
             numbers.add(effect.number)
         elif effect.verb == "everyone" or (effect.condition and _stays_true(effect.condition, spent)):
             numbers |= _brought(effect.body, spent, arriving=arriving)

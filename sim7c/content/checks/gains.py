@@ -12,16 +12,17 @@ from typing import NamedTuple
 
 from sim7c import limits
 from sim7c.content import survey
-from sim7c.content.checks.numbers import by_number
+from sim7c.content.checks.numbers import by_number, is_met_once
 from sim7c.content.effects import GAUGES, Condition, Effect, parse_condition, parse_effects, walk
 from sim7c.content.paths import Keys
 from sim7c.content.references import Fault
 from sim7c.content.schema import Card, Content, Rules
+from sim7c.content.verbs import Trait, verbs_with
 
 _DEEPEST = 12  # cards that take cards, followed this far
-_LEAVING = ("discard this", "return this")
-_BANISHING = ("banish this", "gild", "replace")
-_RUNNING_OUT = ("spend", "give up", "return", "banish", "wear", "lift", "doom", "eliminate", "murder", "craft")
+_BANISHING = verbs_with(Trait.BANISHES_THIS)
+_LEAVING = verbs_with(Trait.REMOVES_THIS) - _BANISHING
+_RUNNING_OUT = verbs_with(Trait.RUNS_OUT)
 
 
 class _Windfall(NamedTuple):
@@ -79,7 +80,7 @@ def _from_exploring(content: Content, cards: Mapping[str, Card], worth: "_Worth"
     events = {number for terrain in terrains for number in terrain.events}
     for name, card in cards.items():
         laid = card.key in events or (card.key in lifting and card.kind in ("terrain", "obstacle"))
-        if laid and not _is_banished(card):
+        if laid and not is_met_once(card):
             gain = worth.of_effects(parse_effects(card.on_reveal)) + min(lifting.get(card.key, 0), 0)
             yield _Windfall(("cards", name, "on_reveal"), gain)
 
@@ -102,9 +103,11 @@ def _cards(amount: float) -> str:
 
 
 def _drawn(placed: survey.PlacedAction) -> int:
-    action = placed.action
-    cost = max(action.cost - sum(action.discounts.values()), 0)
-    return cost if action.locked else max(cost, action.need)
+    """At the player count that draws fewest."""
+    action, saved = placed.action, sum(placed.action.discounts.values())
+    return min(
+        max(action.cost_for(count) - saved, 0 if action.locked else action.need_for(count)) for count in range(1, 5)
+    )
 
 
 def _runs_out(condition: Condition) -> bool:
@@ -112,11 +115,6 @@ def _runs_out(condition: Condition) -> bool:
     if condition.test == "compare" and condition.name not in GAUGES:
         return (condition.high <= limits.AMOUNT) != condition.negated
     return False
-
-
-def _is_banished(card: Card) -> bool:
-    """Whether it is met only once."""
-    return card.banish or any(effect.verb in _BANISHING for effect in parse_effects(card.on_reveal))
 
 
 def _can_recur(placed: survey.PlacedAction) -> bool:
@@ -131,7 +129,7 @@ def _fate(card: Card | None, effects: Sequence[Effect], *, banish_grounds: bool)
     verbs = {effect.verb for effect in walk(effects)}
     if card and card.hunting_ground and not banish_grounds and "banish this" in verbs:
         verbs = verbs - {"banish this"} | {"discard this"}
-    if verbs.intersection(_BANISHING + _RUNNING_OUT):
+    if verbs.intersection(_BANISHING | _RUNNING_OUT):
         return "ends"
     if verbs.isdisjoint(_LEAVING) or (card and card.kind == "terrain"):
         return "stays"
@@ -149,11 +147,13 @@ class _Worth:
     def of_effects(self, effects: Sequence[Effect], depth: int = 0) -> float:
         total = branch = 0.0
         for effect in effects:
-            if effect.verb in ("recover", "restore"):
+            if effect.per not in ("", "players", "involved"):
+                continue  # it depends on the draw or on a counter, and may be nothing
+            if effect.has(Trait.RECOVERS):
                 total += effect.amount
             elif effect.verb == "discard":
                 total -= effect.amount
-            elif effect.verb in ("take", "reveal"):
+            elif effect.has(Trait.TAKES):
                 total += self._of_number(effect.number, depth + 1)
             elif effect.condition:
                 branch = 0 if _runs_out(effect.condition) else max(self.of_effects(effect.body, depth), 0)
@@ -162,12 +162,15 @@ class _Worth:
                 total += max(self.of_effects(effect.body, depth) - branch, 0)
             elif effect.verb == "everyone":
                 total += self.of_effects(effect.body, depth)
+            elif effect.body:
+                options = [self.of_effects(option.body, depth) for option in effect.body]
+                total += max(*options, 0) if effect.verb == "may" else max(options)
         return total
 
     def of_exploration(self, area: str) -> float:
         """The mean of the Exploration deck, once the cards that banish themselves are gone."""
         deck = {name: card for name, card in self._cards.items() if card.area == area and not card.key}
-        deck = {name: card for name, card in deck.items() if not _is_banished(card)}
+        deck = {name: card for name, card in deck.items() if not is_met_once(card)}
         values = [self._of_card(name, card, 0) for name, card in deck.items()]
         return fmean(values, [card.copies for card in deck.values()]) if deck else 0
 
@@ -181,7 +184,7 @@ class _Worth:
 
     def _of_card(self, name: str, card: Card, depth: int) -> float:
         """What comes again each time that the card is taken: nothing, if it is banished or lasts."""
-        if card.kind == "terrain" or _is_banished(card):
+        if card.kind == "terrain" or is_met_once(card):
             return 0
         uses = []
         for key, action in card.actions.items():

@@ -1,15 +1,16 @@
 """Card numbers that name no card, or a card of the wrong kind."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from sim7c.content import survey
-from sim7c.content.effects import parse_condition, walk
-from sim7c.content.modifiers import parse_modifier
+from sim7c.content.effects import parse_effects, walk
 from sim7c.content.paths import Keys
 from sim7c.content.references import Fault
 from sim7c.content.schema import Card, Content
+from sim7c.content.verbs import Trait
 
 _BOARD = ("terrain", "obstacle")
+_OPPOSITES = {"north": "south", "south": "north", "east": "west", "west": "east"}
 _HELD = ("item", "quest", "bonus", "skill", "advanced", "companion")
 
 
@@ -20,6 +21,43 @@ def by_number(cards: dict[str, Card]) -> dict[str, dict[str, Card]]:
         if card.key:
             numbered.setdefault(card.key, {})[name] = card
     return numbered
+
+
+def is_met_once(card: Card) -> bool:
+    """Whether it is banished as soon as it is resolved."""
+    return card.banish or any(effect.has(Trait.BANISHES_THIS) for effect in parse_effects(card.on_reveal))
+
+
+def clashes(content: Content) -> Iterator[Fault]:
+    """A terrain or obstacle that shares its number and colour with a card of another sort may never be laid."""
+    for number, cards in by_number(survey.cards_in_box(content)).items():
+        for name, card in cards.items():
+            others = [other for other, one in cards.items() if one.color == card.color and one.kind not in _BOARD]
+            if card.kind in _BOARD and others:
+                yield (
+                    ("cards", name, "number"),
+                    f'the {card.kind} "{name}" shares the number "{number}" with {_listed(cards, others)}, '
+                    "which may be taken in its place (give one of them another number)",
+                )
+
+
+def shared_with_packs(content: Content, shipped: Mapping[str, str]) -> Iterator[Fault]:
+    """The user's cards that are shuffled in with shipped ones. `shipped` gives the pack of each shipped ID."""
+    known = {keys for keys, _ in clashes(content)}
+    for number, cards in by_number(survey.cards_in_box(content)).items():
+        theirs = [name for name in cards if name in shipped]
+        for name in (name for name in cards if theirs and name not in shipped):
+            if ("cards", name, "number") not in known:
+                yield (
+                    ("cards", name, "number"),
+                    f'"{name}" shares the number "{number}" with {_listed(cards, theirs)} of the shipped '
+                    f'{shipped[theirs[0]]}, so "take {number}" may give either',
+                )
+
+
+def _listed(cards: Mapping[str, Card], names: Sequence[str]) -> str:
+    more = f" and {len(names) - 1} more" * (len(names) > 1)
+    return f'the {cards[names[0]].kind} card "{names[0]}"{more}'
 
 
 def dangling(content: Content) -> Iterator[Fault]:
@@ -47,13 +85,33 @@ def one_way_arrows(content: Content) -> Iterator[Fault]:
                 yield ("cards", name, "arrows", direction), f'"{number}" has no arrow back, so the two are not joined'
 
 
+def contradictory_arrows(content: Content) -> Iterator[Fault]:
+    """Arrows that no arrangement of the cards on a table could satisfy."""
+    numbered = by_number(content.cards)
+    for name, card in content.cards.items():
+        for direction, number in card.arrows.items():
+            keys = ("cards", name, "arrows", direction)
+            first = next(way for way, other in card.arrows.items() if other == number)
+            others = numbered.get(number, {}).values()
+            back = [way for other in others for way, to in other.arrows.items() if to == card.key]
+            if number == card.key:
+                yield keys, f'"{number}" is the number of this card itself'
+            elif first != direction:
+                yield keys, f'"{number}" cannot lie both {first} and {direction}'
+            elif back and _OPPOSITES[direction] not in back and card.key < number:
+                yield (
+                    keys,
+                    f'"{number}" lies {direction}, so its arrow back should be {_OPPOSITES[direction]}, not {back[0]}',
+                )
+
+
 def dead_ends(content: Content, curses: Sequence[str]) -> Iterator[Fault]:
     """Terrains with an arrow to another, but nothing on them or in a hand by which to leave. A route may end on one."""
     numbered = by_number(content.cards)
     exits = [
         card
         for _, card, effects in survey.effect_lists(content)
-        if any(effect.verb in ("move", "go", "land") for effect in walk(effects))
+        if any(effect.has(Trait.TRAVELS) for effect in walk(effects))
     ]
     if any(card is None or card.kind in _HELD for card in exits):
         return
@@ -75,13 +133,10 @@ def _mentions(content: Content) -> Iterator[tuple[Keys, str, tuple[str, ...]]]:
     for keys, _, effects in survey.effect_lists(content):
         for effect in walk(effects):
             if effect.number:
-                yield keys, effect.number, ("terrain",) if effect.verb == "go" else ()
-            if effect.condition and effect.condition.number:
-                yield keys, effect.condition.number, ()
-    for placed in survey.actions(content):
-        for condition in map(parse_condition, placed.action.requires):
-            if condition.number:
-                yield (*placed.keys, "requires"), condition.number, ()
+                yield keys, effect.number, ("terrain",) if effect.verb in ("go", "replace terrain") else ()
+    for keys, condition in survey.conditions(content):
+        if condition.number:
+            yield keys, condition.number, ()
     for name, card in content.cards.items():
         for direction, number in card.arrows.items():
             yield ("cards", name, "arrows", direction), number, _BOARD
@@ -89,8 +144,6 @@ def _mentions(content: Content) -> Iterator[tuple[Keys, str, tuple[str, ...]]]:
             yield ("cards", name, "events"), number, ("permanent", "weather")
         if card.companion:
             yield ("cards", name, "companion"), card.companion, ()
-    for section, holders in (("cards", content.cards), ("characters", content.characters)):
-        for name, holder in holders.items():
-            for index, modifier in enumerate(map(parse_modifier, holder.effects)):
-                if modifier.prevents:
-                    yield (section, name, "effects", index), modifier.prevents, ("state",)
+    for keys, _, modifier in survey.lasting_effects(content):
+        if modifier.prevents:
+            yield keys, modifier.prevents, ("state",)

@@ -7,16 +7,18 @@ from functools import partial
 
 from sim7c.content import survey
 from sim7c.content.checks.numbers import by_number
-from sim7c.content.effects import GAUGES, Condition, Effect, card_number, parse_condition, parse_effects
+from sim7c.content.effects import GAUGES, Condition, Effect, banner_totals, parse_condition, parse_effects, plus
+from sim7c.content.modifiers import parse_modifier
 from sim7c.content.paths import Keys
 from sim7c.content.references import Fault
 from sim7c.content.schema import Card, Content
+from sim7c.content.verbs import Trait, verbs_with
 
 Step = Callable[[], None]
 Fact = tuple[str, str]
 """Something that may come true, such as ("holding", "063") or ("compare", "foothold")."""
 
-_PASSING = ("cross", "discard this", "banish this", "return this", "gild", "replace")
+_PASSING = verbs_with(Trait.REMOVES_THIS) | {"cross"}
 
 
 class Reach:
@@ -65,11 +67,14 @@ class Reach:
         self._stand(min((content.curses[curse].start for curse in self._curses), key=lambda key: (len(key), key)))
         for curse in self._curses:
             self._run(parse_effects(content.curses[curse].setup), None, 1)
+        for area in content.areas.values():
+            self._put_in_play(area.effects, None)
         for name in survey.characters_in_box(content):
+            self._put_in_play(content.characters[name].effects, None)
             for key, action in content.characters[name].actions.items():
                 self._offer(survey.placed(("characters", name, "actions", key), action))
         for name, card in self._cards.items():
-            if card.face:
+            if card.face and not card.number:
                 self._lay(name)
         if content.rules.paranoia:
             self._take(content.rules.paranoid)
@@ -89,14 +94,18 @@ class Reach:
     def _holds(self, condition: Condition) -> bool:
         if condition.test == "playing":
             return (condition.name in self._curses) != condition.negated
-        if condition.negated:
+        if condition.test == "all":
+            return all(map(self._holds, condition.parts))
+        if condition.negated or condition.test in ("any", "versus", "character", "area"):
             return True
         if condition.test == "compare":
             return condition.name in GAUGES or condition.low <= min(self._counts[condition.name], condition.high)
         return (condition.test, condition.number or condition.name) in self._facts
 
     def _when(self, conditions: Sequence[Condition], step: Step) -> None:
-        unmet = next((condition for condition in conditions if not self._holds(condition)), None)
+        unmet = next(
+            (leaf for one in conditions if not self._holds(one) for leaf in one.leaves() if not self._holds(leaf)), None
+        )
         if unmet:
             self._waiting[unmet.test, unmet.number or unmet.name].append(partial(self._when, conditions, step))
         else:
@@ -111,6 +120,7 @@ class Reach:
             return
         card = self._cards[name]
         self._run(parse_effects(card.on_reveal), card, math.inf)
+        self._put_in_play(card.effects, card)
         for number in filter(None, [*card.events, card.companion]):
             self._take(number)
         for held in (card.key, *card.keywords):
@@ -121,6 +131,12 @@ class Reach:
             self._learn(("banner", f"{banner} {value}"))
         if card.kind != "terrain":
             self._use(name)
+
+    def _put_in_play(self, phrases: Sequence[str], card: Card | None) -> None:
+        for modifier in map(parse_modifier, phrases):
+            self._run(modifier.effects, card, math.inf)
+            for resource in modifier.supplies:
+                self._learn(("near", resource))
 
     def _use(self, name: str) -> None:
         self.usable.add(name)
@@ -180,12 +196,12 @@ class Reach:
             elif effect.body:
                 self._run(effect.body, card, math.inf if verb == "everyone" else times)
             elif verb == "count" and effect.amount:
-                self._counts[effect.name] += effect.amount * times
+                self._counts[effect.name] += effect.amount * (math.inf if effect.per else times)
                 self._learn(("compare", effect.name))
-            elif verb in ("take", "reveal", "replace"):
+            elif effect.has(Trait.BRINGS):
                 self._take(effect.number)
                 self._follow_banner(effect)
-                if verb == "replace" and card and card.kind == "terrain":
+                if verb == "replace terrain" or (verb == "replace" and card and card.kind == "terrain"):
                     self._steps.append(partial(self._pass_through, effect.number))
             elif verb == "go":
                 self._steps.append(partial(self._stand, effect.number))
@@ -199,8 +215,9 @@ class Reach:
                 self._steps.append(partial(self._pass_through, card.key))
 
     def _follow_banner(self, effect: Effect) -> None:
-        if effect.name:
-            *series, digits = effect.number.split()
-            for value in {card.banners[effect.name] for card in self._cards.values() if effect.name in card.banners}:
-                number = card_number(" ".join([*series, str(min(int(digits) + value, 99_999))]))
-                self._once_known(("banner", f"{effect.name} {value}"), partial(self._take, number))
+        bearers = [card for card in self._cards.values() if effect.name in card.banners]
+        values = [card.banners[effect.name] for card in bearers for _ in range(card.copies)]
+        totals = banner_totals(values) if effect.verb == "banner each" else []
+        for value in set(values):
+            for total in totals or [value]:
+                self._once_known(("banner", f"{effect.name} {value}"), partial(self._take, plus(effect.number, total)))

@@ -8,9 +8,11 @@ from sim7c.content.paths import Keys
 from sim7c.content.scenario import Scenario
 from sim7c.content.schema import Mode
 from sim7c.content.survey import PlacedAction
+from sim7c.content.verbs import Trait, verbs_with
 from sim7c.errors import InputError
 
-_VERBS = ("count", "spend", "if", "else", "everyone", "lift", "doom", "recover", "discard")
+_VERBS = verbs_with(Trait.SOLVABLE) | {"if", "else", "everyone"}
+_CONDITIONS = {"any": 'a condition with "or"', "all": 'a condition with "and"', "versus": "one value against another"}
 _Objection = tuple[Keys, str]
 
 
@@ -42,6 +44,8 @@ def _on_the_map(scenario: Scenario, terrains: list[str]) -> Iterator[_Objection]
     area = scenario.content.cards[terrains[0]].area
     if area and scenario.content.areas[area].forbids:
         yield ("areas", area, "forbids"), "an area that forbids actions"
+    if area and scenario.content.areas[area].effects:
+        yield ("areas", area, "effects"), "an area with lasting effects"
 
 
 def _on_the_party(scenario: Scenario, players: int, mode: Mode) -> Iterator[_Objection]:
@@ -78,10 +82,12 @@ def _on_effects(keys: Keys, effects: Iterable[Effect]) -> Iterator[_Objection]:
     for effect in walk(effects):
         if effect.verb not in _VERBS:
             yield keys, f'the effect "{effect.verb}"'
+        if effect.per:
+            yield keys, 'an effect with "per"'
         if effect.condition:
             yield from _on_condition(keys, effect.condition)
 
 
 def _on_condition(keys: Keys, condition: Condition) -> Iterator[_Objection]:
     if condition.test not in ("compare", "playing"):
-        yield keys, f'the condition "{condition.test}"'
+        yield keys, _CONDITIONS.get(condition.test, f'the condition "{condition.test}"')

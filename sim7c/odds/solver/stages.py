@@ -9,6 +9,7 @@ from sim7c.content.effects import GAUGES, Condition, Effect, parse_condition, pa
 from sim7c.content.scenario import Scenario
 from sim7c.content.schema import Mode
 from sim7c.content.survey import PlacedAction
+from sim7c.content.verbs import Trait
 from sim7c.errors import InputError
 from sim7c.kernel.state import LARGEST_DRAW
 from sim7c.odds.solver.scope import solvable_actions
@@ -73,7 +74,10 @@ class Stages:
             edge = one.high + 1 if one.high <= limits.AMOUNT else one.low
             self._ceilings[one.name] = max(edge, self._ceilings.get(one.name, 0))
         self._spent = {one.name for one in effects if one.verb == "spend"}
-        needs = [placed.action.need + placed.action.cost * self._may_trade(placed, players) for placed in self._actions]
+        needs = [
+            one.action.need_for(players) + one.action.cost_for(players) * self._may_trade(one, players)
+            for one in self._actions
+        ]
         self.most_successes = min(max([self._ceilings.get("successes", 0), *needs]), 5 * cards + 1)
         self._found: dict[Stage, int] = {}
         self._steps = 0
@@ -126,13 +130,13 @@ class Stages:
 
     def _draws(self, placed: PlacedAction, involved: int) -> range:
         """A2."""
-        cost = placed.action.cost
+        cost = placed.action.cost_for(self._players)
         most = cost if placed.action.locked else max(cost, min(self._cards, LARGEST_DRAW))
         return range(0 if self._may_trade(placed, involved) else cost, most + 1)
 
     def _results(self, placed: PlacedAction, draw: int) -> list[bool]:
         """A3: whether each number of successes is enough."""
-        need = placed.action.need + max(0, placed.action.cost - draw)
+        need = placed.action.need_for(self._players) + max(0, placed.action.cost_for(self._players) - draw)
         certain = 0 < self._scenario.content.rules.auto_success <= min(draw, self._cards)
         return [certain or shown >= need for shown in range(self.most_successes + 1)]
 
@@ -151,7 +155,7 @@ class Stages:
                 effects = (effect.body if self._holds(effect.condition, stage, now) else other) + effects
             elif effect.verb == "everyone":
                 effects = effect.body * now.involved + effects
-            elif effect.verb in ("count", "spend"):
+            elif effect.has(Trait.COUNTS):
                 stage = self._counted(stage, effect)
             elif effect.verb == "lift":
                 stage = stage._replace(lifted=stage.lifted | {effect.name})

@@ -27,7 +27,7 @@ class Box:
         self._ids: dict[str, list[int]] = defaultdict(list)
         self._others: dict[str, list[int]] = defaultdict(list)
         for card in range(1, tables.card_count):
-            if tables.cards[card].kind != Kind.CHARACTER and not self.is_plain(card):
+            if tables.cards[card].kind not in (Kind.CHARACTER, Kind.AREA) and not self.is_plain(card):
                 self._ids[self.name_of(card)].append(card)
                 self._others[_folded(names.designs[names.cards[card]].name)].append(card)
                 self._others[names.numbers[tables.cards[card].number]].append(card)

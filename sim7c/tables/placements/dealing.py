@@ -12,7 +12,7 @@ def deal(draft: Draft) -> None:
     playing = [0, *(draft.cast[seat] for seat in draft.present)]
     for key, verb, cards in (("pile", Put.PILE, position.pile), ("deck", Put.RESERVE, position.deck)):
         named = cards if isinstance(cards, list) else []
-        for card in draft.put_cards(named, Placement(verb=verb), (key,), [Kind.SKILL]):
+        for card in draft.put_cards(named, Placement(verb=verb), (key,), [Kind.SKILL, Kind.CURSE]):
             if draft.tables.cards[card].owner not in playing:
                 raise draft.owner_fault(card, (key,), "who is not playing")
     dealer = _Dealer(draft, _learn(draft))
@@ -29,17 +29,17 @@ def deal(draft: Draft) -> None:
 
 
 def _learn(draft: Draft) -> list[int]:
-    """C9: shuffle in the Advanced Skills that no other key names."""
+    """C9: shuffle in the Advanced Skills and the numbered Action cards that no other key names."""
     named, learned = set(draft.box.taken), []
     with draft.reading("learned"):
         for name in draft.position.learned:
             copies = draft.box.copies(name)
-            if draft.tables.cards[copies[0]].stack != draft.tables.advanced or not draft.tables.advanced:
-                raise InputError(f'"{name}" is no Advanced Skill')
+            if not draft.tables.cards[copies[0]].stack or draft.tables.cards[copies[0]].kind > Kind.CURSE:
+                raise InputError(f'"{name}" is no Advanced Skill, nor a Skill or Curse card with a number')
             if named.intersection(copies):
                 named.remove(min(named.intersection(copies)))
             else:
-                learned.append(draft.box.take(name, [Kind.SKILL]))
+                learned.append(draft.box.take(name, [Kind.SKILL, Kind.CURSE]))
                 draft.put(Put.DECK, card=learned[-1])
     return learned
 
@@ -94,7 +94,7 @@ class _Dealer:
         """As kernel/placing.py picks."""
         cards = self._draft.tables.cards
         own = cards[card].owner in (0, self._party.get(placement.seat))
-        if placement.verb == Put.HAND and not (own and cards[card].kind == Kind.SKILL):
+        if placement.verb == Put.HAND and not (own and (cards[card].kind == Kind.SKILL or placement.pick == Pick.FACE)):
             return False
         if placement.pick == Pick.FACE:
             return cards[card].face == cards[placement.card].face

@@ -7,7 +7,7 @@ from sim7c.errors import InputError
 from sim7c.tables.layout import Kind, Placement, Put
 from sim7c.tables.placements.draft import Draft
 
-_IN_HAND = (Kind.SKILL, Kind.BONUS, Kind.STATE, Kind.COMPANION)
+_IN_HAND = (Kind.SKILL, Kind.CURSE, Kind.BONUS, Kind.STATE, Kind.COMPANION)
 _MOST_HELD, _MOST_IN_ITEM = 40, 16  # within the kernel's slots, with a companion for every card
 
 

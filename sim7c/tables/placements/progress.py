@@ -5,13 +5,13 @@ from collections import Counter
 from sim7c import limits
 from sim7c.content.effects import Effect, parse_effects
 from sim7c.content.survey import placed
+from sim7c.content.verbs import Trait
 from sim7c.errors import InputError, unknown
 from sim7c.tables.layout import Kind, Placement, Put
 from sim7c.tables.placements.draft import Draft
 
 _IN_SATCHEL = (Kind.QUEST, Kind.EXPERIENCE)
 _ADVENTURE = [kind for kind in Kind if kind >= Kind.TERRAIN]
-_GAINS = {"count": 1, "spend": -1, "take": 1, "give up": -1, "return": -1}
 
 
 def record(draft: Draft) -> None:
@@ -24,8 +24,8 @@ def record(draft: Draft) -> None:
             draft.put(Put.WINS, subject=draft.action(goal), amount=times)
     counters: Counter[str] = Counter()
     for _, effect, times in _sure_effects(draft):
-        if effect.verb in ("count", "spend"):
-            counters[effect.name] += times * effect.amount * _GAINS[effect.verb]
+        if effect.has(Trait.COUNTS):
+            counters[effect.name] += times * effect.amount * (-1 if effect.has(Trait.PRICE) else 1)
     for name, value in (+counters if position.counters is None else position.counters).items():
         if name not in draft.names.counters:
             raise draft.fault(("counters",), unknown("counter", name, draft.names.counters))
@@ -46,12 +46,15 @@ def put_away(draft: Draft) -> None:
     """The satchel, the Past and the banished cards."""
     position = draft.position
     draft.put_cards(position.satchel or [], Placement(verb=Put.SATCHEL), ("satchel",), _IN_SATCHEL)
-    draft.put_cards(position.past, Placement(verb=Put.PAST), ("past",), _ADVENTURE)
+    with draft.reading("past"):
+        for name in position.past:
+            numbered = draft.tables.cards[draft.box.copies(name)[0]].number
+            draft.put(Put.PAST, card=draft.box.take(name, list(Kind) if numbered else _ADVENTURE))
     draft.put_cards(position.banished or [], Placement(verb=Put.BANISH), ("banished",), list(Kind))
     gained: Counter[str] = Counter()
     for card, effect, times in _sure_effects(draft):
         if effect.number in draft.names.numbers[1:] and position.satchel is None:
-            gained[effect.number] += times * _GAINS.get(effect.verb, 0)
+            gained[effect.number] += times * (-1 if effect.has(Trait.PRICE) else effect.verb == "take")
         elif effect.verb == "banish this" and position.banished is None:
             for gone in draft.box.take_any(card, [Kind.PERMANENT], 1):
                 draft.put(Put.BANISH, card=gone)
@@ -81,7 +84,7 @@ def _goal_meant(name: str, route: list[str]) -> str:
 
 
 def _sure_effects(draft: Draft) -> list[tuple[str, Effect, int]]:
-    """The effects under no condition of the set-up and the goals done, each with its card and how often it ran."""
+    """The certain effects of the set-up and the goals done, each with its card and how often it ran."""
     content = draft.scenario.content
     setup = parse_effects(phrase for curse in draft.scenario.curses for phrase in content.curses[curse].setup)
     effects = [("", effect, 1) for effect in setup]
@@ -90,4 +93,4 @@ def _sure_effects(draft: Draft) -> list[tuple[str, Effect, int]]:
         if (card := content.cards.get(name)) and deed in card.actions:
             success = placed(("cards", name, "actions", deed), card.actions[deed], card).success
             effects += [(name, effect, times) for effect in success]
-    return effects
+    return [entry for entry in effects if not entry[1].per]

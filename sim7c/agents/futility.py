@@ -1,0 +1,119 @@
+"""Whether an action can still bring anything, found by following its effects through the cards that are left."""
+
+from sim7c.agents.plan import SEARCH_SLOTS, Mind
+from sim7c.content.verbs import Trait
+from sim7c.kernel.cards import held_numbered
+from sim7c.kernel.conditions import holds, measure
+from sim7c.kernel.effects import has_worn_item
+from sim7c.kernel.jit import kernel, rare
+from sim7c.kernel.machine import lowest_bit
+from sim7c.kernel.options import is_affordable
+from sim7c.kernel.state import Game, Zone
+from sim7c.tables.bytecode import opcodes_with
+from sim7c.tables.layout import Kind, Op, Verb
+
+_HELPING = sum(1 << opcode for opcode in opcodes_with(Trait.HELPS))
+_BRINGING = sum(1 << opcode for opcode in opcodes_with(Trait.BRINGS))
+
+
+@kernel
+def all_banished(game: Game, first_card: int, end_card: int) -> bool:
+    """Whether these cards are out of the game for good."""
+    for card in range(first_card, end_card):
+        if game.zone[card] != Zone.BANISHED:
+            return False
+    return first_card < end_card
+
+
+@kernel
+def _visit(mind: Mind, op: int) -> None:
+    """Put an op on the list to be looked at, unless it is there already. A list that overflows stays full."""
+    for index in range(mind.ops_listed):
+        if mind.ops[index] == op:
+            return
+    if op and mind.ops_listed < SEARCH_SLOTS:
+        mind.ops[mind.ops_listed] = op
+        mind.ops_listed += 1
+
+
+@kernel
+def _number_helps(game: Game, mind: Mind, number: int) -> bool:
+    """Whether a card that is worth having can be taken. The effects of the other cards are listed."""
+    for card in range(game.tables.numbers[number].first_card, game.tables.numbers[number].end_card):
+        printed = game.tables.cards[card]
+        if printed.kind == Kind.STATE or (game.zone[card] != Zone.STOCK and game.zone[card] != Zone.PAST):
+            continue
+        if mind.plan.appraisals[card].useful:
+            return True
+        _visit(mind, printed.on_reveal)
+        for action in range(printed.first_action, printed.end_action):
+            if not (game.tables.actions[action].once and game.wins[action]):
+                _visit(mind, game.tables.actions[action].success)
+    return False
+
+
+@kernel
+def _taking_helps(game: Game, mind: Mind, op: Op) -> bool:
+    index = op.amount if op.verb == Verb.BANNER or op.verb == Verb.BANNER_EACH else 0
+    while game.tables.banners[index].card or game.tables.banners[index].number:
+        if _number_helps(game, mind, game.tables.banners[index].number):
+            return True
+        index += 1
+    return _number_helps(game, mind, op.subject)
+
+
+@kernel
+def _effect_helps(game: Game, mind: Mind, op: Op, seats: int) -> bool:
+    if _BRINGING >> op.verb & 1:
+        return _taking_helps(game, mind, op)
+    if op.verb == Verb.LIFT:
+        return op.subject & ~game.lifted != 0
+    if op.verb == Verb.REPAIR:
+        return has_worn_item(game, seats)
+    if op.verb == Verb.RETURN or op.verb == Verb.GIVE_UP:
+        return game.tables.cards[held_numbered(game, op.subject, seats)].kind == Kind.STATE
+    return _HELPING >> op.verb & 1 != 0 and op.amount > 0
+
+
+@kernel
+def _visit_inner(game: Game, mind: Mind, op: Op, site: int, seats: int) -> None:
+    """List what an op that is no simple effect may run. What depends on the draw may go either way."""
+    if op.verb == Verb.MAY or op.verb == Verb.EITHER:
+        for option in range(op.amount, op.amount + op.subject):
+            if is_affordable(game, option, seats, lowest_bit(seats)):
+                _visit(mind, game.tables.options[option])
+    elif op.verb == Verb.PER:
+        units = game.tables.conditions[op.subject]
+        _visit(mind, op.amount if units.unforeseen or measure(game, units, seats, site, seats) else 0)
+    elif op.verb == Verb.IF and not game.tables.conditions[op.subject].unforeseen:
+        _visit(mind, op.then if holds(game, op.subject, seats, site, seats) else op.otherwise)
+        return
+    _visit(mind, op.then)
+    _visit(mind, op.otherwise)
+
+
+@rare
+def can_still_help(game: Game, mind: Mind, action: int, site: int) -> bool:
+    """Whether a success on this terrain could do the party any good. In doubt, it could."""
+    printed = game.tables.actions[action]
+    if printed.type_bit & game.triggering or mind.plan.prospects[action].opens:
+        return True
+    mind.ops_listed = 0
+    _visit(mind, printed.success)
+    index = 0
+    while index < mind.ops_listed:
+        op = game.tables.ops[mind.ops[index]]
+        index += 1
+        if op.verb < Verb.COUNT:
+            _visit_inner(game, mind, op, site, game.present)
+        elif _effect_helps(game, mind, op, game.present):
+            return True
+        else:
+            _visit(mind, op.then)
+    return mind.ops_listed == SEARCH_SLOTS
+
+
+@kernel
+def is_futile(game: Game, mind: Mind, action: int, site: int) -> bool:
+    """Whether an action has succeeded before, and another success could bring nothing."""
+    return game.wins[action] > 0 and not can_still_help(game, mind, action, site)

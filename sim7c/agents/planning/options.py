@@ -1,0 +1,63 @@
+"""What the options of `may` and `either`, and the numbers under a banner, are worth to a party with goals."""
+
+from sim7c.agents.plan import OptionValue
+from sim7c.agents.planning.reading import REMOVING, TRAVELLING
+from sim7c.agents.planning.supply import LIFT, Gift, Supply
+from sim7c.agents.planning.values import Values
+from sim7c.tables.layout import Card, Op, Test, Verb
+
+_WIN = 300.0  # what lifting a curse is worth, in cards
+_STEP = 30.0  # and anything else that a goal needs
+_SETBACK = 15.0  # the price of parting with such a thing
+
+
+class GoalValues:
+    """Values with a bonus for whatever the goals need."""
+
+    def __init__(self, values: Values, supply: Supply, wanted: set[int]) -> None:
+        self._values, self._supply, self._tables = values, supply, values.tables
+        self._needs = supply.needs(wanted)
+
+    def option(self, first: int) -> OptionValue:
+        """The worth of the option whose effects start at this op."""
+        value, ops = self._values.effects(first), self._values.reader.likely(first)
+        gifts = self._supply.gifts(first, Card())
+        conditions = [self._needs[gift] for gift in sorted(gifts) if gift in self._needs]
+        return OptionValue(
+            worth=value.worth - _SETBACK * any(_spent(op) in self._needs for op, *_ in ops),
+            food=value.food,
+            progress=self._progress(gifts),
+            until=0 if LIFT in gifts or not all(conditions) else next(iter(conditions), 0),
+            discards=round(min(sum(op.amount * times for op, times, *_ in ops if op.verb == Verb.DISCARD), 100)),
+            travels=not TRAVELLING.isdisjoint(self._values.reader.verbs(first)),
+            removes_this=not REMOVING.isdisjoint(self._values.reader.verbs(first)),
+        )
+
+    def number_worth(self, number: int) -> float:
+        """The worth of taking a card of this number."""
+        if not number:
+            return 0.0
+        gifts = {(Test.HOLDING_NUMBER, number)}
+        for card in self._tables.cards[self._tables.numbers[number].first_card : self._tables.numbers[number].end_card]:
+            programs = [action.success for action in self._tables.actions[card.first_action : card.end_action]]
+            gifts = gifts.union(*(self._supply.gifts(first, card) for first in (card.on_reveal, *programs)))
+        return self._values.number(number).total + self._progress(gifts)
+
+    def worth_of_a_success(self, action: int) -> float:
+        """What each success of the draw is worth through the action's effects `per success`."""
+        first = self._tables.actions[action].success
+        counted = [op for op, _, _, per_success in self._values.reader.likely(first) if per_success and op.amount > 0]
+        needed = any(op.verb == Verb.COUNT and (Test.COUNTER, op.subject) in self._needs for op in counted)
+        return self._values.per_success(first).total + _STEP * needed
+
+    def _progress(self, gifts: set[Gift]) -> float:
+        return _WIN if LIFT in gifts else _STEP * any(gift in self._needs for gift in gifts)
+
+
+def _spent(op: Op) -> Gift | None:
+    """What an op takes away that a goal might need."""
+    if op.verb == Verb.COUNT and op.amount < 0:
+        return Test.COUNTER, op.subject
+    if op.verb in (Verb.RETURN, Verb.GIVE_UP):
+        return Test.HOLDING_NUMBER, op.subject
+    return (Test.HOLDING_KEYWORD, op.subject) if op.verb == Verb.GIVE_UP_KEYWORD else None
