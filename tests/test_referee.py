@@ -12,8 +12,8 @@ import pytest
 from hypothesis import Phase, given, settings
 
 from sim7c import run
-from sim7c.content.effects import FORMS
 from sim7c.content.scenario import load
+from sim7c.content.verbs import VERBS
 from sim7c.engine.games import Cell
 from sim7c.kernel.jit import interpreted
 from sim7c.kernel.state import Outcome
@@ -31,8 +31,11 @@ THINKERS = [agent for agent in shipped_agents() if agent != "random"]
 _A_SHORT_LOG = 2000  # events; the few games with endless chains would take most of the time
 MECHANICS = {
     *("item used", "stack", "priced effect", "group trade", "mastery", "paranoia", "over a limit", "revival"),
-    *("banner", "hidden number", "purchase", "prevented", "shielded", "companion", "drop", "trade", "save"),
+    *("banner followed", "hidden number", "purchase", "prevented", "shielded", "companion", "drop", "trade", "save"),
     *("full table", "way cleared", "drift", "new character", "leave", "come back", "join"),
+    *("banners added up", "skill joins the deck", "curse joins the deck", "Curse card kept", "Curse card as a star"),
+    *("paid from an item", "card leaves its item", "item spared", "draw again", "draw more", "trigger"),
+    *("area effect", "conditional effect", "forbidden to help", "condition with any", "condition with all"),
 }
 
 
@@ -63,7 +66,7 @@ def test_nonsense_is_played_by_the_rules():
     play()
     assert seen["games"] >= 2000
     endings = {outcome.name.lower() for outcome in Outcome} - {"playing"}
-    assert {*FORMS.values(), "if", "else", "everyone", *MECHANICS, *endings} - set(seen) == set()
+    assert {*VERBS, "if", "else", "everyone", "may", "either", "per", *MECHANICS, *endings} - set(seen) == set()
 
 
 @pytest.mark.parametrize("laid", [["012"], ["012", "011"]])
@@ -155,6 +158,12 @@ FAULTS = {
     "the table is never full": ("is_table_full", never),
     "nobody is eliminated": ("eliminate", never),
     "conditions always hold": ("holds", always),
+    "any option can be paid for": ("is_affordable", always),
+    "nothing is triggered": ("push_triggers", never),
+    "nothing is forbidden": ("forbidden_seats", never),
+    "no effect supplies a resource": ("supplied_at", never),
+    "every item wears": ("is_spared", never),
+    "an effect reaches every area": ("covers", always),
 }
 
 

@@ -79,7 +79,10 @@ def parse_modifier(phrase: str) -> Modifier:
     if wide := _AREA_WIDE.fullmatch(text):
         return _narrowed(wide[1], area_wide=True)
     if guarded := _CONDITION.fullmatch(text):
-        return _narrowed(guarded[2], condition=parse_condition(guarded[1]))
+        condition = parse_condition(guarded[1])
+        if "successes" in condition.values_read():
+            raise InputError('a lasting effect is decided before the draw, so its condition cannot read "successes"')
+        return _narrowed(guarded[2], condition=condition)
     if trigger := _TRIGGER.fullmatch(text):
         after = tuple(ANY if name == "action" else name for name in _listed(trigger[2].lower()))
         return Modifier(after=after, outcome=(trigger[1] or "").lower(), effects=parse_effects([trigger[3]]))

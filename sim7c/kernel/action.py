@@ -47,12 +47,13 @@ def choose_action(game: Game, seat: int, card: int, action: int) -> None:
     """T1: make a character active. A hidden number (C8) has its effect at once, and is no action."""
     printed = game.tables.actions[action]
     act = game.act
+    met = event_seats(game, action) if game.pending_count else 0  # first, since it may read the last action's successes
     take_stage(game, seat)
     act.action = action
     act.card = card
     game.chooser = seat
     if game.pending_count:
-        act.party = act.able = event_seats(game, action)
+        act.party = act.able = met
         act.event = card
         dequeue(game)
     if printed.secret == Secret.HIDDEN:

@@ -1,7 +1,7 @@
 """Which actions may be taken, and the steps of one (T1-T4, A1-A8, F1-F4)."""
 
 from tests.enumeration import successes
-from tests.referee import board, cards, effects
+from tests.referee import board, cards, effects, lasting
 from tests.referee.table import Scene
 
 _LARGEST_DRAW = 60
@@ -42,15 +42,21 @@ def targets(table, deed, seat):
 def is_open(table, deed, seat, seats):
     """T3, T4, V2."""
     printed, area = deed.printed, table.laid[seat.site].design.printed.area
+    together = printed.everyone or deed.aim == "fly"
     return (
         not (printed.once and deed in table.done)
         and all(piece.placed_by is not deed for piece in table.zones["board"].values())
         and not (printed.everyone and not printed.mandatory and len(seats) < len(table.present()))
         and printed.section in (None, table.section)
         and not (area and deed.type in table.box.content.areas[area].forbids)
-        and all(board.holds(table, condition, seats, seat.site) for condition in deed.requires)
+        and len(lasting.allowed(table, deed, seats, seat.site)) >= (len(seats) if together else 1)
+        and all(board.holds(table, condition, seats, seat.site, seats) for condition in deed.requires)
         and bool(targets(table, deed, seat))
     )
+
+
+def may_take(table, deed, seat, seats):
+    return is_open(table, deed, seat, seats) and bool(lasting.allowed(table, deed, [seat], seat.site))
 
 
 def event_offers(table, piece):
@@ -67,7 +73,7 @@ def event_offers(table, piece):
         else:
             seats = there if deed.printed.mandatory and set(met) & set(there) else []
         if seats and is_open(table, deed, seats[0], seats):
-            found[deed] = seats
+            found[deed] = lasting.allowed(table, deed, seats, seats[0].site)
     return {deed: seats for deed, seats in found.items() if deed.printed.mandatory} or found
 
 
@@ -84,8 +90,8 @@ def take_action(table, waiting):
     else:
         able = table.standing(seat.site)
         table.require(seat.present and (piece, deed) in offers(table, seat), "nothing offers that action")
-        table.require(is_open(table, deed, seat, able), "that action is not open")
-    scene = table.scene = Scene(seat, able, deed, piece, event=piece if waiting else None)
+        table.require(may_take(table, deed, seat, able), "that action is not open")
+    scene = table.scene = Scene(seat, able, deed, piece, event=piece if waiting else None, site=seat.site)
     if hidden:
         table.seen["hidden number"] += 1
         _consequence(table, succeeded=True)
@@ -98,8 +104,17 @@ def take_action(table, waiting):
         scene.drifts_from = seat.site
     table.actions += 1
     table.log.last_action = table.log.index
-    _join(table, able)
-    _consequence(table, succeeded=Attempt(table).play())
+    allowed = lasting.allowed(table, deed, able, seat.site)
+    table.seen["forbidden to help"] += allowed != able
+    _join(table, allowed)
+    succeeded = Attempt(table).play()
+    triggers = lasting.triggered(table, succeeded=succeeded)
+    _consequence(table, succeeded=succeeded)
+    for holder, source, phrase, effect, zone in triggers:
+        if source.zone == zone:
+            table.seen["trigger"] += 1
+            table.log.read("trigger", player=holder.player, card=source.design.id, effect=phrase)
+            effects.run(table, effect.effects, source, holder)
 
 
 def _join(table, able):
@@ -127,30 +142,30 @@ def _consequence(table, *, succeeded):
         effects.take(table, table.rules.paranoid, scene.active)
 
 
+def _is_optional(effect):
+    return effect.price or effect.draws_again or effect.draws_more
+
+
 class Attempt:
     """A1-A5."""
 
     def __init__(self, table):
         self.table, self.scene, self.deed = table, table.scene, table.scene.deed
-        self.applied, self.used = [], []
-        self.free, self.priced = [], []
-        for seat, piece in self._sources():
-            for phrase, effect in self._bearing(piece):
-                (self.priced if effect.price else self.free).append((seat.player, piece.uid, phrase, effect))
+        self.applied, self.used, self.from_deck = [], [], []
+        self.free = []
+        for seat, piece, phrase, effect in self._bearing():
+            if piece.zone != "item" and not _is_optional(effect):
+                self.free.append((seat.player, piece, phrase, effect))
         here = board.resources(table, self.scene.active.site)
         self.cuts = [saved for name, saved in self.deed.printed.discounts.items() if name in here]
         target = self.scene.target
         if self.deed.aim == "move" and (board.has_fire(table, target) or table.standing(target)):
             self.cuts += [1] * len(self.scene.party)  # B3
 
-    def _sources(self):
-        table, active = self.table, self.scene.active
-        around = board.surroundings(table, active.site) + table.cards("satchel")
-        held = [(seat, piece) for seat in self.scene.party for piece in seat.hand]
-        return [pair for pair in held + [(active, piece) for piece in around] if not pair[1].design.printed.durability]
-
-    def _bearing(self, piece):
-        return [pair for pair in piece.design.effects if self.deed.type in pair[1].types or "any" in pair[1].types]
+    def _bearing(self):
+        scene = self.scene
+        in_force = lasting.in_force(self.table, scene.party, scene.site, scene.active)
+        return [entry for entry in in_force if lasting.concerns(entry[3].types, self.deed)]
 
     def _total(self, part):
         return sum(getattr(effect, part) for effect in self.applied)
@@ -158,29 +173,36 @@ class Attempt:
     def play(self):
         """Says whether it succeeded."""
         table, piece = self.table, self.scene.piece
+        if piece and piece.zone == "item":
+            table.require(table.log.is_next("use", die=piece.item.die), "I4: its item must be used")
         self._read_uses(late=False)
         table.require(not self.free, f"these effects were left out: {self.free}")
-        table.require(not piece or piece.zone != "item" or piece.item in self.used, "I4: its item must be used")
         self.scene.recovered = self._total("recovered")
         count, need = self._read_draw()
-        from_deck, from_pile = cards.reveal(table, count)
-        table.cards_drawn += len(from_deck + from_pile)
-        cards.survive(table, from_pile, "lost_draw")
+        self._reveal(count)
         self._read_uses(late=True)
-        succeeded = self._read_result(from_deck + from_pile, need)
+        from_deck = self.from_deck
+        succeeded = self._read_result(table.cards("revealed"), need)
         mastery = max((effect.mastery for effect in self.applied), default=0)
         while succeeded and len(from_deck) <= mastery and table.is_moving("revealed", "deck"):
             table.seen["mastery"] += 1
             table.require(table.move_any("revealed", "deck") in from_deck, "A8: that card came from the pile")
-        cards.keep(table, "revealed", self.scene.party)
+        cards.keep(table, "revealed", self.scene.party, ("skill", "curse")[: 1 + bool(self._total("keeps_curse"))])
         cards.discard_revealed(table)
         cards.discard_worn(table)
         if self.deed.type == "eat" and piece and piece.zone == "item":
             cards.put_away(table, [piece], "discard")
         return succeeded
 
+    def _reveal(self, count):
+        from_deck, from_pile = cards.reveal(self.table, count)
+        self.from_deck += from_deck
+        self.table.cards_drawn += len(from_deck + from_pile)
+        cards.survive(self.table, from_pile, "lost_draw")
+
     def _read_uses(self, *, late):
         table = self.table
+        optional = [(seat.player, *rest) for seat, *rest in self._bearing() if _is_optional(rest[2])]
         while table.log.is_next("use"):
             event = table.log.read("use")
             seat = table.seat_of(event)
@@ -188,33 +210,63 @@ class Attempt:
                 table.require(not late, "A1: items are chosen before the draw")
                 self._use_item(seat, seat.items.get(event["die"]))
                 continue
-            named = seat.player, event["uid"], event["effect"]
-            entry = next((entry for entry in self.free + self.priced if entry[:3] == named), None)
+            named = seat.player, table.piece_named(event), event["effect"]
+            entry = next((entry for entry in self.free + optional if entry[:3] == named), None)
             table.require(entry, "that effect does not bear on the action, or was used already")
-            piece, effect = table.pieces[event["uid"]], entry[3]
-            (self.priced if effect.price else self.free).remove(entry)
+            _, piece, _, effect = entry
+            (optional if _is_optional(effect) else self.free).remove(entry)
             self.applied.append(effect)
-            if effect.price:
-                table.seen["priced effect"] += 1
-                table.require(piece.zone in ("hand", "satchel", "board"), "that card is gone")
-                table.require(late != bool(effect.cards or effect.mastery or effect.recovered), "not at this step")
-                cards.pay(table, seat, piece, effect)
+            table.seen["area effect"] += piece.design.kind == "area" or effect.area_wide
+            table.seen["conditional effect"] += bool(effect.condition)
+            if _is_optional(effect):
+                self._use_optional(seat, piece, effect, late=late)
+
+    def _use_optional(self, seat, piece, effect, *, late):
+        table = self.table
+        table.seen["priced effect"] += bool(effect.price)
+        in_play = piece.zone in ("hand", "item", "satchel", "board") or piece.design.kind == "area"
+        table.require(in_play, "that card is gone")
+        early = effect.cards or effect.mastery or effect.recovered or effect.keeps_curse
+        table.require(late != bool(early), "not at this step")
+        if not effect.price and piece.zone == "item" and piece.item not in self.used:
+            self._wear(piece.item)
+        cards.pay(table, seat, piece, effect)
+        if effect.draws_again or effect.draws_more:
+            table.seen["draw again" if effect.draws_again else "draw more"] += 1
+            count = effect.draws_more or table.count("revealed")
+            table.log.read("redraw", cards=count, again=bool(effect.draws_again))
+            if effect.draws_again:
+                cards.discard_revealed(table)
+                self.from_deck = []
+            self._reveal(count)
 
     def _use_item(self, seat, item):
         table = self.table
         table.require(seat in self.scene.party and item and item not in self.used, "A1: that item cannot be used")
-        bearing = [effect for piece in item.cards for _, effect in self._bearing(piece)]
+        bearing = [one for _, piece, _, one in self._bearing() if piece in item.cards and not _is_optional(one)]
         table.require(bearing or self.scene.piece in item.cards, "the item does nothing for this action")
         table.seen["item used"] += 1
-        table.set_durability(item, item.durability - 1)
-        self.used.append(item)
+        self._wear(item)
         self.applied += bearing
+
+    def _wear(self, item):
+        """A1, I3: no point is lost if none of the cards that have a part in the action wears."""
+        parts = [
+            piece
+            for piece in item.cards
+            if piece is self.scene.piece
+            or any(lasting.concerns(one.types, self.deed) for _, one in piece.design.effects)
+        ]
+        wears = any(piece.design.printed.wears for piece in parts)
+        self.table.seen["item spared"] += not wears
+        self.table.set_durability(item, item.durability - wears)
+        self.used.append(item)
 
     def _read_draw(self):
         """A2."""
         table, printed = self.table, self.deed.printed
-        cost = min(_LARGEST_DRAW, printed.cost + sum(effect.cards for effect in self.applied if effect.cards > 0))
-        cuts = self.cuts + [-effect.cards for effect in self.applied if effect.cards < 0]
+        cost = min(_LARGEST_DRAW, self.deed.cost + sum(effect.cards for effect in self.applied if effect.cards > 0))
+        cuts = self.cuts + [cut for one in self.applied if one.cards < 0 for cut in one.reductions or [-one.cards]]
         count = table.log.peek().get("cards", 0)
         traded = max(0, cost - sum(cuts) - count)
         if printed.locked:
@@ -226,13 +278,17 @@ class Attempt:
             table.require(not traded or len(self.scene.party) > 1, "A2: one character cannot draw fewer")
             table.require(count <= max(cost, table.count("deck") + table.count("pile")), "there are not so many")
         table.seen["group trade"] += traded > 0
-        table.log.read("draw", need=printed.need + traded, traded=traded)
-        return count, printed.need + traded
+        table.log.read("draw", need=self.deed.need + traded, traded=traded)
+        return count, self.deed.need + traded
 
     def _read_result(self, revealed, need):
         """A3."""
         rules, worth = self.table.rules, self._total("seven_worth")
         shown = successes([piece.design.face for piece in revealed], worth, rules.halves)
+        if self._total("curse_is_star"):
+            curses = sum(piece.design.kind == "curse" for piece in revealed)
+            self.table.seen["Curse card as a star"] += curses
+            shown += curses
         total = self.scene.successes = max(0, shown + worth * self._total("sevens") + self._total("successes"))
         succeeded = total >= need or 0 < rules.auto_success <= len(revealed)
         self.table.log.read("result", successes=total, need=need, success=succeeded)

@@ -23,9 +23,20 @@ def cards_at(table, site):
     return [piece for piece in (table.laid.get(site), *table.attached[site]) if piece]
 
 
-def surroundings(table, site):
-    """The cards of the board whose lasting effects apply on this terrain."""
-    return cards_at(table, site) + [table.weather] * bool(table.weather)
+def area_of(table, site):
+    return table.laid[site].design.printed.area if terrain(table, site) else None
+
+
+def shared_cards(table, site):
+    """The cards whose lasting effects may serve whoever stands on this terrain, and its area."""
+    area = table.areas.get(area_of(table, site))
+    return [*table.cards("board"), *table.cards("satchel"), *[area] * bool(area)]
+
+
+def in_range(table, piece, effect, site):
+    if piece.zone != "board" or piece is table.weather:
+        return True
+    return area_of(table, piece.site) == area_of(table, site) if effect.area_wide else piece.site == site
 
 
 def has_fire(table, site):
@@ -34,6 +45,9 @@ def has_fire(table, site):
 
 def resources(table, site):
     found = {name for piece in cards_at(table, site) for name in piece.design.printed.resources}
+    bearers = shared_cards(table, site) + [piece for seat in table.standing(site) for piece in seat.working()]
+    effects = [effect for one in bearers for _, effect in one.design.effects if in_range(table, one, effect, site)]
+    found |= {name for effect in effects for name in effect.supplies}
     return found | {"fire"} if has_fire(table, site) else found
 
 
@@ -104,9 +118,23 @@ def find_terrain(table, number):
     return min(sites, key=lambda site: table.laid[site].uid) if sites else number if terrain(table, number) else None
 
 
-def holds(table, condition, seats, site):
-    if condition.test == "compare":
-        true = condition.low <= _measure(table, condition.name, seats) <= condition.high
+def holds(table, condition, seats, site, actors):
+    if condition.parts:
+        verdicts = [holds(table, part, seats, site, actors) for part in condition.parts]
+        true = any(verdicts) if condition.test == "any" else all(verdicts)
+        table.seen[f"condition with {condition.test}"] += 1
+    elif condition.test == "versus":
+        true = (
+            condition.low
+            <= measure(table, condition.name, seats) - measure(table, condition.other, seats)
+            <= condition.high
+        )
+    elif condition.test == "character":
+        true = any(seat.character == condition.name for seat in actors)
+    elif condition.test == "area":
+        true = area_of(table, site) == condition.name
+    elif condition.test == "compare":
+        true = condition.low <= measure(table, condition.name, seats) <= condition.high
     elif condition.test == "near":
         true = condition.name in resources(table, site)
     elif condition.test == "playing":
@@ -118,7 +146,7 @@ def holds(table, condition, seats, site):
     return true != condition.negated
 
 
-def _measure(table, name, seats):
+def measure(table, name, seats):
     match name:
         case "successes":
             return table.scene.successes

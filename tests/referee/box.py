@@ -18,7 +18,11 @@ _BLANK = Card(kind="skill", face="-")
 class Deed:
     """An action, as printed."""
 
-    def __init__(self, placed):
+    def __init__(self, placed, players):
+        self.cost, self.need = (
+            value[min(players, 4) - 1] if isinstance(value, list) else value
+            for value in (placed.action.cost, placed.action.need)
+        )
         self.printed, self.type = placed.action, placed.type
         self.success, self.failure = placed.success, placed.failure
         self.requires = [parse_condition(phrase) for phrase in placed.action.requires]
@@ -34,7 +38,7 @@ class Design:
     def __init__(self, name, kind, source=None, deeds=()):
         self.id, self.kind, self.deeds = name, kind, list(deeds)
         self.printed = source if isinstance(source, Card) else _BLANK
-        self.face = self.printed.face if source else name
+        self.face = self.printed.deck_face if source else name
         self.effects = [(phrase, parse_modifier(phrase)) for phrase in source.effects] if source else []
         self.on_reveal = parse_effects(self.printed.on_reveal)
         self.keywords = {word.lower() for word in self.printed.keywords}
@@ -63,9 +67,11 @@ class Box:
         self.curses, self.players, self.rules = scenario.curses, players, content.rules
         self.mode = combined_mode(content, mode)
         self.limits = {count: content.rules.limits_for(count) for count in range(1, 6)}
-        self.deeds = {dotted(placed.keys): Deed(placed) for placed in survey.actions(content)}
-        self.deeds.setdefault("areas.fog.explore", Deed(survey.placed(("areas", "fog", "explore"), Action())))
-        self.murder = self.mode.murder and Deed(survey.placed(("modes", "traitor", "murder"), self.mode.murder))
+        self.deeds = {dotted(placed.keys): Deed(placed, players) for placed in survey.actions(content)}
+        self.deeds.setdefault("areas.fog.explore", Deed(survey.placed(("areas", "fog", "explore"), Action()), players))
+        self.murder = self.mode.murder and Deed(
+            survey.placed(("modes", "traitor", "murder"), self.mode.murder), players
+        )
         self.deeds["modes.traitor.murder"] = self.murder
         left_out = set(content.rules.leave_out)
         self.characters = {
@@ -78,6 +84,7 @@ class Box:
             for name, card in content.cards.items()
             if card.copies and not left_out & set(card.tags) and card.owner in (None, *self.characters)
         }
+        self.areas = {name: Design(name, "area", area) for name, area in content.areas.items()}
         self.stacks = defaultdict(Counter)
         self.numbered = defaultdict(list)
         for design in sorted(self.designs.values(), key=lambda design: design.printed.color == "gold"):
@@ -119,7 +126,7 @@ class Box:
         if not owner:
             cards += Counter(self.mode.deck) + Counter(curse=len(self.curses))
         for design in self.designs.values():
-            if design.printed.kind == "skill" and design.printed.owner == owner:
+            if design.printed.kind == "skill" and design.printed.owner == owner and not design.number:
                 cards[design.id] += design.printed.copies
         return +cards
 

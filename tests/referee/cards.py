@@ -74,7 +74,7 @@ def destination(table, piece, fate):
     spared = piece.design.printed.hunting_ground and not table.rules.banish_grounds
     if fate == "banish" and not spared:
         return "banished"
-    if piece.design.kind != "skill":
+    if piece.design.kind not in ("skill", "curse"):
         return "stock" if fate == "return" else "past"
     if piece.owner and all(seat.character != piece.owner for seat in table.present()):
         return "away"
@@ -112,16 +112,26 @@ def discard_worn(table):
 
 
 def wear_chosen(table):
-    """C3, I6: an involved character's item loses a point. Gives the cards that it had."""
+    """C3, I6: an involved character's item loses a point. Gives that item."""
     event = table.log.peek()
     table.require(event["event"] == "durability", "an item should lose durability")
     seat = table.seat_of(event)
     table.require(seat in table.involved() and event["die"] in seat.items, "that is no involved character's item")
     item = seat.items[event["die"]]
-    pieces = list(item.cards)
     table.set_durability(item, item.durability - 1)
     discard_worn(table)
-    return pieces
+    return item
+
+
+def repair(table, count):
+    for _ in range(count):
+        worn = {(seat.player, die): item for seat in table.involved() for die, item in seat.items.items()}
+        if not (worn := {where: item for where, item in worn.items() if item.durability < 6}):
+            break
+        event = table.log.peek()
+        item = worn.get((event.get("player"), event.get("die")))
+        table.require(item, "an involved character's item should regain durability")
+        table.set_durability(item, item.durability + 1)
 
 
 def place_item(table, piece):
@@ -145,33 +155,44 @@ def place_item(table, piece):
     table.set_durability(piece.item, durability)
 
 
-def keep(table, origin, seats):
+def keep(table, origin, seats, kinds=("skill",)):
     """A4, D4: one Skill card may go to a hand."""
     if not table.is_moving(origin, "hand"):
         return None
     piece, seat = table.next_piece(), table.seat_of(table.log.peek())
-    table.require(piece.design.kind == "skill", "only a Skill card is kept")
+    table.require(piece.design.kind in kinds, "only a Skill card is kept")
+    table.seen["Curse card kept"] += piece.design.kind == "curse"
     table.require(seat in seats and piece.owner in (None, seat.character), "that character may not have it")
     table.require(table.skill_limit(seat) > 0, "nothing is kept with a Skill limit of 0")
     table.move(piece, "hand", seat=seat)
     return piece
 
 
-def payments(seat, effect):
-    wanted = effect.paid_with.lower()
-    return [piece for piece in seat.hand if piece.design.kind in ("skill", "bonus") and wanted in piece.design.keywords]
+def payments(seats, keyword=None, *, items=True, more=()):
+    """I3: the cards that can pay a price."""
+    pieces = [piece for seat in seats for piece in seat.holds("skill", "curse", "bonus") + seat.in_items() * items]
+    return [piece for piece in [*pieces, *more] if not keyword or keyword.lower() in piece.design.keywords]
+
+
+def pay_with(table, count, payers):
+    """Cards of the players' choice go, one at a time, while `payers()` gives any."""
+    for _ in range(count):
+        if not payers():
+            break
+        piece = chosen_from(table, payers())
+        table.seen["paid from an item"] += piece.zone == "item"
+        put_away(table, [piece], "discard")
 
 
 def pay(table, seat, piece, effect):
     """The price of a lasting effect. A terrain or Character card stays where it is."""
     if effect.paid_with == "this":
+        table.seen["card leaves its item"] += piece.zone == "item"
         if piece.design.kind not in ("terrain", "character"):
             put_away(table, [piece], "discard")
-        return
-    table.require(len(payments(seat, effect)) >= effect.price, "the price cannot be paid")
-    for _ in range(effect.price):
-        if payments(seat, effect):
-            put_away(table, [chosen_from(table, payments(seat, effect))], "discard")
+    elif effect.price:
+        table.require(len(payments([seat], effect.paid_with)) >= effect.price, "the price cannot be paid")
+        pay_with(table, effect.price, lambda: payments([seat], effect.paid_with))
 
 
 def withdraw(table, character):

@@ -2,11 +2,23 @@
 
 from functools import partial
 
-from tests.referee import board, cards
+from tests.referee import board, cards, lasting
 from tests.referee.box import ADVANCED
 from tests.referee.cards import Revival
 
 _LOGGED_AS = {"spend": "count", "fly": "move"}
+_MULTIPLIED = (
+    "count",
+    "spend",
+    "recover",
+    "restore",
+    "discard",
+    "discard from hand",
+    "give up keyword",
+    "wear",
+    "repair",
+)
+_MOST = 1_000_000
 
 
 def resolve(table, job):
@@ -33,7 +45,7 @@ def run(table, effects, this, seat):
     held = False
     for effect in effects:
         if effect.verb == "if":
-            held = board.holds(table, effect.condition, table.involved(), seat.site)
+            held = board.holds(table, effect.condition, table.involved(), seat.site, [seat])
             run(table, effect.body if held else (), this, seat)
         elif effect.verb == "else":
             run(table, () if held else effect.body, this, seat)
@@ -41,14 +53,66 @@ def run(table, effects, this, seat):
             active = table.scene.active
             for one in [active, *(other for other in table.involved() if other is not active)]:
                 run(table, effect.body, this, one)
+        elif effect.verb in ("may", "either"):
+            _decide(table, effect, this, seat)
+        elif effect.per:
+            table.seen["per"] += 1
+            for one in _spelled_out(table, effect):
+                run(table, [one], this, seat)
         elif effect.verb == "discard":
             cards.force_discards(table, effect.amount, seat)
-        elif effect.verb == "take":
+        elif effect.verb in ("take", "banner", "banner each"):
             take(table, _follow_banner(table, effect, seat) if effect.name else effect.number, seat)
         else:
             table.announce(_LOGGED_AS.get(effect.verb, effect.verb), seat)
             _perform(table, effect, this, seat)
         table.seen[effect.verb] += 1
+
+
+def _spelled_out(table, effect):
+    """An effect with `per`, as plain ones."""
+    units = min(board.measure(table, effect.per, table.involved()), _MOST)
+    if effect.verb in _MULTIPLIED:
+        return [effect._replace(per="", amount=min(effect.amount * units, _MOST))]
+    return [effect._replace(per="")] * units
+
+
+def _payers(table, effect, seat):
+    if effect.verb == "discard from hand":
+        return cards.payments([seat] * seat.present, items=False)
+    return cards.payments(table.involved(), effect.name, more=table.cards("satchel"))
+
+
+def _can_afford(table, option, seat):
+    """Whether each of the prices that an option begins with can be paid."""
+    for priced in option.body:
+        plain = _spelled_out(table, priced) if priced.per else [priced]
+        due = sum(one.amount for one in plain)
+        match priced.verb:
+            case "spend" if priced.amount:
+                enough = table.counters[priced.name] >= due
+            case "return" | "give up":
+                enough = not due or any(one.design.number == priced.number for one in table.held(table.involved()))
+            case "give up keyword" | "discard from hand":
+                enough = len(_payers(table, priced, seat)) >= due
+            case "wear":
+                enough = sum(item.durability for one in table.involved() for item in one.items.values()) >= due
+            case "discard":
+                enough = True
+            case _:
+                return True
+        if not enough:
+            return False
+    return True
+
+
+def _decide(table, effect, this, seat):
+    place = table.log.read("option", player=seat.player)["option"]
+    affordable = [_can_afford(table, option, seat) for option in effect.body]
+    table.require(place or effect.verb == "may", "one of the options must be taken")
+    if place:
+        table.require(affordable[place - 1] or (effect.verb == "either" and not any(affordable)), "it cannot be paid")
+        run(table, effect.body[place - 1].body, this, seat)
 
 
 def _perform(table, effect, this, seat):
@@ -83,6 +147,14 @@ def _perform(table, effect, this, seat):
             _part_with(table, effect, seat)
         case "gild" | "replace":
             _replace(table, effect, this, seat)
+        case "replace terrain":
+            site = this.site if this.zone == "board" else seat.site
+            if board.terrain(table, site):
+                _replace(table, effect, board.terrain(table, site), seat)
+        case "give up keyword" | "discard from hand":
+            cards.pay_with(table, effect.amount, partial(_payers, table, effect, seat))
+        case "repair":
+            cards.repair(table, effect.amount)
         case "craft":
             if this.zone == "hand":
                 table.move(this, "shown")
@@ -133,19 +205,23 @@ def _part_with(table, effect, seat):
 
 
 def _follow_banner(table, effect, seat):
-    """C3: the printed number, or that plus the value of a card held, which wears its item."""
-    table.announce("banner", seat)
-    worn = cards.wear_chosen(table) if table.log.is_next("durability") else []
-    helpers = worn or [piece for piece in table.held(table.involved()) if piece.zone != "item"]
+    """C3: the printed number, or that plus the values of cards held. Each item so used loses a point."""
+    table.announce(effect.verb, seat)
+    used = []
+    while table.log.is_next("banner"):
+        piece = table.piece_named(table.log.peek())
+        table.require(piece in table.held(table.involved()) and piece not in used, "the party has no such card left")
+        table.log.read("banner", value=piece.design.printed.banners.get(effect.name))
+        used.append(piece)
+    table.require(len(used) <= 1 or effect.verb == "banner each", "only one value may be added")
+    table.seen["banner followed"] += len(used) == 1
+    table.seen["banners added up"] += len(used) > 1
     series, _, digits = effect.number.rpartition(" ")
-    values = [piece.design.printed.banners.get(effect.name) for piece in helpers]
-    numbers = {f"{series} {int(digits) + value:03d}".strip() for value in values if value}
-    taken = table.log.peek().get("number")
-    if worn or taken in numbers:
-        table.seen["banner"] += 1
-        table.require(taken in numbers, "no card of that item leads there")
-        return taken
-    return effect.number
+    number = f"{series} {int(digits) + sum(piece.design.printed.banners[effect.name] for piece in used):03d}".strip()
+    table.require(not used or number in table.box.numbered, "no card has that number")
+    items = {piece.item for piece in used if piece.zone == "item" and piece.design.printed.wears}
+    table.require({cards.wear_chosen(table) for _ in items} == items, "the items that were used lose a point")
+    return number
 
 
 def _face_one(table, effect, seat):
@@ -153,7 +229,7 @@ def _face_one(table, effect, seat):
     predators = [piece for piece in shown if piece.design.printed.predator]
     while len(shown) > 1:
         shown.remove(piece := cards.chosen_from(table, shown))
-        cards.put_away(table, [piece], "discard")
+        table.move(piece, "past")
     if shown:
         table.require(not predators or shown[0] in predators, "a predator must be faced")
         settle(table, shown[0], seat)
@@ -255,6 +331,9 @@ def settle(table, piece, seat, site=None):
             cards.place_item(table, piece)
         case "bonus" | "companion":
             _give(table, piece, seat)
+        case "skill" | "curse":
+            table.seen[f"{design.kind} joins the deck"] += 1
+            table.move(piece, "deck")
         case "weather":
             cards.put_away(table, [table.weather] if table.weather else [], "discard")
             table.move(piece, "board")
@@ -267,7 +346,11 @@ def _attach(table, piece, seat, site):
     """T4 bars the action that placed it, unless that was on fog or a temporary event."""
     source = table.scene.piece
     piece.placed_by = table.scene.deed if not site and source and source.design.kind != "temporary" else None
-    table.move(piece, "board", site=site or seat.site)
+    _put_beside(table, piece, site or seat.site)
+
+
+def _put_beside(table, piece, site):
+    table.move(piece, "board", site=site)
     if piece.design.mandatory and table.standing(piece.site):
         board.meet(table, piece, table.standing(piece.site))
 
@@ -313,13 +396,13 @@ def dismiss(table, piece):
 
 def _suffer(table, piece, seat):
     """C7. Says whether the State reaches the hand."""
-    sources = table.held([seat]) + board.surroundings(table, seat.site)
-    traits = {(one.uid, phrase): effect for one in sources for phrase, effect in one.design.effects}
+    traits = {(one, phrase): effect for _, one, phrase, effect in lasting.in_force(table, [seat], seat.site)}
 
     def read_trait():
         event = table.log.read("use", player=seat.player)
-        table.require((event["uid"], event.get("effect")) in traits, "the character has no such effect")
-        return table.pieces[event["uid"]], traits[event["uid"], event["effect"]]
+        named = table.piece_named(event), event.get("effect")
+        table.require(named in traits, "the character has no such effect")
+        return named[0], traits[named]
 
     prevented = any(effect.prevents == piece.design.number for effect in traits.values())
     if prevented:
@@ -371,6 +454,11 @@ def _replace(table, effect, this, seat):
     elif kind != "permanent" and other.design.kind in ("terrain", kind):
         cards.put_away(table, [this], fate)
         _lay(table, other, site, seat)
+        run(table, other.design.on_reveal, other, seat)
+    elif kind == "permanent" == other.design.kind:
+        other.placed_by = this.placed_by
+        cards.put_away(table, [this], fate)
+        _put_beside(table, other, site)
         run(table, other.design.on_reveal, other, seat)
     else:
         home = site if kind == "permanent" else None

@@ -4,7 +4,7 @@ import random
 import re
 
 from sim7c import limits
-from sim7c.content.effects import FORMS
+from sim7c.content.verbs import FORMS
 from tests.referee.nonsense import Writer
 
 _HOARDED = ("204", "205", "206", "207", "208", "200", "201")  # items, the satchel, Bonus cards and permanent events
@@ -35,12 +35,17 @@ class Glutton(Writer):
 
     def phrase(self, kind, depth=0):
         phrase = self.swollen(super().phrase(kind, depth), r"((?:reveal|learn) )\d+", limits.SHOWN)
-        return self.swollen(phrase, r"((?:recover|restore|discard|lose|luck|woe) )\d+", limits.AMOUNT)
+        return self.swollen(phrase, r"((?:recover|restore|discard|lose|repair|luck|woe) )\d+", limits.AMOUNT)
 
-    def lasting(self, *, priced):
+    def lasting(self, kind):
         few = super().lasting
-        phrases = [phrase for _ in range(self.one((1, 16))) for phrase in few(priced=priced)][:16]
-        phrases = [self.swollen(one, r"([+-]|mastery )\d+(?! item| skill)", limits.COST) for one in phrases]
+        phrases = [phrase for _ in range(self.one((1, 16))) for phrase in few(kind)][:16]
+        phrases = [
+            one
+            if "and/or" in one
+            else self.swollen(one, r"((?<!hero)[+-]|mastery |draw )\d+(?! item| skill)", limits.COST)
+            for one in phrases
+        ]
         return [self.swollen(one, r"([+-])\d+(?= item| skill)", 9) for one in phrases]
 
     def action(self, kind, first=None, **given):
@@ -56,7 +61,7 @@ class Glutton(Writer):
             card["actions"] |= {f"more {index}": self.action(kind) for index in range(spare)}
         if card.get("number") in _HOARDED:
             card |= self.one(({"copies": 2}, {"copies": 110, "banners": {}})) | {"on_reveal": []}
-        elif "face" in card and "owner" not in card:
+        elif "face" in card and "owner" not in card and "number" not in card:
             card |= {"copies": 20, "face": self.one((card["face"], "****LR7777")), "banners": {}}
         return card
 

@@ -142,8 +142,8 @@ def _close(table):
 def _shed_one(table, seat):
     """A7, E4."""
     oversized = [item for item in seat.items.values() if len(item.cards) > table.size_limit(item.cards)]
-    if len(seat.holds("skill")) > table.skill_limit(seat):
-        surplus = seat.holds("skill")
+    if len(seat.holds("skill", "curse")) > table.skill_limit(seat):
+        surplus = seat.holds("skill", "curse")
     elif len(seat.holds("bonus")) > table.limits.bonus_hand:
         surplus = seat.holds("bonus")
     elif len(seat.items) > table.limits.items:
@@ -268,7 +268,7 @@ def _take_turn(table, waiting):
 def _may_act(table, seat):
     """Murder is left out: it is open only when it is the traitor's turn to speak."""
     deeds = [deed for _, deed in actions.offers(table, seat) if deed is not table.box.murder]
-    return seat.items or any(actions.is_open(table, deed, seat, table.standing(seat.site)) for deed in deeds)
+    return seat.items or any(actions.may_take(table, deed, seat, table.standing(seat.site)) for deed in deeds)
 
 
 def _compare_at_rest(table):

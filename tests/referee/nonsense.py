@@ -4,7 +4,8 @@ import random
 
 from hypothesis import strategies
 
-from sim7c.content.effects import FORMS, GAUGES
+from sim7c.content.effects import GAUGES
+from sim7c.content.verbs import FORMS, VERBS, Trait
 from tests.referee.box import COMPASS
 from tests.scenarios import scenario
 
@@ -23,10 +24,12 @@ _NUMBERS = {
     "bonus": ("208",),
     "companion": ("209",),
     "weather": ("210",),
+    "skill": ("211",),
+    "curse": ("212",),
 }
 _CARDS = tuple(number for numbers in _NUMBERS.values() for number in numbers)
-_ON_THE_BOARD = ("terrain", "obstacle", "permanent")
-_ONLY_FOR = {"cross": ("obstacle",), "move": ("terrain",), "gild": _ON_THE_BOARD, "replace": _ON_THE_BOARD}
+_VALUES = ("luck", "woe", *GAUGES)
+_SIGNS = (">=", ">", "<=", "<", "==")
 _ENDINGS = ("lift", "doom", "eliminate", "murder")
 _MODES = ("normal", "easy", "hardcore", "immortal", "immortal+prodigy", "immortal+traitor", "traitor")
 _FIFTH = {"items": 1, "item_size": 1, "skill_hand": 1, "bonus_hand": 1}
@@ -41,7 +44,7 @@ _SETTINGS = {
     "revivals": (1, 6),
     "banish_grounds": (False,),
     "auto_success": (1, 3),
-    "characters": (["hero 3", "hero 1"],),
+    "characters": (["hero-3", "hero-1"],),
     "new_characters": (False,),
     "table_size": (3,),
     "trade_cost": (0, 1, 3),
@@ -95,8 +98,15 @@ class Writer:
         return self.one((*_CARDS, *_MAP, "999") if self.rarely(0.2) else usual)
 
     def condition(self):
+        more = "".join(f" {self.one(('or', 'and'))} {self.simple_condition()}" for _ in range(self.one((0, 0, 1, 2))))
+        return self.simple_condition() + more
+
+    def simple_condition(self):
         forms = (
-            f"{self.one(('luck', 'woe', *GAUGES))} {self.one(('>=', '>', '<=', '<', '=='))} {self.upto(3)}",
+            f"{self.one(_VALUES)} {self.one(_SIGNS)} {self.upto(3)}",
+            f"{self.one(_VALUES)} {self.one(_SIGNS)} {self.one(_VALUES)}",
+            f"character is hero-{self.upto(5)}",
+            f"in area {self.one(_AREAS)}",
             f"holding {self.number()}",
             f"holding {self.one(_WORDS)}",
             f"near {self.one(('fire', 'wood'))}",
@@ -109,18 +119,30 @@ class Writer:
             body = "; ".join(self.phrase(kind, 2) for _ in range(self.upto(1)))
             opening = "everyone" if self.rarely(0.3) else f"if {self.condition()}"
             return f"{opening}: {body + '; ' * bool(body)}{self.phrase(kind, depth + 1)}"
+        if depth < 2 and self.rarely(0.12):
+            options = [
+                "; ".join(self.phrase(kind, 2) for _ in range(1 + self.upto(1))) for _ in range(1 + self.upto(2))
+            ]
+            return f"either {' or '.join(options)}" if len(options) > 1 else f"may {options[0]}"
         form = self.one(self.forms)
         verb = FORMS[form]
-        unsuited = verb in ("craft", "fly") or kind not in _ONLY_FOR.get(verb, (kind,)) or ("this" in form and not kind)
+        unsuited = (
+            verb in ("craft", "fly") or kind not in (VERBS[verb].kinds or (kind,)) or ("this" in form and not kind)
+        )
         if unsuited or (verb in _ENDINGS and self.rarely(0.6)):
             return self.phrase(kind, depth)
-        names = {"lift": ("first", "second"), "doom": ("first", "second"), "fetch": _WORDS, "take": ("eye",)}
+        names = {"lift": ("first", "second"), "doom": ("first", "second"), "fetch": _WORDS}
+        names |= {"banner": ("eye",), "banner each": ("eye",), "give up keyword": _WORDS}
         slots = {
             "NAME": self.one(names.get(verb, ("luck", "woe"))),
             "N": str(self.upto(3)),
-            "CARD": self.number(_MAP if verb == "go" or (verb == "replace" and kind != "permanent") else _CARDS),
+            "CARD": self.number(
+                _MAP if verb in ("go", "replace terrain") or (verb == "replace" and kind != "permanent") else _CARDS
+            ),
         }
-        return " ".join(slots.get(word, word) for word in form.split())
+        scaled = VERBS[verb].traits & (Trait.SCALES | Trait.REPEATS) and self.rarely(0.15)
+        unit = self.one(("player", "involved character", "success", "experience"))
+        return " ".join(slots.get(word, word) for word in form.split()) + f" per {unit}" * bool(scaled)
 
     def effects(self, kind, most=3):
         phrases = []
@@ -130,29 +152,44 @@ class Writer:
                 phrases.append(f"else: {self.phrase(kind, 1)}")
         return phrases
 
-    def lasting(self, *, priced):
-        def price():
-            return f" by discarding {self.one(('this', '1 will', '2 food'))}" if priced and self.rarely(0.4) else ""
+    def lasting(self, kind):
+        return [self.lasting_phrase(kind) for _ in range(self.upto(2))]
 
-        def phrase():
-            if self.rarely(0.25):
-                traits = (f"prevent {self.one(_NUMBERS['state'])}", "+1 item size", "+1 skill hand", "-1 skill hand")
-                return self.one((*traits, f"skip state discards{price()}"))
-            parts = (
-                self.one(("-1 card", "-2 cards", "+1 card")),
-                self.one(("+1 success", "+2 successes", "-1 success")),
-                *("seven = star", "+1 seven", "mastery 2", self.one(("+1 recovered", "-2 recovered"))),
-            )
-            types = ", ".join(self.some(_TYPES, 3)) or "any"
-            return f"{types}: {', '.join(self.chance.sample(parts, 1 + self.upto(1)))}{price()}"
+    def lasting_phrase(self, kind):
+        bearer = None if kind in ("character", "area") else kind
+        prices = ("1 will", "2 food", "this")[: 2 + (kind != "area")]
+        price = f" by discarding {self.one(prices)}" * self.rarely(0.4)
+        wide = "in this area: " * (kind in ("terrain", "permanent") and self.rarely(0.3))
+        scope = wide + f"if {self.condition().replace('successes', 'luck')}: " * self.rarely(0.2)
+        types = ", ".join(self.some(_TYPES, 3))
+        if self.rarely(0.08) and kind != "area":
+            return self.one(("+1 item size", "+1 skill hand", "-1 skill hand"))
+        if self.rarely(0.05):
+            return f"{wide}supply {self.one(('fire', 'wood', 'fire, wood'))}"
+        if self.rarely(0.1):
+            outcome = self.one(("", "failed ", "successful "))
+            return f"{scope}after each {outcome}{types or 'action'}: {self.phrase(bearer, 1)}"
+        if self.rarely(0.2):
+            state = self.one(_NUMBERS["state"])
+            return scope + self.one((f"prevent {state}", f"skip state discards{price}", f"forbid {self.one(_TYPES)}"))
+        return f"{scope}{types or 'any'}: {self.benefits()}{price}"
 
-        return [phrase() for _ in range(self.upto(2))]
+    def benefits(self):
+        if self.rarely(0.15):
+            return self.one(("draw again", "draw 1 more", "draw 2 more, +1 success", "-1 card and/or -2 cards"))
+        parts = (
+            self.one(("-1 card", "-2 cards", "+1 card")),
+            self.one(("+1 success", "+2 successes", "-1 success")),
+            *("seven = star", "+1 seven", "mastery 2", self.one(("+1 recovered", "-2 recovered"))),
+            self.one(("curse = star", "keep curse")),
+        )
+        return ", ".join(self.chance.sample(parts, 1 + self.upto(1)))
 
     def action(self, kind, first=None, **given):
         action = {
             "type": self.one(_TYPES),
-            "cost": self.upto(3),
-            "need": self.one((0, 0, 1, 2)),
+            "cost": [self.upto(3) for _ in range(4)] if self.rarely() else self.upto(3),
+            "need": self.one((0, 0, 0, 1, 1, 2, [0, 1, 2, 3])),
             "locked": self.rarely(0.3),
             "success": [first] * bool(first) + self.effects(kind),
             "failure": self.effects(kind, 2),
@@ -180,7 +217,7 @@ class Writer:
             "predator": self.rarely(0.3),
         }
         if kind == "item" or (kind in ("skill", "advanced") and self.rarely(0.6)):
-            card["durability"] = 1 + self.upto(4)
+            card |= {"durability": 1 + self.upto(4), "wears": not self.rarely(0.2)}
         if kind in ("item", "skill", "advanced", "quest"):
             card["banners"] = {"eye": 1 + self.upto(2)}
         if kind in ("skill", "advanced"):
@@ -206,7 +243,7 @@ class Writer:
                 card["companion"] = self.one(("209", "209", "999", "204", "101", None))
             case "advanced":
                 card["price"] = self.upto(2)
-        return card | {"effects": self.lasting(priced="durability" not in card)} | given
+        return card | {"effects": self.lasting(kind)} | given
 
     def places(self):
         """A grid of two rows, with now and then an arrow that leads anywhere."""
@@ -236,9 +273,9 @@ class Writer:
             cards[f"found {index}"] = self.card(kind, area=self.one(_AREAS))
             cards[f"skill {index}"] = self.card("skill")
             cards[f"advanced {index}"] = self.card("advanced")
-        heroes = {f"hero {index}": {"effects": self.lasting(priced=True)} for index in range(6)}
-        heroes["hero 0"]["actions"] = {"knack": self.action(None)}
-        cards |= {f"own {index}": self.card("skill", owner=f"hero {index}", copies=1) for index in range(6)}
+        heroes = {f"hero-{index}": {"effects": self.lasting("character")} for index in range(6)}
+        heroes["hero-0"]["actions"] = {"knack": self.action(None)}
+        cards |= {f"own {index}": self.card("skill", owner=f"hero-{index}", copies=1) for index in range(6)}
         calls = ("leave", "join", "return", "leave", "return")[: self.one((0, 0, 3, 5))]
         curses = {
             name: {"start": start, "route": self.route(cards), "setup": self.setup()}
@@ -250,13 +287,16 @@ class Writer:
             play=self.one((["first"], ["first", "second"])),
             rules=rules | {"action_cap": 60, "five_players": _FIFTH},
             characters=heroes,
-            areas={name: {"explore": self.action(None), "forbids": self.some(_TYPES[:3], 1)} for name in _AREAS},
+            areas={name: self.area() for name in _AREAS},
             deck={"common": {"curse": self.upto(2), **dict.fromkeys(self.some(_FACES, 5), 4)}, "character": {"LR": 1}},
             schedule={
                 f"call {index}": {"after": 5 * index + self.upto(6), "event": call, "player": 1 + self.upto(1)}
                 for index, call in enumerate(calls)
             },
         )
+
+    def area(self):
+        return {"explore": self.action(None), "forbids": self.some(_TYPES[:3], 1), "effects": self.lasting("area")}
 
     def setup(self):
         return self.effects(None)

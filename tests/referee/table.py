@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from tests.referee.record import Over, Record
 
 _A_LONG_CHAIN = 100  # events since the last action, or half as many cards waiting
+_AFTER_ALL_CARDS = 1 << 20
 
 
 @dataclass(eq=False)
@@ -48,8 +49,8 @@ class Seat:
         """The cards whose effects it has: a Skill card with a durability must be crafted first."""
         return [piece for piece in self.hand if not piece.design.printed.durability] + self.in_items()
 
-    def holds(self, kind):
-        return [piece for piece in self.hand if piece.design.kind == kind]
+    def holds(self, *kinds):
+        return [piece for piece in self.hand if piece.design.kind in kinds]
 
 
 @dataclass
@@ -67,6 +68,7 @@ class Scene:
     drifts_from: str | None = None
     successes: int = 0
     recovered: int = 0
+    site: str | None = None
 
 
 class Table:
@@ -75,6 +77,7 @@ class Table:
         self.log.on_stall = self._stall
         self.require = self.log.require
         self.pieces, self.zones = {}, defaultdict(dict)
+        self.areas = {name: Piece(_AFTER_ALL_CARDS, design) for name, design in box.areas.items()}
         self.taken = Counter()  # copies that are out of their own deck, by ID
         self.seats, self.at_table, self.cast, self.vacant = [], 0, set(), []
         self.laid, self.attached, self.fog = {}, defaultdict(list), {}  # a cleared way is laid with None
@@ -132,6 +135,10 @@ class Table:
         if event["uid"] not in self.pieces:
             self.pieces[event["uid"]] = Piece(event["uid"], self.box.design_of(event))
         return self.pieces[event["uid"]]
+
+    def piece_named(self, event):
+        """The card, or the area, whose effect an event names."""
+        return self.pieces.get(event["uid"]) or self.areas[event["card"]]
 
     def is_moving(self, origin, destination):
         return self.log.is_next("card", to=destination) and self.next_piece().zone == origin

@@ -5,6 +5,7 @@ from itertools import accumulate, pairwise
 from sim7c.agents.plan import CARD_BITS, NO_SKILL, Appraisal, Goal, Plan, Prospect, Purpose, Span, Weights
 from sim7c.agents.planning.demand import Demand
 from sim7c.agents.planning.journey import Journey
+from sim7c.agents.planning.means import Means
 from sim7c.agents.planning.odds import Odds
 from sim7c.agents.planning.options import GoalValues
 from sim7c.agents.planning.outlook import outlook
@@ -33,10 +34,11 @@ def make_plan(built: Built, agent: Agent) -> Plan:
     journey = Journey(reader, [supply.stops(route) for route in built.routes])
     fateful = [goal for goal in goals if agent.foresight and Verb.DOOM in reader.verbs(tables.actions[goal].failure)]
     demand = Demand(tables, odds, goals, fateful, journey.numbers)
-    values = Values(reader, odds, demand, agent)
     wanted = supply.wanted(goals)
+    needs = supply.needs(wanted)
+    values = Values(reader, odds, demand, Means(tables, demand, needs), agent)
     prospects = [Prospect(), *(_prospect(values, action, action in wanted) for action in range(1, tables.action_count))]
-    options = GoalValues(values, supply, wanted)
+    options = GoalValues(values, supply, needs)
     firsts: dict[tuple[float, bool, bool], int] = {}
     for action, prospect in enumerate(prospects[1:], 1):
         prospect.alike = firsts.setdefault((prospect.stake, prospect.retry, tables.actions[action].locked), action)

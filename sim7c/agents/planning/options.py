@@ -2,9 +2,9 @@
 
 from sim7c.agents.plan import OptionValue
 from sim7c.agents.planning.reading import REMOVING, TRAVELLING
-from sim7c.agents.planning.supply import LIFT, Gift, Supply
+from sim7c.agents.planning.supply import LIFT, Gift, Supply, spent_by
 from sim7c.agents.planning.values import Values
-from sim7c.tables.layout import Card, Op, Test, Verb
+from sim7c.tables.layout import Card, Test, Verb
 
 _WIN = 300.0  # what lifting a curse is worth, in cards
 _STEP = 30.0  # and anything else that a goal needs
@@ -14,9 +14,9 @@ _SETBACK = 15.0  # the price of parting with such a thing
 class GoalValues:
     """Values with a bonus for whatever the goals need."""
 
-    def __init__(self, values: Values, supply: Supply, wanted: set[int]) -> None:
+    def __init__(self, values: Values, supply: Supply, needs: dict[Gift, int]) -> None:
         self._values, self._supply, self._tables = values, supply, values.tables
-        self._needs = supply.needs(wanted)
+        self._needs = needs
 
     def option(self, first: int) -> OptionValue:
         """The worth of the option whose effects start at this op."""
@@ -24,7 +24,7 @@ class GoalValues:
         gifts = self._supply.gifts(first, Card())
         conditions = [self._needs[gift] for gift in sorted(gifts) if gift in self._needs]
         return OptionValue(
-            worth=value.worth - _SETBACK * any(_spent(op) in self._needs for op, *_ in ops),
+            worth=value.worth - _SETBACK * any(spent_by(op) in self._needs for op, *_ in ops),
             food=value.food,
             progress=self._progress(gifts),
             until=0 if LIFT in gifts or not all(conditions) else next(iter(conditions), 0),
@@ -52,12 +52,3 @@ class GoalValues:
 
     def _progress(self, gifts: set[Gift]) -> float:
         return _WIN if LIFT in gifts else _STEP * any(gift in self._needs for gift in gifts)
-
-
-def _spent(op: Op) -> Gift | None:
-    """What an op takes away that a goal might need."""
-    if op.verb == Verb.COUNT and op.amount < 0:
-        return Test.COUNTER, op.subject
-    if op.verb in (Verb.RETURN, Verb.GIVE_UP):
-        return Test.HOLDING_NUMBER, op.subject
-    return (Test.HOLDING_KEYWORD, op.subject) if op.verb == Verb.GIVE_UP_KEYWORD else None

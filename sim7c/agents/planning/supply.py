@@ -18,6 +18,15 @@ _REPLACING = opcodes_with(Trait.REPLACES)
 _PROGRESS = opcodes_with(Trait.PROGRESS)
 
 
+def spent_by(op: Op) -> Gift | None:
+    """What an op takes away that a goal might need."""
+    if op.verb == Verb.COUNT and op.amount < 0:
+        return Test.COUNTER, op.subject
+    if op.verb in (Verb.RETURN, Verb.GIVE_UP):
+        return Test.HOLDING_NUMBER, op.subject
+    return (Test.HOLDING_KEYWORD, op.subject) if op.verb == Verb.GIVE_UP_KEYWORD else None
+
+
 class Supply:
     """For each number and counter, the actions whose success gives it. Goals come first."""
 
@@ -122,12 +131,15 @@ class Supply:
         return [action for gift in asked for action in self._givers.get(gift, [])][:_MOST_SUPPLIERS]
 
     def needs(self, actions: set[int]) -> dict[Gift, int]:
-        """All that these actions need or test for, each with the condition that asks for it; 0 for their own cards."""
+        """All that these actions need or test for, each with the condition that asks for it, or else 0."""
         needs: dict[Gift, int] = {}
         for action in sorted(actions):
             parts = [part for index in self._conditions(action) for part in self._reader.parts(index)]
             needs |= {gift: part for part in parts if (gift := self._asked(part))}
             needs[Test.HOLDING_NUMBER, self._bearers[action].number] = 0
+            for op, *_ in self._reader.likely(self._tables.actions[action].success):
+                if gift := spent_by(op):
+                    needs.setdefault(gift, 0)
         needs.pop((Test.HOLDING_NUMBER, 0), None)
         return needs
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sim7c import limits
 from sim7c.agents.plan import Ending
 from sim7c.agents.planning.demand import Demand, best_uses
+from sim7c.agents.planning.means import Means
 from sim7c.agents.planning.odds import Odds
 from sim7c.agents.planning.reading import RECOVERING, REMOVING, TRAVELLING, Reader
 from sim7c.content.verbs import Trait
@@ -52,9 +53,10 @@ class Value(NamedTuple):
 class Values:
     """The valuations for one set of tables and one agent."""
 
-    def __init__(self, reader: Reader, odds: Odds, demand: Demand, agent: Agent) -> None:
+    def __init__(self, reader: Reader, odds: Odds, demand: Demand, means: Means, agent: Agent) -> None:
         self.tables: Tables = reader.tables
         self.reader, self._odds, self._demand, self._agent = reader, odds, demand, agent
+        self._means = means
         self._known: dict[tuple[str, int], Value] = {}
         self._depth = 0
         self.effects, self.success = cache(self._effects), cache(self._success)
@@ -142,7 +144,9 @@ class Values:
         usable = [action for action in actions if not self.tables.actions[action].crafts]
         best = max([Value(), *map(self.net, usable)], key=lambda value: value.total)
         companion = self.number(card.companion).total if card.companion else 0
-        return Value(best.worth + self._lasting(card) + companion, best.food)
+        own = Value(best.worth + self._lasting(card) + companion, best.food)
+        may_go = card.kind in (Kind.ITEM, Kind.BONUS, Kind.SKILL) and own.total >= 0
+        return own.plus(Value(max(0.0, self._means.worth(card) - own.total))) if may_go else own
 
     def _cure_cost(self, action: int) -> float:
         printed = self.tables.actions[action]
@@ -280,4 +284,4 @@ class Values:
             return self.card(card).total
         crafts = [action for action in self.tables.actions[card.first_action : card.end_action] if action.crafts]
         costs = [max(0, action.cost + action.need - max(action.discounts, default=0) / 2) for action in crafts]
-        return max(0.0, self.card(card).total - min(costs, default=1e3))
+        return max(self._means.worth(card), self.card(card).total - min(costs, default=1e3))
