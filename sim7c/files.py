@@ -1,6 +1,6 @@
 """Reading files as people save them, and writing them whole or not at all."""
 
-import codecs
+import math
 import os
 import secrets
 import shutil
@@ -9,8 +9,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import charset_normalizer
+
 from sim7c import limits
 from sim7c.errors import InputError
+
+# Encoding = its precedence where several fit. Card data is too unlike prose for the library's own ranking, which takes
+# a sheet of stars in UTF-8 for Windows-1252.
+_ENCODINGS = {"utf_8": 0, "utf_16": 0, "utf_32": 0, "cp1252": 1, "utf_16_le": 2, "utf_16_be": 2}
 
 
 def read_bytes(path: Path) -> bytes:
@@ -27,27 +33,14 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows-1252, with any line ends."""
-    data = read_bytes(path)
-    try:
-        text = _decode(data)
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
+    matches = charset_normalizer.from_bytes(
+        read_bytes(path), cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False
+    )
+    texts = [match for match in matches if "\0" not in str(match)]
+    if not texts:
         raise InputError(f"{path}: not a text file (save it as UTF-8)")
+    text = str(min(texts, key=lambda match: _ENCODINGS[match.encoding]))
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16")
-    if b"\0" in data[:2]:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252")
 
 
 @contextmanager
