@@ -39,6 +39,7 @@ SHEET_ROWS = 20_000
 SHEET_COLUMNS = 256
 WORKBOOK_BYTES = 10_000_000  # unpacked
 WORKBOOK_ELEMENTS = 400_000  # of XML
+WORKBOOK_AREA = 20_000_000  # cells of an xlsx file, with the empty ones before the last of each row
 WORKBOOK_SHEETS = 64
 
 # The exact solver
@@ -49,13 +50,14 @@ SOLVER_WORK = 15_000_000_000  # multiplications
 # Files
 FILE_BYTES = 2_000_000
 CHARACTERS_IN_ALL = 4_000_000  # over the files of one scenario
-VALUES = 200_000  # keys, values and filled cells, over the same
+VALUES = 250_000  # keys, values and filled cells, over the same
 DIGITS = 200
 KEY_DEPTH = 16
 INCLUDE_DEPTH = 16
 INCLUDED_FILES = 256
 NESTING = 8  # of `if` and `everyone` within one effect
 PHRASE_LENGTH = 500
+OVERRIDE_LENGTH = 10_000  # characters in one --set
 
 # Runs
 GAMES = 10_000_000_000  # in one cell

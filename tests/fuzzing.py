@@ -17,6 +17,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from tests.workbooks import ods_file, ods_sheet
+
 ROOT = Path(__file__).resolve().parent.parent
 KEPT = ROOT / "tests" / "released"
 SHEET_PART = "xl/worksheets/sheet1.xml"
@@ -149,7 +151,16 @@ def workbook(data, folder):
     read_route(folder / "route.xlsx")
 
 
-TARGETS = {target.__name__: target for target in (phrase, override, scenario, values, position, cards, route, workbook)}
+def ods(data, folder):
+    """The input is the XML of the sheets."""
+    from sim7c.content.routes import read_route
+
+    read_route(_saved(folder / "route.ods", ods_file(data.decode(errors="replace"))))
+
+
+TARGETS = {
+    target.__name__: target for target in (phrase, override, scenario, values, position, cards, route, workbook, ods)
+}
 
 
 def examples(name):
@@ -165,13 +176,17 @@ def examples(name):
     if name == "override":
         changes = [f"{dotted(('rules', key))}={value}" for key, value in content.rules.model_dump().items()]
         changes += ["cards.*.actions.*.cost+=1", 'deck.common."*L"-=1', "cards.*.actions.*.success.1=recover 3"]
-        return [one.encode() for one in (*changes, "cards.beach.arrows={north = 11}", "modes.*.revivals=2")]
+        return [
+            one.encode()
+            for one in (*changes, "cards.beach.arrows={north = 11}", "modes.*.revivals=2", "cards.*.copies*=1.5")
+        ]
     return {
         "scenario": [(KEPT / "island.toml").read_bytes()],
         "values": [bytes([first] * 5) for first in (1, 200)],
         "position": [(KEPT / "position.toml").read_bytes()],
         "cards": [(KEPT / "cards.csv").read_bytes()],
         "route": [(ROOT / "tests/cases/trek.csv").read_bytes()],
+        "ods": [ods_sheet("Route", [["action", "draw", "mine"], ["Climb", 3, "=1+1"], [None, "1", True]]).encode()],
         "workbook": [_workbook_parts()[SHEET_PART]],
     }[name]
 
@@ -228,8 +243,10 @@ def main(name, *flags):
     with atheris.instrument_imports(include=["sim7c.content", "sim7c.files", "sim7c.tables.build"]):
         import sim7c.api.check
         import sim7c.content.cardsheets
+        import sim7c.content.ods
         import sim7c.content.ranges
         import sim7c.content.routes
+        import sim7c.content.xlsx
         import sim7c.tables.build  # noqa: F401
     from sim7c.engine.games import load_engine
 

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sim7c import limits
+from tests.workbooks import ods_file
 
 HEAD = 'format = 1\ninclude = ["voracious-goddess"]\n'
+ODS_ONE = '<table:table-cell office:value-type="float" office:value="1"/>'
 COST = "cards.*.actions.move.cost"
 
 
@@ -82,6 +84,19 @@ def workbook(rows, after="", *, sheets=1, more=()):
     return packed.getvalue()
 
 
+def ods(rows, *, sheets=1):
+    """An ods file whose sheets all have this XML."""
+    return ods_file("".join(f'<table:table table:name="s{n}">{rows}</table:table>' for n in range(sheets)))
+
+
+def ods_row(cell=ODS_ONE, *, rows=1):
+    return f'<table:table-row table:number-rows-repeated="{rows}">{cell}</table:table-row>'
+
+
+def repeated(columns):
+    return ODS_ONE.replace("/>", f' table:number-columns-repeated="{columns}"/>')
+
+
 def route(name, make, message):
     return file(name, make, message, ("route",))
 
@@ -100,6 +115,7 @@ SHEET = "card,kind,number\n"
 ROW = "<row><c><v>1</v></c><c><v>1</v></c></row>"
 UNPACKED = limits.WORKBOOK_BYTES - 2000
 MERGED = "".join(f'<mergeCell ref="A{top}:A19000"/>' for top in range(2, 19_000))
+SPACES = f'<table:table-cell><text:p><text:s text:c="{10**12}"/></text:p></table:table-cell>'
 GODDESS = "voracious-goddess"
 TOO_MANY, TOO_DEEP = "keys and values", "nested too deeply"
 
@@ -154,9 +170,18 @@ CASES = {
         lambda: workbook("", more=[("sharedStrings", f"<sst XMLNS>{'<si/>' * (UNPACKED // 5)}</sst>")]),
         "elements",
     ),
+    "far row": route("r.xlsx", lambda: workbook(f'<row r="{10**12}"><c><v>1</v></c></row>'), "empty ones counted"),
+    "far formats": route("r.xlsx", lambda: workbook('<row><c r="XFD1"/></row>' * 19_000), "empty ones counted"),
+    "ods rows": route("r.ods", lambda: ods(ods_row() * 60_000), "rows"),
+    "ods repeated rows": route("r.ods", lambda: ods(ods_row(rows=10**12)), "rows"),
+    "ods repeated columns": route("r.ods", lambda: ods(ods_row(repeated(10**12))), "columns"),
+    "ods repeated cells": route("r.ods", lambda: ods(ods_row(repeated(200), rows=1000), sheets=60), "filled cells"),
+    "ods spaces": route("r.ods", lambda: ods(ods_row(SPACES)), "unpacks"),
+    "ods sheets": route("r.ods", lambda: ods(ods_row(), sheets=5000), "sheets"),
     "games": options("games: must be", "run", GODDESS, "--games", 10**15),
     "players": options("players", "run", GODDESS, "--players", "1-99"),
     "override": options("PATH=VALUE", "run", GODDESS, "--set", "a" + " " * 9000 + "b"),
+    "long override": options("limit of 10,000", "run", GODDESS, "--set", "a=" + "b" * 10_000),
     "glob": options("matches nothing", "run", GODDESS, "--set", "cards." + "*a" * 2000 + "=1"),
     "sweep": options("limit", "sweep", GODDESS, "--vary", f"{COST}=0..{10**17}"),
     "grid": options("limit", "sweep", GODDESS, "--vary", "rules.action_cap=1..900", "--vary", f"{COST}=0..40"),

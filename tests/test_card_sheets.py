@@ -3,11 +3,13 @@
 import csv
 import io
 
-import openpyxl
 import pytest
 
 from sim7c import InputError, load
+from sim7c.content.cells import read_cell, written
+from sim7c.content.rows import Row
 from tests.command import LEDGE
+from tests.workbooks import save_workbook
 
 AS_TOML = """
 [cards.020]
@@ -29,11 +31,9 @@ discard 1",,
 
 
 def scenario(folder, table, *, name="cards.csv", more=""):
-    if name.endswith(".xlsx"):
-        book = openpyxl.Workbook()
-        for row in csv.reader(io.StringIO(table)):
-            book.active.append([int(cell) if cell.isdigit() else cell for cell in row])
-        book.save(folder / name)
+    if not name.endswith(".csv"):
+        rows = [[int(cell) if cell.isdigit() else cell for cell in row] for row in csv.reader(io.StringIO(table))]
+        save_workbook(folder / name, Sheet=rows)
     else:
         (folder / name).write_text(table, encoding="utf-8")
     (folder / "main.toml").write_text(f"format = 1\ninclude = ['{LEDGE}', '{name}']\n{more}", encoding="utf-8")
@@ -44,7 +44,7 @@ def assumed(loaded):
     return {one.path: list(one.plausible) for one in loaded.assumptions if one.path.startswith("cards")}
 
 
-@pytest.mark.parametrize("name", ["cards.csv", "cards.xlsx"])
+@pytest.mark.parametrize("name", ["cards.csv", "cards.xlsx", "cards.ods"])
 def test_a_sheet_without_leading_zeros_says_what_toml_says(tmp_path, name):
     assert scenario(tmp_path, AS_CSV, name=name).digest == scenario(tmp_path, "card,kind", more=AS_TOML).digest
 
@@ -67,6 +67,8 @@ def test_an_empty_cell_leaves_a_value_and_a_dash_clears_it(tmp_path):
         ("card,number\nshore,ten", 'row 2, column "number": "ten" is not a card number'),
         ("card,arrows\nshore,north", 'row 2, column "arrows": cannot read "north"'),
         ("card,arrows\nshore,up 11", 'row 2, column "arrows": .*unknown value "up"'),
+        ("card,name\nshore,#REF!", 'row 2, column "name": the cell holds the error #REF!'),
+        ("card,name\n#N/A", 'row 2, column "card": the cell holds the error #N/A'),
         ("card,cost\nshore,2", 'row 2, column "cost": it belongs to an action'),
         ("card,action\n,climb", 'row 2, column "card": .*missing'),
         ("card,action\nshore,dig\nshore,dig", 'row 3, column "action": .*already .*row 2'),
@@ -92,3 +94,21 @@ def test_the_including_file_s_flag_and_marks_cover_a_sheet(tmp_path):
     loaded = scenario(tmp_path, table, more='stand_in = true\n[assumed]\n"cards.ours.copies" = { spread = 1 }')
     assert [card.stand_in for card in loaded.content.cards.values()] == [False, True, False]
     assert assumed(loaded) == {"cards.ours.copies": [1, 2, 3]}
+
+
+@pytest.mark.parametrize("key", ["cost", "need"])
+@pytest.mark.parametrize("text", ["3, 4, 5, 6", "[3, 4, 5, 6]", "3,4,5,6", "3; 4; 5; 6", "3/4/5/6", "[ 3 4 5 6 ]"])
+def test_a_cell_may_give_a_number_for_each_player_count(key, text):
+    assert read_cell(Row("row 2", {key: text}), key) == [3, 4, 5, 6]
+    assert written(key, [3, 4, 5, 6]) == "3, 4, 5, 6"
+
+
+@pytest.mark.parametrize(("text", "number"), [("3", 3), ("3,0", 3), ("3.0", 3), ("-", 0)])
+def test_one_number_is_no_list(text, number):
+    assert read_cell(Row("row 2", {"cost": text}), "cost") == number
+
+
+@pytest.mark.parametrize("text", ["3,5", "3, 4, x, 6", "3,,5,6", "[]", "[3, 4", "3, -4, 5, 6", "2.5, 3, 4, 5"])
+def test_a_list_of_other_things_is_refused(text):
+    with pytest.raises(InputError, match='row 2, column "cost": must be a whole number'):
+        read_cell(Row("row 2", {"cost": text}), "cost")

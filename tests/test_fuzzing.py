@@ -16,7 +16,7 @@ FINDS = {
 }
 
 
-@pytest.mark.parametrize("name", ["override", "scenario", "position", "cards", "route", "workbook"])
+@pytest.mark.parametrize("name", ["override", "scenario", "position", "cards", "route", "workbook", "ods"])
 def test_the_fuzzer_starts_from_good_input(tmp_path, name):
     TARGETS[name](examples(name)[0], tmp_path)
     with pytest.raises(InputError):

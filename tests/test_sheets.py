@@ -1,17 +1,13 @@
 """The table reader takes files as people save them, and refuses what it would have to guess."""
 
-import zipfile
-
-import openpyxl
 import pytest
 
 from sim7c import InputError, limits
 from sim7c.content.faces import Face
 from sim7c.content.routes import read_route
-from sim7c.content.sheets import Row, read_tables
+from sim7c.content.rows import Row
 
 CLEAN = "action,draw,need,retry\nCafé,3,2,yes\nWalk,1,0,no\n"
-ROWS = [["action", "draw", "need", "retry"], ["Café", 3, 2.0, True], ["Walk", "1", None, False]]
 MEANT = [("Café", 3, 2, True), ("Walk", 1, 0, False)]
 
 
@@ -23,18 +19,6 @@ def saved(folder, text, encoding="utf-8"):
     path = folder / "route.csv"
     path.write_bytes(text.encode(encoding))
     return path
-
-
-def workbook(folder, change=lambda book: None, **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    change(book)
-    book.save(folder / "route.xlsx")
-    return folder / "route.xlsx"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
@@ -59,10 +43,16 @@ def test_titles_spaces_empty_rows_and_spellings(tmp_path, text):
 
 def test_only_draw_is_required_and_other_columns_are_named(tmp_path):
     route = read_route(saved(tmp_path, 'draw,My notes,\n3,"cold,\nwet",\n'))
-    assert ([(step.action, step.draw, step.repeat) for step in route.steps], route.ignored) == (
-        [("Step 1", 3, 1)],
-        ("My notes",),
-    )
+    assert [(step.action, step.draw, step.repeat) for step in route.steps] == [("Step 1", 3, 1)]
+    assert route.notes == (f'{tmp_path / "route.csv"}: ignored the column "My notes"',)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("name", ["é", "ÉÉÉ ÀÈ", "€ 5 ½ × °", "Œuf – “big” …", "★ ☆ ✓", "日本語", "Привет"])
+@pytest.mark.parametrize("draw", [3, 33])  # an even number of bytes could be UTF-16
+def test_a_short_file_with_unusual_signs_is_decoded_exactly(tmp_path, encoding, name, draw):
+    name = name.encode(encoding, "replace").decode(encoding)
+    assert read(saved(tmp_path, f"action,draw\n{name},{draw}\n", encoding)) == [(name, draw, 0, False)]
 
 
 @pytest.mark.parametrize(
@@ -83,6 +73,10 @@ def test_only_draw_is_required_and_other_columns_are_named(tmp_path):
         ('draw,action\n1,"Walk\n2,Run\n', "row 2: a quote is opened and never closed"),
         ("draw\n" + "1\n" * limits.SHEET_ROWS, "limit of 20,000 rows"),
         ("draw" + ",x" * limits.SHEET_COLUMNS, "limit of 256 columns"),
+        ("action,draw\n#REF!,1", 'row 2, column "action": the cell holds the error #REF!'),
+        ("action,draw\nWalk,1\n#N/A", 'row 3, column "action": the cell holds the error #N/A'),
+        ("draw;need\n1;#BEZUG!", 'row 2, column "need": the cell holds the error #BEZUG!'),
+        ("draw,action\n1,Err:502", 'row 2, column "action": the cell holds the error Err:502'),
         ("PK\x03\x04 cut short", "not a workbook"),
     ],
     ids=lambda text: text[:30],
@@ -93,45 +87,12 @@ def test_what_is_ambiguous_is_refused_by_row_and_column(tmp_path, text, message)
     assert message in str(refusal.value)
 
 
-def test_a_workbook_reads_like_the_text(tmp_path):
-    assert read(workbook(tmp_path, Notes=[["to do"]], Route=[["Our trek"], [], *ROWS])) == MEANT
-
-
-def test_every_sheet_can_be_read_and_one_can_be_chosen(tmp_path):
-    def hide(book):
-        book["Old"].sheet_state = "hidden"
-
-    path = workbook(tmp_path, hide, North=ROWS, South=ROWS[:2], Old=ROWS)
-    tables = read_tables(path, columns=["draw"], required=["draw"])
-    assert [(table.sheet, len(table.rows)) for table in tables] == [("North", 2), ("South", 1)]
-    assert read(path, sheet="south") == MEANT[:1]
-    with pytest.raises(InputError, match='"North", "South" each have'):
-        read(path)
-
-
-def test_a_merged_cell_counts_in_each_of_its_rows(tmp_path):
-    path = workbook(tmp_path, lambda book: book["Route"].merge_cells("C2:C3"), Route=ROWS)
-    assert [need for _, _, need, _ in read(path)] == [2, 2]
-
-
-def test_a_formula_gives_its_saved_result_and_never_passes_for_empty(tmp_path):
-    path = workbook(tmp_path, Route=[["draw", "need"], [3, "=1+1"]])
-    with pytest.raises(InputError, match='sheet "Route": row 2, column "need": a formula with no saved result'):
-        read(path)
-    with zipfile.ZipFile(path) as source, zipfile.ZipFile(tmp_path / "worked.xlsx", "w") as target:
-        for name in source.namelist():
-            target.writestr(name, source.read(name).replace(b"<v />", b"<v>2</v>").replace(b"<v></v>", b"<v>2</v>"))
-    assert read(tmp_path / "worked.xlsx") == [("Step 1", 3, 2, False)]
-
-
-def test_a_workbook_that_unpacks_too_large_is_refused(tmp_path):
-    with zipfile.ZipFile(tmp_path / "large.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("sheet.xml", b" " * (limits.WORKBOOK_BYTES + 1))
-    with pytest.raises(InputError, match="unpacks to more than"):
-        read(tmp_path / "large.xlsx")
-
-
 def test_a_face_may_be_typed_in_lower_case_or_with_a_star():
     assert Row("cards.csv: row 2", {"face": "★ l7"}).face("face") == Face(stars=1, left=True, sevens=1)
     with pytest.raises(InputError, match='row 2, column "face": unknown face "q"'):
         Row("cards.csv: row 2", {"face": "q"}).face("face")
+
+
+def test_rows_that_were_sorted_above_the_header_are_named_and_a_title_is_not(tmp_path):
+    route = read_route(saved(tmp_path, "Our trek\nAbseil,2\naction,draw\nWalk,1"))
+    assert route.notes == (f"{tmp_path / 'route.csv'}: ignored the row 2, above the header in row 3",)

@@ -28,6 +28,11 @@ class CheckResult:
         return all(finding.severity != "error" for finding in self.findings)
 
     @property
+    def input_notes(self) -> list[str]:
+        """What the files hold that was not read, such as columns and sheets, or was read by a guess."""
+        return self.scenario.provenance.notes
+
+    @property
     def summary(self) -> "pd.DataFrame":
         """One row for each finding."""
         import pandas as pd
@@ -41,6 +46,7 @@ class CheckResult:
             "curses": list(self.scenario.curses),
             "content_hash": self.scenario.digest,
             "findings": [asdict(finding) for finding in self.findings],
+            "input_notes": self.input_notes,
             "stand_ins": self.stand_ins.to_dict(),
         }
 

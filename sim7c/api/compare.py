@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 
+from sim7c import notes
 from sim7c.analysis import differences
 from sim7c.analysis.differences import Comparison
 from sim7c.api.study import Outputs, StudyResult, checked_outputs, save_all, sitting, texts
@@ -29,6 +30,7 @@ class CompareResult(StudyResult):
         return tell(self._figures())
 
 
+@notes.once()
 def compare(
     scenario: ScenarioLike,
     other: ScenarioLike | None = None,

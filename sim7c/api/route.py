@@ -8,14 +8,15 @@ from sim7c import limits
 from sim7c.analysis import routes as analysis
 from sim7c.content.routes import Route, RouteLike, read_route
 from sim7c.content.scenario import ScenarioLike, load
+from sim7c.notes import warn
 from sim7c.odds.position import Faces, KnownCards, Position, position
 from sim7c.report import odds_words
-from sim7c.report.words import counted, joined, percent, percent_range
+from sim7c.report.words import counted, percent, percent_range
 from sim7c.runner import choices
 from sim7c.runner.intervals import wilson
 from sim7c.runner.pool import Pool
 from sim7c.runner.progress import progress_bar
-from sim7c.runner.routes import Walked, plan, walk
+from sim7c.runner.routes import Walked, plan, unseen_discards, walk
 from sim7c.runner.stopping import Budget
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ class RouteResult:
     _route: Route
     _cells: tuple[tuple[Position, Walked], ...]
     _budget: Budget
+    _left: int | None
 
     @property
     def survival(self) -> float:
@@ -83,9 +85,12 @@ class RouteResult:
                 )
             if not self._budget.met(wilson(walked.alive[-1], walked.games).half_width):
                 notes.append(f"{_name(here)}: the games ran out before the precision was reached.")
-        if self._route.ignored:
-            notes.append(f"Columns not used: {joined(self._route.ignored)}.")
-        return list(dict.fromkeys(notes))
+        return list(dict.fromkeys([*notes, *self.input_notes]))
+
+    @property
+    def input_notes(self) -> list[str]:
+        """Those of the notes that name what the route's file holds and was not read. They are logged too."""
+        return list(self._route.notes)
 
     def plot(self) -> "Figure":
         """Survival, success and the deck's size along the route."""
@@ -104,7 +109,7 @@ class RouteResult:
         cells = [
             {
                 **_cell(here),
-                "position": odds_words.described(here),
+                "position": odds_words.described(here, unseen=unseen_discards(here, self._left)),
                 **analysis.summary(walked),
                 "seconds": walked.seconds,
                 "steps": analysis.by_step(walked, self._route.steps),
@@ -166,7 +171,15 @@ def route(
     budget, seed = Budget.of(games, precision, default=_GAMES), choices.checked_seed(seed)
     curse_count = None if curse_count is None else choices.whole_number("curse-count", curse_count, 0, limits.CURSES)
     left = None if left is None else choices.whole_number("left", left, 0, limits.DECK)
-    read, loaded = read_route(steps, sheet=sheet), load(scenario, overrides=overrides)
+    loaded = load(scenario, overrides=overrides)
+    headers = [source.header for source in loaded.provenance.sources]
+    read = read_route(
+        steps,
+        sheet=sheet,
+        own_columns=[name for header in headers for name in header.own_columns],
+        own_sheets=[name for header in headers for name in header.own_sheets],
+    )
+    warn(*read.notes)
     known = KnownCards(deck=deck, pile=pile, held=held, extra=extra, curse_count=curse_count)
     counts, modes = choices.player_counts(players), choices.names("mode", mode)
     positions = [position(loaded, known, players=count, mode=name) for count in counts for name in modes]
@@ -175,4 +188,4 @@ def route(
         cells = tuple(
             (here, walk(trip, budget, seed=seed, pool=pool, progress=report)) for here, trip in trips.values()
         )
-    return RouteResult(read, cells, budget)
+    return RouteResult(read, cells, budget, left)

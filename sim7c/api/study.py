@@ -11,6 +11,7 @@ from operator import or_
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sim7c import notes
 from sim7c.content.overlay import require_apart
 from sim7c.content.position import PositionLike
 from sim7c.content.scenario import Scenario, ScenarioLike, load
@@ -23,6 +24,7 @@ from sim7c.runner import cells
 from sim7c.runner.cells import Choice
 from sim7c.runner.checkpoints import Checkpoint
 from sim7c.runner.choices import checked_seed
+from sim7c.runner.findings import log_findings
 from sim7c.runner.pool import Pool
 from sim7c.runner.progress import progress_bar
 from sim7c.runner.trials import Trials
@@ -50,6 +52,7 @@ class StudyResult:
     stand_ins: StandIns = field(repr=False)
     _cells: Sequence[Choice] = field(repr=False)
     _rows: Mapping[str, list[Row]] = field(repr=False)
+    _stalled: int = field(default=0, repr=False)  # games, over all trials
 
     @cached_property
     def tables(self) -> "dict[str, pd.DataFrame]":
@@ -155,6 +158,7 @@ class Sitting:
             "rules_version": RULES_VERSION,
             "stand_ins": reduce(or_, (stand_ins(cell.scenario, [cell.mode]) for cell in self._chosen)),
             "_cells": self._chosen,
+            "_stalled": self.trials.stalled,
         }
 
 
@@ -170,6 +174,7 @@ def sitting(
 ) -> Iterator[Sitting]:
     """Threads or a cluster, the engine and a progress bar, ready for a study of these cells."""
     seed = checked_seed(seed)
+    log_findings(choice.scenario for choice in chosen)
     with Pool(threads, cluster=cluster, checkpoint=checkpoint) as pool:
         cells.build(())  # loads the engine, and says so if it must be compiled
         with progress_bar(progress) as bar, _seldom_collecting():
@@ -194,6 +199,7 @@ def save_all(result: StudyResult, outputs: Iterable[Path], checkpoint: Checkpoin
             result.save(path)
 
 
+@notes.once()
 def load_all(
     given: ScenarioLike | Sequence[ScenarioLike],
     *,

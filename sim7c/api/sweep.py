@@ -9,6 +9,7 @@ from typing import Any
 
 from sim7c import limits
 from sim7c.api.study import Outputs, StudyResult, checked_outputs, save_all, sitting
+from sim7c.content.overrides import multiplies
 from sim7c.content.ranges import Range, read_ranges, require_distinct
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.errors import InputError
@@ -100,6 +101,8 @@ def _present(scenario: Scenario, one: Range) -> int | None:
     """The value that leaves the scenario as it is, if there is one."""
     if one.relative:
         return 0
+    if multiplies(scenario.content.model_dump(), one.pattern):
+        return 1
     with suppress(InputError):
         if len(amounts := set(scenario.amounts(one.pattern).values())) == 1:
             return amounts.pop()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from sim7c import limits
+from sim7c import limits, notes
 from sim7c.analysis import training
 from sim7c.api.study import Outputs, StudyResult, checked_outputs, load_all, save_all, sitting
 from sim7c.content.agentfiles import agent_file
@@ -60,6 +60,7 @@ class TrainResult(StudyResult):
         return tell(self._figures())
 
 
+@notes.once()
 def train(
     scenarios: ScenarioLike | Sequence[ScenarioLike],
     *,

@@ -24,9 +24,11 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     try:
         from sim7c.cli.app import app
+        from sim7c.cli.output import printing_notes
 
         try:
-            app(prog_name="sim7c")
+            with printing_notes():
+                app(prog_name="sim7c")
         finally:
             _flush_output()
     except InputError as error:

@@ -23,6 +23,7 @@ from sim7c.cli import (
     train,
     tune,
 )
+from sim7c.cli.repeats import accept_repeats
 
 app = typer.Typer(
     add_completion=False,
@@ -66,3 +67,5 @@ app.command("new")(designing.new)
 app.command("export")(designing.export)
 app.command("schema")(designing.schema)
 app.command("solve")(solve.command)
+
+accept_repeats(app)  # after the last command

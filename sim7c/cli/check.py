@@ -27,7 +27,8 @@ def command(
         errors = sum(finding.severity == "error" for finding in result.findings)
         found = f"{counted(errors, 'error')} and {counted(len(result.findings) - errors, 'warning')}"
         cards = counted(len(result.scenario.content.cards), "card")
-        output.say(f"{scenario}: {found if result.findings else 'no faults'} in {cards}.")
+        noted = f", and {counted(len(result.input_notes), 'note')} on its files" if result.input_notes else ""
+        output.say(f"{scenario}: {found if result.findings else 'no faults'} in {cards}{noted}.")
         output.say_wrapped(result.stand_ins.caveat)
     if not result.ok:
         raise typer.Exit(BAD_INPUT)

@@ -27,7 +27,7 @@ Cluster = Annotated[
 Resume = Annotated[bool, Option("--resume", help="Go on from where the same command was stopped.")]
 Overrides = Annotated[
     list[str] | None,
-    Option("--set", metavar="PATH=VALUE", help="Change a value; also += and -=, and globs. May be repeated."),
+    Option("--set", metavar="PATH=VALUE", help="Change a value; also +=, -= and *=, and globs. May be repeated."),
 ]
 Curses = Annotated[
     list[str] | None,

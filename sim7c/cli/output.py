@@ -1,12 +1,17 @@
 """What commands print. Users' text is never read as markup or as a terminal's control codes."""
 
 import json
+import logging
 import re
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
+
+from sim7c import notes
+from sim7c.report.words import counted
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -29,6 +34,34 @@ def say_wrapped(text: str) -> None:
 def note(text: str) -> None:
     """Print a remark on standard error, where it cannot spoil `--json`."""
     print(plain(text), file=sys.stderr, flush=True)
+
+
+class _NoteHandler(logging.Handler):
+    """Prints what the library logs. The findings of `check` come from a child logger, and have their own prefix."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        note(f"note: {record.getMessage()}" if record.name == notes.LOGGER.name else record.getMessage())
+
+
+@contextmanager
+def printing_notes() -> Iterator[None]:
+    """Within the block, print each of the library's notes once, on standard error."""
+    handler, level = _NoteHandler(), notes.LOGGER.level
+    notes.LOGGER.addHandler(handler)
+    notes.LOGGER.setLevel(logging.INFO)
+    try:
+        with notes.once():
+            yield
+    finally:
+        notes.LOGGER.removeHandler(handler)
+        notes.LOGGER.setLevel(level)
+
+
+def note_stalls(games: int, causes: Sequence[str] = ()) -> None:
+    """If any games stalled, say where to look for the cause."""
+    if games:
+        stalled = " ".join([counted(games, "game"), "stalled", " or ".join(causes)]).rstrip()
+        note(f"note: {stalled}; see sim7c check, and sim7c replay")
 
 
 def print_json(document: dict[str, Any]) -> None:

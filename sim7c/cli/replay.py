@@ -50,3 +50,5 @@ def command(
         output.print_json(result.to_dict())
     else:
         output.say(result.transcript)
+    if result.outcome.startswith("stalled"):
+        output.note("note: the game stalled; see sim7c check")

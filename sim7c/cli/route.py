@@ -10,7 +10,7 @@ from sim7c.errors import InputError
 
 
 def command(
-    file: Annotated[str | None, Argument(metavar="FILE", help="The route: .csv, .tsv or .xlsx.")] = None,
+    file: Annotated[str | None, Argument(metavar="FILE", help="The route: .csv, .tsv, .xlsx or .ods.")] = None,
     *,
     step: Annotated[
         list[str] | None,
@@ -69,15 +69,16 @@ def command(
     if plot is not None:
         style.save_figure(result.plot(), plot)
     document = result.to_dict()
+    remarks = " ".join(text for text in result.notes if text not in result.input_notes)  # those were logged
     if json:
         print_json(document)
-        note(" ".join(result.notes))
+        note(remarks)
         return
     for cell in document["cells"]:
         _print_steps(cell)
     _print_survival(document["cells"])
     say()
-    say_wrapped(" ".join(result.notes))
+    say_wrapped(remarks)
 
 
 def _print_steps(cell: dict[str, Any]) -> None:

@@ -46,6 +46,7 @@ def command(
     ).to_dict()
     if not result["precision_reached"]:
         output.note(f"note: the games ran out before every interval was within {precision:g} either way")
+    output.note_stalls(sum(cell["stalled"] for cell in result["cells"]))
     if json:
         output.print_json(result)
         return

@@ -44,5 +44,6 @@ def show(result: "StudyResult", *, json: bool, out: Sequence[Path] | None) -> No
         output.say_wrapped(result.stand_ins.caveat)
     if not result.precision_reached:
         output.note(f"note: the games ran out before every interval was within {result.precision:g} either way")
+    output.note_stalls(result._stalled)
     for path in out or ():
         output.note(f"Wrote {path}")

@@ -9,6 +9,12 @@ from sim7c.runner.choices import player_counts
 
 Row = dict[str, Any]
 
+_STALLS = {
+    "stalled_chain": "in an endless chain of effects",
+    "stalled_stuck": "with no action left",
+    "stalled_cap": "at the cap on actions",
+}
+
 
 def show(run: dict[str, Any], *, players: str | None, json: bool, position: str | None = None) -> None:
     """Print the result, with notes on standard error about anything amiss."""
@@ -35,10 +41,9 @@ def show(run: dict[str, Any], *, players: str | None, json: bool, position: str 
             output.note(f"note: {mode} needs more players, so its rows start at {fewest}")
     if not run["precision_reached"]:
         output.note(f"note: the games ran out before every interval was within {run['precision']:g} either way")
-    if chains := sum(cell["stalled_chain"] for cell in cells):
-        output.note(f"note: an endless chain of effects stalled {counted(chains, 'game')}; try sim7c check")
-    elif stuck := sum(cell["stalled_stuck"] for cell in cells):
-        output.note(f"note: {counted(stuck, 'game')} stalled with no action left; try sim7c check and sim7c replay")
+    stalls = {cause: sum(cell[key] for cell in cells) for key, cause in _STALLS.items()}
+    if any(stalls.values()):
+        output.note_stalls(sum(stalls.values()), [cause for cause, games in stalls.items() if games])
     elif not any(cell["wins"] or cell["agent"] == "random" for cell in cells):
         output.note("note: no game was won; sim7c check tells whether one can be, and sim7c replay shows one")
 

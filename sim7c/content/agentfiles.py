@@ -7,9 +7,9 @@ from pathlib import Path
 import tomlkit
 
 from sim7c.content import setup
+from sim7c.content.documents import read_document, require_format
 from sim7c.content.scenario import Scenario
 from sim7c.content.schema import FORMAT, Content
-from sim7c.content.sources import read_document, require_format
 from sim7c.content.validation import validated
 from sim7c.content.weights import Agent
 from sim7c.errors import InputError

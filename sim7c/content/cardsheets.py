@@ -1,6 +1,7 @@
 """Cards and actions kept in a spreadsheet: a row gives keys of one card, and of the action that it names."""
 
 import re
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,9 +10,11 @@ from sim7c import limits
 from sim7c.content import paths
 from sim7c.content.cells import ACTION_KEYS, CARD_KEYS, read_cell, read_id, read_text
 from sim7c.content.paths import Keys
+from sim7c.content.rows import Row
 from sim7c.content.schema import Mark
-from sim7c.content.sheets import Row, read_tables
+from sim7c.content.sheets import Layout, Table, read_tables
 from sim7c.errors import InputError, unknown
+from sim7c.notes import briefly
 
 COLUMNS = ("card", "action", *CARD_KEYS, *ACTION_KEYS, "replace", "assumed", "why")
 
@@ -25,17 +28,51 @@ class CardSheet:
     body: dict[str, Any] = field(default_factory=lambda: {"cards": {}})  # as a TOML file would say it
     places: dict[Keys, str] = field(default_factory=dict)  # the row of each table, and the column of each value
     assumed: dict[str, Mark] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)  # on what was not read, or was read by a guess
 
 
-def read_card_sheet(path: Path) -> CardSheet:
+def read_card_sheet(path: Path, *, own_columns: Collection[str] = (), own_sheets: Collection[str] = ()) -> CardSheet:
     """Every sheet of the file that has a `card` column."""
-    sheet = CardSheet()
-    for table in read_tables(path, columns=COLUMNS, required=["card"]):
+    tables, notes = read_tables(path, Layout(COLUMNS, ["card"], own_columns, own_sheets))
+    sheet = CardSheet(notes=notes)
+    for table in tables:
         for row in table.rows:
             _read_row(sheet, row)
             if len(sheet.body["cards"]) > limits.DESIGNS:
                 raise InputError(f"{row.place}: more than the limit of {limits.DESIGNS:,} different cards")
+    _count_repeated_rows(path, sheet, tables)
     return sheet
+
+
+def _count_repeated_rows(path: Path, sheet: CardSheet, tables: list[Table]) -> None:
+    """Equal rows that define a card are its copies, unless `copies` gives their number. Either way a note says so."""
+    counted, uncounted = [], []
+    for name, rows in _equal_rows(tables):
+        card = sheet.body["cards"][name]
+        if "copies" not in card and rows[0].text("kind"):
+            card["copies"] = len(rows)
+            sheet.places["cards", name, "copies"] = rows[-1].place
+            counted.append(f'{len(rows):,} of "{name}"')
+        else:
+            uncounted.append(f'"{name}"')
+    advice = 'give each card one row, with its number in the column "copies"'
+    if counted:
+        sheet.notes.append(f"{path}: equal rows are read as copies: {briefly(counted)} ({advice})")
+    if uncounted:
+        sheet.notes.append(
+            f"{path}: the repeated rows of {briefly([*dict.fromkeys(uncounted)])} add no copies ({advice})"
+        )
+
+
+def _equal_rows(tables: list[Table]) -> Iterator[tuple[str, list[Row]]]:
+    """Each group of rows on one sheet that name no action and give one card the same keys, hence the same values."""
+    for table in tables:
+        groups: dict[tuple[str, ...], list[Row]] = {}
+        for row in table.rows:
+            if not row.text("action"):
+                keys = [key for key, text in row.cells.items() if text and key in CARD_KEYS]
+                groups.setdefault((read_id(row, "card"), *keys), []).append(row)
+        yield from ((key[0], rows) for key, rows in groups.items() if len(rows) > 1)
 
 
 def _read_row(sheet: CardSheet, row: Row) -> None:
@@ -50,7 +87,8 @@ def _read_row(sheet: CardSheet, row: Row) -> None:
     if deed:
         action = ("cards", name, "actions", deed)
         if action in sheet.places:
-            raise row.fault("action", f'"{name}" has the action "{deed}" already ({sheet.places[action]})')
+            advice = 'for several of a card, give their number in the column "copies"'
+            raise row.fault("action", f'"{name}" has the action "{deed}" already ({sheet.places[action]}); {advice}')
         card.setdefault("actions", {})[deed] = {}
         sheet.places[action] = row.place
         owners |= dict.fromkeys(ACTION_KEYS, action)

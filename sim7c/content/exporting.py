@@ -10,9 +10,9 @@ from sim7c.content.assumptions import Assumption, assumptions
 from sim7c.content.cardsheets import COLUMNS
 from sim7c.content.grids import cell_text
 from sim7c.content.paths import Keys
+from sim7c.content.rows import Row
 from sim7c.content.scenario import Scenario
 from sim7c.content.schema import FORMAT, Content, Header
-from sim7c.content.sheets import Row
 from sim7c.content.sources import Library, Source, merge
 from sim7c.errors import InputError
 

@@ -1,25 +1,27 @@
-"""`--set PATH=VALUE`, `PATH+=N` and `PATH-=N`."""
+"""`--set PATH=VALUE`, `PATH+=N`, `PATH-=N` and `PATH*=N`."""
 
+import math
 import re
 import tomllib
 from collections.abc import Iterable
 from contextlib import suppress
+from fractions import Fraction
 from typing import Any
 
+from sim7c import limits
 from sim7c.content import paths
 from sim7c.content.paths import Keys
 from sim7c.content.schema import Content
-from sim7c.content.sizes import Allowance
+from sim7c.content.sizes import parse_within_limits
 from sim7c.errors import InputError, unknown
 
 _CHANGE = re.compile(r"""((?:"[^"]*"|'[^']*'|[^="'])+?)([+-]?=)(.*)""", re.DOTALL)
-_LONGEST = 10_000
 
 
 def tree_for(content: Content, changes: Iterable[str]) -> dict[str, Any]:
     """The tree to make these changes in. Cards that none of them can name stay models, which need no checking again."""
     outline, named = {"cards": dict.fromkeys(content.cards)}, set()
-    for match in filter(None, (_CHANGE.fullmatch(change[:_LONGEST]) for change in changes)):
+    for match in filter(None, (_CHANGE.fullmatch(change[: limits.OVERRIDE_LENGTH]) for change in changes)):
         with suppress(InputError):  # `apply` says what is wrong with it
             named.update(paths.find(outline, match[1], depth=2))
     cards = {name: card.model_dump() if ("cards", name) in named else card for name, card in content.cards.items()}
@@ -29,10 +31,14 @@ def tree_for(content: Content, changes: Iterable[str]) -> dict[str, Any]:
 def apply(tree: dict[str, Any], change: str) -> list[Keys]:
     """Make one change in a tree that holds every key, and say which values it named."""
     try:
-        match = _CHANGE.fullmatch(change) if len(change) <= _LONGEST else None
+        if len(change) > limits.OVERRIDE_LENGTH:
+            raise InputError(f"longer than the limit of {limits.OVERRIDE_LENGTH:,} characters")
+        match = _CHANGE.fullmatch(change)
         if not match or not match[3].strip():
-            raise InputError("write PATH=VALUE, PATH+=N or PATH-=N")
+            raise InputError("write PATH=VALUE, PATH+=N, PATH-=N or PATH*=N")
         pattern, operator, text = match[1].rstrip(), match[2], match[3].strip()
+        if operator == "=" and multiplies(tree, match[1]):
+            pattern, operator = pattern[:-1].rstrip(), "*="
         found = matches(tree, pattern)
         value = _read_value(text)
         if operator != "=" or type(value) is int:
@@ -44,6 +50,16 @@ def apply(tree: dict[str, Any], change: str) -> list[Keys]:
     except InputError as error:
         raise InputError(f"{change[:200]}: {error}") from None
     return found
+
+
+def multiplies(tree: dict[str, Any], target: str) -> bool:
+    """Whether the text before an `=` ends in the `*` of `*=`, and not in a `*` that is a segment or part of a face."""
+    if not target.endswith("*") or target[:-1].rstrip()[-1:] in ("", "."):
+        return False
+    try:
+        return not any(keys[0] == "deck" or keys[:3:2] == ("modes", "deck") for keys in paths.find(tree, target))
+    except InputError:  # with the star it is no face or no path, as in deck.common.curse*=2
+        return True
 
 
 def matches(tree: dict[str, Any], pattern: str) -> list[Keys]:
@@ -59,9 +75,9 @@ def _read_value(text: str) -> Any:
     if re.fullmatch(r"[+-]?[0-9]{1,18}", text):
         return int(text)
     try:
-        Allowance().spend_on_toml("value", text)
-        return tomllib.loads(f"value = {text.lower() if text.lower() in ('true', 'false') else text}")["value"]
-    except (ValueError, RecursionError):
+        document = f"value = {text.lower() if text.lower() in ('true', 'false') else text}"
+        return parse_within_limits(document, "value")["value"]
+    except tomllib.TOMLDecodeError:
         return text
 
 
@@ -69,14 +85,13 @@ def _changed(tree: dict[str, Any], keys: Keys, operator: str, value: Any, text: 
     old = paths.value_at(tree, keys)
     amount = paths.amount_at(tree, keys)
     if operator != "=":
-        if type(value) not in (int, float):
+        if type(value) not in (int, float) or not math.isfinite(value):
             raise InputError(f'{operator} takes a number, not "{text[:40]}"')
-        step = value if operator == "+=" else -value
         if isinstance(old, list) and old and all(type(one) is int for one in old):
-            return [one + step for one in old]
+            return [_calculated(one, operator, value) for one in old]
         if amount is None and type(old) is not float:
             raise InputError(f"{paths.dotted(keys)} is not a number")
-        value = (old if amount is None else amount) + step
+        value = _calculated(old if amount is None else amount, operator, value)
     if paths.is_phrase(keys) and amount is not None and not isinstance(value, str):
         if type(value) is not int or value < 0:
             raise InputError(f"{paths.dotted(keys)}: the amount must be a whole number, 0 or more, not {value}")
@@ -86,3 +101,12 @@ def _changed(tree: dict[str, Any], keys: Keys, operator: str, value: Any, text: 
     if isinstance(old, list) and isinstance(value, str):
         return [value]
     return value
+
+
+def _calculated(old: float, operator: str, operand: float) -> float:
+    """The product of a whole number is rounded to the nearest whole number, with halves going up."""
+    if abs(old) >= 10**limits.DIGITS:
+        raise InputError(f"a number has more digits than the limit of {limits.DIGITS}")
+    if operator != "*=":
+        return old + operand if operator == "+=" else old - operand
+    return math.floor(old * Fraction(str(operand)) + Fraction(1, 2)) if type(old) is int else old * operand

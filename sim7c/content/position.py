@@ -13,8 +13,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from sim7c import limits
+from sim7c.content.documents import read_document, require_format
 from sim7c.content.schema import FORMAT, Content, Table
-from sim7c.content.sources import read_document, require_format
 from sim7c.content.validation import validated
 from sim7c.errors import InputError
 

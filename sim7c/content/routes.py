@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Union
 
 from sim7c import limits
 from sim7c.content.grids import cell_text
-from sim7c.content.sheets import Row, column_name, read_table
+from sim7c.content.rows import Row
+from sim7c.content.sheets import Layout, column_name, read_tables
 from sim7c.errors import InputError, unknown
 
 if TYPE_CHECKING:
@@ -38,18 +39,25 @@ COLUMNS = tuple(column.name for column in fields(Step) if column.compare)
 
 @dataclass(frozen=True)
 class Route:
-    """The steps, and the columns of their table that mean nothing here."""
+    """The steps, and notes on what their file holds that was not read."""
 
     steps: tuple[Step, ...]
-    ignored: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
-def read_route(route: RouteLike, *, sheet: str | None = None) -> Route:
+def read_route(
+    route: RouteLike, *, sheet: str | None = None, own_columns: Collection[str] = (), own_sheets: Collection[str] = ()
+) -> Route:
     """Read a file, a DataFrame, or a list of mappings and of phrases such as `Hunt: 3/2 recover=9 retry`."""
-    ignored: tuple[str, ...] = ()
+    notes: list[str] = []
     if isinstance(route, str | os.PathLike):
-        table = read_table(route, columns=COLUMNS, required=["draw"], sheet=sheet)
-        label, rows, ignored = os.fspath(route), list(table.rows), table.ignored
+        # What a scenario declares for its card sheets must not hide a column that a route reads.
+        own = [name for name in own_columns if column_name(name) not in COLUMNS]
+        tables, notes = read_tables(route, Layout(COLUMNS, ["draw"], own, own_sheets), sheet=sheet)
+        if len(tables) > 1:
+            names = ", ".join(f'"{table.sheet}"' for table in tables)
+            raise InputError(f"{route}: the sheets {names} each have such a table (choose one with --sheet)")
+        label, rows = os.fspath(route), list(tables[0].rows)
     elif sheet is not None:
         raise InputError("sheet: only a workbook has sheets")
     elif isinstance(route, Mapping) or not isinstance(route, Iterable):
@@ -62,7 +70,7 @@ def read_route(route: RouteLike, *, sheet: str | None = None) -> Route:
         raise InputError(f"{label}: it has no action")
     if actions > limits.ROUTE_ACTIONS:
         raise InputError(f"{label}: {actions:,} actions are more than the limit of {limits.ROUTE_ACTIONS:,}")
-    return Route(tuple(step for step in steps if step.repeat), ignored)
+    return Route(tuple(step for step in steps if step.repeat), tuple(notes))
 
 
 def _listed(route: Iterable[object]) -> Iterable[object]:

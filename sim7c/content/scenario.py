@@ -10,9 +10,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from sim7c import limits
+from sim7c import limits, notes
 from sim7c.content import overrides, paths, references
 from sim7c.content.assumptions import Assumption, assumptions
+from sim7c.content.identifiers import fold, match_spellings
 from sim7c.content.paths import Keys
 from sim7c.content.position import Position, PositionLike, read_position
 from sim7c.content.schema import Content
@@ -33,6 +34,11 @@ class Provenance:
     alias: str = ""  # the name in outputs, where the curses' own would not tell two scenarios apart
     position: str = ""  # how messages name the position
     agents: tuple[str, ...] = ()  # the agents' files that were read into the content
+
+    @property
+    def notes(self) -> list[str]:
+        """What the files hold that was not read, or was read by a guess."""
+        return [note for source in self.sources for note in source.notes]
 
     def origin(self, keys: Keys) -> str:
         """The override or file that last gave this value, or the table nearest above it."""
@@ -154,8 +160,10 @@ def load(
     for curse in picked:
         if curse not in defined and curse in shipped_curses() and (path := shipped_path(curse)):
             library.add(path)
-    provenance = Provenance(label, tuple(library.sources), plays=tuple(plays))
-    tree = merge(library.sources)
+    sources = match_spellings(library.sources)
+    provenance = Provenance(label, tuple(sources), plays=tuple(plays))
+    notes.warn(*provenance.notes)  # before any error, which they may explain
+    tree = merge(sources)
     require_few_enough(tree, label)
     content = _checked(tree, provenance)
     loaded = Scenario(_chosen(picked or plays, content.curses, provenance), content, provenance).changed(overrides)
@@ -211,6 +219,7 @@ def _misaimed_overlays(cards: Any) -> Iterator[tuple[Keys, str]]:
     whole = {name: card for name, card in tables.items() if "kind" in card}
     for name in [name for name in tables if name not in whole][:5]:
         meant = [other for other, card in whole.items() if str(card.get("number")).zfill(3) == name.zfill(3)]
+        meant += [other for other in whole if fold(other) == fold(name)]
         if meant := meant or difflib.get_close_matches(name[:100], whole, n=1, cutoff=0.8):
             yield ("cards", name), f'"kind" is missing; to change a card, give its ID (did you mean "{meant[0]}"?)'
 

@@ -346,3 +346,13 @@ class Header(Table):
     assumed: dict[str, Mark] = Field(
         default={}, description="Path or glob = a mark on the values that this file gives."
     )
+    own_columns: list[Text] = Field(
+        default=[],
+        max_length=limits.SHEET_COLUMNS,
+        description="Columns of your own in the included spreadsheets. They are not read, and no note names them.",
+    )
+    own_sheets: list[Text] = Field(
+        default=[],
+        max_length=limits.WORKBOOK_SHEETS,
+        description="Sheets of your own in the included workbooks. They are not read, and no note names them.",
+    )

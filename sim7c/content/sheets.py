@@ -1,84 +1,42 @@
-"""The one reader of tables: CSV, TSV and xlsx, as people save them. What is ambiguous is refused by row and column."""
+"""The one reader of tables: CSV, TSV, xlsx and ods, as people save them.
+
+What is ambiguous is refused by row and column. What is not read is named in a note.
+"""
 
 import difflib
-import math
 import os
 import re
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
-from sim7c.content.faces import Face, parse_face
-from sim7c.content.grids import UNSAVED_FORMULA, Grid, read_grids
+from sim7c.content.grids import UNCALCULATED, Grid
+from sim7c.content.rows import RECALCULATE, Row, is_error
+from sim7c.content.sheetfiles import read_grids
 from sim7c.errors import InputError, unknown
+from sim7c.notes import briefly
 
-_YES = {"yes", "y", "x", "true", "on", "✓", "✔", "☑", "oui", "vrai", "ja", "wahr"}
-_NO = {"no", "n", "false", "off", "☐", "non", "faux", "nein", "falsch"}
-_NOTHING = {"", "-", "–", "—"}
 _TOTALS = {"total", "totals", "sum", "subtotal", "grand total"}
-_NUMBER = re.compile(r"[-+]?([0-9]+|[0-9]{1,3}( [0-9]{3})+)([.,][0-9]*)?([eE][-+]?[0-9]+)?")
 _NEAR_SPELLING = 0.75
+# Other words for a column. They are only suggested, since a column of that name may mean something else.
+_SYNONYMS = {
+    "copies": ("qty", "quantity", "count", "amount"),
+    "repeat": ("qty", "quantity", "count", "times"),
+    "need": ("difficulty", "successes", "stars"),
+    "cost": ("draw",),
+}
 
 
-@dataclass(frozen=True)
-class Row:
-    """The cells of one row, by column name. A column that the table lacks reads as empty."""
+class Layout(NamedTuple):
+    """What a reader looks for, and what the user has declared as their own."""
 
-    place: str  # as a message names it: "trek.csv: row 4"
-    cells: Mapping[str, str]
-
-    def fault(self, column: str, cause: str) -> InputError:
-        """The error to raise about one cell."""
-        return InputError(f'{self.place}, column "{column}": {cause}')
-
-    def text(self, column: str) -> str:
-        """The cell without stray spaces."""
-        text = self.cells.get(column, "")
-        if text == UNSAVED_FORMULA:
-            raise self.fault(column, "a formula with no saved result (open the workbook and save it again)")
-        return text
-
-    def whole(self, column: str, low: int, high: int, *, default: int | None = None) -> int:
-        """A whole number, which may be written `3.0` or `3,0`. Without a default it must be given."""
-        text = self.text(column)
-        if text in _NOTHING:
-            if default is None:
-                raise self.fault(column, "a number is missing")
-            return default
-        digits = re.sub("[−–]", "-", unicodedata.normalize("NFKC", text)).removeprefix("'")
-        if re.fullmatch(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}", digits):
-            raise self.fault(column, f'"{text}" may be a decimal or thousands (write it with digits alone)')
-        match = _NUMBER.fullmatch(digits)
-        number = float(match[0].replace(" ", "").replace(",", ".")) if match else math.nan
-        if not (number.is_integer() and low <= number <= high):
-            raise self.fault(column, f'must be a whole number from {low:,} to {high:,}, not "{text[:40]}"')
-        return int(number)
-
-    def is_word(self, column: str) -> bool:
-        """Whether the cell is a yes or a no in words, for a column that also takes numbers."""
-        return self._word(column) in _YES | _NO
-
-    def yes(self, column: str) -> bool:
-        """yes, x, true or 1; or no, false, 0 or nothing."""
-        word = self._word(column)
-        if word in _YES or re.fullmatch(r"1([.,]0{1,2})?", word):
-            return True
-        if word in _NO | _NOTHING or re.fullmatch(r"0([.,]0*)?", word):
-            return False
-        raise self.fault(column, f'must be yes, x, no or empty, not "{self.text(column)[:40]}"')
-
-    def face(self, column: str) -> Face:
-        """A card's face, in any letter case, with `*` or `★`."""
-        text = self.text(column)
-        try:
-            return parse_face(text.removeprefix("'").replace(" ", ""))
-        except InputError as error:
-            raise self.fault(column, str(error)) from None
-
-    def _word(self, column: str) -> str:
-        return self.text(column).casefold().removesuffix("\ufe0f")
+    columns: Collection[str]
+    required: Sequence[str]
+    own_columns: Collection[str] = ()
+    own_sheets: Collection[str] = ()
 
 
 @dataclass(frozen=True)
@@ -86,112 +44,161 @@ class Table:
     """The rows under one header."""
 
     sheet: str  # empty for a text file
-    columns: tuple[str, ...]  # the known ones that it has
-    ignored: tuple[str, ...]  # the other headers, as written
+    ignored: Mapping[str, str]  # each other header = the column that it may stand for, or ""
     rows: tuple[Row, ...]
+    notes: tuple[str, ...]  # about its rows and cells
+
+
+class Tables(NamedTuple):
+    """The tables of one file, and the notes on what else it holds."""
+
+    tables: list[Table]
+    notes: list[str]
 
 
 @lru_cache(maxsize=1024)
 def column_name(header: str) -> str:
     """`Skill hand (cards):` as `skill_hand`."""
-    words = re.sub(r"\([^()]*\)|\[[^][]*\]", " ", unicodedata.normalize("NFKC", header[:200]).casefold())
-    return "_".join(re.findall(r"[^\W_]+", words))
+    return _words(re.sub(r"\([^()]*\)|\[[^][]*\]", " ", unicodedata.normalize("NFKC", header[:200])))
 
 
-def read_tables(path: str | os.PathLike[str], *, columns: Collection[str], required: Sequence[str]) -> list[Table]:
-    """The table on each sheet that has a header with the `required` columns; an error if no sheet has."""
-    return [_table(path, grid, columns, required) for grid in _grids_with_header(path, columns, required, None)]
+def _words(text: str) -> str:
+    return "_".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text[:200]).casefold()))
 
 
-def read_table(
-    path: str | os.PathLike[str], *, columns: Collection[str], required: Sequence[str], sheet: str | None = None
-) -> Table:
-    """The file's one table. If a workbook has several, `sheet` must name one."""
-    grids = _grids_with_header(path, columns, required, sheet)
-    if len(grids) > 1:
-        names = ", ".join(f'"{grid.name}"' for grid in grids)
-        raise InputError(f"{path}: the sheets {names} each have such a table (choose one with --sheet)")
-    return _table(path, grids[0], columns, required)
-
-
-def _grids_with_header(
-    path: str | os.PathLike[str], columns: Collection[str], required: Sequence[str], sheet: str | None
-) -> list[Grid]:
-    grids = read_grids(Path(path), lambda cells: len({column_name(cell) for cell in cells}.intersection(columns)))
-    if sheet is not None:
-        names = [grid.name for grid in grids if grid.name]
-        grids = [grid for grid in grids if grid.name and grid.name.strip().casefold() == sheet.strip().casefold()]
+def read_tables(path: str | os.PathLike[str], layout: Layout, *, sheet: str | None = None) -> Tables:
+    """The table on each visible sheet that has the required columns, or on the one named; an error if there is none."""
+    grids = read_grids(Path(path), lambda cells: len({column_name(cell) for cell in cells} & {*layout.columns}))
+    if sheet is None:
+        own = set(map(_plain, layout.own_sheets))
+        grids = [grid for grid in grids if not (grid.name and _plain(grid.name) in own)]
+    else:
+        visible = [grid for grid in grids if grid.name and not grid.hidden]
+        grids = [grid for grid in visible if _plain(grid.name) == _plain(sheet)]
         if not grids:
-            raise InputError(f"{path}: {unknown('sheet', sheet, names)}")
+            raise InputError(f"{path}: {unknown('sheet', sheet, [grid.name for grid in visible])}")
     if not any(grid.lines for grid in grids):
-        raise InputError(f"{path}: it is empty")
-    found = [grid for grid in grids if _header_row(grid, columns, required)]
-    if not found:
-        needed = " and ".join(f'"{name}"' for name in required)
-        raise InputError(f"{path}: no row is a header with {needed} (the columns are {', '.join(columns)})")
-    return found
+        but = ", but for hidden sheets and own_sheets" * (bool(layout.own_sheets) or any(one.hidden for one in grids))
+        raise InputError(f"{path}: it is empty{but}")
+    needed = " and ".join(f'"{name}"' for name in layout.required)
+    tables, skipped = [], []
+    for grid in grids:
+        if top := _header_row(grid, layout):
+            tables.append(_table(grid, top, layout))
+        elif grid.hidden or grid.lines:
+            skipped.append(f'"{grid.name}" ({"hidden" if grid.hidden else f"no column {needed}"})')
+    if not tables:
+        raise InputError(f"{path}: no row is a header with {needed} (the columns are {', '.join(layout.columns)})")
+    columns = {header: meant for table in tables for header, meant in table.ignored.items()}
+    named = [header + f' (did you mean "{meant}"?)' * bool(meant) for header, meant in columns.items()]
+    notes = [
+        f"{path}: ignored the {kind}{'s' * (len(names) > 1)} {briefly(names)}"
+        for kind, names in (("sheet", skipped), ("column", named))
+        if names
+    ]
+    return Tables(tables, notes + [note for table in tables for note in table.notes])
 
 
-def _header_row(grid: Grid, columns: Collection[str], required: Sequence[str]) -> int:
+def _plain(name: str) -> str:
+    return " ".join(name.split()).casefold()
+
+
+def _header_row(grid: Grid, layout: Layout) -> int:
     """The first row with the required columns, or 0. A title may be such a word too, so the next row may outdo it."""
     found, most = 0, 0
     for number, cells in grid.lines.items():
-        known = {column_name(cell) for cell in cells}.intersection(columns)
-        if known.issuperset(required) and len(known) > most:
+        known = {column_name(cell) for cell in cells}.intersection(layout.columns)
+        if known.issuperset(layout.required) and len(known) > most:
             found, most = number, len(known)
         elif found:
             break
     return found
 
 
-def _table(path: str | os.PathLike[str], grid: Grid, columns: Collection[str], required: Sequence[str]) -> Table:
-    label = f'{path}: sheet "{grid.name}"' if grid.name else str(path)
-    top = _header_row(grid, columns, required)
+def _table(grid: Grid, top: int, layout: Layout) -> Table:
     header = grid.lines[top]
-    names = [column_name(cell) for cell in header]
-    _check_header(f"{label}: row {top}", header, columns)
-    rows = []
+    known, others = _read_header(f"{grid.label}: row {top}", header, layout)
+    rows, used = [], set[int]()
     for number, cells in grid.lines.items():
-        remark = cells[0].startswith("#") and len(cells) == 1
-        if (
-            number <= top
-            or remark
-            or all(column_name(a) == b for a, b in zip([*cells, ""], [*names, ""], strict=False))
-        ):
+        if number <= top or _is_remark(cells) or _repeats(header, cells):
             continue
-        place = f"{label}: row {number}"
-        if len(cells) > len(names):
-            extra = next(index for index in range(len(names), len(cells)) if cells[index])
+        place = f"{grid.label}: row {number}"
+        if len(cells) > len(header):
+            extra = next(index for index in range(len(header), len(cells)) if cells[index])
             hint = "name the column" if grid.name else "name the column, or put quotes round text with a comma in it"
-            raise InputError(f'{place}, column {extra + 1}: "{cells[extra][:40]}" is under no header ({hint})')
-        first = next(cell for cell in cells if cell or cell is cells[-1])
+            shown = "a formula" if cells[extra] == UNCALCULATED else f'"{cells[extra][:40]}"'
+            raise InputError(f"{place}, column {extra + 1}: {shown} is under no header ({hint})")
+        first = next(filter(None, cells))
         if first.casefold().rstrip(": ") in _TOTALS:
             raise InputError(f'{place}: "{first}" looks like a sum of the rows above (delete the row, or rename it)')
-        known = {name: cell for name, cell in zip(names, cells, strict=False) if name in columns}
-        if any(known.values()):
-            rows.append(Row(place, known))
-    return Table(
-        sheet=grid.name,
-        columns=tuple(name for name in names if name in columns),
-        ignored=tuple(
-            text or f"column {index + 1}"
-            for index, (text, name) in enumerate(zip(header, names, strict=True))
-            if name not in columns
-            and any(any(cells[index : index + 1]) for at, cells in grid.lines.items() if at > top)
-        ),
-        rows=tuple(rows),
-    )
+        used.update(index for index, cell in enumerate(cells) if cell)
+        read = {name: cells[index] for index, name in known.items() if index < len(cells)}
+        if any(read.values()):
+            rows.append(Row(place, read))
+    ignored = {_shown(header[index], index): meant for index, meant in others.items() if header[index] or index in used}
+    return Table(grid.name, ignored, tuple(rows), tuple(_doubts(grid, top, known)))
 
 
-def _check_header(place: str, header: Sequence[str], columns: Collection[str]) -> None:
-    """Columns of the user's own are welcome, but not one that may be a missing column misspelt."""
-    names = [column_name(cell) for cell in header]
-    absent = [name for name in columns if name not in names]
-    for index, (text, name) in enumerate(zip(header, names, strict=True)):
-        if name in columns:
-            if name in names[:index]:
-                raise InputError(f'{place}, column {index + 1}: "{name}" is there twice')
+def _is_remark(cells: Sequence[str]) -> bool:
+    return len(cells) == 1 and cells[0].startswith("#") and not is_error(cells[0])
+
+
+def _repeats(header: Sequence[str], cells: Sequence[str]) -> bool:
+    return all(column_name(a) == column_name(b) for a, b in zip([*cells, ""], [*header, ""], strict=False))
+
+
+def _shown(header: str, index: int) -> str:
+    return f"{index + 1} (no header)" if header in ("", UNCALCULATED) else f'"{" ".join(header.split())[:40]}"'
+
+
+def _read_header(place: str, header: Sequence[str], layout: Layout) -> tuple[dict[int, str], dict[int, str]]:
+    """By index, the columns that are read, and those that are neither read nor declared, with what each may stand for.
+
+    A column that may be a missing one misspelt is refused.
+    """
+    own = {_words(name) or name for name in layout.own_columns}.difference(layout.required)
+    known: dict[int, str] = {}
+    others = []
+    for index, text in enumerate(header):
+        name = column_name(text)
+        if (_words(text) or text) in own or name in own:
             continue
+        if name in known.values():
+            raise InputError(f'{place}, column {index + 1}: "{name}" is there twice')
+        if name in layout.columns:
+            known[index] = name
+        else:
+            others.append(index)
+    absent = [name for name in layout.columns if name not in known.values() and name not in own]
+    meant = {}
+    for index in others:
+        name = column_name(header[index])
         near = difflib.get_close_matches(name, absent, n=1, cutoff=_NEAR_SPELLING)
-        if near := near or [known for known in absent if known in name.split("_")]:
-            raise InputError(f'{place}, column {index + 1}: unknown column "{text[:40]}" (did you mean "{near[0]}"?)')
+        if near := near or [one for one in absent if one in name.split("_")]:
+            raise InputError(
+                f'{place}, column {index + 1}: unknown column "{header[index][:40]}" (did you mean "{near[0]}"?); '
+                "if it is your own, list it in the scenario's own_columns"
+            )
+        meant[index] = next((one for one in absent if name in _SYNONYMS.get(one, ())), "")
+    return known, meant
+
+
+def _doubts(grid: Grid, top: int, known: Mapping[int, str]) -> Iterator[str]:
+    """Notes on rows above the header that look like data, as after sorting, and on results that may be placeholders."""
+    above = [
+        str(number)
+        for number, cells in grid.lines.items()
+        if number < top
+        and not cells[0].startswith("#")
+        and sum(index in known for index, cell in enumerate(cells) if cell) >= min(len(known), 2)
+        and (len(cells) > 1 or cells[0].isdigit())
+    ]
+    if above:
+        yield f"{grid.label}: ignored the row{'s' * (len(above) > 1)} {briefly(above)}, above the header in row {top}"
+    zeros = [(row, known[column - 1]) for row, column in sorted(grid.doubtful) if row > top and column - 1 in known]
+    if zeros:
+        more = f" (and {len(zeros) - 1:,} more)" * (len(zeros) > 1)
+        yield (
+            f'{grid.label}: row {zeros[0][0]}, column "{zeros[0][1]}"{more}: '
+            f"a formula is read as 0, but may never have been calculated ({RECALCULATE})"
+        )

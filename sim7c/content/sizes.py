@@ -1,22 +1,14 @@
 """Counting what files hold before it is parsed or checked, so that too much is refused as quickly as it is read."""
 
 import re
+import tomllib
 from typing import Any
 
 from sim7c import limits
 from sim7c.errors import InputError
 
-# Each may be left open, so that no search ever goes back.
-_TEXT_OR_REMARK = re.compile(
-    r'"""(?:[^"\\]++|\\.|"(?!""))*+(?:"{3,5})?'
-    r"|'''(?:[^']++|'(?!''))*+(?:'{3,5})?"
-    r'|"(?:[^"\\\n]++|\\.)*+"?'
-    r"|'[^'\n]*+'?"
-    r"|#[^\n]*+",
-    re.DOTALL,
-)
-_DEEP_KEY = re.compile(rf"(?:\.[^.=,\n]*+){{{limits.KEY_DEPTH}}}")
-_LONG_NUMBER = re.compile(rf"(?<!\w)[0-9]\w{{{limits.DIGITS}}}")
+# tomllib takes quadratic time in the parts of a dotted key, so no limit on a file's size would bound it.
+_DEEP_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{limits.KEY_DEPTH}}}""")
 _EFFECT_LISTS = ("success", "failure", "on_reveal", "setup")
 
 
@@ -37,14 +29,33 @@ class Allowance:
     def spend_on_toml(self, label: str, text: str) -> None:
         """Every key, table and entry of a list comes with one of five signs, which are quick to count."""
         self.spend(label, characters=len(text))
-        bare = _TEXT_OR_REMARK.sub("", text)
-        if _LONG_NUMBER.search(bare):  # Python would refuse even to print it
-            raise InputError(f"{label}: a number has more digits than the limit of {limits.DIGITS}")
-        if _DEEP_KEY.search(bare):  # tomllib is quadratic in these
-            raise InputError(f"{label}: keys are nested too deeply (the limit is {limits.KEY_DEPTH})")
-        if re.search(r"\[{100}|(?:\{[^{}\n]*+){100}", bare):
-            raise InputError(f"{label}: values are nested too deeply")
-        self.spend(label, values=sum(map(bare.count, "=,.[{")))
+        code = "".join(line for line in text.split("\n") if not line.lstrip().startswith("#"))
+        self.spend(label, values=sum(map(code.count, "=,.[{")))
+
+
+def parse_within_limits(text: str, label: str) -> dict[str, Any]:
+    """Parse TOML, and refuse numbers that are too long and nesting that is too deep. Raises `TOMLDecodeError` too."""
+    too_deep = InputError(f"{label}: keys or values are nested too deeply (the limit is {limits.KEY_DEPTH})")
+    too_long = InputError(f"{label}: a number has more digits than the limit of {limits.DIGITS}")
+    if _DEEP_KEY.search(text):
+        raise too_deep
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        raise
+    except ValueError:  # Python's own limit on digits
+        raise too_long from None
+    except RecursionError:
+        raise too_deep from None
+    level: list[Any] = [document]
+    for _ in range(limits.KEY_DEPTH + 1):
+        if max((abs(value) for value in level if type(value) is int), default=0) >= 10**limits.DIGITS:
+            raise too_long
+        nested = [one.values() if isinstance(one, dict) else one for one in level if isinstance(one, dict | list)]
+        level = [value for values in nested for value in values]
+    if level:
+        raise too_deep
+    return document
 
 
 def require_few_enough(tree: dict[str, Any], label: str) -> None:

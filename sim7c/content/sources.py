@@ -1,31 +1,22 @@
 """Finding a scenario's files, following `include`, and merging what they say."""
 
-import gc
-import re
-import tomllib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from sim7c import limits
 from sim7c.content import paths
+from sim7c.content.documents import read_document, require_format
 from sim7c.content.faces import parse_face
 from sim7c.content.paths import Keys
 from sim7c.content.schema import FORMAT, Header
 from sim7c.content.sizes import Allowance
 from sim7c.content.validation import validated
 from sim7c.errors import InputError, unknown
-from sim7c.files import read_text
 
 DATA = Path(__file__).resolve().parent.parent / "data"
 NAMED_SECTIONS = ("cards", "characters", "areas", "curses", "modes")
 _SHEET_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
-_SLIPS = {
-    r"= *\[?[“”]": "it has curly quotes, and TOML needs straight ones",
-    r"(?m)^[^#\"'\n]*[=\[,] *0\d": 'put a card number in quotes, as "012"',
-}
 _GROWING_LISTS = ("action_types", "resources")
 
 
@@ -39,6 +30,7 @@ class Source:
     plays: tuple[str, ...]  # the curses that it defines, or else those of the files that it includes
     replaces: frozenset[Keys] = frozenset()  # the entries for which earlier files are forgotten
     places: dict[Keys, str] = field(default_factory=dict)  # in a spreadsheet, the row and column of each value
+    notes: tuple[str, ...] = ()  # on what the file holds that was not read, or was read by a guess
 
     @property
     def curses(self) -> list[str]:
@@ -80,8 +72,8 @@ class Library:
         """In the order of merging."""
         return list(self._read.values())
 
-    def add(self, path: Path, through: tuple[Path, ...] = (), includer: Header | None = None) -> Source:
-        """Read a file and all that it includes."""
+    def add(self, path: Path, through: tuple[Path, ...] = (), includers: tuple[Header, ...] = ()) -> Source:
+        """Read a file and all that it includes. `through` and `includers` are the files that led to it."""
         real = path.resolve()
         if real in self._read:
             return self._read[real]
@@ -94,11 +86,12 @@ class Library:
         if len(self._read) >= limits.INCLUDED_FILES:
             raise InputError(f"{label}: more than the limit of {limits.INCLUDED_FILES} files are included")
         if path.suffix.lower() in _SHEET_ENDINGS:
-            self._read[real] = _sheet_source(path, label, includer or Header(format=FORMAT))
+            self._read[real] = _sheet_source(path, label, includers or (Header(format=FORMAT),))
             self._allowance.spend(label, characters=path.stat().st_size, values=len(self._read[real].places))
             return self._read[real]
         header, body = _split(read_document(path, label, self._allowance), label)
-        included = [self.add(_locate(name, path, label), (*through, real), header) for name in header.include]
+        through, includers = (*through, real), (*includers, header)
+        included = [self.add(_locate(name, path, label), through, includers) for name in header.include]
         header = _less_marks_on_sheets(header, body, included)
         curses = body.get("curses")
         known = {curse for source in self._read.values() for curse in source.curses}
@@ -109,14 +102,19 @@ class Library:
         return self._read[real]
 
 
-def _sheet_source(path: Path, label: str, includer: Header) -> Source:
+def _sheet_source(path: Path, label: str, includers: tuple[Header, ...]) -> Source:
     """A spreadsheet has no header, so the `stand_in` and `assumed` of the file that includes it cover it too."""
     from sim7c.content.cardsheets import read_card_sheet
 
-    sheet = read_card_sheet(path)
+    sheet = read_card_sheet(
+        path,
+        own_columns=[name for one in includers for name in one.own_columns],
+        own_sheets=[name for one in includers for name in one.own_sheets],
+    )
+    includer = includers[-1]
     marks = {pattern: mark for pattern, mark in includer.assumed.items() if _names_any(sheet.body, pattern)}
     header = Header(format=FORMAT, include=[], stand_in=includer.stand_in, assumed=marks | sheet.assumed)
-    return Source(label, header, sheet.body, (), _take_replaces(sheet.body, label), sheet.places)
+    return Source(label, header, sheet.body, (), _take_replaces(sheet.body, label), sheet.places, tuple(sheet.notes))
 
 
 def _less_marks_on_sheets(header: Header, body: dict[str, Any], included: list[Source]) -> Header:
@@ -209,55 +207,6 @@ def _locate(name: str, includer: Path, label: str) -> Path:
     except (OSError, ValueError):
         pass
     raise InputError(f"{label}: include: {unknown('pack or file', name, shipped_packs() + shipped_curses())}")
-
-
-def read_document(path: Path, label: str, allowance: Allowance | None = None) -> dict[str, Any]:
-    """A TOML file, as people save it."""
-    text = read_text(path)
-    if not text.strip():
-        raise InputError(f"{label}: the file is empty")
-    (allowance or Allowance()).spend_on_toml(label, text)
-    try:
-        with _no_collecting():
-            return _parsed(text)
-    except ValueError as error:
-        hint = next((f"; {hint}" for slip, hint in _SLIPS.items() if re.search(slip, text)), "")
-        raise InputError(f"{label}: not valid TOML: {error}{hint}") from None
-    except RecursionError:
-        raise InputError(f"{label}: values are nested too deeply") from None
-
-
-@contextmanager
-def _no_collecting() -> Iterator[None]:
-    """Parsing leaves no garbage, and with many tables half of its time would go in looking for some."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
-
-
-def _parsed(text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
-        # Text pasted from a page may have no-break spaces and the fence around its code.
-        mended = re.sub(r"(?m)^```(toml)? *$", "", text.replace("\u00a0", " "))
-        if mended == text:
-            raise
-        return tomllib.loads(mended)
-
-
-def require_format(document: dict[str, Any], label: str) -> None:
-    """Refuse a file that is not of the version that is read here."""
-    if "format" not in document:
-        raise InputError(f'{label}: "format" is missing (start the file with format = {FORMAT})')
-    if document["format"] == str(FORMAT):
-        raise InputError(f"{label}: format: write it without quotes, as format = {FORMAT}")
-    if type(document["format"]) is not int or document["format"] != FORMAT:
-        raise InputError(f"{label}: format: unknown version {document['format']!r:.40} (this sim7c reads {FORMAT})")
 
 
 def _split(document: dict[str, Any], label: str) -> tuple[Header, dict[str, Any]]:

@@ -60,7 +60,11 @@ def _reword(model: type[BaseModel], fault: Any, origin: Origin) -> str:
     elif kind == "less_than_equal":
         cause = f"{shown} is more than the limit of {context['le']:,}"
     elif kind == "too_long":
-        cause = f"{context['actual_length']} entries are more than the limit of {context['max_length']:,}"
+        count = context["actual_length"]  # None where pydantic stopped counting at the limit
+        most = f"more than the limit of {context['max_length']:,}"
+        cause = f"it has {most} entries" if count is None else f"{count:,} entries are {most}"
+    elif kind == "string_too_long":
+        cause = f"{len(given):,} characters are more than the limit of {context['max_length']:,}"
     elif kind == "too_short":
         cause = f"needs {context['min_length']} or more entries"
     else:

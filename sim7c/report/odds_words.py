@@ -6,13 +6,20 @@ from sim7c.odds.position import Position
 from sim7c.report.words import counted, percent
 
 
-def described(position: Position) -> str:
-    """`1 player, normal: deck of 45 cards (5 Curse), empty pile`."""
+def described(position: Position, *, unseen: int = 0) -> str:
+    """`1 player, normal: deck of 45 cards (5 Curse), empty pile`, after `unseen` cards of the deck are discarded."""
+    party = f"{counted(position.players, 'player')}, {position.mode.name}"
+    if unseen := min(unseen, position.deck.total()):
+        return (
+            f"{party}: deck of {counted(position.deck.total() - unseen, 'card')}, "
+            f"pile of {counted(position.pile.total() + unseen, 'card')} "
+            f"({unseen} discarded unseen; {position.deck[CURSE] + position.pile[CURSE]} Curse in all)"
+        )
     deck, pile = (
         f"{name} of {counted(cards.total(), 'card')} ({cards[CURSE]} Curse)" if cards else f"empty {name}"
         for name, cards in (("deck", position.deck), ("pile", position.pile))
     )
-    return f"{counted(position.players, 'player')}, {position.mode.name}: {deck}, {pile}"
+    return f"{party}: {deck}, {pile}"
 
 
 def assumed(position: Position) -> list[str]:

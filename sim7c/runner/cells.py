@@ -15,6 +15,7 @@ from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
 from sim7c.runner import choices
 from sim7c.runner.counts import Counts
+from sim7c.runner.findings import log_findings
 from sim7c.runner.pool import Pool, Span, interruptibly
 from sim7c.runner.progress import Progress, announce_compiling
 from sim7c.runner.stopping import Budget
@@ -121,6 +122,7 @@ def build(chosen: Iterable[Choice]) -> "list[Cell]":
     from sim7c.engine.games import Cell, load_engine
 
     cells = [Cell(*choice) for choice in chosen]
+    log_findings(cell.scenario for cell in cells)
     interruptibly(lambda: load_engine(announce_compiling))
     for cell in cells:
         cell.play(0, 0, 0)  # the agent plans on first use, which is no part of the time spent playing

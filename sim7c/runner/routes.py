@@ -38,15 +38,19 @@ class Walked:
         return self.tally("playing") + np.cumsum(self.tally("stalled"))
 
 
+def unseen_discards(position: Position, left: int | None) -> int:
+    """The cards discarded before the first action: down to `left`, or else those with which the mode starts."""
+    if left is None:
+        return 0 if position.pile else position.mode.start_discards  # a game with a pile has had its start
+    if left > position.deck.total():
+        raise InputError(f"left: the deck has only {position.deck.total()} cards, not {left}")
+    return position.deck.total() - left
+
+
 def plan(steps: Sequence[Step], position: Position, *, left: int | None) -> Trip:
     """The actions as the lanes take them. With `left`, the deck is first discarded unseen down to that many cards."""
     mode = position.mode
-    unseen = 0 if position.pile else mode.start_discards  # a game with a pile has had its start
-    if left is not None:
-        unseen = position.deck.total() - left
-        if unseen < 0:
-            raise InputError(f"left: the deck has only {position.deck.total()} cards, not {left}")
-    actions = [Action(unseen)]
+    actions = [Action(unseen_discards(position, left))]
     for step in steps:
         action = Action(
             draw=step.draw,

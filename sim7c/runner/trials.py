@@ -124,6 +124,7 @@ class Trials:
     def __init__(self, pool: Pool, seed: int, progress: Progress) -> None:
         self.seed = seed
         self.played = 0
+        self.stalled = 0
         self.expected = 0
         self._pool, self._progress = pool, progress
         self._variants: OrderedDict[Trial, Variant] = OrderedDict()
@@ -197,6 +198,7 @@ class Trials:
             trial.actions += score.actions
             trial.cards += score.cards
             trial.stalled += score.stalled
+            self.stalled += score.stalled
             trial.tally = {name: sums + trial.tally.get(name, 0) for name, sums in score.tally.items()}
         return bool(due)
 

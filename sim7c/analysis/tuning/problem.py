@@ -8,6 +8,7 @@ from numbers import Real
 from typing import NamedTuple
 
 from sim7c import limits
+from sim7c.content.overrides import multiplies
 from sim7c.content.ranges import Range, more_is_harder
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError, unknown
@@ -75,6 +76,9 @@ class Problem:
 def knobs_of(scenario: Scenario, ranges: Sequence[Range]) -> list[Knob]:
     """The values that the ranges name. Where two name the same one, the later holds."""
     tree = scenario.content.model_dump()
+    for one in ranges:
+        if not one.relative and multiplies(tree, one.pattern):
+            raise InputError(f"{one.text}: tune cannot multiply (write PATH=LO..HI or PATH+=LO..HI)")
     knobs = {
         path: Knob(path, now, tuple(sorted({now, *one.options(now)})), more_is_harder(tree, path))
         for one in ranges

@@ -12,7 +12,7 @@ _MOST_HELD, _MOST_IN_ITEM = 40, 16  # within the kernel's slots, with a companio
 
 
 def seat_players(draft: Draft) -> None:
-    """A player with no place of their own stands with the party."""
+    """A player with no place of their own stands at the party's `at`, or else at the start."""
     position, players, tables = draft.position, draft.players, draft.tables
     if not draft.present:
         raise draft.fault(("players",), "nobody is playing")
@@ -30,7 +30,10 @@ def seat_players(draft: Draft) -> None:
     for seat, player in enumerate(players):
         with draft.reading("players", seat, "at"):
             draft.standing.append(draft.box.site(player.at) if player.at else 0)
-    home = home or next(filter(None, draft.standing), tables.start)
+    if not home:
+        # If only absent players lack a place, the start need not be on the table.
+        places = [draft.standing[seat] for seat in draft.present]
+        home = places[0] if all(places) else tables.start
     draft.standing = [site or home for site in draft.standing]
     for seat, player in enumerate(players):
         if tables.rules.fates and any(other.traitor is not None for other in players):

@@ -1,0 +1,29 @@
+"""Logging the errors and warnings of `check` before games are played."""
+
+import logging
+from collections.abc import Iterable
+
+from sim7c import notes
+from sim7c.content.scenario import Scenario
+
+_LOGGER = notes.LOGGER.getChild("check")
+_MOST_SHOWN = 5
+
+
+def log_findings(scenarios: Iterable[Scenario]) -> None:
+    """Log the first few findings of each scenario at level INFO. Unless that level is on, nothing is checked."""
+    if not _LOGGER.isEnabledFor(logging.INFO):
+        return
+    from sim7c.content.checks import findings
+
+    with notes.once():
+        for scenario in scenarios:
+            if notes.is_new(("checked", scenario.digest)):
+                # A changed copy of a scenario shares most of its findings with the original.
+                found = [one for one in findings(scenario) if notes.is_new(one)]
+                for one in found[:_MOST_SHOWN]:
+                    _LOGGER.info("check %s: %s", one.severity, one.message)
+                if len(found) > _MOST_SHOWN:
+                    _LOGGER.info(
+                        "check: %s: %d more; see sim7c check", scenario.provenance.label, len(found) - _MOST_SHOWN
+                    )
