@@ -85,7 +85,7 @@ def test_a_note_comes_before_the_error_that_it_explains(tmp_path):
 def test_declared_columns_are_neither_read_nor_named(tmp_path):
     table = "card,Art notes,nam,price,Name (French)\nshore,blue,x,£2,Rivage"
     with pytest.raises(InputError, match="own_columns"):
-        load(overlay(tmp_path, table))
+        load(overlay(tmp_path, "card,nam\nshore,x"))
     path = overlay(tmp_path, table, 'own_columns = ["art_notes", "nam", "Price", "name (french)"]')
     assert (notes(path), load(path).digest) == ([], load(ISLAND).digest)
 
@@ -261,7 +261,7 @@ def test_many_findings_are_cut_short(tmp_path):
     assert (err.count("check error: "), err.count("3 more; see sim7c check")) == (5, 1)
 
 
-@pytest.mark.parametrize("command", ["run", "replay", "compare", "sweep", "report"])
+@pytest.mark.parametrize("command", ["run", "replay", "compare", "sweep", "advise", "report"])
 def test_stalled_games_point_to_check(command):
     finished = sim7c(command, ISLAND, "--set", "rules.action_cap=2", *COMMANDS[command])
     assert any("stalled" in line and "see sim7c check" in line for line in finished.err.splitlines())

@@ -10,7 +10,7 @@ from sim7c.runner.intervals import Interval, Z
 from sim7c.runner.pairs import Pairs, joint_z
 from sim7c.runner.pool import Span
 from sim7c.runner.stopping import Budget
-from sim7c.runner.trials import GRAIN, Trial, Trials, cell_key, wins_of
+from sim7c.runner.trials import GRAIN, Trial, Trials, cell_key, stalls_of, wins_of
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
@@ -27,7 +27,7 @@ class Comparison:
     before: Choice
     after: Choice
     identical: bool = False  # the two come to the same tables and plan, so the difference is known to be 0
-    sums: dict[str, Pairs] = field(default_factory=lambda: dict.fromkeys(("wins", *MEANS), Pairs()))
+    sums: dict[str, Pairs] = field(default_factory=lambda: dict.fromkeys(("wins", "stalls", *MEANS), Pairs()))
 
     def interval(self, z: float = Z) -> Interval:
         """Of the difference in win rate."""
@@ -47,6 +47,7 @@ def play(comparisons: Sequence[Comparison], trials: Trials, budget: Budget) -> N
             for block in trials.blocks([Span(work, played, total - played, GRAIN, join=_joined)], variants=2):
                 comparison.sums = _joined(comparison.sums, block.result)
             played, half_width = total, comparison.interval().half_width
+        trials.stalled += comparison.sums["stalls"].before + comparison.sums["stalls"].after
 
 
 def rows(comparisons: Sequence[Comparison]) -> list[dict[str, Any]]:
@@ -93,7 +94,8 @@ def _alike(before: "Cell", after: "Cell") -> bool:
 
 def _paired(before: "Cell", after: "Cell", seed: int, first: int, count: int) -> dict[str, Pairs]:
     old, new = before.play(seed, first, count).rows, after.play(seed, first, count).rows
-    return {"wins": Pairs.of(wins_of(old), wins_of(new)), **{name: Pairs.of(old[name], new[name]) for name in MEANS}}
+    means = {name: Pairs.of(old[name], new[name]) for name in MEANS}
+    return {"wins": Pairs.of(wins_of(old), wins_of(new)), "stalls": Pairs.of(stalls_of(old), stalls_of(new)), **means}
 
 
 def _joined(earlier: dict[str, Pairs], later: dict[str, Pairs]) -> dict[str, Pairs]:

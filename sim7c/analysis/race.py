@@ -15,7 +15,7 @@ from sim7c.runner.intervals import wilson
 from sim7c.runner.pairs import Pairs, joint_z
 from sim7c.runner.pool import Span
 from sim7c.runner.stopping import Budget
-from sim7c.runner.trials import GRAIN, Trials, wins_of
+from sim7c.runner.trials import GRAIN, Trials, stalls_of, wins_of
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
@@ -80,12 +80,16 @@ def _play(runners: Sequence[Runner], trials: Trials, played: int, total: int) ->
         Span(partial(_won, runner.cell, trials.seed), played, total - played, GRAIN, join=_joined) for runner in runners
     ]
     for block in trials.blocks(spans):
-        runners[block.span].won[block.first : block.first + block.count] = block.result
+        won, stalled = block.result
+        runners[block.span].won[block.first : block.first + block.count] = won
+        trials.stalled += stalled
 
 
-def _won(cell: "Cell", seed: int, first: int, count: int) -> Wins:
-    return wins_of(cell.play(seed, first, count).rows)
+def _won(cell: "Cell", seed: int, first: int, count: int) -> tuple[Wins, int]:
+    """Whether each game was won, and how many stalled."""
+    rows = cell.play(seed, first, count).rows
+    return wins_of(rows), int(stalls_of(rows).sum())
 
 
-def _joined(earlier: Wins, later: Wins) -> Wins:
-    return np.concatenate([earlier, later])
+def _joined(earlier: tuple[Wins, int], later: tuple[Wins, int]) -> tuple[Wins, int]:
+    return np.concatenate([earlier[0], later[0]]), earlier[1] + later[1]

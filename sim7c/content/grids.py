@@ -37,12 +37,16 @@ class Grid:
             raise InputError(f"{self.label}: row {row}: more than the limit of {limits.SHEET_COLUMNS} columns")
         cells = self.lines.setdefault(row, [])
         if len(self.lines) > limits.SHEET_ROWS:
-            raise InputError(f"{self.label}: more than the limit of {limits.SHEET_ROWS:,} rows")
+            raise self.too_long()
         self.room -= 1
         if self.room < 0:
             raise InputError(f"{self.label}: more than the limit of {limits.VALUES:,} filled cells")
         cells += [""] * (column - len(cells))
         cells[column - 1] = text
+
+    def too_long(self) -> InputError:
+        """The error to raise about too many rows."""
+        return InputError(f"{self.label}: more than the limit of {limits.SHEET_ROWS:,} rows")
 
     def fill_merged(self, ranges: Iterable[tuple[int, int, int]]) -> None:
         """Copy each merged cell, given as its column and its first and last row, into the filled rows that it spans."""

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import product
 from pathlib import Path
 
-from odfdo import Cell, Document, Element
+from odfdo import Cell, Document, Element, Table
 
 from sim7c import limits
 from sim7c.content.grids import UNCALCULATED, Grid, cell_text, require_few_sheets
@@ -28,13 +28,21 @@ def read_ods(path: Path, data: bytes) -> list[Grid]:
     grids: list[Grid] = []
     for table in document.body.tables:
         room = grids[-1].room if grids else limits.VALUES
-        grids.append(Grid(path, table.name or "", hidden=not document.get_table_displayed(table), room=room))
+        grids.append(Grid(path, table.name or "", hidden=_is_hidden(document, table), room=room))
         if not grids[-1].hidden:
             _read_table(table, grids[-1])
     return grids
 
 
+def _is_hidden(document: Document, table: Table) -> bool:
+    """`Document.get_table_displayed` would need styles.xml, which a file may lack."""
+    style = document.content.get_style("table", table.style) if table.style else None
+    return style is not None and (style.get_properties() or {}).get("table:display") in ("false", False)
+
+
 def _read_table(table: Element, grid: Grid) -> None:
+    if table.get_element(f"{_ROWS}[*/@office:value or */text:p/text()][{limits.SHEET_ROWS + 1}]") is not None:
+        raise grid.too_long()  # before odfdo makes an object of every row
     merged = []
     for rows, row in _positions(table.get_elements(_ROWS), "table:number-rows-repeated"):
         filled = []

@@ -20,6 +20,7 @@ from sim7c.content.grids import UNCALCULATED, Grid, cell_text, require_few_sheet
 from sim7c.errors import InputError
 
 _CELL, _FORMULA, _MERGED, _CALCULATION = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("c", "f", "mergeCell", "calcPr"))
+_NARROWEST_ROW = 8  # an empty row takes about as long to pass as this many empty cells
 
 
 def read_xlsx(path: Path, data: bytes) -> list[Grid]:
@@ -89,7 +90,7 @@ class _Workbook:
         """The row, column and content of each cell that the file has."""
         sheet.reset_dimensions()  # some programs state a wrong size
         for row, cells in enumerate(sheet.iter_rows(), 1):
-            self._area += len(cells) + 1
+            self._area += max(len(cells), _NARROWEST_ROW)
             if self._area > limits.WORKBOOK_AREA:
                 raise InputError(
                     f'{self._path}: sheet "{sheet.title}": more than the limit of {limits.WORKBOOK_AREA:,} cells, '

@@ -208,6 +208,11 @@ class Trials:
         return Span(work, trial.first + had, total - had, GRAIN, join=_joined, prepare=variant.built)
 
 
+def stalls_of(rows: Rows) -> NDArray[np.bool_]:
+    """Whether each game stalled."""
+    return outcome_of(rows) >= STALLED.start
+
+
 def wins_of(rows: NDArray[Any]) -> NDArray[np.bool_]:
     """Whether each game was won."""
     return np.asarray(outcome_of(rows) < WON.stop)
@@ -228,7 +233,7 @@ def _scored(variant: Variant, seed: int, tallied: bool, first: int, count: int) 
         wins_of(rows),
         int(rows["actions"].sum(dtype=np.int64)),
         int(rows["cards"].sum(dtype=np.int64)),
-        int(np.count_nonzero(outcome_of(rows) >= STALLED.start)),
+        int(np.count_nonzero(stalls_of(rows))),
         {name: sums[name] for sums in parts for name in sums.dtype.names or ()},
     )
 
