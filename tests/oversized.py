@@ -131,7 +131,7 @@ CASES = {
     "counters": toml("counters are", '"count c#",', head=f"{HEAD}{ACTION}success = [", tail="]", lines=25_000),
     "long phrase": toml("limit", "if a > 1: ", head=f'{HEAD}{ACTION}success = ["', tail='count a"]'),
     "nested phrase": toml("nested", "if a > 1: ", head=f'{HEAD}{ACTION}success = ["', tail='count a"]', lines=20),
-    "goals": toml("limit", '"card#.go",', head=f'{HEAD}[curses.c]\nstart = "010"\nroute = [', tail="]"),
+    "goals": toml("limit", '"card#.go",', head=f'{HEAD}[curses.c]\nstart = "010"\nroute = [', tail="]", lines=most(2)),
     "characters": toml("limit", "[characters.c#]\n", lines=most(2)),
     "action types": toml("limit", '"t#",', head=f"{HEAD}action_types = [", tail="]", lines=most(1)),
     "values": toml(TOO_MANY, "1,", head=f"{HEAD}rules.skill_hand = [", tail="]"),

@@ -49,6 +49,11 @@ def test_a_sheet_without_leading_zeros_says_what_toml_says(tmp_path, name):
     assert scenario(tmp_path, AS_CSV, name=name).digest == scenario(tmp_path, "card,kind", more=AS_TOML).digest
 
 
+def test_a_no_break_space_is_a_space(tmp_path):
+    loaded = scenario(tmp_path, "card,keywords\nshore,sea\u00a0shell")
+    assert loaded.content.cards["shore"].keywords == ["sea shell"]
+
+
 def test_an_empty_cell_leaves_a_value_and_a_dash_clears_it(tmp_path):
     before = load(LEDGE).content.cards["shore"].actions["climb"]
     after = scenario(tmp_path, "card,action,cost,need,failure\nshore,climb,,7,-").content.cards["shore"]

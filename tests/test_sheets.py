@@ -32,6 +32,7 @@ def test_encodings_delimiters_and_line_ends(tmp_path, encoding, delimiter, line_
     [
         "Our trek, day 1, north\n\n Action ;DRAW; Need (stars) ;Retry?\n;;;\nCafé ;3,0;2.00;X\n\nWalk;1E+00;-;\n;;;",
         "Draw\n" + CLEAN,
+        f"```csv\n{CLEAN}```\n",
         "sep=;\n" + CLEAN.replace(",", ";"),
         ',"action", "draw",need,retry,,\n,"Café", "3",+2,TRUE,,\n,Walk,1\n',
         "need,retry,draw,action\n2,1,3,Café\n# then home\nneed,retry,draw,action\n0,0,1,Walk\n",

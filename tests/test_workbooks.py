@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 from sim7c import InputError, limits
+from sim7c.content.cardsheets import read_card_sheet
 from sim7c.content.routes import read_route
 from tests.command import CASES
 from tests.workbooks import rewrite, save_workbook
@@ -46,6 +47,13 @@ def test_one_of_several_sheets_must_be_chosen(path):
 def test_a_formula_with_no_result_never_passes_for_empty(path):
     with pytest.raises(InputError, match='sheet "Route": row 2, column "need": a formula with no saved result'):
         read(save_workbook(path, Route=[["draw", "need"], [3, "=1+1"]]))
+
+
+@pytest.mark.parametrize("saved", [b'<c r="B2" t="str"><f>C2</f></c>', b'<c r="B2"><f>C2</f><v>0</v></c>'])
+def test_an_uncalculated_formula_in_a_card_workbook(tmp_path, saved):
+    path = save_workbook(tmp_path / "cards.xlsx", Cards=[["card", "name"], ["shore", "=C2"]])
+    with pytest.raises(InputError, match='row 2, column "name": a formula with no saved result'):
+        read_card_sheet(rewrite(path, (b'<c r="B2"><f>C2</f><v/></c>', saved)))
 
 
 def test_formulas_and_errors_in_a_column_that_is_not_read_do_no_harm(path):

@@ -13,6 +13,7 @@ UNCALCULATED = "\0"
 """Stands for a formula whose result the workbook does not hold. No text file can contain it."""
 
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
+_NO_BREAK = re.compile("[\u00a0\u2007\u202f]")
 
 
 @dataclass
@@ -64,7 +65,8 @@ def cell_text(value: object) -> str:
     """A cell as a spreadsheet shows it, without stray spaces."""
     if isinstance(value, float) and round(value, 9).is_integer():
         value = round(value)
-    return "" if value is None else _INVISIBLE.sub("", str(value)).strip()
+    text = "" if value is None else str(value)
+    return (text if text.isascii() else _NO_BREAK.sub(" ", _INVISIBLE.sub("", text))).strip()
 
 
 def require_few_sheets(path: Path, count: int) -> None:

@@ -140,7 +140,8 @@ def _table(grid: Grid, top: int, layout: Layout) -> Table:
 
 
 def _is_remark(cells: Sequence[str]) -> bool:
-    return len(cells) == 1 and cells[0].startswith("#") and not is_error(cells[0])
+    """A lone cell that starts with `#`, or the fence around a table that was pasted from a page."""
+    return len(cells) == 1 and cells[0].startswith(("#", "```")) and not is_error(cells[0])
 
 
 def _repeats(header: Sequence[str], cells: Sequence[str]) -> bool:

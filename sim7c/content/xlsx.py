@@ -19,7 +19,9 @@ from sim7c import limits
 from sim7c.content.grids import UNCALCULATED, Grid, cell_text, require_few_sheets
 from sim7c.errors import InputError
 
-_CELL, _FORMULA, _MERGED, _CALCULATION = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("c", "f", "mergeCell", "calcPr"))
+_CELL, _FORMULA, _VALUE, _MERGED, _CALCULATION = (
+    f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("c", "f", "v", "mergeCell", "calcPr")
+)
 _NARROWEST_ROW = 8  # an empty row takes about as long to pass as this many empty cells
 
 
@@ -65,7 +67,7 @@ class _Workbook:
         for (row, column, cell), element in zip(self._cells(sheet), root.iter(_CELL), strict=True):
             text = cell_text(cell.value)
             if element.find(_FORMULA) is not None:
-                if cell.value is None and cell.data_type != "str":
+                if cell.value is None and (cell.data_type != "str" or element.find(_VALUE) is None):
                     text = UNCALCULATED
                 elif self._awaits_calculation and text == "0":
                     grid.doubtful.add((row, column))

@@ -208,9 +208,9 @@ class Trials:
         return Span(work, trial.first + had, total - had, GRAIN, join=_joined, prepare=variant.built)
 
 
-def stalls_of(rows: Rows) -> NDArray[np.bool_]:
+def stalls_of(rows: NDArray[Any]) -> NDArray[np.bool_]:
     """Whether each game stalled."""
-    return outcome_of(rows) >= STALLED.start
+    return np.asarray(outcome_of(rows) >= STALLED.start)
 
 
 def wins_of(rows: NDArray[Any]) -> NDArray[np.bool_]:
