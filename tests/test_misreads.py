@@ -6,6 +6,7 @@ import pytest
 
 import sim7c as api
 from sim7c import InputError, load
+from sim7c.content.sources import shipped_curses
 from tests.command import CASES, LEDGE, ROOT, ledge_with, sim7c
 from tests.workbooks import save_workbook
 
@@ -189,6 +190,11 @@ def test_a_star_before_the_equals_sign_multiplies_unless_it_is_a_segment_or_a_fa
     assert list(load(ISLAND, overrides=[change]).amounts(path).values()) == [value]
 
 
+def test_a_path_that_needs_its_last_star_stays_a_glob_and_a_note_says_so(caplog):
+    assert load(ISLAND, overrides=[f"{CLIMB}.co*=5"]).amounts(f"{CLIMB}.cost") == {f"{CLIMB}.cost": 5}
+    assert "does not multiply" in caplog.text
+
+
 def test_multiplying_in_studies():
     assert "tune cannot multiply" in sim7c("tune", ISLAND, "--vary", f"{CLIMB}.cost*=1..2", "--target", 0.5).refusal
     assert "*= takes a number" in sim7c("run", ISLAND, "--set", f"{CLIMB}.cost*=inf").refusal
@@ -253,6 +259,16 @@ def test_commands_that_play_print_what_check_finds_once(tmp_path, command):
     (finding,) = api.check(path).findings
     finished = sim7c(command, path, *COMMANDS[command])
     assert (finished.code, finished.err.count(f"check error: {finding.message}\n")) == (0, 1)
+
+
+@pytest.mark.parametrize("curse", shipped_curses())
+def test_a_shipped_curse_has_no_findings_so_that_commands_need_not_check_it(curse):
+    assert api.check(curse).findings == ()
+
+
+def test_a_changed_shipped_curse_is_checked():
+    change = "curses.voracious-goddess.setup=take 998"
+    assert "check error: " in sim7c("run", "voracious-goddess", "--set", change, *FEW).err
 
 
 def test_many_findings_are_cut_short(tmp_path):

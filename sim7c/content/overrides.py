@@ -8,7 +8,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from sim7c import limits
+from sim7c import limits, notes
 from sim7c.content import paths
 from sim7c.content.paths import Keys
 from sim7c.content.schema import Content
@@ -53,13 +53,23 @@ def apply(tree: dict[str, Any], change: str) -> list[Keys]:
 
 
 def multiplies(tree: dict[str, Any], target: str) -> bool:
-    """Whether the text before an `=` ends in the `*` of `*=`, and not in a `*` that is a segment or part of a face."""
-    if not target.endswith("*") or target[:-1].rstrip()[-1:] in ("", "."):
+    """Whether the text before an `=` ends in the `*` of `*=`.
+
+    It does not if the `*` is a whole segment or part of a face, or if the path names something only with it.
+    """
+    stem = target[:-1].rstrip()
+    if not target.endswith("*") or stem[-1:] in ("", "."):
         return False
     try:
-        return not any(keys[0] == "deck" or keys[:3:2] == ("modes", "deck") for keys in paths.find(tree, target))
+        globbed = paths.find(tree, target)
     except InputError:  # with the star it is no face or no path, as in deck.common.curse*=2
         return True
+    if any(keys[0] == "deck" or keys[:3:2] == ("modes", "deck") for keys in globbed):
+        return False
+    if globbed and not paths.find(tree, stem):
+        notes.warn(f'{target[:200]}=: "{stem[:200]}" names no value, so the * is read as a glob and does not multiply')
+        return False
+    return True
 
 
 def matches(tree: dict[str, Any], pattern: str) -> list[Keys]:

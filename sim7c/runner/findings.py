@@ -1,10 +1,12 @@
 """Logging the errors and warnings of `check` before games are played."""
 
 import logging
+import os
 from collections.abc import Iterable
 
 from sim7c import notes
 from sim7c.content.scenario import Scenario
+from sim7c.content.sources import shipped_curses
 
 _LOGGER = notes.LOGGER.getChild("check")
 _MOST_SHOWN = 5
@@ -18,7 +20,7 @@ def log_findings(scenarios: Iterable[Scenario]) -> None:
 
     with notes.once():
         for scenario in scenarios:
-            if notes.is_new(("checked", scenario.digest)):
+            if not _is_shipped_curse(scenario) and notes.is_new(("checked", scenario.digest)):
                 # A changed copy of a scenario shares most of its findings with the original.
                 found = [one for one in findings(scenario) if notes.is_new(one)]
                 for one in found[:_MOST_SHOWN]:
@@ -27,3 +29,10 @@ def log_findings(scenarios: Iterable[Scenario]) -> None:
                     _LOGGER.info(
                         "check: %s: %d more; see sim7c check", scenario.provenance.label, len(found) - _MOST_SHOWN
                     )
+
+
+def _is_shipped_curse(scenario: Scenario) -> bool:
+    """An unchanged shipped curse has no findings, and checking it would take about as long as loading it."""
+    provenance = scenario.provenance
+    as_shipped = not provenance.changes and scenario.curses == provenance.plays
+    return as_shipped and provenance.label in shipped_curses() and not os.path.isfile(provenance.label)

@@ -47,7 +47,10 @@ class Problem:
         option_cost = draws // (sorts.total() + 1) + _CALL_COST * (stages.most_successes + 1)
         self._costs = [option_cost * len(options) for options in stages.options]
         if sum(self._costs) * _USUAL_ROUNDS > limits.SOLVER_WORK:
-            raise stages.too_large(f"{len(self._costs):,} stages are too many for {draws:,} ways to draw at each")
+            raise stages.too_large(
+                f"{len(self._costs):,} stages are too many for {draws:,} ways to draw at each: "
+                f"they need more than the limit of {limits.SOLVER_WORK:,} multiplications"
+            )
 
     def solve(self) -> tuple[float, list[Opening]]:
         """The best win rate; and each first choice, unless the set-up has already changed the deck."""
