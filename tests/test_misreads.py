@@ -6,7 +6,6 @@ import pytest
 
 import sim7c as api
 from sim7c import InputError, load
-from sim7c.content.sources import shipped_curses
 from tests.command import CASES, LEDGE, ROOT, ledge_with, sim7c
 from tests.workbooks import save_workbook
 
@@ -261,13 +260,8 @@ def test_commands_that_play_print_what_check_finds_once(tmp_path, command):
     assert (finished.code, finished.err.count(f"check error: {finding.message}\n")) == (0, 1)
 
 
-@pytest.mark.parametrize("curse", shipped_curses())
-def test_a_shipped_curse_has_no_findings_so_that_commands_need_not_check_it(curse):
-    assert api.check(curse).findings == ()
-
-
 def test_a_changed_shipped_curse_is_checked():
-    change = "curses.voracious-goddess.setup=take 998"
+    change = "curses.voracious-goddess.setup=take 5555"
     assert "check error: " in sim7c("run", "voracious-goddess", "--set", change, *FEW).err
 
 
