@@ -124,6 +124,7 @@ class Trials:
     def __init__(self, pool: Pool, seed: int, progress: Progress) -> None:
         self.seed = seed
         self.played = 0
+        self.stalled = 0
         self.expected = 0
         self._pool, self._progress = pool, progress
         self._variants: OrderedDict[Trial, Variant] = OrderedDict()
@@ -197,6 +198,7 @@ class Trials:
             trial.actions += score.actions
             trial.cards += score.cards
             trial.stalled += score.stalled
+            self.stalled += score.stalled
             trial.tally = {name: sums + trial.tally.get(name, 0) for name, sums in score.tally.items()}
         return bool(due)
 
@@ -204,6 +206,11 @@ class Trials:
         variant = self._variant(trial)
         work = partial(_scored, variant, self.seed, trial.tallied)
         return Span(work, trial.first + had, total - had, GRAIN, join=_joined, prepare=variant.built)
+
+
+def stalls_of(rows: NDArray[Any]) -> NDArray[np.bool_]:
+    """Whether each game stalled."""
+    return np.asarray(outcome_of(rows) >= STALLED.start)
 
 
 def wins_of(rows: NDArray[Any]) -> NDArray[np.bool_]:
@@ -226,7 +233,7 @@ def _scored(variant: Variant, seed: int, tallied: bool, first: int, count: int) 
         wins_of(rows),
         int(rows["actions"].sum(dtype=np.int64)),
         int(rows["cards"].sum(dtype=np.int64)),
-        int(np.count_nonzero(outcome_of(rows) >= STALLED.start)),
+        int(np.count_nonzero(stalls_of(rows))),
         {name: sums[name] for sums in parts for name in sums.dtype.names or ()},
     )
 
