@@ -175,13 +175,13 @@ def test_the_reference_has_every_key_kind_and_column():
     assert [word for word in {*keys, *get_args(schema.Kind), *COLUMNS} if not is_explained(word)] == []
 
 
-def test_the_reference_has_every_effect_and_lasting_effect():
-    phrases = re.findall("`([^`\n]+)`", REFERENCE)
-    forms = {re.sub(r"\b(CURSE|KEYWORD)\b", "NAME", phrase) for phrase in phrases}
-    assert set(effects.FORMS) | set(effects.GAUGES) <= forms
+def test_the_reference_has_every_gauge_and_lasting_effect():
+    phrases = re.findall("`([^`\n]+)`", (ROOT / "docs" / "effects.md").read_text(encoding="utf-8"))
+    assert set(effects.GAUGES) <= set(phrases)
+    examples = {"N": "2", "CARD": "2", "EFFECT": "discard 1", "LASTING": "prevent 2"}
     explained = set()
     for phrase in phrases:
-        phrase = re.sub(r"\b(N|CARD)\b", "2", phrase)
+        phrase = re.sub(r"\b[A-Z]+\b", lambda word: examples.get(word[0], word[0]), phrase)
         for text in (phrase, f"any: {phrase}", f"any: +1 success {phrase}"):
             try:
                 explained |= {field for field, value in parse_modifier(text)._asdict().items() if value}
@@ -192,7 +192,8 @@ def test_the_reference_has_every_effect_and_lasting_effect():
 
 def test_the_examples_of_the_reference_load(tmp_path):
     follow("content.md", tmp_path)
-    assert [api.check(path).findings for path in sorted(tmp_path.glob("*.toml"))] == [(), ()]
+    follow("effects.md", tmp_path)
+    assert [api.check(path).findings for path in sorted(tmp_path.glob("*.toml"))] == [(), (), ()]
 
 
 @pytest.mark.parametrize("name", ["shor", "010", "10"])

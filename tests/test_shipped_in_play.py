@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 
 from sim7c.content import survey
-from sim7c.content.effects import FORMS
+from sim7c.content.effects import walk
 from sim7c.content.modifiers import ANY, parse_modifier
 from sim7c.content.paths import dotted
 from sim7c.content.scenario import load
 from sim7c.content.sources import shipped_curses
+from sim7c.content.survey import effect_lists
+from sim7c.content.verbs import VERBS
 from sim7c.engine.games import Cell, Outcome
 from sim7c.kernel.log import Event
 from sim7c.kernel.state import Zone
@@ -177,8 +179,10 @@ def test_steady_meets_every_mechanic(together):
     logs += [hunt.log(SEED, game) for game in range(100)] + [party.log(SEED, game) for game in range(300)]
     log = np.concatenate(logs + rare)
     played = {Verb(verb).name.lower().replace("_", " ") for verb in np.unique(rows(log, Event.EFFECT)[:, 0])}
-    phrases = set(FORMS.values()) - {"spend", "fly", "murder"}  # logged as count; as move; the traitor's
-    assert (phrases | {"banner"}) - played == set()
+    written = {effect.verb for *_, effects in effect_lists(together.scenario.content) for effect in walk(effects)}
+    phrases = (written & set(VERBS)) - {"spend", "fly", "murder"}  # logged as count; as move; the traitor's
+    assert len(phrases) >= 26
+    assert phrases - played == set()
     assert {Event.SAVE, Event.SECRET, Event.TRADE, Event.SECTION, Event.REVIVAL} <= set(np.unique(log[:, 0]).tolist())
     taken = {together.names.actions[action].type for one in logs for action in np.unique(rows(one, Event.BEGIN)[:, 2])}
     assert set(together.scenario.content.action_types) - taken == {"murder"}

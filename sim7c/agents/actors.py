@@ -28,8 +28,8 @@ def with_suitable_actor(game: Game, mind: Mind, choice: int) -> int:
     personal = game.zone[card] == Zone.HAND or game.zone[card] == Zone.ITEM or action == game.tables.rules.murder
     seats = event_seats(game, action) if game.pending_count else 1 << seat if personal else seats_at(game, site)
     seats = allowed_seats(game, action, site, seats)
-    prospect = mind.plan.prospects[action]
-    seats = seats & _seats_of(game, prospect.favours) or seats & ~_seats_of(game, prospect.punishes) or seats
+    suits = mind.plan.suitabilities[action]
+    seats = seats & _seats_of(game, suits.favoured) or seats & ~_seats_of(game, suits.punished) or seats
     if not seats:
         return PASS
     return choice if seats >> seat & 1 else pick(best_actor(game, mind, action, seats), card, action)

@@ -127,11 +127,10 @@ def _best_stack(game: Game, mind: Mind, card: int, dice: int) -> int:
         die = lowest_bit(dice)
         dice &= dice - 1
         item = game.heroes[die >> 3].items[die & 7]
-        if may_join(game, item, card):
-            added = added_durability(item, game.tables.cards[item.cards[0]], printed)
-            lasts = (added > 0) | (item.durability > item.count)
-            sound = lasts if edible else mind.plan.appraisals[item.cards[0]].meal == 0
-            best = max(best, (added + 1 << 6 | 63 - die) * sound)
+        added = added_durability(item, game.tables.cards[item.cards[0]], printed)
+        lasts = (added > 0) | (item.durability > item.count)
+        sound = (lasts if edible else mind.plan.appraisals[item.cards[0]].meal == 0) & may_join(game, item, card)
+        best = max(best, (added + 1 << 6 | 63 - die) * sound)
     return best
 
 

@@ -181,7 +181,7 @@ def saving_pays(game: Game, mind: Mind, site: int, seats: int) -> bool:
     gain = -mind.plan.weights.save_margin
     for index in range(limits.EVENTS_ON_TERRAIN):
         number = game.tables.events[game.places[site].card * limits.EVENTS_ON_TERRAIN + index]
-        gain += _restocked_gain(game, mind, number, site, seats)
+        gain += _restocked_gain(game, mind, number, site, seats) if number else 0.0
     if gain <= 0:
         return False
     left, nearest = distance(game, mind, site, goal), FAR

@@ -1,11 +1,12 @@
 """Whether an action can still bring anything, found by following its effects through the cards that are left."""
 
-from sim7c.agents.plan import SEARCH_SLOTS, Mind
+from sim7c.agents.options import option_worth
+from sim7c.agents.plan import FAR, SEARCH_SLOTS, Mind
 from sim7c.content.verbs import Trait
 from sim7c.kernel.cards import held_numbered
 from sim7c.kernel.conditions import holds, measure
 from sim7c.kernel.effects import has_worn_item
-from sim7c.kernel.jit import kernel, rare
+from sim7c.kernel.jit import kernel
 from sim7c.kernel.machine import lowest_bit
 from sim7c.kernel.options import is_affordable
 from sim7c.kernel.state import Game, Zone
@@ -76,12 +77,21 @@ def _effect_helps(game: Game, mind: Mind, op: Op, seats: int) -> bool:
 
 
 @kernel
+def _option_taken(game: Game, mind: Mind, op: Op, site: int, seats: int) -> int:
+    """The option that the agent would take now, or 0."""
+    best, highest = 0, 0.0 if op.verb == Verb.MAY else -FAR
+    for option in range(op.amount, op.amount + op.subject):
+        worth = option_worth(game, mind, option, site, True)
+        if worth > highest and is_affordable(game, option, seats, lowest_bit(seats)):
+            best, highest = option, worth
+    return best
+
+
+@kernel
 def _visit_inner(game: Game, mind: Mind, op: Op, site: int, seats: int) -> None:
     """List what an op that is no simple effect may run. What depends on the draw may go either way."""
     if op.verb == Verb.MAY or op.verb == Verb.EITHER:
-        for option in range(op.amount, op.amount + op.subject):
-            if is_affordable(game, option, seats, lowest_bit(seats)):
-                _visit(mind, game.tables.options[option])
+        _visit(mind, game.tables.options[_option_taken(game, mind, op, site, seats)])
     elif op.verb == Verb.PER:
         units = game.tables.conditions[op.subject]
         _visit(mind, op.amount if units.unforeseen or measure(game, units, seats, site, seats) else 0)
@@ -92,7 +102,7 @@ def _visit_inner(game: Game, mind: Mind, op: Op, site: int, seats: int) -> None:
     _visit(mind, op.otherwise)
 
 
-@rare
+@kernel
 def can_still_help(game: Game, mind: Mind, action: int, site: int) -> bool:
     """Whether a success on this terrain could do the party any good. In doubt, it could."""
     printed = game.tables.actions[action]

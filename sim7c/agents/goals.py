@@ -86,7 +86,7 @@ def _is_ruled_out(game: Game, mind: Mind, action: int, tried: int) -> bool:
     return not action or is_spent(game, action) or all_banished(game, prospect.first_card, prospect.end_card)
 
 
-@rare
+@kernel
 def first_step(game: Game, mind: Mind, action: int) -> int:
     """The action itself, or one that supplies its card or its prerequisite at any remove; located. 0 if none can.
 

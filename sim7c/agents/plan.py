@@ -63,8 +63,6 @@ class Prospect(Constant):
     raw: float = 0.0  # what it recovers at once away from a fire
     stake: float = 0.0  # what a failure costs; if it cannot be retried, that includes what a success was worth
     outlay: float = 0.0  # with no help
-    favours: I64 = 0  # characters for whom its effects are better when they are active, a bit for each
-    punishes: I64 = 0  # or worse
     first_supplier: I16 = 0  # actions that bring its card into play
     end_supplier: I16 = 0
     first_card: I16 = 0  # the copies that bear it
@@ -82,6 +80,13 @@ class Prospect(Constant):
     opens: bool = False  # it leads across an obstacle, or removes it
     gathers: bool = False  # it finds things, which need hands and dice
     spreads: bool = False  # its harm reaches all who are involved
+
+
+class Suitability(Constant):
+    """The characters for whom an action's effects are better, or worse, when they are active: a bit for each."""
+
+    favoured: I64 = 0
+    punished: I64 = 0
 
 
 class Appraisal(Constant):
@@ -225,6 +230,7 @@ class Plan(Constant):
     outlooks: Annotated[list[float], limits.CURSES * OUTLOOK_STEPS * OUTLOOK_DECKS]  # see planning/outlook.py
     misses: Annotated[list[float], COUNTINGS * NEEDS * DRAWS]  # the chance to fail from a full deck
     prospects: Annotated[list[Prospect], ACTION_SLOTS]
+    suitabilities: Annotated[list[Suitability], ACTION_SLOTS]
     appraisals: Annotated[list[Appraisal], CARD_SLOTS]
     ranks: Annotated[list[I32], CARD_SLOTS]  # a Skill card's place by `in_hand`, above its index; see belongings.py
     keep_ranks: Annotated[list[I32], CARD_SLOTS]  # the same, with 0 for Curse cards

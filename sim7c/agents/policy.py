@@ -7,7 +7,7 @@ from sim7c.agents.chance import any_choice
 from sim7c.agents.draws import choose_boost, choose_draw, choose_use
 from sim7c.agents.helpers import choose_helpers
 from sim7c.agents.plan import Mind, Purpose
-from sim7c.agents.rankings import best_choice
+from sim7c.agents.rankings import best_choice, best_to_restore
 from sim7c.agents.treachery import attempt_murder, consent, waste_cards
 from sim7c.agents.turns import answer_event, choose_action
 from sim7c.kernel.access import can_aim
@@ -47,6 +47,8 @@ def _wander(game: Game, mind: Mind) -> int:
 def _choose_seldom(game: Game, mind: Mind) -> int:
     if game.step == Step.MASTERY:
         return pick(0, game.revealed[0], 0)
+    if game.step == Step.RESTORE:
+        return best_to_restore(game)
     if game.step == Step.BOOST:
         return choose_boost(game, mind)
     return consent(game, mind) if game.step == Step.CONSENT else best_choice(game, mind)

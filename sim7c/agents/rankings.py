@@ -2,20 +2,17 @@
 
 from sim7c.agents.belongings import item_worth
 from sim7c.agents.draws import held_worth
-from sim7c.agents.helpers import danger
+from sim7c.agents.options import offered_option_worth
 from sim7c.agents.plan import FAR, Mind
 from sim7c.agents.ways import distance
-from sim7c.kernel.choices import PASS, Move, card_of, move_of, seat_of, value_of
-from sim7c.kernel.conditions import holds
+from sim7c.kernel.choices import PASS, Move, card_of, move_of, pick, seat_of, value_of
 from sim7c.kernel.hands import limits_now
 from sim7c.kernel.jit import kernel
 from sim7c.kernel.legal import list_choices
 from sim7c.kernel.state import Game, Step, Zone
 from sim7c.kernel.taking import find_ward
-from sim7c.tables.layout import BOTHS, CURSES, FACE_MASK, LEFTS, RIGHTS, STARS, Kind
+from sim7c.tables.layout import BOTHS, CURSES, FACE_MASK, LEFTS, RIGHTS, STARS
 
-_WAY_ON = 30.0  # the worth of an option that moves the party as it meant to, or clears an obstacle
-_DISPLACED = -5.0
 _LASTING_LOSS = 1.0  # the least that a card of an item or the satchel is worth, so that the hand pays first
 
 
@@ -28,30 +25,12 @@ def _face_worth(game: Game, card: int) -> float:
 
 
 @kernel
-def _option_worth(game: Game, mind: Mind, index: int) -> float:
-    """What an option of a `may` or an `either` is worth now."""
-    option, card = mind.plan.option_values[index], game.task.card
-    worth = option.worth + min(option.food, game.pile.count + option.discards) - danger(game, mind, option.discards)
-    site = game.heroes[game.task.seat].site
-    if not option.until or not holds(game, option.until, game.present, site, game.present):
-        worth += option.progress
-    if option.travels:
-        intended = game.act.succeeded and (mind.plan.prospects[game.act.action].wanted or mind.movers != 0)
-        worth += _WAY_ON if intended else _DISPLACED
-    if option.removes_this:
-        worth += _WAY_ON if game.tables.cards[card].kind == Kind.OBSTACLE else mind.plan.appraisals[card].removal
-    return worth
-
-
-@kernel
 def _score(game: Game, mind: Mind, choice: int) -> float:
     """PASS scores 0."""
     step = game.step
     hero, appraisal = game.heroes[seat_of(choice)], mind.plan.appraisals[card_of(choice)]
     if step == Step.FACE:
         return appraisal.worth
-    if step == Step.RESTORE:
-        return 1 + _face_worth(game, card_of(choice))
     if step == Step.FETCH or step == Step.LEARN:
         return 0.1 + appraisal.in_hand + (step == Step.LEARN) * _face_worth(game, card_of(choice))
     if step == Step.GIVE:
@@ -60,7 +39,7 @@ def _score(game: Game, mind: Mind, choice: int) -> float:
         gain = mind.plan.number_worth[value_of(choice)] - mind.plan.number_worth[game.task.subject]
         return max(gain, 0.1) if gain >= 0 else gain
     if step == Step.OPTION:
-        return _option_worth(game, mind, value_of(choice))
+        return offered_option_worth(game, mind, value_of(choice))
     if step == Step.REPAIR:
         item = hero.items[value_of(choice)]
         tool = mind.plan.appraisals[item.cards[0]]
@@ -79,6 +58,16 @@ def _score(game: Game, mind: Mind, choice: int) -> float:
     if step == Step.LIMIT:
         return -appraisal.in_hand
     return 1.0
+
+
+@kernel
+def best_to_restore(game: Game) -> int:
+    """The card of the discard pile with the best face."""
+    best, highest = 0, -1.0
+    for index in range(game.pile.count):
+        worth = _face_worth(game, game.pile.cards[index])
+        best, highest = game.pile.cards[index] if worth > highest else best, max(highest, worth)
+    return pick(0, best, 0)
 
 
 @kernel

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Any
 
+from sim7c import limits
 from sim7c.content.faces import parse_face
 from sim7c.content.verbs import words_before_amount
 from sim7c.errors import InputError
@@ -98,7 +99,9 @@ def _segments(pattern: str) -> list[tuple[str, bool]]:
     position, more = 0, True
     while more:
         match = _SEGMENT.match(pattern, position)
-        if not match or len(segments) > 16:
+        if len(segments) > limits.KEY_DEPTH:
+            raise InputError(f'"{pattern[:200]}" has more parts than the limit of {limits.KEY_DEPTH}')
+        if not match:
             raise InputError(f'"{pattern[:200]}" is not a dotted path such as cards.shore.actions.climb.cost')
         quoted = match[3] is None
         segments.append((match[1] or match[2] or "" if quoted else match[3].strip(), quoted))

@@ -15,7 +15,6 @@ _VARY = re.compile(r"""((?:"[^"]*"|'[^']*'|[^="'])+?)\s*(\+?=)\s*(.+)""", re.DOT
 _WHOLE = r"[+-]?[0-9]{1,18}"
 _RANGE = re.compile(rf"({_WHOLE})\s*(?:\.\.\.?|–|-)\s*({_WHOLE})(?:\s*:\s*([0-9]{{1,18}}))?")
 _FORMS = "write PATH=LO..HI, PATH=LO..HI:STEP, PATH=A,B,C or PATH+=LO..HI"
-_LONGEST = 2000
 _BURDENS = ("cost", "need", "price", "start_discards", "recovery_penalty", "save_interval", "trade_cost", "traitors")
 _TOLLS = "|".join([*words_before_amount(harmful=True), "give up"])
 _BURDEN = re.compile(rf"(?:(?:{_TOLLS}) +[0-9]+|\+[0-9]+ +card|-[0-9]+ +(?!card))[^0-9]*$", re.IGNORECASE)
@@ -33,7 +32,9 @@ class Range:
     @classmethod
     def read(cls, text: str) -> "Range":
         """One `--vary`."""
-        match = _VARY.fullmatch(text.strip()) if len(text) <= _LONGEST else None
+        if len(text) > limits.OVERRIDE_LENGTH:
+            raise InputError(f"{text[:200]}: longer than the limit of {limits.OVERRIDE_LENGTH:,} characters")
+        match = _VARY.fullmatch(text.strip())
         if not match or match[1].endswith("-"):
             raise InputError(f"{text[:200]}: {_FORMS}")
         pattern, relative, listed = match[1], match[2] == "+=", match[3]

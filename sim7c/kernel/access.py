@@ -37,19 +37,21 @@ def _passes_guards(game: Game, action: int, site: int, seats: int) -> bool:
 
 
 @rare
-def _is_forbidden(game: Game, action: int, site: int, seats: int) -> bool:
-    """To all of these characters, or to any of them where all must take part."""
-    printed, forbidden = game.tables.actions[action], forbidden_seats(game, action, site, seats)
-    return forbidden == seats or (forbidden != 0 and (printed.everyone or printed.aim == Aim.FLIGHT))
+def _is_barred(game: Game, action: int, site: int, seats: int) -> bool:
+    """By T4, by the area, or by an effect that forbids it to all of them, or to any where all must take part."""
+    printed = game.tables.actions[action]
+    if printed.type_bit & game.places[site].forbids | game.blocked[action]:
+        return True
+    forbidden = forbidden_seats(game, action, site, seats) if printed.type_bit & game.forbidden else 0
+    return forbidden != 0 and (forbidden == seats or printed.everyone or printed.aim == Aim.FLIGHT)
 
 
 @inlined
 def is_open(game: Game, action: int, site: int, seats: int) -> bool:
     """T3, T4: whether these characters, who stand on this terrain, may take an action that is offered to them."""
     printed = game.tables.actions[action]
-    if printed.type_bit & game.places[site].forbids | game.blocked[action]:
-        return False
-    if unlikely(printed.type_bit & game.forbidden != 0) and _is_forbidden(game, action, site, seats):
+    doubtful = printed.type_bit & (game.places[site].forbids | game.forbidden) | game.blocked[action]
+    if unlikely(doubtful != 0) and _is_barred(game, action, site, seats):
         return False
     return not printed.guarded or _passes_guards(game, action, site, seats)
 

@@ -37,7 +37,7 @@ class Event(Codes):
     REDRAW = 25  # cards, whether those revealed so far are discarded
 
 
-@inlined
+@rare
 def _write(log: Log, event: int, first: int, second: int, third: int, fourth: int) -> None:
     index = log.count - log.first
     log.count += 1

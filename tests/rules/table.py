@@ -9,6 +9,7 @@ from sim7c.kernel.choices import Move
 from sim7c.kernel.game import advance, start, take_choice
 from sim7c.kernel.legal import Choices, list_choices
 from sim7c.kernel.state import Game, Log, Step, Tally
+from sim7c.report.transcript import Transcript
 from sim7c.tables.build import build
 from sim7c.tables.records import blank
 from tests.rules.cards import does
@@ -100,7 +101,11 @@ class Table:
                 return self._id(card), seat + 1
             case "place":
                 return ("join", top()) if top() else ("die", seat + 1)
-            case "wear":
+            case "option":
+                return self._names.options[value]
+            case "banner" if not card:
+                return self._names.numbers[value]
+            case "wear" | "repair":
                 return top()
             case "give":
                 return seat + 1
@@ -220,6 +225,10 @@ class Table:
 
     def counter(self, name):
         return next((event["value"] for event in reversed(self.all("counter", counter=name))), 0)
+
+    @property
+    def transcript(self):
+        return "\n".join(Transcript(self.events).lines)
 
     @property
     def successes(self):

@@ -2,7 +2,7 @@
 
 from itertools import accumulate, pairwise
 
-from sim7c.agents.plan import CARD_BITS, NO_SKILL, Appraisal, Goal, Plan, Prospect, Purpose, Span, Weights
+from sim7c.agents.plan import CARD_BITS, NO_SKILL, Appraisal, Goal, Plan, Prospect, Purpose, Span, Suitability, Weights
 from sim7c.agents.planning.demand import Demand
 from sim7c.agents.planning.journey import Journey
 from sim7c.agents.planning.means import Means
@@ -15,7 +15,7 @@ from sim7c.agents.planning.supply import Supply
 from sim7c.agents.planning.values import Values
 from sim7c.content.weights import Agent
 from sim7c.tables.build import Built
-from sim7c.tables.layout import Aim, Card, Kind, Tables, Test, Verb
+from sim7c.tables.layout import Action, Aim, Card, Kind, Tables, Test, Verb
 from sim7c.tables.records import slots
 
 _DEAREST_TOLL = 60
@@ -44,9 +44,8 @@ def make_plan(built: Built, agent: Agent) -> Plan:
         prospect.alike = firsts.setdefault((prospect.stake, prospect.retry, tables.actions[action].locked), action)
         if tables.actions[action].graded:
             prospect.ample_draw = values.ample_draw(tables.actions[action], options.worth_of_a_success(action))
+    anyone = Suitability()
     tests_characters = any(condition.test == Test.CHARACTER for condition in tables.conditions)
-    for action in range(1, tables.action_count if tests_characters else 0):
-        _weigh_characters(values, supply, action, prospects[action])
     final_types = sum({tables.actions[route[-1]].type_bit for route in built.routes if route and agent.foresight})
     appraisals: list[Appraisal] = []
     for index, card in enumerate(tables.cards):
@@ -85,6 +84,9 @@ def make_plan(built: Built, agent: Agent) -> Plan:
         ],
         misses=odds.misses,
         prospects=prospects,
+        suitabilities=[
+            _suitability(values, supply, action) if tests_characters else anyone for action in tables.actions
+        ],
         appraisals=appraisals,
         ranks=ranks,
         keep_ranks=[0 if card.kind == Kind.CURSE else rank for card, rank in zip(tables.cards, ranks, strict=True)],
@@ -154,15 +156,16 @@ def _prospect(values: Values, action: int, wanted: bool) -> Prospect:
     )
 
 
-def _weigh_characters(values: Values, supply: Supply, action: int, prospect: Prospect) -> None:
-    """Note the characters for whom a `character is` makes the action's effects better or worse."""
-    printed, reader = values.tables.actions[action], values.reader
+def _suitability(values: Values, supply: Supply, printed: Action) -> Suitability:
+    """The characters for whom a `character is` makes the action's effects better or worse."""
+    suits, reader = Suitability(), values.reader
     for index, body in reader.tests(printed.success) + reader.tests(printed.failure):
         worth = sum(values.op(op).total + _GOAL * supply.leads_on(op) for op in body)
         for part in (values.tables.conditions[part] for part in reader.parts(index)):
             if part.test == Test.CHARACTER and worth:
-                prospect.favours |= ((worth > 0) != part.negated) << part.subject
-                prospect.punishes |= ((worth > 0) == part.negated) << part.subject
+                suits.favoured |= ((worth > 0) != part.negated) << part.subject
+                suits.punished |= ((worth > 0) == part.negated) << part.subject
+    return suits
 
 
 def _purpose(values: Values, action: int, wanted: bool) -> Purpose:

@@ -10,6 +10,7 @@ from sim7c.content.schema import Card, Content
 from sim7c.content.verbs import Trait
 
 _BOARD = ("terrain", "obstacle")
+_STEPS = {"north": 1j, "south": -1j, "east": 1, "west": -1}
 _OPPOSITES = {"north": "south", "south": "north", "east": "west", "west": "east"}
 _HELD = ("item", "quest", "bonus", "skill", "advanced", "companion")
 
@@ -87,6 +88,34 @@ def one_way_arrows(content: Content) -> Iterator[Fault]:
 
 def contradictory_arrows(content: Content) -> Iterator[Fault]:
     """Arrows that no arrangement of the cards on a table could satisfy."""
+    return iter(list(_between_neighbours(content)) or _around_loops(content))
+
+
+def _around_loops(content: Content) -> Iterator[Fault]:
+    """Lay out each group of terrains that are joined both ways, and name the first arrow that does not fit."""
+    terrains = {
+        card.key: (name, card) for name, card in content.cards.items() if card.kind == "terrain" and card.arrows
+    }
+    places: dict[str, complex] = {}
+    for first in terrains:
+        waiting, faults = [first] * (first not in places), []
+        places.setdefault(first, 0)
+        while waiting:
+            name, card = terrains[waiting.pop()]
+            for direction, number in card.arrows.items():
+                if number not in terrains or card.key not in terrains[number][1].arrows.values():
+                    continue
+                waiting += [number] * (number not in places)
+                if (
+                    places.setdefault(number, places[card.key] + _STEPS[direction])
+                    != places[card.key] + _STEPS[direction]
+                ):
+                    cause = f'"{number}" cannot lie {direction}, since the other arrows put it elsewhere'
+                    faults.append((("cards", name, "arrows", direction), cause))
+        yield from faults[:1]
+
+
+def _between_neighbours(content: Content) -> Iterator[Fault]:
     numbered = by_number(content.cards)
     for name, card in content.cards.items():
         for direction, number in card.arrows.items():
