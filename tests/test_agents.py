@@ -40,7 +40,7 @@ def written(tmp_path, text):
 
 @pytest.mark.parametrize("curse", shipped_curses())
 def test_each_rung_wins_more_than_the_one_below_and_a_first_time_less(curse):
-    result = sim7c.run(curse, players="1,4", agent=[*LADDER, "first-time", "veteran"], games=1000)
+    result = sim7c.run(curse, players="1,4", agent=[*LADDER, "first-time", "veteran"], games=1500)
     for _, cells in result.summary.groupby("players"):
         cells = cells.set_index("agent")
         for lower, higher in [*pairwise(LADDER), ("first-time", "veteran")]:

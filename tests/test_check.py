@@ -130,6 +130,7 @@ def test_a_dangling_number_is_found(found, more, path):
 )
 def test_an_unreachable_goal_is_found(found, more):
     stuck = [("dead end", "cards.shore")] * ("actions.observe" in more)
+    stuck += [("unraised counter", "cards.shore.actions.search.requires")] * ("keys >= 1" in more)
     assert found(more) == [("unreachable goal", "curses.peak.route"), *stuck]
 
 

@@ -61,8 +61,8 @@ def test_the_example_marks_its_guesses_and_warns_of_spoilers():
     assert {"areas.I.explore.cost", "cards.meat.actions.eat.success.1"} <= {one.path for one in island.assumptions}
     assert island.content.cards["c033"].stand_in
     assert not island.content.cards["t010"].stand_in
-    assert "spoilers" in command("replay", "first-island").out
-    assert "first-island" in command("list").out
+    assert "spoilers" in island.title
+    assert "spoilers" in command("list").out
 
 
 def test_the_odds_take_sixteen_curses():

@@ -146,10 +146,12 @@ def choose_detour(game: Game, mind: Mind, site: int) -> int:
         else:
             index += 1
     onward = mind.plan.edges[mind.atlas.edges[ways_to(game, mind, mind.goal) + site]].to
+    aboard = game.tables.sites[site].downstream != 0
     for index in range(mind.plan.locales[site].nearby_count):
         near = mind.plan.nearby[site * NEARBY_SLOTS + index]
         known = game.places[near.site].laid | (not mind.plan.weights.first_time)
-        if (near.first_step != onward) & (not mind.visited[near.site]) & known:
+        afloat = game.tables.sites[near.site].downstream != 0  # V2: from the barge, the way to the goal comes first
+        if (near.first_step != onward) & (not mind.visited[near.site]) & known & (aboard | (not afloat)):
             away = mind.plan.locales[site].move_cost if is_joined(game, site, near.site) else near.paces / PACES
             if _pays(game, mind, mind.plan.locales[near.site].errand, site, near.site, away):
                 return near.site

@@ -5,11 +5,13 @@ from sim7c.agents.plan import GRAINS, Mind
 from sim7c.agents.quotes import quote_for, terms_of
 from sim7c.kernel.board import resources_at
 from sim7c.kernel.bonuses import discount
+from sim7c.kernel.hands import limits_now
 from sim7c.kernel.jit import inlined, kernel
 from sim7c.kernel.lasting import EVERY_SEAT
-from sim7c.kernel.machine import LANES, lowest_bit, matching, wipe
+from sim7c.kernel.machine import LANES, count_bits, lowest_bit, matching, wipe
 from sim7c.kernel.state import Game
 
+_SPARE_DICE = 2  # with so many free, a character needs no help to carry what is found
 _HAZARD = 0.2  # for each card from the pile: about the share of Curse cards, and as much again for the empty deck
 
 
@@ -114,7 +116,10 @@ def _weigh_helpers(game: Game, mind: Mind) -> int:
     printed, prospect = game.tables.actions[act.action], mind.plan.prospects[act.action]
     survey_aid(game, mind, printed.type_bit)
     willing = act.able & ~mind.aid.hindered & ~(1 << act.seat)
-    if prospect.gathers or (printed.need == 0 and not prospect.spreads):
+    has_room = count_bits(game.heroes[act.seat].dice) + _SPARE_DICE <= limits_now(game).items
+    if (prospect.gathers and not (has_room and printed.need and mind.plan.paranoia > 0)) or (
+        printed.need == 0 and not prospect.spreads
+    ):
         return willing
     useful = willing & mind.aid.helpful
     if useful or printed.locked or printed.cost <= printed.need or prospect.spreads:

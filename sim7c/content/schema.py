@@ -38,8 +38,14 @@ def _per_player(low: int, high: int) -> BeforeValidator:
         if isinstance(value, list) and len(value) != 4:
             raise InputError("give one number, or four: one for each player count")
         for one in value if isinstance(value, list) else [value]:
-            if type(one) is not int or not low <= one <= high:
-                raise InputError(f"must be a whole number from {low} to {high}, not {one!r:.40}")
+            if type(one) is not int:
+                raise InputError(
+                    f"must be a whole number, not {str(one).lower() if type(one) is bool else repr(one):.60}"
+                )
+            if one < low:
+                raise InputError(f"must be {low} or more, not {one!r:.60}")
+            if one > high:
+                raise InputError(f"{one!r:.60} is more than the limit of {high}")
         return value
 
     return BeforeValidator(check)

@@ -271,7 +271,7 @@ class Writer:
         for index in range(4):
             kind = self.one(("temporary", "temporary", "permanent", "item", "bonus", "experience"))
             cards[f"found {index}"] = self.card(kind, area=self.one(_AREAS))
-            cards[f"skill {index}"] = self.card("skill")
+            cards[f"common {index}"] = self.card("skill")
             cards[f"advanced {index}"] = self.card("advanced")
         heroes = {f"hero-{index}": {"effects": self.lasting("character")} for index in range(6)}
         heroes["hero-0"]["actions"] = {"knack": self.action(None)}
