@@ -26,7 +26,7 @@ installs:
 
 # A minute for each reader and parser.
 fuzz: $(VENV)/.has-fuzz
-	for target in phrase override scenario values position cards route workbook ods; do \
+	for target in phrase played_phrase override scenario values position cards route workbook ods; do \
 		$(BIN)/python -m tests.fuzzing $$target || exit; \
 	done
 

@@ -22,6 +22,15 @@ from tests.workbooks import ods_file, ods_sheet
 ROOT = Path(__file__).resolve().parent.parent
 KEPT = ROOT / "tests" / "released"
 SHEET_PART = "xl/worksheets/sheet1.xml"
+EFFECTS = (
+    "either give up 2 food; repair 1 or discard 1 from hand per involved character",
+    "if luck >= players or not holding 010 and near fire: may take 010 banner gear each per success",
+)
+LASTING_EFFECTS = (
+    "in this area: if deck < 9: after each failed move, climb: everyone: discard 1 per player",
+    "any: -1 card and/or -2 cards and/or curse = star, keep curse by discarding 2 food",
+    "climb: draw again by discarding this\nany: draw 2 more\nforbid swim\nsupply fire, wood",
+)
 AWKWARD = [
     0,
     1,
@@ -78,6 +87,16 @@ def phrase(data, folder):
     with suppress(InputError):
         read_route([text])
     parse_effects(text.split("\n"))
+
+
+def played_phrase(data, folder):
+    """A phrase that parses is checked and played, as a consequence and as a lasting effect."""
+    from sim7c import InputError
+
+    text = json.dumps(data.decode(errors="replace").split("\n"), ensure_ascii=False)
+    for path in ("cards.beach.effects", "cards.*.actions.*.failure", "cards.*.actions.*.success"):
+        with suppress(InputError):
+            _play(_released().changed([f"{path}={text}"]))
 
 
 def override(data, folder):
@@ -169,9 +188,10 @@ def examples(name):
     from sim7c.content.paths import dotted
 
     content = _released().content
-    if name == "phrase":
+    if name in ("phrase", "played_phrase"):
         phrases = [one for card in content.cards.values() for one in (*card.effects, *card.on_reveal)]
         phrases += ["\n".join(one.action.success) for one in survey.actions(content)]
+        phrases += [*EFFECTS, *LASTING_EFFECTS]
         return [one.encode() for one in (*phrases, "* *L R7 curse", "a.b+=1..4:2", "Hunt: 3/2 recover=9 retry")]
     if name == "override":
         changes = [f"{dotted(('rules', key))}={value}" for key, value in content.rules.model_dump().items()]

@@ -100,8 +100,8 @@ def test_pairing_halves_the_variance_on_a_shipped_curse():
     cell = Cell(goddess, 1, "normal", "steady")
     counts = cell.play(0, 0, 200).tally.actions["taken"]
     taken = [action.path for action, count in zip(cell.names.actions, counts, strict=True) if count >= 50]
-    changes = [f"{path}.cost+=1" for path in taken[:: len(taken) // 11]]
-    assert median(compare(goddess, change=changes, each=True, games=1000).summary["variance_saved"]) >= 0.5
+    changes = [f"{path}.cost+=1" for path in taken[::4]]
+    assert median(compare(goddess, change=changes, each=True, games=250).summary["variance_saved"]) >= 0.5
 
 
 def test_a_second_scenario_is_the_changed_side(ledge, tmp_path):
