@@ -7,7 +7,7 @@ import sys
 from statistics import mean
 
 import sim7c
-from sim7c.content.sources import shipped_curses
+from sim7c.content.readers.sources import shipped_curses
 from tests.command import CASES
 from tests.gambles import gamble
 

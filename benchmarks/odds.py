@@ -12,7 +12,7 @@ from typing import Any
 import icepool
 import numpy as np
 
-from sim7c.content.faces import Face
+from sim7c.content.language.faces import Face
 from sim7c.content.scenario import load
 from sim7c.odds.chances import Chances
 from sim7c.odds.exact import Table

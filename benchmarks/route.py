@@ -20,9 +20,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import route_numpy
-from sim7c.content.routes import read_route
+from sim7c.content.readers.routes import read_route
 from sim7c.content.scenario import load
-from sim7c.engine.lanes import TALLIES, Lanes, Trip
+from sim7c.lanes.routes import TALLIES, Lanes, Trip
 from sim7c.odds.position import KnownCards, position
 from sim7c.runner.intervals import wilson
 from sim7c.runner.routes import plan

@@ -6,7 +6,7 @@ The layout is that of the lanes: a row of bytes for each face, holding the deck'
 import numpy as np
 from numpy.typing import NDArray
 
-from sim7c.engine.lanes import Trip
+from sim7c.lanes.routes import Trip
 
 Counts = NDArray[np.int8]
 

@@ -16,9 +16,9 @@ import numba
 import numpy as np
 from scipy.stats import chi2
 
-from sim7c.engine.lanes import Action, Lanes, Trip
-from sim7c.engine.lanes_stream import make_bits, new_stream, random_places, seed_stream
-from sim7c.engine.lanes_vectors import LANES, WORDS, Rows, fill, new_rows, store
+from sim7c.compiler.vectors import LANES, WORDS, Rows, fill, new_rows, store
+from sim7c.lanes.routes import Action, Lanes, Trip
+from sim7c.lanes.stream import make_bits, new_stream, random_places, seed_stream
 
 SIZES = (7, 45, 60, 127)
 CARDS = 256  # in each game: more than trek.csv moves

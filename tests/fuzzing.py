@@ -74,11 +74,11 @@ AWKWARD += [
 
 def phrase(data, folder):
     from sim7c import InputError
-    from sim7c.content.effects import parse_condition, parse_effects
-    from sim7c.content.faces import parse_faces
-    from sim7c.content.modifiers import parse_modifier
+    from sim7c.content.language.effects import parse_condition, parse_effects
+    from sim7c.content.language.faces import parse_faces
+    from sim7c.content.language.modifiers import parse_modifier
     from sim7c.content.ranges import Range
-    from sim7c.content.routes import read_route
+    from sim7c.content.readers.routes import read_route
 
     text = data.decode(errors="replace")
     for parse in (parse_condition, parse_faces, parse_modifier, Range.read):
@@ -112,8 +112,8 @@ def scenario(data, folder):
 
 def values(data, folder):
     """Valid TOML with wrong values, which gets further than changed bytes do. Four bytes make each change."""
-    from sim7c.content.position import Position
-    from sim7c.content.schema import Action, Card, Mode, Rules
+    from sim7c.content.language.schema import Action, Card, Mode, Rules
+    from sim7c.content.readers.position import Position
 
     name = "position.toml" if data[:1] < b"\x60" else "island.toml"
     tree = tomllib.loads((KEPT / name).read_text(encoding="utf-8"))
@@ -155,14 +155,14 @@ def cards(data, folder):
 
 
 def route(data, folder):
-    from sim7c.content.routes import read_route
+    from sim7c.content.readers.routes import read_route
 
     read_route(_saved(folder / "route.csv", data))
 
 
 def workbook(data, folder):
     """The input is one sheet's XML: a change to a packed file would only break its checksum."""
-    from sim7c.content.routes import read_route
+    from sim7c.content.readers.routes import read_route
 
     with zipfile.ZipFile(folder / "route.xlsx", "w") as archive:
         for name, part in (_workbook_parts() | {SHEET_PART: data}).items():
@@ -172,13 +172,14 @@ def workbook(data, folder):
 
 def ods(data, folder):
     """The input is the XML of the sheets."""
-    from sim7c.content.routes import read_route
+    from sim7c.content.readers.routes import read_route
 
     read_route(_saved(folder / "route.ods", ods_file(data.decode(errors="replace"))))
 
 
 TARGETS = {
-    target.__name__: target for target in (phrase, override, scenario, values, position, cards, route, workbook, ods)
+    target.__name__: target
+    for target in (phrase, played_phrase, override, scenario, values, position, cards, route, workbook, ods)
 }
 
 
@@ -262,11 +263,11 @@ def main(name, *flags):
 
     with atheris.instrument_imports(include=["sim7c.content", "sim7c.files", "sim7c.tables.build"]):
         import sim7c.api.check
-        import sim7c.content.cardsheets
-        import sim7c.content.ods
         import sim7c.content.ranges
-        import sim7c.content.routes
-        import sim7c.content.xlsx
+        import sim7c.content.readers.cardsheets
+        import sim7c.content.readers.ods
+        import sim7c.content.readers.routes
+        import sim7c.content.readers.xlsx
         import sim7c.tables.build  # noqa: F401
     from sim7c.engine.games import load_engine
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import sim7c
+from sim7c.content.language.weights import Agent
+from sim7c.content.readers.sources import shipped_curses
 from sim7c.content.setup import combined_agent
-from sim7c.content.sources import shipped_curses
-from sim7c.content.weights import Agent
 from sim7c.engine.games import Cell, Outcome
 from sim7c.kernel.log import Event
 from tests.command import CASES, ROOT

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from sim7c.kernel.jit import interpreted
+from sim7c.compiler.jit import interpreted
 from tests.command import ROOT
 
 pytestmark = pytest.mark.skipif(interpreted(), reason="the interpreter always checks")

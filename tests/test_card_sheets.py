@@ -6,8 +6,8 @@ import io
 import pytest
 
 from sim7c import InputError, load
-from sim7c.content.cells import read_cell, written
-from sim7c.content.rows import Row
+from sim7c.content.readers.cells import read_cell, written
+from sim7c.content.readers.rows import Row
 from tests.command import LEDGE
 from tests.workbooks import save_workbook
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from sim7c import check, run
+from sim7c.content.readers.sources import shipped_curses
 from sim7c.content.scenario import load
-from sim7c.content.sources import shipped_curses
 from tests.command import CASES, LEDGE, ledge_with, sim7c
 from tests.rules.table import Table
 

@@ -7,12 +7,12 @@ import sys
 
 import pytest
 
-from sim7c.kernel.cache import source_hash
+from sim7c.compiler.cache import source_hash
 from tests.command import ROOT
 
-CALLEE = "from sim7c.kernel.jit import kernel\n\n@kernel\ndef step(number):\n    return number + {}\n"
+CALLEE = "from sim7c.compiler.jit import kernel\n\n@kernel\ndef step(number):\n    return number + {}\n"
 CALLER = """
-from sim7c.kernel.jit import Entry
+from sim7c.compiler.jit import Entry
 from sim7c.tiny_callee import step
 
 def tiny(number):
@@ -80,7 +80,7 @@ def test_the_games_hash_covers_every_compiled_source_and_no_report(package):
         [sys.executable, "-c", probe], cwd=ROOT, capture_output=True, text=True, check=True
     ).stdout
     files = [f"{name.removeprefix('sim7c.').replace('.', '/')}.py" for name in imported.split()]
-    files = [name for name in [*files, "kernel/lowering.py"] if (package / name).is_file()]
+    files = [name for name in [*files, "compiler/lowering.py"] if (package / name).is_file()]
     hashes = [source_hash("sim7c.engine.loop", package), *map(after_editing, files)]
     assert len(set(hashes)) == len(hashes) > 20
     assert after_editing("report/page.py") == hashes[-1]

@@ -11,10 +11,10 @@ from jsonschema import Draft7Validator
 from pydantic import BaseModel
 
 import sim7c as api
-from sim7c.content import effects, schema
-from sim7c.content.cardsheets import COLUMNS
-from sim7c.content.modifiers import Modifier, parse_modifier
-from sim7c.content.sources import DATA, shipped_curses
+from sim7c.content.language import effects, schema
+from sim7c.content.language.modifiers import Modifier, parse_modifier
+from sim7c.content.readers.cardsheets import COLUMNS
+from sim7c.content.readers.sources import DATA, shipped_curses
 from sim7c.content.standins import stand_ins
 from tests.command import CASES, LEDGE, ROOT, ledge_with, sim7c
 from tests.pages import follow

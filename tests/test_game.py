@@ -122,7 +122,7 @@ def test_the_observation_and_the_choices_do_not_change_with_what_is_hidden():
 
     def turn_fates_round(seats):
         for seat in seats:
-            state.heroes[seat].traitor ^= True
+            state.players[seat].traitor ^= True
 
     def peek(game):
         before, others = (game.observation, game.choices), {0, 1, 2} - {game.observation.player - 1}

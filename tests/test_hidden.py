@@ -25,9 +25,9 @@ def with_other_luck(game, chance):
     for key in _KEYS:
         assert hasattr(game, key)
         setattr(other, key, chance.getrandbits(63))
-    other.heroes = [copy.copy(hero) for hero in game.heroes]
-    for seat, hero in enumerate(other.heroes):
-        hero.traitor ^= bool(game.tables.rules.fates) and seat != game.chooser
+    other.players = [copy.copy(player) for player in game.players]
+    for seat, player in enumerate(other.players):
+        player.traitor ^= bool(game.tables.rules.fates) and seat != game.chooser
     return other
 
 
@@ -45,11 +45,11 @@ def in_another_world(game, chance):
     return other
 
 
-def twin(mind):
+def twin(agent):
     """Links are shared: they hold what follows from the content, and scratch space."""
-    other = copy.copy(mind)
-    for name, slot in slots(type(mind)).items():
-        field = getattr(mind, name)
+    other = copy.copy(agent)
+    for name, slot in slots(type(agent)).items():
+        field = getattr(agent, name)
         if not slot.link:
             plain = slot.length and isinstance(field[0], int | float)
             setattr(other, name, list(field) if plain else copy.deepcopy(field))
@@ -65,9 +65,9 @@ def differences(monkeypatch, cell, policy, enough):
     """How many of at least `enough` choices differed."""
     chance, same = random.Random(0), []
 
-    def choose_twice(game, mind, *step):
-        elsewhere = policy(in_another_world(game, chance), twin(mind), *step)
-        choice = policy(game, mind, *step)
+    def choose_twice(game, agent, *step):
+        elsewhere = policy(in_another_world(game, chance), twin(agent), *step)
+        choice = policy(game, agent, *step)
         same.append(choice == elsewhere)
         return choice
 
@@ -90,7 +90,7 @@ PEEKS = {
     "the next draw": lambda game: game.draw_key,
     "the top card": lambda game: game.deck.cards[0],
     "the Adventure Deck": lambda game: hash(tuple(game.stock)),
-    "a Fate card": lambda game: game.heroes[1].traitor,
+    "a Fate card": lambda game: game.players[1].traitor,
 }
 
 
@@ -98,9 +98,9 @@ PEEKS = {
 def test_an_agent_that_peeks_is_caught(monkeypatch, peek):
     honest = playout.choose
 
-    def peeking(game, mind, *step):
-        mind.rolls += game.deck.count and PEEKS[peek](game) % 1000
-        return honest(game, mind, *step)
+    def peeking(game, agent, *step):
+        agent.rolls += game.deck.count and PEEKS[peek](game) % 1000
+        return honest(game, agent, *step)
 
     cell = Cell(scenario("voracious-goddess"), 2, "traitor", "random", interpreted=True)
     assert differences(monkeypatch, cell, peeking, 20) > 0
@@ -110,14 +110,16 @@ def trials_that_differ(monkeypatch):
     """The order of the decks stays: rollouts sample by position, so another order would only be other luck for them."""
     chance, same, deliberate = random.Random(0), [], lookahead.deliberate
 
-    def verdict(game, mind, sketch):
-        deliberate(game, mind, sketch)
-        return game.reins.choice, [(one.choice, one.total) for one in sketch.options.entries[: sketch.options.count]]
+    def verdict(game, agent, rollout):
+        deliberate(game, agent, rollout)
+        return game.control.choice, [
+            (one.choice, one.total) for one in rollout.options.entries[: rollout.options.count]
+        ]
 
-    def deliberate_twice(game, mind, sketch):
+    def deliberate_twice(game, agent, rollout):
         other = with_other_luck(game, chance)
-        other.reins = copy.copy(game.reins)
-        elsewhere, here = verdict(other, twin(mind), sketch), verdict(game, mind, sketch)
+        other.control = copy.copy(game.control)
+        elsewhere, here = verdict(other, twin(agent), rollout), verdict(game, agent, rollout)
         if here[1]:
             same.append(elsewhere == here)
 
@@ -136,5 +138,5 @@ def test_no_look_ahead_depends_on_what_is_hidden(monkeypatch):
 
 
 def test_a_look_ahead_that_keeps_the_real_luck_is_caught(monkeypatch):
-    monkeypatch.setattr(lookahead, "key_streams", lambda game, seed, number: None)
+    monkeypatch.setattr(lookahead, "seed_streams", lambda game, seed, number: None)
     assert trials_that_differ(monkeypatch) > 0

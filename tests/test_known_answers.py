@@ -5,9 +5,9 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
+from sim7c.compiler.jit import interpreted
 from sim7c.content.scenario import load
 from sim7c.engine.games import Cell, Outcome
-from sim7c.kernel.jit import interpreted
 from tests.command import CASES
 from tests.enumeration import draws, picks, successes
 from tests.scenarios import scenario

@@ -14,12 +14,13 @@ from scipy.stats import binomtest
 
 from benchmarks import streams
 from sim7c import load, route
-from sim7c.content.faces import parse_faces
-from sim7c.engine import lanes, lanes_stream
-from sim7c.engine.lanes import Action, Lanes, Trip
-from sim7c.engine.lanes_vectors import LANES, WORDS, new_rows
-from sim7c.kernel.jit import interpreted
-from sim7c.kernel.machine import mix
+from sim7c.compiler.intrinsics import mix
+from sim7c.compiler.jit import interpreted
+from sim7c.compiler.vectors import LANES, WORDS, new_rows
+from sim7c.content.language.faces import parse_faces
+from sim7c.lanes import routes as lanes
+from sim7c.lanes import stream as lanes_stream
+from sim7c.lanes.routes import Action, Lanes, Trip
 from tests import enumeration
 from tests.command import CASES, ROOT
 

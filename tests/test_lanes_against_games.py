@@ -5,8 +5,8 @@ import json
 import pytest
 
 from sim7c import route
-from sim7c.content.routes import read_route
-from sim7c.kernel.jit import interpreted
+from sim7c.compiler.jit import interpreted
+from sim7c.content.readers.routes import read_route
 from tests.command import CASES, sim7c
 
 GAMES = 15_000

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sim7c import InputError, draw_odds, load
-from sim7c.content.faces import parse_faces
+from sim7c.content.language.faces import parse_faces
 from sim7c.odds.exact import success_grid
 from tests import enumeration
 from tests.command import ROOT, sim7c

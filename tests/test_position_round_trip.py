@@ -7,9 +7,9 @@ from collections import Counter
 import pytest
 
 import sim7c
-from sim7c.engine.benches import new_game
 from sim7c.engine.games import Cell
 from sim7c.engine.stepping import Stepper
+from sim7c.engine.workspaces import new_game
 from sim7c.kernel.game import advance, start
 from sim7c.kernel.state import Step, Zone
 from sim7c.tables.placements import place
@@ -24,7 +24,7 @@ back = { after = 40, event = "return", player = 2 }
 
 def table_of(state, names):
     """All that the rules can read of a game between two actions, with copies of a card alike."""
-    tables, heroes = state.tables, state.heroes[: state.seats]
+    tables, players = state.tables, state.players[: state.seats]
 
     def kind(card):
         return names.designs[names.cards[card]].id, tables.cards[card].owner
@@ -32,7 +32,7 @@ def table_of(state, names):
     def events(event):
         return [(kind(event), state.placed_by[event]), *events(state.next_event[event])] if event else []
 
-    def hero(seat, one):
+    def player(seat, one):
         items = [item for die, item in enumerate(one.items) if one.dice >> die & 1]
         return (
             (one.character, one.traitor, one.fire, one.site * (state.present >> seat & 1)),
@@ -42,7 +42,7 @@ def table_of(state, names):
 
     places = {site: state.places[site] for site in range(1, tables.site_count)}
     regions = {place.region for place in places.values()} - {0}
-    aboard = any(tables.sites[one.site].downstream for seat, one in enumerate(heroes) if state.present >> seat & 1)
+    aboard = any(tables.sites[one.site].downstream for seat, one in enumerate(players) if state.present >> seat & 1)
     return {
         "zones": Counter(
             (kind(card), Zone(zone))
@@ -54,7 +54,7 @@ def table_of(state, names):
         "past": sorted(map(kind, state.past[: state.past_count])),
         "satchel": sorted(map(kind, state.satchel[: state.satchel_count])),
         "stacks": state.gone[: tables.stack_count],
-        "heroes": [hero(seat, one) for seat, one in enumerate(heroes)],
+        "heroes": [player(seat, one) for seat, one in enumerate(players)],
         "laid": {
             site: (kind(place.card), events(place.events), place.resources, place.fires, place.seats & state.present)
             for site, place in places.items()
@@ -72,7 +72,7 @@ def table_of(state, names):
         "weather": kind(state.weather),
         "section": state.section if aboard else None,
         "since the save": state.actions - state.last_save,
-        "schedule": [max(0, one.after - state.actions) for one in tables.appointments[state.next_appointment :][:8]],
+        "schedule": [max(0, one.after - state.actions) for one in tables.schedule[state.next_scheduled :][:8]],
         **{
             name: getattr(state, name)
             for name in (
@@ -92,7 +92,7 @@ class Reader:
 
     def read(self, position):
         tables = self.game.tables = copy.copy(self.cell.built.tables)
-        tables.appointments = copy.deepcopy(tables.appointments)
+        tables.schedule = copy.deepcopy(tables.schedule)
         place(self.cell.scenario.starting_from(position), tables, self.cell.names)
         start(self.game, 0, 0)
         advance(self.game)

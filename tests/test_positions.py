@@ -8,8 +8,8 @@ import pytest
 from pydantic import BaseModel
 
 import sim7c as api
-from sim7c.content import position as keys
-from sim7c.content.sources import shipped_curses
+from sim7c.content.readers import position as keys
+from sim7c.content.readers.sources import shipped_curses
 from tests.command import LEDGE, ROOT, sim7c
 from tests.pages import follow
 

@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 import sim7c
-from sim7c.content.faces import parse_face
-from sim7c.content.schema import Mode
+from sim7c.content.language.faces import parse_face
+from sim7c.content.language.schema import Mode
 from sim7c.content.setup import deck_faces
 from sim7c.engine.games import Cell
 from tests.command import CASES

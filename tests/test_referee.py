@@ -12,10 +12,10 @@ import pytest
 from hypothesis import Phase, given, settings
 
 from sim7c import run
+from sim7c.compiler.jit import interpreted
+from sim7c.content.language.verbs import VERBS
 from sim7c.content.scenario import load
-from sim7c.content.verbs import VERBS
 from sim7c.engine.games import Cell
-from sim7c.kernel.jit import interpreted
 from sim7c.kernel.state import Outcome
 from sim7c.runner.pool import Pool
 from tests.referee.game import referee

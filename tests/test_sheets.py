@@ -3,9 +3,9 @@
 import pytest
 
 from sim7c import InputError, limits
-from sim7c.content.faces import Face
-from sim7c.content.routes import read_route
-from sim7c.content.rows import Row
+from sim7c.content.language.faces import Face
+from sim7c.content.readers.routes import read_route
+from sim7c.content.readers.rows import Row
 
 CLEAN = "action,draw,need,retry\nCafé,3,2,yes\nWalk,1,0,no\n"
 MEANT = [("Café", 3, 2, True), ("Walk", 1, 0, False)]

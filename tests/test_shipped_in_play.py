@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from sim7c.content import survey
-from sim7c.content.effects import walk
-from sim7c.content.modifiers import ANY, parse_modifier
+from sim7c.content.language.effects import walk
+from sim7c.content.language.modifiers import ANY, parse_modifier
+from sim7c.content.language.verbs import VERBS
 from sim7c.content.paths import dotted
+from sim7c.content.readers.sources import shipped_curses
 from sim7c.content.scenario import load
-from sim7c.content.sources import shipped_curses
 from sim7c.content.survey import effect_lists
-from sim7c.content.verbs import VERBS
 from sim7c.engine.games import Cell, Outcome
 from sim7c.kernel.log import Event
 from sim7c.kernel.state import Zone

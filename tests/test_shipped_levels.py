@@ -4,8 +4,8 @@ from functools import cache
 
 import pytest
 
+from sim7c.content.readers.sources import shipped_curses
 from sim7c.content.scenario import load
-from sim7c.content.sources import shipped_curses
 from sim7c.engine.games import Cell, Outcome
 
 SEED = 7

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from sim7c import load, replay
-from sim7c.content.sources import shipped_curses
+from sim7c.content.readers.sources import shipped_curses
 from sim7c.kernel.log import Event
 from tests.command import CASES, ROOT, ledge_with, sim7c
 

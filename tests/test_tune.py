@@ -6,7 +6,7 @@ import pytest
 
 from sim7c import load, run, tune
 from sim7c.analysis.tuning import forecast, race, search
-from sim7c.content.overlay import overlay
+from sim7c.content.writers.overlay import overlay
 from tests.command import LEDGE, sim7c
 from tests.ledges import CLIMB, PATHS, PRINTED, rate, small
 

@@ -5,11 +5,11 @@ import re
 import pytest
 
 from sim7c import InputError
-from sim7c.content.effects import describe, parse_effect
-from sim7c.content.modifiers import parse_modifier
+from sim7c.content.language.effects import describe, parse_effect
+from sim7c.content.language.modifiers import parse_modifier
+from sim7c.content.language.verbs import FORMS, VERBS, Trait
 from sim7c.content.paths import amount_at
-from sim7c.content.verbs import FORMS, VERBS, Trait
-from sim7c.tables.layout import Aim, Verb
+from sim7c.tables.layout import TargetKind, Verb
 from tests.command import ROOT, ledge_with, sim7c
 
 PAGE = ROOT / "docs" / "effects.md"
@@ -28,7 +28,7 @@ def reference_table():
 
 def test_every_opcode_of_an_effect_has_a_row_and_every_row_an_opcode():
     assert {spec.opcode for spec in VERBS.values()} == {verb.name for verb in Verb if Verb.COUNT <= verb <= Verb.MURDER}
-    assert {spec.aim for spec in VERBS.values()} - {""} < set(Aim.__members__)
+    assert {spec.target_kind for spec in VERBS.values()} - {""} < set(TargetKind.__members__)
 
 
 def test_the_kernel_performs_every_opcode():

@@ -5,8 +5,8 @@ import zipfile
 import pytest
 
 from sim7c import InputError, limits
-from sim7c.content.cardsheets import read_card_sheet
-from sim7c.content.routes import read_route
+from sim7c.content.readers.cardsheets import read_card_sheet
+from sim7c.content.readers.routes import read_route
 from tests.command import CASES
 from tests.workbooks import rewrite, save_workbook
 

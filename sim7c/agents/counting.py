@@ -12,7 +12,7 @@ from sim7c.agents.plan import (
     OUTLOOK_DECKS,
     OUTLOOK_STEPS,
     SEVEN_WORTHS,
-    Mind,
+    AgentState,
     Quote,
 )
 from sim7c.agents.quotes import (
@@ -26,8 +26,8 @@ from sim7c.agents.quotes import (
     need_at,
     stake_of,
 )
-from sim7c.kernel.jit import kernel, rare
-from sim7c.kernel.machine import wipe_row
+from sim7c.compiler.intrinsics import zero_row
+from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.stars import count_pairs
 from sim7c.kernel.state import Game, Pile, Zone
 from sim7c.tables.layout import BOTHS, CURSES, FACE_MASK, LEFTS, RIGHTS, SEVENS, STARS
@@ -46,10 +46,10 @@ def _whole_stars(faces: int, counting: int) -> int:
 
 
 @kernel
-def _sort_cards(game: Game, mind: Mind, pile: Pile, counting: int, most: int, needs: int) -> None:
+def _sort_cards(game: Game, agent: AgentState, pile: Pile, counting: int, most: int, needs: int) -> None:
     """Count the hands of each sort by size and whole stars. Curse cards from the discard pile make no hand."""
-    count = mind.count
-    wipe_row(count.hands, (_PAIRED + 1) * _TABLE)
+    count = agent.count
+    zero_row(count.hands, (_PAIRED + 1) * _TABLE)
     for sort in range(_PAIRED):
         count.hands[sort * _TABLE] = 1.0
         count.sizes[sort] = 0
@@ -69,9 +69,9 @@ def _sort_cards(game: Game, mind: Mind, pile: Pile, counting: int, most: int, ne
 
 
 @kernel
-def _pair_halves(game: Game, mind: Mind, shown: int, most: int, needs: int) -> None:
+def _pair_halves(game: Game, agent: AgentState, shown: int, most: int, needs: int) -> None:
     """Join the three sorts that have halves, beside the faces already shown."""
-    count = mind.count
+    count = agent.count
     lefts, rights, boths = shown >> LEFTS & FACE_MASK, shown >> RIGHTS & FACE_MASK, shown >> BOTHS & FACE_MASK
     for both in range(count.sizes[_BOTH] + 1):
         for left in range(min(count.sizes[_LEFT], most - both) + 1):
@@ -88,9 +88,9 @@ def _pair_halves(game: Game, mind: Mind, shown: int, most: int, needs: int) -> N
 
 
 @kernel
-def _fill_misses(mind: Mind, cards: int, before: int, stars: int, most: int, needs: int) -> None:
+def _fill_misses(agent: AgentState, cards: int, before: int, stars: int, most: int, needs: int) -> None:
     """The chances to fall short with `before` cards, which show `stars`, and up to `most` more of `cards`."""
-    count = mind.count
+    count = agent.count
     hands = 1.0
     for size in range(most + 1):
         short = 0.0
@@ -112,62 +112,62 @@ def _curses_in(game: Game, pile: Pile) -> int:
 
 
 @kernel
-def _count(game: Game, mind: Mind, counting: int, most: int, needs: int) -> None:
-    """Fill `mind.count` for draws of up to `most` cards. Past the deck, a miss is that of a draw that is survived."""
-    count, deck = mind.count, game.deck
+def _count(game: Game, agent: AgentState, counting: int, most: int, needs: int) -> None:
+    """Fill `agent.count` for draws of up to `most` cards. Past the deck, a miss is that of a draw that is survived."""
+    count, deck = agent.count, game.deck
     count.action, count.counting, count.most, count.needs = game.actions, counting, most, needs
-    _sort_cards(game, mind, deck, counting, min(most, deck.count), needs)
-    _pair_halves(game, mind, 0, min(most, deck.count), needs)
-    _fill_misses(mind, deck.count, 0, 0, min(most, deck.count), needs)
+    _sort_cards(game, agent, deck, counting, min(most, deck.count), needs)
+    _pair_halves(game, agent, 0, min(most, deck.count), needs)
+    _fill_misses(agent, deck.count, 0, 0, min(most, deck.count), needs)
     count.curses = _curses_in(game, game.pile)
     if most > deck.count:
         shown = 0
         for index in range(deck.count):
             shown += game.tables.cards[deck.cards[index]].face
-        _sort_cards(game, mind, game.pile, counting, most - deck.count, needs)
-        _pair_halves(game, mind, shown, most - deck.count, needs)
+        _sort_cards(game, agent, game.pile, counting, most - deck.count, needs)
+        _pair_halves(game, agent, shown, most - deck.count, needs)
         stars = _whole_stars(shown, counting)
-        _fill_misses(mind, game.pile.count - count.curses, deck.count, stars, most - deck.count, needs)
+        _fill_misses(agent, game.pile.count - count.curses, deck.count, stars, most - deck.count, needs)
 
 
 @kernel
-def _miss(mind: Mind, draw: int, need: int) -> float:
-    return mind.count.misses[draw * (COUNTED_NEEDS + 1) + max(0, min(need, mind.count.needs))]
+def _miss(agent: AgentState, draw: int, need: int) -> float:
+    return agent.count.misses[draw * (COUNTED_NEEDS + 1) + max(0, min(need, agent.count.needs))]
 
 
 @kernel
-def _outlook(mind: Mind, missing: int, deck: int) -> float:
-    row = mind.last_curse * OUTLOOK_STEPS + min(missing, OUTLOOK_STEPS - 1)
-    return mind.plan.outlooks[row * OUTLOOK_DECKS + max(0, min(deck, OUTLOOK_DECKS - 1))]
+def _outlook(agent: AgentState, missing: int, deck: int) -> float:
+    row = agent.last_curse * OUTLOOK_STEPS + min(missing, OUTLOOK_STEPS - 1)
+    return agent.plan.outlooks[row * OUTLOOK_DECKS + max(0, min(deck, OUTLOOK_DECKS - 1))]
 
 
 @kernel
-def _ending(game: Game, mind: Mind, draw: int, miss: float) -> float:
+def _ending(game: Game, agent: AgentState, draw: int, miss: float) -> float:
     """The chance to win after this draw is survived, when only successes of this action are missing."""
-    ending = mind.plan.endings[mind.last_curse]
+    ending = agent.plan.endings[agent.last_curse]
     deck, cards = max(0, game.deck.count - draw), game.deck.count + game.pile.count
-    curses = mind.count.curses + _curses_in(game, game.deck)
-    again = _outlook(mind, mind.successes_left + ending.setback, deck - ending.discarded)
+    curses = agent.count.curses + _curses_in(game, game.deck)
+    again = _outlook(agent, agent.successes_left + ending.setback, deck - ending.discarded)
     for beyond in range(min(ending.discarded - deck, cards)):
         again *= max(0, cards - curses - beyond) / (cards - beyond)
-    return (1 - miss) * _outlook(mind, mind.successes_left - 1, deck + ending.recovered) + miss * again
+    return (1 - miss) * _outlook(agent, agent.successes_left - 1, deck + ending.recovered) + miss * again
 
 
 @rare
-def reckon(game: Game, mind: Mind, terms: int, by_heart: Quote) -> Quote:
+def reckon(game: Game, agent: AgentState, terms: int, by_heart: Quote) -> Quote:
     """As `quotes.quote_for`, from the cards that are left. `by_heart` is that quote, and stands if too many."""
     most = min(by_heart.draw + 3, game.deck.count + game.pile.count)
     needs = need_at(terms, first_draw(game, terms))
     if most >= COUNTED_DRAWS or not 0 < needs <= COUNTED_NEEDS or most < least_of(terms):
         return by_heart
-    count, plan = mind.count, mind.plan
+    count, plan = agent.count, agent.plan
     counted = count.action == game.actions and count.counting == counting_of(terms)
     if not counted or count.most < most or count.needs < needs:
-        _count(game, mind, counting_of(terms), most, needs)
+        _count(game, agent, counting_of(terms), most, needs)
     each = by_heart.outlay / GRAINS
-    stake = stake_of(mind, terms) + each * plan.prospects[game.act.action].retry
+    stake = stake_of(agent, terms) + each * plan.prospects[game.act.action].retry
     mortal = game.revivals >= game.tables.rules.revivals
-    ending = mortal and mind.successes_left > 0 and game.act.action == mind.last_goal
+    ending = mortal and agent.successes_left > 0 and game.act.action == agent.last_goal
     best, alive = FAR, 1.0
     for draw in range(most + 1):
         beyond = draw - 1 - game.deck.count
@@ -175,10 +175,10 @@ def reckon(game: Game, mind: Mind, terms: int, by_heart: Quote) -> Quote:
             alive *= max(0, game.pile.count - count.curses - beyond) / (game.pile.count - beyond)
         if not allows(game, terms, draw):
             continue
-        short = _miss(mind, draw, need_at(terms, draw))
-        miss = _miss(mind, draw, need_at(terms, draw) - backup_of(terms))
+        short = _miss(agent, draw, need_at(terms, draw))
+        miss = _miss(agent, draw, need_at(terms, draw) - backup_of(terms))
         if ending:
-            outlay = plan.weights.death_dread * (1 - alive * _ending(game, mind, draw, miss)) + _HASTE * miss
+            outlay = plan.weights.death_dread * (1 - alive * _ending(game, agent, draw, miss)) + _HASTE * miss
         else:
             outlay = (draw * miss if draw <= mastery_of(terms) else draw) + miss * stake
             outlay += plan.weights.death_dread * (1 - alive)

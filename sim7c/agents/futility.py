@@ -1,13 +1,13 @@
 """Whether an action can still bring anything, found by following its effects through the cards that are left."""
 
 from sim7c.agents.options import option_worth
-from sim7c.agents.plan import FAR, SEARCH_SLOTS, Mind
-from sim7c.content.verbs import Trait
+from sim7c.agents.plan import FAR, SEARCH_SLOTS, AgentState
+from sim7c.compiler.intrinsics import lowest_bit
+from sim7c.compiler.jit import kernel
+from sim7c.content.language.verbs import Trait
 from sim7c.kernel.cards import held_numbered
 from sim7c.kernel.conditions import holds, measure
 from sim7c.kernel.effects import has_worn_item
-from sim7c.kernel.jit import kernel
-from sim7c.kernel.machine import lowest_bit
 from sim7c.kernel.options import is_affordable
 from sim7c.kernel.state import Game, Zone
 from sim7c.tables.bytecode import opcodes_with
@@ -27,46 +27,46 @@ def all_banished(game: Game, first_card: int, end_card: int) -> bool:
 
 
 @kernel
-def _visit(mind: Mind, op: int) -> None:
+def _visit(agent: AgentState, op: int) -> None:
     """Put an op on the list to be looked at, unless it is there already. A list that overflows stays full."""
-    for index in range(mind.ops_listed):
-        if mind.ops[index] == op:
+    for index in range(agent.ops_listed):
+        if agent.ops[index] == op:
             return
-    if op and mind.ops_listed < SEARCH_SLOTS:
-        mind.ops[mind.ops_listed] = op
-        mind.ops_listed += 1
+    if op and agent.ops_listed < SEARCH_SLOTS:
+        agent.ops[agent.ops_listed] = op
+        agent.ops_listed += 1
 
 
 @kernel
-def _number_helps(game: Game, mind: Mind, number: int) -> bool:
+def _number_helps(game: Game, agent: AgentState, number: int) -> bool:
     """Whether a card that is worth having can be taken. The effects of the other cards are listed."""
     for card in range(game.tables.numbers[number].first_card, game.tables.numbers[number].end_card):
         printed = game.tables.cards[card]
         if printed.kind == Kind.STATE or (game.zone[card] != Zone.STOCK and game.zone[card] != Zone.PAST):
             continue
-        if mind.plan.appraisals[card].useful:
+        if agent.plan.appraisals[card].useful:
             return True
-        _visit(mind, printed.on_reveal)
+        _visit(agent, printed.on_reveal)
         for action in range(printed.first_action, printed.end_action):
             if not (game.tables.actions[action].once and game.wins[action]):
-                _visit(mind, game.tables.actions[action].success)
+                _visit(agent, game.tables.actions[action].success)
     return False
 
 
 @kernel
-def _taking_helps(game: Game, mind: Mind, op: Op) -> bool:
+def _taking_helps(game: Game, agent: AgentState, op: Op) -> bool:
     index = op.amount if op.verb == Verb.BANNER or op.verb == Verb.BANNER_EACH else 0
     while game.tables.banners[index].card or game.tables.banners[index].number:
-        if _number_helps(game, mind, game.tables.banners[index].number):
+        if _number_helps(game, agent, game.tables.banners[index].number):
             return True
         index += 1
-    return _number_helps(game, mind, op.subject)
+    return _number_helps(game, agent, op.subject)
 
 
 @kernel
-def _effect_helps(game: Game, mind: Mind, op: Op, seats: int) -> bool:
+def _effect_helps(game: Game, agent: AgentState, op: Op, seats: int) -> bool:
     if _BRINGING >> op.verb & 1:
-        return _taking_helps(game, mind, op)
+        return _taking_helps(game, agent, op)
     if op.verb == Verb.LIFT:
         return op.subject & ~game.lifted != 0
     if op.verb == Verb.REPAIR:
@@ -77,53 +77,53 @@ def _effect_helps(game: Game, mind: Mind, op: Op, seats: int) -> bool:
 
 
 @kernel
-def _option_taken(game: Game, mind: Mind, op: Op, site: int, seats: int) -> int:
+def _option_taken(game: Game, agent: AgentState, op: Op, site: int, seats: int) -> int:
     """The option that the agent would take now, or 0."""
     best, highest = 0, 0.0 if op.verb == Verb.MAY else -FAR
     for option in range(op.amount, op.amount + op.subject):
-        worth = option_worth(game, mind, option, site, True)
+        worth = option_worth(game, agent, option, site, True)
         if worth > highest and is_affordable(game, option, seats, lowest_bit(seats)):
             best, highest = option, worth
     return best
 
 
 @kernel
-def _visit_inner(game: Game, mind: Mind, op: Op, site: int, seats: int) -> None:
+def _visit_inner(game: Game, agent: AgentState, op: Op, site: int, seats: int) -> None:
     """List what an op that is no simple effect may run. What depends on the draw may go either way."""
     if op.verb == Verb.MAY or op.verb == Verb.EITHER:
-        _visit(mind, game.tables.options[_option_taken(game, mind, op, site, seats)])
+        _visit(agent, game.tables.options[_option_taken(game, agent, op, site, seats)])
     elif op.verb == Verb.PER:
         units = game.tables.conditions[op.subject]
-        _visit(mind, op.amount if units.unforeseen or measure(game, units, seats, site, seats) else 0)
+        _visit(agent, op.amount if units.unforeseen or measure(game, units, seats, site, seats) else 0)
     elif op.verb == Verb.IF and not game.tables.conditions[op.subject].unforeseen:
-        _visit(mind, op.then if holds(game, op.subject, seats, site, seats) else op.otherwise)
+        _visit(agent, op.then if holds(game, op.subject, seats, site, seats) else op.otherwise)
         return
-    _visit(mind, op.then)
-    _visit(mind, op.otherwise)
+    _visit(agent, op.then)
+    _visit(agent, op.otherwise)
 
 
 @kernel
-def can_still_help(game: Game, mind: Mind, action: int, site: int) -> bool:
+def can_still_help(game: Game, agent: AgentState, action: int, site: int) -> bool:
     """Whether a success on this terrain could do the party any good. In doubt, it could."""
     printed = game.tables.actions[action]
-    if printed.type_bit & game.triggering or mind.plan.prospects[action].opens:
+    if printed.type_bit & game.triggering or agent.plan.prospects[action].opens:
         return True
-    mind.ops_listed = 0
-    _visit(mind, printed.success)
+    agent.ops_listed = 0
+    _visit(agent, printed.success)
     index = 0
-    while index < mind.ops_listed:
-        op = game.tables.ops[mind.ops[index]]
+    while index < agent.ops_listed:
+        op = game.tables.ops[agent.ops[index]]
         index += 1
         if op.verb < Verb.COUNT:
-            _visit_inner(game, mind, op, site, game.present)
-        elif _effect_helps(game, mind, op, game.present):
+            _visit_inner(game, agent, op, site, game.present)
+        elif _effect_helps(game, agent, op, game.present):
             return True
         else:
-            _visit(mind, op.then)
-    return mind.ops_listed == SEARCH_SLOTS
+            _visit(agent, op.then)
+    return agent.ops_listed == SEARCH_SLOTS
 
 
 @kernel
-def is_futile(game: Game, mind: Mind, action: int, site: int) -> bool:
+def is_futile(game: Game, agent: AgentState, action: int, site: int) -> bool:
     """Whether an action has succeeded before, and another success could bring nothing."""
-    return game.wins[action] > 0 and not can_still_help(game, mind, action, site)
+    return game.wins[action] > 0 and not can_still_help(game, agent, action, site)

@@ -4,17 +4,17 @@ from sim7c import limits
 from sim7c.agents.futility import all_banished, is_futile
 from sim7c.agents.helpers import best_actor, estimate_with, survey_aid
 from sim7c.agents.meals import light_fire
-from sim7c.agents.plan import FAR, LONG_WAY, SEARCH_SLOTS, Goal, Mind
+from sim7c.agents.plan import FAR, LONG_WAY, SEARCH_SLOTS, AgentState, Goal
 from sim7c.agents.ways import distance, drift_on, explore, head_for, wait
+from sim7c.compiler.intrinsics import lowest_bit
+from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.access import has_target, is_open, is_spent, unmet_condition
 from sim7c.kernel.board import has_terrain, points_at
 from sim7c.kernel.choices import PASS, pick, trade
 from sim7c.kernel.conditions import holds
 from sim7c.kernel.items import has_free_die
-from sim7c.kernel.jit import kernel, rare
 from sim7c.kernel.lasting import NO_DIE
 from sim7c.kernel.legal import is_offered_by
-from sim7c.kernel.machine import lowest_bit
 from sim7c.kernel.state import Game, Zone
 from sim7c.tables.layout import Kind, Section, Test
 
@@ -22,48 +22,48 @@ _LONGEST_CHAIN = 12  # of actions that each prepare the next
 
 
 @kernel
-def locate(game: Game, mind: Mind, action: int) -> bool:
-    """Whether an action is in play or will be laid by exploring. Sets `mind.card` and `mind.site` (0: it is held)."""
-    prospect = mind.plan.prospects[action]
-    mind.card = mind.site = 0
+def locate(game: Game, agent: AgentState, action: int) -> bool:
+    """Whether an action is in play or will be laid by exploring. Sets `agent.card` and `agent.site` (0: it is held)."""
+    prospect = agent.plan.prospects[action]
+    agent.card = agent.site = 0
     if is_spent(game, action):
         return False
     to_come = False
     for card in range(prospect.first_card, prospect.end_card):
         zone = game.zone[card]
         if zone == Zone.BOARD:
-            mind.card = card
-            mind.site = game.holder[card]
+            agent.card = card
+            agent.site = game.holder[card]
             return True
         if zone == Zone.HAND or zone == Zone.ITEM or zone == Zone.SATCHEL:
-            mind.card = card
+            agent.card = card
             return is_offered_by(game, card, action) and (
                 zone == Zone.SATCHEL or game.present >> game.holder[card] & 1 != 0
             )
         to_come |= zone != Zone.BANISHED
-    mind.site = prospect.home
+    agent.site = prospect.home
     return to_come and prospect.home != 0 and not game.places[prospect.home].laid
 
 
 @kernel
-def _push_step(mind: Mind, action: int) -> None:
-    if mind.step_count < SEARCH_SLOTS:
-        mind.steps[mind.step_count] = action
-        mind.step_count += 1
+def _push_step(agent: AgentState, action: int) -> None:
+    if agent.step_count < SEARCH_SLOTS:
+        agent.steps[agent.step_count] = action
+        agent.step_count += 1
 
 
 @kernel
-def _push_suppliers(game: Game, mind: Mind, first: int, end: int) -> None:
+def _push_suppliers(game: Game, agent: AgentState, first: int, end: int) -> None:
     """Have those that can be found tried first, and the others after them, each in the order of the plan."""
     for located in range(2):
         for offset in range(end - first):
-            action = mind.plan.suppliers[end - 1 - offset]
-            if locate(game, mind, action) == (located == 1):
-                _push_step(mind, action)
+            action = agent.plan.suppliers[end - 1 - offset]
+            if locate(game, agent, action) == (located == 1):
+                _push_step(agent, action)
 
 
 @kernel
-def _push_remedies(game: Game, mind: Mind, index: int, site: int) -> None:
+def _push_remedies(game: Game, agent: AgentState, index: int, site: int) -> None:
     """The suppliers of each part of a condition that does not hold and still can."""
     whole = game.tables.conditions[index]
     first, count = (whole.subject, whole.high) if whole.test == Test.ANY else (index, 1)
@@ -73,125 +73,125 @@ def _push_remedies(game: Game, mind: Mind, index: int, site: int) -> None:
         number = game.tables.numbers[condition.subject if condition.test == Test.HOLDING_NUMBER else 0]
         lost = all_banished(game, number.first_card, number.end_card)
         if not lost and not holds(game, part, game.present, site, game.present):
-            _push_suppliers(game, mind, mind.plan.remedies[part].first, mind.plan.remedies[part].end)
+            _push_suppliers(game, agent, agent.plan.remedies[part].first, agent.plan.remedies[part].end)
 
 
 @kernel
-def _is_ruled_out(game: Game, mind: Mind, action: int, tried: int) -> bool:
+def _is_ruled_out(game: Game, agent: AgentState, action: int, tried: int) -> bool:
     """Whether an action was among the first so many tried, is spent, or has lost its card for good."""
     for index in range(tried):
-        if mind.steps_tried[index] == action:
+        if agent.steps_tried[index] == action:
             return True
-    prospect = mind.plan.prospects[action]
+    prospect = agent.plan.prospects[action]
     return not action or is_spent(game, action) or all_banished(game, prospect.first_card, prospect.end_card)
 
 
 @kernel
-def first_step(game: Game, mind: Mind, action: int) -> int:
+def first_step(game: Game, agent: AgentState, action: int) -> int:
     """The action itself, or one that supplies its card or its prerequisite at any remove; located. 0 if none can.
 
     An action that lacks only a resource is the answer where nothing supplies that, since a fire may yet be lit.
     """
-    mind.step_count = tried = fallback = 0
-    _push_step(mind, action)
-    while mind.step_count and tried < SEARCH_SLOTS:
-        mind.step_count -= 1
-        action = mind.steps[mind.step_count]
-        if _is_ruled_out(game, mind, action, tried):
+    agent.step_count = tried = fallback = 0
+    _push_step(agent, action)
+    while agent.step_count and tried < SEARCH_SLOTS:
+        agent.step_count -= 1
+        action = agent.steps[agent.step_count]
+        if _is_ruled_out(game, agent, action, tried):
             continue
-        mind.steps_tried[tried] = action
+        agent.steps_tried[tried] = action
         tried += 1
-        if not locate(game, mind, action):
-            prospect = mind.plan.prospects[action]
-            _push_suppliers(game, mind, prospect.first_supplier, prospect.end_supplier)
+        if not locate(game, agent, action):
+            prospect = agent.plan.prospects[action]
+            _push_suppliers(game, agent, prospect.first_supplier, prospect.end_supplier)
             continue
-        site = mind.site or game.heroes[mind.leader].site
+        site = agent.site or game.players[agent.leader].site
         unmet = unmet_condition(game, action, game.present, site)
         if unmet:
             lacks_resource = game.tables.conditions[unmet].test == Test.NEAR
-            if lacks_resource and mind.plan.remedies[unmet].first == mind.plan.remedies[unmet].end:
+            if lacks_resource and agent.plan.remedies[unmet].first == agent.plan.remedies[unmet].end:
                 return action
             fallback = fallback or (action if lacks_resource else 0)
-            _push_remedies(game, mind, unmet, site)
-        elif not is_futile(game, mind, action, site):
+            _push_remedies(game, agent, unmet, site)
+        elif not is_futile(game, agent, action, site):
             return action
-    return fallback if fallback and locate(game, mind, fallback) else 0
+    return fallback if fallback and locate(game, agent, fallback) else 0
 
 
 @kernel
-def _is_done(game: Game, mind: Mind, goal: Goal) -> bool:
-    if game.wins[goal.action] <= mind.credited[goal.action]:
+def _is_done(game: Game, agent: AgentState, goal: Goal) -> bool:
+    if game.wins[goal.action] <= agent.credited[goal.action]:
         return False
     wants_more = goal.again or (goal.until > 0 and game.counters[goal.counter] < goal.until)
     return not wants_more or not (
-        first_step(game, mind, goal.action) if goal.again else locate(game, mind, goal.action)
+        first_step(game, agent, goal.action) if goal.again else locate(game, agent, goal.action)
     )
 
 
 @kernel
-def _count_down(game: Game, mind: Mind, curse: int, goal: Goal, action: int) -> None:
+def _count_down(game: Game, agent: AgentState, curse: int, goal: Goal, action: int) -> None:
     last = goal.again and action == goal.action and game.lifted | 1 << curse == game.tables.all_curses
-    mind.last_goal = action if last else 0
-    mind.last_curse = curse
-    mind.successes_left = max(1, goal.until - game.counters[goal.counter]) if goal.until else 1
+    agent.last_goal = action if last else 0
+    agent.last_curse = curse
+    agent.successes_left = max(1, goal.until - game.counters[goal.counter]) if goal.until else 1
 
 
 @kernel
-def pass_over_goal(mind: Mind, curse: int) -> None:
+def pass_over_goal(agent: AgentState, curse: int) -> None:
     """Go on to the next goal of a curse's route, or from the last to the first."""
-    route = mind.plan.routes[curse]
-    mind.progress[curse] = (mind.progress[curse] + 1) % (route.end - route.first)
-    mind.curse = 0
+    route = agent.plan.routes[curse]
+    agent.progress[curse] = (agent.progress[curse] + 1) % (route.end - route.first)
+    agent.curse = 0
 
 
 @kernel
-def _step_of_route(game: Game, mind: Mind, curse: int) -> int:
+def _step_of_route(game: Game, agent: AgentState, curse: int) -> int:
     """The first step toward a curse's next goal. Goals that cannot be reached are passed over; the route is a ring."""
-    route = mind.plan.routes[curse]
+    route = agent.plan.routes[curse]
     for _ in range(route.end - route.first + 1):
-        goal = mind.plan.goals[route.first + mind.progress[curse]]
-        if _is_done(game, mind, goal):
-            mind.credited[goal.action] = game.wins[goal.action] if goal.until else mind.credited[goal.action] + 1
-            mind.goals_done += 1
+        goal = agent.plan.goals[route.first + agent.progress[curse]]
+        if _is_done(game, agent, goal):
+            agent.credited[goal.action] = game.wins[goal.action] if goal.until else agent.credited[goal.action] + 1
+            agent.goals_done += 1
         else:
-            action = first_step(game, mind, goal.action)
+            action = first_step(game, agent, goal.action)
             if action:
-                _count_down(game, mind, curse, goal, action)
+                _count_down(game, agent, curse, goal, action)
                 return action
-        pass_over_goal(mind, curse)
+        pass_over_goal(agent, curse)
     return 0
 
 
 @rare
-def next_goal(game: Game, mind: Mind, site: int) -> int:
+def next_goal(game: Game, agent: AgentState, site: int) -> int:
     """The action to make for, located. With several curses, each goal done is followed by the nearest."""
-    if mind.curse and not game.lifted >> mind.curse - 1 & 1:
-        action = _step_of_route(game, mind, mind.curse - 1)
-        if action and mind.curse:
+    if agent.curse and not game.lifted >> agent.curse - 1 & 1:
+        action = _step_of_route(game, agent, agent.curse - 1)
+        if action and agent.curse:
             return action
     best, chosen, nearest = 0, 0, 2 * FAR
-    for curse in range(mind.plan.curse_count):
-        action = 0 if game.lifted >> curse & 1 else _step_of_route(game, mind, curse)
-        away = distance(game, mind, site, mind.site) if action and mind.site else 0.0
+    for curse in range(agent.plan.curse_count):
+        action = 0 if game.lifted >> curse & 1 else _step_of_route(game, agent, curse)
+        away = distance(game, agent, site, agent.site) if action and agent.site else 0.0
         if action and away < nearest:
             best, chosen, nearest = action, curse + 1, away
-    mind.curse = chosen
-    mind.errand_site = 0
-    locate(game, mind, best)
+    agent.curse = chosen
+    agent.errand_site = 0
+    locate(game, agent, best)
     return best
 
 
 @rare
-def way_beyond(game: Game, mind: Mind) -> float:
+def way_beyond(game: Game, agent: AgentState) -> float:
     """What the goals of the last curse cost from the present one on, with the ways between them; up to LONG_WAY."""
-    if not mind.curse or game.lifted | 1 << mind.curse - 1 != game.tables.all_curses:
+    if not agent.curse or game.lifted | 1 << agent.curse - 1 != game.tables.all_curses:
         return LONG_WAY
-    route, site, way = mind.plan.routes[mind.curse - 1], mind.goal, 0.0
-    for index in range(route.first + mind.progress[mind.curse - 1], route.end):
-        goal = mind.plan.goals[index]
-        prospect = mind.plan.prospects[goal.action]
+    route, site, way = agent.plan.routes[agent.curse - 1], agent.goal, 0.0
+    for index in range(route.first + agent.progress[agent.curse - 1], route.end):
+        goal = agent.plan.goals[index]
+        prospect = agent.plan.prospects[goal.action]
         way += prospect.outlay * (max(1, goal.until - game.counters[goal.counter]) if goal.again else 1)
-        way += distance(game, mind, site, prospect.home) if prospect.home else 0.0
+        way += distance(game, agent, site, prospect.home) if prospect.home else 0.0
         site = prospect.home or site
         if way >= LONG_WAY:
             break
@@ -199,12 +199,12 @@ def way_beyond(game: Game, mind: Mind) -> float:
 
 
 @rare
-def _borrow(game: Game, mind: Mind, action: int, seat: int, seats: int) -> int:
+def _borrow(game: Game, agent: AgentState, action: int, seat: int, seats: int) -> int:
     """I5: before an action taken alone, have an item handed over if it saves more than the trade costs."""
-    printed, hero = game.tables.actions[action], game.heroes[seat]
-    survey_aid(game, mind, printed.type_bit)
-    own = mind.aid.lifts[seat] + mind.aid.lifts[limits.PLAYERS]
-    needed = 1 << game.slot[mind.card] if game.zone[mind.card] == Zone.ITEM else 0
+    printed, player = game.tables.actions[action], game.players[seat]
+    survey_aid(game, agent, printed.type_bit)
+    own = agent.aid.lifts[seat] + agent.aid.lifts[limits.PLAYERS]
+    needed = 1 << game.slot[agent.card] if game.zone[agent.card] == Zone.ITEM else 0
     lent, lift = 0, 0
     for index in range(game.lasting_count):
         entry = game.lasting[index]
@@ -214,68 +214,68 @@ def _borrow(game: Game, mind: Mind, action: int, seat: int, seats: int) -> int:
                 needed |= 1 << entry.die
             elif successes > lift:
                 lent, lift = game.lasting_cards[index], successes
-    spare = hero.dice & ~needed
-    saved = estimate_with(game, mind, action, hero.site, own, False)
-    saved -= estimate_with(game, mind, action, hero.site, own + lift, False)
-    if saved <= game.tables.rules.trade_cost or not (spare or has_free_die(game, hero)):
+    spare = player.dice & ~needed
+    saved = estimate_with(game, agent, action, player.site, own, False)
+    saved -= estimate_with(game, agent, action, player.site, own + lift, False)
+    if saved <= game.tables.rules.trade_cost or not (spare or has_free_die(game, player)):
         return PASS
-    in_return = 0 if has_free_die(game, hero) else hero.items[lowest_bit(spare)].cards[0]
+    in_return = 0 if has_free_die(game, player) else player.items[lowest_bit(spare)].cards[0]
     return trade(game.holder[lent], game.slot[lent], seat, in_return)
 
 
 @kernel
-def _take_here(game: Game, mind: Mind, action: int, site: int, seats: int) -> int:
+def _take_here(game: Game, agent: AgentState, action: int, site: int, seats: int) -> int:
     printed = game.tables.actions[action]
-    card = mind.card
+    card = agent.card
     if printed.section != Section.ANY and printed.section != game.section:
         return (
-            wait(game, mind, site, seats)
+            wait(game, agent, site, seats)
             if printed.section == Section.DOWNSTREAM
-            else drift_on(game, mind, site, seats)
+            else drift_on(game, agent, site, seats)
         )
     if not is_open(game, action, site, seats):
         wants_fire = unmet_condition(game, action, seats, site) and not game.places[site].fires
-        return light_fire(game, mind, site, seats, FAR) if wants_fire else PASS
+        return light_fire(game, agent, site, seats, FAR) if wants_fire else PASS
     held = game.zone[card] == Zone.HAND or game.zone[card] == Zone.ITEM
-    seat = game.holder[card] if held else best_actor(game, mind, action, seats)
+    seat = game.holder[card] if held else best_actor(game, agent, action, seats)
     if not card or not seats >> seat & 1 or not has_target(game, action, seat):
         return PASS
     if game.tables.cards[card].kind == Kind.WEATHER and not game.tables.sites[site].wind:
         return PASS
-    mind.movers = seats
-    mind.target = 0
+    agent.movers = seats
+    agent.target = 0
     if printed.alone and printed.need and seats & seats - 1:
-        return _borrow(game, mind, action, seat, seats) or pick(seat, card, action)
+        return _borrow(game, agent, action, seat, seats) or pick(seat, card, action)
     return pick(seat, card, action)
 
 
 @kernel
-def standing_place(game: Game, mind: Mind, site: int) -> int:
+def standing_place(game: Game, agent: AgentState, site: int) -> int:
     """Where to stand for the action located: its site, or for an obstacle the nearer side."""
-    if not game.tables.sites[mind.site].obstacle or has_terrain(game, mind.site):
-        return mind.site or site
-    best, nearest = mind.site, 2 * FAR
+    if not game.tables.sites[agent.site].obstacle or has_terrain(game, agent.site):
+        return agent.site or site
+    best, nearest = agent.site, 2 * FAR
     for direction in range(limits.ARROWS):
-        side = game.tables.sites[mind.site].arrows[direction]
-        if side and points_at(game, side, mind.site) and distance(game, mind, site, side) < nearest:
-            best, nearest = side, distance(game, mind, site, side)
+        side = game.tables.sites[agent.site].arrows[direction]
+        if side and points_at(game, side, agent.site) and distance(game, agent, site, side) < nearest:
+            best, nearest = side, distance(game, agent, site, side)
     return best
 
 
 @rare
-def pursue(game: Game, mind: Mind, action: int, site: int, seats: int) -> int:
+def pursue(game: Game, agent: AgentState, action: int, site: int, seats: int) -> int:
     """Take a located action, or the next one on the way to it; PASS if there is no way."""
     for _ in range(_LONGEST_CHAIN):
-        place = standing_place(game, mind, site)
-        if place == site and game.places[mind.site].fog:
-            return explore(game, mind, site, seats, mind.site)
+        place = standing_place(game, agent, site)
+        if place == site and game.places[agent.site].fog:
+            return explore(game, agent, site, seats, agent.site)
         if place == site:
-            return _take_here(game, mind, action, site, seats)
-        mind.portal = 0
-        choice = head_for(game, mind, site, seats, place)
-        if not mind.portal:
+            return _take_here(game, agent, action, site, seats)
+        agent.portal = 0
+        choice = head_for(game, agent, site, seats, place)
+        if not agent.portal:
             return choice
-        action = first_step(game, mind, mind.portal)
+        action = first_step(game, agent, agent.portal)
         if not action:
             break
     return PASS

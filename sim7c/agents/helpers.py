@@ -1,14 +1,14 @@
 """Who should be active and who should help, and what an action will cost with them."""
 
 from sim7c import limits
-from sim7c.agents.plan import GRAINS, Mind
+from sim7c.agents.plan import GRAINS, AgentState
 from sim7c.agents.quotes import quote_for, terms_of
+from sim7c.compiler.intrinsics import LANES, count_bits, lowest_bit, matching, zero
+from sim7c.compiler.jit import inlined, kernel
 from sim7c.kernel.board import resources_at
 from sim7c.kernel.bonuses import discount
 from sim7c.kernel.hands import limits_now
-from sim7c.kernel.jit import inlined, kernel
 from sim7c.kernel.lasting import EVERY_SEAT
-from sim7c.kernel.machine import LANES, count_bits, lowest_bit, matching, wipe
 from sim7c.kernel.state import Game
 
 _SPARE_DICE = 2  # with so many free, a character needs no help to carry what is found
@@ -16,15 +16,15 @@ _HAZARD = 0.2  # for each card from the pile: about the share of Curse cards, an
 
 
 @kernel
-def danger(game: Game, mind: Mind, cards: float) -> float:
+def danger(game: Game, agent: AgentState, cards: float) -> float:
     """What it costs to risk those of so many cards that must come from the discard pile."""
-    return mind.plan.weights.death_dread * min(1.0, _HAZARD * max(0.0, cards - game.deck.count))
+    return agent.plan.weights.death_dread * min(1.0, _HAZARD * max(0.0, cards - game.deck.count))
 
 
 @kernel
-def _look_up_aid(game: Game, mind: Mind, type_bit: int) -> None:
-    aid = mind.aid
-    wipe(aid)
+def _look_up_aid(game: Game, agent: AgentState, type_bit: int) -> None:
+    aid = agent.aid
+    zero(aid)
     aid.type_bit = type_bit
     aid.changes = game.lasting_changes
     for first in range(0, game.lasting_count, LANES):
@@ -41,10 +41,10 @@ def _look_up_aid(game: Game, mind: Mind, type_bit: int) -> None:
 
 
 @inlined
-def survey_aid(game: Game, mind: Mind, type_bit: int) -> None:
-    """Have `mind.aid` say what each character's cards do to this type of action."""
-    if mind.aid.type_bit != type_bit or mind.aid.changes != game.lasting_changes:
-        _look_up_aid(game, mind, type_bit)
+def survey_aid(game: Game, agent: AgentState, type_bit: int) -> None:
+    """Have `agent.aid` say what each character's cards do to this type of action."""
+    if agent.aid.type_bit != type_bit or agent.aid.changes != game.lasting_changes:
+        _look_up_aid(game, agent, type_bit)
 
 
 @inlined
@@ -59,82 +59,82 @@ def discounted_cost(game: Game, action: int, site: int) -> int:
 
 
 @inlined
-def estimate_with(game: Game, mind: Mind, action: int, site: int, lift: int, several: bool) -> float:
+def estimate_with(game: Game, agent: AgentState, action: int, site: int, lift: int, several: bool) -> float:
     """The outlay of an action not yet begun, on this terrain and with so many successes added."""
     terms = terms_of(
-        mind.plan.prospects[action].alike,
+        agent.plan.prospects[action].alike,
         game.tables.actions[action].need - lift,
         discounted_cost(game, action, site),
         0,
         0,
         several,
     )
-    return quote_for(game, mind, terms).outlay * (1 / GRAINS)
+    return quote_for(game, agent, terms).outlay * (1 / GRAINS)
 
 
 @kernel
-def estimate(game: Game, mind: Mind, action: int, site: int, seats: int) -> float:
+def estimate(game: Game, agent: AgentState, action: int, site: int, seats: int) -> float:
     """The outlay of an action not yet begun, if those of these characters help who are of use."""
     printed = game.tables.actions[action]
     if printed.need == 0:
         return float(discounted_cost(game, action, site))
-    survey_aid(game, mind, printed.type_bit)
+    survey_aid(game, agent, printed.type_bit)
     best, total = -limits.NEED, 0
     while seats:
-        own = mind.aid.lifts[lowest_bit(seats)]
+        own = agent.aid.lifts[lowest_bit(seats)]
         best, total = max(best, own), total + max(0, own)
         seats &= seats - 1
     lift = best if printed.alone or best < 0 else total
-    return estimate_with(game, mind, action, site, lift + mind.aid.lifts[limits.PLAYERS], False)
+    return estimate_with(game, agent, action, site, lift + agent.aid.lifts[limits.PLAYERS], False)
 
 
 @kernel
-def _compare_actors(game: Game, mind: Mind, type_bit: int, seats: int) -> int:
-    survey_aid(game, mind, type_bit)
-    aid = mind.aid
+def _compare_actors(game: Game, agent: AgentState, type_bit: int, seats: int) -> int:
+    survey_aid(game, agent, type_bit)
+    aid = agent.aid
     best = -(1 << 40)
     while seats:
         seat = lowest_bit(seats)
         seats &= seats - 1
         score = 10 * aid.lifts[seat] + 3 * (aid.helpful >> seat & 1) - 15 * (aid.hindered >> seat & 1)
-        best = max(best, (score - game.heroes[seat].states) * 8 + 7 - seat)
+        best = max(best, (score - game.players[seat].states) * 8 + 7 - seat)
     return 7 - (best & 7)
 
 
 @inlined
-def best_actor(game: Game, mind: Mind, action: int, seats: int) -> int:
+def best_actor(game: Game, agent: AgentState, action: int, seats: int) -> int:
     """Who should be active: one whose cards help and do not hinder, and who holds few States."""
     printed = game.tables.actions[action]
     if seats & seats - 1 and printed.need | printed.type_bit & game.hinders:
-        return _compare_actors(game, mind, printed.type_bit, seats)
+        return _compare_actors(game, agent, printed.type_bit, seats)
     return lowest_bit(seats)
 
 
 @kernel
-def _weigh_helpers(game: Game, mind: Mind) -> int:
+def _weigh_helpers(game: Game, agent: AgentState) -> int:
     act = game.act
-    printed, prospect = game.tables.actions[act.action], mind.plan.prospects[act.action]
-    survey_aid(game, mind, printed.type_bit)
-    willing = act.able & ~mind.aid.hindered & ~(1 << act.seat)
-    has_room = count_bits(game.heroes[act.seat].dice) + _SPARE_DICE <= limits_now(game).items
-    if (prospect.gathers and not (has_room and printed.need and mind.plan.paranoia > 0)) or (
+    printed, prospect = game.tables.actions[act.action], agent.plan.prospects[act.action]
+    survey_aid(game, agent, printed.type_bit)
+    willing = act.able & ~agent.aid.hindered & ~(1 << act.seat)
+    has_room = count_bits(game.players[act.seat].dice) + _SPARE_DICE <= limits_now(game).items
+    if (prospect.gathers and not (has_room and printed.need and agent.plan.paranoia > 0)) or (
         printed.need == 0 and not prospect.spreads
     ):
         return willing
-    useful = willing & mind.aid.helpful
+    useful = willing & agent.aid.helpful
     if useful or printed.locked or printed.cost <= printed.need or prospect.spreads:
         return useful
-    alone = estimate_with(game, mind, act.action, act.site, 0, False)
-    return willing if estimate_with(game, mind, act.action, act.site, 0, True) < alone else 0
+    alone = estimate_with(game, agent, act.action, act.site, 0, False)
+    return willing if estimate_with(game, agent, act.action, act.site, 0, True) < alone else 0
 
 
 @inlined
-def choose_helpers(game: Game, mind: Mind) -> int:
+def choose_helpers(game: Game, agent: AgentState) -> int:
     """All travel together. Otherwise those help who hinder nothing, if their cards or the group trade pay."""
     act = game.act
-    printed, prospect = game.tables.actions[act.action], mind.plan.prospects[act.action]
+    printed, prospect = game.tables.actions[act.action], agent.plan.prospects[act.action]
     if prospect.travels:
-        return act.able & (mind.movers or act.able) | 1 << act.seat
+        return act.able & (agent.movers or act.able) | 1 << act.seat
     if not printed.need | printed.type_bit & game.hinders | prospect.spreads:
         return act.able
-    return _weigh_helpers(game, mind) | 1 << act.seat
+    return _weigh_helpers(game, agent) | 1 << act.seat

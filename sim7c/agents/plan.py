@@ -174,7 +174,7 @@ class Span(Constant):
 
 
 class Weights(Constant):
-    """Those of content/weights.py that are read during play."""
+    """Those of content/language/weights.py that are read during play."""
 
     random: bool
     first_time: bool
@@ -303,7 +303,7 @@ class Shelf(Record):
     chores: Annotated[list[Chore], SHELF_SLOTS]
 
 
-class Memory(Record):
+class AgentMemory(Record):
     """The part of a mind that is all zero when a game starts."""
 
     key: I64
@@ -372,7 +372,7 @@ class Memory(Record):
     movers: U8  # who is to take part, if it is a journey
 
 
-class Mind(Memory):
+class AgentState(AgentMemory):
     """An agent in one game."""
 
     plan: Annotated[Plan, LINK]

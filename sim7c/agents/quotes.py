@@ -4,8 +4,8 @@ The outlay is the cards drawn, plus the chance of failure times the stake. For a
 succeeds, that is divided by the chance of success. The same terms come up again and again, so quotes are remembered.
 """
 
-from sim7c.agents.plan import DRAWS, FAR, GRAINS, NEEDS, QUOTE_BITS, SEVEN_WORTHS, Mind, Quote
-from sim7c.kernel.jit import inlined, kernel, rare
+from sim7c.agents.plan import DRAWS, FAR, GRAINS, NEEDS, QUOTE_BITS, SEVEN_WORTHS, AgentState, Quote
+from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.state import Game
 
 _LEAST_CHANCE = 1e-4
@@ -89,43 +89,43 @@ def allows(game: Game, terms: int, draw: int) -> bool:
 
 
 @kernel
-def stake_of(mind: Mind, terms: int) -> float:
-    paranoia = (terms >> _SEVERAL & 1) * mind.plan.paranoia
-    return (mind.plan.prospects[terms & _ACTION_MASK].stake + paranoia) * mind.plan.weights.caution
+def stake_of(agent: AgentState, terms: int) -> float:
+    paranoia = (terms >> _SEVERAL & 1) * agent.plan.paranoia
+    return (agent.plan.prospects[terms & _ACTION_MASK].stake + paranoia) * agent.plan.weights.caution
 
 
 @kernel
-def _outlay_at(mind: Mind, terms: int, draw: int) -> float:
+def _outlay_at(agent: AgentState, terms: int, draw: int) -> float:
     rows, need = counting_of(terms) * NEEDS, need_at(terms, draw)
-    short = mind.plan.misses[(rows + max(0, need)) * DRAWS + draw]
-    miss = mind.plan.misses[(rows + max(0, need - backup_of(terms))) * DRAWS + draw]
+    short = agent.plan.misses[(rows + max(0, need)) * DRAWS + draw]
+    miss = agent.plan.misses[(rows + max(0, need - backup_of(terms))) * DRAWS + draw]
     outlay = draw * miss if draw <= mastery_of(terms) else float(draw)
-    outlay += miss * stake_of(mind, terms) + (short - miss) * backup_price(terms)
-    if not mind.plan.prospects[terms & _ACTION_MASK].retry:
+    outlay += miss * stake_of(agent, terms) + (short - miss) * backup_price(terms)
+    if not agent.plan.prospects[terms & _ACTION_MASK].retry:
         return outlay
     return (outlay + miss * _LEAST_CHANCE) / (1 - miss) if miss < 1 - _LEAST_CHANCE else FAR / 2 + draw
 
 
 @rare
-def _work_out(game: Game, mind: Mind, terms: int, quote: Quote) -> None:
+def _work_out(game: Game, agent: AgentState, terms: int, quote: Quote) -> None:
     """By rule of thumb, the draw is the largest allowed up to so many cards a success."""
-    thumb = mind.plan.weights.thumb
+    thumb = agent.plan.weights.thumb
     by_thumb = max(least_of(terms), int(thumb * need_at(terms, DRAWS) + 0.999))
     best = FAR
     for draw in range(min(by_thumb + 1, DRAWS) if thumb else DRAWS):
         if draw >= best + mastery_of(terms) and not thumb:
             break
-        if allows(game, terms, draw) and (thumb or best == FAR or _outlay_at(mind, terms, draw) < best):
-            best, quote.draw = min(_outlay_at(mind, terms, draw), FAR - 1), draw
+        if allows(game, terms, draw) and (thumb or best == FAR or _outlay_at(agent, terms, draw) < best):
+            best, quote.draw = min(_outlay_at(agent, terms, draw), FAR - 1), draw
     quote.terms = terms
     quote.outlay = int(max(best, -FAR) * GRAINS)
 
 
 @inlined
-def quote_for(game: Game, mind: Mind, terms: int) -> Quote:
+def quote_for(game: Game, agent: AgentState, terms: int) -> Quote:
     """The best draw on these terms, and its outlay. It holds until the next quote is asked for."""
     folded = (terms ^ terms >> 31) & 0x7FFFFFFF
-    quote = mind.atlas.quotes[folded * _GOLDEN >> 32 - QUOTE_BITS & (1 << QUOTE_BITS) - 1]
+    quote = agent.atlas.quotes[folded * _GOLDEN >> 32 - QUOTE_BITS & (1 << QUOTE_BITS) - 1]
     if quote.terms != terms:
-        _work_out(game, mind, terms, quote)
+        _work_out(game, agent, terms, quote)
     return quote

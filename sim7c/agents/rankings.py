@@ -3,14 +3,14 @@
 from sim7c.agents.belongings import item_worth
 from sim7c.agents.draws import held_worth
 from sim7c.agents.options import offered_option_worth
-from sim7c.agents.plan import FAR, Mind
+from sim7c.agents.plan import FAR, AgentState
 from sim7c.agents.ways import distance
+from sim7c.compiler.jit import kernel
 from sim7c.kernel.choices import PASS, Move, card_of, move_of, pick, seat_of, value_of
 from sim7c.kernel.hands import limits_now
-from sim7c.kernel.jit import kernel
 from sim7c.kernel.legal import list_choices
 from sim7c.kernel.state import Game, Step, Zone
-from sim7c.kernel.taking import find_ward
+from sim7c.kernel.taking import find_protection
 from sim7c.tables.layout import BOTHS, CURSES, FACE_MASK, LEFTS, RIGHTS, STARS
 
 _LASTING_LOSS = 1.0  # the least that a card of an item or the satchel is worth, so that the hand pays first
@@ -25,36 +25,36 @@ def _face_worth(game: Game, card: int) -> float:
 
 
 @kernel
-def _score(game: Game, mind: Mind, choice: int) -> float:
+def _score(game: Game, agent: AgentState, choice: int) -> float:
     """PASS scores 0."""
     step = game.step
-    hero, appraisal = game.heroes[seat_of(choice)], mind.plan.appraisals[card_of(choice)]
+    player, appraisal = game.players[seat_of(choice)], agent.plan.appraisals[card_of(choice)]
     if step == Step.FACE:
         return appraisal.worth
     if step == Step.FETCH or step == Step.LEARN:
         return 0.1 + appraisal.in_hand + (step == Step.LEARN) * _face_worth(game, card_of(choice))
     if step == Step.GIVE:
-        return 1.0 + (hero.bonuses < limits_now(game).bonus_hand)
+        return 1.0 + (player.bonuses < limits_now(game).bonus_hand)
     if step == Step.BANNER:
-        gain = mind.plan.number_worth[value_of(choice)] - mind.plan.number_worth[game.task.subject]
+        gain = agent.plan.number_worth[value_of(choice)] - agent.plan.number_worth[game.task.subject]
         return max(gain, 0.1) if gain >= 0 else gain
     if step == Step.OPTION:
-        return offered_option_worth(game, mind, value_of(choice))
+        return offered_option_worth(game, agent, value_of(choice))
     if step == Step.REPAIR:
-        item = hero.items[value_of(choice)]
-        tool = mind.plan.appraisals[item.cards[0]]
+        item = player.items[value_of(choice)]
+        tool = agent.plan.appraisals[item.cards[0]]
         lasts = tool.meal != 0 or game.tables.cards[item.cards[0]].keeps_durability
         return 0.0 if lasts else tool.per_use / item.durability
     if step == Step.SHIELD:
-        price = game.tables.modifiers[game.lasting[find_ward(game, game.task.seat, 0)].modifier].price
-        return 1 + game.heroes[game.task.seat].states - price * mind.plan.weights.card_price
+        price = game.tables.modifiers[game.lasting[find_protection(game, game.task.seat, 0)].modifier].price
+        return 1 + game.players[game.task.seat].states - price * agent.plan.weights.card_price
     if step == Step.WEAR or move_of(choice) == Move.DROP:
-        item = hero.items[value_of(choice)]
-        return -item_worth(game, mind, item) / (item.durability if step == Step.WEAR else 1)
+        item = player.items[value_of(choice)]
+        return -item_worth(game, agent, item) / (item.durability if step == Step.WEAR else 1)
     if step == Step.CLEAR:
-        return distance(game, mind, value_of(choice), mind.heading or game.heroes[mind.leader].site)
+        return distance(game, agent, value_of(choice), agent.heading or game.players[agent.leader].site)
     if step == Step.PAY:
-        return -held_worth(game, mind, card_of(choice)) - _LASTING_LOSS * (game.zone[card_of(choice)] != Zone.HAND)
+        return -held_worth(game, agent, card_of(choice)) - _LASTING_LOSS * (game.zone[card_of(choice)] != Zone.HAND)
     if step == Step.LIMIT:
         return -appraisal.in_hand
     return 1.0
@@ -71,13 +71,13 @@ def best_to_restore(game: Game) -> int:
 
 
 @kernel
-def best_choice(game: Game, mind: Mind) -> int:
-    choices = mind.choices
+def best_choice(game: Game, agent: AgentState) -> int:
+    choices = agent.choices
     list_choices(game, choices)
     best, highest = PASS, -2 * FAR
     for index in range(choices.count):
         choice = choices.entries[index]
-        score = 0.0 if choice == PASS else _score(game, mind, choice)
+        score = 0.0 if choice == PASS else _score(game, agent, choice)
         if score > highest:
             best, highest = choice, score
     return best

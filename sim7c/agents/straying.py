@@ -4,11 +4,11 @@ The clue says how far each way leads from the goal, wrong by up to `vagueness`. 
 until the next goal, so the party follows what looks best until it comes to a dead end or something looks better.
 """
 
-from sim7c.agents.plan import FAR, PACES, Mind
+from sim7c.agents.plan import FAR, PACES, AgentState
 from sim7c.agents.ways import distance, is_joined
+from sim7c.compiler.intrinsics import mix
+from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.board import has_terrain
-from sim7c.kernel.jit import kernel, rare
-from sim7c.kernel.machine import mix
 from sim7c.kernel.rng import below
 from sim7c.kernel.state import Game
 from sim7c.tables.layout import Secret
@@ -17,34 +17,34 @@ _GRADES = 1 << 20
 
 
 @kernel
-def _hunch(mind: Mind, about: int, occasion: int) -> float:
+def _hunch(agent: AgentState, about: int, occasion: int) -> float:
     """A number in 0..1 that is the same whenever it is asked for."""
-    return below(mix(mix(mind.key, -1 - about), occasion), _GRADES) / _GRADES
+    return below(mix(mix(agent.key, -1 - about), occasion), _GRADES) / _GRADES
 
 
 @kernel
-def notices(game: Game, mind: Mind, action: int) -> bool:
+def notices(game: Game, agent: AgentState, action: int) -> bool:
     """C8. What is missed may be seen after a search elsewhere."""
-    if not mind.plan.weights.first_time or game.tables.actions[action].secret == Secret.NONE or game.tries[action]:
+    if not agent.plan.weights.first_time or game.tables.actions[action].secret == Secret.NONE or game.tries[action]:
         return True
-    return _hunch(mind, action, -1 - mind.searches) < mind.plan.weights.notice
+    return _hunch(agent, action, -1 - agent.searches) < agent.plan.weights.notice
 
 
 @rare
-def next_unseen(game: Game, mind: Mind, site: int, clued: bool) -> int:
+def next_unseen(game: Game, agent: AgentState, site: int, clued: bool) -> int:
     """The unseen terrain to make for: the one that seems nearest to the goal, or without a clue the nearest. Or 0."""
     best, lowest = 0, FAR
-    for index in range(1, mind.plan.edge_count):
-        edge = mind.plan.edges[index]
+    for index in range(1, agent.plan.edge_count):
+        edge = agent.plan.edges[index]
         if game.places[edge.to].laid or not has_terrain(game, edge.origin):
             continue
         score = edge.paces / PACES
         if edge.origin != site:
             joined = is_joined(game, site, edge.origin)
-            score += mind.plan.locales[site].move_cost if joined else distance(game, mind, site, edge.origin)
+            score += agent.plan.locales[site].move_cost if joined else distance(game, agent, site, edge.origin)
         if clued:
-            score += distance(game, mind, edge.to, mind.goal)
-            score += mind.plan.weights.vagueness * _hunch(mind, edge.to, mind.goals_done)
-        if score < lowest and distance(game, mind, edge.to, site) < FAR:
+            score += distance(game, agent, edge.to, agent.goal)
+            score += agent.plan.weights.vagueness * _hunch(agent, edge.to, agent.goals_done)
+        if score < lowest and distance(game, agent, edge.to, site) < FAR:
             best, lowest = edge.to, score
     return best

@@ -1,12 +1,12 @@
 """The traitor's play. Only the Fate card of whoever is choosing is ever looked at."""
 
 from sim7c.agents.chance import happens
-from sim7c.agents.plan import Mind
+from sim7c.agents.plan import AgentState
+from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.access import has_target, is_open
 from sim7c.kernel.action import may_draw
 from sim7c.kernel.board import seats_at
 from sim7c.kernel.choices import PASS, pick
-from sim7c.kernel.jit import kernel, rare
 from sim7c.kernel.state import Game
 
 _WASTED = 2  # cards that an extra draw can hide
@@ -14,17 +14,17 @@ _MURDERS = 0.1  # a murder gives the traitor away, so it is this much rarer than
 
 
 @kernel
-def betrays(game: Game, mind: Mind, share: float) -> bool:
-    return game.heroes[game.chooser].traitor and happens(mind, share * mind.plan.weights.treachery)
+def betrays(game: Game, agent: AgentState, share: float) -> bool:
+    return game.players[game.chooser].traitor and happens(agent, share * agent.plan.weights.treachery)
 
 
 @rare
-def attempt_murder(game: Game, mind: Mind) -> int:
+def attempt_murder(game: Game, agent: AgentState) -> int:
     seat, action = game.chooser, game.tables.rules.murder
-    site = game.heroes[seat].site
-    if not action or not betrays(game, mind, _MURDERS):
+    site = game.players[seat].site
+    if not action or not betrays(game, agent, _MURDERS):
         return PASS
-    mind.target = 0
+    agent.target = 0
     return (
         pick(seat, 0, action)
         if is_open(game, action, site, seats_at(game, site)) and has_target(game, action, seat)
@@ -33,12 +33,12 @@ def attempt_murder(game: Game, mind: Mind) -> int:
 
 
 @rare
-def waste_cards(game: Game, mind: Mind, draw: int) -> int:
-    return draw + _WASTED if betrays(game, mind, 1.0) and may_draw(game, draw + _WASTED) else draw
+def waste_cards(game: Game, agent: AgentState, draw: int) -> int:
+    return draw + _WASTED if betrays(game, agent, 1.0) and may_draw(game, draw + _WASTED) else draw
 
 
 @kernel
-def consent(game: Game, mind: Mind) -> int:
+def consent(game: Game, agent: AgentState) -> int:
     """Help, unless a traitor can withhold it without being left behind."""
-    withholds = not mind.plan.prospects[game.act.action].travels and betrays(game, mind, 1.0)
+    withholds = not agent.plan.prospects[game.act.action].travels and betrays(game, agent, 1.0)
     return PASS if withholds else pick(0, 0, 0)

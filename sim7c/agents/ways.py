@@ -1,20 +1,20 @@
 """Getting from here to there: shortest ways over the map, and the next action along one."""
 
 from sim7c.agents.helpers import best_actor, estimate
-from sim7c.agents.plan import FAR, NO_WAY, PACES, WAY_SLOTS, Edge, Mind, Passage
+from sim7c.agents.plan import FAR, NO_WAY, PACES, WAY_SLOTS, AgentState, Edge, Passage
+from sim7c.compiler.intrinsics import lowest_bit
+from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import has_target, is_open
 from sim7c.kernel.board import has_obstacle, has_terrain
 from sim7c.kernel.choices import PASS, pick
-from sim7c.kernel.jit import inlined, kernel, rare
-from sim7c.kernel.machine import lowest_bit
 from sim7c.kernel.state import Game
-from sim7c.tables.layout import SITE_SLOTS, Aim
+from sim7c.tables.layout import SITE_SLOTS, TargetKind
 
 
 @rare
-def _chart(game: Game, mind: Mind, target: int, row: int) -> None:
+def _chart(game: Game, agent: AgentState, target: int, row: int) -> None:
     """Fill a row of the atlas, relaxing edges backward from the target."""
-    atlas, plan = mind.atlas, mind.plan
+    atlas, plan = agent.atlas, agent.plan
     for site in range(game.tables.site_count):
         atlas.paces[row + site] = NO_WAY
         atlas.edges[row + site] = 0
@@ -38,28 +38,28 @@ def _chart(game: Game, mind: Mind, target: int, row: int) -> None:
 
 
 @rare
-def _find_row(game: Game, mind: Mind, target: int) -> int:
+def _find_row(game: Game, agent: AgentState, target: int) -> int:
     """On a large map, targets share rows."""
     slot = target % (WAY_SLOTS // game.tables.site_count)
     row = slot * game.tables.site_count
-    mind.atlas.rows[mind.atlas.targets[slot]] = 0
-    mind.atlas.targets[slot] = target
-    mind.atlas.rows[target] = row + 1
-    _chart(game, mind, target, row)
+    agent.atlas.rows[agent.atlas.targets[slot]] = 0
+    agent.atlas.targets[slot] = target
+    agent.atlas.rows[target] = row + 1
+    _chart(game, agent, target, row)
     return row
 
 
 @inlined
-def ways_to(game: Game, mind: Mind, target: int) -> int:
+def ways_to(game: Game, agent: AgentState, target: int) -> int:
     """Where the atlas holds the ways to this site."""
-    row = mind.atlas.rows[target]
-    return row - 1 if row else _find_row(game, mind, target)
+    row = agent.atlas.rows[target]
+    return row - 1 if row else _find_row(game, agent, target)
 
 
 @kernel
-def distance(game: Game, mind: Mind, site: int, target: int) -> float:
+def distance(game: Game, agent: AgentState, site: int, target: int) -> float:
     """In cards, as if all were still under fog."""
-    paces = mind.atlas.paces[ways_to(game, mind, target) + site]
+    paces = agent.atlas.paces[ways_to(game, agent, target) + site]
     return FAR if paces == NO_WAY else paces / PACES
 
 
@@ -69,109 +69,116 @@ def is_joined(game: Game, site: int, other: int) -> bool:
 
 
 @inlined
-def _take(game: Game, mind: Mind, card: int, action: int, site: int, seats: int) -> int:
+def _take(game: Game, agent: AgentState, card: int, action: int, site: int, seats: int) -> int:
     if not action or not is_open(game, action, site, seats):
         return PASS
-    seat = best_actor(game, mind, action, seats)
-    aim = game.tables.actions[action].aim
-    return pick(seat, card, action) if aim == Aim.NOTHING or aim == Aim.FOG or has_target(game, action, seat) else PASS
+    seat = best_actor(game, agent, action, seats)
+    target_kind = game.tables.actions[action].target_kind
+    return (
+        pick(seat, card, action)
+        if target_kind == TargetKind.NOTHING or target_kind == TargetKind.FOG or has_target(game, action, seat)
+        else PASS
+    )
 
 
 @inlined
-def move_to(game: Game, mind: Mind, site: int, seats: int, target: int) -> int:
+def move_to(game: Game, agent: AgentState, site: int, seats: int, target: int) -> int:
     card = game.places[site].card
-    action = mind.plan.appraisals[card].move
-    mind.target = target
+    action = agent.plan.appraisals[card].move
+    agent.target = target
     return pick(lowest_bit(seats), card, action) if action and is_open(game, action, site, seats) else PASS
 
 
 @kernel
-def wait(game: Game, mind: Mind, site: int, seats: int) -> int:
+def wait(game: Game, agent: AgentState, site: int, seats: int) -> int:
     card = game.places[site].card
-    return _take(game, mind, card, mind.plan.appraisals[card].wait, site, seats)
+    return _take(game, agent, card, agent.plan.appraisals[card].wait, site, seats)
 
 
 @kernel
-def explore(game: Game, mind: Mind, site: int, seats: int, fog: int) -> int:
-    mind.target = fog
-    return _take(game, mind, 0, game.tables.areas[game.places[fog].fog].explore, site, seats)
+def explore(game: Game, agent: AgentState, site: int, seats: int, fog: int) -> int:
+    agent.target = fog
+    return _take(game, agent, 0, game.tables.areas[game.places[fog].fog].explore, site, seats)
 
 
 @rare
-def _cross(game: Game, mind: Mind, site: int, seats: int, obstacle: int) -> int:
+def _cross(game: Game, agent: AgentState, site: int, seats: int, obstacle: int) -> int:
     """The cheapest of an obstacle's actions that gets the party across or clears the way."""
     card = game.places[obstacle].card
     best, lowest = 0, 2 * FAR
     for action in range(game.tables.cards[card].first_action, game.tables.cards[card].end_action):
-        if mind.plan.prospects[action].opens and is_open(game, action, site, seats):
-            outlay = estimate(game, mind, action, site, seats) - min(0.0, mind.plan.prospects[action].worth)
+        if agent.plan.prospects[action].opens and is_open(game, action, site, seats):
+            outlay = estimate(game, agent, action, site, seats) - min(0.0, agent.plan.prospects[action].worth)
             if outlay < lowest:
                 best, lowest = action, outlay
-    return _take(game, mind, card, best, site, seats)
+    return _take(game, agent, card, best, site, seats)
 
 
 @rare
-def _fly(game: Game, mind: Mind, edge: Edge, seats: int, row: int) -> int:
+def _fly(game: Game, agent: AgentState, edge: Edge, seats: int, row: int) -> int:
     """As far as the way runs straight over terrains that are laid."""
-    mind.target = edge.to
-    onward = mind.plan.edges[mind.atlas.edges[row + edge.to]]
+    agent.target = edge.to
+    onward = agent.plan.edges[agent.atlas.edges[row + edge.to]]
     while onward.passage == Passage.FLY and onward.via == edge.via and has_terrain(game, onward.to):
-        mind.target = onward.to
-        onward = mind.plan.edges[mind.atlas.edges[row + onward.to]]
+        agent.target = onward.to
+        onward = agent.plan.edges[agent.atlas.edges[row + onward.to]]
     for action in range(game.tables.cards[game.weather].first_action, game.tables.cards[game.weather].end_action):
-        if game.tables.actions[action].aim == Aim.FLIGHT and game.tables.actions[action].direction == edge.via:
-            return _take(game, mind, game.weather, action, edge.origin, seats)
+        if (
+            game.tables.actions[action].target_kind == TargetKind.FLIGHT
+            and game.tables.actions[action].direction == edge.via
+        ):
+            return _take(game, agent, game.weather, action, edge.origin, seats)
     return PASS
 
 
 @rare
-def drift_on(game: Game, mind: Mind, site: int, seats: int) -> int:
+def drift_on(game: Game, agent: AgentState, site: int, seats: int) -> int:
     """V2: lift the fog downstream, or wait."""
     downstream = game.tables.sites[site].downstream
     return (
-        explore(game, mind, site, seats, downstream) if game.places[downstream].fog else wait(game, mind, site, seats)
+        explore(game, agent, site, seats, downstream) if game.places[downstream].fog else wait(game, agent, site, seats)
     )
 
 
 @kernel
-def _frontier(game: Game, mind: Mind, site: int, target: int, row: int) -> int:
+def _frontier(game: Game, agent: AgentState, site: int, target: int, row: int) -> int:
     """The terrain, of those joined to this one, from which to go on. A new heading is worth a look at them all."""
     best = site
-    if mind.heading != target:
-        mind.heading = target
-        least = mind.atlas.paces[row + site] - int(PACES * mind.plan.locales[site].move_cost)
+    if agent.heading != target:
+        agent.heading = target
+        least = agent.atlas.paces[row + site] - int(PACES * agent.plan.locales[site].move_cost)
         for index in range(game.board_count):
             other = game.board[index]
-            if mind.atlas.paces[row + other] < least and is_joined(game, site, other):
-                best, least = other, mind.atlas.paces[row + other]
-    while is_joined(game, site, mind.plan.edges[mind.atlas.edges[row + best]].to):
-        best = mind.plan.edges[mind.atlas.edges[row + best]].to
+            if agent.atlas.paces[row + other] < least and is_joined(game, site, other):
+                best, least = other, agent.atlas.paces[row + other]
+    while is_joined(game, site, agent.plan.edges[agent.atlas.edges[row + best]].to):
+        best = agent.plan.edges[agent.atlas.edges[row + best]].to
     return best
 
 
 @kernel
-def head_for(game: Game, mind: Mind, site: int, seats: int, target: int) -> int:
-    """The next action on the way to another site, or PASS. One that may need preparing is left in `mind.portal`."""
-    mind.movers = seats
+def head_for(game: Game, agent: AgentState, site: int, seats: int, target: int) -> int:
+    """The next action on the way to another site, or PASS. One that may need preparing is left in `agent.portal`."""
+    agent.movers = seats
     if is_joined(game, site, target):
-        return PASS if target == site else move_to(game, mind, site, seats, target)
-    row = ways_to(game, mind, target)
-    frontier = _frontier(game, mind, site, target, row)
+        return PASS if target == site else move_to(game, agent, site, seats, target)
+    row = ways_to(game, agent, target)
+    frontier = _frontier(game, agent, site, target, row)
     if frontier != site:
-        return move_to(game, mind, site, seats, frontier)
-    edge = mind.plan.edges[mind.atlas.edges[row + site]]
+        return move_to(game, agent, site, seats, frontier)
+    edge = agent.plan.edges[agent.atlas.edges[row + site]]
     if edge.passage == Passage.ACTION:
-        mind.portal = edge.via
+        agent.portal = edge.via
         return PASS
     if edge.passage == Passage.DRIFT:
-        return drift_on(game, mind, site, seats)
+        return drift_on(game, agent, site, seats)
     beside = edge.via if edge.passage == Passage.CROSS else edge.to
     if game.places[beside].fog:
-        return explore(game, mind, site, seats, beside)
+        return explore(game, agent, site, seats, beside)
     if has_obstacle(game, beside):
-        return _cross(game, mind, site, seats, beside)
+        return _cross(game, agent, site, seats, beside)
     if edge.passage == Passage.FLY and has_terrain(game, beside):
-        return _fly(game, mind, edge, seats, row)
+        return _fly(game, agent, edge, seats, row)
     if beside != edge.to and is_joined(game, site, beside):  # a terrain has replaced the obstacle
-        return move_to(game, mind, site, seats, beside)
+        return move_to(game, agent, site, seats, beside)
     return PASS

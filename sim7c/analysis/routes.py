@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sim7c.content.routes import COLUMNS, Step
+from sim7c.content.readers.routes import COLUMNS, Step
 from sim7c.runner.intervals import wilson
 from sim7c.runner.routes import Walked
 

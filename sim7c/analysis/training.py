@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim7c.content.weights import Agent
+from sim7c.content.language.weights import Agent
 from sim7c.errors import InputError, unknown
 from sim7c.runner.cells import Choice
 from sim7c.runner.pairs import Pairs

@@ -12,9 +12,9 @@ from typing import Any
 
 from sim7c import limits
 from sim7c.content import survey
-from sim7c.content.modifiers import parse_modifier
+from sim7c.content.language.modifiers import parse_modifier
+from sim7c.content.language.schema import Card
 from sim7c.content.paths import dotted
-from sim7c.content.schema import Card
 from sim7c.runner.cells import Choice, Labels
 from sim7c.runner.pairs import joint_z
 from sim7c.runner.stopping import Budget

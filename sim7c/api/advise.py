@@ -6,7 +6,7 @@ from typing import Any
 
 from sim7c.analysis.race import Runner, race
 from sim7c.api.study import Outputs, StudyResult, checked_outputs, sitting, texts
-from sim7c.content.position import PositionLike
+from sim7c.content.readers.position import PositionLike
 from sim7c.content.scenario import ScenarioLike, load
 from sim7c.engine.openings import Openings
 from sim7c.errors import InputError

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from sim7c.content import paths, survey
+from sim7c.content.language.schema import Mode
+from sim7c.content.readers.sources import shipped_curses, shipped_examples
 from sim7c.content.scenario import Scenario, ScenarioLike, load
-from sim7c.content.schema import Mode
-from sim7c.content.sources import shipped_curses, shipped_examples
 from sim7c.errors import InputError, unknown
 
 if TYPE_CHECKING:

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sim7c.content import exporting, writing
-from sim7c.content.editors import file_schema
+from sim7c.content.language.json_schema import file_schema
+from sim7c.content.language.schema import FORMAT
+from sim7c.content.readers.sources import DATA
 from sim7c.content.scenario import Scenario, ScenarioLike, load
-from sim7c.content.schema import FORMAT
-from sim7c.content.sources import DATA
 from sim7c.content.standins import StandIns, stand_ins
+from sim7c.content.writers import exporting, formats
 from sim7c.errors import InputError, unknown
 from sim7c.files import replacing, require_output, write_text
 
@@ -106,11 +106,11 @@ def _write(scenario: Scenario, folder: Path, sheets: str) -> None:
     grids, document = exporting.parts(scenario)
     names = _SHEET_FILES[sheets]
     if sheets == "xlsx":
-        writing.write_workbook(folder / names[0], grids)
+        formats.write_workbook(folder / names[0], grids)
     else:
         for name, grid in zip(names, grids.values(), strict=True):
-            writing.write_csv(folder / name, grid)
+            formats.write_csv(folder / name, grid)
     document = {key: value for key, value in document.items() if value != {}}
     heading = f"Cards and their actions are in {' and '.join(names)}.\n{stand_ins(scenario).footnote}"
-    text = writing.toml_text({"format": FORMAT, "include": names, **document}, heading=heading, inline=["assumed"])
+    text = formats.toml_text({"format": FORMAT, "include": names, **document}, heading=heading, inline=["assumed"])
     write_text(folder / _MAIN_FILE, text)

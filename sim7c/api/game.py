@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from sim7c import limits
-from sim7c.content.position import PositionLike
+from sim7c.content.readers.position import PositionLike
 from sim7c.content.scenario import ScenarioLike, load
 from sim7c.content.standins import StandIns, stand_ins
-from sim7c.content.writing import toml_text
+from sim7c.content.writers.formats import toml_text
 from sim7c.engine.descriptions import Choice, Describer
 from sim7c.engine.stepping import Stepper
 from sim7c.engine.views import Observation, observe

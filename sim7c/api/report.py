@@ -15,7 +15,7 @@ from sim7c.api.robust import RobustResult
 from sim7c.api.robust import robust as sample_worlds
 from sim7c.api.run import RunResult, play
 from sim7c.api.study import load_all
-from sim7c.content.position import PositionLike
+from sim7c.content.readers.position import PositionLike
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.files import require_output, require_writable
 from sim7c.runner import cells

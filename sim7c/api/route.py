@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from sim7c import limits
 from sim7c.analysis import routes as analysis
-from sim7c.content.routes import Route, RouteLike, read_route
+from sim7c.content.readers.routes import Route, RouteLike, read_route
 from sim7c.content.scenario import ScenarioLike, load
 from sim7c.notes import warn
 from sim7c.odds.position import Faces, KnownCards, Position, position

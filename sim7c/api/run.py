@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import sim7c
 from sim7c.content import setup
-from sim7c.content.position import PositionLike
+from sim7c.content.readers.position import PositionLike
 from sim7c.content.scenario import ScenarioLike, load
 from sim7c.content.standins import StandIns, stand_ins
 from sim7c.errors import InputError

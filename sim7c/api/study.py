@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim7c import notes
-from sim7c.content.overlay import require_apart
-from sim7c.content.position import PositionLike
+from sim7c.content.readers.position import PositionLike
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.standins import StandIns, stand_ins
+from sim7c.content.writers.overlay import require_apart
 from sim7c.errors import InputError
 from sim7c.files import require_output
 from sim7c.report.studies.telling import Row, Telling

@@ -8,10 +8,10 @@ from typing import Any
 from sim7c import limits, notes
 from sim7c.analysis import training
 from sim7c.api.study import Outputs, StudyResult, checked_outputs, load_all, save_all, sitting
-from sim7c.content.agentfiles import agent_file
+from sim7c.content.language.weights import Agent
+from sim7c.content.readers.agentfiles import agent_file
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.content.setup import combined_agent
-from sim7c.content.weights import Agent
 from sim7c.errors import InputError
 from sim7c.files import write_text
 from sim7c.report.studies.telling import Row, Telling

@@ -11,9 +11,9 @@ from sim7c.analysis.tuning.problem import Problem, Target, bands_of, knobs_of
 from sim7c.analysis.tuning.race import Race
 from sim7c.analysis.tuning.search import search
 from sim7c.api.study import Outputs, StudyResult, checked_outputs, save_all, sitting
-from sim7c.content.overlay import overlay
 from sim7c.content.ranges import read_ranges
 from sim7c.content.scenario import Scenario, ScenarioLike, load
+from sim7c.content.writers.overlay import overlay
 from sim7c.files import write_text
 from sim7c.report.studies.telling import Telling
 from sim7c.report.studies.tune import tell

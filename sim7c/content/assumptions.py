@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from sim7c.content import paths
+from sim7c.content.language.schema import Mark
 from sim7c.content.paths import Keys
-from sim7c.content.schema import Mark
-from sim7c.content.sources import Source
+from sim7c.content.readers.sources import Source
 from sim7c.errors import InputError
 
 

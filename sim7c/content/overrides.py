@@ -10,9 +10,9 @@ from typing import Any
 
 from sim7c import limits, notes
 from sim7c.content import paths
+from sim7c.content.language.schema import Content
 from sim7c.content.paths import Keys
-from sim7c.content.schema import Content
-from sim7c.content.sizes import parse_within_limits
+from sim7c.content.readers.sizes import parse_within_limits
 from sim7c.errors import InputError, unknown
 
 _CHANGE = re.compile(r"""((?:"[^"]*"|'[^']*'|[^="'])+?)([+-]?=)(.*)""", re.DOTALL)

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import Any
 
 from sim7c import limits
-from sim7c.content.faces import parse_face
-from sim7c.content.verbs import words_before_amount
+from sim7c.content.language.faces import parse_face
+from sim7c.content.language.verbs import words_before_amount
 from sim7c.errors import InputError
 
 Keys = tuple[str | int, ...]

@@ -7,8 +7,8 @@ from typing import Any
 
 from sim7c import limits
 from sim7c.content import paths
+from sim7c.content.language.verbs import words_before_amount
 from sim7c.content.scenario import Scenario
-from sim7c.content.verbs import words_before_amount
 from sim7c.errors import InputError
 
 _VARY = re.compile(r"""((?:"[^"]*"|'[^']*'|[^="'])+?)\s*(\+?=)\s*(.+)""", re.DOTALL)

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterable, Iterator
 
 from sim7c import limits
 from sim7c.content import survey
-from sim7c.content.effects import walk
-from sim7c.content.modifiers import ANY, THIS
+from sim7c.content.language.effects import walk
+from sim7c.content.language.modifiers import ANY, THIS
+from sim7c.content.language.schema import Content
+from sim7c.content.language.verbs import VERBS, Trait
 from sim7c.content.paths import Keys
-from sim7c.content.schema import Content
-from sim7c.content.verbs import VERBS, Trait
 from sim7c.errors import unknown
 
 Fault = tuple[Keys, str]

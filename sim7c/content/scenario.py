@@ -13,13 +13,13 @@ from typing import Any
 from sim7c import limits, notes
 from sim7c.content import overrides, paths, references
 from sim7c.content.assumptions import Assumption, assumptions
-from sim7c.content.identifiers import fold, match_spellings
+from sim7c.content.language.schema import Content
+from sim7c.content.language.validation import listed, validated
 from sim7c.content.paths import Keys
-from sim7c.content.position import Position, PositionLike, read_position
-from sim7c.content.schema import Content
-from sim7c.content.sizes import require_few_enough
-from sim7c.content.sources import Library, Source, merge, shipped_curses, shipped_examples, shipped_path
-from sim7c.content.validation import listed, validated
+from sim7c.content.readers.identifiers import fold, match_spellings
+from sim7c.content.readers.position import Position, PositionLike, read_position
+from sim7c.content.readers.sizes import require_few_enough
+from sim7c.content.readers.sources import Library, Source, merge, shipped_curses, shipped_examples, shipped_path
 from sim7c.errors import InputError, unknown
 
 

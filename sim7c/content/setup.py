@@ -7,10 +7,10 @@ from typing import Any
 
 from sim7c import limits
 from sim7c.content import survey
-from sim7c.content.faces import CURSE, Face, parse_face
-from sim7c.content.schema import Content, Mode
-from sim7c.content.validation import validated
-from sim7c.content.weights import Agent
+from sim7c.content.language.faces import CURSE, Face, parse_face
+from sim7c.content.language.schema import Content, Mode
+from sim7c.content.language.validation import validated
+from sim7c.content.language.weights import Agent
 from sim7c.errors import InputError, unknown
 
 _ADDED_UP = ("revivals", "start_discards", "recovery_penalty", "fates", "traitors")
@@ -59,7 +59,7 @@ def seats(content: Content, players: int, mode: Mode) -> int:
         raise InputError(f"players: must be from 1 to {most}, not {players}{hint}")
     if players < mode.min_players:
         raise InputError(f'players: mode "{mode.name}" needs {mode.min_players} or more, not {players}')
-    total = players + sum(appointment.event == "join" for appointment in content.schedule.values())
+    total = players + sum(entry.event == "join" for entry in content.schedule.values())
     if total > most:
         raise InputError(f"players: {players} and those who join by the schedule are more than {most}")
     if content.characters and total > len(survey.characters_in_box(content)):

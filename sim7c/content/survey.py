@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sim7c.content.effects import Condition, Effect, parse_condition, parse_effects, walk
-from sim7c.content.modifiers import Modifier, parse_modifier
+from sim7c.content.language.effects import Condition, Effect, parse_condition, parse_effects, walk
+from sim7c.content.language.modifiers import Modifier, parse_modifier
+from sim7c.content.language.schema import Action, Card, Content, type_name
 from sim7c.content.paths import Keys
-from sim7c.content.schema import Action, Card, Content, type_name
 
 _MOVING_TYPES = ("move", "snowshoe")
 _FOG_TYPE = "pathfind"

@@ -1,1 +1,1 @@
-"""The loops that play games: whole games with an agent, and routes on SIMD lanes."""
+"""The loop that plays whole games with an agent, and the views of a game in progress."""

@@ -7,7 +7,7 @@ from sim7c.engine.views import card_id
 from sim7c.kernel.action import least_draw
 from sim7c.kernel.choices import Move, card_of, move_of, receiver_of, seat_of, value_of
 from sim7c.kernel.state import Game, Step
-from sim7c.tables.layout import Aim, Secret
+from sim7c.tables.layout import Secret, TargetKind
 from sim7c.tables.names import Names
 
 _PASSES = {
@@ -92,12 +92,12 @@ class Describer:
         return f"{name} ({face})" if face and face != "curse" else name
 
     def _item(self, seat: int, die: int) -> str:
-        item = self._game.heroes[seat].items[die]
+        item = self._game.players[seat].items[die]
         cards = " + ".join(self._names.designs[self._names.cards[card]].name for card in item.cards[: item.count])
         return f"item {die + 1}, {cards} [{item.durability}]"
 
     def _item_fields(self, seat: int, die: int) -> dict[str, Any]:
-        return {"player": seat + 1, "card": card_id(self._names, self._game.heroes[seat].items[die].cards[0])}
+        return {"player": seat + 1, "card": card_id(self._names, self._game.players[seat].items[die].cards[0])}
 
     def _place(self, site: int) -> str:
         card, number = self._game.places[site].card, self._names.sites[site].number
@@ -116,7 +116,7 @@ class Describer:
             name, printed = names.actions[value], game.tables.actions[value]
             fields = {"player": seat + 1, "card": card_id(names, card), "action": name.id, "type": name.type}
             return f"{who}: {self._action(card, value)}", fields | {"cost": printed.cost, "need": printed.need}
-        if step == Step.TARGET and game.tables.actions[game.act.action].aim == Aim.CHARACTER:
+        if step == Step.TARGET and game.tables.actions[game.act.action].target_kind == TargetKind.CHARACTER:
             return f"attack player {value}", {"player": value}
         if step in (Step.TARGET, Step.CLEAR):
             verb = "head for" if step == Step.TARGET else "return"
@@ -149,10 +149,10 @@ class Describer:
         game, who = self._game, f"player {seat + 1}"
         if game.step in (Step.WEAR, Step.REPAIR):
             verb = "wears down" if game.step == Step.WEAR else "repairs"
-            words, card = f"{who} {verb} {self._item(seat, die)}", game.heroes[seat].items[die].cards[0]
+            words, card = f"{who} {verb} {self._item(seat, die)}", game.players[seat].items[die].cards[0]
         elif game.step == Step.PLACE:
             card = game.task.card
-            where = f"under {self._item(seat, die)}" if game.heroes[seat].dice >> die & 1 else "on a free die"
+            where = f"under {self._item(seat, die)}" if game.players[seat].dice >> die & 1 else "on a free die"
             words = f"{who} puts {self._card(card)} {where}"
         else:
             card = card or game.task.card

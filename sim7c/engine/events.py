@@ -8,7 +8,7 @@ from sim7c.kernel.log import Event
 from sim7c.kernel.state import Outcome, Step, Zone
 from sim7c.tables.build import Built
 from sim7c.tables.bytecode import SPECS
-from sim7c.tables.layout import Aim, Section, Verb
+from sim7c.tables.layout import Section, TargetKind, Verb
 
 Entry = dict[str, Any]
 
@@ -76,7 +76,7 @@ class Narrator:
 
     def _begin(self, seat: int, card: int, action: int, target: int) -> Entry:
         entry = {"player": seat + 1, **self._named(card), **self._action(action)}
-        if self._tables.actions[action].aim == Aim.CHARACTER:
+        if self._tables.actions[action].target_kind == TargetKind.CHARACTER:
             entry["victim"] = target
         elif target:
             entry["target"] = self._site(target)

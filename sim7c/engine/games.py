@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 
 from sim7c.agents.plan import OPENING_PASS, Plan
 from sim7c.agents.planning.assembly import make_plan
+from sim7c.compiler import jit
 from sim7c.content.scenario import Scenario
 from sim7c.content.setup import combined_agent, combined_mode
-from sim7c.engine.benches import Bench, CompiledBench, InterpretedBench
 from sim7c.engine.events import Narrator
 from sim7c.engine.loop import BATCH_SLOTS, ENTRY, Row
-from sim7c.kernel import jit
+from sim7c.engine.workspaces import CompiledWorkspace, InterpretedWorkspace, Workspace
 from sim7c.kernel.state import RULES_VERSION, Outcome
 from sim7c.tables.build import build
 from sim7c.tables.records import layout, pack
@@ -56,7 +56,7 @@ class Cell:
         self.built = build(scenario, players, self.settings)
         self.names = self.built.names
         self._interpreted = interpreted
-        self._idle: list[Bench] = []
+        self._idle: list[Workspace] = []
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_packed"} | {"_idle": []}
@@ -80,10 +80,10 @@ class Cell:
         other._packed, other._idle = (tables, plan), []
         return other
 
-    def new_bench(self) -> Bench:
+    def new_workspace(self) -> Workspace:
         """Working memory of its own, for one thread."""
         interpreted = self._interpreted or jit.interpreted()
-        return InterpretedBench(self.built.tables, self.plan) if interpreted else CompiledBench(*self._packed)
+        return InterpretedWorkspace(self.built.tables, self.plan) if interpreted else CompiledWorkspace(*self._packed)
 
     @property
     def slow(self) -> bool:
@@ -96,30 +96,30 @@ class Cell:
         return "".join(hashlib.sha256(record.data).hexdigest() for record in self._packed)
 
     @contextmanager
-    def _bench(self) -> Iterator[Bench]:
+    def _workspace(self) -> Iterator[Workspace]:
         try:
-            bench = self._idle.pop()
+            workspace = self._idle.pop()
         except IndexError:
-            bench = self.new_bench()
-        yield bench
-        self._idle.append(bench)
+            workspace = self.new_workspace()
+        yield workspace
+        self._idle.append(workspace)
 
     def play(self, seed: int, first: int, count: int) -> Block:
         """Games `first` to `first + count - 1`. Each is the same in any batch. The seed is below 2**63."""
         rows = np.empty(count, layout(Row))
-        with self._bench() as bench:
+        with self._workspace() as workspace:
             for done in range(0, count, BATCH_SLOTS):
-                rows[done : done + BATCH_SLOTS] = bench.play(seed, first + done, min(BATCH_SLOTS, count - done))
-            return Block(rows, self._take_counts(bench, rows))
+                rows[done : done + BATCH_SLOTS] = workspace.play(seed, first + done, min(BATCH_SLOTS, count - done))
+            return Block(rows, self._take_counts(workspace, rows))
 
     def log(self, seed: int, game: int) -> NDArray[np.int32]:
         """One game's events as the kernel wrote them: a row of five numbers each, as in `kernel.log.Event`."""
         windows: list[NDArray[np.int32]] = []
         seen, total = 0, 1
-        with self._bench() as bench:
+        with self._workspace() as workspace:
             while seen < total:
-                self._take_counts(bench, bench.play(seed, game, 1, log_from=seen))
-                total, window = bench.logged()
+                self._take_counts(workspace, workspace.play(seed, game, 1, log_from=seen))
+                total, window = workspace.logged()
                 windows.append(window)
                 seen += len(window)
         return np.concatenate(windows)
@@ -128,6 +128,6 @@ class Cell:
         """One game's events, with names."""
         return Narrator(self.built).events(self.log(seed, game).tolist())
 
-    def _take_counts(self, bench: Bench, rows: NDArray[Any]) -> Counts:
+    def _take_counts(self, workspace: Workspace, rows: NDArray[Any]) -> Counts:
         longest = int(rows["actions"].max(initial=0))
-        return Counts(*bench.take_tally(len(self.names.actions), len(self.names.designs), longest))
+        return Counts(*workspace.take_tally(len(self.names.actions), len(self.names.designs), longest))

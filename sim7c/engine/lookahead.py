@@ -8,13 +8,13 @@ from math import sqrt
 from typing import Annotated
 
 from sim7c.agents.alternatives import Option, Options, list_options, reconsider, standing
-from sim7c.agents.plan import OPENING_PASS, Mind
+from sim7c.agents.plan import OPENING_PASS, AgentState
+from sim7c.compiler.intrinsics import copy, mix, zero
+from sim7c.compiler.jit import kernel, rare
 from sim7c.engine.playout import play_out
 from sim7c.kernel.choices import PASS
-from sim7c.kernel.game import key_streams
-from sim7c.kernel.jit import kernel, rare
+from sim7c.kernel.game import seed_streams
 from sim7c.kernel.legal import list_choices
-from sim7c.kernel.machine import copy, mix, wipe
 from sim7c.kernel.state import FUEL, Game, Step
 from sim7c.tables.records import LINK, Record
 
@@ -23,29 +23,29 @@ _PATIENCE = 100  # steps since the last action; in a longer chain of effects, ev
 _PROOF = 2.0  # standard errors
 
 
-class Sketch(Record):
+class RolloutState(Record):
     """Where choices are tried. Its game has a tally of its own, which nobody reads."""
 
     game: Annotated[Game, LINK]
-    mind: Annotated[Mind, LINK]
+    agent: Annotated[AgentState, LINK]
     options: Options
 
 
 @kernel
-def _roll_out(game: Game, mind: Mind, sketch: Sketch, choice: int, target: int, luck: int) -> float:
-    trial, twin = sketch.game, sketch.mind
+def _roll_out(game: Game, agent: AgentState, rollout: RolloutState, choice: int, target: int, luck: int) -> float:
+    trial, twin = rollout.game, rollout.agent
     copy(trial, game)
-    copy(twin, mind)
-    if choice != game.reins.choice:
+    copy(twin, agent)
+    if choice != game.control.choice:
         reconsider(trial, twin, target)
-    key_streams(trial, luck, 0)
+    seed_streams(trial, luck, 0)
     twin.key = luck
     twin.horizon = twin.goals_done + twin.plan.weights.horizon
     for seat in range(trial.seats):
-        trial.heroes[seat].traitor = False
-    wipe(trial.reins)
-    trial.reins.choice = choice
-    trial.reins.answered = True
+        trial.players[seat].traitor = False
+    zero(trial.control)
+    trial.control.choice = choice
+    trial.control.answered = True
     trial.logging = False
     play_out(trial, twin)
     return standing(trial, twin)
@@ -59,21 +59,21 @@ def _lead(option: Option, rollouts: int, errors: float) -> float:
 
 
 @rare
-def deliberate(game: Game, mind: Mind, sketch: Sketch) -> None:
-    """At a halt, replace the choice in `game.reins` by one that does better. The legal choices stay listed."""
-    options, own, budget = sketch.options, game.reins.choice, mind.plan.weights.rollouts
-    copy(sketch.mind, mind)
-    list_options(game, sketch.mind, own, options)
-    key = mix(mind.key, -1 - game.actions)
+def deliberate(game: Game, agent: AgentState, rollout: RolloutState) -> None:
+    """At a halt, replace the choice in `game.control` by one that does better. The legal choices stay listed."""
+    options, own, budget = rollout.options, game.control.choice, agent.plan.weights.rollouts
+    copy(rollout.agent, agent)
+    list_options(game, rollout.agent, own, options)
+    key = mix(agent.key, -1 - game.actions)
     left, rollouts = options.count, 0
     while left and rollouts < budget:
         luck = mix(key, rollouts)
-        usual = _roll_out(game, mind, sketch, own, 0, luck)
+        usual = _roll_out(game, agent, rollout, own, 0, luck)
         rollouts += 1
         for index in range(options.count):
             option = options.entries[index]
             if not option.dropped:
-                gain = _roll_out(game, mind, sketch, option.choice, option.target, luck) - usual
+                gain = _roll_out(game, agent, rollout, option.choice, option.target, luck) - usual
                 option.total += gain
                 option.squares += gain * gain
                 option.dropped = rollouts % _ROUND == 0 and _lead(option, rollouts, 0.5 - rollouts / budget) <= 0
@@ -82,41 +82,41 @@ def deliberate(game: Game, mind: Mind, sketch: Sketch) -> None:
     for index in range(options.count):
         option = options.entries[index]
         if not option.dropped and _lead(option, rollouts, -_PROOF) > best:
-            best, target, game.reins.choice = _lead(option, rollouts, -_PROOF), option.target, option.choice
-    if game.reins.choice != own:
-        reconsider(game, mind, target)
-    list_choices(game, mind.choices)
+            best, target, game.control.choice = _lead(option, rollouts, -_PROOF), option.target, option.choice
+    if game.control.choice != own:
+        reconsider(game, agent, target)
+    list_choices(game, agent.choices)
 
 
 @kernel
-def _open_with(game: Game, mind: Mind) -> None:
+def _open_with(game: Game, agent: AgentState) -> None:
     """Take the plan's opening, in a game where it is legal."""
-    opening = PASS if mind.plan.opening == OPENING_PASS else mind.plan.opening
-    for index in range(mind.choices.count):
-        if mind.choices.entries[index] == opening:
-            game.reins.choice = opening
-            reconsider(game, mind, mind.plan.opening_target)
+    opening = PASS if agent.plan.opening == OPENING_PASS else agent.plan.opening
+    for index in range(agent.choices.count):
+        if agent.choices.entries[index] == opening:
+            game.control.choice = opening
+            reconsider(game, agent, agent.plan.opening_target)
 
 
 @rare
-def steer(game: Game, mind: Mind, sketch: Sketch) -> None:
+def steer(game: Game, agent: AgentState, rollout: RolloutState) -> None:
     """As `play_out`, for a plan that looks ahead or has its first action given."""
-    reins = game.reins
-    held, logging = reins.held, game.logging
-    opening = mind.plan.opening != 0 and not reins.answered
+    control = game.control
+    held, logging = control.held, game.logging
+    opening = agent.plan.opening != 0 and not control.answered
     while game.step != Step.OVER:
-        reins.held = held or opening or mind.plan.weights.rollouts > 0
-        game.logging = logging or reins.held
-        reins.step = 0
-        play_out(game, mind)
-        if not reins.step:
+        control.held = held or opening or agent.plan.weights.rollouts > 0
+        game.logging = logging or control.held
+        control.step = 0
+        play_out(game, agent)
+        if not control.step:
             break
-        game.step = reins.step
+        game.step = control.step
         if opening and game.step == Step.ACTION:
             opening = False
-            _open_with(game, mind)
-        elif mind.plan.weights.rollouts and not game.heroes[game.chooser].traitor and FUEL - game.fuel < _PATIENCE:
-            deliberate(game, mind, sketch)
+            _open_with(game, agent)
+        elif agent.plan.weights.rollouts and not game.players[game.chooser].traitor and FUEL - game.fuel < _PATIENCE:
+            deliberate(game, agent, rollout)
         game.step = Step.OVER if held else game.step
-        reins.answered = not held
-    reins.held, game.logging = held, logging
+        control.answered = not held
+    control.held, game.logging = held, logging

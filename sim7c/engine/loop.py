@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from sim7c.agents.plan import Mind
-from sim7c.agents.policy import clear_mind
-from sim7c.engine.lookahead import Sketch, steer
+from sim7c.agents.plan import AgentState
+from sim7c.agents.policy import reset_agent
+from sim7c.compiler.intrinsics import record_at
+from sim7c.compiler.jit import Entry, kernel
+from sim7c.engine.lookahead import RolloutState, steer
 from sim7c.engine.playout import play_out
 from sim7c.kernel.game import start
-from sim7c.kernel.jit import Entry, kernel
-from sim7c.kernel.machine import record_at
 from sim7c.kernel.state import Game, Outcome
 from sim7c.tables.records import I16, I32, I64, LINK, U8, Record
 
@@ -33,8 +33,8 @@ class Batch(Record):
     """Games `first` to `first + count - 1` of a seed."""
 
     game: Annotated[Game, LINK]
-    mind: Annotated[Mind, LINK]
-    sketch: Annotated[Sketch, LINK]
+    agent: Annotated[AgentState, LINK]
+    rollout: Annotated[RolloutState, LINK]
     seed: I64
     first: I64
     count: I64
@@ -42,32 +42,32 @@ class Batch(Record):
 
 
 @kernel
-def _fill_row(game: Game, mind: Mind, row: Row) -> None:
+def _fill_row(game: Game, agent: AgentState, row: Row) -> None:
     row.outcome = game.outcome
     row.actions = game.actions
     row.cards = game.cards_drawn
     row.revivals = game.revivals
-    row.goals = mind.goals_done + (game.outcome == Outcome.WON and not mind.plan.weights.random)
+    row.goals = agent.goals_done + (game.outcome == Outcome.WON and not agent.plan.weights.random)
     row.site = game.act.site
     row.action = game.act.action
     row.deck = game.deck.count
     row.traitor = False
     for seat in range(game.seats):
-        row.traitor |= game.heroes[seat].traitor
+        row.traitor |= game.players[seat].traitor
 
 
 @kernel
 def play_batch(batch: Batch) -> None:
-    game, mind = batch.game, batch.mind
+    game, agent = batch.game, batch.agent
     for index in range(batch.count):
-        if not game.reins.answered:
+        if not game.control.answered:
             start(game, batch.seed, batch.first + index)
-            clear_mind(game, mind, batch.seed, batch.first + index)
-        if mind.plan.weights.rollouts or mind.plan.opening:
-            steer(game, mind, batch.sketch)
+            reset_agent(game, agent, batch.seed, batch.first + index)
+        if agent.plan.weights.rollouts or agent.plan.opening:
+            steer(game, agent, batch.rollout)
         else:
-            play_out(game, mind)
-        _fill_row(game, mind, batch.rows[index])
+            play_out(game, agent)
+        _fill_row(game, agent, batch.rows[index])
 
 
 def games(address: int) -> None:

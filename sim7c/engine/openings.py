@@ -10,16 +10,16 @@ from typing import NamedTuple
 
 from sim7c.agents.alternatives import reconsider
 from sim7c.agents.helpers import best_actor
-from sim7c.agents.policy import choose, clear_mind
-from sim7c.engine.benches import new_game, new_mind
+from sim7c.agents.policy import choose, reset_agent
 from sim7c.engine.descriptions import Choice, Describer
 from sim7c.engine.games import Cell
-from sim7c.kernel.access import can_aim, nth_target, target_count
+from sim7c.engine.workspaces import new_agent, new_game
+from sim7c.kernel.access import can_target, nth_target, target_count
 from sim7c.kernel.choices import PASS, Move, move_of, seat_of, value_of
 from sim7c.kernel.game import advance, start, take_choice
 from sim7c.kernel.legal import list_choices
 from sim7c.kernel.state import Step
-from sim7c.tables.layout import Aim
+from sim7c.tables.layout import TargetKind
 
 _DEALS = 24
 _PREPARATIONS = (Step.TARGET, Step.HELP, Step.CONSENT, Step.USE, Step.PAY, Step.DRAW)
@@ -36,7 +36,7 @@ class Openings:
     """`open` has one opening for each action and target. `own` is the agent's, if that is the same in most deals."""
 
     def __init__(self, cell: Cell, seed: int) -> None:
-        self._game, self._mind, self._seed = new_game(cell.built.tables), new_mind(cell.plan), seed
+        self._game, self._agent, self._seed = new_game(cell.built.tables), new_agent(cell.plan), seed
         self._describer = Describer(self._game, cell.names)
         legal, preferred, owns = [], Counter[Opening](), Counter[Opening]()
         for own in self._deals():
@@ -53,11 +53,11 @@ class Openings:
         """Who helps, what is used and how many cards are drawn, as the agent most often has it."""
         game, manners = self._game, Counter[tuple[Choice, ...]]()
         for _ in self._deals():
-            reconsider(game, self._mind, opening.target)
+            reconsider(game, self._agent, opening.target)
             self._take(opening.choice)
             taken: list[Choice] = []
             while game.step in _PREPARATIONS and not (taken and taken[-1].draw is not None):
-                choice = choose(game, self._mind, game.step)
+                choice = choose(game, self._agent, game.step)
                 if choice != PASS and game.step not in (Step.TARGET, Step.CONSENT):
                     taken.append(self._describer.choice(choice))
                 self._take(choice)
@@ -70,30 +70,36 @@ class Openings:
 
     def _deals(self) -> Iterator[Opening]:
         """Set up each deal as far as its first choice of an action, and yield the agent's."""
-        game, mind = self._game, self._mind
+        game, agent = self._game, self._agent
         for number in range(_DEALS):
             start(game, self._seed, number)
-            clear_mind(game, mind, self._seed, number)
+            reset_agent(game, agent, self._seed, number)
             advance(game)
             while game.step not in (Step.ACTION, Step.OVER):
-                self._take(choose(game, mind, game.step))
+                self._take(choose(game, agent, game.step))
             if game.step == Step.ACTION:
-                choice = choose(game, mind, Step.ACTION)
-                yield Opening(choice, mind.target if self._aim(choice) else 0)
+                choice = choose(game, agent, Step.ACTION)
+                yield Opening(choice, agent.target if self._aim(choice) else 0)
 
     def _aim(self, choice: int) -> int:
-        return self._game.tables.actions[value_of(choice)].aim if move_of(choice) == Move.PICK else Aim.NOTHING
+        return (
+            self._game.tables.actions[value_of(choice)].target_kind
+            if move_of(choice) == Move.PICK
+            else TargetKind.NOTHING
+        )
 
     def _legal(self, own: Opening) -> list[Opening]:
         """Murder is left out, and so are the drops and trades that the agent sees no point in."""
-        game, choices, found = self._game, self._mind.choices, []
+        game, choices, found = self._game, self._agent.choices, []
         list_choices(game, choices)
         for choice in choices.entries[: choices.count]:
-            action, seat, aim = value_of(choice), seat_of(choice), self._aim(choice)
-            if aim not in (Aim.NOTHING, Aim.CHARACTER):
+            action, seat, target_kind = value_of(choice), seat_of(choice), self._aim(choice)
+            if target_kind not in (TargetKind.NOTHING, TargetKind.CHARACTER):
                 sites = (nth_target(game, action, seat, index) for index in range(target_count(game, action)))
-                found += [Opening(choice, site) for site in sites if can_aim(game, action, seat, site)]
-            elif aim == Aim.NOTHING and (move_of(choice) not in (Move.DROP, Move.TRADE) or choice == own.choice):
+                found += [Opening(choice, site) for site in sites if can_target(game, action, seat, site)]
+            elif target_kind == TargetKind.NOTHING and (
+                move_of(choice) not in (Move.DROP, Move.TRADE) or choice == own.choice
+            ):
                 found.append(Opening(choice, 0))
         return found
 
@@ -101,12 +107,12 @@ class Openings:
         game, seat = self._game, seat_of(opening.choice)
         if move_of(opening.choice) != Move.PICK:
             return True
-        seats = game.places[game.heroes[seat].site].seats & game.present
-        return seat == best_actor(game, self._mind, value_of(opening.choice), seats)
+        seats = game.places[game.players[seat].site].seats & game.present
+        return seat == best_actor(game, self._agent, value_of(opening.choice), seats)
 
     def _deed(self, opening: Opening) -> tuple[int, ...]:
         """The same for openings that differ only in who is active, or in the copy of a card."""
         choice, game = opening.choice, self._game
         if move_of(choice) != Move.PICK:
             return (choice,)
-        return value_of(choice), opening.target, game.heroes[seat_of(choice)].site
+        return value_of(choice), opening.target, game.players[seat_of(choice)].site

@@ -26,7 +26,7 @@ def events_at(game: Game, site: int) -> list[int]:
 
 def is_aboard(game: Game) -> bool:
     """Whether anyone is on the canal, where the barge's section matters."""
-    return any(game.tables.sites[hero.site].downstream for hero in game.heroes[: game.seats])
+    return any(game.tables.sites[player.site].downstream for player in game.players[: game.seats])
 
 
 class _Writer:
@@ -38,7 +38,7 @@ class _Writer:
         game, names = self.game, self.names
         earlier = game.tables.earlier_actions
         goals = {goal for route in self.built.routes for goal in route}
-        cast = [hero.character for hero in game.heroes[: game.seats]]
+        cast = [player.character for player in game.players[: game.seats]]
         waiting = game.tables.seated[game.seats :]
         optional = {
             **self._board(),
@@ -63,7 +63,7 @@ class _Writer:
             "mode": mode,
             "actions": earlier + game.actions,
             **{key: value for key, value in optional.items() if value},
-            **({"schedule_done": game.next_appointment} if game.tables.appointment_count else {}),
+            **({"schedule_done": game.next_scheduled} if game.tables.schedule_count else {}),
             "weather": self.name(game.weather) if game.weather else "",
             "deck": self._cards(Zone.DECK),
             "pile": self._cards(Zone.PILE),
@@ -116,14 +116,14 @@ class _Writer:
 
     def _player(self, seat: int) -> dict[str, Any]:
         game = self.game
-        hero = game.heroes[seat]
-        hand = {card: game.tables.cards[card].kind for card in sorted(hero.hand[: hero.count])}
-        items = [item for die, item in enumerate(hero.items) if hero.dice >> die & 1]
+        player = game.players[seat]
+        hand = {card: game.tables.cards[card].kind for card in sorted(player.hand[: player.count])}
+        items = [item for die, item in enumerate(player.items) if player.dice >> die & 1]
         keys = {
-            "character": self.names.characters[hero.character],
-            "status": "" if game.present >> seat & 1 else "away" if hero.character else "out",
-            "at": self._number(hero.site) if game.present >> seat & 1 else "",
-            "fire": self._number(hero.fire),
+            "character": self.names.characters[player.character],
+            "status": "" if game.present >> seat & 1 else "away" if player.character else "out",
+            "at": self._number(player.site) if game.present >> seat & 1 else "",
+            "fire": self._number(player.fire),
             "hand": [self.name(card) for card, kind in hand.items() if kind not in (Kind.CHARACTER, Kind.STATE)],
             "states": [self.name(card) for card, kind in hand.items() if kind == Kind.STATE],
             "items": [
@@ -131,5 +131,5 @@ class _Writer:
                 for item in items
             ],
         }
-        fate = {"traitor": bool(hero.traitor)} if game.tables.rules.fates else {}
-        return {key: value for key, value in keys.items() if value} | fate
+        removal = {"traitor": bool(player.traitor)} if game.tables.rules.fates else {}
+        return {key: value for key, value in keys.items() if value} | removal

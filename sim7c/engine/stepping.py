@@ -14,9 +14,9 @@ class Stepper:
 
     def __init__(self, cell: Cell) -> None:
         self.cell = cell
-        self._bench = cell.new_bench()
-        self.game, self._mind = self._bench.records(cell.built.tables, cell.plan)
-        self.game.reins.held = True
+        self._workspace = cell.new_workspace()
+        self.game, self._agent = self._workspace.records(cell.built.tables, cell.plan)
+        self.game.control.held = True
         self.legal: list[int] = []
         self._log: list[list[int]] = []
         self._luck, self._taken = (0, 0), list[int]()
@@ -33,13 +33,13 @@ class Stepper:
     @property
     def suggestion(self) -> int:
         """What the agent would choose."""
-        return self.game.reins.choice
+        return self.game.control.choice
 
     def take(self, choice: int) -> None:
         """Take a legal choice, and play on to the next decision."""
         if choice != self.suggestion:
-            reconsider(self.game, self._mind, 0)
-        self.game.reins.choice, self.game.reins.answered = choice, True
+            reconsider(self.game, self._agent, 0)
+        self.game.control.choice, self.game.control.answered = choice, True
         self._taken.append(choice)
         self._play_on()
 
@@ -52,12 +52,12 @@ class Stepper:
         return position_of(self.game, self.cell.built, self.cell.scenario, self.cell.mode)
 
     def _play_on(self) -> None:
-        game, choices = self.game, self._mind.choices
-        game.reins.step = 0
-        self._bench.play(*self._luck, 1, log_from=0)
-        self._log += self._bench.logged()[1].tolist()
-        game.step = game.reins.step or Step.OVER
-        self.legal = choices.entries[: choices.count] if game.reins.step else []
+        game, choices = self.game, self._agent.choices
+        game.control.step = 0
+        self._workspace.play(*self._luck, 1, log_from=0)
+        self._log += self._workspace.logged()[1].tolist()
+        game.step = game.control.step or Step.OVER
+        self.legal = choices.entries[: choices.count] if game.control.step else []
 
 
 def _played(cell: Cell, luck: tuple[int, int], choices: list[int]) -> Stepper:

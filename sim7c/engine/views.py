@@ -87,7 +87,7 @@ def observe(game: Game, built: Built) -> Observation:
     return Observation(
         decision=Step(game.step).name.lower(),
         player=game.chooser + 1,
-        traitor=bool(game.heroes[game.chooser].traitor),
+        traitor=bool(game.players[game.chooser].traitor),
         actions=game.actions,
         revivals=game.revivals,
         deck=dict(Counter(sorted(names.faces[card] for card in game.deck.cards[: game.deck.count]))),
@@ -129,18 +129,18 @@ def _action(game: Game, names: Names) -> ActionView:
 
 
 def _player(game: Game, names: Names, seat: int) -> PlayerView:
-    hero = game.heroes[seat]
-    hand = {card: game.tables.cards[card].kind for card in sorted(hero.hand[: hero.count])}
+    player = game.players[seat]
+    hand = {card: game.tables.cards[card].kind for card in sorted(player.hand[: player.count])}
     return PlayerView(
-        character=names.characters[hero.character],
+        character=names.characters[player.character],
         playing=bool(game.present >> seat & 1),
-        at=names.sites[hero.site].number if game.present >> seat & 1 else "",
-        fire=names.sites[hero.fire].number,
+        at=names.sites[player.site].number if game.present >> seat & 1 else "",
+        fire=names.sites[player.fire].number,
         hand=tuple(card_id(names, card) for card, kind in hand.items() if kind not in (Kind.CHARACTER, Kind.STATE)),
         states=tuple(card_id(names, card) for card, kind in hand.items() if kind == Kind.STATE),
         items=tuple(
             ItemView(tuple(card_id(names, card) for card in item.cards[: item.count]), item.durability)
-            for die, item in enumerate(hero.items)
-            if hero.dice >> die & 1
+            for die, item in enumerate(player.items)
+            if player.dice >> die & 1
         ),
     )

@@ -1,13 +1,13 @@
 """T2-T4, B2, V1: whether an action can be taken, and at what it can be aimed."""
 
 from sim7c import limits
+from sim7c.compiler.intrinsics import lowest_bit, unlikely
+from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.board import has_terrain, points_at, seats_at
 from sim7c.kernel.conditions import holds
-from sim7c.kernel.jit import inlined, kernel, rare
-from sim7c.kernel.machine import lowest_bit, unlikely
 from sim7c.kernel.scope import allowed_seats, forbidden_seats
 from sim7c.kernel.state import Game, Zone
-from sim7c.tables.layout import Aim, Kind, Section
+from sim7c.tables.layout import Kind, Section, TargetKind
 
 
 @kernel
@@ -43,7 +43,7 @@ def _is_barred(game: Game, action: int, site: int, seats: int) -> bool:
     if printed.type_bit & game.places[site].forbids | game.blocked[action]:
         return True
     forbidden = forbidden_seats(game, action, site, seats) if printed.type_bit & game.forbidden else 0
-    return forbidden != 0 and (forbidden == seats or printed.everyone or printed.aim == Aim.FLIGHT)
+    return forbidden != 0 and (forbidden == seats or printed.everyone or printed.target_kind == TargetKind.FLIGHT)
 
 
 @inlined
@@ -57,48 +57,54 @@ def is_open(game: Game, action: int, site: int, seats: int) -> bool:
 
 
 @kernel
-def can_aim(game: Game, action: int, seat: int, target: int) -> bool:
+def can_target(game: Game, action: int, seat: int, target: int) -> bool:
     """Whether the active character can aim this action at that site, or at that seat plus 1."""
     printed = game.tables.actions[action]
-    site = game.heroes[seat].site
-    if printed.aim == Aim.CHAIN:
+    site = game.players[seat].site
+    if printed.target_kind == TargetKind.CHAIN:
         joined = game.places[target].region == game.places[site].region
         return joined and target != site and has_terrain(game, target)
-    if printed.aim == Aim.FOG:
+    if printed.target_kind == TargetKind.FOG:
         fog = game.places[target].fog
         return fog != 0 and game.tables.areas[fog].explore == action and points_at(game, site, target)
-    if printed.aim == Aim.CHARACTER:
+    if printed.target_kind == TargetKind.CHARACTER:
         return target - 1 != seat and seats_at(game, site) >> target - 1 & 1 != 0
     for _ in range(game.board_count):
         site = game.tables.sites[site].arrows[printed.direction]
         if not has_terrain(game, site):
             return False
         if site == target:
-            return target != game.heroes[seat].site
+            return target != game.players[seat].site
     return False
 
 
 @kernel
 def target_count(game: Game, action: int) -> int:
     """How many targets `nth_target` has to offer. Not all of them can be aimed at."""
-    aim = game.tables.actions[action].aim
-    return limits.ARROWS if aim == Aim.FOG else game.seats if aim == Aim.CHARACTER else game.board_count
+    target_kind = game.tables.actions[action].target_kind
+    return (
+        limits.ARROWS
+        if target_kind == TargetKind.FOG
+        else game.seats
+        if target_kind == TargetKind.CHARACTER
+        else game.board_count
+    )
 
 
 @kernel
 def nth_target(game: Game, action: int, seat: int, index: int) -> int:
-    aim = game.tables.actions[action].aim
-    if aim == Aim.FOG:
-        return game.tables.sites[game.heroes[seat].site].arrows[index]
-    return index + 1 if aim == Aim.CHARACTER else game.board[index]
+    target_kind = game.tables.actions[action].target_kind
+    if target_kind == TargetKind.FOG:
+        return game.tables.sites[game.players[seat].site].arrows[index]
+    return index + 1 if target_kind == TargetKind.CHARACTER else game.board[index]
 
 
 @rare
 def has_target(game: Game, action: int, seat: int) -> bool:
-    if game.tables.actions[action].aim == Aim.NOTHING:
+    if game.tables.actions[action].target_kind == TargetKind.NOTHING:
         return True
     for index in range(target_count(game, action)):
-        if can_aim(game, action, seat, nth_target(game, action, seat, index)):
+        if can_target(game, action, seat, nth_target(game, action, seat, index)):
             return True
     return False
 
@@ -114,14 +120,14 @@ def event_seats(game: Game, action: int) -> int:
     if game.tables.cards[pending.card].kind == Kind.TEMPORARY:
         if game.zone[pending.card] != Zone.EVENT:
             return 0
-        site = game.heroes[lowest_bit(seats)].site
+        site = game.players[lowest_bit(seats)].site
         seats = seats_at(game, site) & (seats if printed.mandatory else game.present)
     else:
         site = game.holder[pending.card]
         if game.zone[pending.card] != Zone.BOARD or not printed.mandatory or not seats & seats_at(game, site):
             return 0
         seats = seats_at(game, site)
-    aimed = printed.aim == Aim.NOTHING or has_target(game, action, lowest_bit(seats))
+    aimed = printed.target_kind == TargetKind.NOTHING or has_target(game, action, lowest_bit(seats))
     return allowed_seats(game, action, site, seats) if aimed and is_open(game, action, site, seats) else 0
 
 
@@ -143,4 +149,4 @@ def may_save(game: Game) -> bool:
     rules = game.tables.rules
     if not rules.saving or game.actions - game.last_save < rules.save_interval or game.pending_count:
         return False
-    return seats_at(game, game.heroes[lowest_bit(game.present)].site) == game.present
+    return seats_at(game, game.players[lowest_bit(game.present)].site) == game.present

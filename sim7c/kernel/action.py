@@ -1,18 +1,18 @@
 """A1-A8: an action, from who takes it to its consequence. Each function is one step, and names the next."""
 
 from sim7c import limits
+from sim7c.compiler.intrinsics import lowest_bit, unlikely, zero
+from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import event_seats
 from sim7c.kernel.board import seats_at
-from sim7c.kernel.bonuses import gather, gather_late
-from sim7c.kernel.cards import Fate, discard_item, send
-from sim7c.kernel.deck import discard_revealed, meet_curse, reveal, shuffle_in, unreveal
-from sim7c.kernel.hands import has_hand_room, hold
+from sim7c.kernel.bonuses import collect_late_offers, collect_offers
+from sim7c.kernel.cards import Removal, discard_item, put_away
+from sim7c.kernel.deck import discard_revealed, lose_or_revive, reveal, shuffle_in, unreveal
+from sim7c.kernel.hands import add_to_hand, has_hand_room
 from sim7c.kernel.items import leave_item
-from sim7c.kernel.jit import inlined, kernel, rare
-from sim7c.kernel.log import Event, note
-from sim7c.kernel.machine import lowest_bit, unlikely, wipe
+from sim7c.kernel.log import Event, log_event
 from sim7c.kernel.options import push_triggers
-from sim7c.kernel.rng import key_action, key_consequences
+from sim7c.kernel.rng import seed_action, seed_consequences
 from sim7c.kernel.scope import allowed_seats
 from sim7c.kernel.stars import count_pairs
 from sim7c.kernel.state import FUEL, LARGEST_DRAW, Game, Outcome, Step, Zone
@@ -27,18 +27,18 @@ from sim7c.tables.layout import (
     RIGHTS,
     SEVENS,
     STARS,
-    Aim,
     Secret,
+    TargetKind,
     Verb,
 )
 
 
 @inlined
-def take_stage(game: Game, seat: int) -> None:
+def make_active(game: Game, seat: int) -> None:
     """Make a character active, with all on their terrain involved, for effects that no action causes."""
-    wipe(game.act)
+    zero(game.act)
     game.act.seat = seat
-    game.act.site = game.heroes[seat].site
+    game.act.site = game.players[seat].site
     game.act.party = game.act.able = seats_at(game, game.act.site)
 
 
@@ -48,7 +48,7 @@ def choose_action(game: Game, seat: int, card: int, action: int) -> None:
     printed = game.tables.actions[action]
     act = game.act
     met = event_seats(game, action) if game.pending_count else 0  # first, since it may read the last action's successes
-    take_stage(game, seat)
+    make_active(game, seat)
     act.action = action
     act.card = card
     game.chooser = seat
@@ -57,13 +57,13 @@ def choose_action(game: Game, seat: int, card: int, action: int) -> None:
         act.event = card
         dequeue(game)
     if printed.secret == Secret.HIDDEN:
-        note(game, Event.SECRET, seat, card, action, 0)
+        log_event(game, Event.SECRET, seat, card, action, 0)
         game.wins[action] += 1
         game.tally.actions[action].taken += 1
         push_effects(game, printed.success, card, seat)
         game.step = Step.CONSEQUENCE
     else:
-        game.step = Step.JOIN if printed.aim == Aim.NOTHING else Step.TARGET
+        game.step = Step.JOIN if printed.target_kind == TargetKind.NOTHING else Step.TARGET
 
 
 @inlined
@@ -71,12 +71,12 @@ def begin(game: Game) -> None:
     """The action is begun. Others may join, or must."""
     act = game.act
     printed = game.tables.actions[act.action]
-    note(game, Event.BEGIN, act.seat, act.card, act.action, act.target)
+    log_event(game, Event.BEGIN, act.seat, act.card, act.action, act.target)
     game.tally.deck_sizes[game.actions] += game.deck.count
     game.tally.actions[act.action].taken += 1
     game.actions += 1
     game.fuel = FUEL
-    key_action(game, act.action)
+    seed_action(game, act.action)
     game.tries[act.action] += 1
     act.need = printed.need
     act.aid.cuts = 1
@@ -85,7 +85,7 @@ def begin(game: Game) -> None:
         act.party = act.able = allowed_seats(game, act.action, act.site, act.able)
     if printed.alone:
         act.party = act.able = 1 << act.seat
-    together = printed.everyone or printed.aim == Aim.FLIGHT
+    together = printed.everyone or printed.target_kind == TargetKind.FLIGHT
     game.step = Step.ITEMS if together or act.able == 1 << act.seat else Step.HELP
 
 
@@ -114,10 +114,10 @@ def answer(game: Game, helps: bool) -> None:
 
 
 @inlined
-def open_items(game: Game) -> None:
+def offer_items(game: Game) -> None:
     """A1."""
-    note(game, Event.PARTY, game.act.party, 0, 0, 0)
-    gather(game)
+    log_event(game, Event.PARTY, game.act.party, 0, 0, 0)
+    collect_offers(game)
     game.step = Step.COST
 
 
@@ -150,7 +150,7 @@ def may_draw(game: Game, count: int) -> bool:
 
 
 @inlined
-def open_cost(game: Game) -> None:
+def ask_use_or_draw(game: Game) -> None:
     game.step = Step.USE if game.act.offered else Step.DRAW
 
 
@@ -161,7 +161,7 @@ def _count_drawn(game: Game, count: int, cursed: bool) -> None:
     game.tally.actions[game.act.action].drawn += count
     game.step = Step.RESULT
     if cursed:
-        meet_curse(game, Outcome.LOST_DRAW)
+        lose_or_revive(game, Outcome.LOST_DRAW)
 
 
 @inlined
@@ -170,7 +170,7 @@ def reveal_cards(game: Game, count: int) -> None:
     act = game.act
     traded = max(0, least_draw(game) - count)
     act.need += traded
-    note(game, Event.DRAW, count, act.need, traded, 0)
+    log_event(game, Event.DRAW, count, act.need, traded, 0)
     cursed = reveal(game, count)
     _count_drawn(game, game.revealed_count, cursed)
 
@@ -181,7 +181,7 @@ def draw_further(game: Game) -> None:
     act = game.act
     again = act.redraw == DRAW_AGAIN
     count = act.draw if again else act.redraw
-    note(game, Event.REDRAW, count, int(again), 0, 0)
+    log_event(game, Event.REDRAW, count, int(again), 0, 0)
     if again:
         discard_revealed(game)
         act.faces = act.from_deck = 0
@@ -211,10 +211,10 @@ def count_result(game: Game) -> None:
     act.successes = max(0, successes_with(game, 0, 0))
     act.succeeded = (act.successes >= act.need) | (0 < game.tables.rules.auto_success <= act.draw)
     game.step = Step.SKILL
-    if not act.succeeded or game.tables.actions[act.action].graded:
+    if not act.succeeded or game.tables.actions[act.action].reads_successes:
         if not act.boosting:
             act.boosting = True
-            gather_late(game)
+            collect_late_offers(game)
         if act.offered:
             game.step = Step.BOOST
 
@@ -225,16 +225,16 @@ def _keep_or_discard(game: Game) -> int:
 
 
 @inlined
-def open_skill(game: Game) -> None:
+def ask_mastery_or_keep(game: Game) -> None:
     """A4, A8."""
     act = game.act
-    note(game, Event.RESULT, act.successes, act.need, int(act.succeeded), 0)
+    log_event(game, Event.RESULT, act.successes, act.need, int(act.succeeded), 0)
     mastered = act.succeeded and 0 < act.from_deck <= act.aid.mastery
     game.step = Step.MASTERY if mastered else _keep_or_discard(game)
 
 
 @kernel
-def master(game: Game, card: int) -> None:
+def shuffle_back(game: Game, card: int) -> None:
     """A8: shuffle back a card that came from the Action Deck; 0 is no more."""
     if card:
         unreveal(game, card)
@@ -247,7 +247,7 @@ def master(game: Game, card: int) -> None:
 
 @kernel
 def take_into_hand(game: Game, seat: int, card: int) -> None:
-    hold(game, seat, card)
+    add_to_hand(game, seat, card)
     game.tally.designs[game.tables.cards[card].design].kept += 1
 
 
@@ -278,8 +278,8 @@ def conclude(game: Game) -> None:
         discard_worn_items(game)
     if printed.eats and game.zone[act.card] == Zone.ITEM:
         leave_item(game, act.card)
-        send(game, act.card, Fate.DISCARDED)
-    key_consequences(game)
+        put_away(game, act.card, Removal.DISCARDED)
+    seed_consequences(game)
     game.step = Step.CONSEQUENCE
     if unlikely(printed.type_bit & game.triggering != 0):
         push_triggers(game)

@@ -1,10 +1,10 @@
 """C3: adding the values of cards that bear a banner to a number."""
 
 from sim7c import limits
+from sim7c.compiler.intrinsics import lowest_bit, zero_row
+from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.cards import is_held
-from sim7c.kernel.jit import kernel, rare
-from sim7c.kernel.log import Event, note
-from sim7c.kernel.machine import lowest_bit, wipe_row
+from sim7c.kernel.log import Event, log_event
 from sim7c.kernel.state import Game, Zone
 from sim7c.kernel.taking import involved, wear
 from sim7c.kernel.work import push
@@ -18,7 +18,7 @@ def add_up_banners(game: Game) -> int:
     Cards that cost no durability are listed first, so a total takes no item where it can do without. Returns the
     entry of the first number.
     """
-    wipe_row(game.last_added, 1 + limits.BANNER_TOTAL)
+    zero_row(game.last_added, 1 + limits.BANNER_TOTAL)
     index, most = game.task.amount, 0
     while game.tables.banners[index].card:
         value = game.tables.banners[index].value
@@ -36,7 +36,7 @@ def add_up_banners(game: Game) -> int:
 def _show_banner(game: Game, index: int) -> int:
     """Use the card of an entry. Returns the bit of the die that it wears, eight to a seat, or 0."""
     card = game.tables.banners[index].card
-    note(game, Event.BANNER, game.task.seat, card, game.tables.banners[index].value, 0)
+    log_event(game, Event.BANNER, game.task.seat, card, game.tables.banners[index].value, 0)
     game.tally.designs[game.tables.cards[card].design].used += 1
     if game.zone[card] != Zone.ITEM or game.tables.cards[card].keeps_durability:
         return 0

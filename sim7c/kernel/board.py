@@ -1,10 +1,10 @@
 """B1, B2: terrains, fog, permanent events, and which terrains an unbroken chain joins."""
 
 from sim7c import limits
-from sim7c.kernel.jit import inlined, kernel, rare
-from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE, enlist, supplied_at, withdraw
-from sim7c.kernel.log import Event, note, put_with
-from sim7c.kernel.machine import unlikely
+from sim7c.compiler.intrinsics import unlikely
+from sim7c.compiler.jit import inlined, kernel, rare
+from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE, activate_effects, deactivate_effects, supplied_at
+from sim7c.kernel.log import Event, log_event, set_zone_and_holder
 from sim7c.kernel.state import Game, Zone
 from sim7c.kernel.work import push, queue
 from sim7c.tables.layout import FIRE, Kind, Section, Verb
@@ -58,7 +58,7 @@ def site_of(game: Game, number: int) -> int:
 
 
 @kernel
-def join_chains(game: Game, site: int) -> None:
+def join_regions(game: Game, site: int) -> None:
     """Make a site passable, and one region with the passable sites beside it."""
     region = site
     for direction in range(limits.ARROWS):
@@ -73,20 +73,20 @@ def join_chains(game: Game, site: int) -> None:
 
 
 @rare
-def rechain(game: Game) -> None:
+def rebuild_regions(game: Game) -> None:
     """Work out every region again, after a site was closed."""
     for index in range(game.board_count):
         game.places[game.board[index]].region = 0
     for index in range(game.board_count):
         if not has_obstacle(game, game.board[index]):
-            join_chains(game, game.board[index])
+            join_regions(game, game.board[index])
 
 
 @inlined
 def set_fog(game: Game, site: int, area: int) -> None:
     if game.places[site].fog != area:
         game.places[site].fog = area
-        note(game, Event.FOG, site, area, 0, 0)
+        log_event(game, Event.FOG, site, area, 0, 0)
 
 
 @kernel
@@ -112,10 +112,10 @@ def _total_resources(game: Game, site: int) -> None:
 @inlined
 def put_on_board(game: Game, card: int, site: int) -> None:
     """Site 0 is the whole board, for the Weather."""
-    put_with(game, card, Zone.BOARD, site, 0)
+    set_zone_and_holder(game, card, Zone.BOARD, site, 0)
     game.places[site].resources |= game.tables.cards[card].resources
-    if game.tables.cards[card].works_in_hand:
-        enlist(game, card, EVERY_SEAT, site, NO_DIE)
+    if game.tables.cards[card].active_when_held:
+        activate_effects(game, card, EVERY_SEAT, site, NO_DIE)
 
 
 @kernel
@@ -146,11 +146,11 @@ def lay(game: Game, site: int, card: int, seat: int) -> None:
         game.places[site].forbids = game.tables.areas[game.tables.cards[card].area].forbids
         game.terrains += 1
         if not game.places[site].region:
-            join_chains(game, site)
+            join_regions(game, site)
         spread_fog(game, site)
         lay_events(game, site, seat)
     elif game.places[site].region:
-        rechain(game)
+        rebuild_regions(game)
 
 
 @kernel
@@ -170,8 +170,8 @@ def leave_board(game: Game, card: int) -> None:
     """Take a card off the board. The caller sees to a site that is left bare."""
     kind = game.tables.cards[card].kind
     site = game.holder[card]
-    if game.tables.cards[card].works_in_hand:
-        withdraw(game, card)
+    if game.tables.cards[card].active_when_held:
+        deactivate_effects(game, card)
     if kind == Kind.WEATHER:
         game.weather = 0
         return
@@ -195,8 +195,8 @@ def leave_board(game: Game, card: int) -> None:
 def clear_way(game: Game, site: int, seat: int) -> None:
     """An obstacle is gone: the chain runs through its site, and the terrains on both sides are laid."""
     occupy(game, site)
-    join_chains(game, site)
-    note(game, Event.CLEARED, site, 0, 0, 0)
+    join_regions(game, site)
+    log_event(game, Event.CLEARED, site, 0, 0, 0)
     for direction in range(limits.ARROWS):
         if game.tables.sites[site].arrows[direction]:
             push(game, Verb.OPEN, 0, game.tables.sites[site].arrows[direction], 0, seat)
@@ -205,24 +205,24 @@ def clear_way(game: Game, site: int, seat: int) -> None:
 @kernel
 def set_fire(game: Game, seat: int, site: int) -> None:
     """I1: move a character's one fire figure; site 0 takes it off the board."""
-    hero = game.heroes[seat]
-    if hero.fire == site:
+    player = game.players[seat]
+    if player.fire == site:
         return
-    if hero.fire:
-        game.places[hero.fire].fires -= 1
+    if player.fire:
+        game.places[player.fire].fires -= 1
     if site:
         game.places[site].fires += 1
-    hero.fire = site
-    note(game, Event.FIRE, seat, site, 0, 0)
+    player.fire = site
+    log_event(game, Event.FIRE, seat, site, 0, 0)
 
 
 @kernel
-def stand(game: Game, seats: int, site: int) -> None:
+def place_characters(game: Game, seats: int, site: int) -> None:
     for seat in range(game.seats):
         if seats >> seat & 1:
-            game.places[game.heroes[seat].site].seats &= ~(1 << seat)
-            game.heroes[seat].site = site
-            note(game, Event.MOVE, seat, site, 0, 0)
+            game.places[game.players[seat].site].seats &= ~(1 << seat)
+            game.players[seat].site = site
+            log_event(game, Event.MOVE, seat, site, 0, 0)
     game.places[site].seats |= seats
 
 
@@ -231,10 +231,10 @@ def arrive(game: Game, seats: int, site: int) -> None:
     """Put characters on a terrain, where its mandatory actions meet them (T3)."""
     if not seats or not has_terrain(game, site):
         return
-    stand(game, seats, site)
+    place_characters(game, seats, site)
     if game.tables.sites[site].downstream:
         game.section = Section.UPSTREAM
-        note(game, Event.SECTION, game.section, 0, 0, 0)
+        log_event(game, Event.SECTION, game.section, 0, 0, 0)
     if game.tables.cards[game.places[site].card].mandatory:
         queue(game, game.places[site].card, seats)
     event = game.places[site].events

@@ -1,17 +1,17 @@
 """A1-A3, B3, I1: what items, hands, permanent events, the satchel and resources do to an action."""
 
 from sim7c import limits
+from sim7c.compiler.intrinsics import LANES, count_bits, lowest_bit, matching, unlikely, zero
+from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.board import resources_at, seats_at
-from sim7c.kernel.cards import Fate, dispose
+from sim7c.kernel.cards import Removal, dispose
 from sim7c.kernel.items import set_durability
-from sim7c.kernel.jit import inlined, kernel, rare
 from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE
-from sim7c.kernel.log import Event, note
-from sim7c.kernel.machine import LANES, count_bits, lowest_bit, matching, unlikely, wipe
+from sim7c.kernel.log import Event, log_event
 from sim7c.kernel.payments import FROM_ITEMS, can_pay, collect, owe
 from sim7c.kernel.scope import reaches
 from sim7c.kernel.state import LARGEST_DRAW, OFFER_SLOTS, Attempt, Game, Item, Offer, Step, Zone
-from sim7c.tables.layout import Action, Aim, Kind, Modifier
+from sim7c.tables.layout import Action, Kind, Modifier, TargetKind
 
 CUTS = (2 << LARGEST_DRAW) - 1
 _IN_PLAY = 1 << Zone.HAND | 1 << Zone.ITEM | 1 << Zone.SATCHEL | 1 << Zone.BOARD
@@ -76,7 +76,7 @@ def _new_offer(game: Game, seat: int, card: int) -> Offer:
     game.act.offer_count = index + 1
     game.act.offered |= 1 << index
     offer = game.offers[index]
-    wipe(offer)
+    zero(offer)
     offer.cuts = 1
     offer.seat = seat
     offer.card = card
@@ -118,7 +118,7 @@ def is_spared(game: Game, item: Item) -> bool:
 @inlined
 def _wear_by_use(game: Game, seat: int, die: int) -> None:
     """A1: the item loses 1 durability."""
-    item = game.heroes[seat].items[die]
+    item = game.players[seat].items[die]
     spared = unlikely(game.tables.spares_items) and is_spared(game, item)
     set_durability(game, seat, die, item.durability if spared else item.durability - 1)
     game.act.used |= _die_bit(seat, die)
@@ -127,7 +127,7 @@ def _wear_by_use(game: Game, seat: int, die: int) -> None:
 
 @inlined
 def _use_item(game: Game, seat: int, die: int) -> None:
-    note(game, Event.USE, seat, game.heroes[seat].items[die].cards[0], 0, die)
+    log_event(game, Event.USE, seat, game.players[seat].items[die].cards[0], 0, die)
     _wear_by_use(game, seat, die)
 
 
@@ -138,23 +138,23 @@ def discount(printed: Action, resource: int) -> int:
 
 
 @inlined
-def _gather_reductions(game: Game, printed: Action) -> None:
+def _collect_reductions(game: Game, printed: Action) -> None:
     act = game.act
     resources = printed.discounted & resources_at(game, act.site)
     while resources:
         _reduce(act.aid, discount(printed, resources & -resources))
         resources &= resources - 1
-    if printed.aim == Aim.CHAIN and game.places[act.target].fires | seats_at(game, act.target):
+    if printed.target_kind == TargetKind.CHAIN and game.places[act.target].fires | seats_at(game, act.target):
         for _ in range(count_bits(act.party)):  # B3
             _reduce(act.aid, 1)
 
 
 @inlined
-def gather(game: Game) -> None:
+def collect_offers(game: Game) -> None:
     """Apply all that is free, and list in `game.offers` what may be used before the draw at a price."""
     act = game.act
     printed = game.tables.actions[act.action]
-    _gather_reductions(game, printed)
+    _collect_reductions(game, printed)
     listed = 0
     if game.zone[act.card] == Zone.ITEM:  # I4
         _use_item(game, act.seat, game.slot[act.card])
@@ -170,7 +170,7 @@ def gather(game: Game) -> None:
             seat = _user(act, entry.seats)
             bit = 0 if entry.die == NO_DIE else _die_bit(seat, entry.die)
             if bit & ~act.used:
-                item = game.heroes[seat].items[entry.die]
+                item = game.players[seat].items[entry.die]
                 if not listed & bit:
                     listed |= bit
                     _new_offer(game, seat, item.cards[0]).die = entry.die
@@ -180,13 +180,13 @@ def gather(game: Game) -> None:
                 _offer_priced(game, index)
             else:
                 if not bit:
-                    note(game, Event.USE, seat, game.lasting_cards[index], entry.modifier, 0)
+                    log_event(game, Event.USE, seat, game.lasting_cards[index], entry.modifier, 0)
                 _add_effect(act.aid, effect)
                 _count_use(game, game.lasting_cards[index])
 
 
 @kernel
-def gather_late(game: Game) -> None:
+def collect_late_offers(game: Game) -> None:
     """List in `game.offers` the priced effects and further draws that are offered once the cards are seen."""
     act = game.act
     act.offer_count = act.offered = 0
@@ -202,13 +202,13 @@ def gather_late(game: Game) -> None:
 def _renew_item_offer(game: Game, offer: Offer) -> bool:
     """Add up again what an item offers, since a card may have left it. Says whether it still offers anything."""
     act, seat, die = game.act, offer.seat, offer.die
-    wipe(offer)
+    zero(offer)
     offer.cuts, offer.seat, offer.die = 1, seat, die
     for index in range(game.lasting_count):
         entry = game.lasting[index]
         bears = game.early_types[index] & game.tables.actions[act.action].type_bit != 0
         if bears and entry.die == die and entry.seats == 1 << seat and reaches(game, index, act.party, act.site):
-            offer.card = game.heroes[seat].items[die].cards[0]
+            offer.card = game.players[seat].items[die].cards[0]
             _add_effect(offer, game.tables.modifiers[entry.modifier])
     return offer.card != 0
 
@@ -243,20 +243,20 @@ def _grant_redraw(game: Game, card: int, effect: Modifier) -> None:
 def charge(game: Game, seat: int, card: int, modifier: int) -> None:
     """Pay for an effect, then go on with `game.step`, or with the further draw that it grants."""
     effect = game.tables.modifiers[modifier]
-    note(game, Event.USE, seat, card, modifier, 0)
+    log_event(game, Event.USE, seat, card, modifier, 0)
     _count_use(game, card)
     if effect.redraw:
         _grant_redraw(game, card, effect)
     if effect.paid_with:
         owe(game, 1 << seat, effect.paid_with, FROM_ITEMS, effect.price)
     elif effect.price:
-        dispose(game, card, Fate.DISCARDED, seat)
+        dispose(game, card, Removal.DISCARDED, seat)
         _review_offers(game)
 
 
 @rare
 def pay(game: Game, card: int) -> None:
-    dispose(game, card, Fate.DISCARDED, game.act.seat)
+    dispose(game, card, Removal.DISCARDED, game.act.seat)
     game.debt.count -= 1
     collect(game)
     if game.step != Step.PAY:
@@ -273,7 +273,7 @@ def accept(game: Game, index: int) -> None:
         charge(game, offer.seat, offer.card, offer.modifier)
         return
     _use_item(game, offer.seat, offer.die)
-    item = game.heroes[offer.seat].items[offer.die]
+    item = game.players[offer.seat].items[offer.die]
     for position in range(item.count):
         card = game.tables.cards[item.cards[position]]
         game.tally.designs[card.design].used += card.affects & printed.type_bit != 0

@@ -1,18 +1,18 @@
 """C5: discarding, banishing and returning a card, from wherever it is."""
 
+from sim7c.compiler.jit import kernel
 from sim7c.kernel.board import clear_way, leave_board
 from sim7c.kernel.deck import shuffle_in, take_out
 from sim7c.kernel.hands import leave_hand, leave_satchel
 from sim7c.kernel.items import leave_item
-from sim7c.kernel.jit import kernel
-from sim7c.kernel.log import put
+from sim7c.kernel.log import set_zone
 from sim7c.kernel.state import Game, Zone
 from sim7c.kernel.stock import leave_past, restock, send_to_past
 from sim7c.tables.layout import Kind
 from sim7c.tables.records import Codes
 
 
-class Fate(Codes):
+class Removal(Codes):
     """The ways for a card to leave play."""
 
     DISCARDED = 0
@@ -23,25 +23,25 @@ class Fate(Codes):
 @kernel
 def in_play(game: Game, character: int) -> bool:
     for seat in range(game.seats):
-        if game.heroes[seat].character == character:
+        if game.players[seat].character == character:
             return game.present >> seat & 1 != 0
     return False
 
 
 @kernel
-def send(game: Game, card: int, fate: int) -> None:
+def put_away(game: Game, card: int, removal: int) -> None:
     """Put away a card that has left its place. The Skill cards of a character who is not in play leave (E2, E3)."""
     printed = game.tables.cards[card]
-    if fate == Fate.BANISHED and not printed.spared:
-        put(game, card, Zone.BANISHED)
+    if removal == Removal.BANISHED and not printed.spared:
+        set_zone(game, card, Zone.BANISHED)
     elif printed.kind > Kind.CURSE:
-        if fate == Fate.RETURNED:
+        if removal == Removal.RETURNED:
             restock(game, card)
         else:
             send_to_past(game, card)
     elif printed.owner and not in_play(game, printed.owner):
-        put(game, card, Zone.AWAY)
-    elif fate == Fate.RETURNED:
+        set_zone(game, card, Zone.AWAY)
+    elif removal == Removal.RETURNED:
         shuffle_in(game, game.deck, card, Zone.DECK)
     else:
         shuffle_in(game, game.pile, card, Zone.PILE)
@@ -49,15 +49,15 @@ def send(game: Game, card: int, fate: int) -> None:
 
 @kernel
 def discard_item(game: Game, seat: int, die: int) -> None:
-    item = game.heroes[seat].items[die]
+    item = game.players[seat].items[die]
     while item.count:
         card = item.cards[item.count - 1]
         leave_item(game, card)
-        send(game, card, Fate.DISCARDED)
+        put_away(game, card, Removal.DISCARDED)
 
 
 @kernel
-def dispose(game: Game, card: int, fate: int, seat: int) -> None:
+def dispose(game: Game, card: int, removal: int, seat: int) -> None:
     """Take a card out of play. Terrains and Character cards stay. A discarded one can be banished or returned."""
     zone = game.zone[card]
     kind = game.tables.cards[card].kind
@@ -71,13 +71,13 @@ def dispose(game: Game, card: int, fate: int, seat: int) -> None:
         leave_board(game, card)
     elif zone == Zone.SATCHEL:
         leave_satchel(game, card)
-    elif zone == Zone.PAST and fate != Fate.DISCARDED:
+    elif zone == Zone.PAST and removal != Removal.DISCARDED:
         leave_past(game, card)
-    elif zone == Zone.PILE and fate != Fate.DISCARDED:
+    elif zone == Zone.PILE and removal != Removal.DISCARDED:
         take_out(game, game.pile, card)
     elif zone != Zone.SHOWN and zone != Zone.EVENT:
         return
-    send(game, card, fate)
+    put_away(game, card, removal)
     if kind == Kind.OBSTACLE and zone == Zone.BOARD:
         clear_way(game, game.holder[card], seat)
 
@@ -86,7 +86,7 @@ def dispose(game: Game, card: int, fate: int, seat: int) -> None:
 def dismiss(game: Game, card: int) -> None:
     """C6: a temporary event is over, unless an effect has put it away already."""
     if game.zone[card] == Zone.EVENT:
-        send(game, card, Fate.BANISHED if game.tables.cards[card].banish else Fate.DISCARDED)
+        put_away(game, card, Removal.BANISHED if game.tables.cards[card].banish else Removal.DISCARDED)
 
 
 @kernel

@@ -1,6 +1,6 @@
 """A choice is one word: a move, a seat, a card and two numbers. `legal.py` says what they mean at each decision."""
 
-from sim7c.kernel.jit import kernel
+from sim7c.compiler.jit import kernel
 from sim7c.tables.records import Codes
 
 

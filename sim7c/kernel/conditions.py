@@ -1,23 +1,23 @@
 """The conditions of `if` and `requires`."""
 
+from sim7c.compiler.intrinsics import count_bits, lowest_bit, unlikely
+from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.board import resources_at
 from sim7c.kernel.cards import held_numbered, is_held
-from sim7c.kernel.jit import kernel, rare
 from sim7c.kernel.lasting import area_at
-from sim7c.kernel.machine import count_bits, lowest_bit, unlikely
-from sim7c.kernel.state import Game, Hero
+from sim7c.kernel.state import Game, Player
 from sim7c.tables.layout import Condition, Test
 
 
 @kernel
-def _keywords_of(game: Game, hero: Hero) -> int:
+def _keywords_of(game: Game, player: Player) -> int:
     keywords = 0
-    for index in range(hero.count):
-        if is_held(game, hero.hand[index], game.present):
-            keywords |= game.tables.cards[hero.hand[index]].keywords
-    dice = hero.dice
+    for index in range(player.count):
+        if is_held(game, player.hand[index], game.present):
+            keywords |= game.tables.cards[player.hand[index]].keywords
+    dice = player.dice
     while dice:
-        item = hero.items[lowest_bit(dice)]
+        item = player.items[lowest_bit(dice)]
         dice &= dice - 1
         for index in range(item.count):
             keywords |= game.tables.cards[item.cards[index]].keywords
@@ -31,7 +31,7 @@ def _keywords_held(game: Game, seats: int) -> int:
         keywords |= game.tables.cards[game.satchel[index]].keywords
     for seat in range(game.seats):
         if seats >> seat & 1:
-            keywords |= _keywords_of(game, game.heroes[seat])
+            keywords |= _keywords_of(game, game.players[seat])
     return keywords
 
 
@@ -39,7 +39,7 @@ def _keywords_held(game: Game, seats: int) -> int:
 def _has_character(game: Game, seats: int, character: int) -> int:
     found = 0
     for seat in range(game.seats):
-        found |= seats >> seat & 1 if game.heroes[seat].character == character else 0
+        found |= seats >> seat & 1 if game.players[seat].character == character else 0
     return found
 
 

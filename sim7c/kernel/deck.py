@@ -1,7 +1,7 @@
 """D1-D4: the Action Deck as life, and the revivals of the easy and immortal modes."""
 
-from sim7c.kernel.jit import inlined, kernel, rare
-from sim7c.kernel.log import Event, finish, note, put
+from sim7c.compiler.jit import inlined, kernel, rare
+from sim7c.kernel.log import Event, finish, log_event, set_zone
 from sim7c.kernel.rng import sample
 from sim7c.kernel.state import Game, Outcome, Pile, Step, Zone
 from sim7c.tables.layout import CURSES
@@ -12,7 +12,7 @@ def shuffle_in(game: Game, pile: Pile, card: int, zone: int) -> None:
     game.position[card] = pile.count
     pile.cards[pile.count] = card
     pile.count += 1
-    put(game, card, zone)
+    set_zone(game, card, zone)
 
 
 @inlined
@@ -26,12 +26,12 @@ def take_out(game: Game, pile: Pile, card: int) -> None:
 @kernel
 def enter_deck(game: Game, card: int) -> None:
     """Shuffle in a card from outside the deck and pile."""
-    if not game.enrolled[card]:
-        game.enrolled[card] = True
-        game.roll[game.roll_count] = card
-        game.roll_count += 1
-        if game.roll_count > game.roll_mask + 1:
-            game.roll_mask = 2 * game.roll_mask + 1
+    if not game.has_entered[card]:
+        game.has_entered[card] = True
+        game.entered[game.entered_count] = card
+        game.entered_count += 1
+        if game.entered_count > game.entered_mask + 1:
+            game.entered_mask = 2 * game.entered_mask + 1
     shuffle_in(game, game.deck, card, Zone.DECK)
 
 
@@ -41,7 +41,7 @@ def _reveal_from(game: Game, pile: Pile, zone: int, count: int) -> int:
     for _ in range(count):
         card = sample(game, pile, zone)
         take_out(game, pile, card)
-        put(game, card, Zone.REVEALED)
+        set_zone(game, card, Zone.REVEALED)
         game.revealed[game.revealed_count] = card
         game.revealed_count += 1
         faces += game.tables.cards[card].face
@@ -83,13 +83,13 @@ def discard_revealed(game: Game) -> None:
 
 
 @rare
-def meet_curse(game: Game, outcome: int) -> None:
+def lose_or_revive(game: Game, outcome: int) -> None:
     """D2: lose; or, with a revival left, make the pile and the revealed cards the deck, and end the action."""
     if game.revivals >= game.tables.rules.revivals:
         finish(game, outcome)
         return
     game.revivals += 1
-    note(game, Event.REVIVAL, game.revivals, 0, 0, 0)
+    log_event(game, Event.REVIVAL, game.revivals, 0, 0, 0)
     discard_revealed(game)
     for index in range(game.pile.count):
         shuffle_in(game, game.deck, game.pile.cards[index], Zone.DECK)
@@ -103,7 +103,7 @@ def force_discards(game: Game, count: int) -> None:
     cursed = reveal(game, count)
     game.tally.actions[game.act.action].discarded += game.revealed_count
     if cursed:
-        meet_curse(game, Outcome.LOST_DISCARD)
+        lose_or_revive(game, Outcome.LOST_DISCARD)
     else:
         discard_revealed(game)
 

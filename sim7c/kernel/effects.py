@@ -1,14 +1,14 @@
 """A6: effects, run from the work stack until it is empty or a decision is due."""
 
 from sim7c import limits
+from sim7c.compiler.intrinsics import unlikely
+from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.board import arrive, clear_way, far_side, has_terrain, set_fire, set_fog, site_of
-from sim7c.kernel.cards import Fate, dismiss, dispose, held_numbered, send
+from sim7c.kernel.cards import Removal, dismiss, dispose, held_numbered, put_away
 from sim7c.kernel.conditions import holds
 from sim7c.kernel.deck import force_discards, recover, recovery
 from sim7c.kernel.items import HIGHEST_DURABILITY
-from sim7c.kernel.jit import inlined, kernel, rare
-from sim7c.kernel.log import Event, finish, note
-from sim7c.kernel.machine import unlikely
+from sim7c.kernel.log import Event, finish, log_event
 from sim7c.kernel.options import multiply, repeat, run_trigger
 from sim7c.kernel.party import eliminate
 from sim7c.kernel.payments import ANY_KEYWORD, FROM_ITEMS, FROM_SATCHEL, HAND_ONLY, owe
@@ -16,15 +16,15 @@ from sim7c.kernel.state import Game, Outcome, Step, Task, Zone
 from sim7c.kernel.stock import left_in, return_past, show_from, show_numbered
 from sim7c.kernel.taking import (
     craft,
+    gain_state,
     involved,
+    place_taken_card,
     replace,
-    settle,
     show_advanced,
     show_several,
-    suffer,
 )
-from sim7c.kernel.work import burn_fuel, push, push_effects
-from sim7c.tables.layout import Aim, Kind, Verb
+from sim7c.kernel.work import count_step, push, push_effects
+from sim7c.tables.layout import Kind, TargetKind, Verb
 
 _HIGHEST_COUNT = 1000 * limits.AMOUNT
 _TAKING = sum(1 << verb for verb in (Verb.TAKE, Verb.ATTACH, Verb.EXPLORE, Verb.OPEN, Verb.SETTLE))
@@ -45,7 +45,7 @@ def _fetch_task(game: Game) -> None:
         return
     op = game.tables.ops[top.amount]
     while op.verb == Verb.IF:
-        passes = holds(game, op.subject, involved(game), game.heroes[top.seat].site, 1 << top.seat)
+        passes = holds(game, op.subject, involved(game), game.players[top.seat].site, 1 << top.seat)
         op = game.tables.ops[op.then if passes else op.otherwise]
     everyone = op.verb == Verb.EVERYONE
     task.verb = op.verb
@@ -68,7 +68,7 @@ def _for_everyone(game: Game, task: Task) -> None:
 @kernel
 def _travel(game: Game, task: Task) -> None:
     """Lay the terrain that `cross`, `go` or `land` leads to, and then arrive there."""
-    site = game.heroes[task.seat].site
+    site = game.players[task.seat].site
     if task.verb == Verb.CROSS:
         far = far_side(game, game.holder[task.card], site)
         push(game, Verb.ARRIVE, 0, far, 0, task.seat)
@@ -109,7 +109,7 @@ def _replace_this(game: Game, task: Task) -> None:
     printed = game.tables.cards[task.card]
     if game.zone[task.card] != Zone.BOARD:
         return
-    fate = Fate.BANISHED if task.verb == Verb.GILD or printed.kind == Kind.PERMANENT else Fate.DISCARDED
+    removal = Removal.BANISHED if task.verb == Verb.GILD or printed.kind == Kind.PERMANENT else Removal.DISCARDED
     if task.verb == Verb.GILD:
         gold = game.tables.numbers[printed.number].gold
         if not left_in(game, gold):
@@ -118,29 +118,29 @@ def _replace_this(game: Game, task: Task) -> None:
     else:
         other = show_numbered(game, task.subject)
     if other:
-        replace(game, task.card, other, fate, task.seat)
+        replace(game, task.card, other, removal, task.seat)
     else:
-        dispose(game, task.card, fate, task.seat)
+        dispose(game, task.card, removal, task.seat)
 
 
 @kernel
 def _replace_terrain(game: Game, task: Task) -> None:
     """C8: the terrain under a permanent event, or else the character's."""
-    site = game.holder[task.card] if game.zone[task.card] == Zone.BOARD else game.heroes[task.seat].site
+    site = game.holder[task.card] if game.zone[task.card] == Zone.BOARD else game.players[task.seat].site
     if has_terrain(game, site):
         task.card = game.places[site].card
         _replace_this(game, task)
 
 
 @kernel
-def _part_with(game: Game, task: Task) -> None:
+def _remove_card(game: Game, task: Task) -> None:
     verb, card = task.verb, task.card
     if verb == Verb.RETURN or verb == Verb.GIVE_UP:
         card = held_numbered(game, task.subject, 1 << task.seat) or held_numbered(game, task.subject, involved(game))
     returned = verb == Verb.RETURN or verb == Verb.RETURN_THIS
-    fate = Fate.RETURNED if returned else Fate.BANISHED if verb == Verb.BANISH_THIS else Fate.DISCARDED
+    removal = Removal.RETURNED if returned else Removal.BANISHED if verb == Verb.BANISH_THIS else Removal.DISCARDED
     if card:
-        dispose(game, card, fate, task.seat)
+        dispose(game, card, removal, task.seat)
 
 
 @kernel
@@ -157,7 +157,7 @@ def ask_for_wear(game: Game) -> None:
     """I6: ask again while durability is owed and there is any to lose."""
     game.step = Step.CONSEQUENCE
     for seat in range(game.seats):
-        if game.task.amount and involved(game) >> seat & 1 and game.heroes[seat].dice:
+        if game.task.amount and involved(game) >> seat & 1 and game.players[seat].dice:
             game.step = Step.WEAR
 
 
@@ -166,7 +166,7 @@ def has_worn_item(game: Game, seats: int) -> bool:
     """Whether any of these characters has an item that can regain durability."""
     for seat in range(game.seats):
         for die in range(limits.ITEMS if seats >> seat & 1 else 0):
-            if game.heroes[seat].dice >> die & 1 and game.heroes[seat].items[die].durability < HIGHEST_DURABILITY:
+            if game.players[seat].dice >> die & 1 and game.players[seat].items[die].durability < HIGHEST_DURABILITY:
                 return True
     return False
 
@@ -207,7 +207,7 @@ def _perform_with_choice(game: Game, task: Task) -> None:
 def _perform_rare(game: Game, task: Task) -> None:
     verb = task.verb
     if verb == Verb.SUFFER:
-        suffer(game, task.card, task.seat)
+        gain_state(game, task.card, task.seat)
     elif verb == Verb.EVERYONE:
         _for_everyone(game, task)
     elif verb == Verb.ARRIVE:
@@ -222,7 +222,7 @@ def _perform_rare(game: Game, task: Task) -> None:
     elif verb == Verb.BANISH:
         card = show_from(game, game.tables.numbers[task.subject].green)
         if card:
-            send(game, card, Fate.BANISHED)
+            put_away(game, card, Removal.BANISHED)
     elif verb == Verb.GILD or verb == Verb.REPLACE:
         _replace_this(game, task)
     elif verb == Verb.REPLACE_TERRAIN:
@@ -237,7 +237,11 @@ def _perform_rare(game: Game, task: Task) -> None:
         _travel(game, task)
     elif verb == Verb.ELIMINATE:
         eliminate(game, task.seat)
-    elif verb == Verb.MURDER and game.act.target and game.tables.actions[game.act.action].aim == Aim.CHARACTER:
+    elif (
+        verb == Verb.MURDER
+        and game.act.target
+        and game.tables.actions[game.act.action].target_kind == TargetKind.CHARACTER
+    ):
         eliminate(game, game.act.target - 1)
     else:
         _perform_with_choice(game, task)
@@ -250,9 +254,9 @@ def _perform(game: Game, task: Task) -> None:
         if verb != Verb.SETTLE:
             task.card = _show(game, task)
         if task.card:
-            settle(game, task.card, task.subject, seat)
+            place_taken_card(game, task.card, task.subject, seat)
     elif verb == Verb.MOVE:
-        if game.tables.actions[game.act.action].aim != Aim.CHARACTER:
+        if game.tables.actions[game.act.action].target_kind != TargetKind.CHARACTER:
             arrive(game, involved(game), game.act.target)
     elif verb == Verb.RECOVER:
         recover(game, recovery(game, max(0, task.amount + game.act.aid.recovered) if task.amount else 0))
@@ -263,12 +267,12 @@ def _perform(game: Game, task: Task) -> None:
     elif verb == Verb.DISMISS:
         dismiss(game, task.card)
     elif verb == Verb.LIGHT_FIRE:
-        set_fire(game, seat, game.heroes[seat].site)
+        set_fire(game, seat, game.players[seat].site)
     elif _PARTING >> verb & 1:
-        _part_with(game, task)
+        _remove_card(game, task)
     elif verb == Verb.COUNT:
         game.counters[task.subject] = max(0, min(_HIGHEST_COUNT, game.counters[task.subject] + task.amount))
-        note(game, Event.COUNTER, task.subject, game.counters[task.subject], 0, 0)
+        log_event(game, Event.COUNTER, task.subject, game.counters[task.subject], 0, 0)
     elif verb != Verb.END:
         _perform_rare(game, task)
 
@@ -276,12 +280,12 @@ def _perform(game: Game, task: Task) -> None:
 @kernel
 def resolve(game: Game) -> None:
     while game.depth:
-        if not burn_fuel(game):
+        if not count_step(game):
             return
         _fetch_task(game)
         task = game.task
         if unlikely(game.logging) and Verb.COUNT <= task.verb < Verb.RUN:
-            note(game, Event.EFFECT, task.verb, task.amount, task.subject, task.seat)
+            log_event(game, Event.EFFECT, task.verb, task.amount, task.subject, task.seat)
         _perform(game, task)
         if game.step != Step.CONSEQUENCE:
             return

@@ -5,17 +5,17 @@ straight run of code.
 """
 
 from sim7c import limits
+from sim7c.compiler.intrinsics import lowest_bit, zero_inherited, zero_row
+from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel import action, banners, bonuses, options, taking, turn
-from sim7c.kernel.cards import Fate, discard_item, dispose, send
+from sim7c.kernel.cards import Removal, discard_item, dispose, put_away
 from sim7c.kernel.choices import Move, card_of, move_of, receiver_of, seat_of, value_of
 from sim7c.kernel.deck import enter_deck, restore, take_out
 from sim7c.kernel.effects import ask_for_repair, ask_for_wear, resolve
 from sim7c.kernel.hands import has_hand_room
 from sim7c.kernel.items import set_durability
-from sim7c.kernel.jit import inlined, kernel, rare
-from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE, enlist
+from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE, activate_effects
 from sim7c.kernel.log import finish
-from sim7c.kernel.machine import lowest_bit, wipe_base, wipe_row
 from sim7c.kernel.party import add_seat
 from sim7c.kernel.placing import set_position
 from sim7c.kernel.rng import Stream, stock_index, stream_key
@@ -26,31 +26,31 @@ from sim7c.tables.layout import Verb
 
 
 @kernel
-def clear_table(game: Game) -> None:
+def reset_game(game: Game) -> None:
     """Put every card in its own deck. The cost follows the size of the content, not the capacity."""
     tables = game.tables
-    wipe_row(game.early_types, game.lasting_count)
-    wipe_row(game.late_types, game.lasting_count)
-    wipe_row(game.lasting_cards, game.lasting_count)
-    wipe_base(game)
+    zero_row(game.early_types, game.lasting_count)
+    zero_row(game.late_types, game.lasting_count)
+    zero_row(game.lasting_cards, game.lasting_count)
+    zero_inherited(game)
     game.deck.count = game.pile.count = 0
-    wipe_row(game.heroes, limits.PLAYERS)
-    wipe_row(game.roll, PILE_SLOTS)
-    wipe_row(game.enrolled, PILE_SLOTS)
-    wipe_row(game.counters, tables.counter_count)
-    wipe_row(game.zone, tables.card_count)
-    wipe_row(game.gone, tables.stack_count)
-    wipe_row(game.takes, tables.stack_count)
-    wipe_row(game.places, tables.site_count)
-    wipe_row(game.tries, tables.action_count)
-    wipe_row(game.wins, tables.action_count)
-    wipe_row(game.blocked, tables.action_count)
-    wipe_row(game.stock, tables.card_count)
+    zero_row(game.players, limits.PLAYERS)
+    zero_row(game.entered, PILE_SLOTS)
+    zero_row(game.has_entered, PILE_SLOTS)
+    zero_row(game.counters, tables.counter_count)
+    zero_row(game.zone, tables.card_count)
+    zero_row(game.gone, tables.stack_count)
+    zero_row(game.takes, tables.stack_count)
+    zero_row(game.places, tables.site_count)
+    zero_row(game.tries, tables.action_count)
+    zero_row(game.wins, tables.action_count)
+    zero_row(game.blocked, tables.action_count)
+    zero_row(game.stock, tables.card_count)
     game.fuel = FUEL
 
 
 @kernel
-def key_streams(game: Game, seed: int, number: int) -> None:
+def seed_streams(game: Game, seed: int, number: int) -> None:
     """Give the rest of the game the luck of this seed and game number."""
     game.deck_key = game.draw_key = stream_key(seed, number, Stream.DECK)
     game.stock_key = stream_key(seed, number, Stream.STOCK)
@@ -60,30 +60,30 @@ def key_streams(game: Game, seed: int, number: int) -> None:
 def _deal_fates(game: Game) -> None:
     fates, traitors = game.tables.rules.fates, game.tables.rules.traitors
     for seat in range(min(fates, game.tables.rules.players)):
-        game.heroes[seat].traitor = stock_index(game, 0, fates - seat) < traitors
-        traitors -= game.heroes[seat].traitor
+        game.players[seat].traitor = stock_index(game, 0, fates - seat) < traitors
+        traitors -= game.players[seat].traitor
 
 
 @rare
 def start(game: Game, seed: int, number: int) -> None:
     """Set up. `advance` must follow."""
     tables = game.tables
-    clear_table(game)
-    key_streams(game, seed, number)
+    reset_game(game)
+    seed_streams(game, seed, number)
     for card in range(1, tables.common_cards + 1):
         enter_deck(game, card)
     for seat in range(limits.PLAYERS):
         game.characters_used |= 1 << tables.seated[seat]
     for area in range(tables.area_count):
         if tables.areas[area].card:
-            enlist(game, tables.areas[area].card, EVERY_SEAT, 0, NO_DIE)
+            activate_effects(game, tables.areas[area].card, EVERY_SEAT, 0, NO_DIE)
     _deal_fates(game)
     if tables.placement_count:
         set_position(game)
         return
     for _ in range(tables.rules.players):
         add_seat(game, tables.start)
-    action.take_stage(game, 0)
+    action.make_active(game, 0)
     game.step = Step.CONSEQUENCE
     if tables.rules.start_discards:
         push(game, Verb.DISCARD, tables.rules.start_discards, 0, 0, 0)
@@ -98,17 +98,17 @@ def take_step(game: Game, step: int) -> None:
     if step == Step.JOIN:
         action.begin(game)
     elif step == Step.ITEMS:
-        action.open_items(game)
+        action.offer_items(game)
     elif step == Step.COST:
-        action.open_cost(game)
+        action.ask_use_or_draw(game)
     elif step == Step.RESULT:
         action.count_result(game)
     elif step == Step.SKILL:
-        action.open_skill(game)
+        action.ask_mastery_or_keep(game)
     elif step == Step.DISCARD:
         action.conclude(game)
     elif step == Step.INTERRUPTED:
-        turn.break_off(game)
+        turn.end_after_revival(game)
     elif step == Step.REDRAW:
         action.draw_further(game)
     elif step == Step.CONSEQUENCE:
@@ -137,7 +137,7 @@ def _take_free_choice(game: Game, choice: int) -> None:
     elif move == Move.TRADE:
         turn.trade_items(game, seat_of(choice), value_of(choice), receiver_of(choice), card_of(choice))
     elif move == Move.SAVE:
-        action.take_stage(game, lowest_bit(game.present))
+        action.make_active(game, lowest_bit(game.present))
         save(game, game.act.seat)
     else:
         finish(game, Outcome.STALLED_STUCK)
@@ -150,11 +150,11 @@ def _answer_task(game: Game, step: int, choice: int) -> None:
     seat, card, task = seat_of(choice), card_of(choice), game.task
     game.step = Step.CONSEQUENCE
     if step == Step.GIVE and not picked:
-        send(game, task.card, Fate.DISCARDED)
+        put_away(game, task.card, Removal.DISCARDED)
     elif step == Step.GIVE:
-        taking.give(game, task.card, seat)
+        taking.give_to_hand(game, task.card, seat)
     elif step == Step.FACE:
-        taking.face(game, card)
+        taking.choose_shown(game, card)
     elif step == Step.BANNER:
         banners.follow_banner(game, card, value_of(choice))
     elif step == Step.OPTION:
@@ -171,23 +171,23 @@ def _answer_task(game: Game, step: int, choice: int) -> None:
         task.amount -= 1
         ask_for_wear(game)
     elif step == Step.REPAIR:
-        set_durability(game, seat, value_of(choice), game.heroes[seat].items[value_of(choice)].durability + 1)
+        set_durability(game, seat, value_of(choice), game.players[seat].items[value_of(choice)].durability + 1)
         task.amount -= 1
         ask_for_repair(game)
     elif step == Step.LEARN:
         game.step = step
         taking.learn(game, card)
     elif step == Step.SHIELD:
-        taking.shield(game, picked)
+        taking.settle_state_discards(game, picked)
 
 
 @kernel
-def _let_go(game: Game, choice: int) -> None:
+def _discard_surplus(game: Game, choice: int) -> None:
     game.step = Step.CLOSE
     if move_of(choice) == Move.DROP:
         discard_item(game, seat_of(choice), value_of(choice))
     else:
-        dispose(game, card_of(choice), Fate.DISCARDED, game.chooser)
+        dispose(game, card_of(choice), Removal.DISCARDED, game.chooser)
 
 
 @inlined
@@ -199,7 +199,7 @@ def _place(game: Game, choice: int) -> None:
     if move_of(choice) == Move.PICK:
         taking.place_item(game, seat_of(choice), value_of(choice))
     else:
-        send(game, game.task.card, Fate.DISCARDED)
+        put_away(game, game.task.card, Removal.DISCARDED)
 
 
 @inlined
@@ -217,7 +217,7 @@ def _answer_seldom(game: Game, choice: int) -> None:
     if step == Step.BOOST:
         _use(game, choice, Step.RESULT, Step.SKILL)
     elif step == Step.MASTERY:
-        action.master(game, card_of(choice))
+        action.shuffle_back(game, card_of(choice))
     elif step == Step.CONSENT:
         action.answer(game, move_of(choice) == Move.PICK)
     elif step == Step.PAY:
@@ -252,7 +252,7 @@ def answer(game: Game, step: int, choice: int) -> None:
     elif step == Step.PLACE:
         _place(game, choice)
     elif step == Step.LIMIT:
-        _let_go(game, choice)
+        _discard_surplus(game, choice)
     else:
         _answer_seldom(game, choice)
 

@@ -1,8 +1,8 @@
 """The lasting effects in play, in one list, so that those which bear on an action are found in a few vector steps."""
 
 from sim7c import limits
-from sim7c.kernel.jit import kernel, rare
-from sim7c.kernel.machine import LANES, copy, equal, lowest_bit, unlikely
+from sim7c.compiler.intrinsics import LANES, copy, equal, lowest_bit, unlikely
+from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.state import Game
 from sim7c.tables.layout import OWN_AREA, Ongoing
 
@@ -38,7 +38,7 @@ def _mark_unusual(game: Game, first: int) -> None:
 
 
 @kernel
-def enlist(game: Game, card: int, seats: int, site: int, die: int) -> None:
+def activate_effects(game: Game, card: int, seats: int, site: int, die: int) -> None:
     """Put a card's effects in play: for these seats, at a site or with 0 anywhere, and in an item or not."""
     printed = game.tables.cards[card]
     game.lasting_changes += 1
@@ -61,7 +61,7 @@ def enlist(game: Game, card: int, seats: int, site: int, die: int) -> None:
 
 
 @kernel
-def withdraw(game: Game, card: int) -> None:
+def deactivate_effects(game: Game, card: int) -> None:
     """Take a card's effects out of play."""
     game.lasting_changes += 1
     first = 0

@@ -3,7 +3,9 @@
 from typing import Annotated
 
 from sim7c import limits
-from sim7c.kernel.access import can_aim, event_seats, has_target, is_open, may_save, nth_target, target_count
+from sim7c.compiler.intrinsics import count_bits, lowest_bit
+from sim7c.compiler.jit import kernel, rare
+from sim7c.kernel.access import can_target, event_seats, has_target, is_open, may_save, nth_target, target_count
 from sim7c.kernel.action import may_draw
 from sim7c.kernel.banners import add_up_banners
 from sim7c.kernel.board import has_obstacle, seats_at
@@ -11,8 +13,6 @@ from sim7c.kernel.cards import is_held
 from sim7c.kernel.choices import PASS, Move, drop, pack_choice, pick, trade
 from sim7c.kernel.hands import limits_now, may_hold, may_keep
 from sim7c.kernel.items import HIGHEST_DURABILITY, free_die, has_free_die, may_join
-from sim7c.kernel.jit import kernel, rare
-from sim7c.kernel.machine import count_bits, lowest_bit
 from sim7c.kernel.options import is_affordable
 from sim7c.kernel.payments import list_debt_payers
 from sim7c.kernel.saving import may_return
@@ -42,7 +42,7 @@ def _add(choices: Choices, choice: int) -> None:
 
 @kernel
 def _add_action(game: Game, choices: Choices, seat: int, card: int, action: int) -> None:
-    site = game.heroes[seat].site
+    site = game.players[seat].site
     allowed = allowed_seats(game, action, site, 1 << seat) != 0
     if allowed and is_open(game, action, site, seats_at(game, site)) and has_target(game, action, seat):
         _add(choices, pick(seat, card, action))
@@ -65,7 +65,7 @@ def _add_card(game: Game, choices: Choices, seat: int, card: int) -> None:
 
 @kernel
 def _add_board_actions(game: Game, choices: Choices, seat: int) -> None:
-    site = game.heroes[seat].site
+    site = game.players[seat].site
     _add_card(game, choices, seat, game.places[site].card)
     event = game.places[site].events
     while event:
@@ -87,28 +87,28 @@ def _add_board_actions(game: Game, choices: Choices, seat: int) -> None:
 @kernel
 def _add_trades(game: Game, choices: Choices, seat: int, die: int) -> None:
     for receiver in range(game.seats):
-        if receiver != seat and seats_at(game, game.heroes[seat].site) >> receiver & 1:
-            if has_free_die(game, game.heroes[receiver]):
+        if receiver != seat and seats_at(game, game.players[seat].site) >> receiver & 1:
+            if has_free_die(game, game.players[receiver]):
                 _add(choices, trade(seat, die, receiver, 0))
             for theirs in range(limits.ITEMS):
-                if game.heroes[receiver].dice >> theirs & 1:
-                    _add(choices, trade(seat, die, receiver, game.heroes[receiver].items[theirs].cards[0]))
+                if game.players[receiver].dice >> theirs & 1:
+                    _add(choices, trade(seat, die, receiver, game.players[receiver].items[theirs].cards[0]))
 
 
 @kernel
 def _add_own_actions(game: Game, choices: Choices, seat: int) -> None:
-    hero = game.heroes[seat]
-    for index in range(hero.count):
-        _add_card(game, choices, seat, hero.hand[index])
+    player = game.players[seat]
+    for index in range(player.count):
+        _add_card(game, choices, seat, player.hand[index])
     for index in range(game.satchel_count):
         _add_card(game, choices, seat, game.satchel[index])
     for die in range(limits.ITEMS):
-        if hero.dice >> die & 1:
-            for index in range(hero.items[die].count):
-                _add_card(game, choices, seat, hero.items[die].cards[index])
+        if player.dice >> die & 1:
+            for index in range(player.items[die].count):
+                _add_card(game, choices, seat, player.items[die].cards[index])
             _add(choices, drop(seat, die))
             _add_trades(game, choices, seat, die)
-    if hero.traitor and seat == game.chooser and game.tables.rules.murder:
+    if player.traitor and seat == game.chooser and game.tables.rules.murder:
         _add_action(game, choices, seat, 0, game.tables.rules.murder)
 
 
@@ -181,7 +181,7 @@ def _add_cards(game: Game, choices: Choices) -> None:
 @kernel
 def _add_for_seat(game: Game, choices: Choices, seat: int) -> None:
     """The decisions that name an involved character: pick(seat, card, 0) to keep, and pick(seat, 0, die) otherwise."""
-    hero = game.heroes[seat]
+    player = game.players[seat]
     if game.step == Step.KEEP:
         for index in range(game.revealed_count):
             if may_keep(game, seat, game.revealed[index]):
@@ -190,15 +190,15 @@ def _add_for_seat(game: Game, choices: Choices, seat: int) -> None:
         _add(choices, pick(seat, 0, 0))
     elif game.step == Step.REPAIR:
         for die in range(limits.ITEMS):
-            if hero.dice >> die & 1 and hero.items[die].durability < HIGHEST_DURABILITY:
+            if player.dice >> die & 1 and player.items[die].durability < HIGHEST_DURABILITY:
                 _add(choices, pick(seat, 0, die))
     else:
         placing = game.step == Step.PLACE
-        if placing and has_free_die(game, hero):
-            _add(choices, pick(seat, 0, free_die(hero)))
+        if placing and has_free_die(game, player):
+            _add(choices, pick(seat, 0, free_die(player)))
         for die in range(limits.ITEMS):
-            if hero.dice >> die & 1:
-                if not placing or may_join(game, hero.items[die], game.task.card):
+            if player.dice >> die & 1:
+                if not placing or may_join(game, player.items[die], game.task.card):
                     _add(choices, pick(seat, 0, die))
                 if placing:
                     _add(choices, drop(seat, die))
@@ -207,18 +207,18 @@ def _add_for_seat(game: Game, choices: Choices, seat: int) -> None:
 @kernel
 def _add_surplus(game: Game, choices: Choices) -> None:
     """A7, E4: pick(0, card, 0) from the hand or from an item that is too large; or drop an item."""
-    hero = game.heroes[game.chooser]
-    kind = surplus_kind(game, hero)
-    for index in range(hero.count):
-        held = game.tables.cards[hero.hand[index]].kind
+    player = game.players[game.chooser]
+    kind = surplus_kind(game, player)
+    for index in range(player.count):
+        held = game.tables.cards[player.hand[index]].kind
         if held == kind or (held == Kind.CURSE and kind == Kind.SKILL):
-            _add(choices, pick(0, hero.hand[index], 0))
-    if kind == Kind.ITEM and count_bits(hero.dice) > limits_now(game).items:
+            _add(choices, pick(0, player.hand[index], 0))
+    if kind == Kind.ITEM and count_bits(player.dice) > limits_now(game).items:
         for die in range(limits.ITEMS):
-            if hero.dice >> die & 1:
+            if player.dice >> die & 1:
                 _add(choices, drop(game.chooser, die))
     elif kind == Kind.ITEM:
-        item = hero.items[oversized_die(game, hero)]
+        item = player.items[oversized_die(game, player)]
         for index in range(item.count):
             _add(choices, pick(0, item.cards[index], 0))
 
@@ -228,7 +228,7 @@ def _add_targets(game: Game, choices: Choices) -> None:
     """pick(0, 0, target)."""
     for index in range(target_count(game, game.act.action)):
         target = nth_target(game, game.act.action, game.act.seat, index)
-        if can_aim(game, game.act.action, game.act.seat, target):
+        if can_target(game, game.act.action, game.act.seat, target):
             _add(choices, pick(0, 0, target))
 
 

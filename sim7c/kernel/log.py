@@ -1,7 +1,7 @@
-"""The event log, and the end of a game. Every change of a card's place passes through `put`."""
+"""The event log, and the end of a game. Every change of a card's place passes through `set_zone`."""
 
-from sim7c.kernel.jit import inlined, rare
-from sim7c.kernel.machine import unlikely
+from sim7c.compiler.intrinsics import unlikely
+from sim7c.compiler.jit import inlined, rare
 from sim7c.kernel.state import LOG_SLOTS, Game, Log, Outcome, Step
 from sim7c.tables.records import Codes
 
@@ -50,24 +50,24 @@ def _write(log: Log, event: int, first: int, second: int, third: int, fourth: in
 
 
 @inlined
-def note(game: Game, event: int, first: int, second: int, third: int, fourth: int) -> None:
+def log_event(game: Game, event: int, first: int, second: int, third: int, fourth: int) -> None:
     if unlikely(game.logging):
         _write(game.log, event, first, second, third, fourth)
 
 
 @inlined
-def put(game: Game, card: int, zone: int) -> None:
+def set_zone(game: Game, card: int, zone: int) -> None:
     """Record that a card is now in a zone that has no holder."""
     game.zone[card] = zone
-    note(game, Event.CARD, card, zone, 0, 0)
+    log_event(game, Event.CARD, card, zone, 0, 0)
 
 
 @inlined
-def put_with(game: Game, card: int, zone: int, holder: int, die: int) -> None:
+def set_zone_and_holder(game: Game, card: int, zone: int, holder: int, die: int) -> None:
     """Record that a card is now with a seat or at a site. `die` is for the log."""
     game.zone[card] = zone
     game.holder[card] = holder
-    note(game, Event.CARD, card, zone, holder, die)
+    log_event(game, Event.CARD, card, zone, holder, die)
 
 
 @rare
@@ -76,4 +76,4 @@ def finish(game: Game, outcome: int) -> None:
     game.step = Step.OVER
     if game.outcome == Outcome.PLAYING:
         game.outcome = outcome
-        note(game, Event.END, outcome, 0, 0, 0)
+        log_event(game, Event.END, outcome, 0, 0, 0)

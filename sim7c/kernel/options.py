@@ -1,13 +1,13 @@
 """Effects that run other effects: `per`, the options of `may` and `either`, and triggers."""
 
 from sim7c import limits
-from sim7c.content.verbs import Trait
+from sim7c.compiler.intrinsics import lowest_bit
+from sim7c.compiler.jit import kernel, rare
+from sim7c.content.language.verbs import Trait
 from sim7c.kernel.cards import held_numbered
 from sim7c.kernel.conditions import measure
-from sim7c.kernel.jit import kernel, rare
 from sim7c.kernel.lasting import EVERY_SEAT
-from sim7c.kernel.log import Event, note
-from sim7c.kernel.machine import lowest_bit
+from sim7c.kernel.log import Event, log_event
 from sim7c.kernel.payments import ANY_KEYWORD, FROM_ITEMS, FROM_SATCHEL, HAND_ONLY, list_payers
 from sim7c.kernel.scope import reaches
 from sim7c.kernel.state import Game, Task
@@ -22,7 +22,7 @@ _SCALING = sum(1 << opcode for opcode in opcodes_with(Trait.SCALES))
 @kernel
 def _units(game: Game, condition: int, seats: int, seat: int) -> int:
     """What follows a `per`, as a number."""
-    units = measure(game, game.tables.conditions[condition], seats, game.heroes[seat].site, 1 << seat)
+    units = measure(game, game.tables.conditions[condition], seats, game.players[seat].site, 1 << seat)
     return min(units, limits.AMOUNT)
 
 
@@ -49,8 +49,8 @@ def _durability_held(game: Game, seats: int) -> int:
     total = 0
     for seat in range(game.seats):
         for die in range(limits.ITEMS):
-            if seats >> seat & 1 and game.heroes[seat].dice >> die & 1:
-                total += game.heroes[seat].items[die].durability
+            if seats >> seat & 1 and game.players[seat].dice >> die & 1:
+                total += game.players[seat].items[die].durability
     return total
 
 
@@ -91,7 +91,7 @@ def is_affordable(game: Game, option: int, seats: int, seat: int) -> bool:
 def take_option(game: Game, option: int) -> None:
     """Answer a `may` or an `either`. Option 0 declines."""
     task = game.task
-    note(game, Event.OPTION, task.seat, option or task.amount, option - task.amount + 1 if option else 0, 0)
+    log_event(game, Event.OPTION, task.seat, option or task.amount, option - task.amount + 1 if option else 0, 0)
     push_effects(game, game.tables.options[option], task.card, task.seat)
 
 
@@ -128,6 +128,6 @@ def push_triggers(game: Game) -> None:
 def run_trigger(game: Game, task: Task) -> None:
     """A card that has left its place since the action was concluded does nothing."""
     if game.zone[task.card] == task.subject:
-        note(game, Event.TRIGGER, task.seat, task.card, task.amount, 0)
+        log_event(game, Event.TRIGGER, task.seat, task.card, task.amount, 0)
         game.tally.designs[game.tables.cards[task.card].design].used += 1
         push_effects(game, game.tables.modifiers[task.amount].effects, task.card, task.seat)

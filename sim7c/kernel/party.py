@@ -1,26 +1,26 @@
 """E1-E4: characters who come into play, leave it, and are eliminated."""
 
-from sim7c.kernel.board import set_fire, stand
-from sim7c.kernel.cards import Fate, discard_item, send
+from sim7c.compiler.intrinsics import count_bits, lowest_bit
+from sim7c.compiler.jit import kernel, rare
+from sim7c.kernel.board import place_characters, set_fire
+from sim7c.kernel.cards import Removal, discard_item, put_away
 from sim7c.kernel.deck import enter_deck, take_out
-from sim7c.kernel.hands import hold, leave_hand
-from sim7c.kernel.jit import kernel, rare
-from sim7c.kernel.log import Event, finish, note, put
-from sim7c.kernel.machine import count_bits, lowest_bit
+from sim7c.kernel.hands import add_to_hand, leave_hand
+from sim7c.kernel.log import Event, finish, log_event, set_zone
 from sim7c.kernel.rng import stock_index
 from sim7c.kernel.state import Game, Outcome, Zone
-from sim7c.tables.layout import Call, Kind
+from sim7c.tables.layout import Kind, ScheduleEvent
 
 
 @kernel
-def _note_seat(game: Game, seat: int) -> None:
-    hero = game.heroes[seat]
-    note(game, Event.SEAT, seat, hero.character, game.present >> seat & 1, int(hero.traitor))
+def _log_seat(game: Game, seat: int) -> None:
+    player = game.players[seat]
+    log_event(game, Event.SEAT, seat, player.character, game.present >> seat & 1, int(player.traitor))
 
 
 @kernel
 def party_site(game: Game) -> int:
-    return game.heroes[lowest_bit(game.present)].site
+    return game.players[lowest_bit(game.present)].site
 
 
 @kernel
@@ -37,10 +37,10 @@ def deal_character(game: Game) -> int:
 @kernel
 def _come_into_play(game: Game, seat: int, site: int) -> None:
     game.present |= 1 << seat
-    game.crowded = game.present
-    _note_seat(game, seat)
-    stand(game, 1 << seat, site)
-    character = game.tables.characters[game.heroes[seat].character]
+    game.over_limit = game.present
+    _log_seat(game, seat)
+    place_characters(game, 1 << seat, site)
+    character = game.tables.characters[game.players[seat].character]
     for card in range(character.first_skill, character.end_skill):
         if game.zone[card] == Zone.STOCK or game.zone[card] == Zone.AWAY:
             enter_deck(game, card)
@@ -49,10 +49,10 @@ def _come_into_play(game: Game, seat: int, site: int) -> None:
 @kernel
 def seat_character(game: Game, seat: int, character: int, site: int) -> None:
     """S4, E4: a character stands on a terrain, and their own cards are shuffled into the deck."""
-    game.heroes[seat].character = character
+    game.players[seat].character = character
     game.characters_used |= 1 << character
     _come_into_play(game, seat, site)
-    hold(game, seat, game.tables.characters[character].card)
+    add_to_hand(game, seat, game.tables.characters[character].card)
 
 
 @kernel
@@ -72,30 +72,32 @@ def _withdraw_cards(game: Game, character: int) -> None:
         zone = game.zone[card]
         if zone == Zone.DECK or zone == Zone.PILE:
             take_out(game, game.deck if zone == Zone.DECK else game.pile, card)
-            put(game, card, Zone.AWAY)
+            set_zone(game, card, Zone.AWAY)
 
 
 @rare
 def eliminate(game: Game, seat: int) -> None:
     """E2."""
-    hero = game.heroes[seat]
+    player = game.players[seat]
     if not game.present >> seat & 1:
         return
-    character = hero.character
-    hero.character = 0
+    character = player.character
+    player.character = 0
     game.present &= ~(1 << seat)
     game.vacant |= 1 << seat
-    _note_seat(game, seat)
-    while hero.dice:
-        discard_item(game, seat, lowest_bit(hero.dice))
-    while hero.count:
-        card = hero.hand[hero.count - 1]
+    _log_seat(game, seat)
+    while player.dice:
+        discard_item(game, seat, lowest_bit(player.dice))
+    while player.count:
+        card = player.hand[player.count - 1]
         kind = game.tables.cards[card].kind
         leave_hand(game, card)
         if kind == Kind.CHARACTER:
-            put(game, card, Zone.AWAY)
+            set_zone(game, card, Zone.AWAY)
         else:
-            send(game, card, Fate.RETURNED if kind == Kind.STATE or kind == Kind.COMPANION else Fate.DISCARDED)
+            put_away(
+                game, card, Removal.RETURNED if kind == Kind.STATE or kind == Kind.COMPANION else Removal.DISCARDED
+            )
     _withdraw_cards(game, character)
     set_fire(game, seat, 0)
     if not game.present:
@@ -114,20 +116,20 @@ def fill_vacancies(game: Game) -> None:
 
 
 @rare
-def keep_appointment(game: Game) -> None:
+def apply_schedule_entry(game: Game) -> None:
     """E3, E4. The last character in play does not leave."""
-    appointment = game.tables.appointments[game.next_appointment]
-    game.next_appointment += 1
-    seat = appointment.seat
+    entry = game.tables.schedule[game.next_scheduled]
+    game.next_scheduled += 1
+    seat = entry.seat
     here = game.present >> seat & 1 != 0
-    if appointment.call == Call.JOIN:
+    if entry.event == ScheduleEvent.JOIN:
         add_seat(game, party_site(game))
-    elif appointment.call == Call.LEAVE and here and game.present != 1 << seat:
+    elif entry.event == ScheduleEvent.LEAVE and here and game.present != 1 << seat:
         game.present &= ~(1 << seat)
         game.at_table -= 1
-        game.crowded = game.present
-        _note_seat(game, seat)
-        _withdraw_cards(game, game.heroes[seat].character)
-    elif appointment.call == Call.RETURN and not here and game.heroes[seat].character:
+        game.over_limit = game.present
+        _log_seat(game, seat)
+        _withdraw_cards(game, game.players[seat].character)
+    elif entry.event == ScheduleEvent.RETURN and not here and game.players[seat].character:
         game.at_table += 1
         _come_into_play(game, seat, party_site(game))

@@ -1,7 +1,7 @@
 """I3: prices that are paid by discarding cards from hands, inventories or the satchel."""
 
-from sim7c.kernel.jit import inlined, kernel, rare
-from sim7c.kernel.machine import lowest_bit
+from sim7c.compiler.intrinsics import lowest_bit
+from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.state import Game, Step
 from sim7c.tables.layout import Kind
 
@@ -23,14 +23,14 @@ def list_payers(game: Game, seats: int, keyword: int, sources: int) -> int:
     """List in `game.payers` the cards with this keyword that these characters can pay with. Returns how many."""
     count = 0
     while seats:
-        hero = game.heroes[lowest_bit(seats)]
+        player = game.players[lowest_bit(seats)]
         seats &= seats - 1
-        for index in range(hero.count):
-            if _PAY_FROM_HAND >> game.tables.cards[hero.hand[index]].kind & 1:
-                count = _consider(game, hero.hand[index], keyword, count)
-        dice = hero.dice if sources & FROM_ITEMS else 0
+        for index in range(player.count):
+            if _PAY_FROM_HAND >> game.tables.cards[player.hand[index]].kind & 1:
+                count = _consider(game, player.hand[index], keyword, count)
+        dice = player.dice if sources & FROM_ITEMS else 0
         while dice:
-            item = hero.items[lowest_bit(dice)]
+            item = player.items[lowest_bit(dice)]
             dice &= dice - 1
             for index in range(item.count):
                 count = _consider(game, item.cards[index], keyword, count)

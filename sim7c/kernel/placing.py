@@ -1,26 +1,28 @@
 """Setting up a position in place of S3 and S4. No card has its `on_reveal`, and what is left open is dealt anew."""
 
-from sim7c.kernel.action import take_stage
+from sim7c.compiler.intrinsics import lowest_bit
+from sim7c.compiler.jit import kernel, rare
+from sim7c.kernel.action import make_active
 from sim7c.kernel.board import attach, clear_way, lay, put_on_board, set_fire
 from sim7c.kernel.deck import enter_deck, shuffle_in, take_out
-from sim7c.kernel.hands import hold, stow
+from sim7c.kernel.hands import add_to_hand, add_to_satchel
 from sim7c.kernel.items import add_to_item, set_durability
-from sim7c.kernel.jit import kernel, rare
-from sim7c.kernel.log import Event, note, put
-from sim7c.kernel.machine import lowest_bit
+from sim7c.kernel.log import Event, log_event, set_zone
 from sim7c.kernel.party import add_seat
 from sim7c.kernel.rng import stock_index
 from sim7c.kernel.state import Game, Step, Zone
 from sim7c.kernel.stock import left_in, restock, send_to_past, show_from, unstock
 from sim7c.kernel.work import queue
-from sim7c.tables.layout import Kind, Pick, Placement, Put
+from sim7c.tables.layout import Kind, Pick, Placement, PlacementKind
 
 
 @kernel
 def _fits(game: Game, placement: Placement, card: int) -> bool:
     printed = game.tables.cards[card]
-    own = printed.owner == 0 or printed.owner == game.heroes[placement.seat].character
-    if placement.verb == Put.HAND and not (own and (printed.kind == Kind.SKILL or placement.pick == Pick.FACE)):
+    own = printed.owner == 0 or printed.owner == game.players[placement.seat].character
+    if placement.verb == PlacementKind.HAND and not (
+        own and (printed.kind == Kind.SKILL or placement.pick == Pick.FACE)
+    ):
         return False
     if placement.pick == Pick.FACE:
         return printed.face == game.tables.cards[placement.card].face
@@ -42,7 +44,7 @@ def _random_card(game: Game, placement: Placement) -> int:
 
 
 @kernel
-def _lift(game: Game, card: int) -> None:
+def _take_from_start(game: Game, card: int) -> None:
     """Take a card from where it starts. Any Action card passes through the deck, which enrols it."""
     printed = game.tables.cards[card]
     if game.zone[card] == Zone.STOCK and printed.stack:
@@ -68,28 +70,28 @@ def _lay_event(game: Game, card: int, site: int, action: int) -> None:
 @kernel
 def _place_card(game: Game, placement: Placement, card: int) -> None:
     verb = placement.verb
-    _lift(game, card)
-    if verb == Put.LAY:
+    _take_from_start(game, card)
+    if verb == PlacementKind.LAY:
         lay(game, placement.subject, card, 0)
-    elif verb == Put.ATTACH:
+    elif verb == PlacementKind.ATTACH:
         _lay_event(game, card, placement.subject, placement.amount)
-    elif verb == Put.MEET:
-        put(game, card, Zone.EVENT)
-    elif verb == Put.HAND:
-        hold(game, placement.seat, card)
-    elif verb == Put.ITEM:
+    elif verb == PlacementKind.MEET:
+        set_zone(game, card, Zone.EVENT)
+    elif verb == PlacementKind.HAND:
+        add_to_hand(game, placement.seat, card)
+    elif verb == PlacementKind.ITEM:
         add_to_item(game, placement.seat, placement.subject, card)
-    elif verb == Put.SATCHEL:
-        stow(game, card)
-    elif verb == Put.PAST:
+    elif verb == PlacementKind.SATCHEL:
+        add_to_satchel(game, card)
+    elif verb == PlacementKind.PAST:
         send_to_past(game, card)
-    elif verb == Put.BANISH:
-        put(game, card, Zone.BANISHED)
-    elif verb == Put.RESERVE:
+    elif verb == PlacementKind.BANISH:
+        set_zone(game, card, Zone.BANISHED)
+    elif verb == PlacementKind.RESERVE:
         game.revealed[game.revealed_count] = card
         game.revealed_count += 1
         game.zone[card] = Zone.REVEALED
-    elif verb == Put.PILE:
+    elif verb == PlacementKind.PILE:
         shuffle_in(game, game.pile, card, Zone.PILE)
     else:
         shuffle_in(game, game.deck, card, Zone.DECK)
@@ -98,56 +100,56 @@ def _place_card(game: Game, placement: Placement, card: int) -> None:
 @kernel
 def _send_away(game: Game, seat: int) -> None:
     """E3."""
-    hero = game.heroes[seat]
+    player = game.players[seat]
     game.present &= ~(1 << seat)
     game.at_table -= 1
-    note(game, Event.SEAT, seat, hero.character, 0, int(hero.traitor))
-    own = game.tables.characters[hero.character]
+    log_event(game, Event.SEAT, seat, player.character, 0, int(player.traitor))
+    own = game.tables.characters[player.character]
     for card in range(own.first_skill, own.end_skill):
         if game.zone[card] == Zone.DECK:
             take_out(game, game.deck, card)
-            put(game, card, Zone.AWAY)
+            set_zone(game, card, Zone.AWAY)
 
 
 @kernel
 def _arrange(game: Game, placement: Placement) -> None:
     verb, seat, subject, amount = placement.verb, placement.seat, placement.subject, placement.amount
-    if verb == Put.SEAT:
+    if verb == PlacementKind.SEAT:
         add_seat(game, subject)
-    elif verb == Put.EMPTY_SEAT:
+    elif verb == PlacementKind.EMPTY_SEAT:
         game.seats += 1
         game.at_table += 1
-    elif verb == Put.AWAY:
+    elif verb == PlacementKind.AWAY:
         _send_away(game, seat)
-    elif verb == Put.RETIRE:
+    elif verb == PlacementKind.RETIRE:
         game.characters_used |= 1 << subject
-    elif verb == Put.FATE:
-        game.heroes[seat].traitor = amount != 0
-    elif verb == Put.CLEAR:
+    elif verb == PlacementKind.FATE:
+        game.players[seat].traitor = amount != 0
+    elif verb == PlacementKind.CLEAR:
         clear_way(game, subject, 0)
-    elif verb == Put.OPENING:
+    elif verb == PlacementKind.OPENING:
         game.opening = subject
-    elif verb == Put.FIRE:
+    elif verb == PlacementKind.FIRE:
         set_fire(game, seat, subject)
-    elif verb == Put.SECTION:
+    elif verb == PlacementKind.SECTION:
         game.section = amount
-        note(game, Event.SECTION, amount, 0, 0, 0)
-    elif verb == Put.PRINTED_EVENT:
+        log_event(game, Event.SECTION, amount, 0, 0, 0)
+    elif verb == PlacementKind.PRINTED_EVENT:
         stacks = game.tables.numbers[amount]
         _lay_event(game, show_from(game, stacks.green if left_in(game, stacks.green) else stacks.gold), subject, 0)
-    elif verb == Put.DURABILITY:
+    elif verb == PlacementKind.DURABILITY:
         set_durability(game, seat, subject, amount)
-    elif verb == Put.WINS:
+    elif verb == PlacementKind.WINS:
         game.wins[subject] = amount
-    elif verb == Put.COUNTER:
+    elif verb == PlacementKind.COUNTER:
         game.counters[subject] = amount
-        note(game, Event.COUNTER, subject, amount, 0, 0)
-    elif verb == Put.LIFTED:
+        log_event(game, Event.COUNTER, subject, amount, 0, 0)
+    elif verb == PlacementKind.LIFTED:
         game.lifted = amount
-    elif verb == Put.REVIVALS:
+    elif verb == PlacementKind.REVIVALS:
         game.revivals = amount
-    elif verb == Put.CLOCK:
-        game.next_appointment = subject
+    elif verb == PlacementKind.CLOCK:
+        game.next_scheduled = subject
         game.last_save = amount
 
 
@@ -157,7 +159,7 @@ def set_position(game: Game) -> None:
     tables = game.tables
     for index in range(tables.placement_count):
         placement = tables.placements[index]
-        if placement.verb >= Put.SEAT:
+        if placement.verb >= PlacementKind.SEAT:
             _arrange(game, placement)
         else:
             for _ in range(1 if placement.pick == Pick.NAMED else placement.amount):
@@ -169,8 +171,8 @@ def set_position(game: Game) -> None:
         shuffle_in(game, game.deck, game.revealed[index], Zone.DECK)
     game.revealed_count = 0
     for index in range(tables.placement_count):
-        if tables.placements[index].verb == Put.QUEUE:
+        if tables.placements[index].verb == PlacementKind.QUEUE:
             queue(game, tables.placements[index].card, tables.placements[index].amount)
-    take_stage(game, lowest_bit(game.present))
-    game.crowded = game.present
+    make_active(game, lowest_bit(game.present))
+    game.over_limit = game.present
     game.step = Step.CLOSE

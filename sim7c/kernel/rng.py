@@ -4,8 +4,8 @@ The cards of an action come from a stream keyed by that action and how often it 
 of its own. So a changed cost does not shift the luck of the actions that follow.
 """
 
-from sim7c.kernel.jit import inlined, kernel
-from sim7c.kernel.machine import mix
+from sim7c.compiler.intrinsics import mix
+from sim7c.compiler.jit import inlined, kernel
 from sim7c.kernel.state import Game, Pile
 from sim7c.tables.records import Codes
 
@@ -32,19 +32,19 @@ def below(bits: int, count: int) -> int:
 
 
 @kernel
-def key_action(game: Game, action: int) -> None:
+def seed_action(game: Game, action: int) -> None:
     game.draw_key = mix(game.deck_key, game.tries[action] << 16 | action)
     game.draws = 0
 
 
 @kernel
-def key_consequences(game: Game) -> None:
+def seed_consequences(game: Game) -> None:
     game.draws = _CONSEQUENCES
 
 
 @inlined
 def _named_or(game: Game, bits: int, zone: int, card: int) -> int:
-    named = game.roll[bits & game.roll_mask]
+    named = game.entered[bits & game.entered_mask]
     return named if game.zone[named] == zone else card
 
 

@@ -1,43 +1,43 @@
 """B4, B5: saving, and making room on a full table."""
 
 from sim7c import limits
+from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.board import (
     has_terrain,
     lay_events,
     leave_board,
-    rechain,
+    rebuild_regions,
     set_fire,
     set_fog,
     spread_fog,
 )
-from sim7c.kernel.cards import Fate, dispose, send
-from sim7c.kernel.jit import kernel, rare
-from sim7c.kernel.log import Event, note
+from sim7c.kernel.cards import Removal, dispose, put_away
+from sim7c.kernel.log import Event, log_event
 from sim7c.kernel.party import party_site
 from sim7c.kernel.state import Game
 from sim7c.kernel.stock import return_past
 
 
 @kernel
-def _strip(game: Game, site: int, fate: int) -> None:
+def _remove_events_and_fires(game: Game, site: int, removal: int) -> None:
     """Take the permanent events and fires off a site."""
     while game.places[site].events:
         event = game.places[site].events
         leave_board(game, event)
-        send(game, event, fate)
+        put_away(game, event, removal)
     for seat in range(game.seats):
-        if game.heroes[seat].fire == site:
+        if game.players[seat].fire == site:
             set_fire(game, seat, 0)
 
 
 @kernel
-def _take_up(game: Game, site: int, fate: int) -> None:
-    """Take a site off the board. `_tidy` must follow."""
-    _strip(game, site, fate)
+def _remove_site(game: Game, site: int, removal: int) -> None:
+    """Take a site off the board. `_compact_board` must follow."""
+    _remove_events_and_fires(game, site, removal)
     card = game.places[site].card
     if card:
         leave_board(game, card)
-        send(game, card, fate)
+        put_away(game, card, removal)
     game.places[site].laid = False
     game.places[site].region = 0
 
@@ -51,7 +51,7 @@ def _touches_terrain(game: Game, site: int) -> bool:
 
 
 @kernel
-def _tidy(game: Game) -> None:
+def _compact_board(game: Game) -> None:
     """Close the gaps in the list of sites, and lay the fog anew."""
     kept = 0
     for index in range(game.board_count):
@@ -62,7 +62,7 @@ def _tidy(game: Game) -> None:
             game.board[kept] = site
             kept += 1
     game.board_count = kept
-    rechain(game)
+    rebuild_regions(game)
     for index in range(game.board_count):
         if has_terrain(game, game.board[index]):
             spread_fog(game, game.board[index])
@@ -71,17 +71,17 @@ def _tidy(game: Game) -> None:
 @rare
 def save(game: Game, seat: int) -> None:
     """B4: all but the party's terrain goes to the Past, which returns; that terrain's own events are laid again."""
-    note(game, Event.SAVE, 0, 0, 0, 0)
+    log_event(game, Event.SAVE, 0, 0, 0, 0)
     game.last_save = game.actions
     home = party_site(game)
-    _strip(game, home, Fate.DISCARDED)
+    _remove_events_and_fires(game, home, Removal.DISCARDED)
     for index in range(game.board_count):
         if game.board[index] != home:
-            _take_up(game, game.board[index], Fate.DISCARDED)
+            _remove_site(game, game.board[index], Removal.DISCARDED)
     if game.weather:
-        dispose(game, game.weather, Fate.RETURNED, seat)
+        dispose(game, game.weather, Removal.RETURNED, seat)
     return_past(game)
-    _tidy(game)
+    _compact_board(game)
     lay_events(game, home, seat)
 
 
@@ -130,11 +130,11 @@ def _terrains_reached(game: Game) -> int:
 @rare
 def return_terrain(game: Game, site: int) -> None:
     """B5: return a terrain with its events, and the obstacles that are left beside no terrain."""
-    _take_up(game, site, Fate.RETURNED)
+    _remove_site(game, site, Removal.RETURNED)
     for direction in range(limits.ARROWS):
         other = game.tables.sites[site].arrows[direction]
         if game.places[other].laid and not has_terrain(game, other):
             cleared = game.places[other].card == 0
             if cleared or not _touches_terrain(game, other):
-                _take_up(game, other, Fate.RETURNED)
-    _tidy(game)
+                _remove_site(game, other, Removal.RETURNED)
+    _compact_board(game)

@@ -1,9 +1,9 @@
 """Whom a lasting effect reaches, and whom it forbids an action."""
 
+from sim7c.compiler.intrinsics import unlikely
+from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.conditions import holds
-from sim7c.kernel.jit import kernel, rare
 from sim7c.kernel.lasting import NARROWED, covers
-from sim7c.kernel.machine import unlikely
 from sim7c.kernel.state import Game
 from sim7c.tables.layout import Ongoing
 

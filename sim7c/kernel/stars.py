@@ -5,7 +5,7 @@ It is written with operators alone, so it takes numbers, NumPy arrays and SIMD v
 
 from typing import Any
 
-from sim7c.kernel.jit import kernel
+from sim7c.compiler.jit import kernel
 
 Count = Any
 

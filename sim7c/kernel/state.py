@@ -113,7 +113,7 @@ class Item(Record):
     cards: Annotated[list[I16], ITEM_SLOTS]
 
 
-class Hero(Record):
+class Player(Record):
     """A seat at the table, and the character who plays from it."""
 
     changes: I64  # how often the hand has changed
@@ -259,8 +259,8 @@ class Progress(Record):
     past_count: I16
     satchel_count: I16
     revealed_count: I16
-    roll_count: I16
-    roll_mask: I16
+    entered_count: I16
+    entered_mask: I16
     depth: I16
     step: U8
     outcome: U8
@@ -270,8 +270,8 @@ class Progress(Record):
     at_table: U8  # the player count that sets the limits
     chooser: U8  # whose decision it is; it matters only to Fate cards
     section: U8
-    crowded: U8  # seats that may be over a limit
-    next_appointment: U8
+    over_limit: U8  # seats that may be over a limit
+    next_scheduled: U8
     pending_count: U8
     shown_count: U8
 
@@ -310,7 +310,7 @@ class Log(Record):
     entries: Annotated[list[I32], 5 * LOG_SLOTS]
 
 
-class Reins(Record):
+class ExternalControl(Record):
     """How a caller outside the loop makes the decisions (engine/playout.py). To halt, the game must be logging."""
 
     choice: I64  # at a halt, the agent's; to go on, the caller's
@@ -326,7 +326,7 @@ class Game(Progress):
     tally: Annotated[Tally, LINK]
     log: Annotated[Log, LINK]
     logging: bool
-    reins: Reins
+    control: ExternalControl
     act: Attempt
     task: Task  # the one that waits for a decision
     debt: Debt
@@ -335,9 +335,9 @@ class Game(Progress):
     pile: Pile
     revealed: Annotated[list[U8], PILE_SLOTS]
     position: Annotated[list[U8], PILE_SLOTS]  # of an Action card in the deck or pile
-    roll: Annotated[list[U8], PILE_SLOTS]  # every Action card that has been in play, for rng.py
-    enrolled: Annotated[list[bool], PILE_SLOTS]
-    heroes: Annotated[list[Hero], limits.PLAYERS]
+    entered: Annotated[list[U8], PILE_SLOTS]  # every Action card that has been in play, for rng.py
+    has_entered: Annotated[list[bool], PILE_SLOTS]
+    players: Annotated[list[Player], limits.PLAYERS]
     offers: Annotated[list[Offer], OFFER_SLOTS]
     pending: Annotated[list[Pending], PENDING_SLOTS]
     shown: Annotated[list[I16], limits.SHOWN]

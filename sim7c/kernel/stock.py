@@ -1,7 +1,7 @@
 """C1, C2: the Adventure and Exploration decks, and the Past."""
 
-from sim7c.kernel.jit import inlined, kernel
-from sim7c.kernel.log import put
+from sim7c.compiler.jit import inlined, kernel
+from sim7c.kernel.log import set_zone
 from sim7c.kernel.rng import stock_index
 from sim7c.kernel.state import Game, Zone
 
@@ -33,7 +33,7 @@ def show_from(game: Game, stack: int) -> int:
     if count == 0:
         return 0
     card = _remove_at(game, stack, stock_index(game, stack, count) if game.tables.stacks[stack].mixed else 0)
-    put(game, card, Zone.SHOWN)
+    set_zone(game, card, Zone.SHOWN)
     return card
 
 
@@ -54,14 +54,14 @@ def restock(game: Game, card: int) -> None:
     place = game.tables.stacks[stack].first + left_in(game, stack)
     game.stock[place] = card ^ place
     game.gone[stack] -= 1
-    put(game, card, Zone.STOCK)
+    set_zone(game, card, Zone.STOCK)
 
 
 @inlined
 def send_to_past(game: Game, card: int) -> None:
     game.past[game.past_count] = card
     game.past_count += 1
-    put(game, card, Zone.PAST)
+    set_zone(game, card, Zone.PAST)
 
 
 @kernel

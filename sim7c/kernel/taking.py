@@ -1,20 +1,20 @@
 """C3, C6, C7, C9, I2: what becomes of a card that is taken. Each function does a task, or answers its decision."""
 
+from sim7c.compiler.intrinsics import LANES, lowest_bit, matching
+from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.board import attach, lay, leave_board, put_on_board
 from sim7c.kernel.bonuses import charge
-from sim7c.kernel.cards import Fate, discard_item, dispose, send
+from sim7c.kernel.cards import Removal, discard_item, dispose, put_away
 from sim7c.kernel.deck import enter_deck
-from sim7c.kernel.hands import has_hand_room, hold, leave_hand, leave_satchel, stow
+from sim7c.kernel.hands import add_to_hand, add_to_satchel, has_hand_room, leave_hand, leave_satchel
 from sim7c.kernel.items import add_to_item, set_durability
-from sim7c.kernel.jit import kernel, rare
-from sim7c.kernel.log import put
-from sim7c.kernel.machine import LANES, lowest_bit, matching
+from sim7c.kernel.log import set_zone
 from sim7c.kernel.payments import can_pay
 from sim7c.kernel.scope import reaches
 from sim7c.kernel.state import Game, Step, Zone
 from sim7c.kernel.stock import left_in, restock, send_to_past, show_from, show_numbered
 from sim7c.kernel.work import push, push_effects, queue
-from sim7c.tables.layout import WARD, Kind, Verb
+from sim7c.tables.layout import PROTECTS, Kind, Verb
 
 
 @kernel
@@ -23,76 +23,76 @@ def involved(game: Game) -> int:
 
 
 @kernel
-def find_ward(game: Game, seat: int, number: int) -> int:
+def find_protection(game: Game, seat: int, number: int) -> int:
     """A character's lasting effect that prevents this State, or with 0 one that skips discards; -1 if there is none."""
     for first in range(0, game.lasting_count, LANES):
-        found = matching(game.late_types, first, WARD)
+        found = matching(game.late_types, first, PROTECTS)
         while found:
             index = first + lowest_bit(found)
             found &= found - 1
             modifier = game.lasting[index].modifier
             effect = game.tables.modifiers[modifier]
             suits = effect.prevents == number if number else effect.shields and can_pay(game, seat, modifier)
-            if suits and reaches(game, index, 1 << seat, game.heroes[seat].site):
+            if suits and reaches(game, index, 1 << seat, game.players[seat].site):
                 return index
     return -1
 
 
 @kernel
-def _invoke_ward(game: Game, seat: int, ward: int) -> None:
-    charge(game, seat, game.lasting_cards[ward], game.lasting[ward].modifier)
+def _use_protection(game: Game, seat: int, protection: int) -> None:
+    charge(game, seat, game.lasting_cards[protection], game.lasting[protection].modifier)
 
 
 @kernel
-def _meet_state(game: Game, card: int, seat: int) -> None:
+def _take_state(game: Game, card: int, seat: int) -> None:
     """C7."""
     printed = game.tables.cards[card]
-    ward = find_ward(game, seat, printed.number)
-    if ward >= 0:
-        _invoke_ward(game, seat, ward)
-    if ward >= 0 or not game.present >> seat & 1:
+    protection = find_protection(game, seat, printed.number)
+    if protection >= 0:
+        _use_protection(game, seat, protection)
+    if protection >= 0 or not game.present >> seat & 1:
         restock(game, card)
         return
     push(game, Verb.SUFFER, 0, 0, card, seat)
     if printed.discards:
-        if find_ward(game, seat, 0) >= 0:
+        if find_protection(game, seat, 0) >= 0:
             game.step = Step.SHIELD
         else:
-            shield(game, False)
+            settle_state_discards(game, False)
 
 
 @kernel
-def shield(game: Game, skip: bool) -> None:
+def settle_state_discards(game: Game, skip: bool) -> None:
     """C7: skip the discards, or make one for the Character card and each State held."""
     seat = game.task.seat
     game.step = Step.CONSEQUENCE
     if skip:
-        _invoke_ward(game, seat, find_ward(game, seat, 0))
+        _use_protection(game, seat, find_protection(game, seat, 0))
     else:
-        push(game, Verb.DISCARD, 1 + game.heroes[seat].states, 0, 0, seat)
+        push(game, Verb.DISCARD, 1 + game.players[seat].states, 0, 0, seat)
 
 
 @kernel
-def suffer(game: Game, card: int, seat: int) -> None:
+def gain_state(game: Game, card: int, seat: int) -> None:
     """C7: one of each title, so the first returns to the Adventure Deck."""
-    hero, first = game.heroes[seat], 0
-    for index in range(hero.count):
-        held = game.tables.cards[hero.hand[index]]
+    player, first = game.players[seat], 0
+    for index in range(player.count):
+        held = game.tables.cards[player.hand[index]]
         if held.number == game.tables.cards[card].number and held.kind == Kind.STATE:
-            first = hero.hand[index]
+            first = player.hand[index]
     if first:
         leave_hand(game, first)
         restock(game, first)
     if has_hand_room(game, seat):
-        hold(game, seat, card)
+        add_to_hand(game, seat, card)
         push_effects(game, game.tables.cards[card].on_reveal, card, seat)
     else:
         restock(game, card)
 
 
 @kernel
-def _meet_event(game: Game, card: int, seat: int) -> None:
-    put(game, card, Zone.EVENT)
+def _take_event(game: Game, card: int, seat: int) -> None:
+    set_zone(game, card, Zone.EVENT)
     if game.act.event == card:  # it has brought itself back
         game.act.event = 0
     if game.tables.cards[card].first_action < game.tables.cards[card].end_action:
@@ -104,7 +104,7 @@ def _meet_event(game: Game, card: int, seat: int) -> None:
 @rare
 def _change_weather(game: Game, card: int) -> None:
     if game.weather:
-        dispose(game, game.weather, Fate.DISCARDED, 0)
+        dispose(game, game.weather, Removal.DISCARDED, 0)
     game.weather = card
     put_on_board(game, card, 0)
 
@@ -117,45 +117,45 @@ def _placing_action(game: Game) -> int:
 
 
 @kernel
-def settle(game: Game, card: int, site: int, seat: int) -> None:
+def place_taken_card(game: Game, card: int, site: int, seat: int) -> None:
     """C6: put a card where its kind belongs, and then run its `on_reveal`."""
     printed = game.tables.cards[card]
     kind = printed.kind
     home = game.tables.numbers[printed.number].site
     if kind == Kind.STATE:
-        _meet_state(game, card, seat)
+        _take_state(game, card, seat)
         return
     if (kind == Kind.TERRAIN or kind == Kind.OBSTACLE) and game.places[home].card:
         restock(game, card)
         return
     if kind == Kind.TEMPORARY:
-        _meet_event(game, card, seat)
+        _take_event(game, card, seat)
     push_effects(game, printed.on_reveal, card, seat)
     if kind == Kind.TERRAIN or kind == Kind.OBSTACLE:
         lay(game, home, card, seat)
     elif kind == Kind.PERMANENT:
-        attach(game, site or game.heroes[seat].site, card, 0 if site else _placing_action(game))
+        attach(game, site or game.players[seat].site, card, 0 if site else _placing_action(game))
     elif kind == Kind.ITEM:
         game.step = Step.PLACE
     elif kind == Kind.BONUS:
         game.step = Step.GIVE
     elif kind == Kind.COMPANION:
-        give(game, card, seat)
+        give_to_hand(game, card, seat)
     elif kind == Kind.WEATHER:
         _change_weather(game, card)
     elif kind <= Kind.CURSE:
         enter_deck(game, card)
     elif kind != Kind.TEMPORARY:
-        stow(game, card)
+        add_to_satchel(game, card)
 
 
 @kernel
-def give(game: Game, card: int, seat: int) -> None:
+def give_to_hand(game: Game, card: int, seat: int) -> None:
     """C6, V3: a Bonus card goes to a hand, and brings its companion."""
     if not has_hand_room(game, seat) or not game.present >> seat & 1:
-        send(game, card, Fate.DISCARDED)
+        put_away(game, card, Removal.DISCARDED)
         return
-    hold(game, seat, card)
+    add_to_hand(game, seat, card)
     game.tally.designs[game.tables.cards[card].design].kept += 1
     if game.tables.cards[card].companion:
         push(game, Verb.TAKE, 0, game.tables.cards[card].companion, 0, seat)
@@ -166,7 +166,7 @@ def craft(game: Game, card: int) -> None:
     """I1."""
     if game.zone[card] == Zone.HAND:
         leave_hand(game, card)
-        put(game, card, Zone.SHOWN)
+        set_zone(game, card, Zone.SHOWN)
         game.tally.designs[game.tables.cards[card].design].crafted += 1
         game.step = Step.PLACE
 
@@ -180,22 +180,22 @@ def place_item(game: Game, seat: int, die: int) -> None:
 
 
 @rare
-def replace(game: Game, card: int, other: int, fate: int, seat: int) -> None:
+def replace(game: Game, card: int, other: int, removal: int, seat: int) -> None:
     """C5, C8: `other`, which is shown, takes the place of a card on the board. Only a terrain can replace a terrain."""
     kind, new_kind = game.tables.cards[card].kind, game.tables.cards[other].kind
     site = game.holder[card]
     if kind != Kind.PERMANENT and (new_kind == Kind.TERRAIN or new_kind == kind):
         leave_board(game, card)
-        send(game, card, fate)
+        put_away(game, card, removal)
         push_effects(game, game.tables.cards[other].on_reveal, other, seat)
         lay(game, site, other, seat)
     elif kind == Kind.PERMANENT and new_kind == kind:  # T4 goes on barring the action that placed the first
-        dispose(game, card, fate, seat)
+        dispose(game, card, removal, seat)
         push_effects(game, game.tables.cards[other].on_reveal, other, seat)
         attach(game, site, other, game.placed_by[card])
     else:
         push(game, Verb.SETTLE, 0, site if kind == Kind.PERMANENT else 0, other, seat)
-        dispose(game, card, fate, seat)
+        dispose(game, card, removal, seat)
 
 
 @kernel
@@ -221,7 +221,7 @@ def may_face(game: Game, card: int) -> bool:
 
 
 @kernel
-def face(game: Game, card: int) -> None:
+def choose_shown(game: Game, card: int) -> None:
     for index in range(game.shown_count):
         if game.shown[index] != card:
             send_to_past(game, game.shown[index])
@@ -232,8 +232,8 @@ def face(game: Game, card: int) -> None:
 @rare
 def wear(game: Game, seat: int, die: int) -> None:
     """Take 1 durability from an item, outside A1."""
-    set_durability(game, seat, die, game.heroes[seat].items[die].durability - 1)
-    if game.heroes[seat].items[die].durability == 0:
+    set_durability(game, seat, die, game.players[seat].items[die].durability - 1)
+    if game.players[seat].items[die].durability == 0:
         discard_item(game, seat, die)
 
 

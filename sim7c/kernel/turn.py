@@ -1,30 +1,30 @@
 """From the end of one action to the choice of the next: A7, V2, T3, B1, B5, and the choices that are no action."""
 
+from sim7c.compiler.intrinsics import copy, count_bits, lowest_bit, unlikely
+from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import open_event_actions
-from sim7c.kernel.action import discard_worn_items, take_stage
-from sim7c.kernel.board import arrive, seats_at, stand
-from sim7c.kernel.cards import Fate, dismiss, send
+from sim7c.kernel.action import discard_worn_items, make_active
+from sim7c.kernel.board import arrive, place_characters, seats_at
+from sim7c.kernel.cards import Removal, dismiss, put_away
 from sim7c.kernel.hands import limits_now, skill_limit
 from sim7c.kernel.items import free_die, size_limit, swap_items
-from sim7c.kernel.jit import inlined, kernel, rare
-from sim7c.kernel.log import Event, finish, note
-from sim7c.kernel.machine import copy, count_bits, lowest_bit, unlikely
-from sim7c.kernel.party import fill_vacancies, keep_appointment, party_site
+from sim7c.kernel.log import Event, finish, log_event
+from sim7c.kernel.party import apply_schedule_entry, fill_vacancies, party_site
 from sim7c.kernel.saving import is_table_full
-from sim7c.kernel.state import Game, Hero, Outcome, Step
+from sim7c.kernel.state import Game, Outcome, Player, Step
 from sim7c.kernel.work import dequeue, push
 from sim7c.tables.layout import Kind, Section, Verb
 
 
 @rare
-def break_off(game: Game) -> None:
+def end_after_revival(game: Game) -> None:
     """After a revival the action ends with no further effect. Only the board is still laid, and cards put away."""
     discard_worn_items(game)
     kept = 0
     for index in range(game.depth):
         task = game.work[index]
         if task.verb == Verb.SUFFER:
-            send(game, task.card, Fate.RETURNED)
+            put_away(game, task.card, Removal.RETURNED)
         elif task.verb == Verb.DISMISS:
             dismiss(game, task.card)
         elif task.verb == Verb.ATTACH or task.verb == Verb.OPEN or task.verb == Verb.SETTLE:
@@ -42,17 +42,17 @@ def _drift(game: Game) -> None:
     aboard = seats_at(game, site)
     if aboard and game.section == Section.UPSTREAM:
         game.section = Section.DOWNSTREAM
-        note(game, Event.SECTION, game.section, 0, 0, 0)
+        log_event(game, Event.SECTION, game.section, 0, 0, 0)
     else:
         arrive(game, aboard, game.tables.sites[site].downstream)
 
 
 @kernel
-def oversized_die(game: Game, hero: Hero) -> int:
+def oversized_die(game: Game, player: Player) -> int:
     """An item with too many cards, or -1."""
-    dice = hero.dice
+    dice = player.dice
     while dice:
-        item = hero.items[lowest_bit(dice)]
+        item = player.items[lowest_bit(dice)]
         if item.count > size_limit(game, item):
             return lowest_bit(dice)
         dice &= dice - 1
@@ -60,26 +60,26 @@ def oversized_die(game: Game, hero: Hero) -> int:
 
 
 @kernel
-def surplus_kind(game: Game, hero: Hero) -> int:
+def surplus_kind(game: Game, player: Player) -> int:
     """A7, E4: the kind of card of which a character has too many, or NONE."""
-    if hero.skills > skill_limit(game, hero):
+    if player.skills > skill_limit(game, player):
         return Kind.SKILL
-    if hero.bonuses > limits_now(game).bonus_hand:
+    if player.bonuses > limits_now(game).bonus_hand:
         return Kind.BONUS
-    if count_bits(hero.dice) > limits_now(game).items or oversized_die(game, hero) >= 0:
+    if count_bits(player.dice) > limits_now(game).items or oversized_die(game, player) >= 0:
         return Kind.ITEM
     return Kind.NONE
 
 
 @kernel
 def _check_limits(game: Game) -> None:
-    game.crowded &= game.present
-    while game.crowded:
-        game.chooser = lowest_bit(game.crowded)
-        if surplus_kind(game, game.heroes[game.chooser]) != Kind.NONE:
+    game.over_limit &= game.present
+    while game.over_limit:
+        game.chooser = lowest_bit(game.over_limit)
+        if surplus_kind(game, game.players[game.chooser]) != Kind.NONE:
             game.step = Step.LIMIT
             return
-        game.crowded &= game.crowded - 1
+        game.over_limit &= game.over_limit - 1
 
 
 @inlined
@@ -92,7 +92,7 @@ def close(game: Game) -> None:
     if game.act.drifts:
         game.act.drifts = False
         _drift(game)
-    if game.crowded:
+    if game.over_limit:
         _check_limits(game)
 
 
@@ -113,23 +113,23 @@ def _next_chooser(game: Game) -> int:
 
 
 @kernel
-def _is_appointment_due(game: Game) -> bool:
-    index = game.next_appointment
-    return index < game.tables.appointment_count and game.tables.appointments[index].after <= game.actions
+def _is_schedule_due(game: Game) -> bool:
+    index = game.next_scheduled
+    return index < game.tables.schedule_count and game.tables.schedule[index].after <= game.actions
 
 
 @rare
-def _see_to_the_table(game: Game) -> None:
+def _change_table(game: Game) -> None:
     """With nothing pending: seat players, and make room."""
     if game.vacant:
         fill_vacancies(game)
         game.step = Step.CLOSE
-    elif _is_appointment_due(game):
-        keep_appointment(game)
+    elif _is_schedule_due(game):
+        apply_schedule_entry(game)
         game.step = Step.CLOSE
     elif is_table_full(game):
-        site = game.heroes[game.act.seat].site if game.present >> game.act.seat & 1 else party_site(game)
-        stand(game, game.present & ~seats_at(game, site), site)
+        site = game.players[game.act.seat].site if game.present >> game.act.seat & 1 else party_site(game)
+        place_characters(game, game.present & ~seats_at(game, site), site)
         game.step = Step.CLEAR
 
 
@@ -146,14 +146,14 @@ def prepare_next(game: Game) -> None:
         game.opening = game.act.action = game.act.card = 0
         game.step = Step.CONSEQUENCE
         return
-    if unlikely(game.tables.rules.eventful | (game.vacant != 0)):
+    if unlikely(game.tables.rules.has_table_events | (game.vacant != 0)):
         if not game.pending_count:
-            _see_to_the_table(game)
+            _change_table(game)
         if game.step != Step.NEXT:
             return
         game.chooser = _next_chooser(game)
     game.step = Step.ACTION
-    note(game, Event.READY, game.actions, 0, 0, 0)
+    log_event(game, Event.READY, game.actions, 0, 0, 0)
     if game.actions >= game.tables.rules.action_cap:
         finish(game, Outcome.STALLED_CAP)
     elif game.fuel <= 0:
@@ -163,8 +163,8 @@ def prepare_next(game: Game) -> None:
 @rare
 def trade_items(game: Game, seat: int, die: int, receiver: int, their_top_card: int) -> None:
     """I5."""
-    take_stage(game, seat)
-    note(game, Event.TRADE, seat, die, receiver, int(their_top_card != 0))
-    their_die = game.slot[their_top_card] if their_top_card else free_die(game.heroes[receiver])
+    make_active(game, seat)
+    log_event(game, Event.TRADE, seat, die, receiver, int(their_top_card != 0))
+    their_die = game.slot[their_top_card] if their_top_card else free_die(game.players[receiver])
     swap_items(game, seat, die, receiver, their_die)
     push(game, Verb.DISCARD, game.tables.rules.trade_cost, 0, 0, seat)

@@ -1,8 +1,8 @@
 """What is still to be done: the work stack of effects, and the cards whose actions come first. Both are bounded."""
 
-from sim7c.kernel.jit import inlined, kernel
+from sim7c.compiler.intrinsics import unlikely
+from sim7c.compiler.jit import inlined, kernel
 from sim7c.kernel.log import finish
-from sim7c.kernel.machine import unlikely
 from sim7c.kernel.state import PENDING_SLOTS, WORK_SLOTS, Game, Outcome
 from sim7c.tables.layout import Verb
 
@@ -29,7 +29,7 @@ def push_effects(game: Game, op: int, card: int, seat: int) -> None:
 
 
 @inlined
-def burn_fuel(game: Game) -> bool:
+def count_step(game: Game) -> bool:
     """Count a step that is no action. Says whether the game goes on."""
     game.fuel -= 1
     if unlikely(game.fuel < 0):

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c import limits
-from sim7c.content.faces import Face
+from sim7c.content.language.faces import Face
 from sim7c.kernel.stars import count_pairs
 
 Table = NDArray[np.float64]

@@ -7,9 +7,9 @@ from numbers import Integral
 
 from sim7c import limits
 from sim7c.content import setup
-from sim7c.content.faces import CURSE, Face, parse_faces
+from sim7c.content.language.faces import CURSE, Face, parse_faces
+from sim7c.content.language.schema import Mode
 from sim7c.content.scenario import Scenario
-from sim7c.content.schema import Mode
 from sim7c.content.standins import assumptions_in_play
 from sim7c.errors import InputError
 

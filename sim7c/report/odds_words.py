@@ -1,6 +1,6 @@
 """Positions and advice as sentences, with what they rest on."""
 
-from sim7c.content.faces import CURSE
+from sim7c.content.language.faces import CURSE
 from sim7c.odds.advice import Advice, Choice
 from sim7c.odds.position import Position
 from sim7c.report.words import counted, percent

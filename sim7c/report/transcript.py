@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from sim7c.content.verbs import Trait, verbs_with, worded
+from sim7c.content.language.verbs import Trait, verbs_with, worded
 from sim7c.report.words import counted, joined
 
 Event = dict[str, Any]

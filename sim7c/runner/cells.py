@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c.content import setup
-from sim7c.content.agentfiles import with_agent_files
+from sim7c.content.readers.agentfiles import with_agent_files
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
 from sim7c.runner import choices

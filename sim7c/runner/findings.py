@@ -5,8 +5,8 @@ import os
 from collections.abc import Iterable
 
 from sim7c import notes
+from sim7c.content.readers.sources import shipped_curses
 from sim7c.content.scenario import Scenario
-from sim7c.content.sources import shipped_curses
 
 _LOGGER = notes.LOGGER.getChild("check")
 _MOST_SHOWN = 5

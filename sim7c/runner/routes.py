@@ -7,11 +7,11 @@ from functools import partial
 
 import numpy as np
 
-from sim7c.content.faces import CURSE
-from sim7c.content.routes import Step
-from sim7c.engine.lanes import ENDLESS, TALLIES, Action, Lanes, Tallies, Trip
-from sim7c.engine.lanes_vectors import LANES
+from sim7c.compiler.vectors import LANES
+from sim7c.content.language.faces import CURSE
+from sim7c.content.readers.routes import Step
 from sim7c.errors import InputError
+from sim7c.lanes.routes import ENDLESS, TALLIES, Action, Lanes, Tallies, Trip
 from sim7c.odds.exact import success_grid
 from sim7c.odds.position import Position
 from sim7c.runner.intervals import wilson

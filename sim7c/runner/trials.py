@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c import limits
-from sim7c.content.weights import Agent
+from sim7c.content.language.weights import Agent
 from sim7c.errors import InputError
 from sim7c.runner.cells import Choice, grid
 from sim7c.runner.counts import STALLED, WON, outcome_of

@@ -4,24 +4,27 @@ from dataclasses import dataclass
 from typing import Any
 
 from sim7c import limits
-from sim7c.content import schema, survey
-from sim7c.content.effects import Effect, parse_condition, parse_effects, walk
-from sim7c.content.faces import Face, parse_face
-from sim7c.content.modifiers import parse_modifier
+from sim7c.content import survey
+from sim7c.content.language import schema
+from sim7c.content.language.effects import Effect, parse_condition, parse_effects, walk
+from sim7c.content.language.faces import Face, parse_face
+from sim7c.content.language.modifiers import parse_modifier
+from sim7c.content.language.verbs import VERBS
 from sim7c.content.paths import Keys, dotted
 from sim7c.content.scenario import Scenario
-from sim7c.content.verbs import VERBS
 from sim7c.errors import InputError
 from sim7c.tables import layout
 from sim7c.tables.bytecode import Assembler
 from sim7c.tables.geography import DIRECTIONS, lay_out_sites
-from sim7c.tables.inventory import Inventory, Lot
-from sim7c.tables.layout import Action, Aim, Area, Call, Card, Kind, Secret, Section, Tables
+from sim7c.tables.inventory import CardGroup, Inventory
+from sim7c.tables.layout import Action, Area, Card, Kind, ScheduleEvent, Secret, Section, Tables, TargetKind
 from sim7c.tables.names import ActionName, Design, Names
 from sim7c.tables.placements import place
 
 _ENDLESS = 2**31 - 1
-_AIMS = {verb: Aim[spec.aim] for verb, spec in VERBS.items() if spec.aim} | {"explore": Aim.FOG}
+_TARGET_KINDS = {verb: TargetKind[spec.target_kind] for verb, spec in VERBS.items() if spec.target_kind} | {
+    "explore": TargetKind.FOG
+}
 _EATING = "eat"
 
 
@@ -72,8 +75,8 @@ class _Builder:
     def result(self) -> Built:
         inventory, code = self.inventory, self.code
         sites = lay_out_sites(inventory, self.names)
-        for lot in inventory.lots:
-            self._add_lot(lot)
+        for group in inventory.groups:
+            self._add_group(group)
         areas = [Area(), self._area("", schema.Area()), *(self._area(*item) for item in self.content.areas.items())]
         rules = self._rules()
         curses = [self.content.curses[name] for name in self.scenario.curses]
@@ -97,13 +100,13 @@ class _Builder:
             action_count=len(self.actions),
             counter_count=len(self.names.counters),
             character_count=len(inventory.character_of),
-            appointment_count=len(self.content.schedule),
+            schedule_count=len(self.content.schedule),
             area_count=len(areas),
             spares_items=any(card.keeps_durability for card in self.cards),
             seated=seated + [0] * (limits.PLAYERS - len(seated)),
             characters=inventory.characters,
-            appointments=[
-                layout.Appointment(after=entry.after, call=Call[entry.event.upper()], seat=entry.player - 1)
+            schedule=[
+                layout.ScheduleEntry(after=entry.after, event=ScheduleEvent[entry.event.upper()], seat=entry.player - 1)
                 for entry in sorted(self.content.schedule.values(), key=lambda entry: entry.after)
             ],
             areas=areas,
@@ -131,7 +134,7 @@ class _Builder:
             single_halves=rules.halves == "single",
             saving=rules.saving,
             new_characters=rules.new_characters,
-            eventful=bool(mode.fates or self.content.schedule or rules.table_size),
+            has_table_events=bool(mode.fates or self.content.schedule or rules.table_size),
             fates=min(mode.fates, 255),
             traitors=min(mode.traitors, 255),
             auto_success=rules.auto_success,
@@ -174,7 +177,10 @@ class _Builder:
                 end_condition=required.stop,
                 cost=action.cost_for(self.players),
                 need=action.need_for(self.players),
-                aim=next((aim for verb, aim in reversed(_AIMS.items()) if verb in verbs), Aim.NOTHING),
+                target_kind=next(
+                    (target_kind for verb, target_kind in reversed(_TARGET_KINDS.items()) if verb in verbs),
+                    TargetKind.NOTHING,
+                ),
                 direction=DIRECTIONS.index(action.direction) if action.direction else 0,
                 section=Section[(action.section or "any").upper()],
                 secret=Secret[(action.secret or "none").upper()],
@@ -184,7 +190,7 @@ class _Builder:
                 mandatory=action.mandatory,
                 once=action.once,
                 guarded=bool(action.once or action.requires or action.everyone or action.section),
-                graded=any("successes" in effect.values_read() for effect in effects),
+                reads_successes=any("successes" in effect.values_read() for effect in effects),
                 eats=placed.type == _EATING,
                 crafts="craft" in verbs,
             )
@@ -192,45 +198,47 @@ class _Builder:
         self.names.actions.append(ActionName(f"{keys[1]}.{keys[-1]}", dotted(keys), placed.type, design))
         return len(self.actions) - 1
 
-    def _add_lot(self, lot: Lot) -> None:
-        source, design = lot.source, len(self.names.designs)
+    def _add_group(self, group: CardGroup) -> None:
+        source, design = group.source, len(self.names.designs)
         printed = source if isinstance(source, schema.Card) else None
-        fields: dict[str, Any] = {"design": design, "owner": lot.owner, "number": lot.number, "stack": lot.stack}
-        kind: str = printed.kind if printed else "character" if source else "curse" if lot.face == "curse" else "skill"
+        fields: dict[str, Any] = {"design": design, "owner": group.owner, "number": group.number, "stack": group.stack}
+        kind: str = (
+            printed.kind if printed else "character" if source else "curse" if group.face == "curse" else "skill"
+        )
         if isinstance(source, schema.Area):
             kind = "area"
-            fields |= self._lasting_effects(source.effects, area=self.names.areas.index(lot.id, 2))
+            fields |= self._lasting_effects(source.effects, area=self.names.areas.index(group.id, 2))
         elif source:
             section = "cards" if printed else "characters"
             fields["first_action"] = len(self.actions)
             for name, action in source.actions.items():
-                self._add_action((section, lot.id, "actions", name), action, printed, design)
+                self._add_action((section, group.id, "actions", name), action, printed, design)
             fields["end_action"] = len(self.actions)
             fields["mandatory"] = any(action.mandatory for action in source.actions.values())
             in_item = bool(printed and printed.durability)
             fields |= self._lasting_effects(source.effects, in_item=in_item)
-            fields["works_in_hand"] = bool(source.effects) and not in_item
+            fields["active_when_held"] = bool(source.effects) and not in_item
         if printed:
             fields |= self._printed_fields(printed)
         card = Card(
             kind=Kind.SKILL if kind == "advanced" else Kind[kind.upper()],
-            face=pack_face(parse_face(lot.face)) if lot.face else 0,
+            face=pack_face(parse_face(group.face)) if group.face else 0,
             **fields,
         )
         events = [self.code.number(key) for key in printed.events] if printed else []
-        self.cards += [card] * lot.copies
-        self.events += (events + [0] * (limits.EVENTS_ON_TERRAIN - len(events))) * lot.copies
-        name = source.name or lot.id if source else "Curse" if kind == "curse" else "Skill"
-        self.names.designs.append(Design(lot.id, name, kind))
-        self.names.cards += [design] * lot.copies
-        self.names.faces += [lot.face] * lot.copies
+        self.cards += [card] * group.copies
+        self.events += (events + [0] * (limits.EVENTS_ON_TERRAIN - len(events))) * group.copies
+        name = source.name or group.id if source else "Curse" if kind == "curse" else "Skill"
+        self.names.designs.append(Design(group.id, name, kind))
+        self.names.cards += [design] * group.copies
+        self.names.faces += [group.face] * group.copies
 
     def _lasting_effects(self, phrases: list[str], *, area: int = 0, in_item: bool = False) -> dict[str, int]:
         fields = {"first_modifier": len(self.code.modifiers), "affects": 0, "hinders": 0, "unusual": 0}
         for modifier in self.code.add_modifiers(phrases, area):
             apart = in_item and (modifier.price or modifier.redraw)
             fields["unusual"] |= bool(modifier.ongoing or modifier.condition or modifier.area or apart)
-            fields["affects"] |= modifier.early_types | modifier.late_types & ~layout.WARD
+            fields["affects"] |= modifier.early_types | modifier.late_types & ~layout.PROTECTS
             fields["hinders"] |= modifier.hinders
         parsed = list(map(parse_modifier, phrases))
         return fields | {

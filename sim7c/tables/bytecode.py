@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from sim7c import limits
-from sim7c.content import effects, modifiers, schema
+from sim7c.content.language import effects, modifiers, schema
+from sim7c.content.language.verbs import VERBS, Trait, VerbSpec
 from sim7c.content.scenario import Scenario
-from sim7c.content.verbs import VERBS, Trait, VerbSpec
 from sim7c.errors import InputError
 from sim7c.tables import layout
 from sim7c.tables.inventory import Inventory
@@ -135,7 +135,7 @@ class Assembler:
         }
         return Modifier(
             early_types=0 if late else types,
-            late_types=layout.WARD if parsed.prevents or parsed.shields else types if late else 0,
+            late_types=layout.PROTECTS if parsed.prevents or parsed.shields else types if late else 0,
             paid_with=self.keywords([parsed.paid_with]) if parsed.paid_with not in ("", modifiers.THIS) else 0,
             concerns=sum(concerns.values()),
             cuts=sums,
@@ -234,10 +234,10 @@ class Assembler:
 
     def _bearers(self, banner: str) -> list[tuple[int, int]]:
         """Each card that bears a banner, with its value. Those that cost no durability come first."""
-        lots = [(lot, lot.source) for lot in self._inventory.lots if isinstance(lot.source, schema.Card)]
-        lots = [(lot, card) for lot, card in lots if banner in card.banners]
-        lots.sort(key=lambda pair: bool(pair[1].durability and pair[1].wears))
-        return [(lot.first + copy, card.banners[banner]) for lot, card in lots for copy in range(lot.copies)]
+        groups = [(group, group.source) for group in self._inventory.groups if isinstance(group.source, schema.Card)]
+        groups = [(group, card) for group, card in groups if banner in card.banners]
+        groups.sort(key=lambda pair: bool(pair[1].durability and pair[1].wears))
+        return [(group.first + copy, card.banners[banner]) for group, card in groups for copy in range(group.copies)]
 
     def _banner(self, effect: effects.Effect) -> list[Banner]:
         """C3: the cards that bear this banner, each with the number that it leads to."""

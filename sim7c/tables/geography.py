@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from sim7c.content import schema
+from sim7c.content.language import schema
 from sim7c.tables.inventory import Inventory
 from sim7c.tables.layout import Site
 from sim7c.tables.names import Names, SiteName
@@ -13,7 +13,7 @@ DIRECTIONS: tuple[schema.Direction, ...] = get_args(schema.Direction)
 def lay_out_sites(inventory: Inventory, names: Names) -> list[Site]:
     """The sites, with each number told its own. An arrow to a number that no card has is left out."""
     cards: dict[str, list[tuple[str, schema.Card]]] = {}
-    for lot in inventory.lots:
+    for lot in inventory.groups:
         if lot.number and isinstance(lot.source, schema.Card) and lot.source.key:
             cards.setdefault(lot.source.key, []).append((lot.id, lot.source))
     named = {key for group in cards.values() for _, card in group for key in card.arrows.values()}

@@ -10,7 +10,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from sim7c import limits
-from sim7c.content import schema, setup, survey
+from sim7c.content import setup, survey
+from sim7c.content.language import schema
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
 from sim7c.tables.layout import Character, Number, Stack
@@ -18,7 +19,7 @@ from sim7c.tables.layout import Character, Number, Stack
 Printed = schema.Card | schema.Character | schema.Area
 
 
-class Lot(NamedTuple):
+class CardGroup(NamedTuple):
     """The copies of one design."""
 
     id: str
@@ -37,7 +38,7 @@ class Inventory:
     def __init__(self, scenario: Scenario, players: int, mode: schema.Mode) -> None:
         self._scenario = scenario
         self._cards = survey.cards_in_box(scenario.content)
-        self.lots: list[Lot] = []
+        self.groups: list[CardGroup] = []
         self.count = 1
         self.stacks = [Stack()]
         self.numbers = [Number()]
@@ -68,7 +69,7 @@ class Inventory:
 
     def _add(self, name: str, source: Printed | None, face: str, copies: int, **more: int) -> None:
         if copies:
-            self.lots.append(Lot(name, source, face, self.count, copies, **more))
+            self.groups.append(CardGroup(name, source, face, self.count, copies, **more))
             self.count += copies
 
     def _add_skills(self, owner: str | None, faces: Mapping[str, int]) -> None:

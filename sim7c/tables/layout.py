@@ -19,7 +19,7 @@ OP_SLOTS = 1 + 3 * limits.EFFECTS  # a phrase may need a jump and an end as well
 BANNER_SLOTS = 8192
 OPTION_SLOTS = 4096
 PLACEMENT_SLOTS = 8192
-WARD = 1 << limits.ACTION_TYPES  # in place of action types: it prevents a State, or skips its discards
+PROTECTS = 1 << limits.ACTION_TYPES  # in place of action types: it prevents a State, or skips its discards
 FIRE = 1  # the bit of the fire resource
 CURSE_IS_STAR, CURSE_IS_KEPT = 1, 2  # the bits of `curse_rules`
 OWN_AREA = 255  # in place of an area: that of the terrain where the card lies
@@ -53,7 +53,7 @@ class Kind(Codes):
 
 
 class Verb(Codes):
-    """An opcode. content/verbs.py describes those from COUNT to MURDER; those from RUN on are the kernel's own."""
+    """An opcode. The table of effects describes COUNT to MURDER, and those from RUN on are internal."""
 
     END = 0
     IF = 1
@@ -135,7 +135,7 @@ class Ongoing(Codes):
     TRIGGERS = 3
 
 
-class Aim(Codes):
+class TargetKind(Codes):
     """What an action is aimed at before it is paid for."""
 
     NOTHING = 0
@@ -161,7 +161,7 @@ class Secret(Codes):
     RIDDLE = 2
 
 
-class Call(Codes):
+class ScheduleEvent(Codes):
     """E3, E4."""
 
     LEAVE = 0
@@ -169,7 +169,7 @@ class Call(Codes):
     JOIN = 2
 
 
-class Put(Codes):
+class PlacementKind(Codes):
     """A step in setting up a position. Those before SEAT place a card."""
 
     LAY = 0  # at the site `subject`
@@ -246,7 +246,7 @@ class Card(Constant):
     price: U8 = 0
     item_size: U8 = 0
     skill_hand: I8 = 0
-    works_in_hand: bool = False  # it has lasting effects, and need not be an item for them
+    active_when_held: bool = False  # it has lasting effects, and need not be an item for them
     hinders: bool = False  # one of its lasting effects makes actions harder
     unusual: bool = False  # one of them needs more than listing; see kernel/lasting.py
     keeps_durability: bool = False  # using it costs none
@@ -298,7 +298,7 @@ class Action(Constant):
     end_condition: I32 = 0
     cost: U8 = 0
     need: U8 = 0
-    aim: U8 = 0
+    target_kind: U8 = 0
     direction: U8 = 0
     section: U8 = 0
     secret: U8 = 0
@@ -308,7 +308,7 @@ class Action(Constant):
     mandatory: bool = False
     once: bool = False
     guarded: bool = False  # something other than the area can keep it from being taken
-    graded: bool = False  # its effects look at the number of successes
+    reads_successes: bool = False  # its effects look at the number of successes
     eats: bool = False  # I4: its card leaves its item
     crafts: bool = False  # offered from the hand, and not by the item
     discounts: Annotated[list[U8], 4] = field(default_factory=list)  # in the order of the bits of `discounted`
@@ -403,11 +403,11 @@ class Limits(Constant):
     bonus_hand: U8 = 0
 
 
-class Appointment(Constant):
+class ScheduleEntry(Constant):
     """An entry of the schedule."""
 
     after: I32 = 0
-    call: U8 = 0
+    event: U8 = 0
     seat: U8 = 0
 
 
@@ -418,7 +418,7 @@ class Rules(Constant):
     single_halves: bool
     saving: bool
     new_characters: bool
-    eventful: bool  # there are Fate cards, a schedule or a table size to see to between actions
+    has_table_events: bool  # there are Fate cards, a schedule or a table size to see to between actions
     fates: U8
     traitors: U8
     auto_success: U8
@@ -449,12 +449,12 @@ class Tables(Constant):
     action_count: I16
     counter_count: I16
     character_count: U8
-    appointment_count: U8
+    schedule_count: U8
     area_count: U8
     spares_items: bool  # some card keeps its durability when used
     seated: Annotated[list[U8], limits.PLAYERS]  # the character of each seat; 0 is dealt at random
     characters: Annotated[list[Character], 1 + limits.CHARACTERS]
-    appointments: Annotated[list[Appointment], limits.SCHEDULE]
+    schedule: Annotated[list[ScheduleEntry], limits.SCHEDULE]
     areas: Annotated[list[Area], 2 + limits.AREAS]
     cards: Annotated[list[Card], CARD_SLOTS]
     events: Annotated[list[I16], CARD_SLOTS * limits.EVENTS_ON_TERRAIN]  # numbers laid with each card

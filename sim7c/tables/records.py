@@ -108,16 +108,16 @@ def allocate(record: type[Record]) -> NDArray[Any]:
 def blank(record: type[R], **given: Any) -> R:
     """A record of zeros with full rows, but for the fields given. Links must be given."""
 
-    def zero(element: Any) -> Any:
+    def zero_of(element: Any) -> Any:
         return blank(element) if issubclass(element, Record) else element(0).item()
 
     for name, (element, length, _) in slots(record).items():
         if name in given:
             continue
         if length and isinstance(element, RecordType):
-            given[name] = [zero(element) for _ in range(length)]
+            given[name] = [zero_of(element) for _ in range(length)]
         else:
-            given[name] = [zero(element)] * length if length else zero(element)
+            given[name] = [zero_of(element)] * length if length else zero_of(element)
     return record(**given)
 
 

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from sim7c.content import survey
-from sim7c.content.effects import parse_condition, parse_effects, walk
-from sim7c.content.modifiers import parse_modifier
+from sim7c.content.language.effects import parse_condition, parse_effects, walk
+from sim7c.content.language.modifiers import parse_modifier
+from sim7c.content.language.schema import Action, Card
 from sim7c.content.paths import dotted
-from sim7c.content.schema import Action, Card
 from sim7c.content.setup import combined_mode
 
 COMPASS = ("north", "east", "south", "west")

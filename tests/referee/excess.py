@@ -4,7 +4,7 @@ import random
 import re
 
 from sim7c import limits
-from sim7c.content.verbs import FORMS
+from sim7c.content.language.verbs import FORMS
 from tests.referee.nonsense import Writer
 
 _HOARDED = ("204", "205", "206", "207", "208", "200", "201")  # items, the satchel, Bonus cards and permanent events

@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from functools import partial
 
-from sim7c.content.effects import parse_effects
+from sim7c.content.language.effects import parse_effects
 from sim7c.engine.games import Outcome
 from sim7c.kernel.log import Event
 from tests.referee import actions, board, cards, effects

@@ -4,8 +4,8 @@ import random
 
 from hypothesis import strategies
 
-from sim7c.content.effects import GAUGES
-from sim7c.content.verbs import FORMS, VERBS, Trait
+from sim7c.content.language.effects import GAUGES
+from sim7c.content.language.verbs import FORMS, VERBS, Trait
 from tests.referee.box import COMPASS
 from tests.scenarios import scenario
 

@@ -5,8 +5,8 @@ from itertools import cycle
 
 import numpy as np
 
+from sim7c.content.readers.sources import shipped_curses
 from sim7c.content.scenario import Scenario, load
-from sim7c.content.sources import shipped_curses
 from sim7c.engine.games import Cell, Outcome
 from tests.command import LEDGE
 from tests.scenarios import hasty

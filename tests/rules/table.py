@@ -75,7 +75,7 @@ class Table:
         card, value = choices.card_of(choice), choices.value_of(choice)
 
         def top():
-            item = self._game.heroes[seat].items[value]
+            item = self._game.players[seat].items[value]
             return self._id(item.cards[0]) if item.count else None
 
         if move in (Move.PASS, Move.SAVE):

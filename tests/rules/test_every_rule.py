@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from sim7c.content.schema import Rules
+from sim7c.content.language.schema import Rules
 from tests.command import ROOT
 from tests.rules.table import Table
 

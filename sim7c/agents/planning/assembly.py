@@ -13,9 +13,9 @@ from sim7c.agents.planning.reading import TAKING, Reader
 from sim7c.agents.planning.roads import Roads
 from sim7c.agents.planning.supply import Supply
 from sim7c.agents.planning.values import Values
-from sim7c.content.weights import Agent
+from sim7c.content.language.weights import Agent
 from sim7c.tables.build import Built
-from sim7c.tables.layout import Action, Aim, Card, Kind, Tables, Test, Verb
+from sim7c.tables.layout import Action, Card, Kind, Tables, TargetKind, Test, Verb
 from sim7c.tables.records import slots
 
 _DEAREST_TOLL = 60
@@ -42,7 +42,7 @@ def make_plan(built: Built, agent: Agent) -> Plan:
     firsts: dict[tuple[float, bool, bool], int] = {}
     for action, prospect in enumerate(prospects[1:], 1):
         prospect.alike = firsts.setdefault((prospect.stake, prospect.retry, tables.actions[action].locked), action)
-        if tables.actions[action].graded:
+        if tables.actions[action].reads_successes:
             prospect.ample_draw = values.ample_draw(tables.actions[action], options.worth_of_a_success(action))
     anyone = Suitability()
     tests_characters = any(condition.test == Test.CHARACTER for condition in tables.conditions)
@@ -170,7 +170,7 @@ def _suitability(values: Values, supply: Supply, printed: Action) -> Suitability
 
 def _purpose(values: Values, action: int, wanted: bool) -> Purpose:
     printed = values.tables.actions[action]
-    if printed.aim != Aim.NOTHING:
+    if printed.target_kind != TargetKind.NOTHING:
         return Purpose.NONE
     if printed.crafts:
         return Purpose.CRAFT
@@ -187,7 +187,7 @@ def _appraise(values: Values, card: Card, prospects: list[Prospect], final_types
     tables = values.tables
     actions = range(card.first_action, card.end_action)
     purposes = {prospects[action].purpose: action for action in reversed(actions)}
-    moves = [action for action in actions if tables.actions[action].aim == Aim.CHAIN]
+    moves = [action for action in actions if tables.actions[action].target_kind == TargetKind.CHAIN]
     waits = [action for action in actions if not tables.actions[action].success and card.kind == Kind.TERRAIN]
     worth = values.card(card).total
     chores = [action for action in actions if prospects[action].purpose]

@@ -6,7 +6,7 @@ from operator import or_
 from typing import NamedTuple
 
 from sim7c.agents.planning.odds import Odds
-from sim7c.tables.layout import CURSE_IS_KEPT, CURSE_IS_STAR, Aim, Kind, Modifier, Tables
+from sim7c.tables.layout import CURSE_IS_KEPT, CURSE_IS_STAR, Kind, Modifier, Tables, TargetKind
 
 HORIZON = 20  # terrains ahead that a card held is expected to serve for
 _TYPICAL_STAKE = 4.0
@@ -54,7 +54,7 @@ class Demand:
             for action in range(card.first_action, card.end_action):
                 printed = tables.actions[action]
                 if card.kind in (Kind.TERRAIN, Kind.OBSTACLE, Kind.PERMANENT, Kind.TEMPORARY, Kind.WEATHER):
-                    certain = printed.mandatory or printed.aim != Aim.NOTHING
+                    certain = printed.mandatory or printed.target_kind != TargetKind.NOTHING
                     times = _EVENTS if card.kind == Kind.PERMANENT else 1 if certain else _OPTIONAL
                     self._add(tables, action, share * times / crossed, card.kind != Kind.TEMPORARY)
                 elif printed.eats or printed.crafts:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from sim7c.agents.plan import DRAWS, NEEDS, SEVEN_WORTHS
-from sim7c.content.faces import CURSE, Face, parse_face
+from sim7c.content.language.faces import CURSE, Face, parse_face
 from sim7c.odds.exact import success_grid
 from sim7c.tables.build import Built
 from sim7c.tables.layout import CURSE_IS_STAR

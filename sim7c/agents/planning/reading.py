@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
-from sim7c.content.verbs import Trait
+from sim7c.content.language.verbs import Trait
 from sim7c.tables.bytecode import opcodes_with
 from sim7c.tables.layout import FIRE, Condition, Op, Tables, Test, Verb
 

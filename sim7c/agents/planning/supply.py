@@ -5,7 +5,7 @@ from collections import defaultdict
 from sim7c import limits
 from sim7c.agents.plan import SUPPLIER_SLOTS, Goal, Span
 from sim7c.agents.planning.reading import TAKING, Reader
-from sim7c.content.verbs import Trait
+from sim7c.content.language.verbs import Trait
 from sim7c.tables.bytecode import opcodes_with
 from sim7c.tables.layout import Card, Kind, Ongoing, Op, Test, Verb
 

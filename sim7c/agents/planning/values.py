@@ -11,15 +11,15 @@ from sim7c.agents.planning.demand import Demand, best_uses
 from sim7c.agents.planning.means import Means
 from sim7c.agents.planning.odds import Odds
 from sim7c.agents.planning.reading import RECOVERING, REMOVING, TRAVELLING, Reader
-from sim7c.content.verbs import Trait
-from sim7c.content.weights import Agent
+from sim7c.content.language.verbs import Trait
+from sim7c.content.language.weights import Agent
 from sim7c.tables.bytecode import SPECS
-from sim7c.tables.layout import FIRE, WARD, Action, Card, Kind, Modifier, Ongoing, Op, Secret, Tables, Verb
+from sim7c.tables.layout import FIRE, PROTECTS, Action, Card, Kind, Modifier, Ongoing, Op, Secret, Tables, Verb
 
 _LONGEST_FALL = 30
 _DEEPEST = 12  # cards that bring cards are followed this far
 _FIRE_USE = 2.5  # what lighting a fire from an item saves
-_WARD = 1.0
+_PROTECTION = 1.0
 _FIND = 1.0  # a hidden number is free, and seldom for the worse
 _ROOM = 0.8  # of one more place in a hand or an item
 _DISPLACEMENT = 5.0  # of a failure that puts those involved elsewhere
@@ -154,7 +154,7 @@ class Values:
 
     def _lasting(self, card: Card) -> float:
         modifiers = self.tables.modifiers[card.first_modifier : card.end_modifier]
-        traits = _WARD * any(modifier.late_types == WARD for modifier in modifiers) + _ROOM * (
+        traits = _PROTECTION * any(modifier.late_types == PROTECTS for modifier in modifiers) + _ROOM * (
             card.item_size + card.skill_hand
         )
         traits += sum(map(self._ongoing, modifiers))
@@ -169,7 +169,9 @@ class Values:
     def _ongoing(self, modifier: Modifier) -> float:
         """The worth of a lasting effect that forbids, supplies or is triggered."""
         if modifier.ongoing == Ongoing.SUPPLIES:
-            return _WARD + self._demand.discounts(modifier.concerns) / 2 + 2 * _FIRE_USE * (modifier.concerns & FIRE)
+            return (
+                _PROTECTION + self._demand.discounts(modifier.concerns) / 2 + 2 * _FIRE_USE * (modifier.concerns & FIRE)
+            )
         if modifier.ongoing == Ongoing.FORBIDS:
             goal = _GOAL_FORBIDDEN * bool(modifier.concerns & self._demand.goal_types)
             return -max(goal, min(_FORBIDDEN * self._demand.occasions(modifier), _MOST_ONGOING))

@@ -9,9 +9,9 @@ from typing import Literal
 
 from sim7c.content import paths
 from sim7c.content.checks import chains, gains, names, needs, numbers, reach
+from sim7c.content.readers.sources import DATA
 from sim7c.content.references import Fault
 from sim7c.content.scenario import Scenario
-from sim7c.content.sources import DATA
 
 Severity = Literal["error", "warning"]
 

@@ -7,10 +7,10 @@ from graphlib import CycleError, TopologicalSorter
 from sim7c import limits
 from sim7c.content import survey
 from sim7c.content.checks.numbers import by_number, is_met_once
-from sim7c.content.effects import GAUGES, Condition, Effect, parse_effects, walk
+from sim7c.content.language.effects import GAUGES, Condition, Effect, parse_effects, walk
+from sim7c.content.language.schema import Card, Content
+from sim7c.content.language.verbs import Trait
 from sim7c.content.references import Fault
-from sim7c.content.schema import Card, Content
-from sim7c.content.verbs import Trait
 
 _SHOWN = 8
 

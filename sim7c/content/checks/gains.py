@@ -13,11 +13,11 @@ from typing import NamedTuple
 from sim7c import limits
 from sim7c.content import survey
 from sim7c.content.checks.numbers import by_number, is_met_once
-from sim7c.content.effects import GAUGES, Condition, Effect, parse_condition, parse_effects, walk
+from sim7c.content.language.effects import GAUGES, Condition, Effect, parse_condition, parse_effects, walk
+from sim7c.content.language.schema import Card, Content, Rules
+from sim7c.content.language.verbs import Trait, verbs_with
 from sim7c.content.paths import Keys
 from sim7c.content.references import Fault
-from sim7c.content.schema import Card, Content, Rules
-from sim7c.content.verbs import Trait, verbs_with
 
 _DEEPEST = 12  # cards that take cards, followed this far
 _BANISHING = verbs_with(Trait.BANISHES_THIS)

@@ -4,12 +4,12 @@ import difflib
 from collections.abc import Collection, Iterator
 
 from sim7c.content import survey
-from sim7c.content.effects import GAUGES, Effect, walk
-from sim7c.content.modifiers import THIS
+from sim7c.content.language.effects import GAUGES, Effect, walk
+from sim7c.content.language.modifiers import THIS
+from sim7c.content.language.schema import Content
+from sim7c.content.language.verbs import Trait
 from sim7c.content.paths import Keys
 from sim7c.content.references import Fault
-from sim7c.content.schema import Content
-from sim7c.content.verbs import Trait
 
 
 def _effects(content: Content) -> list[tuple[Keys, Effect]]:

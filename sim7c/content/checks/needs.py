@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator
 
 from sim7c.content import survey
-from sim7c.content.faces import Face, parse_face
-from sim7c.content.modifiers import ANY, Modifier
+from sim7c.content.language.faces import Face, parse_face
+from sim7c.content.language.modifiers import ANY, Modifier
+from sim7c.content.language.schema import Content
 from sim7c.content.references import Fault
-from sim7c.content.schema import Content
 
 _HELPS = 2  # the lasting effects that a party is taken to have at hand
 

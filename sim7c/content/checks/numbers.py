@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from sim7c.content import survey
-from sim7c.content.effects import parse_effects, walk
+from sim7c.content.language.effects import parse_effects, walk
+from sim7c.content.language.schema import Card, Content
+from sim7c.content.language.verbs import Trait
 from sim7c.content.paths import Keys
 from sim7c.content.references import Fault
-from sim7c.content.schema import Card, Content
-from sim7c.content.verbs import Trait
 
 _BOARD = ("terrain", "obstacle")
 _STEPS = {"north": 1j, "south": -1j, "east": 1, "west": -1}

@@ -7,12 +7,20 @@ from functools import partial
 
 from sim7c.content import survey
 from sim7c.content.checks.numbers import by_number
-from sim7c.content.effects import GAUGES, Condition, Effect, banner_totals, parse_condition, parse_effects, plus
-from sim7c.content.modifiers import parse_modifier
+from sim7c.content.language.effects import (
+    GAUGES,
+    Condition,
+    Effect,
+    banner_totals,
+    parse_condition,
+    parse_effects,
+    plus,
+)
+from sim7c.content.language.modifiers import parse_modifier
+from sim7c.content.language.schema import Card, Content
+from sim7c.content.language.verbs import Trait, verbs_with
 from sim7c.content.paths import Keys
 from sim7c.content.references import Fault
-from sim7c.content.schema import Card, Content
-from sim7c.content.verbs import Trait, verbs_with
 
 Step = Callable[[], None]
 Fact = tuple[str, str]

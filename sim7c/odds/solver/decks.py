@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from sim7c.content.faces import Face
+from sim7c.content.language.faces import Face
 from sim7c.kernel.stars import count_pairs
 
 Values = NDArray[np.float64]

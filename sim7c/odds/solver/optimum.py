@@ -10,7 +10,7 @@ import numpy as np
 
 from sim7c import limits
 from sim7c.content import setup
-from sim7c.content.effects import Condition
+from sim7c.content.language.effects import Condition
 from sim7c.content.scenario import Scenario
 from sim7c.odds.solver.decks import FULL, Decks, Values, count_draws, sorts_of
 from sim7c.odds.solver.stages import Option, Sequel, Stages

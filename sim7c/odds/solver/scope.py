@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from sim7c.content import survey
-from sim7c.content.effects import Condition, Effect, parse_condition, parse_effects, walk
+from sim7c.content.language.effects import Condition, Effect, parse_condition, parse_effects, walk
+from sim7c.content.language.schema import Mode
+from sim7c.content.language.verbs import Trait, verbs_with
 from sim7c.content.paths import Keys
 from sim7c.content.scenario import Scenario
-from sim7c.content.schema import Mode
 from sim7c.content.survey import PlacedAction
-from sim7c.content.verbs import Trait, verbs_with
 from sim7c.errors import InputError
 
 _VERBS = verbs_with(Trait.SOLVABLE) | {"if", "else", "everyone"}

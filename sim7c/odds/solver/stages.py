@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sim7c import limits
-from sim7c.content.effects import GAUGES, Condition, Effect, parse_condition, parse_effects, walk
+from sim7c.content.language.effects import GAUGES, Condition, Effect, parse_condition, parse_effects, walk
+from sim7c.content.language.schema import Mode
+from sim7c.content.language.verbs import Trait
 from sim7c.content.scenario import Scenario
-from sim7c.content.schema import Mode
 from sim7c.content.survey import PlacedAction
-from sim7c.content.verbs import Trait
 from sim7c.errors import InputError
 from sim7c.kernel.state import LARGEST_DRAW
 from sim7c.odds.solver.scope import solvable_actions

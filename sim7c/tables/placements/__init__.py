@@ -23,5 +23,5 @@ def place(scenario: Scenario, tables: Tables, names: Names) -> None:
         raise draft.fault((), f"it places more than {PLACEMENT_SLOTS:,} things")
     tables.placements, tables.placement_count = draft.placements, len(draft.placements)
     tables.earlier_actions = scenario.position.actions
-    for appointment in tables.appointments:  # a game from a position counts its actions from there
-        appointment.after = max(0, appointment.after - scenario.position.actions)
+    for entry in tables.schedule:  # a game from a position counts its actions from there
+        entry.after = max(0, entry.after - scenario.position.actions)

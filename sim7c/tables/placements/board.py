@@ -2,7 +2,7 @@
 
 from sim7c import limits
 from sim7c.errors import InputError
-from sim7c.tables.layout import Kind, Put, Section
+from sim7c.tables.layout import Kind, PlacementKind, Section
 from sim7c.tables.placements.draft import Draft
 
 
@@ -20,7 +20,7 @@ def lay_terrains(draft: Draft) -> None:
             raise InputError(f'"{draft.names.sites[wrong[0]].number}" is on the board, or is no obstacle')
     with draft.reading("exploring"):
         opening = box.site(position.exploring) if position.exploring else 0
-    draft.put(Put.OPENING, subject=opening)
+    draft.put(PlacementKind.OPENING, subject=opening)
     fires = []
     for seat, player in enumerate(draft.players):
         with draft.reading("players", seat, "fire"):
@@ -33,16 +33,16 @@ def lay_terrains(draft: Draft) -> None:
     for site, name in wanted.items():
         with draft.reading("replaced" if site in replaced else "terrains"):
             draft.laid[site] = box.take(name, [Kind.TERRAIN, Kind.OBSTACLE])
-        draft.put(Put.LAY, card=draft.laid[site], subject=site)
+        draft.put(PlacementKind.LAY, card=draft.laid[site], subject=site)
     for site in filter(None, standing + fires):
         if draft.tables.cards[draft.laid.get(site, 0)].kind != Kind.TERRAIN:
             raise draft.fault((), f'"{draft.names.sites[site].number}" is an obstacle, so nothing can stand on it')
     for site in cleared:
-        draft.put(Put.CLEAR, subject=site)
+        draft.put(PlacementKind.CLEAR, subject=site)
     for seat, site in enumerate(fires):
-        draft.put(Put.FIRE, seat=seat, subject=site)
+        draft.put(PlacementKind.FIRE, seat=seat, subject=site)
     if any(sites[site].downstream for site in standing):
-        draft.put(Put.SECTION, amount=Section[position.section.upper()])
+        draft.put(PlacementKind.SECTION, amount=Section[position.section.upper()])
 
 
 def lay_events(draft: Draft) -> None:
@@ -56,10 +56,12 @@ def lay_events(draft: Draft) -> None:
                 raise InputError('that terrain is not among "terrains"')
             for event in events:
                 action = draft.action(event.placed_by) if event.placed_by else 0
-                draft.put(Put.ATTACH, card=box.take(event.card, [Kind.PERMANENT]), subject=site, amount=action)
+                draft.put(
+                    PlacementKind.ATTACH, card=box.take(event.card, [Kind.PERMANENT]), subject=site, amount=action
+                )
     if position.weather:
         with draft.reading("weather"):
-            draft.put(Put.ATTACH, card=box.take(position.weather, [Kind.WEATHER]))
+            draft.put(PlacementKind.ATTACH, card=box.take(position.weather, [Kind.WEATHER]))
     for index in range(len(position.pending)):
         _queue(draft, index)
     for site in sorted(draft.laid, key=lambda site: site not in draft.standing):
@@ -67,18 +69,18 @@ def lay_events(draft: Draft) -> None:
         for number in filter(None, tables.events[first : first + limits.EVENTS_ON_TERRAIN]):
             is_weather = tables.cards[tables.numbers[number].first_card].kind == Kind.WEATHER
             if position.weather is None if is_weather else site not in given:
-                draft.put(Put.PRINTED_EVENT, subject=site, amount=number)
+                draft.put(PlacementKind.PRINTED_EVENT, subject=site, amount=number)
 
 
 def _queue(draft: Draft, index: int) -> None:
     pending = draft.position.pending[index]
-    on_board = {one.card for one in draft.placements if one.verb in (Put.LAY, Put.ATTACH)}
+    on_board = {one.card for one in draft.placements if one.verb in (PlacementKind.LAY, PlacementKind.ATTACH)}
     with draft.reading("pending", index):
         card = next((card for card in draft.box.copies(pending.card) if card in on_board), 0)
         if not card:
             card = draft.box.take(pending.card, [Kind.TEMPORARY])
-            draft.put(Put.MEET, card=card)
+            draft.put(PlacementKind.MEET, card=card)
     seats = {player - 1 for player in pending.players} or set(draft.present)
     if max(seats) >= len(draft.players):
         raise draft.fault(("pending", index, "players"), f"there is no player {max(seats) + 1}")
-    draft.put(Put.QUEUE, card=card, amount=sum(1 << seat for seat in seats))
+    draft.put(PlacementKind.QUEUE, card=card, amount=sum(1 << seat for seat in seats))

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from sim7c.content.effects import card_number
-from sim7c.content.faces import parse_face
+from sim7c.content.language.effects import card_number
+from sim7c.content.language.faces import parse_face
 from sim7c.errors import InputError, unknown
 from sim7c.tables.layout import Kind, Tables
 from sim7c.tables.names import Names

@@ -2,7 +2,7 @@
 
 from sim7c.content.paths import Keys
 from sim7c.errors import InputError
-from sim7c.tables.layout import Kind, Pick, Placement, Put
+from sim7c.tables.layout import Kind, Pick, Placement, PlacementKind
 from sim7c.tables.placements.draft import Draft
 
 
@@ -10,7 +10,10 @@ def deal(draft: Draft) -> None:
     """Also the hands that are given by face or count."""
     position = draft.position
     playing = [0, *(draft.cast[seat] for seat in draft.present)]
-    for key, verb, cards in (("pile", Put.PILE, position.pile), ("deck", Put.RESERVE, position.deck)):
+    for key, verb, cards in (
+        ("pile", PlacementKind.PILE, position.pile),
+        ("deck", PlacementKind.RESERVE, position.deck),
+    ):
         named = cards if isinstance(cards, list) else []
         for card in draft.put_cards(named, Placement(verb=verb), (key,), [Kind.SKILL, Kind.CURSE]):
             if draft.tables.cards[card].owner not in playing:
@@ -18,12 +21,12 @@ def deal(draft: Draft) -> None:
     dealer = _Dealer(draft, _learn(draft))
     for seat, player in enumerate(draft.players):
         if player.status == "away":
-            draft.put(Put.AWAY, seat=seat)
+            draft.put(PlacementKind.AWAY, seat=seat)
     for keys, placement in draft.by_face:
         dealer.pick(keys, placement)
     for seat, player in enumerate(draft.players):
         if isinstance(player.hand, int):
-            hand = Placement(verb=Put.HAND, pick=Pick.SKILL, seat=seat, amount=player.hand)
+            hand = Placement(verb=PlacementKind.HAND, pick=Pick.SKILL, seat=seat, amount=player.hand)
             dealer.pick(("players", seat, "hand"), hand)
     dealer.share_out()
 
@@ -40,7 +43,7 @@ def _learn(draft: Draft) -> list[int]:
                 named.remove(min(named.intersection(copies)))
             else:
                 learned.append(draft.box.take(name, [Kind.SKILL, Kind.CURSE]))
-                draft.put(Put.DECK, card=learned[-1])
+                draft.put(PlacementKind.DECK, card=learned[-1])
     return learned
 
 
@@ -79,22 +82,24 @@ class _Dealer:
         curses = sum(draft.tables.cards[card].kind == Kind.CURSE for card in self._left)
         if curses > deck + pile:
             raise draft.fault((key,), f"a Curse card is in the deck or the pile, and {curses} are left for neither")
-        self.pick((key,), Placement(verb=Put.BANISH, pick=Pick.SKILL, amount=left - deck - pile))
+        self.pick((key,), Placement(verb=PlacementKind.BANISH, pick=Pick.SKILL, amount=left - deck - pile))
         if position.pile_curses is None:
-            self.pick((key,), Placement(verb=Put.PILE, pick=Pick.ANY, amount=pile))
+            self.pick((key,), Placement(verb=PlacementKind.PILE, pick=Pick.ANY, amount=pile))
             return
         if isinstance(position.pile, list):
             raise draft.fault(("pile_curses",), "the pile is given as a list, so name its Curse cards there")
         if not max(0, curses - deck) <= position.pile_curses <= min(curses, pile):
             raise draft.fault(("pile_curses",), f"it must be from {max(0, curses - deck)} to {min(curses, pile)}")
-        self.pick((key,), Placement(verb=Put.PILE, pick=Pick.CURSE, amount=position.pile_curses))
-        self.pick((key,), Placement(verb=Put.PILE, pick=Pick.SKILL, amount=pile - position.pile_curses))
+        self.pick((key,), Placement(verb=PlacementKind.PILE, pick=Pick.CURSE, amount=position.pile_curses))
+        self.pick((key,), Placement(verb=PlacementKind.PILE, pick=Pick.SKILL, amount=pile - position.pile_curses))
 
     def _fits(self, placement: Placement, card: int) -> bool:
         """As kernel/placing.py picks."""
         cards = self._draft.tables.cards
         own = cards[card].owner in (0, self._party.get(placement.seat))
-        if placement.verb == Put.HAND and not (own and (cards[card].kind == Kind.SKILL or placement.pick == Pick.FACE)):
+        if placement.verb == PlacementKind.HAND and not (
+            own and (cards[card].kind == Kind.SKILL or placement.pick == Pick.FACE)
+        ):
             return False
         if placement.pick == Pick.FACE:
             return cards[card].face == cards[placement.card].face

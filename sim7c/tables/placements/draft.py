@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
 from sim7c.content.paths import Keys, dotted
-from sim7c.content.position import Player, Position
+from sim7c.content.readers.position import Player, Position
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError, unknown
-from sim7c.tables.layout import Kind, Pick, Placement, Put, Tables
+from sim7c.tables.layout import Kind, Pick, Placement, PlacementKind, Tables
 from sim7c.tables.names import Names
 from sim7c.tables.placements.box import Box
 
@@ -40,7 +40,7 @@ class Draft:
         except InputError as error:
             raise self.fault(keys, str(error)) from None
 
-    def put(self, verb: Put, **fields: int) -> None:
+    def put(self, verb: PlacementKind, **fields: int) -> None:
         """Add a placement."""
         self.placements.append(Placement(verb=verb, **fields))
 
@@ -58,7 +58,7 @@ class Draft:
             else:
                 with self.reading(*keys):
                     cards.append(self.box.take(name, kinds))
-                self.put(Put(like.verb), card=cards[-1], seat=like.seat)
+                self.put(PlacementKind(like.verb), card=cards[-1], seat=like.seat)
         return cards
 
     def action(self, name: str) -> int:

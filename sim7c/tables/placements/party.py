@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from sim7c.content.position import Player
+from sim7c.content.readers.position import Player
 from sim7c.errors import InputError
-from sim7c.tables.layout import Kind, Placement, Put
+from sim7c.tables.layout import Kind, Placement, PlacementKind
 from sim7c.tables.placements.draft import Draft
 
 _IN_HAND = (Kind.SKILL, Kind.CURSE, Kind.BONUS, Kind.STATE, Kind.COMPANION)
@@ -21,7 +21,7 @@ def seat_players(draft: Draft) -> None:
         if len(draft.names.characters) - 1 - len(draft.eliminated) < sum(one.status != "out" for one in players):
             raise InputError("too few characters are left for the players")
     for character in draft.eliminated:
-        draft.put(Put.RETIRE, subject=character)
+        draft.put(PlacementKind.RETIRE, subject=character)
     _cast(draft)
     later = [0 if one in draft.cast + draft.eliminated else one for one in tables.seated[len(players) :]]
     tables.seated = draft.cast + later
@@ -37,8 +37,12 @@ def seat_players(draft: Draft) -> None:
     draft.standing = [site or home for site in draft.standing]
     for seat, player in enumerate(players):
         if tables.rules.fates and any(other.traitor is not None for other in players):
-            draft.put(Put.FATE, seat=seat, amount=bool(player.traitor))
-        draft.put(Put.EMPTY_SEAT if player.status == "out" else Put.SEAT, seat=seat, subject=draft.standing[seat])
+            draft.put(PlacementKind.FATE, seat=seat, amount=bool(player.traitor))
+        draft.put(
+            PlacementKind.EMPTY_SEAT if player.status == "out" else PlacementKind.SEAT,
+            seat=seat,
+            subject=draft.standing[seat],
+        )
 
 
 def _cast(draft: Draft) -> None:
@@ -84,13 +88,13 @@ def equip(draft: Draft) -> None:
                     card = draft.box.take(name, [Kind.ITEM, Kind.SKILL])
                     if not draft.tables.cards[card].durability:
                         raise InputError(f'"{name}" cannot be crafted')
-                    draft.put(Put.ITEM, card=card, seat=seat, subject=die)
+                    draft.put(PlacementKind.ITEM, card=card, seat=seat, subject=die)
             if item.durability:
-                draft.put(Put.DURABILITY, seat=seat, subject=die, amount=item.durability)
+                draft.put(PlacementKind.DURABILITY, seat=seat, subject=die, amount=item.durability)
 
 
 def _fill_hand(draft: Draft, seat: int, player: Player) -> None:
-    cards, keys, to_hand = draft.tables.cards, ("players", seat, "hand"), Placement(verb=Put.HAND, seat=seat)
+    cards, keys, to_hand = draft.tables.cards, ("players", seat, "hand"), Placement(verb=PlacementKind.HAND, seat=seat)
     named, counted = ([], player.hand) if isinstance(player.hand, int) else (player.hand, 0)
     if len(named) + counted + len(player.states) > _MOST_HELD:
         raise draft.fault(keys, f"a hand holds at most {_MOST_HELD} cards")

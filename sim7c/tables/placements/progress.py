@@ -3,11 +3,11 @@
 from collections import Counter
 
 from sim7c import limits
-from sim7c.content.effects import Effect, parse_effects
+from sim7c.content.language.effects import Effect, parse_effects
+from sim7c.content.language.verbs import Trait
 from sim7c.content.survey import placed
-from sim7c.content.verbs import Trait
 from sim7c.errors import InputError, unknown
-from sim7c.tables.layout import Kind, Placement, Put
+from sim7c.tables.layout import Kind, Placement, PlacementKind
 from sim7c.tables.placements.draft import Draft
 
 _IN_SATCHEL = (Kind.QUEST, Kind.EXPERIENCE)
@@ -21,7 +21,7 @@ def record(draft: Draft) -> None:
         raise draft.fault(("curses",), f"it is a position in {'+'.join(position.curses)}, not in {'+'.join(curses)}")
     with draft.reading("done"):
         for goal, times in _goals_done(draft).items():
-            draft.put(Put.WINS, subject=draft.action(goal), amount=times)
+            draft.put(PlacementKind.WINS, subject=draft.action(goal), amount=times)
     counters: Counter[str] = Counter()
     for _, effect, times in _sure_effects(draft):
         if effect.has(Trait.COUNTS):
@@ -29,7 +29,9 @@ def record(draft: Draft) -> None:
     for name, value in (+counters if position.counters is None else position.counters).items():
         if name not in draft.names.counters:
             raise draft.fault(("counters",), unknown("counter", name, draft.names.counters))
-        draft.put(Put.COUNTER, subject=draft.names.counters.index(name), amount=min(value, 1000 * limits.AMOUNT))
+        draft.put(
+            PlacementKind.COUNTER, subject=draft.names.counters.index(name), amount=min(value, 1000 * limits.AMOUNT)
+        )
     if strange := [name for name in position.lifted if name not in curses]:
         raise draft.fault(("lifted",), unknown("curse", strange[0], curses))
     lifted = {*position.lifted, *(effect.name for _, effect, _ in _sure_effects(draft) if effect.verb == "lift")}
@@ -37,30 +39,34 @@ def record(draft: Draft) -> None:
         raise draft.fault(("lifted" if position.lifted else "done",), "every curse is lifted, so the game is won")
     if position.last_save > position.actions:
         raise draft.fault(("last_save",), f'it is later than "actions", which is {position.actions}')
-    draft.put(Put.LIFTED, amount=sum(1 << index for index, curse in enumerate(curses) if curse in lifted))
-    draft.put(Put.REVIVALS, amount=position.revivals)
-    draft.put(Put.CLOCK, subject=position.appointments_kept(content), amount=position.last_save - position.actions)
+    draft.put(PlacementKind.LIFTED, amount=sum(1 << index for index, curse in enumerate(curses) if curse in lifted))
+    draft.put(PlacementKind.REVIVALS, amount=position.revivals)
+    draft.put(
+        PlacementKind.CLOCK,
+        subject=position.schedule_entries_done(content),
+        amount=position.last_save - position.actions,
+    )
 
 
 def put_away(draft: Draft) -> None:
     """The satchel, the Past and the banished cards."""
     position = draft.position
-    draft.put_cards(position.satchel or [], Placement(verb=Put.SATCHEL), ("satchel",), _IN_SATCHEL)
+    draft.put_cards(position.satchel or [], Placement(verb=PlacementKind.SATCHEL), ("satchel",), _IN_SATCHEL)
     with draft.reading("past"):
         for name in position.past:
             numbered = draft.tables.cards[draft.box.copies(name)[0]].number
-            draft.put(Put.PAST, card=draft.box.take(name, list(Kind) if numbered else _ADVENTURE))
-    draft.put_cards(position.banished or [], Placement(verb=Put.BANISH), ("banished",), list(Kind))
+            draft.put(PlacementKind.PAST, card=draft.box.take(name, list(Kind) if numbered else _ADVENTURE))
+    draft.put_cards(position.banished or [], Placement(verb=PlacementKind.BANISH), ("banished",), list(Kind))
     gained: Counter[str] = Counter()
     for card, effect, times in _sure_effects(draft):
         if effect.number in draft.names.numbers[1:] and position.satchel is None:
             gained[effect.number] += times * (-1 if effect.has(Trait.PRICE) else effect.verb == "take")
         elif effect.verb == "banish this" and position.banished is None:
             for gone in draft.box.take_any(card, [Kind.PERMANENT], 1):
-                draft.put(Put.BANISH, card=gone)
+                draft.put(PlacementKind.BANISH, card=gone)
     for number, copies in (+gained).items():
         for held in draft.box.take_any(number, _IN_SATCHEL, copies):
-            draft.put(Put.SATCHEL, card=held)
+            draft.put(PlacementKind.SATCHEL, card=held)
 
 
 def _goals_done(draft: Draft) -> dict[str, int]:

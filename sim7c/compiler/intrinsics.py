@@ -1,0 +1,89 @@
+"""The few steps that Python and the processor do differently. These are Python's; lowering.py has the processor's."""
+
+from typing import Any, TypeVar
+
+from sim7c.tables.records import Record, RecordType, slots
+
+R = TypeVar("R", bound=Record)
+
+MIX = (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
+LANES = 32  # entries that `matching` and `equal` look at
+_WORD = 2**64 - 1
+
+
+def mix(key: int, index: int) -> int:
+    """The number at `index` in the SplitMix64 stream of `key`, as 63 random bits."""
+    word = (key + (index + 1) * MIX[0]) & _WORD
+    word = ((word ^ word >> 30) * MIX[1]) & _WORD
+    word = ((word ^ word >> 27) * MIX[2]) & _WORD
+    return (word ^ word >> 31) >> 1
+
+
+def lowest_bit(bits: int) -> int:
+    """The position of the lowest set bit. `bits` is not 0."""
+    return (bits & -bits).bit_length() - 1
+
+
+def count_bits(bits: int) -> int:
+    """How many bits are set. `bits` is not negative."""
+    return bits.bit_count()
+
+
+def matching(row: list[int], first: int, bits: int) -> int:
+    """Bit n is set if entry `first + n` has any of these bits."""
+    return sum(1 << lane for lane, entry in enumerate(row[first : first + LANES]) if entry & bits)
+
+
+def equal(row: list[int], first: int, value: int) -> int:
+    """Bit n is set if entry `first + n` is this value."""
+    return sum(1 << lane for lane, entry in enumerate(row[first : first + LANES]) if entry == value)
+
+
+def unlikely(condition: bool) -> bool:
+    """The condition, with a hint to lay the code out for its being false."""
+    return condition
+
+
+def zero(record: Record) -> None:
+    """Set every field to 0. The record has no links."""
+    for name, slot in slots(type(record)).items():
+        field = getattr(record, name)
+        if slot.length:
+            zero_row(field, slot.length)
+        elif isinstance(slot.element, RecordType):
+            zero(field)
+        else:
+            setattr(record, name, 0)
+
+
+def zero_inherited(record: Record) -> None:
+    """Set to 0 the fields that the record inherits, which are plain numbers."""
+    for name in slots(type(record).__mro__[1]):
+        setattr(record, name, 0)
+
+
+def zero_row(row: list[Any], count: int) -> None:
+    """Set the first `count` entries to 0."""
+    if isinstance(row[0], Record):
+        for record in row[:count]:
+            zero(record)
+    else:
+        row[:count] = [0] * count
+
+
+def copy(target: R, source: R) -> None:
+    """Make one record equal to another, but for its links."""
+    for name, slot in slots(type(source)).items():
+        field = getattr(source, name)
+        if not isinstance(slot.element, RecordType):
+            setattr(target, name, field[:] if slot.length else field)
+        elif slot.length:
+            for pair in zip(getattr(target, name), field, strict=True):
+                copy(*pair)
+        elif not slot.link:
+            copy(getattr(target, name), field)
+
+
+def record_at(record: type[R], address: int) -> R:
+    """The record in memory at this address. Only compiled code has addresses."""
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+"""The schema of a scenario, and the language of its effects."""

@@ -1,0 +1,258 @@
+"""The phrases that say what happens (`recover 3`, `if foothold >= 5: lift ledge`) and their conditions."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from sim7c import limits
+from sim7c.content.language.verbs import FORMS, VERBS, Trait, worded
+from sim7c.errors import InputError, unknown
+
+GAUGES = ("successes", "players", "involved", "deck", "experience")
+"""Names that a condition reads from the game, and that no counter may have."""
+
+
+class Condition(NamedTuple):
+    """One parsed condition.
+
+    `test` is `compare` (a counter or gauge lies in low..high), `versus` (it does so less `other`), `holding`, `near`,
+    `playing`, `character` or `area`; or it is `any` or `all`, which join their `parts`.
+    """
+
+    test: str
+    name: str = ""
+    number: str = ""
+    low: int = 0
+    high: int = 0
+    negated: bool = False
+    other: str = ""
+    parts: tuple["Condition", ...] = ()
+
+    def leaves(self) -> list["Condition"]:
+        """The simple conditions that it is made of."""
+        return [leaf for part in self.parts for leaf in part.leaves()] or [self]
+
+    def values_read(self) -> list[str]:
+        """The counters and gauges that it compares."""
+        compared = [leaf for leaf in self.leaves() if leaf.test in ("compare", "versus")]
+        return [name for leaf in compared for name in (leaf.name, leaf.other) if name]
+
+
+class Effect(NamedTuple):
+    """One parsed phrase.
+
+    `if`, `else`, `everyone` and `option` hold their effects in `body`. There `may` holds one `option`, and `either`
+    several. `per` is the counter or gauge that multiplies the effect.
+    """
+
+    verb: str
+    amount: int = 1
+    name: str = ""
+    number: str = ""
+    condition: Condition | None = None
+    body: tuple["Effect", ...] = ()
+    per: str = ""
+
+    def has(self, traits: Trait) -> bool:
+        """Whether it is a simple effect with any of these traits."""
+        return self.verb in VERBS and bool(VERBS[self.verb].traits & traits)
+
+    def values_read(self) -> list[str]:
+        """The counters and gauges that its condition or its `per` reads."""
+        return self.condition.values_read() if self.condition else [self.per] * bool(self.per)
+
+
+_NAME = r"[^\s:;<>=]+"
+_CARD = r"(?:white )?[0-9]{1,5}"
+_SLOTS = {"NAME": f"(?P<name>{_NAME})", "N": "(?P<amount>[0-9]{1,9})", "CARD": f"(?P<number>{_CARD})"}
+_PATTERNS = [
+    (re.compile(" ".join(_SLOTS.get(word, word) for word in form.split()), re.IGNORECASE), verb)
+    for form, verb in FORMS.items()
+]
+_PER = re.compile(rf"(.+) per (involved character|{_NAME})", re.IGNORECASE)
+_UNITS = {"player": "players", "involved character": "involved", "success": "successes"}
+_DECISION = re.compile(r"(may|either)\b:? ?(.*)", re.IGNORECASE)
+_COMPARISON = re.compile(rf"({_NAME}) ?(>=|<=|==|=|>|<) ?({_NAME})")
+_TEST = re.compile(rf"(holding|near|playing|character is|in area) ({_CARD}|{_NAME})", re.IGNORECASE)
+_TESTS = {"character is": "character", "in area": "area"}
+_HIGHEST = 2**31 - 1
+
+
+def card_number(text: str) -> str:
+    """The one spelling of a card number: `63` is `063`, and `White 7` is `white 007`."""
+    if not re.fullmatch(_CARD, text.strip(), re.IGNORECASE):
+        raise InputError(f'"{text[:40]}" is not a card number (write digits, as in "063" or "white 012")')
+    *series, digits = text.lower().split()
+    return " ".join([*series, f"{int(digits):03d}"])
+
+
+def plus(number: str, value: int) -> str:
+    """C3: the card number that a banner's value leads to."""
+    *series, digits = number.split()
+    return " ".join([*series, f"{int(digits) + value:03d}"])
+
+
+def banner_totals(values: Iterable[int]) -> list[int]:
+    """C3: every total above 0 that some of these values add up to."""
+    totals = {0}
+    for value in values:
+        totals |= {total + value for total in totals if total + value <= limits.BANNER_TOTAL}
+    return sorted(totals - {0})
+
+
+def tidy(phrase: str) -> str:
+    """The phrase with single spaces and plain signs, refused if it is too long."""
+    if len(phrase) > limits.PHRASE_LENGTH:
+        raise InputError(f"longer than the limit of {limits.PHRASE_LENGTH} characters")
+    return " ".join(phrase.replace("≥", ">=").replace("≤", "<=").replace("−", "-").split())
+
+
+@lru_cache(maxsize=4096)
+def parse_condition(phrase: str) -> Condition:
+    """Read `foothold >= 3`, `holding food`, `not near fire` and the like. `and` binds tighter than `or`."""
+    text = tidy(phrase)
+    if simple := _simple_condition(text):
+        return simple
+    for test, word in (("any", "or"), ("all", "and")):
+        if len(parts := _split_at(word, text)) > 1:
+            return Condition(test, parts=tuple(map(parse_condition, parts)))
+    raise InputError(
+        f'cannot read the condition "{text}" (write NAME >= N, holding CARD, near RESOURCE, playing CURSE, '
+        "character is ID or in area ID)"
+    )
+
+
+def _split_at(word: str, text: str) -> list[str]:
+    return re.split(rf",? {word} ", text, flags=re.IGNORECASE)
+
+
+def _simple_condition(text: str) -> Condition | None:
+    negated = text.lower().startswith("not ") and not _COMPARISON.fullmatch(text)
+    text = text[4:] if negated else text
+    if match := _COMPARISON.fullmatch(text):
+        return _comparison(*match.groups(), negated=negated)
+    if not (match := _TEST.fullmatch(text)):
+        return None
+    test, subject = match[1].lower(), match[2]
+    if test == "holding" and re.fullmatch(_CARD, subject, re.IGNORECASE):
+        return Condition(test, number=card_number(subject), negated=negated)
+    return Condition(_TESTS.get(test, test), subject, negated=negated)
+
+
+def _comparison(name: str, sign: str, bound: str, *, negated: bool) -> Condition | None:
+    fixed = re.fullmatch("[0-9]{1,9}", bound)
+    if not fixed and not bound[0].isalpha():
+        return None
+    value = _amount(bound) if fixed else 0
+    low = {">=": value, ">": value + 1, "=": value, "==": value}.get(sign, 0 if fixed else -_HIGHEST)
+    high = {"<=": value, "<": value - 1, "=": value, "==": value}.get(sign, _HIGHEST)
+    return Condition("compare" if fixed else "versus", name, "", low, high, negated, "" if fixed else bound)
+
+
+@lru_cache(maxsize=4096)
+def parse_effect(phrase: str, depth: int = 0) -> tuple[Effect, ...]:
+    """Read one phrase. `;` joins several, and all that follows a colon, `may` or `either` belongs to what opened it."""
+    if depth > limits.NESTING:
+        raise InputError(f"effects are nested deeper than the limit of {limits.NESTING}")
+    effects: list[Effect] = []
+    parts = tidy(phrase).split(";")
+    for index, part in enumerate(parts):
+        if ":" in part or _DECISION.fullmatch(part.strip()):
+            return (*effects, _block(";".join(parts[index:]).strip(), depth + 1))
+        effects.append(_simple_effect(part.strip()))
+    return tuple(effects)
+
+
+def _block(text: str, depth: int) -> Effect:
+    if decision := _DECISION.fullmatch(text):
+        return _decision(decision[1].lower(), decision[2], depth)
+    head, _, rest = (part.strip() for part in text.partition(":"))
+    if head.lower() in ("else", "everyone"):
+        return Effect(head.lower(), body=_checked(parse_effect(rest, depth)))
+    if head.lower().startswith("if "):
+        return Effect("if", condition=parse_condition(head[3:]), body=_checked(parse_effect(rest, depth)))
+    raise InputError(f'cannot read "{head}:" (only if CONDITION, else and everyone take a colon)')
+
+
+def _decision(verb: str, text: str, depth: int) -> Effect:
+    if not text:
+        raise InputError(f'"{verb}" needs an effect after it, as in "either recover 2 or take 001"')
+    options = [text] if verb == "may" else _split_at("or", text)
+    if verb == "either" and (len(options) < 2 or ":" in text):
+        raise InputError(f'cannot read "either {text}" (write either EFFECT or EFFECT, with no colon in them)')
+    return Effect(verb, body=tuple(Effect("option", body=_checked(parse_effect(one, depth))) for one in options))
+
+
+def parse_effects(phrases: Iterable[str]) -> tuple[Effect, ...]:
+    """Read a list of phrases, which run in order."""
+    return _parsed(tuple(phrases))
+
+
+@lru_cache(maxsize=4096)
+def _parsed(phrases: tuple[str, ...]) -> tuple[Effect, ...]:
+    return _checked(tuple(effect for phrase in phrases for effect in parse_effect(phrase)))
+
+
+def walk(effects: Iterable[Effect]) -> Iterator[Effect]:
+    """Every effect, nested ones too."""
+    for effect in effects:
+        yield effect
+        yield from walk(effect.body)
+
+
+def describe(effects: Iterable[Effect]) -> str:
+    """Effects in words, for the options of a decision. A condition is mentioned, and not spelled out."""
+    return ", then ".join(map(_described, effects))
+
+
+def _described(effect: Effect) -> str:
+    if effect.verb == "either":
+        return "either " + " or ".join(describe(option.body) for option in effect.body)
+    if effect.body:
+        lead = {"if": "on a condition, ", "else": "otherwise ", "everyone": "for everyone, ", "may": "optionally "}
+        return lead.get(effect.verb, "") + describe(effect.body)
+    unit = next((word for word, gauge in _UNITS.items() if gauge == effect.per), effect.per)
+    return worded(effect.verb, effect.amount, effect.name, effect.number) + f" per {unit}" * bool(unit)
+
+
+def _checked(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
+    for index, effect in enumerate(effects):
+        if effect.verb == "else" and (index == 0 or effects[index - 1].verb != "if"):
+            raise InputError('"else:" must come right after an "if" phrase')
+    return effects
+
+
+def _simple_effect(text: str) -> Effect:
+    if effect := _matched(text):
+        return effect
+    if (scaled := _PER.fullmatch(text)) and (effect := _matched(scaled[1])):
+        if not effect.has(Trait.SCALES | Trait.REPEATS):
+            raise InputError(f'"{scaled[1]}" happens once, and takes no "per"')
+        return effect._replace(per=_UNITS.get(scaled[2].lower(), scaled[2]))
+    word = text.partition(" ")[0].lower()
+    if forms := [form for form in FORMS if form.split()[0] == word]:
+        raise InputError(f'cannot read "{text}" (write {" or ".join(forms)}; N is a whole number, 0 or more)')
+    if word == "if":
+        raise InputError(f'"{text}" needs a colon, as in "if foothold >= 5: lift ledge"')
+    raise InputError(unknown("effect", word, sorted({"may", "either", *(form.split()[0] for form in FORMS)})))
+
+
+def _matched(text: str) -> Effect | None:
+    for pattern, verb in _PATTERNS:
+        if match := pattern.fullmatch(text):
+            slots = match.groupdict()
+            number = card_number(slots["number"]) if "number" in slots else ""
+            effect = Effect(verb, _amount(slots.get("amount", "1")), slots.get("name", ""), number)
+            if effect.has(Trait.COUNTS) and effect.name in GAUGES:
+                raise InputError(f'"{effect.name}" is read from the game, so a counter needs another name')
+            if "amount" in slots and not effect.has(Trait.SCALES) and effect.amount > limits.SHOWN:
+                raise InputError(f'"{text}" shows more than the limit of {limits.SHOWN} cards')
+            return effect
+    return None
+
+
+def _amount(digits: str) -> int:
+    if int(digits) > limits.AMOUNT:
+        raise InputError(f"{digits} is more than the limit of {limits.AMOUNT:,}")
+    return int(digits)

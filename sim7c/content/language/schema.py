@@ -1,0 +1,390 @@
+"""The scenario format, key by key. docs/content.md explains it to designers."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from sim7c import limits
+from sim7c.content.language.effects import card_number, parse_condition, parse_effect, parse_effects
+from sim7c.content.language.faces import parse_face
+from sim7c.content.language.modifiers import parse_modifier
+from sim7c.content.language.weights import Agent, with_likenesses
+from sim7c.errors import InputError
+
+FORMAT = 1
+
+
+def _parses(parser: Callable[[Any], object]) -> AfterValidator:
+    def check(value: Any) -> Any:
+        parser(value)
+        return value
+
+    return AfterValidator(check)
+
+
+def type_name(text: str) -> str:
+    """An action type is the same however its words are joined, and in any letter case."""
+    return text.lower().replace("-", " ").replace("_", " ")
+
+
+def _identifier(name: str) -> None:
+    if not name.strip() or "." in name:
+        raise InputError("an ID must not be empty or hold a dot")
+
+
+def _per_player(low: int, high: int) -> BeforeValidator:
+    def check(value: Any) -> Any:
+        if isinstance(value, list) and len(value) != 4:
+            raise InputError("give one number, or four: one for each player count")
+        for one in value if isinstance(value, list) else [value]:
+            if type(one) is not int:
+                raise InputError(
+                    f"must be a whole number, not {str(one).lower() if type(one) is bool else repr(one):.60}"
+                )
+            if one < low:
+                raise InputError(f"must be {low} or more, not {one!r:.60}")
+            if one > high:
+                raise InputError(f"{one!r:.60} is more than the limit of {high}")
+        return value
+
+    return BeforeValidator(check)
+
+
+def _for_players(value: int | list[int], players: int) -> int:
+    return value[min(players, 4) - 1] if isinstance(value, list) else value
+
+
+Id = Annotated[str, _parses(_identifier)]
+Text = Annotated[str, Field(max_length=200)]
+Number = Annotated[
+    str, BeforeValidator(lambda value: str(value) if type(value) is int else value), AfterValidator(card_number)
+]
+ActionTypes = Annotated[list[Text], AfterValidator(lambda names: list(dict.fromkeys(map(type_name, names))))]
+FaceText = Annotated[str, AfterValidator(lambda text: str(parse_face(text)))]
+Faces = dict[FaceText, Annotated[int, Field(ge=0, le=limits.DECK)]]
+Effects = Annotated[list[Annotated[str, _parses(parse_effect)]], _parses(parse_effects)]
+Modifiers = Annotated[list[Annotated[str, _parses(parse_modifier)]], Field(max_length=16)]
+Direction = Literal["north", "east", "south", "west"]
+Kind = Literal[
+    "terrain", "obstacle", "permanent", "temporary", "item", "quest", "skill", "advanced",
+    "bonus", "state", "experience", "weather", "companion", "curse",
+]  # fmt: skip
+
+
+class Table(BaseModel):
+    """A table of a scenario file: no unknown keys, and no value of the wrong type."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+
+
+class Action(Table):
+    """Something a character can try."""
+
+    type: Text = Field(default="", description="The action type. Left out, it is the action's ID.")
+    cost: Annotated[int | list[int], _per_player(0, limits.COST)] = Field(
+        default=0, description="The least number of cards to draw: one number, or one for each of 1-4 players."
+    )
+    need: Annotated[int | list[int], _per_player(0, limits.NEED)] = Field(
+        default=0, description="The successes needed: one number, or one for each of 1-4 players."
+    )
+    locked: bool = Field(default=False, description="No extra cards may be drawn, and there is no group trade.")
+    success: Effects = Field(default=[], description="What happens on a success, in order.")
+    failure: Effects = Field(default=[], description="What happens on a failure, in order.")
+    requires: list[Annotated[str, _parses(parse_condition)]] = Field(
+        default=[], max_length=8, description="Conditions that must all hold."
+    )
+    everyone: bool = Field(default=False, description="Every character must be there and take part.")
+    alone: bool = Field(default=False, description="Nobody may help.")
+    mandatory: bool = Field(default=False, description="It must be taken when its card appears, or on arrival.")
+    once: bool = Field(default=False, description="It cannot be taken again after a success.")
+    discounts: dict[str, Annotated[int, Field(ge=0, le=limits.COST)]] = Field(
+        default={}, max_length=4, description="Resource = cards saved where that resource is at hand."
+    )
+    direction: Direction | None = Field(default=None, description="On a Weather card: the way that this action flies.")
+    section: Literal["upstream", "downstream"] | None = Field(default=None, description="Where the barge must be.")
+    secret: Literal["hidden", "riddle"] | None = Field(
+        default=None, description="A hidden number (free, and no action) or a riddle. An agent may miss either."
+    )
+
+    def cost_for(self, players: int) -> int:
+        """The cost in a game of this many players."""
+        return _for_players(self.cost, players)
+
+    def need_for(self, players: int) -> int:
+        """The need in a game of this many players."""
+        return _for_players(self.need, players)
+
+
+Actions = Annotated[dict[Id, Action], Field(max_length=limits.ACTIONS_ON_CARD)]
+
+
+class Named(Table):
+    """Anything that outputs show by name."""
+
+    name: Text = Field(default="", description="The name shown. Left out, it is the ID.")
+    stand_in: bool = Field(
+        default=False, description="True for content that stands in for a card whose text is not public."
+    )
+
+
+class Card(Named):
+    """An Adventure, Exploration or Skill card."""
+
+    kind: Kind = Field(description="What the card is.")
+    number: Number | None = Field(default=None, description="Its number in the Adventure Deck.")
+    color: Literal["green", "gold", "white"] = Field(default="green", description="The colour of its back.")
+    copies: int = Field(default=1, ge=0, le=limits.CARDS, description="How many there are.")
+    area: str | None = Field(
+        default=None, description="A terrain's area; on a card with no number, its Exploration deck."
+    )
+    actions: Actions = Field(default={}, description="Its actions, by ID.")
+    effects: Modifiers = Field(default=[], description="Its lasting effects.")
+    on_reveal: Effects = Field(default=[], description="What happens when it is taken.")
+    keywords: list[str] = Field(default=[], description="Keywords, for joining items and for effects that name one.")
+    tags: list[str] = Field(default=[], description="Labels for rules.leave_out.")
+    resources: list[str] = Field(default=[], description="The resources that it lends to its terrain.")
+    arrows: dict[Direction, Number] = Field(
+        default={}, description="Direction = the number of the card that lies that way."
+    )
+    events: list[Number] = Field(
+        default=[],
+        max_length=limits.EVENTS_ON_TERRAIN,
+        description="Permanent events or Weather laid with this terrain.",
+    )
+    wind: bool = Field(default=False, description="The terrain shows the wind rose: it is left by flying.")
+    flow: Direction | None = Field(default=None, description="The terrain shows Flow: the arrow that leads downstream.")
+    face: FaceText | None = Field(default=None, description="A Skill or Advanced Skill card's face.")
+    owner: str | None = Field(default=None, description="The character whose own Skill card this is.")
+    durability: int = Field(
+        default=0, ge=0, le=6, description="An item's durability. A Skill card with one can be crafted."
+    )
+    wears: bool = Field(default=True, description="If false, using this item costs no durability.")
+    banners: dict[str, Annotated[int, Field(ge=1, le=999)]] = Field(
+        default={}, description="Banner = the value that this item or quest item adds to a number."
+    )
+    banish: bool = Field(default=False, description="A temporary event that is banished, not discarded, once resolved.")
+    predator: bool = Field(default=False, description="When revealed among others, it must be the one faced.")
+    hunting_ground: bool = Field(
+        default=False, description="It is a hunting ground, for reports and rules.banish_grounds."
+    )
+    discards: bool = Field(default=False, description="A State with the discard icon.")
+    companion: Number | None = Field(default=None, description="A card that comes and goes with this Bonus card.")
+    price: int = Field(default=0, ge=0, le=99, description="The experience cards that an Advanced Skill costs.")
+
+    @property
+    def key(self) -> str:
+        """The number as effects and arrows write it; empty if the card has none."""
+        if self.number is None:
+            return ""
+        return f"white {self.number}" if self.color == "white" and self.number.isdigit() else self.number
+
+    @property
+    def deck_face(self) -> str:
+        """Its face in the Action Deck; empty if it never goes there."""
+        return "curse" if self.kind == "curse" else self.face or ""
+
+    @model_validator(mode="after")
+    def _keys_suit_the_kind(self) -> "Card":
+        for key, kinds in _ONLY_ON.items():
+            if getattr(self, key) and self.kind not in kinds:
+                raise InputError(f'"{key}" is for {" or ".join(kinds)} cards, not for a {self.kind} card')
+        if self.kind in ("skill", "advanced"):
+            if self.face in (None, "curse") or self.area:
+                raise InputError('a Skill card needs a "face" other than curse, and has no "area"')
+            if self.number and (self.owner or self.kind == "advanced"):
+                raise InputError('an Advanced Skill, or a Skill card with an "owner", has no "number"')
+        elif self.kind in ("terrain", "obstacle", "state", "curse"):
+            if not self.number:
+                raise InputError(f'a {self.kind} card needs a "number"')
+        elif bool(self.number) == bool(self.area):
+            raise InputError('give either a "number" (Adventure Deck) or an "area" (its Exploration deck)')
+        if self.kind == "item" and not self.durability:
+            raise InputError('an item needs a "durability" of 1 or more')
+        if not self.wears and not self.durability:
+            raise InputError('"wears" is for cards that have a "durability"')
+        if self.kind == "obstacle" and len(self.arrows) != 2:
+            raise InputError('an obstacle needs two "arrows", one to the terrain on each side')
+        if self.flow and self.flow not in self.arrows:
+            raise InputError(f'"flow" leads {self.flow}, where there is no arrow')
+        return self
+
+
+_ONLY_ON = {
+    "arrows": ("terrain", "obstacle"),
+    "events": ("terrain",),
+    "wind": ("terrain",),
+    "flow": ("terrain",),
+    "resources": ("terrain", "permanent"),
+    "face": ("skill", "advanced"),
+    "owner": ("skill",),
+    "durability": ("item", "skill", "advanced"),
+    "banners": ("item", "skill", "advanced", "quest"),
+    "banish": ("temporary",),
+    "discards": ("state",),
+    "companion": ("bonus",),
+    "price": ("advanced",),
+}
+
+
+class Character(Named):
+    """A Character card. Its own Skill cards name it as their owner."""
+
+    effects: Modifiers = Field(default=[], description="Its ability.")
+    actions: Actions = Field(default={}, description="Its actions, by ID.")
+    tags: list[str] = Field(default=[], description="Labels for rules.leave_out.")
+
+
+class Area(Named):
+    """A part of the map with an Exploration deck of its own."""
+
+    explore: Action = Field(default=Action(), description="The action on its fog.")
+    forbids: ActionTypes = Field(default=[], description="Action types that cannot be taken there.")
+    effects: Modifiers = Field(default=[], description="Lasting effects that hold on all of its terrains.")
+
+
+class Curse(Named):
+    """A goal of the game."""
+
+    start: Number = Field(description="The number of the terrain where it starts.")
+    route: list[str] = Field(
+        min_length=1, max_length=limits.GOALS, description="The card.action goals, in a knowing player's order."
+    )
+    setup: Effects = Field(default=[], description="What happens before the first action.")
+
+
+class Mode(Named):
+    """A way to play. Modes combine, but for those of one group."""
+
+    group: str | None = Field(default=None, description="At most one mode of a group may be chosen.")
+    revivals: int = Field(default=0, ge=0, le=limits.ACTION_CAP, description="Losses by Curse card that are undone.")
+    endless: bool = Field(default=False, description="Revivals without limit.")
+    deck: Faces = Field(default={}, description="Face = Skill cards added to the Action Deck.")
+    start_discards: int = Field(default=0, ge=0, le=limits.DECK, description="Forced discards before the first action.")
+    recovery_penalty: int = Field(
+        default=0, ge=0, le=limits.DECK, description="Cards fewer in each recovery; 1 still returns."
+    )
+    min_players: int = Field(default=1, ge=1, le=limits.PLAYERS, description="The fewest players.")
+    fates: int = Field(default=0, ge=0, le=99, description="Secret Fate cards, of which each player gets one.")
+    traitors: int = Field(default=0, ge=0, le=99, description="How many of the Fate cards make a traitor.")
+    murder: Action | None = Field(
+        default=None, description="The action that a traitor may take against another character."
+    )
+
+
+class Limits(Table):
+    """What one character may hold."""
+
+    items: int = Field(ge=0, le=limits.ITEMS, description="Items (dice).")
+    item_size: int = Field(ge=1, le=limits.ITEM_SIZE, description="Cards in one item.")
+    skill_hand: int = Field(ge=0, le=limits.HAND, description="Skill cards in hand.")
+    bonus_hand: int = Field(ge=0, le=limits.HAND, description="Bonus cards in hand.")
+
+
+class Rules(Table):
+    """Settings. Their defaults are in data/defaults.toml."""
+
+    halves: Literal["chain", "single"] = Field(description="How a card with both half-stars counts.")
+    items: Annotated[int | list[int], _per_player(0, limits.ITEMS)] = Field(description="Items for each character.")
+    item_size: Annotated[int | list[int], _per_player(1, limits.ITEM_SIZE)] = Field(description="Cards in one item.")
+    skill_hand: Annotated[int | list[int], _per_player(0, limits.HAND)] = Field(description="Skill cards in hand.")
+    bonus_hand: Annotated[int | list[int], _per_player(0, limits.HAND)] = Field(description="Bonus cards in hand.")
+    five_players: Limits | None = Field(
+        default=None, description="The limits for a fifth player; without them there is none."
+    )
+    paranoia: bool = Field(description="A failed action with several involved makes the active character Paranoid.")
+    paranoid: Number = Field(description="The number of the Paranoid State.")
+    saving: bool = Field(description="The party may save.")
+    save_interval: int = Field(ge=1, le=limits.ACTION_CAP, description="The fewest actions between saves.")
+    revivals: int = Field(ge=0, le=limits.ACTION_CAP, description="Revivals, on top of a mode's.")
+    banish_grounds: bool = Field(description="If false, a hunting ground that would be banished is discarded.")
+    auto_success: int = Field(ge=0, le=limits.DECK, description="Drawing this many cards always succeeds; 0 is off.")
+    leave_out: list[str] = Field(description="Cards and characters with any of these tags stay in the box.")
+    characters: list[str] = Field(description="Who plays, in seat order. Seats left over are dealt at random.")
+    new_characters: bool = Field(description="A player whose character is eliminated goes on with a new one.")
+    table_size: int = Field(ge=0, le=limits.CARDS, description="The most terrains that the table holds; 0 is no limit.")
+    trade_cost: int = Field(ge=0, le=limits.COST, description="Forced discards for giving or swapping an item.")
+    action_cap: int = Field(ge=1, le=limits.ACTION_CAP, description="A game this long is stalled.")
+
+    def limits_for(self, players: int) -> Limits:
+        """S2, for this many players."""
+        if players > 4 and self.five_players:
+            return self.five_players
+        return Limits(**{key: _for_players(getattr(self, key), players) for key in Limits.model_fields})
+
+
+class Deck(Table):
+    """Cards of the Action Deck that have a face and no effect."""
+
+    common: Faces = Field(default={}, description="Face = copies, whoever plays.")
+    character: Faces = Field(default={}, description="Face = copies, for each character in play.")
+
+
+class ScheduleEntry(Table):
+    """A player who leaves, comes back or joins."""
+
+    after: int = Field(ge=0, le=limits.ACTION_CAP, description="The number of actions after which it happens.")
+    event: Literal["leave", "return", "join"] = Field(description="What happens.")
+    player: int = Field(default=1, ge=1, le=limits.PLAYERS, description="The seat that leaves or returns.")
+
+
+class Content(Table):
+    """A scenario's files, merged."""
+
+    action_types: ActionTypes = Field(max_length=limits.ACTION_TYPES, description="Action types; files add to them.")
+    resources: list[Text] = Field(max_length=limits.RESOURCES, description="Resources; files add to them.")
+    rules: Rules
+    deck: Deck = Deck()
+    modes: dict[Id, Mode] = {}
+    agents: Annotated[dict[Id, Agent], BeforeValidator(with_likenesses)] = {}
+    characters: dict[Id, Character] = Field(default={}, max_length=limits.CHARACTERS)
+    areas: dict[Id, Area] = Field(default={}, max_length=limits.AREAS)
+    cards: dict[Id, Card] = {}
+    curses: dict[Id, Curse] = {}
+    schedule: dict[Id, ScheduleEntry] = Field(default={}, max_length=limits.SCHEDULE)
+
+
+class Mark(Table):
+    """Says that values are assumed, and what else they might be. Give `range`, `spread` or `choices`."""
+
+    range: list[int] | None = Field(
+        default=None, min_length=2, max_length=2, description="The lowest and highest value."
+    )
+    spread: int | None = Field(default=None, ge=1, description="How far either way from the value given.")
+    least: int = Field(default=0, description="With spread: the lowest value.")
+    choices: list[str | bool | int] | None = Field(default=None, min_length=2, description="Every plausible value.")
+    why: str = Field(default="", description="What is not known.")
+
+    @model_validator(mode="after")
+    def _one_form(self) -> "Mark":
+        if sum(form is not None for form in (self.range, self.spread, self.choices)) != 1:
+            raise InputError('give one of "range", "spread" and "choices"')
+        if self.range and self.range[0] > self.range[1]:
+            raise InputError('"range" runs from the lowest value to the highest')
+        return self
+
+
+class Header(Table):
+    """The keys that belong to one file and are not merged."""
+
+    format: int = Field(description="The format version.")
+    include: list[str] = Field(
+        default=["base"],
+        max_length=limits.INCLUDED_FILES,
+        description="Shipped packs, shipped curses or files to build on.",
+    )
+    play: list[str] | None = Field(default=None, description="The curses to play, if not those that this file defines.")
+    stand_in: bool = Field(default=False, description="What this file defines stands in for cards that are not public.")
+    assumed: dict[str, Mark] = Field(
+        default={}, description="Path or glob = a mark on the values that this file gives."
+    )
+    own_columns: list[Text] = Field(
+        default=[],
+        max_length=limits.SHEET_COLUMNS,
+        description="Columns of your own in the included spreadsheets. They are not read, and no note names them.",
+    )
+    own_sheets: list[Text] = Field(
+        default=[],
+        max_length=limits.WORKBOOK_SHEETS,
+        description="Sheets of your own in the included workbooks. They are not read, and no note names them.",
+    )

@@ -1,0 +1,1 @@
+"""Reading users' files: scenarios, spreadsheets, routes, positions and agents."""

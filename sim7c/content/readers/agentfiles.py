@@ -1,0 +1,54 @@
+"""An agent of the user's own, as a flat TOML file of weights."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import tomlkit
+
+from sim7c.content import setup
+from sim7c.content.language.schema import FORMAT, Content
+from sim7c.content.language.validation import validated
+from sim7c.content.language.weights import Agent
+from sim7c.content.readers.documents import read_document, require_format
+from sim7c.content.scenario import Scenario
+from sim7c.errors import InputError
+
+
+def with_agent_files(scenario: Scenario, agents: Iterable[str]) -> Scenario:
+    """The scenario, with each file that these agents name read into its content, so that it is saved with a result."""
+    content, provenance = scenario.content, scenario.provenance
+    named = (part for text in agents for part in setup.agent_parts(content, text))
+    files = [name for name in dict.fromkeys(named) if setup.agent_id(name) != name and name not in provenance.agents]
+    if not files:
+        return scenario
+    read = {setup.agent_id(name): _read(name, content) for name in files}
+    return replace(
+        scenario,
+        content=content.model_copy(update={"agents": content.agents | read}),
+        provenance=replace(provenance, agents=(*provenance.agents, *files)),
+    )
+
+
+def agent_file(agent: Agent, *, always: Iterable[str], remarks: Sequence[str]) -> str:
+    """The text of a file with these weights. Of the others, it has those that are not at their defaults."""
+    document = tomlkit.document()
+    for remark in remarks:
+        document.add(tomlkit.comment("".join(sign if sign.isprintable() else " " for sign in remark)))
+    shown = {*always, *agent.model_dump(exclude_defaults=True)}
+    document.update({"format": FORMAT} | agent.model_dump(include=shown))
+    return tomlkit.dumps(document)
+
+
+def _read(name: str, content: Content) -> Agent:
+    document = {"format": FORMAT} | read_document(Path(name), name)
+    require_format(document, name)
+    del document["format"]
+    if table := next((key for key, value in document.items() if isinstance(value, dict)), None):
+        raise InputError(f"{name}: an agent's file has no [{table}] table, only weights such as caution = 2")
+    own = validated(Agent, document, lambda keys: name)
+    try:
+        like = setup.combined_agent(content, own.like) if own.like else Agent()
+    except InputError as error:
+        raise InputError(f"{name}: like: {str(error).removeprefix('agent: ')}") from None
+    return validated(Agent, like.model_dump() | own.model_dump(exclude_unset=True), lambda keys: name)

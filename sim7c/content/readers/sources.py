@@ -1,0 +1,225 @@
+"""Finding a scenario's files, following `include`, and merging what they say."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from sim7c import limits
+from sim7c.content import paths
+from sim7c.content.language.faces import parse_face
+from sim7c.content.language.schema import FORMAT, Header
+from sim7c.content.language.validation import validated
+from sim7c.content.paths import Keys
+from sim7c.content.readers.documents import read_document, require_format
+from sim7c.content.readers.sizes import Allowance
+from sim7c.errors import InputError, unknown
+
+DATA = Path(__file__).resolve().parents[2] / "data"
+NAMED_SECTIONS = ("cards", "characters", "areas", "curses", "modes")
+_SHEET_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+_GROWING_LISTS = ("action_types", "resources")
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file."""
+
+    label: str  # how messages name it
+    header: Header
+    body: dict[str, Any]
+    plays: tuple[str, ...]  # the curses that it defines, or else those of the files that it includes
+    replaces: frozenset[Keys] = frozenset()  # the entries for which earlier files are forgotten
+    places: dict[Keys, str] = field(default_factory=dict)  # in a spreadsheet, the row and column of each value
+    notes: tuple[str, ...] = ()  # on what the file holds that was not read, or was read by a guess
+
+    @property
+    def curses(self) -> list[str]:
+        """The curses that it defines or changes."""
+        return list(self.body["curses"]) if isinstance(self.body.get("curses"), dict) else []
+
+    def place(self, keys: Keys) -> str:
+        """How a message names this value's place."""
+        return next((self.places[keys[:n]] for n in range(len(keys), 0, -1) if keys[:n] in self.places), self.label)
+
+
+def shipped_curses() -> list[str]:
+    """The names that stand for a scenario."""
+    return sorted(path.stem for path in (DATA / "curses").glob("*.toml"))
+
+
+def shipped_examples() -> list[str]:
+    """The names of the scenarios that are made of real cards. They do not combine with the invented curses."""
+    return sorted(path.stem for path in (DATA / "examples").glob("*.toml"))
+
+
+def shipped_packs() -> list[str]:
+    """The other names that `include` takes."""
+    return sorted(path.parent.name for path in DATA.glob("*/pack.toml"))
+
+
+def shipped_path(name: str) -> Path | None:
+    """The file of a shipped curse, example or pack."""
+    if name in shipped_examples():
+        return DATA / "examples" / f"{name}.toml"
+    if name in shipped_curses():
+        return DATA / "curses" / f"{name}.toml"
+    return DATA / name / "pack.toml" if name in shipped_packs() else None
+
+
+class Library:
+    """The files of one scenario, each read once, with what is included before what includes it."""
+
+    def __init__(self) -> None:
+        self._read: dict[Path, Source] = {}
+        self._allowance = Allowance()
+        self.add(DATA / "defaults.toml")
+
+    @property
+    def sources(self) -> list[Source]:
+        """In the order of merging."""
+        return list(self._read.values())
+
+    def add(self, path: Path, through: tuple[Path, ...] = (), includers: tuple[Header, ...] = ()) -> Source:
+        """Read a file and all that it includes. `through` and `includers` are the files that led to it."""
+        real = path.resolve()
+        if real in self._read:
+            return self._read[real]
+        label = real.relative_to(DATA).as_posix() if real.is_relative_to(DATA) else str(path)
+        if real in through:
+            cycle = " -> ".join(step.name for step in (*through[through.index(real) :], real))
+            raise InputError(f"{label}: include cycle: {cycle}")
+        if len(through) > limits.INCLUDE_DEPTH:
+            raise InputError(f"{label}: includes are nested deeper than the limit of {limits.INCLUDE_DEPTH}")
+        if len(self._read) >= limits.INCLUDED_FILES:
+            raise InputError(f"{label}: more than the limit of {limits.INCLUDED_FILES} files are included")
+        if path.suffix.lower() in _SHEET_ENDINGS:
+            self._read[real] = _sheet_source(path, label, includers or (Header(format=FORMAT),))
+            self._allowance.spend(label, characters=path.stat().st_size, values=len(self._read[real].places))
+            return self._read[real]
+        header, body = _split(read_document(path, label, self._allowance), label)
+        through, includers = (*through, real), (*includers, header)
+        included = [self.add(_locate(name, path, label), through, includers) for name in header.include]
+        header = _less_marks_on_sheets(header, body, included)
+        curses = body.get("curses")
+        known = {curse for source in self._read.values() for curse in source.curses}
+        own = [curse for curse in curses if curse not in known] if isinstance(curses, dict) else []
+        plays = own or [curse for source in included for curse in source.plays]
+        plays = plays if header.play is None else header.play
+        self._read[real] = Source(label, header, body, tuple(dict.fromkeys(plays)), _take_replaces(body, label))
+        return self._read[real]
+
+
+def _sheet_source(path: Path, label: str, includers: tuple[Header, ...]) -> Source:
+    """A spreadsheet has no header, so the `stand_in` and `assumed` of the file that includes it cover it too."""
+    from sim7c.content.readers.cardsheets import read_card_sheet
+
+    sheet = read_card_sheet(
+        path,
+        own_columns=[name for one in includers for name in one.own_columns],
+        own_sheets=[name for one in includers for name in one.own_sheets],
+    )
+    includer = includers[-1]
+    marks = {pattern: mark for pattern, mark in includer.assumed.items() if _names_any(sheet.body, pattern)}
+    header = Header(format=FORMAT, include=[], stand_in=includer.stand_in, assumed=marks | sheet.assumed)
+    return Source(label, header, sheet.body, (), _take_replaces(sheet.body, label), sheet.places, tuple(sheet.notes))
+
+
+def _less_marks_on_sheets(header: Header, body: dict[str, Any], included: list[Source]) -> Header:
+    passed = {pattern for source in included if source.places for pattern in source.header.assumed}
+    kept = {path: mark for path, mark in header.assumed.items() if path not in passed or _names_any(body, path)}
+    return header.model_copy(update={"assumed": kept})
+
+
+def _names_any(body: dict[str, Any], pattern: str) -> bool:
+    try:
+        return bool(paths.find(body, pattern))
+    except InputError:  # reported with the file's own marks
+        return False
+
+
+def _take_replaces(body: dict[str, Any], label: str) -> frozenset[Keys]:
+    """Take the key `replace` out of each entry."""
+    found: set[Keys] = set()
+    for section in NAMED_SECTIONS:
+        for name, entry in body[section].items() if isinstance(body.get(section), dict) else ():
+            whole = entry.pop("replace", False) if isinstance(entry, dict) else False
+            if not isinstance(whole, bool):
+                raise InputError(f"{label}: {paths.dotted((section, name, 'replace'))}: must be true or false")
+            if whole:
+                found.add((section, name))
+    return frozenset(found)
+
+
+def merge(sources: list[Source]) -> dict[str, Any]:
+    """Tables merge key by key and a later value wins. Deck counts, action types and resources add up."""
+    tree: dict[str, Any] = {}
+    for source in sources:
+        for section, name in source.replaces:
+            if isinstance(entries := tree.get(str(section)), dict) and name in entries:
+                tree[str(section)] = entries | {name: None}  # it keeps its place in the order
+        for key, value in source.body.items():
+            old = tree.get(key)
+            if key in _GROWING_LISTS and isinstance(old, list) and isinstance(value, list):
+                tree[key] = old + [name for name in value if name not in old]
+            elif key == "deck" and isinstance(value, dict):
+                tree[key] = _add_decks(old if isinstance(old, dict) else {}, value, source.label)
+            elif key in NAMED_SECTIONS and source.header.stand_in:
+                tree[key] = _merged(old, _as_stand_ins(value, old if isinstance(old, dict) else {}))
+            else:
+                tree[key] = _merged(old, value)
+    return tree
+
+
+def _merged(old: Any, new: Any) -> Any:
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old | {key: _merged(old.get(key), value) for key, value in new.items()}
+    return new
+
+
+def _as_stand_ins(section: Any, defined: dict[str, Any]) -> Any:
+    if not isinstance(section, dict):
+        return section
+    return {
+        key: {"stand_in": True} | entry if isinstance(entry, dict) and defined.get(key) is None else entry
+        for key, entry in section.items()
+    }
+
+
+def _add_decks(old: dict[str, Any], new: dict[str, Any], label: str) -> dict[str, Any]:
+    decks = dict(old)
+    for part, faces in new.items():
+        if not isinstance(faces, dict):
+            raise InputError(f"{label}: deck.{part}: must be a table of face = copies, under common or character")
+        counts = decks[part] = dict(decks.get(part, {}))
+        for text, copies in faces.items():
+            try:
+                face = str(parse_face(text))
+            except InputError as error:
+                raise InputError(f"{label}: deck.{part}: {error}") from None
+            if type(copies) is not int or copies < 0:
+                raise InputError(
+                    f'{label}: deck.{part}."{text}": must be a whole number, 0 or more, not {copies!r:.40}'
+                )
+            counts[face] = counts.get(face, 0) + copies
+    return decks
+
+
+def _locate(name: str, includer: Path, label: str) -> Path:
+    if shipped := shipped_path(name):
+        return shipped
+    path = includer.parent / name.replace("\\", "/")
+    try:
+        if path.is_file():
+            return path
+    except (OSError, ValueError):
+        pass
+    raise InputError(
+        f"{label}: include: {unknown('pack or file', name, shipped_packs() + shipped_curses() + shipped_examples())}"
+    )
+
+
+def _split(document: dict[str, Any], label: str) -> tuple[Header, dict[str, Any]]:
+    require_format(document, label)
+    own = {key: value for key, value in document.items() if key in Header.model_fields}
+    body = {key: value for key, value in document.items() if key not in own}
+    return validated(Header, own, lambda keys: label), body

@@ -1,0 +1,1 @@
+"""Writing scenarios as TOML files and spreadsheets."""

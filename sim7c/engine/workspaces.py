@@ -1,0 +1,120 @@
+"""Working memory for one thread: the records of a batch, packed for the compiled loop or as objects for Python's."""
+
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim7c.agents.plan import AgentState, Atlas, Plan
+from sim7c.compiler.intrinsics import zero_row
+from sim7c.engine.lookahead import RolloutState
+from sim7c.engine.loop import ENTRY, Batch, Row, play_batch
+from sim7c.kernel.legal import Choices
+from sim7c.kernel.state import LOG_SLOTS, ActionCounts, DesignCounts, Game, Log, Tally
+from sim7c.tables.layout import Tables
+from sim7c.tables.records import Record, address, allocate, blank, pack_row, view
+
+
+class Workspace(Protocol):
+    """Plays games, and holds what they counted and logged."""
+
+    def play(self, seed: int, first: int, count: int, log_from: int | None = None) -> NDArray[Any]:
+        """The rows of at most BATCH_SLOTS games. With `log_from`, their events are logged from that one on."""
+
+    def take_tally(self, actions: int, designs: int, length: int) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+        """The counts by action, design and action number since the last call."""
+
+    def logged(self) -> tuple[int, NDArray[np.int32]]:
+        """How many events there were, and the window on them."""
+
+    def records(self, tables: Tables, plan: Plan) -> tuple[Game, AgentState]:
+        """The game and the mind, for Python to read and write between calls. They last as long as the bench."""
+
+
+def _linked(record: type[Record], **links: NDArray[Any]) -> NDArray[Any]:
+    memory = allocate(record)
+    for name, target in links.items():
+        memory[name] = address(target)
+    return memory
+
+
+class CompiledWorkspace:
+    """Every record that is linked to is kept here, which keeps it alive."""
+
+    def __init__(self, tables: NDArray[Any], plan: NDArray[Any]) -> None:
+        self._constants = tables, plan
+        self._tally, self._log = _linked(Tally), _linked(Log)
+        self._atlas, self._choices = _linked(Atlas), _linked(Choices)
+        self._game = _linked(Game, tables=tables, tally=self._tally, log=self._log)
+        self._agent = _linked(AgentState, plan=plan, atlas=self._atlas, choices=self._choices)
+        self._trial_tally = _linked(Tally)
+        self._trial = _linked(Game, tables=tables, tally=self._trial_tally, log=self._log)
+        self._twin = _linked(AgentState, plan=plan, atlas=self._atlas, choices=self._choices)
+        self._rollout = _linked(RolloutState, game=self._trial, agent=self._twin)
+        self._batch = _linked(Batch, game=self._game, agent=self._agent, rollout=self._rollout)
+
+    def play(self, seed: int, first: int, count: int, log_from: int | None = None) -> NDArray[Any]:
+        self._batch["seed"], self._batch["first"], self._batch["count"] = seed, first, count
+        self._game["logging"], self._log["first"], self._log["count"] = log_from is not None, log_from or 0, 0
+        ENTRY.load()(address(self._batch))
+        return self._batch["rows"][:count].copy()
+
+    def take_tally(self, actions: int, designs: int, length: int) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+        parts = self._tally["actions"][:actions], self._tally["designs"][:designs], self._tally["deck_sizes"][:length]
+        taken = parts[0].copy(), parts[1].copy(), parts[2].copy()
+        for part in parts:
+            part[...] = 0
+        return taken
+
+    def logged(self) -> tuple[int, NDArray[np.int32]]:
+        count = int(self._log["count"])
+        return count, self._log["entries"].reshape(-1, 5)[: min(LOG_SLOTS, count - int(self._log["first"]))].copy()
+
+    def records(self, tables: Tables, plan: Plan) -> tuple[Game, AgentState]:
+        game = view(Game, self._game, tables=tables, log=view(Log, self._log))
+        return game, view(AgentState, self._agent, plan=plan, choices=view(Choices, self._choices))
+
+
+def new_game(tables: Tables) -> Game:
+    """A game for the interpreted kernel, not yet set up."""
+    return blank(Game, tables=tables, tally=blank(Tally), log=blank(Log))
+
+
+def new_agent(plan: Plan) -> AgentState:
+    return blank(AgentState, plan=plan, atlas=blank(Atlas), choices=blank(Choices))
+
+
+class InterpretedWorkspace:
+    """The same loop, run by Python."""
+
+    def __init__(self, tables: Tables, plan: Plan) -> None:
+        game, agent = trial, twin = new_game(tables), new_agent(plan)
+        if plan.weights.rollouts:
+            trial, twin = new_game(tables), blank(AgentState, plan=plan, atlas=agent.atlas, choices=agent.choices)
+        self._batch = blank(Batch, game=game, agent=agent, rollout=blank(RolloutState, game=trial, agent=twin))
+
+    def play(self, seed: int, first: int, count: int, log_from: int | None = None) -> NDArray[Any]:
+        batch, log = self._batch, self._batch.game.log
+        batch.seed, batch.first, batch.count = seed, first, count
+        batch.game.logging, log.first, log.count = log_from is not None, log_from or 0, 0
+        play_batch(batch)
+        return pack_row(Row, batch.rows[:count])
+
+    def take_tally(self, actions: int, designs: int, length: int) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+        tally = self._batch.game.tally
+        taken = (
+            pack_row(ActionCounts, tally.actions[:actions]),
+            pack_row(DesignCounts, tally.designs[:designs]),
+            np.array(tally.deck_sizes[:length], np.int64),
+        )
+        zero_row(tally.actions, actions)
+        zero_row(tally.designs, designs)
+        zero_row(tally.deck_sizes, length)
+        return taken
+
+    def logged(self) -> tuple[int, NDArray[np.int32]]:
+        log = self._batch.game.log
+        return log.count, np.array(log.entries[: 5 * min(LOG_SLOTS, log.count - log.first)], np.int32).reshape(-1, 5)
+
+    def records(self, tables: Tables, plan: Plan) -> tuple[Game, AgentState]:
+        return self._batch.game, self._batch.agent

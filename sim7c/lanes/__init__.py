@@ -1,0 +1,1 @@
+"""Routes, played by many games at once in SIMD lanes."""

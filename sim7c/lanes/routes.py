@@ -1,0 +1,164 @@
+"""Routes: a list of actions with no decision, played by `LANES` games in lockstep.
+
+Games are numbered, and each batch of `LANES` has its own random stream, so the tallies of a range of games do not
+depend on which thread plays it.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim7c import limits
+from sim7c.compiler.intrinsics import mix
+from sim7c.compiler.jit import Entry, inlined, interpreted
+from sim7c.compiler.vectors import LANES, Mask, Rows, anyone, fill, first_lanes, load, new_rows, store, total
+from sim7c.content.language.faces import Face
+from sim7c.lanes.cards import CARDS_TYPE, Cards, cards_left, draw, new_cards, recover, revive, set_out, successes
+from sim7c.lanes.stream import seed_stream
+
+Tallies = NDArray[np.int64]
+
+ENDLESS = 2**31 - 1
+"""More revivals than the longest route can use."""
+
+
+class Action(NamedTuple):
+    """One action, with bonus successes already taken off its need, and a mode's penalty off its recovery."""
+
+    draw: int
+    need: int = 0
+    sevens: int = 0
+    recover: int = 0
+    penalty: int = 0
+    retry: bool = False
+
+
+_DRAW, _NEED, _SEVENS, _RECOVER, _PENALTY, _RETRY = range(len(Action._fields))
+
+TALLIES = ("tries", "succeeded", "revivals", "stalled", "playing", "cards_left")
+"""Sums over the games, for each action. The last two are taken after it, among games neither lost nor stalled."""
+_TRIES, _SUCCEEDED, _REVIVALS, _STALLED, _PLAYING, _CARDS_LEFT = range(len(TALLIES))
+
+
+@dataclass(frozen=True)
+class Trip:
+    """A route from one position, under one set of rules."""
+
+    actions: Sequence[Action]
+    deck: Mapping[Face, int]
+    pile: Mapping[Face, int]
+    single: bool = False
+    revivals: int = 0
+
+
+class Lanes:
+    """Plays one trip. Any number of threads may call `play` at once."""
+
+    def __init__(self, trip: Trip, *, seed: int, before_compiling: Callable[[], None] = lambda: None) -> None:
+        self._trip, self._seed = trip, seed
+        self._key = mix(mix(seed, 0), 0)
+        self._actions = np.array(trip.actions, np.int64).reshape(-1, len(Action._fields))
+        moves = [_DRAW, _RECOVER, _PENALTY]
+        self._actions[:, moves] = self._actions[:, moves].clip(max=sum(trip.deck.values()) + sum(trip.pile.values()))
+        self._play = compiled(_ENTRY, before_compiling)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Lanes, seed=self._seed), (self._trip,)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """All that decides its games."""
+        return repr((self._trip, self._seed))
+
+    def play(self, first: int, games: int) -> Tallies:
+        """[action, tally] of `games` games, from number `first` on. That is a multiple of `LANES`."""
+        if first % LANES:
+            raise ValueError(f"a block of games starts at a multiple of {LANES}")
+        trip = self._trip
+        tallies = np.zeros((len(self._actions), len(TALLIES)), np.int64)
+        terms = (self._key, first, games, trip.revivals, int(trip.single))
+        self._play(*new_cards(trip.deck, trip.pile), new_rows(1, np.int32), self._actions, tallies, terms)
+        return tallies
+
+
+def compiled(entry: Entry[..., Any], before_compiling: Callable[[], None] = lambda: None) -> Callable[..., Any]:
+    """Load an entry point that uses vectors."""
+    if not interpreted():
+        from sim7c.compiler import vector_lowering
+
+        vector_lowering.install()
+    return entry.load(before_compiling)
+
+
+def play_lanes(
+    faces: Rows,
+    ends: tuple[int, int, int, int],
+    deck: Rows,
+    revealed: Rows,
+    places: Rows,
+    stream: Rows,
+    lives: Rows,
+    actions: Rows,
+    tallies: Tallies,
+    terms: tuple[int, int, int, int, int],
+) -> None:
+    """Add the games that `terms` names to the tallies. A cached entry point takes `Cards` field by field."""
+    cards = Cards(faces, ends, deck, revealed, places, stream)
+    key, first, games, revivals, single = terms
+    for played in range(0, games, LANES):
+        seed_stream(stream, places, key, (first + played) // LANES)
+        set_out(cards)
+        store(lives, 0, fill(revivals, np.int32))
+        playing = first_lanes(min(games - played, LANES))
+        for number in range(len(actions)):
+            playing = _take_action(cards, lives, playing, actions[number], tallies[number], single > 0)
+            if not anyone(playing):
+                break
+
+
+_ENTRY = Entry(play_lanes, f"void({CARDS_TYPE}, int32[:, ::1], int64[:, ::1], int64[:, ::1], UniTuple(int64, 5))")
+
+
+@inlined
+def _take_action(cards: Cards, lives: Rows, playing: Mask, action: Rows, tally: Tallies, single: bool) -> Mask:
+    """A2-A6, as often as the action is tried. Returns the lanes that go on."""
+    trying = playing
+    for _ in range(limits.TRIES):
+        tally[_TRIES] += total(trying)
+        cursed = draw(cards, trying, int(action[_DRAW]))
+        succeeded = trying & ~cursed
+        if action[_NEED] > 0:
+            succeeded = succeeded & (successes(cards, int(action[_SEVENS]), single) >= int(action[_NEED]))
+            failed = trying & ~cursed & ~succeeded
+            if action[_PENALTY] and anyone(failed):
+                cursed = cursed | draw(cards, failed, int(action[_PENALTY]))
+        if action[_RECOVER] and anyone(succeeded):
+            recover(cards, succeeded, int(action[_RECOVER]))
+        if anyone(cursed):
+            playing = playing & ~_lose_or_revive(cards, lives, cursed, tally)
+        tally[_SUCCEEDED] += total(succeeded)
+        trying = trying & playing & ~succeeded
+        if not (action[_RETRY] and anyone(trying)):
+            break
+    else:
+        tally[_STALLED] += total(trying)
+        playing = playing & ~trying
+    tally[_PLAYING] += total(playing)
+    tally[_CARDS_LEFT] += total(cards_left(cards) * playing)
+    return playing
+
+
+@inlined
+def _lose_or_revive(cards: Cards, lives: Rows, cursed: Mask, tally: Tallies) -> Mask:
+    """D2, M: returns the lanes that are lost."""
+    left = load(lives, 0)
+    revived = cursed & (left > 0)
+    if anyone(revived):
+        store(lives, 0, left - revived)
+        revive(cards, revived)
+        tally[_REVIVALS] += total(revived)
+    return cursed & ~revived
