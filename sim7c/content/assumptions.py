@@ -22,7 +22,7 @@ class Assumption:
 
     @property
     def plausible_text(self) -> str:
-        """`2 to 4`, or `chain or single`."""
+        """The plausible values in words, such as `2 to 4` or `chain or single`."""
         values = self.plausible
         return f"{values[0]} to {values[-1]}" if isinstance(values, range) else " or ".join(map(str, values))
 

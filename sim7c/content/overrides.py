@@ -19,7 +19,7 @@ _CHANGE = re.compile(r"""((?:"[^"]*"|'[^']*'|[^="'])+?)([+-]?=)(.*)""", re.DOTAL
 
 
 def tree_for(content: Content, changes: Iterable[str]) -> dict[str, Any]:
-    """The tree to make these changes in. Cards that none of them can name stay models, which need no checking again."""
+    """Return the content as nested dictionaries to edit. Cards that no change can name stay validated models."""
     outline, named = {"cards": dict.fromkeys(content.cards)}, set()
     for match in filter(None, (_CHANGE.fullmatch(change[: limits.OVERRIDE_LENGTH]) for change in changes)):
         with suppress(InputError):  # `apply` says what is wrong with it

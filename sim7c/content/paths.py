@@ -35,7 +35,7 @@ def find(tree: Any, pattern: str, *, depth: int | None = None) -> list[Keys]:
 
 
 def nearest(tree: Any, pattern: str) -> tuple[str, list[str]]:
-    """For a path that matches nothing: its first segment to fail, and the keys that stand there."""
+    """For a path that matches nothing, return its first segment to fail and the keys that could stand there."""
     segments = _segments(pattern)
     keys: list[str] = []
     for depth in range(len(segments)):
@@ -71,7 +71,7 @@ def amount_at(tree: Any, keys: Keys) -> int | None:
 
 
 def entries(tree: Any, keys: Keys) -> list[Keys]:
-    """Each place in a list of whole numbers, such as one for each player count; of any other value, just its own."""
+    """Return the path of each entry of a list of whole numbers. For any other value, return just its own path."""
     value = value_at(tree, keys)
     if isinstance(value, list) and all(type(one) is int for one in value):
         return [(*keys, index) for index in range(len(value))]

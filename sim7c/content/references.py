@@ -15,7 +15,7 @@ Fault = tuple[Keys, str]
 
 
 def faults(content: Content) -> Iterator[Fault]:
-    """Every broken reference."""
+    """Yield the path and the cause of each name that does not exist, and each effect that does not suit its card."""
     yield from _card_faults(content)
     yield from _lasting_faults(content)
     yield from _action_faults(content)

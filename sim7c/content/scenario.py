@@ -54,7 +54,7 @@ class Provenance:
 
 @dataclass(frozen=True)
 class Scenario:
-    """What is to be played. `load` makes one; `changed` makes a variant."""
+    """Validated content, with the curses to play. `load` makes one, and `changed` makes a variant."""
 
     curses: tuple[str, ...]
     content: Content = field(repr=False)
@@ -106,7 +106,7 @@ class Scenario:
         return replace(self, provenance=replace(self.provenance, alias=alias))
 
     def amounts(self, pattern: str) -> dict[str, int]:
-        """Path = value, for each whole number that a path or glob names. A list of them gives each."""
+        """Map each whole number that a path or glob names, by its path, to its value. A list gives each entry."""
         tree = self.content.model_dump()
         try:
             named = overrides.matches(tree, pattern)
@@ -214,7 +214,7 @@ def _checked(tree: dict[str, Any], provenance: Provenance) -> Content:
 
 
 def _misaimed_overlays(cards: Any) -> Iterator[tuple[Keys, str]]:
-    """Cards with no kind, where another is so nearly named or numbered that they were meant to be laid over it."""
+    """Find cards with no kind whose ID is close to another card's ID or number: overlays that missed their card."""
     tables = {name: card for name, card in cards.items() if isinstance(card, dict)} if isinstance(cards, dict) else {}
     whole = {name: card for name, card in tables.items() if "kind" in card}
     for name in [name for name in tables if name not in whole][:5]:

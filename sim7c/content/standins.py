@@ -12,7 +12,7 @@ from sim7c.content.scenario import Scenario
 
 @dataclass(frozen=True)
 class StandIns:
-    """What a result rests on."""
+    """The stand-ins and assumed values on which a result rests."""
 
     curses: tuple[str, ...] = ()
     modes: tuple[str, ...] = ()
@@ -61,7 +61,7 @@ class StandIns:
         )
 
     def to_dict(self) -> dict[str, Any]:
-        """For JSON."""
+        """Return the keys that `--json` prints under `stand_ins`."""
         return {
             "used": self.used,
             "curses": list(self.curses),

@@ -62,7 +62,7 @@ class Describer:
         self._game, self._names = game, names
 
     def choice(self, code: int) -> Choice:
-        """The choice that this word stands for."""
+        """Describe a packed choice of the kernel."""
         move, seat, card, value = Move(move_of(code)), seat_of(code), card_of(code), value_of(code)
         if move == Move.PICK:
             words, fields = self._pick(seat, card, value)
@@ -80,7 +80,7 @@ class Describer:
         return Choice(words, move.name.lower(), **fields, _code=code)
 
     def aimed(self, code: int, site: int) -> Choice:
-        """The choice of an action, together with the site that it is aimed at, if any."""
+        """Describe the choice of an action, together with the site that it is aimed at, if any."""
         choice = self.choice(code)
         if not site:
             return choice
@@ -110,6 +110,7 @@ class Describer:
         return _PASSES.get(Step(game.step)) or f"discard {self._card(game.task.card)}"
 
     def _pick(self, seat: int, card: int, value: int) -> tuple[str, dict[str, Any]]:
+        """Return the words and the fields for `pick(seat, card, value)` at the decision that is due."""
         game, names, step = self._game, self._names, Step(self._game.step)
         who = f"player {seat + 1}"
         if step == Step.ACTION:
@@ -146,6 +147,7 @@ class Describer:
         return self._for_a_player(seat, card, value)
 
     def _for_a_player(self, seat: int, card: int, die: int) -> tuple[str, dict[str, Any]]:
+        """Return the words and the fields for a choice that names a character, and a card or a die."""
         game, who = self._game, f"player {seat + 1}"
         if game.step in (Step.WEAR, Step.REPAIR):
             verb = "wears down" if game.step == Step.WEAR else "repairs"

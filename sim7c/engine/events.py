@@ -21,7 +21,10 @@ def _word(code: Any) -> str:
 
 
 class Narrator:
-    """Names the events of games. Players count from 1; `card` is an ID, and `uid` tells copies apart."""
+    """Turns the rows of a log into dictionaries. Each event has a method of its own name.
+
+    Players count from 1. `card` is an ID, and `uid` tells copies apart.
+    """
 
     def __init__(self, built: Built) -> None:
         self._tables, self._names = built.tables, built.names

@@ -24,7 +24,7 @@ _PROOF = 2.0  # standard errors
 
 
 class RolloutState(Record):
-    """Where choices are tried. Its game has a tally of its own, which nobody reads."""
+    """The copies of the game and the agent on which choices are tried. The copy's tally is never read."""
 
     game: Annotated[Game, LINK]
     agent: Annotated[AgentState, LINK]
@@ -33,6 +33,7 @@ class RolloutState(Record):
 
 @kernel
 def _roll_out(game: Game, agent: AgentState, rollout: RolloutState, choice: int, target: int, luck: int) -> float:
+    """Play a copy of the game on from this choice, with new luck, and return how well the party then stands."""
     trial, twin = rollout.game, rollout.agent
     copy(trial, game)
     copy(twin, agent)
@@ -53,14 +54,14 @@ def _roll_out(game: Game, agent: AgentState, rollout: RolloutState, choice: int,
 
 @kernel
 def _lead(option: Option, rollouts: int, errors: float) -> float:
-    """Its mean gain, plus so many standard errors."""
+    """Return an option's mean gain over the policy's own choice, plus so many standard errors."""
     mean = option.total / rollouts
     return mean + errors * sqrt(max(0.0, option.squares / rollouts - mean * mean) / max(1, rollouts - 1))
 
 
 @rare
 def deliberate(game: Game, agent: AgentState, rollout: RolloutState) -> None:
-    """At a halt, replace the choice in `game.control` by one that does better. The legal choices stay listed."""
+    """At a halt, replace the choice in `game.control` with one that rollouts show to be better, if there is one."""
     options, own, budget = rollout.options, game.control.choice, agent.plan.weights.rollouts
     copy(rollout.agent, agent)
     list_options(game, rollout.agent, own, options)
@@ -90,7 +91,7 @@ def deliberate(game: Game, agent: AgentState, rollout: RolloutState) -> None:
 
 @kernel
 def _open_with(game: Game, agent: AgentState) -> None:
-    """Take the plan's opening, in a game where it is legal."""
+    """Choose the first action that the plan prescribes, if it is legal in this game."""
     opening = PASS if agent.plan.opening == OPENING_PASS else agent.plan.opening
     for index in range(agent.choices.count):
         if agent.choices.entries[index] == opening:
@@ -100,7 +101,7 @@ def _open_with(game: Game, agent: AgentState) -> None:
 
 @rare
 def steer(game: Game, agent: AgentState, rollout: RolloutState) -> None:
-    """As `play_out`, for a plan that looks ahead or has its first action given."""
+    """Play a game as `play_out` does, for an agent that looks ahead or whose first action is prescribed."""
     control = game.control
     held, logging = control.held, game.logging
     opening = agent.plan.opening != 0 and not control.answered

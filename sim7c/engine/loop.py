@@ -16,7 +16,7 @@ BATCH_SLOTS = 4096
 
 
 class Row(Record):
-    """How one game went."""
+    """The result of one game."""
 
     cards: I64  # drawn for actions
     actions: I32  # begun
@@ -30,7 +30,7 @@ class Row(Record):
 
 
 class Batch(Record):
-    """Games `first` to `first + count - 1` of a seed."""
+    """A request to play games `first` to `first + count - 1` of a seed, and the rows that receive their results."""
 
     game: Annotated[Game, LINK]
     agent: Annotated[AgentState, LINK]
@@ -43,6 +43,7 @@ class Batch(Record):
 
 @kernel
 def _fill_row(game: Game, agent: AgentState, row: Row) -> None:
+    """Record the result of the game that has just ended."""
     row.outcome = game.outcome
     row.actions = game.actions
     row.cards = game.cards_drawn
@@ -58,6 +59,7 @@ def _fill_row(game: Game, agent: AgentState, row: Row) -> None:
 
 @kernel
 def play_batch(batch: Batch) -> None:
+    """Play each game of the batch. A game that halted for an outside choice goes on where it stopped."""
     game, agent = batch.game, batch.agent
     for index in range(batch.count):
         if not game.control.answered:
@@ -71,6 +73,7 @@ def play_batch(batch: Batch) -> None:
 
 
 def games(address: int) -> None:
+    """Play the batch that lies at this address. This is the function that Python calls."""
     play_batch(record_at(Batch, address))
 
 

@@ -26,14 +26,18 @@ _PREPARATIONS = (Step.TARGET, Step.HELP, Step.CONSENT, Step.USE, Step.PAY, Step.
 
 
 class Opening(NamedTuple):
-    """A choice of the kernel, and the site that it is aimed at."""
+    """A first choice of an action, and the site that it is aimed at."""
 
     choice: int
     target: int
 
 
 class Openings:
-    """`open` has one opening for each action and target. `own` is the agent's, if that is the same in most deals."""
+    """The first actions from a position.
+
+    `open` describes one opening for each action and target. `own` is the agent's choice, if that is the same in most
+    deals. `varies` says whether some deals allow more than others.
+    """
 
     def __init__(self, cell: Cell, seed: int) -> None:
         self._game, self._agent, self._seed = new_game(cell.built.tables), new_agent(cell.plan), seed
@@ -46,11 +50,13 @@ class Openings:
         common = [one for one in (legal[0] if legal else []) if all(one in others for others in legal)]
         self.own = next((one for one in common if 2 * owns[one] > _DEALS), None)
         self.varies = any(len(one) > len(common) for one in legal)
-        best = {self._deed(one): one for one in sorted(common, key=lambda one: (one == self.own, preferred[one]))}
+        best = {
+            self._equivalence_key(one): one for one in sorted(common, key=lambda one: (one == self.own, preferred[one]))
+        }
         self.open = {one: self._describer.aimed(*one) for one in common if one in best.values()}
 
     def manner(self, opening: Opening) -> list[Choice]:
-        """Who helps, what is used and how many cards are drawn, as the agent most often has it."""
+        """Return who helps, what is used and how many cards are drawn, as the agent most often chooses."""
         game, manners = self._game, Counter[tuple[Choice, ...]]()
         for _ in self._deals():
             reconsider(game, self._agent, opening.target)
@@ -79,9 +85,10 @@ class Openings:
                 self._take(choose(game, agent, game.step))
             if game.step == Step.ACTION:
                 choice = choose(game, agent, Step.ACTION)
-                yield Opening(choice, agent.target if self._aim(choice) else 0)
+                yield Opening(choice, agent.target if self._target_kind(choice) else 0)
 
-    def _aim(self, choice: int) -> int:
+    def _target_kind(self, choice: int) -> int:
+        """Return the kind of target that a choice needs."""
         return (
             self._game.tables.actions[value_of(choice)].target_kind
             if move_of(choice) == Move.PICK
@@ -89,11 +96,11 @@ class Openings:
         )
 
     def _legal(self, own: Opening) -> list[Opening]:
-        """Murder is left out, and so are the drops and trades that the agent sees no point in."""
+        """List the legal openings, but for murder, and for drops and trades other than the agent's own choice."""
         game, choices, found = self._game, self._agent.choices, []
         list_choices(game, choices)
         for choice in choices.entries[: choices.count]:
-            action, seat, target_kind = value_of(choice), seat_of(choice), self._aim(choice)
+            action, seat, target_kind = value_of(choice), seat_of(choice), self._target_kind(choice)
             if target_kind not in (TargetKind.NOTHING, TargetKind.CHARACTER):
                 sites = (nth_target(game, action, seat, index) for index in range(target_count(game, action)))
                 found += [Opening(choice, site) for site in sites if can_target(game, action, seat, site)]
@@ -104,14 +111,15 @@ class Openings:
         return found
 
     def _has_best_actor(self, opening: Opening) -> bool:
+        """Whether the opening's active character is the one whom the agent would pick."""
         game, seat = self._game, seat_of(opening.choice)
         if move_of(opening.choice) != Move.PICK:
             return True
         seats = game.places[game.players[seat].site].seats & game.present
         return seat == best_actor(game, self._agent, value_of(opening.choice), seats)
 
-    def _deed(self, opening: Opening) -> tuple[int, ...]:
-        """The same for openings that differ only in who is active, or in the copy of a card."""
+    def _equivalence_key(self, opening: Opening) -> tuple[int, ...]:
+        """Return a key that is equal for openings which differ only in who is active, or in the copy of a card."""
         choice, game = opening.choice, self._game
         if move_of(choice) != Move.PICK:
             return (choice,)

@@ -1,4 +1,4 @@
-"""The loop that joins the kernel and the policy."""
+"""The loop that plays a game, by passing each decision of the kernel to the agent's policy."""
 
 from sim7c.agents.plan import AgentState
 from sim7c.agents.policy import choose
@@ -15,6 +15,7 @@ _AFTERMATH = sum(1 << step for step in (Step.PLACE, Step.LIMIT, Step.CONSEQUENCE
 
 @kernel
 def _log_choice(game: Game, agent: AgentState, choice: int) -> None:
+    """Log a decision, and whether the choice is among the legal ones listed."""
     legal = choice == CONCEDE and agent.choices.count == 0
     for index in range(agent.choices.count):
         legal |= agent.choices.entries[index] == choice
@@ -23,7 +24,7 @@ def _log_choice(game: Game, agent: AgentState, choice: int) -> None:
 
 @rare
 def _halts(game: Game, agent: AgentState, choice: int) -> bool:
-    """Log a choice; or, if it is the caller's to make, leave the loop with the legal ones listed."""
+    """Log a choice and return False; or, if the caller makes the choices, halt the game and return True."""
     list_choices(game, agent.choices)
     if not game.control.held or not agent.choices.count:
         _log_choice(game, agent, choice)
@@ -36,6 +37,7 @@ def _halts(game: Game, agent: AgentState, choice: int) -> bool:
 
 @rare
 def _external_choice(game: Game, agent: AgentState) -> int:
+    """Return the choice that the caller has made since the game halted."""
     game.control.answered = False
     if game.logging:
         list_choices(game, agent.choices)
@@ -45,12 +47,14 @@ def _external_choice(game: Game, agent: AgentState) -> int:
 
 @inlined
 def _step(game: Game, step: int) -> None:
+    """Take this step if it is due. Callers pass a constant, so that only its code is compiled in."""
     if game.step == step:
         take_step(game, step)
 
 
 @inlined
 def _decide(game: Game, agent: AgentState, step: int) -> None:
+    """Get a choice from the caller or the policy, and take it."""
     if unlikely(game.control.answered):
         choice = _external_choice(game, agent)
     else:
@@ -62,13 +66,18 @@ def _decide(game: Game, agent: AgentState, step: int) -> None:
 
 @inlined
 def _decision(game: Game, agent: AgentState, step: int) -> None:
+    """Make this decision if it is due."""
     if game.step == step:
         _decide(game, agent, step)
 
 
 @kernel
 def play_out(game: Game, agent: AgentState) -> None:
-    """Play a game that is set up to its end or the mind's horizon. One turn of the loop is, as a rule, one action."""
+    """Play a game that is set up until it ends or the agent's horizon is reached.
+
+    One turn of the loop is as a rule one action. The steps are written out in their usual order, so that they compile
+    to one straight run of code.
+    """
     while game.step != Step.OVER and agent.goals_done < agent.horizon:
         _decision(game, agent, Step.ACTION)
         _decision(game, agent, Step.TARGET)

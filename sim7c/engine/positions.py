@@ -11,7 +11,7 @@ from sim7c.tables.placements.box import Box
 
 
 def position_of(game: Game, built: Built, scenario: Scenario, mode: str) -> dict[str, Any]:
-    """The game is at the choice of an action."""
+    """Return the keys of a position file for a game that is at the choice of an action."""
     return _Writer(game, built).document(scenario, mode)
 
 
@@ -30,6 +30,8 @@ def is_aboard(game: Game) -> bool:
 
 
 class _Writer:
+    """Builds the document of a position from the state of a game."""
+
     def __init__(self, game: Game, built: Built) -> None:
         self.game, self.built, self.names = game, built, built.names
         self.name = Box(built.tables, built.names).name_of
@@ -74,7 +76,7 @@ class _Writer:
         }
 
     def _cards(self, zone: Zone) -> list[str]:
-        """In the content's order, which tells nothing of the luck to come."""
+        """List the cards of a zone in the order of the content, which gives away nothing of the luck to come."""
         zones = self.game.zone[: self.game.tables.card_count]
         return [self.name(card) for card, where in enumerate(zones) if card and where == zone]
 

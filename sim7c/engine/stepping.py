@@ -10,7 +10,7 @@ from sim7c.kernel.state import Step
 
 
 class Stepper:
-    """`legal` holds the choices at the decision that is due, and is empty once the game is over."""
+    """Plays one game a decision at a time. `legal` holds the choices now due, and is empty once the game is over."""
 
     def __init__(self, cell: Cell) -> None:
         self.cell = cell

@@ -1,1 +1,5 @@
-"""The rules. Plain Python that numba also compiles; it knows nothing of files, agents or plots."""
+"""The rules, in plain Python that numba also compiles.
+
+Labels such as A2 or C7 are the rule numbers of docs/rules.md. docs/glossary.md explains seat, site, die, stock and the
+other terms. A set of seats, dice or action types is an integer with one bit for each member.
+"""

@@ -12,7 +12,7 @@ from sim7c.tables.layout import Kind, Section, TargetKind
 
 @kernel
 def unmet_condition(game: Game, action: int, seats: int, site: int) -> int:
-    """The first of an action's prerequisites that fails, or 0."""
+    """Return the index of the first prerequisite of an action that fails, or 0 if all hold."""
     printed = game.tables.actions[action]
     for index in range(printed.first_condition, printed.end_condition):
         if not holds(game, index, seats, site, seats):
@@ -22,12 +22,13 @@ def unmet_condition(game: Game, action: int, seats: int, site: int) -> int:
 
 @kernel
 def is_spent(game: Game, action: int) -> bool:
-    """Barred for now (T4), or for good."""
+    """Whether an action is barred by the event that it placed (T4), or may succeed only once and has."""
     return game.blocked[action] > 0 or (game.tables.actions[action].once and game.wins[action] > 0)
 
 
 @kernel
 def _passes_guards(game: Game, action: int, site: int, seats: int) -> bool:
+    """Whether an action's own limits allow it: `once`, `everyone`, the barge's section and its prerequisites."""
     printed = game.tables.actions[action]
     if is_spent(game, action) or (printed.everyone and not printed.mandatory and seats != game.present):
         return False
@@ -38,7 +39,10 @@ def _passes_guards(game: Game, action: int, site: int, seats: int) -> bool:
 
 @rare
 def _is_barred(game: Game, action: int, site: int, seats: int) -> bool:
-    """By T4, by the area, or by an effect that forbids it to all of them, or to any where all must take part."""
+    """Whether T4, the area or a lasting effect keeps these characters from the action.
+
+    An effect must forbid it to all of them, or to any of them where all must take part.
+    """
     printed = game.tables.actions[action]
     if printed.type_bit & game.places[site].forbids | game.blocked[action]:
         return True
@@ -80,7 +84,7 @@ def can_target(game: Game, action: int, seat: int, target: int) -> bool:
 
 @kernel
 def target_count(game: Game, action: int) -> int:
-    """How many targets `nth_target` has to offer. Not all of them can be aimed at."""
+    """Return how many candidates `nth_target` can give. Not all of them are legal targets."""
     target_kind = game.tables.actions[action].target_kind
     return (
         limits.ARROWS
@@ -93,6 +97,7 @@ def target_count(game: Game, action: int) -> int:
 
 @kernel
 def nth_target(game: Game, action: int, seat: int, index: int) -> int:
+    """Return one candidate target of an action: a site, or a seat plus 1."""
     target_kind = game.tables.actions[action].target_kind
     if target_kind == TargetKind.FOG:
         return game.tables.sites[game.players[seat].site].arrows[index]
@@ -101,6 +106,7 @@ def nth_target(game: Game, action: int, seat: int, index: int) -> int:
 
 @rare
 def has_target(game: Game, action: int, seat: int) -> bool:
+    """Whether the action needs no target, or has a legal one."""
     if game.tables.actions[action].target_kind == TargetKind.NOTHING:
         return True
     for index in range(target_count(game, action)):
@@ -111,7 +117,10 @@ def has_target(game: Game, action: int, seat: int) -> bool:
 
 @kernel
 def event_seats(game: Game, action: int) -> int:
-    """T3: who may take this action of the first pending card. Nobody new joins a temporary event's mandatory one."""
+    """T3: return the seats that may take this action of the first pending card.
+
+    Nobody new joins the mandatory action of a temporary event.
+    """
     pending = game.pending[0]
     seats = pending.seats & game.present
     if not seats:
@@ -133,7 +142,7 @@ def event_seats(game: Game, action: int) -> int:
 
 @kernel
 def open_event_actions(game: Game) -> int:
-    """Bit n is set if the first pending card's action n can be taken. If any is mandatory, only those are."""
+    """Return a bit for each open action of the first pending card. If any is mandatory, only those count."""
     printed = game.tables.cards[game.pending[0].card]
     optional, mandatory = 0, 0
     for action in range(printed.first_action, printed.end_action):
@@ -145,7 +154,7 @@ def open_event_actions(game: Game) -> int:
 
 @kernel
 def may_save(game: Game) -> bool:
-    """B4."""
+    """B4: whether saving is allowed and due, with nothing pending and everyone on one terrain."""
     rules = game.tables.rules
     if not rules.saving or game.actions - game.last_save < rules.save_interval or game.pending_count:
         return False

@@ -1,4 +1,4 @@
-"""A1-A8: an action, from who takes it to its consequence. Each function is one step, and names the next."""
+"""A1-A8: the steps of an action, from its choice to its consequence. Each step sets `game.step` to the next."""
 
 from sim7c import limits
 from sim7c.compiler.intrinsics import lowest_bit, unlikely, zero
@@ -68,7 +68,7 @@ def choose_action(game: Game, seat: int, card: int, action: int) -> None:
 
 @inlined
 def begin(game: Game) -> None:
-    """The action is begun. Others may join, or must."""
+    """Start the chosen action, and ask who helps if there is a choice."""
     act = game.act
     printed = game.tables.actions[act.action]
     log_event(game, Event.BEGIN, act.seat, act.card, act.action, act.target)
@@ -91,7 +91,7 @@ def begin(game: Game) -> None:
 
 @inlined
 def ask_for_help(game: Game, seats: int) -> None:
-    """Where there may be a traitor, each who is asked answers for themselves."""
+    """Set who is involved. Where there may be a traitor, each helper is then asked to consent."""
     game.act.party = seats
     game.step = Step.ITEMS
     if game.tables.rules.fates:
@@ -101,12 +101,14 @@ def ask_for_help(game: Game, seats: int) -> None:
 
 @kernel
 def _ask_next(game: Game) -> None:
+    """Ask the next helper for consent, or go on to the items once all have answered."""
     game.chooser = lowest_bit(game.act.asked) if game.act.asked else game.act.seat
     game.step = Step.CONSENT if game.act.asked else Step.ITEMS
 
 
 @kernel
 def answer(game: Game, helps: bool) -> None:
+    """Record whether the character who was asked helps."""
     game.act.asked &= ~(1 << game.chooser)
     if not helps:
         game.act.party &= ~(1 << game.chooser)
@@ -115,7 +117,7 @@ def answer(game: Game, helps: bool) -> None:
 
 @inlined
 def offer_items(game: Game) -> None:
-    """A1."""
+    """A1: apply the free effects, and list the items and priced effects that may be used."""
     log_event(game, Event.PARTY, game.act.party, 0, 0, 0)
     collect_offers(game)
     game.step = Step.COST
@@ -123,13 +125,13 @@ def offer_items(game: Game) -> None:
 
 @kernel
 def full_cost(game: Game) -> int:
-    """A2: the printed cost, and what raises it."""
+    """A2: return the printed cost, plus the cards that effects add to it."""
     return min(LARGEST_DRAW, game.tables.actions[game.act.action].cost + game.act.aid.more)
 
 
 @kernel
 def least_draw(game: Game) -> int:
-    """A2: the cost with every reduction, before any group trade."""
+    """A2: return the cost with every reduction, before any group trade."""
     return max(0, full_cost(game) - game.act.aid.cut)
 
 
@@ -141,7 +143,10 @@ def may_trade(game: Game) -> bool:
 
 @kernel
 def may_draw(game: Game, count: int) -> bool:
-    """A2. A draw below `least_draw` is the group trade. Beyond the cost, no more may be drawn than there are."""
+    """A2: whether this many cards may be drawn.
+
+    A draw below `least_draw` is the group trade. Beyond the cost, no more may be drawn than the deck and the pile hold.
+    """
     cost = full_cost(game)
     if game.tables.actions[game.act.action].locked:
         return count == least_draw(game) or (count <= cost and game.act.aid.cuts >> cost - count & 1 != 0)
@@ -151,11 +156,13 @@ def may_draw(game: Game, count: int) -> bool:
 
 @inlined
 def ask_use_or_draw(game: Game) -> None:
+    """Ask which item or effect to use while any is on offer, and then how many cards to draw."""
     game.step = Step.USE if game.act.offered else Step.DRAW
 
 
 @inlined
 def _count_drawn(game: Game, count: int, cursed: bool) -> None:
+    """Record the cards just revealed, and go on to the result unless a Curse card came from the pile."""
     game.act.draw = game.revealed_count
     game.cards_drawn += count
     game.tally.actions[game.act.action].drawn += count
@@ -166,7 +173,7 @@ def _count_drawn(game: Game, count: int, cursed: bool) -> None:
 
 @inlined
 def reveal_cards(game: Game, count: int) -> None:
-    """A2, A3, D2."""
+    """A2, A3, D2: reveal the cards of the draw. Each card that the group trade saves raises the need by 1."""
     act = game.act
     traded = max(0, least_draw(game) - count)
     act.need += traded
@@ -194,7 +201,7 @@ def draw_further(game: Game) -> None:
 
 @inlined
 def successes_with(game: Game, seven_worth: int, sevens: int) -> int:
-    """F1-F4: what the revealed cards and the effects come to, with so much more for sevens."""
+    """F1-F4: return the successes of the revealed cards and the effects, with a further worth and number of sevens."""
     act = game.act
     faces = act.faces
     single = game.tables.rules.single_halves
@@ -206,7 +213,7 @@ def successes_with(game: Game, seven_worth: int, sevens: int) -> int:
 
 @inlined
 def count_result(game: Game) -> None:
-    """A3. Priced successes are offered where they could change what happens."""
+    """A3: count the successes. Priced effects are then offered if they could change what happens."""
     act = game.act
     act.successes = max(0, successes_with(game, 0, 0))
     act.succeeded = (act.successes >= act.need) | (0 < game.tables.rules.auto_success <= act.draw)
@@ -221,12 +228,13 @@ def count_result(game: Game) -> None:
 
 @kernel
 def _keep_or_discard(game: Game) -> int:
+    """Return the step that asks which card to keep, or the one after it if no card is revealed."""
     return Step.KEEP if game.revealed_count else Step.DISCARD
 
 
 @inlined
 def ask_mastery_or_keep(game: Game) -> None:
-    """A4, A8."""
+    """A4, A8: log the result, and ask about Mastery if it applies, or else which card to keep."""
     act = game.act
     log_event(game, Event.RESULT, act.successes, act.need, int(act.succeeded), 0)
     mastered = act.succeeded and 0 < act.from_deck <= act.aid.mastery
@@ -235,7 +243,7 @@ def ask_mastery_or_keep(game: Game) -> None:
 
 @kernel
 def shuffle_back(game: Game, card: int) -> None:
-    """A8: shuffle back a card that came from the Action Deck; 0 is no more."""
+    """A8: shuffle back a card that came from the Action Deck. Card 0 ends the choosing."""
     if card:
         unreveal(game, card)
         shuffle_in(game, game.deck, card, Zone.DECK)
@@ -247,13 +255,14 @@ def shuffle_back(game: Game, card: int) -> None:
 
 @kernel
 def take_into_hand(game: Game, seat: int, card: int) -> None:
+    """Put a Skill card in a hand, and count it as kept."""
     add_to_hand(game, seat, card)
     game.tally.designs[game.tables.cards[card].design].kept += 1
 
 
 @inlined
 def keep(game: Game, seat: int, card: int) -> None:
-    """A4; card 0 keeps none."""
+    """A4: move a revealed card to a hand. Card 0 keeps none."""
     if card and has_hand_room(game, seat):
         unreveal(game, card)
         take_into_hand(game, seat, card)
@@ -262,6 +271,7 @@ def keep(game: Game, seat: int, card: int) -> None:
 
 @kernel
 def discard_worn_items(game: Game) -> None:
+    """A5: discard the items whose durability this action has used up."""
     while game.act.worn:
         bit = lowest_bit(game.act.worn)
         game.act.worn &= game.act.worn - 1
@@ -270,7 +280,7 @@ def discard_worn_items(game: Game) -> None:
 
 @inlined
 def conclude(game: Game) -> None:
-    """A5, and the start of A6."""
+    """A5, A6: discard the revealed cards and used-up items, and queue the effects of the success or failure."""
     act = game.act
     printed = game.tables.actions[act.action]
     discard_revealed(game)

@@ -12,34 +12,39 @@ from sim7c.tables.layout import FIRE, Kind, Section, Verb
 
 @kernel
 def has_terrain(game: Game, site: int) -> bool:
+    """Whether a terrain lies at this site."""
     return game.tables.cards[game.places[site].card].kind == Kind.TERRAIN
 
 
 @kernel
 def has_obstacle(game: Game, site: int) -> bool:
+    """Whether an obstacle lies at this site."""
     return game.tables.cards[game.places[site].card].kind == Kind.OBSTACLE
 
 
 @kernel
 def resources_at(game: Game, site: int) -> int:
-    """I1: those of the terrain and its events, those that effects supply, and fire where a fire figure stands."""
+    """I1: return the resources of a terrain, its events and lasting effects, with fire for a fire figure."""
     resources = game.places[site].resources | FIRE * (game.places[site].fires > 0)
     return resources | supplied_at(game, site) if unlikely(game.supplied != 0) else resources
 
 
 @kernel
 def seats_at(game: Game, site: int) -> int:
+    """Return the seats of the characters in play who stand on this terrain."""
     return game.places[site].seats & game.present
 
 
 @kernel
 def points_at(game: Game, site: int, other: int) -> bool:
+    """Whether one of a site's arrows leads to the other site."""
     arrows = game.tables.sites[site].arrows
     return (arrows[0] == other) | (arrows[1] == other) | (arrows[2] == other) | (arrows[3] == other)
 
 
 @kernel
 def far_side(game: Game, obstacle: int, site: int) -> int:
+    """Return the site on the other side of an obstacle from this one, or 0."""
     for direction in range(limits.ARROWS):
         other = game.tables.sites[obstacle].arrows[direction]
         if other and other != site:
@@ -49,7 +54,7 @@ def far_side(game: Game, obstacle: int, site: int) -> int:
 
 @kernel
 def site_of(game: Game, number: int) -> int:
-    """Where the terrain of this number lies, or whatever has replaced it; 0 if it is not on the board."""
+    """Return the site where the terrain of this number lies, or what replaced it; 0 if it is not on the board."""
     numbered = game.tables.numbers[number]
     for card in range(numbered.first_card, numbered.end_card):
         if game.zone[card] == Zone.BOARD and game.tables.cards[card].kind == Kind.TERRAIN:
@@ -59,7 +64,7 @@ def site_of(game: Game, number: int) -> int:
 
 @kernel
 def join_regions(game: Game, site: int) -> None:
-    """Make a site passable, and one region with the passable sites beside it."""
+    """Make a site passable, and merge it into one region with the passable sites beside it."""
     region = site
     for direction in range(limits.ARROWS):
         other = game.places[game.tables.sites[site].joins[direction]].region
@@ -84,6 +89,7 @@ def rebuild_regions(game: Game) -> None:
 
 @inlined
 def set_fog(game: Game, site: int, area: int) -> None:
+    """Lay fog of an area on a site. Area 0 lifts the fog."""
     if game.places[site].fog != area:
         game.places[site].fog = area
         log_event(game, Event.FOG, site, area, 0, 0)
@@ -101,6 +107,7 @@ def spread_fog(game: Game, site: int) -> None:
 
 @kernel
 def _total_resources(game: Game, site: int) -> None:
+    """Add up a site's resources again from its terrain and events."""
     place = game.places[site]
     place.resources = game.tables.cards[place.card].resources
     event = place.events
@@ -111,7 +118,7 @@ def _total_resources(game: Game, site: int) -> None:
 
 @inlined
 def put_on_board(game: Game, card: int, site: int) -> None:
-    """Site 0 is the whole board, for the Weather."""
+    """Put a card at a site, with its resources and lasting effects. The Weather goes to site 0, the whole board."""
     set_zone_and_holder(game, card, Zone.BOARD, site, 0)
     game.places[site].resources |= game.tables.cards[card].resources
     if game.tables.cards[card].active_when_held:
@@ -120,6 +127,7 @@ def put_on_board(game: Game, card: int, site: int) -> None:
 
 @kernel
 def occupy(game: Game, site: int) -> None:
+    """Lift the fog from a site, and add it to the list of sites that are laid."""
     set_fog(game, site, 0)
     if not game.places[site].laid:
         game.places[site].laid = True
@@ -129,6 +137,7 @@ def occupy(game: Game, site: int) -> None:
 
 @kernel
 def lay_events(game: Game, site: int, seat: int) -> None:
+    """Queue the taking of the events that are printed on the terrain at this site."""
     first = game.places[site].card * limits.EVENTS_ON_TERRAIN
     for index in range(limits.EVENTS_ON_TERRAIN if game.tables.cards[game.places[site].card].lays else 0):
         number = game.tables.events[first + limits.EVENTS_ON_TERRAIN - 1 - index]
@@ -167,7 +176,7 @@ def attach(game: Game, site: int, card: int, action: int) -> None:
 
 @kernel
 def leave_board(game: Game, card: int) -> None:
-    """Take a card off the board. The caller sees to a site that is left bare."""
+    """Take a card off the board. If that leaves its site bare, the caller must fill or clear it."""
     kind = game.tables.cards[card].kind
     site = game.holder[card]
     if game.tables.cards[card].active_when_held:
@@ -193,7 +202,7 @@ def leave_board(game: Game, card: int) -> None:
 
 @rare
 def clear_way(game: Game, site: int, seat: int) -> None:
-    """An obstacle is gone: the chain runs through its site, and the terrains on both sides are laid."""
+    """Open the site of an obstacle that is gone, and lay the terrains on both sides of it."""
     occupy(game, site)
     join_regions(game, site)
     log_event(game, Event.CLEARED, site, 0, 0, 0)
@@ -218,6 +227,7 @@ def set_fire(game: Game, seat: int, site: int) -> None:
 
 @kernel
 def place_characters(game: Game, seats: int, site: int) -> None:
+    """Put the figures of these seats on a site, with no further effect."""
     for seat in range(game.seats):
         if seats >> seat & 1:
             game.places[game.players[seat].site].seats &= ~(1 << seat)

@@ -19,13 +19,14 @@ _IN_PLAY = 1 << Zone.HAND | 1 << Zone.ITEM | 1 << Zone.SATCHEL | 1 << Zone.BOARD
 
 @inlined
 def _reduce(offer: Offer, cards: int) -> None:
-    """A2: each reduction applies whole or not at all."""
+    """A2: add a reduction to an offer. Each applies whole or not at all, so every sum of them is recorded."""
     offer.cut += cards
     offer.cuts |= offer.cuts << cards & CUTS
 
 
 @inlined
 def _add_effect(offer: Offer, effect: Modifier) -> None:
+    """Add the parts of a lasting effect to an offer."""
     cuts = offer.cuts
     _reduce(offer, effect.cut)
     if unlikely(effect.unusual):
@@ -41,7 +42,7 @@ def _add_effect(offer: Offer, effect: Modifier) -> None:
 
 @inlined
 def combined_cuts(cuts: int, others: int) -> int:
-    """Every sum of one from each set."""
+    """Return every sum of one number from each of two sets, which hold a bit for each number."""
     combined = cuts
     others &= others - 1
     while others:
@@ -52,6 +53,7 @@ def combined_cuts(cuts: int, others: int) -> int:
 
 @inlined
 def _add_offer(aid: Offer, offer: Offer, locked: bool) -> None:
+    """Add an offer that was accepted to the total for the action."""
     if locked:
         aid.cuts = combined_cuts(aid.cuts, offer.cuts)
     aid.cut += offer.cut
@@ -71,7 +73,7 @@ def _count_use(game: Game, card: int) -> None:
 
 @inlined
 def _new_offer(game: Game, seat: int, card: int) -> Offer:
-    """Past the last slot, offers overwrite one another."""
+    """Return a new, empty offer. Once every slot is taken, the last one is reused."""
     index = min(game.act.offer_count, OFFER_SLOTS - 1)
     game.act.offer_count = index + 1
     game.act.offered |= 1 << index
@@ -85,17 +87,19 @@ def _new_offer(game: Game, seat: int, card: int) -> Offer:
 
 @inlined
 def _die_bit(seat: int, die: int) -> int:
+    """Return the bit for one die of one seat, in a set that holds the dice of all seats."""
     return 1 << seat * limits.ITEMS + die
 
 
 @inlined
 def _user(act: Attempt, seats: int) -> int:
-    """Whose effect it is: its holder's, or for the satchel and the board the active character's."""
+    """Return the seat that uses an effect: its holder, or the active character for the satchel and the board."""
     return act.seat if seats == EVERY_SEAT else lowest_bit(seats)
 
 
 @inlined
 def _offer_priced(game: Game, index: int) -> None:
+    """Offer an optional effect in play, if its price can be paid."""
     entry = game.lasting[index]
     seat = _user(game.act, entry.seats)
     if can_pay(game, seat, entry.modifier):
@@ -127,18 +131,20 @@ def _wear_by_use(game: Game, seat: int, die: int) -> None:
 
 @inlined
 def _use_item(game: Game, seat: int, die: int) -> None:
+    """A1: log the use of an item, and take its durability."""
     log_event(game, Event.USE, seat, game.players[seat].items[die].cards[0], 0, die)
     _wear_by_use(game, seat, die)
 
 
 @inlined
 def discount(printed: Action, resource: int) -> int:
-    """I1: what one of the action's resources, given as its bit, saves."""
+    """I1: return the cards that one of the action's resources, given as its bit, saves."""
     return printed.discounts[count_bits(printed.discounted & resource - 1)]
 
 
 @inlined
 def _collect_reductions(game: Game, printed: Action) -> None:
+    """Apply the reductions from resources (I1), and from a fire or a character at the destination (B3)."""
     act = game.act
     resources = printed.discounted & resources_at(game, act.site)
     while resources:
@@ -151,7 +157,7 @@ def _collect_reductions(game: Game, printed: Action) -> None:
 
 @inlined
 def collect_offers(game: Game) -> None:
-    """Apply all that is free, and list in `game.offers` what may be used before the draw at a price."""
+    """Apply every free effect, and list in `game.offers` the items and priced effects for before the draw."""
     act = game.act
     printed = game.tables.actions[act.action]
     _collect_reductions(game, printed)
@@ -215,6 +221,7 @@ def _renew_item_offer(game: Game, offer: Offer) -> bool:
 
 @kernel
 def _still_stands(game: Game, offer: Offer) -> bool:
+    """Whether an offer can still be accepted. An item's offer is brought up to date."""
     if not offer.modifier:
         return _renew_item_offer(game, offer)
     in_play = _IN_PLAY >> game.zone[offer.card] & 1 != 0 or game.tables.cards[offer.card].kind == Kind.AREA
@@ -256,6 +263,7 @@ def charge(game: Game, seat: int, card: int, modifier: int) -> None:
 
 @rare
 def pay(game: Game, card: int) -> None:
+    """Discard one card toward the price that is due."""
     dispose(game, card, Removal.DISCARDED, game.act.seat)
     game.debt.count -= 1
     collect(game)

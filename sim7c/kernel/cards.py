@@ -22,6 +22,7 @@ class Removal(Codes):
 
 @kernel
 def in_play(game: Game, character: int) -> bool:
+    """Whether this character has a seat and is not away."""
     for seat in range(game.seats):
         if game.players[seat].character == character:
             return game.present >> seat & 1 != 0
@@ -49,6 +50,7 @@ def put_away(game: Game, card: int, removal: int) -> None:
 
 @kernel
 def discard_item(game: Game, seat: int, die: int) -> None:
+    """Discard every card of an item, which frees its die."""
     item = game.players[seat].items[die]
     while item.count:
         card = item.cards[item.count - 1]
@@ -58,7 +60,10 @@ def discard_item(game: Game, seat: int, die: int) -> None:
 
 @kernel
 def dispose(game: Game, card: int, removal: int, seat: int) -> None:
-    """Take a card out of play. Terrains and Character cards stay. A discarded one can be banished or returned."""
+    """Discard, banish or return a card from wherever it is.
+
+    Terrains on the board and Character cards stay. A card that is already discarded can still be banished or returned.
+    """
     zone = game.zone[card]
     kind = game.tables.cards[card].kind
     if kind == Kind.CHARACTER or (kind == Kind.TERRAIN and zone == Zone.BOARD):
@@ -84,7 +89,7 @@ def dispose(game: Game, card: int, removal: int, seat: int) -> None:
 
 @kernel
 def dismiss(game: Game, card: int) -> None:
-    """C6: a temporary event is over, unless an effect has put it away already."""
+    """C6: discard or banish a temporary event that is over, unless an effect has put it away already."""
     if game.zone[card] == Zone.EVENT:
         put_away(game, card, Removal.BANISHED if game.tables.cards[card].banish else Removal.DISCARDED)
 
@@ -100,7 +105,7 @@ def is_held(game: Game, card: int, seats: int) -> bool:
 
 @kernel
 def held_numbered(game: Game, number: int, seats: int) -> int:
-    """A card of this number that the satchel or these seats have, or 0."""
+    """Return a card of this number that the satchel or these seats have, or 0."""
     for card in range(game.tables.numbers[number].first_card, game.tables.numbers[number].end_card):
         if is_held(game, card, seats):
             return card

@@ -1,4 +1,7 @@
-"""A choice is one word: a move, a seat, a card and two numbers. `legal.py` says what they mean at each decision."""
+"""A choice packed into one integer: a move, a seat, a card and two numbers.
+
+legal.py says what the fields mean at each decision. The functions that end in `_of` unpack them.
+"""
 
 from sim7c.compiler.jit import kernel
 from sim7c.tables.records import Codes
@@ -26,17 +29,19 @@ def pack_choice(move: int, seat: int, card: int, value: int, other: int) -> int:
 
 @kernel
 def pick(seat: int, card: int, value: int) -> int:
+    """Return the choice of a seat, a card and a value."""
     return pack_choice(Move.PICK, seat, card, value, 0)
 
 
 @kernel
 def drop(seat: int, die: int) -> int:
+    """Return the choice to drop the item on this die."""
     return pack_choice(Move.DROP, seat, 0, die, 0)
 
 
 @kernel
 def trade(seat: int, die: int, receiver: int, their_top_card: int) -> int:
-    """Give an item; or swap it for the one with that top card."""
+    """Return the choice to give an item, or to swap it for the one with that top card."""
     return pack_choice(Move.TRADE, seat, their_top_card, die, receiver)
 
 

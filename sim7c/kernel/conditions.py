@@ -1,4 +1,4 @@
-"""The conditions of `if` and `requires`."""
+"""Evaluating the conditions of `if`, `requires` and lasting effects."""
 
 from sim7c.compiler.intrinsics import count_bits, lowest_bit, unlikely
 from sim7c.compiler.jit import kernel, rare
@@ -11,6 +11,7 @@ from sim7c.tables.layout import Condition, Test
 
 @kernel
 def _keywords_of(game: Game, player: Player) -> int:
+    """Return the keywords of the cards that a character holds."""
     keywords = 0
     for index in range(player.count):
         if is_held(game, player.hand[index], game.present):
@@ -26,6 +27,7 @@ def _keywords_of(game: Game, player: Player) -> int:
 
 @rare
 def _keywords_held(game: Game, seats: int) -> int:
+    """Return the keywords of the cards in the satchel and with these seats."""
     keywords = 0
     for index in range(game.satchel_count):
         keywords |= game.tables.cards[game.satchel[index]].keywords
@@ -37,6 +39,7 @@ def _keywords_held(game: Game, seats: int) -> int:
 
 @rare
 def _has_character(game: Game, seats: int, character: int) -> int:
+    """Return 1 if one of these seats plays this character, and otherwise 0."""
     found = 0
     for seat in range(game.seats):
         found |= seats >> seat & 1 if game.players[seat].character == character else 0
@@ -45,7 +48,7 @@ def _has_character(game: Game, seats: int, character: int) -> int:
 
 @kernel
 def measure(game: Game, condition: Condition, seats: int, site: int, actors: int) -> int:
-    """The number that a simple condition looks at."""
+    """Return the number that a simple condition compares with its range."""
     test = condition.test
     if test == Test.NEAR:
         return resources_at(game, site) >> condition.subject & 1
@@ -79,6 +82,7 @@ def _accepts(condition: Condition, value: int) -> bool:
 
 @kernel
 def _holds_alone(game: Game, condition: Condition, seats: int, site: int, actors: int) -> bool:
+    """Whether a simple condition, or a comparison of two values, holds."""
     if condition.test != Test.DIFFERENCE:
         return _accepts(condition, measure(game, condition, seats, site, actors))
     one, other = game.tables.conditions[condition.subject], game.tables.conditions[condition.subject + 1]
@@ -87,6 +91,7 @@ def _holds_alone(game: Game, condition: Condition, seats: int, site: int, actors
 
 @rare
 def _compound_holds(game: Game, condition: Condition, seats: int, site: int, actors: int) -> bool:
+    """Whether a comparison of two values holds, or any run of conditions that `and` joins."""
     if condition.test != Test.ANY:
         return _holds_alone(game, condition, seats, site, actors)
     so_far = True

@@ -9,6 +9,7 @@ from sim7c.tables.layout import CURSES
 
 @inlined
 def shuffle_in(game: Game, pile: Pile, card: int, zone: int) -> None:
+    """Add a card to the deck or the pile. Neither has an order, so it goes last."""
     game.position[card] = pile.count
     pile.cards[pile.count] = card
     pile.count += 1
@@ -17,6 +18,7 @@ def shuffle_in(game: Game, pile: Pile, card: int, zone: int) -> None:
 
 @inlined
 def take_out(game: Game, pile: Pile, card: int) -> None:
+    """Remove a card from the deck or the pile."""
     pile.count -= 1
     last = pile.cards[pile.count]
     pile.cards[game.position[card]] = last
@@ -37,6 +39,7 @@ def enter_deck(game: Game, card: int) -> None:
 
 @inlined
 def _reveal_from(game: Game, pile: Pile, zone: int, count: int) -> int:
+    """Reveal random cards of the deck or the pile. Returns the sum of their faces."""
     faces = 0
     for _ in range(count):
         card = sample(game, pile, zone)
@@ -50,6 +53,7 @@ def _reveal_from(game: Game, pile: Pile, zone: int, count: int) -> int:
 
 @rare
 def _reveal_from_pile(game: Game, count: int) -> bool:
+    """D2: reveal cards of the pile. Returns whether a Curse card is among them."""
     faces = _reveal_from(game, game.pile, Zone.PILE, min(count, game.pile.count))
     game.act.faces += faces
     return faces >> CURSES != 0
@@ -57,7 +61,7 @@ def _reveal_from_pile(game: Game, count: int) -> bool:
 
 @inlined
 def reveal(game: Game, count: int) -> bool:
-    """D2: reveal cards, from the pile once the deck is out. Says whether a Curse card came from the pile."""
+    """D2: reveal cards, from the pile once the deck is out. Returns whether a Curse card came from the pile."""
     from_deck = min(count, game.deck.count)
     game.act.from_deck = from_deck
     game.act.faces = _reveal_from(game, game.deck, Zone.DECK, from_deck)
@@ -77,6 +81,7 @@ def unreveal(game: Game, card: int) -> None:
 
 @inlined
 def discard_revealed(game: Game) -> None:
+    """Move every revealed card to the discard pile."""
     for index in range(game.revealed_count):
         shuffle_in(game, game.pile, game.revealed[index], Zone.PILE)
     game.revealed_count = 0
@@ -99,7 +104,7 @@ def lose_or_revive(game: Game, outcome: int) -> None:
 
 @kernel
 def force_discards(game: Game, count: int) -> None:
-    """D3."""
+    """D3: reveal and discard cards. A Curse card from the pile loses the game, as in a draw."""
     cursed = reveal(game, count)
     game.tally.actions[game.act.action].discarded += game.revealed_count
     if cursed:
@@ -110,12 +115,13 @@ def force_discards(game: Game, count: int) -> None:
 
 @kernel
 def recovery(game: Game, count: int) -> int:
-    """How many cards a recovery of `count` returns in this mode."""
+    """Return how many cards a recovery of `count` brings back in this mode."""
     return min(count, max(1, count - game.tables.rules.recovery_penalty))
 
 
 @inlined
 def restore(game: Game, card: int) -> None:
+    """Move one card from the pile to the deck."""
     take_out(game, game.pile, card)
     shuffle_in(game, game.deck, card, Zone.DECK)
     game.tally.actions[game.act.action].recovered += 1

@@ -33,7 +33,7 @@ _PARTING = sum(1 << verb for verb in (Verb.DISCARD_THIS, Verb.BANISH_THIS, Verb.
 
 @inlined
 def _fetch_task(game: Game) -> None:
-    """Make the top of the stack `game.task`. For a list of effects that is its next op, and the rest stays."""
+    """Pop the next task into `game.task`. From a list of effects only the next op is taken, and the rest stays."""
     top, task = game.work[game.depth - 1], game.task
     task.card = top.card
     task.seat = top.seat
@@ -57,7 +57,7 @@ def _fetch_task(game: Game) -> None:
 
 @kernel
 def _for_everyone(game: Game, task: Task) -> None:
-    """C4: the active character goes first, and so is pushed last."""
+    """C4: queue an effect for each involved character. The active one goes first, and so is pushed last."""
     for index in range(game.seats):
         seat = game.seats - 1 - index
         if involved(game) >> seat & 1 and seat != game.act.seat:
@@ -82,7 +82,10 @@ def _travel(game: Game, task: Task) -> None:
 
 @inlined
 def _show(game: Game, task: Task) -> int:
-    """C1, B1: turn up the card that a task takes, or 0. A permanent event's site is left in `task.subject`."""
+    """C1, B1: turn up the card that a task takes, or return 0.
+
+    `task.subject` is set to the site where a permanent event is to be attached, or to 0 for the character's terrain.
+    """
     number, site = task.subject, 0
     if task.verb == Verb.ATTACH:
         number, site = task.amount, task.subject
@@ -105,7 +108,10 @@ def _show(game: Game, task: Task) -> int:
 
 @kernel
 def _replace_this(game: Game, task: Task) -> None:
-    """C5: gold replaces a banished green. C8: a terrain or obstacle replaced by another number is only discarded."""
+    """C5, C8: replace the task's card on the board, with its gold card or with a card of another number.
+
+    The old card is banished, but a terrain or obstacle that another number replaces is only discarded.
+    """
     printed = game.tables.cards[task.card]
     if game.zone[task.card] != Zone.BOARD:
         return
@@ -125,7 +131,7 @@ def _replace_this(game: Game, task: Task) -> None:
 
 @kernel
 def _replace_terrain(game: Game, task: Task) -> None:
-    """C8: the terrain under a permanent event, or else the character's."""
+    """C8: replace the terrain under a permanent event, or else the one that the character stands on."""
     site = game.holder[task.card] if game.zone[task.card] == Zone.BOARD else game.players[task.seat].site
     if has_terrain(game, site):
         task.card = game.places[site].card
@@ -134,6 +140,7 @@ def _replace_terrain(game: Game, task: Task) -> None:
 
 @kernel
 def _remove_card(game: Game, task: Task) -> None:
+    """Discard, banish or return the task's own card, or a held card of the number that it names."""
     verb, card = task.verb, task.card
     if verb == Verb.RETURN or verb == Verb.GIVE_UP:
         card = held_numbered(game, task.subject, 1 << task.seat) or held_numbered(game, task.subject, involved(game))
@@ -145,7 +152,7 @@ def _remove_card(game: Game, task: Task) -> None:
 
 @kernel
 def _search_pile(game: Game, task: Task) -> None:
-    """D2, D4: cards can be chosen from the pile only while the deck has cards. Without, `restore` is blind."""
+    """D2, D4: ask which cards to take from the pile. With the deck empty, `restore` takes random ones."""
     if game.deck.count == 0:
         recover(game, task.amount if task.verb == Verb.RESTORE else 0)
     elif task.amount and game.pile.count and game.present >> task.seat & 1:
@@ -154,7 +161,7 @@ def _search_pile(game: Game, task: Task) -> None:
 
 @kernel
 def ask_for_wear(game: Game) -> None:
-    """I6: ask again while durability is owed and there is any to lose."""
+    """I6: ask which item loses durability, while any is owed and someone involved has an item."""
     game.step = Step.CONSEQUENCE
     for seat in range(game.seats):
         if game.task.amount and involved(game) >> seat & 1 and game.players[seat].dice:
@@ -173,13 +180,13 @@ def has_worn_item(game: Game, seats: int) -> bool:
 
 @kernel
 def ask_for_repair(game: Game) -> None:
-    """Ask again while durability is due and an item can take it."""
+    """Ask which item regains durability, while any is due and an item can take it."""
     game.step = Step.REPAIR if game.task.amount and has_worn_item(game, involved(game)) else Step.CONSEQUENCE
 
 
 @kernel
 def _perform_with_choice(game: Game, task: Task) -> None:
-    """The effects that wait for a decision, if there is one to make."""
+    """Perform an effect that may have to wait for a decision."""
     verb = task.verb
     if verb == Verb.REVEAL:
         show_several(game, task.subject, task.amount)
@@ -205,6 +212,7 @@ def _perform_with_choice(game: Game, task: Task) -> None:
 
 @rare
 def _perform_rare(game: Game, task: Task) -> None:
+    """Perform an effect that few actions have."""
     verb = task.verb
     if verb == Verb.SUFFER:
         gain_state(game, task.card, task.seat)
@@ -249,6 +257,7 @@ def _perform_rare(game: Game, task: Task) -> None:
 
 @inlined
 def _perform(game: Game, task: Task) -> None:
+    """Perform one task. The common effects are tested for first."""
     verb, seat = task.verb, task.seat
     if _TAKING >> verb & 1:
         if verb != Verb.SETTLE:
@@ -279,6 +288,7 @@ def _perform(game: Game, task: Task) -> None:
 
 @kernel
 def resolve(game: Game) -> None:
+    """A6: perform tasks until the work stack is empty, a decision is due or the game is over."""
     while game.depth:
         if not count_step(game):
             return

@@ -27,7 +27,7 @@ from sim7c.tables.layout import Verb
 
 @kernel
 def reset_game(game: Game) -> None:
-    """Put every card in its own deck. The cost follows the size of the content, not the capacity."""
+    """Return every card to its own deck, and clear the rest. Only the rows that the content uses are touched."""
     tables = game.tables
     zero_row(game.early_types, game.lasting_count)
     zero_row(game.late_types, game.lasting_count)
@@ -51,13 +51,14 @@ def reset_game(game: Game) -> None:
 
 @kernel
 def seed_streams(game: Game, seed: int, number: int) -> None:
-    """Give the rest of the game the luck of this seed and game number."""
+    """Seed the random streams for the rest of the game from this seed and game number."""
     game.deck_key = game.draw_key = stream_key(seed, number, Stream.DECK)
     game.stock_key = stream_key(seed, number, Stream.STOCK)
 
 
 @kernel
 def _deal_fates(game: Game) -> None:
+    """Deal the Fate cards of the traitor mode, which decide who is a traitor."""
     fates, traitors = game.tables.rules.fates, game.tables.rules.traitors
     for seat in range(min(fates, game.tables.rules.players)):
         game.players[seat].traitor = stock_index(game, 0, fates - seat) < traitors
@@ -66,7 +67,7 @@ def _deal_fates(game: Game) -> None:
 
 @rare
 def start(game: Game, seed: int, number: int) -> None:
-    """Set up. `advance` must follow."""
+    """S1-S4: set up a game, or its position if it has one. The caller must then call `advance`."""
     tables = game.tables
     reset_game(game)
     seed_streams(game, seed, number)
@@ -94,7 +95,7 @@ def start(game: Game, seed: int, number: int) -> None:
 
 @inlined
 def take_step(game: Game, step: int) -> None:
-    """Take a step that is due and is no decision."""
+    """Take the step that is due, which must not be a decision."""
     if step == Step.JOIN:
         action.begin(game)
     elif step == Step.ITEMS:
@@ -127,7 +128,7 @@ def advance(game: Game) -> None:
 
 @rare
 def _take_free_choice(game: Game, choice: int) -> None:
-    """At the choice of an action, all that is none."""
+    """Take a choice that is made in place of an action: decline an event, drop, trade, save or give up."""
     move = move_of(choice)
     game.step = Step.CONSEQUENCE
     if move == Move.PASS:
@@ -145,7 +146,7 @@ def _take_free_choice(game: Game, choice: int) -> None:
 
 @kernel
 def _answer_task(game: Game, step: int, choice: int) -> None:
-    """The decisions that an effect waits for."""
+    """Answer a decision that an effect is waiting for."""
     picked = move_of(choice) == Move.PICK
     seat, card, task = seat_of(choice), card_of(choice), game.task
     game.step = Step.CONSEQUENCE
@@ -183,6 +184,7 @@ def _answer_task(game: Game, step: int, choice: int) -> None:
 
 @kernel
 def _discard_surplus(game: Game, choice: int) -> None:
+    """A7: discard the chosen card or item, and check the limits again."""
     game.step = Step.CLOSE
     if move_of(choice) == Move.DROP:
         discard_item(game, seat_of(choice), value_of(choice))
@@ -192,6 +194,7 @@ def _discard_surplus(game: Game, choice: int) -> None:
 
 @inlined
 def _place(game: Game, choice: int) -> None:
+    """I2: put a new item card where it was chosen to go, drop an item to make room, or discard the card."""
     if move_of(choice) == Move.DROP:
         discard_item(game, seat_of(choice), value_of(choice))
         return
@@ -204,6 +207,7 @@ def _place(game: Game, choice: int) -> None:
 
 @inlined
 def _use(game: Game, choice: int, again: int, done: int) -> None:
+    """Accept an offer and go to the step `again`, or pass and go to the step `done`."""
     if move_of(choice) == Move.PICK:
         game.step = again
         bonuses.accept(game, value_of(choice))
@@ -213,6 +217,7 @@ def _use(game: Game, choice: int, again: int, done: int) -> None:
 
 @rare
 def _answer_seldom(game: Game, choice: int) -> None:
+    """Answer one of the decisions from CONSENT on."""
     step = game.step
     if step == Step.BOOST:
         _use(game, choice, Step.RESULT, Step.SKILL)
@@ -231,7 +236,7 @@ def _answer_seldom(game: Game, choice: int) -> None:
 
 @inlined
 def answer(game: Game, step: int, choice: int) -> None:
-    """Take a legal choice at the decision that is due. CONSENT stands for all those that come seldom."""
+    """Take a legal choice at the decision that is due. Any `step` from CONSENT on stands for all of those."""
     if step == Step.ACTION:
         game.fuel -= 1
         if move_of(choice) == Move.PICK:
@@ -258,5 +263,5 @@ def answer(game: Game, step: int, choice: int) -> None:
 
 
 def take_choice(game: Game, choice: int) -> None:
-    """Take a legal choice. `advance` must follow."""
+    """Take a legal choice. The caller must then call `advance`."""
     answer(game, game.step, choice)

@@ -10,17 +10,19 @@ from sim7c.tables.layout import CURSE_IS_KEPT, Card, Kind, Limits
 
 @kernel
 def limits_now(game: Game) -> Limits:
+    """S2: return the limits for the number of players now at the table."""
     return game.tables.rules.limits[game.at_table]
 
 
 @kernel
 def skill_limit(game: Game, player: Player) -> int:
+    """Return how many Skill cards this character may hold, with their lasting effects."""
     return max(0, limits_now(game).skill_hand + player.skill_hand)
 
 
 @inlined
 def may_hold(game: Game, seat: int, card: int) -> bool:
-    """A4: a character's own cards go only to that character, and Curse cards to nobody."""
+    """A4: whether a character may have this card in hand: a Skill card that is common, or their own."""
     printed = game.tables.cards[card]
     player = game.players[seat]
     own = (printed.owner == 0) | (printed.owner == player.character)
@@ -29,7 +31,7 @@ def may_hold(game: Game, seat: int, card: int) -> bool:
 
 @kernel
 def may_keep(game: Game, seat: int, card: int) -> bool:
-    """A4: as `may_hold`, but an effect on the action under way can allow a Curse card."""
+    """A4: whether a character may keep this revealed card. An effect on the action can allow a Curse card."""
     printed, player = game.tables.cards[card], game.players[seat]
     if printed.kind != Kind.CURSE or not game.act.aid.curse_rules & CURSE_IS_KEPT:
         return may_hold(game, seat, card)
@@ -38,6 +40,7 @@ def may_keep(game: Game, seat: int, card: int) -> bool:
 
 @kernel
 def has_hand_room(game: Game, seat: int) -> bool:
+    """Whether a hand has a free slot. This is the size of the record, and no rule of the game."""
     return game.players[seat].count < HAND_SLOTS
 
 
@@ -50,6 +53,7 @@ def record_arrival(game: Game, card: int) -> None:
 
 @inlined
 def _count_in(game: Game, player: Player, printed: Card, change: int) -> None:
+    """Update a hand's counts by kind, for a card that comes (+1) or goes (-1)."""
     player.skills += change * (printed.kind <= Kind.CURSE)  # a Curse card that is kept counts as a Skill card
     player.bonuses += change * (printed.kind == Kind.BONUS)
     player.states += change * (printed.kind == Kind.STATE)
@@ -76,6 +80,7 @@ def add_to_hand(game: Game, seat: int, card: int) -> None:
 
 @inlined
 def _remove(game: Game, seat: int, card: int) -> None:
+    """Take a card out of a hand, and its lasting effects out of play."""
     player, printed = game.players[seat], game.tables.cards[card]
     player.count -= 1
     last = player.hand[player.count]
@@ -90,7 +95,7 @@ def _remove(game: Game, seat: int, card: int) -> None:
 
 @kernel
 def in_hand(game: Game, seat: int, number: int) -> int:
-    """The card of this number in a hand, or 0."""
+    """Return the card of this number in a hand, or 0."""
     player = game.players[seat]
     found = 0
     for index in range(player.count):
@@ -100,6 +105,7 @@ def in_hand(game: Game, seat: int, number: int) -> int:
 
 @rare
 def _return_companion(game: Game, seat: int, number: int) -> None:
+    """V3: return the card of this number from a hand to its own deck, if it is there."""
     companion = in_hand(game, seat, number)
     if companion:
         _remove(game, seat, companion)
@@ -116,6 +122,7 @@ def leave_hand(game: Game, card: int) -> None:
 
 @kernel
 def add_to_satchel(game: Game, card: int) -> None:
+    """Put a card in the satchel, and its lasting effects in play."""
     game.slot[card] = game.satchel_count
     game.satchel[game.satchel_count] = card
     game.satchel_count += 1
@@ -128,6 +135,7 @@ def add_to_satchel(game: Game, card: int) -> None:
 
 @kernel
 def leave_satchel(game: Game, card: int) -> None:
+    """Take a card out of the satchel, and its lasting effects out of play."""
     game.satchel_count -= 1
     last = game.satchel[game.satchel_count]
     game.satchel[game.slot[card]] = last

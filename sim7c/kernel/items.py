@@ -13,38 +13,44 @@ HIGHEST_DURABILITY = 6
 
 @kernel
 def has_free_die(game: Game, player: Player) -> bool:
+    """S2: whether this character may start another item."""
     return count_bits(player.dice) < limits_now(game).items
 
 
 @kernel
 def free_die(player: Player) -> int:
+    """Return the lowest die that holds no item."""
     return lowest_bit(~player.dice)
 
 
 @kernel
 def size_limit(game: Game, item: Item) -> int:
+    """S2: return how many cards this item may hold, with what its own cards add."""
     return limits_now(game).item_size + item.room
 
 
 @inlined
 def may_join(game: Game, item: Item, card: int) -> bool:
+    """I2: whether an item has room for this card."""
     return item.count < min(size_limit(game, item) + game.tables.cards[card].item_size, ITEM_SLOTS)
 
 
 @inlined
 def added_durability(item: Item, top: Card, joining: Card) -> int:
-    """I2: a card adds its durability only if it shares a keyword with the top card."""
+    """I2: return the durability that a card adds to an item, which needs a keyword in common with the top card."""
     return min(HIGHEST_DURABILITY - item.durability, joining.durability * (joining.keywords & top.keywords != 0))
 
 
 @inlined
 def set_durability(game: Game, seat: int, die: int, durability: int) -> None:
+    """Set the die of an item."""
     game.players[seat].items[die].durability = durability
     log_event(game, Event.DURABILITY, seat, die, durability, 0)
 
 
 @inlined
 def _enter_item(game: Game, seat: int, die: int, card: int) -> None:
+    """Record that a card is in an item, and put its lasting effects in play."""
     printed = game.tables.cards[card]
     if printed.first_modifier < printed.end_modifier:
         game.players[seat].skill_hand += printed.skill_hand
@@ -58,6 +64,7 @@ def _enter_item(game: Game, seat: int, die: int, card: int) -> None:
 
 @inlined
 def _exit_item(game: Game, seat: int, item: Item, card: int) -> None:
+    """Take the lasting effects of a card that leaves an item out of play."""
     printed = game.tables.cards[card]
     if printed.first_modifier < printed.end_modifier:
         game.players[seat].skill_hand -= printed.skill_hand
@@ -98,6 +105,7 @@ def leave_item(game: Game, card: int) -> None:
 
 @rare
 def _release(game: Game, seat: int, die: int) -> None:
+    """Take the effects of all of an item's cards out of play, before it changes hands."""
     item = game.players[seat].items[die]
     for index in range(item.count):
         _exit_item(game, seat, item, item.cards[index])
@@ -105,6 +113,7 @@ def _release(game: Game, seat: int, die: int) -> None:
 
 @rare
 def _claim(game: Game, seat: int, die: int) -> None:
+    """Record the item that has just come to this die, and put the effects of its cards in play."""
     player = game.players[seat]
     item = player.items[die]
     player.dice = player.dice & ~(1 << die) | (item.count > 0) << die

@@ -25,7 +25,11 @@ def _summarize(game: Game) -> None:
 
 @rare
 def _mark_unusual(game: Game, first: int) -> None:
-    """Finish the entries from `first` on. An item's priced effects and further draws are offered apart from it."""
+    """Complete the entries from `first` on, which belong to a card that is `unusual`.
+
+    An effect with a condition or an area is marked NARROWED, so that `scope.reaches` looks at it closely. An item's
+    priced effects and further draws lose their die, so that they are offered apart from the item.
+    """
     for index in range(first, game.lasting_count):
         entry = game.lasting[index]
         effect = game.tables.modifiers[entry.modifier]
@@ -39,7 +43,7 @@ def _mark_unusual(game: Game, first: int) -> None:
 
 @kernel
 def activate_effects(game: Game, card: int, seats: int, site: int, die: int) -> None:
-    """Put a card's effects in play: for these seats, at a site or with 0 anywhere, and in an item or not."""
+    """Put a card's lasting effects in play for these seats. Site 0 is anywhere, and NO_DIE is in no item."""
     printed = game.tables.cards[card]
     game.lasting_changes += 1
     first = game.lasting_count
@@ -85,6 +89,7 @@ def deactivate_effects(game: Game, card: int) -> None:
 
 @kernel
 def area_at(game: Game, site: int) -> int:
+    """Return the area of the terrain at this site."""
     return game.tables.cards[game.places[site].card].area
 
 
@@ -99,7 +104,7 @@ def covers(game: Game, index: int, site: int) -> bool:
 
 @rare
 def supplied_at(game: Game, site: int) -> int:
-    """The resources that lasting effects supply on a terrain. A card that is held supplies its holder's."""
+    """Return the resources that lasting effects supply on a terrain. A held card supplies where its holder stands."""
     resources = 0
     for index in range(game.lasting_count):
         entry = game.lasting[index]

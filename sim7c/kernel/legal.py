@@ -1,4 +1,7 @@
-"""Every legal choice at each decision. This is also where a choice's fields get their meaning."""
+"""Listing the legal choices at each decision.
+
+The docstrings give each choice as `pick(seat, card, value)`, with 0 for a field that the decision does not use.
+"""
 
 from typing import Annotated
 
@@ -42,6 +45,7 @@ def _add(choices: Choices, choice: int) -> None:
 
 @kernel
 def _add_action(game: Game, choices: Choices, seat: int, card: int, action: int) -> None:
+    """List an action for this character, if it is open and has a target."""
     site = game.players[seat].site
     allowed = allowed_seats(game, action, site, 1 << seat) != 0
     if allowed and is_open(game, action, site, seats_at(game, site)) and has_target(game, action, seat):
@@ -50,7 +54,10 @@ def _add_action(game: Game, choices: Choices, seat: int, card: int, action: int)
 
 @kernel
 def is_offered_by(game: Game, card: int, action: int) -> bool:
-    """I1, I4: a card with a durability offers only its crafting from the hand, and only the rest as an item."""
+    """I1, I4: whether a card offers this action where it is now.
+
+    A card with a durability offers only its crafting from the hand, and only its other actions as an item.
+    """
     if game.tables.cards[card].durability == 0:
         return True
     return game.tables.actions[action].crafts == (game.zone[card] == Zone.HAND)
@@ -58,6 +65,7 @@ def is_offered_by(game: Game, card: int, action: int) -> bool:
 
 @kernel
 def _add_card(game: Game, choices: Choices, seat: int, card: int) -> None:
+    """List the actions that a card offers this character."""
     for action in range(game.tables.cards[card].first_action, game.tables.cards[card].end_action):
         if is_offered_by(game, card, action):
             _add_action(game, choices, seat, card, action)
@@ -65,6 +73,7 @@ def _add_card(game: Game, choices: Choices, seat: int, card: int) -> None:
 
 @kernel
 def _add_board_actions(game: Game, choices: Choices, seat: int) -> None:
+    """T2: list the actions of a character's terrain, its events, the Weather, and the fog and obstacles beside it."""
     site = game.players[seat].site
     _add_card(game, choices, seat, game.places[site].card)
     event = game.places[site].events
@@ -77,7 +86,8 @@ def _add_board_actions(game: Game, choices: Choices, seat: int) -> None:
         other = game.tables.sites[site].arrows[direction]
         fog = game.places[other].fog
         for earlier in range(direction):
-            fog *= game.places[game.tables.sites[site].arrows[earlier]].fog != fog
+            if game.places[game.tables.sites[site].arrows[earlier]].fog == fog:
+                fog = 0  # that area's action is listed already
         if fog:
             _add_action(game, choices, seat, 0, game.tables.areas[fog].explore)
         elif has_obstacle(game, other):
@@ -86,6 +96,7 @@ def _add_board_actions(game: Game, choices: Choices, seat: int) -> None:
 
 @kernel
 def _add_trades(game: Game, choices: Choices, seat: int, die: int) -> None:
+    """I5: list the ways to give or swap one item with the others on the terrain."""
     for receiver in range(game.seats):
         if receiver != seat and seats_at(game, game.players[seat].site) >> receiver & 1:
             if has_free_die(game, game.players[receiver]):
@@ -97,6 +108,7 @@ def _add_trades(game: Game, choices: Choices, seat: int, die: int) -> None:
 
 @kernel
 def _add_own_actions(game: Game, choices: Choices, seat: int) -> None:
+    """T2: list the actions of a character's hand and items and of the satchel, with drops, trades and murder."""
     player = game.players[seat]
     for index in range(player.count):
         _add_card(game, choices, seat, player.hand[index])
@@ -114,6 +126,7 @@ def _add_own_actions(game: Game, choices: Choices, seat: int) -> None:
 
 @kernel
 def _add_event_actions(game: Game, choices: Choices) -> None:
+    """T3: list the actions of the first pending card, and PASS if none is mandatory."""
     card = game.pending[0].card
     first = game.tables.cards[card].first_action
     actions = game.event_actions
@@ -129,7 +142,7 @@ def _add_event_actions(game: Game, choices: Choices) -> None:
 
 @rare
 def _add_actions(game: Game, choices: Choices) -> None:
-    """T2: pick(seat, card, action), where fog and murder have no card; or drop, trade, save."""
+    """T2: list `pick(seat, card, action)` for each action, and the drops, trades and the save. Fog has card 0."""
     if game.pending_count:
         _add_event_actions(game, choices)
         return
@@ -143,7 +156,7 @@ def _add_actions(game: Game, choices: Choices) -> None:
 
 @kernel
 def may_pick_value(game: Game, value: int) -> bool:
-    """At the decisions that take pick(0, 0, value): a set of seats, an offer or a number of cards."""
+    """Whether `pick(0, 0, value)` is legal, where the value is a set of seats, an offer or a number of cards."""
     if game.step == Step.HELP:
         return value & ~game.act.able == 0 and value >> game.act.seat & 1 != 0
     if game.step == Step.DRAW:
@@ -153,13 +166,14 @@ def may_pick_value(game: Game, value: int) -> bool:
 
 @kernel
 def may_fetch(game: Game, card: int) -> bool:
+    """D4: whether the `fetch` under way may take this card of the pile."""
     wanted = game.task.subject < 0 or game.tables.cards[card].keywords >> game.task.subject & 1 != 0
     return wanted and may_hold(game, game.task.seat, card)
 
 
 @kernel
 def _add_cards(game: Game, choices: Choices) -> None:
-    """The decisions that take pick(0, card, 0)."""
+    """List `pick(0, card, 0)` for the decisions that choose a card."""
     step = game.step
     if step == Step.MASTERY:
         for index in range(game.act.from_deck):
@@ -180,7 +194,7 @@ def _add_cards(game: Game, choices: Choices) -> None:
 
 @kernel
 def _add_for_seat(game: Game, choices: Choices, seat: int) -> None:
-    """The decisions that name an involved character: pick(seat, card, 0) to keep, and pick(seat, 0, die) otherwise."""
+    """List the choices that name this character: `pick(seat, card, 0)` to keep a card, else `pick(seat, 0, die)`."""
     player = game.players[seat]
     if game.step == Step.KEEP:
         for index in range(game.revealed_count):
@@ -206,7 +220,7 @@ def _add_for_seat(game: Game, choices: Choices, seat: int) -> None:
 
 @kernel
 def _add_surplus(game: Game, choices: Choices) -> None:
-    """A7, E4: pick(0, card, 0) from the hand or from an item that is too large; or drop an item."""
+    """A7, E4: list `pick(0, card, 0)` for a hand or an item that is too large, or the items that may be dropped."""
     player = game.players[game.chooser]
     kind = surplus_kind(game, player)
     for index in range(player.count):
@@ -225,7 +239,7 @@ def _add_surplus(game: Game, choices: Choices) -> None:
 
 @kernel
 def _add_targets(game: Game, choices: Choices) -> None:
-    """pick(0, 0, target)."""
+    """List `pick(0, 0, target)` for each legal target of the action under way."""
     for index in range(target_count(game, game.act.action)):
         target = nth_target(game, game.act.action, game.act.seat, index)
         if can_target(game, game.act.action, game.act.seat, target):
@@ -234,7 +248,7 @@ def _add_targets(game: Game, choices: Choices) -> None:
 
 @kernel
 def _add_banners(game: Game, choices: Choices) -> None:
-    """C3: pick(0, card, number); where values add up, pick(0, 0, number)."""
+    """C3: list `pick(0, card, number)` for each banner held; where values add up, `pick(0, 0, number)`."""
     if game.task.verb == Verb.BANNER_EACH:
         index = add_up_banners(game)
         while game.tables.banners[index].number:
@@ -252,7 +266,7 @@ def _add_banners(game: Game, choices: Choices) -> None:
 
 @kernel
 def _add_options(game: Game, choices: Choices) -> None:
-    """pick(0, 0, option). If no option of an `either` can be paid for, any may be taken as far as it goes."""
+    """List `pick(0, 0, option)` for each option that can be paid for, or for all of an `either` if none can."""
     task = game.task
     if task.verb == Verb.MAY:
         _add(choices, PASS)

@@ -7,7 +7,7 @@ from sim7c.tables.records import Codes
 
 
 class Event(Codes):
-    """Each with the meaning of its numbers."""
+    """The kinds of event. Each comment names the numbers that the event carries."""
 
     CARD = 0  # card, zone, holder, die
     SEAT = 1  # seat, character (0: eliminated), present, traitor
@@ -39,6 +39,7 @@ class Event(Codes):
 
 @rare
 def _write(log: Log, event: int, first: int, second: int, third: int, fourth: int) -> None:
+    """Count an event, and store it if it falls within the log's window."""
     index = log.count - log.first
     log.count += 1
     if 0 <= index < LOG_SLOTS:
@@ -51,6 +52,7 @@ def _write(log: Log, event: int, first: int, second: int, third: int, fourth: in
 
 @inlined
 def log_event(game: Game, event: int, first: int, second: int, third: int, fourth: int) -> None:
+    """Log an event, if this game is being logged."""
     if unlikely(game.logging):
         _write(game.log, event, first, second, third, fourth)
 

@@ -21,7 +21,7 @@ _SCALING = sum(1 << opcode for opcode in opcodes_with(Trait.SCALES))
 
 @kernel
 def _units(game: Game, condition: int, seats: int, seat: int) -> int:
-    """What follows a `per`, as a number."""
+    """Return the value of the counter or gauge that follows a `per`."""
     units = measure(game, game.tables.conditions[condition], seats, game.players[seat].site, 1 << seat)
     return min(units, limits.AMOUNT)
 
@@ -39,6 +39,7 @@ def multiply(game: Game, task: Task) -> None:
 
 @rare
 def repeat(game: Game, task: Task) -> None:
+    """Run an effect once, and queue the repeats that remain."""
     if task.amount:
         push(game, Verb.REPEAT, task.amount - 1, task.subject, task.card, task.seat)
         push_effects(game, task.subject, task.card, task.seat)
@@ -46,6 +47,7 @@ def repeat(game: Game, task: Task) -> None:
 
 @kernel
 def _durability_held(game: Game, seats: int) -> int:
+    """Return the total durability of the items of these seats."""
     total = 0
     for seat in range(game.seats):
         for die in range(limits.ITEMS):
@@ -56,7 +58,7 @@ def _durability_held(game: Game, seats: int) -> int:
 
 @kernel
 def _means(game: Game, op: Op, seats: int, seat: int) -> int:
-    """How much of what this effect costs the party has; -1 if the effect is no price."""
+    """Return how much the party has of what this effect costs, or -1 if the effect is no price."""
     if op.verb == Verb.COUNT and op.amount < 0:
         return game.counters[op.subject]
     if op.verb == Verb.RETURN or op.verb == Verb.GIVE_UP:
@@ -97,7 +99,7 @@ def take_option(game: Game, option: int) -> None:
 
 @kernel
 def _trigger_rank(game: Game, index: int) -> int:
-    """The place of a lasting effect in the order of the content, if the action under way triggers it; else 0."""
+    """Return a lasting effect's place in the order of the content if this action triggers it, and otherwise 0."""
     act, modifier = game.act, game.lasting[index].modifier
     effect = game.tables.modifiers[modifier]
     if effect.ongoing != Ongoing.TRIGGERS or not effect.concerns & game.tables.actions[act.action].type_bit:
@@ -109,7 +111,7 @@ def _trigger_rank(game: Game, index: int) -> int:
 
 @rare
 def push_triggers(game: Game) -> None:
-    """Have the effects that follow this action run after its consequence, in the order of the content."""
+    """Queue the effects that this action triggers, to run after its consequence in the order of the content."""
     above = 1 << 62
     while True:
         last, highest = -1, 0
@@ -126,7 +128,7 @@ def push_triggers(game: Game) -> None:
 
 @rare
 def run_trigger(game: Game, task: Task) -> None:
-    """A card that has left its place since the action was concluded does nothing."""
+    """Run a triggered effect, unless its card has left its place since the trigger was queued."""
     if game.zone[task.card] == task.subject:
         log_event(game, Event.TRIGGER, task.seat, task.card, task.amount, 0)
         game.tally.designs[game.tables.cards[task.card].design].used += 1

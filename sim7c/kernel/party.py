@@ -20,12 +20,13 @@ def _log_seat(game: Game, seat: int) -> None:
 
 @kernel
 def party_site(game: Game) -> int:
+    """Return the site of the first character in play."""
     return game.players[lowest_bit(game.present)].site
 
 
 @kernel
 def deal_character(game: Game) -> int:
-    """A random character who has not played and has no seat waiting; 0 if there is none."""
+    """Return a random character who has not played and has no seat waiting, or 0 if there is none."""
     free = (2 << game.tables.character_count) - 2 & ~game.characters_used
     if not free:
         return 0
@@ -36,6 +37,7 @@ def deal_character(game: Game) -> int:
 
 @kernel
 def _come_into_play(game: Game, seat: int, site: int) -> None:
+    """Put a seat's character on a terrain, and shuffle their own Skill cards into the deck."""
     game.present |= 1 << seat
     game.over_limit = game.present
     _log_seat(game, seat)
@@ -48,7 +50,7 @@ def _come_into_play(game: Game, seat: int, site: int) -> None:
 
 @kernel
 def seat_character(game: Game, seat: int, character: int, site: int) -> None:
-    """S4, E4: a character stands on a terrain, and their own cards are shuffled into the deck."""
+    """S4, E4: give a seat this character, with its Character card, and bring it into play."""
     game.players[seat].character = character
     game.characters_used |= 1 << character
     _come_into_play(game, seat, site)
@@ -57,6 +59,7 @@ def seat_character(game: Game, seat: int, character: int, site: int) -> None:
 
 @kernel
 def add_seat(game: Game, site: int) -> None:
+    """Seat one more player, if a character is left for them."""
     seat = game.seats
     character = game.tables.seated[seat] or deal_character(game)
     if character:
@@ -67,6 +70,7 @@ def add_seat(game: Game, site: int) -> None:
 
 @kernel
 def _withdraw_cards(game: Game, character: int) -> None:
+    """E2, E3: take a character's own Skill cards out of the deck and the pile."""
     own = game.tables.characters[character]
     for card in range(own.first_skill, own.end_skill):
         zone = game.zone[card]
@@ -77,7 +81,7 @@ def _withdraw_cards(game: Game, character: int) -> None:
 
 @rare
 def eliminate(game: Game, seat: int) -> None:
-    """E2."""
+    """E2: end a character's adventure. Their cards leave play, and the game is lost if nobody is left."""
     player = game.players[seat]
     if not game.present >> seat & 1:
         return
@@ -106,7 +110,7 @@ def eliminate(game: Game, seat: int) -> None:
 
 @rare
 def fill_vacancies(game: Game) -> None:
-    """E2: a player goes on with a new character, if the rules allow it and one is left."""
+    """E2: give each eliminated player a new character, if the rules allow it and one is left."""
     while game.vacant:
         seat = lowest_bit(game.vacant)
         game.vacant &= game.vacant - 1
@@ -117,7 +121,7 @@ def fill_vacancies(game: Game) -> None:
 
 @rare
 def apply_schedule_entry(game: Game) -> None:
-    """E3, E4. The last character in play does not leave."""
+    """E3, E4: have a player join, leave or return. The last character in play does not leave."""
     entry = game.tables.schedule[game.next_scheduled]
     game.next_scheduled += 1
     seat = entry.seat

@@ -18,6 +18,7 @@ from sim7c.tables.layout import Kind, Pick, Placement, PlacementKind
 
 @kernel
 def _fits(game: Game, placement: Placement, card: int) -> bool:
+    """Whether a placement that picks at random may pick this card."""
     printed = game.tables.cards[card]
     own = printed.owner == 0 or printed.owner == game.players[placement.seat].character
     if placement.verb == PlacementKind.HAND and not (
@@ -31,7 +32,7 @@ def _fits(game: Game, placement: Placement, card: int) -> bool:
 
 @kernel
 def _random_card(game: Game, placement: Placement) -> int:
-    """One of the cards in the deck that fit, or 0."""
+    """Return a random card of the deck that fits a placement, or 0."""
     fitting = 0
     for index in range(game.deck.count):
         fitting += _fits(game, placement, game.deck.cards[index])
@@ -45,7 +46,7 @@ def _random_card(game: Game, placement: Placement) -> int:
 
 @kernel
 def _take_from_start(game: Game, card: int) -> None:
-    """Take a card from where it starts. Any Action card passes through the deck, which enrols it."""
+    """Take a card out of its own deck. An Action card passes through the Action Deck, so that rng.py knows it."""
     printed = game.tables.cards[card]
     if game.zone[card] == Zone.STOCK and printed.stack:
         unstock(game, card)
@@ -57,6 +58,7 @@ def _take_from_start(game: Game, card: int) -> None:
 
 @kernel
 def _lay_event(game: Game, card: int, site: int, action: int) -> None:
+    """Attach a permanent event or lay the Weather. Any other card goes back to its deck."""
     kind = game.tables.cards[card].kind
     if kind == Kind.PERMANENT:
         attach(game, site, card, action)
@@ -69,6 +71,7 @@ def _lay_event(game: Game, card: int, site: int, action: int) -> None:
 
 @kernel
 def _place_card(game: Game, placement: Placement, card: int) -> None:
+    """Put one card where a placement says."""
     verb = placement.verb
     _take_from_start(game, card)
     if verb == PlacementKind.LAY:
@@ -99,7 +102,7 @@ def _place_card(game: Game, placement: Placement, card: int) -> None:
 
 @kernel
 def _send_away(game: Game, seat: int) -> None:
-    """E3."""
+    """E3: mark a player as away, and take their own Skill cards out of the deck."""
     player = game.players[seat]
     game.present &= ~(1 << seat)
     game.at_table -= 1
@@ -113,6 +116,7 @@ def _send_away(game: Game, seat: int) -> None:
 
 @kernel
 def _arrange(game: Game, placement: Placement) -> None:
+    """Apply a placement that places no card, such as a seat or a counter."""
     verb, seat, subject, amount = placement.verb, placement.seat, placement.subject, placement.amount
     if verb == PlacementKind.SEAT:
         add_seat(game, subject)
@@ -155,7 +159,7 @@ def _arrange(game: Game, placement: Placement) -> None:
 
 @rare
 def set_position(game: Game) -> None:
-    """The common cards are in the deck. Afterwards the limits are checked, as at the end of an action."""
+    """Apply every placement, with the common cards already in the deck. The limits are checked afterwards."""
     tables = game.tables
     for index in range(tables.placement_count):
         placement = tables.placements[index]

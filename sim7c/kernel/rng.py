@@ -22,28 +22,32 @@ class Stream(Codes):
 
 @kernel
 def stream_key(seed: int, number: int, stream: int) -> int:
+    """Return the key of one stream of one game."""
     return mix(mix(mix(seed, 0), number), stream)
 
 
 @kernel
 def below(bits: int, count: int) -> int:
-    """A number in 0..count-1 from the low 31 of some random bits."""
+    """Return a number from 0 to `count - 1`, made from the low 31 of some random bits."""
     return (bits & 0x7FFFFFFF) * count >> 31
 
 
 @kernel
 def seed_action(game: Game, action: int) -> None:
+    """Start the stream for the cards of this try of this action."""
     game.draw_key = mix(game.deck_key, game.tries[action] << 16 | action)
     game.draws = 0
 
 
 @kernel
 def seed_consequences(game: Game) -> None:
+    """Skip to the part of the action's stream that its effects use, so that the size of the draw does not shift it."""
     game.draws = _CONSEQUENCES
 
 
 @inlined
 def _named_or(game: Game, bits: int, zone: int, card: int) -> int:
+    """Return the card that these bits name among all that have entered play, if it is in the zone; or else `card`."""
     named = game.entered[bits & game.entered_mask]
     return named if game.zone[named] == zone else card
 
@@ -66,6 +70,6 @@ def sample(game: Game, pile: Pile, zone: int) -> int:
 
 @kernel
 def stock_index(game: Game, stack: int, count: int) -> int:
-    """A random position among the `count` cards left in a stack. Stack 0 deals characters and Fate cards."""
+    """Return a random position among the `count` cards left in a stack. Stack 0 deals characters and Fate cards."""
     game.takes[stack] += 1
     return below(mix(game.stock_key, game.takes[stack] << 16 | stack), count)

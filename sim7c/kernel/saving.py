@@ -32,7 +32,7 @@ def _remove_events_and_fires(game: Game, site: int, removal: int) -> None:
 
 @kernel
 def _remove_site(game: Game, site: int, removal: int) -> None:
-    """Take a site off the board. `_compact_board` must follow."""
+    """Take all that lies at a site off the board. The caller must then call `_compact_board`."""
     _remove_events_and_fires(game, site, removal)
     card = game.places[site].card
     if card:
@@ -44,6 +44,7 @@ def _remove_site(game: Game, site: int, removal: int) -> None:
 
 @kernel
 def _touches_terrain(game: Game, site: int) -> bool:
+    """Whether one of a site's arrows leads to a terrain on the board."""
     for direction in range(limits.ARROWS):
         if has_terrain(game, game.tables.sites[site].arrows[direction]):
             return True
@@ -70,7 +71,7 @@ def _compact_board(game: Game) -> None:
 
 @rare
 def save(game: Game, seat: int) -> None:
-    """B4: all but the party's terrain goes to the Past, which returns; that terrain's own events are laid again."""
+    """B4: clear the board but for the party's terrain, return the Past, and lay that terrain's own events again."""
     log_event(game, Event.SAVE, 0, 0, 0, 0)
     game.last_save = game.actions
     home = party_site(game)
@@ -87,12 +88,13 @@ def save(game: Game, seat: int) -> None:
 
 @kernel
 def is_table_full(game: Game) -> bool:
+    """B5: whether more terrains lie on the table than it holds."""
     return 0 < game.tables.rules.table_size < game.terrains
 
 
 @kernel
 def _flood(game: Game, start: int, without: int) -> None:
-    """Mark in `game.reached` the laid sites that arrows lead to from `start`, around one site."""
+    """Mark in `game.reached` the laid sites that are joined to `start` without passing through `without`."""
     for index in range(game.board_count):
         game.reached[game.board[index]] = game.board[index] == start
     growing = True
@@ -121,6 +123,7 @@ def may_return(game: Game, site: int) -> bool:
 
 @kernel
 def _terrains_reached(game: Game) -> int:
+    """Return how many terrains the last `_flood` marked."""
     count = 0
     for index in range(game.board_count):
         count += game.reached[game.board[index]] and has_terrain(game, game.board[index])

@@ -10,6 +10,7 @@ from sim7c.tables.layout import Ongoing
 
 @rare
 def _reaches_narrowly(game: Game, index: int, seats: int, site: int) -> bool:
+    """As `reaches`, for an effect that has a condition or an area."""
     entry = game.lasting[index]
     condition = game.tables.modifiers[entry.modifier].condition
     if not entry.seats & seats or not covers(game, index, site):
@@ -28,7 +29,7 @@ def reaches(game: Game, index: int, seats: int, site: int) -> bool:
 
 @rare
 def forbidden_seats(game: Game, action: int, site: int, seats: int) -> int:
-    """Those of these characters whom a lasting effect forbids to take this action or to help with it."""
+    """Return those of these seats that a lasting effect forbids to take this action or to help with it."""
     forbidden = 0
     for index in range(game.lasting_count):
         effect = game.tables.modifiers[game.lasting[index].modifier]
@@ -41,7 +42,7 @@ def forbidden_seats(game: Game, action: int, site: int, seats: int) -> int:
 
 @kernel
 def allowed_seats(game: Game, action: int, site: int, seats: int) -> int:
-    """Those of these characters who are not forbidden this action."""
+    """Return those of these seats that are not forbidden this action."""
     if unlikely(game.tables.actions[action].type_bit & game.forbidden != 0):
         return seats & ~forbidden_seats(game, action, site, seats)
     return seats

@@ -1,4 +1,4 @@
-"""One game, as one record. As in the tables, 0 stands for no card, site or action."""
+"""The state of one game, as one record of fixed size. As in the tables, 0 stands for no card, site or action."""
 
 from typing import Annotated
 
@@ -156,7 +156,7 @@ class Lasting(Record):
 
 
 class Offer(Record):
-    """What an item or a priced effect would add to an action; or what has been added."""
+    """What an item or a priced effect would add to an action. `Attempt.aid` is the sum of all that was added."""
 
     cuts: I64  # bit n is set if its reductions can add up to n
     cut: I32  # all of them together
@@ -229,7 +229,7 @@ class Debt(Record):
 
 
 class Progress(Record):
-    """The part of a game that is small, and all zero at the start."""
+    """The fields of a game that are single numbers. All are 0 at the start."""
 
     deck_key: I64  # see rng.py
     stock_key: I64
@@ -303,7 +303,7 @@ class Tally(Record):
 
 
 class Log(Record):
-    """A window on a game's events, five numbers each."""
+    """A window of a game's events, from number `first` on. Each event is five numbers."""
 
     first: I64
     count: I64
@@ -311,7 +311,10 @@ class Log(Record):
 
 
 class ExternalControl(Record):
-    """How a caller outside the loop makes the decisions (engine/playout.py). To halt, the game must be logging."""
+    """How a caller outside the loop makes the decisions; see engine/playout.py.
+
+    The loop can halt at a decision only while the game is being logged.
+    """
 
     choice: I64  # at a halt, the agent's; to go on, the caller's
     held: bool  # halt at each decision
@@ -320,7 +323,7 @@ class ExternalControl(Record):
 
 
 class Game(Progress):
-    """Everything. A copy of this record is a game that can be played on apart."""
+    """The whole state of a game. A copy of this record can be played on by itself."""
 
     tables: Annotated[Tables, LINK]
     tally: Annotated[Tally, LINK]

@@ -1,4 +1,4 @@
-"""C1, C2: the Adventure and Exploration decks, and the Past."""
+"""C1, C2: the Adventure and Exploration decks, which are called the stock, and the Past."""
 
 from sim7c.compiler.jit import inlined, kernel
 from sim7c.kernel.log import set_zone
@@ -8,17 +8,23 @@ from sim7c.kernel.state import Game, Zone
 
 @kernel
 def left_in(game: Game, stack: int) -> int:
+    """Return how many cards a stack still holds."""
     return game.tables.stacks[stack].size - game.gone[stack]
 
 
 @inlined
 def _card_at(game: Game, place: int) -> int:
-    """A card is stored XOR its place, so that a row of zeros has every card in its own."""
+    """Return the card at a place in `game.stock`.
+
+    A card is stored XOR its place. A row of zeros thus has every card in its own place, and a new game need only clear
+    the row.
+    """
     return game.stock[place] ^ place
 
 
 @inlined
 def _remove_at(game: Game, stack: int, index: int) -> int:
+    """Remove and return the card at this position of a stack. The stack's last card takes its place."""
     place = game.tables.stacks[stack].first + index
     card = _card_at(game, place)
     game.gone[stack] += 1
@@ -28,7 +34,7 @@ def _remove_at(game: Game, stack: int, index: int) -> int:
 
 @kernel
 def show_from(game: Game, stack: int) -> int:
-    """Turn up a random card of a stack; 0 if it is empty."""
+    """Turn up and return a random card of a stack, or return 0 if it is empty."""
     count = left_in(game, stack)
     if count == 0:
         return 0
@@ -59,6 +65,7 @@ def restock(game: Game, card: int) -> None:
 
 @inlined
 def send_to_past(game: Game, card: int) -> None:
+    """C5: discard an Adventure or Exploration card."""
     game.past[game.past_count] = card
     game.past_count += 1
     set_zone(game, card, Zone.PAST)
@@ -66,6 +73,7 @@ def send_to_past(game: Game, card: int) -> None:
 
 @kernel
 def leave_past(game: Game, card: int) -> None:
+    """Take one card out of the Past."""
     index = game.past_count - 1
     while game.past[index] != card:
         index -= 1
@@ -75,6 +83,7 @@ def leave_past(game: Game, card: int) -> None:
 
 @kernel
 def return_past(game: Game) -> None:
+    """C1: return every card of the Past to its own deck."""
     for index in range(game.past_count):
         restock(game, game.past[index])
     game.past_count = 0
@@ -82,7 +91,10 @@ def return_past(game: Game) -> None:
 
 @kernel
 def show_numbered(game: Game, number: int) -> int:
-    """C1: a green card, or else a gold one; with neither, the Past returns first. 0 if there is still none."""
+    """C1: turn up a green card of this number, or else a gold one.
+
+    With neither left, the Past returns first. Returns 0 if there is still none.
+    """
     stacks = game.tables.numbers[number]
     if left_in(game, stacks.green) + left_in(game, stacks.gold) == 0:
         return_past(game)

@@ -1,4 +1,4 @@
-"""C3, C6, C7, C9, I2: what becomes of a card that is taken. Each function does a task, or answers its decision."""
+"""C6-C9, I1, I2: what becomes of a card that is taken. Each function performs a task, or answers its decision."""
 
 from sim7c.compiler.intrinsics import LANES, lowest_bit, matching
 from sim7c.compiler.jit import kernel, rare
@@ -19,12 +19,16 @@ from sim7c.tables.layout import PROTECTS, Kind, Verb
 
 @kernel
 def involved(game: Game) -> int:
+    """Return the seats that are involved in the action and still in play."""
     return game.act.party & game.present
 
 
 @kernel
 def find_protection(game: Game, seat: int, number: int) -> int:
-    """A character's lasting effect that prevents this State, or with 0 one that skips discards; -1 if there is none."""
+    """Return the index of a character's lasting effect that prevents this State, or -1.
+
+    With number 0 it looks for an effect that skips a State's discards and can be paid for.
+    """
     for first in range(0, game.lasting_count, LANES):
         found = matching(game.late_types, first, PROTECTS)
         while found:
@@ -40,12 +44,13 @@ def find_protection(game: Game, seat: int, number: int) -> int:
 
 @kernel
 def _use_protection(game: Game, seat: int, protection: int) -> None:
+    """Use the lasting effect that `find_protection` found, and pay its price."""
     charge(game, seat, game.lasting_cards[protection], game.lasting[protection].modifier)
 
 
 @kernel
 def _take_state(game: Game, card: int, seat: int) -> None:
-    """C7."""
+    """C7: have a character take a State, unless an effect prevents it. Its discards come first."""
     printed = game.tables.cards[card]
     protection = find_protection(game, seat, printed.number)
     if protection >= 0:
@@ -74,7 +79,7 @@ def settle_state_discards(game: Game, skip: bool) -> None:
 
 @kernel
 def gain_state(game: Game, card: int, seat: int) -> None:
-    """C7: one of each title, so the first returns to the Adventure Deck."""
+    """C7: put a State in a hand. One of the same title that was there returns to the Adventure Deck."""
     player, first = game.players[seat], 0
     for index in range(player.count):
         held = game.tables.cards[player.hand[index]]
@@ -92,6 +97,7 @@ def gain_state(game: Game, card: int, seat: int) -> None:
 
 @kernel
 def _take_event(game: Game, card: int, seat: int) -> None:
+    """C6: put a temporary event in play. It waits for its action, or is dismissed if it has none."""
     set_zone(game, card, Zone.EVENT)
     if game.act.event == card:  # it has brought itself back
         game.act.event = 0
@@ -103,6 +109,7 @@ def _take_event(game: Game, card: int, seat: int) -> None:
 
 @rare
 def _change_weather(game: Game, card: int) -> None:
+    """V1: discard the Weather in play, and lay this card in its place."""
     if game.weather:
         dispose(game, game.weather, Removal.DISCARDED, 0)
     game.weather = card
@@ -111,7 +118,7 @@ def _change_weather(game: Game, card: int) -> None:
 
 @kernel
 def _placing_action(game: Game) -> int:
-    """T4 concerns actions that could be taken again: not those of fog or of a temporary event."""
+    """T4: return the action that a new permanent event bars, or 0 if it was on fog or a temporary event."""
     kind = game.tables.cards[game.act.card].kind
     return 0 if kind == Kind.NONE or kind == Kind.TEMPORARY else game.act.action
 
@@ -151,7 +158,7 @@ def place_taken_card(game: Game, card: int, site: int, seat: int) -> None:
 
 @kernel
 def give_to_hand(game: Game, card: int, seat: int) -> None:
-    """C6, V3: a Bonus card goes to a hand, and brings its companion."""
+    """C6, V3: put a Bonus card or a companion in a hand, and take the companion that it brings."""
     if not has_hand_room(game, seat) or not game.present >> seat & 1:
         put_away(game, card, Removal.DISCARDED)
         return
@@ -163,7 +170,7 @@ def give_to_hand(game: Game, card: int, seat: int) -> None:
 
 @kernel
 def craft(game: Game, card: int) -> None:
-    """I1."""
+    """I1: take a Skill card out of the hand, and ask where it goes as an item."""
     if game.zone[card] == Zone.HAND:
         leave_hand(game, card)
         set_zone(game, card, Zone.SHOWN)
@@ -173,7 +180,7 @@ def craft(game: Game, card: int) -> None:
 
 @kernel
 def place_item(game: Game, seat: int, die: int) -> None:
-    """I2."""
+    """I2: put the card of the current task on this die."""
     card = game.task.card
     game.tally.designs[game.tables.cards[card].design].kept += game.tables.cards[card].kind == Kind.ITEM
     add_to_item(game, seat, die, card)
@@ -181,7 +188,10 @@ def place_item(game: Game, seat: int, die: int) -> None:
 
 @rare
 def replace(game: Game, card: int, other: int, removal: int, seat: int) -> None:
-    """C5, C8: `other`, which is shown, takes the place of a card on the board. Only a terrain can replace a terrain."""
+    """C5, C8: put `other`, which is shown, in the place of a card on the board.
+
+    A card that cannot take that place, such as an event for a terrain, goes where its kind belongs.
+    """
     kind, new_kind = game.tables.cards[card].kind, game.tables.cards[other].kind
     site = game.holder[card]
     if kind != Kind.PERMANENT and (new_kind == Kind.TERRAIN or new_kind == kind):
@@ -213,7 +223,7 @@ def show_several(game: Game, number: int, count: int) -> None:
 
 @kernel
 def may_face(game: Game, card: int) -> bool:
-    """A predator must be faced."""
+    """Whether this one of the cards shown may be taken. If any is a predator, a predator must be."""
     for index in range(game.shown_count):
         if game.tables.cards[game.shown[index]].predator:
             return game.tables.cards[card].predator
@@ -222,6 +232,7 @@ def may_face(game: Game, card: int) -> bool:
 
 @kernel
 def choose_shown(game: Game, card: int) -> None:
+    """Take one of the cards shown, and discard the others."""
     for index in range(game.shown_count):
         if game.shown[index] != card:
             send_to_past(game, game.shown[index])
@@ -239,7 +250,7 @@ def wear(game: Game, seat: int, die: int) -> None:
 
 @rare
 def show_advanced(game: Game, count: int) -> None:
-    """C9."""
+    """C9: turn up Advanced Skills, and ask which to buy."""
     game.shown_count = min(count, left_in(game, game.tables.advanced))
     for index in range(game.shown_count):
         game.shown[index] = show_from(game, game.tables.advanced)
@@ -248,12 +259,13 @@ def show_advanced(game: Game, count: int) -> None:
 
 @kernel
 def may_learn(game: Game, card: int) -> bool:
+    """C9: whether this card is still shown, and the party has the experience to buy it."""
     return game.zone[card] == Zone.SHOWN and game.tables.cards[card].price <= game.experience
 
 
 @rare
 def learn(game: Game, card: int) -> None:
-    """C9: buy a card shown, for the deck; with 0, put the rest back."""
+    """C9: buy one of the cards shown for the deck. Card 0 ends the buying, and returns the others."""
     if not card:
         for index in range(game.shown_count):
             if game.zone[game.shown[index]] == Zone.SHOWN:

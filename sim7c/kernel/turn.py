@@ -18,7 +18,7 @@ from sim7c.tables.layout import Kind, Section, Verb
 
 @rare
 def end_after_revival(game: Game) -> None:
-    """After a revival the action ends with no further effect. Only the board is still laid, and cards put away."""
+    """End the action that a revival interrupted. Its effects are dropped, but cards are still laid or put away."""
     discard_worn_items(game)
     kept = 0
     for index in range(game.depth):
@@ -37,7 +37,7 @@ def end_after_revival(game: Game) -> None:
 
 @rare
 def _drift(game: Game) -> None:
-    """V2: the barge and all aboard go one section downstream, if they can."""
+    """V2: move the barge and all aboard one section downstream, if it can go on."""
     site = game.act.site
     aboard = seats_at(game, site)
     if aboard and game.section == Section.UPSTREAM:
@@ -49,7 +49,7 @@ def _drift(game: Game) -> None:
 
 @kernel
 def oversized_die(game: Game, player: Player) -> int:
-    """An item with too many cards, or -1."""
+    """Return the die of an item that has too many cards, or -1."""
     dice = player.dice
     while dice:
         item = player.items[lowest_bit(dice)]
@@ -61,7 +61,7 @@ def oversized_die(game: Game, player: Player) -> int:
 
 @kernel
 def surplus_kind(game: Game, player: Player) -> int:
-    """A7, E4: the kind of card of which a character has too many, or NONE."""
+    """A7, E4: return the kind of card of which a character has too many, or NONE."""
     if player.skills > skill_limit(game, player):
         return Kind.SKILL
     if player.bonuses > limits_now(game).bonus_hand:
@@ -73,6 +73,7 @@ def surplus_kind(game: Game, player: Player) -> int:
 
 @kernel
 def _check_limits(game: Game) -> None:
+    """A7: ask the first character who is over a limit what to discard."""
     game.over_limit &= game.present
     while game.over_limit:
         game.chooser = lowest_bit(game.over_limit)
@@ -84,7 +85,7 @@ def _check_limits(game: Game) -> None:
 
 @inlined
 def close(game: Game) -> None:
-    """Step 7."""
+    """A7: end an action. Its temporary event leaves, the barge drifts, and the limits are checked."""
     game.step = Step.NEXT
     if game.act.event:
         dismiss(game, game.act.event)
@@ -98,14 +99,14 @@ def close(game: Game) -> None:
 
 @kernel
 def decline(game: Game) -> None:
-    """Let the first pending card go by."""
+    """Decline the first pending card. A temporary event is dismissed."""
     dismiss(game, game.pending[0].card)
     dequeue(game)
 
 
 @kernel
 def _next_chooser(game: Game) -> int:
-    """The seats take turns to speak first."""
+    """Return the seat that speaks first at the next action. The seats take turns."""
     seats = game.present
     for _ in range((game.tables.earlier_actions + game.actions) % count_bits(seats)):
         seats &= seats - 1
@@ -114,13 +115,14 @@ def _next_chooser(game: Game) -> int:
 
 @kernel
 def _is_schedule_due(game: Game) -> bool:
+    """Whether the next entry of the schedule has come due."""
     index = game.next_scheduled
     return index < game.tables.schedule_count and game.tables.schedule[index].after <= game.actions
 
 
 @rare
 def _change_table(game: Game) -> None:
-    """With nothing pending: seat players, and make room."""
+    """Between actions, seat a new character, follow the schedule, or make room on a full table."""
     if game.vacant:
         fill_vacancies(game)
         game.step = Step.CLOSE
@@ -135,7 +137,7 @@ def _change_table(game: Game) -> None:
 
 @inlined
 def prepare_next(game: Game) -> None:
-    """T3: pending cards come first. B1: then the site that was explored is laid."""
+    """Lead up to the choice of an action. Pending cards come first (T3), and then the explored site is laid (B1)."""
     while game.pending_count:
         game.event_actions = open_event_actions(game)
         if game.event_actions:
@@ -162,7 +164,7 @@ def prepare_next(game: Game) -> None:
 
 @rare
 def trade_items(game: Game, seat: int, die: int, receiver: int, their_top_card: int) -> None:
-    """I5."""
+    """I5: give an item, or swap it for the one with that top card, and pay the forced discards."""
     make_active(game, seat)
     log_event(game, Event.TRADE, seat, die, receiver, int(their_top_card != 0))
     their_die = game.slot[their_top_card] if their_top_card else free_die(game.players[receiver])

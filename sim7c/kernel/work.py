@@ -9,7 +9,7 @@ from sim7c.tables.layout import Verb
 
 @inlined
 def push(game: Game, verb: int, amount: int, subject: int, card: int, seat: int) -> None:
-    """Put a task before all others. A full stack uses up the fuel."""
+    """Put a task on top of the work stack. If the stack is full, the game stalls at its next step."""
     if unlikely(game.depth == WORK_SLOTS):
         game.fuel = 0
         return
@@ -24,13 +24,14 @@ def push(game: Game, verb: int, amount: int, subject: int, card: int, seat: int)
 
 @inlined
 def push_effects(game: Game, op: int, card: int, seat: int) -> None:
+    """Queue the list of effects that starts at this op, for this card and seat. Op 0 is the empty list."""
     if op:
         push(game, Verb.RUN, op, 0, card, seat)
 
 
 @inlined
 def count_step(game: Game) -> bool:
-    """Count a step that is no action. Says whether the game goes on."""
+    """Count one step of effects toward their limit. Returns whether the game goes on."""
     game.fuel -= 1
     if unlikely(game.fuel < 0):
         finish(game, Outcome.STALLED_CHAIN)
@@ -55,6 +56,7 @@ def queue(game: Game, card: int, seats: int) -> None:
 
 @kernel
 def dequeue(game: Game) -> None:
+    """Remove the first pending card."""
     game.pending_count -= 1
     for index in range(game.pending_count):
         game.pending[index].card = game.pending[index + 1].card

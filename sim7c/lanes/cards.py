@@ -27,7 +27,7 @@ _NOWHERE = 127  # a place that no row is above
 
 
 class Cards(NamedTuple):
-    """The memory of one thread."""
+    """The decks and piles of one thread's games."""
 
     faces: Rows  # [face, column]
     ends: tuple[int, int, int, int]
@@ -41,7 +41,7 @@ CARDS_TYPE = "int64[:, ::1], UniTuple(int64, 4), int8[:, ::1], int8[:, ::1], int
 
 
 def new_cards(deck: Mapping[Face, int], pile: Mapping[Face, int]) -> Cards:
-    """Memory for games that start from this deck and pile, of at most `limits.DECK` cards together."""
+    """Allocate games that start from this deck and pile, of at most `limits.DECK` cards together."""
     in_play = Counter(deck) + Counter(pile)
     order = [CURSE, *sorted(in_play.keys() - {CURSE}, key=lambda face: (_sort(face), face))]
     columns = (
@@ -74,7 +74,7 @@ def set_out(cards: Cards) -> None:
 
 @inlined
 def cards_left(cards: Cards) -> Vector:
-    """The size of each deck."""
+    """Return the size of each lane's deck."""
     return load(cards.deck, cards.ends[_BOTH])
 
 
@@ -96,7 +96,11 @@ def draw(cards: Cards, lanes: Mask, count: int) -> Mask:
 
 @inlined
 def _draw_past_the_deck(cards: Cards, lanes: Mask, short: Mask, count: int) -> Mask:
-    """A lane that is short takes its whole deck, which needs no picking, so one pass serves decks and piles."""
+    """D2: draw where some lanes have too few cards in the deck.
+
+    Such a lane takes its whole deck, which needs no random choice. So one pass picks from the decks of the others and
+    from its pile.
+    """
     in_deck, curses_in_deck = cards_left(cards), load(cards.deck, _CURSE_ROW)
     among = choose(short, _in_play(cards, cards.ends[_BOTH]) - in_deck, in_deck)
     _pick_places(cards, among, fewer(count - in_deck * short, among) * lanes, count)
@@ -120,14 +124,14 @@ def recover(cards: Cards, lanes: Mask, count: int) -> None:
 
 @inlined
 def revive(cards: Cards, lanes: Mask) -> None:
-    """The pile and the revealed cards become the deck, in these lanes."""
+    """Make the pile and the revealed cards the deck, in these lanes."""
     for face in range(len(cards.faces)):
         store(cards.deck, face, choose(lanes, _in_play(cards, face), load(cards.deck, face)))
 
 
 @inlined
 def successes(cards: Cards, seven_worth: int, single: bool) -> Vector:
-    """F1-F3: what the last draw showed, if it was of at most `limits.COST` cards."""
+    """F1-F3: return the successes of the last draw, which must have been of at most `limits.COST` cards."""
     plain, left = load(cards.revealed, cards.ends[_PLAIN]), load(cards.revealed, cards.ends[_LEFT])
     right, both = load(cards.revealed, cards.ends[_RIGHT]), load(cards.revealed, cards.ends[_BOTH])
     pairs = view(count_pairs(left - plain, right - left, both - right, single), np.uint8)
@@ -139,7 +143,7 @@ def successes(cards: Cards, seven_worth: int, single: bool) -> Vector:
 
 @inlined
 def _signs_revealed(cards: Cards, sign: int) -> Vector:
-    """The stars or the sevens. No sum outgrows its byte, so two lanes can share one 16-bit multiplication."""
+    """Count the stars or the sevens revealed. No sum outgrows a byte, so two lanes share a 16-bit multiplication."""
     signs = view(fill(0, np.uint8), np.int16)
     for face in range(len(cards.faces)):
         if cards.faces[face, sign]:

@@ -46,7 +46,7 @@ _TRIES, _SUCCEEDED, _REVIVALS, _STALLED, _PLAYING, _CARDS_LEFT = range(len(TALLI
 
 @dataclass(frozen=True)
 class Trip:
-    """A route from one position, under one set of rules."""
+    """All that the lanes need to play a route: its actions, the deck and pile, and the rules."""
 
     actions: Sequence[Action]
     deck: Mapping[Face, int]
@@ -75,7 +75,7 @@ class Lanes:
         return repr((self._trip, self._seed))
 
     def play(self, first: int, games: int) -> Tallies:
-        """[action, tally] of `games` games, from number `first` on. That is a multiple of `LANES`."""
+        """Play `games` games from number `first`, a multiple of `LANES`. Returns their counts by `[action, tally]`."""
         if first % LANES:
             raise ValueError(f"a block of games starts at a multiple of {LANES}")
         trip = self._trip

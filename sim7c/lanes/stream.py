@@ -21,7 +21,7 @@ _WARM_UP = 6  # cards' worth of words thrown away: the seeds have 63 bits, so th
 
 
 def new_stream() -> Rows:
-    """Memory for the generators."""
+    """Allocate the state of the generators."""
     return new_rows(4, np.int64)
 
 
@@ -54,7 +54,10 @@ def make_bits(stream: Rows, bits: Rows, cards: int) -> int:
 
 @inlined
 def random_places(bits: Rows, common_key: int, card: int, among: Vector) -> Vector:
-    """A place below `among` in each lane. Even and odd lanes are multiplied apart, which spares all shuffling."""
+    """Return a random position below `among` in each lane.
+
+    Even and odd lanes are multiplied apart, which avoids shuffling the vector.
+    """
     word = fill(mix(common_key, card), np.uint64)  # its top bit is 0
     sizes, last_bits = view(among, np.uint16), view(word ^ (word << 32), np.uint16)
     even = _scaled(view(load(bits, 2 * card), np.uint16), last_bits, sizes & 0xFF)
@@ -64,7 +67,7 @@ def random_places(bits: Rows, common_key: int, card: int, among: Vector) -> Vect
 
 @inlined
 def _scaled(first_bits: Vector, last_bits: Vector, sizes: Vector) -> Vector:
-    """The whole part of `sizes` times the fraction, by long multiplication."""
+    """Return the whole part of `sizes` times the random fraction, by long multiplication."""
     wide = cast(sizes, np.uint32)
     whole, part = cast((cast(first_bits, np.uint32) * wide) >> 16, np.uint16), first_bits * sizes
     carry = (part & ~(part + cast((wide * cast(last_bits, np.uint32)) >> 16, np.uint16))) >> 15

@@ -85,7 +85,7 @@ def advise(chances: Chances, cost: Cost, *, confidence: float, reductions: Seque
 
 
 def _sums(reductions: Sequence[int], most: int) -> list[int]:
-    """Each reduction applies whole or not at all, and no cost goes below 0."""
+    """Return every total of these reductions. Each applies whole or not at all, and no cost goes below 0."""
     sums = {0}
     for reduction in reductions:
         sums |= {min(before + reduction, most) for before in sums}

@@ -10,7 +10,7 @@ from sim7c.odds.position import Position
 
 @dataclass(frozen=True)
 class Chances:
-    """For draws from 0 cards up."""
+    """The chances of success and of death for each draw, from 0 cards up."""
 
     position: Position
     bonus: int
@@ -19,7 +19,7 @@ class Chances:
 
     @classmethod
     def of(cls, position: Position, *, max_draw: int, sevens: int, bonus: int) -> "Chances":
-        """Work them out."""
+        """Work out the chances for a position."""
         deck, pile = position.deck, position.pile
         grid = survive_and_succeed(deck, pile, max_draw=max_draw, seven_worth=sevens, single=position.single)
         return cls(position, bonus, death_chances(deck, pile, max_draw=max_draw), grid)
@@ -30,7 +30,7 @@ class Chances:
         return float(self.on_cards[from_cards, draw]) if from_cards < len(self.on_cards) else 0.0
 
     def grid(self) -> Table:
-        """[need - 1, draw - 1], with a row for every need that the cards and the bonus can meet."""
+        """Return the chances of success by `[need - 1, draw - 1]`, with a row for every need that can be met."""
         needs = np.arange(1, max(len(self.on_cards) + self.bonus, 2))
         grid = np.vstack([self.on_cards, 0 * self.death])[np.clip(needs - self.bonus, 0, len(self.on_cards))]
         if sure := self.position.auto_success:

@@ -19,10 +19,7 @@ Table = NDArray[np.float64]
 
 
 def success_grid(deck: Mapping[Face, int], *, max_draw: int, seven_worth: int, single: bool) -> Table:
-    """[need, draw], both from 0: the chance of at least `need` successes in `draw` cards, with no pile.
-
-    A draw larger than the deck takes all of it. There is a row for every need up to `limits.NEED` at least.
-    """
+    """Return by `[need, draw]` the chance of at least `need` successes in `draw` cards, with no pile."""
     grid = survive_and_succeed(deck, {}, max_draw=max_draw, seven_worth=seven_worth, single=single)
     return np.pad(grid, ((0, max(0, limits.NEED + 1 - len(grid))), (0, 0)))
 
@@ -30,10 +27,7 @@ def success_grid(deck: Mapping[Face, int], *, max_draw: int, seven_worth: int, s
 def survive_and_succeed(
     deck: Mapping[Face, int], pile: Mapping[Face, int], *, max_draw: int, seven_worth: int, single: bool
 ) -> Table:
-    """[need, draw], both from 0: the chance to take no Curse card from the pile and get at least `need` successes.
-
-    The last row is the largest need that can be met.
-    """
+    """Return by `[need, draw]` the chance of at least `need` successes and no Curse card from the pile."""
     in_deck, in_pile = sum(deck.values()), sum(pile.values())
     exactly = _hands(deck, {}, most=min(max_draw, in_deck), seven_worth=seven_worth, single=single)
     if max_draw > in_deck and in_pile:
@@ -51,7 +45,7 @@ def survive_and_succeed(
 
 
 def death_chances(deck: Mapping[Face, int], pile: Mapping[Face, int], *, max_draw: int) -> Table:
-    """[draw], from 0: the chance that the draw runs past the deck and takes a Curse card from the pile."""
+    """Return for each draw the chance that it runs past the deck and takes a Curse card from the pile."""
     return np.array([1 - chance for chance in _survival(deck, pile, max_draw)])
 
 
@@ -63,7 +57,7 @@ def _survival(deck: Mapping[Face, int], pile: Mapping[Face, int], max_draw: int)
 
 
 def _hands(cards: Mapping[Face, int], shown: Mapping[Face, int], *, most: int, seven_worth: int, single: bool) -> Table:
-    """[size, successes]: how many hands of up to `most` of `cards` there are, each laid beside all of `shown`."""
+    """Count the hands of up to `most` of `cards` by `[size, successes]`, when each is laid beside all of `shown`."""
     plain, left, right, both = _by_sort(cards, seven_worth)
     laid = _by_sort(shown, seven_worth)
     nothing = np.ones((1, 1))
@@ -91,7 +85,7 @@ def _hands(cards: Mapping[Face, int], shown: Mapping[Face, int], *, most: int, s
 
 
 def _by_sort(cards: Mapping[Face, int], seven_worth: int) -> list[dict[int, int]]:
-    """Stars = copies, for the cards with no half, the left, the right and both."""
+    """Count the cards by their stars, apart for those with no half-star, the left, the right and both."""
     sorts: list[dict[int, int]] = [{}, {}, {}, {}]
     for face, copies in cards.items():
         sort, stars = sorts[face.left + 2 * face.right], face.stars + face.sevens * seven_worth
@@ -100,7 +94,7 @@ def _by_sort(cards: Mapping[Face, int], seven_worth: int) -> list[dict[int, int]
 
 
 def _with_cards(hands: Table, copies_by_stars: Mapping[int, int], most: int) -> Table:
-    """[..., size, stars]: the hands that come of adding any of these cards to `hands`, up to `most` cards."""
+    """Extend counts of hands by `[..., size, stars]` with any of these cards, up to hands of `most` cards."""
     for stars, copies in copies_by_stars.items():
         *others, sizes, width = hands.shape
         takes = min(copies, most)

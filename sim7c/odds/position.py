@@ -30,7 +30,7 @@ class KnownCards:
 
 @dataclass(frozen=True)
 class Position:
-    """What a draw depends on."""
+    """The deck, the pile and the rules on which the odds of a draw depend."""
 
     deck: Counter[Face]
     pile: Counter[Face]
@@ -42,7 +42,7 @@ class Position:
 
     @property
     def cards(self) -> int:
-        """The cards in the deck and the pile."""
+        """The number of cards in the deck and the pile together."""
         return self.deck.total() + self.pile.total()
 
     @property
@@ -51,7 +51,7 @@ class Position:
         return any(face.left and face.right for face in self.deck + self.pile)
 
     def always_succeeds(self, draw: int) -> bool:
-        """The house rule `rules.auto_success`."""
+        """Whether the house rule `rules.auto_success` makes this draw a success."""
         return 0 < self.auto_success <= draw
 
 

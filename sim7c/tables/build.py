@@ -30,7 +30,7 @@ _EATING = "eat"
 
 @dataclass(frozen=True)
 class Built:
-    """The tables, and what is needed to talk about them."""
+    """The tables, with the names and routes that outputs and agents need beside them."""
 
     tables: Tables
     names: Names
@@ -38,7 +38,7 @@ class Built:
 
 
 def build(scenario: Scenario, players: int, mode: schema.Mode) -> Built:
-    """Raises InputError if it cannot be played, or the kernel cannot hold it."""
+    """Build the tables. Raises InputError if the scenario cannot be played, or is too large for the kernel."""
     if not scenario.curses:
         raise InputError(f"{scenario.provenance.label}: there is no curse to play (define one under [curses.ID])")
     built = _Builder(scenario, players, mode).result()
@@ -47,7 +47,7 @@ def build(scenario: Scenario, players: int, mode: schema.Mode) -> Built:
 
 
 def pack_face(face: Face) -> int:
-    """The face as one word of counts."""
+    """Return a face as one integer of counts; see `layout.FACE_BITS`."""
     both = face.left and face.right
     return (
         face.stars << layout.STARS

@@ -42,13 +42,15 @@ class Assembler:
         self.options = [0]
 
     def number(self, key: str | None) -> int:
+        """Return the index of a card number, or 0 if no card has it."""
         return self._inventory.number_of.get(key or "", 0)
 
     def keywords(self, words: Iterable[str]) -> int:
+        """Return the set of these keywords, as bits."""
         return sum({1 << self._keyword(word) for word in words})
 
     def program(self, phrases: tuple[effects.Effect, ...]) -> int:
-        """The first op of these effects."""
+        """Assemble a list of effects, unless an equal one exists. Returns the index of its first op."""
         if phrases not in self._programs:
             for effect in effects.walk(phrases):  # what an op refers to is assembled first, so that lists stay whole
                 if effect.verb == "option":
@@ -171,12 +173,14 @@ class Assembler:
         self.require(len(self._counters), limits.COUNTERS, "counters")
 
     def require(self, count: int, limit: int, what: str) -> None:
+        """Refuse the scenario if it has more of something than the limit."""
         if count > limit:
             raise InputError(
                 f"{self._scenario.provenance.label}: {count:,} {what} are more than the limit of {limit:,}"
             )
 
     def _past_jumps(self, index: int) -> int:
+        """Return the op that runs when this one is reached, following any jumps; 0 at the end of a list."""
         while self.ops[index].verb == Verb.JUMP:
             index = self.ops[index].amount
         return 0 if self.ops[index].verb == Verb.END else index
@@ -190,6 +194,7 @@ class Assembler:
         return index
 
     def _emit(self, phrases: tuple[effects.Effect, ...]) -> None:
+        """Append the ops of these effects. A block's op holds the index at which to go on after it."""
         branch = Op()
         for effect in phrases:
             if effect.verb not in _BLOCKS:

@@ -20,7 +20,7 @@ Printed = schema.Card | schema.Character | schema.Area
 
 
 class CardGroup(NamedTuple):
-    """The copies of one design."""
+    """The copies of one card, which have consecutive indices from `first` on."""
 
     id: str
     source: Printed | None  # None for a plain face

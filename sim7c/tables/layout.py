@@ -32,7 +32,7 @@ STARS, LEFTS, RIGHTS, BOTHS, SEVENS, CURSES = range(0, 6 * FACE_BITS, FACE_BITS)
 
 
 class Kind(Codes):
-    """C6."""
+    """C6: the kinds of card. Skill and Curse cards come first, so `kind <= CURSE` asks for an Action card."""
 
     NONE = 0
     SKILL = 1  # Advanced Skills too
@@ -146,7 +146,7 @@ class TargetKind(Codes):
 
 
 class Section(Codes):
-    """V2."""
+    """V2: the section of a canal terrain where the barge is."""
 
     ANY = 0
     UPSTREAM = 1
@@ -154,7 +154,7 @@ class Section(Codes):
 
 
 class Secret(Codes):
-    """C8."""
+    """C8: how an action is hidden from a party that plays for the first time."""
 
     NONE = 0
     HIDDEN = 1
@@ -162,7 +162,7 @@ class Secret(Codes):
 
 
 class ScheduleEvent(Codes):
-    """E3, E4."""
+    """E3, E4: what an entry of the schedule does."""
 
     LEAVE = 0
     RETURN = 1
@@ -378,7 +378,7 @@ class Site(Constant):
 
 
 class Area(Constant):
-    """Fog and what lies under it."""
+    """A part of the map: the action on its fog, its Exploration deck, and what holds on its terrains."""
 
     forbids: I64 = 0
     number: I16 = 0
@@ -395,7 +395,7 @@ class Character(Constant):
 
 
 class Limits(Constant):
-    """S2."""
+    """S2: what one character may hold."""
 
     items: U8 = 0
     item_size: U8 = 0
@@ -435,7 +435,7 @@ class Rules(Constant):
 
 
 class Tables(Constant):
-    """All of it."""
+    """All the tables of one scenario, at one player count and mode."""
 
     rules: Rules
     start: I16  # a site

@@ -10,7 +10,7 @@ _REPLACE = {"type": "boolean", "description": "Forget what earlier files say of 
 
 
 def file_schema() -> dict[str, Any]:
-    """Draft 7, which the most editors read."""
+    """Return the schema in draft 7, which the most editors read."""
     header, content = (
         _relaxed(model.model_json_schema(ref_template="#/definitions/{model}")) for model in (Header, Content)
     )
@@ -36,7 +36,7 @@ def file_schema() -> dict[str, Any]:
 
 
 def _relaxed(schema: dict[str, Any]) -> dict[str, Any]:
-    """Without required keys, made-up titles, and the null that TOML lacks."""
+    """Return a schema without required keys, generated titles, and the null that TOML lacks."""
     relaxed = {key: value for key, value in schema.items() if key not in ("required", "title") and value is not None}
     if isinstance(relaxed.get("default"), dict):
         del relaxed["default"]

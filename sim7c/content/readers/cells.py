@@ -104,7 +104,7 @@ def _collection(key: str, text: str) -> list[str] | dict[str, str | int]:
 
 
 def written(key: str, value: Any) -> str | int:
-    """The cell for a value."""
+    """Return the text of the cell that holds this value."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, dict):

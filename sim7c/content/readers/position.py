@@ -22,12 +22,12 @@ _FACE_OR_NUMBER = re.compile(r"[*★☆LR7]+|-|curse|\d+(-\d+)?", re.IGNORECASE)
 
 
 def _name(value: Any) -> Any:
-    """A bare number is a card's number."""
+    """Accept a bare integer as a card number."""
     return f"{value:03d}" if type(value) is int else value.strip() if isinstance(value, str) else value
 
 
 def _names(value: Any) -> Any:
-    """Also one name, names parted by commas, or faces and numbers parted by spaces."""
+    """Accept in place of a list one name, names separated by commas, or faces and numbers separated by spaces."""
     if type(value) is int:
         return [value]
     if not isinstance(value, str):
@@ -62,7 +62,7 @@ def _goals(value: Any) -> Any:
 
 
 def _as_table(key: str) -> BeforeValidator:
-    """An entry may be given as its one needed key alone."""
+    """Accept a bare value in place of a table, as the value of the table's one required key."""
     return BeforeValidator(lambda value: value if isinstance(value, dict) else {key: value})
 
 
@@ -102,7 +102,7 @@ class Pending(Table):
 
 
 class Player(Table):
-    """One seat."""
+    """One seat of a position: who plays it, where they stand and what they hold."""
 
     character: Name = ""
     at: Name = ""
@@ -117,7 +117,7 @@ class Player(Table):
 
 
 class Position(Table):
-    """None stands for a key that is left out, where its default follows from the others."""
+    """The keys of a position file. None marks a key that is left out, whose default follows from the others."""
 
     format: Literal[1] = 1
     curses: Names = []
@@ -178,7 +178,7 @@ def read_position(source: PositionLike) -> tuple[Position, str]:
 
 
 def _refuse_misplaced_keys(document: dict[str, Any], label: str) -> None:
-    """In TOML, a key belongs to the last [table] above it."""
+    """Refuse a top-level key that was written below a [table], where TOML takes it as that table's."""
     common, personal = Position.model_fields.keys(), Player.model_fields.keys()
     if stray := sorted(document.keys() & (personal - common)):
         raise InputError(f'{label}: "{stray[0]}" is one player\'s, so put it below a line [[players]]')

@@ -73,7 +73,7 @@ class Row:
         return self._word(column) in _YES | _NO
 
     def yes(self, column: str) -> bool:
-        """yes, x, true or 1; or no, false, 0 or nothing."""
+        """Read yes, x, true or 1 as True, and no, false, 0 or an empty cell as False."""
         word = self._word(column)
         if word in _YES or re.fullmatch(r"1([.,]0{1,2})?", word):
             return True

@@ -13,13 +13,13 @@ _EFFECT_LISTS = ("success", "failure", "on_reveal", "setup")
 
 
 class Allowance:
-    """What the files of one scenario may still hold."""
+    """How many more characters and values the files of one scenario may hold."""
 
     def __init__(self) -> None:
         self._characters, self._values = limits.CHARACTERS_IN_ALL, limits.VALUES
 
     def spend(self, label: str, *, characters: int = 0, values: int = 0) -> None:
-        """Take a file's share."""
+        """Count a file's characters and values, and refuse it if the scenario is then over a limit."""
         self._characters, self._values = self._characters - characters, self._values - values
         if self._characters < 0:
             raise InputError(f"{label}: more than the limit of {limits.CHARACTERS_IN_ALL:,} characters in all files")
@@ -27,7 +27,7 @@ class Allowance:
             raise InputError(f"{label}: more than the limit of {limits.VALUES:,} keys and values in all files")
 
     def spend_on_toml(self, label: str, text: str) -> None:
-        """Every key, table and entry of a list comes with one of five signs, which are quick to count."""
+        """Count the values of a TOML text before it is parsed, by the five signs that introduce keys and entries."""
         self.spend(label, characters=len(text))
         code = "".join(line for line in text.split("\n") if not line.lstrip().startswith("#"))
         self.spend(label, values=sum(map(code.count, "=,.[{")))
@@ -59,7 +59,7 @@ def parse_within_limits(text: str, label: str) -> dict[str, Any]:
 
 
 def require_few_enough(tree: dict[str, Any], label: str) -> None:
-    """Of merged files. The exact checks come later; this one only spares them from content that is far too large."""
+    """Refuse merged content that is far too large, before the slower and exact checks read it."""
     cards = _entries(tree, "cards")
     holders = [*cards, *(one for section in ("characters", "areas", "curses") for one in _entries(tree, section))]
     actions = [action for holder in holders for action in _entries(holder, "actions")]

@@ -43,7 +43,7 @@ class Source:
 
 
 def shipped_curses() -> list[str]:
-    """The names that stand for a scenario."""
+    """Return the names of the shipped stand-in curses."""
     return sorted(path.stem for path in (DATA / "curses").glob("*.toml"))
 
 
@@ -53,7 +53,7 @@ def shipped_examples() -> list[str]:
 
 
 def shipped_packs() -> list[str]:
-    """The other names that `include` takes."""
+    """Return the names of the shipped packs, which `include` takes."""
     return sorted(path.parent.name for path in DATA.glob("*/pack.toml"))
 
 
@@ -151,7 +151,7 @@ def _take_replaces(body: dict[str, Any], label: str) -> frozenset[Keys]:
 
 
 def merge(sources: list[Source]) -> dict[str, Any]:
-    """Tables merge key by key and a later value wins. Deck counts, action types and resources add up."""
+    """Merge the files. Tables merge by key and a later value wins; deck counts, action types and resources add up."""
     tree: dict[str, Any] = {}
     for source in sources:
         for section, name in source.replaces:

@@ -74,7 +74,7 @@ def _copy(source: dict[str, Any], target: dict[str, Any], keys: Keys) -> None:
 
 
 def _differences(full: dict[str, Any], standard: dict[str, Any], brief: dict[str, Any]) -> dict[str, Any]:
-    """What must be laid over `standard` to make `full`. `brief` is `full` without the keys at their defaults."""
+    """Return what must be laid over `standard` to make `full`. `brief` is `full` without the keys at their defaults."""
     found = {}
     for key, value in full.items():
         if isinstance(value, dict) and isinstance(standard.get(key), dict):
@@ -143,7 +143,7 @@ def _reads_back(key: str, cell: str | int, value: Any) -> bool:
 
 
 def _mark_text(keys: Keys, assumption: Assumption) -> str:
-    """`success.1 2 to 4`; empty for a mark that a cell cannot hold."""
+    """Return a mark as a cell holds it, such as `success.1 2 to 4`, or an empty text if no cell can."""
     path, values = paths.dotted(keys), assumption.plausible
     fits = isinstance(values, range) and values[0] >= 0 and re.fullmatch(r"[\w.-]+", path)
     return f"{path} {assumption.plausible_text}" if fits else ""
@@ -156,7 +156,7 @@ def _mark(assumption: Assumption) -> dict[str, Any]:
 
 
 def _grid(sheet: str, rows: list[Cells]) -> list[list[str | int]]:
-    """Every column is there, used or not, so that the sheet shows what may be filled in."""
+    """Build a sheet with every column, used or not, so that it shows what may be filled in."""
     own = ["card", *cells.CARD_KEYS] if sheet == "cards" else ["card", "action", *cells.ACTION_KEYS]
     header = sorted(
         {*own, "assumed", "why"},

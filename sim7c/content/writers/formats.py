@@ -53,7 +53,7 @@ def _laid_out(value: Any) -> Any:
 
 
 def write_csv(path: Path, grid: Grid) -> None:
-    """In UTF-8, with the mark by which Excel knows it."""
+    """Write a grid in UTF-8, with the byte order mark by which Excel recognises it."""
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file, lineterminator="\n").writerows(grid)
 

@@ -25,7 +25,7 @@ EMPTY, FULL = 0, -1
 
 
 def sorts_of(cards: Mapping[Face, int], most_successes: int) -> Counter[Face]:
-    """Cards that cannot be told apart, where sevens are worth nothing and no more successes than these matter."""
+    """Group the cards that cannot be told apart when sevens are worth nothing and only so many successes matter."""
     sorts: Counter[Face] = Counter()
     for face, copies in cards.items():
         plain = face.stars >= most_successes
@@ -86,7 +86,7 @@ class Decks:
                 self._draws[outcome // width][outcome % width] = moves
 
     def _hands(self, copies: list[int]) -> tuple[Any, Any, Any]:
-        """Every deck, with every hand of it, and that hand's chance among those of its size."""
+        """List every deck with every hand of it, and that hand's chance among the hands of its size."""
         decks = hands = np.zeros(1, np.int32)
         ways = [np.ones(1)]
         for count in copies:
@@ -100,7 +100,10 @@ class Decks:
         return decks, hands, chances
 
     def outcomes(self, count: int) -> Mapping[int, Any]:
-        """Successes = the matrix [deck before, deck after] of the chance to draw `count` cards, live, and show them."""
+        """For each number of successes, return the chance to draw `count` cards, survive and show that many.
+
+        Each value is a matrix by `[deck before, deck after]`.
+        """
         return self._draws[min(count, self.total)]
 
     def deaths(self, count: int) -> Values:
@@ -109,12 +112,12 @@ class Decks:
         return chances
 
     def discarding(self, count: int, after: Values) -> Values:
-        """What is expected of `after` once `count` cards are gone. A death counts as 0."""
+        """Return for each deck the expected value of `after` once `count` cards are discarded. A death counts as 0."""
         expected: Values = np.zeros(self.count)
         for moves in self.outcomes(count).values():
             expected += moves @ after
         return expected
 
     def recovering(self, count: int, after: Values) -> Values:
-        """What is expected of `after` once `count` random cards of the pile are back."""
+        """Return for each deck the expected value of `after` once `count` random cards of the pile are recovered."""
         return np.where(self.total - self.sizes < count, after[FULL], self.discarding(count, after[::-1])[::-1])

@@ -13,7 +13,7 @@ from sim7c.content import setup
 from sim7c.content.language.effects import Condition
 from sim7c.content.scenario import Scenario
 from sim7c.odds.solver.decks import FULL, Decks, Values, count_draws, sorts_of
-from sim7c.odds.solver.stages import Option, Sequel, Stages
+from sim7c.odds.solver.stages import Option, Continuation, Stages
 
 _SETTLED = 1e-13
 _USUAL_ROUNDS = 100
@@ -53,11 +53,11 @@ class Problem:
             )
 
     def solve(self) -> tuple[float, list[Opening]]:
-        """The best win rate; and each first choice, unless the set-up has already changed the deck."""
+        """Return the best win rate, and the value of each first choice unless the set-up changes the deck."""
         stages = self._stages
         decks = Decks(self._cards, most_successes=stages.most_successes, single=self._rules.halves == "single")
         leads_to = [
-            _stages_in(*{one for option in options for one in (*option.sequels, option.cursed)})
+            _stages_in(*{one for option in options for one in (*option.continuations, option.cursed)})
             for options in stages.options
         ]
         values = earlier = [np.zeros(decks.count)] * len(leads_to)
@@ -67,7 +67,7 @@ class Problem:
             if work > limits.SOLVER_WORK:
                 raise stages.too_large("its games can go on for so long that the chances do not settle")
             earlier, values = values, list(values)
-            outlook = _Outlook(decks, earlier)
+            outlook = _Evaluator(decks, earlier)
             for stage in due:
                 values[stage] = outlook.of_best(stages.options[stage])
             moved = {stage for stage in due if (values[stage] - earlier[stage]).max() > _SETTLED}
@@ -76,28 +76,32 @@ class Problem:
                 earlier = values
                 break
         first = stages.options[stages.opening.amount] if stages.opening.verb == "stage" else []
-        outlook = _Outlook(decks, earlier)
+        outlook = _Evaluator(decks, earlier)
         openings = [
             Opening(str(one.action.keys[-1]), one.involved, one.draw, min(1.0, float(outlook.of_option(one)[FULL])))
             for one in first
             if all(outlook.holds(condition)[FULL] for condition in one.deck_conditions)
         ]
-        return min(1.0, float(_Outlook(decks, values).of_sequel(stages.opening)[FULL])), openings
+        return min(1.0, float(_Evaluator(decks, values).of_continuation(stages.opening)[FULL])), openings
 
 
-def _stages_in(*sequels: Sequel | None) -> set[int]:
+def _stages_in(*continuations: Continuation | None) -> set[int]:
     found = set()
-    for sequel in filter(None, sequels):
-        found |= {sequel.amount} if sequel.verb == "stage" else _stages_in(sequel.then, sequel.otherwise)
+    for continuation in filter(None, continuations):
+        found |= (
+            {continuation.amount}
+            if continuation.verb == "stage"
+            else _stages_in(continuation.then, continuation.otherwise)
+        )
     return found
 
 
-class _Outlook:
-    """The chance to win with each deck, given the values of the stages that follow."""
+class _Evaluator:
+    """Evaluates the chance to win with each deck, given the values of the stages that follow."""
 
     def __init__(self, decks: Decks, values: list[Values]) -> None:
         self._decks, self._values = decks, values
-        self._known: dict[Sequel | None, Values] = {}
+        self._known: dict[Continuation | None, Values] = {}
 
     def of_best(self, options: list[Option]) -> Values:
         best = np.zeros(self._decks.count)
@@ -106,9 +110,9 @@ class _Outlook:
         return best
 
     def of_option(self, option: Option) -> Values:
-        chances: Values = self._decks.deaths(option.draw) * self.of_sequel(option.cursed)[FULL]
+        chances: Values = self._decks.deaths(option.draw) * self.of_continuation(option.cursed)[FULL]
         for shown, moves in self._decks.outcomes(option.draw).items():
-            chances += moves @ self.of_sequel(option.sequels[shown])
+            chances += moves @ self.of_continuation(option.continuations[shown])
         for condition in option.deck_conditions:
             chances *= self.holds(condition)
         return chances
@@ -118,21 +122,25 @@ class _Outlook:
         holding: Values = ((condition.low <= sizes) & (sizes <= condition.high)) != condition.negated
         return holding
 
-    def of_sequel(self, sequel: Sequel | None) -> Values:
-        assert sequel
-        if sequel.verb == "stage":
-            return self._values[sequel.amount]
-        if (chances := self._known.get(sequel)) is None:
-            chances = self._known[sequel] = self._weighed(sequel)
+    def of_continuation(self, continuation: Continuation | None) -> Values:
+        assert continuation
+        if continuation.verb == "stage":
+            return self._values[continuation.amount]
+        if (chances := self._known.get(continuation)) is None:
+            chances = self._known[continuation] = self._weighed(continuation)
         return chances
 
-    def _weighed(self, sequel: Sequel) -> Values:
+    def _weighed(self, continuation: Continuation) -> Values:
         decks = self._decks
-        if sequel.condition:
-            return np.where(self.holds(sequel.condition), self.of_sequel(sequel.then), self.of_sequel(sequel.otherwise))
-        if sequel.verb == "recover":
-            return decks.recovering(sequel.amount, self.of_sequel(sequel.then))
-        if sequel.verb == "discard":
-            revived: Values = decks.deaths(sequel.amount) * self.of_sequel(sequel.otherwise)[FULL]
-            return revived + decks.discarding(sequel.amount, self.of_sequel(sequel.then))
-        return np.full(decks.count, float(sequel.verb == "won"))
+        if continuation.condition:
+            return np.where(
+                self.holds(continuation.condition),
+                self.of_continuation(continuation.then),
+                self.of_continuation(continuation.otherwise),
+            )
+        if continuation.verb == "recover":
+            return decks.recovering(continuation.amount, self.of_continuation(continuation.then))
+        if continuation.verb == "discard":
+            revived: Values = decks.deaths(continuation.amount) * self.of_continuation(continuation.otherwise)[FULL]
+            return revived + decks.discarding(continuation.amount, self.of_continuation(continuation.then))
+        return np.full(decks.count, float(continuation.verb == "won"))

@@ -1,4 +1,4 @@
-"""All of a game but its deck: the stages that it can reach, and what each action's effects do from each."""
+"""The stages of a game, which are all of its state but the deck, and what each action's effects do from each."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _DEEPEST = 100  # effects on the deck within one action
 
 
 class Stage(NamedTuple):
-    """What the party has done."""
+    """The state of a game apart from its deck."""
 
     counters: frozenset[tuple[str, int]] = frozenset()  # those that a condition reads, if they are above 0
     done: frozenset[int] = frozenset()  # the `once` actions that have succeeded
@@ -27,17 +27,20 @@ class Stage(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sequel:
-    """What follows, as a tree: `won`, `lost`, `stage`, `discard`, `recover`, or `if` on the size of the deck."""
+class Continuation:
+    """What an action's effects lead to, as a tree.
+
+    `verb` is `won`, `lost`, `stage`, `discard`, `recover`, or `if` for a condition on the size of the deck.
+    """
 
     verb: str
     amount: int = 0  # cards, or a stage's index
-    then: "Sequel | None" = None
-    otherwise: "Sequel | None" = None  # after a Curse card from the pile, or where the condition fails
+    then: "Continuation | None" = None
+    otherwise: "Continuation | None" = None  # after a Curse card from the pile, or where the condition fails
     condition: Condition | None = None
 
 
-WON, LOST = Sequel("won"), Sequel("lost")
+WON, LOST = Continuation("won"), Continuation("lost")
 
 
 class Option(NamedTuple):
@@ -46,20 +49,20 @@ class Option(NamedTuple):
     action: PlacedAction
     involved: int
     draw: int
-    sequels: tuple[Sequel, ...]  # by the successes shown
-    cursed: Sequel  # after a Curse card from the pile, from the full deck
+    continuations: tuple[Continuation, ...]  # by the successes shown
+    cursed: Continuation  # after a Curse card from the pile, from the full deck
     deck_conditions: tuple[Condition, ...]
 
 
-class Circumstances(NamedTuple):
-    """What conditions read of the action in hand."""
+class ActionContext(NamedTuple):
+    """The values of the action under way that conditions can read."""
 
     involved: int
     successes: int = 0
 
 
 class Stages:
-    """`options[n]` is what the party may do at stage n."""
+    """Finds the stages of a scenario. `options[n]` lists what the party may do at stage n."""
 
     def __init__(self, scenario: Scenario, players: int, mode: Mode, cards: int) -> None:
         self._scenario, self._players, self._mode, self._cards = scenario, players, mode, cards
@@ -81,7 +84,7 @@ class Stages:
         self.most_successes = min(max([self._ceilings.get("successes", 0), *needs]), 5 * cards + 1)
         self._found: dict[Stage, int] = {}
         self._steps = 0
-        self.opening = self._follow((*setup, Effect("discard", mode.start_discards)), Stage(), Circumstances(players))
+        self.opening = self._follow((*setup, Effect("discard", mode.start_discards)), Stage(), ActionContext(players))
         self.options: list[list[Option]] = []
 
     def explore(self) -> None:
@@ -90,34 +93,35 @@ class Stages:
             self.options.append(list(self._options_at(list(self._found)[len(self.options)])))
 
     def too_large(self, cause: str) -> InputError:
-        """The error to raise."""
+        """Return the error to raise when the scenario is too large to solve."""
         return InputError(f"{self._scenario.provenance.label}: too large to solve: {cause}")
 
     def _options_at(self, stage: Stage) -> Iterator[Option]:
+        """Yield each action that is open at a stage, for each party size and draw."""
         for index, placed in enumerate(self._actions):
             conditions = [parse_condition(phrase) for phrase in placed.action.requires]
             on_deck = tuple(one for one in conditions if _reads_deck(one))
-            everyone = Circumstances(self._players)
+            everyone = ActionContext(self._players)
             if index in stage.done or not all(
                 one in on_deck or self._holds(one, stage, everyone) for one in conditions
             ):
                 continue
             after = stage._replace(done=stage.done | {index}) if placed.action.once else stage
             for involved in self._parties(placed):
-                known: dict[tuple[bool, int], Sequel] = {}
+                known: dict[tuple[bool, int], Continuation] = {}
                 for draw in self._draws(placed, involved):
-                    sequels = []
+                    continuations = []
                     for shown, success in enumerate(self._results(placed, draw)):
                         key = success, min(shown, self._ceilings.get("successes", 0))
                         if key not in known:
                             effects, start = (placed.success, after) if success else (placed.failure, stage)
-                            known[key] = self._follow(effects, start, Circumstances(involved, shown))
-                        sequels.append(known[key])
+                            known[key] = self._follow(effects, start, ActionContext(involved, shown))
+                        continuations.append(known[key])
                     self._step()
-                    yield Option(placed, involved, draw, tuple(sequels), self._revived(stage), on_deck)
+                    yield Option(placed, involved, draw, tuple(continuations), self._revived(stage), on_deck)
 
     def _parties(self, placed: PlacedAction) -> range:
-        """The numbers involved that are worth telling apart."""
+        """Return the numbers of involved characters that could lead to different results."""
         if placed.action.alone:
             return range(1, 2)
         effects = list(walk(placed.success + placed.failure))
@@ -129,7 +133,7 @@ class Stages:
         return involved > 1 and not placed.action.locked and not placed.action.alone
 
     def _draws(self, placed: PlacedAction, involved: int) -> range:
-        """A2."""
+        """A2: return the numbers of cards that may be drawn."""
         cost = placed.action.cost_for(self._players)
         most = cost if placed.action.locked else max(cost, min(self._cards, LARGEST_DRAW))
         return range(0 if self._may_trade(placed, involved) else cost, most + 1)
@@ -140,8 +144,8 @@ class Stages:
         certain = 0 < self._scenario.content.rules.auto_success <= min(draw, self._cards)
         return [certain or shown >= need for shown in range(self.most_successes + 1)]
 
-    def _follow(self, effects: tuple[Effect, ...], stage: Stage, now: Circumstances, depth: int = 0) -> Sequel:
-        """A6."""
+    def _follow(self, effects: tuple[Effect, ...], stage: Stage, now: ActionContext, depth: int = 0) -> Continuation:
+        """A6: run effects from a stage, and return what they lead to."""
         if depth > _DEEPEST:
             raise self.too_large(f"one action has more than {_DEEPEST} effects on the deck")
         while effects:
@@ -151,7 +155,7 @@ class Stages:
                 other = effects[0].body if effects and effects[0].verb == "else" else ()
                 if _reads_deck(effect.condition):
                     yes, no = (self._follow(body + effects, stage, now, depth + 1) for body in (effect.body, other))
-                    return Sequel("if", then=yes, otherwise=no, condition=effect.condition)
+                    return Continuation("if", then=yes, otherwise=no, condition=effect.condition)
                 effects = (effect.body if self._holds(effect.condition, stage, now) else other) + effects
             elif effect.verb == "everyone":
                 effects = effect.body * now.involved + effects
@@ -165,13 +169,14 @@ class Stages:
                 return LOST
             elif effect.verb == "discard" and effect.amount:
                 then = self._follow(effects, stage, now, depth + 1)
-                return Sequel("discard", effect.amount, then, self._revived(stage))
+                return Continuation("discard", effect.amount, then, self._revived(stage))
             elif effect.verb == "recover" and effect.amount:
                 returned = max(1, effect.amount - self._mode.recovery_penalty)
-                return Sequel("recover", returned, self._follow(effects, stage, now, depth + 1))
+                return Continuation("recover", returned, self._follow(effects, stage, now, depth + 1))
         return self._reached(stage)
 
     def _counted(self, stage: Stage, effect: Effect) -> Stage:
+        """Return the stage after a counter is raised or spent."""
         if effect.name not in self._ceilings:
             return stage
         counters = dict(stage.counters)
@@ -179,26 +184,28 @@ class Stages:
         counters[effect.name] = value if effect.name in self._spent else min(value, self._ceilings[effect.name])
         return stage._replace(counters=frozenset(pair for pair in counters.items() if pair[1] > 0))
 
-    def _holds(self, condition: Condition, stage: Stage, now: Circumstances) -> bool:
+    def _holds(self, condition: Condition, stage: Stage, now: ActionContext) -> bool:
         if condition.test == "playing":
             return (condition.name in self._scenario.curses) != condition.negated
         values = dict.fromkeys(GAUGES, 0) | now._asdict() | {"players": self._players} | dict(stage.counters)
         return (condition.low <= values.get(condition.name, 0) <= condition.high) != condition.negated
 
-    def _revived(self, stage: Stage) -> Sequel:
+    def _revived(self, stage: Stage) -> Continuation:
+        """Return what a Curse card from the pile leads to: a revival if one is left, and otherwise the loss."""
         if self._mode.endless:
             return self._reached(stage)
         if stage.revivals < self._mode.revivals:
             return self._reached(stage._replace(revivals=stage.revivals + 1))
         return LOST
 
-    def _reached(self, stage: Stage) -> Sequel:
+    def _reached(self, stage: Stage) -> Continuation:
+        """Give a stage its index, and return the tree that ends in it."""
         if stage not in self._found and len(self._found) >= limits.SOLVER_STAGES:
             raise self.too_large(
                 f"its counters and revivals make more than the limit of {limits.SOLVER_STAGES:,} stages "
                 "(a counter that is spent needs a condition that keeps it from growing)"
             )
-        return Sequel("stage", self._found.setdefault(stage, len(self._found)))
+        return Continuation("stage", self._found.setdefault(stage, len(self._found)))
 
     def _step(self) -> None:
         self._steps += 1

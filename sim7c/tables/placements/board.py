@@ -7,7 +7,7 @@ from sim7c.tables.placements.draft import Draft
 
 
 def lay_terrains(draft: Draft) -> None:
-    """Those listed, and any that a character or a fire stands on, or that a cleared way leads to."""
+    """Lay the terrains that are listed, and any that a character or a fire stands on or a cleared way leads to."""
     position, box, sites = draft.position, draft.box, draft.tables.sites
     with draft.reading("terrains"):
         wanted = box.sites(position.terrains)
@@ -46,7 +46,7 @@ def lay_terrains(draft: Draft) -> None:
 
 
 def lay_events(draft: Draft) -> None:
-    """A terrain whose events are not given has those that it prints, as far as they are left."""
+    """Attach the events. A terrain whose events are not given gets those that it prints, as far as they are left."""
     position, box, tables = draft.position, draft.box, draft.tables
     given = set()
     for where, events in position.events.items():

@@ -19,7 +19,7 @@ _KEY_FOR = {
 
 
 class Box:
-    """Hands out each card once. Errors give only the cause, and the caller adds the place."""
+    """Finds physical cards by name, and hands out each only once. Its errors give the cause but not the place."""
 
     def __init__(self, tables: Tables, names: Names) -> None:
         self._tables, self._names = tables, names
@@ -33,7 +33,7 @@ class Box:
                 self._others[names.numbers[tables.cards[card].number]].append(card)
 
     def is_plain(self, card: int) -> bool:
-        """Whether it is a face and nothing more."""
+        """Whether a card has only a face, and no name or effect."""
         return self.name_of(card) == self._names.faces[card]
 
     def name_of(self, card: int) -> str:
@@ -49,7 +49,7 @@ class Box:
             return ""
 
     def copies(self, name: str) -> list[int]:
-        """Every card so called, green before gold."""
+        """Return every card of this ID, name or number, green before gold."""
         found = (
             self._ids.get(name)
             or self._ids.get(name.casefold())
@@ -60,7 +60,7 @@ class Box:
         return found
 
     def take(self, name: str, kinds: Collection[int]) -> int:
-        """A card so called, of one of these kinds, that is still in the box."""
+        """Hand out one card of this name and of one of these kinds, or raise an error that says why there is none."""
         if found := self.take_any(name, kinds, 1):
             return found[0]
         copies = self.copies(name)
@@ -71,7 +71,7 @@ class Box:
         raise InputError(f'"{name}" is of the kind {kind}, and cannot be here' + (f' (try "{key}")' if key else ""))
 
     def take_any(self, name: str, kinds: Collection[int], most: int) -> list[int]:
-        """As many of them as there are, up to `most`."""
+        """Hand out up to `most` cards of this name and of one of these kinds."""
         left = [card for card in self.copies(name) if card not in self.taken and self._tables.cards[card].kind in kinds]
         self.taken.update(left[:most])
         return left[:most]
@@ -87,7 +87,7 @@ class Box:
         return site
 
     def sites(self, names: Iterable[str]) -> dict[int, str]:
-        """Place = the name given for it. `010-016` stands for each place of those numbers."""
+        """Map each site to the name given for it. A range such as `010-016` stands for every site within it."""
         found: dict[int, str] = {}
         for name in names:
             span = None if name in self._ids else re.fullmatch(r"(\d{1,9}) *[-–] *(\d{1,9})", name)
