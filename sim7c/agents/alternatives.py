@@ -81,7 +81,7 @@ def _is_serious(game: Game, agent: AgentState, choice: int, own: int) -> bool:
 
 @rare
 def list_options(game: Game, agent: AgentState, own: int, options: Options) -> None:
-    """Of the legal choices in `agent.choices`, those that a good player might prefer to `own`. It spoils the mind."""
+    """List the legal choices that a good player might prefer to `own`. Changes `agent`; pass a copy."""
     options.count = 0
     if game.step == Step.ACTION and not game.pending_count and agent.goal_placed:
         site = game.players[agent.leader].site

@@ -304,7 +304,7 @@ class Shelf(Record):
 
 
 class AgentMemory(Record):
-    """The part of a mind that is all zero when a game starts."""
+    """The fields of an agent's state that are all 0 when a game starts."""
 
     key: I64
     rolls: I64

@@ -38,7 +38,7 @@ def reset_agent(game: Game, agent: AgentState, seed: int, number: int) -> None:
 
 @rare
 def _wander(game: Game, agent: AgentState) -> int:
-    """For want of a way on."""
+    """Pick a random legal action, when no way to a goal is known."""
     agent.movers = agent.target = agent.heading = agent.goal_action = 0
     return any_choice(game, agent)
 

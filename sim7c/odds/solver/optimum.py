@@ -13,7 +13,7 @@ from sim7c.content import setup
 from sim7c.content.language.effects import Condition
 from sim7c.content.scenario import Scenario
 from sim7c.odds.solver.decks import FULL, Decks, Values, count_draws, sorts_of
-from sim7c.odds.solver.stages import Option, Continuation, Stages
+from sim7c.odds.solver.stages import Continuation, Option, Stages
 
 _SETTLED = 1e-13
 _USUAL_ROUNDS = 100
