@@ -7,6 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+    from contextlib import AbstractContextManager
+
     from sim7c.api.advise import AdviseResult as AdviseResult
     from sim7c.api.advise import advise as advise
     from sim7c.api.cards import CardsResult as CardsResult
@@ -39,6 +42,8 @@ if TYPE_CHECKING:
     from sim7c.api.run import run as run
     from sim7c.api.solve import SolveResult as SolveResult
     from sim7c.api.solve import solve as solve
+    from sim7c.api.study import StudyResult as StudyResult
+    from sim7c.api.study import TextTable as TextTable
     from sim7c.api.sweep import SweepResult as SweepResult
     from sim7c.api.sweep import sweep as sweep
     from sim7c.api.train import TrainResult as TrainResult
@@ -47,13 +52,16 @@ if TYPE_CHECKING:
     from sim7c.api.tune import tune as tune
     from sim7c.content.scenario import Scenario as Scenario
     from sim7c.content.scenario import load as load
+    from sim7c.errors import Cancelled as Cancelled
     from sim7c.errors import InputError as InputError
+    from sim7c.runner.progress import Progress as Progress
 
 __version__ = "0.1.0"
 
 # No name may be that of a subpackage (`odds`, `report`): importing the one would hide the other.
 _HOMES = {
     "AdviseResult": "api.advise",
+    "Cancelled": "errors",
     "CardsResult": "api.cards",
     "Catalogue": "api.catalogue",
     "CheckResult": "api.check",
@@ -63,6 +71,7 @@ _HOMES = {
     "Game": "api.game",
     "InputError": "errors",
     "Observation": "api.game",
+    "Progress": "runner.progress",
     "ReplayResult": "api.replay",
     "ReportResult": "api.report",
     "RobustResult": "api.robust",
@@ -70,7 +79,9 @@ _HOMES = {
     "RunResult": "api.run",
     "Scenario": "content.scenario",
     "SolveResult": "api.solve",
+    "StudyResult": "api.study",
     "SweepResult": "api.sweep",
+    "TextTable": "api.study",
     "TrainResult": "api.train",
     "TuneResult": "api.tune",
     "Written": "api.designing",
@@ -106,3 +117,10 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return [*__all__, "__version__"]
+
+
+def _progress_bar() -> "AbstractContextManager[Callable[[Progress], None]]":
+    """Return the command line's bar, for `progress=True`. It is wired up here so that `api` need not import `cli`."""
+    from sim7c.cli.progress import progress_bar
+
+    return progress_bar()

@@ -1,4 +1,4 @@
-"""The one error that bad input raises."""
+"""The exceptions that the public API raises."""
 
 import difflib
 from collections.abc import Iterable
@@ -8,8 +8,12 @@ class InputError(ValueError):
     """Something the user gave is wrong. The message names the place and the cause."""
 
 
+class Cancelled(Exception):
+    """The call's `cancel` event was set. The same call with `resume=True` goes on from where it stopped."""
+
+
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
-    """Say that `name` is no known `what`, with the nearest spelling or the choices."""
+    """Return a message that `name` is not a known `what`, with the nearest spelling or the valid names."""
     names = list(known)
     close = difflib.get_close_matches(name[:100].lower(), names, n=1)
     if close:

@@ -1,4 +1,4 @@
-"""Notes about input that is accepted but may not mean what its author thinks. They go to the logger `sim7c`."""
+"""What the library has to say to its user. It all goes to the logger `sim7c`; only the command line prints."""
 
 import logging
 from collections.abc import Hashable, Iterator, Sequence
@@ -33,9 +33,17 @@ def is_new(key: Hashable) -> bool:
 
 
 def warn(*messages: str) -> None:
-    """Log each message as a warning."""
+    """Log a warning for each message, about something that was accepted but may not be what the user meant."""
     for message in filter(is_new, messages):
         LOGGER.warning(message)
+
+
+def announce(message: str) -> None:
+    """Log what a call is doing, such as compiling or resuming, on `sim7c.status`.
+
+    It is logged as a warning, so that Python shows it even when logging has not been set up.
+    """
+    LOGGER.getChild("status").warning(message)
 
 
 def briefly(names: Sequence[str]) -> str:

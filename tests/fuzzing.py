@@ -229,7 +229,7 @@ def _play(loaded, players=2):
     """What is accepted must also be fit to check and to play."""
     from sim7c import check
     from sim7c.engine.games import Cell
-    from sim7c.runner.cells import grid
+    from sim7c.runner.specs import grid
 
     _ = loaded.assumptions
     check(loaded)

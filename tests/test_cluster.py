@@ -14,6 +14,8 @@ from distributed import Client
 from sim7c import InputError, __version__, load, run
 from sim7c.runner import cells, cluster
 from sim7c.runner.pool import Pool
+from sim7c.runner.progress import ProgressTracker
+from sim7c.runner.specs import CellSpec
 from sim7c.runner.stopping import Budget
 from tests.command import CASES, LEDGE, ROOT, sim7c, timeless
 from tests.ledges import CLIMB, small
@@ -84,16 +86,16 @@ def test_the_rows_of_a_shipped_curse_are_the_same(address, tmp_path):
     )
 
 
-def play(pool, progress=lambda played, expected: None):
-    built = cells.build(cells.grid([load(LEDGE)], players=1, modes="normal", agents="steady"))
-    return cells.play(built, pool, seed=3, budget=Budget(40_000), progress=progress)[0].to_dict()
+def play(pool, progress=None):
+    queue = cells.CellQueue([CellSpec(load(LEDGE), 1, "normal", "steady")])
+    return queue.play(pool, seed=3, budget=Budget(40_000), progress=ProgressTracker(progress))[0].to_dict()
 
 
 def test_a_worker_that_is_killed_midway_changes_nothing(address):
     with Pool() as pool:
         expected = play(pool)
     with worker(address) as victim, Pool(cluster=address, block=2000) as pool:
-        assert play(pool, lambda played, _: played >= 10_000 and victim.kill()) == expected
+        assert play(pool, lambda update: update.done >= 10_000 and victim.kill()) == expected
         assert victim.poll() is not None
 
 
@@ -127,7 +129,7 @@ def test_a_cluster_with_no_worker_and_one_that_is_lost(tmp_path, monkeypatch):
             monkeypatch.setattr(cluster, "WORKER_SECONDS", 600)
             pool = stack.enter_context(Pool(cluster=address, block=500))
             with pytest.raises(InputError, match="lost the connection"):
-                play(pool, lambda played, _: process.kill())
+                play(pool, lambda update: process.kill())
 
 
 def test_a_local_cluster_listens_on_loopback_alone_and_leaves_nothing():

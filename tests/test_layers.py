@@ -32,7 +32,9 @@ def test_the_contracts_catch_planted_imports(tmp_path):
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     (tmp_path / "sim7c/kernel/planted.py").write_text("import sim7c.agents")
     (tmp_path / "sim7c/runner/planted.py").write_text("import numba")
-    assert "0 kept, 2 broken" in python(LINT, folder=tmp_path).stdout
+    (tmp_path / "sim7c/runner/blocks.py").write_text("def circle():\n    import sim7c.runner.pool")
+    (tmp_path / "sim7c/cli/planted.py").write_text("import sim7c.api.run")
+    assert "0 kept, 4 broken" in python(LINT, folder=tmp_path).stdout
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,11 @@ import pytest
 from scipy import stats
 
 from sim7c import InputError
-from sim7c.runner.choices import player_counts
+from sim7c.cancellation import interruptibly
+from sim7c.runner.arguments import player_counts
+from sim7c.runner.blocks import Span
 from sim7c.runner.intervals import wilson
-from sim7c.runner.pool import Pool, Span, interruptibly
+from sim7c.runner.pool import Pool
 from sim7c.runner.stopping import Budget
 from tests.command import LEDGE, sim7c
 from tests.playing import counting_games

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from sim7c import load, run, write_report
-from sim7c.report.atlas import layout
-from sim7c.report.words import percent
+from sim7c.report.terrain_map import layout
+from sim7c.words import percent
 from tests.command import CASES, LEDGE, ledge_with, sim7c
 
 ODD_NAMES = ["<script>alert(1)</script>", "=1+1", "[bold]", "$x^$"]

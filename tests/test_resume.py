@@ -15,9 +15,10 @@ import pytest
 
 from sim7c import read_results, run
 from sim7c.runner import checkpoints
-from sim7c.runner.checkpoints import Checkpoint, Kept
+from sim7c.runner.blocks import Span
+from sim7c.runner.checkpoints import Checkpoint, SavedBlock
 from sim7c.runner.fingerprints import fingerprint
-from sim7c.runner.pool import Pool, Span
+from sim7c.runner.pool import Pool
 from tests.command import LEDGE, ROOT, sim7c, timeless
 from tests.ledges import CLIMB, small
 from tests.playing import COMMANDS, PowerCut, counting_games
@@ -65,8 +66,10 @@ def numbers(first, count):
 def test_kept_blocks_are_used_around_gaps_and_overlaps(join):
     work, checkpoint = partial(numbers), Checkpoint("test", (), out="a", resume=False)
     for first, count in [(3, 10), (10, 5), (13, 7), (40, 5), (48, 5)]:  # marked, to tell them from games played anew
-        checkpoint.keep(Kept(fingerprint(work), first, count, [-game for game in numbers(first, count)]), join, 100)
-    checkpoint.keep(Kept("other work", 20, 5, [0] * 5), join, 100)
+        checkpoint.keep(
+            SavedBlock(fingerprint(work), first, count, [-game for game in numbers(first, count)]), join, 100
+        )
+    checkpoint.keep(SavedBlock("other work", 20, 5, [0] * 5), join, 100)
     with Pool(2, checkpoint=Checkpoint("test", (), out="a", resume=True)) as pool:
         games = [game for block in pool.play([Span(work, 0, 50)]) for game in block.result]
     assert games == [-game if 3 <= game < 20 or 40 <= game < 45 else game for game in range(50)]
@@ -77,7 +80,7 @@ def test_blocks_that_are_joined_give_the_same(tmp_path, monkeypatch, name):
     monkeypatch.setattr(checkpoints, "LEAST_SECONDS", 3600)
     command = [name, small(tmp_path), *COMMANDS[name], "--json", *["--out", "games.parquet"] * (name == "run")]
     with monkeypatch.context() as patch:  # saved once, at the end, and not removed
-        patch.setattr(Checkpoint, "pause", lambda self, cut_short: self._save())
+        patch.setattr(Checkpoint, "flush", lambda self: self._save())
         patch.setattr(Checkpoint, "discard", lambda self: None)
         expected = timeless(sim7c(*command).json)
     rows = pd.read_parquet("games.parquet") if name == "run" else None

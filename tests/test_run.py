@@ -16,6 +16,7 @@ from sim7c import InputError, load, read_results, replay, run
 from sim7c.runner import cells, saved
 from sim7c.runner.counts import Counts
 from sim7c.runner.pool import Pool
+from sim7c.runner.specs import CellSpec
 from tests.command import CASES, IN_A_PROCESS, LEDGE, ROOT, ledge_with, sim7c
 
 LEDGE_SOLO = 0.366893  # by enumeration
@@ -58,7 +59,7 @@ def test_one_seed_gives_the_same_on_any_threads_and_blocks(tmp_path, monkeypatch
     monkeypatch.setattr(saved, "_GROUP_ROWS", 100)
     results, scenario = [], load(GODDESS)
     for threads, block in [(1, None), (2, None), (2, 1), (3, 37)]:
-        monkeypatch.setattr("sim7c.api.run.Pool", partial(Pool, block=block))
+        monkeypatch.setattr("sim7c.api.session.Pool", partial(Pool, block=block))
         results.append(run(scenario, players=2, threads=threads, out=tmp_path / f"{len(results)}.parquet", **budget))
     for other in results[1:]:
         pd.testing.assert_frame_equal(other.games, results[0].games)
@@ -68,7 +69,7 @@ def test_one_seed_gives_the_same_on_any_threads_and_blocks(tmp_path, monkeypatch
 
 
 def test_counts_merge_in_any_order():
-    (cell,) = cells.build(cells.grid([load(LEDGE)], players=1, modes="immortal", agents="steady"))
+    cell = cells.build(CellSpec(load(LEDGE), 1, "immortal", "steady"))
     whole = Counts.of(cell.play(0, 0, 300), 0)
     for spans in permutations([(0, 1), (1, 280), (281, 19)]):
         total = Counts()

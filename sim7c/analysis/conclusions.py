@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from sim7c.runner.cells import Choice
 from sim7c.runner.intervals import wilson
-from sim7c.runner.trials import Trial, cell_key
+from sim7c.runner.specs import CellSpec
+from sim7c.runner.trials import Trial
 
 HOLDS, MOSTLY = 0.95, 0.8
 _ASPECTS = ("change", "mode", "players", "curse")
@@ -20,14 +20,14 @@ _ASPECTS = ("change", "mode", "players", "curse")
 class Option:
     """A cell, changed or not, and its trial in each world."""
 
-    cell: Choice
+    cell: CellSpec
     changed: bool
     trials: Sequence[Trial]
 
     @property
     def key(self) -> dict[str, Any]:
         """What tells it from the others."""
-        return {"change": self.changed, **{name: cell_key(self.cell)[name] for name in _ASPECTS[1:]}}
+        return {"change": self.changed, **{name: self.cell.key._asdict()[name] for name in _ASPECTS[1:]}}
 
     @property
     def rates(self) -> list[float]:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from sim7c.runner.cells import Choice
+from sim7c.cancellation import cancellable
+from sim7c.runner.blocks import Span
 from sim7c.runner.intervals import Interval, Z
 from sim7c.runner.pairs import Pairs, joint_z
-from sim7c.runner.pool import Span
+from sim7c.runner.specs import CellSpec
 from sim7c.runner.stopping import Budget
-from sim7c.runner.trials import GRAIN, Trial, Trials, cell_key, stalls_of, wins_of
+from sim7c.runner.trials import GRAIN, Trial, Trials, stalls_of, wins_of
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
@@ -24,8 +25,8 @@ class Comparison:
 
     baseline: str
     variant: str
-    before: Choice
-    after: Choice
+    before: CellSpec
+    after: CellSpec
     identical: bool = False  # the two come to the same tables and plan, so the difference is known to be 0
     sums: dict[str, Pairs] = field(default_factory=lambda: dict.fromkeys(("wins", "stalls", *MEANS), Pairs()))
 
@@ -33,12 +34,18 @@ class Comparison:
         """Of the difference in win rate."""
         return Interval(0.0, 0.0) if self.identical else self.sums["wins"].rate_interval(z)
 
+    def estimate(self) -> dict[str, Any]:
+        """Return the difference in win rate so far, as a row of a progress update."""
+        wins = self.sums["wins"]
+        figures = {"variant": self.variant, "games": wins.games, "difference": wins.difference}
+        return self.after.key._asdict() | figures | self.interval()._asdict()
+
 
 def play(comparisons: Sequence[Comparison], trials: Trials, budget: Budget) -> None:
     """Play each comparison until the budget is met by its difference in win rate."""
     for place, comparison in enumerate(comparisons):
         before, after = trials.cell(Trial(comparison.before)), trials.cell(Trial(comparison.after))
-        comparison.identical = _alike(before, after)
+        comparison.identical = cancellable(partial(_alike, before, after))
         work = partial(_paired, before, after, trials.seed)
         played, half_width = 0, 1.0
         while (total := budget.next_total(played, half_width)) > played:
@@ -46,6 +53,7 @@ def play(comparisons: Sequence[Comparison], trials: Trials, budget: Budget) -> N
             trials.expected = trials.played + 2 * (each * (len(comparisons) - place) - played)
             for block in trials.blocks([Span(work, played, total - played, GRAIN, join=_joined)], variants=2):
                 comparison.sums = _joined(comparison.sums, block.result)
+                trials.progress.estimate(place, comparison.estimate)
             played, half_width = total, comparison.interval().half_width
         trials.stalled += comparison.sums["stalls"].before + comparison.sums["stalls"].after
 
@@ -57,7 +65,7 @@ def rows(comparisons: Sequence[Comparison]) -> list[dict[str, Any]]:
     for comparison in comparisons:
         wins, joint = comparison.sums["wins"], comparison.interval(z)
         row = {
-            **cell_key(comparison.after),
+            **comparison.after.key._asdict(),
             "baseline": comparison.baseline,
             "variant": comparison.variant,
             "games": wins.games,

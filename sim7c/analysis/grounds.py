@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c.content import survey
+from sim7c.runner.blocks import Span
 from sim7c.runner.intervals import Z, wilson
-from sim7c.runner.pool import Span
 from sim7c.runner.trials import Trial, Trials
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from sim7c.content import setup
 from sim7c.errors import InputError
-from sim7c.runner.cells import Choice
 from sim7c.runner.results import CellResult
+from sim7c.runner.specs import CellSpec
 
 FIRST_TIME = "first-time"
 
@@ -26,7 +26,7 @@ class Attempts(NamedTuple):
         return row | {"stand_in": self.veteran.stand_ins.used}
 
 
-def with_both(chosen: Sequence[Choice]) -> tuple[list[Choice], list[tuple[int, int]]]:
+def with_both(chosen: Sequence[CellSpec]) -> tuple[list[CellSpec], list[tuple[int, int]]]:
     """The cells, followed by those that give each agent its other knowledge; and the places of each such pair.
 
     An agent has no pair if it ignores what it knows, cannot be a first-timer, or is one by its own weights.
@@ -43,11 +43,11 @@ def with_both(chosen: Sequence[Choice]) -> tuple[list[Choice], list[tuple[int, i
     return everything, list(dict.fromkeys(pairs))
 
 
-def _key(cell: Choice) -> tuple[object, ...]:
+def _key(cell: CellSpec) -> tuple[object, ...]:
     return cell.scenario.name, cell.players, cell.mode, setup.combined_agent(cell.scenario.content, cell.agent)
 
 
-def _agents(cell: Choice) -> tuple[str, str] | None:
+def _agents(cell: CellSpec) -> tuple[str, str] | None:
     content = cell.scenario.content
     parts = setup.agent_parts(content, cell.agent)
     if FIRST_TIME in parts:

@@ -11,38 +11,41 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim7c.runner.intervals import wilson
-from sim7c.runner.pairs import Pairs, joint_z
-from sim7c.runner.pool import Span
-from sim7c.runner.stopping import Budget
-from sim7c.runner.trials import GRAIN, Trials, stalls_of, wins_of
+from sim7c.candidate.blocks import Span
+from sim7c.candidate.intervals import wilson
+from sim7c.candidate.pairs import Pairs, joint_z
+from sim7c.candidate.progress import rate_estimate
+from sim7c.candidate.stopping import Budget
+from sim7c.candidate.trials import GRAIN, Trials, stalls_of, wins_of
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
 
 Wins = NDArray[np.bool_]
 
-_FIRST_HEAT = 400
+_FIRST_ROUND = 400
 _GROWTH = 4
 _LOOKS = 4
 
 
 @dataclass(eq=False)
-class Runner:
+class Candidate:
     """A cell whose games open with one action, and which of them were won."""
 
     cell: "Cell"
+    description: str  # of the action
+    wins: int = 0
     won: Wins = field(default_factory=lambda: np.zeros(0, bool))
     worse: bool = False
 
-    def against(self, other: "Runner") -> Pairs:
+    def against(self, other: "Candidate") -> Pairs:
         """Over the games that both have played."""
         games = min(len(self.won), len(other.won))
         return Pairs.of(other.won[:games], self.won[:games])
 
-    def row(self, leader: "Runner") -> dict[str, Any]:
+    def row(self, leader: "Candidate") -> dict[str, Any]:
         """Its win rate, and its difference from the leader."""
-        games, wins, pairs = len(self.won), int(self.won.sum()), self.against(leader)
+        games, wins, pairs = len(self.won), self.wins, self.against(leader)
         low, high = (0.0, 0.0) if self is leader else pairs.rate_interval()
         return {
             "games": games,
@@ -56,33 +59,38 @@ class Runner:
         }
 
 
-def race(runners: Sequence[Runner], trials: Trials, budget: Budget) -> tuple[Runner, float]:
+def race(candidates: Sequence[Candidate], trials: Trials, budget: Budget) -> tuple[Candidate, float]:
     """The leader, which is the earliest among equals; and the widest half-width of a difference that is still open."""
-    z, left = joint_z(_LOOKS * (len(runners) - 1)), list(runners)
+    z, left = joint_z(_LOOKS * (len(candidates) - 1)), list(candidates)
     leader, played, half_width = left[0], 0, 1.0
     while (total := budget.next_total(played, half_width)) > played:
         trials.expected = trials.played + len(left) * (max(total, budget.expected_total(played, half_width)) - played)
-        total = total if budget.precision else min(total, max(_FIRST_HEAT, _GROWTH * played))
+        total = total if budget.precision else min(total, max(_FIRST_ROUND, _GROWTH * played))
         _play(left, trials, played, total)
-        leader, played = max(left, key=lambda runner: runner.won.sum()), total
-        for runner in left:
-            runner.worse = runner.against(leader).rate_interval(z).high < 0
-        left = [runner for runner in left if not runner.worse]
-        widths = [runner.against(leader).rate_interval().half_width for runner in left if runner is not leader]
+        leader, played = max(left, key=lambda candidate: candidate.wins), total
+        for candidate in left:
+            candidate.worse = candidate.against(leader).rate_interval(z).high < 0
+        left = [candidate for candidate in left if not candidate.worse]
+        widths = [candidate.against(leader).rate_interval().half_width for candidate in left if candidate is not leader]
         half_width = max(widths, default=0.0)
     return leader, half_width
 
 
-def _play(runners: Sequence[Runner], trials: Trials, played: int, total: int) -> None:
-    for runner in runners:
-        runner.won = np.pad(runner.won, (0, total - played))
+def _play(candidates: Sequence[Candidate], trials: Trials, played: int, total: int) -> None:
+    for candidate in candidates:
+        candidate.won = np.pad(candidate.won, (0, total - played))
     spans = [
-        Span(partial(_won, runner.cell, trials.seed), played, total - played, GRAIN, join=_joined) for runner in runners
+        Span(partial(_won, candidate.cell, trials.seed), played, total - played, GRAIN, join=_joined)
+        for candidate in candidates
     ]
     for block in trials.blocks(spans):
         won, stalled = block.result
-        runners[block.span].won[block.first : block.first + block.count] = won
+        candidate, games = candidates[block.span], block.first + block.count
+        candidate.won[block.first : games] = won
+        candidate.wins += int(won.sum())
         trials.stalled += stalled
+        labels = {"description": candidate.description}
+        trials.progress.estimate(candidate, partial(rate_estimate, labels, candidate.wins, games))
 
 
 def _won(cell: "Cell", seed: int, first: int, count: int) -> tuple[Wins, int]:

@@ -5,28 +5,28 @@ from typing import Any
 
 from sim7c.content.readers.routes import COLUMNS, Step
 from sim7c.runner.intervals import wilson
-from sim7c.runner.routes import Walked
+from sim7c.runner.routes import RouteCounts
 
 Record = dict[str, Any]
 
 
-def summary(walked: Walked) -> Record:
+def summary(played: RouteCounts) -> Record:
     """The share of games not lost, with its interval."""
-    alive = int(walked.alive[-1])
-    low, high = wilson(alive, walked.games)
+    alive = int(played.alive[-1])
+    low, high = wilson(alive, played.games)
     return {
-        "survival": alive / walked.games,
+        "survival": alive / played.games,
         "low": low,
         "high": high,
-        "games": walked.games,
-        "stalled": int(walked.tally("stalled").sum()),
-        "revivals": int(walked.tally("revivals").sum()) / walked.games,
+        "games": played.games,
+        "stalled": int(played.tally("stalled").sum()),
+        "revivals": int(played.tally("revivals").sum()) / played.games,
     }
 
 
-def by_step(walked: Walked, steps: Sequence[Step]) -> list[Record]:
+def by_step(played: RouteCounts, steps: Sequence[Step]) -> list[Record]:
     """A record for each row of the route, over all its repeats."""
-    counts, records, first = _Counts(walked), [], 1
+    counts, records, first = _Counts(played), [], 1
     for number, step in enumerate(steps, 1):
         columns = {column: getattr(step, column) for column in COLUMNS}
         records.append({"step": number, **columns, **counts.over(first, first + step.repeat)})
@@ -34,9 +34,9 @@ def by_step(walked: Walked, steps: Sequence[Step]) -> list[Record]:
     return records
 
 
-def by_action(walked: Walked, steps: Sequence[Step]) -> list[Record]:
+def by_action(played: RouteCounts, steps: Sequence[Step]) -> list[Record]:
     """A record for the start, numbered 0, and for each repeat of each step."""
-    counts = _Counts(walked)
+    counts = _Counts(played)
     start = {"number": 0, "step": 0, "action": "Start", **counts.after(0), "success": None, "tries": None}
     taken = [(number, step.action) for number, step in enumerate(steps, 1) for _ in range(step.repeat)]
     return [start] + [
@@ -46,17 +46,17 @@ def by_action(walked: Walked, steps: Sequence[Step]) -> list[Record]:
 
 
 class _Counts:
-    def __init__(self, walked: Walked) -> None:
-        self._walked, self._alive = walked, walked.alive
+    def __init__(self, played: RouteCounts) -> None:
+        self._played, self._alive = played, played.alive
 
     def after(self, action: int) -> Record:
-        playing, cards = (int(self._walked.tally(name)[action]) for name in ("playing", "cards_left"))
-        return {"alive": int(self._alive[action]) / self._walked.games, "cards_left": _share(cards, playing)}
+        playing, cards = (int(self._played.tally(name)[action]) for name in ("playing", "cards_left"))
+        return {"alive": int(self._alive[action]) / self._played.games, "cards_left": _share(cards, playing)}
 
     def over(self, first: int, end: int) -> Record:
         """Successes and tries are for each action begun, so they are those of a party that gets this far."""
-        begun = int(self._walked.tally("playing")[first - 1 : end - 1].sum())
-        succeeded, tries = (int(self._walked.tally(name)[first:end].sum()) for name in ("succeeded", "tries"))
+        begun = int(self._played.tally("playing")[first - 1 : end - 1].sum())
+        succeeded, tries = (int(self._played.tally(name)[first:end].sum()) for name in ("succeeded", "tries"))
         return {**self.after(end - 1), "success": _share(succeeded, begun), "tries": _share(tries, begun)}
 
 

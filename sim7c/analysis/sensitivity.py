@@ -18,8 +18,8 @@ from sim7c.content import paths
 from sim7c.content.assumptions import Assumption
 from sim7c.content.ranges import more_is_harder
 from sim7c.content.standins import assumptions_in_play
-from sim7c.runner.cells import Choice
-from sim7c.runner.pool import Span
+from sim7c.runner.blocks import Span
+from sim7c.runner.specs import CellSpec
 from sim7c.runner.trials import Trial, Trials
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class Factor(NamedTuple):
     columns: list[int]  # of the picks
 
 
-def units_of(cell: Choice) -> list[Unit]:
+def units_of(cell: CellSpec) -> list[Unit]:
     """The assumptions that bear on a cell, by what bears them."""
     tree = cell.scenario.content.model_dump()
     groups: dict[paths.Keys, list[Assumption]] = {}
@@ -89,7 +89,7 @@ def units_of(cell: Choice) -> list[Unit]:
     return units
 
 
-def screen(cell: Choice, units: Sequence[Unit], trials: Trials, games: int) -> list[Row]:
+def screen(cell: CellSpec, units: Sequence[Unit], trials: Trials, games: int) -> list[Row]:
     """A row for each unit, the one to enter first at the top. Its swing is its easiest win rate less its hardest.
 
     The busiest cards that the party meets play `games` games at one extreme. The strongest then play four times as many

@@ -6,17 +6,20 @@ ones, so that the weights cannot fit a few lucky games.
 
 import math
 from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
 from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sim7c.cancellation import cancellable
 from sim7c.content.language.weights import Agent
 from sim7c.errors import InputError, unknown
-from sim7c.runner.cells import Choice
 from sim7c.runner.pairs import Pairs
-from sim7c.runner.trials import Trial, Trials, cell_key
+from sim7c.runner.specs import CellSpec
+from sim7c.runner.trials import Trial, Trials
 
 Row = dict[str, Any]
 
@@ -63,14 +66,13 @@ def weights_of(start: Agent, asked: Sequence[str]) -> list[Weight]:
 
 
 def fit(
-    cells: Sequence[Choice], start: Agent, weights: Sequence[Weight], trials: Trials, *, generations: int, batch: int
+    cells: Sequence[CellSpec], start: Agent, weights: Sequence[Weight], trials: Trials, *, generations: int, batch: int
 ) -> tuple[Agent, list[Row]]:
     """The trained agent, and a row for each generation. The aim is the mean win rate of the cells."""
-    from cmaes import CMA
-
+    cmaes = cancellable(partial(import_module, "cmaes"))  # it loads SciPy, which takes a second
     count = len(weights)
     origin = np.zeros(max(count, 2))  # the library needs two dimensions
-    search = CMA(mean=origin, sigma=1.0, population_size=POPULATION, seed=trials.seed % 2**32)
+    search = cmaes.CMA(mean=origin, sigma=1.0, population_size=POPULATION, seed=trials.seed % 2**32)
     lows, highs = np.array([[(end - one.start) / one.step for end in (one.low, one.high)] for one in weights]).T
     rows, means = [], []
 
@@ -98,7 +100,7 @@ def gain_row(after: Trial, before: Trial, *, held_out: bool) -> Row:
     """One cell's paired gain."""
     pairs = after.against(before)
     return {
-        **cell_key(after.choice),
+        **after.spec.key._asdict(),
         "held_out": held_out,
         "games": pairs.games,
         "win_rate_before": pairs.before / pairs.games,

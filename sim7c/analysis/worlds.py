@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c.content.assumptions import Assumption
-from sim7c.runner.cells import Choice
+from sim7c.runner.specs import CellSpec
 from sim7c.runner.trials import Trial
 
 Picks = NDArray[np.int64]
@@ -34,7 +34,7 @@ class Worlds:
         sizes = [len(one.plausible) for one in self.assumptions] + [len(self.agents)]
         return np.asarray(qmc.LatinHypercube(len(sizes), seed=rng).random(count) * sizes, np.int64)
 
-    def trial(self, cell: Choice, picks: Picks, *, first: int, then: Sequence[str] = ()) -> Trial:
+    def trial(self, cell: CellSpec, picks: Picks, *, first: int, then: Sequence[str] = ()) -> Trial:
         """The cell in one world, with the changes `then` on top. It plays games from number `first`."""
         own = {one.path for one in cell.scenario.assumptions}
         values = zip(self.assumptions, picks.tolist(), strict=False)

@@ -15,8 +15,9 @@ from sim7c.content import survey
 from sim7c.content.language.modifiers import parse_modifier
 from sim7c.content.language.schema import Card
 from sim7c.content.paths import dotted
-from sim7c.runner.cells import Choice, Labels
+from sim7c.runner.cells import Labels
 from sim7c.runner.pairs import joint_z
+from sim7c.runner.specs import CellSpec
 from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import Trial, Trials
 
@@ -48,12 +49,12 @@ class _Subject:
     repriced: dict[str, Trial]  # by column
 
 
-class Appraisal:
+class Valuation:
     """The variants of one cell, and the tables that come of them."""
 
-    def __init__(self, choice: Choice, only: set[str] | None) -> None:
-        self.base = Trial(choice, tallied=True)
-        self._choice, self._content = choice, choice.scenario.content
+    def __init__(self, spec: CellSpec, only: set[str] | None) -> None:
+        self.base = Trial(spec, tallied=True)
+        self._spec, self._content = spec, spec.scenario.content
         self._seated: dict[str | None, Trial] = {None: self.base}
         self._subjects = [
             self._subject(name, card)
@@ -81,7 +82,7 @@ class Appraisal:
         trials.play_against(repriced, budgets.cost)
         taken = dict(zip(Labels.of(trials.cell(self.base)).actions, self.base.tally["taken"], strict=True))
         self._freed = {
-            path: Trial(self._choice, (f"{path}.cost=0", f"{path}.need=0"))
+            path: Trial(self._spec, (f"{path}.cost=0", f"{path}.need=0"))
             for path, one in self._actions.items()
             if taken.get(path) and (one.action.cost or one.action.need)
         }
@@ -137,8 +138,8 @@ class Appraisal:
                     "action": path,
                     "name": labels.action_names[index],
                     "type": labels.action_types[index],
-                    "cost": action.cost_for(self._choice.players),
-                    "need": action.need_for(self._choice.players),
+                    "cost": action.cost_for(self._spec.players),
+                    "need": action.need_for(self._spec.players),
                     "taken": taken / games,
                     "failed": int(tally["failed"][index]) / taken if taken else None,
                     "cards": int(tally["drawn"][index] + tally["discarded"][index]) / games,
@@ -152,31 +153,31 @@ class Appraisal:
         path = dotted(("cards", name))
         base = cost_base = self._with(card.owner)
         if card.kind == "advanced":
-            base = Trial(self._choice, (f"{path}.kind=skill", f"{path}.price=0"), tallied=True)
-        blank = Trial(self._choice, (*base.changes, *self._blanking(name, card)))
+            base = Trial(self._spec, (f"{path}.kind=skill", f"{path}.price=0"), tallied=True)
+        blank = Trial(self._spec, (*base.changes, *self._blanking(name, card)))
         cost_path, cost, highest = f"{path}.price", card.price if card.kind == "advanced" else None, _HIGHEST_PRICE
         if cost is None and card.actions:
             crafts = [
                 key for key, action in card.actions.items() if survey.placed(("cards", key), action).type == "craft"
             ]
             key = next(iter(crafts or card.actions))
-            action, players = card.actions[key], self._choice.players
+            action, players = card.actions[key], self._spec.players
             entry = (min(players, 4) - 1,) if isinstance(action.cost, list) else ()
             cost_path, cost = dotted(("cards", name, "actions", key, "cost", *entry)), action.cost_for(players)
             highest = limits.COST
         repriced = {
-            column: Trial(self._choice, (*cost_base.changes, f"{cost_path}={cost + step}"))
+            column: Trial(self._spec, (*cost_base.changes, f"{cost_path}={cost + step}"))
             for column, step in (("cost_up", 1), ("cost_down", -1))
             if cost is not None and 0 <= cost + step <= highest
         }
         return _Subject(name, card, base, blank, cost, cost_base, repriced)
 
     def _with(self, owner: str | None) -> Trial:
-        seated = self._content.rules.characters[: self._choice.players]
+        seated = self._content.rules.characters[: self._spec.players]
         if owner not in self._seated:
-            party = dumps([*seated[: self._choice.players - 1], owner], ensure_ascii=False)
+            party = dumps([*seated[: self._spec.players - 1], owner], ensure_ascii=False)
             changes = (f"rules.characters={party}",)
-            self._seated[owner] = self.base if owner in seated else Trial(self._choice, changes, tallied=True)
+            self._seated[owner] = self.base if owner in seated else Trial(self._spec, changes, tallied=True)
         return self._seated[owner]
 
     def _blanking(self, name: str, card: Card) -> Iterator[str]:

@@ -1,9 +1,10 @@
 """`sim7c.catalogue`: what is shipped, or what a scenario holds."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from sim7c.api.results import Result, data_frame
 from sim7c.content import paths, survey
 from sim7c.content.language.schema import Mode
 from sim7c.content.readers.sources import shipped_curses, shipped_examples
@@ -18,21 +19,28 @@ _OVERVIEW = ("curses", "modes", "agents", "characters")
 
 
 @dataclass(frozen=True)
-class Catalogue:
+class Catalogue(Result):
     """Tables of content, by topic."""
 
     rows: dict[str, list[Row]]
+    _scenario: Scenario | None = field(default=None, repr=False, compare=False)
 
     @property
     def tables(self) -> "dict[str, pd.DataFrame]":
-        """Topic = its table."""
-        import pandas as pd
+        """A table for each topic."""
+        return {topic: data_frame(rows) for topic, rows in self.rows.items()}
 
-        return {topic: pd.DataFrame(rows) for topic, rows in self.rows.items()}
+    @property
+    def summary(self) -> "pd.DataFrame":
+        """The table of the first topic."""
+        return data_frame(next(iter(self.rows.values()), []))
 
     def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """Return the data that the command prints with `--json`."""
         return dict(self.rows)
+
+    def _inputs(self) -> Iterable[Scenario]:
+        return [self._scenario] if self._scenario else []
 
 
 def catalogue(
@@ -53,7 +61,7 @@ def catalogue(
     rows = {topic: _TOPICS[topic](loaded) for topic in asked}
     if scenario is None and "curses" in rows:
         rows["examples"] = [row for name in shipped_examples() for row in _curses(load(name))]
-    return Catalogue(rows)
+    return Catalogue(rows, loaded)
 
 
 def _assumptions(scenario: Scenario) -> list[Row]:

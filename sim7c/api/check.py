@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import TYPE_CHECKING, Any
 
+from sim7c.api.results import Result, data_frame
 from sim7c.content.checks import Finding, findings
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.setup import combined_mode
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class CheckResult:
+class CheckResult(Result):
     """What `check` found."""
 
     scenario: Scenario
@@ -29,18 +30,16 @@ class CheckResult:
 
     @property
     def input_notes(self) -> list[str]:
-        """What the files hold that was not read, such as columns and sheets, or was read by a guess."""
+        """Notes on what was ignored in the files, such as columns and sheets, or was read by a guess."""
         return self.scenario.provenance.notes
 
     @property
     def summary(self) -> "pd.DataFrame":
         """One row for each finding."""
-        import pandas as pd
-
-        return pd.DataFrame(map(asdict, self.findings), columns=[field.name for field in fields(Finding)])
+        return data_frame([asdict(finding) for finding in self.findings], [field.name for field in fields(Finding)])
 
     def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """Return the data that the command prints with `--json`."""
         return {
             "ok": self.ok,
             "curses": list(self.scenario.curses),
@@ -49,6 +48,9 @@ class CheckResult:
             "input_notes": self.input_notes,
             "stand_ins": self.stand_ins.to_dict(),
         }
+
+    def _inputs(self) -> Iterable[Scenario]:
+        return [self.scenario]
 
 
 def check(scenario: ScenarioLike, *, curses: str | Sequence[str] = (), overrides: Iterable[str] = ()) -> CheckResult:

@@ -1,55 +1,47 @@
 """`sim7c.compare`: two versions of a game on the same seeds."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from functools import partial
+from typing import Unpack
 
-from sim7c import notes
 from sim7c.analysis import differences
 from sim7c.analysis.differences import Comparison
-from sim7c.api.study import Outputs, StudyResult, checked_outputs, save_all, sitting, texts
-from sim7c.content.scenario import Scenario, ScenarioLike, load
+from sim7c.api.options import PlayOptions, with_play_options
+from sim7c.api.results import Outputs
+from sim7c.api.session import StudySession
+from sim7c.api.study import StudyResult
+from sim7c.cancellation import cancellable
+from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.errors import InputError
-from sim7c.report.studies.compare import tell, verdict
-from sim7c.report.studies.telling import Telling
-from sim7c.report.words import counted
-from sim7c.runner import cells
-from sim7c.runner.cells import Choice
-from sim7c.runner.checkpoints import Checkpoint
-from sim7c.runner.choices import Names, PlayerCounts
-from sim7c.runner.stopping import Budget
+from sim7c.files import printable
+from sim7c.report.studies.compare import describe, verdict
+from sim7c.report.studies.model import StudyReport
+from sim7c.runner.arguments import texts
+from sim7c.runner.specs import CellSpec, grid
 from sim7c.runner.trials import most_games, require_finishable
+from sim7c.words import counted
 
 DEFAULT_GAMES = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
 class CompareResult(StudyResult):
-    """Its `summary` has a row for each difference."""
+    """The result of `compare`. Its `summary` has a row for each difference."""
 
-    def _telling(self) -> Telling:
-        return tell(self._figures())
+    def _report(self) -> StudyReport:
+        return describe(self._data())
 
 
-@notes.once()
+@with_play_options(players=1, mode="normal")
 def compare(
     scenario: ScenarioLike,
     other: ScenarioLike | None = None,
     *,
     change: str | Iterable[str] = (),
     each: bool = False,
-    players: PlayerCounts = 1,
-    mode: Names = "normal",
-    agent: Names = "steady",
-    games: int | None = None,
-    precision: float | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    cluster: str | None = None,
-    resume: bool = False,
-    overrides: Iterable[str] = (),
-    curses: str | Sequence[str] = (),
     out: Outputs = None,
-    progress: bool = False,
+    **options: Unpack[PlayOptions],
 ) -> CompareResult:
     """Play the scenario with and without `change`, or against `other`, in each cell.
 
@@ -57,53 +49,48 @@ def compare(
     mode is compared with the others; failing that the first agent, and failing that the first player count.
     Each side plays `games` games (10,000 by default), or until the difference is known to within `precision`.
     """
-    budget = Budget.of(games, precision, default=DEFAULT_GAMES)
-    overrides, changes = texts(overrides), texts(change)
+    changes = texts(change)
     if each and not changes:
         raise InputError("each: there is no change to judge by itself (give --change PATH=VALUE)")
-    base = load(scenario, curses=curses, overrides=overrides)
-    chosen = cells.grid([base], players=players, modes=mode, agents=agent)
-    rival = None if other is None else load(other, curses=curses, overrides=overrides)
-    if changes or rival:
-        groups = [[one] for one in dict.fromkeys(changes)] if each else [changes]
-        comparisons = [one for group in groups for one in _changed(chosen, rival, group)]
-    else:
-        comparisons = _among(chosen)
-    require_finishable("compare", 2 * len(comparisons) * most_games(budget))
-    played = [one.before for one in comparisons] + [one.after for one in comparisons]
-    outputs = checked_outputs(out, played)
-    kept = Checkpoint(
-        "compare", played, out=min(outputs, default=None), resume=resume, seed=seed, **asdict(budget), each=each
-    )
-    with sitting(played, seed=seed, threads=threads, cluster=cluster, checkpoint=kept, progress=progress) as sat:
-        differences.play(comparisons, sat.trials, budget)
-    rows = differences.rows(comparisons)
-    rows = [row | {"verdict": verdict(row, many=len(rows) > 1)} for row in rows]
-    result = CompareResult(**sat.facts(budget.precision, rows), _rows={"differences": rows})
-    save_all(result, outputs, kept)
-    return result
+    with StudySession("compare", options) as session:
+        budget = session.set_budget(DEFAULT_GAMES)
+        specs = session.cells([session.load(scenario)])
+        rival = None if other is None else session.load(other)
+        if changes or rival:
+            groups = [[one] for one in dict.fromkeys(changes)] if each else [changes]
+            comparisons = [one for group in groups for one in cancellable(partial(_with_changes, specs, rival, group))]
+        else:
+            comparisons = _among_cells(specs)
+        require_finishable("compare", 2 * len(comparisons) * most_games(budget))
+        both_sides = [one.before for one in comparisons] + [one.after for one in comparisons]
+        differences.play(comparisons, session.start(both_sides, out, CompareResult.ENDINGS, each=each), budget)
+        rows = differences.rows(comparisons)
+        rows = [row | {"verdict": verdict(row, many=len(rows) > 1)} for row in rows]
+        return session.save(CompareResult(**session.result_fields(rows), _rows={"differences": rows}))
 
 
-def _changed(chosen: Sequence[Choice], rival: Scenario | None, changes: list[str]) -> list[Comparison]:
-    base = chosen[0].scenario
+def _with_changes(specs: Sequence[CellSpec], rival: Scenario | None, changes: list[str]) -> list[Comparison]:
+    """Pair each cell with the same cell of the changed scenario, which is `rival` if there is one."""
+    base = specs[0].scenario
     variant = (rival or base).changed(changes)
-    name = ", ".join([rival.provenance.label, *changes] if rival else changes)
+    name = printable(", ".join([rival.provenance.label, *changes] if rival else changes))
     return [
-        Comparison(base.provenance.label if rival else "unchanged", name, cell, after)
-        for cell in chosen
-        for after in cells.grid([variant], players=cell.players, modes=cell.mode, agents=cell.agent)
+        Comparison(printable(base.provenance.label) if rival else "unchanged", name, cell, after)
+        for cell in specs
+        for after in grid([variant], players=cell.players, modes=cell.mode, agents=cell.agent)
     ]
 
 
-def _among(chosen: Sequence[Choice]) -> list[Comparison]:
+def _among_cells(specs: Sequence[CellSpec]) -> list[Comparison]:
+    """Pair cells that differ only in their mode; failing that in their agent, or else in their player count."""
     for aspect in ("mode", "agent", "players"):
         rest = [name for name in ("players", "mode", "agent") if name != aspect]
-        firsts: dict[tuple[object, ...], Choice] = {}
+        firsts: dict[tuple[object, ...], CellSpec] = {}
         found = []
-        for cell in chosen:
+        for cell in specs:
             first = firsts.setdefault(tuple(getattr(cell, name) for name in rest), cell)
             if first is not cell:
-                found.append(Comparison(_called(first, aspect), _called(cell, aspect), first, cell))
+                found.append(Comparison(_label(first, aspect), _label(cell, aspect), first, cell))
         if found:
             return found
     raise InputError(
@@ -111,5 +98,5 @@ def _among(chosen: Sequence[Choice]) -> list[Comparison]:
     )
 
 
-def _called(cell: Choice, aspect: str) -> str:
-    return counted(cell.players, "player") if aspect == "players" else str(getattr(cell, aspect))
+def _label(cell: CellSpec, aspect: str) -> str:
+    return counted(cell.players, "player") if aspect == "players" else str(getattr(cell.key, aspect))

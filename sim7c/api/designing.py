@@ -8,8 +8,9 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from sim7c.api.results import Result, data_frame
 from sim7c.content.language.json_schema import file_schema
 from sim7c.content.language.schema import FORMAT
 from sim7c.content.readers.sources import DATA
@@ -17,14 +18,17 @@ from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.standins import StandIns, stand_ins
 from sim7c.content.writers import exporting, formats
 from sim7c.errors import InputError, unknown
-from sim7c.files import replacing, require_output, write_text
+from sim7c.files import printable, replacing, require_output, write_text
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _SHEET_FILES = {"csv": ["cards.csv", "actions.csv"], "xlsx": ["cards.xlsx"]}
 _MAIN_FILE = "scenario.toml"
 
 
 @dataclass(frozen=True)
-class Written:
+class Written(Result):
     """The files of a scenario that were written."""
 
     files: tuple[Path, ...]
@@ -35,8 +39,16 @@ class Written:
         """The file to play."""
         return self.files[0]
 
+    @property
+    def summary(self) -> "pd.DataFrame":
+        """A row for each file."""
+        return data_frame([{"file": printable(str(file))} for file in self.files])
+
+    def _inputs(self) -> Iterable[Path]:
+        return self.files
+
     def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """Return the data that the command prints with `--json`."""
         return {"path": str(self.path), "files": list(map(str, self.files)), "stand_ins": self.stand_ins.to_dict()}
 
 
@@ -51,7 +63,7 @@ def new(path: str | os.PathLike[str] = "my-curse.toml", *, force: bool = False) 
     text = (DATA / "new.toml").read_text(encoding="utf-8")
     name = f'"{"-".join(words)}"' if not "".join(words).isascii() else "-".join(words)
     text = text.replace("curses.my-curse", f"curses.{name}").replace("lift my-curse", f"lift {'-'.join(words)}")
-    write_text(file, text.replace("My curse", " ".join(words).capitalize()))
+    file = write_text(file, text.replace("My curse", " ".join(words).capitalize()))
     return Written((file,), stand_ins(load(file)))
 
 
@@ -88,12 +100,12 @@ def export(
                 f"{loaded.provenance.label}: no file can take away a default, as one of these changes does"
             )
         for file in files:
-            shutil.copyfile(Path(draft, file.name), stack.enter_context(replacing(file)))
+            shutil.copyfile(Path(draft, file.name), stack.enter_context(replacing(file, may_rename=False)).scratch)
     return Written(tuple(files), stand_ins(loaded))
 
 
 def schema() -> dict[str, Any]:
-    """The JSON Schema of a scenario file."""
+    """Return the JSON Schema of a scenario file."""
     return file_schema()
 
 

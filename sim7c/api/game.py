@@ -16,8 +16,9 @@ from sim7c.engine.views import Observation, observe
 from sim7c.errors import InputError
 from sim7c.files import read_text, require_output, write_text
 from sim7c.kernel.state import Outcome, Step
-from sim7c.report.words import counted
-from sim7c.runner import cells, choices
+from sim7c.runner import arguments, cells
+from sim7c.runner.specs import grid
+from sim7c.words import counted
 
 __all__ = ["Choice", "Game", "Observation"]
 
@@ -44,16 +45,16 @@ class Game:
         curses: str | Sequence[str] = (),
     ) -> None:
         loaded = load(scenario, curses=curses, overrides=overrides, position=position)
-        chosen, *others = cells.grid([loaded], players=players, modes=mode, agents=agent)
+        spec, *others = grid([loaded], players=players, modes=mode, agents=agent)
         if others:
             raise InputError("a Game is one game: give one player count, one mode and one agent")
-        self._seed = choices.checked_seed(seed)
-        self._stepper = Stepper(*cells.build([chosen]))
+        self._seed = arguments.checked_seed(seed)
+        self._stepper = Stepper(cells.build(spec))
         self.reset(game)
 
     def reset(self, game: int = 0) -> None:
         """Start again, with the luck of this game number. It is much quicker than making a new `Game`."""
-        self._stepper.begin(self._seed, choices.whole_number("game", game, 0, limits.GAMES - 1))
+        self._stepper.begin(self._seed, arguments.whole_number("game", game, 0, limits.GAMES - 1))
 
     @property
     def over(self) -> bool:
@@ -114,11 +115,11 @@ class Game:
 
     @property
     def stand_ins(self) -> StandIns:
-        """What the game rests on."""
+        """The invented content and assumed values that the game depends on."""
         return stand_ins(self._stepper.cell.scenario, [self._stepper.cell.mode])
 
     def position(self, out: str | os.PathLike[str] | None = None) -> dict[str, Any]:
-        """The position, as `position=` takes it; with `out`, also as a file. An action must be due to be chosen."""
+        """Return the position, as `position=` takes it. With `out`, also write it. It exists only between actions."""
         self._require_playing()
         if self._stepper.game.step != Step.ACTION:
             raise InputError("position: a position lies between two actions, and one is under way")

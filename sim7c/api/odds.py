@@ -6,13 +6,14 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from sim7c import limits
-from sim7c.content.scenario import ScenarioLike, load
+from sim7c.api.results import PlottedResult
+from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.errors import InputError
 from sim7c.odds.advice import Advice, advise, parse_cost
 from sim7c.odds.chances import Chances
 from sim7c.odds.position import Faces, KnownCards, position
 from sim7c.report import odds_words
-from sim7c.runner.choices import whole_number
+from sim7c.runner.arguments import whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,12 +21,13 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DrawOdds:
+class DrawOdds(PlottedResult):
     """The exact odds of every draw from one position."""
 
     _chances: Chances
     _sevens: int
     advice: Advice | None
+    _scenario: Scenario
 
     @property
     def title(self) -> str:
@@ -36,7 +38,7 @@ class DrawOdds:
 
     @property
     def notes(self) -> list[str]:
-        """What the figures rest on."""
+        """Sentences on what the figures assume."""
         position = self._chances.position
         notes = ["Exact, from the deck's faces alone.", *odds_words.assumed(position)]
         if (position.mode.revivals or position.mode.endless) and self._chances.death.any():
@@ -69,14 +71,24 @@ class DrawOdds:
         advice = self.advice
         return pd.DataFrame([*advice.draws, *advice.trades, *advice.reductions] if advice else [])
 
+    @property
+    def verdict(self) -> str:
+        """The advice in a sentence; empty if no action was given."""
+        return odds_words.verdict(self.advice) if self.advice else ""
+
+    @property
+    def summary(self) -> "pd.DataFrame":
+        """A row for each draw: its chance of `death`, and of success at each need (`need_1`, `need_2` ...)."""
+        return self.death.to_frame().join(self.success.T.add_prefix("need_")).reset_index()
+
     def plot(self) -> "Figure":
-        """The heat map."""
+        """Return the heat map of the odds."""
         from sim7c.report.odds_figures import heat_map
 
         return heat_map(self._chances.grid(), self._chances.death[1:], title=self.title, footnote=" ".join(self.notes))
 
     def to_dict(self) -> dict[str, Any]:
-        """What `sim7c odds --json` prints."""
+        """Return the data that the command prints with `--json`."""
         position = self._chances.position
         return {
             "success": self._chances.grid().tolist(),
@@ -87,9 +99,12 @@ class DrawOdds:
             "notes": self.notes,
         }
 
+    def _inputs(self) -> Iterable[Scenario]:
+        return [self._scenario]
+
     def __repr__(self) -> str:
         lines = [self.title, self.success.round(3).to_string()]
-        return "\n".join([*lines, odds_words.verdict(self.advice)] if self.advice else lines)
+        return "\n".join([*lines, self.verdict] if self.advice else lines)
 
 
 def draw_odds(
@@ -111,7 +126,7 @@ def draw_odds(
     scenario: ScenarioLike = "base",
     overrides: Iterable[str] = (),
 ) -> DrawOdds:
-    """The odds of drawing 1 to `max_draw` cards and, given an action such as `"3+/2"`, how many to draw.
+    """Work out the odds of drawing 1 to `max_draw` cards and, given an action such as `"3+/2"`, how many to draw.
 
     docs/odds.md describes each option.
     """
@@ -130,9 +145,10 @@ def draw_odds(
         raise InputError(f"confidence: must be above 0 and at most 1, not {confidence!r:.40} (0.9 is 90%)")
 
     known = KnownCards(deck=deck, pile=pile, held=held, extra=extra, curse_count=curse_count)
-    here = position(load(scenario, overrides=overrides), known, players=players, mode=mode)
+    loaded = load(scenario, overrides=overrides)
+    here = position(loaded, known, players=players, mode=mode)
     advice = None
     if cost is not None:
         every_draw = Chances.of(here, max_draw=max(cost.draw, here.cards), sevens=sevens, bonus=bonus)
         advice = advise(every_draw, cost, confidence=float(confidence), reductions=cuts, group=group)
-    return DrawOdds(Chances.of(here, max_draw=max_draw, sevens=sevens, bonus=bonus), sevens, advice)
+    return DrawOdds(Chances.of(here, max_draw=max_draw, sevens=sevens, bonus=bonus), sevens, advice, loaded)

@@ -1,20 +1,30 @@
 """`sim7c.replay`: one game of a run, played again with its events logged."""
 
 import os
+import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from sim7c import limits
+from sim7c.api.options import ProgressOption
+from sim7c.api.results import (
+    PARQUET,
+    PlottedResult,
+)
+from sim7c.api.session import monitored
+from sim7c.cancellation import cancellable
 from sim7c.content.readers.position import PositionLike
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.standins import StandIns, stand_ins
 from sim7c.errors import InputError
-from sim7c.runner import cells, choices
-from sim7c.runner.cells import Choice
+from sim7c.files import write_text
+from sim7c.runner import arguments, cells
 from sim7c.runner.counts import OUTCOMES, outcome_of
 from sim7c.runner.results import CellResult
+from sim7c.runner.specs import CellSpec, grid
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,8 +32,10 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ReplayResult:
-    """One game. Printing it gives the transcript."""
+class ReplayResult(PlottedResult):
+    """One game. Printing it gives the transcript, which `save` also writes (.txt)."""
+
+    ENDINGS: ClassVar[tuple[str, ...]] = (".txt", *PlottedResult.ENDINGS)
 
     curse: str
     players: int
@@ -35,16 +47,16 @@ class ReplayResult:
     actions: int
     stand_ins: StandIns
     events: list[dict[str, Any]] = field(repr=False)
-    _choice: Choice = field(repr=False)
+    _spec: CellSpec = field(repr=False)
 
     @property
     def transcript(self) -> str:
         """The game, action by action, in words."""
         from sim7c.report.transcript import Transcript
-        from sim7c.report.words import counted
+        from sim7c.words import counted
 
         party = f"{counted(self.players, 'player')}, {self.mode}, played by {self.agent}"
-        start = " from a position" if self._choice.scenario.position else ""
+        start = " from a position" if self._spec.scenario.position else ""
         heading = f"Game {self.game} of {self.curse}{start}: {party}, seed {self.seed}"
         return "\n".join([heading, self.stand_ins.footnote, "", *Transcript(self.events).lines])
 
@@ -58,22 +70,22 @@ class ReplayResult:
         return pd.DataFrame(map(vars, Transcript(self.events).turns), columns=[one.name for one in fields(Turn)])
 
     def plot(self) -> "Figure":
-        """The size of the Action Deck over the game."""
+        """Return a figure of the size of the Action Deck over the game."""
         from sim7c.report import figures
 
         panel = figures.game_panel(self.summary, title=f"Game {self.game}: {self.outcome.replace('_', ', ')}")
         return figures.sheet([panel], footnote=self.stand_ins.footnote)
 
     def position(self, after: int, out: str | os.PathLike[str] | None = None) -> dict[str, Any]:
-        """The position after this many actions, as `position=` takes it; with `out`, also as a file."""
+        """Return the position after this many actions, as `position=` takes it. With `out`, also write it."""
         from sim7c.api.game import Game
 
-        after = choices.whole_number("after", after, 0, max(0, self.actions - 1))
+        after = arguments.whole_number("after", after, 0, max(0, self.actions - 1))
         game = Game(
-            self._choice.scenario,
+            self._spec.scenario,
             players=self.players,
             mode=self.mode,
-            agent=self.agent,
+            agent=self._spec.agent,
             seed=self.seed,
             game=self.game,
         )
@@ -82,14 +94,20 @@ class ReplayResult:
         return game.position(out)
 
     def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """Return the data that the command prints with `--json`."""
         return {
-            **{name: value for name, value in vars(self).items() if name != "_choice"},
+            **{name: value for name, value in vars(self).items() if name != "_spec"},
             "stand_ins": self.stand_ins.to_dict(),
         }
 
     def __str__(self) -> str:
         return self.transcript
+
+    def _inputs(self) -> Iterable[Scenario]:
+        return [self._spec.scenario]
+
+    def _write(self, path: Path, ending: str) -> Path:
+        return write_text(path, f"{self.transcript}\n") if ending == ".txt" else super()._write(path, ending)
 
 
 def replay(
@@ -103,41 +121,50 @@ def replay(
     overrides: Iterable[str] = (),
     curses: str | Sequence[str] = (),
     position: PositionLike | None = None,
+    progress: ProgressOption = False,
+    cancel: threading.Event | None = None,
 ) -> ReplayResult:
     """Play again the game of this number, counted from 0.
 
     `source` is a scenario, with the options that the run had; or a run's Parquet file, which holds its scenario and
     seed, and needs `players`, `mode` and `agent` only to pick one of several cells.
     """
-    game = choices.whole_number("game", game, 0, limits.GAMES - 1)
-    if not isinstance(source, Scenario) and Path(source).suffix.lower() in (".parquet", ".pq"):
-        if seed is not None or list(overrides) or curses or position is not None:
-            raise InputError(f"{source}: a saved run has its own seed, curses and content; they cannot be given again")
-        choice, seed, rests_on = _saved_cell(source, game, {"players": players, "mode": mode, "agent": agent})
-    else:
-        loaded = load(source, curses=curses, overrides=overrides, position=position)
-        choice, *others = cells.grid([loaded], players=players, modes=mode or None, agents=agent or "steady")
-        if others:
-            raise InputError("a replay is of one game: give one player count, one mode and one agent")
-        seed, rests_on = choices.checked_seed(seed or 0), stand_ins(loaded, [choice.mode])
-    (cell,) = cells.build([choice])
-    rows = cell.play(seed, game, 1).rows
+    game = arguments.whole_number("game", game, 0, limits.GAMES - 1)
+    with monitored(progress, cancel) as tracker:
+        if not isinstance(source, Scenario) and Path(source).suffix.lower() in PARQUET:
+            if seed is not None or list(overrides) or curses or position is not None:
+                raise InputError(
+                    f"{source}: a saved run has its own seed, curses and content; they cannot be given again"
+                )
+            wanted = {"players": players, "mode": mode, "agent": agent}
+            spec, seed, rests_on = cancellable(partial(_saved_cell, source, game, wanted))
+        else:
+            loaded = cancellable(partial(load, source, curses=curses, overrides=overrides, position=position))
+            spec, *others = grid([loaded], players=players, modes=mode or None, agents=agent or "steady")
+            if others:
+                raise InputError("a replay is of one game: give one player count, one mode and one agent")
+            seed, rests_on = arguments.checked_seed(seed or 0), stand_ins(loaded, [spec.mode])
+        cell = cells.build(spec)
+        rows = cancellable(partial(cell.play, seed, game, 1)).rows
+        events = cancellable(partial(cell.events, seed, game))
+        tracker.advance(1, remaining=0)
     return ReplayResult(
-        curse=choice.scenario.name,
-        players=choice.players,
-        mode=choice.mode,
-        agent=choice.agent,
+        curse=spec.scenario.name,
+        players=spec.players,
+        mode=spec.mode,
+        agent=spec.key.agent,
         seed=seed,
         game=game,
         outcome=OUTCOMES[outcome_of(rows)[0]],
         actions=int(rows["actions"][0]),
         stand_ins=rests_on,
-        events=cell.events(seed, game),
-        _choice=choice,
+        events=events,
+        _spec=spec,
     )
 
 
-def _saved_cell(path: str | os.PathLike[str], game: int, wanted: dict[str, Any]) -> tuple[Choice, int, StandIns]:
+def _saved_cell(path: str | os.PathLike[str], game: int, wanted: dict[str, Any]) -> tuple[CellSpec, int, StandIns]:
+    """Return the cell of a saved run that `wanted` picks, with the run's seed and the cell's stand-ins."""
     from sim7c.engine.games import RULES_VERSION
     from sim7c.runner import saved
 
@@ -159,4 +186,4 @@ def _saved_cell(path: str | os.PathLike[str], game: int, wanted: dict[str, Any])
     if game >= cell.counts.games:
         raise InputError(f"{path}: game: its games are numbered 0 to {cell.counts.games - 1}, so there is no {game}")
     scenario = Scenario.from_dict(run["scenario"], str(path))
-    return Choice(scenario, cell.key.players, cell.key.mode, cell.key.agent), run["seed"], cell.stand_ins
+    return CellSpec(scenario, cell.key.players, cell.key.mode, cell.key.agent), run["seed"], cell.stand_ins

@@ -1,28 +1,31 @@
-"""`sim7c.write_report`: a run, told as one HTML page."""
+"""`sim7c.write_report`: a run, presented as one HTML page."""
 
 import os
 import re
-import shlex
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
 from sim7c.analysis.knowledge import Attempts, with_both
+from sim7c.api.options import PlayOptions, with_play_options
+from sim7c.api.results import (
+    PAGES,
+    FilePath,
+    PlottedResult,
+)
 from sim7c.api.robust import DEFAULT_GAMES as GAMES_IN_A_WORLD
 from sim7c.api.robust import RobustResult
 from sim7c.api.robust import robust as sample_worlds
 from sim7c.api.run import RunResult, play
-from sim7c.api.study import load_all
-from sim7c.content.readers.position import PositionLike
-from sim7c.content.scenario import Scenario, ScenarioLike
-from sim7c.files import require_output, require_writable
-from sim7c.runner import cells
-from sim7c.runner.checkpoints import Checkpoint
-from sim7c.runner.choices import Names, PlayerCounts
+from sim7c.api.session import Scenarios, StudySession
+from sim7c.cancellation import cancellable
+from sim7c.content.scenario import Scenario
+from sim7c.files import require_writable
+from sim7c.runner.cells import CellQueue
 from sim7c.runner.results import CellResult
-from sim7c.runner.stopping import Budget
+from sim7c.words import command_line
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,23 +40,24 @@ _WORLDS = 64
 
 @dataclass(frozen=True, kw_only=True)
 class ReportResult(RunResult):
-    """A run, with the page that was written about it."""
+    """A run, with the page that was written about it. `save` also writes the page (.html) again."""
+
+    ENDINGS: ClassVar[tuple[str, ...]] = (*PAGES, *PlottedResult.ENDINGS)
 
     page: Path
     robustness: RobustResult | None = field(default=None, repr=False)
-    _scenarios: tuple[Scenario, ...] = field(repr=False)
     _attempts: tuple[Attempts, ...] = field(repr=False)
 
     @cached_property
     def tables(self) -> "dict[str, pd.DataFrame]":
-        """Those of a run, and `knowledge`: the win rates of veterans and first-timers, if the agent can be both."""
+        """The tables of a run, and `knowledge`: the win rates of veterans and first-timers, if both were played."""
         import pandas as pd
 
         rows = [one.row() for one in self._attempts]
         return super().tables | ({"knowledge": pd.DataFrame(rows)} if rows else {})
 
     def figures(self) -> "dict[str, Figure]":
-        """Every figure of the page, by name."""
+        """Return every figure of the page, by name."""
         from sim7c.report import figures
 
         chapters, footnote = self._chapters(), self.stand_ins.footnote
@@ -86,10 +90,23 @@ class ReportResult(RunResult):
             write_csv(marked, Path(folder, f"{name}.csv"))
 
     def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """Return the data that the command prints with `--json`."""
         robustness = {"robustness": self.robustness.to_dict()} if self.robustness else {}
         knowledge = [one.row() for one in self._attempts]
         return {**super().to_dict(), "knowledge": knowledge, "page": str(self.page), **robustness}
+
+    def _write(self, path: Path, ending: str) -> Path:
+        if ending not in PAGES:
+            return super()._write(path, ending)
+        from sim7c.report import overview
+        from sim7c.report.studies import charts
+
+        page = overview.page(
+            self._chapters(), stand_ins=self.stand_ins, seed=self.seed, rules_version=self.rules_version
+        )
+        if self.robustness:
+            page = charts.with_study(page, self.robustness._report(), title="What survives the assumptions")
+        return page.save(path)
 
     def _chapters(self) -> "list[Chapter]":
         from sim7c.report.overview import Chapter
@@ -105,73 +122,62 @@ class ReportResult(RunResult):
         return chapters
 
 
+@with_play_options()
 def write_report(
-    scenarios: ScenarioLike | Sequence[ScenarioLike] = DEFAULT_SCENARIO,
+    scenarios: Scenarios = DEFAULT_SCENARIO,
     *,
-    out: str | os.PathLike[str] = "report.html",
-    export: str | os.PathLike[str] | None = None,
+    out: FilePath = "report.html",
+    export: FilePath | None = None,
     robust: bool = False,
-    players: PlayerCounts | None = None,
-    mode: Names | None = None,
-    agent: Names = "steady",
-    games: int | None = None,
-    precision: float | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    cluster: str | None = None,
-    resume: bool = False,
-    overrides: Iterable[str] = (),
-    curses: str | Sequence[str] = (),
-    position: PositionLike | None = None,
-    progress: bool = False,
+    **options: Unpack[PlayOptions],
 ) -> ReportResult:
     """Play as `run` does (2,000 games a cell by default), and write the page. Several scenarios are ranked.
 
-    Each cell is also played with the agent's other knowledge, so that veterans stand beside first-timers.
+    Each cell is played both by veterans, who know the map, and by first-timers, who do not.
     `export` names a folder for the figures as PNG and SVG and the tables as CSV. `robust` adds which conclusions
     survive the assumed values. The default is 1-4 players in normal, easy, prodigy and hardcore; from a `position` it
     is that of `run`.
     """
-    budget = Budget.of(games, precision, default=DEFAULT_GAMES)
-    loaded = load_all(scenarios or DEFAULT_SCENARIO, curses=curses, overrides=overrides, position=position)
-    if not any(scenario.position for scenario in loaded):
-        players, mode = "1-4" if players is None else players, "normal,easy,prodigy,hardcore" if mode is None else mode
-    chosen = cells.grid(loaded, players=players, modes=mode, agents=agent)
-    require_output(out, ".html", ".htm")
-    if export is not None:
-        require_writable(Path(export, "summary.csv"))
-    everything, pairs = with_both(chosen)
-    kept = Checkpoint("report", everything, out=out, resume=resume, seed=seed, **asdict(budget))
-    run = play(everything, budget, seed=seed, threads=threads, cluster=cluster, checkpoint=kept, progress=progress)
-    robustness = None
-    if robust:
-        sizes: dict[str, Any] = {"worlds": _WORLDS, "games": min(budget.games, GAMES_IN_A_WORLD)}
-        sizes |= {"threads": threads, "cluster": cluster, "resume": resume}
-        robustness = sample_worlds(loaded, players=players, mode=mode, seed=seed, progress=progress, **sizes)
-    played = {one.name: getattr(run, one.name) for one in fields(run)}
-    played["_cells"] = run._cells[: len(chosen)]
-    attempts = tuple(Attempts(run._cells[veteran], run._cells[first_time]) for veteran, first_time in pairs)
-    result = ReportResult(**played, page=Path(out), robustness=robustness, _scenarios=tuple(loaded), _attempts=attempts)
-
-    from sim7c.report import overview
-    from sim7c.report.studies import charts
-
-    page = overview.page(result._chapters(), stand_ins=run.stand_ins, seed=run.seed, rules_version=run.rules_version)
-    if robustness:
-        page = charts.with_study(page, robustness._telling(), title="What survives the assumptions")
-    with kept.finishing():
-        page.save(out)
+    with StudySession("report", options) as session:
+        session.set_budget(DEFAULT_GAMES)
+        loaded = session.load_all(scenarios or DEFAULT_SCENARIO)
+        if not any(scenario.position for scenario in loaded):
+            players, mode = options["players"], options["mode"]
+            session.options["players"] = "1-4" if players is None else players
+            session.options["mode"] = "normal,easy,prodigy,hardcore" if mode is None else mode
+        specs = session.cells(loaded)
         if export is not None:
-            result.export(export)
-    return result
+            require_writable(Path(export, "summary.csv"))
+        everything, pairs = cancellable(partial(with_both, specs))
+        queue = CellQueue(everything)
+        session.start(everything, out, PAGES)
+        run = play(session, queue)
+        played = {one.name: getattr(run, one.name) for one in fields(run)}
+        result = ReportResult(
+            **played | {"_cells": run._cells[: len(specs)], "_scenarios": tuple(loaded)},
+            page=Path(out),
+            robustness=_robustness(session, loaded) if robust else None,
+            _attempts=tuple(Attempts(run._cells[veteran], run._cells[first_time]) for veteran, first_time in pairs),
+        )
+        result = replace(result, page=cancellable(partial(result.save, out)))
+        if export is not None:
+            cancellable(partial(result.export, export))
+        return result
+
+
+def _robustness(session: StudySession, scenarios: Sequence[Scenario]) -> RobustResult:
+    """Run a small robustness study of the report's scenarios, which have their overrides and position already."""
+    options = session.options | PlayOptions(overrides=(), curses=(), position=None, agent=None, precision=None)
+    options["games"] = min(session.budget.games, GAMES_IN_A_WORLD)
+    options["progress"] = session.progress.follow_on()
+    return sample_worlds(scenarios, worlds=_WORLDS, **options)
 
 
 def _replay_command(scenario: Scenario, seed: int, cell: CellResult, game: int) -> str:
+    """Return the command that replays one game of a cell."""
     key, provenance = cell.key, scenario.provenance
     options = [("--players", key.players), ("--mode", key.mode), ("--agent", key.agent), ("--seed", seed)]
     options += [("--curse", "+".join(scenario.curses))] if scenario.curses != provenance.plays else []
     options += [("--position", provenance.position)] if scenario.position else []
     options += [("--set", change) for change, _ in provenance.changes]
-    return shlex.join(
-        ["sim7c", "replay", provenance.label, str(game), *(str(word) for pair in options for word in pair)]
-    )
+    return command_line("sim7c", "replay", provenance.label, game, *(word for pair in options for word in pair))

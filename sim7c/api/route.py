@@ -1,40 +1,52 @@
 """`route`: the chance to live through a list of actions."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
 
 from sim7c import limits
 from sim7c.analysis import routes as analysis
+from sim7c.api.options import SamplingOptions, with_play_options
+from sim7c.api.results import (
+    Outputs,
+    SavedResult,
+    checked_outputs,
+    data_frame,
+)
+from sim7c.api.session import StudySession
+from sim7c.cancellation import cancellable
 from sim7c.content.readers.routes import Route, RouteLike, read_route
-from sim7c.content.scenario import ScenarioLike, load
+from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.notes import warn
 from sim7c.odds.position import Faces, KnownCards, Position, position
 from sim7c.report import odds_words
-from sim7c.report.words import counted, percent, percent_range
-from sim7c.runner import choices
+from sim7c.runner import arguments
+from sim7c.runner.fingerprints import fingerprint
 from sim7c.runner.intervals import wilson
-from sim7c.runner.pool import Pool
-from sim7c.runner.progress import progress_bar
-from sim7c.runner.routes import Walked, plan, unseen_discards, walk
+from sim7c.runner.routes import RouteCounts, plan, play_route, unseen_discards
 from sim7c.runner.stopping import Budget
+from sim7c.words import counted, percent, percent_range
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
 _GAMES = 1_000_000
-_FIGURES = dict.fromkeys(("alive", "cards_left", "success", "tries"), float)  # None, where no game got, becomes NaN
+_FIGURES = dict.fromkeys(("alive", "cards_left", "success", "tries"), float)  # NaN at steps that no game reached
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class RouteResult:
+class RouteResult(SavedResult):
     """A route, played for each player count and mode. `survival`, `low` and `high` are those of the first."""
 
     _route: Route
-    _cells: tuple[tuple[Position, Walked], ...]
+    _cells: tuple[tuple[Position, RouteCounts], ...]
     _budget: Budget
     _left: int | None
+    _sources: tuple[Scenario | Path, ...]
 
     @property
     def survival(self) -> float:
@@ -48,52 +60,52 @@ class RouteResult:
 
     @property
     def high(self) -> float:
-        """The upper end."""
+        """The upper end of that interval."""
         return float(analysis.summary(self._cells[0][1])["high"])
 
     @property
     def summary(self) -> "pd.DataFrame":
         """A row for each player count and mode."""
-        return _frame([{**_cell(here), **analysis.summary(walked)} for here, walked in self._cells])
+        return data_frame([{**_cell(here), **analysis.summary(played)} for here, played in self._cells])
 
     @property
     def steps(self) -> "pd.DataFrame":
         """A row for each cell and each row of the route."""
         steps = self._route.steps
-        rows = [{**_cell(here), **row} for here, walked in self._cells for row in analysis.by_step(walked, steps)]
-        return _frame(rows).astype(_FIGURES)
+        rows = [{**_cell(here), **row} for here, played in self._cells for row in analysis.by_step(played, steps)]
+        return data_frame(rows).astype(_FIGURES)
 
     @property
     def actions(self) -> "pd.DataFrame":
         """As `steps`, with a row for the start and for each repeat."""
         steps = self._route.steps
-        rows = [{**_cell(here), **row} for here, walked in self._cells for row in analysis.by_action(walked, steps)]
-        return _frame(rows).astype(_FIGURES)
+        rows = [{**_cell(here), **row} for here, played in self._cells for row in analysis.by_action(played, steps)]
+        return data_frame(rows).astype(_FIGURES)
 
     @property
     def notes(self) -> list[str]:
-        """What the figures rest on, and anything that cut a run short."""
+        """Sentences on what the figures assume, and on anything that cut the run short."""
         notes = ["Played with the deck's faces alone: no card is kept, and no item or skill is used but as listed."]
         if any(step.recover for step in self._route.steps):
             notes.append("Assumed: a recovery returns random cards, Curse cards too.")
-        for here, walked in self._cells:
+        for here, played in self._cells:
             notes += odds_words.assumed(here)
-            if stalled := analysis.summary(walked)["stalled"]:
+            if stalled := analysis.summary(played)["stalled"]:
                 notes.append(
                     f"{_name(here)}: {counted(stalled, 'game')} stalled after {limits.TRIES:,} tries of one action; "
                     "they count as alive."
                 )
-            if not self._budget.met(wilson(walked.alive[-1], walked.games).half_width):
+            if not self._budget.met(wilson(played.alive[-1], played.games).half_width):
                 notes.append(f"{_name(here)}: the games ran out before the precision was reached.")
         return list(dict.fromkeys([*notes, *self.input_notes]))
 
     @property
     def input_notes(self) -> list[str]:
-        """Those of the notes that name what the route's file holds and was not read. They are logged too."""
+        """The notes that name what was ignored in the route's file. They are logged too."""
         return list(self._route.notes)
 
     def plot(self) -> "Figure":
-        """Survival, success and the deck's size along the route."""
+        """Return a figure of survival, success and the deck's size along the route."""
         from sim7c.report.odds_figures import route_course
 
         actions = self.actions
@@ -105,21 +117,24 @@ class RouteResult:
         return route_course(tables, title=title, footnote=" ".join(self.notes))
 
     def to_dict(self) -> dict[str, Any]:
-        """What `sim7c route --json` prints: the first cell's keys, and every cell under `cells`."""
+        """Return what `sim7c route --json` prints: the first cell's keys, and every cell under `cells`."""
         cells = [
             {
                 **_cell(here),
                 "position": odds_words.described(here, unseen=unseen_discards(here, self._left)),
-                **analysis.summary(walked),
-                "seconds": walked.seconds,
-                "steps": analysis.by_step(walked, self._route.steps),
+                **analysis.summary(played),
+                "seconds": played.seconds,
+                "steps": analysis.by_step(played, self._route.steps),
             }
-            for here, walked in self._cells
+            for here, played in self._cells
         ]
         return {**cells[0], "cells": cells, "notes": self.notes}
 
+    def _inputs(self) -> Iterable[Scenario | Path]:
+        return self._sources
+
     def _headlines(self) -> list[str]:
-        summaries = [(here, analysis.summary(walked)) for here, walked in self._cells]
+        summaries = [(here, analysis.summary(played)) for here, played in self._cells]
         return [
             f"{_name(here)}: {percent(row['survival'], 2)} survive ({percent_range(row['low'], row['high'])})"
             for here, row in summaries
@@ -137,42 +152,49 @@ def _name(here: Position) -> str:
     return f"{counted(here.players, 'player')}, {here.mode.name}"
 
 
-def _frame(rows: list[dict[str, Any]]) -> "pd.DataFrame":
-    import pandas as pd
-
-    return pd.DataFrame(rows)
-
-
+@with_play_options(players=1, mode="normal")
 def route(
     steps: RouteLike,
     *,
     sheet: str | None = None,
-    players: choices.PlayerCounts = 1,
-    mode: choices.Names = "normal",
     curse_count: int | None = None,
     deck: Faces | None = None,
     pile: Faces = "",
     held: Faces = "",
     extra: Faces = "",
     left: int | None = None,
-    games: int | None = None,
-    precision: float | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    cluster: str | None = None,
     scenario: ScenarioLike = "base",
-    overrides: Iterable[str] = (),
-    progress: bool = False,
+    out: Outputs = None,
+    **options: Unpack[SamplingOptions],
 ) -> RouteResult:
     """Play a route from a file, a DataFrame, or a list of steps such as `"Hunt: 3/2 recover=9 repeat=3"`.
 
     docs/routes.md describes each option.
     """
-    budget, seed = Budget.of(games, precision, default=_GAMES), choices.checked_seed(seed)
-    curse_count = None if curse_count is None else choices.whole_number("curse-count", curse_count, 0, limits.CURSES)
-    left = None if left is None else choices.whole_number("left", left, 0, limits.DECK)
-    loaded = load(scenario, overrides=overrides)
-    headers = [source.header for source in loaded.provenance.sources]
+    curse_count = None if curse_count is None else arguments.whole_number("curse-count", curse_count, 0, limits.CURSES)
+    left = None if left is None else arguments.whole_number("left", left, 0, limits.DECK)
+    with StudySession("route", options) as session:
+        budget, loaded = session.set_budget(_GAMES), session.load(scenario)
+        read = cancellable(partial(_read, steps, sheet, loaded))
+        known = KnownCards(deck=deck, pile=pile, held=held, extra=extra, curse_count=curse_count)
+        counts = arguments.player_counts(1 if options["players"] is None else options["players"])
+        modes = arguments.names("mode", "normal" if options["mode"] is None else options["mode"])
+        positions = [position(loaded, known, players=count, mode=name) for count in counts for name in modes]
+        trips = {_name(here): (here, cancellable(partial(plan, read.steps, here, left=left))) for here in positions}
+        inputs = (loaded, Path(steps)) if isinstance(steps, str | os.PathLike) else (loaded,)
+        outputs = checked_outputs(out, inputs, RouteResult.ENDINGS)
+        pool = session.open_pool((), outputs, route=fingerprint([repr(trip) for _, trip in trips.values()]))
+        play = partial(play_route, budget=budget, seed=session.seed, pool=pool, progress=session.progress)
+        cells = tuple(
+            (here, play(trip, labels=_cell(here), later=len(trips) - number))
+            for number, (here, trip) in enumerate(trips.values(), 1)
+        )
+        return session.save(RouteResult(read, cells, budget, left, inputs))
+
+
+def _read(steps: RouteLike, sheet: str | None, scenario: Scenario) -> Route:
+    """Read the route, and log what it ignores. The scenario's files may name columns and sheets to pass over."""
+    headers = [source.header for source in scenario.provenance.sources]
     read = read_route(
         steps,
         sheet=sheet,
@@ -180,12 +202,4 @@ def route(
         own_sheets=[name for header in headers for name in header.own_sheets],
     )
     warn(*read.notes)
-    known = KnownCards(deck=deck, pile=pile, held=held, extra=extra, curse_count=curse_count)
-    counts, modes = choices.player_counts(players), choices.names("mode", mode)
-    positions = [position(loaded, known, players=count, mode=name) for count in counts for name in modes]
-    trips = {_name(here): (here, plan(read.steps, here, left=left)) for here in positions}
-    with Pool(threads, cluster=cluster) as pool, progress_bar(progress) as report:
-        cells = tuple(
-            (here, walk(trip, budget, seed=seed, pool=pool, progress=report)) for here, trip in trips.values()
-        )
-    return RouteResult(read, cells, budget, left)
+    return read

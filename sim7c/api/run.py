@@ -1,31 +1,33 @@
-"""`sim7c.run` and `sim7c.read_results`: playing games, and what comes of it."""
+"""`sim7c.run` and `sim7c.read_results`: playing games, and reading a saved run."""
 
 import os
-import time
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
-from dataclasses import asdict, dataclass, field
-from functools import cached_property, reduce
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial, reduce
+from importlib import import_module
 from operator import or_
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
 import sim7c
+from sim7c.api.options import PlayOptions, with_play_options
+from sim7c.api.results import (
+    PARQUET,
+    FilePath,
+    PlottedResult,
+)
+from sim7c.api.session import StudySession
+from sim7c.cancellation import cancellable
 from sim7c.content import setup
-from sim7c.content.readers.position import PositionLike
-from sim7c.content.scenario import ScenarioLike, load
+from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.content.standins import StandIns, stand_ins
 from sim7c.errors import InputError
-from sim7c.files import require_output
-from sim7c.runner import cells
-from sim7c.runner.cells import Choice, Labels
-from sim7c.runner.checkpoints import Checkpoint
-from sim7c.runner.choices import Names, PlayerCounts, checked_seed
+from sim7c.files import replacing
+from sim7c.runner.cells import CellQueue, Labels, RowSink
 from sim7c.runner.counts import Counts
-from sim7c.runner.pool import Pool
-from sim7c.runner.progress import progress_bar
-from sim7c.runner.results import CellKey, CellResult
-from sim7c.runner.stopping import Budget
+from sim7c.runner.results import CellResult
+from sim7c.runner.specs import CellSpec
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,8 +37,10 @@ DEFAULT_GAMES = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class RunResult:
+class RunResult(PlottedResult):
     """The games of a run. Every table starts with the columns `curse`, `players`, `mode` and `agent`."""
+
+    ENDINGS: ClassVar[tuple[str, ...]] = (*PARQUET, *PlottedResult.ENDINGS)
 
     seed: int
     seconds: float  # spent playing
@@ -44,10 +48,11 @@ class RunResult:
     rules_version: int
     path: Path | None  # the Parquet file
     _cells: tuple[CellResult, ...] = field(repr=False)
+    _scenarios: tuple[Scenario, ...] = field(default=(), repr=False, compare=False)  # none, if read from a file
 
     @property
     def stand_ins(self) -> StandIns:
-        """What the rates rest on."""
+        """The invented content and assumed values that the rates depend on."""
         return reduce(or_, (cell.stand_ins for cell in self._cells))
 
     @property
@@ -78,22 +83,18 @@ class RunResult:
     @cached_property
     def games(self) -> "pd.DataFrame":
         """A row for each game, read from the file that the run was saved to."""
-        if self.path is None:
-            raise InputError('games: a run keeps its rows only on disk; give it out="FILE.parquet"')
         from sim7c.runner import saved
 
-        if read_results(self.path).to_dict() != self.to_dict():
-            raise InputError(f"{self.path}: another run has been saved there since")
-        return saved.read_games(self.path)
+        return saved.read_games(self._games_file())
 
     def plot(self) -> "Figure":
-        """Survival curves with their bands: a panel for each curse, mode and agent, a line for each player count."""
+        """Return survival curves with their bands: a panel for each curse, mode and agent, a line for each player count."""
         from sim7c.report import figures
 
         return figures.sheet(figures.survival_panels(self._cells), footnote=self.stand_ins.footnote)
 
     def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """Return the data that the command prints with `--json`."""
         return {
             "cells": [cell.summary() for cell in self._cells],
             "seconds": self.seconds,
@@ -104,96 +105,87 @@ class RunResult:
             "stand_ins": self.stand_ins.to_dict(),
         }
 
+    def _inputs(self) -> Iterable[Scenario]:
+        return self._scenarios
 
-def run(
-    scenario: ScenarioLike,
-    *,
-    players: PlayerCounts | None = None,
-    mode: Names | None = None,
-    agent: Names = "steady",
-    games: int | None = None,
-    precision: float | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    cluster: str | None = None,
-    resume: bool = False,
-    overrides: Iterable[str] = (),
-    curses: str | Sequence[str] = (),
-    position: PositionLike | None = None,
-    out: str | os.PathLike[str] | None = None,
-    progress: bool = False,
-) -> RunResult:
+    def _games_file(self) -> Path:
+        """Return the Parquet file. Raises InputError if there is none, or it now holds another run."""
+        if self.path is None:
+            raise InputError('games: a run keeps its rows only on disk; give it out="FILE.parquet"')
+        if read_results(self.path).to_dict() != self.to_dict():
+            raise InputError(f"{self.path}: another run has been saved there since")
+        return self.path
+
+    def _write(self, path: Path, ending: str) -> Path:
+        if ending not in PARQUET:
+            return super()._write(path, ending)
+        source = self._games_file()
+        with replacing(path) as output:
+            shutil.copyfile(source, output.scratch)
+        return output.path
+
+
+@with_play_options()
+def run(scenario: ScenarioLike, *, out: FilePath | None = None, **options: Unpack[PlayOptions]) -> RunResult:
     """Play a cell for each player count, mode and agent.
 
     Each cell plays `games` games (10,000 by default), or with `precision` until the half-width of its win rate's 95%
     interval is that small. `out` names a Parquet file for the rows of the games. The default is one player in normal
     mode, unless the `position` to start from says otherwise.
     """
-    budget = Budget.of(games, precision, default=DEFAULT_GAMES)
-    loaded = load(scenario, curses=curses, overrides=overrides, position=position)
-    chosen = cells.grid([loaded], players=players, modes=mode, agents=agent)
-    if out is not None:
-        require_output(out, ".parquet", ".pq")
-    kept = Checkpoint("run", chosen, out=out, resume=resume, seed=seed, **asdict(budget))
-    result = play(
-        chosen, budget, seed=seed, threads=threads, cluster=cluster, checkpoint=kept, progress=progress, out=out
+    with StudySession("run", options) as session:
+        session.set_budget(DEFAULT_GAMES)
+        queue = CellQueue(session.cells([session.load(scenario)]))
+        session.start(queue.specs, out, PARQUET)
+        if out is None:
+            return play(session, queue)
+        with replacing(out) as output:
+            result = _play_into(output.scratch, session, queue)
+        return replace(result, path=output.path.absolute())
+
+
+def play(session: StudySession, queue: CellQueue, sink: RowSink | None = None) -> RunResult:
+    """Play every cell in a session that has been started. The sink, if any, gets the rows of the games."""
+    from sim7c.engine.games import RULES_VERSION
+
+    totals = queue.play(session.pool, seed=session.seed, budget=session.budget, progress=session.progress, sink=sink)
+    session.stop_playing()
+    return RunResult(
+        seed=session.seed,
+        seconds=queue.seconds,
+        precision=session.budget.precision,
+        rules_version=RULES_VERSION,
+        path=None,
+        _cells=cancellable(lambda: tuple(map(_cell_result, queue.specs, queue.labels, totals))),
+        _scenarios=tuple({id(spec.scenario): spec.scenario for spec in queue.specs}.values()),
     )
-    kept.discard()
+
+
+def _play_into(file: Path, session: StudySession, queue: CellQueue) -> RunResult:
+    """As `play`, writing the games and the run's summary to a Parquet file."""
+    from sim7c.engine.games import RULES_VERSION
+
+    cancellable(partial(import_module, "pandas"))  # pyarrow loads it with the first rows, which takes a second
+    from sim7c.runner import saved
+
+    scenario = queue.specs[0].scenario
+    stamp = {"version": sim7c.__version__, "rules_version": RULES_VERSION, "seed": session.seed}
+    cells = [(spec.key, labels) for spec, labels in zip(queue.specs, queue.labels, strict=True)]
+    with saved.writing(file, stamp | {"content_hash": scenario.digest}, cells) as writer:
+        result = play(session, queue, writer.add)
+        writer.finish(
+            {
+                "seconds": result.seconds,
+                "precision": result.precision,
+                "cells": [cell.to_dict() for cell in result._cells],
+                "scenario": scenario.to_dict(),
+            }
+        )
     return result
 
 
-def play(
-    chosen: Sequence[Choice],
-    budget: Budget,
-    *,
-    seed: int,
-    threads: int | None,
-    cluster: str | None,
-    progress: bool,
-    checkpoint: Checkpoint | None = None,
-    out: str | os.PathLike[str] | None = None,
-) -> RunResult:
-    """Play cells that `cells.grid` has checked."""
-    seed = checked_seed(seed)
-    with ExitStack() as stack:
-        pool = stack.enter_context(Pool(threads, cluster=cluster, checkpoint=checkpoint))
-        built = cells.build(chosen)
-        from sim7c.engine.games import RULES_VERSION
-
-        labels = [Labels.of(cell) for cell in built]
-        writer = None
-        if out is not None:
-            from sim7c.runner import saved
-
-            stamp = {"version": sim7c.__version__, "rules_version": RULES_VERSION, "seed": seed}
-            stamp["content_hash"] = chosen[0].scenario.digest
-            writer = stack.enter_context(saved.writing(out, stamp, list(zip(map(_key, chosen), labels, strict=True))))
-        bar = stack.enter_context(progress_bar(progress))
-        start = time.perf_counter()
-        totals = cells.play(built, pool, seed=seed, budget=budget, progress=bar, sink=writer.add if writer else None)
-        seconds = time.perf_counter() - start
-        results = tuple(map(_result, chosen, labels, totals))
-        if writer:
-            writer.finish(
-                {
-                    "seconds": seconds,
-                    "precision": budget.precision,
-                    "cells": [cell.to_dict() for cell in results],
-                    "scenario": chosen[0].scenario.to_dict(),
-                }
-            )
-    return RunResult(
-        seed=seed,
-        seconds=seconds,
-        precision=budget.precision,
-        rules_version=RULES_VERSION,
-        path=None if out is None else Path(out).absolute(),
-        _cells=results,
-    )
-
-
 def read_results(path: str | os.PathLike[str]) -> RunResult:
-    """A run that was saved with `out`. Its rows are read only if `.games` is used."""
+    """Return a run that was saved with `out`. Its rows are read only if `.games` is used."""
     from sim7c.runner import saved
 
     found = saved.read_run(path)
@@ -207,18 +199,14 @@ def read_results(path: str | os.PathLike[str]) -> RunResult:
     )
 
 
-def _key(choice: Choice) -> CellKey:
-    return CellKey(choice.scenario.name, choice.players, choice.mode, choice.agent)
-
-
-def _result(choice: Choice, labels: Labels, counts: Counts) -> CellResult:
-    scenario = choice.scenario
+def _cell_result(spec: CellSpec, labels: Labels, counts: Counts) -> CellResult:
+    scenario = spec.scenario
     return CellResult(
-        key=_key(choice),
+        key=spec.key,
         title=scenario.title,
         content_hash=scenario.digest,
-        stand_ins=stand_ins(scenario, [choice.mode]),
-        has_fates=setup.combined_mode(scenario.content, choice.mode).fates > 0,
+        stand_ins=stand_ins(scenario, [spec.mode]),
+        has_fates=setup.combined_mode(scenario.content, spec.mode).fates > 0,
         labels=labels,
         counts=counts,
     )

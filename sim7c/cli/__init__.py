@@ -6,12 +6,17 @@ import gc
 import io
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 
+from sim7c.cli.output import note, printing_notes
 from sim7c.errors import InputError
 
+OUTPUT_CLOSED = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main() -> None:
@@ -19,42 +24,64 @@ def main() -> None:
     # The linear algebra library would start a thread for each core, only to leave them idle.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     atexit.register(gc.freeze)  # or Python would search all of numba for garbage on its way out
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    _prepare_streams()
     try:
         from sim7c.cli.app import app
-        from sim7c.cli.output import printing_notes
 
         try:
-            with printing_notes():
-                app(prog_name="sim7c")
+            with printing_notes(), _collecting_seldom():
+                # On Windows, typer would otherwise expand a card face such as * into the names of files.
+                app(prog_name="sim7c", windows_expand_args=False)
         finally:
-            _flush_output()
+            sys.stdout.flush()
     except InputError as error:
-        from sim7c.cli.output import note
-
         note(f"error: {error}")
         sys.exit(BAD_INPUT)
     except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise
-        print(f"error: {error.strerror}", file=sys.stderr, flush=True)  # standard output: files report their own
-        os._exit(BAD_INPUT)  # a normal exit would try to write it again
+        _exit_if_output_failed(error)
+        raise
     except KeyboardInterrupt:
-        _leave_at_once()
+        _exit_interrupted()
     except SystemExit as leaving:
-        if leaving.code == INTERRUPTED:  # typer's word for Ctrl-C
-            _leave_at_once()
+        if leaving.code == INTERRUPTED:  # typer turns Ctrl-C into this exit status
+            _exit_interrupted()
         raise
 
 
-def _flush_output() -> None:
-    with suppress(BrokenPipeError):
-        sys.stdout.flush()
+def _prepare_streams() -> None:
+    """Make standard output and error take any text. One that was closed before the start discards it."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
-def _leave_at_once() -> None:
-    """Scratch files are gone by now. A normal exit would wait for threads that are compiling or playing."""
-    print("\nInterrupted.", file=sys.stderr, flush=True)
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Run the garbage collector less often: at its usual pace it takes a third of the time to build a variant."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+def _exit_if_output_failed(error: OSError) -> None:
+    """Exit if standard output is closed or full. Errors on files never get here, as they are raised as InputError.
+
+    `os._exit` is used because a normal exit would try to write the output again.
+    """
+    closed_on_windows = os.name == "nt" and error.errno == errno.EINVAL
+    if error.errno in (errno.EPIPE, errno.EBADF) or closed_on_windows:
+        os._exit(OUTPUT_CLOSED)
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        note(f"error: {error.strerror}")
+        os._exit(BAD_INPUT)
+
+
+def _exit_interrupted() -> None:
+    """Exit at once: scratch files are gone by now, and a normal exit would wait for threads that compile or play."""
+    note("\nInterrupted.")
     os._exit(INTERRUPTED)

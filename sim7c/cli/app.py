@@ -1,4 +1,4 @@
-"""The list of commands. A command's file imports the API inside its function, so that `--help` is quick."""
+"""The list of commands. A command's file uses the API's names only when it runs, so that `--help` is quick."""
 
 from typing import Annotated
 

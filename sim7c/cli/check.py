@@ -4,7 +4,7 @@ import typer
 
 import sim7c
 from sim7c.cli import BAD_INPUT, options, output
-from sim7c.report.words import counted
+from sim7c.words import counted
 
 
 def command(

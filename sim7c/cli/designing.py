@@ -1,6 +1,5 @@
 """`sim7c new`, `sim7c export` and `sim7c schema`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +7,7 @@ from typer import Argument, Option
 
 import sim7c
 from sim7c.cli import options, output
-from sim7c.report.words import joined
+from sim7c.words import command_line, joined
 
 Force = Annotated[bool, Option("--force", help="Overwrite files that exist.")]
 
@@ -49,5 +48,5 @@ def _show(written: "sim7c.Written", *, json: bool) -> None:
         output.print_json(written.to_dict())
     else:
         output.say(f"Wrote {joined([str(file) for file in written.files])}.")
-        output.say(f"Play it with: sim7c run {shlex.quote(str(written.path))}")
+        output.say(f"Play it with: {command_line('sim7c', 'run', written.path)}")
         output.say_wrapped(written.stand_ins.caveat)

@@ -3,16 +3,14 @@
 import shutil
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
+import sim7c
 from sim7c.cli import options, position_options
 from sim7c.cli.output import print_json, print_table, say, say_wrapped
-from sim7c.errors import InputError
-
-if TYPE_CHECKING:
-    from sim7c.odds.advice import Advice
+from sim7c.words import percent
 
 # Blue for likely and yellow for unlikely, which stay apart under the common kinds of colour blindness.
 _SHADES = (
@@ -55,15 +53,10 @@ def command(
     json: options.Json = False,
 ) -> None:
     """Exact odds of a draw, and how many cards to draw."""
-    from sim7c.api.odds import draw_odds
-
     if action is not None and named_action is not None:
-        raise InputError("action: it is given twice")
-    if plot is not None:
-        from sim7c.report import style
-
-        style.require_figure_path(plot)
-    odds = draw_odds(
+        raise sim7c.InputError("action: it is given twice")
+    plot = position_options.checked_plot(plot)
+    odds = sim7c.draw_odds(
         named_action if action is None else action,
         players=players,
         mode=mode,
@@ -82,7 +75,7 @@ def command(
         overrides=overrides or (),
     )
     if plot is not None:
-        style.save_figure(odds.plot(), plot)
+        odds.save(plot)
     document = odds.to_dict()
     if json:
         print_json(document)
@@ -91,17 +84,15 @@ def command(
     say("The chance to survive the draw and get at least the need:")
     _print_grid(document["success"], document["death"])
     if odds.advice:
-        _print_advice(odds.advice)
+        _print_advice(document["advice"], odds.verdict)
     say()
     say_wrapped(" ".join(odds.notes))
 
 
 def _print_grid(success: Sequence[Sequence[float]], death: Sequence[float]) -> None:
-    """In as many bands of draws as the terminal's width takes."""
+    """Print the odds as a shaded grid, split into bands of draws if the terminal is too narrow."""
     from rich.console import Console
     from rich.text import Text
-
-    from sim7c.report.words import percent
 
     def cell(chance: float, shade: str) -> tuple[str, str]:
         return (f"{percent(chance)} ".rjust(_CELL), shade) if chance else ("- ".rjust(_CELL), "dim")
@@ -120,17 +111,20 @@ def _print_grid(success: Sequence[Sequence[float]], death: Sequence[float]) -> N
         console.print(Text("\n").join(lines))
 
 
-def _print_advice(advice: "Advice") -> None:
-    from sim7c.report.odds_words import verdict, way
-    from sim7c.report.words import percent
-
+def _print_advice(advice: dict[str, Any], verdict: str) -> None:
     worth = {None: "", True: "yes", False: "no"}
     rows = [
-        [way(one) or "plain", one.draw, one.need, percent(one.success), percent(one.death), worth[one.worth_it]]
-        for one in (*advice.draws, *advice.trades, *advice.reductions)
+        [_way(one), one["draw"], one["need"], percent(one["success"]), percent(one["death"]), worth[one["worth_it"]]]
+        for one in (*advice["draws"], *advice["trades"], *advice["reductions"])
     ]
-    shown = 6 if advice.trades or advice.reductions else 5
+    shown = 6 if advice["trades"] or advice["reductions"] else 5
     say()
-    say_wrapped(verdict(advice))
+    say_wrapped(verdict)
     say()
     print_table(["way", "draw", "need", "success", "death", "worth it"][:shown], [row[:shown] for row in rows])
+
+
+def _way(draw: dict[str, Any]) -> str:
+    if draw["trade"]:
+        return f"trade {draw['trade']}"
+    return f"reduction -{draw['reduction']}" if draw["reduction"] else "plain"

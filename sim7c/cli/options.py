@@ -1,14 +1,37 @@
-"""The options that commands share. A command gives each its default: `players: Players = "1"`."""
+"""The options that commands share, declared once.
 
-from typing import Annotated
+A command that plays many games is decorated with `with_play_options`, and hands its `**play` on to the API.
+"""
+
+import functools
+import inspect
+from collections.abc import Callable, Collection
+from typing import Annotated, Any
 
 from typer import Argument, Option
+
+Command = Callable[..., None]
 
 ScenarioName = Annotated[
     str, Argument(metavar="SCENARIO", help="A scenario file or a shipped curse; a+b plays both at once.")
 ]
-Players = Annotated[str, Option("--players", metavar="COUNTS", help="Player counts: 2, 1-4 or 1,3.")]
-Modes = Annotated[str, Option("--mode", metavar="MODES", help="Modes, such as normal,easy+prodigy.")]
+Overrides = Annotated[
+    list[str] | None,
+    Option("--set", metavar="PATH=VALUE", help="Change a value; also +=, -= and *=, and globs. May be repeated."),
+]
+Curses = Annotated[
+    list[str] | None,
+    Option("--curse", metavar="ID", help="Play these curses, not those that the file defines: a or a+b."),
+]
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+Position = Annotated[str | None, Option("--position", metavar="FILE.toml", help="Start every game from this position.")]
+Players = Annotated[
+    str | None, Option("--players", metavar="COUNTS", help="2, 1-4 or 1,3.  [default: 1, or the position's]")
+]
+Modes = Annotated[
+    str | None,
+    Option("--mode", metavar="MODES", help="Such as normal,easy+prodigy.  [default: normal, or the position's]"),
+]
 Agents = Annotated[str, Option("--agent", metavar="AGENTS", help="Who decides, such as steady,expert or FILE.toml.")]
 Games = Annotated[
     int | None,
@@ -25,20 +48,51 @@ Cluster = Annotated[
     Option("--cluster", metavar="local|ADDRESS", help="Play on Dask: on new processes here, or a scheduler's workers."),
 ]
 Resume = Annotated[bool, Option("--resume", help="Go on from where the same command was stopped.")]
-Overrides = Annotated[
-    list[str] | None,
-    Option("--set", metavar="PATH=VALUE", help="Change a value; also +=, -= and *=, and globs. May be repeated."),
-]
-Curses = Annotated[
-    list[str] | None,
-    Option("--curse", metavar="ID", help="Play these curses, not those that the file defines: a or a+b."),
-]
-Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
-Position = Annotated[str | None, Option("--position", metavar="FILE.toml", help="Start every game from this position.")]
-PlayersOrPosition = Annotated[
-    str | None, Option("--players", metavar="COUNTS", help="2, 1-4 or 1,3.  [default: 1, or the position's]")
-]
-ModesOrPosition = Annotated[
-    str | None,
-    Option("--mode", metavar="MODES", help="Such as normal,easy+prodigy.  [default: normal, or the position's]"),
-]
+
+# Each API keyword, with its option and default. A value of None is not passed on, so the API's default applies.
+_PLAY_OPTIONS: dict[str, tuple[Any, object]] = {
+    "players": (Players, None),
+    "mode": (Modes, None),
+    "agent": (Agents, "steady"),
+    "games": (Games, None),
+    "precision": (Precision, None),
+    "seed": (Seed, 0),
+    "threads": (Threads, None),
+    "cluster": (Cluster, None),
+    "resume": (Resume, False),
+    "overrides": (Overrides, None),
+    "curses": (Curses, None),
+    "position": (Position, None),
+}
+
+
+def with_play_options(*, without: Collection[str] = ()) -> Callable[[Command], Command]:
+    """Return a decorator that replaces a command's `**play` with the shared options, and turns on the progress bar.
+
+    A command that needs another default or help text for one of them declares that parameter itself.
+    """
+
+    def decorate(command: Command) -> Command:
+        signature = inspect.signature(command)
+        *own, _ = signature.parameters.values()
+        shared = [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=option)
+            for name, (option, default) in _PLAY_OPTIONS.items()
+            if name not in without and name not in signature.parameters
+        ]
+
+        @functools.wraps(command)
+        def call(**given: Any) -> None:
+            passed = {name: value for name, value in given.items() if value is not None or name in signature.parameters}
+            command(**passed, progress=True)
+
+        return with_parameters(call, [*own, *shared])
+
+    return decorate
+
+
+def with_parameters(command: Command, parameters: list[inspect.Parameter]) -> Command:
+    """Give a wrapper function the parameters that typer is to see."""
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return command

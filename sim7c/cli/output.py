@@ -7,17 +7,17 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from sim7c import notes
-from sim7c.report.words import counted
+from sim7c.words import counted
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def plain(text: object) -> str:
-    """The text with any control code spelled out."""
+    """Return the text with each control code written as `\\x1b`, and the like."""
     return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", str(text))
 
 
@@ -32,12 +32,13 @@ def say_wrapped(text: str) -> None:
 
 
 def note(text: str) -> None:
-    """Print a remark on standard error, where it cannot spoil `--json`."""
-    print(plain(text), file=sys.stderr, flush=True)
+    """Print a remark on standard error, so that it stays out of `--json`. It is dropped if that is closed."""
+    with suppress(OSError):
+        print(plain(text), file=sys.stderr, flush=True)
 
 
 class _NoteHandler(logging.Handler):
-    """Prints what the library logs. The findings of `check` come from a child logger, and have their own prefix."""
+    """Prints what the library logs. Messages of its child loggers, `check` and `status`, get no `note:` prefix."""
 
     def emit(self, record: logging.LogRecord) -> None:
         note(f"note: {record.getMessage()}" if record.name == notes.LOGGER.name else record.getMessage())

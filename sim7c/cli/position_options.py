@@ -1,8 +1,10 @@
-"""The options by which `odds` and `route` are told of the deck and the pile."""
+"""The options that `odds` and `route` share: the cards in the deck and the pile, and the figure to save."""
 
 from typing import Annotated
 
 from typer import Option
+
+import sim7c
 
 Deck = Annotated[
     str | None,
@@ -21,3 +23,10 @@ CurseCount = Annotated[
 ]
 Content = Annotated[str, Option("--scenario", metavar="FILE", help="Take the deck, rules and modes from a scenario.")]
 Plot = Annotated[str | None, Option("--plot", metavar="FILE", help="Save a figure: .png, .svg or .pdf.")]
+
+
+def checked_plot(path: str | None) -> str | None:
+    """Return the value of `--plot`. Raises InputError if it does not name a figure."""
+    if path is not None and not path.lower().endswith((".png", ".svg", ".pdf")):
+        raise sim7c.InputError(f"{path}: cannot write it: its name must end in .png or .svg or .pdf")
+    return path

@@ -14,9 +14,10 @@ import typer
 from typer.models import OptionInfo
 
 from sim7c import notes
+from sim7c.cli.options import with_parameters
 
 _SEPARATORS = {"COUNTS": ",", "MODES": ",", "AGENTS": ",", "TOPICS": ",", "FACES": " "}
-"""The metavar of each option that takes a list in one text = what separates its entries."""
+"""For each metavar of an option that takes a list in one string: what separates the entries."""
 
 
 def accept_repeats(app: typer.Typer) -> None:
@@ -50,9 +51,7 @@ def _with_repeats(command: Callable[..., None]) -> Callable[..., None]:
             given[name] = _one_value(name, option, given[name]) if given[name] else signature.parameters[name].default
         command(**given)
 
-    reduced.__signature__ = signature.replace(parameters=list(parameters.values()))  # type: ignore[attr-defined]
-    reduced.__annotations__ = {name: parameter.annotation for name, parameter in parameters.items()}
-    return reduced
+    return with_parameters(reduced, list(parameters.values()))
 
 
 def _is_union(annotation: Any) -> bool:

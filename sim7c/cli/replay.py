@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import sim7c
 from sim7c.cli import options, output
-from sim7c.report.words import counted
+from sim7c.words import counted
 
 
 def command(

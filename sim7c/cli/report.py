@@ -1,7 +1,7 @@
 """`sim7c report`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -9,6 +9,7 @@ import sim7c
 from sim7c.cli import options, output, summary
 
 
+@options.with_play_options()
 def command(
     scenarios: Annotated[
         list[str] | None,
@@ -17,48 +18,23 @@ def command(
     players: Annotated[
         str | None, Option(metavar="COUNTS", help="2, 1-4 or 1,3.  [default: 1-4, or the position's]")
     ] = None,
-    modes: Annotated[
+    mode: Annotated[
         str | None, Option("--mode", metavar="MODES", help="[default: normal,easy,prodigy,hardcore, or the position's]")
     ] = None,
-    agents: options.Agents = "steady",
-    games: options.Games = None,
-    precision: options.Precision = None,
-    seed: options.Seed = 0,
-    threads: options.Threads = None,
-    cluster: options.Cluster = None,
-    resume: options.Resume = False,
-    overrides: options.Overrides = None,
-    curses: options.Curses = None,
-    position: options.Position = None,
     out: Annotated[Path, Option(metavar="FILE.html", help="The page.")] = Path("report.html"),
     export: Annotated[
         Path | None, Option(metavar="FOLDER", help="Also save the figures as PNG and SVG, and the tables as CSV.")
     ] = None,
     robust: Annotated[bool, Option("--robust", help="Add which conclusions survive the assumed values.")] = False,
     json: options.Json = False,
+    **play: Any,
 ) -> None:
     """Play games and write one self-contained HTML page.
 
     Plays 2,000 games for each player count and mode, unless --games or --precision says otherwise.
     """
     result = sim7c.write_report(
-        scenarios or (),
-        out=out,
-        export=export,
-        robust=robust,
-        players=players,
-        mode=modes,
-        agent=agents,
-        games=games,
-        precision=precision,
-        seed=seed,
-        threads=threads,
-        cluster=cluster,
-        resume=resume,
-        overrides=overrides or (),
-        curses=curses or (),
-        position=position,
-        progress=True,
+        scenarios or (), out=out, export=export, robust=robust, players=players, mode=mode, **play
     )
-    summary.show(result.to_dict(), players=players, json=json, position=position)
-    output.note(f"Wrote {out}" + (f", and figures and tables in {export}" if export else ""))
+    summary.show(result.to_dict(), json=json, position=play.get("position"))
+    output.note(f"Wrote {result.page}" + (f", and figures and tables in {export}" if export else ""))

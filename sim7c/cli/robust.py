@@ -1,6 +1,6 @@
 """`sim7c robust`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -8,6 +8,7 @@ import sim7c
 from sim7c.cli import options, studies
 
 
+@options.with_play_options()
 def command(
     scenarios: Annotated[
         list[str], Argument(metavar="SCENARIO...", help="Files or shipped curses; several are ranked.")
@@ -17,21 +18,15 @@ def command(
     conclusions_only: Annotated[
         bool, Option("--conclusions-only", help="Leave out which assumptions matter, which is most of the work.")
     ] = False,
-    players: options.Players = "1",
-    modes: options.Modes = "normal,easy,prodigy,hardcore",
-    agents: Annotated[
+    mode: Annotated[
+        str | None, Option("--mode", metavar="MODES", help="[default: normal,easy,prodigy,hardcore, or the position's]")
+    ] = None,
+    agent: Annotated[
         str | None, Option("--agent", metavar="AGENTS", help="The agents to sample.  [default: novice,steady,expert]")
     ] = None,
-    games: options.Games = None,
-    precision: options.Precision = None,
-    seed: options.Seed = 0,
-    threads: options.Threads = None,
-    cluster: options.Cluster = None,
-    resume: options.Resume = False,
-    overrides: options.Overrides = None,
-    curses: options.Curses = None,
     out: studies.Out = None,
     json: options.Json = False,
+    **play: Any,
 ) -> None:
     """Say which conclusions hold whatever the assumed values are, and which real cards to enter first.
 
@@ -42,18 +37,9 @@ def command(
         change=changes or (),
         worlds=worlds,
         conclusions_only=conclusions_only,
-        players=players,
-        mode=modes,
-        agent=agents,
-        games=games,
-        precision=precision,
-        seed=seed,
-        threads=threads,
-        cluster=cluster,
-        resume=resume,
-        overrides=overrides or (),
-        curses=curses or (),
+        mode=mode,
+        agent=agent,
         out=out,
-        progress=True,
+        **play,
     )
-    studies.show(result, json=json, out=out)
+    studies.show(result, json=json)

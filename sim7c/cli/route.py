@@ -4,21 +4,23 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+import sim7c
 from sim7c.cli import options, position_options
 from sim7c.cli.output import note, print_json, print_table, say, say_wrapped
-from sim7c.errors import InputError
+from sim7c.words import digits_for, percent, percent_range
 
 
+@options.with_play_options(without=("agent", "curses", "position"))
 def command(
     file: Annotated[str | None, Argument(metavar="FILE", help="The route: .csv, .tsv, .xlsx or .ods.")] = None,
     *,
+    players: Annotated[str, Option("--players", metavar="COUNTS", help="Player counts: 2, 1-4 or 1,3.")] = "1",
+    mode: Annotated[str, Option("--mode", metavar="MODES", help="Modes, such as normal,easy+prodigy.")] = "normal",
     step: Annotated[
         list[str] | None,
         Option("--step", metavar="STEP", help='In place of a file: "Hunt: 3/2 recover=9 retry". May be repeated.'),
     ] = None,
     sheet: Annotated[str | None, Option("--sheet", metavar="NAME", help="The sheet of a workbook.")] = None,
-    players: options.Players = "1",
-    mode: options.Modes = "normal",
     curse_count: position_options.CurseCount = None,
     deck: position_options.Deck = None,
     pile: position_options.Pile = "",
@@ -27,26 +29,15 @@ def command(
     left: Annotated[
         int | None, Option("--left", metavar="N", help="Start with N cards in the deck, the rest discarded unseen.")
     ] = None,
-    games: options.Games = None,
-    precision: options.Precision = None,
-    seed: options.Seed = 0,
-    threads: options.Threads = None,
-    cluster: options.Cluster = None,
     scenario: position_options.Content = "base",
-    overrides: options.Overrides = None,
     plot: position_options.Plot = None,
     json: options.Json = False,
+    **play: Any,
 ) -> None:
     """The chance to live through a list of actions."""
-    from sim7c.api.route import route
-
     if (file is None) == (not step):
-        raise InputError('route: give either a file or steps, such as --step "Hunt: 3/2 recover=9"')
-    if plot is not None:
-        from sim7c.report import style
-
-        style.require_figure_path(plot)
-    result = route(
+        raise sim7c.InputError('route: give either a file or steps, such as --step "Hunt: 3/2 recover=9"')
+    result = sim7c.route(
         step or () if file is None else file,
         sheet=sheet,
         players=players,
@@ -57,17 +48,10 @@ def command(
         held=held,
         extra=extra,
         left=left,
-        games=games,
-        precision=precision,
-        seed=seed,
-        threads=threads,
-        cluster=cluster,
         scenario=scenario,
-        overrides=overrides or (),
-        progress=True,
+        out=position_options.checked_plot(plot),
+        **play,
     )
-    if plot is not None:
-        style.save_figure(result.plot(), plot)
     document = result.to_dict()
     remarks = " ".join(text for text in result.notes if text not in result.input_notes)  # those were logged
     if json:
@@ -82,8 +66,6 @@ def command(
 
 
 def _print_steps(cell: dict[str, Any]) -> None:
-    from sim7c.report.words import digits_for, percent
-
     def shown(figure: float | None, *, rate: bool = False) -> str:
         return "-" if figure is None else percent(figure) if rate else f"{figure:.1f}"
 
@@ -104,8 +86,6 @@ def _print_steps(cell: dict[str, Any]) -> None:
 
 
 def _print_survival(cells: list[dict[str, Any]]) -> None:
-    from sim7c.report.words import digits_for, percent, percent_range
-
     columns = {
         "mode": [cell["mode"] for cell in cells],
         "players": [cell["players"] for cell in cells],

@@ -6,46 +6,27 @@ from typer import Option
 
 import sim7c
 from sim7c.cli import options, output
-from sim7c.report.words import counted, percent, percent_range
+from sim7c.words import counted, percent, percent_range
 
 
+@options.with_play_options()
 def command(
     scenario: options.ScenarioName,
-    players: options.Players = "1",
-    modes: options.Modes = "normal",
-    agents: Annotated[str | None, Option("--agent", metavar="AGENTS", help="Who to measure.  [default: all]")] = None,
+    agent: Annotated[str | None, Option("--agent", metavar="AGENTS", help="Who to measure.  [default: all]")] = None,
     games: Annotated[
         int | None, Option("--games", metavar="N", help="Games for each agent; 0 only solves.  [default: 10,000]")
     ] = None,
-    precision: options.Precision = None,
-    seed: options.Seed = 0,
-    threads: options.Threads = None,
-    cluster: options.Cluster = None,
-    overrides: options.Overrides = None,
-    curses: options.Curses = None,
     json: options.Json = False,
+    **play: Any,
 ) -> None:
     """Find the exact best win rate of a small scenario, and each agent's distance from it.
 
     The scenario must be on one terrain, with a small deck and no cards kept, so that its decisions are which action to
     take and how many cards to draw.
     """
-    result = sim7c.solve(
-        scenario,
-        players=players,
-        mode=modes,
-        agent=agents,
-        games=games,
-        precision=precision,
-        seed=seed,
-        threads=threads,
-        cluster=cluster,
-        overrides=overrides or (),
-        curses=curses or (),
-        progress=True,
-    ).to_dict()
+    result = sim7c.solve(scenario, agent=agent, games=games, **play).to_dict()
     if not result["precision_reached"]:
-        output.note(f"note: the games ran out before every interval was within {precision:g} either way")
+        output.note(f"note: the games ran out before every interval was within {result['precision']:g} either way")
     output.note_stalls(sum(cell["stalled"] for cell in result["cells"]))
     if json:
         output.print_json(result)

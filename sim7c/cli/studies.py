@@ -1,23 +1,20 @@
 """What the balancing commands share: `--out`, and printing a result."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
+import sim7c
 from sim7c.cli import output
-from sim7c.report.words import counted
-
-if TYPE_CHECKING:
-    from sim7c.api.study import StudyResult
+from sim7c.words import counted
 
 Out = Annotated[
     list[Path] | None,
     Option(
         "--out",
         metavar="FILE",
-        help="Write a page (.html), charts (.png, .svg, .pdf) or a table (.csv). May be repeated.",
+        help="Write a page (.html), charts (.png, .svg, .pdf) or a table (.csv, .json). May be repeated.",
     ),
 ]
 Changes = Annotated[
@@ -26,16 +23,17 @@ Changes = Annotated[
 ]
 
 
-def show(result: "StudyResult", *, json: bool, out: Sequence[Path] | None) -> None:
+def show(result: "sim7c.StudyResult", *, json: bool) -> None:
     """Print the tables and then the findings, with notes on standard error."""
     if json:
         output.print_json(result.to_dict())
     else:
-        telling = result._telling()
-        for part in telling.parts:
-            output.print_table(list(part.columns), part.cells(part.brief), title=part.title, left=part.left)
-            hidden = len(part.rows) - len(part.rows[: part.brief])
-            output.say_wrapped(part.about + f" --json and the page have {counted(hidden, 'more row')}." * bool(hidden))
+        for table in result.text_tables:
+            shown = table.rows[: table.brief]
+            output.print_table(table.columns, shown, title=table.title, left=table.left)
+            hidden = len(table.rows) - len(shown)
+            more = f" --json and the page have {counted(hidden, 'more row')}." if hidden else ""
+            output.say_wrapped(table.about + more)
             output.say()
         for finding in result.findings:
             output.say_wrapped(finding)
@@ -44,6 +42,6 @@ def show(result: "StudyResult", *, json: bool, out: Sequence[Path] | None) -> No
         output.say_wrapped(result.stand_ins.caveat)
     if not result.precision_reached:
         output.note(f"note: the games ran out before every interval was within {result.precision:g} either way")
-    output.note_stalls(result._stalled)
-    for path in out or ():
+    output.note_stalls(result.stalled)
+    for path in result.files:
         output.note(f"Wrote {path}")

@@ -1,11 +1,10 @@
-"""The terminal table of a run, made from what `--json` would print."""
+"""The terminal table of a run, made from the data that `--json` prints."""
 
 from collections.abc import Callable
 from typing import Any
 
 from sim7c.cli import output
-from sim7c.report.words import counted, digits_for, percent, percent_range
-from sim7c.runner.choices import player_counts
+from sim7c.words import counted, digits_for, percent, percent_range
 
 Row = dict[str, Any]
 
@@ -16,7 +15,7 @@ _STALLS = {
 }
 
 
-def show(run: dict[str, Any], *, players: str | None, json: bool, position: str | None = None) -> None:
+def show(run: dict[str, Any], *, json: bool, position: str | None = None) -> None:
     """Print the result, with notes on standard error about anything amiss."""
     cells = run["cells"]
     if json:
@@ -35,10 +34,6 @@ def show(run: dict[str, Any], *, players: str | None, json: bool, position: str 
         games = counted(_games(cells, knowledge), "game")
         output.say(f"{games} in {run['seconds']:.2f} s, seed {run['seed']}. Actions and cards are means for a game.")
         output.say_wrapped(run["stand_ins"]["note"])
-    for mode in dict.fromkeys(cell["mode"] for cell in cells):
-        fewest = min(cell["players"] for cell in cells if cell["mode"] == mode)
-        if players and fewest > min(player_counts(players)):
-            output.note(f"note: {mode} needs more players, so its rows start at {fewest}")
     if not run["precision_reached"]:
         output.note(f"note: the games ran out before every interval was within {run['precision']:g} either way")
     stalls = {cause: sum(cell[key] for cell in cells) for key, cause in _STALLS.items()}
@@ -49,6 +44,7 @@ def show(run: dict[str, Any], *, players: str | None, json: bool, position: str 
 
 
 def _games(cells: list[Row], knowledge: list[Row]) -> int:
+    """Count the games played, including those of the veterans and first-timers that a report adds."""
     played = {(cell["curse"], cell["players"], cell["mode"], cell["agent"]): cell["games"] for cell in cells}
     for row in knowledge:
         for side, agent in (("veteran", row["agent"]), ("first_time", row["first_time_agent"])):

@@ -1,7 +1,7 @@
 """`sim7c tune`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -9,6 +9,7 @@ import sim7c
 from sim7c.cli import options, output, studies
 
 
+@options.with_play_options()
 def command(
     scenario: options.ScenarioName,
     vary: Annotated[
@@ -22,47 +23,19 @@ def command(
         Option(metavar="RATE", help="A win rate (0.6) or a band (0.55..0.65); easy=0.8 or 4=0.7 is for those cells."),
     ],
     tolerance: Annotated[float, Option(metavar="RATE", help="How far from a target rate is near enough.")] = 0.02,
-    players: options.Players = "1",
-    modes: options.Modes = "normal",
-    agents: options.Agents = "steady",
-    games: options.Games = None,
-    precision: options.Precision = None,
-    seed: options.Seed = 0,
-    threads: options.Threads = None,
-    cluster: options.Cluster = None,
-    resume: options.Resume = False,
-    overrides: options.Overrides = None,
-    curses: options.Curses = None,
     out: Annotated[
         list[Path] | None,
         Option(metavar="FILE", help="Write the overlay (.toml), a page (.html), a chart or a table. May be repeated."),
     ] = None,
     json: options.Json = False,
+    **play: Any,
 ) -> None:
     """Find the fewest and smallest edits that bring win rates to a target.
 
     The winner is confirmed on fresh seeds; --games and --precision are for those games. The scenario's own files are
     never altered: --out FILE.toml writes the edits as an overlay.
     """
-    result = sim7c.tune(
-        scenario,
-        vary=vary,
-        target=target,
-        tolerance=tolerance,
-        players=players,
-        mode=modes,
-        agent=agents,
-        games=games,
-        precision=precision,
-        seed=seed,
-        threads=threads,
-        cluster=cluster,
-        resume=resume,
-        overrides=overrides or (),
-        curses=curses or (),
-        out=out,
-        progress=True,
-    )
-    studies.show(result, json=json, out=out)
+    result = sim7c.tune(scenario, vary=vary, target=target, tolerance=tolerance, out=out, **play)
+    studies.show(result, json=json)
     if result.changes and not json and not any(path.suffix.lower() == ".toml" for path in out or ()):
         output.say(f"\nThe overlay, which --out FILE.toml would write:\n\n{result.overlay()}")

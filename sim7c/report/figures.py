@@ -16,9 +16,9 @@ from matplotlib.transforms import offset_copy
 
 from sim7c.analysis import survival
 from sim7c.report import style
-from sim7c.report.words import counted, percent, shortened
 from sim7c.runner.counts import LOST, WON
 from sim7c.runner.results import CellResult
+from sim7c.words import counted, percent, shortened
 
 Cells = Sequence[CellResult]
 

@@ -6,9 +6,9 @@ from statistics import fmean
 import pandas as pd
 
 from sim7c.analysis import survival
-from sim7c.report.words import counted, joined, percent, percent_range
 from sim7c.runner.counts import LOST, OUTCOMES, STALLED, WON, Counts
 from sim7c.runner.results import CellResult
+from sim7c.words import counted, joined, percent, percent_range
 
 Cells = Sequence[CellResult]
 Point = tuple[str, str]

@@ -6,9 +6,9 @@ from statistics import fmean
 from sim7c.analysis.knowledge import Attempts
 from sim7c.report import findings
 from sim7c.report.page import Block, Paragraph, Rate, Section, Table
-from sim7c.report.words import counted, joined, percent, percent_range
 from sim7c.runner.counts import STALLED
 from sim7c.runner.results import CellResult
+from sim7c.words import counted, joined, percent, percent_range
 
 _ABOUT = (
     "Both parties play with the same skill. Veterans know the map and the route. First-timers know only the cards that "

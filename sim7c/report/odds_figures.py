@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 
 from sim7c.odds.exact import Table
 from sim7c.report import style
-from sim7c.report.words import percent
+from sim7c.words import percent
 
 if TYPE_CHECKING:
     import pandas as pd

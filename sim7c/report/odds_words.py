@@ -3,7 +3,7 @@
 from sim7c.content.language.faces import CURSE
 from sim7c.odds.advice import Advice, Choice
 from sim7c.odds.position import Position
-from sim7c.report.words import counted, percent
+from sim7c.words import counted, percent
 
 
 def described(position: Position, *, unseen: int = 0) -> str:

@@ -10,12 +10,12 @@ from sim7c.content import checks
 from sim7c.content.assumptions import Assumption
 from sim7c.content.scenario import Scenario
 from sim7c.content.standins import StandIns, assumptions_in_play
-from sim7c.report import atlas, figures, findings, knowledge
+from sim7c.report import figures, findings, knowledge, terrain_map
 from sim7c.report.figures import Cells, Panel
 from sim7c.report.page import Block, Columns, Commands, Gallery, Page, Paragraph, Picture, Points, Rate, Section, Table
-from sim7c.report.words import counted, joined, percent, percent_range
 from sim7c.runner.counts import LOST, WON
 from sim7c.runner.results import CellResult
+from sim7c.words import counted, joined, percent, percent_range
 
 _PLACES_SHOWN = 8
 _FAULTS_SHOWN = 6
@@ -57,7 +57,7 @@ class Chapter:
         base = findings.first_mode(self.cells)
         spending = findings.mean_spending(base)
         losses = findings.pooled_losses(base, "site").groupby("site")["share"].sum()
-        chart = atlas.map_panel(self.scenario, {str(site): share for site, share in losses.items()})
+        chart = terrain_map.map_panel(self.scenario, {str(site): share for site, share in losses.items()})
         return {
             "win-rates": [figures.win_rate_panel(self.cells)],
             "survival": figures.survival_panels(self.cells),

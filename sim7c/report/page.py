@@ -4,6 +4,7 @@ import base64
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import ClassVar
 
 import jinja2
@@ -13,8 +14,8 @@ import sim7c
 from sim7c.content.standins import StandIns
 from sim7c.files import write_text
 from sim7c.report.style import rendered
-from sim7c.report.words import digits_for, percent, percent_range
 from sim7c.runner.intervals import wilson
+from sim7c.words import digits_for, percent, percent_range
 
 
 @dataclass(frozen=True)
@@ -133,6 +134,6 @@ class Page:
         templates.tests["rate"] = lambda cell: isinstance(cell, Rate)
         return templates.get_template("page.html").render(page=self, version=sim7c.__version__)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the page whole or not at all."""
-        write_text(path, self.html())
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write the page atomically, and return where it went."""
+        return write_text(path, self.html())

@@ -1,9 +1,10 @@
 """Tables as CSV files that a spreadsheet opens safely."""
 
 import os
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sim7c.files import replacing
+from sim7c.files import write_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,9 +17,7 @@ def as_text(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS) else value
 
 
-def write_csv(table: "pd.DataFrame", path: str | os.PathLike[str], *, index: bool = False) -> None:
-    """Write a table whole or not at all, in UTF-8 with the mark by which Excel knows it."""
-    table = table.reset_index() if index else table
+def write_csv(table: "pd.DataFrame", path: str | os.PathLike[str]) -> Path:
+    """Write a table atomically, in UTF-8 with the byte-order mark that Excel needs. Returns where the file went."""
     safe = table.astype(object).map(as_text).rename(columns=as_text)
-    with replacing(path) as scratch:
-        safe.to_csv(scratch, index=False, encoding="utf-8-sig", lineterminator="\n")
+    return write_text(path, "\ufeff" + safe.to_csv(index=False, lineterminator="\n"))

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from sim7c.report import style
 from sim7c.report.figures import Panel
-from sim7c.report.words import counted, percent, shortened
+from sim7c.words import counted, percent, shortened
 
 Row = Mapping[str, Any]
 

@@ -3,7 +3,7 @@
 import io
 import os
 import re
-import warnings
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +15,9 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import PercentFormatter
 
-from sim7c.files import replacing, require_output
+from sim7c import cancellation
+from sim7c.files import require_output, write_bytes
+from sim7c.global_state import ignoring_warnings
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, RED, PINK, SKY, YELLOW = (
@@ -60,12 +62,14 @@ _SETTINGS: Any = {
     "ytick.color": GREY,
     "ytick.labelcolor": INK,
 }
+_drawing_lock = threading.RLock()
 
 
 @contextmanager
 def _styled() -> Iterator[None]:
-    with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
+    """Apply our settings within the block. They are global to matplotlib, so threads take turns."""
+    with _drawing_lock, matplotlib.rc_context(_SETTINGS), ignoring_warnings("Glyph .* missing from"):
+        cancellation.check()
         yield
 
 
@@ -109,13 +113,7 @@ def rendered(figure: Figure, kind: str) -> bytes:
     return buffer.getvalue()
 
 
-def require_figure_path(path: str | os.PathLike[str]) -> None:
-    """Fail now, before any long work, if a figure could not be saved there."""
+def save_figure(figure: Figure, path: str | os.PathLike[str]) -> Path:
+    """Write PNG, SVG or PDF atomically, by the name's ending. Returns where the file went."""
     require_output(path, *(f".{kind}" for kind in FORMATS))
-
-
-def save_figure(figure: Figure, path: str | os.PathLike[str]) -> None:
-    """Write PNG, SVG or PDF, by the name's ending, whole or not at all."""
-    require_figure_path(path)
-    with replacing(path) as scratch:
-        scratch.write_bytes(rendered(figure, Path(path).suffix.lower().lstrip(".")))
+    return write_bytes(path, rendered(figure, Path(path).suffix.lower().lstrip(".")))

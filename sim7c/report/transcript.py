@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sim7c.content.language.verbs import Trait, verbs_with, worded
-from sim7c.report.words import counted, joined
+from sim7c.words import counted, joined
 
 Event = dict[str, Any]
 
@@ -206,7 +206,7 @@ class Transcript:
             self._list("shuffled into the deck:", event["name"])
 
     def _lead_for(self, event: Event, origin: str) -> str:
-        """The words before the name of a card that moves; none if the move is not worth telling."""
+        """The words before the name of a card that moves; none if the move is not worth report."""
         zone, who = event["to"], self._who(event.get("player", 0))
         if zone == "hand":
             verb = {"revealed": "keeps", "pile": "fetches"}.get(origin, "takes")

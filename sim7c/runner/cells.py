@@ -1,23 +1,21 @@
-"""A cell is one scenario, player count, mode and agent. Here cells are set up, and played to a budget."""
+"""Building cells, and playing each until its budget of games is met."""
 
-from collections.abc import Callable, Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim7c.content import setup
-from sim7c.content.readers.agentfiles import with_agent_files
-from sim7c.content.scenario import Scenario
-from sim7c.errors import InputError
-from sim7c.runner import choices
+from sim7c.cancellation import cancellable, interruptibly
+from sim7c.runner.blocks import Span
 from sim7c.runner.counts import Counts
 from sim7c.runner.findings import log_findings
-from sim7c.runner.pool import Pool, Span, interruptibly
-from sim7c.runner.progress import Progress, announce_compiling
+from sim7c.runner.pool import Pool
+from sim7c.runner.progress import ProgressTracker, announce_compiling, rate_estimate
+from sim7c.runner.specs import CellSpec
 from sim7c.runner.stopping import Budget
 
 if TYPE_CHECKING:
@@ -25,19 +23,10 @@ if TYPE_CHECKING:
 
 Rows = NDArray[Any]
 RowSink = Callable[[int, int, Rows], None]
-"""Takes a cell's place, the number of a block's first game, and the block's rows."""
-
+"""Takes a cell's index, the number of a block's first game, and the block's rows."""
 
 _NO_ACTION = "outside actions"
-
-
-class Choice(NamedTuple):
-    """What makes a cell."""
-
-    scenario: Scenario
-    players: int
-    mode: str
-    agent: str
+_TABLES_KEPT = 32  # cells whose tables are kept from when they are checked until they are played
 
 
 @dataclass(frozen=True)
@@ -52,103 +41,98 @@ class Labels:
 
     @classmethod
     def of(cls, cell: "Cell") -> "Labels":
-        """The labels of a cell."""
+        """Read the labels from a built cell."""
         names = cell.names
         sites, actions = names.sites[1:], names.actions[1:]
-        deeds = [one.id.rpartition(".")[2].replace("-", " ") for one in actions]
+        verbs = [one.id.rpartition(".")[2].replace("-", " ") for one in actions]
         areas = {f"areas.{key}.explore": area.name for key, area in cell.scenario.content.areas.items()}
         owners = [names.designs[one.design].name or areas.get(one.path) or one.id.partition(".")[0] for one in actions]
         return cls(
             sites=["", *(one.number for one in sites)],
             site_names=["no terrain", *(one.name for one in sites)],
             actions=["", *(one.path for one in actions)],
-            action_names=[_NO_ACTION, *(f"{owner}: {deed}" for owner, deed in zip(owners, deeds, strict=True))],
+            action_names=[_NO_ACTION, *(f"{owner}: {verb}" for owner, verb in zip(owners, verbs, strict=True))],
             action_types=[_NO_ACTION, *(one.type for one in actions)],
         )
 
 
-def grid(
-    scenarios: Iterable[Scenario],
-    *,
-    players: choices.PlayerCounts | None,
-    modes: choices.Names | None,
-    agents: choices.Names,
-) -> list[Choice]:
-    """Every combination, checked before anything is compiled or played.
+def load_engine() -> None:
+    """Make the compiled engine ready. The first call on a machine compiles it, and logs a notice."""
 
-    Player counts that are too few for a mode are left out, as long as another count suits it. Without `players` and
-    `modes`, they are those of the scenario's position, or else one player and normal.
+    def load() -> None:
+        from sim7c.engine import games
+
+        games.load_engine(announce_compiling)
+
+    interruptibly(load)
+
+
+def build(spec: CellSpec) -> "Cell":
+    """Return one cell, ready to play, after logging what `check` finds in its scenario."""
+    cell = _with_tables(spec)
+    log_findings([spec.scenario])
+    load_engine()
+    return _planned(cell)
+
+
+class CellQueue:
+    """The cells of a run, which are played one after another.
+
+    Every cell's tables are built at once, so that bad input is refused before any game. Its agent's plan and its
+    working memory, some megabytes, exist only while it is played.
     """
-    agents = choices.names("agent", agents)
-    found = []
-    for scenario in (with_agent_files(one, agents) for one in scenarios):
-        content = scenario.content
-        if not scenario.curses:
-            raise InputError(
-                f"{scenario.provenance.label}: there is no curse to play (add [curses.ID], or use --curse)"
-            )
-        for agent in agents:
-            setup.combined_agent(content, agent)
-        counts = _player_counts(scenario, players)
-        named = choices.names("mode", _usual_mode(scenario) if modes is None else modes)
-        combined = {mode.name: mode for mode in map(partial(setup.combined_mode, content), named)}
-        for count, mode, agent in product(counts, combined.values(), agents):
-            if not 1 <= count < mode.min_players <= max(counts):
-                setup.deck_faces(content, count, mode, len(scenario.curses))
-                found.append(Choice(scenario, count, mode.name, agent))
-    return found
+
+    def __init__(self, specs: Iterable[CellSpec]) -> None:
+        self.specs = list(specs)
+        self.labels: list[Labels] = []
+        self.seconds = 0.0  # spent playing, which leaves out building
+        self._kept: dict[int, Cell] = {}
+        for index, spec in enumerate(self.specs):
+            cell = _with_tables(spec)
+            labels = Labels.of(cell)
+            self.labels.append(self.labels[-1] if self.labels[-1:] == [labels] else labels)
+            if index < _TABLES_KEPT:
+                self._kept[index] = cell
+
+    def play(
+        self, pool: Pool, *, seed: int, budget: Budget, progress: ProgressTracker, sink: RowSink | None = None
+    ) -> list[Counts]:
+        """Play each cell until the budget is met, and return its counts. The sink gets the rows of the games in order."""
+        totals: list[Counts] = []
+        expected_each = budget.expected_total(0, 1)
+        for index, spec in enumerate(self.specs):
+            cell = _planned(self._kept.pop(index, None) or _with_tables(spec))
+            work, counts = partial(_counted, cell, seed, sink is not None), Counts()
+            in_later_cells = expected_each * (len(self.specs) - index - 1)
+            start = time.perf_counter()
+            while (total := budget.next_total(played := counts.games, counts.interval.half_width)) > played:
+                expected = max(total, budget.expected_total(played, counts.interval.half_width))
+                for block in pool.play([Span(work, played, total - played, join=_joined)]):
+                    block_counts, rows = block.result
+                    counts.add(block_counts)
+                    if sink and rows is not None:
+                        sink(index, block.first, rows)
+                    progress.estimate(index, partial(rate_estimate, spec.key._asdict(), counts.wins, counts.games))
+                    progress.advance(block.count, remaining=expected - counts.games + in_later_cells)
+            self.seconds += time.perf_counter() - start
+            totals.append(counts)
+            expected_each = counts.games
+        return totals
 
 
-def _usual_mode(scenario: Scenario) -> str:
-    if not scenario.position or not scenario.position.mode:
-        return "normal"
-    try:
-        return setup.combined_mode(scenario.content, scenario.position.mode).name
-    except InputError as error:
-        raise InputError(f"{scenario.provenance.position}: {error}") from None
+def _with_tables(spec: CellSpec) -> "Cell":
+    def make() -> "Cell":
+        from sim7c.engine.games import Cell
+
+        return Cell(*spec)
+
+    return cancellable(make)
 
 
-def _player_counts(scenario: Scenario, players: choices.PlayerCounts | None) -> list[int]:
-    position = scenario.position
-    seated = len(position.players) - position.joined(scenario.content) if position and position.players else None
-    counts = choices.player_counts((1 if seated is None else seated) if players is None else players)
-    if seated is not None and counts != [seated]:
-        raise InputError(f"{scenario.provenance.position}: it is a position for --players {seated}")
-    return counts
-
-
-def build(chosen: Iterable[Choice]) -> "list[Cell]":
-    """The cells, with the engine ready to play them. The first call on a machine compiles it, and says so."""
-    from sim7c.engine.games import Cell, load_engine
-
-    cells = [Cell(*choice) for choice in chosen]
-    log_findings(cell.scenario for cell in cells)
-    interruptibly(lambda: load_engine(announce_compiling))
-    for cell in cells:
-        cell.play(0, 0, 0)  # the agent plans on first use, which is no part of the time spent playing
-    return cells
-
-
-def play(
-    cells: "Sequence[Cell]", pool: Pool, *, seed: int, budget: Budget, progress: Progress, sink: RowSink | None = None
-) -> list[Counts]:
-    """Play each cell until the budget says to stop. The sink gets the rows, in the order of cells and games."""
-    totals = [Counts() for _ in cells]
-    expected = [budget.expected_total(0, 1)] * len(cells)
-    done = 0
-    for place, (cell, counts) in enumerate(zip(cells, totals, strict=True)):
-        work = partial(_counted, cell, seed, sink is not None)
-        while (total := budget.next_total(played := counts.games, counts.interval.half_width)) > played:
-            expected[place] = max(total, budget.expected_total(played, counts.interval.half_width))
-            for block in pool.play([Span(work, played, total - played, join=_joined)]):
-                block_counts, rows = block.result
-                counts.add(block_counts)
-                if sink and rows is not None:
-                    sink(place, block.first, rows)
-                done += block.count
-                progress(done, sum(expected))
-        expected[place:] = [counts.games] * (len(cells) - place)
-    return totals
+def _planned(cell: "Cell") -> "Cell":
+    """Have the cell's agent make its plan now, which it would otherwise do in the first block."""
+    cancellable(partial(cell.play, 0, 0, 0))
+    return cell
 
 
 def _counted(cell: "Cell", seed: int, with_rows: bool, first: int, count: int) -> tuple[Counts, Rows | None]:

@@ -1,4 +1,4 @@
-"""The blocks that a command has played so far, kept on disk until it ends well.
+"""Checkpoints: the blocks that a command has played so far, kept on disk until it succeeds.
 
 A command's every step follows from its settings and its games. So to resume is to run it again, and to read from here
 each block that is asked for once more: no search or stopping rule has any state to save. A block is filed under the
@@ -14,6 +14,7 @@ import pickle
 import re
 import sqlite3
 import sys
+import threading
 import time
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -21,18 +22,16 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, is_dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
 import numpy as np
 import platformdirs
 
-from sim7c.errors import InputError
+from sim7c import notes
+from sim7c.errors import Cancelled, InputError
 from sim7c.files import remove_leftovers
 from sim7c.runner import fingerprints
-from sim7c.runner.progress import announce
-
-if TYPE_CHECKING:
-    from sim7c.runner.cells import Choice
+from sim7c.runner.specs import CellSpec
 
 LEAST_SECONDS = 1.0  # between saves; a command that is quicker writes nothing
 _MOST_SECONDS = 30.0
@@ -43,11 +42,13 @@ _TABLES = (
     "CREATE TABLE IF NOT EXISTS settings (json TEXT PRIMARY KEY)",
     "CREATE TABLE IF NOT EXISTS blocks (work TEXT, first INT, count INT, result BLOB, UNIQUE (work, first, count))",
 )
+_files_lock = threading.RLock()  # identical calls on several threads share one file
+_in_use: "set[Checkpoint]" = set()
 
 
 @dataclass
-class Kept:
-    """Consecutive games of one piece of work."""
+class SavedBlock:
+    """The result of consecutive games, filed under the fingerprint of their `work`."""
 
     work: str
     first: int
@@ -58,34 +59,54 @@ class Kept:
 class Checkpoint:
     """A SQLite file beside the command's output `out`, or else in the user's state folder.
 
-    Its name holds a hash of the cells and `settings`, so a command with other ones never touches it.
+    Its name holds a hash of the cells and `settings`, so a command with other ones never touches it. Use it in a
+    `with` block around both playing and writing the outputs: the file is removed only if that block raises no error.
     """
 
     def __init__(
         self,
         command: str,
-        chosen: "Sequence[Choice]",
+        specs: Sequence[CellSpec],
         *,
         out: str | os.PathLike[str] | None,
         resume: bool,
         **settings: object,
     ) -> None:
-        self._command, self._chosen, self._given = command, chosen, settings
+        self._command, self._specs, self._given = command, specs, settings
         self._out = None if out is None else Path(out).absolute()
-        self._open: Kept | None = None
+        self._latest: SavedBlock | None = None
         self._unsaved: list[tuple[str, int, int, bytes]] = []
         self._unsaved_bytes = 0
         self._started = self._saved = 0.0
         self._failed = self._written = False
-        self._resuming = resume and self._found()
+        self._resuming = resume and self._find_file()
+
+    def __enter__(self) -> Self:
+        with _files_lock:
+            _in_use.add(self)
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        with _files_lock:
+            _in_use.remove(self)
+        if error is None:
+            self.discard()
+            return
+        if isinstance(error, Cancelled) and self._latest and not self._failed:
+            self._save()  # however short the call was
+        else:
+            self.flush()
+        if self._written or self._resuming:
+            again = "call with resume=True" if isinstance(error, Cancelled) else "command with --resume"
+            notes.announce(f"The games so far are kept in {self.path}. The same {again} goes on.")
 
     @cached_property
     def path(self) -> Path:
         """The file, which may not exist yet."""
         return self._stem.with_name(f"{self._stem.name}.{_short_hash(self._settings)}.checkpoint")
 
-    def next_kept(self, work: str, first: int, end: int) -> Kept | None:
-        """The earliest block within games `first` to `end - 1` that need not be played again."""
+    def next_saved(self, work: str, first: int, end: int) -> SavedBlock | None:
+        """Return the earliest saved block of this work within games `first` to `end - 1`, if there is one."""
         if not self._resuming:
             return None
         query = "SELECT first, count, result FROM blocks WHERE work = ? AND first >= ? AND first + count <= ?"
@@ -96,56 +117,41 @@ class Checkpoint:
                     return kept
         return None
 
-    def keep(self, block: Kept, join: Callable[[Any, Any], Any] | None, most_games: int) -> None:
-        """Take a block. With `join` it is merged into the one before it, as long as they stay within `most_games`."""
+    def keep(self, block: SavedBlock, join: Callable[[Any, Any], Any] | None, most_games: int) -> None:
+        """Add a block, and save if it is time. `join` merges it into the block before, up to `most_games` in all."""
         now = time.monotonic()
         if not self._started:
             self._started = self._saved = now
         if self._failed:
             return
-        last = self._open
+        last = self._latest
         follows = last and (last.work, last.first + last.count) == (block.work, block.first)
         if last and follows and join and last.count + block.count <= most_games:
             last.result, last.count = join(last.result, block.result), last.count + block.count
         else:
             self._close_block()
-            self._open = copy.deepcopy(block)
+            self._latest = copy.deepcopy(block)
         interval = min(max(_SHARE_AT_RISK * (now - self._started), LEAST_SECONDS), _MOST_SECONDS)
         if now - self._saved >= interval or self._unsaved_bytes > _MOST_BYTES_HELD:
             self._save()
 
-    def pause(self, *, cut_short: bool) -> None:
-        """No more games are played. Save what is held, if the command has been long enough to have a file."""
+    def flush(self) -> None:
+        """Save the blocks that are still in memory, unless the command has been too quick to have a file."""
         if self._written and not self._failed:
             self._save()
-        if cut_short:
-            self._say_how_to_resume()
-
-    @contextmanager
-    def finishing(self) -> Iterator[None]:
-        """Around the writing of the outputs: the file is removed only when they are safe."""
-        try:
-            yield
-        except BaseException:
-            self._say_how_to_resume()
-            raise
-        self.discard()
 
     def discard(self) -> None:
-        """The command has ended well."""
-        with suppress(OSError):
-            if self._neighbours():  # the usual case is spared the hashing of the code
+        """Remove the file, unless an identical call on another thread still uses it."""
+        with _files_lock, suppress(OSError):
+            # Most commands have no file, and looking for one is cheaper than working out `path`.
+            if self._neighbours() and all(other.path != self.path for other in _in_use):
                 _remove(self.path)
-
-    def _say_how_to_resume(self) -> None:
-        if self._written or self._resuming:
-            announce(f"The games so far are kept in {self.path}. The same command with --resume goes on.")
 
     @cached_property
     def _settings(self) -> str:
         cells = {
-            "content": [cell.scenario.digest for cell in self._chosen],
-            **{name: [getattr(cell, name) for cell in self._chosen] for name in ("players", "mode", "agent")},
+            "content": [cell.scenario.digest for cell in self._specs],
+            **{name: [getattr(cell, name) for cell in self._specs] for name in ("players", "mode", "agent")},
         }
         each_once = {name: list(dict.fromkeys(values)) for name, values in cells.items()}
         settings = {"command": self._command, "version": fingerprints.build(), **each_once, **self._given}
@@ -158,14 +164,15 @@ class Checkpoint:
         return platformdirs.user_state_path("sim7c") / f"{self._command}-{_short_hash(os.path.abspath(os.curdir))}"
 
     def _neighbours(self) -> list[Path]:
-        """The checkpoints for the same output, or for the same command in the same folder: the newest first."""
+        """Return the checkpoints for the same output, or for the same command in the same folder, newest first."""
         pattern = re.compile(re.escape(self._stem.name) + r"\.[0-9a-f]{8}\.checkpoint")
         with suppress(OSError):
             found = [path for path in self._stem.parent.iterdir() if pattern.fullmatch(path.name)]
             return sorted(found, key=lambda path: -path.stat().st_mtime)
         return []
 
-    def _found(self) -> bool:
+    def _find_file(self) -> bool:
+        """Return whether there is a file to resume from. Raises InputError if all that exist are for other settings."""
         theirs = {path: settings for path in self._neighbours() if (settings := _settings_in(path))}
         mine = json.loads(self._settings)
         if theirs and self.path not in theirs:
@@ -177,20 +184,20 @@ class Checkpoint:
             )
         if self._out:
             remove_leftovers(self._out)
-        announce(f"Resuming from {self.path}" if theirs else "There is no checkpoint to resume. Starting afresh.")
+        notes.announce(f"Resuming from {self.path}" if theirs else "There is no checkpoint to resume. Starting afresh.")
         return bool(theirs)
 
     def _close_block(self) -> None:
-        if block := self._open:
+        if block := self._latest:
             data = _packed(block)
             self._unsaved.append((block.work, block.first, block.count, data))
-            self._open, self._unsaved_bytes = None, self._unsaved_bytes + len(data)
+            self._latest, self._unsaved_bytes = None, self._unsaved_bytes + len(data)
 
     def _save(self) -> None:
         self._close_block()
         try:
             if not self._written:
-                self._make_room()
+                self._prepare_folder()
             with _database(self.path, create=True) as database, database:
                 database.execute("BEGIN IMMEDIATE")
                 for table in _TABLES:
@@ -201,17 +208,19 @@ class Checkpoint:
         except (OSError, sqlite3.Error) as error:
             self._failed = True
             with suppress(OSError):
-                self._remove_if_useless()
-            announce(f"note: cannot keep a checkpoint in {self.path.parent} ({error}); playing on without")
+                self._remove_if_unreadable()
+            notes.warn(f"cannot keep a checkpoint in {self.path.parent} ({error}); playing on without")
         self._unsaved, self._unsaved_bytes, self._saved = [], 0, time.monotonic()
 
-    def _remove_if_useless(self) -> None:
-        if not self._written and self.path.exists() and not _settings_in(self.path):
-            _remove(self.path)
+    def _remove_if_unreadable(self) -> None:
+        with _files_lock:
+            if not self._written and self.path.exists() and not _settings_in(self.path):
+                _remove(self.path)
 
-    def _make_room(self) -> None:
+    def _prepare_folder(self) -> None:
+        """Create the folder. In the user's state folder, also remove old checkpoints."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        self._remove_if_useless()
+        self._remove_if_unreadable()
         for old in () if self._out else self.path.parent.glob("*.checkpoint"):
             with suppress(OSError):
                 if old != self.path and time.time() - old.stat().st_mtime > _DAYS_KEPT * 86_400:
@@ -224,9 +233,13 @@ def _short_hash(text: str) -> str:
 
 @contextmanager
 def _database(path: Path, *, create: bool = False) -> Iterator[sqlite3.Connection]:
-    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}", uri=True)) as database:
-        database.execute("PRAGMA synchronous = OFF")  # no thread waits for the disk: a power cut only costs games
-        yield database
+    """Open the file by its plain path: SQLite refuses the `file://server/share` URI of a network share."""
+    with _files_lock:
+        if not create and not os.path.isfile(path):
+            raise sqlite3.OperationalError("no such file")
+        with closing(sqlite3.connect(path.absolute())) as database:
+            database.execute("PRAGMA synchronous = OFF")  # no thread waits for the disk: a power cut only costs games
+            yield database
 
 
 def _settings_in(path: Path) -> dict[str, Any]:
@@ -250,7 +263,7 @@ class _Packer(pickle.Pickler):
 
 
 class _Unpacker(pickle.Unpickler):
-    """Builds plain data, arrays and the runner's records, and calls nothing else: a file may come from anywhere."""
+    """Loads only plain data, arrays and the runner's records, since a file may come from an untrusted source."""
 
     def find_class(self, module: str, name: str) -> Any:
         found = vars(sys.modules[module]).get(name) if module.startswith("sim7c.runner.") else None
@@ -266,15 +279,15 @@ def _npy(array: Any) -> bytes:
     return file.getvalue()
 
 
-def _packed(block: Kept) -> bytes:
+def _packed(block: SavedBlock) -> bytes:
     file = io.BytesIO()
     _Packer(file).dump(block)
     return zlib.compress(file.getbuffer(), 1)
 
 
-def _unpacked(data: bytes) -> Kept | None:
+def _unpacked(data: bytes) -> SavedBlock | None:
     try:
         block = _Unpacker(io.BytesIO(zlib.decompress(data))).load()
     except Exception:  # damage can fail in any way
         return None
-    return block if isinstance(block, Kept) else None
+    return block if isinstance(block, SavedBlock) else None

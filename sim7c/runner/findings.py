@@ -3,8 +3,10 @@
 import logging
 import os
 from collections.abc import Iterable
+from functools import partial
 
 from sim7c import notes
+from sim7c.cancellation import cancellable
 from sim7c.content.readers.sources import shipped_curses
 from sim7c.content.scenario import Scenario
 
@@ -22,7 +24,7 @@ def log_findings(scenarios: Iterable[Scenario]) -> None:
         for scenario in scenarios:
             if not _is_shipped_curse(scenario) and notes.is_new(("checked", scenario.digest)):
                 # A changed copy of a scenario shares most of its findings with the original.
-                found = [one for one in findings(scenario) if notes.is_new(one)]
+                found = [one for one in cancellable(partial(findings, scenario)) if notes.is_new(one)]
                 for one in found[:_MOST_SHOWN]:
                     _LOGGER.info("check %s: %s", one.severity, one.message)
                 if len(found) > _MOST_SHOWN:

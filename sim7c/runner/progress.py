@@ -1,51 +1,70 @@
-"""Telling the user what is going on, on standard error."""
+"""Progress updates: how many games a call has played, and its estimates so far."""
 
-import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
+from typing import Any
 
-Progress = Callable[[int, int], None]
-"""Takes the games played so far and the games expected in all."""
+from sim7c import cancellation, notes
+from sim7c.runner.intervals import wilson
 
-_SECONDS_BETWEEN_LINES = 10
+Estimate = Mapping[str, Any]
 
 
-def announce(text: str) -> None:
-    """Say something that the user should know, whether or not progress is shown."""
-    print(text, file=sys.stderr, flush=True)
+@dataclass(frozen=True)
+class Progress:
+    """One update, as passed to a call's `progress` function."""
+
+    done: int  # games played or read from a checkpoint; it never goes down
+    total: int  # games expected in all; it may change, and equals `done` in the last update
+    estimates: tuple[Estimate, ...]  # a row for each cell or variant in play: its figure so far, `low` and `high`
+
+
+class ProgressTracker:
+    """Counts the games of one API call, and passes each update to the caller's function, if there is one."""
+
+    def __init__(self, callback: Callable[[Progress], object] | None = None) -> None:
+        self._callback = callback
+        self._done, self._total = 0, -1
+        self._estimates: dict[Hashable, Estimate] = {}
+
+    def estimate(self, key: Hashable, row: Callable[[], Estimate]) -> None:
+        """Set the estimate of one cell or variant, for the next update. `row` is called only if anyone listens."""
+        if self._callback:
+            self._estimates[key] = row()
+
+    def clear_estimates(self) -> None:
+        """Forget the estimates, as a search does when it moves on to other variants."""
+        self._estimates.clear()
+
+    def advance(self, games: int, *, remaining: int) -> None:
+        """Count games that were just played, and send an update."""
+        self._done += games
+        self._total = self._done + max(remaining, 0)
+        if self._callback:
+            self._callback(Progress(self._done, self._total, tuple(self._estimates.values())))
+        cancellation.check()
+
+    def finish(self) -> None:
+        """Send a last update, unless the one before already said that all is done."""
+        if self._done != self._total:
+            self.advance(0, remaining=0)
+
+    def follow_on(self) -> Callable[[Progress], None]:
+        """Return a `progress` function for a nested call, whose games count after those played so far."""
+        before = self._done
+
+        def forward(update: Progress) -> None:
+            self._estimates = dict(enumerate(update.estimates))
+            self.advance(before + update.done - self._done, remaining=update.total - update.done)
+
+        return forward
+
+
+def rate_estimate(labels: Estimate, hits: int, games: int, name: str = "win_rate") -> Estimate:
+    """Return an estimate's row for a rate, with its 95% interval."""
+    return {**labels, "games": games, name: hits / games, **wilson(hits, games)._asdict()}
 
 
 def announce_compiling(what: str = "the game engine") -> None:
-    """Say why the first run is slow."""
-    announce(f"Compiling {what} for this machine. This happens once; later runs start at once.")
-
-
-@contextmanager
-def progress_bar(shown: bool, *, doing: str = "Playing") -> Iterator[Progress]:
-    """A bar on a terminal or in a notebook, a line now and then in a log, or nothing if not `shown`."""
-    if not shown:
-        yield lambda played, expected: None
-    elif sys.stderr.isatty() or "ipykernel" in sys.modules:
-        from rich import progress
-        from rich.console import Console
-
-        columns = (
-            progress.TextColumn("{task.description}", markup=False),
-            progress.BarColumn(),
-            progress.TextColumn("{task.completed:,} games"),
-            progress.TimeRemainingColumn(),
-        )
-        with progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-            task = bar.add_task(doing, total=None)
-            yield lambda played, expected: bar.update(task, completed=played, total=expected)
-    else:
-        last = time.monotonic()
-
-        def log(played: int, expected: int) -> None:
-            nonlocal last
-            if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
-                last = time.monotonic()
-                print(f"{doing}: {played:,} of {expected:,} games", file=sys.stderr, flush=True)
-
-        yield log
+    """Log why the first run is slow."""
+    notes.announce(f"Compiling {what} for this machine. This happens once; later runs start at once.")

@@ -1,25 +1,17 @@
 """The result of one cell: what was played, and its counts."""
 
 from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from sim7c.content.standins import StandIns
 from sim7c.runner.cells import Labels
 from sim7c.runner.counts import LOST, OUTCOMES, STALLED, Counts
-
-
-class CellKey(NamedTuple):
-    """What tells the cells of a run apart. These are the first columns of every table."""
-
-    curse: str
-    players: int
-    mode: str
-    agent: str
+from sim7c.runner.specs import CellKey
 
 
 @dataclass(frozen=True)
 class CellResult:
-    """One cell's games."""
+    """The counts of one cell's games, with the names needed to report them."""
 
     key: CellKey
     title: str  # the curses' names
@@ -30,7 +22,7 @@ class CellResult:
     counts: Counts
 
     def summary(self) -> dict[str, Any]:
-        """One row of the summary, and one of the `cells` of `--json`."""
+        """Return the cell's row of the summary, which is also one of the `cells` of `--json`."""
         counts = self.counts
         games, outcomes = counts.games, counts.outcomes
         return {
@@ -52,7 +44,7 @@ class CellResult:
         }
 
     def to_dict(self) -> dict[str, Any]:
-        """All of it, for a saved file."""
+        """Return all fields as JSON data, for a saved file."""
         return {
             "key": self.key._asdict(),
             "title": self.title,
@@ -65,7 +57,7 @@ class CellResult:
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "CellResult":
-        """The inverse of `to_dict`."""
+        """Rebuild a result from what `to_dict` returned."""
         rests_on = {name: tuple(one) if isinstance(one, list) else one for name, one in saved["stand_ins"].items()}
         return cls(
             key=CellKey(**saved["key"]),

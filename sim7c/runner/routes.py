@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from sim7c.cancellation import interruptibly
 from sim7c.compiler.vectors import LANES
 from sim7c.content.language.faces import CURSE
 from sim7c.content.readers.routes import Step
@@ -14,32 +15,33 @@ from sim7c.errors import InputError
 from sim7c.lanes.routes import ENDLESS, TALLIES, Action, Lanes, Tallies, Trip
 from sim7c.odds.exact import success_grid
 from sim7c.odds.position import Position
+from sim7c.runner.blocks import Span
 from sim7c.runner.intervals import wilson
-from sim7c.runner.pool import Pool, Span, interruptibly
-from sim7c.runner.progress import Progress, announce_compiling
+from sim7c.runner.pool import Pool
+from sim7c.runner.progress import Estimate, ProgressTracker, announce_compiling, rate_estimate
 from sim7c.runner.stopping import Budget
 
 
 @dataclass(frozen=True)
-class Walked:
-    """The games of one trip. The first row of the tallies is the start, after any discards made unseen."""
+class RouteCounts:
+    """What happened in the games of one route. Row 0 of the tallies is the start, after any unseen discards."""
 
     games: int
     seconds: float
     tallies: Tallies
 
     def tally(self, name: str) -> Tallies:
-        """One of `TALLIES`, for the start and then each action."""
+        """Return one column of `TALLIES`, for the start and then each action."""
         return self.tallies[:, TALLIES.index(name)]
 
     @property
     def alive(self) -> Tallies:
-        """The games not lost, which the stalled ones are not."""
+        """The games not yet lost at the start and after each action. Stalled games count as alive."""
         return self.tally("playing") + np.cumsum(self.tally("stalled"))
 
 
 def unseen_discards(position: Position, left: int | None) -> int:
-    """The cards discarded before the first action: down to `left`, or else those with which the mode starts."""
+    """Return how many cards are discarded before the first action: down to `left`, or else as the mode says."""
     if left is None:
         return 0 if position.pile else position.mode.start_discards  # a game with a pile has had its start
     if left > position.deck.total():
@@ -48,7 +50,7 @@ def unseen_discards(position: Position, left: int | None) -> int:
 
 
 def plan(steps: Sequence[Step], position: Position, *, left: int | None) -> Trip:
-    """The actions as the lanes take them. With `left`, the deck is first discarded unseen down to that many cards."""
+    """Turn a route's steps into actions for the lanes. `left` first discards the deck, unseen, to that size."""
     mode = position.mode
     actions = [Action(unseen_discards(position, left))]
     for step in steps:
@@ -78,18 +80,22 @@ def _can_end(action: Action, position: Position) -> bool:
     return bool(grid[action.need :].any())
 
 
-def walk(trip: Trip, budget: Budget, *, seed: int, pool: Pool, progress: Progress) -> Walked:
-    """Play until the budget is spent."""
+def play_route(
+    trip: Trip, budget: Budget, *, seed: int, pool: Pool, progress: ProgressTracker, labels: Estimate, later: int
+) -> RouteCounts:
+    """Play until the budget is met. `labels` name this cell in progress updates, and `later` cells are to follow."""
     lanes = interruptibly(partial(Lanes, trip, seed=seed, before_compiling=partial(announce_compiling, "the lanes")))
     start = time.perf_counter()
-    walked = Walked(0, 0.0, np.zeros((len(trip.actions), len(TALLIES)), np.int64))
+    played = RouteCounts(0, 0.0, np.zeros((len(trip.actions), len(TALLIES)), np.int64))
     half_width = 1.0
-    while (total := budget.next_total(walked.games, half_width)) > walked.games:
+    while (total := budget.next_total(played.games, half_width)) > played.games:
         total = min(total + -total % LANES, budget.games)  # the next span must start on a whole batch
-        expected, tallies = max(total, budget.expected_total(walked.games, half_width)), walked.tallies
-        for block in pool.play([Span(partial(Lanes.play, lanes), walked.games, total - walked.games, grain=LANES)]):
-            tallies = tallies + block.result
-            progress(block.first + block.count, expected)
-        walked = Walked(total, time.perf_counter() - start, tallies)
-        half_width = wilson(walked.alive[-1], total).half_width
-    return walked
+        expected = max(total, budget.expected_total(played.games, half_width)) * (1 + later)
+        span = Span(partial(Lanes.play, lanes), played.games, total - played.games, grain=LANES, join=np.add)
+        for block in pool.play([span]):
+            played = RouteCounts(block.first + block.count, time.perf_counter() - start, played.tallies + block.result)
+            alive = int(played.alive[-1])
+            progress.estimate(tuple(labels.values()), partial(rate_estimate, labels, alive, played.games, "survival"))
+            progress.advance(block.count, remaining=expected - played.games)
+        half_width = wilson(played.alive[-1], total).half_width
+    return played

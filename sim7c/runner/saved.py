@@ -12,16 +12,17 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from sim7c.errors import InputError
-from sim7c.files import replacing
+from sim7c.runner import checksums
 from sim7c.runner.cells import Labels, Rows
 from sim7c.runner.counts import OUTCOMES, outcome_of
-from sim7c.runner.results import CellKey, CellResult
+from sim7c.runner.results import CellResult
+from sim7c.runner.specs import CellKey
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT = 1
-_STAMP, _RUN = b"sim7c", b"sim7c.run"
+_STAMP, _RUN, _CHECKSUMS = b"sim7c", b"sim7c.run", b"sim7c.checksums"  # keys of the file's metadata
 _GROUP_ROWS = 1 << 17
 _WORD = pa.dictionary(pa.int32(), pa.string())
 _SCHEMA = pa.schema(
@@ -52,66 +53,71 @@ class RowWriter:
     def __init__(self, writer: Any, cells: Sequence[tuple[CellKey, Labels]]) -> None:
         self._writer, self._cells = writer, cells
         self._held: list[Rows] = []
-        self._place = self._first = self._count = 0
+        self._index = self._first = self._count = 0
 
-    def add(self, place: int, first: int, rows: Rows) -> None:
-        """Take the next block."""
-        if place != self._place:
+    def add(self, index: int, first: int, rows: Rows) -> None:
+        """Add the next block of rows. `index` is its cell's, and `first` is the number of its first game."""
+        if index != self._index:
             self._write(self._count)
-            self._place, self._first = place, first
+            self._index, self._first = index, first
         self._held.append(rows)
         self._count += len(rows)
         while self._count >= _GROUP_ROWS:
             self._write(_GROUP_ROWS)
 
     def finish(self, run: dict[str, Any]) -> None:
-        """Write the last rows, and what `read_run` returns."""
+        """Write the last rows, and the run summary that `read_run` returns."""
         self._write(self._count)
         self._writer.add_key_value_metadata({_RUN: json.dumps(run, separators=(",", ":"))})
 
     def _write(self, count: int) -> None:
         if count:
             rows = np.concatenate(self._held)
-            self._writer.write_table(_table(rows[:count], self._first, *self._cells[self._place]))
+            self._writer.write_table(_table(rows[:count], self._first, *self._cells[self._index]))
             self._held, self._first, self._count = [rows[count:]], self._first + count, self._count - count
 
 
 @contextmanager
-def writing(
-    path: str | os.PathLike[str], stamp: dict[str, Any], cells: Sequence[tuple[CellKey, Labels]]
-) -> Iterator[RowWriter]:
-    """The file takes its place only if the block ends well."""
+def writing(scratch: Path, stamp: dict[str, Any], cells: Sequence[tuple[CellKey, Labels]]) -> Iterator[RowWriter]:
+    """Yield a writer into this file, and add the file's checksums at the end. `stamp` says what played the games."""
     schema = _SCHEMA.with_metadata({_STAMP: json.dumps({"format": FORMAT, **stamp})})
-    with replacing(path) as scratch, pq.ParquetWriter(scratch, schema, compression="zstd") as writer:
-        yield RowWriter(writer, cells)
+    with scratch.open("w+b") as file:  # pyarrow itself cannot open a file whose name is not UTF-8
+        with pq.ParquetWriter(file, schema, compression="zstd", write_page_checksum=True) as writer:
+            yield RowWriter(writer, cells)
+            writer.add_key_value_metadata({_CHECKSUMS: checksums.PLACEHOLDER})
+        checksums.seal(file)
 
 
 def read_run(path: str | os.PathLike[str]) -> dict[str, Any]:
-    """The stamp, together with what `finish` was given, its cells as `CellResult`s. No row is read."""
-    with _reading(path):
-        notes = pq.read_metadata(Path(path)).metadata or {}
-        if _STAMP not in notes:
+    """Return a file's stamp and run summary as one dictionary, with its cells as `CellResult`s. No row is read."""
+    with _reading(path, rows=False) as parquet:
+        metadata = parquet.metadata.metadata or {}
+        if _STAMP not in metadata:
             raise InputError(f"{path}: not a result that sim7c saved")
-        stamp = json.loads(notes[_STAMP])
+        stamp = json.loads(metadata[_STAMP])
         if stamp["format"] != FORMAT:
             raise InputError(f"{path}: format: unknown version {stamp['format']} (this sim7c reads {FORMAT})")
-        run = json.loads(notes[_RUN])
+        run = json.loads(metadata[_RUN])
         return {**stamp, **run, "cells": tuple(map(CellResult.from_dict, run["cells"]))}
 
 
 def read_games(path: str | os.PathLike[str]) -> "pd.DataFrame":
-    """Every row."""
-    with _reading(path):
-        games: pd.DataFrame = pq.read_table(Path(path)).to_pandas()
+    """Return a table with a row for each game."""
+    with _reading(path, rows=True) as parquet:
+        games: pd.DataFrame = parquet.read().to_pandas()
     return games
 
 
 @contextmanager
-def _reading(path: str | os.PathLike[str]) -> Iterator[None]:
+def _reading(path: str | os.PathLike[str], *, rows: bool) -> Iterator[Any]:
+    """Yield the open Parquet file, once its footer, and with `rows` all of it, has passed its checksums."""
     if not os.path.isfile(path):
         raise InputError(f"{path}: no such file")
     try:
-        yield
+        with open(path, "rb") as file:
+            if not checksums.is_intact(file, with_body=rows):
+                raise InputError(f"{path}: cannot read it as a saved result: it is damaged (a checksum does not match)")
+            yield pq.ParquetFile(file, page_checksum_verification=True)
     except InputError:
         raise
     except (OSError, ValueError, KeyError, TypeError, pa.ArrowException) as error:
@@ -134,7 +140,7 @@ def _table(rows: Rows, first: int, key: CellKey, labels: Labels) -> Any:
 
 
 def _words(indices: Rows, words: Sequence[str]) -> Any:
-    """A column of words, each stored once. An empty word is a missing value."""
-    places = {word: place for place, word in enumerate(filter(None, dict.fromkeys(words)))}
+    """Return a dictionary-encoded column of `words[indices]`. An empty word is a missing value."""
+    places = {word: index for index, word in enumerate(filter(None, dict.fromkeys(words)))}
     codes = np.array([places.get(word, -1) for word in words], np.int32)[indices]
     return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), pa.array(list(places), pa.string()))

@@ -17,7 +17,7 @@ from numbers import Real
 
 from sim7c import limits
 from sim7c.errors import InputError
-from sim7c.runner.choices import whole_number
+from sim7c.runner.arguments import whole_number
 from sim7c.runner.intervals import Z
 
 _FIRST_LOOK = 200

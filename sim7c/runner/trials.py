@@ -1,4 +1,4 @@
-"""Many variants of a cell, played on the same game numbers and each for as long as it is of interest."""
+"""Trials: variants of a cell that play the same game numbers, so that their results can be compared in pairs."""
 
 import math
 from collections import OrderedDict
@@ -11,15 +11,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from sim7c import limits
+from sim7c import cancellation, limits
 from sim7c.content.language.weights import Agent
 from sim7c.errors import InputError
-from sim7c.runner.cells import Choice, grid
+from sim7c.runner.blocks import Played, Span
 from sim7c.runner.counts import STALLED, WON, outcome_of
 from sim7c.runner.intervals import Interval, Z, wilson
 from sim7c.runner.pairs import Pairs
-from sim7c.runner.pool import Played, Pool, Span
-from sim7c.runner.progress import Progress
+from sim7c.runner.pool import Pool
+from sim7c.runner.progress import ProgressTracker, rate_estimate
+from sim7c.runner.specs import CellSpec, grid
 from sim7c.runner.stopping import Budget
 from sim7c.runner.variants import Edited, Variant
 
@@ -40,12 +41,13 @@ _SET_UP = 4  # dealing a game takes about as long as this many actions
 class Trial:
     """A cell with some values changed, and its games so far, which are numbered from `first`."""
 
-    choice: Choice
+    spec: CellSpec
     changes: tuple[str, ...] = ()
     first: int = 0
     tallied: bool = False  # keep the engine's sums by action and by card
     weights: Agent | None = None  # in place of those of the cell's agent
     won: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(0, bool))
+    wins: int = 0
     actions: int = 0
     cards: int = 0
     stalled: int = 0
@@ -53,13 +55,8 @@ class Trial:
 
     @property
     def games(self) -> int:
-        """How many were played."""
+        """The number of games played."""
         return len(self.won)
-
-    @property
-    def wins(self) -> int:
-        """How many of them were won."""
-        return int(np.count_nonzero(self.won))
 
     @property
     def rate(self) -> float:
@@ -68,23 +65,23 @@ class Trial:
 
     @property
     def effort(self) -> float:
-        """The work of one game, in actions. Budgets are set in these, since the clock would spoil repeatability."""
+        """The mean cost of a game, in actions. Searches budget in actions, as seconds would not be reproducible."""
         return self.actions / self.games + _SET_UP
 
     def interval(self, z: float = Z) -> Interval:
-        """Of the win rate."""
+        """Return the confidence interval of the win rate."""
         return wilson(self.wins, self.games, z=z)
 
     def against(self, base: "Trial") -> Pairs:
-        """Its wins beside those of another trial, over the games that both have played."""
+        """Pair its wins with those of another trial, over the games that both have played."""
         games = min(self.games, base.games)
         return Pairs.of(base.won[:games], self.won[:games])
 
     def summary(self) -> dict[str, Any]:
-        """Its row in a table of win rates."""
+        """Return its row in a table of win rates."""
         counts = {"games": self.games, "wins": self.wins, "stalled": self.stalled, "win_rate": self.rate}
         return {
-            **cell_key(self.choice),
+            **self.spec.key._asdict(),
             **counts,
             **self.interval()._asdict(),
             "mean_actions": self.actions / self.games,
@@ -92,13 +89,8 @@ class Trial:
         }
 
 
-def cell_key(choice: Choice) -> dict[str, Any]:
-    """The columns that tell cells apart."""
-    return {"curse": choice.scenario.name, "players": choice.players, "mode": choice.mode, "agent": choice.agent}
-
-
 def most_games(budget: Budget) -> int:
-    """The games that a budget comes to for a win rate of one half, which takes the most."""
+    """Return the most games that a budget can need, which is at a win rate of one half."""
     return budget.games if budget.precision is None else min(budget.games, math.ceil((Z / 2 / budget.precision) ** 2))
 
 
@@ -111,32 +103,32 @@ def require_finishable(command: str, games: int) -> None:
         )
 
 
-def require_playable(chosen: Sequence[Choice], changes: Iterable[str]) -> None:
-    """Refuse changes that would leave any of these cells of one scenario unfit to play."""
-    variant = chosen[0].scenario.changed(changes)
-    for cell in chosen:
+def require_playable(specs: Sequence[CellSpec], changes: Iterable[str]) -> None:
+    """Raise InputError if the changes would make any of these cells, all of one scenario, unplayable."""
+    variant = cancellation.cancellable(partial(specs[0].scenario.changed, changes))
+    for cell in specs:
         grid([variant], players=cell.players, modes=cell.mode, agents=cell.agent)
 
 
 class Trials:
-    """Plays trials on one pool and one seed, and counts every game for the progress bar."""
+    """Plays trials on one pool and one seed, and reports their progress. A study sets `expected`, its games in all."""
 
-    def __init__(self, pool: Pool, seed: int, progress: Progress) -> None:
+    def __init__(self, pool: Pool, seed: int, progress: ProgressTracker) -> None:
         self.seed = seed
         self.played = 0
         self.stalled = 0
         self.expected = 0
-        self._pool, self._progress = pool, progress
+        self._pool, self.progress = pool, progress
         self._variants: OrderedDict[Trial, Variant] = OrderedDict()
         self._latest: Edited | None = None
 
     def cell(self, trial: Trial) -> "Cell":
-        """The trial, ready to play."""
-        return self._variant(trial).built()
+        """Return the trial's cell, built and ready to play."""
+        return cancellation.cancellable(self._variant(trial).built)
 
     def _variant(self, trial: Trial) -> Variant:
         if trial not in self._variants:
-            scenario, players, mode, agent = trial.choice
+            scenario, players, mode, agent = trial.spec
             if not self._latest or self._latest.base is not scenario or self._latest.changes != trial.changes:
                 self._latest = Edited(scenario, trial.changes)
             self._variants[trial] = Variant(self._latest, players, mode, agent, trial.weights)
@@ -147,7 +139,7 @@ class Trials:
 
     @contextmanager
     def searching(self) -> Iterator[None]:
-        """Play on another seed for a while, so that the games of the user's own stay fresh to confirm what is found."""
+        """Within the block, play on another seed, so that the user's seed can confirm a search on unseen games."""
         seed = self.seed
         self.seed ^= _SEARCH_SEED
         try:
@@ -156,11 +148,14 @@ class Trials:
             self.seed = seed
 
     def blocks(self, spans: Iterable[Span[T]], *, variants: int = 1) -> Iterator[Played[T]]:
-        """Play any work, in which each game number is played by this many variants."""
+        """Play any spans and yield their blocks. Each game number counts as this many games, one for each variant.
+
+        A block's progress update is sent once the caller has dealt with it, and so includes the caller's estimates.
+        """
         for block in self._pool.play(spans):
             self.played += block.count * variants
-            self._progress(self.played, max(self.expected, self.played))
             yield block
+            self.progress.advance(block.count * variants, remaining=self.expected - self.played)
 
     def play(self, trials: Iterable[Trial], games: int) -> None:
         """Bring each trial up to this many games."""
@@ -171,7 +166,7 @@ class Trials:
         self._until(dict.fromkeys(trials), budget, lambda trial: trial.interval())
 
     def play_against(self, bases: dict[Trial, Trial], budget: Budget) -> None:
-        """Play each trial until the budget is met by its difference from its base, which keeps pace."""
+        """Play each trial until the budget is met by its difference from its base, which plays as many games."""
         self._until(dict(bases), budget, lambda trial: trial.against(bases[trial]).rate_interval())
 
     def _until(self, bases: dict[Trial, Trial | None], budget: Budget, interval: Callable[[Trial], Interval]) -> None:
@@ -188,18 +183,24 @@ class Trials:
                     break
 
     def _extend(self, totals: dict[Trial, int]) -> bool:
+        """Bring each trial up to its total of games. Returns whether any had games left to play."""
         due = [(trial, trial.games, total) for trial, total in totals.items() if total > trial.games]
+        if due:
+            self.progress.clear_estimates()
         for block in self.blocks(self._span(*one) for one in due):
             (trial, had, total), score = due[block.span], block.result
             start = block.first - trial.first
             if start == had:
                 trial.won = np.pad(trial.won, (0, total - had))
             trial.won[start : start + block.count] = score.won
+            trial.wins += int(np.count_nonzero(score.won))
             trial.actions += score.actions
             trial.cards += score.cards
             trial.stalled += score.stalled
             self.stalled += score.stalled
             trial.tally = {name: sums + trial.tally.get(name, 0) for name, sums in score.tally.items()}
+            labels = trial.spec.key._asdict() | {"changes": trial.changes}
+            self.progress.estimate(trial, partial(rate_estimate, labels, trial.wins, start + block.count))
         return bool(due)
 
     def _span(self, trial: Trial, had: int, total: int) -> "Span[_Score]":
@@ -209,12 +210,12 @@ class Trials:
 
 
 def stalls_of(rows: NDArray[Any]) -> NDArray[np.bool_]:
-    """Whether each game stalled."""
+    """Return whether each game stalled."""
     return np.asarray(outcome_of(rows) >= STALLED.start)
 
 
 def wins_of(rows: NDArray[Any]) -> NDArray[np.bool_]:
-    """Whether each game was won."""
+    """Return whether each game was won."""
     return np.asarray(outcome_of(rows) < WON.stop)
 
 

@@ -12,7 +12,7 @@ from sim7c.content.overrides import multiplies
 from sim7c.content.ranges import Range, more_is_harder
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError, unknown
-from sim7c.runner.cells import Choice
+from sim7c.runner.specs import CellSpec
 
 Edits = tuple[tuple[int, int], ...]
 """A candidate: each knob that it changes, by index and in order, with its new value."""
@@ -46,7 +46,7 @@ class Band(NamedTuple):
 class Problem:
     """A band for each cell, and the knobs that all cells share."""
 
-    cells: Sequence[Choice]
+    cells: Sequence[CellSpec]
     bands: Sequence[Band]
     knobs: Sequence[Knob]
 
@@ -92,7 +92,7 @@ def knobs_of(scenario: Scenario, ranges: Sequence[Range]) -> list[Knob]:
     return free
 
 
-def bands_of(target: Target, tolerance: float, cells: Sequence[Choice]) -> list[Band]:
+def bands_of(target: Target, tolerance: float, cells: Sequence[CellSpec]) -> list[Band]:
     """Each cell's band. A target is `0.6`, `60%` or `0.55..0.65`, for all cells or, as `easy=0.8`, for some."""
     if not (isinstance(tolerance, Real) and _NARROWEST <= tolerance <= 0.5):
         raise InputError(f"tolerance: must be from {_NARROWEST} to 0.5, not {tolerance} (0.02 is 2 points)")

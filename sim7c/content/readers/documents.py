@@ -1,10 +1,7 @@
 """Reading one TOML file, as people save it."""
 
-import gc
 import re
 import tomllib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -26,23 +23,10 @@ def read_document(path: Path, label: str, allowance: Allowance | None = None) ->
         raise InputError(f"{label}: the file is empty")
     (allowance or Allowance()).spend_on_toml(label, text)
     try:
-        with _no_collecting():
-            return _parsed(text, label)
+        return _parsed(text, label)
     except tomllib.TOMLDecodeError as error:
         hint = next((f"; {hint}" for slip, hint in _SLIPS.items() if re.search(slip, text)), "")
         raise InputError(f"{label}: not valid TOML: {error}{hint}") from None
-
-
-@contextmanager
-def _no_collecting() -> Iterator[None]:
-    """Parsing leaves no garbage, and with many tables half of its time would go in looking for some."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 def _parsed(text: str, label: str) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import warnings
 import zipfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 from sim7c import files, limits
 from sim7c.content.readers.grids import Grid, cell_text
 from sim7c.errors import InputError
+from sim7c.global_state import ignoring_warnings
 
 _DELIMITERS = ",;\t|"
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -50,9 +50,9 @@ def _read_text(path: Path, header_score: Callable[[Sequence[str]], int]) -> Grid
 
 def _read_workbook(path: Path, data: bytes) -> list[Grid]:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
+        # The libraries warn about styles and extensions, which are not read.
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, ignoring_warnings():
             _require_small(path, archive)
-            warnings.simplefilter("ignore")  # about styles and extensions, which are not read
             if "content.xml" in archive.namelist():
                 from sim7c.content.readers.ods import read_ods
 

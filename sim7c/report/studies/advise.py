@@ -1,14 +1,14 @@
 """Advice on the next action, told."""
 
-from sim7c.report.studies.telling import Dot, Dots, Part, Row, Telling, points, points_range
-from sim7c.report.words import counted, joined, percent, percent_range, shortened
+from sim7c.report.studies.model import Dot, Dots, Part, Row, StudyReport, points, points_range
+from sim7c.words import counted, joined, percent, percent_range, shortened
 
 _BRIEF = 12  # rows
 _NAMED = 3
 
 
-def tell(result: Row) -> Telling:
-    """From `AdviseResult._figures()`."""
+def describe(result: Row) -> StudyReport:
+    """From `AdviseResult._data()`."""
     advice, agent = result["advice"], result["advice"]["agent"]
     rows = [row | {"label": _label(row, result["actions"][0]["player"])} for row in result["actions"]]
     advised = rows[0]
@@ -39,7 +39,7 @@ def tell(result: Row) -> Telling:
         brief=_BRIEF,
         charts=[Dots("Difference from the highest win rate", "percentage points", dots)],
     )
-    return Telling(f"{result['title']}: the next action", findings, [table])
+    return StudyReport(f"{result['title']}: the next action", findings, [table])
 
 
 def _label(row: Row, usual_player: int | None) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sim7c.report.studies.telling import Dot, Dots, Part, Row, Telling, cell_name, points, points_range, signed
-from sim7c.report.words import counted, joined, percent, shortened
+from sim7c.report.studies.model import Dot, Dots, Part, Row, StudyReport, cell_name, points, points_range, signed
+from sim7c.words import counted, joined, percent, shortened
 
 _NAMED, _CHARTED, _BRIEF = 12, 20, 15
 _FLAGS = {
@@ -28,8 +28,8 @@ _ABOUT_GROUNDS = (
 )
 
 
-def tell(result: Row) -> Telling:
-    """From `CardsResult._figures()`."""
+def describe(result: Row) -> StudyReport:
+    """From `CardsResult._data()`."""
     findings: list[tuple[str, str]] = []
     parts = []
     for cell in result["cells"]:
@@ -42,7 +42,7 @@ def tell(result: Row) -> Telling:
         findings += [(f"{lead}{suffix}:", rest) for lead, rest in _findings(cards, actions, grounds)]
         made = (_cards(cards), _actions(actions), _grounds(grounds))
         parts += [replace(part, title=part.title + suffix) for part in made if part.rows]
-    return Telling(f"{result['title']}: what the cards are worth", findings, parts)
+    return StudyReport(f"{result['title']}: what the cards are worth", findings, parts)
 
 
 def _key(row: Row) -> tuple[object, ...]:

@@ -11,8 +11,8 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from sim7c.report import style
 from sim7c.report.figures import Panel, sheet
 from sim7c.report.page import Block, Gallery, Page, Paragraph, Picture, Points, Section, Table
-from sim7c.report.studies.telling import Chart, Curves, Dots, Heat, Telling
-from sim7c.report.words import shortened
+from sim7c.report.studies.model import Chart, Curves, Dots, Heat, StudyReport
+from sim7c.words import shortened
 
 _MOST_TICKS = 12
 _FOLDED_FROM = 25  # rows
@@ -30,10 +30,10 @@ def panel(chart: Chart) -> Panel:
     return Panel(chart.title, partial(_heat, chart), width=5.6, height=4.4)
 
 
-def sections(telling: Telling) -> list[Section]:
+def sections(report: StudyReport) -> list[Section]:
     """The findings, and a section for each part."""
-    made = [Section("What the games show", [Points(telling.findings)])]
-    for part in telling.parts:
+    made = [Section("What the games show", [Points(report.findings)])]
+    for part in report.parts:
         blocks: list[Block] = [Paragraph(part.about)]
         if part.charts:
             drawn = [Picture.of(sheet([panel(chart)], footnote=""), chart.title) for chart in part.charts]
@@ -45,9 +45,9 @@ def sections(telling: Telling) -> list[Section]:
     return made
 
 
-def with_study(page: Page, telling: Telling, *, title: str) -> Page:
+def with_study(page: Page, report: StudyReport, *, title: str) -> Page:
     """The page with a study in it, just before its last section."""
-    findings, *parts = sections(telling)
+    findings, *parts = sections(report)
     study = Section(title, [*findings.blocks, *(replace(part, folded=True) for part in parts)])
     return replace(page, sections=[*page.sections[:-1], study, *page.sections[-1:]])
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from operator import itemgetter
 
-from sim7c.report.studies.telling import Dot, Dots, Part, Row, Telling, cell_columns, points, points_range, signed
-from sim7c.report.words import counted, digits_for, percent, shortened
+from sim7c.report.studies.model import Dot, Dots, Part, Row, StudyReport, cell_columns, points, points_range, signed
+from sim7c.words import counted, digits_for, percent, shortened
 
 _MOST_FINDINGS = 12
 
 
-def tell(result: Row) -> Telling:
-    """From `CompareResult._figures()`."""
+def describe(result: Row) -> StudyReport:
+    """From `CompareResult._data()`."""
     rows = result["differences"]
     many = len(rows) > 1
     findings = [(f"{_name(row, rows)}:", verdict(row, many=many)) for row in rows[:_MOST_FINDINGS]]
@@ -60,7 +60,7 @@ def tell(result: Row) -> Telling:
             for name in ("actions", "revivals")[: 1 + revived]
         ],
     )
-    return Telling(f"{result['title']}: a comparison", findings, [rates, means])
+    return StudyReport(f"{result['title']}: a comparison", findings, [rates, means])
 
 
 def verdict(row: Row, *, many: bool) -> str:

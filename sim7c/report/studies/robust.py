@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from sim7c.report.studies.telling import Dot, Dots, Part, Row, Telling, points, points_range
-from sim7c.report.words import counted, joined, percent, percent_range, shortened
+from sim7c.report.studies.model import Dot, Dots, Part, Row, StudyReport, points, points_range
+from sim7c.words import counted, joined, percent, percent_range, shortened
 
 _MOST_FINDINGS, _CHARTED, _FIRST = 10, 24, 15
 _ABOUT_FACTORS = (
@@ -16,10 +16,10 @@ _ABOUT_CARDS = (
 )
 
 
-def tell(result: Row) -> Telling:
-    """From `RobustResult._figures()`."""
+def describe(result: Row) -> StudyReport:
+    """From `RobustResult._data()`."""
     parts = [_conclusions(result), _rates(result["rates"]), _factors(result), _cards(result["cards"])]
-    return Telling(
+    return StudyReport(
         f"{result['title']}: what survives the assumptions", list(_findings(result)), [one for one in parts if one.rows]
     )
 

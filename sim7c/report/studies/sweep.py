@@ -2,7 +2,7 @@
 
 from operator import itemgetter
 
-from sim7c.report.studies.telling import (
+from sim7c.report.studies.model import (
     RATE_COLUMNS,
     Chart,
     Columns,
@@ -11,15 +11,15 @@ from sim7c.report.studies.telling import (
     Heat,
     Part,
     Row,
-    Telling,
+    StudyReport,
     cell_columns,
     cell_name,
 )
-from sim7c.report.words import percent, percent_range
+from sim7c.words import percent, percent_range
 
 
-def tell(result: Row) -> Telling:
-    """From `SweepResult._figures()`."""
+def describe(result: Row) -> StudyReport:
+    """From `SweepResult._data()`."""
     rows, axes = result["points"], result["axes"]
     names = [axis["name"] for axis in axes]
     by_cell: dict[tuple[object, ...], list[Row]] = {}
@@ -50,7 +50,7 @@ def tell(result: Row) -> Telling:
         charts=charts,
     )
     findings = [(f"{name or 'Win rate'}:", _extremes(own, names)) for name, own in cells.items()]
-    return Telling(f"{result['title']}: a sweep", findings, [part])
+    return StudyReport(f"{result['title']}: a sweep", findings, [part])
 
 
 def _extremes(rows: list[Row], names: list[str]) -> str:

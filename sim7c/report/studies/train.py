@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from operator import itemgetter
 
-from sim7c.report.studies.telling import Curves, Dot, Dots, Part, Row, Telling, cell_name, points, points_range
-from sim7c.report.words import counted, percent
+from sim7c.report.studies.model import Curves, Dot, Dots, Part, Row, StudyReport, cell_name, points, points_range
+from sim7c.words import counted, percent
 
 
-def tell(result: Row) -> Telling:
-    """From `TrainResult._figures()`."""
+def describe(result: Row) -> StudyReport:
+    """From `TrainResult._data()`."""
     rows, history = result["differences"], result["generations"]
     dots = [
         Dot(_name(row, rows), row["difference"], row["low"], row["high"], faint=row["low"] <= 0 <= row["high"])
@@ -45,7 +45,7 @@ def tell(result: Row) -> Telling:
         rows=result["weights"],
         charts=[Curves("During training", "generation", [row["generation"] for row in history], course, None)],
     )
-    return Telling(f"{result['title']}: a training", list(_findings(result)), [weights, gains])
+    return StudyReport(f"{result['title']}: a training", list(_findings(result)), [weights, gains])
 
 
 def _name(row: Row, rows: list[Row]) -> str:

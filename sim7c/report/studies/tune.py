@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from sim7c.report.studies.telling import RATE_COLUMNS, Dot, Dots, Part, Row, Telling, cell_columns, cell_name
-from sim7c.report.words import counted, joined, percent
+from sim7c.report.studies.model import RATE_COLUMNS, Dot, Dots, Part, Row, StudyReport, cell_columns, cell_name
+from sim7c.words import counted, joined, percent
 
 _NAMED = 3
 
 
-def tell(result: Row) -> Telling:
-    """From `TuneResult._figures()`."""
+def describe(result: Row) -> StudyReport:
+    """From `TuneResult._data()`."""
     cells, edits = result["cells"], result["edits"]
     dots = []
     for cell in cells:
@@ -43,7 +43,7 @@ def tell(result: Row) -> Telling:
         },
         rows=edits,
     )
-    return Telling(f"{result['title']}: a tuning", list(_findings(result)), [changes] * bool(edits) + [rates])
+    return StudyReport(f"{result['title']}: a tuning", list(_findings(result)), [changes] * bool(edits) + [rates])
 
 
 def _target(cell: Row) -> str:

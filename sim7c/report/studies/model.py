@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
-from sim7c.report.words import counted, digits_for, percent, percent_range
+from sim7c.words import counted, digits_for, percent, percent_range
 
 Row = dict[str, Any]
 Columns = Mapping[str, Callable[[Row], object]]
@@ -68,13 +68,13 @@ class Part:
     brief: int | None = None
     charts: Sequence[Chart] = ()
 
-    def cells(self, most: int | None = None) -> list[list[object]]:
-        """The table's text."""
-        return [[text(row) for text in self.columns.values()] for row in self.rows[:most]]
+    def cells(self) -> list[list[str]]:
+        """Return the text of every cell, row by row."""
+        return [[str(text(row)) for text in self.columns.values()] for row in self.rows]
 
 
 @dataclass(frozen=True)
-class Telling:
+class StudyReport:
     """Findings, each a lead and the rest, and then the evidence."""
 
     title: str

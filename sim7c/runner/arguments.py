@@ -1,4 +1,4 @@
-"""Reading what a caller chose: player counts, lists of names, the seed."""
+"""Parsing and checking a caller's arguments: whole numbers, player counts and lists of names."""
 
 import os
 import re
@@ -13,19 +13,19 @@ Names = str | Iterable[str]
 
 
 def whole_number(option: str, value: object, low: int, high: int) -> int:
-    """The value, if it is a whole number from `low` to `high`."""
+    """Return the value as an int. Raises InputError unless it is a whole number from `low` to `high`."""
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise InputError(f"{option}: must be a whole number from {low:,} to {high:,}, not {value!r:.40}")
     return int(value)
 
 
 def checked_seed(seed: int) -> int:
-    """The seed, if the random streams can take it."""
+    """Return the seed. Raises InputError if it is out of range."""
     return whole_number("seed", seed, 0, limits.SEED)
 
 
 def player_counts(players: PlayerCounts) -> list[int]:
-    """The counts in `2`, `"1-4"`, `"1,3"` or `[1, 3]`, each once. The scenario decides which are possible."""
+    """Return the counts in `2`, `"1-4"`, `"1,3"` or `[1, 3]`, each once. The scenario decides which are possible."""
     parts = players if isinstance(players, Iterable) and not isinstance(players, str) else str(players).split(",")
     counts: list[int] = []
     for part in map(str, parts):
@@ -40,9 +40,14 @@ def player_counts(players: PlayerCounts) -> list[int]:
 
 
 def names(option: str, given: Names) -> list[str]:
-    """The names in `"normal,easy+prodigy"` or a list, each once."""
+    """Return the names in `"normal,easy+prodigy"` or a list, each once."""
     texts = [given] if isinstance(given, str | os.PathLike) else given
     found = [name.strip() for text in texts for name in str(text).split(",")]
     if not found or not all(found):
         raise InputError(f"{option}: a name is missing")
     return list(dict.fromkeys(found))
+
+
+def texts(given: str | Iterable[str]) -> list[str]:
+    """Return one string, or several, as a list."""
+    return [given] if isinstance(given, str) else list(given)

@@ -18,7 +18,7 @@ from sim7c.content import survey
 from sim7c.content.scenario import Scenario
 from sim7c.report import style
 from sim7c.report.figures import Panel
-from sim7c.report.words import percent, shortened
+from sim7c.words import percent, shortened
 
 Place = tuple[int, int]
 """Columns to the east and rows to the south."""
