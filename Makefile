@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: report test referee lint findings figure installs fuzz constraints clean
+.PHONY: report test referee lint findings figure installs lowest fuzz constraints clean
 
 report: $(VENV)/.has-run
 	$(BIN)/sim7c report --out out/report.html --export out/report
@@ -23,6 +23,10 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint
 # Install the last commit as a wheel and from git, and use it outside the checkout.
 installs:
 	$(PYTHON) -m tests.installs
+
+# Run the main commands with the lowest versions that pyproject.toml allows.
+lowest:
+	$(PYTHON) -m tests.lowest
 
 # A minute for each reader and parser.
 fuzz: $(VENV)/.has-fuzz

@@ -6,6 +6,8 @@ Each is imported when it is first used, so that a command loads only the librari
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from sim7c import sources  # noqa: F401  (first, so that it sees the source files before any is imported)
+
 if TYPE_CHECKING:
     from collections.abc import Callable
     from contextlib import AbstractContextManager

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import sim7c
+from sim7c import load
 from sim7c.content.language.weights import Agent
 from sim7c.content.readers.sources import shipped_curses
 from sim7c.content.setup import combined_agent
@@ -137,3 +138,12 @@ def test_every_weight_and_shipped_agent_is_documented():
     page = (ROOT / "docs" / "agents.md").read_text(encoding="utf-8")
     names = [*Agent.model_fields, *sim7c.load("dark-chest").content.agents]
     assert [name for name in names if f"`{name}`" not in page] == []
+
+
+def test_of_two_kinds_of_knowledge_the_last_counts(caplog):
+    content = load("voracious-goddess").content
+    assert combined_agent(content, "expert+first-time+veteran") == content.agents["expert"]
+    assert combined_agent(content, "veteran+first-time").knowledge == "first-time"
+    assert not caplog.text
+    combined_agent(content, "expert+steady")
+    assert '"steady" has only default weights' in caplog.text

@@ -140,6 +140,76 @@ SURE_WINS = {
         "setup": ["banish 020"],
         "route": ["shore.door", "shore.goal"],
     },
+    "a goal that no draw can meet": {
+        "actions": {"door": WIN | {"need": 1, "locked": True}, "goal": WIN},
+        "route": ["shore.door", "shore.goal"],
+    },
+    "a goal whose item is used up": {
+        "actions": {"door": does("count steps", "if steps >= 5: lift own", need=1, locked=True), "goal": WIN},
+        "cards": {"pick": item("020", "search: +1 success", durability=2)},
+        "setup": ["take 020"],
+        "route": ["shore.door", "shore.goal"],
+    },
+    "the item without which no draw meets the goal": {
+        "actions": {"dig": does("take 020", type="dig", cost=20), "goal": WIN | {"need": 1, "locked": True}},
+        "cards": {"pick": item("020", "search: +1 success")},
+    },
+    "items that meet a need only together": {
+        "actions": {"goal": WIN | ONE_TRY | {"need": 3}},
+        "cards": {"lever": item("020", "search: +1 success", copies=3)},
+        "setup": ["take 020"] * 3,
+    },
+    "a counter that leads to doom": {
+        "actions": {
+            "goal": does("either count wrath or discard 2", "if wrath >= 2: doom own", "count steps") | {"cost": 0},
+            "leave": WIN | {"requires": ["steps >= 3"]},
+        },
+        "route": ["shore.goal", "shore.leave"],
+    },
+    "a banner card that is one action away": {
+        "actions": {"dig": does("take 020", type="dig", cost=9), "goal": does("take 030 banner gear")},
+        "cards": {
+            "cog": card("quest", "020", banners={"gear": 2}),
+            "nothing": card("temporary", "030"),
+            "exit": card("temporary", "032", on_reveal=["lift own"]),
+        },
+    },
+    "banner cards that add up, one action away": {
+        "actions": {"dig": does("take 020", type="dig", cost=9), "goal": does("take 030 banner gear each")},
+        "cards": {
+            "cog": card("quest", "020", banners={"gear": 2}, copies=2),
+            "nothing": card("temporary", "030"),
+            "exit": card("temporary", "034", on_reveal=["lift own"]),
+        },
+    },
+    "blank cards kept to pay from the hand": {"actions": {"goal": does("may discard 2 from hand; lift own")}},
+    "a fire for an effect that needs one": {
+        "actions": {"kindle": does("light fire", type="rest"), "goal": WIN | ONE_TRY | {"need": 1}},
+        "shore": {"effects": ["if near fire: search: +1 success"]},
+    },
+    "the character whom a shared effect favours": {
+        "actions": {"goal": WIN | ONE_TRY | {"need": 1}},
+        "shore": {"effects": ["if character is miner: search: +1 success"]},
+        **TWO,
+    },
+    "a repair that is needed again": {
+        "actions": {
+            "mend": does("repair 2", type="craft"),
+            "goal": does("count steps", "if steps >= 12: lift own", need=1, **ONE_TRY),
+        },
+        "cards": {"rope": item("020", "search: +1 success", durability=2)},
+        "setup": ["take 020"],
+    },
+    "an item lent for an action taken alone": {
+        "actions": {"goal": WIN | ONE_TRY | {"need": 2, "alone": True}},
+        "cards": {
+            "pick": item("020", "search: +1 success", copies=2),
+            "key": item("021", "any: +1 recovered", "+1 skill hand"),
+        },
+        "setup": ["take 020", "take 021", "take 020"],
+        "players": 2,
+        "rules": {"items": 2, "item_size": 1},
+    },
     "a goal that no way leads to": {
         "actions": {"goal": WIN, "leap": does("doom own")},
         "cards": {"isle": terrain("011", actions={"pray": WIN})},

@@ -38,6 +38,15 @@ def messages(folder, more):
             '"successes"',
         ),
         (f"{CLIMB}.failure = ['spend fothold 1']", ("fot", "foot"), "unraised counter", '"foothold"'),
+        (f"{CLIMB}.failure = ['discard 1 per character']", ("character", "player"), "unraised counter", "involved"),
+        (f"{CLIMB}.failure = ['count 2']", ("count 2", "count falls 2"), "numeric counter", '"count NAME 2"'),
+        (
+            f"{STARS}{CLIMB}.need = 9\ncards.peg = {{ kind = 'quest', number = '020', copies = 2, "
+            "effects = ['climb: +1 success'] }",
+            ("copies = 2", "copies = 3"),
+            "impossible need",
+            "add only 2",
+        ),
         (f"{IDOL}{CLIMB}.failure = ['take 020 banner eyes each']", ("eyes", "eye"), "unknown banner", '"eye"'),
         (f"{IDOL}{CLIMB}.failure = ['give up holly']", ("holly", "holy"), "unknown keyword", '"holy"'),
         (f"{STARS}{CLIMB}.need = 7", ("= 7", "= 6"), "impossible need", "a draw of 2 shows 6 at most"),

@@ -25,3 +25,9 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
         assert finished.code == 0, (command, finished.err)
     for program in programs:
         exec(program, {})
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda one: one.name)
+def test_no_example_has_quotes_that_cmd_exe_would_pass_on(page):
+    for line in re.findall(r"^    ((?:sim7c|pip) [^#\n]*)", page.read_text(encoding="utf-8"), re.MULTILINE):
+        assert "'" not in re.sub(r'"[^"]*"', "", line)

@@ -4,6 +4,7 @@ import pandas as pd
 
 import sim7c
 from tests.command import ROOT
+from tests.interface import interface
 
 KEPT = ROOT / "tests" / "released"
 
@@ -40,3 +41,9 @@ def test_the_saved_result():
     assert saved.summary["mean_actions"].tolist() == cells["actions"].mean().tolist()
     assert saved.tables["lost_at"]["losses"].sum() == rows["outcome"].str.startswith("lost").sum()
     assert saved.games.equals(rows)
+
+
+def test_no_public_name_parameter_flag_or_key_of_a_release_is_lost(tmp_path):
+    released = {line for path in KEPT.glob("interface-*.txt") for line in path.read_text(encoding="utf-8").splitlines()}
+    assert len(released) > 1000
+    assert sorted(released - interface(tmp_path)) == []

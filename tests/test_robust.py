@@ -4,8 +4,10 @@ from itertools import product
 
 import numpy as np
 import pytest
+from scipy.stats import qmc
 
 from sim7c import InputError, robust
+from sim7c.analysis.sensitivity import indices_with_intervals
 from tests.command import sim7c
 from tests.ledges import PATHS, rate, small
 
@@ -105,3 +107,25 @@ def test_a_report_can_include_it(ledge, tmp_path):
     options = ["--players", 1, "--mode", "normal,easy", "--games", 100, "--out", page, "--json"]
     (conclusion,) = sim7c("report", ledge, "--robust", *options).json["robustness"]["conclusions"]
     assert f"{conclusion['conclusion']} in {conclusion['share']:.0%} of plausible games" in page.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "win_rate",
+    [
+        lambda x: 0.3 + 0.12 * x[..., 0] + 0.06 * x[..., 1] + 0.02 * x[..., 2],
+        lambda x: 0.9 * (1 - 0.3 * x[..., 0]) * (1 - 0.2 * x[..., 1]) * (1 - 0.05 * x[..., 2]),
+    ],
+)
+def test_the_intervals_of_the_indices_cover_at_the_fewest_worlds(win_rate):
+    grid = win_rate(np.stack(np.meshgrid(*[range(3)] * 3, indexing="ij"), axis=-1))
+    first = [grid.mean(axis=tuple({0, 1, 2} - {axis})).var() for axis in range(3)]
+    exact = np.array([first, [grid.var(axis=axis).mean() for axis in range(3)]]).T / grid.var()
+    covered = []
+    for seed in range(150):
+        rng = np.random.default_rng(seed)
+        a, b = ((qmc.LatinHypercube(3, seed=rng).random(8) * 3).astype(int) for _ in range(2))
+        rates = np.array([win_rate(one) for one in (a, b, *(np.where(np.arange(3) == i, b, a) for i in range(3)))])
+        found = indices_with_intervals(rates, np.zeros((3, 8)), np.zeros(8))
+        covered.append((found[:, 1::3] <= exact) & (exact <= found[:, 2::3]))
+    assert 0.93 <= np.mean(covered) <= 0.99
+    assert np.mean(covered, axis=0).min() >= 0.89

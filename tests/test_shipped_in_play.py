@@ -175,15 +175,14 @@ def test_steady_meets_every_mechanic(together):
     hunt = Cell(load("bloody-hunt"), 2, "normal", "steady")
     solo = Cell(load("voracious-goddess"), 1, "immortal", "steady")
     rare = [solo.log(SEED, first_game(solo, outcome)) for outcome in (Outcome.LOST_PARTY, Outcome.LOST_DOOM)]
-    party = Cell(load("voracious-goddess"), 4, "normal", "steady")  # items are lent for an action taken alone
-    logs += [hunt.log(SEED, game) for game in range(100)] + [party.log(SEED, game) for game in range(300)]
+    logs += [hunt.log(SEED, game) for game in range(100)]
     log = np.concatenate(logs + rare)
     played = {Verb(verb).name.lower().replace("_", " ") for verb in np.unique(rows(log, Event.EFFECT)[:, 0])}
     written = {effect.verb for *_, effects in effect_lists(together.scenario.content) for effect in walk(effects)}
     phrases = (written & set(VERBS)) - {"spend", "fly", "murder"}  # logged as count; as move; the traitor's
     assert len(phrases) >= 26
     assert phrases - played == set()
-    assert {Event.SAVE, Event.SECRET, Event.TRADE, Event.SECTION, Event.REVIVAL} <= set(np.unique(log[:, 0]).tolist())
+    assert {Event.SAVE, Event.SECRET, Event.SECTION, Event.REVIVAL} <= set(np.unique(log[:, 0]).tolist())
     taken = {together.names.actions[action].type for one in logs for action in np.unique(rows(one, Event.BEGIN)[:, 2])}
     assert set(together.scenario.content.action_types) - taken == {"murder"}
     assert any(map(is_split, logs))

@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from sim7c import InputError
+from sim7c import InputError, load
 from sim7c.content.language.effects import describe, parse_effect
 from sim7c.content.language.modifiers import parse_modifier
 from sim7c.content.language.verbs import FORMS, VERBS, Trait
 from sim7c.content.paths import amount_at
 from sim7c.tables.layout import TargetKind, Verb
-from tests.command import ROOT, ledge_with, sim7c
+from tests.command import CASES, ROOT, ledge_with, sim7c
 
 PAGE = ROOT / "docs" / "effects.md"
 _TABLE = re.compile(r"\| phrase \| meaning \| `per` \|\n(?:\|.*\n)+")
@@ -79,6 +79,10 @@ def test_a_phrase_s_amount_can_be_changed_and_a_card_number_cannot(phrase, amoun
         (parse_effect, "either if a >= 1: recover 2 or take 001", "no colon"),
         (parse_effect, "may", "needs an effect"),
         (parse_effect, "lift own per player", 'takes no "per"'),
+        (parse_effect, "you may recover 1", 'leave out "you"'),
+        (parse_effect, "may recover 1 or take 001", "may either recover 1 or take 001"),
+        (parse_modifier, "after each failure: discard 1", "after each failed action"),
+        (parse_modifier, "after move: discard 1", "after each TYPE"),
         (parse_effect, "if a >= 1 or: recover 1", "cannot read the condition"),
         (parse_effect, "if a >= -1: recover 1", "cannot read the condition"),
         (parse_modifier, "climb: +1 card and/or +2 successes", "penalty"),
@@ -118,3 +122,13 @@ def test_a_phrase_that_does_not_suit_its_place_is_refused(tmp_path, more, cause)
 if __name__ == "__main__":
     text = PAGE.read_text(encoding="utf-8")
     PAGE.write_text(_TABLE.sub(lambda _: reference_table(), text), encoding="utf-8")
+
+
+def test_a_list_of_types_may_be_joined_by_a_word():
+    assert parse_modifier("forbid swim, sail and climb").forbids == ("swim", "sail", "climb")
+    assert parse_modifier("swim or sail: -1 card").types == ("swim", "sail")
+
+
+def test_an_override_reads_one_need_for_each_player_count_without_brackets():
+    changed = load(CASES / "ledge.toml", overrides=["cards.shore.actions.climb.need=3,4, 5,6"])
+    assert changed.content.cards["shore"].actions["climb"].need == [3, 4, 5, 6]

@@ -4,7 +4,7 @@ from sim7c.agents.counting import reckon
 from sim7c.agents.helpers import danger
 from sim7c.agents.plan import DRAWS, FAR, GRAINS, NEEDS, SEVEN_WORTHS, AgentState, Quote
 from sim7c.agents.quotes import CURSES_COUNT, backed_by, backup_of, locked_at, quote_for, terms_of
-from sim7c.compiler.intrinsics import LANES, lowest_bit, matching, unlikely
+from sim7c.compiler.intrinsics import LANES, count_bits, lowest_bit, matching, unlikely, zero
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.action import full_cost, least_draw, may_draw, successes_with
 from sim7c.kernel.board import resources_at
@@ -181,6 +181,22 @@ def _use_when_sure(game: Game, agent: AgentState, room: int) -> int:
     return choice
 
 
+@rare
+def _use_together(game: Game, agent: AgentState) -> int:
+    """On a locked action, offers that fall short one by one may meet the need together. Returns the first of them."""
+    together, first, price = agent.all_offers, PASS, 0.0
+    zero(together)
+    for index in range(game.act.offer_count):
+        offer = game.offers[index]
+        if game.act.offered >> index & 1 and offer.successes + offer.sevens + offer.seven_worth > 0:
+            together.successes += offer.successes
+            together.sevens += offer.sevens
+            together.seven_worth += offer.seven_worth
+            together.more += offer.more
+            first, price = first or pick(0, 0, index), price + _price(game, agent, offer)
+    return first if (agent.outlay - _quote(game, agent, together).outlay) / GRAINS > max(0.0, price) else PASS
+
+
 @inlined
 def choose_use(game: Game, agent: AgentState) -> int:
     """The item or effect that saves the most beyond its price, if any does."""
@@ -199,6 +215,8 @@ def choose_use(game: Game, agent: AgentState) -> int:
         if gain > best:
             choice, best = pick(0, 0, index), gain
             _remember(game, agent, _UNKNOWN if offer.modifier else game.act.offered ^ 1 << index, quote)
+    if unlikely(game.tables.actions[game.act.action].locked) and not choice and count_bits(game.act.offered) > 1:
+        return _use_together(game, agent)
     return choice
 
 

@@ -15,6 +15,7 @@ from sim7c.kernel.state import Game, Zone
 from sim7c.tables.layout import Kind
 
 _STEPS_AHEAD = 3
+_MOST_REPAIRS = 12
 
 
 @inlined
@@ -43,9 +44,9 @@ def _reward(game: Game, agent: AgentState, action: int, soon: float) -> float:
 
 @kernel
 def _is_worth_trying(game: Game, agent: AgentState, action: int) -> bool:
-    """What gives no food is done once."""
+    """What gives no food is done once, and a repair several times."""
     prospect = agent.plan.prospects[action]
-    done = game.wins[action] > 0 and prospect.food == 0
+    done = game.wins[action] >= (_MOST_REPAIRS if prospect.repairs else 1) and prospect.food == 0
     return (
         prospect.purpose == Purpose.GAIN and not done and not is_spent(game, action) and not is_worn_out(game, action)
     )

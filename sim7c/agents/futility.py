@@ -1,17 +1,18 @@
 """Whether an action can still bring anything, found by following its effects through the cards that are left."""
 
 from sim7c.agents.options import option_worth
-from sim7c.agents.plan import FAR, SEARCH_SLOTS, AgentState
+from sim7c.agents.plan import DRAWS, FAR, NEEDS, SEARCH_SLOTS, SEVEN_WORTHS, AgentState
 from sim7c.compiler.intrinsics import lowest_bit
-from sim7c.compiler.jit import kernel
+from sim7c.compiler.jit import kernel, rare
 from sim7c.content.language.verbs import Trait
-from sim7c.kernel.cards import held_numbered
+from sim7c.kernel.banners import add_up_banners
+from sim7c.kernel.cards import held_numbered, is_held
 from sim7c.kernel.conditions import holds, measure
 from sim7c.kernel.effects import has_worn_item
 from sim7c.kernel.options import is_affordable
 from sim7c.kernel.state import Game, Zone
 from sim7c.tables.bytecode import opcodes_with
-from sim7c.tables.layout import Kind, Op, Verb
+from sim7c.tables.layout import CURSE_IS_STAR, Kind, Op, Verb
 
 _HELPING = sum(1 << opcode for opcode in opcodes_with(Trait.HELPS))
 _BRINGING = sum(1 << opcode for opcode in opcodes_with(Trait.BRINGS))
@@ -54,10 +55,15 @@ def _number_helps(game: Game, agent: AgentState, number: int) -> bool:
 
 
 @kernel
-def _taking_helps(game: Game, agent: AgentState, op: Op) -> bool:
-    index = op.amount if op.verb == Verb.BANNER or op.verb == Verb.BANNER_EACH else 0
-    while game.tables.banners[index].card or game.tables.banners[index].number:
-        if _number_helps(game, agent, game.tables.banners[index].number):
+def _taking_helps(game: Game, agent: AgentState, op: Op, seats: int) -> bool:
+    """Whether the number printed is worth taking, or one that the banner cards now held lead to."""
+    index = op.amount if op.verb == Verb.BANNER else 0
+    if op.verb == Verb.BANNER_EACH:
+        index = add_up_banners(game, op.amount, seats)
+    while game.tables.banners[index].number:
+        entry = game.tables.banners[index]
+        within_reach = is_held(game, entry.card, seats) if entry.card else game.last_added[entry.value] != 0
+        if within_reach and _number_helps(game, agent, entry.number):
             return True
         index += 1
     return _number_helps(game, agent, op.subject)
@@ -66,7 +72,7 @@ def _taking_helps(game: Game, agent: AgentState, op: Op) -> bool:
 @kernel
 def _effect_helps(game: Game, agent: AgentState, op: Op, seats: int) -> bool:
     if _BRINGING >> op.verb & 1:
-        return _taking_helps(game, agent, op)
+        return _taking_helps(game, agent, op, seats)
     if op.verb == Verb.LIFT:
         return op.subject & ~game.lifted != 0
     if op.verb == Verb.REPAIR:
@@ -78,11 +84,12 @@ def _effect_helps(game: Game, agent: AgentState, op: Op, seats: int) -> bool:
 
 @kernel
 def _option_taken(game: Game, agent: AgentState, op: Op, site: int, seats: int) -> int:
-    """The option that the agent would take now, or 0."""
+    """The option that the agent would take now, or 0. A price from the hand may be met by the cards yet to be drawn."""
     best, highest = 0, 0.0 if op.verb == Verb.MAY else -FAR
     for option in range(op.amount, op.amount + op.subject):
         worth = option_worth(game, agent, option, site, True)
-        if worth > highest and is_affordable(game, option, seats, lowest_bit(seats)):
+        in_sight = agent.plan.option_values[option].from_hand and game.deck.count > 0
+        if worth > highest and (in_sight or is_affordable(game, option, seats, lowest_bit(seats))):
             best, highest = option, worth
     return best
 
@@ -103,13 +110,9 @@ def _visit_inner(game: Game, agent: AgentState, op: Op, site: int, seats: int) -
 
 
 @kernel
-def can_still_help(game: Game, agent: AgentState, action: int, site: int) -> bool:
-    """Whether a success on this terrain could do the party any good. In doubt, it could."""
-    printed = game.tables.actions[action]
-    if printed.type_bit & game.triggering or agent.plan.prospects[action].opens:
-        return True
+def _effects_help(game: Game, agent: AgentState, first_op: int, site: int) -> bool:
     agent.ops_listed = 0
-    _visit(agent, printed.success)
+    _visit(agent, first_op)
     index = 0
     while index < agent.ops_listed:
         op = game.tables.ops[agent.ops[index]]
@@ -124,6 +127,34 @@ def can_still_help(game: Game, agent: AgentState, action: int, site: int) -> boo
 
 
 @kernel
+def can_still_help(game: Game, agent: AgentState, action: int, site: int) -> bool:
+    """Whether a success on this terrain could do the party any good. In doubt, it could."""
+    printed = game.tables.actions[action]
+    if printed.type_bit & game.triggering or agent.plan.prospects[action].opens:
+        return True
+    return _effects_help(game, agent, printed.success, site)
+
+
+@rare
+def _can_succeed(game: Game, agent: AgentState, action: int) -> bool:
+    """Whether any draw could meet the need, were all the effects in play to help."""
+    printed = game.tables.actions[action]
+    need, draw, counting = printed.need, printed.cost if printed.locked else DRAWS - 1, 0
+    for index in range(game.lasting_count):
+        if (game.early_types[index] | game.late_types[index]) & printed.type_bit:
+            effect = game.tables.modifiers[game.lasting[index].modifier]
+            if effect.redraw or effect.curse_rules & CURSE_IS_STAR:
+                return True
+            need -= max(0, effect.successes) + effect.sevens
+            draw += effect.more
+            counting = SEVEN_WORTHS - 1 if effect.seven_worth else counting
+    row = counting * NEEDS + max(0, min(need, NEEDS - 1))
+    return agent.plan.misses[row * DRAWS + min(draw, DRAWS - 1)] < 1
+
+
+@kernel
 def is_futile(game: Game, agent: AgentState, action: int, site: int) -> bool:
-    """Whether an action has succeeded before, and another success could bring nothing."""
+    """Whether an action has been tried before, and another try could bring nothing."""
+    if game.tries[action] > game.wins[action] and not _can_succeed(game, agent, action):
+        return not _effects_help(game, agent, game.tables.actions[action].failure, site)
     return game.wins[action] > 0 and not can_still_help(game, agent, action, site)

@@ -9,14 +9,14 @@ from sim7c.agents.ways import distance, drift_on, explore, head_for, wait
 from sim7c.compiler.intrinsics import lowest_bit
 from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.access import has_target, is_open, is_spent, unmet_condition
-from sim7c.kernel.board import has_terrain, points_at
+from sim7c.kernel.board import has_terrain, points_at, resources_at
 from sim7c.kernel.choices import PASS, pick, trade
 from sim7c.kernel.conditions import holds
 from sim7c.kernel.items import has_free_die
 from sim7c.kernel.lasting import NO_DIE
 from sim7c.kernel.legal import is_offered_by
 from sim7c.kernel.state import Game, Zone
-from sim7c.tables.layout import Kind, Section, Test
+from sim7c.tables.layout import FIRE, Kind, Section, Test
 
 _LONGEST_CHAIN = 12  # of actions that each prepare the next
 
@@ -113,7 +113,10 @@ def first_step(game: Game, agent: AgentState, action: int) -> int:
                 return action
             fallback = fallback or (action if lacks_resource else 0)
             _push_remedies(game, agent, unmet, site)
-        elif not is_futile(game, agent, action, site):
+        elif is_futile(game, agent, action, site):
+            prospect = agent.plan.prospects[action]
+            _push_suppliers(game, agent, prospect.first_enabler, prospect.end_enabler)
+        else:
             return action
     return fallback if fallback and locate(game, agent, fallback) else 0
 
@@ -223,6 +226,21 @@ def _borrow(game: Game, agent: AgentState, action: int, seat: int, seats: int) -
     return trade(game.holder[lent], game.slot[lent], seat, in_return)
 
 
+@rare
+def _saved_by_fire(game: Game, agent: AgentState, action: int, site: int) -> float:
+    """What the lasting effects that hold only near a fire would save on this action."""
+    type_bit = game.tables.actions[action].type_bit
+    successes = cut = 0
+    for index in range(game.lasting_count):
+        effect = game.tables.modifiers[game.lasting[index].modifier]
+        condition = game.tables.conditions[effect.condition]
+        needs_fire = condition.test == Test.NEAR and 1 << condition.subject == FIRE and not condition.negated
+        if needs_fire and (effect.early_types | effect.late_types) & type_bit:
+            successes, cut = successes + effect.successes, cut + effect.cut - effect.more
+    saved = estimate_with(game, agent, action, site, 0, False) + cut
+    return saved - estimate_with(game, agent, action, site, successes, False)
+
+
 @kernel
 def _take_here(game: Game, agent: AgentState, action: int, site: int, seats: int) -> int:
     printed = game.tables.actions[action]
@@ -242,6 +260,10 @@ def _take_here(game: Game, agent: AgentState, action: int, site: int, seats: int
         return PASS
     if game.tables.cards[card].kind == Kind.WEATHER and not game.tables.sites[site].wind:
         return PASS
+    if printed.type_bit & agent.plan.fireside_types and not resources_at(game, site) & FIRE:
+        choice = light_fire(game, agent, site, seats, _saved_by_fire(game, agent, action, site))
+        if choice:
+            return choice
     agent.movers = seats
     agent.target = 0
     if printed.alone and printed.need and seats & seats - 1:

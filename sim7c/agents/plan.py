@@ -65,6 +65,8 @@ class Prospect(Constant):
     outlay: float = 0.0  # with no help
     first_supplier: I16 = 0  # actions that bring its card into play
     end_supplier: I16 = 0
+    first_enabler: I16 = 0  # actions that bring a card with its banner, or one that adds successes to it
+    end_enabler: I16 = 0
     first_card: I16 = 0  # the copies that bear it
     end_card: I16 = 0
     home: I16 = 0  # the site where its card is laid; 0 if it has none
@@ -79,6 +81,7 @@ class Prospect(Constant):
     travels: bool = False  # those involved end up elsewhere
     opens: bool = False  # it leads across an obstacle, or removes it
     gathers: bool = False  # it finds things, which need hands and dice
+    repairs: bool = False
     spreads: bool = False  # its harm reaches all who are involved
 
 
@@ -115,6 +118,7 @@ class OptionValue(Constant):
     progress: float = 0.0  # added to its worth, for what it does for the goals
     until: I16 = 0  # a condition; once it holds, the option is no progress
     discards: U8 = 0
+    from_hand: bool = False  # it begins with discards from the hand
     travels: bool = False
     removes_this: bool = False
 
@@ -219,6 +223,8 @@ class Plan(Constant):
     final_types: I64  # the action types of the routes' last goals, for an agent with foresight
     fateful_types: I64  # likewise, of those whose failure can end the game
     common_types: I64  # the action types that come up often
+    fireside_types: I64 = 0  # those that some lasting effect helps with only near a fire
+    has_repairs: bool = False  # so errands are weighed again whenever a goal may have worn an item
     tests_characters: bool = False  # some action favours or punishes one
     opening: I64 = 0  # a choice to take as the first action
     opening_target: I16 = 0
@@ -381,6 +387,7 @@ class AgentState(AgentMemory):
     aid: Aid
     count: Count
     no_offer: Offer  # all zero
+    all_offers: Offer  # scratch for draws.py
     shelves: Annotated[list[Shelf], 1 + Purpose.CRAFT]  # by purpose, with all that is GAIN under CRAFT
     hand_seen: Annotated[list[I64], limits.PLAYERS]
     weakest: Annotated[list[I32], limits.PLAYERS]  # the lowest rank in each hand, when it was seen

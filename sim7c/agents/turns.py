@@ -164,6 +164,8 @@ def _choose_errand(game: Game, agent: AgentState, site: int, seats: int) -> int:
 @rare
 def _pursue_goal(game: Game, agent: AgentState, site: int, seats: int) -> int:
     """Work the goal out afresh and go for it, which may change it. A goal with no way to it is passed over."""
+    if agent.plan.has_repairs:
+        agent.errand_site = 0
     for _ in range(_GOALS_TRIED):
         _set_course(game, agent, site)
         action, agent.goal_action = agent.goal_action, 0

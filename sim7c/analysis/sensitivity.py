@@ -31,7 +31,6 @@ _MOST_FACTORS = 8  # the agent apart
 _ALONE = 3  # where there are more: the cards with an index of their own
 _SCREENED, _FINALISTS = 120, 20
 _WATCHED_GAMES = 200
-_RESAMPLES = 999
 _KINDS = {
     "skill": "Skill cards and characters",
     "advanced": "Skill cards and characters",
@@ -170,28 +169,40 @@ def crossed(halves: Sequence[Picks], factor: Factor) -> Picks:
     return picks
 
 
-def index_rows(factors: Sequence[Factor], samples: Sequence[Sequence[Trial]], rng: np.random.Generator) -> list[Row]:
-    """Sobol indices with bootstrap intervals, from the trials of the first worlds, the second, and each crossing.
+def index_rows(factors: Sequence[Factor], samples: Sequence[Sequence[Trial]]) -> list[Row]:
+    """Sobol indices with their intervals, from the trials of the first worlds, the second, and each crossing.
 
     A crossing plays the game numbers of its first world. What luck is left between the two is measured, and taken out.
     """
-    from scipy.stats import bootstrap
-
     rates = np.array([[trial.rate for trial in sample] for sample in samples])
     games = samples[0][0].games
     luck = np.array([[b.against(a).variance for a, b in zip(samples[0], one, strict=True)] for one in samples[2:]])
-    statistic = partial(_indices, rates, luck / games, (rates * (1 - rates))[:2].mean(axis=0) / max(games - 1, 1))
-    worlds = np.arange(rates.shape[1])
-    options = {"vectorized": False, "method": "percentile", "n_resamples": _RESAMPLES, "random_state": rng}
-    low, high = bootstrap((worlds,), statistic, **options).confidence_interval
+    estimates = indices_with_intervals(rates, luck / games, (rates * (1 - rates))[:2].mean(axis=0) / max(games - 1, 1))
     names = ("first", "first_low", "first_high", "total", "total_low", "total_high")
-    figures = np.clip([statistic(worlds), low, high], 0, 1).reshape(3, 2, -1).transpose(2, 1, 0).reshape(-1, 6)
-    figures[:, :3] = np.minimum(figures[:, :3], figures[:, 3:])  # alone is never more than in all, and is the noisier
     rows = [
         {"factor": one.name, "path": one.path, "values": len(one.columns), **dict(zip(names, own, strict=True))}
-        for one, own in zip(factors, figures.tolist(), strict=True)
+        for one, own in zip(factors, estimates.tolist(), strict=True)
     ]
     return sorted(rows, key=lambda row: -row["total"])
+
+
+def indices_with_intervals(rates: NDArray[Any], gap_luck: NDArray[Any], own_luck: NDArray[Any]) -> NDArray[Any]:
+    """Return a row for each factor: the first-order index with its 95% interval, then the total index with its own.
+
+    The intervals are Student's, with jackknife standard errors. A total index is a mean of squares, whose variance
+    grows with its size, so its upper end is that of a score interval. Bootstrap intervals are too narrow at few worlds.
+    """
+    from scipy.stats import t
+
+    statistic, worlds = partial(_indices, rates, gap_luck, own_luck), np.arange(rates.shape[1])
+    index = statistic(worlds)
+    left_out = np.array([statistic(np.delete(worlds, one)) for one in worlds])
+    reach = t.ppf(0.975, len(worlds) - 1) * np.sqrt((len(worlds) - 1) * left_out.var(axis=0))
+    growth = reach**2 / np.maximum(np.abs(index), reach / 4 + 1e-12) * (np.arange(len(index)) >= len(gap_luck))
+    high = index + growth / 2 + np.sqrt(reach**2 + growth**2 / 4)
+    figures = np.clip([index, index - reach, high], 0, 1).reshape(3, 2, -1).transpose(2, 1, 0).reshape(-1, 6)
+    figures[:, :3] = np.minimum(figures[:, :3], figures[:, 3:])  # alone is never more than in all, and is the noisier
+    return figures
 
 
 def _indices(rates: NDArray[Any], gap_luck: NDArray[Any], own_luck: NDArray[Any], worlds: NDArray[Any]) -> NDArray[Any]:

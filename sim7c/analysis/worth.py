@@ -157,9 +157,9 @@ class Valuation:
         blank = Trial(self._spec, (*base.changes, *self._blanking(name, card)))
         cost_path, cost, highest = f"{path}.price", card.price if card.kind == "advanced" else None, _HIGHEST_PRICE
         if cost is None and card.actions:
-            crafts = [
-                key for key, action in card.actions.items() if survey.placed(("cards", key), action).type == "craft"
-            ]
+            content = self._spec.scenario.content
+            placed = {key: survey.placed(content, ("cards", key), one, card) for key, one in card.actions.items()}
+            crafts = [key for key, one in placed.items() if any(effect.verb == "craft" for effect in one.success)]
             key = next(iter(crafts or card.actions))
             action, players = card.actions[key], self._spec.players
             entry = (min(players, 4) - 1,) if isinstance(action.cost, list) else ()

@@ -77,5 +77,6 @@ def advise(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pla
             "draw": manner[-1].draw if manner else None,
             "left_out": openings.varies,
         }
-        fields = session.result_fields() | {"precision_reached": budget.met(half_width)}
+        fields = session.result_fields()
+        fields["precision_reached"] = budget.met(half_width)
         return session.save(AdviseResult(**fields, advice=advice, _rows={"actions": rows}))

@@ -28,7 +28,7 @@ _GROUND_GAMES = 4000  # at most: reading a game's log is slower than playing it
 
 @dataclass(frozen=True, kw_only=True)
 class CardsResult(StudyResult):
-    """The result of `cards`. Its `tables` are `cards` (the `summary`), `actions`, `grounds`, and the unchanged `cells`."""
+    """The result of `cards`. Its `tables` are `cards` (the `summary`), `actions`, `grounds` and `cells`."""
 
     def _report(self) -> StudyReport:
         return describe(self._data())

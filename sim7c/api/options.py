@@ -87,7 +87,8 @@ def with_play_options(**own_defaults: Any) -> Callable[[Callable[P, R]], Callabl
                 if name not in signature.parameters:
                     raise TypeError(f"{function.__name__}(): {unknown('keyword argument', name, signature.parameters)}")
             from_position = {} if keywords.get("position") is None else {"players": None, "mode": None}
-            return function(*arguments, **defaults | from_position | keywords)
+            keywords = {**defaults, **from_position, **keywords}
+            return function(*arguments, **keywords)
 
         call.__signature__ = signature  # type: ignore[attr-defined]
         call.__annotations__ = {one.name: one.annotation for one in signature.parameters.values()}

@@ -153,8 +153,9 @@ def write_report(
         session.start(everything, out, PAGES)
         run = play(session, queue)
         played = {one.name: getattr(run, one.name) for one in fields(run)}
+        played.update(_cells=run._cells[: len(specs)], _scenarios=tuple(loaded))
         result = ReportResult(
-            **played | {"_cells": run._cells[: len(specs)], "_scenarios": tuple(loaded)},
+            **played,
             page=Path(out),
             robustness=_robustness(session, loaded) if robust else None,
             _attempts=tuple(Attempts(run._cells[veteran], run._cells[first_time]) for veteran, first_time in pairs),

@@ -98,7 +98,7 @@ def checked_outputs(out: Outputs, inputs: Iterable[Scenario | Path], endings: Se
     return paths
 
 
-def data_frame(rows: Iterable[dict[str, Any]], columns: Sequence[str] | None = None) -> "pd.DataFrame":
+def data_frame(rows: Iterable[dict[str, Any]], columns: list[str] | None = None) -> "pd.DataFrame":
     """Return the rows as a DataFrame. pandas is slow to import, so that waits until a table is asked for."""
     import pandas as pd
 

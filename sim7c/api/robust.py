@@ -97,7 +97,7 @@ def robust(
         if conclusions_only:
             rows |= {"factors": [], "cards": []}
         else:
-            rows |= _what_matters(compared[0], unknowns, halves, units, trials=trials, games=games, rng=rng)
+            rows |= _what_matters(compared[0], unknowns, halves, units, trials=trials, games=games)
         fields = session.result_fields(trial.summary() for option in compared for trial in option.trials)
         return session.save(
             RobustResult(**fields, _rows=rows, worlds=worlds, agents=agents, _assumed=len(unknowns.assumptions))
@@ -132,7 +132,6 @@ def _what_matters(
     *,
     trials: Trials,
     games: int,
-    rng: np.random.Generator,
 ) -> dict[str, list[Row]]:
     """Return the tables `factors` and `cards`, for an option that has been played in both halves of the worlds."""
     ranked = sensitivity.screen(first.cell, units, trials, games)
@@ -141,7 +140,7 @@ def _what_matters(
     crossings = [_in_each_world(unknowns, first.cell, sensitivity.crossed(halves, one), games) for one in factors]
     trials.play((trial for crossing in crossings for trial in crossing), games)
     samples = [first.trials[: len(halves[0])], first.trials[len(halves[0]) :], *crossings]
-    indices = cancellable(partial(sensitivity.index_rows, factors, samples, rng)) if factors else []
+    indices = cancellable(partial(sensitivity.index_rows, factors, samples)) if factors else []
     return {"factors": indices, "cards": ranked}
 
 

@@ -88,7 +88,7 @@ class RunResult(PlottedResult):
         return saved.read_games(self._games_file())
 
     def plot(self) -> "Figure":
-        """Return survival curves with their bands: a panel for each curse, mode and agent, a line for each player count."""
+        """Return survival curves: a panel for each curse, mode and agent, a line for each player count."""
         from sim7c.report import figures
 
         return figures.sheet(figures.survival_panels(self._cells), footnote=self.stand_ins.footnote)

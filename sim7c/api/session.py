@@ -89,7 +89,7 @@ class StudySession:
         return cancellable(partial(load, scenario, curses=curses, overrides=self._overrides, position=position))
 
     def load_all(self, given: Scenarios) -> list[Scenario]:
-        """Load several scenarios. Two that play the same curse, such as a curse and its overlay, take their files' names."""
+        """Load several scenarios. Two that play the same curse, as an overlay does, take their files' names."""
         loaded = [self.load(one) for one in as_list(given)]
         names = [one.name for one in loaded]
         loaded = [one.known_as(printable(one.provenance.label)) if names.count(one.name) > 1 else one for one in loaded]

@@ -5,9 +5,15 @@ and the step-by-step game run the very same code interpreted.
 """
 
 import os
+import sys
 import threading
 from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cache
+from types import ModuleType
 from typing import Any, Generic, ParamSpec, TypeVar
+
+from sim7c import notes
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -15,28 +21,30 @@ T = TypeVar("T")
 OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 """No allocation or reference counting, and no check on division: compiled code never divides by 0."""
 
-_marked: list[Callable[..., Any]] = []
-_attributes: dict[str, tuple[str, ...]] = {}  # LLVM's, by function name
+_FRAMES = 1000  # numba compiles a callee from within its caller, some 35 Python frames down
+_INLINED = ("alwaysinline",)
+
+_attributes: dict[Callable[..., Any], tuple[str, ...]] = {}  # each marked function, with its attributes for LLVM
+_registered: set[Callable[..., Any]] = set()  # those that numba has been told of
 _lock = threading.Lock()
 
 
 def kernel(function: Callable[P, T]) -> Callable[P, T]:
     """Let compiled code call this function."""
-    _marked.append(function)
-    _attributes.setdefault(function.__qualname__, ())
+    _attributes[function] = ()
     return function
 
 
 def inlined(function: Callable[P, T]) -> Callable[P, T]:
     """As `kernel`, with the body put in place of each call."""
-    _attributes[function.__qualname__] = ("alwaysinline",)
-    return kernel(function)
+    _attributes[function] = _INLINED
+    return function
 
 
 def rare(function: Callable[P, T]) -> Callable[P, T]:
     """As `kernel`, for what few actions need: it is kept out of the way of the rest."""
-    _attributes[function.__qualname__] = ("noinline", "cold")
-    return kernel(function)
+    _attributes[function] = ("noinline", "cold")
+    return function
 
 
 def interpreted() -> bool:
@@ -58,24 +66,68 @@ class Entry(Generic[P, T]):
         self._compiled: Callable[P, T] | None = None
 
     def load(self, before_compiling: Callable[[], None] = lambda: None) -> Callable[P, T]:
-        """The compiled function. `before_compiling` is called if it is not on disk yet."""
+        """Return the compiled function. `before_compiling` is called if there is no sound build on disk."""
         with _lock:
             if self._compiled is None:
                 self._compiled = self._function if interpreted() else self._build(before_compiling)
             return self._compiled
 
     def _build(self, before_compiling: Callable[[], None]) -> Callable[P, T]:
-        import numba
-        from numba.extending import register_jitable
+        from sim7c.compiler.cache import load_or_compile
 
-        from sim7c.compiler import cache, linking, lowering
+        def compile_anew() -> Any:
+            before_compiling()
+            return _compile(self._function, self._signature)
 
-        lowering.install(checked())
-        options = OPTIONS | {"pipeline_class": linking.PlainCompiler}
-        while _marked:
-            register_jitable(**options)(_marked.pop())
-        dispatcher = numba.njit(**options)(self._function)
-        with linking.as_one_program(self._function.__qualname__, _attributes):
-            cache.load_or_compile(dispatcher, self._signature, f"checked={checked()}", before_compiling)
-        compiled: Callable[P, T] = dispatcher
+        settings = repr((self._signature, checked(), _stock_requested()))
+        compiled: Callable[P, T] = load_or_compile(self._function, settings, compile_anew)
         return compiled
+
+
+def _stock_requested() -> bool:
+    """Whether `SIM7C_STOCK_NUMBA` asks for numba's own pipeline."""
+    return os.environ.get("SIM7C_STOCK_NUMBA", "0") not in ("", "0")
+
+
+def _compile(entry: Callable[..., Any], signature: str) -> Any:
+    """Return numba's dispatcher for an entry point, compiled for its one signature."""
+    import numba
+    from numba.extending import register_jitable
+
+    from sim7c.compiler import lowering
+
+    lowering.install(checked())
+    with ExitStack() as stack:
+        stack.callback(sys.setrecursionlimit, sys.getrecursionlimit())
+        sys.setrecursionlimit(sys.getrecursionlimit() + _FRAMES)
+        linking = None if _stock_requested() else _linking()
+        if linking:
+            stack.enter_context(linking.without_environments())
+        for function, attributes in list(_attributes.items()):
+            if function not in _registered:
+                _registered.add(function)
+                if linking:
+                    register_jitable(**OPTIONS, pipeline_class=linking.helper_compiler(attributes))(function)
+                else:
+                    register_jitable(**OPTIONS, forceinline=attributes == _INLINED)(function)
+        pipeline = {"pipeline_class": linking.EntryCompiler} if linking else {}
+        return numba.njit(signature, **OPTIONS, **pipeline)(entry)
+
+
+@cache
+def _linking() -> ModuleType | None:
+    """Return the module linking.py if it works with this version of numba, and otherwise log a note."""
+    import numba
+
+    try:
+        from sim7c.compiler import linking
+
+        linking.self_test(OPTIONS)
+    except Exception as error:  # a private part of numba can change in any way
+        cause = f"{type(error).__name__}: {str(error).strip().splitlines()[0] if str(error).strip() else ''}"
+        notes.warn(
+            f"numba {numba.__version__} lacks something that sim7c's faster build needs ({cause}). Its stock pipeline "
+            "is used instead: the results are the same, but compiling takes several times as long."
+        )
+        return None
+    return linking

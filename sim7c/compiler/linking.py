@@ -2,19 +2,22 @@
 
 numba optimises and emits each function together with its callees, so a function deep in the calls is built again for
 every caller above it, and none can be inlined on the strength of having one caller. Here helpers are only translated.
-They are linked once, made private, and optimised once.
+They are linked once, made private, and optimised once. docs/performance.md states what that gains.
+
+This is the only module that overrides private parts of numba's compiler. jit.py does without it if `self_test` fails.
 """
 
-import sys
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
+import numba
 from llvmlite import binding as llvm
 from numba.core import codegen, compiler, registry, typed_passes, untyped_passes
 from numba.core.compiler_lock import global_compiler_lock
+from numba.extending import register_jitable
 
-_FRAMES = 1000  # numba compiles a callee from within its caller, some 35 Python frames down
 _UNUSED_PASSES = (
     untyped_passes.WithLifting,
     untyped_passes.InlineClosureLikes,
@@ -29,18 +32,8 @@ _UNUSED_PASSES = (
 )
 
 
-class PlainCompiler(compiler.CompilerBase):  # type: ignore[misc]
-    """numba's pipeline, less the passes for features that the kernel does not use."""
-
-    def define_pipelines(self) -> list[Any]:
-        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.passes = [step for step in pipeline.passes if step[0] not in _UNUSED_PASSES]
-        pipeline.finalize()
-        return [pipeline]
-
-
 class _Part(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """A helper, translated and no more."""
+    """The code of a helper, which is translated but neither optimised nor emitted."""
 
     attributes: Collection[str] = ()
 
@@ -64,7 +57,7 @@ class _Part(codegen.JITCodeLibrary):  # type: ignore[misc]
                 waiting += library._linking_libraries if is_part else ()
 
     def _get_module_for_linking(self) -> Any:
-        """For a caller that numba builds its own way, which expects all callees to come along."""
+        """Return this code with all its callees, for a caller that numba builds in its usual way."""
         module = self._final_module.clone()
         self._link_callees(module)
         for function in module.functions:
@@ -74,7 +67,7 @@ class _Part(codegen.JITCodeLibrary):  # type: ignore[misc]
 
 
 class _Program(_Part):
-    """An entry point."""
+    """The code of an entry point, which takes in all its helpers and is then optimised."""
 
     def finalize(self) -> None:
         module = self._final_module
@@ -91,29 +84,56 @@ class _Program(_Part):
         self._finalize_final_module()
 
 
+class EntryCompiler(compiler.CompilerBase):  # type: ignore[misc]
+    """numba's pipeline for an entry point, less the passes for features that the kernel does not use."""
+
+    library_class: type[_Part] = _Program
+    attributes: Collection[str] = ()
+
+    def define_pipelines(self) -> list[Any]:
+        library = self.library_class(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        library.attributes = self.attributes
+        library.enable_object_caching()
+        self.state.library = library
+        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        pipeline.passes = [step for step in pipeline.passes if step[0] not in _UNUSED_PASSES]
+        pipeline.finalize()
+        return [pipeline]
+
+
+@cache
+def helper_compiler(attributes: tuple[str, ...]) -> type:
+    """Return the pipeline for helpers that have these attributes for LLVM."""
+    return type("HelperCompiler", (EntryCompiler,), {"library_class": _Part, "attributes": attributes})
+
+
 @contextmanager
-def as_one_program(entry: str, helpers: Mapping[str, Collection[str]]) -> Iterator[None]:
-    """While this lasts, the function named `entry` is built so. `helpers` gives each helper's LLVM attributes."""
+def without_environments() -> Iterator[None]:
+    """Compile within this block. Helpers are never emitted, so numba must not look for their Python environments."""
     generator = registry.cpu_target.target_context.codegen()
 
-    def create_library(name: str) -> Any:
-        if name != entry and name not in helpers:
-            return type(generator).create_library(generator, name)
-        library = (_Program if name == entry else _Part)(generator, name)
-        library.attributes = helpers.get(name, ())
-        return library
-
     def set_env(name: str, environment: Any) -> None:
-        """Only code that was emitted has a slot for its Python environment, and helpers use none."""
         if generator._engine.is_symbol_defined(name):
             type(generator).set_env(generator, name, environment)
 
     with global_compiler_lock:
-        generator.create_library, generator.set_env = create_library, set_env
-        depth = sys.getrecursionlimit()
-        sys.setrecursionlimit(depth + _FRAMES)
+        generator.set_env = set_env
         try:
             yield
         finally:
-            sys.setrecursionlimit(depth)
-            del generator.create_library, generator.set_env
+            del generator.set_env
+
+
+def self_test(options: Mapping[str, Any]) -> None:
+    """Raise some error unless numba has every private part that this module overrides, and a small build works."""
+    for name in ("_optimize_functions", "_get_module_for_linking", "_finalize_final_module", "finalize"):
+        getattr(codegen.JITCodeLibrary, name)
+
+    @register_jitable(**options, pipeline_class=helper_compiler(("noinline",)))  # type: ignore[untyped-decorator]
+    def double(number: int) -> int:
+        return 2 * number
+
+    with without_environments():
+        entry = numba.njit("int64(int64)", **options, pipeline_class=EntryCompiler)(lambda number: double(number) + 1)
+    if entry(20) != 41:
+        raise RuntimeError("a trial build gave a wrong result")

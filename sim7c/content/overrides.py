@@ -108,6 +108,8 @@ def _changed(tree: dict[str, Any], keys: Keys, operator: str, value: Any, text: 
         return paths.with_amount(old, value)
     if isinstance(old, str) and type(value) is int:
         return text
+    if keys[-1] in ("cost", "need") and re.fullmatch(r"[0-9]{1,9}( *, *[0-9]{1,9})+", text):
+        return [int(part) for part in text.split(",")]
     if isinstance(old, list) and isinstance(value, str):
         return [value]
     return value

@@ -47,6 +47,7 @@ def _card_faults(content: Content) -> Iterator[Fault]:
 
 
 def _lasting_faults(content: Content) -> Iterator[Fault]:
+    yield from _missing(("moving_types",), "action type", content.moving_types, content.action_types)
     types = [*content.action_types, ANY]
     for keys, card, modifier in survey.lasting_effects(content):
         yield from _missing(keys, "action type", (*modifier.types, *modifier.forbids, *modifier.after), types)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from sim7c import limits
+from sim7c import limits, notes
 from sim7c.content import survey
 from sim7c.content.language.faces import CURSE, Face, parse_face
 from sim7c.content.language.schema import Content, Mode
@@ -102,10 +102,18 @@ def agent_parts(content: Content, text: str) -> list[str]:
 
 
 def combined_agent(content: Content, text: str) -> Agent:
-    """The agent that `expert+first-time` names. Each part sets the weights in which it differs from the defaults."""
+    """Return the agent that `expert+first-time` names.
+
+    Each part in turn sets the weights in which it differs from the defaults, and `veteran` sets the knowledge.
+    """
     weights: dict[str, Any] = {}
     for name in agent_parts(content, text):
         if agent_id(name) not in content.agents:
             raise InputError(f"agent: {unknown('agent', name, content.agents)}")
-        weights |= content.agents[agent_id(name)].model_dump(exclude_defaults=True)
+        own = content.agents[agent_id(name)].model_dump(exclude_defaults=True)
+        if name == "veteran":
+            own.setdefault("knowledge", "veteran")
+        if not own and weights.keys() - {"knowledge"}:
+            notes.warn(f'agent "{text}": "{name}" has only default weights, so it changes none of those before it')
+        weights |= own
     return validated(Agent, weights, lambda keys: f'agent "{text}"')

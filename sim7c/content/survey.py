@@ -8,7 +8,6 @@ from sim7c.content.language.modifiers import Modifier, parse_modifier
 from sim7c.content.language.schema import Action, Card, Content, type_name
 from sim7c.content.paths import Keys
 
-_MOVING_TYPES = ("move", "snowshoe")
 _FOG_TYPE = "pathfind"
 
 
@@ -23,13 +22,13 @@ class PlacedAction(NamedTuple):
     failure: tuple[Effect, ...]
 
 
-def placed(keys: Keys, action: Action, card: Card | None = None) -> PlacedAction:
+def placed(content: Content, keys: Keys, action: Action, card: Card | None = None) -> PlacedAction:
     """An action with no `success` does the obvious thing for its card: move, cross, craft or fly."""
     kind = action.type or (_FOG_TYPE if keys[0] == "areas" else str(keys[-1]))
     kind = type_name(kind)
     success = action.success
     if card and not success:
-        if card.kind == "terrain" and kind in _MOVING_TYPES:
+        if card.kind == "terrain" and kind in content.moving_types:
             success = ["move"]
         elif card.kind == "obstacle":
             success = ["cross"]
@@ -44,15 +43,15 @@ def actions(content: Content) -> Iterator[PlacedAction]:
     """Every action of cards, characters, fog and modes."""
     for name, card in content.cards.items():
         for key, action in card.actions.items():
-            yield placed(("cards", name, "actions", key), action, card)
+            yield placed(content, ("cards", name, "actions", key), action, card)
     for name, character in content.characters.items():
         for key, action in character.actions.items():
-            yield placed(("characters", name, "actions", key), action)
+            yield placed(content, ("characters", name, "actions", key), action)
     for name, area in content.areas.items():
-        yield placed(("areas", name, "explore"), area.explore)
+        yield placed(content, ("areas", name, "explore"), area.explore)
     for name, mode in content.modes.items():
         if mode.murder:
-            yield placed(("modes", name, "murder"), mode.murder)
+            yield placed(content, ("modes", name, "murder"), mode.murder)
 
 
 def effect_lists(content: Content) -> Iterator[tuple[Keys, Card | None, tuple[Effect, ...]]]:

@@ -28,7 +28,7 @@ class Workspace(Protocol):
         """How many events there were, and the window on them."""
 
     def records(self, tables: Tables, plan: Plan) -> tuple[Game, AgentState]:
-        """The game and the mind, for Python to read and write between calls. They last as long as the bench."""
+        """The game and the agent's state, for Python to read and write between calls while the workspace lasts."""
 
 
 def _linked(record: type[Record], **links: NDArray[Any]) -> NDArray[Any]:

@@ -12,17 +12,17 @@ from sim7c.tables.layout import Verb
 
 
 @rare
-def add_up_banners(game: Game) -> int:
+def add_up_banners(game: Game, first: int, seats: int) -> int:
     """Fill `game.last_added`: for each total that the cards held can make, the entry of the last card that it takes.
 
-    Cards that cost no durability are listed first, so a total takes no item where it can do without. Returns the
-    entry of the first number.
+    The banner's entries begin at `first`. Cards that cost no durability are listed first, so a total takes no item
+    where it can do without. Returns the entry of the first number.
     """
     zero_row(game.last_added, 1 + limits.BANNER_TOTAL)
-    index, most = game.task.amount, 0
+    index, most = first, 0
     while game.tables.banners[index].card:
         value = game.tables.banners[index].value
-        if is_held(game, game.tables.banners[index].card, involved(game)):
+        if is_held(game, game.tables.banners[index].card, seats):
             most = min(most + value, limits.BANNER_TOTAL)
             for step in range(most - value + 1):
                 total = most - step  # downward, so that no card is counted twice
@@ -52,7 +52,7 @@ def follow_banner(game: Game, card: int, number: int) -> None:
             index += 1
         dice = _show_banner(game, index)
     elif number:
-        index = add_up_banners(game)
+        index = add_up_banners(game, index, involved(game))
         while game.tables.banners[index].number != number:
             index += 1
         total = game.tables.banners[index].value

@@ -250,7 +250,7 @@ def _add_targets(game: Game, choices: Choices) -> None:
 def _add_banners(game: Game, choices: Choices) -> None:
     """C3: list `pick(0, card, number)` for each banner held; where values add up, `pick(0, 0, number)`."""
     if game.task.verb == Verb.BANNER_EACH:
-        index = add_up_banners(game)
+        index = add_up_banners(game, game.task.amount, involved(game))
         while game.tables.banners[index].number:
             if game.last_added[game.tables.banners[index].value]:
                 _add(choices, pick(0, 0, game.tables.banners[index].number))

@@ -160,7 +160,7 @@ class Transcript:
         self._list("adds to the number:", f"{event['value']} for {event['name']}")
 
     def _on_option(self, event: Event) -> None:
-        self._say(f"{self._who(event['player'])} {'chooses' if event['option'] else 'declines'}: {event['effect']}")
+        self._say(f"{self._who(event['player'])} {'chooses' if event['option'] else 'does without'}: {event['effect']}")
 
     def _on_trigger(self, event: Event) -> None:
         self._say(f"{event['name']} takes effect ({event['effect']})")

@@ -97,11 +97,11 @@ class CellQueue:
     def play(
         self, pool: Pool, *, seed: int, budget: Budget, progress: ProgressTracker, sink: RowSink | None = None
     ) -> list[Counts]:
-        """Play each cell until the budget is met, and return its counts. The sink gets the rows of the games in order."""
+        """Play each cell until the budget is met, and return its counts. The sink gets the games' rows in order."""
         totals: list[Counts] = []
         expected_each = budget.expected_total(0, 1)
         for index, spec in enumerate(self.specs):
-            cell = _planned(self._kept.pop(index, None) or _with_tables(spec))
+            cell = _planned(self._kept.pop(index) if index in self._kept else _with_tables(spec))
             work, counts = partial(_counted, cell, seed, sink is not None), Counts()
             in_later_cells = expected_each * (len(self.specs) - index - 1)
             start = time.perf_counter()

@@ -2,19 +2,16 @@
 
 import hashlib
 from functools import cache, partial
-from pathlib import Path
 from types import FunctionType
 
 import sim7c
+from sim7c import sources
 
 
 @cache
 def build() -> str:
     """The version, and a hash of the code. Two copies that agree on it play the same games."""
-    package, digest = Path(sim7c.__file__).parent, hashlib.sha256()
-    for name in sorted(path.relative_to(package).as_posix() for path in package.rglob("*.py")):
-        digest.update((package / name).read_bytes().replace(b"\r\n", b"\n"))
-    return f"{sim7c.__version__} (build {digest.hexdigest()[:8]})"
+    return f"{sim7c.__version__} (build {sources.package_hash()[:8]})"
 
 
 def fingerprint(work: object) -> str:

@@ -92,7 +92,7 @@ class Pool:
             yield pending.popleft()()
 
     def _started(self, spans: Iterable[Span[T]]) -> Iterator[tuple[Callable[[], Played[T]], bool]]:
-        """Start each block that is not saved. For every block, yield a function that waits for it, and if it was saved."""
+        """Start each unsaved block. For every block, yield a function that waits for it, and whether it is saved."""
         checkpoint, sizes = self._checkpoint, dict[int, int]()
 
         def finished(index: int, span: Span[T], block: SavedBlock, awaited: Callable[[], tuple[T, float]]) -> Played[T]:

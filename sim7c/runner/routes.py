@@ -1,5 +1,6 @@
 """Playing a route from a position, on every core, for a number of games or to a precision."""
 
+import operator
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -91,7 +92,7 @@ def play_route(
     while (total := budget.next_total(played.games, half_width)) > played.games:
         total = min(total + -total % LANES, budget.games)  # the next span must start on a whole batch
         expected = max(total, budget.expected_total(played.games, half_width)) * (1 + later)
-        span = Span(partial(Lanes.play, lanes), played.games, total - played.games, grain=LANES, join=np.add)
+        span = Span(partial(Lanes.play, lanes), played.games, total - played.games, grain=LANES, join=operator.add)
         for block in pool.play([span]):
             played = RouteCounts(block.first + block.count, time.perf_counter() - start, played.tallies + block.result)
             alive = int(played.alive[-1])

@@ -160,7 +160,7 @@ class _Builder:
 
     def _add_action(self, keys: Keys, action: schema.Action, card: schema.Card | None, design: int) -> int:
         code = self.code
-        placed = survey.placed(keys, action, card)
+        placed = survey.placed(self.content, keys, action, card)
         success = (Effect("explore"), *placed.success) if keys[0] == "areas" else placed.success
         effects = list(walk(success + placed.failure))
         verbs = {effect.verb for effect in effects}

@@ -68,9 +68,11 @@ class Box:
         self.mode = combined_mode(content, mode)
         self.limits = {count: content.rules.limits_for(count) for count in range(1, 6)}
         self.deeds = {dotted(placed.keys): Deed(placed, players) for placed in survey.actions(content)}
-        self.deeds.setdefault("areas.fog.explore", Deed(survey.placed(("areas", "fog", "explore"), Action()), players))
+        self.deeds.setdefault(
+            "areas.fog.explore", Deed(survey.placed(content, ("areas", "fog", "explore"), Action()), players)
+        )
         self.murder = self.mode.murder and Deed(
-            survey.placed(("modes", "traitor", "murder"), self.mode.murder), players
+            survey.placed(content, ("modes", "traitor", "murder"), self.mode.murder), players
         )
         self.deeds["modes.traitor.murder"] = self.murder
         left_out = set(content.rules.leave_out)

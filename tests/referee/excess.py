@@ -62,7 +62,7 @@ class Glutton(Writer):
         if card.get("number") in _HOARDED:
             card |= self.one(({"copies": 2}, {"copies": 110, "banners": {}})) | {"on_reveal": []}
         elif "face" in card and "owner" not in card and "number" not in card:
-            card |= {"copies": 20, "face": self.one((card["face"], "****LR7777")), "banners": {}}
+            card |= {"copies": 12, "face": self.one((card["face"], "****LR7777")), "banners": {}}
         return card
 
     def setup(self):

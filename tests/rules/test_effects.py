@@ -105,7 +105,7 @@ def test_a6_may_is_a_decision_on_all_that_follows_it():
     assert table.act("pray").options == {"pass", "discard 2 from the deck, then raise b by 1"}
     table.choose("pass").act("pray").choose("discard 2 from the deck, then raise b by 1")
     assert (table.count("pile"), *map(table.counter, "abc")) == (2, 2, 1, 2)
-    assert "Player 1 declines: discard 2 from the deck, then raise b by 1" in table.transcript
+    assert "Player 1 does without: discard 2 from the deck, then raise b by 1" in table.transcript
 
 
 def test_a6_either_takes_exactly_one_option_for_each_who_faces_it():

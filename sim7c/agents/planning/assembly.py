@@ -15,7 +15,7 @@ from sim7c.agents.planning.supply import Supply
 from sim7c.agents.planning.values import Values
 from sim7c.content.language.weights import Agent
 from sim7c.tables.build import Built
-from sim7c.tables.layout import Action, Card, Kind, Tables, TargetKind, Test, Verb
+from sim7c.tables.layout import FIRE, Action, Card, Kind, Tables, TargetKind, Test, Verb
 from sim7c.tables.records import slots
 
 _DEAREST_TOLL = 60
@@ -44,6 +44,11 @@ def make_plan(built: Built, agent: Agent) -> Plan:
         prospect.alike = firsts.setdefault((prospect.stake, prospect.retry, tables.actions[action].locked), action)
         if tables.actions[action].reads_successes:
             prospect.ample_draw = values.ample_draw(tables.actions[action], options.worth_of_a_success(action))
+        if prospect.wanted:
+            enablers = supply.span(supply.enablers(action))
+            prospect.first_enabler, prospect.end_enabler = enablers.first, enablers.end
+            pays_from_hand = Verb.DISCARD_FROM_HAND in reader.verbs(tables.actions[action].success)
+            prospect.ample_draw = max(prospect.ample_draw, int(pays_from_hand and not tables.actions[action].locked))
     anyone = Suitability()
     tests_characters = any(condition.test == Test.CHARACTER for condition in tables.conditions)
     final_types = sum({tables.actions[route[-1]].type_bit for route in built.routes if route and agent.foresight})
@@ -92,6 +97,8 @@ def make_plan(built: Built, agent: Agent) -> Plan:
         keep_ranks=[0 if card.kind == Kind.CURSE else rank for card, rank in zip(tables.cards, ranks, strict=True)],
         option_values=list(map(options.option, tables.options)),
         tests_characters=tests_characters,
+        has_repairs=any(prospect.repairs for prospect in prospects),
+        fireside_types=_fireside_types(tables),
         number_worth=[
             options.number_worth(number) if number in bannered else 0.0 for number in range(len(tables.numbers))
         ],
@@ -152,6 +159,7 @@ def _prospect(values: Values, action: int, wanted: bool) -> Prospect:
         travels=values.travels(action),
         opens=values.opens(action),
         gathers=printed.crafts or any(op.verb in TAKING and values.number(op.subject).total > 1 for op, *_ in outcomes),
+        repairs=any(op.verb == Verb.REPAIR for op, *_ in gains),
         spreads=any(one.for_everyone for one in outcomes),
     )
 
@@ -159,13 +167,30 @@ def _prospect(values: Values, action: int, wanted: bool) -> Prospect:
 def _suitability(values: Values, supply: Supply, printed: Action) -> Suitability:
     """The characters for whom a `character is` makes the action's effects better or worse."""
     suits, reader = Suitability(), values.reader
-    for index, body in reader.tests(printed.success) + reader.tests(printed.failure):
-        worth = sum(values.op(op).total + _GOAL * supply.leads_on(op) for op in body)
+    tested: list[tuple[int, float]] = [
+        (index, sum(values.op(op).total + _GOAL * supply.leads_on(op) for op in body))
+        for index, body in reader.tests(printed.success) + reader.tests(printed.failure)
+    ]
+    tested += [
+        (effect.condition, -1 if effect.hinders else 1)
+        for effect in values.tables.modifiers
+        if effect.condition and (effect.early_types | effect.late_types) & printed.type_bit
+    ]
+    for index, worth in tested:
         for part in (values.tables.conditions[part] for part in reader.parts(index)):
             if part.test == Test.CHARACTER and worth:
                 suits.favoured |= ((worth > 0) != part.negated) << part.subject
                 suits.punished |= ((worth > 0) == part.negated) << part.subject
     return suits
+
+
+def _fireside_types(tables: Tables) -> int:
+    types = 0
+    for effect in tables.modifiers:
+        condition = tables.conditions[effect.condition]
+        if condition.test == Test.NEAR and 1 << condition.subject == FIRE:
+            types |= effect.early_types | effect.late_types
+    return types
 
 
 def _purpose(values: Values, action: int, wanted: bool) -> Purpose:

@@ -115,6 +115,10 @@ class Demand:
         aided = outlay(max(0, usage.cost + cards), usage.need - successes)
         if usage.locked and cards < 0:
             aided = min(aided, outlay(usage.cost, usage.need - successes))
+        if usage.locked and successes > 0:  # a share of what several such effects would save together
+            reach = self._odds.likely_successes(usage.cost)
+            if usage.need - successes > reach:
+                aided = min(aided, plain - (plain - outlay(usage.cost, reach)) * successes / (usage.need - reach))
         lucky = min(aided, _SEVENS_IN_A_CARD * seven_worth * 1.3 * aided) if usage.need > successes else 0
         return plain - aided + lucky + (usage.cost if mastery >= max(usage.cost, usage.need) else 0)
 

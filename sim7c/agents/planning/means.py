@@ -4,11 +4,12 @@ from collections.abc import Collection
 
 from sim7c.agents.planning.demand import Demand, best_uses
 from sim7c.agents.planning.supply import Gift, spent_by
-from sim7c.tables.layout import Card, Kind, Tables, Test
+from sim7c.tables.layout import Card, Kind, Tables, Test, Verb
 
 _FOR_A_GOAL = 12.0
 _ASKED_FOR = 2.5  # by a banner, or by an effect or condition that no goal needs
 _MOST_FOR_A_PRICE = 2.5
+_ANY_CARD = 1.0  # where an option can be paid for with any card of the hand
 
 
 class Means:
@@ -18,6 +19,7 @@ class Means:
         self._needs = needs
         self._asked = {*map(spent_by, tables.ops), *((one.test, one.subject) for one in tables.conditions)}
         self._bannered = {tables.cards[entry.card].design for entry in tables.banners if entry.card}
+        self._pays_from_hand = any(tables.ops[first].verb == Verb.DISCARD_FROM_HAND for first in tables.options)
         seated = tables.seated[: tables.rules.players]
         dealt = seated.count(0) / tables.character_count
         self._prices: list[tuple[int, float]] = []  # a keyword, and what one card with it buys
@@ -38,4 +40,5 @@ class Means:
         if any(gift in self._needs for gift in gifts):
             return _FOR_A_GOAL
         asked = card.design in self._bannered or not self._asked.isdisjoint(gifts)
+        paying = max(paying, _ANY_CARD * (self._pays_from_hand and card.kind != Kind.ITEM))
         return max(paying, _ASKED_FOR * (asked and card.kind != Kind.SKILL))

@@ -40,6 +40,10 @@ class Odds:
         """As `misses`, for draws with no Curse card."""
         return _misses(tuple(entry for entry in self._deck if entry[0] != CURSE), *self._counting)
 
+    def likely_successes(self, draw: int) -> int:
+        """The highest need that this draw meets more often than not."""
+        return max(need for need in range(NEEDS) if not need or self.misses[need * DRAWS + min(draw, DRAWS - 1)] < 0.5)
+
     def outlay(self, cost: int, need: int, *, locked: bool, stake: float, retry: bool) -> float:
         """The cards drawn plus the stake at risk; with `retry`, over all tries until one succeeds."""
         first = min(max(need, 0), NEEDS - 1) * DRAWS

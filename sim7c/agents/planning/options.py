@@ -1,5 +1,7 @@
 """What the options of `may` and `either`, and the numbers under a banner, are worth to a party with goals."""
 
+from collections import defaultdict
+
 from sim7c.agents.plan import OptionValue
 from sim7c.agents.planning.reading import REMOVING, TRAVELLING
 from sim7c.agents.planning.supply import LIFT, Gift, Supply, spent_by
@@ -17,14 +19,29 @@ class GoalValues:
     def __init__(self, values: Values, supply: Supply, needs: dict[Gift, int]) -> None:
         self._values, self._supply, self._tables = values, supply, values.tables
         self._needs = needs
+        self._threats = self._counter_threats()
+
+    def _counter_threats(self) -> dict[int, float]:
+        """For each counter that brings harm when it is high enough, the share of that harm for one point."""
+        threats: dict[int, float] = defaultdict(float)
+        ops, conditions = self._tables.ops, self._tables.conditions
+        for index, op in enumerate(ops):
+            for part in self._values.reader.parts(op.subject) if op.verb == Verb.IF else ():
+                test = conditions[part]
+                if test.test == Test.COUNTER and test.low > 0 and not test.negated:
+                    harm = sum(self._values.op(guarded).total for guarded in ops[index + 1 : op.amount])
+                    threats[test.subject] = min(threats[test.subject], harm / test.low)
+        return threats
 
     def option(self, first: int) -> OptionValue:
         """The worth of the option whose effects start at this op."""
         value, ops = self._values.effects(first), self._values.reader.likely(first)
         gifts = self._supply.gifts(first, Card())
         conditions = [self._needs[gift] for gift in sorted(gifts) if gift in self._needs]
+        threat = sum(self._threats[op.subject] * op.amount * times for op, times, *_ in ops if op.verb == Verb.COUNT)
         return OptionValue(
-            worth=value.worth - _SETBACK * any(spent_by(op) in self._needs for op, *_ in ops),
+            from_hand=self._tables.ops[first].verb == Verb.DISCARD_FROM_HAND,
+            worth=value.worth + threat - _SETBACK * any(spent_by(op) in self._needs for op, *_ in ops),
             food=value.food,
             progress=self._progress(gifts),
             until=0 if LIFT in gifts or not all(conditions) else next(iter(conditions), 0),

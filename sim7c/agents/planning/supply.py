@@ -1,6 +1,7 @@
 """Goals, and which actions bring the cards and counts that they need."""
 
 from collections import defaultdict
+from functools import cached_property
 
 from sim7c import limits
 from sim7c.agents.plan import SUPPLIER_SLOTS, Goal, Span
@@ -117,6 +118,27 @@ class Supply:
 
     def of_card(self, card: Card) -> list[int]:
         return self._givers.get((Test.HOLDING_NUMBER, card.number), [])[:_MOST_SUPPLIERS] if card.number else []
+
+    def enablers(self, action: int) -> list[int]:
+        """The actions that bring a card which bears one of this action's banners, or helps to meet its need."""
+        tables, printed = self._tables, self._tables.actions[action]
+        cards = [card for card, types in self._helpers if types & printed.type_bit] if printed.need else []
+        for op, *_ in self._reader.likely(printed.success):
+            index = op.amount if op.verb in (Verb.BANNER, Verb.BANNER_EACH) else 0
+            while tables.banners[index].card:
+                cards.append(tables.cards[tables.banners[index].card])
+                index += 1
+        return list(dict.fromkeys(other for card in cards for other in self.of_card(card)))[:_MOST_SUPPLIERS]
+
+    @cached_property
+    def _helpers(self) -> list[tuple[Card, int]]:
+        """Each numbered card that adds successes, with the action types that it adds them to."""
+        return [
+            (card, modifier.early_types | modifier.late_types)
+            for card in {card.design: card for card in self._tables.cards if card.number}.values()
+            for modifier in self._tables.modifiers[card.first_modifier : card.end_modifier]
+            if modifier.successes > 0
+        ]
 
     def _asked(self, index: int) -> Gift | None:
         """What a simple condition asks for more of, if anything."""

@@ -40,6 +40,7 @@ def findings(scenario: Scenario) -> list[Finding]:
         ("warning", "contradictory arrows", numbers.contradictory_arrows(content)),
         ("warning", "shared number", numbers.shared_with_packs(content, _shipped_cards(scenario))),
         ("warning", "unraised counter", names.unraised_counters(content)),
+        ("warning", "numeric counter", names.numeric_counters(content)),
         ("warning", "unknown banner", names.unborne_banners(content)),
         ("warning", "unknown keyword", names.unborne_keywords(content)),
         ("warning", "impossible need", needs.beyond_any_draw(content, reached.usable)),

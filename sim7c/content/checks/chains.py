@@ -36,7 +36,7 @@ def _rings(content: Content, cause: str, *, returning: bool) -> Iterator[Fault]:
         first = {name: card for name, card in lasting.items() if card.color != "gold"} or lasting
         spare = sum(card.copies for card in lasting.values()) > 1
         for name, card in first.items():
-            onward = _leads_to(name, card, spent)
+            onward = _leads_to(content, name, card, spent)
             leads.setdefault(number, {})[name] = _on_return(card, onward, spare=spare) if returning else onward
     while ring := _ring(leads):
         shown = " -> ".join(ring if len(ring) <= _SHOWN else [*ring[: _SHOWN - 1], "...", ring[-1]])
@@ -64,11 +64,11 @@ def _ring(leads: dict[str, dict[str, set[str]]]) -> list[str]:
     return []
 
 
-def _leads_to(name: str, card: Card, spent: set[str]) -> set[str]:
+def _leads_to(content: Content, name: str, card: Card, spent: set[str]) -> set[str]:
     """The numbers that this card is sure to bring."""
     on_reveal = parse_effects(card.on_reveal)
     forced = [
-        survey.placed(("cards", name, "actions", key), action, card)
+        survey.placed(content, ("cards", name, "actions", key), action, card)
         for key, action in card.actions.items()
         if action.mandatory
     ]

@@ -71,7 +71,7 @@ def _from_exploring(content: Content, cards: Mapping[str, Card], worth: "_Worth"
         fogs[terrain.area].update(terrain.arrows.values())
     lifting: dict[str, float] = {}  # by the number behind the fog: what lifting it gains, from the best side
     for name, area in content.areas.items():
-        explore = survey.placed(("areas", name, "explore"), area.explore)
+        explore = survey.placed(content, ("areas", name, "explore"), area.explore)
         if fogs[name] and _can_recur(explore):
             gain = worth.of_effects(explore.success) + worth.of_exploration(name) - _drawn(explore)
             lifting |= {number: max(gain, lifting.get(number, gain)) for number in fogs[name]}
@@ -140,7 +140,7 @@ class _Worth:
     """Cards gained, less cards spent."""
 
     def __init__(self, content: Content) -> None:
-        self._cards = survey.cards_in_box(content)
+        self._content, self._cards = content, survey.cards_in_box(content)
         self._numbered = by_number(self._cards)
         self._known: dict[str, float] = {}
 
@@ -188,7 +188,7 @@ class _Worth:
             return 0
         uses = []
         for key, action in card.actions.items():
-            placed = survey.placed(("cards", name, "actions", key), action, card)
+            placed = survey.placed(self._content, ("cards", name, "actions", key), action, card)
             verbs = {effect.verb for effect in walk(placed.success)}
             used_up = card.durability or card.kind == "temporary" or verbs.intersection(_LEAVING)
             if used_up and not action.once and verbs.isdisjoint(_BANISHING):

@@ -11,6 +11,11 @@ from sim7c.content.language.verbs import Trait
 from sim7c.content.paths import Keys
 from sim7c.content.references import Fault
 
+_UNIT_HINTS = {
+    "character": ' (did you mean "per player" or "per involved character"?)',
+    "star": ' (did you mean "per success" or "successes"?)',
+}
+
 
 def _effects(content: Content) -> list[tuple[Keys, Effect]]:
     return [(keys, effect) for keys, _, effects in survey.effect_lists(content) for effect in walk(effects)]
@@ -31,7 +36,15 @@ def unraised_counters(content: Content) -> Iterator[Fault]:
     read += [(keys, effect.name) for keys, effect in effects if effect.has(Trait.COUNTS)]
     for keys, name in read:
         if name not in known:
-            yield keys, f'nothing raises the counter "{name}", so it is always 0{_hint(name, known)}'
+            hint = _UNIT_HINTS.get(name.lower().removesuffix("s")) or _hint(name, known)
+            yield keys, f'nothing raises the counter "{name}", so it is always 0{hint}'
+
+
+def numeric_counters(content: Content) -> Iterator[Fault]:
+    """Phrases such as `count 2`, in which an amount stands where the counter's name belongs."""
+    for keys, effect in _effects(content):
+        if effect.verb == "count" and effect.name.isdigit():
+            yield keys, f'it raises a counter named "{effect.name}" (did you mean "count NAME {effect.name}"?)'
 
 
 def unborne_banners(content: Content) -> Iterator[Fault]:

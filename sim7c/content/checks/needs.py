@@ -8,25 +8,34 @@ from sim7c.content.language.modifiers import ANY, Modifier
 from sim7c.content.language.schema import Content
 from sim7c.content.references import Fault
 
-_HELPS = 2  # the lasting effects that a party is taken to have at hand
+_HELPS = 2  # the effects of Skill cards and for any action that a party is taken to have at hand
 
 
 def beyond_any_draw(content: Content, usable: Collection[str]) -> Iterator[Fault]:
-    """Those that the best cards of the deck miss even with the two best lasting effects, at some player count."""
+    """Those that the best cards of the deck miss at some player count, even with help.
+
+    The help is every copy of each numbered card that names the action's type, and the two best other effects.
+    """
     faces = _faces(content)
-    modifiers = [modifier for _, _, modifier in survey.lasting_effects(content)]
+    effects = [(bearer, modifier) for _, bearer, modifier in survey.lasting_effects(content)]
     for keys, card, action, kind, _, _ in survey.actions(content):
         if not action.locked or not action.need or (card and keys[1] not in usable):
             continue
-        helps = [one for one in modifiers if kind in one.types or ANY in one.types]
+        sought: list[Modifier] = []
+        others: list[Modifier] = []
+        for bearer, one in effects:
+            if kind in one.types or ANY in one.types:
+                helps = sought if bearer and bearer.number and kind in one.types else others
+                helps += [one] * (bearer.copies if bearer else 1)
         for cost, need in dict.fromkeys((action.cost_for(count), action.need_for(count)) for count in range(1, 5)):
             shown = _most_shown(faces, cost, Modifier())
             if shown >= need or 0 < content.rules.auto_success <= cost:
                 continue
-            added = sum(sorted(max(0, _most_shown(faces, cost, one) - shown) for one in helps)[-_HELPS:])
+            gain = {one: max(0, _most_shown(faces, cost, one) - shown) for one in {*sought, *others}}
+            added = sum(gain[one] for one in sought) + sum(sorted(gain[one] for one in others)[-_HELPS:])
             if shown + added < need:
                 cause = f"it is locked and needs {need}, but a draw of {cost} shows {shown} at most"
-                yield (*keys, "need"), cause + f", and the {_HELPS} best effects add only {added}" * bool(helps)
+                yield (*keys, "need"), cause + f", and the best effects add only {added}" * bool(gain)
                 break
 
 

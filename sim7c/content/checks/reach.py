@@ -80,7 +80,7 @@ class Reach:
         for name in survey.characters_in_box(content):
             self._put_in_play(content.characters[name].effects, None)
             for key, action in content.characters[name].actions.items():
-                self._offer(survey.placed(("characters", name, "actions", key), action))
+                self._offer(survey.placed(self._content, ("characters", name, "actions", key), action))
         for name, card in self._cards.items():
             if card.face and not card.number:
                 self._lay(name)
@@ -149,7 +149,7 @@ class Reach:
     def _use(self, name: str) -> None:
         self.usable.add(name)
         for key, action in self._cards[name].actions.items():
-            self._offer(survey.placed(("cards", name, "actions", key), action, self._cards[name]))
+            self._offer(survey.placed(self._content, ("cards", name, "actions", key), action, self._cards[name]))
 
     def _offer(self, placed: survey.PlacedAction) -> None:
         def attempt() -> None:
@@ -180,7 +180,7 @@ class Reach:
 
     def _explore(self, area: str | None) -> None:
         if area and self._first("explore", area):
-            self._offer(survey.placed(("areas", area, "explore"), self._content.areas[area].explore))
+            self._offer(survey.placed(self._content, ("areas", area, "explore"), self._content.areas[area].explore))
             deck = [name for name, card in self._cards.items() if card.area == area and not card.key]
             self._steps.extend(partial(self._lay, name) for name in deck)
 

@@ -179,6 +179,8 @@ def _decision(verb: str, text: str, depth: int) -> Effect:
     if not text:
         raise InputError(f'"{verb}" needs an effect after it, as in "either recover 2 or take 001"')
     options = [text] if verb == "may" else _split_at("or", text)
+    if verb == "may" and ":" not in text and "either" not in text.lower() and len(_split_at("or", text)) > 1:
+        raise InputError(f'cannot read "may {text}" (write "may either {text}")')
     if verb == "either" and (len(options) < 2 or ":" in text):
         raise InputError(f'cannot read "either {text}" (write either EFFECT or EFFECT, with no colon in them)')
     return Effect(verb, body=tuple(Effect("option", body=_checked(parse_effect(one, depth))) for one in options))
@@ -230,7 +232,9 @@ def _simple_effect(text: str) -> Effect:
         if not effect.has(Trait.SCALES | Trait.REPEATS):
             raise InputError(f'"{scaled[1]}" happens once, and takes no "per"')
         return effect._replace(per=_UNITS.get(scaled[2].lower(), scaled[2]))
-    word = text.partition(" ")[0].lower()
+    word, _, rest = text.lower().partition(" ")
+    if word == "you" and rest:
+        raise InputError(f'cannot read "{text}" (leave out "you", as in "may recover 2")')
     if forms := [form for form in FORMS if form.split()[0] == word]:
         raise InputError(f'cannot read "{text}" (write {" or ".join(forms)}; N is a whole number, 0 or more)')
     if word == "if":

@@ -84,8 +84,12 @@ def parse_modifier(phrase: str) -> Modifier:
             raise InputError('a lasting effect is decided before the draw, so its condition cannot read "successes"')
         return _narrowed(guarded[2], condition=condition)
     if trigger := _TRIGGER.fullmatch(text):
+        if trigger[2].strip().lower() in ("failure", "success"):
+            raise InputError('write "after each failed action: EFFECT" or "after each successful action: EFFECT"')
         after = tuple(ANY if name == "action" else name for name in _listed(trigger[2].lower()))
         return Modifier(after=after, outcome=(trigger[1] or "").lower(), effects=parse_effects([trigger[3]]))
+    if text.lower().startswith("after "):
+        raise InputError(f'cannot read "{text}" (write after each TYPE: EFFECT, as in "after each move: discard 1")')
     price: dict[str, Any] = {}
     if priced := _PRICE.fullmatch(text):
         text, price = priced[1], {"price": int(priced[2] or 1), "paid_with": priced[3] or THIS}
@@ -94,7 +98,7 @@ def parse_modifier(phrase: str) -> Modifier:
 
 
 def _listed(text: str) -> tuple[str, ...]:
-    return tuple(name.strip() for name in text.split(","))
+    return tuple(name.strip() for name in re.split(",? (?:and|or) |,", text))
 
 
 def _narrowed(text: str, **scope: Any) -> Modifier:

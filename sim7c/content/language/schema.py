@@ -332,6 +332,9 @@ class Content(Table):
     """A scenario's files, merged."""
 
     action_types: ActionTypes = Field(max_length=limits.ACTION_TYPES, description="Action types; files add to them.")
+    moving_types: ActionTypes = Field(
+        default=[], max_length=limits.ACTION_TYPES, description="Those that move from a terrain; files add to them."
+    )
     resources: list[Text] = Field(max_length=limits.RESOURCES, description="Resources; files add to them.")
     rules: Rules
     deck: Deck = Deck()

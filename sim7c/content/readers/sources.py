@@ -17,7 +17,7 @@ from sim7c.errors import InputError, unknown
 DATA = Path(__file__).resolve().parents[2] / "data"
 NAMED_SECTIONS = ("cards", "characters", "areas", "curses", "modes")
 _SHEET_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
-_GROWING_LISTS = ("action_types", "resources")
+_GROWING_LISTS = ("action_types", "moving_types", "resources")
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,9 @@ def solvable_actions(scenario: Scenario, players: int, mode: Mode) -> list[Place
     start = min(content.curses[curse].start for curse in scenario.curses)
     terrains = [name for name, card in survey.cards_in_box(content).items() if card.key == start]
     card = content.cards[terrains[0]]
-    actions = [survey.placed(("cards", terrains[0], "actions", key), one, card) for key, one in card.actions.items()]
+    actions = [
+        survey.placed(content, ("cards", terrains[0], "actions", key), one, card) for key, one in card.actions.items()
+    ]
     objections = [*_on_the_map(scenario, terrains), *_on_the_party(scenario, players, mode), *_on_actions(actions)]
     for curse in scenario.curses:
         objections += _on_effects(("curses", curse, "setup"), parse_effects(content.curses[curse].setup))

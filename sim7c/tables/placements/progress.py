@@ -97,6 +97,6 @@ def _sure_effects(draft: Draft) -> list[tuple[str, Effect, int]]:
     for goal, times in _goals_done(draft).items():
         name, _, deed = goal.partition(".")
         if (card := content.cards.get(name)) and deed in card.actions:
-            success = placed(("cards", name, "actions", deed), card.actions[deed], card).success
+            success = placed(draft.scenario.content, ("cards", name, "actions", deed), card.actions[deed], card).success
             effects += [(name, effect, times) for effect in success]
     return [entry for entry in effects if not entry[1].per]
