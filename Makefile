@@ -2,6 +2,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+# Some pinned versions have no wheels for the newest Python or for Intel Macs. There, pip chooses others.
+WITH_WHEELS = python_version < "3.15" and (sys_platform != "darwin" or platform_machine == "arm64")
 
 .PHONY: report test referee lint findings figure installs lowest fuzz constraints clean
 
@@ -46,7 +48,8 @@ figure: report
 constraints:
 	$(PYTHON) -m venv --clear build/pins
 	build/pins/bin/python -m pip install -q -e ".[test,lint,bench]"
-	build/pins/bin/python -m pip freeze --all --exclude pip --exclude-editable > constraints.txt
+	build/pins/bin/python -m pip freeze --all --exclude pip --exclude-editable \
+		| sed -E '/^(contourpy|llvmlite|numba|numpy|scipy)==/s/$$/; $(WITH_WHEELS)/' > constraints.txt
 
 clean:
 	rm -rf $(VENV) build out

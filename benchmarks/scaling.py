@@ -1,6 +1,6 @@
 """How a run scales: with its games, with its threads, and with the size of the continent. Each from the shell.
 
-python -m benchmarks.scaling [games] [memory] [threads] [capacity]
+python -m benchmarks.scaling [games] [memory] [cells] [threads] [capacity]
 """
 
 import json
@@ -51,6 +51,13 @@ def memory() -> None:
             print(f"Peak memory, short games {words}: {few:.0f} MB for 1 million, {many:.0f} MB for 10 million")
 
 
+def cells() -> None:
+    modes = "normal,easy,prodigy,hardcore,immortal,easy+prodigy,easy+hardcore,prodigy+hardcore"
+    agents = "novice,steady,expert,cautious,reckless,random,novice+first-time,steady+first-time,expert+first-time"
+    result, cost = run(CURSE, "--games", 10, "--players", "1-4", "--mode", modes, "--agent", agents)
+    print(f"Peak memory, {len(result['cells'])} cells of 10 games: {cost.megabytes:.0f} MB")
+
+
 def threads() -> None:
     one, two = map(actions_a_second, quickest(*((CURSE, "--games", GAMES, "--threads", n) for n in (1, 2))))
     print(f"Two threads: {one:,.0f} and {two:,.0f} actions a second, {two / one:.2f} times as fast")
@@ -93,7 +100,7 @@ def padding() -> str:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (games, memory, threads, capacity)}
+    parts = {part.__name__: part for part in (games, memory, cells, threads, capacity)}
     run(SHORT, "--games", 1)  # compiles, if need be
     for name in sys.argv[1:] or parts:
         parts[name]()

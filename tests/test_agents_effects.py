@@ -204,7 +204,7 @@ SURE_WINS = {
         "actions": {"goal": WIN | ONE_TRY | {"need": 2, "alone": True}},
         "cards": {
             "pick": item("020", "search: +1 success", copies=2),
-            "key": item("021", "any: +1 recovered", "+1 skill hand"),
+            "key": item("021", "+2 skill hand"),
         },
         "setup": ["take 020", "take 021", "take 020"],
         "players": 2,

@@ -206,18 +206,18 @@ def indices_with_intervals(rates: NDArray[Any], gap_luck: NDArray[Any], own_luck
 
 
 def _indices(rates: NDArray[Any], gap_luck: NDArray[Any], own_luck: NDArray[Any], worlds: NDArray[Any]) -> NDArray[Any]:
-    """Every first-order index, then every total one. They are 0 if the win rate varies by no more than luck."""
-    from scipy.stats import sobol_indices
+    """Every first-order index, then every total one, by the estimators of Saltelli and others (2010).
 
-    rates = rates[:, worlds]
-    variance = rates[:2].var()
-    real = variance - own_luck[worlds].mean()
+    They are 0 if the win rate varies by no more than luck. SciPy has the same estimators, but only for a power of two
+    of worlds, which a jackknife does not leave.
+    """
+    rates = rates[:, worlds] - rates[:2, worlds].mean()
+    real = rates[:2].var() - own_luck[worlds].mean()
     if real <= 1e-12:
         return np.zeros(2 * len(gap_luck))
-    crossings = np.concatenate([rates[2:], rates[:1]])  # one spare, since scipy cannot take a single factor
-    found = sobol_indices(func={"f_A": rates[:1], "f_B": rates[1:2], "f_AB": crossings[:, None]}, n=len(worlds))
-    total = found.total_order[:-1] * variance - gap_luck[:, worlds].mean(axis=1) / 2
-    return np.asarray(np.concatenate([found.first_order[:-1] * variance, total]) / real)
+    gaps = rates[2:] - rates[0]
+    first, total = (rates[1] * gaps).mean(axis=1), (gaps**2 - gap_luck[:, worlds]).mean(axis=1) / 2
+    return np.asarray(np.concatenate([first, total]) / real)
 
 
 def _met(cell: "Cell", seed: int, first: int, count: int) -> set[str]:

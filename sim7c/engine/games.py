@@ -21,7 +21,7 @@ from sim7c.engine.loop import BATCH_SLOTS, ENTRY, Row
 from sim7c.engine.workspaces import CompiledWorkspace, InterpretedWorkspace, Workspace
 from sim7c.kernel.state import RULES_VERSION, Outcome
 from sim7c.tables.build import build
-from sim7c.tables.records import layout, pack
+from sim7c.tables.records import duplicate, layout, pack
 
 __all__ = ["RULES_VERSION", "Block", "Cell", "Counts", "Outcome", "load_engine"]
 
@@ -75,7 +75,7 @@ class Cell:
         other = copy.copy(self)
         vars(other).pop("fingerprint", None)
         other.plan = dataclasses.replace(self.plan, opening=choice or OPENING_PASS, opening_target=target)
-        tables, plan = self._packed[0], self._packed[1].copy()
+        tables, plan = self._packed[0], duplicate(Plan, self._packed[1])
         plan["opening"], plan["opening_target"] = other.plan.opening, target
         other._packed, other._idle = (tables, plan), []
         return other

@@ -105,6 +105,13 @@ def allocate(record: type[Record]) -> NDArray[Any]:
     return room[start : start + size].view(layout(record)).reshape(())
 
 
+def duplicate(record: type[Record], memory: NDArray[Any]) -> NDArray[Any]:
+    """A copy of a record in memory, byte for byte. NumPy's own copy would leave its padding undefined."""
+    other = allocate(record)
+    other.reshape(1).view(np.uint8)[:] = memory.reshape(1).view(np.uint8)
+    return other
+
+
 def blank(record: type[R], **given: Any) -> R:
     """A record of zeros with full rows, but for the fields given. Links must be given."""
 
