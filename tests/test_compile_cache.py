@@ -83,7 +83,8 @@ def test_functions_of_one_name_keep_their_own_marks(package):
     (package / "tiny_third.py").write_text(CALLEE.format(100).replace("kernel", "inlined"))
     imports = "from sim7c.tiny_other import tiny as other\nfrom sim7c.tiny_third import step as third\n"
     (package / "tiny.py").write_text(CALLER.replace("step(number)", "third(other(step(number)))") + imports)
-    calls = "; ir = ENTRY.load().inspect_llvm().popitem()[1]; print([f'@_ZN5sim7c{n}4step' in ir for n in ('11tiny_callee', '10tiny_third')])"
+    calls = "; ir = ENTRY.load().inspect_llvm().popitem()[1]"
+    calls += "; print([f'@_ZN5sim7c{n}4step' in ir for n in ('11tiny_callee', '10tiny_third')])"
     assert run(package, RUN + calls) == ["compiling", "112", "[True,", "False]"]
 
 

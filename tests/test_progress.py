@@ -123,7 +123,9 @@ def test_every_study_starts_from_a_position(call, name):
 )
 def test_every_result_saves_its_data_and_its_table(call, make, tmp_path):
     result = make(call)
-    assert json.loads(result.save(tmp_path / "saved.json").read_text(encoding="utf-8")) == json.loads(json.dumps(result.to_dict()))
+    assert json.loads(result.save(tmp_path / "saved.json").read_text(encoding="utf-8")) == json.loads(
+        json.dumps(result.to_dict())
+    )
     assert len(pd.read_csv(result.save(tmp_path / "saved.csv"))) == len(result.summary) > 0
     with pytest.raises(sim7c.InputError, match="must end in"):
         result.save(tmp_path / "saved.docx")

@@ -16,7 +16,7 @@ from sim7c.content.survey import effect_lists
 from sim7c.engine.games import Cell, Outcome
 from sim7c.kernel.log import Event
 from sim7c.kernel.state import Zone
-from sim7c.tables.layout import Verb
+from sim7c.tables.codes import Verb
 
 SEED = 3
 EVERY_CURSE = "+".join(shipped_curses())

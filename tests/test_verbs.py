@@ -9,7 +9,7 @@ from sim7c.content.language.effects import describe, parse_effect
 from sim7c.content.language.modifiers import parse_modifier
 from sim7c.content.language.verbs import FORMS, VERBS, Trait
 from sim7c.content.paths import amount_at
-from sim7c.tables.layout import TargetKind, Verb
+from sim7c.tables.codes import TargetKind, Verb
 from tests.command import CASES, ROOT, ledge_with, sim7c
 
 PAGE = ROOT / "docs" / "effects.md"

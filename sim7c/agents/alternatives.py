@@ -11,7 +11,7 @@ from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.board import seats_at
 from sim7c.kernel.choices import PASS, Move, card_of, move_of, seat_of, value_of
 from sim7c.kernel.state import Game, Outcome, Step, Zone
-from sim7c.tables.layout import Kind, TargetKind
+from sim7c.tables.codes import Kind, TargetKind
 from sim7c.tables.records import I16, I64, Record
 
 OPTION_SLOTS = 16

@@ -10,7 +10,7 @@ from sim7c.kernel.items import added_durability, free_die, has_free_die, may_joi
 from sim7c.kernel.lasting import EVERY_SEAT
 from sim7c.kernel.state import Game, Item, Zone
 from sim7c.kernel.taking import involved
-from sim7c.tables.layout import Kind
+from sim7c.tables.codes import Kind
 
 _CARD = (1 << CARD_BITS) - 1
 _RELUCTANCE = 2.0

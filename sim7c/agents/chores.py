@@ -17,7 +17,7 @@ from sim7c.kernel.board import resources_at
 from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.lasting import NO_DIE
 from sim7c.kernel.state import Game
-from sim7c.tables.layout import Kind, Test
+from sim7c.tables.codes import Kind, Test
 
 _PLENTY = 20.0  # cards, in the deck and as food
 _SECOND_LIGHTER = 0.6  # the share of its worth that it loses, at least

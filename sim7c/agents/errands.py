@@ -12,7 +12,7 @@ from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import is_open, is_spent, may_save, unmet_condition
 from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.state import Game, Zone
-from sim7c.tables.layout import Kind
+from sim7c.tables.codes import Kind
 
 _STEPS_AHEAD = 3
 _MOST_REPAIRS = 12

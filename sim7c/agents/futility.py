@@ -12,7 +12,8 @@ from sim7c.kernel.effects import has_worn_item
 from sim7c.kernel.options import is_affordable
 from sim7c.kernel.state import Game, Zone
 from sim7c.tables.bytecode import opcodes_with
-from sim7c.tables.layout import CURSE_IS_STAR, Kind, Op, Verb
+from sim7c.tables.codes import Kind, Verb
+from sim7c.tables.layout import CURSE_IS_STAR, Op
 
 _HELPING = sum(1 << opcode for opcode in opcodes_with(Trait.HELPS))
 _BRINGING = sum(1 << opcode for opcode in opcodes_with(Trait.BRINGS))

@@ -16,7 +16,8 @@ from sim7c.kernel.items import has_free_die
 from sim7c.kernel.lasting import NO_DIE
 from sim7c.kernel.legal import is_offered_by
 from sim7c.kernel.state import Game, Zone
-from sim7c.tables.layout import FIRE, Kind, Section, Test
+from sim7c.tables.codes import Kind, Section, Test
+from sim7c.tables.layout import FIRE
 
 _LONGEST_CHAIN = 12  # of actions that each prepare the next
 

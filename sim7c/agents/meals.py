@@ -9,7 +9,8 @@ from sim7c.kernel.access import is_open
 from sim7c.kernel.board import has_terrain, resources_at
 from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.state import Game
-from sim7c.tables.layout import FIRE, Section
+from sim7c.tables.codes import Section
+from sim7c.tables.layout import FIRE
 
 _KINDLING = 1.5  # cards of the deck to spare, should a fire take more than is reckoned
 

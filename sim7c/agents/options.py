@@ -5,7 +5,7 @@ from sim7c.agents.plan import AgentState
 from sim7c.compiler.jit import kernel
 from sim7c.kernel.conditions import holds
 from sim7c.kernel.state import Game
-from sim7c.tables.layout import Kind
+from sim7c.tables.codes import Kind
 
 _WAY_ON = 30.0  # the worth of an option that moves the party as it meant to, or clears an obstacle
 _DISPLACED = -5.0

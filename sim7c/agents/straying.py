@@ -11,7 +11,7 @@ from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.board import has_terrain
 from sim7c.kernel.rng import below
 from sim7c.kernel.state import Game
-from sim7c.tables.layout import Secret
+from sim7c.tables.codes import Secret
 
 _GRADES = 1 << 20
 

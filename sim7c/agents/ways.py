@@ -8,7 +8,8 @@ from sim7c.kernel.access import has_target, is_open
 from sim7c.kernel.board import has_obstacle, has_terrain
 from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.state import Game
-from sim7c.tables.layout import SITE_SLOTS, TargetKind
+from sim7c.tables.codes import TargetKind
+from sim7c.tables.layout import SITE_SLOTS
 
 
 @rare

@@ -26,7 +26,7 @@ class Option:
 
     @property
     def key(self) -> dict[str, Any]:
-        """What tells it from the others."""
+        """The values that distinguish this option from the others."""
         return {"change": self.changed, **{name: self.cell.key._asdict()[name] for name in _ASPECTS[1:]}}
 
     @property
@@ -36,7 +36,7 @@ class Option:
 
     @property
     def luck(self) -> float:
-        """The variance that the luck of the draw alone gives one of those rates."""
+        """The sampling variance of one of those rates."""
         return fmean(trial.rate * (1 - trial.rate) / max(trial.games - 1, 1) for trial in self.trials)
 
 

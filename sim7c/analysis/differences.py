@@ -1,4 +1,4 @@
-"""Paired differences in win rate, length and revivals, with intervals that allow for how many were asked."""
+"""Paired differences in win rate, length and revivals, with intervals corrected for multiple comparisons."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -31,7 +31,7 @@ class Comparison:
     sums: dict[str, Pairs] = field(default_factory=lambda: dict.fromkeys(("wins", "stalls", *MEANS), Pairs()))
 
     def interval(self, z: float = Z) -> Interval:
-        """Of the difference in win rate."""
+        """Return the confidence interval of the difference in win rate."""
         return Interval(0.0, 0.0) if self.identical else self.sums["wins"].rate_interval(z)
 
     def estimate(self) -> dict[str, Any]:

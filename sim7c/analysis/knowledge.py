@@ -27,7 +27,7 @@ class Attempts(NamedTuple):
 
 
 def with_both(chosen: Sequence[CellSpec]) -> tuple[list[CellSpec], list[tuple[int, int]]]:
-    """The cells, followed by those that give each agent its other knowledge; and the places of each such pair.
+    """Return the cells plus their twins with the other knowledge, and the indices of each pair.
 
     An agent has no pair if it ignores what it knows, cannot be a first-timer, or is one by its own weights.
     """

@@ -39,7 +39,7 @@ class Candidate:
     worse: bool = False
 
     def against(self, other: "Candidate") -> Pairs:
-        """Over the games that both have played."""
+        """Pair its wins with another candidate's, over the games that both have played."""
         games = min(len(self.won), len(other.won))
         return Pairs.of(other.won[:games], self.won[:games])
 
@@ -60,7 +60,7 @@ class Candidate:
 
 
 def race(candidates: Sequence[Candidate], trials: Trials, budget: Budget) -> tuple[Candidate, float]:
-    """The leader, which is the earliest among equals; and the widest half-width of a difference that is still open."""
+    """Return the best candidate, and the widest half-width among the differences that are still undecided."""
     z, left = joint_z(_LOOKS * (len(candidates) - 1)), list(candidates)
     leader, played, half_width = left[0], 0, 1.0
     while (total := budget.next_total(played, half_width)) > played:

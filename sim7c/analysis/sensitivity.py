@@ -64,7 +64,7 @@ class Factor(NamedTuple):
 
 
 def units_of(cell: CellSpec) -> list[Unit]:
-    """The assumptions that bear on a cell, by what bears them."""
+    """Return the assumptions that affect a cell, grouped by their card, character, mode or rule."""
     tree = cell.scenario.content.model_dump()
     groups: dict[paths.Keys, list[Assumption]] = {}
     for assumption in assumptions_in_play(cell.scenario, [cell.mode]):
@@ -104,9 +104,9 @@ def screen(cell: CellSpec, units: Sequence[Unit], trials: Trials, games: int) ->
         trials.play([base], games)
         traffic = _traffic(base, trials.cell(base))
         busiest = sorted(in_play, key=lambda one: -traffic.get(one.path.replace('"', ""), math.inf))[:_SCREENED]
-        heats = {one.path: Trial(cell, max(one.hardest, one.easiest, key=len)) for one in busiest}
-        trials.play(heats.values(), games)
-        rough = {path: abs(trial.against(base).difference) for path, trial in heats.items()}
+        first_round = {one.path: Trial(cell, max(one.hardest, one.easiest, key=len)) for one in busiest}
+        trials.play(first_round.values(), games)
+        rough = {path: abs(trial.against(base).difference) for path, trial in first_round.items()}
         finalists = sorted(busiest, key=lambda one: -rough[one.path])[:_FINALISTS]
     finals = {one.path: (Trial(cell, one.hardest, games), Trial(cell, one.easiest, games)) for one in finalists}
     trials.play([trial for pair in finals.values() for trial in pair], 4 * games)
@@ -142,7 +142,7 @@ def _traffic(base: Trial, cell: "Cell") -> dict[str, int]:
 
 
 def screening_games(units: Sequence[Unit], games: int) -> int:
-    """At most how many games `screen` plays."""
+    """Return an upper bound on the games that `screen` plays."""
     return games * (min(len(units), _SCREENED) + 8 * min(len(units), _FINALISTS))
 
 
@@ -163,7 +163,7 @@ def factors_of(worlds: Worlds, ranked: Sequence[Unit]) -> list[Factor]:
 
 
 def crossed(halves: Sequence[Picks], factor: Factor) -> Picks:
-    """The first half of the worlds, with one factor's values taken from the second."""
+    """Return the first half of the worlds, with one factor's values taken from the second half."""
     picks = halves[0].copy()
     picks[:, factor.columns] = halves[1][:, factor.columns]
     return picks
@@ -202,7 +202,7 @@ def indices_with_intervals(rates: NDArray[Any], gap_luck: NDArray[Any], own_luck
     high = index + growth / 2 + np.sqrt(reach**2 + growth**2 / 4)
     figures = np.clip([index, index - reach, high], 0, 1).reshape(3, 2, -1).transpose(2, 1, 0).reshape(-1, 6)
     figures[:, :3] = np.minimum(figures[:, :3], figures[:, 3:])  # alone is never more than in all, and is the noisier
-    return figures
+    return np.asarray(figures)
 
 
 def _indices(rates: NDArray[Any], gap_luck: NDArray[Any], own_luck: NDArray[Any], worlds: NDArray[Any]) -> NDArray[Any]:

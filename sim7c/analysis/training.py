@@ -41,7 +41,7 @@ class Weight(NamedTuple):
     whole: bool
 
     def at(self, steps: float) -> float:
-        """Its value this many steps from the start, as a file would give it."""
+        """Return the weight's value this many steps from the start, rounded as in a file."""
         value = self.start + steps * self.step
         return min(max(round(value) if self.whole else float(f"{value:.3g}"), self.low), self.high)
 
@@ -111,7 +111,7 @@ def gain_row(after: Trial, before: Trial, *, held_out: bool) -> Row:
 
 
 def mean_gain(sides: Sequence[tuple[Trial, Trial]]) -> Row:
-    """Over cells, each given after and before. They share game numbers, so one sample is a number's wins in all."""
+    """Return the mean gain over cells. They share game numbers, so one sample is a game number's wins in all."""
     games = min(trial.games for pair in sides for trial in pair)
     after, before = (np.sum([trial.won[:games] for trial in side], axis=0) for side in zip(*sides, strict=True))
     pairs = Pairs.of(before, after)

@@ -22,7 +22,7 @@ def override(assumption: Assumption, value: int | bool | str) -> str:
 
 @dataclass(frozen=True)
 class Worlds:
-    """All that is not known. Each value is taken to be independent, and equally likely anywhere in its range."""
+    """The unknown values and agents. Each is taken to be independent, and uniform over its range."""
 
     assumptions: Sequence[Assumption]
     agents: Sequence[str]

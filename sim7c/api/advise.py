@@ -14,7 +14,6 @@ from sim7c.content.scenario import ScenarioLike
 from sim7c.engine.openings import Openings
 from sim7c.errors import InputError
 from sim7c.report.studies.advise import describe
-from sim7c.report.studies.model import StudyReport
 from sim7c.runner import cells
 from sim7c.runner.trials import most_games, require_finishable
 
@@ -25,13 +24,12 @@ DEFAULT_GAMES = 5_000
 class AdviseResult(StudyResult):
     """The result of `advise`. Its `summary` has the action advised, and then the others from best to worst."""
 
+    _describe = staticmethod(describe)
+
     advice: dict[str, Any]
 
     def _data(self) -> dict[str, Any]:
         return {"advice": dict(self.advice), **super()._data()}
-
-    def _report(self) -> StudyReport:
-        return describe(self._data())
 
 
 @with_play_options(agent="expert")

@@ -17,7 +17,7 @@ from sim7c.content import survey
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.errors import InputError, unknown
 from sim7c.report.studies.cards import describe
-from sim7c.report.studies.model import Row, StudyReport
+from sim7c.report.studies.model import Row
 from sim7c.runner.arguments import texts
 from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import most_games, require_finishable
@@ -30,8 +30,7 @@ _GROUND_GAMES = 4000  # at most: reading a game's log is slower than playing it
 class CardsResult(StudyResult):
     """The result of `cards`. Its `tables` are `cards` (the `summary`), `actions`, `grounds` and `cells`."""
 
-    def _report(self) -> StudyReport:
-        return describe(self._data())
+    _describe = staticmethod(describe)
 
 
 @with_play_options(players=1, mode="normal")

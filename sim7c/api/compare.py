@@ -16,7 +16,6 @@ from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.errors import InputError
 from sim7c.files import printable
 from sim7c.report.studies.compare import describe, verdict
-from sim7c.report.studies.model import StudyReport
 from sim7c.runner.arguments import texts
 from sim7c.runner.specs import CellSpec, grid
 from sim7c.runner.trials import most_games, require_finishable
@@ -29,8 +28,7 @@ DEFAULT_GAMES = 10_000
 class CompareResult(StudyResult):
     """The result of `compare`. Its `summary` has a row for each difference."""
 
-    def _report(self) -> StudyReport:
-        return describe(self._data())
+    _describe = staticmethod(describe)
 
 
 @with_play_options(players=1, mode="normal")

@@ -22,7 +22,7 @@ from sim7c.content.assumptions import Assumption
 from sim7c.content.scenario import Scenario
 from sim7c.content.standins import assumptions_in_play
 from sim7c.errors import InputError
-from sim7c.report.studies.model import Row, StudyReport
+from sim7c.report.studies.model import Row
 from sim7c.report.studies.robust import describe
 from sim7c.runner.arguments import names, texts, whole_number
 from sim7c.runner.specs import CellSpec
@@ -38,15 +38,14 @@ _FEWEST_WORLDS = 16
 class RobustResult(StudyResult):
     """The result of `robust`. Its `tables` are `conclusions` (the `summary`), `rates`, `factors` and `cards`."""
 
+    _describe = staticmethod(describe)
+
     worlds: int  # plausible games that were sampled
     agents: list[str]
     _assumed: int = field(repr=False)
 
     def _data(self) -> dict[str, Any]:
         return {"worlds": self.worlds, "agents": self.agents, "assumed": self._assumed, **super()._data()}
-
-    def _report(self) -> StudyReport:
-        return describe(self._data())
 
 
 @with_play_options(agent=None)

@@ -92,9 +92,13 @@ class StudyResult(SavedResult):
             "stand_ins": self.stand_ins.to_dict(),
         }
 
+    @staticmethod
     @abstractmethod
+    def _describe(result: Row) -> StudyReport:
+        """Return the findings, tables and charts for what `_data()` returned."""
+
     def _report(self) -> StudyReport:
-        """Return the findings, tables and charts for `_data()`."""
+        return self._describe(self._data())
 
     def _inputs(self) -> Iterable[Scenario]:
         return [spec.scenario for spec in self._specs]

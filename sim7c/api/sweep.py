@@ -20,7 +20,7 @@ from sim7c.content.overrides import multiplies
 from sim7c.content.ranges import Range, read_ranges, require_distinct
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.errors import InputError
-from sim7c.report.studies.model import Row, StudyReport
+from sim7c.report.studies.model import Row
 from sim7c.report.studies.sweep import describe
 from sim7c.runner.specs import CellSpec
 from sim7c.runner.trials import Trial, most_games, require_finishable, require_playable
@@ -32,13 +32,12 @@ DEFAULT_GAMES = 5000
 class SweepResult(StudyResult):
     """The result of `sweep`. Its `summary` has a row for each point in each cell, and a column for each path."""
 
+    _describe = staticmethod(describe)
+
     _axes: Sequence[Row] = field(repr=False)
 
     def _data(self) -> dict[str, Any]:
         return {"axes": list(self._axes), **super()._data()}
-
-    def _report(self) -> StudyReport:
-        return describe(self._data())
 
 
 @with_play_options(players=1, mode="normal")

@@ -18,7 +18,7 @@ from sim7c.content.readers.agentfiles import agent_file
 from sim7c.content.setup import combined_agent
 from sim7c.errors import InputError
 from sim7c.files import write_text
-from sim7c.report.studies.model import Row, StudyReport
+from sim7c.report.studies.model import Row
 from sim7c.report.studies.train import describe
 from sim7c.runner.arguments import Names, names, whole_number
 from sim7c.runner.specs import CellSpec
@@ -33,6 +33,8 @@ class TrainResult(StudyResult):
 
     `save` also writes the trained agent (.toml).
     """
+
+    _describe = staticmethod(describe)
 
     ENDINGS: ClassVar[tuple[str, ...]] = (".toml", *StudyResult.ENDINGS)
 
@@ -56,9 +58,6 @@ class TrainResult(StudyResult):
 
     def _write(self, path: Path, ending: str) -> Path:
         return write_text(path, self.agent_file()) if ending == ".toml" else super()._write(path, ending)
-
-    def _report(self) -> StudyReport:
-        return describe(self._data())
 
 
 @with_play_options()

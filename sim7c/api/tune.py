@@ -23,7 +23,6 @@ from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.content.writers.overlay import overlay
 from sim7c.errors import InputError
 from sim7c.files import printable, write_text
-from sim7c.report.studies.model import StudyReport
 from sim7c.report.studies.tune import describe
 from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import most_games, require_finishable, require_playable
@@ -37,6 +36,8 @@ class TuneResult(StudyResult):
 
     `save` also writes the overlay (.toml).
     """
+
+    _describe = staticmethod(describe)
 
     ENDINGS: ClassVar[tuple[str, ...]] = (".toml", *StudyResult.ENDINGS)
 
@@ -63,9 +64,6 @@ class TuneResult(StudyResult):
         if printable(text) != text:
             raise InputError(f"{path}: an overlay cannot include a file whose name is not UTF-8 (rename the scenario)")
         return write_text(path, text)
-
-    def _report(self) -> StudyReport:
-        return describe(self._data())
 
 
 @with_play_options(players=1, mode="normal")

@@ -24,6 +24,7 @@ _DEATH = "bold bright_white on red"
 _LABEL, _CELL = 7, 8
 
 
+@options.with_options(position_options.DECK_OPTIONS)
 def command(
     action: Annotated[
         str | None, Argument(metavar="ACTION", help='An action to advise on: 3+/2, or "locked 7/4".')
@@ -32,11 +33,6 @@ def command(
     named_action: Annotated[str | None, Option("--action", metavar="ACTION", help="The same, as an option.")] = None,
     players: Annotated[int, Option("--players", metavar="N", help="Each player adds five cards.")] = 1,
     mode: Annotated[str, Option("--mode", metavar="MODE", help="A mode, such as easy+prodigy.")] = "normal",
-    curse_count: position_options.CurseCount = None,
-    deck: position_options.Deck = None,
-    pile: position_options.Pile = "",
-    held: position_options.Held = "",
-    extra: position_options.Extra = "",
     sevens: Annotated[int, Option("--sevens", metavar="K", help="What a seven is worth.")] = 0,
     bonus: Annotated[int, Option("--bonus", metavar="N", help="Successes from items and skills.")] = 0,
     max_draw: Annotated[int, Option("--max-draw", metavar="N", help="The largest draw in the grid.")] = 9,
@@ -47,10 +43,10 @@ def command(
     involved: Annotated[
         int | None, Option("--involved", metavar="N", help="Characters in the action.  [default: all]")
     ] = None,
-    scenario: position_options.Content = "base",
     overrides: options.Overrides = None,
     plot: position_options.Plot = None,
     json: options.Json = False,
+    **cards: Any,
 ) -> None:
     """Exact odds of a draw, and how many cards to draw."""
     if action is not None and named_action is not None:
@@ -60,19 +56,14 @@ def command(
         named_action if action is None else action,
         players=players,
         mode=mode,
-        curse_count=curse_count,
-        deck=deck,
-        pile=pile,
-        held=held,
-        extra=extra,
         sevens=sevens,
         bonus=bonus,
         max_draw=max_draw,
         confidence=confidence,
         reductions=reduction or (),
         involved=involved,
-        scenario=scenario,
         overrides=overrides or (),
+        **cards,
     )
     if plot is not None:
         odds.save(plot)

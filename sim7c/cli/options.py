@@ -11,6 +11,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 Command = Callable[..., None]
+Options = dict[str, tuple[Any, object]]
 
 ScenarioName = Annotated[
     str, Argument(metavar="SCENARIO", help="A scenario file or a shipped curse; a+b plays both at once.")
@@ -50,7 +51,7 @@ Cluster = Annotated[
 Resume = Annotated[bool, Option("--resume", help="Go on from where the same command was stopped.")]
 
 # Each API keyword, with its option and default. A value of None is not passed on, so the API's default applies.
-_PLAY_OPTIONS: dict[str, tuple[Any, object]] = {
+_PLAY_OPTIONS: Options = {
     "players": (Players, None),
     "mode": (Modes, None),
     "agent": (Agents, "steady"),
@@ -66,25 +67,31 @@ _PLAY_OPTIONS: dict[str, tuple[Any, object]] = {
 }
 
 
-def with_play_options(*, without: Collection[str] = ()) -> Callable[[Command], Command]:
+def with_play_options(*, without: Collection[str] = (), more: Options | None = None) -> Callable[[Command], Command]:
     """Return a decorator that replaces a command's `**play` with the shared options, and turns on the progress bar.
 
     A command that needs another default or help text for one of them declares that parameter itself.
     """
+    options = {name: option for name, option in _PLAY_OPTIONS.items() if name not in without}
+    return with_options((more or {}) | options, progress=True)
+
+
+def with_options(options: Options, **fixed: object) -> Callable[[Command], Command]:
+    """Return a decorator that replaces a command's last parameter, `**keywords`, with these options."""
 
     def decorate(command: Command) -> Command:
         signature = inspect.signature(command)
         *own, _ = signature.parameters.values()
         shared = [
             inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=option)
-            for name, (option, default) in _PLAY_OPTIONS.items()
-            if name not in without and name not in signature.parameters
+            for name, (option, default) in options.items()
+            if name not in signature.parameters
         ]
 
         @functools.wraps(command)
         def call(**given: Any) -> None:
             passed = {name: value for name, value in given.items() if value is not None or name in signature.parameters}
-            command(**passed, progress=True)
+            command(**passed, **fixed)
 
         return with_parameters(call, [*own, *shared])
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option
 
 import sim7c
+from sim7c.cli.options import Options
 
 Deck = Annotated[
     str | None,
@@ -23,6 +24,15 @@ CurseCount = Annotated[
 ]
 Content = Annotated[str, Option("--scenario", metavar="FILE", help="Take the deck, rules and modes from a scenario.")]
 Plot = Annotated[str | None, Option("--plot", metavar="FILE", help="Save a figure: .png, .svg or .pdf.")]
+
+DECK_OPTIONS: Options = {
+    "curse_count": (CurseCount, None),
+    "deck": (Deck, None),
+    "pile": (Pile, ""),
+    "held": (Held, ""),
+    "extra": (Extra, ""),
+    "scenario": (Content, "base"),
+}
 
 
 def checked_plot(path: str | None) -> str | None:

@@ -10,7 +10,7 @@ from sim7c.cli.output import note, print_json, print_table, say, say_wrapped
 from sim7c.words import digits_for, percent, percent_range
 
 
-@options.with_play_options(without=("agent", "curses", "position"))
+@options.with_play_options(without=("agent", "curses", "position"), more=position_options.DECK_OPTIONS)
 def command(
     file: Annotated[str | None, Argument(metavar="FILE", help="The route: .csv, .tsv, .xlsx or .ods.")] = None,
     *,
@@ -21,15 +21,9 @@ def command(
         Option("--step", metavar="STEP", help='In place of a file: "Hunt: 3/2 recover=9 retry". May be repeated.'),
     ] = None,
     sheet: Annotated[str | None, Option("--sheet", metavar="NAME", help="The sheet of a workbook.")] = None,
-    curse_count: position_options.CurseCount = None,
-    deck: position_options.Deck = None,
-    pile: position_options.Pile = "",
-    held: position_options.Held = "",
-    extra: position_options.Extra = "",
     left: Annotated[
         int | None, Option("--left", metavar="N", help="Start with N cards in the deck, the rest discarded unseen.")
     ] = None,
-    scenario: position_options.Content = "base",
     plot: position_options.Plot = None,
     json: options.Json = False,
     **play: Any,
@@ -42,13 +36,7 @@ def command(
         sheet=sheet,
         players=players,
         mode=mode,
-        curse_count=curse_count,
-        deck=deck,
-        pile=pile,
-        held=held,
-        extra=extra,
         left=left,
-        scenario=scenario,
         out=position_options.checked_plot(plot),
         **play,
     )

@@ -17,6 +17,14 @@ Out = Annotated[
         help="Write a page (.html), charts (.png, .svg, .pdf) or a table (.csv, .json). May be repeated.",
     ),
 ]
+OutWithToml = Annotated[
+    list[Path] | None,
+    Option(
+        "--out",
+        metavar="FILE",
+        help="Write the result (.toml), a page (.html), a chart or a table. May be repeated.",
+    ),
+]
 Changes = Annotated[
     list[str] | None,
     Option("--change", metavar="PATH=VALUE", help="A change to judge, written as for --set. May be repeated."),

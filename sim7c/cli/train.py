@@ -1,6 +1,5 @@
 """`sim7c train`."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -21,10 +20,7 @@ def command(
     generations: Annotated[int, Option(metavar="N", help="Rounds of 16 candidates.")] = 40,
     batch: Annotated[int, Option(metavar="N", help="Games for each candidate in each cell.")] = 500,
     agent: Annotated[str, Option("--agent", metavar="AGENT", help="The agent to start from, or its file.")] = "steady",
-    out: Annotated[
-        list[Path] | None,
-        Option(metavar="FILE", help="Write the agent (.toml), a page (.html), a chart or a table. May be repeated."),
-    ] = None,
+    out: studies.OutWithToml = None,
     json: options.Json = False,
     **play: Any,
 ) -> None:

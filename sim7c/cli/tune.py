@@ -1,6 +1,5 @@
 """`sim7c tune`."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
@@ -23,10 +22,7 @@ def command(
         Option(metavar="RATE", help="A win rate (0.6) or a band (0.55..0.65); easy=0.8 or 4=0.7 is for those cells."),
     ],
     tolerance: Annotated[float, Option(metavar="RATE", help="How far from a target rate is near enough.")] = 0.02,
-    out: Annotated[
-        list[Path] | None,
-        Option(metavar="FILE", help="Write the overlay (.toml), a page (.html), a chart or a table. May be repeated."),
-    ] = None,
+    out: studies.OutWithToml = None,
     json: options.Json = False,
     **play: Any,
 ) -> None:

@@ -23,7 +23,7 @@ class PlacedAction(NamedTuple):
 
 
 def placed(content: Content, keys: Keys, action: Action, card: Card | None = None) -> PlacedAction:
-    """An action with no `success` does the obvious thing for its card: move, cross, craft or fly."""
+    """Return the action with its defaults. With no `success` it moves, crosses, crafts or flies, by its card."""
     kind = action.type or (_FOG_TYPE if keys[0] == "areas" else str(keys[-1]))
     kind = type_name(kind)
     success = action.success

@@ -7,7 +7,7 @@ from sim7c.engine.views import card_id
 from sim7c.kernel.action import least_draw
 from sim7c.kernel.choices import Move, card_of, move_of, receiver_of, seat_of, value_of
 from sim7c.kernel.state import Game, Step
-from sim7c.tables.layout import Secret, TargetKind
+from sim7c.tables.codes import Secret, TargetKind
 from sim7c.tables.names import Names
 
 _PASSES = {

@@ -8,7 +8,7 @@ from sim7c.kernel.log import Event
 from sim7c.kernel.state import Outcome, Step, Zone
 from sim7c.tables.build import Built
 from sim7c.tables.bytecode import SPECS
-from sim7c.tables.layout import Section, TargetKind, Verb
+from sim7c.tables.codes import Section, TargetKind, Verb
 
 Entry = dict[str, Any]
 

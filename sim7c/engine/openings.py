@@ -19,7 +19,7 @@ from sim7c.kernel.choices import PASS, Move, move_of, seat_of, value_of
 from sim7c.kernel.game import advance, start, take_choice
 from sim7c.kernel.legal import list_choices
 from sim7c.kernel.state import Step
-from sim7c.tables.layout import TargetKind
+from sim7c.tables.codes import TargetKind
 
 _DEALS = 24
 _PREPARATIONS = (Step.TARGET, Step.HELP, Step.CONSENT, Step.USE, Step.PAY, Step.DRAW)

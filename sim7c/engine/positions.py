@@ -6,7 +6,7 @@ from sim7c import limits
 from sim7c.content.scenario import Scenario
 from sim7c.kernel.state import Game, Zone
 from sim7c.tables.build import Built
-from sim7c.tables.layout import Kind, Section
+from sim7c.tables.codes import Kind, Section
 from sim7c.tables.placements.box import Box
 
 

@@ -7,7 +7,7 @@ from sim7c.engine.positions import events_at, is_aboard
 from sim7c.kernel.action import least_draw
 from sim7c.kernel.state import Game, Step
 from sim7c.tables.build import Built
-from sim7c.tables.layout import Kind, Section
+from sim7c.tables.codes import Kind, Section
 from sim7c.tables.names import Names
 
 _BEFORE_THE_COST = (Step.TARGET, Step.HELP, Step.CONSENT)

@@ -7,7 +7,7 @@ from sim7c.kernel.board import has_terrain, points_at, seats_at
 from sim7c.kernel.conditions import holds
 from sim7c.kernel.scope import allowed_seats, forbidden_seats
 from sim7c.kernel.state import Game, Zone
-from sim7c.tables.layout import Kind, Section, TargetKind
+from sim7c.tables.codes import Kind, Section, TargetKind
 
 
 @kernel

@@ -17,20 +17,8 @@ from sim7c.kernel.scope import allowed_seats
 from sim7c.kernel.stars import count_pairs
 from sim7c.kernel.state import FUEL, LARGEST_DRAW, Game, Outcome, Step, Zone
 from sim7c.kernel.work import dequeue, push, push_effects
-from sim7c.tables.layout import (
-    BOTHS,
-    CURSE_IS_STAR,
-    CURSES,
-    DRAW_AGAIN,
-    FACE_MASK,
-    LEFTS,
-    RIGHTS,
-    SEVENS,
-    STARS,
-    Secret,
-    TargetKind,
-    Verb,
-)
+from sim7c.tables.codes import Secret, TargetKind, Verb
+from sim7c.tables.layout import BOTHS, CURSE_IS_STAR, CURSES, DRAW_AGAIN, FACE_MASK, LEFTS, RIGHTS, SEVENS, STARS
 
 
 @inlined

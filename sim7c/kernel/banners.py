@@ -8,7 +8,7 @@ from sim7c.kernel.log import Event, log_event
 from sim7c.kernel.state import Game, Zone
 from sim7c.kernel.taking import involved, wear
 from sim7c.kernel.work import push
-from sim7c.tables.layout import Verb
+from sim7c.tables.codes import Verb
 
 
 @rare

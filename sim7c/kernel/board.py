@@ -7,7 +7,8 @@ from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE, activate_effects, deactivat
 from sim7c.kernel.log import Event, log_event, set_zone_and_holder
 from sim7c.kernel.state import Game, Zone
 from sim7c.kernel.work import push, queue
-from sim7c.tables.layout import FIRE, Kind, Section, Verb
+from sim7c.tables.codes import Kind, Section, Verb
+from sim7c.tables.layout import FIRE
 
 
 @kernel

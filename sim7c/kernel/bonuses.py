@@ -11,7 +11,8 @@ from sim7c.kernel.log import Event, log_event
 from sim7c.kernel.payments import FROM_ITEMS, can_pay, collect, owe
 from sim7c.kernel.scope import reaches
 from sim7c.kernel.state import LARGEST_DRAW, OFFER_SLOTS, Attempt, Game, Item, Offer, Step, Zone
-from sim7c.tables.layout import Action, Kind, Modifier, TargetKind
+from sim7c.tables.codes import Kind, TargetKind
+from sim7c.tables.layout import Action, Modifier
 
 CUTS = (2 << LARGEST_DRAW) - 1
 _IN_PLAY = 1 << Zone.HAND | 1 << Zone.ITEM | 1 << Zone.SATCHEL | 1 << Zone.BOARD

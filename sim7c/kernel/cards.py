@@ -8,7 +8,7 @@ from sim7c.kernel.items import leave_item
 from sim7c.kernel.log import set_zone
 from sim7c.kernel.state import Game, Zone
 from sim7c.kernel.stock import leave_past, restock, send_to_past
-from sim7c.tables.layout import Kind
+from sim7c.tables.codes import Kind
 from sim7c.tables.records import Codes
 
 

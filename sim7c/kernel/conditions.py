@@ -6,7 +6,8 @@ from sim7c.kernel.board import resources_at
 from sim7c.kernel.cards import held_numbered, is_held
 from sim7c.kernel.lasting import area_at
 from sim7c.kernel.state import Game, Player
-from sim7c.tables.layout import Condition, Test
+from sim7c.tables.codes import Test
+from sim7c.tables.layout import Condition
 
 
 @kernel

@@ -24,7 +24,7 @@ from sim7c.kernel.taking import (
     show_several,
 )
 from sim7c.kernel.work import count_step, push, push_effects
-from sim7c.tables.layout import Kind, TargetKind, Verb
+from sim7c.tables.codes import Kind, TargetKind, Verb
 
 _HIGHEST_COUNT = 1000 * limits.AMOUNT
 _TAKING = sum(1 << verb for verb in (Verb.TAKE, Verb.ATTACH, Verb.EXPLORE, Verb.OPEN, Verb.SETTLE))

@@ -22,7 +22,7 @@ from sim7c.kernel.rng import Stream, stock_index, stream_key
 from sim7c.kernel.saving import return_terrain, save
 from sim7c.kernel.state import FUEL, PILE_SLOTS, Game, Outcome, Step
 from sim7c.kernel.work import push, push_effects
-from sim7c.tables.layout import Verb
+from sim7c.tables.codes import Verb
 
 
 @kernel

@@ -5,7 +5,8 @@ from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE, activate_effects, deactivat
 from sim7c.kernel.log import set_zone, set_zone_and_holder
 from sim7c.kernel.state import ARRIVAL_SLOTS, HAND_SLOTS, Game, Player, Zone
 from sim7c.kernel.stock import restock
-from sim7c.tables.layout import CURSE_IS_KEPT, Card, Kind, Limits
+from sim7c.tables.codes import Kind
+from sim7c.tables.layout import CURSE_IS_KEPT, Card, Limits
 
 
 @kernel

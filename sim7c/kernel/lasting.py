@@ -4,7 +4,8 @@ from sim7c import limits
 from sim7c.compiler.intrinsics import LANES, copy, equal, lowest_bit, unlikely
 from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.state import Game
-from sim7c.tables.layout import OWN_AREA, Ongoing
+from sim7c.tables.codes import Ongoing
+from sim7c.tables.layout import OWN_AREA
 
 EVERY_SEAT = (1 << limits.PLAYERS) - 1
 NO_DIE = -1

@@ -23,7 +23,7 @@ from sim7c.kernel.scope import allowed_seats
 from sim7c.kernel.state import LARGEST_DRAW, Game, Step, Zone
 from sim7c.kernel.taking import involved, may_face, may_learn
 from sim7c.kernel.turn import oversized_die, surplus_kind
-from sim7c.tables.layout import Kind, Verb
+from sim7c.tables.codes import Kind, Verb
 from sim7c.tables.records import I64, Record
 
 CHOICE_SLOTS = 1 << 15

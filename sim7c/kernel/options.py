@@ -14,7 +14,8 @@ from sim7c.kernel.state import Game, Task
 from sim7c.kernel.taking import involved
 from sim7c.kernel.work import push, push_effects
 from sim7c.tables.bytecode import opcodes_with
-from sim7c.tables.layout import Ongoing, Op, Verb
+from sim7c.tables.codes import Ongoing, Verb
+from sim7c.tables.layout import Op
 
 _SCALING = sum(1 << opcode for opcode in opcodes_with(Trait.SCALES))
 

@@ -9,7 +9,7 @@ from sim7c.kernel.hands import add_to_hand, leave_hand
 from sim7c.kernel.log import Event, finish, log_event, set_zone
 from sim7c.kernel.rng import stock_index
 from sim7c.kernel.state import Game, Outcome, Zone
-from sim7c.tables.layout import Kind, ScheduleEvent
+from sim7c.tables.codes import Kind, ScheduleEvent
 
 
 @kernel

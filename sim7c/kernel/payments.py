@@ -3,7 +3,7 @@
 from sim7c.compiler.intrinsics import lowest_bit
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.state import Game, Step
-from sim7c.tables.layout import Kind
+from sim7c.tables.codes import Kind
 
 HAND_ONLY, FROM_ITEMS, FROM_SATCHEL = 0, 1, 2  # where cards may come from besides the hand
 ANY_KEYWORD = 0

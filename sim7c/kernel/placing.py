@@ -13,7 +13,8 @@ from sim7c.kernel.rng import stock_index
 from sim7c.kernel.state import Game, Step, Zone
 from sim7c.kernel.stock import left_in, restock, send_to_past, show_from, unstock
 from sim7c.kernel.work import queue
-from sim7c.tables.layout import Kind, Pick, Placement, PlacementKind
+from sim7c.tables.codes import Kind, Pick, PlacementKind
+from sim7c.tables.layout import Placement
 
 
 @kernel

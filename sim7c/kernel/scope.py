@@ -5,7 +5,7 @@ from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.conditions import holds
 from sim7c.kernel.lasting import NARROWED, covers
 from sim7c.kernel.state import Game
-from sim7c.tables.layout import Ongoing
+from sim7c.tables.codes import Ongoing
 
 
 @rare

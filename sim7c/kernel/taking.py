@@ -14,7 +14,8 @@ from sim7c.kernel.scope import reaches
 from sim7c.kernel.state import Game, Step, Zone
 from sim7c.kernel.stock import left_in, restock, send_to_past, show_from, show_numbered
 from sim7c.kernel.work import push, push_effects, queue
-from sim7c.tables.layout import PROTECTS, Kind, Verb
+from sim7c.tables.codes import Kind, Verb
+from sim7c.tables.layout import PROTECTS
 
 
 @kernel

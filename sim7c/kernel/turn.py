@@ -13,7 +13,7 @@ from sim7c.kernel.party import apply_schedule_entry, fill_vacancies, party_site
 from sim7c.kernel.saving import is_table_full
 from sim7c.kernel.state import Game, Outcome, Player, Step
 from sim7c.kernel.work import dequeue, push
-from sim7c.tables.layout import Kind, Section, Verb
+from sim7c.tables.codes import Kind, Section, Verb
 
 
 @rare

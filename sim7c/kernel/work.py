@@ -4,7 +4,7 @@ from sim7c.compiler.intrinsics import unlikely
 from sim7c.compiler.jit import inlined, kernel
 from sim7c.kernel.log import finish
 from sim7c.kernel.state import PENDING_SLOTS, WORK_SLOTS, Game, Outcome
-from sim7c.tables.layout import Verb
+from sim7c.tables.codes import Verb
 
 
 @inlined

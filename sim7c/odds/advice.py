@@ -35,7 +35,7 @@ def parse_cost(text: str) -> Cost:
 
 
 @dataclass(frozen=True)
-class Choice:
+class DrawOption:
     """One way to take the action."""
 
     draw: int
@@ -54,21 +54,21 @@ class Advice:
 
     action: str
     confidence: float
-    best: Choice  # the fewest cards that reach the confidence or, if none does, the best chance
-    draws: tuple[Choice, ...]  # with no trade, and no reduction of a locked action
-    trades: tuple[Choice, ...]
-    reductions: tuple[Choice, ...]  # of a locked action: those held or, if none is, any that might be
+    best: DrawOption  # the fewest cards that reach the confidence or, if none does, the best chance
+    draws: tuple[DrawOption, ...]  # with no trade, and no reduction of a locked action
+    trades: tuple[DrawOption, ...]
+    reductions: tuple[DrawOption, ...]  # of a locked action: those held or, if none is, any that might be
 
 
 def advise(chances: Chances, cost: Cost, *, confidence: float, reductions: Sequence[int], group: bool) -> Advice:
     """Weigh every legal draw. `chances` must reach the cost and every card of the deck and pile."""
 
-    def choice(draw: int, *, trade: int = 0, reduction: int = 0, without: Choice | None = None) -> Choice:
+    def choice(draw: int, *, trade: int = 0, reduction: int = 0, without: DrawOption | None = None) -> DrawOption:
         success = chances.success(cost.need + trade, draw)
         reaches = success >= confidence - _ROUNDING
         worth_it = None if without is None else reaches or success > without.success + _ROUNDING
         death = float(chances.death[draw])
-        return Choice(draw, cost.need + trade, success, death, reaches, trade, reduction, worth_it)
+        return DrawOption(draw, cost.need + trade, success, death, reaches, trade, reduction, worth_it)
 
     if cost.locked:
         whole = choice(cost.draw)
@@ -92,7 +92,7 @@ def _sums(reductions: Sequence[int], most: int) -> list[int]:
     return sorted(sums - {0})
 
 
-def _best(choices: Sequence[Choice]) -> Choice:
+def _best(choices: Sequence[DrawOption]) -> DrawOption:
     if enough := [choice for choice in choices if choice.reaches]:
         return min(enough, key=lambda choice: choice.draw)
     top = max(choice.success for choice in choices)

@@ -125,12 +125,12 @@ def game_panel(turns: pd.DataFrame, *, title: str) -> Panel:
 
 
 def mode_name(cell: CellResult) -> str:
-    """`easy`, `hardcore (stand-in)`."""
+    """Return the cell's mode as a label, such as `easy` or `hardcore (stand-in)`."""
     return cell.key.mode + " (stand-in)" * bool(cell.stand_ins.modes)
 
 
 def cell_name(cell: CellResult) -> str:
-    """`normal, 2 players`."""
+    """Return a label such as `normal, 2 players`."""
     return f"{cell.key.mode}, {counted(cell.key.players, 'player')}"
 
 
@@ -161,7 +161,7 @@ def _sampled(cell: CellResult, horizon: int) -> pd.DataFrame:
 
 
 def _step(horizon: int) -> Literal["post"] | None:
-    """Short games are drawn as the steps that they are."""
+    """Return matplotlib's `step` style: short games are drawn as steps, and long ones as lines."""
     return "post" if horizon < _MOST_POINTS // 2 else None
 
 

@@ -1,7 +1,7 @@
 """Positions and advice as sentences, with what they rest on."""
 
 from sim7c.content.language.faces import CURSE
-from sim7c.odds.advice import Advice, Choice
+from sim7c.odds.advice import Advice, DrawOption
 from sim7c.odds.position import Position
 from sim7c.words import counted, percent
 
@@ -41,8 +41,8 @@ def assumed(position: Position) -> list[str]:
     return notes
 
 
-def way(choice: Choice) -> str:
-    """`trade 2`, `reduction -3` or nothing."""
+def way(choice: DrawOption) -> str:
+    """Return how a draw is reduced: `trade 2`, `reduction -3`, or an empty text."""
     return f"trade {choice.trade}" if choice.trade else f"reduction -{choice.reduction}" if choice.reduction else ""
 
 
@@ -58,7 +58,7 @@ def verdict(advice: Advice) -> str:
     return f"{advice.action}: nothing reaches {aim}. The best is to draw {best.draw}{_with(best)}: {chance}."
 
 
-def _with(choice: Choice) -> str:
+def _with(choice: DrawOption) -> str:
     if choice.trade:
         return f", with a group trade to a need of {choice.need}"
     return f", with the reduction of {choice.reduction}" if choice.reduction else ""

@@ -44,11 +44,11 @@ class Chapter:
 
     @property
     def agent(self) -> str:
-        """Who played."""
+        """The agent that played."""
         return self.cells[0].key.agent
 
     def points(self) -> list[findings.Point]:
-        """Its findings."""
+        """Return the chapter's findings."""
         chances, *rest = findings.about_one_curse(self.cells)
         return [chances, *knowledge.points(self.attempts), *rest]
 
@@ -76,7 +76,7 @@ class Chapter:
 
 
 def page(chapters: Sequence[Chapter], *, stand_ins: StandIns, seed: int, rules_version: int) -> Page:
-    """One chapter fills the page. Several are ranked or summed up first, and each then folds out."""
+    """Return the page. One chapter fills it; several are ranked or summed up first, and then each folds out."""
     cells = [cell for chapter in chapters for cell in chapter.cells]
     scenarios = list({chapter.scenario.name: chapter.scenario for chapter in chapters}.values())
     agents = list(dict.fromkeys(chapter.agent for chapter in chapters))

@@ -116,7 +116,7 @@ def _spread_from(first: str, sites: dict[str, _Site]) -> dict[str, Place]:
 
 
 def _around(x: int, y: int) -> Iterator[Place]:
-    """This place, then ever farther ones: arrows need not agree with a flat table."""
+    """Yield this place and then ever farther ones, for a card whose own place is taken."""
     for reach in count():
         for east, side in product(range(-reach, reach + 1), (1, -1)):
             yield x + east, y + side * (reach - abs(east))

@@ -1,4 +1,4 @@
-"""A game's events, told action by action. Bookkeeping that a player would not mention is left out."""
+"""A game's events as a transcript, action by action. Bookkeeping that a player would not mention is left out."""
 
 import re
 from collections import Counter
@@ -78,14 +78,14 @@ class Transcript:
 
     @property
     def lines(self) -> list[str]:
-        """The whole game."""
+        """Return the transcript of the whole game."""
         return list(map(str, self._lines))
 
     def _say(self, text: str) -> None:
         self._lines.append(_Line(_INDENT + text))
 
     def _list(self, lead: str, entry: str, joint: str = ", ") -> None:
-        """Add to the last line if it has this lead."""
+        """Add a name to the last line if it begins with these words, or else start a new line."""
         if self._lines[-1].text != _INDENT + lead:
             self._lines.append(_Line(_INDENT + lead, joint=joint))
         self._lines[-1].listed.append(entry)
@@ -206,7 +206,7 @@ class Transcript:
             self._list("shuffled into the deck:", event["name"])
 
     def _lead_for(self, event: Event, origin: str) -> str:
-        """The words before the name of a card that moves; none if the move is not worth report."""
+        """Return the words before the name of a card that moves; none if the move is not worth reporting."""
         zone, who = event["to"], self._who(event.get("player", 0))
         if zone == "hand":
             verb = {"revealed": "keeps", "pile": "fetches"}.get(origin, "takes")

@@ -25,7 +25,7 @@ _NEVER = np.iinfo(np.int64).max
 
 @dataclass
 class Counts:
-    """Each table is only as long as its last count, so memory does not grow with the games."""
+    """Totals over one cell's games. Each table ends at its last count, so memory does not grow with the games."""
 
     by_outcome: dict[str, Table] = field(default_factory=dict)  # column of the rows = games [outcome, value]
     tally: dict[str, Table] = field(default_factory=dict)  # the engine's sums: `actions.drawn`, `designs.kept` ...
@@ -77,7 +77,7 @@ class Counts:
         return wilson(self.wins, self.games)
 
     def spread(self, column: str, outcomes: slice = slice(None)) -> Table:
-        """Games with these outcomes, by their value in a column of the rows. For a place, by its index."""
+        """Return a histogram of one column of the rows, over the games with these outcomes."""
         return np.asarray(self.by_outcome[column][outcomes].sum(axis=0))
 
     def mean(self, column: str) -> float:
@@ -86,11 +86,11 @@ class Counts:
         return int(games @ np.arange(len(games))) / self.games
 
     def summed(self, name: str, length: int) -> Table:
-        """One of the engine's sums, at this length."""
+        """Return one of the engine's sums, padded or cut to this length."""
         return np.pad(self.tally[name][:length], (0, max(length - len(self.tally[name]), 0)))
 
     def to_dict(self) -> dict[str, Any]:
-        """For JSON."""
+        """Return the counts as JSON data."""
         return {
             "by_outcome": {name: table.tolist() for name, table in self.by_outcome.items()},
             "tally": {name: table.tolist() for name, table in self.tally.items()},

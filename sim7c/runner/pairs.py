@@ -31,7 +31,7 @@ class Pairs:
 
     @classmethod
     def of(cls, before: NDArray[Any], after: NDArray[Any]) -> "Pairs":
-        """From each game's two values."""
+        """Return the sums for two arrays that hold each game's value before and after."""
         if before.dtype == bool:
             old, new, both = (int(np.count_nonzero(won)) for won in (before, after, before & after))
             return cls(len(before), old, new, old, new, both)
@@ -53,7 +53,7 @@ class Pairs:
 
     @property
     def variance(self) -> float:
-        """Of one game's difference."""
+        """The sample variance of one game's difference."""
         return self._variance(self.after - self.before, self.squared_gaps)
 
     @property

@@ -26,7 +26,7 @@ class Edited:
 
     @cached_property
     def scenario(self) -> Scenario:
-        """With the changes made."""
+        """The scenario with the changes made."""
         return self.base.changed(self.changes)
 
     def cell(self, players: int, mode: str, agent: str) -> "Cell":
@@ -41,7 +41,7 @@ class Edited:
 
 @dataclass(eq=False)
 class Variant:
-    """How to make one cell."""
+    """The recipe for one cell, which is built when it is first needed."""
 
     edited: Edited
     players: int
@@ -54,7 +54,7 @@ class Variant:
 
     @property
     def fingerprint(self) -> str:
-        """All that decides its games."""
+        """A text that holds everything that decides its games."""
         return repr((self.edited.base.digest, self.edited.changes, self.players, self.mode, self.agent, self.weights))
 
     @cached_property

@@ -15,9 +15,10 @@ from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
 from sim7c.tables import layout
 from sim7c.tables.bytecode import Assembler
+from sim7c.tables.codes import Kind, ScheduleEvent, Secret, Section, TargetKind
 from sim7c.tables.geography import DIRECTIONS, lay_out_sites
 from sim7c.tables.inventory import CardGroup, Inventory
-from sim7c.tables.layout import Action, Area, Card, Kind, ScheduleEvent, Secret, Section, Tables, TargetKind
+from sim7c.tables.layout import Action, Area, Card, Tables
 from sim7c.tables.names import ActionName, Design, Names
 from sim7c.tables.placements import place
 

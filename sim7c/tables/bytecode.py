@@ -8,8 +8,9 @@ from sim7c.content.language.verbs import VERBS, Trait, VerbSpec
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
 from sim7c.tables import layout
+from sim7c.tables.codes import Ongoing, Test, Verb
 from sim7c.tables.inventory import Inventory
-from sim7c.tables.layout import Banner, Condition, Modifier, Ongoing, Op, Test, Verb
+from sim7c.tables.layout import Banner, Condition, Modifier, Op
 from sim7c.tables.names import Names
 
 SPECS: dict[int, VerbSpec] = {Verb[spec.opcode]: spec for spec in reversed(VERBS.values())}

@@ -15,7 +15,8 @@ from sim7c.agents.planning.supply import Supply
 from sim7c.agents.planning.values import Values
 from sim7c.content.language.weights import Agent
 from sim7c.tables.build import Built
-from sim7c.tables.layout import FIRE, Action, Card, Kind, Tables, TargetKind, Test, Verb
+from sim7c.tables.codes import Kind, TargetKind, Test, Verb
+from sim7c.tables.layout import FIRE, Action, Card, Tables
 from sim7c.tables.records import slots
 
 _DEAREST_TOLL = 60

@@ -6,7 +6,8 @@ from operator import or_
 from typing import NamedTuple
 
 from sim7c.agents.planning.odds import Odds
-from sim7c.tables.layout import CURSE_IS_KEPT, CURSE_IS_STAR, Kind, Modifier, Tables, TargetKind
+from sim7c.tables.codes import Kind, TargetKind
+from sim7c.tables.layout import CURSE_IS_KEPT, CURSE_IS_STAR, Modifier, Tables
 
 HORIZON = 20  # terrains ahead that a card held is expected to serve for
 _TYPICAL_STAKE = 4.0

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from sim7c import limits
 from sim7c.agents.planning.reading import TAKING, Reader
-from sim7c.tables.layout import Card, Verb
+from sim7c.tables.codes import Verb
+from sim7c.tables.layout import Card
 
 _ASIDE = 8  # steps from the way: detours for food go far
 

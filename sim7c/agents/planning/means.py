@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 from sim7c.agents.planning.demand import Demand, best_uses
 from sim7c.agents.planning.supply import Gift, spent_by
-from sim7c.tables.layout import Card, Kind, Tables, Test, Verb
+from sim7c.tables.codes import Kind, Test, Verb
+from sim7c.tables.layout import Card, Tables
 
 _FOR_A_GOAL = 12.0
 _ASKED_FOR = 2.5  # by a banner, or by an effect or condition that no goal needs

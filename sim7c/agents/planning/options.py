@@ -6,7 +6,8 @@ from sim7c.agents.plan import OptionValue
 from sim7c.agents.planning.reading import REMOVING, TRAVELLING
 from sim7c.agents.planning.supply import LIFT, Gift, Supply, spent_by
 from sim7c.agents.planning.values import Values
-from sim7c.tables.layout import Card, Test, Verb
+from sim7c.tables.codes import Test, Verb
+from sim7c.tables.layout import Card
 
 _WIN = 300.0  # what lifting a curse is worth, in cards
 _STEP = 30.0  # and anything else that a goal needs

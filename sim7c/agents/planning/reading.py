@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from sim7c.content.language.verbs import Trait
 from sim7c.tables.bytecode import opcodes_with
-from sim7c.tables.layout import FIRE, Condition, Op, Tables, Test, Verb
+from sim7c.tables.codes import Test, Verb
+from sim7c.tables.layout import FIRE, Condition, Op, Tables
 
 TAKING = opcodes_with(Trait.BRINGS)
 REMOVING = opcodes_with(Trait.REMOVES_THIS)

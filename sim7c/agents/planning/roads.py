@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from sim7c.agents.plan import EDGE_SLOTS, NEARBY_SLOTS, PACES, Appraisal, Edge, Locale, Nearby, Passage
 from sim7c.agents.planning.values import Values
-from sim7c.tables.layout import Site, Verb
+from sim7c.tables.codes import Verb
+from sim7c.tables.layout import Site
 
 _EVENT = 1.0  # what an Exploration card costs, more or less
 _FLIGHT = 2.5

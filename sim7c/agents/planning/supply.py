@@ -8,7 +8,8 @@ from sim7c.agents.plan import SUPPLIER_SLOTS, Goal, Span
 from sim7c.agents.planning.reading import TAKING, Reader
 from sim7c.content.language.verbs import Trait
 from sim7c.tables.bytecode import opcodes_with
-from sim7c.tables.layout import Card, Kind, Ongoing, Op, Test, Verb
+from sim7c.tables.codes import Kind, Ongoing, Test, Verb
+from sim7c.tables.layout import Card, Op
 
 Gift = tuple[Test, int]
 """Something that an effect gives and a condition can ask for: a test and its subject."""

@@ -14,7 +14,8 @@ from sim7c.agents.planning.reading import RECOVERING, REMOVING, TRAVELLING, Read
 from sim7c.content.language.verbs import Trait
 from sim7c.content.language.weights import Agent
 from sim7c.tables.bytecode import SPECS
-from sim7c.tables.layout import FIRE, PROTECTS, Action, Card, Kind, Modifier, Ongoing, Op, Secret, Tables, Verb
+from sim7c.tables.codes import Kind, Ongoing, Secret, Verb
+from sim7c.tables.layout import FIRE, PROTECTS, Action, Card, Modifier, Op, Tables
 
 _LONGEST_FALL = 30
 _DEEPEST = 12  # cards that bring cards are followed this far

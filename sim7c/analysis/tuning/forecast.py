@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c.analysis.tuning.problem import Edits, Knob
-from sim7c.analysis.tuning.race import FIRST_HEAT, Race, Rates
+from sim7c.analysis.tuning.race import FIRST_ROUND, Race, Rates
 
 _SHORTLIST = 24
 _STRONGEST = 4  # knobs that are shortlisted for their strength alone, since they may offset another
@@ -24,7 +24,7 @@ def _log_odds(rates: Rates) -> Rates:
 
 
 class Forecast:
-    """What the most promising knobs do, each turned alone from the candidate `around`."""
+    """The measured effect of each promising knob, changed alone from the candidate `around`."""
 
     def __init__(self, race: Race, around: Edits) -> None:
         self._race, self._around, self._knobs = race, around, race.problem.knobs
@@ -63,7 +63,7 @@ class Forecast:
         return self._race.misses((1 + np.tanh(odds / 2)) / 2)
 
     def _worth_keeping(self, odds: Rates, count: NDArray[np.int64], size: NDArray[np.int64]) -> NDArray[np.int64]:
-        """The smallest few for each forecast; and if those are too many, the nearest for each number of edits."""
+        """Return the rows to keep in the beam: the few smallest candidates for each forecast, up to `_BEAM`."""
         grid = np.round(odds / _GRID).astype(np.int64)
         order = np.lexsort((size, count, *grid.T))
         kept = order[_places(grid[order]) < _ALIKE]
@@ -71,14 +71,14 @@ class Forecast:
         return kept[np.argsort(_places(count[kept, None]), kind="stable")[:_BEAM]]
 
     def _effects(self, edits: Sequence[tuple[int, int]], games: int) -> dict[tuple[int, int], Rates]:
-        race, games = self._race, max(games, FIRST_HEAT)
+        race, games = self._race, max(games, FIRST_ROUND)
         turned = {edit: race.problem.edited(self._around, dict([edit])) for edit in edits}
         race.play([self._around, *turned.values()], games)
         before = _log_odds(race.rates(self._around, games))
         return {edit: _log_odds(race.rates(one, games)) - before for edit, one in turned.items()}
 
     def _shortlist(self) -> list[int]:
-        """Successive halving, on each knob's extremes."""
+        """Return the most promising knobs, found by successive halving on each knob's extremes."""
         race = self._race
         wanted = _log_odds(np.clip(race.centres, 0.01, 0.99)) - _log_odds(race.rates(self._around))
         alive = self._in_play()
@@ -94,7 +94,7 @@ class Forecast:
         return sorted({*alive, *dict(self._around)})
 
     def _in_play(self) -> list[int]:
-        """Where there are many knobs, those of actions that nobody took are passed over."""
+        """Return the knobs to screen. If there are many, those of actions that nobody took are left out."""
         everything = list(range(len(self._knobs)))
         if len(everything) <= 2 * _SHORTLIST or self._around:
             return everything
@@ -109,7 +109,7 @@ def _levels(knob: Knob) -> list[int]:
 
 
 def _places(rows: NDArray[np.int64]) -> NDArray[np.int64]:
-    """For sorted rows, each one's place among its equals."""
+    """Return, for each of these sorted rows, how many equal rows come before it."""
     index = np.arange(len(rows))
     fresh = np.concatenate([[True], (rows[1:] != rows[:-1]).any(axis=1)])
     return index - np.maximum.accumulate(np.where(fresh, index, 0))

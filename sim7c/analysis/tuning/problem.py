@@ -44,14 +44,14 @@ class Band(NamedTuple):
 
 @dataclass(frozen=True)
 class Problem:
-    """A band for each cell, and the knobs that all cells share."""
+    """The cells to tune, the target band of each, and the knobs that they share."""
 
     cells: Sequence[CellSpec]
     bands: Sequence[Band]
     knobs: Sequence[Knob]
 
     def size(self, edits: Edits) -> tuple[int, int]:
-        """What is kept small: first the number of edits, then the sum of their steps."""
+        """Return what the search minimises: first the number of edits, then the sum of their steps."""
         return len(edits), sum(abs(value - self.knobs[knob].now) for knob, value in edits)
 
     def changes(self, edits: Edits) -> tuple[str, ...]:
@@ -63,7 +63,7 @@ class Problem:
         return tuple(sorted(edit for edit in {**dict(edits), **values}.items() if edit[1] != self.knobs[edit[0]].now))
 
     def undone(self, edits: Edits) -> list[Edits]:
-        """The candidate less each of its edits in turn."""
+        """Return the candidates that result from undoing one edit."""
         return [edits[:place] + edits[place + 1 :] for place in range(len(edits))]
 
     def candidates(self, count: int) -> Iterator[Edits]:

@@ -17,13 +17,13 @@ from sim7c.runner.trials import Trial, Trials
 
 Rates = NDArray[np.float64]
 
-FIRST_HEAT = 256
+FIRST_ROUND = 256
 _SURE, _SURE_AT_LAST = 3.3, 2.0  # standard errors: the first must allow for many looks at many candidates
 _EFFORT = 12_000_000  # the actions that a close call may take in one cell
-_PATIENCE = 280_000_000  # and those after which a search of one cell stops refining
+_MOST_WORK = 280_000_000  # and those after which a search of one cell stops refining
 _BUILDING, _BUILDING_A_CARD = 25_000, 250  # making one variant takes about as long as this many actions
 _MOST_GAMES = 2_000_000
-_WIDTH = 2  # a heat plays at most this many times the games of a close call
+_WIDTH = 2  # a round plays at most this many times the games of a close call
 
 
 class Race:
@@ -33,18 +33,18 @@ class Race:
         self.problem, self.trials = problem, trials
         self.tried: dict[Edits, list[Trial]] = {(): [Trial(cell, tallied=True) for cell in problem.cells]}
         self.centres, self._reaches = np.array(problem.bands).T
-        self.play([()], 4 * FIRST_HEAT)
+        self.play([()], 4 * FIRST_ROUND)
         self.effort = sum(trial.effort for trial in self.tried[()])
         affordable = _EFFORT * len(problem.cells) ** 0.5 / self.effort
-        self.ceiling = int(min(max(affordable, (2.5 / self._reaches.min()) ** 2, 4 * FIRST_HEAT), _MOST_GAMES))
+        self.ceiling = int(min(max(affordable, (2.5 / self._reaches.min()) ** 2, 4 * FIRST_ROUND), _MOST_GAMES))
         """The most games that a candidate plays."""
         self.building = sum(_BUILDING + _BUILDING_A_CARD * len(cell.scenario.content.cards) for cell in problem.cells)
 
     @property
-    def patience(self) -> float:
-        """The share that is left of the work which a search should take."""
+    def work_left(self) -> float:
+        """The share of the search's allowance of work that is not yet spent."""
         played = sum(trial.effort * trial.games for trials in self.tried.values() for trial in trials)
-        return float(1 - (played + self.building * len(self.tried)) / (_PATIENCE * len(self.problem.cells) ** 0.5))
+        return float(1 - (played + self.building * len(self.tried)) / (_MOST_WORK * len(self.problem.cells) ** 0.5))
 
     @cached_property
     def uses(self) -> list[float]:
@@ -66,11 +66,11 @@ class Race:
         self.trials.play(due, games)
 
     def games(self, edits: Edits) -> int:
-        """How many it has played in each cell."""
+        """Return how many games the candidate has played in each cell."""
         return self.tried[edits][0].games
 
     def rates(self, edits: Edits, games: int | None = None) -> Rates:
-        """Its win rates over its first games, kept just short of 0 and 1."""
+        """Return the candidate's win rates over its first games, kept just short of 0 and 1."""
         wins = [trial.won[:games] for trial in self.tried[edits]]
         return np.array([(np.count_nonzero(won) + 0.5) / (len(won) + 1) for won in wins])
 
@@ -79,11 +79,11 @@ class Race:
         return np.asarray((np.abs(rates - self.centres) / self._reaches).max(axis=-1))
 
     def miss(self, edits: Edits) -> float:
-        """The best estimate of its miss."""
+        """Return the best estimate of the candidate's miss."""
         return float(self.misses(self.rates(edits)))
 
     def miss_between(self, edits: Edits, z: float) -> tuple[float, float]:
-        """The least and the most that its miss could be."""
+        """Return the confidence interval of the candidate's miss."""
         low, high = np.array([trial.interval(z) for trial in self.tried[edits]]).T
         return float(self.misses(np.clip(self.centres, low, high))), float(max(self.misses(low), self.misses(high)))
 
@@ -97,7 +97,7 @@ class Race:
 
     def winner(self, candidates: Iterable[Edits]) -> Edits | None:
         """The smallest candidate that meets the target; among equals, the one nearest its centre."""
-        alive, games = list(dict.fromkeys(candidates)), FIRST_HEAT
+        alive, games = list(dict.fromkeys(candidates)), FIRST_ROUND
         while True:
             self.play(alive, games)
             alive = sorted((one for one in alive if self.miss_between(one, _SURE)[0] <= 1), key=self.miss)
@@ -109,7 +109,7 @@ class Race:
             alive = rivals[: _WIDTH * self.ceiling // games] + ([] if best is None else [best])
 
     def _rank(self, edits: Edits) -> tuple[int, bool, int]:
-        """Fewer edits are worth a close call, but shorter steps are not: fresh games might overturn it."""
+        """Order candidates by their number of edits, then by how surely they meet the target, then by step size."""
         count, steps = self.problem.size(edits)
         return count, self.miss_between(edits, _SURE)[1] > 1, steps
 
@@ -122,9 +122,9 @@ class Race:
 
     def closest(self, candidates: Sequence[Edits]) -> Edits:
         """The candidate with the least miss; or a smaller one, if the games cannot tell them apart."""
-        alive, games = list(candidates), 4 * FIRST_HEAT
+        alive, games = list(candidates), 4 * FIRST_ROUND
         for kept in (48, 12, 4):
-            self.play(alive, FIRST_HEAT)
+            self.play(alive, FIRST_ROUND)
             alive = sorted(alive, key=lambda edits: (self.miss(edits), self.problem.size(edits)))[:kept]
             self.play(alive, min(games, self.ceiling))
             games *= 4

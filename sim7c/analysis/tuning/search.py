@@ -1,4 +1,4 @@
-"""The search: every candidate from the smallest up where that is affordable, and led by a forecast where it is not."""
+"""The search of `tune`. It tries all candidates from the smallest up if that is affordable, or follows a forecast."""
 
 import math
 from bisect import bisect_left
@@ -8,21 +8,21 @@ from typing import NamedTuple
 
 from sim7c.analysis.tuning.forecast import Forecast
 from sim7c.analysis.tuning.problem import Edits, Knob
-from sim7c.analysis.tuning.race import FIRST_HEAT, Race
+from sim7c.analysis.tuning.race import FIRST_ROUND, Race
 
 _ALLOWANCE = 60_000_000  # actions, for trying every candidate
 _FORECASTS, _ROUNDS = 3, 5
 _HOPELESS = 0.02  # this near to 0 or 1, single edits show no effect
 _ROUND = ((0.6, 6), (1.1, 4))  # for each bound on the forecast miss, how many of the smallest candidates to race
 _NEAREST, _NEAR = 4, 2.5
-_FORECAST_COST = 0.4  # of a search's patience
-_RUNG_GAMES = 16 * FIRST_HEAT
+_FORECAST_COST = 0.4  # of the work that a search may take
+_TRIAL_GAMES = 16 * FIRST_ROUND
 _WELL_INSIDE = 0.6  # a miss
-_FEW, _MANY = 8, 50  # edits: so few are always trimmed, and trimming so many once would take all patience
+_FEW, _MANY = 8, 50  # edits: so few are always trimmed, and trimming so many once would use up the work allowed
 
 
 class Found(NamedTuple):
-    """What a search came to."""
+    """The result of a search."""
 
     edits: Edits  # the closest, if nothing meets the target
     safest: Edits  # of all that meet it, the one with the most room
@@ -30,9 +30,9 @@ class Found(NamedTuple):
 
 
 def search(race: Race) -> Found:
-    """The smallest candidate that meets the target."""
+    """Return the smallest candidate that meets the target, or else the closest."""
     problem = race.problem
-    affordable = int(_ALLOWANCE / (race.building + 4 * FIRST_HEAT * race.effort))
+    affordable = int(_ALLOWANCE / (race.building + 4 * FIRST_ROUND * race.effort))
     best = race.winner([()])
     if best is None and math.prod(len(knob.values) for knob in problem.knobs) > affordable:
         best = _guided(race)
@@ -56,59 +56,61 @@ def search(race: Race) -> Found:
 
 
 def _guided(race: Race) -> Edits | None:
-    anchor, best = _foothold(race), None
+    anchor, best = _starting_point(race), None
     for _ in range(_FORECASTS):
         forecast, start = Forecast(race, anchor), anchor
         raced: set[Edits] = set()
         for _ in range(_ROUNDS):
-            entrants = _entrants(race, forecast.candidates(anchor), best, raced)
-            if not entrants:
+            chosen = _next_candidates(race, forecast.candidates(anchor), best, raced)
+            if not chosen:
                 break
-            raced.update(entrants)
-            winner = race.winner(entrants if best is None else [best, *entrants])
+            raced.update(chosen)
+            winner = race.winner(chosen if best is None else [best, *chosen])
             best = best if winner is None else winner
-            anchor = best if best is not None else min([anchor, *entrants], key=race.miss)
-            race.play([anchor], min(16 * FIRST_HEAT, race.ceiling))
+            anchor = best if best is not None else min([anchor, *chosen], key=race.miss)
+            race.play([anchor], min(16 * FIRST_ROUND, race.ceiling))
         if best is None and not start:
-            best = _piled_on(race, anchor)
+            best = _many_weak_edits(race, anchor)
         if best is not None:
-            return _clear_cut(race, _trimmed(race, best))
-        if race.miss(anchor) >= race.miss_between(start, 2)[0] or race.patience < _FORECAST_COST:
+            return _prefer_clearly_needed(race, _trimmed(race, best))
+        if race.miss(anchor) >= race.miss_between(start, 2)[0] or race.work_left < _FORECAST_COST:
             break
     return None
 
 
-def _piled_on(race: Race, anchor: Edits) -> Edits | None:
-    """Where the strongest knobs fall short, many weak ones may do: the most used first, and as few as it takes."""
-    entrants = []
+def _many_weak_edits(race: Race, anchor: Edits) -> Edits | None:
+    """Try adding edits, the most used values first, until the target is met. For when a few fall short."""
+    chosen = []
     for start in dict.fromkeys([anchor, ()]):
         progress = partial(_progress, race, start)
-        ladder = max((_ladder(race, start, harder=way) for way in (True, False)), key=lambda one: progress(one[-1]))
-        if progress(ladder[-1]) >= 1 or race.may_meet(ladder[-1]):
-            rung = bisect_left(ladder, 1.0, hi=len(ladder) - 1, key=progress)
-            entrants += [ladder[min(round(rung * share), len(ladder) - 1)] for share in (0.85, 1, 1.15, 1.4)]
-    return race.winner(entrants)
+        series = max(
+            (_cumulative_edits(race, start, harder=way) for way in (True, False)), key=lambda one: progress(one[-1])
+        )
+        if progress(series[-1]) >= 1 or race.may_meet(series[-1]):
+            enough = bisect_left(series, 1.0, hi=len(series) - 1, key=progress)
+            chosen += [series[min(round(enough * share), len(series) - 1)] for share in (0.85, 1, 1.15, 1.4)]
+    return race.winner(chosen)
 
 
 def _progress(race: Race, start: Edits, edits: Edits) -> float:
-    """How much of the way from `start` to the target these edits go."""
-    race.play([edits], min(_RUNG_GAMES, race.ceiling))
+    """Return the share of the way from `start` to the target that these edits cover."""
+    race.play([edits], min(_TRIAL_GAMES, race.ceiling))
     wanted, made = race.centres - race.rates(start), race.rates(edits) - race.rates(start)
     return 1.0 if race.miss(edits) <= _WELL_INSIDE else float(made @ wanted / max(wanted @ wanted, 1e-12))
 
 
-def _ladder(race: Race, start: Edits, *, harder: bool) -> list[Edits]:
-    """The candidate, and then with one more knob turned to its end on each rung."""
-    knobs, ladder = race.problem.knobs, [start]
+def _cumulative_edits(race: Race, start: Edits, *, harder: bool) -> list[Edits]:
+    """Return `start`, followed by candidates that each set one more knob to its extreme."""
+    knobs, series = race.problem.knobs, [start]
     turns = {i: knob.end(harder=harder) for i, knob in enumerate(knobs) if i not in dict(start)}
     weights = {i: race.uses[i] * abs(value - knobs[i].now) for i, value in turns.items()}
     for knob in sorted(filter(weights.get, turns), key=lambda i: -weights[i]):
-        ladder.append(race.problem.edited(ladder[-1], {knob: turns[knob]}))
-    return ladder
+        series.append(race.problem.edited(series[-1], {knob: turns[knob]}))
+    return series
 
 
-def _foothold(race: Race) -> Edits:
-    """Where no game or every game is won, all knobs are first turned together until some effect shows."""
+def _starting_point(race: Race) -> Edits:
+    """Return no edits; or, if all games or none are won, edits of all knobs at which the rate can move."""
     if any(_HOPELESS < rate < 1 - _HOPELESS for rate in race.rates(())):
         return ()
     knobs = list(enumerate(race.problem.knobs))
@@ -117,29 +119,31 @@ def _foothold(race: Race) -> Edits:
         for harder in (True, False)
         for eighths in range(9)
     ]
-    race.play(starts, 2 * FIRST_HEAT)
-    lively = [one for one in starts if any(_HOPELESS < rate < 1 - _HOPELESS for rate in race.rates(one))]
-    return min(lively or starts, key=race.miss)
+    race.play(starts, 2 * FIRST_ROUND)
+    informative = [one for one in starts if any(_HOPELESS < rate < 1 - _HOPELESS for rate in race.rates(one))]
+    return min(informative or starts, key=race.miss)
 
 
 def _part_way(knob: Knob, harder: bool, eighths: int, lead: int) -> int:
-    """Each knob has its own lead, so that knobs with few values do not all turn at the same point."""
+    """Return a value so many eighths of the way to an extreme. `lead` staggers the rounding between knobs."""
     here, end = knob.values.index(knob.now), knob.values.index(knob.end(harder=harder))
     steps = (abs(end - here) * eighths + lead) // 8
     return knob.values[here + steps if end > here else here - steps]
 
 
-def _entrants(race: Race, forecasts: list[tuple[Edits, float]], best: Edits | None, raced: set[Edits]) -> list[Edits]:
+def _next_candidates(
+    race: Race, forecasts: list[tuple[Edits, float]], best: Edits | None, raced: set[Edits]
+) -> list[Edits]:
     size = race.problem.size
     open_ = [(edits, miss) for edits, miss in forecasts if edits not in raced]
     if best is not None:
         open_ = [(edits, miss) for edits, miss in open_ if miss <= _NEAR and size(edits) < size(best)]
     open_.sort(key=lambda entry: entry[1])
-    entrants = [edits for edits, _ in open_[:_NEAREST]]
-    entrants += [edits for edits, _ in open_ if best is not None and len(edits) < len(best)][:_NEAREST]
+    chosen = [edits for edits, _ in open_[:_NEAREST]]
+    chosen += [edits for edits, _ in open_ if best is not None and len(edits) < len(best)][:_NEAREST]
     for bound, count in _ROUND:
-        entrants += sorted((edits for edits, miss in open_ if miss <= bound), key=size)[:count]
-    return list(dict.fromkeys(entrants))
+        chosen += sorted((edits for edits, miss in open_ if miss <= bound), key=size)[:count]
+    return list(dict.fromkeys(chosen))
 
 
 def _trimmed(race: Race, best: Edits) -> Edits:
@@ -147,7 +151,7 @@ def _trimmed(race: Race, best: Edits) -> Edits:
     problem = race.problem
     while _may_trim(race, best):
         smaller = race.winner(problem.undone(best))
-        if smaller is None and race.patience > 0:
+        if smaller is None and race.work_left > 0:
             smaller = race.winner([best, *_shortened(race, best)])
         if smaller is None or smaller == best:
             break
@@ -156,18 +160,18 @@ def _trimmed(race: Race, best: Edits) -> Edits:
 
 
 def _may_trim(race: Race, edits: Edits) -> bool:
-    """Among very many edits each is too slight to judge, and there is no end to trying."""
-    return len(edits) <= _FEW or race.patience > len(edits) / _MANY
+    """Whether the work left allows trying to undo each of these edits."""
+    return len(edits) <= _FEW or race.work_left > len(edits) / _MANY
 
 
-def _clear_cut(race: Race, best: Edits) -> Edits:
-    """Where the games cannot say whether an edit is needed, as many edits that all clearly are, if there are such."""
+def _prefer_clearly_needed(race: Race, best: Edits) -> Edits:
+    """If an edit of `best` may be needless, return a candidate as small whose edits all matter."""
     undone, size = race.problem.undone, race.problem.size
     if len(best) > _FEW or not any(map(race.may_meet, undone(best))):
         return best
     others = [one for one in race.tried if len(one) == len(best) and one != best and race.miss(one) <= _WELL_INSIDE]
     for other in sorted(others, key=size)[:_NEAREST]:
-        race.play(undone(other), min(_RUNG_GAMES, race.ceiling))
+        race.play(undone(other), min(_TRIAL_GAMES, race.ceiling))
         if not any(map(race.may_meet, undone(other))) and race.winner([other]) is not None:
             return other
     return best

@@ -55,7 +55,7 @@ def findings(scenario: Scenario) -> list[Finding]:
 
 
 def _shipped_cards(scenario: Scenario) -> dict[str, str]:
-    """ID = the pack or file, for the cards that come with sim7c."""
+    """Map the ID of each card that comes with sim7c to its pack or file."""
     return {
         name: source.label.partition("/")[0]
         for source in scenario.provenance.sources

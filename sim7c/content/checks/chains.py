@@ -16,7 +16,7 @@ _SHOWN = 8
 
 
 def endless(content: Content) -> Iterator[Fault]:
-    """One fault for each ring of numbers in which every card that can be taken leads on, and then comes back."""
+    """Find cycles of numbers in which every card that can be taken leads on to the next."""
     return _rings(content, "its effects never end, since each card brings the next", returning=True)
 
 
@@ -107,6 +107,6 @@ def _brought(effects: Sequence[Effect], spent: set[str], *, arriving: bool = Fal
 
 
 def _stays_true(condition: Condition, spent: set[str]) -> bool:
-    """A counter that nothing lowers stays above a bound once it has passed it."""
+    """Whether a condition holds for good once it holds, as for a counter that nothing lowers."""
     lasting = condition.test == "compare" and condition.name not in spent and condition.name not in GAUGES
     return lasting and not condition.negated and condition.high > limits.AMOUNT

@@ -26,7 +26,7 @@ _RUNNING_OUT = verbs_with(Trait.RUNS_OUT)
 
 
 class _Windfall(NamedTuple):
-    """A gain that can be had again whenever the board is laid anew."""
+    """A gain of cards that can be had again whenever the board is laid anew."""
 
     keys: Keys
     gain: float
@@ -103,7 +103,7 @@ def _cards(amount: float) -> str:
 
 
 def _drawn(placed: survey.PlacedAction) -> int:
-    """At the player count that draws fewest."""
+    """Return the cards that an action draws, at the player count that draws fewest."""
     action, saved = placed.action, sum(placed.action.discounts.values())
     return min(
         max(action.cost_for(count) - saved, 0 if action.locked else action.need_for(count)) for count in range(1, 5)
@@ -137,7 +137,7 @@ def _fate(card: Card | None, effects: Sequence[Effect], *, banish_grounds: bool)
 
 
 class _Worth:
-    """Cards gained, less cards spent."""
+    """Estimates the net cards that effects and cards give: those gained less those spent."""
 
     def __init__(self, content: Content) -> None:
         self._content, self._cards = content, survey.cards_in_box(content)

@@ -16,7 +16,7 @@ _HELD = ("item", "quest", "bonus", "skill", "advanced", "companion")
 
 
 def by_number(cards: dict[str, Card]) -> dict[str, dict[str, Card]]:
-    """Number = the cards that bear it, by ID."""
+    """Group cards by their number, and within that by ID."""
     numbered: dict[str, dict[str, Card]] = {}
     for name, card in cards.items():
         if card.key:
@@ -62,7 +62,7 @@ def _listed(cards: Mapping[str, Card], names: Sequence[str]) -> str:
 
 
 def dangling(content: Content) -> Iterator[Fault]:
-    """A card that is only left out of the game still counts, so that a house rule makes no errors."""
+    """Find numbers that no card bears. A card that a house rule leaves out of the game still counts."""
     numbered = by_number(content.cards)
     for keys, number, kinds in _mentions(content):
         if number not in numbered:
@@ -76,7 +76,7 @@ def dangling(content: Content) -> Iterator[Fault]:
 
 
 def one_way_arrows(content: Content) -> Iterator[Fault]:
-    """Terrains are joined only where each has an arrow to the other."""
+    """Find arrows with no arrow back. Terrains are joined only where each points to the other."""
     numbered = by_number(content.cards)
     for name, card in content.cards.items():
         for direction, number in card.arrows.items():

@@ -307,7 +307,7 @@ class Rules(Table):
     action_cap: int = Field(ge=1, le=limits.ACTION_CAP, description="A game this long is stalled.")
 
     def limits_for(self, players: int) -> Limits:
-        """S2, for this many players."""
+        """S2: return the limits on hands and items for this many players."""
         if players > 4 and self.five_players:
             return self.five_players
         return Limits(**{key: _for_players(getattr(self, key), players) for key in Limits.model_fields})

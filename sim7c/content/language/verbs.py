@@ -1,6 +1,6 @@
 """The table of effects. The parser, the checks, the agents, transcripts and docs/effects.md all read it.
 
-To add an effect, give it a row here, an opcode in tables/layout.py and a branch in kernel/effects.py.
+To add an effect, give it a row here, an opcode in tables/codes.py and a branch in kernel/effects.py.
 """
 
 from enum import Flag, auto
@@ -33,14 +33,14 @@ class VerbSpec(NamedTuple):
     """One effect. In `phrases` and `wording`, N is an amount, CARD a card number and NAME a word."""
 
     phrases: tuple[str, ...]
-    opcode: str  # a member of tables.layout.Verb
+    opcode: str  # a member of tables.codes.Verb
     traits: Trait
     value: float  # to an agent, in cards, for each unit of its amount; a card that it takes is valued as well
     wording: str  # in transcripts and decisions
     meaning: str  # in the reference
     most: int = 1  # units past this add no value
     kinds: tuple[str, ...] = ()  # the kinds of card that may bear it, if not all
-    target_kind: str = ""  # a member of tables.layout.Aim, if its action needs a target
+    target_kind: str = ""  # a member of tables.codes.TargetKind, if its action needs a target
 
 
 _ON_THE_BOARD = ("terrain", "obstacle", "permanent")

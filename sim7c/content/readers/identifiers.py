@@ -72,7 +72,7 @@ def _inner(table: Any, key: str) -> dict[str, Any]:
 
 
 def _is_same_action(keys: Keys, table: dict[str, Any], name: str, earlier: str) -> bool:
-    """It is not if the file has both spellings, or gives the action a type other than its ID."""
+    """Whether two spellings name one action: not if a file has both, or gives it another type."""
     if keys[-1] != "actions" or earlier in table or not isinstance(table[name], dict):
         return False
     return fold(str(table[name].get("type", name))) == fold(name)

@@ -35,7 +35,7 @@ def read_ods(path: Path, data: bytes) -> list[Grid]:
 
 
 def _is_hidden(document: Document, table: Table) -> bool:
-    """`Document.get_table_displayed` would need styles.xml, which a file may lack."""
+    """Whether a sheet is hidden. `Document.get_table_displayed` would need styles.xml, which a file may lack."""
     style = document.content.get_style("table", table.style) if table.style else None
     return style is not None and (style.get_properties() or {}).get("table:display") in ("false", False)
 

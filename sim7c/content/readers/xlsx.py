@@ -80,7 +80,7 @@ class _Workbook:
             self._merged[-1].append((left, top, bottom))
 
     def finish(self) -> list[Grid]:
-        """If no formula has a result other than 0, then none was calculated."""
+        """Mark formulas as uncalculated if none of them has a result other than 0."""
         for grid, merged in zip(self._grids, self._merged, strict=True):
             while grid.doubtful and not self._has_results:
                 row, column = grid.doubtful.pop()

@@ -1,4 +1,4 @@
-"""Advice on the next action, told."""
+"""Text and charts for an `advise` result."""
 
 from sim7c.report.studies.model import Dot, Dots, Part, Row, StudyReport, points, points_range
 from sim7c.words import counted, joined, percent, percent_range, shortened
@@ -8,7 +8,7 @@ _NAMED = 3
 
 
 def describe(result: Row) -> StudyReport:
-    """From `AdviseResult._data()`."""
+    """Return the report for the data of an `AdviseResult`."""
     advice, agent = result["advice"], result["advice"]["agent"]
     rows = [row | {"label": _label(row, result["actions"][0]["player"])} for row in result["actions"]]
     advised = rows[0]

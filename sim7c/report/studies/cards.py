@@ -1,4 +1,4 @@
-"""The worth of cards, actions and hunting grounds, told."""
+"""Text and charts for a `cards` result."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -29,7 +29,7 @@ _ABOUT_GROUNDS = (
 
 
 def describe(result: Row) -> StudyReport:
-    """From `CardsResult._data()`."""
+    """Return the report for the data of a `CardsResult`."""
     findings: list[tuple[str, str]] = []
     parts = []
     for cell in result["cells"]:

@@ -1,4 +1,4 @@
-"""A comparison, told."""
+"""Text and charts for a `compare` result."""
 
 from collections.abc import Sequence
 from operator import itemgetter
@@ -10,7 +10,7 @@ _MOST_FINDINGS = 12
 
 
 def describe(result: Row) -> StudyReport:
-    """From `CompareResult._data()`."""
+    """Return the report for the data of a `CompareResult`."""
     rows = result["differences"]
     many = len(rows) > 1
     findings = [(f"{_name(row, rows)}:", verdict(row, many=many)) for row in rows[:_MOST_FINDINGS]]

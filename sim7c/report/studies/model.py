@@ -12,7 +12,7 @@ Columns = Mapping[str, Callable[[Row], object]]
 
 
 class Dot(NamedTuple):
-    """A figure and its interval."""
+    """An estimate and its interval."""
 
     label: str
     value: float
@@ -98,7 +98,7 @@ def signed(value: float | None, digits: int = 1) -> str:
 
 
 def points_range(low: float | None, high: float | None) -> str:
-    """`+1.2 to +3.4`."""
+    """Format an interval of differences in percentage points: `+1.2 to +3.4`."""
     if low is None or high is None:
         return ""
     digits = digits_for(low, high)
@@ -112,7 +112,7 @@ def cell_columns(rows: Sequence[Row]) -> Columns:
 
 
 def cell_name(row: Row, among: Sequence[Row]) -> str:
-    """`2 players, easy`: as much as tells the row's cell from the others, which may be nothing."""
+    """Return a label such as `2 players, easy`, with only what distinguishes the row's cell from the others."""
     names = [name for name in ("players", "mode", "agent") if len({other.get(name) for other in among}) > 1]
     return ", ".join(counted(row[name], "player") if name == "players" else row[name] for name in names)
 

@@ -1,4 +1,4 @@
-"""A robustness study, told."""
+"""Text and charts for a `robust` result."""
 
 from collections.abc import Iterator
 
@@ -17,7 +17,7 @@ _ABOUT_CARDS = (
 
 
 def describe(result: Row) -> StudyReport:
-    """From `RobustResult._data()`."""
+    """Return the report for the data of a `RobustResult`."""
     parts = [_conclusions(result), _rates(result["rates"]), _factors(result), _cards(result["cards"])]
     return StudyReport(
         f"{result['title']}: what survives the assumptions", list(_findings(result)), [one for one in parts if one.rows]

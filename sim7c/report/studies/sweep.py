@@ -1,4 +1,4 @@
-"""A sweep, told."""
+"""Text and charts for a `sweep` result."""
 
 from operator import itemgetter
 
@@ -19,7 +19,7 @@ from sim7c.words import percent, percent_range
 
 
 def describe(result: Row) -> StudyReport:
-    """From `SweepResult._data()`."""
+    """Return the report for the data of a `SweepResult`."""
     rows, axes = result["points"], result["axes"]
     names = [axis["name"] for axis in axes]
     by_cell: dict[tuple[object, ...], list[Row]] = {}

@@ -1,4 +1,4 @@
-"""A training, told."""
+"""Text and charts for a `train` result."""
 
 from collections.abc import Iterator
 from operator import itemgetter
@@ -8,7 +8,7 @@ from sim7c.words import counted, percent
 
 
 def describe(result: Row) -> StudyReport:
-    """From `TrainResult._data()`."""
+    """Return the report for the data of a `TrainResult`."""
     rows, history = result["differences"], result["generations"]
     dots = [
         Dot(_name(row, rows), row["difference"], row["low"], row["high"], faint=row["low"] <= 0 <= row["high"])

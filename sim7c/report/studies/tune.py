@@ -1,4 +1,4 @@
-"""A tuning, told."""
+"""Text and charts for a `tune` result."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ _NAMED = 3
 
 
 def describe(result: Row) -> StudyReport:
-    """From `TuneResult._data()`."""
+    """Return the report for the data of a `TuneResult`."""
     cells, edits = result["cells"], result["edits"]
     dots = []
     for cell in cells:

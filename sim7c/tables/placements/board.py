@@ -2,7 +2,7 @@
 
 from sim7c import limits
 from sim7c.errors import InputError
-from sim7c.tables.layout import Kind, PlacementKind, Section
+from sim7c.tables.codes import Kind, PlacementKind, Section
 from sim7c.tables.placements.draft import Draft
 
 

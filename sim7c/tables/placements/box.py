@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterable
 from sim7c.content.language.effects import card_number
 from sim7c.content.language.faces import parse_face
 from sim7c.errors import InputError, unknown
-from sim7c.tables.layout import Kind, Tables
+from sim7c.tables.codes import Kind
+from sim7c.tables.layout import Tables
 from sim7c.tables.names import Names
 
 _KEY_FOR = {

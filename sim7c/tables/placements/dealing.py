@@ -2,7 +2,8 @@
 
 from sim7c.content.paths import Keys
 from sim7c.errors import InputError
-from sim7c.tables.layout import Kind, Pick, Placement, PlacementKind
+from sim7c.tables.codes import Kind, Pick, PlacementKind
+from sim7c.tables.layout import Placement
 from sim7c.tables.placements.draft import Draft
 
 

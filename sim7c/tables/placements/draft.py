@@ -7,7 +7,8 @@ from sim7c.content.paths import Keys, dotted
 from sim7c.content.readers.position import Player, Position
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError, unknown
-from sim7c.tables.layout import Kind, Pick, Placement, PlacementKind, Tables
+from sim7c.tables.codes import Kind, Pick, PlacementKind
+from sim7c.tables.layout import Placement, Tables
 from sim7c.tables.names import Names
 from sim7c.tables.placements.box import Box
 

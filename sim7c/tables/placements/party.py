@@ -4,7 +4,8 @@ from contextlib import suppress
 
 from sim7c.content.readers.position import Player
 from sim7c.errors import InputError
-from sim7c.tables.layout import Kind, Placement, PlacementKind
+from sim7c.tables.codes import Kind, PlacementKind
+from sim7c.tables.layout import Placement
 from sim7c.tables.placements.draft import Draft
 
 _IN_HAND = (Kind.SKILL, Kind.CURSE, Kind.BONUS, Kind.STATE, Kind.COMPANION)

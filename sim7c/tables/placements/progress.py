@@ -7,7 +7,8 @@ from sim7c.content.language.effects import Effect, parse_effects
 from sim7c.content.language.verbs import Trait
 from sim7c.content.survey import placed
 from sim7c.errors import InputError, unknown
-from sim7c.tables.layout import Kind, Placement, PlacementKind
+from sim7c.tables.codes import Kind, PlacementKind
+from sim7c.tables.layout import Placement
 from sim7c.tables.placements.draft import Draft
 
 _IN_SATCHEL = (Kind.QUEST, Kind.EXPERIENCE)
