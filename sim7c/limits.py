@@ -31,6 +31,9 @@ ITEM_SIZE = 8
 BANNER_TOTAL = 999  # the most that the values under one banner add up to
 SHOWN = 16  # cards that one effect reveals side by side
 ACTION_CAP = 100_000
+LEAST_STRAIN = -90
+STRAIN = 100_000
+MARGIN_PRECISION = 0.05  # points
 
 # Odds and routes
 SEVEN_WORTH = 9

@@ -28,11 +28,11 @@ def counting_games(stop_after=None):
     """Yields the sizes of the blocks that are really played."""
     played, play = [], Cell.play
 
-    def counted(cell, seed, first, count):
+    def counted(cell, seed, first, count, *more):
         if stop_after is not None and sum(played) >= stop_after:
             raise PowerCut
         played.append(count)
-        return play(cell, seed, first, count)
+        return play(cell, seed, first, count, *more)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Cell, "play", counted)

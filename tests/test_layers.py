@@ -65,5 +65,7 @@ def test_every_command_is_documented(name):
 
 def test_the_documented_limits_are_the_real_ones():
     page = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
-    documented = {name: float(text.replace(",", "")) for text, name in re.findall(r"\| ([\d,.]+) \| `(\w+)` \|", page)}
+    documented = {
+        name: float(text.replace(",", "")) for text, name in re.findall(r"\| (-?[\d,.]+) \| `(\w+)` \|", page)
+    }
     assert documented == {name: float(value) for name, value in vars(limits).items() if name.isupper()}

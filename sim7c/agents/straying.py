@@ -17,9 +17,9 @@ _GRADES = 1 << 20
 
 
 @kernel
-def _hunch(agent: AgentState, about: int, occasion: int) -> float:
+def _hunch(agent: AgentState, key: int, occasion: int) -> float:
     """A number in 0..1 that is the same whenever it is asked for."""
-    return below(mix(mix(agent.key, -1 - about), occasion), _GRADES) / _GRADES
+    return below(mix(mix(agent.key, -1 - key), occasion), _GRADES) / _GRADES
 
 
 @kernel
@@ -27,7 +27,7 @@ def notices(game: Game, agent: AgentState, action: int) -> bool:
     """C8. What is missed may be seen after a search elsewhere."""
     if not agent.plan.weights.first_time or game.tables.actions[action].secret == Secret.NONE or game.tries[action]:
         return True
-    return _hunch(agent, action, -1 - agent.searches) < agent.plan.weights.notice
+    return _hunch(agent, game.tables.actions[action].key, -1 - agent.searches) < agent.plan.weights.notice
 
 
 @rare
@@ -44,7 +44,7 @@ def next_unseen(game: Game, agent: AgentState, site: int, clued: bool) -> int:
             score += agent.plan.locales[site].move_cost if joined else distance(game, agent, site, edge.origin)
         if clued:
             score += distance(game, agent, edge.to, agent.goal)
-            score += agent.plan.weights.vagueness * _hunch(agent, edge.to, agent.goals_done)
+            score += agent.plan.weights.vagueness * _hunch(agent, game.tables.sites[edge.to].key, agent.goals_done)
         if score < lowest and distance(game, agent, edge.to, site) < FAR:
             best, lowest = edge.to, score
     return best

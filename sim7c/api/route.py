@@ -20,6 +20,7 @@ from sim7c.api.session import StudySession
 from sim7c.cancellation import cancellable
 from sim7c.content.readers.routes import Route, RouteLike, read_route
 from sim7c.content.scenario import Scenario, ScenarioLike
+from sim7c.errors import InputError
 from sim7c.notes import warn
 from sim7c.odds.position import Faces, KnownCards, Position, position
 from sim7c.report import odds_words
@@ -175,6 +176,9 @@ def route(
     left = None if left is None else arguments.whole_number("left", left, 0, limits.DECK)
     with StudySession("route", options) as session:
         budget, loaded = session.set_budget(_GAMES), session.load(scenario)
+        if loaded.content.rules.strain:
+            cause = "a route is played without strain (list its discards as steps, or play whole games with `run`)"
+            raise InputError(loaded.fault(("rules", "strain"), cause))
         read = cancellable(partial(_read, steps, sheet, loaded))
         known = KnownCards(deck=deck, pile=pile, held=held, extra=extra, curse_count=curse_count)
         counts = arguments.player_counts(1 if options["players"] is None else options["players"])

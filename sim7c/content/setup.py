@@ -42,6 +42,7 @@ def combined_mode(content: Content, text: str) -> Mode:
         update={
             **sums,
             "name": "+".join(names),
+            "real_card": " and ".join(mode.real_card for mode in modes if mode.real_card),
             "stand_in": any(mode.stand_in for mode in modes),
             "endless": any(mode.endless for mode in modes),
             "deck": dict(sum((Counter(mode.deck) for mode in modes), Counter[str]())),

@@ -124,6 +124,9 @@ class Narrator:
     def _redraw(self, cards: int, again: int, *_: int) -> Entry:
         return {"cards": cards, "again": bool(again)}
 
+    def _strain(self, cards: int, recovered: int, *_: int) -> Entry:
+        return {"cards": cards, "recovered": bool(recovered)}
+
     def _durability(self, seat: int, die: int, durability: int, _: int) -> Entry:
         return {"player": seat + 1, "die": die + 1, "durability": durability}
 

@@ -27,11 +27,13 @@ __all__ = ["RULES_VERSION", "Block", "Cell", "Counts", "Outcome", "load_engine"]
 
 
 class Counts(NamedTuple):
-    """Whole numbers that add up over games. The first two are structured arrays, indexed as in `Cell.names`."""
+    """Whole numbers that add up over games. They are the rows of `kernel.state.Tally`, cut to the content."""
 
-    actions: NDArray[Any]  # taken, failed, drawn, discarded, recovered
-    designs: NDArray[Any]  # kept, crafted, used
+    actions: NDArray[Any]  # these two and `visits` are indexed as in `Cell.names`
+    designs: NDArray[Any]
     deck_sizes: NDArray[np.int64]  # entry n sums the deck as action n + 1 begins; as long as the longest game
+    stages: NDArray[Any]  # the start, and then each goal of the routes
+    visits: NDArray[np.int64]
 
 
 class Block(NamedTuple):
@@ -104,12 +106,13 @@ class Cell:
         yield workspace
         self._idle.append(workspace)
 
-    def play(self, seed: int, first: int, count: int) -> Block:
+    def play(self, seed: int, first: int, count: int, added_strain: int = 0) -> Block:
         """Games `first` to `first + count - 1`. Each is the same in any batch. The seed is below 2**63."""
         rows = np.empty(count, layout(Row))
         with self._workspace() as workspace:
             for done in range(0, count, BATCH_SLOTS):
-                rows[done : done + BATCH_SLOTS] = workspace.play(seed, first + done, min(BATCH_SLOTS, count - done))
+                size = min(BATCH_SLOTS, count - done)
+                rows[done : done + size] = workspace.play(seed, first + done, size, added_strain=added_strain)
             return Block(rows, self._take_counts(workspace, rows))
 
     def log(self, seed: int, game: int) -> NDArray[np.int32]:
@@ -129,5 +132,11 @@ class Cell:
         return Narrator(self.built).events(self.log(seed, game).tolist())
 
     def _take_counts(self, workspace: Workspace, rows: NDArray[Any]) -> Counts:
-        longest = int(rows["actions"].max(initial=0))
-        return Counts(*workspace.take_tally(len(self.names.actions), len(self.names.designs), longest))
+        lengths = {
+            "actions": len(self.names.actions),
+            "designs": len(self.names.designs),
+            "deck_sizes": int(rows["actions"].max(initial=0)),
+            "stages": 1 + self.built.tables.goal_count,
+            "visits": len(self.names.sites),
+        }
+        return Counts(**workspace.take_tally(lengths))

@@ -10,6 +10,7 @@ from sim7c.engine.lookahead import RolloutState, steer
 from sim7c.engine.playout import play_out
 from sim7c.kernel.game import start
 from sim7c.kernel.state import Game, Outcome
+from sim7c.kernel.tally import count_ending
 from sim7c.tables.records import I16, I32, I64, LINK, U8, Record
 
 BATCH_SLOTS = 4096
@@ -38,6 +39,7 @@ class Batch(Record):
     seed: I64
     first: I64
     count: I64
+    added_strain: I64  # on top of that of the rules
     rows: Annotated[list[Row], BATCH_SLOTS]
 
 
@@ -64,11 +66,13 @@ def play_batch(batch: Batch) -> None:
     for index in range(batch.count):
         if not game.control.answered:
             start(game, batch.seed, batch.first + index)
+            game.strain += batch.added_strain
             reset_agent(game, agent, batch.seed, batch.first + index)
         if agent.plan.weights.rollouts or agent.plan.opening:
             steer(game, agent, batch.rollout)
         else:
             play_out(game, agent)
+        count_ending(game)
         _fill_row(game, agent, batch.rows[index])
 
 

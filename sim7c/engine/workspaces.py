@@ -1,5 +1,6 @@
 """Working memory for one thread: the records of a batch, packed for the compiled loop or as objects for Python's."""
 
+from collections.abc import Mapping
 from typing import Any, Protocol
 
 import numpy as np
@@ -10,19 +11,21 @@ from sim7c.compiler.intrinsics import zero_row
 from sim7c.engine.lookahead import RolloutState
 from sim7c.engine.loop import ENTRY, Batch, Row, play_batch
 from sim7c.kernel.legal import Choices
-from sim7c.kernel.state import LOG_SLOTS, ActionCounts, DesignCounts, Game, Log, Tally
+from sim7c.kernel.state import LOG_SLOTS, Game, Log, Tally
 from sim7c.tables.layout import Tables
-from sim7c.tables.records import Record, address, allocate, blank, pack_row, view
+from sim7c.tables.records import Record, address, allocate, blank, pack_row, slots, view
 
 
 class Workspace(Protocol):
     """Plays games, and holds what they counted and logged."""
 
-    def play(self, seed: int, first: int, count: int, log_from: int | None = None) -> NDArray[Any]:
+    def play(
+        self, seed: int, first: int, count: int, log_from: int | None = None, added_strain: int = 0
+    ) -> NDArray[Any]:
         """The rows of at most BATCH_SLOTS games. With `log_from`, their events are logged from that one on."""
 
-    def take_tally(self, actions: int, designs: int, length: int) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
-        """The counts by action, design and action number since the last call."""
+    def take_tally(self, lengths: Mapping[str, int]) -> dict[str, NDArray[Any]]:
+        """The counts since the last call: for each named row of `Tally`, its first so many entries."""
 
     def logged(self) -> tuple[int, NDArray[np.int32]]:
         """How many events there were, and the window on them."""
@@ -53,17 +56,19 @@ class CompiledWorkspace:
         self._rollout = _linked(RolloutState, game=self._trial, agent=self._twin)
         self._batch = _linked(Batch, game=self._game, agent=self._agent, rollout=self._rollout)
 
-    def play(self, seed: int, first: int, count: int, log_from: int | None = None) -> NDArray[Any]:
+    def play(
+        self, seed: int, first: int, count: int, log_from: int | None = None, added_strain: int = 0
+    ) -> NDArray[Any]:
         self._batch["seed"], self._batch["first"], self._batch["count"] = seed, first, count
+        self._batch["added_strain"] = added_strain
         self._game["logging"], self._log["first"], self._log["count"] = log_from is not None, log_from or 0, 0
         ENTRY.load()(address(self._batch))
         return self._batch["rows"][:count].copy()
 
-    def take_tally(self, actions: int, designs: int, length: int) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
-        parts = self._tally["actions"][:actions], self._tally["designs"][:designs], self._tally["deck_sizes"][:length]
-        taken = parts[0].copy(), parts[1].copy(), parts[2].copy()
-        for part in parts:
-            part[...] = 0
+    def take_tally(self, lengths: Mapping[str, int]) -> dict[str, NDArray[Any]]:
+        taken = {name: self._tally[name][:length].copy() for name, length in lengths.items()}
+        for name, length in lengths.items():
+            self._tally[name][:length] = 0
         return taken
 
     def logged(self) -> tuple[int, NDArray[np.int32]]:
@@ -93,23 +98,21 @@ class InterpretedWorkspace:
             trial, twin = new_game(tables), blank(AgentState, plan=plan, atlas=agent.atlas, choices=agent.choices)
         self._batch = blank(Batch, game=game, agent=agent, rollout=blank(RolloutState, game=trial, agent=twin))
 
-    def play(self, seed: int, first: int, count: int, log_from: int | None = None) -> NDArray[Any]:
+    def play(
+        self, seed: int, first: int, count: int, log_from: int | None = None, added_strain: int = 0
+    ) -> NDArray[Any]:
         batch, log = self._batch, self._batch.game.log
-        batch.seed, batch.first, batch.count = seed, first, count
+        batch.seed, batch.first, batch.count, batch.added_strain = seed, first, count, added_strain
         batch.game.logging, log.first, log.count = log_from is not None, log_from or 0, 0
         play_batch(batch)
         return pack_row(Row, batch.rows[:count])
 
-    def take_tally(self, actions: int, designs: int, length: int) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
-        tally = self._batch.game.tally
-        taken = (
-            pack_row(ActionCounts, tally.actions[:actions]),
-            pack_row(DesignCounts, tally.designs[:designs]),
-            np.array(tally.deck_sizes[:length], np.int64),
-        )
-        zero_row(tally.actions, actions)
-        zero_row(tally.designs, designs)
-        zero_row(tally.deck_sizes, length)
+    def take_tally(self, lengths: Mapping[str, int]) -> dict[str, NDArray[Any]]:
+        taken = {}
+        for name, length in lengths.items():
+            row, element = getattr(self._batch.game.tally, name), slots(Tally)[name].element
+            taken[name] = np.array(row[:length], element) if element is np.int64 else pack_row(element, row[:length])
+            zero_row(row, length)
         return taken
 
     def logged(self) -> tuple[int, NDArray[np.int32]]:

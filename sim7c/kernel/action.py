@@ -16,6 +16,7 @@ from sim7c.kernel.rng import seed_action, seed_consequences
 from sim7c.kernel.scope import allowed_seats
 from sim7c.kernel.stars import count_pairs
 from sim7c.kernel.state import FUEL, LARGEST_DRAW, Game, Outcome, Step, Zone
+from sim7c.kernel.tally import count_arrival
 from sim7c.kernel.work import dequeue, push, push_effects
 from sim7c.tables.codes import Secret, TargetKind, Verb
 from sim7c.tables.layout import BOTHS, CURSE_IS_STAR, CURSES, DRAW_AGAIN, FACE_MASK, LEFTS, RIGHTS, SEVENS, STARS
@@ -28,6 +29,14 @@ def make_active(game: Game, seat: int) -> None:
     game.act.seat = seat
     game.act.site = game.players[seat].site
     game.act.party = game.act.able = seats_at(game, game.act.site)
+
+
+@inlined
+def _count_try(game: Game, action: int) -> None:
+    """Count an action as taken, and the party as arrived if it is a goal."""
+    game.tally.actions[action].taken += 1
+    if unlikely(game.wins[action] < game.tables.actions[action].goals):
+        count_arrival(game, action)
 
 
 @inlined
@@ -46,8 +55,9 @@ def choose_action(game: Game, seat: int, card: int, action: int) -> None:
         dequeue(game)
     if printed.secret == Secret.HIDDEN:
         log_event(game, Event.SECRET, seat, card, action, 0)
+        _count_try(game, action)
+        game.tally.actions[action].games += game.wins[action] == 0
         game.wins[action] += 1
-        game.tally.actions[action].taken += 1
         push_effects(game, printed.success, card, seat)
         game.step = Step.CONSEQUENCE
     else:
@@ -61,7 +71,8 @@ def begin(game: Game) -> None:
     printed = game.tables.actions[act.action]
     log_event(game, Event.BEGIN, act.seat, act.card, act.action, act.target)
     game.tally.deck_sizes[game.actions] += game.deck.count
-    game.tally.actions[act.action].taken += 1
+    _count_try(game, act.action)
+    game.tally.actions[act.action].games += game.tries[act.action] == 0
     game.actions += 1
     game.fuel = FUEL
     seed_action(game, act.action)

@@ -201,11 +201,19 @@ def leave_board(game: Game, card: int) -> None:
         _total_resources(game, site)
 
 
+@inlined
+def visit(game: Game, site: int) -> None:
+    """Count a game once among those in which a terrain was stood on, or an obstacle was passed."""
+    game.tally.visits[site] += not game.places[site].visited
+    game.places[site].visited = True
+
+
 @rare
 def clear_way(game: Game, site: int, seat: int) -> None:
     """Open the site of an obstacle that is gone, and lay the terrains on both sides of it."""
     occupy(game, site)
     join_regions(game, site)
+    visit(game, site)
     log_event(game, Event.CLEARED, site, 0, 0, 0)
     for direction in range(limits.ARROWS):
         if game.tables.sites[site].arrows[direction]:
@@ -235,6 +243,7 @@ def place_characters(game: Game, seats: int, site: int) -> None:
             game.players[seat].site = site
             log_event(game, Event.MOVE, seat, site, 0, 0)
     game.places[site].seats |= seats
+    visit(game, site)
 
 
 @kernel

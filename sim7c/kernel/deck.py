@@ -1,9 +1,9 @@
-"""D1-D4: the Action Deck as life, and the revivals of the easy and immortal modes."""
+"""D1-D4: the Action Deck as life, the revivals of the easy and immortal modes, and the strain."""
 
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.log import Event, finish, log_event, set_zone
-from sim7c.kernel.rng import sample
-from sim7c.kernel.state import Game, Outcome, Pile, Step, Zone
+from sim7c.kernel.rng import register_card, sample, seed_strain
+from sim7c.kernel.state import PILE_SLOTS, Game, Outcome, Pile, Step, Zone
 from sim7c.tables.layout import CURSES
 
 
@@ -29,11 +29,7 @@ def take_out(game: Game, pile: Pile, card: int) -> None:
 def enter_deck(game: Game, card: int) -> None:
     """Shuffle in a card from outside the deck and pile."""
     if not game.has_entered[card]:
-        game.has_entered[card] = True
-        game.entered[game.entered_count] = card
-        game.entered_count += 1
-        if game.entered_count > game.entered_mask + 1:
-            game.entered_mask = 2 * game.entered_mask + 1
+        register_card(game, card)
     shuffle_in(game, game.deck, card, Zone.DECK)
 
 
@@ -107,6 +103,7 @@ def force_discards(game: Game, count: int) -> None:
     """D3: reveal and discard cards. A Curse card from the pile loses the game, as in a draw."""
     cursed = reveal(game, count)
     game.tally.actions[game.act.action].discarded += game.revealed_count
+    game.cards_discarded += game.revealed_count
     if cursed:
         lose_or_revive(game, Outcome.LOST_DISCARD)
     else:
@@ -132,3 +129,18 @@ def recover(game: Game, count: int) -> None:
     """D4: shuffle random cards of the discard pile back into the Action Deck."""
     for _ in range(min(count, game.pile.count)):
         restore(game, sample(game, game.pile, Zone.PILE))
+
+
+@kernel
+def pay_strain(game: Game) -> None:
+    """Discard the cards that the strain has newly made due; or, if it is negative, recover them."""
+    due = game.cards_drawn * abs(game.strain) // 100 - game.strain_paid
+    if not due:
+        return
+    game.strain_paid += due
+    log_event(game, Event.STRAIN, min(due, PILE_SLOTS), int(game.strain < 0), 0, 0)
+    seed_strain(game)
+    if game.strain < 0:
+        recover(game, due)
+    else:
+        force_discards(game, due)

@@ -3,7 +3,7 @@
 from sim7c import limits
 from sim7c.compiler.intrinsics import unlikely
 from sim7c.compiler.jit import inlined, kernel, rare
-from sim7c.kernel.board import arrive, clear_way, far_side, has_terrain, set_fire, set_fog, site_of
+from sim7c.kernel.board import arrive, clear_way, far_side, has_terrain, set_fire, set_fog, site_of, visit
 from sim7c.kernel.cards import Removal, dismiss, dispose, held_numbered, put_away
 from sim7c.kernel.conditions import holds
 from sim7c.kernel.deck import force_discards, recover, recovery
@@ -71,6 +71,7 @@ def _travel(game: Game, task: Task) -> None:
     site = game.players[task.seat].site
     if task.verb == Verb.CROSS:
         far = far_side(game, game.holder[task.card], site)
+        visit(game, game.holder[task.card])
         push(game, Verb.ARRIVE, 0, far, 0, task.seat)
         push(game, Verb.OPEN, 0, far, 0, task.seat)
         return

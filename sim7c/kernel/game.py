@@ -18,7 +18,7 @@ from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE, activate_effects
 from sim7c.kernel.log import finish
 from sim7c.kernel.party import add_seat
 from sim7c.kernel.placing import set_position
-from sim7c.kernel.rng import Stream, stock_index, stream_key
+from sim7c.kernel.rng import Stream, dealt_index, stream_key
 from sim7c.kernel.saving import return_terrain, save
 from sim7c.kernel.state import FUEL, PILE_SLOTS, Game, Outcome, Step
 from sim7c.kernel.work import push, push_effects
@@ -46,6 +46,9 @@ def reset_game(game: Game) -> None:
     zero_row(game.wins, tables.action_count)
     zero_row(game.blocked, tables.action_count)
     zero_row(game.stock, tables.card_count)
+    zero_row(game.arrived, tables.goal_count + 1)
+    game.entered_mask = tables.deck_slots - 1
+    game.strain = tables.rules.strain
     game.fuel = FUEL
 
 
@@ -61,7 +64,7 @@ def _deal_fates(game: Game) -> None:
     """Deal the Fate cards of the traitor mode, which decide who is a traitor."""
     fates, traitors = game.tables.rules.fates, game.tables.rules.traitors
     for seat in range(min(fates, game.tables.rules.players)):
-        game.players[seat].traitor = stock_index(game, 0, fates - seat) < traitors
+        game.players[seat].traitor = dealt_index(game, fates - seat) < traitors
         traitors -= game.players[seat].traitor
 
 

@@ -35,6 +35,7 @@ class Event(Codes):
     OPTION = 23  # seat, option, its place among those offered (0: declined)
     TRIGGER = 24  # seat, card, modifier
     REDRAW = 25  # cards, whether those revealed so far are discarded
+    STRAIN = 26  # cards due, whether they are recovered
 
 
 @rare

@@ -1,13 +1,13 @@
 """E1-E4: characters who come into play, leave it, and are eliminated."""
 
-from sim7c.compiler.intrinsics import count_bits, lowest_bit
+from sim7c.compiler.intrinsics import lowest_bit
 from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.board import place_characters, set_fire
 from sim7c.kernel.cards import Removal, discard_item, put_away
 from sim7c.kernel.deck import enter_deck, take_out
 from sim7c.kernel.hands import add_to_hand, leave_hand
 from sim7c.kernel.log import Event, finish, log_event, set_zone
-from sim7c.kernel.rng import stock_index
+from sim7c.kernel.rng import next_lottery, ticket
 from sim7c.kernel.state import Game, Outcome, Zone
 from sim7c.tables.codes import Kind, ScheduleEvent
 
@@ -27,12 +27,13 @@ def party_site(game: Game) -> int:
 @kernel
 def deal_character(game: Game) -> int:
     """Return a random character who has not played and has no seat waiting, or 0 if there is none."""
-    free = (2 << game.tables.character_count) - 2 & ~game.characters_used
-    if not free:
-        return 0
-    for _ in range(stock_index(game, 0, count_bits(free))):
-        free &= free - 1
-    return lowest_bit(free)
+    lottery = next_lottery(game, 0)
+    winner, highest = 0, -1
+    for character in range(1, game.tables.character_count + 1):
+        number = ticket(game, lottery, game.tables.characters[character].card)
+        if number > highest and not game.characters_used >> character & 1:
+            winner, highest = character, number
+    return winner
 
 
 @kernel

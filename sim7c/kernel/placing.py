@@ -9,7 +9,7 @@ from sim7c.kernel.hands import add_to_hand, add_to_satchel
 from sim7c.kernel.items import add_to_item, set_durability
 from sim7c.kernel.log import Event, log_event, set_zone
 from sim7c.kernel.party import add_seat
-from sim7c.kernel.rng import stock_index
+from sim7c.kernel.rng import dealt_index
 from sim7c.kernel.state import Game, Step, Zone
 from sim7c.kernel.stock import left_in, restock, send_to_past, show_from, unstock
 from sim7c.kernel.work import queue
@@ -37,7 +37,7 @@ def _random_card(game: Game, placement: Placement) -> int:
     fitting = 0
     for index in range(game.deck.count):
         fitting += _fits(game, placement, game.deck.cards[index])
-    skipped = stock_index(game, 0, fitting)
+    skipped = dealt_index(game, fitting)
     for index in range(game.deck.count):
         skipped -= _fits(game, placement, game.deck.cards[index])
         if skipped < 0:

@@ -1,15 +1,17 @@
 """Randomness, keyed so that a game depends on its seed and number alone, and so that variants stay close.
 
-The cards of an action come from a stream keyed by that action and how often it was tried, and each stack has a stream
-of its own. So a changed cost does not shift the luck of the actions that follow.
+The cards of an action come from a stream keyed by that action's path and how often it was tried, and each stack has a
+stream keyed by its number. So a changed cost does not shift the luck of the actions that follow, and neither does a
+card that is added elsewhere. The keys are hashes of names; see tables/keys.py.
 """
 
-from sim7c.compiler.intrinsics import mix
-from sim7c.compiler.jit import inlined, kernel
-from sim7c.kernel.state import Game, Pile
+from sim7c.compiler.intrinsics import mix, zero_row
+from sim7c.compiler.jit import inlined, kernel, rare
+from sim7c.kernel.state import PILE_SLOTS, Game, Pile
 from sim7c.tables.records import Codes
 
 _CONSEQUENCES = 1 << 20  # where an action's stream goes on after its draw, however large that was
+_STRAIN = 1 << 40  # and where it goes on after its effects
 
 
 class Stream(Codes):
@@ -35,7 +37,7 @@ def below(bits: int, count: int) -> int:
 @kernel
 def seed_action(game: Game, action: int) -> None:
     """Start the stream for the cards of this try of this action."""
-    game.draw_key = mix(game.deck_key, game.tries[action] << 16 | action)
+    game.draw_key = mix(game.deck_key, game.tables.actions[action].key + game.tries[action])
     game.draws = 0
 
 
@@ -43,6 +45,41 @@ def seed_action(game: Game, action: int) -> None:
 def seed_consequences(game: Game) -> None:
     """Skip to the part of the action's stream that its effects use, so that the size of the draw does not shift it."""
     game.draws = _CONSEQUENCES
+
+
+@kernel
+def seed_strain(game: Game) -> None:
+    """Skip to the part of the action's stream that the strain uses."""
+    game.draws = _STRAIN
+
+
+@kernel
+def _take_slot(game: Game, card: int) -> None:
+    """Put a card in the slot of `game.entered` that its key names, or in the next free one."""
+    slot = game.tables.card_keys[card] & game.entered_mask
+    while game.entered[slot]:
+        slot = slot + 1 & game.entered_mask
+    game.entered[slot] = card
+
+
+@rare
+def _double_slots(game: Game) -> None:
+    """Make room in a full `game.entered`."""
+    zero_row(game.entered, PILE_SLOTS)
+    game.entered_mask = 2 * game.entered_mask + 1
+    for card in range(PILE_SLOTS):
+        if game.has_entered[card]:
+            _take_slot(game, card)
+
+
+@kernel
+def register_card(game: Game, card: int) -> None:
+    """Let `sample` name an Action card that enters play for the first time."""
+    if game.entered_count > game.entered_mask:
+        _double_slots(game)
+    game.entered_count += 1
+    game.has_entered[card] = True
+    _take_slot(game, card)
 
 
 @inlined
@@ -69,7 +106,19 @@ def sample(game: Game, pile: Pile, zone: int) -> int:
 
 
 @kernel
-def stock_index(game: Game, stack: int, count: int) -> int:
-    """Return a random position among the `count` cards left in a stack. Stack 0 deals characters and Fate cards."""
+def next_lottery(game: Game, stack: int) -> int:
+    """Return the key for the next card drawn from a stack. Stack 0 deals characters, Fate cards and positions."""
     game.takes[stack] += 1
-    return below(mix(game.stock_key, game.takes[stack] << 16 | stack), count)
+    return mix(game.stock_key, game.tables.stacks[stack].key + game.takes[stack])
+
+
+@kernel
+def ticket(game: Game, lottery: int, card: int) -> int:
+    """Return a card's random number in a lottery, which the highest wins. Other cards in the stack do not change it."""
+    return mix(lottery, game.tables.card_keys[card])
+
+
+@kernel
+def dealt_index(game: Game, count: int) -> int:
+    """Return a random number below `count`, for setting up a game."""
+    return below(next_lottery(game, 0), count)

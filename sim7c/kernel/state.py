@@ -6,7 +6,7 @@ from sim7c import limits
 from sim7c.tables.layout import ACTION_SLOTS, CARD_SLOTS, SITE_SLOTS, STACK_SLOTS, Tables
 from sim7c.tables.records import I8, I16, I32, I64, LINK, U8, Codes, Record
 
-RULES_VERSION = 2
+RULES_VERSION = 3
 """Raised whenever the same content and seed would give a different game."""
 
 PILE_SLOTS = 1 + limits.ACTION_CARDS
@@ -143,6 +143,7 @@ class Place(Record):
     fires: U8
     seats: U8  # who stands here, players who are away too
     laid: bool  # listed in `Game.board`
+    visited: bool  # in this game, someone has stood here or passed the obstacle
 
 
 class Lasting(Record):
@@ -240,6 +241,9 @@ class Progress(Record):
     triggering: I64
     supplied: I64  # resources that one supplies somewhere
     cards_drawn: I64
+    cards_discarded: I64  # by force
+    spent_before_stage: I64  # both together, on arrival at the latest goal
+    strain_paid: I64
     event_actions: I64  # which of the first pending card's actions can be taken
     item_departures: I64  # these three only ever rise, so that an agent can tell what it need not look at again
     lasting_changes: I64
@@ -250,6 +254,8 @@ class Progress(Record):
     last_save: I32
     fuel: I32
     lifted: I32
+    strain: I32
+    stage: I16  # the latest goal that the party has arrived at
     lasting_count: I16
     experience: I16
     weather: I16
@@ -279,6 +285,7 @@ class Progress(Record):
 class ActionCounts(Record):
     """What an action did, over many games. Entry 0 takes what happens outside actions."""
 
+    games: I64  # those in which it was taken
     taken: I64
     failed: I64
     drawn: I64
@@ -289,9 +296,23 @@ class ActionCounts(Record):
 class DesignCounts(Record):
     """What became of a card, over many games."""
 
+    revealed: I64  # the times that its `on_reveal` was due
     kept: I64
     crafted: I64
     used: I64
+
+
+class StageCounts(Record):
+    """Sums over the games that arrived at a goal, which is to try it. Entry 0 takes the losses before any goal."""
+
+    arrived: I64
+    actions: I64  # these three are as on arrival
+    deck: I64
+    food: I64
+    spent: I64  # cards drawn and discarded since the last arrival
+    won: I64
+    lost_there: I64  # in the goal's own action
+    lost_after: I64  # in another, before the next arrival
 
 
 class Tally(Record):
@@ -300,6 +321,8 @@ class Tally(Record):
     actions: Annotated[list[ActionCounts], ACTION_SLOTS]
     designs: Annotated[list[DesignCounts], CARD_SLOTS]
     deck_sizes: Annotated[list[I64], 1 + limits.ACTION_CAP]  # summed as action n + 1 begins
+    stages: Annotated[list[StageCounts], 1 + limits.GOALS]
+    visits: Annotated[list[I64], SITE_SLOTS]  # games in which the site was visited
 
 
 class Log(Record):
@@ -338,7 +361,7 @@ class Game(Progress):
     pile: Pile
     revealed: Annotated[list[U8], PILE_SLOTS]
     position: Annotated[list[U8], PILE_SLOTS]  # of an Action card in the deck or pile
-    entered: Annotated[list[U8], PILE_SLOTS]  # every Action card that has been in play, for rng.py
+    entered: Annotated[list[U8], PILE_SLOTS]  # a hash table of the Action cards that have been in play; see rng.py
     has_entered: Annotated[list[bool], PILE_SLOTS]
     players: Annotated[list[Player], limits.PLAYERS]
     offers: Annotated[list[Offer], OFFER_SLOTS]
@@ -366,6 +389,7 @@ class Game(Progress):
     reached: Annotated[list[bool], SITE_SLOTS]  # scratch for saving.py
     payers: Annotated[list[I16], CARD_SLOTS]  # scratch for payments.py
     last_added: Annotated[list[I16], 1 + limits.BANNER_TOTAL]  # scratch for banners.py
+    arrived: Annotated[list[bool], 1 + limits.GOALS]
     tries: Annotated[list[I32], ACTION_SLOTS]
     wins: Annotated[list[I32], ACTION_SLOTS]
     blocked: Annotated[list[I16], ACTION_SLOTS]  # T4: events that it placed and that are still attached

@@ -2,7 +2,7 @@
 
 from sim7c.compiler.jit import inlined, kernel
 from sim7c.kernel.log import set_zone
-from sim7c.kernel.rng import stock_index
+from sim7c.kernel.rng import next_lottery, ticket
 from sim7c.kernel.state import Game, Zone
 
 
@@ -33,12 +33,24 @@ def _remove_at(game: Game, stack: int, index: int) -> int:
 
 
 @kernel
+def _random_index(game: Game, stack: int, count: int) -> int:
+    """Return the position of a random card among the `count` that are left in a stack."""
+    lottery, first = next_lottery(game, stack), game.tables.stacks[stack].first
+    winner, highest = 0, -1
+    for index in range(count):
+        number = ticket(game, lottery, _card_at(game, first + index))
+        if number > highest:
+            winner, highest = index, number
+    return winner
+
+
+@kernel
 def show_from(game: Game, stack: int) -> int:
     """Turn up and return a random card of a stack, or return 0 if it is empty."""
     count = left_in(game, stack)
     if count == 0:
         return 0
-    card = _remove_at(game, stack, stock_index(game, stack, count) if game.tables.stacks[stack].mixed else 0)
+    card = _remove_at(game, stack, _random_index(game, stack, count) if game.tables.stacks[stack].mixed else 0)
     set_zone(game, card, Zone.SHOWN)
     return card
 

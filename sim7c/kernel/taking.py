@@ -1,7 +1,7 @@
 """C6-C9, I1, I2: what becomes of a card that is taken. Each function performs a task, or answers its decision."""
 
 from sim7c.compiler.intrinsics import LANES, lowest_bit, matching
-from sim7c.compiler.jit import kernel, rare
+from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.board import attach, lay, leave_board, put_on_board
 from sim7c.kernel.bonuses import charge
 from sim7c.kernel.cards import Removal, discard_item, dispose, put_away
@@ -78,6 +78,13 @@ def settle_state_discards(game: Game, skip: bool) -> None:
         push(game, Verb.DISCARD, 1 + game.players[seat].states, 0, 0, seat)
 
 
+@inlined
+def _on_reveal(game: Game, card: int, seat: int) -> None:
+    """Count a card as revealed, and run what happens then."""
+    game.tally.designs[game.tables.cards[card].design].revealed += 1
+    push_effects(game, game.tables.cards[card].on_reveal, card, seat)
+
+
 @kernel
 def gain_state(game: Game, card: int, seat: int) -> None:
     """C7: put a State in a hand. One of the same title that was there returns to the Adventure Deck."""
@@ -91,7 +98,7 @@ def gain_state(game: Game, card: int, seat: int) -> None:
         restock(game, first)
     if has_hand_room(game, seat):
         add_to_hand(game, seat, card)
-        push_effects(game, game.tables.cards[card].on_reveal, card, seat)
+        _on_reveal(game, card, seat)
     else:
         restock(game, card)
 
@@ -138,7 +145,7 @@ def place_taken_card(game: Game, card: int, site: int, seat: int) -> None:
         return
     if kind == Kind.TEMPORARY:
         _take_event(game, card, seat)
-    push_effects(game, printed.on_reveal, card, seat)
+    _on_reveal(game, card, seat)
     if kind == Kind.TERRAIN or kind == Kind.OBSTACLE:
         lay(game, home, card, seat)
     elif kind == Kind.PERMANENT:
@@ -198,11 +205,11 @@ def replace(game: Game, card: int, other: int, removal: int, seat: int) -> None:
     if kind != Kind.PERMANENT and (new_kind == Kind.TERRAIN or new_kind == kind):
         leave_board(game, card)
         put_away(game, card, removal)
-        push_effects(game, game.tables.cards[other].on_reveal, other, seat)
+        _on_reveal(game, other, seat)
         lay(game, site, other, seat)
     elif kind == Kind.PERMANENT and new_kind == kind:  # T4 goes on barring the action that placed the first
         dispose(game, card, removal, seat)
-        push_effects(game, game.tables.cards[other].on_reveal, other, seat)
+        _on_reveal(game, other, seat)
         attach(game, site, other, game.placed_by[card])
     else:
         push(game, Verb.SETTLE, 0, site if kind == Kind.PERMANENT else 0, other, seat)

@@ -6,6 +6,7 @@ from sim7c.kernel.access import open_event_actions
 from sim7c.kernel.action import discard_worn_items, make_active
 from sim7c.kernel.board import arrive, place_characters, seats_at
 from sim7c.kernel.cards import Removal, dismiss, put_away
+from sim7c.kernel.deck import pay_strain
 from sim7c.kernel.hands import limits_now, skill_limit
 from sim7c.kernel.items import free_die, size_limit, swap_items
 from sim7c.kernel.log import Event, finish, log_event
@@ -85,7 +86,11 @@ def _check_limits(game: Game) -> None:
 
 @inlined
 def close(game: Game) -> None:
-    """A7: end an action. Its temporary event leaves, the barge drifts, and the limits are checked."""
+    """A7: end an action. The strain is paid, a temporary event leaves, the barge drifts, and the limits are checked."""
+    if game.strain:
+        pay_strain(game)
+        if game.step != Step.CLOSE:
+            return
     game.step = Step.NEXT
     if game.act.event:
         dismiss(game, game.act.event)

@@ -168,6 +168,10 @@ class Transcript:
     def _on_redraw(self, event: Event) -> None:
         self._say("those cards are discarded, to draw again" if event["again"] else f"draws {event['cards']} more")
 
+    def _on_strain(self, event: Event) -> None:
+        self._doing = "strain"
+        self._say(f"the strain {'gives back' if event['recovered'] else 'takes'} {counted(event['cards'], 'card')}")
+
     def _on_durability(self, event: Event) -> None:
         if self._doing == "repair":
             self._say(f"item {event['die']} of {self._who(event['player'])} is now at {event['durability']}")

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -38,6 +38,7 @@ class Labels:
     actions: list[str]  # paths
     action_names: list[str]
     action_types: list[str]
+    goals: list[int] = field(default_factory=list)  # the action of each stage from 1; the first release saved none
 
     @classmethod
     def of(cls, cell: "Cell") -> "Labels":
@@ -53,6 +54,7 @@ class Labels:
             actions=["", *(one.path for one in actions)],
             action_names=[_NO_ACTION, *(f"{owner}: {verb}" for owner, verb in zip(owners, verbs, strict=True))],
             action_types=[_NO_ACTION, *(one.type for one in actions)],
+            goals=[action for route in cell.built.routes for action in route],
         )
 
 

@@ -18,6 +18,7 @@ OUTCOMES = (
 )  # fmt: skip
 """The engine's outcomes in its order, which it numbers from 1. They are the rows of every table by outcome."""
 WON, LOST, STALLED = slice(0, 1), slice(1, 5), slice(5, 8)
+OFF_DECK = slice(3, 5)  # the losses that do not come from the deck
 
 _BY_OUTCOME = ("actions", "revivals", "goals", "traitor", "site", "action")
 _NEVER = np.iinfo(np.int64).max
@@ -40,11 +41,11 @@ class Counts:
         by_outcome = {name: _crossed(outcome, rows[name].astype(np.int64)) for name in _BY_OUTCOME}
         first_game = np.full(by_outcome["actions"].shape, _NEVER)
         np.minimum.at(first_game, (outcome, rows["actions"]), first + np.arange(len(rows)))
-        parts = {"actions": block.tally.actions, "designs": block.tally.designs}
+        parts = {"actions": block.tally.actions, "designs": block.tally.designs, "stages": block.tally.stages}
         tally = {
             f"{part}.{name}": _trimmed(sums[name]) for part, sums in parts.items() for name in sums.dtype.names or ()
         }
-        tally["deck_sizes"] = _trimmed(block.tally.deck_sizes)
+        tally |= {"deck_sizes": _trimmed(block.tally.deck_sizes), "visits": _trimmed(block.tally.visits)}
         return cls(by_outcome, tally, first_game, int(rows["cards"].sum(dtype=np.int64)))
 
     def add(self, other: "Counts") -> None:

@@ -26,6 +26,7 @@ class ProgressTracker:
         self._callback = callback
         self._done, self._total = 0, -1
         self._estimates: dict[Hashable, Estimate] = {}
+        self.margins: dict[Hashable, Estimate] = {}  # they lead every update, whichever strain is in play
 
     def estimate(self, key: Hashable, row: Callable[[], Estimate]) -> None:
         """Set the estimate of one cell or variant, for the next update. `row` is called only if anyone listens."""
@@ -41,7 +42,7 @@ class ProgressTracker:
         self._done += games
         self._total = self._done + max(remaining, 0)
         if self._callback:
-            self._callback(Progress(self._done, self._total, tuple(self._estimates.values())))
+            self._callback(Progress(self._done, self._total, (*self.margins.values(), *self._estimates.values())))
         cancellation.check()
 
     def finish(self) -> None:

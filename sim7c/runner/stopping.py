@@ -23,6 +23,7 @@ from sim7c.runner.intervals import Z
 _FIRST_LOOK = 200
 _LEAST_GROWTH = 1.02
 _MOST_GROWTH = 8
+_LEAST_CAP, _CAP_AT_ONE_POINT = 100_000, 30_000  # games at each strain; one point usually takes about 1,500
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,19 @@ class Budget:
         if games is None:
             games = default if precision is None else limits.GAMES
         return cls(whole_number("games", games, 1, limits.GAMES), precision and float(precision))
+
+    @classmethod
+    def of_margin(cls, games: int | None, precision: float | None, *, default: int) -> "Budget":
+        """As `of`, for a `precision` in points of margin. A curve that is flat at 50% never meets one, so it has a cap."""
+        if precision is None:
+            return cls.of(games, None, default=default)
+        if not (isinstance(precision, Real) and limits.MARGIN_PRECISION <= precision <= limits.STRAIN):
+            raise InputError(
+                f"precision: must be from {limits.MARGIN_PRECISION} to {limits.STRAIN:,}, not {precision} "
+                "(for a margin it is in points of strain, so 1 is 1 point)"
+            )
+        cap = max(_LEAST_CAP, math.ceil(_CAP_AT_ONE_POINT / precision**2))
+        return cls(cls.of(games, None, default=cap).games, float(precision))
 
     def next_total(self, played: int, half_width: float) -> int:
         """How many games to have played at the next look; `played` itself when it is time to stop."""

@@ -2,7 +2,7 @@
 
 import math
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,7 +15,7 @@ from sim7c import cancellation, limits
 from sim7c.content.language.weights import Agent
 from sim7c.errors import InputError
 from sim7c.runner.blocks import Played, Span
-from sim7c.runner.counts import STALLED, WON, outcome_of
+from sim7c.runner.counts import OFF_DECK, OUTCOMES, STALLED, WON, outcome_of
 from sim7c.runner.intervals import Interval, Z, wilson
 from sim7c.runner.pairs import Pairs
 from sim7c.runner.pool import Pool
@@ -33,6 +33,8 @@ Sums = dict[str, NDArray[np.int64]]
 GRAIN = 128
 """The fewest games in a block: enough to keep the threads busy while the next variant is built."""
 _CELLS_KEPT = 32  # each holds some megabytes
+BATCH = _CELLS_KEPT // 2
+"""The most variants to play by turns, so that they and their baselines are built only once."""
 _SEARCH_SEED = 0x5EA2C4 << 36
 _SET_UP = 4  # dealing a game takes about as long as this many actions
 
@@ -46,17 +48,33 @@ class Trial:
     first: int = 0
     tallied: bool = False  # keep the engine's sums by action and by card
     weights: Agent | None = None  # in place of those of the cell's agent
+    added_strain: int = 0  # on top of `rules.strain`; it needs no new tables or plan
     won: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(0, bool))
-    wins: int = 0
+    outcomes: NDArray[np.int64] = field(default_factory=lambda: np.zeros(len(OUTCOMES), np.int64))
     actions: int = 0
     cards: int = 0
-    stalled: int = 0
+    cards_in_wins: int = 0
     tally: Sums = field(default_factory=dict)
 
     @property
     def games(self) -> int:
         """The number of games played."""
         return len(self.won)
+
+    @property
+    def wins(self) -> int:
+        """The number of games won."""
+        return int(self.outcomes[WON].sum())
+
+    @property
+    def stalled(self) -> int:
+        """The number of games neither won nor lost."""
+        return int(self.outcomes[STALLED].sum())
+
+    @property
+    def other_losses(self) -> float:
+        """The share of games lost otherwise than by the deck: to doom, or with the last character."""
+        return int(self.outcomes[OFF_DECK].sum()) / self.games
 
     @property
     def rate(self) -> float:
@@ -119,23 +137,29 @@ class Trials:
         self.stalled = 0
         self.expected = 0
         self._pool, self.progress = pool, progress
-        self._variants: OrderedDict[Trial, Variant] = OrderedDict()
+        self._variants: OrderedDict[Hashable, Variant] = OrderedDict()
         self._latest: Edited | None = None
 
     def cell(self, trial: Trial) -> "Cell":
         """Return the trial's cell, built and ready to play."""
         return cancellation.cancellable(self._variant(trial).built)
 
+    def strain_of(self, trial: Trial) -> int:
+        """Return the `rules.strain` of the trial's scenario, with its changes made."""
+        edited = self._variant(trial).edited
+        return cancellation.cancellable(lambda: edited.scenario.content.rules.strain)
+
     def _variant(self, trial: Trial) -> Variant:
-        if trial not in self._variants:
-            scenario, players, mode, agent = trial.spec
+        scenario, players, mode, agent = trial.spec
+        key = id(scenario), players, mode, agent, trial.changes, id(trial.weights)  # the variant keeps both alive
+        if key not in self._variants:
             if not self._latest or self._latest.base is not scenario or self._latest.changes != trial.changes:
                 self._latest = Edited(scenario, trial.changes)
-            self._variants[trial] = Variant(self._latest, players, mode, agent, trial.weights)
+            self._variants[key] = Variant(self._latest, players, mode, agent, trial.weights)
             if len(self._variants) > _CELLS_KEPT:
                 self._variants.popitem(last=False)
-        self._variants.move_to_end(trial)
-        return self._variants[trial]
+        self._variants.move_to_end(key)
+        return self._variants[key]
 
     @contextmanager
     def searching(self) -> Iterator[None]:
@@ -159,7 +183,7 @@ class Trials:
 
     def play(self, trials: Iterable[Trial], games: int) -> None:
         """Bring each trial up to this many games."""
-        self._extend(dict.fromkeys(trials, games))
+        self.extend(dict.fromkeys(trials, games))
 
     def play_to(self, trials: Sequence[Trial], budget: Budget) -> None:
         """Play each trial until the budget is met by its win rate."""
@@ -171,7 +195,7 @@ class Trials:
 
     def _until(self, bases: dict[Trial, Trial | None], budget: Budget, interval: Callable[[Trial], Interval]) -> None:
         trials = list(bases)
-        step = _CELLS_KEPT // 2 if budget.precision else max(len(trials), 1)  # each is built once for all its looks
+        step = BATCH if budget.precision else max(len(trials), 1)  # each is built once for all its looks
         for start in range(0, len(trials), step):
             while True:
                 totals: dict[Trial, int] = {}
@@ -179,10 +203,10 @@ class Trials:
                     total = budget.next_total(trial.games, interval(trial).half_width)
                     for one in filter(None, (bases[trial], trial)):
                         totals[one] = max(total, totals.get(one, 0))
-                if not self._extend(totals):
+                if not self.extend(totals):
                     break
 
-    def _extend(self, totals: dict[Trial, int]) -> bool:
+    def extend(self, totals: dict[Trial, int]) -> bool:
         """Bring each trial up to its total of games. Returns whether any had games left to play."""
         due = [(trial, trial.games, total) for trial, total in totals.items() if total > trial.games]
         if due:
@@ -193,19 +217,19 @@ class Trials:
             if start == had:
                 trial.won = np.pad(trial.won, (0, total - had))
             trial.won[start : start + block.count] = score.won
-            trial.wins += int(np.count_nonzero(score.won))
+            trial.outcomes += score.outcomes
             trial.actions += score.actions
             trial.cards += score.cards
-            trial.stalled += score.stalled
-            self.stalled += score.stalled
+            trial.cards_in_wins += score.cards_in_wins
+            self.stalled += int(score.outcomes[STALLED].sum())
             trial.tally = {name: sums + trial.tally.get(name, 0) for name, sums in score.tally.items()}
-            labels = trial.spec.key._asdict() | {"changes": trial.changes}
+            labels = trial.spec.key._asdict() | {"changes": trial.changes, "added_strain": trial.added_strain}
             self.progress.estimate(trial, partial(rate_estimate, labels, trial.wins, start + block.count))
         return bool(due)
 
     def _span(self, trial: Trial, had: int, total: int) -> "Span[_Score]":
         variant = self._variant(trial)
-        work = partial(_scored, variant, self.seed, trial.tallied)
+        work = partial(_scored, variant, self.seed, trial.tallied, trial.added_strain)
         return Span(work, trial.first + had, total - had, GRAIN, join=_joined, prepare=variant.built)
 
 
@@ -221,20 +245,23 @@ def wins_of(rows: NDArray[Any]) -> NDArray[np.bool_]:
 
 class _Score(NamedTuple):
     won: NDArray[np.bool_]
+    outcomes: NDArray[np.int64]
     actions: int
     cards: int
-    stalled: int
+    cards_in_wins: int
     tally: Sums
 
 
-def _scored(variant: Variant, seed: int, tallied: bool, first: int, count: int) -> _Score:
-    rows, counts = variant.built().play(seed, first, count)
+def _scored(variant: Variant, seed: int, tallied: bool, added_strain: int, first: int, count: int) -> _Score:
+    rows, counts = variant.built().play(seed, first, count, added_strain)
+    won = wins_of(rows)
     parts = (counts.actions, counts.designs) if tallied else ()
     return _Score(
-        wins_of(rows),
+        won,
+        np.bincount(outcome_of(rows), minlength=len(OUTCOMES)),
         int(rows["actions"].sum(dtype=np.int64)),
         int(rows["cards"].sum(dtype=np.int64)),
-        int(np.count_nonzero(stalls_of(rows))),
+        int(rows["cards"][won].sum(dtype=np.int64)),
         {name: sums[name] for sums in parts for name in sums.dtype.names or ()},
     )
 
@@ -242,8 +269,9 @@ def _scored(variant: Variant, seed: int, tallied: bool, first: int, count: int) 
 def _joined(earlier: _Score, later: _Score) -> _Score:
     return _Score(
         np.concatenate([earlier.won, later.won]),
+        earlier.outcomes + later.outcomes,
         earlier.actions + later.actions,
         earlier.cards + later.cards,
-        earlier.stalled + later.stalled,
+        earlier.cards_in_wins + later.cards_in_wins,
         {name: sums + later.tally[name] for name, sums in earlier.tally.items()},
     )

@@ -18,6 +18,7 @@ from sim7c.tables.bytecode import Assembler
 from sim7c.tables.codes import Kind, ScheduleEvent, Secret, Section, TargetKind
 from sim7c.tables.geography import DIRECTIONS, lay_out_sites
 from sim7c.tables.inventory import CardGroup, Inventory
+from sim7c.tables.keys import luck_key
 from sim7c.tables.layout import Action, Area, Card, Tables
 from sim7c.tables.names import ActionName, Design, Names
 from sim7c.tables.placements import place
@@ -67,10 +68,11 @@ class _Builder:
         self.names = Names(curses=list(scenario.curses))
         self.names.numbers += self.inventory.number_of
         self.names.characters += self.inventory.character_of
-        self.names.areas += ["", *self.content.areas]  # area 1 is for terrains that name none
+        self.names.areas += ["", *sorted(self.content.areas)]  # area 1 is for terrains that name none
         self.code = Assembler(scenario, self.inventory, self.names)
         self.actions = [Action()]
         self.cards = [Card()]
+        self.card_keys = [0]
         self.events = [0] * limits.EVENTS_ON_TERRAIN
 
     def result(self) -> Built:
@@ -78,7 +80,10 @@ class _Builder:
         sites = lay_out_sites(inventory, self.names)
         for group in inventory.groups:
             self._add_group(group)
-        areas = [Area(), self._area("", schema.Area()), *(self._area(*item) for item in self.content.areas.items())]
+        areas = [
+            Area(),
+            *(self._area(name, self.content.areas.get(name, schema.Area())) for name in self.names.areas[1:]),
+        ]
         rules = self._rules()
         curses = [self.content.curses[name] for name in self.scenario.curses]
         setup = code.program(tuple(effect for curse in curses for effect in parse_effects(curse.setup)))
@@ -88,6 +93,8 @@ class _Builder:
         start = min((curse.start for curse in curses), key=lambda key: int(key.split()[-1]))
         seated = [inventory.character_of[name] for name in self.content.rules.characters]
         seated = seated[: self.players + sum(entry.event == "join" for entry in self.content.schedule.values())]
+        routes = self._routes(curses)
+        goals = [action for route in routes for action in route]
         tables = Tables(
             rules=rules,
             start=inventory.numbers[inventory.number_of[start]].site,
@@ -95,11 +102,13 @@ class _Builder:
             all_curses=(1 << len(curses)) - 1,
             advanced=inventory.advanced,
             common_cards=inventory.common_cards,
+            deck_slots=1 << max(inventory.largest_deck - 1, 0).bit_length(),
             card_count=len(self.cards),
             stack_count=len(inventory.stacks),
             site_count=len(sites),
             action_count=len(self.actions),
             counter_count=len(self.names.counters),
+            goal_count=len(goals),
             character_count=len(inventory.character_of),
             schedule_count=len(self.content.schedule),
             area_count=len(areas),
@@ -112,6 +121,8 @@ class _Builder:
             ],
             areas=areas,
             cards=self.cards,
+            card_keys=self.card_keys,
+            goals=[0, *goals],
             events=self.events,
             actions=self.actions,
             modifiers=code.modifiers,
@@ -123,8 +134,14 @@ class _Builder:
             banners=code.banners,
             options=code.options,
         )
+        return Built(tables, self.names, routes)
+
+    def _routes(self, curses: list[schema.Curse]) -> list[list[int]]:
+        """Return each curse's goals as actions, and mark those actions."""
         action_of = {name.id: index for index, name in enumerate(self.names.actions) if name.path.startswith("cards.")}
-        return Built(tables, self.names, [[action_of[goal] for goal in curse.route] for curse in curses])
+        for goal in (goal for curse in curses for goal in curse.route):
+            self.actions[action_of[goal]].goals += 1
+        return [[action_of[goal] for goal in curse.route] for curse in curses]
 
     def _rules(self) -> layout.Rules:
         rules, mode = self.content.rules, self.mode
@@ -148,6 +165,7 @@ class _Builder:
             save_interval=rules.save_interval,
             revivals=_ENDLESS if mode.endless else min(mode.revivals, _ENDLESS),
             action_cap=rules.action_cap,
+            strain=rules.strain,
             limits=[layout.Limits(**one.model_dump()) for one in by_count],
         )
 
@@ -169,6 +187,7 @@ class _Builder:
         discounts = sorted((code.resource_bits[name], cards) for name, cards in action.discounts.items())
         self.actions.append(
             Action(
+                key=luck_key(*keys),
                 type_bit=code.type_bits[placed.type],
                 discounted=sum(bit for bit, _ in discounts),
                 discounts=[cards for _, cards in discounts],
@@ -212,7 +231,7 @@ class _Builder:
         elif source:
             section = "cards" if printed else "characters"
             fields["first_action"] = len(self.actions)
-            for name, action in source.actions.items():
+            for name, action in sorted(source.actions.items()):
                 self._add_action((section, group.id, "actions", name), action, printed, design)
             fields["end_action"] = len(self.actions)
             fields["mandatory"] = any(action.mandatory for action in source.actions.values())
@@ -228,6 +247,8 @@ class _Builder:
         )
         events = [self.code.number(key) for key in printed.events] if printed else []
         self.cards += [card] * group.copies
+        owner = self.names.characters[group.owner]
+        self.card_keys += [luck_key(kind, owner, group.id, copy) for copy in range(group.copies)]
         self.events += (events + [0] * (limits.EVENTS_ON_TERRAIN - len(events))) * group.copies
         name = source.name or group.id if source else "Curse" if kind == "curse" else "Skill"
         self.names.designs.append(Design(group.id, name, kind))

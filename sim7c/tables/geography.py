@@ -4,6 +4,7 @@ from typing import get_args
 
 from sim7c.content.language import schema
 from sim7c.tables.inventory import Inventory
+from sim7c.tables.keys import luck_key
 from sim7c.tables.layout import Site
 from sim7c.tables.names import Names, SiteName
 
@@ -32,6 +33,7 @@ def lay_out_sites(inventory: Inventory, names: Names) -> list[Site]:
         ]
         sites.append(
             Site(
+                key=luck_key("site", key),
                 arrows=arrows,
                 number=inventory.number_of[key],
                 downstream=site_of.get(card.arrows[card.flow], 0) if card.flow else 0,

@@ -2,11 +2,13 @@
 
 Action cards come first, so that one byte names any of them: the common ones, each character's, the Advanced Skills,
 and the numbers that hold a Skill or Curse card. Then come the Character cards, the other numbers, and the bearers of
-the areas' lasting effects. Within a number, green comes before gold.
+the areas' lasting effects. Within a number, green comes before gold. Otherwise cards go by ID, so that the
+order of the files and of their rows has no effect on a game.
 """
 
 from collections import defaultdict
 from collections.abc import Mapping
+from operator import itemgetter
 from typing import NamedTuple
 
 from sim7c import limits
@@ -14,6 +16,7 @@ from sim7c.content import setup, survey
 from sim7c.content.language import schema
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
+from sim7c.tables.keys import luck_key
 from sim7c.tables.layout import Character, Number, Stack
 
 Printed = schema.Card | schema.Character | schema.Area
@@ -37,7 +40,7 @@ class Inventory:
 
     def __init__(self, scenario: Scenario, players: int, mode: schema.Mode) -> None:
         self._scenario = scenario
-        self._cards = survey.cards_in_box(scenario.content)
+        self._cards = dict(sorted(survey.cards_in_box(scenario.content).items()))
         self.groups: list[CardGroup] = []
         self.count = 1
         self.stacks = [Stack()]
@@ -48,7 +51,8 @@ class Inventory:
         self._add_common_cards(mode)
         self.common_cards = self.count - 1
         self._add_own_cards(players, mode)
-        self.advanced = self._add_stack({name: card for name, card in self._cards.items() if card.kind == "advanced"})
+        advanced = {name: card for name, card in self._cards.items() if card.kind == "advanced"}
+        self.advanced = self._add_stack(advanced, luck_key("advanced"))
         joining = {card.key for card in self._cards.values() if card.key and card.deck_face}
         self._add_numbers({name: card for name, card in self._cards.items() if card.key in joining})
         if self.count - 1 > limits.ACTION_CARDS:
@@ -59,7 +63,7 @@ class Inventory:
             self._add(name, scenario.content.characters.get(name, schema.Character()), "", 1, owner=index)
         self._add_numbers({name: one for name, one in self._cards.items() if not one.face and one.key not in joining})
         self.area_cards: dict[str, int] = {}
-        for name, area in scenario.content.areas.items():
+        for name, area in sorted(scenario.content.areas.items()):
             if area.effects:
                 self.area_cards[name] = self.count
                 self._add(name, area, "", 1)
@@ -77,13 +81,13 @@ class Inventory:
         for name, card in self._cards.items():
             if card.kind == "skill" and card.owner == owner and not card.number:
                 self._add(name, card, card.face or "", card.copies, owner=index)
-        for face, copies in faces.items():
+        for face, copies in sorted(faces.items()):
             self._add(face, None, face, copies, owner=index)
 
     def _add_common_cards(self, mode: schema.Mode) -> None:
         self._add_skills(None, self._scenario.content.deck.common)
         self._add("curse", None, "curse", len(self._scenario.curses))
-        for face, copies in mode.deck.items():
+        for face, copies in sorted(mode.deck.items()):
             self._add(face, None, face, copies)
 
     def _add_own_cards(self, players: int, mode: schema.Mode) -> None:
@@ -91,8 +95,8 @@ class Inventory:
         seats = setup.seats(content, players, mode)
         each = sum(content.deck.character.values())
         spare = min(seats, max(0, (limits.ACTION_CARDS - self.count) // max(1, each) - seats))
-        names = survey.characters_in_box(content) or [f"character {index + 1}" for index in range(seats + spare)]
-        for name in names:
+        blanks = [f"character {index + 1}" for index in range(seats + spare)]
+        for name in sorted(survey.characters_in_box(content)) or blanks:
             self.character_of[name] = len(self.characters)
             first = self.count
             self._add_skills(name, content.deck.character)
@@ -101,26 +105,29 @@ class Inventory:
             name: self.characters[i].end_skill - self.characters[i].first_skill for name, i in self.character_of.items()
         }
         largest = list(dict.fromkeys([*content.rules.characters, *sorted(sizes, key=lambda name: -sizes[name])]))
-        deck = self.common_cards + sum(sizes[name] for name in largest[:players])
+        deck = self.largest_deck = self.common_cards + sum(sizes[name] for name in largest[:players])
         if deck > limits.DECK:
             cause = f"{deck:,} cards in the Action Deck are more than the limit of {limits.DECK}"
             raise InputError(self._scenario.fault(("deck",), cause))
 
-    def _add_stack(self, cards: Mapping[str, schema.Card], number: int = 0) -> int:
+    def _add_stack(self, cards: Mapping[str, schema.Card], key: int, number: int = 0) -> int:
         if not cards:
             return 0
         stack, first = len(self.stacks), self.count
         for name, card in cards.items():
             self._add(name, card, card.deck_face, card.copies, number=number, stack=stack)
-        self.stacks.append(Stack(first=first, size=self.count - first, mixed=len(cards) > 1))
+        self.stacks.append(Stack(key=key, first=first, size=self.count - first, mixed=len(cards) > 1))
         return stack
 
     def _add_numbers(self, cards: Mapping[str, schema.Card]) -> None:
         groups: dict[str, tuple[dict[str, schema.Card], dict[str, schema.Card]]] = defaultdict(lambda: ({}, {}))
         for name, card in cards.items():
             groups[card.key or f"area {card.area}"][card.color == "gold"][name] = card
-        for key, (green, gold) in groups.items():
+        for key, (green, gold) in sorted(groups.items(), key=itemgetter(0)):
             index, first = len(self.numbers), self.count
             self.number_of[key] = index
-            stacks = {"green": self._add_stack(green, index), "gold": self._add_stack(gold, index)}
+            stacks = {
+                color: self._add_stack(own, luck_key(color, key), index)
+                for color, own in (("green", green), ("gold", gold))
+            }
             self.numbers.append(Number(**stacks, first_card=first, end_card=self.count))

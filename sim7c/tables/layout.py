@@ -109,12 +109,14 @@ class Modifier(Constant):
 class Action(Constant):
     """An action of a card, of fog, or the traitor's."""
 
+    key: I64 = 0  # for its luck
     type_bit: I64 = 0
     discounted: I64 = 0  # resources that lower its cost
     success: I32 = 0  # an op
     failure: I32 = 0
     first_condition: I32 = 0
     end_condition: I32 = 0
+    goals: I16 = 0  # how often the routes list it
     cost: U8 = 0
     need: U8 = 0
     target_kind: U8 = 0
@@ -169,6 +171,7 @@ class Banner(Constant):
 class Stack(Constant):
     """Cards that are drawn from at random: one colour of one number, an Exploration deck, or the Advanced Skills."""
 
+    key: I64 = 0  # for its luck
     first: I16 = 0
     size: I16 = 0
     mixed: bool = False  # its cards are not all alike
@@ -188,6 +191,7 @@ class Number(Constant):
 class Site(Constant):
     """A place on the map, where a terrain or obstacle lies once it is uncovered."""
 
+    key: I64 = 0  # for an agent's luck
     arrows: Annotated[list[I16], limits.ARROWS] = field(default_factory=list)  # sites: north, east, south, west
     joins: Annotated[list[I16], limits.ARROWS] = field(default_factory=list)  # those that can be walked both ways
     number: I16 = 0
@@ -250,6 +254,7 @@ class Rules(Constant):
     save_interval: I32
     revivals: I32
     action_cap: I32
+    strain: I32
     limits: Annotated[list[Limits], 1 + limits.PLAYERS]  # by the number at the table
 
 
@@ -262,11 +267,13 @@ class Tables(Constant):
     all_curses: I32
     advanced: I16  # a stack
     common_cards: I16  # cards 1 to this are in every Action Deck
+    deck_slots: I16  # a power of two that the starting deck fits into
     card_count: I16
     stack_count: I16
     site_count: I16
     action_count: I16
     counter_count: I16
+    goal_count: I16
     character_count: U8
     schedule_count: U8
     area_count: U8
@@ -276,6 +283,8 @@ class Tables(Constant):
     schedule: Annotated[list[ScheduleEntry], limits.SCHEDULE]
     areas: Annotated[list[Area], 2 + limits.AREAS]
     cards: Annotated[list[Card], CARD_SLOTS]
+    card_keys: Annotated[list[I64], CARD_SLOTS]  # for their luck
+    goals: Annotated[list[I16], 1 + limits.GOALS]  # the actions of the routes, one curse after another
     events: Annotated[list[I16], CARD_SLOTS * limits.EVENTS_ON_TERRAIN]  # numbers laid with each card
     actions: Annotated[list[Action], ACTION_SLOTS]
     modifiers: Annotated[list[Modifier], 1 + limits.MODIFIERS]

@@ -124,8 +124,10 @@ def _add_seat(table, site):
 
 
 def _close(table):
-    """Step 7: the event goes, the barge drifts, and everyone comes down to the limits."""
+    """Step 7: the strain is paid, the event goes, the barge drifts, and everyone comes down to the limits."""
     scene = table.scene
+    if table.rules.strain:
+        effects.resolve(table, partial(_pay_strain, table))
     effects.dismiss(table, scene.event)
     if aboard := scene.drifts_from and table.standing(scene.drifts_from):
         table.seen["drift"] += 1
@@ -137,6 +139,21 @@ def _close(table):
     for seat in table.present():
         while _shed_one(table, seat):
             table.seen["over a limit"] += 1
+
+
+def _pay_strain(table):
+    strain = table.rules.strain
+    due = table.cards_drawn * abs(strain) // 100 - table.strain_paid
+    if not due:
+        return
+    table.strain_paid += due
+    table.seen["strain"] += 1
+    table.log.read("strain", cards=min(due, 256), recovered=strain < 0)
+    if strain < 0:
+        cards.recover(table, due)
+    else:
+        cards.survive(table, cards.reveal(table, due)[1], "lost_discard")
+        cards.discard_revealed(table)
 
 
 def _shed_one(table, seat):

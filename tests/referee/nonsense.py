@@ -48,6 +48,7 @@ _SETTINGS = {
     "new_characters": (False,),
     "table_size": (3,),
     "trade_cost": (0, 1, 3),
+    "strain": (-50, 20, 150),
 }
 
 

@@ -23,7 +23,8 @@ _HOUSES = (
     ({"table_size": 4, "save_interval": 12}, {}),
     ({"five_players": _FIFTH}, _SCHEDULE),
     ({"halves": "single", "paranoia": False, "banish_grounds": False, "auto_success": 6, "revivals": 2}, {}),
-    ({}, {}),
+    ({"strain": 30}, {}),
+    ({"strain": -25}, {}),
 )
 _ENDLESS_CAP = 400  # an immortal party at random would wander to the usual cap
 

@@ -85,7 +85,7 @@ class Table:
         self.pending = {}  # card: the seats that it met
         self.schedule = sorted(box.content.schedule.values(), key=lambda entry: entry.after)
         self.counters, self.lifted, self.done = Counter(), set(), set()
-        self.actions = self.cards_drawn = self.revivals = self.last_save = 0
+        self.actions = self.cards_drawn = self.strain_paid = self.revivals = self.last_save = 0
         self.seen = Counter()  # what happened, for tests that ask whether the games reached everything
 
     def _stall(self):

@@ -1,7 +1,8 @@
 """The phrases that say what happens (`recover 3`, `if foothold >= 5: lift ledge`) and their conditions."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -73,6 +74,7 @@ _PATTERNS = [
 _PER = re.compile(rf"(.+) per (involved character|{_NAME})", re.IGNORECASE)
 _UNITS = {"player": "players", "involved character": "involved", "success": "successes"}
 _DECISION = re.compile(r"(may|either)\b:? ?(.*)", re.IGNORECASE)
+_BETWEEN_EFFECTS = re.compile(r"([;:]|,? or |(?<![^\s;:])(?:may|either)(?![^\s:]))", re.IGNORECASE)
 _COMPARISON = re.compile(rf"({_NAME}) ?(>=|<=|==|=|>|<) ?({_NAME})")
 _TEST = re.compile(rf"(holding|near|playing|character is|in area) ({_CARD}|{_NAME})", re.IGNORECASE)
 _TESTS = {"character is": "character", "in area": "area"}
@@ -194,6 +196,16 @@ def parse_effects(phrases: Iterable[str]) -> tuple[Effect, ...]:
 @lru_cache(maxsize=4096)
 def _parsed(phrases: tuple[str, ...]) -> tuple[Effect, ...]:
     return _checked(tuple(effect for phrase in phrases for effect in parse_effect(phrase)))
+
+
+def without(phrase: str, unwanted: Callable[[Effect], bool]) -> str:
+    """Return the phrase with `discard 0` in place of each unwanted simple effect. Conditions and decisions stay."""
+    pieces = _BETWEEN_EFFECTS.split(tidy(phrase))
+    for index in range(0, len(pieces), 2):
+        with suppress(InputError):  # the piece is a condition
+            if unwanted(_simple_effect(text := pieces[index].strip())):
+                pieces[index] = pieces[index].replace(text, "discard 0")
+    return "".join(pieces)
 
 
 def walk(effects: Iterable[Effect]) -> Iterator[Effect]:

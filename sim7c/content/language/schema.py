@@ -256,6 +256,7 @@ class Curse(Named):
 class Mode(Named):
     """A way to play. Modes combine, but for those of one group."""
 
+    real_card: Text = Field(default="", description="What it stands for in the box, such as: card 777.")
     group: str | None = Field(default=None, description="At most one mode of a group may be chosen.")
     revivals: int = Field(default=0, ge=0, le=limits.ACTION_CAP, description="Losses by Curse card that are undone.")
     endless: bool = Field(default=False, description="Revivals without limit.")
@@ -305,6 +306,12 @@ class Rules(Table):
     table_size: int = Field(ge=0, le=limits.CARDS, description="The most terrains that the table holds; 0 is no limit.")
     trade_cost: int = Field(ge=0, le=limits.COST, description="Forced discards for giving or swapping an item.")
     action_cap: int = Field(ge=1, le=limits.ACTION_CAP, description="A game this long is stalled.")
+    strain: int = Field(
+        default=0,
+        ge=limits.LEAST_STRAIN,
+        le=limits.STRAIN,
+        description="Forced discards for every 100 cards drawn for actions. If negative, that many are recovered.",
+    )
 
     def limits_for(self, players: int) -> Limits:
         """S2: return the limits on hands and items for this many players."""

@@ -61,6 +61,8 @@ def _on_the_party(scenario: Scenario, players: int, mode: Mode) -> Iterator[_Obj
         yield ("rules", "skill_hand"), "which cards to keep, so it must be 0"
     if players > 1 and content.rules.paranoia and any(card.key == content.rules.paranoid for card in cards.values()):
         yield ("rules", "paranoia"), "the Paranoid State, so it must be false"
+    if content.rules.strain:
+        yield ("rules", "strain"), "a strain, so it must be 0"
     if content.schedule:
         yield ("schedule",), "players who leave or join"
     if mode.fates:

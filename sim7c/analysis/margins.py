@@ -1,0 +1,236 @@
+"""The margin: the strain at which half of the games are won. docs/difficulty.md gives the method.
+
+A strain is a whole number, so the win rate between two strains is taken to lie on the straight line between theirs.
+Every strain plays the same game numbers. The search is written as generators, which yield the games that they need,
+so that `run_searches` can play the games of many curves together.
+"""
+
+import math
+from collections.abc import Generator, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, pairwise
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim7c import limits
+from sim7c.runner.intervals import Interval, Z
+from sim7c.runner.trials import BATCH, Trial, Trials
+
+T = TypeVar("T")
+Search = Generator[dict[Trial, int], None, T]
+"""Yields trials with the games that each must have, and is resumed once they are played."""
+
+FIRST_GAMES = 100  # at each strain of the first rough search
+GROWTH = 4  # of the games, from one search to the next
+_FIRST_STEP = 16
+_WIDEST_GAP = 8  # standard errors between the win rates of two strains that a straight line may join
+_NEAR = 0.2  # a variant whose win rate is this close to a half at its baseline's break-even needs no rough search
+
+NEVER_WON = f"no game is won, even at a strain of {limits.LEAST_STRAIN}"
+ALWAYS_WON = f"most games are won at any strain up to {limits.STRAIN:,}, so the deck is no danger"
+LOST_OTHERWISE = "most games are lost to doom or by elimination, which no strain changes"
+STALLING = f"games stall so often that fewer than half are won, even at a strain of {limits.LEAST_STRAIN}"
+SELDOM_WON = f"fewer than half of the games are won, even at a strain of {limits.LEAST_STRAIN}"
+TOO_FLAT = "at one end of the scale of strains, these games cannot tell the win rate from a half"
+
+
+class Place(NamedTuple):
+    """A point on the line between two played strains."""
+
+    left: int
+    right: int
+    fraction: float
+
+    @property
+    def strain(self) -> float:
+        """Where it is."""
+        return self.left + self.fraction * (self.right - self.left)
+
+
+@dataclass(frozen=True)
+class Margin:
+    """A margin with its 95% interval, or the reason why there is none."""
+
+    games: int  # at each strain
+    reason: str | None = None
+    places: tuple[Place, ...] = ()  # the low end, the estimate and the high end
+    cards_per_point: float = 0.0  # a hundredth of the cards that a won game draws there
+    settled: bool = True  # false if more games might find the margin that these did not
+
+    @property
+    def value(self) -> float:
+        """The estimate, if there is no `reason`."""
+        return self.places[1].strain
+
+    @property
+    def interval(self) -> Interval:
+        """The interval, if there is no `reason`."""
+        return Interval(self.places[0].strain, self.places[2].strain)
+
+    @property
+    def strains(self) -> list[int]:
+        """The played strains that it rests on."""
+        return sorted({strain for place in self.places for strain in place[:2]})
+
+
+class StrainCurve:
+    """One variant's games at several strains. `trial` holds those at the strain that its rules give."""
+
+    def __init__(self, trial: Trial, trials: Trials) -> None:
+        self.trial, self._trials = trial, trials
+        self._points: dict[int, Trial] = {}
+        self._found: dict[int, Margin] = {}  # by the games at each strain
+
+    @cached_property
+    def own_strain(self) -> int:
+        """The `rules.strain` of the variant."""
+        return self._trials.strain_of(self.trial)
+
+    @property
+    def margin(self) -> Margin:
+        """The margin from the most games so far."""
+        return self._found[max(self._found)]
+
+    def at(self, strain: int) -> Trial:
+        """Return the trial at this strain, which may have no games yet."""
+        if strain == self.own_strain:
+            return self.trial
+        if strain not in self._points:
+            own = self.trial
+            self._points[strain] = Trial(own.spec, own.changes, own.first, added_strain=strain - self.own_strain)
+        return self._points[strain]
+
+    def scores(self, margin: Margin) -> NDArray[Any]:
+        """Return each game's part in a margin: its wins at the two nearest strains, weighted by their nearness."""
+        left, right, fraction = margin.places[1]
+        return (1 - fraction) * self._won(left, margin.games) + fraction * self._won(right, margin.games)
+
+    def search(self, games: int, near: Sequence[int] = ()) -> Search[Margin]:
+        """Find the margin with this many games at each strain. `near` are strains that it is expected to lie among."""
+        if games not in self._found:
+            found = yield from self._search(games, near)
+            self._found.setdefault(games, found)
+        return self._found[games]
+
+    def _search(self, games: int, near: Sequence[int]) -> Search[Margin]:
+        if self.trial.games >= min(games, FIRST_GAMES) and self.trial.other_losses > 0.5:
+            return Margin(games, LOST_OTHERWISE)
+        earlier = max((count for count in self._found if count < games), default=0)
+        if near and not earlier:
+            rough = min(games, FIRST_GAMES)
+            yield {self.at(strain): rough for strain in near}
+            if min(abs(self._won(strain, rough).mean() - 0.5) for strain in near) < _NEAR:
+                return (yield from self._narrow(games, near))
+        if games <= 2 * FIRST_GAMES and not earlier:
+            return (yield from self._narrow(games, near or [0]))
+        if earlier * GROWTH < games:
+            earlier = math.ceil(games / GROWTH)
+        before = yield from self.search(earlier)
+        if before.reason:
+            return Margin(games, before.reason) if before.settled else (yield from self._narrow(games, [0]))
+        low, high = math.floor(before.interval.low), math.ceil(before.interval.high)
+        if near and near[0] <= before.value <= near[-1]:
+            return (yield from self._narrow(games, near))
+        return (yield from self._narrow(games, before.strains if games < 2 * earlier else [low, high]))
+
+    def _narrow(self, games: int, start: Iterable[int]) -> Search[Margin]:
+        """Play further strains until the ends of the interval lie between played ones, and close enough to them."""
+        strains = sorted(set(start))
+        while True:
+            yield {self.at(strain): games for strain in strains}
+            step = strains[-1] - strains[0] or _FIRST_STEP
+            first, last = (self._won(strain, games).mean() - 0.5 for strain in (strains[0], strains[-1]))
+            reach = Z * 0.5 / math.sqrt(games)
+            if last > reach and strains[-1] == limits.STRAIN:
+                return Margin(games, ALWAYS_WON)
+            if first < -reach and strains[0] == limits.LEAST_STRAIN:
+                return Margin(games, self._why_not_won(), settled=first < -2 * reach)
+            more = {max(strains[0] - step, limits.LEAST_STRAIN)} if first <= reach else set()
+            more |= {min(strains[-1] + step, limits.STRAIN)} if last >= -reach else set()
+            if more and more <= set(strains):
+                return Margin(games, TOO_FLAT, settled=False)
+            if not more:
+                places = tuple(self._crossing(strains, games, side) for side in (1, 0, -1))
+                cards = self._cards_in_a_win(places[1])
+                more = {self._middle(place) for place in places if not self._is_straight(place, games, cards)}
+                if not more:
+                    return Margin(games, places=places, cards_per_point=cards / 100)
+            strains = sorted({*strains, *more})
+
+    def _won(self, strain: int, games: int) -> NDArray[np.bool_]:
+        return self.at(strain).won[:games]
+
+    def _crossing(self, strains: Sequence[int], games: int, side: int) -> Place:
+        """Return where the win rate is a half (side 0), or as far above (1) or below (-1) as luck could put a half.
+
+        Luck can make the curve cross more than once. The high end is then the last crossing, and the others the first.
+        """
+        above = [self._won(strain, games).mean() > 0.5 + side * Z * 0.5 / math.sqrt(games) for strain in strains]
+        falls = [pair for pair, (up, down) in zip(pairwise(strains), pairwise(above), strict=True) if up and not down]
+        left, right = falls[-1 if side < 0 else 0]
+        before, after = self._won(left, games), self._won(right, games)
+        start, drop, discordant = before.mean(), before.mean() - after.mean(), (before != after).mean()
+        fraction = 0.5
+        for _ in range(8):  # between two strains the variance is lower, by an amount that depends on the fraction
+            error = math.sqrt(max(0.25 - fraction * (1 - fraction) * discordant, 0) / games)
+            fraction = min(max((start - 0.5 - side * Z * error) / drop, 0), 1)
+        return Place(left, right, float(fraction))
+
+    def _is_straight(self, place: Place, games: int, cards: float) -> bool:
+        """Whether a line between the two strains errs by little beside luck.
+
+        The curve bends over a wide gap. It also falls in steps, one for each card due, which are wide if few are drawn.
+        """
+        width = place.right - place.left
+        gap = self._won(place.left, games).mean() - self._won(place.right, games).mean()
+        error = 0.5 / math.sqrt(games)
+        return width == 1 or bool(gap <= min(error * min(_WIDEST_GAP, width * cards / 100), 0.25))
+
+    @staticmethod
+    def _middle(place: Place) -> int:
+        """Return a strain strictly between the two, near the place but within their middle half."""
+        strain = round(place._replace(fraction=min(max(place.fraction, 0.25), 0.75)).strain)
+        return min(max(strain, place.left + 1), place.right - 1)
+
+    def _cards_in_a_win(self, place: Place) -> float:
+        both = self.at(place.left), self.at(place.right)
+        return sum(trial.cards_in_wins for trial in both) / sum(trial.wins for trial in both)
+
+    def _why_not_won(self) -> str:
+        easiest = self.at(limits.LEAST_STRAIN)
+        unwon = 1 - easiest.rate
+        if easiest.other_losses > unwon / 2:
+            return LOST_OTHERWISE
+        if not easiest.wins:
+            return NEVER_WON
+        return STALLING if easiest.stalled / easiest.games > unwon / 2 else SELDOM_WON
+
+
+def paired_interval(after: Margin, before: Margin, correlation: float, z: float = Z) -> Interval:
+    """Return the interval of a difference of margins, from their own intervals (Zou and Donner's MOVER, 2008)."""
+
+    def reach(one: float, other: float) -> float:
+        return z / Z * math.sqrt(max(one * one + other * other - 2 * correlation * one * other, 0))
+
+    (low, high), (base_low, base_high), difference = after.interval, before.interval, after.value - before.value
+    return Interval(
+        difference - reach(after.value - low, base_high - before.value),
+        difference + reach(high - after.value, before.value - base_low),
+    )
+
+
+def run_searches(searches: Iterable[Search[Any]], trials: Trials) -> None:
+    """Run the searches to their ends, a batch at a time. The games that a batch needs next are played together."""
+    waiting = iter(searches)
+    while running := list(islice(waiting, BATCH)):
+        trials.progress.margins.clear()
+        while running:
+            wanted = [(search, next(search, None)) for search in running]
+            running = [search for search, games in wanted if games is not None]
+            totals: dict[Trial, int] = {}
+            for trial, total in (item for _, games in wanted for item in (games or {}).items()):
+                totals[trial] = max(total, totals.get(trial, 0))
+            trials.extend(totals)
