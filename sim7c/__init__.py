@@ -26,9 +26,13 @@ if TYPE_CHECKING:
     from sim7c.api.designing import export as export
     from sim7c.api.designing import new as new
     from sim7c.api.designing import schema as schema
+    from sim7c.api.explain import ExplainResult as ExplainResult
+    from sim7c.api.explain import explain as explain
     from sim7c.api.game import Choice as Choice
     from sim7c.api.game import Game as Game
     from sim7c.api.game import Observation as Observation
+    from sim7c.api.margin import MarginResult as MarginResult
+    from sim7c.api.margin import margin as margin
     from sim7c.api.odds import DrawOdds as DrawOdds
     from sim7c.api.odds import draw_odds as draw_odds
     from sim7c.api.replay import ReplayResult as ReplayResult
@@ -70,8 +74,10 @@ _HOMES = {
     "Choice": "api.game",
     "CompareResult": "api.compare",
     "DrawOdds": "api.odds",
+    "ExplainResult": "api.explain",
     "Game": "api.game",
     "InputError": "errors",
+    "MarginResult": "api.margin",
     "Observation": "api.game",
     "Progress": "runner.progress",
     "ReplayResult": "api.replay",
@@ -93,8 +99,10 @@ _HOMES = {
     "check": "api.check",
     "compare": "api.compare",
     "draw_odds": "api.odds",
+    "explain": "api.explain",
     "export": "api.designing",
     "load": "content.scenario",
+    "margin": "api.margin",
     "new": "api.designing",
     "read_results": "api.run",
     "replay": "api.replay",

@@ -204,7 +204,7 @@ class StrainCurve:
         unwon = 1 - easiest.rate
         if easiest.other_losses > unwon / 2:
             return LOST_OTHERWISE
-        if not easiest.wins:
+        if not easiest.wins and not self.trial.wins:
             return NEVER_WON
         return STALLING if easiest.stalled / easiest.games > unwon / 2 else SELDOM_WON
 

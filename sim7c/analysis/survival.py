@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import pandas as pd
 
+from sim7c.analysis import stages
 from sim7c.runner.counts import LOST, OUTCOMES, STALLED, WON, Counts, Table
 from sim7c.runner.intervals import wilson
 from sim7c.runner.results import CellResult
@@ -134,4 +135,6 @@ TABLES = {
     "lost_at": lost_at,
     "lost_on": lost_on,
     "examples": examples,
+    "stages": lambda cell: pd.DataFrame(stages.stage_rows(cell)),
+    "visits": lambda cell: pd.DataFrame(stages.visit_rows(cell)),
 }

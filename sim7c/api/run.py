@@ -74,7 +74,7 @@ class RunResult(PlottedResult):
 
     @cached_property
     def tables(self) -> "dict[str, pd.DataFrame]":
-        """Every table by name: summary, survival, revivals, deck, spending, lost_at, lost_on, examples, ranking."""
+        """Every table by name: summary, survival, stages, visits, ranking and the others of docs/results.md."""
         from sim7c.analysis import survival
 
         by_cell = {name: survival.stacked(table, self._cells) for name, table in survival.TABLES.items()}
@@ -138,18 +138,24 @@ def run(scenario: ScenarioLike, *, out: FilePath | None = None, **options: Unpac
         queue = CellQueue(session.cells([session.load(scenario)]))
         session.start(queue.specs, out, PARQUET)
         if out is None:
-            return play(session, queue)
+            result = play(session, queue)
+            session.stop_playing()
+            return result
         with replacing(out) as output:
             result = _play_into(output.scratch, session, queue)
+            session.stop_playing()
         return replace(result, path=output.path.absolute())
 
 
-def play(session: StudySession, queue: CellQueue, sink: RowSink | None = None) -> RunResult:
-    """Play every cell in a session that has been started. The sink, if any, gets the rows of the games."""
+def play(session: StudySession, queue: CellQueue, sink: RowSink | None = None, *, later: int = 0) -> RunResult:
+    """Play every cell in a session that has been started. The sink, if any, gets the rows of the games.
+
+    `later` is the number of games that the call expects to play afterwards.
+    """
     from sim7c.engine.games import RULES_VERSION
 
+    queue.games_after = later
     totals = queue.play(session.pool, seed=session.seed, budget=session.budget, progress=session.progress, sink=sink)
-    session.stop_playing()
     return RunResult(
         seed=session.seed,
         seconds=queue.seconds,

@@ -24,6 +24,7 @@ from typing import Any, Self, TypeVar
 
 import sim7c
 from sim7c import cancellation, notes
+from sim7c.analysis.scales import Scale
 from sim7c.api.options import DEFAULTS, PlayOptions, ProgressOption, SamplingOptions
 from sim7c.api.results import Outputs, SavedResult, checked_outputs
 from sim7c.cancellation import cancellable
@@ -78,9 +79,10 @@ class StudySession:
         self._until_exit.push(self._while_playing)
         self._until_exit.__exit__(*error)
 
-    def set_budget(self, default_games: int) -> Budget:
+    def set_budget(self, default_games: int, scale: Scale | None = None) -> Budget:
         """Check the options `games` and `precision`, and return the budget that they mean for this call."""
-        self.budget = Budget.of(self.options["games"], self.options["precision"], default=default_games)
+        checked = scale.budget if scale else Budget.of
+        self.budget = checked(self.options["games"], self.options["precision"], default=default_games)
         return self.budget
 
     def load(self, scenario: ScenarioLike) -> Scenario:

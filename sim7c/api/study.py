@@ -1,4 +1,4 @@
-"""The result that `compare`, `sweep`, `cards`, `tune`, `robust`, `train` and `advise` all build on."""
+"""The result that every study builds on: `compare`, `margin`, `tune` and the like."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from sim7c.analysis.geography import invented_map
 from sim7c.api.results import PAGES, PlottedResult, SavedResult, data_frame
 from sim7c.content.scenario import Scenario
 from sim7c.content.standins import StandIns
@@ -73,9 +74,10 @@ class StudyResult(SavedResult):
     def plot(self) -> "Figure":
         """Return all the study's charts in one figure."""
         from sim7c.report.figures import sheet
-        from sim7c.report.studies.charts import panel
+        from sim7c.report.studies.charts import panel, words
 
-        return sheet([panel(chart) for chart in self._report().charts], footnote=self.stand_ins.footnote)
+        report = self._report()
+        return sheet([panel(chart) for chart in report.charts] or [words(report)], footnote=self.stand_ins.footnote)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the data that the command prints with `--json`."""
@@ -92,9 +94,8 @@ class StudyResult(SavedResult):
             "stand_ins": self.stand_ins.to_dict(),
         }
 
-    @staticmethod
     @abstractmethod
-    def _describe(result: Row) -> StudyReport:
+    def _describe(self, result: Row) -> StudyReport:
         """Return the findings, tables and charts for what `_data()` returned."""
 
     def _report(self) -> StudyReport:
@@ -118,7 +119,18 @@ class StudyResult(SavedResult):
         return Page(
             title=report.title,
             subtitle=f"{counted(self.games, 'game')}, played by scripted agents.",
+            invented=invented_map(scenarios.values()),
             stand_ins=self.stand_ins,
             sections=sections(report),
             footer=[f"Seed {self.seed}. Rules version {self.rules_version}. Content hash: {hashes}."],
         ).save(path)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScaledResult(StudyResult):
+    """The result of a study that takes `scale`."""
+
+    scale: str = "win-rate"  # or "margin"
+
+    def _data(self) -> dict[str, Any]:
+        return {"scale": self.scale, **super()._data()}

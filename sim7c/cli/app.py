@@ -12,6 +12,8 @@ from sim7c.cli import (
     check,
     compare,
     designing,
+    explain,
+    margin,
     odds,
     replay,
     report,
@@ -55,6 +57,8 @@ app.command("check")(check.command)
 app.command("list")(catalogue.command)
 app.command("run")(run.command)
 app.command("report")(report.command)
+app.command("margin")(margin.command)
+app.command("explain")(explain.command)
 app.command("replay")(replay.command)
 app.command("advise")(advise.command)
 app.command("compare")(compare.command)

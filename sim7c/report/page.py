@@ -118,6 +118,7 @@ class Page:
 
     title: str
     subtitle: str
+    invented: str = ""  # says so, if the map is
     stand_ins: StandIns
     sections: Sequence[Section]
     footer: Iterable[str] = field(default=())

@@ -88,6 +88,7 @@ class CellQueue:
         self.specs = list(specs)
         self.labels: list[Labels] = []
         self.seconds = 0.0  # spent playing, which leaves out building
+        self.games_after = 0  # those that the call expects to play after these cells, for its progress updates
         self._kept: dict[int, Cell] = {}
         for index, spec in enumerate(self.specs):
             cell = _with_tables(spec)
@@ -105,7 +106,7 @@ class CellQueue:
         for index, spec in enumerate(self.specs):
             cell = _planned(self._kept.pop(index) if index in self._kept else _with_tables(spec))
             work, counts = partial(_counted, cell, seed, sink is not None), Counts()
-            in_later_cells = expected_each * (len(self.specs) - index - 1)
+            in_later_cells = expected_each * (len(self.specs) - index - 1) + self.games_after
             start = time.perf_counter()
             while (total := budget.next_total(played := counts.games, counts.interval.half_width)) > played:
                 expected = max(total, budget.expected_total(played, counts.interval.half_width))

@@ -46,7 +46,7 @@ class Budget:
 
     @classmethod
     def of_margin(cls, games: int | None, precision: float | None, *, default: int) -> "Budget":
-        """As `of`, for a `precision` in points of margin. A curve that is flat at 50% never meets one, so it has a cap."""
+        """As `of`, with `precision` in points of margin. The games are capped, as a curve may lie flat at 50%."""
         if precision is None:
             return cls.of(games, None, default=default)
         if not (isinstance(precision, Real) and limits.MARGIN_PRECISION <= precision <= limits.STRAIN):

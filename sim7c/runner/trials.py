@@ -15,7 +15,7 @@ from sim7c import cancellation, limits
 from sim7c.content.language.weights import Agent
 from sim7c.errors import InputError
 from sim7c.runner.blocks import Played, Span
-from sim7c.runner.counts import OFF_DECK, OUTCOMES, STALLED, WON, outcome_of
+from sim7c.runner.counts import OFF_DECK, OUTCOMES, STALLED, WON, Counts, outcome_of
 from sim7c.runner.intervals import Interval, Z, wilson
 from sim7c.runner.pairs import Pairs
 from sim7c.runner.pool import Pool
@@ -143,6 +143,12 @@ class Trials:
     def cell(self, trial: Trial) -> "Cell":
         """Return the trial's cell, built and ready to play."""
         return cancellation.cancellable(self._variant(trial).built)
+
+    def include(self, totals: Iterable[Counts]) -> None:
+        """Add games that the study played in another way to `played` and `stalled`."""
+        for counts in totals:
+            self.played += counts.games
+            self.stalled += int(counts.outcomes[STALLED].sum())
 
     def strain_of(self, trial: Trial) -> int:
         """Return the `rules.strain` of the trial's scenario, with its changes made."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
+from sim7c.content.scenario import Scenario
 from sim7c.words import counted, digits_for, percent, percent_range
 
 Row = dict[str, Any]
@@ -34,26 +35,39 @@ class Dots:
 
 @dataclass(frozen=True)
 class Curves:
-    """Win rates over one value. Each line has a `Dot` for each tick."""
+    """Win rates or margins over one value. Each line has a `Dot` for each tick, which is NaN if there is no figure."""
 
     title: str
     axis: str
     ticks: Sequence[int | str]
     lines: Mapping[str, Sequence[Dot]]
     present: int | None
+    scale: str = "win rate"  # or "margin", or what another share is of
+    marks: Sequence[Dot] = ()  # places along the axis at which a line crosses 50%
 
 
 @dataclass(frozen=True)
 class Heat:
-    """Win rates over two values, as `rates[y][x]`."""
+    """Win rates or margins over two values, as `rates[y][x]`."""
 
     title: str
     axes: Sequence[str]
     ticks: Sequence[Sequence[int | str]]
     rates: Sequence[Sequence[float]]
+    scale: str = "win rate"
 
 
-Chart = Dots | Curves | Heat
+@dataclass(frozen=True)
+class TerrainMap:
+    """The map of a scenario, with each terrain's share of the losses."""
+
+    title: str
+    scenario: Scenario
+    shares: Mapping[str, float]
+    visited: set[str]
+
+
+Chart = Dots | Curves | Heat | TerrainMap
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,6 +123,19 @@ def cell_columns(rows: Sequence[Row]) -> Columns:
     """The columns that name a row's cell. The agent is left out if it is always the same."""
     names = ["players", "mode", "agent"][: 3 if len({row.get("agent") for row in rows}) > 1 else 2]
     return {name: itemgetter(name) for name in names}
+
+
+def by_cell(rows: Sequence[Row]) -> dict[tuple[object, ...], list[Row]]:
+    """Group rows by their player count, mode and agent."""
+    groups: dict[tuple[object, ...], list[Row]] = {}
+    for row in rows:
+        groups.setdefault(cell_key(row), []).append(row)
+    return groups
+
+
+def cell_key(row: Row) -> tuple[object, ...]:
+    """Return what tells a row's cell from the others of its scenario."""
+    return row["players"], row["mode"], row["agent"]
 
 
 def cell_name(row: Row, among: Sequence[Row]) -> str:

@@ -1,0 +1,138 @@
+"""The map as its arrows give it: which cards are joined, where each lies, and where the ways fork."""
+
+import math
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import count, product
+
+from sim7c.content import survey
+from sim7c.content.scenario import Scenario
+
+Place = tuple[int, int]
+"""Columns to the east and rows to the south."""
+
+_STEPS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
+
+
+@dataclass
+class Site:
+    """A terrain or obstacle."""
+
+    obstacle: bool
+    area: str | None
+    invented: bool
+    links: dict[str, Place]  # the number of a neighbour = the step to it
+
+
+def layout(scenario: Scenario, wanted: set[str]) -> dict[str, Place]:
+    """A place for each card joined by arrows to one of those wanted. Parts that no arrow joins stand side by side."""
+    sites = sites_of(scenario)
+    parts: list[dict[str, Place]] = []
+    for number in sites:
+        if number in wanted and not any(number in part for part in parts):
+            parts.append(_spread_from(number, sites))
+    sizes = [[1 + max(place[axis] for place in part.values()) for axis in (0, 1)] for part in parts]
+    width = max([math.isqrt(sum((wide + 1) * (tall + 1) for wide, tall in sizes)), 10, *(wide for wide, _ in sizes)])
+    places: dict[str, Place] = {}
+    left = top = bottom = 0
+    for part, (wide, tall) in zip(parts, sizes, strict=True):
+        if left + wide > width:
+            left, top = 0, bottom + 1
+        places |= {number: (left + x, top + y) for number, (x, y) in part.items()}
+        left, bottom = left + wide + 1, max(bottom, top + tall)
+    return places
+
+
+def in_play(scenario: Scenario, visited: Iterable[str] = ()) -> dict[str, Place]:
+    """Return the `layout` of the parts of the map that hold the start, a goal or one of these cards."""
+    start, goals = landmarks(scenario)
+    return layout(scenario, {start, *goals, *visited})
+
+
+def forks(scenario: Scenario, wanted: set[str]) -> dict[str, list[tuple[str, str]]]:
+    """Map each card with several ways on, seen from the start, to the direction and number of each. Nearest first.
+
+    A part of the map that no arrow joins to the start is seen from its first card among those wanted.
+    """
+    sites, directions = sites_of(scenario), {step: direction for direction, step in _STEPS.items()}
+    found, seen = {}, set[str]()
+    for root in [landmarks(scenario)[0], *sorted(wanted)]:
+        waiting = deque([root] if root in sites and root not in seen else [])
+        seen.add(root)
+        while waiting:
+            number = waiting.popleft()
+            onward = [(directions[step], other) for other, step in sites[number].links.items() if other not in seen]
+            seen.update(other for _, other in onward)
+            waiting.extend(other for _, other in onward)
+            if len(onward) > 1:
+                found[number] = onward
+    return found
+
+
+def invented_map(scenarios: Iterable[Scenario]) -> str:
+    """Return a sentence that says so if terrains that are joined to a start or a goal are stand-ins, or else ""."""
+    terrains: dict[str, bool] = {}
+    for scenario in scenarios:
+        sites = sites_of(scenario)
+        joined = [number for number in in_play(scenario) if not sites[number].obstacle]
+        terrains |= {number: sites[number].invented or terrains.get(number, False) for number in joined}
+    if not (invented := sum(terrains.values())):
+        return ""
+    if invented < len(terrains):
+        return f"This map is partly invented: {invented:,} of its {len(terrains):,} terrains are not those of the box."
+    return "This map is invented. It is not the continent in the box."
+
+
+def sites_of(scenario: Scenario) -> dict[str, Site]:
+    """Return every terrain and obstacle in the box, by its number."""
+    cards = [card for card in survey.cards_in_box(scenario.content).values() if card.kind in ("terrain", "obstacle")]
+    sites = {card.key: Site(card.kind == "obstacle", card.area, card.stand_in, {}) for card in reversed(cards)}
+    for card in cards:
+        for direction, number in card.arrows.items():
+            if number in sites:
+                east, south = sites[card.key].links[number] = _STEPS[direction]
+                sites[number].links.setdefault(card.key, (-east, -south))
+    return dict(sorted(sites.items()))
+
+
+def landmarks(scenario: Scenario) -> tuple[str, set[str]]:
+    """The start, and the terrains on which goals lie."""
+    content = scenario.content
+    curses = [content.curses[curse] for curse in scenario.curses]
+    goals = {content.cards[goal.partition(".")[0]].key for curse in curses for goal in curse.route}
+    goals |= {card.key for card in content.cards.values() if goals.intersection(card.events)}
+    return _start(scenario) or min(curse.start for curse in curses), goals
+
+
+def _start(scenario: Scenario) -> str:
+    """Where a position has the party stand, if anywhere."""
+    if not scenario.position:
+        return ""
+    at = next(filter(None, [scenario.position.at, *(player.at for player in scenario.position.players)]), "")
+    for key, card in scenario.content.cards.items():
+        if at and at.casefold().zfill(3) in (key.casefold(), card.name.casefold(), card.key):
+            return card.key
+    return ""
+
+
+def _spread_from(first: str, sites: dict[str, Site]) -> dict[str, Place]:
+    places = {first: (0, 0)}
+    taken, waiting = {(0, 0)}, deque([first])
+    while waiting:
+        number = waiting.popleft()
+        x, y = places[number]
+        for neighbour, (east, south) in sites[number].links.items():
+            if neighbour not in places:
+                places[neighbour] = next(place for place in _around(x + east, y + south) if place not in taken)
+                taken.add(places[neighbour])
+                waiting.append(neighbour)
+    left, top = (min(place[axis] for place in taken) for axis in (0, 1))
+    return {number: (x - left, y - top) for number, (x, y) in places.items()}
+
+
+def _around(x: int, y: int) -> Iterator[Place]:
+    """Yield this place and then ever farther ones, for a card whose own place is taken."""
+    for reach in count():
+        for east, side in product(range(-reach, reach + 1), (1, -1)):
+            yield x + east, y + side * (reach - abs(east))
