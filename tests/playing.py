@@ -10,6 +10,8 @@ from tests.ledges import CLIMB
 COMMANDS = {
     "run": ["--players", "1-2", "--precision", 0.01],
     "report": ["--players", "1-2", "--mode", "normal", "--games", 3000],
+    "margin": ["--players", "1-2", "--games", 3000],
+    "explain": ["--games", 3000],
     "compare": ["--change", f"{CLIMB}.cost=2", "--precision", 0.01],
     "sweep": ["--vary", f"{CLIMB}.cost=1..4", "--games", 3000],
     "cards": ["--games", 3000],

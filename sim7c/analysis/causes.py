@@ -135,14 +135,18 @@ def _of_actions(spec: CellSpec, cell: CellResult, names: Names, harms: Harms) ->
         succeeded = taken[index] - failed[index]
         yield from _of_phrases(harms, (*one.keys, "success"), one.action.success, f"{name}, on a success", succeeded)
         if failed[index]:
-            yield from _of_phrases(harms, (*one.keys, "failure"), one.action.failure, f"{name}, on a failure", failed[index])
+            yield from _of_phrases(
+                harms, (*one.keys, "failure"), one.action.failure, f"{name}, on a failure", failed[index]
+            )
 
 
 def _of_cards(spec: CellSpec, cell: CellResult, names: Names, harms: Harms) -> Iterator[Cause]:
     content = spec.scenario.content
     met, used = Counter[str](), Counter[str]()
     for sums, tally in ((met, "revealed"), (met, "kept"), (used, "used")):
-        for design, count in zip(names.designs, cell.counts.summed(f"designs.{tally}", len(names.designs)), strict=True):
+        for design, count in zip(
+            names.designs, cell.counts.summed(f"designs.{tally}", len(names.designs)), strict=True
+        ):
             sums[design.id] += int(count)
     games = cell.counts.games
     for key, card in survey.cards_in_box(content).items():
@@ -155,5 +159,8 @@ def _of_cards(spec: CellSpec, cell: CellResult, names: Names, harms: Harms) -> I
             for index, phrase in enumerate(holder.effects if times or section != "cards" else ()):
                 if harms.hinders(parse_modifier(phrase)):
                     others = dumps([*holder.effects[:index], *holder.effects[index + 1 :]], ensure_ascii=False)
-                    path, changes = dotted((section, key, "effects", index)), (f"{dotted((section, key))}.effects={others}",)
+                    path, changes = (
+                        dotted((section, key, "effects", index)),
+                        (f"{dotted((section, key))}.effects={others}",),
+                    )
                     yield Cause(path, "lasting effect", holder.name or key, phrase, changes, times, 2 * times or 1)

@@ -1,10 +1,11 @@
-"""Paired differences in win rate, length and revivals, with intervals corrected for multiple comparisons."""
+"""Paired differences in win rate, length, revivals and margin, with intervals corrected for multiple comparisons."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from sim7c.analysis.scales import Margins, Measure
 from sim7c.cancellation import cancellable
 from sim7c.runner.blocks import Span
 from sim7c.runner.intervals import Interval, Z
@@ -89,6 +90,40 @@ def rows(comparisons: Sequence[Comparison]) -> list[dict[str, Any]]:
                 f"{name}_high": own.high,
                 f"{name}_detectable": sums.games > 1 and (joint.low > 0 or joint.high < 0),
             }
+        table.append(row)
+    return table
+
+
+def margin_rows(
+    comparisons: Sequence[Comparison], trials: Trials, budget: Budget, scale: Margins
+) -> list[dict[str, Any]]:
+    """Play each comparison on the scale of margins, and return its row. The win rates in it are at no added strain."""
+    z, table = joint_z(len(comparisons)), []
+    bases = {id(one.before): Trial(one.before) for one in comparisons}
+    for place, comparison in enumerate(comparisons):
+        trials.expected = trials.played + 2 * scale.cost(budget) * (len(comparisons) - place)
+        before, after = bases[id(comparison.before)], Trial(comparison.after)
+        identical = cancellable(partial(_alike, trials.cell(before), trials.cell(after)))
+        scale.play_as_they_are(trials, [before, after], budget)
+        scale.play_against(trials, {after: before}, budget)
+        own, joint = scale.difference(after, before), scale.difference(after, before, z)
+        if identical and own.known:
+            own = joint = Measure(own.games, 0.0, 0.0, 0.0, 0.0, own.cards_per_point)
+        row = {
+            **comparison.after.key._asdict(),
+            "baseline": comparison.baseline,
+            "variant": comparison.variant,
+            "games": own.games,
+            **own.columns("difference"),
+            "difference_cards": own.cards,
+            **joint.ends("joint_"),
+            "detectable": joint.low > 0 or joint.high < 0,
+            "identical": identical,
+        }
+        for side, trial, margin in zip(("before", "after"), (before, after), scale.sides(after, before), strict=True):
+            figures = {"win_rate": trial.rate, "other_losses": trial.other_losses, "reason": margin.reason}
+            figures["margin"] = margin.value if margin.known else None
+            row |= {f"{name}_{side}": figure for name, figure in figures.items()}
         table.append(row)
     return table
 

@@ -7,8 +7,11 @@ from sim7c.content import setup
 from sim7c.errors import InputError
 from sim7c.runner.results import CellResult
 from sim7c.runner.specs import CellSpec
+from sim7c.runner.trials import Trial, Trials
 
 FIRST_TIME = "first-time"
+SIDES = ("veteran", FIRST_TIME)
+LADDER = ("novice", "steady", "expert")
 
 
 class Attempts(NamedTuple):
@@ -43,6 +46,18 @@ def with_both(chosen: Sequence[CellSpec]) -> tuple[list[CellSpec], list[tuple[in
     return everything, list(dict.fromkeys(pairs))
 
 
+def ladder_rows(spec: CellSpec, trials: Trials, games: int) -> list[dict[str, Any]]:
+    """Play a cell with each agent of the ladder, as a veteran and as a first-timer, and return their win rates."""
+    played = {
+        (agent, side): Trial(spec._replace(agent=name))
+        for agent in LADDER
+        if agent in spec.scenario.content.agents
+        for side, name in zip(SIDES, _agents(spec._replace(agent=agent)) or (), strict=False)
+    }
+    trials.play(played.values(), games)
+    return [trial.summary() | {"agent": agent, "knowledge": side} for (agent, side), trial in played.items()]
+
+
 def _key(cell: CellSpec) -> tuple[object, ...]:
     return cell.scenario.name, cell.players, cell.mode, setup.combined_agent(cell.scenario.content, cell.agent)
 
@@ -58,5 +73,5 @@ def _agents(cell: CellSpec) -> tuple[str, str] | None:
         veteran, first_time = (setup.combined_agent(content, name) for name in names)
     except InputError:
         return None
-    apart = (veteran.knowledge, first_time.knowledge) == ("veteran", FIRST_TIME)
+    apart = (veteran.knowledge, first_time.knowledge) == SIDES
     return names if apart and veteran.policy != "random" else None

@@ -40,6 +40,10 @@ class Measure(NamedTuple):
         figures = (self.value, self.low, self.high) if self.known else (None,) * 3
         return dict(zip((name, f"{prefix}low", f"{prefix}high"), figures, strict=True))
 
+    def ends(self, prefix: str) -> dict[str, Any]:
+        """Return only the `low` and `high` of `columns`."""
+        return {name: end for name, end in self.columns("", prefix).items() if name}
+
     @property
     def cards(self) -> float | None:
         """A margin, or a difference of margins, in cards."""
@@ -53,6 +57,9 @@ class Scale(Protocol):
 
     def budget(self, games: int | None, precision: float | None, *, default: int) -> Budget:
         """Check the user's `games` and `precision`, which is in the units of this scale."""
+
+    def games(self, budget: Budget) -> int:
+        """Return a fixed number of games that meets the budget."""
 
     def cost(self, budget: Budget) -> int:
         """Return about how many games one variant takes."""
@@ -69,16 +76,16 @@ class Scale(Protocol):
     def difference(self, variant: Trial, base: Trial, z: float = Z) -> Measure:
         """Return the variant's value less the base's, with an interval of `z` standard errors."""
 
+    def row(self, variant: Trial) -> dict[str, Any]:
+        """Return the row of a variant that was played, with its cell, its value, `low` and `high`."""
+
 
 class WinRates:
     """The `Scale` of win rates."""
 
     name = WIN_RATE
     budget = staticmethod(Budget.of)
-
-    def cost(self, budget: Budget) -> int:
-        """See `Scale`."""
-        return most_games(budget)
+    games = cost = staticmethod(most_games)
 
     def play(self, trials: Trials, variants: Sequence[Trial], budget: Budget) -> None:
         """See `Scale`."""
@@ -98,6 +105,10 @@ class WinRates:
         pairs = variant.against(base)
         return Measure(pairs.games, pairs.difference, *pairs.rate_interval(z), pairs.variance / pairs.games)
 
+    def row(self, variant: Trial) -> dict[str, Any]:
+        """See `Scale`."""
+        return variant.summary()
+
 
 class Margins:
     """The `Scale` of margins. A variant is first played at its base's break-even, and further off only if need be."""
@@ -109,10 +120,15 @@ class Margins:
         self.curves: dict[Trial, StrainCurve] = {}
         self._pairs: dict[tuple[Trial, Trial], tuple[Margin, Margin]] = {}
 
+    def games(self, budget: Budget) -> int:
+        """See `Scale`. It holds for a curse of the usual length."""
+        if budget.precision is None:
+            return budget.games
+        return min(budget.games, max(math.ceil(_GAMES_FOR_A_POINT / budget.precision**2), FIRST_GAMES))
+
     def cost(self, budget: Budget) -> int:
         """See `Scale`."""
-        games = min(budget.games, _GAMES_FOR_A_POINT / budget.precision**2) if budget.precision else budget.games
-        return _STRAINS * math.ceil(games)
+        return _STRAINS * self.games(budget)
 
     def play(self, trials: Trials, variants: Sequence[Trial], budget: Budget) -> None:
         """See `Scale`. Each variant also plays at its own strain, for its win rate and its other losses."""
@@ -123,7 +139,7 @@ class Margins:
         trials.play(variants, min(budget.games, _GAMES_AS_IT_IS))
 
     def play_against(self, trials: Trials, bases: Mapping[Trial, Trial], budget: Budget) -> None:
-        """See `Scale`. A variant whose base has no margin is not played."""
+        """See `Scale`."""
         run_searches((self._paired(trials, variant, base, budget) for variant, base in bases.items()), trials)
 
     def value(self, variant: Trial) -> Measure:
@@ -131,15 +147,21 @@ class Margins:
         return _measure(self.curves[variant].margin)
 
     def difference(self, variant: Trial, base: Trial, z: float = Z) -> Measure:
-        """See `Scale`. Without `play_against`, the two must have been played with the same fixed number of games."""
+        """See `Scale`. The two may also have been played apart, by `play`."""
         after, before = self._pairs.get((variant, base)) or (self.curves[variant].margin, self.curves[base].margin)
         if before.reason or after.reason:
             return Measure(after.games, reason=before.reason or after.reason)
-        scores = np.array([self.curves[variant].scores(after), self.curves[base].scores(before)])
-        correlation = float(np.corrcoef(scores)[0, 1]) if scores.var(axis=1).all() else 0.0
+        shared, most = sorted((after.games, before.games))
+        scores = np.array([self.curves[variant].scores(after)[:shared], self.curves[base].scores(before)[:shared]])
+        correlation = float(np.corrcoef(scores)[0, 1]) * (shared / most) ** 0.5 if scores.var(axis=1).all() else 0.0
         interval = paired_interval(after, before, correlation, z)
         variance = (interval.half_width / z) ** 2
         return Measure(after.games, after.value - before.value, *interval, variance, before.cards_per_point)
+
+    def sides(self, variant: Trial, base: Trial) -> tuple[Measure, Measure]:
+        """Return the margins of the base and of the variant, from the games that their difference rests on."""
+        after, before = self._pairs[variant, base]
+        return _measure(before), _measure(after)
 
     def break_even(self, variant: Trial) -> Trial | None:
         """Return the variant's trial at the whole strain nearest to its margin, if it has one."""
@@ -147,7 +169,7 @@ class Margins:
         return None if curve.margin.reason else curve.at(round(curve.margin.value))
 
     def row(self, variant: Trial) -> dict[str, Any]:
-        """Return a variant's margin, beside what it does not show: the win rate and the losses not by the deck."""
+        """See `Scale`. Beside the margin stands what it does not show: the win rate and the losses not by the deck."""
         margin, rate = self.value(variant), variant.interval()
         return {
             **variant.spec.key._asdict(),
@@ -180,11 +202,11 @@ class Margins:
         games = _first_games(budget)
         while games:
             before = yield from base_curve.search(games)
-            after = before if before.reason else (yield from curve.search(games, before.strains))
+            after = yield from curve.search(games, before.strains)
             self._pairs[variant, base] = after, before
             found = self.difference(variant, base)
             _announce(trials, variant, "difference", found)
-            games = _next_games(budget, found, settled=after.settled)
+            games = _next_games(budget, found, settled=any(one.reason and one.settled for one in (before, after)))
 
 
 def scale_named(name: str) -> Scale:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sim7c.analysis.scales import MARGIN, Margins, Measure, Scale
 from sim7c.analysis.worlds import Picks, Worlds, override
 from sim7c.content import paths
 from sim7c.content.assumptions import Assumption
@@ -20,6 +21,7 @@ from sim7c.content.ranges import more_is_harder
 from sim7c.content.standins import assumptions_in_play
 from sim7c.runner.blocks import Span
 from sim7c.runner.specs import CellSpec
+from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import Trial, Trials
 
 if TYPE_CHECKING:
@@ -31,6 +33,7 @@ _MOST_FACTORS = 8  # the agent apart
 _ALONE = 3  # where there are more: the cards with an index of their own
 _SCREENED, _FINALISTS = 120, 20
 _WATCHED_GAMES = 200
+_FEWEST_WORLDS = 6  # for an index and its interval
 _KINDS = {
     "skill": "Skill cards and characters",
     "advanced": "Skill cards and characters",
@@ -88,8 +91,8 @@ def units_of(cell: CellSpec) -> list[Unit]:
     return units
 
 
-def screen(cell: CellSpec, units: Sequence[Unit], trials: Trials, games: int) -> list[Row]:
-    """A row for each unit, the one to enter first at the top. Its swing is its easiest win rate less its hardest.
+def screen(cell: CellSpec, units: Sequence[Unit], trials: Trials, games: int, scale: Scale) -> list[Row]:
+    """A row for each unit, the one to enter first at the top. Its swing is its easiest value less its hardest.
 
     The busiest cards that the party meets play `games` games at one extreme. The strongest then play four times as many
     at both, on new game numbers, so that the luck which chose them is not in their figures.
@@ -101,28 +104,33 @@ def screen(cell: CellSpec, units: Sequence[Unit], trials: Trials, games: int) ->
     finalists = in_play if len(units) > _FINALISTS else list(units)
     rough: dict[str, float] = {}
     if len(finalists) > _FINALISTS:
-        trials.play([base], games)
+        scale.play(trials, [base], Budget(games))
+        even = (scale.break_even(base) if isinstance(scale, Margins) else None) or base
         traffic = _traffic(base, trials.cell(base))
         busiest = sorted(in_play, key=lambda one: -traffic.get(one.path.replace('"', ""), math.inf))[:_SCREENED]
-        first_round = {one.path: Trial(cell, max(one.hardest, one.easiest, key=len)) for one in busiest}
-        trials.play(first_round.values(), games)
-        rough = {path: abs(trial.against(base).difference) for path, trial in first_round.items()}
+        first_round = {
+            one.path: Trial(cell, max(one.hardest, one.easiest, key=len), added_strain=even.added_strain)
+            for one in busiest
+        }
+        trials.play([even, *first_round.values()], games)
+        rough = {path: abs(trial.against(even).difference) for path, trial in first_round.items()}
         finalists = sorted(busiest, key=lambda one: -rough[one.path])[:_FINALISTS]
     finals = {one.path: (Trial(cell, one.hardest, games), Trial(cell, one.easiest, games)) for one in finalists}
-    trials.play([trial for pair in finals.values() for trial in pair], 4 * games)
+    final_games = Budget(games if scale.name == MARGIN else 4 * games)  # a margin plays about four strains
+    scale.play(trials, [trial for pair in finals.values() for trial in pair], final_games)
     rows = []
     for unit in units:
-        figures: list[float | None] = [None] * 3
+        swing = Measure(0)
         if unit.path in finals:
-            hard, easy = sorted(finals[unit.path], key=lambda trial: trial.wins)
-            pairs = easy.against(hard)
-            figures = [pairs.difference, *pairs.rate_interval()]
+            hard, easy = sorted(finals[unit.path], key=lambda trial: scale.value(trial).value)
+            swing = scale.difference(easy, hard)
         rows.append(
             {
                 **{name: getattr(unit, name) for name in ("path", "name", "kind", "number")},
                 "values": len(unit.assumptions),
                 "met": unit in in_play,
-                **dict(zip(("swing", "low", "high"), figures, strict=True)),
+                **swing.columns("swing"),
+                **({"swing_cards": swing.cards, "reason": swing.reason} if scale.name == MARGIN else {}),
             }
         )
     return sorted(
@@ -169,15 +177,19 @@ def crossed(halves: Sequence[Picks], factor: Factor) -> Picks:
     return picks
 
 
-def index_rows(factors: Sequence[Factor], samples: Sequence[Sequence[Trial]]) -> list[Row]:
+def index_rows(factors: Sequence[Factor], samples: Sequence[Sequence[Trial]], scale: Scale) -> list[Row]:
     """Sobol indices with their intervals, from the trials of the first worlds, the second, and each crossing.
 
     A crossing plays the game numbers of its first world. What luck is left between the two is measured, and taken out.
+    A world is left out if any of its trials has no margin.
     """
-    rates = np.array([[trial.rate for trial in sample] for sample in samples])
-    games = samples[0][0].games
-    luck = np.array([[b.against(a).variance for a, b in zip(samples[0], one, strict=True)] for one in samples[2:]])
-    estimates = indices_with_intervals(rates, luck / games, (rates * (1 - rates))[:2].mean(axis=0) / max(games - 1, 1))
+    worlds = [own for own in zip(*samples, strict=True) if all(scale.value(trial).known for trial in own)]
+    if len(worlds) < _FEWEST_WORLDS:
+        return []
+    values = np.array([[scale.value(trial).value for trial in own] for own in worlds]).T
+    gap_luck = np.array([[scale.difference(trial, own[0]).variance for trial in own[2:]] for own in worlds]).T
+    own_luck = np.array([[scale.value(trial).variance for trial in own[:2]] for own in worlds]).mean(axis=1)
+    estimates = indices_with_intervals(values, gap_luck, own_luck)
     names = ("first", "first_low", "first_high", "total", "total_low", "total_high")
     rows = [
         {"factor": one.name, "path": one.path, "values": len(one.columns), **dict(zip(names, own, strict=True))}

@@ -1,21 +1,18 @@
-"""What each card and action is worth in win rate: one variant for each question, paired with the unchanged game.
+"""What each card, character and action is worth: one variant for each question, paired with the unchanged game."""
 
-A character's own card is valued with its owner at the table. An Advanced Skill is bought too seldom to show in a win
-rate, so its effect is valued as if it had been learned before the game.
-"""
-
-from collections.abc import Iterator
 from dataclasses import dataclass
-from json import dumps
 from statistics import median
 from typing import Any
 
-from sim7c import limits
+from sim7c.analysis.harms import Harms
+from sim7c.analysis.scales import MARGIN, WIN_RATE, Margins, Measure, Scale
+from sim7c.analysis.subjects import FOUND, Subject, Subjects
 from sim7c.content import survey
 from sim7c.content.language.modifiers import parse_modifier
 from sim7c.content.language.schema import Card
 from sim7c.content.paths import dotted
 from sim7c.runner.cells import Labels
+from sim7c.runner.intervals import Z
 from sim7c.runner.pairs import joint_z
 from sim7c.runner.specs import CellSpec
 from sim7c.runner.stopping import Budget
@@ -23,10 +20,10 @@ from sim7c.runner.trials import Trial, Trials
 
 Row = dict[str, Any]
 
-KINDS = ("skill", "advanced", "item")
 SELDOM = 0.02  # uses in a game
-DOMINANT_WORTH, DOMINANT_TIMES = 0.05, 3  # for one copy: at least this, and this many times the typical useful card
-_HIGHEST_PRICE = 99
+DOMINANT_WORTH = {WIN_RATE: 0.05, MARGIN: 2.0}  # one copy of a dominant card is worth at least this,
+DOMINANT_TIMES = 3  # and this many times the typical useful card
+_UNMEASURED = Measure(0)
 
 
 @dataclass(frozen=True)
@@ -38,35 +35,20 @@ class Budgets:
     action: Budget
 
 
-@dataclass(frozen=True)
-class _Subject:
-    id: str
-    card: Card
-    base: Trial  # the game in which its effect is valued
-    blank: Trial
-    cost: int | None
-    cost_base: Trial
-    repriced: dict[str, Trial]  # by column
-
-
 class Valuation:
     """The variants of one cell, and the tables that come of them."""
 
-    def __init__(self, spec: CellSpec, only: set[str] | None) -> None:
-        self.base = Trial(spec, tallied=True)
-        self._spec, self._content = spec, spec.scenario.content
-        self._seated: dict[str | None, Trial] = {None: self.base}
-        self._subjects = [
-            self._subject(name, card)
-            for name, card in survey.cards_in_box(self._content).items()
-            if card.kind in KINDS and (only is None or name in only)
-        ]
+    def __init__(self, spec: CellSpec, only: set[str] | None, scale: Scale) -> None:
+        subjects = Subjects(spec)
+        self.base, self._subjects = subjects.base, subjects.named(only)
+        self._spec, self._scale, self._harms = spec, scale, Harms(spec.scenario.content)
         self._actions = {
             dotted(one.keys): one
-            for one in survey.actions(self._content)
-            if only is None or (one.card and one.keys[1] in only)
+            for one in survey.actions(spec.scenario.content)
+            if only is None or (one.keys[0] in ("cards", "characters") and one.keys[1] in only)
         }
         self._freed: dict[str, Trial] = {}
+        self._played: set[tuple[Trial, Trial]] = set()
 
     def variants(self) -> tuple[int, int, int]:
         """At most how many there are for worth, for costs and for actions."""
@@ -75,51 +57,61 @@ class Valuation:
         return len(bases) + len(self._subjects), repriced, len(self._actions)
 
     def play(self, trials: Trials, budgets: Budgets) -> None:
-        """Play every variant."""
-        trials.play([self.base], budgets.worth.next_total(0, 1))
-        trials.play_against({one.blank: one.base for one in self._subjects}, budgets.worth)
-        repriced = {trial: one.cost_base for one in self._subjects for trial in one.repriced.values()}
-        trials.play_against(repriced, budgets.cost)
+        """Play every variant; on the scale of margins, none if the unchanged game has no margin."""
+        scale = self._scale
+        if isinstance(scale, Margins):
+            scale.play(trials, [self.base], budgets.worth)
+            scale.play_as_they_are(trials, [one.base for one in self._subjects], budgets.worth)
+            if not scale.value(self.base).known:
+                return
+        else:
+            trials.play([self.base], budgets.worth.next_total(0, 1))
+        met = [one for one in self._subjects if one.kind not in FOUND or _usage(one, trials)["kept"]]
         taken = dict(zip(Labels.of(trials.cell(self.base)).actions, self.base.tally["taken"], strict=True))
         self._freed = {
-            path: Trial(self._spec, (f"{path}.cost=0", f"{path}.need=0"))
-            for path, one in self._actions.items()
-            if taken.get(path) and (one.action.cost or one.action.need)
+            path: Trial(self._spec, changes)
+            for path in self._actions
+            if taken.get(path) and (changes := self._freeing(path))
         }
-        trials.expected -= (len(self._actions) - len(self._freed)) * budgets.action.next_total(0, 1)
-        trials.play_against(dict.fromkeys(self._freed.values(), self.base), budgets.action)
+        worth = {one.blank: one.base for one in met}
+        worth |= {one.base: self.base for one in met if one.kind == "character" and one.base is not self.base}
+        repriced = {trial: one.cost_base for one in met for trial in one.repriced.values() if one.cost_base}
+        freed = dict.fromkeys(self._freed.values(), self.base)
+        questions = ((worth, budgets.worth), (repriced, budgets.cost), (freed, budgets.action))
+        for (bases, budget), most in zip(questions, self.variants(), strict=True):
+            trials.expected -= max(most - len(bases), 0) * scale.cost(budget)
+        for bases, budget in questions:
+            scale.play_against(trials, bases, budget)
+            self._played.update(bases.items())
 
     def card_rows(self, trials: Trials) -> list[Row]:
-        """A row for each card, the most valuable first."""
-        z = joint_z(len(self._subjects))
+        """A row for each card and character, the most valuable first."""
+        z = joint_z(sum((one.blank, one.base) in self._played for one in self._subjects))
         rows = []
         for one in self._subjects:
-            pairs = one.base.against(one.blank)
-            joint = pairs.rate_interval(z)
+            card = one.printed if isinstance(one.printed, Card) else None
+            worth, joint = (_negated(self._difference(one.blank, one.base, reach)) for reach in (Z, z))
             row = {
                 "card": one.id,
-                "name": one.card.name or one.id,
-                "kind": one.card.kind,
-                "owner": one.card.owner,
-                "copies": one.card.copies,
-                "stand_in": one.card.stand_in,
-                "games": pairs.games,
-                "win_rate": pairs.after / pairs.games,
-                "worth": pairs.difference,
-                **pairs.rate_interval()._asdict(),
-                "joint_low": joint.low,
-                "joint_high": joint.high,
+                "name": one.printed.name or one.id,
+                "kind": one.kind,
+                "owner": card and card.owner,
+                "copies": card.copies if card else 1,
+                "stand_in": one.printed.stand_in,
+                "without": "card" if one.removed else "effect",
+                "games": worth.games,
+                "win_rate": self._win_rate(one.base, worth.games),
+                **self._columns(worth, "worth"),
+                **joint.ends("joint_"),
                 "cost": one.cost,
             }
-            for column in ("cost_up", "cost_down"):
-                trial = one.repriced.get(column)
-                step = trial and trial.against(one.cost_base)
-                figures = (step.difference, *step.rate_interval()) if step else (None,) * 3
-                row |= dict(zip((column, f"{column}_low", f"{column}_high"), figures, strict=True))
+            steps = {column: (one.repriced.get(column), one.cost_base) for column in ("cost_up", "cost_down")}
+            for column, pair in (steps | {"seated": (None if card else one.base, self.base)}).items():
+                row |= self._columns(self._difference(*pair), column, f"{column}_")
             rows.append(row | _usage(one, trials))
         for row, one in zip(rows, self._subjects, strict=True):
-            row["flag"] = _flag(row, one, rows)
-        return sorted(rows, key=lambda row: -row["worth"])
+            row["flag"] = self._flag(row, one, rows)
+        return sorted(rows, key=lambda row: _largest_first(row, "worth"))
 
     def action_rows(self, trials: Trials) -> list[Row]:
         """A row for each action, the hardest first. One that was never taken has no figure."""
@@ -129,10 +121,9 @@ class Valuation:
             if path not in self._actions:
                 continue
             action, taken = self._actions[path].action, int(tally["taken"][index])
-            figures: tuple[float | None, ...] = (None,) * 3 if action.cost or action.need else (0.0,) * 3
-            if path in self._freed:
-                pairs = self._freed[path].against(self.base)
-                figures = (pairs.difference, *pairs.rate_interval())
+            difficulty = self._difference(self._freed.get(path), self.base)
+            if not self._freeing(path):
+                difficulty = Measure(0, 0.0, 0.0, 0.0, cards_per_point=0.0)
             rows.append(
                 {
                     "action": path,
@@ -143,76 +134,79 @@ class Valuation:
                     "taken": taken / games,
                     "failed": int(tally["failed"][index]) / taken if taken else None,
                     "cards": int(tally["drawn"][index] + tally["discarded"][index]) / games,
-                    "games": self._freed[path].games if path in self._freed else 0,
-                    **dict(zip(("difficulty", "low", "high"), figures, strict=True)),
+                    "games": difficulty.games,
+                    **self._columns(difficulty, "difficulty"),
                 }
             )
-        return sorted(rows, key=lambda row: (row["difficulty"] is None, -(row["difficulty"] or 0)))
+        return sorted(rows, key=lambda row: _largest_first(row, "difficulty"))
 
-    def _subject(self, name: str, card: Card) -> _Subject:
-        path = dotted(("cards", name))
-        base = cost_base = self._with(card.owner)
-        if card.kind == "advanced":
-            base = Trial(self._spec, (f"{path}.kind=skill", f"{path}.price=0"), tallied=True)
-        blank = Trial(self._spec, (*base.changes, *self._blanking(name, card)))
-        cost_path, cost, highest = f"{path}.price", card.price if card.kind == "advanced" else None, _HIGHEST_PRICE
-        if cost is None and card.actions:
-            content = self._spec.scenario.content
-            placed = {key: survey.placed(content, ("cards", key), one, card) for key, one in card.actions.items()}
-            crafts = [key for key, one in placed.items() if any(effect.verb == "craft" for effect in one.success)]
-            key = next(iter(crafts or card.actions))
-            action, players = card.actions[key], self._spec.players
-            entry = (min(players, 4) - 1,) if isinstance(action.cost, list) else ()
-            cost_path, cost = dotted(("cards", name, "actions", key, "cost", *entry)), action.cost_for(players)
-            highest = limits.COST
-        repriced = {
-            column: Trial(self._spec, (*cost_base.changes, f"{cost_path}={cost + step}"))
-            for column, step in (("cost_up", 1), ("cost_down", -1))
-            if cost is not None and 0 <= cost + step <= highest
-        }
-        return _Subject(name, card, base, blank, cost, cost_base, repriced)
+    def _freeing(self, path: str) -> tuple[str, ...]:
+        """Return the overrides that make an action free, certain and harmless; none if it is so already."""
+        one = self._actions[path]
+        free = (f"{path}.cost=0", f"{path}.need=0") if one.action.cost or one.action.need else ()
+        return (*free, *(change for _, change, _ in self._harms.removals((*one.keys, "success"), one.action.success)))
 
-    def _with(self, owner: str | None) -> Trial:
-        seated = self._content.rules.characters[: self._spec.players]
-        if owner not in self._seated:
-            party = dumps([*seated[: self._spec.players - 1], owner], ensure_ascii=False)
-            changes = (f"rules.characters={party}",)
-            self._seated[owner] = self.base if owner in seated else Trial(self._spec, changes, tallied=True)
-        return self._seated[owner]
+    def _difference(self, variant: Trial | None, base: Trial | None, z: float = Z) -> Measure:
+        if variant and base and (variant, base) in self._played:
+            return self._scale.difference(variant, base, z)
+        return _UNMEASURED
 
-    def _blanking(self, name: str, card: Card) -> Iterator[str]:
-        """The face and the keywords stay, and so do the actions of a card that a route needs."""
-        path = dotted(("cards", name))
-        yield from (f"{path}.effects=[]", f"{path}.banners={{}}")
-        if not any(goal.startswith(f"{name}.") for curse in self._content.curses.values() for goal in curse.route):
-            yield from (f"{path}.actions={{}}", f"{path}.on_reveal=[]", f"{path}.durability={int(card.kind == 'item')}")
-            yield from [f"{path}.wears=true"] * (not card.wears)
+    def _win_rate(self, base: Trial, games: int) -> float:
+        """Return the win rate beside a worth: that of the same games, if the worth is one in win rate."""
+        return float(base.won[:games].mean()) if games and self._scale.name == WIN_RATE else base.rate
+
+    def _columns(self, measure: Measure, name: str, prefix: str = "") -> Row:
+        in_cards = {f"{name}_cards": measure.cards, f"{prefix}reason": measure.reason}
+        return measure.columns(name, prefix) | (in_cards if self._scale.name == MARGIN else {})
+
+    def _flag(self, row: Row, subject: Subject, rows: list[Row]) -> str:
+        card = subject.printed
+        if row["worth"] is None:
+            return "decisive" if row.get("reason") else "unseen" if subject.kind in FOUND and not row["kept"] else ""
+        if row["joint_high"] < 0:
+            hinders = subject.kind == "state" or any(self._harms.hinders(parse_modifier(one)) for one in card.effects)
+            return "burden" if hinders else "harmful"
+        if not isinstance(card, Card) or card.kind in FOUND:
+            return ""
+        others = [other for other in rows if other is not row and other["kind"] not in (*FOUND, "character")]
+        useful = [other["worth"] / other["copies"] for other in others if (other["worth"] or 0) > 0]
+        typical = median(useful) if len(useful) > 2 else 0
+        if row["joint_low"] / card.copies > max(DOMINANT_WORTH[self._scale.name], DOMINANT_TIMES * typical):
+            return "dominant"
+        if row["joint_low"] > 0:
+            return ""
+        if card.kind == "item" and row["kept"] < SELDOM:
+            return "unseen"
+        standing = card.banners or any(not parse_modifier(effect).types for effect in card.effects)
+        at_work = row["used"] + (row["crafted" if card.face and card.durability else "kept"] if standing else 0)
+        return "dead" if at_work < SELDOM or self._decided_nothing(row, subject) else ""
+
+    def _decided_nothing(self, row: Row, subject: Subject) -> bool:
+        """Whether no game ended otherwise without the effect, though many were close."""
+        if self._scale.name == MARGIN:
+            return bool(row["worth"] == 0)
+        return not subject.base.against(subject.blank).squared_gaps and 0.05 < row["win_rate"] < 0.95
 
 
-def _usage(subject: _Subject, trials: Trials) -> Row:
+def _negated(measure: Measure) -> Measure:
+    return measure._replace(value=0.0 - measure.value, low=0.0 - measure.high, high=0.0 - measure.low)
+
+
+def _largest_first(row: Row, column: str) -> tuple[int, float]:
+    """Return a sort key. A change so large that the margin is gone comes first, and what was not measured last."""
+    return (0 if row.get("reason") else 2 if row[column] is None else 1), -(row[column] or 0)
+
+
+def _usage(subject: Subject, trials: Trials) -> Row:
     """How often in a game its copies are kept, crafted and used."""
-    names, tally, card = trials.cell(subject.base).names, subject.base.tally, subject.card
-    kind = "skill" if card.kind == "advanced" else card.kind  # an Advanced Skill is valued as if it were learned
+    names, tally = trials.cell(subject.base).names, subject.base.tally
+    kind = "skill" if subject.kind == "advanced" else subject.kind  # an Advanced Skill is valued as if it were learned
     design = next(i for i, one in enumerate(names.designs) if (one.id, one.kind) == (subject.id, kind))
-    own = [i for i, one in enumerate(names.actions) if one.design == design]
-    acted = tally["taken"][[i for i in own if not (card.durability and names.actions[i].type == "craft")]].sum()
-    counts = {"kept": tally["kept"][design], "crafted": tally["crafted"][design], "used": tally["used"][design] + acted}
+    crafts = isinstance(subject.printed, Card) and subject.printed.durability
+    own = [i for i, one in enumerate(names.actions) if one.design == design and not (crafts and one.type == "craft")]
+    counts = {
+        "kept": tally["revealed" if kind in FOUND else "kept"][design],
+        "crafted": tally["crafted"][design],
+        "used": tally["used"][design] + tally["taken"][own].sum(),
+    }
     return {name: int(count) / subject.base.games for name, count in counts.items()}
-
-
-def _flag(row: Row, subject: _Subject, rows: list[Row]) -> str:
-    card = subject.card
-    useful = [other["worth"] / other["copies"] for other in rows if other is not row and other["worth"] > 0]
-    typical = median(useful) if len(useful) > 2 else 0
-    if row["joint_low"] / card.copies > max(DOMINANT_WORTH, DOMINANT_TIMES * typical):
-        return "dominant"
-    if row["joint_high"] < 0:
-        return "harmful"
-    if row["joint_low"] > 0:
-        return ""
-    if card.kind == "item" and row["kept"] < SELDOM:
-        return "unseen"
-    standing = card.banners or any(not parse_modifier(effect).types for effect in card.effects)
-    at_work = row["used"] + (row["crafted" if card.face and card.durability else "kept"] if standing else 0)
-    decided_nothing = not subject.base.against(subject.blank).squared_gaps and 0.05 < row["win_rate"] < 0.95
-    return "dead" if at_work < SELDOM or decided_nothing else ""

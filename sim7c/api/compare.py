@@ -7,10 +7,11 @@ from typing import Unpack
 
 from sim7c.analysis import differences
 from sim7c.analysis.differences import Comparison
+from sim7c.analysis.scales import MARGIN, WIN_RATE, Margins, scale_named
 from sim7c.api.options import PlayOptions, with_play_options
 from sim7c.api.results import Outputs
 from sim7c.api.session import StudySession
-from sim7c.api.study import StudyResult
+from sim7c.api.study import ScaledResult
 from sim7c.cancellation import cancellable
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.errors import InputError
@@ -18,14 +19,14 @@ from sim7c.files import printable
 from sim7c.report.studies.compare import describe, verdict
 from sim7c.runner.arguments import texts
 from sim7c.runner.specs import CellSpec, grid
-from sim7c.runner.trials import most_games, require_finishable
+from sim7c.runner.trials import require_finishable
 from sim7c.words import counted
 
-DEFAULT_GAMES = 10_000
+DEFAULT_GAMES = {WIN_RATE: 10_000, MARGIN: 4000}
 
 
 @dataclass(frozen=True, kw_only=True)
-class CompareResult(StudyResult):
+class CompareResult(ScaledResult):
     """The result of `compare`. Its `summary` has a row for each difference."""
 
     _describe = staticmethod(describe)
@@ -38,6 +39,7 @@ def compare(
     *,
     change: str | Iterable[str] = (),
     each: bool = False,
+    scale: str = "win-rate",
     out: Outputs = None,
     **options: Unpack[PlayOptions],
 ) -> CompareResult:
@@ -46,12 +48,14 @@ def compare(
     The changes are made together, or with `each` one at a time. With neither a change nor another scenario, the first
     mode is compared with the others; failing that the first agent, and failing that the first player count.
     Each side plays `games` games (10,000 by default), or until the difference is known to within `precision`.
+    With `scale="margin"` the differences and `precision` are in points of margin, and `games` is for each strain.
     """
     changes = texts(change)
     if each and not changes:
         raise InputError("each: there is no change to judge by itself (give --change PATH=VALUE)")
     with StudySession("compare", options) as session:
-        budget = session.set_budget(DEFAULT_GAMES)
+        measuring = scale_named(scale)
+        budget = session.set_budget(DEFAULT_GAMES[measuring.name], measuring)
         specs = session.cells([session.load(scenario)])
         rival = None if other is None else session.load(other)
         if changes or rival:
@@ -59,12 +63,17 @@ def compare(
             comparisons = [one for group in groups for one in cancellable(partial(_with_changes, specs, rival, group))]
         else:
             comparisons = _among_cells(specs)
-        require_finishable("compare", 2 * len(comparisons) * most_games(budget))
+        require_finishable("compare", 2 * len(comparisons) * measuring.cost(budget))
         both_sides = [one.before for one in comparisons] + [one.after for one in comparisons]
-        differences.play(comparisons, session.start(both_sides, out, CompareResult.ENDINGS, each=each), budget)
-        rows = differences.rows(comparisons)
+        trials = session.start(both_sides, out, CompareResult.ENDINGS, each=each, scale=measuring.name)
+        if isinstance(measuring, Margins):
+            rows = differences.margin_rows(comparisons, trials, budget, measuring)
+        else:
+            differences.play(comparisons, trials, budget)
+            rows = differences.rows(comparisons)
         rows = [row | {"verdict": verdict(row, many=len(rows) > 1)} for row in rows]
-        return session.save(CompareResult(**session.result_fields(rows), _rows={"differences": rows}))
+        fields = session.result_fields(rows)
+        return session.save(CompareResult(**fields, scale=measuring.name, _rows={"differences": rows}))
 
 
 def _with_changes(specs: Sequence[CellSpec], rival: Scenario | None, changes: list[str]) -> list[Comparison]:

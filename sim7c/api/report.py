@@ -2,19 +2,17 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
-from sim7c.analysis.knowledge import Attempts, with_both
+from sim7c.analysis import explanation
+from sim7c.analysis.geography import invented_map
+from sim7c.analysis.knowledge import LADDER, SIDES, Attempts, ladder_rows, with_both
 from sim7c.api.options import PlayOptions, with_play_options
-from sim7c.api.results import (
-    PAGES,
-    FilePath,
-    PlottedResult,
-)
+from sim7c.api.results import PAGES, FilePath, PlottedResult
 from sim7c.api.robust import DEFAULT_GAMES as GAMES_IN_A_WORLD
 from sim7c.api.robust import RobustResult
 from sim7c.api.robust import robust as sample_worlds
@@ -23,8 +21,12 @@ from sim7c.api.session import Scenarios, StudySession
 from sim7c.cancellation import cancellable
 from sim7c.content.scenario import Scenario
 from sim7c.files import require_writable
+from sim7c.report.studies.model import Row
 from sim7c.runner.cells import CellQueue
 from sim7c.runner.results import CellResult
+from sim7c.runner.specs import CellSpec
+from sim7c.runner.stopping import Budget
+from sim7c.runner.trials import Trials, most_games
 from sim7c.words import command_line
 
 if TYPE_CHECKING:
@@ -36,6 +38,8 @@ if TYPE_CHECKING:
 DEFAULT_SCENARIO = "voracious-goddess"
 DEFAULT_GAMES = 2000
 _WORLDS = 64
+_MOST_GAMES_FOR_A_CAUSE = 4000  # and for a level of skill
+_OF_THE_LEAD_CELL = ("causes", "stages", "terrains", "branches")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,14 +51,17 @@ class ReportResult(RunResult):
     page: Path
     robustness: RobustResult | None = field(default=None, repr=False)
     _attempts: tuple[Attempts, ...] = field(repr=False)
+    _rows: Mapping[str, list[Row]] = field(repr=False)  # margins, ladder, and the tables of each lead cell
+    _further_games: int = field(repr=False)  # those that they took
 
     @cached_property
     def tables(self) -> "dict[str, pd.DataFrame]":
-        """The tables of a run, and `knowledge`: the win rates of veterans and first-timers, if both were played."""
+        """The tables of a run, and those of `knowledge`, `margins`, `ladder`, `causes` and `branches` with any row."""
         import pandas as pd
 
-        rows = [one.row() for one in self._attempts]
-        return super().tables | ({"knowledge": pd.DataFrame(rows)} if rows else {})
+        own = {name: self._rows[name] for name in ("margins", "ladder", "causes", "branches")}
+        own["knowledge"] = [one.row() for one in self._attempts]
+        return super().tables | {name: pd.DataFrame(rows) for name, rows in own.items() if rows}
 
     def figures(self) -> "dict[str, Figure]":
         """Return every figure of the page, by name."""
@@ -81,9 +88,9 @@ class ReportResult(RunResult):
         for name, figure in self.figures().items():
             for kind in ("png", "svg"):
                 save_figure(figure, Path(folder, f"{name}.{kind}"))
-        marks = self.summary[["curse", "players", "mode", "agent", "stand_in"]]
+        marks = self.summary[["curse", "players", "mode", "stand_in"]]
         for name, table in self.tables.items():
-            keys = [key for key in marks.columns if key in table and key != "stand_in"]
+            keys = [key for key in ("curse", "players", "mode") if key in table]
             marked = (
                 table if "stand_in" in table else table.merge(marks.groupby(keys, as_index=False)[["stand_in"]].any())
             )
@@ -93,7 +100,21 @@ class ReportResult(RunResult):
         """Return the data that the command prints with `--json`."""
         robustness = {"robustness": self.robustness.to_dict()} if self.robustness else {}
         knowledge = [one.row() for one in self._attempts]
-        return {**super().to_dict(), "knowledge": knowledge, "page": str(self.page), **robustness}
+        chapters = self._chapters()
+        return {
+            **super().to_dict(),
+            "knowledge": knowledge,
+            **{name: [dict(row) for row in self._rows[name]] for name in ("margins", "ladder", "causes", "stages")},
+            "further_games": self._further_games,
+            "invented": invented_map(self._scenarios),
+            "findings": [
+                f"{one.scenario.title}. " * (len(chapters) > 1) + f"{lead} {rest}"
+                for one in chapters
+                for lead, rest in one.difficulty.findings()[: 1 if len(chapters) > 1 else None]
+            ],
+            "page": str(self.page),
+            **robustness,
+        }
 
     def _write(self, path: Path, ending: str) -> Path:
         if ending not in PAGES:
@@ -102,13 +123,18 @@ class ReportResult(RunResult):
         from sim7c.report.studies import charts
 
         page = overview.page(
-            self._chapters(), stand_ins=self.stand_ins, seed=self.seed, rules_version=self.rules_version
+            self._chapters(),
+            stand_ins=self.stand_ins,
+            seed=self.seed,
+            rules_version=self.rules_version,
+            further=self._further_games,
         )
         if self.robustness:
             page = charts.with_study(page, self.robustness._report(), title="What survives the assumptions")
         return page.save(path)
 
     def _chapters(self) -> "list[Chapter]":
+        from sim7c.report.difficulty import Difficulty
         from sim7c.report.overview import Chapter
 
         chapters = []
@@ -118,7 +144,18 @@ class ReportResult(RunResult):
                 played = [cell for cell in own if cell.key.agent == agent]
                 keys = {cell.key for cell in played}
                 attempts = [one for one in self._attempts if any(side.key in keys for side in one)]
-                chapters.append(Chapter(scenario, played, partial(_replay_command, scenario, self.seed), attempts))
+                rows = {
+                    name: [
+                        row
+                        for row in table
+                        if row["curse"] == scenario.name and (name == "ladder" or row["agent"] == agent)
+                    ]
+                    for name, table in self._rows.items()
+                }
+                lead = next(row for row in rows["margins"] if row["lead"])
+                difficulty = Difficulty(scenario, lead, rows["margins"], rows, rows["ladder"])
+                replay = partial(_replay_command, scenario, self.seed)
+                chapters.append(Chapter(scenario, played, replay, attempts, difficulty))
         return chapters
 
 
@@ -133,7 +170,8 @@ def write_report(
 ) -> ReportResult:
     """Play as `run` does (2,000 games a cell by default), and write the page. Several scenarios are ranked.
 
-    Each cell is played both by veterans, who know the map, and by first-timers, who do not.
+    Each cell is played both by veterans, who know the map, and by first-timers, who do not, and gets a margin.
+    The first cell in normal mode is also explained, and played by `novice`, `steady` and `expert`.
     `export` names a folder for the figures as PNG and SVG and the tables as CSV. `robust` adds which conclusions
     survive the assumed values. The default is 1-4 players in normal, easy, prodigy and hardcore; from a `position` it
     is that of `run`.
@@ -150,13 +188,20 @@ def write_report(
             require_writable(Path(export, "summary.csv"))
         everything, pairs = cancellable(partial(with_both, specs))
         queue = CellQueue(everything)
-        session.start(everything, out, PAGES)
-        run = play(session, queue)
+        trials, leads = session.start(everything, out, PAGES), _lead_cells(specs)
+        budget = Budget(min(most_games(session.budget), _MOST_GAMES_FOR_A_CAUSE))
+        trials.expected = explanation.expected_games(budget, margins=len(specs), explained=len(leads))
+        trials.expected += len(loaded) * len(LADDER) * len(SIDES) * budget.games
+        run = play(session, queue, later=trials.expected)
+        rows = _difficulty_rows(specs, run._cells, trials, budget)
+        session.stop_playing()
         played = {one.name: getattr(run, one.name) for one in fields(run)}
         played.update(_cells=run._cells[: len(specs)], _scenarios=tuple(loaded))
         result = ReportResult(
             **played,
             page=Path(out),
+            _rows=rows,
+            _further_games=trials.played,
             robustness=_robustness(session, loaded) if robust else None,
             _attempts=tuple(Attempts(run._cells[veteran], run._cells[first_time]) for veteran, first_time in pairs),
         )
@@ -164,6 +209,33 @@ def write_report(
         if export is not None:
             cancellable(partial(result.export, export))
         return result
+
+
+def _lead_cells(specs: Sequence[CellSpec]) -> list[int]:
+    """Return the index of the cell to explain for each scenario and agent: the first in normal mode, or the first."""
+    leads: dict[tuple[str, str], int] = {}
+    for index, spec in sorted(enumerate(specs), key=lambda item: item[1].mode != "normal"):
+        leads.setdefault((spec.scenario.name, spec.agent), index)
+    return list(leads.values())
+
+
+def _difficulty_rows(
+    specs: Sequence[CellSpec], cells: Sequence[CellResult], trials: Trials, budget: Budget
+) -> dict[str, list[Row]]:
+    """Play for the margin of every cell, the causes of each lead cell, and the ladder of each scenario."""
+    rows: dict[str, list[Row]] = {name: [] for name in ("margins", "ladder", *_OF_THE_LEAD_CELL)}
+    leads = _lead_cells(specs)
+    for index, (spec, cell) in enumerate(zip(specs, cells, strict=False)):
+        if index not in leads:
+            rows["margins"].append(explanation.margin_row(spec, cell, trials, budget)[0] | {"lead": False})
+            continue
+        found = explanation.explained(spec, cell, trials, budget)
+        rows["margins"].append(found["cells"][0] | {"lead": True})
+        for name in _OF_THE_LEAD_CELL:
+            rows[name] += found[name]
+        if not any(row["curse"] == spec.scenario.name for row in rows["ladder"]):
+            rows["ladder"] += ladder_rows(spec, trials, budget.games)
+    return rows
 
 
 def _robustness(session: StudySession, scenarios: Sequence[Scenario]) -> RobustResult:

@@ -10,13 +10,13 @@ import numpy as np
 from sim7c import limits
 from sim7c.analysis import conclusions, sensitivity
 from sim7c.analysis.conclusions import Option
+from sim7c.analysis.knowledge import LADDER
+from sim7c.analysis.scales import scale_named
 from sim7c.analysis.worlds import Picks, Worlds, override
 from sim7c.api.options import PlayOptions, with_play_options
-from sim7c.api.results import (
-    Outputs,
-)
+from sim7c.api.results import Outputs
 from sim7c.api.session import Scenarios, StudySession
-from sim7c.api.study import StudyResult
+from sim7c.api.study import ScaledResult
 from sim7c.cancellation import cancellable
 from sim7c.content.assumptions import Assumption
 from sim7c.content.scenario import Scenario
@@ -26,16 +26,16 @@ from sim7c.report.studies.model import Row
 from sim7c.report.studies.robust import describe
 from sim7c.runner.arguments import names, texts, whole_number
 from sim7c.runner.specs import CellSpec
-from sim7c.runner.trials import Trial, Trials, most_games, require_finishable, require_playable
+from sim7c.runner.stopping import Budget
+from sim7c.runner.trials import Trial, Trials, require_finishable, require_playable
 
-LADDER = ("novice", "steady", "expert")
 DEFAULT_GAMES = 400
 DEFAULT_WORLDS = 128
 _FEWEST_WORLDS = 16
 
 
 @dataclass(frozen=True, kw_only=True)
-class RobustResult(StudyResult):
+class RobustResult(ScaledResult):
     """The result of `robust`. Its `tables` are `conclusions` (the `summary`), `rates`, `factors` and `cards`."""
 
     _describe = staticmethod(describe)
@@ -55,6 +55,7 @@ def robust(
     change: str | Iterable[str] = (),
     worlds: int = DEFAULT_WORLDS,
     conclusions_only: bool = False,
+    scale: str = "win-rate",
     out: Outputs = None,
     **options: Unpack[PlayOptions],
 ) -> RobustResult:
@@ -63,11 +64,14 @@ def robust(
     In each, the modes, player counts and scenarios are compared, and `change` with no change. Sobol indices are for the
     first cell, and `conclusions_only` leaves out both them and the cards to enter first.
     A cell plays `games` games in each world (400 by default), or enough to know its rate to `precision`.
+    With `scale="margin"` each world gives a margin, `precision` is in its points, and `games` is for each strain.
     """
     if whole_number("worlds", worlds, _FEWEST_WORLDS, limits.WORLDS) & (worlds - 1):
         raise InputError(f"worlds: must be a power of two, such as 64, 128 or 256, not {worlds}")
     with StudySession("robust", options) as session:
-        games = most_games(session.set_budget(DEFAULT_GAMES))
+        measuring = scale_named(scale)
+        games = measuring.games(session.set_budget(DEFAULT_GAMES, measuring))
+        cost = measuring.cost(Budget(games))
         loaded, changes = session.load_all(scenarios), texts(change)
         if not loaded:
             raise InputError("robust: no scenario is given")
@@ -75,20 +79,21 @@ def robust(
         unknowns = cancellable(partial(_unknowns, specs, agents, changes))
         units = cancellable(partial(sensitivity.units_of, specs[0]))
         sides: list[list[str]] = [[], changes] if changes else [[]]
-        expected = games * worlds * len(specs) * len(sides)
+        expected = cost * worlds * len(specs) * len(sides)
         if not conclusions_only:
             expected += sensitivity.screening_games(units, games)
-            expected += games * worlds // 2 * len(sensitivity.factors_of(unknowns, units))
+            expected += cost * worlds // 2 * len(sensitivity.factors_of(unknowns, units))
         require_finishable("robust", expected)
-        trials = session.start(specs, out, RobustResult.ENDINGS, worlds=worlds, change=changes, agents=agents)
+        settings = {"worlds": worlds, "change": changes, "agents": agents, "scale": measuring.name}
+        trials = session.start(specs, out, RobustResult.ENDINGS, **settings)
         trials.expected, rng = expected, np.random.default_rng(session.seed)
         halves = [cancellable(partial(unknowns.sample, worlds // 2, rng)) for _ in range(2)]
         compared = [
-            Option(spec, bool(then), _in_each_world(unknowns, spec, np.concatenate(halves), games, then))
+            Option(spec, bool(then), _in_each_world(unknowns, spec, np.concatenate(halves), games, then), measuring)
             for then in sides
             for spec in specs
         ]
-        trials.play((option.trials[index] for index in range(worlds) for option in compared), games)
+        measuring.play(trials, [option.trials[index] for index in range(worlds) for option in compared], Budget(games))
         rows = {
             "conclusions": cancellable(partial(conclusions.rows, compared)),
             "rates": conclusions.rate_rows(compared),
@@ -97,9 +102,16 @@ def robust(
             rows |= {"factors": [], "cards": []}
         else:
             rows |= _what_matters(compared[0], unknowns, halves, units, trials=trials, games=games)
-        fields = session.result_fields(trial.summary() for option in compared for trial in option.trials)
+        fields = session.result_fields(measuring.row(trial) for option in compared for trial in option.trials)
         return session.save(
-            RobustResult(**fields, _rows=rows, worlds=worlds, agents=agents, _assumed=len(unknowns.assumptions))
+            RobustResult(
+                **fields,
+                scale=measuring.name,
+                _rows=rows,
+                worlds=worlds,
+                agents=agents,
+                _assumed=len(unknowns.assumptions),
+            )
         )
 
 
@@ -133,13 +145,13 @@ def _what_matters(
     games: int,
 ) -> dict[str, list[Row]]:
     """Return the tables `factors` and `cards`, for an option that has been played in both halves of the worlds."""
-    ranked = sensitivity.screen(first.cell, units, trials, games)
+    ranked = sensitivity.screen(first.cell, units, trials, games, first.scale)
     by_path = {unit.path: unit for unit in units}
     factors = sensitivity.factors_of(unknowns, [by_path[row["path"]] for row in ranked])
     crossings = [_in_each_world(unknowns, first.cell, sensitivity.crossed(halves, one), games) for one in factors]
-    trials.play((trial for crossing in crossings for trial in crossing), games)
+    first.scale.play(trials, [trial for crossing in crossings for trial in crossing], Budget(games))
     samples = [first.trials[: len(halves[0])], first.trials[len(halves[0]) :], *crossings]
-    indices = cancellable(partial(sensitivity.index_rows, factors, samples)) if factors else []
+    indices = cancellable(partial(sensitivity.index_rows, factors, samples, first.scale)) if factors else []
     return {"factors": indices, "cards": ranked}
 
 

@@ -12,11 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
 import sim7c
 from sim7c.api.options import PlayOptions, with_play_options
-from sim7c.api.results import (
-    PARQUET,
-    FilePath,
-    PlottedResult,
-)
+from sim7c.api.results import PARQUET, FilePath, PlottedResult
 from sim7c.api.session import StudySession
 from sim7c.cancellation import cancellable
 from sim7c.content import setup

@@ -1,4 +1,4 @@
-"""`sim7c.sweep`: win rates over the range of one value or two."""
+"""`sim7c.sweep`: win rates or margins over the range of one value or two."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -9,27 +9,26 @@ from itertools import chain, product
 from typing import Any, Unpack
 
 from sim7c import limits
+from sim7c.analysis.scales import MARGIN, WIN_RATE, Margins, scale_named
 from sim7c.api.options import PlayOptions, with_play_options
-from sim7c.api.results import (
-    Outputs,
-)
+from sim7c.api.results import Outputs
 from sim7c.api.session import StudySession
-from sim7c.api.study import StudyResult
+from sim7c.api.study import ScaledResult
 from sim7c.cancellation import cancellable
 from sim7c.content.overrides import multiplies
 from sim7c.content.ranges import Range, read_ranges, require_distinct
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.errors import InputError
-from sim7c.report.studies.model import Row
+from sim7c.report.studies.model import Row, cell_key
 from sim7c.report.studies.sweep import describe
 from sim7c.runner.specs import CellSpec
-from sim7c.runner.trials import Trial, most_games, require_finishable, require_playable
+from sim7c.runner.trials import Trial, require_finishable, require_playable
 
-DEFAULT_GAMES = 5000
+DEFAULT_GAMES = {WIN_RATE: 5000, MARGIN: 2000}
 
 
 @dataclass(frozen=True, kw_only=True)
-class SweepResult(StudyResult):
+class SweepResult(ScaledResult):
     """The result of `sweep`. Its `summary` has a row for each point in each cell, and a column for each path."""
 
     _describe = staticmethod(describe)
@@ -42,17 +41,24 @@ class SweepResult(StudyResult):
 
 @with_play_options(players=1, mode="normal")
 def sweep(
-    scenario: ScenarioLike, *, vary: str | Iterable[str], out: Outputs = None, **options: Unpack[PlayOptions]
+    scenario: ScenarioLike,
+    *,
+    vary: str | Iterable[str],
+    scale: str = "win-rate",
+    out: Outputs = None,
+    **options: Unpack[PlayOptions],
 ) -> SweepResult:
     """Play every point of one or two ranges such as `PATH=0..4`, on the same seeds. A glob's values move together.
 
     Each point plays `games` games in each cell (5,000 by default), or until its win rate is within `precision`.
+    With `scale="margin"` each point gets a margin, `precision` is in its points, and `games` is for each strain.
     """
     ranges = read_ranges(vary)
     if len(ranges) > 2 or len({one.pattern for one in ranges}) < len(ranges):
         raise InputError("vary: a sweep takes one path, or two different ones (tune searches over more)")
     with StudySession("sweep", options) as session:
-        budget, loaded = session.set_budget(DEFAULT_GAMES), session.load(scenario)
+        measuring = scale_named(scale)
+        budget, loaded = session.set_budget(DEFAULT_GAMES[measuring.name], measuring), session.load(scenario)
         specs = session.cells([loaded])
         size = len(specs) * math.prod(len(one.values) for one in ranges)
         if size > limits.VARIANTS:
@@ -60,16 +66,32 @@ def sweep(
                 f"sweep: too large to finish: {size:,} points, over all cells, are more than the limit of "
                 f"{limits.VARIANTS:,} (narrow a range, or give a step as in 0..40:5)"
             )
-        require_finishable("sweep", size * most_games(budget))
+        require_finishable("sweep", size * measuring.cost(budget))
         points = cancellable(partial(_checked_points, loaded, specs, ranges))
         variants = [(values, Trial(spec, changes)) for values, changes in points.items() for spec in specs]
-        trials = session.start(specs, out, SweepResult.ENDINGS, vary=ranges)
-        trials.expected = size * most_games(budget)
-        trials.play_to([trial for _, trial in variants], budget)
+        trials = session.start(specs, out, SweepResult.ENDINGS, vary=ranges, scale=measuring.name)
+        trials.expected = size * measuring.cost(budget)
+        measuring.play(trials, [trial for _, trial in variants], budget)
         labels = [one.label for one in ranges]
-        rows = [dict(zip(labels, values, strict=True)) | trial.summary() for values, trial in variants]
+        rows = [dict(zip(labels, values, strict=True)) | measuring.row(trial) for values, trial in variants]
         axes = [{"name": one.label, "values": list(one.values), "present": _present(loaded, one)} for one in ranges]
-        return session.save(SweepResult(**session.result_fields(rows), _rows={"points": rows}, _axes=axes))
+        if isinstance(measuring, Margins):
+            _add_differences(rows, [trial for _, trial in variants], axes, measuring)
+        fields = session.result_fields(rows)
+        return session.save(SweepResult(**fields, scale=measuring.name, _rows={"points": rows}, _axes=axes))
+
+
+def _add_differences(rows: Sequence[Row], variants: Sequence[Trial], axes: Sequence[Row], scale: Margins) -> None:
+    """Give each row its difference from its cell's baseline: the point that changes nothing, or else the first."""
+    bases: dict[tuple[object, ...], Trial] = {}
+    for row, trial in zip(rows, variants, strict=True):
+        if cell_key(row) not in bases or all(row[axis["name"]] == axis["present"] for axis in axes):
+            bases[cell_key(row)] = trial
+    for row, trial in zip(rows, variants, strict=True):
+        found, is_base = scale.difference(trial, bases[cell_key(row)]), trial is bases[cell_key(row)]
+        if is_base and found.known:
+            found = found._replace(low=0.0, high=0.0)
+        row |= found.columns("difference", "difference_") | {"difference_cards": found.cards, "baseline": is_base}
 
 
 def _checked_points(

@@ -24,6 +24,7 @@ def command(
     agent: Annotated[
         str | None, Option("--agent", metavar="AGENTS", help="The agents to sample.  [default: novice,steady,expert]")
     ] = None,
+    scale: studies.Scale = "win-rate",
     out: studies.Out = None,
     json: options.Json = False,
     **play: Any,
@@ -39,6 +40,7 @@ def command(
         conclusions_only=conclusions_only,
         mode=mode,
         agent=agent,
+        scale=scale,
         out=out,
         **play,
     )

@@ -25,6 +25,14 @@ OutWithToml = Annotated[
         help="Write the result (.toml), a page (.html), a chart or a table. May be repeated.",
     ),
 ]
+Scale = Annotated[
+    str,
+    Option(
+        "--scale",
+        metavar="win-rate|margin",
+        help="What to measure. The margin still shows differences near 0% and 100%; --precision is then in its points.",
+    ),
+]
 Changes = Annotated[
     list[str] | None,
     Option("--change", metavar="PATH=VALUE", help="A change to judge, written as for --set. May be repeated."),

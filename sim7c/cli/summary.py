@@ -31,6 +31,10 @@ def show(run: dict[str, Any], *, json: bool, position: str | None = None) -> Non
         if knowledge := run.get("knowledge", []):
             _print_knowledge(knowledge)
             output.say()
+        for finding in filter(None, [run.get("invented"), *run.get("findings", [])]):
+            output.say_wrapped(finding)
+        if further := run.get("further_games"):
+            output.say(f"These findings took {counted(further, 'game')} besides those of the tables.\n")
         games = counted(_games(cells, knowledge), "game")
         output.say(f"{games} in {run['seconds']:.2f} s, seed {run['seed']}. Actions and cards are means for a game.")
         output.say_wrapped(run["stand_ins"]["note"])

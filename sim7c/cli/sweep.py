@@ -15,6 +15,7 @@ def command(
         list[str],
         Option(metavar="PATH=LO..HI", help="Also LO..HI:STEP, A,B,C and PATH+=LO..HI. Give it twice for a heat map."),
     ],
+    scale: studies.Scale = "win-rate",
     out: studies.Out = None,
     json: options.Json = False,
     **play: Any,
@@ -24,5 +25,5 @@ def command(
     The values that a glob names move together. Each point plays 5,000 games, unless --games or --precision says
     otherwise.
     """
-    result = sim7c.sweep(scenario, vary=vary, out=out, **play)
+    result = sim7c.sweep(scenario, vary=vary, scale=scale, out=out, **play)
     studies.show(result, json=json)

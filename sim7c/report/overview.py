@@ -1,16 +1,17 @@
-"""The page that `sim7c report` writes: findings first, then each chart, then what it all rests on."""
+"""The page that `sim7c report` writes: the verdict first, then causes, stages and charts, then what it all rests on."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from sim7c.analysis import survival
+from sim7c.analysis import geography, stages, survival
 from sim7c.analysis.knowledge import Attempts
 from sim7c.content import checks
 from sim7c.content.assumptions import Assumption
 from sim7c.content.scenario import Scenario
 from sim7c.content.standins import StandIns, assumptions_in_play
 from sim7c.report import figures, findings, knowledge, terrain_map
+from sim7c.report.difficulty import Difficulty, mode_label, verdict_section
 from sim7c.report.figures import Cells, Panel
 from sim7c.report.page import Block, Columns, Commands, Gallery, Page, Paragraph, Picture, Points, Rate, Section, Table
 from sim7c.runner.counts import LOST, WON
@@ -41,6 +42,7 @@ class Chapter:
     cells: Cells
     replay: Callable[[CellResult, int], str]  # the command that replays a game of a cell
     attempts: Sequence[Attempts]  # its cells, each beside the one with the other knowledge
+    difficulty: Difficulty
 
     @property
     def agent(self) -> str:
@@ -57,7 +59,9 @@ class Chapter:
         base = findings.first_mode(self.cells)
         spending = findings.mean_spending(base)
         losses = findings.pooled_losses(base, "site").groupby("site")["share"].sum()
-        chart = terrain_map.map_panel(self.scenario, {str(site): share for site, share in losses.items()})
+        visited = {row["site"] for cell in base for row in stages.visit_rows(cell) if row["visited"]}
+        shares = {str(site): share for site, share in losses.items()}
+        drawn = len(geography.in_play(self.scenario, visited)) > 1
         return {
             "win-rates": [figures.win_rate_panel(self.cells)],
             "survival": figures.survival_panels(self.cells),
@@ -66,7 +70,8 @@ class Chapter:
             "revivals": figures.revival_panels(self.cells),
             "deck": figures.deck_panels(self.cells),
             "spending": [figures.spending_panel(spending)] if len(spending) else [],
-            "map": [chart] if chart else [],
+            "map": [terrain_map.map_panel(self.scenario, shares, visited)] if drawn else [],
+            **self.difficulty.panels(),
         }
 
     @property
@@ -75,14 +80,16 @@ class Chapter:
         return list(dict.fromkeys(cell.key.mode for cell in [*findings.first_mode(self.cells), *self.cells]))
 
 
-def page(chapters: Sequence[Chapter], *, stand_ins: StandIns, seed: int, rules_version: int) -> Page:
-    """Return the page. One chapter fills it; several are ranked or summed up first, and then each folds out."""
+def page(chapters: Sequence[Chapter], *, stand_ins: StandIns, seed: int, rules_version: int, further: int) -> Page:
+    """Return the page. One chapter fills it; several are ranked or summed up first, and then each folds out.
+
+    `further` is the number of games played for the margins, the ladder and the causes.
+    """
     cells = [cell for chapter in chapters for cell in chapter.cells]
     scenarios = list({chapter.scenario.name: chapter.scenario for chapter in chapters}.values())
     agents = list(dict.fromkeys(chapter.agent for chapter in chapters))
-    warnings = _warnings(scenarios)
+    sections = [verdict_section([chapter.difficulty for chapter in chapters], _warnings(scenarios))]
     if len(chapters) == 1:
-        sections = [Section("What the games show", [*warnings, Points(chapters[0].points())])]
         sections += _charts(chapters[0], every_mode=True)
     else:
         if len(scenarios) > 1:
@@ -94,11 +101,11 @@ def page(chapters: Sequence[Chapter], *, stand_ins: StandIns, seed: int, rules_v
             firsts = [(chapter.agent, findings.about_one_curse(chapter.cells)[0]) for chapter in chapters]
             points = [(f"{agent}: {lead}", rest) for agent, (lead, rest) in firsts]
             points += [(f"{agents[0]}: {lead}", rest) for lead, rest in knowledge.points(chapters[0].attempts)]
-        sections = [Section("What the games show", [*warnings, Points(points)])]
+        sections += [Section("What the games show", [Points(points)])]
         sections += [_ranking(cells)] if len(scenarios) > 1 else []
         for chapter in chapters:
             title = chapter.scenario.title + (f", played by {chapter.agent}" if len(agents) > 1 else "")
-            blocks: list[Block] = [Points(chapter.points()), *_charts(chapter, every_mode=False)]
+            blocks: list[Block] = [Points(chapter.difficulty.findings()), *_charts(chapter, every_mode=False)]
             sections.append(Section(title, blocks, folded=True))
     modes = list(dict.fromkeys(cell.key.mode for cell in cells))
     games = counted(asked := sum(cell.counts.games for cell in cells), "game")
@@ -109,7 +116,9 @@ def page(chapters: Sequence[Chapter], *, stand_ins: StandIns, seed: int, rules_v
     hashes = "; ".join(f"{scenario.name} {scenario.digest}" for scenario in scenarios)
     return Page(
         title=scenarios[0].title if len(scenarios) == 1 else f"{len(scenarios)} curses side by side",
-        subtitle=f"{games}, played by the scripted agent{'s' * (len(agents) > 1)} {players}{beside}.",
+        subtitle=f"{games}, played by the scripted agent{'s' * (len(agents) > 1)} {players}{beside}. "
+        f"The margins, the levels of skill and the causes took {further:,} more.",
+        invented=geography.invented_map(scenarios),
         stand_ins=stand_ins,
         sections=[*sections, _assumptions(scenarios, modes, stand_ins)],
         footer=[f"Seed {seed}. Rules version {rules_version}. Content hash: {hashes}."],
@@ -135,9 +144,9 @@ def _warnings(scenarios: Sequence[Scenario]) -> list[Block]:
     return [Paragraph(line, "warning") for line in lines]
 
 
-def _grid(cells: Cells, value: Callable[[CellResult], object]) -> Table:
+def _grid(scenario: Scenario, cells: Cells, value: Callable[[CellResult], object]) -> Table:
     counts = sorted({cell.key.players for cell in cells})
-    modes = {cell.key.mode: f"{cell.key.mode}{'*' * bool(cell.stand_ins.modes)}" for cell in cells}
+    modes = {cell.key.mode: mode_label(scenario, cell.key.mode) for cell in cells}
     values = {(cell.key.mode, cell.key.players): value(cell) for cell in cells}
     rows = [[name, *(values.get((mode, players), "") for players in counts)] for mode, name in modes.items()]
     return Table(["mode", *(counted(players, "player") for players in counts)], rows)
@@ -174,9 +183,12 @@ def _charts(chapter: Chapter, *, every_mode: bool) -> Iterator[Section]:
     cells, panels = chapter.cells, chapter.panels()
     base = findings.first_mode(cells)
     scope = f"in {base[0].key.mode} mode" + (", over all player counts" if len(base) > 1 else "")
-    yield Section("Chances of winning", list(_win_rates(cells)))
-    yield from knowledge.sections(chapter.attempts)
+    yield from chapter.difficulty.sections()
     yield Section("Survival", [Paragraph(_ABOUT_SURVIVAL), _gallery(panels["survival"], "Survival curves")])
+    yield Section("What the games show", [Points(chapter.points())])
+    yield Section("Chances of winning", list(_win_rates(chapter.scenario, cells)))
+    yield Section("Margins", chapter.difficulty.margin_blocks())
+    yield from knowledge.sections(chapter.attempts)
     shares = "Shares won, playing and lost"
     endings: list[Block] = [Paragraph(_ABOUT_ENDINGS), _gallery(panels["shares"][: len(base)], shares)]
     if len(cells) > len(base):
@@ -184,7 +196,9 @@ def _charts(chapter: Chapter, *, every_mode: bool) -> Iterator[Section]:
             endings.append(Section("The other modes", [_gallery(panels["shares"][len(base) :], shares)], folded=True))
         endings += [Paragraph("And at the end, in every mode:"), _gallery(panels["outcomes"], shares, titled=False)]
     yield Section("How games end", endings)
-    yield Section("Where games are lost", list(_places(chapter.scenario, base, panels["map"], scope)))
+    yield Section(
+        "Where games are lost", [*_places(chapter.scenario, base, panels["map"], scope), *chapter.difficulty.visits()]
+    )
     yield Section("The deck over time", [Paragraph(_ABOUT_THE_DECK), _gallery(panels["deck"], "Deck size")])
     if panels["spending"]:
         words = Paragraph(f"Cards spent (left) and recovered (right) by each type of action in a game {scope}.")
@@ -193,21 +207,26 @@ def _charts(chapter: Chapter, *, every_mode: bool) -> Iterator[Section]:
     yield Section("Games to replay", list(_replays(chapter)))
 
 
-def _win_rates(cells: Cells) -> Iterator[Block]:
-    yield _grid(cells, lambda cell: Rate.of(cell.counts.wins, cell.counts.games))
+def _win_rates(scenario: Scenario, cells: Cells) -> Iterator[Block]:
+    yield _grid(scenario, cells, lambda cell: Rate.of(cell.counts.wins, cell.counts.games))
     fewest, most = min(cell.counts.games for cell in cells), max(cell.counts.games for cell in cells)
     games = counted(most, "game") if fewest == most else f"{fewest:,} to {most:,} games"
-    starred = " * marks a mode whose rule is our stand-in." if any(cell.stand_ins.modes for cell in cells) else ""
+    starred = (
+        " * marks a mode whose real rule is not public, so we invented one."
+        if any(cell.stand_ins.modes for cell in cells)
+        else ""
+    )
     yield Paragraph(f"Each win rate comes from {games}, and has its 95% interval beneath it.{starred}", "note")
     if fated := [cell for cell in cells if cell.has_fates]:
         yield Paragraph("Those are the loyal players' wins. A traitor is dealt, and wins, in this share of all games:")
-        yield _grid(fated, lambda cell: Rate.of(cell.summary()["traitor_wins"], cell.counts.games))
+        yield _grid(scenario, fated, lambda cell: Rate.of(cell.summary()["traitor_wins"], cell.counts.games))
 
 
 def _places(scenario: Scenario, base: Cells, chart: Sequence[Panel], scope: str) -> Iterator[Block]:
     lost = int(findings.pooled(base).outcomes[LOST].sum())
     if not lost:
         yield Paragraph(f"No game was lost {scope}.")
+        yield from [_gallery(chart, "A map of the terrains", titled=False)] if chart else []
         return
     yield Paragraph(f"The end of the {counted(lost, 'game')} lost {scope}. The cards may have run low long before.")
     if chart:

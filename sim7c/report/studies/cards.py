@@ -1,26 +1,37 @@
 """Text and charts for a `cards` result."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
-from sim7c.report.studies.model import Dot, Dots, Part, Row, StudyReport, cell_name, points, points_range, signed
+from sim7c.report.studies import margin
+from sim7c.report.studies.model import Columns, Dot, Dots, Part, Row, StudyReport, by_cell, cell_key, cell_name, signed
+from sim7c.report.studies.scales import MARGINS, Units, suggestion, units_of
 from sim7c.words import counted, joined, percent, shortened
 
 _NAMED, _CHARTED, _BRIEF = 12, 20, 15
 _FLAGS = {
     "dominant": "each copy is worth far more than a typical useful card",
     "dead": "hardly ever used, or never deciding a game",
+    "decisive": "without it there is no margin",
     "harmful": "the agent wins more without the effect",
+    "burden": "a State or a penalty that costs wins",
 }
+_ALWAYS_TOLD = ("dominant", "dead")
 _ABOUT_CARDS = (
-    "Worth is the win rate lost, in percentage points, when all copies of a card lose their effect and keep their "
+    "Worth is the {noun} lost, in {points}, when all copies of a card lose their effect and keep their "
     "face. A character's card is valued with its owner playing, and an Advanced Skill as if learned before the game. "
-    "The cost columns give the change in win rate when crafting, using or buying it costs one more or one less; "
+    "A State, or a quest item with no effect, is valued by taking it out of the game. "
+    "The cost columns give the change in {noun} when crafting, using or buying it costs one more or one less; "
     "* marks a change whose 95% interval leaves out 0. Kept, crafted and used are times in a game."
 )
+_ABOUT_CHARACTERS = (
+    "Worth is the {noun} lost, in {points}, when the character plays without their ability. Seated is the change when "
+    "they play, with their own Skill cards, in place of the usual choice; * marks one whose 95% interval leaves out 0."
+)
 _ABOUT_ACTIONS = (
-    "Difficulty is the win rate gained, in percentage points, when an action costs no card and needs no success. "
-    "Taken and cards (drawn, or discarded by its effects) are for one game."
+    "Difficulty is the {noun} gained, in {points}, when an action costs no card, needs no success and has no harmful "
+    "effect. Taken and cards (drawn, or discarded by its effects) are for one game."
 )
 _ABOUT_GROUNDS = (
     "Net cards are those that the food recovered, less those spent on the hunts, the fights and the healing that they "
@@ -30,45 +41,48 @@ _ABOUT_GROUNDS = (
 
 def describe(result: Row) -> StudyReport:
     """Return the report for the data of a `CardsResult`."""
+    units, tables = units_of(result), [by_cell(result[table]) for table in ("cards", "actions", "grounds")]
     findings: list[tuple[str, str]] = []
     parts = []
     for cell in result["cells"]:
-        key, name = _key(cell), cell_name(cell, result["cells"])
-        cards, actions, grounds = (
-            [row for row in result[table] if _key(row) == key] for table in ("cards", "actions", "grounds")
-        )
+        name = cell_name(cell, result["cells"])
+        cards, actions, grounds = (table.get(cell_key(cell), []) for table in tables)
         suffix = f" ({name})" * bool(name)
-        findings.append((f"Unchanged{suffix}:", _level(cell)))
-        findings += [(f"{lead}{suffix}:", rest) for lead, rest in _findings(cards, actions, grounds)]
-        made = (_cards(cards), _actions(actions), _grounds(grounds))
+        level = margin.verdict(cell) if units is MARGINS else f"{percent(cell['win_rate'])} of games are won."
+        findings.append((f"Unchanged{suffix}:", level))
+        if cell.get("reason"):
+            continue
+        findings += [(f"{lead}{suffix}:", rest) for lead, rest in _findings(cards, actions, grounds, units)]
+        characters = [row for row in cards if row["kind"] == "character"]
+        held = _cards([row for row in cards if row["kind"] != "character"], units)
+        made = (held, _characters(characters, units), _actions(actions, units), _grounds(grounds))
         parts += [replace(part, title=part.title + suffix) for part in made if part.rows]
+    if units is not MARGINS:
+        findings += suggestion(cell["win_rate"] for cell in result["cells"])
     return StudyReport(f"{result['title']}: what the cards are worth", findings, parts)
 
 
-def _key(row: Row) -> tuple[object, ...]:
-    return row["players"], row["mode"], row["agent"]
-
-
-def _level(cell: Row) -> str:
-    blind = " So near the end of the scale, a card's worth hardly shows: try another mode or player count."
-    return f"{percent(cell['win_rate'])} of games are won." + blind * (not 0.05 < cell["win_rate"] < 0.95)
-
-
-def _listed(rows: Sequence[Row], figure: str = "") -> str:
-    names = [row["name"] + (f" ({points(row[figure])})" if figure else "") for row in rows[:_NAMED]]
+def _listed(rows: Sequence[Row], figure: Callable[[Row], str] | None = None) -> str:
+    names = [row["name"] + (f" ({figure(row)})" if figure else "") for row in rows[:_NAMED]]
     return joined(names + [f"{len(rows) - _NAMED} more"] * (len(rows) > _NAMED))
 
 
-def _findings(cards: list[Row], actions: list[Row], grounds: list[Row]) -> Iterator[tuple[str, str]]:
-    if best := [row for row in cards if row["joint_low"] > 0][:5]:
-        yield "Worth most, in points of win rate", f"{_listed(best, 'worth')}."
+def _said(column: str, units: Units, row: Row) -> str:
+    """Return a figure in its points, and on the scale of margins in cards too."""
+    cards = f", {margin.cards_text(row[f'{column}_cards'])} cards" if units is MARGINS else ""
+    return units.difference(row[column]) + cards
+
+
+def _findings(cards: list[Row], actions: list[Row], grounds: list[Row], units: Units) -> Iterator[tuple[str, str]]:
+    if best := [row for row in cards if (row["joint_low"] or 0) > 0][:5]:
+        yield f"Worth most, in points of {units.noun}", f"{_listed(best, partial(_said, 'worth', units))}."
     for flag, meaning in _FLAGS.items():
-        if flagged := sorted((row for row in cards if row["flag"] == flag), key=lambda row: -abs(row["worth"])):
+        if flagged := sorted((row for row in cards if row["flag"] == flag), key=lambda row: -abs(row["worth"] or 0)):
             yield f"{flag.capitalize()} ({meaning})", f"{_listed(flagged)}."
-        elif cards and flag != "harmful":
+        elif cards and flag in _ALWAYS_TOLD:
             yield flag.capitalize(), "no card."
     if hardest := [row for row in actions if (row["low"] or 0) > 0][:3]:
-        yield "Actions that add most difficulty", f"{_listed(hardest, 'difficulty')}."
+        yield "Actions that add most difficulty", f"{_listed(hardest, partial(_said, 'difficulty', units))}."
     if hunted := [row for row in grounds if row["net_cards"] is not None]:
         poor = [row for row in hunted if row["high"] < 0]
         losing = f"{_listed(poor)} cost{'s' * (len(poor) == 1)} more than the yield" if poor else "none is a clear loss"
@@ -76,65 +90,94 @@ def _findings(cards: list[Row], actions: list[Row], grounds: list[Row]) -> Itera
         yield "Hunting grounds", f"of {counted(len(hunted), 'ground')} hunted, {richest}; {losing}."
 
 
-def _chart(title: str, rows: Sequence[Row], figure: str) -> list[Dots]:
-    dots = [
+def _dots(rows: Sequence[Row], figure: str) -> list[Dot]:
+    return [
         Dot(row["name"], row[figure], row["low"], row["high"], faint=row["low"] <= 0 <= row["high"])
         for row in rows
         if row[figure] is not None
     ]
-    if figure == "net_cards":
-        return [Dots(title, "net cards", dots[: 2 * _CHARTED], "plain")] if dots else []
-    return [Dots(title, "points of win rate", dots[:_CHARTED])] if dots else []
 
 
-def _step(row: Row, column: str) -> str:
+def _chart(title: str, dots: Sequence[Dot], units: Units) -> list[Dots]:
+    return [Dots(title, f"points of {units.noun}", dots, units.dots)] if dots else []
+
+
+def _step(column: str, units: Units, row: Row) -> str:
     if row[column] is None:
         return ""
-    return "*" * (not row[f"{column}_low"] <= 0 <= row[f"{column}_high"]) + points(row[column])
+    return "*" * (not row[f"{column}_low"] <= 0 <= row[f"{column}_high"]) + units.difference(row[column])
 
 
-def _cards(rows: list[Row]) -> Part:
+def _figure_columns(column: str, units: Units, unmeasured: str) -> Columns:
+    """Return the columns of a worth or a difficulty: the figure, its interval, and its size in cards."""
+
+    def figure(row: Row) -> str:
+        return units.difference(row[column]) or ("no margin" if row.get("reason") else unmeasured)
+
+    in_cards = {"in cards": lambda row: margin.cards_text(row[f"{column}_cards"])} if units is MARGINS else {}
+    return {column: figure, "95% interval": lambda row: units.differences(row["low"], row["high"]), **in_cards}
+
+
+def _cards(rows: list[Row], units: Units) -> Part:
+    dots = _dots(rows, "worth")
+    burdens = _dots([row for row in reversed(rows) if row["flag"] == "burden"], "worth")
     return Part(
         title="Cards",
-        about=_ABOUT_CARDS,
+        about=_ABOUT_CARDS.format_map(vars(units)),
         columns={
             "card": lambda row: shortened(row["name"], 40) + f" ×{row['copies']}" * (row["copies"] > 1),
             "kind": lambda row: row["owner"] or row["kind"],
             "flag": lambda row: row["flag"],
-            "worth": lambda row: points(row["worth"]),
-            "95% interval": lambda row: points_range(row["low"], row["high"]),
-            "cost +1": lambda row: _step(row, "cost_up"),
-            "cost -1": lambda row: _step(row, "cost_down"),
+            **_figure_columns("worth", units, "not met"),
+            "cost +1": partial(_step, "cost_up", units),
+            "cost -1": partial(_step, "cost_down", units),
             "kept": lambda row: f"{row['kept']:.2f}",
             "crafted": lambda row: f"{row['crafted']:.2f}",
             "used": lambda row: f"{row['used']:.2f}",
         },
         rows=rows,
         left=3,
-        charts=_chart("The cards worth most", rows, "worth"),
+        brief=max(sum(row["games"] > 0 for row in rows), _BRIEF),
+        charts=_chart("The cards worth most", dots[:_CHARTED], units) + _chart("Burdens", burdens[:_CHARTED], units),
     )
 
 
-def _actions(rows: list[Row]) -> Part:
+def _characters(rows: list[Row], units: Units) -> Part:
+    return Part(
+        title="Characters",
+        about=_ABOUT_CHARACTERS.format_map(vars(units)),
+        columns={
+            "character": lambda row: shortened(row["name"], 40),
+            "flag": lambda row: row["flag"],
+            **_figure_columns("worth", units, ""),
+            "seated": partial(_step, "seated", units),
+        },
+        rows=rows,
+        left=2,
+        charts=_chart("The characters' abilities", _dots(rows, "worth")[:_CHARTED], units),
+    )
+
+
+def _actions(rows: list[Row], units: Units) -> Part:
     return Part(
         title="Actions",
-        about=_ABOUT_ACTIONS,
+        about=_ABOUT_ACTIONS.format_map(vars(units)),
         columns={
             "action": lambda row: shortened(row["name"], 50),
             "cost/need": lambda row: f"{row['cost']}/{row['need']}",
-            "difficulty": lambda row: "not taken" if row["difficulty"] is None else points(row["difficulty"]),
-            "95% interval": lambda row: points_range(row["low"], row["high"]),
+            **_figure_columns("difficulty", units, "not taken"),
             "taken": lambda row: f"{row['taken']:.2f}",
             "failed": lambda row: "" if row["failed"] is None else f"{row['failed']:.0%}",
             "cards": lambda row: f"{row['cards']:.1f}",
         },
         rows=rows,
         brief=_BRIEF,
-        charts=_chart("The hardest actions", rows, "difficulty"),
+        charts=_chart("The hardest actions", _dots(rows, "difficulty")[:_CHARTED], units),
     )
 
 
 def _grounds(rows: list[Row]) -> Part:
+    dots = _dots(rows, "net_cards")[: 2 * _CHARTED]
     return Part(
         title="Hunting grounds",
         about=_ABOUT_GROUNDS,
@@ -147,5 +190,5 @@ def _grounds(rows: list[Row]) -> Part:
         },
         rows=rows,
         brief=max(sum(row["net_cards"] is not None for row in rows), 1),
-        charts=_chart("What a ground gives the deck", rows, "net_cards"),
+        charts=[Dots("What a ground gives the deck", "net cards", dots, "plain")] * bool(dots),
     )

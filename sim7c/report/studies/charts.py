@@ -128,7 +128,9 @@ def _curves(chart: Curves, axes: Axes) -> None:
 def _heat(chart: Heat, axes: Axes) -> None:
     rates, in_points = np.array(chart.rates, float), chart.scale == "margin"
     least, most = (None, None) if in_points else (0, 1)
-    image = axes.imshow(rates, cmap="Blues", vmin=least, vmax=most, origin="lower", aspect="auto", interpolation="nearest")
+    image = axes.imshow(
+        rates, cmap="Blues", vmin=least, vmax=most, origin="lower", aspect="auto", interpolation="nearest"
+    )
     for axis, name, ticks in zip((axes.xaxis, axes.yaxis), chart.axes, chart.ticks, strict=True):
         shown = _thinned(ticks)
         axis.set_ticks(shown, [shortened(str(ticks[place]), 12) for place in shown])
@@ -137,7 +139,7 @@ def _heat(chart: Heat, axes: Axes) -> None:
     if max(rates.shape) <= _MOST_TICKS:
         for (y, x), rate in np.ndenumerate(rates):
             text = "none" if np.isnan(rate) else f"{rate:+.0f}" if in_points else f"{rate:.0%}"
-            color = "white" if image.norm(rate) > 0.55 else style.INK
+            color = "white" if np.asarray(image.norm(rate)) > 0.55 else style.INK
             axes.text(x, y, text, ha="center", va="center", fontsize=8, color=color)
     else:
         bar = axes.figure.colorbar(image, ax=axes, label=chart.scale)

@@ -1,39 +1,101 @@
 """Text and charts for a `compare` result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
-from sim7c.report.studies.model import Dot, Dots, Part, Row, StudyReport, cell_columns, points, points_range, signed
+from sim7c.report.studies.margin import cards_text, margin_range, margin_text
+from sim7c.report.studies.model import (
+    Columns,
+    Dot,
+    Dots,
+    Part,
+    Row,
+    StudyReport,
+    cell_columns,
+    points,
+    points_range,
+    signed,
+)
+from sim7c.report.studies.scales import MARGINS, suggestion, units_of
 from sim7c.words import counted, digits_for, percent, shortened
 
 _MOST_FINDINGS = 12
+_RATES = ("win_rate_before", "win_rate_after")
 
 
 def describe(result: Row) -> StudyReport:
     """Return the report for the data of a `CompareResult`."""
-    rows = result["differences"]
-    many = len(rows) > 1
-    findings = [(f"{_name(row, rows)}:", verdict(row, many=many)) for row in rows[:_MOST_FINDINGS]]
+    rows, units = result["differences"], units_of(result)
+    findings = [(f"{_name(row, rows)}:", row["verdict"]) for row in rows[:_MOST_FINDINGS]]
     if len(rows) > _MOST_FINDINGS:
         sure = sum(row["detectable"] for row in rows)
-        findings = [(f"{sure} of the {len(rows)} comparisons", "show a detectable difference in win rate.")]
-    if saved := sorted(
-        row["variance_saved"] for row in rows if row["variance_saved"] is not None and not row["identical"]
-    ):
-        share = saved[len(saved) // 2]
-        gain = f", which is as good as playing {1 / (1 - share):.1f} times as many" if 0.1 < share < 0.999 else ""
-        findings.append(
-            ("Pairing:", f"the shared seeds removed {max(share, 0):.0%} of the variance{' (median)' * many}{gain}.")
-        )
+        findings = [(f"{sure} of the {len(rows)} comparisons", f"show a detectable difference in {units.noun}.")]
     names = cell_columns(rows)
     if any(row["variant"] == row["agent"] for row in rows):
         names = {**names, "agent": itemgetter("agent")}
     if not all(row["variant"] in _cell_words(row).values() for row in rows):
         names = {"change": lambda row: shortened(row["variant"], 60), **names}
+    if units is MARGINS:
+        parts = _margin_parts(rows, names)
+    else:
+        parts = _rate_parts(rows, names)
+        findings += [*_pairing(rows), *suggestion(row[key] for row in rows for key in _RATES)]
+    return StudyReport(f"{result['title']}: a comparison", findings, parts)
+
+
+def _pairing(rows: Sequence[Row]) -> Iterator[tuple[str, str]]:
+    saved = sorted(row["variance_saved"] for row in rows if row["variance_saved"] is not None and not row["identical"])
+    if saved:
+        share, median = saved[len(saved) // 2], " (median)" * (len(rows) > 1)
+        gain = f", which is as good as playing {1 / (1 - share):.1f} times as many" if 0.1 < share < 0.999 else ""
+        yield "Pairing:", f"the shared seeds removed {max(share, 0):.0%} of the variance{median}{gain}."
+
+
+def _allowing(rows: Sequence[Row]) -> str:
+    text = f" A difference counts as detectable only if it stands after allowing for {len(rows)} comparisons."
+    return text * (len(rows) > 1)
+
+
+def _margin_parts(rows: Sequence[Row], names: Columns) -> list[Part]:
+    dots = [_dot(row, rows, "") for row in rows if row["difference"] is not None]
+    margins = Part(
+        title="Margin",
+        about="Both sides play the same game seeds, starting at the strain where the baseline wins half of them. "
+        "Differences are in points of margin with 95% intervals, and in cards a game." + _allowing(rows),
+        columns={
+            **names,
+            "before": lambda row: margin_text(row["margin_before"]),
+            "after": lambda row: margin_text(row["margin_after"]),
+            "difference": lambda row: MARGINS.difference(row["difference"]),
+            "95% interval": lambda row: margin_range(row["low"], row["high"]),
+            "in cards": lambda row: cards_text(row["difference_cards"]),
+            "detectable": lambda row: "" if row["difference"] is None else "yes" if row["detectable"] else "no",
+        },
+        rows=rows,
+        left=len(names),
+        charts=[Dots("Difference in margin", "points of margin", dots, "plain")] * bool(dots),
+    )
+    beside = Part(
+        title="With no added strain",
+        about="The margin sees only the deck. Other losses are those to doom or by elimination.",
+        columns={
+            **names,
+            "win rate": lambda row: f"{percent(row['win_rate_before'])} to {percent(row['win_rate_after'])}",
+            "other losses": lambda row: (
+                f"{percent(row['other_losses_before'])} to {percent(row['other_losses_after'])}"
+            ),
+        },
+        rows=rows,
+        left=len(names),
+    )
+    return [margins, beside]
+
+
+def _rate_parts(rows: Sequence[Row], names: Columns) -> list[Part]:
     rates = Part(
         title="Win rate",
         about="Both sides play the same game seeds. Differences are in percentage points, with 95% intervals."
-        + f" A difference counts as detectable only if it stands after allowing for {len(rows)} comparisons." * many,
+        + _allowing(rows),
         columns={
             **names,
             "before": lambda row: percent(row["win_rate_before"]),
@@ -60,13 +122,15 @@ def describe(result: Row) -> StudyReport:
             for name in ("actions", "revivals")[: 1 + revived]
         ],
     )
-    return StudyReport(f"{result['title']}: a comparison", findings, [rates, means])
+    return [rates, means]
 
 
 def verdict(row: Row, *, many: bool) -> str:
     """One comparison in plain words."""
     if row["identical"]:
         return "no difference at all: the two play exactly the same games."
+    if "margin_before" in row:
+        return _margin_verdict(row, many=many)
     digits = digits_for(row["low"], row["high"])
     interval = f"95% interval {points_range(row['low'], row['high'])}"
     if row["detectable"]:
@@ -74,7 +138,7 @@ def verdict(row: Row, *, many: bool) -> str:
         way = "easier" if row["difference"] > 0 else "harder"
         said = f"{way} by {abs(row['difference']) * 100:.{digits}f} points, from {before} to {after} ({interval})."
     else:
-        allowing = ", allowing for the other comparisons" * (many and not row["low"] <= 0 <= row["high"])
+        allowing = _despite_its_interval(row, many=many)
         said = (
             f"no detectable difference in win rate{allowing} ({points(row['difference'], digits)} points, {interval})."
         )
@@ -85,6 +149,23 @@ def verdict(row: Row, *, many: bool) -> str:
         gap = row["revivals_difference"]
         said += f" A game uses {abs(gap):.2f} {'more' if gap > 0 else 'fewer'} revivals."
     return said
+
+
+def _despite_its_interval(row: Row, *, many: bool) -> str:
+    return ", allowing for the other comparisons" * (many and not row["low"] <= 0 <= row["high"])
+
+
+def _margin_verdict(row: Row, *, many: bool) -> str:
+    rates = f"The win rate goes from {percent(row['win_rate_before'])} to {percent(row['win_rate_after'])}."
+    for side, whose in (("before", "the baseline"), ("after", "it")):
+        if row[f"reason_{side}"]:
+            return f"{whose} has no margin, because {row[f'reason_{side}']}. {rates}"
+    interval = f"95% interval {margin_range(row['low'], row['high'])}"
+    if not row["detectable"]:
+        found = f"{margin_text(row['difference'])} points, {interval}"
+        return f"no detectable difference in margin{_despite_its_interval(row, many=many)} ({found}). {rates}"
+    way, cards = "easier" if row["difference"] > 0 else "harder", cards_text(row["difference_cards"]).lstrip("+-")
+    return f"{way} by {abs(row['difference']):.1f} points of margin, or about {cards} cards ({interval}). {rates}"
 
 
 def _cell_words(row: Row) -> dict[str, str]:

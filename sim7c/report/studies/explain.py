@@ -30,9 +30,9 @@ _ABOUT_CAUSES = (
     "action then costs no card and needs no success, and an effect does no harm. Gains overlap, so they do not add up."
 )
 _ABOUT_STAGES = (
-    "A party arrives at a goal when it first tries it. Deck and food are means on arrival, and spent is the cards drawn "
-    "and discarded since the goal before. Then won is the share of those who arrive that go on to win. The last two "
-    "columns are the shares of all games lost in the goal's own action, and later but before another goal."
+    "A party arrives at a goal when it first tries it. Deck and food are means on arrival, and spent is the cards "
+    "drawn and discarded since the goal before. “Then won” is the share of those who arrive that go on to win. The "
+    "last two columns are the shares of all games lost in the goal's own action, and later but before another goal."
 )
 _ABOUT_TERRAINS = "The shares of games in which someone stands on each terrain, and that are lost there."
 _ABOUT_BRANCHES = (

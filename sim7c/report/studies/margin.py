@@ -44,14 +44,22 @@ def describe(result: Row) -> StudyReport:
 
 def verdict(row: Row) -> str:
     """Return a cell's margin in plain words, beside its win rate and its other losses."""
-    played = f"At its own strain of {row['strain']}, " if row["strain"] else "As it is, "
+    if row["reason"]:
+        return f"there is no margin, because {row['reason']}. {beside(row)}"
+    return f"{in_cards(row['cards'])}, {in_points(row)}. {beside(row)}"
+
+
+def beside(row: Row) -> str:
+    """Return a sentence on what a cell's margin does not show."""
+    played = f"At its own strain of {row['strain']}" if row["strain"] else "As it is"
     other = f"{percent(row['other_losses'])} are" if row["other_losses"] else "none is"
     stalled = f" {percent(row['stalled_share'])} stall." if row["stalled_share"] else ""
-    beside = f"{played}{percent(row['win_rate'])} of games are won, and {other} lost to doom or by elimination.{stalled}"
-    if row["reason"]:
-        return f"there is no margin, because {row['reason']}. {beside}"
-    interval = margin_range(row["low"], row["high"])
-    return f"{in_cards(row['cards'])}, a margin of {margin_text(row['margin'])} (95% interval {interval}). {beside}"
+    return f"{played}, {percent(row['win_rate'])} of games are won, and {other} lost to doom or elimination.{stalled}"
+
+
+def in_points(row: Row) -> str:
+    """Return a cell's margin with its interval, as part of a sentence."""
+    return f"a margin of {margin_text(row['margin'])} (95% interval {margin_range(row['low'], row['high'])})"
 
 
 def in_cards(cards: float) -> str:

@@ -2,23 +2,27 @@
 
 from collections.abc import Iterator
 
-from sim7c.report.studies.model import Dot, Dots, Part, Row, StudyReport, points, points_range
+from sim7c.report.studies import margin
+from sim7c.report.studies.model import Dot, Dots, Part, Row, StudyReport, signed
+from sim7c.report.studies.scales import MARGINS, Units, suggestion, units_of
 from sim7c.words import counted, joined, percent, percent_range, shortened
 
 _MOST_FINDINGS, _CHARTED, _FIRST = 10, 24, 15
 _ABOUT_FACTORS = (
-    "Sobol indices of the win rate ({cell}), with 95% intervals. “Alone” is the share of its variance over plausible "
+    "Sobol indices of the {noun} ({cell}), with 95% intervals. “Alone” is the share of its variance over plausible "
     "games that would go if this were known. “In all” adds what it does together with others."
 )
 _ABOUT_CARDS = (
-    "The swing is the win rate with all of a card's assumed values at their easiest, less that at their hardest, in "
-    "percentage points, with all else as given. It is measured for the strongest; the rest follow in rough order."
+    "The swing is the {noun} with all of a card's assumed values at their easiest, less that at their hardest, in "
+    "{points}, with all else as given. It is measured for the strongest; the rest follow in rough order."
 )
 
 
 def describe(result: Row) -> StudyReport:
     """Return the report for the data of a `RobustResult`."""
-    parts = [_conclusions(result), _rates(result["rates"]), _factors(result), _cards(result["cards"])]
+    units = units_of(result)
+    spread = _margins(result["rates"]) if units is MARGINS else _rates(result["rates"])
+    parts = [_conclusions(result), spread, _factors(result), _cards(result["cards"], units)]
     return StudyReport(
         f"{result['title']}: what survives the assumptions", list(_findings(result)), [one for one in parts if one.rows]
     )
@@ -34,11 +38,16 @@ def _findings(result: Row) -> Iterator[tuple[str, str]]:
     rates, conclusions = result["rates"], result["conclusions"]
     first = rates[0]
     sampled = f"{counted(result['assumed'], 'assumed value')} and the agent{'s' * (len(result['agents']) > 1)}"
-    yield (
-        f"The win rate could be {percent(first['low'], 0)} to {percent(first['high'], 0)}",
-        f"({_option(first, rates)}) in nine plausible games out of ten. {result['worlds']:,} were played, over "
-        f"{sampled} {joined(result['agents'])}.",
-    )
+    played = f"{result['worlds']:,} were played, over {sampled} {joined(result['agents'])}."
+    units, where = units_of(result), f"({_option(first, rates)}) in nine plausible games out of ten."
+    if units is not MARGINS:
+        yield f"The win rate could be {percent(first['low'], 0)} to {percent(first['high'], 0)}", f"{where} {played}"
+        yield from suggestion(row["win_rate"] for row in rates)
+    elif first["margin"] is not None:
+        yield f"The margin could be {units.values(first['low'], first['high'])}", f"{where} {played}"
+    for row in [row for row in rates if row.get("reason")][:3]:
+        lead = f"There is no margin in {percent(row['without_margin'], 0)} of plausible games"
+        yield lead, f"({_option(row, rates)}), most often because {row['reason']}. Its figures leave those out."
     if len(conclusions) > _MOST_FINDINGS:
         firm = sum(row["verdict"] == "holds" for row in conclusions)
         yield f"{firm} of {len(conclusions)} conclusions hold", "in at least 95% of plausible games."
@@ -48,7 +57,7 @@ def _findings(result: Row) -> Iterator[tuple[str, str]]:
         shares = joined([f"{row['factor']} ({row['total']:.0%})" for row in strong])
         yield "What matters most,", f"by its share of the variance: {shares}."
     elif result["factors"]:
-        yield "No assumption stands out:", "none moves the win rate by more than these games can tell from luck."
+        yield "No assumption stands out:", f"none moves the {units.noun} by more than these games can tell from luck."
     if cards := [row for row in result["cards"] if (row["low"] or 0) > 0][:5]:
         yield "Enter these first:", f"{joined([_card(row) for row in cards])}."
 
@@ -58,23 +67,50 @@ def _card(row: Row) -> str:
 
 
 def _conclusions(result: Row) -> Part:
-    rows = result["conclusions"]
+    rows, units = result["conclusions"], units_of(result)
     dots = [Dot(row["conclusion"], row["share"], row["low"], row["high"], row["verdict"] != "holds") for row in rows]
     return Part(
         title="Conclusions",
         about="The share of plausible games in which each came out that way, and in which the opposite clearly did. "
-        "The gap is the difference in win rate, in points: its median, and where it lies in nine games out of ten.",
+        f"The gap is the difference in {units.noun}, in points: its median, and where it lies in nine games in ten.",
         columns={
             "conclusion": lambda row: row["conclusion"],
             "verdict": lambda row: row["verdict"],
             "true in": lambda row: f"{row['share']:.0%}",
             "95% interval": lambda row: percent_range(row["low"], row["high"]),
             "overturned": lambda row: f"{row['overturned']:.0%}",
-            "gap": lambda row: f"{points(row['gap'], 0)} ({points(row['gap_low'], 0)} to {points(row['gap_high'], 0)})",
+            "gap": lambda row: _gap(row, units),
+            **({"in cards": lambda row: margin.cards_text(row["gap_cards"])} if units is MARGINS else {}),
         },
         rows=rows,
         left=2,
         charts=[Dots("How often it holds", "share of plausible games", dots, "percent")] * (len(dots) <= _CHARTED),
+    )
+
+
+def _gap(row: Row, units: Units) -> str:
+    if row["gap"] is None:
+        return ""
+    gap, low, high = (
+        signed(row[name] * (1 if units is MARGINS else 100), 0) for name in ("gap", "gap_low", "gap_high")
+    )
+    return f"{gap} ({low} to {high})"
+
+
+def _margins(rows: list[Row]) -> Part:
+    dots = [
+        Dot(_option(row, rows), row["margin"], row["low"], row["high"]) for row in rows if row["margin"] is not None
+    ]
+    renamed = {"margin": "median", "95% interval": "nine in ten"}
+    return Part(
+        title="Margins",
+        about=f"{margin.ABOUT} These are medians over plausible games. Mere luck is taken out of the range.",
+        columns={
+            "played as": lambda row: _option(row, rows),
+            **{renamed.get(name, name): text for name, text in margin.COLUMNS.items()},
+        },
+        rows=rows,
+        charts=[Dots("Plausible margins", "margin", dots, "plain")] * bool(dots),
     )
 
 
@@ -98,7 +134,7 @@ def _factors(result: Row) -> Part:
     dots = [Dot(row["factor"], row["total"], row["total_low"], row["total_high"]) for row in rows]
     return Part(
         title="What matters most",
-        about=_ABOUT_FACTORS.format(cell=_option(result["rates"][0], result["rates"])),
+        about=_ABOUT_FACTORS.format(cell=_option(result["rates"][0], result["rates"]), noun=units_of(result).noun),
         columns={
             "assumption": lambda row: shortened(row["factor"], 60),
             "values": lambda row: f"{row['values']:,}",
@@ -110,21 +146,22 @@ def _factors(result: Row) -> Part:
     )
 
 
-def _cards(rows: list[Row]) -> Part:
+def _cards(rows: list[Row], units: Units) -> Part:
     swung = [row for row in rows if row["swing"] is not None][:_FIRST]
     dots = [Dot(_card(row), row["swing"], row["low"], row["high"], faint=row["low"] <= 0) for row in swung]
     return Part(
         title="Which cards to enter first",
-        about=_ABOUT_CARDS,
+        about=_ABOUT_CARDS.format_map(vars(units)),
         columns={
             "card or rule": _card,
             "kind": lambda row: row["kind"],
             "values": lambda row: row["values"],
-            "swing": lambda row: points(row["swing"]) or ("not measured" if row["met"] else "not met"),
-            "95% interval": lambda row: points_range(row["low"], row["high"]),
+            "swing": lambda row: units.difference(row["swing"]) or ("not measured" if row["met"] else "not met"),
+            "95% interval": lambda row: units.differences(row["low"], row["high"]),
+            **({"in cards": lambda row: margin.cards_text(row["swing_cards"])} if units is MARGINS else {}),
         },
         rows=rows,
         left=2,
         brief=_FIRST,
-        charts=[Dots("Hardest to easiest", "points of win rate", dots)] * bool(dots),
+        charts=[Dots("Hardest to easiest", f"points of {units.noun}", dots, units.dots)] * bool(dots),
     )

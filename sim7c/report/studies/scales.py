@@ -33,7 +33,7 @@ MARGINS = Units(
     margin_range,
     lambda difference: "" if difference is None else margin_text(difference),
     margin_range,
-    "points of margin",
+    "points",
     "plain",
 )
 

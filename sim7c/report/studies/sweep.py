@@ -1,7 +1,9 @@
 """Text and charts for a `sweep` result."""
 
+import math
 from operator import itemgetter
 
+from sim7c.report.studies import margin
 from sim7c.report.studies.model import (
     RATE_COLUMNS,
     Chart,
@@ -12,54 +14,68 @@ from sim7c.report.studies.model import (
     Part,
     Row,
     StudyReport,
+    by_cell,
     cell_columns,
     cell_name,
 )
-from sim7c.words import percent, percent_range
+from sim7c.report.studies.scales import MARGINS, Units, suggestion, units_of
+
+_SEEDS = "Every point plays the same game seeds, so a curve is smoother than its 95% intervals suggest."
+_DIFFERENCES: Columns = {
+    "difference": lambda row: "baseline" if row["baseline"] else MARGINS.difference(row["difference"]),
+    "as cards": lambda row: "" if row["baseline"] else margin.cards_text(row["difference_cards"]),
+}
 
 
 def describe(result: Row) -> StudyReport:
     """Return the report for the data of a `SweepResult`."""
-    rows, axes = result["points"], result["axes"]
+    rows, axes, units = result["points"], result["axes"], units_of(result)
     names = [axis["name"] for axis in axes]
-    by_cell: dict[tuple[object, ...], list[Row]] = {}
-    for row in rows:
-        by_cell.setdefault((row["players"], row["mode"], row["agent"]), []).append(row)
-    firsts = [own[0] for own in by_cell.values()]
-    cells = {cell_name(own[0], firsts): own for own in by_cell.values()}
-    charts: list[Chart]
-    if len(axes) == 1:
-        lines = {
-            name: [Dot("", row["win_rate"], row["low"], row["high"]) for row in own] for name, own in cells.items()
-        }
-        charts = [Curves("Win rate", names[0], axes[0]["values"], lines, axes[0]["present"])]
-    else:
-        ticks, height = [axis["values"] for axis in axes], len(axes[1]["values"])
-        grids = {
-            name: [[row["win_rate"] for row in own[y::height]] for y in range(height)] for name, own in cells.items()
-        }
-        charts = [Heat(f"Win rate{', ' * bool(name)}{name}", names, ticks, grid) for name, grid in grids.items()]
+    firsts = [own[0] for own in by_cell(rows).values()]
+    cells = {cell_name(own[0], firsts): own for own in by_cell(rows).values()}
     heads: Columns = {**cell_columns(rows), **{name: itemgetter(name) for name in names}}
     part = Part(
-        title="Win rates",
-        about="Every point plays the same game seeds, so a curve is smoother than its 95% intervals suggest.",
-        columns={**heads, **RATE_COLUMNS},
+        title=f"{units.noun.capitalize()}s",
+        about=f"{margin.ABOUT} {_SEEDS}" if units is MARGINS else _SEEDS,
+        columns={**heads, **margin.COLUMNS, **_DIFFERENCES} if units is MARGINS else {**heads, **RATE_COLUMNS},
         rows=[row for own in cells.values() for row in own],
         left=len(heads),
         brief=200,
-        charts=charts,
+        charts=_charts(cells, axes, units) if any(row[units.key] is not None for row in rows) else [],
     )
-    findings = [(f"{name or 'Win rate'}:", _extremes(own, names)) for name, own in cells.items()]
+    findings = [(f"{name or units.noun.capitalize()}:", _extremes(own, names, units)) for name, own in cells.items()]
+    if units is not MARGINS:
+        findings += suggestion(sorted(row["win_rate"] for row in own)[len(own) // 2] for own in cells.values())
     return StudyReport(f"{result['title']}: a sweep", findings, [part])
 
 
-def _extremes(rows: list[Row], names: list[str]) -> str:
-    hardest, easiest = (pick(rows, key=lambda row: row["win_rate"]) for pick in (min, max))
+def _charts(cells: dict[str, list[Row]], axes: list[Row], units: Units) -> list[Chart]:
+    def dot(row: Row) -> Dot:
+        known = row[units.key] is not None
+        return Dot("", row[units.key], row["low"], row["high"]) if known else Dot("", math.nan, math.nan, math.nan)
+
+    title, names, ticks = units.noun.capitalize(), [axis["name"] for axis in axes], [axis["values"] for axis in axes]
+    if len(axes) == 1:
+        lines = {name: list(map(dot, own)) for name, own in cells.items()}
+        return [Curves(title, names[0], ticks[0], lines, axes[0]["present"], units.noun)]
+    height = len(ticks[1])
+    grids = {name: [[dot(row).value for row in own[y::height]] for y in range(height)] for name, own in cells.items()}
+    return [Heat(f"{title}{', ' * bool(name)}{name}", names, ticks, grid, units.noun) for name, grid in grids.items()]
+
+
+def _extremes(rows: list[Row], names: list[str], units: Units) -> str:
+    known = [row for row in rows if row[units.key] is not None]
+    unknown = [row for row in rows if row[units.key] is None]
+    none = "".join(f" At {_point(row, names)} there is no margin, because {row['reason']}." for row in unknown[:1])
+    none += f" {len(unknown):,} of the {len(rows):,} points have none." * (len(unknown) > 1)
+    if not known:
+        return f"no point has one.{none}"
+    hardest, easiest = (pick(known, key=itemgetter(units.key)) for pick in (min, max))
     if hardest["high"] >= easiest["low"]:
-        return f"all lie within {percent_range(hardest['low'], easiest['high'])}, and no two intervals are apart."
-    return f"from {_point(hardest, names)} to {_point(easiest, names)}."
+        return f"all lie within {units.values(hardest['low'], easiest['high'])}, and no two intervals are apart.{none}"
+    ends = [f"{units.value(row[units.key])} at {_point(row, names)}" for row in (hardest, easiest)]
+    return f"from {ends[0]} to {ends[1]}.{none}"
 
 
 def _point(row: Row, names: list[str]) -> str:
-    values = [f"{name} {row[name]}" if name.endswith("+=") else f"{name} = {row[name]}" for name in names]
-    return f"{percent(row['win_rate'])} at {' and '.join(values)}"
+    return " and ".join(f"{name} {row[name]}" if name.endswith("+=") else f"{name} = {row[name]}" for name in names)
