@@ -24,6 +24,8 @@ STEP_ASIDE = "[cards.shore.actions.rest]\ncost = 1\n"
 CALLS = {
     "run": {"games": 3000},
     "write_report": {"games": 2000, "players": 1, "mode": "normal"},
+    "margin": {"games": 2000},
+    "explain": {"games": 2000},
     "compare": {"games": 2000, "change": f"{CLIMB}.cost=2"},
     "sweep": {"games": 2000, "vary": f"{CLIMB}.cost=2..3"},
     "cards": {"games": 2000},
@@ -57,7 +59,7 @@ def test_updates_count_up_to_the_total_and_carry_estimates(call, name, capfd):
     assert updates[-1].done == updates[-1].total > 0
     estimates = [row for update in updates for row in update.estimates]
     assert estimates
-    assert all(row["low"] <= row["high"] for row in estimates)
+    assert all(row["low"] <= row["high"] for row in estimates if row["low"] is not None)
     assert capfd.readouterr().out == ""
 
 

@@ -4,6 +4,7 @@ There are too many to measure each well. Those that cost the most cards play a f
 Both rounds use another seed, so that the luck which chose the finalists is not in their figures.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from sim7c.content.language.effects import walk
 from sim7c.content.language.modifiers import parse_modifier
 from sim7c.content.language.verbs import Trait
 from sim7c.content.paths import Keys, dotted
+from sim7c.runner.counts import LOST
 from sim7c.runner.results import CellResult
 from sim7c.runner.specs import CellSpec
 from sim7c.runner.stopping import Budget
@@ -31,6 +33,7 @@ _ROUNDS = ((80, 8), (24, 2))  # the causes in each round, and what the games of 
 _FINALISTS = 12
 _GAMES_FOR_A_CAUSE = 50  # with few games to a cell, fewer causes are tried, since building each takes the time
 _FEWEST_GAMES = 64
+_FATAL, _GOAL = 50, 2  # in the guess at an action's cost: cards for a game lost in it, and for being a goal
 _ENDS = (0.05, 0.95)  # outside these win rates a removal hardly shows
 
 
@@ -122,6 +125,7 @@ def _of_actions(spec: CellSpec, cell: CellResult, names: Names, harms: Harms) ->
     placed = {dotted(one.keys): one for one in survey.actions(spec.scenario.content)}
     taken, failed, drawn = (_per_game(cell, f"actions.{n}", len(labels.actions)) for n in ("taken", "failed", "drawn"))
     revealed = _per_game(cell, "designs.revealed", len(names.designs))
+    lost = dict(enumerate(cell.counts.spread("action", LOST).tolist()))
     for index, path in enumerate(labels.actions):
         one, name = placed.get(path), labels.action_names[index]
         if one is None or not (taken[index] or revealed[names.actions[index].design] or index in labels.goals):
@@ -129,7 +133,8 @@ def _of_actions(spec: CellSpec, cell: CellResult, names: Names, harms: Harms) ->
         cost, need = one.action.cost_for(spec.players), one.action.need_for(spec.players)
         # To make eating or resting free would be to add a source of cards, and not to remove a cause.
         if (cost or need) and not any(effect.has(Trait.RECOVERS) for effect in walk(one.success)):
-            cards = float("inf") if index in labels.goals and not taken[index] else drawn[index] + failed[index]
+            cards = math.inf if index in labels.goals and not taken[index] else drawn[index] + failed[index]
+            cards += _FATAL * lost.get(index, 0) / cell.counts.games + _GOAL * (index in labels.goals)
             free = f"{path}.cost=0", f"{path}.need=0"
             yield Cause(path, "action", name, f"cost {cost}, need {need}", free, taken[index], cards)
         succeeded = taken[index] - failed[index]

@@ -11,7 +11,7 @@ from sim7c.analysis.geography import invented_map
 from sim7c.api.results import PAGES, PlottedResult, SavedResult, data_frame
 from sim7c.content.scenario import Scenario
 from sim7c.content.standins import StandIns
-from sim7c.report.studies.model import Row, StudyReport
+from sim7c.report.studies.model import Row, StudyReport, TerrainMap
 from sim7c.runner.specs import CellSpec
 from sim7c.words import counted
 
@@ -72,12 +72,13 @@ class StudyResult(SavedResult):
         ]
 
     def plot(self) -> "Figure":
-        """Return all the study's charts in one figure."""
+        """Return all the study's charts in one figure, but for a map, which needs the room of the page."""
         from sim7c.report.figures import sheet
         from sim7c.report.studies.charts import panel, words
 
         report = self._report()
-        return sheet([panel(chart) for chart in report.charts] or [words(report)], footnote=self.stand_ins.footnote)
+        panels = [panel(chart) for chart in report.charts if not isinstance(chart, TerrainMap)]
+        return sheet(panels or [words(report)], footnote=self.stand_ins.footnote)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the data that the command prints with `--json`."""

@@ -75,7 +75,16 @@ def about(cell: Row, causes: Sequence[Row], stages: Sequence[Row]) -> Iterator[F
 def causes_part(rows: Sequence[Row]) -> Part:
     """Return the table and chart of one cell's causes."""
     strain = f" They are measured at a strain of {rows[0]['strain']}." if rows and rows[0]["strain"] else ""
-    dots = [Dot(_label(row), row["gain"], row["low"], row["high"], faint=row["low"] <= 0) for row in rows]
+    dots = [
+        Dot(
+            row["name"] if row["kind"] == "action" else _label(row),
+            row["gain"],
+            row["low"],
+            row["high"],
+            faint=row["low"] <= 0,
+        )
+        for row in rows
+    ]
     return Part(
         title="Why parties lose",
         about=_ABOUT_CAUSES + strain,
