@@ -16,8 +16,8 @@ import numba
 import numpy as np
 from scipy.stats import chi2
 
+from sim7c.compiler.jit import Entry
 from sim7c.compiler.vectors import LANES, WORDS, Rows, fill, new_rows, store
-from sim7c.lanes.routes import Action, Lanes, Trip
 from sim7c.lanes.stream import make_bits, new_stream, random_places, seed_stream
 
 SIZES = (7, 45, 60, 127)
@@ -42,7 +42,6 @@ class Findings(NamedTuple):
         return not self.repeats and all(THRESHOLD < p < 1 - THRESHOLD for p in self.p_values.values())
 
 
-@numba.njit
 def _draw_batch(stream: Rows, bits: Rows, places: Rows, key: int, batch: int, size: int) -> None:
     seed_stream(stream, bits, key, batch)
     for first in range(0, CARDS, _AT_ONCE):
@@ -50,6 +49,9 @@ def _draw_batch(stream: Rows, bits: Rows, places: Rows, key: int, batch: int, si
         common_key = make_bits(stream, rows, _AT_ONCE)
         for card in range(_AT_ONCE):
             store(places, first + card, random_places(rows, common_key, card, fill(size, np.int8)))
+
+
+_DRAW_BATCH = Entry(_draw_batch, "void(int64[:, ::1], int8[:, ::1], int8[:, ::1], int64, int64, int64)")
 
 
 @numba.njit
@@ -78,7 +80,6 @@ def _keep(words: Rows, kept: Rows, count: int) -> int:
 
 def examine(batches: Sequence[int], *, key: int = 1) -> Findings:
     """Draw `CARDS` cards in every lane of these batches. Each two in turn have the next of `SIZES`."""
-    Lanes(Trip([Action(0)], {}, {}), seed=0)  # numba learns the lanes' functions when they are first loaded
     stream, bits, places = new_stream(), new_rows(2 * CARDS, np.int8), new_rows(2 * CARDS, np.int8)
     places, words = places.reshape(2, CARDS, LANES), bits.view(np.int64)
     pairs = {size: np.zeros((len(PAIRS), size, size), np.int64) for size in SIZES}
@@ -86,7 +87,7 @@ def examine(batches: Sequence[int], *, key: int = 1) -> Findings:
     firsts = {size: np.zeros(size, np.int64) for size in SIZES}
     for turn, batch in enumerate(batches):
         size, second = SIZES[turn // 2 % len(SIZES)], turn % 2
-        _draw_batch(stream, bits, places[second], key, batch, size)
+        _DRAW_BATCH.load()(stream, bits, places[second], key, batch, size)
         _tally(places[second], places[0, : CARDS * second], pairs[size])
         firsts[size] += np.bincount(places[second, 0], minlength=size)
         count = _keep(words, kept, count)

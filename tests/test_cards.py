@@ -3,7 +3,7 @@
 import pytest
 
 from sim7c import cards, load, run
-from tests.command import sim7c
+from tests.command import CASES, sim7c
 from tests.ledges import CLIMB, rate, small
 
 PLANTED = """
@@ -101,7 +101,9 @@ def test_every_card_of_the_base_pack_is_valued_in_a_game_that_holds_it(tmp_path)
     scenario = load(path, overrides=["rules.skill_hand=16"])
     rows = cards(scenario, games=100).summary.set_index("card")
     printed = {name: card for name, card in scenario.content.cards.items() if card.face or card.kind == "item"}
-    assert set(rows.index) == set(printed) and len(printed) > 100
+    assert set(rows.index) > set(printed) | set(scenario.content.characters) and len(printed) > 100
+    assert rows.loc["injured", "flag"] == "unseen"
+    rows = rows.loc[list(printed)]
     assert rows["worth"].notna().all()
     assert all((rows.groupby(column)["kept"].max() > 0).all() for column in ("owner", "kind"))
     assert rows.loc[[name for name, card in printed.items() if card.price or card.actions], "cost_up"].notna().all()
@@ -111,6 +113,41 @@ def test_an_action_adds_the_win_rate_that_is_gained_without_it(tmp_path):
     (row,) = cards(small(tmp_path), games=20_000).to_dict()["actions"]
     assert row["action"] == CLIMB
     assert row["difficulty"] == pytest.approx(1 - rate(), abs=0.015)
+
+
+def test_an_actions_toll_counts_in_its_difficulty(tmp_path):
+    toll = [f"{CLIMB}.cost=0", f"{CLIMB}.need=0", f"{CLIMB}.success.3=discard 4"]
+    printed = cards(small(tmp_path), overrides=toll, games=2000).to_dict()
+    assert printed["actions"][0]["difficulty"] == pytest.approx(1 - printed["cells"][0]["win_rate"])
+    assert printed["actions"][0]["difficulty"] > 0.5
+
+
+def test_states_quest_items_and_characters_have_their_exact_worth(tmp_path):
+    more = """
+[cards.limp]
+kind = "state"
+number = "020"
+effects = ["after each failed climb: discard 1"]
+[cards.charm]
+kind = "quest"
+number = "021"
+effects = ["climb: +1 success"]
+[characters.cook]
+effects = ["climb: +1 recovered"]
+"""
+    path = small(tmp_path, more)
+    rows = cards(path, overrides=['curses.ledge.setup=["take 020", "take 021"]'], games=20_000).summary.set_index(
+        "card"
+    )
+    whole = {"penalty": 2, "need": 1, "meal": 3}
+    for name, without in {"limp": {"penalty": 1}, "charm": {"need": 2}, "cook": {"meal": 2}}.items():
+        assert rows.loc[name, "worth"] == pytest.approx(rate(**whole) - rate(**whole | without), abs=0.015)
+    assert list(rows.loc[["limp", "charm", "cook"], "kind"]) == ["state", "quest", "character"]
+
+
+def test_the_bells_clapper_and_its_state_are_valued_as_burdens():
+    rows = cards(CASES / "bell" / "bell.toml", only="clapper,soaked").to_dict()["cards"]
+    assert {row["card"]: row["flag"] for row in rows} == {"clapper": "burden", "soaked": "burden"}
 
 
 def test_a_ground_is_charged_its_fights_and_credited_its_food(tmp_path):

@@ -22,7 +22,7 @@ def trail(seed, plant):
     for place in range(length):
         onward = "lift trail" if place == length - 1 else f"go {101 + place}"
         action = {"cost": rng.randint(1, 4), "need": rng.randint(0, 2), "failure": [f"discard {rng.randint(0, 2)}"]}
-        actions = {"climb": action | {"success": [f"recover {rng.randint(0, 2)}"][: place % 2] + [onward]}}
+        actions = {"climb": action | {"success": [*[f"recover {rng.randint(0, 2)}"][: place % 2], onward]}}
         cards[f"t{place}"] = {"kind": "terrain", "number": str(100 + place), "actions": actions}
     plant(cards)
     route = [f"t{place}.climb" for place in range(length)]

@@ -46,10 +46,27 @@ def test_the_page_stands_alone_and_tells_the_findings_first(goddess):
     result, page = goddess
     assert all(link.startswith(("data:", "#")) for link in page.links)
     assert page.tags.isdisjoint({"script", "link", "iframe"})
-    assert page.text.index("no forecast") < page.text.index("The party wins") < page.text.index("Chances of winning")
+    order = (
+        "This map is invented",
+        "no forecast",
+        "cards to spare",
+        "as novice",
+        "The gain is the rise",
+        "A party arrives at",
+    )
+    places = [page.text.index(text) for text in (*order, "The share of games not yet lost", "The party wins")]
+    assert places == sorted(places)
+    assert "easy (card 777)" in page.text
     for cell in result.summary.itertuples():
         assert f"{cell.win_rate:.1%} {cell.low * 100:.1f}–{cell.high:.1%}" in page.text
-    for label in ("games not lost", "still playing", "revivals used", "cards in the deck", "recovered", "losses"):
+    for label in (
+        "games not lost",
+        "still playing",
+        "revivals used",
+        "cards in the deck",
+        "recovered",
+        "never visited",
+    ):
         assert any(label in figure for figure in page.figures), label
     assert "rules.halves chain chain or single" in page.text
     assert "modes.hardcore" not in page.text
@@ -63,9 +80,21 @@ def test_first_timers_stand_beside_the_veterans_that_were_asked_for(goddess):
     assert list(both["first_time_win_rate"]) == list(first["win_rate"]) != list(both["veteran_win_rate"])
     assert list(both["veteran_win_rate"]) == list(result.summary["win_rate"])
     mean = first.loc[first["mode"] == "normal", "win_rate"].mean()
-    assert page.text.index(f"First-timers win {mean:.0%}") < page.text.index("Chances of winning")
+    assert f"First-timers win {mean:.0%} of their games" in page.text
     for cell in first.itertuples():
         assert f"{cell.win_rate:.1%} {cell.low * 100:.1f}–{cell.high:.1%}" in page.text
+
+
+def test_the_verdict_is_what_plain_runs_give(goddess):
+    printed = goddess[0].to_dict()
+    options = {"games": 200, "seed": 3, "overrides": ["rules.items+=1"]}
+    agents = [agent + side for agent in ("novice", "steady", "expert") for side in ("", "+first-time")]
+    expected = run("voracious-goddess", agent=agents, **options).summary["win_rate"]
+    assert [row["win_rate"] for row in printed["ladder"]] == list(expected)
+    assert [row["win_rate"] for row in printed["margins"]] == [cell["win_rate"] for cell in printed["cells"]]
+    lead = printed["margins"][0]
+    options |= {"games": 1000, "overrides": [*options["overrides"], f"rules.strain={round(lead['margin'])}"]}
+    assert run("voracious-goddess", **options).summary["win_rate"][0] == pytest.approx(0.5, abs=0.15)
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ from sim7c.tables.codes import Verb
 
 SEED = 3
 EVERY_CURSE = "+".join(shipped_curses())
-OFF_THE_ROUTES = ["132", "291", "white 133", "white 248"]  # where `random` is set down
+OFF_THE_ROUTES = ["132", "290", "291", "white 133", "white 248"]  # where `random` is set down
 SCHOOLING = ["take 003"] * 12 + ["learn 16"]  # and what it starts with, since it seldom finds a teacher
 MOST_ROUNDS = 1500
 

@@ -11,6 +11,7 @@ import sys
 from collections import Counter
 from itertools import cycle
 
+from sim7c.content.setup import combined_agent
 from sim7c.engine.games import Cell
 from tests.referee.excess import seeded_excess
 from tests.referee.game import check_choices, referee
@@ -32,13 +33,23 @@ def arguments():
     return parser.parse_args()
 
 
+def written_cell(scenario, players, mode, agent, *, short):
+    """Looking ahead costs the square of a game's decisions, and an excessive game has thousands, so it is cut short."""
+    if short and combined_agent(scenario.content, agent).rollouts:
+        scenario = scenario.changed(["rules.action_cap=6"])
+    return Cell(scenario, players, mode, agent)
+
+
 def main():
     options = arguments()
     os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
     agents = cycle(shipped_agents() if options.agent == "all" else options.agent.split(","))
     if count := options.nonsense or options.excess:
         write = seeded_nonsense if options.nonsense else seeded_excess
-        cells = (Cell(*write(seed), next(agents)) for seed in range(options.seed, options.seed + count))
+        cells = (
+            written_cell(*write(seed), next(agents), short=bool(options.excess))
+            for seed in range(options.seed, options.seed + count)
+        )
     else:
         count, cells = len(list(shipped_cells())), (make_cell(next(agents)) for make_cell in shipped_cells())
     judge = check_choices if options.excess else referee  # the referee's table has no end of room
