@@ -13,9 +13,9 @@ UNREACHABLE = {
         "kind": "terrain",
         "number": "004",
         "color": "white",
-        "actions": {"climb": {"cost": 3, "need": 2, "success": ["count aaa", "take 998"], "failure": ["discard 1"]}},
+        "actions": {"climb": {"cost": 3, "need": 2, "success": ["count aaa", "take 997"], "failure": ["discard 1"]}},
     },
-    "aaa-idol": {"kind": "quest", "number": "998", "keywords": ["aaa"]},
+    "aaa-idol": {"kind": "quest", "number": "997", "keywords": ["aaa"]},
 }
 COLUMNS = ["outcome", "actions", "cards", "deck", "goals"]
 

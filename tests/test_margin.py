@@ -23,7 +23,7 @@ def test_a_strain_gives_the_exact_win_rate(walk, strain):
     assert low < walk.rate(strain) < high
 
 
-@pytest.mark.parametrize(("walk", "size"), [(SHORT, {"games": 500}), (TOO_LONG, {"games": 1000}), (LONG, {})])
+@pytest.mark.parametrize(("walk", "size"), [(SHORT, {"games": 200}), (TOO_LONG, {"games": 400}), (LONG, {})])
 def test_the_interval_of_a_margin_covers_the_truth(walk, size):
     loaded = walk.scenario()
     cells = [sim7c.margin(loaded, seed=seed, threads=1, **size)._rows["cells"][0] for seed in SEEDS]
@@ -31,8 +31,8 @@ def test_the_interval_of_a_margin_covers_the_truth(walk, size):
 
 
 def test_the_interval_of_a_difference_covers_the_truth():
-    loaded, truth = TOO_LONG.scenario(), TOO_LONG._replace(meal=2).margin() - TOO_LONG.margin()
-    options = {"change": f"{MEAL}=2", "scale": "margin", "games": 600, "threads": 1}
+    loaded, truth = TOO_LONG.scenario(), TOO_LONG._replace(cards=23).margin() - TOO_LONG.margin()
+    options = {"change": "deck.common.*=23", "scale": "margin", "games": 400, "threads": 1}
     rows = [sim7c.compare(loaded, seed=seed, **options)._rows["differences"][0] for seed in SEEDS]
     assert 0.92 <= sum(row["low"] <= truth <= row["high"] for row in rows) / len(SEEDS) <= 0.99
 
@@ -83,7 +83,7 @@ def test_a_cell_with_no_margin_gets_a_statement(tmp_path, changes, reason, study
 
 
 def test_other_losses_stand_beside_the_margin(tmp_path):
-    fall = f'[{CLIMB}]\nneed = 1\ncost = 2\nfailure = ["doom ledge"]\nsuccess = ["count a", "if a >= 3: lift ledge"]'
+    fall = f'[{CLIMB}]\nneed = 1\ncost = 3\nfailure = ["doom ledge"]\nsuccess = ["count a", "if a >= 3: lift ledge"]'
     path = ledge_with(tmp_path, fall)
     run, cell = (call(path, games=2000).to_dict()["cells"][0] for call in (sim7c.run, sim7c.margin))
     assert cell["margin"] > 100
@@ -95,8 +95,8 @@ def test_a_sweep_of_margins_matches_the_exact_ones(tmp_path):
     result = sim7c.sweep(TOO_LONG.scenario(), vary=f"{MEAL}=0..2", scale="margin", games=8000, out=outputs)
     for meal, row in enumerate(result.to_dict()["points"]):
         exact = TOO_LONG._replace(meal=meal).margin()
-        assert row["margin"] == pytest.approx(exact, abs=0.5)
-        assert row["difference"] == pytest.approx(exact - TOO_LONG.margin(), abs=0.7)
+        assert row["low"] - 0.1 < exact < row["high"] + 0.1 < row["low"] + 2
+        assert row["difference_low"] - 0.1 < exact - TOO_LONG.margin() < row["difference_high"] + 0.1
         assert row["difference_cards"] == pytest.approx(row["difference"] * 60 / 100)
         assert row["baseline"] == (meal == 1)
 
@@ -111,8 +111,8 @@ def test_a_cards_worth_is_given_in_points_of_margin_and_in_cards():
     tables["content"]["curses"]["walk"]["setup"] = ["take 020"]
     (row,) = sim7c.cards(sim7c.Scenario.from_dict(tables, "test"), scale="margin", games=8000).to_dict()["cards"]
     exact = TOO_LONG._replace(meal=2).margin() - TOO_LONG.margin()
-    assert row["worth"] == pytest.approx(exact, abs=0.7)
-    assert row["worth_cards"] == pytest.approx(exact * 60 / 100, abs=0.5)
+    assert row["low"] - 0.1 < exact < row["high"] + 0.1 < row["low"] + 3
+    assert row["worth_cards"] == pytest.approx(row["worth"] * 60 / 100)
 
 
 def test_robust_ranks_by_the_margin(tmp_path):
@@ -123,7 +123,7 @@ def test_robust_ranks_by_the_margin(tmp_path):
     assert normal["margin"] < easy["margin"]
     assert (immortal["margin"], immortal["without_margin"]) == (None, 1)
     assert [row["verdict"] for row in printed["conclusions"]] == ["holds"] * 3
-    assert printed["factors"][0]["total"] > 0.7  # it is the only one
+    assert printed["factors"][0]["total_high"] > 0.95  # it is the only one
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, pairwise
+from statistics import NormalDist
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -26,6 +27,8 @@ Search = Generator[dict[Trial, int], None, T]
 FIRST_GAMES = 100  # at each strain of the first rough search
 GROWTH = 4  # of the games, from one search to the next
 _FIRST_STEP = 16
+_ERRORS = Z * np.linspace(1, -1, 33)  # standard errors, from the low end of an interval to its high end
+_NORMAL_GRID = [NormalDist().inv_cdf((index + 0.5) / 60) for index in range(60)]  # equally likely errors
 _WIDEST_GAP = 8  # standard errors between the win rates of two strains that a straight line may join
 _NEAR = 0.2  # a variant whose win rate is this close to a half at its baseline's break-even needs no rough search
 
@@ -57,6 +60,7 @@ class Margin:
     games: int  # at each strain
     reason: str | None = None
     places: tuple[Place, ...] = ()  # the low end, the estimate and the high end
+    profile: tuple[float, ...] = ()  # where the win rate is each of `_ERRORS` above a half
     cards_per_point: float = 0.0  # a hundredth of the cards that a won game draws there
     settled: bool = True  # false if more games might find the margin that these did not
 
@@ -69,6 +73,12 @@ class Margin:
     def interval(self) -> Interval:
         """The interval, if there is no `reason`."""
         return Interval(self.places[0].strain, self.places[2].strain)
+
+    def given(self, errors: NDArray[Any]) -> NDArray[Any]:
+        """Return the true margin, if luck had lowered the win rates by so many standard errors."""
+        slopes = np.diff(self.profile) / -np.diff(_ERRORS)
+        beyond = np.minimum(errors + Z, 0) * slopes[0] + np.maximum(errors - Z, 0) * slopes[-1]
+        return np.asarray(np.interp(errors, -_ERRORS, self.profile) + beyond)
 
     @property
     def strains(self) -> list[int]:
@@ -153,31 +163,34 @@ class StrainCurve:
             if more and more <= set(strains):
                 return Margin(games, TOO_FLAT, settled=False)
             if not more:
-                places = tuple(self._crossing(strains, games, side) for side in (1, 0, -1))
+                crossings = self._crossings(strains, games)
+                places = crossings[0], crossings[len(crossings) // 2], crossings[-1]
                 cards = self._cards_in_a_win(places[1])
                 more = {self._middle(place) for place in places if not self._is_straight(place, games, cards)}
                 if not more:
-                    return Margin(games, places=places, cards_per_point=cards / 100)
+                    return Margin(games, None, places, tuple(one.strain for one in crossings), cards / 100)
             strains = sorted({*strains, *more})
 
     def _won(self, strain: int, games: int) -> NDArray[np.bool_]:
         return self.at(strain).won[:games]
 
-    def _crossing(self, strains: Sequence[int], games: int, side: int) -> Place:
-        """Return where the win rate is a half (side 0), or as far above (1) or below (-1) as luck could put a half.
+    def _crossings(self, strains: Sequence[int], games: int) -> list[Place]:
+        """Return, for each of `_ERRORS`, where the win rate lies that many standard errors above a half.
 
-        Luck can make the curve cross more than once. The high end is then the last crossing, and the others the first.
+        Luck can make the curve cross more than once. Then the first crossing counts, and below a half the last.
         """
-        above = [self._won(strain, games).mean() > 0.5 + side * Z * 0.5 / math.sqrt(games) for strain in strains]
-        falls = [pair for pair, (up, down) in zip(pairwise(strains), pairwise(above), strict=True) if up and not down]
-        left, right = falls[-1 if side < 0 else 0]
-        before, after = self._won(left, games), self._won(right, games)
-        start, drop, discordant = before.mean(), before.mean() - after.mean(), (before != after).mean()
-        fraction = 0.5
-        for _ in range(8):  # between two strains the variance is lower, by an amount that depends on the fraction
-            error = math.sqrt(max(0.25 - fraction * (1 - fraction) * discordant, 0) / games)
-            fraction = min(max((start - 0.5 - side * Z * error) / drop, 0), 1)
-        return Place(left, right, float(fraction))
+        won = np.array([self._won(strain, games) for strain in strains])
+        rates, discordant = won.mean(axis=1).tolist(), (won[1:] != won[:-1]).mean(axis=1).tolist()
+        places = []
+        for errors in _ERRORS.tolist():
+            level = 0.5 + errors * 0.5 / math.sqrt(games)
+            falls = [at for at, (before, after) in enumerate(pairwise(rates)) if before > level >= after]
+            at, fraction = falls[-1 if errors < 0 else 0], 0.5
+            for _ in range(8):  # between two strains the variance is lower, by an amount that depends on the fraction
+                level = 0.5 + errors * math.sqrt(max(0.25 - fraction * (1 - fraction) * discordant[at], 0) / games)
+                fraction = min(max((rates[at] - level) / (rates[at] - rates[at + 1]), 0), 1)
+            places.append(Place(strains[at], strains[at + 1], fraction))
+        return places
 
     def _is_straight(self, place: Place, games: int, cards: float) -> bool:
         """Whether a line between the two strains errs by little beside luck.
@@ -210,16 +223,17 @@ class StrainCurve:
 
 
 def paired_interval(after: Margin, before: Margin, correlation: float, z: float = Z) -> Interval:
-    """Return the interval of a difference of margins, from their own intervals (Zou and Donner's MOVER, 2008)."""
+    """Return the interval of a difference of margins: its middle 95% over the correlated errors of the win rates.
 
-    def reach(one: float, other: float) -> float:
-        return z / Z * math.sqrt(max(one * one + other * other - 2 * correlation * one * other, 0))
-
-    (low, high), (base_low, base_high), difference = after.interval, before.interval, after.value - before.value
-    return Interval(
-        difference - reach(after.value - low, base_high - before.value),
-        difference + reach(high - after.value, before.value - base_low),
-    )
+    On straight curves this is the usual interval of a paired difference. Unlike that, it also holds where they fall in
+    steps. The correlation is capped, since games that never differed so far still might.
+    """
+    correlation = min(correlation, max(1 - 2 * Z * Z / min(after.games, before.games), 0))
+    shared, apart = np.meshgrid(_NORMAL_GRID, _NORMAL_GRID)
+    differences = after.given(shared) - before.given(correlation * shared + math.sqrt(1 - correlation**2) * apart)
+    estimate = after.value - before.value
+    below, above = ((np.quantile(differences, [0.025, 0.975]) - estimate) * z / Z).tolist()
+    return Interval(estimate + min(below, 0), estimate + max(above, 0))
 
 
 def run_searches(searches: Iterable[Search[Any]], trials: Trials) -> None:

@@ -163,6 +163,17 @@ def test_m_auto_success_at_so_many_cards(table):
     assert [game.act("try", draw=count).last("result")["success"] for count in (3, 4, 5)] == [False, True, True]
 
 
+def test_m_strain_discards_what_has_come_due_after_the_consequence(table):
+    game = table({"walk": does("recover 1", cost=3, locked=True)}, rules={"strain": 50})
+    # 3, 6 and 9 cards drawn make 1, 3 and 4 due; each walk also recovers 1.
+    assert [game.act("walk").count("pile") for _ in range(3)] == [3, 7, 10]
+
+
+def test_m_strain_recovers_if_it_is_negative_without_a_mode_s_penalty(table):
+    game = table({"walk": does(cost=4, locked=True)}, rules={"strain": -75}, mode="hardcore")
+    assert [game.count("pile"), game.act("walk").count("pile")] == [5, 6]
+
+
 def test_m_leave_out_keeps_tagged_cards_in_the_box(table):
     cards = {"dull": skill(tags=["dull"]), "fog": card("quest", "200", tags=["dull"])}
     game = table(cards=cards, deck={}, setup=["take 200"], rules={"leave_out": ["dull"]})
