@@ -52,7 +52,7 @@ def memory() -> None:
 
 
 def cells() -> None:
-    modes = "normal,easy,prodigy,hardcore,immortal,easy+prodigy,easy+hardcore,prodigy+hardcore"
+    modes = "normal,easy,prodigy,hardcore,immortal,easy+prodigy,immortal+prodigy,prodigy+hardcore"
     agents = "novice,steady,expert,cautious,reckless,random,novice+first-time,steady+first-time,expert+first-time"
     result, cost = run(CURSE, "--games", 10, "--players", "1-4", "--mode", modes, "--agent", agents)
     print(f"Peak memory, {len(result['cells'])} cells of 10 games: {cost.megabytes:.0f} MB")
