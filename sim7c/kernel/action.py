@@ -35,7 +35,7 @@ def make_active(game: Game, seat: int) -> None:
 def _count_try(game: Game, action: int) -> None:
     """Count an action as taken, and the party as arrived if it is a goal."""
     game.tally.actions[action].taken += 1
-    if unlikely(game.wins[action] < game.tables.actions[action].goals):
+    if unlikely(game.tables.actions[action].goals > 0) and game.wins[action] < game.tables.actions[action].goals:
         count_arrival(game, action)
 
 
@@ -56,7 +56,6 @@ def choose_action(game: Game, seat: int, card: int, action: int) -> None:
     if printed.secret == Secret.HIDDEN:
         log_event(game, Event.SECRET, seat, card, action, 0)
         _count_try(game, action)
-        game.tally.actions[action].games += game.wins[action] == 0
         game.wins[action] += 1
         push_effects(game, printed.success, card, seat)
         game.step = Step.CONSEQUENCE
@@ -72,7 +71,6 @@ def begin(game: Game) -> None:
     log_event(game, Event.BEGIN, act.seat, act.card, act.action, act.target)
     game.tally.deck_sizes[game.actions] += game.deck.count
     _count_try(game, act.action)
-    game.tally.actions[act.action].games += game.tries[act.action] == 0
     game.actions += 1
     game.fuel = FUEL
     seed_action(game, act.action)

@@ -131,7 +131,7 @@ def recover(game: Game, count: int) -> None:
         restore(game, sample(game, game.pile, Zone.PILE))
 
 
-@kernel
+@rare
 def pay_strain(game: Game) -> None:
     """Discard the cards that the strain has newly made due; or, if it is negative, recover them."""
     due = game.cards_drawn * abs(game.strain) // 100 - game.strain_paid

@@ -285,7 +285,6 @@ class Progress(Record):
 class ActionCounts(Record):
     """What an action did, over many games. Entry 0 takes what happens outside actions."""
 
-    games: I64  # those in which it was taken
     taken: I64
     failed: I64
     drawn: I64

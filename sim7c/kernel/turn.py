@@ -87,7 +87,7 @@ def _check_limits(game: Game) -> None:
 @inlined
 def close(game: Game) -> None:
     """A7: end an action. The strain is paid, a temporary event leaves, the barge drifts, and the limits are checked."""
-    if game.strain:
+    if unlikely(game.strain != 0):
         pay_strain(game)
         if game.step != Step.CLOSE:
             return
