@@ -48,7 +48,7 @@ class Option:
 
 
 def rate_rows(options: Sequence[Option]) -> list[dict[str, Any]]:
-    """How widely each option's figure ranges: nine plausible games in ten lie from `low` to `high`.
+    """Return each option's range: nine plausible games in ten lie from `low` to `high`.
 
     Margins are those of the worlds that have one, and stand beside the median win rate and other losses.
     """
@@ -70,7 +70,7 @@ def rate_rows(options: Sequence[Option]) -> list[dict[str, Any]]:
 
 
 def rows(options: Sequence[Option]) -> list[dict[str, Any]]:
-    """A conclusion for each two options that differ in one respect, the firmest first."""
+    """Return a conclusion for each two options that differ in one respect, the firmest first."""
     return sorted(_conclusions(options), key=lambda row: (_ASPECTS.index(row["about"]), -row["share"]))
 
 
@@ -123,7 +123,7 @@ def _median_cards(measures: Sequence[Measure]) -> float | None:
 
 
 def _spread(measures: Sequence[Measure], name: str, prefix: str = "") -> dict[str, float | None]:
-    """The median and the 5th and 95th percentiles, drawn towards the mean by as much as luck has spread them."""
+    """Return the median and the 5th and 95th percentiles, drawn towards the mean by as much as luck has spread them."""
     known = [one for one in measures if one.known]
     if len(known) < 2:
         return dict.fromkeys((name, f"{prefix}low", f"{prefix}high"))

@@ -60,7 +60,7 @@ def play(comparisons: Sequence[Comparison], trials: Trials, budget: Budget) -> N
 
 
 def rows(comparisons: Sequence[Comparison]) -> list[dict[str, Any]]:
-    """A row for each comparison. A difference is detectable if its joint interval leaves out 0."""
+    """Return a row for each comparison. A difference is detectable if its joint interval leaves out 0."""
     z = joint_z(len(comparisons))
     table = []
     for comparison in comparisons:

@@ -97,7 +97,7 @@ def sites_of(scenario: Scenario) -> dict[str, Site]:
 
 
 def landmarks(scenario: Scenario) -> tuple[str, set[str]]:
-    """The start, and the terrains on which goals lie."""
+    """Return the start, and the terrains on which goals lie."""
     content = scenario.content
     curses = [content.curses[curse] for curse in scenario.curses]
     goals = {content.cards[goal.partition(".")[0]].key for curse in curses for goal in curse.route}
@@ -106,7 +106,7 @@ def landmarks(scenario: Scenario) -> tuple[str, set[str]]:
 
 
 def _start(scenario: Scenario) -> str:
-    """Where a position has the party stand, if anywhere."""
+    """Return the number of the terrain on which a position puts the party, or ""."""
     if not scenario.position:
         return ""
     at = next(filter(None, [scenario.position.at, *(player.at for player in scenario.position.players)]), "")

@@ -24,7 +24,7 @@ _SPOILS = ("temporary", "item", "state", "bonus")
 
 
 def rows(trial: Trial, trials: Trials, only: set[str] | None, *, games: int) -> list[dict[str, Any]]:
-    """A row for each hunting ground, the richest first."""
+    """Return a row for each hunting ground, the richest first."""
     cell = trials.cell(trial)
     in_box = survey.cards_in_box(cell.scenario.content)
     grounds = {name: card for name, card in in_box.items() if card.hunting_ground and (only is None or name in only)}

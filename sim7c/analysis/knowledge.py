@@ -21,7 +21,7 @@ class Attempts(NamedTuple):
     first_time: CellResult
 
     def row(self) -> dict[str, Any]:
-        """A row of the table `knowledge`. Its `agent` is the veteran."""
+        """Return a row of the table `knowledge`. Its `agent` is the veteran."""
         row: dict[str, Any] = self.veteran.key._asdict() | {"first_time_agent": self.first_time.key.agent}
         for side, cell in self._asdict().items():
             summary = cell.summary()

@@ -44,7 +44,7 @@ class Candidate:
         return Pairs.of(other.won[:games], self.won[:games])
 
     def row(self, leader: "Candidate") -> dict[str, Any]:
-        """Its win rate, and its difference from the leader."""
+        """Return its win rate, and its difference from the leader."""
         games, wins, pairs = len(self.won), self.wins, self.against(leader)
         low, high = (0.0, 0.0) if self is leader else pairs.rate_interval()
         return {

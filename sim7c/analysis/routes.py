@@ -11,7 +11,7 @@ Record = dict[str, Any]
 
 
 def summary(played: RouteCounts) -> Record:
-    """The share of games not lost, with its interval."""
+    """Return the share of games not lost, with its interval."""
     alive = int(played.alive[-1])
     low, high = wilson(alive, played.games)
     return {
@@ -25,7 +25,7 @@ def summary(played: RouteCounts) -> Record:
 
 
 def by_step(played: RouteCounts, steps: Sequence[Step]) -> list[Record]:
-    """A record for each row of the route, over all its repeats."""
+    """Return a record for each row of the route, over all its repeats."""
     counts, records, first = _Counts(played), [], 1
     for number, step in enumerate(steps, 1):
         columns = {column: getattr(step, column) for column in COLUMNS}
@@ -35,7 +35,7 @@ def by_step(played: RouteCounts, steps: Sequence[Step]) -> list[Record]:
 
 
 def by_action(played: RouteCounts, steps: Sequence[Step]) -> list[Record]:
-    """A record for the start, numbered 0, and for each repeat of each step."""
+    """Return a record for the start, numbered 0, and for each repeat of each step."""
     counts = _Counts(played)
     start = {"number": 0, "step": 0, "action": "Start", **counts.after(0), "success": None, "tries": None}
     taken = [(number, step.action) for number, step in enumerate(steps, 1) for _ in range(step.repeat)]
@@ -54,7 +54,7 @@ class _Counts:
         return {"alive": int(self._alive[action]) / self._played.games, "cards_left": _share(cards, playing)}
 
     def over(self, first: int, end: int) -> Record:
-        """Successes and tries are for each action begun, so they are those of a party that gets this far."""
+        """Return the figures of some steps. Successes and tries are per action begun, by the parties that get there."""
         begun = int(self._played.tally("playing")[first - 1 : end - 1].sum())
         succeeded, tries = (int(self._played.tally(name)[first:end].sum()) for name in ("succeeded", "tries"))
         return {**self.after(end - 1), "success": _share(succeeded, begun), "tries": _share(tries, begun)}

@@ -92,7 +92,7 @@ def units_of(cell: CellSpec) -> list[Unit]:
 
 
 def screen(cell: CellSpec, units: Sequence[Unit], trials: Trials, games: int, scale: Scale) -> list[Row]:
-    """A row for each unit, the one to enter first at the top. Its swing is its easiest value less its hardest.
+    """Return a row for each unit, the one to enter first at the top. Its swing is its easiest value less its hardest.
 
     The busiest cards that the party meets play `games` games at one extreme. The strongest then play four times as many
     at both, on new game numbers, so that the luck which chose them is not in their figures.
@@ -218,7 +218,7 @@ def indices_with_intervals(rates: NDArray[Any], gap_luck: NDArray[Any], own_luck
 
 
 def _indices(rates: NDArray[Any], gap_luck: NDArray[Any], own_luck: NDArray[Any], worlds: NDArray[Any]) -> NDArray[Any]:
-    """Every first-order index, then every total one, by the estimators of Saltelli and others (2010).
+    """Return every first-order index, then every total one, by the estimators of Saltelli and others (2010).
 
     They are 0 if the win rate varies by no more than luck. SciPy has the same estimators, but only for a power of two
     of worlds, which a jackknife does not leave.

@@ -18,7 +18,7 @@ CAUSES = OUTCOMES[LOST]
 
 
 def stacked(table: Callable[[CellResult], pd.DataFrame], cells: Iterable[CellResult]) -> pd.DataFrame:
-    """One table for all the cells, with each cell's key in the first columns."""
+    """Return one table for all the cells, with each cell's key in the first columns."""
     parts = []
     for cell in cells:
         part = table(cell)
@@ -27,12 +27,12 @@ def stacked(table: Callable[[CellResult], pd.DataFrame], cells: Iterable[CellRes
 
 
 def summary(cells: Iterable[CellResult]) -> pd.DataFrame:
-    """A row for each cell."""
+    """Return a row for each cell."""
     return pd.DataFrame([cell.summary() for cell in cells])
 
 
 def curve(cell: CellResult) -> pd.DataFrame:
-    """The shares of games after each number of actions, with a pointwise 95% band for survival."""
+    """Return the shares of games after each number of actions, with a pointwise 95% band for survival."""
     games = cell.counts.games
     ended = cell.counts.by_outcome["actions"].cumsum(axis=1)
     alive = games - ended[LOST].sum(axis=0)
@@ -61,7 +61,7 @@ def revivals(cell: CellResult) -> pd.DataFrame:
 
 
 def deck(cell: CellResult) -> pd.DataFrame:
-    """The mean size of the Action Deck as each action begins, over the games that got that far."""
+    """Return the mean size of the Action Deck as each action begins, over the games that got that far."""
     games = cell.counts.games - cell.counts.spread("actions").cumsum()[:-1]
     sizes = cell.counts.summed("deck_sizes", len(games))
     return pd.DataFrame({"actions": np.arange(len(games)), "games": games, "mean_deck": sizes / games})
@@ -112,7 +112,7 @@ def examples(cell: CellResult) -> pd.DataFrame:
 
 
 def quantile(games: Table, share: float) -> int:
-    """The least value that this share of the games do not exceed, given the games at each value."""
+    """Return the least value that this share of the games do not exceed, given the games at each value."""
     return int(np.searchsorted(games.cumsum(), max(share * games.sum(), 1)))
 
 

@@ -47,7 +47,7 @@ class Weight(NamedTuple):
 
 
 def weights_of(start: Agent, asked: Sequence[str]) -> list[Weight]:
-    """The weights asked for, or else all that bear on skill."""
+    """Return the weights asked for, or else all that bear on skill."""
     fields = {name: one for name, one in Agent.model_fields.items() if one.annotation in (int, float)}
     known = [name for name in fields if name not in _NEVER]
     weights = []
@@ -68,7 +68,7 @@ def weights_of(start: Agent, asked: Sequence[str]) -> list[Weight]:
 def fit(
     cells: Sequence[CellSpec], start: Agent, weights: Sequence[Weight], trials: Trials, *, generations: int, batch: int
 ) -> tuple[Agent, list[Row]]:
-    """The trained agent, and a row for each generation. The aim is the mean win rate of the cells."""
+    """Return the trained agent, and a row for each generation. The aim is the mean win rate of the cells."""
     cmaes = cancellable(partial(import_module, "cmaes"))  # it loads SciPy, which takes a second
     count = len(weights)
     origin = np.zeros(max(count, 2))  # the library needs two dimensions
@@ -97,7 +97,7 @@ def fit(
 
 
 def gain_row(after: Trial, before: Trial, *, held_out: bool) -> Row:
-    """One cell's paired gain."""
+    """Return one cell's paired gain in win rate."""
     pairs = after.against(before)
     return {
         **after.spec.key._asdict(),

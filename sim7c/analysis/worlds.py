@@ -16,7 +16,7 @@ Picks = NDArray[np.int64]
 
 
 def override(assumption: Assumption, value: int | bool | str) -> str:
-    """The `--set` that gives an assumption this value."""
+    """Return the `--set` that gives an assumption this value."""
     return f"{assumption.path}={dumps(value, ensure_ascii=False)}"
 
 
@@ -28,14 +28,14 @@ class Worlds:
     agents: Sequence[str]
 
     def sample(self, count: int, rng: np.random.Generator) -> Picks:
-        """A Latin hypercube, a row for each world: every value comes up about equally often."""
+        """Return a Latin hypercube, a row for each world: every value comes up about equally often."""
         from scipy.stats import qmc
 
         sizes = [len(one.plausible) for one in self.assumptions] + [len(self.agents)]
         return np.asarray(qmc.LatinHypercube(len(sizes), seed=rng).random(count) * sizes, np.int64)
 
     def trial(self, cell: CellSpec, picks: Picks, *, first: int, then: Sequence[str] = ()) -> Trial:
-        """The cell in one world, with the changes `then` on top. It plays games from number `first`."""
+        """Return the cell in one world, with the changes `then` on top. It plays games from number `first`."""
         own = {one.path for one in cell.scenario.assumptions}
         values = zip(self.assumptions, picks.tolist(), strict=False)
         changes = [

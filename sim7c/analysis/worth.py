@@ -51,7 +51,7 @@ class Valuation:
         self._played: set[tuple[Trial, Trial]] = set()
 
     def variants(self) -> tuple[int, int, int]:
-        """At most how many there are for worth, for costs and for actions."""
+        """Return upper bounds on the numbers of variants for worth, for costs and for actions."""
         bases = {subject.base for subject in self._subjects}
         repriced = sum(len(subject.repriced) for subject in self._subjects)
         return len(bases) + len(self._subjects), repriced, len(self._actions)
@@ -85,7 +85,7 @@ class Valuation:
             self._played.update(bases.items())
 
     def card_rows(self, trials: Trials) -> list[Row]:
-        """A row for each card and character, the most valuable first."""
+        """Return a row for each card and character, the most valuable first."""
         z = joint_z(sum((one.blank, one.base) in self._played for one in self._subjects))
         rows = []
         for one in self._subjects:
@@ -114,7 +114,7 @@ class Valuation:
         return sorted(rows, key=lambda row: _largest_first(row, "worth"))
 
     def action_rows(self, trials: Trials) -> list[Row]:
-        """A row for each action, the hardest first. One that was never taken has no figure."""
+        """Return a row for each action, the hardest first. One that was never taken has no figure."""
         labels, tally, games = Labels.of(trials.cell(self.base)), self.base.tally, self.base.games
         rows = []
         for index, path in enumerate(labels.actions):
@@ -198,7 +198,7 @@ def _largest_first(row: Row, column: str) -> tuple[int, float]:
 
 
 def _usage(subject: Subject, trials: Trials) -> Row:
-    """How often in a game its copies are kept, crafted and used."""
+    """Return how often in a game its copies are kept, crafted and used."""
     names, tally = trials.cell(subject.base).names, subject.base.tally
     kind = "skill" if subject.kind == "advanced" else subject.kind  # an Advanced Skill is valued as if it were learned
     design = next(i for i, one in enumerate(names.designs) if (one.id, one.kind) == (subject.id, kind))

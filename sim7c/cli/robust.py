@@ -33,15 +33,6 @@ def command(
 
     Each cell plays 400 games in each plausible game, unless --games or --precision says otherwise.
     """
-    result = sim7c.robust(
-        scenarios,
-        change=changes or (),
-        worlds=worlds,
-        conclusions_only=conclusions_only,
-        mode=mode,
-        agent=agent,
-        scale=scale,
-        out=out,
-        **play,
-    )
+    play |= {"mode": mode, "agent": agent, "scale": scale, "out": out}
+    result = sim7c.robust(scenarios, change=changes or (), worlds=worlds, conclusions_only=conclusions_only, **play)
     studies.show(result, json=json)

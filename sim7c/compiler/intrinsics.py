@@ -12,7 +12,7 @@ _WORD = 2**64 - 1
 
 
 def mix(key: int, index: int) -> int:
-    """The number at `index` in the SplitMix64 stream of `key`, as 63 random bits."""
+    """Return the number at `index` in the SplitMix64 stream of `key`, as 63 random bits."""
     word = (key + (index + 1) * MIX[0]) & _WORD
     word = ((word ^ word >> 30) * MIX[1]) & _WORD
     word = ((word ^ word >> 27) * MIX[2]) & _WORD
@@ -20,7 +20,7 @@ def mix(key: int, index: int) -> int:
 
 
 def lowest_bit(bits: int) -> int:
-    """The position of the lowest set bit. `bits` is not 0."""
+    """Return the position of the lowest set bit. `bits` is not 0."""
     return (bits & -bits).bit_length() - 1
 
 
@@ -30,17 +30,17 @@ def count_bits(bits: int) -> int:
 
 
 def matching(row: list[int], first: int, bits: int) -> int:
-    """Bit n is set if entry `first + n` has any of these bits."""
+    """Return a mask in which bit n is set if entry `first + n` has any of these bits."""
     return sum(1 << lane for lane, entry in enumerate(row[first : first + LANES]) if entry & bits)
 
 
 def equal(row: list[int], first: int, value: int) -> int:
-    """Bit n is set if entry `first + n` is this value."""
+    """Return a mask in which bit n is set if entry `first + n` is this value."""
     return sum(1 << lane for lane, entry in enumerate(row[first : first + LANES]) if entry == value)
 
 
 def unlikely(condition: bool) -> bool:
-    """The condition, with a hint to lay the code out for its being false."""
+    """Return the condition, with a hint to lay the code out for its being false."""
     return condition
 
 
@@ -85,5 +85,5 @@ def copy(target: R, source: R) -> None:
 
 
 def record_at(record: type[R], address: int) -> R:
-    """The record in memory at this address. Only compiled code has addresses."""
+    """Return the record in memory at this address. Only compiled code has addresses."""
     raise NotImplementedError

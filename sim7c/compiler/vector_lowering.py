@@ -58,7 +58,7 @@ def _viewed(vector: Vector, width: Any) -> Vector:
 
 
 def _common(*operands: Any) -> Any:
-    """The type that vectors, masks and numbers take when they meet, or None if they may not."""
+    """Return the type that vectors, masks and numbers take when they meet, or None if they may not."""
     kinds = {kind for kind in operands if not isinstance(kind, types.Integer)}
     if len(kinds) > 1:
         kinds.discard(_MASK)

@@ -35,7 +35,7 @@ def new_rows(count: int, dtype: type[np.integer[Any]]) -> Rows:
 
 
 def load(rows: Rows, index: int) -> Vector:
-    """One row as a vector."""
+    """Return one row as a vector."""
     return rows[index].copy()
 
 
@@ -45,27 +45,27 @@ def store(rows: Rows, index: int, vector: Vector) -> None:
 
 
 def fill(value: int, dtype: type[np.integer[Any]]) -> Vector:
-    """The same number in every lane."""
+    """Return the same number in every lane."""
     return np.full(row_length(np.dtype(dtype).itemsize), value, dtype)
 
 
 def first_lanes(count: int) -> Mask:
-    """The mask of the first `count` lanes."""
+    """Return the mask of the first `count` lanes."""
     return np.arange(LANES) < count
 
 
 def cast(vector: Vector, dtype: type[np.integer[Any]]) -> Vector:
-    """The same numbers in another width."""
+    """Return the same numbers in another width."""
     return vector.astype(dtype)
 
 
 def view(vector: Vector, dtype: type[np.integer[Any]]) -> Vector:
-    """The same bits as more or fewer numbers of another width."""
+    """Return the same bits as more or fewer numbers of another width."""
     return vector.view(dtype)
 
 
 def choose(mask: Mask, chosen: Vector, otherwise: Vector) -> Vector:
-    """`chosen` in the mask's lanes and `otherwise` in the rest. One of the two may be a number."""
+    """Return `chosen` in the mask's lanes and `otherwise` in the rest. One of the two may be a number."""
     return np.where(mask, chosen, otherwise)
 
 
@@ -75,5 +75,5 @@ def anyone(mask: Mask) -> bool:
 
 
 def total(vector: Vector) -> int:
-    """The sum of a mask, or of a vector of bytes none of which is negative."""
+    """Return the sum of a mask, or of a vector of bytes none of which is negative."""
     return int(vector.sum())

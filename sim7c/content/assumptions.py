@@ -28,7 +28,7 @@ class Assumption:
 
 
 def assumptions(sources: Sequence[Source], overridden: Sequence[Keys]) -> list[Assumption]:
-    """Every value that is still assumed. Within a file, the last mark to name a value holds."""
+    """Return every value that is still assumed. Within a file, the last mark to name a value holds."""
     given = set(overridden)
     found: dict[Keys, Assumption] = {}
     for index, source in enumerate(sources):
@@ -40,7 +40,7 @@ def assumptions(sources: Sequence[Source], overridden: Sequence[Keys]) -> list[A
 
 
 def marked(source: Source) -> Iterator[tuple[Keys, Assumption]]:
-    """The values that one file marks. A plain path must name a value of that file; a glob may name none."""
+    """Yield the values that one file marks. A plain path must name a value of that file; a glob may name none."""
     for pattern, mark in source.header.assumed.items():
         try:
             found = paths.find(source.body, pattern)

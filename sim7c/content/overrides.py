@@ -73,7 +73,7 @@ def multiplies(tree: dict[str, Any], target: str) -> bool:
 
 
 def matches(tree: dict[str, Any], pattern: str) -> list[Keys]:
-    """The values that a path or glob names; an error if there are none."""
+    """Return the values that a path or glob names; an error if there are none."""
     found = paths.find(tree, pattern)
     if not found:
         segment, known = paths.nearest(tree, pattern)

@@ -47,7 +47,7 @@ def nearest(tree: Any, pattern: str) -> tuple[str, list[str]]:
 
 
 def value_at(tree: Any, keys: Keys) -> Any:
-    """The value there, or None. A face that a deck lacks has 0 copies."""
+    """Return the value there, or None. A face that a deck lacks has 0 copies."""
     for depth, key in enumerate(keys):
         if (isinstance(tree, dict) and key in tree) or (
             isinstance(tree, list) and isinstance(key, int) and key < len(tree)
@@ -61,7 +61,7 @@ def value_at(tree: Any, keys: Keys) -> Any:
 
 
 def amount_at(tree: Any, keys: Keys) -> int | None:
-    """The whole number there. For an effect phrase it is the phrase's last amount: 3 in `recover 3`."""
+    """Return the whole number there. For an effect phrase it is the phrase's last amount: 3 in `recover 3`."""
     value = value_at(tree, keys)
     if type(value) is int:
         return value
@@ -84,7 +84,7 @@ def is_phrase(keys: Keys) -> bool:
 
 
 def with_amount(phrase: str, amount: int) -> str:
-    """The phrase with its last amount changed."""
+    """Return the phrase with its last amount changed."""
     *_, last = _AMOUNT.finditer(phrase)
     return f"{phrase[: last.start(1)]}{amount}{phrase[last.end(1) :]}"
 

@@ -67,7 +67,7 @@ class Range:
         return str not in map(type, self.values)
 
     def changes(self, scenario: Scenario) -> dict[int | str, tuple[str, ...]]:
-        """The overrides that give each value."""
+        """Return the overrides that give each value."""
         if not self.relative:
             return {value: (f"{self.pattern}={value}",) for value in self.values}
         amounts = scenario.amounts(self.pattern).items()
@@ -76,14 +76,14 @@ class Range:
         }
 
     def options(self, now: int) -> list[int]:
-        """The whole numbers that it allows for a value which is `now`."""
+        """Return the whole numbers that it allows for a value which is `now`."""
         if not self.numeric:
             raise InputError(f"{self.text}: only whole numbers can be tuned")
         return sorted({max(now + int(value), 0) if self.relative else int(value) for value in self.values})
 
 
 def read_ranges(given: str | Iterable[str]) -> list[Range]:
-    """Every `--vary`; there must be one."""
+    """Parse every `--vary`. Raises InputError if there is none."""
     ranges = [Range.read(str(text)) for text in ([given] if isinstance(given, str) else given)]
     if not ranges:
         raise InputError(f"vary: nothing is given to vary ({_FORMS})")
@@ -102,7 +102,7 @@ def require_distinct(scenario: Scenario, first: Range, second: Range) -> None:
 
 
 def more_is_harder(tree: dict[str, Any], path: str) -> bool:
-    """A guess from the value's name, for choosing what to try first: true of a cost, false of a recovery."""
+    """Return a guess from the value's name, for choosing what to try first: true of a cost, false of a recovery."""
     keys = paths.find(tree, path)[0]
     if paths.is_phrase(keys):
         return bool(_BURDEN.search(paths.value_at(tree, keys)))

@@ -41,7 +41,7 @@ class Provenance:
         return [note for source in self.sources for note in source.notes]
 
     def origin(self, keys: Keys) -> str:
-        """The override or file that last gave this value, or the table nearest above it."""
+        """Return the override or file that last gave this value, or the table nearest above it."""
         for change, named in reversed(self.changes):
             if any(one[: len(keys)] == keys[: len(one)] for one in named):
                 return change
@@ -86,7 +86,7 @@ class Scenario:
         return assumptions(self.provenance.sources, overridden)
 
     def changed(self, changes: Iterable[str]) -> "Scenario":
-        """A copy with overrides such as `cards.*.actions.move.cost+=1` applied in order."""
+        """Return a copy with overrides such as `cards.*.actions.move.cost+=1` applied in order."""
         changes = [changes] if isinstance(changes, str) else list(changes)
         if not changes:
             return self
@@ -102,7 +102,7 @@ class Scenario:
         return replace(self, position=read, provenance=replace(self.provenance, position=label))
 
     def known_as(self, alias: str) -> "Scenario":
-        """The same scenario under another name and title."""
+        """Return the same scenario under another name and title."""
         return replace(self, provenance=replace(self.provenance, alias=alias))
 
     def amounts(self, pattern: str) -> dict[str, int]:
@@ -132,7 +132,7 @@ class Scenario:
         return scenario.starting_from(saved.get("position"))
 
     def fault(self, keys: Keys, cause: str) -> str:
-        """A message that names the file, the path and the cause."""
+        """Return a message that names the file, the path and the cause."""
         return _located(self.provenance, keys, cause)
 
 

@@ -17,7 +17,7 @@ _ADDED_UP = ("revivals", "start_discards", "recovery_penalty", "fates", "traitor
 
 
 def mode_names(content: Content, text: str) -> list[str]:
-    """The modes in `easy+prodigy`, checked."""
+    """Split a text such as `easy+prodigy` into its modes, and check that they can be combined."""
     names = [name.strip() for name in text.split("+")]
     names = [name if name in content.modes else name.lower() for name in names]
     groups: dict[str, str] = {}
@@ -33,7 +33,7 @@ def mode_names(content: Content, text: str) -> list[str]:
 
 
 def combined_mode(content: Content, text: str) -> Mode:
-    """One mode that does all that `easy+prodigy` does. Its revivals include `rules.revivals`."""
+    """Return one mode that does all that `easy+prodigy` does. Its revivals include `rules.revivals`."""
     names = mode_names(content, text)
     modes = [content.modes[name] for name in names]
     sums = {key: sum(getattr(mode, key) for mode in modes) for key in _ADDED_UP}
@@ -71,14 +71,14 @@ def seats(content: Content, players: int, mode: Mode) -> int:
 
 
 def deck_faces(content: Content, players: int, mode: Mode, curses: int) -> Counter[Face]:
-    """The Action Deck at the start. Seats that `rules.characters` leaves open go to the first characters."""
+    """Return the Action Deck at the start. Seats that `rules.characters` leaves open go to the first characters."""
     seats(content, players, mode)
     party = list(dict.fromkeys([*content.rules.characters, *survey.characters_in_box(content)]))[:players]
     return party_faces(content, party, players, mode, curses)
 
 
 def party_faces(content: Content, party: Sequence[str], players: int, mode: Mode, curses: int) -> Counter[Face]:
-    """The Action Deck of these characters."""
+    """Return the Action Deck of these characters."""
     deck = Counter({CURSE: curses})
     for faces, times in ((content.deck.common, 1), (content.deck.character, players), (mode.deck, 1)):
         for face, copies in faces.items():
@@ -92,12 +92,12 @@ def party_faces(content: Content, party: Sequence[str], players: int, mode: Mode
 
 
 def agent_id(name: str) -> str:
-    """The key in `agents` of an agent, or of one that was read from this file. An ID holds no dot."""
+    """Return the key in `agents` of an agent, or of one that was read from this file. An ID holds no dot."""
     return name.replace(".", "%2E") if name.lower().endswith(".toml") else name
 
 
 def agent_parts(content: Content, text: str) -> list[str]:
-    """The names in `mine.toml+first-time`."""
+    """Split a text such as `mine.toml+first-time` into the names of its agents."""
     whole = agent_id(text) in content.agents or (agent_id(text) != text and os.path.isfile(text))
     return [text] if whole else [name.strip() for name in text.split("+")]
 

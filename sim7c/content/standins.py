@@ -52,7 +52,7 @@ class StandIns:
         return f"{self.assumed_values:,} value{' is' if self.assumed_values == 1 else 's are'} assumed"
 
     def __or__(self, other: "StandIns") -> "StandIns":
-        """What results set side by side rest on. They share most cards, so the larger count stands."""
+        """Combine the stand-ins of two results. They share most cards, so the larger count is kept."""
         return StandIns(
             tuple(dict.fromkeys(self.curses + other.curses)),
             tuple(dict.fromkeys(self.modes + other.modes)),
@@ -73,7 +73,7 @@ class StandIns:
 
 
 def stand_ins(scenario: Scenario, modes: Iterable[str] = ()) -> StandIns:
-    """The stand-ins of a scenario, when it is played in these modes."""
+    """Return the stand-ins of a scenario, when it is played in these modes."""
     content, modes = scenario.content, list(modes)
     cards = sum(card.stand_in for card in survey.cards_in_box(content).values())
     return StandIns(

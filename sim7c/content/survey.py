@@ -40,7 +40,7 @@ def placed(content: Content, keys: Keys, action: Action, card: Card | None = Non
 
 
 def actions(content: Content) -> Iterator[PlacedAction]:
-    """Every action of cards, characters, fog and modes."""
+    """Yield every action of cards, characters, fog and modes."""
     for name, card in content.cards.items():
         for key, action in card.actions.items():
             yield placed(content, ("cards", name, "actions", key), action, card)
@@ -55,7 +55,7 @@ def actions(content: Content) -> Iterator[PlacedAction]:
 
 
 def effect_lists(content: Content) -> Iterator[tuple[Keys, Card | None, tuple[Effect, ...]]]:
-    """Every list of effects, with the card that `this` means in it."""
+    """Yield every list of effects, with the card that `this` means in it."""
     for one in actions(content):
         yield (*one.keys, "success"), one.card, one.success
         yield (*one.keys, "failure"), one.card, one.failure
@@ -69,7 +69,7 @@ def effect_lists(content: Content) -> Iterator[tuple[Keys, Card | None, tuple[Ef
 
 
 def lasting_effects(content: Content) -> Iterator[tuple[Keys, Card | None, Modifier]]:
-    """Every lasting effect of cards, characters and areas, with its card."""
+    """Yield every lasting effect of cards, characters and areas, with its card."""
     for section, holders in (("cards", content.cards), ("characters", content.characters), ("areas", content.areas)):
         for name, holder in holders.items():
             card = holder if isinstance(holder, Card) else None
@@ -78,7 +78,7 @@ def lasting_effects(content: Content) -> Iterator[tuple[Keys, Card | None, Modif
 
 
 def conditions(content: Content) -> Iterator[tuple[Keys, Condition]]:
-    """Every simple condition of prerequisites, effects and lasting effects."""
+    """Return every simple condition of prerequisites, effects and lasting effects."""
     found = [
         ((*one.keys, "requires"), parse_condition(text)) for one in actions(content) for text in one.action.requires
     ]
@@ -88,7 +88,7 @@ def conditions(content: Content) -> Iterator[tuple[Keys, Condition]]:
 
 
 def cards_in_box(content: Content) -> dict[str, Card]:
-    """The cards that can come into play: all but those left out by tag, owner or a count of 0."""
+    """Return the cards that can come into play: all but those left out by tag, owner or a count of 0."""
     left_out = set(content.rules.leave_out)
     absent = {name for name, character in content.characters.items() if left_out & set(character.tags)}
     return {
@@ -99,6 +99,6 @@ def cards_in_box(content: Content) -> dict[str, Card]:
 
 
 def characters_in_box(content: Content) -> list[str]:
-    """The characters that can play."""
+    """Return the characters that can play."""
     left_out = set(content.rules.leave_out)
     return [name for name, character in content.characters.items() if left_out.isdisjoint(character.tags)]

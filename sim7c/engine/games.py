@@ -107,7 +107,7 @@ class Cell:
         self._idle.append(workspace)
 
     def play(self, seed: int, first: int, count: int, added_strain: int = 0) -> Block:
-        """Games `first` to `first + count - 1`. Each is the same in any batch. The seed is below 2**63."""
+        """Play games `first` to `first + count - 1`. Each is the same in any batch. The seed is below 2**63."""
         rows = np.empty(count, layout(Row))
         with self._workspace() as workspace:
             for done in range(0, count, BATCH_SLOTS):
@@ -116,7 +116,7 @@ class Cell:
             return Block(rows, self._take_counts(workspace, rows))
 
     def log(self, seed: int, game: int) -> NDArray[np.int32]:
-        """One game's events as the kernel wrote them: a row of five numbers each, as in `kernel.log.Event`."""
+        """Play one game and return its raw events: a row of five numbers each, as in `kernel.log.Event`."""
         windows: list[NDArray[np.int32]] = []
         seen, total = 0, 1
         with self._workspace() as workspace:
@@ -128,7 +128,7 @@ class Cell:
         return np.concatenate(windows)
 
     def events(self, seed: int, game: int) -> list[dict[str, Any]]:
-        """One game's events, with names."""
+        """Play one game and return its events, with names in place of indices."""
         return Narrator(self.built).events(self.log(seed, game).tolist())
 
     def _take_counts(self, workspace: Workspace, rows: NDArray[Any]) -> Counts:

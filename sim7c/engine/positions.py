@@ -16,7 +16,7 @@ def position_of(game: Game, built: Built, scenario: Scenario, mode: str) -> dict
 
 
 def events_at(game: Game, site: int) -> list[int]:
-    """The permanent events on a site, in the order in which they came."""
+    """Return the permanent events on a site, in the order in which they came."""
     events, event = [], game.places[site].events
     while event:
         events.append(event)

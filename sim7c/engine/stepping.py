@@ -22,7 +22,7 @@ class Stepper:
         self._luck, self._taken = (0, 0), list[int]()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """The records hold addresses, so a copy is made by playing the game again."""
+        """Copy the game by playing it again, since its records hold addresses."""
         return _played, (self.cell, self._luck, self._taken)
 
     def begin(self, seed: int, number: int) -> None:
@@ -44,11 +44,11 @@ class Stepper:
         self._play_on()
 
     def events(self) -> list[dict[str, Any]]:
-        """All that has happened, with names."""
+        """Return the events so far, with names in place of indices."""
         return Narrator(self.cell.built).events(self._log)
 
     def position(self) -> dict[str, Any]:
-        """The keys of a position file. The decision that is due must be which action to take."""
+        """Return the keys of a position file. The decision that is due must be which action to take."""
         return position_of(self.game, self.cell.built, self.cell.scenario, self.cell.mode)
 
     def _play_on(self) -> None:

@@ -77,12 +77,12 @@ class Observation:
 
 
 def card_id(names: Names, card: int) -> str:
-    """Empty for no card."""
+    """Return a card's ID, or "" for no card."""
     return names.designs[names.cards[card]].id
 
 
 def observe(game: Game, built: Built) -> Observation:
-    """The view of the player whose decision is due."""
+    """Return the view of the player whose decision is due."""
     names, sites = built.names, range(1, game.tables.site_count)
     return Observation(
         decision=Step(game.step).name.lower(),

@@ -22,13 +22,13 @@ class Workspace(Protocol):
     def play(
         self, seed: int, first: int, count: int, log_from: int | None = None, added_strain: int = 0
     ) -> NDArray[Any]:
-        """The rows of at most BATCH_SLOTS games. With `log_from`, their events are logged from that one on."""
+        """Return the rows of at most BATCH_SLOTS games. With `log_from`, their events are logged from that one on."""
 
     def take_tally(self, lengths: Mapping[str, int]) -> dict[str, NDArray[Any]]:
         """The counts since the last call: for each named row of `Tally`, its first so many entries."""
 
     def logged(self) -> tuple[int, NDArray[np.int32]]:
-        """How many events there were, and the window on them."""
+        """Return the number of events in the game, and those of them that the log holds."""
 
     def records(self, tables: Tables, plan: Plan) -> tuple[Game, AgentState]:
         """The game and the agent's state, for Python to read and write between calls while the workspace lasts."""
@@ -81,7 +81,7 @@ class CompiledWorkspace:
 
 
 def new_game(tables: Tables) -> Game:
-    """A game for the interpreted kernel, not yet set up."""
+    """Return a game for the interpreted kernel, not yet set up."""
     return blank(Game, tables=tables, tally=blank(Tally), log=blank(Log))
 
 

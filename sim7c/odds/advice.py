@@ -61,7 +61,7 @@ class Advice:
 
 
 def advise(chances: Chances, cost: Cost, *, confidence: float, reductions: Sequence[int], group: bool) -> Advice:
-    """Weigh every legal draw. `chances` must reach the cost and every card of the deck and pile."""
+    """Compare every legal draw and pick the best. `chances` must cover draws up to the cost and of all the cards."""
 
     def choice(draw: int, *, trade: int = 0, reduction: int = 0, without: DrawOption | None = None) -> DrawOption:
         success = chances.success(cost.need + trade, draw)

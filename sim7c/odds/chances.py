@@ -25,7 +25,7 @@ class Chances:
         return cls(position, bonus, death_chances(deck, pile, max_draw=max_draw), grid)
 
     def success(self, need: int, draw: int) -> float:
-        """The chance to survive the draw and meet the need. No penalty takes successes below 0."""
+        """Return the chance to survive the draw and meet the need. No penalty takes successes below 0."""
         from_cards = 0 if not need or self.position.always_succeeds(draw) else max(need - self.bonus, 0)
         return float(self.on_cards[from_cards, draw]) if from_cards < len(self.on_cards) else 0.0
 

@@ -56,7 +56,7 @@ class Position:
 
 
 def position(scenario: Scenario, known: KnownCards, *, players: int, mode: str) -> Position:
-    """The position that these players are in."""
+    """Return the deck and discard pile that these players draw from."""
     content = scenario.content
     modes = setup.combined_mode(content, mode)
     pile, held = _counted("pile", known.pile), _counted("held", known.held)

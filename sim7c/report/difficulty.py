@@ -71,7 +71,8 @@ class Difficulty:
 
     def visits(self) -> Iterator[Section]:
         """Yield the tables of visits to terrains and branches, folded."""
-        for part in (explain.terrains_part(self.tables["terrains"]), explain.branches_part(self.tables["branches"])):
+        terrains = explain.terrains_part(self.tables["terrains"], self.scenario)
+        for part in (terrains, explain.branches_part(self.tables["branches"])):
             if len(part.rows) > 1:
                 blocks: list[Block] = [Paragraph(part.about), Table(list(part.columns), part.cells(), part.left)]
                 yield Section(f"{part.title} visited {self.where}", blocks, folded=True)

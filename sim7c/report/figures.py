@@ -46,7 +46,7 @@ class Panel:
 
 
 def sheet(panels: Sequence[Panel], *, footnote: str, title: str = "") -> Figure:
-    """The panels in one figure."""
+    """Return the panels in one figure."""
     columns = min(len(panels), 2 if len(panels) <= 4 else 4)
     rows = math.ceil(len(panels) / columns)
     width, height = max(panel.width for panel in panels), max(panel.height for panel in panels)
@@ -66,13 +66,13 @@ def survival_panels(cells: Cells) -> list[Panel]:
 
 
 def deck_panels(cells: Cells) -> list[Panel]:
-    """The size of the Action Deck over time, a line for each player count."""
+    """Return the size of the Action Deck over time, a line for each player count."""
     fullest = max(survival.deck(cell)["mean_deck"].to_numpy().max(initial=1) for cell in cells)
     return [Panel(title, partial(_deck, group, _horizon(cells), fullest)) for title, group in _by_mode(cells).items()]
 
 
 def share_panels(cells: Cells) -> list[Panel]:
-    """The shares won, playing and lost by cause over time, a panel for each cell."""
+    """Return the shares won, playing and lost by cause over time, a panel for each cell."""
     return [Panel(cell_name(cell), partial(_shares, cell, _horizon(cells)), height=3.4) for cell in cells]
 
 
@@ -88,7 +88,7 @@ def outcome_panel(cells: Cells) -> Panel:
 
 
 def win_rate_panel(cells: Cells) -> Panel:
-    """The win-rate grid of one curse and agent."""
+    """Return the win-rate grid of one curse and agent."""
     return Panel("Win rate", partial(_win_rates, cells), width=5.2, height=1.3 + 0.5 * len(_by_mode(cells)))
 
 
@@ -112,7 +112,7 @@ def ranking_panels(cells: Cells) -> list[Panel]:
 
 
 def game_panel(turns: pd.DataFrame, *, title: str) -> Panel:
-    """The deck and the discard pile over one game."""
+    """Return the deck and the discard pile over one game."""
 
     def draw(axes: Axes) -> None:
         for column, label in (("deck", "Action Deck"), ("pile", "discard pile")):

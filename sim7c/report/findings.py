@@ -27,7 +27,7 @@ _STALLS = {
 
 
 def pooled(cells: Cells) -> Counts:
-    """The games of several cells together."""
+    """Return the games of several cells together."""
     total = Counts()
     for cell in cells:
         total.add(cell.counts)
@@ -35,7 +35,7 @@ def pooled(cells: Cells) -> Counts:
 
 
 def first_mode(cells: Cells) -> list[CellResult]:
-    """The cells that the others are measured against: `normal` if it was played, or else the first mode."""
+    """Return the cells that the others are measured against: `normal` if it was played, or else the first mode."""
     modes = [cell.key.mode for cell in cells]
     return [cell for cell in cells if cell.key.mode == ("normal" if "normal" in modes else modes[0])]
 
@@ -55,7 +55,7 @@ def mean_spending(cells: Cells) -> pd.DataFrame:
 
 
 def about_one_curse(cells: Cells) -> list[Point]:
-    """The findings for cells of one curse and agent."""
+    """Return the findings for cells of one curse and agent."""
     base = first_mode(cells)
     return [
         _chances(base),
@@ -69,7 +69,7 @@ def about_one_curse(cells: Cells) -> list[Point]:
 
 
 def about_ranking(cells: Cells) -> list[Point]:
-    """The findings for several curses played by one agent."""
+    """Return the findings for several curses played by one agent."""
     base = first_mode(cells)
     ranked = survival.ranking(survival.summary(base)).to_dict("records")
     titles = {cell.key.curse: cell.title for cell in base}

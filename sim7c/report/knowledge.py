@@ -18,7 +18,7 @@ _ABOUT = (
 
 
 def points(attempts: Sequence[Attempts]) -> list[findings.Point]:
-    """The finding for one curse and agent; or for several curses, the hardest at a first attempt."""
+    """Return the finding for one curse and agent; or for several curses, the hardest at a first attempt."""
     if not attempts:
         return []
     mode = findings.first_mode([one.veteran for one in attempts])[0].key.mode
@@ -45,7 +45,7 @@ def points(attempts: Sequence[Attempts]) -> list[findings.Point]:
 
 
 def sections(attempts: Sequence[Attempts]) -> Iterator[Section]:
-    """The win rates of one curse and agent with each knowledge."""
+    """Yield the win rates of one curse and agent with each knowledge."""
     if not attempts:
         return
     counts = sorted({one.veteran.key.players for one in attempts})
@@ -65,7 +65,7 @@ def sections(attempts: Sequence[Attempts]) -> Iterator[Section]:
 
 
 def _mean(cells: Sequence[CellResult]) -> list[float]:
-    """The mean of the win rates, and of the ends of their intervals."""
+    """Return the mean of the win rates, and of the ends of their intervals."""
     each = [(cell.counts.wins / cell.counts.games, *cell.counts.interval) for cell in cells]
     return [fmean(figure) for figure in zip(*each, strict=True)]
 

@@ -7,7 +7,7 @@ from sim7c.words import counted, percent
 
 
 def described(position: Position, *, unseen: int = 0) -> str:
-    """`1 player, normal: deck of 45 cards (5 Curse), empty pile`, after `unseen` cards of the deck are discarded."""
+    """Return a heading such as `1 player, normal: deck of 45 cards (5 Curse), empty pile`, less `unseen` cards."""
     party = f"{counted(position.players, 'player')}, {position.mode.name}"
     if unseen := min(unseen, position.deck.total()):
         return (
@@ -23,7 +23,7 @@ def described(position: Position, *, unseen: int = 0) -> str:
 
 
 def assumed(position: Position) -> list[str]:
-    """What no public source settles, as far as it bears on draws from this position."""
+    """Return the assumed values that affect draws from this position."""
     notes = []
     if position.halves_matter:
         reading = "single" if position.single else "chain"
@@ -47,7 +47,7 @@ def way(choice: DrawOption) -> str:
 
 
 def verdict(advice: Advice) -> str:
-    """The advice in a sentence."""
+    """Return the advice in a sentence."""
     best, aim = advice.best, f"{advice.confidence * 100:g}%"
     if not best.success:
         return f"{advice.action} cannot succeed. Draw {best.draw}, the fewest allowed{_with(best)}."

@@ -55,7 +55,7 @@ class Chapter:
         return [chances, *knowledge.points(self.attempts), *rest]
 
     def panels(self) -> dict[str, list[Panel]]:
-        """Every chart, by the name of the file that it is saved as."""
+        """Return every chart, by the name of the file that it is saved as."""
         base = findings.first_mode(self.cells)
         spending = findings.mean_spending(base)
         losses = findings.pooled_losses(base, "site").groupby("site")["share"].sum()

@@ -124,7 +124,7 @@ class Page:
     footer: Iterable[str] = field(default=())
 
     def html(self) -> str:
-        """The page, which needs no other file and no script."""
+        """Return the page, which needs no other file and no script."""
         templates = jinja2.Environment(
             loader=jinja2.PackageLoader("sim7c.report"),
             autoescape=True,

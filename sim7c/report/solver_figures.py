@@ -14,7 +14,7 @@ Row = Mapping[str, Any]
 
 
 def gap_panels(optima: Sequence[Row], cells: Sequence[Row]) -> list[Panel]:
-    """A panel for each player count and mode, with a bar for the optimum and one for each agent."""
+    """Return a panel for each player count and mode, with a bar for the optimum and one for each agent."""
     panels = []
     for best in optima:
         agents = [cell for cell in cells if (cell["players"], cell["mode"]) == (best["players"], best["mode"])]

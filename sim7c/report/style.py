@@ -104,7 +104,7 @@ def as_percent(axis: Axis) -> None:
 
 
 def rendered(figure: Figure, kind: str) -> bytes:
-    """The figure as a file of this kind. The same figure gives the same bytes."""
+    """Return the figure as a file of this kind. The same figure gives the same bytes."""
     buffer = io.BytesIO()
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
     figure.savefig(buffer, format=kind, metadata=undated.get(kind))

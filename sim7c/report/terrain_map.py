@@ -36,7 +36,7 @@ def map_panel(scenario: Scenario, shares: Mapping[str, float], visited: set[str]
 
 
 def _name_lone_areas(sites: dict[str, Site], places: dict[str, Place], axes: Axes) -> None:
-    """An area that no arrow joins to the rest of the map, such as the sky, has its name above it."""
+    """Write the name above each area that no arrow joins to the rest of the map, such as the sky."""
     for area in {sites[number].area for number in places} - {None}:
         within = {number for number in places if sites[number].area == area}
         if len(within) < len(places) and all(sites[number].links.keys() <= within for number in within):
@@ -46,7 +46,7 @@ def _name_lone_areas(sites: dict[str, Site], places: dict[str, Place], axes: Axe
 
 
 def _draw(scenario: Scenario, places: dict[str, Place], shares: Mapping[str, float], inches: float, axes: Axes) -> None:
-    """`shares` holds every card that was visited."""
+    """Draw the map. `shares` has an entry for every card that was visited."""
     sites = sites_of(scenario)
     start, goals = landmarks(scenario)
     most = max(shares.values(), default=0) or 1

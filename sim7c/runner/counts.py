@@ -82,7 +82,7 @@ class Counts:
         return np.asarray(self.by_outcome[column][outcomes].sum(axis=0))
 
     def mean(self, column: str) -> float:
-        """The mean of a column of the rows."""
+        """Return the mean of a column of the rows."""
         games = self.spread(column)
         return int(games @ np.arange(len(games))) / self.games
 

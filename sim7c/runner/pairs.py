@@ -14,7 +14,7 @@ _HALVINGS = 50
 
 
 def joint_z(comparisons: int) -> float:
-    """The standard errors at which this many intervals all hold at once 95% of the time (Bonferroni)."""
+    """Return the standard errors at which this many intervals all hold at once 95% of the time (Bonferroni)."""
     return NormalDist().inv_cdf(1 - 0.025 / max(comparisons, 1))
 
 
@@ -63,7 +63,7 @@ class Pairs:
         return 1 - self.variance / apart if apart else None
 
     def mean_interval(self, z: float = Z) -> Interval:
-        """The normal interval for the difference of two means."""
+        """Return the normal interval for the difference of two means."""
         reach = z * math.sqrt(self.variance / self.games)
         return Interval(self.difference - reach, self.difference + reach)
 

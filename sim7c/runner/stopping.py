@@ -58,7 +58,7 @@ class Budget:
         return cls(cls.of(games, None, default=cap).games, float(precision))
 
     def next_total(self, played: int, half_width: float) -> int:
-        """How many games to have played at the next look; `played` itself when it is time to stop."""
+        """Return the games to have played at the next check of the interval; `played` itself if it is time to stop."""
         if self.precision is None:
             return self.games
         if not played:
@@ -70,11 +70,11 @@ class Budget:
         return min(self.games, math.ceil(played * growth))
 
     def expected_total(self, played: int, half_width: float) -> int:
-        """A guess at the final count, for a progress bar."""
+        """Return a guess at the final count, for a progress bar."""
         if self.precision is None or not played:
             return self.next_total(played, half_width)
         return min(self.games, max(played, math.ceil(played * (half_width / self.precision) ** 2)))
 
     def met(self, half_width: float) -> bool:
-        """False if the games ran out before the precision was reached."""
+        """Whether an interval of this half-width is as narrow as was asked."""
         return self.precision is None or half_width <= self.precision

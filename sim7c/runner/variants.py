@@ -64,7 +64,7 @@ class Variant:
         return changed or (self.weights or combined_agent(self.edited.base.content, self.agent)).rollouts > 0
 
     def built(self) -> "Cell":
-        """The cell, ready to play."""
+        """Return the cell, ready to play."""
         return self._cell
 
     @cached_property

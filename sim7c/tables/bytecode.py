@@ -22,7 +22,7 @@ _OUTCOMES_IGNORED = {"": 0, "successful": 1, "failed": 2}
 
 
 def opcodes_with(traits: Trait) -> frozenset[int]:
-    """The opcodes of the effects that have any of these traits."""
+    """Return the opcodes of the effects that have any of these traits."""
     return frozenset(opcode for opcode, spec in SPECS.items() if spec.traits & traits)
 
 
@@ -68,7 +68,7 @@ class Assembler:
         return self._programs[phrases]
 
     def prerequisites(self, parsed: Sequence[effects.Condition]) -> range:
-        """The indices of conditions that must all hold. Each side of an `and` becomes one of its own."""
+        """Return the indices of conditions that must all hold. Each side of an `and` becomes one of its own."""
         return self._stored([part for one in parsed for part in (one.parts if one.test == "all" else (one,))])
 
     def _stored(self, parsed: Sequence[effects.Condition]) -> range:
@@ -111,7 +111,7 @@ class Assembler:
         return Test.HOLDING_KEYWORD, self._keyword(name)
 
     def _values(self, *names: str) -> int:
-        """The first of the conditions that only measure these counters or gauges."""
+        """Return the first of the conditions that only measure these counters or gauges."""
         return self._stored([effects.Condition("compare", name, low=1, high=1) for name in names]).start
 
     def add_modifiers(self, phrases: Sequence[str], area: int) -> list[Modifier]:

@@ -12,7 +12,7 @@ DIRECTIONS: tuple[schema.Direction, ...] = get_args(schema.Direction)
 
 
 def lay_out_sites(inventory: Inventory, names: Names) -> list[Site]:
-    """The sites, with each number told its own. An arrow to a number that no card has is left out."""
+    """Return the sites, with each number told its own. An arrow to a number that no card has is left out."""
     cards: dict[str, list[tuple[str, schema.Card]]] = {}
     for lot in inventory.groups:
         if lot.number and isinstance(lot.source, schema.Card) and lot.source.key:
@@ -51,5 +51,5 @@ def lay_out_sites(inventory: Inventory, names: Names) -> list[Site]:
 
 
 def _is_walkable(site: Site) -> bool:
-    """V1, V2: there is no free move where the wind rose or Flow shows."""
+    """V1, V2: whether ordinary moves are allowed, which they are not where the wind rose or Flow shows."""
     return not site.wind and not site.downstream

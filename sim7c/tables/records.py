@@ -106,14 +106,14 @@ def allocate(record: type[Record]) -> NDArray[Any]:
 
 
 def duplicate(record: type[Record], memory: NDArray[Any]) -> NDArray[Any]:
-    """A copy of a record in memory, byte for byte. NumPy's own copy would leave its padding undefined."""
+    """Return a copy of a record in memory, byte for byte. NumPy's own copy would leave its padding undefined."""
     other = allocate(record)
     other.reshape(1).view(np.uint8)[:] = memory.reshape(1).view(np.uint8)
     return other
 
 
 def blank(record: type[R], **given: Any) -> R:
-    """A record of zeros with full rows, but for the fields given. Links must be given."""
+    """Return a record of zeros with full rows, but for the fields given. Links must be given."""
 
     def zero_of(element: Any) -> Any:
         return blank(element) if issubclass(element, Record) else element(0).item()
@@ -129,7 +129,7 @@ def blank(record: type[R], **given: Any) -> R:
 
 
 def pack(value: Record, into: NDArray[Any] | None = None) -> NDArray[Any]:
-    """The record in memory, as an array of no dimensions. Links are left at 0, for the caller to fill."""
+    """Return the record in memory, as an array of no dimensions. Links are left at 0, for the caller to fill."""
     memory = allocate(type(value)) if into is None else into
     for name, (element, length, link) in slots(type(value)).items():
         field = getattr(value, name)
@@ -145,7 +145,7 @@ def pack(value: Record, into: NDArray[Any] | None = None) -> NDArray[Any]:
 
 
 def pack_row(record: type[R], values: list[R], into: NDArray[Any] | None = None) -> NDArray[Any]:
-    """A list of records in memory."""
+    """Return a list of records as a structured array."""
     memory = np.zeros(len(values), layout(record)) if into is None else into
     if len(values) > len(memory):
         raise OverflowError(f"a row holds {len(memory)} of {record.__name__}, not {len(values)}")
@@ -168,5 +168,5 @@ def view(record: type[R], memory: NDArray[Any], **links: Record) -> R:
 
 
 def address(memory: NDArray[Any]) -> int:
-    """What a link to this memory holds. The caller keeps the memory alive."""
+    """Return the address that a link to this memory holds. The caller keeps the memory alive."""
     return int(memory.ctypes.data)

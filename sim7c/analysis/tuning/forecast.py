@@ -102,7 +102,7 @@ class Forecast:
 
 
 def _levels(knob: Knob) -> list[int]:
-    """The values to play: the present one, its neighbours, the ends, and halfway to each."""
+    """Return the values to play: the present one, its neighbours, the ends, and halfway to each."""
     here, last = knob.values.index(knob.now), len(knob.values) - 1
     places = {0, here // 2, max(here - 1, 0), here, min(here + 1, last), (here + last + 1) // 2, last}
     return [knob.values[place] for place in sorted(places)]

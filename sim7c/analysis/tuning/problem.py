@@ -31,7 +31,7 @@ class Knob(NamedTuple):
     more_is_harder: bool
 
     def end(self, *, harder: bool) -> int:
-        """The value that probably makes the game hardest, or easiest."""
+        """Return the value that probably makes the game hardest, or easiest."""
         return self.values[-1 if harder == self.more_is_harder else 0]
 
 
@@ -55,11 +55,11 @@ class Problem:
         return len(edits), sum(abs(value - self.knobs[knob].now) for knob, value in edits)
 
     def changes(self, edits: Edits) -> tuple[str, ...]:
-        """A candidate as overrides."""
+        """Return a candidate's edits as overrides."""
         return tuple(f"{self.knobs[knob].path}={value}" for knob, value in edits)
 
     def edited(self, edits: Edits, values: Mapping[int, int]) -> Edits:
-        """A candidate with some knobs set."""
+        """Return a copy of a candidate with some values set."""
         return tuple(sorted(edit for edit in {**dict(edits), **values}.items() if edit[1] != self.knobs[edit[0]].now))
 
     def undone(self, edits: Edits) -> list[Edits]:
@@ -67,14 +67,14 @@ class Problem:
         return [edits[:place] + edits[place + 1 :] for place in range(len(edits))]
 
     def candidates(self, count: int) -> Iterator[Edits]:
-        """Every candidate of this many edits."""
+        """Yield every candidate of this many edits."""
         options = [[(i, value) for value in knob.values if value != knob.now] for i, knob in enumerate(self.knobs)]
         for chosen in combinations(options, count):
             yield from product(*chosen)
 
 
 def knobs_of(scenario: Scenario, ranges: Sequence[Range]) -> list[Knob]:
-    """The values that the ranges name. Where two name the same one, the later holds."""
+    """Return the values that the ranges name. Where two name the same one, the later holds."""
     tree = scenario.content.model_dump()
     for one in ranges:
         if not one.relative and multiplies(tree, one.pattern):

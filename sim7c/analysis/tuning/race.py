@@ -75,7 +75,7 @@ class Race:
         return np.array([(np.count_nonzero(won) + 0.5) / (len(won) + 1) for won in wins])
 
     def misses(self, rates: Rates) -> Rates:
-        """The miss of each row of rates."""
+        """Return how far each row of win rates is from the target."""
         return np.asarray((np.abs(rates - self.centres) / self._reaches).max(axis=-1))
 
     def miss(self, edits: Edits) -> float:
@@ -96,7 +96,7 @@ class Race:
         return self.miss_between(edits, _SURE_AT_LAST)[0] <= 1
 
     def winner(self, candidates: Iterable[Edits]) -> Edits | None:
-        """The smallest candidate that meets the target; among equals, the one nearest its centre."""
+        """Return the smallest candidate that meets the target; among equals, the one nearest its centre."""
         alive, games = list(dict.fromkeys(candidates)), FIRST_ROUND
         while True:
             self.play(alive, games)
@@ -121,7 +121,7 @@ class Race:
         return undecided and self.games(rival) < self.ceiling // 8
 
     def closest(self, candidates: Sequence[Edits]) -> Edits:
-        """The candidate with the least miss; or a smaller one, if the games cannot tell them apart."""
+        """Return the candidate with the least miss; or a smaller one, if the games cannot tell them apart."""
         alive, games = list(candidates), 4 * FIRST_ROUND
         for kept in (48, 12, 4):
             self.play(alive, FIRST_ROUND)

@@ -27,7 +27,7 @@ class Finding:
 
 
 def findings(scenario: Scenario) -> list[Finding]:
-    """Every fault, errors first."""
+    """Return every fault, errors first."""
     content = scenario.content
     reached = reach.Reach(content, scenario.curses)
     searches: list[tuple[Severity, str, Iterable[Fault]]] = [

@@ -21,7 +21,7 @@ def endless(content: Content) -> Iterator[Fault]:
 
 
 def circular(content: Content) -> Iterator[Fault]:
-    """Rings that end only because their cards are still in play when they are asked for again (C1)."""
+    """Find circular chains that stop only because their cards are still in play when taken again (C1)."""
     known = {keys for keys, _ in endless(content)}
     cause = "its effects lead back to it, and stop only when the cards of a number run out"
     return (fault for fault in _rings(content, cause, returning=False) if fault[0] not in known)
@@ -65,7 +65,7 @@ def _ring(leads: dict[str, dict[str, set[str]]]) -> list[str]:
 
 
 def _leads_to(content: Content, name: str, card: Card, spent: set[str]) -> set[str]:
-    """The numbers that this card is sure to bring."""
+    """Return the numbers that this card is sure to bring."""
     on_reveal = parse_effects(card.on_reveal)
     forced = [
         survey.placed(content, ("cards", name, "actions", key), action, card)
@@ -81,7 +81,7 @@ def _leads_to(content: Content, name: str, card: Card, spent: set[str]) -> set[s
 
 
 def _on_return(card: Card, onward: set[str], *, spare: bool) -> set[str]:
-    """Those of the numbers that a card brings which could find it, or a spare of its number, back in its deck."""
+    """Return those numbers that a card brings which could take it again, or another card of its number."""
     forced = [parse_effects(action.success) for action in card.actions.values() if action.mandatory]
     own = [effect for effects in (parse_effects(card.on_reveal), *forced) for effect in walk(effects)]
     if card.kind == "terrain" or any(one.has(Trait.REMOVES_THIS) and not one.has(Trait.BANISHES_THIS) for one in own):

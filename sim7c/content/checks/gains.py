@@ -34,7 +34,7 @@ class _Windfall(NamedTuple):
 
 
 def loops(content: Content, usable: Collection[str]) -> Iterator[Fault]:
-    """Every such loop among the cards that a party can get to."""
+    """Find every loop that gains cards without end, among the cards that a party can get to."""
     worth = _Worth(content)
     offered = [
         placed
@@ -86,7 +86,7 @@ def _from_exploring(content: Content, cards: Mapping[str, Card], worth: "_Worth"
 
 
 def _renewal(rules: Rules, windfalls: Sequence[_Windfall], idling: Sequence[float], terrains: int) -> str:
-    """What brings the windfalls back for less than they gain together, if anything does."""
+    """Return the way to restock one-time gains for less than they give together, if there is one."""
     if 0 < rules.table_size < terrains:
         return "a full table brings it back"
     idle_actions = rules.save_interval - sum(one.actions for one in windfalls)
@@ -168,7 +168,7 @@ class _Worth:
         return total
 
     def of_exploration(self, area: str) -> float:
-        """The mean of the Exploration deck, once the cards that banish themselves are gone."""
+        """Return the mean of the Exploration deck, once the cards that banish themselves are gone."""
         deck = {name: card for name, card in self._cards.items() if card.area == area and not card.key}
         deck = {name: card for name, card in deck.items() if not is_met_once(card)}
         values = [self._of_card(name, card, 0) for name, card in deck.items()]
@@ -183,7 +183,7 @@ class _Worth:
         return self._known.get(number, 0)
 
     def _of_card(self, name: str, card: Card, depth: int) -> float:
-        """What comes again each time that the card is taken: nothing, if it is banished or lasts."""
+        """Return what a card gives each time that it is taken again: nothing, if it is banished or stays in play."""
         if card.kind == "terrain" or is_met_once(card):
             return 0
         uses = []

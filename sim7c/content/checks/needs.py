@@ -12,7 +12,7 @@ _HELPS = 2  # the effects of Skill cards and for any action that a party is take
 
 
 def beyond_any_draw(content: Content, usable: Collection[str]) -> Iterator[Fault]:
-    """Those that the best cards of the deck miss at some player count, even with help.
+    """Find locked actions whose need no draw can meet at some player count, even with lasting effects.
 
     The help is every copy of each numbered card that names the action's type, and the two best other effects.
     """
@@ -40,14 +40,14 @@ def beyond_any_draw(content: Content, usable: Collection[str]) -> Iterator[Fault
 
 
 def _faces(content: Content) -> list[Face]:
-    """Every face that the Action Deck of a full table can come to hold, in normal mode."""
+    """Return every face that the Action Deck of a full table can come to hold, in normal mode."""
     copies = [*content.deck.common.items(), *((face, 4 * count) for face, count in content.deck.character.items())]
     copies += [(card.deck_face, card.copies) for card in survey.cards_in_box(content).values() if card.deck_face]
     return [face for text, count in [*copies, ("curse", 1)] for face in [parse_face(text)] * count]
 
 
 def _most_shown(faces: list[Face], cost: int, effect: Modifier) -> int:
-    """An upper bound, which takes every half-star to find a partner."""
+    """Return an upper bound, which takes every half-star to find a partner."""
     halves = [
         2 * (face.stars + face.sevens * effect.seven_worth + face.curse * effect.curse_is_star) + face.left + face.right
         for face in faces

@@ -30,7 +30,7 @@ def is_met_once(card: Card) -> bool:
 
 
 def clashes(content: Content) -> Iterator[Fault]:
-    """A terrain or obstacle that shares its number and colour with a card of another sort may never be laid."""
+    """Find terrains and obstacles that share their number and colour with another kind, and so may never be laid."""
     for number, cards in by_number(survey.cards_in_box(content)).items():
         for name, card in cards.items():
             others = [other for other, one in cards.items() if one.color == card.color and one.kind not in _BOARD]
@@ -43,7 +43,7 @@ def clashes(content: Content) -> Iterator[Fault]:
 
 
 def shared_with_packs(content: Content, shipped: Mapping[str, str]) -> Iterator[Fault]:
-    """The user's cards that are shuffled in with shipped ones. `shipped` gives the pack of each shipped ID."""
+    """Yield the user's cards that are shuffled in with shipped ones. `shipped` gives the pack of each shipped ID."""
     known = {keys for keys, _ in clashes(content)}
     for number, cards in by_number(survey.cards_in_box(content)).items():
         theirs = [name for name in cards if name in shipped]
@@ -135,7 +135,7 @@ def _between_neighbours(content: Content) -> Iterator[Fault]:
 
 
 def dead_ends(content: Content, curses: Sequence[str]) -> Iterator[Fault]:
-    """Terrains with an arrow to another, but nothing on them or in a hand by which to leave. A route may end on one."""
+    """Find terrains that have an arrow but no action by which to leave. A route may end on one."""
     numbered = by_number(content.cards)
     exits = [
         card

@@ -49,7 +49,7 @@ class Reach:
             self._steps.popleft()()
 
     def missed_goals(self) -> Iterator[Fault]:
-        """The goals that cannot be done, and the curses that nothing lifts."""
+        """Yield the goals that cannot be done, and the curses that nothing lifts."""
         for curse in self._curses:
             missed = [goal for goal in Counter(self._content.curses[curse].route) if not self._can_do(goal)]
             for goal in missed:

@@ -31,11 +31,11 @@ class Condition(NamedTuple):
     parts: tuple["Condition", ...] = ()
 
     def leaves(self) -> list["Condition"]:
-        """The simple conditions that it is made of."""
+        """Return the simple conditions that it is made of."""
         return [leaf for part in self.parts for leaf in part.leaves()] or [self]
 
     def values_read(self) -> list[str]:
-        """The counters and gauges that it compares."""
+        """Return the counters and gauges that it compares."""
         compared = [leaf for leaf in self.leaves() if leaf.test in ("compare", "versus")]
         return [name for leaf in compared for name in (leaf.name, leaf.other) if name]
 
@@ -60,7 +60,7 @@ class Effect(NamedTuple):
         return self.verb in VERBS and bool(VERBS[self.verb].traits & traits)
 
     def values_read(self) -> list[str]:
-        """The counters and gauges that its condition or its `per` reads."""
+        """Return the counters and gauges that its condition or its `per` reads."""
         return self.condition.values_read() if self.condition else [self.per] * bool(self.per)
 
 
@@ -82,7 +82,7 @@ _HIGHEST = 2**31 - 1
 
 
 def card_number(text: str) -> str:
-    """The one spelling of a card number: `63` is `063`, and `White 7` is `white 007`."""
+    """Return the one spelling of a card number: `63` is `063`, and `White 7` is `white 007`."""
     if not re.fullmatch(_CARD, text.strip(), re.IGNORECASE):
         raise InputError(f'"{text[:40]}" is not a card number (write digits, as in "063" or "white 012")')
     *series, digits = text.lower().split()
@@ -104,7 +104,7 @@ def banner_totals(values: Iterable[int]) -> list[int]:
 
 
 def tidy(phrase: str) -> str:
-    """The phrase with single spaces and plain signs, refused if it is too long."""
+    """Return the phrase with single spaces and plain signs, refused if it is too long."""
     if len(phrase) > limits.PHRASE_LENGTH:
         raise InputError(f"longer than the limit of {limits.PHRASE_LENGTH} characters")
     return " ".join(phrase.replace("≥", ">=").replace("≤", "<=").replace("−", "-").split())
@@ -209,7 +209,7 @@ def without(phrase: str, unwanted: Callable[[Effect], bool]) -> str:
 
 
 def walk(effects: Iterable[Effect]) -> Iterator[Effect]:
-    """Every effect, nested ones too."""
+    """Yield every effect, nested ones too."""
     for effect in effects:
         yield effect
         yield from walk(effect.body)

@@ -102,7 +102,7 @@ def _listed(text: str) -> tuple[str, ...]:
 
 
 def _narrowed(text: str, **scope: Any) -> Modifier:
-    """The lasting effect that follows `if CONDITION:` or `in this area:`."""
+    """Return the lasting effect that follows `if CONDITION:` or `in this area:`."""
     inner = parse_modifier(text)
     if any(getattr(inner, name) for name in scope):
         raise InputError('a lasting effect has one "in this area:" and one "if" at most (join conditions with "and")')

@@ -108,7 +108,7 @@ class Action(Table):
     )
 
     def cost_for(self, players: int) -> int:
-        """The cost in a game of this many players."""
+        """Return the cost in a game of this many players."""
         return _for_players(self.cost, players)
 
     def need_for(self, players: int) -> int:

@@ -26,7 +26,7 @@ _WANTED = {
 
 
 def validated(model: type[Model], tree: dict[str, Any], origin: Origin) -> Model:
-    """The tree as a model, or an error with a line for each of its first faults."""
+    """Return the tree as a model, or an error with a line for each of its first faults."""
     try:
         return model.model_validate(tree)
     except ValidationError as error:
@@ -35,7 +35,7 @@ def validated(model: type[Model], tree: dict[str, Any], origin: Origin) -> Model
 
 
 def listed(lines: list[str], total: int) -> str:
-    """The first few faults, and how many more there are."""
+    """Return the first few faults, and how many more there are."""
     return "\n".join(lines[:_SHOWN] + ([f"and {total - _SHOWN:,} more"] if total > _SHOWN else []))
 
 
@@ -73,7 +73,7 @@ def _reword(model: type[BaseModel], fault: Any, origin: Origin) -> str:
 
 
 def _keys_at(annotation: Any, keys: Keys) -> list[str]:
-    """The keys that the table at this path may have."""
+    """Return the keys that the table at this path may have."""
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         if not keys:
             return list(annotation.model_fields)

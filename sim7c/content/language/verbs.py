@@ -254,17 +254,17 @@ FORMS = {phrase: verb for verb, spec in VERBS.items() for phrase in spec.phrases
 
 
 def verbs_with(traits: Trait) -> frozenset[str]:
-    """The verbs that have any of these traits."""
+    """Return the verbs that have any of these traits."""
     return frozenset(verb for verb, spec in VERBS.items() if spec.traits & traits)
 
 
 def words_before_amount(*, harmful: bool = False) -> list[str]:
-    """The first words of the phrases that go on with N: all, or just those that cost the party something."""
+    """Return the first words of the phrases that go on with N: all, or just those that cost the party something."""
     phrases = [phrase.split() for phrase, verb in FORMS.items() if not harmful or VERBS[verb].value < 0]
     return list(dict.fromkeys(words[0] for words in phrases if words[1:2] == ["N"]))
 
 
 def worded(verb: str, amount: int = 1, name: str = "", number: str = "") -> str:
-    """An effect in words, such as `discard 2 from the deck`."""
+    """Return an effect in words, such as `discard 2 from the deck`."""
     slots = {"N": str(amount), "NAME": name, "CARD": number, "CARD,": f"{number},"}
     return " ".join(filter(None, (slots.get(word, word) for word in VERBS[verb].wording.split())))

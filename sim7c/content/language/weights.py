@@ -80,7 +80,7 @@ class Agent(BaseModel):
 
 
 def with_likenesses(agents: Any) -> Any:
-    """A table of agents as files give it, with each `like` replaced by the weights that it names."""
+    """Return a table of agents as files give it, with each `like` replaced by the weights that it names."""
 
     def weights(name: str, seen: tuple[str, ...]) -> Any:
         own = agents[name]

@@ -31,7 +31,7 @@ def with_agent_files(scenario: Scenario, agents: Iterable[str]) -> Scenario:
 
 
 def agent_file(agent: Agent, *, always: Iterable[str], remarks: Sequence[str]) -> str:
-    """The text of a file with these weights. Of the others, it has those that are not at their defaults."""
+    """Return the text of a file with these weights. Of the others, it has those that are not at their defaults."""
     document = tomlkit.document()
     for remark in remarks:
         document.add(tomlkit.comment("".join(sign if sign.isprintable() else " " for sign in remark)))

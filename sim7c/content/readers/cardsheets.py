@@ -32,7 +32,7 @@ class CardSheet:
 
 
 def read_card_sheet(path: Path, *, own_columns: Collection[str] = (), own_sheets: Collection[str] = ()) -> CardSheet:
-    """Every sheet of the file that has a `card` column."""
+    """Read every sheet of the file that has a `card` column."""
     tables, notes = read_tables(path, Layout(COLUMNS, ["card"], own_columns, own_sheets))
     sheet = CardSheet(notes=notes)
     for table in tables:

@@ -34,7 +34,7 @@ _SHAPES: Mapping[str, str] = CARD_KEYS | ACTION_KEYS
 
 
 def read_cell(row: Row, key: str) -> Any:
-    """The value as a TOML file would give it, or None if the cell gives none."""
+    """Return the value as a TOML file would give it, or None if the cell gives none."""
     text, shape = read_text(row, key), _SHAPES[key]
     if not text:
         return None
@@ -55,7 +55,7 @@ def read_cell(row: Row, key: str) -> Any:
 
 
 def read_text(row: Row, column: str) -> str:
-    """The cell, less the apostrophe by which a spreadsheet marks text."""
+    """Return the cell, less the apostrophe by which a spreadsheet marks text."""
     return row.text(column).removeprefix("'")
 
 
@@ -66,7 +66,7 @@ def read_id(row: Row, column: str) -> str:
 
 
 def _per_player(row: Row, key: str, text: str) -> int | list[int]:
-    """One number, or a list such as `3, 4, 5, 6`. Two numbers with a bare comma between them are a decimal."""
+    """Return one number, or a list such as `3, 4, 5, 6`. Two numbers with a bare comma between them are a decimal."""
     bracketed = text.startswith("[") and text.endswith("]")
     parts = re.split(r"\s*[,;|/]\s*|\s+", text[1:-1].strip() if bracketed else text, maxsplit=limits.PLAYERS)
     if not bracketed and (len(parts) == 1 or not text[0].isdigit() or re.fullmatch("[0-9]+,[0-9]*", text)):

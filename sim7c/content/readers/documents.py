@@ -17,7 +17,7 @@ _SLIPS = {
 
 
 def read_document(path: Path, label: str, allowance: Allowance | None = None) -> dict[str, Any]:
-    """A TOML file, as people save it."""
+    """Read a TOML file, in any of the supported encodings."""
     text = read_text(path)
     if not text.strip():
         raise InputError(f"{label}: the file is empty")

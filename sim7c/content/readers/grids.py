@@ -46,7 +46,7 @@ class Grid:
         cells[column - 1] = text
 
     def too_long(self) -> InputError:
-        """The error to raise about too many rows."""
+        """Return the error to raise about too many rows."""
         return InputError(f"{self.label}: more than the limit of {limits.SHEET_ROWS:,} rows")
 
     def fill_merged(self, ranges: Iterable[tuple[int, int, int]]) -> None:
@@ -62,7 +62,7 @@ class Grid:
 
 
 def cell_text(value: object) -> str:
-    """A cell as a spreadsheet shows it, without stray spaces."""
+    """Return a cell as a spreadsheet shows it, without stray spaces."""
     if isinstance(value, float) and round(value, 9).is_integer():
         value = round(value)
     text = "" if value is None else str(value)

@@ -19,12 +19,12 @@ _MOST_NOTES = 5  # for one file
 
 
 def fold(name: str) -> str:
-    """The form in which two spellings of an ID are equal."""
+    """Return the form in which two spellings of an ID are equal."""
     return " ".join(type_name(unicodedata.normalize("NFKC", name).casefold()).split())
 
 
 def match_spellings(sources: list[Source]) -> list[Source]:
-    """The sources, with actions renamed to their earlier spelling, and with a note on each pair of spellings."""
+    """Return the sources, with actions renamed to their earlier spelling, and with a note on each pair of spellings."""
     goals = {goal for source in sources for goal in _goals(source.body)}
     known: dict[Keys, dict[str, list[str]]] = {}  # for each table, the spellings of each ID so far
     matched = []

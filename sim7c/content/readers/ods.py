@@ -18,7 +18,7 @@ _ADDED_SPACES = "descendant::text:s/@text:c"
 
 
 def read_ods(path: Path, data: bytes) -> list[Grid]:
-    """Every sheet. A damaged workbook may raise any exception."""
+    """Read every sheet. A damaged workbook may raise any exception."""
     document = Document(io.BytesIO(data))
     if document.get_type() not in ("spreadsheet", "spreadsheet-template"):
         raise ValueError("it is another kind of document")
@@ -68,7 +68,7 @@ def _positions(elements: list[Element], repeats: str) -> Iterator[tuple[range, E
 
 
 def _text(cell: Cell) -> str:
-    """The cell's value. An error has none, and is known by the text shown, such as `#REF!`."""
+    """Return the cell's value. An error has none, and is known by the text shown, such as `#REF!`."""
     value = None if cell.get_attribute("calcext:value-type") == "error" else cell.value
     if value is None or value == "":
         paragraphs = cell.get_elements("text:p")

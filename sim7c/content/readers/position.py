@@ -151,13 +151,13 @@ class Position(Table):
     players: Annotated[list[Player], BeforeValidator(_players)] = Field(default=[], max_length=limits.PLAYERS)
 
     def schedule_entries_done(self, content: Content) -> int:
-        """How many entries of the schedule are behind the party."""
+        """Return how many entries of the schedule have already happened."""
         if self.schedule_done is not None:
             return min(self.schedule_done, len(content.schedule))
         return sum(entry.after < self.actions for entry in content.schedule.values())
 
     def joined(self, content: Content) -> int:
-        """How many of the players came by the schedule."""
+        """Return how many of the players joined through the schedule."""
         schedule = sorted(content.schedule.values(), key=lambda entry: entry.after)
         return sum(entry.event == "join" for entry in schedule[: self.schedule_entries_done(content)])
 
@@ -166,7 +166,7 @@ PositionLike = str | os.PathLike[str] | Mapping[str, Any]
 
 
 def read_position(source: PositionLike) -> tuple[Position, str]:
-    """The position in a file or in a dictionary of the same keys, and how messages name it."""
+    """Return the position in a file or in a dictionary of the same keys, and how messages name it."""
     if isinstance(source, Mapping):
         label, document = "position", {"format": FORMAT, **source}
     else:

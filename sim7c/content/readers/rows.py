@@ -40,11 +40,11 @@ class Row:
     cells: Mapping[str, str]
 
     def fault(self, column: str, cause: str) -> InputError:
-        """The error to raise about one cell."""
+        """Return the error to raise about one cell."""
         return InputError(f'{self.place}, column "{column}": {cause}')
 
     def text(self, column: str) -> str:
-        """The cell without stray spaces."""
+        """Return the cell without stray spaces."""
         text = self.cells.get(column, "")
         if text == UNCALCULATED:
             raise self.fault(column, f"a formula with no saved result ({RECALCULATE})")
@@ -53,7 +53,7 @@ class Row:
         return text
 
     def whole(self, column: str, low: int, high: int, *, default: int | None = None) -> int:
-        """A whole number, which may be written `3.0` or `3,0`. Without a default it must be given."""
+        """Return a whole number, which may be written `3.0` or `3,0`. Without a default it must be given."""
         text = self.text(column)
         if text in _NOTHING:
             if default is None:
@@ -82,7 +82,7 @@ class Row:
         raise self.fault(column, f'must be yes, x, no or empty, not "{self.text(column)[:40]}"')
 
     def face(self, column: str) -> Face:
-        """A card's face, in any letter case, with `*` or `★`."""
+        """Return a card's face, in any letter case, with `*` or `★`."""
         text = self.text(column)
         try:
             return parse_face(text.removeprefix("'").replace(" ", ""))

@@ -18,7 +18,7 @@ _FORMATS = "save it as .xlsx, .ods or .csv"
 
 
 def read_grids(path: Path, header_score: Callable[[Sequence[str]], int]) -> list[Grid]:
-    """Every sheet. A text file is cut at the delimiter that gives the row with the best `header_score`."""
+    """Return every sheet. A text file is cut at the delimiter that gives the row with the best `header_score`."""
     data = files.read_bytes(path)
     if data.startswith(_OLD_OFFICE):
         raise InputError(f"{path}: an .xls or password-protected workbook cannot be read ({_FORMATS})")

@@ -140,7 +140,7 @@ def _table(grid: Grid, top: int, layout: Layout) -> Table:
 
 
 def _is_remark(cells: Sequence[str]) -> bool:
-    """A lone cell that starts with `#`, or the fence around a table that was pasted from a page."""
+    """Whether it is a lone cell that starts with `#`, or the fence around a table that was pasted from a page."""
     return len(cells) == 1 and cells[0].startswith(("#", "```")) and not is_error(cells[0])
 
 
@@ -153,7 +153,7 @@ def _shown(header: str, index: int) -> str:
 
 
 def _read_header(place: str, header: Sequence[str], layout: Layout) -> tuple[dict[int, str], dict[int, str]]:
-    """By index, the columns that are read, and those that are neither read nor declared, with what each may stand for.
+    """Return the columns to read, and the unknown ones with a guess at what each means, both by index.
 
     A column that may be a missing one misspelt is refused.
     """
@@ -185,7 +185,7 @@ def _read_header(place: str, header: Sequence[str], layout: Layout) -> tuple[dic
 
 
 def _doubts(grid: Grid, top: int, known: Mapping[int, str]) -> Iterator[str]:
-    """Notes on rows above the header that look like data, as after sorting, and on results that may be placeholders."""
+    """Yield notes on data above the header, as after sorting, and on formula results that may be stale."""
     above = [
         str(number)
         for number, cells in grid.lines.items()

@@ -38,7 +38,7 @@ class Source:
         return list(self.body["curses"]) if isinstance(self.body.get("curses"), dict) else []
 
     def place(self, keys: Keys) -> str:
-        """How a message names this value's place."""
+        """Return the file, and for a spreadsheet the cell, that a message should name for this value."""
         return next((self.places[keys[:n]] for n in range(len(keys), 0, -1) if keys[:n] in self.places), self.label)
 
 
@@ -48,7 +48,7 @@ def shipped_curses() -> list[str]:
 
 
 def shipped_examples() -> list[str]:
-    """The names of the scenarios that are made of real cards. They do not combine with the invented curses."""
+    """Return the names of the scenarios that are made of real cards. They do not combine with the invented curses."""
     return sorted(path.stem for path in (DATA / "examples").glob("*.toml"))
 
 
@@ -58,7 +58,7 @@ def shipped_packs() -> list[str]:
 
 
 def shipped_path(name: str) -> Path | None:
-    """The file of a shipped curse, example or pack."""
+    """Return the file of a shipped curse, example or pack."""
     if name in shipped_examples():
         return DATA / "examples" / f"{name}.toml"
     if name in shipped_curses():

@@ -26,7 +26,7 @@ _NARROWEST_ROW = 8  # an empty row takes about as long to pass as this many empt
 
 
 def read_xlsx(path: Path, data: bytes) -> list[Grid]:
-    """Every worksheet. A damaged workbook may raise any exception."""
+    """Read every worksheet. A damaged workbook may raise any exception."""
     reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
     reader.read_manifest()
     reader.read_workbook()
@@ -89,7 +89,7 @@ class _Workbook:
         return self._grids
 
     def _cells(self, sheet: Any) -> Iterator[tuple[int, int, ReadOnlyCell]]:
-        """The row, column and content of each cell that the file has."""
+        """Yield the row, column and content of each cell that the file has."""
         sheet.reset_dimensions()  # some programs state a wrong size
         for row, cells in enumerate(sheet.iter_rows(), 1):
             self._area += max(len(cells), _NARROWEST_ROW)

@@ -13,7 +13,7 @@ _LONGEST_LINE = 100
 
 
 def toml_text(document: Mapping[str, Any], *, heading: str = "", inline: Sequence[str] = ()) -> str:
-    """A document as TOML. The entries of the tables named in `inline` take a line each."""
+    """Return a document as TOML. The entries of the tables named in `inline` take a line each."""
     written = tomlkit.document()
     for line in heading.splitlines():
         written.add(tomlkit.comment(line))
@@ -42,7 +42,7 @@ def _inline(entry: Any) -> Any:
 
 
 def _laid_out(value: Any) -> Any:
-    """Tables within lists are inline, and long lists get a line for each entry."""
+    """Return a value as TOML. Tables within lists are inline, and long lists get a line for each entry."""
     if isinstance(value, dict):
         return {key: _laid_out(inner) for key, inner in value.items()}
     if not isinstance(value, list):
@@ -59,7 +59,7 @@ def write_csv(path: Path, grid: Grid) -> None:
 
 
 def write_workbook(path: Path, sheets: Mapping[str, Grid]) -> None:
-    """A sheet for each grid, with its header and first column held in view."""
+    """Write a sheet for each grid, with its header and first column held in view."""
     from openpyxl import Workbook
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter

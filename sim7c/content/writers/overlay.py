@@ -24,7 +24,7 @@ def require_apart(scenario: Scenario, path: str | os.PathLike[str]) -> None:
 
 
 def overlay(scenario: Scenario, *, folder: Path, remarks: Sequence[str]) -> str:
-    """The text of a file in `folder` that plays as this scenario does, with all of its overrides.
+    """Return the text of a file in `folder` that plays as this scenario does, with all of its overrides.
 
     Files can only add to what they include. Where a card or a key was taken away, the whole content is written out.
     """

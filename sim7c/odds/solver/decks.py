@@ -107,7 +107,7 @@ class Decks:
         return self._draws[min(count, self.total)]
 
     def deaths(self, count: int) -> Values:
-        """The chance that a draw of `count` takes a Curse card from the pile."""
+        """Return the chance that a draw of `count` takes a Curse card from the pile."""
         chances: Values = self._deaths[min(count, self.total)]
         return chances
 

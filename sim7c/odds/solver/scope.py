@@ -17,7 +17,7 @@ _Objection = tuple[Keys, str]
 
 
 def solvable_actions(scenario: Scenario, players: int, mode: Mode) -> list[PlacedAction]:
-    """The actions of the starting terrain; an error that names the first thing which the solver cannot weigh."""
+    """Return the actions of the starting terrain; an error that names the first thing which the solver cannot weigh."""
     if scenario.position:
         raise InputError(f"{scenario.provenance.position}: the solver starts from the beginning, and takes no position")
     content = scenario.content

@@ -20,7 +20,7 @@ _FOLDED_FROM = 25  # rows
 
 
 def panel(chart: Chart) -> Panel:
-    """The chart, ready to draw."""
+    """Return the chart, ready to draw."""
     if isinstance(chart, Dots):
         longest = max(len(line) for dot in chart.dots for line in _label(dot.label).splitlines() or [""])
         lines = max(_label(dot.label).count("\n") for dot in chart.dots)
@@ -44,7 +44,7 @@ def words(report: StudyReport) -> Panel:
 
 
 def sections(report: StudyReport) -> list[Section]:
-    """The findings, and a section for each part."""
+    """Return the findings, and a section for each part."""
     return [Section("What the games show", [Points(report.findings)]), *map(section, report.parts)]
 
 
@@ -60,7 +60,7 @@ def section(part: Part) -> Section:
 
 
 def with_study(page: Page, report: StudyReport, *, title: str) -> Page:
-    """The page with a study in it, just before its last section."""
+    """Return the page with a study in it, just before its last section."""
     findings, *parts = sections(report)
     study = Section(title, [*findings.blocks, *(replace(part, folded=True) for part in parts)])
     return replace(page, sections=[*page.sections[:-1], study, *page.sections[-1:]])

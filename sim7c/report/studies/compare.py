@@ -126,7 +126,7 @@ def _rate_parts(rows: Sequence[Row], names: Columns) -> list[Part]:
 
 
 def verdict(row: Row, *, many: bool) -> str:
-    """One comparison in plain words."""
+    """Return one comparison in plain words."""
     if row["identical"]:
         return "no difference at all: the two play exactly the same games."
     if "margin_before" in row:

@@ -7,6 +7,7 @@ from sim7c.analysis import geography
 from sim7c.content.scenario import Scenario
 from sim7c.report.studies import margin
 from sim7c.report.studies.model import (
+    Columns,
     Dot,
     Dots,
     Part,
@@ -16,8 +17,8 @@ from sim7c.report.studies.model import (
     by_cell,
     cell_key,
     cell_name,
+    gain_columns,
     points,
-    points_range,
 )
 from sim7c.runner.intervals import wilson
 from sim7c.words import counted, joined, percent, shortened
@@ -39,6 +40,11 @@ _ABOUT_BRANCHES = (
     "A fork has several ways on, seen from the start. Taken is the share of all games that reach the first terrain of "
     "a branch, or pass the obstacle that it begins with."
 )
+_TERRAINS: Columns = {
+    "terrain": lambda row: shortened(f"{row['site']} {row['name']}", 40),
+    "visited": lambda row: percent(row["visited"]) if row["visited"] else "never",
+    "lost there": lambda row: percent(row["lost"]) if row["visited"] else "",
+}
 
 
 def describe(result: Row, scenario: Scenario) -> StudyReport:
@@ -51,7 +57,12 @@ def describe(result: Row, scenario: Scenario) -> StudyReport:
         suffix = f" ({name})" * bool(name)
         own = [("Difficulty:", margin.verdict(cell)), *about(cell, causes, stages), *_about_terrains(terrains)]
         findings += [(f"{lead[:-1]}{suffix}{lead[-1]}", rest) for lead, rest in own]
-        made = (causes_part(causes), stages_part(cell, stages), _terrains(terrains, scenario), branches_part(branches))
+        made = (
+            causes_part(causes),
+            stages_part(cell, stages),
+            terrains_part(terrains, scenario),
+            branches_part(branches),
+        )
         parts += [replace(part, title=part.title + suffix) for part in made if part.rows]
     return StudyReport(f"{result['title']}: why parties lose", findings, parts)
 
@@ -91,8 +102,7 @@ def causes_part(rows: Sequence[Row]) -> Part:
         columns={
             "cause": lambda row: shortened(row["name"], 50),
             "what is removed": lambda row: shortened(row["text"], 40),
-            "gain": lambda row: points(row["gain"]),
-            "95% interval": lambda row: points_range(row["low"], row["high"]),
+            **gain_columns("gain"),
             "a game": lambda row: f"{row['times']:.2f}×",
         },
         rows=rows,
@@ -140,26 +150,12 @@ def branches_part(rows: Sequence[Row]) -> Part:
     )
 
 
-def terrains_part(rows: Sequence[Row]) -> Part:
-    """Return the table of one cell's terrains."""
-    return Part(
-        title="Terrains",
-        about=_ABOUT_TERRAINS,
-        columns={
-            "terrain": lambda row: shortened(f"{row['site']} {row['name']}", 40),
-            "visited": lambda row: percent(row["visited"]) if row["visited"] else "never",
-            "lost there": lambda row: percent(row["lost"]) if row["visited"] else "",
-        },
-        rows=rows,
-        brief=_BRIEF,
-    )
-
-
-def _terrains(rows: Sequence[Row], scenario: Scenario) -> Part:
-    visited = {row["site"] for row in rows if row["visited"]}
-    lost = sum(row["lost"] for row in rows) or 1
+def terrains_part(rows: Sequence[Row], scenario: Scenario) -> Part:
+    """Return the table of one cell's terrains, and their map if there are several."""
+    visited, lost = {row["site"] for row in rows if row["visited"]}, sum(row["lost"] for row in rows) or 1
     chart = TerrainMap("Where games are lost", scenario, {row["site"]: row["lost"] / lost for row in rows}, visited)
-    return replace(terrains_part(rows), charts=[chart] * (len(geography.in_play(scenario, visited)) > 1))
+    charts = [chart] * (len(geography.in_play(scenario, visited)) > 1)
+    return Part(title="Terrains", about=_ABOUT_TERRAINS, columns=_TERRAINS, rows=rows, brief=_BRIEF, charts=charts)
 
 
 def _about_terrains(rows: Sequence[Row]) -> Iterator[Finding]:

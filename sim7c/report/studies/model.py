@@ -102,7 +102,7 @@ class StudyReport:
 
 
 def points(difference: float | None, digits: int = 1) -> str:
-    """A difference of rates in percentage points: `+3.2`."""
+    """Return a difference of rates in percentage points: `+3.2`."""
     return signed(None if difference is None else 100 * difference, digits)
 
 
@@ -120,9 +120,14 @@ def points_range(low: float | None, high: float | None) -> str:
 
 
 def cell_columns(rows: Sequence[Row]) -> Columns:
-    """The columns that name a row's cell. The agent is left out if it is always the same."""
+    """Return the columns that name a row's cell. The agent is left out if it is always the same."""
     names = ["players", "mode", "agent"][: 3 if len({row.get("agent") for row in rows}) > 1 else 2]
     return {name: itemgetter(name) for name in names}
+
+
+def gain_columns(key: str) -> Columns:
+    """Return the columns of a gain in win rate that rows hold under this key, and of its interval."""
+    return {"gain": lambda row: points(row[key]), "95% interval": lambda row: points_range(row["low"], row["high"])}
 
 
 def by_cell(rows: Sequence[Row]) -> dict[tuple[object, ...], list[Row]]:

@@ -3,7 +3,18 @@
 from collections.abc import Iterator
 from operator import itemgetter
 
-from sim7c.report.studies.model import Curves, Dot, Dots, Part, Row, StudyReport, cell_name, points, points_range
+from sim7c.report.studies.model import (
+    Curves,
+    Dot,
+    Dots,
+    Part,
+    Row,
+    StudyReport,
+    cell_name,
+    gain_columns,
+    points,
+    points_range,
+)
 from sim7c.words import counted, percent
 
 
@@ -23,8 +34,7 @@ def describe(result: Row) -> StudyReport:
             "trained on": lambda row: "no" if row["held_out"] else "yes",
             "before": lambda row: percent(row["win_rate_before"]),
             "after": lambda row: percent(row["win_rate_after"]),
-            "gain": lambda row: points(row["difference"]),
-            "95% interval": lambda row: points_range(row["low"], row["high"]),
+            **gain_columns("difference"),
             "games": lambda row: f"{row['games']:,}",
         },
         rows=rows,

@@ -38,12 +38,12 @@ class Box:
         return self.name_of(card) == self._names.faces[card]
 
     def name_of(self, card: int) -> str:
-        """What a written position calls it. A character's own plain card is `*L of boxer`."""
+        """Return the name of a card in a position file. A character's own plain card is `*L of boxer`."""
         name, owner = self._names.designs[self._names.cards[card]].id, self._tables.cards[card].owner
         return f"{name} of {self._names.characters[owner]}" if owner and name == self._names.faces[card] else name
 
     def face_in(self, name: str) -> str:
-        """The face that a name stands for, unless it is a card's ID; or nothing."""
+        """Return the face that a name stands for, unless it is a card's ID; or nothing."""
         try:
             return "" if name in self._ids else str(parse_face(name))
         except InputError:
@@ -78,7 +78,7 @@ class Box:
         return left[:most]
 
     def site(self, name: str) -> int:
-        """The place on the map of a number, or of the card so called."""
+        """Return the place on the map of a number, or of the card so called."""
         numbers = [site.number for site in self._names.sites]
         if _tidy_number(name) in numbers[1:]:
             return numbers.index(_tidy_number(name))
@@ -100,7 +100,7 @@ class Box:
         return found
 
     def character(self, name: str) -> int:
-        """A character's index, by ID or name."""
+        """Return a character's index, by ID or name."""
         for index, key in enumerate(self._names.characters[1:], 1):
             title = self._names.designs[self._names.cards[self._tables.characters[index].card]].name
             if _folded(name) in (_folded(key), _folded(title)):
@@ -113,7 +113,7 @@ def _folded(name: str) -> str:
 
 
 def _tidy_number(name: str) -> str:
-    """A card number in its one spelling; any other name as it is."""
+    """Return a card number in its one spelling; any other name as it is."""
     try:
         return card_number(name)
     except InputError:

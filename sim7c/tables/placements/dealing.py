@@ -8,7 +8,7 @@ from sim7c.tables.placements.draft import Draft
 
 
 def deal(draft: Draft) -> None:
-    """Also the hands that are given by face or count."""
+    """Fill the deck and the discard pile, and the hands that are given by face or count."""
     position = draft.position
     playing = [0, *(draft.cast[seat] for seat in draft.present)]
     for key, verb, cards in (

@@ -30,7 +30,7 @@ class Draft:
         self._actions = {name.id: index for index, name in enumerate(names.actions) if index}
 
     def fault(self, keys: Keys, cause: str) -> InputError:
-        """The error to raise about a key of the position."""
+        """Return the error to raise about a key of the position."""
         return InputError(": ".join(filter(None, [self.scenario.provenance.position, dotted(keys), cause])))
 
     @contextmanager
@@ -63,12 +63,12 @@ class Draft:
         return cards
 
     def action(self, name: str) -> int:
-        """The index of `card.action`."""
+        """Return the index of `card.action`."""
         if name not in self._actions:
             raise InputError(unknown("action", name, self._actions))
         return self._actions[name]
 
     def owner_fault(self, card: int, keys: Keys, remark: str) -> InputError:
-        """The error about a character's own card that cannot be where it is said to be."""
+        """Return the error about a character's own card that cannot be where it is said to be."""
         owner = self.names.characters[self.tables.cards[card].owner]
         return self.fault(keys, f'"{self.box.name_of(card)}" is a card of {owner}, {remark}')

@@ -13,7 +13,7 @@ _MOST_HELD, _MOST_IN_ITEM = 40, 16  # within the kernel's slots, with a companio
 
 
 def seat_players(draft: Draft) -> None:
-    """A player with no place of their own stands at the party's `at`, or else at the start."""
+    """Seat the players. One with no place of their own stands at the party's `at`, or else at the start."""
     position, players, tables = draft.position, draft.players, draft.tables
     if not draft.present:
         raise draft.fault(("players",), "nobody is playing")
@@ -47,7 +47,7 @@ def seat_players(draft: Draft) -> None:
 
 
 def _cast(draft: Draft) -> None:
-    """A seat's character is as given; or the owner of the cards in its hand; or by the rules; or any other owner."""
+    """Choose each seat's character: the one given, or the owner of its hand, or by the rules, or any other owner."""
     cast, players = draft.cast, draft.players
     filled = [seat for seat, player in enumerate(players) if player.status != "out"]
     for seat in filled:
@@ -76,7 +76,7 @@ def _owners(draft: Draft, cards: int | list[str] | None) -> list[int]:
 
 
 def equip(draft: Draft) -> None:
-    """Hands, States and items."""
+    """Give each player the hand, States and items that the position lists."""
     for seat, player in enumerate(draft.players):
         if player.status == "out" and (player.hand or player.states or player.items):
             raise draft.fault(("players", seat), "a player who is out holds nothing")

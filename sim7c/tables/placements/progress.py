@@ -16,7 +16,7 @@ _ADVENTURE = [kind for kind in Kind if kind >= Kind.TERRAIN]
 
 
 def record(draft: Draft) -> None:
-    """Goals, counters, curses, revivals and the clock."""
+    """Set the goals done, the counters, the lifted curses, the revivals used and the count of actions."""
     position, content, curses = draft.position, draft.scenario.content, draft.scenario.curses
     if position.curses and set(position.curses) != set(curses):
         raise draft.fault(("curses",), f"it is a position in {'+'.join(position.curses)}, not in {'+'.join(curses)}")
@@ -50,7 +50,7 @@ def record(draft: Draft) -> None:
 
 
 def put_away(draft: Draft) -> None:
-    """The satchel, the Past and the banished cards."""
+    """Put cards in the satchel and the Past, and banish those that the position lists."""
     position = draft.position
     draft.put_cards(position.satchel or [], Placement(verb=PlacementKind.SATCHEL), ("satchel",), _IN_SATCHEL)
     with draft.reading("past"):
@@ -81,7 +81,7 @@ def _goals_done(draft: Draft) -> dict[str, int]:
 
 
 def _goal_meant(name: str, route: list[str]) -> str:
-    """A goal may go by its card or its action alone."""
+    """Return the goal that a name means. It may give the card or the action alone."""
     meant = sorted({goal for goal in route if name in goal.split(".")})
     if len(meant) > 1:
         raise InputError(f'"{name}" could be any of {", ".join(meant)}')
@@ -91,7 +91,7 @@ def _goal_meant(name: str, route: list[str]) -> str:
 
 
 def _sure_effects(draft: Draft) -> list[tuple[str, Effect, int]]:
-    """The certain effects of the set-up and the goals done, each with its card and how often it ran."""
+    """Return the certain effects of the set-up and the goals done, each with its card and how often it ran."""
     content = draft.scenario.content
     setup = parse_effects(phrase for curse in draft.scenario.curses for phrase in content.curses[curse].setup)
     effects = [("", effect, 1) for effect in setup]
