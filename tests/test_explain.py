@@ -5,6 +5,7 @@ import random
 import pytest
 
 import sim7c
+from sim7c.analysis.geography import invented_map
 from sim7c.content.language.effects import parse_effect, without
 from tests.command import CASES
 from tests.command import sim7c as command
@@ -149,3 +150,12 @@ def test_food_on_arrival_and_visits_to_terrains_and_branches():
 def test_only_the_harm_is_taken_out_of_a_phrase(phrase, expected):
     assert without(phrase, lambda effect: effect.verb == "discard") == expected
     assert parse_effect(expected)
+
+
+def test_only_invented_maps_are_called_so():
+    goddess, island = sim7c.load("voracious-goddess"), sim7c.load("first-island")
+    assert invented_map([island]) == ""
+    assert invented_map([goddess]).startswith("This map is invented.")
+    assert invented_map([island, goddess]).startswith("The map of The Voracious Goddess is invented.")
+    start = next(name for name, card in goddess.content.cards.items() if card.key == "010")
+    assert "partly invented" in invented_map([goddess.changed([f"cards.{start}.stand_in=false"])])

@@ -8,6 +8,7 @@ from itertools import count, product
 
 from sim7c.content import survey
 from sim7c.content.scenario import Scenario
+from sim7c.words import joined
 
 Place = tuple[int, int]
 """Columns to the east and rows to the south."""
@@ -72,16 +73,17 @@ def forks(scenario: Scenario, wanted: set[str]) -> dict[str, list[tuple[str, str
 
 def invented_map(scenarios: Iterable[Scenario]) -> str:
     """Return a sentence that says so if terrains that are joined to a start or a goal are stand-ins, or else ""."""
-    terrains: dict[str, bool] = {}
+    flags = {}
     for scenario in scenarios:
         sites = sites_of(scenario)
-        joined = [number for number in in_play(scenario) if not sites[number].obstacle]
-        terrains |= {number: sites[number].invented or terrains.get(number, False) for number in joined}
-    if not (invented := sum(terrains.values())):
+        flags[scenario.title] = [sites[number].invented for number in in_play(scenario) if not sites[number].obstacle]
+    invented = {title: own for title, own in flags.items() if any(own)}
+    if not invented:
         return ""
-    if invented < len(terrains):
-        return f"This map is partly invented: {invented:,} of its {len(terrains):,} terrains are not those of the box."
-    return "This map is invented. It is not the continent in the box."
+    which = "This map" if len(invented) == len(flags) else f"The map of {joined(list(invented))}"
+    if all(map(all, invented.values())):
+        return f"{which} is invented. It is not the continent in the box."
+    return f"{which} is partly invented: some of its terrains are not those of the box."
 
 
 def sites_of(scenario: Scenario) -> dict[str, Site]:

@@ -143,19 +143,11 @@ def _cards(rows: list[Row], units: Units) -> Part:
 
 
 def _characters(rows: list[Row], units: Units) -> Part:
-    return Part(
-        title="Characters",
-        about=_ABOUT_CHARACTERS.format_map(vars(units)),
-        columns={
-            "character": lambda row: shortened(row["name"], 40),
-            "flag": lambda row: row["flag"],
-            **_figure_columns("worth", units, ""),
-            "seated": partial(_step, "seated", units),
-        },
-        rows=rows,
-        left=2,
-        charts=_chart("The characters' abilities", _dots(rows, "worth")[:_CHARTED], units),
-    )
+    names: Columns = {"character": lambda row: shortened(row["name"], 40), "flag": lambda row: row["flag"]}
+    columns = {**names, **_figure_columns("worth", units, ""), "seated": partial(_step, "seated", units)}
+    charts = _chart("The characters' abilities", _dots(rows, "worth")[:_CHARTED], units)
+    about = _ABOUT_CHARACTERS.format_map(vars(units))
+    return Part(title="Characters", about=about, columns=columns, rows=rows, left=len(names), charts=charts)
 
 
 def _actions(rows: list[Row], units: Units) -> Part:

@@ -70,16 +70,17 @@ def describe(result: Row, scenario: Scenario) -> StudyReport:
 def about(cell: Row, causes: Sequence[Row], stages: Sequence[Row]) -> Iterator[Finding]:
     """Yield the findings on one cell's causes and stages."""
     if clear := [row for row in causes if row["low"] > 0]:
-        first, others = clear[0], [f"{row['name']} ({points(row['gain'], 0)})" for row in clear[1:3]]
-        where = f"At a strain of {first['strain']}, where it is about even, the" if _strained(cell, first) else "The"
-        rise = f"from {percent(first['win_rate_with'], 0)} to {percent(first['win_rate_without'], 0)}"
+        top, others = clear[0], [f"{row['name']} ({points(row['gain'], 0)})" for row in clear[1:3]]
+        where = f"At a strain of {top['strain']}, where it is about even, the" if _strained(cell, top) else "The"
+        rise = f"from {percent(top['win_rate_with'], 0)} to {percent(top['win_rate_without'], 0)}"
         after = f" Next come{'s' * (len(others) == 1)} {joined(others)}." * bool(others)
-        yield "The largest cause:", f"{_label(first)}. {where} win rate rises {rise} without it.{after}"
+        yield "The largest cause:", f"{_label(top)}. {where} win rate rises {rise} without it.{after}"
     elif cell["win_rate"] < 1:
         yield "No single cause:", "these games show no action or effect whose removal alone raises the win rate."
     if stages and (worst := max(_stretches(cell, stages), key=lambda one: one[0]))[0]:
         yield "The deadliest stage:", f"{percent(worst[0], 0)} of games are lost {worst[1]}."
-    if unmet := [row["name"] for row in stages if not row["arrived"]]:
+    first = next((index for index, row in enumerate(stages) if row["arrived"]), 0)  # a position starts past some goals
+    if unmet := [row["name"] for row in stages[first:] if not row["arrived"]]:
         yield "Goals that no party tries:", f"{joined(unmet[:_BRIEF])}."
 
 
