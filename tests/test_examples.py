@@ -7,7 +7,7 @@ import pytest
 
 from tests.command import ROOT, sim7c
 
-PAGES = ["README.md", "docs/commands.md", "docs/api.md"]
+PAGES = ["README.md", "docs/commands.md", "docs/api.md", "docs/difficulty.md"]
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -20,7 +20,8 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     programs = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
     assert commands or programs
     for command in commands:
-        smaller = {"run": ["--games=20"], "report": ["--games=20", "--players=2", "--mode=normal"]}
+        smaller = {name: ["--games=20"] for name in ("run", "margin", "explain", "cards")}
+        smaller["report"] = ["--games=20", "--players=2", "--mode=normal"]
         finished = sim7c(*command, *smaller.get(command[0], []))
         assert finished.code == 0, (command, finished.err)
     for program in programs:
