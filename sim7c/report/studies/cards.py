@@ -144,7 +144,7 @@ def _cards(rows: list[Row], units: Units) -> Part:
 
 def _characters(rows: list[Row], units: Units) -> Part:
     names: Columns = {"character": lambda row: shortened(row["name"], 40), "flag": lambda row: row["flag"]}
-    columns = {**names, **_figure_columns("worth", units, ""), "seated": partial(_step, "seated", units)}
+    columns: Columns = {**names, **_figure_columns("worth", units, ""), "seated": partial(_step, "seated", units)}
     charts = _chart("The characters' abilities", _dots(rows, "worth")[:_CHARTED], units)
     about = _ABOUT_CHARACTERS.format_map(vars(units))
     return Part(title="Characters", about=about, columns=columns, rows=rows, left=len(names), charts=charts)
