@@ -13,7 +13,7 @@ from json import dumps
 from typing import Any
 
 from sim7c.analysis.harms import Harms
-from sim7c.analysis.scales import Margins
+from sim7c.analysis.scales import Margins, hides_differences
 from sim7c.cancellation import cancellable
 from sim7c.content import survey
 from sim7c.content.language.effects import walk
@@ -34,7 +34,6 @@ _FINALISTS = 12
 _GAMES_FOR_A_CAUSE = 50  # with few games to a cell, fewer causes are tried, since building each takes the time
 _FEWEST_GAMES = 64
 _FATAL, _GOAL = 50, 2  # in the guess at an action's cost: cards for a game lost in it, and for being a goal
-_ENDS = (0.05, 0.95)  # outside these win rates a removal hardly shows
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ def strain_for(as_it_is: Trial, margins: Margins) -> int:
     """Return the strain to add when measuring causes: none, unless the deck decides nearly every game one way."""
     even, rate = margins.break_even(as_it_is), as_it_is.rate
     by_the_deck = as_it_is.other_losses <= (1 - rate) / 2
-    return even.added_strain if even and by_the_deck and not _ENDS[0] <= rate <= _ENDS[1] else 0
+    return even.added_strain if even and by_the_deck and hides_differences(rate) else 0
 
 
 def rows(spec: CellSpec, cell: CellResult, trials: Trials, budget: Budget, *, added_strain: int) -> list[Row]:

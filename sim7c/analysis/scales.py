@@ -194,8 +194,9 @@ class Margins:
         games = _first_games(budget)
         while games:
             found = yield from curve.search(games)
-            _announce(trials, variant, "margin", _measure(found))
-            games = _next_games(budget, _measure(found), settled=found.settled)
+            measure = _measure(found)
+            _announce(trials, variant, "margin", measure)
+            games = _next_games(budget, measure, settled=found.settled)
 
     def _paired(self, trials: Trials, variant: Trial, base: Trial, budget: Budget) -> Search[None]:
         curve, base_curve = self._curve(variant, trials), self._curve(base, trials)
@@ -207,6 +208,11 @@ class Margins:
             found = self.difference(variant, base)
             _announce(trials, variant, "difference", found)
             games = _next_games(budget, found, settled=any(one.reason and one.settled for one in (before, after)))
+
+
+def hides_differences(win_rate: float) -> bool:
+    """Whether a win rate is so near 0% or 100% that a change to the game hardly shows in it."""
+    return not 0.05 <= win_rate <= 0.95
 
 
 def scale_named(name: str) -> Scale:

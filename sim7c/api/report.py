@@ -152,10 +152,8 @@ class ReportResult(RunResult):
                     ]
                     for name, table in self._rows.items()
                 }
-                lead = next(row for row in rows["margins"] if row["lead"])
-                difficulty = Difficulty(scenario, lead, rows["margins"], rows, rows["ladder"])
                 replay = partial(_replay_command, scenario, self.seed)
-                chapters.append(Chapter(scenario, played, replay, attempts, difficulty))
+                chapters.append(Chapter(scenario, played, replay, attempts, Difficulty(scenario, rows)))
         return chapters
 
 
@@ -193,7 +191,7 @@ def write_report(
         trials.expected = explanation.expected_games(budget, margins=len(specs), explained=len(leads))
         trials.expected += len(loaded) * len(LADDER) * len(SIDES) * budget.games
         run = play(session, queue, later=trials.expected)
-        rows = _difficulty_rows(specs, run._cells, trials, budget)
+        rows = _difficulty_rows(specs, run._cells, leads, trials, budget)
         session.stop_playing()
         played = {one.name: getattr(run, one.name) for one in fields(run)}
         played.update(_cells=run._cells[: len(specs)], _scenarios=tuple(loaded))
@@ -220,11 +218,10 @@ def _lead_cells(specs: Sequence[CellSpec]) -> list[int]:
 
 
 def _difficulty_rows(
-    specs: Sequence[CellSpec], cells: Sequence[CellResult], trials: Trials, budget: Budget
+    specs: Sequence[CellSpec], cells: Sequence[CellResult], leads: Sequence[int], trials: Trials, budget: Budget
 ) -> dict[str, list[Row]]:
     """Play for the margin of every cell, the causes of each lead cell, and the ladder of each scenario."""
     rows: dict[str, list[Row]] = {name: [] for name in ("margins", "ladder", *_OF_THE_LEAD_CELL)}
-    leads = _lead_cells(specs)
     for index, (spec, cell) in enumerate(zip(specs, cells, strict=False)):
         if index not in leads:
             rows["margins"].append(explanation.margin_row(spec, cell, trials, budget)[0] | {"lead": False})

@@ -150,8 +150,9 @@ def play(session: StudySession, queue: CellQueue, sink: RowSink | None = None, *
     """
     from sim7c.engine.games import RULES_VERSION
 
-    queue.games_after = later
-    totals = queue.play(session.pool, seed=session.seed, budget=session.budget, progress=session.progress, sink=sink)
+    totals = queue.play(
+        session.pool, seed=session.seed, budget=session.budget, progress=session.progress, sink=sink, later=later
+    )
     return RunResult(
         seed=session.seed,
         seconds=queue.seconds,

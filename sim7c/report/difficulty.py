@@ -23,10 +23,12 @@ class Difficulty:
     """What was found out about one scenario and agent. All but `margins` is of its lead cell."""
 
     scenario: Scenario
-    lead: Row  # one of the margins
-    margins: Sequence[Row]
-    tables: Mapping[str, Sequence[Row]]  # causes, stages, terrains and branches
-    ladder: Sequence[Row]
+    tables: Mapping[str, Sequence[Row]]  # margins, ladder, causes, stages, terrains and branches
+
+    @property
+    def lead(self) -> Row:
+        """The lead cell's row of the margins."""
+        return next(row for row in self.tables["margins"] if row["lead"])
 
     @property
     def where(self) -> str:
@@ -51,7 +53,7 @@ class Difficulty:
 
     def _skill(self) -> Iterator[explain.Finding]:
         for side, who in zip(SIDES, ("Those who know the way win", "First-timers win"), strict=True):
-            if rows := [row for row in self.ladder if row["knowledge"] == side]:
+            if rows := [row for row in self.tables["ladder"] if row["knowledge"] == side]:
                 yield who, joined([f"{percent(row['win_rate'], 0)} as {row['agent']}" for row in rows]) + "."
 
     def _parts(self) -> dict[str, Part]:
@@ -81,9 +83,9 @@ class Difficulty:
         """Return the table of every cell's margin."""
         rows = [
             [mode_label(self.scenario, row["mode"]), row["players"], *(text(row) for text in margin.COLUMNS.values())]
-            for row in self.margins
+            for row in self.tables["margins"]
         ]
-        missing = dict.fromkeys((row["mode"], row["reason"]) for row in self.margins if row["reason"])
+        missing = dict.fromkeys((row["mode"], row["reason"]) for row in self.tables["margins"] if row["reason"])
         notes = [Paragraph(f"Where {mode} mode has no margin, {reason}.", "note") for mode, reason in missing]
         return [Paragraph(margin.ABOUT), Table(["mode", "players", *margin.COLUMNS], rows), *notes]
 
@@ -95,9 +97,9 @@ def verdict_section(found: Sequence[Difficulty], warnings: Sequence[Block]) -> S
     else:
         points = [(f"{one.scenario.title}.", " ".join(one.verdict())) for one in found]
     blocks: list[Block] = [*warnings, Points(points)]
-    ladders = {one.scenario.name: one for one in found if one.ladder}.values()
+    ladders = {one.scenario.name: one for one in found if one.tables["ladder"]}.values()
     if ladders:
-        agents = list(dict.fromkeys(row["agent"] for one in ladders for row in one.ladder))
+        agents = list(dict.fromkeys(row["agent"] for one in ladders for row in one.tables["ladder"]))
         rows = [_ladder_row(one, side, agents, titled=len(ladders) > 1) for one in ladders for side in SIDES]
         blocks += [Table([next(iter(ladders)).where, *agents], rows), Paragraph(_ABOUT_LADDER, "note")]
     return Section("How hard it is", blocks)
@@ -110,5 +112,7 @@ def mode_label(scenario: Scenario, name: str) -> str:
 
 
 def _ladder_row(one: Difficulty, side: str, agents: Sequence[str], *, titled: bool) -> list[object]:
-    rates = {row["agent"]: Rate.of(row["wins"], row["games"]) for row in one.ladder if row["knowledge"] == side}
+    rates = {
+        row["agent"]: Rate.of(row["wins"], row["games"]) for row in one.tables["ladder"] if row["knowledge"] == side
+    }
     return [f"{one.scenario.title}, " * titled + side, *(rates.get(agent, "") for agent in agents)]

@@ -88,7 +88,6 @@ class CellQueue:
         self.specs = list(specs)
         self.labels: list[Labels] = []
         self.seconds = 0.0  # spent playing, which leaves out building
-        self.games_after = 0  # those that the call expects to play after these cells, for its progress updates
         self._kept: dict[int, Cell] = {}
         for index, spec in enumerate(self.specs):
             cell = _with_tables(spec)
@@ -98,15 +97,25 @@ class CellQueue:
                 self._kept[index] = cell
 
     def play(
-        self, pool: Pool, *, seed: int, budget: Budget, progress: ProgressTracker, sink: RowSink | None = None
+        self,
+        pool: Pool,
+        *,
+        seed: int,
+        budget: Budget,
+        progress: ProgressTracker,
+        sink: RowSink | None = None,
+        later: int = 0,
     ) -> list[Counts]:
-        """Play each cell until the budget is met, and return its counts. The sink gets the games' rows in order."""
+        """Play each cell until the budget is met, and return its counts. The sink gets the games' rows in order.
+
+        The progress updates allow for `later` more games, which the call expects to play after these cells.
+        """
         totals: list[Counts] = []
         expected_each = budget.expected_total(0, 1)
         for index, spec in enumerate(self.specs):
             cell = _planned(self._kept.pop(index) if index in self._kept else _with_tables(spec))
             work, counts = partial(_counted, cell, seed, sink is not None), Counts()
-            in_later_cells = expected_each * (len(self.specs) - index - 1) + self.games_after
+            in_later_cells = expected_each * (len(self.specs) - index - 1) + later
             start = time.perf_counter()
             while (total := budget.next_total(played := counts.games, counts.interval.half_width)) > played:
                 expected = max(total, budget.expected_total(played, counts.interval.half_width))

@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from sim7c.analysis.scales import hides_differences
 from sim7c.report.studies.margin import margin_range, margin_text
 from sim7c.report.studies.model import Row, points, points_range
 from sim7c.words import percent, percent_range
-
-_ENDS = (0.05, 0.95)
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ def units_of(result: Row) -> Units:
 
 def suggestion(rates: Iterable[float]) -> list[tuple[str, str]]:
     """Return a finding that suggests the margin, if any of these win rates is too near 0% or 100% to show much."""
-    extreme = [rate for rate in rates if not _ENDS[0] <= rate <= _ENDS[1]]
+    extreme = list(filter(hides_differences, rates))
     if not extreme:
         return []
     rest = f"a win rate of {percent(extreme[0])} hides most differences. --scale margin measures them at break-even."
