@@ -1,6 +1,6 @@
 """The agent's own random stream, and the `random` agent."""
 
-from sim7c.agents.plan import AgentState
+from sim7c.agents.state import AgentState
 from sim7c.compiler.intrinsics import lowest_bit, mix
 from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.choices import CONCEDE, Move, move_of
@@ -18,13 +18,19 @@ def roll(agent: AgentState) -> int:
 
 
 @kernel
+def hunch(agent: AgentState, key: int, occasion: int) -> float:
+    """Return a random number from 0 to 1 that is the same whenever it is asked for with this key and occasion."""
+    return below(mix(mix(agent.key, -1 - key), occasion), _HALF) / _HALF
+
+
+@kernel
 def happens(agent: AgentState, chance: float) -> bool:
     return below(roll(agent), _HALF) < chance * _HALF
 
 
 @rare
 def any_choice(game: Game, agent: AgentState) -> int:
-    """Any legal choice. So that games get somewhere, each larger draw is half as likely, and items are let go less."""
+    """Return a random legal choice. So that games get somewhere, large draws, drops and trades are less likely."""
     choices = agent.choices
     list_choices(game, choices)
     if choices.count == 0:

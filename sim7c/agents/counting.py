@@ -4,28 +4,18 @@ A player can know which cards are in the deck, having seen all the others, but n
 counted as in odds/exact.py, though only as far as the few cards and successes that a decision can hang on.
 """
 
-from sim7c.agents.plan import (
-    COUNTED_DRAWS,
-    COUNTED_NEEDS,
-    FAR,
-    GRAINS,
-    OUTLOOK_DECKS,
-    OUTLOOK_STEPS,
-    SEVEN_WORTHS,
-    AgentState,
-    Quote,
-)
-from sim7c.agents.quotes import (
+from sim7c.agents.draw_costs import (
     allows,
+    attempt_cost,
     backup_of,
     backup_price,
     counting_of,
     first_draw,
     least_of,
-    mastery_of,
     need_at,
-    stake_of,
 )
+from sim7c.agents.plan import COUNTED_DRAWS, COUNTED_NEEDS, FAR, OUTLOOK_DECKS, OUTLOOK_STEPS, SEVEN_WORTHS
+from sim7c.agents.state import AgentState, DrawCost
 from sim7c.compiler.intrinsics import zero_row
 from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.stars import count_pairs
@@ -40,7 +30,7 @@ _HASTE = 0.01  # of two draws with the same prospects, the surer is taken
 
 @kernel
 def _whole_stars(faces: int, counting: int) -> int:
-    """The successes that faces show without their halves; see `quotes.counting_of`."""
+    """Return the successes that faces show without their halves; see `draw_costs.counting_of`."""
     lucky = counting % SEVEN_WORTHS * (faces >> SEVENS & FACE_MASK) + counting // SEVEN_WORTHS * (faces >> CURSES)
     return (faces >> STARS & FACE_MASK) + lucky
 
@@ -89,7 +79,7 @@ def _pair_halves(game: Game, agent: AgentState, shown: int, most: int, needs: in
 
 @kernel
 def _fill_misses(agent: AgentState, cards: int, before: int, stars: int, most: int, needs: int) -> None:
-    """The chances to fall short with `before` cards, which show `stars`, and up to `most` more of `cards`."""
+    """Fill in the chances to fall short with `before` cards, which show `stars`, and up to `most` more of `cards`."""
     count = agent.count
     hands = 1.0
     for size in range(most + 1):
@@ -137,14 +127,14 @@ def _miss(agent: AgentState, draw: int, need: int) -> float:
 
 @kernel
 def _outlook(agent: AgentState, missing: int, deck: int) -> float:
-    row = agent.last_curse * OUTLOOK_STEPS + min(missing, OUTLOOK_STEPS - 1)
+    row = (agent.curse - 1) * OUTLOOK_STEPS + min(missing, OUTLOOK_STEPS - 1)
     return agent.plan.outlooks[row * OUTLOOK_DECKS + max(0, min(deck, OUTLOOK_DECKS - 1))]
 
 
 @kernel
 def _ending(game: Game, agent: AgentState, draw: int, miss: float) -> float:
-    """The chance to win after this draw is survived, when only successes of this action are missing."""
-    ending = agent.plan.endings[agent.last_curse]
+    """Return the chance to win after this draw is survived, when only successes of this action are missing."""
+    ending = agent.plan.endings[agent.curse - 1]
     deck, cards = max(0, game.deck.count - draw), game.deck.count + game.pile.count
     curses = agent.count.curses + _curses_in(game, game.deck)
     again = _outlook(agent, agent.successes_left + ending.setback, deck - ending.discarded)
@@ -154,18 +144,16 @@ def _ending(game: Game, agent: AgentState, draw: int, miss: float) -> float:
 
 
 @rare
-def reckon(game: Game, agent: AgentState, terms: int, by_heart: Quote) -> Quote:
-    """As `quotes.quote_for`, from the cards that are left. `by_heart` is that quote, and stands if too many."""
-    most = min(by_heart.draw + 3, game.deck.count + game.pile.count)
-    needs = need_at(terms, first_draw(game, terms))
+def counted_draw(game: Game, agent: AgentState, terms: int, usual: DrawCost) -> DrawCost:
+    """Return the best draw by the odds of the cards that are left; or the `usual` one, if it is too large to count."""
+    known, count, weights = agent.plan.actions[game.act.action], agent.count, agent.plan.weights
+    most = min(usual.draw + 3, game.deck.count + game.pile.count)
+    needs = need_at(terms, first_draw(game, terms)) + known.tier
     if most >= COUNTED_DRAWS or not 0 < needs <= COUNTED_NEEDS or most < least_of(terms):
-        return by_heart
-    count, plan = agent.count, agent.plan
+        return usual
     counted = count.action == game.actions and count.counting == counting_of(terms)
     if not counted or count.most < most or count.needs < needs:
         _count(game, agent, counting_of(terms), most, needs)
-    each = by_heart.outlay / GRAINS
-    stake = stake_of(agent, terms) + each * plan.prospects[game.act.action].retry
     mortal = game.revivals >= game.tables.rules.revivals
     ending = mortal and agent.successes_left > 0 and game.act.action == agent.last_goal
     best, alive = FAR, 1.0
@@ -175,15 +163,15 @@ def reckon(game: Game, agent: AgentState, terms: int, by_heart: Quote) -> Quote:
             alive *= max(0, game.pile.count - count.curses - beyond) / (game.pile.count - beyond)
         if not allows(game, terms, draw):
             continue
-        short = _miss(agent, draw, need_at(terms, draw))
-        miss = _miss(agent, draw, need_at(terms, draw) - backup_of(terms))
-        if ending:
-            outlay = plan.weights.death_dread * (1 - alive * _ending(game, agent, draw, miss)) + _HASTE * miss
+        need = need_at(terms, draw)
+        short, miss = _miss(agent, draw, need), _miss(agent, draw, need - backup_of(terms))
+        if ending and not known.tier:
+            outlay = weights.death_dread * (1 - alive * _ending(game, agent, draw, miss)) + _HASTE * miss
+            outlay += _HASTE * (short - miss) * backup_price(terms)
         else:
-            outlay = (draw * miss if draw <= mastery_of(terms) else draw) + miss * stake
-            outlay += plan.weights.death_dread * (1 - alive)
-        outlay += (short - miss) * backup_price(terms)
-        if outlay < best and (miss < _HOPELESS or not plan.prospects[game.act.action].retry):
-            best, count.quote.draw = outlay, draw
-    count.quote.outlay = int(best * GRAINS)
-    return count.quote if best < FAR else by_heart
+            outlay = attempt_cost(agent, terms, draw, short, miss, _miss(agent, draw, need + known.tier))
+            outlay += miss * known.retry * usual.outlay + weights.death_dread * (1 - alive)
+        if outlay < best and (miss < _HOPELESS or not known.retry):
+            best, count.best.draw = outlay, draw
+    count.best.outlay = best
+    return count.best if best < FAR else usual

@@ -1,7 +1,9 @@
 """Whether an action can still bring anything, found by following its effects through the cards that are left."""
 
-from sim7c.agents.options import option_worth
-from sim7c.agents.plan import DRAWS, FAR, NEEDS, SEARCH_SLOTS, SEVEN_WORTHS, AgentState
+from sim7c.agents.draw_costs import miss_chance
+from sim7c.agents.plan import DRAWS, FAR, SEVEN_WORTHS
+from sim7c.agents.rankings import option_value
+from sim7c.agents.state import SEARCH_SLOTS, AgentState
 from sim7c.compiler.intrinsics import lowest_bit
 from sim7c.compiler.jit import kernel, rare
 from sim7c.content.language.verbs import Trait
@@ -46,7 +48,7 @@ def _number_helps(game: Game, agent: AgentState, number: int) -> bool:
         printed = game.tables.cards[card]
         if printed.kind == Kind.STATE or (game.zone[card] != Zone.STOCK and game.zone[card] != Zone.PAST):
             continue
-        if agent.plan.appraisals[card].useful:
+        if agent.plan.cards[card].useful:
             return True
         _visit(agent, printed.on_reveal)
         for action in range(printed.first_action, printed.end_action):
@@ -85,11 +87,11 @@ def _effect_helps(game: Game, agent: AgentState, op: Op, seats: int) -> bool:
 
 @kernel
 def _option_taken(game: Game, agent: AgentState, op: Op, site: int, seats: int) -> int:
-    """The option that the agent would take now, or 0. A price from the hand may be met by the cards yet to be drawn."""
+    """Return the option that the agent would take now, or 0. Cards yet to be drawn may pay a price from the hand."""
     best, highest = 0, 0.0 if op.verb == Verb.MAY else -FAR
     for option in range(op.amount, op.amount + op.subject):
-        worth = option_worth(game, agent, option, site, True)
-        in_sight = agent.plan.option_values[option].from_hand and game.deck.count > 0
+        worth = option_value(game, agent, option, site, True)
+        in_sight = agent.plan.options[option].from_hand and game.deck.count > 0
         if worth > highest and (in_sight or is_affordable(game, option, seats, lowest_bit(seats))):
             best, highest = option, worth
     return best
@@ -131,7 +133,8 @@ def _effects_help(game: Game, agent: AgentState, first_op: int, site: int) -> bo
 def can_still_help(game: Game, agent: AgentState, action: int, site: int) -> bool:
     """Whether a success on this terrain could do the party any good. In doubt, it could."""
     printed = game.tables.actions[action]
-    if printed.type_bit & game.triggering or agent.plan.prospects[action].opens:
+    untried = agent.plan.weights.first_time and not game.wins[action]
+    if untried or printed.type_bit & game.triggering or agent.plan.actions[action].opens:
         return True
     return _effects_help(game, agent, printed.success, site)
 
@@ -149,8 +152,7 @@ def _can_succeed(game: Game, agent: AgentState, action: int) -> bool:
             need -= max(0, effect.successes) + effect.sevens
             draw += effect.more
             counting = SEVEN_WORTHS - 1 if effect.seven_worth else counting
-    row = counting * NEEDS + max(0, min(need, NEEDS - 1))
-    return agent.plan.misses[row * DRAWS + min(draw, DRAWS - 1)] < 1
+    return miss_chance(agent, counting, need, draw) < 1
 
 
 @kernel

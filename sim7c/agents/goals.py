@@ -4,8 +4,9 @@ from sim7c import limits
 from sim7c.agents.futility import all_banished, is_futile
 from sim7c.agents.helpers import best_actor, estimate_with, survey_aid
 from sim7c.agents.meals import light_fire
-from sim7c.agents.plan import FAR, LONG_WAY, SEARCH_SLOTS, AgentState, Goal
-from sim7c.agents.ways import distance, drift_on, explore, head_for, wait
+from sim7c.agents.paths import distance, drift_on, explore, head_for, wait
+from sim7c.agents.plan import FAR, Goal
+from sim7c.agents.state import SEARCH_SLOTS, AgentState
 from sim7c.compiler.intrinsics import lowest_bit
 from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.access import has_target, is_open, is_spent, unmet_condition
@@ -15,6 +16,7 @@ from sim7c.kernel.conditions import holds
 from sim7c.kernel.items import has_free_die
 from sim7c.kernel.lasting import NO_DIE
 from sim7c.kernel.legal import is_offered_by
+from sim7c.kernel.party import party_site
 from sim7c.kernel.state import Game, Zone
 from sim7c.tables.codes import Kind, Section, Test
 from sim7c.tables.layout import FIRE
@@ -25,12 +27,12 @@ _LONGEST_CHAIN = 12  # of actions that each prepare the next
 @kernel
 def locate(game: Game, agent: AgentState, action: int) -> bool:
     """Whether an action is in play or will be laid by exploring. Sets `agent.card` and `agent.site` (0: it is held)."""
-    prospect = agent.plan.prospects[action]
+    known = agent.plan.actions[action]
     agent.card = agent.site = 0
     if is_spent(game, action):
         return False
     to_come = False
-    for card in range(prospect.first_card, prospect.end_card):
+    for card in range(known.first_card, known.end_card):
         zone = game.zone[card]
         if zone == Zone.BOARD:
             agent.card = card
@@ -42,8 +44,8 @@ def locate(game: Game, agent: AgentState, action: int) -> bool:
                 zone == Zone.SATCHEL or game.present >> game.holder[card] & 1 != 0
             )
         to_come |= zone != Zone.BANISHED
-    agent.site = prospect.home
-    return to_come and prospect.home != 0 and not game.places[prospect.home].laid
+    agent.site = known.home
+    return to_come and known.home != 0 and not game.places[known.home].laid
 
 
 @kernel
@@ -65,7 +67,7 @@ def _push_suppliers(game: Game, agent: AgentState, first: int, end: int) -> None
 
 @kernel
 def _push_remedies(game: Game, agent: AgentState, index: int, site: int) -> None:
-    """The suppliers of each part of a condition that does not hold and still can."""
+    """List the suppliers of each part of a condition that does not hold and still can."""
     whole = game.tables.conditions[index]
     first, count = (whole.subject, whole.high) if whole.test == Test.ANY else (index, 1)
     for offset in range(count):
@@ -83,13 +85,13 @@ def _is_ruled_out(game: Game, agent: AgentState, action: int, tried: int) -> boo
     for index in range(tried):
         if agent.steps_tried[index] == action:
             return True
-    prospect = agent.plan.prospects[action]
-    return not action or is_spent(game, action) or all_banished(game, prospect.first_card, prospect.end_card)
+    known = agent.plan.actions[action]
+    return not action or is_spent(game, action) or all_banished(game, known.first_card, known.end_card)
 
 
 @kernel
 def first_step(game: Game, agent: AgentState, action: int) -> int:
-    """The action itself, or one that supplies its card or its prerequisite at any remove; located. 0 if none can.
+    """Locate and return the action, or one that supplies its card or its prerequisite at any remove; or 0.
 
     An action that lacks only a resource is the answer where nothing supplies that, since a fire may yet be lit.
     """
@@ -103,10 +105,10 @@ def first_step(game: Game, agent: AgentState, action: int) -> int:
         agent.steps_tried[tried] = action
         tried += 1
         if not locate(game, agent, action):
-            prospect = agent.plan.prospects[action]
-            _push_suppliers(game, agent, prospect.first_supplier, prospect.end_supplier)
+            known = agent.plan.actions[action]
+            _push_suppliers(game, agent, known.first_supplier, known.end_supplier)
             continue
-        site = agent.site or game.players[agent.leader].site
+        site = agent.site or party_site(game)
         unmet = unmet_condition(game, action, game.present, site)
         if unmet:
             lacks_resource = game.tables.conditions[unmet].test == Test.NEAR
@@ -115,8 +117,8 @@ def first_step(game: Game, agent: AgentState, action: int) -> int:
             fallback = fallback or (action if lacks_resource else 0)
             _push_remedies(game, agent, unmet, site)
         elif is_futile(game, agent, action, site):
-            prospect = agent.plan.prospects[action]
-            _push_suppliers(game, agent, prospect.first_enabler, prospect.end_enabler)
+            known = agent.plan.actions[action]
+            _push_suppliers(game, agent, known.first_enabler, known.end_enabler)
         else:
             return action
     return fallback if fallback and locate(game, agent, fallback) else 0
@@ -136,7 +138,6 @@ def _is_done(game: Game, agent: AgentState, goal: Goal) -> bool:
 def _count_down(game: Game, agent: AgentState, curse: int, goal: Goal, action: int) -> None:
     last = goal.again and action == goal.action and game.lifted | 1 << curse == game.tables.all_curses
     agent.last_goal = action if last else 0
-    agent.last_curse = curse
     agent.successes_left = max(1, goal.until - game.counters[goal.counter]) if goal.until else 1
 
 
@@ -150,7 +151,7 @@ def pass_over_goal(agent: AgentState, curse: int) -> None:
 
 @kernel
 def _step_of_route(game: Game, agent: AgentState, curse: int) -> int:
-    """The first step toward a curse's next goal. Goals that cannot be reached are passed over; the route is a ring."""
+    """Return the first step toward a curse's next goal that can be reached. After the last goal comes the first."""
     route = agent.plan.routes[curse]
     for _ in range(route.end - route.first + 1):
         goal = agent.plan.goals[route.first + agent.progress[curse]]
@@ -168,7 +169,7 @@ def _step_of_route(game: Game, agent: AgentState, curse: int) -> int:
 
 @rare
 def next_goal(game: Game, agent: AgentState, site: int) -> int:
-    """The action to make for, located. With several curses, each goal done is followed by the nearest."""
+    """Locate and return the next step toward a goal. With several curses, each goal is followed by the nearest."""
     if agent.curse and not game.lifted >> agent.curse - 1 & 1:
         action = _step_of_route(game, agent, agent.curse - 1)
         if action and agent.curse:
@@ -180,26 +181,8 @@ def next_goal(game: Game, agent: AgentState, site: int) -> int:
         if action and away < nearest:
             best, chosen, nearest = action, curse + 1, away
     agent.curse = chosen
-    agent.errand_site = 0
     locate(game, agent, best)
     return best
-
-
-@rare
-def way_beyond(game: Game, agent: AgentState) -> float:
-    """What the goals of the last curse cost from the present one on, with the ways between them; up to LONG_WAY."""
-    if not agent.curse or game.lifted | 1 << agent.curse - 1 != game.tables.all_curses:
-        return LONG_WAY
-    route, site, way = agent.plan.routes[agent.curse - 1], agent.goal, 0.0
-    for index in range(route.first + agent.progress[agent.curse - 1], route.end):
-        goal = agent.plan.goals[index]
-        prospect = agent.plan.prospects[goal.action]
-        way += prospect.outlay * (max(1, goal.until - game.counters[goal.counter]) if goal.again else 1)
-        way += distance(game, agent, site, prospect.home) if prospect.home else 0.0
-        site = prospect.home or site
-        if way >= LONG_WAY:
-            break
-    return min(way, LONG_WAY)
 
 
 @rare
@@ -207,7 +190,7 @@ def _borrow(game: Game, agent: AgentState, action: int, seat: int, seats: int) -
     """I5: before an action taken alone, have an item handed over if it saves more than the trade costs."""
     printed, player = game.tables.actions[action], game.players[seat]
     survey_aid(game, agent, printed.type_bit)
-    own = agent.aid.lifts[seat] + agent.aid.lifts[limits.PLAYERS]
+    own = agent.aid.successes[seat] + agent.aid.successes[limits.PLAYERS]
     needed = 1 << game.slot[agent.card] if game.zone[agent.card] == Zone.ITEM else 0
     lent, lift = 0, 0
     for index in range(game.lasting_count):
@@ -229,7 +212,7 @@ def _borrow(game: Game, agent: AgentState, action: int, seat: int, seats: int) -
 
 @rare
 def _saved_by_fire(game: Game, agent: AgentState, action: int, site: int) -> float:
-    """What the lasting effects that hold only near a fire would save on this action."""
+    """Return what the lasting effects that hold only near a fire would save on this action."""
     type_bit = game.tables.actions[action].type_bit
     successes = cut = 0
     for index in range(game.lasting_count):
@@ -274,7 +257,7 @@ def _take_here(game: Game, agent: AgentState, action: int, site: int, seats: int
 
 @kernel
 def standing_place(game: Game, agent: AgentState, site: int) -> int:
-    """Where to stand for the action located: its site, or for an obstacle the nearer side."""
+    """Return where to stand for the action last located: on its site, or on the nearer side of an obstacle."""
     if not game.tables.sites[agent.site].obstacle or has_terrain(game, agent.site):
         return agent.site or site
     best, nearest = agent.site, 2 * FAR
@@ -294,11 +277,10 @@ def pursue(game: Game, agent: AgentState, action: int, site: int, seats: int) ->
             return explore(game, agent, site, seats, agent.site)
         if place == site:
             return _take_here(game, agent, action, site, seats)
-        agent.portal = 0
         choice = head_for(game, agent, site, seats, place)
-        if not agent.portal:
+        if not agent.prerequisite:
             return choice
-        action = first_step(game, agent, agent.portal)
+        action = first_step(game, agent, agent.prerequisite)
         if not action:
             break
     return PASS

@@ -1,24 +1,33 @@
 """Who should be active and who should help, and what an action will cost with them."""
 
 from sim7c import limits
-from sim7c.agents.plan import GRAINS, AgentState
-from sim7c.agents.quotes import quote_for, terms_of
+from sim7c.agents.draw_costs import best_draw, terms_of
+from sim7c.agents.state import AgentState
 from sim7c.compiler.intrinsics import LANES, count_bits, lowest_bit, matching, zero
-from sim7c.compiler.jit import inlined, kernel
-from sim7c.kernel.board import resources_at
+from sim7c.compiler.jit import inlined, kernel, rare
+from sim7c.kernel.access import event_seats, is_open
+from sim7c.kernel.board import resources_at, seats_at
 from sim7c.kernel.bonuses import discount
+from sim7c.kernel.choices import PASS, Move, card_of, move_of, pick, seat_of, value_of
 from sim7c.kernel.hands import limits_now
 from sim7c.kernel.lasting import EVERY_SEAT
-from sim7c.kernel.state import Game
+from sim7c.kernel.scope import allowed_seats
+from sim7c.kernel.state import Game, Zone
 
 _SPARE_DICE = 2  # with so many free, a character needs no help to carry what is found
-_HAZARD = 0.2  # for each card from the pile: about the share of Curse cards, and as much again for the empty deck
+
+
+@inlined
+def holder_of(game: Game, card: int, seats: int) -> int:
+    """Return the seat that takes the actions of a held card. For the satchel that is the first of these."""
+    return lowest_bit(seats) if game.zone[card] == Zone.SATCHEL else game.holder[card]
 
 
 @kernel
-def danger(game: Game, agent: AgentState, cards: float) -> float:
-    """What it costs to risk those of so many cards that must come from the discard pile."""
-    return agent.plan.weights.death_dread * min(1.0, _HAZARD * max(0.0, cards - game.deck.count))
+def can_use(game: Game, card: int, action: int, site: int, seats: int) -> bool:
+    """Whether one of these characters holds the card and may take its action here."""
+    allowed = allowed_seats(game, action, site, seats)
+    return allowed >> holder_of(game, card, seats) & 1 != 0 and is_open(game, action, site, seats)
 
 
 @kernel
@@ -34,7 +43,8 @@ def _look_up_aid(game: Game, agent: AgentState, type_bit: int) -> None:
             found &= found - 1
             effect = game.tables.modifiers[entry.modifier]
             own = entry.seats != EVERY_SEAT
-            aid.lifts[lowest_bit(entry.seats) if own else limits.PLAYERS] += effect.successes * (entry.site == 0)
+            aid.successes[lowest_bit(entry.seats) if own else limits.PLAYERS] += effect.successes * (entry.site == 0)
+            aid.recovered += effect.recovered * (entry.site == 0 and not effect.price)
             harms = effect.more | (effect.successes < 0) | (effect.recovered < 0) != 0
             aid.hindered |= entry.seats * (own & harms)
             aid.helpful |= entry.seats * (own & (not harms) & (effect.price == 0))
@@ -60,32 +70,32 @@ def discounted_cost(game: Game, action: int, site: int) -> int:
 
 @inlined
 def estimate_with(game: Game, agent: AgentState, action: int, site: int, lift: int, several: bool) -> float:
-    """The outlay of an action not yet begun, on this terrain and with so many successes added."""
+    """Return the outlay of an action not yet begun, on this terrain and with so many successes added."""
     terms = terms_of(
-        agent.plan.prospects[action].alike,
+        agent.plan.actions[action].alike,
         game.tables.actions[action].need - lift,
         discounted_cost(game, action, site),
         0,
         0,
         several,
     )
-    return quote_for(game, agent, terms).outlay * (1 / GRAINS)
+    return best_draw(game, agent, terms).outlay
 
 
 @kernel
 def estimate(game: Game, agent: AgentState, action: int, site: int, seats: int) -> float:
-    """The outlay of an action not yet begun, if those of these characters help who are of use."""
+    """Return the outlay of an action not yet begun, if those of these characters help who are of use."""
     printed = game.tables.actions[action]
-    if printed.need == 0:
+    if printed.need + agent.plan.actions[action].tier == 0:
         return float(discounted_cost(game, action, site))
     survey_aid(game, agent, printed.type_bit)
     best, total = -limits.NEED, 0
     while seats:
-        own = agent.aid.lifts[lowest_bit(seats)]
+        own = agent.aid.successes[lowest_bit(seats)]
         best, total = max(best, own), total + max(0, own)
         seats &= seats - 1
     lift = best if printed.alone or best < 0 else total
-    return estimate_with(game, agent, action, site, lift + agent.aid.lifts[limits.PLAYERS], False)
+    return estimate_with(game, agent, action, site, lift + agent.aid.successes[limits.PLAYERS], False)
 
 
 @kernel
@@ -96,14 +106,14 @@ def _compare_actors(game: Game, agent: AgentState, type_bit: int, seats: int) ->
     while seats:
         seat = lowest_bit(seats)
         seats &= seats - 1
-        score = 10 * aid.lifts[seat] + 3 * (aid.helpful >> seat & 1) - 15 * (aid.hindered >> seat & 1)
+        score = 10 * aid.successes[seat] + 3 * (aid.helpful >> seat & 1) - 15 * (aid.hindered >> seat & 1)
         best = max(best, (score - game.players[seat].states) * 8 + 7 - seat)
     return 7 - (best & 7)
 
 
 @inlined
 def best_actor(game: Game, agent: AgentState, action: int, seats: int) -> int:
-    """Who should be active: one whose cards help and do not hinder, and who holds few States."""
+    """Return who should be active: one whose cards help and do not hinder, and who holds few States."""
     printed = game.tables.actions[action]
     if seats & seats - 1 and printed.need | printed.type_bit & game.hinders:
         return _compare_actors(game, agent, printed.type_bit, seats)
@@ -113,16 +123,16 @@ def best_actor(game: Game, agent: AgentState, action: int, seats: int) -> int:
 @kernel
 def _weigh_helpers(game: Game, agent: AgentState) -> int:
     act = game.act
-    printed, prospect = game.tables.actions[act.action], agent.plan.prospects[act.action]
+    printed, known = game.tables.actions[act.action], agent.plan.actions[act.action]
     survey_aid(game, agent, printed.type_bit)
     willing = act.able & ~agent.aid.hindered & ~(1 << act.seat)
     has_room = count_bits(game.players[act.seat].dice) + _SPARE_DICE <= limits_now(game).items
-    if (prospect.gathers and not (has_room and printed.need and agent.plan.paranoia > 0)) or (
-        printed.need == 0 and not prospect.spreads
+    if (known.gathers and not (has_room and printed.need and agent.plan.paranoia > 0)) or (
+        printed.need == 0 and not known.spreads
     ):
         return willing
     useful = willing & agent.aid.helpful
-    if useful or printed.locked or printed.cost <= printed.need or prospect.spreads:
+    if useful or printed.locked or printed.cost <= printed.need or known.spreads:
         return useful
     alone = estimate_with(game, agent, act.action, act.site, 0, False)
     return willing if estimate_with(game, agent, act.action, act.site, 0, True) < alone else 0
@@ -132,9 +142,33 @@ def _weigh_helpers(game: Game, agent: AgentState) -> int:
 def choose_helpers(game: Game, agent: AgentState) -> int:
     """All travel together. Otherwise those help who hinder nothing, if their cards or the group trade pay."""
     act = game.act
-    printed, prospect = game.tables.actions[act.action], agent.plan.prospects[act.action]
-    if prospect.travels:
+    printed, known = game.tables.actions[act.action], agent.plan.actions[act.action]
+    if known.travels:
         return act.able & (agent.movers or act.able) | 1 << act.seat
-    if not printed.need | printed.type_bit & game.hinders | prospect.spreads:
+    if not printed.need | printed.type_bit & game.hinders | known.spreads:
         return act.able
     return _weigh_helpers(game, agent) | 1 << act.seat
+
+
+@kernel
+def _seats_of(game: Game, characters: int) -> int:
+    seats = 0
+    for seat in range(game.seats):
+        seats |= (characters >> game.players[seat].character & 1) << seat
+    return seats
+
+
+@rare
+def with_suitable_actor(game: Game, agent: AgentState, choice: int) -> int:
+    """Return the same action, taken by a character who is allowed it and whom its effects favour; or PASS."""
+    if move_of(choice) != Move.PICK:
+        return choice
+    seat, card, action = seat_of(choice), card_of(choice), value_of(choice)
+    site, known = game.players[seat].site, agent.plan.actions[action]
+    personal = game.zone[card] == Zone.HAND or game.zone[card] == Zone.ITEM or action == game.tables.rules.murder
+    seats = event_seats(game, action) if game.pending_count else 1 << seat if personal else seats_at(game, site)
+    seats = allowed_seats(game, action, site, seats)
+    seats = seats & _seats_of(game, known.favoured) or seats & ~_seats_of(game, known.punished) or seats
+    if not seats:
+        return PASS
+    return choice if seats >> seat & 1 else pick(best_actor(game, agent, action, seats), card, action)

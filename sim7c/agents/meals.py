@@ -1,9 +1,9 @@
 """When to eat, and when a fire pays."""
 
-from sim7c.agents.helpers import best_actor, estimate
-from sim7c.agents.plan import FAR, NEVER, AgentState, Purpose
-from sim7c.agents.shelves import can_do, holder_of, is_held_still, tidy
-from sim7c.compiler.intrinsics import copy
+from sim7c.agents.helpers import best_actor, can_use, estimate, holder_of, survey_aid
+from sim7c.agents.plan import FAR
+from sim7c.agents.state import AgentState
+from sim7c.agents.valuation import food_value, recovery_value, slots_value
 from sim7c.compiler.jit import kernel
 from sim7c.kernel.access import is_open
 from sim7c.kernel.board import has_terrain, resources_at
@@ -12,29 +12,23 @@ from sim7c.kernel.state import Game
 from sim7c.tables.codes import Section
 from sim7c.tables.layout import FIRE
 
-_KINDLING = 1.5  # cards of the deck to spare, should a fire take more than is reckoned
-
-
-@kernel
-def is_hungry(game: Game, agent: AgentState) -> bool:
-    return game.deck.count <= agent.plan.weights.hunger + agent.toll
+_SPARE_CARDS = 1.5  # of the deck, should a fire take more than is expected
 
 
 @kernel
 def light_fire(game: Game, agent: AgentState, site: int, seats: int, most: float) -> int:
-    """The cheapest way to a fire here, from an item or the terrain, if it costs less than `most`."""
-    lighters = agent.shelves[Purpose.FIRE]
-    tidy(game, agent, lighters)
+    """Return the cheapest action that lights a fire here, if it costs less than `most`; or PASS."""
     choice, best = PASS, most
-    for index in range(lighters.count):
-        chore = lighters.chores[index]
-        if can_do(game, chore, site, seats):
-            outlay = estimate(game, agent, chore.action, site, seats) + agent.plan.weights.item_price
+    for index in range(agent.inventory.usable_count if agent.inventory.has_lighter else 0):
+        card = agent.inventory.usable[index]
+        action = agent.plan.cards[card].lighter
+        if action and can_use(game, card, action, site, seats):
+            outlay = estimate(game, agent, action, site, seats)
             if outlay < best:
-                choice, best = pick(holder_of(game, chore, seats), chore.card, chore.action), outlay
+                choice, best = pick(holder_of(game, card, seats), card, action), outlay
     card = game.places[site].card
     while card:
-        action = agent.plan.appraisals[card].lighter
+        action = agent.plan.cards[card].lighter
         if action and is_open(game, action, site, seats):
             outlay = estimate(game, agent, action, site, seats)
             if outlay < best:
@@ -44,38 +38,46 @@ def light_fire(game: Game, agent: AgentState, site: int, seats: int, most: float
 
 
 @kernel
-def dine(game: Game, agent: AgentState, site: int, seats: int) -> int:
-    """Eat when the pile can fill a meal, cooked if a fire pays. Raw food that would cook better waits for hunger."""
-    meals = agent.shelves[Purpose.EAT]
-    meal, portion, raw_portion, cooked, raw, kept = PASS, FAR, 0.0, 0.0, 0.0, 0
-    for index in range(meals.count):
-        chore = meals.chores[kept]
-        copy(chore, meals.chores[index])
-        prospect, stays = agent.plan.prospects[chore.action], is_held_still(game, agent, chore)
-        kept += stays
-        if stays and can_do(game, chore, site, seats):
-            cooked, raw = cooked + prospect.food, raw + prospect.raw
-            if prospect.food <= portion:
-                meal = pick(game.holder[chore.card], chore.card, chore.action)
-                portion, raw_portion = prospect.food, prospect.raw
-    meals.count = kept
-    agent.food_held = cooked
-    agent.meal_site = site
-    weights = agent.plan.weights
-    hungry = is_hungry(game, agent) and game.pile.count > 0
-    cooks = not resources_at(game, site) & FIRE and raw_portion < portion
-    wanted = max(portion - weights.waste, cooked * weights.fire_room if cooks else 0.0)
-    agent.meal_wake = int(min(wanted + 0.999, NEVER))
-    agent.least_meal = int(portion - weights.waste) if meal else 0
-    if not meal or (game.pile.count < agent.meal_wake and not hungry):
+def _smallest_meal(game: Game, agent: AgentState, site: int, seats: int) -> int:
+    """Return the card of the smallest meal that can be eaten here, or 0."""
+    smallest, least = 0, FAR
+    for index in range(agent.inventory.usable_count):
+        card = agent.inventory.usable[index]
+        meal = agent.plan.cards[card].meal
+        if meal and agent.plan.actions[meal].recovered < least and can_use(game, card, meal, site, seats):
+            smallest, least = card, agent.plan.actions[meal].recovered
+    return smallest
+
+
+@kernel
+def _fire_gain(game: Game, agent: AgentState, bonus: int, eats_anyway: bool) -> float:
+    """Return what a fire gains on the meals that the pile has room for, over holding them or eating them raw."""
+    food = agent.inventory
+    portion = max(1.0, food.cooked / food.meals + bonus)
+    meals = min(food.meals, int((game.pile.count + 1) / portion))
+    if eats_anyway:
+        return agent.life_worth * (food.cooked - food.raw) * meals / food.meals
+    held = food_value(game, agent, food.raw / food.meals + bonus, portion)
+    return recovery_value(game, agent, meals * portion) - meals * held - agent.plan.weights.fire_margin
+
+
+@kernel
+def choose_meal(game: Game, agent: AgentState, site: int, seats: int) -> int:
+    """Return a meal that is worth more eaten than held, or the fire that makes it so; or PASS. The party has food."""
+    card = _smallest_meal(game, agent, site, seats)
+    if not card:
         return PASS
-    agent.meal_wake = 0
-    if not cooks:
-        return meal
-    gain = (cooked - raw) * min(1.0, game.pile.count / cooked) - (0.0 if hungry else weights.fire_margin)
+    food, action = agent.inventory, agent.plan.cards[card].meal
+    survey_aid(game, agent, agent.plan.eating_types)
+    meal, bonus, at_fire = agent.plan.actions[action], agent.aid.recovered, resources_at(game, site) & FIRE != 0
+    portion = max(1.0, (meal.recovered if at_fire else meal.raw) + bonus)
+    gain = recovery_value(game, agent, min(portion, game.pile.count))
+    gain -= food_value(game, agent, max(1.0, meal.raw + bonus), max(1.0, meal.recovered + bonus))
+    gain += slots_value(agent, food.food_slots + 1 - food.meals) - slots_value(agent, food.food_slots - food.meals)
+    choice = pick(game.holder[card], card, action) if gain > 0 else PASS
+    if at_fire or food.cooked <= food.raw:
+        return choice
     if has_terrain(game, game.tables.sites[site].downstream) and game.section == Section.DOWNSTREAM:
-        return meal if game.deck.count <= _KINDLING else PASS  # V2: a fire would be left behind
-    affordable = max(game.deck.count - _KINDLING, weights.item_price + 0.5)
-    choice = light_fire(game, agent, site, seats, min(gain, affordable)) or (meal if hungry else PASS)
-    agent.meal_wake = 0 if choice else min(NEVER, game.pile.count + int(portion))
-    return choice
+        return choice if game.deck.count <= _SPARE_CARDS else PASS  # V2: a fire would be left behind
+    most = min(_fire_gain(game, agent, bonus, gain > 0), max(0.5, game.deck.count * agent.life_worth - _SPARE_CARDS))
+    return (light_fire(game, agent, site, seats, most) if most > 0 else PASS) or choice

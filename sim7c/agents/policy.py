@@ -1,15 +1,15 @@
 """The one policy: each decision, handed to the part that makes it."""
 
 from sim7c import limits
-from sim7c.agents.actors import with_suitable_actor
-from sim7c.agents.belongings import choose_keep, choose_place, curse_to_keep, least_skill
 from sim7c.agents.chance import any_choice
 from sim7c.agents.draws import choose_boost, choose_draw, choose_use
-from sim7c.agents.helpers import choose_helpers
-from sim7c.agents.plan import AgentState, Purpose
+from sim7c.agents.helpers import choose_helpers, with_suitable_actor
+from sim7c.agents.inventory import choose_keep, choose_place, weakest_skill
 from sim7c.agents.rankings import best_choice, best_to_restore
+from sim7c.agents.state import DRAW_COST_BITS, AgentState
 from sim7c.agents.treachery import attempt_murder, consent, waste_cards
 from sim7c.agents.turns import answer_event, choose_action
+from sim7c.agents.valuation import take_inventory
 from sim7c.compiler.intrinsics import unlikely, zero_inherited, zero_row
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import can_target
@@ -17,20 +17,22 @@ from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.hands import skill_limit
 from sim7c.kernel.rng import Stream, stream_key
 from sim7c.kernel.state import Game, Step
-from sim7c.tables.layout import CURSE_IS_KEPT
 
 _NO_HORIZON = 1 << 30
 
 
 @kernel
 def reset_agent(game: Game, agent: AgentState, seed: int, number: int) -> None:
+    """Prepare an agent for a game that has just been set up."""
     zero_inherited(agent)
     zero_row(agent.progress, limits.CURSES)
-    zero_row(agent.hand_seen, limits.PLAYERS)
-    zero_row(agent.visited, game.tables.site_count)
-    for purpose in range(1 + Purpose.CRAFT):
-        agent.shelves[purpose].count = 0
     agent.aid.type_bit = agent.count.action = 0
+    if agent.cache.strain != game.strain:
+        agent.cache.strain = game.strain
+        zero_row(agent.cache.draw_costs, 1 << DRAW_COST_BITS)
+    agent.life_worth = 100 / max(10, 100 + game.strain)
+    agent.patience = agent.misjudgment = 1.0
+    take_inventory(game, agent)
     zero_row(agent.credited, game.tables.action_count)
     agent.horizon = _NO_HORIZON
     agent.key = stream_key(seed, number, Stream.AGENT)
@@ -56,7 +58,7 @@ def _choose_seldom(game: Game, agent: AgentState) -> int:
 
 @inlined
 def _choose_at_rest(game: Game, agent: AgentState) -> int:
-    """The next action, or the answer to a pending card."""
+    """Return the next action, or the answer to a pending card."""
     if game.pending_count:
         choice = answer_event(game, agent)
     else:
@@ -69,7 +71,7 @@ def _choose_at_rest(game: Game, agent: AgentState) -> int:
 
 @inlined
 def choose(game: Game, agent: AgentState, step: int) -> int:
-    """A legal choice at the decision that is due, which is `step`; CONSENT may stand for any that comes seldom."""
+    """Return a legal choice at the decision `step`, which is due. CONSENT may stand for any that comes seldom."""
     if agent.plan.weights.random:
         return any_choice(game, agent)
     if step == Step.ACTION:
@@ -85,10 +87,9 @@ def choose(game: Game, agent: AgentState, step: int) -> int:
         draw = choose_draw(game, agent)
         return pick(0, 0, waste_cards(game, agent, draw) if game.tables.rules.fates else draw)
     if step == Step.KEEP:
-        curse = curse_to_keep(game, agent) if unlikely(game.act.aid.curse_rules & CURSE_IS_KEPT != 0) else PASS
-        return curse or choose_keep(game, agent)
+        return choose_keep(game, agent)
     if step == Step.PLACE:
         return choose_place(game, agent)
     if step == Step.LIMIT and game.players[game.chooser].skills > skill_limit(game, game.players[game.chooser]):
-        return pick(0, least_skill(game, agent, game.chooser), 0)
+        return pick(0, weakest_skill(game, agent, game.chooser), 0)
     return _choose_seldom(game, agent)

@@ -1,24 +1,57 @@
 """The decisions that come seldom: list what is legal, and take what scores best."""
 
-from sim7c.agents.belongings import item_worth
-from sim7c.agents.draws import held_worth
-from sim7c.agents.options import offered_option_worth
-from sim7c.agents.plan import FAR, AgentState
-from sim7c.agents.ways import distance
+from sim7c.agents.draws import keyword_price
+from sim7c.agents.paths import distance
+from sim7c.agents.plan import FAR
+from sim7c.agents.state import AgentState
+from sim7c.agents.valuation import held_value, item_value, loss_of, pile_risk
 from sim7c.compiler.jit import kernel
 from sim7c.kernel.choices import PASS, Move, card_of, move_of, pick, seat_of, value_of
+from sim7c.kernel.conditions import holds
 from sim7c.kernel.hands import limits_now
+from sim7c.kernel.items import HIGHEST_DURABILITY
 from sim7c.kernel.legal import list_choices
-from sim7c.kernel.state import Game, Step, Zone
+from sim7c.kernel.party import party_site
+from sim7c.kernel.state import Game, Step
 from sim7c.kernel.taking import find_protection
+from sim7c.tables.codes import Kind
 from sim7c.tables.layout import BOTHS, CURSES, FACE_MASK, LEFTS, RIGHTS, STARS
 
-_LASTING_LOSS = 1.0  # the least that a card of an item or the satchel is worth, so that the hand pays first
+_WAY_ON = 30.0  # the worth of an option that moves the party as it meant to, or clears an obstacle
+_DISPLACED = -5.0  # and of one that moves it against its will
+
+
+@kernel
+def option_value(game: Game, agent: AgentState, index: int, site: int, meant_to_travel: bool) -> float:
+    """Return the worth of an option of a `may` or an `either`, but for what becomes of the card that bears it."""
+    option = agent.plan.options[index]
+    life = min(option.recovered, game.pile.count + option.discards) - option.discards
+    worth = option.worth + life * agent.life_worth - pile_risk(game, agent, float(option.discards))
+    if not option.until or not holds(game, option.until, game.present, site, game.present):
+        worth += option.progress
+    return worth + option.travels * (_WAY_ON if meant_to_travel else _DISPLACED)
+
+
+@kernel
+def _offered_option_value(game: Game, agent: AgentState, index: int) -> float:
+    act, card = game.act, game.task.card
+    meant_to_travel = act.succeeded and (agent.plan.actions[act.action].wanted or agent.movers != 0)
+    worth = option_value(game, agent, index, game.players[game.task.seat].site, meant_to_travel)
+    removal = _WAY_ON if game.tables.cards[card].kind == Kind.OBSTACLE else agent.plan.cards[card].removal
+    return worth + removal * agent.plan.options[index].removes_this
+
+
+@kernel
+def _durability_gain(game: Game, agent: AgentState, choice: int, change: int) -> float:
+    """Return what a change of durability adds to the value of the item that a choice names."""
+    item, row = game.players[seat_of(choice)].items[value_of(choice)], agent.plan.stages[agent.stage].forecasts
+    after = item_value(game, agent, row, item, max(0, item.durability + change), 0)
+    return after - item_value(game, agent, row, item, item.durability, 0)
 
 
 @kernel
 def _face_worth(game: Game, card: int) -> float:
-    """Successes, halves counted as such. A Curse card is better in the deck than in the pile."""
+    """Return a card's successes, with a half-star as half of one. A Curse card is better in the deck than in the pile."""
     face = game.tables.cards[card].face
     halves = (face >> LEFTS & FACE_MASK) + (face >> RIGHTS & FACE_MASK) + 2 * (face >> BOTHS & FACE_MASK)
     return (face >> STARS & FACE_MASK) + halves / 2 + 0.1 * (face >> CURSES)
@@ -26,43 +59,37 @@ def _face_worth(game: Game, card: int) -> float:
 
 @kernel
 def _score(game: Game, agent: AgentState, choice: int) -> float:
-    """PASS scores 0."""
-    step = game.step
-    player, appraisal = game.players[seat_of(choice)], agent.plan.appraisals[card_of(choice)]
+    """Return what a choice gains over PASS."""
+    step, card = game.step, card_of(choice)
     if step == Step.FACE:
-        return appraisal.worth
+        return agent.plan.cards[card].met
     if step == Step.FETCH or step == Step.LEARN:
-        return 0.1 + appraisal.in_hand + (step == Step.LEARN) * _face_worth(game, card_of(choice))
+        return 0.1 + held_value(game, agent, card) + (step == Step.LEARN) * _face_worth(game, card)
     if step == Step.GIVE:
-        return 1.0 + (player.bonuses < limits_now(game).bonus_hand)
+        return 1.0 + (game.players[seat_of(choice)].bonuses < limits_now(game).bonus_hand)
     if step == Step.BANNER:
         gain = agent.plan.number_worth[value_of(choice)] - agent.plan.number_worth[game.task.subject]
         return max(gain, 0.1) if gain >= 0 else gain
     if step == Step.OPTION:
-        return offered_option_worth(game, agent, value_of(choice))
-    if step == Step.REPAIR:
-        item = player.items[value_of(choice)]
-        tool = agent.plan.appraisals[item.cards[0]]
-        lasts = tool.meal != 0 or game.tables.cards[item.cards[0]].keeps_durability
-        return 0.0 if lasts else tool.per_use / item.durability
+        return _offered_option_value(game, agent, value_of(choice))
+    if step == Step.REPAIR or step == Step.WEAR:
+        return _durability_gain(game, agent, choice, 1 if step == Step.REPAIR else -1)
+    if move_of(choice) == Move.DROP:
+        return _durability_gain(game, agent, choice, -HIGHEST_DURABILITY)
     if step == Step.SHIELD:
-        price = game.tables.modifiers[game.lasting[find_protection(game, game.task.seat, 0)].modifier].price
-        return 1 + game.players[game.task.seat].states - price * agent.plan.weights.card_price
-    if step == Step.WEAR or move_of(choice) == Move.DROP:
-        item = player.items[value_of(choice)]
-        return -item_worth(game, agent, item) / (item.durability if step == Step.WEAR else 1)
+        seat, shield = game.task.seat, find_protection(game, game.task.seat, 0)
+        effect = game.tables.modifiers[game.lasting[shield].modifier]
+        price = effect.price * loss_of(game, agent, game.lasting_cards[shield])
+        price = keyword_price(game, agent, seat, effect) if effect.paid_with else price
+        return (1 + game.players[seat].states) * agent.life_worth - price
     if step == Step.CLEAR:
-        return distance(game, agent, value_of(choice), agent.heading or game.players[agent.leader].site)
-    if step == Step.PAY:
-        return -held_worth(game, agent, card_of(choice)) - _LASTING_LOSS * (game.zone[card_of(choice)] != Zone.HAND)
-    if step == Step.LIMIT:
-        return -appraisal.in_hand
-    return 1.0
+        return distance(game, agent, value_of(choice), agent.heading or party_site(game))
+    return -loss_of(game, agent, card) if step == Step.PAY or step == Step.LIMIT else 1.0
 
 
 @kernel
 def best_to_restore(game: Game) -> int:
-    """The card of the discard pile with the best face."""
+    """Return the card of the discard pile with the best face."""
     best, highest = 0, -1.0
     for index in range(game.pile.count):
         worth = _face_worth(game, game.pile.cards[index])

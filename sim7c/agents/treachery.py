@@ -1,7 +1,7 @@
 """The traitor's play. Only the Fate card of whoever is choosing is ever looked at."""
 
 from sim7c.agents.chance import happens
-from sim7c.agents.plan import AgentState
+from sim7c.agents.state import AgentState
 from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.access import has_target, is_open
 from sim7c.kernel.action import may_draw
@@ -40,5 +40,5 @@ def waste_cards(game: Game, agent: AgentState, draw: int) -> int:
 @kernel
 def consent(game: Game, agent: AgentState) -> int:
     """Help, unless a traitor can withhold it without being left behind."""
-    withholds = not agent.plan.prospects[game.act.action].travels and betrays(game, agent, 1.0)
+    withholds = not agent.plan.actions[game.act.action].travels and betrays(game, agent, 1.0)
     return PASS if withholds else pick(0, 0, 0)

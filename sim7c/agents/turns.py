@@ -1,77 +1,81 @@
-"""Which action comes next: an event's, a chore, regrouping, an errand, a save, or the way to the goal."""
+"""Which action comes next: an event's, a meal, one that is held or lies here, a save, or a step toward the goal."""
 
-from sim7c.agents.chores import choose_chore
-from sim7c.agents.errands import appetite, choose_detour, errand_here, look_ahead, saving_pays
-from sim7c.agents.goals import first_step, next_goal, pass_over_goal, pursue, standing_place, way_beyond
-from sim7c.agents.helpers import best_actor, danger, estimate
-from sim7c.agents.meals import is_hungry
-from sim7c.agents.plan import FAR, LONG_WAY, AgentState, Passage
-from sim7c.agents.straying import next_unseen, notices
-from sim7c.agents.ways import distance, head_for, is_joined, ways_to
-from sim7c.compiler.intrinsics import lowest_bit, unlikely
+from sim7c.agents.chance import hunch
+from sim7c.agents.detours import best_action_here, choose_detour, should_save
+from sim7c.agents.first_time import next_unseen, notices, remembers
+from sim7c.agents.goals import first_step, next_goal, pass_over_goal, pursue, standing_place
+from sim7c.agents.held_actions import choose_held_action
+from sim7c.agents.helpers import best_actor, estimate
+from sim7c.agents.meals import choose_meal
+from sim7c.agents.paths import distance, first_edge, head_for
+from sim7c.agents.plan import FAR, Passage
+from sim7c.agents.state import AgentState
+from sim7c.agents.valuation import pile_risk, spending_cost, success_value, update_prices
+from sim7c.compiler.intrinsics import lowest_bit
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import event_seats
 from sim7c.kernel.board import seats_at
 from sim7c.kernel.choices import PASS, Move, pack_choice, pick
+from sim7c.kernel.party import party_site
 from sim7c.kernel.state import Game
 
-_WANTED = 100.0
+_WANTED = 100.0  # the worth of an event's action that leads to a goal
 _GOALS_TRIED = 8  # at one decision
 
 
 @kernel
-def _with_danger(game: Game, agent: AgentState, action: int, seats: int) -> float:
-    """An event's outlay. One who counts cards adds the danger of those that must come from the discard pile."""
-    outlay = estimate(game, agent, action, game.players[lowest_bit(seats)].site, seats)
-    if game.deck.count >= agent.plan.weights.counting:
-        return outlay
-    printed = game.tables.actions[action]
-    draw = printed.cost if printed.locked else max(printed.cost, 1.5 * printed.need)
-    return outlay + danger(game, agent, draw)
+def _event_gain(game: Game, agent: AgentState, action: int, seats: int) -> float:
+    """Return what an action of the pending card gains beyond its cost."""
+    known, printed = agent.plan.actions[action], game.tables.actions[action]
+    if known.travels and not known.wanted and not printed.mandatory:
+        return -FAR
+    cards = estimate(game, agent, action, game.players[lowest_bit(seats)].site, seats)
+    if printed.mandatory or known.wanted or known.feeds:
+        cards += pile_risk(game, agent, printed.cost if printed.locked else max(printed.cost, 1.5 * printed.need))
+    else:
+        cards = spending_cost(game, agent, cards)
+    return _WANTED * known.wanted + success_value(game, agent, action) - cards
 
 
 @kernel
 def answer_event(game: Game, agent: AgentState) -> int:
-    """The pending card's best action; or PASS, if that is allowed and none gains."""
-    card = game.pending[0].card
+    """Return the pending card's best action; or PASS, if that is allowed and none gains."""
+    card, actions = game.pending[0].card, game.event_actions
     first = game.tables.cards[card].first_action
-    actions = game.event_actions
-    choice, best = PASS, -2 * FAR if game.tables.actions[first + lowest_bit(actions)].mandatory else 0.0
+    mandatory = game.tables.actions[first + lowest_bit(actions)].mandatory
+    chosen, best = first + lowest_bit(actions) if mandatory else 0, -2 * FAR if mandatory else 0.0
     agent.movers = agent.target = 0
+    if mandatory and not actions & actions - 1:
+        actions = 0
+    else:
+        update_prices(game, agent)
     while actions:
         action = first + lowest_bit(actions)
         actions &= actions - 1
-        prospect = agent.plan.prospects[action]
-        seats = event_seats(game, action)
-        gain = _WANTED * prospect.wanted + prospect.food + prospect.worth
-        if not game.tables.actions[action].mandatory:
-            starved = prospect.food == 0 and not prospect.wanted and is_hungry(game, agent)
-            gain -= FAR if starved or (prospect.travels and not prospect.wanted) else 0.0
+        gain = _event_gain(game, agent, action, event_seats(game, action))
         if gain > best:
-            only = choice == PASS and not actions and best < -FAR
-            gain -= 0.0 if only else _with_danger(game, agent, action, seats)
-        if gain > best:
-            choice, best = pick(best_actor(game, agent, action, seats), card, action), gain
-            agent.goal_action *= not prospect.wanted
-    return choice
+            chosen, best = action, gain
+    if agent.plan.actions[chosen].wanted:
+        agent.goal_action = 0
+    return pick(best_actor(game, agent, chosen, event_seats(game, chosen)), card, chosen) if chosen else PASS
 
 
 @rare
-def _use_portal(game: Game, agent: AgentState, site: int, seats: int) -> int:
-    action = first_step(game, agent, agent.portal)
+def _meet_prerequisite(game: Game, agent: AgentState, site: int, seats: int) -> int:
+    action = first_step(game, agent, agent.prerequisite)
     return pursue(game, agent, action, site, seats) if action else PASS
 
 
 @kernel
 def _walk(game: Game, agent: AgentState, site: int, seats: int, target: int) -> int:
-    agent.portal = 0
+    """Return the next action on the way to a site, with whatever that way asks for first; or PASS."""
     choice = head_for(game, agent, site, seats, target)
-    return _use_portal(game, agent, site, seats) if agent.portal else choice
+    return _meet_prerequisite(game, agent, site, seats) if agent.prerequisite else choice
 
 
 @rare
 def _regroup(game: Game, agent: AgentState, goal: int) -> int:
-    """The group farthest from the goal makes for the nearest; if it cannot, the nearest comes back for it."""
+    """Have the group farthest from the goal make for the nearest; or if it cannot, have the nearest come back."""
     front, rear = 0, 0
     least, most = 2 * FAR, -1.0
     for seat in range(game.seats):
@@ -83,91 +87,57 @@ def _regroup(game: Game, agent: AgentState, goal: int) -> int:
             rear, most = site, away
     if front == rear:
         return PASS
-    return _walk(game, agent, rear, seats_at(game, rear), front) or _walk(
-        game, agent, front, seats_at(game, front), rear
-    )
+    choice = _walk(game, agent, rear, seats_at(game, rear), front)
+    return choice or _walk(game, agent, front, seats_at(game, front), rear)
 
 
 @rare
 def _must_act_now(game: Game, agent: AgentState, site: int) -> bool:
-    """V2: any other action might carry the barge past the goal, or past the way out."""
-    edge = agent.plan.edges[agent.atlas.edges[ways_to(game, agent, agent.goal) + site]]
-    return agent.goal == site or edge.passage != Passage.DRIFT
+    """V2: whether any other action might carry the barge past the goal, or past the way out."""
+    target = agent.detour if agent.detour and agent.detour != site else agent.goal
+    return target == site or first_edge(game, agent, site, target).passage != Passage.DRIFT
+
+
+@kernel
+def _find_stage(game: Game, agent: AgentState, site: int) -> None:
+    """Move on to the stage of this site, if it lies between the present one and that of the goal."""
+    agent.stage_site = site
+    stage = agent.stage
+    while stage < agent.goal_stage and agent.plan.stages[stage].site != site:
+        stage += 1
+    if site == agent.goal and agent.next_stop >= agent.goal_stage and (not agent.detour or agent.detour == site):
+        agent.stage = agent.goal_stage
+    elif agent.plan.stages[stage].site == site:
+        agent.stage = stage
+    error = agent.plan.weights.error
+    if error:
+        agent.misjudgment = 1 + error * (2 * hunch(agent, game.tables.sites[site].key, -1 - agent.goals_done) - 1)
 
 
 @rare
-def _set_course(game: Game, agent: AgentState, site: int) -> None:
+def set_course(game: Game, agent: AgentState, site: int) -> None:
+    """Work out the next step toward a goal, and the part of the itinerary that leads to it."""
     agent.goal_action = next_goal(game, agent, site)
     agent.goal_card = agent.card
     agent.goal_placed = agent.site != 0
     agent.goal = standing_place(game, agent, site)
-    agent.beyond = way_beyond(game, agent) if agent.plan.weights.foresight else LONG_WAY
-
-
-@rare
-def _send_scout(game: Game, agent: AgentState, site: int, seats: int) -> None:
-    """B3: one character goes to an action taken alone, if the party would come back here, and returns the cheaper."""
-    lead = agent.errand
-    comes_back = distance(game, agent, site, agent.goal) < distance(game, agent, lead, agent.goal)
-    if comes_back and is_joined(game, site, lead) and agent.plan.locales[lead].move_cost > 0:
-        agent.leader = best_actor(game, agent, agent.plan.locales[lead].errand, seats)
-        agent.scouting = True
-
-
-@rare
-def _save(game: Game, agent: AgentState) -> int:
-    agent.errand_site = agent.meal_site = agent.heading = agent.lead_count = agent.goal_action = 0
-    return pack_choice(Move.SAVE, 0, 0, 0, 0)
-
-
-@kernel
-def _weigh_errands(game: Game, agent: AgentState, site: int, seats: int) -> int:
-    """An errand here, or a save that restocks one; failing that, choose where to go for one."""
-    agent.craving = FAR
-    agent.errand_site = 0
-    choice = errand_here(game, agent, site, seats)
-    if choice:
-        return choice
-    agent.scouting = False
-    if game.tables.cards[game.places[site].card].lays and saving_pays(game, agent, site, seats):
-        return _save(game, agent)
-    agent.errand_site = site
-    agent.events_seen = game.places[site].events
-    if agent.errand == site or agent.errand == 0:
-        agent.errand = choose_detour(game, agent, site) if seats == game.present else 0
-    if agent.craving <= appetite(game, agent):
-        agent.craving = FAR
-    return PASS
-
-
-@inlined
-def _choose_errand(game: Game, agent: AgentState, site: int, seats: int) -> int:
-    due = (agent.errand_site != site) | (agent.events_seen != game.places[site].events)
-    if due | (appetite(game, agent) >= agent.craving) | (agent.craving < FAR) & is_hungry(game, agent):
-        agent.movers = agent.target = 0
-        choice = _weigh_errands(game, agent, site, seats)
-        if choice:
-            return choice
-    if not agent.errand or seats != game.present:
-        return PASS
-    if (
-        seats & seats - 1
-        and game.tables.actions[agent.plan.locales[agent.errand].errand].alone
-        and not agent.plan.weights.first_time
-    ):
-        _send_scout(game, agent, site, seats)
-    choice = _walk(game, agent, site, 1 << agent.leader if agent.scouting else seats, agent.errand)
-    agent.errand = agent.errand if choice else 0
-    return choice
+    if agent.curse:
+        goal = agent.plan.goals[agent.plan.routes[agent.curse - 1].first + agent.progress[agent.curse - 1]]
+        first = last = goal.first_stage
+        while last < goal.end_stage - 1 and agent.plan.stages[last].action != agent.goal_action:
+            first = last + 1 if agent.plan.stages[last].action else first
+            last += 1
+        if goal.end_stage and last != agent.goal_stage:
+            agent.stage = agent.next_stop = first
+            agent.goal_stage, agent.detour = last, 0
+    _find_stage(game, agent, site)
 
 
 @rare
 def _pursue_goal(game: Game, agent: AgentState, site: int, seats: int) -> int:
     """Work the goal out afresh and go for it, which may change it. A goal with no way to it is passed over."""
-    if agent.plan.has_repairs:
-        agent.errand_site = 0
     for _ in range(_GOALS_TRIED):
-        _set_course(game, agent, site)
+        set_course(game, agent, site)
         action, agent.goal_action = agent.goal_action, 0
         choice = pursue(game, agent, action, site, seats) if action else PASS
         if choice or not action or agent.goal == site or seats != game.present or game.forbidden:
@@ -177,40 +147,49 @@ def _pursue_goal(game: Game, agent: AgentState, site: int, seats: int) -> int:
 
 
 @rare
-def _search(game: Game, agent: AgentState, site: int, seats: int) -> int:
-    """First time: explore while the goal is unseen, and once more whenever what it hides is missed."""
-    if not agent.goal_action:
-        return PASS
+def _explore_for_goal(game: Game, agent: AgentState, site: int) -> int:
+    """Return the site that a first-timer explores while its goal is unseen or hidden from it, or 0."""
     if agent.goal == site and not notices(game, agent, agent.goal_action):
         agent.searches += 1
-        agent.errand = next_unseen(game, agent, site, False)
-    elif not game.places[agent.goal].laid:
-        agent.errand = next_unseen(game, agent, site, True)
-    choice = _walk(game, agent, site, seats, agent.errand) if agent.errand else PASS
-    agent.errand = agent.errand if choice else 0
+        return next_unseen(game, agent, site, False)
+    return 0 if remembers(game, agent.goal) else next_unseen(game, agent, site, True)
+
+
+@inlined
+def _act_here(game: Game, agent: AgentState, site: int, seats: int) -> int:
+    """Return an action that pays without leaving the terrain, or PASS."""
+    choice = choose_meal(game, agent, site, seats) if agent.inventory.meals and game.pile.count else PASS
+    choice = choice or choose_held_action(game, agent, site, seats) or best_action_here(game, agent, site, seats)
+    if not choice and should_save(game, agent, site, seats):
+        agent.heading = agent.passed_count = agent.goal_action = 0
+        return pack_choice(Move.SAVE, 0, 0, 0, 0)
     return choice
 
 
 @inlined
 def choose_action(game: Game, agent: AgentState) -> int:
-    """The party's next action, or PASS if it knows no way on."""
-    if unlikely(not game.present >> agent.leader & 1):
-        agent.leader = lowest_bit(game.present)
-    site = game.players[agent.leader].site
+    """Return the party's next action, or PASS if it knows no way on."""
+    site = party_site(game)
     seats = seats_at(game, site)
-    renewed = not agent.goal_action
-    if renewed:
-        _set_course(game, agent, site)
-    if agent.plan.weights.foresight + agent.plan.weights.provisions > 0 and (renewed or agent.errand_site != site):
-        look_ahead(game, agent, site)
-    if not (game.tables.sites[site].downstream and agent.goal_action and _must_act_now(game, agent, site)):
-        agent.movers = agent.target = 0
-        choice = choose_chore(game, agent, site, seats) or _choose_errand(game, agent, site, seats)
-        if choice:
-            return choice
-    choice = _regroup(game, agent, agent.goal) if seats != game.present else PASS
-    if not choice and agent.plan.weights.first_time:
-        choice = _search(game, agent, site, seats)
+    agent.movers = agent.target = 0
+    if not agent.goal_action:
+        set_course(game, agent, site)
+    elif agent.stage_site != site:
+        _find_stage(game, agent, site)
+    update_prices(game, agent)
+    hurried = game.tables.sites[site].downstream and agent.goal_action and _must_act_now(game, agent, site)
+    choice = PASS if hurried else _act_here(game, agent, site, seats)
+    if not choice and seats != game.present:
+        choice = _regroup(game, agent, agent.goal)
+    if choice:
+        return choice
+    if not agent.detour or agent.detour == site:
+        agent.detour = choose_detour(game, agent, site)
+        if not agent.detour and agent.plan.weights.first_time and agent.goal_action:
+            agent.detour = _explore_for_goal(game, agent, site)
+    if agent.detour:
+        choice = _walk(game, agent, site, seats, agent.detour)
+        agent.detour = agent.detour if choice else 0
     if not choice and agent.goal != site and agent.goal_placed:
         choice = _walk(game, agent, site, seats, agent.goal)
     return choice or _pursue_goal(game, agent, site, seats)

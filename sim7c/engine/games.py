@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c.agents.plan import OPENING_PASS, Plan
-from sim7c.agents.planning.assembly import make_plan
+from sim7c.agents.planning.assembly import derived_routes, make_plan
 from sim7c.compiler import jit
 from sim7c.content.scenario import Scenario
 from sim7c.content.setup import combined_agent, combined_mode
@@ -20,7 +20,7 @@ from sim7c.engine.events import Narrator
 from sim7c.engine.loop import BATCH_SLOTS, ENTRY, Row
 from sim7c.engine.workspaces import CompiledWorkspace, InterpretedWorkspace, Workspace
 from sim7c.kernel.state import RULES_VERSION, Outcome
-from sim7c.tables.build import build
+from sim7c.tables.build import build, with_routes
 from sim7c.tables.records import duplicate, layout, pack
 
 __all__ = ["RULES_VERSION", "Block", "Cell", "Counts", "Outcome", "load_engine"]
@@ -56,6 +56,8 @@ class Cell:
         self.settings = combined_mode(scenario.content, mode)
         self.scenario, self.players, self.mode, self.agent = scenario, players, self.settings.name, agent
         self.built = build(scenario, players, self.settings)
+        if not all(self.built.routes):
+            self.built = with_routes(self.built, derived_routes(self.built))
         self.names = self.built.names
         self._interpreted = interpreted
         self._idle: list[Workspace] = []

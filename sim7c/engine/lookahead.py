@@ -7,8 +7,10 @@ policy's own is soon dropped, and one is preferred only if it is ahead by more t
 from math import sqrt
 from typing import Annotated
 
-from sim7c.agents.alternatives import Option, Options, list_options, reconsider, standing
-from sim7c.agents.plan import OPENING_PASS, AgentState
+from sim7c.agents.alternatives import Option, Options, list_options, reconsider
+from sim7c.agents.plan import OPENING_PASS
+from sim7c.agents.state import AgentState
+from sim7c.agents.valuation import position_value
 from sim7c.compiler.intrinsics import copy, mix, zero
 from sim7c.compiler.jit import kernel, rare
 from sim7c.engine.playout import play_out
@@ -49,7 +51,7 @@ def _roll_out(game: Game, agent: AgentState, rollout: RolloutState, choice: int,
     trial.control.answered = True
     trial.logging = False
     play_out(trial, twin)
-    return standing(trial, twin)
+    return position_value(trial, twin)
 
 
 @kernel

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from sim7c.agents.plan import AgentState
 from sim7c.agents.policy import reset_agent
+from sim7c.agents.state import AgentState
 from sim7c.compiler.intrinsics import record_at
 from sim7c.compiler.jit import Entry, kernel
 from sim7c.engine.lookahead import RolloutState, steer

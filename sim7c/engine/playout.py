@@ -1,7 +1,7 @@
 """The loop that plays a game, by passing each decision of the kernel to the agent's policy."""
 
-from sim7c.agents.plan import AgentState
 from sim7c.agents.policy import choose
+from sim7c.agents.state import AgentState
 from sim7c.compiler.intrinsics import unlikely
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.choices import CONCEDE

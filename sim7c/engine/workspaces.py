@@ -6,7 +6,8 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from sim7c.agents.plan import AgentState, Atlas, Plan
+from sim7c.agents.plan import Plan
+from sim7c.agents.state import AgentState, Cache
 from sim7c.compiler.intrinsics import zero_row
 from sim7c.engine.lookahead import RolloutState
 from sim7c.engine.loop import ENTRY, Batch, Row, play_batch
@@ -47,12 +48,12 @@ class CompiledWorkspace:
     def __init__(self, tables: NDArray[Any], plan: NDArray[Any]) -> None:
         self._constants = tables, plan
         self._tally, self._log = _linked(Tally), _linked(Log)
-        self._atlas, self._choices = _linked(Atlas), _linked(Choices)
+        self._cache, self._choices = _linked(Cache), _linked(Choices)
         self._game = _linked(Game, tables=tables, tally=self._tally, log=self._log)
-        self._agent = _linked(AgentState, plan=plan, atlas=self._atlas, choices=self._choices)
+        self._agent = _linked(AgentState, plan=plan, cache=self._cache, choices=self._choices)
         self._trial_tally = _linked(Tally)
         self._trial = _linked(Game, tables=tables, tally=self._trial_tally, log=self._log)
-        self._twin = _linked(AgentState, plan=plan, atlas=self._atlas, choices=self._choices)
+        self._twin = _linked(AgentState, plan=plan, cache=self._cache, choices=self._choices)
         self._rollout = _linked(RolloutState, game=self._trial, agent=self._twin)
         self._batch = _linked(Batch, game=self._game, agent=self._agent, rollout=self._rollout)
 
@@ -86,7 +87,7 @@ def new_game(tables: Tables) -> Game:
 
 
 def new_agent(plan: Plan) -> AgentState:
-    return blank(AgentState, plan=plan, atlas=blank(Atlas), choices=blank(Choices))
+    return blank(AgentState, plan=plan, cache=blank(Cache), choices=blank(Choices))
 
 
 class InterpretedWorkspace:
@@ -95,7 +96,7 @@ class InterpretedWorkspace:
     def __init__(self, tables: Tables, plan: Plan) -> None:
         game, agent = trial, twin = new_game(tables), new_agent(plan)
         if plan.weights.rollouts:
-            trial, twin = new_game(tables), blank(AgentState, plan=plan, atlas=agent.atlas, choices=agent.choices)
+            trial, twin = new_game(tables), blank(AgentState, plan=plan, cache=agent.cache, choices=agent.choices)
         self._batch = blank(Batch, game=game, agent=agent, rollout=blank(RolloutState, game=trial, agent=twin))
 
     def play(

@@ -3,7 +3,7 @@
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE, activate_effects, deactivate_effects
 from sim7c.kernel.log import set_zone, set_zone_and_holder
-from sim7c.kernel.state import ARRIVAL_SLOTS, HAND_SLOTS, Game, Player, Zone
+from sim7c.kernel.state import HAND_SLOTS, Game, Player, Zone
 from sim7c.kernel.stock import restock
 from sim7c.tables.codes import Kind
 from sim7c.tables.layout import CURSE_IS_KEPT, Card, Limits
@@ -45,13 +45,6 @@ def has_hand_room(game: Game, seat: int) -> bool:
     return game.players[seat].count < HAND_SLOTS
 
 
-@kernel
-def record_arrival(game: Game, card: int) -> None:
-    """List a card among the latest to reach a hand, an item or the satchel."""
-    game.arrivals[game.arrival_count & ARRIVAL_SLOTS - 1] = card
-    game.arrival_count += 1
-
-
 @inlined
 def _count_in(game: Game, player: Player, printed: Card, change: int) -> None:
     """Update a hand's counts by kind, for a card that comes (+1) or goes (-1)."""
@@ -75,7 +68,6 @@ def add_to_hand(game: Game, seat: int, card: int) -> None:
     game.over_limit |= (
         (player.skills > skill_limit(game, player)) | (player.bonuses > limits_now(game).bonus_hand)
     ) << seat
-    record_arrival(game, card)
     set_zone_and_holder(game, card, Zone.HAND, seat, 0)
 
 
@@ -130,7 +122,7 @@ def add_to_satchel(game: Game, card: int) -> None:
     game.experience += game.tables.cards[card].kind == Kind.EXPERIENCE
     if game.tables.cards[card].active_when_held:
         activate_effects(game, card, EVERY_SEAT, 0, NO_DIE)
-    record_arrival(game, card)
+    game.item_changes += 1
     set_zone(game, card, Zone.SATCHEL)
 
 
@@ -138,6 +130,7 @@ def add_to_satchel(game: Game, card: int) -> None:
 def leave_satchel(game: Game, card: int) -> None:
     """Take a card out of the satchel, and its lasting effects out of play."""
     game.satchel_count -= 1
+    game.item_changes += 1
     last = game.satchel[game.satchel_count]
     game.satchel[game.slot[card]] = last
     game.slot[last] = game.slot[card]

@@ -2,7 +2,7 @@
 
 from sim7c.compiler.intrinsics import copy, count_bits, lowest_bit
 from sim7c.compiler.jit import inlined, kernel, rare
-from sim7c.kernel.hands import limits_now, record_arrival
+from sim7c.kernel.hands import limits_now
 from sim7c.kernel.lasting import activate_effects, deactivate_effects
 from sim7c.kernel.log import Event, log_event, set_zone_and_holder
 from sim7c.kernel.state import ITEM_SLOTS, Game, Item, Player, Zone
@@ -58,7 +58,7 @@ def _enter_item(game: Game, seat: int, die: int, card: int) -> None:
         game.over_limit |= (printed.skill_hand != 0) << seat
         activate_effects(game, card, 1 << seat, 0, die)
     game.slot[card] = die
-    record_arrival(game, card)
+    game.item_changes += 1
     set_zone_and_holder(game, card, Zone.ITEM, seat, die)
 
 
@@ -99,7 +99,7 @@ def leave_item(game: Game, card: int) -> None:
         index -= 1
         item.cards[index], carried = carried, item.cards[index]
     game.players[seat].dice &= ~((item.count == 0) << die)
-    game.item_departures += 1
+    game.item_changes += 1
     _exit_item(game, seat, item, card)
 
 
@@ -133,4 +133,4 @@ def swap_items(game: Game, seat: int, die: int, receiver: int, their_die: int) -
     copy(game.players[receiver].items[their_die], game.spare_item)
     _claim(game, seat, die)
     _claim(game, receiver, their_die)
-    game.item_departures += 1
+    game.item_changes += 1

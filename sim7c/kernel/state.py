@@ -6,14 +6,13 @@ from sim7c import limits
 from sim7c.tables.layout import ACTION_SLOTS, CARD_SLOTS, SITE_SLOTS, STACK_SLOTS, Tables
 from sim7c.tables.records import I8, I16, I32, I64, LINK, U8, Codes, Record
 
-RULES_VERSION = 3
+RULES_VERSION = 4
 """Raised whenever the same content and seed would give a different game."""
 
 PILE_SLOTS = 1 + limits.ACTION_CARDS
 HAND_SLOTS = 96
 ITEM_SLOTS = 16
 OFFER_SLOTS = 62
-ARRIVAL_SLOTS = 32
 WORK_SLOTS = 256
 PENDING_SLOTS = 64
 LOG_SLOTS = 1 << 16
@@ -245,9 +244,8 @@ class Progress(Record):
     spent_before_stage: I64  # both together, on arrival at the latest goal
     strain_paid: I64
     event_actions: I64  # which of the first pending card's actions can be taken
-    item_departures: I64  # these three only ever rise, so that an agent can tell what it need not look at again
+    item_changes: I64  # these two only ever rise, so that an agent can tell what it need not look at again
     lasting_changes: I64
-    arrival_count: I64
     characters_used: I64
     actions: I32
     revivals: I32
@@ -367,7 +365,6 @@ class Game(Progress):
     pending: Annotated[list[Pending], PENDING_SLOTS]
     shown: Annotated[list[I16], limits.SHOWN]
     work: Annotated[list[Task], WORK_SLOTS]
-    arrivals: Annotated[list[I16], ARRIVAL_SLOTS]  # a ring of the latest cards to be held
     early_types: Annotated[list[I64], limits.LASTING]  # four rows with an entry for each lasting effect in play
     late_types: Annotated[list[I64], limits.LASTING]
     lasting_cards: Annotated[list[I16], limits.LASTING]

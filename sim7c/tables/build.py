@@ -48,6 +48,18 @@ def build(scenario: Scenario, players: int, mode: schema.Mode) -> Built:
     return built
 
 
+def with_routes(built: Built, routes: list[list[int]]) -> Built:
+    """Return the tables with these routes in place of their own. Any goals beyond the limit are left out."""
+    tables, share = built.tables, limits.GOALS - built.tables.goal_count
+    share //= sum(not route for route in built.routes)
+    routes = [given or route[max(0, len(route) - share) :] for given, route in zip(built.routes, routes, strict=True)]
+    tables.goals = [0, *(action for route in routes for action in route)]
+    tables.goal_count = len(tables.goals) - 1
+    for action in tables.goals[1:]:
+        tables.actions[action].goals = tables.goals.count(action)
+    return Built(tables, built.names, routes)
+
+
 def pack_face(face: Face) -> int:
     """Return a face as one integer of counts; see `layout.FACE_BITS`."""
     both = face.left and face.right
@@ -151,6 +163,7 @@ class _Builder:
             players=self.players,
             single_halves=rules.halves == "single",
             saving=rules.saving,
+            forgetting=rules.forgetting,
             new_characters=rules.new_characters,
             has_table_events=bool(mode.fates or self.content.schedule or rules.table_size),
             fates=min(mode.fates, 255),
@@ -282,6 +295,7 @@ class _Builder:
             "lays": bool(card.events),
             "price": card.price,
             "banish": card.banish,
+            "hunting_ground": card.hunting_ground,
             "spared": card.hunting_ground and not self.content.rules.banish_grounds,
             "predator": card.predator,
             "discards": card.discards,

@@ -72,6 +72,7 @@ class Card(Constant):
     lays: bool = False  # it has events
     mandatory: bool = False  # one of its actions is
     banish: bool = False
+    hunting_ground: bool = False
     spared: bool = False  # discarded where it would be banished
     predator: bool = False
     discards: bool = False
@@ -240,6 +241,7 @@ class Rules(Constant):
     players: U8
     single_halves: bool
     saving: bool
+    forgetting: bool
     new_characters: bool
     has_table_events: bool  # there are Fate cards, a schedule or a table size to see to between actions
     fates: U8

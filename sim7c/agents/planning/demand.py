@@ -1,138 +1,138 @@
-"""How often each type of action comes up, and so what a lasting effect is worth."""
+"""The actions to be expected at each step of an itinerary, which are the occasions on which a card can help."""
 
-from collections import defaultdict
-from functools import cache, reduce
-from operator import or_
+from collections import Counter
+from functools import cache
 from typing import NamedTuple
 
-from sim7c.agents.planning.odds import Odds
-from sim7c.tables.codes import Kind, TargetKind
-from sim7c.tables.layout import CURSE_IS_KEPT, CURSE_IS_STAR, Modifier, Tables
+from sim7c import limits
+from sim7c.agents.plan import Passage, Purpose
+from sim7c.agents.planning.itinerary import Step, Task
+from sim7c.agents.planning.reading import TAKING
+from sim7c.agents.planning.roads import Roads
+from sim7c.agents.planning.values import Values
+from sim7c.tables.codes import Kind, TargetKind, Verb
 
-HORIZON = 20  # terrains ahead that a card held is expected to serve for
-_TYPICAL_STAKE = 4.0
-_MEALS = 1.0  # for each terrain
-_CRAFTS = 0.2
-_EVENTS = 0.5  # the share of the permanent events' actions that are taken with a given item at hand
-_OPTIONAL = 0.2  # likewise for the other actions that can be let go by
-_GOALS = 0.5
-_FATEFUL = 4.0
-_SEVENS_IN_A_CARD = 0.12
-_CURSE_KEPT = 0.3  # what the right to keep a Curse card saves, for each action
-_CONDITIONAL = 0.5  # the share of the occasions on which a condition holds
+_FAILURES = 0.15  # the share of actions that fail
+_DEPTH = 2  # cards that bring cards are followed this far
+_MOST_REPEATS = 12  # of one task
+_TYPICAL_CRAFT = 2  # cards, with a resource at hand
+_UNKNOWN_STEPS = 20  # for which a first-timer expects a card to serve,
+_UNKNOWN_RATE = 0.05  # and how often on each it expects any one type of action
 
 
-class Usage(NamedTuple):
-    """Actions of one shape, and how many come up for each terrain crossed."""
+class Occasion(NamedTuple):
+    """An action, as far as it decides what a card saves on it. With no `type_bit` it is a fire or a lesson."""
 
-    cost: int
-    need: int
-    locked: bool
-    retry: bool
+    type_bit: int = 0
+    cost: int = 0
+    need: int = 0
+    locked: bool = False
+    retry: bool = True
+    stake: float = 0.0
+    recovers: bool = False
+    is_goal: bool = False
+    fire_cost: float = 0.0  # what a fire costs, or how much cooking is missed, without a lighter
+    teaches: bool = False  # experience can be spent
+
+
+Rates = dict[Occasion, float]
+
+
+def _add(rates: Rates, more: Rates, times: float) -> None:
+    for occasion, rate in more.items():
+        rates[occasion] = rates.get(occasion, 0.0) + rate * times
 
 
 class Demand:
-    """The actions to be expected, from the mix of cards along the way: those of these numbers."""
+    """Gives the occasions of each step, with how often each is expected."""
 
-    def __init__(self, tables: Tables, odds: Odds, goals: list[int], fateful: list[int], numbers: set[int]) -> None:
-        self._odds = odds
-        self._rates: dict[int, dict[Usage, float]] = defaultdict(lambda: defaultdict(float))
-        self._discounts: dict[int, float] = defaultdict(float)  # by the bit of a resource
-        self.goal_types = reduce(or_, (tables.actions[action].type_bit for action in goals), 0)
-        self._saved = cache(self._saved_on)
-        cards = [card for card in tables.cards if card.number in numbers or card.kind == Kind.SKILL]
-        terrains = [card for card in cards if card.kind == Kind.TERRAIN]
-        crossed = max(1, len(terrains))
-        in_area = {index: sum(card.area == index for card in terrains) for index in range(len(tables.areas))}
-        for index, area in enumerate(tables.areas):
-            self._add(tables, area.explore, in_area[index] / crossed, retry=True)
-        decks = {area.number: index for index, area in enumerate(tables.areas) if area.number}
-        for card in cards:
-            share = 1.0
-            if card.number in decks:
-                number = tables.numbers[card.number]
-                share = in_area[decks[card.number]] / (number.end_card - number.first_card)
-            for action in range(card.first_action, card.end_action):
-                printed = tables.actions[action]
-                if card.kind in (Kind.TERRAIN, Kind.OBSTACLE, Kind.PERMANENT, Kind.TEMPORARY, Kind.WEATHER):
-                    certain = printed.mandatory or printed.target_kind != TargetKind.NOTHING
-                    times = _EVENTS if card.kind == Kind.PERMANENT else 1 if certain else _OPTIONAL
-                    self._add(tables, action, share * times / crossed, card.kind != Kind.TEMPORARY)
-                elif printed.eats or printed.crafts:
-                    self._add(tables, action, (_MEALS if printed.eats else _CRAFTS) / 30, retry=True)
-        for action in goals:
-            self._add(tables, action, _GOALS / crossed, retry=True)
-        for action in fateful:  # goals whose failure can end the game
-            self._add(tables, action, _FATEFUL / crossed, retry=False)
+    def __init__(self, values: Values, roads: Roads) -> None:
+        self._values, self._roads, self._tables, self._agent = values, roads, values.tables, values.agent
+        self._of_action, self._of_number = cache(self._action), cache(self._number)
+        self._everywhere = Rates()
+        skills = [card for card in values.reader.first_copy if card.kind == Kind.SKILL]
+        actions = [self._tables.actions[one] for card in skills for one in range(card.first_action, card.end_action)]
+        for type_bit in {printed.type_bit for printed in actions if printed.crafts}:
+            _add(self._everywhere, {Occasion(type_bit, _TYPICAL_CRAFT): 1}, self._agent.craft_rate)
 
-    def _add(self, tables: Tables, action: int, rate: float, retry: bool) -> None:
-        printed = tables.actions[action]
-        if action and rate:
-            self._rates[printed.type_bit][Usage(printed.cost, printed.need, printed.locked, retry)] += rate
-            resources = [1 << bit for bit in range(printed.discounted.bit_length()) if printed.discounted >> bit & 1]
-            for resource, cards in zip(resources, printed.discounts, strict=True):
-                self._discounts[resource] += min(cards, printed.cost) * rate
+    def _action(self, action: int, depth: int = _DEPTH) -> Rates:
+        """Return an action, and those of the cards that it takes."""
+        values, printed = self._values, self._tables.actions[action]
+        rates = Rates()
+        if not action:
+            return rates
+        stake, recovers = round(2 * max(0.0, sum(values.stake(action)))) / 2, values.success(action).recovered > 0
+        terms = printed.type_bit, printed.cost, printed.need, printed.locked, values.can_retry(action), stake
+        rates[Occasion(*terms, recovers, action in values.wanted)] = 1
+        rates[Occasion(teaches=True)] = int(values.has_verb(action, {Verb.LEARN}))
+        for first, share in ((printed.success, 1.0), (printed.failure, _FAILURES)) if depth else ():
+            for op, times, _ in values.reader.likely(first, True, printed.need):
+                if op.verb in TAKING and times:
+                    _add(rates, self._of_number(op.subject, depth - 1), share * times)
+        return {occasion: rate for occasion, rate in rates.items() if rate}
 
-    def occasions(self, modifier: Modifier) -> float:
-        """How many of the actions that a lasting effect forbids or follows are expected within the horizon."""
-        rate = sum(sum(usages.values()) for type_bit, usages in self._rates.items() if type_bit & modifier.concerns)
-        return rate * HORIZON * _share([modifier])
+    def _number(self, index: int, depth: int) -> Rates:
+        """Return the actions that follow when a card of this number is taken."""
+        values, number, rates = self._values, self._tables.numbers[index], Rates()
+        stack = self._tables.stacks[number.green or number.gold]
+        for card, copies in Counter(self._tables.cards[stack.first : stack.first + stack.size]).items():
+            actions = range(card.first_action, card.end_action if card.kind != Kind.TERRAIN else 0)
+            forced = [action for action in actions if self._tables.actions[action].mandatory]
+            paying = [one for one in actions if one not in values.wanted and values.net(one).total > 0]
+            best = max(forced or paying, key=lambda action: values.net(action).total, default=0)
+            _add(rates, self._of_action(best, depth), copies / stack.size)
+            for op, times, _ in values.reader.likely(card.on_reveal) if depth else ():
+                if op.verb in TAKING and times:
+                    _add(rates, self._of_number(op.subject, 0), times * copies / stack.size)
+        return rates
 
-    def discounts(self, resources: int) -> float:
-        """The cards that these resources save within the horizon."""
-        return HORIZON * sum(cards for resource, cards in self._discounts.items() if resource & resources)
+    def _on_arrival(self, site: int, first_time: bool) -> Rates:
+        values, rates = self._values, Rates()
+        actions = values.supply.actions_at.get(site, [])
+        prizes = [one for one in values.prizes(site) if values.net(one).total > 0] if first_time else []
+        for action in prizes + [one for one in actions if self._tables.actions[one].mandatory]:
+            _add(rates, self._of_action(action), 1)
+        if meals := sum(values.success(action).meals for action in prizes):
+            fires = [values.outlay(action) for action in actions if values.purpose(action) == Purpose.FIRE]
+            cost = min([self._agent.fire_worth, *(self._agent.fire_here * cost for cost in fires)])
+            _add(rates, {Occasion(fire_cost=cost): 1}, self._agent.fire_rate * meals)
+        return rates
 
-    def common_types(self) -> int:
-        """Those to be expected within the horizon."""
-        return sum(type_bit for type_bit, usages in self._rates.items() if sum(usages.values()) * HORIZON >= 1)
+    def _on_leaving(self, step: Step) -> Rates:
+        rates, edge = Rates(self._everywhere), step.edge
+        area = self._tables.areas[self._roads.cards[step.site].area]
+        if edge and step.explores and edge.passage != Passage.ACTION:
+            _add(rates, self._of_action(area.explore), 1)
+            _add(rates, self._of_number(area.number, _DEPTH), bool(area.number))
+        if edge and edge.passage == Passage.FLY:
+            flights = [index for index, one in enumerate(self._tables.actions) if one.target_kind == TargetKind.FLIGHT]
+            for action in flights:
+                _add(rates, self._of_action(action, 0), 1 / len(flights))
+        walks = not edge or edge.passage == Passage.WALK
+        _add(rates, self._of_action(self._roads.move_actions[step.site] if walks else edge.action if edge else 0), 1)
+        return rates
 
-    def savings(self, modifiers: list[Modifier]) -> list[tuple[float, float]]:
-        """(cards saved, times expected within the horizon) for these effects used together, the best first."""
-        found = []
-        types = reduce(or_, (modifier.early_types | modifier.late_types for modifier in modifiers), 0)
-        for type_bit in filter(types.__and__, self._rates):
-            usages = self._rates[type_bit]
-            active = [modifier for modifier in modifiers if (modifier.early_types | modifier.late_types) & type_bit]
-            if active:
-                worth = sum(modifier.seven_worth for modifier in active)
-                curse_rules = reduce(or_, (modifier.curse_rules for modifier in active))
-                gift = (
-                    sum(modifier.more - modifier.cut for modifier in active),
-                    sum(modifier.successes + modifier.sevens * worth + bool(modifier.redraw) for modifier in active),
-                    worth + bool(curse_rules & CURSE_IS_STAR),  # Curse cards are about as common as sevens
-                    max(modifier.mastery for modifier in active),
-                )
-                more = sum(one.recovered for one in active) + _CURSE_KEPT * bool(curse_rules & CURSE_IS_KEPT)
-                horizon = HORIZON * _share(active)
-                found += [(self._saved(usage, *gift) + more, rate * horizon) for usage, rate in usages.items()]
-        return sorted(found, reverse=True)
+    def along(self, steps: list[Step], tasks: list[Task]) -> list[Rates]:
+        """Return the occasions of each step. Those of a terrain come with the first step that is taken on it."""
+        found, seen, before = [], set(), 0
+        for step in steps:
+            rates = self._on_arrival(step.site, step.site not in seen) if step.site != before else Rates()
+            seen.add(step.site)
+            before = step.site
+            if step.to:
+                _add(rates, self._on_leaving(step), 1)
+            elif step.task < len(tasks):
+                _add(rates, self._of_action(tasks[step.task].action), min(tasks[step.task].times, _MOST_REPEATS))
+            found.append(rates)
+        return found
 
-    def _saved_on(self, usage: Usage, cards: int, successes: int, seven_worth: int, mastery: int) -> float:
-        def outlay(cost: int, need: int) -> float:
-            stake = _TYPICAL_STAKE / (4 if usage.retry else 1)
-            return min(30, self._odds.outlay(cost, need, locked=usage.locked, stake=stake, retry=usage.retry))
-
-        plain = outlay(usage.cost, usage.need)
-        aided = outlay(max(0, usage.cost + cards), usage.need - successes)
-        if usage.locked and cards < 0:
-            aided = min(aided, outlay(usage.cost, usage.need - successes))
-        if usage.locked and successes > 0:  # a share of what several such effects would save together
-            reach = self._odds.likely_successes(usage.cost)
-            if usage.need - successes > reach:
-                aided = min(aided, plain - (plain - outlay(usage.cost, reach)) * successes / (usage.need - reach))
-        lucky = min(aided, _SEVENS_IN_A_CARD * seven_worth * 1.3 * aided) if usage.need > successes else 0
-        return plain - aided + lucky + (usage.cost if mastery >= max(usage.cost, usage.need) else 0)
-
-
-def _share(modifiers: list[Modifier]) -> float:
-    return _CONDITIONAL if all(modifier.condition for modifier in modifiers) else 1.0
-
-
-def best_uses(savings: list[tuple[float, float]], uses: float) -> float:
-    """What so many uses save, when each waits for a good occasion."""
-    total = 0.0
-    for saved, times in savings:
-        taken = min(uses, times / 2)  # half of the occasions are missed: the holder is elsewhere, or has better
-        total += max(0.0, saved) * taken
-        uses -= taken
-    return total
+    def unknown(self) -> list[Rates]:
+        """Return what a first-timer expects: fog and moves as at the start, meals, and any other action now and then."""
+        start, rates = self._tables.start, Rates(self._everywhere)
+        for action in (self._tables.areas[self._roads.cards[start].area].explore, self._roads.move_actions[start]):
+            _add(rates, self._of_action(action, 0), 1)
+        others = [Occasion(1 << bit, 2, 2, stake=2.0) for bit in range(limits.ACTION_TYPES)]
+        _add(rates, dict.fromkeys([*others, Occasion(teaches=True)], 1.0), _UNKNOWN_RATE)
+        _add(rates, {Occasion(self._values.reader.eating_types, recovers=True): 1}, 1 / 2)
+        _add(rates, {Occasion(fire_cost=self._agent.fire_worth): 1}, self._agent.fire_rate / 2)
+        return [rates] * _UNKNOWN_STEPS

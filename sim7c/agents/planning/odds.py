@@ -1,24 +1,30 @@
 """The chances that an agent knows by heart: those of a full deck."""
 
+import math
 from collections import Counter
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from sim7c.agents.plan import DRAWS, NEEDS, SEVEN_WORTHS
 from sim7c.content.language.faces import CURSE, Face, parse_face
+from sim7c.content.language.weights import Agent
 from sim7c.odds.exact import success_grid
 from sim7c.tables.build import Built
-from sim7c.tables.layout import CURSE_IS_STAR
+from sim7c.tables.layout import CURSE_IS_STAR, Card
 
 _EXACT_DRAWS = 24
+_MOST_AID = 4  # successes
+_HOPELESS = 1e3
 
 
 class Odds:
     """The chance to fail, and what an action costs when its draw is sized well."""
 
-    def __init__(self, built: Built) -> None:
-        tables = built.tables
+    def __init__(self, built: Built, agent: Agent) -> None:
+        tables, self._agent, self._faces = built.tables, agent, dict(zip(built.tables.cards, built.names.faces, strict=True))
+        self._keep_gain = agent.keep_gain * (tables.rules.limits[tables.rules.players].skill_hand > 0)
+        self.outlay, self.usual_outlay = cache(self._outlay), cache(self._usual_outlay)
         seated = list(dict.fromkeys([*filter(None, tables.seated), *range(1, tables.character_count + 1)]))
         cards = list(range(1, tables.common_cards + 1))
         for character in seated[: tables.rules.players]:
@@ -40,20 +46,31 @@ class Odds:
         """As `misses`, for draws with no Curse card."""
         return _misses(tuple(entry for entry in self._deck if entry[0] != CURSE), *self._counting)
 
-    def likely_successes(self, draw: int) -> int:
-        """The highest need that this draw meets more often than not."""
-        return max(need for need in range(NEEDS) if not need or self.misses[need * DRAWS + min(draw, DRAWS - 1)] < 0.5)
+    def face_lead(self, card: Card) -> float:
+        """Return how many more successes an Action card shows than the mean of the deck."""
+        face = self._faces.get(card)
+        return _mean_successes(((parse_face(face), 1),), 0) - self.successes_a_card if face else 0.0
 
-    def outlay(self, cost: int, need: int, *, locked: bool, stake: float, retry: bool) -> float:
-        """The cards drawn plus the stake at risk; with `retry`, over all tries until one succeeds."""
-        first = min(max(need, 0), NEEDS - 1) * DRAWS
-        best = 1e3
+    def _outlay(self, cost: int, need: int, locked: bool, stake: float, retry: bool, seven_worth: int = 0) -> float:
+        """Return the cards drawn plus the stake at risk; with `retry`, over all tries until one succeeds.
+
+        Beyond the worth of the game it grows only slowly, since a party that pays so much has lost anyway.
+        """
+        first = (min(max(seven_worth, 0), SEVEN_WORTHS - 1) * NEEDS + min(max(need, 0), NEEDS - 1)) * DRAWS
+        best, cost, game = _HOPELESS, min(cost, DRAWS - 1), self._agent.death_dread
         for draw in range(cost, cost + 1 if locked else DRAWS):
-            if draw >= best:
+            if draw >= best + 1:
                 break
             miss = self.misses[first + draw]
-            best = min(best, (draw + miss * stake) / (max(1 - miss, 1e-3) if retry else 1))
-        return best
+            attempt = draw - self._keep_gain * (draw > 0) + miss * stake
+            best = min(best, (attempt + miss / _HOPELESS) / max(1 - miss, 1 / _HOPELESS**2) if retry else attempt)
+        return best if best < game else round(game * (1 + math.log(best / game)), 6)
+
+    def _usual_outlay(self, cost: int, need: int, locked: bool, stake: float, retry: bool, seven_worth: int = 0) -> float:
+        """Return the mean outlay over the help that a party may have. Each added success is `aid` times as likely."""
+        shares = [self._agent.aid**more for more in range(1 + _MOST_AID)]
+        outlays = [self.outlay(cost, need - more, locked, stake, retry, seven_worth) for more in range(1 + _MOST_AID)]
+        return sum(share * outlay for share, outlay in zip(shares, outlays, strict=True)) / sum(shares)
 
 
 def _mean_successes(deck: tuple[tuple[Face, int], ...], seven_worth: int) -> float:

@@ -1,123 +1,152 @@
-"""The map as a graph: what each step costs the first time, and which errands lie near each site."""
+"""The map as a graph, with what each step costs the first time, and the shortest paths over it."""
 
+import heapq
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import cache
 
-from sim7c.agents.plan import EDGE_SLOTS, NEARBY_SLOTS, PACES, Appraisal, Edge, Locale, Nearby, Passage
+from sim7c.agents.plan import DISTANCE_UNITS, EDGE_SLOTS, FAR, Edge, Passage, SiteValue
 from sim7c.agents.planning.values import Values
-from sim7c.tables.codes import Verb
-from sim7c.tables.layout import Site
+from sim7c.tables.codes import Kind, TargetKind, Verb
+from sim7c.tables.layout import Card
 
-_EVENT = 1.0  # what an Exploration card costs, more or less
+GATED = 1000.0  # added to a step whose action has a prerequisite, unless the route provides for it
 _FLIGHT = 2.5
 _DEAREST_STEP = 60.0
-_NEAR = 3  # steps
+_BLIND_STEP = 4.0  # every step, to a first-timer
 
 
 class Roads:
-    """The edges of the map, sorted by where they lead."""
+    """The edges of the map, sorted by where they lead. `fog`, `moves` and `arrivals` hold costs for each site."""
 
-    def __init__(self, values: Values, appraisals: list[Appraisal], wanted: set[int]) -> None:
-        self._values, self._tables, self._appraisals, self._wanted = values, values.tables, appraisals, wanted
-        edges = [edge for index in range(1, len(self._tables.sites)) for edge in self._edges_from(index)]
+    def __init__(self, values: Values) -> None:
+        self._values, self._tables = values, values.tables
+        sites = range(len(self._tables.sites))
+        self.cards = [self._tables.cards[self._tables.numbers[site.number].first_card] for site in self._tables.sites]
+        self.fog = [self._fog_cost(card) for card in self.cards]
+        self.move_actions = [cheapest_move(values, card) for card in self.cards]
+        self.moves = [values.outlay(move) if move else _DEAREST_STEP for move in self.move_actions]
+        self.arrivals = [self._arrival_cost(site) for site in sites]
+        edges = [edge for site in sites[1:] for edge in self._edges_from(site)]
         self.edges = [Edge(), *sorted(edges[: EDGE_SLOTS - 1], key=lambda edge: edge.to)]
+        self._into: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
+        self._out_of: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
+        for index, edge in enumerate(self.edges[1:], 1):
+            self._into[edge.to].append((edge.origin, edge.length, index))
+            self._out_of[edge.origin].append((edge.to, edge.length, index))
+        self.lands = self._lands()
+        self.paths_to = cache(lambda target: _shortest([target], self._into, FAR))
 
-    def _card_at(self, site: Site) -> int:
-        return self._tables.numbers[site.number].first_card
+    def _fog_cost(self, card: Card) -> float:
+        area = self._tables.areas[card.area]
+        event = self._values.number(area.number) if area.number else None
+        return self._values.outlay(area.explore) - (min(event.total, 0.0) if event else 0.0)
 
-    def _move_cost(self, site: Site) -> float:
-        move = self._appraisals[self._card_at(site)].move
-        return self._values.outlay(move) if move else _DEAREST_STEP
+    def _arrival_cost(self, site: int) -> float:
+        """Return the cost of the mandatory actions and the tolls that meet a party there."""
+        values, actions = self._values, self._values.supply.actions_at.get(site, ())
+        forced = [values.net(action).total for action in actions if self._tables.actions[action].mandatory]
+        return max(0.0, -max(forced, default=0.0) - values.effects(self.cards[site].on_reveal).total)
+
+    def _edge(self, origin: int, to: int, cost: float, passage: Passage, via: int = 0, action: int = 0) -> Edge:
+        cost = min(cost + self.arrivals[to], _DEAREST_STEP)
+        if self._values.agent.knowledge == "first-time":
+            cost = _BLIND_STEP
+        cost += GATED * self._is_gated(action)
+        return Edge(origin=origin, to=to, length=1 + round(DISTANCE_UNITS * cost), passage=passage, via=via, action=action)
+
+    def _is_gated(self, action: int) -> bool:
+        printed = self._tables.actions[action]
+        doubtful = printed.first_condition < printed.end_condition or (printed.once and not self._values.opens(action))
+        return doubtful and action not in self._values.wanted
+
+    def _passing_cost(self, action: int) -> float:
+        return self._values.outlay(action) - min(0.0, self._values.success(action).total)
 
     def _edges_from(self, origin: int) -> Iterator[Edge]:
-        tables, site = self._tables, self._tables.sites[origin]
-        card, appraisal = tables.cards[self._card_at(site)], self._appraisals[self._card_at(site)]
+        tables, site, card, fog = self._tables, self._tables.sites[origin], self.cards[origin], self.fog[origin]
         if site.obstacle:
             return
-        fog = self._values.outlay(tables.areas[card.area].explore) + _EVENT
-
-        def edge(to: int, cost: float, passage: Passage, via: int = 0, action: int = 0) -> Edge:
-            return Edge(
-                origin=origin,
-                to=to,
-                paces=1 + round(PACES * min(cost, _DEAREST_STEP)),
-                passage=passage,
-                via=via,
-                type_bit=tables.actions[action].type_bit if tables.actions[action].need else 0,
-            )
-
         if site.downstream:
-            yield edge(site.downstream, fog + self._values.outlay(appraisal.wait), Passage.DRIFT)
+            wait = self._values.outlay(cheapest_wait(self._values, card))
+            yield self._edge(origin, site.downstream, fog + wait, Passage.DRIFT)
         for direction, other in enumerate(site.arrows):
-            beside = tables.sites[other]
-            if beside.obstacle:
-                obstacle = tables.cards[self._card_at(beside)]
-                actions = range(obstacle.first_action, obstacle.end_action)
-                best = min(filter(self._values.opens, actions), key=self._values.outlay, default=0)
-                for far in beside.arrows:
+            if tables.sites[other].obstacle:
+                actions = filter(self._values.opens, range(self.cards[other].first_action, self.cards[other].end_action))
+                best = min(actions, key=lambda action: (self._is_gated(action), self._passing_cost(action)), default=0)
+                for far in tables.sites[other].arrows:
                     if far and far != origin and best:
-                        yield edge(far, fog + self._values.outlay(best), Passage.CROSS, other, best)
+                        yield self._edge(origin, far, fog + self._passing_cost(best), Passage.CROSS, other, best)
             elif other and site.wind:
-                yield edge(other, fog + _FLIGHT, Passage.FLY, direction)
-            elif site.joins[direction] and appraisal.move:
-                yield edge(other, fog + self._move_cost(site), Passage.WALK)
+                yield self._edge(origin, other, fog + _FLIGHT, Passage.FLY, direction)
+            elif site.joins[direction] and self.move_actions[origin]:
+                yield self._edge(origin, other, fog + self.moves[origin], Passage.WALK)
         for action in range(card.first_action, card.end_action):
-            printed = tables.actions[action]
-            dependable = printed.first_condition == printed.end_condition and not printed.once
-            if (dependable or action in self._wanted) and (to := self._destination(site, action)):
-                yield edge(
-                    to,
-                    self._values.outlay(action) - min(0, self._values.success(action).total),
-                    Passage.ACTION,
-                    action,
-                    action,
-                )
+            if to := self.destination(origin, action, surely=action not in self._values.wanted):
+                yield self._edge(origin, to, self._passing_cost(action), Passage.ACTION, action=action)
 
-    def _destination(self, site: Site, action: int) -> int:
-        """Where a success leads: for certain, or, if the action is on the route, at all."""
+    def destination(self, site: int, action: int, *, surely: bool = False) -> int:
+        """Return the site to which a success of an action on this one may lead, or `surely` does; or 0."""
         numbers = self._tables.numbers
-        for op, times, *_ in self._values.reader.likely(self._tables.actions[action].success):
-            if op.verb in (Verb.GO, Verb.LAND) and (times >= 1 or action in self._wanted):
-                return numbers[op.subject if op.verb == Verb.GO else numbers[site.number].ground].site
+        for op, times, _ in self._values.reader.likely(self._tables.actions[action].success):
+            if op.verb in (Verb.GO, Verb.LAND) and (times >= 1 or not surely):
+                return numbers[op.subject if op.verb == Verb.GO else numbers[self._tables.sites[site].number].ground].site
         return 0
 
-    def locales(self, errands: dict[int, int], gains: list[float]) -> tuple[list[Locale], list[Nearby]]:
-        """Each site's locale, and its row of the errands that could repay a few steps, the nearest first."""
+    def _lands(self) -> list[int]:
+        """Return a number for each site, equal for those that can be walked between once they are laid."""
         sites = self._tables.sites
-        locales = [Locale(move_cost=self._move_cost(site), errand=errands.get(i, 0)) for i, site in enumerate(sites)]
-        onward = defaultdict(list)
-        for index, edge in enumerate(self.edges):
-            locales[edge.to].first_edge = locales[edge.to].first_edge or index
-            locales[edge.to].end_edge = index + 1
-            onward[edge.origin].append(edge)
-        self._mark_lands(locales)
-        nearby, nowhere = [], Nearby()
-        for site, locale in enumerate(locales):
-            ways = {site: (0, 0)}  # paces, and the first step
-            rim = [site]
-            for _ in range(_NEAR):
-                edges, rim = [edge for origin in rim for edge in onward[origin]], []
-                for edge in edges:
-                    paces, first = ways[edge.origin]
-                    if edge.to not in ways or paces + edge.paces < ways[edge.to][0]:
-                        ways[edge.to] = paces + edge.paces, first or edge.to
-                        rim.append(edge.to)
-            found = sorted(
-                (way, other)
-                for other, way in ways.items()
-                if other != site and other in errands and gains[errands[other]] > min(locale.move_cost, way[0] / PACES)
-            )[:NEARBY_SLOTS]
-            locale.nearby_count = len(found)
-            nearby += [Nearby(site=other, first_step=first, paces=paces) for (paces, first), other in found]
-            nearby += [nowhere] * (NEARBY_SLOTS - len(found))
-        return locales, nearby
-
-    def _mark_lands(self, locales: list[Locale]) -> None:
-        sites = self._tables.sites
+        lands = [0] * len(sites)
         for first in range(1, len(sites)):
             waiting = [first]
             while waiting:
                 site = waiting.pop()
-                if not locales[site].land and not sites[site].obstacle:
-                    locales[site].land = first
+                if not lands[site] and not sites[site].obstacle:
+                    lands[site] = first
                     waiting += filter(None, sites[site].joins)
+        return lands
+
+    def distance(self, site: int, target: int) -> float:
+        """Return the cost of the shortest path, as if all of it were still under fog."""
+        found = self.paths_to(target).get(site)
+        return found[0] / DISTANCE_UNITS if found else FAR
+
+    def near(self, sites: Collection[int], most: float) -> dict[int, float]:
+        """Return the sites that lie at most so far from any of these, with their distances."""
+        found = _shortest(sites, self._out_of, most * DISTANCE_UNITS)
+        return {site: length / DISTANCE_UNITS for site, (length, _) in found.items()}
+
+    def site_values(self) -> list[SiteValue]:
+        """Return the plan's entry for each site."""
+        spans = [[index for *_, index in self._into.get(site, ())] or [0, -1] for site in range(len(self.moves))]
+        return [
+            SiteValue(move_cost=cost, first_edge=span[0], end_edge=span[-1] + 1)
+            for cost, span in zip(self.moves, spans, strict=True)
+        ]
+
+
+def _shortest(sources: Collection[int], edges: dict[int, list[tuple[int, int, int]]], most: float) -> dict[int, tuple[int, int]]:
+    """Dijkstra's search. Returns each site's distance and the edge that gives it, the first of several that tie."""
+    found: dict[int, tuple[int, int]] = {}
+    waiting = sorted((0, 0, site) for site in sources)
+    while waiting:
+        length, edge, site = heapq.heappop(waiting)
+        if site not in found and length <= most:
+            found[site] = length, edge
+            for other, step, index in edges.get(site, ()):
+                if other not in found:
+                    heapq.heappush(waiting, (length + step, index, other))
+    return found
+
+
+def cheapest_move(values: Values, card: Card) -> int:
+    """Return a terrain's cheapest move, or 0."""
+    actions = range(card.first_action, card.end_action)
+    moves = [action for action in actions if values.tables.actions[action].target_kind == TargetKind.CHAIN]
+    return min(moves, key=values.outlay, default=0)
+
+
+def cheapest_wait(values: Values, card: Card) -> int:
+    """Return a terrain's cheapest action with no effect, or 0."""
+    actions = range(card.first_action, card.end_action if card.kind == Kind.TERRAIN else 0)
+    return min((action for action in actions if not values.tables.actions[action].success), key=values.outlay, default=0)

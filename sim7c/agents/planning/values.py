@@ -1,290 +1,297 @@
-"""What cards, numbers and actions are worth, worked out from their effects."""
+"""What effects, cards and actions are worth, read from the tables."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
 from typing import NamedTuple
 
-from sim7c import limits
-from sim7c.agents.plan import Ending
-from sim7c.agents.planning.demand import Demand, best_uses
-from sim7c.agents.planning.means import Means
+from sim7c.agents.plan import FAR, Purpose
 from sim7c.agents.planning.odds import Odds
-from sim7c.agents.planning.reading import RECOVERING, REMOVING, TRAVELLING, Reader
+from sim7c.agents.planning.reading import REMOVING, TRAVELLING, Reader
+from sim7c.agents.planning.supply import Supply
 from sim7c.content.language.verbs import Trait
 from sim7c.content.language.weights import Agent
 from sim7c.tables.bytecode import SPECS
-from sim7c.tables.codes import Kind, Ongoing, Secret, Verb
-from sim7c.tables.layout import FIRE, PROTECTS, Action, Card, Modifier, Op, Tables
+from sim7c.tables.codes import Kind, Secret, TargetKind, Test, Verb
+from sim7c.tables.layout import Action, Card, Op
 
-_LONGEST_FALL = 30
-_DEEPEST = 12  # cards that bring cards are followed this far
-_FIRE_USE = 2.5  # what lighting a fire from an item saves
-_PROTECTION = 1.0
-_FIND = 1.0  # a hidden number is free, and seldom for the worse
-_ROOM = 0.8  # of one more place in a hand or an item
-_DISPLACEMENT = 5.0  # of a failure that puts those involved elsewhere
-_LAP = 20.0  # of a failure after which the current carries the barge past
-_NEW_CURSE = -3.0  # of one more Curse card in the deck
+HELD = (Kind.SKILL, Kind.ITEM, Kind.QUEST, Kind.EXPERIENCE, Kind.BONUS, Kind.COMPANION)
+GOAL_STAKE = 60.0  # of a goal that cannot be tried again
+_LONGEST_FALL = 30  # successes that one failure is taken to undo
+_DEEPEST = 24  # cards that bring cards are followed this far
+_MORE_SUCCESSES = 4  # the tier of an action that pays for each success
+
+# Guesses for rare cases, which generated curses hold too seldom for a fit.
+_HIDDEN_NUMBER = 1.0  # it is free, and seldom for the worse
+_DISPLACEMENT = 5.0  # a failure that puts those involved elsewhere
+_LAP = 20.0  # a failure after which the current carries the barge past
+_NEW_CURSE = -3.0  # one more Curse card in the deck
 _CURSE_IN_HAND = 2.0  # where it cannot be drawn from the discard pile
-_NEW_SKILL = 1.0  # of one more Skill card in the deck, beside a share of what it can do
-_SKILL_KEPT = 0.3
-_USES_WITHOUT_WEAR = 10
-_FORBIDDEN = 4.0  # for each action that cannot be taken
-_GOAL_FORBIDDEN = 30.0
-_MOST_ONGOING = 30.0
-_OUTCOME_SHARES = (1.0, 0.8, 0.2)  # of all actions, the successful and the failed ones; by `Modifier.ignores`
-AMPLE_DRAW = 6  # cards, where each success is worth more than the cards that it takes
+_NEW_SKILL = 1.5
+_FOR_A_GOAL = 12.0  # a card that a goal needs
+_ASKED_FOR = 2.5  # one that a banner, a price or another condition asks for
+_ANY_CARD = 1.0  # where an option can be paid for with any card of the hand
+_UNSEEN = 3.0  # what a first-timer hopes for from a card that it has not seen,
+_UNSEEN_MEALS = 2.0  # and from a hunting ground
 
 
 class Value(NamedTuple):
-    """Food stands apart, since it is worth no more than the discard pile holds."""
+    """A worth in the parts that the valuation weighs differently during play; see `plan.ActionValue`."""
 
     worth: float = 0.0
+    life: float = 0.0
+    recovered: float = 0.0
     food: float = 0.0
+    meals: float = 0.0
+    find: int = 0
+    copies: float = 0.0
+    found: float = 0.0  # what those copies are usually worth
 
     @property
     def total(self) -> float:
-        return self.worth + self.food
+        """The sum of the parts, with no strain and room for all food."""
+        return self.worth + self.life + self.recovered + self.food + self.found
 
     def plus(self, other: "Value", times: float = 1.0) -> "Value":
-        return Value(self.worth + other.worth * times, self.food + other.food * times)
+        """Return the sum. Of two different finds, the smaller goes into `worth`."""
+        if not any(other):
+            return self
+        own, new = (self.find, self.copies, self.found), (other.find, other.copies * times, other.found * times)
+        rest = 0.0
+        if self.find == other.find:
+            new = self.find, own[1] + new[1], own[2] + new[2]
+        elif not other.find or (self.find and abs(own[2]) >= abs(new[2])):
+            new, rest = own, new[2]
+        else:
+            rest = own[2]
+        return Value(
+            self.worth + other.worth * times + rest,
+            self.life + other.life * times,
+            self.recovered + other.recovered * times,
+            self.food + other.food * times,
+            self.meals + other.meals * times,
+            *new,
+        )
+
+
+def _best(values: list[Value]) -> Value:
+    return max(values, key=lambda value: value.total)
 
 
 class Values:
-    """The valuations for one set of tables and one agent."""
+    """The values for one set of tables and one agent. `lasting` says what a card's lasting effects usually save."""
 
-    def __init__(self, reader: Reader, odds: Odds, demand: Demand, means: Means, agent: Agent) -> None:
-        self.tables: Tables = reader.tables
-        self.reader, self._odds, self._demand, self._agent = reader, odds, demand, agent
-        self._means = means
-        self._known: dict[tuple[str, int], Value] = {}
+    def __init__(self, supply: Supply, odds: Odds, agent: Agent, lasting: Callable[[Card], float]) -> None:
+        self.reader: Reader = supply.reader
+        self.tables, self.supply, self.odds, self.agent, self._lasting = supply.tables, supply, odds, agent, lasting
+        self.wanted = supply.wanted()
+        self.needs = supply.needs(self.wanted)
+        self._numbers: dict[int, Value] = {}
         self._depth = 0
-        self.effects, self.success = cache(self._effects), cache(self._success)
-        self.per_success = cache(lambda first, at_fire=True: self._sum(first, at_fire, per_success=True))
-        self.stake, self.outlay = cache(self._stake), cache(self._outlay)
-        self.bearers = reader.bearers
+        self.effects, self.success, self.stake = cache(self._effects), cache(self._success), cache(self._stake)
+        self.outlay, self.purpose = cache(self._outlay), cache(self._purpose)
 
-    def _remembered(self, key: tuple[str, int], work_out: Callable[[], Value]) -> Value:
-        """A card that leads back to itself counts as nothing the second time."""
-        if key not in self._known:
-            if self._depth > 2 * _DEEPEST:
-                return Value()
-            self._known[key] = Value()
-            self._depth += 1
-            self._known[key] = work_out()
-            self._depth -= 1
-        return self._known[key]
+    # Effects
 
-    def _effects(self, first: int, at_fire: bool = True) -> Value:
-        """With one success, where an effect is `per success`."""
-        return self._sum(first, at_fire, per_success=False).plus(self.per_success(first, at_fire))
-
-    def _sum(self, first: int, at_fire: bool, *, per_success: bool) -> Value:
+    def _effects(self, first: int, at_fire: bool = True, successes: int = 1) -> Value:
         total = Value()
-        for likely in self.reader.likely(first, at_fire):
-            if likely.times and likely.per_success == per_success:
-                total = total.plus(self.op(likely.op, at_fire), likely.times)
+        for op, times, _ in self.reader.likely(first, at_fire, successes):
+            total = total.plus(self.op(op, at_fire), times) if times else total
         return total
 
     def op(self, op: Op, at_fire: bool = True) -> Value:
-        """By the table of effects. A decision is worth its best option."""
+        """Return the worth of one op, by the table of effects. A decision is worth its best option."""
         if op.verb not in SPECS:
             options = [self.effects(first, at_fire) for first in self.reader.inner(op)]
-            return max([*options, *[Value()] * (op.verb != Verb.EITHER)], key=lambda value: value.total)
-        spec = SPECS[op.verb]
+            return _best(options if op.verb == Verb.EITHER else [Value(), *options])
+        spec = SPECS[Verb.DOOM if op.verb == Verb.ELIMINATE and self.tables.rules.players == 1 else op.verb]
         if spec.traits & Trait.TAKES:
             return self.number(op.subject)
         if spec.traits & Trait.RECOVERS:
-            returned = min(op.amount, spec.most, max(1, op.amount - self.tables.rules.recovery_penalty))
-            return Value(food=spec.value * returned)
-        if op.verb == Verb.DOOM and not op.subject:
-            return Value()
-        if op.verb == Verb.ELIMINATE and self.tables.rules.players == 1:
-            spec = SPECS[Verb.DOOM]
-        return Value(spec.value * min(op.amount, spec.most))
+            return Value(recovered=min(op.amount, spec.most, max(1, op.amount - self.tables.rules.recovery_penalty)))
+        worth = spec.value * min(op.amount, spec.most) * (op.verb != Verb.DOOM or op.subject != 0)
+        if op.verb == Verb.LEARN:
+            worth = self.agent.learning
+        return Value(life=worth) if op.verb == Verb.DISCARD else Value(worth)
 
     def number(self, index: int) -> Value:
-        """The mean over the cards that `take` would draw from."""
-
-        def mean() -> Value:
+        """Return the mean worth of the cards that `take` would draw from. One that leads back to itself counts once."""
+        if index not in self._numbers and self._depth < _DEEPEST:
+            self._numbers[index] = total = Value()
+            self._depth += 1
             number = self.tables.numbers[index]
             stack = self.tables.stacks[number.green or number.gold]
-            values = [self._on_taking(card) for card in self.tables.cards[stack.first : stack.first + stack.size]]
-            return Value(*(sum(part) / len(values) for part in zip(*values, strict=True)))
+            cards = self.tables.cards[stack.first : stack.first + stack.size]
+            for card in dict.fromkeys(cards):
+                total = total.plus(self._taken(card), cards.count(card) / len(cards))
+            self._depth -= 1
+            self._numbers[index] = total
+        return self._numbers.get(index, Value())
 
-        return self._remembered(("number", index), mean)
+    def _taken(self, card: Card) -> Value:
+        """A first-timer knows States, food and experience, which every party meets at once, and no other card."""
+        common = card.kind in (Kind.STATE, Kind.EXPERIENCE) or self.reader.meal_of(card)
+        return Value(_UNSEEN) if self.agent.knowledge == "first-time" and not common else self.card(card)
 
-    def _on_taking(self, card: Card) -> Value:
-        """A Skill or Curse card with a number goes into the deck."""
-        if card.kind not in (Kind.SKILL, Kind.CURSE):
-            return self.card(card)
-        worth = _NEW_CURSE if card.kind == Kind.CURSE else _NEW_SKILL + _SKILL_KEPT * self.in_hand(card)
-        return Value(worth).plus(self.effects(card.on_reveal))
+    # Cards
 
     def card(self, card: Card) -> Value:
-        """On meeting it; for a card with a durability, as an item."""
-
-        def work_out() -> Value:
-            return self._by_kind(card).plus(self.effects(card.on_reveal))
-
-        return self._remembered(("card", card.design), work_out)
+        """Return the worth of taking a card."""
+        return self._by_kind(card).plus(self.effects(card.on_reveal))
 
     def _by_kind(self, card: Card) -> Value:
         actions = range(card.first_action, card.end_action)
+        if card.kind in (Kind.SKILL, Kind.CURSE):  # it goes into the deck
+            return Value(_NEW_CURSE if card.kind == Kind.CURSE else _NEW_SKILL)
         if card.kind == Kind.STATE:
-            cures = [self._cure_cost(action) for action in actions]
-            return Value(-min([self.dread(card), *cures]) - 1.5 * card.discards)
-        if card.kind == Kind.EXPERIENCE:
-            return Value(self._agent.experience if self.tables.advanced else 0)
-        if card.kind in (Kind.TERRAIN, Kind.OBSTACLE, Kind.WEATHER, Kind.CURSE, Kind.NONE):
-            return Value()
-        forced = [action for action in actions if self.tables.actions[action].mandatory]
-        if forced:
-            return max(map(self.net, forced), key=lambda value: value.total)
-        usable = [action for action in actions if not self.tables.actions[action].crafts]
-        best = max([Value(), *map(self.net, usable)], key=lambda value: value.total)
-        companion = self.number(card.companion).total if card.companion else 0
-        own = Value(best.worth + self._lasting(card) + companion, best.food)
-        may_go = card.kind in (Kind.ITEM, Kind.BONUS, Kind.SKILL) and own.total >= 0
-        return own.plus(Value(max(0.0, self._means.worth(card) - own.total))) if may_go else own
+            cures = [self.plain_outlay(action, 0.0) for action in actions]
+            return Value(-min([-self.held(card), *cures]), -self.agent.state_discards * card.discards)
+        if meal := self.reader.meal_of(card):
+            raw, cooked = self.raw_food(meal), self.success(meal).recovered
+            return Value(food=raw + self.agent.cooking * (cooked - raw), meals=1)
+        if card.kind in HELD:
+            return Value(find=self.reader.first_copy[card], copies=1, found=self.held(card))
+        forced = [self.net(action) for action in actions if self.tables.actions[action].mandatory]
+        if card.kind in (Kind.TEMPORARY, Kind.PERMANENT):
+            return _best(forced or [Value(), *map(self.net, actions)])
+        return _best(forced or [Value()])
 
-    def _cure_cost(self, action: int) -> float:
-        printed = self.tables.actions[action]
-        return self._odds.outlay(printed.cost, printed.need, locked=printed.locked, stake=0, retry=True)
+    def held(self, card: Card) -> float:
+        """Return what it is usually worth to hold a card."""
+        return max(self.floor(card), self.base(card) + self._lasting(card))
 
-    def _lasting(self, card: Card) -> float:
-        modifiers = self.tables.modifiers[card.first_modifier : card.end_modifier]
-        traits = _PROTECTION * any(modifier.late_types == PROTECTS for modifier in modifiers) + _ROOM * (
-            card.item_size + card.skill_hand
-        )
-        traits += sum(map(self._ongoing, modifiers))
-        free = self._demand.savings([modifier for modifier in modifiers if not modifier.price])
-        priced = max((best_uses(self._demand.savings([one]), 1) for one in modifiers if one.price), default=0)
-        if card.durability:
-            uses = _USES_WITHOUT_WEAR if card.keeps_durability else card.durability
-            saved = max(best_uses(free, uses), _FIRE_USE * uses * self.lights(card))
-            return (traits + saved + priced) * self._agent.tool_worth
-        return traits + sum(saved * times for saved, times in free) / 2 + priced
+    def base(self, card: Card) -> float:
+        """Return what a card that is held is worth apart from its lasting effects."""
+        if card.kind not in HELD:
+            return -self.agent.state_dread if card.kind == Kind.STATE else _CURSE_IN_HAND * (card.kind == Kind.CURSE)
+        actions = [one for one in range(card.first_action, card.end_action) if self.purpose(one) == Purpose.GAIN]
+        own = max([0.0, *(self.net(action).total for action in actions)]) * self.agent.own_share
+        return own + (self.number(card.companion).total if card.companion else 0)
 
-    def _ongoing(self, modifier: Modifier) -> float:
-        """The worth of a lasting effect that forbids, supplies or is triggered."""
-        if modifier.ongoing == Ongoing.SUPPLIES:
-            return (
-                _PROTECTION + self._demand.discounts(modifier.concerns) / 2 + 2 * _FIRE_USE * (modifier.concerns & FIRE)
-            )
-        if modifier.ongoing == Ongoing.FORBIDS:
-            goal = _GOAL_FORBIDDEN * bool(modifier.concerns & self._demand.goal_types)
-            return -max(goal, min(_FORBIDDEN * self._demand.occasions(modifier), _MOST_ONGOING))
-        if modifier.ongoing == Ongoing.TRIGGERS:
-            times = self._demand.occasions(modifier) * _OUTCOME_SHARES[modifier.ignores] / 2
-            times = min(times, 1) if self.reader.verbs(modifier.effects) & REMOVING else times
-            return max(-_MOST_ONGOING, min(times * self.effects(modifier.effects).total, _MOST_ONGOING))
-        return 0.0
+    def floor(self, card: Card) -> float:
+        """Return the least that a card is worth: for a goal, under a banner or as a price."""
+        if card.kind not in HELD:
+            return -FAR
+        gifts = self.supply.by_holding(card) | {(Test.HOLDING_NUMBER, card.number)}
+        if not gifts.isdisjoint(self.needs):
+            return _FOR_A_GOAL
+        if card.kind not in (Kind.SKILL, Kind.ITEM, Kind.BONUS):
+            return -FAR
+        asked = card.kind != Kind.SKILL and (card in self.supply.bannered or not gifts.isdisjoint(self.supply.asked_for))
+        pays = self.supply.pays_from_hand and card.kind != Kind.ITEM
+        return max(_ASKED_FOR * asked, _ANY_CARD * pays, self.agent.payer * self.supply.chance_to_pay(card))
 
-    def dread(self, state: Card) -> float:
-        """What holding a State costs: its penalties, and one more discard with each State to come."""
-        return self._agent.state_dread - self._lasting(state) / math.sqrt(self.tables.rules.players)
+    def relief(self, card: Card) -> Value:
+        """Return the worth of being rid of a card that is a burden, such as a State."""
+        burden = card.kind == Kind.STATE or (self._lasting(card) < 0 and self.floor(card) < 0)
+        return Value(find=self.reader.first_copy[card], copies=-1, found=-self.held(card)) if burden else Value()
 
-    def lights(self, card: Card) -> bool:
-        actions = self.tables.actions[card.first_action : card.end_action]
-        return any(Verb.LIGHT_FIRE in self.reader.verbs(action.success) for action in actions)
+    # Actions
 
-    def _outcome(self, action: int, first: int) -> Value:
-        card = self.bearers.get(action)
-        relief = self.relief(card) if card and self.reader.verbs(first) & REMOVING else 0.0
-        return self.effects(first).plus(Value(relief))
+    def _outcome(self, action: int, first: int, at_fire: bool = True, successes: int = 0) -> Value:
+        value, card = self.effects(first, at_fire, successes), self.reader.bearers.get(action)
+        if card and self.reader.verbs(first) & REMOVING and (card.kind == Kind.STATE or self._lasting(card) < 0):
+            return value.plus(self.relief(card))
+        return value
 
-    def relief(self, card: Card) -> float:
-        """The worth of being rid of a State, or of a card whose lasting effects forbid actions or take a toll."""
-        if card.kind == Kind.STATE:
-            return self.dread(card)
-        return max(0.0, -sum(map(self._ongoing, self.tables.modifiers[card.first_modifier : card.end_modifier])))
+    def _usual_successes(self, printed: Action) -> int:
+        return max(printed.need, round(printed.cost * self.odds.successes_a_card)) if printed.reads_successes else 0
 
     def _success(self, action: int) -> Value:
-        printed = self.tables.actions[action]
-        value = self._outcome(action, printed.success).plus(Value(_FIND * (printed.secret == Secret.HIDDEN)))
-        return value.plus(self._from_the_draw(printed, at_fire=True))
+        printed, card = self.tables.actions[action], self.reader.bearers.get(action)
+        value = self._outcome(action, printed.success, True, self._usual_successes(printed))
+        if card and card.hunting_ground and self.agent.knowledge == "first-time" and not value.meals:
+            return Value(food=_UNSEEN_MEALS * (1 + _UNSEEN), meals=_UNSEEN_MEALS)
+        return value.plus(Value(_HIDDEN_NUMBER * (printed.secret == Secret.HIDDEN)))
 
     def raw_food(self, action: int) -> float:
-        """What a success recovers at once, away from a fire."""
+        """Return what a success recovers at once, away from a fire."""
         printed = self.tables.actions[action]
-        return self.effects(printed.success, at_fire=False).food + self._from_the_draw(printed, at_fire=False).food
+        return self.effects(printed.success, False, self._usual_successes(printed)).recovered
 
-    def _from_the_draw(self, printed: Action, *, at_fire: bool) -> Value:
-        """What the effects `per success` add to `effects`, which counts one success."""
-        each, mean = self.per_success(printed.success, at_fire), self._odds.successes_a_card
-        usual = max(printed.need, printed.cost * mean)
-        if self.ample_draw(printed, self.per_success(printed.success).total) * mean <= usual:
-            return Value().plus(each, usual - 1)
-        return Value(usual / mean - AMPLE_DRAW).plus(each, AMPLE_DRAW * mean - 1)
+    def tier(self, action: int, counter_worth: dict[int, float]) -> tuple[int, float]:
+        """Return the successes beyond the need that are most worth drawing for, and what they add."""
+        printed = self.tables.actions[action]
 
-    def ample_draw(self, printed: Action, worth_of_a_success: float) -> int:
-        """The cards to draw for the sake of further successes; 0 if they do not pay."""
-        return AMPLE_DRAW * (not printed.locked and worth_of_a_success * self._odds.successes_a_card > 1)
+        def worth(successes: int) -> float:
+            ops = self.reader.likely(printed.success, True, successes)
+            counts = [(op.subject, op.amount * times) for op, times, _ in ops if op.verb == Verb.COUNT]
+            progress = sum(counter_worth.get(counter, 0.0) * amount for counter, amount in counts)
+            return self.effects(printed.success, True, successes).total + progress
 
-    def travels(self, action: int) -> bool:
-        return bool(self.reader.verbs(self.tables.actions[action].success) & TRAVELLING)
+        usual = self._usual_successes(printed)
+        marks = [one.low for one in self.reader.tested(printed.success) if one.test == Test.SUCCESSES]
+        gains = [(mark - printed.need, worth(mark) - worth(usual)) for mark in marks or [usual + _MORE_SUCCESSES]]
+        gains = [(more, min(gain, GOAL_STAKE)) for more, gain in gains if 0 < more < 100 and gain > 0]
+        return max(gains, key=lambda pair: pair[1] - pair[0], default=(0, 0.0))
+
+    def has_verb(self, action: int, verbs: Collection[int]) -> bool:
+        """Whether a success may run any of these."""
+        return not self.reader.verbs(self.tables.actions[action].success).isdisjoint(verbs)
 
     def opens(self, action: int) -> bool:
-        return bool(self.reader.verbs(self.tables.actions[action].success) & (REMOVING | {Verb.CROSS}))
-
-    def is_quarry(self, action: int) -> bool:
-        printed = self.tables.actions[action]
-        verbs = self.reader.verbs(printed.success)
-        return verbs.isdisjoint(RECOVERING) and (printed.once or not verbs.isdisjoint(REMOVING))
+        """Whether a success leads across the obstacle that bears the action, or removes it."""
+        return self.has_verb(action, REMOVING | {Verb.CROSS})
 
     def can_retry(self, action: int) -> bool:
         """Whether the action is still there after a failure, to be taken for its own sake."""
-        printed, card = self.tables.actions[action], self.bearers.get(action)
+        printed, card = self.tables.actions[action], self.reader.bearers.get(action)
         passing = card is not None and card.kind == Kind.TEMPORARY
         return not passing and not printed.mandatory and not self.reader.verbs(printed.failure) & REMOVING
 
-    def _steps_lost(self, printed: Action) -> float:
-        """How far a failure lowers a counter that a success raises."""
+    def steps_lost(self, printed: Action) -> float:
+        """Return how far a failure lowers a counter that a success raises."""
         success, failure = self.reader.likely(printed.success), self.reader.likely(printed.failure)
         raised = {op.subject for op, *_ in success if op.verb == Verb.COUNT and op.amount > 0}
-        counts = [(op.amount, times) for op, times, *_ in failure if op.verb == Verb.COUNT and op.subject in raised]
+        counts = [(op.amount, times) for op, times, _ in failure if op.verb == Verb.COUNT and op.subject in raised]
         return sum(min(-amount, _LONGEST_FALL) * times for amount, times in counts if amount < 0)
 
-    def _setback(self, printed: Action) -> float:
-        """What it costs to make those steps up."""
-        lost = self._steps_lost(printed)
-        each = lost and self._odds.outlay(printed.cost, printed.need, locked=printed.locked, stake=0, retry=True)
-        return min(lost, 3) * min(30, each)
-
-    def ending(self, action: int) -> Ending:
-        printed = self.tables.actions[action]
-        return Ending(
-            recovered=round(min(self.effects(printed.success, at_fire=False).food, limits.DECK)),
-            discarded=round(min(max(0, -self.effects(printed.failure).total), limits.DECK)),
-            setback=round(min(self._steps_lost(printed), _LONGEST_FALL)),
-        )
-
-    def _stake(self, action: int) -> float:
-        printed, card = self.tables.actions[action], self.bearers.get(action)
-        loss = -self._outcome(action, printed.failure).total
-        loss += _DISPLACEMENT * bool(self.reader.verbs(printed.failure) & TRAVELLING)
-        loss += self._setback(printed)
+    def _stake(self, action: int) -> tuple[float, float]:
+        """Return what a failure costs: in cards drawn, and in life."""
+        printed, card = self.tables.actions[action], self.reader.bearers.get(action)
+        if not printed.need:
+            return 0.0, 0.0
+        loss = Value().plus(self._outcome(action, printed.failure), -1)
+        more = _DISPLACEMENT * bool(self.reader.verbs(printed.failure) & TRAVELLING)
+        if lost := self.steps_lost(printed):
+            more += min(lost, 3) * min(30, self.plain_outlay(action, 0.0))
         if card and printed.section and self.tables.sites[self.tables.numbers[card.number].site].downstream:
-            loss += _LAP
-        return max(0.0, loss if self.can_retry(action) else loss + self.success(action).total)
+            more += _LAP
+        if not self.can_retry(action):
+            loss = loss.plus(self.success(action))
+            more += GOAL_STAKE * (action in self.wanted)
+        life = loss.life + loss.recovered + loss.food
+        return loss.total - life + more, life
+
+    def plain_outlay(self, action: int, stake: float, retry: bool = True) -> float:
+        """Return the expected cost of an action with no help, at this stake."""
+        printed = self.tables.actions[action]
+        return self.odds.outlay(printed.cost, printed.need, printed.locked, max(0.0, stake), retry)
 
     def _outlay(self, action: int) -> float:
-        printed = self.tables.actions[action]
-        stake, retry = self.stake(action), self.can_retry(action)
-        return self._odds.outlay(printed.cost, printed.need, locked=printed.locked, stake=stake, retry=retry)
+        """With the help that a party usually has, since a need that no plain draw meets would cost without end."""
+        printed, stake = self.tables.actions[action], max(0.0, sum(self.stake(action)))
+        return self.odds.usual_outlay(printed.cost, printed.need, printed.locked, stake, self.can_retry(action))
 
     def net(self, action: int) -> Value:
-        success = self.success(action)
-        return Value(success.worth - self.outlay(action), success.food)
+        """Return the worth of a success, less the expected cost of the action."""
+        return self.success(action).plus(Value(-self.outlay(action)))
 
-    def in_hand(self, card: Card) -> float:
-        """A Skill card that must be crafted is worth its item less the cost, with resources at hand half the time."""
-        if card.kind == Kind.CURSE:
-            return _CURSE_IN_HAND
-        if not card.durability:
-            return self.card(card).total
-        crafts = [action for action in self.tables.actions[card.first_action : card.end_action] if action.crafts]
-        costs = [max(0, action.cost + action.need - max(action.discounts, default=0) / 2) for action in crafts]
-        return max(self._means.worth(card), self.card(card).total - min(costs, default=1e3))
+    def _purpose(self, action: int) -> Purpose:
+        printed, card = self.tables.actions[action], self.reader.bearers.get(action)
+        if printed.target_kind != TargetKind.NOTHING or card is None:
+            return Purpose.NONE
+        if printed.crafts:
+            return Purpose.CRAFT
+        if self.has_verb(action, {Verb.LIGHT_FIRE}):
+            return Purpose.FIRE
+        if action == self.reader.meal_of(card):
+            return Purpose.EAT
+        gain = self.success(action)
+        voluntary = not printed.mandatory and not self.has_verb(action, TRAVELLING)
+        tempting = gain.total > 0 or gain.copies or (printed.reads_successes and self.tier(action, {})[0])
+        useful = gain.food + gain.recovered > 0 or action not in self.wanted
+        return Purpose.GAIN if voluntary and tempting and useful else Purpose.NONE
+
+    def prizes(self, site: int) -> list[int]:
+        """Return the optional actions that lie at a site when it is first laid."""
+        return [action for action in self.supply.actions_at.get(site, ()) if self.purpose(action) == Purpose.GAIN]

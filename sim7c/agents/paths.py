@@ -1,7 +1,9 @@
-"""Getting from here to there: shortest ways over the map, and the next action along one."""
+"""Path finding: the shortest paths over the map, and the next action along one."""
 
 from sim7c.agents.helpers import best_actor, estimate
-from sim7c.agents.plan import FAR, NO_WAY, PACES, WAY_SLOTS, AgentState, Edge, Passage
+from sim7c.agents.plan import DISTANCE_UNITS, FAR, Edge, Passage
+from sim7c.agents.state import PATH_SLOTS, AgentState
+from sim7c.agents.valuation import success_value
 from sim7c.compiler.intrinsics import lowest_bit
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import has_target, is_open
@@ -11,57 +13,66 @@ from sim7c.kernel.state import Game
 from sim7c.tables.codes import TargetKind
 from sim7c.tables.layout import SITE_SLOTS
 
+_NO_PATH = 30_000
+
 
 @rare
-def _chart(game: Game, agent: AgentState, target: int, row: int) -> None:
-    """Fill a row of the atlas, relaxing edges backward from the target."""
-    atlas, plan = agent.atlas, agent.plan
+def _find_paths(game: Game, agent: AgentState, target: int, row: int) -> None:
+    """Fill a row of the cache, relaxing edges backward from the target."""
+    cache, plan = agent.cache, agent.plan
     for site in range(game.tables.site_count):
-        atlas.paces[row + site] = NO_WAY
-        atlas.edges[row + site] = 0
-    atlas.paces[row + target] = 0
-    atlas.queue[0] = target
+        cache.distances[row + site] = _NO_PATH
+        cache.first_edges[row + site] = 0
+    cache.distances[row + target] = 0
+    cache.queue[0] = target
     head, tail = 0, 1
     while head != tail:
-        site = atlas.queue[head]
+        site = cache.queue[head]
         head = (head + 1) % SITE_SLOTS
-        atlas.queued[site] = False
-        for index in range(plan.locales[site].first_edge, plan.locales[site].end_edge):
+        cache.queued[site] = False
+        for index in range(plan.sites[site].first_edge, plan.sites[site].end_edge):
             origin = plan.edges[index].origin
-            paces = min(NO_WAY - 1, atlas.paces[row + site] + plan.edges[index].paces)
-            if paces < atlas.paces[row + origin]:
-                atlas.paces[row + origin] = paces
-                atlas.edges[row + origin] = index
-                if not atlas.queued[origin]:
-                    atlas.queued[origin] = True
-                    atlas.queue[tail] = origin
+            length = min(_NO_PATH - 1, cache.distances[row + site] + plan.edges[index].length)
+            known = cache.distances[row + origin]
+            if length < known or (length == known and index < cache.first_edges[row + origin]):
+                cache.distances[row + origin] = length
+                cache.first_edges[row + origin] = index
+                if not cache.queued[origin]:
+                    cache.queued[origin] = True
+                    cache.queue[tail] = origin
                     tail = (tail + 1) % SITE_SLOTS
 
 
 @rare
 def _find_row(game: Game, agent: AgentState, target: int) -> int:
-    """On a large map, targets share rows."""
-    slot = target % (WAY_SLOTS // game.tables.site_count)
+    """Fill and return the row of paths to a site. On a large map, sites share rows."""
+    slot = target % (PATH_SLOTS // game.tables.site_count)
     row = slot * game.tables.site_count
-    agent.atlas.rows[agent.atlas.targets[slot]] = 0
-    agent.atlas.targets[slot] = target
-    agent.atlas.rows[target] = row + 1
-    _chart(game, agent, target, row)
+    agent.cache.rows[agent.cache.targets[slot]] = 0
+    agent.cache.targets[slot] = target
+    agent.cache.rows[target] = row + 1
+    _find_paths(game, agent, target, row)
     return row
 
 
 @inlined
-def ways_to(game: Game, agent: AgentState, target: int) -> int:
-    """Where the atlas holds the ways to this site."""
-    row = agent.atlas.rows[target]
+def _paths_to(game: Game, agent: AgentState, target: int) -> int:
+    """Return where the cache holds the paths to this site."""
+    row = agent.cache.rows[target]
     return row - 1 if row else _find_row(game, agent, target)
 
 
 @kernel
 def distance(game: Game, agent: AgentState, site: int, target: int) -> float:
-    """In cards, as if all were still under fog."""
-    paces = agent.atlas.paces[ways_to(game, agent, target) + site]
-    return FAR if paces == NO_WAY else paces / PACES
+    """Return the cost of the shortest path, as if all of it were still under fog."""
+    length = agent.cache.distances[_paths_to(game, agent, target) + site]
+    return FAR if length == _NO_PATH else length / DISTANCE_UNITS
+
+
+@kernel
+def first_edge(game: Game, agent: AgentState, site: int, target: int) -> Edge:
+    """Return the first step of the shortest path."""
+    return agent.plan.edges[agent.cache.first_edges[_paths_to(game, agent, target) + site]]
 
 
 @inlined
@@ -85,7 +96,7 @@ def _take(game: Game, agent: AgentState, card: int, action: int, site: int, seat
 @inlined
 def move_to(game: Game, agent: AgentState, site: int, seats: int, target: int) -> int:
     card = game.places[site].card
-    action = agent.plan.appraisals[card].move
+    action = agent.plan.cards[card].move
     agent.target = target
     return pick(lowest_bit(seats), card, action) if action and is_open(game, action, site, seats) else PASS
 
@@ -93,7 +104,7 @@ def move_to(game: Game, agent: AgentState, site: int, seats: int, target: int) -
 @kernel
 def wait(game: Game, agent: AgentState, site: int, seats: int) -> int:
     card = game.places[site].card
-    return _take(game, agent, card, agent.plan.appraisals[card].wait, site, seats)
+    return _take(game, agent, card, agent.plan.cards[card].wait, site, seats)
 
 
 @kernel
@@ -103,26 +114,27 @@ def explore(game: Game, agent: AgentState, site: int, seats: int, fog: int) -> i
 
 
 @rare
-def _cross(game: Game, agent: AgentState, site: int, seats: int, obstacle: int) -> int:
-    """The cheapest of an obstacle's actions that gets the party across or clears the way."""
-    card = game.places[obstacle].card
+def _cross(game: Game, agent: AgentState, edge: Edge, seats: int, obstacle: int) -> int:
+    """Return the cheapest of an obstacle's actions that gets the party across or clears the way, or PASS."""
+    card, site = game.places[obstacle].card, edge.origin
     best, lowest = 0, 2 * FAR
     for action in range(game.tables.cards[card].first_action, game.tables.cards[card].end_action):
-        if agent.plan.prospects[action].opens and is_open(game, action, site, seats):
-            outlay = estimate(game, agent, action, site, seats) - min(0.0, agent.plan.prospects[action].worth)
+        if agent.plan.actions[action].opens and is_open(game, action, site, seats):
+            outlay = estimate(game, agent, action, site, seats) - min(0.0, success_value(game, agent, action))
             if outlay < lowest:
                 best, lowest = action, outlay
+    agent.prerequisite = 0 if best else edge.action
     return _take(game, agent, card, best, site, seats)
 
 
 @rare
 def _fly(game: Game, agent: AgentState, edge: Edge, seats: int, row: int) -> int:
-    """As far as the way runs straight over terrains that are laid."""
+    """Return a flight as far as the path runs straight over terrains that are laid."""
     agent.target = edge.to
-    onward = agent.plan.edges[agent.atlas.edges[row + edge.to]]
+    onward = agent.plan.edges[agent.cache.first_edges[row + edge.to]]
     while onward.passage == Passage.FLY and onward.via == edge.via and has_terrain(game, onward.to):
         agent.target = onward.to
-        onward = agent.plan.edges[agent.atlas.edges[row + onward.to]]
+        onward = agent.plan.edges[agent.cache.first_edges[row + onward.to]]
     for action in range(game.tables.cards[game.weather].first_action, game.tables.cards[game.weather].end_action):
         if (
             game.tables.actions[action].target_kind == TargetKind.FLIGHT
@@ -143,33 +155,33 @@ def drift_on(game: Game, agent: AgentState, site: int, seats: int) -> int:
 
 @kernel
 def _frontier(game: Game, agent: AgentState, site: int, target: int, row: int) -> int:
-    """The terrain, of those joined to this one, from which to go on. A new heading is worth a look at them all."""
+    """Return the terrain, of those joined to this one, from which to go on. A new target has all compared."""
     best = site
     if agent.heading != target:
         agent.heading = target
-        least = agent.atlas.paces[row + site] - int(PACES * agent.plan.locales[site].move_cost)
+        least = agent.cache.distances[row + site] - int(DISTANCE_UNITS * agent.plan.sites[site].move_cost)
         for index in range(game.board_count):
             other = game.board[index]
-            if agent.atlas.paces[row + other] < least and is_joined(game, site, other):
-                best, least = other, agent.atlas.paces[row + other]
-    while is_joined(game, site, agent.plan.edges[agent.atlas.edges[row + best]].to):
-        best = agent.plan.edges[agent.atlas.edges[row + best]].to
+            if agent.cache.distances[row + other] < least and is_joined(game, site, other):
+                best, least = other, agent.cache.distances[row + other]
+    while is_joined(game, site, agent.plan.edges[agent.cache.first_edges[row + best]].to):
+        best = agent.plan.edges[agent.cache.first_edges[row + best]].to
     return best
 
 
 @kernel
 def head_for(game: Game, agent: AgentState, site: int, seats: int, target: int) -> int:
-    """The next action on the way to another site, or PASS. One that may need preparing is left in `agent.portal`."""
-    agent.movers = seats
+    """Return the next action on the way to a site, or PASS. One that may need preparing is `agent.prerequisite`."""
+    agent.movers, agent.prerequisite = seats, 0
     if is_joined(game, site, target):
         return PASS if target == site else move_to(game, agent, site, seats, target)
-    row = ways_to(game, agent, target)
+    row = _paths_to(game, agent, target)
     frontier = _frontier(game, agent, site, target, row)
     if frontier != site:
         return move_to(game, agent, site, seats, frontier)
-    edge = agent.plan.edges[agent.atlas.edges[row + site]]
+    edge = agent.plan.edges[agent.cache.first_edges[row + site]]
     if edge.passage == Passage.ACTION:
-        agent.portal = edge.via
+        agent.prerequisite = edge.action
         return PASS
     if edge.passage == Passage.DRIFT:
         return drift_on(game, agent, site, seats)
@@ -177,7 +189,7 @@ def head_for(game: Game, agent: AgentState, site: int, seats: int, target: int) 
     if game.places[beside].fog:
         return explore(game, agent, site, seats, beside)
     if has_obstacle(game, beside):
-        return _cross(game, agent, site, seats, beside)
+        return _cross(game, agent, edge, seats, beside)
     if edge.passage == Passage.FLY and has_terrain(game, beside):
         return _fly(game, agent, edge, seats, row)
     if beside != edge.to and is_joined(game, site, beside):  # a terrain has replaced the obstacle

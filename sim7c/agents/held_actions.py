@@ -1,0 +1,77 @@
+"""The actions of cards that are held, such as crafts, cures and rests, which can be taken on any terrain."""
+
+from sim7c.agents.detours import action_gain
+from sim7c.agents.helpers import can_use, discounted_cost, estimate, holder_of
+from sim7c.agents.inventory import best_place
+from sim7c.agents.plan import CRAFTED_LATER, Purpose
+from sim7c.agents.state import AgentState
+from sim7c.agents.valuation import forecast, spending_cost
+from sim7c.compiler.intrinsics import lowest_bit
+from sim7c.compiler.jit import inlined, kernel
+from sim7c.kernel.choices import PASS, pick, value_of
+from sim7c.kernel.legal import is_offered_by
+from sim7c.kernel.state import Game
+
+
+@kernel
+def _craft_gain(game: Game, agent: AgentState, card: int, site: int, seats: int) -> float:
+    """Return what crafting a card gains over holding it for a cheaper or better moment."""
+    weights, action, row = agent.plan.weights, agent.plan.cards[card].craft, agent.plan.stages[agent.stage].forecasts
+    cards = float(discounted_cost(game, action, site))
+    if game.tables.actions[action].need:
+        cards = estimate(game, agent, action, site, seats)
+    cost = spending_cost(game, agent, cards) + weights.craft_margin
+    best_place(game, agent, card, seats)
+    shortfall = max(0.0, forecast(agent, row, card, game.tables.cards[card].durability) - agent.place_gain)
+    later = weights.waiting * max(0.0, forecast(agent, row, card, CRAFTED_LATER) - shortfall)
+    gain = (agent.place_gain - later) * agent.patience - cost
+    return gain if gain > 0 and agent.place_gain > 0 and can_use(game, card, action, site, seats) else 0.0
+
+
+@kernel
+def _choose_craft(game: Game, agent: AgentState, site: int, seats: int) -> int:
+    choice, best, left = PASS, 0.0, seats
+    while left:
+        seat = lowest_bit(left)
+        left &= left - 1
+        player = game.players[seat]
+        for index in range(player.count):
+            card = player.hand[index]
+            gain = _craft_gain(game, agent, card, site, seats) if agent.plan.cards[card].craft else 0.0
+            if gain > best:
+                choice, best = pick(seat, card, agent.plan.cards[card].craft), gain
+    return choice
+
+
+@kernel
+def _use_card(game: Game, agent: AgentState, card: int, site: int, seats: int) -> int:
+    """Return the action of a held card that gains most, or PASS."""
+    choice, best = PASS, 0.0
+    for action in range(agent.plan.cards[card].gain, game.tables.cards[card].end_action):
+        if agent.plan.actions[action].purpose == Purpose.GAIN and is_offered_by(game, card, action):
+            seat = holder_of(game, card, seats)
+            gain = action_gain(game, agent, action, site, 1 << seat if game.tables.actions[action].alone else seats, True)
+            if gain > best and can_use(game, card, action, site, seats):
+                choice, best = pick(seat, card, action), gain
+    return choice
+
+
+@inlined
+def choose_held_action(game: Game, agent: AgentState, site: int, seats: int) -> int:
+    """Return an action of a hand, an item or the satchel that pays, or PASS."""
+    choice, changes, left = PASS, game.item_changes + (site << 32), seats
+    while left and not choice:
+        player = game.players[lowest_bit(left)]
+        left &= left - 1
+        changes += player.changes
+        for index in range(player.count):
+            if agent.plan.cards[player.hand[index]].gain and not choice:
+                choice = _use_card(game, agent, player.hand[index], site, seats)
+    for index in range(agent.inventory.usable_count):
+        if agent.plan.cards[agent.inventory.usable[index]].gain and not choice:
+            choice = _use_card(game, agent, agent.inventory.usable[index], site, seats)
+    if choice or changes == agent.crafts_weighed:
+        return choice
+    choice = _choose_craft(game, agent, site, seats)
+    agent.crafts_weighed = 0 if value_of(choice) else changes
+    return choice

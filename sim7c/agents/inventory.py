@@ -1,0 +1,112 @@
+"""Which card to keep in hand, and where to put an item."""
+
+from sim7c.agents.plan import FAR
+from sim7c.agents.state import AgentState
+from sim7c.agents.valuation import held_value, item_value, redundancy, slots_value, take_inventory
+from sim7c.compiler.intrinsics import lowest_bit, unlikely
+from sim7c.compiler.jit import inlined, kernel
+from sim7c.kernel.choices import PASS, drop, pick
+from sim7c.kernel.hands import limits_now, may_hold, may_keep, skill_limit
+from sim7c.kernel.items import added_durability, free_die, has_free_die, may_join
+from sim7c.kernel.state import Game
+from sim7c.kernel.taking import involved
+from sim7c.tables.codes import Kind
+from sim7c.tables.layout import CURSE_IS_KEPT
+
+
+@kernel
+def weakest_skill(game: Game, agent: AgentState, seat: int) -> int:
+    """Return the Skill card that a hand would miss least."""
+    player = game.players[seat]
+    weakest, lowest = 0, FAR
+    for index in range(player.count):
+        card = player.hand[index]
+        if game.tables.cards[card].kind <= Kind.CURSE:
+            value = held_value(game, agent, card)
+            if value < lowest:
+                weakest, lowest = card, value
+    return weakest
+
+
+@inlined
+def _may_keep(game: Game, seat: int, card: int) -> bool:
+    return may_keep(game, seat, card) if unlikely(game.act.aid.curse_rules & CURSE_IS_KEPT != 0) else may_hold(game, seat, card)
+
+
+@inlined
+def choose_keep(game: Game, agent: AgentState) -> int:
+    """Return the revealed card and the hand that it improves most, or PASS.
+
+    A card that is kept is missing from the deck, which matters more the fewer are left in it and in the pile.
+    """
+    weights, seats = agent.plan.weights, involved(game)
+    left = game.deck.count + game.pile.count + game.revealed_count
+    margin = weights.keep_margin * (game.entered_count - left) / left
+    card, value = 0, 0.0
+    for index in range(game.revealed_count):
+        shown = game.revealed[index]
+        other = held_value(game, agent, shown)
+        if other > value:
+            for seat in range(game.seats):
+                if seats >> seat & 1 and _may_keep(game, seat, shown):
+                    card, value = shown, other
+    choice, best = PASS, 0.0
+    while seats and card:
+        seat = lowest_bit(seats)
+        seats &= seats - 1
+        player = game.players[seat]
+        if _may_keep(game, seat, card):
+            full = player.skills >= skill_limit(game, player)
+            gain = value - (held_value(game, agent, weakest_skill(game, agent, seat)) if full else margin)
+            if gain > best:
+                choice, best = pick(seat, card, 0), gain
+    return choice
+
+
+@kernel
+def best_place(game: Game, agent: AgentState, card: int, seats: int) -> int:
+    """Return the die on which an item card gains most, an item to drop for it, or PASS. Sets `agent.place_gain`."""
+    plan, printed, row = agent.plan, game.tables.cards[card], agent.plan.stages[agent.stage].forecasts
+    slots, size = agent.inventory.food_slots, limits_now(game).item_size
+    is_meal, takes_food = plan.cards[card].meal != 0, printed.keywords & plan.food_keywords != 0
+    spare = redundancy(agent, row, card, printed.durability)
+    alone = item_value(game, agent, row, agent.no_item, printed.durability, card) - spare
+    filled = 0 if is_meal else 1 if takes_food else size
+    rent = plan.weights.die_price + slots_value(agent, slots) - slots_value(agent, slots - filled)
+    choice, best = PASS, 0.0
+    while seats:
+        seat = lowest_bit(seats)
+        seats &= seats - 1
+        player = game.players[seat]
+        is_free = has_free_die(game, player)
+        if is_free and alone - rent > best:
+            choice, best = pick(seat, 0, free_die(player)), alone - rent
+        dice = player.dice
+        while dice:
+            die = lowest_bit(dice)
+            dice &= dice - 1
+            item = player.items[die]
+            joins = may_join(game, item, card)
+            before = item_value(game, agent, row, item, item.durability, 0) if joins or not is_free else 0.0
+            if joins:
+                top = game.tables.cards[item.cards[0]]
+                durability = item.durability + added_durability(item, top, printed)
+                gain = item_value(game, agent, row, item, durability, card) - before
+                if plan.cards[item.cards[0]].role != plan.cards[card].role:
+                    gain -= spare * plan.weights.stacking
+                if top.keywords & plan.food_keywords and not is_meal:
+                    gain -= slots_value(agent, slots) - slots_value(agent, slots + printed.item_size - 1)
+                if gain > best:
+                    choice, best = pick(seat, 0, die), gain
+            if not is_free and alone - max(before, rent) - plan.weights.duplicate > best:
+                choice, best = drop(seat, die), alone - max(before, rent) - plan.weights.duplicate
+    agent.place_gain = best
+    return choice
+
+
+@inlined
+def choose_place(game: Game, agent: AgentState) -> int:
+    """Return the best place for the item card that has just been crafted or found."""
+    if agent.inventory.changes != game.item_changes:
+        take_inventory(game, agent)
+    return best_place(game, agent, game.task.card, involved(game))

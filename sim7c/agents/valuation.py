@@ -1,0 +1,267 @@
+"""The one valuation: what the party's deck, food, items, hands and States are worth where it stands.
+
+Every choice compares values from here. The unit is a card drawn for an action. A card that is recovered or discarded
+by force is worth `agent.life_worth` of those, which is 1 unless a strain makes each card drawn cost more.
+
+The value of a card that is held is what it is forecast to save on the rest of the itinerary. Those savings come later,
+so against cards spent now they count `agent.patience` times: less when life is short, and more when it is ample.
+"""
+
+from sim7c import limits
+from sim7c.agents.plan import FORECAST_UNITS, IN_HAND, MOST_USES, Purpose
+from sim7c.agents.state import LIST_SLOTS, ROLES, AgentState
+from sim7c.compiler.intrinsics import count_bits, lowest_bit, zero_inherited, zero_row
+from sim7c.compiler.jit import inlined, kernel, rare
+from sim7c.kernel.access import is_spent
+from sim7c.kernel.hands import limits_now
+from sim7c.kernel.items import size_limit
+from sim7c.kernel.state import Game, Item, Outcome, Zone
+from sim7c.tables.codes import Kind
+
+_HAZARD = 0.2  # for each card from the pile: about the share of Curse cards, and as much again for the empty deck
+
+
+@inlined
+def _list_if_usable(agent: AgentState, card: int) -> None:
+    inventory, known = agent.inventory, agent.plan.cards[card]
+    if known.meal | known.lighter | known.gain and inventory.usable_count < LIST_SLOTS:
+        inventory.usable[inventory.usable_count] = card
+        inventory.usable_count += 1
+
+
+@inlined
+def _add_item(game: Game, agent: AgentState, item: Item) -> None:
+    inventory = agent.inventory
+    if game.tables.cards[item.cards[0]].keywords & agent.plan.food_keywords:
+        inventory.food_slots += max(0, size_limit(game, item) - item.count)
+    for index in range(item.count):
+        known = agent.plan.cards[item.cards[index]]
+        inventory.meals += known.meal != 0
+        inventory.raw += agent.plan.actions[known.meal].raw
+        inventory.cooked += agent.plan.actions[known.meal].recovered
+        inventory.has_lighter |= known.lighter != 0
+        inventory.durability[known.role] = min(MOST_USES // 2, inventory.durability[known.role] + item.durability)
+        _list_if_usable(agent, item.cards[index])
+
+
+@kernel
+def take_inventory(game: Game, agent: AgentState) -> None:
+    """Sum up the party's items and satchel in `agent.inventory`."""
+    inventory, allowed = agent.inventory, limits_now(game)
+    zero_inherited(inventory)
+    zero_row(inventory.durability, ROLES)
+    inventory.changes = game.item_changes
+    for seat in range(game.seats):
+        if game.present >> seat & 1:
+            dice = game.players[seat].dice
+            inventory.food_slots += max(0, allowed.items - count_bits(dice)) * allowed.item_size
+            while dice:
+                _add_item(game, agent, game.players[seat].items[lowest_bit(dice)])
+                dice &= dice - 1
+    inventory.durability[0] = 0
+    for index in range(game.satchel_count if agent.plan.has_satchel_actions else 0):
+        _list_if_usable(agent, game.satchel[index])
+
+
+@inlined
+def update_prices(game: Game, agent: AgentState) -> None:
+    """Bring the inventory, `agent.reserve` and `agent.patience` up to date."""
+    if agent.inventory.changes != game.item_changes:
+        take_inventory(game, agent)
+    weights, stage = agent.plan.weights, agent.plan.stages[agent.stage]
+    agent.reserve = weights.hunger + stage.toll
+    life = agent.life_worth * (game.deck.count + agent.inventory.cooked)
+    ample = weights.plenty + weights.dry * stage.to_food
+    agent.patience = agent.misjudgment * (1 + weights.scarcity * (life - ample) / (life + ample))
+
+
+# Life
+
+
+@inlined
+def hunger_cost(agent: AgentState, life: float) -> float:
+    """Return the cost of the risk that the next steps empty a deck with this much life in it."""
+    weights = agent.plan.weights
+    short = max(0.0, agent.reserve - life * agent.life_worth)
+    ramp = min(short, weights.hunger + 1)
+    return weights.fear * (short - ramp + ramp * ramp / (2 * weights.hunger + 2))
+
+
+@inlined
+def recovery_value(game: Game, agent: AgentState, cards: float) -> float:
+    """Return the value of shuffling so many cards back into the deck."""
+    deck = float(game.deck.count)
+    return cards * agent.life_worth + hunger_cost(agent, deck) - hunger_cost(agent, deck + cards)
+
+
+@inlined
+def pile_risk(game: Game, agent: AgentState, cards: float) -> float:
+    """Return the cost of the risk in those of so many cards that must come from the discard pile."""
+    return agent.plan.weights.death_dread * min(1.0, _HAZARD * max(0.0, cards - game.deck.count))
+
+
+@kernel
+def spending_cost(game: Game, agent: AgentState, cards: float) -> float:
+    """Return what it costs to draw so many cards for something that can wait: the cards, and the risks of hunger."""
+    life = game.deck.count + agent.inventory.raw
+    hunger = hunger_cost(agent, life - cards / agent.life_worth) - hunger_cost(agent, life)
+    return cards + hunger + pile_risk(game, agent, cards)
+
+
+@inlined
+def food_value(game: Game, agent: AgentState, raw: float, cooked: float) -> float:
+    """Return the value of food that is held. It is more likely to be cooked if a fire is within reach."""
+    weights = agent.plan.weights
+    in_reach = game.deck.count * agent.life_worth - weights.hunger > agent.plan.stages[agent.stage].to_fire
+    share = weights.cooking * (1.0 if agent.inventory.has_lighter or in_reach else weights.cooking_far)
+    return agent.life_worth * weights.meal_keep * (raw + share * (cooked - raw))
+
+
+@inlined
+def slots_value(agent: AgentState, slots: int) -> float:
+    """Return the value of room for so many more meals."""
+    return -agent.plan.weights.larder / (1 + max(0, slots) + agent.inventory.meals)
+
+
+# Cards
+
+
+@inlined
+def forecast(agent: AgentState, row: int, card: int, column: int) -> float:
+    """Return one entry of a card's forecast, from the row of a stage."""
+    return agent.plan.forecasts[row + agent.plan.cards[card].forecast + column] * (1 / FORECAST_UNITS)
+
+
+@inlined
+def redundancy(agent: AgentState, row: int, card: int, uses: int) -> float:
+    """Return what a tool saves less because the party has items with the same role."""
+    held = agent.inventory.durability[agent.plan.cards[card].role]
+    added = forecast(agent, row, card, held + uses) - forecast(agent, row, card, held)
+    return agent.plan.weights.variety * max(0.0, forecast(agent, row, card, uses) - added)
+
+
+@inlined
+def card_value(game: Game, agent: AgentState, row: int, card: int) -> float:
+    """Return the value of a card in a hand or the satchel, or of an item that is yet to be found."""
+    known, durability = agent.plan.cards[card], game.tables.cards[card].durability
+    value = forecast(agent, row, card, IN_HAND)
+    if durability and agent.inventory.durability[known.role]:
+        value -= redundancy(agent, row, card, durability)
+    if not (known.gain and is_spent(game, known.gain)):
+        value += known.base
+    return max(known.floor, value)
+
+
+@inlined
+def held_value(game: Game, agent: AgentState, card: int) -> float:
+    """Return the value of a card in a hand or the satchel, at the present stage."""
+    return card_value(game, agent, agent.plan.stages[agent.stage].forecasts, card)
+
+
+@inlined
+def tool_value(agent: AgentState, row: int, card: int, uses: int) -> float:
+    """Return the value of a card that is no meal, in an item that can be used so many times."""
+    known = agent.plan.cards[card]
+    return max(known.floor, known.base + forecast(agent, row, card, uses)) if uses else 0.0
+
+
+@kernel
+def item_value(game: Game, agent: AgentState, row: int, item: Item, durability: int, joining: int) -> float:
+    """Return the value that an item would have at this durability, with the card `joining` added unless that is 0.
+
+    Each meal takes a point of durability. The tools share the rest, so all but the best count only in part.
+    """
+    plan, count = agent.plan, item.count + (joining != 0)
+    meals, raw, cooked = 0, 0.0, 0.0
+    for index in range(count):
+        meal = plan.cards[item.cards[index] if index < item.count else joining].meal
+        meals, raw, cooked = meals + (meal != 0), raw + plan.actions[meal].raw, cooked + plan.actions[meal].recovered
+    best, total, roles, added = 0.0, 0.0, 0, 0
+    for index in range(count if meals < count else 0):
+        card = item.cards[index] if index < item.count else joining
+        known = plan.cards[card]
+        if not known.meal:
+            value = tool_value(agent, row, card, max(0, durability - meals))
+            value *= plan.weights.overlap if roles >> known.role & 1 else 1.0
+            best, total, added = max(best, value), total + value, added + known.recovered
+            roles |= 1 << known.role & ~1
+    tools = best + plan.weights.stacking * (total - best)
+    if not meals:
+        return tools
+    return tools + (food_value(game, agent, raw, cooked) / meals + added * agent.life_worth) * min(meals, durability)
+
+
+@kernel
+def loss_of(game: Game, agent: AgentState, card: int) -> float:
+    """Return what the party loses if it discards a card from a hand, an item or the satchel."""
+    if game.zone[card] != Zone.ITEM:
+        return held_value(game, agent, card)
+    meal = agent.plan.actions[agent.plan.cards[card].meal]
+    durability = game.players[game.holder[card]].items[game.slot[card]].durability
+    tool = tool_value(agent, agent.plan.stages[agent.stage].forecasts, card, durability)
+    return food_value(game, agent, meal.raw, meal.recovered) if agent.plan.cards[card].meal else tool
+
+
+# Actions and positions
+
+
+@kernel
+def _carried_food(game: Game, agent: AgentState, action: int) -> float:
+    """Return the life in the food that an action finds, as far as it can be carried and the way ahead may need it."""
+    known, inventory = agent.plan.actions[action], agent.inventory
+    slots = inventory.food_slots + (1 if game.pile.count > inventory.cooked else 0)  # an item can be dropped
+    way = agent.plan.stages[agent.stage].to_end + agent.reserve + agent.plan.weights.provisions
+    needed = way / agent.life_worth - game.deck.count - inventory.raw
+    return max(0.0, min(known.food * min(1.0, slots / known.meals), needed))
+
+
+@kernel
+def success_value(game: Game, agent: AgentState, action: int) -> float:
+    """Return what a success of this action is worth now."""
+    known = agent.plan.actions[action]
+    value = (known.worth + known.copies * held_value(game, agent, known.find)) * agent.patience
+    if known.feeds:
+        life = min(known.recovered, game.pile.count + game.tables.actions[action].cost)
+        value += recovery_value(game, agent, life + (_carried_food(game, agent, action) if known.meals else 0.0))
+    return value + known.life * agent.life_worth
+
+
+@kernel
+def _food_left(game: Game, agent: AgentState, action: int) -> float:
+    """Return the net worth of food that lies on the board or is yet to be laid; 0 if it has been taken."""
+    known = agent.plan.actions[action]
+    zone = game.zone[known.first_card]
+    if known.purpose != Purpose.GAIN or is_spent(game, action) or (zone != Zone.BOARD and zone != Zone.STOCK):
+        return 0.0
+    return max(0.0, (known.food + known.recovered) * agent.life_worth - known.outlay)
+
+
+@rare
+def position_value(game: Game, agent: AgentState) -> float:
+    """Return the value of all that the party has and of where it stands. A lost game is worth 0."""
+    weights, stage = agent.plan.weights, agent.plan.stages[agent.stage]
+    life = weights.death_dread + agent.life_worth * (game.deck.count + game.pile.count)
+    value = -life * game.revivals
+    if game.outcome != Outcome.PLAYING:
+        return value + 2 * life * (game.outcome == Outcome.WON)
+    update_prices(game, agent)
+    value += weights.death_dread + game.deck.count * agent.life_worth - hunger_cost(agent, float(game.deck.count))
+    value += slots_value(agent, agent.inventory.food_slots)
+    for seat in range(game.seats):
+        player = game.players[seat]
+        for index in range(player.count):
+            value += held_value(game, agent, player.hand[index])
+        for die in range(limits.ITEMS):
+            if player.dice >> die & 1:
+                item = player.items[die]
+                value += item_value(game, agent, stage.forecasts, item, item.durability, 0) - weights.die_price
+    for index in range(game.satchel_count):
+        card = game.satchel[index]
+        value += held_value(game, agent, card) if game.tables.cards[card].kind != Kind.QUEST else 0.0
+    for index in range(agent.stage, agent.plan.stage_count):
+        ahead = agent.plan.stages[index]
+        gone = game.places[ahead.site].visited and not game.places[ahead.site].events
+        value -= agent.plan.actions[ahead.prize].food * agent.life_worth * gone
+    for index in range(agent.passed_count):
+        value += _food_left(game, agent, agent.passed_actions[index]) / 2
+    return value
