@@ -107,7 +107,7 @@ def _food_behind(game: Game, agent: AgentState, site: int) -> int:
     for index in range(agent.passed_count):
         other = agent.passed_sites[index]
         if other != site and is_joined(game, site, other):
-            moves = (sites[site].move_cost + sites[other].move_cost) * (1 + agent.plan.weights.reluctance)
+            moves = sites[site].move_cost + sites[other].move_cost
             if _pays(game, agent, agent.passed_actions[index], other, moves):
                 return other
     return 0

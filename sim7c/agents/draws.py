@@ -46,7 +46,7 @@ def _card_price(game: Game, agent: AgentState, card: int) -> float:
     if unlikely(game.zone[card] == Zone.ITEM):
         return loss_of(game, agent, card)
     value = card_value(game, agent, _later_forecasts(game, agent), card)
-    return max(_LEAST_PRICE, (weights.card_price + weights.card_thrift * value) * agent.patience)
+    return max(_LEAST_PRICE, (weights.card_price + weights.thrift * value) * agent.misjudgment)
 
 
 @kernel
@@ -67,7 +67,7 @@ def _wear_price(game: Game, agent: AgentState, seat: int, die: int) -> float:
         return 0.0
     lost = item_value(game, agent, row, item, item.durability, 0)
     lost -= item_value(game, agent, row, item, max(0, item.durability - 1), 0)
-    return max(_LEAST_PRICE, (weights.item_price + weights.thrift * lost) * agent.patience)
+    return max(_LEAST_PRICE, (weights.item_price + weights.thrift * lost) * agent.misjudgment)
 
 
 @kernel

@@ -24,7 +24,7 @@ def _craft_gain(game: Game, agent: AgentState, card: int, site: int, seats: int)
     best_place(game, agent, card, seats)
     shortfall = max(0.0, forecast(agent, row, card, game.tables.cards[card].durability) - agent.place_gain)
     later = weights.waiting * max(0.0, forecast(agent, row, card, CRAFTED_LATER) - shortfall)
-    gain = (agent.place_gain - later) * agent.patience - cost
+    gain = (agent.place_gain - later) * agent.misjudgment - cost
     return gain if gain > 0 and agent.place_gain > 0 and can_use(game, card, action, site, seats) else 0.0
 
 

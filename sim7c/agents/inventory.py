@@ -2,7 +2,7 @@
 
 from sim7c.agents.plan import FAR
 from sim7c.agents.state import AgentState
-from sim7c.agents.valuation import held_value, item_value, redundancy, slots_value, take_inventory
+from sim7c.agents.valuation import held_value, item_value, redundancy, slots_value, update_inventory
 from sim7c.compiler.intrinsics import lowest_bit, unlikely
 from sim7c.compiler.jit import inlined, kernel
 from sim7c.kernel.choices import PASS, drop, pick
@@ -35,14 +35,8 @@ def _may_keep(game: Game, seat: int, card: int) -> bool:
 
 @inlined
 def choose_keep(game: Game, agent: AgentState) -> int:
-    """Return the revealed card and the hand that it improves most, or PASS.
-
-    A card that is kept is missing from the deck, which matters more the fewer are left in it and in the pile.
-    """
-    weights, seats = agent.plan.weights, involved(game)
-    left = game.deck.count + game.pile.count + game.revealed_count
-    margin = weights.keep_margin * (game.entered_count - left) / left
-    card, value = 0, 0.0
+    """Return the revealed card and the hand that it improves most, or PASS."""
+    seats, card, value = involved(game), 0, 0.0
     for index in range(game.revealed_count):
         shown = game.revealed[index]
         other = held_value(game, agent, shown)
@@ -57,7 +51,7 @@ def choose_keep(game: Game, agent: AgentState) -> int:
         player = game.players[seat]
         if _may_keep(game, seat, card):
             full = player.skills >= skill_limit(game, player)
-            gain = value - (held_value(game, agent, weakest_skill(game, agent, seat)) if full else margin)
+            gain = value - (held_value(game, agent, weakest_skill(game, agent, seat)) if full else 0.0)
             if gain > best:
                 choice, best = pick(seat, card, 0), gain
     return choice
@@ -72,7 +66,7 @@ def best_place(game: Game, agent: AgentState, card: int, seats: int) -> int:
     spare = redundancy(agent, row, card, printed.durability)
     alone = item_value(game, agent, row, agent.no_item, printed.durability, card) - spare
     filled = 0 if is_meal else 1 if takes_food else size
-    rent = plan.weights.die_price + slots_value(agent, slots) - slots_value(agent, slots - filled)
+    rent = slots_value(agent, slots) - slots_value(agent, slots - filled)
     choice, best = PASS, 0.0
     while seats:
         seat = lowest_bit(seats)
@@ -92,14 +86,13 @@ def best_place(game: Game, agent: AgentState, card: int, seats: int) -> int:
                 top = game.tables.cards[item.cards[0]]
                 durability = item.durability + added_durability(item, top, printed)
                 gain = item_value(game, agent, row, item, durability, card) - before
-                if plan.cards[item.cards[0]].role != plan.cards[card].role:
-                    gain -= spare * plan.weights.stacking
                 if top.keywords & plan.food_keywords and not is_meal:
                     gain -= slots_value(agent, slots) - slots_value(agent, slots + printed.item_size - 1)
                 if gain > best:
                     choice, best = pick(seat, 0, die), gain
-            if not is_free and alone - max(before, rent) - plan.weights.duplicate > best:
-                choice, best = drop(seat, die), alone - max(before, rent) - plan.weights.duplicate
+            gain = alone - max(before, rent) - plan.weights.drop_margin
+            if not is_free and gain > best:
+                choice, best = drop(seat, die), gain
     agent.place_gain = best
     return choice
 
@@ -107,6 +100,5 @@ def best_place(game: Game, agent: AgentState, card: int, seats: int) -> int:
 @inlined
 def choose_place(game: Game, agent: AgentState) -> int:
     """Return the best place for the item card that has just been crafted or found."""
-    if agent.inventory.changes != game.item_changes:
-        take_inventory(game, agent)
+    update_inventory(game, agent)
     return best_place(game, agent, game.task.card, involved(game))

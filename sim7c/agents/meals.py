@@ -58,7 +58,7 @@ def _fire_gain(game: Game, agent: AgentState, bonus: int, eats_anyway: bool) -> 
     if eats_anyway:
         return agent.life_worth * (food.cooked - food.raw) * meals / food.meals
     held = food_value(game, agent, food.raw / food.meals + bonus, portion)
-    return recovery_value(game, agent, meals * portion) - meals * held - agent.plan.weights.fire_margin
+    return recovery_value(game, agent, meals * portion) - meals * held
 
 
 @kernel

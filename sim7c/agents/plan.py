@@ -144,8 +144,7 @@ class Stage(Constant):
     """A point of the itinerary: a terrain that is stood on, or an action there that is a step toward a goal."""
 
     toll: float = 0.0  # what the next step takes
-    to_food: float = 0.0  # the cost of the way to the next food,
-    to_fire: float = 0.0  # to the next terrain where a fire can be lit,
+    to_fire: float = 0.0  # the cost of the way to the next terrain where a fire can be lit,
     to_end: float = 0.0  # and to the end of the game
     explored_again: float = 0.0  # the cost of the fog on the terrains behind that the itinerary comes back over
     detour_cost: float = 0.0  # what the itinerary would cost less without this terrain's `prize`
@@ -198,28 +197,18 @@ class Weights(Constant):
     caution: float
     death_dread: float
     fear: float
-    scarcity: float
-    plenty: float
-    dry: float
     item_price: float
     card_price: float
     thrift: float
-    card_thrift: float
     craft_margin: float
     waiting: float
-    keep_margin: float
-    duplicate: float
+    drop_margin: float
     stacking: float
-    overlap: float
     variety: float
-    die_price: float
     larder: float
-    meal_keep: float
+    meal_discount: float
     cooking: float
-    cooking_far: float
-    fire_margin: float
     provisions: float
-    reluctance: float
     errand_margin: float
     save_margin: float
     vagueness: float

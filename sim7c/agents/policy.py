@@ -31,7 +31,7 @@ def reset_agent(game: Game, agent: AgentState, seed: int, number: int) -> None:
         agent.cache.strain = game.strain
         zero_row(agent.cache.draw_costs, 1 << DRAW_COST_BITS)
     agent.life_worth = 100 / max(10, 100 + game.strain)
-    agent.patience = agent.misjudgment = 1.0
+    agent.misjudgment = 1.0
     take_inventory(game, agent)
     zero_row(agent.credited, game.tables.action_count)
     agent.horizon = _NO_HORIZON

@@ -90,8 +90,6 @@ class Memory(Record):
     horizon: I32  # play stops once so many goals are done
     # Prices; see valuation.py
     life_worth: float
-    reserve: float
-    patience: float
     misjudgment: float
     # The course
     goal_action: I16  # the next step toward a goal; 0 when it must be worked out again

@@ -10,7 +10,7 @@ from sim7c.agents.meals import choose_meal
 from sim7c.agents.paths import distance, first_edge, head_for
 from sim7c.agents.plan import FAR, Passage
 from sim7c.agents.state import AgentState
-from sim7c.agents.valuation import pile_risk, spending_cost, success_value, update_prices
+from sim7c.agents.valuation import pile_risk, spending_cost, success_value, update_inventory
 from sim7c.compiler.intrinsics import lowest_bit
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import event_seats
@@ -48,7 +48,7 @@ def answer_event(game: Game, agent: AgentState) -> int:
     if mandatory and not actions & actions - 1:
         actions = 0
     else:
-        update_prices(game, agent)
+        update_inventory(game, agent)
     while actions:
         action = first + lowest_bit(actions)
         actions &= actions - 1
@@ -176,7 +176,7 @@ def choose_action(game: Game, agent: AgentState) -> int:
         set_course(game, agent, site)
     elif agent.stage_site != site:
         _find_stage(game, agent, site)
-    update_prices(game, agent)
+    update_inventory(game, agent)
     hurried = game.tables.sites[site].downstream and agent.goal_action and _must_act_now(game, agent, site)
     choice = PASS if hurried else _act_here(game, agent, site, seats)
     if not choice and seats != game.present:

@@ -3,8 +3,8 @@
 Every choice compares values from here. The unit is a card drawn for an action. A card that is recovered or discarded
 by force is worth `agent.life_worth` of those, which is 1 unless a strain makes each card drawn cost more.
 
-The value of a card that is held is what it is forecast to save on the rest of the itinerary. Those savings come later,
-so against cards spent now they count `agent.patience` times: less when life is short, and more when it is ample.
+The value of a card that is held is what it is forecast to save on the rest of the itinerary. An agent with less
+skill multiplies it by `agent.misjudgment`, which is drawn at random for each terrain.
 """
 
 from sim7c import limits
@@ -64,15 +64,10 @@ def take_inventory(game: Game, agent: AgentState) -> None:
 
 
 @inlined
-def update_prices(game: Game, agent: AgentState) -> None:
-    """Bring the inventory, `agent.reserve` and `agent.patience` up to date."""
+def update_inventory(game: Game, agent: AgentState) -> None:
+    """Take the inventory again if an item has changed."""
     if agent.inventory.changes != game.item_changes:
         take_inventory(game, agent)
-    weights, stage = agent.plan.weights, agent.plan.stages[agent.stage]
-    agent.reserve = weights.hunger + stage.toll
-    life = agent.life_worth * (game.deck.count + agent.inventory.cooked)
-    ample = weights.plenty + weights.dry * stage.to_food
-    agent.patience = agent.misjudgment * (1 + weights.scarcity * (life - ample) / (life + ample))
 
 
 # Life
@@ -82,7 +77,7 @@ def update_prices(game: Game, agent: AgentState) -> None:
 def hunger_cost(agent: AgentState, life: float) -> float:
     """Return the cost of the risk that the next steps empty a deck with this much life in it."""
     weights = agent.plan.weights
-    short = max(0.0, agent.reserve - life * agent.life_worth)
+    short = max(0.0, weights.hunger + agent.plan.stages[agent.stage].toll - life * agent.life_worth)
     ramp = min(short, weights.hunger + 1)
     return weights.fear * (short - ramp + ramp * ramp / (2 * weights.hunger + 2))
 
@@ -113,8 +108,8 @@ def food_value(game: Game, agent: AgentState, raw: float, cooked: float) -> floa
     """Return the value of food that is held. It is more likely to be cooked if a fire is within reach."""
     weights = agent.plan.weights
     in_reach = game.deck.count * agent.life_worth - weights.hunger > agent.plan.stages[agent.stage].to_fire
-    share = weights.cooking * (1.0 if agent.inventory.has_lighter or in_reach else weights.cooking_far)
-    return agent.life_worth * weights.meal_keep * (raw + share * (cooked - raw))
+    share = 1.0 if agent.inventory.has_lighter or in_reach else weights.cooking
+    return agent.life_worth * (1 - weights.meal_discount) * (raw + share * (cooked - raw))
 
 
 @inlined
@@ -176,15 +171,13 @@ def item_value(game: Game, agent: AgentState, row: int, item: Item, durability: 
     for index in range(count):
         meal = plan.cards[item.cards[index] if index < item.count else joining].meal
         meals, raw, cooked = meals + (meal != 0), raw + plan.actions[meal].raw, cooked + plan.actions[meal].recovered
-    best, total, roles, added = 0.0, 0.0, 0, 0
+    best, total, added = 0.0, 0.0, 0
     for index in range(count if meals < count else 0):
         card = item.cards[index] if index < item.count else joining
         known = plan.cards[card]
         if not known.meal:
             value = tool_value(agent, row, card, max(0, durability - meals))
-            value *= plan.weights.overlap if roles >> known.role & 1 else 1.0
             best, total, added = max(best, value), total + value, added + known.recovered
-            roles |= 1 << known.role & ~1
     tools = best + plan.weights.stacking * (total - best)
     if not meals:
         return tools
@@ -210,7 +203,7 @@ def _carried_food(game: Game, agent: AgentState, action: int) -> float:
     """Return the life in the food that an action finds, as far as it can be carried and the way ahead may need it."""
     known, inventory = agent.plan.actions[action], agent.inventory
     slots = inventory.food_slots + (1 if game.pile.count > inventory.cooked else 0)  # an item can be dropped
-    way = agent.plan.stages[agent.stage].to_end + agent.reserve + agent.plan.weights.provisions
+    way = agent.plan.stages[agent.stage].to_end + agent.plan.weights.hunger + agent.plan.weights.provisions
     needed = way / agent.life_worth - game.deck.count - inventory.raw
     return max(0.0, min(known.food * min(1.0, slots / known.meals), needed))
 
@@ -219,7 +212,7 @@ def _carried_food(game: Game, agent: AgentState, action: int) -> float:
 def success_value(game: Game, agent: AgentState, action: int) -> float:
     """Return what a success of this action is worth now."""
     known = agent.plan.actions[action]
-    value = (known.worth + known.copies * held_value(game, agent, known.find)) * agent.patience
+    value = (known.worth + known.copies * held_value(game, agent, known.find)) * agent.misjudgment
     if known.feeds:
         life = min(known.recovered, game.pile.count + game.tables.actions[action].cost)
         value += recovery_value(game, agent, life + (_carried_food(game, agent, action) if known.meals else 0.0))
@@ -244,7 +237,7 @@ def position_value(game: Game, agent: AgentState) -> float:
     value = -life * game.revivals
     if game.outcome != Outcome.PLAYING:
         return value + 2 * life * (game.outcome == Outcome.WON)
-    update_prices(game, agent)
+    update_inventory(game, agent)
     value += weights.death_dread + game.deck.count * agent.life_worth - hunger_cost(agent, float(game.deck.count))
     value += slots_value(agent, agent.inventory.food_slots)
     for seat in range(game.seats):
@@ -254,7 +247,7 @@ def position_value(game: Game, agent: AgentState) -> float:
         for die in range(limits.ITEMS):
             if player.dice >> die & 1:
                 item = player.items[die]
-                value += item_value(game, agent, stage.forecasts, item, item.durability, 0) - weights.die_price
+                value += item_value(game, agent, stage.forecasts, item, item.durability, 0)
     for index in range(game.satchel_count):
         card = game.satchel[index]
         value += held_value(game, agent, card) if game.tables.cards[card].kind != Kind.QUEST else 0.0

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c.cancellation import cancellable
-from sim7c.content.language.weights import Agent
+from sim7c.content.language.weights import RETIRED, Agent
 from sim7c.errors import InputError, unknown
 from sim7c.runner.pairs import Pairs
 from sim7c.runner.specs import CellSpec
@@ -25,7 +25,7 @@ Row = dict[str, Any]
 
 POPULATION = 16
 _NEVER = ("rollouts", "horizon")  # they buy skill with time
-_ONLY_IF_ASKED = ("thumb", "vagueness", "notice", "treachery")  # they say who plays, and not how well
+_ONLY_IF_ASKED = ("skill", "counting", "vagueness", "notice", "treachery")  # they say who plays, and not how well
 _PULL, _WALL = 1e-4, 0.01  # the win rate charged for a squared step away from the start, and for one out of range
 _AVERAGED = 4  # the result is the mean over this last part of the generations
 
@@ -48,10 +48,10 @@ class Weight(NamedTuple):
 
 def weights_of(start: Agent, asked: Sequence[str]) -> list[Weight]:
     """Return the weights asked for, or else all that bear on skill."""
-    fields = {name: one for name, one in Agent.model_fields.items() if one.annotation in (int, float)}
+    fields = {name: one for name, one in type(start).model_fields.items() if one.annotation in (int, float)}
     known = [name for name in fields if name not in _NEVER]
     weights = []
-    for name in asked or [name for name in known if name not in _ONLY_IF_ASKED]:
+    for name in asked or [name for name in known if name not in _ONLY_IF_ASKED and fields[name].description != RETIRED]:
         if name not in known:
             cause = f'"{name}" cannot be trained' if name in Agent.model_fields else unknown("weight", name, known)
             raise InputError(f"weights: {cause}")

@@ -23,6 +23,7 @@ from sim7c.agents.plan import (
     Weights,
 )
 from sim7c.agents.planning.demand import Demand
+from sim7c.agents.planning.fitted import FittedAgent
 from sim7c.agents.planning.forecast import Forecast, Savings, has_forecast
 from sim7c.agents.planning.itinerary import Itinerary, Task
 from sim7c.agents.planning.odds import Odds
@@ -32,7 +33,7 @@ from sim7c.agents.planning.reading import TAKING, TRAVELLING, Reader
 from sim7c.agents.planning.roads import Roads, cheapest_move, cheapest_wait
 from sim7c.agents.planning.routes import RoutePlanner
 from sim7c.agents.planning.stages import stages_of, unknown_stage
-from sim7c.agents.planning.supply import LIFT, Supply
+from sim7c.agents.planning.supply import Supply
 from sim7c.agents.planning.values import HELD, Values
 from sim7c.content.language.weights import Agent
 from sim7c.tables.build import Built
@@ -41,23 +42,26 @@ from sim7c.tables.layout import FIRE, Card, Tables
 from sim7c.tables.records import slots
 
 _ROUGH_VALUE = 2.0  # of a card's lasting effects, before there is a forecast
+_COUNTING_SKILL = 0.7  # above this skill an agent counts cards,
+_COUNTED_DECK = 16  # and at full skill in a deck of up to so many
 _PASSING = (Kind.TEMPORARY, Kind.PERMANENT, Kind.CURSE)  # cards that are worth no more than their effects
 
 
-def _rough_values(built: Built, agent: Agent) -> Values:
+def _rough_values(built: Built, agent: FittedAgent) -> Values:
     supply = Supply(Reader(built.tables), [action for route in built.routes for action in route])
     return Values(supply, Odds(built, agent), agent, lambda card: _ROUGH_VALUE * (card.kind in HELD and has_forecast(card)))
 
 
 def derived_routes(built: Built) -> list[list[int]]:
     """Return each curse's route, with one worked out for any curse that gives none. It is the same for every agent."""
-    values = _rough_values(built, Agent())
+    values = _rough_values(built, FittedAgent())
     planner = RoutePlanner(values, Roads(values))
     return [route or planner.route(curse) for curse, route in enumerate(built.routes)]
 
 
-def make_plan(built: Built, agent: Agent) -> Plan:
+def make_plan(built: Built, given: Agent) -> Plan:
     """Return all that this agent knows of these tables."""
+    agent = FittedAgent.model_construct(**dict(given))
     tables, values = built.tables, _rough_values(built, agent)
     supply, roads = values.supply, Roads(values)
     tasks = RoutePlanner(values, roads).tasks(built.routes)
@@ -74,9 +78,9 @@ def make_plan(built: Built, agent: Agent) -> Plan:
     for stage, start, later in zip(stages, starts, [*starts[1:], starts[-1]], strict=True):
         stage.forecasts, stage.later_forecasts = start, later
     options = GoalValues(values)
-    actions = _action_values(values, options, _counter_worth(values, tasks, stages))
+    actions = _action_values(values, options, _counter_worth(values, tasks))
     cards = {card: _card_value(values, forecast, card) for card in values.reader.first_copy}
-    weights = _weights(tables, agent)
+    weights = _weights(values)
     last_goals = [route[-1] if route else Goal() for route in routes if weights.counting]
     endings = [_ending(values, goal.action) for goal in last_goals]
     return Plan(
@@ -149,38 +153,34 @@ def _prizes(values: Values, forecast: Forecast, at_task: dict) -> Callable[[int]
             found = value.found
             if value.copies > 0 and task in at_task and card in forecast.rows:
                 found = value.copies * max(values.floor(card), values.base(card) + at_task[task][forecast.rows[card]])
-            gain = value.worth + value.life + agent.find_worth * found + agent.food_worth * (value.food + value.recovered)
+            gain = value.worth + value.life + found + agent.food_worth * (value.food + value.recovered)
             worth[site] += max(0.0, gain - values.outlay(action))
         return worth
 
     return prizes
 
 
-def _weights(tables: Tables, agent: Agent) -> Weights:
-    given = {name: getattr(agent, name) for name in slots(Weights) if name in Agent.model_fields}
-    keeps = tables.rules.limits[tables.rules.players].skill_hand > 0
-    return Weights(
-        **given | {"counting": agent.counted_below, "keep_gain": agent.keep_gain * keeps},
-        random=agent.policy == "random",
-        first_time=agent.knowledge == "first-time",
-        error=1 - agent.skill,
-    )
+def _weights(values: Values) -> Weights:
+    agent = values.agent
+    counted = round(_COUNTED_DECK * (agent.skill - _COUNTING_SKILL) / (1 - _COUNTING_SKILL))
+    derived = {
+        "random": agent.policy == "random",
+        "first_time": agent.knowledge == "first-time",
+        "counting": max(agent.counting, counted),
+        "error": 1 - agent.skill,
+        "keep_gain": values.odds.keep_gain,
+    }
+    return Weights(**{name: value for name, value in agent if name in slots(Weights)} | derived)
 
 
-def _counter_worth(values: Values, tasks: list[Task], stages: list[Stage]) -> dict[int, float]:
-    """Return what one more point of a counter saves: a repeat of a task, or the last task if an earlier one can win."""
-    worth = {}
-    at_tasks = [stage for stage in stages if stage.action]
-    for index, task in enumerate(tasks):
-        gifts = values.supply.gifts_of(task.action)
-        for gift in gifts & values.needs.keys():
-            if gift[0] == Test.COUNTER and task.times > 1:
-                worth[gift[1]] = 1 + values.outlay(task.action)
-            elif gift[0] == Test.COUNTER and 0 < index < len(at_tasks) and LIFT in gifts:
-                earlier = values.supply.gifts_of(tasks[index - 1].action)
-                after = at_tasks[index - 1].to_end - at_tasks[index - 1].toll
-                worth[gift[1]] = values.agent.shortcut * after * (LIFT in earlier and index == len(tasks) - 1)
-    return worth
+def _counter_worth(values: Values, tasks: list[Task]) -> dict[int, float]:
+    """Return what one more point of a counter saves, for those that a task is repeated to raise."""
+    return {
+        counter: 1 + values.outlay(task.action)
+        for task in tasks
+        for test, counter in values.supply.gifts_of(task.action) & values.needs.keys()
+        if test == Test.COUNTER and task.times > 1
+    }
 
 
 def _action_values(values: Values, options: GoalValues, counter_worth: dict[int, float]) -> list[ActionValue]:

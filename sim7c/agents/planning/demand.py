@@ -15,7 +15,6 @@ from sim7c.tables.codes import Kind, TargetKind, Verb
 _FAILURES = 0.15  # the share of actions that fail
 _DEPTH = 2  # cards that bring cards are followed this far
 _MOST_REPEATS = 12  # of one task
-_TYPICAL_CRAFT = 2  # cards, with a resource at hand
 _UNKNOWN_STEPS = 20  # for which a first-timer expects a card to serve,
 _UNKNOWN_RATE = 0.05  # and how often on each it expects any one type of action
 
@@ -49,11 +48,6 @@ class Demand:
     def __init__(self, values: Values, roads: Roads) -> None:
         self._values, self._roads, self._tables, self._agent = values, roads, values.tables, values.agent
         self._of_action, self._of_number = cache(self._action), cache(self._number)
-        self._everywhere = Rates()
-        skills = [card for card in values.reader.first_copy if card.kind == Kind.SKILL]
-        actions = [self._tables.actions[one] for card in skills for one in range(card.first_action, card.end_action)]
-        for type_bit in {printed.type_bit for printed in actions if printed.crafts}:
-            _add(self._everywhere, {Occasion(type_bit, _TYPICAL_CRAFT): 1}, self._agent.craft_rate)
 
     def _action(self, action: int, depth: int = _DEPTH) -> Rates:
         """Return an action, and those of the cards that it takes."""
@@ -94,12 +88,12 @@ class Demand:
             _add(rates, self._of_action(action), 1)
         if meals := sum(values.success(action).meals for action in prizes):
             fires = [values.outlay(action) for action in actions if values.purpose(action) == Purpose.FIRE]
-            cost = min([self._agent.fire_worth, *(self._agent.fire_here * cost for cost in fires)])
+            cost = min([self._agent.fire_worth, *fires])
             _add(rates, {Occasion(fire_cost=cost): 1}, self._agent.fire_rate * meals)
         return rates
 
     def _on_leaving(self, step: Step) -> Rates:
-        rates, edge = Rates(self._everywhere), step.edge
+        rates, edge = Rates(), step.edge
         area = self._tables.areas[self._roads.cards[step.site].area]
         if edge and step.explores and edge.passage != Passage.ACTION:
             _add(rates, self._of_action(area.explore), 1)
@@ -128,7 +122,7 @@ class Demand:
 
     def unknown(self) -> list[Rates]:
         """Return what a first-timer expects: fog and moves as at the start, meals, and any other action now and then."""
-        start, rates = self._tables.start, Rates(self._everywhere)
+        start, rates = self._tables.start, Rates()
         for action in (self._tables.areas[self._roads.cards[start].area].explore, self._roads.move_actions[start]):
             _add(rates, self._of_action(action, 0), 1)
         others = [Occasion(1 << bit, 2, 2, stake=2.0) for bit in range(limits.ACTION_TYPES)]

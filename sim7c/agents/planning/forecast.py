@@ -102,7 +102,7 @@ class Savings:
             if card.unusual:
                 free[row] = sum(self._ongoing(one, occasion) for one in self._modifiers[row] if one.concerns & occasion.type_bit)
             if not card.durability or card.keeps_durability:
-                used[row] = agent.knack_worth * max(0.0, self._saved(shape, priced))
+                used[row] = max(0.0, self._saved(shape, priced))
                 free[row] += agent.passive_worth * saved
             else:
                 used[row] = agent.tool_worth * max(0.0, saved, self._saved(shape, priced) / card.durability)
@@ -119,7 +119,6 @@ class Savings:
         if gift.cards < 0 and occasion.locked:
             aided = min(aided, outlay(cost, need - gift.successes, *terms, gift.seven_worth))
         saved = outlay(cost, need, *terms, 0) - aided + cost * (gift.mastery >= max(cost, need))
-        saved = saved if saved < self._agent.large else self._agent.large + (saved - self._agent.large) * self._agent.large_share
         return gift.share * (saved + gift.recovered * occasion.recovers + _CURSE_KEPT * gift.keeps_curses)
 
     def _ongoing(self, modifier: Modifier, occasion: Occasion) -> float:
@@ -159,21 +158,18 @@ class Forecast:
         self.rows = {card: row for row, card in enumerate(cards)}
         craft_costs = cache(self._craft_costs)
         durability = np.array([max(1, card.durability) for card in cards])
-        is_skill, is_item = (np.array([card.kind == kind for card in cards]) for kind in (Kind.SKILL, Kind.ITEM))
+        is_skill = np.array([card.kind == Kind.SKILL for card in cards])
         on_die = np.array([card.durability > 0 for card in cards])
         sight = 1 - _SHORT_SIGHT * (1 - agent.skill)
-        decay = sight * np.where(on_die, agent.item_decay, np.where(is_skill, agent.hand_decay, agent.other_decay))
-        rent = is_skill * np.array([agent.holding + agent.face_price * values.odds.face_lead(card) for card in cards])
+        decay = sight - np.where(on_die, agent.item_discount, np.where(is_skill, agent.hand_discount, agent.other_discount))
         traits, every = agent.trait * savings.traits(), np.arange(len(cards))
         uses, free, crafted = np.zeros((len(cards), 1 + MOST_USES)), np.zeros(len(cards)), np.zeros(len(cards))
         self.table = np.zeros((len(demand), len(cards), FORECAST_COLUMNS))
         by_type: dict[int, Floats] = {}
         for step in reversed(range(len(demand))):
             if moves[step]:
-                has_uses = uses[:, 1] > 0
-                uses[:, 1:] = np.maximum(0, decay[:, None] * uses[:, 1:] - (rent * has_uses)[:, None])
-                free = decay * free + traits - np.minimum(rent * ~has_uses, np.maximum(0, free + traits)) * (free + traits > 0)
-                crafted = np.maximum(0, sight * agent.hand_decay * crafted - rent * (crafted > 0))
+                uses, free = decay[:, None] * uses, decay * free + traits
+                crafted = (sight - agent.hand_discount) * crafted
             for batch in _batches(demand[step]):
                 saved = np.array([savings.on(occasion) for occasion, _ in batch])  # [occasion, used or free, row]
                 rates = np.array([rate for _, rate in batch])[:, None]
@@ -184,8 +180,8 @@ class Forecast:
             row[:, 1 : 1 + MOST_USES] = uses[:, 1:] + free[:, None]
             whole = row[every, durability]
             row[:, CRAFTED_LATER] = crafted
-            crafted = np.maximum(crafted, whole - agent.die_price - craft_costs(resources[step]))
-            row[:, IN_HAND] = np.where(is_skill & on_die, agent.hand_share * crafted, whole - agent.die_price * is_item)
+            crafted = np.maximum(crafted, whole - craft_costs(resources[step]))
+            row[:, IN_HAND] = np.where(is_skill & on_die, agent.hand_share * crafted, whole)
         totals: Counter[Occasion] = Counter()
         for rates_of_step in demand:
             totals.update(rates_of_step)

@@ -41,27 +41,26 @@ class Step(NamedTuple):
 
 @dataclass
 class Walk:
-    """A party on its way. `seen` holds the sites that it has stood on, and `cost` is net of their prizes."""
+    """A party on its way. `cost` is net of the prizes on the sites that it has stood on."""
 
     site: int
-    seen: set[int]
+    seen: dict[int, int]  # those sites, each with a number that is equal for those that one move joins
     cost: float = 0.0
     steps: list[Step] = field(default_factory=list)
 
     def fork(self) -> "Walk":
         """Return a copy that goes on from here, with no steps yet."""
-        return Walk(self.site, set(self.seen), self.cost)
+        return Walk(self.site, dict(self.seen), self.cost)
 
     def go(self, roads: Roads, target: int, task: int = 0, prizes: Sequence[float] = ()) -> None:
         """Walk to a site as the agent would. One that no path leads to is reached at no cost."""
-        paths, lands, first = roads.paths_to(target), roads.lands, len(self.steps)
+        paths, first = roads.paths_to(target), len(self.steps)
         while self.site != target and target:
             if self.site not in paths:
-                self.site = target
-                self.seen.add(target)
+                self._arrive(roads, target)
                 return
             edge: Edge | None = None
-            if target in self.seen and lands[target] == lands[self.site]:
+            if self.seen.get(target) == self.seen[self.site]:
                 to = target
             elif (to := self._frontier(roads, paths, fresh=len(self.steps) == first)) == self.site:
                 edge = roads.edges[paths[to][1]]
@@ -72,25 +71,31 @@ class Walk:
                 cost -= roads.fog[self.site]
             self.steps.append(Step(self.site, task, cost, to, edge, explores))
             self.cost += cost - (prizes[to] if prizes and explores else 0.0)
-            self.site = to
-            self.seen.add(to)
+            self._arrive(roads, to)
+
+    def _arrive(self, roads: Roads, site: int) -> None:
+        self.site = site
+        if site not in self.seen:
+            lands = {self.seen[other] for other in roads.joins[site] if other in self.seen}
+            self.seen[site] = land = min(lands, default=site)
+            if len(lands) > 1:
+                self.seen = {one: land if old in lands else old for one, old in self.seen.items()}
 
     def _frontier(self, roads: Roads, paths: dict[int, tuple[int, int]], *, fresh: bool) -> int:
         """Return the terrain, of those that one move reaches, from which to go on."""
-        best, land = self.site, roads.lands[self.site]
+        best, land = self.site, self.seen[self.site]
         if fresh:
             least = paths[best][0] - int(DISTANCE_UNITS * roads.moves[best])
-            nearer = [(paths[one][0], one) for one in self.seen if roads.lands[one] == land and one in paths]
+            nearer = [(paths[one][0], one) for one, its in self.seen.items() if its == land and one in paths]
             best = min(nearer)[1] if nearer and min(nearer)[0] < least else best
-        while (to := roads.edges[paths[best][1]].to) in self.seen and roads.lands[to] == land:
+        while self.seen.get(to := roads.edges[paths[best][1]].to) == land:
             best = to
         return best
 
-    def do(self, task: Task, index: int = 0) -> None:
+    def do(self, roads: Roads, task: Task, index: int = 0) -> None:
         """Take a task's action, where the party stands."""
         self.steps.append(Step(self.site, index))
-        self.site = task.leads_to or self.site
-        self.seen.add(self.site)
+        self._arrive(roads, task.leads_to or self.site)
 
 
 class Itinerary:
@@ -100,12 +105,12 @@ class Itinerary:
         """`prizes` gives the net worth of each site's optional actions on the way to a task. With none, there is no stop."""
         self._roads, self._tasks, self._budget = roads, tasks, _BUDGET
         self.stops: dict[int, float] = {}
-        direct = Walk(start, {start})
+        direct = Walk(start, {start: start})
         for index in range(len(tasks)):
             self._walk_leg(direct, index, [], ())
         walk = direct
         if prizes:
-            walk = self._walk_with_stops(Walk(start, {start}), direct, prizes)
+            walk = self._walk_with_stops(Walk(start, {start: start}), direct, prizes)
         self.steps = [*walk.steps[: STAGE_SLOTS - 1], Step(walk.site, len(tasks))]
 
     def _walk_with_stops(self, walk: Walk, direct: Walk, prizes: Callable[[int], list[float]]) -> Walk:
@@ -133,7 +138,7 @@ class Itinerary:
             walk.go(self._roads, stop, index, prizes)
             walk.cost += _PASSING_THE_GOAL * any(step.site == task.site for step in walk.steps[before:])
         walk.go(self._roads, task.site, index, prizes)
-        walk.do(task, index)
+        walk.do(self._roads, task, index)
 
     def _trial(self, walk: Walk, index: int, stops: list[int], prizes: list[float]) -> Walk:
         """Return the walk over this leg with these stops, and over the next leg that leads anywhere."""
@@ -151,7 +156,7 @@ class Itinerary:
         if self._tasks[index].site in (0, walk.site) and index:
             return stops
         best = self._trial(walk, index, stops, prizes)
-        joined = {site for site in walk.seen if self._roads.lands[site] == self._roads.lands[walk.site]}
+        joined = {site for site, land in walk.seen.items() if land == walk.seen[walk.site]}
         own = {step.to for step in best.steps if step.task == index and step.to} | joined
         near = self._roads.near(own, _RANGE + max(prizes))
         candidates = [site for site, away in near.items() if prizes[site] > 0 and 0 < away <= _RANGE + prizes[site]]

@@ -7,11 +7,11 @@ from functools import cache, lru_cache
 import numpy as np
 
 from sim7c.agents.plan import DRAWS, NEEDS, SEVEN_WORTHS
+from sim7c.agents.planning.fitted import FittedAgent
 from sim7c.content.language.faces import CURSE, Face, parse_face
-from sim7c.content.language.weights import Agent
 from sim7c.odds.exact import success_grid
 from sim7c.tables.build import Built
-from sim7c.tables.layout import CURSE_IS_STAR, Card
+from sim7c.tables.layout import CURSE_IS_STAR
 
 _EXACT_DRAWS = 24
 _MOST_AID = 4  # successes
@@ -21,9 +21,9 @@ _HOPELESS = 1e3
 class Odds:
     """The chance to fail, and what an action costs when its draw is sized well."""
 
-    def __init__(self, built: Built, agent: Agent) -> None:
-        tables, self._agent, self._faces = built.tables, agent, dict(zip(built.tables.cards, built.names.faces, strict=True))
-        self._keep_gain = agent.keep_gain * (tables.rules.limits[tables.rules.players].skill_hand > 0)
+    def __init__(self, built: Built, agent: FittedAgent) -> None:
+        tables, self._agent = built.tables, agent
+        self.keep_gain = agent.keep_gain * (tables.rules.limits[tables.rules.players].skill_hand > 0)
         self.outlay, self.usual_outlay = cache(self._outlay), cache(self._usual_outlay)
         seated = list(dict.fromkeys([*filter(None, tables.seated), *range(1, tables.character_count + 1)]))
         cards = list(range(1, tables.common_cards + 1))
@@ -46,11 +46,6 @@ class Odds:
         """As `misses`, for draws with no Curse card."""
         return _misses(tuple(entry for entry in self._deck if entry[0] != CURSE), *self._counting)
 
-    def face_lead(self, card: Card) -> float:
-        """Return how many more successes an Action card shows than the mean of the deck."""
-        face = self._faces.get(card)
-        return _mean_successes(((parse_face(face), 1),), 0) - self.successes_a_card if face else 0.0
-
     def _outlay(self, cost: int, need: int, locked: bool, stake: float, retry: bool, seven_worth: int = 0) -> float:
         """Return the cards drawn plus the stake at risk; with `retry`, over all tries until one succeeds.
 
@@ -62,7 +57,7 @@ class Odds:
             if draw >= best + 1:
                 break
             miss = self.misses[first + draw]
-            attempt = draw - self._keep_gain * (draw > 0) + miss * stake
+            attempt = draw - self.keep_gain * (draw > 0) + miss * stake
             best = min(best, (attempt + miss / _HOPELESS) / max(1 - miss, 1 / _HOPELESS**2) if retry else attempt)
         return best if best < game else round(game * (1 + math.log(best / game)), 6)
 

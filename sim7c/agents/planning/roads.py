@@ -34,7 +34,7 @@ class Roads:
         for index, edge in enumerate(self.edges[1:], 1):
             self._into[edge.to].append((edge.origin, edge.length, index))
             self._out_of[edge.origin].append((edge.to, edge.length, index))
-        self.lands = self._lands()
+        self.joins = [[other for other in site.joins if other] for site in self._tables.sites]
         self.paths_to = cache(lambda target: _shortest([target], self._into, FAR))
 
     def _fog_cost(self, card: Card) -> float:
@@ -92,19 +92,6 @@ class Roads:
             if op.verb in (Verb.GO, Verb.LAND) and (times >= 1 or not surely):
                 return numbers[op.subject if op.verb == Verb.GO else numbers[self._tables.sites[site].number].ground].site
         return 0
-
-    def _lands(self) -> list[int]:
-        """Return a number for each site, equal for those that can be walked between once they are laid."""
-        sites = self._tables.sites
-        lands = [0] * len(sites)
-        for first in range(1, len(sites)):
-            waiting = [first]
-            while waiting:
-                site = waiting.pop()
-                if not lands[site] and not sites[site].obstacle:
-                    lands[site] = first
-                    waiting += filter(None, sites[site].joins)
-        return lands
 
     def distance(self, site: int, target: int) -> float:
         """Return the cost of the shortest path, as if all of it were still under fog."""

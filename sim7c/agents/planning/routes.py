@@ -36,7 +36,7 @@ class RoutePlanner:
     def __init__(self, values: Values, roads: Roads) -> None:
         self._values, self._roads, self._supply, self._tables = values, roads, values.supply, values.tables
         start = self._tables.start
-        self._start = Progress(Walk(start, {start}), Counter(self._supply.gifts(self._tables.setup, Card())))
+        self._start = Progress(Walk(start, {start: start}), Counter(self._supply.gifts(self._tables.setup, Card())))
         self._passages = {edge.action: edge.to for edge in roads.edges if edge.action}
         self._passages |= {one: to for one in values.reader.bearers if (to := roads.destination(0, one))}
 
@@ -149,7 +149,7 @@ class RoutePlanner:
             task = task._replace(leads_to=next((side for side in sides if side not in (0, site)), 0) if task.leads_to else 0)
         walk = progress.walk.fork()
         walk.go(self._roads, site)
-        walk.do(task)
+        walk.do(self._roads, task)
         walk.cost += times * (self._values.outlay(action) - min(0.0, self._values.success(action).total))
         gifts = Counter({gift: times * self._supply.amount(action, gift) for gift in self._supply.gifts_of(action)})
         return Progress(walk, progress.have + gifts, (*progress.tasks, task))

@@ -7,7 +7,7 @@ from sim7c.agents.planning.values import Values
 from sim7c.tables.codes import Verb
 
 _DEAREST_TOLL = 60.0
-_UNKNOWN_WAY = 12.0  # to the next food, for a first-timer
+_UNKNOWN_WAY = 12.0  # to the next fire, for a first-timer
 
 
 def _toll(values: Values, action: int) -> float:
@@ -19,7 +19,7 @@ def _toll(values: Values, action: int) -> float:
 
 def unknown_stage() -> Stage:
     """Return the one stage of a party that does not know what lies ahead."""
-    return Stage(to_food=_UNKNOWN_WAY, to_fire=_UNKNOWN_WAY, to_end=FAR)
+    return Stage(to_fire=_UNKNOWN_WAY, to_end=FAR)
 
 
 def stages_of(itinerary: Itinerary, tasks: list[Task], values: Values, roads: Roads) -> list[Stage]:
@@ -34,16 +34,15 @@ def stages_of(itinerary: Itinerary, tasks: list[Task], values: Values, roads: Ro
                 stage.is_stop, stage.detour_cost = True, itinerary.stops[step.site]
                 stage.reach = 1 + max(roads.distance(one.site, step.site) for one in steps[: index + 1] if one.task == step.task)
         stages.append(stage)
-    to_food = to_fire = to_end = 0.0
+    to_fire = to_end = 0.0
     for index in reversed(range(len(steps))):
         step, stage = steps[index], stages[index]
         cost = step.cost
         if stage.action:
             cost = tasks[step.task].times * max(stage.toll, values.outlay(stage.action))
-        stage.to_food, stage.to_fire, stage.to_end = to_food + cost, to_fire + cost, to_end + cost
-        feeds = stage.prize and values.success(stage.prize).food + values.success(stage.prize).recovered > 0
+        stage.to_fire, stage.to_end = to_fire + cost, to_end + cost
         burns = any(values.purpose(one) == Purpose.FIRE for one in values.supply.actions_at.get(step.site, ()))
-        to_food, to_fire, to_end = 0.0 if feeds else stage.to_food, 0.0 if burns else stage.to_fire, stage.to_end
+        to_fire, to_end = 0.0 if burns else stage.to_fire, stage.to_end
         if step.to and not step.explores:
             again = max(0.0, roads.distance(step.site, step.to) - step.cost)
             for earlier in stages[firsts.get(step.to, index) + 1 : index + 1]:

@@ -5,11 +5,11 @@ from functools import cache
 from typing import NamedTuple
 
 from sim7c.agents.plan import FAR, Purpose
+from sim7c.agents.planning.fitted import FittedAgent
 from sim7c.agents.planning.odds import Odds
 from sim7c.agents.planning.reading import REMOVING, TRAVELLING, Reader
 from sim7c.agents.planning.supply import Supply
 from sim7c.content.language.verbs import Trait
-from sim7c.content.language.weights import Agent
 from sim7c.tables.bytecode import SPECS
 from sim7c.tables.codes import Kind, Secret, TargetKind, Test, Verb
 from sim7c.tables.layout import Action, Card, Op
@@ -80,7 +80,7 @@ def _best(values: list[Value]) -> Value:
 class Values:
     """The values for one set of tables and one agent. `lasting` says what a card's lasting effects usually save."""
 
-    def __init__(self, supply: Supply, odds: Odds, agent: Agent, lasting: Callable[[Card], float]) -> None:
+    def __init__(self, supply: Supply, odds: Odds, agent: FittedAgent, lasting: Callable[[Card], float]) -> None:
         self.reader: Reader = supply.reader
         self.tables, self.supply, self.odds, self.agent, self._lasting = supply.tables, supply, odds, agent, lasting
         self.wanted = supply.wanted()
@@ -146,8 +146,7 @@ class Values:
             cures = [self.plain_outlay(action, 0.0) for action in actions]
             return Value(-min([-self.held(card), *cures]), -self.agent.state_discards * card.discards)
         if meal := self.reader.meal_of(card):
-            raw, cooked = self.raw_food(meal), self.success(meal).recovered
-            return Value(food=raw + self.agent.cooking * (cooked - raw), meals=1)
+            return Value(food=self.success(meal).recovered, meals=1)
         if card.kind in HELD:
             return Value(find=self.reader.first_copy[card], copies=1, found=self.held(card))
         forced = [self.net(action) for action in actions if self.tables.actions[action].mandatory]
@@ -164,7 +163,7 @@ class Values:
         if card.kind not in HELD:
             return -self.agent.state_dread if card.kind == Kind.STATE else _CURSE_IN_HAND * (card.kind == Kind.CURSE)
         actions = [one for one in range(card.first_action, card.end_action) if self.purpose(one) == Purpose.GAIN]
-        own = max([0.0, *(self.net(action).total for action in actions)]) * self.agent.own_share
+        own = max([0.0, *(self.net(action).total for action in actions)])
         return own + (self.number(card.companion).total if card.companion else 0)
 
     def floor(self, card: Card) -> float:

@@ -7,8 +7,11 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from sim7c import limits
 from sim7c.errors import InputError, unknown
 
+RETIRED = "No longer has an effect."
 
-def _weight(default: float, low: float, high: float, description: str) -> Any:
+
+def weight(default: float, low: float, high: float, description: str) -> Any:
+    """Return the field of a number with this range."""
     return Field(default=default, ge=low, le=high, description=description)
 
 
@@ -20,83 +23,59 @@ class Agent(BaseModel):
     like: str = Field(default="", exclude=True, description="An agent whose weights it has, but for those given.")
     policy: Literal["weighted", "random"] = Field(default="weighted", description="`random` ignores the weights.")
 
-    skill: float = _weight(0.7, 0, 1, "x")
-    counting: int = _weight(0, 0, 127, "x")
-    caution: float = _weight(1.1, 0.1, 5, "x")
-    death_dread: float = _weight(40.0, 1, 500, "x")
-    hunger: float = _weight(6.0, 0, 127, "x")
-    fear: float = _weight(1.0, 0, 10, "x")
-    scarcity: float = _weight(0.3, 0, 0.95, "x")
-    plenty: float = _weight(20.0, 1, 100, "x")
-    dry: float = _weight(0.3, 0, 3, "x")
-    item_price: float = _weight(0.1, -2, 10, "x")
-    card_price: float = _weight(0.0, -3, 10, "x")
-    thrift: float = _weight(0.85, 0, 2, "x")
-    card_thrift: float = _weight(0.8, 0, 2, "x")
-    craft_margin: float = _weight(0.3, -5, 50, "x")
-    waiting: float = _weight(0.7, 0, 2, "x")
-    keep_margin: float = _weight(1.0, 0, 50, "x")
-    duplicate: float = _weight(1.0, -3, 10, "x")
-    stacking: float = _weight(0.5, 0, 1, "x")
-    overlap: float = _weight(0.7, 0, 1.5, "x")
-    variety: float = _weight(0.8, 0, 2, "x")
-    die_price: float = _weight(0.6, 0, 10, "x")
-    larder: float = _weight(6.0, 0, 60, "x")
-    meal_keep: float = _weight(0.93, 0.5, 0.99, "x")
-    cooking: float = _weight(0.7, 0, 1, "x")
-    cooking_far: float = _weight(0.5, 0, 1, "x")
-    fire_margin: float = _weight(0.0, -5, 50, "x")
-    provisions: float = _weight(15.0, 0, 100, "x")
-    reluctance: float = _weight(0.2, 0, 10, "x")
-    errand_margin: float = _weight(0.2, -3, 50, "x")
-    save_margin: float = _weight(1.0, -10, 1000, "x")
-    keep_gain: float = _weight(0.3, 0, 0.9, "x")
-    learning: float = _weight(3.0, 0, 20, "x")
-    state_discards: float = _weight(1.5, 0, 5, "x")
-    state_dread: float = _weight(1.0, 0, 50, "x")
-    own_share: float = _weight(0.8, 0, 2, "x")
-    payer: float = _weight(0.5, 0, 5, "x")
-    craft_rate: float = _weight(0.3, 0, 1, "x")
-    fire_worth: float = _weight(4.5, 0, 15, "x")
-    fire_here: float = _weight(1.0, 0, 3, "x")
-    fire_rate: float = _weight(0.3, 0, 1, "x")
-    experience: float = _weight(1.0, 0, 10, "x")
-    tool_worth: float = _weight(1.0, 0, 3, "x")
-    knack_worth: float = _weight(1.0, 0, 3, "x")
-    passive_worth: float = _weight(0.8, 0, 2, "x")
-    renewed: float = _weight(0.5, 0, 2, "x")
-    item_decay: float = _weight(0.95, 0.5, 1, "x")
-    hand_decay: float = _weight(0.88, 0.5, 1, "x")
-    other_decay: float = _weight(0.96, 0.5, 1, "x")
-    holding: float = _weight(0.02, -0.2, 1, "x")
-    face_price: float = _weight(0.05, 0, 1, "x")
-    trait: float = _weight(0.05, 0, 1, "x")
-    hand_share: float = _weight(0.8, 0, 2, "x")
-    aid: float = _weight(0.4, 0.01, 1, "x")
-    find_worth: float = _weight(0.9, 0, 3, "x")
-    food_worth: float = _weight(1.0, 0.1, 3, "x")
-    large: float = _weight(4.0, 0, 50, "x")
-    large_share: float = _weight(0.6, 0, 2, "x")
-    shortcut: float = _weight(0.3, 0, 2, "x")
+    skill: float = weight(0.6, 0, 1, "How exactly it plays: novice has 0.2, steady 0.6 and expert 1.")
 
-    @property
-    def counted_below(self) -> int:
-        return max(self.counting, round(max(0.0, self.skill - 0.7) / 0.3 * 12))
+    # Draws
+    caution: float = weight(0.95, 0.1, 5, "How heavily a failure counts when it sizes a draw.")
+    counting: int = weight(0, 0, 127, "With fewer cards than this in the deck it counts them, whatever its skill.")
+    death_dread: float = weight(16.0, 1, 500, "What losing the game is worth, against cards saved.")
+
+    # Items and hands
+    item_price: float = weight(0.0, -1, 10, "What a point of durability must save to be spent, besides its `thrift`.")
+    card_price: float = weight(0.0, -1, 10, "What a card in hand must save to be discarded, besides its `thrift`.")
+    thrift: float = weight(0.35, 0, 2, "The share of an item's or card's later saving that is added to its price.")
+    tool_worth: float = weight(1.0, 0, 3, "How highly it rates items, against what they should save.")
+    craft_margin: float = weight(0.1, -10, 50, "What an item must gain over its cost to be crafted.")
+    stacking: float = weight(0.1, 0, 1, "The share of its worth that a tool keeps in an item with a better one.")
+    larder: float = weight(7.0, 0, 20, "What room for food is worth, to a party that has none.")
+    variety: float = weight(0.65, 0, 1, "The share of its worth that an item loses if others already do its job.")
+    state_dread: float = weight(0.8, 0, 50, "What it would pay to be rid of a State, penalties apart.")
+    experience: float = weight(0.85, 0, 10, "What an experience card is worth where it can be spent.")
+
+    # Food and detours
+    hunger: int = weight(9, 0, 127, "With fewer cards than this in the deck, life is dearer and it eats sooner.")
+    food_worth: float = weight(1.1, 0.1, 3, "How highly it rates food when it chooses its way.")
+    provisions: float = weight(15.0, 0, 60, "The food that it will carry beyond the needs of the way ahead.")
+    errand_margin: float = weight(0.0, -10, 50, "What a hunt, cure or detour must gain to be made.")
+    save_margin: float = weight(0.5, -10, 1000, "What a restocked ground must gain for a save.")
+
+    # Weights of the first release, which still load
+    backup: bool = Field(default=False, description=RETIRED)
+    thumb: float = weight(0.0, 0, 4, RETIRED)
+    scarcity: float = weight(0.0, 0, 10, RETIRED)
+    keep_margin: float = weight(0.3, 0, 50, RETIRED)
+    die_price: float = weight(0.6, 0, 10, RETIRED)
+    foresight: float = weight(0.0, 0, 20, RETIRED)
+    waste: float = weight(1.0, -60, 60, RETIRED)
+    fire_room: float = weight(0.7, 0, 1, RETIRED)
+    fire_margin: float = weight(0.5, -10, 50, RETIRED)
+    food_room: float = weight(1.0, 0, 5, RETIRED)
+    reluctance: float = weight(0.0, 0, 10, RETIRED)
 
     # Knowledge
     knowledge: Literal["veteran", "first-time"] = Field(
         default="veteran", description="Whether it knows the map, or only what it has seen and a vague clue."
     )
-    vagueness: float = _weight(
+    vagueness: float = weight(
         50.0, 0, 1000, "First time: by how much it may misjudge how far a way leads from the goal."
     )
-    notice: float = _weight(0.5, 0.01, 1, "First time: its chance to spot a hidden number or think of a riddle.")
+    notice: float = weight(0.5, 0.01, 1, "First time: its chance to spot a hidden number or think of a riddle.")
 
     # Looking ahead
-    rollouts: int = _weight(0, 0, 100_000, "The most rollouts in which it tries each serious choice; 0 is none.")
-    horizon: int = _weight(1, 1, 256, "How many goals ahead a rollout is played.")
+    rollouts: int = weight(0, 0, 100_000, "The most rollouts in which it tries each serious choice; 0 is none.")
+    horizon: int = weight(1, 1, 256, "How many goals ahead a rollout is played.")
 
-    treachery: float = _weight(0.15, 0, 1, "As a traitor, how often it takes a chance to do harm.")
+    treachery: float = weight(0.15, 0, 1, "As a traitor, how often it takes a chance to do harm.")
 
     @model_validator(mode="after")
     def _sees_no_map(self) -> "Agent":

@@ -1,0 +1,27 @@
+"""The constants of the valuation. benchmarks/fitting.py fits them from play, with the defaults of the weights."""
+
+from sim7c.content.language.weights import Agent, weight
+
+
+class FittedAgent(Agent):
+    """An agent's weights, and the constants that all agents share. No file can set the constants."""
+
+    fear: float = weight(1.25, 0, 10, "What the last card of the deck costs more than one of a full deck.")
+    keep_gain: float = weight(0.4, 0, 0.9, "What the chance to keep a Skill card adds to a draw.")
+    aid: float = weight(0.35, 0.01, 1, "How much rarer each further success from items and hands is.")
+    meal_discount: float = weight(0.06, 0.01, 0.5, "The share of its worth that a meal loses by being held.")
+    cooking: float = weight(0.5, 0, 1, "The chance that food is cooked although no fire is within reach.")
+    fire_worth: float = weight(3.3, 0, 15, "What a meal loses for lack of a lighter,")
+    fire_rate: float = weight(0.28, 0, 1, "and the fires that are lit for each meal.")
+    learning: float = weight(4.0, 0, 20, "What a chance to learn Advanced Skill cards is worth.")
+    state_discards: float = weight(2.0, 0, 5, "The cards that a State is expected to discard.")
+    payer: float = weight(0.5, 0, 5, "What a card is worth as the price of another's effect.")
+    trait: float = weight(0.05, 0, 1, "What a protection, more room or a resource saves on each step.")
+    passive_worth: float = weight(0.5, 0, 2, "The share that counts of what an effect saves for free.")
+    renewed: float = weight(0.55, 0, 2, "The same, for a tool in an item that each meal renews.")
+    hand_share: float = weight(0.8, 0, 2, "The share of an item's worth that it has before it is crafted.")
+    waiting: float = weight(0.8, 0, 2, "The share of a later craft's gain that one now must exceed.")
+    drop_margin: float = weight(1.2, 0, 10, "What a new item must gain for another to be dropped.")
+    item_discount: float = weight(0.08, 0, 0.5, "The share of its worth that an item loses with each step,")
+    hand_discount: float = weight(0.19, 0, 0.5, "that a Skill card in hand does,")
+    other_discount: float = weight(0.03, 0, 0.5, "and that any other card does.")
