@@ -19,7 +19,7 @@ from sim7c.content.language.weights import Agent
 from sim7c.engine.games import Cell
 from sim7c.runner.trials import wins_of
 from sim7c.runner.variants import Edited, Variant
-from tests.curses import FITTED, generated_curse
+from tests.curses import FITTED, break_even, generated_curse
 
 CURSES = range(FITTED, FITTED + 64)
 GAMES = 400  # on each side of a pair
@@ -35,7 +35,7 @@ def _edited(number: int) -> Edited:
 
 
 def _cell(number: int, agent: Agent) -> Cell:
-    players = 4 if number // 2 % FOUR_PLAYERS == 0 else 1
+    players = 4 if number // 8 % FOUR_PLAYERS == 0 else 1
     return Variant(_edited(number), players, "normal", "expert", agent).built()
 
 
@@ -44,13 +44,8 @@ def _log_odds(cell: Cell, seed: int, strain: int) -> float:
     return math.log((wins + 5) / (GAMES - wins + 5))
 
 
-def break_even(number: int, agent: Agent) -> int:
-    """Return about the strain at which half of the games are won."""
-    cell, low, high = _cell(number, agent), -64, 192
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if _log_odds(cell, 0, middle) > 0 else (low, middle)
-    return low
+def _break_even(number: int, agent: Agent) -> int:
+    return break_even(_cell(number, agent), GAMES // 2)
 
 
 def _difference(number: int, one: Agent, other: Agent, seed: int, strain: int) -> float:
@@ -67,7 +62,7 @@ def fit(agent: Agent, rounds: int, first_seed: int = 0) -> Agent:
         for turn in range(rounds):
             weights, chance = weights_of(agent, ()), np.random.default_rng(first_seed + turn)
             if turn % 3 == 0:
-                strains = list(pool.map(break_even, CURSES, [agent] * len(CURSES)))
+                strains = list(pool.map(_break_even, CURSES, [agent] * len(CURSES)))
                 print(f"round {turn}: mean margin {np.mean(strains):.1f}", flush=True)
             changes = SPREAD * chance.choice([-1.0, 1.0], (PAIRS * len(CURSES), len(weights)))
             sides = [[_moved(agent, weights, sign * change) for change in changes] for sign in (1, -1)]

@@ -1,7 +1,7 @@
 """Generated curses, for fitting the agents' valuation and for testing it on content that had no part in the fit.
 
 An even number gives a new map, with the Skill cards of `base` changed a little. An odd one sets new goals on the shipped
-continent. The fit uses numbers from FITTED on, so every lower number is held out.
+continent. Four of every eight are harder: their fog costs more. The fit uses numbers from FITTED on, so every lower number is held out.
 """
 
 import copy
@@ -13,6 +13,7 @@ from pathlib import Path
 
 import sim7c
 from sim7c.content.scenario import Scenario
+from sim7c.runner.trials import wins_of
 
 FITTED = 1000
 TYPES = ["climb", "fight", "swim", "balance", "pull", "dig", "hide", "search", "think", "pray", "open", "play music"]
@@ -173,6 +174,17 @@ def generated_curse(number, *, route=True):
     if number % 2 == 0:
         maker.vary_skills()
         maker.new_map()
+    for area in maker.content["areas"].values() if number // 4 % 2 else ():
+        area["explore"] = area.get("explore", {}) | {"cost": area.get("explore", {}).get("cost", 1) + 2}
     curse = maker.curse()
     maker.content["curses"] = {"generated": curse if route else {"start": curse["start"]}}
     return Scenario.from_dict({"curses": ["generated"], "content": maker.content}, f"generated-{number}")
+
+
+def break_even(cell, games=400):
+    """About the strain at which half of a cell's games are won, by bisection."""
+    low, high = -64, 192
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if wins_of(cell.play(0, 0, games, middle).rows).mean() > 0.5 else (low, middle)
+    return low

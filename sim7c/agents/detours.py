@@ -4,10 +4,11 @@ from sim7c import limits
 from sim7c.agents.first_time import notices
 from sim7c.agents.futility import can_still_help
 from sim7c.agents.helpers import best_actor, estimate
-from sim7c.agents.paths import distance, is_joined
-from sim7c.agents.plan import FAR, Purpose
-from sim7c.agents.state import LIST_SLOTS, AgentState
+from sim7c.agents.paths import distance, first_edge, is_joined
+from sim7c.agents.plan import DISTANCE_UNITS, FAR, Passage, Purpose
+from sim7c.agents.state import LIST_SLOTS, AgentState, Lead
 from sim7c.agents.valuation import hunger_cost, spending_cost, success_value
+from sim7c.compiler.intrinsics import copy
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import is_open, is_spent, may_save, unmet_condition
 from sim7c.kernel.choices import PASS, pick
@@ -55,18 +56,18 @@ def action_gain(game: Game, agent: AgentState, action: int, site: int, seats: in
 
 
 @kernel
-def _note_food(agent: AgentState, site: int, action: int) -> None:
-    """Remember the action that gets the food left at a site. Action 0 forgets the site."""
-    for index in range(agent.passed_count):
-        if agent.passed_sites[index] == site:
-            agent.passed_count -= 1
-            agent.passed_sites[index] = agent.passed_sites[agent.passed_count]
-            agent.passed_actions[index] = agent.passed_actions[agent.passed_count]
-            break
-    if action and agent.passed_count < LIST_SLOTS:
-        agent.passed_sites[agent.passed_count] = site
-        agent.passed_actions[agent.passed_count] = action
-        agent.passed_count += 1
+def _set_lead(agent: AgentState, site: int, origin: int, action: int) -> None:
+    """Remember the action that is worth coming to a site for. Action 0 forgets the site."""
+    index = 0
+    while index < agent.lead_count and agent.leads[index].site != site:
+        index += 1
+    if action:
+        agent.lead_count = min(LIST_SLOTS, max(agent.lead_count, index + 1))
+        lead = agent.leads[index % LIST_SLOTS]
+        lead.site, lead.origin, lead.action = site, origin, action
+    elif index < agent.lead_count:
+        agent.lead_count -= 1
+        copy(agent.leads[index], agent.leads[agent.lead_count])
 
 
 @inlined
@@ -85,51 +86,66 @@ def best_action_here(game: Game, agent: AgentState, site: int, seats: int) -> in
                 if gain > best:
                     choice, best = pick(best_actor(game, agent, action, seats), card, action), gain
         card = game.places[site].events if card == game.places[site].card else game.next_event[card]
-    if not choice and left | agent.passed_count:
-        _note_food(agent, site, left)
+    if not choice and left | agent.lead_count:
+        _set_lead(agent, site, site, left)
     return choice
 
 
 @kernel
-def _pays(game: Game, agent: AgentState, action: int, site: int, detour_cost: float) -> bool:
-    """Whether an action on another terrain gains more than the detour costs."""
-    if detour_cost > 0 and success_value(game, agent, action) <= detour_cost + agent.plan.actions[action].outlay:
-        return False
-    if unmet_condition(game, action, game.present, site):
-        return False
-    return action_gain(game, agent, action, site, game.present, False) > detour_cost
+def _detour_cost(game: Game, agent: AgentState, lead: Lead, site: int) -> float:
+    """Return the cost of the way to a lead and back, less the prizes on that way."""
+    sites, origin, at, cost, walked = agent.plan.sites, lead.origin, lead.origin, 0.0, True
+    while at != lead.site:
+        edge = first_edge(game, agent, at, lead.site)
+        at, cost, walked = edge.to, cost + edge.length / DISTANCE_UNITS, walked and edge.passage == Passage.WALK
+        if is_joined(game, site, at):
+            origin, cost, walked = at, 0.0, True
+        elif at != lead.site and not game.places[at].visited:
+            cost -= sites[at].prize * agent.life_worth
+    if not is_joined(game, site, origin):
+        return FAR
+    back = sites[at].move_cost if walked else distance(game, agent, at, origin)
+    return max(0.0, cost + back + sites[site].move_cost * (origin != site) + agent.plan.weights.detour_margin)
 
 
 @kernel
-def _food_behind(game: Game, agent: AgentState, site: int) -> int:
-    """Return a terrain with food that was passed by and is now worth the two moves, or 0."""
-    sites = agent.plan.sites
-    for index in range(agent.passed_count):
-        other = agent.passed_sites[index]
-        if other != site and is_joined(game, site, other):
-            moves = sites[site].move_cost + sites[other].move_cost
-            if _pays(game, agent, agent.passed_actions[index], other, moves):
-                return other
-    return 0
+def _best_lead(game: Game, agent: AgentState, site: int) -> int:
+    """Return the site of the lead that gains most, or 0. Only food is weighed more than once.
+
+    A party that stands on its goal goes for food only if it is too hungry to try the goal.
+    """
+    chosen, best, wants_food = 0, 0.0, site != agent.goal or _is_hungry(game, agent)
+    for index in range(agent.lead_count - 1, -1, -1):
+        lead = agent.leads[index]
+        known, gain, cost = agent.plan.actions[lead.action], 0.0, FAR
+        if lead.site != site and (wants_food or not known.feeds):
+            cost = _detour_cost(game, agent, lead, site)
+        if cost < FAR and not unmet_condition(game, lead.action, game.present, lead.site):
+            gain = known.repeats * action_gain(game, agent, lead.action, lead.site, game.present, False) - cost
+        if gain > best:
+            chosen, best = lead.site, gain
+        if gain <= 0 and not known.feeds:
+            _set_lead(agent, lead.site, 0, 0)
+    return chosen
 
 
 @inlined
 def choose_detour(game: Game, agent: AgentState, site: int) -> int:
-    """Return a site to go to before the goal, or 0: the itinerary's next stop that pays, or food that was passed by.
-
-    A party that stands on its goal goes back for food only if it is too hungry to try the goal.
-    """
-    if agent.passed_count and (site != agent.goal or _is_hungry(game, agent)):
-        behind = _food_behind(game, agent, site)
-        if behind:
-            return behind
-    while agent.next_stop < agent.goal_stage:
-        stop = agent.plan.stages[agent.next_stop]
-        agent.next_stop += 1
-        due = stop.is_stop and not game.places[stop.site].visited and distance(game, agent, site, stop.site) <= stop.reach
-        if due and (stop.detour_cost <= 0 or not stop.prize or _pays(game, agent, stop.prize, stop.site, stop.detour_cost)):
+    """Return a site to go to before the goal, or 0: a lead that pays, or else the itinerary's next stop."""
+    plan, weighed = agent.plan, site + (agent.stage << 16)
+    while agent.next_detour < plan.detour_count and plan.detours[agent.next_detour].stage <= agent.stage:
+        detour = plan.detours[agent.next_detour]
+        agent.next_detour += 1
+        if not game.places[detour.site].visited:
+            _set_lead(agent, detour.site, detour.origin, detour.action)
+    chosen = _best_lead(game, agent, site) if agent.lead_count and agent.leads_weighed != weighed else 0
+    agent.leads_weighed = weighed
+    while not chosen and agent.next_stop < agent.goal_stage:
+        stop = plan.stages[agent.next_stop]
+        if stop.reach and not game.places[stop.site].visited and distance(game, agent, site, stop.site) <= stop.reach:
             return stop.site
-    return 0
+        agent.next_stop += 1
+    return chosen
 
 
 @kernel

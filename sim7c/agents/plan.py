@@ -63,6 +63,7 @@ class ActionValue(Constant):
     copies: float = 0.0  # of the card `find` that are gained, or with a negative number got rid of
     stake: float = 0.0  # what a failure costs, with the success that is missed if there is no retry
     life_at_stake: float = 0.0
+    repeats: float = 1.0  # the successes that are expected on one visit
     tier_gain: float = 0.0  # what `tier` successes beyond the need add
     outlay: float = 0.0  # its expected cost with no help
     find: I16 = 0
@@ -136,6 +137,7 @@ class SiteValue(Constant):
     """What is known of a site."""
 
     move_cost: float = 0.0
+    prize: float = 0.0  # the usual net worth of its optional actions
     first_edge: I32 = 0  # those that lead here
     end_edge: I32 = 0
 
@@ -147,14 +149,21 @@ class Stage(Constant):
     to_fire: float = 0.0  # the cost of the way to the next terrain where a fire can be lit,
     to_end: float = 0.0  # and to the end of the game
     explored_again: float = 0.0  # the cost of the fog on the terrains behind that the itinerary comes back over
-    detour_cost: float = 0.0  # what the itinerary would cost less without this terrain's `prize`
-    reach: float = 0.0  # a party that is farther away than this has left the itinerary
+    reach: float = 0.0  # 0 unless it is a stop; a party that is farther away has left the itinerary
     forecasts: I32 = 0  # where its row of the forecasts starts
     later_forecasts: I32 = 0  # and that of the next stage
     site: I16 = 0
     action: I16 = 0  # the step toward a goal, or 0
     prize: I16 = 0  # the action that is most worth coming for, or 0
-    is_stop: bool = False  # the itinerary leaves the shortest path for this terrain
+
+
+class Detour(Constant):
+    """A prize off the itinerary, which is weighed during play."""
+
+    stage: I16 = 0  # from which on
+    origin: I16 = 0  # the nearest site that has been stood on by then
+    site: I16 = 0
+    action: I16 = 0
 
 
 class Span(Constant):
@@ -210,6 +219,8 @@ class Weights(Constant):
     cooking: float
     provisions: float
     errand_margin: float
+    detour_margin: float
+    spare_slots: float
     save_margin: float
     vagueness: float
     notice: float
@@ -231,6 +242,7 @@ class Plan(Constant):
     curse_count: U8
     edge_count: I32
     stage_count: I32
+    detour_count: I32
     routes: Annotated[list[Span], limits.CURSES]
     goals: Annotated[list[Goal], limits.GOALS]
     endings: Annotated[list[Ending], limits.CURSES]  # these two only for an agent that counts cards
@@ -243,6 +255,7 @@ class Plan(Constant):
     sites: Annotated[list[SiteValue], SITE_SLOTS]
     edges: Annotated[list[Edge], EDGE_SLOTS]
     stages: Annotated[list[Stage], STAGE_SLOTS]
+    detours: Annotated[list[Detour], SITE_SLOTS]  # by stage
     forecasts: Annotated[list[I16], FORECAST_SLOTS]  # [stage, card, column]; see planning/forecast.py
     remedies: Annotated[list[Span], 1 + limits.EFFECTS]  # for each condition, the suppliers that help it hold
     suppliers: Annotated[list[I16], SUPPLIER_SLOTS]

@@ -81,6 +81,14 @@ class Inventory(InventoryTotals):
     usable: Annotated[list[I16], LIST_SLOTS]  # the cards that have a meal, a lighter or a gain
 
 
+class Lead(Record):
+    """A prize that may be worth a detour: one of the plan's, or food that was passed by."""
+
+    origin: I16
+    site: I16
+    action: I16
+
+
 class Memory(Record):
     """The fields of an agent's state that are all 0 when a game starts."""
 
@@ -102,10 +110,12 @@ class Memory(Record):
     stage: I16
     stage_site: I16  # where the party stood when the stage was found
     goal_stage: I16  # the stage of `goal_action`
-    next_stop: I16  # the first stage whose prize is yet to be weighed
+    next_stop: I16  # the first stage that may be a stop ahead
     detour: I16  # a site to go to before the goal
     heading: I16  # the site last made for
-    passed_count: U8
+    next_detour: I16  # the first of the plan's that is not yet among the leads
+    lead_count: U8
+    leads_weighed: I32  # the site and the stage at which the leads were last weighed
     searches: I32  # made by a first-timer after missing something hidden
     crafts_weighed: I64  # a sum of the game's counts of changes, when no craft last paid
     # Second results of the functions that were last called
@@ -130,8 +140,7 @@ class AgentState(Memory):
     no_offer: Offer
     all_offers: Offer  # scratch for draws.py
     progress: Annotated[list[I16], limits.CURSES]  # goals passed on each route
-    passed_sites: Annotated[list[I16], LIST_SLOTS]  # where food was left, and the action that gets it
-    passed_actions: Annotated[list[I16], LIST_SLOTS]
+    leads: Annotated[list[Lead], LIST_SLOTS]
     ops: Annotated[list[I32], SEARCH_SLOTS]  # scratch for futility.py
     ops_listed: I32
     steps: Annotated[list[I16], SEARCH_SLOTS]  # scratch for goals.py: actions to try, and those tried

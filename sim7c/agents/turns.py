@@ -161,7 +161,7 @@ def _act_here(game: Game, agent: AgentState, site: int, seats: int) -> int:
     choice = choose_meal(game, agent, site, seats) if agent.inventory.meals and game.pile.count else PASS
     choice = choice or choose_held_action(game, agent, site, seats) or best_action_here(game, agent, site, seats)
     if not choice and should_save(game, agent, site, seats):
-        agent.heading = agent.passed_count = agent.goal_action = 0
+        agent.heading = agent.lead_count = agent.goal_action = 0
         return pack_choice(Move.SAVE, 0, 0, 0, 0)
     return choice
 
@@ -183,12 +183,13 @@ def choose_action(game: Game, agent: AgentState) -> int:
         choice = _regroup(game, agent, agent.goal)
     if choice:
         return choice
-    if not agent.detour or agent.detour == site:
+    if not agent.detour or agent.detour == site or agent.detour == agent.plan.stages[agent.next_stop].site:
         agent.detour = choose_detour(game, agent, site)
         if not agent.detour and agent.plan.weights.first_time and agent.goal_action:
             agent.detour = _explore_for_goal(game, agent, site)
     if agent.detour:
         choice = _walk(game, agent, site, seats, agent.detour)
+        agent.next_stop += not choice and agent.next_stop < agent.goal_stage
         agent.detour = agent.detour if choice else 0
     if not choice and agent.goal != site and agent.goal_placed:
         choice = _walk(game, agent, site, seats, agent.goal)

@@ -202,7 +202,7 @@ def loss_of(game: Game, agent: AgentState, card: int) -> float:
 def _carried_food(game: Game, agent: AgentState, action: int) -> float:
     """Return the life in the food that an action finds, as far as it can be carried and the way ahead may need it."""
     known, inventory = agent.plan.actions[action], agent.inventory
-    slots = inventory.food_slots + (1 if game.pile.count > inventory.cooked else 0)  # an item can be dropped
+    slots = inventory.food_slots + agent.plan.weights.spare_slots * (game.pile.count + game.deck.count > 2 * inventory.cooked)
     way = agent.plan.stages[agent.stage].to_end + agent.plan.weights.hunger + agent.plan.weights.provisions
     needed = way / agent.life_worth - game.deck.count - inventory.raw
     return max(0.0, min(known.food * min(1.0, slots / known.meals), needed))
@@ -255,6 +255,6 @@ def position_value(game: Game, agent: AgentState) -> float:
         ahead = agent.plan.stages[index]
         gone = game.places[ahead.site].visited and not game.places[ahead.site].events
         value -= agent.plan.actions[ahead.prize].food * agent.life_worth * gone
-    for index in range(agent.passed_count):
-        value += _food_left(game, agent, agent.passed_actions[index]) / 2
+    for index in range(agent.lead_count):
+        value += _food_left(game, agent, agent.leads[index].action) / 2
     return value

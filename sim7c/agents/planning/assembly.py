@@ -14,6 +14,7 @@ from sim7c.agents.plan import (
     IN_HAND,
     ActionValue,
     CardValue,
+    Detour,
     Ending,
     Goal,
     Plan,
@@ -32,7 +33,7 @@ from sim7c.agents.planning.outlook import outlook
 from sim7c.agents.planning.reading import TAKING, TRAVELLING, Reader
 from sim7c.agents.planning.roads import Roads, cheapest_move, cheapest_wait
 from sim7c.agents.planning.routes import RoutePlanner
-from sim7c.agents.planning.stages import stages_of, unknown_stage
+from sim7c.agents.planning.stages import detours_from, stages_of, unknown_stage
 from sim7c.agents.planning.supply import Supply
 from sim7c.agents.planning.values import HELD, Values
 from sim7c.content.language.weights import Agent
@@ -72,8 +73,9 @@ def make_plan(built: Built, given: Agent) -> Plan:
         demand = Demand(values, roads).unknown()
         forecast = Forecast(values, Savings(values), demand, [0] * len(demand), [True] * len(demand))
         values, stages = Values(supply, values.odds, agent, forecast.usual), [unknown_stage()]
+        detours, prizes = [], [0.0] * len(tables.sites)
     else:
-        values, forecast, stages = _plan_itinerary(values, roads, tasks, goals)
+        values, forecast, stages, detours, prizes = _plan_itinerary(values, roads, tasks, goals)
     forecasts, starts = forecast.packed(len(stages))
     for stage, start, later in zip(stages, starts, [*starts[1:], starts[-1]], strict=True):
         stage.forecasts, stage.later_forecasts = start, later
@@ -107,9 +109,11 @@ def make_plan(built: Built, given: Agent) -> Plan:
         cards=[cards[card] for card in tables.cards],
         options=list(map(options.option, tables.options)),
         number_worth=options.numbers_under_banners(),
-        sites=roads.site_values(),
+        sites=roads.site_values(prizes),
         edges=roads.edges,
         stages=stages,
+        detours=detours,
+        detour_count=len(detours),
         forecasts=forecasts.tolist(),
         remedies=[supply.span(supply.of_condition(index)) for index in range(len(tables.conditions))],
         suppliers=supply.suppliers,
@@ -121,21 +125,24 @@ def _plan_itinerary(values: Values, roads: Roads, tasks: list[Task], goals: list
 
     savings = Savings(values)
 
-    def forecast_for(values: Values, itinerary: Itinerary) -> Forecast:
+    def forecast_for(values: Values, itinerary: Itinerary, detours: list[Detour]) -> Forecast:
         steps = itinerary.steps
         resources = [roads.cards[step.site].resources for step in steps]
-        return Forecast(values, savings, Demand(values, roads).along(steps, tasks), resources, [step.to != 0 for step in steps])
+        return Forecast(values, savings, Demand(values, roads).along(steps, tasks, detours), resources, [step.to != 0 for step in steps])
 
     direct = Itinerary(roads, values.tables.start, tasks, None)
-    first = forecast_for(values, direct)
+    first = forecast_for(values, direct, [])
     values = Values(values.supply, values.odds, values.agent, first.usual)
     at_task = {step.task: first.table[index, :, IN_HAND] for index, step in enumerate(direct.steps) if not step.to}
-    itinerary = Itinerary(roads, values.tables.start, tasks, _prizes(values, first, at_task))
+    prizes = _prizes(values, first, at_task)
+    itinerary = Itinerary(roads, values.tables.start, tasks, prizes)
     stages = stages_of(itinerary, tasks, values, roads)
     for index, step in enumerate(itinerary.steps[:-1]):
         goal = goals[tasks[step.task].goal]
         goal.first_stage, goal.end_stage = goal.first_stage if goal.end_stage else index, index + 1
-    return values, forecast_for(values, itinerary), stages
+    detours = detours_from(itinerary.steps, values, roads, prizes)
+    likely = [one for one in detours if prizes(0)[one.site] > roads.distance(one.origin, one.site) + roads.moves[one.site]]
+    return values, forecast_for(values, itinerary, likely), stages, detours, prizes(0)
 
 
 def _prizes(values: Values, forecast: Forecast, at_task: dict) -> Callable[[int], list[float]]:
@@ -154,7 +161,7 @@ def _prizes(values: Values, forecast: Forecast, at_task: dict) -> Callable[[int]
             if value.copies > 0 and task in at_task and card in forecast.rows:
                 found = value.copies * max(values.floor(card), values.base(card) + at_task[task][forecast.rows[card]])
             gain = value.worth + value.life + found + agent.food_worth * (value.food + value.recovered)
-            worth[site] += max(0.0, gain - values.outlay(action))
+            worth[site] += max(0.0, float(gain) - values.outlay(action)) * values.repeats(action)
         return worth
 
     return prizes
@@ -223,6 +230,7 @@ def _action_value(values: Values, action: int) -> ActionValue:
         stake=stake,
         life_at_stake=life_at_stake,
         outlay=values.outlay(action),
+        repeats=values.repeats(action),
         purpose=values.purpose(action),
         feeds=success.food + success.recovered > 0,
         retry=values.can_retry(action),

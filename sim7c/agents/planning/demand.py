@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from sim7c import limits
-from sim7c.agents.plan import Passage, Purpose
+from sim7c.agents.plan import Detour, Passage, Purpose
 from sim7c.agents.planning.itinerary import Step, Task
 from sim7c.agents.planning.reading import TAKING
 from sim7c.agents.planning.roads import Roads
@@ -106,7 +106,7 @@ class Demand:
         _add(rates, self._of_action(self._roads.move_actions[step.site] if walks else edge.action if edge else 0), 1)
         return rates
 
-    def along(self, steps: list[Step], tasks: list[Task]) -> list[Rates]:
+    def along(self, steps: list[Step], tasks: list[Task], detours: list[Detour]) -> list[Rates]:
         """Return the occasions of each step. Those of a terrain come with the first step that is taken on it."""
         found, seen, before = [], set(), 0
         for step in steps:
@@ -118,6 +118,8 @@ class Demand:
             elif step.task < len(tasks):
                 _add(rates, self._of_action(tasks[step.task].action), min(tasks[step.task].times, _MOST_REPEATS))
             found.append(rates)
+        for detour in detours:
+            _add(found[detour.stage], self._on_arrival(detour.site, True), 1)
         return found
 
     def unknown(self) -> list[Rates]:

@@ -103,7 +103,7 @@ class Savings:
                 free[row] = sum(self._ongoing(one, occasion) for one in self._modifiers[row] if one.concerns & occasion.type_bit)
             if not card.durability or card.keeps_durability:
                 used[row] = max(0.0, self._saved(shape, priced))
-                free[row] += agent.passive_worth * saved
+                free[row] += saved * (agent.passive_worth if card.kind == Kind.SKILL else 1.0)
             else:
                 used[row] = agent.tool_worth * max(0.0, saved, self._saved(shape, priced) / card.durability)
                 if occasion.recovers and card.keywords & values.reader.food_keywords:  # I2: each meal renews it

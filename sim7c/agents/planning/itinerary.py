@@ -1,21 +1,23 @@
 """The itinerary: the terrains that a party expects to stand on, chosen by the whole cost of the way less its prizes.
 
-Each leg starts as the shortest path to its task. A stop is then added for as long as that lowers the cost of this leg
-and the next, so a stop can be a side trip or another branch. Land is explored once, and one move crosses any of it.
+Each leg starts as the shortest path to its task. A stop on another branch is then added for as long as that lowers the
+cost of this leg and the next. Land is explored once, and one move crosses any of it. Prizes that lie off the itinerary
+are weighed during play; see detours.py.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
 from sim7c.agents.plan import DISTANCE_UNITS, FAR, STAGE_SLOTS, Edge, Passage
 from sim7c.agents.planning.roads import Roads
 
-_RANGE = 14.0  # a stop is tried if it lies no farther from the way than this, plus its prize
-_MOST_STOPS = 12  # on one leg
-_HOPELESS = 6.0  # a stop that loses more than this is not tried again on the leg
-_PASSING_THE_GOAL = 1.0  # of two ways that cost the same, the one is taken that does not leave a goal for later
-_BUDGET = 4000  # ways that are tried for one itinerary
+_RANGE = 25.0  # a stop is tried if it makes the path no longer by more than this, plus its prize
+_LEAST_GAIN = 1.0
+_MOST_STOPS = 4  # on one leg
+_BUDGET = 20_000  # legs that are tried for one itinerary
 
 
 class Task(NamedTuple):
@@ -99,86 +101,55 @@ class Walk:
 
 
 class Itinerary:
-    """`steps` are those of the whole way. `stops` holds, for each site gone to for its own sake, what that costs."""
+    """`steps` are those of the whole way, and `stops` the sites for which it leaves the shortest path."""
 
     def __init__(self, roads: Roads, start: int, tasks: list[Task], prizes: Callable[[int], list[float]] | None) -> None:
         """`prizes` gives the net worth of each site's optional actions on the way to a task. With none, there is no stop."""
         self._roads, self._tasks, self._budget = roads, tasks, _BUDGET
-        self.stops: dict[int, float] = {}
-        direct = Walk(start, {start: start})
-        for index in range(len(tasks)):
-            self._walk_leg(direct, index, [], ())
-        walk = direct
-        if prizes:
-            walk = self._walk_with_stops(Walk(start, {start: start}), direct, prizes)
+        self.stops: set[int] = set()
+        walk = Walk(start, {start: start})
+        for index, task in enumerate(tasks):
+            travels = task.site not in (0, walk.site)
+            stops = self._choose_stops(walk, index, prizes(index)) if prizes and travels else []
+            self.stops.update(stops)
+            self._walk_leg(walk, index, stops, ())
         self.steps = [*walk.steps[: STAGE_SLOTS - 1], Step(walk.site, len(tasks))]
 
-    def _walk_with_stops(self, walk: Walk, direct: Walk, prizes: Callable[[int], list[float]]) -> Walk:
-        for index in range(len(self._tasks)):
-            worth = self._prizes_now(prizes, index, [step for step in direct.steps if step.task > index and step.explores])
-            self._walk_leg(walk, index, self._choose_stops(walk, index, worth), ())
-        return walk
-
-    def _prizes_now(self, prizes: Callable[[int], list[float]], index: int, later: list[Step]) -> list[float]:
-        """Return what each site's prize is worth on this leg, less what it would gain if it were left for a later one."""
-        worth, roads = list(prizes(index)), self._roads
-        if later and max(worth) > 0:
-            then = prizes(min(index + 1, len(self._tasks) - 1))
-            for site, away in roads.near({step.to for step in later}, max(then)).items():
-                worth[site] -= max(0.0, then[site] - away - roads.moves[site]) if away else 0.0
-            for step in later:
-                if step.task > index + 1:
-                    worth[step.to] += roads.fog[step.site] - then[step.to]
-        return worth
-
     def _walk_leg(self, walk: Walk, index: int, stops: list[int], prizes: Sequence[float]) -> None:
-        task = self._tasks[index]
-        for stop in stops:
-            before = len(walk.steps)
-            walk.go(self._roads, stop, index, prizes)
-            walk.cost += _PASSING_THE_GOAL * any(step.site == task.site for step in walk.steps[before:])
-        walk.go(self._roads, task.site, index, prizes)
-        walk.do(self._roads, task, index)
+        for site in (*stops, self._tasks[index].site):
+            walk.go(self._roads, site, index, prizes)
+        walk.do(self._roads, self._tasks[index], index)
 
     def _trial(self, walk: Walk, index: int, stops: list[int], prizes: list[float]) -> Walk:
-        """Return the walk over this leg with these stops, and over the next leg that leads anywhere."""
-        self._budget -= 1
+        """Return the walk over this leg with these stops, and over all the later legs."""
+        self._budget -= len(self._tasks) - index
         trial = walk.fork()
-        self._walk_leg(trial, index, stops, prizes)
-        end = trial.site
-        for later in range(index + 1, min(index + 4, len(self._tasks))):
-            if trial.site == end:
-                self._walk_leg(trial, later, [], prizes)
+        for later in range(index, len(self._tasks)):
+            self._walk_leg(trial, later, stops if later == index else [], prizes)
+        trial.cost -= self._detour_gains(trial, prizes)
         return trial
 
-    def _choose_stops(self, walk: Walk, index: int, prizes: list[float]) -> list[int]:
-        stops: list[int] = []
-        if self._tasks[index].site in (0, walk.site) and index:
-            return stops
-        best = self._trial(walk, index, stops, prizes)
-        joined = {site for site, land in walk.seen.items() if land == walk.seen[walk.site]}
-        own = {step.to for step in best.steps if step.task == index and step.to} | joined
-        near = self._roads.near(own, _RANGE + max(prizes))
-        candidates = [site for site, away in near.items() if prizes[site] > 0 and 0 < away <= _RANGE + prizes[site]]
-        candidates = sorted(site for site in candidates if site not in walk.seen and self._leads_on(site, index))
-        while candidates and len(stops) < _MOST_STOPS and self._budget > 0:
-            found = {}
-            for site in candidates:
-                orders = [[*stops[:place], site, *stops[place:]] for place in range(len(stops) + 1)]
-                trials = [(self._trial(walk, index, order, prizes), order) for order in orders]
-                found[site] = min(trials, key=lambda pair: pair[0].cost)
-            site = min(found, key=lambda site: found[site][0].cost)
-            if found[site][0].cost > best.cost - 1e-6:
-                break
-            collected = site in best.seen  # the next leg would have passed it
-            self.stops[site] = found[site][0].cost - best.cost + (0.0 if collected else prizes[site])
-            candidates = [one for one in candidates if found[one][0].cost < best.cost + _HOPELESS]
-            best, stops = found[site]
-            passed = {step.to for step in best.steps if step.task == index}
-            candidates = [one for one in candidates if one not in passed]
-        return stops
+    def _detour_gains(self, walk: Walk, prizes: list[float]) -> float:
+        """Return what the prizes off a way will bring, if each is fetched on its own."""
+        left = [site for site, prize in enumerate(prizes) if prize > 0 and site not in walk.seen]
+        if not left:
+            return 0.0
+        away = np.array([self._roads.distances_to(site) for site in left])[:, list(walk.seen)].min(axis=1)
+        return float(np.maximum(0, [prizes[site] - self._roads.moves[site] for site in left] - away).sum())
 
-    def _leads_on(self, site: int, index: int) -> bool:
-        """Whether a task can be reached from this site."""
-        target = self._tasks[index].site
-        return bool(target) and self._roads.distance(site, target) < FAR
+    def _choose_stops(self, walk: Walk, index: int, prizes: list[float]) -> list[int]:
+        roads, target, stops = self._roads, self._tasks[index].site, list[int]()
+        best = self._trial(walk, index, stops, prizes)
+        joined = [site for site, land in walk.seen.items() if land == walk.seen[walk.site]]
+        away, direct = roads.near(joined, FAR), min(roads.distance(site, target) for site in joined)
+        sites = [site for site in sorted(away) if prizes[site] > 0 and site not in walk.seen]
+        sites = [site for site in sites if away[site] + roads.distance(site, target) < direct + _RANGE + prizes[site]]
+        while len(stops) < _MOST_STOPS and self._budget > 0:
+            passed = {step.to for step in best.steps if step.task == index and step.explores}
+            orders = [sorted([*stops, site], key=away.__getitem__) for site in sites if site not in passed]
+            trials = [(self._trial(walk, index, order, prizes), order) for order in orders]
+            trial, order = min(trials, key=lambda pair: pair[0].cost, default=(best, stops))
+            if trial.cost > best.cost - _LEAST_GAIN:
+                break
+            best, stops = trial, order
+        return stops

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache
 
+import numpy as np
+
 from sim7c.agents.plan import DISTANCE_UNITS, EDGE_SLOTS, FAR, Edge, Passage, SiteValue
 from sim7c.agents.planning.values import Values
 from sim7c.tables.codes import Kind, TargetKind, Verb
@@ -36,6 +38,7 @@ class Roads:
             self._out_of[edge.origin].append((edge.to, edge.length, index))
         self.joins = [[other for other in site.joins if other] for site in self._tables.sites]
         self.paths_to = cache(lambda target: _shortest([target], self._into, FAR))
+        self.distances_to = cache(lambda target: np.array([self.distance(site, target) for site in sites]))
 
     def _fog_cost(self, card: Card) -> float:
         area = self._tables.areas[card.area]
@@ -103,12 +106,12 @@ class Roads:
         found = _shortest(sites, self._out_of, most * DISTANCE_UNITS)
         return {site: length / DISTANCE_UNITS for site, (length, _) in found.items()}
 
-    def site_values(self) -> list[SiteValue]:
+    def site_values(self, prizes: list[float]) -> list[SiteValue]:
         """Return the plan's entry for each site."""
         spans = [[index for *_, index in self._into.get(site, ())] or [0, -1] for site in range(len(self.moves))]
         return [
-            SiteValue(move_cost=cost, first_edge=span[0], end_edge=span[-1] + 1)
-            for cost, span in zip(self.moves, spans, strict=True)
+            SiteValue(move_cost=cost, prize=prize, first_edge=span[0], end_edge=span[-1] + 1)
+            for cost, prize, span in zip(self.moves, prizes, spans, strict=True)
         ]
 
 

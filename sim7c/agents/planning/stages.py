@@ -1,12 +1,15 @@
 """The stages of a plan: its itinerary, with what lies ahead of each point."""
 
-from sim7c.agents.plan import FAR, Purpose, Stage
-from sim7c.agents.planning.itinerary import Itinerary, Task
+from collections.abc import Callable
+
+from sim7c.agents.plan import FAR, Detour, Purpose, Stage
+from sim7c.agents.planning.itinerary import Itinerary, Step, Task
 from sim7c.agents.planning.roads import Roads
 from sim7c.agents.planning.values import Values
 from sim7c.tables.codes import Verb
 
 _DEAREST_TOLL = 60.0
+_FARTHEST = 15.0  # the most by which the way to a prize may exceed its worth
 _UNKNOWN_WAY = 12.0  # to the next fire, for a first-timer
 
 
@@ -29,9 +32,8 @@ def stages_of(itinerary: Itinerary, tasks: list[Task], values: Values, roads: Ro
         action = tasks[step.task].action if not step.to and step.task < len(tasks) else 0
         stage = Stage(site=step.site, action=action, toll=_toll(values, action or (step.edge.action if step.edge else 0)))
         if firsts.setdefault(step.site, index) == index:
-            stage.prize = max(values.prizes(step.site), key=lambda one: values.net(one).total, default=0)
+            stage.prize = values.best_prize(step.site)
             if step.site in itinerary.stops:
-                stage.is_stop, stage.detour_cost = True, itinerary.stops[step.site]
                 stage.reach = 1 + max(roads.distance(one.site, step.site) for one in steps[: index + 1] if one.task == step.task)
         stages.append(stage)
     to_fire = to_end = 0.0
@@ -48,3 +50,19 @@ def stages_of(itinerary: Itinerary, tasks: list[Task], values: Values, roads: Ro
             for earlier in stages[firsts.get(step.to, index) + 1 : index + 1]:
                 earlier.explored_again += min(again, _DEAREST_TOLL)
     return stages
+
+
+def detours_from(steps: list[Step], values: Values, roads: Roads, prizes: Callable[[int], list[float]]) -> list[Detour]:
+    """Return each prize off the itinerary, at the stage at which it is worth most beyond the way to it."""
+    firsts = {step.site: index for index, step in reversed(list(enumerate(steps)))}
+    firsts = {site: index + (not steps[index].to) for site, index in firsts.items() if index < len(steps) - 1}
+    detours = []
+    for site in sorted(roads.near(firsts, _FARTHEST + max(prizes(0))).keys() - firsts.keys()):
+        if action := values.best_prize(site):
+            away = {origin: roads.distance(origin, site) for origin in firsts}
+            gain, earliness, origin = max(
+                (prizes(steps[index].task)[site] - away[origin], -index, origin) for origin, index in firsts.items()
+            )
+            if gain > -_FARTHEST:
+                detours.append(Detour(stage=-earliness, origin=origin, site=site, action=action))
+    return sorted(detours, key=lambda detour: detour.stage)

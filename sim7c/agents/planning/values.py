@@ -251,6 +251,7 @@ class Values:
             return 0.0, 0.0
         loss = Value().plus(self._outcome(action, printed.failure), -1)
         more = _DISPLACEMENT * bool(self.reader.verbs(printed.failure) & TRAVELLING)
+        more += self.agent.wear * bool(card and card.durability and not card.keeps_durability and not printed.crafts)
         if lost := self.steps_lost(printed):
             more += min(lost, 3) * min(30, self.plain_outlay(action, 0.0))
         if card and printed.section and self.tables.sites[self.tables.numbers[card.number].site].downstream:
@@ -270,6 +271,12 @@ class Values:
         """With the help that a party usually has, since a need that no plain draw meets would cost without end."""
         printed, stake = self.tables.actions[action], max(0.0, sum(self.stake(action)))
         return self.odds.usual_outlay(printed.cost, printed.need, printed.locked, stake, self.can_retry(action))
+
+    def repeats(self, action: int) -> float:
+        """Return the successes that are expected on one visit to an action."""
+        printed = self.tables.actions[action]
+        removals = sum(times for op, times, _ in self.reader.likely(printed.success) if op.verb in REMOVING)
+        return self.agent.repeats if self.success(action).food and not printed.once and removals < 1 else 1.0
 
     def net(self, action: int) -> Value:
         """Return the worth of a success, less the expected cost of the action."""
@@ -294,3 +301,7 @@ class Values:
     def prizes(self, site: int) -> list[int]:
         """Return the optional actions that lie at a site when it is first laid."""
         return [action for action in self.supply.actions_at.get(site, ()) if self.purpose(action) == Purpose.GAIN]
+
+    def best_prize(self, site: int) -> int:
+        """Return the one of them that is worth most, or 0."""
+        return max(self.prizes(site), key=lambda action: self.net(action).total, default=0)
