@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from sim7c.analysis.agent_errors import certain_direction
 from sim7c.analysis.scales import Margins, Measure
 from sim7c.cancellation import cancellable
 from sim7c.runner.blocks import Span
@@ -34,6 +35,11 @@ class Comparison:
     def interval(self, z: float = Z) -> Interval:
         """Return the confidence interval of the difference in win rate."""
         return Interval(0.0, 0.0) if self.identical else self.sums["wins"].rate_interval(z)
+
+    def shows_agent_error(self, joint: Interval | Measure) -> bool:
+        """Whether the difference surely goes against a change that can only help, or only hurt."""
+        found = int(joint.low > 0) - int(joint.high < 0)
+        return found != 0 and certain_direction(self.before, self.after) == -found
 
     def estimate(self) -> dict[str, Any]:
         """Return the difference in win rate so far, as a row of a progress update."""
@@ -78,6 +84,7 @@ def rows(comparisons: Sequence[Comparison]) -> list[dict[str, Any]]:
             "joint_high": joint.high,
             "detectable": joint.low > 0 or joint.high < 0,
             "identical": comparison.identical,
+            "agent_error": comparison.shows_agent_error(joint),
             "variance_saved": wins.variance_saved,
         }
         for name in MEANS:
@@ -119,6 +126,7 @@ def margin_rows(
             **joint.ends("joint_"),
             "detectable": joint.low > 0 or joint.high < 0,
             "identical": identical,
+            "agent_error": comparison.shows_agent_error(joint),
         }
         for side, trial, margin in zip(("before", "after"), (before, after), scale.sides(after, before), strict=True):
             figures = {"win_rate": trial.rate, "other_losses": trial.other_losses, "reason": margin.reason}

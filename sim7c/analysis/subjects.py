@@ -47,6 +47,7 @@ class Subjects:
     def __init__(self, spec: CellSpec) -> None:
         self.base = Trial(spec, tallied=True)
         self._spec, self._content = spec, spec.scenario.content
+        self._goals = [goal for curse in self._content.curses for goal in survey.goals(self._content, curse)]
         self._seated: dict[str | None, Trial] = {None: self.base}
 
     def named(self, only: set[str] | None) -> list[Subject]:
@@ -106,7 +107,7 @@ class Subjects:
         return self._seated[owner]
 
     def _has_a_goal(self, name: str) -> bool:
-        return any(goal.startswith(f"{name}.") for curse in self._content.curses.values() for goal in curse.route)
+        return any(goal.startswith(f"{name}.") for goal in self._goals)
 
     def _blanking(self, name: str, card: Card) -> Iterator[str]:
         """The face and the keywords stay, and so do the actions of a card that a route needs."""

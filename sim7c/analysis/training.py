@@ -14,19 +14,22 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sim7c.analysis.scales import Margins
 from sim7c.cancellation import cancellable
-from sim7c.content.language.weights import RETIRED, Agent
+from sim7c.content.language.weights import RETIRED, Agent, note_retired
 from sim7c.errors import InputError, unknown
 from sim7c.runner.pairs import Pairs
 from sim7c.runner.specs import CellSpec
+from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import Trial, Trials
 
 Row = dict[str, Any]
 
 POPULATION = 16
 _NEVER = ("rollouts", "horizon")  # they buy skill with time
-_ONLY_IF_ASKED = ("skill", "counting", "vagueness", "notice", "treachery")  # they say who plays, and not how well
+_ONLY_IF_ASKED = ("skill", "vagueness", "notice", "treachery")  # they say who plays, and not how well
 _PULL, _WALL = 1e-4, 0.01  # the win rate charged for a squared step away from the start, and for one out of range
+BREAK_EVEN_GAMES = 400  # at each strain of the search for it
 _AVERAGED = 4  # the result is the mean over this last part of the generations
 
 
@@ -62,11 +65,19 @@ def weights_of(start: Agent, asked: Sequence[str]) -> list[Weight]:
         size = max(abs(value), abs(fields[name].default))
         step = max(size / 2, min((high - low) / 60, 1)) if size else (high - low) / 10
         weights.append(Weight(name, value, low, high, max(step, whole), whole))
+    note_retired("train", [name for name in asked if name in Agent.model_fields])
     return weights
 
 
+def at_break_even(cells: Sequence[CellSpec], trials: Trials) -> list[Trial]:
+    """Return for each cell a trial at the strain where half of its games are won; or with none added, if there is none."""
+    scale, own = Margins(), [Trial(cell) for cell in cells]
+    scale.play(trials, own, Budget.of_margin(BREAK_EVEN_GAMES, None, default=BREAK_EVEN_GAMES))
+    return [Trial(one.spec, added_strain=(scale.break_even(one) or one).added_strain) for one in own]
+
+
 def fit(
-    cells: Sequence[CellSpec], start: Agent, weights: Sequence[Weight], trials: Trials, *, generations: int, batch: int
+    cells: Sequence[Trial], start: Agent, weights: Sequence[Weight], trials: Trials, *, generations: int, batch: int
 ) -> tuple[Agent, list[Row]]:
     """Return the trained agent, and a row for each generation. The aim is the mean win rate of the cells."""
     cmaes = cancellable(partial(import_module, "cmaes"))  # it loads SciPy, which takes a second
@@ -87,7 +98,10 @@ def fit(
     for generation in range(generations):
         points = [search.ask() for _ in range(POPULATION)]
         agents = [agent(point) for point in points]
-        played = [[Trial(cell, first=generation * batch, weights=one) for one in agents] for cell in cells]
+        played = [
+            [Trial(cell.spec, first=generation * batch, weights=one, added_strain=cell.added_strain) for one in agents]
+            for cell in cells
+        ]
         trials.play((trial for own in played for trial in own), batch)
         rates = [fmean(trial.rate for trial in own) for own in zip(*played, strict=True)]
         search.tell([(point, charge(point) - rate) for point, rate in zip(points, rates, strict=True)])
@@ -102,6 +116,7 @@ def gain_row(after: Trial, before: Trial, *, held_out: bool) -> Row:
     return {
         **after.spec.key._asdict(),
         "held_out": held_out,
+        "added_strain": before.added_strain,
         "games": pairs.games,
         "win_rate_before": pairs.before / pairs.games,
         "win_rate_after": pairs.after / pairs.games,

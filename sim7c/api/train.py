@@ -68,6 +68,7 @@ def train(
     weights: Names = (),
     generations: int = 40,
     batch: int = 500,
+    break_even: bool = True,
     out: Outputs = None,
     **options: Unpack[PlayOptions],
 ) -> TrainResult:
@@ -75,6 +76,7 @@ def train(
 
     In each generation 16 candidates play `batch` games in each cell. The result is then paired with `agent` on fresh
     seeds, there and on the scenarios of `score`; `games` and `precision` are for that. `out` may name a .toml file.
+    Unless `break_even` is false, each cell is played at the strain where `agent` wins half of its games.
     """
     generations = whole_number("generations", generations, 1, limits.GENERATIONS)
     batch = whole_number("batch", batch, 1, limits.GAMES)
@@ -92,11 +94,15 @@ def train(
         expected = generations * training.POPULATION * batch * len(fitted_to) + 2 * len(specs) * most_games(budget)
         require_finishable("train", expected)
         settings = {"generations": generations, "batch": batch, "weights": asked, "score": sorted(held_out)}
+        settings["break_even"] = break_even
         trials = session.start(specs, out, TrainResult.ENDINGS, **settings)
         trials.expected = expected
         with trials.searching():
-            trained, history = training.fit(fitted_to, start, fitted, trials, generations=generations, batch=batch)
-        sides = [(Trial(spec, weights=trained), Trial(spec)) for spec in specs]
+            before = training.at_break_even(specs, trials) if break_even else list(map(Trial, specs))
+            trials.expected += trials.played
+            cells = before[: len(fitted_to)]
+            trained, history = training.fit(cells, start, fitted, trials, generations=generations, batch=batch)
+        sides = [(Trial(one.spec, weights=trained, added_strain=one.added_strain), one) for one in before]
         trials.play_against(dict(sides), budget)
         seen, unseen = sides[: len(fitted_to)], sides[len(fitted_to) :]
         rows = {

@@ -19,6 +19,9 @@ def command(
     ] = None,
     generations: Annotated[int, Option(metavar="N", help="Rounds of 16 candidates.")] = 40,
     batch: Annotated[int, Option(metavar="N", help="Games for each candidate in each cell.")] = 500,
+    break_even: Annotated[
+        bool, Option("--break-even/--no-break-even", help="Add the strain at which the agent wins half of its games.")
+    ] = True,
     agent: Annotated[str, Option("--agent", metavar="AGENT", help="The agent to start from, or its file.")] = "steady",
     out: studies.OutWithToml = None,
     json: options.Json = False,
@@ -34,6 +37,7 @@ def command(
         weights=weights or (),
         generations=generations,
         batch=batch,
+        break_even=break_even,
         agent=agent,
         out=out,
         **play,

@@ -102,3 +102,12 @@ def characters_in_box(content: Content) -> list[str]:
     """Return the characters that can play."""
     left_out = set(content.rules.leave_out)
     return [name for name, character in content.characters.items() if left_out.isdisjoint(character.tags)]
+
+
+def goals(content: Content, curse: str) -> list[str]:
+    """Return a curse's route; or if it has none, the actions of cards that lift it."""
+    return content.curses[curse].route or [
+        f"{one.keys[1]}.{one.keys[3]}"
+        for one in actions(content)
+        if one.card and any(effect.verb == "lift" and effect.name == curse for effect in walk(one.success))
+    ]

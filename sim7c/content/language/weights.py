@@ -1,10 +1,11 @@
 """An agent as data: the weights of the one built-in policy. docs/agents.md lists them."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from sim7c import limits
+from sim7c import limits, notes
 from sim7c.errors import InputError, unknown
 
 RETIRED = "No longer has an effect."
@@ -26,28 +27,28 @@ class Agent(BaseModel):
     skill: float = weight(0.6, 0, 1, "How exactly it plays: novice has 0.2, steady 0.6 and expert 1.")
 
     # Draws
-    caution: float = weight(0.95, 0.1, 5, "How heavily a failure counts when it sizes a draw.")
+    caution: float = weight(0.92, 0.1, 5, "How heavily a failure counts when it sizes a draw.")
     counting: int = weight(0, 0, 127, "With fewer cards than this in the deck it counts them, whatever its skill.")
-    death_dread: float = weight(16.0, 1, 500, "What losing the game is worth, against cards saved.")
+    death_dread: float = weight(13.0, 1, 500, "What losing the game is worth, against cards saved.")
 
     # Items and hands
-    item_price: float = weight(0.0, -1, 10, "What a point of durability must save to be spent, besides its `thrift`.")
-    card_price: float = weight(0.0, -1, 10, "What a card in hand must save to be discarded, besides its `thrift`.")
-    thrift: float = weight(0.35, 0, 2, "The share of an item's or card's later saving that is added to its price.")
-    tool_worth: float = weight(1.0, 0, 3, "How highly it rates items, against what they should save.")
-    craft_margin: float = weight(0.1, -10, 50, "What an item must gain over its cost to be crafted.")
-    stacking: float = weight(0.1, 0, 1, "The share of its worth that a tool keeps in an item with a better one.")
-    larder: float = weight(7.0, 0, 20, "What room for food is worth, to a party that has none.")
-    variety: float = weight(0.65, 0, 1, "The share of its worth that an item loses if others already do its job.")
-    state_dread: float = weight(0.8, 0, 50, "What it would pay to be rid of a State, penalties apart.")
-    experience: float = weight(0.85, 0, 10, "What an experience card is worth where it can be spent.")
+    item_price: float = weight(-0.083, -1, 10, "What a point of durability must save to be spent, besides its `thrift`.")
+    card_price: float = weight(0.18, -1, 10, "What a card in hand must save to be discarded, besides its `thrift`.")
+    thrift: float = weight(0.36, 0, 2, "The share of an item's or card's later saving that is added to its price.")
+    tool_worth: float = weight(0.86, 0, 3, "How highly it rates items, against what they should save.")
+    craft_margin: float = weight(-0.015, -10, 50, "What an item must gain over its cost to be crafted.")
+    stacking: float = weight(0.08, 0, 1, "The share of its worth that a tool keeps in an item with a better one.")
+    larder: float = weight(6.8, 0, 20, "What room for food is worth, to a party that has none.")
+    variety: float = weight(0.56, 0, 1, "The share of its worth that an item loses if others already do its job.")
+    state_dread: float = weight(0.44, 0, 50, "What it would pay to be rid of a State, penalties apart.")
+    experience: float = weight(0.64, 0, 10, "What an experience card is worth where it can be spent.")
 
     # Food and detours
-    hunger: int = weight(9, 0, 127, "With fewer cards than this in the deck, life is dearer and it eats sooner.")
+    hunger: int = weight(11, 0, 127, "With fewer cards than this in the deck, life is dearer and it eats sooner.")
     food_worth: float = weight(1.1, 0.1, 3, "How highly it rates food when it chooses its way.")
     provisions: float = weight(15.0, 0, 60, "The food that it will carry beyond the needs of the way ahead.")
-    errand_margin: float = weight(0.0, -10, 50, "What a hunt, cure or detour must gain to be made.")
-    save_margin: float = weight(0.5, -10, 1000, "What a restocked ground must gain for a save.")
+    errand_margin: float = weight(-1.6, -10, 50, "What a hunt, cure or detour must gain to be made.")
+    save_margin: float = weight(0.74, -10, 1000, "What a restocked ground must gain for a save.")
 
     # Weights of the first release, which still load
     backup: bool = Field(default=False, description=RETIRED)
@@ -82,6 +83,12 @@ class Agent(BaseModel):
         if self.rollouts and self.knowledge == "first-time":
             raise InputError("a first-time agent cannot have rollouts, which would show it the map")
         return self
+
+
+def note_retired(agent: str, names: Iterable[str]) -> None:
+    """Warn of those of an agent's weights that have no effect."""
+    if retired := [name for name in names if Agent.model_fields[name].description == RETIRED]:
+        notes.warn(f'agent "{agent}": these weights no longer have an effect: {", ".join(retired)} (see `skill`)')
 
 
 def with_likenesses(agents: Any) -> Any:

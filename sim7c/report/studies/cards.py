@@ -14,9 +14,12 @@ _FLAGS = {
     "dominant": "each copy is worth far more than a typical useful card",
     "dead": "hardly ever used, or never deciding a game",
     "decisive": "without it there is no margin",
-    "harmful": "the agent wins more without the effect",
     "burden": "a State or a penalty that costs wins",
 }
+_AGENT_ERROR = (
+    "the agent does worse with {options}. A party can always leave an option unused, so this is the agent's mistake, "
+    "and no reason to change a card. Take the worth to be about 0."
+)
 _ALWAYS_TOLD = ("dominant", "dead")
 _ABOUT_CARDS = (
     "Worth is the {noun} lost, in {points}, when all copies of a card lose their effect and keep their "
@@ -81,6 +84,8 @@ def _findings(cards: list[Row], actions: list[Row], grounds: list[Row], units: U
             yield f"{flag.capitalize()} ({meaning})", f"{_listed(flagged)}."
         elif cards and flag in _ALWAYS_TOLD:
             yield flag.capitalize(), "no card."
+    if misplayed := [row for row in cards if row["flag"] == "harmful"]:
+        yield "The agent's error", _AGENT_ERROR.format(options=_listed(misplayed))
     if hardest := [row for row in actions if (row["low"] or 0) > 0][:3]:
         yield "Actions that add most difficulty", f"{_listed(hardest, partial(_said, 'difficulty', units))}."
     if hunted := [row for row in grounds if row["net_cards"] is not None]:
@@ -88,6 +93,10 @@ def _findings(cards: list[Row], actions: list[Row], grounds: list[Row], units: U
         losing = f"{_listed(poor)} cost{'s' * (len(poor) == 1)} more than the yield" if poor else "none is a clear loss"
         richest = f"{hunted[0]['name']} gives most, {signed(hunted[0]['net_cards'])} cards"
         yield "Hunting grounds", f"of {counted(len(hunted), 'ground')} hunted, {richest}; {losing}."
+
+
+def _flag(row: Row) -> str:
+    return "agent error" if row["flag"] == "harmful" else str(row["flag"])
 
 
 def _dots(rows: Sequence[Row], figure: str) -> list[Dot]:
@@ -127,7 +136,7 @@ def _cards(rows: list[Row], units: Units) -> Part:
         columns={
             "card": lambda row: shortened(row["name"], 40) + f" ×{row['copies']}" * (row["copies"] > 1),
             "kind": lambda row: row["owner"] or row["kind"],
-            "flag": lambda row: row["flag"],
+            "flag": _flag,
             **_figure_columns("worth", units, "not met"),
             "cost +1": partial(_step, "cost_up", units),
             "cost -1": partial(_step, "cost_down", units),
@@ -143,7 +152,7 @@ def _cards(rows: list[Row], units: Units) -> Part:
 
 
 def _characters(rows: list[Row], units: Units) -> Part:
-    names: Columns = {"character": lambda row: shortened(row["name"], 40), "flag": lambda row: row["flag"]}
+    names: Columns = {"character": lambda row: shortened(row["name"], 40), "flag": _flag}
     columns: Columns = {**names, **_figure_columns("worth", units, ""), "seated": partial(_step, "seated", units)}
     charts = _chart("The characters' abilities", _dots(rows, "worth")[:_CHARTED], units)
     about = _ABOUT_CHARACTERS.format_map(vars(units))

@@ -20,6 +20,9 @@ from sim7c.report.studies.scales import MARGINS, suggestion, units_of
 from sim7c.words import counted, digits_for, percent, shortened
 
 _MOST_FINDINGS = 12
+_AGENT_ERROR = (
+    " This is the agent's error, and says nothing of the change: the side that did worse had every option of the other."
+)
 _RATES = ("win_rate_before", "win_rate_after")
 
 
@@ -129,8 +132,11 @@ def verdict(row: Row, *, many: bool) -> str:
     """Return one comparison in plain words."""
     if row["identical"]:
         return "no difference at all: the two play exactly the same games."
-    if "margin_before" in row:
-        return _margin_verdict(row, many=many)
+    said = _margin_verdict(row, many=many) if "margin_before" in row else _rate_verdict(row, many=many)
+    return said + _AGENT_ERROR * row["agent_error"]
+
+
+def _rate_verdict(row: Row, *, many: bool) -> str:
     digits = digits_for(row["low"], row["high"])
     interval = f"95% interval {points_range(row['low'], row['high'])}"
     if row["detectable"]:

@@ -32,6 +32,7 @@ def describe(result: Row) -> StudyReport:
         columns={
             **{name: itemgetter(name) for name in ("curse", "players", "mode")},
             "trained on": lambda row: "no" if row["held_out"] else "yes",
+            "added strain": lambda row: f"{row['added_strain']:+}",
             "before": lambda row: percent(row["win_rate_before"]),
             "after": lambda row: percent(row["win_rate_after"]),
             **gain_columns("difference"),
@@ -70,6 +71,8 @@ def _findings(result: Row) -> Iterator[tuple[str, str]]:
     ):
         if gain:
             yield lead, _verdict(gain, rows[0]["agent"], sum(row["held_out"] == held_out for row in rows))
+    if any(row["added_strain"] for row in rows):
+        yield "At break-even:", "these win rates are with the strain added at which the starting agent wins half."
     if not result["improved"]:
         sizes = f"{counted(len(history), 'generation')} fitted {counted(len(result['weights']), 'weight')}"
         yield "To gain more,", f"try more --generations, a larger --batch or fewer --weights; {sizes}."

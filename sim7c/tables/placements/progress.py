@@ -76,7 +76,7 @@ def _goals_done(draft: Draft) -> dict[str, int]:
     if isinstance(done, dict):
         return {_goal_meant(name, route): times for name, times in done.items() if times}
     if done > len(route):
-        raise InputError(f"there are only {len(route)} goals")
+        raise InputError(f"there are only {len(route)} goals" if route else "with no route, name each as card.action")
     return Counter(route[:done])
 
 
