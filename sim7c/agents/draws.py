@@ -29,7 +29,8 @@ from sim7c.tables.layout import CURSE_IS_KEPT, CURSE_IS_STAR, CURSES, DRAW_AGAIN
 
 _LEAST_PRICE = 0.05  # so that nothing is spent for no gain
 _CURSE_KEPT = 0.3  # what the right to keep a Curse card is worth, for each card drawn
-_DRAW_ERROR = 4.0  # in cards: the dearest mistake in the size of a draw, for an error of 1
+_DRAW_ERROR = 3.0  # with no skill, the most cards by which a draw is misjudged,
+_DEAREST_ERROR = 8.0  # and the most that this may cost
 
 
 @inlined
@@ -135,14 +136,14 @@ def _is_sure(game: Game, agent: AgentState) -> bool:
 
 @inlined
 def _misjudged(game: Game, agent: AgentState, terms: int, draw: int) -> int:
-    """Return the draw, or at random one card more or fewer, where that costs less than the agent can tell."""
+    """Return the draw, or at random a few cards more or fewer, where that costs less than the agent can tell."""
     action = game.act.action
-    error = 2 * hunch(agent, game.tables.actions[action].key, game.tries[action]) - 1
-    other = draw + (1 if error > 0 else -1)
+    error = agent.plan.weights.error * (2 * hunch(agent, game.tables.actions[action].key, game.tries[action]) - 1)
+    other = draw + int(error * _DRAW_ERROR + (0.75 if error > 0 else -0.75))
     if not allows(game, terms, other) or not may_draw(game, other) or other > game.deck.count:
         return draw
     regret = outlay_at(agent, terms, other) - outlay_at(agent, terms, draw)
-    return other if regret < abs(error) * agent.plan.weights.error * _DRAW_ERROR else draw
+    return other if regret < abs(error) * _DEAREST_ERROR else draw
 
 
 @inlined

@@ -15,6 +15,7 @@ from sim7c.tables.codes import Kind, TargetKind, Verb
 _FAILURES = 0.15  # the share of actions that fail
 _DEPTH = 2  # cards that bring cards are followed this far
 _MOST_REPEATS = 12  # of one task
+_CARRIED = 4  # steps for which raw food waits for a fire
 _UNKNOWN_STEPS = 20  # for which a first-timer expects a card to serve,
 _UNKNOWN_RATE = 0.05  # and how often on each it expects any one type of action
 
@@ -80,14 +81,15 @@ class Demand:
                     _add(rates, self._of_number(op.subject, 0), times * copies / stack.size)
         return rates
 
-    def _on_arrival(self, site: int, first_time: bool) -> Rates:
+    def _on_arrival(self, site: int, first_time: bool, ahead: list[Step]) -> Rates:
         values, rates = self._values, Rates()
         actions = values.supply.actions_at.get(site, [])
         prizes = [one for one in values.prizes(site) if values.net(one).total > 0] if first_time else []
         for action in prizes + [one for one in actions if self._tables.actions[one].mandatory]:
             _add(rates, self._of_action(action), 1)
         if meals := sum(values.success(action).meals for action in prizes):
-            fires = [values.outlay(action) for action in actions if values.purpose(action) == Purpose.FIRE]
+            near = [one for step in ahead for one in values.supply.actions_at.get(step.site, ())]
+            fires = [values.outlay(action) for action in actions + near if values.purpose(action) == Purpose.FIRE]
             cost = min([self._agent.fire_worth, *fires])
             _add(rates, {Occasion(fire_cost=cost): 1}, self._agent.fire_rate * meals)
         return rates
@@ -109,8 +111,9 @@ class Demand:
     def along(self, steps: list[Step], tasks: list[Task], detours: list[Detour]) -> list[Rates]:
         """Return the occasions of each step. Those of a terrain come with the first step that is taken on it."""
         found, seen, before = [], set(), 0
-        for step in steps:
-            rates = self._on_arrival(step.site, step.site not in seen) if step.site != before else Rates()
+        for index, step in enumerate(steps):
+            ahead = steps[index : index + _CARRIED]
+            rates = self._on_arrival(step.site, step.site not in seen, ahead) if step.site != before else Rates()
             seen.add(step.site)
             before = step.site
             if step.to:
@@ -119,7 +122,7 @@ class Demand:
                 _add(rates, self._of_action(tasks[step.task].action), min(tasks[step.task].times, _MOST_REPEATS))
             found.append(rates)
         for detour in detours:
-            _add(found[detour.stage], self._on_arrival(detour.site, True), 1)
+            _add(found[detour.stage], self._on_arrival(detour.site, True, steps[detour.stage :][:_CARRIED]), 1)
         return found
 
     def unknown(self) -> list[Rates]:

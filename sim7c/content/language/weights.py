@@ -24,7 +24,7 @@ class Agent(BaseModel):
     like: str = Field(default="", exclude=True, description="An agent whose weights it has, but for those given.")
     policy: Literal["weighted", "random"] = Field(default="weighted", description="`random` ignores the weights.")
 
-    skill: float = weight(0.6, 0, 1, "How exactly it plays: novice has 0.2, steady 0.6 and expert 1.")
+    skill: float = weight(0.5, 0, 1, "How exactly it plays: novice has 0, steady 0.5 and expert 1.")
 
     # Draws
     caution: float = weight(0.92, 0.1, 5, "How heavily a failure counts when it sizes a draw.")
@@ -32,11 +32,11 @@ class Agent(BaseModel):
     death_dread: float = weight(13.0, 1, 500, "What losing the game is worth, against cards saved.")
 
     # Items and hands
-    item_price: float = weight(-0.083, -1, 10, "What a point of durability must save to be spent, besides its `thrift`.")
-    card_price: float = weight(0.18, -1, 10, "What a card in hand must save to be discarded, besides its `thrift`.")
+    item_price: float = weight(0.0, -1, 10, "What a point of durability must save to be spent, besides its `thrift`.")
+    card_price: float = weight(0.1, -1, 10, "What a card in hand must save to be discarded, besides its `thrift`.")
     thrift: float = weight(0.36, 0, 2, "The share of an item's or card's later saving that is added to its price.")
     tool_worth: float = weight(0.86, 0, 3, "How highly it rates items, against what they should save.")
-    craft_margin: float = weight(-0.015, -10, 50, "What an item must gain over its cost to be crafted.")
+    craft_margin: float = weight(0.1, -10, 50, "What an item must gain over its cost to be crafted.")
     stacking: float = weight(0.08, 0, 1, "The share of its worth that a tool keeps in an item with a better one.")
     larder: float = weight(6.8, 0, 20, "What room for food is worth, to a party that has none.")
     variety: float = weight(0.56, 0, 1, "The share of its worth that an item loses if others already do its job.")
@@ -47,7 +47,7 @@ class Agent(BaseModel):
     hunger: int = weight(11, 0, 127, "With fewer cards than this in the deck, life is dearer and it eats sooner.")
     food_worth: float = weight(1.1, 0.1, 3, "How highly it rates food when it chooses its way.")
     provisions: float = weight(15.0, 0, 60, "The food that it will carry beyond the needs of the way ahead.")
-    errand_margin: float = weight(-1.6, -10, 50, "What a hunt, cure or detour must gain to be made.")
+    errand_margin: float = weight(0.0, -10, 50, "What a hunt, cure or detour must gain to be made.")
     save_margin: float = weight(0.74, -10, 1000, "What a restocked ground must gain for a save.")
 
     # Weights of the first release, which still load
