@@ -7,11 +7,12 @@ from sim7c.agents.helpers import best_actor, estimate
 from sim7c.agents.paths import distance, first_edge, is_joined
 from sim7c.agents.plan import DISTANCE_UNITS, FAR, Passage, Purpose
 from sim7c.agents.state import LIST_SLOTS, AgentState, Lead
-from sim7c.agents.valuation import hunger_cost, spending_cost, success_value
+from sim7c.agents.valuation import is_hungry, spending_cost, success_value
 from sim7c.compiler.intrinsics import copy
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import is_open, is_spent, may_save, unmet_condition
 from sim7c.kernel.choices import PASS, pick
+from sim7c.kernel.party import party_site
 from sim7c.kernel.state import Game, Zone
 from sim7c.tables.codes import Kind
 
@@ -28,23 +29,18 @@ def _is_worth_trying(game: Game, agent: AgentState, action: int, held: bool) -> 
     return not done and not is_spent(game, action) and game.tries[action] < _MOST_FAILURES + 2 * wins
 
 
-@inlined
-def _is_hungry(game: Game, agent: AgentState) -> bool:
-    return hunger_cost(agent, game.deck.count + agent.inventory.raw) > 0
-
-
 @kernel
-def action_gain(game: Game, agent: AgentState, action: int, site: int, seats: int, held: bool) -> float:
-    """Return what an optional action gains beyond its cost, or 0 if it should not be taken now.
+def action_gain(game: Game, agent: AgentState, action: int, site: int, seats: int, held: bool, least: float) -> float:
+    """Return what an optional action gains beyond its cost, or 0 if that is no more than `least`.
 
     A recovery that would be partly wasted waits for a larger pile, if the party keeps it within reach and is not hungry.
     """
     known = agent.plan.actions[action]
     wasteful = known.recovered > game.pile.count + game.tables.actions[action].cost
-    if wasteful and (held or site == agent.goal) and not _is_hungry(game, agent):
+    if wasteful and (held or site == agent.goal) and not is_hungry(game, agent, agent.inventory.raw):
         return 0.0
     gain = success_value(game, agent, action) - agent.plan.weights.errand_margin
-    if gain <= 0 or not _is_worth_trying(game, agent, action, held):
+    if gain <= least or not _is_worth_trying(game, agent, action, held):
         return 0.0
     cards = estimate(game, agent, action, site, seats)
     if known.feeds:
@@ -52,11 +48,26 @@ def action_gain(game: Game, agent: AgentState, action: int, site: int, seats: in
         gain = min(gain, nominal + max(0.0, known.copies) * agent.plan.cards[known.find].met) - cards
     else:
         gain -= spending_cost(game, agent, cards)
-    return gain if gain > 0 and can_still_help(game, agent, action, site) else 0.0
+    return gain if gain > least and can_still_help(game, agent, action, site) else 0.0
 
 
 @kernel
-def _set_lead(agent: AgentState, site: int, origin: int, action: int) -> None:
+def _price_way(game: Game, agent: AgentState, lead: Lead) -> None:
+    """Work out the cost of the way to a lead, from the last terrain of it that is laid."""
+    sites, at, cost, walked = agent.plan.sites, lead.origin, 0.0, True
+    while at != lead.site:
+        edge = first_edge(game, agent, at, lead.site)
+        at, cost, walked = edge.to, cost + edge.length / DISTANCE_UNITS, walked and edge.passage == Passage.WALK
+        if is_joined(game, party_site(game), at):
+            lead.origin, cost, walked = at, 0.0, True
+        elif at != lead.site and not game.places[at].visited:
+            cost -= sites[at].prize * agent.life_worth
+    back = sites[at].move_cost if walked else distance(game, agent, at, lead.origin)
+    lead.cost = max(0.0, cost + back + agent.plan.weights.detour_margin)
+
+
+@kernel
+def _set_lead(game: Game, agent: AgentState, site: int, origin: int, action: int) -> None:
     """Remember the action that is worth coming to a site for. Action 0 forgets the site."""
     index = 0
     while index < agent.lead_count and agent.leads[index].site != site:
@@ -65,6 +76,7 @@ def _set_lead(agent: AgentState, site: int, origin: int, action: int) -> None:
         agent.lead_count = min(LIST_SLOTS, max(agent.lead_count, index + 1))
         lead = agent.leads[index % LIST_SLOTS]
         lead.site, lead.origin, lead.action = site, origin, action
+        _price_way(game, agent, lead)
     elif index < agent.lead_count:
         agent.lead_count -= 1
         copy(agent.leads[index], agent.leads[agent.lead_count])
@@ -82,30 +94,13 @@ def best_action_here(game: Game, agent: AgentState, site: int, seats: int) -> in
             available = known.purpose == Purpose.GAIN and _is_worth_trying(game, agent, action, False)
             if available and is_open(game, action, site, seats) and notices(game, agent, action):
                 left = action if known.food + known.recovered > known.outlay else left
-                gain = action_gain(game, agent, action, site, seats, False)
+                gain = action_gain(game, agent, action, site, seats, False, best)
                 if gain > best:
                     choice, best = pick(best_actor(game, agent, action, seats), card, action), gain
         card = game.places[site].events if card == game.places[site].card else game.next_event[card]
     if not choice and left | agent.lead_count:
-        _set_lead(agent, site, site, left)
+        _set_lead(game, agent, site, site, left)
     return choice
-
-
-@kernel
-def _detour_cost(game: Game, agent: AgentState, lead: Lead, site: int) -> float:
-    """Return the cost of the way to a lead and back, less the prizes on that way."""
-    sites, origin, at, cost, walked = agent.plan.sites, lead.origin, lead.origin, 0.0, True
-    while at != lead.site:
-        edge = first_edge(game, agent, at, lead.site)
-        at, cost, walked = edge.to, cost + edge.length / DISTANCE_UNITS, walked and edge.passage == Passage.WALK
-        if is_joined(game, site, at):
-            origin, cost, walked = at, 0.0, True
-        elif at != lead.site and not game.places[at].visited:
-            cost -= sites[at].prize * agent.life_worth
-    if not is_joined(game, site, origin):
-        return FAR
-    back = sites[at].move_cost if walked else distance(game, agent, at, origin)
-    return max(0.0, cost + back + sites[site].move_cost * (origin != site) + agent.plan.weights.detour_margin)
 
 
 @kernel
@@ -114,18 +109,22 @@ def _best_lead(game: Game, agent: AgentState, site: int) -> int:
 
     A party that stands on its goal goes for food only if it is too hungry to try the goal.
     """
-    chosen, best, wants_food = 0, 0.0, site != agent.goal or _is_hungry(game, agent)
+    chosen, best, wants_food = 0, 0.0, site != agent.goal or is_hungry(game, agent, agent.inventory.raw)
     for index in range(agent.lead_count - 1, -1, -1):
         lead = agent.leads[index]
-        known, gain, cost = agent.plan.actions[lead.action], 0.0, FAR
-        if lead.site != site and (wants_food or not known.feeds):
-            cost = _detour_cost(game, agent, lead, site)
-        if cost < FAR and not unmet_condition(game, lead.action, game.present, lead.site):
-            gain = known.repeats * action_gain(game, agent, lead.action, lead.site, game.present, False) - cost
+        if agent.detour == site:  # one has just ended, which may have shortened the way to others
+            _price_way(game, agent, lead)
+        known, gain = agent.plan.actions[lead.action], 0.0
+        cost = (lead.cost + agent.plan.sites[site].move_cost * (lead.origin != site)) / known.repeats
+        most = (known.food + known.recovered) * agent.life_worth + known.worth - known.outlay / 2
+        tempting = not known.feeds or (wants_food and cost < most)
+        if tempting and lead.site != site and is_joined(game, site, lead.origin):
+            if not unmet_condition(game, lead.action, game.present, lead.site):
+                gain = action_gain(game, agent, lead.action, lead.site, game.present, False, cost + best) - cost
         if gain > best:
             chosen, best = lead.site, gain
-        if gain <= 0 and not known.feeds:
-            _set_lead(agent, lead.site, 0, 0)
+        elif not known.feeds and not chosen:
+            _set_lead(game, agent, lead.site, 0, 0)
     return chosen
 
 
@@ -137,7 +136,7 @@ def choose_detour(game: Game, agent: AgentState, site: int) -> int:
         detour = plan.detours[agent.next_detour]
         agent.next_detour += 1
         if not game.places[detour.site].visited:
-            _set_lead(agent, detour.site, detour.origin, detour.action)
+            _set_lead(game, agent, detour.site, detour.origin, detour.action)
     chosen = _best_lead(game, agent, site) if agent.lead_count and agent.leads_weighed != weighed else 0
     agent.leads_weighed = weighed
     while not chosen and agent.next_stop < agent.goal_stage:
@@ -158,7 +157,7 @@ def _restocked_gain(game: Game, agent: AgentState, number: int, site: int, seats
             return 0.0
         for action in range(printed.first_action, printed.end_action if game.zone[card] != Zone.BANISHED else 0):
             if agent.plan.actions[action].feeds and agent.plan.actions[action].purpose == Purpose.GAIN:
-                gain = max(gain, action_gain(game, agent, action, site, seats, False))
+                gain = max(gain, action_gain(game, agent, action, site, seats, False, gain))
     return gain
 
 

@@ -15,7 +15,7 @@ from sim7c.agents.draw_costs import (
 )
 from sim7c.agents.plan import FAR, SEVEN_WORTHS
 from sim7c.agents.state import AgentState, DrawCost
-from sim7c.agents.valuation import card_value, item_value, loss_of, pile_risk
+from sim7c.agents.valuation import card_value, durability_gain, loss_of, pile_risk
 from sim7c.compiler.intrinsics import LANES, count_bits, lowest_bit, matching, unlikely, zero
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.action import full_cost, least_draw, may_draw, successes_with
@@ -66,8 +66,7 @@ def _wear_price(game: Game, agent: AgentState, seat: int, die: int) -> float:
     weights, item, row = agent.plan.weights, game.players[seat].items[die], _later_forecasts(game, agent)
     if unlikely(game.tables.spares_items) and is_spared(game, item):
         return 0.0
-    lost = item_value(game, agent, row, item, item.durability, 0)
-    lost -= item_value(game, agent, row, item, max(0, item.durability - 1), 0)
+    lost = -durability_gain(game, agent, row, seat, die, -1)
     return max(_LEAST_PRICE, (weights.item_price + weights.thrift * lost) * agent.misjudgment)
 
 

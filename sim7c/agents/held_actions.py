@@ -12,6 +12,8 @@ from sim7c.kernel.choices import PASS, pick, value_of
 from sim7c.kernel.legal import is_offered_by
 from sim7c.kernel.state import Game
 
+_JOINING = 0.5  # what a card may gain by adding durability to an item; a craft that is short by more is not weighed
+
 
 @kernel
 def _craft_gain(game: Game, agent: AgentState, card: int, site: int, seats: int) -> float:
@@ -20,11 +22,12 @@ def _craft_gain(game: Game, agent: AgentState, card: int, site: int, seats: int)
     cards = float(discounted_cost(game, action, site))
     if game.tables.actions[action].need:
         cards = estimate(game, agent, action, site, seats)
-    cost = spending_cost(game, agent, cards) + weights.craft_margin
+    now, later = forecast(agent, row, card, game.tables.cards[card].durability), forecast(agent, row, card, CRAFTED_LATER)
+    if (max(now, agent.plan.cards[card].floor) + agent.plan.cards[card].base + _JOINING - weights.waiting * later) * agent.misjudgment < cards:
+        return 0.0
     best_place(game, agent, card, seats)
-    shortfall = max(0.0, forecast(agent, row, card, game.tables.cards[card].durability) - agent.place_gain)
-    later = weights.waiting * max(0.0, forecast(agent, row, card, CRAFTED_LATER) - shortfall)
-    gain = (agent.place_gain - later) * agent.misjudgment - cost
+    later = weights.waiting * max(0.0, later - max(0.0, now - agent.place_gain))
+    gain = (agent.place_gain - later) * agent.misjudgment - spending_cost(game, agent, cards) - weights.craft_margin
     return gain if gain > 0 and agent.place_gain > 0 and can_use(game, card, action, site, seats) else 0.0
 
 
@@ -50,7 +53,7 @@ def _use_card(game: Game, agent: AgentState, card: int, site: int, seats: int) -
     for action in range(agent.plan.cards[card].gain, game.tables.cards[card].end_action):
         if agent.plan.actions[action].purpose == Purpose.GAIN and is_offered_by(game, card, action):
             seat = holder_of(game, card, seats)
-            gain = action_gain(game, agent, action, site, 1 << seat if game.tables.actions[action].alone else seats, True)
+            gain = action_gain(game, agent, action, site, 1 << seat if game.tables.actions[action].alone else seats, True, best)
             if gain > best and can_use(game, card, action, site, seats):
                 choice, best = pick(seat, card, action), gain
     return choice

@@ -2,7 +2,7 @@
 
 from sim7c.agents.plan import FAR
 from sim7c.agents.state import AgentState
-from sim7c.agents.valuation import held_value, item_value, redundancy, slots_value, update_inventory
+from sim7c.agents.valuation import contents_of, held_value, item_value, redundancy, slots_value, update_inventory
 from sim7c.compiler.intrinsics import lowest_bit, unlikely
 from sim7c.compiler.jit import inlined, kernel
 from sim7c.kernel.choices import PASS, drop, pick
@@ -50,10 +50,10 @@ def choose_keep(game: Game, agent: AgentState) -> int:
         seats &= seats - 1
         player = game.players[seat]
         if _may_keep(game, seat, card):
-            full = player.skills >= skill_limit(game, player)
-            gain = value - (held_value(game, agent, weakest_skill(game, agent, seat)) if full else 0.0)
+            weakest = weakest_skill(game, agent, seat) if player.skills >= skill_limit(game, player) else 0
+            gain = value - (held_value(game, agent, weakest) if weakest else 0.0)
             if gain > best:
-                choice, best = pick(seat, card, 0), gain
+                choice, best, agent.weakest = pick(seat, card, 0), gain, weakest
     return choice
 
 
@@ -80,12 +80,13 @@ def best_place(game: Game, agent: AgentState, card: int, seats: int) -> int:
             die = lowest_bit(dice)
             dice &= dice - 1
             item = player.items[die]
+            contents = contents_of(agent, seat, die)
             joins = may_join(game, item, card)
-            before = item_value(game, agent, row, item, item.durability, 0) if joins or not is_free else 0.0
+            before = item_value(game, agent, row, contents, item.durability, 0) if joins or not is_free else 0.0
             if joins:
                 top = game.tables.cards[item.cards[0]]
                 durability = item.durability + added_durability(item, top, printed)
-                gain = item_value(game, agent, row, item, durability, card) - before
+                gain = item_value(game, agent, row, contents, durability, card) - before
                 if top.keywords & plan.food_keywords and not is_meal:
                     gain -= slots_value(agent, slots) - slots_value(agent, slots + printed.item_size - 1)
                 if gain > best:

@@ -1,10 +1,11 @@
 """When to eat, and when a fire pays."""
 
+from sim7c import limits
 from sim7c.agents.helpers import best_actor, can_use, estimate, holder_of, survey_aid
 from sim7c.agents.plan import FAR
 from sim7c.agents.state import AgentState
-from sim7c.agents.valuation import food_value, recovery_value, slots_value
-from sim7c.compiler.jit import kernel
+from sim7c.agents.valuation import food_value, is_hungry, recovery_value, slots_value
+from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.access import is_open
 from sim7c.kernel.board import has_terrain, resources_at
 from sim7c.kernel.choices import PASS, pick
@@ -37,16 +38,17 @@ def light_fire(game: Game, agent: AgentState, site: int, seats: int, most: float
     return choice
 
 
-@kernel
-def _smallest_meal(game: Game, agent: AgentState, site: int, seats: int) -> int:
-    """Return the card of the smallest meal that can be eaten here, or 0."""
-    smallest, least = 0, FAR
-    for index in range(agent.inventory.usable_count):
-        card = agent.inventory.usable[index]
-        meal = agent.plan.cards[card].meal
-        if meal and agent.plan.actions[meal].recovered < least and can_use(game, card, meal, site, seats):
-            smallest, least = card, agent.plan.actions[meal].recovered
-    return smallest
+@rare
+def _other_meal(game: Game, agent: AgentState, site: int, seats: int) -> int:
+    """Return the card of any meal that can be eaten here, or 0."""
+    for seat in range(game.seats):
+        for die in range(limits.ITEMS if seats >> seat & 1 else 0):
+            item = game.players[seat].items[die]
+            for index in range(item.count if game.players[seat].dice >> die & 1 else 0):
+                meal = agent.plan.cards[item.cards[index]].meal
+                if meal and can_use(game, item.cards[index], meal, site, seats):
+                    return item.cards[index]
+    return 0
 
 
 @kernel
@@ -64,17 +66,20 @@ def _fire_gain(game: Game, agent: AgentState, bonus: int, eats_anyway: bool) -> 
 @kernel
 def choose_meal(game: Game, agent: AgentState, site: int, seats: int) -> int:
     """Return a meal that is worth more eaten than held, or the fire that makes it so; or PASS. The party has food."""
-    card = _smallest_meal(game, agent, site, seats)
+    food, card = agent.inventory, agent.inventory.smallest_meal
+    if game.pile.count + 1 < agent.plan.cards[card].raw and not is_hungry(game, agent):
+        return PASS
+    if not can_use(game, card, agent.plan.cards[card].meal, site, seats):
+        card = _other_meal(game, agent, site, seats)
     if not card:
         return PASS
-    food, action = agent.inventory, agent.plan.cards[card].meal
     survey_aid(game, agent, agent.plan.eating_types)
-    meal, bonus, at_fire = agent.plan.actions[action], agent.aid.recovered, resources_at(game, site) & FIRE != 0
-    portion = max(1.0, (meal.recovered if at_fire else meal.raw) + bonus)
+    meal, bonus, at_fire = agent.plan.cards[card], agent.aid.recovered, resources_at(game, site) & FIRE != 0
+    portion = max(1.0, (meal.cooked if at_fire else meal.raw) + bonus)
     gain = recovery_value(game, agent, min(portion, game.pile.count))
-    gain -= food_value(game, agent, max(1.0, meal.raw + bonus), max(1.0, meal.recovered + bonus))
+    gain -= food_value(game, agent, max(1.0, meal.raw + bonus), max(1.0, meal.cooked + bonus))
     gain += slots_value(agent, food.food_slots + 1 - food.meals) - slots_value(agent, food.food_slots - food.meals)
-    choice = pick(game.holder[card], card, action) if gain > 0 else PASS
+    choice = pick(game.holder[card], card, meal.meal) if gain > 0 else PASS
     if at_fire or food.cooked <= food.raw:
         return choice
     if has_terrain(game, game.tables.sites[site].downstream) and game.section == Section.DOWNSTREAM:

@@ -97,6 +97,8 @@ class CardValue(Constant):
     floor: float = 0.0  # the least that it is worth: as a price, under a banner or for a goal
     met: float = 0.0  # the worth of taking it
     removal: float = 0.0  # the worth of its leaving play
+    raw: float = 0.0  # what it recovers as a meal
+    cooked: float = 0.0
     forecast: I32 = 0  # where its columns start in a row of the forecasts
     meal: I16 = 0  # its action that eats it
     lighter: I16 = 0  # its action that lights a fire
@@ -212,7 +214,6 @@ class Weights(Constant):
     craft_margin: float
     waiting: float
     drop_margin: float
-    stacking: float
     variety: float
     larder: float
     meal_discount: float
@@ -235,7 +236,6 @@ class Plan(Constant):
     food_keywords: I64  # those of the cards that can be eaten
     eating_types: I64  # the action types that eat them
     fireside_types: I64  # the action types that some lasting effect helps with only near a fire
-    has_satchel_actions: bool
     tests_characters: bool  # some action favours or punishes one
     opening: I64 = 0  # a choice to take as the first action
     opening_target: I16 = 0

@@ -16,7 +16,7 @@ from sim7c.kernel.access import can_target
 from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.hands import skill_limit
 from sim7c.kernel.rng import Stream, stream_key
-from sim7c.kernel.state import Game, Step
+from sim7c.kernel.state import Game, Step, Zone
 
 _NO_HORIZON = 1 << 30
 
@@ -32,6 +32,7 @@ def reset_agent(game: Game, agent: AgentState, seed: int, number: int) -> None:
         zero_row(agent.cache.draw_costs, 1 << DRAW_COST_BITS)
     agent.life_worth = 100 / max(10, 100 + game.strain)
     agent.misjudgment = 1.0
+    agent.inventory.satchel_changes = -1
     take_inventory(game, agent)
     zero_row(agent.credited, game.tables.action_count)
     agent.horizon = _NO_HORIZON
@@ -91,5 +92,7 @@ def choose(game: Game, agent: AgentState, step: int) -> int:
     if step == Step.PLACE:
         return choose_place(game, agent)
     if step == Step.LIMIT and game.players[game.chooser].skills > skill_limit(game, game.players[game.chooser]):
-        return pick(0, weakest_skill(game, agent, game.chooser), 0)
+        card, agent.weakest = agent.weakest, 0
+        in_hand = game.zone[card] == Zone.HAND and game.holder[card] == game.chooser
+        return pick(0, card if in_hand else weakest_skill(game, agent, game.chooser), 0)
     return _choose_seldom(game, agent)

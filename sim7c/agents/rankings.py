@@ -4,7 +4,7 @@ from sim7c.agents.draws import keyword_price
 from sim7c.agents.paths import distance
 from sim7c.agents.plan import FAR
 from sim7c.agents.state import AgentState
-from sim7c.agents.valuation import held_value, item_value, loss_of, pile_risk
+from sim7c.agents.valuation import durability_gain, held_value, loss_of, pile_risk
 from sim7c.compiler.jit import kernel
 from sim7c.kernel.choices import PASS, Move, card_of, move_of, pick, seat_of, value_of
 from sim7c.kernel.conditions import holds
@@ -44,9 +44,8 @@ def _offered_option_value(game: Game, agent: AgentState, index: int) -> float:
 @kernel
 def _durability_gain(game: Game, agent: AgentState, choice: int, change: int) -> float:
     """Return what a change of durability adds to the value of the item that a choice names."""
-    item, row = game.players[seat_of(choice)].items[value_of(choice)], agent.plan.stages[agent.stage].forecasts
-    after = item_value(game, agent, row, item, max(0, item.durability + change), 0)
-    return after - item_value(game, agent, row, item, item.durability, 0)
+    row = agent.plan.stages[agent.stage].forecasts
+    return durability_gain(game, agent, row, seat_of(choice), value_of(choice), change)
 
 
 @kernel

@@ -5,7 +5,7 @@ from typing import Annotated
 from sim7c import limits
 from sim7c.agents.plan import COUNTED_DRAWS, COUNTED_NEEDS, Plan
 from sim7c.kernel.legal import Choices
-from sim7c.kernel.state import Item, Offer
+from sim7c.kernel.state import Offer
 from sim7c.tables.layout import ACTION_SLOTS, SITE_SLOTS
 from sim7c.tables.records import I16, I32, I64, LINK, U8, Record
 
@@ -62,28 +62,40 @@ class Aid(Record):
     hindered: U8
 
 
-class InventoryTotals(Record):
+class Contents(Record):
+    """A summary of one item, or of all the party's."""
+
+    raw: float  # the life in its meals, eaten raw
+    cooked: float
+    meals: I32
+    added: I32  # to each meal by its tools
+    tool: I32  # the card, other than a meal, that is worth most
+
+
+class InventoryTotals(Contents):
     """The sums of an `Inventory`."""
 
     changes: I64  # `Game.item_changes` when it was taken
-    raw: float  # the life in all meals, eaten raw
-    cooked: float
-    meals: I32
     food_slots: I32  # the meals that could be added with nothing dropped
     usable_count: I32
+    smallest_meal: I32
     has_lighter: bool
 
 
 class Inventory(InventoryTotals):
     """A summary of the party's items and satchel."""
 
+    satchel_changes: I64  # `Game.satchel_changes` when its cards were listed; they come first in `usable`
+    satchel_usable: I32
     durability: Annotated[list[U8], ROLES]  # of the tools with each role
-    usable: Annotated[list[I16], LIST_SLOTS]  # the cards that have a meal, a lighter or a gain
+    usable: Annotated[list[I16], LIST_SLOTS]  # the cards that have a lighter or a gain
+    items: Annotated[list[Contents], limits.PLAYERS * limits.ITEMS]
 
 
 class Lead(Record):
     """A prize that may be worth a detour: one of the plan's, or food that was passed by."""
 
+    cost: float  # of the way from the origin and back, less the prizes on it
     origin: I16
     site: I16
     action: I16
@@ -112,6 +124,8 @@ class Memory(Record):
     goal_stage: I16  # the stage of `goal_action`
     next_stop: I16  # the first stage that may be a stop ahead
     detour: I16  # a site to go to before the goal
+    leaving: I16  # the site on which nothing more was found to do
+    weakest: I16  # the card to discard for the one just kept
     heading: I16  # the site last made for
     next_detour: I16  # the first of the plan's that is not yet among the leads
     lead_count: U8
@@ -136,7 +150,7 @@ class AgentState(Memory):
     aid: Aid
     count: Count
     inventory: Inventory
-    no_item: Item  # these two are all zero
+    no_item: Contents  # these two are all zero
     no_offer: Offer
     all_offers: Offer  # scratch for draws.py
     progress: Annotated[list[I16], limits.CURSES]  # goals passed on each route

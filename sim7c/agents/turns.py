@@ -10,7 +10,7 @@ from sim7c.agents.meals import choose_meal
 from sim7c.agents.paths import distance, first_edge, head_for
 from sim7c.agents.plan import FAR, Passage
 from sim7c.agents.state import AgentState
-from sim7c.agents.valuation import pile_risk, spending_cost, success_value, update_inventory
+from sim7c.agents.valuation import is_hungry, pile_risk, spending_cost, success_value, update_inventory
 from sim7c.compiler.intrinsics import lowest_bit
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import event_seats
@@ -157,9 +157,12 @@ def _explore_for_goal(game: Game, agent: AgentState, site: int) -> int:
 
 @inlined
 def _act_here(game: Game, agent: AgentState, site: int, seats: int) -> int:
-    """Return an action that pays without leaving the terrain, or PASS."""
+    """Return an action that pays without leaving the terrain, or PASS. A party that is ready to leave looks no more."""
+    if agent.leaving == site and site != agent.goal and not is_hungry(game, agent):
+        return PASS
     choice = choose_meal(game, agent, site, seats) if agent.inventory.meals and game.pile.count else PASS
     choice = choice or choose_held_action(game, agent, site, seats) or best_action_here(game, agent, site, seats)
+    agent.leaving = 0 if choice else site
     if not choice and should_save(game, agent, site, seats):
         agent.heading = agent.lead_count = agent.goal_action = 0
         return pack_choice(Move.SAVE, 0, 0, 0, 0)

@@ -8,9 +8,9 @@ skill multiplies it by `agent.misjudgment`, which is drawn at random for each te
 """
 
 from sim7c import limits
-from sim7c.agents.plan import FORECAST_UNITS, IN_HAND, MOST_USES, Purpose
-from sim7c.agents.state import LIST_SLOTS, ROLES, AgentState
-from sim7c.compiler.intrinsics import count_bits, lowest_bit, zero_inherited, zero_row
+from sim7c.agents.plan import FAR, FORECAST_UNITS, IN_HAND, MOST_USES, Purpose
+from sim7c.agents.state import LIST_SLOTS, ROLES, AgentState, Contents
+from sim7c.compiler.intrinsics import count_bits, lowest_bit, zero, zero_inherited, zero_row
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import is_spent
 from sim7c.kernel.hands import limits_now
@@ -24,24 +24,38 @@ _HAZARD = 0.2  # for each card from the pile: about the share of Curse cards, an
 @inlined
 def _list_if_usable(agent: AgentState, card: int) -> None:
     inventory, known = agent.inventory, agent.plan.cards[card]
-    if known.meal | known.lighter | known.gain and inventory.usable_count < LIST_SLOTS:
+    if known.lighter | known.gain and inventory.usable_count < LIST_SLOTS:
         inventory.usable[inventory.usable_count] = card
         inventory.usable_count += 1
+        inventory.has_lighter |= known.lighter != 0
 
 
 @inlined
-def _add_item(game: Game, agent: AgentState, item: Item) -> None:
-    inventory = agent.inventory
-    if game.tables.cards[item.cards[0]].keywords & agent.plan.food_keywords:
-        inventory.food_slots += max(0, size_limit(game, item) - item.count)
+def _sum_up_item(agent: AgentState, item: Item, contents: Contents) -> None:
+    plan, inventory, best = agent.plan, agent.inventory, -FAR
+    zero(contents)
     for index in range(item.count):
-        known = agent.plan.cards[item.cards[index]]
-        inventory.meals += known.meal != 0
-        inventory.raw += agent.plan.actions[known.meal].raw
-        inventory.cooked += agent.plan.actions[known.meal].recovered
-        inventory.has_lighter |= known.lighter != 0
+        card = item.cards[index]
+        known = plan.cards[card]
+        contents.meals += known.meal != 0
+        contents.raw += known.raw
+        contents.cooked += known.cooked
+        contents.added += known.recovered
+        value = -FAR if known.meal else tool_value(agent, plan.stages[agent.stage].forecasts, card, item.durability)
+        contents.tool, best = card if value > best else contents.tool, max(best, value)
+        smaller = not inventory.smallest_meal or known.cooked < plan.cards[inventory.smallest_meal].cooked
+        inventory.smallest_meal = card if known.meal and smaller else inventory.smallest_meal
         inventory.durability[known.role] = min(MOST_USES // 2, inventory.durability[known.role] + item.durability)
-        _list_if_usable(agent, item.cards[index])
+        _list_if_usable(agent, card)
+    inventory.meals += contents.meals
+    inventory.raw += contents.raw
+    inventory.cooked += contents.cooked
+
+
+@inlined
+def contents_of(agent: AgentState, seat: int, die: int) -> Contents:
+    """Return the summary of an item, as of the last `update_inventory`."""
+    return agent.inventory.items[seat * limits.ITEMS + die]
 
 
 @kernel
@@ -50,23 +64,30 @@ def take_inventory(game: Game, agent: AgentState) -> None:
     inventory, allowed = agent.inventory, limits_now(game)
     zero_inherited(inventory)
     zero_row(inventory.durability, ROLES)
-    inventory.changes = game.item_changes
+    inventory.changes = game.item_changes + game.satchel_changes
+    if inventory.satchel_changes != game.satchel_changes:
+        for index in range(game.satchel_count):
+            _list_if_usable(agent, game.satchel[index])
+        inventory.satchel_changes, inventory.satchel_usable = game.satchel_changes, inventory.usable_count
+    inventory.usable_count = inventory.satchel_usable
+    for index in range(inventory.usable_count):
+        inventory.has_lighter |= agent.plan.cards[inventory.usable[index]].lighter != 0
     for seat in range(game.seats):
-        if game.present >> seat & 1:
-            dice = game.players[seat].dice
-            inventory.food_slots += max(0, allowed.items - count_bits(dice)) * allowed.item_size
-            while dice:
-                _add_item(game, agent, game.players[seat].items[lowest_bit(dice)])
-                dice &= dice - 1
+        dice = game.players[seat].dice if game.present >> seat & 1 else (1 << allowed.items) - 1
+        inventory.food_slots += max(0, allowed.items - count_bits(dice)) * allowed.item_size
+        while dice and game.present >> seat & 1:
+            item = game.players[seat].items[lowest_bit(dice)]
+            takes_food = game.tables.cards[item.cards[0]].keywords & agent.plan.food_keywords != 0
+            inventory.food_slots += takes_food * max(0, size_limit(game, item) - item.count)
+            _sum_up_item(agent, item, contents_of(agent, seat, lowest_bit(dice)))
+            dice &= dice - 1
     inventory.durability[0] = 0
-    for index in range(game.satchel_count if agent.plan.has_satchel_actions else 0):
-        _list_if_usable(agent, game.satchel[index])
 
 
 @inlined
 def update_inventory(game: Game, agent: AgentState) -> None:
-    """Take the inventory again if an item has changed."""
-    if agent.inventory.changes != game.item_changes:
+    """Take the inventory again if an item or the satchel has changed."""
+    if agent.inventory.changes != game.item_changes + game.satchel_changes:
         take_inventory(game, agent)
 
 
@@ -77,9 +98,17 @@ def update_inventory(game: Game, agent: AgentState) -> None:
 def hunger_cost(agent: AgentState, life: float) -> float:
     """Return the cost of the risk that the next steps empty a deck with this much life in it."""
     weights = agent.plan.weights
-    short = max(0.0, weights.hunger + agent.plan.stages[agent.stage].toll - life * agent.life_worth)
+    short = weights.hunger + agent.plan.stages[agent.stage].toll - life * agent.life_worth
+    if short <= 0:
+        return 0.0
     ramp = min(short, weights.hunger + 1)
     return weights.fear * (short - ramp + ramp * ramp / (2 * weights.hunger + 2))
+
+
+@inlined
+def is_hungry(game: Game, agent: AgentState, food: float = 0.0) -> bool:
+    """Whether the deck, with so much food, is within the reserve that the party keeps for its next steps."""
+    return (game.deck.count + food) * agent.life_worth < agent.plan.weights.hunger + agent.plan.stages[agent.stage].toll
 
 
 @inlined
@@ -160,28 +189,31 @@ def tool_value(agent: AgentState, row: int, card: int, uses: int) -> float:
     return max(known.floor, known.base + forecast(agent, row, card, uses)) if uses else 0.0
 
 
-@kernel
-def item_value(game: Game, agent: AgentState, row: int, item: Item, durability: int, joining: int) -> float:
+@inlined
+def item_value(game: Game, agent: AgentState, row: int, item: Contents, durability: int, joining: int) -> float:
     """Return the value that an item would have at this durability, with the card `joining` added unless that is 0.
 
-    Each meal takes a point of durability. The tools share the rest, so all but the best count only in part.
+    Each meal takes a point of durability. The tools share the rest, so only the best counts.
     """
-    plan, count = agent.plan, item.count + (joining != 0)
-    meals, raw, cooked = 0, 0.0, 0.0
-    for index in range(count):
-        meal = plan.cards[item.cards[index] if index < item.count else joining].meal
-        meals, raw, cooked = meals + (meal != 0), raw + plan.actions[meal].raw, cooked + plan.actions[meal].recovered
-    best, total, added = 0.0, 0.0, 0
-    for index in range(count if meals < count else 0):
-        card = item.cards[index] if index < item.count else joining
-        known = plan.cards[card]
-        if not known.meal:
-            value = tool_value(agent, row, card, max(0, durability - meals))
-            best, total, added = max(best, value), total + value, added + known.recovered
-    tools = best + plan.weights.stacking * (total - best)
+    new = agent.plan.cards[joining]
+    meals = item.meals + (new.meal != 0)
+    uses = max(0, durability - meals)
+    value = tool_value(agent, row, item.tool, uses)
+    if joining and not new.meal:
+        value = max(value, tool_value(agent, row, joining, uses)) if item.tool else tool_value(agent, row, joining, uses)
     if not meals:
-        return tools
-    return tools + (food_value(game, agent, raw, cooked) / meals + added * agent.life_worth) * min(meals, durability)
+        return value
+    food = food_value(game, agent, item.raw + new.raw, item.cooked + new.cooked) / meals
+    return value + (food + (item.added + new.recovered) * agent.life_worth) * min(meals, durability)
+
+
+@kernel
+def durability_gain(game: Game, agent: AgentState, row: int, seat: int, die: int, change: int) -> float:
+    """Return what a change of durability adds to the value of an item."""
+    update_inventory(game, agent)
+    item, durability = contents_of(agent, seat, die), game.players[seat].items[die].durability
+    after = item_value(game, agent, row, item, max(0, durability + change), 0)
+    return after - item_value(game, agent, row, item, durability, 0)
 
 
 @kernel
@@ -189,10 +221,10 @@ def loss_of(game: Game, agent: AgentState, card: int) -> float:
     """Return what the party loses if it discards a card from a hand, an item or the satchel."""
     if game.zone[card] != Zone.ITEM:
         return held_value(game, agent, card)
-    meal = agent.plan.actions[agent.plan.cards[card].meal]
+    known = agent.plan.cards[card]
     durability = game.players[game.holder[card]].items[game.slot[card]].durability
     tool = tool_value(agent, agent.plan.stages[agent.stage].forecasts, card, durability)
-    return food_value(game, agent, meal.raw, meal.recovered) if agent.plan.cards[card].meal else tool
+    return food_value(game, agent, known.raw, known.cooked) if known.meal else tool
 
 
 # Actions and positions
@@ -245,9 +277,8 @@ def position_value(game: Game, agent: AgentState) -> float:
         for index in range(player.count):
             value += held_value(game, agent, player.hand[index])
         for die in range(limits.ITEMS):
-            if player.dice >> die & 1:
-                item = player.items[die]
-                value += item_value(game, agent, stage.forecasts, item, item.durability, 0)
+            if player.dice >> die & game.present >> seat & 1:
+                value -= durability_gain(game, agent, stage.forecasts, seat, die, -player.items[die].durability)
     for index in range(game.satchel_count):
         card = game.satchel[index]
         value += held_value(game, agent, card) if game.tables.cards[card].kind != Kind.QUEST else 0.0

@@ -122,7 +122,7 @@ def add_to_satchel(game: Game, card: int) -> None:
     game.experience += game.tables.cards[card].kind == Kind.EXPERIENCE
     if game.tables.cards[card].active_when_held:
         activate_effects(game, card, EVERY_SEAT, 0, NO_DIE)
-    game.item_changes += 1
+    game.satchel_changes += 1
     set_zone(game, card, Zone.SATCHEL)
 
 
@@ -130,7 +130,7 @@ def add_to_satchel(game: Game, card: int) -> None:
 def leave_satchel(game: Game, card: int) -> None:
     """Take a card out of the satchel, and its lasting effects out of play."""
     game.satchel_count -= 1
-    game.item_changes += 1
+    game.satchel_changes += 1
     last = game.satchel[game.satchel_count]
     game.satchel[game.slot[card]] = last
     game.slot[last] = game.slot[card]

@@ -244,7 +244,8 @@ class Progress(Record):
     spent_before_stage: I64  # both together, on arrival at the latest goal
     strain_paid: I64
     event_actions: I64  # which of the first pending card's actions can be taken
-    item_changes: I64  # these two only ever rise, so that an agent can tell what it need not look at again
+    item_changes: I64  # how often a card has entered or left an item
+    satchel_changes: I64
     lasting_changes: I64
     characters_used: I64
     actions: I32

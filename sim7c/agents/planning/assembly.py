@@ -91,7 +91,6 @@ def make_plan(built: Built, given: Agent) -> Plan:
         food_keywords=values.reader.food_keywords,
         eating_types=values.reader.eating_types,
         fireside_types=_fireside_types(tables),
-        has_satchel_actions=any(card.kind == Kind.QUEST and card.end_action > card.first_action for card in cards),
         tests_characters=any(action.favoured | action.punished for action in actions),
         curse_count=len(routes),
         edge_count=len(roads.edges),
@@ -160,7 +159,7 @@ def _prizes(values: Values, forecast: Forecast, at_task: dict) -> Callable[[int]
             found = value.found
             if value.copies > 0 and task in at_task and card in forecast.rows:
                 found = value.copies * max(values.floor(card), values.base(card) + at_task[task][forecast.rows[card]])
-            gain = value.worth + value.life + found + agent.food_worth * (value.food + value.recovered)
+            gain = value.worth + value.life + found + agent.food_share * (value.food + value.recovered)
             worth[site] += max(0.0, float(gain) - values.outlay(action)) * values.repeats(action)
         return worth
 
@@ -252,6 +251,8 @@ def _card_value(values: Values, forecast: Forecast, card: Card) -> CardValue:
         floor=values.floor(card),
         met=met,
         removal=values.relief(card).total or (0.0 if card.kind == Kind.TEMPORARY else -max(0.0, met)),
+        raw=values.raw_food(first[Purpose.EAT]) if Purpose.EAT in first else 0.0,
+        cooked=values.success(first[Purpose.EAT]).recovered if Purpose.EAT in first else 0.0,
         forecast=row * FORECAST_COLUMNS,
         meal=first.get(Purpose.EAT, 0),
         lighter=first.get(Purpose.FIRE, 0),

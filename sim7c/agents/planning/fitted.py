@@ -23,6 +23,7 @@ class FittedAgent(Agent):
     waiting: float = weight(0.83, 0, 2, "The share of a later craft's gain that one now must exceed.")
     drop_margin: float = weight(1.2, 0, 10, "What a new item must gain for another to be dropped.")
     detour_margin: float = weight(0.59, -5, 25, "What a prize must gain for the party to leave its way.")
+    food_share: float = weight(1.1, 0.1, 3, "What a card of food counts for in the choice of a branch.")
     spare_slots: float = weight(1.6, 0, 10, "The meals for which a party can make room by dropping tools.")
     repeats: float = weight(1.5, 1, 4, "The hunts on one visit to a ground that the first need not use up.")
     wear: float = weight(0.79, 0, 10, "What a failure costs in an action that wears its item.")

@@ -37,7 +37,6 @@ class Agent(BaseModel):
     thrift: float = weight(0.36, 0, 2, "The share of an item's or card's later saving that is added to its price.")
     tool_worth: float = weight(0.86, 0, 3, "How highly it rates items, against what they should save.")
     craft_margin: float = weight(0.1, -10, 50, "What an item must gain over its cost to be crafted.")
-    stacking: float = weight(0.08, 0, 1, "The share of its worth that a tool keeps in an item with a better one.")
     larder: float = weight(6.8, 0, 20, "What room for food is worth, to a party that has none.")
     variety: float = weight(0.56, 0, 1, "The share of its worth that an item loses if others already do its job.")
     state_dread: float = weight(0.44, 0, 50, "What it would pay to be rid of a State, penalties apart.")
@@ -45,7 +44,6 @@ class Agent(BaseModel):
 
     # Food and detours
     hunger: int = weight(11, 0, 127, "With fewer cards than this in the deck, life is dearer and it eats sooner.")
-    food_worth: float = weight(1.1, 0.1, 3, "How highly it rates food when it chooses its way.")
     provisions: float = weight(15.0, 0, 60, "The food that it will carry beyond the needs of the way ahead.")
     errand_margin: float = weight(0.0, -10, 50, "What a hunt, cure or detour must gain to be made.")
     save_margin: float = weight(0.74, -10, 1000, "What a restocked ground must gain for a save.")
@@ -55,12 +53,14 @@ class Agent(BaseModel):
     thumb: float = weight(0.0, 0, 4, RETIRED)
     scarcity: float = weight(0.0, 0, 10, RETIRED)
     keep_margin: float = weight(0.3, 0, 50, RETIRED)
+    stacking: float = weight(0.25, 0, 1, RETIRED)
     die_price: float = weight(0.6, 0, 10, RETIRED)
     foresight: float = weight(0.0, 0, 20, RETIRED)
     waste: float = weight(1.0, -60, 60, RETIRED)
     fire_room: float = weight(0.7, 0, 1, RETIRED)
     fire_margin: float = weight(0.5, -10, 50, RETIRED)
     food_room: float = weight(1.0, 0, 5, RETIRED)
+    food_worth: float = weight(1.0, 0.1, 3, RETIRED)
     reluctance: float = weight(0.0, 0, 10, RETIRED)
 
     # Knowledge
