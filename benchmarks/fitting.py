@@ -60,7 +60,10 @@ def fit(agent: Agent, rounds: int, first_seed: int = 0) -> Agent:
     """Return the agent with fitted weights. The steps shrink from round to round."""
     with ProcessPoolExecutor() as pool:
         for turn in range(rounds):
-            weights, chance = weights_of(agent, ()), np.random.default_rng(first_seed + turn)
+            weights, chance = (
+                [one for one in weights_of(agent, ()) if one.name not in SET],
+                np.random.default_rng(first_seed + turn),
+            )
             if turn % 3 == 0:
                 strains = list(pool.map(_break_even, CURSES, [agent] * len(CURSES)))
                 print(f"round {turn}: mean margin {np.mean(strains):.1f}", flush=True)

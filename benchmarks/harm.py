@@ -37,7 +37,10 @@ def forbidden_cards(cell: Cell, strain: int) -> Changes:
     cards, counts = cell.scenario.content.cards, cell.play(0, 0, 200, strain).tally.designs
     met = {one.id for one, row in zip(cell.names.designs, counts, strict=True) if row["kept"] + row["used"] >= 40}
     return {
-        name: [f"cards.{name}.{change}" for change in ("effects=[]", "actions={}", f"durability={int(card.kind == 'item')}")]
+        name: [
+            f"cards.{name}.{change}"
+            for change in ("effects=[]", "actions={}", f"durability={int(card.kind == 'item')}")
+        ]
         for name, card in cards.items()
         if name in met and card.kind in ("skill", "item", "bonus") and card.wears and "eat" not in card.actions
     }
@@ -45,7 +48,9 @@ def forbidden_cards(cell: Cell, strain: int) -> Changes:
 
 def closed_ways(cell: Cell, strain: int) -> Changes:
     """Each step of the itinerary, with its arrows taken away, which forces another branch if there is one."""
-    cards = {name: card for name, card in cell.scenario.content.cards.items() if card.kind == "terrain" and not card.flow}
+    cards = {
+        name: card for name, card in cell.scenario.content.cards.items() if card.kind == "terrain" and not card.flow
+    }
     found = {}
     for step in pairwise(cell.names.sites[stage.site].number for stage in cell.plan.stages):
         changes = [
@@ -61,13 +66,24 @@ def closed_ways(cell: Cell, strain: int) -> Changes:
 def gifts(cell: Cell, strain: int) -> Changes:
     """Changes that can only help."""
     cards = cell.scenario.content.cards
-    tools = [name for name, card in cards.items() if card.kind == "skill" and 0 < card.durability < 6 and not card.owner]
-    costly = [(name, key) for name, card in cards.items() for key, one in card.actions.items() if one.cost_for(1) and not one.locked]
+    tools = [
+        name for name, card in cards.items() if card.kind == "skill" and 0 < card.durability < 6 and not card.owner
+    ]
+    costly = [
+        (name, key)
+        for name, card in cards.items()
+        for key, one in card.actions.items()
+        if one.cost_for(1) and not one.locked
+    ]
     return {
         "a larger hand": ["rules.skill_hand=7"],
         "more durability": [f"cards.{name}.durability+=1" for name in tools],
         **{f"more durable {name}": [f"cards.{name}.durability+=1"] for name in tools[::3]},
-        **{f"cheaper {name}": [f"cards.{name}.actions.craft.cost-=1"] for name in tools[1::3] if (name, "craft") in costly},
+        **{
+            f"cheaper {name}": [f"cards.{name}.actions.craft.cost-=1"]
+            for name in tools[1::3]
+            if (name, "craft") in costly
+        },
         **{
             f"cheaper {key}": [f"cards.{name}.actions.{key}.cost-=1" for name, other in costly if other == key]
             for key in ("move", "craft", "hunt", "fish", "make-fire")
@@ -86,11 +102,15 @@ def _lines(name: str, agent: str) -> Iterator[str]:
     strain = break_even(base)
     yield f"{name}, at a strain of {strain}"
     for kind, sign in ((forbidden_cards, 1), (closed_ways, 1), (gifts, -1)):
-        cells = {key: Cell(scenario.changed(changes), 1, "normal", agent) for key, changes in kind(base, strain).items()}
+        cells = {
+            key: Cell(scenario.changed(changes), 1, "normal", agent) for key, changes in kind(base, strain).items()
+        }
         wins = {key: sign * int(wins_of(cell.play(1, 0, SCREENED, strain).rows).sum()) for key, cell in cells.items()}
         gains = {key: _gain(cells[key], base, strain, 2, CONFIRMED) for key in sorted(wins, key=wins.__getitem__)[-3:]}
         worst = sorted(gains, key=lambda key: -sign * gains[key][0])
-        yield f"  {kind.__name__} ({len(cells)}): " + ", ".join(f"{key} {gains[key][0]:+.1f} ±{gains[key][1]:.1f}" for key in worst)
+        yield f"  {kind.__name__} ({len(cells)}): " + ", ".join(
+            f"{key} {gains[key][0]:+.1f} ±{gains[key][1]:.1f}" for key in worst
+        )
     easy, both = (Cell(scenario, 1, mode, agent) for mode in ("easy", "easy+prodigy"))
     yield "  prodigy on top of easy: {:+.1f} ±{:.1f}".format(*_gain(both, easy, break_even(easy), 2, SCREENED))
 

@@ -80,8 +80,12 @@ class _Maker:
         self.content.setdefault("areas", {})[name] = {"explore": {"cost": chance.randint(1, 2)}}
         events = [{"actions": {"face": self.trial(1, 2, mandatory=True)}} for _ in range(chance.randint(3, 6))]
         events += [{}] * 3 + [{"banish": True, "actions": {"try": self.trial(1, 1, success=["take 003"])}}]
-        events += [{"banish": True, "actions": {"try": self.trial(1, 2, success=[chance.choice(["take 001", "take 002"])])}}]
-        self.cards |= {f"{name}-{index}": {"kind": "temporary", "area": name, **one} for index, one in enumerate(events)}
+        events += [
+            {"banish": True, "actions": {"try": self.trial(1, 2, success=[chance.choice(["take 001", "take 002"])])}}
+        ]
+        self.cards |= {
+            f"{name}-{index}": {"kind": "temporary", "area": name, **one} for index, one in enumerate(events)
+        }
 
     def terrain(self, area, food):
         chance = self.chance
@@ -158,7 +162,9 @@ class _Maker:
         tour = min(permutations(others), key=lambda order: sum(steps[a][b] for a, b in pairwise([start, *order, last])))
         keys = {name: self.add("quest") for name in others if chance.random() < 0.5}
         route = [self.goal(name, f"take {keys[name]}" if name in keys else "count seals") for name in tour]
-        requires = [f"holding {key}" for key in keys.values()] + [f"seals >= {len(others) - len(keys)}"] * (len(keys) < len(others))
+        requires = [f"holding {key}" for key in keys.values()] + [f"seals >= {len(others) - len(keys)}"] * (
+            len(keys) < len(others)
+        )
         end = self.trial(3, 7, requires=requires, success=["lift generated"])
         if chance.random() < 0.3:
             end |= {"locked": True, "cost": end["need"] + chance.randint(0, 1)}

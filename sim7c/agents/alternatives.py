@@ -98,5 +98,3 @@ def reconsider(game: Game, agent: AgentState, target: int) -> None:
     if game.step == Step.ACTION:
         agent.target = target
         agent.movers = agent.heading = agent.goal_action = 0
-
-

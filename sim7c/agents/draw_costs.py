@@ -14,7 +14,17 @@ _LEAST_CHANCE = 1e-4
 _HASH = 0x9E3779B1
 
 # The lowest bit of each field of the terms. `ActionValue.alike` lies below the first.
-_NEED, _LEAST, _SEVEN_WORTH, _MASTERY, _SEVERAL, _COST, _CUTS, _BACKUP, _BACKUP_PRICE = 14, 21, 27, 29, 33, 34, 40, 54, 57
+_NEED, _LEAST, _SEVEN_WORTH, _MASTERY, _SEVERAL, _COST, _CUTS, _BACKUP, _BACKUP_PRICE = (
+    14,
+    21,
+    27,
+    29,
+    33,
+    34,
+    40,
+    54,
+    57,
+)
 CURSES_COUNT = 1 << 62  # added to the terms where a Curse card counts as a star
 _ACTION_MASK = (1 << _NEED) - 1
 _CUT_COUNT = _BACKUP - _CUTS

@@ -191,7 +191,9 @@ def _use_together(game: Game, agent: AgentState, backup: int, plain: float) -> i
             together.seven_worth += offer.seven_worth
             together.more += offer.more
             first, price = first or pick(0, 0, index), price + _price(game, agent, offer)
-    return first if plain - _draw_cost(game, agent, _terms_with(game, agent, together) | backup).outlay > price else PASS
+    return (
+        first if plain - _draw_cost(game, agent, _terms_with(game, agent, together) | backup).outlay > price else PASS
+    )
 
 
 @inlined

@@ -5,7 +5,7 @@ from sim7c.agents.helpers import can_use, discounted_cost, estimate, holder_of
 from sim7c.agents.inventory import best_place
 from sim7c.agents.plan import CRAFTED_LATER, Purpose
 from sim7c.agents.state import AgentState
-from sim7c.agents.valuation import forecast, spending_cost
+from sim7c.agents.valuation import forecast, spending_cost, tool_value
 from sim7c.compiler.intrinsics import lowest_bit
 from sim7c.compiler.jit import inlined, kernel
 from sim7c.kernel.choices import PASS, pick, value_of
@@ -22,8 +22,9 @@ def _craft_gain(game: Game, agent: AgentState, card: int, site: int, seats: int)
     cards = float(discounted_cost(game, action, site))
     if game.tables.actions[action].need:
         cards = estimate(game, agent, action, site, seats)
-    now, later = forecast(agent, row, card, game.tables.cards[card].durability), forecast(agent, row, card, CRAFTED_LATER)
-    if (max(now, agent.plan.cards[card].floor) + agent.plan.cards[card].base + _JOINING - weights.waiting * later) * agent.misjudgment < cards:
+    now = tool_value(agent, row, card, game.tables.cards[card].durability)
+    later = forecast(agent, row, card, CRAFTED_LATER)
+    if (now + _JOINING - weights.waiting * later) * agent.misjudgment < cards:
         return 0.0
     best_place(game, agent, card, seats)
     later = weights.waiting * max(0.0, later - max(0.0, now - agent.place_gain))
@@ -53,7 +54,9 @@ def _use_card(game: Game, agent: AgentState, card: int, site: int, seats: int) -
     for action in range(agent.plan.cards[card].gain, game.tables.cards[card].end_action):
         if agent.plan.actions[action].purpose == Purpose.GAIN and is_offered_by(game, card, action):
             seat = holder_of(game, card, seats)
-            gain = action_gain(game, agent, action, site, 1 << seat if game.tables.actions[action].alone else seats, True, best)
+            gain = action_gain(
+                game, agent, action, site, 1 << seat if game.tables.actions[action].alone else seats, True, best
+            )
             if gain > best and can_use(game, card, action, site, seats):
                 choice, best = pick(seat, card, action), gain
     return choice

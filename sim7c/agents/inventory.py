@@ -30,7 +30,11 @@ def weakest_skill(game: Game, agent: AgentState, seat: int) -> int:
 
 @inlined
 def _may_keep(game: Game, seat: int, card: int) -> bool:
-    return may_keep(game, seat, card) if unlikely(game.act.aid.curse_rules & CURSE_IS_KEPT != 0) else may_hold(game, seat, card)
+    return (
+        may_keep(game, seat, card)
+        if unlikely(game.act.aid.curse_rules & CURSE_IS_KEPT != 0)
+        else may_hold(game, seat, card)
+    )
 
 
 @inlined

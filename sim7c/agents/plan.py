@@ -218,6 +218,7 @@ class Weights(Constant):
     larder: float
     meal_discount: float
     cooking: float
+    held_food: float
     provisions: float
     errand_margin: float
     detour_margin: float

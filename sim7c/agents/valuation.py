@@ -157,18 +157,26 @@ def forecast(agent: AgentState, row: int, card: int, column: int) -> float:
 
 
 @inlined
+def lighter_value(agent: AgentState) -> float:
+    """Return what a lighter is worth for the food that is held, if no terrain has a fire for it soon."""
+    gain = agent.life_worth * (agent.inventory.cooked - agent.inventory.raw) * agent.plan.weights.held_food
+    return min(gain, agent.plan.stages[agent.stage].to_fire * agent.plan.weights.held_food)
+
+
+@inlined
 def redundancy(agent: AgentState, row: int, card: int, uses: int) -> float:
     """Return what a tool saves less because the party has items with the same role."""
     held = agent.inventory.durability[agent.plan.cards[card].role]
     added = forecast(agent, row, card, held + uses) - forecast(agent, row, card, held)
-    return agent.plan.weights.variety * max(0.0, forecast(agent, row, card, uses) - added)
+    spare = lighter_value(agent) if agent.plan.cards[card].lighter and agent.inventory.has_lighter else 0.0
+    return spare + agent.plan.weights.variety * max(0.0, forecast(agent, row, card, uses) - added)
 
 
 @inlined
 def card_value(game: Game, agent: AgentState, row: int, card: int) -> float:
     """Return the value of a card in a hand or the satchel, or of an item that is yet to be found."""
     known, durability = agent.plan.cards[card], game.tables.cards[card].durability
-    value = forecast(agent, row, card, IN_HAND)
+    value = forecast(agent, row, card, IN_HAND) + (lighter_value(agent) if known.lighter else 0.0)
     if durability and agent.inventory.durability[known.role]:
         value -= redundancy(agent, row, card, durability)
     if not (known.gain and is_spent(game, known.gain)):
@@ -186,7 +194,8 @@ def held_value(game: Game, agent: AgentState, card: int) -> float:
 def tool_value(agent: AgentState, row: int, card: int, uses: int) -> float:
     """Return the value of a card that is no meal, in an item that can be used so many times."""
     known = agent.plan.cards[card]
-    return max(known.floor, known.base + forecast(agent, row, card, uses)) if uses else 0.0
+    value = known.base + forecast(agent, row, card, uses) + (lighter_value(agent) if known.lighter else 0.0)
+    return max(known.floor, value) if uses else 0.0
 
 
 @inlined
@@ -200,7 +209,9 @@ def item_value(game: Game, agent: AgentState, row: int, item: Contents, durabili
     uses = max(0, durability - meals)
     value = tool_value(agent, row, item.tool, uses)
     if joining and not new.meal:
-        value = max(value, tool_value(agent, row, joining, uses)) if item.tool else tool_value(agent, row, joining, uses)
+        value = (
+            max(value, tool_value(agent, row, joining, uses)) if item.tool else tool_value(agent, row, joining, uses)
+        )
     if not meals:
         return value
     food = food_value(game, agent, item.raw + new.raw, item.cooked + new.cooked) / meals
@@ -234,7 +245,9 @@ def loss_of(game: Game, agent: AgentState, card: int) -> float:
 def _carried_food(game: Game, agent: AgentState, action: int) -> float:
     """Return the life in the food that an action finds, as far as it can be carried and the way ahead may need it."""
     known, inventory = agent.plan.actions[action], agent.inventory
-    slots = inventory.food_slots + agent.plan.weights.spare_slots * (game.pile.count + game.deck.count > 2 * inventory.cooked)
+    slots = inventory.food_slots + agent.plan.weights.spare_slots * (
+        game.pile.count + game.deck.count > 2 * inventory.cooked
+    )
     way = agent.plan.stages[agent.stage].to_end + agent.plan.weights.hunger + agent.plan.weights.provisions
     needed = way / agent.life_worth - game.deck.count - inventory.raw
     return max(0.0, min(known.food * min(1.0, slots / known.meals), needed))

@@ -102,7 +102,9 @@ def landmarks(scenario: Scenario) -> tuple[str, set[str]]:
     """Return the start, and the terrains on which goals lie."""
     content = scenario.content
     curses = [content.curses[curse] for curse in scenario.curses]
-    goals = {content.cards[goal.partition(".")[0]].key for curse in scenario.curses for goal in survey.goals(content, curse)}
+    goals = {
+        content.cards[goal.partition(".")[0]].key for curse in scenario.curses for goal in survey.goals(content, curse)
+    }
     goals |= {card.key for card in content.cards.values() if goals.intersection(card.events)}
     return _start(scenario) or min(curse.start for curse in curses), goals
 

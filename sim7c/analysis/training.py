@@ -63,7 +63,7 @@ def weights_of(start: Agent, asked: Sequence[str]) -> list[Weight]:
         )
         value, whole = getattr(start, name), fields[name].annotation is int
         size = max(abs(value), abs(fields[name].default))
-        step = max(size / 2, min((high - low) / 60, 1)) if size else (high - low) / 10
+        step = max(size / 2, min((high - low) / 60, 1)) if size or not whole else (high - low) / 10
         weights.append(Weight(name, value, low, high, max(step, whole), whole))
     note_retired("train", [name for name in asked if name in Agent.model_fields])
     return weights

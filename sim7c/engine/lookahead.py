@@ -22,7 +22,7 @@ from sim7c.tables.records import LINK, Record
 
 _ROUND = 4  # rollouts between two looks at who is behind
 _PATIENCE = 100  # steps since the last action; in a longer chain of effects, every rollout would play all the rest
-_PROOF = 2.0  # standard errors
+_PROOF = 3.0  # standard errors; a game has thousands of trials, so fewer would often favour a worse choice
 
 
 class RolloutState(Record):

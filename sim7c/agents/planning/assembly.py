@@ -50,7 +50,9 @@ _PASSING = (Kind.TEMPORARY, Kind.PERMANENT, Kind.CURSE)  # cards that are worth 
 
 def _rough_values(built: Built, agent: FittedAgent) -> Values:
     supply = Supply(Reader(built.tables), [action for route in built.routes for action in route])
-    return Values(supply, Odds(built, agent), agent, lambda card: _ROUGH_VALUE * (card.kind in HELD and has_forecast(card)))
+    return Values(
+        supply, Odds(built, agent), agent, lambda card: _ROUGH_VALUE * (card.kind in HELD and has_forecast(card))
+    )
 
 
 def derived_routes(built: Built) -> list[list[int]]:
@@ -119,7 +121,9 @@ def make_plan(built: Built, given: Agent) -> Plan:
     )
 
 
-def _plan_itinerary(values: Values, roads: Roads, tasks: list[Task], goals: list[Goal]) -> tuple[Values, Forecast, list[Stage]]:
+def _plan_itinerary(
+    values: Values, roads: Roads, tasks: list[Task], goals: list[Goal]
+) -> tuple[Values, Forecast, list[Stage]]:
     """Return the final values, the forecast and the stages, and tell each goal its stages."""
 
     savings = Savings(values)
@@ -127,7 +131,13 @@ def _plan_itinerary(values: Values, roads: Roads, tasks: list[Task], goals: list
     def forecast_for(values: Values, itinerary: Itinerary, detours: list[Detour]) -> Forecast:
         steps = itinerary.steps
         resources = [roads.cards[step.site].resources for step in steps]
-        return Forecast(values, savings, Demand(values, roads).along(steps, tasks, detours), resources, [step.to != 0 for step in steps])
+        return Forecast(
+            values,
+            savings,
+            Demand(values, roads).along(steps, tasks, detours),
+            resources,
+            [step.to != 0 for step in steps],
+        )
 
     direct = Itinerary(roads, values.tables.start, tasks, None)
     first = forecast_for(values, direct, [])
@@ -140,7 +150,9 @@ def _plan_itinerary(values: Values, roads: Roads, tasks: list[Task], goals: list
         goal = goals[tasks[step.task].goal]
         goal.first_stage, goal.end_stage = goal.first_stage if goal.end_stage else index, index + 1
     detours = detours_from(itinerary.steps, values, roads, prizes)
-    likely = [one for one in detours if prizes(0)[one.site] > roads.distance(one.origin, one.site) + roads.moves[one.site]]
+    likely = [
+        one for one in detours if prizes(0)[one.site] > roads.distance(one.origin, one.site) + roads.moves[one.site]
+    ]
     return values, forecast_for(values, itinerary, likely), stages, detours, prizes(0)
 
 
@@ -148,7 +160,11 @@ def _prizes(values: Values, forecast: Forecast, at_task: dict) -> Callable[[int]
     """Return a function that gives each site's net prize, with its finds valued as at a task."""
     agent, sites = values.agent, range(len(values.tables.sites))
     actions = [(site, one) for site in sites for one in values.prizes(site)]
-    actions = [(site, one) for site, one in actions if not values.tables.actions[one].end_condition - values.tables.actions[one].first_condition]
+    actions = [
+        (site, one)
+        for site, one in actions
+        if not values.tables.actions[one].end_condition - values.tables.actions[one].first_condition
+    ]
 
     @cache
     def prizes(task: int) -> list[float]:
@@ -208,14 +224,21 @@ def _action_values(values: Values, options: GoalValues, counter_worth: dict[int,
         for known in actions[card.first_action : card.end_action]:
             known.end_card = index + 1
             if not known.first_card:
-                homes, span = supply.homes.get(card.number, []) if card.number else [], supply.span(supply.of_card(card))
+                homes, span = (
+                    supply.homes.get(card.number, []) if card.number else [],
+                    supply.span(supply.of_card(card)),
+                )
                 known.first_card, known.home = index, homes[0] if homes else 0
                 known.first_supplier, known.end_supplier = span.first, span.end
     return actions
 
 
 def _action_value(values: Values, action: int) -> ActionValue:
-    printed, success, (stake, life_at_stake) = values.tables.actions[action], values.success(action), values.stake(action)
+    printed, success, (stake, life_at_stake) = (
+        values.tables.actions[action],
+        values.success(action),
+        values.stake(action),
+    )
     outcomes = values.reader.likely(printed.success) + values.reader.likely(printed.failure)
     return ActionValue(
         worth=success.worth,
@@ -261,7 +284,9 @@ def _card_value(values: Values, forecast: Forecast, card: Card) -> CardValue:
         move=cheapest_move(values, card),
         wait=cheapest_wait(values, card),
         role=min(forecast.roles[row], limits.ACTION_TYPES),
-        recovered=max(0, min(sum(one.recovered for one in modifiers if one.early_types & values.reader.eating_types), 99)),
+        recovered=max(
+            0, min(sum(one.recovered for one in modifiers if one.early_types & values.reader.eating_types), 99)
+        ),
         useful=card.kind not in _PASSING or bool(modifiers) or card.resources != 0,
     )
 

@@ -100,7 +100,9 @@ class Savings:
         for row, plain, priced in self._gifts(occasion.type_bit):
             card, saved = self.cards[row], self._saved(shape, plain)
             if card.unusual:
-                free[row] = sum(self._ongoing(one, occasion) for one in self._modifiers[row] if one.concerns & occasion.type_bit)
+                free[row] = sum(
+                    self._ongoing(one, occasion) for one in self._modifiers[row] if one.concerns & occasion.type_bit
+                )
             if not card.durability or card.keeps_durability:
                 used[row] = max(0.0, self._saved(shape, priced))
                 free[row] += saved * (agent.passive_worth if card.kind == Kind.SKILL else 1.0)
@@ -151,7 +153,9 @@ def _concerned(modifiers: list[Modifier]) -> int:
 class Forecast:
     """`table` is [step, row, column] and `rows` gives each card's. Row 0 is that of the cards that save nothing."""
 
-    def __init__(self, values: Values, savings: Savings, demand: list[Rates], resources: list[int], moves: list[bool]) -> None:
+    def __init__(
+        self, values: Values, savings: Savings, demand: list[Rates], resources: list[int], moves: list[bool]
+    ) -> None:
         """For each step: its occasions, the resources of its terrain, and whether it leaves that terrain."""
         cards = savings.cards
         self._values, self._cards, agent = values, cards, values.agent
@@ -161,7 +165,9 @@ class Forecast:
         is_skill = np.array([card.kind == Kind.SKILL for card in cards])
         on_die = np.array([card.durability > 0 for card in cards])
         sight = 1 - _SHORT_SIGHT * (1 - agent.skill)
-        decay = sight - np.where(on_die, agent.item_discount, np.where(is_skill, agent.hand_discount, agent.other_discount))
+        decay = sight - np.where(
+            on_die, agent.item_discount, np.where(is_skill, agent.hand_discount, agent.other_discount)
+        )
         traits, every = agent.trait * savings.traits(), np.arange(len(cards))
         uses, free, crafted = np.zeros((len(cards), 1 + MOST_USES)), np.zeros(len(cards)), np.zeros(len(cards))
         self.table = np.zeros((len(demand), len(cards), FORECAST_COLUMNS))

@@ -103,7 +103,9 @@ class Walk:
 class Itinerary:
     """`steps` are those of the whole way, and `stops` the sites for which it leaves the shortest path."""
 
-    def __init__(self, roads: Roads, start: int, tasks: list[Task], prizes: Callable[[int], list[float]] | None) -> None:
+    def __init__(
+        self, roads: Roads, start: int, tasks: list[Task], prizes: Callable[[int], list[float]] | None
+    ) -> None:
         """`prizes` gives the net worth of each site's optional actions on the way to a task. With none, there is no stop."""
         self._roads, self._tasks, self._budget = roads, tasks, _BUDGET
         self.stops: set[int] = set()

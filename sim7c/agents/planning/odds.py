@@ -61,7 +61,9 @@ class Odds:
             best = min(best, (attempt + miss / _HOPELESS) / max(1 - miss, 1 / _HOPELESS**2) if retry else attempt)
         return best if best < game else round(game * (1 + math.log(best / game)), 6)
 
-    def _usual_outlay(self, cost: int, need: int, locked: bool, stake: float, retry: bool, seven_worth: int = 0) -> float:
+    def _usual_outlay(
+        self, cost: int, need: int, locked: bool, stake: float, retry: bool, seven_worth: int = 0
+    ) -> float:
         """Return the mean outlay over the help that a party may have. Each added success is `aid` times as likely."""
         shares = [self._agent.aid**more for more in range(1 + _MOST_AID)]
         outlays = [self.outlay(cost, need - more, locked, stake, retry, seven_worth) for more in range(1 + _MOST_AID)]

@@ -43,7 +43,11 @@ class GoalValues:
         discards = round(min(sum(op.amount * times for op, times, _ in ops if op.verb == Verb.DISCARD), 100))
         return OptionValue(
             from_hand=self._tables.ops[first].verb == Verb.DISCARD_FROM_HAND,
-            worth=value.total - value.recovered + discards + threat - _SETBACK * any(spent_by(op) in self._needs for op, *_ in ops),
+            worth=value.total
+            - value.recovered
+            + discards
+            + threat
+            - _SETBACK * any(spent_by(op) in self._needs for op, *_ in ops),
             recovered=value.recovered,
             progress=self._progress(gifts),
             until=0 if LIFT in gifts or not all(conditions) else next(iter(conditions), 0),

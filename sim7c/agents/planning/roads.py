@@ -56,7 +56,9 @@ class Roads:
         if self._values.agent.knowledge == "first-time":
             cost = _BLIND_STEP
         cost += GATED * self._is_gated(action)
-        return Edge(origin=origin, to=to, length=1 + round(DISTANCE_UNITS * cost), passage=passage, via=via, action=action)
+        return Edge(
+            origin=origin, to=to, length=1 + round(DISTANCE_UNITS * cost), passage=passage, via=via, action=action
+        )
 
     def _is_gated(self, action: int) -> bool:
         printed = self._tables.actions[action]
@@ -75,7 +77,9 @@ class Roads:
             yield self._edge(origin, site.downstream, fog + wait, Passage.DRIFT)
         for direction, other in enumerate(site.arrows):
             if tables.sites[other].obstacle:
-                actions = filter(self._values.opens, range(self.cards[other].first_action, self.cards[other].end_action))
+                actions = filter(
+                    self._values.opens, range(self.cards[other].first_action, self.cards[other].end_action)
+                )
                 best = min(actions, key=lambda action: (self._is_gated(action), self._passing_cost(action)), default=0)
                 for far in tables.sites[other].arrows:
                     if far and far != origin and best:
@@ -93,7 +97,9 @@ class Roads:
         numbers = self._tables.numbers
         for op, times, _ in self._values.reader.likely(self._tables.actions[action].success):
             if op.verb in (Verb.GO, Verb.LAND) and (times >= 1 or not surely):
-                return numbers[op.subject if op.verb == Verb.GO else numbers[self._tables.sites[site].number].ground].site
+                return numbers[
+                    op.subject if op.verb == Verb.GO else numbers[self._tables.sites[site].number].ground
+                ].site
         return 0
 
     def distance(self, site: int, target: int) -> float:
@@ -115,7 +121,9 @@ class Roads:
         ]
 
 
-def _shortest(sources: Collection[int], edges: dict[int, list[tuple[int, int, int]]], most: float) -> dict[int, tuple[int, int]]:
+def _shortest(
+    sources: Collection[int], edges: dict[int, list[tuple[int, int, int]]], most: float
+) -> dict[int, tuple[int, int]]:
     """Dijkstra's search. Returns each site's distance and the edge that gives it, the first of several that tie."""
     found: dict[int, tuple[int, int]] = {}
     waiting = sorted((0, 0, site) for site in sources)
@@ -139,4 +147,6 @@ def cheapest_move(values: Values, card: Card) -> int:
 def cheapest_wait(values: Values, card: Card) -> int:
     """Return a terrain's cheapest action with no effect, or 0."""
     actions = range(card.first_action, card.end_action if card.kind == Kind.TERRAIN else 0)
-    return min((action for action in actions if not values.tables.actions[action].success), key=values.outlay, default=0)
+    return min(
+        (action for action in actions if not values.tables.actions[action].success), key=values.outlay, default=0
+    )

@@ -46,7 +46,9 @@ class RoutePlanner:
         firsts = [sum(map(len, routes[:index])) for index in range(len(routes))]
         waiting = [list(range(first, first + len(route))) for first, route in zip(firsts, routes, strict=True) if route]
         while waiting:
-            nearest = min(waiting, key=lambda left: self._nearest(progress, self._next(progress, goals[left[0]].action))[0])
+            nearest = min(
+                waiting, key=lambda left: self._nearest(progress, self._next(progress, goals[left[0]].action))[0]
+            )
             index = nearest.pop(0)
             goal, waiting = goals[index], list(filter(None, waiting))
             for _ in range(_LONGEST_CHAIN):
@@ -114,7 +116,9 @@ class RoutePlanner:
         """Whether an action's card can be got on purpose, unlike a Skill card or an Exploration card."""
         number = self._values.reader.bearers[action].number
         gift = Test.HOLDING_NUMBER, number
-        return bool(number and (self._supply.homes.get(number) or gift in self._supply.givers or self._start.have[gift]))
+        return bool(
+            number and (self._supply.homes.get(number) or gift in self._supply.givers or self._start.have[gift])
+        )
 
     def _repeats(self, action: int) -> bool:
         return not self._tables.actions[action].once and not self._values.has_verb(action, REMOVING)
@@ -146,7 +150,9 @@ class RoutePlanner:
         task = Task(goal, action, site, times, self._passages.get(action, 0))
         if self._values.reader.bearers[action].kind == Kind.OBSTACLE:
             sides = self._tables.sites[self._tables.numbers[self._values.reader.bearers[action].number].site].arrows
-            task = task._replace(leads_to=next((side for side in sides if side not in (0, site)), 0) if task.leads_to else 0)
+            task = task._replace(
+                leads_to=next((side for side in sides if side not in (0, site)), 0) if task.leads_to else 0
+            )
         walk = progress.walk.fork()
         walk.go(self._roads, site)
         walk.do(self._roads, task)

@@ -16,7 +16,9 @@ _UNKNOWN_WAY = 12.0  # to the next fire, for a first-timer
 def _toll(values: Values, action: int) -> float:
     """Return about how many cards one success of an action takes, drawn and discarded."""
     printed = values.tables.actions[action]
-    discards = sum(op.amount * times for op, times, _ in values.reader.likely(printed.success) if op.verb == Verb.DISCARD)
+    discards = sum(
+        op.amount * times for op, times, _ in values.reader.likely(printed.success) if op.verb == Verb.DISCARD
+    )
     return min(_DEAREST_TOLL, discards + (printed.cost if printed.locked else max(printed.cost, 1.5 * printed.need)))
 
 
@@ -30,13 +32,17 @@ def stages_of(itinerary: Itinerary, tasks: list[Task], values: Values, roads: Ro
     steps, stages, firsts = itinerary.steps, [], dict[int, int]()
     for index, step in enumerate(steps):
         action = tasks[step.task].action if not step.to and step.task < len(tasks) else 0
-        stage = Stage(site=step.site, action=action, toll=_toll(values, action or (step.edge.action if step.edge else 0)))
+        stage = Stage(
+            site=step.site, action=action, toll=_toll(values, action or (step.edge.action if step.edge else 0))
+        )
         if firsts.setdefault(step.site, index) == index:
             stage.prize = values.best_prize(step.site)
             if step.site in itinerary.stops:
-                stage.reach = 1 + max(roads.distance(one.site, step.site) for one in steps[: index + 1] if one.task == step.task)
+                stage.reach = 1 + max(
+                    roads.distance(one.site, step.site) for one in steps[: index + 1] if one.task == step.task
+                )
         stages.append(stage)
-    to_fire = to_end = 0.0
+    to_fire, to_end = FAR, 0.0
     for index in reversed(range(len(steps))):
         step, stage = steps[index], stages[index]
         cost = step.cost

@@ -142,9 +142,7 @@ class Supply:
             first = stack.first * limits.EVENTS_ON_TERRAIN
             numbers = tables.events[first : first + limits.EVENTS_ON_TERRAIN]
             numbers += [
-                op.subject
-                for op, *_ in self.reader.likely(tables.cards[stack.first].on_reveal)
-                if op.verb == Verb.TAKE
+                op.subject for op, *_ in self.reader.likely(tables.cards[stack.first].on_reveal) if op.verb == Verb.TAKE
             ]
             for number in numbers:
                 if tables.cards[tables.numbers[number].first_card].kind == Kind.PERMANENT:
@@ -211,7 +209,9 @@ class Supply:
                     sides[-1][gift] = max(1, self.tables.conditions[part].low)
                 sides += [] if self.tables.conditions[part].needs_next else [{}]
             lacking = [[gift for gift, amount in side.items() if have[gift] < amount] for side in sides[:-1]]
-            efforts = [len(gifts) + len(sides) * 100 * any(gift not in self.givers for gift in gifts) for gifts in lacking]
+            efforts = [
+                len(gifts) + len(sides) * 100 * any(gift not in self.givers for gift in gifts) for gifts in lacking
+            ]
             needs |= sides[efforts.index(min(efforts))]
         return needs
 

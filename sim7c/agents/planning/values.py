@@ -175,7 +175,9 @@ class Values:
             return _FOR_A_GOAL
         if card.kind not in (Kind.SKILL, Kind.ITEM, Kind.BONUS):
             return -FAR
-        asked = card.kind != Kind.SKILL and (card in self.supply.bannered or not gifts.isdisjoint(self.supply.asked_for))
+        asked = card.kind != Kind.SKILL and (
+            card in self.supply.bannered or not gifts.isdisjoint(self.supply.asked_for)
+        )
         pays = self.supply.pays_from_hand and card.kind != Kind.ITEM
         return max(_ASKED_FOR * asked, _ANY_CARD * pays, self.agent.payer * self.supply.chance_to_pay(card))
 

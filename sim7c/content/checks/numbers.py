@@ -144,7 +144,9 @@ def dead_ends(content: Content, curses: Sequence[str]) -> Iterator[Fault]:
     ]
     if any(card is None or card.kind in _HELD for card in exits):
         return
-    lasts = {content.cards[goal.partition(".")[0]].key for curse in curses for goal in survey.goals(content, curse)[-1:]}
+    lasts = {
+        content.cards[goal.partition(".")[0]].key for curse in curses for goal in survey.goals(content, curse)[-1:]
+    }
     for name, card in survey.cards_in_box(content).items():
         alike = numbered.get(card.key, {}).values()
         beside = {

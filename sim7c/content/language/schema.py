@@ -299,7 +299,9 @@ class Rules(Table):
     paranoid: Number = Field(description="The number of the Paranoid State.")
     saving: bool = Field(description="The party may save.")
     save_interval: int = Field(ge=1, le=limits.ACTION_CAP, description="The fewest actions between saves.")
-    forgetting: bool = Field(default=False, description="At a save, a first-time party forgets the terrains that it saw.")
+    forgetting: bool = Field(
+        default=False, description="At a save, a first-time party forgets the terrains that it saw."
+    )
     revivals: int = Field(ge=0, le=limits.ACTION_CAP, description="Revivals, on top of a mode's.")
     banish_grounds: bool = Field(description="If false, a hunting ground that would be banished is discarded.")
     auto_success: int = Field(ge=0, le=limits.DECK, description="Drawing this many cards always succeeds; 0 is off.")
