@@ -27,6 +27,7 @@ PAIRS = 3  # for each curse in a round
 SPREAD = 0.35  # of the changes, in steps of a weight
 RATE = 0.5  # the longest move of a weight in a round, in the same steps
 FOUR_PLAYERS = 4  # one curse in so many is played by four
+SET = ("counting", "errand_margin", "save_margin", "provisions")  # by us, as a win rate misses a needless action
 
 
 @cache

@@ -46,6 +46,10 @@ def forbidden_cards(cell: Cell, strain: int) -> Changes:
     }
 
 
+def _without(arrows: dict[str, str], number: str) -> str:
+    return "{" + ", ".join(f"{way}={json.dumps(to)}" for way, to in arrows.items() if to != number) + "}"
+
+
 def closed_ways(cell: Cell, strain: int) -> Changes:
     """Each step of the itinerary, with its arrows taken away, which forces another branch if there is one."""
     cards = {
@@ -54,7 +58,7 @@ def closed_ways(cell: Cell, strain: int) -> Changes:
     found = {}
     for step in pairwise(cell.names.sites[stage.site].number for stage in cell.plan.stages):
         changes = [
-            f"cards.{name}.arrows={{{', '.join(f'{way}={json.dumps(to)}' for way, to in card.arrows.items() if to != other)}}}"
+            f"cards.{name}.arrows={_without(card.arrows, other)}"
             for one, other in (step, step[::-1])
             for name, card in cards.items()
             if card.number == one and other in card.arrows.values()

@@ -1,7 +1,8 @@
 """Generated curses, for fitting the agents' valuation and for testing it on content that had no part in the fit.
 
-An even number gives a new map, with the Skill cards of `base` changed a little. An odd one sets new goals on the shipped
-continent. Four of every eight are harder: their fog costs more. The fit uses numbers from FITTED on, so every lower number is held out.
+An even number gives a new map, with the Skill cards of `base` changed a little. An odd one sets new goals on the
+shipped continent. Four of every eight are harder, as their fog costs more. The fit uses numbers from FITTED on, so
+every lower number is held out.
 """
 
 import copy

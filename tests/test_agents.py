@@ -1,5 +1,6 @@
 """The ladder of agents: each rung plays better than the one below, and the top is near the best possible play."""
 
+import json
 from itertools import pairwise
 
 import numpy as np
@@ -12,7 +13,9 @@ from sim7c.content.readers.sources import shipped_curses
 from sim7c.content.setup import combined_agent
 from sim7c.engine.games import Cell, Outcome
 from sim7c.kernel.log import Event
+from sim7c.runner.trials import stalls_of, wins_of
 from tests.command import CASES, ROOT
+from tests.curses import break_even
 from tests.gambles import gamble
 
 LADDER = ["random", "novice", "steady", "expert"]
@@ -40,13 +43,19 @@ def written(tmp_path, text):
 
 
 @pytest.mark.parametrize("curse", shipped_curses())
-def test_each_rung_wins_more_than_the_one_below_and_a_first_time_less(curse):
-    result = sim7c.run(curse, players="1,4", agent=[*LADDER, "first-time", "veteran"], games=1500)
-    for _, cells in result.summary.groupby("players"):
-        cells = cells.set_index("agent")
-        for lower, higher in [*pairwise(LADDER), ("first-time", "veteran")]:
-            assert cells.high[lower] < cells.low[higher], (lower, higher)
-        assert cells.stalled.drop("random").max() <= 1
+def test_each_rung_bears_more_strain_than_the_one_below_and_a_first_time_less(curse):
+    scenario = load(curse)
+    for players in (1, 4):
+        steady = Cell(scenario, players, "normal", "steady")
+        strain, rates = break_even(steady, 60), {}
+        for agent in (*LADDER, "first-time"):
+            cell = steady if agent == "steady" else Cell(scenario, players, "normal", agent)
+            rows = cell.play(1, 0, 400, strain).rows
+            rates[agent] = wins_of(rows).mean()
+            assert agent == "random" or stalls_of(rows).sum() <= 1
+        assert rates["random"] < rates["novice"]
+        for lower, higher in [*pairwise(LADDER[1:]), ("first-time", "steady")]:
+            assert rates[lower] + 0.07 < rates[higher], (lower, higher)
 
 
 def test_the_expert_is_within_3_points_of_the_best_play_on_the_gamble():
@@ -56,8 +65,8 @@ def test_the_expert_is_within_3_points_of_the_best_play_on_the_gamble():
 def test_the_expert_is_near_the_best_play_on_gambles_that_it_never_met():
     gambles = map(gamble, range(20))
     gaps = [one.optimum - sim7c.run(one.scenario, agent="expert", games=10_000).summary.win_rate[0] for one in gambles]
-    assert np.mean(gaps) < 0.03
-    assert max(gaps) < 0.06
+    assert np.mean(gaps) < 0.01
+    assert max(gaps) < 0.04
 
 
 def test_the_cautious_fail_less_often_than_steady_and_the_reckless_more():
@@ -95,10 +104,8 @@ def test_land_that_cannot_be_reached_does_not_change_what_items_are_worth(tmp_pa
     worths = []
     for scenario in ("dark-chest", written(tmp_path, far)):
         cell = Cell(sim7c.load(scenario), 1, "normal", "steady")
-        worths.append(
-            {cell.names.designs[cell.names.cards[card]].id: cell.plan.appraisals[card].worth for card in range(99)}
-        )
-    assert worths[0] == worths[1]
+        worths.append(cell.plan.forecasts)
+    assert any(worths[0]) and worths[0] == worths[1]
 
 
 def test_the_expert_leaves_alone_a_ground_that_costs_more_than_it_gives(tmp_path):
@@ -113,10 +120,10 @@ def test_the_expert_leaves_alone_a_ground_that_costs_more_than_it_gives(tmp_path
 
 
 def test_an_agent_like_another_can_go_back_to_a_default(tmp_path):
-    content = sim7c.load(written(tmp_path, WELL + '[agents.mine]\nlike = "expert"\nbackup = false\n')).content
+    content = sim7c.load(written(tmp_path, WELL + '[agents.mine]\nlike = "expert"\nskill = 0.5\n')).content
     mine, expert = combined_agent(content, "mine"), combined_agent(content, "expert")
-    assert (mine.backup, expert.backup) == (False, True)
-    assert mine == expert.model_copy(update={"backup": False})
+    assert (mine.skill, expert.skill) == (0.5, 1)
+    assert mine == expert.model_copy(update={"skill": 0.5})
 
 
 @pytest.mark.parametrize(
@@ -147,3 +154,40 @@ def test_of_two_kinds_of_knowledge_the_last_counts(caplog):
     assert not caplog.text
     combined_agent(content, "expert+steady")
     assert '"steady" has only default weights' in caplog.text
+
+
+RELEASED_WEIGHTS = {
+    **{"caution": 1.25, "thumb": 1e-6, "counting": 20, "death_dread": 21.4, "backup": True, "item_price": 0.448},
+    **{"card_price": 0.453, "thrift": 0.0543, "tool_worth": 0.911, "craft_margin": 0.559, "scarcity": 0.567},
+    **{"keep_margin": 0.0, "stacking": 0.225, "die_price": 0.663, "larder": 1.44, "variety": 0.204, "foresight": 1.1},
+    **{"state_dread": 1.0, "experience": 1.58, "hunger": 3, "waste": 0.993, "fire_room": 0.922, "fire_margin": -0.204},
+    **{"food_room": 0.343, "food_worth": 2.72, "provisions": 5.42, "reluctance": 0.669, "errand_margin": 0.05},
+    "save_margin": 4.99,
+}
+
+
+def test_every_released_weight_loads_and_either_acts_or_is_noted(tmp_path, caplog):
+    scenario = load(CASES / "bell" / "bell.toml")
+    usual = Cell(scenario, 1, "normal", "steady").fingerprint
+    for name, value in RELEASED_WEIGHTS.items():
+        caplog.clear()
+        changed = Cell(scenario.changed([f"agents.steady.{name}={json.dumps(value)}"]), 1, "normal", "steady")
+        assert (changed.fingerprint == usual) == (f"no longer have an effect: {name} " in caplog.text), name
+    path = tmp_path / "released.toml"
+    path.write_text("".join(f"{name} = {json.dumps(value)}\n" for name, value in RELEASED_WEIGHTS.items()))
+    caplog.clear()
+    assert sim7c.run(scenario, agent=path, games=200).summary.win_rate[0] > 0.8
+    assert caplog.text.count("no longer have an effect: thumb, backup, scarcity") == 1
+
+
+@pytest.mark.parametrize("name", ["skill", "item_price", "thrift", "larder", "variety", "errand_margin"])
+def test_no_weight_is_a_switch(name):
+    scenario = load(CASES / "bell" / "bell.toml")
+    off, barely = (
+        wins_of(
+            Cell(scenario.changed([f"agents.steady.{name}={value}"]), 1, "normal", "steady").play(0, 0, 2000, 40).rows
+        )
+        for value in (0.0, 1e-6)
+    )
+    assert 0.1 < off.mean() < 0.9
+    assert barely.mean() == pytest.approx(off.mean(), abs=0.02)

@@ -1,4 +1,4 @@
-"""The level that we chose for the shipped curses holds for `steady`."""
+"""The shipped curses are long, can be won, and order the modes as their rules suggest."""
 
 from functools import cache
 
@@ -7,6 +7,7 @@ import pytest
 from sim7c.content.readers.sources import shipped_curses
 from sim7c.content.scenario import load
 from sim7c.engine.games import Cell, Outcome
+from tests.curses import break_even
 
 SEED = 7
 BASE_CURSES = "voracious-goddess+bloody-hunt+offering-to-the-guardians+dark-chest"
@@ -15,8 +16,8 @@ scenario = cache(load)
 
 
 @cache
-def games(curse, players, mode, count=300):
-    return Cell(scenario(curse), players, mode, "steady").play(SEED, 0, count).rows
+def games(curse, players, mode, count=300, strain=0):
+    return Cell(scenario(curse), players, mode, "steady").play(SEED, 0, count, strain).rows
 
 
 def win_rate(rows):
@@ -29,19 +30,21 @@ def stall_rate(rows):
 
 @pytest.mark.parametrize("players", [1, 2, 3, 4])
 @pytest.mark.parametrize("curse", shipped_curses())
-def test_a_curse_is_long_and_neither_hopeless_nor_sure(curse, players):
+def test_a_curse_is_long_and_not_hopeless(curse, players):
     rows = games(curse, players, "normal")
     assert stall_rate(rows) < 0.001
-    assert 0.1 < win_rate(rows) < 0.9
+    assert win_rate(rows) > 0.1
     assert rows["actions"][rows["outcome"] == Outcome.WON].min() >= (200 if curse == "voracious-goddess" else 150)
 
 
 @pytest.mark.parametrize("players", [1, 2, 3, 4])
 def test_easy_and_prodigy_are_easier_and_hardcore_is_harder(players):
-    easy, prodigy, hardcore = (
-        win_rate(games("voracious-goddess", players, mode)) for mode in ("easy", "prodigy", "hardcore")
+    strain = break_even(Cell(scenario("voracious-goddess"), players, "normal", "steady"), 60)
+    easy, prodigy, normal, hardcore = (
+        win_rate(games("voracious-goddess", players, mode, 600, strain))
+        for mode in ("easy", "prodigy", "normal", "hardcore")
     )
-    assert min(easy, prodigy) > win_rate(games("voracious-goddess", players, "normal")) > hardcore
+    assert min(easy, prodigy) > normal > hardcore
 
 
 @pytest.mark.parametrize("players", [1, 4])

@@ -8,13 +8,14 @@ from sim7c import load, replay, run, train
 from tests.command import LEDGE, sim7c
 
 GAMBLE = LEDGE.with_name("gamble.toml")
+BELL = LEDGE.parent / "bell" / "bell.toml"
 OPTIMUM = 0.520089
 
 
 @pytest.fixture
 def mine(tmp_path):
     path = tmp_path / "my.own+best.toml"
-    path.write_text('like = "reckless"\nthumb = 3\n')
+    path.write_text('like = "reckless"\ncaution = 3.0\n')
     return path
 
 
@@ -25,7 +26,7 @@ def wins(scenario=GAMBLE, **options):
 def test_training_mends_a_poor_agent_and_the_file_plays_the_confirming_games(tmp_path):
     out, other = tmp_path / "trained.toml", tmp_path / "other.toml"
     other.write_text(f"format = 1\ninclude = ['{GAMBLE}']\ncards.shore.actions.climb.failure = ['discard 2']\n")
-    sizes = {"generations": 10, "batch": 300, "games": 2000, "seed": 3}
+    sizes = {"generations": 10, "batch": 300, "games": 2000, "seed": 3, "break_even": False}
     result = train(GAMBLE, score=other, agent="reckless", weights="caution,counting", out=out, **sizes)
     taught, unseen = result.to_dict()["differences"]
     assert result.improved and result.held_out_gain["low"] > 0
@@ -36,6 +37,17 @@ def test_training_mends_a_poor_agent_and_the_file_plays_the_confirming_games(tmp
     assert tomllib.loads(out.read_text())["hunger"] == load(GAMBLE).content.agents["reckless"].hunger
 
 
+def test_training_is_at_break_even_where_nearly_every_game_is_won():
+    assert wins(BELL, agent="reckless") > 0.9 * 2000
+    result = train(BELL, agent="reckless", weights="caution,hunger", generations=4, batch=100, games=2000)
+    (row,) = result.to_dict()["differences"]
+    assert row["win_rate_before"] == pytest.approx(0.5, abs=0.1)
+    assert (
+        row["win_rate_before"] == wins(BELL, agent="reckless", overrides=f"rules.strain={row['added_strain']}") / 2000
+    )
+    assert result.improved and any("break-even" in finding for finding in result.findings)
+
+
 def test_no_gain_is_claimed_where_nothing_is_decided():
     result = train(LEDGE, weights="caution", players="1,2", generations=2, batch=50, games=300)
     assert not result.improved and result.gain["difference"] == 0
@@ -43,7 +55,7 @@ def test_no_gain_is_claimed_where_nothing_is_decided():
 
 
 def test_a_file_plays_as_its_weights_would(mine, tmp_path):
-    assert wins(agent=mine) == wins(agent="reckless", overrides="agents.reckless.thumb=3") != wins(agent="reckless")
+    assert wins(agent=mine) == wins(agent="reckless", overrides="agents.reckless.caution=3.0") != wins(agent="reckless")
     (tmp_path / "counter.toml").write_bytes("format = 1\r\ncounting = 20\r\n".encode("utf-16"))
     both = wins(agent=f"reckless+{tmp_path / 'counter.toml'}")
     assert both == wins(agent="reckless", overrides="agents.reckless.counting=20") != wins(agent="reckless")

@@ -33,7 +33,7 @@ def _is_worth_trying(game: Game, agent: AgentState, action: int, held: bool) -> 
 def action_gain(game: Game, agent: AgentState, action: int, site: int, seats: int, held: bool, least: float) -> float:
     """Return what an optional action gains beyond its cost, or 0 if that is no more than `least`.
 
-    A recovery that would be partly wasted waits for a larger pile, if the party keeps it within reach and is not hungry.
+    A recovery that would be partly wasted waits for a larger pile, if it stays within reach and nobody is hungry.
     """
     known = agent.plan.actions[action]
     wasteful = known.recovered > game.pile.count + game.tables.actions[action].cost
@@ -118,9 +118,9 @@ def _best_lead(game: Game, agent: AgentState, site: int) -> int:
         cost = (lead.cost + agent.plan.sites[site].move_cost * (lead.origin != site)) / known.repeats
         most = (known.food + known.recovered) * agent.life_worth + known.worth - known.outlay / 2
         tempting = not known.feeds or (wants_food and cost < most)
-        if tempting and lead.site != site and is_joined(game, site, lead.origin):
-            if not unmet_condition(game, lead.action, game.present, lead.site):
-                gain = action_gain(game, agent, lead.action, lead.site, game.present, False, cost + best) - cost
+        in_reach = tempting and lead.site != site and is_joined(game, site, lead.origin)
+        if in_reach and not unmet_condition(game, lead.action, game.present, lead.site):
+            gain = action_gain(game, agent, lead.action, lead.site, game.present, False, cost + best) - cost
         if gain > best:
             chosen, best = lead.site, gain
         elif not known.feeds and not chosen:

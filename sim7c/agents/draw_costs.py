@@ -109,7 +109,7 @@ def stake_of(agent: AgentState, action: int, several: bool) -> float:
 
 @kernel
 def attempt_cost(agent: AgentState, terms: int, draw: int, short: float, miss: float, below_tier: float) -> float:
-    """Return the cost of one attempt, from its chances to fall short, to fail even with the backup, and to miss the tier."""
+    """Return the cost of one attempt, from its chances to fall short, to fail with the backup, and to miss the tier."""
     action = terms & _ACTION_MASK
     cost = draw * miss if draw <= terms >> _MASTERY & 15 else draw - agent.plan.weights.keep_gain * (draw > 0)
     cost += miss * stake_of(agent, action, terms >> _SEVERAL & 1 != 0) + (short - miss) * backup_price(terms)

@@ -2,7 +2,6 @@
 
 from sim7c import limits
 from sim7c.agents.helpers import best_actor, can_use, estimate, holder_of, survey_aid
-from sim7c.agents.plan import FAR
 from sim7c.agents.state import AgentState
 from sim7c.agents.valuation import food_value, is_hungry, recovery_value, slots_value
 from sim7c.compiler.jit import kernel, rare

@@ -50,7 +50,7 @@ def _durability_gain(game: Game, agent: AgentState, choice: int, change: int) ->
 
 @kernel
 def _face_worth(game: Game, card: int) -> float:
-    """Return a card's successes, with a half-star as half of one. A Curse card is better in the deck than in the pile."""
+    """Return a card's successes, with a half-star as half of one. A Curse card is better out of the pile."""
     face = game.tables.cards[card].face
     halves = (face >> LEFTS & FACE_MASK) + (face >> RIGHTS & FACE_MASK) + 2 * (face >> BOTHS & FACE_MASK)
     return (face >> STARS & FACE_MASK) + halves / 2 + 0.1 * (face >> CURSES)

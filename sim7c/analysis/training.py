@@ -70,7 +70,7 @@ def weights_of(start: Agent, asked: Sequence[str]) -> list[Weight]:
 
 
 def at_break_even(cells: Sequence[CellSpec], trials: Trials) -> list[Trial]:
-    """Return for each cell a trial at the strain where half of its games are won; or with none added, if there is none."""
+    """Return for each cell a trial at the strain where half of its games are won, if there is one."""
     scale, own = Margins(), [Trial(cell) for cell in cells]
     scale.play(trials, own, Budget.of_margin(BREAK_EVEN_GAMES, None, default=BREAK_EVEN_GAMES))
     return [Trial(one.spec, added_strain=(scale.break_even(one) or one).added_strain) for one in own]

@@ -1,39 +1,30 @@
-"""Putting an agent's plan together.
+"""Putting an agent's plan together."""
 
-The values of cards depend on the itinerary, and the itinerary on the values of its prizes. So both are worked out
-twice: first with a rough value for every card, and then with the forecast that the first round gave.
-"""
-
-from collections.abc import Callable
-from functools import cache
 from itertools import accumulate, pairwise
+from typing import Any
 
 from sim7c import limits
 from sim7c.agents.plan import (
     FORECAST_COLUMNS,
-    IN_HAND,
     ActionValue,
     CardValue,
-    Detour,
     Ending,
     Goal,
     Plan,
     Purpose,
     Span,
-    Stage,
     Weights,
 )
-from sim7c.agents.planning.demand import Demand
 from sim7c.agents.planning.fitted import FittedAgent
-from sim7c.agents.planning.forecast import Forecast, Savings, has_forecast
-from sim7c.agents.planning.itinerary import Itinerary, Task
+from sim7c.agents.planning.forecast import Forecast, has_forecast
+from sim7c.agents.planning.itinerary import Task
 from sim7c.agents.planning.odds import Odds
 from sim7c.agents.planning.options import GoalValues
 from sim7c.agents.planning.outlook import outlook
 from sim7c.agents.planning.reading import TAKING, TRAVELLING, Reader
 from sim7c.agents.planning.roads import Roads, cheapest_move, cheapest_wait
 from sim7c.agents.planning.routes import RoutePlanner
-from sim7c.agents.planning.stages import detours_from, stages_of, unknown_stage
+from sim7c.agents.planning.stages import known_prospect, unknown_prospect
 from sim7c.agents.planning.supply import Supply
 from sim7c.agents.planning.values import HELD, Values
 from sim7c.content.language.weights import Agent
@@ -71,13 +62,9 @@ def make_plan(built: Built, given: Agent) -> Plan:
     supply.prefer([task.action for task in tasks])
     routes = [supply.goals(route) for route in built.routes]
     goals = [goal for route in routes for goal in route]
-    if agent.knowledge == "first-time":
-        demand = Demand(values, roads).unknown()
-        forecast = Forecast(values, Savings(values), demand, [0] * len(demand), [True] * len(demand))
-        values, stages = Values(supply, values.odds, agent, forecast.usual), [unknown_stage()]
-        detours, prizes = [], [0.0] * len(tables.sites)
-    else:
-        values, forecast, stages, detours, prizes = _plan_itinerary(values, roads, tasks, goals)
+    unknown = agent.knowledge == "first-time"
+    prospect = unknown_prospect(values, roads) if unknown else known_prospect(values, roads, tasks, goals)
+    values, forecast, stages, detours, prizes = prospect
     forecasts, starts = forecast.packed(len(stages))
     for stage, start, later in zip(stages, starts, [*starts[1:], starts[-1]], strict=True):
         stage.forecasts, stage.later_forecasts = start, later
@@ -121,71 +108,10 @@ def make_plan(built: Built, given: Agent) -> Plan:
     )
 
 
-def _plan_itinerary(
-    values: Values, roads: Roads, tasks: list[Task], goals: list[Goal]
-) -> tuple[Values, Forecast, list[Stage]]:
-    """Return the final values, the forecast and the stages, and tell each goal its stages."""
-
-    savings = Savings(values)
-
-    def forecast_for(values: Values, itinerary: Itinerary, detours: list[Detour]) -> Forecast:
-        steps = itinerary.steps
-        resources = [roads.cards[step.site].resources for step in steps]
-        return Forecast(
-            values,
-            savings,
-            Demand(values, roads).along(steps, tasks, detours),
-            resources,
-            [step.to != 0 for step in steps],
-        )
-
-    direct = Itinerary(roads, values.tables.start, tasks, None)
-    first = forecast_for(values, direct, [])
-    values = Values(values.supply, values.odds, values.agent, first.usual)
-    at_task = {step.task: first.table[index, :, IN_HAND] for index, step in enumerate(direct.steps) if not step.to}
-    prizes = _prizes(values, first, at_task)
-    itinerary = Itinerary(roads, values.tables.start, tasks, prizes)
-    stages = stages_of(itinerary, tasks, values, roads)
-    for index, step in enumerate(itinerary.steps[:-1]):
-        goal = goals[tasks[step.task].goal]
-        goal.first_stage, goal.end_stage = goal.first_stage if goal.end_stage else index, index + 1
-    detours = detours_from(itinerary.steps, values, roads, prizes)
-    likely = [
-        one for one in detours if prizes(0)[one.site] > roads.distance(one.origin, one.site) + roads.moves[one.site]
-    ]
-    return values, forecast_for(values, itinerary, likely), stages, detours, prizes(0)
-
-
-def _prizes(values: Values, forecast: Forecast, at_task: dict) -> Callable[[int], list[float]]:
-    """Return a function that gives each site's net prize, with its finds valued as at a task."""
-    agent, sites = values.agent, range(len(values.tables.sites))
-    actions = [(site, one) for site in sites for one in values.prizes(site)]
-    actions = [
-        (site, one)
-        for site, one in actions
-        if not values.tables.actions[one].end_condition - values.tables.actions[one].first_condition
-    ]
-
-    @cache
-    def prizes(task: int) -> list[float]:
-        worth = [0.0] * len(sites)
-        for site, action in actions:
-            value = values.success(action)
-            card = values.tables.cards[value.find]
-            found = value.found
-            if value.copies > 0 and task in at_task and card in forecast.rows:
-                found = value.copies * max(values.floor(card), values.base(card) + at_task[task][forecast.rows[card]])
-            gain = value.worth + value.life + found + agent.food_share * (value.food + value.recovered)
-            worth[site] += max(0.0, float(gain) - values.outlay(action)) * values.repeats(action)
-        return worth
-
-    return prizes
-
-
 def _weights(values: Values) -> Weights:
     agent = values.agent
     counted = round(_COUNTED_DECK * (agent.skill - _COUNTING_SKILL) / (1 - _COUNTING_SKILL))
-    derived = {
+    derived: dict[str, Any] = {
         "random": agent.policy == "random",
         "first_time": agent.knowledge == "first-time",
         "counting": max(agent.counting, counted),

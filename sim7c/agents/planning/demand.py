@@ -126,7 +126,7 @@ class Demand:
         return found
 
     def unknown(self) -> list[Rates]:
-        """Return what a first-timer expects: fog and moves as at the start, meals, and any other action now and then."""
+        """Return what a first-timer expects: fog and moves as at the start, meals, and now and then any action."""
         start, rates = self._tables.start, Rates()
         for action in (self._tables.areas[self._roads.cards[start].area].explore, self._roads.move_actions[start]):
             _add(rates, self._of_action(action, 0), 1)

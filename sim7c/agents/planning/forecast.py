@@ -213,7 +213,7 @@ class Forecast:
         return usual
 
     def packed(self, steps: int) -> tuple[NDArray[np.int16], list[int]]:
-        """Return the table of the first so many steps, and where each one's row starts. If need be, steps share rows."""
+        """Return the table of the first so many steps, and where each one's row starts. Many steps share rows."""
         width = self.table[0].size
         stride = -(-steps // (FORECAST_SLOTS // width))
         whole = (self.table[:steps:stride] * FORECAST_UNITS).round().clip(-32000, 32000).astype(np.int16)

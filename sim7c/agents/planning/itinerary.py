@@ -106,7 +106,7 @@ class Itinerary:
     def __init__(
         self, roads: Roads, start: int, tasks: list[Task], prizes: Callable[[int], list[float]] | None
     ) -> None:
-        """`prizes` gives the net worth of each site's optional actions on the way to a task. With none, there is no stop."""
+        """`prizes` gives each site's net prize on the way to a task. With none, there is no stop."""
         self._roads, self._tasks, self._budget = roads, tasks, _BUDGET
         self.stops: set[int] = set()
         walk = Walk(start, {start: start})

@@ -84,7 +84,7 @@ class RoutePlanner:
         return [action for action, later in zip(actions, [*actions[1:], 0], strict=True) if action != later]
 
     def _next(self, progress: Progress, goal: int, *, lifts: bool = False) -> list[tuple[int, int]]:
-        """Return the actions that can be taken now toward a goal, each with its times; 0 times if it `lifts` the curse."""
+        """Return the actions that lead toward a goal now, each with its times; 0 times if it `lifts` the curse."""
         found, tried = [], set[int]()
         waiting = [(goal, 0 if lifts else 1, 0)]
         while waiting:

@@ -1,8 +1,16 @@
-"""The stages of a plan: its itinerary, with what lies ahead of each point."""
+"""What lies ahead of a party: the stages of its itinerary, the prizes off it, and the forecast for its cards.
+
+The values of cards depend on the itinerary, and the itinerary on the values of its prizes. So both are worked out
+twice: first for the shortest way with a rough value for every card, and then with the forecast which that gave.
+"""
 
 from collections.abc import Callable
+from functools import cache, partial
+from typing import NamedTuple
 
-from sim7c.agents.plan import FAR, Detour, Purpose, Stage
+from sim7c.agents.plan import FAR, IN_HAND, Detour, Goal, Purpose, Stage
+from sim7c.agents.planning.demand import Demand
+from sim7c.agents.planning.forecast import Forecast, Savings
 from sim7c.agents.planning.itinerary import Itinerary, Step, Task
 from sim7c.agents.planning.roads import Roads
 from sim7c.agents.planning.values import Values
@@ -11,6 +19,67 @@ from sim7c.tables.codes import Verb
 _DEAREST_TOLL = 60.0
 _FARTHEST = 15.0  # the most by which the way to a prize may exceed its worth
 _UNKNOWN_WAY = 12.0  # to the next fire, for a first-timer
+
+
+class Prospect(NamedTuple):
+    """What a party expects of the game. `prizes` holds the usual net worth of each site's optional actions."""
+
+    values: Values
+    forecast: Forecast
+    stages: list[Stage]
+    detours: list[Detour]
+    prizes: list[float]
+
+
+def unknown_prospect(rough: Values, roads: Roads) -> Prospect:
+    """Return the prospect of a party that does not know the map: one stage, with no end in sight."""
+    demand = Demand(rough, roads).unknown()
+    forecast = Forecast(rough, Savings(rough), demand, [0] * len(demand), [True] * len(demand))
+    stage = Stage(to_fire=_UNKNOWN_WAY, to_end=FAR)
+    return Prospect(rough.with_lasting(forecast.usual), forecast, [stage], [], [0.0] * len(roads.moves))
+
+
+def known_prospect(rough: Values, roads: Roads, tasks: list[Task], goals: list[Goal]) -> Prospect:
+    """Return the prospect of a party that knows the map, and tell each goal its stages."""
+    savings = Savings(rough)
+
+    def forecast_for(values: Values, steps: list[Step], detours: list[Detour]) -> Forecast:
+        demand = Demand(values, roads).along(steps, tasks, detours)
+        resources = [roads.cards[step.site].resources for step in steps]
+        return Forecast(values, savings, demand, resources, [step.to != 0 for step in steps])
+
+    direct = Itinerary(roads, rough.tables.start, tasks, None).steps
+    first = forecast_for(rough, direct, [])
+    values = rough.with_lasting(first.usual)
+    at_task = {step.task: index for index, step in enumerate(direct) if not step.to}
+    at_step = cache(partial(_prizes, values, first))
+
+    def prizes(task: int) -> list[float]:
+        return at_step(at_task.get(task, -1))
+
+    itinerary = Itinerary(roads, values.tables.start, tasks, prizes)
+    for index, step in enumerate(itinerary.steps[:-1]):
+        goal = goals[tasks[step.task].goal]
+        goal.first_stage, goal.end_stage = goal.first_stage if goal.end_stage else index, index + 1
+    detours, usual = _detours(itinerary.steps, values, roads, prizes), prizes(0)
+    likely = [one for one in detours if usual[one.site] > roads.distance(one.origin, one.site) + roads.moves[one.site]]
+    stages = _stages(itinerary, tasks, values, roads)
+    return Prospect(values, forecast_for(values, itinerary.steps, likely), stages, detours, usual)
+
+
+def _prizes(values: Values, forecast: Forecast, step: int) -> list[float]:
+    """Return the net worth of each site's optional actions, with their finds valued as at this step."""
+    tables, worth = values.tables, [0.0] * len(values.tables.sites)
+    for site, action in [(place, one) for place in values.supply.actions_at for one in values.prizes(place)]:
+        value, printed = values.success(action), tables.actions[action]
+        card, found = tables.cards[value.find], value.found
+        if value.copies > 0 and card in forecast.rows:
+            lasting = float(forecast.table[step, forecast.rows[card], IN_HAND])
+            found = value.copies * max(values.floor(card), values.base(card) + lasting)
+        gain = value.worth + value.life + found + values.agent.food_share * (value.food + value.recovered)
+        if printed.first_condition == printed.end_condition:
+            worth[site] += max(0.0, gain - values.outlay(action)) * values.repeats(action)
+    return worth
 
 
 def _toll(values: Values, action: int) -> float:
@@ -22,12 +91,7 @@ def _toll(values: Values, action: int) -> float:
     return min(_DEAREST_TOLL, discards + (printed.cost if printed.locked else max(printed.cost, 1.5 * printed.need)))
 
 
-def unknown_stage() -> Stage:
-    """Return the one stage of a party that does not know what lies ahead."""
-    return Stage(to_fire=_UNKNOWN_WAY, to_end=FAR)
-
-
-def stages_of(itinerary: Itinerary, tasks: list[Task], values: Values, roads: Roads) -> list[Stage]:
+def _stages(itinerary: Itinerary, tasks: list[Task], values: Values, roads: Roads) -> list[Stage]:
     """Return a stage for each step. Their rows of the forecasts are left for the caller to fill in."""
     steps, stages, firsts = itinerary.steps, [], dict[int, int]()
     for index, step in enumerate(steps):
@@ -58,7 +122,7 @@ def stages_of(itinerary: Itinerary, tasks: list[Task], values: Values, roads: Ro
     return stages
 
 
-def detours_from(steps: list[Step], values: Values, roads: Roads, prizes: Callable[[int], list[float]]) -> list[Detour]:
+def _detours(steps: list[Step], values: Values, roads: Roads, prizes: Callable[[int], list[float]]) -> list[Detour]:
     """Return each prize off the itinerary, at the stage at which it is worth most beyond the way to it."""
     firsts = {step.site: index for index, step in reversed(list(enumerate(steps)))}
     firsts = {site: index + (not steps[index].to) for site, index in firsts.items() if index < len(steps) - 1}

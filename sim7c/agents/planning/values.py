@@ -90,6 +90,10 @@ class Values:
         self.effects, self.success, self.stake = cache(self._effects), cache(self._success), cache(self._stake)
         self.outlay, self.purpose = cache(self._outlay), cache(self._purpose)
 
+    def with_lasting(self, lasting: Callable[[Card], float]) -> "Values":
+        """Return the values that follow from another estimate of the lasting effects."""
+        return Values(self.supply, self.odds, self.agent, lasting)
+
     # Effects
 
     def _effects(self, first: int, at_fire: bool = True, successes: int = 1) -> Value:

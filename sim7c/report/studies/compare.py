@@ -133,7 +133,7 @@ def verdict(row: Row, *, many: bool) -> str:
     if row["identical"]:
         return "no difference at all: the two play exactly the same games."
     said = _margin_verdict(row, many=many) if "margin_before" in row else _rate_verdict(row, many=many)
-    return said + _AGENT_ERROR * row["agent_error"]
+    return said + _AGENT_ERROR if row["agent_error"] else said
 
 
 def _rate_verdict(row: Row, *, many: bool) -> str:
