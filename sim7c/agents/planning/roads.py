@@ -22,7 +22,7 @@ class Roads:
     """The edges of the map, sorted by where they lead. `fog`, `moves` and `arrivals` hold costs for each site."""
 
     def __init__(self, values: Values) -> None:
-        self._values, self._tables = values, values.tables
+        self.values, self._tables = values, values.tables
         sites = range(len(self._tables.sites))
         self.cards = [self._tables.cards[self._tables.numbers[site.number].first_card] for site in self._tables.sites]
         self.fog = [self._fog_cost(card) for card in self.cards]
@@ -42,18 +42,18 @@ class Roads:
 
     def _fog_cost(self, card: Card) -> float:
         area = self._tables.areas[card.area]
-        event = self._values.number(area.number) if area.number else None
-        return self._values.outlay(area.explore) - (min(event.total, 0.0) if event else 0.0)
+        event = self.values.number(area.number) if area.number else None
+        return self.values.outlay(area.explore) - (min(event.total, 0.0) if event else 0.0)
 
     def _arrival_cost(self, site: int) -> float:
         """Return the cost of the mandatory actions and the tolls that meet a party there."""
-        values, actions = self._values, self._values.supply.actions_at.get(site, ())
+        values, actions = self.values, self.values.supply.actions_at.get(site, ())
         forced = [values.net(action).total for action in actions if self._tables.actions[action].mandatory]
         return max(0.0, -max(forced, default=0.0) - values.effects(self.cards[site].on_reveal).total)
 
     def _edge(self, origin: int, to: int, cost: float, passage: Passage, via: int = 0, action: int = 0) -> Edge:
         cost = min(cost + self.arrivals[to], _DEAREST_STEP)
-        if self._values.agent.knowledge == "first-time":
+        if self.values.agent.knowledge == "first-time":
             cost = _BLIND_STEP
         cost += GATED * self._is_gated(action)
         return Edge(
@@ -62,24 +62,22 @@ class Roads:
 
     def _is_gated(self, action: int) -> bool:
         printed = self._tables.actions[action]
-        doubtful = printed.first_condition < printed.end_condition or (printed.once and not self._values.opens(action))
-        return doubtful and action not in self._values.wanted
+        doubtful = printed.first_condition < printed.end_condition or (printed.once and not self.values.opens(action))
+        return doubtful and action not in self.values.wanted
 
     def _passing_cost(self, action: int) -> float:
-        return self._values.outlay(action) - min(0.0, self._values.success(action).total)
+        return self.values.outlay(action) - min(0.0, self.values.success(action).total)
 
     def _edges_from(self, origin: int) -> Iterator[Edge]:
         tables, site, card, fog = self._tables, self._tables.sites[origin], self.cards[origin], self.fog[origin]
         if site.obstacle:
             return
         if site.downstream:
-            wait = self._values.outlay(cheapest_wait(self._values, card))
+            wait = self.values.outlay(cheapest_wait(self.values, card))
             yield self._edge(origin, site.downstream, fog + wait, Passage.DRIFT)
         for direction, other in enumerate(site.arrows):
             if tables.sites[other].obstacle:
-                actions = filter(
-                    self._values.opens, range(self.cards[other].first_action, self.cards[other].end_action)
-                )
+                actions = filter(self.values.opens, range(self.cards[other].first_action, self.cards[other].end_action))
                 best = min(actions, key=lambda action: (self._is_gated(action), self._passing_cost(action)), default=0)
                 for far in tables.sites[other].arrows:
                     if far and far != origin and best:
@@ -89,13 +87,13 @@ class Roads:
             elif site.joins[direction] and self.move_actions[origin]:
                 yield self._edge(origin, other, fog + self.moves[origin], Passage.WALK)
         for action in range(card.first_action, card.end_action):
-            if to := self.destination(origin, action, surely=action not in self._values.wanted):
+            if to := self.destination(origin, action, surely=action not in self.values.wanted):
                 yield self._edge(origin, to, self._passing_cost(action), Passage.ACTION, action=action)
 
     def destination(self, site: int, action: int, *, surely: bool = False) -> int:
         """Return the site to which a success of an action on this one may lead, or `surely` does; or 0."""
         numbers = self._tables.numbers
-        for op, times, _ in self._values.reader.likely(self._tables.actions[action].success):
+        for op, times, _ in self.values.reader.likely(self._tables.actions[action].success):
             if op.verb in (Verb.GO, Verb.LAND) and (times >= 1 or not surely):
                 return numbers[
                     op.subject if op.verb == Verb.GO else numbers[self._tables.sites[site].number].ground

@@ -147,7 +147,8 @@ class RoutePlanner:
 
     def _after(self, progress: Progress, action: int, times: int, goal: int) -> Progress:
         site = self._site(progress, action)
-        task = Task(goal, action, site, times, self._passages.get(action, 0))
+        cost = times * (self._values.outlay(action) - min(0.0, self._values.success(action).total))
+        task = Task(goal, action, site, times, self._passages.get(action, 0), cost)
         if self._values.reader.bearers[action].kind == Kind.OBSTACLE:
             sides = self._tables.sites[self._tables.numbers[self._values.reader.bearers[action].number].site].arrows
             task = task._replace(
@@ -156,6 +157,5 @@ class RoutePlanner:
         walk = progress.walk.fork()
         walk.go(self._roads, site)
         walk.do(self._roads, task)
-        walk.cost += times * (self._values.outlay(action) - min(0.0, self._values.success(action).total))
         gifts = Counter({gift: times * self._supply.amount(action, gift) for gift in self._supply.gifts_of(action)})
         return Progress(walk, progress.have + gifts, (*progress.tasks, task))

@@ -8,10 +8,12 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple
 
+import numpy as np
+
 from sim7c.agents.plan import FAR, IN_HAND, Detour, Goal, Purpose, Stage
 from sim7c.agents.planning.demand import Demand
 from sim7c.agents.planning.forecast import Forecast, Savings
-from sim7c.agents.planning.itinerary import Itinerary, Step, Task
+from sim7c.agents.planning.itinerary import Itinerary, Prizes, Step, Task
 from sim7c.agents.planning.roads import Roads
 from sim7c.agents.planning.values import Values
 from sim7c.tables.codes import Verb
@@ -48,38 +50,40 @@ def known_prospect(rough: Values, roads: Roads, tasks: list[Task], goals: list[G
         resources = [roads.cards[step.site].resources for step in steps]
         return Forecast(values, savings, demand, resources, [step.to != 0 for step in steps])
 
-    direct = Itinerary(roads, rough.tables.start, tasks, None).steps
+    direct = Itinerary(roads, tasks, None).steps
     first = forecast_for(rough, direct, [])
     values = rough.with_lasting(first.usual)
     at_task = {step.task: index for index, step in enumerate(direct) if not step.to}
     at_step = cache(partial(_prizes, values, first))
 
-    def prizes(task: int) -> list[float]:
+    def prizes(task: int) -> Prizes:
         return at_step(at_task.get(task, -1))
 
-    itinerary = Itinerary(roads, values.tables.start, tasks, prizes)
+    itinerary = Itinerary(roads, tasks, prizes)
+    worth = cache(lambda task: itinerary.worth(prizes(task)))
     for index, step in enumerate(itinerary.steps[:-1]):
         goal = goals[tasks[step.task].goal]
         goal.first_stage, goal.end_stage = goal.first_stage if goal.end_stage else index, index + 1
-    detours, usual = _detours(itinerary.steps, values, roads, prizes), prizes(0)
+    detours, usual = _detours(itinerary.steps, values, roads, worth), worth(0)
     likely = [one for one in detours if usual[one.site] > roads.distance(one.origin, one.site) + roads.moves[one.site]]
     stages = _stages(itinerary, tasks, values, roads)
     return Prospect(values, forecast_for(values, itinerary.steps, likely), stages, detours, usual)
 
 
-def _prizes(values: Values, forecast: Forecast, step: int) -> list[float]:
-    """Return the net worth of each site's optional actions, with their finds valued as at this step."""
-    tables, worth = values.tables, [0.0] * len(values.tables.sites)
+def _prizes(values: Values, forecast: Forecast, step: int) -> Prizes:
+    """Return the worth of each site's optional actions, with their finds valued as at this step."""
+    tables, prizes = values.tables, Prizes(*np.zeros((2, len(values.tables.sites))))
     for site, action in [(place, one) for place in values.supply.actions_at for one in values.prizes(place)]:
         value, printed = values.success(action), tables.actions[action]
         card, found = tables.cards[value.find], value.found
         if value.copies > 0 and card in forecast.rows:
             lasting = float(forecast.table[step, forecast.rows[card], IN_HAND])
             found = value.copies * max(values.floor(card), values.base(card) + lasting)
-        gain = value.worth + value.life + found + values.agent.food_share * (value.food + value.recovered)
-        if printed.first_condition == printed.end_condition:
-            worth[site] += max(0.0, gain - values.outlay(action)) * values.repeats(action)
-    return worth
+        food, rest = value.food + value.recovered, value.worth + value.life + found - values.outlay(action)
+        if printed.first_condition == printed.end_condition and food + rest > 0:
+            prizes.food[site] += food * values.repeats(action)
+            prizes.rest[site] += rest * values.repeats(action)
+    return prizes
 
 
 def _toll(values: Values, action: int) -> float:

@@ -27,26 +27,26 @@ class Agent(BaseModel):
     skill: float = weight(0.5, 0, 1, "How exactly it plays: novice has 0, steady 0.5 and expert 1.")
 
     # Draws
-    caution: float = weight(0.92, 0.1, 5, "How heavily a failure counts when it sizes a draw.")
+    caution: float = weight(0.83, 0.1, 5, "How heavily a failure counts when it sizes a draw.")
     counting: int = weight(0, 0, 127, "With fewer cards than this in the deck it counts them, whatever its skill.")
-    death_dread: float = weight(13.0, 1, 500, "What losing the game is worth, against cards saved.")
+    death_dread: float = weight(11.0, 1, 500, "What losing the game is worth, against cards saved.")
 
     # Items and hands
     item_price: float = weight(0.0, -1, 10, "What a point of durability must save to be spent, besides its `thrift`.")
     card_price: float = weight(0.1, -1, 10, "What a card in hand must save to be discarded, besides its `thrift`.")
-    thrift: float = weight(0.36, 0, 2, "The share of an item's or card's later saving that is added to its price.")
-    tool_worth: float = weight(0.86, 0, 3, "How highly it rates items, against what they should save.")
-    craft_margin: float = weight(0.1, -10, 50, "What an item must gain over its cost to be crafted.")
-    larder: float = weight(6.8, 0, 20, "What room for food is worth, to a party that has none.")
-    variety: float = weight(0.56, 0, 1, "The share of its worth that an item loses if others already do its job.")
-    state_dread: float = weight(0.44, 0, 50, "What it would pay to be rid of a State, penalties apart.")
-    experience: float = weight(0.64, 0, 10, "What an experience card is worth where it can be spent.")
+    thrift: float = weight(0.38, 0, 2, "The share of an item's or card's later saving that is added to its price.")
+    tool_worth: float = weight(0.83, 0, 3, "How highly it rates items, against what they should save.")
+    craft_margin: float = weight(-0.2, -10, 50, "What an item must gain over its cost to be crafted.")
+    larder: float = weight(5.7, 0, 20, "What room for food is worth, to a party that has none.")
+    variety: float = weight(0.4, 0, 1, "The share of its worth that an item loses if others already do its job.")
+    state_dread: float = weight(0.39, 0, 50, "What it would pay to be rid of a State, penalties apart.")
+    experience: float = weight(0.73, 0, 10, "What an experience card is worth where it can be spent.")
 
     # Food and detours
-    hunger: int = weight(11, 0, 127, "With fewer cards than this in the deck, life is dearer and it eats sooner.")
+    hunger: int = weight(13, 0, 127, "With fewer cards than this in the deck, life is dearer and it eats sooner.")
     provisions: float = weight(15.0, 0, 60, "The food that it will carry beyond the needs of the way ahead.")
     errand_margin: float = weight(0.0, -10, 50, "What a hunt, cure or detour must gain to be made.")
-    save_margin: float = weight(0.74, -10, 1000, "What a restocked ground must gain for a save.")
+    save_margin: float = weight(0.5, -10, 1000, "What a restocked ground must gain for a save.")
 
     # Weights of the first release, which still load
     backup: bool = Field(default=False, description=RETIRED)
