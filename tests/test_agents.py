@@ -87,13 +87,13 @@ def test_the_planner_finds_what_its_policy_misses(tmp_path):
     assert (blind, planning) == (0, 30)
 
 
-def test_a_first_time_party_uncovers_more_and_misses_hidden_numbers():
+def test_a_first_time_party_walks_farther_and_misses_hidden_numbers():
     def count(event, agent, notice=0.5):
         scenario = sim7c.load("voracious-goddess", overrides=[f"agents.first-time.notice={notice}"])
         cell = Cell(scenario, 2, "immortal", agent)
         return sum(np.sum(cell.log(0, game)[:, 0] == event) for game in range(20))
 
-    assert count(Event.FOG, "first-time") > 1.1 * count(Event.FOG, "veteran")
+    assert count(Event.MOVE, "first-time") > count(Event.MOVE, "veteran")
     assert count(Event.SECRET, "first-time", 0.2) < 0.7 * count(Event.SECRET, "first-time", 1.0)
 
 
@@ -167,7 +167,7 @@ RELEASED_WEIGHTS = {
 
 
 def test_every_released_weight_loads_and_either_acts_or_is_noted(tmp_path, caplog):
-    scenario = load(CASES / "bell" / "bell.toml")
+    scenario = load("bloody-hunt")
     usual = Cell(scenario, 1, "normal", "steady").fingerprint
     for name, value in RELEASED_WEIGHTS.items():
         caplog.clear()

@@ -48,7 +48,7 @@ def taken(scenario, agent="expert", games=50, strain=0):
 
 def test_the_shorter_branch_is_taken_unless_its_whole_cost_is_higher(tmp_path):
     assert taken(fork(tmp_path))[0]["east.move"] == 1
-    assert taken(fork(tmp_path, "cards.east.actions.wade = { cost = 5, mandatory = true }"))[0]["hill.move"] == 1
+    assert taken(fork(tmp_path, "cards.east.actions.swim = { cost = 5, mandatory = true }"))[0]["hill.move"] == 1
 
 
 def test_a_prize_draws_the_party_to_the_longer_branch_only_if_it_pays(tmp_path):
@@ -71,7 +71,10 @@ def test_a_curse_with_no_route_can_be_checked_reported_and_explained(tmp_path):
     path = tmp_path / "free.toml"
     path.write_text(f"format = 1\ninclude = ['{BELL / 'bell.toml'}']\ncurses.bell.route = []\n", encoding="utf-8")
     assert sim7c.check(path).ok
-    goals = [row["goal"] for row in sim7c.explain(path, games=200).to_dict()["stages"]]
+    goals = [
+        row["path"].removeprefix("cards.").replace(".actions", "")
+        for row in sim7c.explain(path, games=200).to_dict()["stages"]
+    ]
     assert sorted(goals) == ["belfry.ring", "eyrie.steal", "wreck.dive"] and goals[-1] == "belfry.ring"
     sim7c.report(path, players=1, mode="normal", games=100, out=tmp_path / "report.html")
     assert "Belfry" in (tmp_path / "report.html").read_text(encoding="utf-8")

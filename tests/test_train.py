@@ -27,7 +27,7 @@ def test_training_mends_a_poor_agent_and_the_file_plays_the_confirming_games(tmp
     out, other = tmp_path / "trained.toml", tmp_path / "other.toml"
     other.write_text(f"format = 1\ninclude = ['{GAMBLE}']\ncards.shore.actions.climb.failure = ['discard 2']\n")
     sizes = {"generations": 10, "batch": 300, "games": 2000, "seed": 3, "break_even": False}
-    result = train(GAMBLE, score=other, agent="reckless", weights="caution,counting", out=out, **sizes)
+    result = train(GAMBLE, score=other, agent="reckless", weights="caution,skill", out=out, **sizes)
     taught, unseen = result.to_dict()["differences"]
     assert result.improved and result.held_out_gain["low"] > 0
     assert (taught["held_out"], unseen["held_out"]) == (False, True)

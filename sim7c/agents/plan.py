@@ -214,6 +214,7 @@ class Weights(Constant):
     craft_margin: float
     waiting: float
     drop_margin: float
+    stacking: float
     variety: float
     larder: float
     meal_discount: float

@@ -202,16 +202,15 @@ def tool_value(agent: AgentState, row: int, card: int, uses: int) -> float:
 def item_value(game: Game, agent: AgentState, row: int, item: Contents, durability: int, joining: int) -> float:
     """Return the value that an item would have at this durability, with the card `joining` added unless that is 0.
 
-    Each meal takes a point of durability. The tools share the rest, so only the best counts.
+    Each meal takes a point of durability. The tools share the rest, so a lesser one adds little.
     """
     new = agent.plan.cards[joining]
     meals = item.meals + (new.meal != 0)
     uses = max(0, durability - meals)
     value = tool_value(agent, row, item.tool, uses)
     if joining and not new.meal:
-        value = (
-            max(value, tool_value(agent, row, joining, uses)) if item.tool else tool_value(agent, row, joining, uses)
-        )
+        other = tool_value(agent, row, joining, uses)
+        value = max(value, other) + agent.plan.weights.stacking * min(value, other) if item.tool else other
     if not meals:
         return value
     food = food_value(game, agent, item.raw + new.raw, item.cooked + new.cooked) / meals

@@ -35,7 +35,7 @@ from sim7c.tables.records import slots
 
 _ROUGH_VALUE = 2.0  # of a card's lasting effects, before there is a forecast
 _COUNTING_SKILL = 0.7  # above this skill an agent counts cards,
-_COUNTED_DECK = 16  # and at full skill in a deck of up to so many
+_COUNTED_DECK = 22  # and at full skill in a deck of up to so many
 _PASSING = (Kind.TEMPORARY, Kind.PERMANENT, Kind.CURSE)  # cards that are worth no more than their effects
 
 
@@ -116,6 +116,7 @@ def _weights(values: Values) -> Weights:
         "first_time": agent.knowledge == "first-time",
         "counting": max(agent.counting, counted),
         "error": 1 - agent.skill,
+        "larder": agent.larder * (values.reader.food_keywords != 0),
         "keep_gain": values.odds.keep_gain,
     }
     return Weights(**{name: value for name, value in agent if name in slots(Weights)} | derived)

@@ -15,6 +15,7 @@ from sim7c.tables.codes import Kind, TargetKind, Verb
 _FAILURES = 0.15  # the share of actions that fail
 _DEPTH = 2  # cards that bring cards are followed this far
 _MOST_REPEATS = 12  # of one task
+_TYPICAL_CRAFT = 2  # cards, with a resource at hand
 _CARRIED = 4  # steps for which raw food waits for a fire
 _UNKNOWN_STEPS = 20  # for which a first-timer expects a card to serve,
 _UNKNOWN_RATE = 0.05  # and how often on each it expects any one type of action
@@ -49,6 +50,8 @@ class Demand:
     def __init__(self, values: Values, roads: Roads) -> None:
         self._values, self._roads, self._tables, self._agent = values, roads, values.tables, values.agent
         self._of_action, self._of_number = cache(self._action), cache(self._number)
+        crafts = {printed.type_bit for printed in self._tables.actions if printed.crafts}
+        self._crafts = {Occasion(type_bit, _TYPICAL_CRAFT): self._agent.craft_rate for type_bit in sorted(crafts)}
 
     def _action(self, action: int, depth: int = _DEPTH) -> Rates:
         """Return an action, and those of the cards that it takes."""
@@ -95,7 +98,7 @@ class Demand:
         return rates
 
     def _on_leaving(self, step: Step) -> Rates:
-        rates, edge = Rates(), step.edge
+        rates, edge = dict(self._crafts), step.edge
         area = self._tables.areas[self._roads.cards[step.site].area]
         if edge and step.explores and edge.passage != Passage.ACTION:
             _add(rates, self._of_action(area.explore), 1)
@@ -127,7 +130,7 @@ class Demand:
 
     def unknown(self) -> list[Rates]:
         """Return what a first-timer expects: fog and moves as at the start, meals, and now and then any action."""
-        start, rates = self._tables.start, Rates()
+        start, rates = self._tables.start, dict(self._crafts)
         for action in (self._tables.areas[self._roads.cards[start].area].explore, self._roads.move_actions[start]):
             _add(rates, self._of_action(action, 0), 1)
         others = [Occasion(1 << bit, 2, 2, stake=2.0) for bit in range(limits.ACTION_TYPES)]

@@ -30,6 +30,8 @@ class FittedAgent(Agent):
     spare_slots: float = weight(1.6, 0, 10, "The meals for which a party can make room by dropping tools.")
     repeats: float = weight(1.6, 1, 4, "The hunts on one visit to a ground that the first need not use up.")
     wear: float = weight(0.85, 0, 10, "What a failure costs in an action that wears its item.")
+    rent: float = weight(0.04, 0, 2, "What each step costs a hand, for each success that a card keeps from the deck.")
+    craft_rate: float = weight(0.3, 0, 1, "The crafts that are expected on each step.")
     item_discount: float = weight(0.091, 0, 0.5, "The share of its worth that an item loses with each step,")
     hand_discount: float = weight(0.27, 0, 0.5, "that a Skill card in hand does,")
     other_discount: float = weight(0.034, 0, 0.5, "and that any other card does.")

@@ -2,7 +2,7 @@
 
 A card with `d` uses left is worth `U[d]`. On an occasion it is used if it saves more than `U[d] - U[d - 1]`, which is
 what that use would save later. Each step back also discounts `U`, since a die or a place in the hand could hold
-something else. What a card saves or costs without being used up, as a State does, is summed beside it.
+something else, and a Skill card pays rent for the successes that the deck lacks without it. What a card saves or costs without being used up, as a State does, is summed beside it.
 """
 
 from collections import Counter
@@ -19,6 +19,7 @@ from sim7c.agents.plan import (
     FORECAST_UNITS,
     IN_HAND,
     MOST_USES,
+    SEVEN_WORTHS,
     Purpose,
 )
 from sim7c.agents.planning.demand import Occasion, Rates
@@ -48,7 +49,7 @@ class Gift(NamedTuple):
 
     cards: int
     successes: int
-    seven_worth: int
+    counting: int  # see `draw_costs.counting_of`
     mastery: int
     recovered: int
     keeps_curses: bool
@@ -61,7 +62,8 @@ def _gift(modifiers: list[Modifier]) -> Gift | None:
     return Gift(
         cards=sum(one.more - one.cut for one in modifiers),
         successes=sum(one.successes + one.sevens * one.seven_worth + bool(one.redraw) for one in modifiers),
-        seven_worth=sum(one.seven_worth + bool(one.curse_rules & CURSE_IS_STAR) for one in modifiers),
+        counting=min(sum(one.seven_worth for one in modifiers), SEVEN_WORTHS - 1)
+        + SEVEN_WORTHS * any(one.curse_rules & CURSE_IS_STAR for one in modifiers),
         mastery=max(one.mastery for one in modifiers),
         recovered=sum(one.recovered for one in modifiers),
         keeps_curses=any(one.curse_rules & CURSE_IS_KEPT for one in modifiers),
@@ -117,9 +119,9 @@ class Savings:
             return 0.0
         cost, need, outlay = occasion.cost, occasion.need, self._values.odds.usual_outlay
         terms = occasion.locked, occasion.stake, occasion.retry
-        aided = outlay(max(0, cost + gift.cards), need - gift.successes, *terms, gift.seven_worth)
+        aided = outlay(max(0, cost + gift.cards), need - gift.successes, *terms, gift.counting)
         if gift.cards < 0 and occasion.locked:
-            aided = min(aided, outlay(cost, need - gift.successes, *terms, gift.seven_worth))
+            aided = min(aided, outlay(cost, need - gift.successes, *terms, gift.counting))
         saved = outlay(cost, need, *terms, 0) - aided + cost * (gift.mastery >= max(cost, need))
         return gift.share * (saved + gift.recovered * occasion.recovers + _CURSE_KEPT * gift.keeps_curses)
 
@@ -164,8 +166,9 @@ class Forecast:
         durability = np.array([max(1, card.durability) for card in cards])
         is_skill = np.array([card.kind == Kind.SKILL for card in cards])
         on_die = np.array([card.durability > 0 for card in cards])
-        sight = 1 - _SHORT_SIGHT * (1 - agent.skill)
-        decay = sight - np.where(
+        blur = _SHORT_SIGHT * (1 - agent.skill)
+        rent = is_skill * np.array([agent.rent * values.odds.face_lead(card) for card in cards]).clip(0)
+        discount = blur + np.where(
             on_die, agent.item_discount, np.where(is_skill, agent.hand_discount, agent.other_discount)
         )
         traits, every = agent.trait * savings.traits(), np.arange(len(cards))
@@ -174,8 +177,9 @@ class Forecast:
         by_type: dict[int, Floats] = {}
         for step in reversed(range(len(demand))):
             if moves[step]:
-                uses, free = decay[:, None] * uses, decay * free + traits
-                crafted = (sight - agent.hand_discount) * crafted
+                uses = np.maximum(0, (1 - discount[:, None]) * uses - rent[:, None])
+                free = np.maximum(np.minimum(0, (1 - discount) * free), (1 - discount) * free - rent) + traits
+                crafted = np.maximum(0, (1 - blur - agent.hand_discount) * crafted - rent)
             for batch in _batches(demand[step]):
                 saved = np.array([savings.on(occasion) for occasion, _ in batch])  # [occasion, used or free, row]
                 rates = np.array([rate for _, rate in batch])[:, None]

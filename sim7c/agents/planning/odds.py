@@ -11,7 +11,7 @@ from sim7c.agents.planning.fitted import FittedAgent
 from sim7c.content.language.faces import CURSE, Face, parse_face
 from sim7c.odds.exact import success_grid
 from sim7c.tables.build import Built
-from sim7c.tables.layout import CURSE_IS_STAR
+from sim7c.tables.layout import CURSE_IS_STAR, Card
 
 _EXACT_DRAWS = 24
 _MOST_AID = 4  # successes
@@ -23,6 +23,7 @@ class Odds:
 
     def __init__(self, built: Built, agent: FittedAgent) -> None:
         tables, self._agent = built.tables, agent
+        self._faces = dict(zip(tables.cards, built.names.faces, strict=True))
         self.keep_gain = agent.keep_gain * (tables.rules.limits[tables.rules.players].skill_hand > 0)
         self.outlay, self.usual_outlay = cache(self._outlay), cache(self._usual_outlay)
         seated = list(dict.fromkeys([*filter(None, tables.seated), *range(1, tables.character_count + 1)]))
@@ -46,12 +47,17 @@ class Odds:
         """As `misses`, for draws with no Curse card."""
         return _misses(tuple(entry for entry in self._deck if entry[0] != CURSE), *self._counting)
 
-    def _outlay(self, cost: int, need: int, locked: bool, stake: float, retry: bool, seven_worth: int = 0) -> float:
+    def face_lead(self, card: Card) -> float:
+        """Return how many more successes an Action card shows than half the mean of the deck."""
+        face = self._faces.get(card)
+        return _mean_successes(((parse_face(face), 1),), 0) - self.successes_a_card / 2 if face else 0.0
+
+    def _outlay(self, cost: int, need: int, locked: bool, stake: float, retry: bool, counting: int = 0) -> float:
         """Return the cards drawn plus the stake at risk; with `retry`, over all tries until one succeeds.
 
         Beyond the worth of the game it grows only slowly, since a party that pays so much has lost anyway.
         """
-        first = (min(max(seven_worth, 0), SEVEN_WORTHS - 1) * NEEDS + min(max(need, 0), NEEDS - 1)) * DRAWS
+        first = (counting * NEEDS + min(max(need, 0), NEEDS - 1)) * DRAWS
         best, cost, game = _HOPELESS, min(cost, DRAWS - 1), self._agent.death_dread
         for draw in range(cost, cost + 1 if locked else DRAWS):
             if draw >= best + 1:
@@ -61,12 +67,10 @@ class Odds:
             best = min(best, (attempt + miss / _HOPELESS) / max(1 - miss, 1 / _HOPELESS**2) if retry else attempt)
         return best if best < game else round(game * (1 + math.log(best / game)), 6)
 
-    def _usual_outlay(
-        self, cost: int, need: int, locked: bool, stake: float, retry: bool, seven_worth: int = 0
-    ) -> float:
+    def _usual_outlay(self, cost: int, need: int, locked: bool, stake: float, retry: bool, counting: int = 0) -> float:
         """Return the mean outlay over the help that a party may have. Each added success is `aid` times as likely."""
         shares = [self._agent.aid**more for more in range(1 + _MOST_AID)]
-        outlays = [self.outlay(cost, need - more, locked, stake, retry, seven_worth) for more in range(1 + _MOST_AID)]
+        outlays = [self.outlay(cost, need - more, locked, stake, retry, counting) for more in range(1 + _MOST_AID)]
         return sum(share * outlay for share, outlay in zip(shares, outlays, strict=True)) / sum(shares)
 
 
