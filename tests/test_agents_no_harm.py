@@ -56,10 +56,13 @@ def test_forcing_the_other_branch_gains_nothing(agent):
     assert gain(Cell(scenario("cliff"), 1, "normal", agent), "bell", agent).low <= ALLOWED[agent]
 
 
-def test_a_card_that_wins_the_last_goal_is_worth_a_lot():
-    strain = at_break_even("bell", "steady")[0]
-    (row,) = sim7c.cards(BELL / "peal.toml", only="peal", overrides=f"rules.strain={strain}").to_dict()["cards"]
-    assert row["low"] > 0.05 and row["flag"] != "harmful"
+def test_a_card_that_wins_the_last_goal_is_worth_a_lot_where_that_goal_decides_the_game():
+    def peal(*changes):
+        (row,) = sim7c.cards(BELL / "peal.toml", only="peal", overrides=changes).to_dict()["cards"]
+        return row
+
+    assert peal()["flag"] != "harmful"
+    assert peal("cards.belfry.actions.ring.locked=true", "cards.belfry.actions.ring.failure=['doom bell']")["low"] > 0.1
 
 
 @pytest.mark.parametrize(
