@@ -51,6 +51,13 @@ def test_the_shorter_branch_is_taken_unless_its_whole_cost_is_higher(tmp_path):
     assert taken(fork(tmp_path, "cards.east.actions.swim = { cost = 5, mandatory = true }"))[0]["hill.move"] == 1
 
 
+def test_a_comparison_says_when_the_agent_takes_another_way(tmp_path):
+    changes = ["cards.east.actions.move.cost=2", "cards.east.actions.move.cost=9"]
+    small, large = sim7c.compare(fork(tmp_path), change=changes, each=True, games=20).to_dict()["differences"]
+    assert (small["replanned"], large["replanned"]) == (False, True)
+    assert "another way" in large["verdict"] and "another way" not in small["verdict"]
+
+
 def test_a_prize_draws_the_party_to_the_longer_branch_only_if_it_pays(tmp_path):
     toll = "cards.start.on_reveal = ['discard 20']"
     rich, poor = (f"cards.hill.actions.rest = {{ once = true, success = ['recover {cards}'] }}" for cards in (12, 1))
@@ -76,7 +83,7 @@ def test_a_curse_with_no_route_can_be_checked_reported_and_explained(tmp_path):
         for row in sim7c.explain(path, games=200).to_dict()["stages"]
     ]
     assert sorted(goals) == ["belfry.ring", "eyrie.steal", "wreck.dive"] and goals[-1] == "belfry.ring"
-    sim7c.report(path, players=1, mode="normal", games=100, out=tmp_path / "report.html")
+    sim7c.write_report(path, players=1, mode="normal", games=100, out=tmp_path / "report.html")
     assert "Belfry" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 

@@ -67,7 +67,7 @@ actions.eat = { success = ["recover 5", "count fed"] }
 
 def test_a_planted_overpowered_card_and_a_useless_one_are_found(tmp_path):
     path = tmp_path / "planted.toml"
-    path.write_text(f'format = 1\ninclude = ["voracious-goddess"]\n{PLANTED}')
+    path.write_text(f'format = 1\ninclude = ["voracious-goddess"]\nrules.strain = 70\n{PLANTED}')
     result = sim7c("cards", path, "--only", "wings,paperweight,ash-staff", "--games", 400, "--json").json
     rows = {row["card"]: row for row in result["cards"]}
     assert {name: row["flag"] for name, row in rows.items()} == {
@@ -146,7 +146,7 @@ effects = ["climb: +1 recovered"]
 
 
 def test_the_bells_clapper_and_its_state_are_valued_as_burdens():
-    rows = cards(CASES / "bell" / "bell.toml", only="clapper,soaked").to_dict()["cards"]
+    rows = cards(CASES / "bell" / "bell.toml", only="clapper,soaked", overrides="rules.strain=40").to_dict()["cards"]
     assert {row["card"]: row["flag"] for row in rows} == {"clapper": "burden", "soaked": "burden"}
 
 

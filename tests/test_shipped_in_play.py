@@ -119,7 +119,7 @@ def together():
 @pytest.fixture(scope="module")
 def unseen(together):
     """Plays until nothing is left to see. `random` goes where no route leads, and takes what `steady` declines."""
-    cells = [together, Cell(load("prison-of-clouds+veins-of-the-earth"), 2, "immortal", "steady")]
+    cells = [together, Cell(load("prison-of-clouds+veins-of-the-earth"), 2, "immortal", "first-time")]
     for start in OFF_THE_ROUTES:
         curse = "curses.prison-of-clouds"
         changes = [f'{curse}.start="{start}"', f"{curse}.setup={SCHOOLING}", "rules.action_cap=600"]

@@ -139,7 +139,7 @@ def _misjudged(game: Game, agent: AgentState, terms: int, draw: int) -> int:
     action = game.act.action
     error = agent.plan.weights.error * (2 * hunch(agent, game.tables.actions[action].key, game.tries[action]) - 1)
     other = draw + int(error * _DRAW_ERROR + (0.75 if error > 0 else -0.75))
-    if not allows(game, terms, other) or not may_draw(game, other) or other > game.deck.count:
+    if not (0 <= other <= game.deck.count and allows(game, terms, other) and may_draw(game, other)):
         return draw
     regret = outlay_at(agent, terms, other) - outlay_at(agent, terms, draw)
     return other if regret < abs(error) * _DEAREST_ERROR else draw

@@ -30,6 +30,7 @@ class Comparison:
     before: CellSpec
     after: CellSpec
     identical: bool = False  # the two come to the same tables and plan, so the difference is known to be 0
+    replanned: bool = False  # the agent plans another way over the map
     sums: dict[str, Pairs] = field(default_factory=lambda: dict.fromkeys(("wins", "stalls", *MEANS), Pairs()))
 
     def interval(self, z: float = Z) -> Interval:
@@ -53,6 +54,7 @@ def play(comparisons: Sequence[Comparison], trials: Trials, budget: Budget) -> N
     for place, comparison in enumerate(comparisons):
         before, after = trials.cell(Trial(comparison.before)), trials.cell(Trial(comparison.after))
         comparison.identical = cancellable(partial(_alike, before, after))
+        comparison.replanned = _way(before) != _way(after)
         work = partial(_paired, before, after, trials.seed)
         played, half_width = 0, 1.0
         while (total := budget.next_total(played, half_width)) > played:
@@ -84,6 +86,7 @@ def rows(comparisons: Sequence[Comparison]) -> list[dict[str, Any]]:
             "joint_high": joint.high,
             "detectable": joint.low > 0 or joint.high < 0,
             "identical": comparison.identical,
+            "replanned": comparison.replanned,
             "agent_error": comparison.shows_agent_error(joint),
             "variance_saved": wins.variance_saved,
         }
@@ -126,6 +129,7 @@ def margin_rows(
             **joint.ends("joint_"),
             "detectable": joint.low > 0 or joint.high < 0,
             "identical": identical,
+            "replanned": _way(trials.cell(before)) != _way(trials.cell(after)),
             "agent_error": comparison.shows_agent_error(joint),
         }
         for side, trial, margin in zip(("before", "after"), (before, after), scale.sides(after, before), strict=True):
@@ -141,6 +145,10 @@ def _alike(before: "Cell", after: "Cell") -> bool:
 
     records = ((before.built.tables, after.built.tables), (before.plan, after.plan))
     return all(pack(old).tobytes() == pack(new).tobytes() for old, new in records)
+
+
+def _way(cell: "Cell") -> list[str]:
+    return [cell.names.sites[stage.site].number for stage in cell.plan.stages if stage.site]
 
 
 def _paired(before: "Cell", after: "Cell", seed: int, first: int, count: int) -> dict[str, Pairs]:

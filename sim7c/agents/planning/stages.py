@@ -80,7 +80,8 @@ def _prizes(values: Values, forecast: Forecast, step: int) -> Prizes:
             lasting = float(forecast.table[step, forecast.rows[card], IN_HAND])
             found = value.copies * max(values.floor(card), values.base(card) + lasting)
         food, rest = value.food + value.recovered, value.worth + value.life + found - values.outlay(action)
-        if printed.first_condition == printed.end_condition and food + rest > 0:
+        is_open = printed.first_condition == printed.end_condition or values.has_verb(action, {Verb.LEARN})
+        if is_open and food + rest > 0:
             prizes.food[site] += food * values.repeats(action)
             prizes.rest[site] += rest * values.repeats(action)
     return prizes

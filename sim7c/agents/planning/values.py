@@ -188,7 +188,8 @@ class Values:
     def relief(self, card: Card) -> Value:
         """Return the worth of being rid of a card that is a burden, such as a State."""
         burden = card.kind == Kind.STATE or (self._lasting(card) < 0 and self.floor(card) < 0)
-        return Value(find=self.reader.first_copy[card], copies=-1, found=-self.held(card)) if burden else Value()
+        found = self.agent.state_dread * (card.kind == Kind.STATE) - self._lasting(card)
+        return Value(find=self.reader.first_copy[card], copies=-1, found=found) if burden else Value()
 
     # Actions
 

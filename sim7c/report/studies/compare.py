@@ -23,6 +23,7 @@ _MOST_FINDINGS = 12
 _AGENT_ERROR = (
     " This is the agent's error, and says nothing of the change: the side that did worse had every option of the other."
 )
+_REPLANNED = " The agent plans another way over the map, so part of the difference may come from that choice."
 _RATES = ("win_rate_before", "win_rate_after")
 
 
@@ -133,7 +134,8 @@ def verdict(row: Row, *, many: bool) -> str:
     if row["identical"]:
         return "no difference at all: the two play exactly the same games."
     said = _margin_verdict(row, many=many) if "margin_before" in row else _rate_verdict(row, many=many)
-    return said + _AGENT_ERROR if row["agent_error"] else said
+    changed = row["variant"] not in _cell_words(row).values()
+    return said + _AGENT_ERROR * bool(row["agent_error"]) + _REPLANNED * bool(changed and row["replanned"])
 
 
 def _rate_verdict(row: Row, *, many: bool) -> str:
