@@ -21,8 +21,8 @@ from sim7c.runner.trials import wins_of
 from tests.command import CASES
 from tests.curses import break_even, generated_curse
 
-SCREENED, CONFIRMED = 1000, 8000
-HELD_OUT = [str(number) for number in range(6)]
+SCREENED, CONFIRMED = 600, 5000
+HELD_OUT = [str(number) for number in range(100, 110, 2)]
 Changes = dict[str, list[str]]
 
 

@@ -4,6 +4,7 @@ The clue says how many steps each way leads from the goal, wrong by up to `vague
 site until the next goal, so the party follows what looks best until it comes to a dead end or something looks better.
 """
 
+from sim7c import limits
 from sim7c.agents.chance import hunch
 from sim7c.agents.paths import distance, is_joined
 from sim7c.agents.plan import DISTANCE_UNITS, FAR
@@ -26,6 +27,16 @@ def notices(game: Game, agent: AgentState, action: int) -> bool:
 def remembers(game: Game, site: int) -> bool:
     """Whether a first-timer knows a site: it is on the board, or was stood on and no house rule has it forgotten."""
     return game.places[site].laid or (game.places[site].visited and not game.tables.rules.forgetting)
+
+
+@kernel
+def is_dead_end(game: Game, agent: AgentState, site: int) -> bool:
+    """Whether a terrain that is laid shows nothing to do, and no arrow to an unseen site."""
+    place, printed = game.places[site], game.tables.sites[site]
+    for direction in range(limits.ARROWS):
+        if printed.arrows[direction] and not remembers(game, printed.arrows[direction]):
+            return False
+    return has_terrain(game, site) and not (place.events or agent.plan.cards[place.card].gain)
 
 
 @rare

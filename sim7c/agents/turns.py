@@ -2,7 +2,8 @@
 
 from sim7c.agents.chance import hunch
 from sim7c.agents.detours import best_action_here, choose_detour, should_save
-from sim7c.agents.first_time import next_unseen, notices, remembers
+from sim7c.agents.draw_costs import stake_of
+from sim7c.agents.first_time import is_dead_end, next_unseen, notices, remembers
 from sim7c.agents.goals import first_step, next_goal, pass_over_goal, pursue, standing_place
 from sim7c.agents.held_actions import choose_held_action
 from sim7c.agents.helpers import best_actor, estimate
@@ -30,6 +31,8 @@ def _event_gain(game: Game, agent: AgentState, action: int, seats: int) -> float
     if known.travels and not known.wanted and not printed.mandatory:
         return -FAR
     cards = estimate(game, agent, action, game.players[lowest_bit(seats)].site, seats)
+    if printed.need and not (printed.mandatory or known.retry) and cards >= stake_of(agent, action, False):
+        return -FAR  # to fail is the cheapest way to take it
     if printed.mandatory or known.wanted or known.feeds:
         cards += pile_risk(game, agent, printed.cost if printed.locked else max(printed.cost, 1.5 * printed.need))
     else:
@@ -186,6 +189,8 @@ def choose_action(game: Game, agent: AgentState) -> int:
         choice = _regroup(game, agent, agent.goal)
     if choice:
         return choice
+    if agent.plan.weights.first_time and agent.detour and is_dead_end(game, agent, agent.detour):
+        agent.detour = 0
     if not agent.detour or agent.detour == site or agent.detour == agent.plan.stages[agent.next_stop].site:
         agent.detour = choose_detour(game, agent, site)
         if not agent.detour and agent.plan.weights.first_time and agent.goal_action:
