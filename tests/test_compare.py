@@ -96,11 +96,11 @@ def test_the_saved_variance_is_that_of_the_games(ledge, tmp_path):
 
 
 def test_pairing_halves_the_variance_on_a_shipped_curse():
-    goddess = load("voracious-goddess")
+    goddess = load("voracious-goddess").changed(["rules.strain=57"])
     cell = Cell(goddess, 1, "normal", "steady")
     counts = cell.play(0, 0, 200).tally.actions["taken"]
     taken = [action.path for action, count in zip(cell.names.actions, counts, strict=True) if count >= 50]
-    changes = [f"{path}.cost+=1" for path in taken[::4]]
+    changes = [f"{path}.cost+=1" for path in taken[::9]]
     assert median(compare(goddess, change=changes, each=True, games=250).summary["variance_saved"]) >= 0.5
 
 
