@@ -2,7 +2,8 @@
 
 A card with `d` uses left is worth `U[d]`. On an occasion it is used if it saves more than `U[d] - U[d - 1]`, which is
 what that use would save later. Each step back also discounts `U`, since a die or a place in the hand could hold
-something else, and a Skill card pays rent for the successes that the deck lacks without it. What a card saves or costs without being used up, as a State does, is summed beside it.
+something else, and a Skill card pays rent for the successes that the deck lacks without it. What a card saves or costs
+without being used up, as a State does, is summed beside it.
 """
 
 from collections import Counter
