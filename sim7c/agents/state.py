@@ -108,6 +108,7 @@ class Memory(Record):
     rolls: I64
     goals_done: I32
     horizon: I32  # play stops once so many goals are done
+    opened: bool  # the first action, which a plan may prescribe, has been chosen
     # Prices; see valuation.py
     life_worth: float
     misjudgment: float

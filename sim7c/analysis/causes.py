@@ -75,7 +75,7 @@ def rows(spec: CellSpec, cell: CellResult, trials: Trials, budget: Budget, *, ad
         for (count, share), survivors in zip(_ROUNDS, (_ROUNDS[1][0], _FINALISTS), strict=True):
             if len(left := left[:count]) > survivors:
                 trials.play([rough[cause] for cause in left], max(games // share, _FEWEST_GAMES))
-                left = sorted(left, key=lambda cause: -rough[cause].wins)[:survivors]
+                left = sorted(left, key=lambda cause: -rough[cause].rate)[:survivors]
     finals = {cause: trial(cause.changes) for cause in left}
     trials.play_against(dict.fromkeys(finals.values(), base), budget)
     found = []
@@ -86,8 +86,8 @@ def rows(spec: CellSpec, cell: CellResult, trials: Trials, budget: Budget, *, ad
                 **{name: getattr(cause, name) for name in ("path", "kind", "name", "text", "times")},
                 "gain": pairs.difference,
                 **pairs.rate_interval()._asdict(),
-                "win_rate_with": pairs.before / pairs.games,
-                "win_rate_without": pairs.after / pairs.games,
+                "win_rate_with": pairs.mean_before,
+                "win_rate_without": pairs.mean_after,
                 "strain": spec.scenario.content.rules.strain + added_strain,
                 "games": pairs.games,
                 "changes": list(cause.changes),

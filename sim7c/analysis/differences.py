@@ -13,7 +13,8 @@ from sim7c.runner.intervals import Interval, Z
 from sim7c.runner.pairs import Pairs, joint_z
 from sim7c.runner.specs import CellSpec
 from sim7c.runner.stopping import Budget
-from sim7c.runner.trials import GRAIN, Trial, Trials, stalls_of, wins_of
+from sim7c.runner.trials import GRAIN, Trial, Trials, stalls_of
+from sim7c.runner.variants import Variant
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
@@ -52,15 +53,17 @@ class Comparison:
 def play(comparisons: Sequence[Comparison], trials: Trials, budget: Budget) -> None:
     """Play each comparison until the budget is met by its difference in win rate."""
     for place, comparison in enumerate(comparisons):
-        before, after = trials.cell(Trial(comparison.before)), trials.cell(Trial(comparison.after))
-        comparison.identical = cancellable(partial(_alike, before, after))
-        comparison.replanned = _way(before) != _way(after)
+        before, after = trials.variant(Trial(comparison.before)), trials.variant(Trial(comparison.after))
+        old, new = cancellable(before.built), cancellable(after.built)
+        comparison.identical = old.plays_like(new)
+        comparison.replanned = _way(old) != _way(new)
         work = partial(_paired, before, after, trials.seed)
+        prepare = partial(_build, before, after)
         played, half_width = 0, 1.0
         while (total := budget.next_total(played, half_width)) > played:
             each = max(total, budget.expected_total(played, half_width))
             trials.expected = trials.played + 2 * (each * (len(comparisons) - place) - played)
-            for block in trials.blocks([Span(work, played, total - played, GRAIN, join=_joined)], variants=2):
+            for block in trials.blocks([Span(work, played, total - played, GRAIN, join=_joined, prepare=prepare)], variants=2):
                 comparison.sums = _joined(comparison.sums, block.result)
                 trials.progress.estimate(place, comparison.estimate)
             played, half_width = total, comparison.interval().half_width
@@ -78,8 +81,8 @@ def rows(comparisons: Sequence[Comparison]) -> list[dict[str, Any]]:
             "baseline": comparison.baseline,
             "variant": comparison.variant,
             "games": wins.games,
-            "win_rate_before": wins.before / wins.games,
-            "win_rate_after": wins.after / wins.games,
+            "win_rate_before": wins.mean_before,
+            "win_rate_after": wins.mean_after,
             "difference": wins.difference,
             **comparison.interval()._asdict(),
             "joint_low": joint.low,
@@ -94,7 +97,7 @@ def rows(comparisons: Sequence[Comparison]) -> list[dict[str, Any]]:
             sums = comparison.sums[name]
             own, joint = sums.mean_interval(), sums.mean_interval(z)
             row |= {
-                f"{name}_before": sums.before / sums.games,
+                f"{name}_before": sums.mean_before,
                 f"{name}_difference": sums.difference,
                 f"{name}_low": own.low,
                 f"{name}_high": own.high,
@@ -113,7 +116,7 @@ def margin_rows(
     for place, comparison in enumerate(comparisons):
         trials.expected = trials.played + 2 * scale.cost(budget) * (len(comparisons) - place)
         before, after = bases[id(comparison.before)], Trial(comparison.after)
-        identical = cancellable(partial(_alike, trials.cell(before), trials.cell(after)))
+        identical = trials.cell(before).plays_like(trials.cell(after))
         scale.play_as_they_are(trials, [before, after], budget)
         scale.play_against(trials, {after: before}, budget)
         own, joint = scale.difference(after, before), scale.difference(after, before, z)
@@ -140,21 +143,19 @@ def margin_rows(
     return table
 
 
-def _alike(before: "Cell", after: "Cell") -> bool:
-    from sim7c.tables.records import pack
-
-    records = ((before.built.tables, after.built.tables), (before.plan, after.plan))
-    return all(pack(old).tobytes() == pack(new).tobytes() for old, new in records)
-
-
 def _way(cell: "Cell") -> list[str]:
     return [cell.names.sites[stage.site].number for stage in cell.plan.stages if stage.site]
 
 
-def _paired(before: "Cell", after: "Cell", seed: int, first: int, count: int) -> dict[str, Pairs]:
-    old, new = before.play(seed, first, count).rows, after.play(seed, first, count).rows
-    means = {name: Pairs.of(old[name], new[name]) for name in MEANS}
-    return {"wins": Pairs.of(wins_of(old), wins_of(new)), "stalls": Pairs.of(stalls_of(old), stalls_of(new)), **means}
+def _build(*variants: Variant) -> None:
+    for variant in variants:
+        variant.built()
+
+
+def _paired(before: Variant, after: Variant, seed: int, first: int, count: int) -> dict[str, Pairs]:
+    old, new = (side.rows(seed, first, count, weighted=True) for side in (before, after))
+    wins, stalls = Pairs.of_scores(old["score"], new["score"]), Pairs.of(stalls_of(old), stalls_of(new))
+    return {"wins": wins, "stalls": stalls, **{name: Pairs.of(old[name], new[name]) for name in MEANS}}
 
 
 def _joined(earlier: dict[str, Pairs], later: dict[str, Pairs]) -> dict[str, Pairs]:

@@ -49,7 +49,7 @@ def with_both(chosen: Sequence[CellSpec]) -> tuple[list[CellSpec], list[tuple[in
 def ladder_rows(spec: CellSpec, trials: Trials, games: int) -> list[dict[str, Any]]:
     """Play a cell with each agent of the ladder, as a veteran and as a first-timer, and return their win rates."""
     played = {
-        (agent, side): Trial(spec._replace(agent=name))
+        (agent, side): Trial(spec._replace(agent=name), weighted=False)
         for agent in LADDER
         if agent in spec.scenario.content.agents
         for side, name in zip(SIDES, _agents(spec._replace(agent=agent)) or (), strict=False)

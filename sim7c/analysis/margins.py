@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c import limits
+from sim7c.engine.units import SURE
 from sim7c.runner.intervals import Interval, Z
 from sim7c.runner.trials import BATCH, Trial, Trials
 
@@ -114,9 +115,9 @@ class StrainCurve:
         return self._points[strain]
 
     def scores(self, margin: Margin) -> NDArray[Any]:
-        """Return each game's part in a margin: its wins at the two nearest strains, weighted by their nearness."""
+        """Return each game's part in a margin: its scores at the two nearest strains, weighted by their nearness."""
         left, right, fraction = margin.places[1]
-        return (1 - fraction) * self._won(left, margin.games) + fraction * self._won(right, margin.games)
+        return (1 - fraction) * self._scores(left, margin.games) + fraction * self._scores(right, margin.games)
 
     def search(self, games: int, near: Sequence[int] = ()) -> Search[Margin]:
         """Find the margin with this many games at each strain. `near` are strains that it is expected to lie among."""
@@ -132,7 +133,7 @@ class StrainCurve:
         if near and not earlier:
             rough = min(games, FIRST_GAMES)
             yield {self.at(strain): rough for strain in near}
-            if min(abs(self._won(strain, rough).mean() - 0.5) for strain in near) < _NEAR:
+            if min(abs(self._scores(strain, rough).mean() - 0.5) for strain in near) < _NEAR:
                 return (yield from self._narrow(games, near))
         if games <= 2 * FIRST_GAMES and not earlier:
             return (yield from self._narrow(games, near or [0]))
@@ -152,7 +153,7 @@ class StrainCurve:
         while True:
             yield {self.at(strain): games for strain in strains}
             step = strains[-1] - strains[0] or _FIRST_STEP
-            first, last = (self._won(strain, games).mean() - 0.5 for strain in (strains[0], strains[-1]))
+            first, last = (self._scores(strain, games).mean() - 0.5 for strain in (strains[0], strains[-1]))
             reach = Z * 0.5 / math.sqrt(games)
             if last > reach and strains[-1] == limits.STRAIN:
                 return Margin(games, ALWAYS_WON)
@@ -171,24 +172,26 @@ class StrainCurve:
                     return Margin(games, None, places, tuple(one.strain for one in crossings), cards / 100)
             strains = sorted({*strains, *more})
 
-    def _won(self, strain: int, games: int) -> NDArray[np.bool_]:
-        return self.at(strain).won[:games]
+    def _scores(self, strain: int, games: int) -> NDArray[np.float64]:
+        return self.at(strain).scores[:games] / SURE
 
     def _crossings(self, strains: Sequence[int], games: int) -> list[Place]:
         """Return, for each of `_ERRORS`, where the win rate lies that many standard errors above a half.
 
         Luck can make the curve cross more than once. Then the first crossing counts, and below a half the last.
         """
-        won = np.array([self._won(strain, games) for strain in strains])
-        rates, discordant = won.mean(axis=1).tolist(), (won[1:] != won[:-1]).mean(axis=1).tolist()
-        places = []
+        scores = np.array([self._scores(strain, games) for strain in strains])
+        rates, discordant = scores.mean(axis=1).tolist(), np.square(np.diff(scores, axis=0)).mean(axis=1).tolist()
+        variances, places = [_variance_at_a_half(own) for own in scores], []
         for errors in _ERRORS.tolist():
-            level = 0.5 + errors * 0.5 / math.sqrt(games)
-            falls = [at for at, (before, after) in enumerate(pairwise(rates)) if before > level >= after]
+            levels = [0.5 + errors * math.sqrt(variance / games) for variance in variances]
+            above = [rate > level for rate, level in zip(rates, levels, strict=True)]
+            falls = [at for at, (before, after) in enumerate(pairwise(above)) if before and not after]
             at, fraction = falls[-1 if errors < 0 else 0], 0.5
             for _ in range(8):  # between two strains the variance is lower, by an amount that depends on the fraction
-                level = 0.5 + errors * math.sqrt(max(0.25 - fraction * (1 - fraction) * discordant[at], 0) / games)
-                fraction = min(max((rates[at] - level) / (rates[at] - rates[at + 1]), 0), 1)
+                variance = variances[at] + fraction * (variances[at + 1] - variances[at])
+                level = 0.5 + errors * math.sqrt(max(variance - fraction * (1 - fraction) * discordant[at], 0) / games)
+                fraction = min(max((rates[at] - level) / max(rates[at] - rates[at + 1], 1e-12), 0), 1)
             places.append(Place(strains[at], strains[at + 1], fraction))
         return places
 
@@ -198,8 +201,8 @@ class StrainCurve:
         The curve bends over a wide gap. It also falls in steps, one for each card due, which are wide if few are drawn.
         """
         width = place.right - place.left
-        gap = self._won(place.left, games).mean() - self._won(place.right, games).mean()
-        error = 0.5 / math.sqrt(games)
+        left, right = self._scores(place.left, games), self._scores(place.right, games)
+        gap, error = left.mean() - right.mean(), math.sqrt(max(map(_variance_at_a_half, (left, right))) / games)
         return width == 1 or bool(gap <= min(error * min(_WIDEST_GAP, width * cards / 100), 0.25))
 
     @staticmethod
@@ -210,7 +213,7 @@ class StrainCurve:
 
     def _cards_in_a_win(self, place: Place) -> float:
         both = self.at(place.left), self.at(place.right)
-        return sum(trial.cards_in_wins for trial in both) / sum(trial.wins for trial in both)
+        return sum(trial.cards_in_wins for trial in both) / max(sum(trial.wins for trial in both), 1)
 
     def _why_not_won(self) -> str:
         easiest = self.at(limits.LEAST_STRAIN)
@@ -220,6 +223,14 @@ class StrainCurve:
         if not easiest.wins and not self.trial.wins:
             return NEVER_WON
         return STALLING if easiest.stalled / easiest.games > unwon / 2 else SELDOM_WON
+
+
+def _variance_at_a_half(scores: NDArray[np.float64]) -> float:
+    """Return the variance that such scores have at a win rate of a half. For plain wins it is 0.25.
+
+    A few games that are won or lost outright are added, since these games may have missed them.
+    """
+    return 0.25 - float(scores @ (1 - scores)) / (len(scores) + Z * Z)
 
 
 def paired_interval(after: Margin, before: Margin, correlation: float, z: float = Z) -> Interval:

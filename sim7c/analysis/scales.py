@@ -97,8 +97,7 @@ class WinRates:
 
     def value(self, variant: Trial) -> Measure:
         """See `Scale`."""
-        rate = variant.rate
-        return Measure(variant.games, rate, *variant.interval(), rate * (1 - rate) / max(variant.games - 1, 1))
+        return Measure(variant.games, variant.rate, *variant.interval(), variant.sums.variance / variant.games)
 
     def difference(self, variant: Trial, base: Trial, z: float = Z) -> Measure:
         """See `Scale`."""

@@ -118,17 +118,17 @@ def gain_row(after: Trial, before: Trial, *, held_out: bool) -> Row:
         "held_out": held_out,
         "added_strain": before.added_strain,
         "games": pairs.games,
-        "win_rate_before": pairs.before / pairs.games,
-        "win_rate_after": pairs.after / pairs.games,
+        "win_rate_before": pairs.mean_before,
+        "win_rate_after": pairs.mean_after,
         "difference": pairs.difference,
         **pairs.rate_interval()._asdict(),
     }
 
 
 def mean_gain(sides: Sequence[tuple[Trial, Trial]]) -> Row:
-    """Return the mean gain over cells. They share game numbers, so one sample is a game number's wins in all."""
+    """Return the mean gain over cells. They share game numbers, so one sample is a game number's scores in all."""
     games = min(trial.games for pair in sides for trial in pair)
-    after, before = (np.sum([trial.won[:games] for trial in side], axis=0) for side in zip(*sides, strict=True))
-    pairs = Pairs.of(before, after)
+    after, before = (np.sum([trial.scores[:games] for trial in side], axis=0) for side in zip(*sides, strict=True))
+    pairs = Pairs.of_scores(before, after)
     low, high = pairs.rate_interval() if len(sides) == 1 else pairs.mean_interval()
     return {"difference": pairs.difference / len(sides), "low": low / len(sides), "high": high / len(sides)}

@@ -11,6 +11,7 @@ from sim7c.content import survey
 from sim7c.content.language.modifiers import parse_modifier
 from sim7c.content.language.schema import Card
 from sim7c.content.paths import dotted
+from sim7c.engine.units import SURE
 from sim7c.runner.cells import Labels
 from sim7c.runner.intervals import Z
 from sim7c.runner.pairs import joint_z
@@ -153,7 +154,7 @@ class Valuation:
 
     def _win_rate(self, base: Trial, games: int) -> float:
         """Return the win rate beside a worth: that of the same games, if the worth is one in win rate."""
-        return float(base.won[:games].mean()) if games and self._scale.name == WIN_RATE else base.rate
+        return float(base.scores[:games].mean() / SURE) if games and self._scale.name == WIN_RATE else base.rate
 
     def _columns(self, measure: Measure, name: str, prefix: str = "") -> Row:
         in_cards = {f"{name}_cards": measure.cards, f"{prefix}reason": measure.reason}
@@ -185,7 +186,7 @@ class Valuation:
         """Whether no game ended otherwise without the effect, though many were close."""
         if self._scale.name == MARGIN:
             return bool(row["worth"] == 0)
-        return not subject.base.against(subject.blank).squared_gaps and 0.05 < row["win_rate"] < 0.95
+        return not subject.base.against(subject.blank).gaps and 0.05 < row["win_rate"] < 0.95
 
 
 def _negated(measure: Measure) -> Measure:

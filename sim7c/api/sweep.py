@@ -68,7 +68,10 @@ def sweep(
             )
         require_finishable("sweep", size * measuring.cost(budget))
         points = cancellable(partial(_checked_points, loaded, specs, ranges))
-        variants = [(values, Trial(spec, changes)) for values, changes in points.items() for spec in specs]
+        weighted = isinstance(measuring, Margins)  # a row of win rates shows its count of wins
+        variants = [
+            (values, Trial(spec, changes, weighted=weighted)) for values, changes in points.items() for spec in specs
+        ]
         trials = session.start(specs, out, SweepResult.ENDINGS, vary=ranges, scale=measuring.name)
         trials.expected = size * measuring.cost(budget)
         measuring.play(trials, [trial for _, trial in variants], budget)

@@ -23,7 +23,9 @@ from sim7c.kernel.state import RULES_VERSION, Outcome
 from sim7c.tables.build import build, with_routes
 from sim7c.tables.records import duplicate, layout, pack
 
-__all__ = ["RULES_VERSION", "Block", "Cell", "Counts", "Outcome", "load_engine"]
+__all__ = ["ROW", "RULES_VERSION", "Block", "Cell", "Counts", "Outcome", "load_engine"]
+
+ROW = layout(Row)
 
 
 class Counts(NamedTuple):
@@ -74,6 +76,10 @@ class Cell:
     def _packed(self) -> tuple[NDArray[Any], NDArray[Any]]:
         return pack(self.built.tables), pack(self.plan)
 
+    def prepare(self) -> None:
+        """Make the plan and pack the records now, which would otherwise happen in the first game."""
+        _ = self._packed
+
     def opening_with(self, choice: int, target: int = 0) -> "Cell":
         """The same cell, but each game's first action is this one where it is legal, aimed at that site if any."""
         other = copy.copy(self)
@@ -99,6 +105,14 @@ class Cell:
         """A hash of all that decides its games."""
         return "".join(hashlib.sha256(record.data).hexdigest() for record in self._packed)
 
+    def plays_like(self, other: "Cell") -> bool:
+        """Whether the two have the same tables and plan, and so play the same games."""
+        return all(np.array_equal(mine, theirs) for mine, theirs in zip(self._bytes, other._bytes, strict=True))
+
+    @property
+    def _bytes(self) -> list[NDArray[np.uint64]]:
+        return [record.reshape(1).view(np.uint64) for record in self._packed]
+
     @contextmanager
     def _workspace(self) -> Iterator[Workspace]:
         try:
@@ -108,13 +122,18 @@ class Cell:
         yield workspace
         self._idle.append(workspace)
 
-    def play(self, seed: int, first: int, count: int, added_strain: int = 0) -> Block:
-        """Play games `first` to `first + count - 1`. Each is the same in any batch. The seed is below 2**63."""
-        rows = np.empty(count, layout(Row))
+    def play(self, seed: int, first: int, count: int, added_strain: int = 0, *, weighted: bool = False) -> Block:
+        """Play games `first` to `first + count - 1`. Each is the same in any batch. The seed is below 2**63.
+
+        `weighted` changes nothing but the rows' scores; see scoring.py.
+        """
+        rows = np.empty(count, ROW)
         with self._workspace() as workspace:
             for done in range(0, count, BATCH_SLOTS):
                 size = min(BATCH_SLOTS, count - done)
-                rows[done : done + size] = workspace.play(seed, first + done, size, added_strain=added_strain)
+                rows[done : done + size] = workspace.play(
+                    seed, first + done, size, added_strain=added_strain, weighted=weighted
+                )
             return Block(rows, self._take_counts(workspace, rows))
 
     def log(self, seed: int, game: int) -> NDArray[np.int32]:

@@ -12,7 +12,7 @@ from sim7c.agents.plan import OPENING_PASS
 from sim7c.agents.state import AgentState
 from sim7c.agents.valuation import position_value
 from sim7c.compiler.intrinsics import copy, mix, zero
-from sim7c.compiler.jit import kernel, rare
+from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.engine.playout import play_out
 from sim7c.kernel.choices import PASS
 from sim7c.kernel.game import seed_streams
@@ -92,6 +92,11 @@ def deliberate(game: Game, agent: AgentState, rollout: RolloutState) -> None:
 
 
 @kernel
+def _must_open(agent: AgentState) -> bool:
+    return agent.plan.opening != 0 and not agent.opened
+
+
+@kernel
 def _open_with(game: Game, agent: AgentState) -> None:
     """Choose the first action that the plan prescribes, if it is legal in this game."""
     opening = PASS if agent.plan.opening == OPENING_PASS else agent.plan.opening
@@ -102,24 +107,32 @@ def _open_with(game: Game, agent: AgentState) -> None:
 
 
 @rare
-def steer(game: Game, agent: AgentState, rollout: RolloutState) -> None:
+def _steer(game: Game, agent: AgentState, rollout: RolloutState) -> None:
     """Play a game as `play_out` does, for an agent that looks ahead or whose first action is prescribed."""
     control = game.control
     held, logging = control.held, game.logging
-    opening = agent.plan.opening != 0 and not control.answered
     while game.step != Step.OVER:
-        control.held = held or opening or agent.plan.weights.rollouts > 0
+        control.held = held or _must_open(agent) or agent.plan.weights.rollouts > 0
         game.logging = logging or control.held
         control.step = 0
         play_out(game, agent)
         if not control.step:
             break
         game.step = control.step
-        if opening and game.step == Step.ACTION:
-            opening = False
+        if _must_open(agent) and game.step == Step.ACTION:
+            agent.opened = True
             _open_with(game, agent)
         elif agent.plan.weights.rollouts and not game.players[game.chooser].traitor and FUEL - game.fuel < _PATIENCE:
             deliberate(game, agent, rollout)
         game.step = Step.OVER if held else game.step
         control.answered = not held
     control.held, game.logging = held, logging
+
+
+@inlined
+def play_on(game: Game, agent: AgentState, rollout: RolloutState) -> None:
+    """Play a game to its end, with any kind of agent."""
+    if agent.plan.weights.rollouts or _must_open(agent):
+        _steer(game, agent, rollout)
+    else:
+        play_out(game, agent)

@@ -6,11 +6,12 @@ from sim7c.agents.policy import reset_agent
 from sim7c.agents.state import AgentState
 from sim7c.compiler.intrinsics import record_at
 from sim7c.compiler.jit import Entry, kernel
-from sim7c.engine.lookahead import RolloutState, steer
-from sim7c.engine.playout import play_out
+from sim7c.engine.lookahead import RolloutState, play_on
+from sim7c.engine.scoring import score
 from sim7c.kernel.game import start
 from sim7c.kernel.state import Game, Outcome
 from sim7c.kernel.tally import count_ending
+from sim7c.engine.units import SURE
 from sim7c.tables.records import I16, I32, I64, LINK, U8, Record
 
 BATCH_SLOTS = 4096
@@ -26,6 +27,7 @@ class Row(Record):
     site: I16  # where the last action was begun
     action: I16
     deck: I16  # cards left
+    score: I16  # SURE for a win and otherwise 0, unless the batch is weighted
     outcome: U8
     traitor: bool  # one was dealt
 
@@ -40,6 +42,7 @@ class Batch(Record):
     first: I64
     count: I64
     added_strain: I64  # on top of that of the rules
+    weighted: bool  # give each game the score of scoring.py
     rows: Annotated[list[Row], BATCH_SLOTS]
 
 
@@ -47,6 +50,7 @@ class Batch(Record):
 def _fill_row(game: Game, agent: AgentState, row: Row) -> None:
     """Record the result of the game that has just ended."""
     row.outcome = game.outcome
+    row.score = SURE if game.outcome == Outcome.WON else 0
     row.actions = game.actions
     row.cards = game.cards_drawn
     row.revivals = game.revivals
@@ -68,12 +72,11 @@ def play_batch(batch: Batch) -> None:
             start(game, batch.seed, batch.first + index)
             game.strain += batch.added_strain
             reset_agent(game, agent, batch.seed, batch.first + index)
-        if agent.plan.weights.rollouts or agent.plan.opening:
-            steer(game, agent, batch.rollout)
-        else:
-            play_out(game, agent)
+        play_on(game, agent, batch.rollout)
         count_ending(game)
         _fill_row(game, agent, batch.rows[index])
+        if batch.weighted and not agent.plan.weights.rollouts:  # looking ahead needs the copies that scoring plays on
+            batch.rows[index].score = score(game, agent, batch.rollout)
 
 
 def games(address: int) -> None:

@@ -21,7 +21,7 @@ class Workspace(Protocol):
     """Plays games, and holds what they counted and logged."""
 
     def play(
-        self, seed: int, first: int, count: int, log_from: int | None = None, added_strain: int = 0
+        self, seed: int, first: int, count: int, *, log_from: int | None = None, added_strain: int = 0, weighted: bool = False
     ) -> NDArray[Any]:
         """Return the rows of at most BATCH_SLOTS games. With `log_from`, their events are logged from that one on."""
 
@@ -58,10 +58,10 @@ class CompiledWorkspace:
         self._batch = _linked(Batch, game=self._game, agent=self._agent, rollout=self._rollout)
 
     def play(
-        self, seed: int, first: int, count: int, log_from: int | None = None, added_strain: int = 0
+        self, seed: int, first: int, count: int, *, log_from: int | None = None, added_strain: int = 0, weighted: bool = False
     ) -> NDArray[Any]:
         self._batch["seed"], self._batch["first"], self._batch["count"] = seed, first, count
-        self._batch["added_strain"] = added_strain
+        self._batch["added_strain"], self._batch["weighted"] = added_strain, weighted
         self._game["logging"], self._log["first"], self._log["count"] = log_from is not None, log_from or 0, 0
         ENTRY.load()(address(self._batch))
         return self._batch["rows"][:count].copy()
@@ -94,16 +94,16 @@ class InterpretedWorkspace:
     """The same loop, run by Python."""
 
     def __init__(self, tables: Tables, plan: Plan) -> None:
-        game, agent = trial, twin = new_game(tables), new_agent(plan)
-        if plan.weights.rollouts:
-            trial, twin = new_game(tables), blank(AgentState, plan=plan, cache=agent.cache, choices=agent.choices)
+        game, agent = new_game(tables), new_agent(plan)
+        trial, twin = new_game(tables), blank(AgentState, plan=plan, cache=agent.cache, choices=agent.choices)
         self._batch = blank(Batch, game=game, agent=agent, rollout=blank(RolloutState, game=trial, agent=twin))
 
     def play(
-        self, seed: int, first: int, count: int, log_from: int | None = None, added_strain: int = 0
+        self, seed: int, first: int, count: int, *, log_from: int | None = None, added_strain: int = 0, weighted: bool = False
     ) -> NDArray[Any]:
         batch, log = self._batch, self._batch.game.log
-        batch.seed, batch.first, batch.count, batch.added_strain = seed, first, count, added_strain
+        batch.seed, batch.first, batch.count = seed, first, count
+        batch.added_strain, batch.weighted = added_strain, weighted
         batch.game.logging, log.first, log.count = log_from is not None, log_from or 0, 0
         play_batch(batch)
         return pack_row(Row, batch.rows[:count])

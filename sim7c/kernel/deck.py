@@ -47,10 +47,25 @@ def _reveal_from(game: Game, pile: Pile, zone: int, count: int) -> int:
     return faces
 
 
+@kernel
+def _chance_of_no_curse(game: Game, count: int) -> float:
+    """Return the chance that so many cards of the pile hold no Curse card."""
+    size, curses, chance = game.pile.count, 0, 1.0
+    for index in range(size):
+        curses += game.tables.cards[game.pile.cards[index]].face >> CURSES
+    for drawn in range(count):
+        chance *= max(size - curses - drawn, 0) / (size - drawn)
+    return chance
+
+
 @rare
 def _reveal_from_pile(game: Game, count: int) -> bool:
     """D2: reveal cards of the pile. Returns whether a Curse card is among them."""
-    faces = _reveal_from(game, game.pile, Zone.PILE, min(count, game.pile.count))
+    shown = min(count, game.pile.count)
+    if game.revivals >= game.tables.rules.revivals:
+        game.survival *= _chance_of_no_curse(game, shown)
+    game.first_from_pile = game.revealed_count
+    faces = _reveal_from(game, game.pile, Zone.PILE, shown)
     game.act.faces += faces
     return faces >> CURSES != 0
 
@@ -87,6 +102,7 @@ def discard_revealed(game: Game) -> None:
 def lose_or_revive(game: Game, outcome: int) -> None:
     """D2: lose; or, with a revival left, make the pile and the revealed cards the deck, and end the action."""
     if game.revivals >= game.tables.rules.revivals:
+        game.survivor_step = game.step
         finish(game, outcome)
         return
     game.revivals += 1
@@ -96,6 +112,28 @@ def lose_or_revive(game: Game, outcome: int) -> None:
         shuffle_in(game, game.deck, game.pile.cards[index], Zone.DECK)
     game.pile.count = 0
     game.step = Step.INTERRUPTED
+
+
+@kernel
+def survive_pile(game: Game) -> None:
+    """Undo a loss to the pile: each Curse card that came from it is exchanged for a random other card of the pile.
+
+    The cards revealed are then distributed as in a draw that shows no Curse card, which must be possible.
+    """
+    cards, pile = game.tables.cards, game.pile
+    for index in range(game.first_from_pile, game.revealed_count):
+        curse = card = game.revealed[index]
+        while cards[card].face >> CURSES:
+            card = sample(game, pile, Zone.PILE)
+        if card != curse:
+            take_out(game, pile, card)
+            shuffle_in(game, pile, curse, Zone.PILE)
+            set_zone(game, card, Zone.REVEALED)
+            game.revealed[index] = card
+            game.act.faces += cards[card].face - cards[curse].face
+    if game.outcome == Outcome.LOST_DISCARD:
+        discard_revealed(game)
+    game.outcome, game.step = Outcome.PLAYING, game.survivor_step
 
 
 @kernel

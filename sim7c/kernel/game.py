@@ -50,6 +50,7 @@ def reset_game(game: Game) -> None:
     game.entered_mask = tables.deck_slots - 1
     game.strain = tables.rules.strain
     game.fuel = FUEL
+    game.survival = 1.0
 
 
 @kernel

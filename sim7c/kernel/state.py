@@ -229,7 +229,7 @@ class Debt(Record):
 
 
 class Progress(Record):
-    """The fields of a game that are single numbers. All are 0 at the start."""
+    """The fields of a game that are single numbers. They are cleared at the start."""
 
     deck_key: I64  # see rng.py
     stock_key: I64
@@ -248,6 +248,7 @@ class Progress(Record):
     satchel_changes: I64
     lasting_changes: I64
     characters_used: I64
+    survival: float  # the chance of no Curse card in all the last life's draws from the pile; see engine/scoring.py
     actions: I32
     revivals: I32
     last_save: I32
@@ -264,11 +265,13 @@ class Progress(Record):
     past_count: I16
     satchel_count: I16
     revealed_count: I16
+    first_from_pile: I16  # among the revealed cards, when some last came from the pile
     entered_count: I16
     entered_mask: I16
     depth: I16
     step: U8
     outcome: U8
+    survivor_step: U8  # what would have come next, had a Curse card from the pile not ended the game
     seats: U8  # how many have been filled
     present: U8  # seats whose character is in play
     vacant: U8  # seats whose player waits for a new character

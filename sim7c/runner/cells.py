@@ -143,7 +143,7 @@ def _with_tables(spec: CellSpec) -> "Cell":
 
 def _planned(cell: "Cell") -> "Cell":
     """Have the cell's agent make its plan now, which it would otherwise do in the first block."""
-    cancellable(partial(cell.play, 0, 0, 0))
+    cancellable(cell.prepare)
     return cell
 
 

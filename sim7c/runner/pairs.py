@@ -1,14 +1,15 @@
 """Two variants on the same game numbers: sums that merge in any order, and the interval of their difference."""
 
 import math
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim7c.runner.intervals import Interval, Z
+from sim7c.engine.units import SURE
+from sim7c.runner.intervals import Interval, Z, sum_of_products, widened
 
 _HALVINGS = 50
 
@@ -28,33 +29,48 @@ class Pairs:
     before_squared: int = 0
     after_squared: int = 0
     product: int = 0
+    gaps: int = 0  # the sum of the differences, each taken as positive
+    unit: int = 1  # what stands for 1 in the sums
 
     @classmethod
     def of(cls, before: NDArray[Any], after: NDArray[Any]) -> "Pairs":
-        """Return the sums for two arrays that hold each game's value before and after."""
-        if before.dtype == bool:
-            old, new, both = (int(np.count_nonzero(won)) for won in (before, after, before & after))
-            return cls(len(before), old, new, old, new, both)
-        x, y = before.astype(np.int64), after.astype(np.int64)
-        return cls(len(x), int(x.sum()), int(y.sum()), int(x @ x), int(y @ y), int(x @ y))
+        """Return the sums for two arrays that hold each game's value before and after. No value is negative."""
+        x, y = (values.view(np.int8) if values.dtype == bool else values for values in (before, after))
+        old, new, gaps = (int(values.sum(dtype=np.int64)) for values in (x, y, np.abs(y - x)))
+        return cls(len(x), old, new, sum_of_products(x, x), sum_of_products(y, y), sum_of_products(x, y), gaps)
+
+    @classmethod
+    def of_scores(cls, before: NDArray[Any], after: NDArray[Any]) -> "Pairs":
+        """As `of`, for the scores of games. The figures are then win rates."""
+        return replace(cls.of(before, after), unit=SURE)
 
     def __add__(self, other: "Pairs") -> "Pairs":
-        return Pairs(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+        *sums, _ = map(sum, zip(astuple(self), astuple(other), strict=True))
+        return replace(Pairs(*sums), unit=max(self.unit, other.unit))
+
+    @property
+    def mean_before(self) -> float:
+        """The mean before the change."""
+        return self.before / (self.unit * self.games)
+
+    @property
+    def mean_after(self) -> float:
+        """The mean after it."""
+        return self.after / (self.unit * self.games)
 
     @property
     def difference(self) -> float:
         """The mean after, less the mean before."""
-        return (self.after - self.before) / self.games
+        return (self.after - self.before) / (self.unit * self.games)
 
     @property
-    def squared_gaps(self) -> int:
-        """The sum of the squared differences. For wins, it is the games that ended differently."""
+    def _squared_gaps(self) -> int:
         return self.before_squared + self.after_squared - 2 * self.product
 
     @property
     def variance(self) -> float:
         """The sample variance of one game's difference."""
-        return self._variance(self.after - self.before, self.squared_gaps)
+        return self._variance(self.after - self.before, self._squared_gaps)
 
     @property
     def variance_saved(self) -> float | None:
@@ -68,17 +84,26 @@ class Pairs:
         return Interval(self.difference - reach, self.difference + reach)
 
     def rate_interval(self, z: float = Z) -> Interval:
-        """Tango's score interval for the difference of two rates. It holds even when few games end differently."""
+        """Tango's score interval for the difference of two rates. It holds even when few games end differently.
+
+        Scores differ by fractions of a win. They count as so many gains and losses of one size as give the same mean
+        and variance.
+        """
         if not self.games:
             return Interval(-1.0, 1.0)
-        gained, lost = self.after - self.product, self.before - self.product
-        return Interval(-_upper_end(lost, gained, self.games, z), _upper_end(gained, lost, self.games, z))
+        gaps, net = self.gaps / self.unit, (self.after - self.before) / self.unit
+        size = (self._squared_gaps / self.unit**2 + 1) / (gaps + 1)  # as if one more game had differed by a whole win
+        gained, lost = (gaps + net) / 2 / size, (gaps - net) / 2 / size
+        low, high = -_upper_end(lost, gained, self.games, z), _upper_end(gained, lost, self.games, z)
+        if size == 1:
+            return Interval(low, high)
+        return widened(Interval(size * low, size * high), self.difference, -1, self.games, z)
 
     def _variance(self, total: int, squares: int) -> float:
-        return (self.games * squares - total * total) / (self.games * max(self.games - 1, 1))
+        return (self.games * squares - total * total) / (self.unit**2 * self.games * max(self.games - 1, 1))
 
 
-def _upper_end(gained: int, lost: int, games: int, z: float) -> float:
+def _upper_end(gained: float, lost: float, games: int, z: float) -> float:
     low, high = (gained - lost) / games, 1.0
     for _ in range(_HALVINGS):
         gap = (low + high) / 2

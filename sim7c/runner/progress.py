@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sim7c import cancellation, notes
-from sim7c.runner.intervals import wilson
+from sim7c.runner.intervals import ScoreSums, wilson
 
 Estimate = Mapping[str, Any]
 
@@ -64,6 +64,11 @@ class ProgressTracker:
 def rate_estimate(labels: Estimate, hits: int, games: int, name: str = "win_rate") -> Estimate:
     """Return an estimate's row for a rate, with its 95% interval."""
     return {**labels, "games": games, name: hits / games, **wilson(hits, games)._asdict()}
+
+
+def score_estimate(labels: Estimate, sums: ScoreSums) -> Estimate:
+    """As `rate_estimate`, for a win rate that is estimated from scores."""
+    return {**labels, "games": sums.games, "win_rate": sums.rate, **sums.interval()._asdict()}
 
 
 def announce_compiling(what: str = "the game engine") -> None:

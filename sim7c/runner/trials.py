@@ -13,16 +13,17 @@ from numpy.typing import NDArray
 
 from sim7c import cancellation, limits
 from sim7c.content.language.weights import Agent
+from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
 from sim7c.runner.blocks import Played, Span
 from sim7c.runner.counts import OFF_DECK, OUTCOMES, STALLED, WON, Counts, outcome_of
-from sim7c.runner.intervals import Interval, Z, wilson
+from sim7c.runner.intervals import Interval, ScoreSums, Z
 from sim7c.runner.pairs import Pairs
 from sim7c.runner.pool import Pool
-from sim7c.runner.progress import ProgressTracker, rate_estimate
+from sim7c.runner.progress import ProgressTracker, score_estimate
 from sim7c.runner.specs import CellSpec, grid
 from sim7c.runner.stopping import Budget
-from sim7c.runner.variants import Edited, Variant
+from sim7c.runner.variants import Edited, Variant, as_baseline
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
@@ -49,7 +50,9 @@ class Trial:
     tallied: bool = False  # keep the engine's sums by action and by card
     weights: Agent | None = None  # in place of those of the cell's agent
     added_strain: int = 0  # on top of `rules.strain`; it needs no new tables or plan
-    won: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(0, bool))
+    weighted: bool = True  # score its games as engine/scoring.py does; a table that shows `wins` is of plain games
+    scores: NDArray[np.int16] = field(default_factory=lambda: np.zeros(0, np.int16))
+    sums: ScoreSums = ScoreSums()
     outcomes: NDArray[np.int64] = field(default_factory=lambda: np.zeros(len(OUTCOMES), np.int64))
     actions: int = 0
     cards: int = 0
@@ -59,11 +62,11 @@ class Trial:
     @property
     def games(self) -> int:
         """The number of games played."""
-        return len(self.won)
+        return self.sums.games
 
     @property
     def wins(self) -> int:
-        """The number of games won."""
+        """The number of games that were won as they fell, whatever their scores."""
         return int(self.outcomes[WON].sum())
 
     @property
@@ -78,8 +81,8 @@ class Trial:
 
     @property
     def rate(self) -> float:
-        """The win rate."""
-        return self.wins / self.games
+        """The estimate of the win rate."""
+        return self.sums.rate
 
     @property
     def effort(self) -> float:
@@ -88,12 +91,12 @@ class Trial:
 
     def interval(self, z: float = Z) -> Interval:
         """Return the confidence interval of the win rate."""
-        return wilson(self.wins, self.games, z=z)
+        return self.sums.interval(z)
 
     def against(self, base: "Trial") -> Pairs:
-        """Pair its wins with those of another trial, over the games that both have played."""
+        """Pair its scores with those of another trial, over the games that both have played."""
         games = min(self.games, base.games)
-        return Pairs.of(base.won[:games], self.won[:games])
+        return Pairs.of_scores(base.scores[:games], self.scores[:games])
 
     def summary(self) -> dict[str, Any]:
         """Return its row in a table of win rates."""
@@ -137,12 +140,12 @@ class Trials:
         self.stalled = 0
         self.expected = 0
         self._pool, self.progress = pool, progress
-        self._variants: OrderedDict[Hashable, Variant] = OrderedDict()
+        self._variants: OrderedDict[Hashable, tuple[Scenario, Variant]] = OrderedDict()
         self._latest: Edited | None = None
 
     def cell(self, trial: Trial) -> "Cell":
         """Return the trial's cell, built and ready to play."""
-        return cancellation.cancellable(self._variant(trial).built)
+        return cancellation.cancellable(self.variant(trial).built)
 
     def include(self, totals: Iterable[Counts]) -> None:
         """Add games that the study played in another way to `played` and `stalled`."""
@@ -152,20 +155,22 @@ class Trials:
 
     def strain_of(self, trial: Trial) -> int:
         """Return the `rules.strain` of the trial's scenario, with its changes made."""
-        edited = self._variant(trial).edited
+        edited = self.variant(trial).edited
         return cancellation.cancellable(lambda: edited.scenario.content.rules.strain)
 
-    def _variant(self, trial: Trial) -> Variant:
+    def variant(self, trial: Trial) -> Variant:
+        """Return the recipe for the trial's cell."""
         scenario, players, mode, agent = trial.spec
-        key = id(scenario), players, mode, agent, trial.changes, id(trial.weights)  # the variant keeps both alive
+        key = id(scenario), players, mode, agent, trial.changes, id(trial.weights)  # the entry keeps both alive
         if key not in self._variants:
             if not self._latest or self._latest.base is not scenario or self._latest.changes != trial.changes:
                 self._latest = Edited(scenario, trial.changes)
-            self._variants[key] = Variant(self._latest, players, mode, agent, trial.weights)
+            variant = Variant(self._latest, players, mode, agent, trial.weights)
+            self._variants[key] = scenario, variant if trial.changes or trial.weights else as_baseline(variant)
             if len(self._variants) > _CELLS_KEPT:
                 self._variants.popitem(last=False)
         self._variants.move_to_end(key)
-        return self._variants[key]
+        return self._variants[key][1]
 
     @contextmanager
     def searching(self) -> Iterator[None]:
@@ -218,24 +223,25 @@ class Trials:
         if due:
             self.progress.clear_estimates()
         for block in self.blocks(self._span(*one) for one in due):
-            (trial, had, total), score = due[block.span], block.result
+            (trial, had, total), part = due[block.span], block.result
             start = block.first - trial.first
             if start == had:
-                trial.won = np.pad(trial.won, (0, total - had))
-            trial.won[start : start + block.count] = score.won
-            trial.outcomes += score.outcomes
-            trial.actions += score.actions
-            trial.cards += score.cards
-            trial.cards_in_wins += score.cards_in_wins
-            self.stalled += int(score.outcomes[STALLED].sum())
-            trial.tally = {name: sums + trial.tally.get(name, 0) for name, sums in score.tally.items()}
+                trial.scores = np.concatenate([trial.scores, np.zeros(total - had, np.int16)])
+            trial.scores[start : start + block.count] = part.scores
+            trial.sums = trial.sums.plus(part.scores)
+            trial.outcomes += part.outcomes
+            trial.actions += part.actions
+            trial.cards += part.cards
+            trial.cards_in_wins += part.cards_in_wins
+            self.stalled += int(part.outcomes[STALLED].sum())
+            trial.tally = {name: sums + trial.tally.get(name, 0) for name, sums in part.tally.items()}
             labels = trial.spec.key._asdict() | {"changes": trial.changes, "added_strain": trial.added_strain}
-            self.progress.estimate(trial, partial(rate_estimate, labels, trial.wins, start + block.count))
+            self.progress.estimate(trial, partial(score_estimate, labels, trial.sums))
         return bool(due)
 
-    def _span(self, trial: Trial, had: int, total: int) -> "Span[_Score]":
-        variant = self._variant(trial)
-        work = partial(_scored, variant, self.seed, trial.tallied, trial.added_strain)
+    def _span(self, trial: Trial, had: int, total: int) -> "Span[_Part]":
+        variant = self.variant(trial)
+        work = partial(_scored, variant, self.seed, trial.added_strain, tallied=trial.tallied, weighted=trial.weighted)
         return Span(work, trial.first + had, total - had, GRAIN, join=_joined, prepare=variant.built)
 
 
@@ -249,8 +255,8 @@ def wins_of(rows: NDArray[Any]) -> NDArray[np.bool_]:
     return np.asarray(outcome_of(rows) < WON.stop)
 
 
-class _Score(NamedTuple):
-    won: NDArray[np.bool_]
+class _Part(NamedTuple):
+    scores: NDArray[np.int16]
     outcomes: NDArray[np.int64]
     actions: int
     cards: int
@@ -258,23 +264,28 @@ class _Score(NamedTuple):
     tally: Sums
 
 
-def _scored(variant: Variant, seed: int, tallied: bool, added_strain: int, first: int, count: int) -> _Score:
-    rows, counts = variant.built().play(seed, first, count, added_strain)
-    won = wins_of(rows)
-    parts = (counts.actions, counts.designs) if tallied else ()
-    return _Score(
-        won,
+def _scored(
+    variant: Variant, seed: int, added_strain: int, first: int, count: int, *, tallied: bool, weighted: bool
+) -> _Part:
+    parts: tuple[NDArray[Any], ...] = ()
+    if tallied:
+        rows, counts = variant.built().play(seed, first, count, added_strain, weighted=weighted)
+        parts = counts.actions, counts.designs
+    else:
+        rows = variant.rows(seed, first, count, added_strain, weighted=weighted)
+    return _Part(
+        rows["score"].copy(),
         np.bincount(outcome_of(rows), minlength=len(OUTCOMES)),
         int(rows["actions"].sum(dtype=np.int64)),
         int(rows["cards"].sum(dtype=np.int64)),
-        int(rows["cards"][won].sum(dtype=np.int64)),
+        int(rows["cards"][wins_of(rows)].sum(dtype=np.int64)),
         {name: sums[name] for sums in parts for name in sums.dtype.names or ()},
     )
 
 
-def _joined(earlier: _Score, later: _Score) -> _Score:
-    return _Score(
-        np.concatenate([earlier.won, later.won]),
+def _joined(earlier: _Part, later: _Part) -> _Part:
+    return _Part(
+        np.concatenate([earlier.scores, later.scores]),
         earlier.outcomes + later.outcomes,
         earlier.actions + later.actions,
         earlier.cards + later.cards,

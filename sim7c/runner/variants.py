@@ -1,9 +1,19 @@
-"""Cells with some values changed, built only where they are played: on a worker, and not at all if a study resumes."""
+"""Cells with some values changed, built only where they are played: on a worker, and not at all if a study resumes.
+
+The process keeps its latest baselines, which are cells with no changes, and their games. So a second question about
+the same scenario neither builds nor plays them again.
+"""
 
 import copy
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from sim7c.content.language.weights import Agent
 from sim7c.content.scenario import Scenario
@@ -11,6 +21,48 @@ from sim7c.content.setup import combined_agent
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
+
+K, V = TypeVar("K"), TypeVar("V")
+Rows = NDArray[Any]
+
+_BASELINES_KEPT = 8  # each holds some megabytes
+_SERIES_KEPT = 8  # for each baseline: one for each seed, strain and kind of score
+_GAMES_KEPT = 1 << 16  # the first so many of a series
+
+
+class _Latest(Generic[K, V]):
+    """The values that were asked for last, from any thread."""
+
+    def __init__(self, size: int) -> None:
+        self._size, self._values, self._lock = size, OrderedDict[K, V](), threading.Lock()
+
+    def get(self, key: K, make: Callable[[], V]) -> V:
+        with self._lock:
+            if key not in self._values:
+                self._values[key] = make()
+                if len(self._values) > self._size:
+                    self._values.popitem(last=False)
+            self._values.move_to_end(key)
+            return self._values[key]
+
+    def clear(self) -> None:
+        with self._lock:
+            self._values.clear()
+
+
+class _Series:
+    """The rows of a cell's first games, as far as they have been played. Threads may fill different parts at once."""
+
+    def __init__(self, row: np.dtype[Any]) -> None:
+        self._rows, self._known = np.empty(_GAMES_KEPT, row), np.zeros(_GAMES_KEPT, bool)
+
+    def rows(self, play: Callable[[int, int], Rows], first: int, count: int) -> Rows:
+        missing = first + np.flatnonzero(~self._known[first : first + count])
+        if len(missing):
+            start, end = int(missing[0]), int(missing[-1]) + 1
+            self._rows[start:end] = play(start, end - start)
+            self._known[start:end] = True
+        return self._rows[first : first + count].copy()
 
 
 @dataclass(eq=False)
@@ -48,6 +100,7 @@ class Variant:
     mode: str
     agent: str
     weights: Agent | None = None  # in place of that agent's own
+    _played: _Latest[tuple[int, int, bool], _Series] | None = field(default=None, init=False)  # if it is a baseline
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Variant, (self.edited, self.players, self.mode, self.agent, self.weights)
@@ -67,9 +120,38 @@ class Variant:
         """Return the cell, ready to play."""
         return self._cell
 
+    def rows(self, seed: int, first: int, count: int, added_strain: int = 0, *, weighted: bool) -> Rows:
+        """Return the rows of some games, as `Cell.play` gives them. A baseline plays only those that it lacks."""
+        from sim7c.engine.games import ROW
+
+        def play(start: int, games: int) -> Rows:
+            return self._cell.play(seed, start, games, added_strain, weighted=weighted).rows
+
+        if self._played is None or first + count > _GAMES_KEPT:
+            return play(first, count)
+        return self._played.get((seed, added_strain, weighted), partial(_Series, ROW)).rows(play, first, count)
+
     @cached_property
     def _cell(self) -> "Cell":
         cell = self.edited.cell(self.players, self.mode, self.agent)
         cell.weights = self.weights or cell.weights
-        _ = cell.plan  # made once here, and not by each thread that is given a block
+        cell.prepare()  # once here, and not by each thread that is given a block
         return cell
+
+
+_baselines = _Latest[str, Variant](_BASELINES_KEPT)
+
+
+def as_baseline(variant: Variant) -> Variant:
+    """Return the variant that the process keeps for the same games, which is this one if it has none."""
+
+    def adopted() -> Variant:
+        variant._played = _Latest(_SERIES_KEPT)
+        return variant
+
+    return _baselines.get(variant.fingerprint, adopted)
+
+
+def forget_baselines() -> None:
+    """Drop the baselines that are kept, as a benchmark must before it times a first question."""
+    _baselines.clear()

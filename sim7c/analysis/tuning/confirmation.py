@@ -62,7 +62,7 @@ class Confirmation:
         return rows
 
     def _trials_of(self, edits: Edits) -> list[Trial]:
-        return [Trial(cell, self._problem.changes(edits)) for cell in self._problem.cells]
+        return [Trial(cell, self._problem.changes(edits), weighted=False) for cell in self._problem.cells]
 
     def _beside(self, edits: Edits) -> Sequence[Trial]:
         played = self._trials_of(edits)

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c.analysis.tuning.problem import Edits, Problem
+from sim7c.engine.units import SURE
 from sim7c.runner.trials import Trial, Trials
 
 Rates = NDArray[np.float64]
@@ -71,8 +72,8 @@ class Race:
 
     def rates(self, edits: Edits, games: int | None = None) -> Rates:
         """Return the candidate's win rates over its first games, kept just short of 0 and 1."""
-        wins = [trial.won[:games] for trial in self.tried[edits]]
-        return np.array([(np.count_nonzero(won) + 0.5) / (len(won) + 1) for won in wins])
+        scores = [trial.scores[:games] for trial in self.tried[edits]]
+        return np.array([(own.sum() / SURE + 0.5) / (len(own) + 1) for own in scores])
 
     def misses(self, rates: Rates) -> Rates:
         """Return how far each row of win rates is from the target."""
