@@ -1,5 +1,7 @@
 import pytest
 
+from sim7c.runner.variants import forget_baselines
+
 
 @pytest.fixture(autouse=True, scope="session")
 def state_folder(tmp_path_factory):
@@ -8,6 +10,12 @@ def state_folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_STATE_HOME", str(folder))
         yield folder / "sim7c"
+
+
+@pytest.fixture(autouse=True)
+def cold_process():
+    """No test finds the games that an earlier one played."""
+    forget_baselines()
 
 
 def pytest_collection_modifyitems(items):

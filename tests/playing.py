@@ -5,6 +5,7 @@ from contextlib import contextmanager
 import pytest
 
 from sim7c.engine.games import Cell
+from sim7c.runner.variants import forget_baselines
 from tests.ledges import CLIMB
 
 COMMANDS = {
@@ -29,12 +30,13 @@ class PowerCut(Exception):
 def counting_games(stop_after=None):
     """Yields the sizes of the blocks that are really played."""
     played, play = [], Cell.play
+    forget_baselines()
 
-    def counted(cell, seed, first, count, *more):
+    def counted(cell, seed, first, count, *more, **options):
         if stop_after is not None and sum(played) >= stop_after:
             raise PowerCut
         played.append(count)
-        return play(cell, seed, first, count, *more)
+        return play(cell, seed, first, count, *more, **options)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Cell, "play", counted)

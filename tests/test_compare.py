@@ -54,7 +54,7 @@ def test_the_paired_interval_holds_when_few_games_differ(gaining, losing):
                 [gained, lost, games - gained - lost], games, [gaining, losing, 1 - gaining - losing]
             )
             if chance > 1e-7:
-                low, high = Pairs(games, lost, gained, lost, gained, 0).rate_interval()
+                low, high = Pairs(games, lost, gained, lost, gained, 0, lost + gained).rate_interval()
                 covered += chance * (low <= gaining - losing <= high)
     assert covered >= 0.94
 

@@ -63,7 +63,9 @@ def play(comparisons: Sequence[Comparison], trials: Trials, budget: Budget) -> N
         while (total := budget.next_total(played, half_width)) > played:
             each = max(total, budget.expected_total(played, half_width))
             trials.expected = trials.played + 2 * (each * (len(comparisons) - place) - played)
-            for block in trials.blocks([Span(work, played, total - played, GRAIN, join=_joined, prepare=prepare)], variants=2):
+            for block in trials.blocks(
+                [Span(work, played, total - played, GRAIN, join=_joined, prepare=prepare)], variants=2
+            ):
                 comparison.sums = _joined(comparison.sums, block.result)
                 trials.progress.estimate(place, comparison.estimate)
             played, half_width = total, comparison.interval().half_width

@@ -8,10 +8,10 @@ from sim7c.compiler.intrinsics import record_at
 from sim7c.compiler.jit import Entry, kernel
 from sim7c.engine.lookahead import RolloutState, play_on
 from sim7c.engine.scoring import score
+from sim7c.engine.units import SURE
 from sim7c.kernel.game import start
 from sim7c.kernel.state import Game, Outcome
 from sim7c.kernel.tally import count_ending
-from sim7c.engine.units import SURE
 from sim7c.tables.records import I16, I32, I64, LINK, U8, Record
 
 BATCH_SLOTS = 4096

@@ -12,9 +12,9 @@ from sim7c.agents.state import AgentState
 from sim7c.compiler.intrinsics import copy, mix
 from sim7c.compiler.jit import kernel
 from sim7c.engine.lookahead import RolloutState, play_on
+from sim7c.engine.units import SURE
 from sim7c.kernel.deck import survive_pile
 from sim7c.kernel.state import Game, Outcome
-from sim7c.engine.units import SURE
 
 _THRESHOLD = 0.2
 _ROULETTE = -1  # the place in the deck's stream; the actions use those from 0 up

@@ -21,7 +21,14 @@ class Workspace(Protocol):
     """Plays games, and holds what they counted and logged."""
 
     def play(
-        self, seed: int, first: int, count: int, *, log_from: int | None = None, added_strain: int = 0, weighted: bool = False
+        self,
+        seed: int,
+        first: int,
+        count: int,
+        *,
+        log_from: int | None = None,
+        added_strain: int = 0,
+        weighted: bool = False,
     ) -> NDArray[Any]:
         """Return the rows of at most BATCH_SLOTS games. With `log_from`, their events are logged from that one on."""
 
@@ -58,7 +65,14 @@ class CompiledWorkspace:
         self._batch = _linked(Batch, game=self._game, agent=self._agent, rollout=self._rollout)
 
     def play(
-        self, seed: int, first: int, count: int, *, log_from: int | None = None, added_strain: int = 0, weighted: bool = False
+        self,
+        seed: int,
+        first: int,
+        count: int,
+        *,
+        log_from: int | None = None,
+        added_strain: int = 0,
+        weighted: bool = False,
     ) -> NDArray[Any]:
         self._batch["seed"], self._batch["first"], self._batch["count"] = seed, first, count
         self._batch["added_strain"], self._batch["weighted"] = added_strain, weighted
@@ -99,7 +113,14 @@ class InterpretedWorkspace:
         self._batch = blank(Batch, game=game, agent=agent, rollout=blank(RolloutState, game=trial, agent=twin))
 
     def play(
-        self, seed: int, first: int, count: int, *, log_from: int | None = None, added_strain: int = 0, weighted: bool = False
+        self,
+        seed: int,
+        first: int,
+        count: int,
+        *,
+        log_from: int | None = None,
+        added_strain: int = 0,
+        weighted: bool = False,
     ) -> NDArray[Any]:
         batch, log = self._batch, self._batch.game.log
         batch.seed, batch.first, batch.count = seed, first, count

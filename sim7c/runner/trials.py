@@ -52,7 +52,7 @@ class Trial:
     added_strain: int = 0  # on top of `rules.strain`; it needs no new tables or plan
     weighted: bool = True  # score its games as engine/scoring.py does; a table that shows `wins` is of plain games
     scores: NDArray[np.int16] = field(default_factory=lambda: np.zeros(0, np.int16))
-    sums: ScoreSums = ScoreSums()
+    sums: ScoreSums = field(default_factory=ScoreSums)
     outcomes: NDArray[np.int64] = field(default_factory=lambda: np.zeros(len(OUTCOMES), np.int64))
     actions: int = 0
     cards: int = 0

@@ -22,7 +22,8 @@ from sim7c.content.setup import combined_agent
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
 
-K, V = TypeVar("K"), TypeVar("V")
+K = TypeVar("K")
+V = TypeVar("V")
 Rows = NDArray[Any]
 
 _BASELINES_KEPT = 8  # each holds some megabytes
