@@ -5,6 +5,7 @@ from contextlib import contextmanager
 import pytest
 
 from sim7c.engine.games import Cell
+from sim7c.engine.units import SURE
 from sim7c.runner.variants import forget_baselines
 from tests.ledges import CLIMB
 
@@ -20,6 +21,11 @@ COMMANDS = {
     "train": ["--generations", 2, "--batch", 100, "--games", 200],
     "robust": ["--agent", "steady,random", "--mode", "normal", "--worlds", 16, "--games", 50],
 }
+
+
+def scores_of(scenario, games):
+    """The scores, from 0 to 1, that a study with the default settings gives the scenario's games."""
+    return Cell(scenario, 1, "normal", "steady").play(0, 0, games, weighted=True).rows["score"] / SURE
 
 
 class PowerCut(Exception):

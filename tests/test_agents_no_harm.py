@@ -62,7 +62,8 @@ def test_a_card_that_wins_the_last_goal_is_worth_a_lot_where_that_goal_decides_t
         return row
 
     assert peal()["flag"] != "harmful"
-    assert peal("cards.belfry.actions.ring.locked=true", "cards.belfry.actions.ring.need=9")["low"] > 0.3
+    beyond_the_other_cards = [f"cards.belfry.actions.ring.{value}" for value in ("locked=true", "cost=2", "need=9")]
+    assert peal(*beyond_the_other_cards)["low"] > 0.3
 
 
 @pytest.mark.parametrize(

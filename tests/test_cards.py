@@ -2,9 +2,10 @@
 
 import pytest
 
-from sim7c import cards, load, run
+from sim7c import cards, load
 from tests.command import CASES, sim7c
 from tests.ledges import CLIMB, rate, small
+from tests.playing import scores_of
 
 PLANTED = """
 [cards.wings]
@@ -80,14 +81,14 @@ def test_a_planted_overpowered_card_and_a_useless_one_are_found(tmp_path):
     assert result["stand_ins"]["used"]
 
 
-def test_worth_and_costs_are_differences_between_plain_runs(tmp_path):
+def test_worth_and_costs_are_differences_between_runs_of_each_version(tmp_path):
     hook = '[cards.hook]\nkind = "skill"\nface = "-"\n'
     effect = 'durability = 4\neffects = ["climb: +2 successes"]\nactions.craft = { cost = 1 }\n'
     options = {"games": 3000, "overrides": ["rules.skill_hand=2"]}
     crafted, blank = small(tmp_path, hook + effect), small(tmp_path, hook, name="blank.toml")
 
     def wins(path, *changes):
-        return run(load(path, overrides=changes), **options).summary["win_rate"][0]
+        return scores_of(load(path, overrides=[*options["overrides"], *changes]), 3000).mean()
 
     row = cards(crafted, **options).summary.iloc[0]
     assert row["worth"] == pytest.approx(wins(crafted) - wins(blank)) and row["low"] > 0

@@ -1,21 +1,19 @@
 """compare and sweep, against exact answers."""
 
 import pickle
-from itertools import cycle
 from statistics import median
 
 import numpy as np
 import pytest
 from scipy.stats import multinomial
 
-from sim7c import InputError, compare, load, run, sweep
-from sim7c.analysis import differences
+from sim7c import InputError, compare, load, sweep
 from sim7c.engine.games import Cell
 from sim7c.runner.pairs import Pairs
 from sim7c.runner.pool import Pool
-from sim7c.runner.trials import Trials
 from tests.command import LEDGE, sim7c, timeless
 from tests.ledges import CLIMB, PATHS, exact, rate, small
+from tests.playing import scores_of
 
 MEAL = PATHS["meal"]
 
@@ -30,16 +28,11 @@ def without_time(result):
 
 
 @pytest.mark.parametrize("budget", [{"games": 300}, {"precision": 0.03}])
-def test_intervals_cover_the_exact_difference(ledge, budget, monkeypatch):
+def test_intervals_cover_the_exact_difference(ledge, budget):
     scenario, seeds = load(ledge), range(400)
-    sides = cycle([Cell(one, 1, "normal", "steady") for one in (scenario, scenario.changed(f"{PATHS['penalty']}=2"))])
-    monkeypatch.setattr(Trials, "cell", lambda *_: next(sides))  # built once, not for each seed
-    monkeypatch.setattr(differences, "_alike", lambda *_: False)
+    other = scenario.changed(f"{PATHS['penalty']}=2")
     truth = np.subtract(exact(penalty=2), exact())
-    rows = [
-        compare(scenario, change=f"{PATHS['penalty']}=2", seed=seed, threads=1, **budget).to_dict()["differences"][0]
-        for seed in seeds
-    ]
+    rows = [compare(scenario, other, seed=seed, threads=1, **budget).to_dict()["differences"][0] for seed in seeds]
     assert 0.92 <= np.mean([row["low"] <= truth[0] <= row["high"] for row in rows]) <= 0.99
     assert 0.92 <= np.mean([row["actions_low"] <= truth[1] <= row["actions_high"] for row in rows]) <= 0.99
     assert all(row["high"] - row["low"] <= 2 * budget.get("precision", 1) for row in rows)
@@ -85,14 +78,11 @@ def test_modes_are_compared_with_the_first(ledge):
         assert row.joint_low < row.low < row.high < row.joint_high
 
 
-def test_the_saved_variance_is_that_of_the_games(ledge, tmp_path):
-    before, after = (
-        run(ledge, games=2000, overrides=changes, out=tmp_path / "games.parquet").games["outcome"] == "won"
-        for changes in ([], [f"{MEAL}=3"])
-    )
+def test_the_saved_variance_is_that_of_the_games(ledge):
+    before, after = (scores_of(load(ledge, overrides=changes), 2000) for changes in ([], [f"{MEAL}=3"]))
     row = compare(ledge, change=f"{MEAL}=3", games=2000).summary.iloc[0]
     assert row["difference"] == pytest.approx(after.mean() - before.mean())
-    assert row["variance_saved"] == pytest.approx(1 - (1 * after - before).var() / (after.var() + before.var()))
+    assert row["variance_saved"] == pytest.approx(1 - (after - before).var() / (after.var() + before.var()))
 
 
 def test_pairing_halves_the_variance_on_a_shipped_curse():

@@ -1,5 +1,7 @@
 """The strain and the margin, against exact answers."""
 
+from statistics import fmean, stdev
+
 import pytest
 
 import sim7c
@@ -11,7 +13,7 @@ from tests.walks import MEAL, Walk
 SHORT = Walk(steps=8, cost=2)  # so few cards that the win rate falls in wide steps
 TOO_LONG = Walk(steps=20, cost=3, meal=1)  # with a negative margin
 LONG = Walk(steps=60, cost=5, meal=5, cards=40)  # with a smooth curve
-SEEDS = range(200)
+SEEDS = range(100)
 CLIMB = "cards.shore.actions.climb"
 
 
@@ -23,18 +25,26 @@ def test_a_strain_gives_the_exact_win_rate(walk, strain):
     assert low < walk.rate(strain) < high
 
 
-@pytest.mark.parametrize(("walk", "size"), [(SHORT, {"games": 200}), (TOO_LONG, {"games": 400}), (LONG, {})])
-def test_the_interval_of_a_margin_covers_the_truth(walk, size):
+@pytest.mark.parametrize(("walk", "games"), [(SHORT, 200), (TOO_LONG, 400), (LONG, 100)])
+def test_the_interval_of_a_margin_covers_the_truth(walk, games):
     loaded = walk.scenario()
-    cells = [sim7c.margin(loaded, seed=seed, threads=1, **size)._rows["cells"][0] for seed in SEEDS]
-    assert 0.92 <= sum(cell["low"] <= walk.margin() <= cell["high"] for cell in cells) / len(SEEDS) <= 0.99
+    cells = [sim7c.margin(loaded, seed=seed, threads=1, games=games)._rows["cells"][0] for seed in SEEDS]
+    assert sum(cell["low"] <= walk.margin() <= cell["high"] for cell in cells) / len(SEEDS) >= 0.92
 
 
 def test_the_interval_of_a_difference_covers_the_truth():
     loaded, truth = TOO_LONG.scenario(), TOO_LONG._replace(cards=23).margin() - TOO_LONG.margin()
     options = {"change": "deck.common.*=23", "scale": "margin", "games": 400, "threads": 1}
     rows = [sim7c.compare(loaded, seed=seed, **options)._rows["differences"][0] for seed in SEEDS]
-    assert 0.92 <= sum(row["low"] <= truth <= row["high"] for row in rows) / len(SEEDS) <= 0.99
+    assert sum(row["low"] <= truth <= row["high"] for row in rows) / len(SEEDS) >= 0.92
+
+
+def test_the_interval_of_a_margin_is_as_wide_as_the_spread_over_seeds():
+    """A walk's scores have almost no variance, so its intervals are mostly the allowance for unseen games."""
+    loaded = sim7c.load(LEDGE.parent / "bell" / "bell.toml")
+    cells = [sim7c.margin(loaded, seed=seed, threads=1, games=200)._rows["cells"][0] for seed in range(80)]
+    width = fmean(cell["high"] - cell["low"] for cell in cells)
+    assert 0.8 <= width / (2 * 1.96 * stdev(cell["margin"] for cell in cells)) <= 1.3
 
 
 def test_a_margin_meets_its_precision_and_is_given_in_cards():

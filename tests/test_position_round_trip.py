@@ -125,7 +125,7 @@ def round_trips(cell, games, seed=0):
 @pytest.mark.parametrize(
     ("curse", "players", "mode", "changes", "exercised"),
     [
-        ("voracious-goddess", 1, "immortal", [], {"replaced", "cleared", "revivals", "last_save"}),
+        ("voracious-goddess", 2, "immortal", [], {"replaced", "cleared", "revivals", "last_save"}),
         ("bloody-hunt", 4, "immortal+traitor", ["modes.traitor.traitors=4"], {"traitor", "eliminated"}),
         ("offering-to-the-guardians", 3, "easy+prodigy", ["rules.table_size=6"], {"states", "fire", "events"}),
         ("dark-chest", 3, "immortal+traitor", ["modes.traitor.traitors=5", "rules.new_characters=false"], {"status"}),

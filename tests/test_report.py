@@ -35,10 +35,13 @@ class Page(HTMLParser):
         self.parts.append(data)
 
 
+CHANGES = ["rules.items+=1", "rules.strain=40"]  # under strain, some games need a revival
+
+
 @pytest.fixture(scope="module")
 def goddess(tmp_path_factory):
     out = tmp_path_factory.mktemp("report") / "report.html"
-    result = write_report(players="1,2", mode="normal,easy", games=200, seed=3, out=out, overrides=["rules.items+=1"])
+    result = write_report(players="1,2", mode="normal,easy", games=200, seed=3, out=out, overrides=CHANGES)
     return result, Page(out)
 
 
@@ -75,7 +78,7 @@ def test_the_page_stands_alone_and_tells_the_findings_first(goddess):
 def test_first_timers_stand_beside_the_veterans_that_were_asked_for(goddess):
     result, page = goddess
     assert [cell["agent"] for cell in result.to_dict()["cells"]] == ["steady"] * 4
-    options = {"players": "1,2", "mode": "normal,easy", "games": 200, "seed": 3, "overrides": ["rules.items+=1"]}
+    options = {"players": "1,2", "mode": "normal,easy", "games": 200, "seed": 3, "overrides": CHANGES}
     first, both = run("voracious-goddess", agent="first-time", **options).summary, result.tables["knowledge"]
     assert list(both["first_time_win_rate"]) == list(first["win_rate"]) != list(both["veteran_win_rate"])
     assert list(both["veteran_win_rate"]) == list(result.summary["win_rate"])
@@ -87,13 +90,13 @@ def test_first_timers_stand_beside_the_veterans_that_were_asked_for(goddess):
 
 def test_the_verdict_is_what_plain_runs_give(goddess):
     printed = goddess[0].to_dict()
-    options = {"games": 200, "seed": 3, "overrides": ["rules.items+=1"]}
+    options = {"games": 200, "seed": 3, "overrides": CHANGES}
     agents = [agent + side for agent in ("novice", "steady", "expert") for side in ("", "+first-time")]
     expected = run("voracious-goddess", agent=agents, **options).summary["win_rate"]
     assert [row["win_rate"] for row in printed["ladder"]] == list(expected)
     assert [row["win_rate"] for row in printed["margins"]] == [cell["win_rate"] for cell in printed["cells"]]
     lead = printed["margins"][0]
-    options |= {"games": 1000, "overrides": [*options["overrides"], f"rules.strain={round(lead['margin'])}"]}
+    options |= {"games": 1000, "overrides": [*CHANGES, f"rules.strain={round(lead['margin'])}"]}
     assert run("voracious-goddess", **options).summary["win_rate"][0] == pytest.approx(0.5, abs=0.15)
 
 

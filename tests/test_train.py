@@ -4,7 +4,7 @@ import tomllib
 
 import pytest
 
-from sim7c import load, replay, run, train
+from sim7c import compare, load, replay, run, train
 from tests.command import LEDGE, sim7c
 
 GAMBLE = LEDGE.with_name("gamble.toml")
@@ -19,8 +19,14 @@ def mine(tmp_path):
     return path
 
 
-def wins(scenario=GAMBLE, **options):
-    return run(scenario, games=2000, **options).to_dict()["cells"][0]["wins"]
+def wins(**options):
+    return run(GAMBLE, games=2000, **options).to_dict()["cells"][0]["wins"]
+
+
+def scored(scenario=GAMBLE, **options):
+    """The win rate that another study gives for the same games."""
+    result = compare(scenario, change="rules.items+=0", games=2000, **options)
+    return result.to_dict()["differences"][0]["win_rate_before"]
 
 
 def test_training_mends_a_poor_agent_and_the_file_plays_the_confirming_games(tmp_path):
@@ -32,19 +38,17 @@ def test_training_mends_a_poor_agent_and_the_file_plays_the_confirming_games(tmp
     assert result.improved and result.held_out_gain["low"] > 0
     assert (taught["held_out"], unseen["held_out"]) == (False, True)
     assert taught["win_rate_after"] == pytest.approx(OPTIMUM, abs=0.06)
-    assert taught["win_rate_after"] == wins(agent=out, seed=3) / 2000
-    assert unseen["win_rate_before"] == wins(other, agent="reckless", seed=3) / 2000
+    assert taught["win_rate_after"] == scored(agent=out, seed=3)
+    assert unseen["win_rate_before"] == scored(other, agent="reckless", seed=3)
     assert tomllib.loads(out.read_text())["hunger"] == load(GAMBLE).content.agents["reckless"].hunger
 
 
 def test_training_is_at_break_even_where_nearly_every_game_is_won():
-    assert wins(BELL, agent="reckless") > 0.9 * 2000
+    assert scored(BELL, agent="reckless") > 0.9
     result = train(BELL, agent="reckless", weights="caution,hunger", generations=4, batch=100, games=2000)
     (row,) = result.to_dict()["differences"]
     assert row["win_rate_before"] == pytest.approx(0.5, abs=0.1)
-    assert (
-        row["win_rate_before"] == wins(BELL, agent="reckless", overrides=f"rules.strain={row['added_strain']}") / 2000
-    )
+    assert row["win_rate_before"] == scored(BELL, agent="reckless", overrides=f"rules.strain={row['added_strain']}")
     assert result.improved and any("break-even" in finding for finding in result.findings)
 
 

@@ -24,9 +24,9 @@ class Interval(NamedTuple):
         return (self.high - self.low) / 2
 
 
-def wilson(hits: int, trials: int, *, z: float = Z) -> Interval:
+def wilson(hits: float, trials: float, *, z: float = Z) -> Interval:
     """Wilson's score interval for a rate. Unlike the normal one, it keeps a width at 0% and 100%."""
-    hits, trials = int(hits), int(trials)
+    hits, trials = float(hits), float(trials)
     if not trials:
         return Interval(0.0, 1.0)
     centre = (hits + z * z / 2) / (trials + z * z)
@@ -68,11 +68,10 @@ class ScoreSums(NamedTuple):
         return (self.games * self.squares - self.total**2) / (SURE**2 * self.games * max(self.games - 1, 1))
 
     def interval(self, z: float = Z) -> Interval:
-        """Wilson's interval, with each rate's variance lowered by what the scores are seen to save."""
+        """Wilson's interval for as many plain games as would have the same variance."""
         games, saved = self.games, (SURE * self.total - self.squares) / SURE**2  # the sum of score * (1 - score)
         if not saved:
             return wilson(self.total // SURE, games, z=z)
-        rate, weight = self.rate, games + z * z
-        centre = (games * rate + z * z / 2) / weight
-        reach = z * math.sqrt(max(games * rate * (1 - rate) + z * z / 4 - weight * saved / games, 0)) / weight
-        return widened(Interval(max(centre - reach, 0.0), min(centre + reach, 1.0)), rate, 0, games, z)
+        rate = self.rate
+        worth = games / (1 - saved / (games * rate * (1 - rate) + 1))  # the 1 keeps a few games from claiming much
+        return widened(wilson(rate * worth, worth, z=z), rate, 0, games, z)
