@@ -54,6 +54,12 @@ def test_a_build_is_reused_until_a_callee_or_a_flag_changes(package):
     assert run(package, NUMBA_BOUNDSCHECK="1") == ["compiling", "42"]
 
 
+@pytest.mark.skipif(os.name != "posix", reason="elsewhere numba loads every build")
+def test_a_saved_build_runs_without_numba(package):
+    run(package)
+    assert run(package, f"{RUN}; import sys; print('numba' in sys.modules)") == ["2", "False"]
+
+
 def test_another_processor_is_announced_as_a_compile(package):
     run(package)
     assert run(package, NUMBA_CPU_NAME="generic") == ["compiling", "2"]
@@ -85,7 +91,7 @@ def test_functions_of_one_name_keep_their_own_marks(package):
     (package / "tiny.py").write_text(CALLER.replace("step(number)", "third(other(step(number)))") + imports)
     calls = "; ir = ENTRY.load().inspect_llvm().popitem()[1]"
     calls += "; print([f'@_ZN5sim7c{n}4step' in ir for n in ('11tiny_callee', '10tiny_third')])"
-    assert run(package, RUN + calls) == ["compiling", "112", "[True,", "False]"]
+    assert run(package, RUN + calls, NUMBA_BOUNDSCHECK="1") == ["compiling", "112", "[True,", "False]"]
 
 
 @pytest.mark.parametrize(
@@ -105,7 +111,8 @@ def test_the_stock_pipeline_takes_over_when_a_private_part_of_numba_is_missing(p
 
 
 def test_it_runs_without_the_means_to_keep_a_build(package):
-    said = run(package, f"import numba.core.compiler as one; del one.CompileResult._reduce\n{RUN}", notes=True)
+    script = f"import numba.core.compiler as one; del one.CompileResult._reduce\n{RUN}"
+    said = run(package, script, notes=True, NUMBA_BOUNDSCHECK="1")
     assert said[:2] == ["compiling", "2"]
     assert "every run compiles" in " ".join(said)
 

@@ -11,53 +11,80 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import numba
 import platformdirs
-from filelock import FileLock
 
 from sim7c import notes, sources
+from sim7c.compiler.machine_code import MachineCode, processor
 
 _BUILDS_KEPT = 40
 _CHECKSUM_BYTES = 32
 
 
 def load_or_compile(function: Callable[..., Any], settings: str, compile_anew: Callable[[], Any]) -> Any:
-    """Return numba's dispatcher for the function, from disk or else from `compile_anew`.
+    """Return the compiled function, from disk or else from `compile_anew`, which gives machine code or a dispatcher.
 
     `settings` holds all that decides the machine code, but for the sources, the versions and the processor. Of two
     processes that start at once, one compiles and one waits.
     """
-    dispatcher = numba.njit(function)
-    try:
-        from numba.core.compiler import CompileResult
-        from numba.core.serialize import dumps
-
-        reduce, rebuild, adopt = CompileResult._reduce, CompileResult._rebuild, dispatcher.add_overload
-        processor = dispatcher.targetctx.codegen().magic_tuple()
-    except (ImportError, AttributeError):
-        notes.warn(f"With numba {numba.__version__}, sim7c cannot keep compiled code, so every run compiles it again.")
-        return compile_anew()
-    key = repr((sources.module_hash(function.__module__), settings, numba.__version__, sys.version, processor))
+    key = repr((sources.module_hash(function.__module__), settings, _numba_settings(), sys.version, processor()))
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir()) / "sim7c"
     folder = root / f"{function.__name__}-{hashlib.sha256(key.encode()).hexdigest()[:20]}"
-    with _locked(folder):
-        if saved := _read(folder):
-            adopt(rebuild(dispatcher.targetctx, *pickle.loads(saved)))
-            dispatcher.disable_compile()
-        else:
-            dispatcher = compile_anew()
-            (result,) = dispatcher.overloads.values()
-            _write(folder, dumps(reduce(result)))
+    built = _restored(function, _read(folder))
+    if built is None:
+        with _locked(folder):
+            built = _restored(function, _read(folder))
+            if built is None:
+                built = compile_anew()
+                _write(folder, built)
     _forget_old_builds(folder)
+    return built.load() if isinstance(built, MachineCode) else built
+
+
+def _numba_settings() -> tuple[Any, ...]:
+    """Return what tells numba's version and its choice of processor, without importing it."""
+    package = find_spec("numba")
+    assert package and package.origin
+    version = Path(package.origin).with_name("_version.py").read_bytes()
+    return version, *(os.environ.get(f"NUMBA_{name}") for name in ("CPU_NAME", "CPU_FEATURES", "ENABLE_AVX", "OPT"))
+
+
+def _restored(function: Callable[..., Any], saved: bytes | None) -> Any:
+    built = saved and pickle.loads(saved)
+    if not built or isinstance(built, MachineCode):
+        return built or None
+    import numba
+    from numba.core.compiler import CompileResult
+
+    dispatcher = numba.njit(function)
+    dispatcher.add_overload(CompileResult._rebuild(dispatcher.targetctx, *built))
+    dispatcher.disable_compile()
     return dispatcher
+
+
+def _pickled(built: Any) -> bytes | None:
+    if isinstance(built, MachineCode):
+        return pickle.dumps(built)
+    import numba
+
+    try:
+        from numba.core.serialize import dumps
+
+        (result,) = built.overloads.values()
+        return bytes(dumps(result._reduce())) if result._rebuild and built.add_overload else None
+    except (ImportError, AttributeError):
+        notes.warn(f"With numba {numba.__version__}, sim7c cannot keep compiled code, so every run compiles it again.")
+        return None
 
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
     """Hold the folder's lock, if it can be written to."""
+    from filelock import FileLock
+
     with ExitStack() as stack:
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
@@ -75,10 +102,11 @@ def _read(folder: Path) -> bytes | None:
     return build if hashlib.sha256(build).digest() == checksum else None
 
 
-def _write(folder: Path, build: bytes) -> None:
+def _write(folder: Path, built: Any) -> None:
     """Save a build. A full or read-only disk costs the next run a compile, and this one nothing."""
-    with suppress(OSError):
-        (folder / "build.nbc").write_bytes(hashlib.sha256(build).digest() + build)
+    if build := _pickled(built):
+        with suppress(OSError):
+            (folder / "build.nbc").write_bytes(hashlib.sha256(build).digest() + build)
 
 
 def _forget_old_builds(folder: Path) -> None:

@@ -1,6 +1,6 @@
 """Which functions numba compiles, and with what options.
 
-Marking a function leaves it plain Python, and numba is imported only when an entry point is first loaded. So tests
+Marking a function leaves it plain Python, and numba is imported only when an entry point needs it. So tests
 and the step-by-step game run the very same code interpreted.
 """
 
@@ -90,7 +90,7 @@ def _stock_requested() -> bool:
 
 
 def _compile(entry: Callable[..., Any], signature: str) -> Any:
-    """Return numba's dispatcher for an entry point, compiled for its one signature."""
+    """Return an entry point compiled for its one signature: as machine code where that will do, or a dispatcher."""
     import numba
     from numba.extending import register_jitable
 
@@ -102,7 +102,7 @@ def _compile(entry: Callable[..., Any], signature: str) -> Any:
         sys.setrecursionlimit(sys.getrecursionlimit() + _FRAMES)
         linking = None if _stock_requested() else _linking()
         if linking:
-            stack.enter_context(linking.without_environments())
+            stack.enter_context(linking.compiling())
         for function, attributes in list(_attributes.items()):
             if function not in _registered:
                 _registered.add(function)
@@ -110,6 +110,9 @@ def _compile(entry: Callable[..., Any], signature: str) -> Any:
                     register_jitable(**OPTIONS, pipeline_class=linking.helper_compiler(attributes))(function)
                 else:
                     register_jitable(**OPTIONS, forceinline=attributes == _INLINED)(function)
+        if linking and signature.endswith("(int64)") and not checked() and os.name == "posix":
+            options = OPTIONS | {"no_cpython_wrapper": True}
+            return linking.machine_code(numba.njit(signature, **options, pipeline_class=linking.EntryCompiler)(entry))
         pipeline = {"pipeline_class": linking.EntryCompiler} if linking else {}
         return numba.njit(signature, **OPTIONS, **pipeline)(entry)
 

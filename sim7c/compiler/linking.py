@@ -7,16 +7,20 @@ They are linked once, made private, and optimised once. docs/performance.md stat
 This is the only module that overrides private parts of numba's compiler. jit.py does without it if `self_test` fails.
 """
 
+import gc
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
+from unittest.mock import patch
 
 import numba
 from llvmlite import binding as llvm
-from numba.core import codegen, compiler, registry, typed_passes, untyped_passes
+from numba.core import codegen, compiler, registry, typed_passes, types, untyped_passes
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
+
+from sim7c.compiler.machine_code import MachineCode
 
 _UNUSED_PASSES = (
     untyped_passes.WithLifting,
@@ -27,7 +31,13 @@ _UNUSED_PASSES = (
     untyped_passes.FindLiterallyCalls,
     untyped_passes.LiteralUnroll,
     untyped_passes.LiteralPropagationSubPipelinePass,
+    untyped_passes.RewriteSemanticConstants,
+    untyped_passes.DeadBranchPrune,
+    untyped_passes.GenericRewrites,
     typed_passes.InlineOverloads,
+    typed_passes.NopythonRewrites,
+    typed_passes.NoPythonSupportedFeatureValidation,
+    typed_passes.IRLegalization,  # it marks where references end, and none are counted
     typed_passes.DumpParforDiagnostics,
 )
 
@@ -83,6 +93,9 @@ class _Program(_Part):
         builder.getModulePassManager().run(module, builder)
         self._finalize_final_module()
 
+    def _get_module_for_linking(self) -> Any:
+        return self._final_module
+
 
 class EntryCompiler(compiler.CompilerBase):  # type: ignore[misc]
     """numba's pipeline for an entry point, less the passes for features that the kernel does not use."""
@@ -108,32 +121,63 @@ def helper_compiler(attributes: tuple[str, ...]) -> type:
 
 
 @contextmanager
-def without_environments() -> Iterator[None]:
-    """Compile within this block. Helpers are never emitted, so numba must not look for their Python environments."""
-    generator = registry.cpu_target.target_context.codegen()
+def compiling() -> Iterator[None]:
+    """Compile within this block.
+
+    Helpers are never emitted, so numba must not look for their Python environments. The rest saves time: a call is
+    typed, and a type is measured, only once, and the garbage collector waits, which costs some 200 MB.
+    """
+    target = registry.cpu_target.target_context
+    generator, functions = target.codegen(), types.functions.BaseFunction
+    type_call, typed = functions.get_call_type, dict[Any, Any]()
+    measure, sizes = type(target).get_abi_sizeof, dict[str, int]()
 
     def set_env(name: str, environment: Any) -> None:
         if generator._engine.is_symbol_defined(name):
             type(generator).set_env(generator, name, environment)
 
-    with global_compiler_lock:
-        generator.set_env = set_env
-        try:
-            yield
-        finally:
-            del generator.set_env
+    def get_call_type(function: Any, context: Any, arguments: Any, keywords: Any) -> Any:
+        key = function, context, tuple(arguments), tuple(dict(keywords).items())
+        if key not in typed:
+            typed[key] = type_call(function, context, arguments, keywords)
+        return typed[key]
+
+    def get_abi_sizeof(context: Any, kind: Any) -> int:
+        if str(kind) not in sizes:
+            sizes[str(kind)] = measure(context, kind)
+        return sizes[str(kind)]
+
+    with (
+        global_compiler_lock,
+        patch.object(generator, "set_env", set_env),
+        patch.object(functions, "get_call_type", get_call_type),
+        patch.object(type(target), "get_abi_sizeof", get_abi_sizeof),
+        ExitStack() as undo,
+    ):
+        undo.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(0)
+        yield
+
+
+def machine_code(dispatcher: Any) -> MachineCode:
+    """Return the code of an entry point that was compiled with no wrapper for Python."""
+    (result,) = dispatcher.overloads.values()
+    module = result.library._final_module
+    outside = [one.name for one in (*module.functions, *module.global_variables) if one.is_declaration]
+    imports = tuple(name for name in outside if not name.startswith("llvm."))
+    return MachineCode(result.library._get_compiled_object(), result.fndesc.llvm_func_name, imports)
 
 
 def self_test(options: Mapping[str, Any]) -> None:
     """Raise some error unless numba has every private part that this module overrides, and a small build works."""
-    for name in ("_optimize_functions", "_get_module_for_linking", "_finalize_final_module", "finalize"):
+    for name in ("_optimize_functions", "_get_module_for_linking", "_finalize_final_module", "_get_compiled_object"):
         getattr(codegen.JITCodeLibrary, name)
 
     @register_jitable(**options, pipeline_class=helper_compiler(("noinline",)))  # type: ignore[untyped-decorator]
     def double(number: int) -> int:
         return 2 * number
 
-    with without_environments():
+    with compiling():
         entry = numba.njit("int64(int64)", **options, pipeline_class=EntryCompiler)(lambda number: double(number) + 1)
     if entry(20) != 41:
         raise RuntimeError("a trial build gave a wrong result")

@@ -1,0 +1,48 @@
+"""Calling compiled code without numba, which takes longer to import than a thousand games take to play."""
+
+import ctypes
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from llvmlite import binding as llvm
+
+_engines: list[Any] = []  # each owns the memory of its code
+_PROTOTYPE = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64)
+
+
+class MachineCode(NamedTuple):
+    """An object file with a function of one whole number, in numba's calling convention. It raises no exception."""
+
+    object_file: bytes
+    function: str
+    imports: tuple[str, ...]  # the symbols that it needs from outside
+
+    def load(self) -> Callable[[int], int]:
+        """Return the function, which runs without the global interpreter lock."""
+        if not all(hasattr(ctypes.CDLL(None), name) for name in self.imports):
+            import_module("numba.core.registry").cpu_target.target_context.refresh()  # this registers numba's own
+        llvm.initialize_native_target()
+        llvm.initialize_native_asmprinter()
+        machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
+        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+        engine.add_object_file(llvm.ObjectFileRef.from_data(self.object_file))
+        engine.finalize_object()
+        _engines.append(engine)
+        native = _PROTOTYPE(engine.get_function_address(self.function))
+
+        def call(argument: int) -> int:
+            result, exception = ctypes.c_int64(), ctypes.c_void_p()
+            if native(ctypes.byref(result), ctypes.byref(exception), argument) > 0:
+                raise RuntimeError("the compiled code raised an exception; set NUMBA_BOUNDSCHECK=1 to see it")
+            return result.value
+
+        return call
+
+
+def processor() -> str:
+    """Return the name and the features of this machine's processor."""
+    try:
+        return f"{llvm.get_host_cpu_name()} {llvm.get_host_cpu_features().flatten()}"
+    except RuntimeError:  # LLVM cannot read the features on every system
+        return str(llvm.get_host_cpu_name())
