@@ -34,6 +34,7 @@ class Provenance:
     alias: str = ""  # the name in outputs, where the curses' own would not tell two scenarios apart
     position: str = ""  # how messages name the position
     agents: tuple[str, ...] = ()  # the agents' files that were read into the content
+    shape: object = field(default_factory=object, compare=False)  # shared if only costs and needs of actions differ
 
     @property
     def notes(self) -> list[str]:
@@ -93,8 +94,10 @@ class Scenario:
         tree = overrides.tree_for(self.content, changes)
         made = tuple((change, tuple(overrides.apply(tree, change))) for change in changes)
         provenance = replace(self.provenance, changes=self.provenance.changes + made)
+        if all(_is_cost_or_need(keys) for _, named in made for keys in named):  # no other check reads these
+            return replace(self, content=validated(Content, tree, provenance.origin), provenance=provenance)
         curses = _chosen(self.curses, tree.get("curses"), provenance)
-        return Scenario(curses, _checked(tree, provenance), provenance, self.position)
+        return Scenario(curses, _checked(tree, provenance), replace(provenance, shape=object()), self.position)
 
     def starting_from(self, position: PositionLike | None) -> "Scenario":
         """The same scenario, played from a position: a file, or a dictionary of its keys. None is the beginning."""
@@ -169,6 +172,11 @@ def load(
     loaded = Scenario(_chosen(picked or plays, content.curses, provenance), content, provenance).changed(overrides)
     _ = loaded.assumptions  # a faulty mark is an error now, not in the middle of a report
     return loaded
+
+
+def _is_cost_or_need(keys: Keys) -> bool:
+    of_card = keys[0] in ("cards", "characters") and keys[2:3] == ("actions",) and keys[4:5] in (("cost",), ("need",))
+    return of_card or (keys[0] == "areas" and keys[2:4] in (("explore", "cost"), ("explore", "need")))
 
 
 def _parts(text: str) -> list[str]:

@@ -20,7 +20,8 @@ from sim7c.engine.events import Narrator
 from sim7c.engine.loop import BATCH_SLOTS, ENTRY, Row
 from sim7c.engine.workspaces import CompiledWorkspace, InterpretedWorkspace, Workspace
 from sim7c.kernel.state import RULES_VERSION, Outcome
-from sim7c.tables.build import build, with_routes
+from sim7c.tables.build import with_routes
+from sim7c.tables.patching import tables_for
 from sim7c.tables.records import duplicate, layout, pack
 
 __all__ = ["ROW", "RULES_VERSION", "Block", "Cell", "Counts", "Outcome", "load_engine"]
@@ -57,7 +58,7 @@ class Cell:
         self.weights = combined_agent(scenario.content, agent)
         self.settings = combined_mode(scenario.content, mode)
         self.scenario, self.players, self.mode, self.agent = scenario, players, self.settings.name, agent
-        self.built = build(scenario, players, self.settings)
+        self.built = tables_for(scenario, players, self.settings)
         if not all(self.built.routes):
             self.built = with_routes(self.built, derived_routes(self.built))
         self.names = self.built.names

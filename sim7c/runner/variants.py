@@ -5,12 +5,10 @@ the same scenario neither builds nor plays them again.
 """
 
 import copy
-import threading
-from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,37 +16,16 @@ from numpy.typing import NDArray
 from sim7c.content.language.weights import Agent
 from sim7c.content.scenario import Scenario
 from sim7c.content.setup import combined_agent
+from sim7c.latest import Latest
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
 
-K = TypeVar("K")
-V = TypeVar("V")
 Rows = NDArray[Any]
 
 _BASELINES_KEPT = 8  # each holds some megabytes
 _SERIES_KEPT = 8  # for each baseline: one for each seed, strain and kind of score
 _GAMES_KEPT = 1 << 16  # the first so many of a series
-
-
-class _Latest(Generic[K, V]):
-    """The values that were asked for last, from any thread."""
-
-    def __init__(self, size: int) -> None:
-        self._size, self._values, self._lock = size, OrderedDict[K, V](), threading.Lock()
-
-    def get(self, key: K, make: Callable[[], V]) -> V:
-        with self._lock:
-            if key not in self._values:
-                self._values[key] = make()
-                if len(self._values) > self._size:
-                    self._values.popitem(last=False)
-            self._values.move_to_end(key)
-            return self._values[key]
-
-    def clear(self) -> None:
-        with self._lock:
-            self._values.clear()
 
 
 class _Series:
@@ -101,7 +78,7 @@ class Variant:
     mode: str
     agent: str
     weights: Agent | None = None  # in place of that agent's own
-    _played: _Latest[tuple[int, int, bool], _Series] | None = field(default=None, init=False)  # if it is a baseline
+    _played: Latest[tuple[int, int, bool], _Series] | None = field(default=None, init=False)  # if it is a baseline
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Variant, (self.edited, self.players, self.mode, self.agent, self.weights)
@@ -140,14 +117,14 @@ class Variant:
         return cell
 
 
-_baselines = _Latest[str, Variant](_BASELINES_KEPT)
+_baselines = Latest[str, Variant](_BASELINES_KEPT)
 
 
 def as_baseline(variant: Variant) -> Variant:
     """Return the variant that the process keeps for the same games, which is this one if it has none."""
 
     def adopted() -> Variant:
-        variant._played = _Latest(_SERIES_KEPT)
+        variant._played = Latest(_SERIES_KEPT)
         return variant
 
     return _baselines.get(variant.fingerprint, adopted)

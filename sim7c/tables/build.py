@@ -1,6 +1,6 @@
 """A scenario, at one player count and mode, as tables."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sim7c import limits
@@ -13,6 +13,7 @@ from sim7c.content.language.verbs import VERBS
 from sim7c.content.paths import Keys, dotted
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
+from sim7c.latest import Latest
 from sim7c.tables import layout
 from sim7c.tables.bytecode import Assembler
 from sim7c.tables.codes import Kind, ScheduleEvent, Secret, Section, TargetKind
@@ -28,6 +29,7 @@ _TARGET_KINDS = {verb: TargetKind[spec.target_kind] for verb, spec in VERBS.item
     "explore": TargetKind.FOG
 }
 _EATING = "eat"
+_DERIVED_KEPT = 16
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,9 @@ class Built:
     tables: Tables
     names: Names
     routes: list[list[int]]  # the goals of each curse played, as actions
+    priced: dict[int, Keys]  # where in the content each action's cost and need stand, if patching.py can change them
+    derived: Latest[object, Any] = field(default_factory=lambda: Latest(_DERIVED_KEPT))
+    """What has been worked out from these tables without reading a cost or a need. Their patched copies share it."""
 
 
 def build(scenario: Scenario, players: int, mode: schema.Mode) -> Built:
@@ -53,11 +58,12 @@ def with_routes(built: Built, routes: list[list[int]]) -> Built:
     tables, share = built.tables, limits.GOALS - built.tables.goal_count
     share //= sum(not route for route in built.routes)
     routes = [given or route[max(0, len(route) - share) :] for given, route in zip(built.routes, routes, strict=True)]
-    tables.goals = [0, *(action for route in routes for action in route)]
-    tables.goal_count = len(tables.goals) - 1
-    for action in tables.goals[1:]:
-        tables.actions[action].goals = tables.goals.count(action)
-    return Built(tables, built.names, routes)
+    goals = [action for route in routes for action in route]
+    actions = list(tables.actions)
+    for action in goals:
+        actions[action] = replace(actions[action], goals=goals.count(action))
+    tables = replace(tables, actions=actions, goals=[0, *goals], goal_count=len(goals))
+    return replace(built, tables=tables, routes=routes)
 
 
 def pack_face(face: Face) -> int:
@@ -83,6 +89,7 @@ class _Builder:
         self.names.areas += ["", *sorted(self.content.areas)]  # area 1 is for terrains that name none
         self.code = Assembler(scenario, self.inventory, self.names)
         self.actions = [Action()]
+        self.priced: dict[int, Keys] = {}
         self.cards = [Card()]
         self.card_keys = [0]
         self.events = [0] * limits.EVENTS_ON_TERRAIN
@@ -146,7 +153,7 @@ class _Builder:
             banners=code.banners,
             options=code.options,
         )
-        return Built(tables, self.names, routes)
+        return Built(tables, self.names, routes, self.priced)
 
     def _routes(self, curses: list[schema.Curse]) -> list[list[int]]:
         """Return each curse's goals as actions, and mark those actions."""
@@ -183,6 +190,8 @@ class _Builder:
         )
 
     def _area(self, name: str, area: schema.Area) -> Area:
+        if name in self.content.areas:
+            self.priced[len(self.actions)] = "areas", name, "explore"
         return Area(
             forbids=sum({self.code.type_bits[kind] for kind in area.forbids}),
             number=self.code.number(f"area {name}"),
@@ -245,6 +254,7 @@ class _Builder:
             section = "cards" if printed else "characters"
             fields["first_action"] = len(self.actions)
             for name, action in sorted(source.actions.items()):
+                self.priced[len(self.actions)] = section, group.id, "actions", name
                 self._add_action((section, group.id, "actions", name), action, printed, design)
             fields["end_action"] = len(self.actions)
             fields["mandatory"] = any(action.mandatory for action in source.actions.values())

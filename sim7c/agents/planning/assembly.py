@@ -16,7 +16,7 @@ from sim7c.agents.plan import (
     Weights,
 )
 from sim7c.agents.planning.fitted import FittedAgent
-from sim7c.agents.planning.forecast import Forecast, has_forecast
+from sim7c.agents.planning.forecast import Forecast
 from sim7c.agents.planning.itinerary import Task
 from sim7c.agents.planning.odds import Odds
 from sim7c.agents.planning.options import GoalValues
@@ -24,6 +24,7 @@ from sim7c.agents.planning.outlook import outlook
 from sim7c.agents.planning.reading import TAKING, TRAVELLING, Reader
 from sim7c.agents.planning.roads import Roads, cheapest_move, cheapest_wait
 from sim7c.agents.planning.routes import RoutePlanner
+from sim7c.agents.planning.savings import Gifts, Savings, has_forecast
 from sim7c.agents.planning.stages import known_prospect, unknown_prospect
 from sim7c.agents.planning.supply import Supply
 from sim7c.agents.planning.values import HELD, Values
@@ -40,7 +41,9 @@ _PASSING = (Kind.TEMPORARY, Kind.PERMANENT, Kind.CURSE)  # cards that are worth 
 
 
 def _rough_values(built: Built, agent: FittedAgent) -> Values:
-    supply = Supply(Reader(built.tables), [action for route in built.routes for action in route])
+    goals = tuple(action for route in built.routes for action in route)
+    reader = built.derived.get(Reader, lambda: Reader(built.tables))
+    supply = built.derived.get((Supply, goals), lambda: Supply(reader, list(goals))).copy_for(built.tables)
     return Values(
         supply, Odds(built, agent), agent, lambda card: _ROUGH_VALUE * (card.kind in HELD and has_forecast(card))
     )
@@ -63,7 +66,9 @@ def make_plan(built: Built, given: Agent) -> Plan:
     routes = [supply.goals(route) for route in built.routes]
     goals = [goal for route in routes for goal in route]
     unknown = agent.knowledge == "first-time"
-    prospect = unknown_prospect(values, roads) if unknown else known_prospect(values, roads, tasks, goals)
+    gifts = built.derived.get((Gifts, repr(given)), lambda: Gifts(values.reader, values.odds, agent))
+    savings = Savings(gifts, values)
+    prospect = unknown_prospect(savings, roads) if unknown else known_prospect(savings, roads, tasks, goals)
     values, forecast, stages, detours, prizes = prospect
     forecasts, starts = forecast.packed(len(stages))
     for stage, start, later in zip(stages, starts, [*starts[1:], starts[-1]], strict=True):

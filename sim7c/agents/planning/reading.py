@@ -27,7 +27,7 @@ class Likely(NamedTuple):
 
 
 class Reader:
-    """The effects of one set of tables."""
+    """The effects of one set of tables. It reads no cost or need, so it also serves their patched copies."""
 
     def __init__(self, tables: Tables) -> None:
         self.tables = tables

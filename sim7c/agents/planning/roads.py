@@ -2,13 +2,15 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sim7c.agents.plan import DISTANCE_UNITS, EDGE_SLOTS, FAR, Edge, Passage, SiteValue
 from sim7c.agents.planning.values import Values
+from sim7c.latest import Latest
 from sim7c.tables.codes import Kind, TargetKind, Verb
 from sim7c.tables.layout import Card
 
@@ -16,6 +18,8 @@ GATED = 1000.0  # added to a step whose action has a prerequisite, unless the ro
 _FLIGHT = 2.5
 _DEAREST_STEP = 60.0
 _BLIND_STEP = 4.0  # every step, to a first-timer
+
+_searches = Latest[object, Callable[[int], dict[int, tuple[int, int]]]](4)  # most edits leave every edge as it was
 
 
 class Roads:
@@ -37,8 +41,12 @@ class Roads:
             self._into[edge.to].append((edge.origin, edge.length, index))
             self._out_of[edge.origin].append((edge.to, edge.length, index))
         self.joins = [[other for other in site.joins if other] for site in self._tables.sites]
-        self.paths_to = cache(lambda target: _shortest([target], self._into, FAR))
-        self.distances_to = cache(lambda target: np.array([self.distance(site, target) for site in sites]))
+        self.paths_to = _searches.get(tuple((edge.origin, edge.to, edge.length) for edge in self.edges), self._search)
+        self.distances_to = cache(self._distances_to)
+
+    def _search(self) -> Callable[[int], dict[int, tuple[int, int]]]:
+        into = self._into
+        return cache(lambda target: _shortest([target], into, FAR))
 
     def _fog_cost(self, card: Card) -> float:
         area = self._tables.areas[card.area]
@@ -104,6 +112,11 @@ class Roads:
         """Return the cost of the shortest path, as if all of it were still under fog."""
         found = self.paths_to(target).get(site)
         return found[0] / DISTANCE_UNITS if found else FAR
+
+    def _distances_to(self, target: int) -> NDArray[np.float64]:
+        paths, distances = self.paths_to(target), np.full(len(self.moves), float(FAR))
+        distances[list(paths)] = np.array([length for length, _ in paths.values()]) / DISTANCE_UNITS
+        return distances
 
     def near(self, sites: Collection[int], most: float) -> dict[int, float]:
         """Return the sites that lie at most so far from any of these, with their distances."""

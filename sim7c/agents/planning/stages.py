@@ -12,9 +12,10 @@ import numpy as np
 
 from sim7c.agents.plan import FAR, IN_HAND, Detour, Goal, Purpose, Stage
 from sim7c.agents.planning.demand import Demand
-from sim7c.agents.planning.forecast import Forecast, Savings
+from sim7c.agents.planning.forecast import Forecast
 from sim7c.agents.planning.itinerary import Itinerary, Prizes, Step, Task
 from sim7c.agents.planning.roads import Roads
+from sim7c.agents.planning.savings import Savings
 from sim7c.agents.planning.values import Values
 from sim7c.tables.codes import Verb
 
@@ -33,17 +34,18 @@ class Prospect(NamedTuple):
     prizes: list[float]
 
 
-def unknown_prospect(rough: Values, roads: Roads) -> Prospect:
+def unknown_prospect(savings: Savings, roads: Roads) -> Prospect:
     """Return the prospect of a party that does not know the map: one stage, with no end in sight."""
+    rough = savings.values
     demand = Demand(rough, roads).unknown()
-    forecast = Forecast(rough, Savings(rough), demand, [0] * len(demand), [True] * len(demand))
+    forecast = Forecast(rough, savings, demand, [0] * len(demand), [True] * len(demand))
     stage = Stage(to_fire=_UNKNOWN_WAY, to_end=FAR)
     return Prospect(rough.with_lasting(forecast.usual), forecast, [stage], [], [0.0] * len(roads.moves))
 
 
-def known_prospect(rough: Values, roads: Roads, tasks: list[Task], goals: list[Goal]) -> Prospect:
+def known_prospect(savings: Savings, roads: Roads, tasks: list[Task], goals: list[Goal]) -> Prospect:
     """Return the prospect of a party that knows the map, and tell each goal its stages."""
-    savings = Savings(rough)
+    rough = savings.values
 
     def forecast_for(values: Values, steps: list[Step], detours: list[Detour]) -> Forecast:
         demand = Demand(values, roads).along(steps, tasks, detours)

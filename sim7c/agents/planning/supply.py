@@ -1,5 +1,6 @@
 """Goals, and which actions bring the cards and counts that they need."""
 
+import copy
 from collections import Counter, defaultdict
 from functools import cache, cached_property
 
@@ -9,7 +10,7 @@ from sim7c.agents.planning.reading import TAKING, Reader
 from sim7c.content.language.verbs import Trait
 from sim7c.tables.bytecode import opcodes_with
 from sim7c.tables.codes import Kind, Ongoing, Test, Verb
-from sim7c.tables.layout import Card, Op
+from sim7c.tables.layout import Card, Op, Tables
 
 Gift = tuple[Test, int]
 """Something that an effect gives and a condition can ask for: a test and its subject."""
@@ -55,6 +56,13 @@ class Supply:
         self.asked_for = {*map(spent_by, tables.ops), *((one.test, one.subject) for one in tables.conditions)}
         self.bannered = {tables.cards[entry.card] for entry in tables.banners if entry.card}
         self.pays_from_hand = any(tables.ops[first].verb == Verb.DISCARD_FROM_HAND for first in tables.options)
+
+    def copy_for(self, tables: Tables) -> "Supply":
+        """Return a copy that can be changed by itself, for tables that may have other costs and needs."""
+        other = copy.copy(self)
+        other.tables, other.suppliers = tables, list(self.suppliers)
+        other.givers = defaultdict(list, {gift: list(givers) for gift, givers in self.givers.items()})
+        return other
 
     def prefer(self, actions: list[int]) -> None:
         """Put these actions first among the suppliers of whatever they give."""

@@ -89,6 +89,7 @@ class Values:
         self._depth = 0
         self.effects, self.success, self.stake = cache(self._effects), cache(self._success), cache(self._stake)
         self.outlay, self.purpose = cache(self._outlay), cache(self._purpose)
+        self.prizes, self.floor, self.repeats = cache(self._prizes), cache(self._floor), cache(self._repeats)
 
     def with_lasting(self, lasting: Callable[[Card], float]) -> "Values":
         """Return the values that follow from another estimate of the lasting effects."""
@@ -170,7 +171,7 @@ class Values:
         own = max([0.0, *(self.net(action).total for action in actions)])
         return own + (self.number(card.companion).total if card.companion else 0)
 
-    def floor(self, card: Card) -> float:
+    def _floor(self, card: Card) -> float:
         """Return the least that a card is worth: for a goal, under a banner or as a price."""
         if card.kind not in HELD:
             return -FAR
@@ -279,7 +280,7 @@ class Values:
         printed, stake = self.tables.actions[action], max(0.0, sum(self.stake(action)))
         return self.odds.usual_outlay(printed.cost, printed.need, printed.locked, stake, self.can_retry(action))
 
-    def repeats(self, action: int) -> float:
+    def _repeats(self, action: int) -> float:
         """Return the successes that are expected on one visit to an action."""
         printed = self.tables.actions[action]
         removals = sum(times for op, times, _ in self.reader.likely(printed.success) if op.verb in REMOVING)
@@ -305,7 +306,7 @@ class Values:
         useful = gain.food + gain.recovered > 0 or action not in self.wanted
         return Purpose.GAIN if voluntary and tempting and useful else Purpose.NONE
 
-    def prizes(self, site: int) -> list[int]:
+    def _prizes(self, site: int) -> list[int]:
         """Return the optional actions that lie at a site when it is first laid."""
         return [action for action in self.supply.actions_at.get(site, ()) if self.purpose(action) == Purpose.GAIN]
 

@@ -1,0 +1,40 @@
+"""Tables for a scenario that differs from an earlier one only in the costs and needs of actions."""
+
+from dataclasses import replace
+
+from sim7c.content.language import schema
+from sim7c.content.paths import Keys
+from sim7c.content.scenario import Scenario
+from sim7c.latest import Latest
+from sim7c.tables.build import Built, build
+
+_SHAPES_KEPT = 16
+_shapes = Latest[tuple[object, ...], tuple[Scenario, Built]](_SHAPES_KEPT)
+
+
+def tables_for(scenario: Scenario, players: int, mode: schema.Mode) -> Built:
+    """As `build`. The result shares all but its actions with other tables, so it must not be changed."""
+    key = scenario.provenance.shape, scenario.curses, id(scenario.position), players, mode.model_dump_json()
+    first, built = _shapes.get(key, lambda: (scenario, build(scenario, players, mode)))
+    if first.content is scenario.content:
+        return built
+    actions = list(built.tables.actions)
+    for index, keys in built.priced.items():
+        printed = _action_at(scenario.content, keys)
+        cost, need = printed.cost_for(players), printed.need_for(players)
+        if (cost, need) != (actions[index].cost, actions[index].need):
+            actions[index] = replace(actions[index], cost=cost, need=need)
+    return replace(built, tables=replace(built.tables, actions=actions))
+
+
+def forget_tables() -> None:
+    """Drop the tables that are kept."""
+    _shapes.clear()
+
+
+def _action_at(content: schema.Content, keys: Keys) -> schema.Action:
+    section, name = keys[0], str(keys[1])
+    if section == "areas":
+        return content.areas[name].explore
+    holder = content.cards[name] if section == "cards" else content.characters[name]
+    return holder.actions[str(keys[3])]
