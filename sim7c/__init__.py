@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from sim7c.api.compare import CompareResult as CompareResult
     from sim7c.api.compare import compare as compare
     from sim7c.api.designing import Written as Written
+    from sim7c.api.designing import apply as apply
     from sim7c.api.designing import export as export
     from sim7c.api.designing import new as new
     from sim7c.api.designing import schema as schema
@@ -35,6 +36,8 @@ if TYPE_CHECKING:
     from sim7c.api.margin import margin as margin
     from sim7c.api.odds import DrawOdds as DrawOdds
     from sim7c.api.odds import draw_odds as draw_odds
+    from sim7c.api.prices import PricesResult as PricesResult
+    from sim7c.api.prices import prices as prices
     from sim7c.api.replay import ReplayResult as ReplayResult
     from sim7c.api.replay import replay as replay
     from sim7c.api.report import ReportResult as ReportResult
@@ -56,6 +59,8 @@ if TYPE_CHECKING:
     from sim7c.api.train import train as train
     from sim7c.api.tune import TuneResult as TuneResult
     from sim7c.api.tune import tune as tune
+    from sim7c.api.verify import VerifyResult as VerifyResult
+    from sim7c.api.verify import verify as verify
     from sim7c.content.scenario import Scenario as Scenario
     from sim7c.content.scenario import load as load
     from sim7c.errors import Cancelled as Cancelled
@@ -79,6 +84,7 @@ _HOMES = {
     "InputError": "errors",
     "MarginResult": "api.margin",
     "Observation": "api.game",
+    "PricesResult": "api.prices",
     "Progress": "runner.progress",
     "ReplayResult": "api.replay",
     "ReportResult": "api.report",
@@ -92,8 +98,10 @@ _HOMES = {
     "TextTable": "api.study",
     "TrainResult": "api.train",
     "TuneResult": "api.tune",
+    "VerifyResult": "api.verify",
     "Written": "api.designing",
     "advise": "api.advise",
+    "apply": "api.designing",
     "cards": "api.cards",
     "catalogue": "api.catalogue",
     "check": "api.check",
@@ -104,6 +112,7 @@ _HOMES = {
     "load": "content.scenario",
     "margin": "api.margin",
     "new": "api.designing",
+    "prices": "api.prices",
     "read_results": "api.run",
     "replay": "api.replay",
     "robust": "api.robust",
@@ -114,6 +123,7 @@ _HOMES = {
     "sweep": "api.sweep",
     "train": "api.train",
     "tune": "api.tune",
+    "verify": "api.verify",
     "write_report": "api.report",
 }
 __all__ = sorted(_HOMES)

@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 import shutil
+import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -37,14 +38,29 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     """Return the text of a file in UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    return str(_decoded(path)).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_as_saved(path: Path) -> tuple[str, str]:
+    """Return a file's text with its own line ends and any byte order mark of UTF-8, and the name of its encoding."""
+    match = _decoded(path)
+    return match.raw.decode(match.encoding), match.encoding
+
+
+def encoded_like(text: str, saved: str, encoding: str) -> bytes:
+    """Return a text as bytes, with the line ends, the mark and the encoding of what `read_as_saved` returned."""
+    mark = "\ufeff" * saved.startswith("\ufeff")
+    return (mark + text.replace("\n", "\r\n" if "\r\n" in saved else "\n")).encode(encoding, "replace")
+
+
+def _decoded(path: Path) -> charset_normalizer.CharsetMatch:
     matches = charset_normalizer.from_bytes(
         read_bytes(path), cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False
     )
     texts = [match for match in matches if "\0" not in str(match)]
     if not texts:
         raise InputError(f"{path}: not a text file (save it as UTF-8)")
-    text = str(min(texts, key=lambda match: _ENCODINGS[match.encoding]))
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return min(texts, key=lambda match: _ENCODINGS[match.encoding])
 
 
 def printable(text: str) -> str:
@@ -83,6 +99,16 @@ def replacing(path: str | os.PathLike[str], *, may_rename: bool = True) -> Itera
                 raise InputError(f"{path}: cannot write it: it may be open in another program") from None
             output.path = _move_to_free_name(scratch, target)
             notes.warn(f"{path} may be open in another program, so the new file is saved as {output.path}")
+
+
+@contextmanager
+def drafting(out: str | os.PathLike[str]) -> Iterator[Path]:
+    """Yield a temporary folder, in which files are tried before they are written to `out`."""
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            yield Path(folder).resolve()
+    except OSError as error:
+        raise InputError(f"{out}: cannot write it: its draft in the temporary folder: {error.strerror}") from None
 
 
 def write_bytes(path: str | os.PathLike[str], data: bytes) -> Path:

@@ -70,5 +70,6 @@ SEED = 2**63 - 1
 THREADS = 1024
 VARIANTS = 2000  # points of a sweep, over all cells; values in one range; values to tune
 STUDY_GAMES = 1_000_000_000  # in all, for compare, sweep, cards, tune or robust
+GOAL_FIGURES = 200  # goals of one tuning or verification, each counted once for every cell
 GENERATIONS = 10_000
 WORLDS = 8192  # plausible games that robust samples

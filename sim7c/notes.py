@@ -9,6 +9,7 @@ LOGGER = logging.getLogger("sim7c")
 
 _MOST_NAMED = 12
 _seen: ContextVar[set[Hashable] | None] = ContextVar("seen", default=None)
+_silent = ContextVar("silent", default=False)
 
 
 @contextmanager
@@ -20,6 +21,16 @@ def once() -> Iterator[None]:
         yield
     finally:
         _seen.reset(token)
+
+
+@contextmanager
+def silenced() -> Iterator[None]:
+    """Within the block nothing is noted, as when a draft is read back to check it."""
+    token = _silent.set(True)
+    try:
+        yield
+    finally:
+        _silent.reset(token)
 
 
 def is_new(key: Hashable) -> bool:
@@ -34,7 +45,7 @@ def is_new(key: Hashable) -> bool:
 
 def warn(*messages: str) -> None:
     """Log a warning for each message, about something that was accepted but may not be what the user meant."""
-    for message in filter(is_new, messages):
+    for message in filter(is_new, () if _silent.get() else messages):
         LOGGER.warning(message)
 
 

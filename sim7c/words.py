@@ -38,6 +38,13 @@ def joined(parts: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
+def value_text(value: object) -> str:
+    """Format a value of the content as a cell would hold it: `3`, `yes` or `2, 3, 4, 5`."""
+    if isinstance(value, list):
+        return (", " if all(type(one) is int for one in value) else " | ").join(map(str, value)) or "none"
+    return "" if value is None else ("no", "yes")[value] if isinstance(value, bool) else str(value)
+
+
 def shortened(text: str, most: int) -> str:
     """Cut the text to at most this many characters, ending it with an ellipsis if it was longer."""
     return text if len(text) <= most else f"{text[: most - 1]}…"

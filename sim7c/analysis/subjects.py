@@ -4,14 +4,18 @@ A character's own card is valued with its owner at the table. An Advanced Skill 
 rate, so its effect is valued as if it had been learned before the game.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from json import dumps
 
 from sim7c import limits
 from sim7c.content import survey
 from sim7c.content.language.schema import Card, Character
-from sim7c.content.paths import dotted
+from sim7c.content.paths import Keys, dotted
+from sim7c.content.scenario import Scenario
+from sim7c.errors import InputError, unknown
+from sim7c.runner.arguments import texts
 from sim7c.runner.specs import CellSpec
 from sim7c.runner.trials import Trial
 
@@ -34,6 +38,12 @@ class Subject:
     cost: int | None = None
     cost_base: Trial | None = None
     repriced: dict[str, Trial] = field(default_factory=dict)  # by column
+    cost_keys: Keys = ()
+
+    @property
+    def cost_path(self) -> str:
+        """The path of its cost, or an empty text."""
+        return dotted(self.cost_keys)
 
     @property
     def kind(self) -> str:
@@ -77,26 +87,26 @@ class Subjects:
         if (card.kind == "state" or (card.kind in FOUND and plain)) and not self._has_a_goal(name):
             return Subject(name, card, base, Trial(self._spec, (f"{path}.copies=0",)), removed=True)
         blank = Trial(self._spec, (*base.changes, *self._blanking(name, card)))
-        cost_path, cost, highest = self._price(name, card)
+        cost_keys, cost, highest = self._price(name, card)
         repriced = {
-            column: Trial(self._spec, (*cost_base.changes, f"{cost_path}={cost + step}"))
+            column: Trial(self._spec, (*cost_base.changes, f"{dotted(cost_keys)}={cost + step}"))
             for column, step in (("cost_up", 1), ("cost_down", -1))
             if cost is not None and 0 <= cost + step <= highest
         }
-        return Subject(name, card, base, blank, False, cost, cost_base, repriced)
+        return Subject(name, card, base, blank, False, cost, cost_base, repriced, cost_keys)
 
-    def _price(self, name: str, card: Card) -> tuple[str, int | None, int]:
+    def _price(self, name: str, card: Card) -> tuple[Keys, int | None, int]:
         """Return the path, the value and the limit of what it costs to buy, craft or use a card."""
         if card.kind == "advanced":
-            return dotted(("cards", name, "price")), card.price, _HIGHEST_PRICE
+            return ("cards", name, "price"), card.price, _HIGHEST_PRICE
         if not card.actions:
-            return "", None, 0
+            return (), None, 0
         placed = {key: survey.placed(self._content, ("cards", key), one, card) for key, one in card.actions.items()}
         crafts = [key for key, one in placed.items() if any(effect.verb == "craft" for effect in one.success)]
         key = next(iter(crafts or card.actions))
         action, players = card.actions[key], self._spec.players
         entry = (min(players, 4) - 1,) if isinstance(action.cost, list) else ()
-        return dotted(("cards", name, "actions", key, "cost", *entry)), action.cost_for(players), limits.COST
+        return ("cards", name, "actions", key, "cost", *entry), action.cost_for(players), limits.COST
 
     def _with(self, owner: str | None) -> Trial:
         seated = self._content.rules.characters[: self._spec.players]
@@ -116,3 +126,17 @@ class Subjects:
         if not self._has_a_goal(name):
             yield from (f"{path}.actions={{}}", f"{path}.on_reveal=[]", f"{path}.durability={int(card.kind == 'item')}")
             yield from [f"{path}.wears=true"] * (not card.wears)
+
+
+def picked(scenario: Scenario, only: str | Iterable[str]) -> set[str] | None:
+    """Return the IDs of the cards and characters that match the patterns, or None if there is no pattern."""
+    in_box, characters = survey.cards_in_box(scenario.content), survey.characters_in_box(scenario.content)
+    known, chosen = [*in_box, *characters], set[str]()
+    for pattern in (name.strip() for text in texts(only) for name in text.split(",")):
+        found = {name for name in known if name == pattern or fnmatchcase(name, pattern)}
+        if not found:
+            raise InputError(f"only: {unknown('card', pattern, known)}")
+        if not any(name in characters or in_box[name].kind in KINDS or in_box[name].actions for name in found):
+            raise InputError(f'only: "{pattern}" is no card that can be held, and has no action to value (see explain)')
+        chosen |= found
+    return chosen or None

@@ -1,5 +1,6 @@
 """What each card, character and action is worth: one variant for each question, paired with the unchanged game."""
 
+import math
 from dataclasses import dataclass
 from statistics import median
 from typing import Any
@@ -24,6 +25,7 @@ Row = dict[str, Any]
 SELDOM = 0.02  # uses in a game
 DOMINANT_WORTH = {WIN_RATE: 0.05, MARGIN: 2.0}  # one copy of a dominant card is worth at least this,
 DOMINANT_TIMES = 3  # and this many times the typical useful card
+_TYPICAL_VARIANCE = 0.8  # of the difference that one card makes, as a share of the variance of a win
 _UNMEASURED = Measure(0)
 
 
@@ -32,8 +34,9 @@ class Budgets:
     """The games for each kind of question."""
 
     worth: Budget
-    cost: Budget
-    action: Budget
+    cost: Budget | None = None  # None leaves those questions out
+    action: Budget | None = None
+    settling: bool = False  # a variant stops once its interval is as narrow as its games usually make one
 
 
 class Valuation:
@@ -41,7 +44,7 @@ class Valuation:
 
     def __init__(self, spec: CellSpec, only: set[str] | None, scale: Scale) -> None:
         subjects = Subjects(spec)
-        self.base, self._subjects = subjects.base, subjects.named(only)
+        self.base, self.subjects = subjects.base, subjects.named(only)
         self._spec, self._scale, self._harms = spec, scale, Harms(spec.scenario.content)
         self._actions = {
             dotted(one.keys): one
@@ -53,21 +56,21 @@ class Valuation:
 
     def variants(self) -> tuple[int, int, int]:
         """Return upper bounds on the numbers of variants for worth, for costs and for actions."""
-        bases = {subject.base for subject in self._subjects}
-        repriced = sum(len(subject.repriced) for subject in self._subjects)
-        return len(bases) + len(self._subjects), repriced, len(self._actions)
+        bases = {subject.base for subject in self.subjects}
+        repriced = sum(len(subject.repriced) for subject in self.subjects)
+        return len(bases) + len(self.subjects), repriced, len(self._actions)
 
     def play(self, trials: Trials, budgets: Budgets) -> None:
         """Play every variant; on the scale of margins, none if the unchanged game has no margin."""
         scale = self._scale
         if isinstance(scale, Margins):
             scale.play(trials, [self.base], budgets.worth)
-            scale.play_as_they_are(trials, [one.base for one in self._subjects], budgets.worth)
+            scale.play_as_they_are(trials, [one.base for one in self.subjects], budgets.worth)
             if not scale.value(self.base).known:
                 return
         else:
             trials.play([self.base], budgets.worth.next_total(0, 1))
-        met = [one for one in self._subjects if one.kind not in FOUND or _usage(one, trials)["kept"]]
+        met = [one for one in self.subjects if one.kind not in FOUND or usage_of(one, trials)["kept"]]
         taken = dict(zip(Labels.of(trials.cell(self.base)).actions, self.base.tally["taken"], strict=True))
         self._freed = {
             path: Trial(self._spec, changes)
@@ -78,18 +81,28 @@ class Valuation:
         worth |= {one.base: self.base for one in met if one.kind == "character" and one.base is not self.base}
         repriced = {trial: one.cost_base for one in met for trial in one.repriced.values() if one.cost_base}
         freed = dict.fromkeys(self._freed.values(), self.base)
-        questions = ((worth, budgets.worth), (repriced, budgets.cost), (freed, budgets.action))
-        for (bases, budget), most in zip(questions, self.variants(), strict=True):
+        asked = zip(
+            (worth, repriced, freed), (budgets.worth, budgets.cost, budgets.action), self.variants(), strict=True
+        )
+        questions = [(bases, budget, most) for bases, budget, most in asked if budget]
+        for bases, budget, most in questions:
             trials.expected -= max(most - len(bases), 0) * scale.cost(budget)
-        for bases, budget in questions:
-            scale.play_against(trials, bases, budget)
+        for bases, budget, _ in questions:
+            scale.play_against(trials, bases, self._settling(budget) if budgets.settling else budget)
             self._played.update(bases.items())
+
+    def _settling(self, budget: Budget) -> Budget:
+        """Return a budget that stops at the width that is typical of a difference in plain wins after all its games."""
+        if self._scale.name == MARGIN:
+            return budget
+        rate = min(max(self.base.rate, 0.01), 0.99)
+        return Budget(budget.games, Z * math.sqrt(_TYPICAL_VARIANCE * rate * (1 - rate) / budget.games))
 
     def card_rows(self, trials: Trials) -> list[Row]:
         """Return a row for each card and character, the most valuable first."""
-        z = joint_z(sum((one.blank, one.base) in self._played for one in self._subjects))
+        z = joint_z(sum((one.blank, one.base) in self._played for one in self.subjects))
         rows = []
-        for one in self._subjects:
+        for one in self.subjects:
             card = one.printed if isinstance(one.printed, Card) else None
             worth, joint = (_negated(self._difference(one.blank, one.base, reach)) for reach in (Z, z))
             row = {
@@ -109,8 +122,8 @@ class Valuation:
             steps = {column: (one.repriced.get(column), one.cost_base) for column in ("cost_up", "cost_down")}
             for column, pair in (steps | {"seated": (None if card else one.base, self.base)}).items():
                 row |= self._columns(self._difference(*pair), column, f"{column}_")
-            rows.append(row | _usage(one, trials))
-        for row, one in zip(rows, self._subjects, strict=True):
+            rows.append(row | usage_of(one, trials))
+        for row, one in zip(rows, self.subjects, strict=True):
             row["flag"] = self._flag(row, one, rows)
         return sorted(rows, key=lambda row: _largest_first(row, "worth"))
 
@@ -169,24 +182,32 @@ class Valuation:
             return "burden" if hinders else "harmful"
         if not isinstance(card, Card) or card.kind in FOUND:
             return ""
-        others = [other for other in rows if other is not row and other["kind"] not in (*FOUND, "character")]
-        useful = [other["worth"] / other["copies"] for other in others if (other["worth"] or 0) > 0]
-        typical = median(useful) if len(useful) > 2 else 0
-        if row["joint_low"] / card.copies > max(DOMINANT_WORTH[self._scale.name], DOMINANT_TIMES * typical):
+        if row["joint_low"] / card.copies > dominant_worth(row, rows, self._scale.name):
             return "dominant"
         if row["joint_low"] > 0:
             return ""
         if card.kind == "item" and row["kept"] < SELDOM:
             return "unseen"
-        standing = card.banners or any(not parse_modifier(effect).types for effect in card.effects)
-        at_work = row["used"] + (row["crafted" if card.face and card.durability else "kept"] if standing else 0)
-        return "dead" if at_work < SELDOM or self._decided_nothing(row, subject) else ""
+        return "dead" if times_at_work(card, row) < SELDOM or self._decided_nothing(row, subject) else ""
 
     def _decided_nothing(self, row: Row, subject: Subject) -> bool:
         """Whether no game ended otherwise without the effect, though many were close."""
         if self._scale.name == MARGIN:
             return bool(row["worth"] == 0)
         return not subject.base.against(subject.blank).gaps and 0.05 < row["win_rate"] < 0.95
+
+
+def dominant_worth(row: Row, rows: list[Row], scale: str) -> float:
+    """Return the worth of one copy above which this card is dominant among those."""
+    others = [other for other in rows if other is not row and other["kind"] not in (*FOUND, "character")]
+    useful = [other["worth"] / other["copies"] for other in others if (other["worth"] or 0) > 0]
+    return float(max(DOMINANT_WORTH[scale], DOMINANT_TIMES * median(useful) if len(useful) > 2 else 0))
+
+
+def times_at_work(card: Card, usage: Row) -> float:
+    """Return how often in a game a card is used, or is held or crafted for an effect that needs no use."""
+    standing = card.banners or any(not parse_modifier(effect).types for effect in card.effects)
+    return float(usage["used"] + (usage["crafted" if card.face and card.durability else "kept"] if standing else 0))
 
 
 def _negated(measure: Measure) -> Measure:
@@ -198,7 +219,7 @@ def _largest_first(row: Row, column: str) -> tuple[int, float]:
     return (0 if row.get("reason") else 2 if row[column] is None else 1), -(row[column] or 0)
 
 
-def _usage(subject: Subject, trials: Trials) -> Row:
+def usage_of(subject: Subject, trials: Trials) -> Row:
     """Return how often in a game its copies are kept, crafted and used."""
     names, tally = trials.cell(subject.base).names, subject.base.tally
     kind = "skill" if subject.kind == "advanced" else subject.kind  # an Advanced Skill is valued as if it were learned

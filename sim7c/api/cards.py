@@ -2,25 +2,21 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from functools import partial
 from typing import Unpack
 
 from sim7c.analysis import grounds
 from sim7c.analysis.scales import MARGIN, WIN_RATE, scale_named
-from sim7c.analysis.subjects import KINDS
+from sim7c.analysis.subjects import picked
 from sim7c.analysis.worth import Budgets, Valuation
 from sim7c.api.options import PlayOptions, with_play_options
 from sim7c.api.results import Outputs
 from sim7c.api.session import StudySession
 from sim7c.api.study import ScaledResult
 from sim7c.cancellation import cancellable
-from sim7c.content import survey
-from sim7c.content.scenario import Scenario, ScenarioLike
-from sim7c.errors import InputError, unknown
+from sim7c.content.scenario import ScenarioLike
 from sim7c.report.studies.cards import describe
 from sim7c.report.studies.model import Row
-from sim7c.runner.arguments import texts
 from sim7c.runner.trials import require_finishable
 
 # For a card's worth, for a change of its cost, and for an action.
@@ -47,32 +43,34 @@ def cards(
     """Value every card that can be held, character, action and hunting ground; or `only` those of these IDs or globs.
 
     Each variant plays `games` games, or until its difference is within `precision`. By default a card's worth gets
-    3,000, a change of its cost 2,000 and an action 1,000. With `scale="margin"` the figures and `precision` are in
-    points of margin, and `games`, by default half as many, is for each strain.
+    up to 3,000, a change of its cost 2,000 and an action 1,000, and each stops once it is settled. With
+    `scale="margin"` the figures and `precision` are in points of margin, and `games`, by default half as many, is for
+    each strain.
     """
     with StudySession("cards", options) as session:
         measuring = scale_named(scale)
         defaults = DEFAULT_GAMES[measuring.name]
         worth = session.set_budget(defaults[0], measuring)
         budgets = [measuring.budget(options["games"], options["precision"], default=games) for games in defaults]
+        settling = options["games"] is None and options["precision"] is None
         loaded = session.load(scenario)
         specs = session.cells([loaded])
-        picked = _picked(loaded, [name.strip() for text in texts(only) for name in text.split(",")])
-        valuations = [cancellable(partial(Valuation, spec, picked, measuring)) for spec in specs]
+        chosen = picked(loaded, only)
+        valuations = [cancellable(partial(Valuation, spec, chosen, measuring)) for spec in specs]
         expected = sum(
             n * measuring.cost(budget) for one in valuations for n, budget in zip(one.variants(), budgets, strict=True)
         )
         require_finishable("cards", expected)
-        trials = session.start(specs, out, CardsResult.ENDINGS, only=sorted(picked or ()), scale=measuring.name)
+        trials = session.start(specs, out, CardsResult.ENDINGS, only=sorted(chosen or ()), scale=measuring.name)
         trials.expected = expected
         rows: dict[str, list[Row]] = {"cards": [], "actions": [], "grounds": [], "cells": []}
         for spec, valuation in zip(specs, valuations, strict=True):
-            valuation.play(trials, Budgets(*budgets))
+            valuation.play(trials, Budgets(budgets[0], budgets[1], budgets[2], settling))
             found = {
                 "cards": valuation.card_rows(trials),
                 "actions": valuation.action_rows(trials),
                 "grounds": grounds.rows(
-                    valuation.base, trials, picked, games=min(measuring.cost(worth), _GROUND_GAMES)
+                    valuation.base, trials, chosen, games=min(measuring.cost(worth), _GROUND_GAMES)
                 ),
                 "cells": [measuring.row(valuation.base)],
             }
@@ -80,17 +78,3 @@ def cards(
                 rows[name] += [spec.key._asdict() | row for row in own]
         fields = session.result_fields(rows["cards"] + rows["actions"])
         return session.save(CardsResult(**fields, scale=measuring.name, _rows=rows))
-
-
-def _picked(scenario: Scenario, patterns: list[str]) -> set[str] | None:
-    """Return the IDs of the cards and characters that match the patterns, or None if there is no pattern."""
-    in_box, characters = survey.cards_in_box(scenario.content), survey.characters_in_box(scenario.content)
-    known, picked = [*in_box, *characters], set[str]()
-    for pattern in patterns:
-        found = {name for name in known if name == pattern or fnmatchcase(name, pattern)}
-        if not found:
-            raise InputError(f"only: {unknown('card', pattern, known)}")
-        if not any(name in characters or in_box[name].kind in KINDS or in_box[name].actions for name in found):
-            raise InputError(f'only: "{pattern}" is no card that can be held, and has no action to value (see explain)')
-        picked |= found
-    return picked or None

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Unpack
 
+from sim7c.analysis import breakdown as parts
 from sim7c.analysis import differences
 from sim7c.analysis.differences import Comparison
 from sim7c.analysis.scales import MARGIN, WIN_RATE, Margins, scale_named
@@ -19,15 +20,17 @@ from sim7c.files import printable
 from sim7c.report.studies.compare import describe, verdict
 from sim7c.runner.arguments import texts
 from sim7c.runner.specs import CellSpec, grid
+from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import require_finishable
 from sim7c.words import counted
 
 DEFAULT_GAMES = {WIN_RATE: 10_000, MARGIN: 4000}
+_LEAST_FOR_A_PART = 2000
 
 
 @dataclass(frozen=True, kw_only=True)
 class CompareResult(ScaledResult):
-    """The result of `compare`. Its `summary` has a row for each difference."""
+    """The result of `compare`. Its `summary` has a row for each difference, and the table `changes` their parts."""
 
     _describe = staticmethod(describe)
 
@@ -39,6 +42,7 @@ def compare(
     *,
     change: str | Iterable[str] = (),
     each: bool = False,
+    breakdown: bool = True,
     scale: str = "win-rate",
     out: Outputs = None,
     **options: Unpack[PlayOptions],
@@ -49,6 +53,7 @@ def compare(
     mode is compared with the others; failing that the first agent, and failing that the first player count.
     Each side plays `games` games (10,000 by default), or until the difference is known to within `precision`.
     With `scale="margin"` the differences and `precision` are in points of margin, and `games` is for each strain.
+    Two versions of one curse also get a `breakdown`: each change, with its part of the difference.
     """
     changes = texts(change)
     if each and not changes:
@@ -65,15 +70,25 @@ def compare(
             comparisons = _among_cells(specs)
         require_finishable("compare", 2 * len(comparisons) * measuring.cost(budget))
         both_sides = [one.before for one in comparisons] + [one.after for one in comparisons]
-        trials = session.start(both_sides, out, CompareResult.ENDINGS, each=each, scale=measuring.name)
+        trials = session.start(
+            both_sides, out, CompareResult.ENDINGS, each=each, breakdown=breakdown, scale=measuring.name
+        )
         if isinstance(measuring, Margins):
             rows = differences.margin_rows(comparisons, trials, budget, measuring)
         else:
             differences.play(comparisons, trials, budget)
             rows = differences.rows(comparisons)
         rows = [row | {"verdict": verdict(row, many=len(rows) > 1)} for row in rows]
+        tables = {"differences": rows}
+        if breakdown and rival and rival.curses == specs[0].scenario.curses and not each:
+            found = cancellable(partial(parts.differences, specs[0].scenario, comparisons[0].after.scenario))
+            games = max(row["games"] for row in rows)
+            fewer = Budget(max(games // 2, min(games, _LEAST_FOR_A_PART)) if len(found) > 1 else games)
+            tables["changes"] = [
+                row for one in comparisons for row in parts.rows(one.before, one.after, found, trials, measuring, fewer)
+            ]
         fields = session.result_fields(rows)
-        return session.save(CompareResult(**fields, scale=measuring.name, _rows={"differences": rows}))
+        return session.save(CompareResult(**fields, scale=measuring.name, _rows=tables))
 
 
 def _with_changes(specs: Sequence[CellSpec], rival: Scenario | None, changes: list[str]) -> list[Comparison]:

@@ -1,24 +1,25 @@
-"""`sim7c.new`, `sim7c.export` and `sim7c.schema`: files for a designer to work on."""
+"""`sim7c.new`, `sim7c.export`, `sim7c.apply` and `sim7c.schema`: files for a designer to work on."""
 
 import os
 import re
 import shutil
-import tempfile
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sim7c import notes
 from sim7c.api.results import Result, data_frame
 from sim7c.content.language.json_schema import file_schema
 from sim7c.content.language.schema import FORMAT
 from sim7c.content.readers.sources import DATA
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.standins import StandIns, stand_ins
-from sim7c.content.writers import exporting, formats
+from sim7c.content.writers import applying, exporting, formats
 from sim7c.errors import InputError, unknown
-from sim7c.files import printable, replacing, require_output, write_text
+from sim7c.files import drafting, printable, replacing, require_output, write_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,18 +54,26 @@ class Written(Result):
 
 
 def new(path: str | os.PathLike[str] = "my-curse.toml", *, force: bool = False) -> Written:
-    """Write a small commented curse, named after the file, that runs as it is. `force` overwrites a file."""
+    """Write a small curse, named after the file, that runs as it is: commented TOML, or a workbook (.xlsx) with notes.
+
+    `force` overwrites a file.
+    """
     file = Path(path)
     if not file.suffix and not os.path.isdir(file):
         file = Path(f"{file}.toml")
     _require_free(file, force)
-    require_output(file, ".toml")
+    require_output(file, ".toml", ".xlsx")
     words = re.findall(r"[^\W_]+", file.stem[:60].lower()) or ["my", "curse"]
     text = (DATA / "new.toml").read_text(encoding="utf-8")
     name = f'"{"-".join(words)}"' if not "".join(words).isascii() else "-".join(words)
     text = text.replace("curses.my-curse", f"curses.{name}").replace("lift my-curse", f"lift {'-'.join(words)}")
-    file = write_text(file, text.replace("My curse", " ".join(words).capitalize()))
-    return Written((file,), stand_ins(load(file)))
+    text = text.replace("My curse", " ".join(words).capitalize())
+    if file.suffix.lower() == ".toml":
+        file = write_text(file, text)
+        return Written((file,), stand_ins(load(file)))
+    with drafting(file) as draft:
+        template = load(write_text(draft / _MAIN_FILE, text))
+    return export(template, file, own=True, force=force)
 
 
 def export(
@@ -72,36 +81,63 @@ def export(
     out: str | os.PathLike[str],
     *,
     sheets: str = "csv",
+    own: bool = False,
     overrides: Iterable[str] = (),
     curses: str | Sequence[str] = (),
     force: bool = False,
 ) -> Written:
-    """Write a whole scenario into the folder `out`: cards and actions as `csv` or `xlsx`, and the rest as TOML.
+    """Write a scenario into the folder `out`: cards and actions as `csv` or `xlsx`, and the rest as TOML.
 
-    The files are read back, and none is written unless they give the same content and the same assumed values.
+    If `out` ends in .xlsx, all of it goes into that one workbook. With `own`, shipped content is included by its name
+    and not copied. The files are read back, and none is written unless they give the same content and assumed values.
     """
     if sheets not in _SHEET_FILES:
         raise InputError(f"sheets: {unknown('format', sheets, _SHEET_FILES)}")
-    loaded = load(scenario, curses=curses, overrides=overrides).starting_from(None)
-    if Path(out).suffix.lower() in (".toml", ".csv", ".xlsx") or os.path.isfile(out):
-        raise InputError(f"{out}: an export is several files, so name a folder (--sheets chooses csv or xlsx)")
-    files = [Path(out, name) for name in (_MAIN_FILE, *_SHEET_FILES[sheets])]
+    loaded, whole = (
+        load(scenario, curses=curses, overrides=overrides).starting_from(None),
+        Path(out).suffix.lower() == ".xlsx",
+    )
+    if not whole and (Path(out).suffix.lower() in (".toml", ".csv") or os.path.isfile(out)):
+        raise InputError(f"{out}: an export is several files, so name a folder; or name one workbook, FILE.xlsx")
+    if whole and not loaded.content.curses:
+        raise InputError(f"{out}: one workbook needs a curse, and the scenario has none (name a folder)")
+    files = [Path(out)] if whole else [Path(out, name) for name in (_MAIN_FILE, *_SHEET_FILES[sheets])]
     for file in files:
         _require_free(file, force)
-    with ExitStack() as stack:
-        try:
-            draft = stack.enter_context(tempfile.TemporaryDirectory())
-            _write(loaded, Path(draft), sheets)
-        except OSError as error:
-            raise InputError(f"{out}: cannot write it: its draft in the temporary folder: {error.strerror}") from None
-        again = load(Path(draft, _MAIN_FILE))
-        if again.digest != loaded.digest or set(again.assumptions) != set(loaded.assumptions):
+    with drafting(out) as draft, ExitStack() as stack:
+        _write(loaded, draft / files[0].name, "whole" if whole else sheets, own=own)
+        with notes.silenced():
+            again = load(draft / files[0].name)
+        same = (
+            (again.curses, again.content) == (loaded.curses, loaded.content)
+            if own or whole
+            else again.digest == loaded.digest
+        )
+        if not same or set(again.assumptions) != set(loaded.assumptions):
             raise InputError(
                 f"{loaded.provenance.label}: no file can take away a default, as one of these changes does"
             )
         for file in files:
-            shutil.copyfile(Path(draft, file.name), stack.enter_context(replacing(file, may_rename=False)).scratch)
+            shutil.copyfile(draft / file.name, stack.enter_context(replacing(file, may_rename=False)).scratch)
     return Written(tuple(files), stand_ins(loaded))
+
+
+def apply(
+    scenario: ScenarioLike,
+    out: str | os.PathLike[str],
+    *,
+    overrides: Iterable[str] = (),
+    curses: str | Sequence[str] = (),
+    force: bool = False,
+) -> Written:
+    """Write a copy of the user's own files into the folder `out`, with the overrides made in their cells and lines.
+
+    All else in the files stays. An edit to a cell that holds a formula is refused. The originals are never altered.
+    """
+    loaded = load(scenario, curses=curses, overrides=overrides).starting_from(None)
+    if not loaded.provenance.changes:
+        raise InputError("apply: there is no edit to make (give --set PATH=VALUE)")
+    return Written(applying.write_copy(loaded, Path(out), force=force), stand_ins(loaded))
 
 
 def schema() -> dict[str, Any]:
@@ -114,15 +150,23 @@ def _require_free(file: Path, force: bool) -> None:
         raise InputError(f"{file}: it exists already (choose another name, or overwrite it with --force)")
 
 
-def _write(scenario: Scenario, folder: Path, sheets: str) -> None:
-    grids, document = exporting.parts(scenario)
+def _write(scenario: Scenario, main: Path, sheets: str, *, own: bool) -> None:
+    grids, document = exporting.parts(scenario, own=own, whole=sheets == "whole")
+    document = {key: value for key, value in document.items() if value != {}}
+    if sheets == "whole":
+        from sim7c.content.writers.workbook_help import LISTS, add_help
+
+        if list(scenario.curses) == [row[0] for row in grids["Curse"][1:]]:
+            del document["play"]
+        grids["Rules"] = exporting.settings_grid({"own_sheets": [LISTS]} | document)
+        formats.write_workbook(main, grids, partial(add_help, action_types=scenario.content.action_types))
+        return
     names = _SHEET_FILES[sheets]
     if sheets == "xlsx":
-        formats.write_workbook(folder / names[0], grids)
+        formats.write_workbook(main.with_name(names[0]), grids)
     else:
         for name, grid in zip(names, grids.values(), strict=True):
-            formats.write_csv(folder / name, grid)
-    document = {key: value for key, value in document.items() if value != {}}
+            formats.write_csv(main.with_name(name), grid)
     heading = f"Cards and their actions are in {' and '.join(names)}.\n{stand_ins(scenario).footnote}"
-    text = formats.toml_text({"format": FORMAT, "include": names, **document}, heading=heading, inline=["assumed"])
-    write_text(folder / _MAIN_FILE, text)
+    document = {"format": FORMAT, **document, "include": document["include"] + names}
+    write_text(main, formats.toml_text(document, heading=heading, inline=["assumed"]))

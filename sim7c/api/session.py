@@ -114,7 +114,7 @@ class StudySession:
         """
         self._specs, self._outputs = specs, outputs
         settings = {"seed": self.seed, **asdict(self.budget), **settings}
-        checkpoint = Checkpoint(
+        self.checkpoint = checkpoint = Checkpoint(
             self._command, specs, out=min(outputs, default=None), resume=self.options["resume"], **settings
         )
         pool = Pool(self.options["threads"], cluster=self.options["cluster"], checkpoint=checkpoint)

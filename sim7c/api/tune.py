@@ -1,38 +1,45 @@
-"""`sim7c.tune`: the fewest and smallest edits that bring win rates to a target."""
+"""`sim7c.tune`: the fewest and smallest edits that meet a designer's goals."""
 
+import math
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+import threading
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
+from numbers import Real
 from pathlib import Path
 from typing import Any, ClassVar, Unpack
 
-from sim7c.analysis.tuning.confirmation import Confirmation
-from sim7c.analysis.tuning.problem import Problem, Target, bands_of, knobs_of
-from sim7c.analysis.tuning.race import Race
-from sim7c.analysis.tuning.search import search
+from sim7c.analysis.goals import flags
+from sim7c.analysis.goals.targets import Aims, Target, aims_of, own_checks
+from sim7c.analysis.tuning.confirmation import Change, Confirmation, overrides_of
+from sim7c.analysis.tuning.knobs import Group, groups_of
+from sim7c.analysis.tuning.tuner import Tuner
 from sim7c.api.options import PlayOptions, with_play_options
-from sim7c.api.results import (
-    Outputs,
-)
+from sim7c.api.results import FilePath, Outputs
 from sim7c.api.session import StudySession
 from sim7c.api.study import StudyResult
 from sim7c.cancellation import cancellable
+from sim7c.content import places
 from sim7c.content.ranges import read_ranges
 from sim7c.content.scenario import Scenario, ScenarioLike
+from sim7c.content.writers import applying
 from sim7c.content.writers.overlay import overlay
 from sim7c.errors import InputError
 from sim7c.files import printable, write_text
+from sim7c.report.studies.model import Row
 from sim7c.report.studies.tune import describe
-from sim7c.runner.stopping import Budget
-from sim7c.runner.trials import most_games, require_finishable, require_playable
+from sim7c.runner.arguments import texts
+from sim7c.runner.trials import Trials, most_games, require_finishable, require_playable
 
-_TYPICAL_SEARCH = 25  # times the most games of one candidate; used only to estimate progress
+_LEAST_GAMES, _GAMES_WHEN_STOPPED = 2000, 500  # for the winner, by default
+_SEARCHING = 0.85  # of the budget
 
 
 @dataclass(frozen=True, kw_only=True)
 class TuneResult(StudyResult):
-    """The result of `tune`. Its `tables` are `cells` (the `summary`, from fresh seeds) and `edits`.
+    """The result of `tune`. Its `tables` are `cells` (the `summary`, from fresh seeds), `edits` and `goals`.
 
     `save` also writes the overlay (.toml).
     """
@@ -41,15 +48,18 @@ class TuneResult(StudyResult):
 
     ENDINGS: ClassVar[tuple[str, ...]] = (".toml", *StudyResult.ENDINGS)
 
-    changes: dict[str, int]  # the new value of each path; the closest found, if the target was not reached
+    changes: dict[str, Any]  # the new number, or list, of each path; the closest found, if a goal was not met
     reached: bool
     exhaustive: bool  # every smaller set of edits was raced; or, if the target was not reached, every set
     candidates: int  # sets of edits that were raced
     scenario: Scenario = field(repr=False)  # with the changes made
+    stopped: bool = False  # the budget or `stop` ended the search
+    applied: tuple[Path, ...] = field(default=(), repr=False)  # the copy that `apply` asked for; the first is to play
     _narrowly_missed: bool = field(repr=False)
 
     def _data(self) -> dict[str, Any]:
-        own = {name: getattr(self, name) for name in ("changes", "reached", "exhaustive", "candidates")}
+        own = {name: getattr(self, name) for name in ("changes", "reached", "exhaustive", "candidates", "stopped")}
+        own["applied"] = list(map(str, self.applied))
         return {**own, "narrowly_missed": self._narrowly_missed, **super()._data()}
 
     def overlay(self, folder: str | os.PathLike[str] = ".") -> str:
@@ -70,44 +80,113 @@ class TuneResult(StudyResult):
 def tune(
     scenario: ScenarioLike,
     *,
-    vary: str | Iterable[str],
-    target: Target,
+    vary: str | Iterable[str] | None = None,
+    target: Target | None = None,
     tolerance: float = 0.02,
+    goal: str | Iterable[str] = (),
+    exclude: str | Iterable[str] = (),
+    tie: str | Iterable[str] = (),
+    per_player: bool | None = None,
+    budget: float | None = None,
+    stop: threading.Event | None = None,
+    apply: FilePath | None = None,
+    force: bool = False,
     out: Outputs = None,
     **options: Unpack[PlayOptions],
 ) -> TuneResult:
-    """Search the ranges in `vary` for edits that bring every cell within `tolerance` of `target`, or into its band.
+    """Search the ranges in `vary`, or else the costs, for edits that meet every `target` and `goal`.
 
-    Each value that a glob names is tuned by itself. `games` and `precision` are for the winner's games on fresh seeds;
-    the search sizes itself. `out` may name a .toml file for the overlay. The scenario's own files are never altered.
+    With neither, the scenario's own checks are the goals. Each value is tuned by itself, but for those that one `tie`
+    names, and those that `exclude` names stay. With `per_player` a value may differ by player count; that is the
+    default without `vary`. After `budget` seconds, or once `stop` is set, the best candidate so far is returned.
+    `games` and `precision` are for the winner's games on fresh seeds. `apply` names a folder for a copy of the user's
+    files with the edits made, and `out` may name a .toml file for an overlay. The originals are never altered.
     """
+    if budget is not None and not (isinstance(budget, Real) and 0 < budget < math.inf):
+        raise InputError(f"budget: must be a number of seconds above 0, not {budget}")
     with StudySession("tune", options) as session:
-        asked, ranges, loaded = session.set_budget(1), read_ranges(vary), session.load(scenario)
-        specs = session.cells([loaded])
-        problem = Problem(specs, bands_of(target, tolerance, specs), cancellable(partial(knobs_of, loaded, ranges)))
-        for end in (0, -1):
-            require_playable(specs, [f"{knob.path}={knob.values[end]}" for knob in problem.knobs])
-        require_finishable("tune", 2 * len(specs) * most_games(asked))
-        trials = session.start(specs, out, TuneResult.ENDINGS, vary=ranges, target=problem.bands)
+        asked, ranges = session.set_budget(1), [] if vary is None else read_ranges(vary)
+        loaded = session.load(scenario)
+        goals = texts(goal) or (own_checks(loaded) if target is None else [])
+        aims = aims_of(session.cells([loaded]), goals, target, tolerance)
+        if not aims.cells:
+            raise InputError("tune: there is no goal (give --target 0.6 or --goal, or give the curse checks)")
+        per_player = (not ranges if per_player is None else per_player) and len({one.players for one in aims.cells}) > 1
+        choice = {"exclude": texts(exclude), "tie": texts(tie)}
+        groups = cancellable(partial(groups_of, loaded, ranges, **choice, per_player=per_player))
+        _require_possible(aims, groups, loaded, apply, force=force)
+        games = max([_LEAST_GAMES, *(figure.games for figure in aims.figures)])
+        sized = options["games"] is not None or options["precision"] is not None
+        require_finishable("tune", 2 * len(aims.cells) * (games := most_games(asked) if sized else games))
+        settings = {"goal": goals, "target": [one.band for one in aims.figures], "per_player": per_player, **choice}
+        trials = session.start(aims.cells, out, TuneResult.ENDINGS, vary=ranges, **settings)
+        deadline = time.monotonic() + _SEARCHING * (budget or math.inf)
+
+        def must_stop() -> bool:
+            return time.monotonic() > deadline or bool(stop and stop.is_set())
+
+        tuner = Tuner(aims, groups, trials, per_player=per_player, must_stop=must_stop)
         with trials.searching():
-            race = Race(problem, trials)
-            trials.expected = _TYPICAL_SEARCH * race.ceiling * len(specs)
-            found = search(race)
-        budget = Budget(race.ceiling) if options["games"] is None and options["precision"] is None else asked
-        trials.expected = trials.played + most_games(budget) * len(specs) * (5 + len(found.edits)) // 4
-        confirmed = Confirmation(problem, found.edits, trials, budget)
-        if not confirmed.reached and found.safest != found.edits:
-            second = Confirmation(problem, found.safest, trials, budget)
-            confirmed = second if second.reached else confirmed
-        rows = {"cells": confirmed.cell_rows(), "edits": confirmed.edit_rows()}
+            tuned = tuner.run()
+        games = _GAMES_WHEN_STOPPED if tuner.stopped and not sized else games
+        changes, rows = _confirmed(tuner, aims, [tuned.changes, tuned.safest], trials, games)
         result = TuneResult(
             **session.result_fields(rows["cells"]),
-            _rows=rows,
-            changes={edit["path"]: edit["after"] for edit in rows["edits"]},
-            reached=confirmed.reached,
-            exhaustive=found.exhaustive and confirmed.edits == found.edits,
-            candidates=len(race.tried),
-            scenario=loaded.changed(problem.changes(confirmed.edits)),
-            _narrowly_missed=confirmed.narrowly_missed,
+            _rows=rows | {"edits": _described(rows["edits"], groups, loaded)},
+            changes={path: value for change in changes for path, value in change.items()},
+            reached=all(row["met"] for row in rows["goals"]),
+            exhaustive=tuned.exhaustive and changes == tuned.changes,
+            candidates=tuner.candidates,
+            scenario=loaded.changed(overrides_of(changes)),
+            stopped=tuner.stopped,
+            _narrowly_missed={(row["met"], row["close"]) for row in rows["goals"] if not row["met"]} == {(False, True)},
         )
+        session.checkpoint.unfinished = tuner.stopped
+        if apply is not None:
+            result = replace(result, applied=applying.write_copy(result.scenario, Path(apply), force=force))
         return session.save(result)
+
+
+def _require_possible(
+    aims: Aims, groups: Sequence[Group], scenario: Scenario, apply: FilePath | None, *, force: bool
+) -> None:
+    """Refuse, before any game, a range that cannot be played or an edit that could not be written."""
+    values = [value for group in groups for value in group]
+    for end in (min, max):
+        require_playable(aims.cells, [f"{value.path}={end(value.allowed)}" for value in values])
+    if apply is not None:
+        applying.require_possible(scenario, Path(apply), [value.keys for value in values], force=force)
+
+
+def _confirmed(
+    tuner: Tuner, aims: Aims, choices: list[list[Change]], trials: Trials, games: int
+) -> tuple[list[Change], dict[str, list[Row]]]:
+    """Return the first choice that fresh games confirm, or else the first, with its tables."""
+    trials.expected = trials.played + games * len(aims.cells) * (5 + len(choices[0])) // 4
+    fresh = Confirmation(tuner.figures, trials, games)
+    confirmed = next(filter(fresh.reached, choices), None)
+    decide = confirmed is not None and not tuner.stopped
+    changes = choices[0] if confirmed is None else fresh.trimmed(confirmed) if decide else confirmed
+    goals = fresh.goal_rows(changes)
+    for figure, row in zip(tuner.figures, goals, strict=True):
+        with trials.searching():
+            row["met_alone"] = row["met"] or (tuner.can_be_met(figure) if len(goals) > 1 else False)
+    for goal, cell in aims.card_goals:
+        row = flags.flagged(goal, cell, overrides_of(changes), trials, min(games, flags.GAMES)).row
+        goals.append(row | dict.fromkeys(("before", "before_low", "before_high", "met_alone")))
+    edits = [
+        {"path": path, "after": value} | fresh.undone(changes, place, decide=decide)
+        for place, change in enumerate(changes)
+        for path, value in change.items()
+    ]
+    return changes, {"cells": fresh.cell_rows(aims.cells, changes, goals), "edits": edits, "goals": goals}
+
+
+def _described(edits: list[Row], groups: Sequence[Group], scenario: Scenario) -> list[Row]:
+    """Add to each edit what the value was, and where it stands."""
+    values = {value.path: value for group in groups for value in group}
+    return [
+        {"path": row["path"], "before": value.now, **row, "source": places.source_of(scenario.provenance, value.keys)}
+        for row in edits
+        for value in [values[row["path"]]]
+    ]

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from sim7c.cli.output import note, printing_notes
 from sim7c.errors import InputError
 
-OUTPUT_CLOSED = 1
+OUTPUT_CLOSED = CHECK_FAILED = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
 

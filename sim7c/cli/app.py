@@ -15,6 +15,7 @@ from sim7c.cli import (
     explain,
     margin,
     odds,
+    prices,
     replay,
     report,
     robust,
@@ -64,11 +65,14 @@ app.command("advise")(advise.command)
 app.command("compare")(compare.command)
 app.command("sweep")(sweep.command)
 app.command("cards")(cards.command)
+app.command("prices")(prices.command)
 app.command("tune")(tune.command)
+app.command("verify")(tune.verify)
 app.command("robust")(robust.command)
 app.command("train")(train.command)
 app.command("new")(designing.new)
 app.command("export")(designing.export)
+app.command("apply")(designing.apply)
 app.command("schema")(designing.schema)
 app.command("solve")(solve.command)
 

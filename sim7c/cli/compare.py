@@ -14,6 +14,9 @@ def command(
     other: Annotated[str | None, Argument(metavar="OTHER", help="A second scenario, such as an overlay.")] = None,
     changes: studies.Changes = None,
     each: Annotated[bool, Option("--each", help="Judge each --change by itself, not all together.")] = False,
+    breakdown: Annotated[
+        bool, Option("--breakdown/--no-breakdown", help="With OTHER: list each change, and its part of the difference.")
+    ] = True,
     scale: studies.Scale = "win-rate",
     out: studies.Out = None,
     json: options.Json = False,
@@ -24,5 +27,7 @@ def command(
     Give --change or a second scenario; or several modes, as in --mode normal,easy, to compare the first with the rest.
     Each side plays 10,000 games, unless --games or --precision (of the difference) says otherwise.
     """
-    result = sim7c.compare(scenario, other, change=changes or (), each=each, scale=scale, out=out, **play)
+    result = sim7c.compare(
+        scenario, other, change=changes or (), each=each, breakdown=breakdown, scale=scale, out=out, **play
+    )
     studies.show(result, json=json)

@@ -1,5 +1,6 @@
-"""`sim7c new`, `sim7c export` and `sim7c schema`."""
+"""`sim7c new`, `sim7c export`, `sim7c apply` and `sim7c schema`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -13,18 +14,21 @@ Force = Annotated[bool, Option("--force", help="Overwrite files that exist.")]
 
 
 def new(
-    path: Annotated[Path, Argument(metavar="FILE.toml", help="The curse is named after it.")] = Path("my-curse.toml"),
+    path: Annotated[Path, Argument(metavar="FILE", help="A .toml or .xlsx name, which the curse takes.")] = Path(
+        "my-curse.toml"
+    ),
     force: Force = False,
     json: options.Json = False,
 ) -> None:
-    """Write a small commented curse to start from."""
+    """Write a small curse to start from: a commented TOML file, or a workbook with notes and drop-down lists."""
     _show(sim7c.new(path, force=force), json=json)
 
 
 def export(
     scenario: options.ScenarioName,
-    out: Annotated[Path, Argument(metavar="FOLDER", help="It gets scenario.toml and the sheets.")],
+    out: Annotated[Path, Argument(metavar="FOLDER", help="It gets scenario.toml and the sheets. Or one FILE.xlsx.")],
     sheets: Annotated[str, Option("--sheets", metavar="FORMAT", help="csv or xlsx.")] = "csv",
+    own: Annotated[bool, Option("--own", help="Leave out what comes from shipped packs.")] = False,
     overrides: options.Overrides = None,
     curses: options.Curses = None,
     force: Force = False,
@@ -34,8 +38,25 @@ def export(
 
     The folder holds all of the scenario, with its stand-in flags and assumed values, and plays the same games.
     """
-    result = sim7c.export(scenario, out, sheets=sheets, overrides=overrides or (), curses=curses or (), force=force)
+    result = sim7c.export(
+        scenario, out, sheets=sheets, own=own, overrides=overrides or (), curses=curses or (), force=force
+    )
     _show(result, json=json)
+
+
+def apply(
+    scenario: options.ScenarioName,
+    out: Annotated[Path, Argument(metavar="FOLDER", help="It gets a copy of your files, under the same names.")],
+    overrides: options.Overrides = None,
+    curses: options.Curses = None,
+    force: Force = False,
+    json: options.Json = False,
+) -> None:
+    """Write a copy of your files, with each --set made in its cell or on its line.
+
+    Other sheets, columns, formulas, formats and comments stay as they are. The originals are never altered.
+    """
+    _show(sim7c.apply(scenario, out, overrides=overrides or (), curses=curses or (), force=force), json=json)
 
 
 def schema() -> None:
@@ -43,10 +64,15 @@ def schema() -> None:
     output.print_json(sim7c.schema())
 
 
+def say_written(files: Sequence[Path]) -> None:
+    """Name the files of a scenario, and the command that plays it."""
+    output.say(f"Wrote {joined([str(file) for file in files])}.")
+    output.say(f"Play it with: {command_line('sim7c', 'run', files[0])}")
+
+
 def _show(written: "sim7c.Written", *, json: bool) -> None:
     if json:
         output.print_json(written.to_dict())
     else:
-        output.say(f"Wrote {joined([str(file) for file in written.files])}.")
-        output.say(f"Play it with: {command_line('sim7c', 'run', written.path)}")
+        say_written(written.files)
         output.say_wrapped(written.stand_ins.caveat)

@@ -28,6 +28,10 @@ def progress_bar() -> Iterator["Callable[[sim7c.Progress], None]"]:
         yield _Lines().show
 
 
+def _best(update: "sim7c.Progress") -> str:
+    return f"Best so far: {update.best['summary']}" if update.best else ""
+
+
 def _display() -> "rich.progress.Progress":
     from rich import progress
     from rich.console import Console
@@ -37,6 +41,7 @@ def _display() -> "rich.progress.Progress":
         progress.BarColumn(),
         progress.TextColumn("{task.completed:,} games"),
         progress.TimeRemainingColumn(),
+        progress.TextColumn("{task.description}", markup=False),
     )
     return progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
 
@@ -54,7 +59,7 @@ class _Bar(ExitStack):
             self._display = self.enter_context(_DISPLAY)
             self._task = self._display.add_task("")
             self.callback(self._display.remove_task, self._task)
-        self._display.update(self._task, completed=update.done, total=update.total)
+        self._display.update(self._task, completed=update.done, total=update.total, description=_best(update))
 
 
 class _Lines:
@@ -68,4 +73,4 @@ class _Lines:
             self._last = now
         if now - self._last >= SECONDS_BETWEEN_LINES:
             self._last = now
-            note(f"Playing: {update.done:,} of {update.total:,} games")
+            note(f"Playing: {update.done:,} of {update.total:,} games" + f". {_best(update)}" * bool(update.best))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sim7c.content import paths
-from sim7c.content.language.schema import Mark
+from sim7c.content.language.header import Mark
 from sim7c.content.paths import Keys
 from sim7c.content.readers.sources import Source
 from sim7c.errors import InputError
@@ -33,7 +33,10 @@ def assumptions(sources: Sequence[Source], overridden: Sequence[Keys]) -> list[A
     found: dict[Keys, Assumption] = {}
     for index, source in enumerate(sources):
         for keys, assumption in marked(source):
-            replaced = any(keys[:2] in later.replaces or _gives(later.body, keys) for later in sources[index + 1 :])
+            replaced = any(
+                keys[:2] in later.replaces or keys in later.amounts or _gives(later.body, keys)
+                for later in sources[index + 1 :]
+            )
             if not replaced and given.isdisjoint(keys[:depth] for depth in range(1, len(keys) + 1)):
                 found[keys] = assumption
     return list(found.values())

@@ -60,14 +60,36 @@ def value_at(tree: Any, keys: Keys) -> Any:
     return tree
 
 
+def has(tree: Any, keys: Keys) -> bool:
+    """Whether there is a value there."""
+    for key in keys:
+        if not (key in tree if isinstance(tree, dict) else isinstance(tree, list) and key in range(len(tree))):
+            return False
+        tree = tree[key]
+    return True
+
+
+def with_value(tree: Any, keys: Keys, value: Any) -> Any:
+    """Return a copy of the tree with this value there, or with None without that key. All else is shared."""
+    if not keys:
+        return value
+    if isinstance(tree, list):
+        return [with_value(one, keys[1:], value) if index == keys[0] else one for index, one in enumerate(tree)]
+    copy = {**(tree or {}), keys[0]: with_value((tree or {}).get(keys[0]), keys[1:], value)}
+    return {key: one for key, one in copy.items() if one is not None or key != keys[0]}
+
+
+def split(path: str) -> tuple[str, ...]:
+    """Return the segments of a dotted path, as text."""
+    return tuple(text for text, _ in _segments(path))
+
+
 def amount_at(tree: Any, keys: Keys) -> int | None:
     """Return the whole number there. For an effect phrase it is the phrase's last amount: 3 in `recover 3`."""
     value = value_at(tree, keys)
     if type(value) is int:
         return value
-    if isinstance(value, str) and is_phrase(keys) and (amounts := _AMOUNT.findall(value)):
-        return int(amounts[-1])
-    return None
+    return amount_of(value) if isinstance(value, str) and is_phrase(keys) else None
 
 
 def entries(tree: Any, keys: Keys) -> list[Keys]:
@@ -87,6 +109,17 @@ def with_amount(phrase: str, amount: int) -> str:
     """Return the phrase with its last amount changed."""
     *_, last = _AMOUNT.finditer(phrase)
     return f"{phrase[: last.start(1)]}{amount}{phrase[last.end(1) :]}"
+
+
+def amount_of(phrase: str) -> int | None:
+    """Return the phrase's last amount, if it has one."""
+    return int(amounts[-1]) if (amounts := _AMOUNT.findall(phrase)) else None
+
+
+def same_but_amount(phrase: str, other: str) -> bool:
+    """Whether two phrases are equal but for their last amounts."""
+    amounts = amount_of(phrase), amount_of(other)
+    return phrase == other or (None not in amounts and with_amount(phrase, 0) == with_amount(other, 0))
 
 
 def _holds_faces(keys: Keys) -> bool:

@@ -19,7 +19,15 @@ from sim7c.content.paths import Keys
 from sim7c.content.readers.identifiers import fold, match_spellings
 from sim7c.content.readers.position import Position, PositionLike, read_position
 from sim7c.content.readers.sizes import require_few_enough
-from sim7c.content.readers.sources import Library, Source, merge, shipped_curses, shipped_examples, shipped_path
+from sim7c.content.readers.sources import (
+    Library,
+    Source,
+    merge,
+    shipped_curses,
+    shipped_examples,
+    shipped_path,
+    with_amounts_located,
+)
 from sim7c.errors import InputError, unknown
 
 
@@ -48,7 +56,7 @@ class Provenance:
                 return change
         for depth in range(len(keys), 0, -1):
             for source in reversed(self.sources):
-                if paths.value_at(source.body, keys[:depth]) is not None:
+                if paths.value_at(source.body, keys[:depth]) is not None or keys[:depth] in source.amounts:
                     return source.place(keys[:depth])
         return self.label
 
@@ -96,8 +104,7 @@ class Scenario:
         provenance = replace(self.provenance, changes=self.provenance.changes + made)
         if all(_is_cost_or_need(keys) for _, named in made for keys in named):  # no other check reads these
             return replace(self, content=validated(Content, tree, provenance.origin), provenance=provenance)
-        curses = _chosen(self.curses, tree.get("curses"), provenance)
-        return Scenario(curses, _checked(tree, provenance), replace(provenance, shape=object()), self.position)
+        return with_content(replace(self, provenance=provenance), tree)
 
     def starting_from(self, position: PositionLike | None) -> "Scenario":
         """The same scenario, played from a position: a file, or a dictionary of its keys. None is the beginning."""
@@ -163,7 +170,7 @@ def load(
     for curse in picked:
         if curse not in defined and curse in shipped_curses() and (path := shipped_path(curse)):
             library.add(path)
-    sources = match_spellings(library.sources)
+    sources = with_amounts_located(match_spellings(library.sources))
     provenance = Provenance(label, tuple(sources), plays=tuple(plays))
     notes.warn(*provenance.notes)  # before any error, which they may explain
     tree = merge(sources)
@@ -172,6 +179,13 @@ def load(
     loaded = Scenario(_chosen(picked or plays, content.curses, provenance), content, provenance).changed(overrides)
     _ = loaded.assumptions  # a faulty mark is an error now, not in the middle of a report
     return loaded
+
+
+def with_content(scenario: Scenario, tree: dict[str, Any]) -> Scenario:
+    """Return a variant with other content, which is checked as a file's would be."""
+    provenance = replace(scenario.provenance, shape=object())
+    curses = _chosen(scenario.curses, tree.get("curses"), provenance)
+    return Scenario(curses, _checked(tree, provenance), provenance, scenario.position)
 
 
 def _is_cost_or_need(keys: Keys) -> bool:

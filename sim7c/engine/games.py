@@ -5,7 +5,7 @@ import dataclasses
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ from sim7c.engine.events import Narrator
 from sim7c.engine.loop import BATCH_SLOTS, ENTRY, Row
 from sim7c.engine.workspaces import CompiledWorkspace, InterpretedWorkspace, Workspace
 from sim7c.kernel.state import RULES_VERSION, Outcome
+from sim7c.latest import Latest
 from sim7c.tables.build import with_routes
 from sim7c.tables.patching import tables_for
 from sim7c.tables.records import duplicate, layout, pack
@@ -27,6 +28,8 @@ from sim7c.tables.records import duplicate, layout, pack
 __all__ = ["ROW", "RULES_VERSION", "Block", "Cell", "Counts", "Outcome", "load_engine"]
 
 ROW = layout(Row)
+
+_plans = Latest[object, Plan](32)  # a report asks several questions of the same cells
 
 
 class Counts(NamedTuple):
@@ -71,7 +74,7 @@ class Cell:
     @cached_property
     def plan(self) -> Plan:
         """What the agent knows."""
-        return make_plan(self.built, self.weights)
+        return _plans.get((self.built.tables, repr(self.weights)), partial(make_plan, self.built, self.weights))
 
     @cached_property
     def _packed(self) -> tuple[NDArray[Any], NDArray[Any]]:

@@ -79,7 +79,8 @@ class Checkpoint:
         self._unsaved_bytes = 0
         self._started = self._saved = 0.0
         self._failed = self._written = False
-        self._resuming = resume and self._find_file()
+        self.unfinished = False  # the call was stopped early, and returns what it has
+        self.resuming = resume and self._find_file()
 
     def __enter__(self) -> Self:
         with _files_lock:
@@ -89,14 +90,14 @@ class Checkpoint:
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         with _files_lock:
             _in_use.remove(self)
-        if error is None:
+        if error is None and not self.unfinished:
             self.discard()
             return
-        if isinstance(error, Cancelled) and self._latest and not self._failed:
+        if (error is None or isinstance(error, Cancelled)) and self._latest and not self._failed:
             self._save()  # however short the call was
         else:
             self.flush()
-        if self._written or self._resuming:
+        if self._written or self.resuming:
             again = "call with resume=True" if isinstance(error, Cancelled) else "command with --resume"
             notes.announce(f"The games so far are kept in {self.path}. The same {again} goes on.")
 
@@ -107,7 +108,7 @@ class Checkpoint:
 
     def next_saved(self, work: str, first: int, end: int) -> SavedBlock | None:
         """Return the earliest saved block of this work within games `first` to `end - 1`, if there is one."""
-        if not self._resuming:
+        if not self.resuming:
             return None
         query = "SELECT first, count, result FROM blocks WHERE work = ? AND first >= ? AND first + count <= ?"
         with suppress(sqlite3.Error), _database(self.path) as database:

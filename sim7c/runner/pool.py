@@ -9,8 +9,10 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from functools import partial
+from itertools import chain, pairwise
 from typing import Self, TypeVar
 
 from sim7c import cancellation, limits
@@ -37,13 +39,23 @@ class _Threads:
     def __init__(self, workers: int) -> None:
         self.workers = workers
         self._executor = ThreadPoolExecutor(workers, thread_name_prefix="sim7c")
+        self._builder = ThreadPoolExecutor(1, thread_name_prefix="sim7c-build")
+        self._building: dict[object, Future[object]] = {}
+
+    def expect(self, span: Span[T]) -> None:
+        """Start preparing a span that is to come, while the threads play."""
+        if self.workers > 1 and span.prepare not in self._building:
+            self._building[span.prepare] = self._builder.submit(copy_context().run, span.prepare)
 
     def submit(self, span: Span[T], first: int, count: int) -> Callable[[], tuple[T, float]]:
+        if building := self._building.pop(span.prepare, None):
+            cancellation.wait_for(building)
         cancellation.cancellable(span.prepare)
         return partial(cancellation.wait_for, self._executor.submit(_timed, span.play, first, count))
 
     def close(self) -> None:
-        self._executor.shutdown(wait=False, cancel_futures=True)
+        for executor in (self._executor, self._builder):
+            executor.shutdown(wait=False, cancel_futures=True)
 
 
 class Pool:
@@ -104,7 +116,8 @@ class Pool:
                 checkpoint.keep(block, join, _MOST_GRAINS_KEPT * span.grain)
             return Played(index, block.first, block.count, block.result)
 
-        for index, span in enumerate(spans):
+        for index, (span, following) in enumerate(pairwise(chain(spans, [None]))):
+            assert span
             first, end = span.first, span.first + span.count
             work = fingerprint(span.play) if checkpoint else ""
             while first < end:
@@ -112,6 +125,8 @@ class Pool:
                 while first < (stop := kept.first if kept else end):
                     count = min(self._block or self._block_size(span, sizes.get(index), spans), stop - first)
                     awaited = self._backend.submit(span, first, count)
+                    if following and isinstance(self._backend, _Threads) and not (checkpoint and checkpoint.resuming):
+                        self._backend.expect(following)
                     yield partial(finished, index, span, SavedBlock(work, first, count, None), awaited), False
                     first += count
                 if kept:

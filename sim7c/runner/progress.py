@@ -17,6 +17,7 @@ class Progress:
     done: int  # games played or read from a checkpoint; it never goes down
     total: int  # games expected in all; it may change, and equals `done` in the last update
     estimates: tuple[Estimate, ...]  # a row for each cell or variant in play: its figure so far, `low` and `high`
+    best: Estimate | None = None  # of `tune`: the `changes` of its best candidate so far, `met`, and a `summary`
 
 
 class ProgressTracker:
@@ -27,6 +28,7 @@ class ProgressTracker:
         self._done, self._total = 0, -1
         self._estimates: dict[Hashable, Estimate] = {}
         self.margins: dict[Hashable, Estimate] = {}  # they lead every update, whichever strain is in play
+        self.best: Estimate | None = None
 
     def estimate(self, key: Hashable, row: Callable[[], Estimate]) -> None:
         """Set the estimate of one cell or variant, for the next update. `row` is called only if anyone listens."""
@@ -42,7 +44,8 @@ class ProgressTracker:
         self._done += games
         self._total = self._done + max(remaining, 0)
         if self._callback:
-            self._callback(Progress(self._done, self._total, (*self.margins.values(), *self._estimates.values())))
+            estimates = (*self.margins.values(), *self._estimates.values())
+            self._callback(Progress(self._done, self._total, estimates, self.best))
         cancellation.check()
 
     def finish(self) -> None:

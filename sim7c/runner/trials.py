@@ -1,7 +1,7 @@
 """Trials: variants of a cell that play the same game numbers, so that their results can be compared in pairs."""
 
 import math
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from sim7c.content.language.weights import Agent
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
 from sim7c.runner.blocks import Played, Span
-from sim7c.runner.counts import OFF_DECK, OUTCOMES, STALLED, WON, Counts, outcome_of
+from sim7c.runner.counts import LOST, OFF_DECK, OUTCOMES, STALLED, WON, Counts, outcome_of
 from sim7c.runner.intervals import Interval, ScoreSums, Z
 from sim7c.runner.pairs import Pairs
 from sim7c.runner.pool import Pool
@@ -57,6 +57,8 @@ class Trial:
     actions: int = 0
     cards: int = 0
     cards_in_wins: int = 0
+    lengths_of_wins: NDArray[np.int64] = field(default_factory=lambda: np.zeros(2, np.int64))  # actions; their squares
+    losses: Counter[int] = field(default_factory=Counter)  # by the number of goals done
     tally: Sums = field(default_factory=dict)
 
     @property
@@ -83,11 +85,6 @@ class Trial:
     def rate(self) -> float:
         """The estimate of the win rate."""
         return self.sums.rate
-
-    @property
-    def effort(self) -> float:
-        """The mean cost of a game, in actions. Searches budget in actions, as seconds would not be reproducible."""
-        return self.actions / self.games + _SET_UP
 
     def interval(self, z: float = Z) -> Interval:
         """Return the confidence interval of the win rate."""
@@ -138,6 +135,7 @@ class Trials:
         self.seed = seed
         self.played = 0
         self.stalled = 0
+        self.effort = 0  # in actions. Searches budget in these, as seconds would not be reproducible
         self.expected = 0
         self._pool, self.progress = pool, progress
         self._variants: OrderedDict[Hashable, tuple[Scenario, Variant]] = OrderedDict()
@@ -216,6 +214,7 @@ class Trials:
                         totals[one] = max(total, totals.get(one, 0))
                 if not self.extend(totals):
                     break
+            self.expected -= sum(max(most_games(budget) - trial.games, 0) for trial in trials[start : start + step])
 
     def extend(self, totals: dict[Trial, int]) -> bool:
         """Bring each trial up to its total of games. Returns whether any had games left to play."""
@@ -233,6 +232,9 @@ class Trials:
             trial.actions += part.actions
             trial.cards += part.cards
             trial.cards_in_wins += part.cards_in_wins
+            trial.lengths_of_wins += part.lengths_of_wins
+            trial.losses.update(part.losses)
+            self.effort += part.actions + _SET_UP * block.count
             self.stalled += int(part.outcomes[STALLED].sum())
             trial.tally = {name: sums + trial.tally.get(name, 0) for name, sums in part.tally.items()}
             labels = trial.spec.key._asdict() | {"changes": trial.changes, "added_strain": trial.added_strain}
@@ -261,6 +263,8 @@ class _Part(NamedTuple):
     actions: int
     cards: int
     cards_in_wins: int
+    lengths_of_wins: NDArray[np.int64]
+    losses: dict[int, int]
     tally: Sums
 
 
@@ -273,12 +277,15 @@ def _scored(
         parts = counts.actions, counts.designs
     else:
         rows = variant.rows(seed, first, count, added_strain, weighted=weighted)
+    outcomes, lengths = outcome_of(rows), rows["actions"][wins_of(rows)].astype(np.int64)
     return _Part(
         rows["score"].copy(),
-        np.bincount(outcome_of(rows), minlength=len(OUTCOMES)),
+        np.bincount(outcomes, minlength=len(OUTCOMES)),
         int(rows["actions"].sum(dtype=np.int64)),
         int(rows["cards"].sum(dtype=np.int64)),
         int(rows["cards"][wins_of(rows)].sum(dtype=np.int64)),
+        np.array([lengths.sum(), lengths @ lengths]),
+        dict(Counter(rows["goals"][(outcomes >= LOST.start) & (outcomes < LOST.stop)].tolist())),
         {name: sums[name] for sums in parts for name in sums.dtype.names or ()},
     )
 
@@ -290,5 +297,7 @@ def _joined(earlier: _Part, later: _Part) -> _Part:
         earlier.actions + later.actions,
         earlier.cards + later.cards,
         earlier.cards_in_wins + later.cards_in_wins,
+        earlier.lengths_of_wins + later.lengths_of_wins,
+        dict(Counter(earlier.losses) + Counter(later.losses)),
         {name: sums + later.tally[name] for name, sums in earlier.tally.items()},
     )

@@ -8,7 +8,7 @@ from sim7c.content.scenario import Scenario
 from sim7c.latest import Latest
 from sim7c.tables.build import Built, build
 
-_SHAPES_KEPT = 16
+_SHAPES_KEPT = 32
 _shapes = Latest[tuple[object, ...], tuple[Scenario, Built]](_SHAPES_KEPT)
 
 

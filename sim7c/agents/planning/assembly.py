@@ -1,7 +1,8 @@
 """Putting an agent's plan together."""
 
+from array import array
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import Any, cast
 
 from sim7c import limits
 from sim7c.agents.plan import (
@@ -107,7 +108,7 @@ def make_plan(built: Built, given: Agent) -> Plan:
         stages=stages,
         detours=detours,
         detour_count=len(detours),
-        forecasts=forecasts.tolist(),
+        forecasts=cast(list[int], array("h", forecasts.tobytes())),  # a list would take twenty times the memory
         remedies=[supply.span(supply.of_condition(index)) for index in range(len(tables.conditions))],
         suppliers=supply.suppliers,
     )

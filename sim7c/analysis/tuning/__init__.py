@@ -1,1 +1,1 @@
-"""Finding the fewest and smallest edits that bring win rates to a target."""
+"""Finding the fewest and smallest edits that meet some goals."""

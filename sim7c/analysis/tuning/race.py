@@ -1,133 +1,126 @@
-"""Racing candidates: all play a few games, and only those that might still win play more.
+"""The candidates that have been played, and what their games show.
 
-A candidate's miss is how far its worst cell lies from the centre of its band, in units of the band's reach. So it meets
-the target if its miss is 1 or less.
+A candidate's miss is the greatest of its figures' misses, so it meets the goals with a miss of 1 or less. Work is
+counted in actions and not in seconds, so that a search repeats exactly.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cached_property
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-
+from sim7c.analysis.goals.figures import Bench, Estimate
 from sim7c.analysis.tuning.problem import Edits, Problem
-from sim7c.engine.units import SURE
-from sim7c.runner.trials import Trial, Trials
 
-Rates = NDArray[np.float64]
-
-FIRST_ROUND = 256
-_SURE, _SURE_AT_LAST = 3.3, 2.0  # standard errors: the first must allow for many looks at many candidates
-_EFFORT = 12_000_000  # the actions that a close call may take in one cell
-_MOST_WORK = 280_000_000  # and those after which a search of one cell stops refining
-_BUILDING, _BUILDING_A_CARD = 25_000, 250  # making one variant takes about as long as this many actions
+FIRST_LOOK, GROWTH = 128, 3  # a candidate's first games, and their growth from one look to the next
+_SURE, _SURE_AT_LAST, _SURELY_NOT = 2.6, 1.3, 3.0  # standard errors; before the ceiling they allow for many looks
+_EFFORT = 1_500_000  # where games are quick, a close call may take this much work
+_MOST_WORK = 60_000_000  # after which a search of one cell stops refining
+_BUILDING, _BUILDING_A_CARD = 4000, 220  # making one variant takes about as long as this many actions
 _MOST_GAMES = 2_000_000
 _WIDTH = 2  # a round plays at most this many times the games of a close call
 
 
+class Stopped(Exception):
+    """The user or the budget has ended the search."""
+
+
 class Race:
-    """Every candidate tried so far. All play the same game numbers."""
+    """Every candidate of one problem so far. `watch` is called before any games, and may raise `Stopped`."""
 
-    def __init__(self, problem: Problem, trials: Trials) -> None:
-        self.problem, self.trials = problem, trials
-        self.tried: dict[Edits, list[Trial]] = {(): [Trial(cell, tallied=True) for cell in problem.cells]}
-        self.centres, self._reaches = np.array(problem.bands).T
-        self.play([()], 4 * FIRST_ROUND)
-        self.effort = sum(trial.effort for trial in self.tried[()])
-        affordable = _EFFORT * len(problem.cells) ** 0.5 / self.effort
-        self.ceiling = int(min(max(affordable, (2.5 / self._reaches.min()) ** 2, 4 * FIRST_ROUND), _MOST_GAMES))
+    def __init__(self, problem: Problem, bench: Bench, watch: Callable[["Race"], None]) -> None:
+        self.problem, self.bench, self._watch = problem, bench, watch
+        self.games: dict[Edits, int] = {(): FIRST_LOOK}
+        self._estimates: dict[tuple[Edits, int, float], list[Estimate]] = {}
+        figures, unedited = problem.figures, problem.version(())
+        bench.play(figures, [unedited], FIRST_LOOK)
+        own = {trial for one in figures for trial in one.trials(bench, unedited) + one.searched(bench, unedited)}
+        searched = {trial for one in figures for trial in one.searched(bench, unedited)}
+        self.effort = sum(trial.actions / trial.games + 4 for trial in [*own, *searched] if trial.games)
+        """The work of one game in every cell."""
+        self.effort = round(self.effort, 3)
+        self.building = sum(_BUILDING + _BUILDING_A_CARD * len(trial.spec.scenario.content.cards) for trial in own)
+        self.ceiling = int(min(max(_EFFORT / self.effort, *(one.games for one in figures), FIRST_LOOK), _MOST_GAMES))
         """The most games that a candidate plays."""
-        self.building = sum(_BUILDING + _BUILDING_A_CARD * len(cell.scenario.content.cards) for cell in problem.cells)
+        self.work_left = _MOST_WORK * len(own) ** 0.5 + 4 * self.ceiling * self.effort
 
-    @property
-    def work_left(self) -> float:
-        """The share of the search's allowance of work that is not yet spent."""
-        played = sum(trial.effort * trial.games for trials in self.tried.values() for trial in trials)
-        return float(1 - (played + self.building * len(self.tried)) / (_MOST_WORK * len(self.problem.cells) ** 0.5))
+    def next_games(self, edits: Edits) -> int:
+        """Return the games that a candidate has after its next look."""
+        return min(self.games[edits] * GROWTH, self.ceiling) if edits in self.games else FIRST_LOOK
 
-    @cached_property
-    def uses(self) -> list[float]:
-        """For each knob, how often its action is taken in the unedited games; once, if it belongs to no action."""
-        taken: defaultdict[str, float] = defaultdict(float)
-        for trial in self.tried[()]:
-            for action, count in zip(self.trials.cell(trial).names.actions, trial.tally["taken"], strict=True):
-                taken[action.path] += count / trial.games / len(self.problem.cells)
-        owners = (list(accumulate(knob.path.split("."), "{}.{}".format)) for knob in self.problem.knobs)
-        return [next((taken[path] for path in paths if path in taken), 1.0) for paths in owners]
+    def work(self, edits: Edits) -> float:
+        """Return the work of a candidate's next look."""
+        more = self.next_games(edits) - self.games.get(edits, 0)
+        return more * self.effort + self.building * (edits not in self.games)
 
-    def play(self, candidates: Iterable[Edits], games: int) -> None:
-        """Bring each candidate up to this many games in every cell."""
-        due = []
-        for edits in candidates:
-            if edits not in self.tried:
-                self.tried[edits] = [Trial(cell, self.problem.changes(edits)) for cell in self.problem.cells]
-            due += self.tried[edits]
-        self.trials.play(due, games)
+    def look(self, candidates: Iterable[Edits]) -> None:
+        """Play each candidate's next games."""
+        due: dict[int, list[Edits]] = {}
+        for edits in dict.fromkeys(candidates):
+            self.work_left -= self.work(edits)
+            due.setdefault(self.next_games(edits), []).append(edits)
+        for games, alike in due.items():
+            at_once = max(int(_EFFORT / (self.building + games * self.effort)), 1)  # so that a stop is seen soon
+            for first in range(0, len(alike), at_once):
+                self._watch(self)
+                self.bench.play(self.problem.figures, map(self.problem.version, alike[first : first + at_once]), games)
+                self.games |= dict.fromkeys(alike[first : first + at_once], games)
 
-    def games(self, edits: Edits) -> int:
-        """Return how many games the candidate has played in each cell."""
-        return self.tried[edits][0].games
-
-    def rates(self, edits: Edits, games: int | None = None) -> Rates:
-        """Return the candidate's win rates over its first games, kept just short of 0 and 1."""
-        scores = [trial.scores[:games] for trial in self.tried[edits]]
-        return np.array([(own.sum() / SURE + 0.5) / (len(own) + 1) for own in scores])
-
-    def misses(self, rates: Rates) -> Rates:
-        """Return how far each row of win rates is from the target."""
-        return np.asarray((np.abs(rates - self.centres) / self._reaches).max(axis=-1))
+    def estimates(self, edits: Edits, z: float = _SURE) -> list[Estimate]:
+        """Return the candidate's figures, with intervals of `z` standard errors."""
+        key, version = (edits, self.games[edits], z), self.problem.version(edits)
+        if key not in self._estimates:
+            self._estimates[key] = [figure.estimate(self.bench, version, z) for figure in self.problem.figures]
+        return self._estimates[key]
 
     def miss(self, edits: Edits) -> float:
         """Return the best estimate of the candidate's miss."""
-        return float(self.misses(self.rates(edits)))
+        found = zip(self.problem.figures, self.estimates(edits), strict=True)
+        return float(max(figure.band.miss(estimate.value) for figure, estimate in found))
 
     def miss_between(self, edits: Edits, z: float) -> tuple[float, float]:
         """Return the confidence interval of the candidate's miss."""
-        low, high = np.array([trial.interval(z) for trial in self.tried[edits]]).T
-        return float(self.misses(np.clip(self.centres, low, high))), float(max(self.misses(low), self.misses(high)))
+        found = zip(self.problem.figures, self.estimates(edits, z), strict=True)
+        least, most = zip(*(figure.band.miss_between(estimate) for figure, estimate in found), strict=True)
+        return max(least), max(most)
 
     def meets(self, edits: Edits) -> bool:
         """Whether it lies within every band, with room for its error."""
-        return self.miss_between(edits, _SURE_AT_LAST if self.games(edits) >= self.ceiling else _SURE)[1] <= 1
+        return self.miss_between(edits, _SURE_AT_LAST if self.games[edits] >= self.ceiling else _SURE)[1] <= 1
 
-    def may_meet(self, edits: Edits) -> bool:
-        """Whether its games leave it open that it lies within every band."""
-        return self.miss_between(edits, _SURE_AT_LAST)[0] <= 1
+    def is_open(self, edits: Edits) -> bool:
+        """Whether more games might show that it meets the goals."""
+        if edits not in self.games:
+            return True
+        return self.games[edits] < self.ceiling and not self.meets(edits) and not self._is_out(edits)
 
-    def winner(self, candidates: Iterable[Edits]) -> Edits | None:
-        """Return the smallest candidate that meets the target; among equals, the one nearest its centre."""
-        alive, games = list(dict.fromkeys(candidates)), FIRST_ROUND
-        while True:
-            self.play(alive, games)
-            alive = sorted((one for one in alive if self.miss_between(one, _SURE)[0] <= 1), key=self.miss)
-            best = min(filter(self.meets, alive), key=self._rank, default=None)
-            rivals = [one for one in alive if one != best and (best is None or self._may_beat(one, best))]
-            if not rivals or games >= self.ceiling:
-                return best
-            games = min(2 * games, self.ceiling)
-            alive = rivals[: _WIDTH * self.ceiling // games] + ([] if best is None else [best])
+    def _is_out(self, edits: Edits) -> bool:
+        return self.miss_between(edits, _SURELY_NOT)[0] > 1
 
-    def _rank(self, edits: Edits) -> tuple[int, bool, int]:
-        """Order candidates by their number of edits, then by how surely they meet the target, then by step size."""
-        count, steps = self.problem.size(edits)
-        return count, self.miss_between(edits, _SURE)[1] > 1, steps
+    def best(self) -> Edits | None:
+        """Return the smallest candidate that meets the goals; among equals, the one nearest their centre."""
+        met = filter(self.meets, self.games)
+        return min(met, key=lambda edits: (self.problem.size(edits), self.miss(edits)), default=None)
 
-    def _may_beat(self, rival: Edits, best: Edits) -> bool:
-        size = self.problem.size
-        if size(rival) != size(best):
-            return size(rival) < size(best)
-        undecided = self.miss_between(rival, _SURE)[0] < self.miss_between(best, _SURE)[1]
-        return undecided and self.games(rival) < self.ceiling // 8
+    def nearest(self) -> Edits:
+        """Return the best candidate so far, whether or not it meets the goals. One with few games is trusted less."""
+        best = self.best()
+        return min(self.games, key=lambda edits: self.miss_between(edits, 1)[1]) if best is None else best
+
+    def settle(self, candidates: Iterable[Edits]) -> None:
+        """Play these until none is open. If many stay close, only the closest go on."""
+        alive = list(candidates)
+        while alive := list(filter(self.is_open, alive)):
+            self.look(alive)
+            alive = sorted(filter(self.is_open, alive), key=self.miss)
+            alive = [one for rank, one in enumerate(alive) if rank * self.next_games(one) < _WIDTH * self.ceiling]
 
     def closest(self, candidates: Sequence[Edits]) -> Edits:
         """Return the candidate with the least miss; or a smaller one, if the games cannot tell them apart."""
-        alive, games = list(candidates), 4 * FIRST_ROUND
-        for kept in (48, 12, 4):
-            self.play(alive, FIRST_ROUND)
+        alive = list(candidates)
+        self.look(edits for edits in alive if edits not in self.games)
+        for kept in (16, 8, 4, 3):
             alive = sorted(alive, key=lambda edits: (self.miss(edits), self.problem.size(edits)))[:kept]
-            self.play(alive, min(games, self.ceiling))
-            games *= 4
+            bar = self.miss_between(alive[0], 2)[1]
+            alive = [edits for edits in alive if self.miss_between(edits, 2)[0] <= bar]
+            fewest = min(self.games[edits] for edits in alive)
+            self.look(edits for edits in alive if self.games[edits] == fewest < self.ceiling)
         bar = self.miss_between(min(alive, key=self.miss), 1)[1]
         return min((edits for edits in alive if self.miss(edits) <= bar), key=self.problem.size, default=alive[0])

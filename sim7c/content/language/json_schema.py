@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from sim7c.content.language.schema import FORMAT, Content, Header
+from sim7c.content.language.header import Header
+from sim7c.content.language.schema import FORMAT, Content
 from sim7c.content.readers.sources import NAMED_SECTIONS
 
 _CARD_NUMBER = {"type": ["string", "integer"], "pattern": "^ *([Ww][Hh][Ii][Tt][Ee] )?[0-9]{1,5} *$", "minimum": 0}

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from sim7c import limits
 from sim7c.content.language.effects import card_number, parse_condition, parse_effect, parse_effects
 from sim7c.content.language.faces import parse_face
+from sim7c.content.language.goals import parse_goal
 from sim7c.content.language.modifiers import parse_modifier
 from sim7c.content.language.weights import Agent, with_likenesses
 from sim7c.errors import InputError
@@ -253,6 +254,9 @@ class Curse(Named):
         description="The card.action goals, in a knowing player's order. Without any, agents work them out.",
     )
     setup: Effects = Field(default=[], description="What happens before the first action.")
+    checks: list[Annotated[str, _parses(parse_goal)]] = Field(
+        default=[], max_length=limits.GOAL_FIGURES, description="Goals that `verify` plays, and `tune` aims at."
+    )
 
 
 class Mode(Named):
@@ -357,49 +361,3 @@ class Content(Table):
     cards: dict[Id, Card] = {}
     curses: dict[Id, Curse] = {}
     schedule: dict[Id, ScheduleEntry] = Field(default={}, max_length=limits.SCHEDULE)
-
-
-class Mark(Table):
-    """Says that values are assumed, and what else they might be. Give `range`, `spread` or `choices`."""
-
-    range: list[int] | None = Field(
-        default=None, min_length=2, max_length=2, description="The lowest and highest value."
-    )
-    spread: int | None = Field(default=None, ge=1, description="How far either way from the value given.")
-    least: int = Field(default=0, description="With spread: the lowest value.")
-    choices: list[str | bool | int] | None = Field(default=None, min_length=2, description="Every plausible value.")
-    why: str = Field(default="", description="What is not known.")
-
-    @model_validator(mode="after")
-    def _one_form(self) -> "Mark":
-        if sum(form is not None for form in (self.range, self.spread, self.choices)) != 1:
-            raise InputError('give one of "range", "spread" and "choices"')
-        if self.range and self.range[0] > self.range[1]:
-            raise InputError('"range" runs from the lowest value to the highest')
-        return self
-
-
-class Header(Table):
-    """The keys that belong to one file and are not merged."""
-
-    format: int = Field(description="The format version.")
-    include: list[str] = Field(
-        default=["base"],
-        max_length=limits.INCLUDED_FILES,
-        description="Shipped packs, shipped curses or files to build on.",
-    )
-    play: list[str] | None = Field(default=None, description="The curses to play, if not those that this file defines.")
-    stand_in: bool = Field(default=False, description="What this file defines stands in for cards that are not public.")
-    assumed: dict[str, Mark] = Field(
-        default={}, description="Path or glob = a mark on the values that this file gives."
-    )
-    own_columns: list[Text] = Field(
-        default=[],
-        max_length=limits.SHEET_COLUMNS,
-        description="Columns of your own in the included spreadsheets. They are not read, and no note names them.",
-    )
-    own_sheets: list[Text] = Field(
-        default=[],
-        max_length=limits.WORKBOOK_SHEETS,
-        description="Sheets of your own in the included workbooks. They are not read, and no note names them.",
-    )

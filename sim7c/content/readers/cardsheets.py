@@ -1,22 +1,46 @@
-"""Cards and actions kept in a spreadsheet: a row gives keys of one card, and of the action that it names."""
+"""Content kept in a spreadsheet: a row gives keys of one card, and of the action that it names.
+
+A workbook with a sheet for the curse holds a whole scenario. Its characters, areas and settings are then read too.
+"""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sim7c import limits
 from sim7c.content import paths
-from sim7c.content.language.schema import Mark
+from sim7c.content.language.header import Mark
 from sim7c.content.paths import Keys
+from sim7c.content.readers import cells, settings
 from sim7c.content.readers.cells import ACTION_KEYS, CARD_KEYS, read_cell, read_id, read_text
 from sim7c.content.readers.rows import Row
-from sim7c.content.readers.sheets import Layout, Table, read_tables
+from sim7c.content.readers.sheets import Layout, Table, first_table, grids_of, header_row, tables_in
 from sim7c.errors import InputError, unknown
 from sim7c.notes import briefly
 
-COLUMNS = ("card", "action", *CARD_KEYS, *ACTION_KEYS, "replace", "assumed", "why")
+
+class Entries(NamedTuple):
+    """A kind of sheet, which is known by the column that holds its IDs."""
+
+    section: str
+    keys: Mapping[str, str]
+    action_column: bool = False  # a row may name an action; an area's row always gives the action on its fog
+
+    def columns(self, first: str) -> tuple[str, ...]:
+        """Return every column that such a sheet may have."""
+        actions = ACTION_KEYS if self.action_column or self.section == "areas" else {}
+        return first, *["action"] * self.action_column, *self.keys, *actions, "replace", "assumed", "why"
+
+
+KINDS = {
+    "card": Entries("cards", CARD_KEYS, True),
+    "curse": Entries("curses", cells.CURSE_KEYS),
+    "character": Entries("characters", cells.CHARACTER_KEYS, True),
+    "area": Entries("areas", cells.AREA_KEYS),
+}
+COLUMNS = KINDS["card"].columns("card")
 
 _MARK = re.compile(r"(\S+)(?:\s+([0-9]{1,7})\s*(?:to|\.\.|-|–)\s*([0-9]{1,7}))?", re.IGNORECASE)
 
@@ -27,21 +51,52 @@ class CardSheet:
 
     body: dict[str, Any] = field(default_factory=lambda: {"cards": {}})  # as a TOML file would say it
     places: dict[Keys, str] = field(default_factory=dict)  # the row of each table, and the column of each value
+    rows: dict[Keys, list[Row]] = field(default_factory=dict)  # of each entry, action and setting
     assumed: dict[str, Mark] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # on what was not read, or was read by a guess
+    whole: bool = False  # it holds a curse, and its body may have the keys of a file's header
 
 
 def read_card_sheet(path: Path, *, own_columns: Collection[str] = (), own_sheets: Collection[str] = ()) -> CardSheet:
-    """Read every sheet of the file that has a `card` column."""
-    tables, notes = read_tables(path, Layout(COLUMNS, ["card"], own_columns, own_sheets))
-    sheet = CardSheet(notes=notes)
-    for table in tables:
+    """Read every sheet of the file that has a `card` column; and if one has a curse, the other kinds too."""
+    grids, sheet = grids_of(path, Layout(COLUMNS, ["card"])), CardSheet()
+    cards, curses, *_ = layouts = _layouts(own_columns, own_sheets)
+    others = [grid for grid in grids if grid.name and grid.name not in own_sheets and not header_row(grid, cards)]
+    sheet.whole = any(header_row(grid, curses) for grid in others)
+    if sheet.whole:
+        found = [first_table(grid, [Layout(settings.COLUMNS, settings.COLUMNS)]) for grid in others]
+        given = dict(settings.read_setting(row) for table in found if table for row in table.rows)
+        more = [own if isinstance(own := given.get((key,)), list) else [] for key in ("own_columns", "own_sheets")]
+        layouts = _layouts([*own_columns, "notes", *map(str, more[0])], [*own_sheets, *map(str, more[1])])
+    tables, sheet.notes = tables_in(grids, path, *layouts[: None if sheet.whole else 1])
+    for table in sorted(tables, key=lambda table: table.kind == "setting"):
         for row in table.rows:
-            _read_row(sheet, row)
+            if table.kind == "setting":
+                _read_setting(sheet, row)
+            else:
+                _read_row(sheet, row, table.kind)
             if len(sheet.body["cards"]) > limits.DESIGNS:
                 raise InputError(f"{row.place}: more than the limit of {limits.DESIGNS:,} different cards")
-    _count_repeated_rows(path, sheet, tables)
+    _count_repeated_rows(path, sheet, [table for table in tables if table.kind == "card"])
     return sheet
+
+
+def _layouts(own_columns: Collection[str], own_sheets: Collection[str]) -> list[Layout]:
+    forms = [(kind.columns(first), [first, *["start"] * (first == "curse")]) for first, kind in KINDS.items()]
+    forms.insert(2, (settings.COLUMNS, list(settings.COLUMNS)))
+    return [Layout(columns, required, own_columns, own_sheets) for columns, required in forms]
+
+
+def _read_setting(sheet: CardSheet, row: Row) -> None:
+    keys, value = settings.read_setting(row)
+    table = sheet.body
+    for key in keys[:-1] if value is not None else ():
+        if not isinstance(table := table.setdefault(key, {}), dict):
+            raise row.fault("setting", f'"{key}" has a value already, so it has no keys')
+    if value is not None and table.setdefault(keys[-1], value) != value:
+        raise row.fault("value", f"another row gives a different value ({sheet.places.get(keys, 'its sheet')})")
+    sheet.places.setdefault(keys, f'{row.place}, column "value"')
+    sheet.rows.setdefault(keys, []).append(row)
 
 
 def _count_repeated_rows(path: Path, sheet: CardSheet, tables: list[Table]) -> None:
@@ -75,25 +130,30 @@ def _equal_rows(tables: list[Table]) -> Iterator[tuple[str, list[Row]]]:
         yield from ((key[0], rows) for key, rows in groups.items() if len(rows) > 1)
 
 
-def _read_row(sheet: CardSheet, row: Row) -> None:
-    name, deed = read_id(row, "card"), read_id(row, "action")
+def _read_row(sheet: CardSheet, row: Row, first: str) -> None:
+    kind, name, deed = KINDS[first], read_id(row, first), read_id(row, "action")
     if not name:
-        raise row.fault("card", "the card's ID is missing (repeat it on each row of that card)")
-    owners: dict[str, Keys] = dict.fromkeys(CARD_KEYS, ("cards", name))
-    card = sheet.body["cards"].setdefault(name, {})
-    sheet.places.setdefault(("cards", name), row.place)
+        raise row.fault(first, f"the {first}'s ID is missing (repeat it on each row of that {first})")
+    own = (kind.section, name)
+    owners: dict[str, Keys] = dict.fromkeys(kind.keys, own)
+    entry = sheet.body.setdefault(kind.section, {}).setdefault(name, {})
     if row.yes("replace"):
-        card["replace"] = True
+        entry["replace"] = True
     if deed:
-        action = ("cards", name, "actions", deed)
+        action = (*own, "actions", deed)
         if action in sheet.places:
-            advice = 'for several of a card, give their number in the column "copies"'
-            raise row.fault("action", f'"{name}" has the action "{deed}" already ({sheet.places[action]}); {advice}')
-        card.setdefault("actions", {})[deed] = {}
-        sheet.places[action] = row.place
+            advice = '; for several of a card, give their number in the column "copies"' * (first == "card")
+            raise row.fault("action", f'"{name}" has the action "{deed}" already ({sheet.places[action]}){advice}')
+        entry.setdefault("actions", {})[deed] = {}
         owners |= dict.fromkeys(ACTION_KEYS, action)
+    elif first == "area":
+        entry.setdefault("explore", {})
+        owners |= dict.fromkeys(ACTION_KEYS, (*own, "explore"))
+    for keys in dict.fromkeys(owners.values()):
+        sheet.places.setdefault(keys, row.place)
+        sheet.rows.setdefault(keys, []).append(row)
     for key in row.cells:
-        if (key in CARD_KEYS or key in ACTION_KEYS) and (value := read_cell(row, key)) is not None:
+        if (key in kind.keys or key in ACTION_KEYS) and (value := read_cell(row, key)) is not None:
             if key in owners:
                 _give(sheet, row, (*owners[key], key), value)
             elif value:
@@ -104,7 +164,7 @@ def _read_row(sheet: CardSheet, row: Row) -> None:
 def _give(sheet: CardSheet, row: Row, keys: Keys, value: Any) -> None:
     key = str(keys[-1])
     if paths.value_at(sheet.body, keys[:-1]).setdefault(key, value) != value:
-        raise row.fault(key, f"another row gives this card a different value ({sheet.places[keys]})")
+        raise row.fault(key, f"another row gives this {str(keys[0])[:-1]} a different value ({sheet.places[keys]})")
     sheet.places.setdefault(keys, f'{row.place}, column "{key}"')
 
 

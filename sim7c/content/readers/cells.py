@@ -8,15 +8,17 @@ from pydantic import BaseModel
 
 from sim7c import limits
 from sim7c.content.language.effects import card_number
-from sim7c.content.language.schema import Action, Card
+from sim7c.content.language.header import Header
+from sim7c.content.language.schema import Action, Area, Card, Character, Content, Curse, Mode, Rules
 from sim7c.content.readers.rows import Row
 from sim7c.errors import InputError
 
 _NONE = ("-", "–", "—", "none")
-_NUMBERS = ("number", "companion", "events", "arrows")
+_NUMBERS = ("number", "companion", "events", "arrows", "start", "paranoid")
 # Phrases hold commas, and those that run in order hold semicolons too.
-_BREAKS = {"success": "[|\n]", "failure": "[|\n]", "on_reveal": "[|\n]", "effects": "[|\n;]"}
-_PER_PLAYER = ("cost", "need")
+_BREAKS = {"success": "[|\n]", "failure": "[|\n]", "on_reveal": "[|\n]", "setup": "[|\n]"}
+_BREAKS |= {"effects": "[|\n;]", "checks": "[|\n;]"}
+_PER_PLAYER = ("cost", "need", "items", "item_size", "skill_hand", "bonus_hand")
 _PAIR = re.compile(r"(.+?)[\s=:]+((?:white )?[0-9]+)", re.IGNORECASE)
 _NOT_PLAIN = re.compile(r"[-=+@'#]|(sub|grand )?totals?:?$|sum:?$", re.IGNORECASE)
 
@@ -24,34 +26,42 @@ _NOT_PLAIN = re.compile(r"[-=+@'#]|(sub|grand )?totals?:?$|sum:?$", re.IGNORECAS
 def _shapes(model: type[BaseModel]) -> dict[str, str]:
     properties = model.model_json_schema()["properties"]
     forms = {key: one.get("anyOf", [one])[0] for key, one in properties.items() if key != "actions"}
+    forms = {key: form for key, form in forms.items() if "$ref" not in form}
     return {key: "choice" if "enum" in form else form.get("type", "string") for key, form in forms.items()}
 
 
 CARD_KEYS, ACTION_KEYS = _shapes(Card), _shapes(Action)
 """Key = the JSON type of its value, or `choice`."""
 
-_SHAPES: Mapping[str, str] = CARD_KEYS | ACTION_KEYS
+CHARACTER_KEYS, AREA_KEYS, CURSE_KEYS = _shapes(Character), _shapes(Area), _shapes(Curse)
+
+_SETTINGS = {key: shape for model in (Header, Content, Mode, Rules) for key, shape in _shapes(model).items()}
+SHAPES: Mapping[str, str] = {
+    **{key: shape for key, shape in _SETTINGS.items() if shape != "object" and key != "strain"},  # it may be negative
+    **CHARACTER_KEYS | AREA_KEYS | CURSE_KEYS | CARD_KEYS | ACTION_KEYS,
+}
 
 
-def read_cell(row: Row, key: str) -> Any:
-    """Return the value as a TOML file would give it, or None if the cell gives none."""
-    text, shape = read_text(row, key), _SHAPES[key]
+def read_cell(row: Row, key: str, *, column: str = "") -> Any:
+    """Return the value as a TOML file would give it, or None if the cell gives none. By default `key` is its column."""
+    column = column or key
+    text, shape = read_text(row, column), SHAPES[key]
     if not text:
         return None
     if key == "face":
-        return str(row.face(key))
+        return str(row.face(column))
     if shape == "boolean":
-        return row.yes(key)
+        return row.yes(column)
     if key in _PER_PLAYER:
-        return 0 if text.lower() in _NONE else _per_player(row, key, text)
+        return 0 if text.lower() in _NONE else _per_player(row, column, text)
     if text.lower() in _NONE and key != "name":
         return {"array": [], "object": {}, "integer": 0}.get(shape)
     if shape == "integer":
-        return row.whole(key, 0, limits.AMOUNT)
+        return row.whole(column, 0, limits.AMOUNT)
     try:
         return _collection(key, text) if shape in ("array", "object") else _word(key, text)
     except InputError as error:
-        raise row.fault(key, str(error)) from None
+        raise row.fault(column, str(error)) from None
 
 
 def read_text(row: Row, column: str) -> str:
@@ -81,12 +91,12 @@ def _per_player(row: Row, key: str, text: str) -> int | list[int]:
 def _word(key: str, text: str) -> str:
     if key in _NUMBERS:
         return card_number(re.sub(r"[.,]0$", "", text))
-    return text.lower() if _SHAPES[key] == "choice" else text
+    return text.lower() if SHAPES[key] == "choice" else text
 
 
 def _collection(key: str, text: str) -> list[str] | dict[str, str | int]:
     parts = [part.strip() for part in re.split(_BREAKS.get(key, "[|\n;,]"), text) if part.strip()]
-    if _SHAPES[key] == "array":
+    if SHAPES[key] == "array":
         return [_word(key, part) for part in parts]
     pairs: dict[str, str | int] = {}
     for part in parts:

@@ -26,6 +26,9 @@ class Grid:
     room: int = limits.VALUES  # the filled cells that the file may still have
     lines: dict[int, list[str]] = field(default_factory=dict)  # the cells of each row that has any, in order
     doubtful: set[tuple[int, int]] = field(default_factory=set)  # formulas whose saved 0 may be a placeholder
+    formulas: set[tuple[int, int]] = field(default_factory=set)
+    merged: set[tuple[int, int]] = field(default_factory=set)  # filled cells that span several rows
+    delimiter: str = ""  # of a text file
 
     @property
     def label(self) -> str:
@@ -59,6 +62,7 @@ class Grid:
             for text in filter(None, self.lines.get(top, [])[column - 1 : column]):
                 for row in numbers[bisect_right(numbers, top) : bisect_right(numbers, bottom)]:
                     self.put(row, column, text)
+                    self.merged |= {(top, column), (row, column)}
 
 
 def cell_text(value: object) -> str:

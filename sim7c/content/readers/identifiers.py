@@ -90,6 +90,8 @@ def _renamed(source: Source, keys: Keys, old: str, new: str) -> Source:
         if set(named) != {(*keys, old)}:
             marks[pattern] = mark
     table[new] = table.pop(old)
+    if (*keys, old) in source.rows:
+        source.rows[*keys, new] = source.rows.pop((*keys, old))
     for inner in [(), *((key,) for key in table[new])]:
         if (*keys, old, *inner) in source.places:
             source.places[*keys, new, *inner] = source.places.pop((*keys, old, *inner))

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import product
+from itertools import groupby, product
 from pathlib import Path
 
 from odfdo import Cell, Document, Element, Table
@@ -44,18 +44,28 @@ def _read_table(table: Element, grid: Grid) -> None:
     if table.get_element(f"{_ROWS}[*/@office:value or */text:p/text()][{limits.SHEET_ROWS + 1}]") is not None:
         raise grid.too_long()  # before odfdo makes an object of every row
     merged = []
-    for rows, row in _positions(table.get_elements(_ROWS), "table:number-rows-repeated"):
+    for rows, own in groupby(cells_of(table), key=lambda found: found[0]):
         filled = []
-        for columns, cell in _positions(row.get_elements(_CELLS), "table:number-columns-repeated"):
-            if isinstance(cell, Cell) and cell.tag == "table:table-cell" and (text := _text(cell)):
+        for _, columns, cell in own:
+            if cell.formula:
+                grid.formulas.add((rows[0], columns[0]))
+            if text := _text(cell):
                 filled += [(column, text) for column in columns[: limits.SHEET_COLUMNS + 1]]
                 if (height := cell.span_area()[1]) > 1:
                     merged.append((columns[0], rows[0], rows[0] + height - 1))
                 if columns[-1] > limits.SHEET_COLUMNS:  # the grid refuses it
-                    break
+                    grid.put(rows[0], columns[-1], text)
         for number, (column, text) in product(rows[: limits.SHEET_ROWS + 1] if filled else (), filled):
             grid.put(number, column, text)
     grid.fill_merged(merged)
+
+
+def cells_of(table: Element) -> Iterator[tuple[range, range, Cell]]:
+    """Yield each cell that no other covers, with the rows and the columns that it stands for."""
+    for rows, row in _positions(table.get_elements(_ROWS), "table:number-rows-repeated"):
+        for columns, cell in _positions(row.get_elements(_CELLS), "table:number-columns-repeated"):
+            if isinstance(cell, Cell) and cell.tag == "table:table-cell":
+                yield rows, columns, cell
 
 
 def _positions(elements: list[Element], repeats: str) -> Iterator[tuple[range, Element]]:

@@ -5,9 +5,10 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sim7c.content.language.faces import Face, parse_face
-from sim7c.content.readers.grids import UNCALCULATED
+from sim7c.content.readers.grids import UNCALCULATED, Grid
 from sim7c.errors import InputError
 
 RECALCULATE = "open the workbook, recalculate it and save it again"
@@ -32,12 +33,51 @@ def is_error(text: str) -> bool:
     return _ERROR.fullmatch(text) is not None
 
 
+class Cell(NamedTuple):
+    """Where a value stands in a sheet. Rows and columns are counted from 1."""
+
+    sheet: str  # empty for a text file
+    row: int
+    column: int
+    text: str
+    obstacle: str  # why it cannot be edited, if it cannot
+    delimiter: str  # of a text file
+
+    @property
+    def name(self) -> str:
+        """As a spreadsheet program names it: `Actions!D29`."""
+        high, low = divmod(self.column - 1, 26)
+        return f"{self.sheet}{'!' if self.sheet else 'cell '}{chr(64 + high) * bool(high)}{chr(65 + low)}{self.row}"
+
+
+class Position(NamedTuple):
+    """A row of a sheet, with the number of each column that is read."""
+
+    grid: Grid
+    number: int
+    columns: Mapping[str, int]
+
+
 @dataclass(frozen=True)
 class Row:
     """The cells of one row, by column name. A column that the table lacks reads as empty."""
 
     place: str  # as a message names it: "trek.csv: row 4"
     cells: Mapping[str, str]
+    position: Position | None = None
+
+    @property
+    def formulas(self) -> list[str]:
+        """The columns whose cells hold formulas."""
+        grid, number, columns = self.position or (None, 0, {})
+        return [name for name, column in columns.items() if grid and (number, column) in grid.formulas]
+
+    def cell(self, column: str) -> Cell:
+        """Return where a column's cell stands. The table must have that column."""
+        assert self.position
+        grid, at = self.position.grid, (self.position.number, self.position.columns[column])
+        obstacle = "holds a formula" if at in grid.formulas else "is merged with others" * (at in grid.merged)
+        return Cell(grid.name, *at, self.cells.get(column, ""), obstacle, grid.delimiter)
 
     def fault(self, column: str, cause: str) -> InputError:
         """Return the error to raise about one cell."""

@@ -32,8 +32,8 @@ def _read_text(path: Path, header_score: Callable[[Sequence[str]], int]) -> Grid
     def fit(delimiter: str) -> int:
         return max(header_score(line.split(delimiter, limits.SHEET_COLUMNS)) for line in sample)
 
-    grid = Grid(path)
-    reader = csv.reader(io.StringIO(text), delimiter=max(_DELIMITERS, key=fit), skipinitialspace=True)
+    grid = Grid(path, delimiter=max(_DELIMITERS, key=fit))
+    reader = csv.reader(io.StringIO(text), delimiter=grid.delimiter, skipinitialspace=True)
     try:
         for row, values in enumerate(reader, 1):
             for column, value in enumerate(values, 1):

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sim7c.content.readers.grids import UNCALCULATED, Grid
-from sim7c.content.readers.rows import RECALCULATE, Row, is_error
+from sim7c.content.readers.rows import RECALCULATE, Position, Row, is_error
 from sim7c.content.readers.sheetfiles import read_grids
 from sim7c.errors import InputError, unknown
 from sim7c.notes import briefly
@@ -44,6 +44,7 @@ class Table:
     """The rows under one header."""
 
     sheet: str  # empty for a text file
+    kind: str  # the first of its layout's required columns
     ignored: Mapping[str, str]  # each other header = the column that it may stand for, or ""
     rows: tuple[Row, ...]
     notes: tuple[str, ...]  # about its rows and cells
@@ -68,7 +69,23 @@ def _words(text: str) -> str:
 
 def read_tables(path: str | os.PathLike[str], layout: Layout, *, sheet: str | None = None) -> Tables:
     """The table on each visible sheet that has the required columns, or on the one named; an error if there is none."""
-    grids = read_grids(Path(path), lambda cells: len({column_name(cell) for cell in cells} & {*layout.columns}))
+    return tables_in(grids_of(path, layout), path, layout, sheet=sheet)
+
+
+def grids_of(path: str | os.PathLike[str], layout: Layout) -> list[Grid]:
+    """Return every sheet of a file."""
+    return read_grids(Path(path), lambda cells: len({column_name(cell) for cell in cells} & {*layout.columns}))
+
+
+def first_table(grid: Grid, layouts: Sequence[Layout]) -> Table | None:
+    """Return a sheet's table under the first of these layouts whose required columns it has."""
+    return next((_table(grid, top, layout) for layout in layouts if (top := header_row(grid, layout))), None)
+
+
+def tables_in(
+    grids: list[Grid], path: str | os.PathLike[str], layout: Layout, *others: Layout, sheet: str | None = None
+) -> Tables:
+    """As `read_tables`, for sheets that have been read. One that does not suit `layout` may suit one of `others`."""
     if sheet is None:
         own = set(map(_plain, layout.own_sheets))
         grids = [grid for grid in grids if not (grid.name and _plain(grid.name) in own)]
@@ -83,8 +100,8 @@ def read_tables(path: str | os.PathLike[str], layout: Layout, *, sheet: str | No
     needed = " and ".join(f'"{name}"' for name in layout.required)
     tables, skipped = [], []
     for grid in grids:
-        if top := _header_row(grid, layout):
-            tables.append(_table(grid, top, layout))
+        if table := first_table(grid, [layout, *others]):
+            tables.append(table)
         elif grid.hidden or grid.lines:
             skipped.append(f'"{grid.name}" ({"hidden" if grid.hidden else f"no column {needed}"})')
     if not tables:
@@ -103,7 +120,7 @@ def _plain(name: str) -> str:
     return " ".join(name.split()).casefold()
 
 
-def _header_row(grid: Grid, layout: Layout) -> int:
+def header_row(grid: Grid, layout: Layout) -> int:
     """The first row with the required columns, or 0. A title may be such a word too, so the next row may outdo it."""
     found, most = 0, 0
     for number, cells in grid.lines.items():
@@ -118,7 +135,7 @@ def _header_row(grid: Grid, layout: Layout) -> int:
 def _table(grid: Grid, top: int, layout: Layout) -> Table:
     header = grid.lines[top]
     known, others = _read_header(f"{grid.label}: row {top}", header, layout)
-    rows, used = [], set[int]()
+    rows, used, columns = [], set[int](), {name: index + 1 for index, name in known.items()}
     for number, cells in grid.lines.items():
         if number <= top or _is_remark(cells) or _repeats(header, cells):
             continue
@@ -134,9 +151,9 @@ def _table(grid: Grid, top: int, layout: Layout) -> Table:
         used.update(index for index, cell in enumerate(cells) if cell)
         read = {name: cells[index] for index, name in known.items() if index < len(cells)}
         if any(read.values()):
-            rows.append(Row(place, read))
+            rows.append(Row(place, read, Position(grid, number, columns)))
     ignored = {_shown(header[index], index): meant for index, meant in others.items() if header[index] or index in used}
-    return Table(grid.name, ignored, tuple(rows), tuple(_doubts(grid, top, known)))
+    return Table(grid.name, layout.required[0], ignored, tuple(rows), tuple(_doubts(grid, top, known)))
 
 
 def _is_remark(cells: Sequence[str]) -> bool:

@@ -1,18 +1,22 @@
 """Finding a scenario's files, following `include`, and merging what they say."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from sim7c import limits
 from sim7c.content import paths
 from sim7c.content.language.faces import parse_face
-from sim7c.content.language.schema import FORMAT, Header
-from sim7c.content.language.validation import validated
+from sim7c.content.language.header import Header
+from sim7c.content.language.schema import FORMAT
+from sim7c.content.language.validation import Origin, validated
 from sim7c.content.paths import Keys
+from sim7c.content.readers import amounts, lines
 from sim7c.content.readers.documents import read_document, require_format
+from sim7c.content.readers.rows import Cell, Row
 from sim7c.content.readers.sizes import Allowance
 from sim7c.errors import InputError, unknown
+from sim7c.files import read_text
 
 DATA = Path(__file__).resolve().parents[2] / "data"
 NAMED_SECTIONS = ("cards", "characters", "areas", "curses", "modes")
@@ -31,6 +35,10 @@ class Source:
     replaces: frozenset[Keys] = frozenset()  # the entries for which earlier files are forgotten
     places: dict[Keys, str] = field(default_factory=dict)  # in a spreadsheet, the row and column of each value
     notes: tuple[str, ...] = ()  # on what the file holds that was not read, or was read by a guess
+    path: Path | None = None  # None for a shipped file
+    text: str = ""  # of a TOML file of the user's
+    rows: dict[Keys, list[Row]] = field(default_factory=dict)  # in a spreadsheet, of each entry, action and setting
+    amounts: dict[Keys, int] = field(default_factory=dict)  # those of its header, where they go in the earlier files
 
     @property
     def curses(self) -> list[str]:
@@ -38,8 +46,18 @@ class Source:
         return list(self.body["curses"]) if isinstance(self.body.get("curses"), dict) else []
 
     def place(self, keys: Keys) -> str:
-        """Return the file, and for a spreadsheet the cell, that a message should name for this value."""
+        """Return the file, and the line or the cell, that a message should name for this value."""
+        keys = ("amounts", paths.dotted(keys)) if keys in self.amounts else keys
+        if self.text and (line := lines.line_of(self.text, keys)):
+            return f"{self.label}: line {line}"
         return next((self.places[keys[:n]] for n in range(len(keys), 0, -1) if keys[:n] in self.places), self.label)
+
+    def cells_of(self, keys: Keys) -> tuple[Cell, ...]:
+        """Return the cells that give a value; or if none does, the one that is left empty for it."""
+        is_setting = any("setting" in row.cells for row in self.rows.get(keys, ()))
+        rows, column = (self.rows[keys], "value") if is_setting else (self.rows.get(keys[:-1], []), str(keys[-1]))
+        cells = [row.cell(column) for row in rows if row.position and column in row.position.columns]
+        return tuple([cell for cell in cells if cell.text] or cells[:1])
 
 
 def shipped_curses() -> list[str]:
@@ -93,10 +111,13 @@ class Library:
         if len(self._read) >= limits.INCLUDED_FILES:
             raise InputError(f"{label}: more than the limit of {limits.INCLUDED_FILES} files are included")
         if path.suffix.lower() in _SHEET_ENDINGS:
-            self._read[real] = _sheet_source(path, label, includers or (Header(format=FORMAT),))
-            self._allowance.spend(label, characters=path.stat().st_size, values=len(self._read[real].places))
-            return self._read[real]
-        header, body = _split(read_document(path, label, self._allowance), label)
+            source = _sheet_source(path, label, includers or (Header(format=FORMAT),))
+            self._allowance.spend(label, characters=path.stat().st_size, values=len(source.places))
+        else:
+            source = Source(label, *_split(read_document(path, label, self._allowance), label), ())
+        if not real.is_relative_to(DATA):
+            source = replace(source, path=real, text="" if path.suffix.lower() in _SHEET_ENDINGS else read_text(path))
+        header, body = source.header, source.body
         through, includers = (*through, real), (*includers, header)
         included = [self.add(_locate(name, path, label), through, includers) for name in header.include]
         header = _less_marks_on_sheets(header, body, included)
@@ -105,12 +126,13 @@ class Library:
         own = [curse for curse in curses if curse not in known] if isinstance(curses, dict) else []
         plays = own or [curse for source in included for curse in source.plays]
         plays = plays if header.play is None else header.play
-        self._read[real] = Source(label, header, body, tuple(dict.fromkeys(plays)), _take_replaces(body, label))
+        replaces = _take_replaces(body, label)
+        self._read[real] = replace(source, header=header, plays=tuple(dict.fromkeys(plays)), replaces=replaces)
         return self._read[real]
 
 
 def _sheet_source(path: Path, label: str, includers: tuple[Header, ...]) -> Source:
-    """A spreadsheet has no header, so the `stand_in` and `assumed` of the file that includes it cover it too."""
+    """The `stand_in` and `assumed` of the file that includes a spreadsheet cover it too."""
     from sim7c.content.readers.cardsheets import read_card_sheet
 
     sheet = read_card_sheet(
@@ -120,8 +142,10 @@ def _sheet_source(path: Path, label: str, includers: tuple[Header, ...]) -> Sour
     )
     includer = includers[-1]
     marks = {pattern: mark for pattern, mark in includer.assumed.items() if _names_any(sheet.body, pattern)}
-    header = Header(format=FORMAT, include=[], stand_in=includer.stand_in, assumed=marks | sheet.assumed)
-    return Source(label, header, sheet.body, (), _take_replaces(sheet.body, label), sheet.places, tuple(sheet.notes))
+    document = {"format": FORMAT, "stand_in": includer.stand_in, **({} if sheet.whole else {"include": []})}
+    header, body = _split(document | sheet.body, label, lambda keys: sheet.places.get(keys[:1], label))
+    header = header.model_copy(update={"assumed": marks | header.assumed | sheet.assumed})
+    return Source(label, header, body, (), places=sheet.places, notes=tuple(sheet.notes), rows=sheet.rows)
 
 
 def _less_marks_on_sheets(header: Header, body: dict[str, Any], included: list[Source]) -> Header:
@@ -167,7 +191,21 @@ def merge(sources: list[Source]) -> dict[str, Any]:
                 tree[key] = _merged(old, _as_stand_ins(value, old if isinstance(old, dict) else {}))
             else:
                 tree[key] = _merged(old, value)
+        tree = amounts.with_amounts(tree, source.amounts)
     return tree
+
+
+def with_amounts_located(sources: list[Source]) -> list[Source]:
+    """Return the sources, each with where its `amounts` go, and with notes on values that are not as they were."""
+    found: list[Source] = []
+    for source in sources:
+        if source.header.amounts or source.header.was:
+            located, stale = amounts.located(source.header, merge(found), source.label)
+            if given := [keys for keys in located if paths.has(source.body, keys[:-1]) or keys[:2] in source.replaces]:
+                raise InputError(f"{source.label}: amounts: {paths.dotted(given[0])}: this file gives that list itself")
+            source = replace(source, amounts=located, notes=(*source.notes, *stale))
+        found.append(source)
+    return found
 
 
 def _merged(old: Any, new: Any) -> Any:
@@ -218,8 +256,8 @@ def _locate(name: str, includer: Path, label: str) -> Path:
     )
 
 
-def _split(document: dict[str, Any], label: str) -> tuple[Header, dict[str, Any]]:
+def _split(document: dict[str, Any], label: str, origin: Origin | None = None) -> tuple[Header, dict[str, Any]]:
     require_format(document, label)
     own = {key: value for key, value in document.items() if key in Header.model_fields}
     body = {key: value for key, value in document.items() if key not in own}
-    return validated(Header, own, lambda keys: label), body
+    return validated(Header, own, origin or (lambda keys: label)), body

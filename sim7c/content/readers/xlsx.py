@@ -67,6 +67,7 @@ class _Workbook:
         for (row, column, cell), element in zip(self._cells(sheet), root.iter(_CELL), strict=True):
             text = cell_text(cell.value)
             if element.find(_FORMULA) is not None:
+                grid.formulas.add((row, column))
                 if cell.value is None and (cell.data_type != "str" or element.find(_VALUE) is None):
                     text = UNCALCULATED
                 elif self._awaits_calculation and text == "0":

@@ -1,67 +1,127 @@
-"""A scenario as files of its own: its cards and actions as rows, and all else as one TOML document."""
+"""A scenario as files of its own: its cards and actions as rows, and all else as one TOML document or as more rows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+import tomlkit
+
 from sim7c.content import paths
 from sim7c.content.assumptions import Assumption, assumptions
-from sim7c.content.language.schema import FORMAT, Content, Header
+from sim7c.content.language.header import Header
+from sim7c.content.language.schema import FORMAT, Content
 from sim7c.content.paths import Keys
-from sim7c.content.readers import cells
-from sim7c.content.readers.cardsheets import COLUMNS
+from sim7c.content.readers import cells, settings
+from sim7c.content.readers.cardsheets import COLUMNS, KINDS
 from sim7c.content.readers.grids import cell_text
 from sim7c.content.readers.rows import Row
-from sim7c.content.readers.sources import Library, Source, merge
+from sim7c.content.readers.sources import DATA, NAMED_SECTIONS, Library, Source, merge, shipped_path
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
 
 Cells = dict[str, str | int]
+Sheet = list[list[str | int]]
 _CONTROL = re.compile("[\x00-\x1f\ufffe\uffff]")
 _FIRST_COLUMNS = ("card", "action", "name", "kind", "number")
-_LAST_COLUMNS = ("stand_in", "assumed", "why")
+_LAST_COLUMNS = ("stand_in", "replace", "assumed", "why")
+_OTHER_SHEETS = {"Curse": "curse", "Areas": "area", "Characters": "character"}
 
 
 class Parts(NamedTuple):
-    """What the files hold. The document has no `include` yet."""
+    """What the files hold. The document's `include` names only shipped content."""
 
-    sheets: dict[str, list[list[str | int]]]  # `cards` and `actions`, each with its header first
+    sheets: dict[str, Sheet]  # each with its header first
     document: dict[str, Any]
 
 
-def parts(scenario: Scenario) -> Parts:
-    """Split a scenario. What a cell cannot hold stays in the document, which is laid over the sheets."""
-    defaults = Library().sources
+def parts(scenario: Scenario, *, own: bool = False, whole: bool = False) -> Parts:
+    """Split a scenario. What a cell cannot hold stays in the document, which is laid over the sheets.
+
+    With `own`, what comes unchanged from shipped files is left to them. With `whole`, there are sheets for the curses,
+    the areas and the characters too.
+    """
+    beneath = [one for one in scenario.provenance.sources if not one.path] * own or Library().sources
     full, brief = scenario.content.model_dump(), scenario.content.model_dump(exclude_defaults=True)
+    standard = Content.model_validate(merge(beneath)).model_dump()
     marks = {paths.find(full, one.path)[0]: one for one in scenario.assumptions}
     for keys in marks:
         _copy(full, brief, keys)
-    rows: dict[str, list[Cells]] = {"cards": [], "actions": []}
-    cards = brief.get("cards", {})
-    for name in list(takewhile(lambda name: _has_plain_ids(name, cards[name]), cards)):
-        _move_to_rows(name, cards, rows, marks)
-
-    standard = Content.model_validate(merge(defaults)).model_dump()
-    body = {key: value for key, value in brief.items() if value and not standard[key]}
-    body = _differences({key: value for key, value in full.items() if standard[key]}, standard, brief) | body
-    if brief.get("deck"):
-        body["deck"] = brief["deck"]
-    changed = [name for name, mode in full["modes"].items() if mode != standard["modes"].get(name)]
-    body["modes"] = {name: brief["modes"][name] for name in changed}  # whole, since merging cannot take a key away
-    for one in assumptions(defaults, []):
+    body = _beyond(standard, full, brief)
+    for one in assumptions(beneath, []):
         if one not in scenario.assumptions:
             _copy(full, body, paths.find(standard, one.path)[0])
-    replaces: frozenset[Keys] = frozenset(("modes", name) for name in changed if name in standard["modes"])
-    inherited = assumptions([*defaults, Source("", Header(format=FORMAT), body, (), replaces)], [])
-    for _, replaced in replaces:
-        body["modes"][replaced]["replace"] = True
-    own = {keys: one for keys, one in marks.items() if one not in inherited}
-    for keys in own:
+    replaces = frozenset[Keys](
+        (section, name)
+        for section in NAMED_SECTIONS
+        for name, entry in standard[section].items()
+        if full[section].get(name) not in (None, entry)
+    )
+    inherited = assumptions([*beneath, Source("", Header(format=FORMAT), body, (), replaces)], [])
+    marks = {keys: one for keys, one in marks.items() if one not in inherited}
+    for section, name in replaces:
+        body[str(section)][name]["replace"] = True
+    cards, actions = _rows("card", body, marks)
+    sheets = {"cards": _grid("cards", cards), "actions": _grid("actions", actions)}
+    if whole:
+        others = {title: _other_grid(first, *_rows(first, body, marks)) for title, first in _OTHER_SHEETS.items()}
+        sheets = {
+            "Curse": others["Curse"],
+            **{name.title(): _used_first(grid) for name, grid in sheets.items()},
+        } | others
+    for keys in marks:
         _copy(full, body, keys)
-    assumed = {one.path: _mark(one) for one in own.values()}
-    document = {"play": list(scenario.curses), **dict(sorted(body.items(), key=lambda item: list(full).index(item[0])))}
-    return Parts({name: _grid(name, found) for name, found in rows.items()}, document | {"assumed": assumed})
+    document = {"include": _shipped_names(beneath), "play": list(scenario.curses)}
+    document |= dict(sorted(body.items(), key=lambda item: list(full).index(item[0])))
+    return Parts(sheets, document | {"assumed": {one.path: _mark(one) for one in marks.values()}})
+
+
+def settings_grid(document: dict[str, Any]) -> Sheet:
+    """Return a document as a sheet with a row for each value."""
+
+    def rows(keys: Keys, value: Any) -> Iterator[list[str | int]]:
+        if isinstance(value, dict) and value:
+            yield from (row for key, inner in value.items() for row in rows((*keys, key), inner))
+        elif value != {} or len(keys) > 1:
+            name = paths.dotted(keys[1:] if keys[0] == "rules" and len(keys) == 2 else keys)
+            plain = (
+                "-" if value == [] else "" if isinstance(value, dict | float) else cells.written(str(keys[-1]), value)
+            )
+            literal = "{}" if value == {} else tomlkit.item(value).as_string()
+            yield [name, plain if _setting_reads_back(keys, plain, value) else cells.as_text(literal), ""]
+
+    return [[*settings.COLUMNS, "notes"], *rows((), document)]
+
+
+def _setting_reads_back(keys: Keys, cell: str | int, value: Any) -> bool:
+    try:
+        read = settings.read_value(Row("", {"value": str(cell)}), keys)
+    except InputError:
+        return False
+    return _is_plain(str(cell)) and type(read) is type(value) and bool(read == value)
+
+
+def _shipped_names(sources: Sequence[Source]) -> list[str]:
+    """Return the packs, curses and examples among these files that none of the others includes."""
+    files = [DATA / one.label for one in sources]
+    names = [name for file in files for name in (file.stem, file.parent.name) if shipped_path(name) == file]
+    return [name for name in names if not any(name in one.header.include for one in sources)]
+
+
+def _beyond(standard: dict[str, Any], full: dict[str, Any], brief: dict[str, Any]) -> dict[str, Any]:
+    """Return what a file must say to turn `standard` into `full`. A changed entry is given whole."""
+    others = [key for key in full if key not in (*NAMED_SECTIONS, "deck")]
+    body = _differences({key: full[key] for key in others if standard[key]}, standard, brief)
+    body |= {key: brief[key] for key in others if brief.get(key) and not standard[key]}
+    for section in NAMED_SECTIONS:
+        body[section] = {
+            name: brief[section][name] for name, one in full[section].items() if one != standard[section].get(name)
+        }
+    for part, counts in full["deck"].items():
+        for face, copies in counts.items():
+            if copies != standard["deck"][part].get(face):
+                body.setdefault("deck", {}).setdefault(part, {})[face] = copies - standard["deck"][part].get(face, 0)
+    return body
 
 
 def _copy(source: dict[str, Any], target: dict[str, Any], keys: Keys) -> None:
@@ -93,28 +153,33 @@ def _is_plain(text: str) -> bool:
     return cell_text(text) == text and not _CONTROL.search(text)
 
 
-def _move_to_rows(
-    name: str, cards: dict[str, Any], rows: dict[str, list[Cells]], marks: dict[Keys, Assumption]
-) -> None:
-    card = cards[name]
-    identity = f"'{name}" if name.isdigit() and len(name) < 3 else cells.as_text(name)
-    rows["cards"].append({"card": identity, **_take_cells(card, ("cards", name), marks)})
-    for deed, action in list(card.get("actions", {}).items()):
-        taken = _take_cells(action, ("cards", name, "actions", deed), marks)
-        rows["actions"].append({"card": identity, "action": cells.as_text(deed), "cost": 0, "need": 0, **taken})
-        if not action:
-            del card["actions"][deed]
-    if not card.get("actions"):
-        card.pop("actions", None)
-    if not card:
-        del cards[name]
+def _rows(first: str, body: dict[str, Any], marks: dict[Keys, Assumption]) -> tuple[list[Cells], list[Cells]]:
+    """Take out of `body` and `marks` what rows can hold of one kind of entry. Returns those and the actions'."""
+    section, rows, action_rows = KINDS[first].section, [], []
+    entries = body[section]
+    for name in list(takewhile(lambda name: _has_plain_ids(name, entries[name]), entries)):
+        entry = entries[name]
+        identity = f"'{name}" if first == "card" and name.isdigit() and len(name) < 3 else cells.as_text(name)
+        row: Cells = {first: identity, **({"replace": "yes"} if entry.pop("replace", False) else {})}
+        rows.append(row | _take_cells(entry, (section, name), marks))
+        for deed, action in list(entry.get("actions", {}).items()):
+            taken = _take_cells(action, (section, name, "actions", deed), marks)
+            action_rows.append({first: identity, "action": cells.as_text(deed), "cost": 0, "need": 0, **taken})
+            if not action:
+                del entry["actions"][deed]
+        if "explore" in entry and "assumed" not in rows[-1]:
+            rows[-1] |= _take_cells(entry["explore"], (section, name, "explore"), marks)
+        entries[name] = {key: value for key, value in entry.items() if value != {}}
+        if not entries[name]:
+            del entries[name]
+    return rows, action_rows
 
 
 def _take_cells(table: dict[str, Any], place: Keys, marks: dict[Keys, Assumption]) -> Cells:
     """Take out of `table` and `marks` all that one row can hold."""
     row: Cells = {}
     assumed: list[str] = []
-    for key in [key for key in table if key != "actions"]:
+    for key in [key for key in table if key not in ("actions", "explore")]:
         cell = cells.written(key, table[key])
         own = {keys: marks[keys] for keys in _within((*place, key), table[key]) if keys in marks}
         words = [_mark_text(keys[len(place) :], one) for keys, one in own.items()]
@@ -155,11 +220,26 @@ def _mark(assumption: Assumption) -> dict[str, Any]:
     return {**form, "why": assumption.why}
 
 
-def _grid(sheet: str, rows: list[Cells]) -> list[list[str | int]]:
+def _grid(sheet: str, rows: list[Cells]) -> Sheet:
     """Build a sheet with every column, used or not, so that it shows what may be filled in."""
-    own = ["card", *cells.CARD_KEYS] if sheet == "cards" else ["card", "action", *cells.ACTION_KEYS]
+    own = (
+        ["card", *cells.CARD_KEYS, *{"replace"}.intersection(key for row in rows for key in row)]
+        if sheet == "cards"
+        else ["card", "action", *cells.ACTION_KEYS]
+    )
     header = sorted(
         {*own, "assumed", "why"},
         key=lambda name: (name in _LAST_COLUMNS, (_FIRST_COLUMNS + COLUMNS).index(name)),
     )
     return [list(header), *([row.get(name, "") for name in header] for row in rows)]
+
+
+def _other_grid(first: str, rows: list[Cells], action_rows: list[Cells]) -> Sheet:
+    header = KINDS[first].columns(first)
+    return _used_first([list(header), *([row.get(name, "") for name in header] for row in rows + action_rows)])
+
+
+def _used_first(grid: Sheet) -> Sheet:
+    """Return a sheet with its empty columns last, and with one for the user's own notes."""
+    columns = sorted(zip(*grid, strict=True), key=lambda column: len(grid) > 1 and all(one == "" for one in column[1:]))
+    return [[*row, "" if number else "notes"] for number, row in enumerate(zip(*columns, strict=True))]

@@ -1,7 +1,7 @@
 """Writing the three kinds of file that designers keep: TOML, CSV and xlsx."""
 
 import csv
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -58,8 +58,8 @@ def write_csv(path: Path, grid: Grid) -> None:
         csv.writer(file, lineterminator="\n").writerows(grid)
 
 
-def write_workbook(path: Path, sheets: Mapping[str, Grid]) -> None:
-    """Write a sheet for each grid, with its header and first column held in view."""
+def write_workbook(path: Path, sheets: Mapping[str, Grid], finish: Callable[[Any], None] = lambda book: None) -> None:
+    """Write a sheet for each grid, with its header and first column held in view. `finish` may add to the workbook."""
     from openpyxl import Workbook
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
@@ -77,8 +77,9 @@ def write_workbook(path: Path, sheets: Mapping[str, Grid]) -> None:
         for cell in sheet[1]:
             cell.font = Font(bold=True)
         for number, column in enumerate(zip(*grid, strict=True), 1):
-            width = min(max(len(str(cell)) for cell in column) + 2, _WIDEST_COLUMN)
+            width = min(max(len(str(cell)) for cell in column) + 4, _WIDEST_COLUMN)
             sheet.column_dimensions[get_column_letter(number)].width = width
         sheet.freeze_panes = "B2"
         sheet.auto_filter.ref = sheet.dimensions
+    finish(book)
     book.save(path)

@@ -1,14 +1,12 @@
 """A changed scenario as a small file that includes the original and holds only what differs."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-import tomlkit
-
+from sim7c.content.changes import Change, changes
 from sim7c.content.language.schema import FORMAT, Content
-from sim7c.content.paths import Keys
+from sim7c.content.paths import amount_of, dotted
 from sim7c.content.readers.sources import DATA, merge, shipped_path
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
@@ -23,53 +21,49 @@ def require_apart(scenario: Scenario, path: str | os.PathLike[str]) -> None:
         raise InputError(f"{path}: cannot write it: it is being read, and the input is never altered")
 
 
+def overridden(scenario: Scenario) -> list[Change]:
+    """Return each value in which the scenario differs from its files."""
+    read = Content.model_validate(merge(list(scenario.provenance.sources))).model_dump()
+    found = changes(read, scenario.content.model_dump())
+    return [change for change in found if change.keys[0] != "deck" or (change.old or 0) != (change.new or 0)]
+
+
 def overlay(scenario: Scenario, *, folder: Path, remarks: Sequence[str]) -> str:
-    """Return the text of a file in `folder` that plays as this scenario does, with all of its overrides.
+    """Return the text of a file in `folder` that plays as this scenario does, with all of its overrides."""
+    if not scenario.provenance.sources:
+        return overlay_of(scenario, None, [], remarks)
+    return overlay_of(scenario, overridden(scenario), _included(scenario, folder), remarks)
+
+
+def overlay_of(scenario: Scenario, edits: list[Change] | None, includes: list[str], remarks: Sequence[str]) -> str:
+    """Return a file that lays these edits over those files.
 
     Files can only add to what they include. Where a card or a key was taken away, the whole content is written out.
     """
-    provenance, content = scenario.provenance, scenario.content
-    read = Content.model_validate(merge(list(provenance.sources))).model_dump() if provenance.sources else None
-    changes = list(_differences(read, content.model_dump(), ())) if read else []
-    whole = not read or any(new is None for _, _, new in changes)
+    import tomlkit
+
+    whole = edits is None or any(new is None or (keys[0] == "deck" and new < (old or 0)) for keys, old, new in edits)
     document = tomlkit.document()
     for remark in remarks:
         document.add(tomlkit.comment("".join(sign if sign.isprintable() else " " for sign in remark)))
     document["format"] = FORMAT
-    if whole or scenario.curses != provenance.plays:
+    if whole or scenario.curses != scenario.provenance.plays:
         document["play"] = list(scenario.curses)
-    if whole:
+    if whole or edits is None:
         document["include"] = []
-        document.update(content.model_dump(exclude_defaults=True, exclude_none=True))
+        document.update(scenario.content.model_dump(exclude_defaults=True, exclude_none=True))
         return tomlkit.dumps(document)
-    document["include"] = _included(scenario, folder)
+    document["include"] = includes
     document.add(tomlkit.nl())
-    for keys, old, new in changes:
-        item = tomlkit.item(_inline(new))
+    for keys, old, new in (change for change in edits if not isinstance(change.keys[-1], int)):
+        item = tomlkit.inline_table() if new == {} else tomlkit.item(new - (old or 0) if keys[0] == "deck" else new)
         if keys[0] == "deck":
             item.comment("copies added")
-        elif old is not None:
-            item.comment(f"was {tomlkit.item(_inline(old)).as_string()}")
         document.append(tomlkit.key([str(key) for key in keys]), item)
-    return tomlkit.dumps(document)
-
-
-def _differences(old: Any, new: Any, keys: Keys) -> Iterator[tuple[Keys, Any, Any]]:
-    """Each value that differs, as it was and as a file must give it: None if no file can."""
-    if old == new:
-        return
-    if isinstance(new, dict) and (new or old):
-        for key in {**(old or {}), **new}:
-            yield from _differences((old or {}).get(key), new.get(key), (*keys, key))
-    elif keys[0] == "deck":
-        if added := (new or 0) - (old or 0):
-            yield keys, old, added if added > 0 else None
-    else:
-        yield keys, old, new
-
-
-def _inline(value: Any) -> Any:
-    return tomlkit.inline_table() if value == {} else value
+    amounts = {dotted(keys): amount_of(new) for keys, _, new in edits if isinstance(keys[-1], int)}
+    was = {dotted(keys): old for keys, old, _ in edits if keys[0] != "deck" and not isinstance(old, dict | None)}
+    tables = {name: table for name, table in (("amounts", amounts), ("was", was)) if table}
+    return tomlkit.dumps(document) + "".join(f"\n{tomlkit.dumps({name: table})}" for name, table in tables.items())
 
 
 def _included(scenario: Scenario, folder: Path) -> list[str]:

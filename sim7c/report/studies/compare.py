@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
+from sim7c.report.studies import breakdown
 from sim7c.report.studies.margin import cards_text, margin_range, margin_text
 from sim7c.report.studies.model import (
     Columns,
@@ -12,6 +13,8 @@ from sim7c.report.studies.model import (
     Row,
     StudyReport,
     cell_columns,
+    cell_key,
+    cell_name,
     points,
     points_range,
     signed,
@@ -44,6 +47,11 @@ def describe(result: Row) -> StudyReport:
     else:
         parts = _rate_parts(rows, names)
         findings += [*_pairing(rows), *suggestion(row[key] for row in rows for key in _RATES)]
+    for row in rows:
+        if changes := [one for one in result.get("changes", ()) if cell_key(one) == cell_key(row)]:
+            suffix = f" ({name})" if (name := cell_name(row, rows)) else ""
+            findings.append((f"What changed{suffix}:", breakdown.finding(changes, row["difference"], units)))
+            parts.append(breakdown.part(f"What changed{suffix}", changes, units))
     return StudyReport(f"{result['title']}: a comparison", findings, parts)
 
 

@@ -2,90 +2,78 @@
 
 from collections.abc import Iterator
 
-from sim7c.report.studies.model import RATE_COLUMNS, Dot, Dots, Part, Row, StudyReport, cell_columns, cell_name
-from sim7c.words import counted, joined, percent
-
-_NAMED = 3
+from sim7c.report.studies.goals import figure_text, goals_part, listed, name_of
+from sim7c.report.studies.model import Part, Row, StudyReport, cell_name
+from sim7c.words import counted, joined, percent, value_text
 
 
 def describe(result: Row) -> StudyReport:
     """Return the report for the data of a `TuneResult`."""
-    cells, edits = result["cells"], result["edits"]
-    dots = []
-    for cell in cells:
-        name, band = cell_name(cell, cells), (cell["target_low"], cell["target_high"])
-        before = (cell["win_rate_before"], cell["before_low"], cell["before_high"])
-        dots += [Dot(f"{name} before".strip(), *before, faint=True, band=band)]
-        dots += [Dot(f"{name} after".strip(), cell["win_rate"], cell["low"], cell["high"], band=band)] * bool(edits)
-    heads = cell_columns(cells)
-    rates = Part(
-        title="Win rates on fresh seeds",
-        about="None of these games was used in the search. The chart shades the target.",
-        columns={
-            **heads,
-            "target": _target,
-            "met": lambda cell: "yes" if cell["met"] else "no",
-            "before": lambda cell: percent(cell["win_rate_before"]),
-            **RATE_COLUMNS,
-        },
-        rows=cells,
-        left=len(heads) + 2,
-        charts=[Dots("Before and after", "win rate", dots, "percent")],
-    )
+    edits, about = result["edits"], "None of these games was used in the search. The charts shade the targets."
     changes = Part(
         title="Edits",
-        about="The last column is the win rate with that one edit undone, in the cell that is then furthest out.",
+        about="The last column is the figure that is furthest from its goal when that one edit is undone.",
         columns={
             "path": lambda edit: edit["path"],
-            "from": lambda edit: edit["before"],
-            "to": lambda edit: edit["after"],
-            "undone": lambda edit: percent(edit["undone_win_rate"]),
+            "where": lambda edit: edit["source"],
+            "from": lambda edit: value_text(edit["before"]),
+            "to": lambda edit: value_text(edit["after"]),
+            "undone": lambda edit: figure_text(edit["undone_figure"], edit["undone_value"]),
         },
         rows=edits,
+        left=2,
     )
-    return StudyReport(f"{result['title']}: a tuning", list(_findings(result)), [changes] * bool(edits) + [rates])
-
-
-def _target(cell: Row) -> str:
-    return f"{round(100 * cell['target_low'], 2):g}–{round(100 * cell['target_high'], 2):g}%"
+    goals = goals_part("Goals, on fresh seeds", about, result["goals"], edited=bool(edits))
+    return StudyReport(f"{result['title']}: a tuning", list(_findings(result)), [changes] * bool(edits) + [goals])
 
 
 def _findings(result: Row) -> Iterator[tuple[str, str]]:
-    cells, edits = result["cells"], result["edits"]
+    cells, edits = result["cells"], counted(len(result["edits"]), "edit")
     rates = joined(
         [percent(cell["win_rate"]) + f" ({name})" * bool(name) for cell in cells for name in [cell_name(cell, cells)]]
     )
     tried = counted(result["candidates"], "candidate")
-    if result["reached"] and not edits:
+    if result["reached"] and not result["edits"]:
         yield "No edit is needed.", f"The game is won {rates} of the time, which meets the target."
     elif result["reached"]:
-        yield f"The target is met with {counted(len(edits), 'edit')}.", f"On fresh seeds the win rate is {rates}."
+        yield f"The target is met with {edits}.", f"On fresh seeds the win rate is {rates}."
         if result["exhaustive"]:
-            yield "Nothing smaller will do.", "Every set of fewer or smaller edits was raced, and none clearly met it."
-        else:
-            yield "It is the smallest found.", f"There were too many sets of edits to try them all; {tried} were raced."
-    else:
-        closest = f"The closest, with {counted(len(edits), 'edit')}, wins {rates}."
-        if result["narrowly_missed"]:
+            yield "Nothing smaller will do.", "Every set of fewer or smaller edits was played, and none clearly met it."
+        elif not result["stopped"]:
             yield (
-                "The target was narrowly missed.",
-                f"{closest} Its interval reaches the target, so more --games or a wider --tolerance may settle it.",
+                "It is the smallest found.",
+                f"There were too many sets of edits to try them all; {tried} were played.",
             )
-        elif result["exhaustive"]:
-            yield "The target is out of reach.", f"No choice of the values allowed meets it. {closest}"
-        else:
-            yield "The target seems out of reach.", f"None of the {tried} raced meets it. {closest}"
+    else:
+        yield from _shortfall(result, f"The closest, with {edits}, wins {rates}.", tried)
+    if result["stopped"]:
+        yield "The search was stopped early.", f"This is the best of {tried}, on fewer games. --resume goes on."
+
+
+def _shortfall(result: Row, closest: str, tried: str) -> Iterator[tuple[str, str]]:
+    goals = result["goals"]
+    unmet = [row for row in goals if not row["met"]]
+    if result["stopped"]:
+        yield "The target is not met yet.", closest
+    elif result["narrowly_missed"]:
         yield (
-            "To come closer,",
-            "widen the ranges, or vary more values"
-            + (
-                ", such as one that differs by cell: rules.skill_hand.2 or modes.easy.revivals."
-                if len(cells) > 1
-                else "."
-            ),
+            "The target was narrowly missed.",
+            f"{closest} Its interval reaches the target, so more --games or a wider --tolerance may settle it.",
         )
-    spare = [edit["path"] for edit in edits if result["reached"] and edit["undone_met"]]
-    if len(spare) > _NAMED:
-        yield f"{len(spare)} of the edits are too slight to judge one by one.", "Some of them may not be needed."
-    elif spare:
-        yield "A close call:", f"without the edit to {' or to '.join(spare)}, the rate lies at the edge of the target."
+    elif all(row["met_alone"] for row in unmet):
+        names = joined([name_of(row, goals) for row in unmet[:4]])
+        together = "no choice of the values allowed meets" if result["exhaustive"] else f"none of the {tried} meets"
+        yield "The goals conflict.", f"{names} can be met alone, but {together} them all."
+        yield "The nearest compromise", f"has the least miss on its worst goal. {closest}"
+    elif result["exhaustive"]:
+        yield "The target is out of reach.", f"No choice of the values allowed meets it. {closest}"
+    else:
+        yield "The target seems out of reach.", f"None of the {tried} played meets it. {closest}"
+    if len(goals) > 1 or goals[0]["figure"] != "win rate":
+        yield "Not met:", f"{listed(unmet, goals)}."
+    if not result["stopped"]:
+        by_count = len({row["players"] for row in goals}) > 1 and not any(
+            isinstance(edit["after"], list) for edit in result["edits"]
+        )
+        more = " --per-player lets a cost differ by player count." * by_count
+        yield "To come closer,", f"widen the ranges, or vary more values.{more}"

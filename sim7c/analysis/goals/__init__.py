@@ -1,0 +1,1 @@
+"""Measuring a version of a game against goals, for `tune` and `verify`."""

@@ -1,0 +1,120 @@
+"""Goals for a design, in words: `steady wins 55-65% at every player count`. docs/balancing.md lists the forms."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from sim7c import limits
+from sim7c.errors import InputError
+
+Subject = Literal["wins", "margin", "length", "stage", "equal", "cards"]
+
+EVERY_COUNT = (1, 2, 3, 4)
+NARROWEST_RATE = 0.001
+_NUMBER = r"[-+]?(?:[0-9]{1,7}(?:\.[0-9]{1,9})?|\.[0-9]{1,9}) ?%?"
+_BAND = re.compile(rf"(?:between |from )?({_NUMBER}) ?(?:\.\.|[-–]|to|and) ?({_NUMBER})")
+_BOUND = re.compile(rf"(at least |at most |about )?({_NUMBER})")
+_EVERY = re.compile(r"\b(?:at|for|with) (?:every|each|all|any) player counts?\b", re.IGNORECASE)
+_COUNTS = re.compile(r"\b(?:(?:at|for|with) ([1-5])(?: ?(?:[-–]|to) ?([1-5]))? players?|solo)\b", re.IGNORECASE)
+_MODE = re.compile(r"\bin (\S+) mode\b", re.IGNORECASE)
+_FOR_AGENT = re.compile(r"\bfor (\S+)$", re.IGNORECASE)
+_FIGURE = re.compile(r"(?:(\S+) )??(?:has a )?(wins|margin|length)(?: of)? (.+?)(?: actions| points)?", re.IGNORECASE)
+_STAGE = re.compile(rf"no stage has (?:over|more than) ({_NUMBER}) of (?:the )?losses")
+_EQUAL = re.compile(rf"equal difficulty(?: within ({_NUMBER})(?: points?)?)?")
+_CARDS = re.compile(r"no (dead|dominant)(?: or (dead|dominant))? cards?")
+_EQUAL_WITHIN = 3.0  # points of margin
+_FORMS = (
+    '"steady wins 55-65%", "margin 10 to 20", "length at most 90", "equal difficulty", '
+    '"no stage has over 40% of the losses" or "no dead or dominant card"'
+)
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A figure and the values that it may have. If `low` equals `high`, the usual tolerance applies."""
+
+    text: str
+    subject: Subject
+    low: float = -math.inf
+    high: float = math.inf
+    flags: tuple[str, ...] = ()  # that no card may have
+    agent: str = ""  # these three are empty if the goal leaves them open
+    mode: str = ""
+    players: tuple[int, ...] = ()
+
+
+def parse_goal(text: str) -> Goal:
+    """Read one goal. Raises InputError if it has none of the forms."""
+    if len(text) > limits.PHRASE_LENGTH:
+        raise InputError(f"a goal is longer than the limit of {limits.PHRASE_LENGTH} characters")
+    text = " ".join(text.split()).rstrip(".")
+    counts, mode = _COUNTS.search(text), _MODE.search(text)
+    players: tuple[int, ...] = EVERY_COUNT if _EVERY.search(text) else ()
+    if counts:
+        players = tuple(range(int(counts[1] or 1), int(counts[2] or counts[1] or 1) + 1))
+        if not players:
+            raise InputError(f'"{text}": write the smaller player count first')
+    rest = " ".join(_MODE.sub("", _COUNTS.sub("", _EVERY.sub("", text), count=1), count=1).split())
+    agent = _FOR_AGENT.search(rest)
+    try:
+        goal = _subject(_FOR_AGENT.sub("", rest).strip(" ,"))
+    except InputError as error:
+        raise InputError(f'"{text}": {error}') from None
+    if goal.subject == "equal" and len(players := players or EVERY_COUNT) < 2:
+        raise InputError(f'"{text}": equal difficulty needs two player counts or more')
+    where = {"agent": agent[1] if agent else goal.agent, "mode": mode[1] if mode else ""}
+    return replace(goal, text=text, agent=where["agent"], mode=where["mode"], players=players)
+
+
+def _subject(text: str) -> Goal:
+    plain = text.lower()
+    if match := _STAGE.fullmatch(plain):
+        return Goal(text, "stage", high=parse_rate(match[1]))
+    if match := _EQUAL.fullmatch(plain):
+        within = _amount(match[1]) if match[1] else _EQUAL_WITHIN
+        if within < limits.MARGIN_PRECISION:
+            raise InputError(f"the margins cannot be held closer than {limits.MARGIN_PRECISION} points")
+        return Goal(text, "equal", -within, within)
+    if match := _CARDS.fullmatch(plain):
+        return Goal(text, "cards", high=0, flags=tuple(dict.fromkeys(filter(None, match.groups()))))
+    if match := _FIGURE.fullmatch(text):
+        subjects: dict[str, Subject] = {"wins": "wins", "margin": "margin", "length": "length"}
+        subject = subjects[match[2].lower()]
+        low, high = parse_bounds(match[3], rates=subject == "wins")
+        if subject == "length" and min(high, abs(low), low if low > -math.inf else 1) <= 0:
+            raise InputError("a length is a number of actions, above 0")
+        return Goal(text, subject, low, high, agent=match[1] or "")
+    raise InputError(f"not a goal (write one such as {_FORMS})")
+
+
+def parse_bounds(text: str, *, rates: bool) -> tuple[float, float]:
+    """Read `A`, `A to B`, `at least A` or `at most B`."""
+    read, text = parse_rate if rates else _amount, " ".join(text.lower().split())
+    if band := _BAND.fullmatch(text):
+        in_percent = rates and band[2].endswith("%") and not band[1].endswith("%")
+        low, high = read(band[1].strip() + "%" * in_percent), read(band[2])
+        if high - low < 2 * (NARROWEST_RATE if rates else limits.MARGIN_PRECISION):
+            example = "0.55..0.65" if rates else "10 to 20"
+            raise InputError(f"the band {text} is empty or too narrow (write the lower end first: {example})")
+        return low, high
+    bound = _BOUND.fullmatch(text)
+    side, value = (bound[1] or "", read(bound[2])) if bound else ("", read(text))
+    return -math.inf if side == "at most " else value, math.inf if side == "at least " else value
+
+
+def parse_rate(text: str) -> float:
+    """Read `0.6` or `60%`."""
+    try:
+        rate = float(text.strip().removesuffix("%")) / (100 if text.strip().endswith("%") else 1)
+    except ValueError:
+        rate = -1
+    if not 0 <= rate <= 1:
+        raise InputError(f'must be a rate from 0 to 1, not "{text[:40]}" (write 0.6, 60% or 0.55..0.65)')
+    return rate
+
+
+def _amount(text: str) -> float:
+    if not re.fullmatch(_NUMBER, text) or text.endswith("%"):
+        raise InputError(f'must be a number, "A to B", "at least A" or "at most B", not "{text[:40]}"')
+    return float(text)

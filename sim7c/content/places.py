@@ -1,0 +1,58 @@
+"""Where each value stands in the user's files: the cell of a sheet, or the line of a TOML file."""
+
+from typing import NamedTuple
+
+from sim7c.content import paths
+from sim7c.content.paths import Keys
+from sim7c.content.readers.rows import Cell
+from sim7c.content.readers.sources import Source
+from sim7c.content.scenario import Provenance, Scenario
+
+
+class Home(NamedTuple):
+    """The file whose word on a value holds, and in a sheet the cells that give it or are left empty for it."""
+
+    source: Source
+    keys: Keys  # of the value that stands there: for one entry of a list, the whole list, unless `amounts` gives it
+    cells: tuple[Cell, ...] = ()
+
+    @property
+    def obstacle(self) -> str:
+        """Why its cell cannot be edited, if it cannot."""
+        return next((f"{self.source.label}: {cell.name} {cell.obstacle}" for cell in self.cells if cell.obstacle), "")
+
+
+def home_of(provenance: Provenance, keys: Keys) -> Home | None:
+    """Return where a value is to be edited; None if no file gives it or has a cell for it."""
+    whole = keys[: next((depth for depth, key in enumerate(keys) if isinstance(key, int)), len(keys))]
+    for source in reversed(provenance.sources):
+        if whole != keys and keys in source.amounts:
+            return Home(source, keys, source.cells_of(("amounts", paths.dotted(keys))))
+        depth = next((depth for depth in range(len(whole), 0, -1) if source.cells_of(whole[:depth])), 0)
+        if depth:
+            return Home(source, whole[:depth], source.cells_of(whole[:depth]))
+        if paths.has(source.body, whole):
+            return Home(source, whole)
+        if keys[:2] in source.replaces:
+            break
+    return None
+
+
+def source_of(provenance: Provenance, keys: Keys) -> str:
+    """Return a value's place in words: `cards.xlsx: Actions!D29`, `bell.toml: line 9`, or a shipped file."""
+    home = home_of(provenance, keys)
+    if home is None:
+        return "a default"
+    if home.cells:
+        return f"{home.source.label}: {home.cells[0].name}"
+    return home.source.place(keys) if home.source.path else f"shipped {home.source.label}"
+
+
+def own_cards(scenario: Scenario) -> set[str]:
+    """Return the cards and characters that the user's own files bring in."""
+    found: dict[str, bool] = {}
+    for source in scenario.provenance.sources:
+        for section in ("cards", "characters"):
+            for name in source.body.get(section, {}):
+                found[name] = found.get(name, bool(source.path)) or (section, name) in source.replaces
+    return {name for name, is_own in found.items() if is_own}

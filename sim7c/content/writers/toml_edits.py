@@ -1,0 +1,61 @@
+"""Changing values in a TOML file, with its comments and its layout kept."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+from sim7c import files
+from sim7c.content import paths
+from sim7c.content.changes import Change
+from sim7c.content.language.faces import parse_face
+from sim7c.content.paths import Keys
+from sim7c.content.readers.sources import Source
+from sim7c.errors import InputError
+
+
+def edited_toml(source: Source, given: Sequence[tuple[Change, Keys]], added: Sequence[Change]) -> bytes:
+    """Return the file with changes to values that it gives, each with the keys of its home, and to values beneath."""
+    assert source.path
+    try:
+        document = tomlkit.parse(source.text)
+        for change, home in given:
+            if isinstance(home[-1], int):
+                name = list(source.header.amounts)[list(source.amounts).index(home)]
+                _put(document, ("amounts", name), paths.amount_of(change.new))
+            else:
+                _change(document, change)
+        for change in added:
+            if isinstance(change.keys[-1], int):
+                _put(document, ("amounts", paths.dotted(change.keys)), paths.amount_of(change.new))
+                _put(document, ("was", paths.dotted(change.keys)), change.old)
+            else:
+                _change(document, change)
+    except (TOMLKitError, LookupError, TypeError) as error:
+        raise InputError(f"{source.label}: cannot edit it in place ({error}); write an overlay instead") from None
+    text, encoding = files.read_as_saved(source.path)
+    return files.encoded_like(tomlkit.dumps(document), text, encoding)
+
+
+def _change(document: Any, change: Change) -> None:
+    keys, value = change.keys, change.new
+    if keys[0] == "deck":  # the files' counts add up
+        counts = paths.value_at(document, keys[:2]) or {}
+        keys = (*keys[:2], next((face for face in counts if str(parse_face(face)) == keys[2]), keys[2]))
+        value = counts.get(keys[2], 0) + (value or 0) - (change.old or 0)
+    _put(document, keys, value)
+
+
+def _put(document: Any, keys: Keys, value: Any) -> None:
+    """Set a value, or with None take it out."""
+    table = document
+    for depth, key in enumerate(keys[:-1]):
+        if isinstance(key, str) and key not in table:
+            table[key] = paths.with_value({}, keys[depth + 1 :], value)
+            return
+        table = table[key]
+    if value is None:
+        table.pop(keys[-1], None)
+    else:
+        table[keys[-1]] = value
