@@ -5,11 +5,12 @@ counted in actions and not in seconds, so that a search repeats exactly.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from sim7c.analysis.goals.figures import Bench, Estimate
 from sim7c.analysis.tuning.problem import Edits, Problem
 
-FIRST_LOOK, GROWTH = 128, 3  # a candidate's first games, and their growth from one look to the next
+FIRST_LOOK, GROWTH = 320, 3  # a candidate's first games, and their growth from one look to the next
 _SURE, _SURE_AT_LAST, _SURELY_NOT = 2.6, 1.3, 3.0  # standard errors; before the ceiling they allow for many looks
 _EFFORT = 1_500_000  # where games are quick, a close call may take this much work
 _MOST_WORK = 60_000_000  # after which a search of one cell stops refining
@@ -20,6 +21,14 @@ _WIDTH = 2  # a round plays at most this many times the games of a close call
 
 class Stopped(Exception):
     """The user or the budget has ended the search."""
+
+
+class Look(NamedTuple):
+    """A candidate's figures after so many games, with intervals of two standard errors."""
+
+    edits: Edits
+    games: int
+    estimates: list[Estimate]
 
 
 class Race:
@@ -39,6 +48,7 @@ class Race:
         self.building = sum(_BUILDING + _BUILDING_A_CARD * len(trial.spec.scenario.content.cards) for trial in own)
         self.ceiling = int(min(max(_EFFORT / self.effort, *(one.games for one in figures), FIRST_LOOK), _MOST_GAMES))
         """The most games that a candidate plays."""
+        self.looks = [Look((), FIRST_LOOK, self.estimates((), 2))]
         self.work_left = _MOST_WORK * len(own) ** 0.5 + 4 * self.ceiling * self.effort
 
     def next_games(self, edits: Edits) -> int:
@@ -62,6 +72,7 @@ class Race:
                 self._watch(self)
                 self.bench.play(self.problem.figures, map(self.problem.version, alike[first : first + at_once]), games)
                 self.games |= dict.fromkeys(alike[first : first + at_once], games)
+                self.looks += [Look(edits, games, self.estimates(edits, 2)) for edits in alike[first : first + at_once]]
 
     def estimates(self, edits: Edits, z: float = _SURE) -> list[Estimate]:
         """Return the candidate's figures, with intervals of `z` standard errors."""

@@ -21,12 +21,15 @@ from sim7c.content.paths import dotted
 Floats = NDArray[np.float64]
 
 # Sizes are on the scale of `Figure.linked`, which for a win rate is the log-odds.
-_UNKNOWN_STEP, _LEAST_STEP, _MOST_STEP, _OWN_STEP = 0.3, 0.003, 1.5, 0.8
+_UNKNOWN_STEP, LEAST_STEP, _MOST_STEP, _OWN_STEP = 0.3, 0.003, 1.5, 0.8
 _CARDS_A_STEP = {"need": 1.2, "failure": 0.3}  # for each time that the action is taken; otherwise 1
 _COMMON, _SLOPE, _BEND = 0.5, 0.5, 0.15  # variances, as shares of the square of a guessed effect
 _JOINT, _JOINT_RANGE = 0.25, 1.0  # the size of what edits do only together, and the distance over which it changes
 _LEVEL, _JITTER = 9.0, 1e-5  # variances
 _AMPLITUDES = (0.5, 1.0, 2.0, 4.0, 8.0)  # all of these variances are scaled by the one that fits the games best
+_SHARED = 0.4  # the correlation of two candidates in one game
+_ROOM = 0.3  # of a band's reach, which a candidate needs if its games are to show that it is inside
+_MOST_LOOKS = 400  # the latest
 _LOGISTIC = 1.702  # a logistic curve this steep is the normal distribution's, with heavier tails
 
 
@@ -36,7 +39,7 @@ def guessed_steps(race: Race) -> Floats:
     taken: defaultdict[str, float] = defaultdict(float)  # in a game, each time with the effect of one card
     cells = {figure.cell.key: figure.cell for figure in problem.figures}.values()
     tallied = [bench.trial(cell, problem.version(())(cell), tallied=True) for cell in cells]
-    bench.trials.play(tallied, 2 * FIRST_LOOK)
+    bench.trials.play(tallied, FIRST_LOOK)
     for trial in tallied:
         a_card = (1 + trial.cards / trial.games) ** -0.5  # a longer game has more luck, so one card decides less
         for action, count in zip(bench.trials.cell(trial).names.actions, trial.tally["taken"], strict=True):
@@ -50,7 +53,7 @@ def guessed_steps(race: Race) -> Floats:
         if not depth:
             return sign * _UNKNOWN_STEP
         guess = taken[dotted(value.keys[:depth])] * _CARDS_A_STEP.get(str(value.keys[depth]), 1)
-        return sign * min(max(guess, _LEAST_STEP), _MOST_STEP) / (4 if figure.focus else 1)
+        return sign * min(max(guess, LEAST_STEP), _MOST_STEP) / (4 if figure.focus else 1)
 
     return np.array(
         [[sum(size(one, figure) for one in knob.group) for knob in problem.knobs] for figure in problem.figures]
@@ -63,14 +66,19 @@ class Response:
     def __init__(self, race: Race, guesses: Floats, shortlist: Sequence[int]) -> None:
         self._figures, self._guesses = race.problem.figures, guesses[:, shortlist]
         self._column = {knob: column for column, knob in enumerate(shortlist)}
-        played = [edits for edits in race.games if all(knob in self._column for knob, _ in edits)]
-        self._played, self.bands = self._matrix(played), [_linked_band(figure) for figure in self._figures]
-        found = np.array([race.estimates(edits, 2.0) for edits in played])  # [candidate, figure, value and ends]
+        looks = [look for look in race.looks if all(knob in self._column for knob, _ in look.edits)][-_MOST_LOOKS:]
+        self._played = self._matrix([look.edits for look in looks])
+        self.bands = [_linked_band(figure) for figure in self._figures]
+        found, games = np.array([look.estimates for look in looks]), np.array([look.games for look in looks])
+        same = (self._played[:, None] == self._played).all(axis=2)
+        # Two looks share the games of the shorter one, and with them some of their luck.
+        alike = np.sqrt(np.minimum.outer(games, games) / np.maximum.outer(games, games)) * np.where(same, 1, _SHARED)
         self._fits = []
         for index, (figure, shape) in enumerate(zip(self._figures, self._shapes(self._played), strict=True)):
             low, high = figure.linked(found[:, index, 1]), figure.linked(found[:, index, 2])
             saturated = figure.is_share & np.isin(found[:, index, 0], (0, 1))  # the truth may lie far beyond
-            noise = ((high - low) / 4 * (1 + saturated)) ** 2 + _JITTER
+            errors = (high - low) / 4 * (1 + saturated)
+            noise = np.outer(errors, errors) * alike + np.diag(_JITTER + errors**2 / 50)
             values = (low + high) / 2 - self._trend(index, self._played)
             self._fits.append((values[0], *_best_fit(shape, noise, values - values[0])))
 
@@ -87,9 +95,9 @@ class Response:
         return np.array(means).T.round(6), np.sqrt(np.maximum(np.array(errors).T, _JITTER)).round(6)
 
     def chances(self, means: Floats, errors: Floats) -> Floats:
-        """Return the chance that each candidate meets every goal."""
-        low, high, _ = np.array(self.bands).T
-        below = [np.tanh(_LOGISTIC / 2 * (end - means) / errors) / 2 for end in (low, high)]
+        """Return the chance that each candidate can be shown to meet every goal."""
+        low, high, reach = np.array(self.bands).T
+        below = [np.tanh(_LOGISTIC / 2 * (end - means) / errors) / 2 for end in (low + _ROOM * reach, high - _ROOM * reach)]
         return np.asarray((below[1] - below[0]).prod(axis=1))
 
     def distances(self, means: Floats) -> Floats:
@@ -141,7 +149,7 @@ def _best_fit(shape: Floats, noise: Floats, values: Floats) -> tuple[float, Floa
     """Return the likeliest amplitude, the inverse of the covariance under it, and the weights of the observations."""
     fits: list[Any] = []
     for amplitude in _AMPLITUDES:
-        covariance = _LEVEL + amplitude**2 * shape + np.diag(noise)
+        covariance = _LEVEL + amplitude**2 * shape + noise
         inverse = np.linalg.inv(covariance)
         surprise = values @ inverse @ values + np.linalg.slogdet(covariance)[1] + 2 * np.log(amplitude) ** 2
         fits.append((round(surprise, 6), amplitude, inverse, inverse @ values))

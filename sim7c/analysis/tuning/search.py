@@ -9,7 +9,7 @@ import numpy as np
 from sim7c.analysis.tuning.problem import Edits, undone
 from sim7c.analysis.tuning.proposals import proposals
 from sim7c.analysis.tuning.race import FIRST_LOOK, Race, Stopped
-from sim7c.analysis.tuning.response import Response, guessed_steps
+from sim7c.analysis.tuning.response import LEAST_STEP, Response, guessed_steps
 
 # Work is in actions.
 _ALLOWANCE = 2_000_000  # for playing every smaller candidate
@@ -18,7 +18,7 @@ _THINKING = 40_000  # one fit and its proposals
 _SHORTLIST = 32  # knobs, at first
 _AT_ONCE = 3  # candidates between two fits
 _PATIENCE = 5  # fits without coming closer, after which the goals seem out of reach
-_FOR_AN_EDIT, _FOR_A_STEP = 0.5, 0.96  # what each does to a candidate's place in the queue
+_FOR_AN_EDIT, _FOR_A_STEP = 0.6, 0.96  # what each does to a candidate's place in the queue
 
 
 class Found(NamedTuple):
@@ -59,7 +59,7 @@ def search(race: Race, *, smallest: bool = True) -> Found:
 def _all_within_allowance(race: Race) -> list[Edits] | None:
     """Return every candidate that is no larger than the best, the smallest first; or None if they are too many."""
     problem, best = race.problem, race.best()
-    affordable = int(_ALLOWANCE / (race.building + 2 * FIRST_LOOK * race.effort))
+    affordable = int(_ALLOWANCE / (race.building + FIRST_LOOK * race.effort))
     turned = sum(knob.start != 0 for knob in problem.knobs)
     counts = range(len(problem.knobs) + 1 if best is None else problem.size(best)[0] + turned + 1)
     listed = list(islice(chain.from_iterable(map(problem.candidates, counts)), 20 * affordable + 2))
@@ -74,6 +74,8 @@ def _follow_the_model(race: Race, *, smallest: bool) -> None:
     problem, guesses = race.problem, guessed_steps(race)
     spans = np.abs(guesses).max(axis=0) * [knob.steps[-1] - knob.steps[0] for knob in problem.knobs]
     strongest = [knob for knob in np.argsort(-spans, kind="stable").tolist() if len(problem.knobs[knob].steps) > 1]
+    in_play = [knob for knob in strongest if np.abs(guesses[:, knob]).max() > LEAST_STEP]
+    strongest = in_play if len(strongest) > _SHORTLIST / 2 and in_play else strongest
     listed, least, patience = _SHORTLIST, math.inf, _PATIENCE
     while race.work_left > 0 and patience:
         best, anchor = race.best(), race.nearest()
@@ -109,4 +111,4 @@ def _worth_playing(race: Race, pool: list[Edits], chances: list[float]) -> list[
             ranked.append((round(chance * _FOR_AN_EDIT**count * _FOR_A_STEP**steps / work**0.25, 12), edits))
     ranked.sort(key=lambda entry: -entry[0])
     chosen = [edits for score, edits in ranked[:_AT_ONCE] if score >= ranked[0][0] / 2]
-    return chosen[:1] if chosen and race.games.get(chosen[0], 0) > 8 * FIRST_LOOK else chosen
+    return chosen[:1] if chosen and race.games.get(chosen[0], 0) > 2 * FIRST_LOOK else chosen

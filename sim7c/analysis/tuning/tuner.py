@@ -4,7 +4,8 @@ Where values may differ by player count, the counts are tuned from the fewest up
 one before, and a value that has begun to rise or fall with the count keeps that direction, as on a printed card.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from sim7c.analysis.goals.figures import Bench, Figure
@@ -80,15 +81,28 @@ class Tuner:
             figures = [one for one in self.figures if one.cell.players == players or not self._per_player]
             problem = Problem(figures, self._knobs(players, list(self._steps.values())), dict(settled))
             race = Race(problem, self._bench, self._watch)
-            self._races.append(race)
-            trials = self._bench.trials
-            later = sum(count >= players for count in counts)
+            trials, later = self._bench.trials, sum(count >= players for count in counts)
             trials.expected = trials.played + (1 + _TYPICAL_SEARCH * later) * race.ceiling * len(figures)
-            found = search(race)
+            for attempt in self._attempts(race):
+                self._races.append(attempt)
+                if (found := search(attempt)).met or self.stopped:
+                    break
             safest = self._steps | {players: problem.steps(found.safest)}
             self._steps[players], settled[players] = problem.steps(found.edits), problem.changes(found.edits, players)
             exhaustive = found.exhaustive and len(self._steps) == 1
         return Tuned(self._changes(self._steps), self._changes(safest), exhaustive)
+
+    def _attempts(self, race: Race) -> Iterator[Race]:
+        """For a later player count, first try only the steps that go the way it needs, as they make plainer cards."""
+        found = zip(race.problem.figures, race.estimates(()), strict=True)
+        ways = {(one.value > figure.band.high) - (one.value < figure.band.low) for figure, one in found} - {0}
+        if self._steps and len(ways) == 1:
+            way, knobs = ways.pop(), []
+            for knob in race.problem.knobs:
+                harder = 1 if knob.group[0].more_is_harder else -1
+                knobs.append(knob._replace(steps=[step for step in knob.steps if step * harder * way >= 0]))
+            yield Race(replace(race.problem, knobs=knobs), self._bench, self._watch)
+        yield race
 
     def _knobs(self, players: int, earlier: list[dict[int, int]]) -> list[Knob]:
         knobs = []
