@@ -40,7 +40,7 @@ def test_no_file_is_overwritten_unasked(tmp_path):
     mine.write_text("mine")
     assert "--force" in sim7c("new", mine).refusal
     assert "--force" in sim7c("export", LEDGE, tmp_path).refusal
-    assert "name a folder" in sim7c("export", LEDGE, tmp_path / "cards.xlsx").refusal
+    assert "name a folder" in sim7c("export", LEDGE, tmp_path / "cards.csv").refusal
     assert (list(tmp_path.iterdir()), mine.read_text()) == ([mine], "mine")
     assert sim7c("export", LEDGE, tmp_path, "--force").code == 0
     assert api.load(mine).curses == ("ledge",)

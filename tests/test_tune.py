@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from sim7c import load, run, tune
-from sim7c.analysis.tuning import forecast, race, search
+from sim7c.analysis.tuning import race, search
 from sim7c.content.writers.overlay import overlay
 from tests.command import LEDGE, sim7c
 from tests.ledges import CLIMB, PATHS, PRINTED, rate, small
@@ -61,7 +61,7 @@ def test_many_slight_edits_add_up_where_the_strongest_fall_short(tmp_path, monke
         f"curses.toll = {{ start = '010', route = {route}, setup = ['discard 10'] }}\n"
         f"[cards.road]\nnumber = '010'\nkind = 'terrain'\nactions.pray = {{ success = ['lift toll'] }}\n{tolls}"
     )
-    for module, name, value in ((forecast, "_SHORTLIST", 4), (search, "_FORECASTS", 1), (race, "_EFFORT", 200_000)):
+    for module, name, value in ((search, "_SHORTLIST", 4), (race, "_EFFORT", 200_000)):
         monkeypatch.setattr(module, name, value)
     result = tune(tmp_path / "tolls.toml", vary="cards.road.actions.t*.cost=0..1", target=0.9**6, tolerance=0.03)
     assert result.reached and len(result.changes) == 14

@@ -73,7 +73,7 @@ def rows(
     scale.play_against(trials, {one: new for later, one in every if one is not old and later is new}, budget)
     for one in found:
         parts = [
-            scale.difference(later, base) if base is old else _negated(scale.difference(base, later))
+            scale.difference(later, base) if base is old else scale.difference(base, later).negated()
             for later, base in pairs[one.keys]
         ]
         yield {**after.key._asdict(), **_described(one, before.scenario, after.scenario), **_mean(parts)}
@@ -89,10 +89,6 @@ def _with(cell: CellSpec, values: Sequence[tuple[Keys, Any]]) -> Trial | None:
     except InputError:
         return None
     return Trial(spec)
-
-
-def _negated(measure: Measure) -> Measure:
-    return measure._replace(value=0.0 - measure.value, low=0.0 - measure.high, high=0.0 - measure.low)
 
 
 def _mean(parts: Sequence[Measure]) -> Row:

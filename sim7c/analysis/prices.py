@@ -1,7 +1,7 @@
 """The price list: what each card is worth in cards, beside its cost, and the cost at which it would be fair.
 
-A card's net worth is the margin that is lost without its effect, so what is paid for it is already taken off. A cost is
-fair if one copy is then worth as much as one of the typical card that has a cost.
+A card's net worth is the cards to spare that are lost without its effect, so what is paid for it is taken off. A
+cost is fair if one copy is then worth as much as one of the typical card that has a cost.
 """
 
 from collections.abc import Iterator
@@ -58,7 +58,7 @@ class PriceList:
 
     def worth(self, subject: Subject, z: float = Z) -> Measure:
         """Return the net worth of all copies, in cards."""
-        return in_cards(self.scale.difference(subject.blank, subject.base, z), -1)
+        return cards_gained(self.scale, subject.blank, subject.base, z).negated()
 
     def rows(self, trials: Trials) -> list[Row]:
         """Return a row for each card, the most valuable copy first."""
@@ -85,7 +85,7 @@ class PriceList:
         """Return the net worth of one copy at its own cost, or at another that was played."""
         worth = self.worth(subject).value
         if cost is not None and cost != subject.cost:
-            change = in_cards(self.scale.difference(self._at_cost[subject.id, cost], subject.base), 1)
+            change = cards_gained(self.scale, self._at_cost[subject.id, cost], subject.base)
             worth += change.value if change.known else 0.0
         return worth / _copies(subject)
 
@@ -113,13 +113,18 @@ class PriceList:
         return "too dear" if steps <= -_LEAST_STEPS and high < min(typical / _TIMES, typical - _LEAST_GAP) else ""
 
 
-def in_cards(measure: Measure, sign: int) -> Measure:
-    """Return a difference of margins as cards a game, times the sign."""
-    if not measure.known:
-        return measure
-    factor = sign * (measure.cards_per_point or 0.0)
-    low, high = sorted((factor * measure.low + 0.0, factor * measure.high + 0.0))
-    return Measure(measure.games, factor * measure.value + 0.0, low, high, factor**2 * measure.variance)
+def cards_gained(scale: Margins, variant: Trial, base: Trial, z: float = Z) -> Measure:
+    """Return how many more cards a variant has to spare than its base. Unlike margins, these add up."""
+    found = scale.difference(variant, base, z)
+    if not found.known:
+        return found
+    before, after = scale.sides(variant, base)
+    gain, factor = (
+        (after.cards or 0.0) - (before.cards or 0.0),
+        max(one.cards_per_point or 0.0 for one in (before, after)),
+    )
+    low, high = (gain + factor * (end - found.value) for end in (found.low, found.high))
+    return Measure(found.games, gain, low, high, factor**2 * found.variance)
 
 
 def _copies(subject: Subject) -> int:

@@ -35,6 +35,10 @@ class Measure(NamedTuple):
         """Whether there is a figure."""
         return not math.isnan(self.value)
 
+    def negated(self) -> "Measure":
+        """Return the same difference, taken the other way."""
+        return self._replace(value=0.0 - self.value, low=0.0 - self.high, high=0.0 - self.low)
+
     def columns(self, name: str, prefix: str = "") -> dict[str, Any]:
         """Return the figure under this name, and `low` and `high` after the prefix. They are None if not known."""
         figures = (self.value, self.low, self.high) if self.known else (None,) * 3

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
-from sim7c.analysis.prices import PriceList, in_cards
+from sim7c.analysis.prices import PriceList, cards_gained
 from sim7c.analysis.scales import Margins, Measure
 from sim7c.analysis.subjects import Subject
 from sim7c.analysis.worth import usage_of
@@ -104,12 +104,9 @@ def _interactions(
             scale.play_against(trials, batch, budget)
     found = {}
     for place, (both, without_one, without_other, neither) in enumerate(corners):
-        together, apart = scale.difference(without_one, both), scale.difference(neither, without_other)
+        together = cards_gained(scale, without_one, both).negated()
+        apart = cards_gained(scale, neither, without_other).negated()
         if together.known and apart.known:  # the games of the two are correlated, so the sum errs on the wide side
-            together, apart = (
-                in_cards(together, -1),
-                in_cards(apart._replace(cards_per_point=together.cards_per_point), -1),
-            )
             gap, variance = together.value - apart.value, together.variance + apart.variance
             reach = Z * math.sqrt(variance)
             found[place] = Measure(together.games, gap, gap - reach, gap + reach, variance), together.value, apart.value

@@ -104,7 +104,7 @@ class Valuation:
         rows = []
         for one in self.subjects:
             card = one.printed if isinstance(one.printed, Card) else None
-            worth, joint = (_negated(self._difference(one.blank, one.base, reach)) for reach in (Z, z))
+            worth, joint = (self._difference(one.blank, one.base, reach).negated() for reach in (Z, z))
             row = {
                 "card": one.id,
                 "name": one.printed.name or one.id,
@@ -208,10 +208,6 @@ def times_at_work(card: Card, usage: Row) -> float:
     """Return how often in a game a card is used, or is held or crafted for an effect that needs no use."""
     standing = card.banners or any(not parse_modifier(effect).types for effect in card.effects)
     return float(usage["used"] + (usage["crafted" if card.face and card.durability else "kept"] if standing else 0))
-
-
-def _negated(measure: Measure) -> Measure:
-    return measure._replace(value=0.0 - measure.value, low=0.0 - measure.high, high=0.0 - measure.low)
 
 
 def _largest_first(row: Row, column: str) -> tuple[int, float]:

@@ -97,7 +97,9 @@ class Response:
     def chances(self, means: Floats, errors: Floats) -> Floats:
         """Return the chance that each candidate can be shown to meet every goal."""
         low, high, reach = np.array(self.bands).T
-        below = [np.tanh(_LOGISTIC / 2 * (end - means) / errors) / 2 for end in (low + _ROOM * reach, high - _ROOM * reach)]
+        below = [
+            np.tanh(_LOGISTIC / 2 * (end - means) / errors) / 2 for end in (low + _ROOM * reach, high - _ROOM * reach)
+        ]
         return np.asarray((below[1] - below[0]).prod(axis=1))
 
     def distances(self, means: Floats) -> Floats:

@@ -64,8 +64,6 @@ def _all_within_allowance(race: Race) -> list[Edits] | None:
     counts = range(len(problem.knobs) + 1 if best is None else problem.size(best)[0] + turned + 1)
     listed = list(islice(chain.from_iterable(map(problem.candidates, counts)), 20 * affordable + 2))
     rest = [one for one in listed if best is None or problem.size(one) <= problem.size(best)]
-    if best == ():
-        return []
     return sorted(rest, key=problem.size) if len(listed) < 20 * affordable + 2 and len(rest) <= affordable else None
 
 

@@ -76,7 +76,7 @@ Kind = Literal[
 class Table(BaseModel):
     """A table of a scenario file: no unknown keys, and no value of the wrong type."""
 
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
 
 
 class Action(Table):

@@ -19,7 +19,7 @@ def weight(default: float, low: float, high: float, description: str) -> Any:
 class Agent(BaseModel):
     """How a scripted party plays. Amounts are in cards of the Action Deck; the defaults are `steady`."""
 
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False, defer_build=True)
 
     like: str = Field(default="", exclude=True, description="An agent whose weights it has, but for those given.")
     policy: Literal["weighted", "random"] = Field(default="weighted", description="`random` ignores the weights.")

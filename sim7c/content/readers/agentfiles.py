@@ -4,8 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import tomlkit
-
 from sim7c.content import setup
 from sim7c.content.language.schema import FORMAT, Content
 from sim7c.content.language.validation import validated
@@ -32,6 +30,8 @@ def with_agent_files(scenario: Scenario, agents: Iterable[str]) -> Scenario:
 
 def agent_file(agent: Agent, *, always: Iterable[str], remarks: Sequence[str]) -> str:
     """Return the text of a file with these weights. Of the others, it has those that are not at their defaults."""
+    import tomlkit
+
     document = tomlkit.document()
     for remark in remarks:
         document.add(tomlkit.comment("".join(sign if sign.isprintable() else " " for sign in remark)))

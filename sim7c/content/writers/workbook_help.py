@@ -29,6 +29,7 @@ _NOTES = {
     "value": "A number, yes or no, or a list with commas.",
     "assumed": 'Values that are guesses, with their ranges, as in "cost 1 to 3".',
     "why": "Why those values are not known.",
+    "replace": "Forget what included files say of this entry, and keep only what this workbook says.",
     "notes": "Your own remarks. They are not read.",
 }
 _EXAMPLES = {
