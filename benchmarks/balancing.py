@@ -1,4 +1,4 @@
-"""The balancing tools on voracious-goddess: what pairing saves, a 15-point tuning, every card, and robustness.
+"""The balancing tools on voracious-goddess at break-even: what pairing saves, a tuning, every card, and robustness.
 
 python -m benchmarks.balancing [pairing] [tune] [cards] [robust]
 """
@@ -67,5 +67,6 @@ def _effort(result: sim7c.TuneResult | sim7c.CardsResult | sim7c.RobustResult) -
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (pairing, tune, cards, robust)}
+    strain = round(sim7c.margin(CURSE, games=1000).summary["margin"][0])
     for name in sys.argv[1:] or parts:
-        parts[name](sim7c.load(CURSE))
+        parts[name](sim7c.load(CURSE, overrides=[f"rules.strain={strain}"]))

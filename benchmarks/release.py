@@ -11,6 +11,8 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import quantiles
 
@@ -48,12 +50,19 @@ def compare(earlier: Path, agent: str) -> None:
     print(f"{agent}: {middle:.3f} times as fast in the median round (quartiles {low:.3f} and {high:.3f})")
 
 
-def main(commit: str = FIRST_RELEASE) -> None:
+@contextmanager
+def released(commit: str = FIRST_RELEASE) -> Iterator[Path]:
+    """A temporary folder that holds the package as it was at that commit."""
     archive = subprocess.run(["git", "archive", commit, "sim7c"], cwd=ROOT, capture_output=True, check=True).stdout
     with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder)
+        yield Path(folder)
+
+
+def main(commit: str = FIRST_RELEASE) -> None:
+    with released(commit) as folder:
         for agent in ("steady", "expert"):
-            compare(Path(folder), agent)
+            compare(folder, agent)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ import pytest
 from sim7c import InputError, load, run, tune, verify
 from sim7c.analysis.tuning import search
 from sim7c.content.language.goals import parse_goal
+from sim7c.runner.progress import ProgressTracker
 from tests.command import CASES, sim7c
 from tests.ledges import CLIMB, PATHS, rate, small
 from tests.test_tune import VARY, optima
@@ -121,13 +122,12 @@ def test_a_target_for_each_agent_plays_those_agents():
     assert played[0] > 0.78 and 0.18 < played[1] < 0.52
 
 
-def test_a_margin_and_a_length_are_tuned_to():
-    walk, steps = Walk(steps=20, cost=3, meal=1), "cards.shore.actions.climb.success.1"
+def test_a_margin_and_a_length_are_tuned_to(ledge):
+    walk = Walk(steps=20, cost=3, meal=1)
     margins = {meal: walk._replace(meal=meal).margin() for meal in range(5)}
     goal = f"margin {margins[3] - 4:.0f} to {margins[3] + 4:.0f}"
     assert tune(walk.scenario(), vary=f"{MEAL}=0..4", goal=goal).changes == {MEAL: 3}
-    longer = walk._replace(meal=3).scenario().changed([f"{steps}=count step 1"])
-    assert tune(longer, vary=[f"{steps}=1..5"], goal="length 6.5 to 7.5").changes == {steps: 3}
+    assert tune(ledge, vary=f"{PATHS['need']}=0..3", goal="length 3.9 to 4.1").changes == {PATHS["need"]: 0}
 
 
 def test_values_can_be_excluded_or_tied(ledge):
@@ -177,8 +177,15 @@ def test_it_shows_its_best_candidate_and_returns_that_one_when_stopped():
 def test_ctrl_c_prints_the_best_candidate(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(os, "_exit", sys.exit)
-    proposals = search.proposals
-    monkeypatch.setattr(search, "proposals", lambda *given: signal.raise_signal(signal.SIGINT) or proposals(*given))
+    advance = ProgressTracker.advance
+
+    def interrupted(tracker, games, *, remaining):
+        advance(tracker, games, remaining=remaining)
+        if tracker.best and tracker.best["changes"] and not pressed:
+            pressed.append(signal.raise_signal(signal.SIGINT))
+
+    pressed = []
+    monkeypatch.setattr(ProgressTracker, "advance", interrupted)
     finished = sim7c("tune", BELL, "--target", 0.6, "--tolerance", 0.002)
     assert finished.code == 130 and "stopped early" in finished.out
 

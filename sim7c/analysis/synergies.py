@@ -25,7 +25,9 @@ Pair = tuple[Subject, Subject]
 
 _STRONGEST, _BUSIEST = 7, 3  # cards of which every two are paired
 _MOST_PAIRS, FINALISTS = 60, 8
-_LEAST_CARDS, _LEAST_SHARE = 0.5, 0.25  # an interaction that matters: in cards, and of the lesser card's worth
+# An interaction that matters: in cards, and as a share of the most that the lesser card is worth. Any two cards compete
+# a little, since only one is kept from each draw.
+_LEAST_CARDS, _LEAST_SHARE = 0.5, 0.5
 
 
 def rows(prices: PriceList, trials: Trials, budget: Budget) -> list[Row]:
@@ -41,10 +43,9 @@ def rows(prices: PriceList, trials: Trials, budget: Budget) -> list[Row]:
     found, z, table = _interactions(pairs, trials, Budget(games), first=games), joint_z(len(pairs)), []
     for place, (gap, together, apart) in found.items():
         one, other = pairs[place]
-        lesser = min(max(abs(together), abs(apart)), max(abs(prices.worth(other).value), abs(gap.value)))
-        matters = abs(gap.value) - z * math.sqrt(gap.variance) > 0 and abs(gap.value) > max(
-            _LEAST_CARDS, _LEAST_SHARE * lesser
-        )
+        others = prices.worth(other).value
+        lesser = min(max(abs(together), abs(apart)), max(abs(others), abs(others - gap.value)))
+        matters = abs(gap.value) > max(z * math.sqrt(gap.variance), _LEAST_CARDS, _LEAST_SHARE * lesser)
         table.append(
             {
                 "card": one.id,

@@ -1,5 +1,6 @@
 """What a card saves on one occasion: by a use that wears or discards it, and for free."""
 
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from sim7c.agents.planning.fitted import FittedAgent
 from sim7c.agents.planning.odds import Odds
 from sim7c.agents.planning.reading import REMOVING, Reader
 from sim7c.agents.planning.values import HELD, Values
-from sim7c.tables.codes import Kind, Ongoing
+from sim7c.tables.codes import Kind, Ongoing, Test
 from sim7c.tables.layout import CURSE_IS_KEPT, CURSE_IS_STAR, FIRE, PROTECTS, Card, Modifier
 
 Floats = NDArray[np.float64]
@@ -21,6 +22,7 @@ _FORBIDDEN = 4.0  # the cost of an action that cannot be taken,
 _GOAL_FORBIDDEN = 30.0  # and of a goal
 _CURSE_KEPT = 0.3
 _CONDITIONAL = 0.5  # the share of the occasions on which a condition holds, or a keyword price can be paid
+_PARTNER_HELD = 0.5  # the chance to hold the other card of a pair
 _OUTCOME_SHARES = (1.0, 0.8, 0.2)  # of all actions, the successful and the failed ones; by `Modifier.ignores`
 
 
@@ -67,6 +69,7 @@ class Gifts:
         self._types = [card.affects | _concerned(own) for card, own in zip(self.cards, self._modifiers, strict=True)]
         self.on, self._gifts, self._saved = cache(self._on), cache(self._gifts_for), cache(self._saved_by)
         self.ongoing = cache(self._ongoing)
+        self._unlocked = list(_unlocked(reader, self.cards, self._modifiers))
 
     def _gifts_for(self, type_bit: int) -> list[tuple[int, Gift | None, Gift | None]]:
         """Return each row whose card bears on these types, with its effects that are free and those that discard it."""
@@ -91,6 +94,9 @@ class Gifts:
                 used[row] = agent.tool_worth * max(0.0, saved, self._saved(shape, priced) / card.durability)
                 if occasion.recovers and card.keywords & self._food_keywords:  # I2: each meal renews it
                     free[row] += agent.renewed * saved
+        for row, effect in self._unlocked:
+            if (effect.early_types | effect.late_types) & occasion.type_bit:
+                free[row] += _PARTNER_HELD * self._saved(shape, _gift([effect]))
         return np.array([used, free])
 
     def _saved_by(self, occasion: Occasion, gift: Gift | None) -> float:
@@ -158,6 +164,29 @@ class Savings:
             saved = Reader.discount(printed, resources) if printed.discounted & resources else 0
             costs[row] = max(printed.need, printed.cost - saved)
         return costs
+
+
+def _unlocked(reader: Reader, cards: list[Card], modifiers: list[list[Modifier]]) -> Iterator[tuple[int, Modifier]]:
+    """Yield each row with an effect that works only when its card and another are both held."""
+    effects = [(row, one) for row, own in enumerate(modifiers) for one in own if cards[row].kind in HELD]
+    supplied = [0] * len(cards)
+    for row, effect in effects:
+        supplied[row] |= effect.concerns * (effect.ongoing == Ongoing.SUPPLIES) & ~FIRE
+    for row, effect in effects:
+        for part in (reader.tables.conditions[part] for part in reader.parts(effect.condition) if effect.condition):
+            for other, card in enumerate(cards if part.low > 0 and not part.negated else ()):
+                bits = {Test.NEAR: supplied[other], Test.HOLDING_KEYWORD: card.keywords}.get(Test(part.test), 0)
+                is_named = part.test == Test.HOLDING_NUMBER and part.subject == card.number
+                if other != row and card.kind in HELD and (is_named or (bits and bits >> part.subject & 1)):
+                    yield other, effect
+        if effect.sevens and not any(one.seven_worth for one in modifiers[row]):
+            partners = [
+                (other, one) for other, one in effects if one.seven_worth and one.late_types & effect.late_types
+            ]
+            for other, partner in partners[:1]:
+                shared = effect.late_types & partner.late_types
+                both = Modifier(late_types=shared, successes=effect.sevens * partner.seven_worth)
+                yield from ((row, both), (other, both))
 
 
 def _concerned(modifiers: list[Modifier]) -> int:
