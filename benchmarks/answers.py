@@ -2,7 +2,7 @@
 
 python -m benchmarks.answers [compare] [cards] [tune] [robust] [report] [shell] [compile] [first]
 
-The two sides run at the same time, on one thread each. Both play voracious-goddess near even odds, for which this
+The two sides run at the same time, on one thread each. Both play bloody-hunt near even odds, for which this
 checkout's better agent needs a strain. Where the answers have intervals, the times are scaled to equal width.
 """
 
@@ -19,9 +19,10 @@ from pathlib import Path
 from statistics import median
 
 import sim7c
-from benchmarks.balancing import COSTS, CURSE, MOVE, costs_paid
+from benchmarks.balancing import COSTS, MOVE, costs_paid
 from benchmarks.release import ROOT, released
 
+CURSE = "bloody-hunt"  # the one that the first release wins about half of the time
 QUESTIONS = {
     "compare": """
 for path in paths[::4]:
@@ -53,7 +54,7 @@ import json, os, sys, tempfile, time
 from contextlib import suppress
 import sim7c
 overrides, paths, MOVE, KINDS = *json.loads(sys.argv[1]), ("skill", "item", "advanced")
-curse, rows, notes = sim7c.load("voracious-goddess", overrides=overrides), [], []
+curse, rows, notes = sim7c.load("bloody-hunt", overrides=overrides), [], []
 sim7c.run(curse, games=10).summary
 with tempfile.TemporaryDirectory() as scratch:
     first = time.process_time()

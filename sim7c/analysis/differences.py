@@ -13,13 +13,14 @@ from sim7c.runner.intervals import Interval, Z
 from sim7c.runner.pairs import Pairs, joint_z
 from sim7c.runner.specs import CellSpec
 from sim7c.runner.stopping import Budget
-from sim7c.runner.trials import GRAIN, Trial, Trials, stalls_of
+from sim7c.runner.trials import Trial, Trials, stalls_of
 from sim7c.runner.variants import Variant
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
 
 MEANS = ("actions", "revivals")
+_GRAIN = 32  # the games of the first block, and so of the first estimate
 
 
 @dataclass
@@ -64,7 +65,7 @@ def play(comparisons: Sequence[Comparison], trials: Trials, budget: Budget) -> N
             each = max(total, budget.expected_total(played, half_width))
             trials.expected = trials.played + 2 * (each * (len(comparisons) - place) - played)
             for block in trials.blocks(
-                [Span(work, played, total - played, GRAIN, join=_joined, prepare=prepare)], variants=2
+                [Span(work, played, total - played, _GRAIN, join=_joined, prepare=prepare)], variants=2
             ):
                 comparison.sums = _joined(comparison.sums, block.result)
                 trials.progress.estimate(place, comparison.estimate)
