@@ -65,15 +65,15 @@ print(json.dumps([time.process_time() - first, sum(widths) / len(widths) if widt
 SHELL_ROUNDS = 21
 
 
-def settings(folder: Path, scratch: str, **more: str) -> dict[str, str]:
+def settings(folder: Path, **more: str) -> dict[str, str]:
     usual = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    return usual | {"PYTHONPATH": str(folder), "PYTHONPYCACHEPREFIX": scratch, "OPENBLAS_NUM_THREADS": "1"} | more
+    return usual | {"PYTHONPATH": str(folder), "OPENBLAS_NUM_THREADS": "1"} | more
 
 
-def ask(name: str, sides: dict[Path, list[str]], paths: list[str], scratch: str) -> None:
+def ask(name: str, sides: dict[Path, list[str]], paths: list[str]) -> None:
     def answer(folder: Path) -> list:
         command = [sys.executable, "-c", ASKING, json.dumps([sides[folder], paths, MOVE]), QUESTIONS[name]]
-        done = subprocess.run(command, cwd=folder, env=settings(folder, scratch), stdout=subprocess.PIPE, check=True)
+        done = subprocess.run(command, cwd=folder, env=settings(folder), stdout=subprocess.PIPE, check=True)
         return json.loads(done.stdout)
 
     with ThreadPoolExecutor() as pool:
@@ -85,13 +85,13 @@ def ask(name: str, sides: dict[Path, list[str]], paths: list[str], scratch: str)
     print(f"; {old_notes} and {new_notes}" * bool(old_notes), flush=True)
 
 
-def from_the_shell(name: str, sides: dict[Path, list[str]], scratch: str) -> None:
+def from_the_shell(name: str, sides: dict[Path, list[str]]) -> None:
     def seconds(folder: Path) -> float:
         changes = [f"--set={change}" for change in sides[folder]]
         with tempfile.TemporaryDirectory() as empty:
             cache, games = ({"NUMBA_CACHE_DIR": empty}, 1) if name == "compile" else ({}, 1000)
             command = [sys.executable, "-m", "sim7c", "run", CURSE, f"--games={games}", *changes]
-            env = settings(folder, scratch, **cache)
+            env = settings(folder, **cache)
             process = subprocess.Popen(
                 command, cwd=folder, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
             )
@@ -136,11 +136,11 @@ def main(*names: str) -> None:
         os.environ["XDG_STATE_HOME"], sides = scratch, {earlier: [], ROOT: even}
         for name in names or (*QUESTIONS, "shell", "compile", "first"):
             if name in QUESTIONS:
-                ask(name, sides, paths, scratch)
+                ask(name, sides, paths)
             elif name == "first":
                 first_estimate(curse, paths)
             else:
-                from_the_shell(name, sides, scratch)
+                from_the_shell(name, sides)
 
 
 if __name__ == "__main__":

@@ -34,6 +34,8 @@ _UNUSED_PASSES = (
     untyped_passes.RewriteSemanticConstants,
     untyped_passes.DeadBranchPrune,
     untyped_passes.GenericRewrites,
+    untyped_passes.ReconstructSSA,  # so a variable has one type throughout, as it has for mypy
+    typed_passes.PreLowerStripPhis,
     typed_passes.InlineOverloads,
     typed_passes.NopythonRewrites,
     typed_passes.NoPythonSupportedFeatureValidation,
@@ -57,14 +59,20 @@ class _Part(codegen.JITCodeLibrary):  # type: ignore[misc]
         self._finalized = True
 
     def _link_callees(self, module: Any) -> None:
-        waiting, linked = list(self._linking_libraries), set()
+        """Link them in by pairs, and pairs of pairs, as each link takes time in proportion to its target's size."""
+        waiting, callees = list(self._linking_libraries), dict[Any, Any]()
         while waiting:
-            library = waiting.pop()
-            if library not in linked:
-                linked.add(library)
+            if (library := waiting.pop()) not in callees:
                 is_part = isinstance(library, _Part)
-                module.link_in(library._final_module if is_part else library._get_module_for_linking(), preserve=True)
+                callees[library] = library._final_module if is_part else library._get_module_for_linking()
                 waiting += library._linking_libraries if is_part else ()
+        parts = [one.clone() for library, one in callees.items() if isinstance(library, _Part)]
+        while len(parts) > 1:
+            for target, source in zip(parts[::2], parts[1::2], strict=False):
+                target.link_in(source)
+            parts = parts[::2]
+        for one in parts + [one for library, one in callees.items() if not isinstance(library, _Part)]:
+            module.link_in(one, preserve=True)  # numba's own come last, as what nothing calls yet would be dropped
 
     def _get_module_for_linking(self) -> Any:
         """Return this code with all its callees, for a caller that numba builds in its usual way."""
