@@ -11,7 +11,7 @@ from jsonschema import Draft7Validator
 from pydantic import BaseModel
 
 import sim7c as api
-from sim7c.content.language import effects, schema
+from sim7c.content.language import effects, header, schema
 from sim7c.content.language.modifiers import Modifier, parse_modifier
 from sim7c.content.readers.cardsheets import COLUMNS
 from sim7c.content.readers.sources import DATA, shipped_curses
@@ -26,7 +26,9 @@ def test_the_guide_works_from_top_to_bottom(tmp_path):
     played = follow("designing.md", tmp_path)
     own_curse = [cell for line, result in played.items() if "my-box" not in line for cell in result["cells"]]
     assert len(own_curse) > 4 and all(cell["wins"] and not cell["stalled"] for cell in own_curse)
-    assert "Beacon" in (tmp_path / "headland.html").read_text(encoding="utf-8")
+    assert "Beacon" in (tmp_path / "beacon.html").read_text(encoding="utf-8")
+    assert [file.name for file in (tmp_path / "final").iterdir()] == ["beacon.xlsx"]
+    assert not api.verify(tmp_path / "beacon.xlsx").ok
 
 
 @pytest.mark.parametrize(("name", "curse"), [("My Isle.toml", "my-isle"), ("île", "île"), ("__.toml", "my-curse")])
@@ -170,8 +172,12 @@ def is_explained(word):
 
 
 def test_the_reference_has_every_key_kind_and_column():
-    models = [one for one in vars(schema).values() if isinstance(one, type) and issubclass(one, BaseModel)]
-    keys = {key for model in models if model.__module__ == schema.__name__ for key in model.model_fields}
+    models = [
+        one for one in (vars(schema) | vars(header)).values() if isinstance(one, type) and issubclass(one, BaseModel)
+    ]
+    keys = {
+        key for model in models if model.__module__ in (schema.__name__, header.__name__) for key in model.model_fields
+    }
     assert [word for word in {*keys, *get_args(schema.Kind), *COLUMNS} if not is_explained(word)] == []
 
 

@@ -38,7 +38,6 @@ if TYPE_CHECKING:
 DEFAULT_SCENARIO = "voracious-goddess"
 DEFAULT_GAMES = 2000
 _WORLDS = 64
-_MOST_GAMES_FOR_OTHER_MARGINS = 500  # at each strain, in a cell that is not explained
 _MOST_GAMES_FOR_A_CAUSE = 4000  # and for a level of skill
 _OF_THE_LEAD_CELL = ("causes", "stages", "terrains", "branches")
 
@@ -223,10 +222,9 @@ def _difficulty_rows(
 ) -> dict[str, list[Row]]:
     """Play for the margin of every cell, the causes of each lead cell, and the ladder of each scenario."""
     rows: dict[str, list[Row]] = {name: [] for name in ("margins", "ladder", *_OF_THE_LEAD_CELL)}
-    fewer = Budget(min(budget.games, _MOST_GAMES_FOR_OTHER_MARGINS))
     for index, (spec, cell) in enumerate(zip(specs, cells, strict=False)):
         if index not in leads:
-            rows["margins"].append(explanation.margin_row(spec, cell, trials, fewer)[0] | {"lead": False})
+            rows["margins"].append(explanation.margin_row(spec, cell, trials, budget)[0] | {"lead": False})
             continue
         found = explanation.explained(spec, cell, trials, budget)
         rows["margins"].append(found["cells"][0] | {"lead": True})
