@@ -258,7 +258,7 @@ def test_the_warning_about_exploring_is_true_in_play(tmp_path, effect, each_even
 def test_the_command_exits_2_with_the_place_of_an_error(tmp_path):
     finished = sim7c("check", ledge_with(tmp_path, search("take 077")), "--json")
     assert finished.code == 2
-    assert 'island.toml: cards.shore.actions.search.success: no card has the number "077"' in finished.err
+    assert 'island.toml: line 5: cards.shore.actions.search.success: no card has the number "077"' in finished.err
     assert json.loads(finished.out)["ok"] is False
     assert "no faults" in sim7c("check", LEDGE).out
 

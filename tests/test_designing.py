@@ -199,7 +199,7 @@ def test_the_reference_has_every_gauge_and_lasting_effect():
 def test_the_examples_of_the_reference_load(tmp_path):
     follow("content.md", tmp_path)
     follow("effects.md", tmp_path)
-    assert [api.check(path).findings for path in sorted(tmp_path.glob("*.toml"))] == [(), (), ()]
+    assert [api.check(path).findings for path in sorted(tmp_path.glob("*.toml"))] == [()] * 4
 
 
 @pytest.mark.parametrize("name", ["shor", "010", "10"])

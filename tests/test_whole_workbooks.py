@@ -44,7 +44,7 @@ deck.common = { "*L" = 6 }
 modes.easy.revivals = 2
 agents.steady.caution = 1.5
 curses.isle = { name = "The isle", start = "010", route = ["shore.climb"], checks = ["wins 50%", "length 5"] }
-cards.shore = { kind = "terrain", number = "010", area = "coast", actions.climb = { cost = 2, success = ["lift isle"] } }
+cards.shore = {kind = "terrain", number = "010", area = "coast", actions.climb = {cost = 2, success = ["lift isle"]}}
 areas.coast = { forbids = ["swim"], explore = { cost = [1, 2, 2, 3], need = 1 } }
 characters.ada = { name = "Ada", effects = ["climb: +1 success"], actions.pray = { cost = 1, success = ["recover 2"] } }
 assumed."areas.coast.explore.need".range = [0, 2]
@@ -81,12 +81,7 @@ def test_a_fault_is_named_at_its_cell(tmp_path, sheet, row, said):
 
 def test_without_a_curse_sheet_the_other_sheets_are_not_read(tmp_path):
     save_workbook(tmp_path / "cards.xlsx", Map=SHEETS["Map"], Fog=[["area", "cost"], ["coast", 9]])
-    (tmp_path / "isle.toml").write_text(
-        AS_TOML.replace("include = []", 'include = ["cards.xlsx"]')
-        .replace("explore", "#")
-        .replace(", # = { cost = [1, 2, 2, 3], need = 1 }", "")
-        .split("assumed")[0]
-    )
+    (tmp_path / "isle.toml").write_text('format = 1\ninclude = ["cards.xlsx"]\n[areas.coast]')
     read = load(tmp_path / "isle.toml")
     assert read.content.areas["coast"].explore.cost == 0 and 'ignored the sheet "Fog"' in read.provenance.notes[0]
 
