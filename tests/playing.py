@@ -1,5 +1,6 @@
 """The commands that play many games, in small sizes, and a count of the games that they really play."""
 
+import threading
 from contextlib import contextmanager
 
 import pytest
@@ -48,4 +49,9 @@ def counting_games(stop_after=None):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Cell, "play", counted)
-        yield played
+        try:
+            yield played
+        finally:  # a block that has begun would otherwise be counted by the next caller
+            for thread in threading.enumerate():
+                if thread.name.startswith("sim7c_"):
+                    thread.join()

@@ -17,6 +17,7 @@ from sim7c.content.places import source_of
 from sim7c.content.readers.sources import NAMED_SECTIONS
 from sim7c.content.scenario import Scenario, with_content
 from sim7c.errors import InputError
+from sim7c.files import printable
 from sim7c.runner.specs import CellSpec, grid
 from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import Trial, Trials
@@ -110,5 +111,5 @@ def _described(one: Difference, old: Scenario, new: Scenario) -> Row:
     overrides = [
         text for text, named in provenance.changes if any(key[: len(one.keys)] == one.keys[: len(key)] for key in named)
     ]
-    source = overrides[-1] if overrides else source_of(provenance, first.keys)
+    source = printable(overrides[-1]) if overrides else source_of(provenance, first.keys)
     return {"path": paths.dotted(one.keys), "change": kind, "before": before, "after": after, "source": source}

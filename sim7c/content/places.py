@@ -7,6 +7,7 @@ from sim7c.content.paths import Keys
 from sim7c.content.readers.rows import Cell
 from sim7c.content.readers.sources import Source
 from sim7c.content.scenario import Provenance, Scenario
+from sim7c.files import printable
 
 
 class Home(NamedTuple):
@@ -44,8 +45,8 @@ def source_of(provenance: Provenance, keys: Keys) -> str:
     if home is None:
         return "a default"
     if home.cells:
-        return f"{home.source.label}: {home.cells[0].name}"
-    return home.source.place(keys) if home.source.path else f"shipped {home.source.label}"
+        return printable(f"{home.source.label}: {home.cells[0].name}")
+    return printable(home.source.place(keys)) if home.source.path else f"shipped {home.source.label}"
 
 
 def own_cards(scenario: Scenario) -> set[str]:
