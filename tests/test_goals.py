@@ -197,3 +197,9 @@ def test_no_edit_can_be_undone_without_leaving_the_target():
         rest = [f"{path}={value}" for path, value in result.changes.items() if path != undone]
         (cell,) = run(load(BELL, overrides=rest), games=3000, seed=8).to_dict()["cells"]
         assert cell["high"] > 0.54 or cell["low"] < 0.46
+
+
+def test_a_goal_that_is_out_of_reach_does_not_spoil_the_others(ledge):
+    result = tune(ledge, vary=VARY[2:], goal=[f"wins {rate(meal=3):.2f}", "length at least 50"])
+    assert [(row["met"], row["met_alone"]) for row in result.to_dict()["goals"]] == [(True, True), (False, False)]
+    assert result.changes == {PATHS["meal"]: 3} and "out of reach" in result.findings[0]

@@ -81,7 +81,9 @@ def test_a_fault_is_named_at_its_cell(tmp_path, sheet, row, said):
 
 def test_without_a_curse_sheet_the_other_sheets_are_not_read(tmp_path):
     save_workbook(tmp_path / "cards.xlsx", Map=SHEETS["Map"], Fog=[["area", "cost"], ["coast", 9]])
-    (tmp_path / "isle.toml").write_text('format = 1\ninclude = ["cards.xlsx"]\n[areas.coast]\n[curses.isle]\nstart = 10')
+    (tmp_path / "isle.toml").write_text(
+        'format = 1\ninclude = ["cards.xlsx"]\n[areas.coast]\n[curses.isle]\nstart = 10'
+    )
     read = load(tmp_path / "isle.toml")
     assert read.content.areas["coast"].explore.cost == 0 and 'ignored the sheet "Fog"' in read.provenance.notes[0]
 

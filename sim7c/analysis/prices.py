@@ -52,8 +52,9 @@ class PriceList:
 
     @property
     def typical(self) -> float | None:
-        """The median net worth of one copy of a priced card, in cards; None if they are too few."""
-        worths = [self._each(one, one.cost) for one in self._priced]
+        """The median net worth of one copy of a priced card that is of use here; None if they are too few."""
+        useful = [one for one in self._priced if self.worth(one).low > 0]
+        worths = [self._each(one, one.cost) for one in (useful if len(useful) >= FEWEST_PEERS else self._priced)]
         return max(median(worths), 0.0) if len(worths) >= FEWEST_PEERS else None
 
     def worth(self, subject: Subject, z: float = Z) -> Measure:
@@ -76,9 +77,11 @@ class PriceList:
 
     @property
     def _priced(self) -> list[Subject]:
-        """An Advanced Skill is valued as if it were learned, so its price has no part in its worth."""
+        """An Advanced Skill is valued as if it were learned, so its price has no part in its worth. Food has no price."""
         return [
-            one for one in self.subjects if one.cost is not None and one.kind != "advanced" and self.worth(one).known
+            one
+            for one in self.subjects
+            if one.cost is not None and one.kind != "advanced" and not _is_food(one) and self.worth(one).known
         ]
 
     def _each(self, subject: Subject, cost: int | None) -> float:
@@ -100,10 +103,12 @@ class PriceList:
             yield middle
             low, high = (middle, high) if self._each(subject, middle) > typical + _LEAST_GAP / 10 else (low, middle)
 
-    def _fair_cost(self, subject: Subject) -> int:
+    def _fair_cost(self, subject: Subject) -> int | None:
+        """None if no cost makes it worth half of the typical card."""
         typical, own = self.typical or 0.0, subject.cost or 0
         costs = [own, *(cost for name, cost in self._at_cost if name == subject.id)]
-        return min(costs, key=lambda cost: (round(abs(self._each(subject, cost) - typical), 1), abs(cost - own)))
+        fair = min(costs, key=lambda cost: (round(abs(self._each(subject, cost) - typical), 1), abs(cost - own)))
+        return fair if max(self._each(subject, cost) for cost in costs) >= typical / _TIMES else None
 
     def _flag(self, subject: Subject, fair: int, z: float) -> str:
         typical, worth, steps = self.typical or 0.0, self.worth(subject, z), fair - (subject.cost or 0)
@@ -125,6 +130,10 @@ def cards_gained(scale: Margins, variant: Trial, base: Trial, z: float = Z) -> M
     )
     low, high = (gain + factor * (end - found.value) for end in (found.low, found.high))
     return Measure(found.games, gain, low, high, factor**2 * found.variance)
+
+
+def _is_food(subject: Subject) -> bool:
+    return subject.kind == "item" and any((one.type or name) == "eat" for name, one in subject.printed.actions.items())
 
 
 def _copies(subject: Subject) -> int:

@@ -169,8 +169,9 @@ def _confirmed(
     changes = choices[0] if confirmed is None else fresh.trimmed(confirmed) if decide else confirmed
     goals = fresh.goal_rows(changes)
     for figure, row in zip(tuner.figures, goals, strict=True):
-        with trials.searching():
-            row["met_alone"] = row["met"] or (tuner.can_be_met(figure) if len(goals) > 1 else False)
+        row["met_alone"] = row["met"] or (
+            None if tuner.stopped else (figure.goal, figure.cell.key) not in tuner.out_of_reach
+        )
     for goal, cell in aims.card_goals:
         row = flags.flagged(goal, cell, overrides_of(changes), trials, min(games, flags.GAMES)).row
         goals.append(row | dict.fromkeys(("before", "before_low", "before_high", "met_alone")))

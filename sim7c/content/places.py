@@ -43,7 +43,7 @@ def source_of(provenance: Provenance, keys: Keys) -> str:
     """Return a value's place in words: `cards.xlsx: Actions!D29`, `bell.toml: line 9`, or a shipped file."""
     home = home_of(provenance, keys)
     if home is None:
-        return "a default"
+        return source_of(provenance, keys[:-1]) if len(keys) > 2 else "a default"
     if home.cells:
         return printable(f"{home.source.label}: {home.cells[0].name}")
     return printable(home.source.place(keys)) if home.source.path else f"shipped {home.source.label}"

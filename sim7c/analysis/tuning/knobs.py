@@ -12,6 +12,7 @@ from sim7c.errors import InputError
 
 HIGHEST_PRINTED = 9  # a proposed cost has one digit
 _MOST_DOWN, _MOST_UP = 3, 4  # from the present cost
+_MORE_FOR_A_PLAYER = 2
 _PER_PLAYER_RULES = ("items", "item_size", "skill_hand", "bonus_hand")
 
 
@@ -22,6 +23,7 @@ class Value(NamedTuple):
     now: int | list[int]
     allowed: frozenset[int]
     more_is_harder: bool
+    growth: int = 0  # how much higher it may go for each further player
 
     @property
     def path(self) -> str:
@@ -31,6 +33,11 @@ class Value(NamedTuple):
     def at(self, players: int) -> int:
         """Return the present number for this many players."""
         return self.now[min(players, len(self.now)) - 1] if isinstance(self.now, list) else self.now
+
+    def allowed_at(self, players: int) -> set[int]:
+        """Return what it may become for this many players."""
+        highest = max(self.allowed)
+        return {*self.allowed, *range(highest, min(highest + self.growth * (players - 1), HIGHEST_PRINTED) + 1)}
 
 
 Group = tuple[Value, ...]
@@ -49,12 +56,13 @@ def groups_of(
     tree = scenario.content.model_dump()
     named = _named(scenario, tree, ranges) if ranges else _proposed(scenario, tree)
     values: dict[Keys, Value] = {}
+    growth = _MORE_FOR_A_PLAYER * (per_player and not ranges)
     for keys, allowed in named.items():
         whole = per_player and isinstance(keys[-1], int) and by_player_count(keys[:-1])
         keys = keys[:-1] if whole else keys
         now: Any = paths.value_at(tree, keys) if whole else paths.amount_at(tree, keys)
         allowed |= values[keys].allowed if keys in values else set()
-        values[keys] = Value(keys, now, frozenset(allowed), more_is_harder(tree, paths.dotted(keys)))
+        values[keys] = Value(keys, now, frozenset(allowed), more_is_harder(tree, paths.dotted(keys)), growth)
     for pattern in exclude:
         for keys in _among("exclude", pattern, values, tree):
             del values[keys]
@@ -70,7 +78,7 @@ def groups_of(
 
 def steps_of(group: Group, players: int) -> list[int]:
     """Return, in order, the steps that every value of a group allows. To stay as it is is always allowed."""
-    steps = [{number - value.at(players) for number in value.allowed} for value in group]
+    steps = [{number - value.at(players) for number in value.allowed_at(players)} for value in group]
     return sorted({0} | set.intersection(*steps))
 
 

@@ -4,7 +4,7 @@ Where values may differ by player count, the counts are tuned from the fewest up
 one before, and a value that has begun to rise or fall with the count keeps that direction, as on a printed card.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,7 +15,8 @@ from sim7c.analysis.tuning.confirmation import Change, overrides_of
 from sim7c.analysis.tuning.knobs import Group, Value, by_player_count, steps_of
 from sim7c.analysis.tuning.problem import Edits, Knob, Problem
 from sim7c.analysis.tuning.race import Race, Stopped
-from sim7c.analysis.tuning.search import search
+from sim7c.analysis.tuning.search import Found, search
+from sim7c.runner.specs import CellKey
 from sim7c.runner.trials import Trials
 from sim7c.words import counted
 
@@ -45,6 +46,7 @@ class Tuner:
         self._races: list[Race] = []
         self._steps: Steps = {}
         self.stopped = False
+        self.out_of_reach: set[tuple[str, CellKey]] = set()  # the goals that no edits meet, even alone
 
     @property
     def candidates(self) -> int:
@@ -66,13 +68,8 @@ class Tuner:
             tuned = self._searched()
         return tuned
 
-    def can_be_met(self, figure: Figure) -> bool | None:
-        """Whether some edits meet this figure, whatever becomes of the others; None if the tuning is stopped."""
-        race = Race(Problem([figure], self._knobs(figure.cell.players, [])), self._bench, self._stop_if_asked)
-        met = search(race, smallest=False).met
-        return None if self.stopped else met
-
     def _searched(self) -> Tuned:
+        self.out_of_reach.clear()
         counts = sorted({one.cell.players for one in self.figures}) if self._per_player else [1]
         first = min(cell.players for cell in Aims(self.figures, []).cells)
         self._steps = {first: {}} if self._per_player and first < counts[0] else {}
@@ -83,14 +80,32 @@ class Tuner:
             race = Race(problem, self._bench, self._watch)
             trials, later = self._bench.trials, sum(count >= players for count in counts)
             trials.expected = trials.played + (1 + _TYPICAL_SEARCH * later) * race.ceiling * len(figures)
-            for attempt in self._attempts(race):
-                self._races.append(attempt)
-                if (found := search(attempt)).met or self.stopped:
-                    break
+            found = self._first_that_meets(self._attempts(race))
+            if not found.met and (possible := self._possible_alone(race)) and len(possible) < len(figures):
+                found = self._first_that_meets([Race(replace(problem, figures=possible), self._bench, self._watch)])
             safest = self._steps | {players: problem.steps(found.safest)}
             self._steps[players], settled[players] = problem.steps(found.edits), problem.changes(found.edits, players)
             exhaustive = found.exhaustive and len(self._steps) == 1
         return Tuned(self._changes(self._steps), self._changes(safest), exhaustive)
+
+    def _first_that_meets(self, races: Iterable[Race]) -> Found:
+        for race in races:
+            self._races.append(race)
+            if (found := search(race)).met or self.stopped:
+                break
+        return found
+
+    def _possible_alone(self, race: Race) -> list[Figure]:
+        """Return the figures that can be met, whatever becomes of the others. The rest join `out_of_reach`."""
+        figures, possible = race.problem.figures, []
+        for index, figure in enumerate(figures):
+            shown = any(figure.band.miss_between(look.estimates[index])[1] <= 1 for look in race.looks)
+            alone = Race(replace(race.problem, figures=[figure]), self._bench, self._stop_if_asked)
+            if shown or (len(figures) > 1 and search(alone, smallest=False).met):
+                possible.append(figure)
+            elif not self.stopped:
+                self.out_of_reach.add((figure.goal, figure.cell.key))
+        return [] if self.stopped else possible
 
     def _attempts(self, race: Race) -> Iterator[Race]:
         """For a later player count, first try only the steps that go the way it needs, as they make plainer cards."""

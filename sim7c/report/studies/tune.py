@@ -60,7 +60,7 @@ def _shortfall(result: Row, closest: str, tried: str) -> Iterator[tuple[str, str
             "The target was narrowly missed.",
             f"{closest} Its interval reaches the target, so more --games or a wider --tolerance may settle it.",
         )
-    elif all(row["met_alone"] for row in unmet):
+    elif len(goals) > 1 and all(row["met_alone"] for row in unmet):
         names = joined([name_of(row, goals) for row in unmet[:4]])
         together = "no choice of the values allowed meets" if result["exhaustive"] else f"none of the {tried} meets"
         yield "The goals conflict.", f"{names} can be met alone, but {together} them all."
