@@ -77,7 +77,7 @@ class PriceList:
 
     @property
     def _priced(self) -> list[Subject]:
-        """An Advanced Skill is valued as if it were learned, so its price has no part in its worth. Food has no price."""
+        """An Advanced Skill is valued as if it were learned, so its price has no part in its worth. Food has none."""
         return [
             one
             for one in self.subjects

@@ -16,7 +16,7 @@ from sim7c.content.paths import Keys
 from sim7c.content.readers import cells, settings
 from sim7c.content.readers.cells import ACTION_KEYS, CARD_KEYS, read_cell, read_id, read_text
 from sim7c.content.readers.rows import Row
-from sim7c.content.readers.sheets import Layout, Table, first_table, grids_of, header_row, tables_in
+from sim7c.content.readers.sheets import Layout, Table, first_table, grids_of, header_row, not_own, tables_in
 from sim7c.errors import InputError, unknown
 from sim7c.notes import briefly
 
@@ -61,7 +61,7 @@ def read_card_sheet(path: Path, *, own_columns: Collection[str] = (), own_sheets
     """Read every sheet of the file that has a `card` column; and if one has a curse, the other kinds too."""
     grids, sheet = grids_of(path, Layout(COLUMNS, ["card"])), CardSheet()
     cards, curses, *_ = layouts = _layouts(own_columns, own_sheets)
-    others = [grid for grid in grids if grid.name and grid.name not in own_sheets and not header_row(grid, cards)]
+    others = [grid for grid in not_own(grids, own_sheets) if grid.name and not header_row(grid, cards)]
     sheet.whole = any(header_row(grid, curses) for grid in others)
     if sheet.whole:
         found = [first_table(grid, [Layout(settings.COLUMNS, settings.COLUMNS)]) for grid in others]

@@ -1,40 +1,45 @@
-"""Finding the line of a TOML file on which a key stands. No parser tells it, so ever longer parts are parsed."""
+"""Finding the line of a TOML file on which a key stands. No parser tells it, so each statement is parsed by itself."""
 
 import re
 import tomllib
-from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from sim7c.content import paths
 from sim7c.content.paths import Keys
 
-_LONGEST = 60_000  # characters; the lines of a longer file are not looked for
-_MOST_SKIPPED = 20  # lines that only look like the start of a statement
+_LONGEST = 200_000  # characters; the lines of a longer file are not looked for
+_MOST_SKIPPED = 8  # lines within a statement that only look like the start of one
 _STATEMENT = re.compile(r"""^[ \t]*(?:\[|[\w"'][^=\n]*=)""", re.MULTILINE)
 
 
 def line_of(text: str, keys: Keys) -> int | None:
     """Return the number of the line where a value starts, or else the nearest table above it; None if not known."""
-    if len(text) > _LONGEST:
-        return None
+    lines = _lines(text) if len(text) <= _LONGEST else {}
+    return next((lines[keys[:depth]] for depth in range(len(keys), 0, -1) if keys[:depth] in lines), None)
+
+
+@lru_cache(maxsize=8)
+def _lines(text: str) -> dict[Keys, int]:
     starts = [match.start() for match in _STATEMENT.finditer(text)] + [len(text)]
+    lines: dict[Keys, int] = {}
+    table: Keys = ()
+    line, done = 1, 0
+    for place, start in enumerate(starts[:-1]):
+        for end in starts[place + 1 : place + 1 + _MOST_SKIPPED] if start >= done else ():
+            with suppress(tomllib.TOMLDecodeError):
+                is_header = text[start:end].lstrip().startswith("[")
+                found = list(_paths(tomllib.loads(text[start:end]), () if is_header else table))
+                table, line = found[-1] if is_header else table, line + text.count("\n", done, start)
+                for keys in found:
+                    lines.setdefault(keys, line)
+                line, done = line + text.count("\n", start, end), end
+                break
+    return lines
 
-    def before(place: int) -> dict[str, Any]:
-        parts = (_parsed(text[:end]) for end in starts[place : place + _MOST_SKIPPED])
-        return next((part for part in parts if part is not None), {})
 
-    whole = before(len(starts) - 1)
-    depth = next((depth for depth in range(len(keys), 0, -1) if paths.has(whole, keys[:depth])), 0)
-    if not depth:
-        return None
-    after = bisect_left(range(len(starts)), True, key=lambda place: paths.has(before(place), keys[:depth]))
-    return text.count("\n", 0, starts[max(after - 1, 0)]) + 1
-
-
-@lru_cache(maxsize=64)
-def _parsed(text: str) -> dict[str, Any] | None:
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
-        return None
+def _paths(value: Any, keys: Keys) -> Iterator[Keys]:
+    yield keys
+    for key, inner in value.items() if isinstance(value, dict) else ():
+        yield from _paths(inner, (*keys, key))

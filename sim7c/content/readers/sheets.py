@@ -87,8 +87,7 @@ def tables_in(
 ) -> Tables:
     """As `read_tables`, for sheets that have been read. One that does not suit `layout` may suit one of `others`."""
     if sheet is None:
-        own = set(map(_plain, layout.own_sheets))
-        grids = [grid for grid in grids if not (grid.name and _plain(grid.name) in own)]
+        grids = not_own(grids, layout.own_sheets)
     else:
         visible = [grid for grid in grids if grid.name and not grid.hidden]
         grids = [grid for grid in visible if _plain(grid.name) == _plain(sheet)]
@@ -114,6 +113,12 @@ def tables_in(
         if names
     ]
     return Tables(tables, notes + [note for table in tables for note in table.notes])
+
+
+def not_own(grids: list[Grid], own_sheets: Collection[str]) -> list[Grid]:
+    """Return the sheets that the user has not declared as their own."""
+    own = set(map(_plain, own_sheets))
+    return [grid for grid in grids if not (grid.name and _plain(grid.name) in own)]
 
 
 def _plain(name: str) -> str:

@@ -76,7 +76,7 @@ def _chart(kind: str, rows: Sequence[Row], *, edited: bool) -> Dots:
     ends = [row[key] for row in own for key in ("low", "high", "before_low", "before_high") if row.get(key) is not None]
     for row in own:
         low, high = row["target_low"], row["target_high"]
-        band = min([*ends, high]) if low is None else low, max([*ends, low]) if high is None else high
+        band = min([0, *ends, high]) if low is None else low, max([*ends, low]) if high is None else high
         name = row["goal"] if kind in ("worth", "uses") else cell_name(row, rows)
         if edited:
             figures = row["before"], row["before_low"], row["before_high"]
