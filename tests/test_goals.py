@@ -140,6 +140,8 @@ def test_values_can_be_excluded_or_tied(ledge):
     assert PATHS["meal"] not in changes(rate(meal=3), exclude=f"{CLIMB}.success")
     tie = f"{PATHS['meal']},{PATHS['penalty']}"
     assert changes(rate(meal=3, penalty=2), tie=tie) == {PATHS["meal"]: 3, PATHS["penalty"]: 2}
+    with pytest.raises(InputError, match="no step in common"):
+        tune(ledge, vary=[f"{PATHS['meal']}=3..4", f"{PATHS['penalty']}=0..1"], tie=tie, target=0.5)
     with pytest.raises(InputError, match=r"exclude: rules\.items: it names none"):
         changes(0.5, exclude="rules.items")
 

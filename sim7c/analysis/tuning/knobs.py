@@ -67,6 +67,8 @@ def groups_of(
         for keys in _among("exclude", pattern, values, tree):
             del values[keys]
     groups = [tuple(map(values.pop, _among("tie", pattern, values, tree))) for pattern in tie]
+    for group in (group for group in groups if len(steps_of(group, 1)) == 1):
+        raise InputError(f"tie: the ranges of {group[0].path} and the values tied to it allow no step in common")
     groups += [(value,) for value in values.values()]
     groups = [group for group in groups if any(len(steps_of(group, players)) > 1 for players in range(1, 5))]
     if not groups:
