@@ -11,7 +11,7 @@ report: $(VENV)/.has-run
 	$(BIN)/sim7c report --out out/report.html --export out/report
 
 test: $(VENV)/.has-test
-	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
 
 # 100,000 games with bounds checking on; see docs/testing.md.
 referee: $(VENV)/.has-test

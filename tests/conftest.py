@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from sim7c.runner.variants import forget_baselines
@@ -16,6 +18,12 @@ def state_folder(tmp_path_factory):
 def cold_process():
     """No test finds the games that an earlier one played."""
     forget_baselines()
+
+
+def pytest_collection_finish():
+    """At its usual pace the garbage collector would take a large share of the time, as it does not in a command."""
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 def pytest_collection_modifyitems(items):

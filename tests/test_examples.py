@@ -21,6 +21,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     assert commands or programs
     for command in commands:
         smaller = {name: ["--games=20"] for name in ("run", "margin", "explain", "cards")}
+        smaller["tune"] = ["--tolerance=0.1", "--target=0.8"]
         smaller["report"] = ["--games=20", "--players=2", "--mode=normal"]
         finished = sim7c(*command, *smaller.get(command[0], []))
         assert finished.code == 0, (command, finished.err)

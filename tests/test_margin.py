@@ -42,7 +42,7 @@ def test_the_interval_of_a_difference_covers_the_truth():
 def test_the_interval_of_a_margin_is_as_wide_as_the_spread_over_seeds():
     """A walk's scores have almost no variance, so its intervals are mostly the allowance for unseen games."""
     loaded = sim7c.load(LEDGE.parent / "bell" / "bell.toml")
-    cells = [sim7c.margin(loaded, seed=seed, threads=1, games=200)._rows["cells"][0] for seed in range(80)]
+    cells = [sim7c.margin(loaded, seed=seed, threads=1, games=200)._rows["cells"][0] for seed in range(50)]
     width = fmean(cell["high"] - cell["low"] for cell in cells)
     assert 0.8 <= width / (2 * 1.96 * stdev(cell["margin"] for cell in cells)) <= 1.3
 

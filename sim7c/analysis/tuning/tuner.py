@@ -108,14 +108,20 @@ class Tuner:
         return [] if self.stopped else possible
 
     def _attempts(self, race: Race) -> Iterator[Race]:
-        """For a later player count, first try only the steps that go the way it needs, as they make plainer cards."""
+        """For a later player count, first try the steps that make plain cards: small ones, the way that it needs."""
         found = zip(race.problem.figures, race.estimates(()), strict=True)
         ways = {(one.value > figure.band.high) - (one.value < figure.band.low) for figure, one in found} - {0}
-        if self._steps and len(ways) == 1:
-            way, knobs = ways.pop(), []
+        for small in (True, False) if self._steps and len(ways) == 1 else ():
+            knobs = []
             for knob in race.problem.knobs:
-                harder = 1 if knob.group[0].more_is_harder else -1
-                knobs.append(knob._replace(steps=[step for step in knob.steps if step * harder * way >= 0]))
+                way = min(ways) * (1 if knob.group[0].more_is_harder else -1)
+                usual = steps_of(
+                    tuple(one._replace(growth=0) for one in knob.group), race.problem.figures[0].cell.players
+                )
+                steps = [step for step in knob.steps if step * way >= 0]
+                knobs.append(
+                    knob._replace(steps=[one for one in steps if not (small and one) or knob.start + one in usual])
+                )
             yield Race(replace(race.problem, knobs=knobs), self._bench, self._watch)
         yield race
 
