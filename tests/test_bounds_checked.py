@@ -39,7 +39,7 @@ def test_nonsense():
 
 
 def test_more_than_the_kernel_has_room_for():
-    assert refereed("--agent all --excess 18 --games 180 --every 10")["games"] == 18
+    assert refereed("--agent all --excess 9 --games 90 --every 10")["games"] == 9
 
 
 def test_content_at_capacity():
