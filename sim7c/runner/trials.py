@@ -37,7 +37,6 @@ _CELLS_KEPT = 32  # each holds some megabytes
 BATCH = _CELLS_KEPT // 2
 """The most variants to play by turns, so that they and their baselines are built only once."""
 _SEARCH_SEED = 0x5EA2C4 << 36
-_SET_UP = 4  # dealing a game takes about as long as this many actions
 
 
 @dataclass(eq=False)
@@ -135,7 +134,6 @@ class Trials:
         self.seed = seed
         self.played = 0
         self.stalled = 0
-        self.effort = 0  # in actions. Searches budget in these, as seconds would not be reproducible
         self.expected = 0
         self._pool, self.progress = pool, progress
         self._variants: OrderedDict[Hashable, tuple[Scenario, Variant]] = OrderedDict()
@@ -234,7 +232,6 @@ class Trials:
             trial.cards_in_wins += part.cards_in_wins
             trial.lengths_of_wins += part.lengths_of_wins
             trial.losses.update(part.losses)
-            self.effort += part.actions + _SET_UP * block.count
             self.stalled += int(part.outcomes[STALLED].sum())
             trial.tally = {name: sums + trial.tally.get(name, 0) for name, sums in part.tally.items()}
             labels = trial.spec.key._asdict() | {"changes": trial.changes, "added_strain": trial.added_strain}
@@ -277,13 +274,14 @@ def _scored(
         parts = counts.actions, counts.designs
     else:
         rows = variant.rows(seed, first, count, added_strain, weighted=weighted)
-    outcomes, lengths = outcome_of(rows), rows["actions"][wins_of(rows)].astype(np.int64)
+    outcomes, won = outcome_of(rows), wins_of(rows)
+    lengths = rows["actions"][won].astype(np.int64)
     return _Part(
         rows["score"].copy(),
         np.bincount(outcomes, minlength=len(OUTCOMES)),
         int(rows["actions"].sum(dtype=np.int64)),
         int(rows["cards"].sum(dtype=np.int64)),
-        int(rows["cards"][wins_of(rows)].sum(dtype=np.int64)),
+        int(rows["cards"][won].sum(dtype=np.int64)),
         np.array([lengths.sum(), lengths @ lengths]),
         dict(Counter(rows["goals"][(outcomes >= LOST.start) & (outcomes < LOST.stop)].tolist())),
         {name: sums[name] for sums in parts for name in sums.dtype.names or ()},

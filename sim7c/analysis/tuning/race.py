@@ -15,6 +15,7 @@ _SURE, _SURE_AT_LAST, _SURELY_NOT = 2.6, 1.3, 3.0  # standard errors; before the
 _EFFORT = 1_500_000  # where games are quick, a close call may take this much work
 _MOST_WORK = 60_000_000  # after which a search of one cell stops refining
 _BUILDING, _BUILDING_A_CARD = 4000, 220  # making one variant takes about as long as this many actions
+_SET_UP = 4  # dealing a game takes about as long as this many actions
 _MOST_GAMES = 2_000_000
 _WIDTH = 2  # a round plays at most this many times the games of a close call
 
@@ -42,7 +43,7 @@ class Race:
         bench.play(figures, [unedited], FIRST_LOOK)
         own = {trial for one in figures for trial in one.trials(bench, unedited) + one.searched(bench, unedited)}
         searched = {trial for one in figures for trial in one.searched(bench, unedited)}
-        self.effort = sum(trial.actions / trial.games + 4 for trial in [*own, *searched] if trial.games)
+        self.effort = sum(trial.actions / trial.games + _SET_UP for trial in [*own, *searched] if trial.games)
         """The work of one game in every cell."""
         self.effort = round(self.effort, 3)
         self.building = sum(_BUILDING + _BUILDING_A_CARD * len(trial.spec.scenario.content.cards) for trial in own)
