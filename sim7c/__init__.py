@@ -32,6 +32,10 @@ if TYPE_CHECKING:
     from sim7c.api.game import Choice as Choice
     from sim7c.api.game import Game as Game
     from sim7c.api.game import Observation as Observation
+    from sim7c.api.hunt import CraftOdds as CraftOdds
+    from sim7c.api.hunt import HuntOdds as HuntOdds
+    from sim7c.api.hunt import craft_odds as craft_odds
+    from sim7c.api.hunt import hunt_odds as hunt_odds
     from sim7c.api.margin import MarginResult as MarginResult
     from sim7c.api.margin import margin as margin
     from sim7c.api.odds import DrawOdds as DrawOdds
@@ -78,9 +82,11 @@ _HOMES = {
     "CheckResult": "api.check",
     "Choice": "api.game",
     "CompareResult": "api.compare",
+    "CraftOdds": "api.hunt",
     "DrawOdds": "api.odds",
     "ExplainResult": "api.explain",
     "Game": "api.game",
+    "HuntOdds": "api.hunt",
     "InputError": "errors",
     "MarginResult": "api.margin",
     "Observation": "api.game",
@@ -106,9 +112,11 @@ _HOMES = {
     "catalogue": "api.catalogue",
     "check": "api.check",
     "compare": "api.compare",
+    "craft_odds": "api.hunt",
     "draw_odds": "api.odds",
     "explain": "api.explain",
     "export": "api.designing",
+    "hunt_odds": "api.hunt",
     "load": "content.scenario",
     "margin": "api.margin",
     "new": "api.designing",

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count, product
+from typing import Any
 
 from sim7c.content import survey
 from sim7c.content.scenario import Scenario
@@ -30,9 +31,11 @@ def layout(scenario: Scenario, wanted: set[str]) -> dict[str, Place]:
     """A place for each card joined by arrows to one of those wanted. Parts that no arrow joins stand side by side."""
     sites = sites_of(scenario)
     parts: list[dict[str, Place]] = []
+    placed: set[str] = set()
     for number in sites:
-        if number in wanted and not any(number in part for part in parts):
+        if number in wanted and number not in placed:
             parts.append(_spread_from(number, sites))
+            placed.update(parts[-1])
     sizes = [[1 + max(place[axis] for place in part.values()) for axis in (0, 1)] for part in parts]
     width = max([math.isqrt(sum((wide + 1) * (tall + 1) for wide, tall in sizes)), 10, *(wide for wide, _ in sizes)])
     places: dict[str, Place] = {}
@@ -49,6 +52,34 @@ def in_play(scenario: Scenario, visited: Iterable[str] = ()) -> dict[str, Place]
     """Return the `layout` of the parts of the map that hold the start, a goal or one of these cards."""
     start, goals = landmarks(scenario)
     return layout(scenario, {start, *goals, *visited})
+
+
+def map_rows(scenario: Scenario) -> list[dict[str, Any]]:
+    """Return a row for each terrain and obstacle: its place, its neighbours, and the IDs of the cards there."""
+    sites, cards = sites_of(scenario), survey.cards_in_box(scenario.content)
+    start, goals = landmarks(scenario) if scenario.curses else ("", set())
+    numbered: dict[str, list[str]] = {}
+    for name, card in cards.items():
+        numbered.setdefault(card.key, []).append(name)
+    rows = []
+    for number, (x, y) in sorted(layout(scenario, set(sites)).items()):
+        site, own = sites[number], [name for name in numbered[number] if cards[name].kind in ("terrain", "obstacle")]
+        events = [other for name in own for event in cards[name].events for other in numbered.get(event, ())]
+        rows.append(
+            {
+                "site": number,
+                "name": cards[own[0]].name or own[0],
+                "x": x,
+                "y": y,
+                "links": list(site.links),
+                "cards": list(dict.fromkeys(own + events)),
+                "obstacle": site.obstacle,
+                "start": number == start,
+                "goal": number in goals,
+                "stand_in": site.invented,
+            }
+        )
+    return rows
 
 
 def forks(scenario: Scenario, wanted: set[str]) -> dict[str, list[tuple[str, str]]]:

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from sim7c.analysis.geography import map_rows
 from sim7c.api.results import Result, data_frame
 from sim7c.content import paths, survey
 from sim7c.content.language.schema import Mode
 from sim7c.content.readers.sources import shipped_curses, shipped_examples
 from sim7c.content.scenario import Scenario, ScenarioLike, load
+from sim7c.content.values import value_rows
 from sim7c.errors import InputError, unknown
 
 if TYPE_CHECKING:
@@ -51,7 +53,7 @@ def catalogue(
 ) -> Catalogue:
     """List a scenario's content, or all that is shipped.
 
-    The topics are curses, goals, modes, agents, characters, cards, actions, rules and assumptions.
+    The topics are curses, goals, modes, agents, characters, cards, actions, rules, assumptions, values and map.
     """
     asked = [topic.strip() for text in ([topics] if isinstance(topics, str) else topics) for topic in text.split(",")]
     for topic in asked:
@@ -173,4 +175,6 @@ _TOPICS: dict[str, Callable[[Scenario], list[Row]]] = {
     "actions": _actions,
     "rules": _rules,
     "assumptions": _assumptions,
+    "values": value_rows,
+    "map": map_rows,
 }

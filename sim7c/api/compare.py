@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Unpack
+from typing import NamedTuple, Unpack
 
 from sim7c.analysis import breakdown as parts
 from sim7c.analysis import differences
@@ -41,6 +41,7 @@ def compare(
     other: ScenarioLike | None = None,
     *,
     change: str | Iterable[str] = (),
+    baseline: str | Iterable[str] = (),
     each: bool = False,
     breakdown: bool = True,
     scale: str = "win-rate",
@@ -51,21 +52,24 @@ def compare(
 
     The changes are made together, or with `each` one at a time. With neither a change nor another scenario, the first
     mode is compared with the others; failing that the first agent, and failing that the first player count.
+    `baseline` holds changes that are made to the first side alone, so that two sets of changes can be compared.
     Each side plays `games` games (10,000 by default), or until the difference is known to within `precision`.
     With `scale="margin"` the differences and `precision` are in points of margin, and `games` is for each strain.
     Two versions of one curse also get a `breakdown`: each change, with its part of the difference.
     """
-    changes = texts(change)
+    changes, to_baseline = texts(change), texts(baseline)
     if each and not changes:
         raise InputError("each: there is no change to judge by itself (give --change PATH=VALUE)")
     with StudySession("compare", options) as session:
         measuring = scale_named(scale)
         budget = session.set_budget(DEFAULT_GAMES[measuring.name], measuring)
-        specs = session.cells([session.load(scenario)])
+        loaded = session.load(scenario)
+        specs = session.cells([cancellable(partial(loaded.changed, to_baseline))])
         rival = None if other is None else session.load(other)
-        if changes or rival:
+        if changes or rival or to_baseline:
+            sides = _Sides(loaded, to_baseline, rival)
             groups = [[one] for one in dict.fromkeys(changes)] if each else [changes]
-            comparisons = [one for group in groups for one in cancellable(partial(_with_changes, specs, rival, group))]
+            comparisons = [one for group in groups for one in cancellable(partial(sides.paired, specs, group))]
         else:
             comparisons = _among_cells(specs)
         require_finishable("compare", 2 * len(comparisons) * measuring.cost(budget))
@@ -91,16 +95,25 @@ def compare(
         return session.save(CompareResult(**fields, scale=measuring.name, _rows=tables))
 
 
-def _with_changes(specs: Sequence[CellSpec], rival: Scenario | None, changes: list[str]) -> list[Comparison]:
-    """Pair each cell with the same cell of the changed scenario, which is `rival` if there is one."""
-    base = specs[0].scenario
-    variant = (rival or base).changed(changes)
-    name = printable(", ".join([rival.provenance.label, *changes] if rival else changes))
-    return [
-        Comparison(printable(base.provenance.label) if rival else "unchanged", name, cell, after)
-        for cell in specs
-        for after in grid([variant], players=cell.players, modes=cell.mode, agents=cell.agent)
-    ]
+class _Sides(NamedTuple):
+    """The scenario, the changes that make it the baseline, and the second scenario if there is one."""
+
+    scenario: Scenario
+    to_baseline: list[str]
+    rival: Scenario | None
+
+    def paired(self, specs: Sequence[CellSpec], changes: list[str]) -> list[Comparison]:
+        """Pair each cell of the baseline with the same cell of the changed scenario, or of the changed rival."""
+        variant = (self.rival or self.scenario).changed(changes)
+        sides = (self.scenario, self.to_baseline), (self.rival or self.scenario, changes)
+        before, after = (
+            printable(", ".join([one.provenance.label] * bool(self.rival) + made)) or "unchanged" for one, made in sides
+        )
+        return [
+            Comparison(before, after, cell, changed)
+            for cell in specs
+            for changed in grid([variant], players=cell.players, modes=cell.mode, agents=cell.agent)
+        ]
 
 
 def _among_cells(specs: Sequence[CellSpec]) -> list[Comparison]:

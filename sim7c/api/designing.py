@@ -18,6 +18,7 @@ from sim7c.content.readers.sources import DATA
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.standins import StandIns, stand_ins
 from sim7c.content.writers import applying, exporting, formats
+from sim7c.content.writers.overlay import require_apart, write_overlay
 from sim7c.errors import InputError, unknown
 from sim7c.files import drafting, printable, replacing, require_output, write_text
 
@@ -133,10 +134,15 @@ def apply(
     """Write a copy of the user's own files into the folder `out`, with the overrides made in their cells and lines.
 
     All else in the files stays. An edit to a cell that holds a formula is refused. The originals are never altered.
+    If `out` ends in .toml, it is written as an overlay instead: one file that includes the scenario and edits it.
     """
     loaded = load(scenario, curses=curses, overrides=overrides).starting_from(None)
     if not loaded.provenance.changes:
         raise InputError("apply: there is no edit to make (give --set PATH=VALUE)")
+    if Path(out).suffix.lower() == ".toml":
+        _require_free(Path(out), force)
+        require_apart(loaded, out)
+        return Written((write_overlay(loaded, Path(out), ["Written by sim7c apply."]),), stand_ins(loaded))
     return Written(applying.write_copy(loaded, Path(out), force=force), stand_ins(loaded))
 
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from sim7c import limits
-from sim7c.api.results import PlottedResult
-from sim7c.content.scenario import Scenario, ScenarioLike, load
+from sim7c.api.table import TableAnswer, checked_confidence, checked_effects, given_table
+from sim7c.content.readers.tablefiles import TableLike
+from sim7c.content.scenario import ScenarioLike
 from sim7c.errors import InputError
-from sim7c.odds.advice import Advice, advise, parse_cost
+from sim7c.odds.advice import Advice, Effects, advice_on, parse_cost
 from sim7c.odds.chances import Chances
-from sim7c.odds.position import Faces, KnownCards, position
+from sim7c.odds.position import Faces
 from sim7c.report import odds_words
 from sim7c.runner.arguments import whole_number
 
@@ -21,31 +21,12 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DrawOdds(PlottedResult):
+class DrawOdds(TableAnswer):
     """The exact odds of every draw from one position."""
 
     _chances: Chances
-    _sevens: int
     advice: Advice | None
-    _scenario: Scenario
-
-    @property
-    def title(self) -> str:
-        """The position in words."""
-        bonus = self._chances.bonus
-        effects = [f"a seven is worth {self._sevens}"] * bool(self._sevens) + [f"bonus {bonus:+}"] * bool(bonus)
-        return "; ".join([odds_words.described(self._chances.position), *effects])
-
-    @property
-    def notes(self) -> list[str]:
-        """Sentences on what the figures assume."""
-        position = self._chances.position
-        notes = ["Exact, from the deck's faces alone.", *odds_words.assumed(position)]
-        if (position.mode.revivals or position.mode.endless) and self._chances.death.any():
-            notes.append("Death costs a revival in place of the game, while one is left.")
-        if position.mode.start_discards and not position.pile:
-            notes.append("The discards at the start of this mode count only if they are given as the pile.")
-        return notes
+    unaided: Advice | None  # the advice without `sevens`, `bonus` and `reductions`, if any of them was given
 
     @property
     def success(self) -> "pd.DataFrame":
@@ -73,8 +54,9 @@ class DrawOdds(PlottedResult):
 
     @property
     def verdict(self) -> str:
-        """The advice in a sentence; empty if no action was given."""
-        return odds_words.verdict(self.advice) if self.advice else ""
+        """The advice in words; empty if no action was given."""
+        without = [odds_words.unaided(self.unaided)] if self.unaided else []
+        return " ".join([odds_words.verdict(self.advice), *without]) if self.advice else ""
 
     @property
     def summary(self) -> "pd.DataFrame":
@@ -96,11 +78,12 @@ class DrawOdds(PlottedResult):
             "deck": {str(face): copies for face, copies in position.deck.items()},
             "pile": {str(face): copies for face, copies in position.pile.items()},
             "advice": self.advice and asdict(self.advice),
+            "unaided": self.unaided and asdict(self.unaided),
             "notes": self.notes,
         }
 
-    def _inputs(self) -> Iterable[Scenario]:
-        return [self._scenario]
+    def _risks_death(self) -> bool:
+        return bool(self._chances.death.any())
 
     def __repr__(self) -> str:
         lines = [self.title, self.success.round(3).to_string()]
@@ -110,8 +93,9 @@ class DrawOdds(PlottedResult):
 def draw_odds(
     action: str | None = None,
     *,
-    players: int = 1,
-    mode: str = "normal",
+    table: TableLike | None = None,
+    players: int | None = None,
+    mode: str | None = None,
     curse_count: int | None = None,
     deck: Faces | None = None,
     pile: Faces = "",
@@ -131,24 +115,28 @@ def draw_odds(
     docs/odds.md describes each option.
     """
     cost = None if action is None else parse_cost(action)
-    players = whole_number("players", players, 1, limits.PLAYERS)
-    curse_count = None if curse_count is None else whole_number("curse-count", curse_count, 0, limits.CURSES)
-    sevens = whole_number("sevens", sevens, 0, limits.SEVEN_WORTH)
-    bonus = whole_number("bonus", bonus, -limits.NEED, limits.NEED)
-    max_draw = whole_number("max-draw", max_draw, 1, limits.DECK)
-    cuts = list(reductions) if isinstance(reductions, Iterable) else [reductions]
-    cuts = [abs(whole_number("reduction", cut, -limits.COST, limits.COST)) for cut in cuts]
-    if cost is None and (cuts or involved is not None):
-        raise InputError(f"{'reduction' if cuts else 'involved'}: it needs an action, such as 3+/2")
-    group = whole_number("involved", players if involved is None else involved, 1, players) > 1
-    if not (isinstance(confidence, Real) and 0 < confidence <= 1):
-        raise InputError(f"confidence: must be above 0 and at most 1, not {confidence!r:.40} (0.9 is 90%)")
-
-    known = KnownCards(deck=deck, pile=pile, held=held, extra=extra, curse_count=curse_count)
-    loaded = load(scenario, overrides=overrides)
-    here = position(loaded, known, players=players, mode=mode)
-    advice = None
+    effects, max_draw = checked_effects(sevens, bonus, reductions), whole_number("max-draw", max_draw, 1, limits.DECK)
+    if cost is None and (effects.reductions or involved is not None):
+        raise InputError(f"{'reduction' if effects.reductions else 'involved'}: it needs an action, such as 3+/2")
+    confidence = checked_confidence(confidence)
+    given = given_table(
+        table=table,
+        players=players,
+        mode=mode,
+        curse_count=curse_count,
+        deck=deck,
+        pile=pile,
+        held=held,
+        extra=extra,
+        scenario=scenario,
+        overrides=overrides,
+    )
+    here = given.position
+    group = whole_number("involved", here.players if involved is None else involved, 1, here.players) > 1
+    advice = unaided = None
     if cost is not None:
-        every_draw = Chances.of(here, max_draw=max(cost.draw, here.cards), sevens=sevens, bonus=bonus)
-        advice = advise(every_draw, cost, confidence=float(confidence), reductions=cuts, group=group)
-    return DrawOdds(Chances.of(here, max_draw=max_draw, sevens=sevens, bonus=bonus), sevens, advice, loaded)
+        advice = advice_on(here, cost, effects, confidence=confidence, group=group)
+        if effects.sevens or effects.bonus > 0 or any(effects.reductions):
+            unaided = advice_on(here, cost, Effects(), confidence=confidence, group=group)
+    chances = Chances.of(here, max_draw=max_draw, sevens=effects.sevens, bonus=effects.bonus)
+    return DrawOdds(given, effects, chances, advice, unaided)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from sim7c import limits
 from sim7c.api.options import ProgressOption
 from sim7c.api.results import (
+    PAGES,
     PARQUET,
     PlottedResult,
 )
@@ -33,9 +34,9 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class ReplayResult(PlottedResult):
-    """One game. Printing it gives the transcript, which `save` also writes (.txt)."""
+    """One game. Printing it gives the transcript, which `save` also writes (.txt, or as a page .html)."""
 
-    ENDINGS: ClassVar[tuple[str, ...]] = (".txt", *PlottedResult.ENDINGS)
+    ENDINGS: ClassVar[tuple[str, ...]] = (".txt", *PlottedResult.ENDINGS, *PAGES)
 
     curse: str
     players: int
@@ -68,6 +69,13 @@ class ReplayResult(PlottedResult):
         from sim7c.report.transcript import Transcript, Turn
 
         return pd.DataFrame(map(vars, Transcript(self.events).turns), columns=[one.name for one in fields(Turn)])
+
+    @property
+    def steps(self) -> list[dict[str, Any]]:
+        """The set-up and then each action, with its lines of the transcript and where the cards are after it."""
+        from sim7c.report.steps import steps_of
+
+        return steps_of(self.events)
 
     def plot(self) -> "Figure":
         """Return a figure of the size of the Action Deck over the game."""
@@ -107,7 +115,18 @@ class ReplayResult(PlottedResult):
         return [self._spec.scenario]
 
     def _write(self, path: Path, ending: str) -> Path:
-        return write_text(path, f"{self.transcript}\n") if ending == ".txt" else super()._write(path, ending)
+        if ending not in PAGES:
+            return write_text(path, f"{self.transcript}\n") if ending == ".txt" else super()._write(path, ending)
+        from sim7c.report.page import Gallery, Page, Picture, Points, Section
+
+        actions = [(lines[0], "; ".join(lines[1:])) for lines in (step["lines"] for step in self.steps)]
+        chart = Gallery([Picture.of(self.plot(), "The size of the Action Deck over the game.")])
+        return Page(
+            title=f"{self._spec.scenario.title}: game {self.game}",
+            subtitle=self.transcript.partition("\n")[0],
+            stand_ins=self.stand_ins,
+            sections=[Section("The deck", [chart]), Section("Action by action", [Points(actions)])],
+        ).save(path)
 
 
 def replay(

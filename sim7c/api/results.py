@@ -22,6 +22,7 @@ FilePath = str | os.PathLike[str]
 Outputs = FilePath | Iterable[FilePath] | None
 
 PAGES, FIGURES, PARQUET = (".html", ".htm"), (".png", ".svg", ".pdf"), (".parquet", ".pq")
+ARCHIVE = ".zip"  # of every table, as CSV
 
 
 class Result(ABC):

@@ -1,24 +1,26 @@
 """`route`: the chance to live through a list of actions."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
 from sim7c import limits
 from sim7c.analysis import routes as analysis
 from sim7c.api.options import SamplingOptions, with_play_options
 from sim7c.api.results import (
+    PAGES,
     Outputs,
     SavedResult,
     checked_outputs,
     data_frame,
 )
 from sim7c.api.session import StudySession
+from sim7c.api.table import checked_curses, files_among
 from sim7c.cancellation import cancellable
 from sim7c.content.readers.routes import Route, RouteLike, read_route
+from sim7c.content.readers.tablefiles import TableLike, read_table
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.errors import InputError
 from sim7c.notes import warn
@@ -42,6 +44,8 @@ _FIGURES = dict.fromkeys(("alive", "cards_left", "success", "tries"), float)  # 
 @dataclass(frozen=True, eq=False, repr=False)
 class RouteResult(SavedResult):
     """A route, played for each player count and mode. `survival`, `low` and `high` are those of the first."""
+
+    ENDINGS: ClassVar[tuple[str, ...]] = (*SavedResult.ENDINGS, *PAGES)
 
     _route: Route
     _cells: tuple[tuple[Position, RouteCounts], ...]
@@ -134,6 +138,15 @@ class RouteResult(SavedResult):
     def _inputs(self) -> Iterable[Scenario | Path]:
         return self._sources
 
+    def _write(self, path: Path, ending: str) -> Path:
+        if ending not in PAGES:
+            return super()._write(path, ending)
+        from sim7c.report.answer_page import answer_page
+
+        positions = [here for here, _ in self._cells]
+        subtitle = odds_words.described(positions[0], unseen=unseen_discards(positions[0], self._left))
+        return answer_page(subtitle, self._headlines(), self.plot(), self.steps, self.notes, positions).save(path)
+
     def _headlines(self) -> list[str]:
         summaries = [(here, analysis.summary(played)) for here, played in self._cells]
         return [
@@ -153,11 +166,12 @@ def _name(here: Position) -> str:
     return f"{counted(here.players, 'player')}, {here.mode.name}"
 
 
-@with_play_options(players=1, mode="normal")
+@with_play_options()
 def route(
     steps: RouteLike,
     *,
     sheet: str | None = None,
+    table: TableLike | None = None,
     curse_count: int | None = None,
     deck: Faces | None = None,
     pile: Faces = "",
@@ -172,7 +186,7 @@ def route(
 
     docs/routes.md describes each option.
     """
-    curse_count = None if curse_count is None else arguments.whole_number("curse-count", curse_count, 0, limits.CURSES)
+    curse_count, file = checked_curses(curse_count), read_table(table)
     left = None if left is None else arguments.whole_number("left", left, 0, limits.DECK)
     with StudySession("route", options) as session:
         budget, loaded = session.set_budget(_GAMES), session.load(scenario)
@@ -180,12 +194,12 @@ def route(
             cause = "a route is played without strain (list its discards as steps, or play whole games with `run`)"
             raise InputError(loaded.fault(("rules", "strain"), cause))
         read = cancellable(partial(_read, steps, sheet, loaded))
-        known = KnownCards(deck=deck, pile=pile, held=held, extra=extra, curse_count=curse_count)
-        counts = arguments.player_counts(1 if options["players"] is None else options["players"])
-        modes = arguments.names("mode", "normal" if options["mode"] is None else options["mode"])
+        known = KnownCards(deck=deck, pile=pile, held=held, extra=extra, curse_count=curse_count).over(file)
+        counts = arguments.player_counts(file.players if options["players"] is None else options["players"])
+        modes = arguments.names("mode", file.mode if options["mode"] is None else options["mode"])
         positions = [position(loaded, known, players=count, mode=name) for count in counts for name in modes]
         trips = {_name(here): (here, cancellable(partial(plan, read.steps, here, left=left))) for here in positions}
-        inputs = (loaded, Path(steps)) if isinstance(steps, str | os.PathLike) else (loaded,)
+        inputs: tuple[Scenario | Path, ...] = (loaded, *files_among(steps, table))
         outputs = checked_outputs(out, inputs, RouteResult.ENDINGS)
         pool = session.open_pool((), outputs, route=fingerprint([repr(trip) for _, trip in trips.values()]))
         play = partial(play_route, budget=budget, seed=session.seed, pool=pool, progress=session.progress)

@@ -1,5 +1,6 @@
 """`sim7c.run` and `sim7c.read_results`: playing games, and reading a saved run."""
 
+import copy
 import os
 import shutil
 from collections.abc import Iterable
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
 import sim7c
 from sim7c.api.options import PlayOptions, with_play_options
-from sim7c.api.results import PARQUET, FilePath, PlottedResult
+from sim7c.api.results import ARCHIVE, PARQUET, FilePath, PlottedResult
 from sim7c.api.session import StudySession
 from sim7c.cancellation import cancellable
 from sim7c.content import setup
@@ -20,6 +21,7 @@ from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.content.standins import StandIns, stand_ins
 from sim7c.errors import InputError
 from sim7c.files import replacing
+from sim7c.report.sheets import write_archive
 from sim7c.runner.cells import CellQueue, Labels, RowSink
 from sim7c.runner.counts import Counts
 from sim7c.runner.results import CellResult
@@ -36,7 +38,7 @@ DEFAULT_GAMES = 10_000
 class RunResult(PlottedResult):
     """The games of a run. Every table starts with the columns `curse`, `players`, `mode` and `agent`."""
 
-    ENDINGS: ClassVar[tuple[str, ...]] = (*PARQUET, *PlottedResult.ENDINGS)
+    ENDINGS: ClassVar[tuple[str, ...]] = (*PARQUET, *PlottedResult.ENDINGS, ARCHIVE)
 
     seed: int
     seconds: float  # spent playing
@@ -66,7 +68,9 @@ class RunResult(PlottedResult):
     @cached_property
     def survival(self) -> "pd.DataFrame":
         """The shares not lost, playing, won, lost by cause and stalled, after each number of actions."""
-        return self.tables["survival"]
+        from sim7c.analysis import survival
+
+        return survival.stacked(survival.curve, self._cells)
 
     @cached_property
     def tables(self) -> "dict[str, pd.DataFrame]":
@@ -113,6 +117,8 @@ class RunResult(PlottedResult):
         return self.path
 
     def _write(self, path: Path, ending: str) -> Path:
+        if ending == ARCHIVE:
+            return write_archive(self.tables, path, stand_ins=self.stand_ins.used)
         if ending not in PARQUET:
             return super()._write(path, ending)
         source = self._games_file()
@@ -133,6 +139,7 @@ def run(scenario: ScenarioLike, *, out: FilePath | None = None, **options: Unpac
         session.set_budget(DEFAULT_GAMES)
         queue = CellQueue(session.cells([session.load(scenario)]))
         session.start(queue.specs, out, PARQUET)
+        session.progress.result = lambda: _result(session, queue, copy.deepcopy(queue.totals))
         if out is None:
             result = play(session, queue)
             session.stop_playing()
@@ -148,18 +155,23 @@ def play(session: StudySession, queue: CellQueue, sink: RowSink | None = None, *
 
     `later` is the number of games that the call expects to play afterwards.
     """
-    from sim7c.engine.games import RULES_VERSION
-
     totals = queue.play(
         session.pool, seed=session.seed, budget=session.budget, progress=session.progress, sink=sink, later=later
     )
+    return cancellable(partial(_result, session, queue, totals))
+
+
+def _result(session: StudySession, queue: CellQueue, totals: list[Counts]) -> RunResult:
+    """Return the result of the first cells, as many as have totals."""
+    from sim7c.engine.games import RULES_VERSION
+
     return RunResult(
         seed=session.seed,
         seconds=queue.seconds,
         precision=session.budget.precision,
         rules_version=RULES_VERSION,
         path=None,
-        _cells=cancellable(lambda: tuple(map(_cell_result, queue.specs, queue.labels, totals))),
+        _cells=tuple(map(_cell_result, queue.specs, queue.labels, totals)),
         _scenarios=tuple({id(spec.scenario): spec.scenario for spec in queue.specs}.values()),
     )
 

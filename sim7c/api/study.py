@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from sim7c.analysis.geography import invented_map
-from sim7c.api.results import PAGES, PlottedResult, SavedResult, data_frame
+from sim7c.api.results import ARCHIVE, PAGES, PlottedResult, SavedResult, data_frame
 from sim7c.content.scenario import Scenario
 from sim7c.content.standins import StandIns
+from sim7c.report.sheets import write_archive
 from sim7c.report.studies.model import Row, StudyReport, TerrainMap
 from sim7c.runner.specs import CellSpec
 from sim7c.words import counted
@@ -35,7 +36,7 @@ class TextTable(NamedTuple):
 class StudyResult(SavedResult):
     """A study's tables, findings and charts. `save` also writes them all as one page (.html)."""
 
-    ENDINGS: ClassVar[tuple[str, ...]] = (*PAGES, *PlottedResult.ENDINGS)
+    ENDINGS: ClassVar[tuple[str, ...]] = (*PAGES, *PlottedResult.ENDINGS, ARCHIVE)
 
     seed: int
     games: int  # over all variants
@@ -110,6 +111,8 @@ class StudyResult(SavedResult):
         return table.assign(rests_on_stand_ins=self.stand_ins.used)
 
     def _write(self, path: Path, ending: str) -> Path:
+        if ending == ARCHIVE:
+            return write_archive(self.tables, path, stand_ins=self.stand_ins.used)
         if ending not in PAGES:
             return super()._write(path, ending)
         from sim7c.report.page import Page

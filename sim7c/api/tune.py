@@ -25,9 +25,8 @@ from sim7c.content import places
 from sim7c.content.ranges import read_ranges
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.content.writers import applying
-from sim7c.content.writers.overlay import overlay
+from sim7c.content.writers.overlay import overlay, write_overlay
 from sim7c.errors import InputError
-from sim7c.files import printable, write_text
 from sim7c.report.studies.model import Row
 from sim7c.report.studies.tune import describe
 from sim7c.runner.arguments import texts
@@ -64,16 +63,15 @@ class TuneResult(StudyResult):
 
     def overlay(self, folder: str | os.PathLike[str] = ".") -> str:
         """Return the text of a scenario file, to be kept in `folder`, that includes the original and edits it."""
-        remarks = ["Written by sim7c tune.", self.findings[0]] + [self.stand_ins.footnote] * self.stand_ins.used
-        return overlay(self.scenario, folder=Path(folder), remarks=remarks)
+        return overlay(self.scenario, folder=Path(folder), remarks=self._remarks())
+
+    def _remarks(self) -> list[str]:
+        return ["Written by sim7c tune.", self.findings[0]] + [self.stand_ins.footnote] * self.stand_ins.used
 
     def _write(self, path: Path, ending: str) -> Path:
-        if ending != ".toml":
-            return super()._write(path, ending)
-        text = self.overlay(path.parent)
-        if printable(text) != text:
-            raise InputError(f"{path}: an overlay cannot include a file whose name is not UTF-8 (rename the scenario)")
-        return write_text(path, text)
+        return (
+            write_overlay(self.scenario, path, self._remarks()) if ending == ".toml" else super()._write(path, ending)
+        )
 
 
 @with_play_options(players=1, mode="normal")

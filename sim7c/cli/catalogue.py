@@ -6,8 +6,9 @@ from typer import Argument, Option
 
 import sim7c
 from sim7c.cli import options, output
+from sim7c.words import value_text
 
-_TOPICS = "Any of curses, goals, modes, agents, characters, cards, actions, rules and assumptions."
+_TOPICS = "Any of curses, goals, modes, agents, characters, cards, actions, rules, assumptions, values and map."
 
 
 def command(
@@ -26,14 +27,10 @@ def command(
     for topic, rows in result.rows.items():
         if rows:
             columns = [key.replace("_", "-") for key in rows[0]]
-            cells = [[_cell(value) for value in row.values()] for row in rows]
+            cells = [[value_text(value) for value in row.values()] for row in rows]
             output.print_table(columns, cells, title=topic.capitalize(), left=len(columns))
         else:
             output.say(f"No {topic}.")
         output.say()
     if any(row.get("stand_in") for rows in result.rows.values() for row in rows):
         output.say("A stand-in is our own invention, in place of content that is not public.")
-
-
-def _cell(value: object) -> object:
-    return {True: "yes", False: "no"}[value] if isinstance(value, bool) else "" if value is None else value

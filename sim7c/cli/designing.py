@@ -46,7 +46,7 @@ def export(
 
 def apply(
     scenario: options.ScenarioName,
-    out: Annotated[Path, Argument(metavar="FOLDER", help="It gets a copy of your files, under the same names.")],
+    out: Annotated[Path, Argument(metavar="FOLDER", help="It gets a copy of your files. Or an overlay, FILE.toml.")],
     overrides: options.Overrides = None,
     curses: options.Curses = None,
     force: Force = False,

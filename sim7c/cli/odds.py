@@ -24,47 +24,28 @@ _DEATH = "bold bright_white on red"
 _LABEL, _CELL = 7, 8
 
 
-@options.with_options(position_options.DECK_OPTIONS)
+@options.with_options(position_options.EXACT_OPTIONS)
 def command(
     action: Annotated[
         str | None, Argument(metavar="ACTION", help='An action to advise on: 3+/2, or "locked 7/4".')
     ] = None,
     *,
     named_action: Annotated[str | None, Option("--action", metavar="ACTION", help="The same, as an option.")] = None,
-    players: Annotated[int, Option("--players", metavar="N", help="Each player adds five cards.")] = 1,
-    mode: Annotated[str, Option("--mode", metavar="MODE", help="A mode, such as easy+prodigy.")] = "normal",
-    sevens: Annotated[int, Option("--sevens", metavar="K", help="What a seven is worth.")] = 0,
-    bonus: Annotated[int, Option("--bonus", metavar="N", help="Successes from items and skills.")] = 0,
     max_draw: Annotated[int, Option("--max-draw", metavar="N", help="The largest draw in the grid.")] = 9,
-    confidence: Annotated[float, Option("--confidence", metavar="CHANCE", help="The chance to aim for.")] = 0.9,
-    reduction: Annotated[
-        list[int] | None, Option("--reduction", metavar="N", help="An effect that draws N fewer. May be repeated.")
-    ] = None,
+    confidence: position_options.Confidence = 0.9,
     involved: Annotated[
         int | None, Option("--involved", metavar="N", help="Characters in the action.  [default: all]")
     ] = None,
-    overrides: options.Overrides = None,
     plot: position_options.Plot = None,
     json: options.Json = False,
-    **cards: Any,
+    **table: Any,
 ) -> None:
     """Exact odds of a draw, and how many cards to draw."""
     if action is not None and named_action is not None:
         raise sim7c.InputError("action: it is given twice")
     plot = position_options.checked_plot(plot)
-    odds = sim7c.draw_odds(
-        named_action if action is None else action,
-        players=players,
-        mode=mode,
-        sevens=sevens,
-        bonus=bonus,
-        max_draw=max_draw,
-        confidence=confidence,
-        reductions=reduction or (),
-        involved=involved,
-        overrides=overrides or (),
-        **cards,
-    )
+    action = named_action if action is None else action
+    odds = sim7c.draw_odds(action, max_draw=max_draw, confidence=confidence, involved=involved, **table)
     if plot is not None:
         odds.save(plot)
     document = odds.to_dict()

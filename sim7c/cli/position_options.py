@@ -1,15 +1,15 @@
-"""The options that `odds` and `route` share: the cards in the deck and the pile, and the figure to save."""
+"""The options that the commands about a real game share: where the cards are, what items give, and the figure."""
 
 from typing import Annotated
 
 from typer import Option
 
 import sim7c
-from sim7c.cli.options import Options
+from sim7c.cli.options import Options, Overrides
 
 Deck = Annotated[
     str | None,
-    Option("--deck", metavar="FACES", help='The whole deck, such as "* * *L R7 curse", in place of a full one.'),
+    Option("--deck", metavar="FACES", help='The whole deck, such as "5x* *L R7 curse", in place of a full one.'),
 ]
 Pile = Annotated[
     str,
@@ -25,13 +25,36 @@ CurseCount = Annotated[
 Content = Annotated[str, Option("--scenario", metavar="FILE", help="Take the deck, rules and modes from a scenario.")]
 Plot = Annotated[str | None, Option("--plot", metavar="FILE", help="Save a figure: .png, .svg or .pdf.")]
 
+TableFile = Annotated[
+    str | None,
+    Option("--table", metavar="FILE.toml", help="Take the players, the mode and the cards from a table file."),
+]
+Players = Annotated[int | None, Option("--players", metavar="N", help="Each player adds five cards.  [default: 1]")]
+Mode = Annotated[str | None, Option("--mode", metavar="MODE", help="Such as easy+prodigy.  [default: normal]")]
+Sevens = Annotated[int, Option("--sevens", metavar="K", help="What a seven is worth.")]
+Bonus = Annotated[int, Option("--bonus", metavar="N", help="Successes from items and skills.")]
+Reductions = Annotated[
+    list[int] | None, Option("--reduction", metavar="N", help="An effect that draws N fewer. May be repeated.")
+]
+Confidence = Annotated[float, Option("--confidence", metavar="CHANCE", help="The chance to aim for.")]
+
 DECK_OPTIONS: Options = {
+    "table": (TableFile, None),
     "curse_count": (CurseCount, None),
     "deck": (Deck, None),
     "pile": (Pile, ""),
     "held": (Held, ""),
     "extra": (Extra, ""),
     "scenario": (Content, "base"),
+}
+EXACT_OPTIONS: Options = {
+    "players": (Players, None),
+    "mode": (Mode, None),
+    "sevens": (Sevens, 0),
+    "bonus": (Bonus, 0),
+    "reductions": (Reductions, None),
+    "overrides": (Overrides, None),
+    **DECK_OPTIONS,
 }
 
 

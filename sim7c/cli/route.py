@@ -14,8 +14,10 @@ from sim7c.words import digits_for, percent, percent_range
 def command(
     file: Annotated[str | None, Argument(metavar="FILE", help="The route: .csv, .tsv, .xlsx or .ods.")] = None,
     *,
-    players: Annotated[str, Option("--players", metavar="COUNTS", help="Player counts: 2, 1-4 or 1,3.")] = "1",
-    mode: Annotated[str, Option("--mode", metavar="MODES", help="Modes, such as normal,easy+prodigy.")] = "normal",
+    players: Annotated[str | None, Option("--players", metavar="COUNTS", help="2, 1-4 or 1,3.  [default: 1]")] = None,
+    mode: Annotated[
+        str | None, Option("--mode", metavar="MODES", help="Such as normal,easy+prodigy.  [default: normal]")
+    ] = None,
     step: Annotated[
         list[str] | None,
         Option("--step", metavar="STEP", help='In place of a file: "Hunt: 3/2 recover=9 retry". May be repeated.'),

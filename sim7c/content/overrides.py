@@ -1,4 +1,4 @@
-"""`--set PATH=VALUE`, `PATH+=N`, `PATH-=N` and `PATH*=N`."""
+"""`--set PATH=VALUE`, `PATH+=N`, `PATH-=N` and `PATH*=N`; and `cards+={...}`, which enters whole cards."""
 
 import math
 import re
@@ -10,12 +10,17 @@ from typing import Any
 
 from sim7c import limits, notes
 from sim7c.content import paths
-from sim7c.content.language.schema import Content
+from sim7c.content.language.schema import Card, Content, Id, Table
+from sim7c.content.language.validation import validated
 from sim7c.content.paths import Keys
 from sim7c.content.readers.sizes import parse_within_limits
 from sim7c.errors import InputError, unknown
 
 _CHANGE = re.compile(r"""((?:"[^"]*"|'[^']*'|[^="'])+?)([+-]?=)(.*)""", re.DOTALL)
+
+
+class _Entered(Table):
+    cards: dict[Id, Card]
 
 
 def tree_for(content: Content, changes: Iterable[str]) -> dict[str, Any]:
@@ -41,6 +46,8 @@ def apply(tree: dict[str, Any], change: str) -> list[Keys]:
             pattern, operator = pattern[:-1].rstrip(), "*="
         found = matches(tree, pattern)
         value = _read_value(text)
+        if (found, operator) == ([("cards",)], "+="):
+            return _enter_cards(tree, value)
         if operator != "=" or type(value) is int:
             # A glob over phrases means those that have an amount.
             numeric = [keys for keys in found if not paths.is_phrase(keys) or paths.amount_at(tree, keys) is not None]
@@ -50,6 +57,14 @@ def apply(tree: dict[str, Any], change: str) -> list[Keys]:
     except InputError as error:
         raise InputError(f"{change[:200]}: {error}") from None
     return found
+
+
+def _enter_cards(tree: dict[str, Any], cards: Any) -> list[Keys]:
+    """Add whole cards, each in place of any card of its ID."""
+    if not isinstance(cards, dict):
+        raise InputError('write the cards as a TOML table, such as cards+={oil = {kind = "quest", number = "030"}}')
+    tree["cards"] |= validated(_Entered, {"cards": cards}, lambda keys: "").model_dump()["cards"]
+    return [("cards", name) for name in cards]
 
 
 def multiplies(tree: dict[str, Any], target: str) -> bool:

@@ -4,6 +4,7 @@ import difflib
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -22,6 +23,7 @@ from sim7c.content.readers.sizes import require_few_enough
 from sim7c.content.readers.sources import (
     Library,
     Source,
+    Within,
     merge,
     shipped_curses,
     shipped_examples,
@@ -29,6 +31,8 @@ from sim7c.content.readers.sources import (
     with_amounts_located,
 )
 from sim7c.errors import InputError, unknown
+
+_NAMED_PATH = re.compile(r': ((?:cards|characters|areas|curses|modes|rules)(?:\.(?:"[^"]*"|[\w -]+))+): ')
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,7 @@ class Provenance:
     alias: str = ""  # the name in outputs, where the curses' own would not tell two scenarios apart
     position: str = ""  # how messages name the position
     agents: tuple[str, ...] = ()  # the agents' files that were read into the content
+    within: Within = None  # the only folders from which its agents' files may be read
     shape: object = field(default_factory=object, compare=False)  # shared if only costs and needs of actions differ
 
     @property
@@ -93,6 +98,18 @@ class Scenario:
         """Every value that is still assumed, with its plausible range."""
         overridden = [keys for _, named in self.provenance.changes for keys in named]
         return assumptions(self.provenance.sources, overridden)
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """The user's own files that it was read from."""
+        return tuple(source.path for source in self.provenance.sources if source.path)
+
+    def path_in(self, message: str) -> str:
+        """Return the path of the value that one line of an error names, by its path or by its cell; or else ""."""
+        if named := _NAMED_PATH.search(message):
+            return named[1]
+        cells = ((keys, place) for source in self.provenance.sources for keys, place in source.places.items())
+        return next((paths.dotted(keys) for keys, place in cells if message.startswith(f"{place}: ")), "")
 
     def changed(self, changes: Iterable[str]) -> "Scenario":
         """Return a copy with overrides such as `cards.*.actions.move.cost+=1` applied in order."""
@@ -155,23 +172,29 @@ def load(
     curses: str | Sequence[str] = (),
     overrides: Iterable[str] = (),
     position: PositionLike | None = None,
+    within: Iterable[str | os.PathLike[str]] | None = None,
 ) -> Scenario:
-    """Read a file or shipped curses (`a+b`). `curses` picks others than those that the file defines."""
+    """Read a file or shipped curses (`a+b`). `curses` picks others than those that the file defines.
+
+    With `within`, no file outside those folders is read, whether it is included or named as an agent.
+    """
     if position is not None:
-        return load(scenario, curses=curses, overrides=overrides).starting_from(position)
+        return load(scenario, curses=curses, overrides=overrides, within=within).starting_from(position)
     picked = [name.strip() for text in ([curses] if isinstance(curses, str) else curses) for name in _parts(text)]
     if isinstance(scenario, Scenario):
         chosen = _chosen(picked or scenario.curses, scenario.content.curses, scenario.provenance)
         return (replace(scenario, curses=chosen) if picked else scenario).changed(overrides)
     label = os.fspath(scenario)
-    library = Library()
+    folders = [within] if isinstance(within, str | os.PathLike) else within
+    allowed = None if folders is None else tuple(Path(folder).resolve() for folder in folders)
+    library = Library(allowed)
     plays = [curse for path in _files(label) for curse in library.add(path).plays]
     defined = {curse for source in library.sources for curse in source.curses}
     for curse in picked:
         if curse not in defined and curse in shipped_curses() and (path := shipped_path(curse)):
             library.add(path)
     sources = with_amounts_located(match_spellings(library.sources))
-    provenance = Provenance(label, tuple(sources), plays=tuple(plays))
+    provenance = Provenance(label, tuple(sources), plays=tuple(plays), within=allowed)
     notes.warn(*provenance.notes)  # before any error, which they may explain
     tree = merge(sources)
     require_few_enough(tree, label)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sim7c import limits
 from sim7c.errors import InputError
 from sim7c.odds.chances import Chances
+from sim7c.odds.position import Position
 
 _ROUNDING = 1e-12  # a chance of exactly 9 in 10 reaches a confidence of 0.9
 
@@ -21,6 +22,14 @@ class Cost(NamedTuple):
 
     def __str__(self) -> str:
         return f"locked {self.draw}/{self.need}" if self.locked else f"{self.draw}+/{self.need}"
+
+
+class Effects(NamedTuple):
+    """What items and skills give to an action."""
+
+    sevens: int = 0  # what a seven is worth
+    bonus: int = 0
+    reductions: tuple[int, ...] = ()
 
 
 def parse_cost(text: str) -> Cost:
@@ -60,6 +69,21 @@ class Advice:
     reductions: tuple[DrawOption, ...]  # of a locked action: those held or, if none is, any that might be
 
 
+def advice_on(position: Position, cost: Cost, effects: Effects, *, confidence: float, group: bool = False) -> Advice:
+    """As `advise`, from a position."""
+    most = max(cost.draw, position.cards)
+    chances = Chances.of(position, max_draw=most, sevens=effects.sevens, bonus=effects.bonus)
+    return advise(chances, cost, confidence=confidence, reductions=effects.reductions, group=group)
+
+
+def legal_draws(cost: Cost, reductions: Sequence[int], cards: int) -> Sequence[int]:
+    """Return the numbers of cards that may be drawn without a trade, from the fewest up to all the `cards`."""
+    if cost.locked:
+        return [cost.draw - cut for cut in reversed([0, *_sums(reductions, cost.draw)])]
+    least = max(cost.draw - sum(reductions), 0)
+    return range(least, max(least, cards) + 1)
+
+
 def advise(chances: Chances, cost: Cost, *, confidence: float, reductions: Sequence[int], group: bool) -> Advice:
     """Compare every legal draw and pick the best. `chances` must cover draws up to the cost and of all the cards."""
 
@@ -76,9 +100,8 @@ def advise(chances: Chances, cost: Cost, *, confidence: float, reductions: Seque
         reduced = tuple(choice(cost.draw - cut, reduction=cut, without=whole) for cut in cuts)
         best = _best([whole, *reduced] if reductions else [whole])
         return Advice(str(cost), confidence, best, (whole,), (), reduced)
-    least = max(cost.draw - sum(reductions), 0)
-    draws = [choice(draw) for draw in range(least, max(least, chances.position.cards) + 1)]
-    plain = _best(draws)
+    draws = [choice(draw) for draw in legal_draws(cost, reductions, chances.position.cards)]
+    plain, least = _best(draws), draws[0].draw
     trades = tuple(choice(least - trade, trade=trade, without=plain) for trade in range(1, least + 1) if group)
     shown = tuple(draws[: plain.draw - least + 2])
     return Advice(str(cost), confidence, _best([plain, *trades]), shown, trades, ())

@@ -9,12 +9,13 @@ from sim7c import limits
 from sim7c.content import setup
 from sim7c.content.language.faces import CURSE, Face, parse_faces
 from sim7c.content.language.schema import Mode
+from sim7c.content.readers.tablefiles import TableFile
 from sim7c.content.scenario import Scenario
 from sim7c.content.standins import assumptions_in_play
 from sim7c.errors import InputError
 
 Faces = str | Iterable[str] | Mapping[str, int]
-"""Cards as `"* * *L curse"`, as a list of faces, or as face = copies."""
+"""Cards as `"2x* *L curse"`, as a list of faces, or as face = copies."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,17 @@ class KnownCards:
     held: Faces = ""
     extra: Faces = ""
     curse_count: int | None = None
+
+    def over(self, file: TableFile) -> "KnownCards":
+        """Lay these over a table file. A deck or a count of curses replaces the file's, and the other cards add up."""
+
+        def both(name: str) -> dict[str, int]:
+            cards = _counted(name, getattr(file, name)) + _counted(name, getattr(self, name))
+            return {str(face): copies for face, copies in cards.items()}
+
+        curse_count = file.curse_count if self.curse_count is None else self.curse_count
+        deck = file.deck if self.deck is None else self.deck
+        return KnownCards(deck, both("pile"), both("held"), both("extra"), curse_count)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The heat map of a draw's odds, and the course of a route."""
+"""The heat map of a draw's odds, the gain of a hunt or a craft, and the course of a route."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -52,6 +52,17 @@ def _cells(axes: Axes, chances: Table, *, colors: str, labelled: bool) -> None:
         if chance or rows == 1:
             color = "white" if chance > 0.6 else style.INK
             axes.text(column + 1, row + 1, percent(chance, 0), ha="center", va="center", fontsize=8.5, color=color)
+
+
+def gains(nets: Mapping[int, float], marked: int, *, axis: str, title: str, footnote: str) -> Figure:
+    """Return a bar of net cards for each whole number, with one bar marked."""
+    with style.new_figure(footnote=footnote) as figure:
+        axes = figure.subplots()
+        axes.bar(list(nets), list(nets.values()), color=[style.BLUE if one == marked else style.SKY for one in nets])
+        axes.axhline(0, color=style.INK, linewidth=0.8)
+        axes.set(title=f"Cards gained, on average\n{title}", xlabel=axis, ylabel="Net cards")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    return figure
 
 
 def route_course(actions: Mapping[str, "pd.DataFrame"], *, title: str, footnote: str) -> Figure:

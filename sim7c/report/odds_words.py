@@ -1,7 +1,9 @@
 """Positions and advice as sentences, with what they rest on."""
 
 from sim7c.content.language.faces import CURSE
-from sim7c.odds.advice import Advice, DrawOption
+from sim7c.odds.advice import Advice, Cost, DrawOption
+from sim7c.odds.crafts import Craft
+from sim7c.odds.hunts import HuntDraw
 from sim7c.odds.position import Position
 from sim7c.words import counted, percent
 
@@ -56,6 +58,39 @@ def verdict(advice: Advice) -> str:
     if best.reaches:
         return f"{advice.action}: draw {best.draw}{_with(best)}. That is the fewest to reach {aim}: {chance}."
     return f"{advice.action}: nothing reaches {aim}. The best is to draw {best.draw}{_with(best)}: {chance}."
+
+
+def unaided(advice: Advice) -> str:
+    """Return a sentence on the best draw without any item or skill."""
+    best = advice.best
+    death = f", with a {percent(best.death)} risk of death" * bool(best.death)
+    return f"Without the item, draw {best.draw}{_with(best)}: it succeeds {percent(best.success)} of the time{death}."
+
+
+def hunt_verdict(cost: Cost, best: HuntDraw, *, worth_it: bool) -> str:
+    """Return whether a hunt is worth it, in two sentences."""
+    lead = f"{cost} is worth it: draw {best.draw}, which gains" if worth_it else f"{cost} is not worth it: "
+    lead += "" if worth_it else f"the best draw, {best.draw}, loses"
+    death = f", and {percent(best.death)} take a Curse card from the pile" * bool(best.death)
+    return (
+        f"{lead} {abs(best.net):.1f} cards on average. Of such hunts {percent(best.net_loss)} end in a net loss{death}."
+    )
+
+
+def craft_verdict(craft: Craft, used_on: Cost) -> str:
+    """Return whether a craft pays, in a few sentences."""
+    death = f" The craft has a {percent(craft.crafting.death)} risk of death." * bool(craft.crafting.death)
+    if craft.cost is None:
+        return "It does not pay: the craft cannot succeed."
+    if craft.saving is None:
+        return f"It pays: {used_on} can succeed only with the item, which takes {craft.cost:.1f} cards to craft.{death}"
+    if craft.break_even is None:
+        return f"It does not pay: the item saves no card on {used_on}.{death}"
+    return (
+        f"It {'pays' if craft.pays else 'does not pay'}: {counted(craft.uses, 'use')} on {used_on} "
+        f"save{'s' * (craft.uses == 1)} {craft.uses * craft.saving:.1f} cards, and the craft takes {craft.cost:.1f}. "
+        f"It gains from {counted(craft.break_even, 'use')} on.{death}"
+    )
 
 
 def _with(choice: DrawOption) -> str:

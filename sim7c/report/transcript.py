@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from sim7c.content.language.verbs import Trait, verbs_with, worded
@@ -64,6 +65,7 @@ class Transcript:
         self.turns: list[Turn] = []
         self._heading = _Line("Set-up")
         self._lines = [self._heading]
+        self._first_lines = [0]  # of the set-up and of each action
         self._zones: dict[int, str] = {}
         self._sizes: Counter[str] = Counter()
         self._sizes_told = (0, 0)
@@ -80,6 +82,12 @@ class Transcript:
     def lines(self) -> list[str]:
         """Return the transcript of the whole game."""
         return list(map(str, self._lines))
+
+    @property
+    def lines_by_action(self) -> list[list[str]]:
+        """The lines of the set-up and then of each action, without their indents."""
+        lines = [line.strip() for line in self.lines]
+        return [list(filter(None, lines[first:end])) for first, end in pairwise([*self._first_lines, len(lines)])]
 
     def _say(self, text: str) -> None:
         self._lines.append(_Line(_INDENT + text))
@@ -127,6 +135,7 @@ class Transcript:
             what += f" [{event['name']}]"
         price = price if label == event["type"] else f"{event['type']} {price}"
         self._heading = _Line(f"{number:>4}. {self._who(player)} at {self._place(site)}: {what}, {price}")
+        self._first_lines.append(len(self._lines))
         self._lines.append(self._heading)
         self._doing = ""
 

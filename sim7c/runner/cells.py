@@ -88,6 +88,7 @@ class CellQueue:
         self.specs = list(specs)
         self.labels: list[Labels] = []
         self.seconds = 0.0  # spent playing, which leaves out building
+        self.totals: list[Counts] = []  # of each cell that has games so far
         self._kept: dict[int, Cell] = {}
         for index, spec in enumerate(self.specs):
             cell = _with_tables(spec)
@@ -110,7 +111,6 @@ class CellQueue:
 
         The progress updates allow for `later` more games, which the call expects to play after these cells.
         """
-        totals: list[Counts] = []
         expected_each = budget.expected_total(0, 1)
         for index, spec in enumerate(self.specs):
             cell = _planned(self._kept.pop(index) if index in self._kept else _with_tables(spec))
@@ -122,14 +122,14 @@ class CellQueue:
                 for block in pool.play([Span(work, played, total - played, join=_joined)]):
                     block_counts, rows = block.result
                     counts.add(block_counts)
+                    self.totals[index:] = [counts]
                     if sink and rows is not None:
                         sink(index, block.first, rows)
                     progress.estimate(index, partial(rate_estimate, spec.key._asdict(), counts.wins, counts.games))
                     progress.advance(block.count, remaining=expected - counts.games + in_later_cells)
             self.seconds += time.perf_counter() - start
-            totals.append(counts)
             expected_each = counts.games
-        return totals
+        return self.totals
 
 
 def _with_tables(spec: CellSpec) -> "Cell":

@@ -1,7 +1,7 @@
 """Progress updates: how many games a call has played, and its estimates so far."""
 
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from sim7c import cancellation, notes
@@ -18,6 +18,8 @@ class Progress:
     total: int  # games expected in all; it may change, and equals `done` in the last update
     estimates: tuple[Estimate, ...]  # a row for each cell or variant in play: its figure so far, `low` and `high`
     best: Estimate | None = None  # of `tune`: the `changes` of its best candidate so far, `met`, and a `summary`
+    # Of `run`: returns the RunResult of the games so far. It must be called before the progress function returns.
+    result: Callable[[], Any] | None = field(default=None, compare=False, repr=False)
 
 
 class ProgressTracker:
@@ -29,6 +31,7 @@ class ProgressTracker:
         self._estimates: dict[Hashable, Estimate] = {}
         self.margins: dict[Hashable, Estimate] = {}  # they lead every update, whichever strain is in play
         self.best: Estimate | None = None
+        self.result: Callable[[], Any] | None = None
 
     def estimate(self, key: Hashable, row: Callable[[], Estimate]) -> None:
         """Set the estimate of one cell or variant, for the next update. `row` is called only if anyone listens."""
@@ -45,7 +48,7 @@ class ProgressTracker:
         self._total = self._done + max(remaining, 0)
         if self._callback:
             estimates = (*self.margins.values(), *self._estimates.values())
-            self._callback(Progress(self._done, self._total, estimates, self.best))
+            self._callback(Progress(self._done, self._total, estimates, self.best, self.result))
         cancellation.check()
 
     def finish(self) -> None:

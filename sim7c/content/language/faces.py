@@ -7,6 +7,7 @@ from sim7c import limits
 from sim7c.errors import InputError
 
 MOST_OF_A_SIGN = 4
+_COPIES = re.compile(r"([0-9]{1,9})x(.+)")
 
 
 class Face(NamedTuple):
@@ -43,8 +44,9 @@ def parse_face(text: str) -> Face:
 
 
 def parse_faces(text: str) -> list[Face]:
-    """Read a list of faces such as `* * *L R7 curse`, parted by spaces or commas."""
-    words = text.replace(",", " ").split()
-    if len(words) > limits.DECK:
-        raise InputError(f"{len(words):,} cards are more than the limit of {limits.DECK}")
-    return [parse_face(word) for word in words]
+    """Read a list of faces such as `5x* *L R7 curse`, parted by spaces or commas. `5x` means five of a face."""
+    words = re.sub(r"(?<=[0-9]) ?[xX×] ?", "x", " ".join(text.replace(",", " ").split())).split()
+    counted = [(int(match[1]), match[2]) if (match := _COPIES.fullmatch(word)) else (1, word) for word in words]
+    if (cards := sum(copies for copies, _ in counted)) > limits.DECK:
+        raise InputError(f"{cards:,} cards are more than the limit of {limits.DECK}")
+    return [face for copies, word in counted for face in [parse_face(word)] * copies]

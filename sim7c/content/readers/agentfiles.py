@@ -9,6 +9,7 @@ from sim7c.content.language.schema import FORMAT, Content
 from sim7c.content.language.validation import validated
 from sim7c.content.language.weights import Agent, note_retired
 from sim7c.content.readers.documents import read_document, require_format
+from sim7c.content.readers.sources import require_within
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
 
@@ -20,6 +21,8 @@ def with_agent_files(scenario: Scenario, agents: Iterable[str]) -> Scenario:
     files = [name for name in dict.fromkeys(named) if setup.agent_id(name) != name and name not in provenance.agents]
     if not files:
         return scenario
+    for name in files:
+        require_within(Path(name), provenance.within, name)
     read = {setup.agent_id(name): _read(name, content) for name in files}
     return replace(
         scenario,

@@ -1,5 +1,6 @@
 """Finding a scenario's files, following `include`, and merging what they say."""
 
+import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,9 @@ DATA = Path(__file__).resolve().parents[2] / "data"
 NAMED_SECTIONS = ("cards", "characters", "areas", "curses", "modes")
 _SHEET_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 _GROWING_LISTS = ("action_types", "moving_types", "resources")
+
+Within = tuple[Path, ...] | None
+"""The real paths of the only folders that may be read, beside what is shipped. None allows any."""
 
 
 @dataclass(frozen=True)
@@ -84,10 +88,23 @@ def shipped_path(name: str) -> Path | None:
     return DATA / name / "pack.toml" if name in shipped_packs() else None
 
 
+def require_within(path: Path, within: Within, label: str) -> None:
+    """Refuse a file that is neither shipped nor in one of the folders, once every link is followed."""
+    if within is None:
+        return
+    # Even to follow a path to another computer would contact it, so only paths on the folders' own drives are.
+    drives = {"", DATA.drive.lower(), *(folder.drive.lower() for folder in within)}
+    local = path.drive.lower() in drives and "\0" not in str(path)
+    if not local or not any(map(Path(os.path.realpath(path)).is_relative_to, (DATA, *within))):
+        named = f", {within[0]}" if within else ""
+        raise InputError(f"{label}: it lies outside the folder that may be read{named}")
+
+
 class Library:
     """The files of one scenario, each read once, with what is included before what includes it."""
 
-    def __init__(self) -> None:
+    def __init__(self, within: Within = None) -> None:
+        self._within = within
         self._read: dict[Path, Source] = {}
         self._allowance = Allowance()
         self.add(DATA / "defaults.toml")
@@ -99,6 +116,7 @@ class Library:
 
     def add(self, path: Path, through: tuple[Path, ...] = (), includers: tuple[Header, ...] = ()) -> Source:
         """Read a file and all that it includes. `through` and `includers` are the files that led to it."""
+        require_within(path, self._within, str(path))
         real = path.resolve()
         if real in self._read:
             return self._read[real]
@@ -119,7 +137,7 @@ class Library:
             source = replace(source, path=real, text="" if path.suffix.lower() in _SHEET_ENDINGS else read_text(path))
         header, body = source.header, source.body
         through, includers = (*through, real), (*includers, header)
-        included = [self.add(_locate(name, path, label), through, includers) for name in header.include]
+        included = [self.add(_locate(name, path, label, self._within), through, includers) for name in header.include]
         header = _less_marks_on_sheets(header, body, included)
         curses = body.get("curses")
         known = {curse for source in self._read.values() for curse in source.curses}
@@ -242,10 +260,11 @@ def _add_decks(old: dict[str, Any], new: dict[str, Any], label: str) -> dict[str
     return decks
 
 
-def _locate(name: str, includer: Path, label: str) -> Path:
+def _locate(name: str, includer: Path, label: str, within: Within) -> Path:
     if shipped := shipped_path(name):
         return shipped
     path = includer.parent / name.replace("\\", "/")
+    require_within(path, within, f"{label}: include: {name[:200]}")
     try:
         if path.is_file():
             return path

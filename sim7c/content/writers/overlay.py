@@ -10,6 +10,7 @@ from sim7c.content.paths import amount_of, dotted
 from sim7c.content.readers.sources import DATA, merge, shipped_path
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
+from sim7c.files import printable, write_text
 
 
 def require_apart(scenario: Scenario, path: str | os.PathLike[str]) -> None:
@@ -22,9 +23,14 @@ def require_apart(scenario: Scenario, path: str | os.PathLike[str]) -> None:
 
 
 def overridden(scenario: Scenario) -> list[Change]:
-    """Return each value in which the scenario differs from its files."""
+    """Return each value in which the scenario differs from its files. A card that was entered whole is one value."""
     read = Content.model_validate(merge(list(scenario.provenance.sources))).model_dump()
-    found = changes(read, scenario.content.model_dump())
+    named = (keys for _, own in scenario.provenance.changes for keys in own)
+    entered = {keys: scenario.content.cards[str(keys[1])] for keys in named if len(keys) == 2 and keys[0] == "cards"}
+    found = [change for change in changes(read, scenario.content.model_dump()) if change.keys[:2] not in entered]
+    found += [
+        Change(keys, None, {"replace": True} | card.model_dump(exclude_defaults=True)) for keys, card in entered.items()
+    ]
     return [change for change in found if change.keys[0] != "deck" or (change.old or 0) != (change.new or 0)]
 
 
@@ -33,6 +39,14 @@ def overlay(scenario: Scenario, *, folder: Path, remarks: Sequence[str]) -> str:
     if not scenario.provenance.sources:
         return overlay_of(scenario, None, [], remarks)
     return overlay_of(scenario, overridden(scenario), _included(scenario, folder), remarks)
+
+
+def write_overlay(scenario: Scenario, path: Path, remarks: Sequence[str]) -> Path:
+    """Write the scenario's `overlay`, and return where it went."""
+    text = overlay(scenario, folder=path.parent, remarks=remarks)
+    if printable(text) != text:
+        raise InputError(f"{path}: an overlay cannot include a file whose name is not UTF-8 (rename the scenario)")
+    return write_text(path, text)
 
 
 def overlay_of(scenario: Scenario, edits: list[Change] | None, includes: list[str], remarks: Sequence[str]) -> str:
@@ -55,6 +69,8 @@ def overlay_of(scenario: Scenario, edits: list[Change] | None, includes: list[st
         return tomlkit.dumps(document)
     document["include"] = includes
     document.add(tomlkit.nl())
+    entered = {keys[1]: new for keys, _, new in edits if len(keys) == 2 and keys[0] == "cards"}
+    edits = [change for change in edits if change.keys[:1] != ("cards",) or change.keys[1] not in entered]
     for keys, old, new in (change for change in edits if not isinstance(change.keys[-1], int)):
         item = tomlkit.inline_table() if new == {} else tomlkit.item(new - (old or 0) if keys[0] == "deck" else new)
         if keys[0] == "deck":
@@ -62,7 +78,7 @@ def overlay_of(scenario: Scenario, edits: list[Change] | None, includes: list[st
         document.append(tomlkit.key([str(key) for key in keys]), item)
     amounts = {dotted(keys): amount_of(new) for keys, _, new in edits if isinstance(keys[-1], int)}
     was = {dotted(keys): old for keys, old, _ in edits if keys[0] != "deck" and not isinstance(old, dict | None)}
-    tables = {name: table for name, table in (("amounts", amounts), ("was", was)) if table}
+    tables = {name: table for name, table in (("cards", entered), ("amounts", amounts), ("was", was)) if table}
     return tomlkit.dumps(document) + "".join(f"\n{tomlkit.dumps({name: table})}" for name, table in tables.items())
 
 

@@ -1,0 +1,75 @@
+"""`sim7c hunt` and `sim7c craft`."""
+
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import sim7c
+from sim7c.cli import options, position_options
+from sim7c.cli.output import print_json, print_table, say, say_wrapped
+from sim7c.words import percent
+
+
+@options.with_options(position_options.EXACT_OPTIONS)
+def hunt(
+    action: Annotated[str, Argument(metavar="ACTION", help='The hunt: 2+/2, or "locked 2/2".')],
+    *,
+    tier: Annotated[
+        list[str] | None,
+        Option(
+            "--tier", metavar="SUCCESSES=CARDS", help="What the food recovers in all, such as 2=6. May be repeated."
+        ),
+    ] = None,
+    plot: position_options.Plot = None,
+    json: options.Json = False,
+    **table: Any,
+) -> None:
+    """Whether a hunt is worth its cards, and how many to draw."""
+    odds = sim7c.hunt_odds(action, tiers=tier or (), **table)
+    document = odds.to_dict()
+    tiers = [f"{one['successes']}+ successes" for one in document["tiers"]]
+    rows = [
+        [one["draw"], f"{one['net']:+.2f}", *map(percent, (*one["tiers"], one["net_loss"], one["death"]))]
+        for one in document["draws"]
+    ]
+    _show(odds, ["draw", "net cards", *tiers, "net loss", "death"], rows, plot=plot, json=json)
+
+
+@options.with_options(position_options.EXACT_OPTIONS)
+def craft(
+    action: Annotated[str, Argument(metavar="ACTION", help="The craft, less its discounts: 3+/0.")],
+    *,
+    used_on: Annotated[str, Option("--for", metavar="ACTION", help="The action that the item helps: 1+/2.")],
+    uses: Annotated[int, Option("--uses", metavar="N", help="How often it will be used: at most its durability.")],
+    confidence: position_options.Confidence = 0.9,
+    plot: position_options.Plot = None,
+    json: options.Json = False,
+    **table: Any,
+) -> None:
+    """Whether an item saves more cards than its craft takes.
+
+    --reduction, --bonus and --sevens are what the item gives.
+    """
+    odds = sim7c.craft_odds(action, used_on=used_on, uses=uses, confidence=confidence, **table)
+    rows = [
+        [one["way"], one["action"], one["draw"], percent(one["success"]), percent(one["death"])]
+        for one in odds.to_dict()["draws"]
+    ]
+    _show(odds, ["way", "action", "draw", "success", "death"], rows, plot=plot, json=json)
+
+
+def _show(
+    odds: "sim7c.HuntOdds | sim7c.CraftOdds", columns: list[str], rows: list[Any], *, plot: str | None, json: bool
+) -> None:
+    if plot := position_options.checked_plot(plot):
+        odds.save(plot)
+    if json:
+        print_json(odds.to_dict())
+        return
+    say_wrapped(odds.title)
+    say()
+    say_wrapped(odds.verdict)
+    say()
+    print_table(columns, rows)
+    say()
+    say_wrapped(" ".join(odds.notes))
