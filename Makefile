@@ -5,10 +5,15 @@ BIN = $(VENV)/bin
 # Some pinned versions have no wheels for the newest Python or for Intel Macs. There, pip chooses others.
 WITH_WHEELS = python_version < "3.15" and (sys_platform != "darwin" or platform_machine == "arm64")
 
-.PHONY: report test referee lint findings figure installs lowest fuzz constraints clean
+.PHONY: workbench report test referee lint findings figure installs lowest fuzz constraints clean
 
 report: $(VENV)/.has-run
 	$(BIN)/sim7c report --out out/report.html --export out/report
+
+# It reads and writes your own curses in the folder my-curses.
+workbench: $(VENV)/.has-run
+	@mkdir -p my-curses
+	@$(BIN)/sim7c workbench --folder my-curses $(OPTIONS)
 
 test: $(VENV)/.has-test
 	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal

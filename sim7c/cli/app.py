@@ -13,6 +13,7 @@ from sim7c.cli import (
     compare,
     designing,
     explain,
+    hunt,
     margin,
     odds,
     prices,
@@ -25,6 +26,7 @@ from sim7c.cli import (
     sweep,
     train,
     tune,
+    workbench,
 )
 from sim7c.cli.repeats import accept_repeats
 
@@ -52,7 +54,10 @@ def _sim7c(
     """Simulate and balance the board game The 7th Continent (unofficial)."""
 
 
+app.command("workbench")(workbench.command)
 app.command("odds")(odds.command)
+app.command("hunt")(hunt.hunt)
+app.command("craft")(hunt.craft)
 app.command("route")(route.command)
 app.command("check")(check.command)
 app.command("list")(catalogue.command)

@@ -1,0 +1,61 @@
+"""The sockets that the server listens on."""
+
+import ipaddress
+import os
+import socket
+
+import ifaddr
+
+import sim7c
+from sim7c.workbench.access import LOOPBACK
+
+USUAL_PORT = 8777
+LAN_WARNING = (
+    "The workbench is open to your local network, without encryption. Whoever gets this address, or can watch the "
+    "network, can read the scenarios in this folder and add files to it. Use it only on a network that you trust."
+)
+
+
+def listen(port: int | None, lan_address: str) -> list[socket.socket]:
+    """Listen on this computer, and on `lan_address` if there is one. With no `port`, take the usual or any free one."""
+    try:
+        sockets = [_listening(LOOPBACK, USUAL_PORT if port is None else port)]
+    except sim7c.InputError:
+        if port is not None:
+            raise
+        sockets = [_listening(LOOPBACK, 0)]
+    if lan_address:
+        sockets.append(_listening(lan_address, sockets[0].getsockname()[1]))
+    return sockets
+
+
+def local_network_address(given: str | None) -> str:
+    """Return the given address, checked; or else this computer's likeliest address on a home network."""
+    if given is not None:
+        if not _is_private(given) or given == LOOPBACK:
+            raise sim7c.InputError(
+                f"lan-address: must be an address of this computer on a private network, such as 192.168.1.20, "
+                f'not "{given[:60]}"'
+            )
+        return given
+    found = [str(one.ip) for adapter in ifaddr.get_adapters() for one in adapter.ips if one.is_IPv4]
+    usable = [one for one in found if _is_private(one) and not one.startswith("127.")]
+    if not usable:
+        raise sim7c.InputError("lan: this computer is on no private network (join one, or give --lan-address)")
+    return min(usable, key=lambda one: (not one.startswith("192.168."), not one.startswith("10.")))
+
+
+def _is_private(text: str) -> bool:
+    try:
+        address = ipaddress.IPv4Address(text)
+    except ValueError:
+        return False
+    return address.is_private and not (address.is_unspecified or address.is_link_local or address.is_reserved)
+
+
+def _listening(address: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((address, port))
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else error
+        raise sim7c.InputError(f"port: cannot listen on {address}:{port}: {cause}") from None

@@ -1,0 +1,66 @@
+"""Starting the server: its sockets, its guard and its one page."""
+
+import os
+import secrets
+from pathlib import Path
+
+import platformdirs
+
+import sim7c
+from sim7c.workbench import network
+from sim7c.workbench.access import Access, Guard
+from sim7c.workbench.store import Store
+
+_RECONNECT_SECONDS = 30  # a phone that sleeps for less keeps its page; after that the page reloads
+
+
+class Server:
+    """A workbench that is listening, and answers once `run` is called. Raises InputError if it cannot start.
+
+    It makes `folder` the working directory, so that messages and commands name files as the user would.
+    """
+
+    def __init__(self, scenario: str | None, *, folder: Path | None, port: int | None, lan_address: str = "") -> None:
+        file = Path(scenario).resolve() if scenario and os.path.isfile(scenario) else None
+        self.folder = (folder or (file.parent if file else Path.cwd())).resolve()
+        try:
+            os.chdir(self.folder)
+        except OSError as error:
+            raise sim7c.InputError(f"{folder}: cannot open the folder: {error.strerror}") from None
+        inside = file and file.is_relative_to(self.folder)
+        self._source = str(file.relative_to(self.folder) if file and inside else file or scenario or "")
+        if self._source:
+            sim7c.load(self._source, within=[self.folder])
+        self._store = Store(platformdirs.user_state_path("sim7c") / "workbench")
+        self._sockets = network.listen(port, lan_address)
+        port = self._sockets[0].getsockname()[1]
+        self.access = Access(port, secrets.token_urlsafe(24), self._store.local_key(), lan_address)
+
+    def run(self) -> None:
+        """Serve until Ctrl-C."""
+        import uvicorn
+        from fastapi import FastAPI
+        from nicegui import ui
+
+        from sim7c.workbench import page
+        from sim7c.workbench.tabs import Tabs
+
+        page.register(Tabs(self._store, self.folder, self._source), self.access)
+        app = FastAPI(openapi_url=None)
+        ui.run_with(
+            app,
+            title="sim7c workbench",
+            favicon=page.ASSETS / "icon.svg",
+            dark=None,
+            language="en-US",
+            tailwind=False,
+            binding_refresh_interval=None,
+            reconnect_timeout=_RECONNECT_SECONDS,
+            message_history_length=0,
+            gzip_middleware_factory=None,
+            show_welcome_message=False,
+        )
+        config = uvicorn.Config(
+            Guard(app, self.access), log_level="error", proxy_headers=False, timeout_graceful_shutdown=1
+        )
+        uvicorn.Server(config).run(self._sockets)

@@ -1,0 +1,1 @@
+"""The workbench's views, and the larger parts of each."""

@@ -1,0 +1,194 @@
+"""The form in which an owner enters a card of the box: a new one, or one in place of a stand-in."""
+
+import re
+from typing import Any
+
+from nicegui import ui
+
+import sim7c
+from sim7c import limits
+from sim7c.workbench.state import Edit, overrides_of
+from sim7c.workbench.values import parts, toml_key, toml_text
+from sim7c.workbench.widgets import (
+    Fragment,
+    box,
+    button,
+    dialog,
+    icon_button,
+    number_field,
+    select,
+    text,
+    text_field,
+    whole,
+)
+from sim7c.workbench.workspace import Workspace
+
+_KINDS = {
+    "terrain": "Terrain",
+    "permanent": "Permanent event",
+    "temporary": "Temporary event",
+    "item": "Item",
+    "quest": "Quest item",
+    "skill": "Skill",
+    "advanced": "Advanced Skill",
+    "bonus": "Bonus",
+    "state": "State",
+    "obstacle": "Obstacle",
+    "weather": "Weather",
+    "experience": "Experience",
+    "companion": "Companion",
+    "curse": "Curse",
+}
+_FACED, _NUMBERED = {"skill", "advanced"}, _KINDS.keys() - {"advanced"}
+_DIRECTIONS = ("north", "east", "south", "west")
+# Each text field: its label, an example, the kinds that have it, and what parts a list.
+_FIELDS: dict[str, tuple[str, str, Any, str]] = {
+    "number": ("Number", "031", _NUMBERED, ""),
+    "area": ("Area", "for fog, or an Exploration card", _KINDS.keys() - _FACED, ""),
+    "face": ("Face", "*L7", _FACED, ""),
+    **{way: (f"Arrow {way}", "012", {"terrain", "obstacle"}, "") for way in _DIRECTIONS},
+    "events": ("Events laid with it", "020, 021", {"terrain"}, ","),
+    "resources": ("Resources", "wood, stone", {"terrain", "permanent"}, ","),
+    "keywords": ("Keywords", "food", _FACED | {"item", "bonus", "quest"}, ","),
+    "effects": ("Lasting effects", "climb: +1 success", _KINDS.keys(), "|"),
+    "on_reveal": ("When it is taken", "discard 1 | take 001", _KINDS.keys() - _FACED, "|"),
+}
+_PLACING = ("number", "area", "face", "events")  # copied from a stand-in, since the map or the deck needs them
+_CARRIED_OVER = ("wind", "flow", "owner", "tags", "hunting_ground", "companion")  # likewise, and not on the form
+_ABOUT = (
+    "Give what the card says. It counts as real, and nothing of a stand-in's text is kept. Effects are parted by |."
+)
+
+
+class CardForm:
+    """Opens as it is made."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        assert workspace.opened
+        self._workspace = workspace
+        try:
+            scenario = workspace.opened.scenario.changed(overrides_of(workspace.draft.edits))
+        except sim7c.InputError:  # an edit no longer fits the files, which the page says
+            scenario = workspace.opened.scenario
+        self._cards: dict[str, dict[str, Any]] = scenario.to_dict()["content"]["cards"]
+        self._actions: list[_ActionFields] = []
+        names = {key: f"{card['number'] or ''} {card['name'] or key}".strip() for key, card in self._cards.items()}
+        with dialog("Enter a real card", "large") as self._dialog:
+            text(_ABOUT, "note")
+            self._replaces = select("In place of (or leave empty for a new card)", names, with_input=True)
+            self._replaces.on_value_change(self._take_place)
+            with box("fields"):
+                self._name = text_field("Name")
+                self._kind = select("Kind", _KINDS, "temporary").on_value_change(self._show_fields)
+                self._color = select("Back", {one: one.capitalize() for one in ("green", "gold", "white")}, "green")
+                self._copies = number_field("Copies", 1, 0, limits.CARDS)
+                self._durability = number_field("Durability", None, 0, 6)
+                self._price = number_field("Price in experience", None, 0, 99)
+                self._texts = {key: text_field(label, hint=hint) for key, (label, hint, _, _) in _FIELDS.items()}
+            self._action_list = box("stack")
+            self._error = Fragment(name="card error")
+            with box("row end"):
+                button("Add an action", lambda: self._add_action(), icon="add")
+                box("grow")
+                button("Cancel", self._dialog.close)
+                button("Enter the card", self._enter, main=True)
+        self._show_fields()
+
+    def _show_fields(self) -> None:
+        kind = self._kind.value
+        for key, field in self._texts.items():
+            field.visible = kind in _FIELDS[key][2]
+        self._color.visible = kind in _NUMBERED
+        self._durability.visible = kind in _FACED | {"item"}
+        self._price.visible = kind == "advanced"
+
+    def _take_place(self) -> None:
+        """Fill in where the chosen card lies, and the names of its actions, which a route may use."""
+        if card := self._cards.get(self._replaces.value):
+            self._kind.value, self._color.value, self._copies.value = card["kind"], card["color"], card["copies"]
+            for key, value in (
+                {key: card[key] for key in _PLACING} | dict.fromkeys(_DIRECTIONS) | card["arrows"]
+            ).items():
+                self._texts[key].value = ", ".join(value) if isinstance(value, list) else value or ""
+            self._action_list.clear()
+            self._actions = []
+            for name, action in card["actions"].items():
+                self._add_action(name, action["type"])
+
+    def _add_action(self, name: str = "", kind: str = "") -> None:
+        with self._action_list:
+            self._actions.append(_ActionFields(name, kind))
+
+    def _card(self) -> dict[str, Any]:
+        old = self._cards.get(self._replaces.value, {})
+        card: dict[str, Any] = {"name": self._name.value.strip(), "kind": self._kind.value}
+        for key, field in self._texts.items():
+            if field.visible:
+                card[key] = parts(field.value, separator) if (separator := _FIELDS[key][3]) else field.value.strip()
+        card["arrows"] = {way: number for way in _DIRECTIONS if (number := card.pop(way, ""))}
+        card["color"] = self._color.value if self._color.visible and self._color.value != "green" else ""
+        card |= {
+            key: whole(one) for key, one in (("durability", self._durability), ("price", self._price)) if one.visible
+        }
+        card |= {key: old[key] for key in _CARRIED_OVER if old.get("kind") == card["kind"]}
+        actions = [fields.read() for fields in self._actions if not fields.frame.is_deleted]
+        if len(dict(actions)) < len(actions):
+            raise sim7c.InputError("Two actions have the same name.")
+        card["actions"] = dict(actions)
+        return {key: value for key, value in card.items() if value} | {"copies": whole(self._copies)}
+
+    def _new_id(self, name: str) -> str:
+        stem = "-".join(re.findall(r"[^\W_]+", name.lower()))[:60] or "card"
+        return next(
+            key for copy in range(1, len(self._cards) + 2) if (key := stem + f"-{copy}" * (copy > 1)) not in self._cards
+        )
+
+    async def _enter(self) -> None:
+        name, replaced = self._name.value.strip(), self._replaces.value
+        key = replaced or self._new_id(name)
+        override = ""
+        try:
+            if not name:
+                raise sim7c.InputError("Give the card a name.")
+            override = f"cards+={toml_text({key: self._card()})}"
+            before = self._cards[key]["name"] or key if replaced else "no card"
+            edit = Edit(
+                path=f"cards.{toml_key(key)}", override=override, label=name, before=before, after="a real card"
+            )
+            await self._workspace.edit([edit])
+        except sim7c.InputError as error:
+            causes = [line.rpartition(f"cards.{key}.")[2] for line in str(error).splitlines()]
+            self._error.say("\n".join(causes).replace(f"{override}: ", "").replace(f"{override[:200]}: ", ""), "error")
+        else:
+            self._dialog.close()
+
+
+class _ActionFields:
+    """The fields of one action."""
+
+    def __init__(self, name: str, kind: str) -> None:
+        with box("fields framed") as self.frame:
+            self._name = text_field("Action", name, hint="climb")
+            self._type = text_field("Type, if not its name", kind)
+            self._cost = number_field("Cards to draw", None, 0, limits.COST)
+            self._need = number_field("Successes needed", None, 0, limits.NEED)
+            self._lists = {
+                "success": text_field("On a success", hint="take 031 | banish this"),
+                "failure": text_field("On a failure", hint="discard 2 | take 104"),
+                "requires": text_field("Only if", hint="holding 030"),
+            }
+            with box("row whole"):
+                self._flags = {
+                    key: ui.checkbox(key.capitalize()) for key in ("locked", "mandatory", "everyone", "once")
+                }
+                box("grow")
+                icon_button("Remove this action", "delete", self.frame.delete)
+
+    def read(self) -> tuple[str, dict[str, Any]]:
+        """Return the action's ID and keys. Raises InputError if it has no name or no cost."""
+        if not (name := self._name.value.strip()) or self._cost.value is None:
+            raise sim7c.InputError(f"Give {name or 'each action a name and'} the number of cards to draw.")
+        given = {"type": self._type.value.strip(), "cost": whole(self._cost), "need": whole(self._need)}
+        given |= {key: parts(field.value, "|") for key, field in self._lists.items()}
+        given |= {key: box.value for key, box in self._flags.items()}
+        return name, {key: value for key, value in given.items() if value}

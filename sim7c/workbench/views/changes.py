@@ -1,0 +1,93 @@
+"""The list of changes, with undo and saving; and the named versions."""
+
+from collections.abc import Callable
+from typing import Any
+
+from nicegui import ui
+
+from sim7c.workbench.views.base import Context, Part
+from sim7c.workbench.views.saving import SaveDialog
+from sim7c.workbench.widgets import Fragment, box, button, panel, text_field
+
+_MOST_VERSIONS = 12
+_NAME_LENGTH = 60
+
+
+class Changes(Part):
+    """Set `differences`, each version's row of a comparison with the baseline, before each `refresh`.
+
+    Undo and Redo go into the `toolbar`.
+    """
+
+    def __init__(self, context: Context, toolbar: ui.element) -> None:
+        super().__init__(context)
+        self.differences: dict[str, dict[str, Any]] = {}
+        with toolbar:
+            self._undo = self._button("Undo", lambda: self.workspace.draft.undo(), "undo")
+            self._redo = self._button("Redo", lambda: self.workspace.draft.redo(), "redo")
+        with panel("Changes"):
+            with box("row"):
+                self._pin = self._button("Pin as baseline", self._pin_edits, "push_pin")
+                self._save = button("Save", lambda: SaveDialog(self.workspace), icon="save", main=True)
+            self._list = Fragment(self._remove, name="changes")
+        with panel("Versions", "Name your edits to keep them. Each version is compared with the baseline."):
+            with box("row"):
+                self._name = text_field("Name of this version").classes("grow").props(f"maxlength={_NAME_LENGTH}")
+                self._name.on("keydown.enter", self._keep_version)
+                button("Keep", self._keep_version, icon="bookmark_add")
+            self._error = Fragment(name="version error")
+            self._versions = Fragment(self._use_version, name="versions")
+
+    def refresh(self) -> None:
+        draft = self.workspace.draft
+        self._undo.enabled, self._redo.enabled = bool(draft.earlier), bool(draft.undone)
+        self._pin.enabled, self._save.enabled = draft.edits != draft.baseline, bool(draft.edits)
+        self._list.show("changes", draft.edits, draft.baseline)
+        versions = [
+            (name, len(edits), edits == draft.baseline, self.differences.get(name))
+            for name, edits in draft.versions.items()
+        ]
+        self._versions.show("versions", versions, bool(draft.baseline))
+
+    def _button(self, label: str, change: Callable[[], None], icon: str) -> ui.button:
+        def clicked() -> None:
+            change()
+            self.workspace.changed()
+
+        return button(label, clicked, icon=icon)
+
+    def _pin_edits(self) -> None:
+        self.workspace.draft.baseline = self.workspace.draft.edits
+
+    def _remove(self, path: str) -> None:
+        draft = self.workspace.draft
+        draft.become(tuple(edit for edit in draft.edits if not f"{edit.path}.".startswith(f"{path}.")))
+        self.workspace.changed()
+
+    def _keep_version(self) -> None:
+        draft = self.workspace.draft
+        free = (f"Version {number}" for number in range(1, _MOST_VERSIONS + 2))
+        name = self._name.value.strip()[:_NAME_LENGTH] or next(one for one in free if one not in draft.versions)
+        if name in draft.versions:
+            self._error.say(f'There is a version "{name}" already. Choose another name, or delete that one.', "error")
+        elif len(draft.versions) >= _MOST_VERSIONS:
+            self._error.say(f"There is room for {_MOST_VERSIONS} versions. Delete one first.", "error")
+        else:
+            self._error.say("")
+            draft.versions[name], self._name.value = draft.edits, ""
+            self.workspace.changed()
+
+    def _use_version(self, choice: str) -> None:
+        draft = self.workspace.draft
+        verb, _, name = choice.partition(" ")
+        if verb == "unpin":
+            draft.baseline = ()
+        elif name not in draft.versions:
+            return
+        elif verb == "restore":
+            draft.become(draft.versions[name])
+        elif verb == "pin":
+            draft.baseline = draft.versions[name]
+        else:
+            del draft.versions[name]
+        self.workspace.changed()

@@ -1,0 +1,139 @@
+"""Difficulty: how often a party wins, by how much, and where and why it loses."""
+
+from typing import Any
+
+from sim7c.words import counted, percent
+from sim7c.workbench import charts
+from sim7c.workbench.curves import CellFigures, Curve
+from sim7c.workbench.jobs import Job
+from sim7c.workbench.views.base import Context, View
+from sim7c.workbench.views.party import PartyControls
+from sim7c.workbench.views.sharing import Sharing
+from sim7c.workbench.views.status import Status
+from sim7c.workbench.views.terrains import TerrainMap, about_visits
+from sim7c.workbench.widgets import Chart, Fragment, box, panel
+
+Row = dict[str, Any]
+
+_ABOUT_CURVES = "The share of parties still alive, with its 95% band. Click the chart to replay a game lost there."
+_ABOUT_CAUSES = (
+    "The rise in the win rate when the same games are played without each cause, with its 95% interval. "
+    "Gains overlap, so they do not add up. Choose one to replay a game that it struck."
+)
+
+
+class DifficultyView(View):
+    """The verdict on one cell, and the grid of cells around it."""
+
+    TITLE, ICON = "Difficulty", "insights"
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._party = PartyControls(context, several=True)
+        self._causes_found: list[Row] = []
+        with box("stack"):
+            with panel("Verdict"):
+                self._verdict = Fragment(name="verdict")
+                self._status = Status(self)
+                self._findings = Fragment(name="findings")
+            with panel("Win rates", "With 95% intervals. Choose one to study it."):
+                self._grid = Fragment(self._study, name="rates")
+        with panel("Survival", _ABOUT_CURVES):
+            description = "Survival curves. The tables beside it give their figures."
+            self._curves = Chart(description, lambda actions: context.go("replay", actions=actions), name="survival")
+            self._examples = Fragment(lambda game: context.go("replay", game=int(game)), name="examples")
+        with box("stack"):
+            with panel("Why parties lose", _ABOUT_CAUSES):
+                self._causes = Fragment(self._replay_cause, name="causes")
+            with panel("Stages", "The share of games that reach each goal, and the cards in the deck by then."):
+                self._stages = Fragment(name="stages")
+        with panel("Map", "Choose a terrain to see its figures."):
+            self._map = TerrainMap(context, self._pick_terrain)
+            self._terrain = Fragment(self._leave_for_terrain, name="terrain")
+        self._sharing = Sharing(context)
+
+    def refresh(self) -> None:
+        ask, edits = self.questions, self.workspace.draft.edits
+        jobs = self.workspace.jobs.want(
+            "live", [ask.cell(edits), ask.margin(edits), ask.grid(edits), ask.causes(edits)]
+        )
+        cell, margin, grid, causes = jobs
+        figures: CellFigures | None = cell.data
+        self._status.follow(jobs)
+        self._show_verdict(figures, margin)
+        self._show_grid(figures, grid)
+        self._show_causes(causes)
+        self._stages.show("stages", figures.stages if figures else None, figures and figures.rate)
+        self._examples.show("examples", figures.examples if figures else [])
+        check, short = self.opened.check, self.workspace.shortened
+        faults = [(one.severity, short(one.message)) for one in check.findings]
+        self._findings.show("findings", faults + [("note", short(note)) for note in check.input_notes])
+        self._show_terrain(figures)
+        self._map.figures, self._sharing.jobs = figures, jobs
+        for part in (self._party, self._map, self._sharing):
+            part.refresh()
+
+    def _show_verdict(self, figures: CellFigures | None, margin: Job) -> None:
+        party = self.workspace.state.party
+        so_far = (row for row in margin.estimates if row.get("margin") is not None)
+        found = margin.data["cells"][0] if margin.done else next(so_far, None)
+        who = f"{counted(party.players, 'player')}, {party.mode}, played by {party.agent}"
+        self._verdict.show("verdict", who, figures and figures.rate, found, figures.caveat if figures else "")
+
+    def _show_grid(self, figures: CellFigures | None, grid: Job) -> None:
+        party = self.workspace.state.party
+        studied = party.players, party.mode
+        rates = {(row["players"], row["mode"]): row for row in grid.estimates} | (grid.data.rates if grid.done else {})
+        curves: dict[tuple[int, str], Curve] = dict(grid.data.curves) if grid.data else {}
+        if figures:
+            rates[studied], curves[studied] = figures.rate, figures.curve
+        self._grid.show("rates", party.counts[:], party.modes[:], rates, studied, grid.over)
+        if len(party.counts) > 1:
+            shown = [((count, party.mode), counted(count, "player"), count - 1) for count in party.counts]
+        else:
+            shown = [((party.players, mode), mode, place) for place, mode in enumerate(party.modes)]
+        lines = [
+            charts.Line(name, curves[key], charts.COLORS[place % len(charts.COLORS)], place >= len(charts.COLORS))
+            for key, name, place in shown
+            if key in curves
+        ]
+        self._curves.show(charts.survival, lines)
+
+    def _show_causes(self, job: Job) -> None:
+        self._causes_found = found = job.data["causes"] if job.done else []
+        if not found:
+            none = "No action or effect, taken away alone, raises the win rate." if job.done else ""
+            self._causes.say(none or "They come last, as each suspect is played again." * (not job.over), "note")
+            return
+        rows = [
+            {"pick": place, "label": row["name"], "detail": row["text"], "faint": row["low"] <= 0}
+            | {name: 100 * row[key] for name, key in (("value", "gain"), ("low", "low"), ("high", "high"))}
+            for place, row in enumerate(found)
+        ]
+        first = found[0]
+        own_strain = first["strain"] == job.data["cells"][0]["strain"]
+        unit = f"Points of win rate, from {percent(first['win_rate_without'] - first['gain'], 0)}"
+        self._causes.show("intervals", rows, unit + ("" if own_strain else f" at a strain of {first['strain']}"))
+
+    def _show_terrain(self, figures: CellFigures | None) -> None:
+        site = next((row for row in self.opened.lists["map"] if row["site"] == self._map.picked), None)
+        visit = figures.visits.get(self._map.picked) if figures else None
+        about = about_visits(visit) if visit and visit["visited"] else "never visited" if figures else ""
+        self._terrain.show("terrain", site, about, bool(visit and visit["lost"]))
+
+    def _study(self, cell: str) -> None:
+        party = self.workspace.state.party
+        players, _, party.mode = cell.partition(" ")
+        party.players = int(players)
+        self.workspace.changed()
+
+    def _pick_terrain(self, site: str) -> None:
+        self._map.picked = site
+        self.workspace.notify()
+
+    def _leave_for_terrain(self, view: str) -> None:
+        self.context.go(view, site=self._map.picked)
+
+    def _replay_cause(self, place: str) -> None:
+        if int(place) < len(self._causes_found):
+            self.context.go("replay", cause=self._causes_found[int(place)])

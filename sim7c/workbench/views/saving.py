@@ -1,0 +1,84 @@
+"""The dialog that saves the edits, as a copy of the user's files or as an overlay."""
+
+import os
+from pathlib import Path
+
+from nicegui import run, ui
+
+import sim7c
+from sim7c.workbench import downloads
+from sim7c.workbench.questions import command_for
+from sim7c.workbench.state import overrides_of
+from sim7c.workbench.widgets import Choices, Fragment, box, button, dialog, text_field
+from sim7c.workbench.workspace import Workspace
+
+_KINDS = {"copy": "A copy of my files", "overlay": "An overlay"}
+_ABOUT = {
+    "copy": "A new folder gets your files, with each edit made in its cell or line. The originals stay as they are.",
+    "overlay": "One small file, which includes the original and holds only your edits.",
+}
+
+
+class SaveDialog:
+    """Opens as it is made."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        assert workspace.opened
+        self._workspace, self._opened = workspace, workspace.opened
+        self._kinds = _KINDS if self._opened.scenario.files else {"overlay": _KINDS["overlay"]}
+        self._written: sim7c.Written | None = None
+        with dialog("Save your edits") as self._dialog:
+            self._choices = Choices("Save as", self._choose, labelled=False)
+            self._about = Fragment()
+            self._name = text_field("Name", self._free_name()).props("autofocus").on("keydown.enter", self._save)
+            self._outcome = Fragment(name="saved")
+            with box("row end"):
+                button("Close", self._dialog.close)
+                self._after = [button("Download", self._download, icon="download"), button("Open it", self._open)]
+                button("Write", self._save, main=True)
+        for one in self._after:
+            one.visible = False
+        self._choose(next(iter(self._kinds)))
+
+    def _free_name(self) -> str:
+        stem = f"{Path(self._opened.source).stem[:80]}-edited"
+        names = (stem + f"-{number}" * (number > 1) for number in range(1, 1000))
+        return next((name for name in names if not any(map(os.path.lexists, (name, f"{name}.toml")))), stem)
+
+    def _choose(self, kind: str) -> None:
+        self._kind = kind
+        self._choices.offer(self._kinds, [kind])
+        self._about.say(_ABOUT[kind], "note")
+
+    async def _save(self) -> None:
+        workspace, source = self._workspace, self._opened.source
+        overrides = overrides_of(workspace.draft.edits)
+        try:
+            name = self._name.value.removesuffix(".toml")
+            self._out = workspace.folders.new_path(name, ".toml" * (self._kind == "overlay"), beside=source)
+            self._written = await run.io_bound(sim7c.apply, self._opened.scenario, self._out, overrides=overrides)
+        except sim7c.InputError as error:
+            self._outcome.say(workspace.shortened(str(error)), "error")
+            return
+        files = [workspace.shortened(str(file)) for file in self._written.files]
+        self._outcome.show("saved", files, command_for("apply", [source, self._out], {"overrides": overrides}))
+        for one in self._after:
+            one.visible = True
+        if workspace.folders.is_upload(source):
+            await self._download()
+
+    async def _download(self) -> None:
+        assert self._written
+        files = self._written.files
+        try:
+            if len(files) == 1:
+                ui.download.content(await run.io_bound(files[0].read_bytes), files[0].name)
+            else:
+                ui.download.content(await run.io_bound(downloads.zipped, files, self._out), f"{self._out.name}.zip")
+        except OSError as error:
+            self._outcome.say(f"{error.filename}: cannot read it: {error.strerror}", "error")
+
+    async def _open(self) -> None:
+        assert self._written
+        self._dialog.close()
+        await self._workspace.open(str(self._written.path))

@@ -1,0 +1,58 @@
+"""The dialog in which a game under way is entered, by counting or typing the pile and the cards held."""
+
+from collections import Counter
+
+import sim7c
+from sim7c.workbench import tracking
+from sim7c.workbench.widgets import Fragment, box, button, dialog, text, text_field
+from sim7c.workbench.workspace import Workspace
+
+_LISTS = {"pile": "Discard pile", "held": "In hands and items", "extra": "Added to the deck"}
+
+
+class EntryDialog:
+    """Opens as it is made. Its buttons and its typed lists show the same cards."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._table = workspace.state.table.model_copy(update={"move": "drawn"})
+        with dialog("A game under way") as self._dialog:
+            text("Count the faces in the discard pile, and those in hands and items. The deck is the rest.", "note")
+            self._counts = Fragment(self._count, name="counts")
+            self._fields = {
+                zone: text_field(label, hint="5x* 2x*L R7").props("debounce=250") for zone, label in _LISTS.items()
+            }
+            self._error = Fragment(name="entry error")
+            with box("row end"):
+                button("Cancel", self._dialog.close)
+                button("Done", self._finish, main=True)
+        self._write_lists()
+        for field in self._fields.values():
+            field.on_value_change(self._read_lists)
+        self._read_lists()
+
+    def _count(self, choice: str) -> None:
+        zone, change, face = choice.split()
+        counts = Counter(getattr(self._table.cards, zone))
+        counts[face] += int(change)
+        self._fields[zone].value = tracking.faces_text(+counts)
+
+    def _write_lists(self) -> None:
+        for zone, field in self._fields.items():
+            field.value = tracking.faces_text(getattr(self._table.cards, zone))
+
+    def _read_lists(self) -> bool:
+        try:
+            self._table.cards = tracking.cards_from(self._table, *(field.value for field in self._fields.values()))
+        except sim7c.InputError as error:
+            self._error.say(str(error).partition(" (give other")[0], "error")
+            return False
+        self._error.say("")
+        self._counts.show("face_counts", tracking.zones(self._table))
+        return True
+
+    def _finish(self) -> None:
+        if self._read_lists():
+            self._workspace.state.table.become(self._table.cards)
+            self._workspace.changed()
+            self._dialog.close()

@@ -1,0 +1,1 @@
+"""Tests of the workbench, in Chromium and against the real engine."""
