@@ -22,12 +22,11 @@ from tests.pages import follow
 REFERENCE = (ROOT / "docs/content.md").read_text(encoding="utf-8")
 
 
-def test_the_guide_works_from_top_to_bottom(tmp_path):
-    played = follow("designing.md", tmp_path)
-    own_curse = [cell for line, result in played.items() if "my-box" not in line for cell in result["cells"]]
-    assert len(own_curse) > 4 and all(cell["wins"] and not cell["stalled"] for cell in own_curse)
-    assert "Beacon" in (tmp_path / "beacon.html").read_text(encoding="utf-8")
-    assert [file.name for file in (tmp_path / "final").iterdir()] == ["beacon.xlsx"]
+def test_the_tutorial_works_from_top_to_bottom(tmp_path):
+    played = follow("docs/designer.md", tmp_path)
+    cells = [cell for line, result in played.items() if line.startswith("run") for cell in result["cells"]]
+    assert len(cells) == 5 and all(cell["wins"] and not cell["stalled"] for cell in cells)
+    assert [file.name for file in (tmp_path / "tuned").iterdir()] == ["beacon.xlsx"]
     assert not api.verify(tmp_path / "beacon.xlsx").ok
 
 
@@ -197,9 +196,10 @@ def test_the_reference_has_every_gauge_and_lasting_effect():
 
 
 def test_the_examples_of_the_reference_load(tmp_path):
-    follow("content.md", tmp_path)
-    follow("effects.md", tmp_path)
-    assert [api.check(path).findings for path in sorted(tmp_path.glob("*.toml"))] == [()] * 4
+    follow("docs/content.md", tmp_path)
+    follow("docs/effects.md", tmp_path)
+    scenarios = [path for path in tmp_path.glob("*.toml") if path.name != "position.toml"]
+    assert [api.check(path).findings for path in scenarios] == [()] * 3
 
 
 @pytest.mark.parametrize("name", ["shor", "010", "10"])

@@ -29,14 +29,14 @@ def suggested(game):
 
 
 def test_the_page_works_and_names_every_field_and_decision(tmp_path):
-    left = follow("policies.md", tmp_path)["python"]
+    left = follow("docs/api.md", tmp_path)["python"]
     assert len(left["outcomes"]) == 2 and all(re.match("won|lost", outcome) for outcome in left["outcomes"])
     assert left["game"].events != sim7c.replay(shipped("voracious-goddess"), 1, seed=1).events
 
     records = [sim7c.Choice, sim7c.Observation, views.ActionView, views.PlayerView, views.ItemView]
     names = [field.name for record in records for field in dataclasses.fields(record)] + dir(sim7c.Game)
     names += [step.name.lower() for step in Step if step >= Step.ACTION]
-    page = (ROOT / "docs/policies.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/api.md").read_text(encoding="utf-8").partition("\n## Policies")[2]
     assert {name for name in names if name[0] != "_"} <= set(re.findall(r"`\.?(\w+)", page))
 
 

@@ -20,14 +20,9 @@ def seen(**position):
     return api.Game(shipped("voracious-goddess"), position=position).observation
 
 
-def test_the_page_works_and_names_every_key(tmp_path, monkeypatch):
-    monkeypatch.setattr("sim7c.report.page.rendered", lambda figure, kind: b"")  # test_report.py covers the figures
-    played = follow("positions.md", tmp_path)
-    cells = [cell for line, result in played.items() if line.startswith(("run", "report")) for cell in result["cells"]]
-    assert len(cells) == 3 and all(cell["players"] == 2 and cell["wins"] and not cell["stalled"] for cell in cells)
-    assert "--position midway.toml" in (tmp_path / "midway.html").read_text(encoding="utf-8")
-
-    table = api.Game(shipped("voracious-goddess"), position=tmp_path / "table.toml").observation
+def test_the_page_works_and_names_every_key(tmp_path):
+    follow("docs/content.md", tmp_path)
+    table = api.Game(shipped("voracious-goddess"), position=tmp_path / "position.toml").observation
     boxer, other = table.players
     assert (boxer.character, boxer.at, other.at, other.states) == ("boxer", "125", "125", ("tired",))
     assert (boxer.hand, len(other.hand)) == (("lucky-break", "second-wind"), 2)
@@ -38,7 +33,7 @@ def test_the_page_works_and_names_every_key(tmp_path, monkeypatch):
     assert (sum(table.pile.values()), table.pile["curse"], sum(table.deck.values())) == (21, 2, 50 - 21 - 6)
     assert set(table.board) == {"120", "121", "122", "123", "124", "125"}
 
-    page = (ROOT / "docs/positions.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/content.md").read_text(encoding="utf-8").partition("\n## Positions")[2]
     tables = [one for one in vars(keys).values() if isinstance(one, type) and issubclass(one, BaseModel)]
     names = {name for one in tables if one.__module__ == keys.__name__ for name in one.model_fields}
     assert names <= set(re.findall(r"`(\w+)`", page))

@@ -165,4 +165,4 @@ def test_generated_gambles_are_seeded_varied_and_worth_playing():
 
 
 def test_the_page_s_example(tmp_path):
-    assert follow("solver.md", tmp_path)["solve gamble.toml"]["optimum"] == pytest.approx(0.520089, abs=6e-7)
+    assert follow("docs/methods.md", tmp_path)["solve gamble.toml"]["optimum"] == pytest.approx(0.520089, abs=6e-7)

@@ -42,5 +42,5 @@ def test_a_name_is_printed_as_it_is(tmp_path):
 
 
 def test_every_event_is_documented():
-    page = (ROOT / "docs/replays.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/results.md").read_text(encoding="utf-8")
     assert [event.name for event in Event if f"`{event.name.lower()}`" not in page] == []
