@@ -1,4 +1,4 @@
-"""The margin: the strain at which half of the games are won. docs/difficulty.md gives the method.
+"""The margin: the strain at which half of the games are won. docs/methods.md gives the method.
 
 A strain is a whole number, so the win rate between two strains is taken to lie on the straight line between theirs.
 Every strain plays the same game numbers. The search is written as generators, which yield the games that they need,

@@ -112,7 +112,7 @@ def draw_odds(
 ) -> DrawOdds:
     """Work out the odds of drawing 1 to `max_draw` cards and, given an action such as `"3+/2"`, how many to draw.
 
-    docs/odds.md describes each option.
+    docs/commands.md describes the options.
     """
     cost = None if action is None else parse_cost(action)
     effects, max_draw = checked_effects(sevens, bonus, reductions), whole_number("max-draw", max_draw, 1, limits.DECK)

@@ -2,7 +2,7 @@
 
 numba optimises and emits each function together with its callees, so a function deep in the calls is built again for
 every caller above it, and none can be inlined on the strength of having one caller. Here helpers are only translated.
-They are linked once, made private, and optimised once. docs/performance.md states what that gains.
+They are linked once, made private, and optimised once. docs/methods.md states what that gains.
 
 This is the only module that overrides private parts of numba's compiler. jit.py does without it if `self_test` fails.
 """

@@ -1,4 +1,4 @@
-"""The kernel's log as events with names. docs/replays.md lists them."""
+"""The kernel's log as events with names. docs/results.md lists them."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any

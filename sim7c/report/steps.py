@@ -10,7 +10,7 @@ Step = dict[str, Any]
 
 
 def steps_of(events: Sequence[Event]) -> list[Step]:
-    """Return a step for the set-up, numbered 0, and one for each action. docs/replays.md lists their keys."""
+    """Return a step for the set-up, numbered 0, and one for each action. docs/results.md lists their keys."""
     table, lines = _Table(), Transcript(events).lines_by_action
     steps = []
     for number, own in enumerate(_by_action(events)):

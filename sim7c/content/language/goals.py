@@ -1,4 +1,4 @@
-"""Goals for a design, in words: `steady wins 55-65% at every player count`. docs/balancing.md lists the forms."""
+"""Goals for a design, in words: `steady wins 55-65% at every player count`. docs/content.md lists the forms."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""A position file: where a party stands between two actions. docs/positions.md explains it to players.
+"""A position file: where a party stands between two actions. docs/content.md explains it to players.
 
 Here it is only read. What its names mean depends on the player count and mode, so tables/placements looks them up.
 """
