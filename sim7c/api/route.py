@@ -17,7 +17,7 @@ from sim7c.api.results import (
     data_frame,
 )
 from sim7c.api.session import StudySession
-from sim7c.api.table import checked_curses, files_among
+from sim7c.api.table import checked_curses, files_among, naming_the_file
 from sim7c.cancellation import cancellable
 from sim7c.content.readers.routes import Route, RouteLike, read_route
 from sim7c.content.readers.tablefiles import TableLike, read_table
@@ -184,7 +184,7 @@ def route(
 ) -> RouteResult:
     """Play a route from a file, a DataFrame, or a list of steps such as `"Hunt: 3/2 recover=9 repeat=3"`.
 
-    docs/routes.md describes each option.
+    docs/content.md describes the steps, and docs/commands.md the options.
     """
     curse_count, file = checked_curses(curse_count), read_table(table)
     left = None if left is None else arguments.whole_number("left", left, 0, limits.DECK)
@@ -197,7 +197,8 @@ def route(
         known = KnownCards(deck=deck, pile=pile, held=held, extra=extra, curse_count=curse_count).over(file)
         counts = arguments.player_counts(file.players if options["players"] is None else options["players"])
         modes = arguments.names("mode", file.mode if options["mode"] is None else options["mode"])
-        positions = [position(loaded, known, players=count, mode=name) for count in counts for name in modes]
+        with naming_the_file(table, file, loaded):
+            positions = [position(loaded, known, players=count, mode=name) for count in counts for name in modes]
         trips = {_name(here): (here, cancellable(partial(plan, read.steps, here, left=left))) for here in positions}
         inputs: tuple[Scenario | Path, ...] = (loaded, *files_among(steps, table))
         outputs = checked_outputs(out, inputs, RouteResult.ENDINGS)

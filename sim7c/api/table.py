@@ -2,7 +2,8 @@
 
 import os
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import ClassVar, TypedDict
 
 from sim7c import limits
 from sim7c.api.results import PAGES, PlottedResult
-from sim7c.content.readers.tablefiles import TableLike, read_table
+from sim7c.content.readers.tablefiles import TableFile, TableLike, read_table
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.errors import InputError
 from sim7c.odds.advice import Effects
@@ -20,7 +21,7 @@ from sim7c.runner.arguments import whole_number
 
 
 class TableOptions(TypedDict, total=False):
-    """The options that say where the cards are. docs/odds.md describes each."""
+    """The options that say where the cards are. docs/commands.md describes each."""
 
     table: TableLike | None
     players: int | None
@@ -60,8 +61,24 @@ def given_table(
     players = file.players if players is None else whole_number("players", players, 1, limits.PLAYERS)
     known = KnownCards(deck=deck, pile=pile, held=held, extra=extra, curse_count=checked_curses(curse_count))
     loaded = load(scenario, overrides=overrides)
-    here = position(loaded, known.over(file), players=players, mode=file.mode if mode is None else mode)
+    with naming_the_file(table, file, loaded):
+        here = position(loaded, known.over(file), players=players, mode=file.mode if mode is None else mode)
     return GivenTable(here, (loaded, *files_among(table)))
+
+
+@contextmanager
+def naming_the_file(table: TableLike | None, file: TableFile, scenario: Scenario) -> Iterator[None]:
+    """Put the table file's name before an error about the position, if the file alone gives the same error."""
+    try:
+        yield
+    except InputError as error:
+        for path in files_among(table):
+            try:
+                position(scenario, KnownCards().over(file), players=file.players, mode=file.mode)
+            except InputError as alone:
+                if str(alone) == str(error):
+                    raise InputError(f"{path}: {error}") from None
+        raise
 
 
 def files_among(*given: object) -> list[Path]:

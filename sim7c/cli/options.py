@@ -82,15 +82,16 @@ def with_options(options: Options, **fixed: object) -> Callable[[Command], Comma
     def decorate(command: Command) -> Command:
         signature = inspect.signature(command)
         *own, _ = signature.parameters.values()
+        own_names = {parameter.name for parameter in own}
         shared = [
             inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=option)
             for name, (option, default) in options.items()
-            if name not in signature.parameters
+            if name not in own_names
         ]
 
         @functools.wraps(command)
         def call(**given: Any) -> None:
-            passed = {name: value for name, value in given.items() if value is not None or name in signature.parameters}
+            passed = {name: value for name, value in given.items() if value is not None or name in own_names}
             command(**passed, **fixed)
 
         return with_parameters(call, [*own, *shared])

@@ -29,13 +29,16 @@ class KnownCards:
     curse_count: int | None = None
 
     def over(self, file: TableFile) -> "KnownCards":
-        """Lay these over a table file. A deck or a count of curses replaces the file's, and the other cards add up."""
+        """Lay these over a table file. A deck or a count of curses replaces the file's, and the other cards add up.
+
+        A deck lists its own Curse cards, so it replaces the file's count of curses too.
+        """
 
         def both(name: str) -> dict[str, int]:
             cards = _counted(name, getattr(file, name)) + _counted(name, getattr(self, name))
             return {str(face): copies for face, copies in cards.items()}
 
-        curse_count = file.curse_count if self.curse_count is None else self.curse_count
+        curse_count = file.curse_count if self.curse_count is None and self.deck is None else self.curse_count
         deck = file.deck if self.deck is None else self.deck
         return KnownCards(deck, both("pile"), both("held"), both("extra"), curse_count)
 

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Mapping
+from numbers import Integral
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from sim7c import limits
-from sim7c.content.language.faces import parse_faces
+from sim7c.content.language.faces import parse_face, parse_faces
 from sim7c.content.language.schema import FORMAT, Table, Text
 from sim7c.content.language.validation import validated
 from sim7c.content.readers.documents import read_document, require_format
@@ -20,8 +21,11 @@ TableLike = str | os.PathLike[str] | Mapping[str, Any]
 def _in_one_text(faces: object) -> object:
     """Accept a list of faces, and a table of face = copies, beside a text."""
     if isinstance(faces, Mapping):
-        return " ".join(f"{copies}x{face}" for face, copies in faces.items())
-    return " ".join(map(str, faces)) if isinstance(faces, list) else faces
+        for face, copies in faces.items():
+            if isinstance(copies, bool) or not isinstance(copies, Integral) or int(copies) < 0:
+                raise InputError(f'the copies of "{face!s:.40}" must be a whole number, 0 or more, not {copies!r:.40}')
+        return " ".join(f"{copies}x{parse_face(str(face))}" for face, copies in faces.items())
+    return " ".join(map(str, faces)) if isinstance(faces, list | tuple) else faces
 
 
 def _checked(faces: str) -> str:
