@@ -42,7 +42,12 @@ class HuntOdds(TableAnswer):
     @property
     def notes(self) -> list[str]:
         """Sentences on what the figures assume."""
-        return [*super().notes, "Food counts in full, since it can be kept until the pile has cards to recover."]
+        notes = [*super().notes, "Food counts in full, since it can be kept until the pile has cards to recover."]
+        if penalty := self._table.position.mode.recovery_penalty:
+            notes.append(f"The food is taken as one recovery, which in this mode returns {penalty} fewer.")
+        if self._risks_death():
+            notes.append("In the net cards a death counts only as a hunt without food, so weigh its risk yourself.")
+        return notes
 
     @property
     def summary(self) -> "pd.DataFrame":
@@ -136,11 +141,13 @@ class CraftOdds(TableAnswer):
         return data_frame(self._rows())
 
     def plot(self) -> "Figure":
-        """Return a bar for the gain after each number of uses."""
-        from sim7c.report.odds_figures import gains
+        """Return a bar for the gain after each number of uses; or the verdict, where an action cannot succeed."""
+        from sim7c.report.odds_figures import gains, no_gains
 
         craft = self._craft
-        nets = {used: used * (craft.saving or 0) - (craft.cost or 0) for used in range(craft.uses + 1)}
+        if craft.cost is None or craft.saving is None:
+            return no_gains(self.verdict, title=self.title, footnote=" ".join(self.notes))
+        nets = {used: used * craft.saving - craft.cost for used in range(craft.uses + 1)}
         return gains(nets, craft.uses, axis="Uses", title=self.title, footnote=" ".join(self.notes))
 
     def to_dict(self) -> dict[str, Any]:
@@ -182,7 +189,7 @@ def craft_odds(
 
     `sevens`, `bonus` and `reductions` are what the item gives. Every draw is the one that `draw_odds` advises.
     """
-    costs, item = (parse_cost(action), parse_cost(used_on)), checked_effects(sevens, bonus, reductions)
+    costs, item = (parse_cost(action), parse_cost(used_on, "for")), checked_effects(sevens, bonus, reductions)
     uses, confidence = whole_number("uses", uses, 1, limits.USES), checked_confidence(confidence)
     given = given_table(**table)
     return CraftOdds(given, item, crafts.weigh(given.position, *costs, item, uses=uses, confidence=confidence), costs)

@@ -32,14 +32,14 @@ class Effects(NamedTuple):
     reductions: tuple[int, ...] = ()
 
 
-def parse_cost(text: str) -> Cost:
-    """Read `3+/2`, or `locked 3/2`, which may be written `3/2`."""
+def parse_cost(text: str, option: str = "action") -> Cost:
+    """Read `3+/2`, or `locked 3/2`, which may be written `3/2`. An error names the `option`."""
     match = re.fullmatch(r"(locked)?([0-9]{1,9})(\+)?/([0-9]{1,9})", "".join(str(text).lower().split()))
     if not match or (match[1] and match[3]):
-        raise InputError(f'action: cannot read "{text!s:.40}" (write 3+/2, or "locked 3/2")')
+        raise InputError(f'{option}: cannot read "{text!s:.40}" (write 3+/2, or "locked 3/2")')
     cost = Cost(int(match[2]), int(match[4]), locked=not match[3])
     if cost.draw > limits.COST or cost.need > limits.NEED:
-        raise InputError(f"action: {cost} is past the limits of {limits.COST} cards and {limits.NEED} successes")
+        raise InputError(f"{option}: {cost} is past the limits of {limits.COST} cards and {limits.NEED} successes")
     return cost
 
 

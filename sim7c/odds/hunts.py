@@ -60,7 +60,8 @@ def parse_tiers(given: Tiers, cost: Cost) -> list[Tier]:
 
 def hunt_draws(chances: Chances, cost: Cost, tiers: Sequence[Tier], reductions: Sequence[int]) -> list[HuntDraw]:
     """Return every legal draw. A party that reaches several tiers takes the one with most food."""
-    foods = list(accumulate((tier.food for tier in tiers), max))
+    penalty = chances.position.mode.recovery_penalty  # a recovery still returns one card
+    foods = list(accumulate((max(food - penalty, min(food, 1)) for _, food in tiers), max))
     on_cards_alone = replace(chances, position=replace(chances.position, auto_success=0))
     found = []
     for draw in legal_draws(cost, reductions, chances.position.cards):

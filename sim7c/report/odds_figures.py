@@ -1,5 +1,6 @@
 """The heat map of a draw's odds, the gain of a hunt or a craft, and the course of a route."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 _MOST_LABELLED = (40, 24)  # needs and draws whose cells still have room for a figure
 _MOST_NAMED = 30  # steps
 _NAME_LENGTH = 24
+_NARROW = 5.9  # inches, which a page can shrink to a phone's width
+_LETTERS_AN_INCH = 9  # of a title
 _DASHES = ("-", "--", ":", "-.")
 
 
@@ -33,7 +36,7 @@ def heat_map(success: Table, death: Table, *, title: str, footnote: str) -> Figu
         _cells(strip, death[None], colors="Oranges", labelled=labelled)
         if not labelled:
             figure.colorbar(grid.images[0], ax=[grid, strip], format=lambda chance, _: f"{chance:.0%}")
-        grid.set_title(f"Chance to survive the draw and succeed\n{title}")
+        grid.set_title(f"Chance to survive the draw and succeed\n{_wrapped(title, figure)}")
         grid.set_ylabel("Successes needed")
         grid.set_yticks(range(1, needs + 1, -(-needs // rows)))
         strip.set_yticks([1], ["Death"])
@@ -56,13 +59,27 @@ def _cells(axes: Axes, chances: Table, *, colors: str, labelled: bool) -> None:
 
 def gains(nets: Mapping[int, float], marked: int, *, axis: str, title: str, footnote: str) -> Figure:
     """Return a bar of net cards for each whole number, with one bar marked."""
-    with style.new_figure(footnote=footnote) as figure:
+    with style.new_figure(_NARROW, footnote=footnote) as figure:
         axes = figure.subplots()
         axes.bar(list(nets), list(nets.values()), color=[style.BLUE if one == marked else style.SKY for one in nets])
         axes.axhline(0, color=style.INK, linewidth=0.8)
-        axes.set(title=f"Cards gained, on average\n{title}", xlabel=axis, ylabel="Net cards")
+        axes.set(title=f"Cards gained, on average\n{_wrapped(title, figure)}", xlabel=axis, ylabel="Net cards")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     return figure
+
+
+def no_gains(reason: str, *, title: str, footnote: str) -> Figure:
+    """Return a figure that says why there is no gain to chart."""
+    with style.new_figure(_NARROW, 2.0, footnote=footnote) as figure:
+        axes = figure.subplots()
+        axes.set_axis_off()
+        axes.set_title(_wrapped(title, figure))
+        axes.text(0, 0.5, reason, va="center", wrap=True)
+    return figure
+
+
+def _wrapped(title: str, figure: Figure) -> str:
+    return textwrap.fill(title, int(_LETTERS_AN_INCH * figure.get_figwidth()))
 
 
 def route_course(actions: Mapping[str, "pd.DataFrame"], *, title: str, footnote: str) -> Figure:

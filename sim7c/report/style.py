@@ -94,7 +94,9 @@ def new_figure(width: float = 7.0, height: float = 4.2, *, footnote: str = "") -
     with _styled():
         figure = _StyledFigure(figsize=(width, height), layout="constrained")
         if footnote:
-            figure.supxlabel(footnote, x=0.01, ha="left", fontsize=7.5, color=GREY, wrap=True)
+            # Wrapping reads $...$ as a formula whatever `parse_math` says. An escaped $ shows plainly only with it on.
+            escaped = footnote.replace("$", r"\$")
+            figure.supxlabel(escaped, x=0.01, ha="left", fontsize=7.5, color=GREY, wrap=True, parse_math=True)
         yield figure
 
 
