@@ -25,6 +25,7 @@ from sim7c.content.readers.sources import (
     Source,
     Within,
     merge,
+    require_within,
     shipped_curses,
     shipped_examples,
     shipped_path,
@@ -46,7 +47,7 @@ class Provenance:
     alias: str = ""  # the name in outputs, where the curses' own would not tell two scenarios apart
     position: str = ""  # how messages name the position
     agents: tuple[str, ...] = ()  # the agents' files that were read into the content
-    within: Within = None  # the only folders from which its agents' files may be read
+    within: Within = None  # the only folders from which its agents and positions may be read
     shape: object = field(default_factory=object, compare=False)  # shared if only costs and needs of actions differ
 
     @property
@@ -125,6 +126,8 @@ class Scenario:
 
     def starting_from(self, position: PositionLike | None) -> "Scenario":
         """The same scenario, played from a position: a file, or a dictionary of its keys. None is the beginning."""
+        if isinstance(position, str | os.PathLike):
+            require_within(Path(position), self.provenance.within, os.fspath(position))
         read, label = (None, "") if position is None else read_position(position)
         return replace(self, position=read, provenance=replace(self.provenance, position=label))
 
@@ -176,17 +179,19 @@ def load(
 ) -> Scenario:
     """Read a file or shipped curses (`a+b`). `curses` picks others than those that the file defines.
 
-    With `within`, no file outside those folders is read, whether it is included or named as an agent.
+    With `within`, no file outside those folders is read, whether it is included or named as an agent or a position.
     """
     if position is not None:
         return load(scenario, curses=curses, overrides=overrides, within=within).starting_from(position)
     picked = [name.strip() for text in ([curses] if isinstance(curses, str) else curses) for name in _parts(text)]
+    folders = [within] if isinstance(within, str | os.PathLike) else within
+    allowed = None if folders is None else tuple(Path(folder).resolve() for folder in folders)
     if isinstance(scenario, Scenario):
+        if allowed is not None:
+            scenario = replace(scenario, provenance=replace(scenario.provenance, within=allowed))
         chosen = _chosen(picked or scenario.curses, scenario.content.curses, scenario.provenance)
         return (replace(scenario, curses=chosen) if picked else scenario).changed(overrides)
     label = os.fspath(scenario)
-    folders = [within] if isinstance(within, str | os.PathLike) else within
-    allowed = None if folders is None else tuple(Path(folder).resolve() for folder in folders)
     library = Library(allowed)
     plays = [curse for path in _files(label) for curse in library.add(path).plays]
     defined = {curse for source in library.sources for curse in source.curses}
