@@ -32,10 +32,23 @@ def edited_toml(source: Source, given: Sequence[tuple[Change, Keys]], added: Seq
                 _put(document, ("was", paths.dotted(change.keys)), change.old)
             else:
                 _change(document, change)
+        made = [*(change for change, _ in given), *added]
+        _mark_as_entered(document, source, {one.keys: one.new for one in made if one.keys[:-1] == ("cards",)})
     except (TOMLKitError, LookupError, TypeError) as error:
         raise InputError(f"{source.label}: cannot edit it in place ({error}); write an overlay instead") from None
     text, encoding = files.read_as_saved(source.path)
     return files.encoded_like(tomlkit.dumps(document), text, encoding)
+
+
+def _mark_as_entered(document: Any, source: Source, entered: dict[Keys, Any]) -> None:
+    """Free cards that were entered whole from the file's `stand_in`, and from `assumed` marks on them alone."""
+    for keys, card in entered.items():
+        if source.header.stand_in and card and "stand_in" not in card:
+            _put(document, (*keys, "stand_in"), False)
+    for pattern in source.header.assumed if entered else ():
+        named = paths.find(source.body, pattern)
+        if named and all(keys[:2] in entered for keys in named):
+            document["assumed"].pop(pattern, None)
 
 
 def _change(document: Any, change: Change) -> None:
