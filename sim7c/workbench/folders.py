@@ -14,6 +14,7 @@ UPLOAD_ENDINGS = (".toml", ".xlsx", ".xlsm", ".ods", ".csv", ".tsv")
 _SCENARIO_ENDINGS = (".toml", ".xlsx", ".xlsm", ".ods")
 _DEPTH, _MOST_FOLDERS, _MOST_FILES = 2, 300, 500
 _PLAIN_NAME = re.compile(r'[^\x00-\x1f<>:"/\\|?*.\s][^\x00-\x1f<>:"/\\|?*]{0,119}')
+_DEVICE_NAME = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9]) *(\..*)?", re.IGNORECASE)  # on Windows
 
 
 @dataclass(frozen=True)
@@ -63,11 +64,13 @@ class Folders:
 
 def plain_name(name: str) -> str:
     """Return the name, less the spaces around it. Raises InputError unless it is one that every system allows."""
-    if not _PLAIN_NAME.fullmatch(name := name.strip()):
+    if not _PLAIN_NAME.fullmatch(name := name.strip()) or name.endswith("."):
         raise sim7c.InputError(
-            f'"{name[:60]}" cannot be a file\'s name: give 1 to 120 characters, with no dot first and none of '
-            '/ \\ : * ? " < > |'
+            f'"{name[:60]}" cannot be a file\'s name: give 1 to 120 characters, with no dot first or last and '
+            'none of / \\ : * ? " < > |'
         )
+    if _DEVICE_NAME.fullmatch(name):
+        raise sim7c.InputError(f'"{name[:60]}" cannot be a file\'s name: Windows keeps it for a device')
     return name
 
 

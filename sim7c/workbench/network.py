@@ -1,5 +1,6 @@
 """The sockets that the server listens on."""
 
+import errno
 import ipaddress
 import os
 import socket
@@ -25,7 +26,11 @@ def listen(port: int | None, lan_address: str) -> list[socket.socket]:
             raise
         sockets = [_listening(LOOPBACK, 0)]
     if lan_address:
-        sockets.append(_listening(lan_address, sockets[0].getsockname()[1]))
+        try:
+            sockets.append(_listening(lan_address, sockets[0].getsockname()[1]))
+        except sim7c.InputError:
+            sockets[0].close()
+            raise
     return sockets
 
 
@@ -57,5 +62,7 @@ def _listening(address: str, port: int) -> socket.socket:
     try:
         return socket.create_server((address, port))
     except OSError as error:
+        if error.errno == errno.EADDRNOTAVAIL and address != LOOPBACK:
+            raise sim7c.InputError(f"lan-address: {address} is not an address of this computer") from None
         cause = os.strerror(error.errno) if error.errno else error
         raise sim7c.InputError(f"port: cannot listen on {address}:{port}: {cause}") from None

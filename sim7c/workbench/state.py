@@ -127,7 +127,7 @@ class TabState(BaseModel):
     table: Table = Table()
     game: int = 0  # the replay, and its step
     step: int = 0
-    uploads: str = Field(default_factory=lambda: secrets.token_hex(8))  # the name of its folder of uploads
+    uploads: str = Field(default_factory=lambda: secrets.token_hex(8), pattern=r"^\w+$")  # names its folder of uploads
 
     @property
     def work(self) -> dict[str, object]:

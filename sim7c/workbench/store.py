@@ -52,25 +52,35 @@ class Store:
             self._database = sqlite3.connect(folder / "tabs.sqlite", isolation_level=None)
             self._database.executescript(_SCHEMA)
             self._database.execute("DELETE FROM tabs WHERE NOT has_work AND saved < ?", [time.time() - _IDLE_SECONDS])
+            self._database.execute("DELETE FROM keys WHERE coalesce(secret, '') = ''")  # it would admit anyone
+            self._database.execute("INSERT OR IGNORE INTO keys VALUES ('local', ?)", [secrets.token_urlsafe(24)])
+            self._local_key = str(self._database.execute("SELECT secret FROM keys WHERE name = 'local'").fetchone()[0])
         except (OSError, sqlite3.Error) as error:
-            raise sim7c.InputError(f"{folder}: cannot keep the workbench's state there: {error}") from None
+            advice = " (move tabs.sqlite away to start afresh)" * (type(error) is sqlite3.DatabaseError)
+            raise sim7c.InputError(f"{folder}: cannot keep the workbench's state there: {error}{advice}") from None
 
     def local_key(self) -> str:
         """Return the secret that this user's browser keeps in a cookie."""
-        self._database.execute("INSERT OR IGNORE INTO keys VALUES ('local', ?)", [secrets.token_urlsafe(24)])
-        return str(self._database.execute("SELECT secret FROM keys WHERE name = 'local'").fetchone()[0])
+        return self._local_key
 
     def save(self, owner: Owner, state: TabState) -> None:
         """Keep a tab's state. Raises InputError if the disk refuses it."""
-        row = [*owner, time.time(), bool(state.work), state.model_dump_json()]
         try:
+            row = [*owner, time.time(), bool(state.work), state.model_dump_json()]
             self._database.execute("INSERT OR REPLACE INTO tabs VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-        except sqlite3.Error as error:
+        except (sqlite3.Error, ValueError) as error:  # the latter for a file's name that is not UTF-8
             raise sim7c.InputError(f"Your work cannot be kept for a restart ({error}), so save it soon.") from None
 
     def tabs(self, folder: str) -> Iterator[SavedTab]:
-        """Yield the states of the tabs that worked in this folder, the latest first."""
-        query = "SELECT tab, launch, device, saved, state FROM tabs WHERE folder = ? ORDER BY saved DESC LIMIT ?"
-        for tab, launch, device, saved, text in self._database.execute(query, [folder, _MOST_LISTED]).fetchall():
+        """Yield the states of the tabs that worked in this folder, the latest first. Damaged ones are left out."""
+        query = """
+            SELECT tab, launch, device, saved, CAST(state AS BLOB) FROM tabs
+            WHERE folder = ? ORDER BY saved DESC LIMIT ?
+        """
+        try:
+            rows = self._database.execute(query, [folder, _MOST_LISTED]).fetchall()
+        except sqlite3.Error:  # the page can still open, and `save` tells it of the fault
+            return
+        for tab, launch, device, saved, text in rows:
             with suppress(ValidationError):  # a later release may have written it
                 yield SavedTab(Owner(folder, tab, launch, device), saved, TabState.model_validate_json(text))
