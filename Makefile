@@ -16,9 +16,9 @@ workbench: $(VENV)/.has-run
 	@$(BIN)/sim7c workbench --folder my-curses $(OPTIONS)
 
 test: $(VENV)/.has-test
-	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest -q -rfEs -n auto --maxprocesses 4 --dist worksteal
 
-# 100,000 games with bounds checking on; see docs/testing.md.
+# 100,000 games with bounds checking on; see CONTRIBUTING.md.
 referee: $(VENV)/.has-test
 	$(BIN)/python -m tests.referee
 

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 CHROMIUM = os.environ.get("SIM7C_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-PATIENCE = 20_000  # milliseconds; a wait may include a compile on a busy machine
+PATIENCE = 120_000  # milliseconds; a wait may include a compile on a busy machine
 
 expect.set_options(timeout=PATIENCE)
 

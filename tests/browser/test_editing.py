@@ -127,11 +127,13 @@ def test_work_outlives_a_reload_and_a_restart_and_tabs_keep_apart(serve, open_ta
         second.page.close()
     with Served(folder, folder.parent / "state", "cove.toml", port=server.port) as again:
         assert again.token != server.token
-        third = open_tab(again.address + "&view=start")
         first.page.goto(f"http://127.0.0.1:{again.port}/?view=edit")
         expect(first.part("changes").locator("li")).to_have_text(["Cliff: climb cost 6 → 8 Remove"])
-        third.page.reload()
-        third.part("earlier").get_by_role("button", name="a game at the table").click()
+        third = editing(open_tab(again.address))  # a new tab goes on from the one that was closed
         expect(third.part("changes")).to_contain_text("Wreck: dive need 4 → 2")
         third.go("Table")
         expect(third.figure("pile")).to_have_text("1")
+        first.go("Start")
+        first.part("earlier").get_by_role("button", name="a game at the table").click()
+        first.go("Table")
+        expect(first.figure("pile")).to_have_text("1")

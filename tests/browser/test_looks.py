@@ -7,15 +7,18 @@ from playwright.sync_api import expect
 
 ODD = "<img src=x onerror=alert(1)>{{7*7}}{b|x}"
 CLIMB = "cards.cliff.actions.climb"
+STILL = "!document.getAnimations().some(one => one.effect.target.checkVisibility())"
 
 
 def assert_sound(tab):
     """At a desktop's width in the light theme, and at a phone's in the dark one."""
+    tab.page.mouse.move(0, 0)
+    expect(tab.page.locator(".ag-tooltip")).to_have_count(0)
     for width, scheme in ((390, "dark"), (1280, "light")):
         tab.page.set_viewport_size({"width": width, "height": 800})
         tab.page.emulate_media(color_scheme=scheme)
         expect(tab.page.locator("body")).to_contain_class(f"body--{scheme}")
-        tab.page.wait_for_function("document.getAnimations().length == 0 && document.body.scrollWidth <= innerWidth")
+        tab.page.wait_for_function(f"{STILL} && document.body.scrollWidth <= innerWidth")
         found = Axe().run(tab.page).response["violations"]
         serious = [one for one in found if one["impact"] in ("serious", "critical")]
         assert [(one["id"], node["html"], node["failureSummary"]) for one in serious for node in one["nodes"][:2]] == []

@@ -86,8 +86,8 @@ class CardForm:
                 self._price = number_field("Price in experience", None, 0, 99)
                 self._texts = {key: text_field(label, hint=hint) for key, (label, hint, _, _) in _FIELDS.items()}
             self._action_list = box("stack")
-            self._error = Fragment(name="card error")
             with box("row end"):
+                self._error = Fragment(name="card error")
                 button("Add an action", lambda: self._add_action(), icon="add")
                 box("grow")
                 button("Cancel", self._dialog.close)

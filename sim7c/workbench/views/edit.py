@@ -53,8 +53,8 @@ class EditView(View):
         edits, baseline = draft.edits, draft.baseline
         tasks = {"now": ask.cell(edits)}
         if edits != baseline:
-            tasks |= {"baseline": ask.cell(baseline), "rate": ask.difference(edits, baseline)}
-            tasks |= {"margin": ask.margin_difference(edits, baseline)}
+            tasks["baseline"] = ask.cell(baseline)
+            tasks |= {"rate": ask.difference(edits, baseline), "margin": ask.margin_difference(edits, baseline)}
         versions = {name: own for name, own in draft.versions.items() if own != baseline}
         later = [ask.difference(own, baseline, f"Version {name}") for name, own in versions.items()]
         jobs = self.workspace.jobs.want("live", [*tasks.values(), ask.check(edits), *later])
@@ -69,6 +69,7 @@ class EditView(View):
         self._changes.differences = dict(zip(versions, map(_difference, jobs[len(tasks) + 1 :]), strict=True))
         self._map.figures = figures or self._map.figures
         self._sharing.jobs = jobs
+        self._sharing.titles = {named["baseline"]: "The same for the baseline"} if "baseline" in named else {}
         for part in (self._party, self._grid, self._changes, self._map, self._sharing):
             part.refresh()
 

@@ -18,6 +18,7 @@ class Sharing(Part):
     def __init__(self, context: Context, *, report: bool = True) -> None:
         super().__init__(context)
         self.jobs: Sequence[Job] = ()
+        self.titles: dict[Job, str] = {}  # for those that this view calls by another name
         self._report = report
         self._awaited: Job | None = None
         about = f"Run in {self.workspace.folders.given}, each command gives the same figures."
@@ -30,7 +31,8 @@ class Sharing(Part):
 
     def refresh(self) -> None:
         entries = [
-            (job.task.title, job.task.command, downloads.kinds_of(job.result) if job.done else {}) for job in self.jobs
+            (self.titles.get(job, job.task.title), job.task.command, downloads.kinds_of(job.result) if job.done else {})
+            for job in self.jobs
         ]
         self._list.show("sharing", entries)
         if self._report and (job := self.workspace.jobs.latest("report")):

@@ -22,8 +22,8 @@ class EntryDialog:
             self._fields = {
                 zone: text_field(label, hint="5x* 2x*L R7").props("debounce=250") for zone, label in _LISTS.items()
             }
-            self._error = Fragment(name="entry error")
             with box("row end"):
+                self._error = Fragment(name="entry error")
                 button("Cancel", self._dialog.close)
                 button("Done", self._finish, main=True)
         self._write_lists()

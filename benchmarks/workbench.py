@@ -1,0 +1,113 @@
+"""How soon an edit moves the workbench's curve, and how soon the page answers while it is busy. Needs Chromium.
+
+python -m benchmarks.workbench
+
+Times are taken inside the page. Each is also given as a multiple of the same step on the small curse, when idle.
+"""
+
+import json
+import statistics
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+import sim7c
+from tests.browser.serving import Served, Tab, launch
+
+CURSE = "voracious-goddess"
+ENTRY = "cards.shingle-beach.actions.move"
+CARDS = 2000
+REPEATS = 9
+
+# Resolves with the milliseconds from the next Enter key to the frame after the edited curve has changed.
+AWAIT_CURVE = """() => {
+    const chart = getElement(document.querySelector('[data-part="survival"] .nicegui-echart')).chart;
+    const curve = () => JSON.stringify(chart.getOption().series.find(line => line.name == "with your edits")?.data);
+    const before = curve();
+    window.delay = new Promise(resolve => addEventListener("keydown", key => {
+        const look = () => curve() != before ? resolve(performance.now() - key.timeStamp) : setTimeout(look, 5);
+        look();
+    }, {once: true, capture: true}));
+}"""
+# Clicks a button, and resolves with the milliseconds until the server has changed the part of the page.
+CLICK = """(button, part) => new Promise(resolve => {
+    const start = performance.now();
+    new MutationObserver(() => requestAnimationFrame(() => resolve(performance.now() - start)))
+        .observe(document.querySelector(`[data-part="${part}"]`), {childList: true, subtree: true});
+    button.click();
+})"""
+
+
+def write_large_curse(path: Path) -> None:
+    """The shipped curse, with further cards in a box that nobody opens."""
+    cards = sim7c.load(CURSE).to_dict()["content"]["cards"].values()
+    more = CARDS - sum(card.get("copies", 1) for card in cards)
+    extra = [
+        f'extra-{n} = {{ kind = "permanent", number = "{700 + n % 290}", actions.search.cost = {1 + n % 3} }}'
+        for n in range(more)
+    ]
+    path.write_text("\n".join([f"format = 1\ninclude = [{json.dumps(CURSE)}]\n[cards]", *extra]), encoding="utf-8")
+
+
+def edit_delays(tab: Tab) -> list[float]:
+    """Every second edit comes while the last one is still being played."""
+    tab.go("Edit")
+    tab.fill("Search", "shingle beach move")
+    expect(tab.page.locator(f'[row-id="{ENTRY}"]')).to_have_attribute("row-index", "0")
+    delays = []
+    for repeat in range(REPEATS):
+        if repeat % 2 == 0:
+            tab.settle()
+        tab.cell(ENTRY, "cost").click()
+        tab.page.locator(".ag-cell-inline-editing input").fill(str(5 + repeat))
+        tab.page.evaluate(AWAIT_CURVE)
+        tab.page.keyboard.press("Enter")
+        delays.append(tab.page.evaluate("delay"))
+    tab.settle()
+    return delays
+
+
+def tap_delays(tab: Tab) -> list[float]:
+    """A tap on a face at the table, which goes to the server and back."""
+    tab.go("Table")
+    delays = []
+    for face in ["*R"] * REPEATS:
+        delays.append(tab.part("faces").locator(f'[data-pick="{face}"]').evaluate(CLICK, "faces"))
+        tab.page.wait_for_timeout(300)
+    tab.press("New game")
+    return delays
+
+
+def start_tuning(tab: Tab) -> None:
+    tab.go("Balance")
+    for label, value in (("Win rate from (%)", 5), ("Win rate to (%)", 6), ("Time limit (seconds)", 3000)):
+        tab.fill(label, value)
+    tab.press("Tune")
+    expect(tab.part("tuning status")).to_contain_text("games so far")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
+        folder = Path(name)
+        write_large_curse(folder / "large.toml")
+        with Served(folder, folder / "state", CURSE) as server:
+            tab = Tab(launch(playwright).new_context(viewport={"width": 1280, "height": 800}), server.address)
+            tab.settle()
+            taps, edits = {"idle": tap_delays(tab)}, {CURSE: edit_delays(tab)}
+            start_tuning(tab)
+            taps["during a tuning"] = tap_delays(tab)
+            tab.go("Balance")
+            tab.press("Stop here")
+            tab.open("large.toml")
+            edits[f"{CARDS:,} cards"] = edit_delays(tab)
+            taps[f"{CARDS:,} cards"] = tap_delays(tab)
+    for step, cases in (("an edit moves the curve", edits), ("a tap is answered", taps)):
+        first = statistics.median(next(iter(cases.values())))
+        for case, delays in cases.items():
+            median = statistics.median(delays)
+            print(f"{step}, {case}: median {median:.0f} ms ({median / first:.1f}x), worst {max(delays):.0f} ms")
+
+
+if __name__ == "__main__":
+    main()
