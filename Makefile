@@ -27,9 +27,9 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint
 	$(BIN)/ruff check .
 	$(BIN)/mypy
 
-# Install the last commit as a wheel and from git, and use it outside the checkout.
-installs:
-	$(PYTHON) -m tests.installs
+# Install the last commit as a wheel and from git, and use it outside the checkout. It needs Chromium.
+installs: $(VENV)/.has-test
+	$(BIN)/python -m tests.installs
 
 # Run the main commands with the lowest versions that pyproject.toml allows.
 lowest:

@@ -2,7 +2,7 @@
 
 python -m benchmarks.workbench
 
-Times are taken inside the page. Each is also given as a multiple of the same step on the small curse, when idle.
+Times are taken inside the page. Each is also given as a multiple of the same step on the shipped curse, when idle.
 """
 
 import json
@@ -20,14 +20,19 @@ ENTRY = "cards.shingle-beach.actions.move"
 CARDS = 2000
 REPEATS = 9
 
-# Resolves with the milliseconds from the next Enter key to the frame after the edited curve has changed.
-AWAIT_CURVE = """() => {
-    const chart = getElement(document.querySelector('[data-part="survival"] .nicegui-echart')).chart;
+# Resolves with the milliseconds from the next Enter key until the curve moves. It looks at the curve only once the
+# list of changes has the new cost, since an earlier edit's games may move it before that.
+AWAIT_CURVE = """cost => {
+    const part = name => document.querySelector(`[data-part="${name}"]`);
+    const chart = getElement(part("survival").querySelector(".nicegui-echart")).chart;
     const curve = () => JSON.stringify(chart.getOption().series.find(line => line.name == "with your edits")?.data);
-    const before = curve();
-    window.delay = new Promise(resolve => addEventListener("keydown", key => {
-        const look = () => curve() != before ? resolve(performance.now() - key.timeStamp) : setTimeout(look, 5);
-        look();
+    const until = async done => { while (!done()) await new Promise(resume => setTimeout(resume, 10)); };
+    window.delay = new Promise(resolve => addEventListener("keydown", async key => {
+        await until(() => part("changes").textContent.includes(`→ ${cost}`));
+        await new Promise(requestAnimationFrame);
+        const before = curve();
+        await until(() => curve() != before);
+        resolve(performance.now() - key.timeStamp);
     }, {once: true, capture: true}));
 }"""
 # Clicks a button, and resolves with the milliseconds until the server has changed the part of the page.
@@ -61,7 +66,7 @@ def edit_delays(tab: Tab) -> list[float]:
             tab.settle()
         tab.cell(ENTRY, "cost").click()
         tab.page.locator(".ag-cell-inline-editing input").fill(str(5 + repeat))
-        tab.page.evaluate(AWAIT_CURVE)
+        tab.page.evaluate(AWAIT_CURVE, 5 + repeat)
         tab.page.keyboard.press("Enter")
         delays.append(tab.page.evaluate("delay"))
     tab.settle()

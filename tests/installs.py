@@ -7,6 +7,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.serving import Served, Tab, launch
+
 ROOT = Path(__file__).resolve().parent.parent
 
 
@@ -37,6 +41,23 @@ def reports(venv, folder, *pages):
     return tables
 
 
+def workbench_works(venv, folder):
+    """In a browser: it opens a curse, plays an edit, and answers at the table."""
+    program, settings = [venv / "bin" / "sim7c"], {"NUMBA_CACHE_DIR": str(folder / "cache"), "PYTHONPATH": ""}
+    with (
+        Served(folder, folder / "state", "first-island", program=program, **settings) as server,
+        sync_playwright() as playwright,
+    ):
+        tab = Tab(launch(playwright).new_context(), server.address)
+        expect(tab.figure("win rate")).to_contain_text("%")
+        tab.go("Edit")
+        tab.edit(tab.page.locator("[row-id]").first.get_attribute("row-id"), "cost", 9)
+        expect(tab.part("difference")).to_contain_text("points of win rate")
+        tab.go("Table")
+        expect(tab.figure("draw")).to_have_text("Draw 4")
+        assert tab.faults == []
+
+
 def files_in(folder):
     return {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
 
@@ -56,11 +77,12 @@ def main(scratch):
     call("chmod", "-R", "a-w", venv)
     try:
         first, second = reports(venv, folder, "first.html", "second.html")
+        workbench_works(venv, folder)
     finally:
         call("chmod", "-R", "u+w", venv)
     assert first == second
     assert files_in(package) == installed
-    print("The wheel runs read-only, in two processes that start with nothing compiled.")
+    print("The wheel runs read-only, in two processes that start with nothing compiled. So does its workbench.")
 
     _, refusal = start(venv, folder, "run", "voracious-goddess", "--cluster", "local").communicate()
     assert "sim7c[cluster]" in refusal, refusal

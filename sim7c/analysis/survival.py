@@ -22,7 +22,7 @@ def stacked(table: Callable[[CellResult], pd.DataFrame], cells: Iterable[CellRes
     parts = []
     for cell in cells:
         part = table(cell)
-        parts.append(part.assign(**cell.key._asdict())[[*cell.key._fields, *part.columns]])
+        parts.append(pd.concat([pd.DataFrame(cell.key._asdict(), index=part.index), part], axis=1))
     return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
 
 

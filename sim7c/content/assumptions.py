@@ -9,6 +9,7 @@ from sim7c.content.language.header import Mark
 from sim7c.content.paths import Keys
 from sim7c.content.readers.sources import Source
 from sim7c.errors import InputError
+from sim7c.latest import Latest
 
 
 @dataclass(frozen=True)
@@ -27,19 +28,31 @@ class Assumption:
         return f"{values[0]} to {values[-1]}" if isinstance(values, range) else " or ".join(map(str, values))
 
 
-def assumptions(sources: Sequence[Source], overridden: Sequence[Keys]) -> list[Assumption]:
+# The variants of a scenario share its sources. An entry keeps them alive, so that their `id` is not used again.
+_latest = Latest[int, tuple[Sequence[Source], dict[Keys, Assumption]]](8)
+
+
+def assumptions(sources: tuple[Source, ...], overridden: Sequence[Keys]) -> list[Assumption]:
     """Return every value that is still assumed. Within a file, the last mark to name a value holds."""
     given = set(overridden)
-    found: dict[Keys, Assumption] = {}
-    for index, source in enumerate(sources):
-        for keys, assumption in marked(source):
-            replaced = any(
-                keys[:2] in later.replaces or keys in later.amounts or _gives(later.body, keys)
-                for later in sources[index + 1 :]
-            )
-            if not replaced and given.isdisjoint(keys[:depth] for depth in range(1, len(keys) + 1)):
-                found[keys] = assumption
-    return list(found.values())
+    _, found = _latest.get(id(sources), lambda: (sources, _assumed_by_files(sources)))
+    return [one for keys, one in found.items() if given.isdisjoint(_prefixes(keys))]
+
+
+def _prefixes(keys: Keys) -> Iterator[Keys]:
+    return (keys[:depth] for depth in range(1, len(keys) + 1))
+
+
+def _assumed_by_files(sources: Sequence[Source]) -> dict[Keys, Assumption]:
+    return {
+        keys: assumption
+        for index, source in enumerate(sources)
+        for keys, assumption in marked(source)
+        if not any(
+            keys[:2] in later.replaces or keys in later.amounts or _gives(later.body, keys)
+            for later in sources[index + 1 :]
+        )
+    }
 
 
 def marked(source: Source) -> Iterator[tuple[Keys, Assumption]]:

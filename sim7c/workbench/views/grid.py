@@ -5,13 +5,14 @@ from typing import Any
 from nicegui import events, ui
 
 import sim7c
-from sim7c.workbench.jobs import Task
+from sim7c.workbench.jobs import Job, Task
 from sim7c.workbench.values import Row, Sheets, edit_of
 from sim7c.workbench.views.base import Context, Part
 from sim7c.workbench.widgets import Choices, Fragment, box, text_field
 
 _SHEETS = {"actions": "Actions", "cards": "Cards", "rules": "Rules"}
 _MARKS = ("real", "assumed", "invented", "edited", "faulty")
+_CURVE_FIRST_SECONDS = 0.4  # listing the values after an edit would take the interpreter from the games' set-up
 _IN_ORDER = "(a, b) => String(a ?? '').localeCompare(String(b ?? ''), 'en', {numeric: true})"
 
 
@@ -96,14 +97,16 @@ class ValueGrid(Part):
         """Show only the rows that have these words."""
         self._search.value = words
 
-    @property
-    def sheets(self) -> Sheets | None:
-        """The values as the grid last had them."""
-        return self._sheets
-
     def refresh(self) -> None:
         opened, edits = self.opened, self.workspace.draft.edits
-        task = Task((opened, "values", edits), "Values", lambda job: Sheets.of(opened, edits), digest=lambda made: made)
+        delay = _CURVE_FIRST_SECONDS if self._sheets else 0
+
+        def listed(job: Job) -> Sheets:
+            if job.cancel.wait(delay):
+                raise sim7c.Cancelled
+            return Sheets.of(opened, edits)
+
+        task = Task((opened, "values", edits), "Values", listed, digest=lambda made: made)
         (job,) = self.workspace.jobs.want("values", [task])
         self._sheets = job.data or self._sheets
         self._choices.offer(_SHEETS, [self._sheet])
