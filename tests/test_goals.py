@@ -36,6 +36,9 @@ def ledge(tmp_path):
         ("novice has a margin of -5 to -1 with 2–3 players", ("margin", -5, -1, "novice", "", (2, 3))),
         ("length at most 90 actions solo for expert", ("length", -math.inf, 90, "expert", "", (1,))),
         ("no stage has over 40% of the losses", ("stage", -math.inf, 0.4, "", "", ())),
+        ("no terrain has more than 0.4 of losses solo", ("terrain", -math.inf, 0.4, "", "", (1,))),
+        ("20-50% of the losses come in the first half of the route", ("early", 0.2, 0.5, "", "", ())),
+        ("steady stalls at most 0.1% at every player count", ("stalls", -math.inf, 0.001, "steady", "", ALL)),
         ("equal difficulty within 2", ("equal", -2, 2, "", "", ALL)),
         ("no dead or dominant cards", ("cards", -math.inf, 0, "", "", ())),
     ],
@@ -84,12 +87,25 @@ def test_each_figure_is_what_the_rules_give():
     assert rows[0]["low"] <= walk.rate(0) <= rows[0]["high"]
 
 
-def test_a_stage_s_share_is_that_of_the_games_lost_there(tmp_path):
+def test_a_share_of_the_losses_is_that_of_the_games_lost_there(tmp_path):
     options = {"games": 1500, "overrides": ["rules.strain=45"]}
     games = run(BELL, out=tmp_path / "games.parquet", **options).games
     lost = games[games["outcome"].astype(str).str.startswith("lost")]
-    (row,) = verify(BELL, goal="no stage has over 40% of the losses", **options).to_dict()["goals"]
-    assert row["value"] == pytest.approx(lost["goals"].value_counts().max() / len(lost))
+    early = lost["goals"] < len(load(BELL).to_dict()["content"]["curses"]["bell"]["route"]) / 2
+    shares = {
+        "no stage has over 40% of the losses": lost["goals"].value_counts(normalize=True).max(),
+        "no terrain has over 40% of the losses": lost["site"].value_counts(normalize=True).max(),
+        "at least 20% of the losses in the first half": early.mean(),
+    }
+    assert len(set(shares.values()) - {0, 1}) == 3
+    rows = verify(BELL, goal=shares, **options).to_dict()["goals"]
+    assert {row["goal"]: row["value"] for row in rows} == pytest.approx(shares)
+
+
+def test_a_game_that_meets_the_cap_on_actions_is_a_stall():
+    walk = Walk(steps=12, cost=1).scenario()
+    results = [verify(walk, goal="stalls at most 0.1%", games=50, overrides=[f"rules.action_cap={n}"]) for n in (5, 50)]
+    assert [(result.summary["value"][0], result.ok) for result in results] == [(1, False), (0, True)]
 
 
 @pytest.mark.parametrize("exhaustive", [True, False])

@@ -58,6 +58,7 @@ class Trial:
     cards_in_wins: int = 0
     lengths_of_wins: NDArray[np.int64] = field(default_factory=lambda: np.zeros(2, np.int64))  # actions; their squares
     losses: Counter[int] = field(default_factory=Counter)  # by the number of goals done
+    loss_sites: Counter[int] = field(default_factory=Counter)  # by where the last action was begun
     tally: Sums = field(default_factory=dict)
 
     @property
@@ -232,6 +233,7 @@ class Trials:
             trial.cards_in_wins += part.cards_in_wins
             trial.lengths_of_wins += part.lengths_of_wins
             trial.losses.update(part.losses)
+            trial.loss_sites.update(part.loss_sites)
             self.stalled += int(part.outcomes[STALLED].sum())
             trial.tally = {name: sums + trial.tally.get(name, 0) for name, sums in part.tally.items()}
             labels = trial.spec.key._asdict() | {"changes": trial.changes, "added_strain": trial.added_strain}
@@ -262,6 +264,7 @@ class _Part(NamedTuple):
     cards_in_wins: int
     lengths_of_wins: NDArray[np.int64]
     losses: dict[int, int]
+    loss_sites: dict[int, int]
     tally: Sums
 
 
@@ -276,6 +279,7 @@ def _scored(
         rows = variant.rows(seed, first, count, added_strain, weighted=weighted)
     outcomes, won = outcome_of(rows), wins_of(rows)
     lengths = rows["actions"][won].astype(np.int64)
+    lost = rows[(outcomes >= LOST.start) & (outcomes < LOST.stop)]
     return _Part(
         rows["score"].copy(),
         np.bincount(outcomes, minlength=len(OUTCOMES)),
@@ -283,7 +287,8 @@ def _scored(
         int(rows["cards"].sum(dtype=np.int64)),
         int(rows["cards"][won].sum(dtype=np.int64)),
         np.array([lengths.sum(), lengths @ lengths]),
-        dict(Counter(rows["goals"][(outcomes >= LOST.start) & (outcomes < LOST.stop)].tolist())),
+        dict(Counter(lost["goals"].tolist())),
+        dict(Counter(lost["site"].tolist())),
         {name: sums[name] for sums in parts for name in sums.dtype.names or ()},
     )
 
@@ -297,5 +302,6 @@ def _joined(earlier: _Part, later: _Part) -> _Part:
         earlier.cards_in_wins + later.cards_in_wins,
         earlier.lengths_of_wins + later.lengths_of_wins,
         dict(Counter(earlier.losses) + Counter(later.losses)),
+        dict(Counter(earlier.loss_sites) + Counter(later.loss_sites)),
         {name: sums + later.tally[name] for name, sums in earlier.tally.items()},
     )

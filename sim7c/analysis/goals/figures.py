@@ -161,12 +161,45 @@ class StageShare(Figure):
         """See `Figure`. About half of the games are losses."""
         return 2 * super().games
 
+    def counted(self, bench: Bench, trial: Trial) -> int:
+        """Return how many of a trial's losses make up the share."""
+        return max(trial.losses.values())
+
+    def estimate(self, bench: Bench, version: Version, z: float = Z) -> Estimate:
+        """See `Figure`. With no loss it is 0."""
+        trial = self.own(bench, version)
+        if not (losses := trial.losses.total()):
+            return Estimate(0.0, 0.0, 0.0)
+        counted = self.counted(bench, trial)
+        return Estimate(counted / losses, *wilson(counted, losses, z=z))
+
+
+class TerrainShare(StageShare):
+    """The largest share of the losses that falls on one terrain."""
+
+    def counted(self, bench: Bench, trial: Trial) -> int:
+        """See `StageShare`."""
+        return max(trial.loss_sites.values())
+
+
+class EarlyShare(StageShare):
+    """The share of the losses that come before half of the route's goals are done."""
+
+    def counted(self, bench: Bench, trial: Trial) -> int:
+        """See `StageShare`."""
+        goals = sum(map(len, bench.trials.cell(trial).built.routes))
+        return sum(losses for done, losses in trial.losses.items() if 2 * done < goals)
+
+
+class StallRate(Figure):
+    """The share of games that are neither won nor lost."""
+
+    name, falls_with_costs = "stall rate", False
+
     def estimate(self, bench: Bench, version: Version, z: float = Z) -> Estimate:
         """See `Figure`."""
-        losses = self.own(bench, version).losses
-        if not losses:
-            return Estimate(0.0, 0.0, 0.0)
-        return Estimate(max(losses.values()) / losses.total(), *wilson(max(losses.values()), losses.total(), z=z))
+        trial = self.own(bench, version)
+        return Estimate(trial.stalled / trial.games, *wilson(trial.stalled, trial.games, z=z))
 
 
 class Length(Figure):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from numbers import Real
 
 from sim7c import limits
-from sim7c.analysis.goals.figures import Band, Figure, Length, Margin, MarginGap, StageShare
+from sim7c.analysis.goals.figures import Band, EarlyShare, Figure, Length, Margin, MarginGap, StageShare, StallRate, TerrainShare
 from sim7c.content import setup
 from sim7c.content.language.goals import NARROWEST_RATE, Goal, parse_bounds, parse_goal
 from sim7c.content.scenario import Scenario
@@ -18,6 +18,7 @@ Aim = float | str | tuple[float, float]
 Target = Aim | Sequence[str] | Mapping[int | str, Aim]
 
 _MARGIN_REACH, _STAGE_REACH, _LENGTH_REACH = 2.0, 0.05, 0.05  # points; a share of the losses; a share of the length
+_STALL_REACH = 0.002  # a share of the games
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,10 @@ def _figures(goal: Goal, cells: Sequence[CellSpec], tolerance: float) -> list[Fi
     kind, reach = {
         "wins": (Figure, tolerance),
         "margin": (Margin, _MARGIN_REACH),
+        "stalls": (StallRate, _STALL_REACH),
         "stage": (StageShare, _STAGE_REACH),
+        "terrain": (TerrainShare, _STAGE_REACH),
+        "early": (EarlyShare, _STAGE_REACH),
         "length": (Length, _LENGTH_REACH * min(abs(goal.low), goal.high)),
     }[goal.subject]
     return [kind(goal.text, cell, _band(goal.low, goal.high, reach)) for cell in cells]

@@ -8,7 +8,7 @@ from typing import Literal
 from sim7c import limits
 from sim7c.errors import InputError
 
-Subject = Literal["wins", "margin", "length", "stage", "equal", "cards"]
+Subject = Literal["wins", "margin", "length", "stalls", "stage", "terrain", "early", "equal", "cards"]
 
 EVERY_COUNT = (1, 2, 3, 4)
 NARROWEST_RATE = 0.001
@@ -19,14 +19,16 @@ _EVERY = re.compile(r"\b(?:at|for|with) (?:every|each|all|any) player counts?\b"
 _COUNTS = re.compile(r"\b(?:(?:at|for|with) ([1-5])(?: ?(?:[-–]|to) ?([1-5]))? players?|solo)\b", re.IGNORECASE)
 _MODE = re.compile(r"\bin (\S+) mode\b", re.IGNORECASE)
 _FOR_AGENT = re.compile(r"\bfor (\S+)$", re.IGNORECASE)
-_FIGURE = re.compile(r"(?:(\S+) )??(?:has a )?(wins|margin|length)(?: of)? (.+?)(?: actions| points)?", re.IGNORECASE)
-_STAGE = re.compile(rf"no stage has (?:over|more than) ({_NUMBER}) of (?:the )?losses")
+_FIGURE = re.compile(r"(?:(\S+) )??(?:has a )?(wins|stalls|margin|length)(?: of)? (.+?)(?: actions| points)?", re.IGNORECASE)
+_PLACE = re.compile(rf"no (stage|terrain) has (?:over|more than) ({_NUMBER}) of (?:the )?losses")
+_EARLY = re.compile(r"(.+?) of (?:the )?losses (?:come |are )?in the first half(?: of the route)?")
 _EQUAL = re.compile(rf"equal difficulty(?: within ({_NUMBER})(?: points?)?)?")
 _CARDS = re.compile(r"no (dead|dominant)(?: or (dead|dominant))? cards?")
 _EQUAL_WITHIN = 3.0  # points of margin
 _FORMS = (
     '"steady wins 55-65%", "margin 10 to 20", "length at most 90", "equal difficulty", '
-    '"no stage has over 40% of the losses" or "no dead or dominant card"'
+    '"no stage has over 40% of the losses", "at least 20% of the losses in the first half", "stalls at most 0.1%" '
+    'or "no dead or dominant card"'
 )
 
 
@@ -69,8 +71,10 @@ def parse_goal(text: str) -> Goal:
 
 def _subject(text: str) -> Goal:
     plain = text.lower()
-    if match := _STAGE.fullmatch(plain):
-        return Goal(text, "stage", high=parse_rate(match[1]))
+    if match := _PLACE.fullmatch(plain):
+        return Goal(text, "stage" if match[1] == "stage" else "terrain", high=parse_rate(match[2]))
+    if match := _EARLY.fullmatch(plain):
+        return Goal(text, "early", *parse_bounds(match[1], rates=True))
     if match := _EQUAL.fullmatch(plain):
         within = _amount(match[1]) if match[1] else _EQUAL_WITHIN
         if within < limits.MARGIN_PRECISION:
@@ -79,9 +83,9 @@ def _subject(text: str) -> Goal:
     if match := _CARDS.fullmatch(plain):
         return Goal(text, "cards", high=0, flags=tuple(dict.fromkeys(filter(None, match.groups()))))
     if match := _FIGURE.fullmatch(text):
-        subjects: dict[str, Subject] = {"wins": "wins", "margin": "margin", "length": "length"}
+        subjects: dict[str, Subject] = {"wins": "wins", "stalls": "stalls", "margin": "margin", "length": "length"}
         subject = subjects[match[2].lower()]
-        low, high = parse_bounds(match[3], rates=subject == "wins")
+        low, high = parse_bounds(match[3], rates=subject in ("wins", "stalls"))
         if subject == "length" and min(high, abs(low), low if low > -math.inf else 1) <= 0:
             raise InputError("a length is a number of actions, above 0")
         return Goal(text, subject, low, high, agent=match[1] or "")

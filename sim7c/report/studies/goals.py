@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sim7c.report.studies.model import Columns, Dot, Dots, Part, Row, StudyReport, cell_name
 from sim7c.words import counted, joined, percent, shortened
 
-_SHARES = ("win rate", "share of losses")
+_SHARES = ("win rate", "stall rate", "share of losses")
 _MOST_NAMED = 8
 
 
@@ -78,6 +78,8 @@ def _chart(kind: str, rows: Sequence[Row], *, edited: bool) -> Dots:
         low, high = row["target_low"], row["target_high"]
         band = min([0, *ends, high]) if low is None else low, max([*ends, low]) if high is None else high
         name = row["goal"] if kind in ("worth", "uses") else cell_name(row, rows)
+        if kind == "share of losses" and len({one["goal"] for one in own}) > 1:
+            name = name_of(row, own)
         if edited:
             figures = row["before"], row["before_low"], row["before_high"]
             dots.append(Dot(f"{name} before".strip(), *figures, faint=True, band=band))
