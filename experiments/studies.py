@@ -12,9 +12,12 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 import sim7c
 from sim7c import InputError
+from tests.curses import generated_curse
 
 FOLDER = Path(__file__).resolve().parent
 QUICK = {"games": 50, "worlds": 16}
+_GENERATED = "generated-"
+_NEW_MAPS = range(0, 24, 2)  # the generator's numbers for curses with maps of their own, which no agent was fitted to
 
 Row = dict[str, Any]
 
@@ -25,18 +28,21 @@ class Step(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     caption: str
-    call: Literal["run", "route", "compare", "robust", "cards", "tune"]
+    call: Literal["run", "route", "margin", "compare", "robust", "cards", "tune"]
     options: Row
     cases: list[Row] = [{}]
+    over: Literal["shipped", "generated"] | None = None
     rows: str = "case"
     columns: str = "players"
     sort: bool = False
     edits_of: str | None = None
 
     def calls(self) -> list[tuple[str, Row]]:
-        """Each case's name and options."""
+        """Each case's name and options, once for each curse of `over`."""
+        curses = [{"scenario": name} for name in _curses(self.over)] if self.over else [{}]
         return [
-            (case.get("case", ""), self.options | {key: value for key, value in case.items() if key != "case"})
+            (case.get("case", ""), self.options | curse | {key: value for key, value in case.items() if key != "case"})
+            for curse in curses
             for case in self.cases
         ]
 
@@ -72,9 +78,7 @@ class Study(BaseModel):
                 result = next((one for one in saved if one["asked"] == asked), None)
                 try:
                     with chdir(self.path.parent):
-                        result = (
-                            result or getattr(sim7c, step.call)(**options, threads=threads, progress=True).to_dict()
-                        )
+                        result = result or _result(step, options, threads)
                 except InputError as error:
                     raise InputError(f"{self.path.name}: steps.{name}: {error}") from None
                 done[name].append(result | {"case": case, "asked": asked})
@@ -118,6 +122,18 @@ def save(path: Path, text: str) -> None:
     draft = path.with_name(f".{path.name}.part")
     draft.write_text(text, encoding="utf-8")
     draft.replace(path)
+
+
+def _curses(family: str) -> list[str]:
+    if family == "generated":
+        return [f"{_GENERATED}{number}" for number in _NEW_MAPS]
+    return [row["id"] for row in sim7c.catalogue(topics="curses").rows["curses"]]
+
+
+def _result(step: Step, options: Row, threads: int | None) -> Row:
+    if step.over == "generated":
+        options = options | {"scenario": generated_curse(int(options["scenario"].removeprefix(_GENERATED)))}
+    return dict(getattr(sim7c, step.call)(**options, threads=threads, progress=True).to_dict())
 
 
 def _parameters(step: Step) -> list[str]:

@@ -1,8 +1,10 @@
 """A step's results as a Markdown table, and its place on the findings page."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import PurePath
+from statistics import median
 
 from experiments.studies import Row, Step
 from sim7c import InputError
@@ -12,10 +14,13 @@ Grid = list[list[str]]  # the header first
 
 def table(step: Step, results: Sequence[Row]) -> str:
     """The caption, and the table that suits the step's call."""
-    makers = {"run": _rates, "route": _rates, "compare": _differences, "cards": _cards, "tune": _tuning}
+    makers = {"run": _rates, "route": _rates, "margin": _margins, "compare": _differences}
+    makers |= {"cards": _cards, "tune": _tuning}
     header, *rows = makers.get(step.call, _robustness)(step, results)
     lines = ["| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in (header, *rows)]
-    return "\n".join([f"{step.caption} {_size(results[0])}", "", lines[0], "|" + "---|" * len(header), *lines[1:]])
+    return "\n".join(
+        [f"{step.caption} {_size(results[0], step)}".strip(), "", lines[0], "|" + "---|" * len(header), *lines[1:]]
+    )
 
 
 def placed(page: str, name: str, text: str) -> str:
@@ -27,21 +32,31 @@ def placed(page: str, name: str, text: str) -> str:
     return page
 
 
-def _size(result: Row) -> str:
-    if "worlds" in result:
-        games = result["games"] // (result["worlds"] * len(result["rates"]))
-        return f"({result['worlds']} plausible games, each played {games:,} times.)"
-    return f"({(result.get('cells') or result['differences'])[0]['games']:,} games each.)"
+def _size(result: Row, step: Step) -> str:
+    if step.call == "tune":
+        return ""
+    in_margins = step.call == "margin" or result.get("scale") == "margin"
+    games = step.options.get("games") or (result.get("cells") or result.get("differences") or [result])[0]["games"]
+    worlds = f"{result['worlds']} plausible games; " if "worlds" in result else ""
+    return f"({worlds}{games:,} games {'at each strain' if in_margins else 'each'}.)"
 
 
 def _rate(rate: float, low: float, high: float, digits: int = 1) -> str:
     return f"{rate:.{digits}%} ({low * 100:.{digits}f}–{high * 100:.{digits}f})"
 
 
-def _points(value: float | None, low: float, high: float) -> str:
-    if value is None:
-        return ""
-    return f"{value * 100:+z.1f} ({low * 100:+z.1f} to {high * 100:+z.1f})" if low or high else "0"
+def _signed(value: float | None, low: float, high: float, times: float = 1, digits: int = 1) -> str:
+    if value is None or low is None or high is None:
+        return "none"
+    figures = [f"{one * times:+z.{digits}f}" for one in (value, low, high)]
+    return "{} ({} to {})".format(*figures) if low or high else "0"
+
+
+def _spread(values: Sequence[float | None], digits: int = 0) -> str:
+    """The median over some curses, with the least and the most. It says how many had no figure."""
+    known = [value for value in values if value is not None]
+    text = _signed(median(known), min(known), max(known), digits=digits) if known else "none"
+    return text + f", of {len(known)}" * (0 < len(known) < len(values))
 
 
 def _named(aspect: str, value: object) -> str:
@@ -50,16 +65,19 @@ def _named(aspect: str, value: object) -> str:
     return PurePath(str(value)).stem if str(value).endswith(".toml") else str(value)
 
 
-def _pivot(step: Step, cells: Sequence[Row], figure: str, text: Callable[[Row], str]) -> Grid:
-    rows: dict[str, dict[str, Row]] = {}
+def _pivot(step: Step, cells: Sequence[Row], figure: str, text: Callable[[list[Row]], str]) -> Grid:
+    """`text` gets the cells that fall in one place: a single one, or with `over` one for each curse."""
+    rows: dict[str, dict[str, list[Row]]] = {}
     for cell in cells:
         if unknown := {step.rows, step.columns} - set(cell):
             raise InputError(f'rows and columns: "{min(unknown)}" is not one of {", ".join(cell)}')
         row, column = (_named(aspect, cell[aspect]) for aspect in (step.rows, step.columns))
-        if rows.setdefault(row, {}).setdefault(column, cell) is not cell:
+        place = rows.setdefault(row, {}).setdefault(column, [])
+        if any(other["curse"] == cell["curse"] for other in place) if step.over else place:
             raise InputError(f'rows and columns: two results fall in row "{row}", column "{column}"')
+        place.append(cell)
     columns = list(dict.fromkeys(column for row in rows.values() for column in row))
-    order = sorted(rows, key=lambda name: next(iter(rows[name].values()))[figure]) if step.sort else list(rows)
+    order = sorted(rows, key=lambda name: next(iter(rows[name].values()))[0][figure] or 0) if step.sort else list(rows)
     body = [[name, *(text(rows[name][one]) if one in rows[name] else "" for one in columns)] for name in order]
     return [["", *columns], *body]
 
@@ -70,17 +88,35 @@ def _all(results: Sequence[Row], key: str) -> list[Row]:
 
 def _rates(step: Step, results: Sequence[Row]) -> Grid:
     figure = "survival" if step.call == "route" else "win_rate"
-    return _pivot(step, _all(results, "cells"), figure, lambda cell: _rate(cell[figure], cell["low"], cell["high"]))
+
+    def text(cells: list[Row]) -> str:
+        return "; ".join(_rate(cell[figure], cell["low"], cell["high"]) for cell in cells)
+
+    return _pivot(step, _all(results, "cells"), figure, text)
+
+
+def _margins(step: Step, results: Sequence[Row]) -> Grid:
+    def text(cells: list[Row]) -> str:
+        margins = [_signed(cell["margin"], cell["low"], cell["high"], digits=0) for cell in cells]
+        return "; ".join(f"{margin}, {cell['win_rate']:.0%}" for margin, cell in zip(margins, cells, strict=True))
+
+    return _pivot(step, _all(results, "cells"), "margin", text)
 
 
 def _differences(step: Step, results: Sequence[Row]) -> Grid:
-    cells = _all(results, "differences")
-    header, *body = _pivot(step, cells, "difference", lambda row: _points(row["difference"], row["low"], row["high"]))
-    before = [
-        {row["win_rate_before"] for row in cells if _named(step.columns, row[step.columns]) == column}
-        for column in header[1:]
-    ]
-    return [header, ["*win rate before*", *(f"*{min(rates):.1%}*" * (len(rates) == 1) for rates in before)], *body]
+    """In cards on the scale of margins, and otherwise in points of win rate."""
+    in_cards = results[0]["scale"] == "margin"
+
+    def times(row: Row) -> float:
+        return (row["difference_cards"] / row["difference"] if row["difference"] else 0) if in_cards else 100
+
+    def text(rows: list[Row]) -> str:
+        if step.over:
+            return _spread([row["difference"] and row["difference"] * times(row) for row in rows])
+        (row,) = rows
+        return _signed(row["difference"], row["low"], row["high"], times(row), digits=int(not in_cards))
+
+    return _pivot(step, _all(results, "differences"), "difference", text)
 
 
 def _share(row: Row) -> str:
@@ -90,48 +126,33 @@ def _share(row: Row) -> str:
 
 
 def _robustness(step: Step, results: Sequence[Row]) -> Grid:
-    conclusions = _all(results, "conclusions")
-    aspects = {row["about"] for row in conclusions}
-    if len(results) == len(aspects) == 1 and "change" not in aspects:
-        return _matrix(aspects.pop(), conclusions, results[0]["rates"])
+    times, unit = (1, "margin") if results[0]["scale"] == "margin" else (100, "win rate")
     body = [
-        [row["case"], row["conclusion"], _share(row), _points(row["gap"], row["gap_low"], row["gap_high"])]
-        for row in conclusions
+        [row["conclusion"], _share(row), _signed(row["gap"], row["gap_low"], row["gap_high"], times)]
+        for row in _all(results, "conclusions")
     ]
-    return [["", "conclusion", "true in", "gap in points"], *body]
-
-
-def _matrix(aspect: str, conclusions: Sequence[Row], rates: Sequence[Row]) -> Grid:
-    """Hardest first. A cell is the share of plausible games in which its row is harder than its column."""
-    shares = {(_named("", row["harder"]), _named("", row["easier"])): _share(row) for row in conclusions}
-    spreads = {_named(aspect, row[aspect]): _rate(row["win_rate"], row["low"], row["high"], 0) for row in rates}
-    order = sorted(spreads, key=lambda name: sum(easier == name for _, easier in shares))
-    body = [[name, spreads[name], *(shares.get((name, other), "") for other in order[1:])] for name in order]
-    return [["", "plausible win rate", f"harder than {order[1]}", *order[2:]], *body]
+    return [["conclusion", "true in", f"gap in points of {unit}"], *body]
 
 
 def _cards(step: Step, results: Sequence[Row]) -> Grid:
-    body = [
-        [
-            row["name"] + f" ×{row['copies']}" * (row["copies"] > 1),
-            "" if row["cost"] is None else str(row["cost"]),
-            _points(row["worth"], row["low"], row["high"]),
-            *(_points(row[name], row[f"{name}_low"], row[f"{name}_high"]) for name in ("cost_down", "cost_up")),
-            f"{row['used']:.1f}",
-            row["flag"],
-        ]
-        for row in _all(results, "cards")
-    ]
-    return [["card", "cost", "worth", "at cost -1", "at cost +1", "uses a game", "flag"], *body]
+    """What one copy is worth over the curses, with the number of curses on which it has each flag."""
+    times = 1 if results[0]["scale"] == "margin" else 100
+
+    def text(rows: list[Row]) -> str:
+        flags = Counter(row["flag"] for row in rows if row["flag"])
+        worth = _spread([row["worth"] and row["worth"] * times / row["copies"] for row in rows], digits=1)
+        return ", ".join([worth, *(f"{flag} on {count}" for flag, count in flags.items())])
+
+    return _pivot(step, sorted(_all(results, "cards"), key=lambda row: row["name"]), "worth", text)
 
 
 def _tuning(step: Step, results: Sequence[Row]) -> Grid:
     body = []
     for result in results:
         edits = ", ".join(f"`{one['path']}` {one['before']} to {one['after']}" for one in result["edits"]) or "none"
-        for cell in result["cells"]:
-            before = _rate(cell["win_rate_before"], cell["before_low"], cell["before_high"])
-            target = f"{cell['target_low'] * 100:.0f}–{cell['target_high']:.0%}, {'met' if cell['met'] else 'missed'}"
-            after = _rate(cell["win_rate"], cell["low"], cell["high"])
-            body.append([f"{_named('players', cell['players'])}, {cell['mode']}", edits, before, after, target])
-    return [["", "edits", "before", "after", "target"], *body]
+        for goal in result["goals"]:
+            shown = _rate if goal["figure"] == "win rate" else _signed
+            before = shown(goal["before"], goal["before_low"], goal["before_high"])
+            after = shown(goal["value"], goal["low"], goal["high"])
+            body.append([goal["goal"], edits, before, after, "met" if goal["met"] else "missed"])
+    return [["goal", "edits", "before", "after", ""], *body]

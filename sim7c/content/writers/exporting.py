@@ -48,7 +48,7 @@ def parts(scenario: Scenario, *, own: bool = False, whole: bool = False) -> Part
     for keys in marks:
         _copy(full, brief, keys)
     body = _beyond(standard, full, brief)
-    for one in assumptions(beneath, []):
+    for one in assumptions(tuple(beneath), []):
         if one not in scenario.assumptions:
             _copy(full, body, paths.find(standard, one.path)[0])
     replaces = frozenset[Keys](
@@ -57,7 +57,7 @@ def parts(scenario: Scenario, *, own: bool = False, whole: bool = False) -> Part
         for name, entry in standard[section].items()
         if full[section].get(name) not in (None, entry)
     )
-    inherited = assumptions([*beneath, Source("", Header(format=FORMAT), body, (), replaces)], [])
+    inherited = assumptions((*beneath, Source("", Header(format=FORMAT), body, (), replaces)), [])
     marks = {keys: one for keys, one in marks.items() if one not in inherited}
     for section, name in replaces:
         body[str(section)][name]["replace"] = True
