@@ -33,12 +33,10 @@ def placed(page: str, name: str, text: str) -> str:
 
 
 def _size(result: Row, step: Step) -> str:
-    if step.call == "tune":
-        return ""
     in_margins = step.call == "margin" or result.get("scale") == "margin"
-    games = step.options.get("games") or (result.get("cells") or result.get("differences") or [result])[0]["games"]
+    games = result["asked"]["options"].get("games")
     worlds = f"{result['worlds']} plausible games; " if "worlds" in result else ""
-    return f"({worlds}{games:,} games {'at each strain' if in_margins else 'each'}.)"
+    return f"({worlds}{games:,} games {'at each strain' if in_margins else 'each'}.)" if games else ""
 
 
 def _rate(rate: float, low: float, high: float, digits: int = 1) -> str:

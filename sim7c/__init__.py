@@ -71,7 +71,7 @@ if TYPE_CHECKING:
     from sim7c.errors import InputError as InputError
     from sim7c.runner.progress import Progress as Progress
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # No name may be that of a subpackage (`odds`, `report`): importing the one would hide the other.
 _HOMES = {

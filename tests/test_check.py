@@ -286,3 +286,19 @@ def test_a_terrain_that_nobody_can_leave(found, tmp_path):
 def test_a_run_without_a_win_points_to_check(tmp_path):
     assert "no game was won" in sim7c("run", LEDGE, "--set", "cards.shore.actions.climb.need=20", "--games=9").err
     assert "no game was won" not in sim7c("run", LEDGE, "--games=50").err
+
+
+def test_an_owner_is_not_warned_of_a_reported_cure_unless_it_was_changed(tmp_path):
+    path = tmp_path / "box.toml"
+    path.write_text("""
+        format = 1
+        include = ["core"]
+        curses.top = { start = "010" }
+        [cards.wall]
+        kind = "terrain"
+        number = "010"
+        actions.climb = { need = 1, success = ["lift top"], failure = ["take 107"] }
+    """)
+    assert command("check", path, "--json").json["findings"] == []
+    (found,) = command("check", path, "--set", "cards.terrified.actions.play-music.need=5", "--json").json["findings"]
+    assert found["kind"] == "impossible need"

@@ -29,7 +29,9 @@ class Finding:
 def findings(scenario: Scenario) -> list[Finding]:
     """Return every fault, errors first."""
     content = scenario.content
-    reached = reach.Reach(content, scenario.curses)
+    reached, shipped = reach.Reach(content, scenario.curses), _shipped_cards(scenario)
+    # A reported cure needs a Skill card that the owner may not have entered yet.
+    as_reported = {name for name, pack in shipped.items() if pack == "core"} - _changed_cards(scenario)
     searches: list[tuple[Severity, str, Iterable[Fault]]] = [
         ("error", "dangling number", numbers.dangling(content)),
         ("error", "number clash", numbers.clashes(content)),
@@ -38,12 +40,12 @@ def findings(scenario: Scenario) -> list[Finding]:
         ("warning", "circular chain", chains.circular(content)),
         ("warning", "one-way arrow", numbers.one_way_arrows(content)),
         ("warning", "contradictory arrows", numbers.contradictory_arrows(content)),
-        ("warning", "shared number", numbers.shared_with_packs(content, _shipped_cards(scenario))),
+        ("warning", "shared number", numbers.shared_with_packs(content, shipped)),
         ("warning", "unraised counter", names.unraised_counters(content)),
         ("warning", "numeric counter", names.numeric_counters(content)),
         ("warning", "unknown banner", names.unborne_banners(content)),
         ("warning", "unknown keyword", names.unborne_keywords(content)),
-        ("warning", "impossible need", needs.beyond_any_draw(content, reached.usable)),
+        ("warning", "impossible need", needs.beyond_any_draw(content, set(reached.usable) - as_reported)),
         ("warning", "dead end", numbers.dead_ends(content, scenario.curses)),
         ("warning", "endless gain", gains.loops(content, reached.usable)),
     ]
@@ -52,6 +54,13 @@ def findings(scenario: Scenario) -> list[Finding]:
         for severity, kind, faults in searches
         for keys, cause in dict.fromkeys(faults)
     ]
+
+
+def _changed_cards(scenario: Scenario) -> set[object]:
+    """Return the IDs of the cards that the user's files or overrides give any value."""
+    provenance = scenario.provenance
+    in_files = {name for source in provenance.sources if source.path for name in source.body.get("cards", {})}
+    return in_files | {keys[1] for _, named in provenance.changes for keys in named if keys[0] == "cards" and keys[1:]}
 
 
 def _shipped_cards(scenario: Scenario) -> dict[str, str]:
