@@ -5,7 +5,7 @@ BIN = $(VENV)/bin
 # Some pinned versions have no wheels for the newest Python or for Intel Macs. There, pip chooses others.
 WITH_WHEELS = python_version < "3.15" and (sys_platform != "darwin" or platform_machine == "arm64")
 
-.PHONY: workbench report test referee lint findings figure installs lowest fuzz constraints clean
+.PHONY: workbench report test slow referee lint findings figure installs lowest fuzz constraints clean
 
 report: $(VENV)/.has-run
 	$(BIN)/sim7c report --out out/report.html --export out/report
@@ -16,7 +16,10 @@ workbench: $(VENV)/.has-run
 	@$(BIN)/sim7c workbench --folder my-curses $(OPTIONS)
 
 test: $(VENV)/.has-test
-	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest -q -rfEs -n auto --maxprocesses 4 --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest -q -rfEs -n auto --maxprocesses 4 --dist worksteal -m "not slow"
+
+slow: $(VENV)/.has-test
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 -m slow
 
 # 100,000 games with bounds checking on; see CONTRIBUTING.md.
 referee: $(VENV)/.has-test
@@ -43,7 +46,7 @@ fuzz: $(VENV)/.has-fuzz
 
 # Renew the tables of docs/findings.md.
 findings: $(VENV)/.has-run
-	$(BIN)/python -m experiments --write curses modes players house-rules card-prices tuning
+	$(BIN)/python -m experiments --write modes players house-rules curses card-prices tuning
 
 # Renew the README's figure.
 figure: report

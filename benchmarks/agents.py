@@ -1,6 +1,6 @@
 """How well the agents play. docs/agents.md has the results; benchmarks/harm.py has the checks that options do no harm.
 
-python -m benchmarks.agents [ladder] [best] [routes] [ranks] [trained] [planner]
+python -m benchmarks.agents [best] [routes] [ranks] [trained] [planner]
 """
 
 import sys
@@ -10,12 +10,10 @@ from statistics import mean
 from typing import Any
 
 import sim7c
-from sim7c.content.readers.sources import shipped_curses
 from tests.command import CASES
 from tests.curses import generated_curse
 from tests.gambles import gamble
 
-AGENTS = ["novice", "steady", "expert", "first-time", "expert+first-time"]
 GAMBLES = 20
 HELD_OUT = range(100, 124)
 BELL = CASES / "bell" / "bell.toml"
@@ -23,14 +21,6 @@ BELL = CASES / "bell" / "bell.toml"
 
 def _margin(scenario: Any, agent: str = "expert", games: int = 1000) -> float:
     return float(sim7c.margin(scenario, agent=agent, games=games).summary.margin[0])
-
-
-def ladder() -> None:
-    for curse in shipped_curses():
-        summary = sim7c.margin(curse, players="1,4", agent=AGENTS, games=1000).summary
-        for players, cells in summary.groupby("players"):
-            margins = " | ".join(f"{margin:+.0f}" for margin in cells.margin)
-            print(f"| `{curse}` | {players} | {margins} | won: {cells.win_rate.round(2).tolist()}", flush=True)
 
 
 def best() -> None:
@@ -90,6 +80,6 @@ def planner() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (ladder, best, routes, ranks, trained, planner)}
+    parts = {part.__name__: part for part in (best, routes, ranks, trained, planner)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -2,8 +2,8 @@
 
 python -m benchmarks.answers [compare] [cards] [tune] [robust] [report] [shell] [compile] [first]
 
-The two sides run at the same time, on one thread each. Both play bloody-hunt near even odds, for which this
-checkout's better agent needs a strain. Where the answers have intervals, the times are scaled to equal width.
+The two sides run at the same time, on one thread each. Each plays its own bloody-hunt near even odds,
+this checkout at break-even strain. Where the answers have intervals, the times are scaled to equal width.
 """
 
 import json

@@ -71,7 +71,7 @@ def _pivot(step: Step, cells: Sequence[Row], figure: str, text: Callable[[list[R
             raise InputError(f'rows and columns: "{min(unknown)}" is not one of {", ".join(cell)}')
         row, column = (_named(aspect, cell[aspect]) for aspect in (step.rows, step.columns))
         place = rows.setdefault(row, {}).setdefault(column, [])
-        if any(other["curse"] == cell["curse"] for other in place) if step.over else place:
+        if any(other["scenario"] == cell["scenario"] for other in place) if step.over else place:
             raise InputError(f'rows and columns: two results fall in row "{row}", column "{column}"')
         place.append(cell)
     columns = list(dict.fromkeys(column for row in rows.values() for column in row))
@@ -81,7 +81,11 @@ def _pivot(step: Step, cells: Sequence[Row], figure: str, text: Callable[[list[R
 
 
 def _all(results: Sequence[Row], key: str) -> list[Row]:
-    return [row | {"case": result["case"]} for result in results for row in result[key]]
+    return [
+        row | {"case": result["case"], "scenario": result["asked"]["options"].get("scenario")}
+        for result in results
+        for row in result[key]
+    ]
 
 
 def _rates(step: Step, results: Sequence[Row]) -> Grid:

@@ -1,6 +1,7 @@
 """Everything that a program can depend on: public names, parameters, attributes, flags, JSON keys and columns.
 
-`python -m tests.interface > tests/released/interface-N.txt` records it, a line each, when a release is made.
+`python -m tests.interface` prints it, a line each. When a release is made, the new lines go in a new
+`tests/released/interface-N.txt`.
 """
 
 import dataclasses
@@ -38,6 +39,13 @@ COMMANDS = [
     ["train", CASES / "ledge.toml", "--generations", 1, *FEW],
     ["new", "new.toml"],
     ["export", ISLAND, "exported"],
+    ["margin", ISLAND, *FEW],
+    ["explain", ISLAND, *FEW],
+    ["prices", ISLAND, *FEW],
+    ["verify", ISLAND, "--goal", "wins at least 1%", *FEW],
+    ["apply", ISLAND, "applied", "--set", f"{COST}+=1"],
+    ["hunt", "2/2", "--tier", "2=6"],
+    ["craft", "3+/0", "--for", "2+/3", "--uses", 3, "--bonus", 1],
 ]
 # Below these keys stand a scenario's own names, or events that depend on how a game goes.
 OPEN_ENDED = {"changes", "events", "weights"}

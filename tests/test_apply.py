@@ -69,6 +69,7 @@ def test_only_the_edited_cells_and_lines_change_and_the_originals_stay(bell, tmp
     assert "never altered" in sim7c("apply", bell, bell.parent, "--set", edits[0], "--force").refusal
 
 
+@pytest.mark.slow
 def test_one_command_levels_every_player_count_with_printable_costs(bell, tmp_path):
     result = sim7c(
         "tune", bell, "--players=1-4", "--target=0.6", "--tolerance=0.03", "--apply", tmp_path / "t", "--json"

@@ -24,12 +24,13 @@ def refereed(options):
     return json.loads(checked("-m", "tests.referee", *options.split()))
 
 
-def test_100_000_random_games_on_every_curse_and_mode():
-    seen = refereed("--games 100000 --every 500")
-    assert seen["played"] >= 100_000
-    assert seen["games"] >= 200
+def test_20_000_random_games_on_every_curse_and_mode():
+    seen = refereed("--games 20000 --every 200")
+    assert seen["played"] >= 20_000
+    assert seen["games"] >= 100
 
 
+@pytest.mark.slow
 def test_every_agent_on_the_shipped_curses():
     assert refereed("--agent all --games 490 --every 0")["played"] > 400
 

@@ -3,7 +3,9 @@
 import pytest
 
 from sim7c import cards, load
+from sim7c.engine.games import Cell
 from tests.command import CASES, sim7c
+from tests.curses import break_even
 from tests.ledges import CLIMB, rate, small
 from tests.playing import scores_of
 
@@ -96,6 +98,7 @@ def test_worth_and_costs_are_differences_between_runs_of_each_version(tmp_path):
     assert row["cost_down"] == pytest.approx(wins(crafted, "cards.hook.actions.craft.cost=0") - wins(crafted))
 
 
+@pytest.mark.slow
 def test_every_card_of_the_base_pack_is_valued_in_a_game_that_holds_it(tmp_path):
     path = small(tmp_path)
     path.write_text(path.read_text().replace("include = []", 'include = ["base"]').replace(">= 4", ">= 14"))
@@ -147,7 +150,9 @@ effects = ["climb: +1 recovered"]
 
 
 def test_the_bells_clapper_and_its_state_are_valued_as_burdens():
-    rows = cards(CASES / "bell" / "bell.toml", only="clapper,soaked", overrides="rules.strain=40").to_dict()["cards"]
+    bell = load(CASES / "bell" / "bell.toml")
+    even = f"rules.strain={break_even(Cell(bell, 1, 'normal', 'steady'))}"
+    rows = cards(bell, only="clapper,soaked", overrides=even).to_dict()["cards"]
     assert {row["card"]: row["flag"] for row in rows} == {"clapper": "burden", "soaked": "burden"}
 
 

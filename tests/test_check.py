@@ -299,6 +299,6 @@ def test_an_owner_is_not_warned_of_a_reported_cure_unless_it_was_changed(tmp_pat
         number = "010"
         actions.climb = { need = 1, success = ["lift top"], failure = ["take 107"] }
     """)
-    assert command("check", path, "--json").json["findings"] == []
-    (found,) = command("check", path, "--set", "cards.terrified.actions.play-music.need=5", "--json").json["findings"]
+    assert sim7c("check", path, "--json").json["findings"] == []
+    (found,) = sim7c("check", path, "--set", "cards.terrified.actions.play-music.need=5", "--json").json["findings"]
     assert found["kind"] == "impossible need"

@@ -8,8 +8,9 @@ import pytest
 
 import sim7c
 from experiments import __main__ as command
-from experiments import studies
+from experiments import studies, tables
 from tests.command import CASES
+from tests.walks import Walk
 
 STUDY = """
 question = "How hard?"
@@ -37,6 +38,7 @@ options = { scenarios = "ledge.toml", mode = "prodigy,normal,easy", worlds = 16,
 caption = "Worth."
 call = "cards"
 options = { scenario = "voracious-goddess", only = "ember-bow", games = 20 }
+rows = "name"
 
 [steps.search]
 caption = "Search."
@@ -84,11 +86,15 @@ def test_a_study_prints_the_known_answers_and_renews_its_page(play, tmp_path, mo
     assert figures(endurance + ledge) == pytest.approx([11.4, 76.7, 36.7, 66.2], abs=2.5)
     assert figures(rows(out, "Gains.")["easy"]) == pytest.approx([89.1 - 36.7], abs=2.5)
     order = rows(out, "Order.")
-    assert list(order) == ["normal", "easy", "prodigy"]
-    assert [cell[:6] for cell in order["easy"][1:]] == ["", "**100%"]
-    assert rows(out, "Worth.")["Ember bow ×2"][0] == "3"
-    assert rows(out, "Search.")["1 player, normal"][0] == "`rules.revivals` 0 to 1"
-    assert rows(out, "Edits.")[""][0] == "the change makes the game easier"
+    assert list(order) == [
+        "normal is harder than prodigy",
+        "easy helps less than prodigy",
+        "normal is harder than easy",
+    ]
+    assert {share[:6] for share, _ in order.values()} == {"**100%"}
+    assert list(rows(out, "Worth.")) == ["Ember bow"]
+    assert rows(out, "Search.")["wins 85–93%"][0] == "`rules.revivals` 0 to 1"
+    assert list(rows(out, "Edits.")) == ["the change makes the game easier"]
     written = page.read_text(encoding="utf-8")
     assert (written.count("Prose."), "stale" in written) == (len(names), False)
     assert [line for line in written.splitlines() if "|" in line] == [line for line in out.splitlines() if "|" in line]
@@ -130,19 +136,22 @@ def test_a_shipped_study_names_real_content(name, monkeypatch):
     for step in studies.read(name).steps.values():
         for _, options in step.calls():
             named = options.get("scenarios") or [options[one] for one in ("scenario", "other") if one in options]
-            changes = (*options.get("change", ()), *(one.partition("..")[0] for one in options.get("vary", ())))
+            changes = (*options.get("change", ()), *options.get("vary", "").partition("..")[0].split())
             changes += tuple(f"cards.{card}.copies+=0" for card in options.get("only", ()))
             wanted |= {(one, changes) for one in ([named] if isinstance(named, str) else named)}
     for scenario, changes in wanted:
-        assert sim7c.load(scenario, overrides=changes).curses
+        assert scenario.startswith("generated-") or sim7c.load(scenario, overrides=changes).curses
 
 
-def test_the_variant_without_tolls_changes_nothing_solo_and_has_no_toll_left(tmp_path):
-    variant = studies.FOLDER / "variants/no-tolls.toml"
-    (solo,) = sim7c.compare("voracious-goddess", variant, games=100).to_dict()["differences"]
-    assert (solo["difference"], solo["actions_difference"]) == (0, 0)
-    files = sim7c.export(variant, tmp_path / "all").files
-    assert not re.search(r"if players|take 4\d\d.*everyone: discard", "".join(one.read_text("utf-8") for one in files))
+def test_a_difference_over_curses_is_their_median_and_range_in_cards():
+    step = studies.Step(caption="Cards.", call="compare", options={}, over="shipped")
+    walk, results, exact = Walk(steps=12, cost=2), [], []
+    for more in (4, 12, 6):
+        exact.append((walk._replace(cards=walk.cards + more).margin() - walk.margin()) * 12 * 2 / 100)
+        result = sim7c.compare(walk.scenario(), change=f"deck.common.*={walk.cards + more}", scale="margin", games=500)
+        results.append(result.to_dict() | {"case": "more", "asked": {"options": {"scenario": more}}})
+    (cell,) = rows(f"\n{tables.table(step, results)}", "Cards.")["more"]
+    assert [int(one) for one in re.findall(r"[-+]\d+", cell)] == pytest.approx([exact[2], *exact[:2]], abs=1)
 
 
 @pytest.mark.parametrize("name", studies.shipped())

@@ -39,6 +39,7 @@ def test_the_interval_of_a_difference_covers_the_truth():
     assert sum(row["low"] <= truth <= row["high"] for row in rows) / len(SEEDS) >= 0.92
 
 
+@pytest.mark.slow
 def test_the_interval_of_a_margin_is_as_wide_as_the_spread_over_seeds():
     """A walk's scores have almost no variance, so its intervals are mostly the allowance for unseen games."""
     loaded = sim7c.load(LEDGE.parent / "bell" / "bell.toml")

@@ -11,7 +11,7 @@ import sim7c
 from tests.command import ROOT
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
-SMALL = "GAMES, WORLDS, TOLERANCE = 100, 16, 0.05"
+SMALL = "GAMES, WORLDS, DROP, TOLERANCE, RIVALS = 100, 16, 0, 15, []"
 
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 

@@ -122,10 +122,14 @@ def round_trips(cell, games, seed=0):
     return used
 
 
+AT_THE_DOOR = [f"curses.voracious-goddess.{one}" for one in ('start="365"', 'route=["hall-of-darts.cross-the-hall"]')]
+
+
 @pytest.mark.parametrize(
     ("curse", "players", "mode", "changes", "exercised"),
     [
-        ("voracious-goddess", 2, "immortal", [], {"replaced", "cleared", "revivals", "last_save"}),
+        ("voracious-goddess", 2, "immortal", [], {"replaced", "revivals", "last_save"}),
+        ("voracious-goddess", 1, "immortal", AT_THE_DOOR, {"cleared"}),
         ("bloody-hunt", 4, "immortal+traitor", ["modes.traitor.traitors=4"], {"traitor", "eliminated"}),
         ("offering-to-the-guardians", 3, "easy+prodigy", ["rules.table_size=6"], {"states", "fire", "events"}),
         ("dark-chest", 3, "immortal+traitor", ["modes.traitor.traitors=5", "rules.new_characters=false"], {"status"}),

@@ -72,6 +72,7 @@ def test_a_planted_synergy_and_a_planted_redundancy_are_found(tmp_path):
 
 
 @pytest.mark.parametrize(("costs", "flag"), [((3, 3, 14, 3, 3), "dead"), ((8, 8, 0, 8, 8), "dominant")])
+@pytest.mark.slow
 def test_a_dead_or_dominant_card_is_named_and_tuned_away(tmp_path, costs, flag):
     path, goal = road(tmp_path, costs=costs), f"no {flag} card"
     (row,) = verify(path, goal=goal).to_dict()["goals"]

@@ -87,7 +87,8 @@ def amounts(node, keys=()):
         yield keys
     elif isinstance(node, str) and keys[-2:-1] != ("requires",):
         found = re.findall(r"(?:recover|restore|discard|reveal|lose|learn|mastery) \d|[+-]\d+ \w", node)
-        assert len(found) <= 1, f"{keys}: a mark covers only the last amount of a phrase"
+        one_price = "by discarding" in node  # such a phrase cannot be split in two
+        assert len(found) <= 1 + one_price, f"{keys}: a mark covers only the last amount of a phrase"
         if found:
             yield keys
 

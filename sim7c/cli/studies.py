@@ -14,7 +14,7 @@ Out = Annotated[
     Option(
         "--out",
         metavar="FILE",
-        help="Write a page (.html), charts (.png, .svg, .pdf) or a table (.csv, .json). May be repeated.",
+        help="Write a page (.html), charts (.png, .svg, .pdf) or tables (.csv, .json, .zip). May be repeated.",
     ),
 ]
 OutWithToml = Annotated[

@@ -64,6 +64,7 @@ def test_every_view_with_odd_names(serve, open_tab, folder):
         assert_sound(tab)
         tab.press("Enter a real card")
         tab.press("Add an action")
+        expect(tab.page.get_by_label("Cards to draw")).to_be_visible()
         assert_sound(tab)
         tab.press("Cancel")
 

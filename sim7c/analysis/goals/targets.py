@@ -6,7 +6,17 @@ from dataclasses import dataclass
 from numbers import Real
 
 from sim7c import limits
-from sim7c.analysis.goals.figures import Band, EarlyShare, Figure, Length, Margin, MarginGap, StageShare, StallRate, TerrainShare
+from sim7c.analysis.goals.figures import (
+    Band,
+    EarlyShare,
+    Figure,
+    Length,
+    Margin,
+    MarginGap,
+    StageShare,
+    StallRate,
+    TerrainShare,
+)
 from sim7c.content import setup
 from sim7c.content.language.goals import NARROWEST_RATE, Goal, parse_bounds, parse_goal
 from sim7c.content.scenario import Scenario

@@ -19,7 +19,9 @@ _EVERY = re.compile(r"\b(?:at|for|with) (?:every|each|all|any) player counts?\b"
 _COUNTS = re.compile(r"\b(?:(?:at|for|with) ([1-5])(?: ?(?:[-–]|to) ?([1-5]))? players?|solo)\b", re.IGNORECASE)
 _MODE = re.compile(r"\bin (\S+) mode\b", re.IGNORECASE)
 _FOR_AGENT = re.compile(r"\bfor (\S+)$", re.IGNORECASE)
-_FIGURE = re.compile(r"(?:(\S+) )??(?:has a )?(wins|stalls|margin|length)(?: of)? (.+?)(?: actions| points)?", re.IGNORECASE)
+_FIGURE = re.compile(
+    r"(?:(\S+) )??(?:has a )?(wins|stalls|margin|length)(?: of)? (.+?)(?: actions| points)?", re.IGNORECASE
+)
 _PLACE = re.compile(rf"no (stage|terrain) has (?:over|more than) ({_NUMBER}) of (?:the )?losses")
 _EARLY = re.compile(r"(.+?) of (?:the )?losses (?:come |are )?in the first half(?: of the route)?")
 _EQUAL = re.compile(rf"equal difficulty(?: within ({_NUMBER})(?: points?)?)?")

@@ -19,6 +19,7 @@ from sim7c.content.readers.documents import read_document, require_format
 from sim7c.errors import InputError
 
 _FACE_OR_NUMBER = re.compile(r"[*★☆LR7]+|-|curse|\d+(-\d+)?", re.IGNORECASE)
+_COPIES = re.compile(r"(?<!\S)([0-9]{1,3}) ?[x×] ?([*★☆LR7]+|-|curse)(?!\S)", re.IGNORECASE)  # as in `5x*`
 
 
 def _name(value: Any) -> Any:
@@ -32,8 +33,14 @@ def _names(value: Any) -> Any:
         return [value]
     if not isinstance(value, str):
         return value
-    parts = [part.split() for part in re.split("[,\n]", value)]
+    parts = [_COPIES.sub(_repeated, part).split() for part in re.split("[,\n]", value)]
     return [name for words in parts for name in (words if _are_short(words) else [" ".join(words)])]
+
+
+def _repeated(copies: re.Match[str]) -> str:
+    if int(copies[1]) > limits.ACTION_CARDS:
+        raise InputError(f"{copies[1]} cards are more than the limit of {limits.ACTION_CARDS}")
+    return " ".join([copies[2]] * int(copies[1]))
 
 
 def _are_short(words: list[str]) -> bool:
