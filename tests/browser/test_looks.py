@@ -25,12 +25,6 @@ def assert_sound(tab):
     assert tab.page.locator('img[src="x"]').count() == 0
 
 
-def open_dialog(tab, name):
-    """At the top of the page: over a scrolled one, axe takes the dialog's backdrop for its background."""
-    tab.page.get_by_role("button", name=name).evaluate("button => { scrollTo(0, 0); button.click() }")
-    expect(tab.page.get_by_role("dialog")).to_be_visible()
-
-
 def test_every_view_with_odd_names(serve, open_tab, folder):
     name = json.dumps(ODD)
     named = "".join(f"cards.{card}.name = {name}\n" for card in ("cliff", "wreck", "rope", "pool"))
@@ -68,7 +62,7 @@ def test_every_view_with_odd_names(serve, open_tab, folder):
         expect(tab.part("versions")).to_contain_text(ODD)
         tab.settle()
         assert_sound(tab)
-        open_dialog(tab, "Enter a real card")
+        tab.press("Enter a real card")
         tab.press("Add an action")
         expect(tab.page.get_by_label("Cards to draw")).to_be_visible()
         assert_sound(tab)
@@ -87,7 +81,7 @@ def test_every_view_with_odd_names(serve, open_tab, folder):
         tab.go("Table")
         expect(tab.figure("draw")).to_be_visible()
         assert_sound(tab)
-        open_dialog(tab, "Enter a game under way")
+        tab.press("Enter a game under way")
         assert_sound(tab)
 
 
