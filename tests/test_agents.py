@@ -47,7 +47,7 @@ def test_each_rung_bears_more_strain_than_the_one_below_and_a_first_time_less(cu
     scenario = load(curse)
     for players in (1, 4):
         steady = Cell(scenario, players, "normal", "steady")
-        strain, rates = break_even(steady, 150), {}
+        strain, rates = break_even(steady), {}
         for agent in (*LADDER, "first-time"):
             cell = steady if agent == "steady" else Cell(scenario, players, "normal", agent)
             rows = cell.play(1, 0, 400, strain).rows

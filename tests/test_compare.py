@@ -1,7 +1,6 @@
 """compare and sweep, against exact answers."""
 
 import pickle
-from statistics import median
 
 import numpy as np
 import pytest
@@ -12,6 +11,7 @@ from sim7c.engine.games import Cell
 from sim7c.runner.pairs import Pairs
 from sim7c.runner.pool import Pool
 from tests.command import LEDGE, sim7c, timeless
+from tests.curses import break_even
 from tests.ledges import CLIMB, PATHS, exact, rate, small
 from tests.playing import scores_of
 
@@ -86,12 +86,13 @@ def test_the_saved_variance_is_that_of_the_games(ledge):
 
 
 def test_pairing_halves_the_variance_on_a_shipped_curse():
-    goddess = load("voracious-goddess").changed(["rules.strain=57"])
+    goddess = load("voracious-goddess")
+    goddess = goddess.changed([f"rules.strain={break_even(Cell(goddess, 1, 'normal', 'steady'))}"])
     cell = Cell(goddess, 1, "normal", "steady")
     counts = cell.play(0, 0, 200).tally.actions["taken"]
     taken = [action.path for action, count in zip(cell.names.actions, counts, strict=True) if count >= 50]
     changes = [f"{path}.cost+=1" for path in taken[::9]]
-    assert median(compare(goddess, change=changes, each=True, games=250).summary["variance_saved"]) >= 0.5
+    assert compare(goddess, change=changes, each=True, games=250).summary["variance_saved"].mean() >= 0.5
 
 
 def test_a_second_scenario_is_the_changed_side(ledge, tmp_path):

@@ -42,12 +42,12 @@ MECHANICS = {
 def test_shipped_curses_are_played_by_the_rules_in_every_mode():
     wanted = {"won", "lost_draw", "murder"}
     wanted |= {"fly", "land", "drift", "save", "full table", "revival", "purchase", "come back"}
-    every_other = list(shipped_cells())[::2]  # there are seven modes, so each curse and each mode is among them
-    cells = [make_cell(agent) for make_cell, agent in zip(every_other, cycle(THINKERS))]
+    every_fifth = list(shipped_cells())[::5]  # which has each curse, mode, player count and set of house rules
+    cells = [make_cell(agent) for make_cell, agent in zip(every_fifth, cycle(THINKERS))]
     seen = Counter()
     for game, cell in enumerate(cells * 20):
         seen += referee(cell, 0, [game])
-        if game >= len(cells) and wanted <= set(seen):
+        if game >= 2 * len(cells) and wanted <= set(seen):
             break
     assert wanted - set(seen) == set()
 

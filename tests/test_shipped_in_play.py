@@ -50,7 +50,8 @@ class Unseen:
         steps = log[np.isin(log[:, 0], [Event.BEGIN, Event.RESULT])]
         won = steps[:-1][(steps[1:, 0] == Event.RESULT) & (steps[1:, 3] == 1), 3]
         self.actions -= {names.actions[action].path for action in {*won.tolist(), *rows(log, Event.SECRET)[:, 2]}}
-        for card, modifier in set(map(tuple, uses[uses[:, 2] > 0, 1:3].tolist())):
+        applied = np.concatenate([uses[uses[:, 2] > 0], rows(log, Event.TRIGGER)])
+        for card, modifier in set(map(tuple, applied[:, 1:3].tolist())):
             self.effects.discard((names.designs[names.cards[card]].id, names.modifiers[modifier]))
         held = {ids[card] for card in np.unique(puts[np.isin(puts[:, 1], [Zone.HAND, Zone.ITEM]), 0]).tolist()}
         if any(name in held and self.needs_following(name, parse_modifier(text)) for name, text in self.effects):
