@@ -10,6 +10,7 @@ from statistics import mean
 from typing import Any
 
 import sim7c
+from sim7c.content.readers.sources import shipped_curses
 from tests.command import CASES
 from tests.curses import generated_curse
 from tests.gambles import gamble
@@ -63,7 +64,8 @@ def trained() -> None:
     """The margin that `train` adds to `expert`."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "trained.toml")
-        for name, curse in {"bell": BELL, "generated": generated_curse(HELD_OUT[0]), "hunt": "bloody-hunt"}.items():
+        curses = {"bell": BELL, "generated": generated_curse(HELD_OUT[0]), **{one: one for one in shipped_curses()}}
+        for name, curse in curses.items():
             sim7c.train(curse, agent="expert", generations=15, batch=300, games=100, out=path)
             print(f"{name}: {_margin(curse, str(path), 4000) - _margin(curse, games=4000):+.1f}", flush=True)
 
