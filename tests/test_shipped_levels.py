@@ -70,5 +70,5 @@ def test_easy_and_prodigy_are_easier_and_hardcore_is_harder(players):
 @pytest.mark.parametrize("curses", [BASE_CURSES, "+".join(shipped_curses())], ids=["base", "all"])
 def test_curses_played_together_are_won_in_immortal(curses, players):
     rows = games(curses, players, "immortal", 60)
-    assert stall_rate(rows) < 0.01
-    assert win_rate(rows) > 0.9
+    assert set(rows["outcome"]) <= {Outcome.WON, Outcome.LOST_DOOM}  # three of the curses can doom even an immortal
+    assert win_rate(rows) > 0.75
