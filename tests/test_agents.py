@@ -177,7 +177,7 @@ def test_every_released_weight_loads_and_either_acts_or_is_noted(tmp_path, caplo
     path = tmp_path / "released.toml"
     path.write_text("".join(f"{name} = {json.dumps(value)}\n" for name, value in RELEASED_WEIGHTS.items()))
     caplog.clear()
-    assert sim7c.run(scenario, agent=path, games=200).summary.win_rate[0] > 0.1
+    assert sim7c.run(scenario, agent=path, games=200).summary.win_rate[0] > 0.3
     assert caplog.text.count("no longer have an effect: thumb, backup, scarcity") == 1
 
 
