@@ -23,7 +23,7 @@ slow: $(VENV)/.has-test
 
 # 100,000 games with bounds checking on; see CONTRIBUTING.md.
 referee: $(VENV)/.has-test
-	$(BIN)/python -m tests.referee
+	$(BIN)/python -m tests.support.referee
 
 lint: $(VENV)/.has-test $(VENV)/.has-lint
 	$(BIN)/ruff format --check .
@@ -32,16 +32,16 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint
 
 # Install the last commit as a wheel and from git, and use it outside the checkout. It needs Chromium.
 installs: $(VENV)/.has-test
-	$(BIN)/python -m tests.installs
+	$(BIN)/python -m tests.project.installs
 
 # Run the main commands with the lowest versions that pyproject.toml allows.
 lowest:
-	$(PYTHON) -m tests.lowest
+	$(PYTHON) -m tests.project.lowest
 
 # A minute for each reader and parser.
 fuzz: $(VENV)/.has-fuzz
 	for target in phrase played_phrase override scenario values position cards route workbook ods; do \
-		$(BIN)/python -m tests.fuzzing $$target || exit; \
+		$(BIN)/python -m tests.project.fuzzing $$target || exit; \
 	done
 
 # Renew the tables of docs/findings.md.

@@ -11,9 +11,9 @@ from typing import Any
 
 import sim7c
 from sim7c.content.readers.sources import shipped_curses
-from tests.command import CASES
-from tests.curses import generated_curse
-from tests.gambles import gamble
+from tests.support.command import CASES
+from tests.support.curses import generated_curse
+from tests.support.gambles import gamble
 
 GAMBLES = 20
 HELD_OUT = range(100, 124)

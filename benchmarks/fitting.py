@@ -19,7 +19,7 @@ from sim7c.content.language.weights import Agent
 from sim7c.engine.games import Cell
 from sim7c.runner.trials import wins_of
 from sim7c.runner.variants import Edited, Variant
-from tests.curses import FITTED, break_even, generated_curse
+from tests.support.curses import FITTED, break_even, generated_curse
 
 CURSES = range(FITTED, FITTED + 64)
 GAMES = 400  # on each side of a pair

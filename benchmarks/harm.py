@@ -18,8 +18,8 @@ from sim7c.content.scenario import Scenario
 from sim7c.engine.games import Cell
 from sim7c.runner.pairs import Pairs
 from sim7c.runner.trials import wins_of
-from tests.command import CASES
-from tests.curses import break_even, generated_curse
+from tests.support.command import CASES
+from tests.support.curses import break_even, generated_curse
 
 SCREENED, CONFIRMED = 600, 5000
 HELD_OUT = [str(number) for number in range(100, 110, 2)]

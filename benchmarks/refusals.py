@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks.measuring import measured
-from tests.oversized import CASES
+from tests.support.oversized import CASES
 
 
 def command(name: str, folder: Path) -> list[object]:

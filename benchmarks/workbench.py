@@ -13,7 +13,7 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 import sim7c
-from tests.browser.serving import Served, Tab, launch
+from tests.workbench.browser.serving import Served, Tab, launch
 
 CURSE = "voracious-goddess"
 ENTRY = "cards.shingle-beach.actions.move"

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 import sim7c
 from sim7c import InputError
-from tests.curses import generated_curse
+from tests.support.curses import generated_curse
 
 FOLDER = Path(__file__).resolve().parent
 QUICK = {"games": 50, "worlds": 16}

@@ -1,0 +1,191 @@
+"""The ladder of agents: each rung plays better than the one below, and the top is near the best possible play."""
+
+import json
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+import sim7c
+from sim7c import load
+from sim7c.content.language.weights import Agent
+from sim7c.content.readers.sources import shipped_curses
+from sim7c.content.setup import combined_agent
+from sim7c.engine.games import Cell, Outcome
+from sim7c.kernel.log import Event
+from sim7c.runner.trials import stalls_of, wins_of
+from tests.support.command import CASES, ROOT
+from tests.support.curses import break_even
+from tests.support.gambles import gamble
+
+LADDER = ["random", "novice", "steady", "expert"]
+
+# A stone of no use lies beside a well. The way on is a climb that costs what the deck holds.
+WELL = """
+format = 1
+include = []
+rules = { skill_hand = 0, saving = false }
+deck.common = { "*" = 8, curse = 3 }
+curses.top = { start = "010", route = ["foot.climb"] }
+
+[cards.foot]
+number = "010"
+kind = "terrain"
+actions.climb = { cost = 11, locked = true, success = ["count steps", "if steps >= 2: lift top"] }
+actions.rest = { once = true, success = ["recover 12"] }
+"""
+
+
+def written(tmp_path, text):
+    path = tmp_path / "scenario.toml"
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+@pytest.mark.parametrize("curse", shipped_curses())
+def test_each_rung_bears_more_strain_than_the_one_below_and_a_first_time_less(curse):
+    scenario = load(curse)
+    for players in (1, 4):
+        steady = Cell(scenario, players, "normal", "steady")
+        strain, rates = break_even(steady), {}
+        for agent in (*LADDER, "first-time"):
+            cell = steady if agent == "steady" else Cell(scenario, players, "normal", agent)
+            rows = cell.play(1, 0, 400, strain).rows
+            rates[agent] = wins_of(rows).mean()
+            assert agent == "random" or stalls_of(rows).sum() <= 1
+        assert rates["random"] < rates["novice"]
+        for lower, higher in [*pairwise(LADDER[1:]), ("first-time", "steady")]:
+            assert rates[lower] + 0.07 < rates[higher], (lower, higher)
+
+
+def test_the_expert_is_within_3_points_of_the_best_play_on_the_gamble():
+    assert sim7c.run(CASES / "gamble.toml", agent="expert", games=40_000).summary.low[0] > 0.520089 - 0.03
+
+
+@pytest.mark.slow
+def test_the_expert_is_near_the_best_play_on_gambles_that_it_never_met():
+    gambles = map(gamble, range(20))
+    gaps = [one.optimum - sim7c.run(one.scenario, agent="expert", games=10_000).summary.win_rate[0] for one in gambles]
+    assert np.mean(gaps) < 0.01
+    assert max(gaps) < 0.04
+
+
+def test_the_cautious_fail_less_often_than_steady_and_the_reckless_more():
+    scenario, failures = sim7c.load("dark-chest"), []
+    for agent in ("cautious", "steady", "reckless"):
+        actions = Cell(scenario, 1, "normal", agent).play(0, 0, 100).tally.actions
+        failures.append(actions["failed"].sum() / actions["taken"].sum())
+    assert failures[0] < failures[1] < failures[2]
+
+
+def test_the_planner_finds_what_its_policy_misses(tmp_path):
+    """The second climb takes 10 of 12 cards from the pile, 4 of them Curse cards, unless the party rests first."""
+    path = written(tmp_path, WELL + "[agents.blind]\nerrand_margin = 50\n")
+    blind, planning = (
+        sim7c.run(path, agent="blind", overrides=[f"agents.blind.rollouts={rollouts}"], games=30).summary.wins[0]
+        for rollouts in (0, 8)
+    )
+    assert (blind, planning) == (0, 30)
+
+
+def test_a_first_time_party_walks_farther_and_misses_hidden_numbers():
+    def count(event, agent, notice=0.5):
+        scenario = sim7c.load("voracious-goddess", overrides=[f"agents.first-time.notice={notice}"])
+        cell = Cell(scenario, 2, "immortal", agent)
+        return sum(np.sum(cell.log(0, game)[:, 0] == event) for game in range(20))
+
+    assert count(Event.MOVE, "first-time") > count(Event.MOVE, "veteran")
+    assert count(Event.SECRET, "first-time", 0.2) < 0.7 * count(Event.SECRET, "first-time", 1.0)
+
+
+def test_land_that_cannot_be_reached_does_not_change_what_items_are_worth(tmp_path):
+    climbs = ", ".join(f"climb{n} = {{ type = 'climb', cost = 3, need = 3, mandatory = true }}" for n in range(20))
+    far = 'format = 1\ninclude = ["dark-chest"]\n[cards.far]\nkind = "terrain"\nnumber = 900\n'
+    far += f"actions = {{ {climbs} }}"
+    worths = []
+    for scenario in ("dark-chest", written(tmp_path, far)):
+        cell = Cell(sim7c.load(scenario), 1, "normal", "steady")
+        worths.append(cell.plan.forecasts)
+    assert any(worths[0]) and worths[0] == worths[1]
+
+
+def test_the_expert_leaves_alone_a_ground_that_costs_more_than_it_gives(tmp_path):
+    ground = 'actions.hunt = { cost = 5, success = ["take 001"] }\n'
+    meat = (
+        '[cards.meat]\nnumber = "001"\nkind = "item"\ncopies = 9\ndurability = 1\nactions.eat.success = ["recover 3"]\n'
+    )
+    cell = Cell(sim7c.load(written(tmp_path, WELL + ground + meat)), 1, "normal", "expert")
+    block = cell.play(0, 0, 20)
+    assert block.tally.actions["taken"][[one.id for one in cell.names.actions].index("foot.hunt")] == 0
+    assert (block.rows["outcome"] == Outcome.WON).all()
+
+
+def test_an_agent_like_another_can_go_back_to_a_default(tmp_path):
+    content = sim7c.load(written(tmp_path, WELL + '[agents.mine]\nlike = "expert"\nskill = 0.5\n')).content
+    mine, expert = combined_agent(content, "mine"), combined_agent(content, "expert")
+    assert (mine.skill, expert.skill) == (0.5, 1)
+    assert mine == expert.model_copy(update={"skill": 0.5})
+
+
+@pytest.mark.parametrize(
+    ("agents", "agent", "cause"),
+    [
+        ('[agents.a]\nlike = "exprt"', "a", 'a.like: unknown agent "exprt" .did you mean "expert"'),
+        ('[agents.a]\nlike = "b"\n[agents.b]\nlike = "a"', "a", "circle"),
+        ("[agents.a]\ncaution = -1", "a", "agents.a.caution: must be 0.1 or more"),
+        ("", "planner+first-time", "cannot have rollouts"),
+        ("", "expert+novise", 'unknown agent "novise"'),
+    ],
+)
+def test_a_faulty_agent_is_refused_with_its_cause(tmp_path, agents, agent, cause):
+    with pytest.raises(sim7c.InputError, match=cause):
+        sim7c.run(written(tmp_path, WELL + agents), agent=agent, games=1)
+
+
+def test_every_weight_and_shipped_agent_is_documented():
+    page = (ROOT / "docs" / "agents.md").read_text(encoding="utf-8")
+    names = [*Agent.model_fields, *sim7c.load("dark-chest").content.agents]
+    assert [name for name in names if f"`{name}`" not in page] == []
+
+
+def test_of_two_kinds_of_knowledge_the_last_counts(caplog):
+    content = load("voracious-goddess").content
+    assert combined_agent(content, "expert+first-time+veteran") == content.agents["expert"]
+    assert combined_agent(content, "veteran+first-time").knowledge == "first-time"
+    assert not caplog.text
+    combined_agent(content, "expert+steady")
+    assert '"steady" has only default weights' in caplog.text
+
+
+RELEASED_WEIGHTS = {
+    **{"caution": 1.25, "thumb": 1e-6, "counting": 20, "death_dread": 21.4, "backup": True, "item_price": 0.448},
+    **{"card_price": 0.453, "thrift": 0.0543, "tool_worth": 0.911, "craft_margin": 0.559, "scarcity": 0.567},
+    **{"keep_margin": 0.0, "stacking": 0.225, "die_price": 0.663, "larder": 1.44, "variety": 0.204, "foresight": 1.1},
+    **{"state_dread": 1.0, "experience": 1.58, "hunger": 3, "waste": 0.993, "fire_room": 0.922, "fire_margin": -0.204},
+    **{"food_room": 0.343, "food_worth": 2.72, "provisions": 5.42, "reluctance": 0.669, "errand_margin": 0.05},
+    "save_margin": 4.99,
+}
+
+
+def test_every_released_weight_loads_and_either_acts_or_is_noted(tmp_path, caplog):
+    scenario = load("bloody-hunt")
+    usual = Cell(scenario, 1, "normal", "steady").fingerprint
+    for name, value in RELEASED_WEIGHTS.items():
+        caplog.clear()
+        changed = Cell(scenario.changed([f"agents.steady.{name}={json.dumps(value)}"]), 1, "normal", "steady")
+        assert (changed.fingerprint == usual) == (f"no longer have an effect: {name} " in caplog.text), name
+    path = tmp_path / "released.toml"
+    path.write_text("".join(f"{name} = {json.dumps(value)}\n" for name, value in RELEASED_WEIGHTS.items()))
+    caplog.clear()
+    assert sim7c.run(scenario, agent=path, games=200).summary.win_rate[0] > 0.3
+    assert caplog.text.count("no longer have an effect: thumb, backup, scarcity") == 1
+
+
+@pytest.mark.parametrize("name", ["skill", "item_price", "thrift", "larder", "variety", "errand_margin"])
+def test_no_weight_is_a_switch(name):
+    scenario = load(CASES / "bell" / "bell.toml")
+    cells = [Cell(scenario.changed([f"agents.steady.{name}={value}"]), 1, "normal", "steady") for value in (0.0, 1e-6)]
+    strain = break_even(cells[0], 100)
+    off, barely = (wins_of(cell.play(0, 0, 2000, strain).rows) for cell in cells)
+    assert 0.1 < off.mean() < 0.9
+    assert barely.mean() == pytest.approx(off.mean(), abs=0.02)

@@ -1,0 +1,114 @@
+"""Answers are about the cards: an option does no harm, and a result that says otherwise is called the agent's error.
+
+benchmarks/harm.py makes the same checks on every card of many curses.
+"""
+
+from functools import cache
+
+import pytest
+
+import sim7c
+from sim7c.analysis.agent_errors import certain_direction
+from sim7c.engine.games import Cell
+from sim7c.runner.pairs import Pairs
+from sim7c.runner.specs import CellSpec
+from sim7c.runner.trials import wins_of
+from tests.support.command import CASES
+from tests.support.curses import break_even, generated_curse
+
+BELL = CASES / "bell"
+ALLOWED = {"expert": 0.02, "steady": 0.03}
+FIRST_RELEASE_MISPLAYED = ["ember-bow", "spark-stones", "second-wind", "moss-cloak", "back-frame"]
+GIFTS = ["rules.skill_hand=7", "cards.*.actions.move.cost-=1", "cards.ash-staff.durability+=1"]
+
+
+@cache
+def scenario(name):
+    return generated_curse(name) if isinstance(name, int) else sim7c.load(BELL / f"{name}.toml")
+
+
+@cache
+def at_break_even(name, agent, mode="normal"):
+    cell = Cell(scenario(name), 1, mode, agent)
+    strain = break_even(cell)
+    return strain, wins_of(cell.play(1, 0, 3000, strain).rows)
+
+
+def gain(other, name, agent, mode="normal"):
+    """The interval of what a cell wins more than the named curse, at the strain where that is won half of the time."""
+    strain, before = at_break_even(name, agent, mode)
+    return Pairs.of(before, wins_of(other.play(1, 0, len(before), strain).rows)).rate_interval()
+
+
+@pytest.mark.parametrize("agent", ALLOWED)
+@pytest.mark.parametrize("name", ["bell", 0, 4])
+def test_no_card_is_better_forbidden_and_no_gift_is_a_loss(name, agent):
+    for card in FIRST_RELEASE_MISPLAYED:
+        blank = scenario(name).changed(f"cards.{card}.{one}" for one in ("effects=[]", "actions={}", "durability=0"))
+        assert gain(Cell(blank, 1, "normal", agent), name, agent).low <= ALLOWED[agent], card
+    for gift in GIFTS:
+        assert gain(Cell(scenario(name).changed([gift]), 1, "normal", agent), name, agent).high >= -ALLOWED[agent], gift
+    assert gain(Cell(scenario(name), 1, "easy+prodigy", agent), name, agent, "easy").high >= -ALLOWED[agent]
+
+
+@pytest.mark.parametrize("agent", ALLOWED)
+def test_forcing_the_other_branch_gains_nothing(agent):
+    assert gain(Cell(scenario("cliff"), 1, "normal", agent), "bell", agent).low <= ALLOWED[agent]
+
+
+def test_a_card_that_wins_the_last_goal_is_worth_a_lot_where_that_goal_decides_the_game():
+    def peal(*changes):
+        (row,) = sim7c.cards(BELL / "peal.toml", only="peal", overrides=changes).to_dict()["cards"]
+        return row
+
+    assert peal()["flag"] != "harmful"
+    beyond_the_other_cards = [f"cards.belfry.actions.ring.{value}" for value in ("locked=true", "cost=2", "need=9")]
+    assert peal(*beyond_the_other_cards)["low"] > 0.3
+
+
+@pytest.mark.parametrize(
+    ("change", "direction"),
+    [
+        (["cards.wreck.actions.dive.cost=2"], 1),
+        (["cards.wreck.actions.dive.need=5", "rules.skill_hand=1"], -1),
+        (["cards.harpoon.durability=4", "rules.skill_hand=[6,3,3,2]"], 1),
+        (["cards.harpoon.durability=4", "cards.wreck.actions.dive.cost=4"], 0),
+        (["cards.wreck.actions.dive.cost=2", "cards.wreck.actions.dive.locked=true"], 0),
+        (["cards.slate-bear.actions.fight.cost-=1"], 0),
+        (["cards.harpoon.effects=[]"], 0),
+    ],
+)
+def test_only_a_change_that_leaves_every_option_is_certain_to_help(change, direction):
+    bell = scenario("bell")
+    before, after = (CellSpec(one, 1, "normal", "steady") for one in (bell, bell.changed(change)))
+    assert (certain_direction(before, after), certain_direction(after, before)) == (direction, -direction)
+
+
+def test_a_loss_from_an_option_is_called_the_agents_error():
+    """A party that crafts whatever it holds, at any price, is better off without the dearest item."""
+    wasteful = ["agents.steady.craft_margin=-10", "agents.steady.tool_worth=3", "rules.strain=20"]
+    result = sim7c.cards(BELL / "bell.toml", only="reed-float,field-journal,gourd-drum", overrides=wasteful, games=1500)
+    misplayed = [row["name"] for row in result.to_dict()["cards"] if row["flag"] == "harmful"]
+    (finding,) = [one for one in result.findings if "agent's error" in one]
+    assert misplayed[0] in finding and "harmful" not in str(result).lower().replace("harmful effect", "")
+
+
+def test_a_loss_from_a_lower_cost_is_called_the_agents_error(tmp_path):
+    """A party with no fear of failure draws the least that it may, so a lower cost makes it fall."""
+    path = tmp_path / "wall.toml"
+    path.write_text("""
+        format = 1
+        include = []
+        deck.common = { "*" = 20 }
+        curses.top = { start = "010", route = ["wall.climb"] }
+        agents.steady.policy = "random"
+        rules = { skill_hand = 0, saving = false }
+        [cards.wall]
+        number = "010"
+        kind = "terrain"
+        actions.climb = { cost = 4, need = 3, success = ["lift top"], failure = ["doom top"] }
+    """)
+    (lower,) = sim7c.compare(path, change="cards.wall.actions.climb.cost=0", games=300).to_dict()["differences"]
+    (harder,) = sim7c.compare(path, change="cards.wall.actions.climb.need=6", games=300).to_dict()["differences"]
+    assert lower["high"] < 0 and lower["agent_error"] and "the agent's error" in lower["verdict"]
+    assert harder["high"] < 0 and not harder["agent_error"] and "error" not in harder["verdict"]

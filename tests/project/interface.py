@@ -1,0 +1,112 @@
+"""Everything that a program can depend on: public names, parameters, attributes, flags, JSON keys and columns.
+
+`python -m tests.project.interface` prints it, a line each. When a release is made, the new lines go in a new
+`tests/released/interface-N.txt`.
+"""
+
+import dataclasses
+import inspect
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+
+import typer
+
+import sim7c
+from sim7c.cli.app import app
+from tests.support.command import CASES, ROOT
+from tests.support.command import sim7c as command
+
+KEPT = ROOT / "tests" / "released"
+ISLAND, COST = KEPT / "island.toml", "cards.cliff.actions.climb.cost"
+FEW = ["--games", 20]
+COMMANDS = [
+    ["run", ISLAND, *FEW, "--out", "games.parquet"],
+    ["report", ISLAND, *FEW, "--players", 1, "--mode", "normal"],
+    ["replay", ISLAND, 0],
+    ["advise", ISLAND, "--position", KEPT / "position.toml", *FEW],
+    ["check", ISLAND],
+    ["list", ISLAND],
+    ["odds", "3+/2"],
+    ["odds"],
+    ["route", CASES / "trek.csv", "--games", 64],
+    ["solve", CASES / "gamble.toml", *FEW],
+    ["compare", ISLAND, "--change", f"{COST}+=1", *FEW],
+    ["sweep", ISLAND, "--vary", f"{COST}=1..2", *FEW],
+    ["cards", ISLAND, *FEW],
+    ["tune", ISLAND, "--vary", f"{COST}=1..2", "--target", 0.5, "--tolerance", 0.2, *FEW],
+    ["robust", ISLAND, "--worlds", 16, "--mode", "normal,gentle", "--agent", "steady", *FEW],
+    ["train", CASES / "ledge.toml", "--generations", 1, *FEW],
+    ["new", "new.toml"],
+    ["export", ISLAND, "exported"],
+    ["margin", ISLAND, *FEW],
+    ["explain", ISLAND, *FEW],
+    ["prices", ISLAND, *FEW],
+    ["verify", ISLAND, "--goal", "wins at least 1%", *FEW],
+    ["apply", ISLAND, "applied", "--set", f"{COST}+=1"],
+    ["hunt", "2/2", "--tier", "2=6"],
+    ["craft", "3+/0", "--for", "2+/3", "--uses", 3, "--bonus", 1],
+]
+# Below these keys stand a scenario's own names, or events that depend on how a game goes.
+OPEN_ENDED = {"changes", "events", "weights"}
+
+
+def parameters(name, function):
+    for place, one in enumerate(inspect.signature(function).parameters.values()):
+        yield f"{name}({one.name})"
+        if one.kind != one.KEYWORD_ONLY:
+            yield f"{name}({one.name}) at {place}"
+        if one.default is not one.empty:
+            yield f"{name}({one.name}) optional"
+
+
+def python_names():
+    for name in sim7c.__all__:
+        value = getattr(sim7c, name)
+        yield name
+        if inspect.isfunction(value) or name == "Game":
+            yield from parameters(name, value)
+        if inspect.isclass(value):
+            fields = [one.name for one in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
+            for member in {*fields, *dir(value)} - {*dir(Exception), *dir(tuple)}:
+                if not member.startswith("_"):
+                    yield f"{name}.{member}"
+                    if inspect.isfunction(method := getattr(value, member, None)):
+                        yield from parameters(f"{name}.{member}", method)
+
+
+def flags():
+    for name, one in typer.main.get_command(app).commands.items():
+        arguments = [parameter for parameter in one.params if parameter.param_type_name == "argument"]
+        yield from (f"sim7c {name} argument {place}" for place in range(len(arguments)))
+        for option in (parameter for parameter in one.params if parameter not in arguments):
+            yield from (f"sim7c {name} {flag}" for flag in (*option.opts, *option.secondary_opts))
+
+
+def keys(prefix, value):
+    if isinstance(value, list):
+        for entry in value:
+            yield from keys(prefix, entry)
+    elif isinstance(value, dict):
+        for key, entry in value.items():
+            yield f"{prefix}.{key}"
+            if key not in OPEN_ENDED:
+                yield from keys(f"{prefix}.{key}", entry)
+
+
+def outputs():
+    for arguments in COMMANDS:
+        yield from keys(f"{arguments[0]} --json ", command(*arguments, "--json").json)
+    saved = sim7c.read_results("games.parquet")
+    for name, table in {**saved.tables, "games": saved.games}.items():
+        yield from (f"table {name}.{column}" for column in table.columns)
+
+
+def interface(folder):
+    with chdir(folder):
+        return {*python_names(), *flags(), *outputs()}
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        print(*sorted(interface(Path(scratch))), sep="\n")

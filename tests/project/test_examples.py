@@ -1,0 +1,81 @@
+"""The manual's examples work as written, and its links lead somewhere.
+
+test_designing.py, test_game.py, test_positions.py and test_solve.py follow the pages that are not followed here.
+"""
+
+import re
+from functools import cache
+
+import pytest
+
+from tests.support.command import ROOT
+from tests.support.pages import PAGES, follow
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/commands.md"])
+def test_the_examples_run(page, tmp_path):
+    assert follow(page, tmp_path)
+
+
+def test_the_player_s_tutorial_gives_the_answers_that_it_states(tmp_path):
+    answers = {line.split()[0]: answer for line, answer in follow("docs/player.md", tmp_path).items()}
+    plain, helped = (answers["odds"][way]["best"] for way in ("unaided", "advice"))
+    craft, hunt = answers["craft"], answers["hunt"]["best"]
+    assert (plain["draw"], helped["draw"], craft["pays"]) == (5, 4, True)
+    assert 0 < answers["route"]["survival"] < 1
+    stated = [
+        f"succeed {plain['success']:.1%}",
+        f"saves {craft['uses'] * craft['saving']:.1f} cards",
+        f"gains {hunt['net']:.1f} cards",
+        f"{hunt['net_loss']:.1%} of such hunts",
+    ]
+    page = " ".join((ROOT / "docs/player.md").read_text(encoding="utf-8").split())
+    assert [words for words in stated if words not in page] == []
+
+
+def test_the_owner_s_tutorial_works_on_no_stand_in(tmp_path):
+    answers = {line.split()[0]: answer for line, answer in follow("docs/owner.md", tmp_path).items()}
+    assert [one for one in answers["check"]["findings"] if not one["message"].startswith("core/")] == []
+    assert answers["advise"]["advice"]
+    for command, players in (("run", 1), ("report", 2)):
+        (cell,) = answers[command]["cells"]
+        assert cell["players"] == players and cell["wins"] and not cell["stalled"] and not cell["stand_in"]
+    assert "--position tonight.toml" in (tmp_path / "tonight.html").read_text(encoding="utf-8")
+
+
+def test_no_example_has_quotes_that_cmd_exe_would_pass_on():
+    for page in PAGES:
+        for line in re.findall(r"^    ((?:sim7c|pip) [^#\n]*)", page.read_text(encoding="utf-8"), re.MULTILINE):
+            assert "'" not in re.sub(r'"[^"]*"', "", line), page
+
+
+@cache
+def anchors(page):
+    prose = re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.MULTILINE | re.DOTALL)
+    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_and_every_page_named_in_the_source_exists():
+    def files(*patterns):
+        folders = ("sim7c", "tests", "benchmarks", "experiments", "notebooks")
+        return [path for folder in folders for pattern in patterns for path in (ROOT / folder).rglob(pattern)]
+
+    def found(pattern, path):
+        return re.findall(pattern, path.read_text(encoding="utf-8"))
+
+    links = [
+        (page, page.parent / name if name else page, anchor)
+        for page in [*PAGES, *files("*.md")]
+        for name, anchor in found(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", page)
+    ] + [
+        (source, ROOT / name, anchor)
+        for source in [ROOT / "Makefile", *files("*.py", "*.toml", "*.html", "*.ipynb")]
+        for name, anchor in found(r"\b(docs/[\w-]+\.md)#?([\w-]*)", source)
+    ]
+    broken = [
+        f"{source.relative_to(ROOT)}: {target.name}#{anchor}"
+        for source, target, anchor in links
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ]
+    assert broken == []

@@ -1,0 +1,90 @@
+"""The pool, the intervals and the stopping rule, apart from any game."""
+
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from sim7c import InputError
+from sim7c.cancellation import interruptibly
+from sim7c.runner.arguments import player_counts
+from sim7c.runner.blocks import Span
+from sim7c.runner.intervals import wilson
+from sim7c.runner.pool import Pool
+from sim7c.runner.stopping import Budget
+from tests.support.command import LEDGE, sim7c
+from tests.support.playing import counting_games
+
+
+def numbers(first, count):
+    return list(range(first, first + count))
+
+
+@pytest.mark.parametrize("block", [None, 1, 7])
+@pytest.mark.parametrize("threads", [1, 3])
+def test_every_game_is_played_once_and_in_order(threads, block):
+    with Pool(threads, block=block) as pool:
+        blocks = list(pool.play([Span(numbers, 5, 300), Span(numbers, 0, 0), Span(numbers, 0, 41)]))
+    played = [(one.span, game) for one in blocks for game in one.result]
+    assert played == [(0, game) for game in range(5, 305)] + [(2, game) for game in range(41)]
+
+
+def test_blocks_keep_to_the_grain():
+    with Pool(2) as pool:
+        counts = [one.count for one in pool.play([Span(numbers, 0, 10_000, grain=64)])]
+    assert sum(counts) == 10_000
+    assert all(count % 64 == 0 for count in counts[:-1])
+
+
+def test_a_failure_on_another_thread_reaches_the_caller():
+    with Pool(2) as pool, pytest.raises(ZeroDivisionError):
+        list(pool.play([Span(lambda first, count: 1 / first, 0, 100)]))
+    with pytest.raises(ZeroDivisionError):
+        interruptibly(lambda: 1 / 0)
+
+
+@pytest.mark.parametrize(("hits", "trials"), [(0, 1), (0, 50), (7, 50), (50, 50), (123_456, 10**7)])
+def test_wilson_agrees_with_scipy(hits, trials):
+    assert wilson(hits, trials) == pytest.approx(tuple(stats.binomtest(hits, trials).proportion_ci(method="wilson")))
+
+
+@pytest.mark.parametrize(("rate", "precision"), [(0.5, 0.05), (0.3, 0.01), (0.97, 0.02), (0.02, 0.01), (0.9, 0.1)])
+def test_the_interval_still_covers_after_stopping(rate, precision):
+    random, budget, covered = np.random.default_rng(7), Budget.of(None, precision, default=1), 0
+    for _ in range(3000):
+        played = wins = 0
+        while (total := budget.next_total(played, wilson(wins, played).half_width)) > played:
+            wins, played = wins + random.binomial(total - played, rate), total
+        interval = wilson(wins, played)
+        assert interval.half_width <= precision
+        covered += interval.low <= rate <= interval.high
+    assert 0.93 <= covered / 3000 <= 0.98
+
+
+def test_games_caps_a_precision():
+    budget = Budget.of(500, 0.001, default=1)
+    assert budget.next_total(0, math.inf) == budget.next_total(500, 0.04) == 500
+    assert not budget.met(0.04)
+
+
+@pytest.mark.parametrize("precision", [0, -0.1, 0.5, 5, math.nan, math.inf, 1e-9])
+def test_a_senseless_precision_is_refused(precision):
+    with pytest.raises(InputError, match="precision"):
+        Budget.of(None, precision, default=1)
+
+
+@pytest.mark.parametrize(
+    ("given", "counts"), [(2, [2]), ("1-4", [1, 2, 3, 4]), ("3, 1,3", [3, 1]), (range(2, 4), [2, 3])]
+)
+def test_player_counts_are_read(given, counts):
+    assert player_counts(given) == counts
+
+
+@pytest.mark.parametrize(
+    "command", [["run"], ["compare", "--change", "rules.action_cap=90"], ["sweep", "--vary", "rules.action_cap=90,91"]]
+)
+def test_an_agent_that_looks_ahead_starts_with_single_games(command):
+    with counting_games() as blocks:
+        assert sim7c(*command, LEDGE, "--agent", "planner", "--games", 40, "--threads", 2).code == 0
+    assert [count for count in blocks if count][:4] == [1] * 4

@@ -1,0 +1,55 @@
+"""A variant that is patched, and planned with what its siblings worked out, equals one that is built from nothing."""
+
+import random
+
+import pytest
+
+from sim7c import InputError, load
+from sim7c.agents.planning import odds, roads
+from sim7c.content import survey
+from sim7c.content.paths import dotted
+from sim7c.content.scenario import Scenario
+from sim7c.engine.games import Cell
+from sim7c.tables import patching
+from tests.support.command import LEDGE
+
+BELL = LEDGE.parent / "bell" / "bell.toml"
+
+
+def rebuilt(scenario, *settings):
+    patching.forget_tables()
+    odds._outlays.clear()
+    roads._searches.clear()
+    return Cell(Scenario.from_dict(scenario.to_dict(), "copy"), *settings)
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "settings"),
+    [
+        ("voracious-goddess", [], (1, "normal", "steady")),
+        ("prison-of-clouds", [], (3, "easy+traitor", "novice+first-time")),
+        (BELL, [], (2, "prodigy", "expert")),
+        (BELL, ["curses.bell.route=[]"], (1, "normal", "steady")),
+    ],
+)
+def test_a_patched_variant_equals_a_full_rebuild(name, first, settings):
+    base, chance = load(name, overrides=first), random.Random(1)
+    paths = [dotted(one.keys) for one in survey.actions(base.content)]
+    edits = [[f"{chance.choice(paths)}.{key}={chance.randrange(6)}" for key in ("cost", "need") * 8] for _ in range(3)]
+    edits += [["cards.*.actions.move.cost+=1", "areas.*.explore.need=[2, 1, 3, 1]"], ["cards.*.actions.*.need=0"]]
+    edits += [["cards.*.actions.*.cost+=1", "rules.items+=1"], ["agents.*.death_dread=9"], []]
+    Cell(base, *settings).prepare()
+    variants = [base.changed(edit) for edit in edits]
+    patched = [Cell(variant, *settings).fingerprint for variant in variants]
+    assert patched == [rebuilt(variant, *settings).fingerprint for variant in variants]
+    assert len(set(patched)) == len(edits)
+
+
+def test_a_change_of_cost_builds_no_tables_and_is_still_checked(monkeypatch):
+    base = load(BELL)
+    Cell(base, 1, "normal", "steady")
+    monkeypatch.delattr(patching, "build")
+    cell = Cell(base.changed(["cards.belfry.actions.ring.cost=7"]), 1, "normal", "steady")
+    assert cell.built.tables.actions[cell.built.routes[0][-1]].cost == 7
+    with pytest.raises(InputError, match=r"ring\.cost"):
+        base.changed(["cards.belfry.actions.ring.cost=-1"])

@@ -1,0 +1,200 @@
+"""The page of `sim7c report`, and its figures and tables."""
+
+import base64
+import shlex
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+
+from sim7c import load, run, write_report
+from sim7c.analysis.geography import layout
+from sim7c.words import percent
+from tests.support.command import CASES, LEDGE, ledge_with, sim7c
+
+ODD_NAMES = ["<script>alert(1)</script>", "=1+1", "[bold]", "$x^$"]
+
+
+class Page(HTMLParser):
+    """The text, tags and figures of a page."""
+
+    def __init__(self, path):
+        super().__init__()
+        self.parts, self.tags, self.links = [], set(), []
+        self.feed(path.read_text(encoding="utf-8"))
+        self.text = " ".join(" ".join(self.parts).split())
+        images = [base64.b64decode(link.partition(",")[2]) for link in self.links if link.startswith("data:")]
+        self.figures = [" ".join(ElementTree.fromstring(image).itertext()) for image in images]
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.links += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.parts.append(data)
+
+
+CHANGES = ["rules.items+=1", "rules.strain=40"]  # under strain, some games need a revival
+
+
+@pytest.fixture(scope="module")
+def goddess(tmp_path_factory):
+    out = tmp_path_factory.mktemp("report") / "report.html"
+    result = write_report(players="1,2", mode="normal,easy", games=200, seed=3, out=out, overrides=CHANGES)
+    return result, Page(out)
+
+
+def test_the_page_stands_alone_and_tells_the_findings_first(goddess):
+    result, page = goddess
+    assert all(link.startswith(("data:", "#")) for link in page.links)
+    assert page.tags.isdisjoint({"script", "link", "iframe"})
+    order = (
+        "This map is invented",
+        "no forecast",
+        "cards to spare",
+        "as novice",
+        "The gain is the rise",
+        "A party arrives at",
+    )
+    places = [page.text.index(text) for text in (*order, "The share of games not yet lost", "The party wins")]
+    assert places == sorted(places)
+    assert "easy (card 777)" in page.text
+    for cell in result.summary.itertuples():
+        assert f"{cell.win_rate:.1%} {cell.low * 100:.1f}–{cell.high:.1%}" in page.text
+    for label in (
+        "games not lost",
+        "still playing",
+        "revivals used",
+        "cards in the deck",
+        "recovered",
+        "never visited",
+    ):
+        assert any(label in figure for figure in page.figures), label
+    assert "rules.halves chain chain or single" in page.text
+    assert "modes.hardcore" not in page.text
+
+
+def test_first_timers_stand_beside_the_veterans_that_were_asked_for(goddess):
+    result, page = goddess
+    assert [cell["agent"] for cell in result.to_dict()["cells"]] == ["steady"] * 4
+    options = {"players": "1,2", "mode": "normal,easy", "games": 200, "seed": 3, "overrides": CHANGES}
+    first, both = run("voracious-goddess", agent="first-time", **options).summary, result.tables["knowledge"]
+    assert list(both["first_time_win_rate"]) == list(first["win_rate"]) != list(both["veteran_win_rate"])
+    assert list(both["veteran_win_rate"]) == list(result.summary["win_rate"])
+    mean = first.loc[first["mode"] == "normal", "win_rate"].mean()
+    assert f"First-timers win {mean:.0%} of their games" in page.text
+    for cell in first.itertuples():
+        assert f"{cell.win_rate:.1%} {cell.low * 100:.1f}–{cell.high:.1%}" in page.text
+
+
+def test_the_verdict_is_what_plain_runs_give(goddess):
+    printed = goddess[0].to_dict()
+    options = {"games": 200, "seed": 3, "overrides": CHANGES}
+    agents = [agent + side for agent in ("novice", "steady", "expert") for side in ("", "+first-time")]
+    expected = run("voracious-goddess", agent=agents, **options).summary["win_rate"]
+    assert [row["win_rate"] for row in printed["ladder"]] == list(expected)
+    assert [row["win_rate"] for row in printed["margins"]] == [cell["win_rate"] for cell in printed["cells"]]
+    lead = printed["margins"][0]
+    options |= {"games": 1000, "overrides": [*CHANGES, f"rules.strain={round(lead['margin'])}"]}
+    assert run("voracious-goddess", **options).summary["win_rate"][0] == pytest.approx(0.5, abs=0.15)
+
+
+@pytest.mark.parametrize(
+    ("agents", "pairs"),
+    [
+        ("expert+first-time", [("expert", "expert+first-time")]),
+        ("steady,first-time", [("steady", "first-time")]),
+        ("random,planner", []),
+    ],
+)
+def test_each_agent_is_paired_with_its_other_knowledge_once(tmp_path, monkeypatch, agents, pairs):
+    monkeypatch.setattr("sim7c.report.page.rendered", lambda figure, kind: b"")
+    options = ["--players=1", "--mode=normal", "--games=4", "--agent", agents, "--out", tmp_path / "r.html"]
+    printed = sim7c("report", LEDGE, *options, "--json").json
+    assert [cell["agent"] for cell in printed["cells"]] == agents.split(",")
+    assert [(row["agent"], row["first_time_agent"]) for row in printed["knowledge"]] == pairs
+
+
+def test_the_replay_commands_give_the_games_that_they_name(goddess):
+    result, page = goddess
+    commands = [shlex.split(part)[1:] for part in page.parts if part.startswith("sim7c replay")]
+    examples = result.tables["examples"]
+    assert len(commands) == len(examples)
+    for command, example in list(zip(commands, examples.itertuples(), strict=True))[::4]:
+        game = sim7c(*command, "--json").json
+        assert (game["actions"], game["outcome"] == "won") == (example.actions, example.example == "typical win")
+
+
+def test_curses_are_ranked_hardest_first(tmp_path):
+    """Solo, endurance is won 11.4% of the time and ledge 36.7%."""
+    out = tmp_path / "both.html"
+    printed = sim7c("report", LEDGE, CASES / "endurance.toml", "--players=1", "--mode=normal", "--out", out, "--json")
+    assert [cell["win_rate"] for cell in printed.json["cells"]] == pytest.approx([0.367, 0.114], abs=0.025)
+    text = Page(out).text
+    assert "endurance.toml is the hardest" in text
+    assert "ledge.toml is the easiest" in text
+
+
+def test_no_difference_is_claimed_without_evidence(tmp_path):
+    twin = ledge_with(tmp_path, "[modes.same]")
+    write_report(twin, players=1, mode="normal,same,prodigy", games=300, out=tmp_path / "r.html")
+    text = Page(tmp_path / "r.html").text
+    assert "same makes no difference that these games can detect and prodigy adds" in text
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ("cards.shore.actions.climb.need=9", "No game was won"),
+        ("cards.shore.actions.climb.failure=lift ledge", "No game was lost"),
+        ("cards.shore.actions.climb.requires=keys > 0", "had no action left to take"),
+        ("cards.shore.actions.climb.failure=recover 9", "a loop that gains cards without end"),
+    ],
+)
+def test_extreme_content_still_gets_a_page(tmp_path, change, words):
+    write_report(LEDGE, players=2, mode="traitor", games=30, overrides=[change], out=tmp_path / "r.html")
+    assert words in Page(tmp_path / "r.html").text
+
+
+def test_odd_names_stay_text_in_the_page_the_figures_and_the_tables(tmp_path):
+    more = (
+        f"action_types = ['$x^$']\ncurses.ledge.name = '{ODD_NAMES[0]}'\n[modes.'[bold]']\n"
+        "[cards.shore]\nname = '=1+1'\nactions.climb.type = '$x^$'"
+    )
+    options = ["--players=1", "--mode=[bold]", "--games=50", "--out", tmp_path / "r.html", "--export", tmp_path / "all"]
+    assert "[bold]" in sim7c("report", ledge_with(tmp_path, more), *options).out
+    page = Page(tmp_path / "r.html")
+    assert "script" not in page.tags
+    assert all(name in page.text for name in ODD_NAMES)
+    assert any("$x^$" in figure for figure in page.figures)
+    assert list(pd.read_csv(tmp_path / "all/lost_at.csv")["name"]) == ["'=1+1"]
+    assert list(pd.read_csv(tmp_path / "all/spending.csv")["stand_in"]) == [False]
+    assert (tmp_path / "all/survival.png").read_bytes().startswith(b"\x89PNG")
+    assert ODD_NAMES[0] in " ".join(ElementTree.parse(tmp_path / "all/survival.svg").getroot().itertext())
+
+
+def test_a_plot_draws_the_survival_table():
+    result = run(LEDGE, players="1-2", games=200)
+    (axes,) = result.plot().axes
+    ends = [line.get_ydata()[-1] for line in axes.lines]
+    assert ends == pytest.approx(list(result.summary["win_rate"]), abs=0.011)
+
+
+def test_the_map_follows_the_arrows(tmp_path):
+    arrows = {"shore": (10, "east = 11"), "b": (11, "south = 12"), "c": (12, "west = 13"), "d": (13, "north = 14")}
+    arrows |= {"on-the-shore": (14, ""), "apart": (20, ""), "unwanted": (30, "")}
+    more = "".join(
+        f"[cards.{name}]\nkind = 'terrain'\nnumber = {number}\narrows = {{ {leading} }}\n"
+        for name, (number, leading) in arrows.items()
+    )
+    places = layout(load(ledge_with(tmp_path, more)), {"010", "020"})
+    x, y = places["010"]
+    assert [places[number] for number in ("011", "012", "013")] == [(x + 1, y), (x + 1, y + 1), (x, y + 1)]
+    assert sorted(places) == ["010", "011", "012", "013", "014", "020"]
+    assert len(set(places.values())) == 6
+
+
+@pytest.mark.parametrize(("rate", "text"), [(0, "0.0%"), (1e-5, "<0.1%"), (0.4731, "47.3%"), (0.99999, ">99.9%")])
+def test_a_rare_event_never_reads_as_impossible(rate, text):
+    assert percent(rate) == text

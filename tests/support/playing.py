@@ -1,0 +1,57 @@
+"""The commands that play many games, in small sizes, and a count of the games that they really play."""
+
+import threading
+from contextlib import contextmanager
+
+import pytest
+
+from sim7c.engine.games import Cell
+from sim7c.engine.units import SURE
+from sim7c.runner.variants import forget_baselines
+from tests.support.ledges import CLIMB
+
+COMMANDS = {
+    "run": ["--players", "1-2", "--precision", 0.01],
+    "report": ["--players", "1-2", "--mode", "normal", "--games", 3000],
+    "margin": ["--players", "1-2", "--games", 3000],
+    "explain": ["--games", 3000],
+    "compare": ["--change", f"{CLIMB}.cost=2", "--precision", 0.01],
+    "sweep": ["--vary", f"{CLIMB}.cost=1..4", "--games", 3000],
+    "cards": ["--games", 3000],
+    "tune": ["--vary", f"{CLIMB}.cost=1..5", "--target", 0.5, "--tolerance", 0.1],
+    "verify": ["--goal", "wins 40-60%", "--games", 6000],
+    "prices": ["--games", 3000],
+    "train": ["--generations", 2, "--batch", 100, "--games", 200],
+    "robust": ["--agent", "steady,random", "--mode", "normal", "--worlds", 16, "--games", 50],
+}
+
+
+def scores_of(scenario, games):
+    """The scores, from 0 to 1, that a study with the default settings gives the scenario's games."""
+    return Cell(scenario, 1, "normal", "steady").play(0, 0, games, weighted=True).rows["score"] / SURE
+
+
+class PowerCut(Exception):
+    pass
+
+
+@contextmanager
+def counting_games(stop_after=None):
+    """Yields the sizes of the blocks that are really played."""
+    played, play = [], Cell.play
+    forget_baselines()
+
+    def counted(cell, seed, first, count, *more, **options):
+        if stop_after is not None and sum(played) >= stop_after:
+            raise PowerCut
+        played.append(count)
+        return play(cell, seed, first, count, *more, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Cell, "play", counted)
+        try:
+            yield played
+        finally:  # a block that has begun would otherwise be counted by the next caller
+            for thread in threading.enumerate():
+                if thread.name.startswith("sim7c_"):
+                    thread.join()
