@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sim7c.content.readers.routes import COLUMNS, Step
+from sim7c.content.readers.routes import COLUMNS, RouteStep
 from sim7c.runner.intervals import wilson
 from sim7c.runner.routes import RouteCounts
 
@@ -24,7 +24,7 @@ def summary(played: RouteCounts) -> Record:
     }
 
 
-def by_step(played: RouteCounts, steps: Sequence[Step]) -> list[Record]:
+def by_step(played: RouteCounts, steps: Sequence[RouteStep]) -> list[Record]:
     """Return a record for each row of the route, over all its repeats."""
     counts, records, first = _Counts(played), [], 1
     for number, step in enumerate(steps, 1):
@@ -34,7 +34,7 @@ def by_step(played: RouteCounts, steps: Sequence[Step]) -> list[Record]:
     return records
 
 
-def by_action(played: RouteCounts, steps: Sequence[Step]) -> list[Record]:
+def by_action(played: RouteCounts, steps: Sequence[RouteStep]) -> list[Record]:
     """Return a record for the start, numbered 0, and for each repeat of each step."""
     counts = _Counts(played)
     start = {"number": 0, "step": 0, "action": "Start", **counts.after(0), "success": None, "tries": None}

@@ -111,7 +111,8 @@ def tune(
             raise InputError("tune: there is no goal (give --target 0.6 or --goal, or give the curse checks)")
         per_player = (not ranges if per_player is None else per_player) and len({one.players for one in aims.cells}) > 1
         choice = {"exclude": texts(exclude), "tie": texts(tie)}
-        groups = cancellable(partial(groups_of, loaded, ranges, **choice, per_player=per_player))
+        in_place = apply is not None
+        groups = cancellable(partial(groups_of, loaded, ranges, **choice, per_player=per_player, in_place=in_place))
         _require_possible(aims, groups, loaded, apply, force=force)
         games = max([_LEAST_GAMES, *(figure.games for figure in aims.figures)])
         sized = options["games"] is not None or options["precision"] is not None

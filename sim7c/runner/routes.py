@@ -11,7 +11,7 @@ import numpy as np
 from sim7c.cancellation import interruptibly
 from sim7c.compiler.vectors import LANES
 from sim7c.content.language.faces import CURSE
-from sim7c.content.readers.routes import Step
+from sim7c.content.readers.routes import RouteStep
 from sim7c.errors import InputError
 from sim7c.lanes.routes import ENDLESS, TALLIES, Action, Lanes, Tallies, Trip
 from sim7c.odds.exact import success_grid
@@ -50,7 +50,7 @@ def unseen_discards(position: Position, left: int | None) -> int:
     return position.deck.total() - left
 
 
-def plan(steps: Sequence[Step], position: Position, *, left: int | None) -> Trip:
+def plan(steps: Sequence[RouteStep], position: Position, *, left: int | None) -> Trip:
     """Turn a route's steps into actions for the lanes. `left` first discards the deck, unseen, to that size."""
     mode = position.mode
     actions = [Action(unseen_discards(position, left))]

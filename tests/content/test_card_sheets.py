@@ -7,7 +7,7 @@ import pytest
 
 from sim7c import InputError, load
 from sim7c.content.readers.cells import read_cell, written
-from sim7c.content.readers.rows import Row
+from sim7c.content.readers.rows import SheetRow
 from tests.support.command import LEDGE
 from tests.support.workbooks import save_workbook
 
@@ -104,16 +104,16 @@ def test_the_including_file_s_flag_and_marks_cover_a_sheet(tmp_path):
 @pytest.mark.parametrize("key", ["cost", "need"])
 @pytest.mark.parametrize("text", ["3, 4, 5, 6", "[3, 4, 5, 6]", "3,4,5,6", "3; 4; 5; 6", "3/4/5/6", "[ 3 4 5 6 ]"])
 def test_a_cell_may_give_a_number_for_each_player_count(key, text):
-    assert read_cell(Row("row 2", {key: text}), key) == [3, 4, 5, 6]
+    assert read_cell(SheetRow("row 2", {key: text}), key) == [3, 4, 5, 6]
     assert written(key, [3, 4, 5, 6]) == "3, 4, 5, 6"
 
 
 @pytest.mark.parametrize(("text", "number"), [("3", 3), ("3,0", 3), ("3.0", 3), ("-", 0)])
 def test_one_number_is_no_list(text, number):
-    assert read_cell(Row("row 2", {"cost": text}), "cost") == number
+    assert read_cell(SheetRow("row 2", {"cost": text}), "cost") == number
 
 
 @pytest.mark.parametrize("text", ["3,5", "3, 4, x, 6", "3,,5,6", "[]", "[3, 4", "3, -4, 5, 6", "2.5, 3, 4, 5"])
 def test_a_list_of_other_things_is_refused(text):
     with pytest.raises(InputError, match='row 2, column "cost": must be a whole number'):
-        read_cell(Row("row 2", {"cost": text}), "cost")
+        read_cell(SheetRow("row 2", {"cost": text}), "cost")

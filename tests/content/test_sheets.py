@@ -5,7 +5,7 @@ import pytest
 from sim7c import InputError, limits
 from sim7c.content.language.faces import Face
 from sim7c.content.readers.routes import read_route
-from sim7c.content.readers.rows import Row
+from sim7c.content.readers.rows import SheetRow
 
 CLEAN = "action,draw,need,retry\nCafé,3,2,yes\nWalk,1,0,no\n"
 MEANT = [("Café", 3, 2, True), ("Walk", 1, 0, False)]
@@ -89,9 +89,9 @@ def test_what_is_ambiguous_is_refused_by_row_and_column(tmp_path, text, message)
 
 
 def test_a_face_may_be_typed_in_lower_case_or_with_a_star():
-    assert Row("cards.csv: row 2", {"face": "★ l7"}).face("face") == Face(stars=1, left=True, sevens=1)
+    assert SheetRow("cards.csv: row 2", {"face": "★ l7"}).face("face") == Face(stars=1, left=True, sevens=1)
     with pytest.raises(InputError, match='row 2, column "face": unknown face "q"'):
-        Row("cards.csv: row 2", {"face": "q"}).face("face")
+        SheetRow("cards.csv: row 2", {"face": "q"}).face("face")
 
 
 def test_rows_that_were_sorted_above_the_header_are_named_and_a_title_is_not(tmp_path):

@@ -50,7 +50,13 @@ def by_player_count(keys: Keys) -> bool:
 
 
 def groups_of(
-    scenario: Scenario, ranges: Sequence[Range], *, exclude: Iterable[str], tie: Iterable[str], per_player: bool
+    scenario: Scenario,
+    ranges: Sequence[Range],
+    *,
+    exclude: Iterable[str],
+    tie: Iterable[str],
+    per_player: bool,
+    in_place: bool,
 ) -> list[Group]:
     """Return what the ranges name, or with none the costs to propose. With `per_player` a list is one value."""
     tree = scenario.content.model_dump()
@@ -66,6 +72,8 @@ def groups_of(
     for pattern in exclude:
         for keys in _among("exclude", pattern, values, tree):
             del values[keys]
+    tunable = places.tunable(scenario.provenance, list(values), in_place=in_place or not ranges)
+    values = {keys: values[keys] for keys in tunable}
     groups = [tuple(map(values.pop, _among("tie", pattern, values, tree))) for pattern in tie]
     for group in (group for group in groups if len(steps_of(group, 1)) == 1):
         raise InputError(f"tie: the ranges of {group[0].path} and the values tied to it allow no step in common")
@@ -97,13 +105,11 @@ def _named(scenario: Scenario, tree: dict[str, Any], ranges: Sequence[Range]) ->
 
 
 def _proposed(scenario: Scenario, tree: dict[str, Any]) -> dict[Keys, set[int]]:
-    """Return the costs that the user's own files give, or all costs if there are none. Formulas are left alone."""
+    """Return the costs that the user's own files give, or all costs if none of those can be edited."""
     costs = [(*one.keys, "cost") for one in survey.actions(scenario.content) if one.keys[0] != "modes"]
-    found = {keys: places.home_of(scenario.provenance, keys) for keys in costs}
-    own = [keys for keys, home in found.items() if home and home.source.path and not home.obstacle]
     return {
         entry: set(range(max(now - _MOST_DOWN, min(now, 1)), max(min(now + _MOST_UP, HIGHEST_PRINTED), now) + 1))
-        for keys in own or [keys for keys, home in found.items() if not (home and home.obstacle)]
+        for keys in places.prefer_own(scenario.provenance, costs)
         for entry in paths.entries(tree, keys)
         for now in [paths.value_at(tree, entry)]
     }

@@ -15,8 +15,8 @@ from sim7c.content.language.header import Mark
 from sim7c.content.paths import Keys
 from sim7c.content.readers import cells, settings
 from sim7c.content.readers.cells import ACTION_KEYS, CARD_KEYS, read_cell, read_id, read_text
-from sim7c.content.readers.rows import Row
-from sim7c.content.readers.sheets import Layout, Table, first_table, grids_of, header_row, not_own, tables_in
+from sim7c.content.readers.rows import SheetRow
+from sim7c.content.readers.sheets import SheetLayout, SheetTable, first_table, grids_of, header_row, not_own, tables_in
 from sim7c.errors import InputError, unknown
 from sim7c.notes import briefly
 
@@ -51,7 +51,7 @@ class CardSheet:
 
     body: dict[str, Any] = field(default_factory=lambda: {"cards": {}})  # as a TOML file would say it
     places: dict[Keys, str] = field(default_factory=dict)  # the row of each table, and the column of each value
-    rows: dict[Keys, list[Row]] = field(default_factory=dict)  # of each entry, action and setting
+    rows: dict[Keys, list[SheetRow]] = field(default_factory=dict)  # of each entry, action and setting
     assumed: dict[str, Mark] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # on what was not read, or was read by a guess
     whole: bool = False  # it holds a curse, and its body may have the keys of a file's header
@@ -59,12 +59,12 @@ class CardSheet:
 
 def read_card_sheet(path: Path, *, own_columns: Collection[str] = (), own_sheets: Collection[str] = ()) -> CardSheet:
     """Read every sheet of the file that has a `card` column; and if one has a curse, the other kinds too."""
-    grids, sheet = grids_of(path, Layout(COLUMNS, ["card"])), CardSheet()
+    grids, sheet = grids_of(path, SheetLayout(COLUMNS, ["card"])), CardSheet()
     cards, curses, *_ = layouts = _layouts(own_columns, own_sheets)
     others = [grid for grid in not_own(grids, own_sheets) if grid.name and not header_row(grid, cards)]
     sheet.whole = any(header_row(grid, curses) for grid in others)
     if sheet.whole:
-        found = [first_table(grid, [Layout(settings.COLUMNS, settings.COLUMNS)]) for grid in others]
+        found = [first_table(grid, [SheetLayout(settings.COLUMNS, settings.COLUMNS)]) for grid in others]
         given = dict(settings.read_setting(row) for table in found if table for row in table.rows)
         more = [own if isinstance(own := given.get((key,)), list) else [] for key in ("own_columns", "own_sheets")]
         layouts = _layouts([*own_columns, "notes", *map(str, more[0])], [*own_sheets, *map(str, more[1])])
@@ -81,13 +81,13 @@ def read_card_sheet(path: Path, *, own_columns: Collection[str] = (), own_sheets
     return sheet
 
 
-def _layouts(own_columns: Collection[str], own_sheets: Collection[str]) -> list[Layout]:
+def _layouts(own_columns: Collection[str], own_sheets: Collection[str]) -> list[SheetLayout]:
     forms = [(kind.columns(first), [first, *["start"] * (first == "curse")]) for first, kind in KINDS.items()]
     forms.insert(2, (settings.COLUMNS, list(settings.COLUMNS)))
-    return [Layout(columns, required, own_columns, own_sheets) for columns, required in forms]
+    return [SheetLayout(columns, required, own_columns, own_sheets) for columns, required in forms]
 
 
-def _read_setting(sheet: CardSheet, row: Row) -> None:
+def _read_setting(sheet: CardSheet, row: SheetRow) -> None:
     keys, value = settings.read_setting(row)
     table = sheet.body
     for key in keys[:-1] if value is not None else ():
@@ -99,7 +99,7 @@ def _read_setting(sheet: CardSheet, row: Row) -> None:
     sheet.rows.setdefault(keys, []).append(row)
 
 
-def _count_repeated_rows(path: Path, sheet: CardSheet, tables: list[Table]) -> None:
+def _count_repeated_rows(path: Path, sheet: CardSheet, tables: list[SheetTable]) -> None:
     """Equal rows that define a card are its copies, unless `copies` gives their number. Either way a note says so."""
     counted, uncounted = [], []
     for name, rows in _equal_rows(tables):
@@ -119,10 +119,10 @@ def _count_repeated_rows(path: Path, sheet: CardSheet, tables: list[Table]) -> N
         )
 
 
-def _equal_rows(tables: list[Table]) -> Iterator[tuple[str, list[Row]]]:
+def _equal_rows(tables: list[SheetTable]) -> Iterator[tuple[str, list[SheetRow]]]:
     """Each group of rows on one sheet that name no action and give one card the same keys, hence the same values."""
     for table in tables:
-        groups: dict[tuple[str, ...], list[Row]] = {}
+        groups: dict[tuple[str, ...], list[SheetRow]] = {}
         for row in table.rows:
             if not row.text("action"):
                 keys = [key for key, text in row.cells.items() if text and key in CARD_KEYS]
@@ -130,7 +130,7 @@ def _equal_rows(tables: list[Table]) -> Iterator[tuple[str, list[Row]]]:
         yield from ((key[0], rows) for key, rows in groups.items() if len(rows) > 1)
 
 
-def _read_row(sheet: CardSheet, row: Row, first: str) -> None:
+def _read_row(sheet: CardSheet, row: SheetRow, first: str) -> None:
     kind, name, deed = KINDS[first], read_id(row, first), read_id(row, "action")
     if not name:
         raise row.fault(first, f"the {first}'s ID is missing (repeat it on each row of that {first})")
@@ -161,14 +161,14 @@ def _read_row(sheet: CardSheet, row: Row, first: str) -> None:
     sheet.assumed |= _read_marks(row, sheet.body, owners)
 
 
-def _give(sheet: CardSheet, row: Row, keys: Keys, value: Any) -> None:
+def _give(sheet: CardSheet, row: SheetRow, keys: Keys, value: Any) -> None:
     key = str(keys[-1])
     if paths.value_at(sheet.body, keys[:-1]).setdefault(key, value) != value:
         raise row.fault(key, f"another row gives this {str(keys[0])[:-1]} a different value ({sheet.places[keys]})")
     sheet.places.setdefault(keys, f'{row.place}, column "{key}"')
 
 
-def _read_marks(row: Row, body: dict[str, Any], owners: dict[str, Keys]) -> dict[str, Mark]:
+def _read_marks(row: SheetRow, body: dict[str, Any], owners: dict[str, Keys]) -> dict[str, Mark]:
     """The column `assumed`: `cost 1 to 3, need`. A mark lapses when its value is taken away or leaves its range."""
     marks = {}
     why = read_text(row, "why")

@@ -10,7 +10,7 @@ from sim7c import limits
 from sim7c.content.language.effects import card_number
 from sim7c.content.language.header import Header
 from sim7c.content.language.schema import Action, Area, Card, Character, Content, Curse, Mode, Rules
-from sim7c.content.readers.rows import Row
+from sim7c.content.readers.rows import SheetRow
 from sim7c.errors import InputError
 
 _NONE = ("-", "–", "—", "none")
@@ -42,7 +42,7 @@ SHAPES: Mapping[str, str] = {
 }
 
 
-def read_cell(row: Row, key: str, *, column: str = "") -> Any:
+def read_cell(row: SheetRow, key: str, *, column: str = "") -> Any:
     """Return the value as a TOML file would give it, or None if the cell gives none. By default `key` is its column."""
     column = column or key
     text, shape = read_text(row, column), SHAPES[key]
@@ -64,18 +64,18 @@ def read_cell(row: Row, key: str, *, column: str = "") -> Any:
         raise row.fault(column, str(error)) from None
 
 
-def read_text(row: Row, column: str) -> str:
+def read_text(row: SheetRow, column: str) -> str:
     """Return the cell, less the apostrophe by which a spreadsheet marks text."""
     return row.text(column).removeprefix("'")
 
 
-def read_id(row: Row, column: str) -> str:
+def read_id(row: SheetRow, column: str) -> str:
     """An ID of digits alone is a card number, which may have lost its zeros."""
     text = row.text(column)
     return text.zfill(3) if column == "card" and re.fullmatch("[0-9]+", text) else read_text(row, column)
 
 
-def _per_player(row: Row, key: str, text: str) -> int | list[int]:
+def _per_player(row: SheetRow, key: str, text: str) -> int | list[int]:
     """Return one number, or a list such as `3, 4, 5, 6`. Two numbers with a bare comma between them are a decimal."""
     bracketed = text.startswith("[") and text.endswith("]")
     parts = re.split(r"\s*[,;|/]\s*|\s+", text[1:-1].strip() if bracketed else text, maxsplit=limits.PLAYERS)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Union
 
 from sim7c import limits
 from sim7c.content.readers.grids import cell_text
-from sim7c.content.readers.rows import Row
-from sim7c.content.readers.sheets import Layout, column_name, read_tables
+from sim7c.content.readers.rows import SheetRow
+from sim7c.content.readers.sheets import SheetLayout, column_name, read_tables
 from sim7c.errors import InputError, unknown
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ RouteLike = Union[str, os.PathLike[str], "pd.DataFrame", Iterable[str | Mapping[
 
 
 @dataclass(frozen=True)
-class Step:
+class RouteStep:
     """One row of a route."""
 
     action: str
@@ -34,14 +34,14 @@ class Step:
     place: str = field(compare=False, repr=False)
 
 
-COLUMNS = tuple(column.name for column in fields(Step) if column.compare)
+COLUMNS = tuple(column.name for column in fields(RouteStep) if column.compare)
 
 
 @dataclass(frozen=True)
 class Route:
     """The steps, and notes on what their file holds that was not read."""
 
-    steps: tuple[Step, ...]
+    steps: tuple[RouteStep, ...]
     notes: tuple[str, ...] = ()
 
 
@@ -53,7 +53,7 @@ def read_route(
     if isinstance(route, str | os.PathLike):
         # What a scenario declares for its card sheets must not hide a column that a route reads.
         own = [name for name in own_columns if column_name(name) not in COLUMNS]
-        tables, notes = read_tables(route, Layout(COLUMNS, ["draw"], own, own_sheets), sheet=sheet)
+        tables, notes = read_tables(route, SheetLayout(COLUMNS, ["draw"], own, own_sheets), sheet=sheet)
         if len(tables) > 1:
             names = ", ".join(f'"{table.sheet}"' for table in tables)
             raise InputError(f"{route}: the sheets {names} each have such a table (choose one with --sheet)")
@@ -80,7 +80,7 @@ def _listed(route: Iterable[object]) -> Iterable[object]:
     return route
 
 
-def _row(place: str, given: object) -> Row:
+def _row(place: str, given: object) -> SheetRow:
     if isinstance(given, str):
         pairs = _phrase(place, given)
     elif isinstance(given, Mapping):
@@ -95,7 +95,7 @@ def _row(place: str, given: object) -> Row:
         if name in cells:
             raise InputError(f'{place}: "{name}" is given twice')
         cells[name] = text
-    return Row(place, cells)
+    return SheetRow(place, cells)
 
 
 def _phrase(place: str, text: str) -> list[tuple[str, str]]:
@@ -116,9 +116,9 @@ def _phrase(place: str, text: str) -> list[tuple[str, str]]:
     return pairs
 
 
-def _step(row: Row, number: int) -> Step:
+def _step(row: SheetRow, number: int) -> RouteStep:
     sevens = int(row.yes("sevens")) if row.is_word("sevens") else row.whole("sevens", 0, limits.SEVEN_WORTH, default=0)
-    return Step(
+    return RouteStep(
         action=" ".join(row.text("action").split()) or f"Step {number}",
         draw=row.whole("draw", 0, limits.COST),
         need=row.whole("need", 0, limits.NEED, default=0),

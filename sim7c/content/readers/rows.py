@@ -33,7 +33,7 @@ def is_error(text: str) -> bool:
     return _ERROR.fullmatch(text) is not None
 
 
-class Cell(NamedTuple):
+class SheetCell(NamedTuple):
     """Where a value stands in a sheet. Rows and columns are counted from 1."""
 
     sheet: str  # empty for a text file
@@ -50,7 +50,7 @@ class Cell(NamedTuple):
         return f"{self.sheet}{'!' if self.sheet else 'cell '}{chr(64 + high) * bool(high)}{chr(65 + low)}{self.row}"
 
 
-class Position(NamedTuple):
+class RowLocation(NamedTuple):
     """A row of a sheet, with the number of each column that is read."""
 
     grid: Grid
@@ -59,12 +59,12 @@ class Position(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Row:
+class SheetRow:
     """The cells of one row, by column name. A column that the table lacks reads as empty."""
 
     place: str  # as a message names it: "trek.csv: row 4"
     cells: Mapping[str, str]
-    position: Position | None = None
+    position: RowLocation | None = None
 
     @property
     def formulas(self) -> list[str]:
@@ -72,12 +72,12 @@ class Row:
         grid, number, columns = self.position or (None, 0, {})
         return [name for name, column in columns.items() if grid and (number, column) in grid.formulas]
 
-    def cell(self, column: str) -> Cell:
+    def cell(self, column: str) -> SheetCell:
         """Return where a column's cell stands. The table must have that column."""
         assert self.position
         grid, at = self.position.grid, (self.position.number, self.position.columns[column])
         obstacle = "holds a formula" if at in grid.formulas else "is merged with others" * (at in grid.merged)
-        return Cell(grid.name, *at, self.cells.get(column, ""), obstacle, grid.delimiter)
+        return SheetCell(grid.name, *at, self.cells.get(column, ""), obstacle, grid.delimiter)
 
     def fault(self, column: str, cause: str) -> InputError:
         """Return the error to raise about one cell."""

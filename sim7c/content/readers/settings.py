@@ -9,7 +9,7 @@ from sim7c.content.language.header import Header
 from sim7c.content.language.schema import Rules
 from sim7c.content.paths import Keys
 from sim7c.content.readers.cells import SHAPES, read_cell, read_text
-from sim7c.content.readers.rows import Row
+from sim7c.content.readers.rows import SheetRow
 from sim7c.content.readers.sizes import parse_within_limits
 from sim7c.errors import InputError
 
@@ -17,7 +17,7 @@ COLUMNS = ("setting", "value")
 _DECIMAL = re.compile(r"[-+]?[0-9]{1,9}([.,][0-9]{1,17})?")
 
 
-def read_setting(row: Row) -> tuple[tuple[str, ...], Any]:
+def read_setting(row: SheetRow) -> tuple[tuple[str, ...], Any]:
     """Return a row's path and its value, which is None if the cell is empty. A rule may be named without `rules.`."""
     name = read_text(row, "setting")
     if not name:
@@ -30,7 +30,7 @@ def read_setting(row: Row) -> tuple[tuple[str, ...], Any]:
     return keys, read_value(row, keys)
 
 
-def read_value(row: Row, keys: Keys) -> Any:
+def read_value(row: SheetRow, keys: Keys) -> Any:
     """Read a value as its own column would hold it; or as TOML writes it, if it starts with a bracket or a quote."""
     text, key = read_text(row, "value"), str(keys[-1])
     if text.startswith(("[", "{", '"')):

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sim7c.content.readers.grids import UNCALCULATED, Grid
-from sim7c.content.readers.rows import RECALCULATE, Position, Row, is_error
+from sim7c.content.readers.rows import RECALCULATE, RowLocation, SheetRow, is_error
 from sim7c.content.readers.sheetfiles import read_grids
 from sim7c.errors import InputError, unknown
 from sim7c.notes import briefly
@@ -30,7 +30,7 @@ _SYNONYMS = {
 }
 
 
-class Layout(NamedTuple):
+class SheetLayout(NamedTuple):
     """What a reader looks for, and what the user has declared as their own."""
 
     columns: Collection[str]
@@ -40,20 +40,20 @@ class Layout(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class SheetTable:
     """The rows under one header."""
 
     sheet: str  # empty for a text file
     kind: str  # the first of its layout's required columns
     ignored: Mapping[str, str]  # each other header = the column that it may stand for, or ""
-    rows: tuple[Row, ...]
+    rows: tuple[SheetRow, ...]
     notes: tuple[str, ...]  # about its rows and cells
 
 
-class Tables(NamedTuple):
+class SheetTables(NamedTuple):
     """The tables of one file, and the notes on what else it holds."""
 
-    tables: list[Table]
+    tables: list[SheetTable]
     notes: list[str]
 
 
@@ -67,24 +67,24 @@ def _words(text: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text[:200]).casefold()))
 
 
-def read_tables(path: str | os.PathLike[str], layout: Layout, *, sheet: str | None = None) -> Tables:
+def read_tables(path: str | os.PathLike[str], layout: SheetLayout, *, sheet: str | None = None) -> SheetTables:
     """The table on each visible sheet that has the required columns, or on the one named; an error if there is none."""
     return tables_in(grids_of(path, layout), path, layout, sheet=sheet)
 
 
-def grids_of(path: str | os.PathLike[str], layout: Layout) -> list[Grid]:
+def grids_of(path: str | os.PathLike[str], layout: SheetLayout) -> list[Grid]:
     """Return every sheet of a file."""
     return read_grids(Path(path), lambda cells: len({column_name(cell) for cell in cells} & {*layout.columns}))
 
 
-def first_table(grid: Grid, layouts: Sequence[Layout]) -> Table | None:
+def first_table(grid: Grid, layouts: Sequence[SheetLayout]) -> SheetTable | None:
     """Return a sheet's table under the first of these layouts whose required columns it has."""
     return next((_table(grid, top, layout) for layout in layouts if (top := header_row(grid, layout))), None)
 
 
 def tables_in(
-    grids: list[Grid], path: str | os.PathLike[str], layout: Layout, *others: Layout, sheet: str | None = None
-) -> Tables:
+    grids: list[Grid], path: str | os.PathLike[str], layout: SheetLayout, *others: SheetLayout, sheet: str | None = None
+) -> SheetTables:
     """As `read_tables`, for sheets that have been read. One that does not suit `layout` may suit one of `others`."""
     if sheet is None:
         grids = not_own(grids, layout.own_sheets)
@@ -112,7 +112,7 @@ def tables_in(
         for kind, names in (("sheet", skipped), ("column", named))
         if names
     ]
-    return Tables(tables, notes + [note for table in tables for note in table.notes])
+    return SheetTables(tables, notes + [note for table in tables for note in table.notes])
 
 
 def not_own(grids: list[Grid], own_sheets: Collection[str]) -> list[Grid]:
@@ -125,7 +125,7 @@ def _plain(name: str) -> str:
     return " ".join(name.split()).casefold()
 
 
-def header_row(grid: Grid, layout: Layout) -> int:
+def header_row(grid: Grid, layout: SheetLayout) -> int:
     """The first row with the required columns, or 0. A title may be such a word too, so the next row may outdo it."""
     found, most = 0, 0
     for number, cells in grid.lines.items():
@@ -137,7 +137,7 @@ def header_row(grid: Grid, layout: Layout) -> int:
     return found
 
 
-def _table(grid: Grid, top: int, layout: Layout) -> Table:
+def _table(grid: Grid, top: int, layout: SheetLayout) -> SheetTable:
     header = grid.lines[top]
     known, others = _read_header(f"{grid.label}: row {top}", header, layout)
     rows, used, columns = [], set[int](), {name: index + 1 for index, name in known.items()}
@@ -156,9 +156,9 @@ def _table(grid: Grid, top: int, layout: Layout) -> Table:
         used.update(index for index, cell in enumerate(cells) if cell)
         read = {name: cells[index] for index, name in known.items() if index < len(cells)}
         if any(read.values()):
-            rows.append(Row(place, read, Position(grid, number, columns)))
+            rows.append(SheetRow(place, read, RowLocation(grid, number, columns)))
     ignored = {_shown(header[index], index): meant for index, meant in others.items() if header[index] or index in used}
-    return Table(grid.name, layout.required[0], ignored, tuple(rows), tuple(_doubts(grid, top, known)))
+    return SheetTable(grid.name, layout.required[0], ignored, tuple(rows), tuple(_doubts(grid, top, known)))
 
 
 def _is_remark(cells: Sequence[str]) -> bool:
@@ -174,7 +174,7 @@ def _shown(header: str, index: int) -> str:
     return f"{index + 1} (no header)" if header in ("", UNCALCULATED) else f'"{" ".join(header.split())[:40]}"'
 
 
-def _read_header(place: str, header: Sequence[str], layout: Layout) -> tuple[dict[int, str], dict[int, str]]:
+def _read_header(place: str, header: Sequence[str], layout: SheetLayout) -> tuple[dict[int, str], dict[int, str]]:
     """Return the columns to read, and the unknown ones with a guess at what each means, both by index.
 
     A column that may be a missing one misspelt is refused.

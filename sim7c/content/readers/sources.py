@@ -14,7 +14,7 @@ from sim7c.content.language.validation import Origin, validated
 from sim7c.content.paths import Keys
 from sim7c.content.readers import amounts, lines
 from sim7c.content.readers.documents import read_document, require_format
-from sim7c.content.readers.rows import Cell, Row
+from sim7c.content.readers.rows import SheetCell, SheetRow
 from sim7c.content.readers.sizes import Allowance
 from sim7c.errors import InputError, unknown
 from sim7c.files import read_text
@@ -41,7 +41,9 @@ class Source:
     notes: tuple[str, ...] = ()  # on what the file holds that was not read, or was read by a guess
     path: Path | None = None  # None for a shipped file
     text: str = ""  # of a TOML file of the user's
-    rows: dict[Keys, list[Row]] = field(default_factory=dict)  # in a spreadsheet, of each entry, action and setting
+    rows: dict[Keys, list[SheetRow]] = field(
+        default_factory=dict
+    )  # in a spreadsheet, of each entry, action and setting
     amounts: dict[Keys, int] = field(default_factory=dict)  # those of its header, where they go in the earlier files
 
     @property
@@ -56,7 +58,7 @@ class Source:
             return f"{self.label}: line {line}"
         return next((self.places[keys[:n]] for n in range(len(keys), 0, -1) if keys[:n] in self.places), self.label)
 
-    def cells_of(self, keys: Keys) -> tuple[Cell, ...]:
+    def cells_of(self, keys: Keys) -> tuple[SheetCell, ...]:
         """Return the cells that give a value; or if none does, the one that is left empty for it."""
         is_setting = any("setting" in row.cells for row in self.rows.get(keys, ()))
         rows, column = (self.rows[keys], "value") if is_setting else (self.rows.get(keys[:-1], []), str(keys[-1]))

@@ -10,8 +10,8 @@ from sim7c import files, notes
 from sim7c.content import paths
 from sim7c.content.changes import Change
 from sim7c.content.paths import Keys
-from sim7c.content.places import Home, home_of
-from sim7c.content.readers.rows import Cell
+from sim7c.content.places import ValueLocation, location_of
+from sim7c.content.readers.rows import SheetCell
 from sim7c.content.readers.sources import Source
 from sim7c.content.scenario import Scenario, load
 from sim7c.content.writers.cell_edits import cell_text_for, edited_sheets
@@ -27,7 +27,7 @@ def require_possible(scenario: Scenario, folder: Path, varied: Iterable[Keys], *
     if not scenario.provenance.sources:
         raise InputError(f"{scenario.provenance.label}: it was not read from files, so there are none to copy")
     for keys in [*varied, *(change.keys for change in overridden(scenario))]:
-        if (home := home_of(scenario.provenance, keys)) and home.obstacle:
+        if (home := location_of(scenario.provenance, keys)) and home.obstacle:
             raise InputError(
                 f"{home.obstacle}, so {paths.dotted(keys)} cannot be edited (put a plain value there, or leave it out)"
             )
@@ -43,10 +43,10 @@ def write_copy(scenario: Scenario, folder: Path, *, force: bool) -> tuple[Path, 
     names, provenance = _names(scenario), scenario.provenance
     roots = [one for one in provenance.sources if one.path and one.label in _parts(scenario)]
     main = roots[0] if len(_parts(scenario)) == len(roots) == 1 else None
-    placed: dict[str, list[tuple[Change, Home]]] = {label: [] for label in names}
+    placed: dict[str, list[tuple[Change, ValueLocation]]] = {label: [] for label in names}
     homeless = []
     for change in overridden(scenario):
-        home = home_of(provenance, change.keys)
+        home = location_of(provenance, change.keys)
         if home and home.source.path and (home.source.text or (home.cells and change.keys[0] != "deck")):
             placed[home.source.label].append((change, home))
         else:
@@ -93,13 +93,15 @@ def _require_free(scenario: Scenario, path: Path, *, force: bool) -> None:
     files.require_writable(path)
 
 
-def _edited(source: Source, placed: list[tuple[Change, Home]], added: list[Change], scenario: Scenario) -> bytes:
+def _edited(
+    source: Source, placed: list[tuple[Change, ValueLocation]], added: list[Change], scenario: Scenario
+) -> bytes:
     assert source.path
     if not placed and not added:
         return files.read_bytes(source.path)
     if source.text:
         return edited_toml(source, [(change, home.keys) for change, home in placed], added)
-    content, texts = scenario.content.model_dump(), dict[Cell, str | int]()
+    content, texts = scenario.content.model_dump(), dict[SheetCell, str | int]()
     for _, home in placed:
         is_amount = isinstance(home.keys[-1], int)
         value = paths.amount_at(content, home.keys) if is_amount else paths.value_at(content, home.keys)

@@ -10,15 +10,15 @@ import tomlkit
 
 from sim7c import files, notes
 from sim7c.content.readers.cells import SHAPES, as_text, written
-from sim7c.content.readers.rows import Cell
+from sim7c.content.readers.rows import SheetCell
 from sim7c.content.readers.sources import Source
 from sim7c.content.writers.formulas import Formulas, Place, dependents
 
-Texts = Mapping[Cell, str | int]
+Texts = Mapping[SheetCell, str | int]
 _PHRASE_BREAKS = re.compile(r"(\s*[|\n]\s*)")
 
 
-def cell_text_for(cell: Cell, key: str, value: Any) -> str | int:
+def cell_text_for(cell: SheetCell, key: str, value: Any) -> str | int:
     """Return what a cell must hold to give this value. A list of effects keeps the breaks between its phrases."""
     if value is None:
         return ""

@@ -15,7 +15,7 @@ from sim7c.content.paths import Keys
 from sim7c.content.readers import cells, settings
 from sim7c.content.readers.cardsheets import COLUMNS, KINDS
 from sim7c.content.readers.grids import cell_text
-from sim7c.content.readers.rows import Row
+from sim7c.content.readers.rows import SheetRow
 from sim7c.content.readers.sources import DATA, NAMED_SECTIONS, Library, Source, merge, shipped_path
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
@@ -95,7 +95,7 @@ def settings_grid(document: dict[str, Any]) -> Sheet:
 
 def _setting_reads_back(keys: Keys, cell: str | int, value: Any) -> bool:
     try:
-        read = settings.read_value(Row("", {"value": str(cell)}), keys)
+        read = settings.read_value(SheetRow("", {"value": str(cell)}), keys)
     except InputError:
         return False
     return _is_plain(str(cell)) and type(read) is type(value) and bool(read == value)
@@ -202,7 +202,7 @@ def _within(keys: Keys, value: Any) -> Iterator[Keys]:
 
 def _reads_back(key: str, cell: str | int, value: Any) -> bool:
     try:
-        return _is_plain(str(cell)) and bool(cells.read_cell(Row("", {key: str(cell)}), key) == value)
+        return _is_plain(str(cell)) and bool(cells.read_cell(SheetRow("", {key: str(cell)}), key) == value)
     except InputError:
         return False
 
