@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from sim7c.analysis.scales import Margins
 from sim7c.cancellation import cancellable
-from sim7c.content.language.weights import RETIRED, Agent, note_retired
+from sim7c.content.language.weights import Agent
 from sim7c.errors import InputError, unknown
 from sim7c.runner.pairs import Pairs
 from sim7c.runner.specs import CellSpec
@@ -54,7 +54,7 @@ def weights_of(start: Agent, asked: Sequence[str]) -> list[Weight]:
     fields = {name: one for name, one in type(start).model_fields.items() if one.annotation in (int, float)}
     known = [name for name in fields if name not in _NEVER]
     weights = []
-    for name in asked or [name for name in known if name not in _ONLY_IF_ASKED and fields[name].description != RETIRED]:
+    for name in asked or [name for name in known if name not in _ONLY_IF_ASKED]:
         if name not in known:
             cause = f'"{name}" cannot be trained' if name in Agent.model_fields else unknown("weight", name, known)
             raise InputError(f"weights: {cause}")
@@ -65,7 +65,6 @@ def weights_of(start: Agent, asked: Sequence[str]) -> list[Weight]:
         size = max(abs(value), abs(fields[name].default))
         step = max(size / 2, min((high - low) / 60, 1)) if size or not whole else (high - low) / 10
         weights.append(Weight(name, value, low, high, max(step, whole), whole))
-    note_retired("train", [name for name in asked if name in Agent.model_fields])
     return weights
 
 

@@ -10,7 +10,7 @@ from sim7c.content import survey
 from sim7c.content.language.faces import CURSE, Face, parse_face
 from sim7c.content.language.schema import Content, Mode
 from sim7c.content.language.validation import validated
-from sim7c.content.language.weights import Agent, note_retired
+from sim7c.content.language.weights import Agent
 from sim7c.errors import InputError, unknown
 
 _ADDED_UP = ("revivals", "start_discards", "recovery_penalty", "fates", "traitors")
@@ -112,7 +112,6 @@ def combined_agent(content: Content, text: str) -> Agent:
         if agent_id(name) not in content.agents:
             raise InputError(f"agent: {unknown('agent', name, content.agents)}")
         own = content.agents[agent_id(name)].model_dump(exclude_defaults=True)
-        note_retired(name, own if agent_id(name) == name else ())  # those of a file are noted when it is read
         if name == "veteran":
             own.setdefault("knowledge", "veteran")
         if not own and weights.keys() - {"knowledge"}:

@@ -1,6 +1,5 @@
 """The ladder of agents: each rung plays better than the one below, and the top is near the best possible play."""
 
-import json
 from itertools import pairwise
 
 import numpy as np
@@ -157,28 +156,18 @@ def test_of_two_kinds_of_knowledge_the_last_counts(caplog):
     assert '"steady" has only default weights' in caplog.text
 
 
-RELEASED_WEIGHTS = {
-    **{"caution": 1.25, "thumb": 1e-6, "counting": 20, "death_dread": 21.4, "backup": True, "item_price": 0.448},
-    **{"card_price": 0.453, "thrift": 0.0543, "tool_worth": 0.911, "craft_margin": 0.559, "scarcity": 0.567},
-    **{"keep_margin": 0.0, "stacking": 0.225, "die_price": 0.663, "larder": 1.44, "variety": 0.204, "foresight": 1.1},
-    **{"state_dread": 1.0, "experience": 1.58, "hunger": 3, "waste": 0.993, "fire_room": 0.922, "fire_margin": -0.204},
-    **{"food_room": 0.343, "food_worth": 2.72, "provisions": 5.42, "reluctance": 0.669, "errand_margin": 0.05},
-    "save_margin": 4.99,
-}
-
-
-def test_every_released_weight_loads_and_either_acts_or_is_noted(tmp_path, caplog):
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("caution", "counting", "death_dread", "item_price", "card_price", "thrift", "tool_worth", "craft_margin"),
+        *("stacking", "larder", "variety", "state_dread", "experience", "hunger", "provisions", "errand_margin"),
+        "save_margin",
+    ],
+)
+def test_each_weight_reaches_the_compiled_agent(name):
     scenario = load("bloody-hunt")
-    usual = Cell(scenario, 1, "normal", "steady").fingerprint
-    for name, value in RELEASED_WEIGHTS.items():
-        caplog.clear()
-        changed = Cell(scenario.changed([f"agents.steady.{name}={json.dumps(value)}"]), 1, "normal", "steady")
-        assert (changed.fingerprint == usual) == (f"no longer have an effect: {name} " in caplog.text), name
-    path = tmp_path / "released.toml"
-    path.write_text("".join(f"{name} = {json.dumps(value)}\n" for name, value in RELEASED_WEIGHTS.items()))
-    caplog.clear()
-    assert sim7c.run(scenario, agent=path, games=200).summary.win_rate[0] > 0.3
-    assert caplog.text.count("no longer have an effect: thumb, backup, scarcity") == 1
+    changed = scenario.changed([f"agents.steady.{name}=1"])
+    assert Cell(changed, 1, "normal", "steady").fingerprint != Cell(scenario, 1, "normal", "steady").fingerprint
 
 
 @pytest.mark.parametrize("name", ["skill", "item_price", "thrift", "larder", "variety", "errand_margin"])

@@ -1,14 +1,17 @@
 """An agent as data: the weights of the one built-in policy. docs/agents.md lists them."""
 
-from collections.abc import Iterable
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from sim7c import limits, notes
+from sim7c import limits
 from sim7c.errors import InputError, unknown
 
-RETIRED = "No longer has an effect."
+# Files that were saved by an earlier release may contain these weights, which have no effect.
+_REMOVED_WEIGHTS = frozenset({
+    "backup", "thumb", "scarcity", "keep_margin", "die_price", "foresight",
+    "waste", "fire_room", "fire_margin", "food_room", "food_worth", "reluctance",
+})  # fmt: skip
 
 
 def weight(default: float, low: float, high: float, description: str) -> Any:
@@ -49,20 +52,6 @@ class Agent(BaseModel):
     errand_margin: float = weight(0.0, -10, 50, "What a hunt, cure or detour must gain to be made.")
     save_margin: float = weight(0.5, -10, 1000, "What a restocked ground must gain for a save.")
 
-    # Weights of the first release, which still load
-    backup: bool = Field(default=False, description=RETIRED)
-    thumb: float = weight(0.0, 0, 4, RETIRED)
-    scarcity: float = weight(0.0, 0, 10, RETIRED)
-    keep_margin: float = weight(0.3, 0, 50, RETIRED)
-    die_price: float = weight(0.6, 0, 10, RETIRED)
-    foresight: float = weight(0.0, 0, 20, RETIRED)
-    waste: float = weight(1.0, -60, 60, RETIRED)
-    fire_room: float = weight(0.7, 0, 1, RETIRED)
-    fire_margin: float = weight(0.5, -10, 50, RETIRED)
-    food_room: float = weight(1.0, 0, 5, RETIRED)
-    food_worth: float = weight(1.0, 0.1, 3, RETIRED)
-    reluctance: float = weight(0.0, 0, 10, RETIRED)
-
     # Knowledge
     knowledge: Literal["veteran", "first-time"] = Field(
         default="veteran", description="Whether it knows the map, or only what it has seen and a vague clue."
@@ -78,17 +67,19 @@ class Agent(BaseModel):
 
     treachery: float = weight(0.15, 0, 1, "As a traitor, how often it takes a chance to do harm.")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_removed_weights(cls, stored: Any) -> Any:
+        """Ignore the weights that no longer exist, so that agents saved by an earlier release still load."""
+        if not isinstance(stored, dict):
+            return stored
+        return {name: value for name, value in stored.items() if name not in _REMOVED_WEIGHTS}
+
     @model_validator(mode="after")
     def _sees_no_map(self) -> "Agent":
         if self.rollouts and self.knowledge == "first-time":
             raise InputError("a first-time agent cannot have rollouts, which would show it the map")
         return self
-
-
-def note_retired(agent: str, names: Iterable[str]) -> None:
-    """Warn of those of an agent's weights that have no effect."""
-    if retired := [name for name in names if Agent.model_fields[name].description == RETIRED]:
-        notes.warn(f'agent "{agent}": these weights no longer have an effect: {", ".join(retired)} (see `skill`)')
 
 
 def with_likenesses(agents: Any) -> Any:

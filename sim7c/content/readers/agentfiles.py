@@ -7,7 +7,7 @@ from pathlib import Path
 from sim7c.content import setup
 from sim7c.content.language.schema import FORMAT, Content
 from sim7c.content.language.validation import validated
-from sim7c.content.language.weights import Agent, note_retired
+from sim7c.content.language.weights import Agent
 from sim7c.content.readers.documents import read_document, require_format
 from sim7c.content.readers.sources import require_within
 from sim7c.content.scenario import Scenario
@@ -50,7 +50,6 @@ def _read(name: str, content: Content) -> Agent:
     if table := next((key for key, value in document.items() if isinstance(value, dict)), None):
         raise InputError(f"{name}: an agent's file has no [{table}] table, only weights such as caution = 2")
     own = validated(Agent, document, lambda keys: name)
-    note_retired(name, document)
     try:
         like = setup.combined_agent(content, own.like) if own.like else Agent()
     except InputError as error:
