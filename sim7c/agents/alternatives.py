@@ -10,9 +10,9 @@ from sim7c.agents.valuation import held_value
 from sim7c.compiler.intrinsics import zero
 from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.board import seats_at
-from sim7c.kernel.choices import PASS, Move, card_of, move_of, seat_of, value_of
+from sim7c.kernel.choices import PASS, MoveKind, card_of, move_of, seat_of, value_of
 from sim7c.kernel.party import party_site
-from sim7c.kernel.state import Game, Step, Zone
+from sim7c.kernel.state import GameState, GameStep, Zone
 from sim7c.tables.codes import TargetKind
 from sim7c.tables.records import I16, I64, Record
 
@@ -47,13 +47,13 @@ def _add(options: Options, choice: int, target: int) -> None:
 
 
 @kernel
-def _is_serious_action(game: Game, agent: AgentState, choice: int, own: int) -> bool:
+def _is_serious_action(game: GameState, agent: AgentState, choice: int, own: int) -> bool:
     """Whether it has a purpose and is taken by whoever suits it best, or is a save, or lets an event go by."""
-    if move_of(choice) != Move.PICK:
-        return choice == PASS or move_of(choice) == Move.SAVE
+    if move_of(choice) != MoveKind.PICK:
+        return choice == PASS or move_of(choice) == MoveKind.SAVE
     action, seat, zone = value_of(choice), seat_of(choice), game.zone[card_of(choice)]
     if game.tables.actions[action].target_kind != TargetKind.NOTHING or (
-        move_of(own) == Move.PICK and action == value_of(own)
+        move_of(own) == MoveKind.PICK and action == value_of(own)
     ):
         return False
     if not game.pending_count and agent.plan.actions[action].purpose == Purpose.NONE:
@@ -63,25 +63,27 @@ def _is_serious_action(game: Game, agent: AgentState, choice: int, own: int) -> 
 
 
 @kernel
-def _is_serious(game: Game, agent: AgentState, choice: int, own: int) -> bool:
+def _is_serious(game: GameState, agent: AgentState, choice: int, own: int) -> bool:
     step = game.step
-    if step == Step.ACTION:
+    if step == GameStep.ACTION:
         return _is_serious_action(game, agent, choice, own)
-    if step == Step.DRAW:
+    if step == GameStep.DRAW:
         return game.act.need > game.act.aid.successes and abs(value_of(choice) - value_of(own)) == 1
-    if step == Step.HELP:
+    if step == GameStep.HELP:
         everyone_or_nobody = value_of(choice) == game.act.able or value_of(choice) == 1 << game.act.seat
         return everyone_or_nobody and not agent.plan.actions[game.act.action].travels
-    if step == Step.KEEP:
+    if step == GameStep.KEEP:
         return choice == PASS or held_value(game, agent, card_of(choice)) > 0
-    return step != Step.TARGET and step != Step.CONSENT and step != Step.RESTORE and step != Step.MASTERY
+    return (
+        step != GameStep.TARGET and step != GameStep.CONSENT and step != GameStep.RESTORE and step != GameStep.MASTERY
+    )
 
 
 @rare
-def list_options(game: Game, agent: AgentState, own: int, options: Options) -> None:
+def list_options(game: GameState, agent: AgentState, own: int, options: Options) -> None:
     """List the legal choices that a good player might prefer to `own`. Changes `agent`; pass a copy."""
     options.count = 0
-    if game.step == Step.ACTION and not game.pending_count and agent.goal_placed:
+    if game.step == GameStep.ACTION and not game.pending_count and agent.goal_placed:
         site = party_site(game)
         onward = PASS if site == agent.goal else head_for(game, agent, site, seats_at(game, site), agent.goal)
         if onward and value_of(onward) != value_of(own):
@@ -93,8 +95,8 @@ def list_options(game: Game, agent: AgentState, own: int, options: Options) -> N
 
 
 @kernel
-def reconsider(game: Game, agent: AgentState, target: int) -> None:
+def reconsider(game: GameState, agent: AgentState, target: int) -> None:
     """Have the agent work out its course again, since another choice than its own is about to be taken."""
-    if game.step == Step.ACTION:
+    if game.step == GameStep.ACTION:
         agent.target = target
         agent.movers = agent.heading = agent.goal_action = 0

@@ -3,10 +3,10 @@
 from sim7c.agents.state import AgentState
 from sim7c.compiler.intrinsics import lowest_bit, mix
 from sim7c.compiler.jit import kernel, rare
-from sim7c.kernel.choices import CONCEDE, Move, move_of
+from sim7c.kernel.choices import CONCEDE, MoveKind, move_of
 from sim7c.kernel.legal import list_choices
 from sim7c.kernel.rng import below
-from sim7c.kernel.state import Game, Step
+from sim7c.kernel.state import GameState, GameStep
 
 _HALF = 1 << 30
 
@@ -29,15 +29,15 @@ def happens(agent: AgentState, chance: float) -> bool:
 
 
 @rare
-def any_choice(game: Game, agent: AgentState) -> int:
+def any_choice(game: GameState, agent: AgentState) -> int:
     """Return a random legal choice. So that games get somewhere, large draws, drops and trades are less likely."""
     choices = agent.choices
     list_choices(game, choices)
     if choices.count == 0:
         return CONCEDE
-    if game.step == Step.DRAW:
+    if game.step == GameStep.DRAW:
         return choices.entries[lowest_bit(roll(agent) | 1 << 62) % choices.count]
     choice = choices.entries[below(roll(agent), choices.count)]
-    if move_of(choice) == Move.DROP or move_of(choice) == Move.TRADE:
+    if move_of(choice) == MoveKind.DROP or move_of(choice) == MoveKind.TRADE:
         choice = choices.entries[below(roll(agent), choices.count)]
     return choice

@@ -19,7 +19,7 @@ from sim7c.agents.state import AgentState, DrawCost
 from sim7c.compiler.intrinsics import zero_row
 from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.stars import count_pairs
-from sim7c.kernel.state import Game, Pile, Zone
+from sim7c.kernel.state import GameState, Pile, Zone
 from sim7c.tables.layout import BOTHS, CURSES, FACE_MASK, LEFTS, RIGHTS, SEVENS, STARS
 
 _TABLE = COUNTED_DRAWS * COUNTED_NEEDS  # [cards, successes]
@@ -36,7 +36,7 @@ def _whole_stars(faces: int, counting: int) -> int:
 
 
 @kernel
-def _sort_cards(game: Game, agent: AgentState, pile: Pile, counting: int, most: int, needs: int) -> None:
+def _sort_cards(game: GameState, agent: AgentState, pile: Pile, counting: int, most: int, needs: int) -> None:
     """Count the hands of each sort by size and whole stars. Curse cards from the discard pile make no hand."""
     count = agent.count
     zero_row(count.hands, (_PAIRED + 1) * _TABLE)
@@ -59,7 +59,7 @@ def _sort_cards(game: Game, agent: AgentState, pile: Pile, counting: int, most: 
 
 
 @kernel
-def _pair_halves(game: Game, agent: AgentState, shown: int, most: int, needs: int) -> None:
+def _pair_halves(game: GameState, agent: AgentState, shown: int, most: int, needs: int) -> None:
     """Join the three sorts that have halves, beside the faces already shown."""
     count = agent.count
     lefts, rights, boths = shown >> LEFTS & FACE_MASK, shown >> RIGHTS & FACE_MASK, shown >> BOTHS & FACE_MASK
@@ -94,7 +94,7 @@ def _fill_misses(agent: AgentState, cards: int, before: int, stars: int, most: i
 
 
 @kernel
-def _curses_in(game: Game, pile: Pile) -> int:
+def _curses_in(game: GameState, pile: Pile) -> int:
     curses = 0
     for index in range(pile.count):
         curses += game.tables.cards[pile.cards[index]].face >> CURSES
@@ -102,7 +102,7 @@ def _curses_in(game: Game, pile: Pile) -> int:
 
 
 @kernel
-def _count(game: Game, agent: AgentState, counting: int, most: int, needs: int) -> None:
+def _count(game: GameState, agent: AgentState, counting: int, most: int, needs: int) -> None:
     """Fill `agent.count` for draws of up to `most` cards. Past the deck, a miss is that of a draw that is survived."""
     count, deck = agent.count, game.deck
     count.action, count.counting, count.most, count.needs = game.actions, counting, most, needs
@@ -132,7 +132,7 @@ def _outlook(agent: AgentState, missing: int, deck: int) -> float:
 
 
 @kernel
-def _ending(game: Game, agent: AgentState, draw: int, miss: float) -> float:
+def _ending(game: GameState, agent: AgentState, draw: int, miss: float) -> float:
     """Return the chance to win after this draw is survived, when only successes of this action are missing."""
     ending = agent.plan.endings[agent.curse - 1]
     deck, cards = max(0, game.deck.count - draw), game.deck.count + game.pile.count
@@ -144,7 +144,7 @@ def _ending(game: Game, agent: AgentState, draw: int, miss: float) -> float:
 
 
 @rare
-def counted_draw(game: Game, agent: AgentState, terms: int, usual: DrawCost) -> DrawCost:
+def counted_draw(game: GameState, agent: AgentState, terms: int, usual: DrawCost) -> DrawCost:
     """Return the best draw by the odds of the cards that are left; or the `usual` one, if it is too large to count."""
     known, count, weights = agent.plan.actions[game.act.action], agent.count, agent.plan.weights
     most = min(usual.draw + 3, game.deck.count + game.pile.count)

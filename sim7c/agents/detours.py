@@ -13,7 +13,7 @@ from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import is_open, is_spent, may_save, unmet_condition
 from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.party import party_site
-from sim7c.kernel.state import Game, Zone
+from sim7c.kernel.state import GameState, Zone
 from sim7c.tables.codes import Kind
 
 _MOST_FAILURES = 6  # beyond twice the successes; then the agent must be misjudging the action
@@ -21,7 +21,7 @@ _MOST_REPEATS = 12  # of a repair, or of a held card's action that gives no food
 
 
 @inlined
-def _is_worth_trying(game: Game, agent: AgentState, action: int, held: bool) -> bool:
+def _is_worth_trying(game: GameState, agent: AgentState, action: int, held: bool) -> bool:
     """Whether an action may still be tried. One on the board that gives no food is done once."""
     known, wins = agent.plan.actions[action], game.wins[action]
     endless = known.feeds or game.tables.cards[known.first_card].kind == Kind.STATE
@@ -30,7 +30,9 @@ def _is_worth_trying(game: Game, agent: AgentState, action: int, held: bool) -> 
 
 
 @kernel
-def action_gain(game: Game, agent: AgentState, action: int, site: int, seats: int, held: bool, least: float) -> float:
+def action_gain(
+    game: GameState, agent: AgentState, action: int, site: int, seats: int, held: bool, least: float
+) -> float:
     """Return what an optional action gains beyond its cost, or 0 if that is no more than `least`.
 
     A recovery that would be partly wasted waits for a larger pile, if it stays within reach and nobody is hungry.
@@ -52,7 +54,7 @@ def action_gain(game: Game, agent: AgentState, action: int, site: int, seats: in
 
 
 @kernel
-def _price_way(game: Game, agent: AgentState, lead: Lead) -> None:
+def _price_way(game: GameState, agent: AgentState, lead: Lead) -> None:
     """Work out the cost of the way to a lead, from the last terrain of it that is laid."""
     sites, at, cost, walked = agent.plan.sites, lead.origin, 0.0, True
     while at != lead.site:
@@ -67,7 +69,7 @@ def _price_way(game: Game, agent: AgentState, lead: Lead) -> None:
 
 
 @kernel
-def _set_lead(game: Game, agent: AgentState, site: int, origin: int, action: int) -> None:
+def _set_lead(game: GameState, agent: AgentState, site: int, origin: int, action: int) -> None:
     """Remember the action that is worth coming to a site for. Action 0 forgets the site."""
     index = 0
     while index < agent.lead_count and agent.leads[index].site != site:
@@ -83,7 +85,7 @@ def _set_lead(game: Game, agent: AgentState, site: int, origin: int, action: int
 
 
 @inlined
-def best_action_here(game: Game, agent: AgentState, site: int, seats: int) -> int:
+def best_action_here(game: GameState, agent: AgentState, site: int, seats: int) -> int:
     """Return the optional action of this terrain or its events that gains most, or PASS."""
     choice, best, left = PASS, 0.0, 0
     card = game.places[site].card
@@ -104,7 +106,7 @@ def best_action_here(game: Game, agent: AgentState, site: int, seats: int) -> in
 
 
 @kernel
-def _best_lead(game: Game, agent: AgentState, site: int) -> int:
+def _best_lead(game: GameState, agent: AgentState, site: int) -> int:
     """Return the site of the lead that gains most, or 0. Only food is weighed more than once.
 
     A party that stands on its goal goes for food only if it is too hungry to try the goal.
@@ -129,7 +131,7 @@ def _best_lead(game: Game, agent: AgentState, site: int) -> int:
 
 
 @inlined
-def choose_detour(game: Game, agent: AgentState, site: int) -> int:
+def choose_detour(game: GameState, agent: AgentState, site: int) -> int:
     """Return a site to go to before the goal, or 0: a lead that pays, or else the itinerary's next stop."""
     plan, weighed = agent.plan, site + (agent.stage << 16)
     while agent.next_detour < plan.detour_count and plan.detours[agent.next_detour].stage <= agent.stage:
@@ -148,7 +150,7 @@ def choose_detour(game: Game, agent: AgentState, site: int) -> int:
 
 
 @kernel
-def _restocked_gain(game: Game, agent: AgentState, number: int, site: int, seats: int) -> float:
+def _restocked_gain(game: GameState, agent: AgentState, number: int, site: int, seats: int) -> float:
     """Return what the event of this number would gain if it were laid again, or 0 if one is still there."""
     gain = 0.0
     for card in range(game.tables.numbers[number].first_card, game.tables.numbers[number].end_card):
@@ -162,7 +164,7 @@ def _restocked_gain(game: Game, agent: AgentState, number: int, site: int, seats
 
 
 @rare
-def _save_pays(game: Game, agent: AgentState, site: int, seats: int) -> bool:
+def _save_pays(game: GameState, agent: AgentState, site: int, seats: int) -> bool:
     goal, card = agent.goal, agent.goal_card
     if game.zone[card] == Zone.BOARD and (goal != site or game.tables.cards[card].kind != Kind.TERRAIN):
         return False
@@ -179,7 +181,7 @@ def _save_pays(game: Game, agent: AgentState, site: int, seats: int) -> bool:
 
 
 @inlined
-def should_save(game: Game, agent: AgentState, site: int, seats: int) -> bool:
+def should_save(game: GameState, agent: AgentState, site: int, seats: int) -> bool:
     """B4: whether a save brings a ground back here that gains more than exploring the way on again costs."""
     restocks = game.tables.cards[game.places[site].card].lays and game.past_count > 0
     return restocks and may_save(game) and _save_pays(game, agent, site, seats)

@@ -8,7 +8,7 @@ into one integer, under which the result is cached.
 from sim7c.agents.plan import DRAWS, FAR, NEEDS, SEVEN_WORTHS
 from sim7c.agents.state import DRAW_COST_BITS, AgentState, DrawCost
 from sim7c.compiler.jit import inlined, kernel, rare
-from sim7c.kernel.state import Game
+from sim7c.kernel.state import GameState
 
 _LEAST_CHANCE = 1e-4
 _HASH = 0x9E3779B1
@@ -84,14 +84,14 @@ def need_at(terms: int, draw: int) -> int:
 
 
 @kernel
-def first_draw(game: Game, terms: int) -> int:
+def first_draw(game: GameState, terms: int) -> int:
     """Return the smallest draw that is allowed."""
     trades = terms >> _SEVERAL & 1 and not game.tables.actions[terms & _ACTION_MASK].locked
     return 0 if trades else least_of(terms)
 
 
 @kernel
-def allows(game: Game, terms: int, draw: int) -> bool:
+def allows(game: GameState, terms: int, draw: int) -> bool:
     """Whether the terms allow a draw of this size."""
     if not game.tables.actions[terms & _ACTION_MASK].locked:
         return draw >= first_draw(game, terms)
@@ -135,7 +135,7 @@ def outlay_at(agent: AgentState, terms: int, draw: int) -> float:
 
 
 @rare
-def _find_best_draw(game: Game, agent: AgentState, terms: int, best: DrawCost) -> None:
+def _find_best_draw(game: GameState, agent: AgentState, terms: int, best: DrawCost) -> None:
     best.terms, best.outlay = terms, FAR
     slack = 1 + (terms >> _MASTERY & 15) + agent.plan.actions[terms & _ACTION_MASK].tier_gain
     for draw in range(DRAWS):
@@ -146,7 +146,7 @@ def _find_best_draw(game: Game, agent: AgentState, terms: int, best: DrawCost) -
 
 
 @inlined
-def best_draw(game: Game, agent: AgentState, terms: int) -> DrawCost:
+def best_draw(game: GameState, agent: AgentState, terms: int) -> DrawCost:
     """Return the best draw on these terms, with its outlay. The record is valid until the next call."""
     folded = (terms ^ terms >> 31) & 0x7FFFFFFF
     cached = agent.cache.draw_costs[folded * _HASH >> 32 - DRAW_COST_BITS & (1 << DRAW_COST_BITS) - 1]

@@ -24,8 +24,8 @@ from sim7c.kernel.bonuses import combined_cuts, is_spared
 from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.payments import FROM_ITEMS, list_payers
 from sim7c.kernel.scope import reaches
-from sim7c.kernel.state import LARGEST_DRAW, Game, Offer, Zone
-from sim7c.tables.layout import CURSE_IS_KEPT, CURSE_IS_STAR, CURSES, DRAW_AGAIN, FIRE, Modifier
+from sim7c.kernel.state import LARGEST_DRAW, GameState, Offer, Zone
+from sim7c.tables.layout import CURSE_IS_KEPT, CURSE_IS_STAR, CURSES, DRAW_AGAIN, FIRE, ModifierRecord
 
 _LEAST_PRICE = 0.05  # so that nothing is spent for no gain
 _CURSE_KEPT = 0.3  # what the right to keep a Curse card is worth, for each card drawn
@@ -34,14 +34,14 @@ _DEAREST_ERROR = 8.0  # and the most that this may cost
 
 
 @inlined
-def _later_forecasts(game: Game, agent: AgentState) -> int:
+def _later_forecasts(game: GameState, agent: AgentState) -> int:
     """Return the row of forecasts that holds once the action under way is over."""
     stage = agent.plan.stages[agent.stage]
     return stage.forecasts if stage.action and stage.action != game.act.action else stage.later_forecasts
 
 
 @kernel
-def _card_price(game: Game, agent: AgentState, card: int) -> float:
+def _card_price(game: GameState, agent: AgentState, card: int) -> float:
     """Return the price of discarding a card for its effect."""
     weights = agent.plan.weights
     if unlikely(game.zone[card] == Zone.ITEM):
@@ -51,7 +51,7 @@ def _card_price(game: Game, agent: AgentState, card: int) -> float:
 
 
 @kernel
-def keyword_price(game: Game, agent: AgentState, seat: int, effect: Modifier) -> float:
+def keyword_price(game: GameState, agent: AgentState, seat: int, effect: ModifierRecord) -> float:
     """Return the price of an effect that is paid with cards of a keyword, by the cheapest of them and their mean."""
     payers, cheapest, total = list_payers(game, 1 << seat, effect.paid_with, FROM_ITEMS), FAR, 0.0
     for index in range(payers):
@@ -61,7 +61,7 @@ def keyword_price(game: Game, agent: AgentState, seat: int, effect: Modifier) ->
 
 
 @kernel
-def _wear_price(game: Game, agent: AgentState, seat: int, die: int) -> float:
+def _wear_price(game: GameState, agent: AgentState, seat: int, die: int) -> float:
     """Return the price of a point of an item's durability."""
     weights, item, row = agent.plan.weights, game.players[seat].items[die], _later_forecasts(game, agent)
     if unlikely(game.tables.spares_items) and is_spared(game, item):
@@ -71,7 +71,7 @@ def _wear_price(game: Game, agent: AgentState, seat: int, die: int) -> float:
 
 
 @kernel
-def _price(game: Game, agent: AgentState, offer: Offer) -> float:
+def _price(game: GameState, agent: AgentState, offer: Offer) -> float:
     if not offer.modifier:
         return _wear_price(game, agent, offer.seat, offer.die)
     effect = game.tables.modifiers[offer.modifier]
@@ -84,7 +84,7 @@ def _price(game: Game, agent: AgentState, offer: Offer) -> float:
 
 
 @kernel
-def _backup_terms(game: Game, agent: AgentState) -> int:
+def _backup_terms(game: GameState, agent: AgentState) -> int:
     """Return the terms for the card that could add most successes after the draw, by discarding itself."""
     most, card = 0, 0
     for first in range(0, game.lasting_count, LANES):
@@ -101,12 +101,12 @@ def _backup_terms(game: Game, agent: AgentState) -> int:
 
 
 @inlined
-def _is_several(game: Game) -> bool:
+def _is_several(game: GameState) -> bool:
     return game.act.party & game.act.party - 1 != 0
 
 
 @inlined
-def _terms_with(game: Game, agent: AgentState, offer: Offer) -> int:
+def _terms_with(game: GameState, agent: AgentState, offer: Offer) -> int:
     """Return the terms of the action under way, were this offer taken too."""
     act, aid = game.act, game.act.aid
     printed = game.tables.actions[act.action]
@@ -121,20 +121,20 @@ def _terms_with(game: Game, agent: AgentState, offer: Offer) -> int:
 
 
 @kernel
-def _draw_cost(game: Game, agent: AgentState, terms: int) -> DrawCost:
+def _draw_cost(game: GameState, agent: AgentState, terms: int) -> DrawCost:
     usual = best_draw(game, agent, terms)
     return counted_draw(game, agent, terms, usual) if game.deck.count < agent.plan.weights.counting else usual
 
 
 @inlined
-def _is_sure(game: Game, agent: AgentState) -> bool:
+def _is_sure(game: GameState, agent: AgentState) -> bool:
     """Whether the action succeeds on its least draw, and neither a tier nor the group trade is worth a look."""
     met = game.act.need + agent.plan.actions[game.act.action].tier <= game.act.aid.successes
     return met and (least_draw(game) <= 1 or not _is_several(game))
 
 
 @inlined
-def _misjudged(game: Game, agent: AgentState, terms: int, draw: int) -> int:
+def _misjudged(game: GameState, agent: AgentState, terms: int, draw: int) -> int:
     """Return the draw, or at random a few cards more or fewer, where that costs less than the agent can tell."""
     action = game.act.action
     error = agent.plan.weights.error * (2 * hunch(agent, game.tables.actions[action].key, game.tries[action]) - 1)
@@ -146,7 +146,7 @@ def _misjudged(game: Game, agent: AgentState, terms: int, draw: int) -> int:
 
 
 @inlined
-def choose_draw(game: Game, agent: AgentState) -> int:
+def choose_draw(game: GameState, agent: AgentState) -> int:
     """Return the draw with the lowest outlay."""
     if _is_sure(game, agent):
         return max(least_draw(game), min(game.deck.count, int(agent.plan.actions[game.act.action].draws_to_keep)))
@@ -158,7 +158,7 @@ def choose_draw(game: Game, agent: AgentState) -> int:
 
 
 @inlined
-def _side_gain(game: Game, agent: AgentState, offer: Offer) -> float:
+def _side_gain(game: GameState, agent: AgentState, offer: Offer) -> float:
     """Return what an offer gains apart from the draw: cards recovered, and the right to keep a Curse card."""
     if not offer.recovered | offer.curse_rules:
         return 0.0
@@ -170,7 +170,7 @@ def _side_gain(game: Game, agent: AgentState, offer: Offer) -> float:
 
 
 @inlined
-def _sure_cost(game: Game, agent: AgentState, offer: Offer) -> float:
+def _sure_cost(game: GameState, agent: AgentState, offer: Offer) -> float:
     """Return the cost of an action that is sure to succeed, were this offer taken."""
     draw = max(0, least_draw(game) + offer.more - offer.cut)
     if offer.successes < 0:
@@ -179,7 +179,7 @@ def _sure_cost(game: Game, agent: AgentState, offer: Offer) -> float:
 
 
 @rare
-def _use_together(game: Game, agent: AgentState, backup: int, plain: float) -> int:
+def _use_together(game: GameState, agent: AgentState, backup: int, plain: float) -> int:
     """Offers that fall short one by one may meet a locked need together. Return the first of them if they pay."""
     together, first, price = agent.all_offers, PASS, 0.0
     zero(together)
@@ -197,14 +197,14 @@ def _use_together(game: Game, agent: AgentState, backup: int, plain: float) -> i
 
 
 @inlined
-def _cost_with(game: Game, agent: AgentState, offer: Offer, sure: bool, backup: int) -> float:
+def _cost_with(game: GameState, agent: AgentState, offer: Offer, sure: bool, backup: int) -> float:
     if sure:
         return _sure_cost(game, agent, offer)
     return _draw_cost(game, agent, _terms_with(game, agent, offer) | backup).outlay
 
 
 @inlined
-def choose_use(game: Game, agent: AgentState) -> int:
+def choose_use(game: GameState, agent: AgentState) -> int:
     """Return the item or effect that saves the most beyond its price, or PASS."""
     sure = _is_sure(game, agent)
     backup = 0 if sure else _backup_terms(game, agent)
@@ -224,7 +224,7 @@ def choose_use(game: Game, agent: AgentState) -> int:
 
 
 @kernel
-def _redraw_gain(game: Game, agent: AgentState, offer: Offer, missing: int, stake: float) -> float:
+def _redraw_gain(game: GameState, agent: AgentState, offer: Offer, missing: int, stake: float) -> float:
     """Return what a further draw saves beyond its cards and its price, by the odds of a full deck."""
     act, redraw = game.act, game.tables.modifiers[offer.modifier].redraw
     cards, need = redraw, missing - offer.successes
@@ -237,7 +237,7 @@ def _redraw_gain(game: Game, agent: AgentState, offer: Offer, missing: int, stak
 
 
 @rare
-def _choose_redraw(game: Game, agent: AgentState, missing: int, stake: float) -> int:
+def _choose_redraw(game: GameState, agent: AgentState, missing: int, stake: float) -> int:
     choice, best = PASS, 0.0
     for index in range(game.act.offer_count):
         offer = game.offers[index]
@@ -249,7 +249,7 @@ def _choose_redraw(game: Game, agent: AgentState, missing: int, stake: float) ->
 
 
 @kernel
-def choose_boost(game: Game, agent: AgentState) -> int:
+def choose_boost(game: GameState, agent: AgentState) -> int:
     """Once the cards are seen, pay for the successes that the need or its tier lacks, or draw on; or PASS."""
     act, known = game.act, agent.plan.actions[game.act.action]
     now = successes_with(game, 0, 0)

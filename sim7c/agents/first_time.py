@@ -11,12 +11,12 @@ from sim7c.agents.plan import DISTANCE_UNITS, FAR
 from sim7c.agents.state import AgentState
 from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.board import has_terrain
-from sim7c.kernel.state import Game
+from sim7c.kernel.state import GameState
 from sim7c.tables.codes import Secret
 
 
 @kernel
-def notices(game: Game, agent: AgentState, action: int) -> bool:
+def notices(game: GameState, agent: AgentState, action: int) -> bool:
     """C8: whether the party sees an action. What it misses, it may see after a search elsewhere."""
     if not agent.plan.weights.first_time or game.tables.actions[action].secret == Secret.NONE or game.tries[action]:
         return True
@@ -24,13 +24,13 @@ def notices(game: Game, agent: AgentState, action: int) -> bool:
 
 
 @kernel
-def remembers(game: Game, site: int) -> bool:
+def remembers(game: GameState, site: int) -> bool:
     """Whether a first-timer knows a site: it is on the board, or was stood on and no house rule has it forgotten."""
     return game.places[site].laid or (game.places[site].visited and not game.tables.rules.forgetting)
 
 
 @kernel
-def is_dead_end(game: Game, agent: AgentState, site: int) -> bool:
+def is_dead_end(game: GameState, agent: AgentState, site: int) -> bool:
     """Whether a terrain that is laid shows nothing to do, and no arrow to an unseen site."""
     place, printed = game.places[site], game.tables.sites[site]
     for direction in range(limits.ARROWS):
@@ -40,7 +40,7 @@ def is_dead_end(game: Game, agent: AgentState, site: int) -> bool:
 
 
 @rare
-def next_unseen(game: Game, agent: AgentState, site: int, clued: bool) -> int:
+def next_unseen(game: GameState, agent: AgentState, site: int, clued: bool) -> int:
     """Return the unseen terrain that seems nearest to the goal, or without a clue the nearest one; or 0."""
     best, lowest = 0, FAR
     for index in range(1, agent.plan.edge_count):

@@ -12,17 +12,17 @@ from sim7c.kernel.cards import held_numbered, is_held
 from sim7c.kernel.conditions import holds, measure
 from sim7c.kernel.effects import has_worn_item
 from sim7c.kernel.options import is_affordable
-from sim7c.kernel.state import Game, Zone
+from sim7c.kernel.state import GameState, Zone
 from sim7c.tables.bytecode import opcodes_with
 from sim7c.tables.codes import Kind, Verb
-from sim7c.tables.layout import CURSE_IS_STAR, Op
+from sim7c.tables.layout import CURSE_IS_STAR, OpRecord
 
 _HELPING = sum(1 << opcode for opcode in opcodes_with(Trait.HELPS))
 _BRINGING = sum(1 << opcode for opcode in opcodes_with(Trait.BRINGS))
 
 
 @kernel
-def all_banished(game: Game, first_card: int, end_card: int) -> bool:
+def all_banished(game: GameState, first_card: int, end_card: int) -> bool:
     """Whether these cards are out of the game for good."""
     for card in range(first_card, end_card):
         if game.zone[card] != Zone.BANISHED:
@@ -42,7 +42,7 @@ def _visit(agent: AgentState, op: int) -> None:
 
 
 @kernel
-def _number_helps(game: Game, agent: AgentState, number: int) -> bool:
+def _number_helps(game: GameState, agent: AgentState, number: int) -> bool:
     """Whether a card that is worth having can be taken. The effects of the other cards are listed."""
     for card in range(game.tables.numbers[number].first_card, game.tables.numbers[number].end_card):
         printed = game.tables.cards[card]
@@ -58,7 +58,7 @@ def _number_helps(game: Game, agent: AgentState, number: int) -> bool:
 
 
 @kernel
-def _taking_helps(game: Game, agent: AgentState, op: Op, seats: int) -> bool:
+def _taking_helps(game: GameState, agent: AgentState, op: OpRecord, seats: int) -> bool:
     """Whether the number printed is worth taking, or one that the banner cards now held lead to."""
     index = op.amount if op.verb == Verb.BANNER else 0
     if op.verb == Verb.BANNER_EACH:
@@ -73,7 +73,7 @@ def _taking_helps(game: Game, agent: AgentState, op: Op, seats: int) -> bool:
 
 
 @kernel
-def _effect_helps(game: Game, agent: AgentState, op: Op, seats: int) -> bool:
+def _effect_helps(game: GameState, agent: AgentState, op: OpRecord, seats: int) -> bool:
     if _BRINGING >> op.verb & 1:
         return _taking_helps(game, agent, op, seats)
     if op.verb == Verb.LIFT:
@@ -86,7 +86,7 @@ def _effect_helps(game: Game, agent: AgentState, op: Op, seats: int) -> bool:
 
 
 @kernel
-def _option_taken(game: Game, agent: AgentState, op: Op, site: int, seats: int) -> int:
+def _option_taken(game: GameState, agent: AgentState, op: OpRecord, site: int, seats: int) -> int:
     """Return the option that the agent would take now, or 0. Cards yet to be drawn may pay a price from the hand."""
     best, highest = 0, 0.0 if op.verb == Verb.MAY else -FAR
     for option in range(op.amount, op.amount + op.subject):
@@ -98,7 +98,7 @@ def _option_taken(game: Game, agent: AgentState, op: Op, site: int, seats: int) 
 
 
 @kernel
-def _visit_inner(game: Game, agent: AgentState, op: Op, site: int, seats: int) -> None:
+def _visit_inner(game: GameState, agent: AgentState, op: OpRecord, site: int, seats: int) -> None:
     """List what an op that is no simple effect may run. What depends on the draw may go either way."""
     if op.verb == Verb.MAY or op.verb == Verb.EITHER:
         _visit(agent, game.tables.options[_option_taken(game, agent, op, site, seats)])
@@ -113,7 +113,7 @@ def _visit_inner(game: Game, agent: AgentState, op: Op, site: int, seats: int) -
 
 
 @kernel
-def _effects_help(game: Game, agent: AgentState, first_op: int, site: int) -> bool:
+def _effects_help(game: GameState, agent: AgentState, first_op: int, site: int) -> bool:
     agent.ops_listed = 0
     _visit(agent, first_op)
     index = 0
@@ -130,7 +130,7 @@ def _effects_help(game: Game, agent: AgentState, first_op: int, site: int) -> bo
 
 
 @kernel
-def can_still_help(game: Game, agent: AgentState, action: int, site: int) -> bool:
+def can_still_help(game: GameState, agent: AgentState, action: int, site: int) -> bool:
     """Whether a success on this terrain could do the party any good. In doubt, it could."""
     printed = game.tables.actions[action]
     untried = agent.plan.weights.first_time and not game.wins[action]
@@ -140,7 +140,7 @@ def can_still_help(game: Game, agent: AgentState, action: int, site: int) -> boo
 
 
 @rare
-def _can_succeed(game: Game, agent: AgentState, action: int) -> bool:
+def _can_succeed(game: GameState, agent: AgentState, action: int) -> bool:
     """Whether any draw could meet the need, were all the effects in play to help."""
     printed = game.tables.actions[action]
     need, draw, counting = printed.need, printed.cost if printed.locked else DRAWS - 1, 0
@@ -156,7 +156,7 @@ def _can_succeed(game: Game, agent: AgentState, action: int) -> bool:
 
 
 @kernel
-def is_futile(game: Game, agent: AgentState, action: int, site: int) -> bool:
+def is_futile(game: GameState, agent: AgentState, action: int, site: int) -> bool:
     """Whether an action has been tried before, and another try could bring nothing."""
     if game.tries[action] > game.wins[action] and not _can_succeed(game, agent, action):
         return not _effects_help(game, agent, game.tables.actions[action].failure, site)

@@ -17,7 +17,7 @@ from sim7c.kernel.items import has_free_die
 from sim7c.kernel.lasting import NO_DIE
 from sim7c.kernel.legal import is_offered_by
 from sim7c.kernel.party import party_site
-from sim7c.kernel.state import Game, Zone
+from sim7c.kernel.state import GameState, Zone
 from sim7c.tables.codes import Kind, Section, Test
 from sim7c.tables.layout import FIRE
 
@@ -25,7 +25,7 @@ _LONGEST_CHAIN = 12  # of actions that each prepare the next
 
 
 @kernel
-def locate(game: Game, agent: AgentState, action: int) -> bool:
+def locate(game: GameState, agent: AgentState, action: int) -> bool:
     """Whether an action is in play or will be laid by exploring. Sets `agent.card` and `agent.site` (0: it is held)."""
     known = agent.plan.actions[action]
     agent.card = agent.site = 0
@@ -56,7 +56,7 @@ def _push_step(agent: AgentState, action: int) -> None:
 
 
 @kernel
-def _push_suppliers(game: Game, agent: AgentState, first: int, end: int) -> None:
+def _push_suppliers(game: GameState, agent: AgentState, first: int, end: int) -> None:
     """Have those that can be found tried first, and the others after them, each in the order of the plan."""
     for located in range(2):
         for offset in range(end - first):
@@ -66,7 +66,7 @@ def _push_suppliers(game: Game, agent: AgentState, first: int, end: int) -> None
 
 
 @kernel
-def _push_remedies(game: Game, agent: AgentState, index: int, site: int) -> None:
+def _push_remedies(game: GameState, agent: AgentState, index: int, site: int) -> None:
     """List the suppliers of each part of a condition that does not hold and still can."""
     whole = game.tables.conditions[index]
     first, count = (whole.subject, whole.high) if whole.test == Test.ANY else (index, 1)
@@ -80,7 +80,7 @@ def _push_remedies(game: Game, agent: AgentState, index: int, site: int) -> None
 
 
 @kernel
-def _is_ruled_out(game: Game, agent: AgentState, action: int, tried: int) -> bool:
+def _is_ruled_out(game: GameState, agent: AgentState, action: int, tried: int) -> bool:
     """Whether an action was among the first so many tried, is spent, or has lost its card for good."""
     for index in range(tried):
         if agent.steps_tried[index] == action:
@@ -90,7 +90,7 @@ def _is_ruled_out(game: Game, agent: AgentState, action: int, tried: int) -> boo
 
 
 @kernel
-def first_step(game: Game, agent: AgentState, action: int) -> int:
+def first_step(game: GameState, agent: AgentState, action: int) -> int:
     """Locate and return the action, or one that supplies its card or its prerequisite at any remove; or 0.
 
     An action that lacks only a resource is the answer where nothing supplies that, since a fire may yet be lit.
@@ -125,7 +125,7 @@ def first_step(game: Game, agent: AgentState, action: int) -> int:
 
 
 @kernel
-def _is_done(game: Game, agent: AgentState, goal: Goal) -> bool:
+def _is_done(game: GameState, agent: AgentState, goal: Goal) -> bool:
     if game.wins[goal.action] <= agent.credited[goal.action]:
         return False
     wants_more = goal.again or (goal.until > 0 and game.counters[goal.counter] < goal.until)
@@ -135,7 +135,7 @@ def _is_done(game: Game, agent: AgentState, goal: Goal) -> bool:
 
 
 @kernel
-def _count_down(game: Game, agent: AgentState, curse: int, goal: Goal, action: int) -> None:
+def _count_down(game: GameState, agent: AgentState, curse: int, goal: Goal, action: int) -> None:
     last = goal.again and action == goal.action and game.lifted | 1 << curse == game.tables.all_curses
     agent.last_goal = action if last else 0
     agent.successes_left = max(1, goal.until - game.counters[goal.counter]) if goal.until else 1
@@ -150,7 +150,7 @@ def pass_over_goal(agent: AgentState, curse: int) -> None:
 
 
 @kernel
-def _step_of_route(game: Game, agent: AgentState, curse: int) -> int:
+def _step_of_route(game: GameState, agent: AgentState, curse: int) -> int:
     """Return the first step toward a curse's next goal that can be reached. After the last goal comes the first."""
     route = agent.plan.routes[curse]
     for _ in range(route.end - route.first + 1):
@@ -168,7 +168,7 @@ def _step_of_route(game: Game, agent: AgentState, curse: int) -> int:
 
 
 @rare
-def next_goal(game: Game, agent: AgentState, site: int) -> int:
+def next_goal(game: GameState, agent: AgentState, site: int) -> int:
     """Locate and return the next step toward a goal. With several curses, each goal is followed by the nearest."""
     if agent.curse and not game.lifted >> agent.curse - 1 & 1:
         action = _step_of_route(game, agent, agent.curse - 1)
@@ -186,7 +186,7 @@ def next_goal(game: Game, agent: AgentState, site: int) -> int:
 
 
 @rare
-def _borrow(game: Game, agent: AgentState, action: int, seat: int, seats: int) -> int:
+def _borrow(game: GameState, agent: AgentState, action: int, seat: int, seats: int) -> int:
     """I5: before an action taken alone, have an item handed over if it saves more than the trade costs."""
     printed, player = game.tables.actions[action], game.players[seat]
     survey_aid(game, agent, printed.type_bit)
@@ -211,7 +211,7 @@ def _borrow(game: Game, agent: AgentState, action: int, seat: int, seats: int) -
 
 
 @rare
-def _saved_by_fire(game: Game, agent: AgentState, action: int, site: int) -> float:
+def _saved_by_fire(game: GameState, agent: AgentState, action: int, site: int) -> float:
     """Return what the lasting effects that hold only near a fire would save on this action."""
     type_bit = game.tables.actions[action].type_bit
     successes = cut = 0
@@ -226,7 +226,7 @@ def _saved_by_fire(game: Game, agent: AgentState, action: int, site: int) -> flo
 
 
 @kernel
-def _take_here(game: Game, agent: AgentState, action: int, site: int, seats: int) -> int:
+def _take_here(game: GameState, agent: AgentState, action: int, site: int, seats: int) -> int:
     printed = game.tables.actions[action]
     card = agent.card
     if printed.section != Section.ANY and printed.section != game.section:
@@ -256,7 +256,7 @@ def _take_here(game: Game, agent: AgentState, action: int, site: int, seats: int
 
 
 @kernel
-def standing_place(game: Game, agent: AgentState, site: int) -> int:
+def standing_place(game: GameState, agent: AgentState, site: int) -> int:
     """Return where to stand for the action last located: on its site, or on the nearer side of an obstacle."""
     if not game.tables.sites[agent.site].obstacle or has_terrain(game, agent.site):
         return agent.site or site
@@ -269,7 +269,7 @@ def standing_place(game: Game, agent: AgentState, site: int) -> int:
 
 
 @rare
-def pursue(game: Game, agent: AgentState, action: int, site: int, seats: int) -> int:
+def pursue(game: GameState, agent: AgentState, action: int, site: int, seats: int) -> int:
     """Take a located action, or the next one on the way to it; PASS if there is no way."""
     for _ in range(_LONGEST_CHAIN):
         place = standing_place(game, agent, site)

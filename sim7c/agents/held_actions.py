@@ -10,13 +10,13 @@ from sim7c.compiler.intrinsics import lowest_bit
 from sim7c.compiler.jit import inlined, kernel
 from sim7c.kernel.choices import PASS, pick, value_of
 from sim7c.kernel.legal import is_offered_by
-from sim7c.kernel.state import Game
+from sim7c.kernel.state import GameState
 
 _JOINING = 0.5  # what a card may gain by adding durability to an item; a craft that is short by more is not weighed
 
 
 @kernel
-def _craft_gain(game: Game, agent: AgentState, card: int, site: int, seats: int) -> float:
+def _craft_gain(game: GameState, agent: AgentState, card: int, site: int, seats: int) -> float:
     """Return what crafting a card gains over holding it for a cheaper or better moment."""
     weights, action, row = agent.plan.weights, agent.plan.cards[card].craft, agent.plan.stages[agent.stage].forecasts
     cards = float(discounted_cost(game, action, site))
@@ -33,7 +33,7 @@ def _craft_gain(game: Game, agent: AgentState, card: int, site: int, seats: int)
 
 
 @kernel
-def _choose_craft(game: Game, agent: AgentState, site: int, seats: int) -> int:
+def _choose_craft(game: GameState, agent: AgentState, site: int, seats: int) -> int:
     choice, best, left = PASS, 0.0, seats
     while left:
         seat = lowest_bit(left)
@@ -48,7 +48,7 @@ def _choose_craft(game: Game, agent: AgentState, site: int, seats: int) -> int:
 
 
 @kernel
-def _use_card(game: Game, agent: AgentState, card: int, site: int, seats: int) -> int:
+def _use_card(game: GameState, agent: AgentState, card: int, site: int, seats: int) -> int:
     """Return the action of a held card that gains most, or PASS."""
     choice, best = PASS, 0.0
     for action in range(agent.plan.cards[card].gain, game.tables.cards[card].end_action):
@@ -63,7 +63,7 @@ def _use_card(game: Game, agent: AgentState, card: int, site: int, seats: int) -
 
 
 @inlined
-def choose_held_action(game: Game, agent: AgentState, site: int, seats: int) -> int:
+def choose_held_action(game: GameState, agent: AgentState, site: int, seats: int) -> int:
     """Return an action of a hand, an item or the satchel that pays, or PASS."""
     choice, changes, left = PASS, game.item_changes + (site << 32), seats
     while left and not choice:

@@ -8,30 +8,30 @@ from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import event_seats, is_open
 from sim7c.kernel.board import resources_at, seats_at
 from sim7c.kernel.bonuses import discount
-from sim7c.kernel.choices import PASS, Move, card_of, move_of, pick, seat_of, value_of
+from sim7c.kernel.choices import PASS, MoveKind, card_of, move_of, pick, seat_of, value_of
 from sim7c.kernel.hands import limits_now
 from sim7c.kernel.lasting import EVERY_SEAT
 from sim7c.kernel.scope import allowed_seats
-from sim7c.kernel.state import Game, Zone
+from sim7c.kernel.state import GameState, Zone
 
 _SPARE_DICE = 2  # with so many free, a character needs no help to carry what is found
 
 
 @inlined
-def holder_of(game: Game, card: int, seats: int) -> int:
+def holder_of(game: GameState, card: int, seats: int) -> int:
     """Return the seat that takes the actions of a held card. For the satchel that is the first of these."""
     return lowest_bit(seats) if game.zone[card] == Zone.SATCHEL else game.holder[card]
 
 
 @kernel
-def can_use(game: Game, card: int, action: int, site: int, seats: int) -> bool:
+def can_use(game: GameState, card: int, action: int, site: int, seats: int) -> bool:
     """Whether one of these characters holds the card and may take its action here."""
     allowed = allowed_seats(game, action, site, seats)
     return allowed >> holder_of(game, card, seats) & 1 != 0 and is_open(game, action, site, seats)
 
 
 @kernel
-def _look_up_aid(game: Game, agent: AgentState, type_bit: int) -> None:
+def _look_up_aid(game: GameState, agent: AgentState, type_bit: int) -> None:
     aid = agent.aid
     zero(aid)
     aid.type_bit = type_bit
@@ -51,14 +51,14 @@ def _look_up_aid(game: Game, agent: AgentState, type_bit: int) -> None:
 
 
 @inlined
-def survey_aid(game: Game, agent: AgentState, type_bit: int) -> None:
+def survey_aid(game: GameState, agent: AgentState, type_bit: int) -> None:
     """Have `agent.aid` say what each character's cards do to this type of action."""
     if agent.aid.type_bit != type_bit or agent.aid.changes != game.lasting_changes:
         _look_up_aid(game, agent, type_bit)
 
 
 @inlined
-def discounted_cost(game: Game, action: int, site: int) -> int:
+def discounted_cost(game: GameState, action: int, site: int) -> int:
     printed = game.tables.actions[action]
     cost = printed.cost
     resources = printed.discounted & resources_at(game, site)
@@ -69,7 +69,7 @@ def discounted_cost(game: Game, action: int, site: int) -> int:
 
 
 @inlined
-def estimate_with(game: Game, agent: AgentState, action: int, site: int, lift: int, several: bool) -> float:
+def estimate_with(game: GameState, agent: AgentState, action: int, site: int, lift: int, several: bool) -> float:
     """Return the outlay of an action not yet begun, on this terrain and with so many successes added."""
     terms = terms_of(
         agent.plan.actions[action].alike,
@@ -83,7 +83,7 @@ def estimate_with(game: Game, agent: AgentState, action: int, site: int, lift: i
 
 
 @kernel
-def estimate(game: Game, agent: AgentState, action: int, site: int, seats: int) -> float:
+def estimate(game: GameState, agent: AgentState, action: int, site: int, seats: int) -> float:
     """Return the outlay of an action not yet begun, if those of these characters help who are of use."""
     printed = game.tables.actions[action]
     if printed.need + agent.plan.actions[action].tier == 0:
@@ -99,7 +99,7 @@ def estimate(game: Game, agent: AgentState, action: int, site: int, seats: int) 
 
 
 @kernel
-def _compare_actors(game: Game, agent: AgentState, type_bit: int, seats: int) -> int:
+def _compare_actors(game: GameState, agent: AgentState, type_bit: int, seats: int) -> int:
     survey_aid(game, agent, type_bit)
     aid = agent.aid
     best = -(1 << 40)
@@ -112,7 +112,7 @@ def _compare_actors(game: Game, agent: AgentState, type_bit: int, seats: int) ->
 
 
 @inlined
-def best_actor(game: Game, agent: AgentState, action: int, seats: int) -> int:
+def best_actor(game: GameState, agent: AgentState, action: int, seats: int) -> int:
     """Return who should be active: one whose cards help and do not hinder, and who holds few States."""
     printed = game.tables.actions[action]
     if seats & seats - 1 and printed.need | printed.type_bit & game.hinders:
@@ -121,7 +121,7 @@ def best_actor(game: Game, agent: AgentState, action: int, seats: int) -> int:
 
 
 @kernel
-def _weigh_helpers(game: Game, agent: AgentState) -> int:
+def _weigh_helpers(game: GameState, agent: AgentState) -> int:
     act = game.act
     printed, known = game.tables.actions[act.action], agent.plan.actions[act.action]
     survey_aid(game, agent, printed.type_bit)
@@ -139,7 +139,7 @@ def _weigh_helpers(game: Game, agent: AgentState) -> int:
 
 
 @inlined
-def choose_helpers(game: Game, agent: AgentState) -> int:
+def choose_helpers(game: GameState, agent: AgentState) -> int:
     """All travel together. Otherwise those help who hinder nothing, if their cards or the group trade pay."""
     act = game.act
     printed, known = game.tables.actions[act.action], agent.plan.actions[act.action]
@@ -151,7 +151,7 @@ def choose_helpers(game: Game, agent: AgentState) -> int:
 
 
 @kernel
-def _seats_of(game: Game, characters: int) -> int:
+def _seats_of(game: GameState, characters: int) -> int:
     seats = 0
     for seat in range(game.seats):
         seats |= (characters >> game.players[seat].character & 1) << seat
@@ -159,9 +159,9 @@ def _seats_of(game: Game, characters: int) -> int:
 
 
 @rare
-def with_suitable_actor(game: Game, agent: AgentState, choice: int) -> int:
+def with_suitable_actor(game: GameState, agent: AgentState, choice: int) -> int:
     """Return the same action, taken by a character who is allowed it and whom its effects favour; or PASS."""
-    if move_of(choice) != Move.PICK:
+    if move_of(choice) != MoveKind.PICK:
         return choice
     seat, card, action = seat_of(choice), card_of(choice), value_of(choice)
     site, known = game.players[seat].site, agent.plan.actions[action]

@@ -8,14 +8,14 @@ from sim7c.compiler.jit import inlined, kernel
 from sim7c.kernel.choices import PASS, drop, pick
 from sim7c.kernel.hands import limits_now, may_hold, may_keep, skill_limit
 from sim7c.kernel.items import added_durability, free_die, has_free_die, may_join
-from sim7c.kernel.state import Game
+from sim7c.kernel.state import GameState
 from sim7c.kernel.taking import involved
 from sim7c.tables.codes import Kind
 from sim7c.tables.layout import CURSE_IS_KEPT
 
 
 @kernel
-def weakest_skill(game: Game, agent: AgentState, seat: int) -> int:
+def weakest_skill(game: GameState, agent: AgentState, seat: int) -> int:
     """Return the Skill card that a hand would miss least."""
     player = game.players[seat]
     weakest, lowest = 0, FAR
@@ -29,7 +29,7 @@ def weakest_skill(game: Game, agent: AgentState, seat: int) -> int:
 
 
 @inlined
-def _may_keep(game: Game, seat: int, card: int) -> bool:
+def _may_keep(game: GameState, seat: int, card: int) -> bool:
     return (
         may_keep(game, seat, card)
         if unlikely(game.act.aid.curse_rules & CURSE_IS_KEPT != 0)
@@ -38,7 +38,7 @@ def _may_keep(game: Game, seat: int, card: int) -> bool:
 
 
 @inlined
-def choose_keep(game: Game, agent: AgentState) -> int:
+def choose_keep(game: GameState, agent: AgentState) -> int:
     """Return the revealed card and the hand that it improves most, or PASS."""
     seats, card, value = involved(game), 0, 0.0
     for index in range(game.revealed_count):
@@ -62,7 +62,7 @@ def choose_keep(game: Game, agent: AgentState) -> int:
 
 
 @kernel
-def best_place(game: Game, agent: AgentState, card: int, seats: int) -> int:
+def best_place(game: GameState, agent: AgentState, card: int, seats: int) -> int:
     """Return the die on which an item card gains most, an item to drop for it, or PASS. Sets `agent.place_gain`."""
     plan, printed, row = agent.plan, game.tables.cards[card], agent.plan.stages[agent.stage].forecasts
     slots, size = agent.inventory.food_slots, limits_now(game).item_size
@@ -103,7 +103,7 @@ def best_place(game: Game, agent: AgentState, card: int, seats: int) -> int:
 
 
 @inlined
-def choose_place(game: Game, agent: AgentState) -> int:
+def choose_place(game: GameState, agent: AgentState) -> int:
     """Return the best place for the item card that has just been crafted or found."""
     update_inventory(game, agent)
     return best_place(game, agent, game.task.card, involved(game))

@@ -8,7 +8,7 @@ from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.access import is_open
 from sim7c.kernel.board import has_terrain, resources_at
 from sim7c.kernel.choices import PASS, pick
-from sim7c.kernel.state import Game
+from sim7c.kernel.state import GameState
 from sim7c.tables.codes import Section
 from sim7c.tables.layout import FIRE
 
@@ -16,7 +16,7 @@ _SPARE_CARDS = 1.5  # of the deck, should a fire take more than is expected
 
 
 @kernel
-def light_fire(game: Game, agent: AgentState, site: int, seats: int, most: float) -> int:
+def light_fire(game: GameState, agent: AgentState, site: int, seats: int, most: float) -> int:
     """Return the cheapest action that lights a fire here, if it costs less than `most`; or PASS."""
     choice, best = PASS, most
     for index in range(agent.inventory.usable_count if agent.inventory.has_lighter else 0):
@@ -38,7 +38,7 @@ def light_fire(game: Game, agent: AgentState, site: int, seats: int, most: float
 
 
 @rare
-def _other_meal(game: Game, agent: AgentState, site: int, seats: int) -> int:
+def _other_meal(game: GameState, agent: AgentState, site: int, seats: int) -> int:
     """Return the card of any meal that can be eaten here, or 0."""
     for seat in range(game.seats):
         for die in range(limits.ITEMS if seats >> seat & 1 else 0):
@@ -51,7 +51,7 @@ def _other_meal(game: Game, agent: AgentState, site: int, seats: int) -> int:
 
 
 @kernel
-def _fire_gain(game: Game, agent: AgentState, bonus: int, eats_anyway: bool) -> float:
+def _fire_gain(game: GameState, agent: AgentState, bonus: int, eats_anyway: bool) -> float:
     """Return what a fire gains on the meals that the pile has room for, over holding them or eating them raw."""
     food = agent.inventory
     portion = max(1.0, food.cooked / food.meals + bonus)
@@ -63,7 +63,7 @@ def _fire_gain(game: Game, agent: AgentState, bonus: int, eats_anyway: bool) -> 
 
 
 @kernel
-def choose_meal(game: Game, agent: AgentState, site: int, seats: int) -> int:
+def choose_meal(game: GameState, agent: AgentState, site: int, seats: int) -> int:
     """Return a meal that is worth more eaten than held, or the fire that makes it so; or PASS. The party has food."""
     food, card = agent.inventory, agent.inventory.smallest_meal
     if game.pile.count + 1 < agent.plan.cards[card].raw and not is_hungry(game, agent):

@@ -9,7 +9,7 @@ from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import has_target, is_open
 from sim7c.kernel.board import has_obstacle, has_terrain
 from sim7c.kernel.choices import PASS, pick
-from sim7c.kernel.state import Game
+from sim7c.kernel.state import GameState
 from sim7c.tables.codes import TargetKind
 from sim7c.tables.layout import SITE_SLOTS
 
@@ -17,7 +17,7 @@ _NO_PATH = 30_000
 
 
 @rare
-def _find_paths(game: Game, agent: AgentState, target: int, row: int) -> None:
+def _find_paths(game: GameState, agent: AgentState, target: int, row: int) -> None:
     """Fill a row of the cache, relaxing edges backward from the target."""
     cache, plan = agent.cache, agent.plan
     for site in range(game.tables.site_count):
@@ -44,7 +44,7 @@ def _find_paths(game: Game, agent: AgentState, target: int, row: int) -> None:
 
 
 @rare
-def _find_row(game: Game, agent: AgentState, target: int) -> int:
+def _find_row(game: GameState, agent: AgentState, target: int) -> int:
     """Fill and return the row of paths to a site. On a large map, sites share rows."""
     slot = target % (PATH_SLOTS // game.tables.site_count)
     row = slot * game.tables.site_count
@@ -56,32 +56,32 @@ def _find_row(game: Game, agent: AgentState, target: int) -> int:
 
 
 @inlined
-def _paths_to(game: Game, agent: AgentState, target: int) -> int:
+def _paths_to(game: GameState, agent: AgentState, target: int) -> int:
     """Return where the cache holds the paths to this site."""
     row = agent.cache.rows[target]
     return row - 1 if row else _find_row(game, agent, target)
 
 
 @kernel
-def distance(game: Game, agent: AgentState, site: int, target: int) -> float:
+def distance(game: GameState, agent: AgentState, site: int, target: int) -> float:
     """Return the cost of the shortest path, as if all of it were still under fog."""
     length = agent.cache.distances[_paths_to(game, agent, target) + site]
     return FAR if length == _NO_PATH else length / DISTANCE_UNITS
 
 
 @kernel
-def first_edge(game: Game, agent: AgentState, site: int, target: int) -> Edge:
+def first_edge(game: GameState, agent: AgentState, site: int, target: int) -> Edge:
     """Return the first step of the shortest path."""
     return agent.plan.edges[agent.cache.first_edges[_paths_to(game, agent, target) + site]]
 
 
 @inlined
-def is_joined(game: Game, site: int, other: int) -> bool:
+def is_joined(game: GameState, site: int, other: int) -> bool:
     return game.places[other].region == game.places[site].region and has_terrain(game, other)
 
 
 @inlined
-def _take(game: Game, agent: AgentState, card: int, action: int, site: int, seats: int) -> int:
+def _take(game: GameState, agent: AgentState, card: int, action: int, site: int, seats: int) -> int:
     if not action or not is_open(game, action, site, seats):
         return PASS
     seat = best_actor(game, agent, action, seats)
@@ -94,7 +94,7 @@ def _take(game: Game, agent: AgentState, card: int, action: int, site: int, seat
 
 
 @inlined
-def move_to(game: Game, agent: AgentState, site: int, seats: int, target: int) -> int:
+def move_to(game: GameState, agent: AgentState, site: int, seats: int, target: int) -> int:
     card = game.places[site].card
     action = agent.plan.cards[card].move
     agent.target = target
@@ -102,19 +102,19 @@ def move_to(game: Game, agent: AgentState, site: int, seats: int, target: int) -
 
 
 @kernel
-def wait(game: Game, agent: AgentState, site: int, seats: int) -> int:
+def wait(game: GameState, agent: AgentState, site: int, seats: int) -> int:
     card = game.places[site].card
     return _take(game, agent, card, agent.plan.cards[card].wait, site, seats)
 
 
 @kernel
-def explore(game: Game, agent: AgentState, site: int, seats: int, fog: int) -> int:
+def explore(game: GameState, agent: AgentState, site: int, seats: int, fog: int) -> int:
     agent.target = fog
     return _take(game, agent, 0, game.tables.areas[game.places[fog].fog].explore, site, seats)
 
 
 @rare
-def _cross(game: Game, agent: AgentState, edge: Edge, seats: int, obstacle: int) -> int:
+def _cross(game: GameState, agent: AgentState, edge: Edge, seats: int, obstacle: int) -> int:
     """Return the cheapest of an obstacle's actions that gets the party across or clears the way, or PASS."""
     card, site = game.places[obstacle].card, edge.origin
     best, lowest = 0, 2 * FAR
@@ -128,7 +128,7 @@ def _cross(game: Game, agent: AgentState, edge: Edge, seats: int, obstacle: int)
 
 
 @rare
-def _fly(game: Game, agent: AgentState, edge: Edge, seats: int, row: int) -> int:
+def _fly(game: GameState, agent: AgentState, edge: Edge, seats: int, row: int) -> int:
     """Return a flight as far as the path runs straight over terrains that are laid."""
     agent.target = edge.to
     onward = agent.plan.edges[agent.cache.first_edges[row + edge.to]]
@@ -145,7 +145,7 @@ def _fly(game: Game, agent: AgentState, edge: Edge, seats: int, row: int) -> int
 
 
 @rare
-def drift_on(game: Game, agent: AgentState, site: int, seats: int) -> int:
+def drift_on(game: GameState, agent: AgentState, site: int, seats: int) -> int:
     """V2: lift the fog downstream, or wait."""
     downstream = game.tables.sites[site].downstream
     return (
@@ -154,7 +154,7 @@ def drift_on(game: Game, agent: AgentState, site: int, seats: int) -> int:
 
 
 @kernel
-def _frontier(game: Game, agent: AgentState, site: int, target: int, row: int) -> int:
+def _frontier(game: GameState, agent: AgentState, site: int, target: int, row: int) -> int:
     """Return the terrain, of those joined to this one, from which to go on. A new target has all compared."""
     best = site
     if agent.heading != target:
@@ -170,7 +170,7 @@ def _frontier(game: Game, agent: AgentState, site: int, target: int, row: int) -
 
 
 @kernel
-def head_for(game: Game, agent: AgentState, site: int, seats: int, target: int) -> int:
+def head_for(game: GameState, agent: AgentState, site: int, seats: int, target: int) -> int:
     """Return the next action on the way to a site, or PASS. One that may need preparing is `agent.prerequisite`."""
     agent.movers, agent.prerequisite = seats, 0
     if is_joined(game, site, target):

@@ -16,13 +16,13 @@ from sim7c.kernel.access import can_target
 from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.hands import skill_limit
 from sim7c.kernel.rng import Stream, stream_key
-from sim7c.kernel.state import Game, Step, Zone
+from sim7c.kernel.state import GameState, GameStep, Zone
 
 _NO_HORIZON = 1 << 30
 
 
 @kernel
-def reset_agent(game: Game, agent: AgentState, seed: int, number: int) -> None:
+def reset_agent(game: GameState, agent: AgentState, seed: int, number: int) -> None:
     """Prepare an agent for a game that has just been set up."""
     zero_inherited(agent)
     zero_row(agent.progress, limits.CURSES)
@@ -40,25 +40,25 @@ def reset_agent(game: Game, agent: AgentState, seed: int, number: int) -> None:
 
 
 @rare
-def _wander(game: Game, agent: AgentState) -> int:
+def _wander(game: GameState, agent: AgentState) -> int:
     """Pick a random legal action, when no way to a goal is known."""
     agent.movers = agent.target = agent.heading = agent.goal_action = 0
     return any_choice(game, agent)
 
 
 @rare
-def _choose_seldom(game: Game, agent: AgentState) -> int:
-    if game.step == Step.MASTERY:
+def _choose_seldom(game: GameState, agent: AgentState) -> int:
+    if game.step == GameStep.MASTERY:
         return pick(0, game.revealed[0], 0)
-    if game.step == Step.RESTORE:
+    if game.step == GameStep.RESTORE:
         return best_to_restore(game)
-    if game.step == Step.BOOST:
+    if game.step == GameStep.BOOST:
         return choose_boost(game, agent)
-    return consent(game, agent) if game.step == Step.CONSENT else best_choice(game, agent)
+    return consent(game, agent) if game.step == GameStep.CONSENT else best_choice(game, agent)
 
 
 @inlined
-def _choose_at_rest(game: Game, agent: AgentState) -> int:
+def _choose_at_rest(game: GameState, agent: AgentState) -> int:
     """Return the next action, or the answer to a pending card."""
     if game.pending_count:
         choice = answer_event(game, agent)
@@ -71,27 +71,27 @@ def _choose_at_rest(game: Game, agent: AgentState) -> int:
 
 
 @inlined
-def choose(game: Game, agent: AgentState, step: int) -> int:
+def choose(game: GameState, agent: AgentState, step: int) -> int:
     """Return a legal choice at the decision `step`, which is due. CONSENT may stand for any that comes seldom."""
     if agent.plan.weights.random:
         return any_choice(game, agent)
-    if step == Step.ACTION:
+    if step == GameStep.ACTION:
         return _choose_at_rest(game, agent)
-    if step == Step.TARGET:
+    if step == GameStep.TARGET:
         aimed = agent.target and can_target(game, game.act.action, game.act.seat, agent.target)
         return pick(0, 0, agent.target) if aimed else any_choice(game, agent)
-    if step == Step.HELP:
+    if step == GameStep.HELP:
         return pick(0, 0, choose_helpers(game, agent))
-    if step == Step.USE:
+    if step == GameStep.USE:
         return choose_use(game, agent)
-    if step == Step.DRAW:
+    if step == GameStep.DRAW:
         draw = choose_draw(game, agent)
         return pick(0, 0, waste_cards(game, agent, draw) if game.tables.rules.fates else draw)
-    if step == Step.KEEP:
+    if step == GameStep.KEEP:
         return choose_keep(game, agent)
-    if step == Step.PLACE:
+    if step == GameStep.PLACE:
         return choose_place(game, agent)
-    if step == Step.LIMIT and game.players[game.chooser].skills > skill_limit(game, game.players[game.chooser]):
+    if step == GameStep.LIMIT and game.players[game.chooser].skills > skill_limit(game, game.players[game.chooser]):
         card, agent.weakest = agent.weakest, 0
         in_hand = game.zone[card] == Zone.HAND and game.holder[card] == game.chooser
         return pick(0, card if in_hand else weakest_skill(game, agent, game.chooser), 0)

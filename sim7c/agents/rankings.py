@@ -6,13 +6,13 @@ from sim7c.agents.plan import FAR
 from sim7c.agents.state import AgentState
 from sim7c.agents.valuation import durability_gain, held_value, loss_of, pile_risk
 from sim7c.compiler.jit import kernel
-from sim7c.kernel.choices import PASS, Move, card_of, move_of, pick, seat_of, value_of
+from sim7c.kernel.choices import PASS, MoveKind, card_of, move_of, pick, seat_of, value_of
 from sim7c.kernel.conditions import holds
 from sim7c.kernel.hands import limits_now
 from sim7c.kernel.items import HIGHEST_DURABILITY
 from sim7c.kernel.legal import list_choices
 from sim7c.kernel.party import party_site
-from sim7c.kernel.state import Game, Step
+from sim7c.kernel.state import GameState, GameStep
 from sim7c.kernel.taking import find_protection
 from sim7c.tables.codes import Kind
 from sim7c.tables.layout import BOTHS, CURSES, FACE_MASK, LEFTS, RIGHTS, STARS
@@ -22,7 +22,7 @@ _DISPLACED = -5.0  # and of one that moves it against its will
 
 
 @kernel
-def option_value(game: Game, agent: AgentState, index: int, site: int, meant_to_travel: bool) -> float:
+def option_value(game: GameState, agent: AgentState, index: int, site: int, meant_to_travel: bool) -> float:
     """Return the worth of an option of a `may` or an `either`, but for what becomes of the card that bears it."""
     option = agent.plan.options[index]
     life = min(option.recovered, game.pile.count + option.discards) - option.discards
@@ -33,7 +33,7 @@ def option_value(game: Game, agent: AgentState, index: int, site: int, meant_to_
 
 
 @kernel
-def _offered_option_value(game: Game, agent: AgentState, index: int) -> float:
+def _offered_option_value(game: GameState, agent: AgentState, index: int) -> float:
     act, card = game.act, game.task.card
     meant_to_travel = act.succeeded and (agent.plan.actions[act.action].wanted or agent.movers != 0)
     worth = option_value(game, agent, index, game.players[game.task.seat].site, meant_to_travel)
@@ -42,14 +42,14 @@ def _offered_option_value(game: Game, agent: AgentState, index: int) -> float:
 
 
 @kernel
-def _durability_gain(game: Game, agent: AgentState, choice: int, change: int) -> float:
+def _durability_gain(game: GameState, agent: AgentState, choice: int, change: int) -> float:
     """Return what a change of durability adds to the value of the item that a choice names."""
     row = agent.plan.stages[agent.stage].forecasts
     return durability_gain(game, agent, row, seat_of(choice), value_of(choice), change)
 
 
 @kernel
-def _face_worth(game: Game, card: int) -> float:
+def _face_worth(game: GameState, card: int) -> float:
     """Return a card's successes, with a half-star as half of one. A Curse card is better out of the pile."""
     face = game.tables.cards[card].face
     halves = (face >> LEFTS & FACE_MASK) + (face >> RIGHTS & FACE_MASK) + 2 * (face >> BOTHS & FACE_MASK)
@@ -57,37 +57,37 @@ def _face_worth(game: Game, card: int) -> float:
 
 
 @kernel
-def _score(game: Game, agent: AgentState, choice: int) -> float:
+def _score(game: GameState, agent: AgentState, choice: int) -> float:
     """Return what a choice gains over PASS."""
     step, card = game.step, card_of(choice)
-    if step == Step.FACE:
+    if step == GameStep.FACE:
         return agent.plan.cards[card].met
-    if step == Step.FETCH or step == Step.LEARN:
-        return 0.1 + held_value(game, agent, card) + (step == Step.LEARN) * _face_worth(game, card)
-    if step == Step.GIVE:
+    if step == GameStep.FETCH or step == GameStep.LEARN:
+        return 0.1 + held_value(game, agent, card) + (step == GameStep.LEARN) * _face_worth(game, card)
+    if step == GameStep.GIVE:
         return 1.0 + (game.players[seat_of(choice)].bonuses < limits_now(game).bonus_hand)
-    if step == Step.BANNER:
+    if step == GameStep.BANNER:
         gain = agent.plan.number_worth[value_of(choice)] - agent.plan.number_worth[game.task.subject]
         return max(gain, 0.1) if gain >= 0 else gain
-    if step == Step.OPTION:
+    if step == GameStep.OPTION:
         return _offered_option_value(game, agent, value_of(choice))
-    if step == Step.REPAIR or step == Step.WEAR:
-        return _durability_gain(game, agent, choice, 1 if step == Step.REPAIR else -1)
-    if move_of(choice) == Move.DROP:
+    if step == GameStep.REPAIR or step == GameStep.WEAR:
+        return _durability_gain(game, agent, choice, 1 if step == GameStep.REPAIR else -1)
+    if move_of(choice) == MoveKind.DROP:
         return _durability_gain(game, agent, choice, -HIGHEST_DURABILITY)
-    if step == Step.SHIELD:
+    if step == GameStep.SHIELD:
         seat, shield = game.task.seat, find_protection(game, game.task.seat, 0)
         effect = game.tables.modifiers[game.lasting[shield].modifier]
         price = effect.price * loss_of(game, agent, game.lasting_cards[shield])
         price = keyword_price(game, agent, seat, effect) if effect.paid_with else price
         return (1 + game.players[seat].states) * agent.life_worth - price
-    if step == Step.CLEAR:
+    if step == GameStep.CLEAR:
         return distance(game, agent, value_of(choice), agent.heading or party_site(game))
-    return -loss_of(game, agent, card) if step == Step.PAY or step == Step.LIMIT else 1.0
+    return -loss_of(game, agent, card) if step == GameStep.PAY or step == GameStep.LIMIT else 1.0
 
 
 @kernel
-def best_to_restore(game: Game) -> int:
+def best_to_restore(game: GameState) -> int:
     """Return the card of the discard pile with the best face."""
     best, highest = 0, -1.0
     for index in range(game.pile.count):
@@ -97,7 +97,7 @@ def best_to_restore(game: Game) -> int:
 
 
 @kernel
-def best_choice(game: Game, agent: AgentState) -> int:
+def best_choice(game: GameState, agent: AgentState) -> int:
     choices = agent.choices
     list_choices(game, choices)
     best, highest = PASS, -2 * FAR

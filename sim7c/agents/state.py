@@ -4,7 +4,7 @@ from typing import Annotated
 
 from sim7c import limits
 from sim7c.agents.plan import COUNTED_DRAWS, COUNTED_NEEDS, Plan
-from sim7c.kernel.legal import Choices
+from sim7c.kernel.legal import ChoiceList
 from sim7c.kernel.state import Offer
 from sim7c.tables.layout import ACTION_SLOTS, SITE_SLOTS
 from sim7c.tables.records import I16, I32, I64, LINK, U8, Record
@@ -147,7 +147,7 @@ class AgentState(Memory):
 
     plan: Annotated[Plan, LINK]
     cache: Annotated[Cache, LINK]
-    choices: Annotated[Choices, LINK]
+    choices: Annotated[ChoiceList, LINK]
     aid: Aid
     count: Count
     inventory: Inventory

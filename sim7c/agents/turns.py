@@ -16,16 +16,16 @@ from sim7c.compiler.intrinsics import lowest_bit
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import event_seats
 from sim7c.kernel.board import seats_at
-from sim7c.kernel.choices import PASS, Move, pack_choice, pick
+from sim7c.kernel.choices import PASS, MoveKind, pack_choice, pick
 from sim7c.kernel.party import party_site
-from sim7c.kernel.state import Game
+from sim7c.kernel.state import GameState
 
 _WANTED = 100.0  # the worth of an event's action that leads to a goal
 _GOALS_TRIED = 8  # at one decision
 
 
 @kernel
-def _event_gain(game: Game, agent: AgentState, action: int, seats: int) -> float:
+def _event_gain(game: GameState, agent: AgentState, action: int, seats: int) -> float:
     """Return what an action of the pending card gains beyond its cost."""
     known, printed = agent.plan.actions[action], game.tables.actions[action]
     if known.travels and not known.wanted and not printed.mandatory:
@@ -41,7 +41,7 @@ def _event_gain(game: Game, agent: AgentState, action: int, seats: int) -> float
 
 
 @kernel
-def answer_event(game: Game, agent: AgentState) -> int:
+def answer_event(game: GameState, agent: AgentState) -> int:
     """Return the pending card's best action; or PASS, if that is allowed and none gains."""
     card, actions = game.pending[0].card, game.event_actions
     first = game.tables.cards[card].first_action
@@ -64,20 +64,20 @@ def answer_event(game: Game, agent: AgentState) -> int:
 
 
 @rare
-def _meet_prerequisite(game: Game, agent: AgentState, site: int, seats: int) -> int:
+def _meet_prerequisite(game: GameState, agent: AgentState, site: int, seats: int) -> int:
     action = first_step(game, agent, agent.prerequisite)
     return pursue(game, agent, action, site, seats) if action else PASS
 
 
 @kernel
-def _walk(game: Game, agent: AgentState, site: int, seats: int, target: int) -> int:
+def _walk(game: GameState, agent: AgentState, site: int, seats: int, target: int) -> int:
     """Return the next action on the way to a site, with whatever that way asks for first; or PASS."""
     choice = head_for(game, agent, site, seats, target)
     return _meet_prerequisite(game, agent, site, seats) if agent.prerequisite else choice
 
 
 @rare
-def _regroup(game: Game, agent: AgentState, goal: int) -> int:
+def _regroup(game: GameState, agent: AgentState, goal: int) -> int:
     """Have the group farthest from the goal make for the nearest; or if it cannot, have the nearest come back."""
     front, rear = 0, 0
     least, most = 2 * FAR, -1.0
@@ -95,14 +95,14 @@ def _regroup(game: Game, agent: AgentState, goal: int) -> int:
 
 
 @rare
-def _must_act_now(game: Game, agent: AgentState, site: int) -> bool:
+def _must_act_now(game: GameState, agent: AgentState, site: int) -> bool:
     """V2: whether any other action might carry the barge past the goal, or past the way out."""
     target = agent.detour if agent.detour and agent.detour != site else agent.goal
     return target == site or first_edge(game, agent, site, target).passage != Passage.DRIFT
 
 
 @kernel
-def _find_stage(game: Game, agent: AgentState, site: int) -> None:
+def _find_stage(game: GameState, agent: AgentState, site: int) -> None:
     """Move on to the stage of this site, if it lies between the present one and that of the goal."""
     agent.stage_site = site
     stage = agent.stage
@@ -118,7 +118,7 @@ def _find_stage(game: Game, agent: AgentState, site: int) -> None:
 
 
 @rare
-def set_course(game: Game, agent: AgentState, site: int) -> None:
+def set_course(game: GameState, agent: AgentState, site: int) -> None:
     """Work out the next step toward a goal, and the part of the itinerary that leads to it."""
     agent.goal_action = next_goal(game, agent, site)
     agent.goal_card = agent.card
@@ -137,7 +137,7 @@ def set_course(game: Game, agent: AgentState, site: int) -> None:
 
 
 @rare
-def _pursue_goal(game: Game, agent: AgentState, site: int, seats: int) -> int:
+def _pursue_goal(game: GameState, agent: AgentState, site: int, seats: int) -> int:
     """Work the goal out afresh and go for it, which may change it. A goal with no way to it is passed over."""
     for _ in range(_GOALS_TRIED):
         set_course(game, agent, site)
@@ -150,7 +150,7 @@ def _pursue_goal(game: Game, agent: AgentState, site: int, seats: int) -> int:
 
 
 @rare
-def _explore_for_goal(game: Game, agent: AgentState, site: int) -> int:
+def _explore_for_goal(game: GameState, agent: AgentState, site: int) -> int:
     """Return the site that a first-timer explores while its goal is unseen or hidden from it, or 0."""
     if agent.goal == site and not notices(game, agent, agent.goal_action):
         agent.searches += 1
@@ -159,7 +159,7 @@ def _explore_for_goal(game: Game, agent: AgentState, site: int) -> int:
 
 
 @inlined
-def _act_here(game: Game, agent: AgentState, site: int, seats: int) -> int:
+def _act_here(game: GameState, agent: AgentState, site: int, seats: int) -> int:
     """Return an action that pays without leaving the terrain, or PASS. A party that is ready to leave looks no more."""
     if agent.leaving == site and site != agent.goal and not is_hungry(game, agent):
         return PASS
@@ -168,12 +168,12 @@ def _act_here(game: Game, agent: AgentState, site: int, seats: int) -> int:
     agent.leaving = 0 if choice else site
     if not choice and should_save(game, agent, site, seats):
         agent.heading = agent.lead_count = agent.goal_action = 0
-        return pack_choice(Move.SAVE, 0, 0, 0, 0)
+        return pack_choice(MoveKind.SAVE, 0, 0, 0, 0)
     return choice
 
 
 @inlined
-def choose_action(game: Game, agent: AgentState) -> int:
+def choose_action(game: GameState, agent: AgentState) -> int:
     """Return the party's next action, or PASS if it knows no way on."""
     site = party_site(game)
     seats = seats_at(game, site)

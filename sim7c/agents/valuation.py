@@ -15,7 +15,7 @@ from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import is_spent
 from sim7c.kernel.hands import limits_now
 from sim7c.kernel.items import size_limit
-from sim7c.kernel.state import Game, Item, Outcome, Zone
+from sim7c.kernel.state import GameState, ItemState, Outcome, Zone
 from sim7c.tables.codes import Kind
 
 _HAZARD = 0.2  # for each card from the pile: about the share of Curse cards, and as much again for the empty deck
@@ -31,7 +31,7 @@ def _list_if_usable(agent: AgentState, card: int) -> None:
 
 
 @inlined
-def _sum_up_item(agent: AgentState, item: Item, contents: Contents) -> None:
+def _sum_up_item(agent: AgentState, item: ItemState, contents: Contents) -> None:
     plan, inventory, best = agent.plan, agent.inventory, -FAR
     zero(contents)
     for index in range(item.count):
@@ -59,7 +59,7 @@ def contents_of(agent: AgentState, seat: int, die: int) -> Contents:
 
 
 @kernel
-def take_inventory(game: Game, agent: AgentState) -> None:
+def take_inventory(game: GameState, agent: AgentState) -> None:
     """Sum up the party's items and satchel in `agent.inventory`."""
     inventory, allowed = agent.inventory, limits_now(game)
     zero_inherited(inventory)
@@ -85,7 +85,7 @@ def take_inventory(game: Game, agent: AgentState) -> None:
 
 
 @inlined
-def update_inventory(game: Game, agent: AgentState) -> None:
+def update_inventory(game: GameState, agent: AgentState) -> None:
     """Take the inventory again if an item or the satchel has changed."""
     if agent.inventory.changes != game.item_changes + game.satchel_changes:
         take_inventory(game, agent)
@@ -106,26 +106,26 @@ def hunger_cost(agent: AgentState, life: float) -> float:
 
 
 @inlined
-def is_hungry(game: Game, agent: AgentState, food: float = 0.0) -> bool:
+def is_hungry(game: GameState, agent: AgentState, food: float = 0.0) -> bool:
     """Whether the deck, with so much food, is within the reserve that the party keeps for its next steps."""
     return (game.deck.count + food) * agent.life_worth < agent.plan.weights.hunger + agent.plan.stages[agent.stage].toll
 
 
 @inlined
-def recovery_value(game: Game, agent: AgentState, cards: float) -> float:
+def recovery_value(game: GameState, agent: AgentState, cards: float) -> float:
     """Return the value of shuffling so many cards back into the deck."""
     deck = float(game.deck.count)
     return cards * agent.life_worth + hunger_cost(agent, deck) - hunger_cost(agent, deck + cards)
 
 
 @inlined
-def pile_risk(game: Game, agent: AgentState, cards: float) -> float:
+def pile_risk(game: GameState, agent: AgentState, cards: float) -> float:
     """Return the cost of the risk in those of so many cards that must come from the discard pile."""
     return agent.plan.weights.death_dread * min(1.0, _HAZARD * max(0.0, cards - game.deck.count))
 
 
 @kernel
-def spending_cost(game: Game, agent: AgentState, cards: float) -> float:
+def spending_cost(game: GameState, agent: AgentState, cards: float) -> float:
     """Return what it costs to draw so many cards for something that can wait: the cards, and the risks of hunger."""
     life = game.deck.count + agent.inventory.raw
     hunger = hunger_cost(agent, life - cards / agent.life_worth) - hunger_cost(agent, life)
@@ -133,7 +133,7 @@ def spending_cost(game: Game, agent: AgentState, cards: float) -> float:
 
 
 @inlined
-def food_value(game: Game, agent: AgentState, raw: float, cooked: float) -> float:
+def food_value(game: GameState, agent: AgentState, raw: float, cooked: float) -> float:
     """Return the value of food that is held. It is more likely to be cooked if a fire is within reach."""
     weights = agent.plan.weights
     in_reach = game.deck.count * agent.life_worth - weights.hunger > agent.plan.stages[agent.stage].to_fire
@@ -173,7 +173,7 @@ def redundancy(agent: AgentState, row: int, card: int, uses: int) -> float:
 
 
 @inlined
-def card_value(game: Game, agent: AgentState, row: int, card: int) -> float:
+def card_value(game: GameState, agent: AgentState, row: int, card: int) -> float:
     """Return the value of a card in a hand or the satchel, or of an item that is yet to be found."""
     known, durability = agent.plan.cards[card], game.tables.cards[card].durability
     value = forecast(agent, row, card, IN_HAND) + (lighter_value(agent) if known.lighter else 0.0)
@@ -185,7 +185,7 @@ def card_value(game: Game, agent: AgentState, row: int, card: int) -> float:
 
 
 @inlined
-def held_value(game: Game, agent: AgentState, card: int) -> float:
+def held_value(game: GameState, agent: AgentState, card: int) -> float:
     """Return the value of a card in a hand or the satchel, at the present stage."""
     return card_value(game, agent, agent.plan.stages[agent.stage].forecasts, card)
 
@@ -199,7 +199,7 @@ def tool_value(agent: AgentState, row: int, card: int, uses: int) -> float:
 
 
 @inlined
-def item_value(game: Game, agent: AgentState, row: int, item: Contents, durability: int, joining: int) -> float:
+def item_value(game: GameState, agent: AgentState, row: int, item: Contents, durability: int, joining: int) -> float:
     """Return the value that an item would have at this durability, with the card `joining` added unless that is 0.
 
     Each meal takes a point of durability. The tools share the rest, so a lesser one adds little.
@@ -218,7 +218,7 @@ def item_value(game: Game, agent: AgentState, row: int, item: Contents, durabili
 
 
 @kernel
-def durability_gain(game: Game, agent: AgentState, row: int, seat: int, die: int, change: int) -> float:
+def durability_gain(game: GameState, agent: AgentState, row: int, seat: int, die: int, change: int) -> float:
     """Return what a change of durability adds to the value of an item."""
     update_inventory(game, agent)
     item, durability = contents_of(agent, seat, die), game.players[seat].items[die].durability
@@ -227,7 +227,7 @@ def durability_gain(game: Game, agent: AgentState, row: int, seat: int, die: int
 
 
 @kernel
-def loss_of(game: Game, agent: AgentState, card: int) -> float:
+def loss_of(game: GameState, agent: AgentState, card: int) -> float:
     """Return what the party loses if it discards a card from a hand, an item or the satchel."""
     if game.zone[card] != Zone.ITEM:
         return held_value(game, agent, card)
@@ -241,7 +241,7 @@ def loss_of(game: Game, agent: AgentState, card: int) -> float:
 
 
 @kernel
-def _carried_food(game: Game, agent: AgentState, action: int) -> float:
+def _carried_food(game: GameState, agent: AgentState, action: int) -> float:
     """Return the life in the food that an action finds, as far as it can be carried and the way ahead may need it."""
     known, inventory = agent.plan.actions[action], agent.inventory
     slots = inventory.food_slots + agent.plan.weights.spare_slots * (
@@ -253,7 +253,7 @@ def _carried_food(game: Game, agent: AgentState, action: int) -> float:
 
 
 @kernel
-def success_value(game: Game, agent: AgentState, action: int) -> float:
+def success_value(game: GameState, agent: AgentState, action: int) -> float:
     """Return what a success of this action is worth now."""
     known = agent.plan.actions[action]
     value = (known.worth + known.copies * held_value(game, agent, known.find)) * agent.misjudgment
@@ -264,7 +264,7 @@ def success_value(game: Game, agent: AgentState, action: int) -> float:
 
 
 @kernel
-def _food_left(game: Game, agent: AgentState, action: int) -> float:
+def _food_left(game: GameState, agent: AgentState, action: int) -> float:
     """Return the net worth of food that lies on the board or is yet to be laid; 0 if it has been taken."""
     known = agent.plan.actions[action]
     zone = game.zone[known.first_card]
@@ -274,7 +274,7 @@ def _food_left(game: Game, agent: AgentState, action: int) -> float:
 
 
 @rare
-def position_value(game: Game, agent: AgentState) -> float:
+def position_value(game: GameState, agent: AgentState) -> float:
     """Return the value of all that the party has and of where it stands. A lost game is worth 0."""
     weights, stage = agent.plan.weights, agent.plan.stages[agent.stage]
     life = weights.death_dread + agent.life_worth * (game.deck.count + game.pile.count)

@@ -59,14 +59,14 @@ def _nets(cell: "Cell", seed: int, grounds: frozenset[str], first: int, count: i
 
 
 def _game_nets(log: NDArray[np.int32], printed: dict[int, str], spoils: NDArray[np.bool_]) -> list[tuple[str, int]]:
-    from sim7c.kernel.log import Event
+    from sim7c.kernel.log import LogEvent
     from sim7c.kernel.state import Zone
 
     event, card, zone = log[:, 0], log[:, 1], log[:, 2]
-    moved = event == Event.CARD
-    starts = (event == Event.BEGIN) | (event == Event.SECRET)
+    moved = event == LogEvent.CARD
+    starts = (event == LogEvent.BEGIN) | (event == LogEvent.SECRET)
     # What a revival, a save or a change of seats does is no part of the action before it.
-    cuts = starts | np.isin(event, (Event.READY, Event.REVIVAL, Event.SAVE, Event.TRADE, Event.SEAT))
+    cuts = starts | np.isin(event, (LogEvent.READY, LogEvent.REVIVAL, LogEvent.SAVE, LogEvent.TRADE, LogEvent.SEAT))
     part = np.cumsum(cuts)
     gained = np.bincount(part, (moved & (zone == Zone.DECK)).astype(int) - (moved & (zone == Zone.REVEALED)))
     brought = moved & (zone == Zone.SHOWN) & spoils[np.where(moved, card, 0)]

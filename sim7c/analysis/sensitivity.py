@@ -233,8 +233,8 @@ def _indices(rates: NDArray[Any], gap_luck: NDArray[Any], own_luck: NDArray[Any]
 
 
 def _met(cell: "Cell", seed: int, first: int, count: int) -> set[str]:
-    from sim7c.kernel.log import Event
+    from sim7c.kernel.log import LogEvent
 
     logs = (cell.log(seed, game) for game in range(first, first + count))
-    cards = np.unique(np.concatenate([log[log[:, 0] == Event.CARD, 1] for log in logs]))
+    cards = np.unique(np.concatenate([log[log[:, 0] == LogEvent.CARD, 1] for log in logs]))
     return {cell.names.designs[cell.names.cards[card]].id for card in cards}

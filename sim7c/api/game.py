@@ -15,7 +15,7 @@ from sim7c.engine.stepping import Stepper
 from sim7c.engine.views import Observation, observe
 from sim7c.errors import InputError
 from sim7c.files import read_text, require_output, write_text
-from sim7c.kernel.state import Outcome, Step
+from sim7c.kernel.state import GameStep, Outcome
 from sim7c.runner import arguments, cells
 from sim7c.runner.specs import grid
 from sim7c.words import counted
@@ -69,7 +69,7 @@ class Game:
     @property
     def decision(self) -> str:
         """What is to be decided: `action`, `draw`, `keep` and so on; or `over`."""
-        return Step(self._stepper.game.step).name.lower()
+        return GameStep(self._stepper.game.step).name.lower()
 
     @property
     def actions(self) -> int:
@@ -121,7 +121,7 @@ class Game:
     def position(self, out: str | os.PathLike[str] | None = None) -> dict[str, Any]:
         """Return the position, as `position=` takes it. With `out`, also write it. It exists only between actions."""
         self._require_playing()
-        if self._stepper.game.step != Step.ACTION:
+        if self._stepper.game.step != GameStep.ACTION:
             raise InputError("position: a position lies between two actions, and one is under way")
         document = self._stepper.position()
         if out is not None:

@@ -40,7 +40,7 @@ class Pointer(types.Type):  # type: ignore[misc]
         super().__init__(f"{record.__module__}.{record.__name__}")
 
 
-class Row(types.Type):  # type: ignore[misc]
+class RowType(types.Type):  # type: ignore[misc]
     """A row of numbers or records, known by the field that it is."""
 
     def __init__(self, record: Any, field: str) -> None:
@@ -90,7 +90,7 @@ def _offset(builder: Any, pointer: Any, record: Any, field: str) -> Any:
     return builder.gep(pointer, [_WORD(fields[field][1])], inbounds=True)
 
 
-class _Access:
+class _FieldAccess:
     """Loads and stores, with checks if asked."""
 
     def __init__(self, checked: bool) -> None:
@@ -113,7 +113,7 @@ class _Access:
             self.require(context, builder, fits, OverflowError, f"{record.__name__}.{field} is too narrow")
         _tagged(builder, builder.store(value, builder.bitcast(place, value.type.as_pointer())), record, field)
 
-    def entry(self, context: Any, builder: Any, row: Row, pointer: Any, index: Any, past: int = 0) -> Any:
+    def entry(self, context: Any, builder: Any, row: RowType, pointer: Any, index: Any, past: int = 0) -> Any:
         inside = builder.icmp_unsigned("<", index, _WORD(row.slot.length + past))
         self.require(context, builder, inside, IndexError, f"out of the bounds of {row.name}")
         return builder.gep(pointer, [builder.mul(index, _WORD(row.stride))], inbounds=True)
@@ -122,7 +122,7 @@ class _Access:
 @cache
 def install(checked: bool) -> None:
     """Register everything, once."""
-    access = _Access(checked)
+    access = _FieldAccess(checked)
     _install_classes()
     _install_records(access)
     _install_rows(access)
@@ -147,7 +147,7 @@ def _install_classes() -> None:
     imputils.lower_getattr_generic(Class)(lambda context, builder, kind, value, name: _WORD(int(kind.python[name])))
 
 
-def _install_records(access: _Access) -> None:
+def _install_records(access: _FieldAccess) -> None:
     register_model(Pointer)(models.OpaqueModel)
 
     class Fields(templates.AttributeTemplate):  # type: ignore[misc]
@@ -155,7 +155,7 @@ def _install_records(access: _Access) -> None:
 
         def generic_resolve(self, kind: Pointer, name: str) -> Any:
             slot = slots(kind.record).get(name)
-            return slot and (Row(kind.record, name) if slot.length else _value_type(slot.element))
+            return slot and (RowType(kind.record, name) if slot.length else _value_type(slot.element))
 
     def get(context: Any, builder: Any, kind: Pointer, pointer: Any, name: str) -> Any:
         place = _offset(builder, pointer, kind.record, name)
@@ -171,19 +171,21 @@ def _install_records(access: _Access) -> None:
     imputils.lower_setattr_generic(Pointer)(put)
 
 
-def _install_rows(access: _Access) -> None:
-    register_model(Row)(models.OpaqueModel)
+def _install_rows(access: _FieldAccess) -> None:
+    register_model(RowType)(models.OpaqueModel)
 
     class Get(templates.AbstractTemplate):  # type: ignore[misc]
         def generic(self, arguments: Any, keywords: Any) -> Any:
             row = arguments[0]
-            return signature(_value_type(row.slot.element), row, types.int64) if isinstance(row, Row) else None
+            return signature(_value_type(row.slot.element), row, types.int64) if isinstance(row, RowType) else None
 
     class Put(templates.AbstractTemplate):  # type: ignore[misc]
         def generic(self, arguments: Any, keywords: Any) -> Any:
             row = arguments[0]
             return (
-                signature(types.none, row, types.int64, _value_type(row.slot.element)) if isinstance(row, Row) else None
+                signature(types.none, row, types.int64, _value_type(row.slot.element))
+                if isinstance(row, RowType)
+                else None
             )
 
     def get(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
@@ -198,8 +200,8 @@ def _install_rows(access: _Access) -> None:
 
     templates.infer_global(operator.getitem)(Get)
     templates.infer_global(operator.setitem)(Put)
-    imputils.lower_builtin(operator.getitem, Row, types.Integer)(get)
-    imputils.lower_builtin(operator.setitem, Row, types.Integer, types.Any)(put)
+    imputils.lower_builtin(operator.getitem, RowType, types.Integer)(get)
+    imputils.lower_builtin(operator.setitem, RowType, types.Integer, types.Any)(put)
 
 
 def _builtin(function: Any, typer: Any, lower: Any, arity: int) -> None:
@@ -241,7 +243,7 @@ def _install_words() -> None:
     _builtin(intrinsics.count_bits, on_words, count_bits, 1)
 
 
-def _install_lanes(access: _Access) -> None:
+def _install_lanes(access: _FieldAccess) -> None:
     def compare(test: Any) -> Any:
         def lower(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
             row, (pointer, first, value) = call.args[0], arguments
@@ -265,7 +267,7 @@ def _install_lanes(access: _Access) -> None:
     _builtin(intrinsics.equal, on_row, compare(lambda builder, *pair: builder.icmp_unsigned("==", *pair)), 3)
 
 
-def _install_memory(access: _Access) -> None:
+def _install_memory(access: _FieldAccess) -> None:
     def zero(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
         cgutils.memset(builder, arguments[0], _WORD(layout(call.args[0].record).itemsize), 0)
         return context.get_dummy_value()

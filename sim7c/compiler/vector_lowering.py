@@ -166,13 +166,13 @@ def _total(context: Any, builder: Any, call: Any, values: Any) -> Any:
 def _teach(function: Any, result: Callable[..., Any], lower: Any, *forms: tuple[Any, ...]) -> None:
     """Have calls of `function` return `result(*argument types)`, unless that is None, and be emitted by `lower`."""
 
-    class Call(templates.AbstractTemplate):  # type: ignore[misc]
+    class VectorCall(templates.AbstractTemplate):  # type: ignore[misc]
         def generic(self, arguments: Any, keywords: Any) -> Any:
             fits = any(len(form) == len(arguments) and all(map(isinstance, arguments, form)) for form in forms)
             returned = result(*arguments) if fits else None
             return None if returned is None else signature(returned, *arguments)
 
-    templates.infer_global(function)(Call)
+    templates.infer_global(function)(VectorCall)
     for form in forms:
         imputils.lower_builtin(function, *form)(lower)
 

@@ -5,32 +5,32 @@ from typing import Any
 
 from sim7c.engine.views import card_id
 from sim7c.kernel.action import least_draw
-from sim7c.kernel.choices import Move, card_of, move_of, receiver_of, seat_of, value_of
-from sim7c.kernel.state import Game, Step
+from sim7c.kernel.choices import MoveKind, card_of, move_of, receiver_of, seat_of, value_of
+from sim7c.kernel.state import GameState, GameStep
 from sim7c.tables.codes import Secret, TargetKind
 from sim7c.tables.names import Names
 
 _PASSES = {
-    Step.CONSENT: "refuse to help",
-    Step.USE: "use nothing more",
-    Step.BOOST: "use nothing more",
-    Step.MASTERY: "shuffle nothing more back",
-    Step.KEEP: "keep no card",
-    Step.BANNER: "take the number printed",
-    Step.FETCH: "fetch nothing",
-    Step.RESTORE: "return no more cards",
-    Step.LEARN: "learn nothing more",
-    Step.SHIELD: "make the State's discards",
-    Step.OPTION: "decline",
+    GameStep.CONSENT: "refuse to help",
+    GameStep.USE: "use nothing more",
+    GameStep.BOOST: "use nothing more",
+    GameStep.MASTERY: "shuffle nothing more back",
+    GameStep.KEEP: "keep no card",
+    GameStep.BANNER: "take the number printed",
+    GameStep.FETCH: "fetch nothing",
+    GameStep.RESTORE: "return no more cards",
+    GameStep.LEARN: "learn nothing more",
+    GameStep.SHIELD: "make the State's discards",
+    GameStep.OPTION: "decline",
 }
 _ON_A_CARD = {
-    Step.PAY: "pay with {}",
-    Step.MASTERY: "shuffle {} back into the deck",
-    Step.FACE: "take {}",
-    Step.FETCH: "fetch {}",
-    Step.RESTORE: "return {} to the deck",
-    Step.LEARN: "learn {}",
-    Step.LIMIT: "discard {}",
+    GameStep.PAY: "pay with {}",
+    GameStep.MASTERY: "shuffle {} back into the deck",
+    GameStep.FACE: "take {}",
+    GameStep.FETCH: "fetch {}",
+    GameStep.RESTORE: "return {} to the deck",
+    GameStep.LEARN: "learn {}",
+    GameStep.LIMIT: "discard {}",
 }
 
 
@@ -58,19 +58,19 @@ class Choice:
 class Describer:
     """Describes choices at the decision that is due."""
 
-    def __init__(self, game: Game, names: Names) -> None:
+    def __init__(self, game: GameState, names: Names) -> None:
         self._game, self._names = game, names
 
     def choice(self, code: int) -> Choice:
         """Describe a packed choice of the kernel."""
-        move, seat, card, value = Move(move_of(code)), seat_of(code), card_of(code), value_of(code)
-        if move == Move.PICK:
+        move, seat, card, value = MoveKind(move_of(code)), seat_of(code), card_of(code), value_of(code)
+        if move == MoveKind.PICK:
             words, fields = self._pick(seat, card, value)
-        elif move == Move.PASS:
+        elif move == MoveKind.PASS:
             words, fields = self._pass(), {}
-        elif move == Move.SAVE:
+        elif move == MoveKind.SAVE:
             words, fields = "save the game", {}
-        elif move == Move.DROP:
+        elif move == MoveKind.DROP:
             words, fields = f"player {seat + 1} drops {self._item(seat, value)}", self._item_fields(seat, value)
         else:
             deed = f"for the {self._card(card)} of" if card else "to"
@@ -105,40 +105,40 @@ class Describer:
 
     def _pass(self) -> str:
         game = self._game
-        if game.step == Step.ACTION:
+        if game.step == GameStep.ACTION:
             return f"let {self._card(game.pending[0].card)} go by"
-        return _PASSES.get(Step(game.step)) or f"discard {self._card(game.task.card)}"
+        return _PASSES.get(GameStep(game.step)) or f"discard {self._card(game.task.card)}"
 
     def _pick(self, seat: int, card: int, value: int) -> tuple[str, dict[str, Any]]:
         """Return the words and the fields for `pick(seat, card, value)` at the decision that is due."""
-        game, names, step = self._game, self._names, Step(self._game.step)
+        game, names, step = self._game, self._names, GameStep(self._game.step)
         who = f"player {seat + 1}"
-        if step == Step.ACTION:
+        if step == GameStep.ACTION:
             name, printed = names.actions[value], game.tables.actions[value]
             fields = {"player": seat + 1, "card": card_id(names, card), "action": name.id, "type": name.type}
             return f"{who}: {self._action(card, value)}", fields | {"cost": printed.cost, "need": printed.need}
-        if step == Step.TARGET and game.tables.actions[game.act.action].target_kind == TargetKind.CHARACTER:
+        if step == GameStep.TARGET and game.tables.actions[game.act.action].target_kind == TargetKind.CHARACTER:
             return f"attack player {value}", {"player": value}
-        if step in (Step.TARGET, Step.CLEAR):
-            verb = "head for" if step == Step.TARGET else "return"
+        if step in (GameStep.TARGET, GameStep.CLEAR):
+            verb = "head for" if step == GameStep.TARGET else "return"
             return f"{verb} {self._place(value)}", {"target": names.sites[value].number}
-        if step == Step.HELP:
+        if step == GameStep.HELP:
             involved = tuple(other + 1 for other in range(game.seats) if value >> other & 1)
             return f"involve player{'s' * (len(involved) > 1)} {', '.join(map(str, involved))}", {"involved": involved}
-        if step == Step.DRAW:
+        if step == GameStep.DRAW:
             traded = least_draw(game) - value
             need = f", and need {game.act.need + traded}" * (traded > 0)
             return f"draw {value} card{'s' * (value != 1)}{need}", {"draw": value}
-        if step in (Step.USE, Step.BOOST):
+        if step in (GameStep.USE, GameStep.BOOST):
             offer = game.offers[value]
             effect = f"{self._card(offer.card)}: {names.modifiers[offer.modifier]}"
             words = f"player {offer.seat + 1} uses {effect if offer.modifier else self._item(offer.seat, offer.die)}"
             return words, {"player": offer.seat + 1, "card": card_id(names, offer.card)}
-        if step in (Step.CONSENT, Step.SHIELD):
-            return "help" if step == Step.CONSENT else "skip the State's discards", {}
-        if step == Step.OPTION:
+        if step in (GameStep.CONSENT, GameStep.SHIELD):
+            return "help" if step == GameStep.CONSENT else "skip the State's discards", {}
+        if step == GameStep.OPTION:
             return names.options[value], {}
-        if step == Step.BANNER:
+        if step == GameStep.BANNER:
             means = f"follow the banner with {self._card(card)}" if card else "add up the banners"
             words = f"{means} to {names.numbers[value]}"
             return words, {"card": card_id(names, card), "target": names.numbers[value]}
@@ -149,10 +149,10 @@ class Describer:
     def _for_a_player(self, seat: int, card: int, die: int) -> tuple[str, dict[str, Any]]:
         """Return the words and the fields for a choice that names a character, and a card or a die."""
         game, who = self._game, f"player {seat + 1}"
-        if game.step in (Step.WEAR, Step.REPAIR):
-            verb = "wears down" if game.step == Step.WEAR else "repairs"
+        if game.step in (GameStep.WEAR, GameStep.REPAIR):
+            verb = "wears down" if game.step == GameStep.WEAR else "repairs"
             words, card = f"{who} {verb} {self._item(seat, die)}", game.players[seat].items[die].cards[0]
-        elif game.step == Step.PLACE:
+        elif game.step == GameStep.PLACE:
             card = game.task.card
             where = f"under {self._item(seat, die)}" if game.players[seat].dice >> die & 1 else "on a free die"
             words = f"{who} puts {self._card(card)} {where}"

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from sim7c import limits
-from sim7c.kernel.log import Event
-from sim7c.kernel.state import Outcome, Step, Zone
+from sim7c.kernel.log import LogEvent
+from sim7c.kernel.state import GameStep, Outcome, Zone
 from sim7c.tables.build import Built
 from sim7c.tables.bytecode import SPECS
 from sim7c.tables.codes import Section, TargetKind, Verb
@@ -29,7 +29,7 @@ class Narrator:
     def __init__(self, built: Built) -> None:
         self._tables, self._names = built.tables, built.names
         self._readers: dict[int, tuple[str, Callable[[int, int, int, int], Entry]]] = {
-            event: (_word(event), getattr(self, f"_{event.name.lower()}")) for event in Event
+            event: (_word(event), getattr(self, f"_{event.name.lower()}")) for event in LogEvent
         }
 
     def events(self, log: Iterable[Sequence[int]]) -> list[Entry]:
@@ -163,7 +163,7 @@ class Narrator:
         return {"actions": actions}
 
     def _choice(self, step: int, chooser: int, legal: int, options: int) -> Entry:
-        return {"decision": _word(Step(step)), "player": chooser + 1, "legal": bool(legal), "options": options}
+        return {"decision": _word(GameStep(step)), "player": chooser + 1, "legal": bool(legal), "options": options}
 
     def _end(self, outcome: int, *_: int) -> Entry:
         return {"outcome": Outcome(outcome).name.lower()}

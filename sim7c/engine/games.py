@@ -33,7 +33,7 @@ _plans = Latest[object, Plan](32)  # a report asks several questions of the same
 
 
 class Counts(NamedTuple):
-    """Whole numbers that add up over games. They are the rows of `kernel.state.Tally`, cut to the content."""
+    """Whole numbers that add up over games. They are the rows of `kernel.state.GameStatistics`, cut to the content."""
 
     actions: NDArray[Any]  # these two and `visits` are indexed as in `Cell.names`
     designs: NDArray[Any]
@@ -141,7 +141,7 @@ class Cell:
             return Block(rows, self._take_counts(workspace, rows))
 
     def log(self, seed: int, game: int) -> NDArray[np.int32]:
-        """Play one game and return its raw events: a row of five numbers each, as in `kernel.log.Event`."""
+        """Play one game and return its raw events: a row of five numbers each, as in `kernel.log.LogEvent`."""
         windows: list[NDArray[np.int32]] = []
         seen, total = 0, 1
         with self._workspace() as workspace:

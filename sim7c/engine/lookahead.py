@@ -17,7 +17,7 @@ from sim7c.engine.playout import play_out
 from sim7c.kernel.choices import PASS
 from sim7c.kernel.game import seed_streams
 from sim7c.kernel.legal import list_choices
-from sim7c.kernel.state import FUEL, Game, Step
+from sim7c.kernel.state import FUEL, GameState, GameStep
 from sim7c.tables.records import LINK, Record
 
 _ROUND = 4  # rollouts between two looks at who is behind
@@ -28,13 +28,13 @@ _PROOF = 3.0  # standard errors; a game has thousands of trials, so fewer would 
 class RolloutState(Record):
     """The copies of the game and the agent on which choices are tried. The copy's tally is never read."""
 
-    game: Annotated[Game, LINK]
+    game: Annotated[GameState, LINK]
     agent: Annotated[AgentState, LINK]
     options: Options
 
 
 @kernel
-def _roll_out(game: Game, agent: AgentState, rollout: RolloutState, choice: int, target: int, luck: int) -> float:
+def _roll_out(game: GameState, agent: AgentState, rollout: RolloutState, choice: int, target: int, luck: int) -> float:
     """Play a copy of the game on from this choice, with new luck, and return how well the party then stands."""
     trial, twin = rollout.game, rollout.agent
     copy(trial, game)
@@ -62,7 +62,7 @@ def _lead(option: Option, rollouts: int, errors: float) -> float:
 
 
 @rare
-def deliberate(game: Game, agent: AgentState, rollout: RolloutState) -> None:
+def deliberate(game: GameState, agent: AgentState, rollout: RolloutState) -> None:
     """At a halt, replace the choice in `game.control` with one that rollouts show to be better, if there is one."""
     options, own, budget = rollout.options, game.control.choice, agent.plan.weights.rollouts
     copy(rollout.agent, agent)
@@ -97,7 +97,7 @@ def _must_open(agent: AgentState) -> bool:
 
 
 @kernel
-def _open_with(game: Game, agent: AgentState) -> None:
+def _open_with(game: GameState, agent: AgentState) -> None:
     """Choose the first action that the plan prescribes, if it is legal in this game."""
     opening = PASS if agent.plan.opening == OPENING_PASS else agent.plan.opening
     for index in range(agent.choices.count):
@@ -107,11 +107,11 @@ def _open_with(game: Game, agent: AgentState) -> None:
 
 
 @rare
-def _steer(game: Game, agent: AgentState, rollout: RolloutState) -> None:
+def _steer(game: GameState, agent: AgentState, rollout: RolloutState) -> None:
     """Play a game as `play_out` does, for an agent that looks ahead or whose first action is prescribed."""
     control = game.control
     held, logging = control.held, game.logging
-    while game.step != Step.OVER:
+    while game.step != GameStep.OVER:
         control.held = held or _must_open(agent) or agent.plan.weights.rollouts > 0
         game.logging = logging or control.held
         control.step = 0
@@ -119,18 +119,18 @@ def _steer(game: Game, agent: AgentState, rollout: RolloutState) -> None:
         if not control.step:
             break
         game.step = control.step
-        if _must_open(agent) and game.step == Step.ACTION:
+        if _must_open(agent) and game.step == GameStep.ACTION:
             agent.opened = True
             _open_with(game, agent)
         elif agent.plan.weights.rollouts and not game.players[game.chooser].traitor and FUEL - game.fuel < _PATIENCE:
             deliberate(game, agent, rollout)
-        game.step = Step.OVER if held else game.step
+        game.step = GameStep.OVER if held else game.step
         control.answered = not held
     control.held, game.logging = held, logging
 
 
 @inlined
-def play_on(game: Game, agent: AgentState, rollout: RolloutState) -> None:
+def play_on(game: GameState, agent: AgentState, rollout: RolloutState) -> None:
     """Play a game to its end, with any kind of agent."""
     if agent.plan.weights.rollouts or _must_open(agent):
         _steer(game, agent, rollout)

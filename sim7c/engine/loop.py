@@ -10,7 +10,7 @@ from sim7c.engine.lookahead import RolloutState, play_on
 from sim7c.engine.scoring import score
 from sim7c.engine.units import SURE
 from sim7c.kernel.game import start
-from sim7c.kernel.state import Game, Outcome
+from sim7c.kernel.state import GameState, Outcome
 from sim7c.kernel.tally import count_ending
 from sim7c.tables.records import I16, I32, I64, LINK, U8, Record
 
@@ -35,7 +35,7 @@ class Row(Record):
 class Batch(Record):
     """A request to play games `first` to `first + count - 1` of a seed, and the rows that receive their results."""
 
-    game: Annotated[Game, LINK]
+    game: Annotated[GameState, LINK]
     agent: Annotated[AgentState, LINK]
     rollout: Annotated[RolloutState, LINK]
     seed: I64
@@ -47,7 +47,7 @@ class Batch(Record):
 
 
 @kernel
-def _fill_row(game: Game, agent: AgentState, row: Row) -> None:
+def _fill_row(game: GameState, agent: AgentState, row: Row) -> None:
     """Record the result of the game that has just ended."""
     row.outcome = game.outcome
     row.score = SURE if game.outcome == Outcome.WON else 0

@@ -15,17 +15,17 @@ from sim7c.engine.descriptions import Choice, Describer
 from sim7c.engine.games import Cell
 from sim7c.engine.workspaces import new_agent, new_game
 from sim7c.kernel.access import can_target, nth_target, target_count
-from sim7c.kernel.choices import PASS, Move, move_of, seat_of, value_of
+from sim7c.kernel.choices import PASS, MoveKind, move_of, seat_of, value_of
 from sim7c.kernel.game import advance, start, take_choice
 from sim7c.kernel.legal import list_choices
-from sim7c.kernel.state import Step
+from sim7c.kernel.state import GameStep
 from sim7c.tables.codes import TargetKind
 
 _DEALS = 24
-_PREPARATIONS = (Step.TARGET, Step.HELP, Step.CONSENT, Step.USE, Step.PAY, Step.DRAW)
+_PREPARATIONS = (GameStep.TARGET, GameStep.HELP, GameStep.CONSENT, GameStep.USE, GameStep.PAY, GameStep.DRAW)
 
 
-class Opening(NamedTuple):
+class OpeningChoice(NamedTuple):
     """A first choice of an action, and the site that it is aimed at."""
 
     choice: int
@@ -42,7 +42,7 @@ class Openings:
     def __init__(self, cell: Cell, seed: int) -> None:
         self._game, self._agent, self._seed = new_game(cell.built.tables), new_agent(cell.plan), seed
         self._describer = Describer(self._game, cell.names)
-        legal, preferred, owns = [], Counter[Opening](), Counter[Opening]()
+        legal, preferred, owns = [], Counter[OpeningChoice](), Counter[OpeningChoice]()
         for own in self._deals():
             legal.append(self._legal(own))
             owns[own] += 1
@@ -55,7 +55,7 @@ class Openings:
         }
         self.open = {one: self._describer.aimed(*one) for one in common if one in best.values()}
 
-    def manner(self, opening: Opening) -> list[Choice]:
+    def manner(self, opening: OpeningChoice) -> list[Choice]:
         """Return who helps, what is used and how many cards are drawn, as the agent most often chooses."""
         game, manners = self._game, Counter[tuple[Choice, ...]]()
         for _ in self._deals():
@@ -64,7 +64,7 @@ class Openings:
             taken: list[Choice] = []
             while game.step in _PREPARATIONS and not (taken and taken[-1].draw is not None):
                 choice = choose(game, self._agent, game.step)
-                if choice != PASS and game.step not in (Step.TARGET, Step.CONSENT):
+                if choice != PASS and game.step not in (GameStep.TARGET, GameStep.CONSENT):
                     taken.append(self._describer.choice(choice))
                 self._take(choice)
             manners[tuple(taken)] += 1
@@ -74,28 +74,28 @@ class Openings:
         take_choice(self._game, choice)
         advance(self._game)
 
-    def _deals(self) -> Iterator[Opening]:
+    def _deals(self) -> Iterator[OpeningChoice]:
         """Set up each deal as far as its first choice of an action, and yield the agent's."""
         game, agent = self._game, self._agent
         for number in range(_DEALS):
             start(game, self._seed, number)
             reset_agent(game, agent, self._seed, number)
             advance(game)
-            while game.step not in (Step.ACTION, Step.OVER):
+            while game.step not in (GameStep.ACTION, GameStep.OVER):
                 self._take(choose(game, agent, game.step))
-            if game.step == Step.ACTION:
-                choice = choose(game, agent, Step.ACTION)
-                yield Opening(choice, agent.target if self._target_kind(choice) else 0)
+            if game.step == GameStep.ACTION:
+                choice = choose(game, agent, GameStep.ACTION)
+                yield OpeningChoice(choice, agent.target if self._target_kind(choice) else 0)
 
     def _target_kind(self, choice: int) -> int:
         """Return the kind of target that a choice needs."""
         return (
             self._game.tables.actions[value_of(choice)].target_kind
-            if move_of(choice) == Move.PICK
+            if move_of(choice) == MoveKind.PICK
             else TargetKind.NOTHING
         )
 
-    def _legal(self, own: Opening) -> list[Opening]:
+    def _legal(self, own: OpeningChoice) -> list[OpeningChoice]:
         """List the legal openings, but for murder, and for drops and trades other than the agent's own choice."""
         game, choices, found = self._game, self._agent.choices, []
         list_choices(game, choices)
@@ -103,24 +103,24 @@ class Openings:
             action, seat, target_kind = value_of(choice), seat_of(choice), self._target_kind(choice)
             if target_kind not in (TargetKind.NOTHING, TargetKind.CHARACTER):
                 sites = (nth_target(game, action, seat, index) for index in range(target_count(game, action)))
-                found += [Opening(choice, site) for site in sites if can_target(game, action, seat, site)]
+                found += [OpeningChoice(choice, site) for site in sites if can_target(game, action, seat, site)]
             elif target_kind == TargetKind.NOTHING and (
-                move_of(choice) not in (Move.DROP, Move.TRADE) or choice == own.choice
+                move_of(choice) not in (MoveKind.DROP, MoveKind.TRADE) or choice == own.choice
             ):
-                found.append(Opening(choice, 0))
+                found.append(OpeningChoice(choice, 0))
         return found
 
-    def _has_best_actor(self, opening: Opening) -> bool:
+    def _has_best_actor(self, opening: OpeningChoice) -> bool:
         """Whether the opening's active character is the one whom the agent would pick."""
         game, seat = self._game, seat_of(opening.choice)
-        if move_of(opening.choice) != Move.PICK:
+        if move_of(opening.choice) != MoveKind.PICK:
             return True
         seats = game.places[game.players[seat].site].seats & game.present
         return seat == best_actor(game, self._agent, value_of(opening.choice), seats)
 
-    def _equivalence_key(self, opening: Opening) -> tuple[int, ...]:
+    def _equivalence_key(self, opening: OpeningChoice) -> tuple[int, ...]:
         """Return a key that is equal for openings which differ only in who is active, or in the copy of a card."""
         choice, game = opening.choice, self._game
-        if move_of(choice) != Move.PICK:
+        if move_of(choice) != MoveKind.PICK:
             return (choice,)
         return value_of(choice), opening.target, game.players[seat_of(choice)].site

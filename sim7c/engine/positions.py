@@ -4,18 +4,18 @@ from typing import Any
 
 from sim7c import limits
 from sim7c.content.scenario import Scenario
-from sim7c.kernel.state import Game, Zone
+from sim7c.kernel.state import GameState, Zone
 from sim7c.tables.build import Built
 from sim7c.tables.codes import Kind, Section
 from sim7c.tables.placements.box import Box
 
 
-def position_of(game: Game, built: Built, scenario: Scenario, mode: str) -> dict[str, Any]:
+def position_of(game: GameState, built: Built, scenario: Scenario, mode: str) -> dict[str, Any]:
     """Return the keys of a position file for a game that is at the choice of an action."""
     return _Writer(game, built).document(scenario, mode)
 
 
-def events_at(game: Game, site: int) -> list[int]:
+def events_at(game: GameState, site: int) -> list[int]:
     """Return the permanent events on a site, in the order in which they came."""
     events, event = [], game.places[site].events
     while event:
@@ -24,7 +24,7 @@ def events_at(game: Game, site: int) -> list[int]:
     return events[::-1]
 
 
-def is_aboard(game: Game) -> bool:
+def is_aboard(game: GameState) -> bool:
     """Whether anyone is on the canal, where the barge's section matters."""
     return any(game.tables.sites[player.site].downstream for player in game.players[: game.seats])
 
@@ -32,7 +32,7 @@ def is_aboard(game: Game) -> bool:
 class _Writer:
     """Builds the document of a position from the state of a game."""
 
-    def __init__(self, game: Game, built: Built) -> None:
+    def __init__(self, game: GameState, built: Built) -> None:
         self.game, self.built, self.names = game, built, built.names
         self.name = Box(built.tables, built.names).name_of
 

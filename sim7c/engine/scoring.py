@@ -14,19 +14,19 @@ from sim7c.compiler.jit import kernel
 from sim7c.engine.lookahead import RolloutState, play_on
 from sim7c.engine.units import SURE
 from sim7c.kernel.deck import survive_pile
-from sim7c.kernel.state import Game, Outcome
+from sim7c.kernel.state import GameState, Outcome
 
 _THRESHOLD = 0.2
 _ROULETTE = -1  # the place in the deck's stream; the actions use those from 0 up
 
 
 @kernel
-def _lost_to_the_pile(game: Game) -> bool:
+def _lost_to_the_pile(game: GameState) -> bool:
     return game.outcome == Outcome.LOST_DRAW or game.outcome == Outcome.LOST_DISCARD
 
 
 @kernel
-def score(game: Game, agent: AgentState, rollout: RolloutState) -> int:
+def score(game: GameState, agent: AgentState, rollout: RolloutState) -> int:
     """Return the score of a game that has ended, from 0 to SURE. The game itself is left as it is."""
     luck = (mix(game.deck_key, _ROULETTE) >> 10) / (1 << 53)
     least = luck * _THRESHOLD

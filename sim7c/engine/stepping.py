@@ -6,7 +6,7 @@ from sim7c.agents.alternatives import reconsider
 from sim7c.engine.events import Narrator
 from sim7c.engine.games import Cell
 from sim7c.engine.positions import position_of
-from sim7c.kernel.state import Step
+from sim7c.kernel.state import GameStep
 
 
 class Stepper:
@@ -56,7 +56,7 @@ class Stepper:
         game.control.step = 0
         self._workspace.play(*self._luck, 1, log_from=0)
         self._log += self._workspace.logged()[1].tolist()
-        game.step = game.control.step or Step.OVER
+        game.step = game.control.step or GameStep.OVER
         self.legal = choices.entries[: choices.count] if game.control.step else []
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from sim7c.engine.positions import events_at, is_aboard
 from sim7c.kernel.action import least_draw
-from sim7c.kernel.state import Game, Step
+from sim7c.kernel.state import GameState, GameStep
 from sim7c.tables.build import Built
 from sim7c.tables.codes import Kind, Section
 from sim7c.tables.names import Names
 
-_BEFORE_THE_COST = (Step.TARGET, Step.HELP, Step.CONSENT)
-_AFTER_THE_DRAW = (Step.BOOST, Step.MASTERY, Step.KEEP)
+_BEFORE_THE_COST = (GameStep.TARGET, GameStep.HELP, GameStep.CONSENT)
+_AFTER_THE_DRAW = (GameStep.BOOST, GameStep.MASTERY, GameStep.KEEP)
 
 
 @dataclass(frozen=True)
@@ -81,11 +81,11 @@ def card_id(names: Names, card: int) -> str:
     return names.designs[names.cards[card]].id
 
 
-def observe(game: Game, built: Built) -> Observation:
+def observe(game: GameState, built: Built) -> Observation:
     """Return the view of the player whose decision is due."""
     names, sites = built.names, range(1, game.tables.site_count)
     return Observation(
-        decision=Step(game.step).name.lower(),
+        decision=GameStep(game.step).name.lower(),
         player=game.chooser + 1,
         traitor=bool(game.players[game.chooser].traitor),
         actions=game.actions,
@@ -93,7 +93,7 @@ def observe(game: Game, built: Built) -> Observation:
         deck=dict(Counter(sorted(names.faces[card] for card in game.deck.cards[: game.deck.count]))),
         pile=dict(Counter(sorted(names.faces[card] for card in game.pile.cards[: game.pile.count]))),
         revealed=tuple(names.faces[card] for card in game.revealed[: game.revealed_count]),
-        action=_action(game, names) if game.act.action and game.step not in (Step.ACTION, Step.OVER) else None,
+        action=_action(game, names) if game.act.action and game.step not in (GameStep.ACTION, GameStep.OVER) else None,
         players=tuple(_player(game, names, seat) for seat in range(game.seats)),
         satchel=tuple(card_id(names, card) for card in sorted(game.satchel[: game.satchel_count])),
         board={
@@ -111,7 +111,7 @@ def observe(game: Game, built: Built) -> Observation:
     )
 
 
-def _action(game: Game, names: Names) -> ActionView:
+def _action(game: GameState, names: Names) -> ActionView:
     act, printed = game.act, game.tables.actions[game.act.action]
     priced = game.step not in _BEFORE_THE_COST
     return ActionView(
@@ -128,7 +128,7 @@ def _action(game: Game, names: Names) -> ActionView:
     )
 
 
-def _player(game: Game, names: Names, seat: int) -> PlayerView:
+def _player(game: GameState, names: Names, seat: int) -> PlayerView:
     player = game.players[seat]
     hand = {card: game.tables.cards[card].kind for card in sorted(player.hand[: player.count])}
     return PlayerView(

@@ -11,8 +11,8 @@ from sim7c.agents.state import AgentState, Cache
 from sim7c.compiler.intrinsics import zero_row
 from sim7c.engine.lookahead import RolloutState
 from sim7c.engine.loop import ENTRY, Batch, Row, play_batch
-from sim7c.kernel.legal import Choices
-from sim7c.kernel.state import LOG_SLOTS, Game, Log, Tally
+from sim7c.kernel.legal import ChoiceList
+from sim7c.kernel.state import LOG_SLOTS, GameState, GameStatistics, Log
 from sim7c.tables.layout import Tables
 from sim7c.tables.records import Record, address, allocate, blank, pack_row, slots, view
 
@@ -33,12 +33,12 @@ class Workspace(Protocol):
         """Return the rows of at most BATCH_SLOTS games. With `log_from`, their events are logged from that one on."""
 
     def take_tally(self, lengths: Mapping[str, int]) -> dict[str, NDArray[Any]]:
-        """The counts since the last call: for each named row of `Tally`, its first so many entries."""
+        """The counts since the last call: for each named row of the tally, its first so many entries."""
 
     def logged(self) -> tuple[int, NDArray[np.int32]]:
         """Return the number of events in the game, and those of them that the log holds."""
 
-    def records(self, tables: Tables, plan: Plan) -> tuple[Game, AgentState]:
+    def records(self, tables: Tables, plan: Plan) -> tuple[GameState, AgentState]:
         """The game and the agent's state, for Python to read and write between calls while the workspace lasts."""
 
 
@@ -54,12 +54,12 @@ class CompiledWorkspace:
 
     def __init__(self, tables: NDArray[Any], plan: NDArray[Any]) -> None:
         self._constants = tables, plan
-        self._tally, self._log = _linked(Tally), _linked(Log)
-        self._cache, self._choices = _linked(Cache), _linked(Choices)
-        self._game = _linked(Game, tables=tables, tally=self._tally, log=self._log)
+        self._tally, self._log = _linked(GameStatistics), _linked(Log)
+        self._cache, self._choices = _linked(Cache), _linked(ChoiceList)
+        self._game = _linked(GameState, tables=tables, tally=self._tally, log=self._log)
         self._agent = _linked(AgentState, plan=plan, cache=self._cache, choices=self._choices)
-        self._trial_tally = _linked(Tally)
-        self._trial = _linked(Game, tables=tables, tally=self._trial_tally, log=self._log)
+        self._trial_tally = _linked(GameStatistics)
+        self._trial = _linked(GameState, tables=tables, tally=self._trial_tally, log=self._log)
         self._twin = _linked(AgentState, plan=plan, cache=self._cache, choices=self._choices)
         self._rollout = _linked(RolloutState, game=self._trial, agent=self._twin)
         self._batch = _linked(Batch, game=self._game, agent=self._agent, rollout=self._rollout)
@@ -90,18 +90,18 @@ class CompiledWorkspace:
         count = int(self._log["count"])
         return count, self._log["entries"].reshape(-1, 5)[: min(LOG_SLOTS, count - int(self._log["first"]))].copy()
 
-    def records(self, tables: Tables, plan: Plan) -> tuple[Game, AgentState]:
-        game = view(Game, self._game, tables=tables, log=view(Log, self._log))
-        return game, view(AgentState, self._agent, plan=plan, choices=view(Choices, self._choices))
+    def records(self, tables: Tables, plan: Plan) -> tuple[GameState, AgentState]:
+        game = view(GameState, self._game, tables=tables, log=view(Log, self._log))
+        return game, view(AgentState, self._agent, plan=plan, choices=view(ChoiceList, self._choices))
 
 
-def new_game(tables: Tables) -> Game:
+def new_game(tables: Tables) -> GameState:
     """Return a game for the interpreted kernel, not yet set up."""
-    return blank(Game, tables=tables, tally=blank(Tally), log=blank(Log))
+    return blank(GameState, tables=tables, tally=blank(GameStatistics), log=blank(Log))
 
 
 def new_agent(plan: Plan) -> AgentState:
-    return blank(AgentState, plan=plan, cache=blank(Cache), choices=blank(Choices))
+    return blank(AgentState, plan=plan, cache=blank(Cache), choices=blank(ChoiceList))
 
 
 class InterpretedWorkspace:
@@ -132,7 +132,7 @@ class InterpretedWorkspace:
     def take_tally(self, lengths: Mapping[str, int]) -> dict[str, NDArray[Any]]:
         taken = {}
         for name, length in lengths.items():
-            row, element = getattr(self._batch.game.tally, name), slots(Tally)[name].element
+            row, element = getattr(self._batch.game.tally, name), slots(GameStatistics)[name].element
             taken[name] = np.array(row[:length], element) if element is np.int64 else pack_row(element, row[:length])
             zero_row(row, length)
         return taken
@@ -141,5 +141,5 @@ class InterpretedWorkspace:
         log = self._batch.game.log
         return log.count, np.array(log.entries[: 5 * min(LOG_SLOTS, log.count - log.first)], np.int32).reshape(-1, 5)
 
-    def records(self, tables: Tables, plan: Plan) -> tuple[Game, AgentState]:
+    def records(self, tables: Tables, plan: Plan) -> tuple[GameState, AgentState]:
         return self._batch.game, self._batch.agent

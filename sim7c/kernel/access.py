@@ -6,12 +6,12 @@ from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.board import has_terrain, points_at, seats_at
 from sim7c.kernel.conditions import holds
 from sim7c.kernel.scope import allowed_seats, forbidden_seats
-from sim7c.kernel.state import Game, Zone
+from sim7c.kernel.state import GameState, Zone
 from sim7c.tables.codes import Kind, Section, TargetKind
 
 
 @kernel
-def unmet_condition(game: Game, action: int, seats: int, site: int) -> int:
+def unmet_condition(game: GameState, action: int, seats: int, site: int) -> int:
     """Return the index of the first prerequisite of an action that fails, or 0 if all hold."""
     printed = game.tables.actions[action]
     for index in range(printed.first_condition, printed.end_condition):
@@ -21,13 +21,13 @@ def unmet_condition(game: Game, action: int, seats: int, site: int) -> int:
 
 
 @kernel
-def is_spent(game: Game, action: int) -> bool:
+def is_spent(game: GameState, action: int) -> bool:
     """Whether an action is barred by the event that it placed (T4), or may succeed only once and has."""
     return game.blocked[action] > 0 or (game.tables.actions[action].once and game.wins[action] > 0)
 
 
 @kernel
-def _passes_guards(game: Game, action: int, site: int, seats: int) -> bool:
+def _passes_guards(game: GameState, action: int, site: int, seats: int) -> bool:
     """Whether an action's own limits allow it: `once`, `everyone`, the barge's section and its prerequisites."""
     printed = game.tables.actions[action]
     if is_spent(game, action) or (printed.everyone and not printed.mandatory and seats != game.present):
@@ -38,7 +38,7 @@ def _passes_guards(game: Game, action: int, site: int, seats: int) -> bool:
 
 
 @rare
-def _is_barred(game: Game, action: int, site: int, seats: int) -> bool:
+def _is_barred(game: GameState, action: int, site: int, seats: int) -> bool:
     """Whether T4, the area or a lasting effect keeps these characters from the action.
 
     An effect must forbid it to all of them, or to any of them where all must take part.
@@ -51,7 +51,7 @@ def _is_barred(game: Game, action: int, site: int, seats: int) -> bool:
 
 
 @inlined
-def is_open(game: Game, action: int, site: int, seats: int) -> bool:
+def is_open(game: GameState, action: int, site: int, seats: int) -> bool:
     """T3, T4: whether these characters, who stand on this terrain, may take an action that is offered to them."""
     printed = game.tables.actions[action]
     doubtful = printed.type_bit & (game.places[site].forbids | game.forbidden) | game.blocked[action]
@@ -61,7 +61,7 @@ def is_open(game: Game, action: int, site: int, seats: int) -> bool:
 
 
 @kernel
-def can_target(game: Game, action: int, seat: int, target: int) -> bool:
+def can_target(game: GameState, action: int, seat: int, target: int) -> bool:
     """Whether the active character can aim this action at that site, or at that seat plus 1."""
     printed = game.tables.actions[action]
     site = game.players[seat].site
@@ -83,7 +83,7 @@ def can_target(game: Game, action: int, seat: int, target: int) -> bool:
 
 
 @kernel
-def target_count(game: Game, action: int) -> int:
+def target_count(game: GameState, action: int) -> int:
     """Return how many candidates `nth_target` can give. Not all of them are legal targets."""
     target_kind = game.tables.actions[action].target_kind
     return (
@@ -96,7 +96,7 @@ def target_count(game: Game, action: int) -> int:
 
 
 @kernel
-def nth_target(game: Game, action: int, seat: int, index: int) -> int:
+def nth_target(game: GameState, action: int, seat: int, index: int) -> int:
     """Return one candidate target of an action: a site, or a seat plus 1."""
     target_kind = game.tables.actions[action].target_kind
     if target_kind == TargetKind.FOG:
@@ -105,7 +105,7 @@ def nth_target(game: Game, action: int, seat: int, index: int) -> int:
 
 
 @rare
-def has_target(game: Game, action: int, seat: int) -> bool:
+def has_target(game: GameState, action: int, seat: int) -> bool:
     """Whether the action needs no target, or has a legal one."""
     if game.tables.actions[action].target_kind == TargetKind.NOTHING:
         return True
@@ -116,7 +116,7 @@ def has_target(game: Game, action: int, seat: int) -> bool:
 
 
 @kernel
-def event_seats(game: Game, action: int) -> int:
+def event_seats(game: GameState, action: int) -> int:
     """T3: return the seats that may take this action of the first pending card.
 
     Nobody new joins the mandatory action of a temporary event.
@@ -141,7 +141,7 @@ def event_seats(game: Game, action: int) -> int:
 
 
 @kernel
-def open_event_actions(game: Game) -> int:
+def open_event_actions(game: GameState) -> int:
     """Return a bit for each open action of the first pending card. If any is mandatory, only those count."""
     printed = game.tables.cards[game.pending[0].card]
     optional, mandatory = 0, 0
@@ -153,7 +153,7 @@ def open_event_actions(game: Game) -> int:
 
 
 @kernel
-def may_save(game: Game) -> bool:
+def may_save(game: GameState) -> bool:
     """B4: whether saving is allowed and due, with nothing pending and everyone on one terrain."""
     rules = game.tables.rules
     if not rules.saving or game.actions - game.last_save < rules.save_interval or game.pending_count:

@@ -10,12 +10,12 @@ from sim7c.kernel.cards import Removal, discard_item, put_away
 from sim7c.kernel.deck import discard_revealed, lose_or_revive, reveal, shuffle_in, unreveal
 from sim7c.kernel.hands import add_to_hand, has_hand_room
 from sim7c.kernel.items import leave_item
-from sim7c.kernel.log import Event, log_event
+from sim7c.kernel.log import LogEvent, log_event
 from sim7c.kernel.options import push_triggers
 from sim7c.kernel.rng import seed_action, seed_consequences
 from sim7c.kernel.scope import allowed_seats
 from sim7c.kernel.stars import count_pairs
-from sim7c.kernel.state import FUEL, LARGEST_DRAW, Game, Outcome, Step, Zone
+from sim7c.kernel.state import FUEL, LARGEST_DRAW, GameState, GameStep, Outcome, Zone
 from sim7c.kernel.tally import count_arrival
 from sim7c.kernel.work import dequeue, push, push_effects
 from sim7c.tables.codes import Secret, TargetKind, Verb
@@ -23,7 +23,7 @@ from sim7c.tables.layout import BOTHS, CURSE_IS_STAR, CURSES, DRAW_AGAIN, FACE_M
 
 
 @inlined
-def make_active(game: Game, seat: int) -> None:
+def make_active(game: GameState, seat: int) -> None:
     """Make a character active, with all on their terrain involved, for effects that no action causes."""
     zero(game.act)
     game.act.seat = seat
@@ -32,7 +32,7 @@ def make_active(game: Game, seat: int) -> None:
 
 
 @inlined
-def _count_try(game: Game, action: int) -> None:
+def _count_try(game: GameState, action: int) -> None:
     """Count an action as taken, and the party as arrived if it is a goal."""
     game.tally.actions[action].taken += 1
     if unlikely(game.tables.actions[action].goals > 0) and game.wins[action] < game.tables.actions[action].goals:
@@ -40,7 +40,7 @@ def _count_try(game: Game, action: int) -> None:
 
 
 @inlined
-def choose_action(game: Game, seat: int, card: int, action: int) -> None:
+def choose_action(game: GameState, seat: int, card: int, action: int) -> None:
     """T1: make a character active. A hidden number (C8) has its effect at once, and is no action."""
     printed = game.tables.actions[action]
     act = game.act
@@ -54,21 +54,21 @@ def choose_action(game: Game, seat: int, card: int, action: int) -> None:
         act.event = card
         dequeue(game)
     if printed.secret == Secret.HIDDEN:
-        log_event(game, Event.SECRET, seat, card, action, 0)
+        log_event(game, LogEvent.SECRET, seat, card, action, 0)
         _count_try(game, action)
         game.wins[action] += 1
         push_effects(game, printed.success, card, seat)
-        game.step = Step.CONSEQUENCE
+        game.step = GameStep.CONSEQUENCE
     else:
-        game.step = Step.JOIN if printed.target_kind == TargetKind.NOTHING else Step.TARGET
+        game.step = GameStep.JOIN if printed.target_kind == TargetKind.NOTHING else GameStep.TARGET
 
 
 @inlined
-def begin(game: Game) -> None:
+def begin(game: GameState) -> None:
     """Start the chosen action, and ask who helps if there is a choice."""
     act = game.act
     printed = game.tables.actions[act.action]
-    log_event(game, Event.BEGIN, act.seat, act.card, act.action, act.target)
+    log_event(game, LogEvent.BEGIN, act.seat, act.card, act.action, act.target)
     game.tally.deck_sizes[game.actions] += game.deck.count
     _count_try(game, act.action)
     game.actions += 1
@@ -83,28 +83,28 @@ def begin(game: Game) -> None:
     if printed.alone:
         act.party = act.able = 1 << act.seat
     together = printed.everyone or printed.target_kind == TargetKind.FLIGHT
-    game.step = Step.ITEMS if together or act.able == 1 << act.seat else Step.HELP
+    game.step = GameStep.ITEMS if together or act.able == 1 << act.seat else GameStep.HELP
 
 
 @inlined
-def ask_for_help(game: Game, seats: int) -> None:
+def ask_for_help(game: GameState, seats: int) -> None:
     """Set who is involved. Where there may be a traitor, each helper is then asked to consent."""
     game.act.party = seats
-    game.step = Step.ITEMS
+    game.step = GameStep.ITEMS
     if game.tables.rules.fates:
         game.act.asked = seats & ~(1 << game.act.seat)
         _ask_next(game)
 
 
 @kernel
-def _ask_next(game: Game) -> None:
+def _ask_next(game: GameState) -> None:
     """Ask the next helper for consent, or go on to the items once all have answered."""
     game.chooser = lowest_bit(game.act.asked) if game.act.asked else game.act.seat
-    game.step = Step.CONSENT if game.act.asked else Step.ITEMS
+    game.step = GameStep.CONSENT if game.act.asked else GameStep.ITEMS
 
 
 @kernel
-def answer(game: Game, helps: bool) -> None:
+def answer(game: GameState, helps: bool) -> None:
     """Record whether the character who was asked helps."""
     game.act.asked &= ~(1 << game.chooser)
     if not helps:
@@ -113,33 +113,33 @@ def answer(game: Game, helps: bool) -> None:
 
 
 @inlined
-def offer_items(game: Game) -> None:
+def offer_items(game: GameState) -> None:
     """A1: apply the free effects, and list the items and priced effects that may be used."""
-    log_event(game, Event.PARTY, game.act.party, 0, 0, 0)
+    log_event(game, LogEvent.PARTY, game.act.party, 0, 0, 0)
     collect_offers(game)
-    game.step = Step.COST
+    game.step = GameStep.COST
 
 
 @kernel
-def full_cost(game: Game) -> int:
+def full_cost(game: GameState) -> int:
     """A2: return the printed cost, plus the cards that effects add to it."""
     return min(LARGEST_DRAW, game.tables.actions[game.act.action].cost + game.act.aid.more)
 
 
 @kernel
-def least_draw(game: Game) -> int:
+def least_draw(game: GameState) -> int:
     """A2: return the cost with every reduction, before any group trade."""
     return max(0, full_cost(game) - game.act.aid.cut)
 
 
 @kernel
-def may_trade(game: Game) -> bool:
+def may_trade(game: GameState) -> bool:
     """A2: whether the party may draw fewer and need more."""
     return game.act.party & game.act.party - 1 != 0 and not game.tables.actions[game.act.action].locked
 
 
 @kernel
-def may_draw(game: Game, count: int) -> bool:
+def may_draw(game: GameState, count: int) -> bool:
     """A2: whether this many cards may be drawn.
 
     A draw below `least_draw` is the group trade. Beyond the cost, no more may be drawn than the deck and the pile hold.
@@ -152,40 +152,40 @@ def may_draw(game: Game, count: int) -> bool:
 
 
 @inlined
-def ask_use_or_draw(game: Game) -> None:
+def ask_use_or_draw(game: GameState) -> None:
     """Ask which item or effect to use while any is on offer, and then how many cards to draw."""
-    game.step = Step.USE if game.act.offered else Step.DRAW
+    game.step = GameStep.USE if game.act.offered else GameStep.DRAW
 
 
 @inlined
-def _count_drawn(game: Game, count: int, cursed: bool) -> None:
+def _count_drawn(game: GameState, count: int, cursed: bool) -> None:
     """Record the cards just revealed, and go on to the result unless a Curse card came from the pile."""
     game.act.draw = game.revealed_count
     game.cards_drawn += count
     game.tally.actions[game.act.action].drawn += count
-    game.step = Step.RESULT
+    game.step = GameStep.RESULT
     if cursed:
         lose_or_revive(game, Outcome.LOST_DRAW)
 
 
 @inlined
-def reveal_cards(game: Game, count: int) -> None:
+def reveal_cards(game: GameState, count: int) -> None:
     """A2, A3, D2: reveal the cards of the draw. Each card that the group trade saves raises the need by 1."""
     act = game.act
     traded = max(0, least_draw(game) - count)
     act.need += traded
-    log_event(game, Event.DRAW, count, act.need, traded, 0)
+    log_event(game, LogEvent.DRAW, count, act.need, traded, 0)
     cursed = reveal(game, count)
     _count_drawn(game, game.revealed_count, cursed)
 
 
 @rare
-def draw_further(game: Game) -> None:
+def draw_further(game: GameState) -> None:
     """A3: reveal more cards; or discard those revealed, and reveal as many again."""
     act = game.act
     again = act.redraw == DRAW_AGAIN
     count = act.draw if again else act.redraw
-    log_event(game, Event.REDRAW, count, int(again), 0, 0)
+    log_event(game, LogEvent.REDRAW, count, int(again), 0, 0)
     if again:
         discard_revealed(game)
         act.faces = act.from_deck = 0
@@ -197,7 +197,7 @@ def draw_further(game: Game) -> None:
 
 
 @inlined
-def successes_with(game: Game, seven_worth: int, sevens: int) -> int:
+def successes_with(game: GameState, seven_worth: int, sevens: int) -> int:
     """F1-F4: return the successes of the revealed cards and the effects, with a further worth and number of sevens."""
     act = game.act
     faces = act.faces
@@ -209,37 +209,37 @@ def successes_with(game: Game, seven_worth: int, sevens: int) -> int:
 
 
 @inlined
-def count_result(game: Game) -> None:
+def count_result(game: GameState) -> None:
     """A3: count the successes. Priced effects are then offered if they could change what happens."""
     act = game.act
     act.successes = max(0, successes_with(game, 0, 0))
     act.succeeded = (act.successes >= act.need) | (0 < game.tables.rules.auto_success <= act.draw)
-    game.step = Step.SKILL
+    game.step = GameStep.SKILL
     if not act.succeeded or game.tables.actions[act.action].reads_successes:
         if not act.boosting:
             act.boosting = True
             collect_late_offers(game)
         if act.offered:
-            game.step = Step.BOOST
+            game.step = GameStep.BOOST
 
 
 @kernel
-def _keep_or_discard(game: Game) -> int:
+def _keep_or_discard(game: GameState) -> int:
     """Return the step that asks which card to keep, or the one after it if no card is revealed."""
-    return Step.KEEP if game.revealed_count else Step.DISCARD
+    return GameStep.KEEP if game.revealed_count else GameStep.DISCARD
 
 
 @inlined
-def ask_mastery_or_keep(game: Game) -> None:
+def ask_mastery_or_keep(game: GameState) -> None:
     """A4, A8: log the result, and ask about Mastery if it applies, or else which card to keep."""
     act = game.act
-    log_event(game, Event.RESULT, act.successes, act.need, int(act.succeeded), 0)
+    log_event(game, LogEvent.RESULT, act.successes, act.need, int(act.succeeded), 0)
     mastered = act.succeeded and 0 < act.from_deck <= act.aid.mastery
-    game.step = Step.MASTERY if mastered else _keep_or_discard(game)
+    game.step = GameStep.MASTERY if mastered else _keep_or_discard(game)
 
 
 @kernel
-def shuffle_back(game: Game, card: int) -> None:
+def shuffle_back(game: GameState, card: int) -> None:
     """A8: shuffle back a card that came from the Action Deck. Card 0 ends the choosing."""
     if card:
         unreveal(game, card)
@@ -251,23 +251,23 @@ def shuffle_back(game: Game, card: int) -> None:
 
 
 @kernel
-def take_into_hand(game: Game, seat: int, card: int) -> None:
+def take_into_hand(game: GameState, seat: int, card: int) -> None:
     """Put a Skill card in a hand, and count it as kept."""
     add_to_hand(game, seat, card)
     game.tally.designs[game.tables.cards[card].design].kept += 1
 
 
 @inlined
-def keep(game: Game, seat: int, card: int) -> None:
+def keep(game: GameState, seat: int, card: int) -> None:
     """A4: move a revealed card to a hand. Card 0 keeps none."""
     if card and has_hand_room(game, seat):
         unreveal(game, card)
         take_into_hand(game, seat, card)
-    game.step = Step.DISCARD
+    game.step = GameStep.DISCARD
 
 
 @kernel
-def discard_worn_items(game: Game) -> None:
+def discard_worn_items(game: GameState) -> None:
     """A5: discard the items whose durability this action has used up."""
     while game.act.worn:
         bit = lowest_bit(game.act.worn)
@@ -276,7 +276,7 @@ def discard_worn_items(game: Game) -> None:
 
 
 @inlined
-def conclude(game: Game) -> None:
+def conclude(game: GameState) -> None:
     """A5, A6: discard the revealed cards and used-up items, and queue the effects of the success or failure."""
     act = game.act
     printed = game.tables.actions[act.action]
@@ -287,7 +287,7 @@ def conclude(game: Game) -> None:
         leave_item(game, act.card)
         put_away(game, act.card, Removal.DISCARDED)
     seed_consequences(game)
-    game.step = Step.CONSEQUENCE
+    game.step = GameStep.CONSEQUENCE
     if unlikely(printed.type_bit & game.triggering != 0):
         push_triggers(game)
     if act.succeeded:

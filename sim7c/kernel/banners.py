@@ -4,15 +4,15 @@ from sim7c import limits
 from sim7c.compiler.intrinsics import lowest_bit, zero_row
 from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.cards import is_held
-from sim7c.kernel.log import Event, log_event
-from sim7c.kernel.state import Game, Zone
+from sim7c.kernel.log import LogEvent, log_event
+from sim7c.kernel.state import GameState, Zone
 from sim7c.kernel.taking import involved, wear
 from sim7c.kernel.work import push
 from sim7c.tables.codes import Verb
 
 
 @rare
-def add_up_banners(game: Game, first: int, seats: int) -> int:
+def add_up_banners(game: GameState, first: int, seats: int) -> int:
     """Fill `game.last_added`: for each total that the cards held can make, the entry of the last card that it takes.
 
     The banner's entries begin at `first`. Cards that cost no durability are listed first, so a total takes no item
@@ -33,10 +33,10 @@ def add_up_banners(game: Game, first: int, seats: int) -> int:
 
 
 @kernel
-def _show_banner(game: Game, index: int) -> int:
+def _show_banner(game: GameState, index: int) -> int:
     """Use the card of an entry. Returns the bit of the die that it wears, eight to a seat, or 0."""
     card = game.tables.banners[index].card
-    log_event(game, Event.BANNER, game.task.seat, card, game.tables.banners[index].value, 0)
+    log_event(game, LogEvent.BANNER, game.task.seat, card, game.tables.banners[index].value, 0)
     game.tally.designs[game.tables.cards[card].design].used += 1
     if game.zone[card] != Zone.ITEM or game.tables.cards[card].keeps_durability:
         return 0
@@ -44,7 +44,7 @@ def _show_banner(game: Game, index: int) -> int:
 
 
 @rare
-def follow_banner(game: Game, card: int, number: int) -> None:
+def follow_banner(game: GameState, card: int, number: int) -> None:
     """Take the number that this card's value leads to, or with card 0 several values. Number 0 is the one printed."""
     dice, index = 0, game.task.amount
     if card:

@@ -4,47 +4,47 @@ from sim7c import limits
 from sim7c.compiler.intrinsics import unlikely
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE, activate_effects, deactivate_effects, supplied_at
-from sim7c.kernel.log import Event, log_event, set_zone_and_holder
-from sim7c.kernel.state import Game, Zone
+from sim7c.kernel.log import LogEvent, log_event, set_zone_and_holder
+from sim7c.kernel.state import GameState, Zone
 from sim7c.kernel.work import push, queue
 from sim7c.tables.codes import Kind, Section, Verb
 from sim7c.tables.layout import FIRE
 
 
 @kernel
-def has_terrain(game: Game, site: int) -> bool:
+def has_terrain(game: GameState, site: int) -> bool:
     """Whether a terrain lies at this site."""
     return game.tables.cards[game.places[site].card].kind == Kind.TERRAIN
 
 
 @kernel
-def has_obstacle(game: Game, site: int) -> bool:
+def has_obstacle(game: GameState, site: int) -> bool:
     """Whether an obstacle lies at this site."""
     return game.tables.cards[game.places[site].card].kind == Kind.OBSTACLE
 
 
 @kernel
-def resources_at(game: Game, site: int) -> int:
+def resources_at(game: GameState, site: int) -> int:
     """I1: return the resources of a terrain, its events and lasting effects, with fire for a fire figure."""
     resources = game.places[site].resources | FIRE * (game.places[site].fires > 0)
     return resources | supplied_at(game, site) if unlikely(game.supplied != 0) else resources
 
 
 @kernel
-def seats_at(game: Game, site: int) -> int:
+def seats_at(game: GameState, site: int) -> int:
     """Return the seats of the characters in play who stand on this terrain."""
     return game.places[site].seats & game.present
 
 
 @kernel
-def points_at(game: Game, site: int, other: int) -> bool:
+def points_at(game: GameState, site: int, other: int) -> bool:
     """Whether one of a site's arrows leads to the other site."""
     arrows = game.tables.sites[site].arrows
     return (arrows[0] == other) | (arrows[1] == other) | (arrows[2] == other) | (arrows[3] == other)
 
 
 @kernel
-def far_side(game: Game, obstacle: int, site: int) -> int:
+def far_side(game: GameState, obstacle: int, site: int) -> int:
     """Return the site on the other side of an obstacle from this one, or 0."""
     for direction in range(limits.ARROWS):
         other = game.tables.sites[obstacle].arrows[direction]
@@ -54,7 +54,7 @@ def far_side(game: Game, obstacle: int, site: int) -> int:
 
 
 @kernel
-def site_of(game: Game, number: int) -> int:
+def site_of(game: GameState, number: int) -> int:
     """Return the site where the terrain of this number lies, or what replaced it; 0 if it is not on the board."""
     numbered = game.tables.numbers[number]
     for card in range(numbered.first_card, numbered.end_card):
@@ -64,7 +64,7 @@ def site_of(game: Game, number: int) -> int:
 
 
 @kernel
-def join_regions(game: Game, site: int) -> None:
+def join_regions(game: GameState, site: int) -> None:
     """Make a site passable, and merge it into one region with the passable sites beside it."""
     region = site
     for direction in range(limits.ARROWS):
@@ -79,7 +79,7 @@ def join_regions(game: Game, site: int) -> None:
 
 
 @rare
-def rebuild_regions(game: Game) -> None:
+def rebuild_regions(game: GameState) -> None:
     """Work out every region again, after a site was closed."""
     for index in range(game.board_count):
         game.places[game.board[index]].region = 0
@@ -89,15 +89,15 @@ def rebuild_regions(game: Game) -> None:
 
 
 @inlined
-def set_fog(game: Game, site: int, area: int) -> None:
+def set_fog(game: GameState, site: int, area: int) -> None:
     """Lay fog of an area on a site. Area 0 lifts the fog."""
     if game.places[site].fog != area:
         game.places[site].fog = area
-        log_event(game, Event.FOG, site, area, 0, 0)
+        log_event(game, LogEvent.FOG, site, area, 0, 0)
 
 
 @kernel
-def spread_fog(game: Game, site: int) -> None:
+def spread_fog(game: GameState, site: int) -> None:
     """S3, B1: lay fog of a terrain's area at its free arrows."""
     area = game.tables.cards[game.places[site].card].area
     for direction in range(limits.ARROWS):
@@ -107,7 +107,7 @@ def spread_fog(game: Game, site: int) -> None:
 
 
 @kernel
-def _total_resources(game: Game, site: int) -> None:
+def _total_resources(game: GameState, site: int) -> None:
     """Add up a site's resources again from its terrain and events."""
     place = game.places[site]
     place.resources = game.tables.cards[place.card].resources
@@ -118,7 +118,7 @@ def _total_resources(game: Game, site: int) -> None:
 
 
 @inlined
-def put_on_board(game: Game, card: int, site: int) -> None:
+def put_on_board(game: GameState, card: int, site: int) -> None:
     """Put a card at a site, with its resources and lasting effects. The Weather goes to site 0, the whole board."""
     set_zone_and_holder(game, card, Zone.BOARD, site, 0)
     game.places[site].resources |= game.tables.cards[card].resources
@@ -127,7 +127,7 @@ def put_on_board(game: Game, card: int, site: int) -> None:
 
 
 @kernel
-def occupy(game: Game, site: int) -> None:
+def occupy(game: GameState, site: int) -> None:
     """Lift the fog from a site, and add it to the list of sites that are laid."""
     set_fog(game, site, 0)
     if not game.places[site].laid:
@@ -137,7 +137,7 @@ def occupy(game: Game, site: int) -> None:
 
 
 @kernel
-def lay_events(game: Game, site: int, seat: int) -> None:
+def lay_events(game: GameState, site: int, seat: int) -> None:
     """Queue the taking of the events that are printed on the terrain at this site."""
     first = game.places[site].card * limits.EVENTS_ON_TERRAIN
     for index in range(limits.EVENTS_ON_TERRAIN if game.tables.cards[game.places[site].card].lays else 0):
@@ -147,7 +147,7 @@ def lay_events(game: Game, site: int, seat: int) -> None:
 
 
 @kernel
-def lay(game: Game, site: int, card: int, seat: int) -> None:
+def lay(game: GameState, site: int, card: int, seat: int) -> None:
     """Put a terrain or obstacle on a site that holds none."""
     occupy(game, site)
     game.places[site].card = card
@@ -164,7 +164,7 @@ def lay(game: Game, site: int, card: int, seat: int) -> None:
 
 
 @kernel
-def attach(game: Game, site: int, card: int, action: int) -> None:
+def attach(game: GameState, site: int, card: int, action: int) -> None:
     """C6: attach a permanent event. T4 bars `action` until it is gone."""
     game.next_event[card] = game.places[site].events
     game.places[site].events = card
@@ -176,7 +176,7 @@ def attach(game: Game, site: int, card: int, action: int) -> None:
 
 
 @kernel
-def leave_board(game: Game, card: int) -> None:
+def leave_board(game: GameState, card: int) -> None:
     """Take a card off the board. If that leaves its site bare, the caller must fill or clear it."""
     kind = game.tables.cards[card].kind
     site = game.holder[card]
@@ -202,26 +202,26 @@ def leave_board(game: Game, card: int) -> None:
 
 
 @inlined
-def visit(game: Game, site: int) -> None:
+def visit(game: GameState, site: int) -> None:
     """Count a game once among those in which a terrain was stood on, or an obstacle was passed."""
     game.tally.visits[site] += not game.places[site].visited
     game.places[site].visited = True
 
 
 @rare
-def clear_way(game: Game, site: int, seat: int) -> None:
+def clear_way(game: GameState, site: int, seat: int) -> None:
     """Open the site of an obstacle that is gone, and lay the terrains on both sides of it."""
     occupy(game, site)
     join_regions(game, site)
     visit(game, site)
-    log_event(game, Event.CLEARED, site, 0, 0, 0)
+    log_event(game, LogEvent.CLEARED, site, 0, 0, 0)
     for direction in range(limits.ARROWS):
         if game.tables.sites[site].arrows[direction]:
             push(game, Verb.OPEN, 0, game.tables.sites[site].arrows[direction], 0, seat)
 
 
 @kernel
-def set_fire(game: Game, seat: int, site: int) -> None:
+def set_fire(game: GameState, seat: int, site: int) -> None:
     """I1: move a character's one fire figure; site 0 takes it off the board."""
     player = game.players[seat]
     if player.fire == site:
@@ -231,30 +231,30 @@ def set_fire(game: Game, seat: int, site: int) -> None:
     if site:
         game.places[site].fires += 1
     player.fire = site
-    log_event(game, Event.FIRE, seat, site, 0, 0)
+    log_event(game, LogEvent.FIRE, seat, site, 0, 0)
 
 
 @kernel
-def place_characters(game: Game, seats: int, site: int) -> None:
+def place_characters(game: GameState, seats: int, site: int) -> None:
     """Put the figures of these seats on a site, with no further effect."""
     for seat in range(game.seats):
         if seats >> seat & 1:
             game.places[game.players[seat].site].seats &= ~(1 << seat)
             game.players[seat].site = site
-            log_event(game, Event.MOVE, seat, site, 0, 0)
+            log_event(game, LogEvent.MOVE, seat, site, 0, 0)
     game.places[site].seats |= seats
     visit(game, site)
 
 
 @kernel
-def arrive(game: Game, seats: int, site: int) -> None:
+def arrive(game: GameState, seats: int, site: int) -> None:
     """Put characters on a terrain, where its mandatory actions meet them (T3)."""
     if not seats or not has_terrain(game, site):
         return
     place_characters(game, seats, site)
     if game.tables.sites[site].downstream:
         game.section = Section.UPSTREAM
-        log_event(game, Event.SECTION, game.section, 0, 0, 0)
+        log_event(game, LogEvent.SECTION, game.section, 0, 0, 0)
     if game.tables.cards[game.places[site].card].mandatory:
         queue(game, game.places[site].card, seats)
     event = game.places[site].events

@@ -7,12 +7,12 @@ from sim7c.kernel.board import resources_at, seats_at
 from sim7c.kernel.cards import Removal, dispose
 from sim7c.kernel.items import set_durability
 from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE
-from sim7c.kernel.log import Event, log_event
+from sim7c.kernel.log import LogEvent, log_event
 from sim7c.kernel.payments import FROM_ITEMS, can_pay, collect, owe
 from sim7c.kernel.scope import reaches
-from sim7c.kernel.state import LARGEST_DRAW, OFFER_SLOTS, Attempt, Game, Item, Offer, Step, Zone
+from sim7c.kernel.state import LARGEST_DRAW, OFFER_SLOTS, Attempt, GameState, GameStep, ItemState, Offer, Zone
 from sim7c.tables.codes import Kind, TargetKind
-from sim7c.tables.layout import Action, Modifier
+from sim7c.tables.layout import ActionRecord, ModifierRecord
 
 CUTS = (2 << LARGEST_DRAW) - 1
 _IN_PLAY = 1 << Zone.HAND | 1 << Zone.ITEM | 1 << Zone.SATCHEL | 1 << Zone.BOARD
@@ -26,7 +26,7 @@ def _reduce(offer: Offer, cards: int) -> None:
 
 
 @inlined
-def _add_effect(offer: Offer, effect: Modifier) -> None:
+def _add_effect(offer: Offer, effect: ModifierRecord) -> None:
     """Add the parts of a lasting effect to an offer."""
     cuts = offer.cuts
     _reduce(offer, effect.cut)
@@ -68,12 +68,12 @@ def _add_offer(aid: Offer, offer: Offer, locked: bool) -> None:
 
 
 @inlined
-def _count_use(game: Game, card: int) -> None:
+def _count_use(game: GameState, card: int) -> None:
     game.tally.designs[game.tables.cards[card].design].used += 1
 
 
 @inlined
-def _new_offer(game: Game, seat: int, card: int) -> Offer:
+def _new_offer(game: GameState, seat: int, card: int) -> Offer:
     """Return a new, empty offer. Once every slot is taken, the last one is reused."""
     index = min(game.act.offer_count, OFFER_SLOTS - 1)
     game.act.offer_count = index + 1
@@ -99,7 +99,7 @@ def _user(act: Attempt, seats: int) -> int:
 
 
 @inlined
-def _offer_priced(game: Game, index: int) -> None:
+def _offer_priced(game: GameState, index: int) -> None:
     """Offer an optional effect in play, if its price can be paid."""
     entry = game.lasting[index]
     seat = _user(game.act, entry.seats)
@@ -110,7 +110,7 @@ def _offer_priced(game: Game, index: int) -> None:
 
 
 @rare
-def is_spared(game: Game, item: Item) -> bool:
+def is_spared(game: GameState, item: ItemState) -> bool:
     """I3: whether every card of the item that has a part in the action under way keeps its durability."""
     for index in range(item.count):
         card = item.cards[index]
@@ -121,7 +121,7 @@ def is_spared(game: Game, item: Item) -> bool:
 
 
 @inlined
-def _wear_by_use(game: Game, seat: int, die: int) -> None:
+def _wear_by_use(game: GameState, seat: int, die: int) -> None:
     """A1: the item loses 1 durability."""
     item = game.players[seat].items[die]
     spared = unlikely(game.tables.spares_items) and is_spared(game, item)
@@ -131,20 +131,20 @@ def _wear_by_use(game: Game, seat: int, die: int) -> None:
 
 
 @inlined
-def _use_item(game: Game, seat: int, die: int) -> None:
+def _use_item(game: GameState, seat: int, die: int) -> None:
     """A1: log the use of an item, and take its durability."""
-    log_event(game, Event.USE, seat, game.players[seat].items[die].cards[0], 0, die)
+    log_event(game, LogEvent.USE, seat, game.players[seat].items[die].cards[0], 0, die)
     _wear_by_use(game, seat, die)
 
 
 @inlined
-def discount(printed: Action, resource: int) -> int:
+def discount(printed: ActionRecord, resource: int) -> int:
     """I1: return the cards that one of the action's resources, given as its bit, saves."""
     return printed.discounts[count_bits(printed.discounted & resource - 1)]
 
 
 @inlined
-def _collect_reductions(game: Game, printed: Action) -> None:
+def _collect_reductions(game: GameState, printed: ActionRecord) -> None:
     """Apply the reductions from resources (I1), and from a fire or a character at the destination (B3)."""
     act = game.act
     resources = printed.discounted & resources_at(game, act.site)
@@ -157,7 +157,7 @@ def _collect_reductions(game: Game, printed: Action) -> None:
 
 
 @inlined
-def collect_offers(game: Game) -> None:
+def collect_offers(game: GameState) -> None:
     """Apply every free effect, and list in `game.offers` the items and priced effects for before the draw."""
     act = game.act
     printed = game.tables.actions[act.action]
@@ -187,13 +187,13 @@ def collect_offers(game: Game) -> None:
                 _offer_priced(game, index)
             else:
                 if not bit:
-                    log_event(game, Event.USE, seat, game.lasting_cards[index], entry.modifier, 0)
+                    log_event(game, LogEvent.USE, seat, game.lasting_cards[index], entry.modifier, 0)
                 _add_effect(act.aid, effect)
                 _count_use(game, game.lasting_cards[index])
 
 
 @kernel
-def collect_late_offers(game: Game) -> None:
+def collect_late_offers(game: GameState) -> None:
     """List in `game.offers` the priced effects and further draws that are offered once the cards are seen."""
     act = game.act
     act.offer_count = act.offered = 0
@@ -206,7 +206,7 @@ def collect_late_offers(game: Game) -> None:
 
 
 @kernel
-def _renew_item_offer(game: Game, offer: Offer) -> bool:
+def _renew_item_offer(game: GameState, offer: Offer) -> bool:
     """Add up again what an item offers, since a card may have left it. Says whether it still offers anything."""
     act, seat, die = game.act, offer.seat, offer.die
     zero(offer)
@@ -221,7 +221,7 @@ def _renew_item_offer(game: Game, offer: Offer) -> bool:
 
 
 @kernel
-def _still_stands(game: Game, offer: Offer) -> bool:
+def _still_stands(game: GameState, offer: Offer) -> bool:
     """Whether an offer can still be accepted. An item's offer is brought up to date."""
     if not offer.modifier:
         return _renew_item_offer(game, offer)
@@ -230,7 +230,7 @@ def _still_stands(game: Game, offer: Offer) -> bool:
 
 
 @rare
-def _review_offers(game: Game) -> None:
+def _review_offers(game: GameState) -> None:
     """After a discard, withdraw the offers whose card is gone or that can no longer be paid for."""
     for index in range(game.act.offer_count):
         if game.act.offered >> index & 1 and not _still_stands(game, game.offers[index]):
@@ -238,9 +238,9 @@ def _review_offers(game: Game) -> None:
 
 
 @rare
-def _grant_redraw(game: Game, card: int, effect: Modifier) -> None:
+def _grant_redraw(game: GameState, card: int, effect: ModifierRecord) -> None:
     """Where it has no price, the effect of an item's card uses the item, unless the action has done so already."""
-    game.step = Step.REDRAW
+    game.step = GameStep.REDRAW
     game.act.redraw = effect.redraw
     in_item = game.zone[card] == Zone.ITEM
     if in_item and not effect.price and not game.act.used & _die_bit(game.holder[card], game.slot[card]):
@@ -248,10 +248,10 @@ def _grant_redraw(game: Game, card: int, effect: Modifier) -> None:
 
 
 @kernel
-def charge(game: Game, seat: int, card: int, modifier: int) -> None:
+def charge(game: GameState, seat: int, card: int, modifier: int) -> None:
     """Pay for an effect, then go on with `game.step`, or with the further draw that it grants."""
     effect = game.tables.modifiers[modifier]
-    log_event(game, Event.USE, seat, card, modifier, 0)
+    log_event(game, LogEvent.USE, seat, card, modifier, 0)
     _count_use(game, card)
     if effect.redraw:
         _grant_redraw(game, card, effect)
@@ -263,17 +263,17 @@ def charge(game: Game, seat: int, card: int, modifier: int) -> None:
 
 
 @rare
-def pay(game: Game, card: int) -> None:
+def pay(game: GameState, card: int) -> None:
     """Discard one card toward the price that is due."""
     dispose(game, card, Removal.DISCARDED, game.act.seat)
     game.debt.count -= 1
     collect(game)
-    if game.step != Step.PAY:
+    if game.step != GameStep.PAY:
         _review_offers(game)
 
 
 @inlined
-def accept(game: Game, index: int) -> None:
+def accept(game: GameState, index: int) -> None:
     """Use an offer. Each is used once at most."""
     offer, printed = game.offers[index], game.tables.actions[game.act.action]
     game.act.offered &= ~(1 << index)

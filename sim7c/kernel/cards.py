@@ -6,7 +6,7 @@ from sim7c.kernel.deck import shuffle_in, take_out
 from sim7c.kernel.hands import leave_hand, leave_satchel
 from sim7c.kernel.items import leave_item
 from sim7c.kernel.log import set_zone
-from sim7c.kernel.state import Game, Zone
+from sim7c.kernel.state import GameState, Zone
 from sim7c.kernel.stock import leave_past, restock, send_to_past
 from sim7c.tables.codes import Kind
 from sim7c.tables.records import Codes
@@ -21,7 +21,7 @@ class Removal(Codes):
 
 
 @kernel
-def in_play(game: Game, character: int) -> bool:
+def in_play(game: GameState, character: int) -> bool:
     """Whether this character has a seat and is not away."""
     for seat in range(game.seats):
         if game.players[seat].character == character:
@@ -30,7 +30,7 @@ def in_play(game: Game, character: int) -> bool:
 
 
 @kernel
-def put_away(game: Game, card: int, removal: int) -> None:
+def put_away(game: GameState, card: int, removal: int) -> None:
     """Put away a card that has left its place. The Skill cards of a character who is not in play leave (E2, E3)."""
     printed = game.tables.cards[card]
     if removal == Removal.BANISHED and not printed.spared:
@@ -49,7 +49,7 @@ def put_away(game: Game, card: int, removal: int) -> None:
 
 
 @kernel
-def discard_item(game: Game, seat: int, die: int) -> None:
+def discard_item(game: GameState, seat: int, die: int) -> None:
     """Discard every card of an item, which frees its die."""
     item = game.players[seat].items[die]
     while item.count:
@@ -59,7 +59,7 @@ def discard_item(game: Game, seat: int, die: int) -> None:
 
 
 @kernel
-def dispose(game: Game, card: int, removal: int, seat: int) -> None:
+def dispose(game: GameState, card: int, removal: int, seat: int) -> None:
     """Discard, banish or return a card from wherever it is.
 
     Terrains on the board and Character cards stay. A card that is already discarded can still be banished or returned.
@@ -88,14 +88,14 @@ def dispose(game: Game, card: int, removal: int, seat: int) -> None:
 
 
 @kernel
-def dismiss(game: Game, card: int) -> None:
+def dismiss(game: GameState, card: int) -> None:
     """C6: discard or banish a temporary event that is over, unless an effect has put it away already."""
     if game.zone[card] == Zone.EVENT:
         put_away(game, card, Removal.BANISHED if game.tables.cards[card].banish else Removal.DISCARDED)
 
 
 @kernel
-def is_held(game: Game, card: int, seats: int) -> bool:
+def is_held(game: GameState, card: int, seats: int) -> bool:
     """Whether the satchel or one of these seats has the card. A Skill card that is not yet crafted does not count."""
     zone = game.zone[card]
     if zone == Zone.ITEM or (zone == Zone.HAND and game.tables.cards[card].durability == 0):
@@ -104,7 +104,7 @@ def is_held(game: Game, card: int, seats: int) -> bool:
 
 
 @kernel
-def held_numbered(game: Game, number: int, seats: int) -> int:
+def held_numbered(game: GameState, number: int, seats: int) -> int:
     """Return a card of this number that the satchel or these seats have, or 0."""
     for card in range(game.tables.numbers[number].first_card, game.tables.numbers[number].end_card):
         if is_held(game, card, seats):

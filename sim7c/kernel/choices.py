@@ -7,7 +7,7 @@ from sim7c.compiler.jit import kernel
 from sim7c.tables.records import Codes
 
 
-class Move(Codes):
+class MoveKind(Codes):
     """The kinds of choice."""
 
     PASS = 0  # decline, or be done
@@ -19,7 +19,7 @@ class Move(Codes):
 
 
 PASS = 0
-CONCEDE = int(Move.CONCEDE)
+CONCEDE = int(MoveKind.CONCEDE)
 
 
 @kernel
@@ -30,19 +30,19 @@ def pack_choice(move: int, seat: int, card: int, value: int, other: int) -> int:
 @kernel
 def pick(seat: int, card: int, value: int) -> int:
     """Return the choice of a seat, a card and a value."""
-    return pack_choice(Move.PICK, seat, card, value, 0)
+    return pack_choice(MoveKind.PICK, seat, card, value, 0)
 
 
 @kernel
 def drop(seat: int, die: int) -> int:
     """Return the choice to drop the item on this die."""
-    return pack_choice(Move.DROP, seat, 0, die, 0)
+    return pack_choice(MoveKind.DROP, seat, 0, die, 0)
 
 
 @kernel
 def trade(seat: int, die: int, receiver: int, their_top_card: int) -> int:
     """Return the choice to give an item, or to swap it for the one with that top card."""
-    return pack_choice(Move.TRADE, seat, their_top_card, die, receiver)
+    return pack_choice(MoveKind.TRADE, seat, their_top_card, die, receiver)
 
 
 @kernel

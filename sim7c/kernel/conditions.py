@@ -5,13 +5,13 @@ from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.board import resources_at
 from sim7c.kernel.cards import held_numbered, is_held
 from sim7c.kernel.lasting import area_at
-from sim7c.kernel.state import Game, Player
+from sim7c.kernel.state import GameState, PlayerState
 from sim7c.tables.codes import Test
-from sim7c.tables.layout import Condition
+from sim7c.tables.layout import ConditionRecord
 
 
 @kernel
-def _keywords_of(game: Game, player: Player) -> int:
+def _keywords_of(game: GameState, player: PlayerState) -> int:
     """Return the keywords of the cards that a character holds."""
     keywords = 0
     for index in range(player.count):
@@ -27,7 +27,7 @@ def _keywords_of(game: Game, player: Player) -> int:
 
 
 @rare
-def _keywords_held(game: Game, seats: int) -> int:
+def _keywords_held(game: GameState, seats: int) -> int:
     """Return the keywords of the cards in the satchel and with these seats."""
     keywords = 0
     for index in range(game.satchel_count):
@@ -39,7 +39,7 @@ def _keywords_held(game: Game, seats: int) -> int:
 
 
 @rare
-def _has_character(game: Game, seats: int, character: int) -> int:
+def _has_character(game: GameState, seats: int, character: int) -> int:
     """Return 1 if one of these seats plays this character, and otherwise 0."""
     found = 0
     for seat in range(game.seats):
@@ -48,7 +48,7 @@ def _has_character(game: Game, seats: int, character: int) -> int:
 
 
 @kernel
-def measure(game: Game, condition: Condition, seats: int, site: int, actors: int) -> int:
+def measure(game: GameState, condition: ConditionRecord, seats: int, site: int, actors: int) -> int:
     """Return the number that a simple condition compares with its range."""
     test = condition.test
     if test == Test.NEAR:
@@ -77,12 +77,12 @@ def measure(game: Game, condition: Condition, seats: int, site: int, actors: int
 
 
 @kernel
-def _accepts(condition: Condition, value: int) -> bool:
+def _accepts(condition: ConditionRecord, value: int) -> bool:
     return (condition.low <= value <= condition.high) != condition.negated
 
 
 @kernel
-def _holds_alone(game: Game, condition: Condition, seats: int, site: int, actors: int) -> bool:
+def _holds_alone(game: GameState, condition: ConditionRecord, seats: int, site: int, actors: int) -> bool:
     """Whether a simple condition, or a comparison of two values, holds."""
     if condition.test != Test.DIFFERENCE:
         return _accepts(condition, measure(game, condition, seats, site, actors))
@@ -91,7 +91,7 @@ def _holds_alone(game: Game, condition: Condition, seats: int, site: int, actors
 
 
 @rare
-def _compound_holds(game: Game, condition: Condition, seats: int, site: int, actors: int) -> bool:
+def _compound_holds(game: GameState, condition: ConditionRecord, seats: int, site: int, actors: int) -> bool:
     """Whether a comparison of two values holds, or any run of conditions that `and` joins."""
     if condition.test != Test.ANY:
         return _holds_alone(game, condition, seats, site, actors)
@@ -106,7 +106,7 @@ def _compound_holds(game: Game, condition: Condition, seats: int, site: int, act
 
 
 @kernel
-def holds(game: Game, index: int, seats: int, site: int, actors: int) -> bool:
+def holds(game: GameState, index: int, seats: int, site: int, actors: int) -> bool:
     """Whether a condition holds for these characters on this terrain. `character is` looks at the `actors` alone."""
     condition = game.tables.conditions[index]
     if unlikely(condition.test >= Test.DIFFERENCE):

@@ -8,11 +8,11 @@ from sim7c.kernel.cards import Removal, dismiss, dispose, held_numbered, put_awa
 from sim7c.kernel.conditions import holds
 from sim7c.kernel.deck import force_discards, recover, recovery
 from sim7c.kernel.items import HIGHEST_DURABILITY
-from sim7c.kernel.log import Event, finish, log_event
+from sim7c.kernel.log import LogEvent, finish, log_event
 from sim7c.kernel.options import multiply, repeat, run_trigger
 from sim7c.kernel.party import eliminate
 from sim7c.kernel.payments import ANY_KEYWORD, FROM_ITEMS, FROM_SATCHEL, HAND_ONLY, owe
-from sim7c.kernel.state import Game, Outcome, Step, Task, Zone
+from sim7c.kernel.state import EffectTask, GameState, GameStep, Outcome, Zone
 from sim7c.kernel.stock import left_in, return_past, show_from, show_numbered
 from sim7c.kernel.taking import (
     craft,
@@ -32,7 +32,7 @@ _PARTING = sum(1 << verb for verb in (Verb.DISCARD_THIS, Verb.BANISH_THIS, Verb.
 
 
 @inlined
-def _fetch_task(game: Game) -> None:
+def _fetch_task(game: GameState) -> None:
     """Pop the next task into `game.task`. From a list of effects only the next op is taken, and the rest stays."""
     top, task = game.work[game.depth - 1], game.task
     task.card = top.card
@@ -56,7 +56,7 @@ def _fetch_task(game: Game) -> None:
 
 
 @kernel
-def _for_everyone(game: Game, task: Task) -> None:
+def _for_everyone(game: GameState, task: EffectTask) -> None:
     """C4: queue an effect for each involved character. The active one goes first, and so is pushed last."""
     for index in range(game.seats):
         seat = game.seats - 1 - index
@@ -66,7 +66,7 @@ def _for_everyone(game: Game, task: Task) -> None:
 
 
 @kernel
-def _travel(game: Game, task: Task) -> None:
+def _travel(game: GameState, task: EffectTask) -> None:
     """Lay the terrain that `cross`, `go` or `land` leads to, and then arrive there."""
     site = game.players[task.seat].site
     if task.verb == Verb.CROSS:
@@ -82,7 +82,7 @@ def _travel(game: Game, task: Task) -> None:
 
 
 @inlined
-def _show(game: Game, task: Task) -> int:
+def _show(game: GameState, task: EffectTask) -> int:
     """C1, B1: turn up the card that a task takes, or return 0.
 
     `task.subject` is set to the site where a permanent event is to be attached, or to 0 for the character's terrain.
@@ -108,7 +108,7 @@ def _show(game: Game, task: Task) -> int:
 
 
 @kernel
-def _replace_this(game: Game, task: Task) -> None:
+def _replace_this(game: GameState, task: EffectTask) -> None:
     """C5, C8: replace the task's card on the board, with its gold card or with a card of another number.
 
     The old card is banished, but a terrain or obstacle that another number replaces is only discarded.
@@ -131,7 +131,7 @@ def _replace_this(game: Game, task: Task) -> None:
 
 
 @kernel
-def _replace_terrain(game: Game, task: Task) -> None:
+def _replace_terrain(game: GameState, task: EffectTask) -> None:
     """C8: replace the terrain under a permanent event, or else the one that the character stands on."""
     site = game.holder[task.card] if game.zone[task.card] == Zone.BOARD else game.players[task.seat].site
     if has_terrain(game, site):
@@ -140,7 +140,7 @@ def _replace_terrain(game: Game, task: Task) -> None:
 
 
 @kernel
-def _remove_card(game: Game, task: Task) -> None:
+def _remove_card(game: GameState, task: EffectTask) -> None:
     """Discard, banish or return the task's own card, or a held card of the number that it names."""
     verb, card = task.verb, task.card
     if verb == Verb.RETURN or verb == Verb.GIVE_UP:
@@ -152,25 +152,25 @@ def _remove_card(game: Game, task: Task) -> None:
 
 
 @kernel
-def _search_pile(game: Game, task: Task) -> None:
+def _search_pile(game: GameState, task: EffectTask) -> None:
     """D2, D4: ask which cards to take from the pile. With the deck empty, `restore` takes random ones."""
     if game.deck.count == 0:
         recover(game, task.amount if task.verb == Verb.RESTORE else 0)
     elif task.amount and game.pile.count and game.present >> task.seat & 1:
-        game.step = Step.RESTORE if task.verb == Verb.RESTORE else Step.FETCH
+        game.step = GameStep.RESTORE if task.verb == Verb.RESTORE else GameStep.FETCH
 
 
 @kernel
-def ask_for_wear(game: Game) -> None:
+def ask_for_wear(game: GameState) -> None:
     """I6: ask which item loses durability, while any is owed and someone involved has an item."""
-    game.step = Step.CONSEQUENCE
+    game.step = GameStep.CONSEQUENCE
     for seat in range(game.seats):
         if game.task.amount and involved(game) >> seat & 1 and game.players[seat].dice:
-            game.step = Step.WEAR
+            game.step = GameStep.WEAR
 
 
 @kernel
-def has_worn_item(game: Game, seats: int) -> bool:
+def has_worn_item(game: GameState, seats: int) -> bool:
     """Whether any of these characters has an item that can regain durability."""
     for seat in range(game.seats):
         for die in range(limits.ITEMS if seats >> seat & 1 else 0):
@@ -180,13 +180,13 @@ def has_worn_item(game: Game, seats: int) -> bool:
 
 
 @kernel
-def ask_for_repair(game: Game) -> None:
+def ask_for_repair(game: GameState) -> None:
     """Ask which item regains durability, while any is due and an item can take it."""
-    game.step = Step.REPAIR if game.task.amount and has_worn_item(game, involved(game)) else Step.CONSEQUENCE
+    game.step = GameStep.REPAIR if game.task.amount and has_worn_item(game, involved(game)) else GameStep.CONSEQUENCE
 
 
 @kernel
-def _perform_with_choice(game: Game, task: Task) -> None:
+def _perform_with_choice(game: GameState, task: EffectTask) -> None:
     """Perform an effect that may have to wait for a decision."""
     verb = task.verb
     if verb == Verb.REVEAL:
@@ -196,9 +196,9 @@ def _perform_with_choice(game: Game, task: Task) -> None:
             task.amount = recovery(game, task.amount)
         _search_pile(game, task)
     elif verb == Verb.BANNER or verb == Verb.BANNER_EACH:
-        game.step = Step.BANNER
+        game.step = GameStep.BANNER
     elif verb == Verb.MAY or verb == Verb.EITHER:
-        game.step = Step.OPTION
+        game.step = GameStep.OPTION
     elif verb == Verb.WEAR:
         ask_for_wear(game)
     elif verb == Verb.REPAIR:
@@ -212,7 +212,7 @@ def _perform_with_choice(game: Game, task: Task) -> None:
 
 
 @rare
-def _perform_rare(game: Game, task: Task) -> None:
+def _perform_rare(game: GameState, task: EffectTask) -> None:
     """Perform an effect that few actions have."""
     verb = task.verb
     if verb == Verb.SUFFER:
@@ -257,7 +257,7 @@ def _perform_rare(game: Game, task: Task) -> None:
 
 
 @inlined
-def _perform(game: Game, task: Task) -> None:
+def _perform(game: GameState, task: EffectTask) -> None:
     """Perform one task. The common effects are tested for first."""
     verb, seat = task.verb, task.seat
     if _TAKING >> verb & 1:
@@ -282,13 +282,13 @@ def _perform(game: Game, task: Task) -> None:
         _remove_card(game, task)
     elif verb == Verb.COUNT:
         game.counters[task.subject] = max(0, min(_HIGHEST_COUNT, game.counters[task.subject] + task.amount))
-        log_event(game, Event.COUNTER, task.subject, game.counters[task.subject], 0, 0)
+        log_event(game, LogEvent.COUNTER, task.subject, game.counters[task.subject], 0, 0)
     elif verb != Verb.END:
         _perform_rare(game, task)
 
 
 @kernel
-def resolve(game: Game) -> None:
+def resolve(game: GameState) -> None:
     """A6: perform tasks until the work stack is empty, a decision is due or the game is over."""
     while game.depth:
         if not count_step(game):
@@ -296,8 +296,8 @@ def resolve(game: Game) -> None:
         _fetch_task(game)
         task = game.task
         if unlikely(game.logging) and Verb.COUNT <= task.verb < Verb.RUN:
-            log_event(game, Event.EFFECT, task.verb, task.amount, task.subject, task.seat)
+            log_event(game, LogEvent.EFFECT, task.verb, task.amount, task.subject, task.seat)
         _perform(game, task)
-        if game.step != Step.CONSEQUENCE:
+        if game.step != GameStep.CONSEQUENCE:
             return
-    game.step = Step.CLOSE
+    game.step = GameStep.CLOSE

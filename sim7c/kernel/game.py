@@ -9,7 +9,7 @@ from sim7c.compiler.intrinsics import lowest_bit, zero_inherited, zero_row
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel import action, banners, bonuses, options, taking, turn
 from sim7c.kernel.cards import Removal, discard_item, dispose, put_away
-from sim7c.kernel.choices import Move, card_of, move_of, receiver_of, seat_of, value_of
+from sim7c.kernel.choices import MoveKind, card_of, move_of, receiver_of, seat_of, value_of
 from sim7c.kernel.deck import enter_deck, restore, take_out
 from sim7c.kernel.effects import ask_for_repair, ask_for_wear, resolve
 from sim7c.kernel.hands import has_hand_room
@@ -20,13 +20,13 @@ from sim7c.kernel.party import add_seat
 from sim7c.kernel.placing import set_position
 from sim7c.kernel.rng import Stream, dealt_index, stream_key
 from sim7c.kernel.saving import return_terrain, save
-from sim7c.kernel.state import FUEL, PILE_SLOTS, Game, Outcome, Step
+from sim7c.kernel.state import FUEL, PILE_SLOTS, GameState, GameStep, Outcome
 from sim7c.kernel.work import push, push_effects
 from sim7c.tables.codes import Verb
 
 
 @kernel
-def reset_game(game: Game) -> None:
+def reset_game(game: GameState) -> None:
     """Return every card to its own deck, and clear the rest. Only the rows that the content uses are touched."""
     tables = game.tables
     zero_row(game.early_types, game.lasting_count)
@@ -54,14 +54,14 @@ def reset_game(game: Game) -> None:
 
 
 @kernel
-def seed_streams(game: Game, seed: int, number: int) -> None:
+def seed_streams(game: GameState, seed: int, number: int) -> None:
     """Seed the random streams for the rest of the game from this seed and game number."""
     game.deck_key = game.draw_key = stream_key(seed, number, Stream.DECK)
     game.stock_key = stream_key(seed, number, Stream.STOCK)
 
 
 @kernel
-def _deal_fates(game: Game) -> None:
+def _deal_fates(game: GameState) -> None:
     """Deal the Fate cards of the traitor mode, which decide who is a traitor."""
     fates, traitors = game.tables.rules.fates, game.tables.rules.traitors
     for seat in range(min(fates, game.tables.rules.players)):
@@ -70,7 +70,7 @@ def _deal_fates(game: Game) -> None:
 
 
 @rare
-def start(game: Game, seed: int, number: int) -> None:
+def start(game: GameState, seed: int, number: int) -> None:
     """S1-S4: set up a game, or its position if it has one. The caller must then call `advance`."""
     tables = game.tables
     reset_game(game)
@@ -89,7 +89,7 @@ def start(game: Game, seed: int, number: int) -> None:
     for _ in range(tables.rules.players):
         add_seat(game, tables.start)
     action.make_active(game, 0)
-    game.step = Step.CONSEQUENCE
+    game.step = GameStep.CONSEQUENCE
     if tables.rules.start_discards:
         push(game, Verb.DISCARD, tables.rules.start_discards, 0, 0, 0)
     push_effects(game, tables.setup, 0, 0)
@@ -98,50 +98,50 @@ def start(game: Game, seed: int, number: int) -> None:
 
 
 @inlined
-def take_step(game: Game, step: int) -> None:
+def take_step(game: GameState, step: int) -> None:
     """Take the step that is due, which must not be a decision."""
-    if step == Step.JOIN:
+    if step == GameStep.JOIN:
         action.begin(game)
-    elif step == Step.ITEMS:
+    elif step == GameStep.ITEMS:
         action.offer_items(game)
-    elif step == Step.COST:
+    elif step == GameStep.COST:
         action.ask_use_or_draw(game)
-    elif step == Step.RESULT:
+    elif step == GameStep.RESULT:
         action.count_result(game)
-    elif step == Step.SKILL:
+    elif step == GameStep.SKILL:
         action.ask_mastery_or_keep(game)
-    elif step == Step.DISCARD:
+    elif step == GameStep.DISCARD:
         action.conclude(game)
-    elif step == Step.INTERRUPTED:
+    elif step == GameStep.INTERRUPTED:
         turn.end_after_revival(game)
-    elif step == Step.REDRAW:
+    elif step == GameStep.REDRAW:
         action.draw_further(game)
-    elif step == Step.CONSEQUENCE:
+    elif step == GameStep.CONSEQUENCE:
         resolve(game)
-    elif step == Step.CLOSE:
+    elif step == GameStep.CLOSE:
         turn.close(game)
     else:
         turn.prepare_next(game)
 
 
-def advance(game: Game) -> None:
+def advance(game: GameState) -> None:
     """Play on until a decision is due."""
-    while game.step < Step.ACTION:
+    while game.step < GameStep.ACTION:
         take_step(game, game.step)
 
 
 @rare
-def _take_free_choice(game: Game, choice: int) -> None:
+def _take_free_choice(game: GameState, choice: int) -> None:
     """Take a choice that is made in place of an action: decline an event, drop, trade, save or give up."""
     move = move_of(choice)
-    game.step = Step.CONSEQUENCE
-    if move == Move.PASS:
+    game.step = GameStep.CONSEQUENCE
+    if move == MoveKind.PASS:
         turn.decline(game)
-    elif move == Move.DROP:
+    elif move == MoveKind.DROP:
         discard_item(game, seat_of(choice), value_of(choice))
-    elif move == Move.TRADE:
+    elif move == MoveKind.TRADE:
         turn.trade_items(game, seat_of(choice), value_of(choice), receiver_of(choice), card_of(choice))
-    elif move == Move.SAVE:
+    elif move == MoveKind.SAVE:
         action.make_active(game, lowest_bit(game.present))
         save(game, game.act.seat)
     else:
@@ -149,70 +149,70 @@ def _take_free_choice(game: Game, choice: int) -> None:
 
 
 @kernel
-def _answer_task(game: Game, step: int, choice: int) -> None:
+def _answer_task(game: GameState, step: int, choice: int) -> None:
     """Answer a decision that an effect is waiting for."""
-    picked = move_of(choice) == Move.PICK
+    picked = move_of(choice) == MoveKind.PICK
     seat, card, task = seat_of(choice), card_of(choice), game.task
-    game.step = Step.CONSEQUENCE
-    if step == Step.GIVE and not picked:
+    game.step = GameStep.CONSEQUENCE
+    if step == GameStep.GIVE and not picked:
         put_away(game, task.card, Removal.DISCARDED)
-    elif step == Step.GIVE:
+    elif step == GameStep.GIVE:
         taking.give_to_hand(game, task.card, seat)
-    elif step == Step.FACE:
+    elif step == GameStep.FACE:
         taking.choose_shown(game, card)
-    elif step == Step.BANNER:
+    elif step == GameStep.BANNER:
         banners.follow_banner(game, card, value_of(choice))
-    elif step == Step.OPTION:
+    elif step == GameStep.OPTION:
         options.take_option(game, value_of(choice))
-    elif step == Step.FETCH and picked and has_hand_room(game, task.seat):
+    elif step == GameStep.FETCH and picked and has_hand_room(game, task.seat):
         take_out(game, game.pile, card)
         action.take_into_hand(game, task.seat, card)
-    elif step == Step.RESTORE and picked:
+    elif step == GameStep.RESTORE and picked:
         restore(game, card)
         task.amount -= 1
-        game.step = step if task.amount and game.pile.count else Step.CONSEQUENCE
-    elif step == Step.WEAR:
+        game.step = step if task.amount and game.pile.count else GameStep.CONSEQUENCE
+    elif step == GameStep.WEAR:
         taking.wear(game, seat, value_of(choice))
         task.amount -= 1
         ask_for_wear(game)
-    elif step == Step.REPAIR:
+    elif step == GameStep.REPAIR:
         set_durability(game, seat, value_of(choice), game.players[seat].items[value_of(choice)].durability + 1)
         task.amount -= 1
         ask_for_repair(game)
-    elif step == Step.LEARN:
+    elif step == GameStep.LEARN:
         game.step = step
         taking.learn(game, card)
-    elif step == Step.SHIELD:
+    elif step == GameStep.SHIELD:
         taking.settle_state_discards(game, picked)
 
 
 @kernel
-def _discard_surplus(game: Game, choice: int) -> None:
+def _discard_surplus(game: GameState, choice: int) -> None:
     """A7: discard the chosen card or item, and check the limits again."""
-    game.step = Step.CLOSE
-    if move_of(choice) == Move.DROP:
+    game.step = GameStep.CLOSE
+    if move_of(choice) == MoveKind.DROP:
         discard_item(game, seat_of(choice), value_of(choice))
     else:
         dispose(game, card_of(choice), Removal.DISCARDED, game.chooser)
 
 
 @inlined
-def _place(game: Game, choice: int) -> None:
+def _place(game: GameState, choice: int) -> None:
     """I2: put a new item card where it was chosen to go, drop an item to make room, or discard the card."""
-    if move_of(choice) == Move.DROP:
+    if move_of(choice) == MoveKind.DROP:
         discard_item(game, seat_of(choice), value_of(choice))
         return
-    game.step = Step.CONSEQUENCE
-    if move_of(choice) == Move.PICK:
+    game.step = GameStep.CONSEQUENCE
+    if move_of(choice) == MoveKind.PICK:
         taking.place_item(game, seat_of(choice), value_of(choice))
     else:
         put_away(game, game.task.card, Removal.DISCARDED)
 
 
 @inlined
-def _use(game: Game, choice: int, again: int, done: int) -> None:
+def _use(game: GameState, choice: int, again: int, done: int) -> None:
     """Accept an offer and go to the step `again`, or pass and go to the step `done`."""
-    if move_of(choice) == Move.PICK:
+    if move_of(choice) == MoveKind.PICK:
         game.step = again
         bonuses.accept(game, value_of(choice))
     else:
@@ -220,52 +220,52 @@ def _use(game: Game, choice: int, again: int, done: int) -> None:
 
 
 @rare
-def _answer_seldom(game: Game, choice: int) -> None:
+def _answer_seldom(game: GameState, choice: int) -> None:
     """Answer one of the decisions from CONSENT on."""
     step = game.step
-    if step == Step.BOOST:
-        _use(game, choice, Step.RESULT, Step.SKILL)
-    elif step == Step.MASTERY:
+    if step == GameStep.BOOST:
+        _use(game, choice, GameStep.RESULT, GameStep.SKILL)
+    elif step == GameStep.MASTERY:
         action.shuffle_back(game, card_of(choice))
-    elif step == Step.CONSENT:
-        action.answer(game, move_of(choice) == Move.PICK)
-    elif step == Step.PAY:
+    elif step == GameStep.CONSENT:
+        action.answer(game, move_of(choice) == MoveKind.PICK)
+    elif step == GameStep.PAY:
         bonuses.pay(game, card_of(choice))
-    elif step == Step.CLEAR:
+    elif step == GameStep.CLEAR:
         return_terrain(game, value_of(choice))
-        game.step = Step.NEXT
+        game.step = GameStep.NEXT
     else:
         _answer_task(game, step, choice)
 
 
 @inlined
-def answer(game: Game, step: int, choice: int) -> None:
+def answer(game: GameState, step: int, choice: int) -> None:
     """Take a legal choice at the decision that is due. Any `step` from CONSENT on stands for all of those."""
-    if step == Step.ACTION:
+    if step == GameStep.ACTION:
         game.fuel -= 1
-        if move_of(choice) == Move.PICK:
+        if move_of(choice) == MoveKind.PICK:
             action.choose_action(game, seat_of(choice), card_of(choice), value_of(choice))
         else:
             _take_free_choice(game, choice)
-    elif step == Step.TARGET:
+    elif step == GameStep.TARGET:
         game.act.target = value_of(choice)
-        game.step = Step.JOIN
-    elif step == Step.HELP:
+        game.step = GameStep.JOIN
+    elif step == GameStep.HELP:
         action.ask_for_help(game, value_of(choice))
-    elif step == Step.USE:
-        _use(game, choice, Step.COST, Step.DRAW)
-    elif step == Step.DRAW:
+    elif step == GameStep.USE:
+        _use(game, choice, GameStep.COST, GameStep.DRAW)
+    elif step == GameStep.DRAW:
         action.reveal_cards(game, value_of(choice))
-    elif step == Step.KEEP:
+    elif step == GameStep.KEEP:
         action.keep(game, seat_of(choice), card_of(choice))
-    elif step == Step.PLACE:
+    elif step == GameStep.PLACE:
         _place(game, choice)
-    elif step == Step.LIMIT:
+    elif step == GameStep.LIMIT:
         _discard_surplus(game, choice)
     else:
         _answer_seldom(game, choice)
 
 
-def take_choice(game: Game, choice: int) -> None:
+def take_choice(game: GameState, choice: int) -> None:
     """Take a legal choice. The caller must then call `advance`."""
     answer(game, game.step, choice)

@@ -3,26 +3,26 @@
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE, activate_effects, deactivate_effects
 from sim7c.kernel.log import set_zone, set_zone_and_holder
-from sim7c.kernel.state import HAND_SLOTS, Game, Player, Zone
+from sim7c.kernel.state import HAND_SLOTS, GameState, PlayerState, Zone
 from sim7c.kernel.stock import restock
 from sim7c.tables.codes import Kind
-from sim7c.tables.layout import CURSE_IS_KEPT, Card, Limits
+from sim7c.tables.layout import CURSE_IS_KEPT, CardRecord, LimitsRecord
 
 
 @kernel
-def limits_now(game: Game) -> Limits:
+def limits_now(game: GameState) -> LimitsRecord:
     """S2: return the limits for the number of players now at the table."""
     return game.tables.rules.limits[game.at_table]
 
 
 @kernel
-def skill_limit(game: Game, player: Player) -> int:
+def skill_limit(game: GameState, player: PlayerState) -> int:
     """Return how many Skill cards this character may hold, with their lasting effects."""
     return max(0, limits_now(game).skill_hand + player.skill_hand)
 
 
 @inlined
-def may_hold(game: Game, seat: int, card: int) -> bool:
+def may_hold(game: GameState, seat: int, card: int) -> bool:
     """A4: whether a character may have this card in hand: a Skill card that is common, or their own."""
     printed = game.tables.cards[card]
     player = game.players[seat]
@@ -31,7 +31,7 @@ def may_hold(game: Game, seat: int, card: int) -> bool:
 
 
 @kernel
-def may_keep(game: Game, seat: int, card: int) -> bool:
+def may_keep(game: GameState, seat: int, card: int) -> bool:
     """A4: whether a character may keep this revealed card. An effect on the action can allow a Curse card."""
     printed, player = game.tables.cards[card], game.players[seat]
     if printed.kind != Kind.CURSE or not game.act.aid.curse_rules & CURSE_IS_KEPT:
@@ -40,13 +40,13 @@ def may_keep(game: Game, seat: int, card: int) -> bool:
 
 
 @kernel
-def has_hand_room(game: Game, seat: int) -> bool:
+def has_hand_room(game: GameState, seat: int) -> bool:
     """Whether a hand has a free slot. This is the size of the record, and no rule of the game."""
     return game.players[seat].count < HAND_SLOTS
 
 
 @inlined
-def _count_in(game: Game, player: Player, printed: Card, change: int) -> None:
+def _count_in(game: GameState, player: PlayerState, printed: CardRecord, change: int) -> None:
     """Update a hand's counts by kind, for a card that comes (+1) or goes (-1)."""
     player.skills += change * (printed.kind <= Kind.CURSE)  # a Curse card that is kept counts as a Skill card
     player.bonuses += change * (printed.kind == Kind.BONUS)
@@ -55,7 +55,7 @@ def _count_in(game: Game, player: Player, printed: Card, change: int) -> None:
 
 
 @kernel
-def add_to_hand(game: Game, seat: int, card: int) -> None:
+def add_to_hand(game: GameState, seat: int, card: int) -> None:
     """Put a card in a hand that has a free slot."""
     player, printed = game.players[seat], game.tables.cards[card]
     game.slot[card] = player.count
@@ -72,7 +72,7 @@ def add_to_hand(game: Game, seat: int, card: int) -> None:
 
 
 @inlined
-def _remove(game: Game, seat: int, card: int) -> None:
+def _remove(game: GameState, seat: int, card: int) -> None:
     """Take a card out of a hand, and its lasting effects out of play."""
     player, printed = game.players[seat], game.tables.cards[card]
     player.count -= 1
@@ -87,7 +87,7 @@ def _remove(game: Game, seat: int, card: int) -> None:
 
 
 @kernel
-def in_hand(game: Game, seat: int, number: int) -> int:
+def in_hand(game: GameState, seat: int, number: int) -> int:
     """Return the card of this number in a hand, or 0."""
     player = game.players[seat]
     found = 0
@@ -97,7 +97,7 @@ def in_hand(game: Game, seat: int, number: int) -> int:
 
 
 @rare
-def _return_companion(game: Game, seat: int, number: int) -> None:
+def _return_companion(game: GameState, seat: int, number: int) -> None:
     """V3: return the card of this number from a hand to its own deck, if it is there."""
     companion = in_hand(game, seat, number)
     if companion:
@@ -106,7 +106,7 @@ def _return_companion(game: Game, seat: int, number: int) -> None:
 
 
 @kernel
-def leave_hand(game: Game, card: int) -> None:
+def leave_hand(game: GameState, card: int) -> None:
     """Take a card out of the hand that holds it. Its companion leaves with it."""
     _remove(game, game.holder[card], card)
     if game.tables.cards[card].companion:
@@ -114,7 +114,7 @@ def leave_hand(game: Game, card: int) -> None:
 
 
 @kernel
-def add_to_satchel(game: Game, card: int) -> None:
+def add_to_satchel(game: GameState, card: int) -> None:
     """Put a card in the satchel, and its lasting effects in play."""
     game.slot[card] = game.satchel_count
     game.satchel[game.satchel_count] = card
@@ -127,7 +127,7 @@ def add_to_satchel(game: Game, card: int) -> None:
 
 
 @kernel
-def leave_satchel(game: Game, card: int) -> None:
+def leave_satchel(game: GameState, card: int) -> None:
     """Take a card out of the satchel, and its lasting effects out of play."""
     game.satchel_count -= 1
     game.satchel_changes += 1

@@ -4,52 +4,52 @@ from sim7c.compiler.intrinsics import copy, count_bits, lowest_bit
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.hands import limits_now
 from sim7c.kernel.lasting import activate_effects, deactivate_effects
-from sim7c.kernel.log import Event, log_event, set_zone_and_holder
-from sim7c.kernel.state import ITEM_SLOTS, Game, Item, Player, Zone
-from sim7c.tables.layout import Card
+from sim7c.kernel.log import LogEvent, log_event, set_zone_and_holder
+from sim7c.kernel.state import ITEM_SLOTS, GameState, ItemState, PlayerState, Zone
+from sim7c.tables.layout import CardRecord
 
 HIGHEST_DURABILITY = 6
 
 
 @kernel
-def has_free_die(game: Game, player: Player) -> bool:
+def has_free_die(game: GameState, player: PlayerState) -> bool:
     """S2: whether this character may start another item."""
     return count_bits(player.dice) < limits_now(game).items
 
 
 @kernel
-def free_die(player: Player) -> int:
+def free_die(player: PlayerState) -> int:
     """Return the lowest die that holds no item."""
     return lowest_bit(~player.dice)
 
 
 @kernel
-def size_limit(game: Game, item: Item) -> int:
+def size_limit(game: GameState, item: ItemState) -> int:
     """S2: return how many cards this item may hold, with what its own cards add."""
     return limits_now(game).item_size + item.room
 
 
 @inlined
-def may_join(game: Game, item: Item, card: int) -> bool:
+def may_join(game: GameState, item: ItemState, card: int) -> bool:
     """I2: whether an item has room for this card."""
     return item.count < min(size_limit(game, item) + game.tables.cards[card].item_size, ITEM_SLOTS)
 
 
 @inlined
-def added_durability(item: Item, top: Card, joining: Card) -> int:
+def added_durability(item: ItemState, top: CardRecord, joining: CardRecord) -> int:
     """I2: return the durability that a card adds to an item, which needs a keyword in common with the top card."""
     return min(HIGHEST_DURABILITY - item.durability, joining.durability * (joining.keywords & top.keywords != 0))
 
 
 @inlined
-def set_durability(game: Game, seat: int, die: int, durability: int) -> None:
+def set_durability(game: GameState, seat: int, die: int, durability: int) -> None:
     """Set the die of an item."""
     game.players[seat].items[die].durability = durability
-    log_event(game, Event.DURABILITY, seat, die, durability, 0)
+    log_event(game, LogEvent.DURABILITY, seat, die, durability, 0)
 
 
 @inlined
-def _enter_item(game: Game, seat: int, die: int, card: int) -> None:
+def _enter_item(game: GameState, seat: int, die: int, card: int) -> None:
     """Record that a card is in an item, and put its lasting effects in play."""
     printed = game.tables.cards[card]
     if printed.first_modifier < printed.end_modifier:
@@ -63,7 +63,7 @@ def _enter_item(game: Game, seat: int, die: int, card: int) -> None:
 
 
 @inlined
-def _exit_item(game: Game, seat: int, item: Item, card: int) -> None:
+def _exit_item(game: GameState, seat: int, item: ItemState, card: int) -> None:
     """Take the lasting effects of a card that leaves an item out of play."""
     printed = game.tables.cards[card]
     if printed.first_modifier < printed.end_modifier:
@@ -74,7 +74,7 @@ def _exit_item(game: Game, seat: int, item: Item, card: int) -> None:
 
 
 @kernel
-def add_to_item(game: Game, seat: int, die: int, card: int) -> None:
+def add_to_item(game: GameState, seat: int, die: int, card: int) -> None:
     """Put a card on a free die, or under an item's cards."""
     item = game.players[seat].items[die]
     printed = game.tables.cards[card]
@@ -88,7 +88,7 @@ def add_to_item(game: Game, seat: int, die: int, card: int) -> None:
 
 
 @kernel
-def leave_item(game: Game, card: int) -> None:
+def leave_item(game: GameState, card: int) -> None:
     """I3: take one card out. The die stays as it is, while any card is left."""
     seat, die = game.holder[card], game.slot[card]
     item = game.players[seat].items[die]
@@ -104,7 +104,7 @@ def leave_item(game: Game, card: int) -> None:
 
 
 @rare
-def _release(game: Game, seat: int, die: int) -> None:
+def _release(game: GameState, seat: int, die: int) -> None:
     """Take the effects of all of an item's cards out of play, before it changes hands."""
     item = game.players[seat].items[die]
     for index in range(item.count):
@@ -112,7 +112,7 @@ def _release(game: Game, seat: int, die: int) -> None:
 
 
 @rare
-def _claim(game: Game, seat: int, die: int) -> None:
+def _claim(game: GameState, seat: int, die: int) -> None:
     """Record the item that has just come to this die, and put the effects of its cards in play."""
     player = game.players[seat]
     item = player.items[die]
@@ -124,7 +124,7 @@ def _claim(game: Game, seat: int, die: int) -> None:
 
 
 @rare
-def swap_items(game: Game, seat: int, die: int, receiver: int, their_die: int) -> None:
+def swap_items(game: GameState, seat: int, die: int, receiver: int, their_die: int) -> None:
     """I5: exchange what two dice hold. To give, the receiver's is a free one."""
     _release(game, seat, die)
     _release(game, receiver, their_die)

@@ -3,7 +3,7 @@
 from sim7c import limits
 from sim7c.compiler.intrinsics import LANES, copy, equal, lowest_bit, unlikely
 from sim7c.compiler.jit import kernel, rare
-from sim7c.kernel.state import Game
+from sim7c.kernel.state import GameState
 from sim7c.tables.codes import Ongoing
 from sim7c.tables.layout import OWN_AREA
 
@@ -13,7 +13,7 @@ NARROWED = -1
 
 
 @rare
-def _summarize(game: Game) -> None:
+def _summarize(game: GameState) -> None:
     """Work out again which action types and resources the effects in play bear on."""
     game.hinders = game.forbidden = game.triggering = game.supplied = 0
     for index in range(game.lasting_count):
@@ -25,7 +25,7 @@ def _summarize(game: Game) -> None:
 
 
 @rare
-def _mark_unusual(game: Game, first: int) -> None:
+def _mark_unusual(game: GameState, first: int) -> None:
     """Complete the entries from `first` on, which belong to a card that is `unusual`.
 
     An effect with a condition or an area is marked NARROWED, so that `scope.reaches` looks at it closely. An item's
@@ -43,7 +43,7 @@ def _mark_unusual(game: Game, first: int) -> None:
 
 
 @kernel
-def activate_effects(game: Game, card: int, seats: int, site: int, die: int) -> None:
+def activate_effects(game: GameState, card: int, seats: int, site: int, die: int) -> None:
     """Put a card's lasting effects in play for these seats. Site 0 is anywhere, and NO_DIE is in no item."""
     printed = game.tables.cards[card]
     game.lasting_changes += 1
@@ -66,7 +66,7 @@ def activate_effects(game: Game, card: int, seats: int, site: int, die: int) -> 
 
 
 @kernel
-def deactivate_effects(game: Game, card: int) -> None:
+def deactivate_effects(game: GameState, card: int) -> None:
     """Take a card's effects out of play."""
     game.lasting_changes += 1
     first = 0
@@ -89,13 +89,13 @@ def deactivate_effects(game: Game, card: int) -> None:
 
 
 @kernel
-def area_at(game: Game, site: int) -> int:
+def area_at(game: GameState, site: int) -> int:
     """Return the area of the terrain at this site."""
     return game.tables.cards[game.places[site].card].area
 
 
 @kernel
-def covers(game: Game, index: int, site: int) -> bool:
+def covers(game: GameState, index: int, site: int) -> bool:
     """Whether a terrain lies within the range of an effect whose card is `unusual`."""
     home, area = game.lasting[index].home, game.tables.modifiers[game.lasting[index].modifier].area
     if area:
@@ -104,7 +104,7 @@ def covers(game: Game, index: int, site: int) -> bool:
 
 
 @rare
-def supplied_at(game: Game, site: int) -> int:
+def supplied_at(game: GameState, site: int) -> int:
     """Return the resources that lasting effects supply on a terrain. A held card supplies where its holder stands."""
     resources = 0
     for index in range(game.lasting_count):

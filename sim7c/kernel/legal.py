@@ -13,14 +13,14 @@ from sim7c.kernel.action import may_draw
 from sim7c.kernel.banners import add_up_banners
 from sim7c.kernel.board import has_obstacle, seats_at
 from sim7c.kernel.cards import is_held
-from sim7c.kernel.choices import PASS, Move, drop, pack_choice, pick, trade
+from sim7c.kernel.choices import PASS, MoveKind, drop, pack_choice, pick, trade
 from sim7c.kernel.hands import limits_now, may_hold, may_keep
 from sim7c.kernel.items import HIGHEST_DURABILITY, free_die, has_free_die, may_join
 from sim7c.kernel.options import is_affordable
 from sim7c.kernel.payments import list_debt_payers
 from sim7c.kernel.saving import may_return
 from sim7c.kernel.scope import allowed_seats
-from sim7c.kernel.state import LARGEST_DRAW, Game, Step, Zone
+from sim7c.kernel.state import LARGEST_DRAW, GameState, GameStep, Zone
 from sim7c.kernel.taking import involved, may_face, may_learn
 from sim7c.kernel.turn import oversized_die, surplus_kind
 from sim7c.tables.codes import Kind, Verb
@@ -29,7 +29,7 @@ from sim7c.tables.records import I64, Record
 CHOICE_SLOTS = 1 << 15
 
 
-class Choices(Record):
+class ChoiceList(Record):
     """A list of choices."""
 
     count: I64
@@ -37,14 +37,14 @@ class Choices(Record):
 
 
 @kernel
-def _add(choices: Choices, choice: int) -> None:
+def _add(choices: ChoiceList, choice: int) -> None:
     if choices.count < CHOICE_SLOTS:
         choices.entries[choices.count] = choice
         choices.count += 1
 
 
 @kernel
-def _add_action(game: Game, choices: Choices, seat: int, card: int, action: int) -> None:
+def _add_action(game: GameState, choices: ChoiceList, seat: int, card: int, action: int) -> None:
     """List an action for this character, if it is open and has a target."""
     site = game.players[seat].site
     allowed = allowed_seats(game, action, site, 1 << seat) != 0
@@ -53,7 +53,7 @@ def _add_action(game: Game, choices: Choices, seat: int, card: int, action: int)
 
 
 @kernel
-def is_offered_by(game: Game, card: int, action: int) -> bool:
+def is_offered_by(game: GameState, card: int, action: int) -> bool:
     """I1, I4: whether a card offers this action where it is now.
 
     A card with a durability offers only its crafting from the hand, and only its other actions as an item.
@@ -64,7 +64,7 @@ def is_offered_by(game: Game, card: int, action: int) -> bool:
 
 
 @kernel
-def _add_card(game: Game, choices: Choices, seat: int, card: int) -> None:
+def _add_card(game: GameState, choices: ChoiceList, seat: int, card: int) -> None:
     """List the actions that a card offers this character."""
     for action in range(game.tables.cards[card].first_action, game.tables.cards[card].end_action):
         if is_offered_by(game, card, action):
@@ -72,7 +72,7 @@ def _add_card(game: Game, choices: Choices, seat: int, card: int) -> None:
 
 
 @kernel
-def _add_board_actions(game: Game, choices: Choices, seat: int) -> None:
+def _add_board_actions(game: GameState, choices: ChoiceList, seat: int) -> None:
     """T2: list the actions of a character's terrain, its events, the Weather, and the fog and obstacles beside it."""
     site = game.players[seat].site
     _add_card(game, choices, seat, game.places[site].card)
@@ -95,7 +95,7 @@ def _add_board_actions(game: Game, choices: Choices, seat: int) -> None:
 
 
 @kernel
-def _add_trades(game: Game, choices: Choices, seat: int, die: int) -> None:
+def _add_trades(game: GameState, choices: ChoiceList, seat: int, die: int) -> None:
     """I5: list the ways to give or swap one item with the others on the terrain."""
     for receiver in range(game.seats):
         if receiver != seat and seats_at(game, game.players[seat].site) >> receiver & 1:
@@ -107,7 +107,7 @@ def _add_trades(game: Game, choices: Choices, seat: int, die: int) -> None:
 
 
 @kernel
-def _add_own_actions(game: Game, choices: Choices, seat: int) -> None:
+def _add_own_actions(game: GameState, choices: ChoiceList, seat: int) -> None:
     """T2: list the actions of a character's hand and items and of the satchel, with drops, trades and murder."""
     player = game.players[seat]
     for index in range(player.count):
@@ -125,7 +125,7 @@ def _add_own_actions(game: Game, choices: Choices, seat: int) -> None:
 
 
 @kernel
-def _add_event_actions(game: Game, choices: Choices) -> None:
+def _add_event_actions(game: GameState, choices: ChoiceList) -> None:
     """T3: list the actions of the first pending card, and PASS if none is mandatory."""
     card = game.pending[0].card
     first = game.tables.cards[card].first_action
@@ -141,7 +141,7 @@ def _add_event_actions(game: Game, choices: Choices) -> None:
 
 
 @rare
-def _add_actions(game: Game, choices: Choices) -> None:
+def _add_actions(game: GameState, choices: ChoiceList) -> None:
     """T2: list `pick(seat, card, action)` for each action, and the drops, trades and the save. Fog has card 0."""
     if game.pending_count:
         _add_event_actions(game, choices)
@@ -151,63 +151,63 @@ def _add_actions(game: Game, choices: Choices) -> None:
             _add_board_actions(game, choices, seat)
             _add_own_actions(game, choices, seat)
     if may_save(game):
-        _add(choices, pack_choice(Move.SAVE, 0, 0, 0, 0))
+        _add(choices, pack_choice(MoveKind.SAVE, 0, 0, 0, 0))
 
 
 @kernel
-def may_pick_value(game: Game, value: int) -> bool:
+def may_pick_value(game: GameState, value: int) -> bool:
     """Whether `pick(0, 0, value)` is legal, where the value is a set of seats, an offer or a number of cards."""
-    if game.step == Step.HELP:
+    if game.step == GameStep.HELP:
         return value & ~game.act.able == 0 and value >> game.act.seat & 1 != 0
-    if game.step == Step.DRAW:
+    if game.step == GameStep.DRAW:
         return may_draw(game, value)
     return game.act.offered >> value & 1 != 0
 
 
 @kernel
-def may_fetch(game: Game, card: int) -> bool:
+def may_fetch(game: GameState, card: int) -> bool:
     """D4: whether the `fetch` under way may take this card of the pile."""
     wanted = game.task.subject < 0 or game.tables.cards[card].keywords >> game.task.subject & 1 != 0
     return wanted and may_hold(game, game.task.seat, card)
 
 
 @kernel
-def _add_cards(game: Game, choices: Choices) -> None:
+def _add_cards(game: GameState, choices: ChoiceList) -> None:
     """List `pick(0, card, 0)` for the decisions that choose a card."""
     step = game.step
-    if step == Step.MASTERY:
+    if step == GameStep.MASTERY:
         for index in range(game.act.from_deck):
             _add(choices, pick(0, game.revealed[index], 0))
-    elif step == Step.PAY:
+    elif step == GameStep.PAY:
         for index in range(list_debt_payers(game)):
             _add(choices, pick(0, game.payers[index], 0))
-    elif step == Step.FACE or step == Step.LEARN:
+    elif step == GameStep.FACE or step == GameStep.LEARN:
         for index in range(game.shown_count):
             card = game.shown[index]
-            if may_face(game, card) if step == Step.FACE else may_learn(game, card):
+            if may_face(game, card) if step == GameStep.FACE else may_learn(game, card):
                 _add(choices, pick(0, card, 0))
     else:
         for index in range(game.pile.count):
-            if step == Step.RESTORE or may_fetch(game, game.pile.cards[index]):
+            if step == GameStep.RESTORE or may_fetch(game, game.pile.cards[index]):
                 _add(choices, pick(0, game.pile.cards[index], 0))
 
 
 @kernel
-def _add_for_seat(game: Game, choices: Choices, seat: int) -> None:
+def _add_for_seat(game: GameState, choices: ChoiceList, seat: int) -> None:
     """List the choices that name this character: `pick(seat, card, 0)` to keep a card, else `pick(seat, 0, die)`."""
     player = game.players[seat]
-    if game.step == Step.KEEP:
+    if game.step == GameStep.KEEP:
         for index in range(game.revealed_count):
             if may_keep(game, seat, game.revealed[index]):
                 _add(choices, pick(seat, game.revealed[index], 0))
-    elif game.step == Step.GIVE:
+    elif game.step == GameStep.GIVE:
         _add(choices, pick(seat, 0, 0))
-    elif game.step == Step.REPAIR:
+    elif game.step == GameStep.REPAIR:
         for die in range(limits.ITEMS):
             if player.dice >> die & 1 and player.items[die].durability < HIGHEST_DURABILITY:
                 _add(choices, pick(seat, 0, die))
     else:
-        placing = game.step == Step.PLACE
+        placing = game.step == GameStep.PLACE
         if placing and has_free_die(game, player):
             _add(choices, pick(seat, 0, free_die(player)))
         for die in range(limits.ITEMS):
@@ -219,7 +219,7 @@ def _add_for_seat(game: Game, choices: Choices, seat: int) -> None:
 
 
 @kernel
-def _add_surplus(game: Game, choices: Choices) -> None:
+def _add_surplus(game: GameState, choices: ChoiceList) -> None:
     """A7, E4: list `pick(0, card, 0)` for a hand or an item that is too large, or the items that may be dropped."""
     player = game.players[game.chooser]
     kind = surplus_kind(game, player)
@@ -238,7 +238,7 @@ def _add_surplus(game: Game, choices: Choices) -> None:
 
 
 @kernel
-def _add_targets(game: Game, choices: Choices) -> None:
+def _add_targets(game: GameState, choices: ChoiceList) -> None:
     """List `pick(0, 0, target)` for each legal target of the action under way."""
     for index in range(target_count(game, game.act.action)):
         target = nth_target(game, game.act.action, game.act.seat, index)
@@ -247,7 +247,7 @@ def _add_targets(game: Game, choices: Choices) -> None:
 
 
 @kernel
-def _add_banners(game: Game, choices: Choices) -> None:
+def _add_banners(game: GameState, choices: ChoiceList) -> None:
     """C3: list `pick(0, card, number)` for each banner held; where values add up, `pick(0, 0, number)`."""
     if game.task.verb == Verb.BANNER_EACH:
         index = add_up_banners(game, game.task.amount, involved(game))
@@ -265,7 +265,7 @@ def _add_banners(game: Game, choices: Choices) -> None:
 
 
 @kernel
-def _add_options(game: Game, choices: Choices) -> None:
+def _add_options(game: GameState, choices: ChoiceList) -> None:
     """List `pick(0, 0, option)` for each option that can be paid for, or for all of an `either` if none can."""
     task = game.task
     if task.verb == Verb.MAY:
@@ -277,46 +277,54 @@ def _add_options(game: Game, choices: Choices) -> None:
         _add(choices, pick(0, 0, option))
 
 
-_FOR_A_SEAT = sum(1 << step for step in (Step.KEEP, Step.PLACE, Step.GIVE, Step.WEAR, Step.REPAIR))
+_FOR_A_SEAT = sum(1 << step for step in (GameStep.KEEP, GameStep.PLACE, GameStep.GIVE, GameStep.WEAR, GameStep.REPAIR))
 _MAY_PASS = sum(
     1 << step
     for step in (
-        *(Step.CONSENT, Step.USE, Step.BOOST, Step.MASTERY, Step.KEEP, Step.PLACE, Step.GIVE),
-        *(Step.BANNER, Step.FETCH, Step.RESTORE, Step.LEARN, Step.SHIELD),
+        *(
+            GameStep.CONSENT,
+            GameStep.USE,
+            GameStep.BOOST,
+            GameStep.MASTERY,
+            GameStep.KEEP,
+            GameStep.PLACE,
+            GameStep.GIVE,
+        ),
+        *(GameStep.BANNER, GameStep.FETCH, GameStep.RESTORE, GameStep.LEARN, GameStep.SHIELD),
     )
 )
 
 
 @kernel
-def list_choices(game: Game, choices: Choices) -> None:
+def list_choices(game: GameState, choices: ChoiceList) -> None:
     """List the choices at the decision that is due."""
     step = game.step
     choices.count = 0
     if _MAY_PASS >> step & 1:
         _add(choices, PASS)
-    if step == Step.ACTION:
+    if step == GameStep.ACTION:
         _add_actions(game, choices)
-    elif step == Step.TARGET:
+    elif step == GameStep.TARGET:
         _add_targets(game, choices)
-    elif step == Step.HELP or step == Step.DRAW or step == Step.USE or step == Step.BOOST:
+    elif step == GameStep.HELP or step == GameStep.DRAW or step == GameStep.USE or step == GameStep.BOOST:
         for value in range(max(LARGEST_DRAW + 1, game.act.offer_count)):
             if may_pick_value(game, value):
                 _add(choices, pick(0, 0, value))
-    elif step == Step.CONSENT or step == Step.SHIELD:
+    elif step == GameStep.CONSENT or step == GameStep.SHIELD:
         _add(choices, pick(0, 0, 0))
     elif _FOR_A_SEAT >> step & 1:
         for seat in range(game.seats):
             if involved(game) >> seat & 1:
                 _add_for_seat(game, choices, seat)
-    elif step == Step.BANNER:
+    elif step == GameStep.BANNER:
         _add_banners(game, choices)
-    elif step == Step.OPTION:
+    elif step == GameStep.OPTION:
         _add_options(game, choices)
-    elif step == Step.LIMIT:
+    elif step == GameStep.LIMIT:
         _add_surplus(game, choices)
-    elif step == Step.CLEAR:
+    elif step == GameStep.CLEAR:
         for index in range(game.board_count):
             if may_return(game, game.board[index]):
                 _add(choices, pick(0, 0, game.board[index]))
-    elif step != Step.OVER:
+    elif step != GameStep.OVER:
         _add_cards(game, choices)

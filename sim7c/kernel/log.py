@@ -2,11 +2,11 @@
 
 from sim7c.compiler.intrinsics import unlikely
 from sim7c.compiler.jit import inlined, rare
-from sim7c.kernel.state import LOG_SLOTS, Game, Log, Outcome, Step
+from sim7c.kernel.state import LOG_SLOTS, GameState, GameStep, Log, Outcome
 from sim7c.tables.records import Codes
 
 
-class Event(Codes):
+class LogEvent(Codes):
     """The kinds of event. Each comment names the numbers that the event carries."""
 
     CARD = 0  # card, zone, holder, die
@@ -52,31 +52,31 @@ def _write(log: Log, event: int, first: int, second: int, third: int, fourth: in
 
 
 @inlined
-def log_event(game: Game, event: int, first: int, second: int, third: int, fourth: int) -> None:
+def log_event(game: GameState, event: int, first: int, second: int, third: int, fourth: int) -> None:
     """Log an event, if this game is being logged."""
     if unlikely(game.logging):
         _write(game.log, event, first, second, third, fourth)
 
 
 @inlined
-def set_zone(game: Game, card: int, zone: int) -> None:
+def set_zone(game: GameState, card: int, zone: int) -> None:
     """Record that a card is now in a zone that has no holder."""
     game.zone[card] = zone
-    log_event(game, Event.CARD, card, zone, 0, 0)
+    log_event(game, LogEvent.CARD, card, zone, 0, 0)
 
 
 @inlined
-def set_zone_and_holder(game: Game, card: int, zone: int, holder: int, die: int) -> None:
+def set_zone_and_holder(game: GameState, card: int, zone: int, holder: int, die: int) -> None:
     """Record that a card is now with a seat or at a site. `die` is for the log."""
     game.zone[card] = zone
     game.holder[card] = holder
-    log_event(game, Event.CARD, card, zone, holder, die)
+    log_event(game, LogEvent.CARD, card, zone, holder, die)
 
 
 @rare
-def finish(game: Game, outcome: int) -> None:
+def finish(game: GameState, outcome: int) -> None:
     """End the game. The first ending stands."""
-    game.step = Step.OVER
+    game.step = GameStep.OVER
     if game.outcome == Outcome.PLAYING:
         game.outcome = outcome
-        log_event(game, Event.END, outcome, 0, 0, 0)
+        log_event(game, LogEvent.END, outcome, 0, 0, 0)

@@ -7,28 +7,28 @@ from sim7c.content.language.verbs import Trait
 from sim7c.kernel.cards import held_numbered
 from sim7c.kernel.conditions import measure
 from sim7c.kernel.lasting import EVERY_SEAT
-from sim7c.kernel.log import Event, log_event
+from sim7c.kernel.log import LogEvent, log_event
 from sim7c.kernel.payments import ANY_KEYWORD, FROM_ITEMS, FROM_SATCHEL, HAND_ONLY, list_payers
 from sim7c.kernel.scope import reaches
-from sim7c.kernel.state import Game, Task
+from sim7c.kernel.state import EffectTask, GameState
 from sim7c.kernel.taking import involved
 from sim7c.kernel.work import push, push_effects
 from sim7c.tables.bytecode import opcodes_with
 from sim7c.tables.codes import Ongoing, Verb
-from sim7c.tables.layout import Op
+from sim7c.tables.layout import OpRecord
 
 _SCALING = sum(1 << opcode for opcode in opcodes_with(Trait.SCALES))
 
 
 @kernel
-def _units(game: Game, condition: int, seats: int, seat: int) -> int:
+def _units(game: GameState, condition: int, seats: int, seat: int) -> int:
     """Return the value of the counter or gauge that follows a `per`."""
     units = measure(game, game.tables.conditions[condition], seats, game.players[seat].site, 1 << seat)
     return min(units, limits.AMOUNT)
 
 
 @rare
-def multiply(game: Game, task: Task) -> None:
+def multiply(game: GameState, task: EffectTask) -> None:
     """Run an effect with its amount multiplied. One that has no such amount is run that many times."""
     op, units = game.tables.ops[task.amount], _units(game, task.subject, involved(game), task.seat)
     if _SCALING >> op.verb & 1:
@@ -39,7 +39,7 @@ def multiply(game: Game, task: Task) -> None:
 
 
 @rare
-def repeat(game: Game, task: Task) -> None:
+def repeat(game: GameState, task: EffectTask) -> None:
     """Run an effect once, and queue the repeats that remain."""
     if task.amount:
         push(game, Verb.REPEAT, task.amount - 1, task.subject, task.card, task.seat)
@@ -47,7 +47,7 @@ def repeat(game: Game, task: Task) -> None:
 
 
 @kernel
-def _durability_held(game: Game, seats: int) -> int:
+def _durability_held(game: GameState, seats: int) -> int:
     """Return the total durability of the items of these seats."""
     total = 0
     for seat in range(game.seats):
@@ -58,7 +58,7 @@ def _durability_held(game: Game, seats: int) -> int:
 
 
 @kernel
-def _means(game: Game, op: Op, seats: int, seat: int) -> int:
+def _means(game: GameState, op: OpRecord, seats: int, seat: int) -> int:
     """Return how much the party has of what this effect costs, or -1 if the effect is no price."""
     if op.verb == Verb.COUNT and op.amount < 0:
         return game.counters[op.subject]
@@ -74,7 +74,7 @@ def _means(game: Game, op: Op, seats: int, seat: int) -> int:
 
 
 @rare
-def is_affordable(game: Game, option: int, seats: int, seat: int) -> bool:
+def is_affordable(game: GameState, option: int, seats: int, seat: int) -> bool:
     """Whether each of the prices with which an option begins can be paid in full, with these seats involved."""
     index = game.tables.options[option]
     while index:
@@ -91,15 +91,15 @@ def is_affordable(game: Game, option: int, seats: int, seat: int) -> bool:
 
 
 @rare
-def take_option(game: Game, option: int) -> None:
+def take_option(game: GameState, option: int) -> None:
     """Answer a `may` or an `either`. Option 0 declines."""
     task = game.task
-    log_event(game, Event.OPTION, task.seat, option or task.amount, option - task.amount + 1 if option else 0, 0)
+    log_event(game, LogEvent.OPTION, task.seat, option or task.amount, option - task.amount + 1 if option else 0, 0)
     push_effects(game, game.tables.options[option], task.card, task.seat)
 
 
 @kernel
-def _trigger_rank(game: Game, index: int) -> int:
+def _trigger_rank(game: GameState, index: int) -> int:
     """Return a lasting effect's place in the order of the content if this action triggers it, and otherwise 0."""
     act, modifier = game.act, game.lasting[index].modifier
     effect = game.tables.modifiers[modifier]
@@ -111,7 +111,7 @@ def _trigger_rank(game: Game, index: int) -> int:
 
 
 @rare
-def push_triggers(game: Game) -> None:
+def push_triggers(game: GameState) -> None:
     """Queue the effects that this action triggers, to run after its consequence in the order of the content."""
     above = 1 << 62
     while True:
@@ -128,9 +128,9 @@ def push_triggers(game: Game) -> None:
 
 
 @rare
-def run_trigger(game: Game, task: Task) -> None:
+def run_trigger(game: GameState, task: EffectTask) -> None:
     """Run a triggered effect, unless its card has left its place since the trigger was queued."""
     if game.zone[task.card] == task.subject:
-        log_event(game, Event.TRIGGER, task.seat, task.card, task.amount, 0)
+        log_event(game, LogEvent.TRIGGER, task.seat, task.card, task.amount, 0)
         game.tally.designs[game.tables.cards[task.card].design].used += 1
         push_effects(game, game.tables.modifiers[task.amount].effects, task.card, task.seat)

@@ -6,26 +6,26 @@ from sim7c.kernel.board import place_characters, set_fire
 from sim7c.kernel.cards import Removal, discard_item, put_away
 from sim7c.kernel.deck import enter_deck, take_out
 from sim7c.kernel.hands import add_to_hand, leave_hand
-from sim7c.kernel.log import Event, finish, log_event, set_zone
+from sim7c.kernel.log import LogEvent, finish, log_event, set_zone
 from sim7c.kernel.rng import next_lottery, ticket
-from sim7c.kernel.state import Game, Outcome, Zone
+from sim7c.kernel.state import GameState, Outcome, Zone
 from sim7c.tables.codes import Kind, ScheduleEvent
 
 
 @kernel
-def _log_seat(game: Game, seat: int) -> None:
+def _log_seat(game: GameState, seat: int) -> None:
     player = game.players[seat]
-    log_event(game, Event.SEAT, seat, player.character, game.present >> seat & 1, int(player.traitor))
+    log_event(game, LogEvent.SEAT, seat, player.character, game.present >> seat & 1, int(player.traitor))
 
 
 @kernel
-def party_site(game: Game) -> int:
+def party_site(game: GameState) -> int:
     """Return the site of the first character in play."""
     return game.players[lowest_bit(game.present)].site
 
 
 @kernel
-def deal_character(game: Game) -> int:
+def deal_character(game: GameState) -> int:
     """Return a random character who has not played and has no seat waiting, or 0 if there is none."""
     lottery = next_lottery(game, 0)
     winner, highest = 0, -1
@@ -37,7 +37,7 @@ def deal_character(game: Game) -> int:
 
 
 @kernel
-def _come_into_play(game: Game, seat: int, site: int) -> None:
+def _come_into_play(game: GameState, seat: int, site: int) -> None:
     """Put a seat's character on a terrain, and shuffle their own Skill cards into the deck."""
     game.present |= 1 << seat
     game.over_limit = game.present
@@ -50,7 +50,7 @@ def _come_into_play(game: Game, seat: int, site: int) -> None:
 
 
 @kernel
-def seat_character(game: Game, seat: int, character: int, site: int) -> None:
+def seat_character(game: GameState, seat: int, character: int, site: int) -> None:
     """S4, E4: give a seat this character, with its Character card, and bring it into play."""
     game.players[seat].character = character
     game.characters_used |= 1 << character
@@ -59,7 +59,7 @@ def seat_character(game: Game, seat: int, character: int, site: int) -> None:
 
 
 @kernel
-def add_seat(game: Game, site: int) -> None:
+def add_seat(game: GameState, site: int) -> None:
     """Seat one more player, if a character is left for them."""
     seat = game.seats
     character = game.tables.seated[seat] or deal_character(game)
@@ -70,7 +70,7 @@ def add_seat(game: Game, site: int) -> None:
 
 
 @kernel
-def _withdraw_cards(game: Game, character: int) -> None:
+def _withdraw_cards(game: GameState, character: int) -> None:
     """E2, E3: take a character's own Skill cards out of the deck and the pile."""
     own = game.tables.characters[character]
     for card in range(own.first_skill, own.end_skill):
@@ -81,7 +81,7 @@ def _withdraw_cards(game: Game, character: int) -> None:
 
 
 @rare
-def eliminate(game: Game, seat: int) -> None:
+def eliminate(game: GameState, seat: int) -> None:
     """E2: end a character's adventure. Their cards leave play, and the game is lost if nobody is left."""
     player = game.players[seat]
     if not game.present >> seat & 1:
@@ -110,7 +110,7 @@ def eliminate(game: Game, seat: int) -> None:
 
 
 @rare
-def fill_vacancies(game: Game) -> None:
+def fill_vacancies(game: GameState) -> None:
     """E2: give each eliminated player a new character, if the rules allow it and one is left."""
     while game.vacant:
         seat = lowest_bit(game.vacant)
@@ -121,7 +121,7 @@ def fill_vacancies(game: Game) -> None:
 
 
 @rare
-def apply_schedule_entry(game: Game) -> None:
+def apply_schedule_entry(game: GameState) -> None:
     """E3, E4: have a player join, leave or return. The last character in play does not leave."""
     entry = game.tables.schedule[game.next_scheduled]
     game.next_scheduled += 1

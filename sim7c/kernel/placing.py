@@ -7,18 +7,18 @@ from sim7c.kernel.board import attach, clear_way, lay, put_on_board, set_fire
 from sim7c.kernel.deck import enter_deck, shuffle_in, take_out
 from sim7c.kernel.hands import add_to_hand, add_to_satchel
 from sim7c.kernel.items import add_to_item, set_durability
-from sim7c.kernel.log import Event, log_event, set_zone
+from sim7c.kernel.log import LogEvent, log_event, set_zone
 from sim7c.kernel.party import add_seat
 from sim7c.kernel.rng import dealt_index
-from sim7c.kernel.state import Game, Step, Zone
+from sim7c.kernel.state import GameState, GameStep, Zone
 from sim7c.kernel.stock import left_in, restock, send_to_past, show_from, unstock
 from sim7c.kernel.work import queue
 from sim7c.tables.codes import Kind, Pick, PlacementKind
-from sim7c.tables.layout import Placement
+from sim7c.tables.layout import PlacementRecord
 
 
 @kernel
-def _fits(game: Game, placement: Placement, card: int) -> bool:
+def _fits(game: GameState, placement: PlacementRecord, card: int) -> bool:
     """Whether a placement that picks at random may pick this card."""
     printed = game.tables.cards[card]
     own = printed.owner == 0 or printed.owner == game.players[placement.seat].character
@@ -32,7 +32,7 @@ def _fits(game: Game, placement: Placement, card: int) -> bool:
 
 
 @kernel
-def _random_card(game: Game, placement: Placement) -> int:
+def _random_card(game: GameState, placement: PlacementRecord) -> int:
     """Return a random card of the deck that fits a placement, or 0."""
     fitting = 0
     for index in range(game.deck.count):
@@ -46,7 +46,7 @@ def _random_card(game: Game, placement: Placement) -> int:
 
 
 @kernel
-def _take_from_start(game: Game, card: int) -> None:
+def _take_from_start(game: GameState, card: int) -> None:
     """Take a card out of its own deck. An Action card passes through the Action Deck, so that rng.py knows it."""
     printed = game.tables.cards[card]
     if game.zone[card] == Zone.STOCK and printed.stack:
@@ -58,7 +58,7 @@ def _take_from_start(game: Game, card: int) -> None:
 
 
 @kernel
-def _lay_event(game: Game, card: int, site: int, action: int) -> None:
+def _lay_event(game: GameState, card: int, site: int, action: int) -> None:
     """Attach a permanent event or lay the Weather. Any other card goes back to its deck."""
     kind = game.tables.cards[card].kind
     if kind == Kind.PERMANENT:
@@ -71,7 +71,7 @@ def _lay_event(game: Game, card: int, site: int, action: int) -> None:
 
 
 @kernel
-def _place_card(game: Game, placement: Placement, card: int) -> None:
+def _place_card(game: GameState, placement: PlacementRecord, card: int) -> None:
     """Put one card where a placement says."""
     verb = placement.verb
     _take_from_start(game, card)
@@ -102,12 +102,12 @@ def _place_card(game: Game, placement: Placement, card: int) -> None:
 
 
 @kernel
-def _send_away(game: Game, seat: int) -> None:
+def _send_away(game: GameState, seat: int) -> None:
     """E3: mark a player as away, and take their own Skill cards out of the deck."""
     player = game.players[seat]
     game.present &= ~(1 << seat)
     game.at_table -= 1
-    log_event(game, Event.SEAT, seat, player.character, 0, int(player.traitor))
+    log_event(game, LogEvent.SEAT, seat, player.character, 0, int(player.traitor))
     own = game.tables.characters[player.character]
     for card in range(own.first_skill, own.end_skill):
         if game.zone[card] == Zone.DECK:
@@ -116,7 +116,7 @@ def _send_away(game: Game, seat: int) -> None:
 
 
 @kernel
-def _arrange(game: Game, placement: Placement) -> None:
+def _arrange(game: GameState, placement: PlacementRecord) -> None:
     """Apply a placement that places no card, such as a seat or a counter."""
     verb, seat, subject, amount = placement.verb, placement.seat, placement.subject, placement.amount
     if verb == PlacementKind.SEAT:
@@ -138,7 +138,7 @@ def _arrange(game: Game, placement: Placement) -> None:
         set_fire(game, seat, subject)
     elif verb == PlacementKind.SECTION:
         game.section = amount
-        log_event(game, Event.SECTION, amount, 0, 0, 0)
+        log_event(game, LogEvent.SECTION, amount, 0, 0, 0)
     elif verb == PlacementKind.PRINTED_EVENT:
         stacks = game.tables.numbers[amount]
         _lay_event(game, show_from(game, stacks.green if left_in(game, stacks.green) else stacks.gold), subject, 0)
@@ -148,7 +148,7 @@ def _arrange(game: Game, placement: Placement) -> None:
         game.wins[subject] = amount
     elif verb == PlacementKind.COUNTER:
         game.counters[subject] = amount
-        log_event(game, Event.COUNTER, subject, amount, 0, 0)
+        log_event(game, LogEvent.COUNTER, subject, amount, 0, 0)
     elif verb == PlacementKind.LIFTED:
         game.lifted = amount
     elif verb == PlacementKind.REVIVALS:
@@ -159,7 +159,7 @@ def _arrange(game: Game, placement: Placement) -> None:
 
 
 @rare
-def set_position(game: Game) -> None:
+def set_position(game: GameState) -> None:
     """Apply every placement, with the common cards already in the deck. The limits are checked afterwards."""
     tables = game.tables
     for index in range(tables.placement_count):
@@ -180,4 +180,4 @@ def set_position(game: Game) -> None:
             queue(game, tables.placements[index].card, tables.placements[index].amount)
     make_active(game, lowest_bit(game.present))
     game.over_limit = game.present
-    game.step = Step.CLOSE
+    game.step = GameStep.CLOSE

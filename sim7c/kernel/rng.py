@@ -7,7 +7,7 @@ card that is added elsewhere. The keys are hashes of names; see tables/keys.py.
 
 from sim7c.compiler.intrinsics import mix, zero_row
 from sim7c.compiler.jit import inlined, kernel, rare
-from sim7c.kernel.state import PILE_SLOTS, Game, Pile
+from sim7c.kernel.state import PILE_SLOTS, GameState, Pile
 from sim7c.tables.records import Codes
 
 _CONSEQUENCES = 1 << 20  # where an action's stream goes on after its draw, however large that was
@@ -35,26 +35,26 @@ def below(bits: int, count: int) -> int:
 
 
 @kernel
-def seed_action(game: Game, action: int) -> None:
+def seed_action(game: GameState, action: int) -> None:
     """Start the stream for the cards of this try of this action."""
     game.draw_key = mix(game.deck_key, game.tables.actions[action].key + game.tries[action])
     game.draws = 0
 
 
 @kernel
-def seed_consequences(game: Game) -> None:
+def seed_consequences(game: GameState) -> None:
     """Skip to the part of the action's stream that its effects use, so that the size of the draw does not shift it."""
     game.draws = _CONSEQUENCES
 
 
 @kernel
-def seed_strain(game: Game) -> None:
+def seed_strain(game: GameState) -> None:
     """Skip to the part of the action's stream that the strain uses."""
     game.draws = _STRAIN
 
 
 @kernel
-def _take_slot(game: Game, card: int) -> None:
+def _take_slot(game: GameState, card: int) -> None:
     """Put a card in the slot of `game.entered` that its key names, or in the next free one."""
     slot = game.tables.card_keys[card] & game.entered_mask
     while game.entered[slot]:
@@ -63,7 +63,7 @@ def _take_slot(game: Game, card: int) -> None:
 
 
 @rare
-def _double_slots(game: Game) -> None:
+def _double_slots(game: GameState) -> None:
     """Make room in a full `game.entered`."""
     zero_row(game.entered, PILE_SLOTS)
     game.entered_mask = 2 * game.entered_mask + 1
@@ -73,7 +73,7 @@ def _double_slots(game: Game) -> None:
 
 
 @kernel
-def register_card(game: Game, card: int) -> None:
+def register_card(game: GameState, card: int) -> None:
     """Let `sample` name an Action card that enters play for the first time."""
     if game.entered_count > game.entered_mask:
         _double_slots(game)
@@ -83,14 +83,14 @@ def register_card(game: Game, card: int) -> None:
 
 
 @inlined
-def _named_or(game: Game, bits: int, zone: int, card: int) -> int:
+def _named_or(game: GameState, bits: int, zone: int, card: int) -> int:
     """Return the card that these bits name among all that have entered play, if it is in the zone; or else `card`."""
     named = game.entered[bits & game.entered_mask]
     return named if game.zone[named] == zone else card
 
 
 @inlined
-def sample(game: Game, pile: Pile, zone: int) -> int:
+def sample(game: GameState, pile: Pile, zone: int) -> int:
     """A uniformly random card of the deck or pile.
 
     A few cards are first named from all that are in play, and one that is there is taken. Two games whose decks
@@ -106,19 +106,19 @@ def sample(game: Game, pile: Pile, zone: int) -> int:
 
 
 @kernel
-def next_lottery(game: Game, stack: int) -> int:
+def next_lottery(game: GameState, stack: int) -> int:
     """Return the key for the next card drawn from a stack. Stack 0 deals characters, Fate cards and positions."""
     game.takes[stack] += 1
     return mix(game.stock_key, game.tables.stacks[stack].key + game.takes[stack])
 
 
 @kernel
-def ticket(game: Game, lottery: int, card: int) -> int:
+def ticket(game: GameState, lottery: int, card: int) -> int:
     """Return a card's random number in a lottery, which the highest wins. Other cards in the stack do not change it."""
     return mix(lottery, game.tables.card_keys[card])
 
 
 @kernel
-def dealt_index(game: Game, count: int) -> int:
+def dealt_index(game: GameState, count: int) -> int:
     """Return a random number below `count`, for setting up a game."""
     return below(next_lottery(game, 0), count)

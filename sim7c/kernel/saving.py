@@ -12,14 +12,14 @@ from sim7c.kernel.board import (
     spread_fog,
 )
 from sim7c.kernel.cards import Removal, dispose, put_away
-from sim7c.kernel.log import Event, log_event
+from sim7c.kernel.log import LogEvent, log_event
 from sim7c.kernel.party import party_site
-from sim7c.kernel.state import Game
+from sim7c.kernel.state import GameState
 from sim7c.kernel.stock import return_past
 
 
 @kernel
-def _remove_events_and_fires(game: Game, site: int, removal: int) -> None:
+def _remove_events_and_fires(game: GameState, site: int, removal: int) -> None:
     """Take the permanent events and fires off a site."""
     while game.places[site].events:
         event = game.places[site].events
@@ -31,7 +31,7 @@ def _remove_events_and_fires(game: Game, site: int, removal: int) -> None:
 
 
 @kernel
-def _remove_site(game: Game, site: int, removal: int) -> None:
+def _remove_site(game: GameState, site: int, removal: int) -> None:
     """Take all that lies at a site off the board. The caller must then call `_compact_board`."""
     _remove_events_and_fires(game, site, removal)
     card = game.places[site].card
@@ -43,7 +43,7 @@ def _remove_site(game: Game, site: int, removal: int) -> None:
 
 
 @kernel
-def _touches_terrain(game: Game, site: int) -> bool:
+def _touches_terrain(game: GameState, site: int) -> bool:
     """Whether one of a site's arrows leads to a terrain on the board."""
     for direction in range(limits.ARROWS):
         if has_terrain(game, game.tables.sites[site].arrows[direction]):
@@ -52,7 +52,7 @@ def _touches_terrain(game: Game, site: int) -> bool:
 
 
 @kernel
-def _compact_board(game: Game) -> None:
+def _compact_board(game: GameState) -> None:
     """Close the gaps in the list of sites, and lay the fog anew."""
     kept = 0
     for index in range(game.board_count):
@@ -70,9 +70,9 @@ def _compact_board(game: Game) -> None:
 
 
 @rare
-def save(game: Game, seat: int) -> None:
+def save(game: GameState, seat: int) -> None:
     """B4: clear the board but for the party's terrain, return the Past, and lay that terrain's own events again."""
-    log_event(game, Event.SAVE, 0, 0, 0, 0)
+    log_event(game, LogEvent.SAVE, 0, 0, 0, 0)
     game.last_save = game.actions
     home = party_site(game)
     _remove_events_and_fires(game, home, Removal.DISCARDED)
@@ -87,13 +87,13 @@ def save(game: Game, seat: int) -> None:
 
 
 @kernel
-def is_table_full(game: Game) -> bool:
+def is_table_full(game: GameState) -> bool:
     """B5: whether more terrains lie on the table than it holds."""
     return 0 < game.tables.rules.table_size < game.terrains
 
 
 @kernel
-def _flood(game: Game, start: int, without: int) -> None:
+def _flood(game: GameState, start: int, without: int) -> None:
     """Mark in `game.reached` the laid sites that are joined to `start` without passing through `without`."""
     for index in range(game.board_count):
         game.reached[game.board[index]] = game.board[index] == start
@@ -110,7 +110,7 @@ def _flood(game: Game, start: int, without: int) -> None:
 
 
 @rare
-def may_return(game: Game, site: int) -> bool:
+def may_return(game: GameState, site: int) -> bool:
     """B5: whether this terrain can go without cutting any other off from the party's."""
     home = party_site(game)
     if site == home or not has_terrain(game, site):
@@ -122,7 +122,7 @@ def may_return(game: Game, site: int) -> bool:
 
 
 @kernel
-def _terrains_reached(game: Game) -> int:
+def _terrains_reached(game: GameState) -> int:
     """Return how many terrains the last `_flood` marked."""
     count = 0
     for index in range(game.board_count):
@@ -131,7 +131,7 @@ def _terrains_reached(game: Game) -> int:
 
 
 @rare
-def return_terrain(game: Game, site: int) -> None:
+def return_terrain(game: GameState, site: int) -> None:
     """B5: return a terrain with its events, and the obstacles that are left beside no terrain."""
     _remove_site(game, site, Removal.RETURNED)
     for direction in range(limits.ARROWS):

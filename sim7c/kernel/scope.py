@@ -4,12 +4,12 @@ from sim7c.compiler.intrinsics import unlikely
 from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.conditions import holds
 from sim7c.kernel.lasting import NARROWED, covers
-from sim7c.kernel.state import Game
+from sim7c.kernel.state import GameState
 from sim7c.tables.codes import Ongoing
 
 
 @rare
-def _reaches_narrowly(game: Game, index: int, seats: int, site: int) -> bool:
+def _reaches_narrowly(game: GameState, index: int, seats: int, site: int) -> bool:
     """As `reaches`, for an effect that has a condition or an area."""
     entry = game.lasting[index]
     condition = game.tables.modifiers[entry.modifier].condition
@@ -19,7 +19,7 @@ def _reaches_narrowly(game: Game, index: int, seats: int, site: int) -> bool:
 
 
 @kernel
-def reaches(game: Game, index: int, seats: int, site: int) -> bool:
+def reaches(game: GameState, index: int, seats: int, site: int) -> bool:
     """Whether an effect in play serves any of these characters, on this terrain."""
     entry = game.lasting[index]
     if unlikely(entry.site == NARROWED):
@@ -28,7 +28,7 @@ def reaches(game: Game, index: int, seats: int, site: int) -> bool:
 
 
 @rare
-def forbidden_seats(game: Game, action: int, site: int, seats: int) -> int:
+def forbidden_seats(game: GameState, action: int, site: int, seats: int) -> int:
     """Return those of these seats that a lasting effect forbids to take this action or to help with it."""
     forbidden = 0
     for index in range(game.lasting_count):
@@ -41,7 +41,7 @@ def forbidden_seats(game: Game, action: int, site: int, seats: int) -> int:
 
 
 @kernel
-def allowed_seats(game: Game, action: int, site: int, seats: int) -> int:
+def allowed_seats(game: GameState, action: int, site: int, seats: int) -> int:
     """Return those of these seats that are not forbidden this action."""
     if unlikely(game.tables.actions[action].type_bit & game.forbidden != 0):
         return seats & ~forbidden_seats(game, action, site, seats)

@@ -38,7 +38,7 @@ class Zone(Codes):
     AWAY = 12  # with a character who is not in play
 
 
-class Step(Codes):
+class GameStep(Codes):
     """What happens next. From ACTION on it is a decision, which `legal.py` lists the choices for."""
 
     JOIN = 0
@@ -102,7 +102,7 @@ class Pile(Record):
     cards: Annotated[list[U8], PILE_SLOTS]
 
 
-class Item(Record):
+class ItemState(Record):
     """One die and its cards, the top card first."""
 
     room: I16  # what its cards add to the size limit
@@ -112,7 +112,7 @@ class Item(Record):
     cards: Annotated[list[I16], ITEM_SLOTS]
 
 
-class Player(Record):
+class PlayerState(Record):
     """A seat at the table, and the character who plays from it."""
 
     changes: I64  # how often the hand has changed
@@ -127,21 +127,21 @@ class Player(Record):
     states: U8
     count: U8
     hand: Annotated[list[I16], HAND_SLOTS]  # the Character card too
-    items: Annotated[list[Item], limits.ITEMS]
+    items: Annotated[list[ItemState], limits.ITEMS]
 
 
-class Place(Record):
+class SiteState(Record):
     """What lies at a site."""
 
     resources: I64  # of the terrain and its events
     forbids: I64  # action types
     card: I16
-    events: I16  # the first permanent event; `Game.next_event` leads to the others
+    events: I16  # the first permanent event; `GameState.next_event` leads to the others
     region: I16  # equal for sites joined by an unbroken chain; 0 where nobody can pass
     fog: U8  # the area of the fog there
     fires: U8
     seats: U8  # who stands here, players who are away too
-    laid: bool  # listed in `Game.board`
+    laid: bool  # listed in `GameState.board`
     visited: bool  # in this game, someone has stood here or passed the obstacle
 
 
@@ -201,7 +201,7 @@ class Attempt(Record):
     offer_count: U8
 
 
-class Task(Record):
+class EffectTask(Record):
     """An entry of the work stack."""
 
     amount: I32
@@ -211,7 +211,7 @@ class Task(Record):
     seat: U8
 
 
-class Pending(Record):
+class PendingCard(Record):
     """A card whose actions come before any other (T3)."""
 
     card: I16
@@ -228,7 +228,7 @@ class Debt(Record):
     resume: U8  # a Step
 
 
-class Progress(Record):
+class GameScalars(Record):
     """The fields of a game that are single numbers. They are cleared at the start."""
 
     deck_key: I64  # see rng.py
@@ -316,7 +316,7 @@ class StageCounts(Record):
     lost_after: I64  # in another, before the next arrival
 
 
-class Tally(Record):
+class GameStatistics(Record):
     """Counts that add up over games."""
 
     actions: Annotated[list[ActionCounts], ACTION_SLOTS]
@@ -346,29 +346,29 @@ class ExternalControl(Record):
     step: U8  # the decision at which it halted; 0 if it did not
 
 
-class Game(Progress):
+class GameState(GameScalars):
     """The whole state of a game. A copy of this record can be played on by itself."""
 
     tables: Annotated[Tables, LINK]
-    tally: Annotated[Tally, LINK]
+    tally: Annotated[GameStatistics, LINK]
     log: Annotated[Log, LINK]
     logging: bool
     control: ExternalControl
     act: Attempt
-    task: Task  # the one that waits for a decision
+    task: EffectTask  # the one that waits for a decision
     debt: Debt
-    spare_item: Item  # for swapping two
+    spare_item: ItemState  # for swapping two
     deck: Pile
     pile: Pile
     revealed: Annotated[list[U8], PILE_SLOTS]
     position: Annotated[list[U8], PILE_SLOTS]  # of an Action card in the deck or pile
     entered: Annotated[list[U8], PILE_SLOTS]  # a hash table of the Action cards that have been in play; see rng.py
     has_entered: Annotated[list[bool], PILE_SLOTS]
-    players: Annotated[list[Player], limits.PLAYERS]
+    players: Annotated[list[PlayerState], limits.PLAYERS]
     offers: Annotated[list[Offer], OFFER_SLOTS]
-    pending: Annotated[list[Pending], PENDING_SLOTS]
+    pending: Annotated[list[PendingCard], PENDING_SLOTS]
     shown: Annotated[list[I16], limits.SHOWN]
-    work: Annotated[list[Task], WORK_SLOTS]
+    work: Annotated[list[EffectTask], WORK_SLOTS]
     early_types: Annotated[list[I64], limits.LASTING]  # four rows with an entry for each lasting effect in play
     late_types: Annotated[list[I64], limits.LASTING]
     lasting_cards: Annotated[list[I16], limits.LASTING]
@@ -385,7 +385,7 @@ class Game(Progress):
     past: Annotated[list[I16], CARD_SLOTS]
     satchel: Annotated[list[I16], CARD_SLOTS]
     board: Annotated[list[I16], SITE_SLOTS]  # the sites laid
-    places: Annotated[list[Place], SITE_SLOTS]
+    places: Annotated[list[SiteState], SITE_SLOTS]
     reached: Annotated[list[bool], SITE_SLOTS]  # scratch for saving.py
     payers: Annotated[list[I16], CARD_SLOTS]  # scratch for payments.py
     last_added: Annotated[list[I16], 1 + limits.BANNER_TOTAL]  # scratch for banners.py

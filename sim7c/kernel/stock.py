@@ -3,17 +3,17 @@
 from sim7c.compiler.jit import inlined, kernel
 from sim7c.kernel.log import set_zone
 from sim7c.kernel.rng import next_lottery, ticket
-from sim7c.kernel.state import Game, Zone
+from sim7c.kernel.state import GameState, Zone
 
 
 @kernel
-def left_in(game: Game, stack: int) -> int:
+def left_in(game: GameState, stack: int) -> int:
     """Return how many cards a stack still holds."""
     return game.tables.stacks[stack].size - game.gone[stack]
 
 
 @inlined
-def _card_at(game: Game, place: int) -> int:
+def _card_at(game: GameState, place: int) -> int:
     """Return the card at a place in `game.stock`.
 
     A card is stored XOR its place. A row of zeros thus has every card in its own place, and a new game need only clear
@@ -23,7 +23,7 @@ def _card_at(game: Game, place: int) -> int:
 
 
 @inlined
-def _remove_at(game: Game, stack: int, index: int) -> int:
+def _remove_at(game: GameState, stack: int, index: int) -> int:
     """Remove and return the card at this position of a stack. The stack's last card takes its place."""
     place = game.tables.stacks[stack].first + index
     card = _card_at(game, place)
@@ -33,7 +33,7 @@ def _remove_at(game: Game, stack: int, index: int) -> int:
 
 
 @kernel
-def _random_index(game: Game, stack: int, count: int) -> int:
+def _random_index(game: GameState, stack: int, count: int) -> int:
     """Return the position of a random card among the `count` that are left in a stack."""
     lottery, first = next_lottery(game, stack), game.tables.stacks[stack].first
     winner, highest = 0, -1
@@ -45,7 +45,7 @@ def _random_index(game: Game, stack: int, count: int) -> int:
 
 
 @kernel
-def show_from(game: Game, stack: int) -> int:
+def show_from(game: GameState, stack: int) -> int:
     """Turn up and return a random card of a stack, or return 0 if it is empty."""
     count = left_in(game, stack)
     if count == 0:
@@ -56,7 +56,7 @@ def show_from(game: Game, stack: int) -> int:
 
 
 @kernel
-def unstock(game: Game, card: int) -> None:
+def unstock(game: GameState, card: int) -> None:
     """Take this very card out of its stack."""
     stack = game.tables.cards[card].stack
     for index in range(left_in(game, stack)):
@@ -66,7 +66,7 @@ def unstock(game: Game, card: int) -> None:
 
 
 @kernel
-def restock(game: Game, card: int) -> None:
+def restock(game: GameState, card: int) -> None:
     """Return a card to its own deck."""
     stack = game.tables.cards[card].stack
     place = game.tables.stacks[stack].first + left_in(game, stack)
@@ -76,7 +76,7 @@ def restock(game: Game, card: int) -> None:
 
 
 @inlined
-def send_to_past(game: Game, card: int) -> None:
+def send_to_past(game: GameState, card: int) -> None:
     """C5: discard an Adventure or Exploration card."""
     game.past[game.past_count] = card
     game.past_count += 1
@@ -84,7 +84,7 @@ def send_to_past(game: Game, card: int) -> None:
 
 
 @kernel
-def leave_past(game: Game, card: int) -> None:
+def leave_past(game: GameState, card: int) -> None:
     """Take one card out of the Past."""
     index = game.past_count - 1
     while game.past[index] != card:
@@ -94,7 +94,7 @@ def leave_past(game: Game, card: int) -> None:
 
 
 @kernel
-def return_past(game: Game) -> None:
+def return_past(game: GameState) -> None:
     """C1: return every card of the Past to its own deck."""
     for index in range(game.past_count):
         restock(game, game.past[index])
@@ -102,7 +102,7 @@ def return_past(game: Game) -> None:
 
 
 @kernel
-def show_numbered(game: Game, number: int) -> int:
+def show_numbered(game: GameState, number: int) -> int:
     """C1: turn up a green card of this number, or else a gold one.
 
     With neither left, the Past returns first. Returns 0 if there is still none.

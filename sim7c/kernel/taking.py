@@ -11,7 +11,7 @@ from sim7c.kernel.items import add_to_item, set_durability
 from sim7c.kernel.log import set_zone
 from sim7c.kernel.payments import can_pay
 from sim7c.kernel.scope import reaches
-from sim7c.kernel.state import Game, Step, Zone
+from sim7c.kernel.state import GameState, GameStep, Zone
 from sim7c.kernel.stock import left_in, restock, send_to_past, show_from, show_numbered
 from sim7c.kernel.work import push, push_effects, queue
 from sim7c.tables.codes import Kind, Verb
@@ -19,13 +19,13 @@ from sim7c.tables.layout import PROTECTS
 
 
 @kernel
-def involved(game: Game) -> int:
+def involved(game: GameState) -> int:
     """Return the seats that are involved in the action and still in play."""
     return game.act.party & game.present
 
 
 @kernel
-def find_protection(game: Game, seat: int, number: int) -> int:
+def find_protection(game: GameState, seat: int, number: int) -> int:
     """Return the index of a character's lasting effect that prevents this State, or -1.
 
     With number 0 it looks for an effect that skips a State's discards and can be paid for.
@@ -44,13 +44,13 @@ def find_protection(game: Game, seat: int, number: int) -> int:
 
 
 @kernel
-def _use_protection(game: Game, seat: int, protection: int) -> None:
+def _use_protection(game: GameState, seat: int, protection: int) -> None:
     """Use the lasting effect that `find_protection` found, and pay its price."""
     charge(game, seat, game.lasting_cards[protection], game.lasting[protection].modifier)
 
 
 @kernel
-def _take_state(game: Game, card: int, seat: int) -> None:
+def _take_state(game: GameState, card: int, seat: int) -> None:
     """C7: have a character take a State, unless an effect prevents it. Its discards come first."""
     printed = game.tables.cards[card]
     protection = find_protection(game, seat, printed.number)
@@ -62,16 +62,16 @@ def _take_state(game: Game, card: int, seat: int) -> None:
     push(game, Verb.SUFFER, 0, 0, card, seat)
     if printed.discards:
         if find_protection(game, seat, 0) >= 0:
-            game.step = Step.SHIELD
+            game.step = GameStep.SHIELD
         else:
             settle_state_discards(game, False)
 
 
 @kernel
-def settle_state_discards(game: Game, skip: bool) -> None:
+def settle_state_discards(game: GameState, skip: bool) -> None:
     """C7: skip the discards, or make one for the Character card and each State held."""
     seat = game.task.seat
-    game.step = Step.CONSEQUENCE
+    game.step = GameStep.CONSEQUENCE
     if skip:
         _use_protection(game, seat, find_protection(game, seat, 0))
     else:
@@ -79,14 +79,14 @@ def settle_state_discards(game: Game, skip: bool) -> None:
 
 
 @inlined
-def _on_reveal(game: Game, card: int, seat: int) -> None:
+def _on_reveal(game: GameState, card: int, seat: int) -> None:
     """Count a card as revealed, and run what happens then."""
     game.tally.designs[game.tables.cards[card].design].revealed += 1
     push_effects(game, game.tables.cards[card].on_reveal, card, seat)
 
 
 @kernel
-def gain_state(game: Game, card: int, seat: int) -> None:
+def gain_state(game: GameState, card: int, seat: int) -> None:
     """C7: put a State in a hand. One of the same title that was there returns to the Adventure Deck."""
     player, first = game.players[seat], 0
     for index in range(player.count):
@@ -104,7 +104,7 @@ def gain_state(game: Game, card: int, seat: int) -> None:
 
 
 @kernel
-def _take_event(game: Game, card: int, seat: int) -> None:
+def _take_event(game: GameState, card: int, seat: int) -> None:
     """C6: put a temporary event in play. It waits for its action, or is dismissed if it has none."""
     set_zone(game, card, Zone.EVENT)
     if game.act.event == card:  # it has brought itself back
@@ -116,7 +116,7 @@ def _take_event(game: Game, card: int, seat: int) -> None:
 
 
 @rare
-def _change_weather(game: Game, card: int) -> None:
+def _change_weather(game: GameState, card: int) -> None:
     """V1: discard the Weather in play, and lay this card in its place."""
     if game.weather:
         dispose(game, game.weather, Removal.DISCARDED, 0)
@@ -125,14 +125,14 @@ def _change_weather(game: Game, card: int) -> None:
 
 
 @kernel
-def _placing_action(game: Game) -> int:
+def _placing_action(game: GameState) -> int:
     """T4: return the action that a new permanent event bars, or 0 if it was on fog or a temporary event."""
     kind = game.tables.cards[game.act.card].kind
     return 0 if kind == Kind.NONE or kind == Kind.TEMPORARY else game.act.action
 
 
 @kernel
-def place_taken_card(game: Game, card: int, site: int, seat: int) -> None:
+def place_taken_card(game: GameState, card: int, site: int, seat: int) -> None:
     """C6: put a card where its kind belongs, and then run its `on_reveal`."""
     printed = game.tables.cards[card]
     kind = printed.kind
@@ -151,9 +151,9 @@ def place_taken_card(game: Game, card: int, site: int, seat: int) -> None:
     elif kind == Kind.PERMANENT:
         attach(game, site or game.players[seat].site, card, 0 if site else _placing_action(game))
     elif kind == Kind.ITEM:
-        game.step = Step.PLACE
+        game.step = GameStep.PLACE
     elif kind == Kind.BONUS:
-        game.step = Step.GIVE
+        game.step = GameStep.GIVE
     elif kind == Kind.COMPANION:
         give_to_hand(game, card, seat)
     elif kind == Kind.WEATHER:
@@ -165,7 +165,7 @@ def place_taken_card(game: Game, card: int, site: int, seat: int) -> None:
 
 
 @kernel
-def give_to_hand(game: Game, card: int, seat: int) -> None:
+def give_to_hand(game: GameState, card: int, seat: int) -> None:
     """C6, V3: put a Bonus card or a companion in a hand, and take the companion that it brings."""
     if not has_hand_room(game, seat) or not game.present >> seat & 1:
         put_away(game, card, Removal.DISCARDED)
@@ -177,17 +177,17 @@ def give_to_hand(game: Game, card: int, seat: int) -> None:
 
 
 @kernel
-def craft(game: Game, card: int) -> None:
+def craft(game: GameState, card: int) -> None:
     """I1: take a Skill card out of the hand, and ask where it goes as an item."""
     if game.zone[card] == Zone.HAND:
         leave_hand(game, card)
         set_zone(game, card, Zone.SHOWN)
         game.tally.designs[game.tables.cards[card].design].crafted += 1
-        game.step = Step.PLACE
+        game.step = GameStep.PLACE
 
 
 @kernel
-def place_item(game: Game, seat: int, die: int) -> None:
+def place_item(game: GameState, seat: int, die: int) -> None:
     """I2: put the card of the current task on this die."""
     card = game.task.card
     game.tally.designs[game.tables.cards[card].design].kept += game.tables.cards[card].kind == Kind.ITEM
@@ -195,7 +195,7 @@ def place_item(game: Game, seat: int, die: int) -> None:
 
 
 @rare
-def replace(game: Game, card: int, other: int, removal: int, seat: int) -> None:
+def replace(game: GameState, card: int, other: int, removal: int, seat: int) -> None:
     """C5, C8: put `other`, which is shown, in the place of a card on the board.
 
     A card that cannot take that place, such as an event for a terrain, goes where its kind belongs.
@@ -217,7 +217,7 @@ def replace(game: Game, card: int, other: int, removal: int, seat: int) -> None:
 
 
 @kernel
-def show_several(game: Game, number: int, count: int) -> None:
+def show_several(game: GameState, number: int, count: int) -> None:
     """Turn up cards of one number, of which one will be taken."""
     game.shown_count = 0
     for _ in range(count):
@@ -226,11 +226,11 @@ def show_several(game: Game, number: int, count: int) -> None:
             game.shown[game.shown_count] = card
             game.shown_count += 1
     if game.shown_count:
-        game.step = Step.FACE
+        game.step = GameStep.FACE
 
 
 @kernel
-def may_face(game: Game, card: int) -> bool:
+def may_face(game: GameState, card: int) -> bool:
     """Whether this one of the cards shown may be taken. If any is a predator, a predator must be."""
     for index in range(game.shown_count):
         if game.tables.cards[game.shown[index]].predator:
@@ -239,7 +239,7 @@ def may_face(game: Game, card: int) -> bool:
 
 
 @kernel
-def choose_shown(game: Game, card: int) -> None:
+def choose_shown(game: GameState, card: int) -> None:
     """Take one of the cards shown, and discard the others."""
     for index in range(game.shown_count):
         if game.shown[index] != card:
@@ -249,7 +249,7 @@ def choose_shown(game: Game, card: int) -> None:
 
 
 @rare
-def wear(game: Game, seat: int, die: int) -> None:
+def wear(game: GameState, seat: int, die: int) -> None:
     """Take 1 durability from an item, outside A1."""
     set_durability(game, seat, die, game.players[seat].items[die].durability - 1)
     if game.players[seat].items[die].durability == 0:
@@ -257,29 +257,29 @@ def wear(game: Game, seat: int, die: int) -> None:
 
 
 @rare
-def show_advanced(game: Game, count: int) -> None:
+def show_advanced(game: GameState, count: int) -> None:
     """C9: turn up Advanced Skills, and ask which to buy."""
     game.shown_count = min(count, left_in(game, game.tables.advanced))
     for index in range(game.shown_count):
         game.shown[index] = show_from(game, game.tables.advanced)
-    game.step = Step.LEARN
+    game.step = GameStep.LEARN
 
 
 @kernel
-def may_learn(game: Game, card: int) -> bool:
+def may_learn(game: GameState, card: int) -> bool:
     """C9: whether this card is still shown, and the party has the experience to buy it."""
     return game.zone[card] == Zone.SHOWN and game.tables.cards[card].price <= game.experience
 
 
 @rare
-def learn(game: Game, card: int) -> None:
+def learn(game: GameState, card: int) -> None:
     """C9: buy one of the cards shown for the deck. Card 0 ends the buying, and returns the others."""
     if not card:
         for index in range(game.shown_count):
             if game.zone[game.shown[index]] == Zone.SHOWN:
                 restock(game, game.shown[index])
         game.shown_count = 0
-        game.step = Step.CONSEQUENCE
+        game.step = GameStep.CONSEQUENCE
         return
     left = game.experience - game.tables.cards[card].price
     index = game.satchel_count

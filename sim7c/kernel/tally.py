@@ -2,11 +2,11 @@
 
 from sim7c import limits
 from sim7c.compiler.jit import kernel, rare
-from sim7c.kernel.state import Game, Outcome
+from sim7c.kernel.state import GameState, Outcome
 
 
 @kernel
-def _is_food(game: Game, card: int) -> bool:
+def _is_food(game: GameState, card: int) -> bool:
     """Whether a card has an eat action."""
     printed, edible = game.tables.cards[card], False
     for action in range(printed.first_action, printed.end_action):
@@ -15,7 +15,7 @@ def _is_food(game: Game, card: int) -> bool:
 
 
 @kernel
-def _food_held(game: Game) -> int:
+def _food_held(game: GameState) -> int:
     """Return the number of food cards in the items of the characters in play."""
     food = 0
     for seat in range(game.seats):
@@ -27,7 +27,7 @@ def _food_held(game: Game) -> int:
 
 
 @kernel
-def _stage_of(game: Game, action: int) -> int:
+def _stage_of(game: GameState, action: int) -> int:
     """Return the stage that an action is now. One that the routes list several times moves on with each success."""
     earlier = game.wins[action]
     for stage in range(1, game.tables.goal_count + 1):
@@ -39,7 +39,7 @@ def _stage_of(game: Game, action: int) -> int:
 
 
 @rare
-def count_arrival(game: Game, action: int) -> None:
+def count_arrival(game: GameState, action: int) -> None:
     """Count the party's first try of a goal."""
     stage = _stage_of(game, action)
     if game.arrived[stage]:
@@ -56,7 +56,7 @@ def count_arrival(game: Game, action: int) -> None:
 
 
 @kernel
-def count_ending(game: Game) -> None:
+def count_ending(game: GameState) -> None:
     """Count a win for every goal that the party arrived at, or a loss for the last one."""
     if game.outcome == Outcome.WON:
         for stage in range(1, game.tables.goal_count + 1):

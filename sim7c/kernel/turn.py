@@ -9,16 +9,16 @@ from sim7c.kernel.cards import Removal, dismiss, put_away
 from sim7c.kernel.deck import pay_strain
 from sim7c.kernel.hands import limits_now, skill_limit
 from sim7c.kernel.items import free_die, size_limit, swap_items
-from sim7c.kernel.log import Event, finish, log_event
+from sim7c.kernel.log import LogEvent, finish, log_event
 from sim7c.kernel.party import apply_schedule_entry, fill_vacancies, party_site
 from sim7c.kernel.saving import is_table_full
-from sim7c.kernel.state import Game, Outcome, Player, Step
+from sim7c.kernel.state import GameState, GameStep, Outcome, PlayerState
 from sim7c.kernel.work import dequeue, push
 from sim7c.tables.codes import Kind, Section, Verb
 
 
 @rare
-def end_after_revival(game: Game) -> None:
+def end_after_revival(game: GameState) -> None:
     """End the action that a revival interrupted. Its effects are dropped, but cards are still laid or put away."""
     discard_worn_items(game)
     kept = 0
@@ -33,23 +33,23 @@ def end_after_revival(game: Game) -> None:
             kept += 1
     game.depth = kept
     game.act.drifts = False
-    game.step = Step.CONSEQUENCE
+    game.step = GameStep.CONSEQUENCE
 
 
 @rare
-def _drift(game: Game) -> None:
+def _drift(game: GameState) -> None:
     """V2: move the barge and all aboard one section downstream, if it can go on."""
     site = game.act.site
     aboard = seats_at(game, site)
     if aboard and game.section == Section.UPSTREAM:
         game.section = Section.DOWNSTREAM
-        log_event(game, Event.SECTION, game.section, 0, 0, 0)
+        log_event(game, LogEvent.SECTION, game.section, 0, 0, 0)
     else:
         arrive(game, aboard, game.tables.sites[site].downstream)
 
 
 @kernel
-def oversized_die(game: Game, player: Player) -> int:
+def oversized_die(game: GameState, player: PlayerState) -> int:
     """Return the die of an item that has too many cards, or -1."""
     dice = player.dice
     while dice:
@@ -61,7 +61,7 @@ def oversized_die(game: Game, player: Player) -> int:
 
 
 @kernel
-def surplus_kind(game: Game, player: Player) -> int:
+def surplus_kind(game: GameState, player: PlayerState) -> int:
     """A7, E4: return the kind of card of which a character has too many, or NONE."""
     if player.skills > skill_limit(game, player):
         return Kind.SKILL
@@ -73,25 +73,25 @@ def surplus_kind(game: Game, player: Player) -> int:
 
 
 @kernel
-def _check_limits(game: Game) -> None:
+def _check_limits(game: GameState) -> None:
     """A7: ask the first character who is over a limit what to discard."""
     game.over_limit &= game.present
     while game.over_limit:
         game.chooser = lowest_bit(game.over_limit)
         if surplus_kind(game, game.players[game.chooser]) != Kind.NONE:
-            game.step = Step.LIMIT
+            game.step = GameStep.LIMIT
             return
         game.over_limit &= game.over_limit - 1
 
 
 @inlined
-def close(game: Game) -> None:
+def close(game: GameState) -> None:
     """A7: end an action. The strain is paid, a temporary event leaves, the barge drifts, and the limits are checked."""
     if unlikely(game.strain != 0):
         pay_strain(game)
-        if game.step != Step.CLOSE:
+        if game.step != GameStep.CLOSE:
             return
-    game.step = Step.NEXT
+    game.step = GameStep.NEXT
     if game.act.event:
         dismiss(game, game.act.event)
         game.act.event = 0
@@ -103,14 +103,14 @@ def close(game: Game) -> None:
 
 
 @kernel
-def decline(game: Game) -> None:
+def decline(game: GameState) -> None:
     """Decline the first pending card. A temporary event is dismissed."""
     dismiss(game, game.pending[0].card)
     dequeue(game)
 
 
 @kernel
-def _next_chooser(game: Game) -> int:
+def _next_chooser(game: GameState) -> int:
     """Return the seat that speaks first at the next action. The seats take turns."""
     seats = game.present
     for _ in range((game.tables.earlier_actions + game.actions) % count_bits(seats)):
@@ -119,29 +119,29 @@ def _next_chooser(game: Game) -> int:
 
 
 @kernel
-def _is_schedule_due(game: Game) -> bool:
+def _is_schedule_due(game: GameState) -> bool:
     """Whether the next entry of the schedule has come due."""
     index = game.next_scheduled
     return index < game.tables.schedule_count and game.tables.schedule[index].after <= game.actions
 
 
 @rare
-def _change_table(game: Game) -> None:
+def _change_table(game: GameState) -> None:
     """Between actions, seat a new character, follow the schedule, or make room on a full table."""
     if game.vacant:
         fill_vacancies(game)
-        game.step = Step.CLOSE
+        game.step = GameStep.CLOSE
     elif _is_schedule_due(game):
         apply_schedule_entry(game)
-        game.step = Step.CLOSE
+        game.step = GameStep.CLOSE
     elif is_table_full(game):
         site = game.players[game.act.seat].site if game.present >> game.act.seat & 1 else party_site(game)
         place_characters(game, game.present & ~seats_at(game, site), site)
-        game.step = Step.CLEAR
+        game.step = GameStep.CLEAR
 
 
 @inlined
-def prepare_next(game: Game) -> None:
+def prepare_next(game: GameState) -> None:
     """Lead up to the choice of an action. Pending cards come first (T3), and then the explored site is laid (B1)."""
     while game.pending_count:
         game.event_actions = open_event_actions(game)
@@ -151,16 +151,16 @@ def prepare_next(game: Game) -> None:
     if game.opening and not game.pending_count:
         push(game, Verb.OPEN, 0, game.opening, 0, game.act.seat)
         game.opening = game.act.action = game.act.card = 0
-        game.step = Step.CONSEQUENCE
+        game.step = GameStep.CONSEQUENCE
         return
     if unlikely(game.tables.rules.has_table_events | (game.vacant != 0)):
         if not game.pending_count:
             _change_table(game)
-        if game.step != Step.NEXT:
+        if game.step != GameStep.NEXT:
             return
         game.chooser = _next_chooser(game)
-    game.step = Step.ACTION
-    log_event(game, Event.READY, game.actions, 0, 0, 0)
+    game.step = GameStep.ACTION
+    log_event(game, LogEvent.READY, game.actions, 0, 0, 0)
     if game.actions >= game.tables.rules.action_cap:
         finish(game, Outcome.STALLED_CAP)
     elif game.fuel <= 0:
@@ -168,10 +168,10 @@ def prepare_next(game: Game) -> None:
 
 
 @rare
-def trade_items(game: Game, seat: int, die: int, receiver: int, their_top_card: int) -> None:
+def trade_items(game: GameState, seat: int, die: int, receiver: int, their_top_card: int) -> None:
     """I5: give an item, or swap it for the one with that top card, and pay the forced discards."""
     make_active(game, seat)
-    log_event(game, Event.TRADE, seat, die, receiver, int(their_top_card != 0))
+    log_event(game, LogEvent.TRADE, seat, die, receiver, int(their_top_card != 0))
     their_die = game.slot[their_top_card] if their_top_card else free_die(game.players[receiver])
     swap_items(game, seat, die, receiver, their_die)
     push(game, Verb.DISCARD, game.tables.rules.trade_cost, 0, 0, seat)

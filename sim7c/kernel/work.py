@@ -3,12 +3,12 @@
 from sim7c.compiler.intrinsics import unlikely
 from sim7c.compiler.jit import inlined, kernel
 from sim7c.kernel.log import finish
-from sim7c.kernel.state import PENDING_SLOTS, WORK_SLOTS, Game, Outcome
+from sim7c.kernel.state import PENDING_SLOTS, WORK_SLOTS, GameState, Outcome
 from sim7c.tables.codes import Verb
 
 
 @inlined
-def push(game: Game, verb: int, amount: int, subject: int, card: int, seat: int) -> None:
+def push(game: GameState, verb: int, amount: int, subject: int, card: int, seat: int) -> None:
     """Put a task on top of the work stack. If the stack is full, the game stalls at its next step."""
     if unlikely(game.depth == WORK_SLOTS):
         game.fuel = 0
@@ -23,14 +23,14 @@ def push(game: Game, verb: int, amount: int, subject: int, card: int, seat: int)
 
 
 @inlined
-def push_effects(game: Game, op: int, card: int, seat: int) -> None:
+def push_effects(game: GameState, op: int, card: int, seat: int) -> None:
     """Queue the list of effects that starts at this op, for this card and seat. Op 0 is the empty list."""
     if op:
         push(game, Verb.RUN, op, 0, card, seat)
 
 
 @inlined
-def count_step(game: Game) -> bool:
+def count_step(game: GameState) -> bool:
     """Count one step of effects toward their limit. Returns whether the game goes on."""
     game.fuel -= 1
     if unlikely(game.fuel < 0):
@@ -40,7 +40,7 @@ def count_step(game: Game) -> bool:
 
 
 @kernel
-def queue(game: Game, card: int, seats: int) -> None:
+def queue(game: GameState, card: int, seats: int) -> None:
     """T3: have this card's actions offered once the current action ends."""
     for index in range(game.pending_count):
         if game.pending[index].card == card:
@@ -55,7 +55,7 @@ def queue(game: Game, card: int, seats: int) -> None:
 
 
 @kernel
-def dequeue(game: Game) -> None:
+def dequeue(game: GameState) -> None:
     """Remove the first pending card."""
     game.pending_count -= 1
     for index in range(game.pending_count):

@@ -26,7 +26,7 @@ _CURSE_ROW = 0
 _NOWHERE = 127  # a place that no row is above
 
 
-class Cards(NamedTuple):
+class LaneCards(NamedTuple):
     """The decks and piles of one thread's games."""
 
     faces: Rows  # [face, column]
@@ -40,7 +40,7 @@ class Cards(NamedTuple):
 CARDS_TYPE = "int64[:, ::1], UniTuple(int64, 4), int8[:, ::1], int8[:, ::1], int8[:, ::1], int64[:, ::1]"
 
 
-def new_cards(deck: Mapping[Face, int], pile: Mapping[Face, int]) -> Cards:
+def new_cards(deck: Mapping[Face, int], pile: Mapping[Face, int]) -> LaneCards:
     """Allocate games that start from this deck and pile, of at most `limits.DECK` cards together."""
     in_play = Counter(deck) + Counter(pile)
     order = [CURSE, *sorted(in_play.keys() - {CURSE}, key=lambda face: (_sort(face), face))]
@@ -51,7 +51,7 @@ def new_cards(deck: Mapping[Face, int], pile: Mapping[Face, int]) -> Cards:
         -np.diff([face.sevens for face in order], append=0),
     )
     plain, left, right, both = (sum(_sort(face) <= sort for face in order) - 1 for sort in range(4))
-    return Cards(
+    return LaneCards(
         faces=np.column_stack(columns).astype(np.int64),
         ends=(plain, left, right, both),
         deck=new_rows(len(order), np.int8),
@@ -66,20 +66,20 @@ def _sort(face: Face) -> int:
 
 
 @inlined
-def set_out(cards: Cards) -> None:
+def set_out(cards: LaneCards) -> None:
     """Give every lane the deck and pile of the start."""
     for face in range(len(cards.faces)):
         store(cards.deck, face, fill(cards.faces[face, _AT_START], np.int8))
 
 
 @inlined
-def cards_left(cards: Cards) -> Vector:
+def cards_left(cards: LaneCards) -> Vector:
     """Return the size of each lane's deck."""
     return load(cards.deck, cards.ends[_BOTH])
 
 
 @inlined
-def draw(cards: Cards, lanes: Mask, count: int) -> Mask:
+def draw(cards: LaneCards, lanes: Mask, count: int) -> Mask:
     """D2, D3: reveal and discard `count` cards in these lanes. Returns those that took a Curse card from the pile."""
     in_deck = cards_left(cards)
     short = lanes & (in_deck < count)
@@ -95,7 +95,7 @@ def draw(cards: Cards, lanes: Mask, count: int) -> Mask:
 
 
 @inlined
-def _draw_past_the_deck(cards: Cards, lanes: Mask, short: Mask, count: int) -> Mask:
+def _draw_past_the_deck(cards: LaneCards, lanes: Mask, short: Mask, count: int) -> Mask:
     """D2: draw where some lanes have too few cards in the deck.
 
     Such a lane takes its whole deck, which needs no random choice. So one pass picks from the decks of the others and
@@ -113,7 +113,7 @@ def _draw_past_the_deck(cards: Cards, lanes: Mask, short: Mask, count: int) -> M
 
 
 @inlined
-def recover(cards: Cards, lanes: Mask, count: int) -> None:
+def recover(cards: LaneCards, lanes: Mask, count: int) -> None:
     """D4: shuffle `count` random cards of the pile into the deck, in these lanes."""
     in_pile = _in_play(cards, cards.ends[_BOTH]) - cards_left(cards)
     _pick_places(cards, in_pile, fewer(in_pile, fill(count, np.int8)) * lanes, count)
@@ -123,14 +123,14 @@ def recover(cards: Cards, lanes: Mask, count: int) -> None:
 
 
 @inlined
-def revive(cards: Cards, lanes: Mask) -> None:
+def revive(cards: LaneCards, lanes: Mask) -> None:
     """Make the pile and the revealed cards the deck, in these lanes."""
     for face in range(len(cards.faces)):
         store(cards.deck, face, choose(lanes, _in_play(cards, face), load(cards.deck, face)))
 
 
 @inlined
-def successes(cards: Cards, seven_worth: int, single: bool) -> Vector:
+def successes(cards: LaneCards, seven_worth: int, single: bool) -> Vector:
     """F1-F3: return the successes of the last draw, which must have been of at most `limits.COST` cards."""
     plain, left = load(cards.revealed, cards.ends[_PLAIN]), load(cards.revealed, cards.ends[_LEFT])
     right, both = load(cards.revealed, cards.ends[_RIGHT]), load(cards.revealed, cards.ends[_BOTH])
@@ -142,7 +142,7 @@ def successes(cards: Cards, seven_worth: int, single: bool) -> Vector:
 
 
 @inlined
-def _signs_revealed(cards: Cards, sign: int) -> Vector:
+def _signs_revealed(cards: LaneCards, sign: int) -> Vector:
     """Count the stars or the sevens revealed. No sum outgrows a byte, so two lanes share a 16-bit multiplication."""
     signs = view(fill(0, np.uint8), np.int16)
     for face in range(len(cards.faces)):
@@ -152,12 +152,12 @@ def _signs_revealed(cards: Cards, sign: int) -> Vector:
 
 
 @inlined
-def _in_play(cards: Cards, face: int) -> Vector:
+def _in_play(cards: LaneCards, face: int) -> Vector:
     return fill(cards.faces[face, _IN_PLAY], np.int8)
 
 
 @inlined
-def _pick_places(cards: Cards, among: Vector, counts: Vector, most: int) -> None:
+def _pick_places(cards: LaneCards, among: Vector, counts: Vector, most: int) -> None:
     common_key = make_bits(cards.stream, cards.places, most)
     for card in range(most):  # a card's places go over bits that have been used
         places = random_places(cards.places, common_key, card, among - card)
@@ -165,7 +165,7 @@ def _pick_places(cards: Cards, among: Vector, counts: Vector, most: int) -> None
 
 
 @inlined
-def _without_picked(cards: Cards, row: Vector, most: int) -> Vector:
+def _without_picked(cards: LaneCards, row: Vector, most: int) -> Vector:
     for card in range(most):
         row = row - (row > load(cards.places, card))
     return row

@@ -17,7 +17,7 @@ from sim7c.compiler.intrinsics import mix
 from sim7c.compiler.jit import Entry, inlined, interpreted
 from sim7c.compiler.vectors import LANES, Mask, Rows, anyone, fill, first_lanes, load, new_rows, store, total
 from sim7c.content.language.faces import Face
-from sim7c.lanes.cards import CARDS_TYPE, Cards, cards_left, draw, new_cards, recover, revive, set_out, successes
+from sim7c.lanes.cards import CARDS_TYPE, LaneCards, cards_left, draw, new_cards, recover, revive, set_out, successes
 from sim7c.lanes.stream import seed_stream
 
 Tallies = NDArray[np.int64]
@@ -26,7 +26,7 @@ ENDLESS = 2**31 - 1
 """More revivals than the longest route can use."""
 
 
-class Action(NamedTuple):
+class LaneAction(NamedTuple):
     """One action, with bonus successes already taken off its need, and a mode's penalty off its recovery."""
 
     draw: int
@@ -37,7 +37,7 @@ class Action(NamedTuple):
     retry: bool = False
 
 
-_DRAW, _NEED, _SEVENS, _RECOVER, _PENALTY, _RETRY = range(len(Action._fields))
+_DRAW, _NEED, _SEVENS, _RECOVER, _PENALTY, _RETRY = range(len(LaneAction._fields))
 
 TALLIES = ("tries", "succeeded", "revivals", "stalled", "playing", "cards_left")
 """Sums over the games, for each action. The last two are taken after it, among games neither lost nor stalled."""
@@ -48,7 +48,7 @@ _TRIES, _SUCCEEDED, _REVIVALS, _STALLED, _PLAYING, _CARDS_LEFT = range(len(TALLI
 class Trip:
     """All that the lanes need to play a route: its actions, the deck and pile, and the rules."""
 
-    actions: Sequence[Action]
+    actions: Sequence[LaneAction]
     deck: Mapping[Face, int]
     pile: Mapping[Face, int]
     single: bool = False
@@ -61,7 +61,7 @@ class Lanes:
     def __init__(self, trip: Trip, *, seed: int, before_compiling: Callable[[], None] = lambda: None) -> None:
         self._trip, self._seed = trip, seed
         self._key = mix(mix(seed, 0), 0)
-        self._actions = np.array(trip.actions, np.int64).reshape(-1, len(Action._fields))
+        self._actions = np.array(trip.actions, np.int64).reshape(-1, len(LaneAction._fields))
         moves = [_DRAW, _RECOVER, _PENALTY]
         self._actions[:, moves] = self._actions[:, moves].clip(max=sum(trip.deck.values()) + sum(trip.pile.values()))
         self._play = compiled(_ENTRY, before_compiling)
@@ -107,7 +107,7 @@ def play_lanes(
     terms: tuple[int, int, int, int, int],
 ) -> None:
     """Add the games that `terms` names to the tallies. A cached entry point takes `Cards` field by field."""
-    cards = Cards(faces, ends, deck, revealed, places, stream)
+    cards = LaneCards(faces, ends, deck, revealed, places, stream)
     key, first, games, revivals, single = terms
     for played in range(0, games, LANES):
         seed_stream(stream, places, key, (first + played) // LANES)
@@ -124,7 +124,7 @@ _ENTRY = Entry(play_lanes, f"void({CARDS_TYPE}, int32[:, ::1], int64[:, ::1], in
 
 
 @inlined
-def _take_action(cards: Cards, lives: Rows, playing: Mask, action: Rows, tally: Tallies, single: bool) -> Mask:
+def _take_action(cards: LaneCards, lives: Rows, playing: Mask, action: Rows, tally: Tallies, single: bool) -> Mask:
     """A2-A6, as often as the action is tried. Returns the lanes that go on."""
     trying = playing
     for _ in range(limits.TRIES):
@@ -153,7 +153,7 @@ def _take_action(cards: Cards, lives: Rows, playing: Mask, action: Rows, tally: 
 
 
 @inlined
-def _lose_or_revive(cards: Cards, lives: Rows, cursed: Mask, tally: Tallies) -> Mask:
+def _lose_or_revive(cards: LaneCards, lives: Rows, cursed: Mask, tally: Tallies) -> Mask:
     """D2, M: returns the lanes that are lost."""
     left = load(lives, 0)
     revived = cursed & (left > 0)

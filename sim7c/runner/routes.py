@@ -13,7 +13,7 @@ from sim7c.compiler.vectors import LANES
 from sim7c.content.language.faces import CURSE
 from sim7c.content.readers.routes import RouteStep
 from sim7c.errors import InputError
-from sim7c.lanes.routes import ENDLESS, TALLIES, Action, Lanes, Tallies, Trip
+from sim7c.lanes.routes import ENDLESS, TALLIES, LaneAction, Lanes, Tallies, Trip
 from sim7c.odds.exact import success_grid
 from sim7c.odds.position import Position
 from sim7c.runner.blocks import Span
@@ -53,9 +53,9 @@ def unseen_discards(position: Position, left: int | None) -> int:
 def plan(steps: Sequence[RouteStep], position: Position, *, left: int | None) -> Trip:
     """Turn a route's steps into actions for the lanes. `left` first discards the deck, unseen, to that size."""
     mode = position.mode
-    actions = [Action(unseen_discards(position, left))]
+    actions = [LaneAction(unseen_discards(position, left))]
     for step in steps:
-        action = Action(
+        action = LaneAction(
             draw=step.draw,
             need=0 if not step.need or position.always_succeeds(step.draw) else max(step.need - step.bonus, 0),
             sevens=step.sevens,
@@ -73,7 +73,7 @@ def plan(steps: Sequence[RouteStep], position: Position, *, left: int | None) ->
     return Trip(actions, position.deck, position.pile, single=position.single, revivals=revivals)
 
 
-def _can_end(action: Action, position: Position) -> bool:
+def _can_end(action: LaneAction, position: Position) -> bool:
     cards = position.deck + position.pile
     if cards[CURSE] and action.draw + action.penalty and not position.mode.endless:
         return True

@@ -18,9 +18,9 @@ from sim7c.tables import layout
 from sim7c.tables.bytecode import Assembler
 from sim7c.tables.codes import Kind, ScheduleEvent, Secret, Section, TargetKind
 from sim7c.tables.geography import DIRECTIONS, lay_out_sites
-from sim7c.tables.inventory import CardGroup, Inventory
+from sim7c.tables.inventory import CardGroup, CardInventory
 from sim7c.tables.keys import luck_key
-from sim7c.tables.layout import Action, Area, Card, Tables
+from sim7c.tables.layout import ActionRecord, AreaRecord, CardRecord, Tables
 from sim7c.tables.names import ActionName, Design, Names
 from sim7c.tables.placements import place
 
@@ -82,15 +82,15 @@ def pack_face(face: Face) -> int:
 class _Builder:
     def __init__(self, scenario: Scenario, players: int, mode: schema.Mode) -> None:
         self.scenario, self.content, self.players, self.mode = scenario, scenario.content, players, mode
-        self.inventory = Inventory(scenario, players, mode)
+        self.inventory = CardInventory(scenario, players, mode)
         self.names = Names(curses=list(scenario.curses))
         self.names.numbers += self.inventory.number_of
         self.names.characters += self.inventory.character_of
         self.names.areas += ["", *sorted(self.content.areas)]  # area 1 is for terrains that name none
         self.code = Assembler(scenario, self.inventory, self.names)
-        self.actions = [Action()]
+        self.actions = [ActionRecord()]
         self.priced: dict[int, Keys] = {}
-        self.cards = [Card()]
+        self.cards = [CardRecord()]
         self.card_keys = [0]
         self.events = [0] * limits.EVENTS_ON_TERRAIN
 
@@ -100,7 +100,7 @@ class _Builder:
         for group in inventory.groups:
             self._add_group(group)
         areas = [
-            Area(),
+            AreaRecord(),
             *(self._area(name, self.content.areas.get(name, schema.Area())) for name in self.names.areas[1:]),
         ]
         rules = self._rules()
@@ -135,7 +135,9 @@ class _Builder:
             seated=seated + [0] * (limits.PLAYERS - len(seated)),
             characters=inventory.characters,
             schedule=[
-                layout.ScheduleEntry(after=entry.after, event=ScheduleEvent[entry.event.upper()], seat=entry.player - 1)
+                layout.ScheduleRecord(
+                    after=entry.after, event=ScheduleEvent[entry.event.upper()], seat=entry.player - 1
+                )
                 for entry in sorted(self.content.schedule.values(), key=lambda entry: entry.after)
             ],
             areas=areas,
@@ -162,11 +164,11 @@ class _Builder:
             self.actions[action_of[goal]].goals += 1
         return [[action_of[goal] for goal in curse.route] for curse in curses]
 
-    def _rules(self) -> layout.Rules:
+    def _rules(self) -> layout.RulesRecord:
         rules, mode = self.content.rules, self.mode
         murder = self._add_action(("modes", "traitor", "murder"), mode.murder, None, 0) if mode.murder else 0
         by_count = [rules.limits_for(max(1, count)) for count in range(1 + limits.PLAYERS)]
-        return layout.Rules(
+        return layout.RulesRecord(
             players=self.players,
             single_halves=rules.halves == "single",
             saving=rules.saving,
@@ -186,13 +188,13 @@ class _Builder:
             revivals=_ENDLESS if mode.endless else min(mode.revivals, _ENDLESS),
             action_cap=rules.action_cap,
             strain=rules.strain,
-            limits=[layout.Limits(**one.model_dump()) for one in by_count],
+            limits=[layout.LimitsRecord(**one.model_dump()) for one in by_count],
         )
 
-    def _area(self, name: str, area: schema.Area) -> Area:
+    def _area(self, name: str, area: schema.Area) -> AreaRecord:
         if name in self.content.areas:
             self.priced[len(self.actions)] = "areas", name, "explore"
-        return Area(
+        return AreaRecord(
             forbids=sum({self.code.type_bits[kind] for kind in area.forbids}),
             number=self.code.number(f"area {name}"),
             explore=self._add_action(("areas", name or "fog", "explore"), area.explore, None, 0),
@@ -208,7 +210,7 @@ class _Builder:
         required = code.prerequisites([parse_condition(phrase) for phrase in action.requires])
         discounts = sorted((code.resource_bits[name], cards) for name, cards in action.discounts.items())
         self.actions.append(
-            Action(
+            ActionRecord(
                 key=luck_key(*keys),
                 type_bit=code.type_bits[placed.type],
                 discounted=sum(bit for bit, _ in discounts),
@@ -263,7 +265,7 @@ class _Builder:
             fields["active_when_held"] = bool(source.effects) and not in_item
         if printed:
             fields |= self._printed_fields(printed)
-        card = Card(
+        card = CardRecord(
             kind=Kind.SKILL if kind == "advanced" else Kind[kind.upper()],
             face=pack_face(parse_face(group.face)) if group.face else 0,
             **fields,

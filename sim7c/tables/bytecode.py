@@ -9,8 +9,8 @@ from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
 from sim7c.tables import layout
 from sim7c.tables.codes import Ongoing, Test, Verb
-from sim7c.tables.inventory import Inventory
-from sim7c.tables.layout import Banner, Condition, Modifier, Op
+from sim7c.tables.inventory import CardInventory
+from sim7c.tables.layout import BannerRecord, ConditionRecord, ModifierRecord, OpRecord
 from sim7c.tables.names import Names
 
 SPECS: dict[int, VerbSpec] = {Verb[spec.opcode]: spec for spec in reversed(VERBS.values())}
@@ -29,17 +29,17 @@ def opcodes_with(traits: Trait) -> frozenset[int]:
 class Assembler:
     """Collects the ops of one scenario. A number that no card has becomes 0, the empty one."""
 
-    def __init__(self, scenario: Scenario, inventory: Inventory, names: Names) -> None:
+    def __init__(self, scenario: Scenario, inventory: CardInventory, names: Names) -> None:
         self._scenario, self._inventory, self._names = scenario, inventory, names
         self._counters: dict[str, int] = {}
         self._keywords: dict[str, int] = {}
         self._programs: dict[tuple[effects.Effect, ...], int] = {(): 0}
         self.type_bits = {name: 1 << index for index, name in enumerate(scenario.content.action_types)}
         self.resource_bits = {name: 1 << index for index, name in enumerate(scenario.content.resources)}
-        self.ops = [Op()]
-        self.conditions = [Condition()]
-        self.modifiers = [Modifier()]
-        self.banners = [Banner()]
+        self.ops = [OpRecord()]
+        self.conditions = [ConditionRecord()]
+        self.modifiers = [ModifierRecord()]
+        self.banners = [BannerRecord()]
         self.options = [0]
 
     def number(self, key: str | None) -> int:
@@ -60,7 +60,7 @@ class Assembler:
                     self.program((effect._replace(per=""),))
             self._programs[phrases] = len(self.ops)
             self._emit(phrases)
-            self.ops.append(Op(verb=Verb.END))
+            self.ops.append(OpRecord(verb=Verb.END))
             for index in range(self._programs[phrases], len(self.ops) - 1):
                 op = self.ops[index]
                 op.then = self._past_jumps(index + 1)
@@ -77,17 +77,19 @@ class Assembler:
         self.conditions += records
         return range(len(self.conditions) - len(records), len(self.conditions))
 
-    def _condition(self, parsed: effects.Condition) -> Condition:
+    def _condition(self, parsed: effects.Condition) -> ConditionRecord:
         unforeseen = not {"successes", "involved"}.isdisjoint(parsed.values_read())
         if parsed.parts:
             stored = self._stored(parsed.leaves())
             sizes = [len(part.leaves()) for part in (parsed.parts if parsed.test == "any" else (parsed,))]
             for index, joined in zip(stored, [at < size - 1 for size in sizes for at in range(size)], strict=True):
                 self.conditions[index].needs_next = joined
-            return Condition(test=Test.ANY, subject=stored.start, high=len(stored), unforeseen=unforeseen)
+            return ConditionRecord(test=Test.ANY, subject=stored.start, high=len(stored), unforeseen=unforeseen)
         test, subject = self._measured(parsed)
         low, high = (parsed.low, parsed.high) if parsed.values_read() else (1, 1)
-        return Condition(test=test, negated=parsed.negated, subject=subject, low=low, high=high, unforeseen=unforeseen)
+        return ConditionRecord(
+            test=test, negated=parsed.negated, subject=subject, low=low, high=high, unforeseen=unforeseen
+        )
 
     def _measured(self, parsed: effects.Condition) -> tuple[Test, int]:
         name = parsed.name
@@ -114,7 +116,7 @@ class Assembler:
         """Return the first of the conditions that only measure these counters or gauges."""
         return self._stored([effects.Condition("compare", name, low=1, high=1) for name in names]).start
 
-    def add_modifiers(self, phrases: Sequence[str], area: int) -> list[Modifier]:
+    def add_modifiers(self, phrases: Sequence[str], area: int) -> list[ModifierRecord]:
         """Add lasting effects that hold in this area alone, or with 0 wherever their card reaches."""
         added = [self._modifier(modifiers.parse_modifier(phrase), area) for phrase in phrases]
         self.modifiers += added
@@ -124,7 +126,7 @@ class Assembler:
     def _types(self, names: Sequence[str]) -> int:
         return sum(self.type_bits.values() if modifiers.ANY in names else {self.type_bits[name] for name in names})
 
-    def _modifier(self, parsed: modifiers.Modifier, area: int) -> Modifier:
+    def _modifier(self, parsed: modifiers.Modifier, area: int) -> ModifierRecord:
         types = self._types(parsed.types)
         late = parsed.redraws or (parsed.price and not parsed.shapes_the_draw)
         sums = 1
@@ -136,7 +138,7 @@ class Assembler:
             Ongoing.SUPPLIES: sum({self.resource_bits[name] for name in parsed.supplies}),
             Ongoing.TRIGGERS: self._types(parsed.after),
         }
-        return Modifier(
+        return ModifierRecord(
             early_types=0 if late else types,
             late_types=layout.PROTECTS if parsed.prevents or parsed.shields else types if late else 0,
             paid_with=self.keywords([parsed.paid_with]) if parsed.paid_with not in ("", modifiers.THIS) else 0,
@@ -196,34 +198,36 @@ class Assembler:
 
     def _emit(self, phrases: tuple[effects.Effect, ...]) -> None:
         """Append the ops of these effects. A block's op holds the index at which to go on after it."""
-        branch = Op()
+        branch = OpRecord()
         for effect in phrases:
             if effect.verb not in _BLOCKS:
                 self.ops.append(self._decision(effect) if effect.body else self._simple(effect))
                 continue
             verb = _BLOCKS[effect.verb]
-            op = Op(verb=verb, subject=self._stored([effect.condition]).start if effect.condition else 0)
+            op = OpRecord(verb=verb, subject=self._stored([effect.condition]).start if effect.condition else 0)
             self.ops.append(op)
             if verb == Verb.JUMP:
                 branch.amount = len(self.ops)
             self._emit(effect.body)
             if verb == Verb.EVERYONE:
-                self.ops.append(Op(verb=Verb.END))
+                self.ops.append(OpRecord(verb=Verb.END))
             op.amount = len(self.ops)
             branch = op
 
-    def _decision(self, effect: effects.Effect) -> Op:
+    def _decision(self, effect: effects.Effect) -> OpRecord:
         first = len(self.options)
         self.options += [self._programs[option.body] for option in effect.body]
         self._names.options += [effects.describe(option.body) for option in effect.body]
-        return Op(verb=_DECISIONS[effect.verb], amount=first, subject=len(effect.body))
+        return OpRecord(verb=_DECISIONS[effect.verb], amount=first, subject=len(effect.body))
 
-    def _simple(self, effect: effects.Effect) -> Op:
+    def _simple(self, effect: effects.Effect) -> OpRecord:
         if effect.per:
-            return Op(verb=Verb.PER, amount=self._programs[effect._replace(per=""),], subject=self._values(effect.per))
+            return OpRecord(
+                verb=Verb.PER, amount=self._programs[effect._replace(per=""),], subject=self._values(effect.per)
+            )
         if effect.verb == "explore":
-            return Op(verb=Verb.EXPLORE, amount=1)
-        op = Op(verb=Verb[VERBS[effect.verb].opcode], amount=effect.amount, subject=self.number(effect.number))
+            return OpRecord(verb=Verb.EXPLORE, amount=1)
+        op = OpRecord(verb=Verb[VERBS[effect.verb].opcode], amount=effect.amount, subject=self.number(effect.number))
         if effect.has(Trait.COUNTS):
             op.amount *= -1 if effect.has(Trait.PRICE) else 1
             op.subject = self._counter(effect.name)
@@ -234,7 +238,10 @@ class Assembler:
             op.subject = self._keyword(effect.name) if effect.name else -1
         elif op.verb in (Verb.BANNER, Verb.BANNER_EACH):
             op.amount = len(self.banners)
-            self.banners += [*(self._banner(effect) if op.verb == Verb.BANNER else self._banner_sums(effect)), Banner()]
+            self.banners += [
+                *(self._banner(effect) if op.verb == Verb.BANNER else self._banner_sums(effect)),
+                BannerRecord(),
+            ]
             self.require(len(self.banners), layout.BANNER_SLOTS, "choices under banners")
         return op
 
@@ -245,17 +252,21 @@ class Assembler:
         groups.sort(key=lambda pair: bool(pair[1].durability and pair[1].wears))
         return [(group.first + copy, card.banners[banner]) for group, card in groups for copy in range(group.copies)]
 
-    def _banner(self, effect: effects.Effect) -> list[Banner]:
+    def _banner(self, effect: effects.Effect) -> list[BannerRecord]:
         """C3: the cards that bear this banner, each with the number that it leads to."""
         entries = [
-            Banner(card=card, number=self.number(effects.plus(effect.number, value)), value=value)
+            BannerRecord(card=card, number=self.number(effects.plus(effect.number, value)), value=value)
             for card, value in sorted(self._bearers(effect.name))
         ]
         return [entry for entry in entries if entry.number]
 
-    def _banner_sums(self, effect: effects.Effect) -> list[Banner]:
+    def _banner_sums(self, effect: effects.Effect) -> list[BannerRecord]:
         """C3: the cards that bear this banner, and then the numbers that their values can add up to."""
         bearers = self._bearers(effect.name)
         totals = effects.banner_totals(value for _, value in bearers)
-        targets = [Banner(number=self.number(effects.plus(effect.number, total)), value=total) for total in totals]
-        return [Banner(card=card, value=value) for card, value in bearers] + [one for one in targets if one.number]
+        targets = [
+            BannerRecord(number=self.number(effects.plus(effect.number, total)), value=total) for total in totals
+        ]
+        return [BannerRecord(card=card, value=value) for card, value in bearers] + [
+            one for one in targets if one.number
+        ]

@@ -95,7 +95,7 @@ class Test(Codes):
     CHARACTER = 10
     AREA = 11
     DIFFERENCE = 12  # the measure of the condition `subject`, less that of the next
-    ANY = 13  # the conditions from `subject` on, `high` of them; see `Condition.needs_next`
+    ANY = 13  # the conditions from `subject` on, `high` of them; see `ConditionRecord.needs_next`
 
 
 class Ongoing(Codes):

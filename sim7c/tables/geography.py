@@ -3,15 +3,15 @@
 from typing import get_args
 
 from sim7c.content.language import schema
-from sim7c.tables.inventory import Inventory
+from sim7c.tables.inventory import CardInventory
 from sim7c.tables.keys import luck_key
-from sim7c.tables.layout import Site
+from sim7c.tables.layout import SiteRecord
 from sim7c.tables.names import Names, SiteName
 
 DIRECTIONS: tuple[schema.Direction, ...] = get_args(schema.Direction)
 
 
-def lay_out_sites(inventory: Inventory, names: Names) -> list[Site]:
+def lay_out_sites(inventory: CardInventory, names: Names) -> list[SiteRecord]:
     """Return the sites, with each number told its own. An arrow to a number that no card has is left out."""
     cards: dict[str, list[tuple[str, schema.Card]]] = {}
     for lot in inventory.groups:
@@ -22,7 +22,7 @@ def lay_out_sites(inventory: Inventory, names: Names) -> list[Site]:
         key for key, group in cards.items() if key in named or any(c.kind in ("terrain", "obstacle") for _, c in group)
     ]
     site_of = {key: index + 1 for index, key in enumerate(keys)}
-    sites = [Site(arrows=[0] * len(DIRECTIONS))]
+    sites = [SiteRecord(arrows=[0] * len(DIRECTIONS))]
     for key in keys:
         name, first = cards[key][0]
         card = next((card for _, card in cards[key] if card.arrows), first)
@@ -32,7 +32,7 @@ def lay_out_sites(inventory: Inventory, names: Names) -> list[Site]:
             0 if other == site_of[key] or other in arrows[:index] else other for index, other in enumerate(arrows)
         ]
         sites.append(
-            Site(
+            SiteRecord(
                 key=luck_key("site", key),
                 arrows=arrows,
                 number=inventory.number_of[key],
@@ -50,6 +50,6 @@ def lay_out_sites(inventory: Inventory, names: Names) -> list[Site]:
     return sites
 
 
-def _is_walkable(site: Site) -> bool:
+def _is_walkable(site: SiteRecord) -> bool:
     """V1, V2: whether ordinary moves are allowed, which they are not where the wind rose or Flow shows."""
     return not site.wind and not site.downstream

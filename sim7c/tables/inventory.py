@@ -17,7 +17,7 @@ from sim7c.content.language import schema
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
 from sim7c.tables.keys import luck_key
-from sim7c.tables.layout import Character, Number, Stack
+from sim7c.tables.layout import CharacterRecord, NumberRecord, StackRecord
 
 Printed = schema.Card | schema.Character | schema.Area
 
@@ -35,7 +35,7 @@ class CardGroup(NamedTuple):
     stack: int = 0
 
 
-class Inventory:
+class CardInventory:
     """The cards of a scenario at one player count and mode."""
 
     def __init__(self, scenario: Scenario, players: int, mode: schema.Mode) -> None:
@@ -43,10 +43,10 @@ class Inventory:
         self._cards = dict(sorted(survey.cards_in_box(scenario.content).items()))
         self.groups: list[CardGroup] = []
         self.count = 1
-        self.stacks = [Stack()]
-        self.numbers = [Number()]
+        self.stacks = [StackRecord()]
+        self.numbers = [NumberRecord()]
         self.number_of: dict[str, int] = {}
-        self.characters = [Character()]
+        self.characters = [CharacterRecord()]
         self.character_of: dict[str, int] = {}
         self._add_common_cards(mode)
         self.common_cards = self.count - 1
@@ -100,7 +100,7 @@ class Inventory:
             self.character_of[name] = len(self.characters)
             first = self.count
             self._add_skills(name, content.deck.character)
-            self.characters.append(Character(first_skill=first, end_skill=self.count))
+            self.characters.append(CharacterRecord(first_skill=first, end_skill=self.count))
         sizes = {
             name: self.characters[i].end_skill - self.characters[i].first_skill for name, i in self.character_of.items()
         }
@@ -116,7 +116,7 @@ class Inventory:
         stack, first = len(self.stacks), self.count
         for name, card in cards.items():
             self._add(name, card, card.deck_face, card.copies, number=number, stack=stack)
-        self.stacks.append(Stack(key=key, first=first, size=self.count - first, mixed=len(cards) > 1))
+        self.stacks.append(StackRecord(key=key, first=first, size=self.count - first, mixed=len(cards) > 1))
         return stack
 
     def _add_numbers(self, cards: Mapping[str, schema.Card]) -> None:
@@ -130,4 +130,4 @@ class Inventory:
                 color: self._add_stack(own, luck_key(color, key), index)
                 for color, own in (("green", green), ("gold", gold))
             }
-            self.numbers.append(Number(**stacks, first_card=first, end_card=self.count))
+            self.numbers.append(NumberRecord(**stacks, first_card=first, end_card=self.count))

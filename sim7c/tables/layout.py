@@ -31,7 +31,7 @@ FACE_MASK = (1 << FACE_BITS) - 1
 STARS, LEFTS, RIGHTS, BOTHS, SEVENS, CURSES = range(0, 6 * FACE_BITS, FACE_BITS)
 
 
-class Placement(Constant):
+class PlacementRecord(Constant):
     """One step in setting up a position."""
 
     amount: I32 = 0
@@ -42,7 +42,7 @@ class Placement(Constant):
     seat: U8 = 0
 
 
-class Card(Constant):
+class CardRecord(Constant):
     """One physical card. Copies share a design, and so its actions and effects."""
 
     face: I64 = 0
@@ -78,7 +78,7 @@ class Card(Constant):
     discards: bool = False
 
 
-class Modifier(Constant):
+class ModifierRecord(Constant):
     """A lasting effect."""
 
     early_types: I64 = 0  # the action types that it bears on before the draw
@@ -107,7 +107,7 @@ class Modifier(Constant):
     ignores: U8 = 0  # for a trigger, bit 0 is set if failures do not set it off, and bit 1 if successes do not
 
 
-class Action(Constant):
+class ActionRecord(Constant):
     """An action of a card, of fog, or the traitor's."""
 
     key: I64 = 0  # for its luck
@@ -136,7 +136,7 @@ class Action(Constant):
     discounts: Annotated[list[U8], 4] = field(default_factory=list)  # in the order of the bits of `discounted`
 
 
-class Op(Constant):
+class OpRecord(Constant):
     """One instruction. For IF, JUMP and EVERYONE, `amount` is where to go on."""
 
     verb: U8 = 0
@@ -146,7 +146,7 @@ class Op(Constant):
     otherwise: I32 = 0  # likewise for `amount`
 
 
-class Condition(Constant):
+class ConditionRecord(Constant):
     """Holds when a measure lies in low..high, or, if negated, outside."""
 
     test: U8 = 0
@@ -158,7 +158,7 @@ class Condition(Constant):
     high: I32 = 0
 
 
-class Banner(Constant):
+class BannerRecord(Constant):
     """C3: with this card, that number may be taken. A banner's entries end with an empty one.
 
     Where values add up, the cards come first, each with its value. The numbers follow, each with the total it takes.
@@ -169,7 +169,7 @@ class Banner(Constant):
     value: I16 = 0
 
 
-class Stack(Constant):
+class StackRecord(Constant):
     """Cards that are drawn from at random: one colour of one number, an Exploration deck, or the Advanced Skills."""
 
     key: I64 = 0  # for its luck
@@ -178,7 +178,7 @@ class Stack(Constant):
     mixed: bool = False  # its cards are not all alike
 
 
-class Number(Constant):
+class NumberRecord(Constant):
     """A card number. An Exploration deck is a number of its own."""
 
     green: I16 = 0  # a stack; for a white number, the white one
@@ -189,7 +189,7 @@ class Number(Constant):
     ground: I16 = 0  # for a white number, the green one with its digits
 
 
-class Site(Constant):
+class SiteRecord(Constant):
     """A place on the map, where a terrain or obstacle lies once it is uncovered."""
 
     key: I64 = 0  # for an agent's luck
@@ -201,7 +201,7 @@ class Site(Constant):
     obstacle: bool = False
 
 
-class Area(Constant):
+class AreaRecord(Constant):
     """A part of the map: the action on its fog, its Exploration deck, and what holds on its terrains."""
 
     forbids: I64 = 0
@@ -210,7 +210,7 @@ class Area(Constant):
     card: I16 = 0  # the bearer of its lasting effects
 
 
-class Character(Constant):
+class CharacterRecord(Constant):
     """A Character card and its own Skill cards."""
 
     card: I16 = 0
@@ -218,7 +218,7 @@ class Character(Constant):
     end_skill: I16 = 0
 
 
-class Limits(Constant):
+class LimitsRecord(Constant):
     """S2: what one character may hold."""
 
     items: U8 = 0
@@ -227,7 +227,7 @@ class Limits(Constant):
     bonus_hand: U8 = 0
 
 
-class ScheduleEntry(Constant):
+class ScheduleRecord(Constant):
     """An entry of the schedule."""
 
     after: I32 = 0
@@ -235,7 +235,7 @@ class ScheduleEntry(Constant):
     seat: U8 = 0
 
 
-class Rules(Constant):
+class RulesRecord(Constant):
     """The settings and the modes."""
 
     players: U8
@@ -257,13 +257,13 @@ class Rules(Constant):
     revivals: I32
     action_cap: I32
     strain: I32
-    limits: Annotated[list[Limits], 1 + limits.PLAYERS]  # by the number at the table
+    limits: Annotated[list[LimitsRecord], 1 + limits.PLAYERS]  # by the number at the table
 
 
 class Tables(Constant):
     """All the tables of one scenario, at one player count and mode."""
 
-    rules: Rules
+    rules: RulesRecord
     start: I16  # a site
     setup: I32  # an op
     all_curses: I32
@@ -281,22 +281,22 @@ class Tables(Constant):
     area_count: U8
     spares_items: bool  # some card keeps its durability when used
     seated: Annotated[list[U8], limits.PLAYERS]  # the character of each seat; 0 is dealt at random
-    characters: Annotated[list[Character], 1 + limits.CHARACTERS]
-    schedule: Annotated[list[ScheduleEntry], limits.SCHEDULE]
-    areas: Annotated[list[Area], 2 + limits.AREAS]
-    cards: Annotated[list[Card], CARD_SLOTS]
+    characters: Annotated[list[CharacterRecord], 1 + limits.CHARACTERS]
+    schedule: Annotated[list[ScheduleRecord], limits.SCHEDULE]
+    areas: Annotated[list[AreaRecord], 2 + limits.AREAS]
+    cards: Annotated[list[CardRecord], CARD_SLOTS]
     card_keys: Annotated[list[I64], CARD_SLOTS]  # for their luck
     goals: Annotated[list[I16], 1 + limits.GOALS]  # the actions of the routes, one curse after another
     events: Annotated[list[I16], CARD_SLOTS * limits.EVENTS_ON_TERRAIN]  # numbers laid with each card
-    actions: Annotated[list[Action], ACTION_SLOTS]
-    modifiers: Annotated[list[Modifier], 1 + limits.MODIFIERS]
-    numbers: Annotated[list[Number], NUMBER_SLOTS]
-    stacks: Annotated[list[Stack], STACK_SLOTS]
-    sites: Annotated[list[Site], SITE_SLOTS]
-    ops: Annotated[list[Op], OP_SLOTS]
-    conditions: Annotated[list[Condition], 1 + limits.EFFECTS]
-    banners: Annotated[list[Banner], BANNER_SLOTS]
+    actions: Annotated[list[ActionRecord], ACTION_SLOTS]
+    modifiers: Annotated[list[ModifierRecord], 1 + limits.MODIFIERS]
+    numbers: Annotated[list[NumberRecord], NUMBER_SLOTS]
+    stacks: Annotated[list[StackRecord], STACK_SLOTS]
+    sites: Annotated[list[SiteRecord], SITE_SLOTS]
+    ops: Annotated[list[OpRecord], OP_SLOTS]
+    conditions: Annotated[list[ConditionRecord], 1 + limits.EFFECTS]
+    banners: Annotated[list[BannerRecord], BANNER_SLOTS]
     options: Annotated[list[I32], OPTION_SLOTS]  # of `may` and `either`: the first op of each
     earlier_actions: I32 = 0  # those taken before the position
     placement_count: I16 = 0  # if there are any, a game starts from a position
-    placements: Annotated[list[Placement], PLACEMENT_SLOTS] = field(default_factory=list)
+    placements: Annotated[list[PlacementRecord], PLACEMENT_SLOTS] = field(default_factory=list)

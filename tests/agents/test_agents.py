@@ -11,7 +11,7 @@ from sim7c.content.language.weights import Agent
 from sim7c.content.readers.sources import shipped_curses
 from sim7c.content.setup import combined_agent
 from sim7c.engine.games import Cell, Outcome
-from sim7c.kernel.log import Event
+from sim7c.kernel.log import LogEvent
 from sim7c.runner.trials import stalls_of, wins_of
 from tests.support.command import CASES, ROOT
 from tests.support.curses import break_even
@@ -93,8 +93,8 @@ def test_a_first_time_party_walks_farther_and_misses_hidden_numbers():
         cell = Cell(scenario, 2, "immortal", agent)
         return sum(np.sum(cell.log(0, game)[:, 0] == event) for game in range(20))
 
-    assert count(Event.MOVE, "first-time") > count(Event.MOVE, "veteran")
-    assert count(Event.SECRET, "first-time", 0.2) < 0.7 * count(Event.SECRET, "first-time", 1.0)
+    assert count(LogEvent.MOVE, "first-time") > count(LogEvent.MOVE, "veteran")
+    assert count(LogEvent.SECRET, "first-time", 0.2) < 0.7 * count(LogEvent.SECRET, "first-time", 1.0)
 
 
 def test_land_that_cannot_be_reached_does_not_change_what_items_are_worth(tmp_path):

@@ -4,7 +4,7 @@ import pytest
 
 import sim7c
 from sim7c.engine.games import Cell
-from sim7c.kernel.log import Event
+from sim7c.kernel.log import LogEvent
 from sim7c.runner.trials import stalls_of, wins_of
 from tests.support.command import CASES
 from tests.support.curses import break_even, generated_curse
@@ -132,7 +132,7 @@ def test_a_party_that_forgets_at_a_save_explores_more():
     def fogs(agent, forgetting):
         changes = [f"rules.forgetting={forgetting}", "agents.*.save_margin=-10", "rules.save_interval=30"]
         cell = Cell(sim7c.load("dark-chest", overrides=changes), 1, "immortal", agent)
-        return sum(int((cell.log(0, game)[:, 0] == Event.FOG).sum()) for game in range(20))
+        return sum(int((cell.log(0, game)[:, 0] == LogEvent.FOG).sum()) for game in range(20))
 
     assert fogs("first-time", "true") > 1.05 * fogs("first-time", "false")
     assert fogs("veteran", "true") == fogs("veteran", "false")

@@ -11,7 +11,7 @@ from sim7c.engine.games import Cell
 from sim7c.engine.stepping import Stepper
 from sim7c.engine.workspaces import new_game
 from sim7c.kernel.game import advance, start
-from sim7c.kernel.state import Step, Zone
+from sim7c.kernel.state import GameStep, Zone
 from sim7c.tables.placements import place
 
 SCHEDULE = """
@@ -112,7 +112,7 @@ def round_trips(cell, games, seed=0):
         stepper.begin(seed, number)
         game = stepper.game
         while stepper.legal and game.actions < 300:
-            if game.step == Step.ACTION and (situation(game) not in met or chance.random() < 0.01):
+            if game.step == GameStep.ACTION and (situation(game) not in met or chance.random() < 0.01):
                 met.add(situation(game))
                 position = stepper.position()
                 assert reader.read(position) == table_of(game, cell.names), (number, position)
@@ -154,7 +154,7 @@ def test_the_file_of_a_replay_sets_up_the_same_table_compiled(tmp_path, curse):
     sim7c.replay(scenario, 1, players=2, mode="immortal").position(90, file)
     played = Stepper(Cell(scenario, 2, "immortal", "steady"))
     played.begin(0, 1)
-    while (played.game.actions, played.game.step) != (90, Step.ACTION):
+    while (played.game.actions, played.game.step) != (90, GameStep.ACTION):
         played.take(played.suggestion)
     resumed = Stepper(Cell(scenario.starting_from(file), 2, "immortal", "steady"))
     resumed.begin(5, 7)

@@ -14,7 +14,7 @@ from sim7c.content.readers.sources import shipped_curses
 from sim7c.content.scenario import load
 from sim7c.content.survey import effect_lists
 from sim7c.engine.games import Cell, Outcome
-from sim7c.kernel.log import Event
+from sim7c.kernel.log import LogEvent
 from sim7c.kernel.state import Zone
 from sim7c.tables.codes import Verb
 
@@ -44,13 +44,13 @@ class Unseen:
     def strike(self, cell, log):
         """Strike off the cards that left their deck, the actions that succeeded and the effects that applied."""
         names = cell.names
-        puts, uses = rows(log, Event.CARD), rows(log, Event.USE)
+        puts, uses = rows(log, LogEvent.CARD), rows(log, LogEvent.USE)
         ids = {card: names.designs[names.cards[card]].id for card in np.unique(puts[:, 0]).tolist()}
         self.cards -= {ids[card] for card in np.unique(puts[puts[:, 1] != Zone.STOCK, 0]).tolist()}
-        steps = log[np.isin(log[:, 0], [Event.BEGIN, Event.RESULT])]
-        won = steps[:-1][(steps[1:, 0] == Event.RESULT) & (steps[1:, 3] == 1), 3]
-        self.actions -= {names.actions[action].path for action in {*won.tolist(), *rows(log, Event.SECRET)[:, 2]}}
-        applied = np.concatenate([uses[uses[:, 2] > 0], rows(log, Event.TRIGGER)])
+        steps = log[np.isin(log[:, 0], [LogEvent.BEGIN, LogEvent.RESULT])]
+        won = steps[:-1][(steps[1:, 0] == LogEvent.RESULT) & (steps[1:, 3] == 1), 3]
+        self.actions -= {names.actions[action].path for action in {*won.tolist(), *rows(log, LogEvent.SECRET)[:, 2]}}
+        applied = np.concatenate([uses[uses[:, 2] > 0], rows(log, LogEvent.TRIGGER)])
         for card, modifier in set(map(tuple, applied[:, 1:3].tolist())):
             self.effects.discard((names.designs[names.cards[card]].id, names.modifiers[modifier]))
         held = {ids[card] for card in np.unique(puts[np.isin(puts[:, 1], [Zone.HAND, Zone.ITEM]), 0]).tolist()}
@@ -73,10 +73,10 @@ class Table:
 
     def follow(self, log):
         readers = {
-            Event.CARD: self.put,
-            Event.BEGIN: self.begin,
-            Event.USE: self.use,
-            Event.READY: self.ready,
+            LogEvent.CARD: self.put,
+            LogEvent.BEGIN: self.begin,
+            LogEvent.USE: self.use,
+            LogEvent.READY: self.ready,
         }
         for event, *numbers in log[np.isin(log[:, 0], list(readers))].tolist():
             readers[event](*numbers)
@@ -149,8 +149,8 @@ def test_every_lasting_effect_applies(unseen):
 def is_split(log):
     """Whether the characters stood on different terrains between two actions."""
     sites = {}
-    for event, seat, site, *_ in log[np.isin(log[:, 0], [Event.MOVE, Event.READY])].tolist():
-        if event == Event.MOVE:
+    for event, seat, site, *_ in log[np.isin(log[:, 0], [LogEvent.MOVE, LogEvent.READY])].tolist():
+        if event == LogEvent.MOVE:
             sites[seat] = site
         elif len(set(sites.values()) - {0}) > 1:
             return True
@@ -168,7 +168,7 @@ def first_game(cell, outcome):
 def test_the_goddess_is_reached_over_forty_terrains_or_more():
     cell = Cell(load("voracious-goddess"), 2, "normal", "steady")
     wins = np.flatnonzero(cell.play(SEED, 0, 40).rows["outcome"] == Outcome.WON).tolist()
-    assert min(len(set(rows(cell.log(SEED, game), Event.MOVE)[:, 1].tolist()) - {0}) for game in wins) >= 40
+    assert min(len(set(rows(cell.log(SEED, game), LogEvent.MOVE)[:, 1].tolist()) - {0}) for game in wins) >= 40
 
 
 def test_steady_meets_every_mechanic(together):
@@ -178,12 +178,14 @@ def test_steady_meets_every_mechanic(together):
     rare = [solo.log(SEED, first_game(solo, outcome)) for outcome in (Outcome.LOST_PARTY, Outcome.LOST_DOOM)]
     logs += [hunt.log(SEED, game) for game in range(100)]
     log = np.concatenate(logs + rare)
-    played = {Verb(verb).name.lower().replace("_", " ") for verb in np.unique(rows(log, Event.EFFECT)[:, 0])}
+    played = {Verb(verb).name.lower().replace("_", " ") for verb in np.unique(rows(log, LogEvent.EFFECT)[:, 0])}
     written = {effect.verb for *_, effects in effect_lists(together.scenario.content) for effect in walk(effects)}
     phrases = (written & set(VERBS)) - {"spend", "fly", "murder"}  # logged as count; as move; the traitor's
     assert len(phrases) >= 26
     assert phrases - played == set()
-    assert {Event.SAVE, Event.SECRET, Event.SECTION, Event.REVIVAL} <= set(np.unique(log[:, 0]).tolist())
-    taken = {together.names.actions[action].type for one in logs for action in np.unique(rows(one, Event.BEGIN)[:, 2])}
+    assert {LogEvent.SAVE, LogEvent.SECRET, LogEvent.SECTION, LogEvent.REVIVAL} <= set(np.unique(log[:, 0]).tolist())
+    taken = {
+        together.names.actions[action].type for one in logs for action in np.unique(rows(one, LogEvent.BEGIN)[:, 2])
+    }
     assert set(together.scenario.content.action_types) - taken == {"murder"}
     assert any(map(is_split, logs))

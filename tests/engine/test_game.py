@@ -11,7 +11,7 @@ import pytest
 
 import sim7c
 from sim7c.engine import views
-from sim7c.kernel.state import Step
+from sim7c.kernel.state import GameStep
 from tests.support.command import CASES, ROOT
 from tests.support.pages import follow
 
@@ -35,7 +35,7 @@ def test_the_page_works_and_names_every_field_and_decision(tmp_path):
 
     records = [sim7c.Choice, sim7c.Observation, views.ActionView, views.PlayerView, views.ItemView]
     names = [field.name for record in records for field in dataclasses.fields(record)] + dir(sim7c.Game)
-    names += [step.name.lower() for step in Step if step >= Step.ACTION]
+    names += [step.name.lower() for step in GameStep if step >= GameStep.ACTION]
     page = (ROOT / "docs/api.md").read_text(encoding="utf-8").partition("\n## Policies")[2]
     assert {name for name in names if name[0] != "_"} <= set(re.findall(r"`\.?(\w+)", page))
 

@@ -20,7 +20,7 @@ from sim7c.compiler.vectors import LANES, WORDS, new_rows
 from sim7c.content.language.faces import parse_faces
 from sim7c.lanes import routes as lanes
 from sim7c.lanes import stream as lanes_stream
-from sim7c.lanes.routes import Action, Lanes, Trip
+from sim7c.lanes.routes import LaneAction, Lanes, Trip
 from tests.support import enumeration
 from tests.support.command import CASES, ROOT
 
@@ -97,7 +97,7 @@ def test_m_modes_and_retries_match_enumeration(options, terms):
 def test_the_largest_draw_of_the_richest_cards_overflows_nothing(need, success):
     deck = Counter(parse_faces("****LR7777 " * 39 + "****L7777"))
     # 160 stars, 39 pairs, and 160 sevens at 9 each.
-    tallies = Lanes(Trip([Action(draw=40, need=need, sevens=9)], deck, {}), seed=0).play(0, LANES)
+    tallies = Lanes(Trip([LaneAction(draw=40, need=need, sevens=9)], deck, {}), seed=0).play(0, LANES)
     assert tallies[0, lanes.TALLIES.index("succeeded")] == success * LANES
 
 
@@ -112,7 +112,7 @@ def test_the_trek_is_survived_at_its_known_rate():
 
 
 def test_a_block_of_games_is_the_sum_of_its_parts():
-    trip = Trip([Action(2, need=1, recover=1, retry=True)] * 5, Counter(parse_faces("* L R - curse")), {})
+    trip = Trip([LaneAction(2, need=1, recover=1, retry=True)] * 5, Counter(parse_faces("* L R - curse")), {})
     play = Lanes(trip, seed=3).play
     np.testing.assert_array_equal(play(0, 700), play(0, 2 * LANES) + play(2 * LANES, 700 - 2 * LANES))
     assert (play(0, LANES) != play(LANES, LANES)).any()

@@ -6,7 +6,7 @@ import pytest
 
 from sim7c import load, replay
 from sim7c.content.readers.sources import shipped_curses
-from sim7c.kernel.log import Event
+from sim7c.kernel.log import LogEvent
 from tests.support.command import CASES, ROOT, ledge_with, sim7c
 
 
@@ -43,4 +43,4 @@ def test_a_name_is_printed_as_it_is(tmp_path):
 
 def test_every_event_is_documented():
     page = (ROOT / "docs/results.md").read_text(encoding="utf-8")
-    assert [event.name for event in Event if f"`{event.name.lower()}`" not in page] == []
+    assert [event.name for event in LogEvent if f"`{event.name.lower()}`" not in page] == []

@@ -32,7 +32,7 @@ from sim7c.agents.planning.values import HELD, Values
 from sim7c.content.language.weights import Agent
 from sim7c.tables.build import Built
 from sim7c.tables.codes import Kind, Test, Verb
-from sim7c.tables.layout import FIRE, Card, Tables
+from sim7c.tables.layout import FIRE, CardRecord, Tables
 from sim7c.tables.records import slots
 
 _ROUGH_VALUE = 2.0  # of a card's lasting effects, before there is a forecast
@@ -198,7 +198,7 @@ def _action_value(values: Values, action: int) -> ActionValue:
     )
 
 
-def _card_value(values: Values, forecast: Forecast, card: Card) -> CardValue:
+def _card_value(values: Values, forecast: Forecast, card: CardRecord) -> CardValue:
     first = {values.purpose(action): action for action in reversed(range(card.first_action, card.end_action))}
     row, met = forecast.rows.get(card, 0), values.card(card).total
     modifiers = values.tables.modifiers[card.first_modifier : card.end_modifier]

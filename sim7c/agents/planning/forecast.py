@@ -23,7 +23,7 @@ from sim7c.agents.planning.demand import Occasion, Rates
 from sim7c.agents.planning.savings import Floats, Savings
 from sim7c.agents.planning.values import Values
 from sim7c.tables.codes import Kind
-from sim7c.tables.layout import Card
+from sim7c.tables.layout import CardRecord
 
 _SHORT_SIGHT = 0.1  # the further discount of each step, for an agent with no skill
 
@@ -84,7 +84,7 @@ class Forecast:
         self.roles = [0 if not best else types[best - 1].bit_length() + 1 for best in shares.argmax(axis=0).tolist()]
         self._usual = self.table[:, :, IN_HAND].mean(axis=0).tolist()
 
-    def usual(self, card: Card) -> float:
+    def usual(self, card: CardRecord) -> float:
         """Return what it is worth to hold a card for its lasting effects, as the mean over the itinerary."""
         usual: float = self._usual[self.rows.get(card, 0)]
         return usual

@@ -12,7 +12,7 @@ from sim7c.content.language.faces import CURSE, Face, parse_face
 from sim7c.latest import Latest
 from sim7c.odds.exact import success_grid
 from sim7c.tables.build import Built
-from sim7c.tables.layout import CURSE_IS_STAR, Card
+from sim7c.tables.layout import CURSE_IS_STAR, CardRecord
 
 _EXACT_DRAWS = 24
 _MOST_AID = 4  # successes
@@ -52,7 +52,7 @@ class Odds:
         """As `misses`, for draws with no Curse card."""
         return _misses(tuple(entry for entry in self._deck if entry[0] != CURSE), *self._counting)
 
-    def face_lead(self, card: Card) -> float:
+    def face_lead(self, card: CardRecord) -> float:
         """Return how many more successes an Action card shows than half the mean of the deck."""
         face = self._faces.get(card)
         return _mean_successes(((parse_face(face), 1),), 0) - self.successes_a_card / 2 if face else 0.0

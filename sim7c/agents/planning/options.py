@@ -7,7 +7,7 @@ from sim7c.agents.planning.reading import REMOVING, TRAVELLING
 from sim7c.agents.planning.supply import LIFT, Gift, spent_by
 from sim7c.agents.planning.values import Values
 from sim7c.tables.codes import Test, Verb
-from sim7c.tables.layout import Action, Card
+from sim7c.tables.layout import ActionRecord, CardRecord
 
 _WIN = 300.0  # what lifting a curse is worth, in cards
 _STEP = 30.0  # and anything else that a goal needs
@@ -37,7 +37,7 @@ class GoalValues:
     def option(self, first: int) -> OptionValue:
         """Return the worth of the option whose effects start at this op."""
         value, ops = self._values.effects(first), self._values.reader.likely(first)
-        gifts = self._supply.gifts(first, Card())
+        gifts = self._supply.gifts(first, CardRecord())
         conditions = [self._needs[gift] for gift in sorted(gifts) if gift in self._needs]
         threat = sum(self._threats[op.subject] * op.amount * times for op, times, *_ in ops if op.verb == Verb.COUNT)
         discards = round(min(sum(op.amount * times for op, times, _ in ops if op.verb == Verb.DISCARD), 100))
@@ -71,7 +71,7 @@ class GoalValues:
         numbers |= {entry.number for entry in self._tables.banners}
         return [self._number_worth(number) if number in numbers else 0.0 for number in range(len(self._tables.numbers))]
 
-    def suitable_characters(self, printed: Action) -> tuple[int, int]:
+    def suitable_characters(self, printed: ActionRecord) -> tuple[int, int]:
         """Return the characters for whom a `character is` makes an action better, and those for whom it is worse."""
         reader, favoured, punished = self._values.reader, 0, 0
         if not self._tests_characters:

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from sim7c.agents.plan import COUNTED_DRAWS, DRAWS, NEEDS, OUTLOOK_DECKS, OUTLOOK_STEPS, Ending
 from sim7c.agents.planning.odds import Odds
-from sim7c.tables.layout import Action
+from sim7c.tables.layout import ActionRecord
 
 _SWEEPS = 300
 _SETTLED = 1e-5
 
 
-def outlook(odds: Odds, printed: Action, ending: Ending, steps: int) -> list[float]:
+def outlook(odds: Odds, printed: ActionRecord, ending: Ending, steps: int) -> list[float]:
     """[successes missing, cards in the deck], flattened, for an action that must succeed `steps` times."""
     steps = min(steps, OUTLOOK_STEPS - 1)
     largest = min(odds.cards, OUTLOOK_DECKS - 1)

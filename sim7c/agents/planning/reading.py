@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sim7c.content.language.verbs import Trait
 from sim7c.tables.bytecode import opcodes_with
 from sim7c.tables.codes import Test, Verb
-from sim7c.tables.layout import FIRE, Action, Card, Condition, Op, Tables
+from sim7c.tables.layout import FIRE, ActionRecord, CardRecord, ConditionRecord, OpRecord, Tables
 
 TAKING = opcodes_with(Trait.BRINGS)
 REMOVING = opcodes_with(Trait.REMOVES_THIS)
@@ -21,7 +21,7 @@ _CONTROL = (Verb.END, Verb.IF, Verb.JUMP, Verb.EVERYONE)
 class Likely(NamedTuple):
     """An op, and how often it runs when its list does. The ops of an option count for 0 times."""
 
-    op: Op
+    op: OpRecord
     times: float
     for_everyone: bool
 
@@ -39,7 +39,7 @@ class Reader:
         self.food_keywords = reduce(or_, (card.keywords for card in meals), 0)
         self.eating_types = reduce(or_, (tables.actions[self.meal_of(card)].type_bit for card in meals), 0)
 
-    def _meal_of(self, card: Card) -> int:
+    def _meal_of(self, card: CardRecord) -> int:
         """Return the action that eats an item card and recovers cards, or 0."""
         for action in range(card.first_action, card.end_action if card.durability else 0):
             printed = self.tables.actions[action]
@@ -48,7 +48,7 @@ class Reader:
         return 0
 
     @staticmethod
-    def discount(printed: Action, resources: int) -> int:
+    def discount(printed: ActionRecord, resources: int) -> int:
         """I1: return the cards that these resources save on an action."""
         bits = [bit for bit in range(printed.discounted.bit_length()) if printed.discounted >> bit & 1]
         return sum(cards for bit, cards in zip(bits, printed.discounts, strict=True) if resources >> bit & 1)
@@ -87,7 +87,7 @@ class Reader:
         inner = [one for first in self.inner(op) for one in self.likely(first, at_fire)]
         return [outer, *(one._replace(times=0.0, for_everyone=one.for_everyone or outer.for_everyone) for one in inner)]
 
-    def inner(self, op: Op) -> list[int]:
+    def inner(self, op: OpRecord) -> list[int]:
         """Return the first ops of the options of a decision, or of the effect under a `per`."""
         if op.verb in (Verb.MAY, Verb.EITHER):
             return self.tables.options[op.amount : op.amount + op.subject]
@@ -100,7 +100,7 @@ class Reader:
             return range(condition.subject, condition.subject + condition.high)
         return range(index, index + 1)
 
-    def tests(self, first: int) -> list[tuple[int, list[Op]]]:
+    def tests(self, first: int) -> list[tuple[int, list[OpRecord]]]:
         """Return the condition of each `if` of a list of effects, with the ops that it guards."""
         ops, found = self.tables.ops, []
         index = end = first
@@ -112,11 +112,11 @@ class Reader:
             index += 1
         return found
 
-    def tested(self, first: int) -> list[Condition]:
+    def tested(self, first: int) -> list[ConditionRecord]:
         """Return the simple conditions that a list of effects tests."""
         return [self.tables.conditions[part] for index, _ in self.tests(first) for part in self.parts(index)]
 
-    def _chance(self, condition: Condition, at_fire: bool, successes: int) -> float:
+    def _chance(self, condition: ConditionRecord, at_fire: bool, successes: int) -> float:
         """Return a guess at how often a condition holds."""
         if condition.test == Test.NEAR and 1 << condition.subject == FIRE:
             chance = float(at_fire)

@@ -12,7 +12,7 @@ from sim7c.agents.plan import DISTANCE_UNITS, EDGE_SLOTS, FAR, Edge, Passage, Si
 from sim7c.agents.planning.values import Values
 from sim7c.latest import Latest
 from sim7c.tables.codes import Kind, TargetKind, Verb
-from sim7c.tables.layout import Card
+from sim7c.tables.layout import CardRecord
 
 GATED = 1000.0  # added to a step whose action has a prerequisite, unless the route provides for it
 _FLIGHT = 2.5
@@ -48,7 +48,7 @@ class Roads:
         into = self._into
         return cache(lambda target: _shortest([target], into, FAR))
 
-    def _fog_cost(self, card: Card) -> float:
+    def _fog_cost(self, card: CardRecord) -> float:
         area = self._tables.areas[card.area]
         event = self.values.number(area.number) if area.number else None
         return self.values.outlay(area.explore) - (min(event.total, 0.0) if event else 0.0)
@@ -148,14 +148,14 @@ def _shortest(
     return found
 
 
-def cheapest_move(values: Values, card: Card) -> int:
+def cheapest_move(values: Values, card: CardRecord) -> int:
     """Return a terrain's cheapest move, or 0."""
     actions = range(card.first_action, card.end_action)
     moves = [action for action in actions if values.tables.actions[action].target_kind == TargetKind.CHAIN]
     return min(moves, key=values.outlay, default=0)
 
 
-def cheapest_wait(values: Values, card: Card) -> int:
+def cheapest_wait(values: Values, card: CardRecord) -> int:
     """Return a terrain's cheapest action with no effect, or 0."""
     actions = range(card.first_action, card.end_action if card.kind == Kind.TERRAIN else 0)
     return min(

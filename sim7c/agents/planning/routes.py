@@ -14,7 +14,7 @@ from sim7c.agents.planning.roads import GATED, Roads
 from sim7c.agents.planning.supply import Gift, lifting
 from sim7c.agents.planning.values import Values
 from sim7c.tables.codes import Kind, Test
-from sim7c.tables.layout import Card
+from sim7c.tables.layout import CardRecord
 
 _BEAM = 16
 _BRANCHES = 8  # the nearest next tasks that are tried
@@ -36,7 +36,9 @@ class RoutePlanner:
     def __init__(self, values: Values, roads: Roads) -> None:
         self._values, self._roads, self._supply, self._tables = values, roads, values.supply, values.tables
         start = self._tables.start
-        self._start = Progress(Walk(start, {start: start}), Counter(self._supply.gifts(self._tables.setup, Card())))
+        self._start = Progress(
+            Walk(start, {start: start}), Counter(self._supply.gifts(self._tables.setup, CardRecord()))
+        )
         self._passages = {edge.action: edge.to for edge in roads.edges if edge.action}
         self._passages |= {one: to for one in values.reader.bearers if (to := roads.destination(0, one))}
 

@@ -14,7 +14,7 @@ from sim7c.agents.planning.odds import Odds
 from sim7c.agents.planning.reading import REMOVING, Reader
 from sim7c.agents.planning.values import HELD, Values
 from sim7c.tables.codes import Kind, Ongoing, Test
-from sim7c.tables.layout import CURSE_IS_KEPT, CURSE_IS_STAR, FIRE, PROTECTS, Card, Modifier
+from sim7c.tables.layout import CURSE_IS_KEPT, CURSE_IS_STAR, FIRE, PROTECTS, CardRecord, ModifierRecord
 
 Floats = NDArray[np.float64]
 
@@ -26,7 +26,7 @@ _PARTNER_HELD = 0.5  # the chance to hold the other card of a pair
 _OUTCOME_SHARES = (1.0, 0.8, 0.2)  # of all actions, the successful and the failed ones; by `Modifier.ignores`
 
 
-def has_forecast(card: Card) -> bool:
+def has_forecast(card: CardRecord) -> bool:
     """Whether what a card is worth depends on the way ahead."""
     lasting = card.first_modifier < card.end_modifier and card.kind in (*HELD, Kind.STATE, Kind.PERMANENT)
     return lasting or card.durability > 0 or card.kind == Kind.EXPERIENCE
@@ -44,7 +44,7 @@ class Gift(NamedTuple):
     share: float  # of the occasions on which they apply
 
 
-def _gift(modifiers: list[Modifier]) -> Gift | None:
+def _gift(modifiers: list[ModifierRecord]) -> Gift | None:
     if not modifiers:
         return None
     return Gift(
@@ -63,7 +63,7 @@ class Gifts:
     """What lasting effects save on the draw of an action. It reads no cost or need of the tables."""
 
     def __init__(self, reader: Reader, odds: Odds, agent: FittedAgent) -> None:
-        self.cards = [Card(), *filter(has_forecast, reader.first_copy)]
+        self.cards = [CardRecord(), *filter(has_forecast, reader.first_copy)]
         self._odds, self._agent, self._food_keywords = odds, agent, reader.food_keywords
         self._modifiers = [reader.tables.modifiers[card.first_modifier : card.end_modifier] for card in self.cards]
         self._types = [card.affects | _concerned(own) for card, own in zip(self.cards, self._modifiers, strict=True)]
@@ -110,7 +110,7 @@ class Gifts:
         saved = outlay(cost, need, *terms, 0) - aided + cost * (gift.mastery >= max(cost, need))
         return gift.share * (saved + gift.recovered * occasion.recovers + _CURSE_KEPT * gift.keeps_curses)
 
-    def _ongoing(self, type_bit: int) -> list[tuple[int, Modifier]]:
+    def _ongoing(self, type_bit: int) -> list[tuple[int, ModifierRecord]]:
         """Return the effects that forbid these types or are triggered by them, each with the row of its card."""
         rows = [row for row, *_ in self._gifts(type_bit) if self.cards[row].unusual]
         return [(row, one) for row in rows for one in self._modifiers[row] if one.concerns & type_bit]
@@ -148,7 +148,7 @@ class Savings:
             saved[0, [card.kind == Kind.EXPERIENCE for card in self.cards]] = self.values.agent.experience
         return saved
 
-    def _ongoing(self, modifier: Modifier, occasion: Occasion) -> float:
+    def _ongoing(self, modifier: ModifierRecord, occasion: Occasion) -> float:
         share = _CONDITIONAL if modifier.condition else 1.0
         if modifier.ongoing == Ongoing.FORBIDS:
             return -share * (_GOAL_FORBIDDEN if occasion.is_goal else _FORBIDDEN)
@@ -166,7 +166,9 @@ class Savings:
         return costs
 
 
-def _unlocked(reader: Reader, cards: list[Card], modifiers: list[list[Modifier]]) -> Iterator[tuple[int, Modifier]]:
+def _unlocked(
+    reader: Reader, cards: list[CardRecord], modifiers: list[list[ModifierRecord]]
+) -> Iterator[tuple[int, ModifierRecord]]:
     """Yield each row with an effect that works only when its card and another are both held."""
     effects = [(row, one) for row, own in enumerate(modifiers) for one in own if cards[row].kind in HELD]
     supplied = [0] * len(cards)
@@ -185,11 +187,11 @@ def _unlocked(reader: Reader, cards: list[Card], modifiers: list[list[Modifier]]
             ]
             for other, partner in partners[:1]:
                 shared = effect.late_types & partner.late_types
-                both = Modifier(late_types=shared, successes=effect.sevens * partner.seven_worth)
+                both = ModifierRecord(late_types=shared, successes=effect.sevens * partner.seven_worth)
                 yield from ((row, both), (other, both))
 
 
-def _concerned(modifiers: list[Modifier]) -> int:
+def _concerned(modifiers: list[ModifierRecord]) -> int:
     """Return the action types that these effects forbid or are triggered by."""
     types = 0
     for modifier in modifiers:

@@ -10,7 +10,7 @@ from sim7c.agents.planning.reading import TAKING, Reader
 from sim7c.content.language.verbs import Trait
 from sim7c.tables.bytecode import opcodes_with
 from sim7c.tables.codes import Kind, Ongoing, Test, Verb
-from sim7c.tables.layout import Card, Op, Tables
+from sim7c.tables.layout import CardRecord, OpRecord, Tables
 
 Gift = tuple[Test, int]
 """Something that an effect gives and a condition can ask for: a test and its subject."""
@@ -26,7 +26,7 @@ def lifting(curse: int) -> Gift:
     return Test.CONSTANT, -2 - curse
 
 
-def spent_by(op: Op) -> Gift | None:
+def spent_by(op: OpRecord) -> Gift | None:
     """Return what an op takes away that a goal might need."""
     if op.verb == Verb.COUNT and op.amount < 0:
         return Test.COUNTER, op.subject
@@ -76,7 +76,7 @@ class Supply:
         counts = [op.amount for op, *_ in ops if op.verb == Verb.COUNT and op.subject == gift[1]]
         return max([1, *counts]) if gift in self.gifts_of(action) else 0
 
-    def chance_to_pay(self, card: Card) -> float:
+    def chance_to_pay(self, card: CardRecord) -> float:
         """Return the chance that an effect which is paid for with one of this card's keywords is in play."""
         return max((chance for keyword, chance in self._prices if keyword & card.keywords), default=0.0)
 
@@ -91,7 +91,7 @@ class Supply:
             if modifier.paid_with
         ]
 
-    def gifts(self, first: int, bearer: Card) -> set[Gift]:
+    def gifts(self, first: int, bearer: CardRecord) -> set[Gift]:
         """Return what a list of effects gives, itself or through the `on_reveal` of the cards that it takes."""
         tables = self.tables
         gifts: set[Gift] = set()
@@ -113,14 +113,14 @@ class Supply:
                     gifts |= self.by_holding(cards[0]) if cards else set()
         return gifts
 
-    def by_holding(self, card: Card) -> set[Gift]:
+    def by_holding(self, card: CardRecord) -> set[Gift]:
         """Return a card's keywords, and the resources that it supplies."""
         modifiers = self.tables.modifiers[card.first_modifier : card.end_modifier]
         sets = [(Test.HOLDING_KEYWORD, card.keywords)]
         sets += [(Test.NEAR, modifier.concerns) for modifier in modifiers if modifier.ongoing == Ongoing.SUPPLIES]
         return {(test, bit) for test, bits in sets for bit in range(bits.bit_length()) if bits >> bit & 1}
 
-    def _numbers_taken(self, op: Op, bearer: Card) -> list[int]:
+    def _numbers_taken(self, op: OpRecord, bearer: CardRecord) -> list[int]:
         numbers = [bearer.number] if op.verb == Verb.GILD else [op.subject] if op.verb in TAKING else []
         index = op.amount if op.verb in (Verb.BANNER, Verb.BANNER_EACH) else 0
         while self.tables.banners[index].card or self.tables.banners[index].number:
@@ -157,7 +157,7 @@ class Supply:
                     homes[number].append(index)
         return homes
 
-    def of_card(self, card: Card) -> list[int]:
+    def of_card(self, card: CardRecord) -> list[int]:
         return self.givers.get((Test.HOLDING_NUMBER, card.number), [])[:_MOST_SUPPLIERS] if card.number else []
 
     def enablers(self, action: int) -> list[int]:
@@ -172,7 +172,7 @@ class Supply:
         return list(dict.fromkeys(other for card in cards for other in self.of_card(card)))[:_MOST_SUPPLIERS]
 
     @cached_property
-    def _helpers(self) -> list[tuple[Card, int]]:
+    def _helpers(self) -> list[tuple[CardRecord, int]]:
         """Return each numbered card that adds successes, with the action types that it adds them to."""
         return [
             (card, modifier.early_types | modifier.late_types)
@@ -276,7 +276,7 @@ class Supply:
                 marks[condition.subject] = max(condition.low, marks.get(condition.subject, 0))
         return marks
 
-    def leads_on(self, op: Op) -> bool:
+    def leads_on(self, op: OpRecord) -> bool:
         """Whether an op can be a step toward a goal."""
         tables = self.tables
         if inner := self.reader.inner(op):

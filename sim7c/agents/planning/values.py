@@ -12,7 +12,7 @@ from sim7c.agents.planning.supply import Supply
 from sim7c.content.language.verbs import Trait
 from sim7c.tables.bytecode import SPECS
 from sim7c.tables.codes import Kind, Secret, TargetKind, Test, Verb
-from sim7c.tables.layout import Action, Card, Op
+from sim7c.tables.layout import ActionRecord, CardRecord, OpRecord
 
 HELD = (Kind.SKILL, Kind.ITEM, Kind.QUEST, Kind.EXPERIENCE, Kind.BONUS, Kind.COMPANION)
 GOAL_STAKE = 60.0  # of a goal that cannot be tried again
@@ -80,7 +80,7 @@ def _best(values: list[Value]) -> Value:
 class Values:
     """The values for one set of tables and one agent. `lasting` says what a card's lasting effects usually save."""
 
-    def __init__(self, supply: Supply, odds: Odds, agent: FittedAgent, lasting: Callable[[Card], float]) -> None:
+    def __init__(self, supply: Supply, odds: Odds, agent: FittedAgent, lasting: Callable[[CardRecord], float]) -> None:
         self.reader: Reader = supply.reader
         self.tables, self.supply, self.odds, self.agent, self._lasting = supply.tables, supply, odds, agent, lasting
         self.wanted = supply.wanted()
@@ -91,7 +91,7 @@ class Values:
         self.outlay, self.purpose = cache(self._outlay), cache(self._purpose)
         self.prizes, self.floor, self.repeats = cache(self._prizes), cache(self._floor), cache(self._repeats)
 
-    def with_lasting(self, lasting: Callable[[Card], float]) -> "Values":
+    def with_lasting(self, lasting: Callable[[CardRecord], float]) -> "Values":
         """Return the values that follow from another estimate of the lasting effects."""
         return Values(self.supply, self.odds, self.agent, lasting)
 
@@ -103,7 +103,7 @@ class Values:
             total = total.plus(self.op(op, at_fire), times) if times else total
         return total
 
-    def op(self, op: Op, at_fire: bool = True) -> Value:
+    def op(self, op: OpRecord, at_fire: bool = True) -> Value:
         """Return the worth of one op, by the table of effects. A decision is worth its best option."""
         if op.verb not in SPECS:
             options = [self.effects(first, at_fire) for first in self.reader.inner(op)]
@@ -132,18 +132,18 @@ class Values:
             self._numbers[index] = total
         return self._numbers.get(index, Value())
 
-    def _taken(self, card: Card) -> Value:
+    def _taken(self, card: CardRecord) -> Value:
         """A first-timer knows States, food and experience, which every party meets at once, and no other card."""
         common = card.kind in (Kind.STATE, Kind.EXPERIENCE) or self.reader.meal_of(card)
         return Value(_UNSEEN) if self.agent.knowledge == "first-time" and not common else self.card(card)
 
     # Cards
 
-    def card(self, card: Card) -> Value:
+    def card(self, card: CardRecord) -> Value:
         """Return the worth of taking a card."""
         return self._by_kind(card).plus(self.effects(card.on_reveal))
 
-    def _by_kind(self, card: Card) -> Value:
+    def _by_kind(self, card: CardRecord) -> Value:
         actions = range(card.first_action, card.end_action)
         if card.kind in (Kind.SKILL, Kind.CURSE):  # it goes into the deck
             return Value(_NEW_CURSE if card.kind == Kind.CURSE else _NEW_SKILL)
@@ -159,11 +159,11 @@ class Values:
             return _best(forced or [Value(), *map(self.net, actions)])
         return _best(forced or [Value()])
 
-    def held(self, card: Card) -> float:
+    def held(self, card: CardRecord) -> float:
         """Return what it is usually worth to hold a card."""
         return max(self.floor(card), self.base(card) + self._lasting(card))
 
-    def base(self, card: Card) -> float:
+    def base(self, card: CardRecord) -> float:
         """Return what a card that is held is worth apart from its lasting effects."""
         if card.kind not in HELD:
             return -self.agent.state_dread if card.kind == Kind.STATE else _CURSE_IN_HAND * (card.kind == Kind.CURSE)
@@ -171,7 +171,7 @@ class Values:
         own = max([0.0, *(self.net(action).total for action in actions)])
         return own + (self.number(card.companion).total if card.companion else 0)
 
-    def _floor(self, card: Card) -> float:
+    def _floor(self, card: CardRecord) -> float:
         """Return the least that a card is worth: for a goal, under a banner or as a price."""
         if card.kind not in HELD:
             return -FAR
@@ -186,7 +186,7 @@ class Values:
         pays = self.supply.pays_from_hand and card.kind != Kind.ITEM
         return max(_ASKED_FOR * asked, _ANY_CARD * pays, self.agent.payer * self.supply.chance_to_pay(card))
 
-    def relief(self, card: Card) -> Value:
+    def relief(self, card: CardRecord) -> Value:
         """Return the worth of being rid of a card that is a burden, such as a State."""
         burden = card.kind == Kind.STATE or (self._lasting(card) < 0 and self.floor(card) < 0)
         found = self.agent.state_dread * (card.kind == Kind.STATE) - self._lasting(card)
@@ -200,7 +200,7 @@ class Values:
             return value.plus(self.relief(card))
         return value
 
-    def _usual_successes(self, printed: Action) -> int:
+    def _usual_successes(self, printed: ActionRecord) -> int:
         return max(printed.need, round(printed.cost * self.odds.successes_a_card)) if printed.reads_successes else 0
 
     def _success(self, action: int) -> Value:
@@ -245,7 +245,7 @@ class Values:
         passing = card is not None and card.kind == Kind.TEMPORARY
         return not passing and not printed.mandatory and not self.reader.verbs(printed.failure) & REMOVING
 
-    def steps_lost(self, printed: Action) -> float:
+    def steps_lost(self, printed: ActionRecord) -> float:
         """Return how far a failure lowers a counter that a success raises."""
         success, failure = self.reader.likely(printed.success), self.reader.likely(printed.failure)
         raised = {op.subject for op, *_ in success if op.verb == Verb.COUNT and op.amount > 0}

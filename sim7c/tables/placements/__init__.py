@@ -4,14 +4,14 @@ from sim7c.content.scenario import Scenario
 from sim7c.tables.layout import PLACEMENT_SLOTS, Tables
 from sim7c.tables.names import Names
 from sim7c.tables.placements import board, dealing, party, progress
-from sim7c.tables.placements.draft import Draft
+from sim7c.tables.placements.draft import PlacementDraft
 
 
 def place(scenario: Scenario, tables: Tables, names: Names) -> None:
     """Have these tables start from the scenario's position, if it has one. Raises InputError if it does not fit."""
     if scenario.position is None:
         return
-    draft = Draft(scenario, scenario.position, tables, names)
+    draft = PlacementDraft(scenario, scenario.position, tables, names)
     progress.record(draft)
     party.seat_players(draft)
     board.lay_terrains(draft)

@@ -3,10 +3,10 @@
 from sim7c import limits
 from sim7c.errors import InputError
 from sim7c.tables.codes import Kind, PlacementKind, Section
-from sim7c.tables.placements.draft import Draft
+from sim7c.tables.placements.draft import PlacementDraft
 
 
-def lay_terrains(draft: Draft) -> None:
+def lay_terrains(draft: PlacementDraft) -> None:
     """Lay the terrains that are listed, and any that a character or a fire stands on or a cleared way leads to."""
     position, box, sites = draft.position, draft.box, draft.tables.sites
     with draft.reading("terrains"):
@@ -45,7 +45,7 @@ def lay_terrains(draft: Draft) -> None:
         draft.put(PlacementKind.SECTION, amount=Section[position.section.upper()])
 
 
-def lay_events(draft: Draft) -> None:
+def lay_events(draft: PlacementDraft) -> None:
     """Attach the events. A terrain whose events are not given gets those that it prints, as far as they are left."""
     position, box, tables = draft.position, draft.box, draft.tables
     given = set()
@@ -72,7 +72,7 @@ def lay_events(draft: Draft) -> None:
                 draft.put(PlacementKind.PRINTED_EVENT, subject=site, amount=number)
 
 
-def _queue(draft: Draft, index: int) -> None:
+def _queue(draft: PlacementDraft, index: int) -> None:
     pending = draft.position.pending[index]
     on_board = {one.card for one in draft.placements if one.verb in (PlacementKind.LAY, PlacementKind.ATTACH)}
     with draft.reading("pending", index):

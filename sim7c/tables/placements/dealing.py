@@ -3,11 +3,11 @@
 from sim7c.content.paths import Keys
 from sim7c.errors import InputError
 from sim7c.tables.codes import Kind, Pick, PlacementKind
-from sim7c.tables.layout import Placement
-from sim7c.tables.placements.draft import Draft
+from sim7c.tables.layout import PlacementRecord
+from sim7c.tables.placements.draft import PlacementDraft
 
 
-def deal(draft: Draft) -> None:
+def deal(draft: PlacementDraft) -> None:
     """Fill the deck and the discard pile, and the hands that are given by face or count."""
     position = draft.position
     playing = [0, *(draft.cast[seat] for seat in draft.present)]
@@ -16,7 +16,7 @@ def deal(draft: Draft) -> None:
         ("deck", PlacementKind.RESERVE, position.deck),
     ):
         named = cards if isinstance(cards, list) else []
-        for card in draft.put_cards(named, Placement(verb=verb), (key,), [Kind.SKILL, Kind.CURSE]):
+        for card in draft.put_cards(named, PlacementRecord(verb=verb), (key,), [Kind.SKILL, Kind.CURSE]):
             if draft.tables.cards[card].owner not in playing:
                 raise draft.owner_fault(card, (key,), "who is not playing")
     dealer = _Dealer(draft, _learn(draft))
@@ -27,12 +27,12 @@ def deal(draft: Draft) -> None:
         dealer.pick(keys, placement)
     for seat, player in enumerate(draft.players):
         if isinstance(player.hand, int):
-            hand = Placement(verb=PlacementKind.HAND, pick=Pick.SKILL, seat=seat, amount=player.hand)
+            hand = PlacementRecord(verb=PlacementKind.HAND, pick=Pick.SKILL, seat=seat, amount=player.hand)
             dealer.pick(("players", seat, "hand"), hand)
     dealer.share_out()
 
 
-def _learn(draft: Draft) -> list[int]:
+def _learn(draft: PlacementDraft) -> list[int]:
     """C9: shuffle in the Advanced Skills and the numbered Action cards that no other key names."""
     named, learned = set(draft.box.taken), []
     with draft.reading("learned"):
@@ -51,7 +51,7 @@ def _learn(draft: Draft) -> list[int]:
 class _Dealer:
     """Makes sure that the deck can supply each random pick. An open seat counts as a character that it may be dealt."""
 
-    def __init__(self, draft: Draft, learned: list[int]) -> None:
+    def __init__(self, draft: PlacementDraft, learned: list[int]) -> None:
         self._draft, tables = draft, draft.tables
         others = (one for one in range(1, len(draft.names.characters)) if one not in draft.cast + draft.eliminated)
         self._party = {seat: draft.cast[seat] or next(others) for seat in draft.present}
@@ -60,7 +60,7 @@ class _Dealer:
             cards += range(tables.characters[character].first_skill, tables.characters[character].end_skill)
         self._left = [card for card in cards if card not in draft.box.taken] + learned
 
-    def pick(self, keys: Keys, placement: Placement) -> None:
+    def pick(self, keys: Keys, placement: PlacementRecord) -> None:
         draft = self._draft
         for _ in range(placement.amount):
             fitting = [card for card in self._left if self._fits(placement, card)]
@@ -83,18 +83,18 @@ class _Dealer:
         curses = sum(draft.tables.cards[card].kind == Kind.CURSE for card in self._left)
         if curses > deck + pile:
             raise draft.fault((key,), f"a Curse card is in the deck or the pile, and {curses} are left for neither")
-        self.pick((key,), Placement(verb=PlacementKind.BANISH, pick=Pick.SKILL, amount=left - deck - pile))
+        self.pick((key,), PlacementRecord(verb=PlacementKind.BANISH, pick=Pick.SKILL, amount=left - deck - pile))
         if position.pile_curses is None:
-            self.pick((key,), Placement(verb=PlacementKind.PILE, pick=Pick.ANY, amount=pile))
+            self.pick((key,), PlacementRecord(verb=PlacementKind.PILE, pick=Pick.ANY, amount=pile))
             return
         if isinstance(position.pile, list):
             raise draft.fault(("pile_curses",), "the pile is given as a list, so name its Curse cards there")
         if not max(0, curses - deck) <= position.pile_curses <= min(curses, pile):
             raise draft.fault(("pile_curses",), f"it must be from {max(0, curses - deck)} to {min(curses, pile)}")
-        self.pick((key,), Placement(verb=PlacementKind.PILE, pick=Pick.CURSE, amount=position.pile_curses))
-        self.pick((key,), Placement(verb=PlacementKind.PILE, pick=Pick.SKILL, amount=pile - position.pile_curses))
+        self.pick((key,), PlacementRecord(verb=PlacementKind.PILE, pick=Pick.CURSE, amount=position.pile_curses))
+        self.pick((key,), PlacementRecord(verb=PlacementKind.PILE, pick=Pick.SKILL, amount=pile - position.pile_curses))
 
-    def _fits(self, placement: Placement, card: int) -> bool:
+    def _fits(self, placement: PlacementRecord, card: int) -> bool:
         """As kernel/placing.py picks."""
         cards = self._draft.tables.cards
         own = cards[card].owner in (0, self._party.get(placement.seat))

@@ -8,19 +8,19 @@ from sim7c.content.readers.position import Player, Position
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError, unknown
 from sim7c.tables.codes import Kind, Pick, PlacementKind
-from sim7c.tables.layout import Placement, Tables
+from sim7c.tables.layout import PlacementRecord, Tables
 from sim7c.tables.names import Names
 from sim7c.tables.placements.box import Box
 
 
-class Draft:
+class PlacementDraft:
     """Cards that are named are placed at once. Those given by face wait in `by_face`, until no name can claim them."""
 
     def __init__(self, scenario: Scenario, position: Position, tables: Tables, names: Names) -> None:
         self.scenario, self.position, self.tables, self.names = scenario, position, tables, names
         self.box = Box(tables, names)
-        self.placements: list[Placement] = []
-        self.by_face: list[tuple[Keys, Placement]] = []
+        self.placements: list[PlacementRecord] = []
+        self.by_face: list[tuple[Keys, PlacementRecord]] = []
         self.players = position.players or [Player()] * (tables.rules.players + position.joined(scenario.content))
         self.present = [seat for seat, player in enumerate(self.players) if player.status == "playing"]
         self.cast = [0] * len(self.players)  # each seat's character; 0 is dealt at random
@@ -43,9 +43,9 @@ class Draft:
 
     def put(self, verb: PlacementKind, **fields: int) -> None:
         """Add a placement."""
-        self.placements.append(Placement(verb=verb, **fields))
+        self.placements.append(PlacementRecord(verb=verb, **fields))
 
-    def put_cards(self, names: Iterable[str], like: Placement, keys: Keys, kinds: Collection[int]) -> list[int]:
+    def put_cards(self, names: Iterable[str], like: PlacementRecord, keys: Keys, kinds: Collection[int]) -> list[int]:
         """Place each card or face as `like` says. Returns the cards that were named."""
         cards = []
         for name in names:
@@ -54,7 +54,7 @@ class Draft:
                     raise self.fault(keys, f'no card has the face "{face}"')
                 card = self.names.faces.index(face)
                 self.by_face.append(
-                    (keys, Placement(verb=like.verb, seat=like.seat, pick=Pick.FACE, card=card, amount=1))
+                    (keys, PlacementRecord(verb=like.verb, seat=like.seat, pick=Pick.FACE, card=card, amount=1))
                 )
             else:
                 with self.reading(*keys):

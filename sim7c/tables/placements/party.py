@@ -5,14 +5,14 @@ from contextlib import suppress
 from sim7c.content.readers.position import Player
 from sim7c.errors import InputError
 from sim7c.tables.codes import Kind, PlacementKind
-from sim7c.tables.layout import Placement
-from sim7c.tables.placements.draft import Draft
+from sim7c.tables.layout import PlacementRecord
+from sim7c.tables.placements.draft import PlacementDraft
 
 _IN_HAND = (Kind.SKILL, Kind.CURSE, Kind.BONUS, Kind.STATE, Kind.COMPANION)
 _MOST_HELD, _MOST_IN_ITEM = 40, 16  # within the kernel's slots, with a companion for every card
 
 
-def seat_players(draft: Draft) -> None:
+def seat_players(draft: PlacementDraft) -> None:
     """Seat the players. One with no place of their own stands at the party's `at`, or else at the start."""
     position, players, tables = draft.position, draft.players, draft.tables
     if not draft.present:
@@ -46,7 +46,7 @@ def seat_players(draft: Draft) -> None:
         )
 
 
-def _cast(draft: Draft) -> None:
+def _cast(draft: PlacementDraft) -> None:
     """Choose each seat's character: the one given, or the owner of its hand, or by the rules, or any other owner."""
     cast, players = draft.cast, draft.players
     filled = [seat for seat, player in enumerate(players) if player.status != "out"]
@@ -67,7 +67,7 @@ def _cast(draft: Draft) -> None:
                 cast[free[0]] = character
 
 
-def _owners(draft: Draft, cards: int | list[str] | None) -> list[int]:
+def _owners(draft: PlacementDraft, cards: int | list[str] | None) -> list[int]:
     owners = []
     for name in cards if isinstance(cards, list) else []:
         with suppress(InputError):  # a face has no owner, and a wrong name is reported when the card is placed
@@ -75,7 +75,7 @@ def _owners(draft: Draft, cards: int | list[str] | None) -> list[int]:
     return owners
 
 
-def equip(draft: Draft) -> None:
+def equip(draft: PlacementDraft) -> None:
     """Give each player the hand, States and items that the position lists."""
     for seat, player in enumerate(draft.players):
         if player.status == "out" and (player.hand or player.states or player.items):
@@ -94,8 +94,12 @@ def equip(draft: Draft) -> None:
                 draft.put(PlacementKind.DURABILITY, seat=seat, subject=die, amount=item.durability)
 
 
-def _fill_hand(draft: Draft, seat: int, player: Player) -> None:
-    cards, keys, to_hand = draft.tables.cards, ("players", seat, "hand"), Placement(verb=PlacementKind.HAND, seat=seat)
+def _fill_hand(draft: PlacementDraft, seat: int, player: Player) -> None:
+    cards, keys, to_hand = (
+        draft.tables.cards,
+        ("players", seat, "hand"),
+        PlacementRecord(verb=PlacementKind.HAND, seat=seat),
+    )
     named, counted = ([], player.hand) if isinstance(player.hand, int) else (player.hand, 0)
     if len(named) + counted + len(player.states) > _MOST_HELD:
         raise draft.fault(keys, f"a hand holds at most {_MOST_HELD} cards")

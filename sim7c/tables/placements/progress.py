@@ -8,14 +8,14 @@ from sim7c.content.language.verbs import Trait
 from sim7c.content.survey import placed
 from sim7c.errors import InputError, unknown
 from sim7c.tables.codes import Kind, PlacementKind
-from sim7c.tables.layout import Placement
-from sim7c.tables.placements.draft import Draft
+from sim7c.tables.layout import PlacementRecord
+from sim7c.tables.placements.draft import PlacementDraft
 
 _IN_SATCHEL = (Kind.QUEST, Kind.EXPERIENCE)
 _ADVENTURE = [kind for kind in Kind if kind >= Kind.TERRAIN]
 
 
-def record(draft: Draft) -> None:
+def record(draft: PlacementDraft) -> None:
     """Set the goals done, the counters, the lifted curses, the revivals used and the count of actions."""
     position, content, curses = draft.position, draft.scenario.content, draft.scenario.curses
     if position.curses and set(position.curses) != set(curses):
@@ -49,15 +49,15 @@ def record(draft: Draft) -> None:
     )
 
 
-def put_away(draft: Draft) -> None:
+def put_away(draft: PlacementDraft) -> None:
     """Put cards in the satchel and the Past, and banish those that the position lists."""
     position = draft.position
-    draft.put_cards(position.satchel or [], Placement(verb=PlacementKind.SATCHEL), ("satchel",), _IN_SATCHEL)
+    draft.put_cards(position.satchel or [], PlacementRecord(verb=PlacementKind.SATCHEL), ("satchel",), _IN_SATCHEL)
     with draft.reading("past"):
         for name in position.past:
             numbered = draft.tables.cards[draft.box.copies(name)[0]].number
             draft.put(PlacementKind.PAST, card=draft.box.take(name, list(Kind) if numbered else _ADVENTURE))
-    draft.put_cards(position.banished or [], Placement(verb=PlacementKind.BANISH), ("banished",), list(Kind))
+    draft.put_cards(position.banished or [], PlacementRecord(verb=PlacementKind.BANISH), ("banished",), list(Kind))
     gained: Counter[str] = Counter()
     for card, effect, times in _sure_effects(draft):
         if effect.number in draft.names.numbers[1:] and position.satchel is None:
@@ -70,7 +70,7 @@ def put_away(draft: Draft) -> None:
             draft.put(PlacementKind.SATCHEL, card=held)
 
 
-def _goals_done(draft: Draft) -> dict[str, int]:
+def _goals_done(draft: PlacementDraft) -> dict[str, int]:
     done, scenario = draft.position.done, draft.scenario
     route = [goal for curse in scenario.curses for goal in scenario.content.curses[curse].route]
     if isinstance(done, dict):
@@ -90,7 +90,7 @@ def _goal_meant(name: str, route: list[str]) -> str:
     return meant[0] if meant else name
 
 
-def _sure_effects(draft: Draft) -> list[tuple[str, Effect, int]]:
+def _sure_effects(draft: PlacementDraft) -> list[tuple[str, Effect, int]]:
     """Return the certain effects of the set-up and the goals done, each with its card and how often it ran."""
     content = draft.scenario.content
     setup = parse_effects(phrase for curse in draft.scenario.curses for phrase in content.curses[curse].setup)

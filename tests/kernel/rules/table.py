@@ -5,10 +5,10 @@ from collections import Counter
 from sim7c.content.setup import combined_mode
 from sim7c.engine.events import Narrator
 from sim7c.kernel import choices
-from sim7c.kernel.choices import Move
+from sim7c.kernel.choices import MoveKind
 from sim7c.kernel.game import advance, start, take_choice
-from sim7c.kernel.legal import Choices, list_choices
-from sim7c.kernel.state import Game, Log, Step, Tally
+from sim7c.kernel.legal import ChoiceList, list_choices
+from sim7c.kernel.state import GameState, GameStatistics, GameStep, Log
 from sim7c.report.transcript import Transcript
 from sim7c.tables.build import build
 from sim7c.tables.records import blank
@@ -16,7 +16,7 @@ from tests.kernel.rules.cards import does
 from tests.support.scenarios import scenario
 
 _DECLINED = ("use", "boost", "mastery", "keep")
-_TALLY = blank(Tally)  # large, and never read
+_TALLY = blank(GameStatistics)  # large, and never read
 
 
 class Table:
@@ -38,8 +38,8 @@ class Table:
             **more,
         )
         self._built = build(self.scenario, players, combined_mode(self.scenario.content, mode))
-        self._names, self._choices = self._built.names, blank(Choices)
-        self._game = blank(Game, tables=self._built.tables, tally=_TALLY, log=blank(Log))
+        self._names, self._choices = self._built.names, blank(ChoiceList)
+        self._game = blank(GameState, tables=self._built.tables, tally=_TALLY, log=blank(Log))
         self.restart(game)
 
     def restart(self, game):
@@ -56,7 +56,7 @@ class Table:
         game = self._game
         while True:
             advance(game)
-            self.decision = Step(game.step).name.lower()
+            self.decision = GameStep(game.step).name.lower()
             list_choices(game, self._choices)
             legal = self._choices.entries[: self._choices.count]
             self._legal = {self._label(choice): choice for choice in legal}
@@ -78,11 +78,11 @@ class Table:
             item = self._game.players[seat].items[value]
             return self._id(item.cards[0]) if item.count else None
 
-        if move in (Move.PASS, Move.SAVE):
-            return Move(move).name.lower()
-        if move == Move.DROP:
+        if move in (MoveKind.PASS, MoveKind.SAVE):
+            return MoveKind(move).name.lower()
+        if move == MoveKind.DROP:
             return "drop", top()
-        if move == Move.TRADE:
+        if move == MoveKind.TRADE:
             return ("swap", top(), self._id(card)) if card else ("give", top(), choices.receiver_of(choice) + 1)
         match self.decision:
             case "action":

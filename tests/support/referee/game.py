@@ -6,7 +6,7 @@ from functools import partial
 
 from sim7c.content.language.effects import parse_effects
 from sim7c.engine.games import Outcome
-from sim7c.kernel.log import Event
+from sim7c.kernel.log import LogEvent
 from tests.support.referee import actions, board, cards, effects
 from tests.support.referee.box import Box
 from tests.support.referee.record import Foul, Over
@@ -37,7 +37,7 @@ def check_choices(cell, seed, games):
     """Only that the agent's choices in these games were among those listed."""
     for game in games:
         log = cell.log(seed, game)
-        if not log[log[:, 0] == Event.CHOICE, 3].all():
+        if not log[log[:, 0] == LogEvent.CHOICE, 3].all():
             raise Foul(f"game {game} has a choice that is not a legal one")
     return Counter(games=len(games))
 
