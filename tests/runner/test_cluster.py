@@ -1,15 +1,18 @@
 """Real Dask processes on loopback give what threads give. Every address here is one that the test itself holds."""
 
+import asyncio
 import json
 import socket
+import ssl
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 import psutil
 import pytest
-from distributed import Client
+from distributed import Client, Security
+from distributed.comm import connect
 
 from sim7c import InputError, __version__, load, run
 from sim7c.runner import cells, cluster
@@ -21,6 +24,7 @@ from tests.support.command import CASES, LEDGE, ROOT, sim7c, timeless
 from tests.support.ledges import CLIMB, small
 from tests.support.playing import COMMANDS, counting_games
 
+TLS_ALERT = b"\x15"
 ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
@@ -60,10 +64,15 @@ def worker(address, *, folder=ROOT):
 
 
 @pytest.fixture(scope="module")
-def address(tmp_path_factory):
+def shared_scheduler(tmp_path_factory):
     run(LEDGE, games=1)  # compiled here, and not by each worker
-    with scheduler(tmp_path_factory.mktemp("dask")) as (address, _), worker(address):
-        yield address
+    with scheduler(tmp_path_factory.mktemp("dask")) as (address, process), worker(address):
+        yield address, process
+
+
+@pytest.fixture
+def address(shared_scheduler):
+    return shared_scheduler[0]
 
 
 def test_every_command_gives_what_threads_give(address, tmp_path, monkeypatch):
@@ -132,19 +141,72 @@ def test_a_cluster_with_no_worker_and_one_that_is_lost(tmp_path, monkeypatch):
                 play(pool, lambda update: process.kill())
 
 
-def test_a_local_cluster_listens_on_loopback_alone_and_leaves_nothing():
+@pytest.mark.skipif(sys.platform == "win32", reason="A suspended process is the stand-in for a silent machine.")
+@pytest.mark.parametrize(
+    ("request_name", "message"),
+    [
+        ("__init__", "no Dask scheduler answers"),
+        ("nthreads", "lost the connection"),
+        ("get_versions", "lost the connection"),
+        ("run", "lost the connection"),
+        ("submit", "lost the connection"),
+    ],
+)
+def test_a_scheduler_that_goes_silent_at_any_request_is_an_error(shared_scheduler, monkeypatch, request_name, message):
+    address, process = shared_scheduler
+    send = getattr(Client, request_name)
+
+    def suspend_and_send(*arguments, **options):
+        monkeypatch.setattr(cluster, "SILENCE_SECONDS", 0.3)
+        psutil.Process(process.pid).suspend()
+        return send(*arguments, **options)
+
+    monkeypatch.setattr(Client, request_name, suspend_and_send)
+    if request_name == "__init__":
+        monkeypatch.setattr(cluster, "SILENCE_SECONDS", 0.3)
+    try:
+        assert message in sim7c("run", LEDGE, "--cluster", address).refusal
+    finally:
+        psutil.Process(process.pid).resume()
+
+
+def accepts_a_stranger(port):
+    """Try the ways in that are open to someone who lacks the cluster's certificate."""
+    with socket.create_connection(("127.0.0.1", port), timeout=30) as plain, suppress(ConnectionError):
+        plain.sendall(b"GET /health HTTP/1.0\r\n\r\n")
+        if plain.recv(100)[:1] not in (b"", TLS_ALERT):
+            return True
+
+    async def handshake(context):
+        connection = await connect(f"tls://127.0.0.1:{port}", timeout=1, ssl_context=context)
+        await connection.close()
+
+    without_certificate = ssl.create_default_context()
+    with_another_certificate = Security.temporary().get_connection_args("client")["ssl_context"]
+    for context in (without_certificate, with_another_certificate):
+        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        with suppress(OSError):
+            asyncio.run(handshake(context))
+            return True
+    return False
+
+
+def test_a_local_cluster_admits_no_stranger_and_leaves_nothing():
+    def listening(processes):
+        return {link.laddr for process in processes for link in process.net_connections() if link.status == "LISTEN"}
+
     me = psutil.Process()
-    earlier = set(me.children(recursive=True))
+    earlier_children, earlier_addresses = set(me.children(recursive=True)), listening([me])
     with Pool() as pool:
         expected = play(pool)
     with Pool(1, cluster="local") as pool:
+        children = set(me.children(recursive=True)) - earlier_children
+        started = [child for child in children if "resource_tracker" not in str(child.cmdline())]
+        addresses = listening([me, *started]) - earlier_addresses
+        assert {address.ip for address in addresses} == {"127.0.0.1"}
+        assert [address for address in addresses if accepts_a_stranger(address.port)] == []
         assert play(pool) == expected
-        started = [
-            one for one in set(me.children(recursive=True)) - earlier if "resource_tracker" not in str(one.cmdline())
-        ]
-        sockets = [one for process in [me, *started] for one in process.net_connections() if one.status == "LISTEN"]
     assert started
-    assert {one.laddr.ip for one in sockets} == {"127.0.0.1"}
     assert not psutil.wait_procs(started, timeout=10)[1]
 
 
@@ -165,6 +227,7 @@ def test_what_is_no_address_is_refused(monkeypatch, text):
     assert "cluster: cannot read" in sim7c("run", LEDGE, "--cluster", text).refusal
 
 
-def test_without_dask_the_message_names_the_extra(monkeypatch):
-    monkeypatch.setitem(sys.modules, "distributed", None)
+@pytest.mark.parametrize("package", ["distributed", "cryptography"])
+def test_without_a_package_the_message_names_the_extra(monkeypatch, package):
+    monkeypatch.setitem(sys.modules, package, None)
     assert "sim7c[cluster]" in sim7c("sweep", LEDGE, "--vary", f"{CLIMB}.cost=1..2", "--cluster", "local").refusal
