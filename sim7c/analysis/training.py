@@ -1,4 +1,4 @@
-"""Fitting an agent's weights with CMA-ES, and measuring the gain on games that had no part in it.
+"""Fitting an agent's weights with separable CMA-ES, and measuring the gain on games that had no part in it.
 
 The candidates of a generation play the same game numbers, so that luck does not rank them. Each generation plays new
 ones, so that the weights cannot fit a few lucky games.
@@ -82,7 +82,9 @@ def fit(
     cmaes = cancellable(partial(import_module, "cmaes"))  # it loads SciPy, which takes a second
     count = len(weights)
     origin = np.zeros(max(count, 2))  # the library needs two dimensions
-    search = cmaes.CMA(mean=origin, sigma=1.0, population_size=POPULATION, seed=trials.seed % 2**32)
+    # Full CMA-ES samples along the eigenvectors of its covariance matrix. With many weights some eigenvalues are equal,
+    # and LAPACK then picks different eigenvectors on different processors. Separable CMA-ES needs no eigenvectors.
+    search = cmaes.SepCMA(mean=origin, sigma=1.0, population_size=POPULATION, seed=trials.seed % 2**32)
     lows, highs = np.array([[(end - one.start) / one.step for end in (one.low, one.high)] for one in weights]).T
     rows, means = [], []
 

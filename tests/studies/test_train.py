@@ -1,11 +1,13 @@
 """train, and agents in files."""
 
+import os
+import subprocess
 import tomllib
 
 import pytest
 
 from sim7c import compare, load, replay, run, train
-from tests.support.command import LEDGE, sim7c
+from tests.support.command import IN_A_PROCESS, LEDGE, sim7c
 
 GAMBLE = LEDGE.with_name("gamble.toml")
 BELL = LEDGE.parent / "bell" / "bell.toml"
@@ -109,3 +111,14 @@ def test_a_faulty_file_is_refused(mine, text, cause):
 
 def test_the_starting_file_is_never_written(mine):
     assert "never altered" in sim7c("train", GAMBLE, "--agent", mine, "--out", mine).refusal
+
+
+def test_training_many_weights_gives_the_same_agent_on_another_processor(tmp_path):
+    """OPENBLAS_CORETYPE makes NumPy use the linear algebra routines of an older x86 processor."""
+    names = train(GAMBLE, generations=1, batch=1, games=1).tables["weights"]["weight"]
+    weights = ",".join([*names, "skill", "vagueness", "notice", "treachery"])
+    command = ["train", GAMBLE, "--weights", weights, "--generations", "3", "--batch", "20", "--games", "20"]
+    sim7c(*command, "--out", tmp_path / "here.toml")
+    older_processor = os.environ | {"OPENBLAS_CORETYPE": "Nehalem"}
+    subprocess.run([*IN_A_PROCESS, *command, "--out", tmp_path / "there.toml"], env=older_processor, check=True)
+    assert (tmp_path / "here.toml").read_text() == (tmp_path / "there.toml").read_text()
