@@ -140,3 +140,15 @@ def test_the_games_hash_covers_every_compiled_source_and_no_report(package):
     hashes = [loop_hash(), *map(after_editing, files)]
     assert len(set(hashes)) == len(hashes) > 20
     assert after_editing("report/page.py") == hashes[-1]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no flock.")
+def test_a_build_is_kept_on_a_file_system_without_flock(package):
+    without_flock = """
+import errno, fcntl
+def flock(*arguments):
+    raise OSError(errno.ENOSYS, "Function not implemented")
+fcntl.flock = flock
+"""
+    assert run(package, without_flock + RUN, PYTHONWARNINGS="ignore:flock") == ["compiling", "2"]
+    assert run(package, without_flock + RUN, PYTHONWARNINGS="ignore:flock") == ["2"]
