@@ -2,9 +2,7 @@
 
 import os
 import re
-import shutil
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -18,9 +16,10 @@ from sim7c.content.readers.sources import DATA
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.standins import StandIns, stand_ins
 from sim7c.content.writers import applying, exporting, formats
-from sim7c.content.writers.overlay import require_apart, write_overlay
+from sim7c.content.writers.overlay import write_overlay
 from sim7c.errors import InputError, unknown
-from sim7c.files import drafting, printable, replacing, require_output, write_text
+from sim7c.files import printable
+from sim7c.outputs import Permission, claim, drafting, require_folder, write_text, write_together
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -62,18 +61,18 @@ def new(path: str | os.PathLike[str] = "my-curse.toml", *, force: bool = False) 
     file = Path(path)
     if not file.suffix and not os.path.isdir(file):
         file = Path(f"{file}.toml")
-    _require_free(file, force)
-    require_output(file, ".toml", ".xlsx")
+    (target,) = claim([file], Permission(force), endings=[".toml", ".xlsx"])
     words = re.findall(r"[^\W_]+", file.stem[:60].lower()) or ["my", "curse"]
     text = (DATA / "new.toml").read_text(encoding="utf-8")
     name = f'"{"-".join(words)}"' if not "".join(words).isascii() else "-".join(words)
     text = text.replace("curses.my-curse", f"curses.{name}").replace("lift my-curse", f"lift {'-'.join(words)}")
     text = text.replace("My curse", " ".join(words).capitalize())
     if file.suffix.lower() == ".toml":
-        file = write_text(file, text)
+        file = write_text(target, text)
         return Written((file,), stand_ins(load(file)))
     with drafting(file) as draft:
-        template = load(write_text(draft / _MAIN_FILE, text))
+        (draft / _MAIN_FILE).write_bytes(text.encode())
+        template = load(draft / _MAIN_FILE)
     return export(template, file, own=True, force=force)
 
 
@@ -103,9 +102,10 @@ def export(
     if whole and not loaded.content.curses:
         raise InputError(f"{out}: one workbook needs a curse, and the scenario has none (name a folder)")
     files = [Path(out)] if whole else [Path(out, name) for name in (_MAIN_FILE, *_SHEET_FILES[sheets])]
-    for file in files:
-        _require_free(file, force)
-    with drafting(out) as draft, ExitStack() as stack:
+    if not whole:
+        require_folder(out)
+    targets = claim(files, Permission(force), inputs=loaded.inputs)
+    with drafting(out) as draft:
         _write(loaded, draft / files[0].name, "whole" if whole else sheets, own=own)
         with notes.silenced():
             again = load(draft / files[0].name)
@@ -118,8 +118,7 @@ def export(
             raise InputError(
                 f"{loaded.provenance.label}: no file can take away a default, as one of these changes does"
             )
-        for file in files:
-            shutil.copyfile(draft / file.name, stack.enter_context(replacing(file, may_rename=False)).scratch)
+        write_together({target: (draft / target.path.name).read_bytes() for target in targets})
     return Written(tuple(files), stand_ins(loaded))
 
 
@@ -140,20 +139,16 @@ def apply(
     if not loaded.provenance.changes:
         raise InputError("apply: there is no edit to make (give --set PATH=VALUE)")
     if Path(out).suffix.lower() == ".toml":
-        _require_free(Path(out), force)
-        require_apart(loaded, out)
-        return Written((write_overlay(loaded, Path(out), ["Written by sim7c apply."]),), stand_ins(loaded))
-    return Written(applying.write_copy(loaded, Path(out), force=force), stand_ins(loaded))
+        (target,) = claim([out], Permission(force), inputs=loaded.inputs)
+        return Written((write_overlay(loaded, target, ["Written by sim7c apply."]),), stand_ins(loaded))
+    applying.require_possible(loaded, ())
+    targets = applying.claim_copy(loaded, Path(out), Permission(force))
+    return Written(applying.write_copy(loaded, Path(out), targets), stand_ins(loaded))
 
 
 def schema() -> dict[str, Any]:
     """Return the JSON Schema of a scenario file."""
     return file_schema()
-
-
-def _require_free(file: Path, force: bool) -> None:
-    if os.path.isfile(file) and not force:
-        raise InputError(f"{file}: it exists already (choose another name, or overwrite it with --force)")
 
 
 def _write(scenario: Scenario, main: Path, sheets: str, *, own: bool) -> None:
@@ -175,4 +170,4 @@ def _write(scenario: Scenario, main: Path, sheets: str, *, own: bool) -> None:
             formats.write_csv(main.with_name(name), grid)
     heading = f"Cards and their actions are in {' and '.join(names)}.\n{stand_ins(scenario).footnote}"
     document = {"format": FORMAT, **document, "include": document["include"] + names}
-    write_text(main, formats.toml_text(document, heading=heading, inline=["assumed"]))
+    main.write_bytes(printable(formats.toml_text(document, heading=heading, inline=["assumed"])).encode())

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 from sim7c import limits
@@ -14,8 +13,8 @@ from sim7c.engine.descriptions import Choice, Describer
 from sim7c.engine.stepping import Stepper
 from sim7c.engine.views import Observation, observe
 from sim7c.errors import InputError
-from sim7c.files import read_text, require_output, write_text
 from sim7c.kernel.state import GameStep, Outcome
+from sim7c.outputs import Permission, claim, write_text
 from sim7c.runner import arguments, cells
 from sim7c.runner.specs import grid
 from sim7c.words import counted
@@ -48,6 +47,7 @@ class Game:
         spec, *others = grid([loaded], players=players, modes=mode, agents=agent)
         if others:
             raise InputError("a Game is one game: give one player count, one mode and one agent")
+        self._inputs = spec.scenario.inputs
         self._seed = arguments.checked_seed(seed)
         self._stepper = Stepper(cells.build(spec))
         self.reset(game)
@@ -118,18 +118,16 @@ class Game:
         """The invented content and assumed values that the game depends on."""
         return stand_ins(self._stepper.cell.scenario, [self._stepper.cell.mode])
 
-    def position(self, out: str | os.PathLike[str] | None = None) -> dict[str, Any]:
+    def position(self, out: str | os.PathLike[str] | None = None, *, force: bool = False) -> dict[str, Any]:
         """Return the position, as `position=` takes it. With `out`, also write it. It exists only between actions."""
         self._require_playing()
         if self._stepper.game.step != GameStep.ACTION:
             raise InputError("position: a position lies between two actions, and one is under way")
         document = self._stepper.position()
         if out is not None:
-            require_output(out, ".toml")
-            if os.path.isfile(out) and _HEADING not in read_text(Path(out))[: len(_HEADING) + 2]:
-                raise InputError(f"{out}: it exists, and is no position that sim7c wrote (choose another name)")
+            (target,) = claim([out], Permission.for_results(force), inputs=self._inputs, endings=[".toml"])
             heading = f"{_HEADING}\n{self.stand_ins.footnote}"
-            write_text(out, toml_text(document, heading=heading))
+            write_text(target, toml_text(document, heading=heading))
         return document
 
     def __repr__(self) -> str:

@@ -32,6 +32,7 @@ class SamplingOptions(TypedDict, total=False):
     threads: int | None  # None uses every core
     cluster: str | None  # "local", or a Dask scheduler's address
     resume: bool  # go on from the checkpoint of the same call
+    force: bool  # replace output files that are not unedited results of sim7c
     overrides: Iterable[str]  # "PATH=VALUE", as for --set
     progress: ProgressOption  # True shows a bar; a function is passed each update
     cancel: threading.Event | None  # once it is set, the call raises Cancelled
@@ -55,6 +56,7 @@ DEFAULTS = PlayOptions(
     threads=None,
     cluster=None,
     resume=False,
+    force=False,
     overrides=(),
     curses=(),
     position=None,

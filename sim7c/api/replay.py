@@ -21,7 +21,7 @@ from sim7c.content.readers.position import PositionLike
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.standins import StandIns, stand_ins
 from sim7c.errors import InputError
-from sim7c.files import write_text
+from sim7c.outputs import Target, write_text
 from sim7c.runner import arguments, cells
 from sim7c.runner.counts import OUTCOMES, outcome_of
 from sim7c.runner.results import CellResult
@@ -84,7 +84,7 @@ class ReplayResult(PlottedResult):
         panel = figures.game_panel(self.summary, title=f"Game {self.game}: {self.outcome.replace('_', ', ')}")
         return figures.sheet([panel], footnote=self.stand_ins.footnote)
 
-    def position(self, after: int, out: str | os.PathLike[str] | None = None) -> dict[str, Any]:
+    def position(self, after: int, out: str | os.PathLike[str] | None = None, *, force: bool = False) -> dict[str, Any]:
         """Return the position after this many actions, as `position=` takes it. With `out`, also write it."""
         from sim7c.api.game import Game
 
@@ -99,7 +99,7 @@ class ReplayResult(PlottedResult):
         )
         while not game.over and (game.decision != "action" or game.actions < after):
             game.apply(game.suggestion)
-        return game.position(out)
+        return game.position(out, force=force)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the data that the command prints with `--json`."""
@@ -114,7 +114,7 @@ class ReplayResult(PlottedResult):
     def _inputs(self) -> Iterable[Scenario]:
         return [self._spec.scenario]
 
-    def _write(self, path: Path, ending: str) -> Path:
+    def _write(self, path: Target, ending: str) -> Path:
         if ending not in PAGES:
             return write_text(path, f"{self.transcript}\n") if ending == ".txt" else super()._write(path, ending)
         from sim7c.report.page import Gallery, Page, Picture, Points, Section

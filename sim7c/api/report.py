@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from sim7c.analysis import explanation
 from sim7c.analysis.geography import invented_map
 from sim7c.analysis.knowledge import LADDER, SIDES, Attempts, ladder_rows, with_both
 from sim7c.api.options import PlayOptions, with_play_options
-from sim7c.api.results import PAGES, FilePath, PlottedResult
+from sim7c.api.results import PAGES, FilePath, PlottedResult, checked_outputs
 from sim7c.api.robust import DEFAULT_GAMES as GAMES_IN_A_WORLD
 from sim7c.api.robust import RobustResult
 from sim7c.api.robust import robust as sample_worlds
@@ -20,7 +20,7 @@ from sim7c.api.run import RunResult, play
 from sim7c.api.session import Scenarios, StudySession
 from sim7c.cancellation import cancellable
 from sim7c.content.scenario import Scenario
-from sim7c.files import require_writable
+from sim7c.outputs import Target, require_folder, write_together
 from sim7c.report.studies.model import Row
 from sim7c.runner.cells import CellQueue
 from sim7c.runner.results import CellResult
@@ -39,6 +39,8 @@ DEFAULT_SCENARIO = "voracious-goddess"
 DEFAULT_GAMES = 2000
 _WORLDS = 64
 _MOST_GAMES_FOR_A_CAUSE = 4000  # and for a level of skill
+_EXPORTED_ROWS = ("margins", "ladder", "causes", "branches")
+_EXPORTED_FORMATS = ("png", "svg")
 _OF_THE_LEAD_CELL = ("causes", "stages", "terrains", "branches")
 
 
@@ -59,7 +61,7 @@ class ReportResult(RunResult):
         """The tables of a run, and those of `knowledge`, `margins`, `ladder`, `causes` and `branches` with any row."""
         import pandas as pd
 
-        own = {name: self._rows[name] for name in ("margins", "ladder", "causes", "branches")}
+        own = {name: self._rows[name] for name in _EXPORTED_ROWS}
         own["knowledge"] = [one.row() for one in self._attempts]
         return super().tables | {name: pd.DataFrame(rows) for name, rows in own.items() if rows}
 
@@ -72,29 +74,35 @@ class ReportResult(RunResult):
         if len(self._scenarios) > 1:
             made["ranking"] = figures.sheet(figures.ranking_panels(self._cells), footnote=footnote)
         for chapter in chapters:
-            prefix = re.sub(r"[^\w+-]", "_", f"{chapter.scenario.name[:100]}-{chapter.agent[:40]}-") * (
-                len(chapters) > 1
-            )
+            prefix = _figure_prefix(chapter.scenario.name, chapter.agent) if len(chapters) > 1 else ""
             for name, panels in chapter.panels().items():
                 if panels:
                     made[prefix + name] = figures.sheet(panels, footnote=footnote, title=chapter.scenario.title)
         return made
 
-    def export(self, folder: str | os.PathLike[str]) -> None:
-        """Save every figure as PNG and SVG, and every table as CSV."""
-        from sim7c.report.sheets import write_csv
-        from sim7c.report.style import save_figure
+    def export(self, folder: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Save every figure as PNG and SVG, and every table as CSV. `force` is as for `save`."""
+        files = self._exported_files()
+        targets = _claim_in(folder, files, self._scenarios, force=force)
+        write_together({target: files[name] for name, target in targets.items()})
 
-        for name, figure in self.figures().items():
-            for kind in ("png", "svg"):
-                save_figure(figure, Path(folder, f"{name}.{kind}"))
+    def _export_to(self, targets: Mapping[str, Target]) -> None:
+        write_together({targets[name]: data for name, data in self._exported_files().items()})
+
+    def _exported_files(self) -> dict[str, bytes]:
+        from sim7c.report.sheets import csv_bytes
+        from sim7c.report.style import rendered
+
+        figures = self.figures().items()
+        files = {f"{name}.{kind}": rendered(figure, kind) for name, figure in figures for kind in _EXPORTED_FORMATS}
         marks = self.summary[["curse", "players", "mode", "stand_in"]]
         for name, table in self.tables.items():
             keys = [key for key in ("curse", "players", "mode") if key in table]
             marked = (
                 table if "stand_in" in table else table.merge(marks.groupby(keys, as_index=False)[["stand_in"]].any())
             )
-            write_csv(marked, Path(folder, f"{name}.csv"))
+            files[f"{name}.csv"] = csv_bytes(marked)
+        return files
 
     def to_dict(self) -> dict[str, Any]:
         """Return the data that the command prints with `--json`."""
@@ -116,7 +124,7 @@ class ReportResult(RunResult):
             **robustness,
         }
 
-    def _write(self, path: Path, ending: str) -> Path:
+    def _write(self, path: Target, ending: str) -> Path:
         if ending not in PAGES:
             return super()._write(path, ending)
         from sim7c.report import overview
@@ -182,8 +190,7 @@ def write_report(
             session.options["players"] = "1-4" if players is None else players
             session.options["mode"] = "normal,easy,prodigy,hardcore" if mode is None else mode
         specs = session.cells(loaded)
-        if export is not None:
-            require_writable(Path(export, "summary.csv"))
+        exported = {} if export is None else _claim_export(export, specs, force=options["force"])
         everything, pairs = cancellable(partial(with_both, specs))
         queue = CellQueue(everything)
         trials, leads = session.start(everything, out, PAGES), _lead_cells(specs)
@@ -203,10 +210,35 @@ def write_report(
             robustness=_robustness(session, loaded) if robust else None,
             _attempts=tuple(Attempts(run._cells[veteran], run._cells[first_time]) for veteran, first_time in pairs),
         )
-        result = replace(result, page=cancellable(partial(result.save, out)))
+        result = replace(result, page=cancellable(partial(result._save_to, session.outputs[0])))
         if export is not None:
-            cancellable(partial(result.export, export))
+            cancellable(partial(result._export_to, exported))
         return result
+
+
+def _figure_prefix(curse: str, agent: str) -> str:
+    """Return the start of the file names of one chapter's figures, in a report that has several chapters."""
+    return re.sub(r"[^\w+-]", "_", f"{curse[:100]}-{agent[:40]}-")
+
+
+def _claim_export(folder: FilePath, specs: Sequence[CellSpec], *, force: bool) -> dict[str, Target]:
+    """Claim, before any game is played, every file that the report on these cells may export."""
+    from sim7c.analysis import survival
+    from sim7c.report.overview import FIGURE_NAMES
+
+    chapters = {(spec.scenario.name, spec.key.agent) for spec in specs}
+    prefixes = sorted(_figure_prefix(*chapter) for chapter in chapters) if len(chapters) > 1 else [""]
+    figures = ["ranking", *(prefix + name for prefix in prefixes for name in FIGURE_NAMES)]
+    tables = ["summary", *survival.TABLES, "ranking", "knowledge", *_EXPORTED_ROWS]
+    names = [f"{name}.{kind}" for name in figures for kind in _EXPORTED_FORMATS] + [f"{name}.csv" for name in tables]
+    return _claim_in(folder, names, [spec.scenario for spec in specs], force=force)
+
+
+def _claim_in(folder: FilePath, names: Iterable[str], inputs: Iterable[Scenario], *, force: bool) -> dict[str, Target]:
+    """Claim files in a folder, and return the targets by their names."""
+    require_folder(folder)
+    targets = checked_outputs([Path(folder, name) for name in names], inputs, (), force=force)
+    return {target.path.name: target for target in targets}
 
 
 def _lead_cells(specs: Sequence[CellSpec]) -> list[int]:

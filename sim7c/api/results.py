@@ -9,9 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from sim7c.content.scenario import Scenario
-from sim7c.content.writers.overlay import require_apart
-from sim7c.errors import InputError
-from sim7c.files import require_output, write_text
+from sim7c.outputs import Permission, Target, claim, write_bytes, write_text
 from sim7c.report.sheets import write_csv
 
 if TYPE_CHECKING:
@@ -39,19 +37,24 @@ class Result(ABC):
     def summary(self) -> "pd.DataFrame":
         """The main table."""
 
-    def save(self, path: FilePath) -> Path:
+    def save(self, path: FilePath, *, force: bool = False) -> Path:
         """Write the main table (.csv), `to_dict()` (.json) or another of `ENDINGS`, as the name's ending says.
 
-        Returns where the file went, which is beside `path` if another program holds that open.
+        Returns where the file went, which is beside `path` if another program holds that open. An existing file is
+        replaced only if it is an unedited result of sim7c, or with `force`.
         """
-        (target,) = checked_outputs(path, self._inputs(), self.ENDINGS)
-        return self._write(target, target.suffix.lower())
+        (target,) = checked_outputs(path, self._inputs(), self.ENDINGS, force=force)
+        return self._save_to(target)
+
+    def _save_to(self, target: Target) -> Path:
+        """Write a file that has been claimed already, and return where it went."""
+        return self._write(target, target.path.suffix.lower())
 
     def _inputs(self) -> Iterable[Scenario | Path]:
         """Return what the result was made from, which `save` must never overwrite."""
         return ()
 
-    def _write(self, path: Path, ending: str) -> Path:
+    def _write(self, path: Target, ending: str) -> Path:
         """Write one kind of file. A subclass handles the endings that it adds."""
         if ending == ".json":
             return write_text(path, json.dumps(self.to_dict(), indent=2, allow_nan=False) + "\n")
@@ -70,12 +73,12 @@ class PlottedResult(Result):
     def plot(self) -> "Figure":
         """Return the result's figure."""
 
-    def _write(self, path: Path, ending: str) -> Path:
+    def _write(self, path: Target, ending: str) -> Path:
         if ending not in FIGURES:
             return super()._write(path, ending)
-        from sim7c.report.style import save_figure
+        from sim7c.report.style import rendered
 
-        return save_figure(self.plot(), path)
+        return write_bytes(path, rendered(self.plot(), ending.lstrip(".")))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -85,18 +88,14 @@ class SavedResult(PlottedResult):
     files: tuple[Path, ...] = field(default=(), repr=False)
 
 
-def checked_outputs(out: Outputs, inputs: Iterable[Scenario | Path], endings: Sequence[str]) -> list[Path]:
-    """Return the files to write. Raises InputError for one that is an input, has another ending or is not writable."""
-    paths = [Path(one) for one in ([out] if isinstance(out, str | os.PathLike) else out or ())]
-    for source in {id(one): one for one in inputs}.values():
-        for path in paths:
-            if isinstance(source, Scenario):
-                require_apart(source, path)
-            elif os.path.exists(path) and os.path.exists(source) and os.path.samefile(path, source):
-                raise InputError(f"{path}: cannot write it: it is being read, and the input is never altered")
-    for path in paths:
-        require_output(path, *endings)
-    return paths
+def checked_outputs(
+    out: Outputs, inputs: Iterable[Scenario | Path], endings: Sequence[str], *, force: bool
+) -> list[Target]:
+    """Claim the files that results will be written to. Raises InputError for one that `sim7c.outputs` refuses."""
+    paths = [out] if isinstance(out, str | os.PathLike) else list(out or ())
+    sources = {id(source): source for source in inputs}.values() if paths else ()
+    files = [file for source in sources for file in (source.inputs if isinstance(source, Scenario) else [source])]
+    return claim(paths, Permission.for_results(force), inputs=files, endings=endings)
 
 
 def data_frame(rows: Iterable[dict[str, Any]], columns: list[str] | None = None) -> "pd.DataFrame":

@@ -25,6 +25,7 @@ from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.errors import InputError
 from sim7c.notes import warn
 from sim7c.odds.position import Faces, KnownCards, Position, position
+from sim7c.outputs import Target
 from sim7c.report import odds_words
 from sim7c.runner import arguments
 from sim7c.runner.fingerprints import fingerprint
@@ -138,7 +139,7 @@ class RouteResult(SavedResult):
     def _inputs(self) -> Iterable[Scenario | Path]:
         return self._sources
 
-    def _write(self, path: Path, ending: str) -> Path:
+    def _write(self, path: Target, ending: str) -> Path:
         if ending not in PAGES:
             return super()._write(path, ending)
         from sim7c.report.answer_page import answer_page
@@ -201,7 +202,7 @@ def route(
             positions = [position(loaded, known, players=count, mode=name) for count in counts for name in modes]
         trips = {_name(here): (here, cancellable(partial(plan, read.steps, here, left=left))) for here in positions}
         inputs: tuple[Scenario | Path, ...] = (loaded, *files_among(steps, table))
-        outputs = checked_outputs(out, inputs, RouteResult.ENDINGS)
+        outputs = checked_outputs(out, inputs, RouteResult.ENDINGS, force=options["force"])
         pool = session.open_pool((), outputs, route=fingerprint([repr(trip) for _, trip in trips.values()]))
         play = partial(play_route, budget=budget, seed=session.seed, pool=pool, progress=session.progress)
         cells = tuple(

@@ -20,7 +20,7 @@ from sim7c.content import setup
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.content.standins import StandIns, stand_ins
 from sim7c.errors import InputError
-from sim7c.files import replacing
+from sim7c.outputs import Target, replacing
 from sim7c.report.sheets import write_archive
 from sim7c.runner.cells import CellQueue, Labels, RowSink
 from sim7c.runner.counts import Counts
@@ -116,7 +116,7 @@ class RunResult(PlottedResult):
             raise InputError(f"{self.path}: another run has been saved there since")
         return self.path
 
-    def _write(self, path: Path, ending: str) -> Path:
+    def _write(self, path: Target, ending: str) -> Path:
         if ending == ARCHIVE:
             return write_archive(self.tables, path, stand_ins=self.stand_ins.used)
         if ending not in PARQUET:
@@ -144,7 +144,7 @@ def run(scenario: ScenarioLike, *, out: FilePath | None = None, **options: Unpac
             result = play(session, queue)
             session.stop_playing()
             return result
-        with replacing(out) as output:
+        with replacing(session.outputs[0]) as output:
             result = _play_into(output.scratch, session, queue)
             session.stop_playing()
         return replace(result, path=output.path.absolute())

@@ -19,7 +19,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, replace
 from functools import partial, reduce
 from operator import or_
-from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import sim7c
@@ -32,6 +31,7 @@ from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.standins import stand_ins
 from sim7c.errors import InputError
 from sim7c.files import printable
+from sim7c.outputs import Target
 from sim7c.runner.arguments import Names, checked_seed, texts
 from sim7c.runner.cells import load_engine
 from sim7c.runner.checkpoints import Checkpoint
@@ -106,16 +106,17 @@ class StudySession:
         agents = default_agents if agents is None else agents
         return cancellable(partial(grid, scenarios, players=players, modes=modes, agents=agents))
 
-    def open_pool(self, specs: Sequence[CellSpec], outputs: Sequence[Path], **settings: object) -> Pool:
+    def open_pool(self, specs: Sequence[CellSpec], outputs: Sequence[Target], **settings: object) -> Pool:
         """Open the checkpoint, and start the threads or the cluster.
 
         `settings` are the call's own arguments that decide its games. With the cells, the seed and the budget they
         name the checkpoint, which lies beside the first of the `outputs`.
         """
-        self._specs, self._outputs = specs, outputs
+        self._specs, self.outputs = specs, outputs
+        first_output = min((target.path for target in outputs), default=None)
         settings = {"seed": self.seed, **asdict(self.budget), **settings}
         self.checkpoint = checkpoint = Checkpoint(
-            self._command, specs, out=min(outputs, default=None), resume=self.options["resume"], **settings
+            self._command, specs, out=first_output, resume=self.options["resume"], **settings
         )
         pool = Pool(self.options["threads"], cluster=self.options["cluster"], checkpoint=checkpoint)
         self._while_playing.enter_context(pool)
@@ -125,7 +126,7 @@ class StudySession:
 
     def start(self, specs: Sequence[CellSpec], out: Outputs, endings: Sequence[str], **settings: object) -> Trials:
         """Get ready for whole games: check the outputs, log the scenarios' faults, `open_pool`, and load the engine."""
-        outputs = checked_outputs(out, [spec.scenario for spec in specs], endings)
+        outputs = checked_outputs(out, [spec.scenario for spec in specs], endings, force=self.options["force"])
         log_findings(spec.scenario for spec in specs)
         self.pool = self.open_pool(specs, outputs, **settings)
         load_engine()
@@ -158,7 +159,7 @@ class StudySession:
     def save(self, result: R) -> R:
         """Stop playing and write the call's outputs. Returns the result with their paths in its `files`."""
         self.stop_playing()
-        return replace(result, files=tuple(cancellable(partial(result.save, path)) for path in self._outputs))
+        return replace(result, files=tuple(cancellable(partial(result._save_to, target)) for target in self.outputs))
 
 
 def as_list(given: Scenarios) -> list[ScenarioLike]:

@@ -11,6 +11,7 @@ from sim7c.analysis.geography import invented_map
 from sim7c.api.results import ARCHIVE, PAGES, PlottedResult, SavedResult, data_frame
 from sim7c.content.scenario import Scenario
 from sim7c.content.standins import StandIns
+from sim7c.outputs import Target
 from sim7c.report.sheets import write_archive
 from sim7c.report.studies.model import Row, StudyReport, TerrainMap
 from sim7c.runner.specs import CellSpec
@@ -110,7 +111,7 @@ class StudyResult(SavedResult):
         table = next((one for one in self.tables.values() if len(one)), self.summary)
         return table.assign(rests_on_stand_ins=self.stand_ins.used)
 
-    def _write(self, path: Path, ending: str) -> Path:
+    def _write(self, path: Target, ending: str) -> Path:
         if ending == ARCHIVE:
             return write_archive(self.tables, path, stand_ins=self.stand_ins.used)
         if ending not in PAGES:

@@ -16,6 +16,7 @@ from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.errors import InputError
 from sim7c.odds.advice import Effects
 from sim7c.odds.position import Faces, KnownCards, Position, position
+from sim7c.outputs import Target
 from sim7c.report import odds_words
 from sim7c.runner.arguments import whole_number
 
@@ -147,7 +148,7 @@ class TableAnswer(PlottedResult):
     def _inputs(self) -> Iterable[Scenario | Path]:
         return self._table.inputs
 
-    def _write(self, path: Path, ending: str) -> Path:
+    def _write(self, path: Target, ending: str) -> Path:
         if ending not in PAGES:
             return super()._write(path, ending)
         from sim7c.report.answer_page import answer_page

@@ -17,7 +17,7 @@ from sim7c.content.language.weights import Agent
 from sim7c.content.readers.agentfiles import agent_file
 from sim7c.content.setup import combined_agent
 from sim7c.errors import InputError
-from sim7c.files import write_text
+from sim7c.outputs import Target, write_text
 from sim7c.report.studies.model import Row
 from sim7c.report.studies.train import describe
 from sim7c.runner.arguments import Names, names, whole_number
@@ -56,7 +56,7 @@ class TrainResult(StudyResult):
         remarks += [self.stand_ins.footnote] * self.stand_ins.used
         return agent_file(self._agent, always=[row["weight"] for row in self._rows["weights"]], remarks=remarks)
 
-    def _write(self, path: Path, ending: str) -> Path:
+    def _write(self, path: Target, ending: str) -> Path:
         return write_text(path, self.agent_file()) if ending == ".toml" else super()._write(path, ending)
 
 

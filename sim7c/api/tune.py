@@ -11,13 +11,14 @@ from numbers import Real
 from pathlib import Path
 from typing import Any, ClassVar, Unpack
 
+from sim7c import outputs
 from sim7c.analysis.goals import flags
 from sim7c.analysis.goals.targets import Aims, Target, aims_of, own_checks
 from sim7c.analysis.tuning.confirmation import Change, Confirmation, overrides_of
 from sim7c.analysis.tuning.knobs import Group, groups_of
 from sim7c.analysis.tuning.tuner import Tuner
 from sim7c.api.options import PlayOptions, with_play_options
-from sim7c.api.results import FilePath, Outputs
+from sim7c.api.results import FilePath, Outputs, checked_outputs
 from sim7c.api.session import StudySession
 from sim7c.api.study import StudyResult
 from sim7c.cancellation import cancellable
@@ -68,7 +69,7 @@ class TuneResult(StudyResult):
     def _remarks(self) -> list[str]:
         return ["Written by sim7c tune.", self.findings[0]] + [self.stand_ins.footnote] * self.stand_ins.used
 
-    def _write(self, path: Path, ending: str) -> Path:
+    def _write(self, path: outputs.Target, ending: str) -> Path:
         return (
             write_overlay(self.scenario, path, self._remarks()) if ending == ".toml" else super()._write(path, ending)
         )
@@ -88,7 +89,6 @@ def tune(
     budget: float | None = None,
     stop: threading.Event | None = None,
     apply: FilePath | None = None,
-    force: bool = False,
     out: Outputs = None,
     **options: Unpack[PlayOptions],
 ) -> TuneResult:
@@ -113,7 +113,9 @@ def tune(
         choice = {"exclude": texts(exclude), "tie": texts(tie)}
         in_place = apply is not None
         groups = cancellable(partial(groups_of, loaded, ranges, **choice, per_player=per_player, in_place=in_place))
-        _require_possible(aims, groups, loaded, apply, force=force)
+        _require_possible(aims, groups, loaded, apply)
+        copy = {} if apply is None else applying.claim_copy(loaded, Path(apply), _copy_permission(loaded, options))
+        outputs.require_distinct(copy.values(), checked_outputs(out, [loaded], (), force=options["force"]))
         games = max([_LEAST_GAMES, *(figure.games for figure in aims.figures)])
         sized = options["games"] is not None or options["precision"] is not None
         require_finishable("tune", 2 * len(aims.cells) * (games := most_games(asked) if sized else games))
@@ -142,19 +144,23 @@ def tune(
         )
         session.checkpoint.unfinished = tuner.stopped
         if apply is not None:
-            result = replace(result, applied=applying.write_copy(result.scenario, Path(apply), force=force))
+            result = replace(result, applied=applying.write_copy(result.scenario, Path(apply), copy))
         return session.save(result)
 
 
-def _require_possible(
-    aims: Aims, groups: Sequence[Group], scenario: Scenario, apply: FilePath | None, *, force: bool
-) -> None:
+def _require_possible(aims: Aims, groups: Sequence[Group], scenario: Scenario, apply: FilePath | None) -> None:
     """Refuse, before any game, a range that cannot be played or an edit that could not be written."""
     values = [value for group in groups for value in group]
     for end in (min, max):
         require_playable(aims.cells, [f"{value.path}={end(value.allowed)}" for value in values])
     if apply is not None:
-        applying.require_possible(scenario, Path(apply), [value.keys for value in values], force=force)
+        applying.require_possible(scenario, [value.keys for value in values])
+
+
+def _copy_permission(scenario: Scenario, options: PlayOptions) -> outputs.Permission:
+    """Return the permission for `apply`: a resumed call may replace an unedited copy tuned from this scenario."""
+    kind = f"tuned copy of {scenario.digest}"
+    return outputs.Permission(options["force"], replaces=kind if options["resume"] else None, registers=kind)
 
 
 def _confirmed(

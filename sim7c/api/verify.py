@@ -37,14 +37,14 @@ class VerifyResult(StudyResult):
 def verify(
     scenario: ScenarioLike, *, goal: str | Iterable[str] = (), out: Outputs = None, **options: Unpack[PlayOptions]
 ) -> VerifyResult:
-    """Play the `checks` of the scenario's curses, and any further `goal`.
+    """Play each `goal`, or else the `checks` of the scenario's curses.
 
     A check is met if its estimate lies within its band. By default the games make each interval at most about half as
     wide as the narrowest band.
     """
     with StudySession("verify", options) as session:
         asked, loaded = session.set_budget(1), session.load(scenario)
-        goals = [*own_checks(loaded), *texts(goal)]
+        goals = texts(goal) or own_checks(loaded)
         if not goals:
             raise InputError(
                 f'{loaded.provenance.label}: there are no checks (give the curse some, such as "steady wins 55-65%", '

@@ -10,14 +10,12 @@ import sim7c
 from sim7c.cli import options, output
 from sim7c.words import command_line, joined
 
-Force = Annotated[bool, Option("--force", help="Overwrite files that exist.")]
-
 
 def new(
     path: Annotated[Path, Argument(metavar="FILE", help="A .toml or .xlsx name, which the curse takes.")] = Path(
         "my-curse.toml"
     ),
-    force: Force = False,
+    force: options.Force = False,
     json: options.Json = False,
 ) -> None:
     """Write a small curse to start from: a commented TOML file, or a workbook with notes and drop-down lists."""
@@ -31,7 +29,7 @@ def export(
     own: Annotated[bool, Option("--own", help="Leave out what comes from shipped packs.")] = False,
     overrides: options.Overrides = None,
     curses: options.Curses = None,
-    force: Force = False,
+    force: options.Force = False,
     json: options.Json = False,
 ) -> None:
     """Write a scenario with its cards and actions in spreadsheets.
@@ -49,7 +47,7 @@ def apply(
     out: Annotated[Path, Argument(metavar="FOLDER", help="It gets a copy of your files. Or an overlay, FILE.toml.")],
     overrides: options.Overrides = None,
     curses: options.Curses = None,
-    force: Force = False,
+    force: options.Force = False,
     json: options.Json = False,
 ) -> None:
     """Write a copy of your files, with each --set made in its cell or on its line.

@@ -21,6 +21,7 @@ def hunt(
         ),
     ] = None,
     plot: position_options.Plot = None,
+    force: options.Force = False,
     json: options.Json = False,
     **table: Any,
 ) -> None:
@@ -32,7 +33,7 @@ def hunt(
         [one["draw"], f"{one['net']:+.2f}", *map(percent, (*one["tiers"], one["net_loss"], one["death"]))]
         for one in document["draws"]
     ]
-    _show(odds, ["draw", "net cards", *tiers, "net loss", "death"], rows, plot=plot, json=json)
+    _show(odds, ["draw", "net cards", *tiers, "net loss", "death"], rows, plot=plot, force=force, json=json)
 
 
 @options.with_options(position_options.EXACT_OPTIONS)
@@ -43,6 +44,7 @@ def craft(
     uses: Annotated[int, Option("--uses", metavar="N", help="How often it will be used: at most its durability.")],
     confidence: position_options.Confidence = 0.9,
     plot: position_options.Plot = None,
+    force: options.Force = False,
     json: options.Json = False,
     **table: Any,
 ) -> None:
@@ -55,14 +57,20 @@ def craft(
         [one["way"], one["action"], one["draw"], percent(one["success"]), percent(one["death"])]
         for one in odds.to_dict()["draws"]
     ]
-    _show(odds, ["way", "action", "draw", "success", "death"], rows, plot=plot, json=json)
+    _show(odds, ["way", "action", "draw", "success", "death"], rows, plot=plot, force=force, json=json)
 
 
 def _show(
-    odds: "sim7c.HuntOdds | sim7c.CraftOdds", columns: list[str], rows: list[Any], *, plot: str | None, json: bool
+    odds: "sim7c.HuntOdds | sim7c.CraftOdds",
+    columns: list[str],
+    rows: list[Any],
+    *,
+    plot: str | None,
+    force: bool,
+    json: bool,
 ) -> None:
     if plot := position_options.checked_plot(plot):
-        odds.save(plot)
+        odds.save(plot, force=force)
     if json:
         print_json(odds.to_dict())
         return

@@ -37,6 +37,7 @@ def command(
         int | None, Option("--involved", metavar="N", help="Characters in the action.  [default: all]")
     ] = None,
     plot: position_options.Plot = None,
+    force: options.Force = False,
     json: options.Json = False,
     **table: Any,
 ) -> None:
@@ -47,7 +48,7 @@ def command(
     action = named_action if action is None else action
     odds = sim7c.draw_odds(action, max_draw=max_draw, confidence=confidence, involved=involved, **table)
     if plot is not None:
-        odds.save(plot)
+        odds.save(plot, force=force)
     document = odds.to_dict()
     if json:
         print_json(document)

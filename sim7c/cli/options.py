@@ -49,6 +49,7 @@ Cluster = Annotated[
     Option("--cluster", metavar="local|ADDRESS", help="Play on Dask: on new processes here, or a scheduler's workers."),
 ]
 Resume = Annotated[bool, Option("--resume", help="Go on from where the same command was stopped.")]
+Force = Annotated[bool, Option("--force", help="Overwrite files that exist, except those that the command reads.")]
 
 # Each API keyword, with its option and default. A value of None is not passed on, so the API's default applies.
 _PLAY_OPTIONS: Options = {
@@ -61,6 +62,7 @@ _PLAY_OPTIONS: Options = {
     "threads": (Threads, None),
     "cluster": (Cluster, None),
     "resume": (Resume, False),
+    "force": (Force, False),
     "overrides": (Overrides, None),
     "curses": (Curses, None),
     "position": (Position, None),

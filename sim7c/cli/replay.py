@@ -24,6 +24,7 @@ def command(
     out: Annotated[
         Path | None, Option(metavar="FILE.toml", help="The file for --after.  [default: position.toml]")
     ] = None,
+    force: options.Force = False,
     json: options.Json = False,
 ) -> None:
     """Print one game of a run, action by action.
@@ -44,7 +45,7 @@ def command(
         position=position,
     )
     if after is not None:
-        result.position(after, out := out or Path("position.toml"))
+        result.position(after, out := out or Path("position.toml"), force=force)
         output.note(f"Wrote {out}, the position after {counted(after, 'action')}")
     if json:
         output.print_json(result.to_dict())

@@ -9,7 +9,7 @@ from sim7c.cli import options, output
 from sim7c.words import counted, percent, percent_range
 
 
-@options.with_play_options()
+@options.with_play_options(without=["force"])
 def command(
     scenario: options.ScenarioName,
     agent: Annotated[str | None, Option("--agent", metavar="AGENTS", help="Who to measure.  [default: all]")] = None,

@@ -43,7 +43,6 @@ def command(
         float | None, Option(metavar="SECONDS", help="Return the best candidate after this long.")
     ] = None,
     apply: Annotated[Path | None, Option(metavar="FOLDER", help="Write a copy of your files with the edits.")] = None,
-    force: designing.Force = False,
     out: studies.OutWithToml = None,
     json: options.Json = False,
     **play: Any,
@@ -57,7 +56,7 @@ def command(
     with _stopping_on_ctrl_c(play) as stop:
         play |= {"target": target, "tolerance": tolerance, "goal": goal or ()}
         play |= {"vary": vary, "exclude": exclude or (), "tie": tie or (), "per_player": per_player}
-        play |= {"apply": apply, "force": force, "out": out}
+        play |= {"apply": apply, "out": out}
         result = sim7c.tune(scenario, budget=budget, stop=stop, **play)
     studies.show(result, json=json)
     if result.applied and not json:

@@ -21,6 +21,7 @@ from sim7c.content.readers.identifiers import fold, match_spellings
 from sim7c.content.readers.position import Position, PositionLike, read_position
 from sim7c.content.readers.sizes import require_few_enough
 from sim7c.content.readers.sources import (
+    DATA,
     Library,
     Source,
     Within,
@@ -104,6 +105,13 @@ class Scenario:
     def files(self) -> tuple[Path, ...]:
         """The user's own files that it was read from."""
         return tuple(source.path for source in self.provenance.sources if source.path)
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        """Every file that it was read from, including built-in content, agent files and the position file."""
+        provenance = self.provenance
+        sources = [source.path or DATA / source.label for source in provenance.sources]
+        return (*sources, *(Path(name) for name in (*provenance.agents, provenance.position) if name))
 
     def path_in(self, message: str) -> str:
         """Return the path of the value that one line of an error names, by its path or by its cell; or else ""."""

@@ -32,6 +32,19 @@ _ABOUT_THE_DECK = (
     "The mean size of the Action Deck in the games still going. It can rise late, as the weakest parties drop out. "
     "A line stops when under 5% of the games are left."
 )
+# Every key that `Chapter.panels` can return, so that the files of an export can be checked before the games.
+FIGURE_NAMES = (
+    "win-rates",
+    "survival",
+    "outcomes",
+    "shares",
+    "revivals",
+    "deck",
+    "spending",
+    "map",
+    "causes",
+    "stages",
+)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """A self-contained HTML page, built from headings, paragraphs, figures and tables. All text is escaped."""
 
 import base64
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,7 +11,7 @@ from matplotlib.figure import Figure
 
 import sim7c
 from sim7c.content.standins import StandIns
-from sim7c.files import write_text
+from sim7c.outputs import Target, write_text
 from sim7c.report.style import rendered
 from sim7c.runner.intervals import wilson
 from sim7c.words import digits_for, percent, percent_range
@@ -135,6 +134,6 @@ class Page:
         templates.tests["rate"] = lambda cell: isinstance(cell, Rate)
         return templates.get_template("page.html").render(page=self, version=sim7c.__version__)
 
-    def save(self, path: str | os.PathLike[str]) -> Path:
+    def save(self, path: Target) -> Path:
         """Write the page atomically, and return where it went."""
         return write_text(path, self.html())

@@ -1,12 +1,10 @@
 """The look of every figure, and saving one. Nothing here touches pyplot or a user's own settings."""
 
 import io
-import os
 import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import matplotlib
@@ -16,7 +14,6 @@ from matplotlib.rcsetup import cycler
 from matplotlib.ticker import PercentFormatter
 
 from sim7c import cancellation
-from sim7c.files import require_output, write_bytes
 from sim7c.global_state import ignoring_warnings
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
@@ -31,7 +28,6 @@ BLUE, ORANGE, GREEN, RED, PINK, SKY, YELLOW = (
 )
 INK, GREY, PALE = "#22282e", "#66707a", "#e3e6e9"
 COLORS = (BLUE, ORANGE, GREEN, RED, PINK, SKY, INK, YELLOW)
-FORMATS = ("png", "svg", "pdf")
 
 _SETTINGS: Any = {
     "axes.axisbelow": True,
@@ -113,9 +109,3 @@ def rendered(figure: Figure, kind: str) -> bytes:
     if kind == "svg":  # a control code in a name would make it no XML
         return re.sub(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]", "\ufffd".encode(), buffer.getvalue())
     return buffer.getvalue()
-
-
-def save_figure(figure: Figure, path: str | os.PathLike[str]) -> Path:
-    """Write PNG, SVG or PDF atomically, by the name's ending. Returns where the file went."""
-    require_output(path, *(f".{kind}" for kind in FORMATS))
-    return write_bytes(path, rendered(figure, Path(path).suffix.lower().lstrip(".")))

@@ -29,7 +29,7 @@ import platformdirs
 
 from sim7c import notes
 from sim7c.errors import Cancelled, InputError
-from sim7c.files import remove_leftovers
+from sim7c.outputs import remove_leftovers
 from sim7c.runner import fingerprints
 from sim7c.runner.specs import CellSpec
 

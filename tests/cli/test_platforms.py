@@ -41,7 +41,7 @@ def test_an_output_that_is_open_in_another_program_is_saved_beside_it(tmp_path, 
         replace(source, target)
 
     monkeypatch.setattr(os, "replace", refuse_the_held_file)
-    finished = sim7c(*command, LEDGE, "--games", 50, "--out", held)
+    finished = sim7c(*command, LEDGE, "--games", 50, "--out", held, "--force")
     beside = held.with_stem(f"{held.stem}-2")
     assert finished.code == 0
     assert str(beside) in finished.err

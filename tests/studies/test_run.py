@@ -186,7 +186,7 @@ def test_a_failed_run_leaves_the_earlier_file_whole(tmp_path, monkeypatch):
 
     (tmp_path / "games.parquet").write_text("earlier")
     monkeypatch.setattr(pq.ParquetWriter, "write_table", full_disk)
-    assert "No space left" in sim7c("run", LEDGE, "--out", tmp_path / "games.parquet").refusal
+    assert "No space left" in sim7c("run", LEDGE, "--out", tmp_path / "games.parquet", "--force").refusal
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("games.parquet", "earlier")]
 
 

@@ -1,12 +1,10 @@
 """A copy of the user's own files, with a scenario's overrides made in place. All else in them stays as it is."""
 
 import os
-import shutil
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from sim7c import files, notes
+from sim7c import files, notes, outputs
 from sim7c.content import paths
 from sim7c.content.changes import Change
 from sim7c.content.paths import Keys
@@ -15,15 +13,15 @@ from sim7c.content.readers.rows import SheetCell
 from sim7c.content.readers.sources import Source
 from sim7c.content.scenario import Scenario, load
 from sim7c.content.writers.cell_edits import cell_text_for, edited_sheets
-from sim7c.content.writers.overlay import overlay_of, overridden, require_apart
+from sim7c.content.writers.overlay import overlay_of, overridden
 from sim7c.content.writers.toml_edits import edited_toml
 from sim7c.errors import InputError
 
 _OVERLAY = "edits.toml"  # for the edits that have no place in the user's files
 
 
-def require_possible(scenario: Scenario, folder: Path, varied: Iterable[Keys], *, force: bool) -> None:
-    """Raise InputError if the copy could not be written, with the scenario's overrides and these values changed."""
+def require_possible(scenario: Scenario, varied: Iterable[Keys]) -> None:
+    """Raise InputError if a copy could not hold the scenario's overrides and changes to these values."""
     if not scenario.provenance.sources:
         raise InputError(f"{scenario.provenance.label}: it was not read from files, so there are none to copy")
     for keys in [*varied, *(change.keys for change in overridden(scenario))]:
@@ -31,18 +29,27 @@ def require_possible(scenario: Scenario, folder: Path, varied: Iterable[Keys], *
             raise InputError(
                 f"{home.obstacle}, so {paths.dotted(keys)} cannot be edited (put a plain value there, or leave it out)"
             )
-    if folder.is_file():
-        raise InputError(f"{folder}: it is a file; name a folder for the copy")
-    for name in _names(scenario).values() or [Path(_OVERLAY)]:
-        _require_free(scenario, folder / name, force=force)
 
 
-def write_copy(scenario: Scenario, folder: Path, *, force: bool) -> tuple[Path, ...]:
-    """Write the copy, and return its files, the one to play first. None is written unless the copy reads back right."""
-    require_possible(scenario, folder, (), force=force)
+def claim_copy(scenario: Scenario, folder: Path, permission: outputs.Permission) -> dict[Path, outputs.Target]:
+    """Claim every file that a copy in `folder` may consist of, and return the targets by their names in the folder."""
+    outputs.require_folder(folder)
+    names = list(_names(scenario).values())
+    main = _main_source(scenario)
+    if main is None or not main.text:
+        names.append(Path(_OVERLAY))
+    targets = outputs.claim([folder / name for name in names], permission, inputs=scenario.inputs)
+    return {target.path.relative_to(folder): target for target in targets}
+
+
+def write_copy(scenario: Scenario, folder: Path, targets: Mapping[Path, outputs.Target]) -> tuple[Path, ...]:
+    """Write the copy, and return its files, the one to play first. None is written unless the copy reads back right.
+
+    `targets` is what `claim_copy` returned for this folder.
+    """
+    require_possible(scenario, ())
     names, provenance = _names(scenario), scenario.provenance
-    roots = [one for one in provenance.sources if one.path and one.label in _parts(scenario)]
-    main = roots[0] if len(_parts(scenario)) == len(roots) == 1 else None
+    main = _main_source(scenario)
     placed: dict[str, list[tuple[Change, ValueLocation]]] = {label: [] for label in names}
     homeless = []
     for change in overridden(scenario):
@@ -62,9 +69,9 @@ def write_copy(scenario: Scenario, folder: Path, *, force: bool) -> tuple[Path, 
         played, includes = Path(_OVERLAY), [names[one].as_posix() if one in names else one for one in _parts(scenario)]
         if played in contents:
             raise InputError(f"{folder / played}: one of your files has this name, which is needed for the other edits")
-        _require_free(scenario, folder / played, force=force)
         contents[played] = overlay_of(scenario, homeless, includes, ["Written by sim7c."]).encode()
-    _write_checked(scenario, contents, played, folder)
+    _require_same_content(scenario, contents, played, folder)
+    outputs.write_together({targets[name]: data for name, data in contents.items()})
     if homeless and main and not inside:
         named = notes.briefly([paths.dotted(change.keys) for change in homeless])
         notes.warn(f"{main.label} has no cell for {named}, so play {folder / played}, which lays that over the copy")
@@ -86,11 +93,11 @@ def _names(scenario: Scenario) -> dict[str, Path]:
     return {label: path.relative_to(top) for label, path in own.items()}
 
 
-def _require_free(scenario: Scenario, path: Path, *, force: bool) -> None:
-    require_apart(scenario, path)
-    if path.is_file() and not force:
-        raise InputError(f"{path}: it exists already (choose another folder, or overwrite it with --force)")
-    files.require_writable(path)
+def _main_source(scenario: Scenario) -> Source | None:
+    """Return the user's file that the scenario was loaded from, or None if it is built-in or joins several."""
+    parts = _parts(scenario)
+    roots = [source for source in scenario.provenance.sources if source.path and source.label in parts]
+    return roots[0] if len(parts) == len(roots) == 1 else None
 
 
 def _edited(
@@ -109,8 +116,8 @@ def _edited(
     return edited_sheets(source, texts)
 
 
-def _write_checked(scenario: Scenario, contents: dict[Path, bytes], played: Path, folder: Path) -> None:
-    with files.drafting(folder) as draft, ExitStack() as stack:
+def _require_same_content(scenario: Scenario, contents: dict[Path, bytes], played: Path, folder: Path) -> None:
+    with outputs.drafting(folder) as draft:
         for name, data in contents.items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / name).write_bytes(data)
@@ -125,5 +132,3 @@ def _write_checked(scenario: Scenario, contents: dict[Path, bytes], played: Path
             raise InputError(f"{folder}: not written, as a file is included by its full path (use a relative one)")
         if copy.content != scenario.content:
             raise InputError(f"{folder}: not written, as these edits cannot all be made in place ({advice})")
-        for name in contents:
-            shutil.copyfile(draft / name, stack.enter_context(files.replacing(folder / name, may_rename=False)).scratch)

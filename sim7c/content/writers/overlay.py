@@ -7,19 +7,11 @@ from pathlib import Path
 from sim7c.content.changes import Change, changes
 from sim7c.content.language.schema import FORMAT, Content
 from sim7c.content.paths import amount_of, dotted
-from sim7c.content.readers.sources import DATA, merge, shipped_path
+from sim7c.content.readers.sources import merge, shipped_path
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
-from sim7c.files import printable, write_text
-
-
-def require_apart(scenario: Scenario, path: str | os.PathLike[str]) -> None:
-    """Refuse to write over any file that the scenario was read from."""
-    provenance = scenario.provenance
-    labels = [*(source.label for source in provenance.sources), *provenance.agents, provenance.position]
-    files = [file for label in labels for file in (Path(label), DATA / label) if os.path.isfile(file)]
-    if os.path.exists(path) and any(os.path.samefile(path, file) for file in files):
-        raise InputError(f"{path}: cannot write it: it is being read, and the input is never altered")
+from sim7c.files import printable
+from sim7c.outputs import Target, write_text
 
 
 def overridden(scenario: Scenario) -> list[Change]:
@@ -41,12 +33,14 @@ def overlay(scenario: Scenario, *, folder: Path, remarks: Sequence[str]) -> str:
     return overlay_of(scenario, overridden(scenario), _included(scenario, folder), remarks)
 
 
-def write_overlay(scenario: Scenario, path: Path, remarks: Sequence[str]) -> Path:
+def write_overlay(scenario: Scenario, target: Target, remarks: Sequence[str]) -> Path:
     """Write the scenario's `overlay`, and return where it went."""
-    text = overlay(scenario, folder=path.parent, remarks=remarks)
+    text = overlay(scenario, folder=target.path.parent, remarks=remarks)
     if printable(text) != text:
-        raise InputError(f"{path}: an overlay cannot include a file whose name is not UTF-8 (rename the scenario)")
-    return write_text(path, text)
+        raise InputError(
+            f"{target.path}: an overlay cannot include a file whose name is not UTF-8 (rename the scenario)"
+        )
+    return write_text(target, text)
 
 
 def overlay_of(scenario: Scenario, edits: list[Change] | None, includes: list[str], remarks: Sequence[str]) -> str:
