@@ -1,13 +1,13 @@
 """The page: its header, the view that is chosen, and the loop that keeps both up to date."""
 
 import asyncio
-from pathlib import Path
 from typing import Any
 
 from nicegui import Client, app, background_tasks, ui
+from starlette.requests import Request
 
 from sim7c.words import counted
-from sim7c.workbench.access import Access
+from sim7c.workbench.access import ASSETS, Access
 from sim7c.workbench.engine import USUAL_SECONDS, Engine
 from sim7c.workbench.tabs import Tabs
 from sim7c.workbench.views.balance import BalanceView
@@ -19,8 +19,6 @@ from sim7c.workbench.views.start import StartView
 from sim7c.workbench.views.table import TableView
 from sim7c.workbench.widgets import Fragment, box, button, icon_button, panel
 from sim7c.workbench.workspace import Workspace
-
-ASSETS = Path(__file__).parent / "assets"
 
 _VIEWS: dict[str, type[View]] = {
     "start": StartView,
@@ -44,8 +42,9 @@ def register(tabs: Tabs, access: Access) -> None:
     app.add_static_files("/assets", ASSETS, max_cache_age=0)
 
     @ui.page("/")
-    async def index(client: Client, view: str = "") -> None:
-        ui.add_head_html('<link rel="stylesheet" href="/assets/workbench.css">')
+    async def index(client: Client, request: Request, view: str = "") -> None:
+        ui.add_head_html(f'<link rel="stylesheet" href="{access.path_prefix}/assets/workbench.css">')
+        ui.add_head_html(access.sign_in_script(request))
         await client.connected(_SECONDS_TO_CONNECT)
         ui.navigate.history.replace("/")  # takes the token out of the address bar
         tab = str(client.tab_id)

@@ -8,7 +8,7 @@ import platformdirs
 
 import sim7c
 from sim7c.workbench import network
-from sim7c.workbench.access import Access, Guard
+from sim7c.workbench.access import ASSETS, Access, Guard
 from sim7c.workbench.store import Store
 
 _RECONNECT_SECONDS = 30  # a phone that sleeps for less keeps its page; after that the page reloads
@@ -34,7 +34,7 @@ class Server:
         self._store = Store(platformdirs.user_state_path("sim7c") / "workbench")
         self._sockets = network.listen(port, lan_address)
         port = self._sockets[0].getsockname()[1]
-        self.access = Access(port, secrets.token_urlsafe(24), self._store.local_key(), lan_address)
+        self.access = Access(port, secrets.token_urlsafe(24), self._store.lasting_secret, lan_address)
 
     def run(self) -> None:
         """Serve until Ctrl-C."""
@@ -50,7 +50,7 @@ class Server:
         ui.run_with(
             app,
             title="sim7c workbench",
-            favicon=page.ASSETS / "icon.svg",
+            favicon=ASSETS / "icon.svg",
             dark=None,
             language="en-US",
             tailwind=False,

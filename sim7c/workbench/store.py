@@ -53,15 +53,13 @@ class Store:
             self._database.executescript(_SCHEMA)
             self._database.execute("DELETE FROM tabs WHERE NOT has_work AND saved < ?", [time.time() - _IDLE_SECONDS])
             self._database.execute("DELETE FROM keys WHERE coalesce(secret, '') = ''")  # it would admit anyone
-            self._database.execute("INSERT OR IGNORE INTO keys VALUES ('local', ?)", [secrets.token_urlsafe(24)])
-            self._local_key = str(self._database.execute("SELECT secret FROM keys WHERE name = 'local'").fetchone()[0])
+            # Never use the row named 'local'. Version 0.2.0 put it in a cookie, so other servers may have seen it.
+            self._database.execute("INSERT OR IGNORE INTO keys VALUES ('sign-in', ?)", [secrets.token_urlsafe(24)])
+            secret = self._database.execute("SELECT secret FROM keys WHERE name = 'sign-in'").fetchone()[0]
+            self.lasting_secret = str(secret)
         except (OSError, sqlite3.Error) as error:
             advice = " (move tabs.sqlite away to start afresh)" * (type(error) is sqlite3.DatabaseError)
             raise sim7c.InputError(f"{folder}: cannot keep the workbench's state there: {error}{advice}") from None
-
-    def local_key(self) -> str:
-        """Return the secret that this user's browser keeps in a cookie."""
-        return self._local_key
 
     def save(self, owner: Owner, state: TabState) -> None:
         """Keep a tab's state. Raises InputError if the disk refuses it."""

@@ -22,8 +22,8 @@ from sim7c.workbench.server import Server
 from tests.support.command import LEDGE, sim7c
 from tests.workbench.browser.serving import Served
 
-ACCESS = Access(8777, "the-token", "the-key", lan_address="127.0.0.2")
-COOKIE = "sim7c-8777=the-key"
+ACCESS = Access(8777, "the-token", "the-secret", lan_address="127.0.0.2")
+INSIDE = "/the-token/assets/workbench.css"
 KINDS = ["http", "websocket"]
 
 
@@ -31,9 +31,10 @@ class Answer(NamedTuple):
     reached: bool  # the app behind the guard
     code: int | None  # of the response, or with which the websocket was closed
     headers: dict
+    body: bytes
 
 
-def ask(kind="http", query="", *, access=ACCESS, listening="127.0.0.1", **headers):
+def ask(kind="http", query="", *, path="/", access=ACCESS, listening="127.0.0.1", **headers):
     """Hand one request to the guard, with no socket. A header that is None is left out."""
     reached, sent = [], []
 
@@ -47,9 +48,14 @@ def ask(kind="http", query="", *, access=ACCESS, listening="127.0.0.1", **header
     headers = {"host": f"{listening}:{access.port}"} | headers
     raw = [(name.replace("_", "-").encode(), value.encode()) for name, value in headers.items() if value is not None]
     scope = {"type": kind, "server": (listening, access.port), "query_string": query.encode(), "headers": raw}
+    scope["path"] = path
     asyncio.run(Guard(app, access)(scope, None, send))
     given = {name.decode(): value.decode() for name, value in sent[0].get("headers", ())}
-    return Answer(bool(reached), sent[0].get("status", sent[0].get("code")), given)
+    return Answer(bool(reached), sent[0].get("status", sent[0].get("code")), given, sent[-1].get("body"))
+
+
+def key_of(access, listening="127.0.0.1"):
+    return access.sign_in_key(SimpleNamespace(scope={"server": (listening, access.port)}))
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -57,15 +63,15 @@ def ask(kind="http", query="", *, access=ACCESS, listening="127.0.0.1", **header
     "asked",
     [
         {"query": "view=table&token=the-token"},
-        {"cookie": f"other=1; {COOKIE}"},
-        {"cookie": COOKIE, "query": "token=of-an-earlier-start"},
-        {"cookie": COOKIE, "host": "LocalHost:8777", "origin": "http://localhost:8777"},
-        {"cookie": "sim7c-80=the-key", "host": "127.0.0.1", "access": Access(80, "the-token", "the-key")},
-        {"cookie": "sim7c-8777=the-token", "listening": "127.0.0.2"},
+        {"path": INSIDE},
+        {"path": INSIDE, "host": "LocalHost:8777", "origin": "http://localhost:8777"},
+        {"path": INSIDE, "host": "127.0.0.1", "access": Access(80, "the-token", "the-secret")},
+        {"path": INSIDE, "listening": "127.0.0.2"},
     ],
 )
-def test_the_token_or_the_cookie_admits(kind, asked):
-    assert ask(kind, **asked).reached
+def test_the_token_admits_in_the_query_or_the_path(kind, asked):
+    answer = ask(kind, **asked)
+    assert answer.reached and "set-cookie" not in answer.headers
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -73,38 +79,41 @@ def test_the_token_or_the_cookie_admits(kind, asked):
     "asked",
     [
         {},
-        {"query": "token="},
-        {"query": "token=the-toke"},
-        {"query": "token=the-key"},
-        {"query": "token=%ff%C3%A9"},
-        {"cookie": "sim7c-8777=é"},
-        {"cookie": "sim7c-8778=the-key"},
-        {"cookie": COOKIE, "listening": "127.0.0.2"},
+        *({"query": f"token={token}"} for token in ("", "the-toke", "the-secret", key_of(ACCESS), "%ff%C3%A9")),
+        *({"path": path} for path in ("/the-toke/", "/the-tokens/", "//the-token/", "/assets/the-token/", "/é/")),
+        *({"cookie": f"sim7c-8777={secret}"} for secret in ("the-token", "the-secret", key_of(ACCESS))),
+        *({"authorization": f"Bearer {key}"} for key in ("", "null", "é", "the-secret")),
+        {"authorization": f"Bearer {key_of(Access(8778, 'the-token', 'the-secret'))}"},
+        {"authorization": f"Bearer {key_of(ACCESS)}", "listening": "127.0.0.2"},
+        {"authorization": f"Bearer {key_of(ACCESS)}", "origin": "http://127.0.0.1:8778"},
         *(
-            {"query": "token=the-token", "cookie": COOKIE, "host": host}
+            {"query": "token=the-token", "host": host}
             for host in (None, "other.test:8777", "127.0.0.1:8778", "127.0.0.1", "localhost.other.test:8777")
         ),
         *(
-            {"query": "token=the-token", "cookie": COOKIE, "origin": origin}
+            {"path": INSIDE, "origin": origin}
             for origin in ("http://other.test", "null", "", "http://127.0.0.1:8778", "https://127.0.0.1:8777")
         ),
-        {"query": "token=the-token", "host": "127.0.0.2:8777", "access": Access(8777, "the-token", "the-key")},
+        {"query": "token=the-token", "host": "127.0.0.2:8777", "access": Access(8777, "the-token", "the-secret")},
     ],
 )
-def test_any_other_token_cookie_host_or_origin_is_refused(kind, asked):
+def test_any_other_token_key_host_or_origin_is_refused(kind, asked):
     answer = ask(kind, **asked)
     assert (answer.reached, answer.code) == (False, 403 if kind == "http" else 1008)
-    assert "set-cookie" not in answer.headers
+    assert b"the-token" not in (answer.body or b"")
 
 
-@pytest.mark.parametrize(("listening", "secret"), [("127.0.0.1", "the-key"), ("127.0.0.2", "the-token")])
-def test_the_token_earns_a_cookie_and_the_lasting_key_never_goes_to_the_network(listening, secret):
-    cookie = ask(query="token=the-token", listening=listening, host="127.0.0.1:8777").headers["set-cookie"]
-    assert {f"sim7c-8777={secret}", "HttpOnly", "SameSite=Strict"} <= set(cookie.split("; "))
+@pytest.mark.parametrize(("listening", "outlives_a_restart"), [("127.0.0.1", True), ("127.0.0.2", False)])
+def test_the_key_earns_the_token_and_outlives_a_restart_only_on_this_computer(listening, outlives_a_restart):
+    request = {"path": "/token", "listening": listening, "authorization": f"Bearer {key_of(ACCESS, listening)}"}
+    assert ask(**request).body == b"the-token"
+    restarted = Access(8777, "a-new-token", "the-secret", lan_address="127.0.0.2")
+    assert (ask(access=restarted, **request).body == b"a-new-token") == outlives_a_restart
 
 
-def test_a_page_may_not_be_framed_or_load_from_elsewhere():
-    headers = ask(cookie=COOKIE).headers
+@pytest.mark.parametrize("path", [INSIDE, "/"])
+def test_a_page_may_not_be_framed_or_load_from_elsewhere(path):
+    headers = ask(path=path).headers
     assert re.fullmatch(r"default-src 'self' .*; frame-ancestors 'none'", headers["content-security-policy"])
     assert headers["referrer-policy"] == "same-origin"
 
@@ -119,7 +128,7 @@ def test_a_page_may_not_be_framed_or_load_from_elsewhere():
     ],
 )
 def test_a_body_needs_a_length_within_the_limit(headers, code):
-    assert ask(cookie=COOKIE, **headers)[:2] == (code == 200, code)
+    assert ask(path=INSIDE, **headers)[:2] == (code == 200, code)
 
 
 @pytest.fixture
@@ -196,22 +205,22 @@ def test_the_page_its_assets_its_websocket_and_its_uploads_are_all_guarded(tmp_p
         with closing(http.client.HTTPConnection("127.0.0.1", served.port, timeout=120)) as connection:
             connection.request("GET" if body is None else "POST", path, body, headers)
             response = connection.getresponse()
-            return response.status, response.read().decode(), response.getheader("set-cookie")
+            return response.status, response.read().decode()
 
-    def websocket(query, headers):
-        address = f"ws://127.0.0.1:{served.port}/_nicegui_ws/socket.io/?EIO=4&transport=websocket&{query}"
+    def websocket(prefix, query, headers):
+        address = f"ws://127.0.0.1:{served.port}{prefix}/_nicegui_ws/socket.io/?EIO=4&transport=websocket&{query}"
         return connect(address, additional_headers=headers, proxy=None, open_timeout=120, max_size=None)
 
     with Served(tmp_path, tmp_path / "state") as served:
-        _, page, cookie = fetch(f"/?token={served.token}", {})
-        admitted = {"Cookie": cookie.partition(";")[0]}
-        strangers = [{}, admitted | {"Origin": "http://other.test"}]
+        _, page = fetch(f"/?token={served.token}", {})
+        inside = f"/{served.token}"
+        strangers = [("", {}), (inside, {"Origin": "http://other.test"})]
         client = re.search(r"client_id['\"]: ['\"]([\w-]+)", page)[1]
         query = f"client_id={client}&tab_id=tab&document_id=page&next_message_id=0&implicit_handshake=true"
-        for headers in strangers:
-            with pytest.raises(InvalidStatus, match="403"), websocket(query, headers):
+        for prefix, headers in strangers:
+            with pytest.raises(InvalidStatus, match="403"), websocket(prefix, query, headers):
                 pass
-        with websocket(query, admitted) as connection:
+        with websocket(inside, query, {}) as connection:
             assert "sid" in json.loads(connection.recv(120)[1:])
             connection.send("40")  # socket.io's greeting, after which the page is built and sent
             while not (upload := re.search(r"/_nicegui/client/[\w-]+/upload/\d+", connection.recv(120))):
@@ -220,7 +229,7 @@ def test_the_page_its_assets_its_websocket_and_its_uploads_are_all_guarded(tmp_p
             script = re.search(r"/_nicegui/[^\"]+/nicegui\.js", page)[0]
             kind = {"Content-Type": "multipart/form-data; boundary=x"}
             for path, body in [("/assets/workbench.css", None), (script, None), (upload[0], form), ("/", None)]:
-                for headers in [*strangers, admitted | {"Host": f"other.test:{served.port}"}]:
-                    assert fetch(path, headers | kind, body)[0] == 403, (path, headers)
-                assert fetch(path, admitted | kind, body)[0] == 200, path
-            assert fetch(upload[0], admitted | {"Content-Length": str(limits.UPLOAD_BYTES + 1)}, "")[0] == 413
+                for prefix, headers in [*strangers, (inside, {"Host": f"other.test:{served.port}"})]:
+                    assert fetch(prefix + path, headers | kind, body)[0] == 403, (path, headers)
+                assert fetch(inside + path, kind, body)[0] == 200, path
+            assert fetch(inside + upload[0], {"Content-Length": str(limits.UPLOAD_BYTES + 1)}, "")[0] == 413

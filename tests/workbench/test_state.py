@@ -1,5 +1,6 @@
 """What a tab remembers: edits with undo, and their store on disk."""
 
+import json
 import sqlite3
 from contextlib import closing
 
@@ -8,6 +9,7 @@ import pytest
 from sim7c import InputError
 from sim7c.workbench.state import Cards, Draft, Edit, Table, TabState, overrides_of, with_edits
 from sim7c.workbench.store import Owner, Store
+from tests.support.command import CASES
 
 
 def edit(path, before, after):
@@ -82,7 +84,7 @@ def test_edits_their_undo_and_the_key_outlive_a_restart(tmp_path):
     assert (saved.owner, saved.state) == (owner("mine"), state)
     saved.state.drafts["a.toml"].undo()
     assert saved.state.drafts["a.toml"].edits == ONE
-    assert restarted.local_key() == store.local_key() != Store(tmp_path / "another").local_key()
+    assert restarted.lasting_secret == store.lasting_secret != Store(tmp_path / "another").lasting_secret
 
 
 def test_an_old_tab_is_forgotten_unless_it_has_work(tmp_path):
@@ -109,7 +111,7 @@ def test_a_damaged_record_costs_only_its_own_tab(tmp_path, damage):
 def test_a_blank_key_is_made_anew(tmp_path, damage):
     Store(tmp_path)
     execute(tmp_path, f"UPDATE keys SET secret = {damage}")
-    assert len(Store(tmp_path).local_key()) >= 32
+    assert len(Store(tmp_path).lasting_secret) >= 32
 
 
 def test_a_damaged_database_is_left_alone_and_the_error_says_what_to_do(tmp_path):
@@ -131,3 +133,13 @@ def test_damage_while_it_runs_gives_a_fresh_tab_and_a_warning(tmp_path):
 def test_a_scenario_whose_name_is_not_utf8_gives_a_warning(tmp_path):
     with pytest.raises(InputError, match="Your work cannot be kept for a restart"):
         Store(tmp_path).save(owner("mine"), TabState(source="caf\udce9.toml"))
+
+
+def test_a_tab_of_version_0_2_0_opens_whole_and_its_cookie_key_is_not_used(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "tabs.sqlite")) as database:
+        database.executescript((CASES / "tabs-0.2.0.sql").read_text(encoding="utf-8"))
+        (stored,) = database.execute("SELECT state FROM tabs").fetchone()
+    store = Store(tmp_path)
+    (saved,) = store.tabs("here")
+    assert saved.state.model_dump(mode="json") == json.loads(stored)
+    assert store.lasting_secret != "the-key-that-was-in-a-cookie"

@@ -22,6 +22,7 @@ def test_it_tracks_a_game_and_answers_as_the_api_does(serve, open_tab):
     with serve("--lan-address", "127.0.0.2") as server:
         tab = open_tab(f"http://127.0.0.2:{server.port}/?token={server.token}&view=table")
         tab.page.set_viewport_size({"width": 390, "height": 800})
+        tab.page.reload()
         expect_totals(tab, 45, 0, 0)
         expect(tab.part("details").get_by_role("row").nth(2)).to_contain_text("81.0%")  # 2 in 3 cards, as published
         for move, faces in (
