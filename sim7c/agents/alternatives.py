@@ -1,4 +1,4 @@
-"""For a look-ahead: which choices other than the policy's own are worth a trial."""
+"""Listing the choices that a look-ahead should try as alternatives to the one that the agent's policy made."""
 
 from typing import Annotated
 
@@ -16,39 +16,47 @@ from sim7c.kernel.state import GameState, GameStep, Zone
 from sim7c.tables.codes import TargetKind
 from sim7c.tables.records import I16, I64, Record
 
-OPTION_SLOTS = 16
+ALTERNATIVE_SLOTS = 16  # The most alternatives that a look-ahead tries at one decision.
 
 
-class Option(Record):
-    """A choice on trial against the policy's own."""
+class Alternative(Record):
+    """A choice that a look-ahead compares with the policy's choice, with its results in the trial games so far."""
 
     choice: I64
-    total: float  # of its gains over that, and of their squares
+    # The sum, over the trial games, of how much better this choice scored than the policy's choice.
+    total: float
+    # The sum of the squared score differences, from which the standard error is computed.
     squares: float
-    target: I16  # for an action that is aimed
+    # The target of the action, such as the destination of a move; 0 if it has none.
+    target: I16
+    # Whether the look-ahead has stopped trying this choice because it scores too badly.
     dropped: bool
 
 
-class Options(Record):
-    """The choices on trial."""
+class Alternatives(Record):
+    """The list of choices that a look-ahead compares with the policy's choice at one decision."""
 
     count: I64
-    entries: Annotated[list[Option], OPTION_SLOTS]
+    entries: Annotated[list[Alternative], ALTERNATIVE_SLOTS]
 
 
 @kernel
-def _add(options: Options, choice: int, target: int) -> None:
-    if options.count < OPTION_SLOTS:
-        option = options.entries[options.count]
-        options.count += 1
-        zero(option)
-        option.choice = choice
-        option.target = target
+def _add(alternatives: Alternatives, choice: int, target: int) -> None:
+    if alternatives.count < ALTERNATIVE_SLOTS:
+        alternative = alternatives.entries[alternatives.count]
+        alternatives.count += 1
+        zero(alternative)
+        alternative.choice = choice
+        alternative.target = target
 
 
 @kernel
-def _is_serious_action(game: GameState, agent: AgentState, choice: int, own: int) -> bool:
-    """Whether it has a purpose and is taken by whoever suits it best, or is a save, or lets an event go by."""
+def _is_plausible_action(game: GameState, agent: AgentState, choice: int, own: int) -> bool:
+    """Return whether an action `choice` is a plausible alternative to the policy's choice, `own`.
+
+    Passing and saving the game always are. Any other action must need no target, be useful or belong to a pending
+    event, and be taken by its holder or the best-suited player.
+    """
     if move_of(choice) != MoveKind.PICK:
         return choice == PASS or move_of(choice) == MoveKind.SAVE
     action, seat, zone = value_of(choice), seat_of(choice), game.zone[card_of(choice)]
@@ -63,10 +71,11 @@ def _is_serious_action(game: GameState, agent: AgentState, choice: int, own: int
 
 
 @kernel
-def _is_serious(game: GameState, agent: AgentState, choice: int, own: int) -> bool:
+def _is_plausible(game: GameState, agent: AgentState, choice: int, own: int) -> bool:
+    """Return whether `choice` is a plausible enough alternative to the policy's choice, `own`, to be tried."""
     step = game.step
     if step == GameStep.ACTION:
-        return _is_serious_action(game, agent, choice, own)
+        return _is_plausible_action(game, agent, choice, own)
     if step == GameStep.DRAW:
         return game.act.need > game.act.aid.successes and abs(value_of(choice) - value_of(own)) == 1
     if step == GameStep.HELP:
@@ -80,23 +89,29 @@ def _is_serious(game: GameState, agent: AgentState, choice: int, own: int) -> bo
 
 
 @rare
-def list_options(game: GameState, agent: AgentState, own: int, options: Options) -> None:
-    """List the legal choices that a good player might prefer to `own`. Changes `agent`; pass a copy."""
-    options.count = 0
+def list_alternatives(game: GameState, agent: AgentState, own: int, alternatives: Alternatives) -> None:
+    """Fill `alternatives` with the legal choices that a good player might prefer to the policy's choice, `own`.
+
+    The function changes `agent`, so pass a copy.
+    """
+    alternatives.count = 0
     if game.step == GameStep.ACTION and not game.pending_count and agent.goal_placed:
         site = party_site(game)
         onward = PASS if site == agent.goal else head_for(game, agent, site, seats_at(game, site), agent.goal)
         if onward and value_of(onward) != value_of(own):
-            _add(options, onward, agent.target)
+            _add(alternatives, onward, agent.target)
     for index in range(agent.choices.count):
         choice = agent.choices.entries[index]
-        if choice != own and _is_serious(game, agent, choice, own):
-            _add(options, choice, 0)
+        if choice != own and _is_plausible(game, agent, choice, own):
+            _add(alternatives, choice, 0)
 
 
 @kernel
 def reconsider(game: GameState, agent: AgentState, target: int) -> None:
-    """Have the agent work out its course again, since another choice than its own is about to be taken."""
+    """Make the agent forget its current course, because an action that it did not choose is about to be taken.
+
+    `target` is the target of that action, or 0.
+    """
     if game.step == GameStep.ACTION:
         agent.target = target
         agent.movers = agent.heading = agent.goal_action = 0

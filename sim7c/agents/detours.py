@@ -1,12 +1,15 @@
-"""Hunts and other actions off the route: which pay here, which are worth going to, and when a save restocks one."""
+"""Optional actions such as hunts: which to take here, which to make a detour for, and when to save the game.
+
+Saving the game lays the events of the party's terrain again, so it can bring a hunting ground back.
+"""
 
 from sim7c import limits
 from sim7c.agents.first_time import notices
 from sim7c.agents.futility import can_still_help
 from sim7c.agents.helpers import best_actor, estimate
 from sim7c.agents.paths import distance, first_edge, is_joined
-from sim7c.agents.plan import DISTANCE_UNITS, FAR, Passage, Purpose
-from sim7c.agents.state import LIST_SLOTS, AgentState, Lead
+from sim7c.agents.plan import DISTANCE_UNITS, HUGE_COST, Passage, Purpose
+from sim7c.agents.state import LIST_SLOTS, AgentState, DetourCandidate
 from sim7c.agents.valuation import is_hungry, spending_cost, success_value
 from sim7c.compiler.intrinsics import copy
 from sim7c.compiler.jit import inlined, kernel, rare
@@ -16,13 +19,18 @@ from sim7c.kernel.party import party_site
 from sim7c.kernel.state import GameState, Zone
 from sim7c.tables.codes import Kind
 
-_MOST_FAILURES = 6  # beyond twice the successes; then the agent must be misjudging the action
-_MOST_REPEATS = 12  # of a repair, or of a held card's action that gives no food
+# The agent gives up on an action once its tries reach this number plus twice its successes.
+_MOST_FAILURES = 6
+# The most successes sought from a repair, or from a held card's action that gives no food.
+_MOST_REPEATS = 12
 
 
 @inlined
 def _is_worth_trying(game: GameState, agent: AgentState, action: int, held: bool) -> bool:
-    """Whether an action may still be tried. One on the board that gives no food is done once."""
+    """Return whether an optional action is still available and has not been repeated or failed too often.
+
+    `held` says that its card is held. An action on the board is done only once, unless it gives food or repairs.
+    """
     known, wins = agent.plan.actions[action], game.wins[action]
     endless = known.feeds or game.tables.cards[known.first_card].kind == Kind.STATE
     done = not endless and wins >= (_MOST_REPEATS if held or known.repairs else 1)
@@ -33,9 +41,10 @@ def _is_worth_trying(game: GameState, agent: AgentState, action: int, held: bool
 def action_gain(
     game: GameState, agent: AgentState, action: int, site: int, seats: int, held: bool, least: float
 ) -> float:
-    """Return what an optional action gains beyond its cost, or 0 if that is no more than `least`.
+    """Return the value of an optional action net of its cost, in cards; 0 if that does not exceed `least`.
 
-    A recovery that would be partly wasted waits for a larger pile, if it stays within reach and nobody is hungry.
+    `held` says that the action is on a held card. An action that would recover more cards than the discard pile holds
+    is put off, if it will still be available later and the party is not short of cards.
     """
     known = agent.plan.actions[action]
     wasteful = known.recovered > game.pile.count + game.tables.actions[action].cost
@@ -54,40 +63,44 @@ def action_gain(
 
 
 @kernel
-def _price_way(game: GameState, agent: AgentState, lead: Lead) -> None:
-    """Work out the cost of the way to a lead, from the last terrain of it that is laid."""
-    sites, at, cost, walked = agent.plan.sites, lead.origin, 0.0, True
-    while at != lead.site:
-        edge = first_edge(game, agent, at, lead.site)
+def _update_travel_cost(game: GameState, agent: AgentState, candidate: DetourCandidate) -> None:
+    """Set `candidate.cost` to the cost of travelling to a possible detour's site and back.
+
+    The trip starts from the last terrain on the path that the party can reach in one move, which becomes
+    `candidate.origin`.
+    """
+    sites, at, cost, walked = agent.plan.sites, candidate.origin, 0.0, True
+    while at != candidate.site:
+        edge = first_edge(game, agent, at, candidate.site)
         at, cost, walked = edge.to, cost + edge.length / DISTANCE_UNITS, walked and edge.passage == Passage.WALK
         if is_joined(game, party_site(game), at):
-            lead.origin, cost, walked = at, 0.0, True
-        elif at != lead.site and not game.places[at].visited:
+            candidate.origin, cost, walked = at, 0.0, True
+        elif at != candidate.site and not game.places[at].visited:
             cost -= sites[at].prize * agent.life_worth
-    back = sites[at].move_cost if walked else distance(game, agent, at, lead.origin)
-    lead.cost = max(0.0, cost + back + agent.plan.weights.detour_margin)
+    back = sites[at].move_cost if walked else distance(game, agent, at, candidate.origin)
+    candidate.cost = max(0.0, cost + back + agent.plan.weights.detour_margin)
 
 
 @kernel
-def _set_lead(game: GameState, agent: AgentState, site: int, origin: int, action: int) -> None:
-    """Remember the action that is worth coming to a site for. Action 0 forgets the site."""
+def _set_candidate(game: GameState, agent: AgentState, site: int, origin: int, action: int) -> None:
+    """Remember `action` as a reason to make a detour to `site`, or forget the site if `action` is 0."""
     index = 0
-    while index < agent.lead_count and agent.leads[index].site != site:
+    while index < agent.candidate_count and agent.candidates[index].site != site:
         index += 1
     if action:
-        agent.lead_count = min(LIST_SLOTS, max(agent.lead_count, index + 1))
-        lead = agent.leads[index % LIST_SLOTS]
-        lead.site, lead.origin, lead.action = site, origin, action
-        _price_way(game, agent, lead)
-    elif index < agent.lead_count:
-        agent.lead_count -= 1
-        copy(agent.leads[index], agent.leads[agent.lead_count])
+        agent.candidate_count = min(LIST_SLOTS, max(agent.candidate_count, index + 1))
+        candidate = agent.candidates[index % LIST_SLOTS]
+        candidate.site, candidate.origin, candidate.action = site, origin, action
+        _update_travel_cost(game, agent, candidate)
+    elif index < agent.candidate_count:
+        agent.candidate_count -= 1
+        copy(agent.candidates[index], agent.candidates[agent.candidate_count])
 
 
 @inlined
 def best_action_here(game: GameState, agent: AgentState, site: int, seats: int) -> int:
-    """Return the optional action of this terrain or its events that gains most, or PASS."""
-    choice, best, left = PASS, 0.0, 0
+    """Return the most profitable optional action of the terrain at `site` or of its events, or PASS."""
+    choice, best, food_action = PASS, 0.0, 0
     card = game.places[site].card
     while card:
         first = agent.plan.cards[card].gain
@@ -95,52 +108,54 @@ def best_action_here(game: GameState, agent: AgentState, site: int, seats: int) 
             known = agent.plan.actions[action]
             available = known.purpose == Purpose.GAIN and _is_worth_trying(game, agent, action, False)
             if available and is_open(game, action, site, seats) and notices(game, agent, action):
-                left = action if known.food + known.recovered > known.outlay else left
+                food_action = action if known.food + known.recovered > known.expected_cost else food_action
                 gain = action_gain(game, agent, action, site, seats, False, best)
                 if gain > best:
                     choice, best = pick(best_actor(game, agent, action, seats), card, action), gain
         card = game.places[site].events if card == game.places[site].card else game.next_event[card]
-    if not choice and left | agent.lead_count:
-        _set_lead(game, agent, site, site, left)
+    if not choice and food_action | agent.candidate_count:
+        _set_candidate(game, agent, site, site, food_action)
     return choice
 
 
 @kernel
-def _best_lead(game: GameState, agent: AgentState, site: int) -> int:
-    """Return the site of the lead that gains most, or 0. Only food is weighed more than once.
+def _best_candidate(game: GameState, agent: AgentState, site: int) -> int:
+    """Return the site of the most profitable detour, or 0 if none is worth its cost.
 
-    A party that stands on its goal goes for food only if it is too hungry to try the goal.
+    A rejected candidate is forgotten unless it gives food. A party that stands at its goal goes for food only if it is
+    short of cards.
     """
     chosen, best, wants_food = 0, 0.0, site != agent.goal or is_hungry(game, agent, agent.inventory.raw)
-    for index in range(agent.lead_count - 1, -1, -1):
-        lead = agent.leads[index]
-        if agent.detour == site:  # one has just ended, which may have shortened the way to others
-            _price_way(game, agent, lead)
-        known, gain = agent.plan.actions[lead.action], 0.0
-        cost = (lead.cost + agent.plan.sites[site].move_cost * (lead.origin != site)) / known.repeats
-        most = (known.food + known.recovered) * agent.life_worth + known.worth - known.outlay / 2
+    for index in range(agent.candidate_count - 1, -1, -1):
+        candidate = agent.candidates[index]
+        # A detour that has just ended may have shortened the way to the other candidates.
+        if agent.detour == site:
+            _update_travel_cost(game, agent, candidate)
+        known, gain = agent.plan.actions[candidate.action], 0.0
+        cost = (candidate.cost + agent.plan.sites[site].move_cost * (candidate.origin != site)) / known.repeats
+        most = (known.food + known.recovered) * agent.life_worth + known.worth - known.expected_cost / 2
         tempting = not known.feeds or (wants_food and cost < most)
-        in_reach = tempting and lead.site != site and is_joined(game, site, lead.origin)
-        if in_reach and not unmet_condition(game, lead.action, game.present, lead.site):
-            gain = action_gain(game, agent, lead.action, lead.site, game.present, False, cost + best) - cost
+        in_reach = tempting and candidate.site != site and is_joined(game, site, candidate.origin)
+        if in_reach and not unmet_condition(game, candidate.action, game.present, candidate.site):
+            gain = action_gain(game, agent, candidate.action, candidate.site, game.present, False, cost + best) - cost
         if gain > best:
-            chosen, best = lead.site, gain
+            chosen, best = candidate.site, gain
         elif not known.feeds and not chosen:
-            _set_lead(game, agent, lead.site, 0, 0)
+            _set_candidate(game, agent, candidate.site, 0, 0)
     return chosen
 
 
 @inlined
 def choose_detour(game: GameState, agent: AgentState, site: int) -> int:
-    """Return a site to go to before the goal, or 0: a lead that pays, or else the itinerary's next stop."""
+    """Return a site to visit before the goal: a profitable detour, or else the next planned side trip, or 0."""
     plan, weighed = agent.plan, site + (agent.stage << 16)
     while agent.next_detour < plan.detour_count and plan.detours[agent.next_detour].stage <= agent.stage:
         detour = plan.detours[agent.next_detour]
         agent.next_detour += 1
         if not game.places[detour.site].visited:
-            _set_lead(game, agent, detour.site, detour.origin, detour.action)
-    chosen = _best_lead(game, agent, site) if agent.lead_count and agent.leads_weighed != weighed else 0
-    agent.leads_weighed = weighed
+            _set_candidate(game, agent, detour.site, detour.origin, detour.action)
+    chosen = _best_candidate(game, agent, site) if agent.candidate_count and agent.candidates_weighed != weighed else 0
+    agent.candidates_weighed = weighed
     while not chosen and agent.next_stop < agent.goal_stage:
         stop = plan.stages[agent.next_stop]
         if stop.reach and not game.places[stop.site].visited and distance(game, agent, site, stop.site) <= stop.reach:
@@ -151,7 +166,10 @@ def choose_detour(game: GameState, agent: AgentState, site: int) -> int:
 
 @kernel
 def _restocked_gain(game: GameState, agent: AgentState, number: int, site: int, seats: int) -> float:
-    """Return what the event of this number would gain if it were laid again, or 0 if one is still there."""
+    """Return the net value of the food that event card `number` would offer if it were laid again.
+
+    The result is 0 if a card with that number is still on the board.
+    """
     gain = 0.0
     for card in range(game.tables.numbers[number].first_card, game.tables.numbers[number].end_card):
         printed = game.tables.cards[card]
@@ -174,14 +192,17 @@ def _save_pays(game: GameState, agent: AgentState, site: int, seats: int) -> boo
         gain += _restocked_gain(game, agent, number, site, seats) if number else 0.0
     if gain <= 0:
         return False
-    left, nearest = distance(game, agent, site, goal), FAR
+    left, nearest = distance(game, agent, site, goal), HUGE_COST
     for index in range(game.board_count):
         nearest = min(nearest, distance(game, agent, game.board[index], goal))
-    return gain > left - nearest + agent.plan.stages[agent.stage].explored_again
+    return gain > left - nearest + agent.plan.stages[agent.stage].reexploring_cost
 
 
 @inlined
 def should_save(game: GameState, agent: AgentState, site: int, seats: int) -> bool:
-    """B4: whether a save brings a ground back here that gains more than exploring the way on again costs."""
+    """Return whether to save the game in order to bring back a source of food on this terrain (rule B4).
+
+    Saving clears the board, so the food must be worth more than exploring the way ahead again costs.
+    """
     restocks = game.tables.cards[game.places[site].card].lays and game.past_count > 0
     return restocks and may_save(game) and _save_pays(game, agent, site, seats)

@@ -1,11 +1,14 @@
-"""The expected cost of an attempt whose draw is sized to the stakes, by the odds of a full deck.
+"""The best number of cards to draw for an action, and its expected cost, by the odds of a full deck.
 
-That cost, the outlay, is the cards drawn plus the chance of failure times the stake. For an action that is retried
-until it succeeds, it is divided by the chance of success. The same terms come up again and again, so they are packed
-into one integer, under which the result is cached.
+The expected cost is the cards drawn plus the chance of failure times the stake, which is what a failure costs. For an
+action that is retried until it succeeds, that sum is divided by the chance of success.
+
+The "terms" of an attempt are everything that this cost depends on, such as the need and the minimum draw. The same
+terms come up again and again, so they are packed into one integer, which is the key of a cache. A "backup" is a card
+that can be discarded for extra successes after the drawn cards are seen.
 """
 
-from sim7c.agents.plan import DRAWS, FAR, NEEDS, SEVEN_WORTHS
+from sim7c.agents.plan import DRAWS, HUGE_COST, NEEDS, SEVEN_WORTHS
 from sim7c.agents.state import DRAW_COST_BITS, AgentState, DrawCost
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.state import GameState
@@ -13,7 +16,7 @@ from sim7c.kernel.state import GameState
 _LEAST_CHANCE = 1e-4
 _HASH = 0x9E3779B1
 
-# The lowest bit of each field of the terms. `ActionValue.alike` lies below the first.
+# The bit at which each field starts in the packed terms of an attempt. The lowest bits hold the action's index.
 _NEED, _LEAST, _SEVEN_WORTH, _MASTERY, _SEVERAL, _COST, _CUTS, _BACKUP, _BACKUP_PRICE = (
     14,
     21,
@@ -25,15 +28,26 @@ _NEED, _LEAST, _SEVEN_WORTH, _MASTERY, _SEVERAL, _COST, _CUTS, _BACKUP, _BACKUP_
     54,
     57,
 )
-CURSES_COUNT = 1 << 62  # added to the terms where a Curse card counts as a star
+# The flag that is set in an attempt's packed terms when Curse cards count as stars.
+CURSES_ARE_STARS = 1 << 62
 _ACTION_MASK = (1 << _NEED) - 1
 _CUT_COUNT = _BACKUP - _CUTS
-_NEED_OFFSET = 32  # added to the need, which effects can take below 0
+# Added to the number of successes needed before packing, because bonuses can make that number negative.
+_NEED_OFFSET = 32
 
 
 @inlined
-def terms_of(action: int, need: int, least: int, seven_worth: int, mastery: int, several: bool) -> int:
-    """Pack the terms of an attempt. `least` is its smallest draw, and `several` says that more than one take part."""
+def pack_terms(action: int, need: int, least: int, seven_worth: int, mastery: int, several: bool) -> int:
+    """Pack everything that the cost of attempting an action depends on into one integer, the "terms".
+
+    Args:
+        action: The action, or another with the same risks and rewards.
+        need: The successes that the drawn cards must show, after bonuses.
+        least: The smallest draw that does not raise the need.
+        seven_worth: The successes that each lucky seven counts for.
+        mastery: The largest draw that is treated as free when it succeeds, because of a mastery effect.
+        several: Whether more than one character takes part.
+    """
     return (
         action
         | max(0, min(need, NEEDS - 1) + _NEED_OFFSET) << _NEED
@@ -45,63 +59,81 @@ def terms_of(action: int, need: int, least: int, seven_worth: int, mastery: int,
 
 
 @inlined
-def locked_at(cost: int, cuts: int) -> int:
-    """Return the terms that say which draws above the least the reductions of a locked action allow."""
+def pack_reductions(cost: int, cuts: int) -> int:
+    """Return the bits to add to an attempt's packed terms for a locked action, whose draw cannot be raised.
+
+    `cost` is the number of cards before reductions. Bit n of `cuts` is set if the reductions can add up to n cards.
+    """
     return cost << _COST | (cuts & (1 << _CUT_COUNT) - 1) << _CUTS
 
 
 @inlined
-def backed_by(successes: int, price: float) -> int:
-    """Return the terms that say how many successes a card could add once the cards are seen, and at what price."""
+def pack_backup(successes: int, price: float) -> int:
+    """Return the bits to add to an attempt's packed terms when a card can add `successes` after the draw.
+
+    `price` is the cost of using that card, which is rounded up to half a card.
+    """
     return min(successes, 7) << _BACKUP | max(0, min(int(2 * price + 0.999), 31)) << _BACKUP_PRICE
 
 
 @kernel
-def least_of(terms: int) -> int:
+def least_draw_of(terms: int) -> int:
+    """Return the smallest draw that does not raise the successes needed, from an attempt's packed `terms`."""
     return terms >> _LEAST & 63
 
 
 @kernel
-def counting_of(terms: int) -> int:
-    """Return the worth of a seven, plus SEVEN_WORTHS if Curse cards count as stars."""
-    return (terms >> _SEVEN_WORTH & 3) + SEVEN_WORTHS * (terms & CURSES_COUNT != 0)
+def scoring_rule_of(terms: int) -> int:
+    """Return the index of the rule by which drawn cards are scored, from an attempt's packed `terms`.
+
+    The index is the successes that a seven counts for, plus SEVEN_WORTHS if Curse cards count as stars.
+    """
+    return (terms >> _SEVEN_WORTH & 3) + SEVEN_WORTHS * (terms & CURSES_ARE_STARS != 0)
 
 
 @kernel
-def backup_of(terms: int) -> int:
+def backup_successes(terms: int) -> int:
+    """Return the successes that discarding a card could add after the draw, from an attempt's packed `terms`."""
     return terms >> _BACKUP & 7
 
 
 @kernel
 def backup_price(terms: int) -> float:
+    """Return the cost of discarding a card for extra successes after the draw, from an attempt's packed `terms`."""
     return (terms >> _BACKUP_PRICE & 31) / 2
 
 
 @kernel
 def need_at(terms: int, draw: int) -> int:
-    """Return the successes that the cards must show, which the group trade raises below the least draw."""
-    return min((terms >> _NEED & 127) - _NEED_OFFSET + max(0, least_of(terms) - draw), NEEDS - 1)
+    """Return the successes that a draw of `draw` cards must show under an attempt's packed `terms`.
+
+    A group may draw fewer cards than the minimum, but then needs one more success for each card less.
+    """
+    return min((terms >> _NEED & 127) - _NEED_OFFSET + max(0, least_draw_of(terms) - draw), NEEDS - 1)
 
 
 @kernel
-def first_draw(game: GameState, terms: int) -> int:
-    """Return the smallest draw that is allowed."""
+def smallest_draw(game: GameState, terms: int) -> int:
+    """Return the smallest draw that an attempt's packed `terms` allow, which is 0 if a group may draw fewer."""
     trades = terms >> _SEVERAL & 1 and not game.tables.actions[terms & _ACTION_MASK].locked
-    return 0 if trades else least_of(terms)
+    return 0 if trades else least_draw_of(terms)
 
 
 @kernel
 def allows(game: GameState, terms: int, draw: int) -> bool:
-    """Whether the terms allow a draw of this size."""
+    """Return whether an attempt's packed `terms` allow drawing exactly `draw` cards."""
     if not game.tables.actions[terms & _ACTION_MASK].locked:
-        return draw >= first_draw(game, terms)
+        return draw >= smallest_draw(game, terms)
     fewer = (terms >> _COST & 63) - draw
-    return draw == least_of(terms) or (0 <= fewer < _CUT_COUNT and terms >> _CUTS + fewer & 1 != 0)
+    return draw == least_draw_of(terms) or (0 <= fewer < _CUT_COUNT and terms >> _CUTS + fewer & 1 != 0)
 
 
 @kernel
 def stake_of(agent: AgentState, action: int, several: bool) -> float:
-    """Return what a failure of this action costs."""
+    """Return the cost in cards of failing an action, scaled by the agent's caution.
+
+    `several` says that more than one character takes part, which adds the cost of becoming Paranoid.
+    """
     known = agent.plan.actions[action]
     stake = known.stake + known.life_at_stake * agent.life_worth + several * agent.plan.paranoia
     return max(0.0, stake) * agent.plan.weights.caution
@@ -109,7 +141,16 @@ def stake_of(agent: AgentState, action: int, several: bool) -> float:
 
 @kernel
 def attempt_cost(agent: AgentState, terms: int, draw: int, short: float, miss: float, below_tier: float) -> float:
-    """Return the cost of one attempt, from its chances to fall short, to fail with the backup, and to miss the tier."""
+    """Return the expected cost in cards of a single attempt at an action, without retries.
+
+    Args:
+        agent: The agent whose values are used.
+        terms: The attempt, as packed by `pack_terms`.
+        draw: The number of cards drawn.
+        short: The chance that the drawn cards alone show too few successes.
+        miss: The chance to fail even after discarding a card for extra successes.
+        below_tier: The chance to miss the extra successes that earn a better result.
+    """
     action = terms & _ACTION_MASK
     cost = draw * miss if draw <= terms >> _MASTERY & 15 else draw - agent.plan.weights.keep_gain * (draw > 0)
     cost += miss * stake_of(agent, action, terms >> _SEVERAL & 1 != 0) + (short - miss) * backup_price(terms)
@@ -117,37 +158,46 @@ def attempt_cost(agent: AgentState, terms: int, draw: int, short: float, miss: f
 
 
 @kernel
-def miss_chance(agent: AgentState, counting: int, need: int, draw: int) -> float:
-    """Return the chance that so many cards of a full deck show fewer successes than the need."""
-    return agent.plan.misses[(counting * NEEDS + max(0, min(need, NEEDS - 1))) * DRAWS + min(draw, DRAWS - 1)]
+def miss_chance(agent: AgentState, scoring_rule: int, need: int, draw: int) -> float:
+    """Return the chance that `draw` cards from a full deck show fewer than `need` successes."""
+    return agent.plan.misses[(scoring_rule * NEEDS + max(0, min(need, NEEDS - 1))) * DRAWS + min(draw, DRAWS - 1)]
 
 
 @kernel
-def outlay_at(agent: AgentState, terms: int, draw: int) -> float:
-    """Return the outlay of a draw of this size."""
-    known, counting, need = agent.plan.actions[terms & _ACTION_MASK], counting_of(terms), need_at(terms, draw)
-    miss = miss_chance(agent, counting, need - backup_of(terms), draw)
-    short, below_tier = miss_chance(agent, counting, need, draw), miss_chance(agent, counting, need + known.tier, draw)
+def expected_cost_at(agent: AgentState, terms: int, draw: int) -> float:
+    """Return the expected cost in cards of drawing `draw` cards for an attempt, including any retries."""
+    known, scoring_rule, need = agent.plan.actions[terms & _ACTION_MASK], scoring_rule_of(terms), need_at(terms, draw)
+    miss = miss_chance(agent, scoring_rule, need - backup_successes(terms), draw)
+    short, below_tier = (
+        miss_chance(agent, scoring_rule, need, draw),
+        miss_chance(agent, scoring_rule, need + known.tier, draw),
+    )
     cost = attempt_cost(agent, terms, draw, short, miss, below_tier)
     if not known.retry:
         return cost
-    return (cost + miss * _LEAST_CHANCE) / (1 - miss) if miss < 1 - _LEAST_CHANCE else FAR / 2 + draw
+    return (cost + miss * _LEAST_CHANCE) / (1 - miss) if miss < 1 - _LEAST_CHANCE else HUGE_COST / 2 + draw
 
 
 @rare
 def _find_best_draw(game: GameState, agent: AgentState, terms: int, best: DrawCost) -> None:
-    best.terms, best.outlay = terms, FAR
+    """Store in `best` the allowed draw with the lowest expected cost under an attempt's packed `terms`."""
+    best.terms, best.expected_cost = terms, HUGE_COST
     slack = 1 + (terms >> _MASTERY & 15) + agent.plan.actions[terms & _ACTION_MASK].tier_gain
     for draw in range(DRAWS):
-        if draw >= best.outlay + slack:
+        if draw >= best.expected_cost + slack:
             break
-        if allows(game, terms, draw) and (best.outlay == FAR or outlay_at(agent, terms, draw) < best.outlay):
-            best.outlay, best.draw = min(outlay_at(agent, terms, draw), FAR - 1), draw
+        if allows(game, terms, draw) and (
+            best.expected_cost == HUGE_COST or expected_cost_at(agent, terms, draw) < best.expected_cost
+        ):
+            best.expected_cost, best.draw = min(expected_cost_at(agent, terms, draw), HUGE_COST - 1), draw
 
 
 @inlined
 def best_draw(game: GameState, agent: AgentState, terms: int) -> DrawCost:
-    """Return the best draw on these terms, with its outlay. The record is valid until the next call."""
+    """Return the number of cards to draw that has the lowest expected cost for an attempt, with that cost.
+
+    The result is an entry of a cache, so it is valid only until the next call.
+    """
     folded = (terms ^ terms >> 31) & 0x7FFFFFFF
     cached = agent.cache.draw_costs[folded * _HASH >> 32 - DRAW_COST_BITS & (1 << DRAW_COST_BITS) - 1]
     if cached.terms != terms:

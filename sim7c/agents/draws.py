@@ -1,19 +1,23 @@
-"""How many cards to draw, and which items and priced effects to use."""
+"""Decisions during an action: how many cards to draw, and which items and paid effects to use.
 
-from sim7c.agents.chance import hunch
+An "offer" is the help that one item or paid effect would add to the action. The "terms" of an attempt are its need,
+cost and bonuses, packed into one integer by draw_costs.py. All prices and costs are measured in cards.
+"""
+
+from sim7c.agents.chance import repeatable_random
 from sim7c.agents.counting import counted_draw
 from sim7c.agents.draw_costs import (
-    CURSES_COUNT,
+    CURSES_ARE_STARS,
     allows,
-    backed_by,
     best_draw,
-    locked_at,
+    expected_cost_at,
     miss_chance,
-    outlay_at,
+    pack_backup,
+    pack_reductions,
+    pack_terms,
     stake_of,
-    terms_of,
 )
-from sim7c.agents.plan import FAR, SEVEN_WORTHS
+from sim7c.agents.plan import HUGE_COST, SEVEN_WORTHS
 from sim7c.agents.state import AgentState, DrawCost
 from sim7c.agents.valuation import card_value, durability_gain, loss_of, pile_risk
 from sim7c.compiler.intrinsics import LANES, count_bits, lowest_bit, matching, unlikely, zero
@@ -27,22 +31,26 @@ from sim7c.kernel.scope import reaches
 from sim7c.kernel.state import LARGEST_DRAW, GameState, Offer, Zone
 from sim7c.tables.layout import CURSE_IS_KEPT, CURSE_IS_STAR, CURSES, DRAW_AGAIN, FIRE, ModifierRecord
 
-_LEAST_PRICE = 0.05  # so that nothing is spent for no gain
-_CURSE_KEPT = 0.3  # what the right to keep a Curse card is worth, for each card drawn
-_DRAW_ERROR = 3.0  # with no skill, the most cards by which a draw is misjudged,
-_DEAREST_ERROR = 8.0  # and the most that this may cost
+# The minimum price of using a card or an item, so that none is spent for no gain.
+_LEAST_PRICE = 0.05
+# The value, per card drawn, of being allowed to keep a Curse card in hand.
+_CURSE_KEPT_VALUE = 0.3
+# The most cards by which an agent with no skill draws too many or too few.
+_MAX_DRAW_ERROR = 3.0
+# The most expected cost, in cards, that a misjudged draw may add for an agent with no skill.
+_MAX_ERROR_COST = 8.0
 
 
 @inlined
 def _later_forecasts(game: GameState, agent: AgentState) -> int:
-    """Return the row of forecasts that holds once the action under way is over."""
+    """Return the index in `Plan.forecasts` of the card values that apply once the current action is over."""
     stage = agent.plan.stages[agent.stage]
     return stage.forecasts if stage.action and stage.action != game.act.action else stage.later_forecasts
 
 
 @kernel
 def _card_price(game: GameState, agent: AgentState, card: int) -> float:
-    """Return the price of discarding a card for its effect."""
+    """Return the value, in cards, that the party gives up by discarding `card` to use an effect."""
     weights = agent.plan.weights
     if unlikely(game.zone[card] == Zone.ITEM):
         return loss_of(game, agent, card)
@@ -52,8 +60,11 @@ def _card_price(game: GameState, agent: AgentState, card: int) -> float:
 
 @kernel
 def keyword_price(game: GameState, agent: AgentState, seat: int, effect: ModifierRecord) -> float:
-    """Return the price of an effect that is paid with cards of a keyword, by the cheapest of them and their mean."""
-    payers, cheapest, total = list_payers(game, 1 << seat, effect.paid_with, FROM_ITEMS), FAR, 0.0
+    """Return the cost, in cards, of an effect that is paid for by discarding cards with a given keyword.
+
+    The first card paid is priced as the cheapest one available, and each further card at the mean price of the others.
+    """
+    payers, cheapest, total = list_payers(game, 1 << seat, effect.paid_with, FROM_ITEMS), HUGE_COST, 0.0
     for index in range(payers):
         price = _card_price(game, agent, game.payers[index])
         cheapest, total = min(cheapest, price), total + price
@@ -62,7 +73,7 @@ def keyword_price(game: GameState, agent: AgentState, seat: int, effect: Modifie
 
 @kernel
 def _wear_price(game: GameState, agent: AgentState, seat: int, die: int) -> float:
-    """Return the price of a point of an item's durability."""
+    """Return the cost, in cards, of using up one point of durability of the item in a player's slot `die`."""
     weights, item, row = agent.plan.weights, game.players[seat].items[die], _later_forecasts(game, agent)
     if unlikely(game.tables.spares_items) and is_spared(game, item):
         return 0.0
@@ -72,6 +83,7 @@ def _wear_price(game: GameState, agent: AgentState, seat: int, die: int) -> floa
 
 @kernel
 def _price(game: GameState, agent: AgentState, offer: Offer) -> float:
+    """Return the cost, in cards, of using the item or paid effect in `offer`."""
     if not offer.modifier:
         return _wear_price(game, agent, offer.seat, offer.die)
     effect = game.tables.modifiers[offer.modifier]
@@ -79,13 +91,13 @@ def _price(game: GameState, agent: AgentState, offer: Offer) -> float:
         return keyword_price(game, agent, offer.seat, effect)
     if effect.price:
         return _card_price(game, agent, offer.card)
-    in_item = game.zone[offer.card] == Zone.ITEM  # a further draw, which uses the item that grants it
+    in_item = game.zone[offer.card] == Zone.ITEM  # This effect grants a redraw, which wears its item, if any.
     return _wear_price(game, agent, game.holder[offer.card], game.slot[offer.card]) if in_item else 0.0
 
 
 @kernel
 def _backup_terms(game: GameState, agent: AgentState) -> int:
-    """Return the terms for the card that could add most successes after the draw, by discarding itself."""
+    """Return the packed terms for the card whose discard could add most successes after the draw; 0 if none can."""
     most, card = 0, 0
     for first in range(0, game.lasting_count, LANES):
         found = matching(game.late_types, first, game.tables.actions[game.act.action].type_bit)
@@ -97,58 +109,71 @@ def _backup_terms(game: GameState, agent: AgentState) -> int:
             sure = not effect.paid_with and not effect.redraw
             if successes > most and sure and reaches(game, index, game.act.party, game.act.site):
                 most, card = successes, game.lasting_cards[index]
-    return backed_by(most, _card_price(game, agent, card)) if most else 0
+    return pack_backup(most, _card_price(game, agent, card)) if most else 0
 
 
 @inlined
-def _is_several(game: GameState) -> bool:
+def _is_group_action(game: GameState) -> bool:
     return game.act.party & game.act.party - 1 != 0
 
 
 @inlined
 def _terms_with(game: GameState, agent: AgentState, offer: Offer) -> int:
-    """Return the terms of the action under way, were this offer taken too."""
+    """Return the current action's need, cost and bonuses as packed terms, as if the help in `offer` were used too."""
     act, aid = game.act, game.act.aid
     printed = game.tables.actions[act.action]
     cost = min(LARGEST_DRAW, printed.cost + aid.more + offer.more)
     seven_worth = aid.seven_worth + offer.seven_worth
     need = act.need - aid.successes - offer.successes - (aid.sevens + offer.sevens) * seven_worth
     least, mastery = max(0, cost - aid.cut - offer.cut), max(aid.mastery, offer.mastery)
-    terms = terms_of(agent.plan.actions[act.action].alike, need, least, seven_worth, mastery, _is_several(game))
+    terms = pack_terms(
+        agent.plan.actions[act.action].same_stakes_as, need, least, seven_worth, mastery, _is_group_action(game)
+    )
     if unlikely((aid.curse_rules | offer.curse_rules) & CURSE_IS_STAR != 0):
-        terms |= CURSES_COUNT
-    return terms | locked_at(cost, combined_cuts(aid.cuts, offer.cuts)) if printed.locked else terms
+        terms |= CURSES_ARE_STARS
+    return terms | pack_reductions(cost, combined_cuts(aid.cuts, offer.cuts)) if printed.locked else terms
 
 
 @kernel
 def _draw_cost(game: GameState, agent: AgentState, terms: int) -> DrawCost:
+    """Return the best draw for the packed `terms`, counting cards if the deck is small enough for this agent."""
     usual = best_draw(game, agent, terms)
     return counted_draw(game, agent, terms, usual) if game.deck.count < agent.plan.weights.counting else usual
 
 
 @inlined
-def _is_sure(game: GameState, agent: AgentState) -> bool:
-    """Whether the action succeeds on its least draw, and neither a tier nor the group trade is worth a look."""
+def _cannot_fail(game: GameState, agent: AgentState) -> bool:
+    """Return whether the current action is certain to succeed with its minimum draw, so no other is worth checking.
+
+    That requires bonuses that cover the need and any extra successes for a better result. It also requires that a group
+    could not save several cards by drawing fewer.
+    """
     met = game.act.need + agent.plan.actions[game.act.action].tier <= game.act.aid.successes
-    return met and (least_draw(game) <= 1 or not _is_several(game))
+    return met and (least_draw(game) <= 1 or not _is_group_action(game))
 
 
 @inlined
 def _misjudged(game: GameState, agent: AgentState, terms: int, draw: int) -> int:
-    """Return the draw, or at random a few cards more or fewer, where that costs less than the agent can tell."""
+    """Return the best `draw` changed by a random error of a few cards, as a less skilled player would make.
+
+    The error is dropped if the resulting draw is illegal, larger than the deck, or so costly that the player would
+    notice.
+    """
     action = game.act.action
-    error = agent.plan.weights.error * (2 * hunch(agent, game.tables.actions[action].key, game.tries[action]) - 1)
-    other = draw + int(error * _DRAW_ERROR + (0.75 if error > 0 else -0.75))
+    error = agent.plan.weights.error * (
+        2 * repeatable_random(agent, game.tables.actions[action].key, game.tries[action]) - 1
+    )
+    other = draw + int(error * _MAX_DRAW_ERROR + (0.75 if error > 0 else -0.75))
     if not (0 <= other <= game.deck.count and allows(game, terms, other) and may_draw(game, other)):
         return draw
-    regret = outlay_at(agent, terms, other) - outlay_at(agent, terms, draw)
-    return other if regret < abs(error) * _DEAREST_ERROR else draw
+    regret = expected_cost_at(agent, terms, other) - expected_cost_at(agent, terms, draw)
+    return other if regret < abs(error) * _MAX_ERROR_COST else draw
 
 
 @inlined
 def choose_draw(game: GameState, agent: AgentState) -> int:
-    """Return the draw with the lowest outlay."""
-    if _is_sure(game, agent):
+    """Return how many cards to draw for the current action: the cheapest draw, give or take the agent's error."""
+    if _cannot_fail(game, agent):
         return max(least_draw(game), min(game.deck.count, int(agent.plan.actions[game.act.action].draws_to_keep)))
     terms = _terms_with(game, agent, agent.no_offer) | _backup_terms(game, agent)
     draw = _draw_cost(game, agent, terms).draw
@@ -159,28 +184,33 @@ def choose_draw(game: GameState, agent: AgentState) -> int:
 
 @inlined
 def _side_gain(game: GameState, agent: AgentState, offer: Offer) -> float:
-    """Return what an offer gains apart from the draw: cards recovered, and the right to keep a Curse card."""
+    """Return the value of an offer's side benefits: extra cards recovered, and the right to keep a Curse card."""
     if not offer.recovered | offer.curse_rules:
         return 0.0
     known, aid = agent.plan.actions[game.act.action], game.act.aid
     usual = known.recovered if resources_at(game, game.act.site) & FIRE else known.raw
     room = max(0.0, game.pile.count + least_draw(game) - usual - aid.recovered) if usual else 0.0
     keeps = offer.curse_rules & ~aid.curse_rules & CURSE_IS_KEPT != 0
-    return min(room, offer.recovered) * agent.life_worth + _CURSE_KEPT * keeps * least_draw(game)
+    return min(room, offer.recovered) * agent.life_worth + _CURSE_KEPT_VALUE * keeps * least_draw(game)
 
 
 @inlined
 def _sure_cost(game: GameState, agent: AgentState, offer: Offer) -> float:
-    """Return the cost of an action that is sure to succeed, were this offer taken."""
+    """Return the cost in cards of the current action, which cannot fail, if the help in `offer` is used."""
     draw = max(0, least_draw(game) + offer.more - offer.cut)
     if offer.successes < 0:
-        return FAR
+        return HUGE_COST
     return draw - agent.plan.weights.keep_gain if draw > max(game.act.aid.mastery, offer.mastery) else 0.0
 
 
 @rare
-def _use_together(game: GameState, agent: AgentState, backup: int, plain: float) -> int:
-    """Offers that fall short one by one may meet a locked need together. Return the first of them if they pay."""
+def _use_together(game: GameState, agent: AgentState, backup: int, unaided: float) -> int:
+    """Return the first item or effect that adds successes, if using all of them together pays; otherwise PASS.
+
+    On a locked action, whose draw cannot be raised, bonuses that are useless one by one may be enough together.
+    `unaided` is the expected cost with none of them. `backup` holds the packed terms for a card that could add
+    successes after the draw.
+    """
     together, first, price = agent.all_offers, PASS, 0.0
     zero(together)
     for index in range(game.act.offer_count):
@@ -192,7 +222,9 @@ def _use_together(game: GameState, agent: AgentState, backup: int, plain: float)
             together.more += offer.more
             first, price = first or pick(0, 0, index), price + _price(game, agent, offer)
     return (
-        first if plain - _draw_cost(game, agent, _terms_with(game, agent, together) | backup).outlay > price else PASS
+        first
+        if unaided - _draw_cost(game, agent, _terms_with(game, agent, together) | backup).expected_cost > price
+        else PASS
     )
 
 
@@ -200,39 +232,42 @@ def _use_together(game: GameState, agent: AgentState, backup: int, plain: float)
 def _cost_with(game: GameState, agent: AgentState, offer: Offer, sure: bool, backup: int) -> float:
     if sure:
         return _sure_cost(game, agent, offer)
-    return _draw_cost(game, agent, _terms_with(game, agent, offer) | backup).outlay
+    return _draw_cost(game, agent, _terms_with(game, agent, offer) | backup).expected_cost
 
 
 @inlined
 def choose_use(game: GameState, agent: AgentState) -> int:
-    """Return the item or effect that saves the most beyond its price, or PASS."""
-    sure = _is_sure(game, agent)
+    """Return the choice of the item or paid effect that saves the most cards net of its price, or PASS."""
+    sure = _cannot_fail(game, agent)
     backup = 0 if sure else _backup_terms(game, agent)
-    plain = _cost_with(game, agent, agent.no_offer, sure, backup)
+    unaided = _cost_with(game, agent, agent.no_offer, sure, backup)
     choice, best, offered = PASS, 0.0, game.act.offered
     while offered:
         index = lowest_bit(offered)
         offered &= offered - 1
         offer = game.offers[index]
-        gain = plain - _cost_with(game, agent, offer, sure, backup) + _side_gain(game, agent, offer)
+        gain = unaided - _cost_with(game, agent, offer, sure, backup) + _side_gain(game, agent, offer)
         gain -= _price(game, agent, offer) if gain > best else 0.0
         if gain > best:
             choice, best = pick(0, 0, index), gain
     if not (sure or choice) and game.tables.actions[game.act.action].locked and count_bits(game.act.offered) > 1:
-        return _use_together(game, agent, backup, plain)
+        return _use_together(game, agent, backup, unaided)
     return choice
 
 
 @kernel
 def _redraw_gain(game: GameState, agent: AgentState, offer: Offer, missing: int, stake: float) -> float:
-    """Return what a further draw saves beyond its cards and its price, by the odds of a full deck."""
+    """Return the expected gain, in cards, of paying for an effect that draws more cards or draws again.
+
+    `missing` is the number of successes still lacking, and `stake` is the cost of not getting them.
+    """
     act, redraw = game.act, game.tables.modifiers[offer.modifier].redraw
     cards, need = redraw, missing - offer.successes
     if redraw == DRAW_AGAIN:
         cards, need = act.draw, act.need - act.aid.successes - offer.successes
-    counting = min(act.aid.seven_worth + offer.seven_worth, SEVEN_WORTHS - 1)
-    counting += SEVEN_WORTHS * ((act.aid.curse_rules | offer.curse_rules) & CURSE_IS_STAR != 0)
-    saved = (1 - miss_chance(agent, counting, need, cards)) * stake
+    scoring_rule = min(act.aid.seven_worth + offer.seven_worth, SEVEN_WORTHS - 1)
+    scoring_rule += SEVEN_WORTHS * ((act.aid.curse_rules | offer.curse_rules) & CURSE_IS_STAR != 0)
+    saved = (1 - miss_chance(agent, scoring_rule, need, cards)) * stake
     return saved - cards - pile_risk(game, agent, float(cards)) - _price(game, agent, offer)
 
 
@@ -250,16 +285,19 @@ def _choose_redraw(game: GameState, agent: AgentState, missing: int, stake: floa
 
 @kernel
 def choose_boost(game: GameState, agent: AgentState) -> int:
-    """Once the cards are seen, pay for the successes that the need or its tier lacks, or draw on; or PASS."""
+    """Return the paid effect to use after the drawn cards are seen, or PASS.
+
+    The effect adds successes or draws more cards, to turn a failure into a success or to earn a better result.
+    """
     act, known = game.act, agent.plan.actions[game.act.action]
-    now = successes_with(game, 0, 0)
-    missing = act.need + known.tier * act.succeeded - now
+    successes = successes_with(game, 0, 0)
+    missing = act.need + known.tier * act.succeeded - successes
     if missing <= 0 or (act.succeeded and not known.tier):
         return PASS
-    choice, lowest, total = PASS, FAR, 0
+    choice, lowest, total = PASS, HUGE_COST, 0
     for index in range(act.offer_count):
         offer = game.offers[index]
-        gain = successes_with(game, offer.seven_worth, offer.sevens) + offer.successes - now
+        gain = successes_with(game, offer.seven_worth, offer.sevens) + offer.successes - successes
         gain += (act.faces >> CURSES) * (offer.curse_rules & ~act.aid.curse_rules & CURSE_IS_STAR != 0)
         if gain > 0 and act.offered >> index & 1 and not game.tables.modifiers[offer.modifier].redraw:
             total += gain
@@ -268,6 +306,6 @@ def choose_boost(game: GameState, agent: AgentState) -> int:
                 choice, lowest = pick(0, 0, index), price
     stake = known.tier_gain
     if not act.succeeded:
-        again = max(known.outlay, act.draw) + pile_risk(game, agent, float(act.draw))
-        stake = stake_of(agent, act.action, _is_several(game)) + known.retry * again
+        retry_cost = max(known.expected_cost, act.draw) + pile_risk(game, agent, float(act.draw))
+        stake = stake_of(agent, act.action, _is_group_action(game)) + known.retry * retry_cost
     return choice if total >= missing and lowest < stake else _choose_redraw(game, agent, missing, stake)

@@ -1,13 +1,14 @@
-"""Playing for the first time: exploring on a vague clue, and missing what is hidden.
+"""How an agent plays a curse for the first time: it explores by a vague clue, and may overlook hidden things.
 
-The clue says how many steps each way leads from the goal, wrong by up to `vagueness`. An error stays the same for a
-site until the next goal, so the party follows what looks best until it comes to a dead end or something looks better.
+The clue tells the agent how far each unexplored site is from the goal, with a random error of up to `vagueness`. The
+error for a site stays the same until the next goal, so the party follows the most promising direction until it reaches
+a dead end or another looks better.
 """
 
 from sim7c import limits
-from sim7c.agents.chance import hunch
+from sim7c.agents.chance import repeatable_random
 from sim7c.agents.paths import distance, is_joined
-from sim7c.agents.plan import DISTANCE_UNITS, FAR
+from sim7c.agents.plan import DISTANCE_UNITS, HUGE_COST
 from sim7c.agents.state import AgentState
 from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.board import has_terrain
@@ -17,21 +18,24 @@ from sim7c.tables.codes import Secret
 
 @kernel
 def notices(game: GameState, agent: AgentState, action: int) -> bool:
-    """C8: whether the party sees an action. What it misses, it may see after a search elsewhere."""
+    """Return whether the party notices an action, which a first-time player may not if it is hidden (rule C8).
+
+    A party that overlooks an action gets another chance after it has searched elsewhere.
+    """
     if not agent.plan.weights.first_time or game.tables.actions[action].secret == Secret.NONE or game.tries[action]:
         return True
-    return hunch(agent, game.tables.actions[action].key, -1 - agent.searches) < agent.plan.weights.notice
+    return repeatable_random(agent, game.tables.actions[action].key, -1 - agent.searches) < agent.plan.weights.notice
 
 
 @kernel
 def remembers(game: GameState, site: int) -> bool:
-    """Whether a first-timer knows a site: it is on the board, or was stood on and no house rule has it forgotten."""
+    """Return whether a first-time player knows a site: it is on the board, or was visited and not forgotten."""
     return game.places[site].laid or (game.places[site].visited and not game.tables.rules.forgetting)
 
 
 @kernel
 def is_dead_end(game: GameState, agent: AgentState, site: int) -> bool:
-    """Whether a terrain that is laid shows nothing to do, and no arrow to an unseen site."""
+    """Return whether `site` has an explored terrain with nothing to do and no arrow to an unknown site."""
     place, printed = game.places[site], game.tables.sites[site]
     for direction in range(limits.ARROWS):
         if printed.arrows[direction] and not remembers(game, printed.arrows[direction]):
@@ -41,8 +45,11 @@ def is_dead_end(game: GameState, agent: AgentState, site: int) -> bool:
 
 @rare
 def next_unseen(game: GameState, agent: AgentState, site: int, clued: bool) -> int:
-    """Return the unseen terrain that seems nearest to the goal, or without a clue the nearest one; or 0."""
-    best, lowest = 0, FAR
+    """Return the unknown site that a first-time player should explore next, or 0 if there is none.
+
+    If `clued` is true, that is the site that seems to be on the shortest way to the goal. Otherwise it is the nearest.
+    """
+    best, lowest = 0, HUGE_COST
     for index in range(1, agent.plan.edge_count):
         edge = agent.plan.edges[index]
         if remembers(game, edge.to) or not remembers(game, edge.origin):
@@ -53,7 +60,9 @@ def next_unseen(game: GameState, agent: AgentState, site: int, clued: bool) -> i
             score += agent.plan.sites[site].move_cost if joined else distance(game, agent, site, edge.origin)
         if clued:
             score += distance(game, agent, edge.to, agent.goal)
-            score += agent.plan.weights.vagueness * hunch(agent, game.tables.sites[edge.to].key, agent.goals_done)
-        if score < lowest and distance(game, agent, edge.to, site) < FAR:
+            score += agent.plan.weights.vagueness * repeatable_random(
+                agent, game.tables.sites[edge.to].key, agent.goals_done
+            )
+        if score < lowest and distance(game, agent, edge.to, site) < HUGE_COST:
             best, lowest = edge.to, score
     return best

@@ -1,7 +1,11 @@
-"""Whether an action can still bring anything, found by following its effects through the cards that are left."""
+"""Deciding whether an action can still achieve anything, so that the agent does not repeat it for nothing.
+
+The search follows the action's effects through the conditions that hold now and the cards that are left. An "op" is one
+instruction of the compiled effects.
+"""
 
 from sim7c.agents.draw_costs import miss_chance
-from sim7c.agents.plan import DRAWS, FAR, SEVEN_WORTHS
+from sim7c.agents.plan import DRAWS, HUGE_COST, SEVEN_WORTHS
 from sim7c.agents.rankings import option_value
 from sim7c.agents.state import SEARCH_SLOTS, AgentState
 from sim7c.compiler.intrinsics import lowest_bit
@@ -23,7 +27,7 @@ _BRINGING = sum(1 << opcode for opcode in opcodes_with(Trait.BRINGS))
 
 @kernel
 def all_banished(game: GameState, first_card: int, end_card: int) -> bool:
-    """Whether these cards are out of the game for good."""
+    """Return whether the cards from `first_card` up to `end_card` are all banished. An empty range gives False."""
     for card in range(first_card, end_card):
         if game.zone[card] != Zone.BANISHED:
             return False
@@ -32,7 +36,7 @@ def all_banished(game: GameState, first_card: int, end_card: int) -> bool:
 
 @kernel
 def _visit(agent: AgentState, op: int) -> None:
-    """Put an op on the list to be looked at, unless it is there already. A list that overflows stays full."""
+    """Add the effect instruction `op` to the list of those to examine, unless it is listed or the list is full."""
     for index in range(agent.ops_listed):
         if agent.ops[index] == op:
             return
@@ -43,7 +47,10 @@ def _visit(agent: AgentState, op: int) -> None:
 
 @kernel
 def _number_helps(game: GameState, agent: AgentState, number: int) -> bool:
-    """Whether a card that is worth having can be taken. The effects of the other cards are listed."""
+    """Return whether a card with this number can still be taken and is useful in itself.
+
+    The effects of the other available cards with the number are added to the list of effects to examine.
+    """
     for card in range(game.tables.numbers[number].first_card, game.tables.numbers[number].end_card):
         printed = game.tables.cards[card]
         if printed.kind == Kind.STATE or (game.zone[card] != Zone.STOCK and game.zone[card] != Zone.PAST):
@@ -59,7 +66,7 @@ def _number_helps(game: GameState, agent: AgentState, number: int) -> bool:
 
 @kernel
 def _taking_helps(game: GameState, agent: AgentState, op: OpRecord, seats: int) -> bool:
-    """Whether the number printed is worth taking, or one that the banner cards now held lead to."""
+    """Return whether an effect that takes a card can bring a useful one, also through the banners now held."""
     index = op.amount if op.verb == Verb.BANNER else 0
     if op.verb == Verb.BANNER_EACH:
         index = add_up_banners(game, op.amount, seats)
@@ -74,6 +81,7 @@ def _taking_helps(game: GameState, agent: AgentState, op: OpRecord, seats: int) 
 
 @kernel
 def _effect_helps(game: GameState, agent: AgentState, op: OpRecord, seats: int) -> bool:
+    """Return whether the single effect `op` would do the party any good now."""
     if _BRINGING >> op.verb & 1:
         return _taking_helps(game, agent, op, seats)
     if op.verb == Verb.LIFT:
@@ -87,8 +95,12 @@ def _effect_helps(game: GameState, agent: AgentState, op: OpRecord, seats: int) 
 
 @kernel
 def _option_taken(game: GameState, agent: AgentState, op: OpRecord, site: int, seats: int) -> int:
-    """Return the option that the agent would take now, or 0. Cards yet to be drawn may pay a price from the hand."""
-    best, highest = 0, 0.0 if op.verb == Verb.MAY else -FAR
+    """Return the option of a `may` or `either` effect that the agent would choose now, or 0.
+
+    An option that is paid for from the hand counts as affordable while the deck has cards, since one could be drawn and
+    kept.
+    """
+    best, highest = 0, 0.0 if op.verb == Verb.MAY else -HUGE_COST
     for option in range(op.amount, op.amount + op.subject):
         worth = option_value(game, agent, option, site, True)
         in_sight = agent.plan.options[option].from_hand and game.deck.count > 0
@@ -99,7 +111,10 @@ def _option_taken(game: GameState, agent: AgentState, op: OpRecord, site: int, s
 
 @kernel
 def _visit_inner(game: GameState, agent: AgentState, op: OpRecord, site: int, seats: int) -> None:
-    """List what an op that is no simple effect may run. What depends on the draw may go either way."""
+    """Add the effects that a control instruction, such as `if` or `may`, could run to the list to examine.
+
+    If a condition depends on the result of the draw, both of its branches are added.
+    """
     if op.verb == Verb.MAY or op.verb == Verb.EITHER:
         _visit(agent, game.tables.options[_option_taken(game, agent, op, site, seats)])
     elif op.verb == Verb.PER:
@@ -114,6 +129,7 @@ def _visit_inner(game: GameState, agent: AgentState, op: OpRecord, site: int, se
 
 @kernel
 def _effects_help(game: GameState, agent: AgentState, first_op: int, site: int) -> bool:
+    """Return whether the effects that start at `first_op` could help the party. Too long a search gives True."""
     agent.ops_listed = 0
     _visit(agent, first_op)
     index = 0
@@ -131,7 +147,7 @@ def _effects_help(game: GameState, agent: AgentState, first_op: int, site: int) 
 
 @kernel
 def can_still_help(game: GameState, agent: AgentState, action: int, site: int) -> bool:
-    """Whether a success on this terrain could do the party any good. In doubt, it could."""
+    """Return whether succeeding at an action at `site` could still do the party any good; True if in doubt."""
     printed = game.tables.actions[action]
     untried = agent.plan.weights.first_time and not game.wins[action]
     if untried or printed.type_bit & game.triggering or agent.plan.actions[action].opens:
@@ -141,9 +157,9 @@ def can_still_help(game: GameState, agent: AgentState, action: int, site: int) -
 
 @rare
 def _can_succeed(game: GameState, agent: AgentState, action: int) -> bool:
-    """Whether any draw could meet the need, were all the effects in play to help."""
+    """Return whether any draw could meet an action's need, if every lasting effect in play helped."""
     printed = game.tables.actions[action]
-    need, draw, counting = printed.need, printed.cost if printed.locked else DRAWS - 1, 0
+    need, draw, scoring_rule = printed.need, printed.cost if printed.locked else DRAWS - 1, 0
     for index in range(game.lasting_count):
         if (game.early_types[index] | game.late_types[index]) & printed.type_bit:
             effect = game.tables.modifiers[game.lasting[index].modifier]
@@ -151,13 +167,13 @@ def _can_succeed(game: GameState, agent: AgentState, action: int) -> bool:
                 return True
             need -= max(0, effect.successes) + effect.sevens
             draw += effect.more
-            counting = SEVEN_WORTHS - 1 if effect.seven_worth else counting
-    return miss_chance(agent, counting, need, draw) < 1
+            scoring_rule = SEVEN_WORTHS - 1 if effect.seven_worth else scoring_rule
+    return miss_chance(agent, scoring_rule, need, draw) < 1
 
 
 @kernel
 def is_futile(game: GameState, agent: AgentState, action: int, site: int) -> bool:
-    """Whether an action has been tried before, and another try could bring nothing."""
+    """Return whether an action has been tried before and another try could achieve nothing."""
     if game.tries[action] > game.wins[action] and not _can_succeed(game, agent, action):
         return not _effects_help(game, agent, game.tables.actions[action].failure, site)
     return game.wins[action] > 0 and not can_still_help(game, agent, action, site)

@@ -1,11 +1,15 @@
-"""Following the routes: which goal is next, what it needs first, and the action that brings it nearer."""
+"""Following a curse's route during play: which goal is next, what it needs first, and which action to take now.
+
+A route is the ordered list of goals that lifts a curse, and a goal is an action that must succeed. A supplier is an
+action that brings a card or a counter that another action requires.
+"""
 
 from sim7c import limits
 from sim7c.agents.futility import all_banished, is_futile
-from sim7c.agents.helpers import best_actor, estimate_with, survey_aid
+from sim7c.agents.helpers import best_actor, estimate_with, update_aid
 from sim7c.agents.meals import light_fire
 from sim7c.agents.paths import distance, drift_on, explore, head_for, wait
-from sim7c.agents.plan import FAR, Goal
+from sim7c.agents.plan import HUGE_COST, RouteGoal
 from sim7c.agents.state import SEARCH_SLOTS, AgentState
 from sim7c.compiler.intrinsics import lowest_bit
 from sim7c.compiler.jit import kernel, rare
@@ -21,30 +25,35 @@ from sim7c.kernel.state import GameState, Zone
 from sim7c.tables.codes import Kind, Section, Test
 from sim7c.tables.layout import FIRE
 
-_LONGEST_CHAIN = 12  # of actions that each prepare the next
+# The longest chain of actions, each a prerequisite of the last, that the agent follows.
+_LONGEST_CHAIN = 12
 
 
 @kernel
 def locate(game: GameState, agent: AgentState, action: int) -> bool:
-    """Whether an action is in play or will be laid by exploring. Sets `agent.card` and `agent.site` (0: it is held)."""
+    """Return whether an action's card is in play, or will be laid by exploring, and record where it is.
+
+    The function sets `agent.located_card` and `agent.located_site`. The site is 0 if the card is held, and the card is
+    0 if it has not been laid yet.
+    """
     known = agent.plan.actions[action]
-    agent.card = agent.site = 0
+    agent.located_card = agent.located_site = 0
     if is_spent(game, action):
         return False
     to_come = False
     for card in range(known.first_card, known.end_card):
         zone = game.zone[card]
         if zone == Zone.BOARD:
-            agent.card = card
-            agent.site = game.holder[card]
+            agent.located_card = card
+            agent.located_site = game.holder[card]
             return True
         if zone == Zone.HAND or zone == Zone.ITEM or zone == Zone.SATCHEL:
-            agent.card = card
+            agent.located_card = card
             return is_offered_by(game, card, action) and (
                 zone == Zone.SATCHEL or game.present >> game.holder[card] & 1 != 0
             )
         to_come |= zone != Zone.BANISHED
-    agent.site = known.home
+    agent.located_site = known.home
     return to_come and known.home != 0 and not game.places[known.home].laid
 
 
@@ -57,7 +66,10 @@ def _push_step(agent: AgentState, action: int) -> None:
 
 @kernel
 def _push_suppliers(game: GameState, agent: AgentState, first: int, end: int) -> None:
-    """Have those that can be found tried first, and the others after them, each in the order of the plan."""
+    """Push the actions `plan.suppliers[first:end]` on the stack of actions that the goal search will try.
+
+    The actions whose cards can be found are tried first. Within each group, the plan's order is kept.
+    """
     for located in range(2):
         for offset in range(end - first):
             action = agent.plan.suppliers[end - 1 - offset]
@@ -67,7 +79,10 @@ def _push_suppliers(game: GameState, agent: AgentState, first: int, end: int) ->
 
 @kernel
 def _push_remedies(game: GameState, agent: AgentState, index: int, site: int) -> None:
-    """List the suppliers of each part of a condition that does not hold and still can."""
+    """Push on the goal search's stack the actions that could make the condition `index` true.
+
+    Parts of the condition that already hold, or that ask for a banished card, are skipped.
+    """
     whole = game.tables.conditions[index]
     first, count = (whole.subject, whole.high) if whole.test == Test.ANY else (index, 1)
     for offset in range(count):
@@ -81,7 +96,10 @@ def _push_remedies(game: GameState, agent: AgentState, index: int, site: int) ->
 
 @kernel
 def _is_ruled_out(game: GameState, agent: AgentState, action: int, tried: int) -> bool:
-    """Whether an action was among the first so many tried, is spent, or has lost its card for good."""
+    """Return whether the goal search should skip an action because it is used up, banished or already tried.
+
+    `tried` is the number of actions listed in `agent.steps_tried`.
+    """
     for index in range(tried):
         if agent.steps_tried[index] == action:
             return True
@@ -91,9 +109,11 @@ def _is_ruled_out(game: GameState, agent: AgentState, action: int, tried: int) -
 
 @kernel
 def first_step(game: GameState, agent: AgentState, action: int) -> int:
-    """Locate and return the action, or one that supplies its card or its prerequisite at any remove; or 0.
+    """Return the first action to take in order to accomplish `action`, or 0 if there is no way.
 
-    An action that lacks only a resource is the answer where nothing supplies that, since a fire may yet be lit.
+    That is the action itself if it is available. Otherwise it is an action that supplies, directly or indirectly, its
+    card or a prerequisite. An action that lacks only a resource that nothing supplies is still returned, because the
+    party may be able to light a fire. The result's card and site are recorded in `agent`, as by `locate`.
     """
     agent.step_count = tried = fallback = 0
     _push_step(agent, action)
@@ -108,7 +128,7 @@ def first_step(game: GameState, agent: AgentState, action: int) -> int:
             known = agent.plan.actions[action]
             _push_suppliers(game, agent, known.first_supplier, known.end_supplier)
             continue
-        site = agent.site or party_site(game)
+        site = agent.located_site or party_site(game)
         unmet = unmet_condition(game, action, game.present, site)
         if unmet:
             lacks_resource = game.tables.conditions[unmet].test == Test.NEAR
@@ -125,7 +145,8 @@ def first_step(game: GameState, agent: AgentState, action: int) -> int:
 
 
 @kernel
-def _is_done(game: GameState, agent: AgentState, goal: Goal) -> bool:
+def _is_done(game: GameState, agent: AgentState, goal: RouteGoal) -> bool:
+    """Return whether a goal's action has succeeded, and either need not or cannot be repeated."""
     if game.wins[goal.action] <= agent.credited[goal.action]:
         return False
     wants_more = goal.again or (goal.until > 0 and game.counters[goal.counter] < goal.until)
@@ -135,7 +156,8 @@ def _is_done(game: GameState, agent: AgentState, goal: Goal) -> bool:
 
 
 @kernel
-def _count_down(game: GameState, agent: AgentState, curse: int, goal: Goal, action: int) -> None:
+def _record_successes_left(game: GameState, agent: AgentState, curse: int, goal: RouteGoal, action: int) -> None:
+    """Record in `agent` whether only successes at `action` are still needed to win, and how many."""
     last = goal.again and action == goal.action and game.lifted | 1 << curse == game.tables.all_curses
     agent.last_goal = action if last else 0
     agent.successes_left = max(1, goal.until - game.counters[goal.counter]) if goal.until else 1
@@ -143,7 +165,7 @@ def _count_down(game: GameState, agent: AgentState, curse: int, goal: Goal, acti
 
 @kernel
 def pass_over_goal(agent: AgentState, curse: int) -> None:
-    """Go on to the next goal of a curse's route, or from the last to the first."""
+    """Advance to the next goal of a curse's route, wrapping from the last goal to the first."""
     route = agent.plan.routes[curse]
     agent.progress[curse] = (agent.progress[curse] + 1) % (route.end - route.first)
     agent.curse = 0
@@ -151,7 +173,7 @@ def pass_over_goal(agent: AgentState, curse: int) -> None:
 
 @kernel
 def _step_of_route(game: GameState, agent: AgentState, curse: int) -> int:
-    """Return the first step toward a curse's next goal that can be reached. After the last goal comes the first."""
+    """Return the first action toward a curse's next reachable goal, or 0. Skip completed and unreachable goals."""
     route = agent.plan.routes[curse]
     for _ in range(route.end - route.first + 1):
         goal = agent.plan.goals[route.first + agent.progress[curse]]
@@ -161,7 +183,7 @@ def _step_of_route(game: GameState, agent: AgentState, curse: int) -> int:
         else:
             action = first_step(game, agent, goal.action)
             if action:
-                _count_down(game, agent, curse, goal, action)
+                _record_successes_left(game, agent, curse, goal, action)
                 return action
         pass_over_goal(agent, curse)
     return 0
@@ -169,15 +191,19 @@ def _step_of_route(game: GameState, agent: AgentState, curse: int) -> int:
 
 @rare
 def next_goal(game: GameState, agent: AgentState, site: int) -> int:
-    """Locate and return the next step toward a goal. With several curses, each goal is followed by the nearest."""
+    """Return the next action toward a goal, or 0, and record its card and site in `agent`.
+
+    With several curses, the party keeps to one until its current goal is done, and then turns to the curse whose next
+    action is nearest.
+    """
     if agent.curse and not game.lifted >> agent.curse - 1 & 1:
         action = _step_of_route(game, agent, agent.curse - 1)
         if action and agent.curse:
             return action
-    best, chosen, nearest = 0, 0, 2 * FAR
+    best, chosen, nearest = 0, 0, 2 * HUGE_COST
     for curse in range(agent.plan.curse_count):
         action = 0 if game.lifted >> curse & 1 else _step_of_route(game, agent, curse)
-        away = distance(game, agent, site, agent.site) if action and agent.site else 0.0
+        away = distance(game, agent, site, agent.located_site) if action and agent.located_site else 0.0
         if action and away < nearest:
             best, chosen, nearest = action, curse + 1, away
     agent.curse = chosen
@@ -187,23 +213,26 @@ def next_goal(game: GameState, agent: AgentState, site: int) -> int:
 
 @rare
 def _borrow(game: GameState, agent: AgentState, action: int, seat: int, seats: int) -> int:
-    """I5: before an action taken alone, have an item handed over if it saves more than the trade costs."""
+    """Return a trade that gives a helpful item to the player `seat`, who must take `action` alone; or PASS.
+
+    The trade is made only if the item saves more cards than trading costs (rule I5).
+    """
     printed, player = game.tables.actions[action], game.players[seat]
-    survey_aid(game, agent, printed.type_bit)
+    update_aid(game, agent, printed.type_bit)
     own = agent.aid.successes[seat] + agent.aid.successes[limits.PLAYERS]
-    needed = 1 << game.slot[agent.card] if game.zone[agent.card] == Zone.ITEM else 0
-    lent, lift = 0, 0
+    needed = 1 << game.slot[agent.located_card] if game.zone[agent.located_card] == Zone.ITEM else 0
+    lent, bonus = 0, 0
     for index in range(game.lasting_count):
         entry = game.lasting[index]
         if game.early_types[index] & printed.type_bit and entry.die != NO_DIE and entry.seats & seats:
             successes = game.tables.modifiers[entry.modifier].successes
             if entry.seats == 1 << seat:
                 needed |= 1 << entry.die
-            elif successes > lift:
-                lent, lift = game.lasting_cards[index], successes
+            elif successes > bonus:
+                lent, bonus = game.lasting_cards[index], successes
     spare = player.dice & ~needed
     saved = estimate_with(game, agent, action, player.site, own, False)
-    saved -= estimate_with(game, agent, action, player.site, own + lift, False)
+    saved -= estimate_with(game, agent, action, player.site, own + bonus, False)
     if saved <= game.tables.rules.trade_cost or not (spare or has_free_die(game, player)):
         return PASS
     in_return = 0 if has_free_die(game, player) else player.items[lowest_bit(spare)].cards[0]
@@ -212,7 +241,7 @@ def _borrow(game: GameState, agent: AgentState, action: int, seat: int, seats: i
 
 @rare
 def _saved_by_fire(game: GameState, agent: AgentState, action: int, site: int) -> float:
-    """Return what the lasting effects that hold only near a fire would save on this action."""
+    """Return the cards that a fire would save on an action, through lasting effects that work only near a fire."""
     type_bit = game.tables.actions[action].type_bit
     successes = cut = 0
     for index in range(game.lasting_count):
@@ -227,8 +256,12 @@ def _saved_by_fire(game: GameState, agent: AgentState, action: int, site: int) -
 
 @kernel
 def _take_here(game: GameState, agent: AgentState, action: int, site: int, seats: int) -> int:
+    """Return the choice that takes `action` at the party's site, or prepares for it there; PASS if neither can.
+
+    Preparing means letting the barge drift, lighting a fire or borrowing an item.
+    """
     printed = game.tables.actions[action]
-    card = agent.card
+    card = agent.located_card
     if printed.section != Section.ANY and printed.section != game.section:
         return (
             wait(game, agent, site, seats)
@@ -237,7 +270,7 @@ def _take_here(game: GameState, agent: AgentState, action: int, site: int, seats
         )
     if not is_open(game, action, site, seats):
         wants_fire = unmet_condition(game, action, seats, site) and not game.places[site].fires
-        return light_fire(game, agent, site, seats, FAR) if wants_fire else PASS
+        return light_fire(game, agent, site, seats, HUGE_COST) if wants_fire else PASS
     held = game.zone[card] == Zone.HAND or game.zone[card] == Zone.ITEM
     seat = game.holder[card] if held else best_actor(game, agent, action, seats)
     if not card or not seats >> seat & 1 or not has_target(game, action, seat):
@@ -257,24 +290,31 @@ def _take_here(game: GameState, agent: AgentState, action: int, site: int, seats
 
 @kernel
 def standing_place(game: GameState, agent: AgentState, site: int) -> int:
-    """Return where to stand for the action last located: on its site, or on the nearer side of an obstacle."""
-    if not game.tables.sites[agent.site].obstacle or has_terrain(game, agent.site):
-        return agent.site or site
-    best, nearest = agent.site, 2 * FAR
+    """Return the site where the party must stand to take the action last passed to `locate`.
+
+    That is the action's own site, the nearer side of an obstacle, or the party's `site` if the action is on a held
+    card.
+    """
+    if not game.tables.sites[agent.located_site].obstacle or has_terrain(game, agent.located_site):
+        return agent.located_site or site
+    best, nearest = agent.located_site, 2 * HUGE_COST
     for direction in range(limits.ARROWS):
-        side = game.tables.sites[agent.site].arrows[direction]
-        if side and points_at(game, side, agent.site) and distance(game, agent, site, side) < nearest:
+        side = game.tables.sites[agent.located_site].arrows[direction]
+        if side and points_at(game, side, agent.located_site) and distance(game, agent, site, side) < nearest:
             best, nearest = side, distance(game, agent, site, side)
     return best
 
 
 @rare
 def pursue(game: GameState, agent: AgentState, action: int, site: int, seats: int) -> int:
-    """Take a located action, or the next one on the way to it; PASS if there is no way."""
+    """Return the choice that takes `action`, or the next step of the way to it; PASS if there is no way.
+
+    The caller must first have found the action with `locate` or `first_step`.
+    """
     for _ in range(_LONGEST_CHAIN):
         place = standing_place(game, agent, site)
-        if place == site and game.places[agent.site].fog:
-            return explore(game, agent, site, seats, agent.site)
+        if place == site and game.places[agent.located_site].fog:
+            return explore(game, agent, site, seats, agent.located_site)
         if place == site:
             return _take_here(game, agent, action, site, seats)
         choice = head_for(game, agent, site, seats, place)

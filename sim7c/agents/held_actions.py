@@ -1,4 +1,4 @@
-"""The actions of cards that are held, such as crafts, cures and rests, which can be taken on any terrain."""
+"""Choosing among the actions of held cards, such as crafting, curing and resting, which need no particular terrain."""
 
 from sim7c.agents.detours import action_gain
 from sim7c.agents.helpers import can_use, discounted_cost, estimate, holder_of
@@ -12,19 +12,21 @@ from sim7c.kernel.choices import PASS, pick, value_of
 from sim7c.kernel.legal import is_offered_by
 from sim7c.kernel.state import GameState
 
-_JOINING = 0.5  # what a card may gain by adding durability to an item; a craft that is short by more is not weighed
+# The most extra value that a crafted card is assumed to gain by joining an existing item. A craft that falls short of
+# its cost by more than this is rejected without a closer look.
+_MAX_JOINING_GAIN = 0.5
 
 
 @kernel
 def _craft_gain(game: GameState, agent: AgentState, card: int, site: int, seats: int) -> float:
-    """Return what crafting a card gains over holding it for a cheaper or better moment."""
+    """Return the net value of crafting `card` now rather than later, in cards; 0 if it does not pay or is illegal."""
     weights, action, row = agent.plan.weights, agent.plan.cards[card].craft, agent.plan.stages[agent.stage].forecasts
     cards = float(discounted_cost(game, action, site))
     if game.tables.actions[action].need:
         cards = estimate(game, agent, action, site, seats)
     now = tool_value(agent, row, card, game.tables.cards[card].durability)
     later = forecast(agent, row, card, CRAFTED_LATER)
-    if (now + _JOINING - weights.waiting * later) * agent.misjudgment < cards:
+    if (now + _MAX_JOINING_GAIN - weights.waiting * later) * agent.misjudgment < cards:
         return 0.0
     best_place(game, agent, card, seats)
     later = weights.waiting * max(0.0, later - max(0.0, now - agent.place_gain))
@@ -34,10 +36,10 @@ def _craft_gain(game: GameState, agent: AgentState, card: int, site: int, seats:
 
 @kernel
 def _choose_craft(game: GameState, agent: AgentState, site: int, seats: int) -> int:
-    choice, best, left = PASS, 0.0, seats
-    while left:
-        seat = lowest_bit(left)
-        left &= left - 1
+    choice, best, remaining = PASS, 0.0, seats
+    while remaining:
+        seat = lowest_bit(remaining)
+        remaining &= remaining - 1
         player = game.players[seat]
         for index in range(player.count):
             card = player.hand[index]
@@ -49,7 +51,7 @@ def _choose_craft(game: GameState, agent: AgentState, site: int, seats: int) -> 
 
 @kernel
 def _use_card(game: GameState, agent: AgentState, card: int, site: int, seats: int) -> int:
-    """Return the action of a held card that gains most, or PASS."""
+    """Return the choice of the most profitable optional action of the held `card`, or PASS."""
     choice, best = PASS, 0.0
     for action in range(agent.plan.cards[card].gain, game.tables.cards[card].end_action):
         if agent.plan.actions[action].purpose == Purpose.GAIN and is_offered_by(game, card, action):
@@ -64,11 +66,11 @@ def _use_card(game: GameState, agent: AgentState, card: int, site: int, seats: i
 
 @inlined
 def choose_held_action(game: GameState, agent: AgentState, site: int, seats: int) -> int:
-    """Return an action of a hand, an item or the satchel that pays, or PASS."""
-    choice, changes, left = PASS, game.item_changes + (site << 32), seats
-    while left and not choice:
-        player = game.players[lowest_bit(left)]
-        left &= left - 1
+    """Return a worthwhile action of a card in a hand, an item or the satchel, or PASS if there is none."""
+    choice, changes, remaining = PASS, game.item_changes + (site << 32), seats
+    while remaining and not choice:
+        player = game.players[lowest_bit(remaining)]
+        remaining &= remaining - 1
         changes += player.changes
         for index in range(player.count):
             if agent.plan.cards[player.hand[index]].gain and not choice:

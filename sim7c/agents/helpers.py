@@ -1,7 +1,7 @@
-"""Who should be active and who should help, and what an action will cost with them."""
+"""Choosing the active character and the helpers for an action, and estimating its cost with their help."""
 
 from sim7c import limits
-from sim7c.agents.draw_costs import best_draw, terms_of
+from sim7c.agents.draw_costs import best_draw, pack_terms
 from sim7c.agents.state import AgentState
 from sim7c.compiler.intrinsics import LANES, count_bits, lowest_bit, matching, zero
 from sim7c.compiler.jit import inlined, kernel, rare
@@ -14,18 +14,19 @@ from sim7c.kernel.lasting import EVERY_SEAT
 from sim7c.kernel.scope import allowed_seats
 from sim7c.kernel.state import GameState, Zone
 
-_SPARE_DICE = 2  # with so many free, a character needs no help to carry what is found
+# A character with this many free item slots needs no helper to carry what an action finds.
+_SPARE_DICE = 2
 
 
 @inlined
 def holder_of(game: GameState, card: int, seats: int) -> int:
-    """Return the seat that takes the actions of a held card. For the satchel that is the first of these."""
+    """Return the player who takes the actions of a held card. For a satchel card, that is the first of `seats`."""
     return lowest_bit(seats) if game.zone[card] == Zone.SATCHEL else game.holder[card]
 
 
 @kernel
 def can_use(game: GameState, card: int, action: int, site: int, seats: int) -> bool:
-    """Whether one of these characters holds the card and may take its action here."""
+    """Return whether one of the players in `seats` holds `card` and may take its `action` at `site`."""
     allowed = allowed_seats(game, action, site, seats)
     return allowed >> holder_of(game, card, seats) & 1 != 0 and is_open(game, action, site, seats)
 
@@ -51,14 +52,15 @@ def _look_up_aid(game: GameState, agent: AgentState, type_bit: int) -> None:
 
 
 @inlined
-def survey_aid(game: GameState, agent: AgentState, type_bit: int) -> None:
-    """Have `agent.aid` say what each character's cards do to this type of action."""
+def update_aid(game: GameState, agent: AgentState, type_bit: int) -> None:
+    """Make `agent.aid` summarize how each player's lasting effects bear on the action type `type_bit`."""
     if agent.aid.type_bit != type_bit or agent.aid.changes != game.lasting_changes:
         _look_up_aid(game, agent, type_bit)
 
 
 @inlined
 def discounted_cost(game: GameState, action: int, site: int) -> int:
+    """Return the cards that an action requires after the discounts for the resources at `site`."""
     printed = game.tables.actions[action]
     cost = printed.cost
     resources = printed.discounted & resources_at(game, site)
@@ -69,38 +71,41 @@ def discounted_cost(game: GameState, action: int, site: int) -> int:
 
 
 @inlined
-def estimate_with(game: GameState, agent: AgentState, action: int, site: int, lift: int, several: bool) -> float:
-    """Return the outlay of an action not yet begun, on this terrain and with so many successes added."""
-    terms = terms_of(
-        agent.plan.actions[action].alike,
-        game.tables.actions[action].need - lift,
+def estimate_with(game: GameState, agent: AgentState, action: int, site: int, bonus: int, several: bool) -> float:
+    """Return the expected cost, in cards, of taking an action at `site` with `bonus` successes added.
+
+    `several` says whether more than one character takes part.
+    """
+    terms = pack_terms(
+        agent.plan.actions[action].same_stakes_as,
+        game.tables.actions[action].need - bonus,
         discounted_cost(game, action, site),
         0,
         0,
         several,
     )
-    return best_draw(game, agent, terms).outlay
+    return best_draw(game, agent, terms).expected_cost
 
 
 @kernel
 def estimate(game: GameState, agent: AgentState, action: int, site: int, seats: int) -> float:
-    """Return the outlay of an action not yet begun, if those of these characters help who are of use."""
+    """Return the expected cost, in cards, of an action at `site` if the useful players among `seats` help."""
     printed = game.tables.actions[action]
     if printed.need + agent.plan.actions[action].tier == 0:
         return float(discounted_cost(game, action, site))
-    survey_aid(game, agent, printed.type_bit)
+    update_aid(game, agent, printed.type_bit)
     best, total = -limits.NEED, 0
     while seats:
         own = agent.aid.successes[lowest_bit(seats)]
         best, total = max(best, own), total + max(0, own)
         seats &= seats - 1
-    lift = best if printed.alone or best < 0 else total
-    return estimate_with(game, agent, action, site, lift + agent.aid.successes[limits.PLAYERS], False)
+    bonus = best if printed.alone or best < 0 else total
+    return estimate_with(game, agent, action, site, bonus + agent.aid.successes[limits.PLAYERS], False)
 
 
 @kernel
 def _compare_actors(game: GameState, agent: AgentState, type_bit: int, seats: int) -> int:
-    survey_aid(game, agent, type_bit)
+    update_aid(game, agent, type_bit)
     aid = agent.aid
     best = -(1 << 40)
     while seats:
@@ -113,7 +118,7 @@ def _compare_actors(game: GameState, agent: AgentState, type_bit: int, seats: in
 
 @inlined
 def best_actor(game: GameState, agent: AgentState, action: int, seats: int) -> int:
-    """Return who should be active: one whose cards help and do not hinder, and who holds few States."""
+    """Return the player among `seats` who should be active: one with helpful cards, no penalties and few States."""
     printed = game.tables.actions[action]
     if seats & seats - 1 and printed.need | printed.type_bit & game.hinders:
         return _compare_actors(game, agent, printed.type_bit, seats)
@@ -122,9 +127,10 @@ def best_actor(game: GameState, agent: AgentState, action: int, seats: int) -> i
 
 @kernel
 def _weigh_helpers(game: GameState, agent: AgentState) -> int:
+    """Return the players who should help with the current action, one bit each, not counting the active one."""
     act = game.act
     printed, known = game.tables.actions[act.action], agent.plan.actions[act.action]
-    survey_aid(game, agent, printed.type_bit)
+    update_aid(game, agent, printed.type_bit)
     willing = act.able & ~agent.aid.hindered & ~(1 << act.seat)
     has_room = count_bits(game.players[act.seat].dice) + _SPARE_DICE <= limits_now(game).items
     if (known.gathers and not (has_room and printed.need and agent.plan.paranoia > 0)) or (
@@ -140,7 +146,11 @@ def _weigh_helpers(game: GameState, agent: AgentState) -> int:
 
 @inlined
 def choose_helpers(game: GameState, agent: AgentState) -> int:
-    """All travel together. Otherwise those help who hinder nothing, if their cards or the group trade pay."""
+    """Return the players who take part in the current action, one bit each.
+
+    A group travels together. For other actions, a player joins if their cards hinder nothing and joining is harmless or
+    useful: their cards help, they can carry what is found, or a group could draw fewer cards.
+    """
     act = game.act
     printed, known = game.tables.actions[act.action], agent.plan.actions[act.action]
     if known.travels:
@@ -160,7 +170,11 @@ def _seats_of(game: GameState, characters: int) -> int:
 
 @rare
 def with_suitable_actor(game: GameState, agent: AgentState, choice: int) -> int:
-    """Return the same action, taken by a character who is allowed it and whom its effects favour; or PASS."""
+    """Return `choice` with its active player replaced, if needed, by one who suits the action.
+
+    The player must be allowed to take the action, and characters whom its effects favour are preferred. The result is
+    PASS if nobody is allowed.
+    """
     if move_of(choice) != MoveKind.PICK:
         return choice
     seat, card, action = seat_of(choice), card_of(choice), value_of(choice)

@@ -1,6 +1,6 @@
-"""Which card to keep in hand, and where to put an item."""
+"""Choosing which drawn Skill card to keep in hand, and where to put a new item card."""
 
-from sim7c.agents.plan import FAR
+from sim7c.agents.plan import HUGE_COST
 from sim7c.agents.state import AgentState
 from sim7c.agents.valuation import contents_of, held_value, item_value, redundancy, slots_value, update_inventory
 from sim7c.compiler.intrinsics import lowest_bit, unlikely
@@ -16,9 +16,9 @@ from sim7c.tables.layout import CURSE_IS_KEPT
 
 @kernel
 def weakest_skill(game: GameState, agent: AgentState, seat: int) -> int:
-    """Return the Skill card that a hand would miss least."""
+    """Return the least valuable Skill or Curse card in a player's hand, or 0 if there is none."""
     player = game.players[seat]
-    weakest, lowest = 0, FAR
+    weakest, lowest = 0, HUGE_COST
     for index in range(player.count):
         card = player.hand[index]
         if game.tables.cards[card].kind <= Kind.CURSE:
@@ -39,7 +39,7 @@ def _may_keep(game: GameState, seat: int, card: int) -> bool:
 
 @inlined
 def choose_keep(game: GameState, agent: AgentState) -> int:
-    """Return the revealed card and the hand that it improves most, or PASS."""
+    """Return the choice of which drawn card to keep and which player keeps it, or PASS if no hand would improve."""
     seats, card, value = involved(game), 0, 0.0
     for index in range(game.revealed_count):
         shown = game.revealed[index]
@@ -63,22 +63,25 @@ def choose_keep(game: GameState, agent: AgentState) -> int:
 
 @kernel
 def best_place(game: GameState, agent: AgentState, card: int, seats: int) -> int:
-    """Return the die on which an item card gains most, an item to drop for it, or PASS. Sets `agent.place_gain`."""
+    """Return the best thing to do with a new item card: put it in an item slot, drop an item for it, or PASS.
+
+    The value that the choice gains is stored in `agent.place_gain`.
+    """
     plan, printed, row = agent.plan, game.tables.cards[card], agent.plan.stages[agent.stage].forecasts
     slots, size = agent.inventory.food_slots, limits_now(game).item_size
     is_meal, takes_food = plan.cards[card].meal != 0, printed.keywords & plan.food_keywords != 0
-    spare = redundancy(agent, row, card, printed.durability)
-    alone = item_value(game, agent, row, agent.no_item, printed.durability, card) - spare
+    overlap = redundancy(agent, row, card, printed.durability)
+    alone = item_value(game, agent, row, agent.no_item, printed.durability, card) - overlap
     filled = 0 if is_meal else 1 if takes_food else size
-    rent = slots_value(agent, slots) - slots_value(agent, slots - filled)
+    lost_room_cost = slots_value(agent, slots) - slots_value(agent, slots - filled)
     choice, best = PASS, 0.0
     while seats:
         seat = lowest_bit(seats)
         seats &= seats - 1
         player = game.players[seat]
         is_free = has_free_die(game, player)
-        if is_free and alone - rent > best:
-            choice, best = pick(seat, 0, free_die(player)), alone - rent
+        if is_free and alone - lost_room_cost > best:
+            choice, best = pick(seat, 0, free_die(player)), alone - lost_room_cost
         dice = player.dice
         while dice:
             die = lowest_bit(dice)
@@ -95,7 +98,7 @@ def best_place(game: GameState, agent: AgentState, card: int, seats: int) -> int
                     gain -= slots_value(agent, slots) - slots_value(agent, slots + printed.item_size - 1)
                 if gain > best:
                     choice, best = pick(seat, 0, die), gain
-            gain = alone - max(before, rent) - plan.weights.drop_margin
+            gain = alone - max(before, lost_room_cost) - plan.weights.drop_margin
             if not is_free and gain > best:
                 choice, best = drop(seat, die), gain
     agent.place_gain = best
@@ -104,6 +107,6 @@ def best_place(game: GameState, agent: AgentState, card: int, seats: int) -> int
 
 @inlined
 def choose_place(game: GameState, agent: AgentState) -> int:
-    """Return the best place for the item card that has just been crafted or found."""
+    """Return the choice of where to put the item card that has just been crafted or found."""
     update_inventory(game, agent)
     return best_place(game, agent, game.task.card, involved(game))

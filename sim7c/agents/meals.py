@@ -1,7 +1,7 @@
-"""When to eat, and when a fire pays."""
+"""Deciding when to eat, and when lighting a fire to cook is worth its cost."""
 
 from sim7c import limits
-from sim7c.agents.helpers import best_actor, can_use, estimate, holder_of, survey_aid
+from sim7c.agents.helpers import best_actor, can_use, estimate, holder_of, update_aid
 from sim7c.agents.state import AgentState
 from sim7c.agents.valuation import food_value, is_hungry, recovery_value, slots_value
 from sim7c.compiler.jit import kernel, rare
@@ -12,34 +12,35 @@ from sim7c.kernel.state import GameState
 from sim7c.tables.codes import Section
 from sim7c.tables.layout import FIRE
 
-_SPARE_CARDS = 1.5  # of the deck, should a fire take more than is expected
+# The cards to leave in the deck when paying for a fire, in case it costs more than expected.
+_SPARE_CARDS = 1.5
 
 
 @kernel
-def light_fire(game: GameState, agent: AgentState, site: int, seats: int, most: float) -> int:
-    """Return the cheapest action that lights a fire here, if it costs less than `most`; or PASS."""
-    choice, best = PASS, most
+def light_fire(game: GameState, agent: AgentState, site: int, seats: int, max_cost: float) -> int:
+    """Return the cheapest action that lights a fire at `site`, or PASS if none costs less than `max_cost` cards."""
+    choice, best = PASS, max_cost
     for index in range(agent.inventory.usable_count if agent.inventory.has_lighter else 0):
         card = agent.inventory.usable[index]
         action = agent.plan.cards[card].lighter
         if action and can_use(game, card, action, site, seats):
-            outlay = estimate(game, agent, action, site, seats)
-            if outlay < best:
-                choice, best = pick(holder_of(game, card, seats), card, action), outlay
+            expected_cost = estimate(game, agent, action, site, seats)
+            if expected_cost < best:
+                choice, best = pick(holder_of(game, card, seats), card, action), expected_cost
     card = game.places[site].card
     while card:
         action = agent.plan.cards[card].lighter
         if action and is_open(game, action, site, seats):
-            outlay = estimate(game, agent, action, site, seats)
-            if outlay < best:
-                choice, best = pick(best_actor(game, agent, action, seats), card, action), outlay
+            expected_cost = estimate(game, agent, action, site, seats)
+            if expected_cost < best:
+                choice, best = pick(best_actor(game, agent, action, seats), card, action), expected_cost
         card = game.places[site].events if card == game.places[site].card else game.next_event[card]
     return choice
 
 
 @rare
 def _other_meal(game: GameState, agent: AgentState, site: int, seats: int) -> int:
-    """Return the card of any meal that can be eaten here, or 0."""
+    """Return any food card that one of the players in `seats` can eat at `site`, or 0."""
     for seat in range(game.seats):
         for die in range(limits.ITEMS if seats >> seat & 1 else 0):
             item = game.players[seat].items[die]
@@ -52,7 +53,11 @@ def _other_meal(game: GameState, agent: AgentState, site: int, seats: int) -> in
 
 @kernel
 def _fire_gain(game: GameState, agent: AgentState, bonus: int, eats_anyway: bool) -> float:
-    """Return what a fire gains on the meals that the pile has room for, over holding them or eating them raw."""
+    """Return the value of having a fire now, for as many meals as the discard pile has cards to recover.
+
+    `bonus` is the extra cards that each meal recovers. Cooking is compared with eating the meals raw if `eats_anyway`
+    is true, and otherwise with carrying them on.
+    """
     food = agent.inventory
     portion = max(1.0, food.cooked / food.meals + bonus)
     meals = min(food.meals, int((game.pile.count + 1) / portion))
@@ -64,7 +69,10 @@ def _fire_gain(game: GameState, agent: AgentState, bonus: int, eats_anyway: bool
 
 @kernel
 def choose_meal(game: GameState, agent: AgentState, site: int, seats: int) -> int:
-    """Return a meal that is worth more eaten than held, or the fire that makes it so; or PASS. The party has food."""
+    """Return the choice to eat a meal, or to light a fire for cooking first, or PASS if it is better to wait.
+
+    The party must have at least one meal.
+    """
     food, card = agent.inventory, agent.inventory.smallest_meal
     if game.pile.count + 1 < agent.plan.cards[card].raw and not is_hungry(game, agent):
         return PASS
@@ -72,7 +80,7 @@ def choose_meal(game: GameState, agent: AgentState, site: int, seats: int) -> in
         card = _other_meal(game, agent, site, seats)
     if not card:
         return PASS
-    survey_aid(game, agent, agent.plan.eating_types)
+    update_aid(game, agent, agent.plan.eating_types)
     meal, bonus, at_fire = agent.plan.cards[card], agent.aid.recovered, resources_at(game, site) & FIRE != 0
     portion = max(1.0, (meal.cooked if at_fire else meal.raw) + bonus)
     gain = recovery_value(game, agent, min(portion, game.pile.count))
@@ -82,6 +90,9 @@ def choose_meal(game: GameState, agent: AgentState, site: int, seats: int) -> in
     if at_fire or food.cooked <= food.raw:
         return choice
     if has_terrain(game, game.tables.sites[site].downstream) and game.section == Section.DOWNSTREAM:
-        return choice if game.deck.count <= _SPARE_CARDS else PASS  # V2: a fire would be left behind
-    most = min(_fire_gain(game, agent, bonus, gain > 0), max(0.5, game.deck.count * agent.life_worth - _SPARE_CARDS))
-    return (light_fire(game, agent, site, seats, most) if most > 0 else PASS) or choice
+        # The barge is about to drift on and would leave a fire behind (rule V2), so eat raw only in an emergency.
+        return choice if game.deck.count <= _SPARE_CARDS else PASS
+    max_cost = min(
+        _fire_gain(game, agent, bonus, gain > 0), max(0.5, game.deck.count * agent.life_worth - _SPARE_CARDS)
+    )
+    return (light_fire(game, agent, site, seats, max_cost) if max_cost > 0 else PASS) or choice

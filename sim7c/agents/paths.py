@@ -1,7 +1,7 @@
-"""Path finding: the shortest paths over the map, and the next action along one."""
+"""Path finding during play: the shortest paths over the map, and the next action along such a path."""
 
 from sim7c.agents.helpers import best_actor, estimate
-from sim7c.agents.plan import DISTANCE_UNITS, FAR, Edge, Passage
+from sim7c.agents.plan import DISTANCE_UNITS, HUGE_COST, Edge, Passage
 from sim7c.agents.state import PATH_SLOTS, AgentState
 from sim7c.agents.valuation import success_value
 from sim7c.compiler.intrinsics import lowest_bit
@@ -18,7 +18,10 @@ _NO_PATH = 30_000
 
 @rare
 def _find_paths(game: GameState, agent: AgentState, target: int, row: int) -> None:
-    """Fill a row of the cache, relaxing edges backward from the target."""
+    """Compute the shortest path from every site to `target`, and store them in the cache from index `row` on.
+
+    The search is the Bellman-Ford algorithm with a queue, run backward from the target.
+    """
     cache, plan = agent.cache, agent.plan
     for site in range(game.tables.site_count):
         cache.distances[row + site] = _NO_PATH
@@ -45,7 +48,10 @@ def _find_paths(game: GameState, agent: AgentState, target: int, row: int) -> No
 
 @rare
 def _find_row(game: GameState, agent: AgentState, target: int) -> int:
-    """Fill and return the row of paths to a site. On a large map, sites share rows."""
+    """Compute the shortest paths to `target`, and return the index in the path cache where they start.
+
+    On a large map the cache cannot hold every target, so this may evict the paths to another site.
+    """
     slot = target % (PATH_SLOTS // game.tables.site_count)
     row = slot * game.tables.site_count
     agent.cache.rows[agent.cache.targets[slot]] = 0
@@ -57,31 +63,33 @@ def _find_row(game: GameState, agent: AgentState, target: int) -> int:
 
 @inlined
 def _paths_to(game: GameState, agent: AgentState, target: int) -> int:
-    """Return where the cache holds the paths to this site."""
+    """Return the index in the path cache where the paths to `target` start, computing them if necessary."""
     row = agent.cache.rows[target]
     return row - 1 if row else _find_row(game, agent, target)
 
 
 @kernel
 def distance(game: GameState, agent: AgentState, site: int, target: int) -> float:
-    """Return the cost of the shortest path, as if all of it were still under fog."""
+    """Return the cost in cards of the shortest path from `site` to `target`, as if none of it were explored."""
     length = agent.cache.distances[_paths_to(game, agent, target) + site]
-    return FAR if length == _NO_PATH else length / DISTANCE_UNITS
+    return HUGE_COST if length == _NO_PATH else length / DISTANCE_UNITS
 
 
 @kernel
 def first_edge(game: GameState, agent: AgentState, site: int, target: int) -> Edge:
-    """Return the first step of the shortest path."""
+    """Return the first step of the shortest path from `site` to `target`."""
     return agent.plan.edges[agent.cache.first_edges[_paths_to(game, agent, target) + site]]
 
 
 @inlined
 def is_joined(game: GameState, site: int, other: int) -> bool:
+    """Return whether `other` is a terrain on the board that a single move can reach from `site`."""
     return game.places[other].region == game.places[site].region and has_terrain(game, other)
 
 
 @inlined
 def _take(game: GameState, agent: AgentState, card: int, action: int, site: int, seats: int) -> int:
+    """Return the choice that has the best-suited player take `action`, or PASS if it cannot be taken now."""
     if not action or not is_open(game, action, site, seats):
         return PASS
     seat = best_actor(game, agent, action, seats)
@@ -95,6 +103,7 @@ def _take(game: GameState, agent: AgentState, card: int, action: int, site: int,
 
 @inlined
 def move_to(game: GameState, agent: AgentState, site: int, seats: int, target: int) -> int:
+    """Return the choice that moves the players in `seats` from `site` to `target`, or PASS if they cannot move."""
     card = game.places[site].card
     action = agent.plan.cards[card].move
     agent.target = target
@@ -103,33 +112,38 @@ def move_to(game: GameState, agent: AgentState, site: int, seats: int, target: i
 
 @kernel
 def wait(game: GameState, agent: AgentState, site: int, seats: int) -> int:
+    """Return the choice of the terrain's cheapest action with no effect, or PASS if none can be taken."""
     card = game.places[site].card
     return _take(game, agent, card, agent.plan.cards[card].wait, site, seats)
 
 
 @kernel
 def explore(game: GameState, agent: AgentState, site: int, seats: int, fog: int) -> int:
+    """Return the choice that explores the unexplored site `fog` from `site`, or PASS if that is not possible."""
     agent.target = fog
     return _take(game, agent, 0, game.tables.areas[game.places[fog].fog].explore, site, seats)
 
 
 @rare
 def _cross(game: GameState, agent: AgentState, edge: Edge, seats: int, obstacle: int) -> int:
-    """Return the cheapest of an obstacle's actions that gets the party across or clears the way, or PASS."""
+    """Return the cheapest available action that crosses or removes an obstacle, or PASS.
+
+    If none is available, `agent.prerequisite` is set to the action that the plan meant to use.
+    """
     card, site = game.places[obstacle].card, edge.origin
-    best, lowest = 0, 2 * FAR
+    best, lowest = 0, 2 * HUGE_COST
     for action in range(game.tables.cards[card].first_action, game.tables.cards[card].end_action):
         if agent.plan.actions[action].opens and is_open(game, action, site, seats):
-            outlay = estimate(game, agent, action, site, seats) - min(0.0, success_value(game, agent, action))
-            if outlay < lowest:
-                best, lowest = action, outlay
+            expected_cost = estimate(game, agent, action, site, seats) - min(0.0, success_value(game, agent, action))
+            if expected_cost < lowest:
+                best, lowest = action, expected_cost
     agent.prerequisite = 0 if best else edge.action
     return _take(game, agent, card, best, site, seats)
 
 
 @rare
 def _fly(game: GameState, agent: AgentState, edge: Edge, seats: int, row: int) -> int:
-    """Return a flight as far as the path runs straight over terrains that are laid."""
+    """Return the flight that follows the path in a straight line for as long as its terrains are explored, or PASS."""
     agent.target = edge.to
     onward = agent.plan.edges[agent.cache.first_edges[row + edge.to]]
     while onward.passage == Passage.FLY and onward.via == edge.via and has_terrain(game, onward.to):
@@ -146,7 +160,7 @@ def _fly(game: GameState, agent: AgentState, edge: Edge, seats: int, row: int) -
 
 @rare
 def drift_on(game: GameState, agent: AgentState, site: int, seats: int) -> int:
-    """V2: lift the fog downstream, or wait."""
+    """Return the action that lets a barge drift on: exploring the next site downstream, or waiting (rule V2)."""
     downstream = game.tables.sites[site].downstream
     return (
         explore(game, agent, site, seats, downstream) if game.places[downstream].fog else wait(game, agent, site, seats)
@@ -155,7 +169,11 @@ def drift_on(game: GameState, agent: AgentState, site: int, seats: int) -> int:
 
 @kernel
 def _frontier(game: GameState, agent: AgentState, site: int, target: int, row: int) -> int:
-    """Return the terrain, of those joined to this one, from which to go on. A new target has all compared."""
+    """Return the terrain within one move of `site` from which the party should continue toward `target`.
+
+    For a new target, all terrains within one move are compared. Otherwise the shortest path is followed as far as one
+    move reaches. `row` is the index of the paths to the target in the path cache.
+    """
     best = site
     if agent.heading != target:
         agent.heading = target
@@ -171,7 +189,11 @@ def _frontier(game: GameState, agent: AgentState, site: int, target: int, row: i
 
 @kernel
 def head_for(game: GameState, agent: AgentState, site: int, seats: int, target: int) -> int:
-    """Return the next action on the way to a site, or PASS. One that may need preparing is `agent.prerequisite`."""
+    """Return the next action on the way from `site` to `target`, or PASS.
+
+    If the way needs an action that may require preparation, the result is PASS and `agent.prerequisite` is set to that
+    action.
+    """
     agent.movers, agent.prerequisite = seats, 0
     if is_joined(game, site, target):
         return PASS if target == site else move_to(game, agent, site, seats, target)
@@ -192,6 +214,6 @@ def head_for(game: GameState, agent: AgentState, site: int, seats: int, target: 
         return _cross(game, agent, edge, seats, beside)
     if edge.passage == Passage.FLY and has_terrain(game, beside):
         return _fly(game, agent, edge, seats, row)
-    if beside != edge.to and is_joined(game, site, beside):  # a terrain has replaced the obstacle
+    if beside != edge.to and is_joined(game, site, beside):  # A terrain has replaced the obstacle.
         return move_to(game, agent, site, seats, beside)
     return PASS

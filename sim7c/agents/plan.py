@@ -1,7 +1,8 @@
-"""The plan: all that an agent works out from the content before play. agents/planning/ makes it.
+"""The records of an agent's plan: everything that it works out from the scenario before play.
 
-Values are in cards drawn for actions. Amounts of `life` are cards that enter or leave the deck in any other way, which
-a strain makes worth less than a card drawn; see valuation.py.
+The `planning` package fills these records, and the compiled agent only reads them. Values are measured in cards drawn
+for actions. Amounts of "life" are cards that enter or leave the deck in any other way; valuation.py converts them to
+values. The docstring of `sim7c.agents` defines the other terms.
 """
 
 from typing import Annotated
@@ -10,11 +11,15 @@ from sim7c import limits
 from sim7c.tables.layout import ACTION_SLOTS, CARD_SLOTS, OPTION_SLOTS, SITE_SLOTS
 from sim7c.tables.records import I8, I16, I32, I64, U8, Codes, Constant
 
+# A lucky seven can count as 0, 1 or 2 successes.
 SEVEN_WORTHS = 3
-COUNTINGS = 2 * SEVEN_WORTHS  # ways to count faces: by the worth of a seven, and with Curse cards as stars or not
+# The number of ways to score a draw: each value of a seven, with Curse cards counting as stars or not.
+SCORING_RULES = 2 * SEVEN_WORTHS
 NEEDS = limits.NEED + 1
 DRAWS = 61
-COUNTED_DRAWS = 14  # the largest draw and need for which cards are counted
+# An agent counts cards only for draws of fewer cards than this.
+COUNTED_DRAWS = 14
+# An agent counts cards only for actions that need at most this many successes.
 COUNTED_NEEDS = 7
 OUTLOOK_STEPS = 32
 OUTLOOK_DECKS = 1 + limits.DECK
@@ -22,27 +27,33 @@ EDGE_SLOTS = 4 * SITE_SLOTS + ACTION_SLOTS
 SUPPLIER_SLOTS = (1 << 15) - 1
 STAGE_SLOTS = 2048
 FORECAST_SLOTS = 1 << 18
-FORECAST_UNITS = 64  # forecasts are whole numbers, with this many to a card
-MOST_USES = 12  # a card's forecast has a column for each number of uses up to this, and then the next two
+# Forecast values are stored as integers, with this many units to one card.
+FORECAST_UNITS = 64
+# The value of a card is forecast for each number of remaining uses up to this.
+MOST_USES = 12
+# The columns of a forecast that give a card's value in hand, and its value if it is crafted at a later stage.
 IN_HAND, CRAFTED_LATER = MOST_USES + 1, MOST_USES + 2
 FORECAST_COLUMNS = 16
-DISTANCE_UNITS = 4  # distances are whole numbers too
-FAR = 1e6
-OPENING_PASS = -1  # stands for PASS, since an opening of 0 is none
+# Path lengths are stored as integers, with this many units to one card of cost.
+DISTANCE_UNITS = 4
+# A cost or distance that stands for "impossible" or "unreachable".
+HUGE_COST = 1e6
+# The value of `Plan.opening` that means "pass", because 0 there means that no opening is prescribed.
+OPENING_PASS = -1
 
 
 class Purpose(Codes):
-    """Why an action would be taken, other than as a step toward a goal."""
+    """The reason why an agent would take an action that is not a step toward a goal."""
 
     NONE = 0
     EAT = 1
     FIRE = 2
     CRAFT = 3
-    GAIN = 4  # a hunt, a find, a cure, or anything else that may be worth its cost
+    GAIN = 4  # A hunt, a search, a cure, or any other action whose reward may be worth its cost.
 
 
 class Passage(Codes):
-    """How one site leads to another."""
+    """The way in which a party gets from one site of the map to the next."""
 
     WALK = 0
     CROSS = 1
@@ -52,156 +63,228 @@ class Passage(Codes):
 
 
 class ActionValue(Constant):
-    """What an action brings and risks. The first six fields are of a success."""
+    """What an agent expects to gain from a success of one action, and to lose from a failure, in cards."""
 
+    # The value of a success, apart from the life, food and found cards in the fields below.
     worth: float = 0.0
-    life: float = 0.0  # negative for forced discards
-    recovered: float = 0.0  # at once, at a fire
-    raw: float = 0.0  # the same, away from a fire
-    food: float = 0.0  # life to be carried as `meals` cards
+    # The change in deck size that a success causes through forced discards, as a negative number.
+    life: float = 0.0
+    # The number of cards that a success recovers immediately when the party is at a fire.
+    recovered: float = 0.0
+    # The number of cards that a success recovers immediately when there is no fire.
+    raw: float = 0.0
+    # The number of cards that the food found by a success will recover when it is cooked and eaten.
+    food: float = 0.0
+    # The expected number of food cards that a success finds.
     meals: float = 0.0
-    copies: float = 0.0  # of the card `find` that are gained, or with a negative number got rid of
-    stake: float = 0.0  # what a failure costs, with the success that is missed if there is no retry
+    # The expected copies of the card `find` that a success gains; negative if it gets rid of that card.
+    copies: float = 0.0
+    # The cost of a failure, including the missed success if the action cannot be retried.
+    stake: float = 0.0
+    # The cards of deck and food that a failure costs, in addition to `stake`.
     life_at_stake: float = 0.0
-    repeats: float = 1.0  # the successes that are expected on one visit
-    tier_gain: float = 0.0  # what `tier` successes beyond the need add
-    outlay: float = 0.0  # its expected cost with no help
+    # The number of successes expected during one visit to the action.
+    repeats: float = 1.0
+    # The extra value gained by drawing `tier` more successes than the action needs.
+    tier_gain: float = 0.0
+    # The expected cost of the action, with the help that a party usually has.
+    expected_cost: float = 0.0
+    # The main card that a success gains or gets rid of, or 0.
     find: I16 = 0
-    first_supplier: I16 = 0  # actions that bring its card into play
+    # The start of the range in `Plan.suppliers` of the actions that bring this action's card into play.
+    first_supplier: I16 = 0
     end_supplier: I16 = 0
-    first_enabler: I16 = 0  # actions that bring a card with its banner, or one that adds successes to it
+    # The start of the range in `Plan.suppliers` of the actions that bring a card which helps this action, either by
+    # adding successes or by matching its banner.
+    first_enabler: I16 = 0
     end_enabler: I16 = 0
-    first_card: I16 = 0  # the copies that bear it
+    # The start of the range of card copies on which the action is printed.
+    first_card: I16 = 0
     end_card: I16 = 0
-    home: I16 = 0  # the site where its card is laid; 0 if it has none
-    alike: I16 = 0  # the first action with the same stakes
+    # The site where exploring lays the action's card; 0 if there is none.
+    home: I16 = 0
+    # The first action with the same risks and rewards for a draw, so that both can share cached draw costs.
+    same_stakes_as: I16 = 0
+    # How many successes beyond the need earn a better result; 0 if none do.
     tier: U8 = 0
     purpose: U8 = 0
-    feeds: bool = False  # it brings food or recovers cards
-    draws_to_keep: bool = False  # it is paid for from the hand, so it draws a card even where none is due
+    # Whether a success finds food or recovers cards.
+    feeds: bool = False
+    # Whether to draw a card even if none is required, to have one for the discard from hand that follows.
+    draws_to_keep: bool = False
+    # Whether the action can be tried again after a failure.
     retry: bool = False
-    wanted: bool = False  # it is a goal, or leads to one
-    travels: bool = False  # those involved end up elsewhere
-    opens: bool = False  # it leads across an obstacle, or removes it
-    gathers: bool = False  # it finds things, which need hands and dice
+    # Whether the action is a goal, or supplies something that a goal needs.
+    wanted: bool = False
+    # Whether a success moves the involved characters to another site.
+    travels: bool = False
+    # Whether a success crosses an obstacle or removes it.
+    opens: bool = False
+    # Whether the action crafts or finds cards, for which the involved characters need room.
+    gathers: bool = False
     repairs: bool = False
-    spreads: bool = False  # its harm reaches all who are involved
-    favoured: I64 = 0  # a bit for each character for whom its effects are better when they are active
+    # Whether some effect of the action applies to every involved character.
+    spreads: bool = False
+    # The characters, one bit each, for whom the action goes better when they are the active character.
+    favoured: I64 = 0
+    # The characters, one bit each, for whom the action goes worse when they are the active character.
     punished: I64 = 0
 
 
 class CardValue(Constant):
-    """What a card is good for. What its lasting effects will save is in `Plan.forecasts`."""
+    """What an agent knows about the uses of one card. The value of its lasting effects is in `Plan.forecasts`."""
 
-    base: float = 0.0  # what its own actions are worth, or what a State costs besides its penalties
-    floor: float = 0.0  # the least that it is worth: as a price, under a banner or for a goal
-    met: float = 0.0  # the worth of taking it
-    removal: float = 0.0  # the worth of its leaving play
-    raw: float = 0.0  # what it recovers as a meal
+    # The value of the card's own actions; for a State, the cost of having it apart from its penalties.
+    base: float = 0.0
+    # The card's minimum value, because a goal, a banner or a payment may ask for it.
+    floor: float = 0.0
+    # The value of taking the card, including its effects when revealed.
+    met: float = 0.0
+    # The value to the party of the card leaving play.
+    removal: float = 0.0
+    # The number of cards that eating this card raw recovers.
+    raw: float = 0.0
+    # The number of cards that eating this card at a fire recovers.
     cooked: float = 0.0
-    forecast: I32 = 0  # where its columns start in a row of the forecasts
-    meal: I16 = 0  # its action that eats it
-    lighter: I16 = 0  # its action that lights a fire
+    # The offset of this card's entries within each stage's row of `Plan.forecasts`.
+    forecast: I32 = 0
+    # The card's action for eating it, or 0.
+    meal: I16 = 0
+    # The card's action for lighting a fire, or 0.
+    lighter: I16 = 0
     craft: I16 = 0
-    gain: I16 = 0  # its first action whose purpose is GAIN
-    move: I16 = 0  # a terrain's cheapest move
-    wait: I16 = 0  # and its cheapest action with no effect
-    role: U8 = 0  # 1 more than the action type on which it saves most, or 0
-    recovered: I8 = 0  # what it adds to a meal
-    useful: bool = False  # it is worth having, whatever its actions and its `on_reveal` bring
+    # The card's first optional action that may be worth its cost, or 0.
+    gain: I16 = 0
+    # For a terrain, its cheapest move action.
+    move: I16 = 0
+    # For a terrain, its cheapest action that has no effect, which is used to pass time.
+    wait: I16 = 0
+    # A code for the kind of action on which the card saves most; 0 if it saves nothing.
+    role: U8 = 0
+    # The extra cards that this card makes each meal recover.
+    recovered: I8 = 0
+    # Whether the card is worth having even if its actions and its `on_reveal` effects bring nothing.
+    useful: bool = False
 
 
 class OptionValue(Constant):
-    """What an option of a `may` or an `either` brings."""
+    """What an agent expects from choosing one option of a `may` or `either` effect, in cards."""
 
     worth: float = 0.0
     recovered: float = 0.0
-    progress: float = 0.0  # added to its worth, for what it does for the goals
-    until: I16 = 0  # a condition; once it holds, the option is no progress
+    # The bonus added to the option's value because it advances a goal.
+    progress: float = 0.0
+    # The index of a condition; once that condition holds, the `progress` bonus no longer applies.
+    until: I16 = 0
     discards: U8 = 0
-    from_hand: bool = False  # it begins with discards from the hand
+    # Whether the option begins by discarding cards from the hand.
+    from_hand: bool = False
     travels: bool = False
     removes_this: bool = False
 
 
 class Edge(Constant):
-    """A step on the map."""
+    """A directed edge of the map graph: one step from a site to another."""
 
     origin: I16 = 0
     to: I16 = 0
-    length: I16 = 0  # in DISTANCE_UNITS, the first time that it is taken
-    via: I16 = 0  # an obstacle's site, or a direction
-    action: I16 = 0  # the action that takes the step, unless that is a move, a flight or a drift
+    # The cost of taking the step for the first time, in DISTANCE_UNITS per card.
+    length: I16 = 0
+    # The site of the obstacle that the step crosses, or the direction of a flight.
+    via: I16 = 0
+    # The action that takes the step; 0 for an ordinary move, a flight or a drift downstream.
+    action: I16 = 0
     passage: U8 = 0
 
 
 class SiteValue(Constant):
-    """What is known of a site."""
+    """What an agent knows about one site of the map: the cost of moving, its rewards and the ways to it."""
 
     move_cost: float = 0.0
-    prize: float = 0.0  # the usual net worth of its optional actions
-    first_edge: I32 = 0  # those that lead here
+    # The usual value of the site's optional actions, net of their cost.
+    prize: float = 0.0
+    # The start of the range in `Plan.edges` of the edges that lead to this site.
+    first_edge: I32 = 0
     end_edge: I32 = 0
 
 
 class Stage(Constant):
-    """A point of the itinerary: a terrain that is stood on, or an action there that is a step toward a goal."""
+    """One step of the planned itinerary: a stay on a terrain, either to leave it or to act toward a goal."""
 
-    toll: float = 0.0  # what the next step takes
-    to_fire: float = 0.0  # the cost of the way to the next terrain where a fire can be lit,
-    to_end: float = 0.0  # and to the end of the game
-    explored_again: float = 0.0  # the cost of the fog on the terrains behind that the itinerary comes back over
-    reach: float = 0.0  # 0 unless it is a stop; a party that is farther away has left the itinerary
-    forecasts: I32 = 0  # where its row of the forecasts starts
-    later_forecasts: I32 = 0  # and that of the next stage
+    # Roughly how many cards this stage's action, or the obstacle on the way out, takes from the deck.
+    cards_needed: float = 0.0
+    # The cost in cards of the way to the next terrain where a fire can be lit.
+    cost_to_fire: float = 0.0
+    # The cost in cards of the rest of the itinerary.
+    cost_to_end: float = 0.0
+    # The cost of exploring again the terrains that the itinerary returns over, if a save clears them now.
+    reexploring_cost: float = 0.0
+    # For a planned side trip, the greatest distance from which the party still goes there; otherwise 0.
+    reach: float = 0.0
+    # The index in `Plan.forecasts` where this stage's card values start.
+    forecasts: I32 = 0
+    # The index in `Plan.forecasts` where the next stage's card values start.
+    later_forecasts: I32 = 0
     site: I16 = 0
-    action: I16 = 0  # the step toward a goal, or 0
-    prize: I16 = 0  # the action that is most worth coming for, or 0
+    # The action toward a goal that is taken at this stage, or 0.
+    action: I16 = 0
+    # The most valuable optional action at this site, or 0.
+    prize: I16 = 0
 
 
 class Detour(Constant):
-    """A prize off the itinerary, which is weighed during play."""
+    """An optional action away from the itinerary. The agent decides during play whether to go there."""
 
-    stage: I16 = 0  # from which on
-    origin: I16 = 0  # the nearest site that has been stood on by then
+    stage: I16 = 0  # The stage of the itinerary from which the detour is considered.
+    origin: I16 = 0  # The site of the itinerary from which the detour starts.
     site: I16 = 0
     action: I16 = 0
 
 
 class Span(Constant):
-    """A part of a row."""
+    """A range of indices in an array, from `first` up to but not including `end`."""
 
     first: I32 = 0
     end: I32 = 0
 
 
-class Goal(Constant):
-    """An entry of a route."""
+class RouteGoal(Constant):
+    """One goal in the route that lifts a curse: an action that must succeed, and how often to repeat it."""
 
-    until: I32 = 0  # it is repeated, while it can be, until the counter is this high
+    # The action is repeated, while possible, until `counter` reaches this value; 0 for no such target.
+    until: I32 = 0
     counter: I16 = 0
     action: I16 = 0
-    first_stage: I16 = 0  # the stages that lead up to it
+    # The start of the range in `Plan.stages` of the stages that lead up to this goal.
+    first_stage: I16 = 0
     end_stage: I16 = 0
-    again: bool = False  # it is repeated until the curse is lifted
+    # Whether the action is repeated until the curse is lifted.
+    again: bool = False
 
 
 class Ending(Constant):
-    """What an attempt at a route's last goal does besides its draw."""
+    """The side effects of an attempt at a route's last goal, which matter when the deck is nearly empty."""
 
-    recovered: I16 = 0  # cards, on a success
-    discarded: I16 = 0  # cards, on a failure
-    setback: I16 = 0  # successes that a failure undoes
+    recovered: I16 = 0  # The number of cards that a success recovers.
+    discarded: I16 = 0  # The number of cards that a failure costs.
+    setback: I16 = 0  # The number of earlier successes that a failure undoes.
 
 
 class Weights(Constant):
-    """What is read during play: the first five follow from the agent, and the others are its weights."""
+    """The agent's settings that compiled code reads during play.
+
+    The first five fields are derived from the agent and the scenario. The others are the weights of the same names,
+    which `content/language/weights.py` and `planning/fitted.py` describe.
+    """
 
     random: bool
     first_time: bool
+    # The agent counts cards when the deck has fewer cards than this.
     counting: I16
-    error: float  # how far it misjudges
-    keep_gain: float  # 0 where no card can be kept
+    # How much the agent misjudges draws and values: 1 minus its skill.
+    error: float
+    # The value of the chance to keep a Skill card after a draw; 0 if hands may hold none.
+    keep_gain: float
     rollouts: I32
     horizon: I32
     hunger: float
@@ -231,25 +314,34 @@ class Weights(Constant):
 
 
 class Plan(Constant):
-    """All that an agent knows before the first card is drawn."""
+    """Everything that an agent works out about a scenario before the first card is drawn."""
 
     weights: Weights
-    paranoia: float  # what becoming Paranoid costs
-    food_keywords: I64  # those of the cards that can be eaten
-    eating_types: I64  # the action types that eat them
-    fireside_types: I64  # the action types that some lasting effect helps with only near a fire
-    tests_characters: bool  # some action favours or punishes one
-    opening: I64 = 0  # a choice to take as the first action
+    # The cost in cards of getting the Paranoid State.
+    paranoia: float
+    # The keywords of the cards that can be eaten, one bit each.
+    food_keywords: I64
+    # The types of the actions that eat food, one bit each.
+    eating_types: I64
+    # The action types, one bit each, for which some lasting effect depends on being near a fire.
+    fireside_types: I64
+    # Whether any action goes better or worse for a particular character.
+    tests_characters: bool
+    # A choice that the agent must take as its first action; 0 for none.
+    opening: I64 = 0
     opening_target: I16 = 0
     curse_count: U8
     edge_count: I32
     stage_count: I32
     detour_count: I32
     routes: Annotated[list[Span], limits.CURSES]
-    goals: Annotated[list[Goal], limits.GOALS]
-    endings: Annotated[list[Ending], limits.CURSES]  # these two only for an agent that counts cards
-    outlooks: Annotated[list[float], limits.CURSES * OUTLOOK_STEPS * OUTLOOK_DECKS]  # see planning/outlook.py
-    misses: Annotated[list[float], COUNTINGS * NEEDS * DRAWS]  # the chance to fail from a full deck
+    goals: Annotated[list[RouteGoal], limits.GOALS]
+    # For each curse, the side effects of its last goal. Filled only if the agent counts cards.
+    endings: Annotated[list[Ending], limits.CURSES]
+    # The chance to win by [curse, successes still needed, deck size]. Filled only if the agent counts cards.
+    outlooks: Annotated[list[float], limits.CURSES * OUTLOOK_STEPS * OUTLOOK_DECKS]
+    # The chance to fail a draw from a full deck, flattened from [scoring rule, successes needed, cards drawn].
+    misses: Annotated[list[float], SCORING_RULES * NEEDS * DRAWS]
     actions: Annotated[list[ActionValue], ACTION_SLOTS]
     cards: Annotated[list[CardValue], CARD_SLOTS]
     options: Annotated[list[OptionValue], OPTION_SLOTS]
@@ -257,7 +349,10 @@ class Plan(Constant):
     sites: Annotated[list[SiteValue], SITE_SLOTS]
     edges: Annotated[list[Edge], EDGE_SLOTS]
     stages: Annotated[list[Stage], STAGE_SLOTS]
-    detours: Annotated[list[Detour], SITE_SLOTS]  # by stage
-    forecasts: Annotated[list[I16], FORECAST_SLOTS]  # [stage, card, column]; see planning/forecast.py
-    remedies: Annotated[list[Span], 1 + limits.EFFECTS]  # for each condition, the suppliers that help it hold
+    # The possible detours, sorted by the stage from which each is considered.
+    detours: Annotated[list[Detour], SITE_SLOTS]
+    # The future value of holding each card, flattened from [stage, card, column]; see planning/forecast.py.
+    forecasts: Annotated[list[I16], FORECAST_SLOTS]
+    # For each condition, the range in `suppliers` of the actions that help to make it true.
+    remedies: Annotated[list[Span], 1 + limits.EFFECTS]
     suppliers: Annotated[list[I16], SUPPLIER_SLOTS]

@@ -1,4 +1,4 @@
-"""The one policy: each decision, handed to the part that makes it."""
+"""The agent's entry points: `reset_agent` starts a game, and `choose` passes each decision to the right module."""
 
 from sim7c import limits
 from sim7c.agents.chance import any_choice
@@ -23,7 +23,7 @@ _NO_HORIZON = 1 << 30
 
 @kernel
 def reset_agent(game: GameState, agent: AgentState, seed: int, number: int) -> None:
-    """Prepare an agent for a game that has just been set up."""
+    """Prepare an agent for a game that has just been set up. `number` is the game's index within the run."""
     zero_inherited(agent)
     zero_row(agent.progress, limits.CURSES)
     agent.aid.type_bit = agent.count.action = 0
@@ -41,13 +41,14 @@ def reset_agent(game: GameState, agent: AgentState, seed: int, number: int) -> N
 
 @rare
 def _wander(game: GameState, agent: AgentState) -> int:
-    """Pick a random legal action, when no way to a goal is known."""
+    """Return a random legal action. The agent falls back on this when it knows no way to a goal."""
     agent.movers = agent.target = agent.heading = agent.goal_action = 0
     return any_choice(game, agent)
 
 
 @rare
-def _choose_seldom(game: GameState, agent: AgentState) -> int:
+def _choose_rare_decision(game: GameState, agent: AgentState) -> int:
+    """Return the agent's choice for one of the decisions that rarely come up."""
     if game.step == GameStep.MASTERY:
         return pick(0, game.revealed[0], 0)
     if game.step == GameStep.RESTORE:
@@ -58,8 +59,8 @@ def _choose_seldom(game: GameState, agent: AgentState) -> int:
 
 
 @inlined
-def _choose_at_rest(game: GameState, agent: AgentState) -> int:
-    """Return the next action, or the answer to a pending card."""
+def _choose_between_actions(game: GameState, agent: AgentState) -> int:
+    """Return the party's next action, or its response to an event card that must be resolved first."""
     if game.pending_count:
         choice = answer_event(game, agent)
     else:
@@ -72,11 +73,15 @@ def _choose_at_rest(game: GameState, agent: AgentState) -> int:
 
 @inlined
 def choose(game: GameState, agent: AgentState, step: int) -> int:
-    """Return a legal choice at the decision `step`, which is due. CONSENT may stand for any that comes seldom."""
+    """Return the agent's choice for the decision that the game is waiting for.
+
+    `step` is the kind of that decision. For any of the rare kinds the caller may pass `Step.CONSENT`, because the real
+    kind is then read from `game.step`.
+    """
     if agent.plan.weights.random:
         return any_choice(game, agent)
     if step == GameStep.ACTION:
-        return _choose_at_rest(game, agent)
+        return _choose_between_actions(game, agent)
     if step == GameStep.TARGET:
         aimed = agent.target and can_target(game, game.act.action, game.act.seat, agent.target)
         return pick(0, 0, agent.target) if aimed else any_choice(game, agent)
@@ -95,4 +100,4 @@ def choose(game: GameState, agent: AgentState, step: int) -> int:
         card, agent.weakest = agent.weakest, 0
         in_hand = game.zone[card] == Zone.HAND and game.holder[card] == game.chooser
         return pick(0, card if in_hand else weakest_skill(game, agent, game.chooser), 0)
-    return _choose_seldom(game, agent)
+    return _choose_rare_decision(game, agent)

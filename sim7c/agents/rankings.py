@@ -1,8 +1,8 @@
-"""The decisions that come seldom: list what is legal, and take what scores best."""
+"""The rare decisions, which the agent makes by scoring every legal choice and taking the best."""
 
 from sim7c.agents.draws import keyword_price
 from sim7c.agents.paths import distance
-from sim7c.agents.plan import FAR
+from sim7c.agents.plan import HUGE_COST
 from sim7c.agents.state import AgentState
 from sim7c.agents.valuation import durability_gain, held_value, loss_of, pile_risk
 from sim7c.compiler.jit import kernel
@@ -17,19 +17,24 @@ from sim7c.kernel.taking import find_protection
 from sim7c.tables.codes import Kind
 from sim7c.tables.layout import BOTHS, CURSES, FACE_MASK, LEFTS, RIGHTS, STARS
 
-_WAY_ON = 30.0  # the worth of an option that moves the party as it meant to, or clears an obstacle
-_DISPLACED = -5.0  # and of one that moves it against its will
+# The value, in cards, of an option that clears an obstacle or moves the party as it intended.
+_PASSAGE_VALUE = 30.0
+# The value, in cards, of an option that moves the party when it did not intend to move.
+_UNWANTED_MOVE_VALUE = -5.0
 
 
 @kernel
 def option_value(game: GameState, agent: AgentState, index: int, site: int, meant_to_travel: bool) -> float:
-    """Return the worth of an option of a `may` or an `either`, but for what becomes of the card that bears it."""
+    """Return the value, in cards, of the option `index` of a `may` or `either` effect.
+
+    The value does not include the option removing the card on which it is printed.
+    """
     option = agent.plan.options[index]
     life = min(option.recovered, game.pile.count + option.discards) - option.discards
     worth = option.worth + life * agent.life_worth - pile_risk(game, agent, float(option.discards))
     if not option.until or not holds(game, option.until, game.present, site, game.present):
         worth += option.progress
-    return worth + option.travels * (_WAY_ON if meant_to_travel else _DISPLACED)
+    return worth + option.travels * (_PASSAGE_VALUE if meant_to_travel else _UNWANTED_MOVE_VALUE)
 
 
 @kernel
@@ -37,20 +42,23 @@ def _offered_option_value(game: GameState, agent: AgentState, index: int) -> flo
     act, card = game.act, game.task.card
     meant_to_travel = act.succeeded and (agent.plan.actions[act.action].wanted or agent.movers != 0)
     worth = option_value(game, agent, index, game.players[game.task.seat].site, meant_to_travel)
-    removal = _WAY_ON if game.tables.cards[card].kind == Kind.OBSTACLE else agent.plan.cards[card].removal
+    removal = _PASSAGE_VALUE if game.tables.cards[card].kind == Kind.OBSTACLE else agent.plan.cards[card].removal
     return worth + removal * agent.plan.options[index].removes_this
 
 
 @kernel
 def _durability_gain(game: GameState, agent: AgentState, choice: int, change: int) -> float:
-    """Return what a change of durability adds to the value of the item that a choice names."""
+    """Return the value gained by changing the durability of the item named in `choice` by `change`."""
     row = agent.plan.stages[agent.stage].forecasts
     return durability_gain(game, agent, row, seat_of(choice), value_of(choice), change)
 
 
 @kernel
 def _face_worth(game: GameState, card: int) -> float:
-    """Return a card's successes, with a half-star as half of one. A Curse card is better out of the pile."""
+    """Return a score for an Action card: its stars, with each half-star counted as 0.5.
+
+    A Curse card scores slightly above 0, because it is safer outside the discard pile.
+    """
     face = game.tables.cards[card].face
     halves = (face >> LEFTS & FACE_MASK) + (face >> RIGHTS & FACE_MASK) + 2 * (face >> BOTHS & FACE_MASK)
     return (face >> STARS & FACE_MASK) + halves / 2 + 0.1 * (face >> CURSES)
@@ -58,7 +66,7 @@ def _face_worth(game: GameState, card: int) -> float:
 
 @kernel
 def _score(game: GameState, agent: AgentState, choice: int) -> float:
-    """Return what a choice gains over PASS."""
+    """Return how much better `choice` is than passing, for the decision that the game is waiting for."""
     step, card = game.step, card_of(choice)
     if step == GameStep.FACE:
         return agent.plan.cards[card].met
@@ -88,7 +96,7 @@ def _score(game: GameState, agent: AgentState, choice: int) -> float:
 
 @kernel
 def best_to_restore(game: GameState) -> int:
-    """Return the card of the discard pile with the best face."""
+    """Return the choice of the card in the discard pile that shows the most stars."""
     best, highest = 0, -1.0
     for index in range(game.pile.count):
         worth = _face_worth(game, game.pile.cards[index])
@@ -98,9 +106,10 @@ def best_to_restore(game: GameState) -> int:
 
 @kernel
 def best_choice(game: GameState, agent: AgentState) -> int:
+    """Return the legal choice with the highest score, where passing scores 0."""
     choices = agent.choices
     list_choices(game, choices)
-    best, highest = PASS, -2 * FAR
+    best, highest = PASS, -2 * HUGE_COST
     for index in range(choices.count):
         choice = choices.entries[index]
         score = 0.0 if choice == PASS else _score(game, agent, choice)

@@ -1,4 +1,4 @@
-"""What an agent remembers during a game, and what it caches."""
+"""The records that hold what an agent remembers during a game, and what it caches between games."""
 
 from typing import Annotated
 
@@ -9,42 +9,59 @@ from sim7c.kernel.state import Offer
 from sim7c.tables.layout import ACTION_SLOTS, SITE_SLOTS
 from sim7c.tables.records import I16, I32, I64, LINK, U8, Record
 
+# The cache of draw costs has 2 to this power entries.
 DRAW_COST_BITS = 13
+# The number of entries in the cache of shortest paths.
 PATH_SLOTS = 1 << 20
+# The capacity of the lists of usable cards and of detour candidates.
 LIST_SLOTS = 32
-SEARCH_SLOTS = 64  # ops or actions that one search looks at
+# The most effect instructions or actions that one search examines.
+SEARCH_SLOTS = 64
+# The number of roles, which group tools by the kind of action that they help most.
 ROLES = 2 + limits.ACTION_TYPES
 
 
 class DrawCost(Record):
-    """The best draw on some terms, and its expected cost; see draw_costs.py."""
+    """The best number of cards to draw for an action, and the expected cost of that draw."""
 
+    # The action's need, cost and bonuses, packed by draw_costs.py. This is the cache key.
     terms: I64
-    outlay: float
+    expected_cost: float
     draw: U8
 
 
-class Count(Record):
-    """The odds of the cards that are left; see counting.py."""
+class CardCount(Record):
+    """The exact chances of failing a draw from the cards now in the deck, as computed by counting.py."""
 
-    action: I32  # `Game.actions` when the cards were counted
-    counting: I32
-    most: I32  # the largest draw and need that were counted
-    needs: I32
-    curses: I32  # in the discard pile
+    # The value of `GameState.actions` when the cards were counted.
+    action: I32
+    # How sevens and Curse cards were scored; see `draw_costs.scoring_rule_of`.
+    scoring_rule: I32
+    # The largest number of cards drawn for which the chances were computed.
+    max_draw: I32
+    # The largest number of required successes for which the chances were computed.
+    max_need: I32
+    # The number of Curse cards in the discard pile.
+    curses: I32
     best: DrawCost
+    # The most cards that a hand can have with no half-star, a left one, a right one, and both.
     sizes: Annotated[list[I32], 4]
+    # Five flattened tables that count possible hands by [cards, successes].
     hands: Annotated[list[float], 5 * COUNTED_DRAWS * COUNTED_NEEDS]
+    # The chance to fail, flattened from [cards drawn, successes needed].
     misses: Annotated[list[float], COUNTED_DRAWS * (COUNTED_NEEDS + 1)]
 
 
 class Cache(Record):
-    """Draw costs and shortest paths, worked out when first needed. They outlast a game."""
+    """Draw costs and shortest paths, which are computed when first needed and kept from game to game."""
 
-    strain: I64  # for which the draw costs hold
+    # The strain (extra cost per card drawn) under which the cached draw costs were computed.
+    strain: I64
     draw_costs: Annotated[list[DrawCost], 1 << DRAW_COST_BITS]
-    targets: Annotated[list[I16], SITE_SLOTS]  # the site to which each row of paths leads
-    rows: Annotated[list[I32], SITE_SLOTS]  # where the paths to each site start, plus 1
+    # For each row of the path cache, the site to which its paths lead.
+    targets: Annotated[list[I16], SITE_SLOTS]
+    # For each site, 1 plus the index in `distances` where the paths to it start; 0 if they are not cached.
+    rows: Annotated[list[I32], SITE_SLOTS]
     queue: Annotated[list[I16], SITE_SLOTS]
     queued: Annotated[list[bool], SITE_SLOTS]
     distances: Annotated[list[I16], PATH_SLOTS]
@@ -52,113 +69,165 @@ class Cache(Record):
 
 
 class Aid(Record):
-    """What the lasting effects in play do to one type of action."""
+    """A cached summary of how the lasting effects in play help or hinder one type of action."""
 
     type_bit: I64
-    changes: I64  # `Game.lasting_changes` when it was worked out
-    successes: Annotated[list[I32], 1 + limits.PLAYERS]  # added by each seat, and last by the satchel
+    # The value of `GameState.lasting_changes` when this summary was computed.
+    changes: I64
+    # The successes that each player's cards add. The last entry is for effects that apply to everyone.
+    successes: Annotated[list[I32], 1 + limits.PLAYERS]
+    # The extra cards that the effects let this type of action recover.
     recovered: I32
-    helpful: U8  # seats
+    # The players who hold a free effect that helps, one bit each.
+    helpful: U8
+    # The players who hold an effect that hinders, one bit each.
     hindered: U8
 
 
-class Contents(Record):
-    """A summary of one item, or of all the party's."""
+class ItemSummary(Record):
+    """A summary of the food and tools in one item, or in all of the party's items together."""
 
-    raw: float  # the life in its meals, eaten raw
-    cooked: float
+    raw: float  # The number of cards that the meals recover if they are eaten raw.
+    cooked: float  # The number of cards that the meals recover if they are cooked.
     meals: I32
-    added: I32  # to each meal by its tools
-    tool: I32  # the card, other than a meal, that is worth most
+    added: I32  # The extra cards that each meal recovers because of the tools in the same item.
+    tool: I32  # The most valuable card of the item that is not a meal.
 
 
-class InventoryTotals(Contents):
-    """The sums of an `Inventory`."""
+class InventoryTotals(ItemSummary):
+    """Totals over all of the party's items, which are reset to 0 whenever the inventory is recounted."""
 
-    changes: I64  # `Game.item_changes` when it was taken
-    food_slots: I32  # the meals that could be added with nothing dropped
+    # The sum of `GameState.item_changes` and `GameState.satchel_changes` when the inventory was last counted.
+    changes: I64
+    # The number of further meals that the party could carry without dropping anything.
+    food_slots: I32
     usable_count: I32
+    # The food card that recovers the fewest cards when cooked, or 0.
     smallest_meal: I32
     has_lighter: bool
 
 
-class Inventory(InventoryTotals):
-    """A summary of the party's items and satchel."""
+class PartyInventory(InventoryTotals):
+    """A cached summary of the party's items and satchel."""
 
-    satchel_changes: I64  # `Game.satchel_changes` when its cards were listed; they come first in `usable`
+    # The value of `GameState.satchel_changes` when the satchel's cards were last listed in `usable`.
+    satchel_changes: I64
+    # How many entries at the start of `usable` are cards of the satchel.
     satchel_usable: I32
-    durability: Annotated[list[U8], ROLES]  # of the tools with each role
-    usable: Annotated[list[I16], LIST_SLOTS]  # the cards that have a lighter or a gain
-    items: Annotated[list[Contents], limits.PLAYERS * limits.ITEMS]
+    # The total durability of the party's tools, grouped by the kind of action that they help most.
+    durability: Annotated[list[U8], ROLES]
+    # The cards in items or the satchel that can light a fire or have a worthwhile optional action.
+    usable: Annotated[list[I16], LIST_SLOTS]
+    items: Annotated[list[ItemSummary], limits.PLAYERS * limits.ITEMS]
 
 
-class Lead(Record):
-    """A prize that may be worth a detour: one of the plan's, or food that was passed by."""
+class DetourCandidate(Record):
+    """An optional action elsewhere on the map, such as a hunt, that may be worth a detour.
 
-    cost: float  # of the way from the origin and back, less the prizes on it
+    A candidate comes from the plan's list of detours, or is a source of food that the party passed by.
+    """
+
+    # The cost in cards of going from `origin` to `site` and back, less the rewards found on the way.
+    cost: float
     origin: I16
     site: I16
     action: I16
 
 
 class Memory(Record):
-    """The fields of an agent's state that are all 0 when a game starts."""
+    """The fields of an agent's state that are all reset to 0 when a game starts."""
 
-    key: I64  # of its own random stream
+    # The seed of the agent's own stream of random numbers.
+    key: I64
+    # How many random numbers the agent has drawn.
     rolls: I64
     goals_done: I32
-    horizon: I32  # play stops once so many goals are done
-    opened: bool  # the first action, which a plan may prescribe, has been chosen
-    # Prices; see valuation.py
+    # A look-ahead stops playing when `goals_done` reaches this number.
+    horizon: I32
+    # Whether the first action that the plan prescribes, if any, has been chosen.
+    opened: bool
+    # The value of one card in the deck: 1, or less when a strain makes each draw cost extra cards.
     life_worth: float
+    # The random factor by which an unskilled agent misjudges values on the current terrain.
     misjudgment: float
-    # The course
-    goal_action: I16  # the next step toward a goal; 0 when it must be worked out again
+    # The next action to take toward a goal; 0 when it must be worked out again.
+    goal_action: I16
+    # The card on which `goal_action` is printed.
     goal_card: I16
-    goal: I16  # the terrain to stand on for it
-    goal_placed: bool  # it is on the board, and not in a hand or the satchel
-    curse: U8  # the one pursued, plus 1
-    last_goal: I16  # an action whose successes alone now stand between the party and the win
+    # The site where the party must stand to take `goal_action`.
+    goal: I16
+    # Whether `goal_action` lies on the board rather than in a hand or the satchel.
+    goal_placed: bool
+    # 1 plus the index of the curse that the party is working to lift; 0 if none is chosen.
+    curse: U8
+    # The goal action, if only successes at that action are still needed to win; otherwise 0.
+    last_goal: I16
+    # How many more times `last_goal` must succeed.
     successes_left: I32
+    # The party's current position in the planned itinerary, as an index into `Plan.stages`.
     stage: I16
-    stage_site: I16  # where the party stood when the stage was found
-    goal_stage: I16  # the stage of `goal_action`
-    next_stop: I16  # the first stage that may be a stop ahead
-    detour: I16  # a site to go to before the goal
-    leaving: I16  # the site on which nothing more was found to do
-    weakest: I16  # the card to discard for the one just kept
-    heading: I16  # the site last made for
-    next_detour: I16  # the first of the plan's that is not yet among the leads
-    lead_count: U8
-    leads_weighed: I32  # the site and the stage at which the leads were last weighed
-    searches: I32  # made by a first-timer after missing something hidden
-    crafts_weighed: I64  # a sum of the game's counts of changes, when no craft last paid
-    # Second results of the functions that were last called
-    card: I16  # of `locate`
-    site: I16
-    prerequisite: I16  # of `head_for`
-    target: I16  # of the action just chosen
-    movers: U8  # who is to take part in it, if it is a journey
-    place_gain: float  # of `best_place`
+    # The site where the party stood when `stage` was last updated.
+    stage_site: I16
+    # The index in `Plan.stages` at which the party takes `goal_action`.
+    goal_stage: I16
+    # The index in `Plan.stages` from which to look for the next planned side trip.
+    next_stop: I16
+    # A site to visit before going on to the goal, or 0.
+    detour: I16
+    # The site where the party last found nothing more worth doing, or 0.
+    leaving: I16
+    # The Skill card to discard to make room for the card that was just kept.
+    weakest: I16
+    # The destination for which a path was last chosen.
+    heading: I16
+    # The index of the first entry of `Plan.detours` that has not yet been added to `candidates`.
+    next_detour: I16
+    candidate_count: U8
+    # The site and stage, packed into one number, at which the detour candidates were last compared.
+    candidates_weighed: I32
+    # How often a first-time player has gone searching after overlooking a hidden goal.
+    searches: I32
+    # A checksum of the site, hands and items when crafting was last found not to be worthwhile.
+    crafts_weighed: I64
+    # The card that bears the action last passed to `goals.locate`.
+    located_card: I16
+    # The site of the action last passed to `goals.locate`; 0 if its card is held.
+    located_site: I16
+    # Set by `paths.head_for` to an action on the path that may need preparation, or to 0.
+    prerequisite: I16
+    # The target of the action that was just chosen, such as the destination of a move.
+    target: I16
+    # The players who should take part in the chosen action if it moves them, one bit each.
+    movers: U8
+    # The value gained by the choice that `inventory.best_place` last returned.
+    place_gain: float
 
 
 class AgentState(Memory):
-    """An agent in one game."""
+    """Everything that an agent knows and remembers during one game."""
 
     plan: Annotated[Plan, LINK]
     cache: Annotated[Cache, LINK]
     choices: Annotated[ChoiceList, LINK]
     aid: Aid
-    count: Count
-    inventory: Inventory
-    no_item: Contents  # these two are all zero
+    count: CardCount
+    inventory: PartyInventory
+    # An empty item, whose fields always stay 0.
+    no_item: ItemSummary
+    # An offer of help that adds nothing to an action. Its fields always stay 0.
     no_offer: Offer
-    all_offers: Offer  # scratch for draws.py
-    progress: Annotated[list[I16], limits.CURSES]  # goals passed on each route
-    leads: Annotated[list[Lead], LIST_SLOTS]
-    ops: Annotated[list[I32], SEARCH_SLOTS]  # scratch for futility.py
+    # Scratch space in which draws.py adds up the bonuses of several items and effects.
+    all_offers: Offer
+    # For each curse, the index of the current goal in its route.
+    progress: Annotated[list[I16], limits.CURSES]
+    candidates: Annotated[list[DetourCandidate], LIST_SLOTS]
+    # Scratch space for futility.py: the effect instructions to examine.
+    ops: Annotated[list[I32], SEARCH_SLOTS]
     ops_listed: I32
-    steps: Annotated[list[I16], SEARCH_SLOTS]  # scratch for goals.py: actions to try, and those tried
+    # Scratch space for goals.py: the stack of actions that its search has yet to try.
+    steps: Annotated[list[I16], SEARCH_SLOTS]
+    # Scratch space for goals.py: the actions that its search has already tried.
     steps_tried: Annotated[list[I16], SEARCH_SLOTS]
     step_count: I32
-    credited: Annotated[list[I32], ACTION_SLOTS]  # successes already counted toward a goal
+    # For each action, how many of its successes have already been counted as completing a goal.
+    credited: Annotated[list[I32], ACTION_SLOTS]

@@ -1,4 +1,4 @@
-"""The traitor's play. Only the Fate card of whoever is choosing is ever looked at."""
+"""How an agent plays a traitor. It looks only at the Fate card of the player who is making the decision."""
 
 from sim7c.agents.chance import happens
 from sim7c.agents.state import AgentState
@@ -9,20 +9,24 @@ from sim7c.kernel.board import seats_at
 from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.state import GameState
 
-_WASTED = 2  # cards that an extra draw can hide
-_MURDERS = 0.1  # a murder gives the traitor away, so it is this much rarer than other harm
+# The number of extra cards that a traitor draws in order to waste them.
+_WASTED_CARDS = 2
+# How often a traitor attempts murder, relative to other sabotage. It is rare because it exposes the traitor.
+_MURDER_RATE = 0.1
 
 
 @kernel
 def betrays(game: GameState, agent: AgentState, share: float) -> bool:
+    """Return whether the deciding player is a traitor who sabotages now, with chance `share` times `treachery`."""
     return game.players[game.chooser].traitor and happens(agent, share * agent.plan.weights.treachery)
 
 
 @rare
 def attempt_murder(game: GameState, agent: AgentState) -> int:
+    """Return the murder action if the deciding player is a traitor who chooses to try it now; otherwise PASS."""
     seat, action = game.chooser, game.tables.rules.murder
     site = game.players[seat].site
-    if not action or not betrays(game, agent, _MURDERS):
+    if not action or not betrays(game, agent, _MURDER_RATE):
         return PASS
     agent.target = 0
     return (
@@ -34,11 +38,15 @@ def attempt_murder(game: GameState, agent: AgentState) -> int:
 
 @rare
 def waste_cards(game: GameState, agent: AgentState, draw: int) -> int:
-    return draw + _WASTED if betrays(game, agent, 1.0) and may_draw(game, draw + _WASTED) else draw
+    """Return the number of cards to draw: `draw`, or a few more if a traitor chooses to waste cards."""
+    return draw + _WASTED_CARDS if betrays(game, agent, 1.0) and may_draw(game, draw + _WASTED_CARDS) else draw
 
 
 @kernel
 def consent(game: GameState, agent: AgentState) -> int:
-    """Help, unless a traitor can withhold it without being left behind."""
+    """Return the choice to help with the current action, or PASS if a traitor refuses.
+
+    A traitor never refuses an action that moves the party, because they would be left behind.
+    """
     withholds = not agent.plan.actions[game.act.action].travels and betrays(game, agent, 1.0)
     return PASS if withholds else pick(0, 0, 0)

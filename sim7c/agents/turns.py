@@ -1,6 +1,10 @@
-"""Which action comes next: an event's, a meal, one that is held or lies here, a save, or a step toward the goal."""
+"""Choosing the party's next action.
 
-from sim7c.agents.chance import hunch
+A pending event comes first. Otherwise the agent considers, in order: a meal, an action of a held card, an optional
+action on its terrain, saving the game, reuniting the party, a detour, and a step toward the next goal.
+"""
+
+from sim7c.agents.chance import repeatable_random
 from sim7c.agents.detours import best_action_here, choose_detour, should_save
 from sim7c.agents.draw_costs import stake_of
 from sim7c.agents.first_time import is_dead_end, next_unseen, notices, remembers
@@ -9,7 +13,7 @@ from sim7c.agents.held_actions import choose_held_action
 from sim7c.agents.helpers import best_actor, estimate
 from sim7c.agents.meals import choose_meal
 from sim7c.agents.paths import distance, first_edge, head_for
-from sim7c.agents.plan import FAR, Passage
+from sim7c.agents.plan import HUGE_COST, Passage
 from sim7c.agents.state import AgentState
 from sim7c.agents.valuation import is_hungry, pile_risk, spending_cost, success_value, update_inventory
 from sim7c.compiler.intrinsics import lowest_bit
@@ -20,33 +24,33 @@ from sim7c.kernel.choices import PASS, MoveKind, pack_choice, pick
 from sim7c.kernel.party import party_site
 from sim7c.kernel.state import GameState
 
-_WANTED = 100.0  # the worth of an event's action that leads to a goal
-_GOALS_TRIED = 8  # at one decision
+_GOAL_BONUS = 100.0  # The bonus value, in cards, of an event's action that leads toward a goal.
+_GOALS_TRIED = 8  # The most goals that the agent tries to find a way to during one decision.
 
 
 @kernel
 def _event_gain(game: GameState, agent: AgentState, action: int, seats: int) -> float:
-    """Return what an action of the pending card gains beyond its cost."""
+    """Return the value, in cards and net of its cost, of taking one action of the pending event card."""
     known, printed = agent.plan.actions[action], game.tables.actions[action]
     if known.travels and not known.wanted and not printed.mandatory:
-        return -FAR
+        return -HUGE_COST
     cards = estimate(game, agent, action, game.players[lowest_bit(seats)].site, seats)
     if printed.need and not (printed.mandatory or known.retry) and cards >= stake_of(agent, action, False):
-        return -FAR  # to fail is the cheapest way to take it
+        return -HUGE_COST  # Failing on purpose would cost less than trying, so skip this optional action.
     if printed.mandatory or known.wanted or known.feeds:
         cards += pile_risk(game, agent, printed.cost if printed.locked else max(printed.cost, 1.5 * printed.need))
     else:
         cards = spending_cost(game, agent, cards)
-    return _WANTED * known.wanted + success_value(game, agent, action) - cards
+    return _GOAL_BONUS * known.wanted + success_value(game, agent, action) - cards
 
 
 @kernel
 def answer_event(game: GameState, agent: AgentState) -> int:
-    """Return the pending card's best action; or PASS, if that is allowed and none gains."""
+    """Return the best action of the pending event card, or PASS if none is mandatory or worth its cost."""
     card, actions = game.pending[0].card, game.event_actions
     first = game.tables.cards[card].first_action
     mandatory = game.tables.actions[first + lowest_bit(actions)].mandatory
-    chosen, best = first + lowest_bit(actions) if mandatory else 0, -2 * FAR if mandatory else 0.0
+    chosen, best = first + lowest_bit(actions) if mandatory else 0, -2 * HUGE_COST if mandatory else 0.0
     agent.movers = agent.target = 0
     if mandatory and not actions & actions - 1:
         actions = 0
@@ -71,16 +75,20 @@ def _meet_prerequisite(game: GameState, agent: AgentState, site: int, seats: int
 
 @kernel
 def _walk(game: GameState, agent: AgentState, site: int, seats: int, target: int) -> int:
-    """Return the next action on the way to a site, with whatever that way asks for first; or PASS."""
+    """Return the next action on the way to `target`, or one that prepares for an obstacle on it; PASS if none."""
     choice = head_for(game, agent, site, seats, target)
     return _meet_prerequisite(game, agent, site, seats) if agent.prerequisite else choice
 
 
 @rare
 def _regroup(game: GameState, agent: AgentState, goal: int) -> int:
-    """Have the group farthest from the goal make for the nearest; or if it cannot, have the nearest come back."""
+    """Return an action that brings a split party back together, or PASS.
+
+    The group farthest from the site `goal` heads for the group nearest to it. If it cannot, the nearest group comes
+    back.
+    """
     front, rear = 0, 0
-    least, most = 2 * FAR, -1.0
+    least, most = 2 * HUGE_COST, -1.0
     for seat in range(game.seats):
         site = game.players[seat].site
         away = distance(game, agent, site, goal) + site * 1e-4
@@ -96,14 +104,20 @@ def _regroup(game: GameState, agent: AgentState, goal: int) -> int:
 
 @rare
 def _must_act_now(game: GameState, agent: AgentState, site: int) -> bool:
-    """V2: whether any other action might carry the barge past the goal, or past the way out."""
+    """Return whether a party on a barge must skip optional actions, which could make it drift too far (rule V2).
+
+    That is so when the party is at its destination, or when its path leaves the canal here.
+    """
     target = agent.detour if agent.detour and agent.detour != site else agent.goal
     return target == site or first_edge(game, agent, site, target).passage != Passage.DRIFT
 
 
 @kernel
 def _find_stage(game: GameState, agent: AgentState, site: int) -> None:
-    """Move on to the stage of this site, if it lies between the present one and that of the goal."""
+    """Advance the agent's position in its itinerary to `site`, if that site lies on the way to the current goal.
+
+    A less skilled agent also gets the random factor by which it misjudges values on this terrain.
+    """
     agent.stage_site = site
     stage = agent.stage
     while stage < agent.goal_stage and agent.plan.stages[stage].site != site:
@@ -114,15 +128,17 @@ def _find_stage(game: GameState, agent: AgentState, site: int) -> None:
         agent.stage = stage
     error = agent.plan.weights.error
     if error:
-        agent.misjudgment = 1 + error * (2 * hunch(agent, game.tables.sites[site].key, -1 - agent.goals_done) - 1)
+        agent.misjudgment = 1 + error * (
+            2 * repeatable_random(agent, game.tables.sites[site].key, -1 - agent.goals_done) - 1
+        )
 
 
 @rare
 def set_course(game: GameState, agent: AgentState, site: int) -> None:
-    """Work out the next step toward a goal, and the part of the itinerary that leads to it."""
+    """Store in `agent` the next action toward a goal, where to take it, and the stages of the itinerary to there."""
     agent.goal_action = next_goal(game, agent, site)
-    agent.goal_card = agent.card
-    agent.goal_placed = agent.site != 0
+    agent.goal_card = agent.located_card
+    agent.goal_placed = agent.located_site != 0
     agent.goal = standing_place(game, agent, site)
     if agent.curse:
         goal = agent.plan.goals[agent.plan.routes[agent.curse - 1].first + agent.progress[agent.curse - 1]]
@@ -138,7 +154,7 @@ def set_course(game: GameState, agent: AgentState, site: int) -> None:
 
 @rare
 def _pursue_goal(game: GameState, agent: AgentState, site: int, seats: int) -> int:
-    """Work the goal out afresh and go for it, which may change it. A goal with no way to it is passed over."""
+    """Work out the current goal again and return the next action toward it, or PASS. Skip unreachable goals."""
     for _ in range(_GOALS_TRIED):
         set_course(game, agent, site)
         action, agent.goal_action = agent.goal_action, 0
@@ -151,7 +167,7 @@ def _pursue_goal(game: GameState, agent: AgentState, site: int, seats: int) -> i
 
 @rare
 def _explore_for_goal(game: GameState, agent: AgentState, site: int) -> int:
-    """Return the site that a first-timer explores while its goal is unseen or hidden from it, or 0."""
+    """Return the site that a first-time player explores next while it has not found its goal, or 0."""
     if agent.goal == site and not notices(game, agent, agent.goal_action):
         agent.searches += 1
         return next_unseen(game, agent, site, False)
@@ -160,21 +176,25 @@ def _explore_for_goal(game: GameState, agent: AgentState, site: int) -> int:
 
 @inlined
 def _act_here(game: GameState, agent: AgentState, site: int, seats: int) -> int:
-    """Return an action that pays without leaving the terrain, or PASS. A party that is ready to leave looks no more."""
+    """Return a worthwhile action that does not leave the party's terrain, or PASS.
+
+    Once the party has found nothing to do on a terrain, it looks there again only if it is short of cards or its goal
+    is there.
+    """
     if agent.leaving == site and site != agent.goal and not is_hungry(game, agent):
         return PASS
     choice = choose_meal(game, agent, site, seats) if agent.inventory.meals and game.pile.count else PASS
     choice = choice or choose_held_action(game, agent, site, seats) or best_action_here(game, agent, site, seats)
     agent.leaving = 0 if choice else site
     if not choice and should_save(game, agent, site, seats):
-        agent.heading = agent.lead_count = agent.goal_action = 0
+        agent.heading = agent.candidate_count = agent.goal_action = 0
         return pack_choice(MoveKind.SAVE, 0, 0, 0, 0)
     return choice
 
 
 @inlined
 def choose_action(game: GameState, agent: AgentState) -> int:
-    """Return the party's next action, or PASS if it knows no way on."""
+    """Return the party's next action, or PASS if the agent knows no way to make progress."""
     site = party_site(game)
     seats = seats_at(game, site)
     agent.movers = agent.target = 0

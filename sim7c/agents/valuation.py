@@ -1,15 +1,16 @@
-"""The one valuation: what the party's deck, food, items, hands and States are worth where it stands.
+"""The values that every decision compares: what the party's deck, food, items, hands and States are worth now.
 
-Every choice compares values from here. The unit is a card drawn for an action. A card that is recovered or discarded
-by force is worth `agent.life_worth` of those, which is 1 unless a strain makes each card drawn cost more.
+The unit is one card drawn for an action. A card that is recovered or discarded by force is worth `agent.life_worth` of
+those, which is 1 unless a strain makes each drawn card cost extra cards.
 
-The value of a card that is held is what it is forecast to save on the rest of the itinerary. An agent with less
-skill multiplies it by `agent.misjudgment`, which is drawn at random for each terrain.
+A held card is worth its forecast: the cards that it is expected to save on the rest of the itinerary. A parameter `row`
+is the index in `Plan.forecasts` where the forecasts for one stage of the itinerary start. A less skilled agent
+multiplies values by `agent.misjudgment`, which is drawn at random for each terrain.
 """
 
 from sim7c import limits
-from sim7c.agents.plan import FAR, FORECAST_UNITS, IN_HAND, MOST_USES, Purpose
-from sim7c.agents.state import LIST_SLOTS, ROLES, AgentState, Contents
+from sim7c.agents.plan import FORECAST_UNITS, HUGE_COST, IN_HAND, MOST_USES, Purpose
+from sim7c.agents.state import LIST_SLOTS, ROLES, AgentState, ItemSummary
 from sim7c.compiler.intrinsics import count_bits, lowest_bit, zero, zero_inherited, zero_row
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import is_spent
@@ -18,7 +19,9 @@ from sim7c.kernel.items import size_limit
 from sim7c.kernel.state import GameState, ItemState, Outcome, Zone
 from sim7c.tables.codes import Kind
 
-_HAZARD = 0.2  # for each card from the pile: about the share of Curse cards, and as much again for the empty deck
+# The assumed risk of death for each card drawn from the discard pile. It is about twice the share of Curse cards, to
+# allow for the deck being empty afterwards.
+_HAZARD = 0.2
 
 
 @inlined
@@ -31,8 +34,8 @@ def _list_if_usable(agent: AgentState, card: int) -> None:
 
 
 @inlined
-def _sum_up_item(agent: AgentState, item: ItemState, contents: Contents) -> None:
-    plan, inventory, best = agent.plan, agent.inventory, -FAR
+def _sum_up_item(agent: AgentState, item: ItemState, contents: ItemSummary) -> None:
+    plan, inventory, best = agent.plan, agent.inventory, -HUGE_COST
     zero(contents)
     for index in range(item.count):
         card = item.cards[index]
@@ -41,7 +44,9 @@ def _sum_up_item(agent: AgentState, item: ItemState, contents: Contents) -> None
         contents.raw += known.raw
         contents.cooked += known.cooked
         contents.added += known.recovered
-        value = -FAR if known.meal else tool_value(agent, plan.stages[agent.stage].forecasts, card, item.durability)
+        value = (
+            -HUGE_COST if known.meal else tool_value(agent, plan.stages[agent.stage].forecasts, card, item.durability)
+        )
         contents.tool, best = card if value > best else contents.tool, max(best, value)
         smaller = not inventory.smallest_meal or known.cooked < plan.cards[inventory.smallest_meal].cooked
         inventory.smallest_meal = card if known.meal and smaller else inventory.smallest_meal
@@ -53,14 +58,14 @@ def _sum_up_item(agent: AgentState, item: ItemState, contents: Contents) -> None
 
 
 @inlined
-def contents_of(agent: AgentState, seat: int, die: int) -> Contents:
-    """Return the summary of an item, as of the last `update_inventory`."""
+def contents_of(agent: AgentState, seat: int, die: int) -> ItemSummary:
+    """Return the summary of the item in a player's slot `die`, as of the last call of `update_inventory`."""
     return agent.inventory.items[seat * limits.ITEMS + die]
 
 
 @kernel
 def take_inventory(game: GameState, agent: AgentState) -> None:
-    """Sum up the party's items and satchel in `agent.inventory`."""
+    """Recompute `agent.inventory`, the summary of the party's items and satchel."""
     inventory, allowed = agent.inventory, limits_now(game)
     zero_inherited(inventory)
     zero_row(inventory.durability, ROLES)
@@ -86,19 +91,16 @@ def take_inventory(game: GameState, agent: AgentState) -> None:
 
 @inlined
 def update_inventory(game: GameState, agent: AgentState) -> None:
-    """Take the inventory again if an item or the satchel has changed."""
+    """Recompute `agent.inventory` if an item or the satchel has changed since it was last computed."""
     if agent.inventory.changes != game.item_changes + game.satchel_changes:
         take_inventory(game, agent)
 
 
-# Life
-
-
 @inlined
 def hunger_cost(agent: AgentState, life: float) -> float:
-    """Return the cost of the risk that the next steps empty a deck with this much life in it."""
+    """Return a penalty, in cards, for the risk that the next actions empty a deck of `life` cards."""
     weights = agent.plan.weights
-    short = weights.hunger + agent.plan.stages[agent.stage].toll - life * agent.life_worth
+    short = weights.hunger + agent.plan.stages[agent.stage].cards_needed - life * agent.life_worth
     if short <= 0:
         return 0.0
     ramp = min(short, weights.hunger + 1)
@@ -107,26 +109,28 @@ def hunger_cost(agent: AgentState, life: float) -> float:
 
 @inlined
 def is_hungry(game: GameState, agent: AgentState, food: float = 0.0) -> bool:
-    """Whether the deck, with so much food, is within the reserve that the party keeps for its next steps."""
-    return (game.deck.count + food) * agent.life_worth < agent.plan.weights.hunger + agent.plan.stages[agent.stage].toll
+    """Return whether the deck plus `food` recoverable cards is below the reserve wanted for the next actions."""
+    return (game.deck.count + food) * agent.life_worth < agent.plan.weights.hunger + agent.plan.stages[
+        agent.stage
+    ].cards_needed
 
 
 @inlined
 def recovery_value(game: GameState, agent: AgentState, cards: float) -> float:
-    """Return the value of shuffling so many cards back into the deck."""
+    """Return the value of shuffling `cards` cards back into the deck, including the lower risk of running out."""
     deck = float(game.deck.count)
     return cards * agent.life_worth + hunger_cost(agent, deck) - hunger_cost(agent, deck + cards)
 
 
 @inlined
 def pile_risk(game: GameState, agent: AgentState, cards: float) -> float:
-    """Return the cost of the risk in those of so many cards that must come from the discard pile."""
+    """Return the cost of the risk of death when drawing `cards` cards would run past the deck into the discard pile."""
     return agent.plan.weights.death_dread * min(1.0, _HAZARD * max(0.0, cards - game.deck.count))
 
 
 @kernel
 def spending_cost(game: GameState, agent: AgentState, cards: float) -> float:
-    """Return what it costs to draw so many cards for something that can wait: the cards, and the risks of hunger."""
+    """Return the cost of drawing `cards` cards for an optional action, including the risk of running out."""
     life = game.deck.count + agent.inventory.raw
     hunger = hunger_cost(agent, life - cards / agent.life_worth) - hunger_cost(agent, life)
     return cards + hunger + pile_risk(game, agent, cards)
@@ -134,38 +138,45 @@ def spending_cost(game: GameState, agent: AgentState, cards: float) -> float:
 
 @inlined
 def food_value(game: GameState, agent: AgentState, raw: float, cooked: float) -> float:
-    """Return the value of food that is held. It is more likely to be cooked if a fire is within reach."""
+    """Return the value of carrying food that recovers `raw` cards uncooked, or `cooked` cards at a fire.
+
+    The food counts as cooked if the party can light or reach a fire, and otherwise as partly cooked.
+    """
     weights = agent.plan.weights
-    in_reach = game.deck.count * agent.life_worth - weights.hunger > agent.plan.stages[agent.stage].to_fire
+    in_reach = game.deck.count * agent.life_worth - weights.hunger > agent.plan.stages[agent.stage].cost_to_fire
     share = 1.0 if agent.inventory.has_lighter or in_reach else weights.cooking
     return agent.life_worth * (1 - weights.meal_discount) * (raw + share * (cooked - raw))
 
 
 @inlined
 def slots_value(agent: AgentState, slots: int) -> float:
-    """Return the value of room for so many more meals."""
+    """Return the value of having room for `slots` more meals, as a penalty that shrinks as the room grows."""
     return -agent.plan.weights.larder / (1 + max(0, slots) + agent.inventory.meals)
-
-
-# Cards
 
 
 @inlined
 def forecast(agent: AgentState, row: int, card: int, column: int) -> float:
-    """Return one entry of a card's forecast, from the row of a stage."""
+    """Return how many cards the plan expects `card` to save during the rest of the game.
+
+    `row` is the index in `Plan.forecasts` for a stage of the itinerary. `column` is a number of remaining uses, IN_HAND
+    or CRAFTED_LATER.
+    """
     return agent.plan.forecasts[row + agent.plan.cards[card].forecast + column] * (1 / FORECAST_UNITS)
 
 
 @inlined
 def lighter_value(agent: AgentState) -> float:
-    """Return what a lighter is worth for the food that is held, if no terrain has a fire for it soon."""
+    """Return the value of being able to light a fire to cook the food that the party carries.
+
+    The value is limited by the cost of reaching the next terrain where a fire can be lit anyway.
+    """
     gain = agent.life_worth * (agent.inventory.cooked - agent.inventory.raw) * agent.plan.weights.held_food
-    return min(gain, agent.plan.stages[agent.stage].to_fire * agent.plan.weights.held_food)
+    return min(gain, agent.plan.stages[agent.stage].cost_to_fire * agent.plan.weights.held_food)
 
 
 @inlined
 def redundancy(agent: AgentState, row: int, card: int, uses: int) -> float:
-    """Return what a tool saves less because the party has items with the same role."""
+    """Return how much value a tool with `uses` uses loses because the party's items already do the same job."""
     held = agent.inventory.durability[agent.plan.cards[card].role]
     added = forecast(agent, row, card, held + uses) - forecast(agent, row, card, held)
     spare = lighter_value(agent) if agent.plan.cards[card].lighter and agent.inventory.has_lighter else 0.0
@@ -174,7 +185,10 @@ def redundancy(agent: AgentState, row: int, card: int, uses: int) -> float:
 
 @inlined
 def card_value(game: GameState, agent: AgentState, row: int, card: int) -> float:
-    """Return the value of a card in a hand or the satchel, or of an item that is yet to be found."""
+    """Return the value of a card in a hand or the satchel, or of an item card that has not been found yet.
+
+    `row` is the index in `Plan.forecasts` for the stage of the itinerary at which the card is valued.
+    """
     known, durability = agent.plan.cards[card], game.tables.cards[card].durability
     value = forecast(agent, row, card, IN_HAND) + (lighter_value(agent) if known.lighter else 0.0)
     if durability and agent.inventory.durability[known.role]:
@@ -186,23 +200,24 @@ def card_value(game: GameState, agent: AgentState, row: int, card: int) -> float
 
 @inlined
 def held_value(game: GameState, agent: AgentState, card: int) -> float:
-    """Return the value of a card in a hand or the satchel, at the present stage."""
+    """Return the value of a card in a hand or the satchel, at the party's current point in its itinerary."""
     return card_value(game, agent, agent.plan.stages[agent.stage].forecasts, card)
 
 
 @inlined
 def tool_value(agent: AgentState, row: int, card: int, uses: int) -> float:
-    """Return the value of a card that is no meal, in an item that can be used so many times."""
+    """Return the value of a card other than food, in an item that can be used `uses` more times."""
     known = agent.plan.cards[card]
     value = known.base + forecast(agent, row, card, uses) + (lighter_value(agent) if known.lighter else 0.0)
     return max(known.floor, value) if uses else 0.0
 
 
 @inlined
-def item_value(game: GameState, agent: AgentState, row: int, item: Contents, durability: int, joining: int) -> float:
-    """Return the value that an item would have at this durability, with the card `joining` added unless that is 0.
+def item_value(game: GameState, agent: AgentState, row: int, item: ItemSummary, durability: int, joining: int) -> float:
+    """Return the value that an item would have at `durability`, with the card `joining` added (0 for no card).
 
-    Each meal takes a point of durability. The tools share the rest, so a lesser one adds little.
+    Each meal in the item uses up one point of durability. The tools share the remaining points, so a second, weaker
+    tool adds little.
     """
     new = agent.plan.cards[joining]
     meals = item.meals + (new.meal != 0)
@@ -219,7 +234,7 @@ def item_value(game: GameState, agent: AgentState, row: int, item: Contents, dur
 
 @kernel
 def durability_gain(game: GameState, agent: AgentState, row: int, seat: int, die: int, change: int) -> float:
-    """Return what a change of durability adds to the value of an item."""
+    """Return the value gained by changing the durability of the item in a player's slot `die` by `change`."""
     update_inventory(game, agent)
     item, durability = contents_of(agent, seat, die), game.players[seat].items[die].durability
     after = item_value(game, agent, row, item, max(0, durability + change), 0)
@@ -228,7 +243,7 @@ def durability_gain(game: GameState, agent: AgentState, row: int, seat: int, die
 
 @kernel
 def loss_of(game: GameState, agent: AgentState, card: int) -> float:
-    """Return what the party loses if it discards a card from a hand, an item or the satchel."""
+    """Return the value that the party loses if it discards `card` from a hand, an item or the satchel."""
     if game.zone[card] != Zone.ITEM:
         return held_value(game, agent, card)
     known = agent.plan.cards[card]
@@ -237,24 +252,21 @@ def loss_of(game: GameState, agent: AgentState, card: int) -> float:
     return food_value(game, agent, known.raw, known.cooked) if known.meal else tool
 
 
-# Actions and positions
-
-
 @kernel
 def _carried_food(game: GameState, agent: AgentState, action: int) -> float:
-    """Return the life in the food that an action finds, as far as it can be carried and the way ahead may need it."""
+    """Return the cards that an action's food would recover, limited to what the party can carry and will need."""
     known, inventory = agent.plan.actions[action], agent.inventory
     slots = inventory.food_slots + agent.plan.weights.spare_slots * (
         game.pile.count + game.deck.count > 2 * inventory.cooked
     )
-    way = agent.plan.stages[agent.stage].to_end + agent.plan.weights.hunger + agent.plan.weights.provisions
+    way = agent.plan.stages[agent.stage].cost_to_end + agent.plan.weights.hunger + agent.plan.weights.provisions
     needed = way / agent.life_worth - game.deck.count - inventory.raw
     return max(0.0, min(known.food * min(1.0, slots / known.meals), needed))
 
 
 @kernel
 def success_value(game: GameState, agent: AgentState, action: int) -> float:
-    """Return what a success of this action is worth now."""
+    """Return the value, in cards, of succeeding at an action in the current state of the game."""
     known = agent.plan.actions[action]
     value = (known.worth + known.copies * held_value(game, agent, known.find)) * agent.misjudgment
     if known.feeds:
@@ -265,17 +277,21 @@ def success_value(game: GameState, agent: AgentState, action: int) -> float:
 
 @kernel
 def _food_left(game: GameState, agent: AgentState, action: int) -> float:
-    """Return the net worth of food that lies on the board or is yet to be laid; 0 if it has been taken."""
+    """Return the value of the food that an action can still provide, net of its cost; 0 if the food is gone."""
     known = agent.plan.actions[action]
     zone = game.zone[known.first_card]
     if known.purpose != Purpose.GAIN or is_spent(game, action) or (zone != Zone.BOARD and zone != Zone.STOCK):
         return 0.0
-    return max(0.0, (known.food + known.recovered) * agent.life_worth - known.outlay)
+    return max(0.0, (known.food + known.recovered) * agent.life_worth - known.expected_cost)
 
 
 @rare
 def position_value(game: GameState, agent: AgentState) -> float:
-    """Return the value of all that the party has and of where it stands. A lost game is worth 0."""
+    """Return a score for the whole game state, in cards, by which a look-ahead compares choices.
+
+    The score adds up the deck, the items, the hands and the food still to be found. A lost game scores 0, a won game
+    scores a large bonus, and every revival used is subtracted from the score.
+    """
     weights, stage = agent.plan.weights, agent.plan.stages[agent.stage]
     life = weights.death_dread + agent.life_worth * (game.deck.count + game.pile.count)
     value = -life * game.revivals
@@ -298,6 +314,6 @@ def position_value(game: GameState, agent: AgentState) -> float:
         ahead = agent.plan.stages[index]
         gone = game.places[ahead.site].visited and not game.places[ahead.site].events
         value -= agent.plan.actions[ahead.prize].food * agent.life_worth * gone
-    for index in range(agent.lead_count):
-        value += _food_left(game, agent, agent.leads[index].action) / 2
+    for index in range(agent.candidate_count):
+        value += _food_left(game, agent, agent.candidates[index].action) / 2
     return value

@@ -24,7 +24,7 @@ from sim7c.content.readers.tablefiles import TableLike, read_table
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.errors import InputError
 from sim7c.notes import warn
-from sim7c.odds.position import Faces, KnownCards, Position, position
+from sim7c.odds.position import DeckState, Faces, KnownCards, position
 from sim7c.outputs import Target
 from sim7c.report import odds_words
 from sim7c.runner import arguments
@@ -49,7 +49,7 @@ class RouteResult(SavedResult):
     ENDINGS: ClassVar[tuple[str, ...]] = (*SavedResult.ENDINGS, *PAGES)
 
     _route: Route
-    _cells: tuple[tuple[Position, RouteCounts], ...]
+    _cells: tuple[tuple[DeckState, RouteCounts], ...]
     _budget: Budget
     _left: int | None
     _sources: tuple[Scenario | Path, ...]
@@ -159,11 +159,11 @@ class RouteResult(SavedResult):
         return "\n".join(self._headlines())
 
 
-def _cell(here: Position) -> dict[str, Any]:
+def _cell(here: DeckState) -> dict[str, Any]:
     return {"players": here.players, "mode": here.mode.name}
 
 
-def _name(here: Position) -> str:
+def _name(here: DeckState) -> str:
     return f"{counted(here.players, 'player')}, {here.mode.name}"
 
 

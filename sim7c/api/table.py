@@ -15,7 +15,7 @@ from sim7c.content.readers.tablefiles import TableFile, TableLike, read_table
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.errors import InputError
 from sim7c.odds.advice import Effects
-from sim7c.odds.position import Faces, KnownCards, Position, position
+from sim7c.odds.position import DeckState, Faces, KnownCards, position
 from sim7c.outputs import Target
 from sim7c.report import odds_words
 from sim7c.runner.arguments import whole_number
@@ -40,7 +40,7 @@ class TableOptions(TypedDict, total=False):
 class GivenTable:
     """A position, and the files that it was read from."""
 
-    position: Position
+    position: DeckState
     inputs: tuple[Scenario | Path, ...]
 
 

@@ -7,7 +7,7 @@ policy's own is soon dropped, and one is preferred only if it is ahead by more t
 from math import sqrt
 from typing import Annotated
 
-from sim7c.agents.alternatives import Option, Options, list_options, reconsider
+from sim7c.agents.alternatives import Alternative, Alternatives, list_alternatives, reconsider
 from sim7c.agents.plan import OPENING_PASS
 from sim7c.agents.state import AgentState
 from sim7c.agents.valuation import position_value
@@ -30,7 +30,7 @@ class RolloutState(Record):
 
     game: Annotated[GameState, LINK]
     agent: Annotated[AgentState, LINK]
-    options: Options
+    options: Alternatives
 
 
 @kernel
@@ -55,7 +55,7 @@ def _roll_out(game: GameState, agent: AgentState, rollout: RolloutState, choice:
 
 
 @kernel
-def _lead(option: Option, rollouts: int, errors: float) -> float:
+def _lead(option: Alternative, rollouts: int, errors: float) -> float:
     """Return an option's mean gain over the policy's own choice, plus so many standard errors."""
     mean = option.total / rollouts
     return mean + errors * sqrt(max(0.0, option.squares / rollouts - mean * mean) / max(1, rollouts - 1))
@@ -66,7 +66,7 @@ def deliberate(game: GameState, agent: AgentState, rollout: RolloutState) -> Non
     """At a halt, replace the choice in `game.control` with one that rollouts show to be better, if there is one."""
     options, own, budget = rollout.options, game.control.choice, agent.plan.weights.rollouts
     copy(rollout.agent, agent)
-    list_options(game, rollout.agent, own, options)
+    list_alternatives(game, rollout.agent, own, options)
     key = mix(agent.key, -1 - game.actions)
     left, rollouts = options.count, 0
     while left and rollouts < budget:

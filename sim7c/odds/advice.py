@@ -1,4 +1,9 @@
-"""A2: the ways to pay for one action, and which to take."""
+"""Advice on how many cards to draw for one action, from a comparison of every legal draw (rule A2).
+
+An action's "need" is the number of successes that it requires. A "locked" action allows no extra cards. A "reduction"
+is an effect that lowers the number of cards to draw. In a "trade", a group draws fewer cards and needs that many more
+successes. The "confidence" is the chance of success that the players ask for.
+"""
 
 import re
 from collections.abc import Sequence
@@ -8,13 +13,14 @@ from typing import NamedTuple
 from sim7c import limits
 from sim7c.errors import InputError
 from sim7c.odds.chances import Chances
-from sim7c.odds.position import Position
+from sim7c.odds.position import DeckState
 
-_ROUNDING = 1e-12  # a chance of exactly 9 in 10 reaches a confidence of 0.9
+# The tolerance for comparing chances, so that exactly 9 in 10 counts as reaching 0.9.
+_ROUNDING = 1e-12
 
 
 class Cost(NamedTuple):
-    """An action as its card prints it."""
+    """An action's printed numbers: the cards to draw, the successes needed, and whether extra cards are forbidden."""
 
     draw: int
     need: int
@@ -25,15 +31,19 @@ class Cost(NamedTuple):
 
 
 class Effects(NamedTuple):
-    """What items and skills give to an action."""
+    """The help that items and skills give to an action: lucky sevens, extra successes and fewer cards to draw."""
 
-    sevens: int = 0  # what a seven is worth
+    sevens: int = 0  # The number of successes that each lucky seven counts for.
     bonus: int = 0
     reductions: tuple[int, ...] = ()
 
 
 def parse_cost(text: str, option: str = "action") -> Cost:
-    """Read `3+/2`, or `locked 3/2`, which may be written `3/2`. An error names the `option`."""
+    """Parse an action's cost, written as `3+/2`, or as `locked 3/2` or just `3/2` for a locked action.
+
+    Raises:
+        InputError: The text is unreadable or past the limits. The message starts with the name `option`.
+    """
     match = re.fullmatch(r"(locked)?([0-9]{1,9})(\+)?/([0-9]{1,9})", "".join(str(text).lower().split()))
     if not match or (match[1] and match[3]):
         raise InputError(f'{option}: cannot read "{text!s:.40}" (write 3+/2, or "locked 3/2")')
@@ -45,39 +55,55 @@ def parse_cost(text: str, option: str = "action") -> Cost:
 
 @dataclass(frozen=True)
 class DrawOption:
-    """One way to take the action."""
+    """One way to draw for an action, with its chances of success and of death."""
 
     draw: int
     need: int
-    success: float  # the chance to survive and succeed
+    # The chance to survive the draw and succeed.
+    success: float
     death: float
-    reaches: bool  # the confidence
-    trade: int = 0  # a group draws this many fewer and needs this many more
-    reduction: int = 0  # taken on a locked action
-    worth_it: bool | None = None  # a trade or reduction: it reaches the confidence, or beats going without
+    # Whether the chance of success is at least the confidence that was asked for.
+    reaches: bool
+    # The group draws this many fewer cards, and needs this many more successes.
+    trade: int = 0
+    # The number of cards by which effects lower the draw of a locked action.
+    reduction: int = 0
+    # For a group trade or a reduced draw, whether it reaches the requested chance of success or beats the ordinary
+    # draw. None for an ordinary draw.
+    worth_it: bool | None = None
 
 
 @dataclass(frozen=True)
 class Advice:
-    """How many cards to draw."""
+    """The recommended number of cards to draw for an action, and the alternatives that were compared."""
 
     action: str
     confidence: float
-    best: DrawOption  # the fewest cards that reach the confidence or, if none does, the best chance
-    draws: tuple[DrawOption, ...]  # with no trade, and no reduction of a locked action
+    # The smallest draw that reaches `confidence` or, if none does, the draw with the best chance.
+    best: DrawOption
+    # The ordinary draws, which use no group trade and do not reduce a locked action.
+    draws: tuple[DrawOption, ...]
     trades: tuple[DrawOption, ...]
-    reductions: tuple[DrawOption, ...]  # of a locked action: those held or, if none is, any that might be
+    # The reduced draws of a locked action that the party's effects allow; every smaller draw if it has no such effect.
+    reductions: tuple[DrawOption, ...]
 
 
-def advice_on(position: Position, cost: Cost, effects: Effects, *, confidence: float, group: bool = False) -> Advice:
-    """As `advise`, from a position."""
+def advice_on(position: DeckState, cost: Cost, effects: Effects, *, confidence: float, group: bool = False) -> Advice:
+    """Return the recommended draw for an action, given the deck, the discard pile and the party's effects.
+
+    `confidence` is the chance of success to aim for. `group` says that several characters take part, so they may draw
+    fewer cards in return for needing more successes.
+    """
     most = max(cost.draw, position.cards)
     chances = Chances.of(position, max_draw=most, sevens=effects.sevens, bonus=effects.bonus)
     return advise(chances, cost, confidence=confidence, reductions=effects.reductions, group=group)
 
 
 def legal_draws(cost: Cost, reductions: Sequence[int], cards: int) -> Sequence[int]:
-    """Return the numbers of cards that may be drawn without a trade, from the fewest up to all the `cards`."""
+    """Return the legal numbers of cards to draw, in increasing order, without a group's trade of cards for need.
+
+    `reductions` are the effects that lower the cost, and `cards` is the size of the deck and discard pile together.
+    """
     if cost.locked:
         return [cost.draw - cut for cut in reversed([0, *_sums(reductions, cost.draw)])]
     least = max(cost.draw - sum(reductions), 0)
@@ -85,7 +111,11 @@ def legal_draws(cost: Cost, reductions: Sequence[int], cards: int) -> Sequence[i
 
 
 def advise(chances: Chances, cost: Cost, *, confidence: float, reductions: Sequence[int], group: bool) -> Advice:
-    """Compare every legal draw and pick the best. `chances` must cover draws up to the cost and of all the cards."""
+    """Compare every legal draw for an action, and recommend the smallest whose chance reaches `confidence`.
+
+    If none does, the draw with the best chance is recommended. `chances` must cover every draw up to the action's cost
+    and up to all the cards in the deck and the discard pile.
+    """
 
     def choice(draw: int, *, trade: int = 0, reduction: int = 0, without: DrawOption | None = None) -> DrawOption:
         success = chances.success(cost.need + trade, draw)
@@ -108,7 +138,7 @@ def advise(chances: Chances, cost: Cost, *, confidence: float, reductions: Seque
 
 
 def _sums(reductions: Sequence[int], most: int) -> list[int]:
-    """Return every total of these reductions. Each applies whole or not at all, and no cost goes below 0."""
+    """Return every positive total that some subset of the cost `reductions` adds up to, capped at `most`."""
     sums = {0}
     for reduction in reductions:
         sums |= {min(before + reduction, most) for before in sums}
@@ -119,4 +149,6 @@ def _best(choices: Sequence[DrawOption]) -> DrawOption:
     if enough := [choice for choice in choices if choice.reaches]:
         return min(enough, key=lambda choice: choice.draw)
     top = max(choice.success for choice in choices)
-    return min((choice for choice in choices if choice.success >= top * (1 - _ROUNDING)), key=lambda one: one.draw)
+    return min(
+        (choice for choice in choices if choice.success >= top * (1 - _ROUNDING)), key=lambda choice: choice.draw
+    )

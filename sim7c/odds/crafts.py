@@ -1,32 +1,42 @@
-"""Whether a craft pays: the cards that an item saves over its uses, against the cards that it takes to make."""
+"""Whether crafting an item pays: the cards that it saves over its uses, compared with the cards that it costs."""
 
 import math
 from collections import Counter
 from dataclasses import dataclass, replace
 
 from sim7c.odds.advice import Cost, DrawOption, Effects, advice_on
-from sim7c.odds.position import Position
+from sim7c.odds.position import DeckState
 
 _ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
 class Craft:
-    """The advised draws, and what follows from them. A figure is None where an action cannot succeed."""
+    """The costs and savings of crafting an item, with the recommended draws.
+
+    A figure is None if it depends on an action that cannot succeed.
+    """
 
     crafting: DrawOption
     without_item: DrawOption
     with_item: DrawOption
     uses: int
-    cost: float | None  # cards, to craft it
-    saving: float | None  # cards, at each use; None if only the item makes a success possible
+    # The expected number of cards drawn to craft the item.
+    cost: float | None
+    # The expected cards saved by each use; None if the action can succeed only with the item.
+    saving: float | None
     net: float | None
-    break_even: int | None  # the fewest uses that save more than the cost
+    # The fewest uses for which the item saves more cards than it cost.
+    break_even: int | None
     pays: bool
 
 
-def weigh(position: Position, craft: Cost, used_on: Cost, item: Effects, *, uses: int, confidence: float) -> Craft:
-    """The craft is drawn from the deck as it is. The uses come later, so they draw from the deck and pile together."""
+def weigh(position: DeckState, craft: Cost, used_on: Cost, item: Effects, *, uses: int, confidence: float) -> Craft:
+    """Return whether an item pays for its `craft` action if it helps with the action `used_on` `uses` times.
+
+    The craft draws from the deck as it is now. The uses come later, so they are assumed to draw from the deck and the
+    discard pile shuffled together. Each draw aims for a chance of success of `confidence`.
+    """
     later = replace(position, deck=position.deck + position.pile, pile=Counter())
     crafting = advice_on(position, craft, Effects(), confidence=confidence).best
     plain, helped = (advice_on(later, used_on, own, confidence=confidence).best for own in (Effects(), item))
@@ -40,5 +50,5 @@ def weigh(position: Position, craft: Cost, used_on: Cost, item: Effects, *, uses
 
 
 def _cards_for_a_success(option: DrawOption) -> float | None:
-    """Return the mean cards drawn if the action is tried in this way until it succeeds."""
+    """Return the mean cards drawn if the draw `option` is repeated until it succeeds; None if it never can."""
     return option.draw / option.success if option.success else None

@@ -1,8 +1,11 @@
-"""F1-F3, D2: the exact chances of a draw, by counting hands.
+"""The exact chances of a draw, found by counting the possible hands (rules F1-F3 and D2).
 
-Cards fall into four sorts by their half-stars: none, left, right, both. Pairs depend only on how many cards of each
-sort a hand has, so a table that counts hands by those numbers and by whole stars holds all that matters. Counts are
-only added and multiplied: what cannot happen is exactly 0.
+Cards fall into four groups by their half-stars: none, left, right and both. The number of completed stars depends only
+on how many cards of each group a hand has. So a table that counts hands by those numbers and by whole stars holds all
+that matters. Counts are only added and multiplied, so an impossible result has a chance of exactly 0.
+
+Throughout, `seven_worth` is the number of successes that a lucky seven counts for, and `single` says that a card with
+both half-stars can complete only one star.
 """
 
 from collections.abc import Mapping
@@ -19,7 +22,7 @@ Table = NDArray[np.float64]
 
 
 def success_grid(deck: Mapping[Face, int], *, max_draw: int, seven_worth: int, single: bool) -> Table:
-    """Return by `[need, draw]` the chance of at least `need` successes in `draw` cards, with no pile."""
+    """Return the chance of at least `need` successes in `draw` cards from `deck` alone, by `[need, draw]`."""
     grid = survive_and_succeed(deck, {}, max_draw=max_draw, seven_worth=seven_worth, single=single)
     return np.pad(grid, ((0, max(0, limits.NEED + 1 - len(grid))), (0, 0)))
 
@@ -27,7 +30,10 @@ def success_grid(deck: Mapping[Face, int], *, max_draw: int, seven_worth: int, s
 def survive_and_succeed(
     deck: Mapping[Face, int], pile: Mapping[Face, int], *, max_draw: int, seven_worth: int, single: bool
 ) -> Table:
-    """Return by `[need, draw]` the chance of at least `need` successes and no Curse card from the pile."""
+    """Return the chance to get at least `need` successes and survive, by `[need, draw]`.
+
+    A draw larger than `deck` continues from the discard `pile`, where a Curse card is fatal.
+    """
     in_deck, in_pile = sum(deck.values()), sum(pile.values())
     exactly = _hands(deck, {}, most=min(max_draw, in_deck), seven_worth=seven_worth, single=single)
     if max_draw > in_deck and in_pile:
@@ -38,14 +44,14 @@ def survive_and_succeed(
     exactly = exactly[np.minimum(np.arange(max_draw + 1), len(exactly) - 1)].T
     exactly = exactly[: np.flatnonzero(exactly.any(axis=1))[-1] + 1]
     at_least = np.cumsum(exactly[::-1], axis=0)[::-1]
-    # As a share of all the hands that survive, a need that they all meet gets the chance to survive, to the last digit.
+    # Divide by the surviving hands first, so that a need which they all meet gets exactly the chance to survive.
     shares = np.divide(at_least, at_least[0], out=np.zeros_like(at_least), where=at_least[0] > 0)
     grid: Table = shares * np.array(_survival(deck, pile, max_draw))
     return grid
 
 
 def death_chances(deck: Mapping[Face, int], pile: Mapping[Face, int], *, max_draw: int) -> Table:
-    """Return for each draw the chance that it runs past the deck and takes a Curse card from the pile."""
+    """Return for each size of draw the chance that it empties the deck and takes a Curse card from the discard pile."""
     return np.array([1 - chance for chance in _survival(deck, pile, max_draw)])
 
 
@@ -57,23 +63,28 @@ def _survival(deck: Mapping[Face, int], pile: Mapping[Face, int], max_draw: int)
 
 
 def _hands(cards: Mapping[Face, int], shown: Mapping[Face, int], *, most: int, seven_worth: int, single: bool) -> Table:
-    """Count the hands of up to `most` of `cards` by `[size, successes]`, when each is laid beside all of `shown`."""
-    plain, left, right, both = _by_sort(cards, seven_worth)
-    laid = _by_sort(shown, seven_worth)
+    """Count the hands of up to `most` cards from `cards`, by `[size, successes]`.
+
+    The successes include those of the cards in `shown`, which were drawn before.
+    """
+    plain, left, right, both = _group_by_halves(cards, seven_worth)
+    laid = _group_by_halves(shown, seven_worth)
     nothing = np.ones((1, 1))
-    doubles = _with_cards(nothing, both, most)  # [cards with both halves, stars]
-    halves = _with_cards(_with_cards(nothing, left, most)[:, None], right, most)  # [lefts, rights, stars]
+    # Count the hands made only of cards with both half-stars, by [cards, whole stars].
+    doubles = _with_cards(nothing, both, most)
+    # Count the hands made of cards with one half-star, by [left halves, right halves, whole stars].
+    halves = _with_cards(_with_cards(nothing, left, most)[:, None], right, most)
 
     lefts, rights = np.divmod(np.arange(halves.shape[0] * halves.shape[1]), halves.shape[1])
     order = np.argsort(lefts + rights)
     lefts, rights = lefts[order], rights[order]
     halves, sizes, counts = halves[lefts, rights], lefts + rights, np.arange(len(doubles))[:, None]
-    laid_left, laid_right, laid_both = (sum(sort.values()) for sort in laid[1:])
+    laid_left, laid_right, laid_both = (sum(group.values()) for group in laid[1:])
     pairs = count_pairs(lefts + laid_left, rights + laid_right, counts + laid_both, single)
     width = halves.shape[1] + int(pairs.max())
     starts, stars = (sizes + counts) * width + pairs, np.arange(halves.shape[1])
 
-    offset = sum(worth * copies for sort in laid for worth, copies in sort.items())
+    offset = sum(worth * copies for group in laid for worth, copies in group.items())
     hands = np.zeros((most + 1, offset + width + doubles.shape[1] - 1))
     for count, fitting in enumerate(np.searchsorted(sizes, most - counts[:, 0], "right").tolist()):
         cells = starts[count, :fitting, None] + stars
@@ -84,24 +95,29 @@ def _hands(cards: Mapping[Face, int], shown: Mapping[Face, int], *, most: int, s
     return _with_cards(hands, plain, most)
 
 
-def _by_sort(cards: Mapping[Face, int], seven_worth: int) -> list[dict[int, int]]:
-    """Count the cards by their stars, apart for those with no half-star, the left, the right and both."""
-    sorts: list[dict[int, int]] = [{}, {}, {}, {}]
+def _group_by_halves(cards: Mapping[Face, int], seven_worth: int) -> list[dict[int, int]]:
+    """Count `cards` by their whole stars, separately for those with no half-star, a left one, a right one and both."""
+    groups: list[dict[int, int]] = [{}, {}, {}, {}]
     for face, copies in cards.items():
-        sort, stars = sorts[face.left + 2 * face.right], face.stars + face.sevens * seven_worth
-        sort[stars] = sort.get(stars, 0) + copies
-    return sorts
+        group, stars = groups[face.left + 2 * face.right], face.stars + face.sevens * seven_worth
+        group[stars] = group.get(stars, 0) + copies
+    return groups
 
 
 def _with_cards(hands: Table, copies_by_stars: Mapping[int, int], most: int) -> Table:
-    """Extend counts of hands by `[..., size, stars]` with any of these cards, up to hands of `most` cards."""
+    """Return the counts of `hands`, by `[..., size, stars]`, after further cards become available to draw.
+
+    `copies_by_stars` says how many of the further cards show each number of stars. Hands of more than `most` cards are
+    left out.
+    """
     for stars, copies in copies_by_stars.items():
         *others, sizes, width = hands.shape
         takes = min(copies, most)
         reach = takes * stars
         padded = np.zeros((*others, sizes + 2 * takes, width + 2 * reach))
         padded[..., takes : takes + sizes, reach : reach + width] = hands
-        # A hand with one more of these cards comes from one row up and `stars` to the left: a stride through memory.
+        # Adding one such card moves a count down one row and right by `stars` columns. That is a fixed stride in
+        # memory, so one strided view holds the shifted table for every number of cards added.
         stride = padded.strides[-2] + stars * padded.itemsize
         shape = (takes + 1, *others, min(sizes + takes, most + 1), width + reach)
         sources = np.ndarray(shape, np.float64, padded, strides=(stride, *padded.strides))

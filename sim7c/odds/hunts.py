@@ -1,4 +1,7 @@
-"""Whether a hunt is worth its cards: the exact expected gain of each draw, where more successes bring more food."""
+"""Whether a hunt is worth its cards: the exact expected gain of each draw, when more successes bring more food.
+
+A "tier" is one level of a hunt's reward: a number of successes, and the cards that the food won with them recovers.
+"""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,13 +15,16 @@ from sim7c.odds.advice import Cost, legal_draws
 from sim7c.odds.chances import Chances
 
 Tiers = str | int | Iterable[str | int] | Mapping[int, int]
-"""`"2=6"`, a list of such texts, or successes = cards. A number alone is for the action's own need."""
+"""A hunt's rewards: `"2=6"` (2 successes recover 6 cards), a list of such texts, or a mapping of the same.
+
+A number alone is the cards recovered with just the successes that the action needs.
+"""
 
 _ROUNDING = 1e-9
 
 
 class Tier(NamedTuple):
-    """With at least this many successes, the food recovers this many cards in all."""
+    """One level of a hunt's reward: with at least `successes` successes, the food recovers `food` cards in all."""
 
     successes: int
     food: int
@@ -26,18 +32,26 @@ class Tier(NamedTuple):
 
 @dataclass(frozen=True)
 class HuntDraw:
-    """One size of draw."""
+    """The chances and the expected gain of drawing one particular number of cards for a hunt."""
 
     draw: int
-    success: float  # the chance to survive and meet the action's need
-    tiers: tuple[float, ...]  # the chance to survive and reach each tier
-    net: float  # the expected food, less the cards that leave the deck
-    net_loss: float  # the chance to die, or to get less food than the cards that leave the deck
+    # The chance to survive and get the successes that the action needs.
+    success: float
+    # For each level of reward, the chance to survive and reach it.
+    tiers: tuple[float, ...]
+    # The expected cards that the food recovers, minus the cards drawn from the deck.
+    net: float
+    # The chance to die, or to win food that recovers fewer cards than were drawn from the deck.
+    net_loss: float
     death: float
 
 
 def parse_tiers(given: Tiers, cost: Cost) -> list[Tier]:
-    """Return the tiers from the lowest up. Raises InputError for one that makes no sense."""
+    """Parse a hunt's levels of reward, and return them sorted by the successes that they need.
+
+    Raises:
+        InputError: No level is given, or one is unreadable, contradictory, past the limits or below the action's need.
+    """
     if isinstance(given, Mapping):
         given = [f"{successes}={food}" for successes, food in given.items()]
     texts = map(str, given if isinstance(given, Iterable) and not isinstance(given, str) else [given])
@@ -59,8 +73,12 @@ def parse_tiers(given: Tiers, cost: Cost) -> list[Tier]:
 
 
 def hunt_draws(chances: Chances, cost: Cost, tiers: Sequence[Tier], reductions: Sequence[int]) -> list[HuntDraw]:
-    """Return every legal draw. A party that reaches several tiers takes the one with most food."""
-    penalty = chances.position.mode.recovery_penalty  # a recovery still returns one card
+    """Return the chances and expected gain of every legal draw for a hunt.
+
+    A party that reaches several levels of reward takes the one with the most food.
+    """
+    # The game mode may lower every recovery by a penalty, but never below one card.
+    penalty = chances.position.mode.recovery_penalty
     foods = list(accumulate((max(food - penalty, min(food, 1)) for _, food in tiers), max))
     on_cards_alone = replace(chances, position=replace(chances.position, auto_success=0))
     found = []
@@ -76,6 +94,6 @@ def hunt_draws(chances: Chances, cost: Cost, tiers: Sequence[Tier], reductions: 
 
 
 def best_of(draws: Sequence[HuntDraw]) -> HuntDraw:
-    """Return the fewest cards that give the highest expected gain."""
-    most = max(one.net for one in draws)
-    return next(one for one in draws if one.net >= most - _ROUNDING)
+    """Return the draw with the highest expected gain. Of several that tie, the first is returned."""
+    most = max(draw.net for draw in draws)
+    return next(draw for draw in draws if draw.net >= most - _ROUNDING)

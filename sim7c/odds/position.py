@@ -1,4 +1,4 @@
-"""A position: the Action Deck, the discard pile and the rules that they are drawn under (S1, M)."""
+"""The contents of the Action Deck and the discard pile, from which exact odds are computed (rules S1 and M)."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -15,12 +15,15 @@ from sim7c.content.standins import assumptions_in_play
 from sim7c.errors import InputError
 
 Faces = str | Iterable[str] | Mapping[str, int]
-"""Cards as `"2x* *L curse"`, as a list of faces, or as face = copies."""
+"""Action cards given by their star icons: a text like `"2x* *L curse"`, a list, or a mapping to numbers of copies."""
 
 
 @dataclass(frozen=True)
 class KnownCards:
-    """What the players say of their cards. Without a `deck`, it is a full one, less the pile and the cards held."""
+    """The players' description of their deck, discard pile and held cards.
+
+    If `deck` is None, the deck is a full one without the cards in `pile` and `held`. `extra` lists cards to add to it.
+    """
 
     deck: Faces | None = None
     pile: Faces = ""
@@ -29,9 +32,10 @@ class KnownCards:
     curse_count: int | None = None
 
     def over(self, file: TableFile) -> "KnownCards":
-        """Lay these over a table file. A deck or a count of curses replaces the file's, and the other cards add up.
+        """Return these cards combined with those that a saved table file describes.
 
-        A deck lists its own Curse cards, so it replaces the file's count of curses too.
+        A deck or a count of curses given here replaces the file's, and the other cards are added together. A deck lists
+        its own Curse cards, so it replaces the file's count of curses too.
         """
 
         def both(name: str) -> dict[str, int]:
@@ -44,34 +48,36 @@ class KnownCards:
 
 
 @dataclass(frozen=True)
-class Position:
-    """The deck, the pile and the rules on which the odds of a draw depend."""
+class DeckState:
+    """The Action Deck, the discard pile and the rules on which the odds of a draw depend."""
 
     deck: Counter[Face]
     pile: Counter[Face]
     players: int
     mode: Mode
-    single: bool  # the reading of `rules.halves`
+    # Whether a card with both half-stars can complete only one star (`rules.halves` is "single").
+    single: bool
     auto_success: int
-    assumed: tuple[str, ...] = ()  # the paths of the rules and modes in play that are still assumed
+    # The settings of the rules and modes in play whose values are assumptions, such as "rules.halves".
+    assumed: tuple[str, ...] = ()
 
     @property
     def cards(self) -> int:
-        """The number of cards in the deck and the pile together."""
+        """The number of cards in the deck and the discard pile together."""
         return self.deck.total() + self.pile.total()
 
     @property
     def halves_matter(self) -> bool:
-        """Whether some card has both half-stars, so that the two readings can differ."""
+        """Whether any card has both half-stars, so that the setting `rules.halves` can change the odds."""
         return any(face.left and face.right for face in self.deck + self.pile)
 
     def always_succeeds(self, draw: int) -> bool:
-        """Whether the house rule `rules.auto_success` makes this draw a success."""
+        """Return whether the house rule `rules.auto_success` makes a draw of `draw` cards succeed."""
         return 0 < self.auto_success <= draw
 
 
-def position(scenario: Scenario, known: KnownCards, *, players: int, mode: str) -> Position:
-    """Return the deck and discard pile that these players draw from."""
+def position(scenario: Scenario, known: KnownCards, *, players: int, mode: str) -> DeckState:
+    """Return the deck and discard pile for a scenario, player count and mode, given what the players know of them."""
     content = scenario.content
     modes = setup.combined_mode(content, mode)
     pile, held = _counted("pile", known.pile), _counted("held", known.held)
@@ -95,10 +101,12 @@ def position(scenario: Scenario, known: KnownCards, *, players: int, mode: str) 
     if held[CURSE]:
         raise InputError("held: a Curse card is never kept")
     assumed = tuple(
-        one.path for one in assumptions_in_play(scenario, [mode]) if one.path.startswith(("rules", "modes"))
+        assumption.path
+        for assumption in assumptions_in_play(scenario, [mode])
+        if assumption.path.startswith(("rules", "modes"))
     )
     single = content.rules.halves == "single"
-    found = Position(deck - gone, pile, players, modes, single, content.rules.auto_success, assumed)
+    found = DeckState(deck - gone, pile, players, modes, single, content.rules.auto_success, assumed)
     if found.cards > limits.DECK:
         raise InputError(f"deck: {found.cards} cards in the deck and pile are more than the limit of {limits.DECK}")
     return found

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from sim7c.content.standins import StandIns
-from sim7c.odds.position import Position
+from sim7c.odds.position import DeckState
 from sim7c.report.page import Gallery, Page, Paragraph, Picture, Section, Table
 
 
@@ -16,7 +16,7 @@ def answer_page(
     figure: Figure,
     table: pd.DataFrame,
     notes: Sequence[str],
-    positions: Sequence[Position],
+    positions: Sequence[DeckState],
 ) -> Page:
     """Return the page. It rests on no stand-in, unless a position's mode is one."""
     invented = tuple(dict.fromkeys(here.mode.name for here in positions if here.mode.stand_in))

@@ -4,11 +4,11 @@ from sim7c.content.language.faces import CURSE
 from sim7c.odds.advice import Advice, Cost, DrawOption
 from sim7c.odds.crafts import Craft
 from sim7c.odds.hunts import HuntDraw
-from sim7c.odds.position import Position
+from sim7c.odds.position import DeckState
 from sim7c.words import counted, percent
 
 
-def described(position: Position, *, unseen: int = 0) -> str:
+def described(position: DeckState, *, unseen: int = 0) -> str:
     """Return a heading such as `1 player, normal: deck of 45 cards (5 Curse), empty pile`, less `unseen` cards."""
     party = f"{counted(position.players, 'player')}, {position.mode.name}"
     if unseen := min(unseen, position.deck.total()):
@@ -24,7 +24,7 @@ def described(position: Position, *, unseen: int = 0) -> str:
     return f"{party}: {deck}, {pile}"
 
 
-def assumed(position: Position) -> list[str]:
+def assumed(position: DeckState) -> list[str]:
     """Return the assumed values that affect draws from this position."""
     notes = []
     if position.halves_matter:

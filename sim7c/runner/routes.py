@@ -15,7 +15,7 @@ from sim7c.content.readers.routes import RouteStep
 from sim7c.errors import InputError
 from sim7c.lanes.routes import ENDLESS, TALLIES, LaneAction, Lanes, Tallies, Trip
 from sim7c.odds.exact import success_grid
-from sim7c.odds.position import Position
+from sim7c.odds.position import DeckState
 from sim7c.runner.blocks import Span
 from sim7c.runner.intervals import wilson
 from sim7c.runner.pool import Pool
@@ -41,7 +41,7 @@ class RouteCounts:
         return self.tally("playing") + np.cumsum(self.tally("stalled"))
 
 
-def unseen_discards(position: Position, left: int | None) -> int:
+def unseen_discards(position: DeckState, left: int | None) -> int:
     """Return how many cards are discarded before the first action: down to `left`, or else as the mode says."""
     if left is None:
         return 0 if position.pile else position.mode.start_discards  # a game with a pile has had its start
@@ -50,7 +50,7 @@ def unseen_discards(position: Position, left: int | None) -> int:
     return position.deck.total() - left
 
 
-def plan(steps: Sequence[RouteStep], position: Position, *, left: int | None) -> Trip:
+def plan(steps: Sequence[RouteStep], position: DeckState, *, left: int | None) -> Trip:
     """Turn a route's steps into actions for the lanes. `left` first discards the deck, unseen, to that size."""
     mode = position.mode
     actions = [LaneAction(unseen_discards(position, left))]
@@ -73,7 +73,7 @@ def plan(steps: Sequence[RouteStep], position: Position, *, left: int | None) ->
     return Trip(actions, position.deck, position.pile, single=position.single, revivals=revivals)
 
 
-def _can_end(action: LaneAction, position: Position) -> bool:
+def _can_end(action: LaneAction, position: DeckState) -> bool:
     cards = position.deck + position.pile
     if cards[CURSE] and action.draw + action.penalty and not position.mode.endless:
         return True

@@ -18,7 +18,7 @@ BELL = LEDGE.parent / "bell" / "bell.toml"
 
 def rebuilt(scenario, *settings):
     patching.forget_tables()
-    odds._outlays.clear()
+    odds._shared_costs.clear()
     roads._searches.clear()
     return Cell(Scenario.from_dict(scenario.to_dict(), "copy"), *settings)
 

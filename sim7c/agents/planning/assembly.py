@@ -1,4 +1,4 @@
-"""Putting an agent's plan together."""
+"""Building an agent's plan for a scenario from the results of the other planning modules."""
 
 from array import array
 from itertools import accumulate, pairwise
@@ -10,23 +10,23 @@ from sim7c.agents.plan import (
     ActionValue,
     CardValue,
     Ending,
-    Goal,
     Plan,
     Purpose,
+    RouteGoal,
     Span,
     Weights,
 )
 from sim7c.agents.planning.fitted import FittedAgent
 from sim7c.agents.planning.forecast import Forecast
-from sim7c.agents.planning.itinerary import Task
-from sim7c.agents.planning.odds import Odds
+from sim7c.agents.planning.itinerary import RouteTask
+from sim7c.agents.planning.odds import FullDeckOdds
 from sim7c.agents.planning.options import GoalValues
 from sim7c.agents.planning.outlook import outlook
-from sim7c.agents.planning.reading import TAKING, TRAVELLING, Reader
+from sim7c.agents.planning.reading import TAKING, TRAVELLING, EffectReader
 from sim7c.agents.planning.roads import Roads, cheapest_move, cheapest_wait
 from sim7c.agents.planning.routes import RoutePlanner
-from sim7c.agents.planning.savings import Gifts, Savings, has_forecast
-from sim7c.agents.planning.stages import known_prospect, unknown_prospect
+from sim7c.agents.planning.savings import DrawSavings, Savings, has_forecast
+from sim7c.agents.planning.stages import first_time_prospect, veteran_prospect
 from sim7c.agents.planning.supply import Supply
 from sim7c.agents.planning.values import HELD, Values
 from sim7c.content.language.weights import Agent
@@ -35,30 +35,40 @@ from sim7c.tables.codes import Kind, Test, Verb
 from sim7c.tables.layout import FIRE, CardRecord, Tables
 from sim7c.tables.records import slots
 
-_ROUGH_VALUE = 2.0  # of a card's lasting effects, before there is a forecast
-_COUNTING_SKILL = 0.7  # above this skill an agent counts cards,
-_COUNTED_DECK = 22  # and at full skill in a deck of up to so many
-_PASSING = (Kind.TEMPORARY, Kind.PERMANENT, Kind.CURSE)  # cards that are worth no more than their effects
+# The value, in cards, assumed for any card's lasting effects until they have been forecast.
+_ROUGH_VALUE = 2.0
+# An agent counts cards if its skill is above this.
+_COUNTING_SKILL = 0.7
+# An agent with full skill counts cards when the deck has fewer cards than this.
+_COUNTED_DECK = 22
+# The kinds of card that have no value beyond their effects and actions.
+_EFFECT_ONLY_KINDS = (Kind.TEMPORARY, Kind.PERMANENT, Kind.CURSE)
 
 
 def _rough_values(built: Built, agent: FittedAgent) -> Values:
     goals = tuple(action for route in built.routes for action in route)
-    reader = built.derived.get(Reader, lambda: Reader(built.tables))
+    reader = built.derived.get(EffectReader, lambda: EffectReader(built.tables))
     supply = built.derived.get((Supply, goals), lambda: Supply(reader, list(goals))).copy_for(built.tables)
     return Values(
-        supply, Odds(built, agent), agent, lambda card: _ROUGH_VALUE * (card.kind in HELD and has_forecast(card))
+        supply,
+        FullDeckOdds(built, agent),
+        agent,
+        lambda card: _ROUGH_VALUE * (card.kind in HELD and has_forecast(card)),
     )
 
 
 def derived_routes(built: Built) -> list[list[int]]:
-    """Return each curse's route, with one worked out for any curse that gives none. It is the same for every agent."""
+    """Return each curse's ordered goals, working them out for any curse whose scenario gives none.
+
+    The result does not depend on the agent.
+    """
     values = _rough_values(built, FittedAgent())
     planner = RoutePlanner(values, Roads(values))
     return [route or planner.route(curse) for curse, route in enumerate(built.routes)]
 
 
 def make_plan(built: Built, given: Agent) -> Plan:
-    """Return all that this agent knows of these tables."""
+    """Return the plan that the agent with the weights `given` follows in the scenario `built`."""
     agent = FittedAgent.model_construct(**dict(given))
     tables, values = built.tables, _rough_values(built, agent)
     supply, roads = values.supply, Roads(values)
@@ -66,10 +76,10 @@ def make_plan(built: Built, given: Agent) -> Plan:
     supply.prefer([task.action for task in tasks])
     routes = [supply.goals(route) for route in built.routes]
     goals = [goal for route in routes for goal in route]
-    unknown = agent.knowledge == "first-time"
-    gifts = built.derived.get((Gifts, repr(given)), lambda: Gifts(values.reader, values.odds, agent))
-    savings = Savings(gifts, values)
-    prospect = unknown_prospect(savings, roads) if unknown else known_prospect(savings, roads, tasks, goals)
+    first_time = agent.knowledge == "first-time"
+    draw_savings = built.derived.get((DrawSavings, repr(given)), lambda: DrawSavings(values.reader, values.odds, agent))
+    savings = Savings(draw_savings, values)
+    prospect = first_time_prospect(savings, roads) if first_time else veteran_prospect(savings, roads, tasks, goals)
     values, forecast, stages, detours, prizes = prospect
     forecasts, starts = forecast.packed(len(stages))
     for stage, start, later in zip(stages, starts, [*starts[1:], starts[-1]], strict=True):
@@ -78,7 +88,7 @@ def make_plan(built: Built, given: Agent) -> Plan:
     actions = _action_values(values, options, _counter_worth(values, tasks))
     cards = {card: _card_value(values, forecast, card) for card in values.reader.first_copy}
     weights = _weights(values)
-    last_goals = [route[-1] if route else Goal() for route in routes if weights.counting]
+    last_goals = [route[-1] if route else RouteGoal() for route in routes if weights.counting]
     endings = [_ending(values, goal.action) for goal in last_goals]
     return Plan(
         weights=weights,
@@ -108,7 +118,7 @@ def make_plan(built: Built, given: Agent) -> Plan:
         stages=stages,
         detours=detours,
         detour_count=len(detours),
-        forecasts=cast(list[int], array("h", forecasts.tobytes())),  # a list would take twenty times the memory
+        forecasts=cast(list[int], array("h", forecasts.tobytes())),  # A list would need 20 times the memory.
         remedies=[supply.span(supply.of_condition(index)) for index in range(len(tables.conditions))],
         suppliers=supply.suppliers,
     )
@@ -128,12 +138,12 @@ def _weights(values: Values) -> Weights:
     return Weights(**{name: value for name, value in agent if name in slots(Weights)} | derived)
 
 
-def _counter_worth(values: Values, tasks: list[Task]) -> dict[int, float]:
-    """Return what one more point of a counter saves, for those that a task is repeated to raise."""
+def _counter_worth(values: Values, tasks: list[RouteTask]) -> dict[int, float]:
+    """Return the cards saved by one extra point of each counter that the party must raise by repeating a task."""
     return {
-        counter: 1 + values.outlay(task.action)
+        counter: 1 + values.expected_cost(task.action)
         for task in tasks
-        for test, counter in values.supply.gifts_of(task.action) & values.needs.keys()
+        for test, counter in values.supply.assets_of(task.action) & values.needs.keys()
         if test == Test.COUNTER and task.times > 1
     }
 
@@ -147,7 +157,7 @@ def _action_values(values: Values, options: GoalValues, counter_worth: dict[int,
         if printed.reads_successes:
             known.tier, known.tier_gain = values.tier(action, counter_worth)
         stakes = known.stake, known.life_at_stake, known.retry, known.tier, known.tier_gain, printed.locked
-        known.alike = firsts.setdefault(stakes, action)
+        known.same_stakes_as = firsts.setdefault(stakes, action)
         known.favoured, known.punished = options.suitable_characters(printed)
         if known.wanted:
             enablers = supply.span(supply.enablers(action))
@@ -172,7 +182,7 @@ def _action_value(values: Values, action: int) -> ActionValue:
         values.success(action),
         values.stake(action),
     )
-    outcomes = values.reader.likely(printed.success) + values.reader.likely(printed.failure)
+    outcomes = values.reader.expected_ops(printed.success) + values.reader.expected_ops(printed.failure)
     return ActionValue(
         worth=success.worth,
         life=success.life,
@@ -184,7 +194,7 @@ def _action_value(values: Values, action: int) -> ActionValue:
         copies=success.copies,
         stake=stake,
         life_at_stake=life_at_stake,
-        outlay=values.outlay(action),
+        expected_cost=values.expected_cost(action),
         repeats=values.repeats(action),
         purpose=values.purpose(action),
         feeds=success.food + success.recovered > 0,
@@ -194,7 +204,7 @@ def _action_value(values: Values, action: int) -> ActionValue:
         opens=values.opens(action),
         gathers=printed.crafts or any(op.verb in TAKING and values.number(op.subject).total > 1 for op, *_ in outcomes),
         repairs=values.has_verb(action, {Verb.REPAIR}),
-        spreads=any(one.for_everyone for one in outcomes),
+        spreads=any(outcome.for_everyone for outcome in outcomes),
     )
 
 
@@ -218,9 +228,13 @@ def _card_value(values: Values, forecast: Forecast, card: CardRecord) -> CardVal
         wait=cheapest_wait(values, card),
         role=min(forecast.roles[row], limits.ACTION_TYPES),
         recovered=max(
-            0, min(sum(one.recovered for one in modifiers if one.early_types & values.reader.eating_types), 99)
+            0,
+            min(
+                sum(modifier.recovered for modifier in modifiers if modifier.early_types & values.reader.eating_types),
+                99,
+            ),
         ),
-        useful=card.kind not in _PASSING or bool(modifiers) or card.resources != 0,
+        useful=card.kind not in _EFFECT_ONLY_KINDS or bool(modifiers) or card.resources != 0,
     )
 
 

@@ -1,21 +1,24 @@
-"""What the options of `may` and `either`, and the numbers under a banner, are worth to a party with goals."""
+"""The values of the options of `may` and `either` effects, and of the cards that banners lead to.
+
+These values include a bonus for anything that brings the party closer to its goals.
+"""
 
 from collections import defaultdict
 
 from sim7c.agents.plan import OptionValue
 from sim7c.agents.planning.reading import REMOVING, TRAVELLING
-from sim7c.agents.planning.supply import LIFT, Gift, spent_by
+from sim7c.agents.planning.supply import LIFT, Asset, spent_by
 from sim7c.agents.planning.values import Values
 from sim7c.tables.codes import Test, Verb
 from sim7c.tables.layout import ActionRecord, CardRecord
 
-_WIN = 300.0  # what lifting a curse is worth, in cards
-_STEP = 30.0  # and anything else that a goal needs
-_SETBACK = 15.0  # the price of parting with such a thing
+_LIFT_VALUE = 300.0  # The value, in cards, of lifting a curse.
+_PROGRESS_VALUE = 30.0  # The value, in cards, of gaining a card or a counter that a goal needs.
+_SETBACK_COST = 15.0  # The cost, in cards, of giving up a card or a counter that a goal needs.
 
 
 class GoalValues:
-    """Values with a bonus for whatever the goals need."""
+    """Values effects and cards with an added bonus for whatever the party's goals need."""
 
     def __init__(self, values: Values) -> None:
         self._values, self._supply, self._tables, self._needs = values, values.supply, values.tables, values.needs
@@ -23,7 +26,7 @@ class GoalValues:
         self._tests_characters = any(condition.test == Test.CHARACTER for condition in self._tables.conditions)
 
     def _counter_threats(self) -> dict[int, float]:
-        """Return for each counter that brings harm when it is high enough, the share of that harm for one point."""
+        """Return the (negative) value of one point of each counter that causes harm above some threshold."""
         threats: dict[int, float] = defaultdict(float)
         ops, conditions = self._tables.ops, self._tables.conditions
         for index, op in enumerate(ops):
@@ -35,10 +38,10 @@ class GoalValues:
         return threats
 
     def option(self, first: int) -> OptionValue:
-        """Return the worth of the option whose effects start at this op."""
-        value, ops = self._values.effects(first), self._values.reader.likely(first)
-        gifts = self._supply.gifts(first, CardRecord())
-        conditions = [self._needs[gift] for gift in sorted(gifts) if gift in self._needs]
+        """Return the value of the option of a `may` or `either` whose effects start at the instruction `first`."""
+        value, ops = self._values.effects(first), self._values.reader.expected_ops(first)
+        assets = self._supply.assets(first, CardRecord())
+        conditions = [self._needs[asset] for asset in sorted(assets) if asset in self._needs]
         threat = sum(self._threats[op.subject] * op.amount * times for op, times, *_ in ops if op.verb == Verb.COUNT)
         discards = round(min(sum(op.amount * times for op, times, _ in ops if op.verb == Verb.DISCARD), 100))
         return OptionValue(
@@ -47,10 +50,10 @@ class GoalValues:
             - value.recovered
             + discards
             + threat
-            - _SETBACK * any(spent_by(op) in self._needs for op, *_ in ops),
+            - _SETBACK_COST * any(spent_by(op) in self._needs for op, *_ in ops),
             recovered=value.recovered,
-            progress=self._progress(gifts),
-            until=0 if LIFT in gifts or not all(conditions) else next(iter(conditions), 0),
+            progress=self._progress(assets),
+            until=0 if LIFT in assets or not all(conditions) else next(iter(conditions), 0),
             discards=discards,
             travels=not TRAVELLING.isdisjoint(self._values.reader.verbs(first)),
             removes_this=not REMOVING.isdisjoint(self._values.reader.verbs(first)),
@@ -59,25 +62,25 @@ class GoalValues:
     def _number_worth(self, number: int) -> float:
         if not number:
             return 0.0
-        gifts = {(Test.HOLDING_NUMBER, number)}
+        assets = {(Test.HOLDING_NUMBER, number)}
         for card in self._tables.cards[self._tables.numbers[number].first_card : self._tables.numbers[number].end_card]:
             programs = [action.success for action in self._tables.actions[card.first_action : card.end_action]]
-            gifts = gifts.union(*(self._supply.gifts(first, card) for first in (card.on_reveal, *programs)))
-        return self._values.number(number).total + self._progress(gifts)
+            assets = assets.union(*(self._supply.assets(first, card) for first in (card.on_reveal, *programs)))
+        return self._values.number(number).total + self._progress(assets)
 
     def numbers_under_banners(self) -> list[float]:
-        """Return the worth of each number that a banner can lead to, and 0 for the others."""
+        """Return a value for each card number that a banner can lead to, and 0 for all other numbers."""
         numbers = {op.subject for op in self._tables.ops if op.verb in (Verb.BANNER, Verb.BANNER_EACH)}
         numbers |= {entry.number for entry in self._tables.banners}
         return [self._number_worth(number) if number in numbers else 0.0 for number in range(len(self._tables.numbers))]
 
     def suitable_characters(self, printed: ActionRecord) -> tuple[int, int]:
-        """Return the characters for whom a `character is` makes an action better, and those for whom it is worse."""
+        """Return the characters for whom an action goes better, and those for whom it goes worse, one bit each."""
         reader, favoured, punished = self._values.reader, 0, 0
         if not self._tests_characters:
             return 0, 0
         tested: list[tuple[int, float]] = [
-            (index, sum(self._values.op(op).total + _STEP * self._supply.leads_on(op) for op in body))
+            (index, sum(self._values.op(op).total + _PROGRESS_VALUE * self._supply.leads_on(op) for op in body))
             for index, body in reader.tests(printed.success) + reader.tests(printed.failure)
         ]
         tested += [
@@ -92,5 +95,5 @@ class GoalValues:
                     punished |= ((worth > 0) == part.negated) << part.subject
         return favoured, punished
 
-    def _progress(self, gifts: set[Gift]) -> float:
-        return _WIN if LIFT in gifts else _STEP * any(gift in self._needs for gift in gifts)
+    def _progress(self, assets: set[Asset]) -> float:
+        return _LIFT_VALUE if LIFT in assets else _PROGRESS_VALUE * any(asset in self._needs for asset in assets)

@@ -1,4 +1,7 @@
-"""The map as a graph, with what each step costs the first time, and the shortest paths over it."""
+"""The map as a weighted graph, and the shortest paths over it.
+
+Each edge has the expected cost, in cards, of taking that step for the first time, which includes exploring the fog.
+"""
 
 import heapq
 from collections import defaultdict
@@ -8,22 +11,34 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from sim7c.agents.plan import DISTANCE_UNITS, EDGE_SLOTS, FAR, Edge, Passage, SiteValue
+from sim7c.agents.plan import DISTANCE_UNITS, EDGE_SLOTS, HUGE_COST, Edge, Passage, SiteValue
 from sim7c.agents.planning.values import Values
 from sim7c.latest import Latest
 from sim7c.tables.codes import Kind, TargetKind, Verb
 from sim7c.tables.layout import CardRecord
 
-GATED = 1000.0  # added to a step whose action has a prerequisite, unless the route provides for it
-_FLIGHT = 2.5
-_DEAREST_STEP = 60.0
-_BLIND_STEP = 4.0  # every step, to a first-timer
+# The cost added to a step whose action has a prerequisite or works only once, unless a goal needs that action.
+GATED_COST = 1000.0
+# The assumed cost, in cards, of flying to the next terrain.
+_FLIGHT_COST = 2.5
+# The cap on the cost, in cards, of one step on the map.
+_MAX_STEP_COST = 60.0
+# The cost, in cards, that a first-time player assumes for every step on the map.
+_FIRST_TIME_STEP_COST = 4.0
 
-_searches = Latest[object, Callable[[int], dict[int, tuple[int, int]]]](4)  # most edits leave every edge as it was
+# Cached path searches, keyed by the map's edges, which most edits to a scenario leave unchanged.
+_searches = Latest[object, Callable[[int], dict[int, tuple[int, int]]]](4)
 
 
 class Roads:
-    """The edges of the map, sorted by where they lead. `fog`, `moves` and `arrivals` hold costs for each site."""
+    """The map as a graph whose edges are weighted by their expected cost in cards.
+
+    Attributes:
+        edges: All steps between sites, sorted by destination.
+        fog: For each site, the cost of exploring a neighbouring site from it.
+        moves: For each site, the cost of its cheapest move action.
+        arrivals: For each site, the cost of what happens to a party that arrives there.
+    """
 
     def __init__(self, values: Values) -> None:
         self.values, self._tables = values, values.tables
@@ -31,7 +46,7 @@ class Roads:
         self.cards = [self._tables.cards[self._tables.numbers[site.number].first_card] for site in self._tables.sites]
         self.fog = [self._fog_cost(card) for card in self.cards]
         self.move_actions = [cheapest_move(values, card) for card in self.cards]
-        self.moves = [values.outlay(move) if move else _DEAREST_STEP for move in self.move_actions]
+        self.moves = [values.expected_cost(move) if move else _MAX_STEP_COST for move in self.move_actions]
         self.arrivals = [self._arrival_cost(site) for site in sites]
         edges = [edge for site in sites[1:] for edge in self._edges_from(site)]
         self.edges = [Edge(), *sorted(edges[: EDGE_SLOTS - 1], key=lambda edge: edge.to)]
@@ -46,24 +61,24 @@ class Roads:
 
     def _search(self) -> Callable[[int], dict[int, tuple[int, int]]]:
         into = self._into
-        return cache(lambda target: _shortest([target], into, FAR))
+        return cache(lambda target: _shortest([target], into, HUGE_COST))
 
     def _fog_cost(self, card: CardRecord) -> float:
         area = self._tables.areas[card.area]
         event = self.values.number(area.number) if area.number else None
-        return self.values.outlay(area.explore) - (min(event.total, 0.0) if event else 0.0)
+        return self.values.expected_cost(area.explore) - (min(event.total, 0.0) if event else 0.0)
 
     def _arrival_cost(self, site: int) -> float:
-        """Return the cost of the mandatory actions and the tolls that meet a party there."""
+        """Return the cost, in cards, of the mandatory actions and reveal effects that a party meets at `site`."""
         values, actions = self.values, self.values.supply.actions_at.get(site, ())
         forced = [values.net(action).total for action in actions if self._tables.actions[action].mandatory]
         return max(0.0, -max(forced, default=0.0) - values.effects(self.cards[site].on_reveal).total)
 
     def _edge(self, origin: int, to: int, cost: float, passage: Passage, via: int = 0, action: int = 0) -> Edge:
-        cost = min(cost + self.arrivals[to], _DEAREST_STEP)
+        cost = min(cost + self.arrivals[to], _MAX_STEP_COST)
         if self.values.agent.knowledge == "first-time":
-            cost = _BLIND_STEP
-        cost += GATED * self._is_gated(action)
+            cost = _FIRST_TIME_STEP_COST
+        cost += GATED_COST * self._is_gated(action)
         return Edge(
             origin=origin, to=to, length=1 + round(DISTANCE_UNITS * cost), passage=passage, via=via, action=action
         )
@@ -74,14 +89,14 @@ class Roads:
         return doubtful and action not in self.values.wanted
 
     def _passing_cost(self, action: int) -> float:
-        return self.values.outlay(action) - min(0.0, self.values.success(action).total)
+        return self.values.expected_cost(action) - min(0.0, self.values.success(action).total)
 
     def _edges_from(self, origin: int) -> Iterator[Edge]:
         tables, site, card, fog = self._tables, self._tables.sites[origin], self.cards[origin], self.fog[origin]
         if site.obstacle:
             return
         if site.downstream:
-            wait = self.values.outlay(cheapest_wait(self.values, card))
+            wait = self.values.expected_cost(cheapest_wait(self.values, card))
             yield self._edge(origin, site.downstream, fog + wait, Passage.DRIFT)
         for direction, other in enumerate(site.arrows):
             if tables.sites[other].obstacle:
@@ -91,40 +106,43 @@ class Roads:
                     if far and far != origin and best:
                         yield self._edge(origin, far, fog + self._passing_cost(best), Passage.CROSS, other, best)
             elif other and site.wind:
-                yield self._edge(origin, other, fog + _FLIGHT, Passage.FLY, direction)
+                yield self._edge(origin, other, fog + _FLIGHT_COST, Passage.FLY, direction)
             elif site.joins[direction] and self.move_actions[origin]:
                 yield self._edge(origin, other, fog + self.moves[origin], Passage.WALK)
         for action in range(card.first_action, card.end_action):
-            if to := self.destination(origin, action, surely=action not in self.values.wanted):
+            if to := self.destination(origin, action, certain=action not in self.values.wanted):
                 yield self._edge(origin, to, self._passing_cost(action), Passage.ACTION, action=action)
 
-    def destination(self, site: int, action: int, *, surely: bool = False) -> int:
-        """Return the site to which a success of an action on this one may lead, or `surely` does; or 0."""
+    def destination(self, site: int, action: int, *, certain: bool = False) -> int:
+        """Return the site to which a success of `action` at `site` can take the party, or 0.
+
+        With `certain`, only a move that happens on every success counts.
+        """
         numbers = self._tables.numbers
-        for op, times, _ in self.values.reader.likely(self._tables.actions[action].success):
-            if op.verb in (Verb.GO, Verb.LAND) and (times >= 1 or not surely):
+        for op, times, _ in self.values.reader.expected_ops(self._tables.actions[action].success):
+            if op.verb in (Verb.GO, Verb.LAND) and (times >= 1 or not certain):
                 return numbers[
                     op.subject if op.verb == Verb.GO else numbers[self._tables.sites[site].number].ground
                 ].site
         return 0
 
     def distance(self, site: int, target: int) -> float:
-        """Return the cost of the shortest path, as if all of it were still under fog."""
+        """Return the cost in cards of the shortest path from `site` to `target`, as if none of it were explored."""
         found = self.paths_to(target).get(site)
-        return found[0] / DISTANCE_UNITS if found else FAR
+        return found[0] / DISTANCE_UNITS if found else HUGE_COST
 
     def _distances_to(self, target: int) -> NDArray[np.float64]:
-        paths, distances = self.paths_to(target), np.full(len(self.moves), float(FAR))
+        paths, distances = self.paths_to(target), np.full(len(self.moves), float(HUGE_COST))
         distances[list(paths)] = np.array([length for length, _ in paths.values()]) / DISTANCE_UNITS
         return distances
 
-    def near(self, sites: Collection[int], most: float) -> dict[int, float]:
-        """Return the sites that lie at most so far from any of these, with their distances."""
-        found = _shortest(sites, self._out_of, most * DISTANCE_UNITS)
+    def near(self, sites: Collection[int], max_distance: float) -> dict[int, float]:
+        """Return every site within the distance `max_distance` of any of `sites`, with its distance in cards."""
+        found = _shortest(sites, self._out_of, max_distance * DISTANCE_UNITS)
         return {site: length / DISTANCE_UNITS for site, (length, _) in found.items()}
 
     def site_values(self, prizes: list[float]) -> list[SiteValue]:
-        """Return the plan's entry for each site."""
+        """Return the plan's record for each site, given the value of each site's optional actions in `prizes`."""
         spans = [[index for *_, index in self._into.get(site, ())] or [0, -1] for site in range(len(self.moves))]
         return [
             SiteValue(move_cost=cost, prize=prize, first_edge=span[0], end_edge=span[-1] + 1)
@@ -133,14 +151,18 @@ class Roads:
 
 
 def _shortest(
-    sources: Collection[int], edges: dict[int, list[tuple[int, int, int]]], most: float
+    sources: Collection[int], edges: dict[int, list[tuple[int, int, int]]], max_distance: float
 ) -> dict[int, tuple[int, int]]:
-    """Dijkstra's search. Returns each site's distance and the edge that gives it, the first of several that tie."""
+    """Run Dijkstra's algorithm from `sources`, as far as `max_distance`.
+
+    Returns:
+        For each site reached, its distance and the index of the edge that reaches it. Ties go to the lowest index.
+    """
     found: dict[int, tuple[int, int]] = {}
     waiting = sorted((0, 0, site) for site in sources)
     while waiting:
         length, edge, site = heapq.heappop(waiting)
-        if site not in found and length <= most:
+        if site not in found and length <= max_distance:
             found[site] = length, edge
             for other, step, index in edges.get(site, ()):
                 if other not in found:
@@ -149,15 +171,15 @@ def _shortest(
 
 
 def cheapest_move(values: Values, card: CardRecord) -> int:
-    """Return a terrain's cheapest move, or 0."""
+    """Return a terrain card's cheapest move action, or 0 if it has none."""
     actions = range(card.first_action, card.end_action)
     moves = [action for action in actions if values.tables.actions[action].target_kind == TargetKind.CHAIN]
-    return min(moves, key=values.outlay, default=0)
+    return min(moves, key=values.expected_cost, default=0)
 
 
 def cheapest_wait(values: Values, card: CardRecord) -> int:
-    """Return a terrain's cheapest action with no effect, or 0."""
+    """Return a terrain card's cheapest action that has no effect, or 0 if it has none."""
     actions = range(card.first_action, card.end_action if card.kind == Kind.TERRAIN else 0)
     return min(
-        (action for action in actions if not values.tables.actions[action].success), key=values.outlay, default=0
+        (action for action in actions if not values.tables.actions[action].success), key=values.expected_cost, default=0
     )

@@ -1,60 +1,71 @@
-"""The tasks that lift the curses, found by working back from a goal through whatever supplies each requirement.
+"""Finding the actions that lift the curses, by working back from each goal through whatever supplies its needs.
 
-With a route, each goal gets the tasks that prepare it. Without one, a beam search orders the tasks by the cost of the
-way. Neither needs to be complete: during play, goals.py finds a supplier for whatever still turns out to be missing.
+If the scenario gives a curse's route (its ordered goals), each goal gets the tasks that prepare for it. If not, a beam
+search finds a cheap order of tasks. Neither result needs to be complete: during play, goals.py finds a supplier for
+whatever turns out to be missing.
 """
 
 from collections import Counter
 from typing import NamedTuple
 
 from sim7c import limits
-from sim7c.agents.planning.itinerary import Task, Walk
+from sim7c.agents.planning.itinerary import RouteTask, Walk
 from sim7c.agents.planning.reading import REMOVING
-from sim7c.agents.planning.roads import GATED, Roads
-from sim7c.agents.planning.supply import Gift, lifting
+from sim7c.agents.planning.roads import GATED_COST, Roads
+from sim7c.agents.planning.supply import Asset, lifting
 from sim7c.agents.planning.values import Values
 from sim7c.tables.codes import Kind, Test
 from sim7c.tables.layout import CardRecord
 
-_BEAM = 16
-_BRANCHES = 8  # the nearest next tasks that are tried
-_LONGEST_CHAIN = 32  # tasks for one goal, and the depth to which suppliers are followed
-_SEARCHED = 48  # tasks after which the search keeps only its best order
+# The number of partial routes that the beam search keeps at each depth.
+_BEAM_WIDTH = 16
+# The number of nearest next tasks with which the beam search extends each partial route.
+_BRANCHES = 8
+# The most tasks planned for one goal, and the greatest depth of prerequisites followed.
+_LONGEST_CHAIN = 32
+# After this many tasks, the beam search keeps only its best partial route.
+_FULL_BEAM_DEPTH = 48
 
 
-class Progress(NamedTuple):
-    """What a party has done so far."""
+class RouteProgress(NamedTuple):
+    """A partial route: where the party has walked, what it has gained and which tasks it has done."""
 
     walk: Walk
-    have: Counter[Gift]
-    tasks: tuple[Task, ...] = ()
+    have: Counter[Asset]
+    tasks: tuple[RouteTask, ...] = ()
 
 
 class RoutePlanner:
-    """Orders the tasks of one set of tables."""
+    """Finds and orders the actions that a party must take to lift the curses of a scenario."""
 
     def __init__(self, values: Values, roads: Roads) -> None:
         self._values, self._roads, self._supply, self._tables = values, roads, values.supply, values.tables
         start = self._tables.start
-        self._start = Progress(
-            Walk(start, {start: start}), Counter(self._supply.gifts(self._tables.setup, CardRecord()))
+        self._start = RouteProgress(
+            Walk(start, {start: start}), Counter(self._supply.assets(self._tables.setup, CardRecord()))
         )
         self._passages = {edge.action: edge.to for edge in roads.edges if edge.action}
-        self._passages |= {one: to for one in values.reader.bearers if (to := roads.destination(0, one))}
+        self._passages |= {
+            action: to for action in values.reader.card_of_action if (to := roads.destination(0, action))
+        }
 
-    def tasks(self, routes: list[list[int]]) -> list[Task]:
-        """Return the tasks of these routes. With several curses, each goal is followed by the nearest."""
+    def tasks(self, routes: list[list[int]]) -> list[RouteTask]:
+        """Return, in order, the tasks that accomplish the goals of `routes`, which has one route per curse.
+
+        With several curses, each goal is followed by the nearest next goal of any curse.
+        """
         progress, goals = self._start, [goal for route in routes for goal in self._supply.goals(route)]
         firsts = [sum(map(len, routes[:index])) for index in range(len(routes))]
         waiting = [list(range(first, first + len(route))) for first, route in zip(firsts, routes, strict=True) if route]
         while waiting:
             nearest = min(
-                waiting, key=lambda left: self._nearest(progress, self._next(progress, goals[left[0]].action))[0]
+                waiting,
+                key=lambda left: self._nearest(progress, self._next_actions(progress, goals[left[0]].action))[0],
             )
             index = nearest.pop(0)
             goal, waiting = goals[index], list(filter(None, waiting))
             for _ in range(_LONGEST_CHAIN):
-                _, action, times = self._nearest(progress, self._next(progress, goal.action))
+                _, action, times = self._nearest(progress, self._next_actions(progress, goal.action))
                 if action == goal.action and self._repeats(action):
                     missing = goal.until - progress.have[Test.COUNTER, goal.counter]
                     times = self._times(action, (Test.COUNTER, goal.counter), missing)
@@ -64,29 +75,39 @@ class RoutePlanner:
         return list(progress.tasks)
 
     def route(self, curse: int) -> list[int]:
-        """Return the cheapest order of goals that was found to lift a curse; if none was, the actions that lift it."""
-        lifters = self._supply.givers.get(lifting(curse), [])
+        """Return the cheapest sequence of goal actions that a beam search finds for lifting a curse.
+
+        If the search finds none, the result is the actions that lift the curse directly.
+        """
+        lifters = self._supply.providers.get(lifting(curse), [])
         beam, best = [self._start], None
         for depth in range(limits.GOALS // limits.CURSES * 4):
-            grown: dict[tuple[frozenset[Task], int], Progress] = {}
+            grown: dict[tuple[frozenset[RouteTask], int], RouteProgress] = {}
             for progress in beam:
-                steps = {step for lifter in lifters for step in self._next(progress, lifter, lifts=True)}
-                for action, times in sorted(steps, key=lambda step: (self._away(progress, step[0]), step))[:_BRANCHES]:
+                steps = {step for lifter in lifters for step in self._next_actions(progress, lifter, lifts=True)}
+                for action, times in sorted(steps, key=lambda step: (self._distance_to(progress, step[0]), step))[
+                    :_BRANCHES
+                ]:
                     after = self._after(progress, action, max(1, times), 0)
                     key = frozenset(after.tasks), after.walk.site
                     if times == 0 and (best is None or after.walk.cost < best.walk.cost):
                         best = after
                     elif times and (key not in grown or after.walk.cost < grown[key].walk.cost):
                         grown[key] = after
-            beam = [one for one in grown.values() if best is None or one.walk.cost < best.walk.cost]
-            beam = sorted(beam, key=lambda one: one.walk.cost)[: _BEAM if depth < _SEARCHED else 1]
+            beam = [candidate for candidate in grown.values() if best is None or candidate.walk.cost < best.walk.cost]
+            beam = sorted(beam, key=lambda candidate: candidate.walk.cost)[
+                : _BEAM_WIDTH if depth < _FULL_BEAM_DEPTH else 1
+            ]
         if best is None:
             return lifters[:_BRANCHES]
         actions = [task.action for task in best.tasks]
         return [action for action, later in zip(actions, [*actions[1:], 0], strict=True) if action != later]
 
-    def _next(self, progress: Progress, goal: int, *, lifts: bool = False) -> list[tuple[int, int]]:
-        """Return the actions that lead toward a goal now, each with its times; 0 times if it `lifts` the curse."""
+    def _next_actions(self, progress: RouteProgress, goal: int, *, lifts: bool = False) -> list[tuple[int, int]]:
+        """Return the actions that could be taken next toward `goal`, each with how often to take it.
+
+        If `lifts` is true, the goal lifts the curse, and it is marked in the result by a count of 0.
+        """
         found, tried = [], set[int]()
         waiting = [(goal, 0 if lifts else 1, 0)]
         while waiting:
@@ -100,64 +121,73 @@ class RoutePlanner:
             found += [] if suppliers else [(action, times)]
         return found
 
-    def _suppliers(self, progress: Progress, action: int, *, lifts: bool) -> list[tuple[int, int]]:
-        """Return the actions that give what this one still lacks, each with how often it would have to."""
+    def _suppliers(self, progress: RouteProgress, action: int, *, lifts: bool) -> list[tuple[int, int]]:
+        """Return the actions that provide what `action` still lacks, each with how often it must succeed."""
         found = []
-        for gift, amount in self._supply.requirements(action, progress.have).items():
-            own = self._supply.amount(action, gift)
-            missing = amount - progress.have[gift] - own
+        for asset, amount in self._supply.requirements(action, progress.have).items():
+            own = self._supply.amount(action, asset)
+            missing = amount - progress.have[asset] - own
             if missing > 0 and (lifts or not own):
-                givers = filter(self._is_dependable, self._supply.givers.get(gift, ()))
-                found += [(giver, self._times(giver, gift, missing)) for giver in givers]
+                providers = filter(self._is_dependable, self._supply.providers.get(asset, ()))
+                found += [(provider, self._times(provider, asset, missing)) for provider in providers]
         site = self._site(progress, action)
-        if not found and self._roads.distance(progress.walk.site, site or progress.walk.site) >= GATED:
-            found = [(one, 1) for one, to in self._passages.items() if self._roads.distance(to, site) < GATED]
+        if not found and self._roads.distance(progress.walk.site, site or progress.walk.site) >= GATED_COST:
+            found = [
+                (passage, 1) for passage, to in self._passages.items() if self._roads.distance(to, site) < GATED_COST
+            ]
         return found
 
     def _is_dependable(self, action: int) -> bool:
-        """Whether an action's card can be got on purpose, unlike a Skill card or an Exploration card."""
-        number = self._values.reader.bearers[action].number
-        gift = Test.HOLDING_NUMBER, number
+        """Return whether the party can get an action's card on purpose, unlike a Skill or Exploration card."""
+        number = self._values.reader.card_of_action[action].number
+        asset = Test.HOLDING_NUMBER, number
         return bool(
-            number and (self._supply.homes.get(number) or gift in self._supply.givers or self._start.have[gift])
+            number and (self._supply.homes.get(number) or asset in self._supply.providers or self._start.have[asset])
         )
 
     def _repeats(self, action: int) -> bool:
         return not self._tables.actions[action].once and not self._values.has_verb(action, REMOVING)
 
-    def _times(self, action: int, gift: Gift, missing: int) -> int:
-        return max(1, -(-missing // max(1, self._supply.amount(action, gift)))) if self._repeats(action) else 1
+    def _times(self, action: int, asset: Asset, missing: int) -> int:
+        return max(1, -(-missing // max(1, self._supply.amount(action, asset)))) if self._repeats(action) else 1
 
-    def _site(self, progress: Progress, action: int) -> int:
-        """Return the terrain to stand on for an action, or 0 if any will do."""
-        card = self._values.reader.bearers[action]
+    def _site(self, progress: RouteProgress, action: int) -> int:
+        """Return the site where the party must stand to take an action, or 0 if any site will do."""
+        card = self._values.reader.card_of_action[action]
         sites = self._supply.homes.get(card.number, []) if card.number else []
         if card.kind == Kind.OBSTACLE and sites:
             sites = list(filter(None, self._tables.sites[sites[0]].arrows))
             return min(sites, key=lambda side: self._roads.distance(progress.walk.site, side), default=0)
         if not sites and card.kind in (Kind.PERMANENT, Kind.TERRAIN):
-            gift = Test.HOLDING_NUMBER, card.number
-            sites = [task.site for task in reversed(progress.tasks) if self._supply.amount(task.action, gift)]
+            asset = Test.HOLDING_NUMBER, card.number
+            sites = [task.site for task in reversed(progress.tasks) if self._supply.amount(task.action, asset)]
         return sites[0] if sites else 0
 
-    def _away(self, progress: Progress, action: int) -> float:
+    def _distance_to(self, progress: RouteProgress, action: int) -> float:
         return self._roads.distance(progress.walk.site, self._site(progress, action) or progress.walk.site)
 
-    def _nearest(self, progress: Progress, steps: list[tuple[int, int]]) -> tuple[float, int, int]:
-        costs = [(self._away(progress, one) + times * self._values.outlay(one), one, times) for one, times in steps]
+    def _nearest(self, progress: RouteProgress, steps: list[tuple[int, int]]) -> tuple[float, int, int]:
+        costs = [
+            (self._distance_to(progress, action) + times * self._values.expected_cost(action), action, times)
+            for action, times in steps
+        ]
         return min(costs, default=(0.0, 0, 0))
 
-    def _after(self, progress: Progress, action: int, times: int, goal: int) -> Progress:
+    def _after(self, progress: RouteProgress, action: int, times: int, goal: int) -> RouteProgress:
         site = self._site(progress, action)
-        cost = times * (self._values.outlay(action) - min(0.0, self._values.success(action).total))
-        task = Task(goal, action, site, times, self._passages.get(action, 0), cost)
-        if self._values.reader.bearers[action].kind == Kind.OBSTACLE:
-            sides = self._tables.sites[self._tables.numbers[self._values.reader.bearers[action].number].site].arrows
+        cost = times * (self._values.expected_cost(action) - min(0.0, self._values.success(action).total))
+        task = RouteTask(goal, action, site, times, self._passages.get(action, 0), cost)
+        if self._values.reader.card_of_action[action].kind == Kind.OBSTACLE:
+            sides = self._tables.sites[
+                self._tables.numbers[self._values.reader.card_of_action[action].number].site
+            ].arrows
             task = task._replace(
                 leads_to=next((side for side in sides if side not in (0, site)), 0) if task.leads_to else 0
             )
         walk = progress.walk.fork()
         walk.go(self._roads, site)
         walk.do(self._roads, task)
-        gifts = Counter({gift: times * self._supply.amount(action, gift) for gift in self._supply.gifts_of(action)})
-        return Progress(walk, progress.have + gifts, (*progress.tasks, task))
+        assets = Counter(
+            {asset: times * self._supply.amount(action, asset) for asset in self._supply.assets_of(action)}
+        )
+        return RouteProgress(walk, progress.have + assets, (*progress.tasks, task))

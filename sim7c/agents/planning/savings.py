@@ -1,4 +1,9 @@
-"""What a card saves on one occasion: by a use that wears or discards it, and for free."""
+"""How many cards each card saves the party on one action.
+
+Savings come in two kinds: those from a use that wears the card's item or discards the card, and those that the card
+gives for free while it is held. Results are arrays with one entry for each card whose value depends on the way ahead. A
+`row` is such a card's index.
+"""
 
 from collections.abc import Iterator
 from functools import cache
@@ -10,140 +15,172 @@ from numpy.typing import NDArray
 from sim7c.agents.plan import SEVEN_WORTHS, Purpose
 from sim7c.agents.planning.demand import Occasion
 from sim7c.agents.planning.fitted import FittedAgent
-from sim7c.agents.planning.odds import Odds
-from sim7c.agents.planning.reading import REMOVING, Reader
+from sim7c.agents.planning.odds import FullDeckOdds
+from sim7c.agents.planning.reading import REMOVING, EffectReader
 from sim7c.agents.planning.values import HELD, Values
 from sim7c.tables.codes import Kind, Ongoing, Test
 from sim7c.tables.layout import CURSE_IS_KEPT, CURSE_IS_STAR, FIRE, PROTECTS, CardRecord, ModifierRecord
 
 Floats = NDArray[np.float64]
 
-_FORBIDDEN = 4.0  # the cost of an action that cannot be taken,
-_GOAL_FORBIDDEN = 30.0  # and of a goal
-_CURSE_KEPT = 0.3
-_CONDITIONAL = 0.5  # the share of the occasions on which a condition holds, or a keyword price can be paid
-_PARTNER_HELD = 0.5  # the chance to hold the other card of a pair
-_OUTCOME_SHARES = (1.0, 0.8, 0.2)  # of all actions, the successful and the failed ones; by `Modifier.ignores`
+# The cost, in cards, of a lasting effect that forbids an ordinary action.
+_FORBIDDEN_COST = 4.0
+# The cost, in cards, of a lasting effect that forbids an action needed for a goal.
+_FORBIDDEN_GOAL_COST = 30.0
+# The value, in cards, of being allowed to keep a Curse card in hand after an action.
+_CURSE_KEPT_VALUE = 0.3
+# The assumed share of actions for which the condition of a lasting effect holds.
+_CONDITIONAL = 0.5
+# The assumed chance of holding the second card, for an effect that needs two cards together.
+_PARTNER_HELD = 0.5
+# The share of actions that set off a trigger, indexed by `Modifier.ignores`: all, successes only, failures only.
+_OUTCOME_SHARES = (1.0, 0.8, 0.2)
 
 
 def has_forecast(card: CardRecord) -> bool:
-    """Whether what a card is worth depends on the way ahead."""
+    """Return whether a card's value depends on the actions that lie ahead, as that of a tool or a State does."""
     lasting = card.first_modifier < card.end_modifier and card.kind in (*HELD, Kind.STATE, Kind.PERMANENT)
     return lasting or card.durability > 0 or card.kind == Kind.EXPERIENCE
 
 
-class Gift(NamedTuple):
-    """What some lasting effects do to an action together."""
+class CombinedEffect(NamedTuple):
+    """The combined effect of several lasting effects on one action."""
 
     cards: int
     successes: int
-    counting: int  # see `draw_costs.counting_of`
+    scoring_rule: int  # How sevens and Curse cards are scored; see `draw_costs.scoring_rule_of`.
     mastery: int
     recovered: int
     keeps_curses: bool
-    share: float  # of the occasions on which they apply
+    share: float  # The share of actions to which the effects apply.
 
 
-def _gift(modifiers: list[ModifierRecord]) -> Gift | None:
+def _combine(modifiers: list[ModifierRecord]) -> CombinedEffect | None:
     if not modifiers:
         return None
-    return Gift(
-        cards=sum(one.more - one.cut for one in modifiers),
-        successes=sum(one.successes + one.sevens * one.seven_worth + bool(one.redraw) for one in modifiers),
-        counting=min(sum(one.seven_worth for one in modifiers), SEVEN_WORTHS - 1)
-        + SEVEN_WORTHS * any(one.curse_rules & CURSE_IS_STAR for one in modifiers),
-        mastery=max(one.mastery for one in modifiers),
-        recovered=sum(one.recovered for one in modifiers),
-        keeps_curses=any(one.curse_rules & CURSE_IS_KEPT for one in modifiers),
-        share=_CONDITIONAL if all(one.condition for one in modifiers) else 1.0,
+    return CombinedEffect(
+        cards=sum(modifier.more - modifier.cut for modifier in modifiers),
+        successes=sum(
+            modifier.successes + modifier.sevens * modifier.seven_worth + bool(modifier.redraw)
+            for modifier in modifiers
+        ),
+        scoring_rule=min(sum(modifier.seven_worth for modifier in modifiers), SEVEN_WORTHS - 1)
+        + SEVEN_WORTHS * any(modifier.curse_rules & CURSE_IS_STAR for modifier in modifiers),
+        mastery=max(modifier.mastery for modifier in modifiers),
+        recovered=sum(modifier.recovered for modifier in modifiers),
+        keeps_curses=any(modifier.curse_rules & CURSE_IS_KEPT for modifier in modifiers),
+        share=_CONDITIONAL if all(modifier.condition for modifier in modifiers) else 1.0,
     )
 
 
-class Gifts:
-    """What lasting effects save on the draw of an action. It reads no cost or need of the tables."""
+class DrawSavings:
+    """Computes how many cards each card's lasting effects save on the draw of an action.
 
-    def __init__(self, reader: Reader, odds: Odds, agent: FittedAgent) -> None:
+    It never reads an action's cost or need from the tables, so variants that differ only in those can share it.
+    """
+
+    def __init__(self, reader: EffectReader, odds: FullDeckOdds, agent: FittedAgent) -> None:
         self.cards = [CardRecord(), *filter(has_forecast, reader.first_copy)]
         self._odds, self._agent, self._food_keywords = odds, agent, reader.food_keywords
         self._modifiers = [reader.tables.modifiers[card.first_modifier : card.end_modifier] for card in self.cards]
         self._types = [card.affects | _concerned(own) for card, own in zip(self.cards, self._modifiers, strict=True)]
-        self.on, self._gifts, self._saved = cache(self._on), cache(self._gifts_for), cache(self._saved_by)
+        self.on, self._effects, self._saved = cache(self._on), cache(self._effects_for), cache(self._saved_by)
         self.ongoing = cache(self._ongoing)
         self._unlocked = list(_unlocked(reader, self.cards, self._modifiers))
 
-    def _gifts_for(self, type_bit: int) -> list[tuple[int, Gift | None, Gift | None]]:
-        """Return each row whose card bears on these types, with its effects that are free and those that discard it."""
+    def _effects_for(self, type_bit: int) -> list[tuple[int, CombinedEffect | None, CombinedEffect | None]]:
+        """Return each card that affects the action type: its index, its free effects, and its effects on discard."""
         found = []
         for row in (row for row, types in enumerate(self._types) if types & type_bit):
             held = self._modifiers[row] if self.cards[row].kind != Kind.PERMANENT else []
-            own = [one for one in held if (one.early_types | one.late_types) & type_bit and not one.paid_with]
-            found.append((row, _gift([one for one in own if not one.price]), _gift([one for one in own if one.price])))
+            own = [
+                modifier
+                for modifier in held
+                if (modifier.early_types | modifier.late_types) & type_bit and not modifier.paid_with
+            ]
+            found.append(
+                (
+                    row,
+                    _combine([modifier for modifier in own if not modifier.price]),
+                    _combine([modifier for modifier in own if modifier.price]),
+                )
+            )
         return found
 
     def _on(self, occasion: Occasion) -> Floats:
-        """Return [by a use or for free, row]."""
+        """Return the cards saved on one action, by [0 for a use that costs the card or 1 for free, card index]."""
         agent = self._agent
         used, free = [0.0] * len(self.cards), [0.0] * len(self.cards)
         shape = occasion._replace(type_bit=0, is_goal=False)
-        for row, plain, priced in self._gifts(occasion.type_bit):
+        for row, plain, priced in self._effects(occasion.type_bit):
             card, saved = self.cards[row], self._saved(shape, plain)
             if not card.durability or card.keeps_durability:
                 used[row] = max(0.0, self._saved(shape, priced))
                 free[row] += saved * (agent.passive_worth if card.kind == Kind.SKILL else 1.0)
             else:
                 used[row] = agent.tool_worth * max(0.0, saved, self._saved(shape, priced) / card.durability)
-                if occasion.recovers and card.keywords & self._food_keywords:  # I2: each meal renews it
+                # Each meal stacked on a tool's item adds durability (rule I2), so the tool is partly free to use.
+                if occasion.recovers and card.keywords & self._food_keywords:
                     free[row] += agent.renewed * saved
         for row, effect in self._unlocked:
             if (effect.early_types | effect.late_types) & occasion.type_bit:
-                free[row] += _PARTNER_HELD * self._saved(shape, _gift([effect]))
+                free[row] += _PARTNER_HELD * self._saved(shape, _combine([effect]))
         return np.array([used, free])
 
-    def _saved_by(self, occasion: Occasion, gift: Gift | None) -> float:
-        if gift is None:
+    def _saved_by(self, occasion: Occasion, combined: CombinedEffect | None) -> float:
+        if combined is None:
             return 0.0
-        cost, need, outlay = occasion.cost, occasion.need, self._odds.usual_outlay
+        cost, need, expected_cost = occasion.cost, occasion.need, self._odds.usual_cost
         terms = occasion.locked, occasion.stake, occasion.retry
-        aided = outlay(max(0, cost + gift.cards), need - gift.successes, *terms, gift.counting)
-        if gift.cards < 0 and occasion.locked:
-            aided = min(aided, outlay(cost, need - gift.successes, *terms, gift.counting))
-        saved = outlay(cost, need, *terms, 0) - aided + cost * (gift.mastery >= max(cost, need))
-        return gift.share * (saved + gift.recovered * occasion.recovers + _CURSE_KEPT * gift.keeps_curses)
+        aided = expected_cost(max(0, cost + combined.cards), need - combined.successes, *terms, combined.scoring_rule)
+        if combined.cards < 0 and occasion.locked:
+            aided = min(aided, expected_cost(cost, need - combined.successes, *terms, combined.scoring_rule))
+        saved = expected_cost(cost, need, *terms, 0) - aided + cost * (combined.mastery >= max(cost, need))
+        return combined.share * (
+            saved + combined.recovered * occasion.recovers + _CURSE_KEPT_VALUE * combined.keeps_curses
+        )
 
     def _ongoing(self, type_bit: int) -> list[tuple[int, ModifierRecord]]:
-        """Return the effects that forbid these types or are triggered by them, each with the row of its card."""
-        rows = [row for row, *_ in self._gifts(type_bit) if self.cards[row].unusual]
-        return [(row, one) for row in rows for one in self._modifiers[row] if one.concerns & type_bit]
+        """Return the effects that forbid, or are triggered by, an action type, each with its card's index."""
+        rows = [row for row, *_ in self._effects(type_bit) if self.cards[row].unusual]
+        return [(row, modifier) for row in rows for modifier in self._modifiers[row] if modifier.concerns & type_bit]
 
     def traits(self) -> Floats:
-        """Return each card's number of effects that change no draw: protections, room and supplies."""
+        """Return for each card a weighted count of its effects outside draws: protections, room and resources."""
         counts = [card.item_size + card.skill_hand for card in self.cards]
         for row, own in enumerate(self._modifiers):
-            supplies = [one for one in own if one.ongoing == Ongoing.SUPPLIES]
-            counts[row] += sum(one.late_types == PROTECTS or bool(one.paid_with) for one in own)
-            counts[row] += sum(1 + 3 * (one.concerns & FIRE) for one in supplies)
+            supplies = [modifier for modifier in own if modifier.ongoing == Ongoing.SUPPLIES]
+            counts[row] += sum(modifier.late_types == PROTECTS or bool(modifier.paid_with) for modifier in own)
+            counts[row] += sum(1 + 3 * (modifier.concerns & FIRE) for modifier in supplies)
         return np.array(counts, float)
 
 
 class Savings:
-    """What each card saves, by its gifts and by the effects whose worth depends on costs and needs."""
+    """Computes how many cards each card saves on an action, including triggers, fires and experience."""
 
-    def __init__(self, gifts: Gifts, values: Values) -> None:
-        self.cards, self.traits, self.values, self._gifts = gifts.cards, gifts.traits, values, gifts
+    def __init__(self, draw_savings: DrawSavings, values: Values) -> None:
+        self.cards, self.traits, self.values, self._draw_savings = (
+            draw_savings.cards,
+            draw_savings.traits,
+            values,
+            draw_savings,
+        )
         self.on, self.craft_costs = cache(self._on), cache(self._craft_costs)
         actions = [
-            (row, one) for row, card in enumerate(self.cards) for one in range(card.first_action, card.end_action)
+            (row, action) for row, card in enumerate(self.cards) for action in range(card.first_action, card.end_action)
         ]
-        self._lighters = [(row, one) for row, one in actions if values.purpose(one) == Purpose.FIRE]
-        self._crafts = [(row, values.tables.actions[one]) for row, one in actions if values.tables.actions[one].crafts]
+        self._lighters = [(row, action) for row, action in actions if values.purpose(action) == Purpose.FIRE]
+        self._crafts = [
+            (row, values.tables.actions[action]) for row, action in actions if values.tables.actions[action].crafts
+        ]
 
     def _on(self, occasion: Occasion) -> Floats:
-        """Return [by a use or for free, row]."""
-        saved = self._gifts.on(occasion).copy()
-        for row, modifier in self._gifts.ongoing(occasion.type_bit):
+        """Return the cards saved on one action, by [0 for a use that costs the card or 1 for free, card index]."""
+        saved = self._draw_savings.on(occasion).copy()
+        for row, modifier in self._draw_savings.ongoing(occasion.type_bit):
             saved[1, row] += self._ongoing(modifier, occasion)
         for row, action in () if occasion.type_bit else self._lighters:
-            saved[0, row] = max(saved[0, row], occasion.fire_cost - self.values.outlay(action))
+            saved[0, row] = max(saved[0, row], occasion.fire_cost - self.values.expected_cost(action))
         if occasion.teaches:
             saved[0, [card.kind == Kind.EXPERIENCE for card in self.cards]] = self.values.agent.experience
         return saved
@@ -151,26 +188,26 @@ class Savings:
     def _ongoing(self, modifier: ModifierRecord, occasion: Occasion) -> float:
         share = _CONDITIONAL if modifier.condition else 1.0
         if modifier.ongoing == Ongoing.FORBIDS:
-            return -share * (_GOAL_FORBIDDEN if occasion.is_goal else _FORBIDDEN)
+            return -share * (_FORBIDDEN_GOAL_COST if occasion.is_goal else _FORBIDDEN_COST)
         if modifier.ongoing != Ongoing.TRIGGERS:
             return 0.0
         share *= _CONDITIONAL**2 if self.values.reader.verbs(modifier.effects) & REMOVING else 1.0
         return share * _OUTCOME_SHARES[modifier.ignores] * self.values.effects(modifier.effects).total
 
     def _craft_costs(self, resources: int) -> Floats:
-        """Return what each card costs to craft where these resources are."""
+        """Return the cost of crafting each card where `resources` are available; infinite if it has no craft."""
         costs = np.full(len(self.cards), np.inf)
         for row, printed in self._crafts:
-            saved = Reader.discount(printed, resources) if printed.discounted & resources else 0
+            saved = EffectReader.discount(printed, resources) if printed.discounted & resources else 0
             costs[row] = max(printed.need, printed.cost - saved)
         return costs
 
 
 def _unlocked(
-    reader: Reader, cards: list[CardRecord], modifiers: list[list[ModifierRecord]]
+    reader: EffectReader, cards: list[CardRecord], modifiers: list[list[ModifierRecord]]
 ) -> Iterator[tuple[int, ModifierRecord]]:
-    """Yield each row with an effect that works only when its card and another are both held."""
-    effects = [(row, one) for row, own in enumerate(modifiers) for one in own if cards[row].kind in HELD]
+    """Yield each effect that works only when two cards are held together, with the index of a card it needs."""
+    effects = [(row, modifier) for row, own in enumerate(modifiers) for modifier in own if cards[row].kind in HELD]
     supplied = [0] * len(cards)
     for row, effect in effects:
         supplied[row] |= effect.concerns * (effect.ongoing == Ongoing.SUPPLIES) & ~FIRE
@@ -181,9 +218,11 @@ def _unlocked(
                 is_named = part.test == Test.HOLDING_NUMBER and part.subject == card.number
                 if other != row and card.kind in HELD and (is_named or (bits and bits >> part.subject & 1)):
                     yield other, effect
-        if effect.sevens and not any(one.seven_worth for one in modifiers[row]):
+        if effect.sevens and not any(modifier.seven_worth for modifier in modifiers[row]):
             partners = [
-                (other, one) for other, one in effects if one.seven_worth and one.late_types & effect.late_types
+                (other, modifier)
+                for other, modifier in effects
+                if modifier.seven_worth and modifier.late_types & effect.late_types
             ]
             for other, partner in partners[:1]:
                 shared = effect.late_types & partner.late_types
@@ -192,7 +231,7 @@ def _unlocked(
 
 
 def _concerned(modifiers: list[ModifierRecord]) -> int:
-    """Return the action types that these effects forbid or are triggered by."""
+    """Return the action types, one bit each, that `modifiers` forbid or are triggered by."""
     types = 0
     for modifier in modifiers:
         types |= modifier.concerns * (modifier.ongoing != Ongoing.SUPPLIES)

@@ -1,33 +1,37 @@
-"""Goals, and which actions bring the cards and counts that they need."""
+"""Which actions provide the cards, counters and resources that the goals need.
+
+An "asset" is anything that an effect can give and a condition can ask for. A "supplier" of an action is another action
+whose success gives an asset that it needs.
+"""
 
 import copy
 from collections import Counter, defaultdict
 from functools import cache, cached_property
 
 from sim7c import limits
-from sim7c.agents.plan import SUPPLIER_SLOTS, Goal, Span
-from sim7c.agents.planning.reading import TAKING, Reader
+from sim7c.agents.plan import SUPPLIER_SLOTS, RouteGoal, Span
+from sim7c.agents.planning.reading import TAKING, EffectReader
 from sim7c.content.language.verbs import Trait
 from sim7c.tables.bytecode import opcodes_with
 from sim7c.tables.codes import Kind, Ongoing, Test, Verb
 from sim7c.tables.layout import CardRecord, OpRecord, Tables
 
-Gift = tuple[Test, int]
-"""Something that an effect gives and a condition can ask for: a test and its subject."""
+Asset = tuple[Test, int]
+"""Something that an effect gives and a condition can ask for, such as a card or a counter, as (test, subject)."""
 
-LIFT: Gift = (Test.CONSTANT, -1)
+LIFT: Asset = (Test.CONSTANT, -1)
 _MOST_SUPPLIERS = 8
 _REPLACING = opcodes_with(Trait.REPLACES)
 _PROGRESS = opcodes_with(Trait.PROGRESS)
 
 
-def lifting(curse: int) -> Gift:
-    """Return the gift that stands for the lifting of this one of the curses played."""
+def lifting(curse: int) -> Asset:
+    """Return the marker that stands for "the curse with this index is lifted" among the things an effect gives."""
     return Test.CONSTANT, -2 - curse
 
 
-def spent_by(op: OpRecord) -> Gift | None:
-    """Return what an op takes away that a goal might need."""
+def spent_by(op: OpRecord) -> Asset | None:
+    """Return the counter, card or keyword that the effect instruction `op` takes from the party, or None."""
     if op.verb == Verb.COUNT and op.amount < 0:
         return Test.COUNTER, op.subject
     if op.verb in (Verb.RETURN, Verb.GIVE_UP):
@@ -36,48 +40,59 @@ def spent_by(op: OpRecord) -> Gift | None:
 
 
 class Supply:
-    """For each number and counter, the actions whose success gives it. Goals come first."""
+    """An index from each card, counter or resource to the actions whose success provides it, with goals first."""
 
-    def __init__(self, reader: Reader, goals: list[int]) -> None:
-        self.reader, self.tables, self._bearers, self._goals = reader, reader.tables, reader.bearers, goals
-        self.gifts_of = cache(lambda action: self.gifts(self.tables.actions[action].success, self._bearers[action]))
-        self.givers: dict[Gift, list[int]] = defaultdict(list)
+    def __init__(self, reader: EffectReader, goals: list[int]) -> None:
+        self.reader, self.tables, self._card_of_action, self._goals = (
+            reader,
+            reader.tables,
+            reader.card_of_action,
+            goals,
+        )
+        self.assets_of = cache(
+            lambda action: self.assets(self.tables.actions[action].success, self._card_of_action[action])
+        )
+        self.providers: dict[Asset, list[int]] = defaultdict(list)
         self.suppliers = [0]
-        for action in dict.fromkeys([*goals, *reader.bearers]):
-            for gift in self.gifts_of(action):
-                self.givers[gift].append(action)
+        for action in dict.fromkeys([*goals, *reader.card_of_action]):
+            for asset in self.assets_of(action):
+                self.providers[asset].append(action)
         self.homes = self._homes()
-        self.actions_at: dict[int, list[int]] = defaultdict(list)  # those of the cards that are first laid at a site
+        # For each site, the actions on the cards that are laid when it is explored.
+        self.actions_at: dict[int, list[int]] = defaultdict(list)
         for number, sites in self.homes.items():
             card = self.tables.cards[self.tables.stacks[self.tables.numbers[number].green].first]
             for site in sites:
                 self.actions_at[site] += range(card.first_action, card.end_action)
         tables = self.tables
-        self.asked_for = {*map(spent_by, tables.ops), *((one.test, one.subject) for one in tables.conditions)}
+        self.asked_for = {
+            *map(spent_by, tables.ops),
+            *((condition.test, condition.subject) for condition in tables.conditions),
+        }
         self.bannered = {tables.cards[entry.card] for entry in tables.banners if entry.card}
         self.pays_from_hand = any(tables.ops[first].verb == Verb.DISCARD_FROM_HAND for first in tables.options)
 
     def copy_for(self, tables: Tables) -> "Supply":
-        """Return a copy that can be changed by itself, for tables that may have other costs and needs."""
+        """Return a copy that can be changed independently, for `tables` that differ only in costs and needs."""
         other = copy.copy(self)
         other.tables, other.suppliers = tables, list(self.suppliers)
-        other.givers = defaultdict(list, {gift: list(givers) for gift, givers in self.givers.items()})
+        other.providers = defaultdict(list, {asset: list(providers) for asset, providers in self.providers.items()})
         return other
 
     def prefer(self, actions: list[int]) -> None:
-        """Put these actions first among the suppliers of whatever they give."""
+        """Move `actions` to the front of every list of providers in which they appear."""
         preferred = set(actions)
-        for givers in self.givers.values():
-            givers.sort(key=lambda action: action not in preferred)
+        for providers in self.providers.values():
+            providers.sort(key=lambda action: action not in preferred)
 
-    def amount(self, action: int, gift: Gift) -> int:
-        """Return how much of a gift one success of an action gives."""
-        ops = self.reader.likely(self.tables.actions[action].success) if gift[0] == Test.COUNTER else []
-        counts = [op.amount for op, *_ in ops if op.verb == Verb.COUNT and op.subject == gift[1]]
-        return max([1, *counts]) if gift in self.gifts_of(action) else 0
+    def amount(self, action: int, asset: Asset) -> int:
+        """Return how much of a card, counter or resource one success of `action` provides."""
+        ops = self.reader.expected_ops(self.tables.actions[action].success) if asset[0] == Test.COUNTER else []
+        counts = [op.amount for op, *_ in ops if op.verb == Verb.COUNT and op.subject == asset[1]]
+        return max([1, *counts]) if asset in self.assets_of(action) else 0
 
     def chance_to_pay(self, card: CardRecord) -> float:
-        """Return the chance that an effect which is paid for with one of this card's keywords is in play."""
+        """Return the chance that an effect is in play which can be paid for by discarding `card`."""
         return max((chance for keyword, chance in self._prices if keyword & card.keywords), default=0.0)
 
     @cached_property
@@ -91,30 +106,34 @@ class Supply:
             if modifier.paid_with
         ]
 
-    def gifts(self, first: int, bearer: CardRecord) -> set[Gift]:
-        """Return what a list of effects gives, itself or through the `on_reveal` of the cards that it takes."""
+    def assets(self, first: int, bearer: CardRecord) -> set[Asset]:
+        """Return the cards, counters and resources that the effects starting at `first` can provide.
+
+        This includes what the cards that they take provide when revealed. `bearer` is the card on which the effects are
+        printed.
+        """
         tables = self.tables
-        gifts: set[Gift] = set()
+        assets: set[Asset] = set()
         programs, seen = [first], set[int]()
         while programs and len(seen) < 32:
             first = programs.pop()
             seen.add(first)
-            for op, *_ in self.reader.likely(first):
+            for op, *_ in self.reader.expected_ops(first):
                 if op.verb == Verb.COUNT and op.amount > 0:
-                    gifts.add((Test.COUNTER, op.subject))
+                    assets.add((Test.COUNTER, op.subject))
                 elif op.verb == Verb.LIFT and op.subject:
-                    gifts |= {LIFT, lifting(op.subject.bit_length() - 1)}
+                    assets |= {LIFT, lifting(op.subject.bit_length() - 1)}
                 elif op.verb == Verb.CRAFT:
-                    gifts |= self.by_holding(bearer)
+                    assets |= self.by_holding(bearer)
                 for number in self._numbers_taken(op, bearer):
-                    gifts.add((Test.HOLDING_NUMBER, number))
+                    assets.add((Test.HOLDING_NUMBER, number))
                     cards = tables.cards[tables.numbers[number].first_card : tables.numbers[number].end_card]
                     programs += {card.on_reveal for card in cards} - seen - {0}
-                    gifts |= self.by_holding(cards[0]) if cards else set()
-        return gifts
+                    assets |= self.by_holding(cards[0]) if cards else set()
+        return assets
 
-    def by_holding(self, card: CardRecord) -> set[Gift]:
-        """Return a card's keywords, and the resources that it supplies."""
+    def by_holding(self, card: CardRecord) -> set[Asset]:
+        """Return what a party has by holding `card`: the card's keywords, and the resources that it supplies."""
         modifiers = self.tables.modifiers[card.first_modifier : card.end_modifier]
         sets = [(Test.HOLDING_KEYWORD, card.keywords)]
         sets += [(Test.NEAR, modifier.concerns) for modifier in modifiers if modifier.ongoing == Ongoing.SUPPLIES]
@@ -129,7 +148,7 @@ class Supply:
         return list(filter(None, numbers))
 
     def _replacements(self) -> set[int]:
-        """Return the sites of terrains that only ever take the place of another."""
+        """Return the sites of the terrains that enter play only by replacing another terrain."""
         tables = self.tables
         subjects = {verb: {op.subject for op in tables.ops if op.verb == verb} for verb in (*_REPLACING, Verb.GO)}
         led_to = {tables.start, *(other for site in tables.sites for other in site.arrows)}
@@ -138,7 +157,7 @@ class Supply:
         return {tables.numbers[number].site for verb in _REPLACING for number in subjects[verb]} - led_to
 
     def _homes(self) -> dict[int, list[int]]:
-        """Return for each number, the sites where exploring lays it."""
+        """Return for each card number the sites where exploring lays that card on the board."""
         tables = self.tables
         homes: dict[int, list[int]] = defaultdict(list)
         replacements = self._replacements()
@@ -150,7 +169,9 @@ class Supply:
             first = stack.first * limits.EVENTS_ON_TERRAIN
             numbers = tables.events[first : first + limits.EVENTS_ON_TERRAIN]
             numbers += [
-                op.subject for op, *_ in self.reader.likely(tables.cards[stack.first].on_reveal) if op.verb == Verb.TAKE
+                op.subject
+                for op, *_ in self.reader.expected_ops(tables.cards[stack.first].on_reveal)
+                if op.verb == Verb.TAKE
             ]
             for number in numbers:
                 if tables.cards[tables.numbers[number].first_card].kind == Kind.PERMANENT:
@@ -158,13 +179,14 @@ class Supply:
         return homes
 
     def of_card(self, card: CardRecord) -> list[int]:
-        return self.givers.get((Test.HOLDING_NUMBER, card.number), [])[:_MOST_SUPPLIERS] if card.number else []
+        """Return the first few actions whose success brings `card` into play."""
+        return self.providers.get((Test.HOLDING_NUMBER, card.number), [])[:_MOST_SUPPLIERS] if card.number else []
 
     def enablers(self, action: int) -> list[int]:
-        """Return the actions that bring a card which bears one of this action's banners, or helps to meet its need."""
+        """Return the actions that bring a card which matches a banner of `action` or adds successes to it."""
         tables, printed = self.tables, self.tables.actions[action]
         cards = [card for card, types in self._helpers if types & printed.type_bit] if printed.need else []
-        for op, *_ in self.reader.likely(printed.success):
+        for op, *_ in self.reader.expected_ops(printed.success):
             index = op.amount if op.verb in (Verb.BANNER, Verb.BANNER_EACH) else 0
             while tables.banners[index].card:
                 cards.append(tables.cards[tables.banners[index].card])
@@ -173,7 +195,7 @@ class Supply:
 
     @cached_property
     def _helpers(self) -> list[tuple[CardRecord, int]]:
-        """Return each numbered card that adds successes, with the action types that it adds them to."""
+        """Each numbered card that adds successes, with the action types that it adds them to."""
         return [
             (card, modifier.early_types | modifier.late_types)
             for card in {card.design: card for card in self.tables.cards if card.number}.values()
@@ -181,8 +203,8 @@ class Supply:
             if modifier.successes > 0
         ]
 
-    def _asked(self, index: int) -> Gift | None:
-        """Return what a simple condition asks for more of, if anything."""
+    def _asked(self, index: int) -> Asset | None:
+        """Return the card, counter or resource that the simple condition `index` wants more of, or None."""
         condition = self.tables.conditions[index]
         if condition.test == Test.DIFFERENCE:
             wants_first = (condition.low >= 0) != condition.negated
@@ -190,47 +212,56 @@ class Supply:
         return (Test(condition.test), condition.subject) if condition.low > 0 and not condition.negated else None
 
     def of_condition(self, index: int) -> list[int]:
+        """Return the first few actions whose success helps to make the condition `index` true."""
         asked = filter(None, map(self._asked, self.reader.parts(index)))
-        return [action for gift in asked for action in self.givers.get(gift, [])][:_MOST_SUPPLIERS]
+        return [action for asset in asked for action in self.providers.get(asset, [])][:_MOST_SUPPLIERS]
 
-    def needs(self, actions: set[int]) -> dict[Gift, int]:
-        """Return all that these actions need or test for, each with the condition that asks for it, or else 0."""
-        needs: dict[Gift, int] = {}
+    def needs(self, actions: set[int]) -> dict[Asset, int]:
+        """Return every card, counter or resource that `actions` need, mapped to the condition that asks for it.
+
+        The condition is 0 for an action's own card, and for something that an action merely spends.
+        """
+        needs: dict[Asset, int] = {}
         for action in sorted(actions):
             parts = [part for index in self._conditions(action) for part in self.reader.parts(index)]
-            needs |= {gift: part for part in parts if (gift := self._asked(part))}
-            needs[Test.HOLDING_NUMBER, self._bearers[action].number] = 0
-            for op, *_ in self.reader.likely(self.tables.actions[action].success):
-                if gift := spent_by(op):
-                    needs.setdefault(gift, 0)
+            needs |= {asset: part for part in parts if (asset := self._asked(part))}
+            needs[Test.HOLDING_NUMBER, self._card_of_action[action].number] = 0
+            for op, *_ in self.reader.expected_ops(self.tables.actions[action].success):
+                if asset := spent_by(op):
+                    needs.setdefault(asset, 0)
         needs.pop((Test.HOLDING_NUMBER, 0), None)
         return needs
 
-    def requirements(self, action: int, have: Counter[Gift]) -> dict[Gift, int]:
-        """Return how much of each gift an action needs, to be taken and to lead on. Of an `or`, the easiest side."""
-        number = self._bearers[action].number
+    def requirements(self, action: int, have: Counter[Asset]) -> dict[Asset, int]:
+        """Return how much of each card, counter or resource an action needs to be taken and to make progress.
+
+        Of conditions joined by `or`, the alternative that is easiest to meet from what the party has (`have`) is used.
+        """
+        number = self._card_of_action[action].number
         needs = {(Test.HOLDING_NUMBER, number): 1} if number and not self.homes.get(number) else {}
         for index in self._conditions(action):
-            sides: list[dict[Gift, int]] = [{}]
+            sides: list[dict[Asset, int]] = [{}]
             for part in self.reader.parts(index):
-                if gift := self._asked(part):
-                    sides[-1][gift] = max(1, self.tables.conditions[part].low)
+                if asset := self._asked(part):
+                    sides[-1][asset] = max(1, self.tables.conditions[part].low)
                 sides += [] if self.tables.conditions[part].needs_next else [{}]
-            lacking = [[gift for gift, amount in side.items() if have[gift] < amount] for side in sides[:-1]]
+            lacking = [[asset for asset, amount in side.items() if have[asset] < amount] for side in sides[:-1]]
             efforts = [
-                len(gifts) + len(sides) * 100 * any(gift not in self.givers for gift in gifts) for gifts in lacking
+                len(assets) + len(sides) * 100 * any(asset not in self.providers for asset in assets)
+                for assets in lacking
             ]
             needs |= sides[efforts.index(min(efforts))]
         return needs
 
     def span(self, actions: list[int]) -> Span:
+        """Append `actions` to the plan's list of suppliers and return their range, which is empty if it is full."""
         if len(self.suppliers) + len(actions) > SUPPLIER_SLOTS:
             return Span()
         self.suppliers += actions
         return Span(first=len(self.suppliers) - len(actions), end=len(self.suppliers))
 
     def wanted(self) -> set[int]:
-        """Return the goals, and the first supplier of all that they need, at any remove."""
+        """Return the goal actions and, recursively, the preferred provider of everything that they need."""
         wanted: set[int] = set()
         waiting = list(self._goals)
         while waiting:
@@ -238,48 +269,53 @@ class Supply:
             if action not in wanted:
                 wanted.add(action)
                 printed = self.tables.actions[action]
-                waiting += self.of_card(self._bearers[action])[:1]
+                waiting += self.of_card(self._card_of_action[action])[:1]
                 for condition in range(printed.first_condition, printed.end_condition):
                     waiting += self.of_condition(condition)[:1]
         return wanted
 
-    def goals(self, route: list[int]) -> list[Goal]:
-        """A goal that raises a counter is repeated up to the mark that it tests, or later goals need of it."""
-        raised = [{subject for test, subject in self.gifts_of(action) if test == Test.COUNTER} for action in route]
-        marks = [self._marks(action) for action in route]
+    def goals(self, route: list[int]) -> list[RouteGoal]:
+        """Return a record for each action of `route`, which says how often to repeat it.
+
+        An action that raises a counter is repeated up to the value that it, or a later goal, tests for.
+        """
+        raised = [{subject for test, subject in self.assets_of(action) if test == Test.COUNTER} for action in route]
+        thresholds = [self._thresholds(action) for action in route]
         goals = []
         for index, action in enumerate(route):
             until = []
             for counter in sorted(raised[index]):
                 raised_later = any(counter in later for later in raised[index + 1 :])
-                tested = marks[index : index + 1 if raised_later else None]
+                tested = thresholds[index : index + 1 if raised_later else None]
                 repeated_later = action in route[index + 1 :]
-                until += [(mark[counter], counter) for mark in tested if counter in mark and not repeated_later]
+                until += [
+                    (threshold[counter], counter) for threshold in tested if counter in threshold and not repeated_later
+                ]
             low, counter = max(until, default=(0, 0))
             others = set().union(*raised[:index]) - raised[index]
-            again = index == len(route) - 1 and others.isdisjoint(marks[index])
-            goals.append(Goal(action=action, until=low, counter=counter, again=again))
+            again = index == len(route) - 1 and others.isdisjoint(thresholds[index])
+            goals.append(RouteGoal(action=action, until=low, counter=counter, again=again))
         return goals
 
     def _conditions(self, action: int) -> list[int]:
-        """Return those from which the action opens, or its success leads on."""
+        """Return the conditions under which an action can be taken, or under which its success makes progress."""
         printed = self.tables.actions[action]
         tested = [index for index, body in self.reader.tests(printed.success) if any(map(self.leads_on, body))]
         return [*range(printed.first_condition, printed.end_condition), *tested]
 
-    def _marks(self, action: int) -> dict[int, int]:
-        """Return for each counter the highest value from which the action opens, or its success leads on."""
-        marks: dict[int, int] = {}
+    def _thresholds(self, action: int) -> dict[int, int]:
+        """Return for each counter the highest value that an action requires, to be taken or to make progress."""
+        thresholds: dict[int, int] = {}
         for part in (part for index in self._conditions(action) for part in self.reader.parts(index)):
             condition = self.tables.conditions[part]
             if condition.test == Test.COUNTER and not condition.negated and condition.low > 0:
-                marks[condition.subject] = max(condition.low, marks.get(condition.subject, 0))
-        return marks
+                thresholds[condition.subject] = max(condition.low, thresholds.get(condition.subject, 0))
+        return thresholds
 
     def leads_on(self, op: OpRecord) -> bool:
-        """Whether an op can be a step toward a goal."""
+        """Return whether the effect instruction `op` can be a step toward a goal."""
         tables = self.tables
         if inner := self.reader.inner(op):
-            return any(self.leads_on(one.op) for first in inner for one in self.reader.likely(first))
+            return any(self.leads_on(nested.op) for first in inner for nested in self.reader.expected_ops(first))
         harms = op.verb in TAKING and tables.cards[tables.numbers[op.subject].first_card].kind == Kind.STATE
         return op.verb in _PROGRESS and not harms

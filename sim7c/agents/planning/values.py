@@ -1,13 +1,16 @@
-"""What effects, cards and actions are worth, read from the tables."""
+"""The values of effects, cards and actions, estimated from a scenario's tables before play.
+
+All values are measured in cards drawn for an action.
+"""
 
 from collections.abc import Callable, Collection
 from functools import cache
 from typing import NamedTuple
 
-from sim7c.agents.plan import FAR, Purpose
+from sim7c.agents.plan import HUGE_COST, Purpose
 from sim7c.agents.planning.fitted import FittedAgent
-from sim7c.agents.planning.odds import Odds
-from sim7c.agents.planning.reading import REMOVING, TRAVELLING, Reader
+from sim7c.agents.planning.odds import FullDeckOdds
+from sim7c.agents.planning.reading import REMOVING, TRAVELLING, EffectReader
 from sim7c.agents.planning.supply import Supply
 from sim7c.content.language.verbs import Trait
 from sim7c.tables.bytecode import SPECS
@@ -15,27 +18,45 @@ from sim7c.tables.codes import Kind, Secret, TargetKind, Test, Verb
 from sim7c.tables.layout import ActionRecord, CardRecord, OpRecord
 
 HELD = (Kind.SKILL, Kind.ITEM, Kind.QUEST, Kind.EXPERIENCE, Kind.BONUS, Kind.COMPANION)
-GOAL_STAKE = 60.0  # of a goal that cannot be tried again
-_LONGEST_FALL = 30  # successes that one failure is taken to undo
-_DEEPEST = 24  # cards that bring cards are followed this far
-_MORE_SUCCESSES = 4  # the tier of an action that pays for each success
+# The cost, in cards, of failing a goal that cannot be tried again.
+GOAL_STAKE = 60.0
+# The most earlier successes that one failure is assumed to undo.
+_MAX_SETBACK = 30
+# How many levels of cards that bring further cards are followed.
+_MAX_DEPTH = 24
+# The extra successes to aim for in an action whose reward grows with every success.
+_MORE_SUCCESSES = 4
 
-# Guesses for rare cases, which generated curses hold too seldom for a fit.
-_HIDDEN_NUMBER = 1.0  # it is free, and seldom for the worse
-_DISPLACEMENT = 5.0  # a failure that puts those involved elsewhere
-_LAP = 20.0  # a failure after which the current carries the barge past
-_NEW_CURSE = -3.0  # one more Curse card in the deck
-_CURSE_IN_HAND = 2.0  # where it cannot be drawn from the discard pile
+# The values below, in cards, are set by hand, because their cases are too rare in generated curses to be fitted.
+
+# The value of following a hidden number, which is free and seldom harmful.
+_HIDDEN_NUMBER = 1.0
+# The cost of a failure that moves the involved characters elsewhere.
+_DISPLACEMENT = 5.0
+# The cost of a failure after which the current carries the barge past the action.
+_DRIFTING_PAST = 20.0
+# The value of adding a Curse card to the deck.
+_NEW_CURSE = -3.0
+# The value of holding a Curse card, which keeps it out of the discard pile.
+_CURSE_IN_HAND = 2.0
 _NEW_SKILL = 1.5
-_FOR_A_GOAL = 12.0  # a card that a goal needs
-_ASKED_FOR = 2.5  # one that a banner, a price or another condition asks for
-_ANY_CARD = 1.0  # where an option can be paid for with any card of the hand
-_UNSEEN = 3.0  # what a first-timer hopes for from a card that it has not seen,
-_UNSEEN_MEALS = 2.0  # and from a hunting ground
+# The minimum value of a card that a goal needs.
+_FOR_A_GOAL = 12.0
+# The minimum value of a card that a banner, a payment or a condition asks for.
+_ASKED_FOR = 2.5
+# The minimum value of a card in hand, if some option can be paid for with any card.
+_ANY_CARD = 1.0
+# The value that a first-time player expects from a card that it has not seen.
+_UNSEEN = 3.0
+# The number of meals that a first-time player expects from a hunting ground.
+_UNSEEN_MEALS = 2.0
 
 
 class Value(NamedTuple):
-    """A worth in the parts that the valuation weighs differently during play; see `plan.ActionValue`."""
+    """A value in cards, split into the parts that the agent weighs differently during play.
+
+    The fields have the same meanings as in `plan.ActionValue`.
+    """
 
     worth: float = 0.0
     life: float = 0.0
@@ -44,15 +65,19 @@ class Value(NamedTuple):
     meals: float = 0.0
     find: int = 0
     copies: float = 0.0
-    found: float = 0.0  # what those copies are usually worth
+    found: float = 0.0  # The usual value of the `copies` copies of the card `find`.
 
     @property
     def total(self) -> float:
-        """The sum of the parts, with no strain and room for all food."""
+        """The value as one number of cards, assuming no strain and enough room to carry all food."""
         return self.worth + self.life + self.recovered + self.food + self.found
 
     def plus(self, other: "Value", times: float = 1.0) -> "Value":
-        """Return the sum. Of two different finds, the smaller goes into `worth`."""
+        """Return this value plus `times` times `other`.
+
+        A value names only one found card. If the two name different cards, the less significant one is folded into
+        `worth`.
+        """
         if not any(other):
             return self
         own, new = (self.find, self.copies, self.found), (other.find, other.copies * times, other.found * times)
@@ -78,33 +103,36 @@ def _best(values: list[Value]) -> Value:
 
 
 class Values:
-    """The values for one set of tables and one agent. `lasting` says what a card's lasting effects usually save."""
+    """Estimates the values of a scenario's effects, cards and actions for one agent.
 
-    def __init__(self, supply: Supply, odds: Odds, agent: FittedAgent, lasting: Callable[[CardRecord], float]) -> None:
-        self.reader: Reader = supply.reader
+    The argument `lasting` gives the cards that each card's lasting effects usually save.
+    """
+
+    def __init__(
+        self, supply: Supply, odds: FullDeckOdds, agent: FittedAgent, lasting: Callable[[CardRecord], float]
+    ) -> None:
+        self.reader: EffectReader = supply.reader
         self.tables, self.supply, self.odds, self.agent, self._lasting = supply.tables, supply, odds, agent, lasting
         self.wanted = supply.wanted()
         self.needs = supply.needs(self.wanted)
         self._numbers: dict[int, Value] = {}
         self._depth = 0
         self.effects, self.success, self.stake = cache(self._effects), cache(self._success), cache(self._stake)
-        self.outlay, self.purpose = cache(self._outlay), cache(self._purpose)
+        self.expected_cost, self.purpose = cache(self._expected_cost), cache(self._purpose)
         self.prizes, self.floor, self.repeats = cache(self._prizes), cache(self._floor), cache(self._repeats)
 
     def with_lasting(self, lasting: Callable[[CardRecord], float]) -> "Values":
-        """Return the values that follow from another estimate of the lasting effects."""
+        """Return a new `Values` that uses `lasting` as its estimate of what each card's lasting effects save."""
         return Values(self.supply, self.odds, self.agent, lasting)
-
-    # Effects
 
     def _effects(self, first: int, at_fire: bool = True, successes: int = 1) -> Value:
         total = Value()
-        for op, times, _ in self.reader.likely(first, at_fire, successes):
+        for op, times, _ in self.reader.expected_ops(first, at_fire, successes):
             total = total.plus(self.op(op, at_fire), times) if times else total
         return total
 
     def op(self, op: OpRecord, at_fire: bool = True) -> Value:
-        """Return the worth of one op, by the table of effects. A decision is worth its best option."""
+        """Return the value of one effect instruction. A `may` or `either` has the value of its best option."""
         if op.verb not in SPECS:
             options = [self.effects(first, at_fire) for first in self.reader.inner(op)]
             return _best(options if op.verb == Verb.EITHER else [Value(), *options])
@@ -119,8 +147,11 @@ class Values:
         return Value(life=worth) if op.verb == Verb.DISCARD else Value(worth)
 
     def number(self, index: int) -> Value:
-        """Return the mean worth of the cards that `take` would draw from. One that leads back to itself counts once."""
-        if index not in self._numbers and self._depth < _DEEPEST:
+        """Return the mean value of taking a card with the number `index`.
+
+        If such a card leads back to its own number, the repetition adds nothing.
+        """
+        if index not in self._numbers and self._depth < _MAX_DEPTH:
             self._numbers[index] = total = Value()
             self._depth += 1
             number = self.tables.numbers[index]
@@ -133,22 +164,24 @@ class Values:
         return self._numbers.get(index, Value())
 
     def _taken(self, card: CardRecord) -> Value:
-        """A first-timer knows States, food and experience, which every party meets at once, and no other card."""
+        """Return the value that the agent expects from taking a card.
+
+        A first-time player knows only States, food and experience, which every party meets early. It expects a fixed
+        value from any other card.
+        """
         common = card.kind in (Kind.STATE, Kind.EXPERIENCE) or self.reader.meal_of(card)
         return Value(_UNSEEN) if self.agent.knowledge == "first-time" and not common else self.card(card)
 
-    # Cards
-
     def card(self, card: CardRecord) -> Value:
-        """Return the worth of taking a card."""
+        """Return the value of taking a card, including its effects when revealed."""
         return self._by_kind(card).plus(self.effects(card.on_reveal))
 
     def _by_kind(self, card: CardRecord) -> Value:
         actions = range(card.first_action, card.end_action)
-        if card.kind in (Kind.SKILL, Kind.CURSE):  # it goes into the deck
+        if card.kind in (Kind.SKILL, Kind.CURSE):  # Taking such a card adds it to the Action Deck.
             return Value(_NEW_CURSE if card.kind == Kind.CURSE else _NEW_SKILL)
         if card.kind == Kind.STATE:
-            cures = [self.plain_outlay(action, 0.0) for action in actions]
+            cures = [self.unaided_cost(action, 0.0) for action in actions]
             return Value(-min([-self.held(card), *cures]), -self.agent.state_discards * card.discards)
         if meal := self.reader.meal_of(card):
             return Value(food=self.success(meal).recovered, meals=1)
@@ -160,138 +193,150 @@ class Values:
         return _best(forced or [Value()])
 
     def held(self, card: CardRecord) -> float:
-        """Return what it is usually worth to hold a card."""
+        """Return the usual value, in cards, of holding `card`."""
         return max(self.floor(card), self.base(card) + self._lasting(card))
 
     def base(self, card: CardRecord) -> float:
-        """Return what a card that is held is worth apart from its lasting effects."""
+        """Return the value of holding `card`, not counting its lasting effects."""
         if card.kind not in HELD:
             return -self.agent.state_dread if card.kind == Kind.STATE else _CURSE_IN_HAND * (card.kind == Kind.CURSE)
-        actions = [one for one in range(card.first_action, card.end_action) if self.purpose(one) == Purpose.GAIN]
+        actions = [
+            action for action in range(card.first_action, card.end_action) if self.purpose(action) == Purpose.GAIN
+        ]
         own = max([0.0, *(self.net(action).total for action in actions)])
         return own + (self.number(card.companion).total if card.companion else 0)
 
     def _floor(self, card: CardRecord) -> float:
-        """Return the least that a card is worth: for a goal, under a banner or as a price."""
+        """Return a card's minimum value, which it has because a goal, a banner or a payment may ask for it."""
         if card.kind not in HELD:
-            return -FAR
-        gifts = self.supply.by_holding(card) | {(Test.HOLDING_NUMBER, card.number)}
-        if not gifts.isdisjoint(self.needs):
+            return -HUGE_COST
+        assets = self.supply.by_holding(card) | {(Test.HOLDING_NUMBER, card.number)}
+        if not assets.isdisjoint(self.needs):
             return _FOR_A_GOAL
         if card.kind not in (Kind.SKILL, Kind.ITEM, Kind.BONUS):
-            return -FAR
+            return -HUGE_COST
         asked = card.kind != Kind.SKILL and (
-            card in self.supply.bannered or not gifts.isdisjoint(self.supply.asked_for)
+            card in self.supply.bannered or not assets.isdisjoint(self.supply.asked_for)
         )
         pays = self.supply.pays_from_hand and card.kind != Kind.ITEM
         return max(_ASKED_FOR * asked, _ANY_CARD * pays, self.agent.payer * self.supply.chance_to_pay(card))
 
     def relief(self, card: CardRecord) -> Value:
-        """Return the worth of being rid of a card that is a burden, such as a State."""
+        """Return the value of getting rid of a harmful card such as a State; zero for any other card."""
         burden = card.kind == Kind.STATE or (self._lasting(card) < 0 and self.floor(card) < 0)
         found = self.agent.state_dread * (card.kind == Kind.STATE) - self._lasting(card)
         return Value(find=self.reader.first_copy[card], copies=-1, found=found) if burden else Value()
 
-    # Actions
-
     def _outcome(self, action: int, first: int, at_fire: bool = True, successes: int = 0) -> Value:
-        value, card = self.effects(first, at_fire, successes), self.reader.bearers.get(action)
+        value, card = self.effects(first, at_fire, successes), self.reader.card_of_action.get(action)
         if card and self.reader.verbs(first) & REMOVING and (card.kind == Kind.STATE or self._lasting(card) < 0):
             return value.plus(self.relief(card))
         return value
 
     def _usual_successes(self, printed: ActionRecord) -> int:
-        return max(printed.need, round(printed.cost * self.odds.successes_a_card)) if printed.reads_successes else 0
+        return max(printed.need, round(printed.cost * self.odds.successes_per_card)) if printed.reads_successes else 0
 
     def _success(self, action: int) -> Value:
-        printed, card = self.tables.actions[action], self.reader.bearers.get(action)
+        printed, card = self.tables.actions[action], self.reader.card_of_action.get(action)
         value = self._outcome(action, printed.success, True, self._usual_successes(printed))
         if card and card.hunting_ground and self.agent.knowledge == "first-time" and not value.meals:
             return Value(food=_UNSEEN_MEALS * (1 + _UNSEEN), meals=_UNSEEN_MEALS)
         return value.plus(Value(_HIDDEN_NUMBER * (printed.secret == Secret.HIDDEN)))
 
     def raw_food(self, action: int) -> float:
-        """Return what a success recovers at once, away from a fire."""
+        """Return the number of cards that a success of `action` recovers immediately when there is no fire."""
         printed = self.tables.actions[action]
         return self.effects(printed.success, False, self._usual_successes(printed)).recovered
 
     def tier(self, action: int, counter_worth: dict[int, float]) -> tuple[int, float]:
-        """Return the successes beyond the need that are most worth drawing for, and what they add."""
+        """Return how many successes beyond an action's need are most worth drawing for, and the value they add.
+
+        `counter_worth` gives the value of one point of each counter. The result is (0, 0.0) if extra successes add
+        nothing.
+        """
         printed = self.tables.actions[action]
 
         def worth(successes: int) -> float:
-            ops = self.reader.likely(printed.success, True, successes)
+            ops = self.reader.expected_ops(printed.success, True, successes)
             counts = [(op.subject, op.amount * times) for op, times, _ in ops if op.verb == Verb.COUNT]
             progress = sum(counter_worth.get(counter, 0.0) * amount for counter, amount in counts)
             return self.effects(printed.success, True, successes).total + progress
 
         usual = self._usual_successes(printed)
-        marks = [one.low for one in self.reader.tested(printed.success) if one.test == Test.SUCCESSES]
-        gains = [(mark - printed.need, worth(mark) - worth(usual)) for mark in marks or [usual + _MORE_SUCCESSES]]
+        thresholds = [
+            condition.low for condition in self.reader.tested(printed.success) if condition.test == Test.SUCCESSES
+        ]
+        gains = [
+            (threshold - printed.need, worth(threshold) - worth(usual))
+            for threshold in thresholds or [usual + _MORE_SUCCESSES]
+        ]
         gains = [(more, min(gain, GOAL_STAKE)) for more, gain in gains if 0 < more < 100 and gain > 0]
         return max(gains, key=lambda pair: pair[1] - pair[0], default=(0, 0.0))
 
     def has_verb(self, action: int, verbs: Collection[int]) -> bool:
-        """Whether a success may run any of these."""
+        """Return whether a success of `action` may run an effect with any of `verbs`."""
         return not self.reader.verbs(self.tables.actions[action].success).isdisjoint(verbs)
 
     def opens(self, action: int) -> bool:
-        """Whether a success leads across the obstacle that bears the action, or removes it."""
+        """Return whether a success of `action` crosses an obstacle, or removes the card it is printed on."""
         return self.has_verb(action, REMOVING | {Verb.CROSS})
 
     def can_retry(self, action: int) -> bool:
-        """Whether the action is still there after a failure, to be taken for its own sake."""
-        printed, card = self.tables.actions[action], self.reader.bearers.get(action)
+        """Return whether the party may choose to try `action` again after failing it."""
+        printed, card = self.tables.actions[action], self.reader.card_of_action.get(action)
         passing = card is not None and card.kind == Kind.TEMPORARY
         return not passing and not printed.mandatory and not self.reader.verbs(printed.failure) & REMOVING
 
     def steps_lost(self, printed: ActionRecord) -> float:
-        """Return how far a failure lowers a counter that a success raises."""
-        success, failure = self.reader.likely(printed.success), self.reader.likely(printed.failure)
+        """Return by how much a failure of an action lowers the counters that its success raises."""
+        success, failure = self.reader.expected_ops(printed.success), self.reader.expected_ops(printed.failure)
         raised = {op.subject for op, *_ in success if op.verb == Verb.COUNT and op.amount > 0}
         counts = [(op.amount, times) for op, times, _ in failure if op.verb == Verb.COUNT and op.subject in raised]
-        return sum(min(-amount, _LONGEST_FALL) * times for amount, times in counts if amount < 0)
+        return sum(min(-amount, _MAX_SETBACK) * times for amount, times in counts if amount < 0)
 
     def _stake(self, action: int) -> tuple[float, float]:
-        """Return what a failure costs: in cards drawn, and in life."""
-        printed, card = self.tables.actions[action], self.reader.bearers.get(action)
+        """Return the cost of failing an action, as a value in cards drawn and a number of deck cards lost."""
+        printed, card = self.tables.actions[action], self.reader.card_of_action.get(action)
         if not printed.need:
             return 0.0, 0.0
         loss = Value().plus(self._outcome(action, printed.failure), -1)
         more = _DISPLACEMENT * bool(self.reader.verbs(printed.failure) & TRAVELLING)
         more += self.agent.wear * bool(card and card.durability and not card.keeps_durability and not printed.crafts)
         if lost := self.steps_lost(printed):
-            more += min(lost, 3) * min(30, self.plain_outlay(action, 0.0))
+            more += min(lost, 3) * min(30, self.unaided_cost(action, 0.0))
         if card and printed.section and self.tables.sites[self.tables.numbers[card.number].site].downstream:
-            more += _LAP
+            more += _DRIFTING_PAST
         if not self.can_retry(action):
             loss = loss.plus(self.success(action))
             more += GOAL_STAKE * (action in self.wanted)
         life = loss.life + loss.recovered + loss.food
         return loss.total - life + more, life
 
-    def plain_outlay(self, action: int, stake: float, retry: bool = True) -> float:
-        """Return the expected cost of an action with no help, at this stake."""
+    def unaided_cost(self, action: int, stake: float, retry: bool = True) -> float:
+        """Return the expected cost in cards of an action without any help, if a failure costs `stake`."""
         printed = self.tables.actions[action]
-        return self.odds.outlay(printed.cost, printed.need, printed.locked, max(0.0, stake), retry)
+        return self.odds.expected_cost(printed.cost, printed.need, printed.locked, max(0.0, stake), retry)
 
-    def _outlay(self, action: int) -> float:
-        """With the help that a party usually has, since a need that no plain draw meets would cost without end."""
+    def _expected_cost(self, action: int) -> float:
+        """Return the expected cost in cards of an action, with the help that a party usually has.
+
+        Some help is assumed because an action that cannot succeed unaided would otherwise have no finite cost.
+        """
         printed, stake = self.tables.actions[action], max(0.0, sum(self.stake(action)))
-        return self.odds.usual_outlay(printed.cost, printed.need, printed.locked, stake, self.can_retry(action))
+        return self.odds.usual_cost(printed.cost, printed.need, printed.locked, stake, self.can_retry(action))
 
     def _repeats(self, action: int) -> float:
-        """Return the successes that are expected on one visit to an action."""
+        """Return how many times the party is expected to succeed at `action` during one visit."""
         printed = self.tables.actions[action]
-        removals = sum(times for op, times, _ in self.reader.likely(printed.success) if op.verb in REMOVING)
+        removals = sum(times for op, times, _ in self.reader.expected_ops(printed.success) if op.verb in REMOVING)
         return self.agent.repeats if self.success(action).food and not printed.once and removals < 1 else 1.0
 
     def net(self, action: int) -> Value:
-        """Return the worth of a success, less the expected cost of the action."""
-        return self.success(action).plus(Value(-self.outlay(action)))
+        """Return the value of a success of `action` minus the action's expected cost."""
+        return self.success(action).plus(Value(-self.expected_cost(action)))
 
     def _purpose(self, action: int) -> Purpose:
-        printed, card = self.tables.actions[action], self.reader.bearers.get(action)
+        printed, card = self.tables.actions[action], self.reader.card_of_action.get(action)
         if printed.target_kind != TargetKind.NOTHING or card is None:
             return Purpose.NONE
         if printed.crafts:
@@ -307,9 +352,9 @@ class Values:
         return Purpose.GAIN if voluntary and tempting and useful else Purpose.NONE
 
     def _prizes(self, site: int) -> list[int]:
-        """Return the optional actions that lie at a site when it is first laid."""
+        """Return the optional actions with a reward that are available when `site` is first explored."""
         return [action for action in self.supply.actions_at.get(site, ()) if self.purpose(action) == Purpose.GAIN]
 
     def best_prize(self, site: int) -> int:
-        """Return the one of them that is worth most, or 0."""
+        """Return the optional action at `site` with the highest net value, or 0 if there is none."""
         return max(self.prizes(site), key=lambda action: self.net(action).total, default=0)

@@ -1,1 +1,1 @@
-"""The best possible play of a small scenario whose decisions are which action to take and how many cards to draw."""
+"""An exact solver for small scenarios in which the only decisions are which action to take and how many to draw."""

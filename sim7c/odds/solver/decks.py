@@ -1,8 +1,9 @@
-"""Every deck that can be left of a set of cards, and the chances of going from one to another (D1-D4).
+"""Every deck that can remain from a set of cards, and the chances of going from one to another (rules D1-D4).
 
-No card is ever held, so the pile is all that the deck lacks. A deck's index has a digit for each sort of card, which
-counts its copies. The empty deck is then the first and the full one the last, taking a hand away is a subtraction, and
-reversing a vector of values swaps the deck with the pile.
+No card is ever held, so the discard pile is exactly what the deck lacks. Cards that the solver need not tell apart form
+a "sort". A deck's index is a mixed-radix number with one digit for each sort, which counts its copies. The empty deck
+is therefore the first and the full deck the last, removing a hand is a subtraction, and reversing a vector of values
+swaps the deck with the discard pile.
 """
 
 from collections import Counter
@@ -18,14 +19,14 @@ from scipy.sparse import csr_array
 from sim7c.content.language.faces import Face
 from sim7c.kernel.stars import count_pairs
 
-Values = NDArray[np.float64]
-"""A number for each deck."""
+DeckValues = NDArray[np.float64]
+"""An array with one number, such as a chance to win, for each possible content of the deck."""
 
 EMPTY, FULL = 0, -1
 
 
 def sorts_of(cards: Mapping[Face, int], most_successes: int) -> Counter[Face]:
-    """Group the cards that cannot be told apart when sevens are worth nothing and only so many successes matter."""
+    """Merge and count the cards that are equivalent if sevens and successes beyond `most_successes` are ignored."""
     sorts: Counter[Face] = Counter()
     for face, copies in cards.items():
         plain = face.stars >= most_successes
@@ -35,12 +36,15 @@ def sorts_of(cards: Mapping[Face, int], most_successes: int) -> Counter[Face]:
 
 
 def count_draws(sorts: Mapping[Face, int]) -> int:
-    """How many pairs there are of a deck and a hand drawn from it."""
+    """Return how many pairs of a remaining deck and a hand drawn from it exist, given the copies of each card."""
     return prod(comb(copies + 2, 2) for copies in sorts.values())
 
 
 class Decks:
-    """The tables of chances. Successes are counted up to `most_successes`."""
+    """The transition probabilities between all possible contents of the deck, for each size of draw.
+
+    Successes are counted only up to `most_successes`.
+    """
 
     def __init__(self, cards: Mapping[Face, int], *, most_successes: int, single: bool) -> None:
         sorts = sorts_of(cards, most_successes)
@@ -57,14 +61,14 @@ class Decks:
             for halves in ((True, False), (False, True), (True, True))
         )
         successes = tally([face.stars for face in sorts]) + count_pairs(lefts, rights, boths, single)
-        # With the outcome of a hand as one small number, a single radix sort groups all the draws.
+        # Encode each hand's size and successes as one small integer, so that one radix sort groups all the draws.
         width = most_successes + 1
         outcomes = (self.sizes * width + np.minimum(successes, most_successes)).astype(
             np.min_scalar_type((self.total + 1) * width)
         )
         source, hand, chance = self._hands(list(sorts.values()))
 
-        # Past the deck, the same pairs are read as a pile and the cards taken from it.
+        # For draws that empty the deck, reuse each (deck, hand) pair as a discard pile and the cards drawn from it.
         cursed = (tally([face.curse for face in sorts]) > 0)[hand]
         rest = self.count - 1 - source
         self._deaths = np.bincount(
@@ -86,7 +90,7 @@ class Decks:
                 self._draws[outcome // width][outcome % width] = moves
 
     def _hands(self, copies: list[int]) -> tuple[Any, Any, Any]:
-        """List every deck with every hand of it, and that hand's chance among the hands of its size."""
+        """Return arrays of every deck, every hand drawn from it, and that hand's chance among hands of its size."""
         decks = hands = np.zeros(1, np.int32)
         ways = [np.ones(1)]
         for count in copies:
@@ -100,24 +104,30 @@ class Decks:
         return decks, hands, chances
 
     def outcomes(self, count: int) -> Mapping[int, Any]:
-        """For each number of successes, return the chance to draw `count` cards, survive and show that many.
+        """Return for each number of successes the chance to draw `count` cards, survive and get that number.
 
-        Each value is a matrix by `[deck before, deck after]`.
+        Each value is a sparse matrix indexed by `[deck before, deck after]`.
         """
         return self._draws[min(count, self.total)]
 
-    def deaths(self, count: int) -> Values:
-        """Return the chance that a draw of `count` takes a Curse card from the pile."""
-        chances: Values = self._deaths[min(count, self.total)]
+    def deaths(self, count: int) -> DeckValues:
+        """Return for each deck the chance that drawing `count` cards takes a Curse card from the discard pile."""
+        chances: DeckValues = self._deaths[min(count, self.total)]
         return chances
 
-    def discarding(self, count: int, after: Values) -> Values:
-        """Return for each deck the expected value of `after` once `count` cards are discarded. A death counts as 0."""
-        expected: Values = np.zeros(self.count)
+    def discarding(self, count: int, after: DeckValues) -> DeckValues:
+        """Return for each deck the expected value of `after` once `count` cards are discarded from it.
+
+        `after` has a value for each resulting deck. A death counts as 0.
+        """
+        expected: DeckValues = np.zeros(self.count)
         for moves in self.outcomes(count).values():
             expected += moves @ after
         return expected
 
-    def recovering(self, count: int, after: Values) -> Values:
-        """Return for each deck the expected value of `after` once `count` random cards of the pile are recovered."""
+    def recovering(self, count: int, after: DeckValues) -> DeckValues:
+        """Return for each deck the expected value of `after` once `count` random discarded cards return to it.
+
+        `after` has a value for each resulting deck.
+        """
         return np.where(self.total - self.sizes < count, after[FULL], self.discarding(count, after[::-1])[::-1])

@@ -1,7 +1,8 @@
-"""The best chance to win from every stage with every deck, by value iteration.
+"""The highest possible chance to win a small scenario, found by value iteration.
 
-After n rounds the values are the best chances to win within n actions. The rounds stop when no value moves, or at
-`rules.action_cap`, so loops of recovery are weighed exactly too.
+A state of the game is a deck together with a "stage", which is everything else (see stages.py). After n iterations,
+each state's value is the best chance to win within n actions. The iterations stop when no value changes, or at
+`rules.action_cap`, so play that loops by recovering cards is valued exactly too.
 """
 
 from typing import NamedTuple
@@ -12,16 +13,17 @@ from sim7c import limits
 from sim7c.content import setup
 from sim7c.content.language.effects import Condition
 from sim7c.content.scenario import Scenario
-from sim7c.odds.solver.decks import FULL, Decks, Values, count_draws, sorts_of
-from sim7c.odds.solver.stages import Continuation, Option, Stages
+from sim7c.odds.solver.decks import FULL, Decks, DeckValues, count_draws, sorts_of
+from sim7c.odds.solver.stages import ActionOption, Continuation, Stages
 
-_SETTLED = 1e-13
+_TOLERANCE = 1e-13
 _USUAL_ROUNDS = 100
-_CALL_COST = 5000  # what one product costs before any arithmetic, in multiplications
+# The fixed overhead of one matrix product, expressed as a number of multiplications.
+_CALL_COST = 5000
 
 
-class Opening(NamedTuple):
-    """A first action from the full deck, with the chance to win if the best play follows."""
+class FirstChoice(NamedTuple):
+    """A possible first action and draw from the full deck, with the chance to win if optimal play follows."""
 
     action: str
     involved: int
@@ -30,7 +32,10 @@ class Opening(NamedTuple):
 
 
 class Problem:
-    """One scenario, player count and mode. Raises InputError at once if it is not of the kind, or too large."""
+    """A scenario at one player count and mode, prepared for the exact solver.
+
+    Creating it raises InputError if the scenario uses rules that the solver does not support, or is too large.
+    """
 
     def __init__(self, scenario: Scenario, players: int, mode: str) -> None:
         settings = setup.combined_mode(scenario.content, mode)
@@ -52,12 +57,15 @@ class Problem:
                 f"they need more than the limit of {limits.SOLVER_WORK:,} multiplications"
             )
 
-    def solve(self) -> tuple[float, list[Opening]]:
-        """Return the best win rate, and the value of each first choice unless the set-up changes the deck."""
+    def solve(self) -> tuple[float, list[FirstChoice]]:
+        """Return the win rate under optimal play, and the win rate after each possible first choice.
+
+        The list of first choices is empty if the set-up changes the deck.
+        """
         stages = self._stages
         decks = Decks(self._cards, most_successes=stages.most_successes, single=self._rules.halves == "single")
         leads_to = [
-            _stages_in(*{one for option in options for one in (*option.continuations, option.cursed)})
+            _stages_in(*{outcome for option in options for outcome in (*option.continuations, option.cursed)})
             for options in stages.options
         ]
         values = earlier = [np.zeros(decks.count)] * len(leads_to)
@@ -67,20 +75,25 @@ class Problem:
             if work > limits.SOLVER_WORK:
                 raise stages.too_large("its games can go on for so long that the chances do not settle")
             earlier, values = values, list(values)
-            outlook = _Evaluator(decks, earlier)
+            evaluator = _Evaluator(decks, earlier)
             for stage in due:
-                values[stage] = outlook.of_best(stages.options[stage])
-            moved = {stage for stage in due if (values[stage] - earlier[stage]).max() > _SETTLED}
-            due = [stage for stage, targets in enumerate(leads_to) if targets & moved]
+                values[stage] = evaluator.of_best(stages.options[stage])
+            changed = {stage for stage in due if (values[stage] - earlier[stage]).max() > _TOLERANCE}
+            due = [stage for stage, targets in enumerate(leads_to) if targets & changed]
             if not due:
                 earlier = values
                 break
         first = stages.options[stages.opening.amount] if stages.opening.verb == "stage" else []
-        outlook = _Evaluator(decks, earlier)
+        evaluator = _Evaluator(decks, earlier)
         openings = [
-            Opening(str(one.action.keys[-1]), one.involved, one.draw, min(1.0, float(outlook.of_option(one)[FULL])))
-            for one in first
-            if all(outlook.holds(condition)[FULL] for condition in one.deck_conditions)
+            FirstChoice(
+                str(option.action.keys[-1]),
+                option.involved,
+                option.draw,
+                min(1.0, float(evaluator.of_option(option)[FULL])),
+            )
+            for option in first
+            if all(evaluator.holds(condition)[FULL] for condition in option.deck_conditions)
         ]
         return min(1.0, float(_Evaluator(decks, values).of_continuation(stages.opening)[FULL])), openings
 
@@ -97,40 +110,40 @@ def _stages_in(*continuations: Continuation | None) -> set[int]:
 
 
 class _Evaluator:
-    """Evaluates the chance to win with each deck, given the values of the stages that follow."""
+    """Computes the chance to win for every possible deck, given those chances for the game states that follow."""
 
-    def __init__(self, decks: Decks, values: list[Values]) -> None:
+    def __init__(self, decks: Decks, values: list[DeckValues]) -> None:
         self._decks, self._values = decks, values
-        self._known: dict[Continuation | None, Values] = {}
+        self._known: dict[Continuation | None, DeckValues] = {}
 
-    def of_best(self, options: list[Option]) -> Values:
+    def of_best(self, options: list[ActionOption]) -> DeckValues:
         best = np.zeros(self._decks.count)
         for option in options:
             np.maximum(best, self.of_option(option), out=best)
         return best
 
-    def of_option(self, option: Option) -> Values:
-        chances: Values = self._decks.deaths(option.draw) * self.of_continuation(option.cursed)[FULL]
+    def of_option(self, option: ActionOption) -> DeckValues:
+        chances: DeckValues = self._decks.deaths(option.draw) * self.of_continuation(option.cursed)[FULL]
         for shown, moves in self._decks.outcomes(option.draw).items():
             chances += moves @ self.of_continuation(option.continuations[shown])
         for condition in option.deck_conditions:
             chances *= self.holds(condition)
         return chances
 
-    def holds(self, condition: Condition) -> Values:
+    def holds(self, condition: Condition) -> DeckValues:
         sizes = self._decks.sizes
-        holding: Values = ((condition.low <= sizes) & (sizes <= condition.high)) != condition.negated
+        holding: DeckValues = ((condition.low <= sizes) & (sizes <= condition.high)) != condition.negated
         return holding
 
-    def of_continuation(self, continuation: Continuation | None) -> Values:
+    def of_continuation(self, continuation: Continuation | None) -> DeckValues:
         assert continuation
         if continuation.verb == "stage":
             return self._values[continuation.amount]
         if (chances := self._known.get(continuation)) is None:
-            chances = self._known[continuation] = self._weighed(continuation)
+            chances = self._known[continuation] = self._evaluate(continuation)
         return chances
 
-    def _weighed(self, continuation: Continuation) -> Values:
+    def _evaluate(self, continuation: Continuation) -> DeckValues:
         decks = self._decks
         if continuation.condition:
             return np.where(
@@ -141,6 +154,6 @@ class _Evaluator:
         if continuation.verb == "recover":
             return decks.recovering(continuation.amount, self.of_continuation(continuation.then))
         if continuation.verb == "discard":
-            revived: Values = decks.deaths(continuation.amount) * self.of_continuation(continuation.otherwise)[FULL]
+            revived: DeckValues = decks.deaths(continuation.amount) * self.of_continuation(continuation.otherwise)[FULL]
             return revived + decks.discarding(continuation.amount, self.of_continuation(continuation.then))
         return np.full(decks.count, float(continuation.verb == "won"))

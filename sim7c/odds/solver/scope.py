@@ -1,4 +1,7 @@
-"""Which scenarios the solver takes: one terrain whose actions touch only the deck, the counters and the curses."""
+"""Checking that the exact solver supports a scenario.
+
+The scenario must have a single terrain, whose actions affect only the deck, the counters and the curses.
+"""
 
 from collections.abc import Iterable, Iterator
 
@@ -17,7 +20,12 @@ _Objection = tuple[Keys, str]
 
 
 def solvable_actions(scenario: Scenario, players: int, mode: Mode) -> list[PlacedAction]:
-    """Return the actions of the starting terrain; an error that names the first thing which the solver cannot weigh."""
+    """Return the actions of the starting terrain, after checking that the exact solver supports the scenario.
+
+    Raises:
+        InputError: The scenario uses something that the solver does not support. The message names the first such
+            thing.
+    """
     if scenario.position:
         raise InputError(f"{scenario.provenance.position}: the solver starts from the beginning, and takes no position")
     content = scenario.content
@@ -25,7 +33,8 @@ def solvable_actions(scenario: Scenario, players: int, mode: Mode) -> list[Place
     terrains = [name for name, card in survey.cards_in_box(content).items() if card.key == start]
     card = content.cards[terrains[0]]
     actions = [
-        survey.placed(content, ("cards", terrains[0], "actions", key), one, card) for key, one in card.actions.items()
+        survey.placed(content, ("cards", terrains[0], "actions", key), action, card)
+        for key, action in card.actions.items()
     ]
     objections = [*_on_the_map(scenario, terrains), *_on_the_party(scenario, players, mode), *_on_actions(actions)]
     for curse in scenario.curses:

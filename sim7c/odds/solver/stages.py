@@ -1,4 +1,8 @@
-"""The stages of a game, which are all of its state but the deck, and what each action's effects do from each."""
+"""The game states that the exact solver explores, and where each action's effects lead from each of them.
+
+A "stage" is the whole state of a game apart from its deck: the counters, the one-time actions done, the curses lifted
+and the revivals used.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,81 +18,93 @@ from sim7c.errors import InputError
 from sim7c.kernel.state import LARGEST_DRAW
 from sim7c.odds.solver.scope import solvable_actions
 
-_DEEPEST = 100  # effects on the deck within one action
+_MAX_DEPTH = 100  # The most effects of one action that may change or test the deck.
 
 
-class Stage(NamedTuple):
-    """The state of a game apart from its deck."""
+class SolverStage(NamedTuple):
+    """The state of a game apart from its deck, as the exact solver sees it."""
 
-    counters: frozenset[tuple[str, int]] = frozenset()  # those that a condition reads, if they are above 0
-    done: frozenset[int] = frozenset()  # the `once` actions that have succeeded
+    # The name and value of each counter that is above 0 and that some condition reads.
+    counters: frozenset[tuple[str, int]] = frozenset()
+    # The indices of the one-time actions that have already succeeded.
+    done: frozenset[int] = frozenset()
     lifted: frozenset[str] = frozenset()
-    revivals: int = 0  # used up
+    # The number of revivals that the party has used up.
+    revivals: int = 0
 
 
 @dataclass(frozen=True)
 class Continuation:
-    """What an action's effects lead to, as a tree.
+    """A node in the tree of what follows from an action's effects: a win, a loss, a new state or a deck effect.
 
     `verb` is `won`, `lost`, `stage`, `discard`, `recover`, or `if` for a condition on the size of the deck.
     """
 
     verb: str
-    amount: int = 0  # cards, or a stage's index
+    # The cards to discard or recover or, for the verb `stage`, the index of the next game state.
+    amount: int = 0
     then: "Continuation | None" = None
-    otherwise: "Continuation | None" = None  # after a Curse card from the pile, or where the condition fails
+    # What follows if a discard reveals a fatal Curse card, or if the condition is false.
+    otherwise: "Continuation | None" = None
     condition: Condition | None = None
 
 
 WON, LOST = Continuation("won"), Continuation("lost")
 
 
-class Option(NamedTuple):
-    """A way to take an action."""
+class ActionOption(NamedTuple):
+    """One way to take an action: how many characters take part, how many cards they draw, and what can follow."""
 
     action: PlacedAction
     involved: int
     draw: int
-    continuations: tuple[Continuation, ...]  # by the successes shown
-    cursed: Continuation  # after a Curse card from the pile, from the full deck
+    # What follows the draw, for each number of successes.
+    continuations: tuple[Continuation, ...]
+    # What follows if a Curse card is drawn from the discard pile: a loss, or a revival with a full deck.
+    cursed: Continuation
     deck_conditions: tuple[Condition, ...]
 
 
 class ActionContext(NamedTuple):
-    """The values of the action under way that conditions can read."""
+    """The facts about the current action that its conditions can test."""
 
     involved: int
     successes: int = 0
 
 
 class Stages:
-    """Finds the stages of a scenario. `options[n]` lists what the party may do at stage n."""
+    """Finds every reachable game state apart from the deck. `options[n]` lists the party's choices in state n."""
 
     def __init__(self, scenario: Scenario, players: int, mode: Mode, cards: int) -> None:
         self._scenario, self._players, self._mode, self._cards = scenario, players, mode, cards
         self._actions = solvable_actions(scenario, players, mode)
         setup = parse_effects(phrase for curse in scenario.curses for phrase in scenario.content.curses[curse].setup)
-        effects = [*walk(setup), *(one for placed in self._actions for one in walk(placed.success + placed.failure))]
-        conditions = [one.condition for one in effects if one.condition]
+        effects = [
+            *walk(setup),
+            *(effect for placed in self._actions for effect in walk(placed.success + placed.failure)),
+        ]
+        conditions = [effect.condition for effect in effects if effect.condition]
         conditions += [parse_condition(phrase) for placed in self._actions for phrase in placed.action.requires]
-        # Above the last value that a condition tells apart, a counter that is never spent may as well stand still.
+        # To keep the states few, a counter that is never spent is capped where higher values change no condition.
         self._ceilings: dict[str, int] = {}
-        for one in conditions:
-            edge = one.high + 1 if one.high <= limits.AMOUNT else one.low
-            self._ceilings[one.name] = max(edge, self._ceilings.get(one.name, 0))
-        self._spent = {one.name for one in effects if one.verb == "spend"}
+        for condition in conditions:
+            edge = condition.high + 1 if condition.high <= limits.AMOUNT else condition.low
+            self._ceilings[condition.name] = max(edge, self._ceilings.get(condition.name, 0))
+        self._spent = {effect.name for effect in effects if effect.verb == "spend"}
         needs = [
-            one.action.need_for(players) + one.action.cost_for(players) * self._may_trade(one, players)
-            for one in self._actions
+            placed.action.need_for(players) + placed.action.cost_for(players) * self._may_trade(placed, players)
+            for placed in self._actions
         ]
         self.most_successes = min(max([self._ceilings.get("successes", 0), *needs]), 5 * cards + 1)
-        self._found: dict[Stage, int] = {}
+        self._found: dict[SolverStage, int] = {}
         self._steps = 0
-        self.opening = self._follow((*setup, Effect("discard", mode.start_discards)), Stage(), ActionContext(players))
-        self.options: list[list[Option]] = []
+        self.opening = self._follow(
+            (*setup, Effect("discard", mode.start_discards)), SolverStage(), ActionContext(players)
+        )
+        self.options: list[list[ActionOption]] = []
 
     def explore(self) -> None:
-        """Find every stage."""
+        """Find every reachable game state, and list the party's choices in each in `options`."""
         while len(self.options) < len(self._found):
             self.options.append(list(self._options_at(list(self._found)[len(self.options)])))
 
@@ -96,14 +112,14 @@ class Stages:
         """Return the error to raise when the scenario is too large to solve."""
         return InputError(f"{self._scenario.provenance.label}: too large to solve: {cause}")
 
-    def _options_at(self, stage: Stage) -> Iterator[Option]:
-        """Yield each action that is open at a stage, for each party size and draw."""
+    def _options_at(self, stage: SolverStage) -> Iterator[ActionOption]:
+        """Yield every available action in the game state `stage`, for each number of characters and cards."""
         for index, placed in enumerate(self._actions):
             conditions = [parse_condition(phrase) for phrase in placed.action.requires]
-            on_deck = tuple(one for one in conditions if _reads_deck(one))
+            on_deck = tuple(condition for condition in conditions if _reads_deck(condition))
             everyone = ActionContext(self._players)
             if index in stage.done or not all(
-                one in on_deck or self._holds(one, stage, everyone) for one in conditions
+                condition in on_deck or self._holds(condition, stage, everyone) for condition in conditions
             ):
                 continue
             after = stage._replace(done=stage.done | {index}) if placed.action.once else stage
@@ -118,14 +134,17 @@ class Stages:
                             known[key] = self._follow(effects, start, ActionContext(involved, shown))
                         continuations.append(known[key])
                     self._step()
-                    yield Option(placed, involved, draw, tuple(continuations), self._revived(stage), on_deck)
+                    yield ActionOption(placed, involved, draw, tuple(continuations), self._revived(stage), on_deck)
 
     def _parties(self, placed: PlacedAction) -> range:
-        """Return the numbers of involved characters that could lead to different results."""
+        """Return the numbers of involved characters that could give an action different results."""
         if placed.action.alone:
             return range(1, 2)
         effects = list(walk(placed.success + placed.failure))
-        counted = any(one.verb == "everyone" or (one.condition and one.condition.name == "involved") for one in effects)
+        counted = any(
+            effect.verb == "everyone" or (effect.condition and effect.condition.name == "involved")
+            for effect in effects
+        )
         return range(1 if counted and not placed.action.everyone else self._players, self._players + 1)
 
     @staticmethod
@@ -133,32 +152,34 @@ class Stages:
         return involved > 1 and not placed.action.locked and not placed.action.alone
 
     def _draws(self, placed: PlacedAction, involved: int) -> range:
-        """A2: return the numbers of cards that may be drawn."""
+        """Return the numbers of cards that `involved` characters may draw for an action (rule A2)."""
         cost = placed.action.cost_for(self._players)
         most = cost if placed.action.locked else max(cost, min(self._cards, LARGEST_DRAW))
         return range(0 if self._may_trade(placed, involved) else cost, most + 1)
 
     def _results(self, placed: PlacedAction, draw: int) -> list[bool]:
-        """A3: whether each number of successes is enough."""
+        """Return for each number of successes whether the action succeeds with a draw of `draw` cards (rule A3)."""
         need = placed.action.need_for(self._players) + max(0, placed.action.cost_for(self._players) - draw)
         certain = 0 < self._scenario.content.rules.auto_success <= min(draw, self._cards)
         return [certain or shown >= need for shown in range(self.most_successes + 1)]
 
-    def _follow(self, effects: tuple[Effect, ...], stage: Stage, now: ActionContext, depth: int = 0) -> Continuation:
-        """A6: run effects from a stage, and return what they lead to."""
-        if depth > _DEEPEST:
-            raise self.too_large(f"one action has more than {_DEEPEST} effects on the deck")
+    def _follow(
+        self, effects: tuple[Effect, ...], stage: SolverStage, context: ActionContext, depth: int = 0
+    ) -> Continuation:
+        """Apply `effects` to the game state `stage`, and return the tree of what they lead to (rule A6)."""
+        if depth > _MAX_DEPTH:
+            raise self.too_large(f"one action has more than {_MAX_DEPTH} effects on the deck")
         while effects:
             self._step()
             effect, effects = effects[0], effects[1:]
             if effect.condition:
                 other = effects[0].body if effects and effects[0].verb == "else" else ()
                 if _reads_deck(effect.condition):
-                    yes, no = (self._follow(body + effects, stage, now, depth + 1) for body in (effect.body, other))
+                    yes, no = (self._follow(body + effects, stage, context, depth + 1) for body in (effect.body, other))
                     return Continuation("if", then=yes, otherwise=no, condition=effect.condition)
-                effects = (effect.body if self._holds(effect.condition, stage, now) else other) + effects
+                effects = (effect.body if self._holds(effect.condition, stage, context) else other) + effects
             elif effect.verb == "everyone":
-                effects = effect.body * now.involved + effects
+                effects = effect.body * context.involved + effects
             elif effect.has(Trait.COUNTS):
                 stage = self._counted(stage, effect)
             elif effect.verb == "lift":
@@ -168,15 +189,15 @@ class Stages:
             elif effect.verb == "doom" and effect.name in set(self._scenario.curses) - stage.lifted:
                 return LOST
             elif effect.verb == "discard" and effect.amount:
-                then = self._follow(effects, stage, now, depth + 1)
+                then = self._follow(effects, stage, context, depth + 1)
                 return Continuation("discard", effect.amount, then, self._revived(stage))
             elif effect.verb == "recover" and effect.amount:
                 returned = max(1, effect.amount - self._mode.recovery_penalty)
-                return Continuation("recover", returned, self._follow(effects, stage, now, depth + 1))
+                return Continuation("recover", returned, self._follow(effects, stage, context, depth + 1))
         return self._reached(stage)
 
-    def _counted(self, stage: Stage, effect: Effect) -> Stage:
-        """Return the stage after a counter is raised or spent."""
+    def _counted(self, stage: SolverStage, effect: Effect) -> SolverStage:
+        """Return the game state after `effect` raises or spends a counter."""
         if effect.name not in self._ceilings:
             return stage
         counters = dict(stage.counters)
@@ -184,22 +205,22 @@ class Stages:
         counters[effect.name] = value if effect.name in self._spent else min(value, self._ceilings[effect.name])
         return stage._replace(counters=frozenset(pair for pair in counters.items() if pair[1] > 0))
 
-    def _holds(self, condition: Condition, stage: Stage, now: ActionContext) -> bool:
+    def _holds(self, condition: Condition, stage: SolverStage, context: ActionContext) -> bool:
         if condition.test == "playing":
             return (condition.name in self._scenario.curses) != condition.negated
-        values = dict.fromkeys(GAUGES, 0) | now._asdict() | {"players": self._players} | dict(stage.counters)
+        values = dict.fromkeys(GAUGES, 0) | context._asdict() | {"players": self._players} | dict(stage.counters)
         return (condition.low <= values.get(condition.name, 0) <= condition.high) != condition.negated
 
-    def _revived(self, stage: Stage) -> Continuation:
-        """Return what a Curse card from the pile leads to: a revival if one is left, and otherwise the loss."""
+    def _revived(self, stage: SolverStage) -> Continuation:
+        """Return what follows a Curse card from the discard pile: a revival if one is left, or else the loss."""
         if self._mode.endless:
             return self._reached(stage)
         if stage.revivals < self._mode.revivals:
             return self._reached(stage._replace(revivals=stage.revivals + 1))
         return LOST
 
-    def _reached(self, stage: Stage) -> Continuation:
-        """Give a stage its index, and return the tree that ends in it."""
+    def _reached(self, stage: SolverStage) -> Continuation:
+        """Return the tree node for arriving in the game state `stage`, giving that state an index if it is new."""
         if stage not in self._found and len(self._found) >= limits.SOLVER_STAGES:
             raise self.too_large(
                 f"its counters and revivals make more than the limit of {limits.SOLVER_STAGES:,} stages "
