@@ -183,6 +183,7 @@ def _restocked_gain(game: GameState, agent: AgentState, number: int, site: int, 
 
 @rare
 def _save_pays(game: GameState, agent: AgentState, site: int, seats: int) -> bool:
+    """Return whether the food that saving the game would bring back is worth the exploration that it undoes."""
     goal, card = agent.goal, agent.goal_card
     if game.zone[card] == Zone.BOARD and (goal != site or game.tables.cards[card].kind != Kind.TERRAIN):
         return False

@@ -230,6 +230,7 @@ def _use_together(game: GameState, agent: AgentState, backup: int, unaided: floa
 
 @inlined
 def _cost_with(game: GameState, agent: AgentState, offer: Offer, sure: bool, backup: int) -> float:
+    """Return the current action's expected cost if the help in `offer` is used. `sure` says that it cannot fail."""
     if sure:
         return _sure_cost(game, agent, offer)
     return _draw_cost(game, agent, _terms_with(game, agent, offer) | backup).expected_cost
@@ -273,6 +274,7 @@ def _redraw_gain(game: GameState, agent: AgentState, offer: Offer, missing: int,
 
 @rare
 def _choose_redraw(game: GameState, agent: AgentState, missing: int, stake: float) -> int:
+    """Return the most profitable effect that draws more cards or draws again, or PASS if none pays."""
     choice, best = PASS, 0.0
     for index in range(game.act.offer_count):
         offer = game.offers[index]

@@ -59,6 +59,7 @@ def locate(game: GameState, agent: AgentState, action: int) -> bool:
 
 @kernel
 def _push_step(agent: AgentState, action: int) -> None:
+    """Push `action` on the stack of actions that the goal search will try, unless the stack is full."""
     if agent.step_count < SEARCH_SLOTS:
         agent.steps[agent.step_count] = action
         agent.step_count += 1

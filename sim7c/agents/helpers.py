@@ -33,6 +33,7 @@ def can_use(game: GameState, card: int, action: int, site: int, seats: int) -> b
 
 @kernel
 def _look_up_aid(game: GameState, agent: AgentState, type_bit: int) -> None:
+    """Recompute `agent.aid`, the summary of how the lasting effects in play bear on the action type `type_bit`."""
     aid = agent.aid
     zero(aid)
     aid.type_bit = type_bit
@@ -105,6 +106,7 @@ def estimate(game: GameState, agent: AgentState, action: int, site: int, seats: 
 
 @kernel
 def _compare_actors(game: GameState, agent: AgentState, type_bit: int, seats: int) -> int:
+    """Return the player among `seats` whose cards best suit the action type. Ties go to the lowest seat."""
     update_aid(game, agent, type_bit)
     aid = agent.aid
     best = -(1 << 40)
@@ -162,6 +164,7 @@ def choose_helpers(game: GameState, agent: AgentState) -> int:
 
 @kernel
 def _seats_of(game: GameState, characters: int) -> int:
+    """Return the seats of the players who play any of `characters`. Both sets have one bit for each member."""
     seats = 0
     for seat in range(game.seats):
         seats |= (characters >> game.players[seat].character & 1) << seat

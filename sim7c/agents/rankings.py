@@ -39,6 +39,7 @@ def option_value(game: GameState, agent: AgentState, index: int, site: int, mean
 
 @kernel
 def _offered_option_value(game: GameState, agent: AgentState, index: int) -> float:
+    """Return the value of the option `index` that the game now offers, including any removal of its card."""
     act, card = game.act, game.task.card
     meant_to_travel = act.succeeded and (agent.plan.actions[act.action].wanted or agent.movers != 0)
     worth = option_value(game, agent, index, game.players[game.task.seat].site, meant_to_travel)

@@ -69,6 +69,7 @@ def answer_event(game: GameState, agent: AgentState) -> int:
 
 @rare
 def _meet_prerequisite(game: GameState, agent: AgentState, site: int, seats: int) -> int:
+    """Return the next choice toward taking `agent.prerequisite`, an action that the party's path needs; or PASS."""
     action = first_step(game, agent, agent.prerequisite)
     return pursue(game, agent, action, site, seats) if action else PASS
 

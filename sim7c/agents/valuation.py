@@ -26,6 +26,7 @@ _HAZARD = 0.2
 
 @inlined
 def _list_if_usable(agent: AgentState, card: int) -> None:
+    """Add `card` to the inventory's usable cards if it can light a fire or has a worthwhile optional action."""
     inventory, known = agent.inventory, agent.plan.cards[card]
     if known.lighter | known.gain and inventory.usable_count < LIST_SLOTS:
         inventory.usable[inventory.usable_count] = card
@@ -35,6 +36,7 @@ def _list_if_usable(agent: AgentState, card: int) -> None:
 
 @inlined
 def _sum_up_item(agent: AgentState, item: ItemState, contents: ItemSummary) -> None:
+    """Summarize the food and tools of `item` in `contents`, and add them to the party's inventory totals."""
     plan, inventory, best = agent.plan, agent.inventory, -HUGE_COST
     zero(contents)
     for index in range(item.count):

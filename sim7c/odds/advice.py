@@ -146,6 +146,7 @@ def _sums(reductions: Sequence[int], most: int) -> list[int]:
 
 
 def _best(choices: Sequence[DrawOption]) -> DrawOption:
+    """Return the smallest draw that reaches the requested chance of success, or else the likeliest to succeed."""
     if enough := [choice for choice in choices if choice.reaches]:
         return min(enough, key=lambda choice: choice.draw)
     top = max(choice.success for choice in choices)

@@ -56,6 +56,7 @@ def death_chances(deck: Mapping[Face, int], pile: Mapping[Face, int], *, max_dra
 
 
 def _survival(deck: Mapping[Face, int], pile: Mapping[Face, int], max_draw: int) -> list[float]:
+    """Return for each size of draw the chance of taking no Curse card from the discard pile."""
     in_deck, in_pile = sum(deck.values()), sum(pile.values())
     harmless = sum(copies for face, copies in pile.items() if not face.curse)
     from_pile = (min(max(draw - in_deck, 0), in_pile) for draw in range(max_draw + 1))

@@ -113,6 +113,7 @@ def position(scenario: Scenario, known: KnownCards, *, players: int, mode: str) 
 
 
 def _counted(option: str, faces: Faces) -> Counter[Face]:
+    """Parse cards given by their star icons, and count the copies of each. Errors start with the name `option`."""
     cards: Counter[Face] = Counter()
     if not isinstance(faces, Iterable):
         raise InputError(f'{option}: must be faces such as "* *L curse", not {faces!r:.40}')

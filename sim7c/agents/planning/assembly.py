@@ -46,6 +46,7 @@ _EFFECT_ONLY_KINDS = (Kind.TEMPORARY, Kind.PERMANENT, Kind.CURSE)
 
 
 def _rough_values(built: Built, agent: FittedAgent) -> Values:
+    """Return first estimates of all values, which give every card with lasting effects the same fixed bonus."""
     goals = tuple(action for route in built.routes for action in route)
     reader = built.derived.get(EffectReader, lambda: EffectReader(built.tables))
     supply = built.derived.get((Supply, goals), lambda: Supply(reader, list(goals))).copy_for(built.tables)
@@ -239,6 +240,7 @@ def _card_value(values: Values, forecast: Forecast, card: CardRecord) -> CardVal
 
 
 def _ending(values: Values, action: int) -> Ending:
+    """Return the cards recovered or lost, and the successes undone, by an attempt at a route's last `action`."""
     printed = values.tables.actions[action]
     return Ending(
         recovered=round(min(values.raw_food(action), limits.DECK)),
@@ -248,6 +250,7 @@ def _ending(values: Values, action: int) -> Ending:
 
 
 def _fireside_types(tables: Tables) -> int:
+    """Return the action types, one bit each, for which some lasting effect depends on being near a fire."""
     types = 0
     for effect in tables.modifiers:
         condition = tables.conditions[effect.condition]

@@ -55,6 +55,7 @@ Rates = dict[Occasion, float]
 
 
 def _add(rates: Rates, more: Rates, times: float) -> None:
+    """Add the expected counts in `more`, multiplied by `times`, to those in `rates`."""
     for occasion, rate in more.items():
         rates[occasion] = rates.get(occasion, 0.0) + rate * times
 
@@ -100,6 +101,7 @@ class Demand:
         return rates
 
     def _on_arrival(self, site: int, first_time: bool, ahead: list[ItineraryStep]) -> Rates:
+        """Return the expected counts of actions on arriving at `site`. Optional ones count only on a first visit."""
         values, rates = self._values, Rates()
         actions = values.supply.actions_at.get(site, [])
         prizes = [action for action in values.prizes(site) if values.net(action).total > 0] if first_time else []
@@ -115,6 +117,7 @@ class Demand:
         return rates
 
     def _on_leaving(self, step: ItineraryStep) -> Rates:
+        """Return the expected counts of the actions involved in leaving a terrain: crafting, exploring and moving."""
         rates, edge = dict(self._crafts), step.edge
         area = self._tables.areas[self._roads.cards[step.site].area]
         if edge and step.explores and edge.passage != Passage.ACTION:

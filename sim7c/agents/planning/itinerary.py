@@ -98,6 +98,7 @@ class Walk:
             self._arrive(roads, to)
 
     def _arrive(self, roads: Roads, site: int) -> None:
+        """Put the party on `site`, and merge the explored regions that this site connects."""
         self.site = site
         if site not in self.seen:
             lands = {self.seen[other] for other in roads.joins[site] if other in self.seen}

@@ -96,4 +96,5 @@ class GoalValues:
         return favoured, punished
 
     def _progress(self, assets: set[Asset]) -> float:
+        """Return the bonus, in cards, for gaining `assets` if they lift a curse or a goal needs one of them."""
         return _LIFT_VALUE if LIFT in assets else _PROGRESS_VALUE * any(asset in self._needs for asset in assets)

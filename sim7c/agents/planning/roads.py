@@ -64,6 +64,7 @@ class Roads:
         return cache(lambda target: _shortest([target], into, HUGE_COST))
 
     def _fog_cost(self, card: CardRecord) -> float:
+        """Return the cost in cards of exploring from the terrain `card`, including the mean harm of the event."""
         area = self._tables.areas[card.area]
         event = self.values.number(area.number) if area.number else None
         return self.values.expected_cost(area.explore) - (min(event.total, 0.0) if event else 0.0)
@@ -84,11 +85,13 @@ class Roads:
         )
 
     def _is_gated(self, action: int) -> bool:
+        """Return whether an action may be unavailable, through a prerequisite or a single use, and serves no goal."""
         printed = self._tables.actions[action]
         doubtful = printed.first_condition < printed.end_condition or (printed.once and not self.values.opens(action))
         return doubtful and action not in self.values.wanted
 
     def _passing_cost(self, action: int) -> float:
+        """Return the expected cost in cards of an action, plus any harm that its success does."""
         return self.values.expected_cost(action) - min(0.0, self.values.success(action).total)
 
     def _edges_from(self, origin: int) -> Iterator[Edge]:

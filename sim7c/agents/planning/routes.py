@@ -146,9 +146,11 @@ class RoutePlanner:
         )
 
     def _repeats(self, action: int) -> bool:
+        """Return whether an action is still available after it has succeeded."""
         return not self._tables.actions[action].once and not self._values.has_verb(action, REMOVING)
 
     def _times(self, action: int, asset: Asset, missing: int) -> int:
+        """Return how often `action` must succeed to provide `missing` more of a card or counter; at least 1."""
         return max(1, -(-missing // max(1, self._supply.amount(action, asset)))) if self._repeats(action) else 1
 
     def _site(self, progress: RouteProgress, action: int) -> int:
@@ -167,6 +169,7 @@ class RoutePlanner:
         return self._roads.distance(progress.walk.site, self._site(progress, action) or progress.walk.site)
 
     def _nearest(self, progress: RouteProgress, steps: list[tuple[int, int]]) -> tuple[float, int, int]:
+        """Return (cost, action, repetitions) for the one of `steps` that is cheapest to reach and to do."""
         costs = [
             (self._distance_to(progress, action) + times * self._values.expected_cost(action), action, times)
             for action, times in steps
@@ -174,6 +177,7 @@ class RoutePlanner:
         return min(costs, default=(0.0, 0, 0))
 
     def _after(self, progress: RouteProgress, action: int, times: int, goal: int) -> RouteProgress:
+        """Return the partial route after the party has walked to `action` and taken it `times` times."""
         site = self._site(progress, action)
         cost = times * (self._values.expected_cost(action) - min(0.0, self._values.success(action).total))
         task = RouteTask(goal, action, site, times, self._passages.get(action, 0), cost)

@@ -56,6 +56,7 @@ class CombinedEffect(NamedTuple):
 
 
 def _combine(modifiers: list[ModifierRecord]) -> CombinedEffect | None:
+    """Return the combined effect of the lasting effects `modifiers` on an action, or None if there are none."""
     if not modifiers:
         return None
     return CombinedEffect(
@@ -128,6 +129,7 @@ class DrawSavings:
         return np.array([used, free])
 
     def _saved_by(self, occasion: Occasion, combined: CombinedEffect | None) -> float:
+        """Return how many cards the lasting effects in `combined` save on one action."""
         if combined is None:
             return 0.0
         cost, need, expected_cost = occasion.cost, occasion.need, self._odds.usual_cost
@@ -186,6 +188,7 @@ class Savings:
         return saved
 
     def _ongoing(self, modifier: ModifierRecord, occasion: Occasion) -> float:
+        """Return the value, for one action, of an effect that forbids it or is triggered by it; 0 for others."""
         share = _CONDITIONAL if modifier.condition else 1.0
         if modifier.ongoing == Ongoing.FORBIDS:
             return -share * (_FORBIDDEN_GOAL_COST if occasion.is_goal else _FORBIDDEN_COST)

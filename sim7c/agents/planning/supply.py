@@ -97,6 +97,7 @@ class Supply:
 
     @cached_property
     def _prices(self) -> list[tuple[int, float]]:
+        """For each effect that is paid for with cards of a keyword, the keyword and the chance it is in play."""
         seated = self.tables.seated[: self.tables.rules.players]
         dealt = seated.count(0) / self.tables.character_count
         return [

@@ -126,6 +126,7 @@ class Values:
         return Values(self.supply, self.odds, self.agent, lasting)
 
     def _effects(self, first: int, at_fire: bool = True, successes: int = 1) -> Value:
+        """Return the expected value of the list of effects that starts at the instruction `first`."""
         total = Value()
         for op, times, _ in self.reader.expected_ops(first, at_fire, successes):
             total = total.plus(self.op(op, at_fire), times) if times else total
@@ -177,6 +178,7 @@ class Values:
         return self._by_kind(card).plus(self.effects(card.on_reveal))
 
     def _by_kind(self, card: CardRecord) -> Value:
+        """Return the value of taking a card, not counting its effects when revealed."""
         actions = range(card.first_action, card.end_action)
         if card.kind in (Kind.SKILL, Kind.CURSE):  # Taking such a card adds it to the Action Deck.
             return Value(_NEW_CURSE if card.kind == Kind.CURSE else _NEW_SKILL)
@@ -228,15 +230,18 @@ class Values:
         return Value(find=self.reader.first_copy[card], copies=-1, found=found) if burden else Value()
 
     def _outcome(self, action: int, first: int, at_fire: bool = True, successes: int = 0) -> Value:
+        """Return the value of an action's effects starting at `first`, including the removal of a harmful card."""
         value, card = self.effects(first, at_fire, successes), self.reader.card_of_action.get(action)
         if card and self.reader.verbs(first) & REMOVING and (card.kind == Kind.STATE or self._lasting(card) < 0):
             return value.plus(self.relief(card))
         return value
 
     def _usual_successes(self, printed: ActionRecord) -> int:
+        """Return the typical successes of an action whose effects depend on their number; otherwise 0."""
         return max(printed.need, round(printed.cost * self.odds.successes_per_card)) if printed.reads_successes else 0
 
     def _success(self, action: int) -> Value:
+        """Return the value of one success of `action`, not counting the action's cost."""
         printed, card = self.tables.actions[action], self.reader.card_of_action.get(action)
         value = self._outcome(action, printed.success, True, self._usual_successes(printed))
         if card and card.hunting_ground and self.agent.knowledge == "first-time" and not value.meals:

@@ -229,6 +229,7 @@ class Stages:
         return Continuation("stage", self._found.setdefault(stage, len(self._found)))
 
     def _step(self) -> None:
+        """Count one unit of the solver's work, and raise InputError if the total passes the limit."""
         self._steps += 1
         if self._steps > limits.SOLVER_STAGES * 100:
             raise self.too_large("it has too many actions and effects for its stages")
