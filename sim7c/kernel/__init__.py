@@ -1,30 +1,34 @@
-"""The rules, in plain Python that numba also compiles.
+"""The rules of the game, written in plain Python that numba can also compile.
 
-Labels such as A2 or C7 are the rule numbers of docs/rules.md, whose glossary has the terms of the game. A set of seats,
-dice or action types is an integer with one bit for each member. The code also uses these terms:
+Labels such as A2 or C7 are rule numbers in docs/rules.md, whose glossary explains the terms of the board game. A set of
+seats, items or action types is stored as a bit mask: an integer with one bit for each member.
 
-    record, row      a structure of fixed size that compiled code can use; an array within one
-    tables           a scenario as records
-    design, card     a card as the content defines it; one physical copy
-    number, stack    a card number; the cards of one number and colour, from which one is taken at random
-    stock            the Adventure and Exploration decks
-    site, region     a place on the map; the sites that one move can reach
-    seat             a player's place at the table, counted from 0
-    op, task         an instruction of compiled effects; an entry of the stack that runs them
-    modifier         a lasting effect
-    offer            what an item or a priced effect would add to the action under way
-    pending          a card whose actions come before any other
-    fuel             the steps of effects that may still run before the next action
+The code uses these terms of its own:
 
-And in the packages that build on it:
+    record      A structure of fixed size that compiled code can use.
+    row         An array of fixed length inside a record.
+    tables      A scenario converted to records, which the kernel only reads.
+    design      A card as the content defines it, whatever its number of copies.
+    card        One physical copy of a design.
+    number      The number printed on the back of an Adventure card. Several cards can share one.
+    stack       The cards of one number and colour, from which one is drawn at random.
+    stock       The Adventure and Exploration decks together.
+    site        A position on the map.
+    region      A set of connected sites, any of which one move can reach.
+    seat        A player's index, counted from 0.
+    die         The index of one of a character's items, each of which has a die that shows its durability.
+    op          One instruction of a compiled list of card effects.
+    task        A card effect that is waiting to run, on the work stack.
+    modifier    A lasting effect, which applies for as long as its card is in play.
+    offer       The optional bonus that an item or an effect with a price would give to the current action.
+    pending     Describes a card whose actions must be dealt with before any other action.
 
-    plan, state      what an agent works out before play; what it remembers in one game
-    stage            to an agent, one step of the itinerary
-    forecast         what a card will save on the rest of the itinerary
-    lead             a prize off the itinerary that may be worth a detour
-    outlay, stake    what an action is expected to cost, and what its failure costs, in cards
-    rollout          a copy of a game, played on to try a choice
-    workspace        the memory in which one thread plays
-    block            games that are played, counted and checkpointed together
-    lane             one of the games that a route plays at once in a SIMD vector
+The packages that build on the kernel add these:
+
+    plan        What an agent (a simulated party) works out about a scenario before play.
+    itinerary   The terrains that an agent expects to stand on, in order.
+    rollout     A copy of a game that is played on to find out how good a choice is.
+    workspace   The memory in which one thread plays its games.
+    block       A batch of games that are played, counted and checkpointed together.
+    lane        One of the games that the route simulator plays side by side in a SIMD vector.
 """

@@ -1,4 +1,10 @@
-"""T2-T4, B2, V1: whether an action can be taken, and at what it can be aimed."""
+"""Checks whether the characters may take an action, and which targets the action may have.
+
+A target is the map site or the character that an action is aimed at, such as the destination of a move. An action is
+"open" when nothing prevents it. A `seats` argument is a bit mask with one bit for each player.
+
+See rules T2-T4, B2, V1 in docs/rules.md.
+"""
 
 from sim7c import limits
 from sim7c.compiler.intrinsics import lowest_bit, unlikely
@@ -12,9 +18,9 @@ from sim7c.tables.codes import Kind, Section, TargetKind
 
 @kernel
 def unmet_condition(game: GameState, action: int, seats: int, site: int) -> int:
-    """Return the index of the first prerequisite of an action that fails, or 0 if all hold."""
-    printed = game.tables.actions[action]
-    for index in range(printed.first_condition, printed.end_condition):
+    """Return the index in `tables.conditions` of the action's first unmet prerequisite, or 0 if all are met."""
+    printed_action = game.tables.actions[action]
+    for index in range(printed_action.first_condition, printed_action.end_condition):
         if not holds(game, index, seats, site, seats):
             return index
     return 0
@@ -22,59 +28,73 @@ def unmet_condition(game: GameState, action: int, seats: int, site: int) -> int:
 
 @kernel
 def is_spent(game: GameState, action: int) -> bool:
-    """Whether an action is barred by the event that it placed (T4), or may succeed only once and has."""
+    """Return whether an action is used up and cannot be taken now.
+
+    An action is used up while a permanent event that it placed is still on the board (rule T4), or if it may succeed
+    only once and has already succeeded.
+    """
     return game.blocked[action] > 0 or (game.tables.actions[action].once and game.wins[action] > 0)
 
 
 @kernel
-def _passes_guards(game: GameState, action: int, site: int, seats: int) -> bool:
-    """Whether an action's own limits allow it: `once`, `everyone`, the barge's section and its prerequisites."""
-    printed = game.tables.actions[action]
-    if is_spent(game, action) or (printed.everyone and not printed.mandatory and seats != game.present):
+def _meets_restrictions(game: GameState, action: int, site: int, seats: int) -> bool:
+    """Return whether the restrictions printed on an action let the given characters take it.
+
+    The action must not be used up, the whole party must be there if it needs everyone, the barge must be in the canal
+    section that it names, and its prerequisites must be met.
+    """
+    printed_action = game.tables.actions[action]
+    if is_spent(game, action) or (printed_action.everyone and not printed_action.mandatory and seats != game.present):
         return False
-    if printed.section != Section.ANY and printed.section != game.section:
+    if printed_action.section != Section.ANY and printed_action.section != game.section:
         return False
     return unmet_condition(game, action, seats, site) == 0
 
 
 @rare
 def _is_barred(game: GameState, action: int, site: int, seats: int) -> bool:
-    """Whether T4, the area or a lasting effect keeps these characters from the action.
+    """Return whether the given characters are forbidden to take an action at a site.
 
-    An effect must forbid it to all of them, or to any of them where all must take part.
+    An action can be forbidden by the area, by a permanent event that the action placed (rule T4), or by a lasting
+    effect. A lasting effect must forbid it to all of the characters, or to any one of them if all must take part.
     """
-    printed = game.tables.actions[action]
-    if printed.type_bit & game.places[site].forbids | game.blocked[action]:
+    printed_action = game.tables.actions[action]
+    if printed_action.type_bit & game.places[site].forbids | game.blocked[action]:
         return True
-    forbidden = forbidden_seats(game, action, site, seats) if printed.type_bit & game.forbidden else 0
-    return forbidden != 0 and (forbidden == seats or printed.everyone or printed.target_kind == TargetKind.FLIGHT)
+    forbidden = forbidden_seats(game, action, site, seats) if printed_action.type_bit & game.forbidden else 0
+    return forbidden != 0 and (
+        forbidden == seats or printed_action.everyone or printed_action.target_kind == TargetKind.FLIGHT
+    )
 
 
 @inlined
 def is_open(game: GameState, action: int, site: int, seats: int) -> bool:
-    """T3, T4: whether these characters, who stand on this terrain, may take an action that is offered to them."""
-    printed = game.tables.actions[action]
-    doubtful = printed.type_bit & (game.places[site].forbids | game.forbidden) | game.blocked[action]
-    if unlikely(doubtful != 0) and _is_barred(game, action, site, seats):
+    """Return whether the characters in the bit mask `seats`, standing at `site`, may take an action (rules T3, T4)."""
+    printed_action = game.tables.actions[action]
+    possible_bars = printed_action.type_bit & (game.places[site].forbids | game.forbidden) | game.blocked[action]
+    if unlikely(possible_bars != 0) and _is_barred(game, action, site, seats):
         return False
-    return not printed.guarded or _passes_guards(game, action, site, seats)
+    return not printed_action.guarded or _meets_restrictions(game, action, site, seats)
 
 
 @kernel
 def can_target(game: GameState, action: int, seat: int, target: int) -> bool:
-    """Whether the active character can aim this action at that site, or at that seat plus 1."""
-    printed = game.tables.actions[action]
+    """Return whether `target` is a legal target when the character in `seat` takes an action.
+
+    `target` is a map site, or the seat number plus 1 if the action is aimed at a character.
+    """
+    printed_action = game.tables.actions[action]
     site = game.players[seat].site
-    if printed.target_kind == TargetKind.CHAIN:
+    if printed_action.target_kind == TargetKind.CHAIN:
         joined = game.places[target].region == game.places[site].region
         return joined and target != site and has_terrain(game, target)
-    if printed.target_kind == TargetKind.FOG:
+    if printed_action.target_kind == TargetKind.FOG:
         fog = game.places[target].fog
         return fog != 0 and game.tables.areas[fog].explore == action and points_at(game, site, target)
-    if printed.target_kind == TargetKind.CHARACTER:
+    if printed_action.target_kind == TargetKind.CHARACTER:
         return target - 1 != seat and seats_at(game, site) >> target - 1 & 1 != 0
     for _ in range(game.board_count):
-        site = game.tables.sites[site].arrows[printed.direction]
+        site = game.tables.sites[site].arrows[printed_action.direction]
         if not has_terrain(game, site):
             return False
         if site == target:
@@ -84,7 +104,7 @@ def can_target(game: GameState, action: int, seat: int, target: int) -> bool:
 
 @kernel
 def target_count(game: GameState, action: int) -> int:
-    """Return how many candidates `nth_target` can give. Not all of them are legal targets."""
+    """Return the number of candidate targets of an action, legal or not. `nth_target` returns each of them."""
     target_kind = game.tables.actions[action].target_kind
     return (
         limits.ARROWS
@@ -97,7 +117,7 @@ def target_count(game: GameState, action: int) -> int:
 
 @kernel
 def nth_target(game: GameState, action: int, seat: int, index: int) -> int:
-    """Return one candidate target of an action: a site, or a seat plus 1."""
+    """Return an action's candidate target number `index`: a map site, or a character's seat number plus 1."""
     target_kind = game.tables.actions[action].target_kind
     if target_kind == TargetKind.FOG:
         return game.tables.sites[game.players[seat].site].arrows[index]
@@ -106,7 +126,7 @@ def nth_target(game: GameState, action: int, seat: int, index: int) -> int:
 
 @rare
 def has_target(game: GameState, action: int, seat: int) -> bool:
-    """Whether the action needs no target, or has a legal one."""
+    """Return whether an action needs no target, or has at least one legal target for the character in `seat`."""
     if game.tables.actions[action].target_kind == TargetKind.NOTHING:
         return True
     for index in range(target_count(game, action)):
@@ -117,44 +137,52 @@ def has_target(game: GameState, action: int, seat: int) -> bool:
 
 @kernel
 def event_seats(game: GameState, action: int) -> int:
-    """T3: return the seats that may take this action of the first pending card.
+    """Return a bit mask of the characters who may take an action of the first card in `game.pending` (rule T3).
 
-    Nobody new joins the mandatory action of a temporary event.
+    Pending cards are those whose actions must be dealt with before any other action. The mandatory action of a
+    temporary event is open only to the characters who were involved when the event appeared.
     """
     pending = game.pending[0]
     seats = pending.seats & game.present
     if not seats:
         return 0
-    printed = game.tables.actions[action]
+    printed_action = game.tables.actions[action]
     if game.tables.cards[pending.card].kind == Kind.TEMPORARY:
         if game.zone[pending.card] != Zone.EVENT:
             return 0
         site = game.players[lowest_bit(seats)].site
-        seats = seats_at(game, site) & (seats if printed.mandatory else game.present)
+        seats = seats_at(game, site) & (seats if printed_action.mandatory else game.present)
     else:
         site = game.holder[pending.card]
-        if game.zone[pending.card] != Zone.BOARD or not printed.mandatory or not seats & seats_at(game, site):
+        if game.zone[pending.card] != Zone.BOARD or not printed_action.mandatory or not seats & seats_at(game, site):
             return 0
         seats = seats_at(game, site)
-    aimed = printed.target_kind == TargetKind.NOTHING or has_target(game, action, lowest_bit(seats))
-    return allowed_seats(game, action, site, seats) if aimed and is_open(game, action, site, seats) else 0
+    target_exists = printed_action.target_kind == TargetKind.NOTHING or has_target(game, action, lowest_bit(seats))
+    return allowed_seats(game, action, site, seats) if target_exists and is_open(game, action, site, seats) else 0
 
 
 @kernel
 def open_event_actions(game: GameState) -> int:
-    """Return a bit for each open action of the first pending card. If any is mandatory, only those count."""
-    printed = game.tables.cards[game.pending[0].card]
+    """Return a bit mask of the actions that can be taken on the first card in the queue `game.pending`.
+
+    Bit 0 is the card's first action. If any mandatory action can be taken, the optional ones are left out.
+    """
+    printed_card = game.tables.cards[game.pending[0].card]
     optional, mandatory = 0, 0
-    for action in range(printed.first_action, printed.end_action):
+    for action in range(printed_card.first_action, printed_card.end_action):
         if event_seats(game, action):
-            optional |= 1 << action - printed.first_action
-            mandatory |= game.tables.actions[action].mandatory << action - printed.first_action
+            optional |= 1 << action - printed_card.first_action
+            mandatory |= game.tables.actions[action].mandatory << action - printed_card.first_action
     return mandatory if mandatory else optional
 
 
 @kernel
 def may_save(game: GameState) -> bool:
-    """B4: whether saving is allowed and due, with nothing pending and everyone on one terrain."""
+    """Return whether the party may save the game now (rule B4).
+
+    The rules must allow saving, enough actions must have passed since the last save, no card may be waiting to be
+    resolved, and all characters must stand on the same terrain.
+    """
     rules = game.tables.rules
     if not rules.saving or game.actions - game.last_save < rules.save_interval or game.pending_count:
         return False

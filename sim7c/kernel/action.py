@@ -1,4 +1,11 @@
-"""A1-A8: the steps of an action, from its choice to its consequence. Each step sets `game.step` to the next."""
+"""The steps of one action, from choosing it to queueing the effects of its success or failure.
+
+Each step sets `game.step` to the step that follows, and `game.act` holds the state of the action in progress. The cost
+of an action is the number of cards to draw, and its need is the number of successes that those cards must show. In a
+group trade, several characters draw fewer cards than the cost and need one more success for each card saved.
+
+See rules A1-A8 in docs/rules.md.
+"""
 
 from sim7c import limits
 from sim7c.compiler.intrinsics import lowest_bit, unlikely, zero
@@ -24,7 +31,10 @@ from sim7c.tables.layout import BOTHS, CURSE_IS_STAR, CURSES, DRAW_AGAIN, FACE_M
 
 @inlined
 def make_active(game: GameState, seat: int) -> None:
-    """Make a character active, with all on their terrain involved, for effects that no action causes."""
+    """Reset the current action, and make the character in `seat` the active one.
+
+    Everyone on that character's terrain counts as involved. Effects that run outside any action also use this.
+    """
     zero(game.act)
     game.act.seat = seat
     game.act.site = game.players[seat].site
@@ -33,7 +43,7 @@ def make_active(game: GameState, seat: int) -> None:
 
 @inlined
 def _count_try(game: GameState, action: int) -> None:
-    """Count an action as taken, and the party as arrived if it is a goal."""
+    """Record in the statistics that an action was attempted, and that a goal was reached if the action is one."""
     game.tally.actions[action].taken += 1
     if unlikely(game.tables.actions[action].goals > 0) and game.wins[action] < game.tables.actions[action].goals:
         count_arrival(game, action)
@@ -41,33 +51,38 @@ def _count_try(game: GameState, action: int) -> None:
 
 @inlined
 def choose_action(game: GameState, seat: int, card: int, action: int) -> None:
-    """T1: make a character active. A hidden number (C8) has its effect at once, and is no action."""
-    printed = game.tables.actions[action]
+    """Record the action that a player has chosen, and make that player's character the active one.
+
+    Spotting a hidden number on a card (rule C8) is also chosen like an action, but its effects run at once, without a
+    draw.
+    """
+    printed_action = game.tables.actions[action]
     act = game.act
-    met = event_seats(game, action) if game.pending_count else 0  # first, since it may read the last action's successes
+    # Call event_seats before make_active, which clears the last action's successes that a condition may read.
+    eligible_seats = event_seats(game, action) if game.pending_count else 0
     make_active(game, seat)
     act.action = action
     act.card = card
     game.chooser = seat
     if game.pending_count:
-        act.party = act.able = met
+        act.party = act.able = eligible_seats
         act.event = card
         dequeue(game)
-    if printed.secret == Secret.HIDDEN:
+    if printed_action.secret == Secret.HIDDEN:
         log_event(game, LogEvent.SECRET, seat, card, action, 0)
         _count_try(game, action)
         game.wins[action] += 1
-        push_effects(game, printed.success, card, seat)
+        push_effects(game, printed_action.success, card, seat)
         game.step = GameStep.CONSEQUENCE
     else:
-        game.step = GameStep.JOIN if printed.target_kind == TargetKind.NOTHING else GameStep.TARGET
+        game.step = GameStep.JOIN if printed_action.target_kind == TargetKind.NOTHING else GameStep.TARGET
 
 
 @inlined
 def begin(game: GameState) -> None:
-    """Start the chosen action, and ask who helps if there is a choice."""
+    """Start the chosen action. If other characters could join it, the next step asks which of them do."""
     act = game.act
-    printed = game.tables.actions[act.action]
+    printed_action = game.tables.actions[act.action]
     log_event(game, LogEvent.BEGIN, act.seat, act.card, act.action, act.target)
     game.tally.deck_sizes[game.actions] += game.deck.count
     _count_try(game, act.action)
@@ -75,20 +90,20 @@ def begin(game: GameState) -> None:
     game.fuel = FUEL
     seed_action(game, act.action)
     game.tries[act.action] += 1
-    act.need = printed.need
+    act.need = printed_action.need
     act.aid.cuts = 1
-    act.drifts = (game.tables.sites[act.site].downstream != 0) & (not printed.mandatory)
-    if unlikely(printed.type_bit & game.forbidden != 0):
+    act.drifts = (game.tables.sites[act.site].downstream != 0) & (not printed_action.mandatory)
+    if unlikely(printed_action.type_bit & game.forbidden != 0):
         act.party = act.able = allowed_seats(game, act.action, act.site, act.able)
-    if printed.alone:
+    if printed_action.alone:
         act.party = act.able = 1 << act.seat
-    together = printed.everyone or printed.target_kind == TargetKind.FLIGHT
+    together = printed_action.everyone or printed_action.target_kind == TargetKind.FLIGHT
     game.step = GameStep.ITEMS if together or act.able == 1 << act.seat else GameStep.HELP
 
 
 @inlined
 def ask_for_help(game: GameState, seats: int) -> None:
-    """Set who is involved. Where there may be a traitor, each helper is then asked to consent."""
+    """Set which characters take part in the action. In traitor mode, each helper is then asked to consent."""
     game.act.party = seats
     game.step = GameStep.ITEMS
     if game.tables.rules.fates:
@@ -98,14 +113,14 @@ def ask_for_help(game: GameState, seats: int) -> None:
 
 @kernel
 def _ask_next(game: GameState) -> None:
-    """Ask the next helper for consent, or go on to the items once all have answered."""
+    """Ask the next helper whether they agree to join the action, or go on to the item step if all have answered."""
     game.chooser = lowest_bit(game.act.asked) if game.act.asked else game.act.seat
     game.step = GameStep.CONSENT if game.act.asked else GameStep.ITEMS
 
 
 @kernel
 def answer(game: GameState, helps: bool) -> None:
-    """Record whether the character who was asked helps."""
+    """Record whether the character who was asked to join the action agrees, and ask the next one."""
     game.act.asked &= ~(1 << game.chooser)
     if not helps:
         game.act.party &= ~(1 << game.chooser)
@@ -114,7 +129,7 @@ def answer(game: GameState, helps: bool) -> None:
 
 @inlined
 def offer_items(game: GameState) -> None:
-    """A1: apply the free effects, and list the items and priced effects that may be used."""
+    """Apply the action's automatic bonuses, and list the optional items and effects that could be used (rule A1)."""
     log_event(game, LogEvent.PARTY, game.act.party, 0, 0, 0)
     collect_offers(game)
     game.step = GameStep.COST
@@ -122,44 +137,60 @@ def offer_items(game: GameState) -> None:
 
 @kernel
 def full_cost(game: GameState) -> int:
-    """A2: return the printed cost, plus the cards that effects add to it."""
+    """Return the number of cards that the current action costs before reductions: printed cost plus penalties.
+
+    See rule A2 in docs/rules.md.
+    """
     return min(LARGEST_DRAW, game.tables.actions[game.act.action].cost + game.act.aid.more)
 
 
 @kernel
 def least_draw(game: GameState) -> int:
-    """A2: return the cost with every reduction, before any group trade."""
+    """Return the current action's cost in cards after all reductions (rule A2).
+
+    A group can draw fewer cards still, if it accepts needing more successes.
+    """
     return max(0, full_cost(game) - game.act.aid.cut)
 
 
 @kernel
 def may_trade(game: GameState) -> bool:
-    """A2: whether the party may draw fewer and need more."""
+    """Return whether the party may draw fewer cards for the current action in exchange for needing more successes.
+
+    This takes at least two characters, and an action whose cost is not locked.
+
+    See rule A2 in docs/rules.md.
+    """
     return game.act.party & game.act.party - 1 != 0 and not game.tables.actions[game.act.action].locked
 
 
 @kernel
 def may_draw(game: GameState, count: int) -> bool:
-    """A2: whether this many cards may be drawn.
+    """Return whether the party may draw exactly `count` cards for the current action (rule A2).
 
-    A draw below `least_draw` is the group trade. Beyond the cost, no more may be drawn than the deck and the pile hold.
+    A locked action allows only its cost, less any combination of the reductions. For other actions, the party may draw
+    extra cards, up to the number in the deck and discard pile together. A group may also draw fewer than `least_draw`
+    in exchange for needing more successes.
     """
     cost = full_cost(game)
     if game.tables.actions[game.act.action].locked:
         return count == least_draw(game) or (count <= cost and game.act.aid.cuts >> cost - count & 1 != 0)
-    most = max(cost, min(game.deck.count + game.pile.count, LARGEST_DRAW))
-    return count <= most and (count >= least_draw(game) or may_trade(game))
+    largest_draw = max(cost, min(game.deck.count + game.pile.count, LARGEST_DRAW))
+    return count <= largest_draw and (count >= least_draw(game) or may_trade(game))
 
 
 @inlined
 def ask_use_or_draw(game: GameState) -> None:
-    """Ask which item or effect to use while any is on offer, and then how many cards to draw."""
+    """Ask which optional item or effect to use if any is still available, or else how many cards to draw."""
     game.step = GameStep.USE if game.act.offered else GameStep.DRAW
 
 
 @inlined
 def _count_drawn(game: GameState, count: int, cursed: bool) -> None:
-    """Record the cards just revealed, and go on to the result unless a Curse card came from the pile."""
+    """Count the cards just drawn in the statistics, and go on to the action's result.
+
+    `cursed` means that a Curse card was drawn from the discard pile, which loses the game or uses up a revival.
+    """
     game.act.draw = game.revealed_count
     game.cards_drawn += count
     game.tally.actions[game.act.action].drawn += count
@@ -170,7 +201,10 @@ def _count_drawn(game: GameState, count: int, cursed: bool) -> None:
 
 @inlined
 def reveal_cards(game: GameState, count: int) -> None:
-    """A2, A3, D2: reveal the cards of the draw. Each card that the group trade saves raises the need by 1."""
+    """Draw `count` cards for the current action (rules A2, A3, D2).
+
+    Each card fewer than the action's reduced cost raises the number of successes needed by 1.
+    """
     act = game.act
     traded = max(0, least_draw(game) - count)
     act.need += traded
@@ -181,7 +215,10 @@ def reveal_cards(game: GameState, count: int) -> None:
 
 @rare
 def draw_further(game: GameState) -> None:
-    """A3: reveal more cards; or discard those revealed, and reveal as many again."""
+    """Carry out an effect that draws extra cards, or that discards the drawn cards and draws the same number again.
+
+    See rule A3 in docs/rules.md.
+    """
     act = game.act
     again = act.redraw == DRAW_AGAIN
     count = act.draw if again else act.redraw
@@ -189,28 +226,40 @@ def draw_further(game: GameState) -> None:
     if again:
         discard_revealed(game)
         act.faces = act.from_deck = 0
-    faces, from_deck, shown = act.faces, act.from_deck, game.revealed_count
+    faces, from_deck, already_revealed = act.faces, act.from_deck, game.revealed_count
     cursed = reveal(game, count)
     act.faces += faces
     act.from_deck += from_deck
-    _count_drawn(game, game.revealed_count - shown, cursed)
+    _count_drawn(game, game.revealed_count - already_revealed, cursed)
 
 
 @inlined
 def successes_with(game: GameState, seven_worth: int, sevens: int) -> int:
-    """F1-F4: return the successes of the revealed cards and the effects, with a further worth and number of sevens."""
+    """Return the successes that the drawn cards and the bonuses in use would give with an extra bonus (rules F1-F4).
+
+    Args:
+        game: The game, after the draw of its current action.
+        seven_worth: The extra successes that each lucky seven symbol would be worth.
+        sevens: The number of extra lucky seven symbols.
+    """
     act = game.act
     faces = act.faces
-    single = game.tables.rules.single_halves
-    pairs = count_pairs(faces >> LEFTS & FACE_MASK, faces >> RIGHTS & FACE_MASK, faces >> BOTHS & FACE_MASK, single)
-    lucky = (act.aid.seven_worth + seven_worth) * ((faces >> SEVENS & FACE_MASK) + act.aid.sevens + sevens)
-    successes: int = (faces >> STARS & FACE_MASK) + pairs + lucky + act.aid.successes
+    single_halves = game.tables.rules.single_halves
+    pairs = count_pairs(
+        faces >> LEFTS & FACE_MASK, faces >> RIGHTS & FACE_MASK, faces >> BOTHS & FACE_MASK, single_halves
+    )
+    from_sevens = (act.aid.seven_worth + seven_worth) * ((faces >> SEVENS & FACE_MASK) + act.aid.sevens + sevens)
+    successes: int = (faces >> STARS & FACE_MASK) + pairs + from_sevens + act.aid.successes
     return successes + (faces >> CURSES) if unlikely(act.aid.curse_rules & CURSE_IS_STAR != 0) else successes
 
 
 @inlined
 def count_result(game: GameState) -> None:
-    """A3: count the successes. Priced effects are then offered if they could change what happens."""
+    """Count the successes of the draw, and decide whether the action has succeeded (rule A3).
+
+    If it has failed, or if its effects depend on the number of successes, the players are next offered the optional
+    effects that can be used after a draw.
+    """
     act = game.act
     act.successes = max(0, successes_with(game, 0, 0))
     act.succeeded = (act.successes >= act.need) | (0 < game.tables.rules.auto_success <= act.draw)
@@ -225,13 +274,17 @@ def count_result(game: GameState) -> None:
 
 @kernel
 def _keep_or_discard(game: GameState) -> int:
-    """Return the step that asks which card to keep, or the one after it if no card is revealed."""
+    """Return the next step of the action: KEEP if there are drawn cards to choose from, or else DISCARD."""
     return GameStep.KEEP if game.revealed_count else GameStep.DISCARD
 
 
 @inlined
 def ask_mastery_or_keep(game: GameState) -> None:
-    """A4, A8: log the result, and ask about Mastery if it applies, or else which card to keep."""
+    """Log the action's result, and move on to the decision about the drawn cards (rules A4, A8).
+
+    If a Mastery effect applies, the players first choose cards to shuffle back into the deck. Otherwise they choose a
+    card to keep.
+    """
     act = game.act
     log_event(game, LogEvent.RESULT, act.successes, act.need, int(act.succeeded), 0)
     mastered = act.succeeded and 0 < act.from_deck <= act.aid.mastery
@@ -240,7 +293,7 @@ def ask_mastery_or_keep(game: GameState) -> None:
 
 @kernel
 def shuffle_back(game: GameState, card: int) -> None:
-    """A8: shuffle back a card that came from the Action Deck. Card 0 ends the choosing."""
+    """Use Mastery to shuffle a drawn card back into the Action Deck. A `card` of 0 means no more cards (rule A8)."""
     if card:
         unreveal(game, card)
         shuffle_in(game, game.deck, card, Zone.DECK)
@@ -252,14 +305,14 @@ def shuffle_back(game: GameState, card: int) -> None:
 
 @kernel
 def take_into_hand(game: GameState, seat: int, card: int) -> None:
-    """Put a Skill card in a hand, and count it as kept."""
+    """Put a Skill card into a character's hand, and count it as kept in the statistics."""
     add_to_hand(game, seat, card)
     game.tally.designs[game.tables.cards[card].design].kept += 1
 
 
 @inlined
 def keep(game: GameState, seat: int, card: int) -> None:
-    """A4: move a revealed card to a hand. Card 0 keeps none."""
+    """Move one of the drawn cards into a character's hand. A `card` of 0 means that no card is kept (rule A4)."""
     if card and has_hand_room(game, seat):
         unreveal(game, card)
         take_into_hand(game, seat, card)
@@ -268,7 +321,7 @@ def keep(game: GameState, seat: int, card: int) -> None:
 
 @kernel
 def discard_worn_items(game: GameState) -> None:
-    """A5: discard the items whose durability this action has used up."""
+    """Discard the items whose durability fell to 0 during the current action (rule A5)."""
     while game.act.worn:
         bit = lowest_bit(game.act.worn)
         game.act.worn &= game.act.worn - 1
@@ -277,18 +330,21 @@ def discard_worn_items(game: GameState) -> None:
 
 @inlined
 def conclude(game: GameState) -> None:
-    """A5, A6: discard the revealed cards and used-up items, and queue the effects of the success or failure."""
+    """Discard the drawn cards and worn-out items, and queue the effects of the action's success or failure.
+
+    See rules A5, A6 in docs/rules.md.
+    """
     act = game.act
-    printed = game.tables.actions[act.action]
+    printed_action = game.tables.actions[act.action]
     discard_revealed(game)
     if act.worn:
         discard_worn_items(game)
-    if printed.eats and game.zone[act.card] == Zone.ITEM:
+    if printed_action.eats and game.zone[act.card] == Zone.ITEM:
         leave_item(game, act.card)
         put_away(game, act.card, Removal.DISCARDED)
     seed_consequences(game)
     game.step = GameStep.CONSEQUENCE
-    if unlikely(printed.type_bit & game.triggering != 0):
+    if unlikely(printed_action.type_bit & game.triggering != 0):
         push_triggers(game)
     if act.succeeded:
         game.wins[act.action] += 1
@@ -296,4 +352,4 @@ def conclude(game: GameState) -> None:
         game.tally.actions[act.action].failed += 1
         if game.tables.rules.paranoid and act.party & act.party - 1:
             push(game, Verb.TAKE, 0, game.tables.rules.paranoid, 0, act.seat)
-    push_effects(game, printed.success if act.succeeded else printed.failure, act.card, act.seat)
+    push_effects(game, printed_action.success if act.succeeded else printed_action.failure, act.card, act.seat)

@@ -1,4 +1,10 @@
-"""C3: adding the values of cards that bear a banner to a number."""
+"""Banners, which let the party take a different card number if it holds a matching card.
+
+When an effect says to take a numbered card and shows a banner symbol, the party may add to that number the value of a
+held card with the same symbol. Some banners let the values of several cards be added together.
+
+See rule C3 in docs/rules.md.
+"""
 
 from sim7c import limits
 from sim7c.compiler.intrinsics import lowest_bit, zero_row
@@ -13,19 +19,28 @@ from sim7c.tables.codes import Verb
 
 @rare
 def add_up_banners(game: GameState, first: int, seats: int) -> int:
-    """Fill `game.last_added`: for each total that the cards held can make, the entry of the last card that it takes.
+    """Work out which totals the party can make by adding the values on its cards with one banner symbol.
 
-    The banner's entries begin at `first`. Cards that cost no durability are listed first, so a total takes no item
-    where it can do without. Returns the entry of the first number.
+    For each total that can be made, `game.last_added[total]` is set to the index in `tables.banners` of the last card
+    in the sum. It is 0 for other totals. Cards that cost no durability come first in the table, so a sum uses an item
+    only if it must.
+
+    Args:
+        game: The game.
+        first: The index of the banner's first entry in `tables.banners`.
+        seats: A bit mask of the characters whose cards may be used.
+
+    Returns:
+        The index of the first entry after the banner's cards, where the list of resulting card numbers starts.
     """
     zero_row(game.last_added, 1 + limits.BANNER_TOTAL)
-    index, most = first, 0
+    index, highest_total = first, 0
     while game.tables.banners[index].card:
         value = game.tables.banners[index].value
         if is_held(game, game.tables.banners[index].card, seats):
-            most = min(most + value, limits.BANNER_TOTAL)
-            for step in range(most - value + 1):
-                total = most - step  # downward, so that no card is counted twice
+            highest_total = min(highest_total + value, limits.BANNER_TOTAL)
+            for step in range(highest_total - value + 1):
+                total = highest_total - step  # go from high totals to low, so that no card is counted twice
                 if not game.last_added[total] and (total == value or game.last_added[total - value]):
                     game.last_added[total] = index
         index += 1
@@ -33,8 +48,11 @@ def add_up_banners(game: GameState, first: int, seats: int) -> int:
 
 
 @kernel
-def _show_banner(game: GameState, index: int) -> int:
-    """Use the card of an entry. Returns the bit of the die that it wears, eight to a seat, or 0."""
+def _use_banner_card(game: GameState, index: int) -> int:
+    """Log and count the use of the card in `tables.banners[index]`, and return which item that use wears down.
+
+    The result is a mask with the bit `seat * limits.ITEMS + die` set, or 0 if no item loses durability.
+    """
     card = game.tables.banners[index].card
     log_event(game, LogEvent.BANNER, game.task.seat, card, game.tables.banners[index].value, 0)
     game.tally.designs[game.tables.cards[card].design].used += 1
@@ -45,19 +63,23 @@ def _show_banner(game: GameState, index: int) -> int:
 
 @rare
 def follow_banner(game: GameState, card: int, number: int) -> None:
-    """Take the number that this card's value leads to, or with card 0 several values. Number 0 is the one printed."""
+    """Apply the party's choice at a banner: wear down the items used, and queue taking the chosen card number.
+
+    `card` is the one card whose value is added, or 0 if several cards are added up to reach `number`. If `number` is 0
+    too, the party takes the number printed on the effect, with nothing added.
+    """
     dice, index = 0, game.task.amount
     if card:
         while game.tables.banners[index].card != card:
             index += 1
-        dice = _show_banner(game, index)
+        dice = _use_banner_card(game, index)
     elif number:
         index = add_up_banners(game, index, involved(game))
         while game.tables.banners[index].number != number:
             index += 1
         total = game.tables.banners[index].value
         while total:
-            dice |= _show_banner(game, game.last_added[total])
+            dice |= _use_banner_card(game, game.last_added[total])
             total -= game.tables.banners[game.last_added[total]].value
     while dice:
         wear(game, lowest_bit(dice) // limits.ITEMS, lowest_bit(dice) % limits.ITEMS)

@@ -1,4 +1,11 @@
-"""B1, B2: terrains, fog, permanent events, and which terrains an unbroken chain joins."""
+"""The board: terrains, obstacles, fog, permanent events, fires and the characters' figures.
+
+A site is a position on the map that can hold one terrain or obstacle card, and its arrows point to the adjacent sites.
+Fog is a face-down Exploration card on a site that is not yet explored. A region is a set of connected sites with no
+obstacle between them, so that one move can reach any terrain in it.
+
+See rules B1, B2 in docs/rules.md.
+"""
 
 from sim7c import limits
 from sim7c.compiler.intrinsics import unlikely
@@ -13,39 +20,42 @@ from sim7c.tables.layout import FIRE
 
 @kernel
 def has_terrain(game: GameState, site: int) -> bool:
-    """Whether a terrain lies at this site."""
+    """Return whether a terrain card lies at a map site."""
     return game.tables.cards[game.places[site].card].kind == Kind.TERRAIN
 
 
 @kernel
 def has_obstacle(game: GameState, site: int) -> bool:
-    """Whether an obstacle lies at this site."""
+    """Return whether an obstacle card lies at a map site."""
     return game.tables.cards[game.places[site].card].kind == Kind.OBSTACLE
 
 
 @kernel
 def resources_at(game: GameState, site: int) -> int:
-    """I1: return the resources of a terrain, its events and lasting effects, with fire for a fire figure."""
+    """Return a bit mask of the resources available at a map site (rule I1).
+
+    They come from the terrain, its permanent events and lasting effects. A fire figure provides the fire resource.
+    """
     resources = game.places[site].resources | FIRE * (game.places[site].fires > 0)
     return resources | supplied_at(game, site) if unlikely(game.supplied != 0) else resources
 
 
 @kernel
 def seats_at(game: GameState, site: int) -> int:
-    """Return the seats of the characters in play who stand on this terrain."""
+    """Return a bit mask of the seats whose characters are in play and stand at a map site."""
     return game.places[site].seats & game.present
 
 
 @kernel
 def points_at(game: GameState, site: int, other: int) -> bool:
-    """Whether one of a site's arrows leads to the other site."""
+    """Return whether one of the direction arrows of `site` points to the site `other`."""
     arrows = game.tables.sites[site].arrows
     return (arrows[0] == other) | (arrows[1] == other) | (arrows[2] == other) | (arrows[3] == other)
 
 
 @kernel
 def far_side(game: GameState, obstacle: int, site: int) -> int:
-    """Return the site on the other side of an obstacle from this one, or 0."""
+    """Return the site across an obstacle from `site`, or 0 if there is none. `obstacle` is the obstacle's own site."""
     for direction in range(limits.ARROWS):
         other = game.tables.sites[obstacle].arrows[direction]
         if other and other != site:
@@ -55,7 +65,10 @@ def far_side(game: GameState, obstacle: int, site: int) -> int:
 
 @kernel
 def site_of(game: GameState, number: int) -> int:
-    """Return the site where the terrain of this number lies, or what replaced it; 0 if it is not on the board."""
+    """Return the map site of the terrain with a given card number, or 0 if that terrain is not on the board.
+
+    If another terrain has replaced it, the site is still returned.
+    """
     numbered = game.tables.numbers[number]
     for card in range(numbered.first_card, numbered.end_card):
         if game.zone[card] == Zone.BOARD and game.tables.cards[card].kind == Kind.TERRAIN:
@@ -65,22 +78,22 @@ def site_of(game: GameState, number: int) -> int:
 
 @kernel
 def join_regions(game: GameState, site: int) -> None:
-    """Make a site passable, and merge it into one region with the passable sites beside it."""
+    """Mark a map site as passable, and merge the regions (groups of connected sites) that it touches into one."""
     region = site
     for direction in range(limits.ARROWS):
-        other = game.places[game.tables.sites[site].joins[direction]].region
-        if other and region == site:
-            region = other
-        elif other and other != region:
+        adjacent_region = game.places[game.tables.sites[site].joins[direction]].region
+        if adjacent_region and region == site:
+            region = adjacent_region
+        elif adjacent_region and adjacent_region != region:
             for index in range(game.board_count):
-                if game.places[game.board[index]].region == other:
+                if game.places[game.board[index]].region == adjacent_region:
                     game.places[game.board[index]].region = region
     game.places[site].region = region
 
 
 @rare
 def rebuild_regions(game: GameState) -> None:
-    """Work out every region again, after a site was closed."""
+    """Recompute which sites are connected to each other, after a site was blocked or removed."""
     for index in range(game.board_count):
         game.places[game.board[index]].region = 0
     for index in range(game.board_count):
@@ -90,7 +103,7 @@ def rebuild_regions(game: GameState) -> None:
 
 @inlined
 def set_fog(game: GameState, site: int, area: int) -> None:
-    """Lay fog of an area on a site. Area 0 lifts the fog."""
+    """Put an area's fog (a face-down Exploration card) on a map site. An `area` of 0 removes the fog."""
     if game.places[site].fog != area:
         game.places[site].fog = area
         log_event(game, LogEvent.FOG, site, area, 0, 0)
@@ -98,7 +111,7 @@ def set_fog(game: GameState, site: int, area: int) -> None:
 
 @kernel
 def spread_fog(game: GameState, site: int) -> None:
-    """S3, B1: lay fog of a terrain's area at its free arrows."""
+    """Put fog (a face-down Exploration card) on each empty site that the terrain at `site` points to (rules S3, B1)."""
     area = game.tables.cards[game.places[site].card].area
     for direction in range(limits.ARROWS):
         other = game.tables.sites[site].arrows[direction]
@@ -108,7 +121,7 @@ def spread_fog(game: GameState, site: int) -> None:
 
 @kernel
 def _total_resources(game: GameState, site: int) -> None:
-    """Add up a site's resources again from its terrain and events."""
+    """Recompute the resources at a map site from its terrain card and its permanent events."""
     place = game.places[site]
     place.resources = game.tables.cards[place.card].resources
     event = place.events
@@ -119,7 +132,10 @@ def _total_resources(game: GameState, site: int) -> None:
 
 @inlined
 def put_on_board(game: GameState, card: int, site: int) -> None:
-    """Put a card at a site, with its resources and lasting effects. The Weather goes to site 0, the whole board."""
+    """Record a card as lying at a map site, and add its resources and lasting effects.
+
+    The Weather card covers the whole board, and is put at site 0.
+    """
     set_zone_and_holder(game, card, Zone.BOARD, site, 0)
     game.places[site].resources |= game.tables.cards[card].resources
     if game.tables.cards[card].active_when_held:
@@ -128,7 +144,7 @@ def put_on_board(game: GameState, card: int, site: int) -> None:
 
 @kernel
 def occupy(game: GameState, site: int) -> None:
-    """Lift the fog from a site, and add it to the list of sites that are laid."""
+    """Remove the fog from a map site, and add the site to `game.board`, the list of uncovered sites."""
     set_fog(game, site, 0)
     if not game.places[site].laid:
         game.places[site].laid = True
@@ -138,7 +154,7 @@ def occupy(game: GameState, site: int) -> None:
 
 @kernel
 def lay_events(game: GameState, site: int, seat: int) -> None:
-    """Queue the taking of the events that are printed on the terrain at this site."""
+    """Queue the tasks that draw and attach the event cards that come with the terrain at a map site."""
     first = game.places[site].card * limits.EVENTS_ON_TERRAIN
     for index in range(limits.EVENTS_ON_TERRAIN if game.tables.cards[game.places[site].card].lays else 0):
         number = game.tables.events[first + limits.EVENTS_ON_TERRAIN - 1 - index]
@@ -148,7 +164,7 @@ def lay_events(game: GameState, site: int, seat: int) -> None:
 
 @kernel
 def lay(game: GameState, site: int, card: int, seat: int) -> None:
-    """Put a terrain or obstacle on a site that holds none."""
+    """Put a terrain or obstacle card on an empty map site. A terrain also brings its surrounding fog and its events."""
     occupy(game, site)
     game.places[site].card = card
     put_on_board(game, card, site)
@@ -165,7 +181,10 @@ def lay(game: GameState, site: int, card: int, seat: int) -> None:
 
 @kernel
 def attach(game: GameState, site: int, card: int, action: int) -> None:
-    """C6: attach a permanent event. T4 bars `action` until it is gone."""
+    """Attach a permanent event card to the terrain at a map site (rule C6).
+
+    `action` is the action that brought the event. It cannot be taken again until the event is gone (rule T4).
+    """
     game.next_event[card] = game.places[site].events
     game.places[site].events = card
     game.placed_by[card] = action
@@ -177,7 +196,7 @@ def attach(game: GameState, site: int, card: int, action: int) -> None:
 
 @kernel
 def leave_board(game: GameState, card: int) -> None:
-    """Take a card off the board. If that leaves its site bare, the caller must fill or clear it."""
+    """Take a card off the board. If it was a terrain or obstacle, the caller must refill or clear its site."""
     kind = game.tables.cards[card].kind
     site = game.holder[card]
     if game.tables.cards[card].active_when_held:
@@ -187,13 +206,13 @@ def leave_board(game: GameState, card: int) -> None:
         return
     if kind == Kind.PERMANENT:
         game.blocked[game.placed_by[card]] -= 1
-        before = game.places[site].events
-        if before == card:
+        previous_event = game.places[site].events
+        if previous_event == card:
             game.places[site].events = game.next_event[card]
         else:
-            while game.next_event[before] != card:
-                before = game.next_event[before]
-            game.next_event[before] = game.next_event[card]
+            while game.next_event[previous_event] != card:
+                previous_event = game.next_event[previous_event]
+            game.next_event[previous_event] = game.next_event[card]
     else:
         game.terrains -= kind == Kind.TERRAIN
         game.places[site].card = 0
@@ -203,14 +222,14 @@ def leave_board(game: GameState, card: int) -> None:
 
 @inlined
 def visit(game: GameState, site: int) -> None:
-    """Count a game once among those in which a terrain was stood on, or an obstacle was passed."""
+    """Mark a map site as visited, and count it in the statistics if this is its first visit in the game."""
     game.tally.visits[site] += not game.places[site].visited
     game.places[site].visited = True
 
 
 @rare
 def clear_way(game: GameState, site: int, seat: int) -> None:
-    """Open the site of an obstacle that is gone, and lay the terrains on both sides of it."""
+    """Make the site of a removed obstacle passable, and queue laying the terrains on both sides of it."""
     occupy(game, site)
     join_regions(game, site)
     visit(game, site)
@@ -222,7 +241,7 @@ def clear_way(game: GameState, site: int, seat: int) -> None:
 
 @kernel
 def set_fire(game: GameState, seat: int, site: int) -> None:
-    """I1: move a character's one fire figure; site 0 takes it off the board."""
+    """Move a character's fire figure to a map site. A `site` of 0 takes the figure off the board (rule I1)."""
     player = game.players[seat]
     if player.fire == site:
         return
@@ -236,7 +255,7 @@ def set_fire(game: GameState, seat: int, site: int) -> None:
 
 @kernel
 def place_characters(game: GameState, seats: int, site: int) -> None:
-    """Put the figures of these seats on a site, with no further effect."""
+    """Move the characters in the bit mask `seats` to a map site, without triggering anything there."""
     for seat in range(game.seats):
         if seats >> seat & 1:
             game.places[game.players[seat].site].seats &= ~(1 << seat)
@@ -248,7 +267,7 @@ def place_characters(game: GameState, seats: int, site: int) -> None:
 
 @kernel
 def arrive(game: GameState, seats: int, site: int) -> None:
-    """Put characters on a terrain, where its mandatory actions meet them (T3)."""
+    """Move characters onto a terrain, and queue the mandatory actions of the terrain and its events (rule T3)."""
     if not seats or not has_terrain(game, site):
         return
     place_characters(game, seats, site)

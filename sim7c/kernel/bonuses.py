@@ -1,4 +1,11 @@
-"""A1-A3, B3, I1: what items, hands, permanent events, the satchel and resources do to an action."""
+"""Collects and applies the bonuses and penalties that items, cards and resources give to an action.
+
+Free effects apply automatically, and are added up in `game.act.aid`. An offer is an optional bonus that the players may
+accept: either an item, which loses durability when used, or a priced effect, which costs cards to use. Early offers are
+made before the draw, and late offers after the cards are seen. A cut is a reduction in the number of cards to draw.
+
+See rules A1-A3, B3, I1 in docs/rules.md.
+"""
 
 from sim7c import limits
 from sim7c.compiler.intrinsics import LANES, count_bits, lowest_bit, matching, unlikely, zero
@@ -14,20 +21,25 @@ from sim7c.kernel.state import LARGEST_DRAW, OFFER_SLOTS, Attempt, GameState, Ga
 from sim7c.tables.codes import Kind, TargetKind
 from sim7c.tables.layout import ActionRecord, ModifierRecord
 
-CUTS = (2 << LARGEST_DRAW) - 1
+CUTS = (2 << LARGEST_DRAW) - 1  # masks a set of cost reductions to those from 0 to LARGEST_DRAW cards
+# The zones in which a card's effects apply.
 _IN_PLAY = 1 << Zone.HAND | 1 << Zone.ITEM | 1 << Zone.SATCHEL | 1 << Zone.BOARD
 
 
 @inlined
 def _reduce(offer: Offer, cards: int) -> None:
-    """A2: add a reduction to an offer. Each applies whole or not at all, so every sum of them is recorded."""
+    """Add a cost reduction of `cards` cards to an offer (an optional bonus to an action) (rule A2).
+
+    A reduction is applied in full or not at all, so `offer.cuts` records every total that some of the reductions add up
+    to.
+    """
     offer.cut += cards
     offer.cuts |= offer.cuts << cards & CUTS
 
 
 @inlined
 def _add_effect(offer: Offer, effect: ModifierRecord) -> None:
-    """Add the parts of a lasting effect to an offer."""
+    """Add a lasting effect's cost changes, successes and other bonuses to the totals in `offer`."""
     cuts = offer.cuts
     _reduce(offer, effect.cut)
     if unlikely(effect.unusual):
@@ -43,7 +55,11 @@ def _add_effect(offer: Offer, effect: ModifierRecord) -> None:
 
 @inlined
 def combined_cuts(cuts: int, others: int) -> int:
-    """Return every sum of one number from each of two sets, which hold a bit for each number."""
+    """Return every total of one cost reduction from `cuts` and one from `others`.
+
+    The arguments and the result are bit masks in which bit n means that a reduction of n cards is possible. Both
+    arguments must have bit 0 set.
+    """
     combined = cuts
     others &= others - 1
     while others:
@@ -54,7 +70,7 @@ def combined_cuts(cuts: int, others: int) -> int:
 
 @inlined
 def _add_offer(aid: Offer, offer: Offer, locked: bool) -> None:
-    """Add an offer that was accepted to the total for the action."""
+    """Add the bonuses of an accepted offer to `aid`, the running total of the bonuses to the current action."""
     if locked:
         aid.cuts = combined_cuts(aid.cuts, offer.cuts)
     aid.cut += offer.cut
@@ -74,7 +90,10 @@ def _count_use(game: GameState, card: int) -> None:
 
 @inlined
 def _new_offer(game: GameState, seat: int, card: int) -> Offer:
-    """Return a new, empty offer. Once every slot is taken, the last one is reused."""
+    """Append an empty entry to `game.offers`, the optional bonuses to the current action, and return it.
+
+    If the list is full, its last entry is overwritten.
+    """
     index = min(game.act.offer_count, OFFER_SLOTS - 1)
     game.act.offer_count = index + 1
     game.act.offered |= 1 << index
@@ -88,21 +107,24 @@ def _new_offer(game: GameState, seat: int, card: int) -> Offer:
 
 @inlined
 def _die_bit(seat: int, die: int) -> int:
-    """Return the bit for one die of one seat, in a set that holds the dice of all seats."""
+    """Return the bit that stands for one character's item in a bit mask of all the characters' items."""
     return 1 << seat * limits.ITEMS + die
 
 
 @inlined
-def _user(act: Attempt, seats: int) -> int:
-    """Return the seat that uses an effect: its holder, or the active character for the satchel and the board."""
+def _user_seat(act: Attempt, seats: int) -> int:
+    """Return the seat of the character who uses a lasting effect, given the bit mask of the seats that it applies to.
+
+    This is the holder of the effect's card, or the active character if the card is in the satchel or on the board.
+    """
     return act.seat if seats == EVERY_SEAT else lowest_bit(seats)
 
 
 @inlined
 def _offer_priced(game: GameState, index: int) -> None:
-    """Offer an optional effect in play, if its price can be paid."""
+    """Add the optional effect `game.lasting[index]` to the action's offers, if its user can pay its price."""
     entry = game.lasting[index]
-    seat = _user(game.act, entry.seats)
+    seat = _user_seat(game.act, entry.seats)
     if can_pay(game, seat, entry.modifier):
         offer = _new_offer(game, seat, game.lasting_cards[index])
         offer.modifier = entry.modifier
@@ -111,7 +133,10 @@ def _offer_priced(game: GameState, index: int) -> None:
 
 @rare
 def is_spared(game: GameState, item: ItemState) -> bool:
-    """I3: whether every card of the item that has a part in the action under way keeps its durability."""
+    """Return whether an item can be used for the current action without losing durability (rule I3).
+
+    That is the case if every card of the item that contributes to the action is one that never wears out.
+    """
     for index in range(item.count):
         card = item.cards[index]
         takes_part = game.tables.cards[card].affects & game.tables.actions[game.act.action].type_bit != 0
@@ -122,7 +147,10 @@ def is_spared(game: GameState, item: ItemState) -> bool:
 
 @inlined
 def _wear_by_use(game: GameState, seat: int, die: int) -> None:
-    """A1: the item loses 1 durability."""
+    """Mark an item as used in the current action, and lower its durability by 1 unless it is exempt from wear.
+
+    See rule A1 in docs/rules.md.
+    """
     item = game.players[seat].items[die]
     spared = unlikely(game.tables.spares_items) and is_spared(game, item)
     set_durability(game, seat, die, item.durability if spared else item.durability - 1)
@@ -132,41 +160,47 @@ def _wear_by_use(game: GameState, seat: int, die: int) -> None:
 
 @inlined
 def _use_item(game: GameState, seat: int, die: int) -> None:
-    """A1: log the use of an item, and take its durability."""
+    """Log that an item is used for the current action, and apply the loss of durability (rule A1)."""
     log_event(game, LogEvent.USE, seat, game.players[seat].items[die].cards[0], 0, die)
     _wear_by_use(game, seat, die)
 
 
 @inlined
-def discount(printed: ActionRecord, resource: int) -> int:
-    """I1: return the cards that one of the action's resources, given as its bit, saves."""
-    return printed.discounts[count_bits(printed.discounted & resource - 1)]
+def discount(printed_action: ActionRecord, resource: int) -> int:
+    """Return by how many cards a resource lowers an action's cost. `resource` is a mask with one bit set (rule I1)."""
+    return printed_action.discounts[count_bits(printed_action.discounted & resource - 1)]
 
 
 @inlined
-def _collect_reductions(game: GameState, printed: ActionRecord) -> None:
-    """Apply the reductions from resources (I1), and from a fire or a character at the destination (B3)."""
+def _collect_reductions(game: GameState, printed_action: ActionRecord) -> None:
+    """Apply the cost reductions for resources, and for moving toward a fire or another character.
+
+    See rules I1 and B3 in docs/rules.md.
+    """
     act = game.act
-    resources = printed.discounted & resources_at(game, act.site)
+    resources = printed_action.discounted & resources_at(game, act.site)
     while resources:
-        _reduce(act.aid, discount(printed, resources & -resources))
+        _reduce(act.aid, discount(printed_action, resources & -resources))
         resources &= resources - 1
-    if printed.target_kind == TargetKind.CHAIN and game.places[act.target].fires | seats_at(game, act.target):
-        for _ in range(count_bits(act.party)):  # B3
+    if printed_action.target_kind == TargetKind.CHAIN and game.places[act.target].fires | seats_at(game, act.target):
+        for _ in range(count_bits(act.party)):  # the move is one card cheaper for each character who moves
             _reduce(act.aid, 1)
 
 
 @inlined
 def collect_offers(game: GameState) -> None:
-    """Apply every free effect, and list in `game.offers` the items and priced effects for before the draw."""
+    """Apply the automatic bonuses to the current action, and list the optional ones in `game.offers`.
+
+    The optional bonuses are the items, and the effects with a price, that can be used before the draw.
+    """
     act = game.act
-    printed = game.tables.actions[act.action]
-    _collect_reductions(game, printed)
-    listed = 0
-    if game.zone[act.card] == Zone.ITEM:  # I4
+    printed_action = game.tables.actions[act.action]
+    _collect_reductions(game, printed_action)
+    listed_items = 0
+    if game.zone[act.card] == Zone.ITEM:  # taking an item's own action counts as using the item (rule I4)
         _use_item(game, act.seat, game.slot[act.card])
     for first in range(0, game.lasting_count, LANES):
-        found = matching(game.early_types, first, printed.type_bit)
+        found = matching(game.early_types, first, printed_action.type_bit)
         while found:
             index = first + lowest_bit(found)
             found &= found - 1
@@ -174,19 +208,19 @@ def collect_offers(game: GameState) -> None:
                 continue
             entry = game.lasting[index]
             effect = game.tables.modifiers[entry.modifier]
-            seat = _user(act, entry.seats)
-            bit = 0 if entry.die == NO_DIE else _die_bit(seat, entry.die)
-            if bit & ~act.used:
+            seat = _user_seat(act, entry.seats)
+            item_bit = 0 if entry.die == NO_DIE else _die_bit(seat, entry.die)
+            if item_bit & ~act.used:
                 item = game.players[seat].items[entry.die]
-                if not listed & bit:
-                    listed |= bit
+                if not listed_items & item_bit:
+                    listed_items |= item_bit
                     _new_offer(game, seat, item.cards[0]).die = entry.die
                     item.offer = act.offer_count - 1
                 _add_effect(game.offers[item.offer], effect)
             elif effect.price:
                 _offer_priced(game, index)
             else:
-                if not bit:
+                if not item_bit:
                     log_event(game, LogEvent.USE, seat, game.lasting_cards[index], entry.modifier, 0)
                 _add_effect(act.aid, effect)
                 _count_use(game, game.lasting_cards[index])
@@ -194,7 +228,7 @@ def collect_offers(game: GameState) -> None:
 
 @kernel
 def collect_late_offers(game: GameState) -> None:
-    """List in `game.offers` the priced effects and further draws that are offered once the cards are seen."""
+    """Refill `game.offers` with the optional effects that can be used after the action's cards are drawn."""
     act = game.act
     act.offer_count = act.offered = 0
     for first in range(0, game.lasting_count, LANES):
@@ -207,22 +241,25 @@ def collect_late_offers(game: GameState) -> None:
 
 @kernel
 def _renew_item_offer(game: GameState, offer: Offer) -> bool:
-    """Add up again what an item offers, since a card may have left it. Says whether it still offers anything."""
+    """Recompute the bonus that an item offers to the current action, and return whether it still has one.
+
+    The bonus changes when one of the item's cards is discarded to pay for another effect.
+    """
     act, seat, die = game.act, offer.seat, offer.die
     zero(offer)
     offer.cuts, offer.seat, offer.die = 1, seat, die
     for index in range(game.lasting_count):
         entry = game.lasting[index]
-        bears = game.early_types[index] & game.tables.actions[act.action].type_bit != 0
-        if bears and entry.die == die and entry.seats == 1 << seat and reaches(game, index, act.party, act.site):
+        applies = game.early_types[index] & game.tables.actions[act.action].type_bit != 0
+        if applies and entry.die == die and entry.seats == 1 << seat and reaches(game, index, act.party, act.site):
             offer.card = game.players[seat].items[die].cards[0]
             _add_effect(offer, game.tables.modifiers[entry.modifier])
     return offer.card != 0
 
 
 @kernel
-def _still_stands(game: GameState, offer: Offer) -> bool:
-    """Whether an offer can still be accepted. An item's offer is brought up to date."""
+def _is_offer_usable(game: GameState, offer: Offer) -> bool:
+    """Return whether an offered bonus can still be used. If it comes from an item, recompute its values."""
     if not offer.modifier:
         return _renew_item_offer(game, offer)
     in_play = _IN_PLAY >> game.zone[offer.card] & 1 != 0 or game.tables.cards[offer.card].kind == Kind.AREA
@@ -230,16 +267,20 @@ def _still_stands(game: GameState, offer: Offer) -> bool:
 
 
 @rare
-def _review_offers(game: GameState) -> None:
-    """After a discard, withdraw the offers whose card is gone or that can no longer be paid for."""
+def _withdraw_unusable_offers(game: GameState) -> None:
+    """Withdraw the optional bonuses whose card has left play, or whose price can no longer be paid."""
     for index in range(game.act.offer_count):
-        if game.act.offered >> index & 1 and not _still_stands(game, game.offers[index]):
+        if game.act.offered >> index & 1 and not _is_offer_usable(game, game.offers[index]):
             game.act.offered &= ~(1 << index)
 
 
 @rare
 def _grant_redraw(game: GameState, card: int, effect: ModifierRecord) -> None:
-    """Where it has no price, the effect of an item's card uses the item, unless the action has done so already."""
+    """Schedule the extra draw that an effect grants.
+
+    If the effect is free and its card is part of an item, the item loses durability, unless the current action has
+    already used it.
+    """
     game.step = GameStep.REDRAW
     game.act.redraw = effect.redraw
     in_item = game.zone[card] == Zone.ITEM
@@ -249,7 +290,10 @@ def _grant_redraw(game: GameState, card: int, effect: ModifierRecord) -> None:
 
 @kernel
 def charge(game: GameState, seat: int, card: int, modifier: int) -> None:
-    """Pay for an effect, then go on with `game.step`, or with the further draw that it grants."""
+    """Log the use of an optional effect, and make the character in `seat` pay its price.
+
+    Play then continues at `game.step`, or with the extra draw if the effect grants one.
+    """
     effect = game.tables.modifiers[modifier]
     log_event(game, LogEvent.USE, seat, card, modifier, 0)
     _count_use(game, card)
@@ -259,25 +303,25 @@ def charge(game: GameState, seat: int, card: int, modifier: int) -> None:
         owe(game, 1 << seat, effect.paid_with, FROM_ITEMS, effect.price)
     elif effect.price:
         dispose(game, card, Removal.DISCARDED, seat)
-        _review_offers(game)
+        _withdraw_unusable_offers(game)
 
 
 @rare
 def pay(game: GameState, card: int) -> None:
-    """Discard one card toward the price that is due."""
+    """Discard one card as part of the price being paid (`game.debt`), and ask for the next card if more are owed."""
     dispose(game, card, Removal.DISCARDED, game.act.seat)
     game.debt.count -= 1
     collect(game)
     if game.step != GameStep.PAY:
-        _review_offers(game)
+        _withdraw_unusable_offers(game)
 
 
 @inlined
 def accept(game: GameState, index: int) -> None:
-    """Use an offer. Each is used once at most."""
-    offer, printed = game.offers[index], game.tables.actions[game.act.action]
+    """Use the optional bonus `game.offers[index]` for the current action, and pay for it. It is not offered again."""
+    offer, printed_action = game.offers[index], game.tables.actions[game.act.action]
     game.act.offered &= ~(1 << index)
-    _add_offer(game.act.aid, offer, printed.locked)
+    _add_offer(game.act.aid, offer, printed_action.locked)
     if offer.modifier:
         charge(game, offer.seat, offer.card, offer.modifier)
         return
@@ -285,4 +329,4 @@ def accept(game: GameState, index: int) -> None:
     item = game.players[offer.seat].items[offer.die]
     for position in range(item.count):
         card = game.tables.cards[item.cards[position]]
-        game.tally.designs[card.design].used += card.affects & printed.type_bit != 0
+        game.tally.designs[card.design].used += card.affects & printed_action.type_bit != 0

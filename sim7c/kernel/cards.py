@@ -1,4 +1,10 @@
-"""C5: discarding, banishing and returning a card, from wherever it is."""
+"""Removes cards from play, and finds the cards that the party holds.
+
+A discarded card goes to the discard pile or to the Past (the discard pile of Adventure and Exploration cards). A
+returned card goes back to its own deck, and a banished card leaves the game.
+
+See rule C5 in docs/rules.md.
+"""
 
 from sim7c.compiler.jit import kernel
 from sim7c.kernel.board import clear_way, leave_board
@@ -22,7 +28,7 @@ class Removal(Codes):
 
 @kernel
 def in_play(game: GameState, character: int) -> bool:
-    """Whether this character has a seat and is not away."""
+    """Return whether a character is being played by a player who is currently at the table."""
     for seat in range(game.seats):
         if game.players[seat].character == character:
             return game.present >> seat & 1 != 0
@@ -31,16 +37,20 @@ def in_play(game: GameState, character: int) -> bool:
 
 @kernel
 def put_away(game: GameState, card: int, removal: int) -> None:
-    """Put away a card that has left its place. The Skill cards of a character who is not in play leave (E2, E3)."""
-    printed = game.tables.cards[card]
-    if removal == Removal.BANISHED and not printed.spared:
+    """Discard, banish or return a card that the caller has already removed from its previous location.
+
+    `removal` is a `Removal` code. A character's own Skill card is set aside instead of being discarded or returned
+    while that character is not in play (rules E2, E3).
+    """
+    printed_card = game.tables.cards[card]
+    if removal == Removal.BANISHED and not printed_card.spared:
         set_zone(game, card, Zone.BANISHED)
-    elif printed.kind > Kind.CURSE:
+    elif printed_card.kind > Kind.CURSE:
         if removal == Removal.RETURNED:
             restock(game, card)
         else:
             send_to_past(game, card)
-    elif printed.owner and not in_play(game, printed.owner):
+    elif printed_card.owner and not in_play(game, printed_card.owner):
         set_zone(game, card, Zone.AWAY)
     elif removal == Removal.RETURNED:
         shuffle_in(game, game.deck, card, Zone.DECK)
@@ -50,7 +60,7 @@ def put_away(game: GameState, card: int, removal: int) -> None:
 
 @kernel
 def discard_item(game: GameState, seat: int, die: int) -> None:
-    """Discard every card of an item, which frees its die."""
+    """Discard all the cards of one of a character's items, which frees the item's durability die."""
     item = game.players[seat].items[die]
     while item.count:
         card = item.cards[item.count - 1]
@@ -60,9 +70,10 @@ def discard_item(game: GameState, seat: int, die: int) -> None:
 
 @kernel
 def dispose(game: GameState, card: int, removal: int, seat: int) -> None:
-    """Discard, banish or return a card from wherever it is.
+    """Remove a card from wherever it is, and discard, banish or return it as the `Removal` code says.
 
-    Terrains on the board and Character cards stay. A card that is already discarded can still be banished or returned.
+    Terrains on the board and Character cards are left in place. A card that is already discarded can still be banished
+    or returned.
     """
     zone = game.zone[card]
     kind = game.tables.cards[card].kind
@@ -89,14 +100,17 @@ def dispose(game: GameState, card: int, removal: int, seat: int) -> None:
 
 @kernel
 def dismiss(game: GameState, card: int) -> None:
-    """C6: discard or banish a temporary event that is over, unless an effect has put it away already."""
+    """Discard or banish a temporary event that is over, unless an effect has put it away already (rule C6)."""
     if game.zone[card] == Zone.EVENT:
         put_away(game, card, Removal.BANISHED if game.tables.cards[card].banish else Removal.DISCARDED)
 
 
 @kernel
 def is_held(game: GameState, card: int, seats: int) -> bool:
-    """Whether the satchel or one of these seats has the card. A Skill card that is not yet crafted does not count."""
+    """Return whether a card is in the party's satchel, or is held by a character in the bit mask `seats`.
+
+    A Skill card in hand that has yet to be crafted into an item does not count as held.
+    """
     zone = game.zone[card]
     if zone == Zone.ITEM or (zone == Zone.HAND and game.tables.cards[card].durability == 0):
         return seats >> game.holder[card] & 1 != 0
@@ -105,7 +119,7 @@ def is_held(game: GameState, card: int, seats: int) -> bool:
 
 @kernel
 def held_numbered(game: GameState, number: int, seats: int) -> int:
-    """Return a card of this number that the satchel or these seats have, or 0."""
+    """Return a card with the given number that is in the satchel or held by one of `seats`, or 0 if none is."""
     for card in range(game.tables.numbers[number].first_card, game.tables.numbers[number].end_card):
         if is_held(game, card, seats):
             return card

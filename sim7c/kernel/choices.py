@@ -1,6 +1,7 @@
-"""A choice packed into one integer: a move, a seat, a card and two numbers.
+"""Packs a player's choice into one integer, and unpacks it.
 
-legal.py says what the fields mean at each decision. The functions that end in `_of` unpack them.
+A choice has five fields: the kind of move, a seat, a card, a value and a receiving seat. legal.py says what the fields
+mean at each decision. The functions whose names end in `_of` each return one field.
 """
 
 from sim7c.compiler.jit import kernel
@@ -8,14 +9,14 @@ from sim7c.tables.records import Codes
 
 
 class MoveKind(Codes):
-    """The kinds of choice."""
+    """The kinds of choice that a player can make at a decision."""
 
-    PASS = 0  # decline, or be done
-    PICK = 1
-    DROP = 2  # an item (I3)
-    SAVE = 3  # B4
-    TRADE = 4  # I5
-    CONCEDE = 5  # there is no legal choice
+    PASS = 0  # decline what is offered, or stop choosing
+    PICK = 1  # choose the seat, card or value given in the choice's other fields
+    DROP = 2  # discard a whole item (rule I3)
+    SAVE = 3  # save the game (rule B4)
+    TRADE = 4  # give an item to another character, or swap items with them (rule I5)
+    CONCEDE = 5  # give up the game, because there is no legal choice
 
 
 PASS = 0
@@ -24,47 +25,56 @@ CONCEDE = int(MoveKind.CONCEDE)
 
 @kernel
 def pack_choice(move: int, seat: int, card: int, value: int, other: int) -> int:
+    """Return the fields of a choice packed into one integer. `other` is the receiving seat of a trade."""
     return move | seat << 4 | card << 8 | value << 24 | other << 40
 
 
 @kernel
 def pick(seat: int, card: int, value: int) -> int:
-    """Return the choice of a seat, a card and a value."""
+    """Return the packed choice that picks a seat, a card and a value. Fields that a decision does not use are 0."""
     return pack_choice(MoveKind.PICK, seat, card, value, 0)
 
 
 @kernel
 def drop(seat: int, die: int) -> int:
-    """Return the choice to drop the item on this die."""
+    """Return the packed choice by which the character in `seat` discards their item number `die`."""
     return pack_choice(MoveKind.DROP, seat, 0, die, 0)
 
 
 @kernel
 def trade(seat: int, die: int, receiver: int, their_top_card: int) -> int:
-    """Return the choice to give an item, or to swap it for the one with that top card."""
+    """Return the packed choice by which the character in `seat` trades their item number `die` to `receiver`.
+
+    `their_top_card` is the top card of the item received in exchange, or 0 for a gift.
+    """
     return pack_choice(MoveKind.TRADE, seat, their_top_card, die, receiver)
 
 
 @kernel
 def move_of(choice: int) -> int:
+    """Return the `MoveKind` of a packed choice."""
     return choice & 0xF
 
 
 @kernel
 def seat_of(choice: int) -> int:
+    """Return the seat (player index) stored in a packed choice."""
     return choice >> 4 & 0xF
 
 
 @kernel
 def card_of(choice: int) -> int:
+    """Return the card index stored in a packed choice, or 0 if it names no card."""
     return choice >> 8 & 0xFFFF
 
 
 @kernel
 def value_of(choice: int) -> int:
+    """Return the value stored in a packed choice, such as an action index or a number of cards to draw."""
     return choice >> 24 & 0xFFFF
 
 
 @kernel
 def receiver_of(choice: int) -> int:
+    """Return the seat of the character who receives the item in a packed trade choice."""
     return choice >> 40

@@ -1,4 +1,9 @@
-"""Evaluating the conditions of `if`, `requires` and lasting effects."""
+"""Evaluates the conditions that content writes in `if`, in `requires` and in lasting effects.
+
+A simple condition measures one number, such as a counter or the size of the deck, and compares it with a range. The
+functions take `seats`, a bit mask of the characters involved; `site`, the terrain where they stand; and `actors`, a bit
+mask of the characters that a `character is` test looks at.
+"""
 
 from sim7c.compiler.intrinsics import count_bits, lowest_bit, unlikely
 from sim7c.compiler.jit import kernel, rare
@@ -12,7 +17,7 @@ from sim7c.tables.layout import ConditionRecord
 
 @kernel
 def _keywords_of(game: GameState, player: PlayerState) -> int:
-    """Return the keywords of the cards that a character holds."""
+    """Return a bit mask of the keywords on a character's items and on the cards that they hold ready for use."""
     keywords = 0
     for index in range(player.count):
         if is_held(game, player.hand[index], game.present):
@@ -28,7 +33,7 @@ def _keywords_of(game: GameState, player: PlayerState) -> int:
 
 @rare
 def _keywords_held(game: GameState, seats: int) -> int:
-    """Return the keywords of the cards in the satchel and with these seats."""
+    """Return a bit mask of the keywords on the cards in the satchel or held by the characters in `seats`."""
     keywords = 0
     for index in range(game.satchel_count):
         keywords |= game.tables.cards[game.satchel[index]].keywords
@@ -40,7 +45,7 @@ def _keywords_held(game: GameState, seats: int) -> int:
 
 @rare
 def _has_character(game: GameState, seats: int, character: int) -> int:
-    """Return 1 if one of these seats plays this character, and otherwise 0."""
+    """Return 1 if a player in the bit mask `seats` plays the given character, and otherwise 0."""
     found = 0
     for seat in range(game.seats):
         found |= seats >> seat & 1 if game.players[seat].character == character else 0
@@ -49,7 +54,10 @@ def _has_character(game: GameState, seats: int, character: int) -> int:
 
 @kernel
 def measure(game: GameState, condition: ConditionRecord, seats: int, site: int, actors: int) -> int:
-    """Return the number that a simple condition compares with its range."""
+    """Return the current value of the quantity that a simple condition tests, such as a counter or the deck size.
+
+    A yes-or-no test gives 1 or 0.
+    """
     test = condition.test
     if test == Test.NEAR:
         return resources_at(game, site) >> condition.subject & 1
@@ -77,38 +85,47 @@ def measure(game: GameState, condition: ConditionRecord, seats: int, site: int, 
 
 
 @kernel
-def _accepts(condition: ConditionRecord, value: int) -> bool:
+def _passes_range_test(condition: ConditionRecord, value: int) -> bool:
     return (condition.low <= value <= condition.high) != condition.negated
 
 
 @kernel
-def _holds_alone(game: GameState, condition: ConditionRecord, seats: int, site: int, actors: int) -> bool:
-    """Whether a simple condition, or a comparison of two values, holds."""
+def _single_condition_holds(game: GameState, condition: ConditionRecord, seats: int, site: int, actors: int) -> bool:
+    """Return whether a single condition, one without `and` or `or`, is true."""
     if condition.test != Test.DIFFERENCE:
-        return _accepts(condition, measure(game, condition, seats, site, actors))
-    one, other = game.tables.conditions[condition.subject], game.tables.conditions[condition.subject + 1]
-    return _accepts(condition, measure(game, one, seats, site, actors) - measure(game, other, seats, site, actors))
+        return _passes_range_test(condition, measure(game, condition, seats, site, actors))
+    left, right = game.tables.conditions[condition.subject], game.tables.conditions[condition.subject + 1]
+    return _passes_range_test(
+        condition, measure(game, left, seats, site, actors) - measure(game, right, seats, site, actors)
+    )
 
 
 @rare
 def _compound_holds(game: GameState, condition: ConditionRecord, seats: int, site: int, actors: int) -> bool:
-    """Whether a comparison of two values holds, or any run of conditions that `and` joins."""
+    """Return whether a condition that compares two quantities, or that is built with `and` and `or`, is true.
+
+    The parts of the second kind are stored as groups joined by `and`. The condition is true if all the parts of any one
+    group are.
+    """
     if condition.test != Test.ANY:
-        return _holds_alone(game, condition, seats, site, actors)
-    so_far = True
+        return _single_condition_holds(game, condition, seats, site, actors)
+    group_holds = True
     for index in range(condition.subject, condition.subject + condition.high):
         part = game.tables.conditions[index]
-        so_far = so_far and _holds_alone(game, part, seats, site, actors)
-        if so_far and not part.needs_next:
+        group_holds = group_holds and _single_condition_holds(game, part, seats, site, actors)
+        if group_holds and not part.needs_next:
             return True
-        so_far = so_far or not part.needs_next
+        group_holds = group_holds or not part.needs_next
     return False
 
 
 @kernel
 def holds(game: GameState, index: int, seats: int, site: int, actors: int) -> bool:
-    """Whether a condition holds for these characters on this terrain. `character is` looks at the `actors` alone."""
+    """Return whether the condition `tables.conditions[index]` is true for the characters in `seats`, at `site`.
+
+    `seats` and `actors` are bit masks of seats. A `character is` test looks only at the `actors`.
+    """
     condition = game.tables.conditions[index]
     if unlikely(condition.test >= Test.DIFFERENCE):
         return _compound_holds(game, condition, seats, site, actors)
-    return _accepts(condition, measure(game, condition, seats, site, actors))
+    return _passes_range_test(condition, measure(game, condition, seats, site, actors))

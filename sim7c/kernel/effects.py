@@ -1,4 +1,11 @@
-"""A6: effects, run from the work stack until it is empty or a decision is due."""
+"""The interpreter for card effects, such as those of an action's success or failure.
+
+Effects are compiled into instructions called ops (see tables/bytecode.py). The work stack `game.work` holds tasks, each
+of which is one effect or the rest of a list of effects. `resolve` runs them until the stack is empty or the players
+must decide something.
+
+See rule A6 in docs/rules.md.
+"""
 
 from sim7c import limits
 from sim7c.compiler.intrinsics import unlikely
@@ -26,14 +33,22 @@ from sim7c.kernel.taking import (
 from sim7c.kernel.work import count_step, push, push_effects
 from sim7c.tables.codes import Kind, TargetKind, Verb
 
-_HIGHEST_COUNT = 1000 * limits.AMOUNT
-_TAKING = sum(1 << verb for verb in (Verb.TAKE, Verb.ATTACH, Verb.EXPLORE, Verb.OPEN, Verb.SETTLE))
-_PARTING = sum(1 << verb for verb in (Verb.DISCARD_THIS, Verb.BANISH_THIS, Verb.RETURN_THIS, Verb.RETURN, Verb.GIVE_UP))
+_HIGHEST_COUNT = 1000 * limits.AMOUNT  # the largest value that a scenario's counter can reach
+# A bit mask of the opcodes that bring a card into play.
+_VERBS_THAT_TAKE = sum(1 << verb for verb in (Verb.TAKE, Verb.ATTACH, Verb.EXPLORE, Verb.OPEN, Verb.SETTLE))
+# A bit mask of the opcodes that discard, banish or return a card.
+_VERBS_THAT_REMOVE = sum(
+    1 << verb for verb in (Verb.DISCARD_THIS, Verb.BANISH_THIS, Verb.RETURN_THIS, Verb.RETURN, Verb.GIVE_UP)
+)
 
 
 @inlined
-def _fetch_task(game: GameState) -> None:
-    """Pop the next task into `game.task`. From a list of effects only the next op is taken, and the rest stays."""
+def _pop_task(game: GameState) -> None:
+    """Move the next effect from the top of the work stack into `game.task`.
+
+    If the top entry is a list of effects, only its next instruction is taken, and the rest of the list stays on the
+    stack.
+    """
     top, task = game.work[game.depth - 1], game.task
     task.card = top.card
     task.seat = top.seat
@@ -57,7 +72,10 @@ def _fetch_task(game: GameState) -> None:
 
 @kernel
 def _for_everyone(game: GameState, task: EffectTask) -> None:
-    """C4: queue an effect for each involved character. The active one goes first, and so is pushed last."""
+    """Queue a list of effects once for each character involved in the action (rule C4).
+
+    The active character's copy must run first, so it is pushed onto the work stack last.
+    """
     for index in range(game.seats):
         seat = game.seats - 1 - index
         if involved(game) >> seat & 1 and seat != game.act.seat:
@@ -67,13 +85,13 @@ def _for_everyone(game: GameState, task: EffectTask) -> None:
 
 @kernel
 def _travel(game: GameState, task: EffectTask) -> None:
-    """Lay the terrain that `cross`, `go` or `land` leads to, and then arrive there."""
+    """Queue the tasks for a `cross`, `go` or `land` effect: lay the destination terrain, then move the party onto it."""
     site = game.players[task.seat].site
     if task.verb == Verb.CROSS:
-        far = far_side(game, game.holder[task.card], site)
+        destination = far_side(game, game.holder[task.card], site)
         visit(game, game.holder[task.card])
-        push(game, Verb.ARRIVE, 0, far, 0, task.seat)
-        push(game, Verb.OPEN, 0, far, 0, task.seat)
+        push(game, Verb.ARRIVE, 0, destination, 0, task.seat)
+        push(game, Verb.OPEN, 0, destination, 0, task.seat)
         return
     number = task.subject if task.verb == Verb.GO else game.tables.numbers[game.tables.sites[site].number].ground
     push(game, Verb.ARRIVE, number, 0, 0, task.seat)
@@ -82,15 +100,18 @@ def _travel(game: GameState, task: EffectTask) -> None:
 
 
 @inlined
-def _show(game: GameState, task: EffectTask) -> int:
-    """C1, B1: turn up the card that a task takes, or return 0.
+def _draw_card_for_task(game: GameState, task: EffectTask) -> int:
+    """Draw the Adventure or Exploration card that a task asks for and return it, or return 0 if there is none.
 
-    `task.subject` is set to the site where a permanent event is to be attached, or to 0 for the character's terrain.
+    `task.subject` is overwritten with the site to which the card is attached if it is a permanent event. There, 0 means
+    the terrain where the character stands.
+
+    See rules C1, B1 in docs/rules.md.
     """
     number, site = task.subject, 0
     if task.verb == Verb.ATTACH:
         number, site = task.amount, task.subject
-    elif task.verb == Verb.EXPLORE:  # the site is laid once the Exploration card is gone
+    elif task.verb == Verb.EXPLORE:  # the explored site is filled only after its Exploration card is resolved
         game.opening = game.act.target
         number = game.tables.areas[game.places[game.opening].fog].number
         set_fog(game, game.opening, 0)
@@ -102,37 +123,42 @@ def _show(game: GameState, task: EffectTask) -> int:
         number = game.tables.sites[task.subject].number
     card = show_numbered(game, number)
     if not card and task.verb == Verb.OPEN and game.tables.sites[task.subject].obstacle:
-        clear_way(game, task.subject, task.seat)  # it is gone for good
+        clear_way(game, task.subject, task.seat)  # the obstacle's card is no longer available, so the path is open
     task.subject = site
     return card
 
 
 @kernel
 def _replace_this(game: GameState, task: EffectTask) -> None:
-    """C5, C8: replace the task's card on the board, with its gold card or with a card of another number.
+    """Replace the board card `task.card` with the gold card of the same number, or with a card of another number.
 
-    The old card is banished, but a terrain or obstacle that another number replaces is only discarded.
+    The old card is banished, except that a terrain or obstacle replaced by another number is only discarded.
+
+    See rules C5, C8 in docs/rules.md.
     """
-    printed = game.tables.cards[task.card]
+    printed_card = game.tables.cards[task.card]
     if game.zone[task.card] != Zone.BOARD:
         return
-    removal = Removal.BANISHED if task.verb == Verb.GILD or printed.kind == Kind.PERMANENT else Removal.DISCARDED
+    removal = Removal.BANISHED if task.verb == Verb.GILD or printed_card.kind == Kind.PERMANENT else Removal.DISCARDED
     if task.verb == Verb.GILD:
-        gold = game.tables.numbers[printed.number].gold
-        if not left_in(game, gold):
+        gold_stack = game.tables.numbers[printed_card.number].gold
+        if not left_in(game, gold_stack):
             return_past(game)
-        other = show_from(game, gold)
+        replacement = show_from(game, gold_stack)
     else:
-        other = show_numbered(game, task.subject)
-    if other:
-        replace(game, task.card, other, removal, task.seat)
+        replacement = show_numbered(game, task.subject)
+    if replacement:
+        replace(game, task.card, replacement, removal, task.seat)
     else:
         dispose(game, task.card, removal, task.seat)
 
 
 @kernel
 def _replace_terrain(game: GameState, task: EffectTask) -> None:
-    """C8: replace the terrain under a permanent event, or else the one that the character stands on."""
+    """Replace the terrain that the effect's card is attached to, or else the one where the character stands.
+
+    See rule C8 in docs/rules.md.
+    """
     site = game.holder[task.card] if game.zone[task.card] == Zone.BOARD else game.players[task.seat].site
     if has_terrain(game, site):
         task.card = game.places[site].card
@@ -141,7 +167,7 @@ def _replace_terrain(game: GameState, task: EffectTask) -> None:
 
 @kernel
 def _remove_card(game: GameState, task: EffectTask) -> None:
-    """Discard, banish or return the task's own card, or a held card of the number that it names."""
+    """Discard, banish or return the card that an effect is printed on, or a held card whose number the effect names."""
     verb, card = task.verb, task.card
     if verb == Verb.RETURN or verb == Verb.GIVE_UP:
         card = held_numbered(game, task.subject, 1 << task.seat) or held_numbered(game, task.subject, involved(game))
@@ -153,7 +179,13 @@ def _remove_card(game: GameState, task: EffectTask) -> None:
 
 @kernel
 def _search_pile(game: GameState, task: EffectTask) -> None:
-    """D2, D4: ask which cards to take from the pile. With the deck empty, `restore` takes random ones."""
+    """Start a `restore` or `fetch` effect by asking the players which cards to take from the discard pile.
+
+    Nobody may look through the discard pile while the deck is empty. In that case `restore` takes random cards, and
+    `fetch` does nothing.
+
+    See rules D2, D4 in docs/rules.md.
+    """
     if game.deck.count == 0:
         recover(game, task.amount if task.verb == Verb.RESTORE else 0)
     elif task.amount and game.pile.count and game.present >> task.seat & 1:
@@ -162,7 +194,10 @@ def _search_pile(game: GameState, task: EffectTask) -> None:
 
 @kernel
 def ask_for_wear(game: GameState) -> None:
-    """I6: ask which item loses durability, while any is owed and someone involved has an item."""
+    """Ask which item loses durability next, if the effect has more to take and a character involved has an item.
+
+    See rule I6 in docs/rules.md.
+    """
     game.step = GameStep.CONSEQUENCE
     for seat in range(game.seats):
         if game.task.amount and involved(game) >> seat & 1 and game.players[seat].dice:
@@ -171,7 +206,7 @@ def ask_for_wear(game: GameState) -> None:
 
 @kernel
 def has_worn_item(game: GameState, seats: int) -> bool:
-    """Whether any of these characters has an item that can regain durability."""
+    """Return whether a character in the bit mask `seats` has an item that is below the maximum durability."""
     for seat in range(game.seats):
         for die in range(limits.ITEMS if seats >> seat & 1 else 0):
             if game.players[seat].dice >> die & 1 and game.players[seat].items[die].durability < HIGHEST_DURABILITY:
@@ -181,13 +216,13 @@ def has_worn_item(game: GameState, seats: int) -> bool:
 
 @kernel
 def ask_for_repair(game: GameState) -> None:
-    """Ask which item regains durability, while any is due and an item can take it."""
+    """Ask which item regains durability next, if the effect has more to give and an item is below the maximum."""
     game.step = GameStep.REPAIR if game.task.amount and has_worn_item(game, involved(game)) else GameStep.CONSEQUENCE
 
 
 @kernel
 def _perform_with_choice(game: GameState, task: EffectTask) -> None:
-    """Perform an effect that may have to wait for a decision."""
+    """Perform an effect that may need a decision from the players, and set `game.step` to that decision."""
     verb = task.verb
     if verb == Verb.REVEAL:
         show_several(game, task.subject, task.amount)
@@ -213,7 +248,7 @@ def _perform_with_choice(game: GameState, task: EffectTask) -> None:
 
 @rare
 def _perform_rare(game: GameState, task: EffectTask) -> None:
-    """Perform an effect that few actions have."""
+    """Perform one of the less common effects, which are kept out of `_perform` so that the common ones run fast."""
     verb = task.verb
     if verb == Verb.SUFFER:
         gain_state(game, task.card, task.seat)
@@ -258,11 +293,11 @@ def _perform_rare(game: GameState, task: EffectTask) -> None:
 
 @inlined
 def _perform(game: GameState, task: EffectTask) -> None:
-    """Perform one task. The common effects are tested for first."""
+    """Perform one effect from the work stack. The most common kinds of effect are checked first, for speed."""
     verb, seat = task.verb, task.seat
-    if _TAKING >> verb & 1:
+    if _VERBS_THAT_TAKE >> verb & 1:
         if verb != Verb.SETTLE:
-            task.card = _show(game, task)
+            task.card = _draw_card_for_task(game, task)
         if task.card:
             place_taken_card(game, task.card, task.subject, seat)
     elif verb == Verb.MOVE:
@@ -278,7 +313,7 @@ def _perform(game: GameState, task: EffectTask) -> None:
         dismiss(game, task.card)
     elif verb == Verb.LIGHT_FIRE:
         set_fire(game, seat, game.players[seat].site)
-    elif _PARTING >> verb & 1:
+    elif _VERBS_THAT_REMOVE >> verb & 1:
         _remove_card(game, task)
     elif verb == Verb.COUNT:
         game.counters[task.subject] = max(0, min(_HIGHEST_COUNT, game.counters[task.subject] + task.amount))
@@ -289,11 +324,11 @@ def _perform(game: GameState, task: EffectTask) -> None:
 
 @kernel
 def resolve(game: GameState) -> None:
-    """A6: perform tasks until the work stack is empty, a decision is due or the game is over."""
+    """Run the queued effects until none is left, the players must decide something, or the game is over (rule A6)."""
     while game.depth:
         if not count_step(game):
             return
-        _fetch_task(game)
+        _pop_task(game)
         task = game.task
         if unlikely(game.logging) and Verb.COUNT <= task.verb < Verb.RUN:
             log_event(game, LogEvent.EFFECT, task.verb, task.amount, task.subject, task.seat)

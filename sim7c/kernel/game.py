@@ -1,7 +1,8 @@
-"""The state machine: `start` sets up (S1-S4), `advance` plays on to a decision, and `take_choice` answers it.
+"""The game's state machine, which sets a game up and moves it from one decision to the next.
 
-The engine's loop calls their parts, `take_step` and `answer`, with each step as a constant, so that compiled it is one
-straight run of code.
+`start` sets up a game (rules S1-S4), `advance` plays the automatic steps up to a decision, and `take_choice` applies a
+choice. The engine's loop calls the underlying functions `take_step` and `answer` directly and passes each step as a
+constant, so that the compiler can remove the branches on the step.
 """
 
 from sim7c import limits
@@ -27,7 +28,10 @@ from sim7c.tables.codes import Verb
 
 @kernel
 def reset_game(game: GameState) -> None:
-    """Return every card to its own deck, and clear the rest. Only the rows that the content uses are touched."""
+    """Clear a game's state and return every card to its own deck, ready for a new game.
+
+    For speed, only the parts of the arrays that the scenario uses are cleared.
+    """
     tables = game.tables
     zero_row(game.early_types, game.lasting_count)
     zero_row(game.late_types, game.lasting_count)
@@ -55,7 +59,7 @@ def reset_game(game: GameState) -> None:
 
 @kernel
 def seed_streams(game: GameState, seed: int, number: int) -> None:
-    """Seed the random streams for the rest of the game from this seed and game number."""
+    """Derive the game's random number streams from a run's seed and the game's number within the run."""
     game.deck_key = game.draw_key = stream_key(seed, number, Stream.DECK)
     game.stock_key = stream_key(seed, number, Stream.STOCK)
 
@@ -71,7 +75,10 @@ def _deal_fates(game: GameState) -> None:
 
 @rare
 def start(game: GameState, seed: int, number: int) -> None:
-    """S1-S4: set up a game, or its position if it has one. The caller must then call `advance`."""
+    """Set up a new game, from the scenario's saved position if it has one. The caller must then call `advance`.
+
+    See rules S1-S4 in docs/rules.md.
+    """
     tables = game.tables
     reset_game(game)
     seed_streams(game, seed, number)
@@ -99,7 +106,7 @@ def start(game: GameState, seed: int, number: int) -> None:
 
 @inlined
 def take_step(game: GameState, step: int) -> None:
-    """Take the step that is due, which must not be a decision."""
+    """Carry out one automatic step of the game. `step` must be the current `GameStep`, and not a decision."""
     if step == GameStep.JOIN:
         action.begin(game)
     elif step == GameStep.ITEMS:
@@ -125,14 +132,14 @@ def take_step(game: GameState, step: int) -> None:
 
 
 def advance(game: GameState) -> None:
-    """Play on until a decision is due."""
+    """Carry out automatic steps until the players must make a decision or the game is over."""
     while game.step < GameStep.ACTION:
         take_step(game, game.step)
 
 
 @rare
 def _take_free_choice(game: GameState, choice: int) -> None:
-    """Take a choice that is made in place of an action: decline an event, drop, trade, save or give up."""
+    """Apply a choice that is not an action: decline an event, drop or trade an item, save, or concede."""
     move = move_of(choice)
     game.step = GameStep.CONSEQUENCE
     if move == MoveKind.PASS:
@@ -150,7 +157,7 @@ def _take_free_choice(game: GameState, choice: int) -> None:
 
 @kernel
 def _answer_task(game: GameState, step: int, choice: int) -> None:
-    """Answer a decision that an effect is waiting for."""
+    """Apply the players' choice at a decision that a card effect asked for."""
     picked = move_of(choice) == MoveKind.PICK
     seat, card, task = seat_of(choice), card_of(choice), game.task
     game.step = GameStep.CONSEQUENCE
@@ -188,7 +195,7 @@ def _answer_task(game: GameState, step: int, choice: int) -> None:
 
 @kernel
 def _discard_surplus(game: GameState, choice: int) -> None:
-    """A7: discard the chosen card or item, and check the limits again."""
+    """Discard the card or item that a character over a hand or item limit chose, then recheck the limits (rule A7)."""
     game.step = GameStep.CLOSE
     if move_of(choice) == MoveKind.DROP:
         discard_item(game, seat_of(choice), value_of(choice))
@@ -197,8 +204,8 @@ def _discard_surplus(game: GameState, choice: int) -> None:
 
 
 @inlined
-def _place(game: GameState, choice: int) -> None:
-    """I2: put a new item card where it was chosen to go, drop an item to make room, or discard the card."""
+def _answer_item_placement(game: GameState, choice: int) -> None:
+    """Apply a choice about a new item card: place it, drop another item to make room, or discard the card (rule I2)."""
     if move_of(choice) == MoveKind.DROP:
         discard_item(game, seat_of(choice), value_of(choice))
         return
@@ -210,8 +217,8 @@ def _place(game: GameState, choice: int) -> None:
 
 
 @inlined
-def _use(game: GameState, choice: int, again: int, done: int) -> None:
-    """Accept an offer and go to the step `again`, or pass and go to the step `done`."""
+def _answer_offer(game: GameState, choice: int, again: int, done: int) -> None:
+    """Apply a choice about an optional bonus: use it and go to the step `again`, or pass and go to the step `done`."""
     if move_of(choice) == MoveKind.PICK:
         game.step = again
         bonuses.accept(game, value_of(choice))
@@ -220,11 +227,11 @@ def _use(game: GameState, choice: int, again: int, done: int) -> None:
 
 
 @rare
-def _answer_seldom(game: GameState, choice: int) -> None:
-    """Answer one of the decisions from CONSENT on."""
+def _answer_rare_decision(game: GameState, choice: int) -> None:
+    """Apply the players' choice at one of the rare decisions, which are `GameStep.CONSENT` and those after it."""
     step = game.step
     if step == GameStep.BOOST:
-        _use(game, choice, GameStep.RESULT, GameStep.SKILL)
+        _answer_offer(game, choice, GameStep.RESULT, GameStep.SKILL)
     elif step == GameStep.MASTERY:
         action.shuffle_back(game, card_of(choice))
     elif step == GameStep.CONSENT:
@@ -240,7 +247,11 @@ def _answer_seldom(game: GameState, choice: int) -> None:
 
 @inlined
 def answer(game: GameState, step: int, choice: int) -> None:
-    """Take a legal choice at the decision that is due. Any `step` from CONSENT on stands for all of those."""
+    """Apply a legal choice to the current decision, whose `GameStep` is `step`.
+
+    For the rare decisions (`GameStep.CONSENT` and later), `step` may be any one of them, because the exact step is read
+    from `game.step`.
+    """
     if step == GameStep.ACTION:
         game.fuel -= 1
         if move_of(choice) == MoveKind.PICK:
@@ -253,19 +264,19 @@ def answer(game: GameState, step: int, choice: int) -> None:
     elif step == GameStep.HELP:
         action.ask_for_help(game, value_of(choice))
     elif step == GameStep.USE:
-        _use(game, choice, GameStep.COST, GameStep.DRAW)
+        _answer_offer(game, choice, GameStep.COST, GameStep.DRAW)
     elif step == GameStep.DRAW:
         action.reveal_cards(game, value_of(choice))
     elif step == GameStep.KEEP:
         action.keep(game, seat_of(choice), card_of(choice))
     elif step == GameStep.PLACE:
-        _place(game, choice)
+        _answer_item_placement(game, choice)
     elif step == GameStep.LIMIT:
         _discard_surplus(game, choice)
     else:
-        _answer_seldom(game, choice)
+        _answer_rare_decision(game, choice)
 
 
 def take_choice(game: GameState, choice: int) -> None:
-    """Take a legal choice. The caller must then call `advance`."""
+    """Apply a legal choice to the current decision. The caller must then call `advance`."""
     answer(game, game.step, choice)

@@ -1,4 +1,10 @@
-"""I2, I3, I5: dice, and the cards stacked under them."""
+"""Builds, changes and trades the characters' items.
+
+An item is a stack of cards with a die on top that shows its remaining durability. In the code, `die` is the index of an
+item among one character's items.
+
+See rules I2, I3, I5 in docs/rules.md.
+"""
 
 from sim7c.compiler.intrinsics import copy, count_bits, lowest_bit
 from sim7c.compiler.jit import inlined, kernel, rare
@@ -13,49 +19,52 @@ HIGHEST_DURABILITY = 6
 
 @kernel
 def has_free_die(game: GameState, player: PlayerState) -> bool:
-    """S2: whether this character may start another item."""
+    """Return whether a character has fewer items than the limit, and so may start a new one (rule S2)."""
     return count_bits(player.dice) < limits_now(game).items
 
 
 @kernel
 def free_die(player: PlayerState) -> int:
-    """Return the lowest die that holds no item."""
+    """Return the index of a character's first unused item slot."""
     return lowest_bit(~player.dice)
 
 
 @kernel
 def size_limit(game: GameState, item: ItemState) -> int:
-    """S2: return how many cards this item may hold, with what its own cards add."""
+    """Return how many cards an item may hold, including any extra room that its own cards give (rule S2)."""
     return limits_now(game).item_size + item.room
 
 
 @inlined
 def may_join(game: GameState, item: ItemState, card: int) -> bool:
-    """I2: whether an item has room for this card."""
+    """Return whether an item has room for a card to be added to it (rule I2)."""
     return item.count < min(size_limit(game, item) + game.tables.cards[card].item_size, ITEM_SLOTS)
 
 
 @inlined
 def added_durability(item: ItemState, top: CardRecord, joining: CardRecord) -> int:
-    """I2: return the durability that a card adds to an item, which needs a keyword in common with the top card."""
+    """Return the durability that an item gains when the card `joining` is added to it (rule I2).
+
+    It gains none unless that card shares a keyword with the item's top card, and it never goes above 6.
+    """
     return min(HIGHEST_DURABILITY - item.durability, joining.durability * (joining.keywords & top.keywords != 0))
 
 
 @inlined
 def set_durability(game: GameState, seat: int, die: int, durability: int) -> None:
-    """Set the die of an item."""
+    """Set and log the durability of one of a character's items."""
     game.players[seat].items[die].durability = durability
     log_event(game, LogEvent.DURABILITY, seat, die, durability, 0)
 
 
 @inlined
 def _enter_item(game: GameState, seat: int, die: int, card: int) -> None:
-    """Record that a card is in an item, and put its lasting effects in play."""
-    printed = game.tables.cards[card]
-    if printed.first_modifier < printed.end_modifier:
-        game.players[seat].skill_hand += printed.skill_hand
-        game.players[seat].items[die].room += printed.item_size
-        game.over_limit |= (printed.skill_hand != 0) << seat
+    """Record that a card is now part of an item, and activate the card's lasting effects."""
+    printed_card = game.tables.cards[card]
+    if printed_card.first_modifier < printed_card.end_modifier:
+        game.players[seat].skill_hand += printed_card.skill_hand
+        game.players[seat].items[die].room += printed_card.item_size
+        game.over_limit |= (printed_card.skill_hand != 0) << seat
         activate_effects(game, card, 1 << seat, 0, die)
     game.slot[card] = die
     game.item_changes += 1
@@ -64,22 +73,22 @@ def _enter_item(game: GameState, seat: int, die: int, card: int) -> None:
 
 @inlined
 def _exit_item(game: GameState, seat: int, item: ItemState, card: int) -> None:
-    """Take the lasting effects of a card that leaves an item out of play."""
-    printed = game.tables.cards[card]
-    if printed.first_modifier < printed.end_modifier:
-        game.players[seat].skill_hand -= printed.skill_hand
-        item.room -= printed.item_size
-        game.over_limit |= (printed.skill_hand | printed.item_size != 0) << seat
+    """Deactivate the lasting effects of a card that is leaving an item."""
+    printed_card = game.tables.cards[card]
+    if printed_card.first_modifier < printed_card.end_modifier:
+        game.players[seat].skill_hand -= printed_card.skill_hand
+        item.room -= printed_card.item_size
+        game.over_limit |= (printed_card.skill_hand | printed_card.item_size != 0) << seat
         deactivate_effects(game, card)
 
 
 @kernel
 def add_to_item(game: GameState, seat: int, die: int, card: int) -> None:
-    """Put a card on a free die, or under an item's cards."""
+    """Add a card to the bottom of one of a character's items, or start a new item if the slot `die` is empty."""
     item = game.players[seat].items[die]
-    printed = game.tables.cards[card]
-    joined = item.durability + added_durability(item, game.tables.cards[item.cards[0]], printed)
-    durability = joined if item.count else printed.durability
+    printed_card = game.tables.cards[card]
+    combined_durability = item.durability + added_durability(item, game.tables.cards[item.cards[0]], printed_card)
+    durability = combined_durability if item.count else printed_card.durability
     item.cards[item.count] = card
     item.count += 1
     game.players[seat].dice |= 1 << die
@@ -89,7 +98,10 @@ def add_to_item(game: GameState, seat: int, die: int, card: int) -> None:
 
 @kernel
 def leave_item(game: GameState, card: int) -> None:
-    """I3: take one card out. The die stays as it is, while any card is left."""
+    """Remove one card from its item. The item keeps its durability, and ceases to exist when it has no cards.
+
+    See rule I3 in docs/rules.md.
+    """
     seat, die = game.holder[card], game.slot[card]
     item = game.players[seat].items[die]
     item.count -= 1
@@ -104,16 +116,16 @@ def leave_item(game: GameState, card: int) -> None:
 
 
 @rare
-def _release(game: GameState, seat: int, die: int) -> None:
-    """Take the effects of all of an item's cards out of play, before it changes hands."""
+def _deactivate_item(game: GameState, seat: int, die: int) -> None:
+    """Deactivate the lasting effects of all the cards in an item, before the item is traded."""
     item = game.players[seat].items[die]
     for index in range(item.count):
         _exit_item(game, seat, item, item.cards[index])
 
 
 @rare
-def _claim(game: GameState, seat: int, die: int) -> None:
-    """Record the item that has just come to this die, and put the effects of its cards in play."""
+def _activate_item(game: GameState, seat: int, die: int) -> None:
+    """Register the item that a trade has just put into a character's item slot, and activate its cards' effects."""
     player = game.players[seat]
     item = player.items[die]
     player.dice = player.dice & ~(1 << die) | (item.count > 0) << die
@@ -125,12 +137,15 @@ def _claim(game: GameState, seat: int, die: int) -> None:
 
 @rare
 def swap_items(game: GameState, seat: int, die: int, receiver: int, their_die: int) -> None:
-    """I5: exchange what two dice hold. To give, the receiver's is a free one."""
-    _release(game, seat, die)
-    _release(game, receiver, their_die)
+    """Exchange the contents of two characters' item slots. To give an item away, pass an empty slot as `their_die`.
+
+    See rule I5 in docs/rules.md.
+    """
+    _deactivate_item(game, seat, die)
+    _deactivate_item(game, receiver, their_die)
     copy(game.spare_item, game.players[seat].items[die])
     copy(game.players[seat].items[die], game.players[receiver].items[their_die])
     copy(game.players[receiver].items[their_die], game.spare_item)
-    _claim(game, seat, die)
-    _claim(game, receiver, their_die)
+    _activate_item(game, seat, die)
+    _activate_item(game, receiver, their_die)
     game.item_changes += 1

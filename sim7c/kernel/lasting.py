@@ -1,4 +1,9 @@
-"""The lasting effects in play, in one list, so that those which bear on an action are found in a few vector steps."""
+"""Maintains the list of active lasting effects.
+
+A lasting effect, also called a modifier, applies for as long as its card is in play: for example, "draw one card fewer
+to climb". All active ones are kept in the parallel arrays `game.lasting`, `lasting_cards`, `early_types` and
+`late_types`, so that a few SIMD comparisons find those that apply to an action.
+"""
 
 from sim7c import limits
 from sim7c.compiler.intrinsics import LANES, copy, equal, lowest_bit, unlikely
@@ -7,14 +12,18 @@ from sim7c.kernel.state import GameState
 from sim7c.tables.codes import Ongoing
 from sim7c.tables.layout import OWN_AREA
 
-EVERY_SEAT = (1 << limits.PLAYERS) - 1
-NO_DIE = -1
-NARROWED = -1
+EVERY_SEAT = (1 << limits.PLAYERS) - 1  # the bit mask of all seats, for an effect that applies to every character
+NO_DIE = -1  # the `die` of a lasting effect that is not used as part of an item
+NARROWED = -1  # the `site` of a lasting effect that applies only under a condition or in one area
 
 
 @rare
-def _summarize(game: GameState) -> None:
-    """Work out again which action types and resources the effects in play bear on."""
+def _recompute_effect_masks(game: GameState) -> None:
+    """Recompute the game's bit masks that summarize the active lasting effects.
+
+    They hold the action types that some effect makes harder, forbids or is triggered by, and the resources that some
+    effect supplies.
+    """
     game.hinders = game.forbidden = game.triggering = game.supplied = 0
     for index in range(game.lasting_count):
         effect = game.tables.modifiers[game.lasting[index].modifier]
@@ -25,11 +34,12 @@ def _summarize(game: GameState) -> None:
 
 
 @rare
-def _mark_unusual(game: GameState, first: int) -> None:
-    """Complete the entries from `first` on, which belong to a card that is `unusual`.
+def _finish_special_effects(game: GameState, first: int) -> None:
+    """Finish activating the effects `game.lasting[first:]`, for a card whose effects need special handling.
 
-    An effect with a condition or an area is marked NARROWED, so that `scope.reaches` looks at it closely. An item's
-    priced effects and further draws lose their die, so that they are offered apart from the item.
+    An effect limited by a condition or to an area gets the site NARROWED, which tells `scope.reaches` to check those
+    limits. An effect that has a price or grants an extra draw is detached from its item, so that the players can choose
+    it separately.
     """
     for index in range(first, game.lasting_count):
         entry = game.lasting[index]
@@ -39,16 +49,24 @@ def _mark_unusual(game: GameState, first: int) -> None:
             entry.site = NARROWED
         if effect.price or effect.redraw:
             entry.die = NO_DIE
-    _summarize(game)
+    _recompute_effect_masks(game)
 
 
 @kernel
 def activate_effects(game: GameState, card: int, seats: int, site: int, die: int) -> None:
-    """Put a card's lasting effects in play for these seats. Site 0 is anywhere, and NO_DIE is in no item."""
-    printed = game.tables.cards[card]
+    """Add a card's lasting effects to the list of active effects.
+
+    Args:
+        game: The game.
+        card: The card that has come into play.
+        seats: A bit mask of the characters that the effects apply to.
+        site: The map site where the effects apply, or 0 for everywhere.
+        die: The index of the item that the card is part of, or NO_DIE.
+    """
+    printed_card = game.tables.cards[card]
     game.lasting_changes += 1
     first = game.lasting_count
-    for modifier in range(printed.first_modifier, printed.end_modifier):
+    for modifier in range(printed_card.first_modifier, printed_card.end_modifier):
         index = game.lasting_count
         if index < limits.LASTING:
             game.lasting_count += 1
@@ -61,13 +79,13 @@ def activate_effects(game: GameState, card: int, seats: int, site: int, die: int
             entry.site = site
             entry.seats = seats
             entry.die = die
-    if unlikely(printed.unusual):
-        _mark_unusual(game, first)
+    if unlikely(printed_card.unusual):
+        _finish_special_effects(game, first)
 
 
 @kernel
 def deactivate_effects(game: GameState, card: int) -> None:
-    """Take a card's effects out of play."""
+    """Remove a card's lasting effects from the list of active effects."""
     game.lasting_changes += 1
     first = 0
     while first < game.lasting_count:
@@ -85,18 +103,21 @@ def deactivate_effects(game: GameState, card: int) -> None:
         if game.tables.cards[card].end_modifier - game.tables.cards[card].first_modifier == 1:
             break
     if game.tables.cards[card].hinders | game.tables.cards[card].unusual:
-        _summarize(game)
+        _recompute_effect_masks(game)
 
 
 @kernel
 def area_at(game: GameState, site: int) -> int:
-    """Return the area of the terrain at this site."""
+    """Return the index of the map area that the terrain at a site belongs to."""
     return game.tables.cards[game.places[site].card].area
 
 
 @kernel
 def covers(game: GameState, index: int, site: int) -> bool:
-    """Whether a terrain lies within the range of an effect whose card is `unusual`."""
+    """Return whether the lasting effect `game.lasting[index]` applies at a map site, given its own site and area.
+
+    The effect's card must be marked `unusual`, because only the effects of such cards have their `home` site set.
+    """
     home, area = game.lasting[index].home, game.tables.modifiers[game.lasting[index].modifier].area
     if area:
         return area_at(game, site) == (area_at(game, home) if area == OWN_AREA else area)
@@ -105,7 +126,10 @@ def covers(game: GameState, index: int, site: int) -> bool:
 
 @rare
 def supplied_at(game: GameState, site: int) -> int:
-    """Return the resources that lasting effects supply on a terrain. A held card supplies where its holder stands."""
+    """Return a bit mask of the resources that lasting effects provide at a map site.
+
+    A card that a character holds provides its resources where that character stands.
+    """
     resources = 0
     for index in range(game.lasting_count):
         entry = game.lasting[index]

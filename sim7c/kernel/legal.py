@@ -1,6 +1,7 @@
-"""Listing the legal choices at each decision.
+"""Lists the legal choices at each decision of a game.
 
-The docstrings give each choice as `pick(seat, card, value)`, with 0 for a field that the decision does not use.
+A choice is one integer, packed by choices.py. The docstrings here write it as `pick(seat, card, value)`, with 0 for a
+field that the decision does not use.
 """
 
 from typing import Annotated
@@ -30,7 +31,7 @@ CHOICE_SLOTS = 1 << 15
 
 
 class ChoiceList(Record):
-    """A list of choices."""
+    """A fixed-size buffer of packed choices, of which the first `count` are valid."""
 
     count: I64
     entries: Annotated[list[I64], CHOICE_SLOTS]
@@ -45,7 +46,7 @@ def _add(choices: ChoiceList, choice: int) -> None:
 
 @kernel
 def _add_action(game: GameState, choices: ChoiceList, seat: int, card: int, action: int) -> None:
-    """List an action for this character, if it is open and has a target."""
+    """Add an action to `choices`, if the character in `seat` may take it and it has any target that it needs."""
     site = game.players[seat].site
     allowed = allowed_seats(game, action, site, 1 << seat) != 0
     if allowed and is_open(game, action, site, seats_at(game, site)) and has_target(game, action, seat):
@@ -54,9 +55,10 @@ def _add_action(game: GameState, choices: ChoiceList, seat: int, card: int, acti
 
 @kernel
 def is_offered_by(game: GameState, card: int, action: int) -> bool:
-    """I1, I4: whether a card offers this action where it is now.
+    """Return whether one of a card's actions is available, given where the card is now (rules I1, I4).
 
-    A card with a durability offers only its crafting from the hand, and only its other actions as an item.
+    A card that can be crafted offers only its crafting action while it is in a hand, and only its other actions once it
+    is part of an item.
     """
     if game.tables.cards[card].durability == 0:
         return True
@@ -65,7 +67,7 @@ def is_offered_by(game: GameState, card: int, action: int) -> bool:
 
 @kernel
 def _add_card(game: GameState, choices: ChoiceList, seat: int, card: int) -> None:
-    """List the actions that a card offers this character."""
+    """Add to `choices` each action on a card that the character in `seat` may take."""
     for action in range(game.tables.cards[card].first_action, game.tables.cards[card].end_action):
         if is_offered_by(game, card, action):
             _add_action(game, choices, seat, card, action)
@@ -73,7 +75,10 @@ def _add_card(game: GameState, choices: ChoiceList, seat: int, card: int) -> Non
 
 @kernel
 def _add_board_actions(game: GameState, choices: ChoiceList, seat: int) -> None:
-    """T2: list the actions of a character's terrain, its events, the Weather, and the fog and obstacles beside it."""
+    """Add to `choices` the actions on the board that the character in `seat` may take (rule T2).
+
+    They are on the character's terrain, its permanent events, the Weather card, and the adjacent fog and obstacles.
+    """
     site = game.players[seat].site
     _add_card(game, choices, seat, game.places[site].card)
     event = game.places[site].events
@@ -87,7 +92,7 @@ def _add_board_actions(game: GameState, choices: ChoiceList, seat: int) -> None:
         fog = game.places[other].fog
         for earlier in range(direction):
             if game.places[game.tables.sites[site].arrows[earlier]].fog == fog:
-                fog = 0  # that area's action is listed already
+                fog = 0  # an earlier arrow has fog of the same area, so its explore action is already listed
         if fog:
             _add_action(game, choices, seat, 0, game.tables.areas[fog].explore)
         elif has_obstacle(game, other):
@@ -96,19 +101,25 @@ def _add_board_actions(game: GameState, choices: ChoiceList, seat: int) -> None:
 
 @kernel
 def _add_trades(game: GameState, choices: ChoiceList, seat: int, die: int) -> None:
-    """I5: list the ways to give or swap one item with the others on the terrain."""
+    """Add to `choices` each way to give one item to, or swap it with, another character on the same terrain.
+
+    See rule I5 in docs/rules.md.
+    """
     for receiver in range(game.seats):
         if receiver != seat and seats_at(game, game.players[seat].site) >> receiver & 1:
             if has_free_die(game, game.players[receiver]):
                 _add(choices, trade(seat, die, receiver, 0))
-            for theirs in range(limits.ITEMS):
-                if game.players[receiver].dice >> theirs & 1:
-                    _add(choices, trade(seat, die, receiver, game.players[receiver].items[theirs].cards[0]))
+            for their_die in range(limits.ITEMS):
+                if game.players[receiver].dice >> their_die & 1:
+                    _add(choices, trade(seat, die, receiver, game.players[receiver].items[their_die].cards[0]))
 
 
 @kernel
 def _add_own_actions(game: GameState, choices: ChoiceList, seat: int) -> None:
-    """T2: list the actions of a character's hand and items and of the satchel, with drops, trades and murder."""
+    """Add to `choices` the actions on a character's hand, their items and the satchel (rule T2).
+
+    Also add the choices to drop or trade each item and, for a traitor, the action of murdering another character.
+    """
     player = game.players[seat]
     for index in range(player.count):
         _add_card(game, choices, seat, player.hand[index])
@@ -126,7 +137,10 @@ def _add_own_actions(game: GameState, choices: ChoiceList, seat: int) -> None:
 
 @kernel
 def _add_event_actions(game: GameState, choices: ChoiceList) -> None:
-    """T3: list the actions of the first pending card, and PASS if none is mandatory."""
+    """Add to `choices` the actions of the first card waiting in `game.pending`, and PASS if they are optional.
+
+    See rule T3 in docs/rules.md.
+    """
     card = game.pending[0].card
     first = game.tables.cards[card].first_action
     actions = game.event_actions
@@ -142,7 +156,11 @@ def _add_event_actions(game: GameState, choices: ChoiceList) -> None:
 
 @rare
 def _add_actions(game: GameState, choices: ChoiceList) -> None:
-    """T2: list `pick(seat, card, action)` for each action, and the drops, trades and the save. Fog has card 0."""
+    """Add to `choices` everything that the party may do when it chooses its next action (rule T2).
+
+    An action is listed as `pick(seat, card, action)`, with card 0 for exploring fog. Dropping items, trading items and
+    saving the game are listed too.
+    """
     if game.pending_count:
         _add_event_actions(game, choices)
         return
@@ -156,7 +174,11 @@ def _add_actions(game: GameState, choices: ChoiceList) -> None:
 
 @kernel
 def may_pick_value(game: GameState, value: int) -> bool:
-    """Whether `pick(0, 0, value)` is legal, where the value is a set of seats, an offer or a number of cards."""
+    """Return whether `value` is a legal answer to the current decision.
+
+    The value is a bit mask of seats when choosing helpers, a number of cards when choosing the size of the draw, and
+    otherwise an index into `game.offers`.
+    """
     if game.step == GameStep.HELP:
         return value & ~game.act.able == 0 and value >> game.act.seat & 1 != 0
     if game.step == GameStep.DRAW:
@@ -166,14 +188,17 @@ def may_pick_value(game: GameState, value: int) -> bool:
 
 @kernel
 def may_fetch(game: GameState, card: int) -> bool:
-    """D4: whether the `fetch` under way may take this card of the pile."""
+    """Return whether the `fetch` effect being resolved may take a card from the discard pile into the hand.
+
+    See rule D4 in docs/rules.md.
+    """
     wanted = game.task.subject < 0 or game.tables.cards[card].keywords >> game.task.subject & 1 != 0
     return wanted and may_hold(game, game.task.seat, card)
 
 
 @kernel
 def _add_cards(game: GameState, choices: ChoiceList) -> None:
-    """List `pick(0, card, 0)` for the decisions that choose a card."""
+    """Add to `choices` a `pick(0, card, 0)` for each card that can be chosen at the current decision."""
     step = game.step
     if step == GameStep.MASTERY:
         for index in range(game.act.from_deck):
@@ -194,7 +219,11 @@ def _add_cards(game: GameState, choices: ChoiceList) -> None:
 
 @kernel
 def _add_for_seat(game: GameState, choices: ChoiceList, seat: int) -> None:
-    """List the choices that name this character: `pick(seat, card, 0)` to keep a card, else `pick(seat, 0, die)`."""
+    """Add to `choices` the answers to the current decision that concern the character in `seat`.
+
+    Keeping a drawn card is `pick(seat, card, 0)`, receiving a Bonus card is `pick(seat, 0, 0)`, and choosing one of the
+    character's items is `pick(seat, 0, die)`.
+    """
     player = game.players[seat]
     if game.step == GameStep.KEEP:
         for index in range(game.revealed_count):
@@ -220,7 +249,11 @@ def _add_for_seat(game: GameState, choices: ChoiceList, seat: int) -> None:
 
 @kernel
 def _add_surplus(game: GameState, choices: ChoiceList) -> None:
-    """A7, E4: list `pick(0, card, 0)` for a hand or an item that is too large, or the items that may be dropped."""
+    """Add to `choices` what a character who is over a limit may discard (rules A7, E4).
+
+    That is a card, as `pick(0, card, 0)`, if their hand or one item has too many cards. If they have too many items, it
+    is a whole item.
+    """
     player = game.players[game.chooser]
     kind = surplus_kind(game, player)
     for index in range(player.count):
@@ -239,7 +272,7 @@ def _add_surplus(game: GameState, choices: ChoiceList) -> None:
 
 @kernel
 def _add_targets(game: GameState, choices: ChoiceList) -> None:
-    """List `pick(0, 0, target)` for each legal target of the action under way."""
+    """Add to `choices` a `pick(0, 0, target)` for each site or character that the current action may be aimed at."""
     for index in range(target_count(game, game.act.action)):
         target = nth_target(game, game.act.action, game.act.seat, index)
         if can_target(game, game.act.action, game.act.seat, target):
@@ -248,7 +281,11 @@ def _add_targets(game: GameState, choices: ChoiceList) -> None:
 
 @kernel
 def _add_banners(game: GameState, choices: ChoiceList) -> None:
-    """C3: list `pick(0, card, number)` for each banner held; where values add up, `pick(0, 0, number)`."""
+    """Add to `choices` the card numbers that the party can reach by adding the banner values on its cards (rule C3).
+
+    Using one card is `pick(0, card, number)`. If the effect lets several values be added up, each reachable number is
+    `pick(0, 0, number)`.
+    """
     if game.task.verb == Verb.BANNER_EACH:
         index = add_up_banners(game, game.task.amount, involved(game))
         while game.tables.banners[index].number:
@@ -266,7 +303,11 @@ def _add_banners(game: GameState, choices: ChoiceList) -> None:
 
 @kernel
 def _add_options(game: GameState, choices: ChoiceList) -> None:
-    """List `pick(0, 0, option)` for each option that can be paid for, or for all of an `either` if none can."""
+    """Add to `choices` the options of a `may` or `either` effect that the party can pay for.
+
+    Each is `pick(0, 0, option)`. A `may` can also be declined. If no option of an `either` can be paid for, all of them
+    are listed.
+    """
     task = game.task
     if task.verb == Verb.MAY:
         _add(choices, PASS)
@@ -277,27 +318,31 @@ def _add_options(game: GameState, choices: ChoiceList) -> None:
         _add(choices, pick(0, 0, option))
 
 
+# A bit mask of the decisions whose choices each name one character.
 _FOR_A_SEAT = sum(1 << step for step in (GameStep.KEEP, GameStep.PLACE, GameStep.GIVE, GameStep.WEAR, GameStep.REPAIR))
+# A bit mask of the decisions that the players may always decline.
 _MAY_PASS = sum(
     1 << step
     for step in (
-        *(
-            GameStep.CONSENT,
-            GameStep.USE,
-            GameStep.BOOST,
-            GameStep.MASTERY,
-            GameStep.KEEP,
-            GameStep.PLACE,
-            GameStep.GIVE,
-        ),
-        *(GameStep.BANNER, GameStep.FETCH, GameStep.RESTORE, GameStep.LEARN, GameStep.SHIELD),
+        GameStep.CONSENT,
+        GameStep.USE,
+        GameStep.BOOST,
+        GameStep.MASTERY,
+        GameStep.KEEP,
+        GameStep.PLACE,
+        GameStep.GIVE,
+        GameStep.BANNER,
+        GameStep.FETCH,
+        GameStep.RESTORE,
+        GameStep.LEARN,
+        GameStep.SHIELD,
     )
 )
 
 
 @kernel
 def list_choices(game: GameState, choices: ChoiceList) -> None:
-    """List the choices at the decision that is due."""
+    """Fill `choices` with all the legal choices at the game's current decision."""
     step = game.step
     choices.count = 0
     if _MAY_PASS >> step & 1:

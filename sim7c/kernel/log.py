@@ -1,4 +1,8 @@
-"""The event log, and the end of a game. Every change of a card's place passes through `set_zone`."""
+"""The log of a game's events, and the functions that record a card's move or the end of the game.
+
+A card's zone is the kind of place where it is, such as the deck or a hand. Moves between zones go through `set_zone` or
+`set_zone_and_holder`, so that the log shows them.
+"""
 
 from sim7c.compiler.intrinsics import unlikely
 from sim7c.compiler.jit import inlined, rare
@@ -7,40 +11,40 @@ from sim7c.tables.records import Codes
 
 
 class LogEvent(Codes):
-    """The kinds of event. Each comment names the numbers that the event carries."""
+    """The kinds of event in a game's log. Each member's comment lists, in order, the numbers stored with the event."""
 
-    CARD = 0  # card, zone, holder, die
-    SEAT = 1  # seat, character (0: eliminated), present, traitor
-    BEGIN = 2  # seat, card, action, target
-    PARTY = 3  # seats
-    USE = 4  # seat, card, modifier (0: the whole item), die
-    DRAW = 5  # cards, need, traded
-    RESULT = 6  # successes, need, succeeded
-    EFFECT = 7  # verb, amount, subject, seat
-    DURABILITY = 8  # seat, die, durability
-    MOVE = 9  # seat, site
-    FOG = 10  # site, area (0: gone)
-    FIRE = 11  # seat, site
-    COUNTER = 12  # counter, value
-    REVIVAL = 13  # how many so far
-    SAVE = 14
-    TRADE = 15  # seat, die, receiver, swapped
-    SECRET = 16  # seat, card, action
-    SECTION = 17  # section
-    CLEARED = 18  # site
-    READY = 19  # actions so far: nothing is under way, and an action is to be chosen
-    CHOICE = 20  # step, chooser, legal, how many were
-    END = 21  # outcome
-    BANNER = 22  # seat, card, value
-    OPTION = 23  # seat, option, its place among those offered (0: declined)
-    TRIGGER = 24  # seat, card, modifier
-    REDRAW = 25  # cards, whether those revealed so far are discarded
-    STRAIN = 26  # cards due, whether they are recovered
+    CARD = 0  # a card moved: card, new zone, holding seat or site, item die
+    SEAT = 1  # a player joined or left: seat, character (0 if eliminated), is present, is a traitor
+    BEGIN = 2  # an action began: seat, card, action, target
+    PARTY = 3  # the characters taking part in the action are settled: bit mask of their seats
+    USE = 4  # an item or effect was used: seat, card, effect index (0 for a whole item), item die
+    DRAW = 5  # cards were drawn: card count, successes needed, cards saved by needing more successes
+    RESULT = 6  # the draw was scored: successes shown, successes needed, whether the action succeeded
+    EFFECT = 7  # a card effect ran: opcode, amount, subject, seat
+    DURABILITY = 8  # an item's durability changed: seat, item die, new durability
+    MOVE = 9  # a character moved: seat, destination site
+    FOG = 10  # fog was laid or removed: site, area of the fog (0 if removed)
+    FIRE = 11  # a character's fire figure moved: seat, site (0 if it left the board)
+    COUNTER = 12  # a scenario's counter changed: counter index, new value
+    REVIVAL = 13  # the party was revived instead of losing: number of revivals so far
+    SAVE = 14  # the party saved the game
+    TRADE = 15  # an item was traded: giver's seat, item die, receiver's seat, whether it was a swap
+    SECRET = 16  # a hidden number was spotted on a card: seat, card, action
+    SECTION = 17  # the barge moved on a canal: the section that it is now in
+    CLEARED = 18  # an obstacle was removed: its site
+    READY = 19  # the players are about to choose an action: number of actions taken so far
+    CHOICE = 20  # a decision was made: step, deciding seat, whether the choice was legal, number of legal choices
+    END = 21  # the game ended: its Outcome code
+    BANNER = 22  # a card's banner value was added to a card number: seat, card, value
+    OPTION = 23  # a `may` or `either` was answered: seat, option index, position among the options (0 if declined)
+    TRIGGER = 24  # an action triggered a lasting effect: seat, card, effect index
+    REDRAW = 25  # an effect drew more cards: card count, whether the cards drawn before were discarded
+    STRAIN = 26  # the `strain` difficulty setting moved cards: card count, 1 if recovered or 0 if discarded
 
 
 @rare
 def _write(log: Log, event: int, first: int, second: int, third: int, fourth: int) -> None:
-    """Count an event, and store it if it falls within the log's window."""
+    """Count an event, and store its five numbers if it is among the `LOG_SLOTS` events from `log.first` on."""
     index = log.count - log.first
     log.count += 1
     if 0 <= index < LOG_SLOTS:
@@ -60,14 +64,17 @@ def log_event(game: GameState, event: int, first: int, second: int, third: int, 
 
 @inlined
 def set_zone(game: GameState, card: int, zone: int) -> None:
-    """Record that a card is now in a zone that has no holder."""
+    """Record and log that a card has moved to a zone, such as the deck, that belongs to no character or site."""
     game.zone[card] = zone
     log_event(game, LogEvent.CARD, card, zone, 0, 0)
 
 
 @inlined
 def set_zone_and_holder(game: GameState, card: int, zone: int, holder: int, die: int) -> None:
-    """Record that a card is now with a seat or at a site. `die` is for the log."""
+    """Record and log that a card has moved to a character or to a map site.
+
+    `holder` is the character's seat or the site. `die` says which item the card is in, and is only logged.
+    """
     game.zone[card] = zone
     game.holder[card] = holder
     log_event(game, LogEvent.CARD, card, zone, holder, die)
@@ -75,7 +82,7 @@ def set_zone_and_holder(game: GameState, card: int, zone: int, holder: int, die:
 
 @rare
 def finish(game: GameState, outcome: int) -> None:
-    """End the game. The first ending stands."""
+    """End the game with the given outcome. If the game has already ended, its earlier outcome is kept."""
     game.step = GameStep.OVER
     if game.outcome == Outcome.PLAYING:
         game.outcome = outcome

@@ -1,4 +1,8 @@
-"""Effects that run other effects: `per`, the options of `may` and `either`, and triggers."""
+"""The card effects that run other effects.
+
+`per` scales an effect by a quantity such as a counter. `may` offers one optional list of effects, and `either` a choice
+between several; each such list is an option. A trigger is a lasting effect that runs after actions of certain types.
+"""
 
 from sim7c import limits
 from sim7c.compiler.intrinsics import lowest_bit
@@ -17,20 +21,24 @@ from sim7c.tables.bytecode import opcodes_with
 from sim7c.tables.codes import Ongoing, Verb
 from sim7c.tables.layout import OpRecord
 
+# A bit mask of the opcodes whose amount `per` multiplies.
 _SCALING = sum(1 << opcode for opcode in opcodes_with(Trait.SCALES))
 
 
 @kernel
-def _units(game: GameState, condition: int, seats: int, seat: int) -> int:
-    """Return the value of the counter or gauge that follows a `per`."""
+def _per_multiplier(game: GameState, condition: int, seats: int, seat: int) -> int:
+    """Return the multiplier of a `per` effect: the current value of the quantity that it names, such as a counter."""
     units = measure(game, game.tables.conditions[condition], seats, game.players[seat].site, 1 << seat)
     return min(units, limits.AMOUNT)
 
 
 @rare
 def multiply(game: GameState, task: EffectTask) -> None:
-    """Run an effect with its amount multiplied. One that has no such amount is run that many times."""
-    op, units = game.tables.ops[task.amount], _units(game, task.subject, involved(game), task.seat)
+    """Queue the effect inside a `per` effect, with its amount multiplied by the quantity that `per` names.
+
+    An effect that has no amount to multiply is repeated that number of times instead.
+    """
+    op, units = game.tables.ops[task.amount], _per_multiplier(game, task.subject, involved(game), task.seat)
     if _SCALING >> op.verb & 1:
         amount = max(-limits.AMOUNT, min(op.amount * units, limits.AMOUNT))
         push(game, op.verb, amount, op.subject, task.card, task.seat)
@@ -40,7 +48,7 @@ def multiply(game: GameState, task: EffectTask) -> None:
 
 @rare
 def repeat(game: GameState, task: EffectTask) -> None:
-    """Run an effect once, and queue the repeats that remain."""
+    """Queue one run of a repeated effect, and after it a task for the remaining repetitions."""
     if task.amount:
         push(game, Verb.REPEAT, task.amount - 1, task.subject, task.card, task.seat)
         push_effects(game, task.subject, task.card, task.seat)
@@ -48,7 +56,7 @@ def repeat(game: GameState, task: EffectTask) -> None:
 
 @kernel
 def _durability_held(game: GameState, seats: int) -> int:
-    """Return the total durability of the items of these seats."""
+    """Return the total durability of the items of the characters in the bit mask `seats`."""
     total = 0
     for seat in range(game.seats):
         for die in range(limits.ITEMS):
@@ -58,8 +66,11 @@ def _durability_held(game: GameState, seats: int) -> int:
 
 
 @kernel
-def _means(game: GameState, op: OpRecord, seats: int, seat: int) -> int:
-    """Return how much the party has of what this effect costs, or -1 if the effect is no price."""
+def _amount_payable(game: GameState, op: OpRecord, seats: int, seat: int) -> int:
+    """Return how much the party can pay of the thing that an effect costs, such as cards or durability.
+
+    Returns -1 if the effect is not a cost.
+    """
     if op.verb == Verb.COUNT and op.amount < 0:
         return game.counters[op.subject]
     if op.verb == Verb.RETURN or op.verb == Verb.GIVE_UP:
@@ -75,24 +86,28 @@ def _means(game: GameState, op: OpRecord, seats: int, seat: int) -> int:
 
 @rare
 def is_affordable(game: GameState, option: int, seats: int, seat: int) -> bool:
-    """Whether each of the prices with which an option begins can be paid in full, with these seats involved."""
+    """Return whether the party can pay in full for one option of a `may` or `either` effect.
+
+    The costs of an option are the effects at its start that take something away. `seats` is a bit mask of the
+    characters involved, and `seat` is the one that the effect applies to.
+    """
     index = game.tables.options[option]
     while index:
         op, units = game.tables.ops[index], 1
         index = op.then
         if op.verb == Verb.PER:
-            op, units = game.tables.ops[op.amount], _units(game, op.subject, seats, seat)
-        means = _means(game, op, seats, seat)
-        if means < 0:
+            op, units = game.tables.ops[op.amount], _per_multiplier(game, op.subject, seats, seat)
+        available = _amount_payable(game, op, seats, seat)
+        if available < 0:
             break
-        if means < min(abs(op.amount) * units, limits.AMOUNT):
+        if available < min(abs(op.amount) * units, limits.AMOUNT):
             return False
     return True
 
 
 @rare
 def take_option(game: GameState, option: int) -> None:
-    """Answer a `may` or an `either`. Option 0 declines."""
+    """Queue the effects of the option chosen for a `may` or `either` effect. An `option` of 0 declines a `may`."""
     task = game.task
     log_event(game, LogEvent.OPTION, task.seat, option or task.amount, option - task.amount + 1 if option else 0, 0)
     push_effects(game, game.tables.options[option], task.card, task.seat)
@@ -100,7 +115,10 @@ def take_option(game: GameState, option: int) -> None:
 
 @kernel
 def _trigger_rank(game: GameState, index: int) -> int:
-    """Return a lasting effect's place in the order of the content if this action triggers it, and otherwise 0."""
+    """Return a sort key for the effect `game.lasting[index]` if the current action triggers it, and otherwise 0.
+
+    The keys order the triggered effects by card, and then by their order on the card.
+    """
     act, modifier = game.act, game.lasting[index].modifier
     effect = game.tables.modifiers[modifier]
     if effect.ongoing != Ongoing.TRIGGERS or not effect.concerns & game.tables.actions[act.action].type_bit:
@@ -112,24 +130,27 @@ def _trigger_rank(game: GameState, index: int) -> int:
 
 @rare
 def push_triggers(game: GameState) -> None:
-    """Queue the effects that this action triggers, to run after its consequence in the order of the content."""
-    above = 1 << 62
+    """Queue the lasting effects that the current action triggers.
+
+    They run in card order, after the effects of the action's own success or failure.
+    """
+    previous_rank = 1 << 62
     while True:
-        last, highest = -1, 0
+        best_index, best_rank = -1, 0
         for index in range(game.lasting_count):
             rank = _trigger_rank(game, index)
-            if highest < rank < above:
-                last, highest = index, rank
-        if last < 0:
+            if best_rank < rank < previous_rank:
+                best_index, best_rank = index, rank
+        if best_index < 0:
             return
-        above, card, seats = highest, game.lasting_cards[last], game.lasting[last].seats
+        previous_rank, card, seats = best_rank, game.lasting_cards[best_index], game.lasting[best_index].seats
         seat = game.act.seat if seats == EVERY_SEAT else lowest_bit(seats)
-        push(game, Verb.TRIGGER, game.lasting[last].modifier, game.zone[card], card, seat)
+        push(game, Verb.TRIGGER, game.lasting[best_index].modifier, game.zone[card], card, seat)
 
 
 @rare
 def run_trigger(game: GameState, task: EffectTask) -> None:
-    """Run a triggered effect, unless its card has left its place since the trigger was queued."""
+    """Queue the effects of a trigger, unless its card has moved to another zone since it was triggered."""
     if game.zone[task.card] == task.subject:
         log_event(game, LogEvent.TRIGGER, task.seat, task.card, task.amount, 0)
         game.tally.designs[game.tables.cards[task.card].design].used += 1

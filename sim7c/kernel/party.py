@@ -1,4 +1,7 @@
-"""E1-E4: characters who come into play, leave it, and are eliminated."""
+"""Brings characters into play and takes them out, when players join, step away, return or are eliminated.
+
+See rules E1-E4 in docs/rules.md.
+"""
 
 from sim7c.compiler.intrinsics import lowest_bit
 from sim7c.compiler.jit import kernel, rare
@@ -20,25 +23,25 @@ def _log_seat(game: GameState, seat: int) -> None:
 
 @kernel
 def party_site(game: GameState) -> int:
-    """Return the site of the first character in play."""
+    """Return the map site of the character in play with the lowest seat number."""
     return game.players[lowest_bit(game.present)].site
 
 
 @kernel
 def deal_character(game: GameState) -> int:
-    """Return a random character who has not played and has no seat waiting, or 0 if there is none."""
+    """Return a random character that has not been used or reserved in this game, or 0 if there is none."""
     lottery = next_lottery(game, 0)
     winner, highest = 0, -1
     for character in range(1, game.tables.character_count + 1):
-        number = ticket(game, lottery, game.tables.characters[character].card)
-        if number > highest and not game.characters_used >> character & 1:
-            winner, highest = character, number
+        score = ticket(game, lottery, game.tables.characters[character].card)
+        if score > highest and not game.characters_used >> character & 1:
+            winner, highest = character, score
     return winner
 
 
 @kernel
 def _come_into_play(game: GameState, seat: int, site: int) -> None:
-    """Put a seat's character on a terrain, and shuffle their own Skill cards into the deck."""
+    """Put a seat's character on the terrain at `site`, and shuffle their own Skill cards into the deck."""
     game.present |= 1 << seat
     game.over_limit = game.present
     _log_seat(game, seat)
@@ -51,7 +54,10 @@ def _come_into_play(game: GameState, seat: int, site: int) -> None:
 
 @kernel
 def seat_character(game: GameState, seat: int, character: int, site: int) -> None:
-    """S4, E4: give a seat this character, with its Character card, and bring it into play."""
+    """Assign a character to a seat, bring them into play at `site`, and give them their Character card.
+
+    See rules S4, E4 in docs/rules.md.
+    """
     game.players[seat].character = character
     game.characters_used |= 1 << character
     _come_into_play(game, seat, site)
@@ -60,7 +66,7 @@ def seat_character(game: GameState, seat: int, character: int, site: int) -> Non
 
 @kernel
 def add_seat(game: GameState, site: int) -> None:
-    """Seat one more player, if a character is left for them."""
+    """Add one more player to the game at a map site, if a character is left for them to play."""
     seat = game.seats
     character = game.tables.seated[seat] or deal_character(game)
     if character:
@@ -70,8 +76,8 @@ def add_seat(game: GameState, site: int) -> None:
 
 
 @kernel
-def _withdraw_cards(game: GameState, character: int) -> None:
-    """E2, E3: take a character's own Skill cards out of the deck and the pile."""
+def withdraw_own_cards(game: GameState, character: int) -> None:
+    """Take a character's own Skill cards out of the Action Deck and the discard pile (rules E2, E3)."""
     own = game.tables.characters[character]
     for card in range(own.first_skill, own.end_skill):
         zone = game.zone[card]
@@ -82,7 +88,7 @@ def _withdraw_cards(game: GameState, character: int) -> None:
 
 @rare
 def eliminate(game: GameState, seat: int) -> None:
-    """E2: end a character's adventure. Their cards leave play, and the game is lost if nobody is left."""
+    """Eliminate the character in `seat`. Their cards leave play, and the game is lost if nobody is left (rule E2)."""
     player = game.players[seat]
     if not game.present >> seat & 1:
         return
@@ -103,7 +109,7 @@ def eliminate(game: GameState, seat: int) -> None:
             put_away(
                 game, card, Removal.RETURNED if kind == Kind.STATE or kind == Kind.COMPANION else Removal.DISCARDED
             )
-    _withdraw_cards(game, character)
+    withdraw_own_cards(game, character)
     set_fire(game, seat, 0)
     if not game.present:
         finish(game, Outcome.LOST_PARTY)
@@ -111,7 +117,7 @@ def eliminate(game: GameState, seat: int) -> None:
 
 @rare
 def fill_vacancies(game: GameState) -> None:
-    """E2: give each eliminated player a new character, if the rules allow it and one is left."""
+    """Give each eliminated player a new character, if the rules allow it and one is left (rule E2)."""
     while game.vacant:
         seat = lowest_bit(game.vacant)
         game.vacant &= game.vacant - 1
@@ -122,7 +128,10 @@ def fill_vacancies(game: GameState) -> None:
 
 @rare
 def apply_schedule_entry(game: GameState) -> None:
-    """E3, E4: have a player join, leave or return. The last character in play does not leave."""
+    """Apply the next entry of the scenario's schedule, in which a player joins, leaves or returns (rules E3, E4).
+
+    The last character in play never leaves.
+    """
     entry = game.tables.schedule[game.next_scheduled]
     game.next_scheduled += 1
     seat = entry.seat
@@ -134,7 +143,7 @@ def apply_schedule_entry(game: GameState) -> None:
         game.at_table -= 1
         game.over_limit = game.present
         _log_seat(game, seat)
-        _withdraw_cards(game, game.players[seat].character)
+        withdraw_own_cards(game, game.players[seat].character)
     elif entry.event == ScheduleEvent.RETURN and not here and game.players[seat].character:
         game.at_table += 1
         _come_into_play(game, seat, party_site(game))

@@ -1,4 +1,9 @@
-"""Setting up a position in place of S3 and S4. No card has its `on_reveal`, and what is left open is dealt anew."""
+"""Sets up a game from a saved mid-game position, in place of the normal set-up (rules S3, S4).
+
+The position comes as a list of placements, each of which puts a card somewhere or sets one value (see
+tables/placements/). Cards placed like this do not run their `on_reveal` effects. Whatever the position leaves
+unspecified is dealt at random in each game.
+"""
 
 from sim7c.compiler.intrinsics import lowest_bit
 from sim7c.compiler.jit import kernel, rare
@@ -18,40 +23,43 @@ from sim7c.tables.layout import PlacementRecord
 
 
 @kernel
-def _fits(game: GameState, placement: PlacementRecord, card: int) -> bool:
-    """Whether a placement that picks at random may pick this card."""
-    printed = game.tables.cards[card]
-    own = printed.owner == 0 or printed.owner == game.players[placement.seat].character
+def _fits_placement(game: GameState, placement: PlacementRecord, card: int) -> bool:
+    """Return whether a card qualifies for a set-up instruction (placement) that picks a random card from the deck."""
+    printed_card = game.tables.cards[card]
+    own = printed_card.owner == 0 or printed_card.owner == game.players[placement.seat].character
     if placement.verb == PlacementKind.HAND and not (
-        own and (printed.kind == Kind.SKILL or placement.pick == Pick.FACE)
+        own and (printed_card.kind == Kind.SKILL or placement.pick == Pick.FACE)
     ):
         return False
     if placement.pick == Pick.FACE:
-        return printed.face == game.tables.cards[placement.card].face
-    return placement.pick == Pick.ANY or (printed.kind == Kind.CURSE) == (placement.pick == Pick.CURSE)
+        return printed_card.face == game.tables.cards[placement.card].face
+    return placement.pick == Pick.ANY or (printed_card.kind == Kind.CURSE) == (placement.pick == Pick.CURSE)
 
 
 @kernel
 def _random_card(game: GameState, placement: PlacementRecord) -> int:
-    """Return a random card of the deck that fits a placement, or 0."""
+    """Return a random card of the deck that qualifies for a set-up instruction (placement), or 0 if none does."""
     fitting = 0
     for index in range(game.deck.count):
-        fitting += _fits(game, placement, game.deck.cards[index])
-    skipped = dealt_index(game, fitting)
+        fitting += _fits_placement(game, placement, game.deck.cards[index])
+    left_to_skip = dealt_index(game, fitting)
     for index in range(game.deck.count):
-        skipped -= _fits(game, placement, game.deck.cards[index])
-        if skipped < 0:
+        left_to_skip -= _fits_placement(game, placement, game.deck.cards[index])
+        if left_to_skip < 0:
             return game.deck.cards[index]
     return 0
 
 
 @kernel
 def _take_from_start(game: GameState, card: int) -> None:
-    """Take a card out of its own deck. An Action card passes through the Action Deck, so that rng.py knows it."""
-    printed = game.tables.cards[card]
-    if game.zone[card] == Zone.STOCK and printed.stack:
+    """Remove a card from the deck where it starts the game, so that it can be placed elsewhere.
+
+    A Skill or Curse card is first added to the Action Deck, which registers it for random draws (see rng.py).
+    """
+    printed_card = game.tables.cards[card]
+    if game.zone[card] == Zone.STOCK and printed_card.stack:
         unstock(game, card)
-    if printed.kind <= Kind.CURSE:
+    if printed_card.kind <= Kind.CURSE:
         if game.zone[card] != Zone.DECK:
             enter_deck(game, card)
         take_out(game, game.deck, card)
@@ -59,7 +67,10 @@ def _take_from_start(game: GameState, card: int) -> None:
 
 @kernel
 def _lay_event(game: GameState, card: int, site: int, action: int) -> None:
-    """Attach a permanent event or lay the Weather. Any other card goes back to its deck."""
+    """Attach a permanent event to a site, or lay the Weather card if none is out.
+
+    Any other card returns to its deck.
+    """
     kind = game.tables.cards[card].kind
     if kind == Kind.PERMANENT:
         attach(game, site, card, action)
@@ -72,7 +83,7 @@ def _lay_event(game: GameState, card: int, site: int, action: int) -> None:
 
 @kernel
 def _place_card(game: GameState, placement: PlacementRecord, card: int) -> None:
-    """Put one card where a placement says."""
+    """Move one card to the location that a set-up instruction (placement) gives."""
     verb = placement.verb
     _take_from_start(game, card)
     if verb == PlacementKind.LAY:
@@ -103,7 +114,7 @@ def _place_card(game: GameState, placement: PlacementRecord, card: int) -> None:
 
 @kernel
 def _send_away(game: GameState, seat: int) -> None:
-    """E3: mark a player as away, and take their own Skill cards out of the deck."""
+    """Mark a player as away from the table, and take their own Skill cards out of the deck (rule E3)."""
     player = game.players[seat]
     game.present &= ~(1 << seat)
     game.at_table -= 1
@@ -116,8 +127,8 @@ def _send_away(game: GameState, seat: int) -> None:
 
 
 @kernel
-def _arrange(game: GameState, placement: PlacementRecord) -> None:
-    """Apply a placement that places no card, such as a seat or a counter."""
+def _apply_setting(game: GameState, placement: PlacementRecord) -> None:
+    """Apply a set-up instruction (placement) that does not move a named card, such as seating a player."""
     verb, seat, subject, amount = placement.verb, placement.seat, placement.subject, placement.amount
     if verb == PlacementKind.SEAT:
         add_seat(game, subject)
@@ -160,18 +171,22 @@ def _arrange(game: GameState, placement: PlacementRecord) -> None:
 
 @rare
 def set_position(game: GameState) -> None:
-    """Apply every placement, with the common cards already in the deck. The limits are checked afterwards."""
+    """Set up the game from the scenario's saved position, by applying every entry of `tables.placements`.
+
+    The common cards must already be in the deck. The hand and item limits are checked in the game's next step.
+    """
     tables = game.tables
     for index in range(tables.placement_count):
         placement = tables.placements[index]
         if placement.verb >= PlacementKind.SEAT:
-            _arrange(game, placement)
+            _apply_setting(game, placement)
         else:
             for _ in range(1 if placement.pick == Pick.NAMED else placement.amount):
                 card = placement.card if placement.pick == Pick.NAMED else _random_card(game, placement)
                 if card:
                     _place_card(game, placement, card)
-        game.depth = game.pending_count = 0  # what laying a card sets off has happened already
+        # Drop the effects that placing the card queued, because in a saved position they have already happened.
+        game.depth = game.pending_count = 0
     for index in range(game.revealed_count):
         shuffle_in(game, game.deck, game.revealed[index], Zone.DECK)
     game.revealed_count = 0

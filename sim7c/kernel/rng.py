@@ -1,8 +1,9 @@
-"""Randomness, keyed so that a game depends on its seed and number alone, and so that variants stay close.
+"""Random numbers, arranged so that similar scenarios get similar luck (common random numbers).
 
-The cards of an action come from a stream keyed by that action's path and how often it was tried, and each stack has a
-stream keyed by its number. So a changed cost does not shift the luck of the actions that follow, and neither does a
-card that is added elsewhere. The keys are hashes of names; see tables/keys.py.
+A game's randomness depends only on the run's seed and the game's number. A stream is a sequence of random numbers that
+is identified by a key. The cards for an action come from a stream keyed by the action's name and by how often it has
+been tried, and each stack of numbered cards has a stream of its own. Changing a cost or adding a card therefore leaves
+the random numbers of other actions as they were. The keys are hashes of names; see tables/keys.py.
 """
 
 from sim7c.compiler.intrinsics import mix, zero_row
@@ -10,52 +11,55 @@ from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.state import PILE_SLOTS, GameState, Pile
 from sim7c.tables.records import Codes
 
-_CONSEQUENCES = 1 << 20  # where an action's stream goes on after its draw, however large that was
-_STRAIN = 1 << 40  # and where it goes on after its effects
+_CONSEQUENCES = 1 << 20  # the offset in an action's random stream of the numbers for its effects
+_STRAIN = 1 << 40  # the offset in an action's random stream of the numbers for `rules.strain` discards
 
 
 class Stream(Codes):
-    """The streams of one game."""
+    """The independent streams of random numbers in one game."""
 
-    DECK = 0
-    STOCK = 1
-    AGENT = 2
+    DECK = 0  # for draws from the Action Deck and its discard pile
+    STOCK = 1  # for draws of numbered and Exploration cards, and for dealing at set-up
+    AGENT = 2  # for the random decisions of the simulated players
 
 
 @kernel
 def stream_key(seed: int, number: int, stream: int) -> int:
-    """Return the key of one stream of one game."""
+    """Return the key of one `Stream` of random numbers, for a run's seed and a game's number within the run."""
     return mix(mix(mix(seed, 0), number), stream)
 
 
 @kernel
 def below(bits: int, count: int) -> int:
-    """Return a number from 0 to `count - 1`, made from the low 31 of some random bits."""
+    """Return an integer from 0 to `count - 1`, scaled from the lowest 31 bits of the random number `bits`."""
     return (bits & 0x7FFFFFFF) * count >> 31
 
 
 @kernel
 def seed_action(game: GameState, action: int) -> None:
-    """Start the stream for the cards of this try of this action."""
+    """Start a new stream of random numbers for the cards drawn in the current attempt at an action."""
     game.draw_key = mix(game.deck_key, game.tables.actions[action].key + game.tries[action])
     game.draws = 0
 
 
 @kernel
 def seed_consequences(game: GameState) -> None:
-    """Skip to the part of the action's stream that its effects use, so that the size of the draw does not shift it."""
+    """Jump to the fixed offset in the action's random stream that is reserved for its effects.
+
+    The effects thus get the same random numbers however many cards the action drew.
+    """
     game.draws = _CONSEQUENCES
 
 
 @kernel
 def seed_strain(game: GameState) -> None:
-    """Skip to the part of the action's stream that the strain uses."""
+    """Jump to the fixed offset in the action's random stream that is reserved for the `rules.strain` setting."""
     game.draws = _STRAIN
 
 
 @kernel
-def _take_slot(game: GameState, card: int) -> None:
-    """Put a card in the slot of `game.entered` that its key names, or in the next free one."""
+def _insert_in_hash_table(game: GameState, card: int) -> None:
+    """Insert a card into the hash table `game.entered`, using linear probing."""
     slot = game.tables.card_keys[card] & game.entered_mask
     while game.entered[slot]:
         slot = slot + 1 & game.entered_mask
@@ -63,62 +67,69 @@ def _take_slot(game: GameState, card: int) -> None:
 
 
 @rare
-def _double_slots(game: GameState) -> None:
-    """Make room in a full `game.entered`."""
+def _grow_hash_table(game: GameState) -> None:
+    """Double the size of the hash table `game.entered`, and insert its cards again."""
     zero_row(game.entered, PILE_SLOTS)
     game.entered_mask = 2 * game.entered_mask + 1
     for card in range(PILE_SLOTS):
         if game.has_entered[card]:
-            _take_slot(game, card)
+            _insert_in_hash_table(game, card)
 
 
 @kernel
 def register_card(game: GameState, card: int) -> None:
-    """Let `sample` name an Action card that enters play for the first time."""
+    """Add a Skill or Curse card that is new to the game to the hash table from which `sample` picks cards."""
     if game.entered_count > game.entered_mask:
-        _double_slots(game)
+        _grow_hash_table(game)
     game.entered_count += 1
     game.has_entered[card] = True
-    _take_slot(game, card)
+    _insert_in_hash_table(game, card)
 
 
 @inlined
-def _named_or(game: GameState, bits: int, zone: int, card: int) -> int:
-    """Return the card that these bits name among all that have entered play, if it is in the zone; or else `card`."""
+def _hashed_card_or(game: GameState, bits: int, zone: int, card: int) -> int:
+    """Return the card in the slot of `game.entered` that `bits` selects if it is in `zone`, and otherwise `card`."""
     named = game.entered[bits & game.entered_mask]
     return named if game.zone[named] == zone else card
 
 
 @inlined
 def sample(game: GameState, pile: Pile, zone: int) -> int:
-    """A uniformly random card of the deck or pile.
+    """Return a uniformly random card of the Action Deck or the discard pile, without removing it.
 
-    A few cards are first named from all that are in play, and one that is there is taken. Two games whose decks
-    differ a little then mostly draw the same card, which they would not by position.
+    Four random slots of the hash table of all cards are tried first, and a card found there is used if it is in the
+    pile. Otherwise a card is picked by position. Two games whose decks differ slightly then usually draw the same card,
+    which picking by position alone would not achieve.
     """
     bits = mix(game.draw_key, game.draws)
     game.draws += 1
     card = pile.cards[below(bits, pile.count)]
-    card = _named_or(game, bits >> 31, zone, card)
-    card = _named_or(game, bits >> 39, zone, card)
-    card = _named_or(game, bits >> 47, zone, card)
-    return _named_or(game, bits >> 55, zone, card)
+    card = _hashed_card_or(game, bits >> 31, zone, card)
+    card = _hashed_card_or(game, bits >> 39, zone, card)
+    card = _hashed_card_or(game, bits >> 47, zone, card)
+    return _hashed_card_or(game, bits >> 55, zone, card)
 
 
 @kernel
 def next_lottery(game: GameState, stack: int) -> int:
-    """Return the key for the next card drawn from a stack. Stack 0 deals characters, Fate cards and positions."""
+    """Return a new random key for the next draw from a stack of cards.
+
+    Stack 0 stands for dealing characters, Fate cards and the unspecified cards of a saved position.
+    """
     game.takes[stack] += 1
     return mix(game.stock_key, game.tables.stacks[stack].key + game.takes[stack])
 
 
 @kernel
 def ticket(game: GameState, lottery: int, card: int) -> int:
-    """Return a card's random number in a lottery, which the highest wins. Other cards in the stack do not change it."""
+    """Return a card's random score for the draw whose key is `lottery`. The card with the highest score is drawn.
+
+    A card's score does not depend on which other cards are in the stack.
+    """
     return mix(lottery, game.tables.card_keys[card])
 
 
 @kernel
 def dealt_index(game: GameState, count: int) -> int:
-    """Return a random number below `count`, for setting up a game."""
+    """Return a random integer from 0 to `count - 1`, for use in setting up a game."""
     return below(next_lottery(game, 0), count)

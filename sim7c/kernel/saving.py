@@ -1,4 +1,7 @@
-"""B4, B5: saving, and making room on a full table."""
+"""Clears cards from the board, when the party saves the game or the table has too many terrains.
+
+See rules B4, B5 in docs/rules.md.
+"""
 
 from sim7c import limits
 from sim7c.compiler.jit import kernel, rare
@@ -20,7 +23,7 @@ from sim7c.kernel.stock import return_past
 
 @kernel
 def _remove_events_and_fires(game: GameState, site: int, removal: int) -> None:
-    """Take the permanent events and fires off a site."""
+    """Remove the permanent events and the fire figures from a map site."""
     while game.places[site].events:
         event = game.places[site].events
         leave_board(game, event)
@@ -32,7 +35,7 @@ def _remove_events_and_fires(game: GameState, site: int, removal: int) -> None:
 
 @kernel
 def _remove_site(game: GameState, site: int, removal: int) -> None:
-    """Take all that lies at a site off the board. The caller must then call `_compact_board`."""
+    """Remove all the cards and fires at a map site from the board. The caller must then call `_compact_board`."""
     _remove_events_and_fires(game, site, removal)
     card = game.places[site].card
     if card:
@@ -44,7 +47,7 @@ def _remove_site(game: GameState, site: int, removal: int) -> None:
 
 @kernel
 def _touches_terrain(game: GameState, site: int) -> bool:
-    """Whether one of a site's arrows leads to a terrain on the board."""
+    """Return whether one of a site's arrows leads to a terrain on the board."""
     for direction in range(limits.ARROWS):
         if has_terrain(game, game.tables.sites[site].arrows[direction]):
             return True
@@ -53,7 +56,7 @@ def _touches_terrain(game: GameState, site: int) -> bool:
 
 @kernel
 def _compact_board(game: GameState) -> None:
-    """Close the gaps in the list of sites, and lay the fog anew."""
+    """Drop the removed sites from the list `game.board`, and recompute the regions and the fog."""
     kept = 0
     for index in range(game.board_count):
         site = game.board[index]
@@ -71,7 +74,11 @@ def _compact_board(game: GameState) -> None:
 
 @rare
 def save(game: GameState, seat: int) -> None:
-    """B4: clear the board but for the party's terrain, return the Past, and lay that terrain's own events again."""
+    """Apply the rules for saving the game (rule B4).
+
+    Everything but the party's terrain leaves the board, the discarded Adventure and Exploration cards (the Past) return
+    to their decks, and the events that come with the party's terrain are laid again.
+    """
     log_event(game, LogEvent.SAVE, 0, 0, 0, 0)
     game.last_save = game.actions
     home = party_site(game)
@@ -88,13 +95,13 @@ def save(game: GameState, seat: int) -> None:
 
 @kernel
 def is_table_full(game: GameState) -> bool:
-    """B5: whether more terrains lie on the table than it holds."""
+    """Return whether there are more terrains on the board than the setting `rules.table_size` allows (rule B5)."""
     return 0 < game.tables.rules.table_size < game.terrains
 
 
 @kernel
 def _flood(game: GameState, start: int, without: int) -> None:
-    """Mark in `game.reached` the laid sites that are joined to `start` without passing through `without`."""
+    """Flood-fill the board from the site `start`, avoiding the site `without`, and mark the result in `game.reached`."""
     for index in range(game.board_count):
         game.reached[game.board[index]] = game.board[index] == start
     growing = True
@@ -111,7 +118,10 @@ def _flood(game: GameState, start: int, without: int) -> None:
 
 @rare
 def may_return(game: GameState, site: int) -> bool:
-    """B5: whether this terrain can go without cutting any other off from the party's."""
+    """Return whether the terrain at `site` can be removed without disconnecting another terrain from the party.
+
+    See rule B5 in docs/rules.md.
+    """
     home = party_site(game)
     if site == home or not has_terrain(game, site):
         return False
@@ -123,7 +133,7 @@ def may_return(game: GameState, site: int) -> bool:
 
 @kernel
 def _terrains_reached(game: GameState) -> int:
-    """Return how many terrains the last `_flood` marked."""
+    """Return the number of terrains that the latest flood fill marked in `game.reached`."""
     count = 0
     for index in range(game.board_count):
         count += game.reached[game.board[index]] and has_terrain(game, game.board[index])
@@ -132,7 +142,7 @@ def _terrains_reached(game: GameState) -> int:
 
 @rare
 def return_terrain(game: GameState, site: int) -> None:
-    """B5: return a terrain with its events, and the obstacles that are left beside no terrain."""
+    """Return a terrain and its events to their decks, with any obstacle that no longer touches a terrain (rule B5)."""
     _remove_site(game, site, Removal.RETURNED)
     for direction in range(limits.ARROWS):
         other = game.tables.sites[site].arrows[direction]

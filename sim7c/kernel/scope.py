@@ -1,4 +1,4 @@
-"""Whom a lasting effect reaches, and whom it forbids an action."""
+"""Decides which characters a lasting effect applies to, and which characters are forbidden to take an action."""
 
 from sim7c.compiler.intrinsics import unlikely
 from sim7c.compiler.jit import kernel, rare
@@ -9,8 +9,11 @@ from sim7c.tables.codes import Ongoing
 
 
 @rare
-def _reaches_narrowly(game: GameState, index: int, seats: int, site: int) -> bool:
-    """As `reaches`, for an effect that has a condition or an area."""
+def _limited_effect_reaches(game: GameState, index: int, seats: int, site: int) -> bool:
+    """Return whether a lasting effect that is limited by a condition or to an area applies.
+
+    The effect is `game.lasting[index]`, and it must apply at `site` to a character in the bit mask `seats`.
+    """
     entry = game.lasting[index]
     condition = game.tables.modifiers[entry.modifier].condition
     if not entry.seats & seats or not covers(game, index, site):
@@ -20,16 +23,16 @@ def _reaches_narrowly(game: GameState, index: int, seats: int, site: int) -> boo
 
 @kernel
 def reaches(game: GameState, index: int, seats: int, site: int) -> bool:
-    """Whether an effect in play serves any of these characters, on this terrain."""
+    """Return whether the effect `game.lasting[index]` applies at `site` to any character in the bit mask `seats`."""
     entry = game.lasting[index]
     if unlikely(entry.site == NARROWED):
-        return _reaches_narrowly(game, index, seats, site)
+        return _limited_effect_reaches(game, index, seats, site)
     return (entry.seats & seats != 0) & ((entry.site == 0) | (entry.site == site))
 
 
 @rare
 def forbidden_seats(game: GameState, action: int, site: int, seats: int) -> int:
-    """Return those of these seats that a lasting effect forbids to take this action or to help with it."""
+    """Return a bit mask of the characters in `seats` whom a lasting effect forbids to take or join an action."""
     forbidden = 0
     for index in range(game.lasting_count):
         effect = game.tables.modifiers[game.lasting[index].modifier]
@@ -42,7 +45,7 @@ def forbidden_seats(game: GameState, action: int, site: int, seats: int) -> int:
 
 @kernel
 def allowed_seats(game: GameState, action: int, site: int, seats: int) -> int:
-    """Return those of these seats that are not forbidden this action."""
+    """Return a bit mask of the characters in `seats` whom no lasting effect forbids to take an action."""
     if unlikely(game.tables.actions[action].type_bit & game.forbidden != 0):
         return seats & ~forbidden_seats(game, action, site, seats)
     return seats

@@ -1,6 +1,9 @@
-"""F1-F3: how many successes revealed cards show. Whole games, route lanes and the exact odds all count with this.
+"""Counts the successes that half-star symbols on the drawn cards make when they are paired.
 
-It is written with operators alone, so it takes numbers, NumPy arrays and SIMD vectors alike.
+The full game, the SIMD route simulator and the exact odds all use this code. It is written with operators only, so that
+it works on plain numbers, NumPy arrays and SIMD vectors alike.
+
+See rules F1-F3 in docs/rules.md.
 """
 
 from typing import Any
@@ -12,7 +15,14 @@ Count = Any
 
 @kernel
 def count_pairs(left: Count, right: Count, both: Count, single: bool) -> Count:
-    """F1, F2: the whole stars that half-stars make. `both` counts the cards with both halves."""
+    """Return the number of whole stars that the half-stars on the drawn cards make (rules F1, F2).
+
+    Args:
+        left: The number of cards that show only a left half.
+        right: The number of cards that show only a right half.
+        both: The number of cards that show both halves.
+        single: Whether a card with both halves can complete only one star, instead of pairing on each side.
+    """
     matched = fewer(left, right)
     if single:
         return matched + fewer(both, left + right - 2 * matched)
@@ -20,6 +30,6 @@ def count_pairs(left: Count, right: Count, both: Count, single: bool) -> Count:
 
 
 @kernel
-def fewer(one: Count, other: Count) -> Count:
-    """The smaller of two counts."""
-    return other + (one - other) * (one < other)
+def fewer(first: Count, second: Count) -> Count:
+    """Return the smaller of two counts, using only operators so that arrays and SIMD vectors work too."""
+    return second + (first - second) * (first < second)

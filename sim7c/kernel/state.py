@@ -1,4 +1,8 @@
-"""The state of one game, as one record of fixed size. As in the tables, 0 stands for no card, site or action."""
+"""The state of one game, stored as one record of fixed size.
+
+Cards, sites and actions are indices into the scenario's tables (tables/layout.py), and 0 means none. A seat is a
+player's index, from 0. A die is the index of one of a character's items. The package docstring defines the other terms.
+"""
 
 from typing import Annotated
 
@@ -7,7 +11,7 @@ from sim7c.tables.layout import ACTION_SLOTS, CARD_SLOTS, SITE_SLOTS, STACK_SLOT
 from sim7c.tables.records import I8, I16, I32, I64, LINK, U8, Codes, Record
 
 RULES_VERSION = 5
-"""Raised whenever the same content and seed would give a different game."""
+"""The version of the rules. Increase it whenever the same content and seed would give a different game."""
 
 PILE_SLOTS = 1 + limits.ACTION_CARDS
 HAND_SLOTS = 96
@@ -17,156 +21,163 @@ WORK_SLOTS = 256
 PENDING_SLOTS = 64
 LOG_SLOTS = 1 << 16
 LARGEST_DRAW = 60
-FUEL = 10_000  # effect steps and free choices from one action to the next
+FUEL = 10_000  # the most effects and free choices allowed between two actions; it stops endless loops
 
 
 class Zone(Codes):
-    """Where a card is."""
+    """The kinds of place where a card can be."""
 
-    STOCK = 0  # its own deck: Adventure, Exploration or Advanced Skills; or, for a character's cards, the box
-    DECK = 1
-    PILE = 2
-    REVEALED = 3  # drawn for an action or a forced discard
+    STOCK = 0  # in its starting stack (Adventure, Exploration, Advanced Skills), or not yet in the game
+    DECK = 1  # in the Action Deck
+    PILE = 2  # in the Action Deck's discard pile
+    REVEALED = 3  # just drawn, for an action or for a forced discard
     HAND = 4
     ITEM = 5
     SATCHEL = 6
     BOARD = 7
-    SHOWN = 8  # taken, and not yet put anywhere
-    EVENT = 9  # a temporary event that waits for its action
-    PAST = 10
+    SHOWN = 8  # drawn from its stack or just crafted, and waiting to be placed
+    EVENT = 9  # in play as a temporary event whose action has not ended yet
+    PAST = 10  # in the Past, the discard pile for Adventure and Exploration cards
     BANISHED = 11
-    AWAY = 12  # with a character who is not in play
+    AWAY = 12  # set aside, because the character who owns the card is not in play
 
 
 class GameStep(Codes):
-    """What happens next. From ACTION on it is a decision, which `legal.py` lists the choices for."""
+    """The steps of the game's state machine.
 
-    JOIN = 0
-    ITEMS = 1
-    COST = 2
-    RESULT = 3
-    SKILL = 4
-    DISCARD = 5
-    INTERRUPTED = 6
-    CONSEQUENCE = 7
-    CLOSE = 8
-    NEXT = 9
-    REDRAW = 10
+    The steps before ACTION are automatic. From ACTION on, except for OVER, each is a decision whose choices legal.py
+    lists.
+    """
 
-    ACTION = 11  # which action, and who is active
-    TARGET = 12  # where to, which fog, or whom
-    HELP = 13  # who is involved
-    USE = 14  # an item or priced effect, before the draw
-    DRAW = 15  # how many cards
-    KEEP = 16  # which Skill card, and for whom
-    PLACE = 17  # where an item goes
-    LIMIT = 18  # what to let go
+    JOIN = 0  # start the chosen action, and see which characters could join it
+    ITEMS = 1  # apply the automatic bonuses, and list the optional items and effects
+    COST = 2  # go on to the USE decision if an optional bonus is available, or else to DRAW
+    RESULT = 3  # count the successes on the drawn cards
+    SKILL = 4  # log the action's result, and go on to choosing a drawn card to keep
+    DISCARD = 5  # discard the drawn cards, and queue the effects of success or failure
+    INTERRUPTED = 6  # end an action during which the party was revived
+    CONSEQUENCE = 7  # run the queued card effects
+    CLOSE = 8  # finish the action, and check the hand and item limits
+    NEXT = 9  # prepare for the choice of the next action
+    REDRAW = 10  # draw the extra cards that an effect has granted
 
-    # The decisions that come seldom
-    CONSENT = 19  # whether one who is asked does help (traitor mode)
-    BOOST = 20  # a priced effect, once the cards are seen
-    PAY = 21  # which card pays for it
-    MASTERY = 22  # which card goes back to the deck
-    GIVE = 23  # who gets a Bonus card
-    FACE = 24  # which of the cards shown is taken
-    BANNER = 25
-    FETCH = 26
-    RESTORE = 27
-    WEAR = 28  # which item loses durability
-    LEARN = 29
-    SHIELD = 30  # whether to skip a State's discards
-    CLEAR = 31  # which terrain leaves a full table
-    OPTION = 32  # of a `may` or an `either`
-    REPAIR = 33  # which item regains durability
+    ACTION = 11  # choose the next action, and the character who takes it
+    TARGET = 12  # choose the action's target: a destination, a site to explore, or a character
+    HELP = 13  # choose which characters take part in the action
+    USE = 14  # choose an item or optional effect to use before the draw
+    DRAW = 15  # choose how many cards to draw
+    KEEP = 16  # choose a drawn Skill card to keep, and the character who keeps it
+    PLACE = 17  # choose which item a new item card starts or joins
+    LIMIT = 18  # choose what to discard when over a hand or item limit
+
+    # The remaining decisions are rare, so compiled code handles them outside its fast path.
+    CONSENT = 19  # in traitor mode, a character who was asked to help agrees or refuses
+    BOOST = 20  # choose an optional effect to use after seeing the drawn cards
+    PAY = 21  # choose a card to discard to pay an effect's price
+    MASTERY = 22  # choose a drawn card that a Mastery effect shuffles back into the deck
+    GIVE = 23  # choose the character who gets a new Bonus card
+    FACE = 24  # choose which of several revealed cards of one number to take
+    BANNER = 25  # choose the held cards whose banner values are added to a card number
+    FETCH = 26  # choose a card to move from the discard pile to the hand
+    RESTORE = 27  # choose a card to move from the discard pile back to the deck
+    WEAR = 28  # choose the item that loses durability
+    LEARN = 29  # choose an Advanced Skill card to buy with experience
+    SHIELD = 30  # choose whether to use an effect that skips a State card's forced discards
+    CLEAR = 31  # choose the terrain to remove when the table is full
+    OPTION = 32  # choose an option of a `may` or `either` effect
+    REPAIR = 33  # choose the item that regains durability
     OVER = 34
 
 
 class Outcome(Codes):
-    """How a game ended."""
+    """How a game ended, or PLAYING if it has not. A stalled game is neither won nor lost."""
 
     PLAYING = 0
     WON = 1
-    LOST_DRAW = 2  # a Curse card from the pile, in an action's draw
-    LOST_DISCARD = 3  # likewise, in forced discards
-    LOST_PARTY = 4  # every character's adventure is over
-    LOST_DOOM = 5  # a curse can no longer be lifted
-    STALLED_CAP = 6
-    STALLED_STUCK = 7  # no legal action
-    STALLED_CHAIN = 8  # effects without end
+    LOST_DRAW = 2  # a Curse card was drawn from the discard pile during an action
+    LOST_DISCARD = 3  # a Curse card was drawn from the discard pile during forced discards
+    LOST_PARTY = 4  # the last character in play was eliminated
+    LOST_DOOM = 5  # a card made a curse impossible to lift
+    STALLED_CAP = 6  # the game reached the maximum number of actions
+    STALLED_STUCK = 7  # the party had no legal action left
+    STALLED_CHAIN = 8  # a chain of card effects went on for too long and was stopped
 
 
 class Pile(Record):
-    """The Action Deck or the discard pile. It has no order: a card is sampled when it is drawn."""
+    """The Action Deck or its discard pile. The cards are in no particular order, and each draw picks one at random."""
 
     count: I64
     cards: Annotated[list[U8], PILE_SLOTS]
 
 
 class ItemState(Record):
-    """One die and its cards, the top card first."""
+    """One item of a character: a stack of cards, top card first, and the durability that its die shows."""
 
-    room: I16  # what its cards add to the size limit
+    room: I16  # the number of cards by which the item's own effects raise its size limit
     durability: U8
     count: U8
-    offer: U8  # scratch for bonuses.py
+    offer: U8  # the index of this item's entry in `GameState.offers`, while that list is being built
     cards: Annotated[list[I16], ITEM_SLOTS]
 
 
 class PlayerState(Record):
-    """A seat at the table, and the character who plays from it."""
+    """The state of one player: their character, position, hand and items."""
 
-    changes: I64  # how often the hand has changed
+    changes: I64  # counts changes to the hand, so that agents can tell when cached values are stale
     site: I16
-    fire: I16  # the site of the fire figure
-    skill_hand: I16  # what effects add to the Skill limit
-    character: U8  # 0 once eliminated
+    fire: I16  # the map site of the character's fire figure, or 0 if it is not on the board
+    skill_hand: I16  # the change that lasting effects make to the hand limit for Skill cards
+    character: U8  # the index of the player's character, or 0 after that character is eliminated
     traitor: bool
-    dice: U8  # which items exist
-    skills: U8
-    bonuses: U8
-    states: U8
+    dice: U8  # a bit mask of the entries of `items` that hold an item
+    skills: U8  # the number of Skill cards in the hand
+    bonuses: U8  # the number of Bonus cards in the hand
+    states: U8  # the number of State cards in the hand
     count: U8
-    hand: Annotated[list[I16], HAND_SLOTS]  # the Character card too
+    hand: Annotated[list[I16], HAND_SLOTS]  # the cards in the hand, including the Character card
     items: Annotated[list[ItemState], limits.ITEMS]
 
 
 class SiteState(Record):
-    """What lies at a site."""
+    """The cards, fog and figures that are currently at one site (position) of the map."""
 
-    resources: I64  # of the terrain and its events
-    forbids: I64  # action types
+    resources: I64  # a bit mask of the resources on the terrain and its permanent events
+    forbids: I64  # a bit mask of the action types that the terrain's area forbids
     card: I16
-    events: I16  # the first permanent event; `GameState.next_event` leads to the others
-    region: I16  # equal for sites joined by an unbroken chain; 0 where nobody can pass
-    fog: U8  # the area of the fog there
+    events: I16  # the first permanent event card here; `GameState.next_event` links to the others
+    region: I16  # an ID shared by all sites that one move can travel between; 0 if the site is impassable
+    fog: U8  # the area whose face-down Exploration card covers the site, or 0 if there is none
     fires: U8
-    seats: U8  # who stands here, players who are away too
-    laid: bool  # listed in `GameState.board`
-    visited: bool  # in this game, someone has stood here or passed the obstacle
+    seats: U8  # a bit mask of the players whose figures stand here, including players who are away
+    laid: bool  # whether the site has been uncovered, and so is listed in `GameState.board`
+    visited: bool  # whether a character has stood here, or passed the obstacle here, in this game
 
 
 class Lasting(Record):
-    """A lasting effect in play."""
+    """One active lasting effect: a bonus or rule that applies for as long as its card is in play."""
 
     modifier: I16
-    site: I16  # 0 if it is not tied to one, and NARROWED if it has a condition or an area
-    home: I16  # what `site` would be if it were not NARROWED
-    seats: U8
-    die: I8
+    site: I16  # the only map site where the effect applies; 0 for all; NARROWED if a condition or area limits it
+    home: I16  # the map site of the effect's card, or 0; kept because `site` may be overwritten with NARROWED
+    seats: U8  # a bit mask of the characters that the effect applies to
+    die: I8  # the index of the item that must be used to get the effect, or NO_DIE
 
 
 class Offer(Record):
-    """What an item or a priced effect would add to an action. `Attempt.aid` is the sum of all that was added."""
+    """The bonuses that one item or optional effect would give to the current action.
 
-    cuts: I64  # bit n is set if its reductions can add up to n
-    cut: I32  # all of them together
-    more: I32
+    `Attempt.aid` uses the same record for the total of all the bonuses applied so far.
+    """
+
+    cuts: I64  # bit n is set if some of the cost reductions add up to exactly n cards
+    cut: I32  # the sum of all the cost reductions, in cards
+    more: I32  # the number of cards added to the action's cost
     successes: I32
-    seven_worth: I32
+    seven_worth: I32  # the successes that each lucky seven symbol is worth
     sevens: I32
     recovered: I32
     card: I16
-    modifier: I16  # 0 for an item
+    modifier: I16  # the index of the effect in `Tables.modifiers`, or 0 if the bonus comes from using an item
     mastery: U8
     curse_rules: U8
     seat: U8
@@ -174,35 +185,35 @@ class Offer(Record):
 
 
 class Attempt(Record):
-    """The action under way."""
+    """The state of the action that is currently being resolved."""
 
-    faces: I64  # the sum of those revealed
-    offered: I64  # the offers that can be taken now
-    worn: I64  # the dice used down to 0, eight to a seat
-    used: I64  # likewise, the dice used
-    redraw: I16  # the further cards that an effect has just granted, or DRAW_AGAIN
-    aid: Offer
+    faces: I64  # the symbols on the drawn cards, as counts packed into one integer (see `layout.FACE_BITS`)
+    offered: I64  # a bit mask of the optional bonuses in `GameState.offers` that can still be used
+    worn: I64  # the items whose durability fell to 0 in this action, as bits `seat * limits.ITEMS + die`
+    used: I64  # the items used in this action, as bits `seat * limits.ITEMS + die`
+    redraw: I16  # the number of extra cards that an effect has just granted, or DRAW_AGAIN to redo the draw
+    aid: Offer  # the total of all the bonuses applied to the action so far
     need: I32
     successes: I32
     action: I16
     card: I16
-    target: I16  # a site, or a seat plus 1
+    target: I16  # the map site that the action is aimed at, or the targeted character's seat plus 1
     site: I16
-    event: I16  # the temporary event that ends with it
+    event: I16  # the temporary event card to remove from play when the action ends, or 0
     draw: I16
-    from_deck: I16  # the first so many revealed cards came from the Action Deck
+    from_deck: I16  # how many of the drawn cards came from the Action Deck and not from the discard pile
     seat: U8
-    able: U8  # seats that may be involved
-    party: U8  # seats that are
-    asked: U8  # seats yet to consent
-    boosting: bool  # the offers are those made after the draw
+    able: U8  # a bit mask of the characters who could take part in the action
+    party: U8  # a bit mask of the characters who do take part in the action
+    asked: U8  # a bit mask of the characters who were asked to help and have not answered yet
+    boosting: bool  # whether `GameState.offers` now lists the bonuses for after the draw, not those for before it
     succeeded: bool
-    drifts: bool
+    drifts: bool  # whether the barge moves downstream when the action ends
     offer_count: U8
 
 
 class EffectTask(Record):
-    """An entry of the work stack."""
+    """A card effect that is waiting to run. `verb` is its opcode, and `amount` and `subject` are its operands."""
 
     amount: I32
     subject: I32
@@ -212,39 +223,39 @@ class EffectTask(Record):
 
 
 class PendingCard(Record):
-    """A card whose actions come before any other (T3)."""
+    """A card, such as an event, whose actions must be dealt with before the party may take any other (rule T3)."""
 
     card: I16
-    seats: U8  # who was involved, or arrived
+    seats: U8  # a bit mask of the characters who drew the card or arrived at its terrain
 
 
 class Debt(Record):
-    """Cards still to be discarded as a price; see payments.py."""
+    """A price that is being paid by discarding cards, one card at a time. See payments.py."""
 
     keyword: I64
     count: I32
     seats: U8
     sources: U8
-    resume: U8  # a Step
+    resume: U8  # the GameStep to return to when the payment is over
 
 
 class GameScalars(Record):
-    """The fields of a game that are single numbers. They are cleared at the start."""
+    """The fields of a game's state that are single numbers. They are all set to zero when a game starts."""
 
-    deck_key: I64  # see rng.py
+    deck_key: I64  # the key of the game's random stream for Action Deck draws (see rng.py)
     stock_key: I64
     draw_key: I64
     draws: I64
-    hinders: I64  # action types that a lasting effect makes harder for someone
-    forbidden: I64  # likewise, those that one forbids, or is triggered by
-    triggering: I64
-    supplied: I64  # resources that one supplies somewhere
+    hinders: I64  # a bit mask of the action types that an active lasting effect makes harder
+    forbidden: I64  # a bit mask of the action types that an active lasting effect forbids to someone
+    triggering: I64  # a bit mask of the action types that trigger an active lasting effect
+    supplied: I64  # a bit mask of the resources that an active lasting effect provides somewhere
     cards_drawn: I64
-    cards_discarded: I64  # by force
-    spent_before_stage: I64  # both together, on arrival at the latest goal
+    cards_discarded: I64  # the number of cards lost from the deck or discard pile to forced discards
+    spent_before_stage: I64  # the value of `cards_drawn + cards_discarded` when the party reached its latest goal
     strain_paid: I64
-    event_actions: I64  # which of the first pending card's actions can be taken
-    item_changes: I64  # how often a card has entered or left an item
+    event_actions: I64  # a bit mask of the actions that can be taken on the first card in `GameState.pending`
+    item_changes: I64  # counts how often a card has entered or left any item
     satchel_changes: I64
     lasting_changes: I64
     characters_used: I64
@@ -252,40 +263,43 @@ class GameScalars(Record):
     actions: I32
     revivals: I32
     last_save: I32
-    fuel: I32
-    lifted: I32
+    fuel: I32  # how many more effects and free choices may run before the next action; it stops endless loops
+    lifted: I32  # a bit mask of the curses that have been lifted
     strain: I32
-    stage: I16  # the latest goal that the party has arrived at
+    stage: I16  # the number (from 1) of the goal that the party reached most recently, or 0
     lasting_count: I16
     experience: I16
     weather: I16
-    opening: I16  # the site whose fog was lifted, to be laid once its Exploration card is gone
+    opening: I16  # the map site being explored; its card is laid after its Exploration card is resolved
     terrains: I16
     board_count: I16
     past_count: I16
     satchel_count: I16
     revealed_count: I16
-    first_from_pile: I16  # among the revealed cards, when some last came from the pile
+    first_from_pile: I16  # the index in `revealed` where the latest draw from the discard pile starts
     entered_count: I16
     entered_mask: I16
-    depth: I16
+    depth: I16  # the number of tasks on the stack `GameState.work`
     step: U8
     outcome: U8
     survivor_step: U8  # what would have come next, had a Curse card from the pile not ended the game
-    seats: U8  # how many have been filled
-    present: U8  # seats whose character is in play
-    vacant: U8  # seats whose player waits for a new character
-    at_table: U8  # the player count that sets the limits
-    chooser: U8  # whose decision it is; it matters only to Fate cards
+    seats: U8  # the number of players who have joined the game so far
+    present: U8  # a bit mask of the seats whose character is in play
+    vacant: U8  # a bit mask of the seats whose character was eliminated and may be replaced
+    at_table: U8  # the number of players that determines the hand and item limits
+    chooser: U8  # the seat of the player who makes the current decision
     section: U8
-    over_limit: U8  # seats that may be over a limit
+    over_limit: U8  # a bit mask of the characters whose hand and item limits need to be checked
     next_scheduled: U8
     pending_count: U8
     shown_count: U8
 
 
 class ActionCounts(Record):
-    """What an action did, over many games. Entry 0 takes what happens outside actions."""
+    """Totals for one action over many games: attempts, failures, and cards drawn, discarded and recovered.
+
+    The entry for action 0 counts what happens outside any action.
+    """
 
     taken: I64
     failed: I64
@@ -295,39 +309,46 @@ class ActionCounts(Record):
 
 
 class DesignCounts(Record):
-    """What became of a card, over many games."""
+    """How often one card (all its copies together) was revealed, kept, crafted and used, over many games."""
 
-    revealed: I64  # the times that its `on_reveal` was due
+    revealed: I64  # the number of times that the card was taken and put into play
     kept: I64
     crafted: I64
     used: I64
 
 
 class StageCounts(Record):
-    """Sums over the games that arrived at a goal, which is to try it. Entry 0 takes the losses before any goal."""
+    """Totals over the games in which the party reached one goal, which means that it attempted the goal's action.
+
+    The entry for stage 0 counts the games that were lost before any goal was reached.
+    """
 
     arrived: I64
-    actions: I64  # these three are as on arrival
-    deck: I64
-    food: I64
-    spent: I64  # cards drawn and discarded since the last arrival
+    actions: I64  # the sum of the actions taken before reaching the goal
+    deck: I64  # the sum of the Action Deck's sizes on reaching the goal
+    food: I64  # the sum of the food cards held on reaching the goal
+    spent: I64  # the sum of the cards drawn or discarded between the previous goal and this one
     won: I64
-    lost_there: I64  # in the goal's own action
-    lost_after: I64  # in another, before the next arrival
+    lost_there: I64  # the games lost during the goal's own action
+    lost_after: I64  # the games lost during another action, after this goal and before the next
 
 
 class GameStatistics(Record):
-    """Counts that add up over games."""
+    """Running totals about actions, cards, goals and map sites, summed over many games."""
 
     actions: Annotated[list[ActionCounts], ACTION_SLOTS]
     designs: Annotated[list[DesignCounts], CARD_SLOTS]
-    deck_sizes: Annotated[list[I64], 1 + limits.ACTION_CAP]  # summed as action n + 1 begins
+    # Entry n sums the deck's size at the start of each game's action number n + 1.
+    deck_sizes: Annotated[list[I64], 1 + limits.ACTION_CAP]
     stages: Annotated[list[StageCounts], 1 + limits.GOALS]
-    visits: Annotated[list[I64], SITE_SLOTS]  # games in which the site was visited
+    visits: Annotated[list[I64], SITE_SLOTS]  # for each map site, the number of games in which it was visited
 
 
 class Log(Record):
-    """A window of a game's events, from number `first` on. Each event is five numbers."""
+    """A buffer for up to `LOG_SLOTS` consecutive events of one game, starting with event number `first`.
+
+    Each event is five integers: its `LogEvent` code and four values.
+    """
 
     first: I64
     count: I64
@@ -335,19 +356,19 @@ class Log(Record):
 
 
 class ExternalControl(Record):
-    """How a caller outside the loop makes the decisions; see engine/playout.py.
+    """The fields that let Python code pause the game loop at each decision and supply the choice.
 
-    The loop can halt at a decision only while the game is being logged.
+    The loop pauses only while the game is being logged. See engine/playout.py.
     """
 
-    choice: I64  # at a halt, the agent's; to go on, the caller's
-    held: bool  # halt at each decision
-    answered: bool  # go on with `choice`
-    step: U8  # the decision at which it halted; 0 if it did not
+    choice: I64  # while paused, the choice that the agent suggests; on resuming, the choice that the caller made
+    held: bool  # whether the game loop pauses at each decision
+    answered: bool  # whether the caller has stored its choice in `choice`, so that the loop can resume
+    step: U8  # the GameStep of the decision at which the loop paused, or 0 if it has not paused
 
 
 class GameState(GameScalars):
-    """The whole state of a game. A copy of this record can be played on by itself."""
+    """The complete state of one game. A copy of the record can be played on independently of the original."""
 
     tables: Annotated[Tables, LINK]
     tally: Annotated[GameStatistics, LINK]
@@ -355,41 +376,47 @@ class GameState(GameScalars):
     logging: bool
     control: ExternalControl
     act: Attempt
-    task: EffectTask  # the one that waits for a decision
+    task: EffectTask  # the card effect that is running now, or is waiting for the players' decision
     debt: Debt
-    spare_item: ItemState  # for swapping two
+    spare_item: ItemState  # temporary storage used when two items are swapped
     deck: Pile
     pile: Pile
     revealed: Annotated[list[U8], PILE_SLOTS]
-    position: Annotated[list[U8], PILE_SLOTS]  # of an Action card in the deck or pile
-    entered: Annotated[list[U8], PILE_SLOTS]  # a hash table of the Action cards that have been in play; see rng.py
+    position: Annotated[list[U8], PILE_SLOTS]  # each Skill or Curse card's index within the deck or the discard pile
+    # A hash table of the Skill and Curse cards that have entered the game, used for random draws.
+    entered: Annotated[list[U8], PILE_SLOTS]
     has_entered: Annotated[list[bool], PILE_SLOTS]
     players: Annotated[list[PlayerState], limits.PLAYERS]
     offers: Annotated[list[Offer], OFFER_SLOTS]
     pending: Annotated[list[PendingCard], PENDING_SLOTS]
     shown: Annotated[list[I16], limits.SHOWN]
     work: Annotated[list[EffectTask], WORK_SLOTS]
-    early_types: Annotated[list[I64], limits.LASTING]  # four rows with an entry for each lasting effect in play
+    # For each active lasting effect, the action types it affects before the draw.
+    early_types: Annotated[list[I64], limits.LASTING]
+    # For each active lasting effect, the action types it affects after the draw.
     late_types: Annotated[list[I64], limits.LASTING]
     lasting_cards: Annotated[list[I16], limits.LASTING]
     lasting: Annotated[list[Lasting], limits.LASTING]
     counters: Annotated[list[I32], limits.COUNTERS]
     zone: Annotated[list[U8], CARD_SLOTS]
-    holder: Annotated[list[I16], CARD_SLOTS]  # a seat or a site
-    slot: Annotated[list[I16], CARD_SLOTS]  # in a hand or the satchel; for a card in an item, its die
+    holder: Annotated[list[I16], CARD_SLOTS]  # for each card, the seat that holds it or the map site where it lies
+    # Each card's index in its hand or the satchel, or the index of the item that it is part of.
+    slot: Annotated[list[I16], CARD_SLOTS]
     next_event: Annotated[list[I16], CARD_SLOTS]
-    placed_by: Annotated[list[I16], CARD_SLOTS]  # the action that attached a permanent event
-    stock: Annotated[list[I16], CARD_SLOTS]  # each stack's cards, those still in it first; see stock.py
-    gone: Annotated[list[I16], STACK_SLOTS]  # how many are not
-    takes: Annotated[list[I32], STACK_SLOTS]
+    placed_by: Annotated[list[I16], CARD_SLOTS]  # for each permanent event card, the action that brought it into play
+    stock: Annotated[list[I16], CARD_SLOTS]  # the cards of every stack, with the undrawn ones first (see stock.py)
+    gone: Annotated[list[I16], STACK_SLOTS]  # for each stack of cards, how many have been drawn and not returned
+    takes: Annotated[list[I32], STACK_SLOTS]  # for each stack of cards, the number of random draws made from it
     past: Annotated[list[I16], CARD_SLOTS]
     satchel: Annotated[list[I16], CARD_SLOTS]
-    board: Annotated[list[I16], SITE_SLOTS]  # the sites laid
+    board: Annotated[list[I16], SITE_SLOTS]  # the list of the map sites that have been uncovered
     places: Annotated[list[SiteState], SITE_SLOTS]
-    reached: Annotated[list[bool], SITE_SLOTS]  # scratch for saving.py
-    payers: Annotated[list[I16], CARD_SLOTS]  # scratch for payments.py
-    last_added: Annotated[list[I16], 1 + limits.BANNER_TOTAL]  # scratch for banners.py
+    reached: Annotated[list[bool], SITE_SLOTS]  # working memory for the flood fill over map sites in saving.py
+    payers: Annotated[list[I16], CARD_SLOTS]  # working memory for payments.py: the cards that could pay a price
+    # Working memory for adding up banner values in banners.py.
+    last_added: Annotated[list[I16], 1 + limits.BANNER_TOTAL]
     arrived: Annotated[list[bool], 1 + limits.GOALS]
     tries: Annotated[list[I32], ACTION_SLOTS]
     wins: Annotated[list[I32], ACTION_SLOTS]
-    blocked: Annotated[list[I16], ACTION_SLOTS]  # T4: events that it placed and that are still attached
+    # For each action, how many permanent events it placed are still in play and block it.
+    blocked: Annotated[list[I16], ACTION_SLOTS]

@@ -1,4 +1,10 @@
-"""C1, C2: the Adventure and Exploration decks, which are called the stock, and the Past."""
+"""Draws cards from, and returns cards to, the Adventure and Exploration decks.
+
+Together these decks are called the stock. It is divided into stacks: the cards of one number and colour, the
+Exploration cards of one area, or the Advanced Skills. The Past is the discard pile for Adventure and Exploration cards.
+
+See rules C1, C2 in docs/rules.md.
+"""
 
 from sim7c.compiler.jit import inlined, kernel
 from sim7c.kernel.log import set_zone
@@ -8,23 +14,23 @@ from sim7c.kernel.state import GameState, Zone
 
 @kernel
 def left_in(game: GameState, stack: int) -> int:
-    """Return how many cards a stack still holds."""
+    """Return how many cards remain in a stack, such as the green cards of one number."""
     return game.tables.stacks[stack].size - game.gone[stack]
 
 
 @inlined
 def _card_at(game: GameState, place: int) -> int:
-    """Return the card at a place in `game.stock`.
+    """Return the card at the index `place` of the array `game.stock`.
 
-    A card is stored XOR its place. A row of zeros thus has every card in its own place, and a new game need only clear
-    the row.
+    Each entry stores the card XOR its index. An array of zeros therefore has every card at its own index, so a new game
+    only needs to clear the array.
     """
     return game.stock[place] ^ place
 
 
 @inlined
 def _remove_at(game: GameState, stack: int, index: int) -> int:
-    """Remove and return the card at this position of a stack. The stack's last card takes its place."""
+    """Remove and return the card at position `index` of a stack. The stack's last card fills the gap."""
     place = game.tables.stacks[stack].first + index
     card = _card_at(game, place)
     game.gone[stack] += 1
@@ -38,15 +44,15 @@ def _random_index(game: GameState, stack: int, count: int) -> int:
     lottery, first = next_lottery(game, stack), game.tables.stacks[stack].first
     winner, highest = 0, -1
     for index in range(count):
-        number = ticket(game, lottery, _card_at(game, first + index))
-        if number > highest:
-            winner, highest = index, number
+        score = ticket(game, lottery, _card_at(game, first + index))
+        if score > highest:
+            winner, highest = index, score
     return winner
 
 
 @kernel
 def show_from(game: GameState, stack: int) -> int:
-    """Turn up and return a random card of a stack, or return 0 if it is empty."""
+    """Draw a random card from a stack and return it, or return 0 if the stack is empty."""
     count = left_in(game, stack)
     if count == 0:
         return 0
@@ -57,7 +63,7 @@ def show_from(game: GameState, stack: int) -> int:
 
 @kernel
 def unstock(game: GameState, card: int) -> None:
-    """Take this very card out of its stack."""
+    """Remove a specific card from the Adventure, Exploration or Advanced Skill stack that holds it."""
     stack = game.tables.cards[card].stack
     for index in range(left_in(game, stack)):
         if _card_at(game, game.tables.stacks[stack].first + index) == card:
@@ -67,7 +73,7 @@ def unstock(game: GameState, card: int) -> None:
 
 @kernel
 def restock(game: GameState, card: int) -> None:
-    """Return a card to its own deck."""
+    """Return a card to the Adventure, Exploration or Advanced Skill stack that it came from."""
     stack = game.tables.cards[card].stack
     place = game.tables.stacks[stack].first + left_in(game, stack)
     game.stock[place] = card ^ place
@@ -77,7 +83,7 @@ def restock(game: GameState, card: int) -> None:
 
 @inlined
 def send_to_past(game: GameState, card: int) -> None:
-    """C5: discard an Adventure or Exploration card."""
+    """Put a card in the Past, the discard pile for Adventure and Exploration cards (rule C5)."""
     game.past[game.past_count] = card
     game.past_count += 1
     set_zone(game, card, Zone.PAST)
@@ -85,7 +91,7 @@ def send_to_past(game: GameState, card: int) -> None:
 
 @kernel
 def leave_past(game: GameState, card: int) -> None:
-    """Take one card out of the Past."""
+    """Take one card out of the Past, the discard pile for Adventure and Exploration cards."""
     index = game.past_count - 1
     while game.past[index] != card:
         index -= 1
@@ -95,7 +101,7 @@ def leave_past(game: GameState, card: int) -> None:
 
 @kernel
 def return_past(game: GameState) -> None:
-    """C1: return every card of the Past to its own deck."""
+    """Return every discarded Adventure and Exploration card (the Past) to its own deck (rule C1)."""
     for index in range(game.past_count):
         restock(game, game.past[index])
     game.past_count = 0
@@ -103,9 +109,10 @@ def return_past(game: GameState) -> None:
 
 @kernel
 def show_numbered(game: GameState, number: int) -> int:
-    """C1: turn up a green card of this number, or else a gold one.
+    """Draw and return a random green card with the given number, or a gold one if no green one is left (rule C1).
 
-    With neither left, the Past returns first. Returns 0 if there is still none.
+    If neither is left, the discarded Adventure and Exploration cards are first returned to their decks. Returns 0 if
+    there is still no such card.
     """
     stacks = game.tables.numbers[number]
     if left_in(game, stacks.green) + left_in(game, stacks.gold) == 0:

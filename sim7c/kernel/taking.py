@@ -1,4 +1,8 @@
-"""C6-C9, I1, I2: what becomes of a card that is taken. Each function performs a task, or answers its decision."""
+"""Puts a newly taken card where its kind belongs, and applies the players' decisions about it.
+
+A State is a harmful card, such as Injured, that stays in a character's hand. A shown card has been drawn from its stack
+but not yet put anywhere. See rules C6-C9, I1 and I2 in docs/rules.md.
+"""
 
 from sim7c.compiler.intrinsics import LANES, lowest_bit, matching
 from sim7c.compiler.jit import inlined, kernel, rare
@@ -20,15 +24,16 @@ from sim7c.tables.layout import PROTECTS
 
 @kernel
 def involved(game: GameState) -> int:
-    """Return the seats that are involved in the action and still in play."""
+    """Return a bit mask of the seats whose characters take part in the current action and are still in play."""
     return game.act.party & game.present
 
 
 @kernel
 def find_protection(game: GameState, seat: int, number: int) -> int:
-    """Return the index of a character's lasting effect that prevents this State, or -1.
+    """Return the index in `game.lasting` of an effect that protects a character from a State card, or -1.
 
-    With number 0 it looks for an effect that skips a State's discards and can be paid for.
+    `number` is the card number of the State to prevent. If it is 0, the search is instead for an affordable effect that
+    skips the forced discards that come with a State.
     """
     for first in range(0, game.lasting_count, LANES):
         found = matching(game.late_types, first, PROTECTS)
@@ -37,30 +42,33 @@ def find_protection(game: GameState, seat: int, number: int) -> int:
             found &= found - 1
             modifier = game.lasting[index].modifier
             effect = game.tables.modifiers[modifier]
-            suits = effect.prevents == number if number else effect.shields and can_pay(game, seat, modifier)
-            if suits and reaches(game, index, 1 << seat, game.players[seat].site):
+            protects = effect.prevents == number if number else effect.shields and can_pay(game, seat, modifier)
+            if protects and reaches(game, index, 1 << seat, game.players[seat].site):
                 return index
     return -1
 
 
 @kernel
 def _use_protection(game: GameState, seat: int, protection: int) -> None:
-    """Use the lasting effect that `find_protection` found, and pay its price."""
+    """Use the effect `game.lasting[protection]` to protect a character from a State card, and pay its price."""
     charge(game, seat, game.lasting_cards[protection], game.lasting[protection].modifier)
 
 
 @kernel
 def _take_state(game: GameState, card: int, seat: int) -> None:
-    """C7: have a character take a State, unless an effect prevents it. Its discards come first."""
-    printed = game.tables.cards[card]
-    protection = find_protection(game, seat, printed.number)
+    """Start giving a State card (such as Injured) to a character, unless one of their effects prevents it (rule C7).
+
+    Any forced discards that the State causes are made before it enters the hand.
+    """
+    printed_card = game.tables.cards[card]
+    protection = find_protection(game, seat, printed_card.number)
     if protection >= 0:
         _use_protection(game, seat, protection)
     if protection >= 0 or not game.present >> seat & 1:
         restock(game, card)
         return
     push(game, Verb.SUFFER, 0, 0, card, seat)
-    if printed.discards:
+    if printed_card.discards:
         if find_protection(game, seat, 0) >= 0:
             game.step = GameStep.SHIELD
         else:
@@ -69,7 +77,10 @@ def _take_state(game: GameState, card: int, seat: int) -> None:
 
 @kernel
 def settle_state_discards(game: GameState, skip: bool) -> None:
-    """C7: skip the discards, or make one for the Character card and each State held."""
+    """Queue the forced discards that a new State card causes or, if `skip` is true, pay to avoid them (rule C7).
+
+    One card is discarded for the Character card, and one for each State that the character already holds.
+    """
     seat = game.task.seat
     game.step = GameStep.CONSEQUENCE
     if skip:
@@ -80,22 +91,25 @@ def settle_state_discards(game: GameState, skip: bool) -> None:
 
 @inlined
 def _on_reveal(game: GameState, card: int, seat: int) -> None:
-    """Count a card as revealed, and run what happens then."""
+    """Count a card as revealed in the statistics, and queue its `on_reveal` effects."""
     game.tally.designs[game.tables.cards[card].design].revealed += 1
     push_effects(game, game.tables.cards[card].on_reveal, card, seat)
 
 
 @kernel
 def gain_state(game: GameState, card: int, seat: int) -> None:
-    """C7: put a State in a hand. One of the same title that was there returns to the Adventure Deck."""
-    player, first = game.players[seat], 0
+    """Put a State card into a character's hand. If they already hold that State, the old card returns to its deck.
+
+    See rule C7 in docs/rules.md.
+    """
+    player, old_copy = game.players[seat], 0
     for index in range(player.count):
         held = game.tables.cards[player.hand[index]]
         if held.number == game.tables.cards[card].number and held.kind == Kind.STATE:
-            first = player.hand[index]
-    if first:
-        leave_hand(game, first)
-        restock(game, first)
+            old_copy = player.hand[index]
+    if old_copy:
+        leave_hand(game, old_copy)
+        restock(game, old_copy)
     if has_hand_room(game, seat):
         add_to_hand(game, seat, card)
         _on_reveal(game, card, seat)
@@ -105,9 +119,12 @@ def gain_state(game: GameState, card: int, seat: int) -> None:
 
 @kernel
 def _take_event(game: GameState, card: int, seat: int) -> None:
-    """C6: put a temporary event in play. It waits for its action, or is dismissed if it has none."""
+    """Put a temporary event card into play, and queue its actions. If it has none, queue its removal instead.
+
+    See rule C6 in docs/rules.md.
+    """
     set_zone(game, card, Zone.EVENT)
-    if game.act.event == card:  # it has brought itself back
+    if game.act.event == card:  # the event being resolved was drawn again, so it must stay in play afterwards
         game.act.event = 0
     if game.tables.cards[card].first_action < game.tables.cards[card].end_action:
         queue(game, card, game.act.party)
@@ -117,7 +134,7 @@ def _take_event(game: GameState, card: int, seat: int) -> None:
 
 @rare
 def _change_weather(game: GameState, card: int) -> None:
-    """V1: discard the Weather in play, and lay this card in its place."""
+    """Replace the Weather card in play with `card`, and discard the old one (rule V1)."""
     if game.weather:
         dispose(game, game.weather, Removal.DISCARDED, 0)
     game.weather = card
@@ -126,17 +143,20 @@ def _change_weather(game: GameState, card: int) -> None:
 
 @kernel
 def _placing_action(game: GameState) -> int:
-    """T4: return the action that a new permanent event bars, or 0 if it was on fog or a temporary event."""
+    """Return the action to block while the permanent event that it has just brought is on the board (rule T4).
+
+    This is the current action, or 0 if that action is on fog or on a temporary event, since those are never blocked.
+    """
     kind = game.tables.cards[game.act.card].kind
     return 0 if kind == Kind.NONE or kind == Kind.TEMPORARY else game.act.action
 
 
 @kernel
 def place_taken_card(game: GameState, card: int, site: int, seat: int) -> None:
-    """C6: put a card where its kind belongs, and then run its `on_reveal`."""
-    printed = game.tables.cards[card]
-    kind = printed.kind
-    home = game.tables.numbers[printed.number].site
+    """Put a newly drawn card where cards of its kind go, and queue its `on_reveal` effects (rule C6)."""
+    printed_card = game.tables.cards[card]
+    kind = printed_card.kind
+    home = game.tables.numbers[printed_card.number].site
     if kind == Kind.STATE:
         _take_state(game, card, seat)
         return
@@ -166,7 +186,10 @@ def place_taken_card(game: GameState, card: int, site: int, seat: int) -> None:
 
 @kernel
 def give_to_hand(game: GameState, card: int, seat: int) -> None:
-    """C6, V3: put a Bonus card or a companion in a hand, and take the companion that it brings."""
+    """Put a Bonus or companion card into a character's hand, and queue taking any companion card that it brings.
+
+    See rules C6, V3 in docs/rules.md.
+    """
     if not has_hand_room(game, seat) or not game.present >> seat & 1:
         put_away(game, card, Removal.DISCARDED)
         return
@@ -178,7 +201,7 @@ def give_to_hand(game: GameState, card: int, seat: int) -> None:
 
 @kernel
 def craft(game: GameState, card: int) -> None:
-    """I1: take a Skill card out of the hand, and ask where it goes as an item."""
+    """Take a crafted Skill card out of its hand, and ask the players which item it starts or joins (rule I1)."""
     if game.zone[card] == Zone.HAND:
         leave_hand(game, card)
         set_zone(game, card, Zone.SHOWN)
@@ -188,37 +211,38 @@ def craft(game: GameState, card: int) -> None:
 
 @kernel
 def place_item(game: GameState, seat: int, die: int) -> None:
-    """I2: put the card of the current task on this die."""
+    """Add the new item card `game.task.card` to a character's item slot `die` (rule I2)."""
     card = game.task.card
     game.tally.designs[game.tables.cards[card].design].kept += game.tables.cards[card].kind == Kind.ITEM
     add_to_item(game, seat, die, card)
 
 
 @rare
-def replace(game: GameState, card: int, other: int, removal: int, seat: int) -> None:
-    """C5, C8: put `other`, which is shown, in the place of a card on the board.
+def replace(game: GameState, card: int, replacement: int, removal: int, seat: int) -> None:
+    """Remove `card` from the board, and put the newly drawn card `replacement` in its place (rules C5, C8).
 
-    A card that cannot take that place, such as an event for a terrain, goes where its kind belongs.
+    If the replacement cannot take that place, as an event cannot take a terrain's, it goes where cards of its kind go.
     """
-    kind, new_kind = game.tables.cards[card].kind, game.tables.cards[other].kind
+    kind, new_kind = game.tables.cards[card].kind, game.tables.cards[replacement].kind
     site = game.holder[card]
     if kind != Kind.PERMANENT and (new_kind == Kind.TERRAIN or new_kind == kind):
         leave_board(game, card)
         put_away(game, card, removal)
-        _on_reveal(game, other, seat)
-        lay(game, site, other, seat)
-    elif kind == Kind.PERMANENT and new_kind == kind:  # T4 goes on barring the action that placed the first
+        _on_reveal(game, replacement, seat)
+        lay(game, site, replacement, seat)
+    # The action that brought the old event stays blocked by the new one (rule T4).
+    elif kind == Kind.PERMANENT and new_kind == kind:
         dispose(game, card, removal, seat)
-        _on_reveal(game, other, seat)
-        attach(game, site, other, game.placed_by[card])
+        _on_reveal(game, replacement, seat)
+        attach(game, site, replacement, game.placed_by[card])
     else:
-        push(game, Verb.SETTLE, 0, site if kind == Kind.PERMANENT else 0, other, seat)
+        push(game, Verb.SETTLE, 0, site if kind == Kind.PERMANENT else 0, replacement, seat)
         dispose(game, card, removal, seat)
 
 
 @kernel
 def show_several(game: GameState, number: int, count: int) -> None:
-    """Turn up cards of one number, of which one will be taken."""
+    """Draw up to `count` cards with the same number, and ask the players which one of them to take."""
     game.shown_count = 0
     for _ in range(count):
         card = show_numbered(game, number)
@@ -231,7 +255,10 @@ def show_several(game: GameState, number: int, count: int) -> None:
 
 @kernel
 def may_face(game: GameState, card: int) -> bool:
-    """Whether this one of the cards shown may be taken. If any is a predator, a predator must be."""
+    """Return whether the players may choose `card` from the cards in `game.shown`.
+
+    If any of those cards is a predator, they must choose a predator.
+    """
     for index in range(game.shown_count):
         if game.tables.cards[game.shown[index]].predator:
             return game.tables.cards[card].predator
@@ -240,7 +267,7 @@ def may_face(game: GameState, card: int) -> bool:
 
 @kernel
 def choose_shown(game: GameState, card: int) -> None:
-    """Take one of the cards shown, and discard the others."""
+    """Take the chosen card from among those in `game.shown`, and discard the others."""
     for index in range(game.shown_count):
         if game.shown[index] != card:
             send_to_past(game, game.shown[index])
@@ -250,7 +277,7 @@ def choose_shown(game: GameState, card: int) -> None:
 
 @rare
 def wear(game: GameState, seat: int, die: int) -> None:
-    """Take 1 durability from an item, outside A1."""
+    """Lower an item's durability by 1 because of an effect, and discard the item at once if it reaches 0."""
     set_durability(game, seat, die, game.players[seat].items[die].durability - 1)
     if game.players[seat].items[die].durability == 0:
         discard_item(game, seat, die)
@@ -258,7 +285,7 @@ def wear(game: GameState, seat: int, die: int) -> None:
 
 @rare
 def show_advanced(game: GameState, count: int) -> None:
-    """C9: turn up Advanced Skills, and ask which to buy."""
+    """Draw up to `count` Advanced Skill cards, and ask the players which to buy with experience (rule C9)."""
     game.shown_count = min(count, left_in(game, game.tables.advanced))
     for index in range(game.shown_count):
         game.shown[index] = show_from(game, game.tables.advanced)
@@ -267,13 +294,19 @@ def show_advanced(game: GameState, count: int) -> None:
 
 @kernel
 def may_learn(game: GameState, card: int) -> bool:
-    """C9: whether this card is still shown, and the party has the experience to buy it."""
+    """Return whether an Advanced Skill card is still on offer, and the party has enough experience to buy it.
+
+    See rule C9 in docs/rules.md.
+    """
     return game.zone[card] == Zone.SHOWN and game.tables.cards[card].price <= game.experience
 
 
 @rare
 def learn(game: GameState, card: int) -> None:
-    """C9: buy one of the cards shown for the deck. Card 0 ends the buying, and returns the others."""
+    """Buy an Advanced Skill card with experience, and shuffle it into the Action Deck (rule C9).
+
+    A `card` of 0 ends the purchases, and returns the cards that were not bought to their stack.
+    """
     if not card:
         for index in range(game.shown_count):
             if game.zone[game.shown[index]] == Zone.SHOWN:
@@ -281,9 +314,9 @@ def learn(game: GameState, card: int) -> None:
         game.shown_count = 0
         game.step = GameStep.CONSEQUENCE
         return
-    left = game.experience - game.tables.cards[card].price
+    experience_after = game.experience - game.tables.cards[card].price
     index = game.satchel_count
-    while game.experience > left:
+    while game.experience > experience_after:
         index -= 1
         spent = game.satchel[index]
         if game.tables.cards[spent].kind == Kind.EXPERIENCE:

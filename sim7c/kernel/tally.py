@@ -1,4 +1,8 @@
-"""Counts by stage: the state in which a party arrives at each goal of its route, and how those games end."""
+"""Collects statistics for each stage of a game: the party's state on reaching each goal, and how the game ended.
+
+A goal is an action on a curse's route, the list of steps that lift the curse. Goals are numbered from 1 as stages, and
+the party reaches one when it first attempts that action.
+"""
 
 from sim7c import limits
 from sim7c.compiler.jit import kernel, rare
@@ -7,9 +11,9 @@ from sim7c.kernel.state import GameState, Outcome
 
 @kernel
 def _is_food(game: GameState, card: int) -> bool:
-    """Whether a card has an eat action."""
-    printed, edible = game.tables.cards[card], False
-    for action in range(printed.first_action, printed.end_action):
+    """Return whether a card has an eat action."""
+    printed_card, edible = game.tables.cards[card], False
+    for action in range(printed_card.first_action, printed_card.end_action):
         edible |= game.tables.actions[action].eats
     return edible
 
@@ -28,19 +32,22 @@ def _food_held(game: GameState) -> int:
 
 @kernel
 def _stage_of(game: GameState, action: int) -> int:
-    """Return the stage that an action is now. One that the routes list several times moves on with each success."""
-    earlier = game.wins[action]
+    """Return the number (from 1) of the goal that an attempt at this action counts toward, or 0 if there is none.
+
+    If the list of goals has the action several times, each success moves on to its next occurrence.
+    """
+    successes_to_skip = game.wins[action]
     for stage in range(1, game.tables.goal_count + 1):
         if game.tables.goals[stage] == action:
-            if not earlier:
+            if not successes_to_skip:
                 return stage
-            earlier -= 1
+            successes_to_skip -= 1
     return 0
 
 
 @rare
 def count_arrival(game: GameState, action: int) -> None:
-    """Count the party's first try of a goal."""
+    """Add the party's current state to the statistics of a goal, if this is its first attempt at that goal."""
     stage = _stage_of(game, action)
     if game.arrived[stage]:
         return
@@ -57,11 +64,11 @@ def count_arrival(game: GameState, action: int) -> None:
 
 @kernel
 def count_ending(game: GameState) -> None:
-    """Count a win for every goal that the party arrived at, or a loss for the last one."""
+    """Add a finished game to the statistics: a win at every goal that it reached, or a loss at the latest one."""
     if game.outcome == Outcome.WON:
         for stage in range(1, game.tables.goal_count + 1):
             game.tally.stages[stage].won += game.arrived[stage]
     elif Outcome.LOST_DRAW <= game.outcome <= Outcome.LOST_DOOM:
-        there = game.stage != 0 and game.act.action == game.tables.goals[game.stage]
-        game.tally.stages[game.stage].lost_there += there
-        game.tally.stages[game.stage].lost_after += not there
+        lost_in_goal_action = game.stage != 0 and game.act.action == game.tables.goals[game.stage]
+        game.tally.stages[game.stage].lost_there += lost_in_goal_action
+        game.tally.stages[game.stage].lost_after += not lost_in_goal_action

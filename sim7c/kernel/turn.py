@@ -1,4 +1,8 @@
-"""From the end of one action to the choice of the next: A7, V2, T3, B1, B5, and the choices that are no action."""
+"""What happens between the end of one action and the choice of the next.
+
+This includes checking the hand limits, moving the barge, offering the actions of waiting cards, laying an explored
+terrain, and players joining or leaving. See rules A7, V2, T3, B1 and B5 in docs/rules.md.
+"""
 
 from sim7c.compiler.intrinsics import copy, count_bits, lowest_bit, unlikely
 from sim7c.compiler.jit import inlined, kernel, rare
@@ -19,7 +23,10 @@ from sim7c.tables.codes import Kind, Section, Verb
 
 @rare
 def end_after_revival(game: GameState) -> None:
-    """End the action that a revival interrupted. Its effects are dropped, but cards are still laid or put away."""
+    """End the action during which the party was revived instead of losing the game.
+
+    Its remaining effects are dropped, except for those that lay a card on the board or put away a card already drawn.
+    """
     discard_worn_items(game)
     kept = 0
     for index in range(game.depth):
@@ -38,7 +45,7 @@ def end_after_revival(game: GameState) -> None:
 
 @rare
 def _drift(game: GameState) -> None:
-    """V2: move the barge and all aboard one section downstream, if it can go on."""
+    """Move the barge, and the characters on it, one canal section downstream if there is somewhere to go (rule V2)."""
     site = game.act.site
     aboard = seats_at(game, site)
     if aboard and game.section == Section.UPSTREAM:
@@ -50,7 +57,7 @@ def _drift(game: GameState) -> None:
 
 @kernel
 def oversized_die(game: GameState, player: PlayerState) -> int:
-    """Return the die of an item that has too many cards, or -1."""
+    """Return the index of a character's first item that has more cards than allowed, or -1 if none has."""
     dice = player.dice
     while dice:
         item = player.items[lowest_bit(dice)]
@@ -62,7 +69,10 @@ def oversized_die(game: GameState, player: PlayerState) -> int:
 
 @kernel
 def surplus_kind(game: GameState, player: PlayerState) -> int:
-    """A7, E4: return the kind of card of which a character has too many, or NONE."""
+    """Return the `Kind` of card (SKILL, BONUS or ITEM) for which a character is over the limit, or NONE.
+
+    See rules A7, E4 in docs/rules.md.
+    """
     if player.skills > skill_limit(game, player):
         return Kind.SKILL
     if player.bonuses > limits_now(game).bonus_hand:
@@ -74,7 +84,7 @@ def surplus_kind(game: GameState, player: PlayerState) -> int:
 
 @kernel
 def _check_limits(game: GameState) -> None:
-    """A7: ask the first character who is over a limit what to discard."""
+    """Find the first character who is over a hand or item limit, and ask them what to discard (rule A7)."""
     game.over_limit &= game.present
     while game.over_limit:
         game.chooser = lowest_bit(game.over_limit)
@@ -86,7 +96,11 @@ def _check_limits(game: GameState) -> None:
 
 @inlined
 def close(game: GameState) -> None:
-    """A7: end an action. The strain is paid, a temporary event leaves, the barge drifts, and the limits are checked."""
+    """Finish an action after its effects have run (rule A7).
+
+    This applies the `rules.strain` setting, removes a resolved temporary event, moves the barge downstream, and checks
+    the hand and item limits.
+    """
     if unlikely(game.strain != 0):
         pay_strain(game)
         if game.step != GameStep.CLOSE:
@@ -104,14 +118,14 @@ def close(game: GameState) -> None:
 
 @kernel
 def decline(game: GameState) -> None:
-    """Decline the first pending card. A temporary event is dismissed."""
+    """Skip the actions of the first card waiting in `game.pending`. If it is a temporary event, it leaves play."""
     dismiss(game, game.pending[0].card)
     dequeue(game)
 
 
 @kernel
 def _next_chooser(game: GameState) -> int:
-    """Return the seat that speaks first at the next action. The seats take turns."""
+    """Return the seat of the player who gets the first say in choosing the next action. The players take turns."""
     seats = game.present
     for _ in range((game.tables.earlier_actions + game.actions) % count_bits(seats)):
         seats &= seats - 1
@@ -120,14 +134,18 @@ def _next_chooser(game: GameState) -> int:
 
 @kernel
 def _is_schedule_due(game: GameState) -> bool:
-    """Whether the next entry of the schedule has come due."""
+    """Return whether it is time for the next scheduled event, in which a player joins, leaves or returns."""
     index = game.next_scheduled
     return index < game.tables.schedule_count and game.tables.schedule[index].after <= game.actions
 
 
 @rare
 def _change_table(game: GameState) -> None:
-    """Between actions, seat a new character, follow the schedule, or make room on a full table."""
+    """Make one change between actions, if any is needed.
+
+    The changes are to replace eliminated characters, to let a player join, leave or return on schedule, and to ask
+    which terrain to remove from a full table.
+    """
     if game.vacant:
         fill_vacancies(game)
         game.step = GameStep.CLOSE
@@ -142,7 +160,11 @@ def _change_table(game: GameState) -> None:
 
 @inlined
 def prepare_next(game: GameState) -> None:
-    """Lead up to the choice of an action. Pending cards come first (T3), and then the explored site is laid (B1)."""
+    """Get the game ready for the players to choose their next action.
+
+    The actions of cards waiting in `game.pending` are offered first (rule T3). When none is left, the card at a newly
+    explored site is laid (rule B1).
+    """
     while game.pending_count:
         game.event_actions = open_event_actions(game)
         if game.event_actions:
@@ -169,7 +191,10 @@ def prepare_next(game: GameState) -> None:
 
 @rare
 def trade_items(game: GameState, seat: int, die: int, receiver: int, their_top_card: int) -> None:
-    """I5: give an item, or swap it for the one with that top card, and pay the forced discards."""
+    """Trade an item to another character, and queue the forced discards that a trade costs (rule I5).
+
+    `their_top_card` is the top card of the item received in exchange, or 0 for a gift.
+    """
     make_active(game, seat)
     log_event(game, LogEvent.TRADE, seat, die, receiver, int(their_top_card != 0))
     their_die = game.slot[their_top_card] if their_top_card else free_die(game.players[receiver])

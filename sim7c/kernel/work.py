@@ -1,4 +1,8 @@
-"""What is still to be done: the work stack of effects, and the cards whose actions come first. Both are bounded."""
+"""The two lists of things that a game still has to do, both of fixed capacity.
+
+The work stack `game.work` holds tasks, which are the card effects that have yet to run. The queue `game.pending` holds
+cards, such as events, whose actions must be dealt with before the party chooses freely again.
+"""
 
 from sim7c.compiler.intrinsics import unlikely
 from sim7c.compiler.jit import inlined, kernel
@@ -9,7 +13,7 @@ from sim7c.tables.codes import Verb
 
 @inlined
 def push(game: GameState, verb: int, amount: int, subject: int, card: int, seat: int) -> None:
-    """Put a task on top of the work stack. If the stack is full, the game stalls at its next step."""
+    """Push an effect onto the stack of effects to run. If the stack is full, the game soon ends as stalled."""
     if unlikely(game.depth == WORK_SLOTS):
         game.fuel = 0
         return
@@ -24,14 +28,17 @@ def push(game: GameState, verb: int, amount: int, subject: int, card: int, seat:
 
 @inlined
 def push_effects(game: GameState, op: int, card: int, seat: int) -> None:
-    """Queue the list of effects that starts at this op, for this card and seat. Op 0 is the empty list."""
+    """Queue the list of effects that starts at `tables.ops[op]`, for a card and a seat. An `op` of 0 does nothing."""
     if op:
         push(game, Verb.RUN, op, 0, card, seat)
 
 
 @inlined
 def count_step(game: GameState) -> bool:
-    """Count one step of effects toward their limit. Returns whether the game goes on."""
+    """Count one effect against the limit that stops endless chains of effects, and return whether play may go on.
+
+    Once the limit is passed, the game ends as stalled.
+    """
     game.fuel -= 1
     if unlikely(game.fuel < 0):
         finish(game, Outcome.STALLED_CHAIN)
@@ -41,7 +48,7 @@ def count_step(game: GameState) -> bool:
 
 @kernel
 def queue(game: GameState, card: int, seats: int) -> None:
-    """T3: have this card's actions offered once the current action ends."""
+    """Add a card to `game.pending`, so that its actions are offered as soon as the current action ends (rule T3)."""
     for index in range(game.pending_count):
         if game.pending[index].card == card:
             game.pending[index].seats |= seats
@@ -56,7 +63,7 @@ def queue(game: GameState, card: int, seats: int) -> None:
 
 @kernel
 def dequeue(game: GameState) -> None:
-    """Remove the first pending card."""
+    """Remove the first card from `game.pending`, the queue of cards whose actions are waiting to be offered."""
     game.pending_count -= 1
     for index in range(game.pending_count):
         game.pending[index].card = game.pending[index + 1].card
