@@ -1,1 +1,1 @@
-"""Everything that configures or extends numba. It holds no rule of the game."""
+"""All the code that configures or extends the numba compiler. This package contains no rules of the game."""

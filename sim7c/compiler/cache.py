@@ -1,7 +1,8 @@
-"""Compiled entry points on disk, under a hash of all the sources that they were built from.
+"""A disk cache of compiled functions, keyed by a hash of all the source files that each was built from.
 
-numba's own cache looks at the entry point's file alone, so it would run stale code after an edit to a callee. It also
-writes beside the sources, which an install may not allow, and runs a damaged file's machine code unchecked.
+numba's own cache checks only the file that defines the function, so it would run stale code after an edit to a function
+that it calls. It also writes next to the source files, which may be read-only, and does not detect a damaged cache
+file.
 """
 
 import hashlib
@@ -25,10 +26,15 @@ _CHECKSUM_BYTES = 32
 
 
 def load_or_compile(function: Callable[..., Any], settings: str, compile_anew: Callable[[], Any]) -> Any:
-    """Return the compiled function, from disk or else from `compile_anew`, which gives machine code or a dispatcher.
+    """Return a compiled function from the disk cache, or else compile it and add it to the cache.
 
-    `settings` holds all that decides the machine code, but for the sources, the versions and the processor. Of two
-    processes that start at once, one compiles and one waits.
+    If two processes need the same function at once, one compiles it while the other waits.
+
+    Args:
+        function: The Python function.
+        settings: Every option that affects the compiled code. The sources, the versions of Python and numba, and the
+            processor are added to the cache key here.
+        compile_anew: Compiles the function, and returns a `MachineCode` or a numba dispatcher.
     """
     key = repr((sources.module_hash(function.__module__), settings, _numba_settings(), sys.version, processor()))
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir()) / "sim7c"
@@ -45,7 +51,7 @@ def load_or_compile(function: Callable[..., Any], settings: str, compile_anew: C
 
 
 def _numba_settings() -> tuple[Any, ...]:
-    """Return what tells numba's version and its choice of processor, without importing it."""
+    """Return numba's version file and its code generation settings, without the delay of importing numba."""
     package = find_spec("numba")
     assert package and package.origin
     version = Path(package.origin).with_name("_version.py").read_bytes()
@@ -82,7 +88,7 @@ def _pickled(built: Any) -> bytes | None:
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """Hold the folder's lock, if it can be written to."""
+    """Hold a lock on a cache folder during the `with` block. If the folder is not writable, go on without one."""
     from filelock import FileLock
 
     with ExitStack() as stack:
@@ -93,7 +99,7 @@ def _locked(folder: Path) -> Iterator[None]:
 
 
 def _read(folder: Path) -> bytes | None:
-    """Return the build that the folder holds, unless it is missing or does not match its checksum."""
+    """Return the compiled code stored in a cache folder, or None if it is missing or fails its checksum."""
     try:
         data = (folder / "build.nbc").read_bytes()
     except OSError:
@@ -103,7 +109,7 @@ def _read(folder: Path) -> bytes | None:
 
 
 def _write(folder: Path, built: Any) -> None:
-    """Save a build. A full or read-only disk costs the next run a compile, and this one nothing."""
+    """Save compiled code in a cache folder. If the disk is full or read-only, the next run simply compiles again."""
     if build := _pickled(built):
         with suppress(OSError):
             (folder / "build.nbc").write_bytes(hashlib.sha256(build).digest() + build)

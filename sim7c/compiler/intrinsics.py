@@ -1,4 +1,7 @@
-"""The few steps that Python and the processor do differently. These are Python's; lowering.py has the processor's."""
+"""Low-level operations that have one implementation in Python and another in compiled code.
+
+This module has the Python versions. lowering.py has the LLVM versions, which numba uses in their place.
+"""
 
 from typing import Any, TypeVar
 
@@ -7,7 +10,7 @@ from sim7c.tables.records import Record, RecordType, slots
 R = TypeVar("R", bound=Record)
 
 MIX = (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
-LANES = 32  # entries that `matching` and `equal` look at
+LANES = 32  # the number of consecutive array entries that `matching` and `equal` compare in one call
 _WORD = 2**64 - 1
 
 
@@ -20,32 +23,32 @@ def mix(key: int, index: int) -> int:
 
 
 def lowest_bit(bits: int) -> int:
-    """Return the position of the lowest set bit. `bits` is not 0."""
+    """Return the position of the lowest set bit in `bits`, which must not be 0."""
     return (bits & -bits).bit_length() - 1
 
 
 def count_bits(bits: int) -> int:
-    """How many bits are set. `bits` is not negative."""
+    """Return the number of set bits in `bits`, which must not be negative."""
     return bits.bit_count()
 
 
 def matching(row: list[int], first: int, bits: int) -> int:
-    """Return a mask in which bit n is set if entry `first + n` has any of these bits."""
+    """Return a mask whose bit n, for n below `LANES`, is set if `row[first + n]` has any bit in common with `bits`."""
     return sum(1 << lane for lane, entry in enumerate(row[first : first + LANES]) if entry & bits)
 
 
 def equal(row: list[int], first: int, value: int) -> int:
-    """Return a mask in which bit n is set if entry `first + n` is this value."""
+    """Return a mask whose bit n, for n below `LANES`, is set if `row[first + n]` equals `value`."""
     return sum(1 << lane for lane, entry in enumerate(row[first : first + LANES]) if entry == value)
 
 
 def unlikely(condition: bool) -> bool:
-    """Return the condition, with a hint to lay the code out for its being false."""
+    """Return `condition` unchanged. In compiled code, this tells the optimizer that it is usually false."""
     return condition
 
 
 def zero(record: Record) -> None:
-    """Set every field to 0. The record has no links."""
+    """Set every field of a record to 0. The record must have no pointer fields."""
     for name, slot in slots(type(record)).items():
         field = getattr(record, name)
         if slot.length:
@@ -57,13 +60,13 @@ def zero(record: Record) -> None:
 
 
 def zero_inherited(record: Record) -> None:
-    """Set to 0 the fields that the record inherits, which are plain numbers."""
+    """Set to 0 the fields that a record inherits from its base class, which must all be single numbers."""
     for name in slots(type(record).__mro__[1]):
         setattr(record, name, 0)
 
 
 def zero_row(row: list[Any], count: int) -> None:
-    """Set the first `count` entries to 0."""
+    """Set the first `count` entries of an array of numbers or records to 0."""
     if isinstance(row[0], Record):
         for record in row[:count]:
             zero(record)
@@ -72,7 +75,7 @@ def zero_row(row: list[Any], count: int) -> None:
 
 
 def copy(target: R, source: R) -> None:
-    """Make one record equal to another, but for its links."""
+    """Copy every field of the record `source` into `target`, except for pointer fields."""
     for name, slot in slots(type(source)).items():
         field = getattr(source, name)
         if not isinstance(slot.element, RecordType):
@@ -85,5 +88,5 @@ def copy(target: R, source: R) -> None:
 
 
 def record_at(record: type[R], address: int) -> R:
-    """Return the record in memory at this address. Only compiled code has addresses."""
+    """Return the record stored at a memory address. This works only in compiled code, and raises in Python."""
     raise NotImplementedError

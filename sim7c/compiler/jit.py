@@ -1,7 +1,7 @@
-"""Which functions numba compiles, and with what options.
+"""Marks the functions that numba compiles, and sets the compiler's options.
 
-Marking a function leaves it plain Python, and numba is imported only when an entry point needs it. So tests
-and the step-by-step game run the very same code interpreted.
+The decorators return each function unchanged, and numba is imported only when an entry point (a function that Python
+calls in compiled form) has to be built. The same code can therefore also run as plain Python, as it does in many tests.
 """
 
 import os
@@ -19,54 +19,55 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-"""No allocation or reference counting, and no check on division: compiled code never divides by 0."""
+"""numba's options: release the GIL, and omit memory management and checks for division by zero."""
 
-_FRAMES = 1000  # numba compiles a callee from within its caller, some 35 Python frames down
+# Extra recursion depth for compiling, because numba uses about 35 Python frames for each level of nested calls.
+_FRAMES = 1000
 _INLINED = ("alwaysinline",)
 
-_attributes: dict[Callable[..., Any], tuple[str, ...]] = {}  # each marked function, with its attributes for LLVM
-_registered: set[Callable[..., Any]] = set()  # those that numba has been told of
+_attributes: dict[Callable[..., Any], tuple[str, ...]] = {}  # the LLVM attributes of each function marked for compiling
+_registered: set[Callable[..., Any]] = set()  # the functions already registered with numba
 _lock = threading.Lock()
 
 
 def kernel(function: Callable[P, T]) -> Callable[P, T]:
-    """Let compiled code call this function."""
+    """Mark a function as one that compiled code may call. The function itself is returned unchanged."""
     _attributes[function] = ()
     return function
 
 
 def inlined(function: Callable[P, T]) -> Callable[P, T]:
-    """As `kernel`, with the body put in place of each call."""
+    """Mark a function as one that compiled code may call, and have the compiler inline it at every call."""
     _attributes[function] = _INLINED
     return function
 
 
 def rare(function: Callable[P, T]) -> Callable[P, T]:
-    """As `kernel`, for what few actions need: it is kept out of the way of the rest."""
+    """Mark a function as one that compiled code calls only rarely, so that the compiler never inlines it."""
     _attributes[function] = ("noinline", "cold")
     return function
 
 
 def interpreted() -> bool:
-    """Whether `NUMBA_DISABLE_JIT` asks for no compiling."""
+    """Return whether the environment variable `NUMBA_DISABLE_JIT` turns compiling off."""
     return os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 
 
 def checked() -> bool:
-    """Whether `NUMBA_BOUNDSCHECK` asks for a check on every index, and on every store into a narrow field."""
+    """Return whether `NUMBA_BOUNDSCHECK` turns on checks for bad indices and for values too large for their field."""
     return os.environ.get("NUMBA_BOUNDSCHECK", "0") not in ("", "0")
 
 
 class Entry(Generic[P, T]):
-    """A function that Python calls compiled. It is built once for each version of its sources, and kept on disk."""
+    """A function that Python calls in compiled form. It is compiled on first use, and cached on disk."""
 
     def __init__(self, function: Callable[P, T], signature: str) -> None:
         self._function = function
-        self._signature = signature  # as numba writes it: "void(int64, int8[::1])"
+        self._signature = signature  # in numba's notation, such as "void(int64, int8[::1])"
         self._compiled: Callable[P, T] | None = None
 
     def load(self, before_compiling: Callable[[], None] = lambda: None) -> Callable[P, T]:
-        """Return the compiled function. `before_compiling` is called if there is no sound build on disk."""
+        """Return the compiled function. `before_compiling` is called first if it is not in the disk cache."""
         with _lock:
             if self._compiled is None:
                 self._compiled = self._function if interpreted() else self._build(before_compiling)
@@ -85,12 +86,16 @@ class Entry(Generic[P, T]):
 
 
 def _stock_requested() -> bool:
-    """Whether `SIM7C_STOCK_NUMBA` asks for numba's own pipeline."""
+    """Return whether `SIM7C_STOCK_NUMBA` asks for numba's standard compiler pipeline instead of sim7c's faster one."""
     return os.environ.get("SIM7C_STOCK_NUMBA", "0") not in ("", "0")
 
 
 def _compile(entry: Callable[..., Any], signature: str) -> Any:
-    """Return an entry point compiled for its one signature: as machine code where that will do, or a dispatcher."""
+    """Compile a function, with everything that it calls, for one signature.
+
+    Returns a `MachineCode`, which can be loaded without numba, if the signature and the platform allow it. Otherwise
+    returns a numba dispatcher.
+    """
     import numba
     from numba.extending import register_jitable
 
@@ -119,14 +124,14 @@ def _compile(entry: Callable[..., Any], signature: str) -> Any:
 
 @cache
 def _linking() -> ModuleType | None:
-    """Return the module linking.py if it works with this version of numba, and otherwise log a note."""
+    """Return the module `linking` if it works with the installed numba. Otherwise warn the user, and return None."""
     import numba
 
     try:
         from sim7c.compiler import linking
 
         linking.self_test(OPTIONS)
-    except Exception as error:  # a private part of numba can change in any way
+    except Exception as error:  # linking.py uses numba's private API, so a new version could raise any error
         cause = f"{type(error).__name__}: {str(error).strip().splitlines()[0] if str(error).strip() else ''}"
         notes.warn(
             f"numba {numba.__version__} lacks something that sim7c's faster build needs ({cause}). Its stock pipeline "

@@ -1,10 +1,12 @@
-"""Compiling an entry point and all that it calls as one program.
+"""A faster numba pipeline, which compiles a function and everything that it calls as one program.
 
-numba optimises and emits each function together with its callees, so a function deep in the calls is built again for
-every caller above it, and none can be inlined on the strength of having one caller. Here helpers are only translated.
-They are linked once, made private, and optimised once. docs/methods.md states what that gains.
+By default, numba optimises each function together with its callees and generates machine code for it. A deeply nested
+function is thus compiled again for every caller above it, and no function can be inlined because it has only one
+caller. Here the called functions (helpers) are only translated to LLVM IR. They are then linked into the top-level
+function (the entry point), made private, and optimised once. docs/methods.md gives the gain.
 
-This is the only module that overrides private parts of numba's compiler. jit.py does without it if `self_test` fails.
+This is the only module that overrides private parts of numba's compiler. If `self_test` fails, jit.py uses numba's
+standard pipeline instead.
 """
 
 import gc
@@ -34,18 +36,18 @@ _UNUSED_PASSES = (
     untyped_passes.RewriteSemanticConstants,
     untyped_passes.DeadBranchPrune,
     untyped_passes.GenericRewrites,
-    untyped_passes.ReconstructSSA,  # so a variable has one type throughout, as it has for mypy
+    untyped_passes.ReconstructSSA,  # without this pass a variable must keep one type, which mypy also requires
     typed_passes.PreLowerStripPhis,
     typed_passes.InlineOverloads,
     typed_passes.NopythonRewrites,
     typed_passes.NoPythonSupportedFeatureValidation,
-    typed_passes.IRLegalization,  # it marks where references end, and none are counted
+    typed_passes.IRLegalization,  # this pass serves reference counting, which is turned off
     typed_passes.DumpParforDiagnostics,
 )
 
 
-class _Part(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """The code of a helper, which is translated but neither optimised nor emitted."""
+class _HelperLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """A numba code library for a called function, which keeps its LLVM IR without optimising or compiling it."""
 
     attributes: Collection[str] = ()
 
@@ -59,23 +61,30 @@ class _Part(codegen.JITCodeLibrary):  # type: ignore[misc]
         self._finalized = True
 
     def _link_callees(self, module: Any) -> None:
-        """Link them in by pairs, and pairs of pairs, as each link takes time in proportion to its target's size."""
+        """Link into `module` the LLVM IR of all the functions that this one calls, directly or indirectly.
+
+        The modules are merged in pairs, then pairs of pairs, because each link takes time in proportion to the size of
+        its target.
+        """
         waiting, callees = list(self._linking_libraries), dict[Any, Any]()
         while waiting:
             if (library := waiting.pop()) not in callees:
-                is_part = isinstance(library, _Part)
-                callees[library] = library._final_module if is_part else library._get_module_for_linking()
-                waiting += library._linking_libraries if is_part else ()
-        parts = [one.clone() for library, one in callees.items() if isinstance(library, _Part)]
-        while len(parts) > 1:
-            for target, source in zip(parts[::2], parts[1::2], strict=False):
+                is_helper = isinstance(library, _HelperLibrary)
+                callees[library] = library._final_module if is_helper else library._get_module_for_linking()
+                waiting += library._linking_libraries if is_helper else ()
+        helpers = [callee.clone() for library, callee in callees.items() if isinstance(library, _HelperLibrary)]
+        while len(helpers) > 1:
+            for target, source in zip(helpers[::2], helpers[1::2], strict=False):
                 target.link_in(source)
-            parts = parts[::2]
-        for one in parts + [one for library, one in callees.items() if not isinstance(library, _Part)]:
-            module.link_in(one, preserve=True)  # numba's own come last, as what nothing calls yet would be dropped
+            helpers = helpers[::2]
+        for callee in helpers + [
+            callee for library, callee in callees.items() if not isinstance(library, _HelperLibrary)
+        ]:
+            # Numba's own libraries are linked last, because LLVM drops any of their functions that has no caller yet.
+            module.link_in(callee, preserve=True)
 
     def _get_module_for_linking(self) -> Any:
-        """Return this code with all its callees, for a caller that numba builds in its usual way."""
+        """Return an LLVM module of this function and its callees, for a caller that numba compiles normally."""
         module = self._final_module.clone()
         self._link_callees(module)
         for function in module.functions:
@@ -84,8 +93,8 @@ class _Part(codegen.JITCodeLibrary):  # type: ignore[misc]
         return module
 
 
-class _Program(_Part):
-    """The code of an entry point, which takes in all its helpers and is then optimised."""
+class _ProgramLibrary(_HelperLibrary):
+    """A numba code library for a top-level function, which links in all its callees and optimises them together."""
 
     def finalize(self) -> None:
         module = self._final_module
@@ -106,12 +115,13 @@ class _Program(_Part):
 
 
 class EntryCompiler(compiler.CompilerBase):  # type: ignore[misc]
-    """numba's pipeline for an entry point, less the passes for features that the kernel does not use."""
+    """numba's compiler pipeline for a top-level function, without the passes that sim7c's code does not need."""
 
-    library_class: type[_Part] = _Program
+    library_class: type[_HelperLibrary] = _ProgramLibrary
     attributes: Collection[str] = ()
 
     def define_pipelines(self) -> list[Any]:
+        """Return numba's nopython pipeline without the unused passes, set to write into a `library_class`."""
         library = self.library_class(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
         library.attributes = self.attributes
         library.enable_object_caching()
@@ -124,16 +134,17 @@ class EntryCompiler(compiler.CompilerBase):  # type: ignore[misc]
 
 @cache
 def helper_compiler(attributes: tuple[str, ...]) -> type:
-    """Return the pipeline for helpers that have these attributes for LLVM."""
-    return type("HelperCompiler", (EntryCompiler,), {"library_class": _Part, "attributes": attributes})
+    """Return a numba pipeline class for called functions, which gives them the listed LLVM attributes."""
+    return type("HelperCompiler", (EntryCompiler,), {"library_class": _HelperLibrary, "attributes": attributes})
 
 
 @contextmanager
 def compiling() -> Iterator[None]:
-    """Compile within this block.
+    """Patch numba, for the duration of a `with` block, to work with this module's pipelines and to compile faster.
 
-    Helpers are never emitted, so numba must not look for their Python environments. The rest saves time: a call is
-    typed, and a type is measured, only once, and the garbage collector waits, which costs some 200 MB.
+    Called functions get no machine code of their own, so numba must not look up their Python environments. To save
+    time, the types of calls and the sizes of types are cached, and garbage collection is paused, which costs about 200
+    MB of memory.
     """
     target = registry.cpu_target.target_context
     generator, functions = target.codegen(), types.functions.BaseFunction
@@ -168,16 +179,16 @@ def compiling() -> Iterator[None]:
 
 
 def machine_code(dispatcher: Any) -> MachineCode:
-    """Return the code of an entry point that was compiled with no wrapper for Python."""
+    """Return the object code of a numba function that was compiled without a wrapper for calls from Python."""
     (result,) = dispatcher.overloads.values()
     module = result.library._final_module
-    outside = [one.name for one in (*module.functions, *module.global_variables) if one.is_declaration]
+    outside = [symbol.name for symbol in (*module.functions, *module.global_variables) if symbol.is_declaration]
     imports = tuple(name for name in outside if not name.startswith("llvm."))
     return MachineCode(result.library._get_compiled_object(), result.fndesc.llvm_func_name, imports)
 
 
 def self_test(options: Mapping[str, Any]) -> None:
-    """Raise some error unless numba has every private part that this module overrides, and a small build works."""
+    """Raise an exception unless numba has the private methods that this module needs, and a trial compile works."""
     for name in ("_optimize_functions", "_get_module_for_linking", "_finalize_final_module", "_get_compiled_object"):
         getattr(codegen.JITCodeLibrary, name)
 

@@ -1,8 +1,9 @@
-"""Teaches numba the records and codes of tables/records.py, and the steps of intrinsics.py.
+"""Extends numba to compile the records and enums of tables/records.py, and the functions of intrinsics.py.
 
-A record or row is one bare pointer, with no shape, stride or reference count, and a field is a load at a fixed
-offset. Each field carries its own alias tag, so that LLVM keeps values in registers across stores to other fields.
-numba's structured arrays give neither, and several times the code to compile.
+In compiled code, a record or one of its arrays (rows) is a bare pointer with no shape, stride or reference count, and
+reading a field is a load at a fixed offset. Each field has its own alias analysis tag, so that LLVM can keep a value in
+a register across stores to other fields. numba's structured arrays offer neither advantage, and generate several times
+as much code.
 """
 
 import operator
@@ -24,16 +25,16 @@ _WORD = ir.IntType(64)
 _POINTER = _BYTE.as_pointer()
 
 
-class Class(types.Dummy):  # type: ignore[misc]
-    """A `Codes` or `Record` class, named in compiled code."""
+class ClassType(types.Dummy):  # type: ignore[misc]
+    """The numba type of a `Codes` or `Record` class itself, when compiled code refers to the class by name."""
 
     def __init__(self, python: Any) -> None:
         self.python = python
         super().__init__(f"Class_{python.__module__}.{python.__name__}")
 
 
-class Pointer(types.Type):  # type: ignore[misc]
-    """A record."""
+class PointerType(types.Type):  # type: ignore[misc]
+    """The numba type of a record, which compiled code represents as a pointer."""
 
     def __init__(self, record: Any) -> None:
         self.record = record
@@ -41,7 +42,7 @@ class Pointer(types.Type):  # type: ignore[misc]
 
 
 class RowType(types.Type):  # type: ignore[misc]
-    """A row of numbers or records, known by the field that it is."""
+    """The numba type of an array field of a record. Each such field has a type of its own."""
 
     def __init__(self, record: Any, field: str) -> None:
         self.record, self.field, self.slot = record, field, slots(record)[field]
@@ -51,7 +52,7 @@ class RowType(types.Type):  # type: ignore[misc]
 
 def _value_type(element: Any) -> Any:
     if isinstance(element, RecordType):
-        return Pointer(element)
+        return PointerType(element)
     return {np.bool_: types.boolean, np.float64: types.float64}.get(element, types.int64)
 
 
@@ -91,7 +92,7 @@ def _offset(builder: Any, pointer: Any, record: Any, field: str) -> Any:
 
 
 class _FieldAccess:
-    """Loads and stores, with checks if asked."""
+    """Generates the LLVM code that stores record fields and indexes arrays, with optional range checks."""
 
     def __init__(self, checked: bool) -> None:
         self.checked = checked
@@ -121,7 +122,7 @@ class _FieldAccess:
 
 @cache
 def install(checked: bool) -> None:
-    """Register everything, once."""
+    """Register the record types and the intrinsic functions with numba. Repeated calls do nothing."""
     access = _FieldAccess(checked)
     _install_classes()
     _install_records(access)
@@ -132,32 +133,32 @@ def install(checked: bool) -> None:
 
 
 def _install_classes() -> None:
-    register_model(Class)(models.OpaqueModel)
+    register_model(ClassType)(models.OpaqueModel)
     for metaclass in (CodesType, RecordType):
-        typeof_impl.register(metaclass)(lambda value, context: Class(value))
-    imputils.lower_constant(Class)(lambda context, builder, kind, value: context.get_dummy_value())
+        typeof_impl.register(metaclass)(lambda value, context: ClassType(value))
+    imputils.lower_constant(ClassType)(lambda context, builder, kind, value: context.get_dummy_value())
 
     class Members(templates.AttributeTemplate):  # type: ignore[misc]
-        key = Class
+        key = ClassType
 
-        def generic_resolve(self, kind: Class, name: str) -> Any:
+        def generic_resolve(self, kind: ClassType, name: str) -> Any:
             return types.int64 if name in kind.python.__members__ else None
 
     templates.infer_getattr(Members)
-    imputils.lower_getattr_generic(Class)(lambda context, builder, kind, value, name: _WORD(int(kind.python[name])))
+    imputils.lower_getattr_generic(ClassType)(lambda context, builder, kind, value, name: _WORD(int(kind.python[name])))
 
 
 def _install_records(access: _FieldAccess) -> None:
-    register_model(Pointer)(models.OpaqueModel)
+    register_model(PointerType)(models.OpaqueModel)
 
     class Fields(templates.AttributeTemplate):  # type: ignore[misc]
-        key = Pointer
+        key = PointerType
 
-        def generic_resolve(self, kind: Pointer, name: str) -> Any:
+        def generic_resolve(self, kind: PointerType, name: str) -> Any:
             slot = slots(kind.record).get(name)
             return slot and (RowType(kind.record, name) if slot.length else _value_type(slot.element))
 
-    def get(context: Any, builder: Any, kind: Pointer, pointer: Any, name: str) -> Any:
+    def get(context: Any, builder: Any, kind: PointerType, pointer: Any, name: str) -> Any:
         place = _offset(builder, pointer, kind.record, name)
         return place if slots(kind.record)[name].length else _load(builder, place, kind.record, name)
 
@@ -167,8 +168,8 @@ def _install_records(access: _FieldAccess) -> None:
         access.store(context, builder, _offset(builder, arguments[0], record, name), value, record, name)
 
     templates.infer_getattr(Fields)
-    imputils.lower_getattr_generic(Pointer)(get)
-    imputils.lower_setattr_generic(Pointer)(put)
+    imputils.lower_getattr_generic(PointerType)(get)
+    imputils.lower_setattr_generic(PointerType)(put)
 
 
 def _install_rows(access: _FieldAccess) -> None:
@@ -205,7 +206,7 @@ def _install_rows(access: _FieldAccess) -> None:
 
 
 def _builtin(function: Any, typer: Any, lower: Any, arity: int) -> None:
-    """Have calls of `function` typed by `typer(*argument types)` and emitted in place by `lower`."""
+    """Register `function` with numba: `typer` gives a call's signature, and `lower` generates its code inline."""
 
     class Call(templates.AbstractTemplate):  # type: ignore[misc]
         def generic(self, arguments: Any, keywords: Any) -> Any:
@@ -251,8 +252,10 @@ def _install_lanes(access: _FieldAccess) -> None:
             vector = ir.VectorType(_stored_type(row.slot.element), intrinsics.LANES)
             place = builder.bitcast(access.entry(context, builder, row, pointer, first), vector.as_pointer())
             entries = _tagged(builder, builder.load(place, align=row.stride), row.record, row.field)
-            one = builder.insert_element(vector(ir.Undefined), builder.trunc(value, vector.element), _WORD(0))
-            values = builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), intrinsics.LANES)(None))
+            single_value = builder.insert_element(vector(ir.Undefined), builder.trunc(value, vector.element), _WORD(0))
+            values = builder.shuffle_vector(
+                single_value, single_value, ir.VectorType(ir.IntType(32), intrinsics.LANES)(None)
+            )
             return builder.zext(builder.bitcast(test(builder, entries, values), ir.IntType(intrinsics.LANES)), _WORD)
 
         return lower
@@ -301,4 +304,6 @@ def _install_memory(access: _FieldAccess) -> None:
     _builtin(intrinsics.zero_inherited, lambda record: signature(types.none, record), zero_inherited, 1)
     _builtin(intrinsics.zero_row, lambda row, count: signature(types.none, row, types.int64), zero_row, 2)
     _builtin(intrinsics.copy, lambda target, source: signature(types.none, target, target), copy, 2)
-    _builtin(intrinsics.record_at, lambda kind, at: signature(Pointer(kind.python), kind, types.int64), record_at, 2)
+    _builtin(
+        intrinsics.record_at, lambda kind, at: signature(PointerType(kind.python), kind, types.int64), record_at, 2
+    )

@@ -1,4 +1,4 @@
-"""Calling compiled code without numba, which takes longer to import than a thousand games take to play."""
+"""Loads and calls compiled code without importing numba, whose import takes longer than playing a thousand games."""
 
 import ctypes
 from collections.abc import Callable
@@ -7,21 +7,22 @@ from typing import Any, NamedTuple
 
 from llvmlite import binding as llvm
 
-_engines: list[Any] = []  # each owns the memory of its code
+_engines: list[Any] = []  # LLVM execution engines, kept alive because they own the memory of the loaded code
 _PROTOTYPE = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64)
 
 
 class MachineCode(NamedTuple):
-    """An object file with a function of one whole number, in numba's calling convention. It raises no exception."""
+    """An object file with one compiled function, which takes one integer and uses numba's calling convention."""
 
     object_file: bytes
     function: str
-    imports: tuple[str, ...]  # the symbols that it needs from outside
+    imports: tuple[str, ...]  # the names of the external symbols that the object file refers to
 
     def load(self) -> Callable[[int], int]:
-        """Return the function, which runs without the global interpreter lock."""
+        """Load the object file, and return a Python function that calls its code without holding the GIL."""
         if not all(hasattr(ctypes.CDLL(None), name) for name in self.imports):
-            import_module("numba.core.registry").cpu_target.target_context.refresh()  # this registers numba's own
+            # Starting numba registers its runtime symbols with LLVM, so that the object file can find them.
+            import_module("numba.core.registry").cpu_target.target_context.refresh()
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
         machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
@@ -44,5 +45,5 @@ def processor() -> str:
     """Return the name and the features of this machine's processor."""
     try:
         return f"{llvm.get_host_cpu_name()} {llvm.get_host_cpu_features().flatten()}"
-    except RuntimeError:  # LLVM cannot read the features on every system
+    except RuntimeError:  # on some systems LLVM cannot detect the processor's features
         return str(llvm.get_host_cpu_name())

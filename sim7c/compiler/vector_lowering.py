@@ -1,7 +1,7 @@
-"""Teaches numba the vectors of vectors.py.
+"""Extends numba to compile the SIMD vector operations of vectors.py.
 
-They become LLVM's own vector type, with no instruction of any one processor: LLVM splits each into as many SSE, AVX or
-NEON registers as it takes. Nothing is left to the loop vectoriser, which a small edit can silently turn off.
+The vectors become LLVM vector types, which are not tied to any processor: LLVM splits each one over as many SSE, AVX or
+NEON registers as it needs. Nothing relies on automatic loop vectorisation, which a small edit can silently disable.
 """
 
 import operator
@@ -34,7 +34,7 @@ _COMPARISONS = {operator.lt: "<", operator.le: "<=", operator.eq: "==", operator
 
 
 class Vector(types.Type):  # type: ignore[misc]
-    """Numbers of one width."""
+    """The numba type of a SIMD vector of `count` integers, all of the type `element`."""
 
     def __init__(self, element: Any, count: int = LANES) -> None:
         self.element, self.count = element, count
@@ -43,7 +43,10 @@ class Vector(types.Type):  # type: ignore[misc]
 
 
 class Mask(Vector):
-    """A truth for each lane, kept as a byte of all ones or zeros: most processors have no register of single bits."""
+    """The numba type of a SIMD vector of booleans.
+
+    Each boolean is a byte of all ones or all zeros, because most processors have no registers of single bits.
+    """
 
 
 _MASK = Mask(types.int8)
@@ -57,15 +60,15 @@ def _viewed(vector: Vector, width: Any) -> Vector:
     return Vector(width.dtype, vector.count * vector.element.bitwidth // width.dtype.bitwidth)
 
 
-def _common(*operands: Any) -> Any:
-    """Return the type that vectors, masks and numbers take when they meet, or None if they may not."""
+def _common_type(*operands: Any) -> Any:
+    """Return the vector type of an operation on the given vector, mask and integer types, or None if they clash."""
     kinds = {kind for kind in operands if not isinstance(kind, types.Integer)}
     if len(kinds) > 1:
         kinds.discard(_MASK)
     return next(iter(kinds)) if len(kinds) == 1 and all(isinstance(kind, Vector) for kind in kinds) else None
 
 
-def _truths(builder: Any, mask: Any) -> Any:
+def _mask_bits(builder: Any, mask: Any) -> Any:
     return builder.icmp_signed("<", mask, _MASK.llvm(None))
 
 
@@ -80,14 +83,14 @@ def _as_vector(builder: Any, value: Any, kind: Any, wanted: Vector) -> Any:
     if kind == wanted:
         return value
     if kind == _MASK:
-        return builder.zext(_truths(builder, value), wanted.llvm)
+        return builder.zext(_mask_bits(builder, value), wanted.llvm)
     number = _resized(builder, value, wanted.llvm.element, signed=kind.signed)
     first = builder.insert_element(wanted.llvm(None), number, _INDEX(0))
     return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, wanted.llvm.count)(None))
 
 
 def _operands(builder: Any, kinds: Any, values: Any) -> list[Any]:
-    return [_as_vector(builder, value, kind, _common(*kinds)) for kind, value in zip(kinds, values, strict=True)]
+    return [_as_vector(builder, value, kind, _common_type(*kinds)) for kind, value in zip(kinds, values, strict=True)]
 
 
 def _arithmetic(name: str, context: Any, builder: Any, call: Any, values: Any) -> Any:
@@ -97,7 +100,7 @@ def _arithmetic(name: str, context: Any, builder: Any, call: Any, values: Any) -
 
 
 def _comparison(sign: str, context: Any, builder: Any, call: Any, values: Any) -> Any:
-    compare = builder.icmp_signed if _common(*call.args).element.signed else builder.icmp_unsigned
+    compare = builder.icmp_signed if _common_type(*call.args).element.signed else builder.icmp_unsigned
     return builder.sext(compare(sign, *_operands(builder, call.args, values)), _MASK.llvm)
 
 
@@ -142,7 +145,7 @@ def _invert(context: Any, builder: Any, call: Any, values: Any) -> Any:
 
 
 def _choose(context: Any, builder: Any, call: Any, values: Any) -> Any:
-    return builder.select(_truths(builder, values[0]), *_operands(builder, call.args[1:], values[1:]))
+    return builder.select(_mask_bits(builder, values[0]), *_operands(builder, call.args[1:], values[1:]))
 
 
 def _reduced(builder: Any, name: str, vector: Any) -> Any:
@@ -153,18 +156,21 @@ def _reduced(builder: Any, name: str, vector: Any) -> Any:
 
 
 def _anyone(context: Any, builder: Any, call: Any, values: Any) -> Any:
-    return _reduced(builder, "or", _truths(builder, values[0]))
+    return _reduced(builder, "or", _mask_bits(builder, values[0]))
 
 
 def _total(context: Any, builder: Any, call: Any, values: Any) -> Any:
     if call.args[0] == _MASK:
-        bits = builder.bitcast(_truths(builder, values[0]), ir.IntType(LANES))
+        bits = builder.bitcast(_mask_bits(builder, values[0]), ir.IntType(LANES))
         return builder.trunc(builder.ctpop(bits), _WORD)
     return builder.zext(_reduced(builder, "add", builder.zext(values[0], Vector(types.int16).llvm)), _WORD)
 
 
-def _teach(function: Any, result: Callable[..., Any], lower: Any, *forms: tuple[Any, ...]) -> None:
-    """Have calls of `function` return `result(*argument types)`, unless that is None, and be emitted by `lower`."""
+def _register(function: Any, result: Callable[..., Any], lower: Any, *forms: tuple[Any, ...]) -> None:
+    """Register a vector function with numba, for each tuple of argument classes in `forms`.
+
+    `result` maps the argument types to the return type, or to None to reject them. `lower` generates the code.
+    """
 
     class VectorCall(templates.AbstractTemplate):  # type: ignore[misc]
         def generic(self, arguments: Any, keywords: Any) -> Any:
@@ -179,27 +185,27 @@ def _teach(function: Any, result: Callable[..., Any], lower: Any, *forms: tuple[
 
 @cache
 def install() -> None:
-    """Register everything, once."""
+    """Register the vector types and their operations with numba. Repeated calls do nothing."""
     for kind in (Vector, Mask):
         register_model(kind)(lambda manager, vector: models.PrimitiveModel(manager, vector, vector.llvm))
     number, width, rows = types.Integer, types.NumberClass, types.Array
     pairs = ((Vector, Vector), (Vector, number), (number, Vector))
     for function, name in _ARITHMETIC.items():
-        _teach(function, _common, partial(_arithmetic, name), *pairs)
+        _register(function, _common_type, partial(_arithmetic, name), *pairs)
     for function, sign in _COMPARISONS.items():
-        _teach(function, lambda *kinds: _common(*kinds) and _MASK, partial(_comparison, sign), *pairs)
-    _teach(operator.invert, _common, _invert, (Vector,))
-    _teach(vectors.load, lambda rows, _: _row_of(rows), _load, (rows, number))
-    _teach(
+        _register(function, lambda *kinds: _common_type(*kinds) and _MASK, partial(_comparison, sign), *pairs)
+    _register(operator.invert, _common_type, _invert, (Vector,))
+    _register(vectors.load, lambda rows, _: _row_of(rows), _load, (rows, number))
+    _register(
         vectors.store,
         lambda rows, _, vector: types.none if vector == _row_of(rows) else None,
         _store,
         (rows, number, Vector),
     )
-    _teach(vectors.fill, lambda _, width: _row_of(width), _fill, (number, width))
-    _teach(vectors.first_lanes, lambda _: _MASK, _first_lanes, (number,))
-    _teach(vectors.cast, lambda vector, width: Vector(width.dtype, vector.count), _cast, (Vector, width))
-    _teach(vectors.view, _viewed, _view, (Vector, width))
-    _teach(vectors.choose, lambda _, *kinds: _common(*kinds), _choose, *((Mask, *pair) for pair in pairs))
-    _teach(vectors.anyone, lambda _: types.boolean, _anyone, (Mask,))
-    _teach(vectors.total, lambda _: types.int64, _total, (Vector,))
+    _register(vectors.fill, lambda _, width: _row_of(width), _fill, (number, width))
+    _register(vectors.first_lanes, lambda _: _MASK, _first_lanes, (number,))
+    _register(vectors.cast, lambda vector, width: Vector(width.dtype, vector.count), _cast, (Vector, width))
+    _register(vectors.view, _viewed, _view, (Vector, width))
+    _register(vectors.choose, lambda _, *kinds: _common_type(*kinds), _choose, *((Mask, *pair) for pair in pairs))
+    _register(vectors.anyone, lambda _: types.boolean, _anyone, (Mask,))
+    _register(vectors.total, lambda _: types.int64, _total, (Vector,))

@@ -1,1 +1,1 @@
-"""The loop that plays whole games with an agent, and the views of a game in progress."""
+"""Plays whole games by connecting the rules kernel to an agent, and describes games in progress."""

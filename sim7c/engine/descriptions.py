@@ -1,4 +1,7 @@
-"""The kernel's choices in words and fields. kernel/legal.py says what a choice's numbers mean at each decision."""
+"""Turns the kernel's packed integer choices into `Choice` objects with a readable description.
+
+kernel/legal.py says what the fields of a packed choice mean at each decision.
+"""
 
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -36,16 +39,16 @@ _ON_A_CARD = {
 
 @dataclass(frozen=True)
 class Choice:
-    """A legal choice. Fields that it has no use for are empty."""
+    """One legal choice at a decision of a game. The fields that do not apply to the choice are empty or None."""
 
     description: str
-    kind: str  # pick, pass, drop, trade or save
+    kind: str  # the kind of choice: "pick", "pass", "drop", "trade" or "save"
     player: int | None = None
     card: str = ""
     action: str = ""
-    type: str = ""  # these three as the action prints them
-    cost: int | None = None
-    need: int | None = None
+    type: str = ""  # the type of the chosen action, such as "climb"
+    cost: int | None = None  # the number of cards that the action draws, as printed and before any bonus
+    need: int | None = None  # the number of successes that the action needs, as printed
     draw: int | None = None
     target: str = ""
     involved: tuple[int, ...] = ()
@@ -56,13 +59,13 @@ class Choice:
 
 
 class Describer:
-    """Describes choices at the decision that is due."""
+    """Describes the choices at a game's current decision in words."""
 
     def __init__(self, game: GameState, names: Names) -> None:
         self._game, self._names = game, names
 
     def choice(self, code: int) -> Choice:
-        """Describe a packed choice of the kernel."""
+        """Return the `Choice` that describes one of the kernel's packed integer choices."""
         move, seat, card, value = MoveKind(move_of(code)), seat_of(code), card_of(code), value_of(code)
         if move == MoveKind.PICK:
             words, fields = self._pick(seat, card, value)
@@ -73,14 +76,14 @@ class Describer:
         elif move == MoveKind.DROP:
             words, fields = f"player {seat + 1} drops {self._item(seat, value)}", self._item_fields(seat, value)
         else:
-            deed = f"for the {self._card(card)} of" if card else "to"
+            preposition = f"for the {self._card(card)} of" if card else "to"
             verb = "swaps" if card else "gives"
-            words = f"player {seat + 1} {verb} {self._item(seat, value)} {deed} player {receiver_of(code) + 1}"
+            words = f"player {seat + 1} {verb} {self._item(seat, value)} {preposition} player {receiver_of(code) + 1}"
             fields = self._item_fields(seat, value) | {"involved": (seat + 1, receiver_of(code) + 1)}
         return Choice(words, move.name.lower(), **fields, _code=code)
 
     def aimed(self, code: int, site: int) -> Choice:
-        """Describe the choice of an action, together with the site that it is aimed at, if any."""
+        """Return the `Choice` for a packed choice of an action, naming its target `site` unless that is 0."""
         choice = self.choice(code)
         if not site:
             return choice
@@ -110,7 +113,7 @@ class Describer:
         return _PASSES.get(GameStep(game.step)) or f"discard {self._card(game.task.card)}"
 
     def _pick(self, seat: int, card: int, value: int) -> tuple[str, dict[str, Any]]:
-        """Return the words and the fields for `pick(seat, card, value)` at the decision that is due."""
+        """Return the description and the other `Choice` fields for picking a seat, a card and a value."""
         game, names, step = self._game, self._names, GameStep(self._game.step)
         who = f"player {seat + 1}"
         if step == GameStep.ACTION:
@@ -124,11 +127,13 @@ class Describer:
             return f"{verb} {self._place(value)}", {"target": names.sites[value].number}
         if step == GameStep.HELP:
             involved = tuple(other + 1 for other in range(game.seats) if value >> other & 1)
-            return f"involve player{'s' * (len(involved) > 1)} {', '.join(map(str, involved))}", {"involved": involved}
+            noun = "players" if len(involved) > 1 else "player"
+            return f"involve {noun} {', '.join(map(str, involved))}", {"involved": involved}
         if step == GameStep.DRAW:
             traded = least_draw(game) - value
-            need = f", and need {game.act.need + traded}" * (traded > 0)
-            return f"draw {value} card{'s' * (value != 1)}{need}", {"draw": value}
+            need = f", and need {game.act.need + traded}" if traded > 0 else ""
+            noun = "card" if value == 1 else "cards"
+            return f"draw {value} {noun}{need}", {"draw": value}
         if step in (GameStep.USE, GameStep.BOOST):
             offer = game.offers[value]
             effect = f"{self._card(offer.card)}: {names.modifiers[offer.modifier]}"
@@ -139,15 +144,15 @@ class Describer:
         if step == GameStep.OPTION:
             return names.options[value], {}
         if step == GameStep.BANNER:
-            means = f"follow the banner with {self._card(card)}" if card else "add up the banners"
-            words = f"{means} to {names.numbers[value]}"
+            method = f"follow the banner with {self._card(card)}" if card else "add up the banners"
+            words = f"{method} to {names.numbers[value]}"
             return words, {"card": card_id(names, card), "target": names.numbers[value]}
         if step in _ON_A_CARD:
             return _ON_A_CARD[step].format(self._card(card)), {"card": card_id(names, card)}
         return self._for_a_player(seat, card, value)
 
     def _for_a_player(self, seat: int, card: int, die: int) -> tuple[str, dict[str, Any]]:
-        """Return the words and the fields for a choice that names a character, and a card or a die."""
+        """Return the description and the other `Choice` fields for choosing a player and a card or item."""
         game, who = self._game, f"player {seat + 1}"
         if game.step in (GameStep.WEAR, GameStep.REPAIR):
             verb = "wears down" if game.step == GameStep.WEAR else "repairs"
@@ -164,7 +169,12 @@ class Describer:
     def _action(self, card: int, action: int, place: str = "") -> str:
         name, printed = self._names.actions[action], self._game.tables.actions[action]
         label = name.id.rpartition(".")[2].replace("-", " ")
-        where = f"{' to' * bool(card)} {place}" if place else f" [{self._card(card)}]" if card else ""
+        if place:
+            where = f" to {place}" if card else f" {place}"
+        elif card:
+            where = f" [{self._card(card)}]"
+        else:
+            where = ""
         if printed.secret == Secret.HIDDEN:
             return f"spot the hidden number{where}"
         price = f"locked {printed.cost}/{printed.need}" if printed.locked else f"{printed.cost}+/{printed.need}"

@@ -1,4 +1,4 @@
-"""The kernel's log as events with names. docs/results.md lists them."""
+"""Converts the kernel's numeric event log into dictionaries with names. docs/results.md lists the events."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -21,9 +21,10 @@ def _word(code: Any) -> str:
 
 
 class Narrator:
-    """Turns the rows of a log into dictionaries. Each event has a method of its own name.
+    """Converts the entries of a game's numeric event log into dictionaries.
 
-    Players count from 1. `card` is an ID, and `uid` tells copies apart.
+    Each kind of event is converted by the private method of the same name. In the dictionaries, players are numbered
+    from 1, `card` is a card's ID, and `uid` distinguishes the copies of one card.
     """
 
     def __init__(self, built: Built) -> None:
@@ -33,8 +34,9 @@ class Narrator:
         }
 
     def events(self, log: Iterable[Sequence[int]]) -> list[Entry]:
+        """Return one dictionary for each entry of a log. An entry is an event code followed by four numbers."""
         readers = self._readers
-        return [{"event": readers[event][0], **readers[event][1](a, b, c, d)} for event, a, b, c, d in log]
+        return [{"event": readers[event][0], **readers[event][1](*values)} for event, *values in log]
 
     def _named(self, card: int) -> Entry:
         design = self._names.designs[self._names.cards[card]]

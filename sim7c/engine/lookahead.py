@@ -1,7 +1,9 @@
-"""Trying choices out: rollouts by the policy on a copy of the game, whose luck and Fate cards are not the real ones.
+"""Improves an agent's decisions by simulating the alternatives (Monte Carlo rollouts).
 
-Each rollout plays every choice still on trial with the same luck, up to the same goal. A choice that is behind the
-policy's own is soon dropped, and one is preferred only if it is ahead by more than chance would explain.
+A rollout plays on from a copy of the game with the agent's ordinary policy. It uses new random numbers and assumes that
+nobody is a traitor, so it reveals nothing hidden. In each round, every remaining alternative is played with the same
+random numbers, up to the same goal. Alternatives that do worse than the policy's own choice are dropped early, and one
+replaces that choice only if its advantage is statistically significant.
 """
 
 from math import sqrt
@@ -17,16 +19,23 @@ from sim7c.engine.playout import play_out
 from sim7c.kernel.choices import PASS
 from sim7c.kernel.game import seed_streams
 from sim7c.kernel.legal import list_choices
-from sim7c.kernel.state import FUEL, GameState, GameStep
+from sim7c.kernel.state import MAX_STEPS_PER_ACTION, GameState, GameStep
 from sim7c.tables.records import LINK, Record
 
-_ROUND = 4  # rollouts between two looks at who is behind
-_PATIENCE = 100  # steps since the last action; in a longer chain of effects, every rollout would play all the rest
-_PROOF = 3.0  # standard errors; a game has thousands of trials, so fewer would often favour a worse choice
+_ROLLOUTS_PER_CHECK = 4  # the number of rollouts between checks for alternatives to drop
+# Stop looking ahead once this many effects have run since the last action. In a very long chain of effects, every
+# rollout would have to play the rest of the chain.
+_MAX_CHAIN_STEPS = 100
+# The standard errors by which an alternative must beat the policy's choice. A game makes thousands of comparisons, so a
+# lower threshold would often accept a worse choice by chance.
+_REQUIRED_STANDARD_ERRORS = 3.0
 
 
 class RolloutState(Record):
-    """The copies of the game and the agent on which choices are tried. The copy's tally is never read."""
+    """Working memory for looking ahead: copies of the game and the agent, and the alternatives being compared.
+
+    The statistics that the copied game collects are never read.
+    """
 
     game: Annotated[GameState, LINK]
     agent: Annotated[AgentState, LINK]
@@ -34,71 +43,84 @@ class RolloutState(Record):
 
 
 @kernel
-def _roll_out(game: GameState, agent: AgentState, rollout: RolloutState, choice: int, target: int, luck: int) -> float:
-    """Play a copy of the game on from this choice, with new luck, and return how well the party then stands."""
-    trial, twin = rollout.game, rollout.agent
-    copy(trial, game)
-    copy(twin, agent)
+def _roll_out(game: GameState, agent: AgentState, rollout: RolloutState, choice: int, target: int, seed: int) -> float:
+    """Play a copy of the game on from `choice`, and return the agent's valuation of the resulting position.
+
+    The copy draws its cards with random numbers from the given seed, and not with those of the real game.
+    """
+    game_copy, agent_copy = rollout.game, rollout.agent
+    copy(game_copy, game)
+    copy(agent_copy, agent)
     if choice != game.control.choice:
-        reconsider(trial, twin, target)
-    seed_streams(trial, luck, 0)
-    twin.key = luck
-    twin.horizon = twin.goals_done + twin.plan.weights.horizon
-    for seat in range(trial.seats):
-        trial.players[seat].traitor = False
-    zero(trial.control)
-    trial.control.choice = choice
-    trial.control.answered = True
-    trial.logging = False
-    play_out(trial, twin)
-    return position_value(trial, twin)
+        reconsider(game_copy, agent_copy, target)
+    seed_streams(game_copy, seed, 0)
+    agent_copy.key = seed
+    agent_copy.horizon = agent_copy.goals_done + agent_copy.plan.weights.horizon
+    for seat in range(game_copy.seats):
+        game_copy.players[seat].traitor = False
+    zero(game_copy.control)
+    game_copy.control.choice = choice
+    game_copy.control.answered = True
+    game_copy.logging = False
+    play_out(game_copy, agent_copy)
+    return position_value(game_copy, agent_copy)
 
 
 @kernel
-def _lead(option: Alternative, rollouts: int, errors: float) -> float:
-    """Return an option's mean gain over the policy's own choice, plus so many standard errors."""
+def _advantage_bound(option: Alternative, rollouts: int, errors: float) -> float:
+    """Return an alternative's mean advantage over the policy's own choice, plus `errors` standard errors."""
     mean = option.total / rollouts
     return mean + errors * sqrt(max(0.0, option.squares / rollouts - mean * mean) / max(1, rollouts - 1))
 
 
 @rare
 def deliberate(game: GameState, agent: AgentState, rollout: RolloutState) -> None:
-    """At a halt, replace the choice in `game.control` with one that rollouts show to be better, if there is one."""
-    options, own, budget = rollout.options, game.control.choice, agent.plan.weights.rollouts
+    """Compare the alternatives at a paused decision by simulating them, and keep the best in `game.control.choice`.
+
+    The policy's own choice is replaced only by one that is significantly better.
+    """
+    options, policy_choice, budget = rollout.options, game.control.choice, agent.plan.weights.rollouts
     copy(rollout.agent, agent)
-    list_alternatives(game, rollout.agent, own, options)
+    list_alternatives(game, rollout.agent, policy_choice, options)
     key = mix(agent.key, -1 - game.actions)
-    left, rollouts = options.count, 0
-    while left and rollouts < budget:
-        luck = mix(key, rollouts)
-        usual = _roll_out(game, agent, rollout, own, 0, luck)
+    remaining, rollouts = options.count, 0
+    while remaining and rollouts < budget:
+        seed = mix(key, rollouts)
+        baseline = _roll_out(game, agent, rollout, policy_choice, 0, seed)
         rollouts += 1
         for index in range(options.count):
             option = options.entries[index]
             if not option.dropped:
-                gain = _roll_out(game, agent, rollout, option.choice, option.target, luck) - usual
+                gain = _roll_out(game, agent, rollout, option.choice, option.target, seed) - baseline
                 option.total += gain
                 option.squares += gain * gain
-                option.dropped = rollouts % _ROUND == 0 and _lead(option, rollouts, 0.5 - rollouts / budget) <= 0
-                left -= option.dropped
+                option.dropped = (
+                    rollouts % _ROLLOUTS_PER_CHECK == 0
+                    and _advantage_bound(option, rollouts, 0.5 - rollouts / budget) <= 0
+                )
+                remaining -= option.dropped
     best, target = 0.0, 0
     for index in range(options.count):
         option = options.entries[index]
-        if not option.dropped and _lead(option, rollouts, -_PROOF) > best:
-            best, target, game.control.choice = _lead(option, rollouts, -_PROOF), option.target, option.choice
-    if game.control.choice != own:
+        if not option.dropped and _advantage_bound(option, rollouts, -_REQUIRED_STANDARD_ERRORS) > best:
+            best, target, game.control.choice = (
+                _advantage_bound(option, rollouts, -_REQUIRED_STANDARD_ERRORS),
+                option.target,
+                option.choice,
+            )
+    if game.control.choice != policy_choice:
         reconsider(game, agent, target)
     list_choices(game, agent.choices)
 
 
 @kernel
-def _must_open(agent: AgentState) -> bool:
+def _has_prescribed_opening(agent: AgentState) -> bool:
     return agent.plan.opening != 0 and not agent.opened
 
 
 @kernel
 def _open_with(game: GameState, agent: AgentState) -> None:
-    """Choose the first action that the plan prescribes, if it is legal in this game."""
+    """Replace the agent's choice with the first action that its plan prescribes, if that action is legal now."""
     opening = PASS if agent.plan.opening == OPENING_PASS else agent.plan.opening
     for index in range(agent.choices.count):
         if agent.choices.entries[index] == opening:
@@ -107,22 +129,26 @@ def _open_with(game: GameState, agent: AgentState) -> None:
 
 
 @rare
-def _steer(game: GameState, agent: AgentState, rollout: RolloutState) -> None:
-    """Play a game as `play_out` does, for an agent that looks ahead or whose first action is prescribed."""
+def _play_with_pauses(game: GameState, agent: AgentState, rollout: RolloutState) -> None:
+    """Play a game with a pause at each decision, in order to look ahead or to force a prescribed first action."""
     control = game.control
     held, logging = control.held, game.logging
     while game.step != GameStep.OVER:
-        control.held = held or _must_open(agent) or agent.plan.weights.rollouts > 0
+        control.held = held or _has_prescribed_opening(agent) or agent.plan.weights.rollouts > 0
         game.logging = logging or control.held
         control.step = 0
         play_out(game, agent)
         if not control.step:
             break
         game.step = control.step
-        if _must_open(agent) and game.step == GameStep.ACTION:
+        if _has_prescribed_opening(agent) and game.step == GameStep.ACTION:
             agent.opened = True
             _open_with(game, agent)
-        elif agent.plan.weights.rollouts and not game.players[game.chooser].traitor and FUEL - game.fuel < _PATIENCE:
+        elif (
+            agent.plan.weights.rollouts
+            and not game.players[game.chooser].traitor
+            and MAX_STEPS_PER_ACTION - game.steps_left < _MAX_CHAIN_STEPS
+        ):
             deliberate(game, agent, rollout)
         game.step = GameStep.OVER if held else game.step
         control.answered = not held
@@ -131,8 +157,8 @@ def _steer(game: GameState, agent: AgentState, rollout: RolloutState) -> None:
 
 @inlined
 def play_on(game: GameState, agent: AgentState, rollout: RolloutState) -> None:
-    """Play a game to its end, with any kind of agent."""
-    if agent.plan.weights.rollouts or _must_open(agent):
-        _steer(game, agent, rollout)
+    """Play a game until it ends or pauses for the caller, looking ahead if the agent is set up to do so."""
+    if agent.plan.weights.rollouts or _has_prescribed_opening(agent):
+        _play_with_pauses(game, agent, rollout)
     else:
         play_out(game, agent)

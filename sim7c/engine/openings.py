@@ -1,7 +1,8 @@
-"""The first actions that a party could take, and how its agent would go about one. The kernel runs interpreted here.
+"""Lists the first actions (openings) that a party could take from a position, and how its agent would play each.
 
-A position may leave things open, such as a hand given as a count. So it is dealt several times, and only what can be
-done in each deal is listed.
+A position may leave things unspecified, such as a hand that is given only by its size. The position is therefore set up
+several times with different random cards, and only the actions that are legal in every such deal are listed. The kernel
+runs as plain Python here.
 """
 
 from collections import Counter
@@ -26,37 +27,40 @@ _PREPARATIONS = (GameStep.TARGET, GameStep.HELP, GameStep.CONSENT, GameStep.USE,
 
 
 class OpeningChoice(NamedTuple):
-    """A first choice of an action, and the site that it is aimed at."""
+    """A possible first action: the kernel's packed choice, and the map site that it targets (0 for none)."""
 
     choice: int
     target: int
 
 
 class Openings:
-    """The first actions from a position.
+    """The first actions that a party could take from a position, over several random deals of its unknown cards.
 
-    `open` describes one opening for each action and target. `own` is the agent's choice, if that is the same in most
-    deals. `varies` says whether some deals allow more than others.
+    Attributes:
+        open: The description of each first action, with one entry for each combination of action and target.
+        own: The first action that the agent chooses in more than half of the deals, or None.
+        varies: Whether some deals allow first actions that others do not.
     """
 
     def __init__(self, cell: Cell, seed: int) -> None:
         self._game, self._agent, self._seed = new_game(cell.built.tables), new_agent(cell.plan), seed
         self._describer = Describer(self._game, cell.names)
-        legal, preferred, owns = [], Counter[OpeningChoice](), Counter[OpeningChoice]()
-        for own in self._deals():
-            legal.append(self._legal(own))
-            owns[own] += 1
+        legal, preferred, times_chosen = [], Counter[OpeningChoice](), Counter[OpeningChoice]()
+        for agent_choice in self._deals():
+            legal.append(self._legal(agent_choice))
+            times_chosen[agent_choice] += 1
             preferred.update(filter(self._has_best_actor, legal[-1]))
-        common = [one for one in (legal[0] if legal else []) if all(one in others for others in legal)]
-        self.own = next((one for one in common if 2 * owns[one] > _DEALS), None)
-        self.varies = any(len(one) > len(common) for one in legal)
+        common = [opening for opening in (legal[0] if legal else []) if all(opening in others for others in legal)]
+        self.own = next((opening for opening in common if 2 * times_chosen[opening] > _DEALS), None)
+        self.varies = any(len(openings) > len(common) for openings in legal)
         best = {
-            self._equivalence_key(one): one for one in sorted(common, key=lambda one: (one == self.own, preferred[one]))
+            self._equivalence_key(opening): opening
+            for opening in sorted(common, key=lambda opening: (opening == self.own, preferred[opening]))
         }
-        self.open = {one: self._describer.aimed(*one) for one in common if one in best.values()}
+        self.open = {opening: self._describer.aimed(*opening) for opening in common if opening in best.values()}
 
     def manner(self, opening: OpeningChoice) -> list[Choice]:
-        """Return who helps, what is used and how many cards are drawn, as the agent most often chooses."""
+        """Return the choices of helpers, items and draw size that the agent most often makes for a first action."""
         game, manners = self._game, Counter[tuple[Choice, ...]]()
         for _ in self._deals():
             reconsider(game, self._agent, opening.target)
@@ -75,7 +79,7 @@ class Openings:
         advance(self._game)
 
     def _deals(self) -> Iterator[OpeningChoice]:
-        """Set up each deal as far as its first choice of an action, and yield the agent's."""
+        """Set up each random deal, play it to the first choice of an action, and yield the agent's choice."""
         game, agent = self._game, self._agent
         for number in range(_DEALS):
             start(game, self._seed, number)
@@ -88,7 +92,7 @@ class Openings:
                 yield OpeningChoice(choice, agent.target if self._target_kind(choice) else 0)
 
     def _target_kind(self, choice: int) -> int:
-        """Return the kind of target that a choice needs."""
+        """Return the `TargetKind` of the action in a packed choice, or NOTHING if the choice is not an action."""
         return (
             self._game.tables.actions[value_of(choice)].target_kind
             if move_of(choice) == MoveKind.PICK
@@ -96,7 +100,10 @@ class Openings:
         )
 
     def _legal(self, own: OpeningChoice) -> list[OpeningChoice]:
-        """List the legal openings, but for murder, and for drops and trades other than the agent's own choice."""
+        """Return the legal first actions in the current deal, with one entry for each possible target.
+
+        Murder is left out. So is dropping or trading an item, unless it is `own`, the agent's own choice.
+        """
         game, choices, found = self._game, self._agent.choices, []
         list_choices(game, choices)
         for choice in choices.entries[: choices.count]:
@@ -111,7 +118,7 @@ class Openings:
         return found
 
     def _has_best_actor(self, opening: OpeningChoice) -> bool:
-        """Whether the opening's active character is the one whom the agent would pick."""
+        """Return whether a first action is taken by the character that the agent would pick for it."""
         game, seat = self._game, seat_of(opening.choice)
         if move_of(opening.choice) != MoveKind.PICK:
             return True
@@ -119,7 +126,7 @@ class Openings:
         return seat == best_actor(game, self._agent, value_of(opening.choice), seats)
 
     def _equivalence_key(self, opening: OpeningChoice) -> tuple[int, ...]:
-        """Return a key that is equal for openings which differ only in who is active, or in the copy of a card."""
+        """Return a key shared by first actions that differ only in the acting character or the copy of a card."""
         choice, game = opening.choice, self._game
         if move_of(choice) != MoveKind.PICK:
             return (choice,)

@@ -1,4 +1,4 @@
-"""The loop that plays a game, by passing each decision of the kernel to the agent's policy."""
+"""The loop that plays one game, by passing each decision of the rules kernel to the agent's policy."""
 
 from sim7c.agents.policy import choose
 from sim7c.agents.state import AgentState
@@ -10,14 +10,15 @@ from sim7c.kernel.legal import list_choices
 from sim7c.kernel.log import LogEvent, log_event
 from sim7c.kernel.state import GameState, GameStep
 
-_AFTERMATH = sum(
+# A bit mask of the steps that can repeat between an action's result and the next action.
+_STEPS_AFTER_RESULT = sum(
     1 << step for step in (GameStep.PLACE, GameStep.LIMIT, GameStep.CONSEQUENCE, GameStep.CLOSE, GameStep.NEXT)
 )
 
 
 @kernel
 def _log_choice(game: GameState, agent: AgentState, choice: int) -> None:
-    """Log a decision, and whether the choice is among the legal ones listed."""
+    """Log a decision, with whether the choice made is one of the legal choices in `agent.choices`."""
     legal = choice == CONCEDE and agent.choices.count == 0
     for index in range(agent.choices.count):
         legal |= agent.choices.entries[index] == choice
@@ -25,8 +26,11 @@ def _log_choice(game: GameState, agent: AgentState, choice: int) -> None:
 
 
 @rare
-def _halts(game: GameState, agent: AgentState, choice: int) -> bool:
-    """Log a choice and return False; or, if the caller makes the choices, halt the game and return True."""
+def _pause_or_log(game: GameState, agent: AgentState, choice: int) -> bool:
+    """Pause the game if an outside caller makes the decisions, and return whether it was paused.
+
+    If the game is paused, the agent's `choice` is stored as a suggestion. Otherwise it is logged.
+    """
     list_choices(game, agent.choices)
     if not game.control.held or not agent.choices.count:
         _log_choice(game, agent, choice)
@@ -39,7 +43,7 @@ def _halts(game: GameState, agent: AgentState, choice: int) -> bool:
 
 @rare
 def _external_choice(game: GameState, agent: AgentState) -> int:
-    """Return the choice that the caller has made since the game halted."""
+    """Return the choice that an outside caller stored in `game.control` while the game was paused."""
     game.control.answered = False
     if game.logging:
         list_choices(game, agent.choices)
@@ -48,61 +52,64 @@ def _external_choice(game: GameState, agent: AgentState) -> int:
 
 
 @inlined
-def _step(game: GameState, step: int) -> None:
-    """Take this step if it is due. Callers pass a constant, so that only its code is compiled in."""
+def _take_step_if_due(game: GameState, step: int) -> None:
+    """Carry out the automatic step `step` if it is the game's current step.
+
+    Callers pass a constant, so that only the code for that step is compiled in.
+    """
     if game.step == step:
         take_step(game, step)
 
 
 @inlined
 def _decide(game: GameState, agent: AgentState, step: int) -> None:
-    """Get a choice from the caller or the policy, and take it."""
+    """Get the choice for the current decision from the outside caller or the agent's policy, and apply it."""
     if unlikely(game.control.answered):
         choice = _external_choice(game, agent)
     else:
         choice = choose(game, agent, step)
-        if unlikely(game.logging) and _halts(game, agent, choice):
+        if unlikely(game.logging) and _pause_or_log(game, agent, choice):
             return
     answer(game, step, choice)
 
 
 @inlined
-def _decision(game: GameState, agent: AgentState, step: int) -> None:
-    """Make this decision if it is due."""
+def _decide_if_due(game: GameState, agent: AgentState, step: int) -> None:
+    """Make the decision `step` if it is the game's current step."""
     if game.step == step:
         _decide(game, agent, step)
 
 
 @kernel
 def play_out(game: GameState, agent: AgentState) -> None:
-    """Play a game that is set up until it ends or the agent's horizon is reached.
+    """Play a game until it ends or pauses, or until the agent has completed `agent.horizon` goals.
 
-    One turn of the loop is as a rule one action. The steps are written out in their usual order, so that they compile
-    to one straight run of code.
+    One pass through the loop normally plays one action. The steps are written out in their usual order, so that they
+    compile to straight-line code.
     """
     while game.step != GameStep.OVER and agent.goals_done < agent.horizon:
-        _decision(game, agent, GameStep.ACTION)
-        _decision(game, agent, GameStep.TARGET)
-        _step(game, GameStep.JOIN)
-        _decision(game, agent, GameStep.HELP)
-        _step(game, GameStep.ITEMS)
-        _step(game, GameStep.COST)
+        _decide_if_due(game, agent, GameStep.ACTION)
+        _decide_if_due(game, agent, GameStep.TARGET)
+        _take_step_if_due(game, GameStep.JOIN)
+        _decide_if_due(game, agent, GameStep.HELP)
+        _take_step_if_due(game, GameStep.ITEMS)
+        _take_step_if_due(game, GameStep.COST)
         while game.step == GameStep.USE:
             _decide(game, agent, GameStep.USE)
-            _step(game, GameStep.COST)
-        _decision(game, agent, GameStep.DRAW)
-        _step(game, GameStep.RESULT)
-        _step(game, GameStep.SKILL)
-        _decision(game, agent, GameStep.KEEP)
-        _step(game, GameStep.DISCARD)
-        while _AFTERMATH >> game.step & 1:
-            _decision(game, agent, GameStep.PLACE)
-            _decision(game, agent, GameStep.LIMIT)
-            _step(game, GameStep.CONSEQUENCE)
-            _step(game, GameStep.CLOSE)
-            _step(game, GameStep.NEXT)
+            _take_step_if_due(game, GameStep.COST)
+        _decide_if_due(game, agent, GameStep.DRAW)
+        _take_step_if_due(game, GameStep.RESULT)
+        _take_step_if_due(game, GameStep.SKILL)
+        _decide_if_due(game, agent, GameStep.KEEP)
+        _take_step_if_due(game, GameStep.DISCARD)
+        while _STEPS_AFTER_RESULT >> game.step & 1:
+            _decide_if_due(game, agent, GameStep.PLACE)
+            _decide_if_due(game, agent, GameStep.LIMIT)
+            _take_step_if_due(game, GameStep.CONSEQUENCE)
+            _take_step_if_due(game, GameStep.CLOSE)
+            _take_step_if_due(game, GameStep.NEXT)
         if game.step != GameStep.ACTION:
-            _step(game, GameStep.REDRAW)
-            _step(game, GameStep.INTERRUPTED)
+            _take_step_if_due(game, GameStep.REDRAW)
+            _take_step_if_due(game, GameStep.INTERRUPTED)
             if GameStep.CONSENT <= game.step < GameStep.OVER:
                 _decide(game, agent, GameStep.CONSENT)

@@ -1,4 +1,7 @@
-"""A game between two actions, as the keys of a position file. Reading them back gives the same table."""
+"""Converts the state of a game between two actions into the contents of a position file.
+
+Loading that file sets up the same cards, board and characters again.
+"""
 
 from typing import Any
 
@@ -11,12 +14,12 @@ from sim7c.tables.placements.box import Box
 
 
 def position_of(game: GameState, built: Built, scenario: Scenario, mode: str) -> dict[str, Any]:
-    """Return the keys of a position file for a game that is at the choice of an action."""
+    """Return the contents of a position file, as a dictionary, for a game in which an action is about to be chosen."""
     return _Writer(game, built).document(scenario, mode)
 
 
 def events_at(game: GameState, site: int) -> list[int]:
-    """Return the permanent events on a site, in the order in which they came."""
+    """Return the permanent event cards attached to a map site, oldest first."""
     events, event = [], game.places[site].events
     while event:
         events.append(event)
@@ -25,12 +28,12 @@ def events_at(game: GameState, site: int) -> list[int]:
 
 
 def is_aboard(game: GameState) -> bool:
-    """Whether anyone is on the canal, where the barge's section matters."""
+    """Return whether any character is on a canal terrain, and therefore on the barge."""
     return any(game.tables.sites[player.site].downstream for player in game.players[: game.seats])
 
 
 class _Writer:
-    """Builds the document of a position from the state of a game."""
+    """Builds the dictionary for a position file from the state of a game."""
 
     def __init__(self, game: GameState, built: Built) -> None:
         self.game, self.built, self.names = game, built, built.names
@@ -76,7 +79,7 @@ class _Writer:
         }
 
     def _cards(self, zone: Zone) -> list[str]:
-        """List the cards of a zone in the order of the content, which gives away nothing of the luck to come."""
+        """Return the names of the cards in a zone, in a fixed order that reveals nothing about future draws."""
         zones = self.game.zone[: self.game.tables.card_count]
         return [self.name(card) for card, where in enumerate(zones) if card and where == zone]
 
@@ -104,11 +107,11 @@ class _Writer:
             "exploring": self._number(game.opening),
             "pending": [
                 {
-                    "card": self.name(one.card),
-                    "players": [seat + 1 for seat in range(game.seats) if one.seats >> seat & 1],
+                    "card": self.name(pending.card),
+                    "players": [seat + 1 for seat in range(game.seats) if pending.seats >> seat & 1],
                 }
-                for one in game.pending[: game.pending_count]
-                if one.seats and game.zone[one.card] in (Zone.EVENT, Zone.BOARD)
+                for pending in game.pending[: game.pending_count]
+                if pending.seats and game.zone[pending.card] in (Zone.EVENT, Zone.BOARD)
             ],
         }
 
@@ -133,5 +136,5 @@ class _Writer:
                 for item in items
             ],
         }
-        removal = {"traitor": bool(player.traitor)} if game.tables.rules.fates else {}
-        return {key: value for key, value in keys.items() if value} | removal
+        fate = {"traitor": bool(player.traitor)} if game.tables.rules.fates else {}
+        return {key: value for key, value in keys.items() if value} | fate

@@ -1,4 +1,4 @@
-"""One game, a decision at a time, through the loop that plays whole batches."""
+"""Plays one game a decision at a time, with the same compiled loop that plays whole batches of games."""
 
 from typing import Any
 
@@ -10,7 +10,10 @@ from sim7c.kernel.state import GameStep
 
 
 class Stepper:
-    """Plays one game a decision at a time. `legal` holds the choices now due, and is empty once the game is over."""
+    """Plays one game a decision at a time.
+
+    `legal` holds the packed choices for the current decision, and is empty once the game is over.
+    """
 
     def __init__(self, cell: Cell) -> None:
         self.cell = cell
@@ -22,17 +25,17 @@ class Stepper:
         self._luck, self._taken = (0, 0), list[int]()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Copy the game by playing it again, since its records hold addresses."""
+        """Pickle or copy the game as its seed and choices, to be replayed, because its state holds raw pointers."""
         return _played, (self.cell, self._luck, self._taken)
 
     def begin(self, seed: int, number: int) -> None:
-        """Set up the game that a run with this seed plays under this number."""
+        """Start the game that a run with this `seed` would play as game `number`, and play to its first decision."""
         self._log, self._luck, self._taken = [], (seed, number), []
         self._play_on()
 
     @property
     def suggestion(self) -> int:
-        """What the agent would choose."""
+        """The packed choice that the agent would make at the current decision."""
         return self.game.control.choice
 
     def take(self, choice: int) -> None:
@@ -44,11 +47,11 @@ class Stepper:
         self._play_on()
 
     def events(self) -> list[dict[str, Any]]:
-        """Return the events so far, with names in place of indices."""
+        """Return the game's events so far, as dictionaries with names in place of indices."""
         return Narrator(self.cell.built).events(self._log)
 
     def position(self) -> dict[str, Any]:
-        """Return the keys of a position file. The decision that is due must be which action to take."""
+        """Return the game's state as the contents of a position file. The current decision must be an action choice."""
         return position_of(self.game, self.cell.built, self.cell.scenario, self.cell.mode)
 
     def _play_on(self) -> None:

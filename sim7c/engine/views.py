@@ -1,4 +1,7 @@
-"""What a player sees of a game: no order of any deck, no card under fog, and no Fate card but their own."""
+"""Describes a game as one player can see it.
+
+The description leaves out the order of the decks, the cards under fog, and the other players' Fate cards.
+"""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -16,7 +19,7 @@ _AFTER_THE_DRAW = (GameStep.BOOST, GameStep.MASTERY, GameStep.KEEP)
 
 @dataclass(frozen=True)
 class ItemView:
-    """A die and its cards, the top one first."""
+    """One of a character's items: the IDs of its cards, top card first, and its remaining durability."""
 
     cards: tuple[str, ...]
     durability: int
@@ -24,7 +27,7 @@ class ItemView:
 
 @dataclass(frozen=True)
 class PlayerView:
-    """One seat."""
+    """What everyone can see of one player: their character, location, hand, State cards and items."""
 
     character: str
     playing: bool
@@ -37,7 +40,7 @@ class PlayerView:
 
 @dataclass(frozen=True)
 class ActionView:
-    """The action under way, with all that has been applied to it so far."""
+    """The action that is being resolved, with the bonuses that have been applied to it so far."""
 
     id: str
     type: str
@@ -46,33 +49,36 @@ class ActionView:
     cost: int
     need: int
     locked: bool
-    bonus: int  # successes from effects
+    bonus: int  # the successes that items and effects add to those on the drawn cards
     seven_worth: int
-    successes: int | None  # once the cards are seen
+    successes: int | None  # the total number of successes, or None before the cards are drawn
 
 
 @dataclass(frozen=True)
 class Observation:
-    """Cards are given by ID, places by number, and players count from 1."""
+    """What the deciding player can see of a game.
+
+    Cards are given by their IDs and terrains by their card numbers. Players are numbered from 1.
+    """
 
     decision: str
-    player: int  # whose decision it is
-    traitor: bool  # that player's Fate card
+    player: int  # the player who makes the current decision
+    traitor: bool  # whether the deciding player is a traitor
     actions: int
     revivals: int
-    deck: dict[str, int]  # face = copies
+    deck: dict[str, int]  # the number of cards in the Action Deck with each face, such as "*L"
     pile: dict[str, int]
-    revealed: tuple[str, ...]  # faces
+    revealed: tuple[str, ...]  # the faces of the cards that have just been drawn
     action: ActionView | None
     players: tuple[PlayerView, ...]
     satchel: tuple[str, ...]
-    board: dict[str, tuple[str, ...]]  # number = the card there, and its events
+    board: dict[str, tuple[str, ...]]  # for each card number on the board, the IDs of the card there and its events
     fog: tuple[str, ...]
-    event: str  # the card whose actions come before any other (T3)
+    event: str  # the ID of the card whose actions must be dealt with before any other, or ""
     weather: str
-    section: str  # of the barge
+    section: str  # the barge's half of its canal terrain, "upstream" or "downstream"; "" if nobody is aboard
     counters: dict[str, int]
-    done: tuple[str, ...]  # the goals of the routes that have had a success
+    done: tuple[str, ...]  # the IDs of the curses' goal actions that have succeeded at least once
     lifted: tuple[str, ...]
 
 
@@ -82,7 +88,7 @@ def card_id(names: Names, card: int) -> str:
 
 
 def observe(game: GameState, built: Built) -> Observation:
-    """Return the view of the player whose decision is due."""
+    """Return what the player who makes the current decision can see of the game."""
     names, sites = built.names, range(1, game.tables.site_count)
     return Observation(
         decision=GameStep(game.step).name.lower(),
@@ -113,14 +119,14 @@ def observe(game: GameState, built: Built) -> Observation:
 
 def _action(game: GameState, names: Names) -> ActionView:
     act, printed = game.act, game.tables.actions[game.act.action]
-    priced = game.step not in _BEFORE_THE_COST
+    cost_is_known = game.step not in _BEFORE_THE_COST
     return ActionView(
         id=names.actions[act.action].id,
         type=names.actions[act.action].type,
         player=act.seat + 1,
         involved=tuple(seat + 1 for seat in range(game.seats) if act.party >> seat & 1),
-        cost=least_draw(game) if priced else printed.cost,
-        need=act.need if priced else printed.need,
+        cost=least_draw(game) if cost_is_known else printed.cost,
+        need=act.need if cost_is_known else printed.need,
         locked=bool(printed.locked),
         bonus=act.aid.successes + act.aid.sevens * act.aid.seven_worth,
         seven_worth=act.aid.seven_worth,

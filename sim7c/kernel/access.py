@@ -74,7 +74,7 @@ def is_open(game: GameState, action: int, site: int, seats: int) -> bool:
     possible_bars = printed_action.type_bit & (game.places[site].forbids | game.forbidden) | game.blocked[action]
     if unlikely(possible_bars != 0) and _is_barred(game, action, site, seats):
         return False
-    return not printed_action.guarded or _meets_restrictions(game, action, site, seats)
+    return not printed_action.has_restrictions or _meets_restrictions(game, action, site, seats)
 
 
 @kernel

@@ -22,7 +22,7 @@ from sim7c.kernel.options import push_triggers
 from sim7c.kernel.rng import seed_action, seed_consequences
 from sim7c.kernel.scope import allowed_seats
 from sim7c.kernel.stars import count_pairs
-from sim7c.kernel.state import FUEL, LARGEST_DRAW, GameState, GameStep, Outcome, Zone
+from sim7c.kernel.state import LARGEST_DRAW, MAX_STEPS_PER_ACTION, GameState, GameStep, Outcome, Zone
 from sim7c.kernel.tally import count_arrival
 from sim7c.kernel.work import dequeue, push, push_effects
 from sim7c.tables.codes import Secret, TargetKind, Verb
@@ -87,7 +87,7 @@ def begin(game: GameState) -> None:
     game.tally.deck_sizes[game.actions] += game.deck.count
     _count_try(game, act.action)
     game.actions += 1
-    game.fuel = FUEL
+    game.steps_left = MAX_STEPS_PER_ACTION
     seed_action(game, act.action)
     game.tries[act.action] += 1
     act.need = printed_action.need

@@ -43,7 +43,7 @@ def put_away(game: GameState, card: int, removal: int) -> None:
     while that character is not in play (rules E2, E3).
     """
     printed_card = game.tables.cards[card]
-    if removal == Removal.BANISHED and not printed_card.spared:
+    if removal == Removal.BANISHED and not printed_card.never_banished:
         set_zone(game, card, Zone.BANISHED)
     elif printed_card.kind > Kind.CURSE:
         if removal == Removal.RETURNED:

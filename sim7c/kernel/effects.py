@@ -49,14 +49,14 @@ def _pop_task(game: GameState) -> None:
     If the top entry is a list of effects, only its next instruction is taken, and the rest of the list stays on the
     stack.
     """
-    top, task = game.work[game.depth - 1], game.task
+    top, task = game.work[game.work_count - 1], game.task
     task.card = top.card
     task.seat = top.seat
     if top.verb != Verb.RUN:
         task.verb = top.verb
         task.amount = top.amount
         task.subject = top.subject
-        game.depth -= 1
+        game.work_count -= 1
         return
     op = game.tables.ops[top.amount]
     while op.verb == Verb.IF:
@@ -67,7 +67,7 @@ def _pop_task(game: GameState) -> None:
     task.amount = op.amount
     task.subject = op.then if everyone else op.subject
     top.amount = op.otherwise if everyone else op.then
-    game.depth -= top.amount == 0
+    game.work_count -= top.amount == 0
 
 
 @kernel
@@ -85,7 +85,7 @@ def _for_everyone(game: GameState, task: EffectTask) -> None:
 
 @kernel
 def _travel(game: GameState, task: EffectTask) -> None:
-    """Queue the tasks for a `cross`, `go` or `land` effect: lay the destination terrain, then move the party onto it."""
+    """Queue the tasks for a `cross`, `go` or `land` effect: lay the destination terrain, then move onto it."""
     site = game.players[task.seat].site
     if task.verb == Verb.CROSS:
         destination = far_side(game, game.holder[task.card], site)
@@ -325,7 +325,7 @@ def _perform(game: GameState, task: EffectTask) -> None:
 @kernel
 def resolve(game: GameState) -> None:
     """Run the queued effects until none is left, the players must decide something, or the game is over (rule A6)."""
-    while game.depth:
+    while game.work_count:
         if not count_step(game):
             return
         _pop_task(game)

@@ -21,7 +21,7 @@ from sim7c.kernel.party import add_seat
 from sim7c.kernel.placing import set_position
 from sim7c.kernel.rng import Stream, dealt_index, stream_key
 from sim7c.kernel.saving import return_terrain, save
-from sim7c.kernel.state import FUEL, PILE_SLOTS, GameState, GameStep, Outcome
+from sim7c.kernel.state import MAX_STEPS_PER_ACTION, PILE_SLOTS, GameState, GameStep, Outcome
 from sim7c.kernel.work import push, push_effects
 from sim7c.tables.codes import Verb
 
@@ -43,7 +43,7 @@ def reset_game(game: GameState) -> None:
     zero_row(game.has_entered, PILE_SLOTS)
     zero_row(game.counters, tables.counter_count)
     zero_row(game.zone, tables.card_count)
-    zero_row(game.gone, tables.stack_count)
+    zero_row(game.cards_out, tables.stack_count)
     zero_row(game.takes, tables.stack_count)
     zero_row(game.places, tables.site_count)
     zero_row(game.tries, tables.action_count)
@@ -53,7 +53,7 @@ def reset_game(game: GameState) -> None:
     zero_row(game.arrived, tables.goal_count + 1)
     game.entered_mask = tables.deck_slots - 1
     game.strain = tables.rules.strain
-    game.fuel = FUEL
+    game.steps_left = MAX_STEPS_PER_ACTION
     game.survival = 1.0
 
 
@@ -253,7 +253,7 @@ def answer(game: GameState, step: int, choice: int) -> None:
     from `game.step`.
     """
     if step == GameStep.ACTION:
-        game.fuel -= 1
+        game.steps_left -= 1
         if move_of(choice) == MoveKind.PICK:
             action.choose_action(game, seat_of(choice), card_of(choice), value_of(choice))
         else:

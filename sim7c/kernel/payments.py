@@ -57,7 +57,7 @@ def list_payers(game: GameState, seats: int, keyword: int, sources: int) -> int:
 
 @inlined
 def can_pay(game: GameState, seat: int, modifier: int) -> bool:
-    """Return whether a character has enough cards to discard for the price of the effect `tables.modifiers[modifier]`."""
+    """Return whether a character has enough cards to pay for using the effect `tables.modifiers[modifier]`."""
     effect = game.tables.modifiers[modifier]
     return effect.paid_with == 0 or list_payers(game, 1 << seat, effect.paid_with, FROM_ITEMS) >= effect.price
 

@@ -13,7 +13,7 @@ from sim7c.kernel.deck import enter_deck, shuffle_in, take_out
 from sim7c.kernel.hands import add_to_hand, add_to_satchel
 from sim7c.kernel.items import add_to_item, set_durability
 from sim7c.kernel.log import LogEvent, log_event, set_zone
-from sim7c.kernel.party import add_seat
+from sim7c.kernel.party import add_seat, withdraw_own_cards
 from sim7c.kernel.rng import dealt_index
 from sim7c.kernel.state import GameState, GameStep, Zone
 from sim7c.kernel.stock import left_in, restock, send_to_past, show_from, unstock
@@ -119,11 +119,7 @@ def _send_away(game: GameState, seat: int) -> None:
     game.present &= ~(1 << seat)
     game.at_table -= 1
     log_event(game, LogEvent.SEAT, seat, player.character, 0, int(player.traitor))
-    own = game.tables.characters[player.character]
-    for card in range(own.first_skill, own.end_skill):
-        if game.zone[card] == Zone.DECK:
-            take_out(game, game.deck, card)
-            set_zone(game, card, Zone.AWAY)
+    withdraw_own_cards(game, player.character)
 
 
 @kernel
@@ -186,7 +182,7 @@ def set_position(game: GameState) -> None:
                 if card:
                     _place_card(game, placement, card)
         # Drop the effects that placing the card queued, because in a saved position they have already happened.
-        game.depth = game.pending_count = 0
+        game.work_count = game.pending_count = 0
     for index in range(game.revealed_count):
         shuffle_in(game, game.deck, game.revealed[index], Zone.DECK)
     game.revealed_count = 0

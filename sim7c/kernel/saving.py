@@ -101,7 +101,7 @@ def is_table_full(game: GameState) -> bool:
 
 @kernel
 def _flood(game: GameState, start: int, without: int) -> None:
-    """Flood-fill the board from the site `start`, avoiding the site `without`, and mark the result in `game.reached`."""
+    """Mark in `game.reached` the sites connected to the site `start` by paths that avoid the site `without`."""
     for index in range(game.board_count):
         game.reached[game.board[index]] = game.board[index] == start
     growing = True

@@ -21,7 +21,7 @@ WORK_SLOTS = 256
 PENDING_SLOTS = 64
 LOG_SLOTS = 1 << 16
 LARGEST_DRAW = 60
-FUEL = 10_000  # the most effects and free choices allowed between two actions; it stops endless loops
+MAX_STEPS_PER_ACTION = 10_000  # the most effects and free choices between two actions; it stops endless loops
 
 
 class Zone(Codes):
@@ -263,7 +263,7 @@ class GameScalars(Record):
     actions: I32
     revivals: I32
     last_save: I32
-    fuel: I32  # how many more effects and free choices may run before the next action; it stops endless loops
+    steps_left: I32  # how many more effects and free choices may run before the next action
     lifted: I32  # a bit mask of the curses that have been lifted
     strain: I32
     stage: I16  # the number (from 1) of the goal that the party reached most recently, or 0
@@ -279,7 +279,7 @@ class GameScalars(Record):
     first_from_pile: I16  # the index in `revealed` where the latest draw from the discard pile starts
     entered_count: I16
     entered_mask: I16
-    depth: I16  # the number of tasks on the stack `GameState.work`
+    work_count: I16  # the number of tasks on the stack `GameState.work`
     step: U8
     outcome: U8
     survivor_step: U8  # what would have come next, had a Curse card from the pile not ended the game
@@ -405,7 +405,7 @@ class GameState(GameScalars):
     next_event: Annotated[list[I16], CARD_SLOTS]
     placed_by: Annotated[list[I16], CARD_SLOTS]  # for each permanent event card, the action that brought it into play
     stock: Annotated[list[I16], CARD_SLOTS]  # the cards of every stack, with the undrawn ones first (see stock.py)
-    gone: Annotated[list[I16], STACK_SLOTS]  # for each stack of cards, how many have been drawn and not returned
+    cards_out: Annotated[list[I16], STACK_SLOTS]  # for each stack of cards, how many have been drawn and not returned
     takes: Annotated[list[I32], STACK_SLOTS]  # for each stack of cards, the number of random draws made from it
     past: Annotated[list[I16], CARD_SLOTS]
     satchel: Annotated[list[I16], CARD_SLOTS]

@@ -15,7 +15,7 @@ from sim7c.kernel.state import GameState, Zone
 @kernel
 def left_in(game: GameState, stack: int) -> int:
     """Return how many cards remain in a stack, such as the green cards of one number."""
-    return game.tables.stacks[stack].size - game.gone[stack]
+    return game.tables.stacks[stack].size - game.cards_out[stack]
 
 
 @inlined
@@ -33,14 +33,14 @@ def _remove_at(game: GameState, stack: int, index: int) -> int:
     """Remove and return the card at position `index` of a stack. The stack's last card fills the gap."""
     place = game.tables.stacks[stack].first + index
     card = _card_at(game, place)
-    game.gone[stack] += 1
+    game.cards_out[stack] += 1
     game.stock[place] = _card_at(game, game.tables.stacks[stack].first + left_in(game, stack)) ^ place
     return card
 
 
 @kernel
 def _random_index(game: GameState, stack: int, count: int) -> int:
-    """Return the position of a random card among the `count` that are left in a stack."""
+    """Return the position of a random card in a stack of cards that has `count` cards left."""
     lottery, first = next_lottery(game, stack), game.tables.stacks[stack].first
     winner, highest = 0, -1
     for index in range(count):
@@ -56,7 +56,9 @@ def show_from(game: GameState, stack: int) -> int:
     count = left_in(game, stack)
     if count == 0:
         return 0
-    card = _remove_at(game, stack, _random_index(game, stack, count) if game.tables.stacks[stack].mixed else 0)
+    card = _remove_at(
+        game, stack, _random_index(game, stack, count) if game.tables.stacks[stack].has_distinct_cards else 0
+    )
     set_zone(game, card, Zone.SHOWN)
     return card
 
@@ -77,7 +79,7 @@ def restock(game: GameState, card: int) -> None:
     stack = game.tables.cards[card].stack
     place = game.tables.stacks[stack].first + left_in(game, stack)
     game.stock[place] = card ^ place
-    game.gone[stack] -= 1
+    game.cards_out[stack] -= 1
     set_zone(game, card, Zone.STOCK)
 
 

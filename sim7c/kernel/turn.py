@@ -29,7 +29,7 @@ def end_after_revival(game: GameState) -> None:
     """
     discard_worn_items(game)
     kept = 0
-    for index in range(game.depth):
+    for index in range(game.work_count):
         task = game.work[index]
         if task.verb == Verb.SUFFER:
             put_away(game, task.card, Removal.RETURNED)
@@ -38,7 +38,7 @@ def end_after_revival(game: GameState) -> None:
         elif task.verb == Verb.ATTACH or task.verb == Verb.OPEN or task.verb == Verb.SETTLE:
             copy(game.work[kept], task)
             kept += 1
-    game.depth = kept
+    game.work_count = kept
     game.act.drifts = False
     game.step = GameStep.CONSEQUENCE
 
@@ -185,7 +185,7 @@ def prepare_next(game: GameState) -> None:
     log_event(game, LogEvent.READY, game.actions, 0, 0, 0)
     if game.actions >= game.tables.rules.action_cap:
         finish(game, Outcome.STALLED_CAP)
-    elif game.fuel <= 0:
+    elif game.steps_left <= 0:
         finish(game, Outcome.STALLED_CHAIN)
 
 

@@ -14,11 +14,11 @@ from sim7c.tables.codes import Verb
 @inlined
 def push(game: GameState, verb: int, amount: int, subject: int, card: int, seat: int) -> None:
     """Push an effect onto the stack of effects to run. If the stack is full, the game soon ends as stalled."""
-    if unlikely(game.depth == WORK_SLOTS):
-        game.fuel = 0
+    if unlikely(game.work_count == WORK_SLOTS):
+        game.steps_left = 0
         return
-    task = game.work[game.depth]
-    game.depth += 1
+    task = game.work[game.work_count]
+    game.work_count += 1
     task.verb = verb
     task.amount = amount
     task.subject = subject
@@ -39,8 +39,8 @@ def count_step(game: GameState) -> bool:
 
     Once the limit is passed, the game ends as stalled.
     """
-    game.fuel -= 1
-    if unlikely(game.fuel < 0):
+    game.steps_left -= 1
+    if unlikely(game.steps_left < 0):
         finish(game, Outcome.STALLED_CHAIN)
         return False
     return True
@@ -54,7 +54,7 @@ def queue(game: GameState, card: int, seats: int) -> None:
             game.pending[index].seats |= seats
             return
     if game.pending_count == PENDING_SLOTS:
-        game.fuel = 0
+        game.steps_left = 0
         return
     game.pending[game.pending_count].card = card
     game.pending[game.pending_count].seats = seats

@@ -1,8 +1,11 @@
-"""D1-D4, F1-F3: the Action Decks and discard piles of `LANES` games.
+"""The Action Decks and discard piles of `LANES` games that are played at once, one game in each SIMD lane.
 
-The faces stand in a fixed order, and a deck is a row for each: how many of its cards have that face or an earlier
-one. To take the card at a place is to lower every row above that place: a compare and a subtract, with no lookup. The
-pile is what the deck lacks.
+A face is the set of symbols on a card. The distinct faces are put in a fixed order, and a deck is stored as cumulative
+counts: row f holds, for each game, the number of cards with face f or an earlier one. Removing the card at position p
+subtracts 1 from every row greater than p, which takes one comparison and one subtraction and no table lookup. The
+discard pile is not stored, because it consists of the cards that are not in the deck.
+
+See rules D1-D4, F1-F3 in docs/rules.md.
 """
 
 from collections import Counter
@@ -18,22 +21,23 @@ from sim7c.content.language.faces import CURSE, Face
 from sim7c.kernel.stars import count_pairs, fewer
 from sim7c.lanes.stream import make_bits, new_stream, random_places
 
-# The columns of `Cards.faces`. Stars and sevens are given less those of the next face, to suit rows that add up.
+# The columns of `LaneCards.faces`. The first two are cumulative card counts. The stars and sevens of each face are
+# stored minus those of the next face, so that multiplying by cumulative counts gives totals.
 _IN_PLAY, _AT_START, _STARS, _SEVENS = range(4)
-# The entries of `Cards.ends`: the last face of each sort.
+# Indices into `LaneCards.ends`, for the faces with no half-star, a left half, a right half, and both halves.
 _PLAIN, _LEFT, _RIGHT, _BOTH = range(4)
 _CURSE_ROW = 0
-_NOWHERE = 127  # a place that no row is above
+_NOWHERE = 127  # a card position beyond the end of every deck, for a game that draws no card
 
 
 class LaneCards(NamedTuple):
-    """The decks and piles of one thread's games."""
+    """The decks, drawn cards and random number generators of the `LANES` games that one thread plays at once."""
 
-    faces: Rows  # [face, column]
-    ends: tuple[int, int, int, int]
-    deck: Rows  # [face, lane]
-    revealed: Rows  # [face, lane]: the cards of the last draw, added up like the deck
-    places: Rows  # [card, lane]: where each card of a draw lies among those left
+    faces: Rows  # a constant table with one row per card face, holding card counts, stars and sevens
+    ends: tuple[int, int, int, int]  # the index of the last card face in each of the four half-star groups
+    deck: Rows  # indexed by [face, game]: how many cards in the deck have this face or an earlier one
+    revealed: Rows  # indexed by [face, game]: how many cards of the last draw have this face or an earlier one
+    places: Rows  # indexed by [card, game]: the position of each drawn card among the cards that were left
     stream: Rows
 
 
@@ -41,16 +45,19 @@ CARDS_TYPE = "int64[:, ::1], UniTuple(int64, 4), int8[:, ::1], int8[:, ::1], int
 
 
 def new_cards(deck: Mapping[Face, int], pile: Mapping[Face, int]) -> LaneCards:
-    """Allocate games that start from this deck and pile, of at most `limits.DECK` cards together."""
+    """Allocate the arrays for `LANES` games that start with the given deck and discard pile.
+
+    The two map each card face to its number of copies, and may hold at most `limits.DECK` cards together.
+    """
     in_play = Counter(deck) + Counter(pile)
-    order = [CURSE, *sorted(in_play.keys() - {CURSE}, key=lambda face: (_sort(face), face))]
+    order = [CURSE, *sorted(in_play.keys() - {CURSE}, key=lambda face: (_half_star_group(face), face))]
     columns = (
         np.cumsum([in_play[face] for face in order]),
         np.cumsum([deck.get(face, 0) for face in order]),
         -np.diff([face.stars for face in order], append=0),
         -np.diff([face.sevens for face in order], append=0),
     )
-    plain, left, right, both = (sum(_sort(face) <= sort for face in order) - 1 for sort in range(4))
+    plain, left, right, both = (sum(_half_star_group(face) <= group for face in order) - 1 for group in range(4))
     return LaneCards(
         faces=np.column_stack(columns).astype(np.int64),
         ends=(plain, left, right, both),
@@ -61,26 +68,29 @@ def new_cards(deck: Mapping[Face, int], pile: Mapping[Face, int]) -> LaneCards:
     )
 
 
-def _sort(face: Face) -> int:
+def _half_star_group(face: Face) -> int:
     return face.left * _LEFT + face.right * _RIGHT
 
 
 @inlined
 def set_out(cards: LaneCards) -> None:
-    """Give every lane the deck and pile of the start."""
+    """Reset the deck and the discard pile of every game in the batch to their starting contents."""
     for face in range(len(cards.faces)):
         store(cards.deck, face, fill(cards.faces[face, _AT_START], np.int8))
 
 
 @inlined
 def cards_left(cards: LaneCards) -> Vector:
-    """Return the size of each lane's deck."""
+    """Return a vector with the number of cards in each game's deck."""
     return load(cards.deck, cards.ends[_BOTH])
 
 
 @inlined
 def draw(cards: LaneCards, lanes: Mask, count: int) -> Mask:
-    """D2, D3: reveal and discard `count` cards in these lanes. Returns those that took a Curse card from the pile."""
+    """Draw and discard `count` cards in each game selected by the mask `lanes` (rules D2, D3).
+
+    Returns a mask of the games that ran out of deck and drew a Curse card from the discard pile.
+    """
     in_deck = cards_left(cards)
     short = lanes & (in_deck < count)
     if anyone(short):
@@ -96,10 +106,11 @@ def draw(cards: LaneCards, lanes: Mask, count: int) -> Mask:
 
 @inlined
 def _draw_past_the_deck(cards: LaneCards, lanes: Mask, short: Mask, count: int) -> Mask:
-    """D2: draw where some lanes have too few cards in the deck.
+    """Draw `count` cards when the games in the mask `short` have fewer than that in their deck (rule D2).
 
-    Such a lane takes its whole deck, which needs no random choice. So one pass picks from the decks of the others and
-    from its pile.
+    Those games take their whole deck, which needs no random numbers, and draw the rest from the discard pile. One pass
+    can therefore pick from their piles and from the other games' decks. Returns a mask of the games that drew a Curse
+    card from the pile.
     """
     in_deck, curses_in_deck = cards_left(cards), load(cards.deck, _CURSE_ROW)
     among = choose(short, _in_play(cards, cards.ends[_BOTH]) - in_deck, in_deck)
@@ -114,7 +125,10 @@ def _draw_past_the_deck(cards: LaneCards, lanes: Mask, short: Mask, count: int) 
 
 @inlined
 def recover(cards: LaneCards, lanes: Mask, count: int) -> None:
-    """D4: shuffle `count` random cards of the pile into the deck, in these lanes."""
+    """Move `count` random cards from the discard pile to the deck, in each game selected by the mask `lanes`.
+
+    See rule D4 in docs/rules.md.
+    """
     in_pile = _in_play(cards, cards.ends[_BOTH]) - cards_left(cards)
     _pick_places(cards, in_pile, fewer(in_pile, fill(count, np.int8)) * lanes, count)
     for face in range(len(cards.faces)):
@@ -124,26 +138,32 @@ def recover(cards: LaneCards, lanes: Mask, count: int) -> None:
 
 @inlined
 def revive(cards: LaneCards, lanes: Mask) -> None:
-    """Make the pile and the revealed cards the deck, in these lanes."""
+    """Put all the cards back into the deck, in each game selected by the mask `lanes`."""
     for face in range(len(cards.faces)):
         store(cards.deck, face, choose(lanes, _in_play(cards, face), load(cards.deck, face)))
 
 
 @inlined
 def successes(cards: LaneCards, seven_worth: int, single: bool) -> Vector:
-    """F1-F3: return the successes of the last draw, which must have been of at most `limits.COST` cards."""
+    """Return a vector with the successes on each game's last draw, which must have at most `limits.COST` cards.
+
+    See rules F1-F3 in docs/rules.md.
+    """
     plain, left = load(cards.revealed, cards.ends[_PLAIN]), load(cards.revealed, cards.ends[_LEFT])
     right, both = load(cards.revealed, cards.ends[_RIGHT]), load(cards.revealed, cards.ends[_BOTH])
     pairs = view(count_pairs(left - plain, right - left, both - right, single), np.uint8)
-    shown = cast(pairs + _signs_revealed(cards, _STARS), np.int16)
+    shown = cast(pairs + _count_symbols(cards, _STARS), np.int16)
     if seven_worth:
-        shown = shown + cast(_signs_revealed(cards, _SEVENS), np.int16) * seven_worth
+        shown = shown + cast(_count_symbols(cards, _SEVENS), np.int16) * seven_worth
     return shown
 
 
 @inlined
-def _signs_revealed(cards: LaneCards, sign: int) -> Vector:
-    """Count the stars or the sevens revealed. No sum outgrows a byte, so two lanes share a 16-bit multiplication."""
+def _count_symbols(cards: LaneCards, sign: int) -> Vector:
+    """Return a vector with the number of stars or of sevens on each game's last draw. `sign` selects which.
+
+    Every total fits in a byte, so two games can share each 16-bit multiplication.
+    """
     signs = view(fill(0, np.uint8), np.int16)
     for face in range(len(cards.faces)):
         if cards.faces[face, sign]:
@@ -159,7 +179,7 @@ def _in_play(cards: LaneCards, face: int) -> Vector:
 @inlined
 def _pick_places(cards: LaneCards, among: Vector, counts: Vector, most: int) -> None:
     common_key = make_bits(cards.stream, cards.places, most)
-    for card in range(most):  # a card's places go over bits that have been used
+    for card in range(most):  # Each card's positions overwrite a row of random bits that has already been used.
         places = random_places(cards.places, common_key, card, among - card)
         store(cards.places, card, choose(counts > card, places, _NOWHERE))
 

@@ -1,7 +1,7 @@
-"""Routes: a list of actions with no decision, played by `LANES` games in lockstep.
+"""Plays a route, a fixed list of actions with no decisions, in batches of `LANES` games at once.
 
-Games are numbered, and each batch of `LANES` has its own random stream, so the tallies of a range of games do not
-depend on which thread plays it.
+Games are numbered, and each batch has its own stream of random numbers. The totals for a range of games therefore do
+not depend on which thread plays it.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -23,11 +23,14 @@ from sim7c.lanes.stream import seed_stream
 Tallies = NDArray[np.int64]
 
 ENDLESS = 2**31 - 1
-"""More revivals than the longest route can use."""
+"""A number of revivals so large that no route can use them up, which stands for an unlimited number."""
 
 
 class LaneAction(NamedTuple):
-    """One action, with bonus successes already taken off its need, and a mode's penalty off its recovery."""
+    """One action of a route, as the SIMD simulator plays it.
+
+    Bonus successes are already subtracted from `need`, and the game mode's recovery penalty from `recover`.
+    """
 
     draw: int
     need: int = 0
@@ -40,13 +43,13 @@ class LaneAction(NamedTuple):
 _DRAW, _NEED, _SEVENS, _RECOVER, _PENALTY, _RETRY = range(len(LaneAction._fields))
 
 TALLIES = ("tries", "succeeded", "revivals", "stalled", "playing", "cards_left")
-"""Sums over the games, for each action. The last two are taken after it, among games neither lost nor stalled."""
+"""The names of the totals kept for each action. The last two cover the games still going on after the action."""
 _TRIES, _SUCCEEDED, _REVIVALS, _STALLED, _PLAYING, _CARDS_LEFT = range(len(TALLIES))
 
 
 @dataclass(frozen=True)
 class Trip:
-    """All that the lanes need to play a route: its actions, the deck and pile, and the rules."""
+    """Everything needed to simulate a route: its actions, the starting deck and discard pile, and the rule settings."""
 
     actions: Sequence[LaneAction]
     deck: Mapping[Face, int]
@@ -56,14 +59,16 @@ class Trip:
 
 
 class Lanes:
-    """Plays one trip. Any number of threads may call `play` at once."""
+    """Simulates games of one route with SIMD instructions. Any number of threads may call `play` at once."""
 
     def __init__(self, trip: Trip, *, seed: int, before_compiling: Callable[[], None] = lambda: None) -> None:
         self._trip, self._seed = trip, seed
         self._key = mix(mix(seed, 0), 0)
         self._actions = np.array(trip.actions, np.int64).reshape(-1, len(LaneAction._fields))
-        moves = [_DRAW, _RECOVER, _PENALTY]
-        self._actions[:, moves] = self._actions[:, moves].clip(max=sum(trip.deck.values()) + sum(trip.pile.values()))
+        card_counts = [_DRAW, _RECOVER, _PENALTY]
+        self._actions[:, card_counts] = self._actions[:, card_counts].clip(
+            max=sum(trip.deck.values()) + sum(trip.pile.values())
+        )
         self._play = compiled(_ENTRY, before_compiling)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -71,22 +76,25 @@ class Lanes:
 
     @cached_property
     def fingerprint(self) -> str:
-        """All that decides its games."""
+        """A string of the route and the seed, which together determine the result of every game."""
         return repr((self._trip, self._seed))
 
     def play(self, first: int, games: int) -> Tallies:
-        """Play `games` games from number `first`, a multiple of `LANES`. Returns their counts by `[action, tally]`."""
+        """Play `games` games starting at game number `first`, which must be a multiple of `LANES`.
+
+        Returns an array of totals with a row for each action and a column for each name in `TALLIES`.
+        """
         if first % LANES:
             raise ValueError(f"a block of games starts at a multiple of {LANES}")
         trip = self._trip
         tallies = np.zeros((len(self._actions), len(TALLIES)), np.int64)
-        terms = (self._key, first, games, trip.revivals, int(trip.single))
-        self._play(*new_cards(trip.deck, trip.pile), new_rows(1, np.int32), self._actions, tallies, terms)
+        settings = (self._key, first, games, trip.revivals, int(trip.single))
+        self._play(*new_cards(trip.deck, trip.pile), new_rows(1, np.int32), self._actions, tallies, settings)
         return tallies
 
 
 def compiled(entry: Entry[..., Any], before_compiling: Callable[[], None] = lambda: None) -> Callable[..., Any]:
-    """Load an entry point that uses vectors."""
+    """Return the compiled form of a function that uses SIMD vectors, after registering those types with numba."""
     if not interpreted():
         from sim7c.compiler import vector_lowering
 
@@ -101,21 +109,26 @@ def play_lanes(
     revealed: Rows,
     places: Rows,
     stream: Rows,
-    lives: Rows,
+    revivals_left: Rows,
     actions: Rows,
     tallies: Tallies,
-    terms: tuple[int, int, int, int, int],
+    settings: tuple[int, int, int, int, int],
 ) -> None:
-    """Add the games that `terms` names to the tallies. A cached entry point takes `Cards` field by field."""
+    """Play a range of games of a route, and add their results to `tallies`.
+
+    `settings` holds the random key, the first game's number, the number of games, the revivals allowed, and whether a
+    card with two half-stars completes only one star. The first six arguments are the fields of `LaneCards`, passed
+    separately so that the compiled function can be cached.
+    """
     cards = LaneCards(faces, ends, deck, revealed, places, stream)
-    key, first, games, revivals, single = terms
+    key, first, games, revivals, single = settings
     for played in range(0, games, LANES):
         seed_stream(stream, places, key, (first + played) // LANES)
         set_out(cards)
-        store(lives, 0, fill(revivals, np.int32))
+        store(revivals_left, 0, fill(revivals, np.int32))
         playing = first_lanes(min(games - played, LANES))
         for number in range(len(actions)):
-            playing = _take_action(cards, lives, playing, actions[number], tallies[number], single > 0)
+            playing = _take_action(cards, revivals_left, playing, actions[number], tallies[number], single > 0)
             if not anyone(playing):
                 break
 
@@ -124,8 +137,10 @@ _ENTRY = Entry(play_lanes, f"void({CARDS_TYPE}, int32[:, ::1], int64[:, ::1], in
 
 
 @inlined
-def _take_action(cards: LaneCards, lives: Rows, playing: Mask, action: Rows, tally: Tallies, single: bool) -> Mask:
-    """A2-A6, as often as the action is tried. Returns the lanes that go on."""
+def _take_action(
+    cards: LaneCards, revivals_left: Rows, playing: Mask, action: Rows, tally: Tallies, single: bool
+) -> Mask:
+    """Play one action of the route, with any retries, and return a mask of the games that are still going on."""
     trying = playing
     for _ in range(limits.TRIES):
         tally[_TRIES] += total(trying)
@@ -139,7 +154,7 @@ def _take_action(cards: LaneCards, lives: Rows, playing: Mask, action: Rows, tal
         if action[_RECOVER] and anyone(succeeded):
             recover(cards, succeeded, int(action[_RECOVER]))
         if anyone(cursed):
-            playing = playing & ~_lose_or_revive(cards, lives, cursed, tally)
+            playing = playing & ~_lose_or_revive(cards, revivals_left, cursed, tally)
         tally[_SUCCEEDED] += total(succeeded)
         trying = trying & playing & ~succeeded
         if not (action[_RETRY] and anyone(trying)):
@@ -153,12 +168,12 @@ def _take_action(cards: LaneCards, lives: Rows, playing: Mask, action: Rows, tal
 
 
 @inlined
-def _lose_or_revive(cards: LaneCards, lives: Rows, cursed: Mask, tally: Tallies) -> Mask:
-    """D2, M: returns the lanes that are lost."""
-    left = load(lives, 0)
+def _lose_or_revive(cards: LaneCards, revivals_left: Rows, cursed: Mask, tally: Tallies) -> Mask:
+    """Revive the games in the mask `cursed` that have a revival left, and return a mask of the rest, which are lost."""
+    left = load(revivals_left, 0)
     revived = cursed & (left > 0)
     if anyone(revived):
-        store(lives, 0, left - revived)
+        store(revivals_left, 0, left - revived)
         revive(cards, revived)
         tally[_REVIVALS] += total(revived)
     return cursed & ~revived

@@ -1,11 +1,12 @@
-"""Random places in a deck, for every lane at once.
+"""Generates random card positions for a batch of games at once, one game in each SIMD lane.
 
-Each batch of games has its own SFC64 generators (Chris Doty-Humphrey's, as in NumPy), seeded from the key and the
-batch's number. Their counter makes every cycle at least 2^64 words long.
+Each batch has its own SFC64 generators (Chris Doty-Humphrey's algorithm, which NumPy also has), seeded from the run's
+key and the batch's number. Their counter guarantees a period of at least 2^64.
 
-A place among n cards is n times a random fraction of 32 bits. The first 16 bits are the lane's own. The last 16, which
-change about one place in 3,000, are fresh for each card but common to the lanes. That halves the work, and leaves each
-game as free of bias as with 32 bits of its own; 16 bits alone would favour some cards by one part in 1,500.
+A position among n cards is n times a random 32-bit fraction, rounded down. Each game gets its own high 16 bits. The low
+16 bits, which change about one position in 3,000, are new for each card but shared by the games of the batch. This
+halves the work, and each game is as unbiased as with 32 bits of its own. With only 16 bits, some cards would be
+favoured by one part in 1,500.
 """
 
 import numpy as np
@@ -14,20 +15,23 @@ from sim7c.compiler.intrinsics import mix
 from sim7c.compiler.jit import inlined
 from sim7c.compiler.vectors import WORDS, Rows, Vector, cast, fill, load, new_rows, store, view
 
-_A, _B, _C, _COMMON = range(4)  # rows
-_COUNTER, _KEY = range(2)  # in the last row
+_A, _B, _C, _COMMON = range(4)  # the rows of the generators' state: SFC64's three words, then the shared values
+_COUNTER, _KEY = range(2)  # the positions of the counter and the key in the row of shared values
 _SEEDS = 3 * WORDS + 1
-_WARM_UP = 6  # cards' worth of words thrown away: the seeds have 63 bits, so the first words are not uniform
+_WARM_UP = 6  # Discard the random bits for this many cards after seeding, because 63-bit seeds bias the first outputs.
 
 
 def new_stream() -> Rows:
-    """Allocate the state of the generators."""
+    """Allocate the state of the random number generators for one batch of games."""
     return new_rows(4, np.int64)
 
 
 @inlined
 def seed_stream(stream: Rows, bits: Rows, key: int, batch: int) -> None:
-    """Start the generators of this batch. No other batch of the key gets any of their seeds. `bits` is scratch."""
+    """Seed the random number generators for one batch of games, with seeds that no other batch shares.
+
+    `bits` is working memory, and is overwritten.
+    """
     for row in range(_COMMON):
         for generator in range(WORDS):
             stream[row, generator] = mix(key, batch * _SEEDS + row * WORDS + generator)
@@ -38,7 +42,10 @@ def seed_stream(stream: Rows, bits: Rows, key: int, batch: int) -> None:
 
 @inlined
 def make_bits(stream: Rows, bits: Rows, cards: int) -> int:
-    """Fill two rows of `bits` for each card. Returns the key of the bits that are common to the lanes."""
+    """Fill two rows of `bits` with random bits for each of `cards` cards.
+
+    Returns the key from which `random_places` derives the further bits that all the games of the batch share.
+    """
     a, b, c = view(load(stream, _A), np.uint64), view(load(stream, _B), np.uint64), view(load(stream, _C), np.uint64)
     counter = int(stream[_COMMON, _COUNTER])
     for row in range(2 * cards):
@@ -54,21 +61,22 @@ def make_bits(stream: Rows, bits: Rows, cards: int) -> int:
 
 @inlined
 def random_places(bits: Rows, common_key: int, card: int, among: Vector) -> Vector:
-    """Return a random position below `among` in each lane.
+    """Return a vector with a random card position for each game, from 0 to that game's entry of `among` minus 1.
 
-    Even and odd lanes are multiplied apart, which avoids shuffling the vector.
+    Even and odd lanes are multiplied separately, which avoids rearranging the vector's elements.
     """
-    word = fill(mix(common_key, card), np.uint64)  # its top bit is 0
-    sizes, last_bits = view(among, np.uint16), view(word ^ (word << 32), np.uint16)
-    even = _scaled(view(load(bits, 2 * card), np.uint16), last_bits, sizes & 0xFF)
-    odd = _scaled(view(load(bits, 2 * card + 1), np.uint16), last_bits, sizes >> 8)
+    # `mix` returns 63 random bits, so the top bit of the word is always 0.
+    word = fill(mix(common_key, card), np.uint64)
+    sizes, low_bits = view(among, np.uint16), view(word ^ (word << 32), np.uint16)
+    even = _scaled(view(load(bits, 2 * card), np.uint16), low_bits, sizes & 0xFF)
+    odd = _scaled(view(load(bits, 2 * card + 1), np.uint16), low_bits, sizes >> 8)
     return view(even | (odd << 8), np.int8)
 
 
 @inlined
-def _scaled(first_bits: Vector, last_bits: Vector, sizes: Vector) -> Vector:
-    """Return the whole part of `sizes` times the random fraction, by long multiplication."""
+def _scaled(high_bits: Vector, low_bits: Vector, sizes: Vector) -> Vector:
+    """Return `sizes` times a 32-bit fraction, rounded down. The fraction is given as its high and low 16 bits."""
     wide = cast(sizes, np.uint32)
-    whole, part = cast((cast(first_bits, np.uint32) * wide) >> 16, np.uint16), first_bits * sizes
-    carry = (part & ~(part + cast((wide * cast(last_bits, np.uint32)) >> 16, np.uint16))) >> 15
+    whole, part = cast((cast(high_bits, np.uint32) * wide) >> 16, np.uint16), high_bits * sizes
+    carry = (part & ~(part + cast((wide * cast(low_bits, np.uint32)) >> 16, np.uint16))) >> 15
     return whole + carry

@@ -1,1 +1,1 @@
-"""Content as the flat records and effect bytecode that the kernel reads."""
+"""Converts a scenario into the fixed-size records and the effect bytecode that the rules kernel reads."""

@@ -1,4 +1,4 @@
-"""A scenario, at one player count and mode, as tables."""
+"""Builds the tables that the rules kernel reads, from a scenario, a player count and a game mode."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -34,18 +34,23 @@ _DERIVED_KEPT = 16
 
 @dataclass(frozen=True)
 class Built:
-    """The tables, with the names and routes that outputs and agents need beside them."""
+    """A scenario's tables for the rules kernel, with the names and goals that reports and agents also need."""
 
     tables: Tables
     names: Names
-    routes: list[list[int]]  # the goals of each curse played, as actions
-    priced: dict[int, Keys]  # where in the content each action's cost and need stand, if patching.py can change them
+    routes: list[list[int]]  # for each curse played, the indices of the actions that lift it, in order
+    # The content path of each action whose cost and need patching.py can update, by action index.
+    priced: dict[int, Keys]
     derived: Latest[object, Any] = field(default_factory=lambda: Latest(_DERIVED_KEPT))
-    """What has been worked out from these tables without reading a cost or a need. Their patched copies share it."""
+    """A cache of results that depend on no action's cost or need, shared by copies that differ only in those."""
 
 
 def build(scenario: Scenario, players: int, mode: schema.Mode) -> Built:
-    """Build the tables. Raises InputError if the scenario cannot be played, or is too large for the kernel."""
+    """Return the rules kernel's tables for a scenario, a player count and a game mode.
+
+    Raises:
+        InputError: The scenario cannot be played, or is too large for the kernel.
+    """
     if not scenario.curses:
         raise InputError(f"{scenario.provenance.label}: there is no curse to play (define one under [curses.ID])")
     built = _Builder(scenario, players, mode).result()
@@ -54,10 +59,16 @@ def build(scenario: Scenario, players: int, mode: schema.Mode) -> Built:
 
 
 def with_routes(built: Built, routes: list[list[int]]) -> Built:
-    """Return the tables with these routes in place of their own. Any goals beyond the limit are left out."""
-    tables, share = built.tables, limits.GOALS - built.tables.goal_count
-    share //= sum(not route for route in built.routes)
-    routes = [given or route[max(0, len(route) - share) :] for given, route in zip(built.routes, routes, strict=True)]
+    """Return a copy of the tables in which each curse that has no route of goals gets its entry of `routes`.
+
+    If the new routes would exceed `limits.GOALS`, only the last goals of each are kept.
+    """
+    tables, goals_per_route = built.tables, limits.GOALS - built.tables.goal_count
+    goals_per_route //= sum(not route for route in built.routes)
+    routes = [
+        given or route[max(0, len(route) - goals_per_route) :]
+        for given, route in zip(built.routes, routes, strict=True)
+    ]
     goals = [action for route in routes for action in route]
     actions = list(tables.actions)
     for action in goals:
@@ -67,7 +78,7 @@ def with_routes(built: Built, routes: list[list[int]]) -> Built:
 
 
 def pack_face(face: Face) -> int:
-    """Return a face as one integer of counts; see `layout.FACE_BITS`."""
+    """Return the counts of the symbols on a card's face, packed into one integer (see `layout.FACE_BITS`)."""
     both = face.left and face.right
     return (
         face.stars << layout.STARS
@@ -80,13 +91,15 @@ def pack_face(face: Face) -> int:
 
 
 class _Builder:
+    """Collects a scenario's cards, actions and rules into the tables that the rules kernel reads."""
+
     def __init__(self, scenario: Scenario, players: int, mode: schema.Mode) -> None:
         self.scenario, self.content, self.players, self.mode = scenario, scenario.content, players, mode
         self.inventory = CardInventory(scenario, players, mode)
         self.names = Names(curses=list(scenario.curses))
         self.names.numbers += self.inventory.number_of
         self.names.characters += self.inventory.character_of
-        self.names.areas += ["", *sorted(self.content.areas)]  # area 1 is for terrains that name none
+        self.names.areas += ["", *sorted(self.content.areas)]  # index 1 is the area of terrains that name no area
         self.code = Assembler(scenario, self.inventory, self.names)
         self.actions = [ActionRecord()]
         self.priced: dict[int, Keys] = {}
@@ -158,7 +171,7 @@ class _Builder:
         return Built(tables, self.names, routes, self.priced)
 
     def _routes(self, curses: list[schema.Curse]) -> list[list[int]]:
-        """Return each curse's goals as actions, and mark those actions."""
+        """Return the indices of each curse's goal actions, and count the goals in those actions' `goals` field."""
         action_of = {name.id: index for index, name in enumerate(self.names.actions) if name.path.startswith("cards.")}
         for goal in (goal for curse in curses for goal in curse.route):
             self.actions[action_of[goal]].goals += 1
@@ -188,7 +201,7 @@ class _Builder:
             revivals=_ENDLESS if mode.endless else min(mode.revivals, _ENDLESS),
             action_cap=rules.action_cap,
             strain=rules.strain,
-            limits=[layout.LimitsRecord(**one.model_dump()) for one in by_count],
+            limits=[layout.LimitsRecord(**player_limits.model_dump()) for player_limits in by_count],
         )
 
     def _area(self, name: str, area: schema.Area) -> AreaRecord:
@@ -233,7 +246,7 @@ class _Builder:
                 alone=action.alone,
                 mandatory=action.mandatory,
                 once=action.once,
-                guarded=bool(action.once or action.requires or action.everyone or action.section),
+                has_restrictions=bool(action.once or action.requires or action.everyone or action.section),
                 reads_successes=any("successes" in effect.values_read() for effect in effects),
                 eats=placed.type == _EATING,
                 crafts="craft" in verbs,
@@ -283,8 +296,8 @@ class _Builder:
     def _lasting_effects(self, phrases: list[str], *, area: int = 0, in_item: bool = False) -> dict[str, int]:
         fields = {"first_modifier": len(self.code.modifiers), "affects": 0, "hinders": 0, "unusual": 0}
         for modifier in self.code.add_modifiers(phrases, area):
-            apart = in_item and (modifier.price or modifier.redraw)
-            fields["unusual"] |= bool(modifier.ongoing or modifier.condition or modifier.area or apart)
+            used_separately = in_item and (modifier.price or modifier.redraw)
+            fields["unusual"] |= bool(modifier.ongoing or modifier.condition or modifier.area or used_separately)
             fields["affects"] |= modifier.early_types | modifier.late_types & ~layout.PROTECTS
             fields["hinders"] |= modifier.hinders
         parsed = list(map(parse_modifier, phrases))
@@ -308,7 +321,7 @@ class _Builder:
             "price": card.price,
             "banish": card.banish,
             "hunting_ground": card.hunting_ground,
-            "spared": card.hunting_ground and not self.content.rules.banish_grounds,
+            "never_banished": card.hunting_ground and not self.content.rules.banish_grounds,
             "predator": card.predator,
             "discards": card.discards,
         }

@@ -1,4 +1,7 @@
-"""Effect phrases, conditions and lasting effects as the kernel's ops."""
+"""Compiles card effects, conditions and lasting effects into the records that the rules kernel interprets.
+
+A list of effects becomes a run of instructions, called ops, that ends with an END op.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -14,7 +17,7 @@ from sim7c.tables.layout import BannerRecord, ConditionRecord, ModifierRecord, O
 from sim7c.tables.names import Names
 
 SPECS: dict[int, VerbSpec] = {Verb[spec.opcode]: spec for spec in reversed(VERBS.values())}
-"""The row of the table of effects for each opcode. Where two verbs share an opcode, it is the first one's."""
+"""The specification of the effect verb for each opcode. If several verbs share an opcode, the first one is used."""
 
 _BLOCKS = {"if": Verb.IF, "else": Verb.JUMP, "everyone": Verb.EVERYONE}
 _DECISIONS = {"may": Verb.MAY, "either": Verb.EITHER}
@@ -22,12 +25,15 @@ _OUTCOMES_IGNORED = {"": 0, "successful": 1, "failed": 2}
 
 
 def opcodes_with(traits: Trait) -> frozenset[int]:
-    """Return the opcodes of the effects that have any of these traits."""
+    """Return the opcodes of the card effects that have at least one of the given traits."""
     return frozenset(opcode for opcode, spec in SPECS.items() if spec.traits & traits)
 
 
 class Assembler:
-    """Collects the ops of one scenario. A number that no card has becomes 0, the empty one."""
+    """Compiles one scenario's card effects, and collects the resulting instructions and conditions.
+
+    A reference to a card number that no card has is compiled to index 0, which stands for no card.
+    """
 
     def __init__(self, scenario: Scenario, inventory: CardInventory, names: Names) -> None:
         self._scenario, self._inventory, self._names = scenario, inventory, names
@@ -43,17 +49,18 @@ class Assembler:
         self.options = [0]
 
     def number(self, key: str | None) -> int:
-        """Return the index of a card number, or 0 if no card has it."""
+        """Return the index in `Tables.numbers` of a printed card number, or 0 if no card has that number."""
         return self._inventory.number_of.get(key or "", 0)
 
     def keywords(self, words: Iterable[str]) -> int:
-        """Return the set of these keywords, as bits."""
+        """Return a bit mask of the given keywords, assigning a bit to each keyword not seen before."""
         return sum({1 << self._keyword(word) for word in words})
 
     def program(self, phrases: tuple[effects.Effect, ...]) -> int:
-        """Assemble a list of effects, unless an equal one exists. Returns the index of its first op."""
+        """Compile a list of effects, and return the index of its first instruction. Equal lists are compiled once."""
         if phrases not in self._programs:
-            for effect in effects.walk(phrases):  # what an op refers to is assembled first, so that lists stay whole
+            # Compile the nested lists first, so that the instructions of this list stay contiguous.
+            for effect in effects.walk(phrases):
                 if effect.verb == "option":
                     self.program(effect.body)
                 elif effect.per:
@@ -68,11 +75,16 @@ class Assembler:
         return self._programs[phrases]
 
     def prerequisites(self, parsed: Sequence[effects.Condition]) -> range:
-        """Return the indices of conditions that must all hold. Each side of an `and` becomes one of its own."""
-        return self._stored([part for one in parsed for part in (one.parts if one.test == "all" else (one,))])
+        """Store an action's prerequisites, and return their indices in `conditions`.
 
-    def _stored(self, parsed: Sequence[effects.Condition]) -> range:
-        """Add conditions side by side, after any parts that they have."""
+        Each side of an `and` is stored as a separate condition.
+        """
+        return self._store_conditions(
+            [part for condition in parsed for part in (condition.parts if condition.test == "all" else (condition,))]
+        )
+
+    def _store_conditions(self, parsed: Sequence[effects.Condition]) -> range:
+        """Append conditions consecutively to `self.conditions`, after their parts, and return their indices."""
         records = list(map(self._condition, parsed))
         self.conditions += records
         return range(len(self.conditions) - len(records), len(self.conditions))
@@ -80,31 +92,33 @@ class Assembler:
     def _condition(self, parsed: effects.Condition) -> ConditionRecord:
         unforeseen = not {"successes", "involved"}.isdisjoint(parsed.values_read())
         if parsed.parts:
-            stored = self._stored(parsed.leaves())
+            stored = self._store_conditions(parsed.leaves())
             sizes = [len(part.leaves()) for part in (parsed.parts if parsed.test == "any" else (parsed,))]
-            for index, joined in zip(stored, [at < size - 1 for size in sizes for at in range(size)], strict=True):
+            for index, joined in zip(
+                stored, [position < size - 1 for size in sizes for position in range(size)], strict=True
+            ):
                 self.conditions[index].needs_next = joined
             return ConditionRecord(test=Test.ANY, subject=stored.start, high=len(stored), unforeseen=unforeseen)
-        test, subject = self._measured(parsed)
+        test, subject = self._test_and_subject(parsed)
         low, high = (parsed.low, parsed.high) if parsed.values_read() else (1, 1)
         return ConditionRecord(
             test=test, negated=parsed.negated, subject=subject, low=low, high=high, unforeseen=unforeseen
         )
 
-    def _measured(self, parsed: effects.Condition) -> tuple[Test, int]:
+    def _test_and_subject(self, parsed: effects.Condition) -> tuple[Test, int]:
         name = parsed.name
         match parsed.test:
             case "compare":
                 return (Test[name.upper()], 0) if name in effects.GAUGES else (Test.COUNTER, self._counter(name))
             case "versus":
-                return Test.DIFFERENCE, self._values(name, parsed.other)
+                return Test.DIFFERENCE, self._store_measurements(name, parsed.other)
             case "near":
                 return Test.NEAR, self.resource_bits[name].bit_length() - 1
             case "playing":
                 return Test.CONSTANT, int(name in self._scenario.curses)
             case "character" if name in self._inventory.character_of:
                 return Test.CHARACTER, self._inventory.character_of[name]
-            case "character":  # left out of the game
+            case "character":  # the named character is not in this game, so the test is always false
                 return Test.CONSTANT, 0
             case "area":
                 return Test.AREA, self._names.areas.index(name, 2)
@@ -112,12 +126,15 @@ class Assembler:
             return Test.HOLDING_NUMBER, self.number(parsed.number)
         return Test.HOLDING_KEYWORD, self._keyword(name)
 
-    def _values(self, *names: str) -> int:
-        """Return the first of the conditions that only measure these counters or gauges."""
-        return self._stored([effects.Condition("compare", name, low=1, high=1) for name in names]).start
+    def _store_measurements(self, *names: str) -> int:
+        """Store one condition to measure each named quantity, such as a counter, and return the first one's index."""
+        return self._store_conditions([effects.Condition("compare", name, low=1, high=1) for name in names]).start
 
     def add_modifiers(self, phrases: Sequence[str], area: int) -> list[ModifierRecord]:
-        """Add lasting effects that hold in this area alone, or with 0 wherever their card reaches."""
+        """Compile a card's lasting effects, append them to `self.modifiers`, and return their records.
+
+        An `area` other than 0 limits the effects to that area of the map.
+        """
         added = [self._modifier(modifiers.parse_modifier(phrase), area) for phrase in phrases]
         self.modifiers += added
         self._names.modifiers += phrases
@@ -145,7 +162,7 @@ class Assembler:
             concerns=sum(concerns.values()),
             cuts=sums,
             effects=self.program(parsed.effects),
-            condition=self._stored([parsed.condition]).start if parsed.condition else 0,
+            condition=self._store_conditions([parsed.condition]).start if parsed.condition else 0,
             prevents=self.number(parsed.prevents),
             cut=max(0, -parsed.cards),
             more=max(0, parsed.cards),
@@ -166,7 +183,7 @@ class Assembler:
         )
 
     def finish(self) -> None:
-        """Name what was collected, and refuse it if the kernel cannot hold it."""
+        """Record the names of the counters and keywords, and raise InputError if any table is over its size limit."""
         self._names.counters = list(self._counters)
         self._names.keywords = list(self._keywords)
         self.require(len(self.ops), layout.OP_SLOTS - 1, "effect steps")
@@ -176,14 +193,14 @@ class Assembler:
         self.require(len(self._counters), limits.COUNTERS, "counters")
 
     def require(self, count: int, limit: int, what: str) -> None:
-        """Refuse the scenario if it has more of something than the limit."""
+        """Raise InputError if `count` exceeds `limit`. `what` names the things counted, for the message."""
         if count > limit:
             raise InputError(
                 f"{self._scenario.provenance.label}: {count:,} {what} are more than the limit of {limit:,}"
             )
 
     def _past_jumps(self, index: int) -> int:
-        """Return the op that runs when this one is reached, following any jumps; 0 at the end of a list."""
+        """Return the first instruction at `index` or reached from it by jumps that is not a jump, or 0 if it is END."""
         while self.ops[index].verb == Verb.JUMP:
             index = self.ops[index].amount
         return 0 if self.ops[index].verb == Verb.END else index
@@ -197,14 +214,19 @@ class Assembler:
         return index
 
     def _emit(self, phrases: tuple[effects.Effect, ...]) -> None:
-        """Append the ops of these effects. A block's op holds the index at which to go on after it."""
+        """Append the instructions for a list of effects.
+
+        The instruction that opens an `if`, `else` or `everyone` block stores the index to jump to in its `amount`.
+        """
         branch = OpRecord()
         for effect in phrases:
             if effect.verb not in _BLOCKS:
-                self.ops.append(self._decision(effect) if effect.body else self._simple(effect))
+                self.ops.append(self._decision_op(effect) if effect.body else self._simple_op(effect))
                 continue
             verb = _BLOCKS[effect.verb]
-            op = OpRecord(verb=verb, subject=self._stored([effect.condition]).start if effect.condition else 0)
+            op = OpRecord(
+                verb=verb, subject=self._store_conditions([effect.condition]).start if effect.condition else 0
+            )
             self.ops.append(op)
             if verb == Verb.JUMP:
                 branch.amount = len(self.ops)
@@ -214,16 +236,18 @@ class Assembler:
             op.amount = len(self.ops)
             branch = op
 
-    def _decision(self, effect: effects.Effect) -> OpRecord:
+    def _decision_op(self, effect: effects.Effect) -> OpRecord:
         first = len(self.options)
         self.options += [self._programs[option.body] for option in effect.body]
         self._names.options += [effects.describe(option.body) for option in effect.body]
         return OpRecord(verb=_DECISIONS[effect.verb], amount=first, subject=len(effect.body))
 
-    def _simple(self, effect: effects.Effect) -> OpRecord:
+    def _simple_op(self, effect: effects.Effect) -> OpRecord:
         if effect.per:
             return OpRecord(
-                verb=Verb.PER, amount=self._programs[effect._replace(per=""),], subject=self._values(effect.per)
+                verb=Verb.PER,
+                amount=self._programs[effect._replace(per=""),],
+                subject=self._store_measurements(effect.per),
             )
         if effect.verb == "explore":
             return OpRecord(verb=Verb.EXPLORE, amount=1)
@@ -245,28 +269,34 @@ class Assembler:
             self.require(len(self.banners), layout.BANNER_SLOTS, "choices under banners")
         return op
 
-    def _bearers(self, banner: str) -> list[tuple[int, int]]:
-        """Each card that bears a banner, with its value. Those that cost no durability come first."""
+    def _cards_with_banner(self, banner: str) -> list[tuple[int, int]]:
+        """Return a (card, value) pair for each card with a banner symbol, listing those that do not wear out first."""
         groups = [(group, group.source) for group in self._inventory.groups if isinstance(group.source, schema.Card)]
         groups = [(group, card) for group, card in groups if banner in card.banners]
         groups.sort(key=lambda pair: bool(pair[1].durability and pair[1].wears))
         return [(group.first + copy, card.banners[banner]) for group, card in groups for copy in range(group.copies)]
 
     def _banner(self, effect: effects.Effect) -> list[BannerRecord]:
-        """C3: the cards that bear this banner, each with the number that it leads to."""
+        """Return an entry for each card with the effect's banner symbol, giving the number that its value leads to.
+
+        See rule C3 in docs/rules.md.
+        """
         entries = [
             BannerRecord(card=card, number=self.number(effects.plus(effect.number, value)), value=value)
-            for card, value in sorted(self._bearers(effect.name))
+            for card, value in sorted(self._cards_with_banner(effect.name))
         ]
         return [entry for entry in entries if entry.number]
 
     def _banner_sums(self, effect: effects.Effect) -> list[BannerRecord]:
-        """C3: the cards that bear this banner, and then the numbers that their values can add up to."""
-        bearers = self._bearers(effect.name)
+        """Return the entries for a banner whose values add up: first its cards, then the reachable numbers.
+
+        See rule C3 in docs/rules.md.
+        """
+        bearers = self._cards_with_banner(effect.name)
         totals = effects.banner_totals(value for _, value in bearers)
         targets = [
             BannerRecord(number=self.number(effects.plus(effect.number, total)), value=total) for total in totals
         ]
         return [BannerRecord(card=card, value=value) for card, value in bearers] + [
-            one for one in targets if one.number
+            target for target in targets if target.number
         ]

@@ -1,13 +1,16 @@
-"""The enumerations that the fields of layout.py hold: kinds of card, opcodes, tests and the like."""
+"""The enumerations stored in the records of layout.py, such as the kinds of card and the effect opcodes."""
 
 from sim7c.tables.records import Codes
 
 
 class Kind(Codes):
-    """C6: the kinds of card. Skill and Curse cards come first, so `kind <= CURSE` asks for an Action card."""
+    """The kinds of card. Skill and Curse cards come first, so `kind <= CURSE` tests for an Action Deck card.
+
+    See rule C6 in docs/rules.md.
+    """
 
     NONE = 0
-    SKILL = 1  # Advanced Skills too
+    SKILL = 1  # a Skill card, including the Advanced Skills
     CURSE = 2
     CHARACTER = 3
     TERRAIN = 4
@@ -21,19 +24,24 @@ class Kind(Codes):
     STATE = 12
     COMPANION = 13
     WEATHER = 14
-    AREA = 15  # no physical card: it bears the lasting effects of an area
+    AREA = 15  # a virtual card that carries the lasting effects of a map area
 
 
 class Verb(Codes):
-    """An opcode. The table of effects describes COUNT to MURDER, and those from RUN on are internal."""
+    """The opcodes of compiled card effects.
+
+    COUNT to MURDER are effects that content authors write (see content/language/verbs.py). Those before them are
+    control flow, and those after them are generated internally. `amount` and `subject` are an instruction's two
+    operands.
+    """
 
     END = 0
     IF = 1
     JUMP = 2
     EVERYONE = 3
-    PER = 4  # run the op `amount` for each unit that the condition `subject` measures
-    MAY = 5  # the option `amount`, or nothing
-    EITHER = 6  # one of the `subject` options from `amount` on
+    PER = 4  # run instruction `amount`, scaled by the quantity that condition `subject` measures
+    MAY = 5  # let the players choose whether to run the effects in `Tables.options[amount]`
+    EITHER = 6  # let the players choose one of `subject` options, starting at `Tables.options[amount]`
     COUNT = 7
     LIFT = 8
     DOOM = 9
@@ -68,19 +76,19 @@ class Verb(Codes):
     ELIMINATE = 38
     MURDER = 39
     EXPLORE = 40
-    RUN = 41  # the effects from op `amount` on
-    SETTLE = 42  # put a card just taken where its kind belongs
-    SUFFER = 43  # a State enters the hand, its discards done
-    DISMISS = 44  # a temporary event is over
-    ATTACH = 45  # take number `amount` for the site `subject`
-    OPEN = 46  # lay what belongs at the site `subject`
-    ARRIVE = 47  # those involved go to the site `subject`, or to the terrain numbered `amount`
-    REPEAT = 48  # run the op `subject` `amount` more times
-    TRIGGER = 49  # run the lasting effect `amount`, if its card is still in the zone `subject`
+    RUN = 41  # run the list of effects that starts at instruction `amount`
+    SETTLE = 42  # put a newly drawn card where cards of its kind go
+    SUFFER = 43  # put a State card into a character's hand, after its forced discards are done
+    DISMISS = 44  # remove a finished temporary event from play
+    ATTACH = 45  # take a card with the number `amount`, and attach it to the terrain at site `subject`
+    OPEN = 46  # lay the terrain or obstacle card that belongs at the map site `subject`
+    ARRIVE = 47  # move the characters involved to site `subject`, or to the terrain with the number `amount`
+    REPEAT = 48  # run the instruction at index `subject` another `amount` times
+    TRIGGER = 49  # run the triggered lasting effect `amount`, if its card is still in the zone `subject`
 
 
 class Test(Codes):
-    """What a condition measures."""
+    """The quantities that a condition on a card can test, such as a counter or the size of the deck."""
 
     COUNTER = 0
     SUCCESSES = 1
@@ -94,12 +102,12 @@ class Test(Codes):
     CONSTANT = 9
     CHARACTER = 10
     AREA = 11
-    DIFFERENCE = 12  # the measure of the condition `subject`, less that of the next
-    ANY = 13  # the conditions from `subject` on, `high` of them; see `ConditionRecord.needs_next`
+    DIFFERENCE = 12  # the value measured by condition `subject`, minus that measured by condition `subject + 1`
+    ANY = 13  # a compound of `high` conditions, starting at index `subject`, joined by `and` and `or`
 
 
 class Ongoing(Codes):
-    """What a lasting effect does that changes no draw."""
+    """What a lasting effect does apart from changing draws: forbid actions, supply resources or trigger effects."""
 
     NOTHING = 0
     FORBIDS = 1
@@ -108,17 +116,17 @@ class Ongoing(Codes):
 
 
 class TargetKind(Codes):
-    """What an action is aimed at before it is paid for."""
+    """The kinds of target that the players must choose for an action before they draw its cards."""
 
     NOTHING = 0
-    CHAIN = 1  # a terrain joined to this one (B2)
+    CHAIN = 1  # a terrain connected to the character's own by an unbroken chain of terrains (rule B2)
     FOG = 2
-    FLIGHT = 3  # a terrain in the action's direction (V1)
+    FLIGHT = 3  # a terrain in a straight line in the direction of the flight (rule V1)
     CHARACTER = 4
 
 
 class Section(Codes):
-    """V2: the section of a canal terrain where the barge is."""
+    """Which half of a canal terrain the barge is in, or must be in for an action (rule V2)."""
 
     ANY = 0
     UPSTREAM = 1
@@ -126,7 +134,7 @@ class Section(Codes):
 
 
 class Secret(Codes):
-    """C8: how an action is hidden from a party that plays for the first time."""
+    """Return whether an action is a hidden number or a riddle, which a first-time party may overlook (rule C8)."""
 
     NONE = 0
     HIDDEN = 1
@@ -134,7 +142,7 @@ class Secret(Codes):
 
 
 class ScheduleEvent(Codes):
-    """E3, E4: what an entry of the schedule does."""
+    """What a player does at a scheduled point in the game: leave, return or join (rules E3, E4)."""
 
     LEAVE = 0
     RETURN = 1
@@ -142,43 +150,43 @@ class ScheduleEvent(Codes):
 
 
 class PlacementKind(Codes):
-    """A step in setting up a position. Those before SEAT place a card."""
+    """The kinds of instruction that set up a game from a saved position. Those before SEAT each place a card."""
 
-    LAY = 0  # at the site `subject`
-    ATTACH = 1  # likewise, by the action `amount`; or as the Weather
-    MEET = 2  # a temporary event
+    LAY = 0  # lay a terrain or obstacle at the map site `subject`
+    ATTACH = 1  # attach an event to the site `subject` as if action `amount` had brought it, or lay the Weather
+    MEET = 2  # put a temporary event into play
     HAND = 3
-    ITEM = 4  # on the die `subject`
+    ITEM = 4  # add the card to the player's item number `subject`
     SATCHEL = 5
     PAST = 6
     BANISH = 7
     PILE = 8
     DECK = 9
-    RESERVE = 10  # for the deck, out of the reach of random picks
-    SEAT = 11  # at the site `subject`
+    RESERVE = 10  # set the card aside for the deck, so that later random picks cannot take it
+    SEAT = 11  # add a player whose character stands at the map site `subject`
     EMPTY_SEAT = 12
     AWAY = 13
-    RETIRE = 14  # the character `subject` has played
+    RETIRE = 14  # mark the character `subject` as already eliminated
     FATE = 15
     CLEAR = 16
     OPENING = 17
     FIRE = 18
     SECTION = 19
-    PRINTED_EVENT = 20  # a card of the number `amount`, if one is left
-    QUEUE = 21  # for the seats `amount`
+    PRINTED_EVENT = 20  # attach an event card with the number `amount` to the site `subject`, if one is left
+    QUEUE = 21  # queue the card's actions for the characters in the bit mask `amount`
     DURABILITY = 22
     WINS = 23
     COUNTER = 24
     LIFTED = 25
     REVIVALS = 26
-    CLOCK = 27  # `subject` appointments are kept, and the last save was at action `amount`
+    CLOCK = 27  # record that `subject` scheduled events have happened, and the last save was at action `amount`
 
 
 class Pick(Codes):
-    """Which card is placed: the one named, or `amount` random ones of the deck."""
+    """How a set-up instruction chooses its cards: one named card, or `amount` random cards of the deck."""
 
     NAMED = 0
-    FACE = 1  # with the face of the one named
+    FACE = 1  # random cards that show the same symbols as the named card
     SKILL = 2
     CURSE = 3
     ANY = 4

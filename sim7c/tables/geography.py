@@ -1,4 +1,7 @@
-"""The map: a site for each number that a terrain or obstacle has, or an arrow names."""
+"""Builds the map.
+
+It has one site (position) for each card number that is a terrain, an obstacle or an arrow's target.
+"""
 
 from typing import get_args
 
@@ -12,14 +15,19 @@ DIRECTIONS: tuple[schema.Direction, ...] = get_args(schema.Direction)
 
 
 def lay_out_sites(inventory: CardInventory, names: Names) -> list[SiteRecord]:
-    """Return the sites, with each number told its own. An arrow to a number that no card has is left out."""
+    """Return the sites of the map, and record each one in `inventory.numbers` and `names.sites`.
+
+    An arrow that points to a number that no card has is ignored.
+    """
     cards: dict[str, list[tuple[str, schema.Card]]] = {}
-    for lot in inventory.groups:
-        if lot.number and isinstance(lot.source, schema.Card) and lot.source.key:
-            cards.setdefault(lot.source.key, []).append((lot.id, lot.source))
+    for card_group in inventory.groups:
+        if card_group.number and isinstance(card_group.source, schema.Card) and card_group.source.key:
+            cards.setdefault(card_group.source.key, []).append((card_group.id, card_group.source))
     named = {key for group in cards.values() for _, card in group for key in card.arrows.values()}
     keys = [
-        key for key, group in cards.items() if key in named or any(c.kind in ("terrain", "obstacle") for _, c in group)
+        key
+        for key, group in cards.items()
+        if key in named or any(member.kind in ("terrain", "obstacle") for _, member in group)
     ]
     site_of = {key: index + 1 for index, key in enumerate(keys)}
     sites = [SiteRecord(arrows=[0] * len(DIRECTIONS))]
@@ -51,5 +59,8 @@ def lay_out_sites(inventory: CardInventory, names: Names) -> list[SiteRecord]:
 
 
 def _is_walkable(site: SiteRecord) -> bool:
-    """V1, V2: whether ordinary moves are allowed, which they are not where the wind rose or Flow shows."""
+    """Return whether characters can walk to and from a site, which they cannot in the sky or on a canal.
+
+    See rules V1, V2 in docs/rules.md.
+    """
     return not site.wind and not site.downstream

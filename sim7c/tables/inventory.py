@@ -1,9 +1,12 @@
-"""S1, C1: which physical cards there are, in what order, and the stacks and numbers that they form.
+"""Lists a scenario's physical cards, gives each an index, and groups them into stacks and card numbers.
 
-Action cards come first, so that one byte names any of them: the common ones, each character's, the Advanced Skills,
-and the numbers that hold a Skill or Curse card. Then come the Character cards, the other numbers, and the bearers of
-the areas' lasting effects. Within a number, green comes before gold. Otherwise cards go by ID, so that the
-order of the files and of their rows has no effect on a game.
+The cards that can enter the Action Deck come first, so that their indices fit in one byte: the common cards, each
+character's own, the Advanced Skills, and the card numbers that include a Skill or Curse card. They are followed by the
+Character cards, the remaining numbers, and the virtual cards that carry the areas' lasting effects. Within a number,
+green cards come before gold ones. Otherwise cards are sorted by ID, so that their order in the content files does not
+affect a game.
+
+See rules S1, C1 in docs/rules.md.
 """
 
 from collections import defaultdict
@@ -26,7 +29,7 @@ class CardGroup(NamedTuple):
     """The copies of one card, which have consecutive indices from `first` on."""
 
     id: str
-    source: Printed | None  # None for a plain face
+    source: Printed | None  # the card's definition, or None for a card that has only symbols and no name
     face: str
     first: int
     copies: int
@@ -36,7 +39,7 @@ class CardGroup(NamedTuple):
 
 
 class CardInventory:
-    """The cards of a scenario at one player count and mode."""
+    """The indexed list of all the physical cards in a scenario, at one player count and game mode."""
 
     def __init__(self, scenario: Scenario, players: int, mode: schema.Mode) -> None:
         self._scenario = scenario
@@ -53,15 +56,17 @@ class CardInventory:
         self._add_own_cards(players, mode)
         advanced = {name: card for name, card in self._cards.items() if card.kind == "advanced"}
         self.advanced = self._add_stack(advanced, luck_key("advanced"))
-        joining = {card.key for card in self._cards.values() if card.key and card.deck_face}
-        self._add_numbers({name: card for name, card in self._cards.items() if card.key in joining})
+        deck_card_numbers = {card.key for card in self._cards.values() if card.key and card.deck_face}
+        self._add_numbers({name: card for name, card in self._cards.items() if card.key in deck_card_numbers})
         if self.count - 1 > limits.ACTION_CARDS:
             cause = f"{self.count - 1:,} Skill and Curse cards in all are more than the limit of {limits.ACTION_CARDS}"
             raise InputError(scenario.fault(("deck",), cause))
         for name, index in self.character_of.items():
             self.characters[index].card = self.count
             self._add(name, scenario.content.characters.get(name, schema.Character()), "", 1, owner=index)
-        self._add_numbers({name: one for name, one in self._cards.items() if not one.face and one.key not in joining})
+        self._add_numbers(
+            {name: card for name, card in self._cards.items() if not card.face and card.key not in deck_card_numbers}
+        )
         self.area_cards: dict[str, int] = {}
         for name, area in sorted(scenario.content.areas.items()):
             if area.effects:
@@ -93,8 +98,8 @@ class CardInventory:
     def _add_own_cards(self, players: int, mode: schema.Mode) -> None:
         content = self._scenario.content
         seats = setup.seats(content, players, mode)
-        each = sum(content.deck.character.values())
-        spare = min(seats, max(0, (limits.ACTION_CARDS - self.count) // max(1, each) - seats))
+        cards_per_character = sum(content.deck.character.values())
+        spare = min(seats, max(0, (limits.ACTION_CARDS - self.count) // max(1, cards_per_character) - seats))
         blanks = [f"character {index + 1}" for index in range(seats + spare)]
         for name in sorted(survey.characters_in_box(content)) or blanks:
             self.character_of[name] = len(self.characters)
@@ -102,7 +107,8 @@ class CardInventory:
             self._add_skills(name, content.deck.character)
             self.characters.append(CharacterRecord(first_skill=first, end_skill=self.count))
         sizes = {
-            name: self.characters[i].end_skill - self.characters[i].first_skill for name, i in self.character_of.items()
+            name: self.characters[index].end_skill - self.characters[index].first_skill
+            for name, index in self.character_of.items()
         }
         largest = list(dict.fromkeys([*content.rules.characters, *sorted(sizes, key=lambda name: -sizes[name])]))
         deck = self.largest_deck = self.common_cards + sum(sizes[name] for name in largest[:players])
@@ -116,7 +122,9 @@ class CardInventory:
         stack, first = len(self.stacks), self.count
         for name, card in cards.items():
             self._add(name, card, card.deck_face, card.copies, number=number, stack=stack)
-        self.stacks.append(StackRecord(key=key, first=first, size=self.count - first, mixed=len(cards) > 1))
+        self.stacks.append(
+            StackRecord(key=key, first=first, size=self.count - first, has_distinct_cards=len(cards) > 1)
+        )
         return stack
 
     def _add_numbers(self, cards: Mapping[str, schema.Card]) -> None:

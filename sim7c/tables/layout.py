@@ -1,7 +1,8 @@
-"""What the kernel reads: a scenario at one player count and mode, as numbers.
+"""The layout of the tables: the read-only, numeric form of a scenario that the rules kernel plays from.
 
-Entry 0 of every row stands for "none", so `if card:` asks whether there is a card. Sets of action types, resources,
-keywords, seats and curses are bits of one word.
+Tables are built for one player count and one mode. Records refer to each other by their index in an array of `Tables`.
+Index 0 means "none", so `if card:` asks whether there is a card. Sets of action types, resources, keywords, seats and
+curses are bit masks. A pair of fields `first_x` and `end_x` is a range of indices that excludes its end.
 """
 
 from dataclasses import field
@@ -15,24 +16,26 @@ NUMBER_SLOTS = 2 + limits.AREAS + limits.CARDS
 STACK_SLOTS = NUMBER_SLOTS
 SITE_SLOTS = 1 + limits.CARDS
 ACTION_SLOTS = 1 + limits.ACTIONS
-OP_SLOTS = 1 + 3 * limits.EFFECTS  # a phrase may need a jump and an end as well
+OP_SLOTS = 1 + 3 * limits.EFFECTS  # each effect compiles to at most three instructions: itself, a jump and an end
 BANNER_SLOTS = 8192
 OPTION_SLOTS = 4096
 PLACEMENT_SLOTS = 8192
-PROTECTS = 1 << limits.ACTION_TYPES  # in place of action types: it prevents a State, or skips its discards
-FIRE = 1  # the bit of the fire resource
-CURSE_IS_STAR, CURSE_IS_KEPT = 1, 2  # the bits of `curse_rules`
-OWN_AREA = 255  # in place of an area: that of the terrain where the card lies
-DRAW_AGAIN = 255  # in place of a number of further cards: as many as were drawn, which are discarded
+# An extra action-type bit for effects that prevent a State card or skip its discards.
+PROTECTS = 1 << limits.ACTION_TYPES
+FIRE = 1  # the bit that stands for fire in a bit mask of resources
+CURSE_IS_STAR, CURSE_IS_KEPT = 1, 2  # flags: a drawn Curse card counts as a success; it may be kept in hand
+OWN_AREA = 255  # a special area index that means the area of the terrain where the effect's card lies
+DRAW_AGAIN = 255  # a special number of extra cards that means "discard the drawn cards and draw as many again"
 
-# A face is six counts of ten bits in one word, so the faces of a draw are summed with one addition a card.
+# A card's face (the symbols on it) is stored as six counts of ten bits each in one integer. One addition per card then
+# adds up all the symbols of a draw.
 FACE_BITS = 10
 FACE_MASK = (1 << FACE_BITS) - 1
 STARS, LEFTS, RIGHTS, BOTHS, SEVENS, CURSES = range(0, 6 * FACE_BITS, FACE_BITS)
 
 
 class PlacementRecord(Constant):
-    """One step in setting up a position."""
+    """One instruction for setting up a game from a saved position. `verb` is a `PlacementKind` code."""
 
     amount: I32 = 0
     card: I16 = 0
@@ -43,53 +46,53 @@ class PlacementRecord(Constant):
 
 
 class CardRecord(Constant):
-    """One physical card. Copies share a design, and so its actions and effects."""
+    """The fixed properties of one physical card. Copies of a card share a `design`, actions and effects."""
 
     face: I64 = 0
     keywords: I64 = 0
     resources: I64 = 0
-    affects: I64 = 0  # action types that its lasting effects bear on
-    on_reveal: I32 = 0  # an op
+    affects: I64 = 0  # a bit mask of the action types that the card's lasting effects apply to
+    on_reveal: I32 = 0  # the index in `Tables.ops` of the effects that run when the card is taken, or 0
     design: I16 = 0
     number: I16 = 0
-    stack: I16 = 0  # where it returns to
+    stack: I16 = 0  # the index in `Tables.stacks` of the stack that the card is drawn from and returned to
     first_action: I16 = 0
     end_action: I16 = 0
     first_modifier: I16 = 0
     end_modifier: I16 = 0
-    companion: I16 = 0  # a number
+    companion: I16 = 0  # the card number of the companion that comes with this card, or 0
     kind: U8 = 0
-    owner: U8 = 0  # a character
+    owner: U8 = 0  # the character whose personal card this is, or 0 for a common card
     durability: U8 = 0
     area: U8 = 0
     price: U8 = 0
     item_size: U8 = 0
     skill_hand: I8 = 0
-    active_when_held: bool = False  # it has lasting effects, and need not be an item for them
-    hinders: bool = False  # one of its lasting effects makes actions harder
-    unusual: bool = False  # one of them needs more than listing; see kernel/lasting.py
-    keeps_durability: bool = False  # using it costs none
-    lays: bool = False  # it has events
-    mandatory: bool = False  # one of its actions is
+    active_when_held: bool = False  # whether the card has lasting effects that apply without its being in an item
+    hinders: bool = False  # whether one of the card's lasting effects makes actions harder
+    unusual: bool = False  # whether a lasting effect of the card needs extra work to activate; see kernel/lasting.py
+    keeps_durability: bool = False  # whether using the card as an item costs no durability
+    lays: bool = False  # whether event cards are attached to this terrain when it is laid
+    mandatory: bool = False  # whether the card has a mandatory action
     banish: bool = False
     hunting_ground: bool = False
-    spared: bool = False  # discarded where it would be banished
+    never_banished: bool = False  # whether a house rule has the card discarded when it would be banished
     predator: bool = False
     discards: bool = False
 
 
 class ModifierRecord(Constant):
-    """A lasting effect."""
+    """The definition of a lasting effect: a bonus or rule that applies for as long as its card is in play."""
 
-    early_types: I64 = 0  # the action types that it bears on before the draw
-    late_types: I64 = 0  # or after it; or PROTECTS
-    paid_with: I64 = 0  # a keyword; 0 with a price means the card itself
-    concerns: I64 = 0  # the action types or resources that `ongoing` is about
-    cuts: I64 = 0  # bit n is set if some of its reductions add up to n
-    effects: I32 = 0  # the op that a trigger runs
+    early_types: I64 = 0  # a bit mask of the action types that the effect applies to before the draw
+    late_types: I64 = 0  # a bit mask of the action types that the effect applies to after the draw, or PROTECTS
+    paid_with: I64 = 0  # the keyword bit of the cards that pay the effect's price; 0 if its own card is the price
+    concerns: I64 = 0  # a bit mask of the action types that the effect forbids or reacts to, or resources it supplies
+    cuts: I64 = 0  # bit n is set if some of the effect's cost reductions add up to exactly n cards
+    effects: I32 = 0  # the index in `Tables.ops` of the effects that run when this effect is triggered
     condition: I16 = 0
-    prevents: I16 = 0  # a number
-    cut: U8 = 0  # cards fewer
+    prevents: I16 = 0  # the card number of the State card that the effect prevents, or 0
+    cut: U8 = 0  # the number of cards by which the effect lowers an action's cost
     more: U8 = 0
     successes: I8 = 0
     seven_worth: I8 = 0
@@ -99,25 +102,25 @@ class ModifierRecord(Constant):
     price: U8 = 0
     shields: bool = False
     hinders: bool = False
-    unusual: bool = False  # it has several reductions, or `curse_rules`
+    unusual: bool = False  # whether the effect has separately chosen cost reductions, or changes how Curse cards count
     curse_rules: U8 = 0
-    redraw: U8 = 0  # further cards, or DRAW_AGAIN
-    area: U8 = 0  # the only one where it holds, or OWN_AREA
+    redraw: U8 = 0  # the number of extra cards that the effect draws, or DRAW_AGAIN to redo the draw
+    area: U8 = 0  # the only map area where the effect applies; 0 for all; OWN_AREA for its card's area
     ongoing: U8 = 0
-    ignores: U8 = 0  # for a trigger, bit 0 is set if failures do not set it off, and bit 1 if successes do not
+    ignores: U8 = 0  # for a triggered effect: 1 if failed actions do not trigger it, 2 if successful ones do not
 
 
 class ActionRecord(Constant):
-    """An action of a card, of fog, or the traitor's."""
+    """The definition of an action: one printed on a card, exploring an area's fog, or the traitor's murder."""
 
-    key: I64 = 0  # for its luck
+    key: I64 = 0  # a hash of the action's name, which seeds the random numbers for its draws
     type_bit: I64 = 0
-    discounted: I64 = 0  # resources that lower its cost
-    success: I32 = 0  # an op
+    discounted: I64 = 0  # a bit mask of the resources that lower the action's cost
+    success: I32 = 0  # the index in `Tables.ops` of the effects that run if the action succeeds
     failure: I32 = 0
     first_condition: I32 = 0
     end_condition: I32 = 0
-    goals: I16 = 0  # how often the routes list it
+    goals: I16 = 0  # how many times the action appears among the goals needed to lift the curses
     cost: U8 = 0
     need: U8 = 0
     target_kind: U8 = 0
@@ -129,39 +132,47 @@ class ActionRecord(Constant):
     alone: bool = False
     mandatory: bool = False
     once: bool = False
-    guarded: bool = False  # something other than the area can keep it from being taken
-    reads_successes: bool = False  # its effects look at the number of successes
-    eats: bool = False  # I4: its card leaves its item
-    crafts: bool = False  # offered from the hand, and not by the item
-    discounts: Annotated[list[U8], 4] = field(default_factory=list)  # in the order of the bits of `discounted`
+    has_restrictions: bool = False  # whether the action has prerequisites, or sets `once`, `everyone` or `section`
+    reads_successes: bool = False  # whether the action's effects depend on the number of successes drawn
+    eats: bool = False  # whether this is an eat action, which uses up the food card (rule I4)
+    crafts: bool = False  # whether the action crafts its card into an item, and so is taken from the hand
+    # The cards saved by each resource in the bit mask `discounted`, from its lowest bit to its highest.
+    discounts: Annotated[list[U8], 4] = field(default_factory=list)
 
 
 class OpRecord(Constant):
-    """One instruction. For IF, JUMP and EVERYONE, `amount` is where to go on."""
+    """One instruction of a compiled list of card effects.
+
+    `verb` is the opcode. For IF, JUMP and EVERYONE, `amount` is the index of the instruction to jump to.
+    """
 
     verb: U8 = 0
     amount: I32 = 0
-    subject: I32 = 0  # a condition, counter, curse, number, keyword or banner
-    then: I32 = 0  # the op that follows, past any JUMP; 0 at an END
-    otherwise: I32 = 0  # likewise for `amount`
+    subject: I32 = 0  # the index of the condition, counter, card number or keyword acted on, or a curse's bit
+    then: I32 = 0  # the index of the next instruction to run, with jumps already followed; 0 at the end of the list
+    otherwise: I32 = 0  # the instruction to run if an IF is false, or after an EVERYONE block; 0 at the list's end
 
 
 class ConditionRecord(Constant):
-    """Holds when a measure lies in low..high, or, if negated, outside."""
+    """A condition that is true when a measured value lies between `low` and `high`, or outside them if negated."""
 
     test: U8 = 0
     negated: bool = False
-    unforeseen: bool = False  # it reads the successes, or how many are involved
-    needs_next: bool = False  # among the parts of an ANY, it counts only if the next holds too
+    unforeseen: bool = False  # whether the condition reads the successes or party size, unknown before the action
+    needs_next: bool = False  # whether this part of a compound condition is joined to the next part by `and`
     subject: I16 = 0
     low: I32 = 0
     high: I32 = 0
 
 
 class BannerRecord(Constant):
-    """C3: with this card, that number may be taken. A banner's entries end with an empty one.
+    """One entry in the list for a banner, a symbol that lets a held card's value be added to a card number.
 
-    Where values add up, the cards come first, each with its value. The numbers follow, each with the total it takes.
+    An entry says that holding `card`, whose banner has `value`, allows the party to take the card number `number`. If
+    several values can be added up, the list first gives each card with its value, and then each reachable number with
+    the total that it needs. An empty entry ends the list.
+
+    See rule C3 in docs/rules.md.
     """
 
     card: I16 = 0
@@ -170,48 +181,50 @@ class BannerRecord(Constant):
 
 
 class StackRecord(Constant):
-    """Cards that are drawn from at random: one colour of one number, an Exploration deck, or the Advanced Skills."""
+    """A stack of cards drawn from at random: one colour of a card number, an Exploration deck, or Advanced Skills."""
 
-    key: I64 = 0  # for its luck
+    key: I64 = 0  # a hash of the stack's name, which seeds the random numbers for draws from it
     first: I16 = 0
     size: I16 = 0
-    mixed: bool = False  # its cards are not all alike
+    has_distinct_cards: bool = False  # whether the stack has different cards, and not only copies of one card
 
 
 class NumberRecord(Constant):
-    """A card number. An Exploration deck is a number of its own."""
+    """The cards that share one printed card number. Each area's Exploration deck also counts as a number."""
 
-    green: I16 = 0  # a stack; for a white number, the white one
+    green: I16 = 0  # the index of the stack of this number's green cards, or of its white cards if it is a white number
     gold: I16 = 0
     first_card: I16 = 0
     end_card: I16 = 0
     site: I16 = 0
-    ground: I16 = 0  # for a white number, the green one with its digits
+    ground: I16 = 0  # for a white (sky) card number, the green number with the same digits, where a flight lands
 
 
 class SiteRecord(Constant):
-    """A place on the map, where a terrain or obstacle lies once it is uncovered."""
+    """A position on the map, where a terrain or obstacle card lies once it has been explored."""
 
-    key: I64 = 0  # for an agent's luck
-    arrows: Annotated[list[I16], limits.ARROWS] = field(default_factory=list)  # sites: north, east, south, west
-    joins: Annotated[list[I16], limits.ARROWS] = field(default_factory=list)  # those that can be walked both ways
+    key: I64 = 0  # a hash of the site's card number, which seeds the agents' random decisions about the site
+    # The adjacent sites to the north, east, south and west, with 0 where there is none.
+    arrows: Annotated[list[I16], limits.ARROWS] = field(default_factory=list)
+    # The entries of `arrows` that can be walked in both directions, with 0 for the others.
+    joins: Annotated[list[I16], limits.ARROWS] = field(default_factory=list)
     number: I16 = 0
-    downstream: I16 = 0  # a site
+    downstream: I16 = 0  # for a canal terrain, the site that the barge drifts to next; otherwise 0
     wind: bool = False
     obstacle: bool = False
 
 
 class AreaRecord(Constant):
-    """A part of the map: the action on its fog, its Exploration deck, and what holds on its terrains."""
+    """An area of the map, with its explore action, its Exploration deck and the rules that apply on its terrains."""
 
     forbids: I64 = 0
     number: I16 = 0
-    explore: I16 = 0  # an action
-    card: I16 = 0  # the bearer of its lasting effects
+    explore: I16 = 0  # the index of the action that explores the area's fog
+    card: I16 = 0  # the index of a virtual card that carries the area's lasting effects, or 0
 
 
 class CharacterRecord(Constant):
-    """A Character card and its own Skill cards."""
+    """A playable character: the index of its Character card, and the range of its personal Skill cards."""
 
     card: I16 = 0
     first_skill: I16 = 0
@@ -219,7 +232,7 @@ class CharacterRecord(Constant):
 
 
 class LimitsRecord(Constant):
-    """S2: what one character may hold."""
+    """The most items, cards per item, Skill cards and Bonus cards that one character may hold (rule S2)."""
 
     items: U8 = 0
     item_size: U8 = 0
@@ -228,7 +241,7 @@ class LimitsRecord(Constant):
 
 
 class ScheduleRecord(Constant):
-    """An entry of the schedule."""
+    """A scheduled event: after `after` actions, the player in `seat` joins, leaves or returns."""
 
     after: I32 = 0
     event: U8 = 0
@@ -236,20 +249,20 @@ class ScheduleRecord(Constant):
 
 
 class RulesRecord(Constant):
-    """The settings and the modes."""
+    """The rule settings of a game, combined with those of its game mode."""
 
     players: U8
     single_halves: bool
     saving: bool
     forgetting: bool
     new_characters: bool
-    has_table_events: bool  # there are Fate cards, a schedule or a table size to see to between actions
+    has_table_events: bool  # whether Fate cards, a schedule or a table size limit must be handled between actions
     fates: U8
     traitors: U8
     auto_success: U8
     trade_cost: U8
-    paranoid: I16  # a number; 0 without paranoia
-    murder: I16  # an action
+    paranoid: I16  # the card number of the Paranoid State, or 0 if the paranoia rule is off
+    murder: I16  # the index of the traitor's murder action, or 0 if the mode has none
     table_size: I16
     start_discards: I32
     recovery_penalty: I32
@@ -257,19 +270,19 @@ class RulesRecord(Constant):
     revivals: I32
     action_cap: I32
     strain: I32
-    limits: Annotated[list[LimitsRecord], 1 + limits.PLAYERS]  # by the number at the table
+    limits: Annotated[list[LimitsRecord], 1 + limits.PLAYERS]  # hand and item limits, indexed by the number of players
 
 
 class Tables(Constant):
-    """All the tables of one scenario, at one player count and mode."""
+    """The complete numeric form of one scenario, at one player count and mode, as the rules kernel reads it."""
 
     rules: RulesRecord
-    start: I16  # a site
-    setup: I32  # an op
+    start: I16  # the map site where the party starts
+    setup: I32  # the index in `ops` of the effects that run when a game is set up
     all_curses: I32
-    advanced: I16  # a stack
-    common_cards: I16  # cards 1 to this are in every Action Deck
-    deck_slots: I16  # a power of two that the starting deck fits into
+    advanced: I16  # the index in `stacks` of the Advanced Skill cards
+    common_cards: I16  # the cards with indices from 1 to this number are in the Action Deck of every game
+    deck_slots: I16  # the initial size of the hash table of Action Deck cards, a power of two
     card_count: I16
     stack_count: I16
     site_count: I16
@@ -279,15 +292,16 @@ class Tables(Constant):
     character_count: U8
     schedule_count: U8
     area_count: U8
-    spares_items: bool  # some card keeps its durability when used
-    seated: Annotated[list[U8], limits.PLAYERS]  # the character of each seat; 0 is dealt at random
+    spares_items: bool  # whether any card can be used as an item without losing durability
+    seated: Annotated[list[U8], limits.PLAYERS]  # the character that each player plays, or 0 for a random one
     characters: Annotated[list[CharacterRecord], 1 + limits.CHARACTERS]
     schedule: Annotated[list[ScheduleRecord], limits.SCHEDULE]
     areas: Annotated[list[AreaRecord], 2 + limits.AREAS]
     cards: Annotated[list[CardRecord], CARD_SLOTS]
-    card_keys: Annotated[list[I64], CARD_SLOTS]  # for their luck
-    goals: Annotated[list[I16], 1 + limits.GOALS]  # the actions of the routes, one curse after another
-    events: Annotated[list[I16], CARD_SLOTS * limits.EVENTS_ON_TERRAIN]  # numbers laid with each card
+    card_keys: Annotated[list[I64], CARD_SLOTS]  # a hash of each card's ID, used in random draws
+    goals: Annotated[list[I16], 1 + limits.GOALS]  # the actions needed to lift the curses, one curse after another
+    # The card numbers of the events that come with each terrain card, in `EVENTS_ON_TERRAIN` entries per card.
+    events: Annotated[list[I16], CARD_SLOTS * limits.EVENTS_ON_TERRAIN]
     actions: Annotated[list[ActionRecord], ACTION_SLOTS]
     modifiers: Annotated[list[ModifierRecord], 1 + limits.MODIFIERS]
     numbers: Annotated[list[NumberRecord], NUMBER_SLOTS]
@@ -296,7 +310,7 @@ class Tables(Constant):
     ops: Annotated[list[OpRecord], OP_SLOTS]
     conditions: Annotated[list[ConditionRecord], 1 + limits.EFFECTS]
     banners: Annotated[list[BannerRecord], BANNER_SLOTS]
-    options: Annotated[list[I32], OPTION_SLOTS]  # of `may` and `either`: the first op of each
-    earlier_actions: I32 = 0  # those taken before the position
-    placement_count: I16 = 0  # if there are any, a game starts from a position
+    options: Annotated[list[I32], OPTION_SLOTS]  # for each option of a `may` or `either`, its first index in `ops`
+    earlier_actions: I32 = 0  # the number of actions taken before the saved position that games start from
+    placement_count: I16 = 0  # the number of instructions that set up a saved position; 0 for a normal start
     placements: Annotated[list[PlacementRecord], PLACEMENT_SLOTS] = field(default_factory=list)

@@ -1,28 +1,28 @@
-"""What the numbers in the tables stand for."""
+"""The human-readable names of the cards, actions and other things that the tables refer to by index."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
 class Design(NamedTuple):
-    """A card as the content defines it, whatever its copies."""
+    """The ID, display name and kind of a card as the content defines it. All copies of the card share them."""
 
-    id: str  # its key under `cards`; characters and plain faces get one of their own
+    id: str  # the card's key in the content; for a card that has only symbols, those symbols
     name: str
     kind: str
 
 
 class ActionName(NamedTuple):
-    """An action."""
+    """The names by which users and reports refer to one action."""
 
-    id: str  # `card.action`, as in a route
-    path: str  # the dotted path of its table
+    id: str  # the action's short ID, in the form `card.action`
+    path: str  # the action's full dotted path in the content, such as `cards.shore.actions.climb`
     type: str
-    design: int  # 0 for fog and murder
+    design: int  # the index in `Names.designs` of the action's card, or 0 for exploring and murder
 
 
 class SiteName(NamedTuple):
-    """A place on the map, named for the green card of its number."""
+    """The names of a position on the map, which are taken from the first card with that position's number."""
 
     id: str
     name: str
@@ -32,18 +32,22 @@ class SiteName(NamedTuple):
 
 @dataclass
 class Names:
-    """Lists by index. Entry 0 stands for none, except among counters, keywords and curses."""
+    """The names for the indices used in a scenario's tables, as one list for each kind of thing.
+
+    Index 0 means "none" in every list except `counters`, `keywords` and `curses`.
+    """
 
     designs: list[Design] = field(default_factory=lambda: [Design("", "", "")])
-    cards: list[int] = field(default_factory=lambda: [0])  # the design of each physical card
-    faces: list[str] = field(default_factory=lambda: [""])  # of each Action card
+    cards: list[int] = field(default_factory=lambda: [0])  # for each physical card, its index in `designs`
+    faces: list[str] = field(default_factory=lambda: [""])  # the symbols on each card as text, such as "*L"
     actions: list[ActionName] = field(default_factory=lambda: [ActionName("", "", "", 0)])
     modifiers: list[str] = field(default_factory=lambda: [""])
     sites: list[SiteName] = field(default_factory=lambda: [SiteName("", "", "", "")])
-    numbers: list[str] = field(default_factory=lambda: [""])  # an Exploration deck is "area ID"
+    # The printed card numbers. An area's Exploration deck is listed as "area ID".
+    numbers: list[str] = field(default_factory=lambda: [""])
     areas: list[str] = field(default_factory=lambda: [""])
     characters: list[str] = field(default_factory=lambda: [""])
     counters: list[str] = field(default_factory=list)
     keywords: list[str] = field(default_factory=list)
     curses: list[str] = field(default_factory=list)
-    options: list[str] = field(default_factory=lambda: [""])  # in words
+    options: list[str] = field(default_factory=lambda: [""])  # a description of each `may` or `either` option

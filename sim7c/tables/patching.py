@@ -1,4 +1,4 @@
-"""Tables for a scenario that differs from an earlier one only in the costs and needs of actions."""
+"""Caches built tables, and reuses them for scenarios that differ only in the costs and needs of actions."""
 
 from dataclasses import replace
 
@@ -13,7 +13,10 @@ _shapes = Latest[tuple[object, ...], tuple[Scenario, Built]](_SHAPES_KEPT)
 
 
 def tables_for(scenario: Scenario, players: int, mode: schema.Mode) -> Built:
-    """As `build`. The result shares all but its actions with other tables, so it must not be changed."""
+    """Return the kernel's tables for a scenario, updating the costs and needs in cached tables where possible.
+
+    The result shares data with the cache, so the caller must not modify it.
+    """
     key = scenario.provenance.shape, scenario.curses, id(scenario.position), players, mode.model_dump_json()
     first, built = _shapes.get(key, lambda: (scenario, build(scenario, players, mode)))
     if first.content is scenario.content:
@@ -28,7 +31,7 @@ def tables_for(scenario: Scenario, players: int, mode: schema.Mode) -> Built:
 
 
 def forget_tables() -> None:
-    """Drop the tables that are kept."""
+    """Empty the cache of built tables."""
     _shapes.clear()
 
 

@@ -1,7 +1,11 @@
-"""Records: one declaration gives a typed Python class and a fixed layout in memory.
+"""Records: structures whose one declaration gives both a typed Python class and a fixed layout in memory.
 
-Interpreted, the kernel runs on instances, whose numbers are Python's. Compiled, it runs on the same records packed
-into numpy memory, and every load widens to 64 bits. So both do the same arithmetic.
+When the kernel is interpreted, it works on instances of the classes, which hold Python integers. When it is compiled,
+it works on the same records packed into NumPy memory, and widens every integer that it loads to 64 bits. Both ways
+therefore do the same arithmetic.
+
+A row is a field that is an array of fixed length, such as `Annotated[list[I16], 64]`. A link is a field that points to
+a record stored elsewhere.
 """
 
 import dataclasses
@@ -19,15 +23,15 @@ I16 = Annotated[int, np.int16]
 I32 = Annotated[int, np.int32]
 I64 = Annotated[int, np.int64]
 LINK = "link"
-"""`Annotated[Tables, LINK]` points to a record that lives elsewhere. `Annotated[list[I16], 64]` is a row of 64."""
+"""Marks a field as a pointer to a record that is stored elsewhere, as in `Annotated[Tables, LINK]`."""
 
-_LINE = 64  # bytes in a cache line
+_CACHE_LINE = 64  # the size of a processor cache line, in bytes
 
 R = TypeVar("R", bound="Record")
 
 
 class CodesType(EnumType):
-    """Lets the compiler read the members of a `Codes` class as constants."""
+    """The metaclass of `Codes`, by which numba recognizes those enums and reads their members as constants."""
 
 
 class Codes(IntEnum, metaclass=CodesType):
@@ -35,16 +39,19 @@ class Codes(IntEnum, metaclass=CodesType):
 
 
 class Slot(NamedTuple):
-    """One field: what it holds, how many (0 for just one), and whether it only points to it."""
+    """The description of one field of a record: its element type, its array length, and whether it is a pointer.
 
-    element: Any  # a numpy scalar type or a Record class
+    The length is 0 for a field that is not an array.
+    """
+
+    element: Any  # the type of the field's values: a NumPy scalar type or a Record class
     length: int
     link: bool
 
 
 @dataclass_transform(kw_only_default=True)
 class RecordType(type):
-    """Makes each subclass of `Record` a dataclass."""
+    """The metaclass of `Record`, which makes each subclass a keyword-only dataclass."""
 
     def __init__(cls, *arguments: Any) -> None:
         super().__init__(*arguments)
@@ -52,16 +59,19 @@ class RecordType(type):
 
 
 class Record(metaclass=RecordType):
-    """A fixed set of numbers, rows and records."""
+    """The base class of fixed-size structures that both Python and compiled code can use.
+
+    A field is a number, an array of fixed length, another record, or a pointer to one.
+    """
 
 
 class Constant(Record):
-    """A record that compiled code only reads. Its rows may be shorter than their capacity."""
+    """A record that compiled code only reads. In Python, its lists may be shorter than their declared length."""
 
 
 @cache
 def slots(record: type[Record]) -> dict[str, Slot]:
-    """The record's fields, in order."""
+    """Return the description of each field of a record class, by field name and in order of declaration."""
     return {name: _slot(hint) for name, hint in get_type_hints(record, include_extras=True).items()}
 
 
@@ -82,27 +92,35 @@ def _slot(hint: Any) -> Slot:
 
 @cache
 def layout(record: type[Record]) -> np.dtype[Any]:
-    """The record's numpy type. A link is an address. A record that fits a cache line is padded so as to stay in one."""
+    """Return the NumPy structured dtype that stores a record class in memory.
+
+    A pointer field is stored as a 64-bit address. A record no larger than a cache line is padded to a power of two, so
+    that no entry of an array of them straddles two lines.
+    """
     formats, offsets, end = [], [], 0
     for element, length, link in slots(record).values():
-        one = np.dtype(np.int64 if link else layout(element) if isinstance(element, RecordType) else element)
-        formats.append(np.dtype((one, (length,) if length else ())))
-        offsets.append(_rounded(end, min(one.itemsize & -one.itemsize, _LINE)))
+        element_type = np.dtype(np.int64 if link else layout(element) if isinstance(element, RecordType) else element)
+        formats.append(np.dtype((element_type, (length,) if length else ())))
+        offsets.append(_round_up(end, min(element_type.itemsize & -element_type.itemsize, _CACHE_LINE)))
         end = offsets[-1] + formats[-1].itemsize
-    size = 1 << (end - 1).bit_length() if end <= _LINE else _rounded(end, 8 if end < 2 * _LINE else _LINE)
+    size = (
+        1 << (end - 1).bit_length()
+        if end <= _CACHE_LINE
+        else _round_up(end, 8 if end < 2 * _CACHE_LINE else _CACHE_LINE)
+    )
     return np.dtype({"names": list(slots(record)), "formats": formats, "offsets": offsets, "itemsize": size})
 
 
-def _rounded(size: int, unit: int) -> int:
+def _round_up(size: int, unit: int) -> int:
     return -(-size // unit) * unit
 
 
 def allocate(record: type[Record]) -> NDArray[Any]:
-    """Zeroed memory for a record, from the start of a cache line, as an array of no dimensions."""
+    """Return zeroed memory for one record, aligned to a cache line, as a zero-dimensional NumPy array."""
     size = layout(record).itemsize
-    room = np.zeros(size + _LINE, np.uint8)
-    start = -address(room) % _LINE
-    return room[start : start + size].view(layout(record)).reshape(())
+    buffer = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -address(buffer) % _CACHE_LINE
+    return buffer[start : start + size].view(layout(record)).reshape(())
 
 
 def duplicate(record: type[Record], memory: NDArray[Any]) -> NDArray[Any]:
@@ -113,7 +131,10 @@ def duplicate(record: type[Record], memory: NDArray[Any]) -> NDArray[Any]:
 
 
 def blank(record: type[R], **given: Any) -> R:
-    """Return a record of zeros with full rows, but for the fields given. Links must be given."""
+    """Return a new record in which every field is zero and every array has its full length, except for `given`.
+
+    Pointer fields have no zero value, so they must be among the fields given.
+    """
 
     def zero_of(element: Any) -> Any:
         return blank(element) if issubclass(element, Record) else element(0).item()
@@ -129,7 +150,10 @@ def blank(record: type[R], **given: Any) -> R:
 
 
 def pack(value: Record, into: NDArray[Any] | None = None) -> NDArray[Any]:
-    """Return the record in memory, as an array of no dimensions. Links are left at 0, for the caller to fill."""
+    """Copy a record into NumPy memory, and return that memory as a zero-dimensional array.
+
+    New memory is allocated unless `into` is given. Pointer fields are not written, so the caller must fill them in.
+    """
     memory = allocate(type(value)) if into is None else into
     for name, (element, length, link) in slots(type(value)).items():
         field = getattr(value, name)
@@ -162,11 +186,14 @@ def pack_row(record: type[R], values: list[R], into: NDArray[Any] | None = None)
 
 
 def view(record: type[R], memory: NDArray[Any], **links: Record) -> R:
-    """A record in memory, with fields that Python reads and writes as an instance's. `links` stand for its links."""
+    """Return an object through which Python can read and write the fields of a record that is in NumPy memory.
+
+    `links` gives the Python objects to return for the record's pointer fields.
+    """
     fields = np.ctypeslib.as_ctypes_type(layout(record))
     return cast(R, cast(Any, type(record.__name__, (fields,), links)).from_buffer(memory))
 
 
 def address(memory: NDArray[Any]) -> int:
-    """Return the address that a link to this memory holds. The caller keeps the memory alive."""
+    """Return the address of an array's data, to store in a pointer field. The caller must keep the array alive."""
     return int(memory.ctypes.data)

@@ -38,7 +38,7 @@ def in_another_world(game, chance):
     other.deck.cards = chance.sample(game.deck.cards[: game.deck.count], game.deck.count)
     other.stock = list(game.stock)
     for index, stack in enumerate(game.tables.stacks):
-        if stack.mixed:
+        if stack.has_distinct_cards:
             places = range(stack.first, stack.first + left_in(game, index))
             for place, origin in zip(places, chance.sample(places, len(places)), strict=True):
                 other.stock[place] = game.stock[origin] ^ origin ^ place

@@ -53,7 +53,7 @@ def table_of(state, names):
         "pile": sorted(map(kind, state.pile.cards[: state.pile.count])),
         "past": sorted(map(kind, state.past[: state.past_count])),
         "satchel": sorted(map(kind, state.satchel[: state.satchel_count])),
-        "stacks": state.gone[: tables.stack_count],
+        "stacks": state.cards_out[: tables.stack_count],
         "heroes": [player(seat, one) for seat, one in enumerate(players)],
         "laid": {
             site: (kind(place.card), events(place.events), place.resources, place.fires, place.seats & state.present)

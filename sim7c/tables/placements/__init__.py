@@ -1,4 +1,7 @@
-"""A position as the list of placements by which the kernel sets it up (kernel/placing.py)."""
+"""Converts a saved mid-game position into placements, the instructions by which the kernel sets it up.
+
+kernel/placing.py carries the placements out at the start of each game.
+"""
 
 from sim7c.content.scenario import Scenario
 from sim7c.tables.layout import PLACEMENT_SLOTS, Tables
@@ -8,7 +11,11 @@ from sim7c.tables.placements.draft import PlacementDraft
 
 
 def place(scenario: Scenario, tables: Tables, names: Names) -> None:
-    """Have these tables start from the scenario's position, if it has one. Raises InputError if it does not fit."""
+    """Add to `tables` the instructions that set up the scenario's saved position, if it has one.
+
+    Raises:
+        InputError: The position does not fit the scenario's content.
+    """
     if scenario.position is None:
         return
     draft = PlacementDraft(scenario, scenario.position, tables, names)
@@ -23,5 +30,6 @@ def place(scenario: Scenario, tables: Tables, names: Names) -> None:
         raise draft.fault((), f"it places more than {PLACEMENT_SLOTS:,} things")
     tables.placements, tables.placement_count = draft.placements, len(draft.placements)
     tables.earlier_actions = scenario.position.actions
-    for entry in tables.schedule:  # a game from a position counts its actions from there
+    # A game that starts from a saved position counts its actions from 0, so scheduled events come that much sooner.
+    for entry in tables.schedule:
         entry.after = max(0, entry.after - scenario.position.actions)

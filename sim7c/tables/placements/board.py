@@ -1,4 +1,7 @@
-"""The board of a position. Fog is not given: it lies at every free arrow."""
+"""Builds the instructions that set up the board of a saved position: its terrains, obstacles and events.
+
+A position does not list the fog, because fog lies on every empty site that a terrain points to.
+"""
 
 from sim7c import limits
 from sim7c.errors import InputError
@@ -7,7 +10,10 @@ from sim7c.tables.placements.draft import PlacementDraft
 
 
 def lay_terrains(draft: PlacementDraft) -> None:
-    """Lay the terrains that are listed, and any that a character or a fire stands on or a cleared way leads to."""
+    """Add the instructions that lay a saved position's terrains and obstacles.
+
+    Besides the listed ones, this lays the terrains under a character or a fire, and those beside a cleared obstacle.
+    """
     position, box, sites = draft.position, draft.box, draft.tables.sites
     with draft.reading("terrains"):
         wanted = box.sites(position.terrains)
@@ -46,7 +52,11 @@ def lay_terrains(draft: PlacementDraft) -> None:
 
 
 def lay_events(draft: PlacementDraft) -> None:
-    """Attach the events. A terrain whose events are not given gets those that it prints, as far as they are left."""
+    """Add the instructions that set up a saved position's events, Weather and waiting cards.
+
+    If the position lists no events for a terrain, the terrain gets the events that normally come with it, as long as
+    such cards are left.
+    """
     position, box, tables = draft.position, draft.box, draft.tables
     given = set()
     for where, events in position.events.items():
@@ -74,7 +84,9 @@ def lay_events(draft: PlacementDraft) -> None:
 
 def _queue(draft: PlacementDraft, index: int) -> None:
     pending = draft.position.pending[index]
-    on_board = {one.card for one in draft.placements if one.verb in (PlacementKind.LAY, PlacementKind.ATTACH)}
+    on_board = {
+        placement.card for placement in draft.placements if placement.verb in (PlacementKind.LAY, PlacementKind.ATTACH)
+    }
     with draft.reading("pending", index):
         card = next((card for card in draft.box.copies(pending.card) if card in on_board), 0)
         if not card:

@@ -1,4 +1,4 @@
-"""The physical cards of a scenario, found by what a player calls them: an ID, a name, a number or a face."""
+"""Looks up a scenario's physical cards by what a player would call them: an ID, a name, a number or a face."""
 
 import re
 from collections import defaultdict
@@ -20,7 +20,10 @@ _KEY_FOR = {
 
 
 class Box:
-    """Finds physical cards by name, and hands out each only once. Its errors give the cause but not the place."""
+    """Finds a scenario's physical cards by name, and makes sure that each copy is taken only once.
+
+    Its errors say what is wrong, and the caller adds where in the input it is.
+    """
 
     def __init__(self, tables: Tables, names: Names) -> None:
         self._tables, self._names = tables, names
@@ -34,23 +37,26 @@ class Box:
                 self._others[names.numbers[tables.cards[card].number]].append(card)
 
     def is_plain(self, card: int) -> bool:
-        """Whether a card has only a face, and no name or effect."""
+        """Return whether a card has only symbols on it, and no name or effect of its own."""
         return self.name_of(card) == self._names.faces[card]
 
     def name_of(self, card: int) -> str:
-        """Return the name of a card in a position file. A character's own plain card is `*L of boxer`."""
+        """Return the name that a position file uses for a card.
+
+        This is the card's ID. A character's own card that has only symbols is written like `*L of boxer`.
+        """
         name, owner = self._names.designs[self._names.cards[card]].id, self._tables.cards[card].owner
         return f"{name} of {self._names.characters[owner]}" if owner and name == self._names.faces[card] else name
 
     def face_in(self, name: str) -> str:
-        """Return the face that a name stands for, unless it is a card's ID; or nothing."""
+        """Return `name` as a normalized card face such as "*L", or "" if it is a card's ID or not a valid face."""
         try:
             return "" if name in self._ids else str(parse_face(name))
         except InputError:
             return ""
 
     def copies(self, name: str) -> list[int]:
-        """Return every card of this ID, name or number, green before gold."""
+        """Return the indices of all the cards with an ID, name or number, with green cards before gold ones."""
         found = (
             self._ids.get(name)
             or self._ids.get(name.casefold())
@@ -61,7 +67,11 @@ class Box:
         return found
 
     def take(self, name: str, kinds: Collection[int]) -> int:
-        """Hand out one card of this name and of one of these kinds, or raise an error that says why there is none."""
+        """Mark one unused card with the given name and one of the given kinds as taken, and return its index.
+
+        Raises:
+            InputError: There is no such card, it is of another kind, or all its copies are taken.
+        """
         if found := self.take_any(name, kinds, 1):
             return found[0]
         copies = self.copies(name)
@@ -72,13 +82,13 @@ class Box:
         raise InputError(f'"{name}" is of the kind {kind}, and cannot be here' + (f' (try "{key}")' if key else ""))
 
     def take_any(self, name: str, kinds: Collection[int], most: int) -> list[int]:
-        """Hand out up to `most` cards of this name and of one of these kinds."""
+        """Mark up to `most` unused cards with the given name and kinds as taken, and return their indices."""
         left = [card for card in self.copies(name) if card not in self.taken and self._tables.cards[card].kind in kinds]
         self.taken.update(left[:most])
         return left[:most]
 
     def site(self, name: str) -> int:
-        """Return the place on the map of a number, or of the card so called."""
+        """Return the index of the map site for a terrain, given its card number, ID or name."""
         numbers = [site.number for site in self._names.sites]
         if _tidy_number(name) in numbers[1:]:
             return numbers.index(_tidy_number(name))
@@ -88,15 +98,18 @@ class Box:
         return site
 
     def sites(self, names: Iterable[str]) -> dict[int, str]:
-        """Map each site to the name given for it. A range such as `010-016` stands for every site within it."""
+        """Return a dictionary from map site to name for a list of terrain names.
+
+        A range such as `010-016` stands for every site whose number is in that range.
+        """
         found: dict[int, str] = {}
         for name in names:
             span = None if name in self._ids else re.fullmatch(r"(\d{1,9}) *[-–] *(\d{1,9})", name)
             numbers = [site.number for site in self._names.sites if site.number.isdigit()]
-            within = [one for one in numbers if span and int(span[1]) <= int(one) <= int(span[2])]
+            within = [number for number in numbers if span and int(span[1]) <= int(number) <= int(span[2])]
             if span and not within:
                 raise InputError(f'no place on the map has a number in "{name}"')
-            found |= {self.site(one): one for one in within or [name]}
+            found |= {self.site(terrain): terrain for terrain in within or [name]}
         return found
 
     def character(self, name: str) -> int:
@@ -113,7 +126,7 @@ def _folded(name: str) -> str:
 
 
 def _tidy_number(name: str) -> str:
-    """Return a card number in its one spelling; any other name as it is."""
+    """Return `name` in its standard spelling if it is a card number, and otherwise unchanged."""
     try:
         return card_number(name)
     except InputError:

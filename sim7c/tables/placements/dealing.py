@@ -1,4 +1,7 @@
-"""The Action Deck and the discard pile of a position: first the cards named, then the faces, and last the counts."""
+"""Builds the instructions that set up the Action Deck and the discard pile of a saved position.
+
+Cards given by name are placed first, then those given only by their face, and last those given only as a count.
+"""
 
 from sim7c.content.paths import Keys
 from sim7c.errors import InputError
@@ -8,7 +11,7 @@ from sim7c.tables.placements.draft import PlacementDraft
 
 
 def deal(draft: PlacementDraft) -> None:
-    """Fill the deck and the discard pile, and the hands that are given by face or count."""
+    """Add the instructions that fill the deck, the discard pile, and the hands given only by faces or by size."""
     position = draft.position
     playing = [0, *(draft.cast[seat] for seat in draft.present)]
     for key, verb, cards in (
@@ -33,7 +36,10 @@ def deal(draft: PlacementDraft) -> None:
 
 
 def _learn(draft: PlacementDraft) -> list[int]:
-    """C9: shuffle in the Advanced Skills and the numbered Action cards that no other key names."""
+    """Add to the deck the cards in the position's `learned` list that are not placed elsewhere, and return them.
+
+    See rule C9 in docs/rules.md.
+    """
     named, learned = set(draft.box.taken), []
     with draft.reading("learned"):
         for name in draft.position.learned:
@@ -49,11 +55,18 @@ def _learn(draft: PlacementDraft) -> list[int]:
 
 
 class _Dealer:
-    """Makes sure that the deck can supply each random pick. An open seat counts as a character that it may be dealt."""
+    """Adds the set-up instructions that pick random cards, and checks that enough suitable cards are left.
+
+    For the check, a player whose character will be dealt at random is assumed to get the first unused character.
+    """
 
     def __init__(self, draft: PlacementDraft, learned: list[int]) -> None:
         self._draft, tables = draft, draft.tables
-        others = (one for one in range(1, len(draft.names.characters)) if one not in draft.cast + draft.eliminated)
+        others = (
+            character
+            for character in range(1, len(draft.names.characters))
+            if character not in draft.cast + draft.eliminated
+        )
         self._party = {seat: draft.cast[seat] or next(others) for seat in draft.present}
         cards = [*range(1, tables.common_cards + 1)]
         for character in self._party.values():
@@ -71,9 +84,12 @@ class _Dealer:
         draft.placements.append(placement)
 
     def share_out(self) -> None:
-        """The one of deck and pile that is left out takes the rest. If both are given, the rest is out of play."""
+        """Divide the remaining cards between the deck and the discard pile.
+
+        If the position gives only one of the two, the other gets the rest. If it gives both, the rest are out of play.
+        """
         draft, position, left = self._draft, self._draft.position, len(self._left)
-        deck, pile = (0 if isinstance(one, list) else one for one in (position.deck, position.pile))
+        deck, pile = (0 if isinstance(given, list) else given for given in (position.deck, position.pile))
         if pile is None:
             pile = position.pile_curses or 0 if deck is None else left - deck
         deck = left - pile if deck is None else deck
@@ -95,7 +111,7 @@ class _Dealer:
         self.pick((key,), PlacementRecord(verb=PlacementKind.PILE, pick=Pick.SKILL, amount=pile - position.pile_curses))
 
     def _fits(self, placement: PlacementRecord, card: int) -> bool:
-        """As kernel/placing.py picks."""
+        """Return whether a random pick may take a card. This must agree with the same test in kernel/placing.py."""
         cards = self._draft.tables.cards
         own = cards[card].owner in (0, self._party.get(placement.seat))
         if placement.verb == PlacementKind.HAND and not (

@@ -1,4 +1,4 @@
-"""The placements of a position so far, and what the later ones need to know of the earlier."""
+"""The working state used while a saved position is converted into set-up instructions (placements)."""
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
@@ -14,7 +14,11 @@ from sim7c.tables.placements.box import Box
 
 
 class PlacementDraft:
-    """Cards that are named are placed at once. Those given by face wait in `by_face`, until no name can claim them."""
+    """The set-up instructions built so far for a saved position, and what later instructions need to know.
+
+    Cards given by name are placed at once. Cards given only by their face wait in `by_face` until all the named cards
+    are placed, so that they cannot take a card that is named later.
+    """
 
     def __init__(self, scenario: Scenario, position: Position, tables: Tables, names: Names) -> None:
         self.scenario, self.position, self.tables, self.names = scenario, position, tables, names
@@ -23,30 +27,33 @@ class PlacementDraft:
         self.by_face: list[tuple[Keys, PlacementRecord]] = []
         self.players = position.players or [Player()] * (tables.rules.players + position.joined(scenario.content))
         self.present = [seat for seat, player in enumerate(self.players) if player.status == "playing"]
-        self.cast = [0] * len(self.players)  # each seat's character; 0 is dealt at random
+        self.cast = [0] * len(self.players)  # each player's character, or 0 if it is to be dealt at random
         self.eliminated: list[int] = []
-        self.standing: list[int] = []  # each seat's site
-        self.laid: dict[int, int] = {}  # site = its card
+        self.standing: list[int] = []  # the map site where each player's character stands
+        self.laid: dict[int, int] = {}  # the terrain or obstacle card laid at each map site
         self._actions = {name.id: index for index, name in enumerate(names.actions) if index}
 
     def fault(self, keys: Keys, cause: str) -> InputError:
-        """Return the error to raise about a key of the position."""
+        """Return an InputError that names the position, the path `keys` within it, and the cause."""
         return InputError(": ".join(filter(None, [self.scenario.provenance.position, dotted(keys), cause])))
 
     @contextmanager
     def reading(self, *keys: str | int) -> Iterator[None]:
-        """Errors in this block are about that key."""
+        """Add the position's name and the path `keys` to any InputError raised inside the `with` block."""
         try:
             yield
         except InputError as error:
             raise self.fault(keys, str(error)) from None
 
     def put(self, verb: PlacementKind, **fields: int) -> None:
-        """Add a placement."""
+        """Append one set-up instruction with the given kind and fields."""
         self.placements.append(PlacementRecord(verb=verb, **fields))
 
     def put_cards(self, names: Iterable[str], like: PlacementRecord, keys: Keys, kinds: Collection[int]) -> list[int]:
-        """Place each card or face as `like` says. Returns the cards that were named."""
+        """Add a set-up instruction for each card name or face in `names`, with the kind and seat of `like`.
+
+        Returns the indices of the cards that were given by name.
+        """
         cards = []
         for name in names:
             if Kind.SKILL in kinds and (face := self.box.face_in(name)):
@@ -63,12 +70,12 @@ class PlacementDraft:
         return cards
 
     def action(self, name: str) -> int:
-        """Return the index of `card.action`."""
+        """Return the index of the action whose ID is `name`, in the form `card.action`."""
         if name not in self._actions:
             raise InputError(unknown("action", name, self._actions))
         return self._actions[name]
 
     def owner_fault(self, card: int, keys: Keys, remark: str) -> InputError:
-        """Return the error about a character's own card that cannot be where it is said to be."""
+        """Return the InputError for a character's personal card that the position puts where it cannot be."""
         owner = self.names.characters[self.tables.cards[card].owner]
         return self.fault(keys, f'"{self.box.name_of(card)}" is a card of {owner}, {remark}')

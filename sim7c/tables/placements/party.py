@@ -1,4 +1,4 @@
-"""Who plays in a position, where they stand and what they hold."""
+"""Builds the instructions that set up the players of a saved position: their characters, sites, hands and items."""
 
 from contextlib import suppress
 
@@ -9,30 +9,37 @@ from sim7c.tables.layout import PlacementRecord
 from sim7c.tables.placements.draft import PlacementDraft
 
 _IN_HAND = (Kind.SKILL, Kind.CURSE, Kind.BONUS, Kind.STATE, Kind.COMPANION)
-_MOST_HELD, _MOST_IN_ITEM = 40, 16  # within the kernel's slots, with a companion for every card
+# The most cards in a hand and in an item. The kernel's arrays hold these even if each hand card brings a companion.
+_MOST_HELD, _MOST_IN_ITEM = 40, 16
 
 
 def seat_players(draft: PlacementDraft) -> None:
-    """Seat the players. One with no place of their own stands at the party's `at`, or else at the start."""
+    """Add the instructions that put each player's character on the board.
+
+    A player with no location of their own stands at the position's `at` terrain. Without that, they stand at the start
+    terrain, or with the first active player if every active player has a location.
+    """
     position, players, tables = draft.position, draft.players, draft.tables
     if not draft.present:
         raise draft.fault(("players",), "nobody is playing")
     with draft.reading("eliminated"):
         draft.eliminated = list(dict.fromkeys(map(draft.box.character, position.eliminated)))
-        if len(draft.names.characters) - 1 - len(draft.eliminated) < sum(one.status != "out" for one in players):
+        if len(draft.names.characters) - 1 - len(draft.eliminated) < sum(player.status != "out" for player in players):
             raise InputError("too few characters are left for the players")
     for character in draft.eliminated:
         draft.put(PlacementKind.RETIRE, subject=character)
-    _cast(draft)
-    later = [0 if one in draft.cast + draft.eliminated else one for one in tables.seated[len(players) :]]
-    tables.seated = draft.cast + later
+    _assign_characters(draft)
+    later_characters = [
+        0 if character in draft.cast + draft.eliminated else character for character in tables.seated[len(players) :]
+    ]
+    tables.seated = draft.cast + later_characters
     with draft.reading("at"):
         home = draft.box.site(position.at) if position.at else 0
     for seat, player in enumerate(players):
         with draft.reading("players", seat, "at"):
             draft.standing.append(draft.box.site(player.at) if player.at else 0)
     if not home:
-        # If only absent players lack a place, the start need not be on the table.
+        # Put absent players beside an active one where possible, so that the start terrain need not be on the board.
         places = [draft.standing[seat] for seat in draft.present]
         home = places[0] if all(places) else tables.start
     draft.standing = [site or home for site in draft.standing]
@@ -46,8 +53,12 @@ def seat_players(draft: PlacementDraft) -> None:
         )
 
 
-def _cast(draft: PlacementDraft) -> None:
-    """Choose each seat's character: the one given, or the owner of its hand, or by the rules, or any other owner."""
+def _assign_characters(draft: PlacementDraft) -> None:
+    """Decide which character each player plays, and store the result in `draft.cast`.
+
+    In order of preference, it is the character that the position names, the owner of a personal card in the player's
+    hand, the one in `rules.characters`, or the owner of a personal card elsewhere in the position.
+    """
     cast, players = draft.cast, draft.players
     filled = [seat for seat, player in enumerate(players) if player.status != "out"]
     for seat in filled:
@@ -70,13 +81,13 @@ def _cast(draft: PlacementDraft) -> None:
 def _owners(draft: PlacementDraft, cards: int | list[str] | None) -> list[int]:
     owners = []
     for name in cards if isinstance(cards, list) else []:
-        with suppress(InputError):  # a face has no owner, and a wrong name is reported when the card is placed
+        with suppress(InputError):  # an unknown card name is reported later, when the card is placed
             owners.append(0 if draft.box.face_in(name) else draft.tables.cards[draft.box.copies(name)[0]].owner)
     return owners
 
 
 def equip(draft: PlacementDraft) -> None:
-    """Give each player the hand, States and items that the position lists."""
+    """Add the instructions that give each player the hand, State cards and items listed in the saved position."""
     for seat, player in enumerate(draft.players):
         if player.status == "out" and (player.hand or player.states or player.items):
             raise draft.fault(("players", seat), "a player who is out holds nothing")

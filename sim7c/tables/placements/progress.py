@@ -1,4 +1,8 @@
-"""What a party has done. Counters, the satchel and banished cards default to what its goals are sure to have left."""
+"""Builds the instructions that set up the party's progress in a saved position.
+
+If the position does not list its counters, satchel or banished cards, they are inferred from the unconditional effects
+of the goals that it says are done.
+"""
 
 from collections import Counter
 
@@ -16,7 +20,7 @@ _ADVENTURE = [kind for kind in Kind if kind >= Kind.TERRAIN]
 
 
 def record(draft: PlacementDraft) -> None:
-    """Set the goals done, the counters, the lifted curses, the revivals used and the count of actions."""
+    """Add the instructions that set the goals done, the counters, the lifted curses, the revivals and the schedule."""
     position, content, curses = draft.position, draft.scenario.content, draft.scenario.curses
     if position.curses and set(position.curses) != set(curses):
         raise draft.fault(("curses",), f"it is a position in {'+'.join(position.curses)}, not in {'+'.join(curses)}")
@@ -24,7 +28,7 @@ def record(draft: PlacementDraft) -> None:
         for goal, times in _goals_done(draft).items():
             draft.put(PlacementKind.WINS, subject=draft.action(goal), amount=times)
     counters: Counter[str] = Counter()
-    for _, effect, times in _sure_effects(draft):
+    for _, effect, times in _effects_already_run(draft):
         if effect.has(Trait.COUNTS):
             counters[effect.name] += times * effect.amount * (-1 if effect.has(Trait.PRICE) else 1)
     for name, value in (+counters if position.counters is None else position.counters).items():
@@ -33,9 +37,9 @@ def record(draft: PlacementDraft) -> None:
         draft.put(
             PlacementKind.COUNTER, subject=draft.names.counters.index(name), amount=min(value, 1000 * limits.AMOUNT)
         )
-    if strange := [name for name in position.lifted if name not in curses]:
-        raise draft.fault(("lifted",), unknown("curse", strange[0], curses))
-    lifted = {*position.lifted, *(effect.name for _, effect, _ in _sure_effects(draft) if effect.verb == "lift")}
+    if unknown_curses := [name for name in position.lifted if name not in curses]:
+        raise draft.fault(("lifted",), unknown("curse", unknown_curses[0], curses))
+    lifted = {*position.lifted, *(effect.name for _, effect, _ in _effects_already_run(draft) if effect.verb == "lift")}
     if lifted.issuperset(curses):
         raise draft.fault(("lifted" if position.lifted else "done",), "every curse is lifted, so the game is won")
     if position.last_save > position.actions:
@@ -50,7 +54,7 @@ def record(draft: PlacementDraft) -> None:
 
 
 def put_away(draft: PlacementDraft) -> None:
-    """Put cards in the satchel and the Past, and banish those that the position lists."""
+    """Add the instructions that fill the satchel and the Past (discarded Adventure cards), and that banish cards."""
     position = draft.position
     draft.put_cards(position.satchel or [], PlacementRecord(verb=PlacementKind.SATCHEL), ("satchel",), _IN_SATCHEL)
     with draft.reading("past"):
@@ -59,7 +63,7 @@ def put_away(draft: PlacementDraft) -> None:
             draft.put(PlacementKind.PAST, card=draft.box.take(name, list(Kind) if numbered else _ADVENTURE))
     draft.put_cards(position.banished or [], PlacementRecord(verb=PlacementKind.BANISH), ("banished",), list(Kind))
     gained: Counter[str] = Counter()
-    for card, effect, times in _sure_effects(draft):
+    for card, effect, times in _effects_already_run(draft):
         if effect.number in draft.names.numbers[1:] and position.satchel is None:
             gained[effect.number] += times * (-1 if effect.has(Trait.PRICE) else effect.verb == "take")
         elif effect.verb == "banish this" and position.banished is None:
@@ -81,7 +85,7 @@ def _goals_done(draft: PlacementDraft) -> dict[str, int]:
 
 
 def _goal_meant(name: str, route: list[str]) -> str:
-    """Return the goal that a name means. It may give the card or the action alone."""
+    """Return the full `card.action` ID of the goal that `name` refers to. `name` may be just the card or action."""
     meant = sorted({goal for goal in route if name in goal.split(".")})
     if len(meant) > 1:
         raise InputError(f'"{name}" could be any of {", ".join(meant)}')
@@ -90,14 +94,19 @@ def _goal_meant(name: str, route: list[str]) -> str:
     return meant[0] if meant else name
 
 
-def _sure_effects(draft: PlacementDraft) -> list[tuple[str, Effect, int]]:
-    """Return the certain effects of the set-up and the goals done, each with its card and how often it ran."""
+def _effects_already_run(draft: PlacementDraft) -> list[tuple[str, Effect, int]]:
+    """Return the unconditional effects that have run in set-up and in the position's completed goals.
+
+    Each entry is the ID of the effect's card, the effect, and the number of times that it ran.
+    """
     content = draft.scenario.content
     setup = parse_effects(phrase for curse in draft.scenario.curses for phrase in content.curses[curse].setup)
     effects = [("", effect, 1) for effect in setup]
     for goal, times in _goals_done(draft).items():
-        name, _, deed = goal.partition(".")
-        if (card := content.cards.get(name)) and deed in card.actions:
-            success = placed(draft.scenario.content, ("cards", name, "actions", deed), card.actions[deed], card).success
+        name, _, action_name = goal.partition(".")
+        if (card := content.cards.get(name)) and action_name in card.actions:
+            success = placed(
+                draft.scenario.content, ("cards", name, "actions", action_name), card.actions[action_name], card
+            ).success
             effects += [(name, effect, times) for effect in success]
     return [entry for entry in effects if not entry[1].per]
