@@ -1,17 +1,15 @@
 """Reading files as people save them. Writing is in `sim7c.outputs`."""
 
-import math
 import re
+from contextlib import suppress
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from sim7c import limits
 from sim7c.errors import InputError
 
-# Where several encodings fit, the lowest rank wins. Card data is too unlike prose for the library's own ranking,
-# which takes a sheet of stars in UTF-8 for Windows-1252.
-_ENCODINGS = {"utf_8": 0, "utf_16": 0, "utf_32": 0, "cp1252": 1, "utf_16_le": 2, "utf_16_be": 2}
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -28,29 +26,23 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     """Return the text of a file in UTF-8, UTF-16 or Windows-1252, with any line ends."""
-    return str(_decoded(path)).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text, _ = read_as_saved(path)
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_as_saved(path: Path) -> tuple[str, str]:
-    """Return a file's text with its own line ends and any byte order mark of UTF-8, and the name of its encoding."""
-    match = _decoded(path)
-    return match.raw.decode(match.encoding), match.encoding
+    """Return a file's text with its own line ends, and the name of the encoding in which to write it back."""
+    data = read_bytes(path)
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limits.FILE_BYTES)["encoding"]
+    with suppress(UnicodeError):
+        if encoding and "\0" not in (text := data.decode(encoding)):
+            return text, encoding
+    raise InputError(f"{path}: not a text file, or it contains control characters (save it as plain text in UTF-8)")
 
 
 def encoded_like(text: str, saved: str, encoding: str) -> bytes:
-    """Return a text as bytes, with the line ends, the mark and the encoding of what `read_as_saved` returned."""
-    mark = "\ufeff" * saved.startswith("\ufeff")
-    return (mark + text.replace("\n", "\r\n" if "\r\n" in saved else "\n")).encode(encoding, "replace")
-
-
-def _decoded(path: Path) -> charset_normalizer.CharsetMatch:
-    matches = charset_normalizer.from_bytes(
-        read_bytes(path), cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False
-    )
-    texts = [match for match in matches if "\0" not in str(match)]
-    if not texts:
-        raise InputError(f"{path}: not a text file (save it as UTF-8)")
-    return min(texts, key=lambda match: _ENCODINGS[match.encoding])
+    """Return a text as bytes, with the line ends and the encoding of what `read_as_saved` returned."""
+    return text.replace("\n", "\r\n" if "\r\n" in saved else "\n").encode(encoding, "replace")
 
 
 def printable(text: str) -> str:

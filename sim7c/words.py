@@ -55,6 +55,12 @@ def command_line(*arguments: object) -> str:
     return " ".join(_quoted(str(argument)) for argument in arguments)
 
 
+def file_argument(name: object) -> str:
+    """Return a file's name as an argument of a command: `./` goes before a dash, which would start an option."""
+    text = str(name)
+    return f"./{text}" if text.startswith("-") else text
+
+
 def _quoted(argument: str) -> str:
     """Use double quotes, as cmd.exe knows no others. Only what sh would expand within them is quoted for sh alone."""
     if re.fullmatch(r"[\w@+=:,./-]+", argument):

@@ -27,7 +27,7 @@ from sim7c.runner.results import CellResult
 from sim7c.runner.specs import CellSpec
 from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import Trials, most_games
-from sim7c.words import command_line
+from sim7c.words import command_line, file_argument
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -282,4 +282,6 @@ def _replay_command(scenario: Scenario, seed: int, cell: CellResult, game: int) 
     options += [("--curse", "+".join(scenario.curses))] if scenario.curses != provenance.plays else []
     options += [("--position", provenance.position)] if scenario.position else []
     options += [("--set", change) for change, _ in provenance.changes]
-    return command_line("sim7c", "replay", provenance.label, game, *(word for pair in options for word in pair))
+    return command_line(
+        "sim7c", "replay", file_argument(provenance.label), game, *(word for pair in options for word in pair)
+    )

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 import sim7c
 from sim7c.cli import options, output
-from sim7c.words import command_line, joined
+from sim7c.words import command_line, file_argument, joined
 
 
 def new(
@@ -65,7 +65,7 @@ def schema() -> None:
 def say_written(files: Sequence[Path]) -> None:
     """Name the files of a scenario, and the command that plays it."""
     output.say(f"Wrote {joined([str(file) for file in files])}.")
-    output.say(f"Play it with: {command_line('sim7c', 'run', files[0])}")
+    output.say(f"Play it with: {command_line('sim7c', 'run', file_argument(files[0]))}")
 
 
 def _show(written: "sim7c.Written", *, json: bool) -> None:

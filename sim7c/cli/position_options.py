@@ -9,7 +9,7 @@ from sim7c.cli.options import Options, Overrides
 
 Deck = Annotated[
     str | None,
-    Option("--deck", metavar="FACES", help='The whole deck, such as "5x* *L R7 curse", in place of a full one.'),
+    Option("--deck", metavar="FACES", help='The cards in the deck now, such as "5x* *L R7 curse".'),
 ]
 Pile = Annotated[
     str,
@@ -17,7 +17,9 @@ Pile = Annotated[
         "--pile", "--seen", metavar="FACES", help="The discard pile. Without --deck, its cards leave the full deck."
     ),
 ]
-Held = Annotated[str, Option("--held", metavar="FACES", help="Cards in hands and items, which leave the deck.")]
+Held = Annotated[
+    str, Option("--held", metavar="FACES", help="Cards in hands and items, which leave the full deck. Not with --deck.")
+]
 Extra = Annotated[str, Option("--extra", metavar="FACES", help="Cards added to the deck, such as Advanced Skills.")]
 CurseCount = Annotated[
     int | None, Option("--curse-count", metavar="N", help="Curses in play; each adds a Curse card.  [default: 1]")

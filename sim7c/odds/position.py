@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral
 
-from sim7c import limits
+from sim7c import limits, notes
 from sim7c.content import setup
 from sim7c.content.language.faces import CURSE, Face, parse_faces
 from sim7c.content.language.schema import Mode
@@ -36,14 +36,26 @@ class KnownCards:
 
         A deck or a count of curses given here replaces the file's, and the other cards are added together. A deck lists
         its own Curse cards, so it replaces the file's count of curses too.
+
+        Raises:
+            InputError: If there are both a deck and held cards, since the deck may or may not include those cards.
+                Only a table file may have both, and its held cards are then taken out of its deck.
         """
+        deck = file.deck if self.deck is None else self.deck
+        own_held = _counted("held", self.held)
+        if deck is not None and (own_held or _counted("held", file.held)):
+            if own_held or self.deck is not None:
+                raise InputError(
+                    "deck and held: it is not clear whether the deck includes the held cards "
+                    "(list only the cards that are in the deck now, and leave out held)"
+                )
+            notes.warn("the table has both deck and held, so the held cards are taken out of that deck")
 
         def both(name: str) -> dict[str, int]:
             cards = _counted(name, getattr(file, name)) + _counted(name, getattr(self, name))
             return {str(face): copies for face, copies in cards.items()}
 
         curse_count = file.curse_count if self.curse_count is None and self.deck is None else self.curse_count
-        deck = file.deck if self.deck is None else self.deck
         return KnownCards(deck, both("pile"), both("held"), both("extra"), curse_count)
 
 

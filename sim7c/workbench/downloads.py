@@ -3,9 +3,12 @@
 import io
 import tempfile
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from sim7c.errors import InputError
 
 _KINDS = {".html": "HTML report", ".zip": "All tables", ".csv": "CSV", ".json": "JSON", ".txt": "Transcript"}
 
@@ -15,9 +18,19 @@ def kinds_of(result: Any) -> dict[str, str]:
     return {ending: name for ending, name in _KINDS.items() if ending in result.ENDINGS}
 
 
+@contextmanager
+def temporary_folder() -> Iterator[str]:
+    """Yield a folder that is removed afterwards. Raises InputError if it cannot be used, as when its disk is full."""
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            yield folder
+    except OSError as error:
+        raise InputError(f"cannot write in the temporary folder: {error.strerror}") from None
+
+
 def saved(result: Any, ending: str) -> bytes:
     """Return what the result's `save` writes to a file with this ending."""
-    with tempfile.TemporaryDirectory() as folder:
+    with temporary_folder() as folder:
         return Path(result.save(Path(folder, f"result{ending}"))).read_bytes()
 
 

@@ -1,15 +1,15 @@
 """Each question that a view asks, as one call of the API and as the command that gives the same result."""
 
 import math
-import tempfile
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import sim7c
-from sim7c.words import command_line
+from sim7c.words import command_line, file_argument
 from sim7c.workbench.curves import CellFigures, grid_figures
+from sim7c.workbench.downloads import temporary_folder
 from sim7c.workbench.jobs import Job, Task
 from sim7c.workbench.state import Edits, Party, overrides_of
 from sim7c.workbench.workspace import Opened
@@ -21,7 +21,7 @@ _MOST_GAMES_FOR_CAUSES = 2000
 
 def command_for(name: str, arguments: Iterable[object], options: Mapping[str, Any]) -> str:
     """Return the command line for a call of the API. Options that are empty are left out."""
-    return command_line("sim7c", name, *arguments, *_flags(options))
+    return command_line("sim7c", name, *map(file_argument, arguments), *_flags(options))
 
 
 def _flags(options: Mapping[str, Any]) -> Iterator[object]:
@@ -108,7 +108,7 @@ class Questions:
         options = self._options(edits, **self._cells)
 
         def work(job: Job) -> bytes:
-            with tempfile.TemporaryDirectory() as folder:
+            with temporary_folder() as folder:
                 out, scenario = Path(folder, "report.html"), self.opened.scenario
                 sim7c.write_report(scenario, out=out, **options, progress=job.report, cancel=job.cancel)
                 return out.read_bytes()
@@ -117,7 +117,7 @@ class Questions:
 
     def games(self, edits: Edits, job: Job) -> Any:
         """Play the cell on the job's thread, and return a DataFrame with a row for each game."""
-        with tempfile.TemporaryDirectory() as folder:
+        with temporary_folder() as folder:
             out = Path(folder, "games.parquet")
             return sim7c.run(self.opened.scenario, out=out, **self._options(edits), cancel=job.cancel).games
 

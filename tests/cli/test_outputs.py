@@ -1,5 +1,6 @@
 """A full disk or an unwritable path leaves earlier output whole, and a bad path is reported before any game."""
 
+import gc
 import os
 import subprocess
 from contextlib import contextmanager
@@ -63,6 +64,24 @@ def test_a_full_disk_leaves_an_earlier_export(tmp_path, sheets):
         finished = sim7c(*command, "--set", f"{CLIMB}.cost=9")
     assert "cannot write it" in finished.refusal
     assert files_in(tmp_path) == earlier
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.parametrize("room", [0, 3000, 5000])
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["new", "new.xlsx"],
+        ["export", CASES / "files" / "beacon.xlsx", "all.xlsx"],
+        ["apply", CASES / "files" / "beacon.xlsx", "copy", "--set", "cards.beach.actions.move.cost=4"],
+    ],
+    ids=lambda command: command[0],
+)
+def test_a_full_temporary_folder_gives_a_message_and_no_traceback(tmp_path, command, room):
+    with full_disk(room):
+        assert "temporary folder: File too large" in sim7c(*command).refusal
+        gc.collect()  # A file that was left open would fail now.
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("name", WRITERS)

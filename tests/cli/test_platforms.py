@@ -1,6 +1,8 @@
 """What Windows, shared drives and odd terminals do, imitated here."""
 
 import os
+import re
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -10,6 +12,7 @@ import pytest
 from sim7c import InputError, read_results, run
 from sim7c.runner import checkpoints
 from sim7c.words import command_line
+from sim7c.workbench.questions import command_for
 from tests.support.command import IN_A_PROCESS, LEDGE, ROOT, sim7c
 from tests.support.ledges import CLIMB, small
 from tests.support.playing import PowerCut, counting_games
@@ -26,6 +29,16 @@ def test_a_face_is_not_expanded_into_file_names(monkeypatch):
 def test_a_suggested_command_has_only_double_quotes():
     suggested = command_line("sim7c", "replay", "my curse.toml", "--set", "cards.*.cost+=1", 3)
     assert suggested == 'sim7c replay "my curse.toml" --set "cards.*.cost+=1" 3'
+
+
+def test_the_suggested_commands_work_for_a_file_whose_name_starts_with_a_dash(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sim7c.report.page.rendered", lambda figure, kind: b"")
+    suggested = [re.search("sim7c run .*", sim7c("new", "--", "-odd.toml").out)[0] + " --games 5"]
+    sim7c("report", "--games", 5, "--players", 1, "--mode", "normal", "--", "-odd.toml")
+    suggested.append(re.search("sim7c replay [^<]*", Path("report.html").read_text(encoding="utf-8"))[0])
+    suggested.append(command_for("check", ["-odd.toml"], {}))
+    assert [sim7c(*shlex.split(command)[1:]).code for command in suggested] == [0, 0, 0]
 
 
 @pytest.mark.parametrize(

@@ -81,8 +81,24 @@ def test_options_replace_the_party_and_add_to_the_cards(table):
     assert (deck, pile) == ({"*L": 1, "L": 2, "R": 1, "LR": 1, "curse": 1, "**": 3}, {"*": 3, "curse": 1})
 
 
-def test_a_given_deck_replaces_the_files_count_of_curses(table):
-    assert cards(table=table, deck="*L R curse")[0] == {"curse": 1, "**": 2}
+def test_a_given_deck_replaces_the_files_count_of_curses():
+    table = {"curse_count": 4, "pile": "*L", "extra": "2x**"}
+    assert cards(table=table, deck="*L curse") == ({"*L": 1, "curse": 1, "**": 2}, {"*L": 1})
+
+
+@pytest.mark.parametrize(
+    "given",
+    [{"deck": "2x*", "held": "*"}, {"table": {"deck": "2x*"}, "held": "*"}, {"table": {"held": "*"}, "deck": "2x*"}],
+)
+def test_a_given_deck_with_held_cards_is_ambiguous(given):
+    with pytest.raises(api.InputError, match="not clear whether the deck includes the held cards"):
+        cards(**given)
+
+
+def test_a_table_file_with_a_deck_and_held_cards_keeps_its_meaning(table, caplog):
+    table.write_text('deck = "3x* curse"\nheld = "*"\npile = "*"', encoding="utf-8")
+    assert cards(table=table) == ({"*": 2, "curse": 1}, {"*": 1})
+    assert "held cards are taken out of that deck" in caplog.text
 
 
 def test_a_fault_of_an_option_is_not_laid_on_the_file(table):

@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 
 from sim7c import load
-from tests.support.command import sim7c
+from tests.support.command import CASES, sim7c
 
 NAMES = ["<script>", "=1+1", "[bold]", "$x^$"]
 ALL_AT_ONCE = "=<script>[b]$x^$"  # short enough to be shown whole
@@ -139,6 +139,14 @@ def test_in_an_export(tmp_path, sheets, name):
         cells = [cell for sheet in openpyxl.load_workbook("out/cards.xlsx") for row in sheet.rows for cell in row]
         assert {cell.data_type for cell in cells} <= {"s", "n"}
         assert name in [cell.value for cell in cells] or not name.isprintable()
+
+
+@pytest.mark.parametrize(("character", "code"), [("\x01", "U+0001"), ("\uffff", "U+FFFF")])
+def test_a_character_that_no_workbook_can_store_is_refused(tmp_path, character, code):
+    assert code in sim7c("export", scenario(tmp_path, f"a{character}b"), "all.xlsx").refusal
+    edit = f"cards.beach.name=a{character}b"
+    assert code in sim7c("apply", CASES / "files" / "beacon.xlsx", "copy", "--set", edit).refusal
+    assert [path.name for path in tmp_path.iterdir()] == ["odd.toml"]
 
 
 def test_control_codes_reach_neither_a_terminal_nor_a_figure(tmp_path):

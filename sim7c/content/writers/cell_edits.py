@@ -12,6 +12,7 @@ from sim7c import files, notes
 from sim7c.content.readers.cells import SHAPES, as_text, written
 from sim7c.content.readers.rows import SheetCell
 from sim7c.content.readers.sources import Source
+from sim7c.content.writers.formats import require_storable
 from sim7c.content.writers.formulas import Formulas, Place, dependents
 
 Texts = Mapping[SheetCell, str | int]
@@ -39,6 +40,8 @@ def edited_sheets(source: Source, texts: Texts) -> bytes:
     data = files.read_bytes(source.path)
     if not zipfile.is_zipfile(io.BytesIO(data)):
         return _edited_text(source, texts)
+    for cell, text in texts.items():
+        require_storable(f"{source.label}: {cell.name}", text)
     values = {
         Place(cell.sheet, cell.row, cell.column): re.sub("^'(?=[-=+@])", "", text) if isinstance(text, str) else text
         for cell, text in texts.items()

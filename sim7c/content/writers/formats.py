@@ -1,15 +1,24 @@
 """Writing the three kinds of file that designers keep: TOML, CSV and xlsx."""
 
 import csv
-from collections.abc import Callable, Mapping, Sequence
+import html
+import io
+import re
+import tempfile
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
+from sim7c.errors import InputError
+
 Grid = Sequence[Sequence[str | int]]
 _WIDEST_COLUMN = 50
 _LONGEST_LINE = 100
+_XML_BYTES_PER_CELL = 100  # an upper bound for the markup around a cell's text
+_XML_BYTES_FOR_HELP = 100_000  # an upper bound for a workbook's drop-down lists and column settings
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def toml_text(document: Mapping[str, Any], *, heading: str = "", inline: Sequence[str] = ()) -> str:
@@ -58,6 +67,14 @@ def write_csv(path: Path, grid: Grid) -> None:
         csv.writer(file, lineterminator="\n").writerows(grid)
 
 
+def require_storable(place: str, value: object) -> None:
+    """Raise InputError if a value for a workbook's cell contains a character that workbooks cannot store."""
+    if found := _NOT_IN_XML.search(str(value)):
+        raise InputError(
+            f"{place}: a workbook cannot store the character U+{ord(found[0]):04X} in {value!r:.80} (remove it)"
+        )
+
+
 def write_workbook(path: Path, sheets: Mapping[str, Grid], finish: Callable[[Any], None] = lambda book: None) -> None:
     """Write a sheet for each grid, with its header and first column held in view. `finish` may add to the workbook."""
     from openpyxl import Workbook
@@ -69,6 +86,8 @@ def write_workbook(path: Path, sheets: Mapping[str, Grid], finish: Callable[[Any
     for name, grid in sheets.items():
         sheet = book.create_sheet(name)
         for row in grid:
+            for value in row:
+                require_storable(f'{path.name}: sheet "{name}"', value)
             sheet.append([None if cell == "" else cell for cell in row])
         for cell in (cell for row in sheet.rows for cell in row):
             if isinstance(cell.value, str) and cell.value.startswith(("'=", "'+", "'-", "'@")):
@@ -82,4 +101,18 @@ def write_workbook(path: Path, sheets: Mapping[str, Grid], finish: Callable[[Any
         sheet.freeze_panes = "B2"
         sheet.auto_filter.ref = sheet.dimensions
     finish(book)
-    book.save(path)
+    _require_temporary_space(sheets.values())
+    buffer = io.BytesIO()  # If saving to a file fails, openpyxl leaves that file open.
+    book.save(buffer)
+    path.write_bytes(buffer.getvalue())
+
+
+def _require_temporary_space(grids: Iterable[Grid]) -> None:
+    """Raise OSError unless the temporary folder has room for these sheets as XML.
+
+    openpyxl writes each sheet to a temporary file, and prints tracebacks that cannot be caught if the disk fills up.
+    """
+    texts = (html.escape(str(cell)) for grid in grids for row in grid for cell in row)
+    size = sum(_XML_BYTES_PER_CELL + len(text.encode()) for text in texts)
+    with tempfile.TemporaryFile() as file:
+        file.write(bytes(_XML_BYTES_FOR_HELP + size))
