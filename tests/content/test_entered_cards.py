@@ -17,7 +17,7 @@ POOL = 'cards+={pool = {kind = "permanent", number = "020"}}'
 
 @pytest.fixture(autouse=True)
 def cove(tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(ROOT / "tests" / "browser" / "cove", tmp_path / "cove"))
+    monkeypatch.chdir(shutil.copytree(ROOT / "tests" / "workbench" / "browser" / "cove", tmp_path / "cove"))
 
 
 def texts():
