@@ -1,61 +1,71 @@
-"""Whole games, for the rest of the package: a cell is a scenario at one player count, in one mode, with one agent."""
+"""Playing whole games. This is the engine's interface to the rest of the package.
+
+A *cell* is one scenario at one player count, in one mode, with one agent.
+"""
 
 import copy
 import dataclasses
-import hashlib
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from sim7c.agents.plan import OPENING_PASS, Plan
 from sim7c.agents.planning.assembly import derived_routes, make_plan
 from sim7c.compiler import jit
+from sim7c.content.language.weights import Agent
 from sim7c.content.scenario import Scenario
 from sim7c.content.setup import combined_agent, combined_mode
 from sim7c.engine.events import Narrator
-from sim7c.engine.loop import BATCH_SLOTS, ENTRY, Row
+from sim7c.engine.loop import BATCH_SLOTS, ENTRY, GameRow
 from sim7c.engine.workspaces import CompiledWorkspace, InterpretedWorkspace, Workspace
 from sim7c.kernel.state import RULES_VERSION, Outcome
-from sim7c.latest import Latest
-from sim7c.tables.build import with_routes
+from sim7c.tables.build import Built, with_routes
 from sim7c.tables.patching import tables_for
 from sim7c.tables.records import duplicate, layout, pack
 
-__all__ = ["ROW", "RULES_VERSION", "Block", "Cell", "Counts", "Outcome", "load_engine"]
+__all__ = ["ROW", "RULES_VERSION", "Block", "Cell", "Outcome", "load_engine"]
 
-ROW = layout(Row)
-
-_plans = Latest[object, Plan](32)  # a report asks several questions of the same cells
-
-
-class Counts(NamedTuple):
-    """Whole numbers that add up over games. They are the rows of `kernel.state.GameStatistics`, cut to the content."""
-
-    actions: NDArray[Any]  # these two and `visits` are indexed as in `Cell.names`
-    designs: NDArray[Any]
-    deck_sizes: NDArray[np.int64]  # entry n sums the deck as action n + 1 begins; as long as the longest game
-    stages: NDArray[Any]  # the start, and then each goal of the routes
-    visits: NDArray[np.int64]
+ROW = layout(GameRow)
+EventLog = NDArray[np.int32]
+"""The events of one game, with a row of five numbers for each. `kernel/log.py` says what the numbers mean."""
 
 
 class Block(NamedTuple):
-    """Games played: a `Row` each, and their counts."""
+    """The results of some consecutive games.
+
+    Attributes:
+        rows: A `GameRow` for each game.
+        statistics: The arrays of `GameStatistics` by name, summed over the games. `actions`, `designs` and `visits`
+            are indexed like the lists of `Cell.names`. `stages` has the start and then each goal. Entry N of
+            `deck_sizes` sums the size of the Action Deck as action N + 1 begins.
+    """
 
     rows: NDArray[Any]
-    tally: Counts
+    statistics: dict[str, NDArray[Any]]
+
+
+@cached(LRUCache(32), key=lambda built, weights: (built.tables, repr(weights)), lock=threading.Lock())
+def _plan_for(built: Built, weights: Agent) -> Plan:
+    return make_plan(built, weights)
 
 
 def load_engine(before_compiling: Callable[[], None] = lambda: None) -> None:
-    """Have the compiled loop ready. `before_compiling` is called if it must be built first."""
+    """Load the compiled engine. If it has to be compiled first, `before_compiling` is called beforehand."""
     ENTRY.load(before_compiling)
 
 
 class Cell:
-    """Ready to play, from any number of threads. Raises InputError if it cannot be played."""
+    """A scenario at one player count, in one mode, with one agent, which any number of threads can play at once.
+
+    Raises:
+        InputError: If that combination cannot be played.
+    """
 
     def __init__(self, scenario: Scenario, players: int, mode: str, agent: str, *, interpreted: bool = False) -> None:
         self.weights = combined_agent(scenario.content, agent)
@@ -73,21 +83,23 @@ class Cell:
 
     @cached_property
     def plan(self) -> Plan:
-        """What the agent knows."""
-        return _plans.get((self.built.tables, repr(self.weights)), partial(make_plan, self.built, self.weights))
+        """What the agent has worked out about the curse before the first game."""
+        return _plan_for(self.built, self.weights)
 
     @cached_property
     def _packed(self) -> tuple[NDArray[Any], NDArray[Any]]:
         return pack(self.built.tables), pack(self.plan)
 
     def prepare(self) -> None:
-        """Make the plan and pack the records now, which would otherwise happen in the first game."""
+        """Make the agent's plan and pack the engine's tables now, instead of during the first game."""
         _ = self._packed
 
     def opening_with(self, choice: int, target: int = 0) -> "Cell":
-        """The same cell, but each game's first action is this one where it is legal, aimed at that site if any."""
+        """Return a copy of the cell in which each game starts with the action `choice`, wherever that is legal.
+
+        `target` is the index of the terrain that the action is aimed at, or 0 to let the agent decide.
+        """
         other = copy.copy(self)
-        vars(other).pop("fingerprint", None)
         other.plan = dataclasses.replace(self.plan, opening=choice or OPENING_PASS, opening_target=target)
         tables, plan = self._packed[0], duplicate(Plan, self._packed[1])
         plan["opening"], plan["opening_target"] = other.plan.opening, target
@@ -95,22 +107,12 @@ class Cell:
         return other
 
     def new_workspace(self) -> Workspace:
-        """Working memory of its own, for one thread."""
+        """Return new memory in which one thread can play this cell."""
         interpreted = self._interpreted or jit.interpreted()
         return InterpretedWorkspace(self.built.tables, self.plan) if interpreted else CompiledWorkspace(*self._packed)
 
-    @property
-    def slow(self) -> bool:
-        """Whether its agent looks ahead, which makes a game take thousands of times as long."""
-        return self.weights.rollouts > 0
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """A hash of all that decides its games."""
-        return "".join(hashlib.sha256(record.data).hexdigest() for record in self._packed)
-
     def plays_like(self, other: "Cell") -> bool:
-        """Whether the two have the same tables and plan, and so play the same games."""
+        """Return whether two cells have the same tables and the same plan, and therefore play the same games."""
         return all(np.array_equal(mine, theirs) for mine, theirs in zip(self._bytes, other._bytes, strict=True))
 
     @property
@@ -126,37 +128,45 @@ class Cell:
         yield workspace
         self._idle.append(workspace)
 
-    def play(self, seed: int, first: int, count: int, added_strain: int = 0, *, weighted: bool = False) -> Block:
-        """Play games `first` to `first + count - 1`. Each is the same in any batch. The seed is below 2**63.
+    def play(
+        self, seed: int, first: int, count: int, added_strain: int = 0, on_log: Callable[[EventLog], None] | None = None
+    ) -> Block:
+        """Play games `first` to `first + count - 1`. A game depends on its seed and number, and not on its block.
 
-        `weighted` changes nothing but the rows' scores; see scoring.py.
+        Args:
+            seed: The random seed, below 2**63.
+            first: The number of the first game.
+            count: The number of games.
+            added_strain: This is added to the scenario's `rules.strain`.
+            on_log: If given, it is called with the event log of each game. Logging makes the games slower.
         """
-        rows = np.empty(count, ROW)
+        rows, batch_size = np.empty(count, ROW), 1 if on_log else BATCH_SLOTS
         with self._workspace() as workspace:
-            for done in range(0, count, BATCH_SLOTS):
-                size = min(BATCH_SLOTS, count - done)
-                rows[done : done + size] = workspace.play(
-                    seed, first + done, size, added_strain=added_strain, weighted=weighted
-                )
-            return Block(rows, self._take_counts(workspace, rows))
+            for done in range(0, count, batch_size):
+                size = min(batch_size, count - done)
+                rows[done : done + size] = workspace.play(seed, first + done, size, added_strain, 0 if on_log else None)
+                if on_log:
+                    events, log = workspace.logged()
+                    on_log(log if len(log) == events else self.log(seed, first + done, added_strain))
+            return Block(rows, self._take_statistics(workspace, rows))
 
-    def log(self, seed: int, game: int) -> NDArray[np.int32]:
-        """Play one game and return its raw events: a row of five numbers each, as in `kernel.log.LogEvent`."""
-        windows: list[NDArray[np.int32]] = []
+    def log(self, seed: int, game: int, added_strain: int = 0) -> EventLog:
+        """Play one game and return its event log. A game that overflows the engine's log is played for each part."""
+        parts: list[EventLog] = []
         seen, total = 0, 1
         with self._workspace() as workspace:
             while seen < total:
-                self._take_counts(workspace, workspace.play(seed, game, 1, log_from=seen))
-                total, window = workspace.logged()
-                windows.append(window)
-                seen += len(window)
-        return np.concatenate(windows)
+                self._take_statistics(workspace, workspace.play(seed, game, 1, added_strain, seen))
+                total, part = workspace.logged()
+                parts.append(part)
+                seen += len(part)
+        return np.concatenate(parts)
 
     def events(self, seed: int, game: int) -> list[dict[str, Any]]:
         """Play one game and return its events, with names in place of indices."""
         return Narrator(self.built).events(self.log(seed, game).tolist())
 
-    def _take_counts(self, workspace: Workspace, rows: NDArray[Any]) -> Counts:
+    def _take_statistics(self, workspace: Workspace, rows: NDArray[Any]) -> dict[str, NDArray[Any]]:
         lengths = {
             "actions": len(self.names.actions),
             "designs": len(self.names.designs),
@@ -164,4 +174,4 @@ class Cell:
             "stages": 1 + self.built.tables.goal_count,
             "visits": len(self.names.sites),
         }
-        return Counts(**workspace.take_tally(lengths))
+        return workspace.take_statistics(lengths)

@@ -1,4 +1,4 @@
-"""The one entry point for whole games. It plays a batch of them, or steps through one."""
+"""The compiled entry point for whole games. It plays a batch of games, or one game up to its next decision."""
 
 from typing import Annotated
 
@@ -7,8 +7,6 @@ from sim7c.agents.state import AgentState
 from sim7c.compiler.intrinsics import record_at
 from sim7c.compiler.jit import Entry, kernel
 from sim7c.engine.lookahead import RolloutState, play_on
-from sim7c.engine.scoring import score
-from sim7c.engine.units import SURE
 from sim7c.kernel.game import start
 from sim7c.kernel.state import GameState, Outcome
 from sim7c.kernel.tally import count_ending
@@ -17,19 +15,18 @@ from sim7c.tables.records import I16, I32, I64, LINK, U8, Record
 BATCH_SLOTS = 4096
 
 
-class Row(Record):
+class GameRow(Record):
     """The result of one game."""
 
-    cards: I64  # drawn for actions
-    actions: I32  # begun
-    revivals: I32
-    goals: I32  # of the routes, done; `random` follows none
-    site: I16  # where the last action was begun
-    action: I16
-    deck: I16  # cards left
-    score: I16  # SURE for a win and otherwise 0, unless the batch is weighted
-    outcome: U8
-    traitor: bool  # one was dealt
+    cards: I64  # the number of cards drawn for actions
+    actions: I32  # the number of actions begun
+    revivals: I32  # the number of losses that the mode undid
+    goals: I32  # the number of the curses' goals that were done; the `random` agent pursues no goals
+    site: I16  # the index of the terrain on which the last action was begun
+    action: I16  # the index of the last action
+    deck: I16  # the number of cards left in the Action Deck
+    outcome: U8  # how the game ended, as a value of `Outcome`
+    traitor: bool  # whether a player was dealt the traitor's Fate card
 
 
 class Batch(Record):
@@ -41,16 +38,14 @@ class Batch(Record):
     seed: I64
     first: I64
     count: I64
-    added_strain: I64  # on top of that of the rules
-    weighted: bool  # give each game the score of scoring.py
-    rows: Annotated[list[Row], BATCH_SLOTS]
+    added_strain: I64  # this is added to the scenario's own `rules.strain`
+    rows: Annotated[list[GameRow], BATCH_SLOTS]
 
 
 @kernel
-def _fill_row(game: GameState, agent: AgentState, row: Row) -> None:
+def _fill_row(game: GameState, agent: AgentState, row: GameRow) -> None:
     """Record the result of the game that has just ended."""
     row.outcome = game.outcome
-    row.score = SURE if game.outcome == Outcome.WON else 0
     row.actions = game.actions
     row.cards = game.cards_drawn
     row.revivals = game.revivals
@@ -65,7 +60,7 @@ def _fill_row(game: GameState, agent: AgentState, row: Row) -> None:
 
 @kernel
 def play_batch(batch: Batch) -> None:
-    """Play each game of the batch. A game that halted for an outside choice goes on where it stopped."""
+    """Play each game of the batch. A game that paused for a choice by the caller continues where it stopped."""
     game, agent = batch.game, batch.agent
     for index in range(batch.count):
         if not game.control.answered:
@@ -75,12 +70,10 @@ def play_batch(batch: Batch) -> None:
         play_on(game, agent, batch.rollout)
         count_ending(game)
         _fill_row(game, agent, batch.rows[index])
-        if batch.weighted and not agent.plan.weights.rollouts:  # looking ahead needs the copies that scoring plays on
-            batch.rows[index].score = score(game, agent, batch.rollout)
 
 
 def games(address: int) -> None:
-    """Play the batch that lies at this address. This is the function that Python calls."""
+    """Play the `Batch` record at this memory address. This is the function that Python calls."""
     play_batch(record_at(Batch, address))
 
 

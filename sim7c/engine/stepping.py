@@ -57,7 +57,7 @@ class Stepper:
     def _play_on(self) -> None:
         game, choices = self.game, self._agent.choices
         game.control.step = 0
-        self._workspace.play(*self._luck, 1, log_from=0)
+        self._workspace.play(*self._luck, 1, added_strain=0, log_from=0)
         self._log += self._workspace.logged()[1].tolist()
         game.step = game.control.step or GameStep.OVER
         self.legal = choices.entries[: choices.count] if game.control.step else []

@@ -1,4 +1,8 @@
-"""Working memory for one thread: the records of a batch, packed for the compiled loop or as objects for Python's."""
+"""The memory in which one thread plays games.
+
+The compiled engine needs its records packed into NumPy memory, and the interpreted engine needs Python objects. Each
+has a class here, and both follow the `Workspace` protocol.
+"""
 
 from collections.abc import Mapping
 from typing import Any, Protocol
@@ -10,7 +14,7 @@ from sim7c.agents.plan import Plan
 from sim7c.agents.state import AgentState, Cache
 from sim7c.compiler.intrinsics import zero_row
 from sim7c.engine.lookahead import RolloutState
-from sim7c.engine.loop import ENTRY, Batch, Row, play_batch
+from sim7c.engine.loop import ENTRY, Batch, GameRow, play_batch
 from sim7c.kernel.legal import ChoiceList
 from sim7c.kernel.state import LOG_SLOTS, GameState, GameStatistics, Log
 from sim7c.tables.layout import Tables
@@ -18,28 +22,22 @@ from sim7c.tables.records import Record, address, allocate, blank, pack_row, slo
 
 
 class Workspace(Protocol):
-    """Plays games, and holds what they counted and logged."""
+    """The memory in which one thread plays games. It also holds their statistics and event log."""
 
-    def play(
-        self,
-        seed: int,
-        first: int,
-        count: int,
-        *,
-        log_from: int | None = None,
-        added_strain: int = 0,
-        weighted: bool = False,
-    ) -> NDArray[Any]:
-        """Return the rows of at most BATCH_SLOTS games. With `log_from`, their events are logged from that one on."""
+    def play(self, seed: int, first: int, count: int, added_strain: int, log_from: int | None) -> NDArray[Any]:
+        """Play at most `BATCH_SLOTS` games, and return a `GameRow` for each.
 
-    def take_tally(self, lengths: Mapping[str, int]) -> dict[str, NDArray[Any]]:
-        """The counts since the last call: for each named row of the tally, its first so many entries."""
+        Unless `log_from` is None, events are logged too, starting with the event of that index.
+        """
+
+    def take_statistics(self, lengths: Mapping[str, int]) -> dict[str, NDArray[Any]]:
+        """Return and reset the arrays of `GameStatistics` that `lengths` names, each cut to the length given."""
 
     def logged(self) -> tuple[int, NDArray[np.int32]]:
-        """Return the number of events in the game, and those of them that the log holds."""
+        """Return the number of events in the logged game, and as many of those events as fitted into the log."""
 
     def records(self, tables: Tables, plan: Plan) -> tuple[GameState, AgentState]:
-        """The game and the agent's state, for Python to read and write between calls while the workspace lasts."""
+        """Return the game's and the agent's state, which Python may read and change between calls of `play`."""
 
 
 def _linked(record: type[Record], **links: NDArray[Any]) -> NDArray[Any]:
@@ -50,7 +48,10 @@ def _linked(record: type[Record], **links: NDArray[Any]) -> NDArray[Any]:
 
 
 class CompiledWorkspace:
-    """Every record that is linked to is kept here, which keeps it alive."""
+    """A `Workspace` for the compiled engine.
+
+    The records point to each other by memory address, so this object holds them all to keep them from being freed.
+    """
 
     def __init__(self, tables: NDArray[Any], plan: NDArray[Any]) -> None:
         self._constants = tables, plan
@@ -64,23 +65,14 @@ class CompiledWorkspace:
         self._rollout = _linked(RolloutState, game=self._trial, agent=self._twin)
         self._batch = _linked(Batch, game=self._game, agent=self._agent, rollout=self._rollout)
 
-    def play(
-        self,
-        seed: int,
-        first: int,
-        count: int,
-        *,
-        log_from: int | None = None,
-        added_strain: int = 0,
-        weighted: bool = False,
-    ) -> NDArray[Any]:
+    def play(self, seed: int, first: int, count: int, added_strain: int, log_from: int | None) -> NDArray[Any]:
         self._batch["seed"], self._batch["first"], self._batch["count"] = seed, first, count
-        self._batch["added_strain"], self._batch["weighted"] = added_strain, weighted
+        self._batch["added_strain"] = added_strain
         self._game["logging"], self._log["first"], self._log["count"] = log_from is not None, log_from or 0, 0
         ENTRY.load()(address(self._batch))
         return self._batch["rows"][:count].copy()
 
-    def take_tally(self, lengths: Mapping[str, int]) -> dict[str, NDArray[Any]]:
+    def take_statistics(self, lengths: Mapping[str, int]) -> dict[str, NDArray[Any]]:
         taken = {name: self._tally[name][:length].copy() for name, length in lengths.items()}
         for name, length in lengths.items():
             self._tally[name][:length] = 0
@@ -96,40 +88,32 @@ class CompiledWorkspace:
 
 
 def new_game(tables: Tables) -> GameState:
-    """Return a game for the interpreted kernel, not yet set up."""
+    """Return an empty game state for the interpreted engine."""
     return blank(GameState, tables=tables, tally=blank(GameStatistics), log=blank(Log))
 
 
 def new_agent(plan: Plan) -> AgentState:
+    """Return an empty agent state for the interpreted engine."""
     return blank(AgentState, plan=plan, cache=blank(Cache), choices=blank(ChoiceList))
 
 
 class InterpretedWorkspace:
-    """The same loop, run by Python."""
+    """A `Workspace` that runs the engine as plain Python, without compiling it."""
 
     def __init__(self, tables: Tables, plan: Plan) -> None:
         game, agent = new_game(tables), new_agent(plan)
         trial, twin = new_game(tables), blank(AgentState, plan=plan, cache=agent.cache, choices=agent.choices)
         self._batch = blank(Batch, game=game, agent=agent, rollout=blank(RolloutState, game=trial, agent=twin))
 
-    def play(
-        self,
-        seed: int,
-        first: int,
-        count: int,
-        *,
-        log_from: int | None = None,
-        added_strain: int = 0,
-        weighted: bool = False,
-    ) -> NDArray[Any]:
+    def play(self, seed: int, first: int, count: int, added_strain: int, log_from: int | None) -> NDArray[Any]:
         batch, log = self._batch, self._batch.game.log
         batch.seed, batch.first, batch.count = seed, first, count
-        batch.added_strain, batch.weighted = added_strain, weighted
+        batch.added_strain = added_strain
         batch.game.logging, log.first, log.count = log_from is not None, log_from or 0, 0
         play_batch(batch)
-        return pack_row(Row, batch.rows[:count])
+        return pack_row(GameRow, batch.rows[:count])
 
-    def take_tally(self, lengths: Mapping[str, int]) -> dict[str, NDArray[Any]]:
+    def take_statistics(self, lengths: Mapping[str, int]) -> dict[str, NDArray[Any]]:
         taken = {}
         for name, length in lengths.items():
             row, element = getattr(self._batch.game.tally, name), slots(GameStatistics)[name].element

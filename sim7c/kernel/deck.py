@@ -1,4 +1,8 @@
-"""D1-D4: the Action Deck as life, the revivals of the easy and immortal modes, and the strain."""
+"""Rules D1-D4: drawing from the Action Deck and the discard pile, losing to a Curse card, and recovering cards.
+
+It also holds the revivals of the easy and immortal modes, and the strain: a handicap of forced discards for every
+100 cards drawn, which studies use to make a curse harder or easier.
+"""
 
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.log import LogEvent, finish, log_event, set_zone
@@ -9,7 +13,7 @@ from sim7c.tables.layout import CURSES
 
 @inlined
 def shuffle_in(game: GameState, pile: Pile, card: int, zone: int) -> None:
-    """Add a card to the deck or the pile. Neither has an order, so it goes last."""
+    """Add a card to the Action Deck or the discard pile. Draws are random, so the card is simply stored last."""
     game.position[card] = pile.count
     pile.cards[pile.count] = card
     pile.count += 1
@@ -18,7 +22,7 @@ def shuffle_in(game: GameState, pile: Pile, card: int, zone: int) -> None:
 
 @inlined
 def take_out(game: GameState, pile: Pile, card: int) -> None:
-    """Remove a card from the deck or the pile."""
+    """Remove a card from the Action Deck or the discard pile."""
     pile.count -= 1
     last = pile.cards[pile.count]
     pile.cards[game.position[card]] = last
@@ -27,7 +31,7 @@ def take_out(game: GameState, pile: Pile, card: int) -> None:
 
 @kernel
 def enter_deck(game: GameState, card: int) -> None:
-    """Shuffle in a card from outside the deck and pile."""
+    """Shuffle a card that is in neither the Action Deck nor the discard pile into the deck."""
     if not game.has_entered[card]:
         register_card(game, card)
     shuffle_in(game, game.deck, card, Zone.DECK)
@@ -35,7 +39,7 @@ def enter_deck(game: GameState, card: int) -> None:
 
 @inlined
 def _reveal_from(game: GameState, pile: Pile, zone: int, count: int) -> int:
-    """Reveal random cards of the deck or the pile. Returns the sum of their faces."""
+    """Reveal `count` random cards of the deck or the discard pile, and return the sum of their packed faces."""
     faces = 0
     for _ in range(count):
         card = sample(game, pile, zone)
@@ -47,24 +51,10 @@ def _reveal_from(game: GameState, pile: Pile, zone: int, count: int) -> int:
     return faces
 
 
-@kernel
-def _chance_of_no_curse(game: GameState, count: int) -> float:
-    """Return the chance that so many cards of the pile hold no Curse card."""
-    size, curses, chance = game.pile.count, 0, 1.0
-    for index in range(size):
-        curses += game.tables.cards[game.pile.cards[index]].face >> CURSES
-    for drawn in range(count):
-        chance *= max(size - curses - drawn, 0) / (size - drawn)
-    return chance
-
-
 @rare
 def _reveal_from_pile(game: GameState, count: int) -> bool:
-    """D2: reveal cards of the pile. Returns whether a Curse card is among them."""
+    """Reveal cards of the discard pile, and return whether a Curse card is among them (rule D2)."""
     shown = min(count, game.pile.count)
-    if game.revivals >= game.tables.rules.revivals:
-        game.survival *= _chance_of_no_curse(game, shown)
-    game.first_from_pile = game.revealed_count
     faces = _reveal_from(game, game.pile, Zone.PILE, shown)
     game.act.faces += faces
     return faces >> CURSES != 0
@@ -72,7 +62,10 @@ def _reveal_from_pile(game: GameState, count: int) -> bool:
 
 @inlined
 def reveal(game: GameState, count: int) -> bool:
-    """D2: reveal cards, from the pile once the deck is out. Returns whether a Curse card came from the pile."""
+    """Reveal cards of the Action Deck, and of the discard pile once the deck is empty (rule D2).
+
+    Returns whether a Curse card came from the discard pile.
+    """
     from_deck = min(count, game.deck.count)
     game.act.from_deck = from_deck
     game.act.faces = _reveal_from(game, game.deck, Zone.DECK, from_deck)
@@ -100,9 +93,11 @@ def discard_revealed(game: GameState) -> None:
 
 @rare
 def lose_or_revive(game: GameState, outcome: int) -> None:
-    """D2: lose; or, with a revival left, make the pile and the revealed cards the deck, and end the action."""
+    """Lose the game with this outcome, unless the mode has a revival left (rule D2).
+
+    A revival shuffles the discard pile and the revealed cards into the Action Deck, and ends the current action.
+    """
     if game.revivals >= game.tables.rules.revivals:
-        game.survivor_step = game.step
         finish(game, outcome)
         return
     game.revivals += 1
@@ -115,30 +110,8 @@ def lose_or_revive(game: GameState, outcome: int) -> None:
 
 
 @kernel
-def survive_pile(game: GameState) -> None:
-    """Undo a loss to the pile: each Curse card that came from it is exchanged for a random other card of the pile.
-
-    The cards revealed are then distributed as in a draw that shows no Curse card, which must be possible.
-    """
-    cards, pile = game.tables.cards, game.pile
-    for index in range(game.first_from_pile, game.revealed_count):
-        curse = card = game.revealed[index]
-        while cards[card].face >> CURSES:
-            card = sample(game, pile, Zone.PILE)
-        if card != curse:
-            take_out(game, pile, card)
-            shuffle_in(game, pile, curse, Zone.PILE)
-            set_zone(game, card, Zone.REVEALED)
-            game.revealed[index] = card
-            game.act.faces += cards[card].face - cards[curse].face
-    if game.outcome == Outcome.LOST_DISCARD:
-        discard_revealed(game)
-    game.outcome, game.step = Outcome.PLAYING, game.survivor_step
-
-
-@kernel
 def force_discards(game: GameState, count: int) -> None:
-    """D3: reveal and discard cards. A Curse card from the pile loses the game, as in a draw."""
+    """Reveal and discard cards. A Curse card from the discard pile loses the game, as in a draw (rule D3)."""
     cursed = reveal(game, count)
     game.tally.actions[game.act.action].discarded += game.revealed_count
     game.cards_discarded += game.revealed_count
@@ -156,7 +129,7 @@ def recovery(game: GameState, count: int) -> int:
 
 @inlined
 def restore(game: GameState, card: int) -> None:
-    """Move one card from the pile to the deck."""
+    """Move one card from the discard pile to the Action Deck."""
     take_out(game, game.pile, card)
     shuffle_in(game, game.deck, card, Zone.DECK)
     game.tally.actions[game.act.action].recovered += 1
@@ -164,14 +137,14 @@ def restore(game: GameState, card: int) -> None:
 
 @kernel
 def recover(game: GameState, count: int) -> None:
-    """D4: shuffle random cards of the discard pile back into the Action Deck."""
+    """Shuffle random cards of the discard pile back into the Action Deck (rule D4)."""
     for _ in range(min(count, game.pile.count)):
         restore(game, sample(game, game.pile, Zone.PILE))
 
 
 @rare
 def pay_strain(game: GameState) -> None:
-    """Discard the cards that the strain has newly made due; or, if it is negative, recover them."""
+    """Discard `game.strain` cards for every 100 drawn so far, less those already paid. A negative strain recovers."""
     due = game.cards_drawn * abs(game.strain) // 100 - game.strain_paid
     if not due:
         return

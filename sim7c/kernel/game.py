@@ -54,7 +54,6 @@ def reset_game(game: GameState) -> None:
     game.entered_mask = tables.deck_slots - 1
     game.strain = tables.rules.strain
     game.steps_left = MAX_STEPS_PER_ACTION
-    game.survival = 1.0
 
 
 @kernel

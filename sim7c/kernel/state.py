@@ -259,7 +259,6 @@ class GameScalars(Record):
     satchel_changes: I64
     lasting_changes: I64
     characters_used: I64
-    survival: float  # the chance of no Curse card in all the last life's draws from the pile; see engine/scoring.py
     actions: I32
     revivals: I32
     last_save: I32
@@ -276,13 +275,11 @@ class GameScalars(Record):
     past_count: I16
     satchel_count: I16
     revealed_count: I16
-    first_from_pile: I16  # the index in `revealed` where the latest draw from the discard pile starts
     entered_count: I16
     entered_mask: I16
     work_count: I16  # the number of tasks on the stack `GameState.work`
     step: U8
     outcome: U8
-    survivor_step: U8  # what would have come next, had a Curse card from the pile not ended the game
     seats: U8  # the number of players who have joined the game so far
     present: U8  # a bit mask of the seats whose character is in play
     vacant: U8  # a bit mask of the seats whose character was eliminated and may be replaced
