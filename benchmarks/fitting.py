@@ -14,7 +14,7 @@ from functools import cache
 import numpy as np
 
 from sim7c.agents.planning.fitted import FittedAgent
-from sim7c.analysis.training import Weight, weights_of
+from sim7c.studies.train.fitting import Weight, weights_of
 from sim7c.content.language.weights import Agent
 from sim7c.engine.games import Cell
 from sim7c.runner.trials import wins_of

@@ -69,3 +69,8 @@ def _quoted(argument: str) -> str:
         return shlex.quote(argument)
     escaped = re.sub(r'(\\+)(?="|\Z)', r"\1\1", argument).replace('"', '\\"')
     return f'"{escaped}"'
+
+
+def without_control_codes(text: object) -> str:
+    r"""Return the text with each terminal control code spelt out, as in `\x1b`. Tabs and line breaks stay."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda match: f"\\x{ord(match[0]):02x}", str(text))

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import re
 import shutil
 import sys
 import textwrap
@@ -11,19 +10,11 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from sim7c import notes
-from sim7c.words import counted
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def plain(text: object) -> str:
-    """Return the text with each control code written as `\\x1b`, and the like."""
-    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", str(text))
-
+from sim7c.words import counted, without_control_codes
 
 def say(text: str = "") -> None:
     """Print a line of the result."""
-    print(plain(text))
+    print(without_control_codes(text))
 
 
 def say_wrapped(text: str) -> None:
@@ -34,7 +25,7 @@ def say_wrapped(text: str) -> None:
 def note(text: str) -> None:
     """Print a remark on standard error, so that it stays out of `--json`. It is dropped if that is closed."""
     with suppress(OSError):
-        print(plain(text), file=sys.stderr, flush=True)
+        print(without_control_codes(text), file=sys.stderr, flush=True)
 
 
 class _NoteHandler(logging.Handler):
@@ -65,6 +56,16 @@ def note_stalls(games: int, causes: Sequence[str] = ()) -> None:
         note(f"note: {stalled}; see sim7c check, and sim7c replay")
 
 
+def show(result: Any, *, json: bool) -> None:
+    """Print any result as JSON or as text, with a note if its games ran out before the precision was reached."""
+    if json:
+        print_json(result.to_dict())
+    else:
+        print(result.to_text(shutil.get_terminal_size().columns if sys.stdout.isatty() else None))
+    if not getattr(result, "precision_reached", True):
+        note(f"note: the games ran out before every interval was within {result.precision:g} either way")
+
+
 def print_json(document: dict[str, Any]) -> None:
     """Print the one JSON object of `--json`."""
     print(json.dumps(document, indent=2, allow_nan=False))
@@ -79,11 +80,11 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], *, tit
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for index, column in enumerate(columns):
-        table.add_column(Text(plain(column)), justify="left" if index < left else "right", overflow="fold")
+        table.add_column(Text(without_control_codes(column)), justify="left" if index < left else "right", overflow="fold")
     for row in rows:
-        table.add_row(*(Text(plain(cell)) for cell in row))
+        table.add_row(*(Text(without_control_codes(cell)) for cell in row))
     fitted = sys.stdout.isatty() and left == len(columns)  # words may be folded to fit, and figures never
     console = Console(width=None if fitted else 10_000)
     if title:
-        console.print(Text(plain(title), style="bold"), soft_wrap=True)
+        console.print(Text(without_control_codes(title), style="bold"), soft_wrap=True)
     console.print(table)

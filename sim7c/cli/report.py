@@ -6,7 +6,8 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import sim7c
-from sim7c.cli import options, output, summary
+from sim7c.cli import options, output
+from sim7c.cli.run import show_run
 
 
 @options.with_play_options()
@@ -36,5 +37,5 @@ def command(
     result = sim7c.write_report(
         scenarios or (), out=out, export=export, robust=robust, players=players, mode=mode, **play
     )
-    summary.show(result.to_dict(), json=json, position=play.get("position"))
+    show_run(result, json=json)
     output.note(f"Wrote {result.page}" + (f", and figures and tables in {export}" if export else ""))

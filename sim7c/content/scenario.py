@@ -77,6 +77,9 @@ class Scenario:
     provenance: Provenance = field(repr=False)
     position: Position | None = field(default=None, repr=False)  # where games start, if not at the beginning
 
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
     @property
     def name(self) -> str:
         """The curses' IDs, joined by `+`."""

@@ -1,1 +1,1 @@
-"""Figures, pages and transcripts."""
+"""The document model in which every result is described, and its rendering as text, HTML, figures and files."""

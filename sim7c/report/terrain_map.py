@@ -11,10 +11,10 @@ from matplotlib.collections import LineCollection, PatchCollection
 from matplotlib.colors import PowerNorm
 from matplotlib.patches import Rectangle
 
-from sim7c.analysis.geography import Place, Site, in_play, landmarks, sites_of
+from sim7c.report.geography import Place, Site, in_play, landmarks, sites_of
 from sim7c.content.scenario import Scenario
 from sim7c.report import style
-from sim7c.report.figures import Panel
+from sim7c.studies.run.charts import Panel
 from sim7c.words import percent, shortened
 
 _SQUARE = 0.8

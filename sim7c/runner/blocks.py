@@ -1,54 +1,74 @@
-"""The units of work that a pool plays: a span of games, and the blocks that it is cut into."""
+"""The units of work that a pool plays: a *span* of consecutive games, and the short *blocks* that it is cut into."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Generic, Protocol, TypeVar
+
+from sim7c import limits
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Span(Generic[T]):
-    """Games `first` to `first + count - 1`. `play(first, count)` plays any part of them, on any thread or machine.
+@dataclass
+class PlayedBlock(Generic[T]):
+    """The result of playing games `first` to `first + count - 1`."""
 
-    To run on a cluster or be saved in a checkpoint, `play` must be something that `fingerprint` accepts, and its
-    result must consist of plain data, arrays and the runner's own records.
-    """
-
-    play: Callable[[int, int], T]
-    first: int
-    count: int
-    grain: int = 1  # every block but the last is a multiple of this, unless the games are `slow`
-    join: Callable[[T, T], T] | None = None  # merges consecutive results to keep checkpoints small; may alter the first
-    prepare: Callable[[], object] = tuple  # called before each block, on the machine that plays it, and not timed
-
-    @property
-    def slow(self) -> bool:
-        """Whether an argument of `play` says that one game may take longer than a block should."""
-        return any(getattr(part, "slow", False) for part in getattr(self.play, "args", ()))
-
-
-@dataclass(frozen=True)
-class Played(Generic[T]):
-    """One finished block."""
-
-    span: int  # the index of its span among those given to the pool
     first: int
     count: int
     result: T
 
 
-class Backend(Protocol):
-    """Where blocks are played: threads of this process, or a cluster."""
+class BlockStore(Protocol[T]):
+    """Somewhere that keeps the played blocks of one piece of work, so that they need not be played again."""
 
-    block_seconds: float  # how long a block should take
+    def earliest(self, first: int, end: int) -> PlayedBlock[T] | None:
+        """Return the earliest kept block that lies within games `first` to `end - 1`, if there is one."""
+
+    def keep(self, block: PlayedBlock[T]) -> None:
+        """Keep a block that has just been played."""
+
+
+@dataclass(frozen=True)
+class Span(Generic[T]):
+    """The work of playing games `first` to `first + count - 1`.
+
+    Attributes:
+        play: Plays any part of the span, given its first game and its number of games, on any thread or machine. For
+            clusters and checkpoints, it must be something that `fingerprint` accepts, and its result must consist of
+            plain data, arrays and the runner's own records.
+        first: The number of the first game.
+        count: The number of games.
+        grain: The number of games in every block but the last is a multiple of this, unless the games are `slow`.
+        join: Merges the results of two consecutive blocks, to keep checkpoints small. It may change the first.
+        most_joined: The most games that `join` may merge into one block.
+        prepare: Is called before each block on the machine that plays it. Its time does not count as play.
+        slow: Whether a single game may take longer than a whole block should.
+        cache: Where the blocks of this work are kept in memory, if anywhere.
+    """
+
+    play: Callable[[int, int], T]
+    first: int
+    count: int
+    _: KW_ONLY
+    grain: int = 1
+    join: Callable[[T, T], T] | None = None
+    most_joined: int = limits.GAMES
+    prepare: Callable[[], object] = tuple
+    slow: bool = False
+    cache: BlockStore[T] | None = None
+
+
+class Backend(Protocol):
+    """Where blocks are played: on threads of this process, or on a cluster."""
+
+    block_seconds: float  # how long one block should take to play
 
     @property
     def workers(self) -> int:
-        """How many blocks can be played at once."""
+        """The number of blocks that can be played at once."""
 
     def submit(self, span: Span[T], first: int, count: int) -> Callable[[], tuple[T, float]]:
-        """Start a block. Returns a function that waits for its result and the seconds that it took."""
+        """Start playing a block. Returns a function that waits for the block's result and the seconds that it took."""
 
     def close(self) -> None:
         """Drop the blocks that have not begun, and release the workers."""

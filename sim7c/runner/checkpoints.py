@@ -1,8 +1,9 @@
 """Checkpoints: the blocks that a command has played so far, kept on disk until it succeeds.
 
-A command's every step follows from its settings and its games. So to resume is to run it again, and to read from here
-each block that is asked for once more: no search or stopping rule has any state to save. A block is filed under the
-fingerprint of its work, so it can never be taken for another's, and one that is missing or damaged is played again.
+Every step of a command follows from its settings and from its games so far. To resume a command, we therefore run it
+again from the start and read each block from the checkpoint, and no search or stopping rule has to save any state. A
+block is stored under the fingerprint of its work, so it cannot be mistaken for another's. A block that is missing or
+damaged is played again.
 """
 
 import copy
@@ -17,9 +18,9 @@ import sys
 import threading
 import time
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, is_dataclass
+from dataclasses import is_dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -31,29 +32,20 @@ from sim7c import notes
 from sim7c.errors import Cancelled, InputError
 from sim7c.outputs import remove_leftovers
 from sim7c.runner import fingerprints
-from sim7c.runner.specs import CellSpec
+from sim7c.runner.blocks import PlayedBlock, Span
+from sim7c.runner.cells import CellSpec
 
-LEAST_SECONDS = 1.0  # between saves; a command that is quicker writes nothing
+LEAST_SECONDS = 1.0  # the shortest time between two saves; a command that is quicker than this writes nothing
 _MOST_SECONDS = 30.0
-_SHARE_AT_RISK = 0.02  # of the time played
+_SHARE_AT_RISK = 0.02  # a save is due once the unsaved games took this share of the time played so far
 _MOST_BYTES_HELD = 8_000_000
 _DAYS_KEPT = 30
 _TABLES = (
     "CREATE TABLE IF NOT EXISTS settings (json TEXT PRIMARY KEY)",
     "CREATE TABLE IF NOT EXISTS blocks (work TEXT, first INT, count INT, result BLOB, UNIQUE (work, first, count))",
 )
-_files_lock = threading.RLock()  # identical calls on several threads share one file
+_files_lock = threading.RLock()  # needed because identical calls on several threads share one file
 _in_use: "set[Checkpoint]" = set()
-
-
-@dataclass
-class SavedBlock:
-    """The result of consecutive games, filed under the fingerprint of their `work`."""
-
-    work: str
-    first: int
-    count: int
-    result: Any
 
 
 class Checkpoint:
@@ -74,12 +66,13 @@ class Checkpoint:
     ) -> None:
         self._command, self._specs, self._given = command, specs, settings
         self._out = None if out is None else Path(out).absolute()
-        self._latest: SavedBlock | None = None
+        self._latest: PlayedBlock[Any] | None = None  # the newest block, which later ones may be merged into
+        self._latest_work = ""
         self._unsaved: list[tuple[str, int, int, bytes]] = []
         self._unsaved_bytes = 0
         self._started = self._saved = 0.0
         self._failed = self._written = False
-        self.unfinished = False  # the call was stopped early, and returns what it has
+        self.unfinished = False  # a call sets this if it returns a partial result, so that the file is kept
         self.resuming = resume and self._find_file()
 
     def __enter__(self) -> Self:
@@ -94,7 +87,7 @@ class Checkpoint:
             self.discard()
             return
         if (error is None or isinstance(error, Cancelled)) and self._latest and not self._failed:
-            self._save()  # however short the call was
+            self._save()  # a cancelled call is saved even if it was too quick to have a file yet
         else:
             self.flush()
         if self._written or self.resuming:
@@ -103,35 +96,35 @@ class Checkpoint:
 
     @cached_property
     def path(self) -> Path:
-        """The file, which may not exist yet."""
+        """The checkpoint's file, which may not exist yet."""
         return self._stem.with_name(f"{self._stem.name}.{_short_hash(self._settings)}.checkpoint")
 
-    def next_saved(self, work: str, first: int, end: int) -> SavedBlock | None:
+    def earliest(self, work: str, first: int, end: int) -> PlayedBlock[Any] | None:
         """Return the earliest saved block of this work within games `first` to `end - 1`, if there is one."""
         if not self.resuming:
             return None
         query = "SELECT first, count, result FROM blocks WHERE work = ? AND first >= ? AND first + count <= ?"
         with suppress(sqlite3.Error), _database(self.path) as database:
             for start, count, data in database.execute(f"{query} ORDER BY first", (work, first, end)):
-                kept = _unpacked(data)
-                if kept and (kept.work, kept.first, kept.count) == (work, start, count):
-                    return kept
+                if block := _unpacked(data, work, start, count):
+                    return block
         return None
 
-    def keep(self, block: SavedBlock, join: Callable[[Any, Any], Any] | None, most_games: int) -> None:
-        """Add a block, and save if it is time. `join` merges it into the block before, up to `most_games` in all."""
+    def keep(self, work: str, block: PlayedBlock[Any], span: Span[Any]) -> None:
+        """Add a block of the span whose work has this fingerprint, and write to the file if that is due."""
         now = time.monotonic()
         if not self._started:
             self._started = self._saved = now
         if self._failed:
             return
         last = self._latest
-        follows = last and (last.work, last.first + last.count) == (block.work, block.first)
-        if last and follows and join and last.count + block.count <= most_games:
-            last.result, last.count = join(last.result, block.result), last.count + block.count
+        # A saved block must lie within one span, since a resumed command asks for the same spans again.
+        follows = last and (self._latest_work, last.first + last.count) == (work, block.first) != (work, span.first)
+        if last and follows and span.join and last.count + block.count <= span.most_joined:
+            last.result, last.count = span.join(last.result, block.result), last.count + block.count
         else:
             self._close_block()
-            self._latest = copy.deepcopy(block)
+            self._latest, self._latest_work = copy.deepcopy(block), work
         interval = min(max(_SHARE_AT_RISK * (now - self._started), LEAST_SECONDS), _MOST_SECONDS)
         if now - self._saved >= interval or self._unsaved_bytes > _MOST_BYTES_HELD:
             self._save()
@@ -190,8 +183,8 @@ class Checkpoint:
 
     def _close_block(self) -> None:
         if block := self._latest:
-            data = _packed(block)
-            self._unsaved.append((block.work, block.first, block.count, data))
+            data = _packed(self._latest_work, block)
+            self._unsaved.append((self._latest_work, block.first, block.count, data))
             self._latest, self._unsaved_bytes = None, self._unsaved_bytes + len(data)
 
     def _save(self) -> None:
@@ -239,7 +232,7 @@ def _database(path: Path, *, create: bool = False) -> Iterator[sqlite3.Connectio
         if not create and not os.path.isfile(path):
             raise sqlite3.OperationalError("no such file")
         with closing(sqlite3.connect(path.absolute())) as database:
-            database.execute("PRAGMA synchronous = OFF")  # no thread waits for the disk: a power cut only costs games
+            database.execute("PRAGMA synchronous = OFF")  # a power cut only loses games, so never wait for the disk
             yield database
 
 
@@ -280,15 +273,16 @@ def _npy(array: Any) -> bytes:
     return file.getvalue()
 
 
-def _packed(block: SavedBlock) -> bytes:
+def _packed(work: str, block: PlayedBlock[Any]) -> bytes:
     file = io.BytesIO()
-    _Packer(file).dump(block)
+    _Packer(file).dump((work, block))
     return zlib.compress(file.getbuffer(), 1)
 
 
-def _unpacked(data: bytes) -> SavedBlock | None:
-    try:
-        block = _Unpacker(io.BytesIO(zlib.decompress(data))).load()
-    except Exception:  # damage can fail in any way
-        return None
-    return block if isinstance(block, SavedBlock) else None
+def _unpacked(data: bytes, work: str, first: int, count: int) -> PlayedBlock[Any] | None:
+    """Return a stored block, or None if it is damaged or is not the one that it was stored as."""
+    with suppress(Exception):  # damaged data can raise any exception
+        stored_work, block = _Unpacker(io.BytesIO(zlib.decompress(data))).load()
+        if isinstance(block, PlayedBlock) and (stored_work, block.first, block.count) == (work, first, count):
+            return block
+    return None

@@ -1,4 +1,4 @@
-"""Names that are the same in any process: for this copy of sim7c, and for a piece of work."""
+"""Hashes that identify this copy of sim7c, or a piece of work, and that are the same in every process."""
 
 import hashlib
 from functools import cache, partial
@@ -10,12 +10,15 @@ from sim7c import sources
 
 @cache
 def build() -> str:
-    """The version, and a hash of the code. Two copies that agree on it play the same games."""
+    """Return sim7c's version with a hash of its code. Two copies that agree on it play the same games."""
     return f"{sim7c.__version__} (build {sources.package_hash()[:8]})"
 
 
 def fingerprint(work: object) -> str:
-    """A hash of a `partial` of a module's function. Each argument is plain data, or has a `fingerprint` of its own."""
+    """Return a hash of plain data, or of a `partial` of a module's function with such data as its arguments.
+
+    Any other object must have an attribute `fingerprint` of its own.
+    """
     return hashlib.sha256(repr(_described(work)).encode()).hexdigest()[:32]
 
 

@@ -1,34 +1,33 @@
-"""Playing games in short blocks, on threads or on a cluster. Every call that plays many games goes through here.
+"""Playing spans of games in short blocks, on threads or on a cluster.
 
-Compiled code ignores Ctrl-C and cancelling, so the caller's thread only waits, and blocks are short. A game depends on
-its number alone, so how a span is cut into blocks, and where and when each was played, never shows in a result.
+Compiled code ignores Ctrl-C and cancelling, so the caller's thread only waits, and each block is kept short. A game
+depends only on its seed and number, so a result never shows how a span was cut, or where each block was played.
 """
 
 import os
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sized
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from functools import partial
 from itertools import chain, pairwise
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from sim7c import cancellation, limits
 from sim7c.errors import Cancelled
 from sim7c.runner.arguments import whole_number
-from sim7c.runner.blocks import Backend, Played, Span
-from sim7c.runner.checkpoints import Checkpoint, SavedBlock
+from sim7c.runner.blocks import Backend, PlayedBlock, Span
+from sim7c.runner.checkpoints import Checkpoint
 from sim7c.runner.fingerprints import fingerprint
 
 T = TypeVar("T")
 
-_FIRST_BLOCK = 8
-_MOST_GROWTH = 16
-_MOST_GRAINS = 1 << 16  # bounds the memory of one block's rows
-_MOST_GRAINS_KEPT = 1 << 17  # in one joined block of a checkpoint
-_MOST_GRAINS_ON_THREADS = 1 << 17  # in the blocks of all threads together
+_FIRST_BLOCK = 8  # games in a span's first block, before its speed is known
+_MOST_GROWTH = 16  # a block has at most this many times the games of the block that was timed before it
+_MOST_GRAINS = 1 << 16  # limits the memory of one block's rows, in multiples of its span's `grain`
+_MOST_GRAINS_ON_THREADS = 1 << 17  # limits the memory of the blocks on all threads together, in the same unit
 
 
 class _Threads:
@@ -40,17 +39,16 @@ class _Threads:
         self.workers = workers
         self._executor = ThreadPoolExecutor(workers, thread_name_prefix="sim7c")
         self._builder = ThreadPoolExecutor(1, thread_name_prefix="sim7c-build")
-        self._building: dict[object, Future[object]] = {}
+        self._prepared_ahead: Span[Any] | None = None
 
-    def expect(self, span: Span[T]) -> None:
-        """Start preparing a span that is to come, while the threads play."""
-        if self.workers > 1 and span.prepare not in self._building:
-            self._building[span.prepare] = self._builder.submit(copy_context().run, span.prepare)
+    def prepare_ahead(self, span: Span[T]) -> None:
+        """Start preparing the next span on a thread of its own, while the others play the current one."""
+        if self.workers > 1 and span is not self._prepared_ahead:
+            self._prepared_ahead = span
+            self._builder.submit(copy_context().run, span.prepare)
 
     def submit(self, span: Span[T], first: int, count: int) -> Callable[[], tuple[T, float]]:
-        if building := self._building.pop(span.prepare, None):
-            cancellation.wait_for(building)
-        cancellation.cancellable(span.prepare)
+        span.prepare()
         return partial(cancellation.wait_for, self._executor.submit(_timed, span.play, first, count))
 
     def close(self) -> None:
@@ -59,9 +57,13 @@ class _Threads:
 
 
 class Pool:
-    """Plays spans of games. Use it in a `with` block. `block` fixes the games in a block.
+    """Plays spans of games. Use it in a `with` block.
 
-    `cluster` is a Dask scheduler's address, or `local` for `threads` new processes.
+    Args:
+        threads: The number of threads, or of processes for a local cluster. None uses every core.
+        cluster: A Dask scheduler's address, or `local` to start a cluster on this machine. None plays on threads.
+        checkpoint: Played blocks are saved here, and blocks that it already holds are not played again.
+        block: If given, every block has this many games. Otherwise the size follows from how long blocks take.
     """
 
     def __init__(
@@ -74,7 +76,7 @@ class Pool:
     ) -> None:
         threads = _cores() if threads is None else whole_number("threads", threads, 1, limits.THREADS)
         self._block, self._checkpoint, self._remote = block, checkpoint, cluster is not None
-        self._size = _FIRST_BLOCK
+        self._latest_size = _FIRST_BLOCK
         self._backend: Backend
         if cluster is None:
             self._backend = _Threads(threads)
@@ -92,58 +94,71 @@ class Pool:
         else:
             self._backend.close()
 
-    def play(self, spans: Iterable[Span[T]]) -> Iterator[Played[T]]:
-        """Yield every block, in the order of spans and of games. Only a few are held at a time."""
-        pending: deque[Callable[[], Played[T]]] = deque()
-        for block, ready in self._started(spans):
+    def play(self, spans: Iterable[Span[T]], games: int = limits.GAMES) -> Iterator[tuple[int, PlayedBlock[T]]]:
+        """Yield every block with the index of its span, in the order of the spans and of their games.
+
+        Args:
+            spans: The work to do. Only a few spans and blocks are held at a time.
+            games: The number of games in all the spans, which lets a cluster share out a small job evenly.
+        """
+        pending: deque[Callable[[], tuple[int, PlayedBlock[T]]]] = deque()
+        for wait_for_block, is_ready in self._started(spans, games):
             cancellation.check()
-            pending.append(block)
-            while len(pending) > (0 if ready else 2 * self._backend.workers):
+            pending.append(wait_for_block)
+            while len(pending) > (0 if is_ready else 2 * self._backend.workers):
                 yield pending.popleft()()
         while pending:
             yield pending.popleft()()
 
-    def _started(self, spans: Iterable[Span[T]]) -> Iterator[tuple[Callable[[], Played[T]], bool]]:
-        """Start each unsaved block. For every block, yield a function that waits for it, and whether it is saved."""
+    def _started(
+        self, spans: Iterable[Span[T]], games: int
+    ) -> Iterator[tuple[Callable[[], tuple[int, PlayedBlock[T]]], bool]]:
+        """For each block, yield a function that waits for it, and whether it came from the cache or the checkpoint."""
         checkpoint, sizes = self._checkpoint, dict[int, int]()
 
-        def finished(index: int, span: Span[T], block: SavedBlock, awaited: Callable[[], tuple[T, float]]) -> Played[T]:
-            block.result, seconds = awaited()
+        def finished(index: int, span: Span[T], work: str, block: PlayedBlock[T]) -> tuple[int, PlayedBlock[T]]:
+            if checkpoint and work:
+                checkpoint.keep(work, block, span)
+            return index, block
+
+        def awaited(
+            index: int, span: Span[T], work: str, first: int, count: int, wait: Callable[[], tuple[T, float]]
+        ) -> tuple[int, PlayedBlock[T]]:
+            result, seconds = wait()
             growth = min(self._backend.block_seconds / max(seconds, 1e-6), _MOST_GROWTH)
-            sizes[index] = self._size = int(block.count * growth)
-            if checkpoint:
-                join = span.join if block.first > span.first else None  # a saved block must lie within one span
-                checkpoint.keep(block, join, _MOST_GRAINS_KEPT * span.grain)
-            return Played(index, block.first, block.count, block.result)
+            sizes[index] = self._latest_size = int(count * growth)
+            if span.cache:
+                span.cache.keep(PlayedBlock(first, count, result))
+            return finished(index, span, work, PlayedBlock(first, count, result))
 
         for index, (span, following) in enumerate(pairwise(chain(spans, [None]))):
             assert span
             first, end = span.first, span.first + span.count
             work = fingerprint(span.play) if checkpoint else ""
             while first < end:
-                kept = checkpoint.next_saved(work, first, end) if checkpoint else None
+                saved = checkpoint.earliest(work, first, end) if checkpoint else None
+                kept = (span.cache and span.cache.earliest(first, saved.first if saved else end)) or saved
                 while first < (stop := kept.first if kept else end):
-                    count = min(self._block or self._block_size(span, sizes.get(index), spans), stop - first)
-                    awaited = self._backend.submit(span, first, count)
+                    count = min(self._block or self._block_size(span, sizes.get(index), games), stop - first)
+                    wait = self._backend.submit(span, first, count)
                     if following and isinstance(self._backend, _Threads) and not (checkpoint and checkpoint.resuming):
-                        self._backend.expect(following)
-                    yield partial(finished, index, span, SavedBlock(work, first, count, None), awaited), False
+                        self._backend.prepare_ahead(following)
+                    yield partial(awaited, index, span, work, first, count, wait), False
                     first += count
                 if kept:
-                    yield partial(Played, index, kept.first, kept.count, kept.result), True
+                    yield partial(finished, index, span, "" if kept is saved else work, kept), True
                     first += kept.count
 
-    def _block_size(self, span: Span[T], measured: int | None, spans: Iterable[Span[T]]) -> int:
-        """Return the games in a span's next block. `measured` is the size that its earlier blocks suggest."""
+    def _block_size(self, span: Span[T], measured: int | None, games_in_all: int) -> int:
+        """Return the number of games for a span's next block. `measured` is the size that its timed blocks suggest."""
+        workers = max(self._backend.workers, 1)
         if span.slow:
             return min(measured or 1, _FIRST_BLOCK)
-        games = _FIRST_BLOCK if measured is None else measured
-        if self._remote:  # a task costs too much to start small in every span, yet no worker should stand idle
-            games = self._size if measured is None else measured
-            if isinstance(spans, Sized):
-                games = min(games, -(-span.count * len(spans) // max(self._backend.workers, 1)))
+        if self._remote:  # a task costs too much to start small in every span, but no worker should stand idle
+            games = min(self._latest_size if measured is None else measured, -(-games_in_all // workers))
         else:
-            games = min(games, max(_MOST_GRAINS_ON_THREADS // self._backend.workers, 2048) * span.grain)
+            most = max(_MOST_GRAINS_ON_THREADS // workers, 2048) * span.grain
+            games = min(_FIRST_BLOCK if measured is None else measured, most)
         return min(max(games // span.grain, 1), _MOST_GRAINS) * span.grain
 
 

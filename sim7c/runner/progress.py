@@ -1,82 +1,98 @@
-"""Progress updates: how many games a call has played, and its estimates so far."""
+"""Progress updates: how many games a call has played, how many it expects to play, and its estimates so far."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from sim7c import cancellation, notes
-from sim7c.runner.intervals import ScoreSums, wilson
+from sim7c.stats.estimates import Estimate
 
-Estimate = Mapping[str, Any]
+T = TypeVar("T")
+ProgressRow = Mapping[str, Any]
+
+_MOST_ROWS = 128  # of each kind in one update; the rows that were added first are dropped
 
 
 @dataclass(frozen=True)
 class Progress:
-    """One update, as passed to a call's `progress` function."""
+    """One update, as it is passed to the function that a call was given as its `progress` option.
 
-    done: int  # games played or read from a checkpoint; it never goes down
-    total: int  # games expected in all; it may change, and equals `done` in the last update
-    estimates: tuple[Estimate, ...]  # a row for each cell or variant in play: its figure so far, `low` and `high`
-    best: Estimate | None = None  # of `tune`: the `changes` of its best candidate so far, `met`, and a `summary`
-    # Of `run`: returns the RunResult of the games so far. It must be called before the progress function returns.
+    Attributes:
+        done: The games played so far, or read from the cache or a checkpoint. It never goes down.
+        total: The games expected in all. It may change, and equals `done` in the last update.
+        estimates: A row for each recent cell or variant, with its figure so far and the interval `low` to `high`.
+        best: Only from `tune`: the `changes` of its best candidate so far, whether it has `met` the goals, and a
+            `summary`.
+        result: Only from `run`: returns the `RunResult` of the games so far. Call it before your function returns.
+    """
+
+    done: int
+    total: int
+    estimates: tuple[ProgressRow, ...]
+    best: ProgressRow | None = None
     result: Callable[[], Any] | None = field(default=None, compare=False, repr=False)
 
 
 class ProgressTracker:
-    """Counts the games of one API call, and passes each update to the caller's function, if there is one."""
+    """Counts the games of one call, and passes each update to the caller's function, if there is one.
+
+    A study may set `best` and `result`, which are then sent with every update.
+    """
 
     def __init__(self, callback: Callable[[Progress], object] | None = None) -> None:
         self._callback = callback
         self._done, self._total = 0, -1
-        self._estimates: dict[Hashable, Estimate] = {}
-        self.margins: dict[Hashable, Estimate] = {}  # they lead every update, whichever strain is in play
-        self.best: Estimate | None = None
+        self._rows: dict[bool, dict[Hashable, ProgressRow]] = {True: {}, False: {}}  # by whether they are leading rows
+        # For each loop that `each` is in: the games done before it, the items begun, and the number of items.
+        self._loops: list[list[int]] = []
+        self.best: ProgressRow | None = None
         self.result: Callable[[], Any] | None = None
 
-    def estimate(self, key: Hashable, row: Callable[[], Estimate]) -> None:
-        """Set the estimate of one cell or variant, for the next update. `row` is called only if anyone listens."""
-        if self._callback:
-            self._estimates[key] = row()
+    def each(self, items: Collection[T]) -> Iterator[T]:
+        """Yield the items of a loop that plays games. The items still to come are expected to take as many each."""
+        self._loops.append(loop := [self._done, 0, len(items)])
+        try:
+            for item in items:
+                loop[1] += 1
+                yield item
+        finally:
+            self._loops = [other for other in self._loops if other is not loop]
 
-    def clear_estimates(self) -> None:
-        """Forget the estimates, as a search does when it moves on to other variants."""
-        self._estimates.clear()
+    def show(self, key: Hashable, row: Callable[[], ProgressRow], *, leading: bool = False) -> None:
+        """Set the row of one cell or variant in the coming updates. `row` is called only if anyone listens.
+
+        A `leading` row, such as a margin or a difference, comes before the win rates that it is worked out from.
+        """
+        if self._callback:
+            rows = self._rows[leading]
+            rows[key] = row()
+            if len(rows) > _MOST_ROWS:
+                del rows[next(iter(rows))]
 
     def advance(self, games: int, *, remaining: int) -> None:
-        """Count games that were just played, and send an update."""
+        """Count games that were just played, and send an update. `remaining` more are expected in the current step."""
         self._done += games
         self._total = self._done + max(remaining, 0)
+        for done_before, begun, items in reversed(self._loops):
+            self._total += (self._total - done_before) * (items - begun) // begun
         if self._callback:
-            estimates = (*self.margins.values(), *self._estimates.values())
-            self._callback(Progress(self._done, self._total, estimates, self.best, self.result))
+            rows = (*self._rows[True].values(), *self._rows[False].values())
+            self._callback(Progress(self._done, self._total, rows, self.best, self.result))
         cancellation.check()
 
     def finish(self) -> None:
         """Send a last update, unless the one before already said that all is done."""
+        self._loops = []
         if self._done != self._total:
             self.advance(0, remaining=0)
 
-    def follow_on(self) -> Callable[[Progress], None]:
-        """Return a `progress` function for a nested call, whose games count after those played so far."""
-        before = self._done
 
-        def forward(update: Progress) -> None:
-            self._estimates = dict(enumerate(update.estimates))
-            self.advance(before + update.done - self._done, remaining=update.total - update.done)
-
-        return forward
-
-
-def rate_estimate(labels: Estimate, hits: int, games: int, name: str = "win_rate") -> Estimate:
-    """Return an estimate's row for a rate, with its 95% interval."""
-    return {**labels, "games": games, name: hits / games, **wilson(hits, games)._asdict()}
-
-
-def score_estimate(labels: Estimate, sums: ScoreSums) -> Estimate:
-    """As `rate_estimate`, for a win rate that is estimated from scores."""
-    return {**labels, "games": sums.games, "win_rate": sums.rate, **sums.interval()._asdict()}
+def progress_columns(name: str, estimate: Estimate) -> dict[str, Any]:
+    """Return an estimate as the keys `games`, `name`, `low` and `high` of a progress row. Unknown figures are None."""
+    figures = (estimate.value, estimate.low, estimate.high) if estimate.known else (None, None, None)
+    return {"games": estimate.games, **dict(zip((name, "low", "high"), figures, strict=True))}
 
 
 def announce_compiling(what: str = "the game engine") -> None:
-    """Log why the first run is slow."""
+    """Tell the user why the first run on a machine is slow."""
     notes.announce(f"Compiling {what} for this machine. This happens once; later runs start at once.")

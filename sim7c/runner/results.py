@@ -1,50 +1,45 @@
-"""The result of one cell: what was played, and its counts."""
+"""The games of one cell in a run, as a saved result holds them."""
 
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from sim7c.content.standins import StandIns
-from sim7c.runner.cells import Labels
-from sim7c.runner.counts import LOST, OUTCOMES, STALLED, Counts
-from sim7c.runner.specs import CellKey
+from sim7c.content.setup import combined_mode
+from sim7c.content.standins import StandIns, stand_ins
+from sim7c.runner.cells import CellKey, CellSpec
+from sim7c.runner.labels import Labels
+from sim7c.runner.tally import Tally
 
 
 @dataclass(frozen=True)
 class CellResult:
-    """The counts of one cell's games, with the names needed to report them."""
+    """The detailed tally of one cell, with all that is needed to report it without the scenario's files.
+
+    Attributes:
+        key: The cell's curse, player count, mode and agent.
+        title: The names of the curses.
+        content_hash: The scenario's digest.
+        stand_ins: The invented content that the games rest on.
+        has_fates: Whether the mode may deal a traitor.
+        labels: The names behind the tally's indices.
+        tally: The counts of the games.
+    """
 
     key: CellKey
-    title: str  # the curses' names
+    title: str
     content_hash: str
     stand_ins: StandIns
-    has_fates: bool  # the mode may deal a traitor
+    has_fates: bool
     labels: Labels
-    counts: Counts
+    tally: Tally
 
-    def summary(self) -> dict[str, Any]:
-        """Return the cell's row of the summary, which is also one of the `cells` of `--json`."""
-        counts = self.counts
-        games, outcomes = counts.games, counts.outcomes
-        return {
-            **self.key._asdict(),
-            "games": games,
-            "wins": counts.wins,
-            "losses": int(outcomes[LOST].sum()),
-            "stalled": int(outcomes[STALLED].sum()),
-            "win_rate": counts.wins / games,
-            **counts.interval._asdict(),
-            "mean_actions": counts.mean("actions"),
-            "mean_cards": counts.cards / games,
-            "mean_revivals": counts.mean("revivals"),
-            **dict(zip(OUTCOMES[1:], outcomes[1:].tolist(), strict=True)),
-            "traitor_games": int(counts.spread("traitor")[1:].sum()),
-            "traitor_wins": int(counts.spread("traitor", LOST)[1:].sum()),
-            "stand_in": self.stand_ins.used,
-            "content_hash": self.content_hash,
-        }
+    @classmethod
+    def of(cls, cell: CellSpec, labels: Labels, tally: Tally) -> "CellResult":
+        """Return the result of a cell. Its tally may still grow."""
+        scenario, has_fates = cell.scenario, combined_mode(cell.scenario.content, cell.mode).fates > 0
+        return cls(cell.key, scenario.title, scenario.digest, stand_ins(scenario, [cell.mode]), has_fates, labels, tally)
 
     def to_dict(self) -> dict[str, Any]:
-        """Return all fields as JSON data, for a saved file."""
+        """Return all fields as JSON data, in the format of a saved result."""
         return {
             "key": self.key._asdict(),
             "title": self.title,
@@ -52,19 +47,19 @@ class CellResult:
             "stand_ins": asdict(self.stand_ins),
             "has_fates": self.has_fates,
             "labels": asdict(self.labels),
-            "counts": self.counts.to_dict(),
+            "counts": self.tally.to_dict(),
         }
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "CellResult":
         """Rebuild a result from what `to_dict` returned."""
-        rests_on = {name: tuple(one) if isinstance(one, list) else one for name, one in saved["stand_ins"].items()}
+        invented = saved["stand_ins"] | {name: tuple(saved["stand_ins"][name]) for name in ("curses", "modes")}
         return cls(
             key=CellKey(**saved["key"]),
             title=saved["title"],
             content_hash=saved["content_hash"],
-            stand_ins=StandIns(**rests_on),  # type: ignore[arg-type]
+            stand_ins=StandIns(**invented),
             has_fates=saved["has_fates"],
             labels=Labels(**saved["labels"]),
-            counts=Counts.from_dict(saved["counts"]),
+            tally=Tally.from_dict(saved["counts"]),
         )

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from sim7c.errors import InputError
 from sim7c.runner import checksums
-from sim7c.runner.cells import Labels, Rows
-from sim7c.runner.counts import OUTCOMES, outcome_of
+from sim7c.runner.labels import Labels
+from sim7c.runner.tally import OUTCOMES, outcome_index
 from sim7c.runner.results import CellResult
-from sim7c.runner.specs import CellKey
+from sim7c.runner.cells import CellKey
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,18 +49,19 @@ _COPIED = ("actions", "cards", "revivals", "deck", "goals", "traitor")
 
 
 class RowWriter:
-    """Gathers rows into groups of a fixed size, so that the file is the same however the games were cut into blocks."""
+    """Writes games in row groups of a fixed size, so that the file does not depend on how they were cut into blocks."""
 
-    def __init__(self, writer: Any, cells: Sequence[tuple[CellKey, Labels]]) -> None:
-        self._writer, self._cells = writer, cells
-        self._held: list[Rows] = []
-        self._index = self._first = self._count = 0
+    def __init__(self, writer: Any) -> None:
+        self._writer = writer
+        self._cell: tuple[CellKey, Labels] | None = None
+        self._held: list[NDArray[Any]] = []
+        self._first = self._count = 0
 
-    def add(self, index: int, first: int, rows: Rows) -> None:
-        """Add the next block of rows. `index` is its cell's, and `first` is the number of its first game."""
-        if index != self._index:
+    def add(self, key: CellKey, labels: Labels, first: int, rows: NDArray[Any]) -> None:
+        """Add the next block of one cell's rows. `first` is the number of the block's first game."""
+        if not self._cell or self._cell[0] != key:
             self._write(self._count)
-            self._index, self._first = index, first
+            self._cell, self._first = (key, labels), first
         self._held.append(rows)
         self._count += len(rows)
         while self._count >= _GROUP_ROWS:
@@ -71,25 +73,25 @@ class RowWriter:
         self._writer.add_key_value_metadata({_RUN: json.dumps(run, separators=(",", ":"))})
 
     def _write(self, count: int) -> None:
-        if count:
+        if count and self._cell:
             rows = np.concatenate(self._held)
-            self._writer.write_table(_table(rows[:count], self._first, *self._cells[self._index]))
+            self._writer.write_table(_table(rows[:count], self._first, *self._cell))
             self._held, self._first, self._count = [rows[count:]], self._first + count, self._count - count
 
 
 @contextmanager
-def writing(scratch: Path, stamp: dict[str, Any], cells: Sequence[tuple[CellKey, Labels]]) -> Iterator[RowWriter]:
-    """Yield a writer into this file, and add the file's checksums at the end. `stamp` says what played the games."""
+def writing(scratch: Path, stamp: dict[str, Any]) -> Iterator[RowWriter]:
+    """Yield a writer for this file, and then add the checksums. `stamp` holds the versions and the seed."""
     schema = _SCHEMA.with_metadata({_STAMP: json.dumps({"format": FORMAT, **stamp})})
     with scratch.open("w+b") as file:  # pyarrow itself cannot open a file whose name is not UTF-8
         with pq.ParquetWriter(file, schema, compression="zstd", write_page_checksum=True) as writer:
-            yield RowWriter(writer, cells)
+            yield RowWriter(writer)
             writer.add_key_value_metadata({_CHECKSUMS: checksums.PLACEHOLDER})
         checksums.seal(file)
 
 
 def read_run(path: str | os.PathLike[str]) -> dict[str, Any]:
-    """Return a file's stamp and run summary as one dictionary, with its cells as `CellResult`s. No row is read."""
+    """Return a file's versions, seed and run summary as one dictionary. No row is read."""
     with _reading(path, rows=False) as parquet:
         metadata = parquet.metadata.metadata or {}
         if _STAMP not in metadata:
@@ -124,22 +126,22 @@ def _reading(path: str | os.PathLike[str], *, rows: bool) -> Iterator[Any]:
         raise InputError(f"{path}: cannot read it as a saved result: {error}") from None
 
 
-def _table(rows: Rows, first: int, key: CellKey, labels: Labels) -> Any:
+def _table(rows: NDArray[Any], first: int, key: CellKey, labels: Labels) -> Any:
     same = np.zeros(len(rows), np.int32)
     columns = {
         **{name: _words(same, [getattr(key, name)]) for name in ("curse", "mode", "agent")},
         **{name: rows[name].astype(_SCHEMA.field(name).type.to_pandas_dtype()) for name in _COPIED},
         "players": np.full(len(rows), key.players, np.int8),
         "game": np.arange(first, first + len(rows), dtype=np.int64),
-        "outcome": _words(outcome_of(rows), OUTCOMES),
-        "won": outcome_of(rows) == OUTCOMES.index("won"),
+        "outcome": _words(outcome_index(rows), OUTCOMES),
+        "won": outcome_index(rows) == OUTCOMES.index("won"),
         "site": _words(rows["site"], labels.sites),
         "action": _words(rows["action"], labels.actions),
     }
     return pa.table([columns[name] for name in _SCHEMA.names], schema=_SCHEMA)
 
 
-def _words(indices: Rows, words: Sequence[str]) -> Any:
+def _words(indices: NDArray[Any], words: Sequence[str]) -> Any:
     """Return a dictionary-encoded column of `words[indices]`. An empty word is a missing value."""
     places = {word: index for index, word in enumerate(filter(None, dict.fromkeys(words)))}
     codes = np.array([places.get(word, -1) for word in words], np.int32)[indices]

@@ -1,41 +1,60 @@
-"""How many games to play: a fixed number, or until the interval is narrow enough.
+"""Stopping rules, which decide how many games each variant plays.
 
-The rule looks at the interval only after game counts that follow from the earlier looks, so the count that it stops at
-is the same on any number of threads and with any block size. It looks at the interval's width and never at where it
-lies, and not before a rare event has had its chance to show, so the interval still covers about 95% of the time
-(Chow and Robbins' fixed-width procedure).
+A stopping rule is a generator. It yields a `Request` for games, is resumed once they have been played, looks at the
+tallies, and then asks for more or ends. The runner follows many rules at once, and plays their requests together.
 
-    played = 0
-    while (total := budget.next_total(played, half_width_so_far())) > played:
-        ...  # play games played..total-1
-        played = total
+A rule looks only after numbers of games that follow from its earlier looks, so it stops at the same number on any
+number of threads and with any block size. `until_precise` looks at the width of an interval and never at where the
+interval lies, and not before a rare event has had its chance to show. The interval therefore still covers the true
+value about 95% of the time (Chow and Robbins' fixed-width procedure).
 """
 
 import math
+from collections.abc import Callable, Collection, Generator
 from dataclasses import dataclass
 from numbers import Real
+from typing import Any, NamedTuple, TypeVar
 
 from sim7c import limits
 from sim7c.errors import InputError
 from sim7c.runner.arguments import whole_number
-from sim7c.runner.intervals import Z
+from sim7c.stats.estimates import Z_95, Estimate
 
-_FIRST_LOOK = 200
-_LEAST_GROWTH = 1.02
-_MOST_GROWTH = 8
-_LEAST_CAP, _CAP_AT_ONE_POINT = 100_000, 30_000  # games at each strain; one point usually takes about 1,500
+T = TypeVar("T")
+
+_FIRST_LOOK = 200  # the fewest games after which an interval may be called narrow enough
+_LEAST_GROWTH, _MOST_GROWTH = 1.02, 8  # bounds on the factor by which the games grow from one look to the next
+_ROUND_GROWTH = 4  # the factor by which the games grow from one round of a fixed budget to the next
+
+
+class Request(NamedTuple):
+    """A stopping rule's request that each of some variants be played until it has `games` games."""
+
+    variants: Collection[Any]
+    games: int
+    expected: int = 0  # a guess at the games that each variant will have in the end, for progress updates
+
+
+StoppingRule = Generator[Request, None, T]
 
 
 @dataclass(frozen=True)
 class Budget:
-    """`games` exactly; or, with a `precision`, that many at most."""
+    """How many games to play.
+
+    Attributes:
+        games: The exact number of games; or, if there is a `precision`, the most to play.
+        precision: If given, play stops once the half-width of the 95% interval is at most this.
+        multiple: Play never pauses at a number of games that is not a multiple of this.
+    """
 
     games: int
     precision: float | None = None
+    multiple: int = 1
 
     @classmethod
     def of(cls, games: int | None, precision: float | None, *, default: int) -> "Budget":
-        """The budget that a user's `--games` and `--precision` mean, checked."""
+        """Check a user's `games` and `precision` for a win rate. With neither, `default` games are played."""
         if precision is not None and not (isinstance(precision, Real) and limits.PRECISION <= precision < 0.5):
             raise InputError(
                 f"precision: must be at least {limits.PRECISION:.5f} and below 0.5, not {precision} (0.01 is 1 point)"
@@ -44,37 +63,52 @@ class Budget:
             games = default if precision is None else limits.GAMES
         return cls(whole_number("games", games, 1, limits.GAMES), precision and float(precision))
 
-    @classmethod
-    def of_margin(cls, games: int | None, precision: float | None, *, default: int) -> "Budget":
-        """As `of`, with `precision` in points of margin. The games are capped, as a curve may lie flat at 50%."""
-        if precision is None:
-            return cls.of(games, None, default=default)
-        if not (isinstance(precision, Real) and limits.MARGIN_PRECISION <= precision <= limits.STRAIN):
-            raise InputError(
-                f"precision: must be from {limits.MARGIN_PRECISION} to {limits.STRAIN:,}, not {precision} "
-                "(for a margin it is in points of strain, so 1 is 1 point)"
-            )
-        cap = max(_LEAST_CAP, math.ceil(_CAP_AT_ONE_POINT / precision**2))
-        return cls(cls.of(games, None, default=cap).games, float(precision))
+    @property
+    def most_games(self) -> int:
+        """The most games that a win rate can need under this budget, which it does when it is near 50%."""
+        return self.games if self.precision is None else min(self.games, math.ceil((Z_95 / 2 / self.precision) ** 2))
 
     def next_total(self, played: int, half_width: float) -> int:
-        """Return the games to have played at the next check of the interval; `played` itself if it is time to stop."""
+        """Return the number of games after which to look at the interval again, or `played` if it is time to stop."""
         if self.precision is None:
             return self.games
-        if not played:
-            # An event unseen in this many games is, with 97.5% confidence, rarer than the precision.
-            return min(self.games, max(_FIRST_LOOK, math.ceil(Z * Z / self.precision)))
-        if half_width <= self.precision:
+        if played and half_width <= self.precision:
             return played
         growth = min(max((half_width / self.precision) ** 2, _LEAST_GROWTH), _MOST_GROWTH)
-        return min(self.games, math.ceil(played * growth))
-
-    def expected_total(self, played: int, half_width: float) -> int:
-        """Return a guess at the final count, for a progress bar."""
-        if self.precision is None or not played:
-            return self.next_total(played, half_width)
-        return min(self.games, max(played, math.ceil(played * (half_width / self.precision) ** 2)))
+        # An event that does not occur in z² / precision games is, with 97.5% confidence, rarer than the precision.
+        total = math.ceil(played * growth if played else max(_FIRST_LOOK, Z_95**2 / self.precision))
+        return min(self.games, total + -total % self.multiple)
 
     def met(self, half_width: float) -> bool:
-        """Whether an interval of this half-width is as narrow as was asked."""
-        return self.precision is None or half_width <= self.precision
+        """Return whether an interval of this half-width is as narrow as was asked."""
+        return self.precision is None or not half_width > self.precision
+
+
+def until_precise(
+    variants: Collection[Any], budget: Budget, measure: Callable[[], Estimate], *, first_round: int = limits.GAMES
+) -> StoppingRule[None]:
+    """Play some variants side by side until the budget is met.
+
+    Args:
+        variants: What to play. `measure` may remove variants from this collection, and they then play no further.
+        budget: The number of games, or the precision to reach.
+        measure: Is called after each round, and returns the estimate whose interval the precision applies to.
+        first_round: A fixed number of games is played in rounds that grow from this size. By default there is one.
+    """
+    played, half_width = 0, 1.0
+    while (total := budget.next_total(played, half_width)) > played:
+        expected = budget.most_games if not played or not budget.precision else played * (half_width / budget.precision) ** 2
+        if budget.precision is None:
+            total = min(total, max(first_round, _ROUND_GROWTH * played))
+        yield Request(variants, total, int(min(expected, budget.games)))
+        estimate = measure()
+        played, half_width = max(total, estimate.games), estimate.half_width
+
+
+def require_finishable(command: str, games: int) -> None:
+    """Refuse a study that would need this many games in all, if that would take days."""
+    if games > limits.STUDY_GAMES:
+        raise InputError(
+            f"{command}: too large to finish: about {games:,} games in all are more than the limit of "
+            f"{limits.STUDY_GAMES:,} (ask for fewer games, cells or values, or for less precision)"
+        )

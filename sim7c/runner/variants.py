@@ -1,135 +1,182 @@
-"""Cells with some values changed, built only where they are played: on a worker, and not at all if a study resumes.
+"""Variants, which are what every study plays: a cell plus a list of edits.
 
-The process keeps its latest baselines, which are cells with no changes, and their games. So a second question about
-the same scenario neither builds nor plays them again.
+A variant is only a recipe. Its tables and its agent's plan are built where its games are played, which may be on a
+worker of a cluster, and are not built at all if its games come from the cache or a checkpoint.
 """
 
 import copy
-from collections.abc import Callable
-from dataclasses import dataclass, field
+import threading
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
+from sim7c import limits
+from sim7c.cancellation import cancellable, interruptibly
 from sim7c.content.language.weights import Agent
 from sim7c.content.scenario import Scenario
 from sim7c.content.setup import combined_agent
-from sim7c.latest import Latest
+from sim7c.runner.blocks import Span
+from sim7c.runner.cache import CACHED_GAMES, CachedGames
+from sim7c.runner.cells import CellSpec, grid
+from sim7c.runner.fingerprints import fingerprint
+from sim7c.runner.progress import announce_compiling, progress_columns
+from sim7c.runner.tally import BlockResult, Keep, Tally, join_blocks
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
 
-Rows = NDArray[Any]
+LogReader = Callable[["Cell", NDArray[Any]], Iterable[Hashable]]
+"""A function that reads one game's event log, and returns the things to count in `Tally.observed`.
 
-_BASELINES_KEPT = 8  # each holds some megabytes
-_SERIES_KEPT = 8  # for each baseline: one for each seed, strain and kind of score
-_GAMES_KEPT = 1 << 16  # the first so many of a series
+It must be a module's function, or a `partial` of one with plain arguments, so that it can be sent to a cluster.
+"""
 
-
-class _Series:
-    """The rows of a cell's first games, as far as they have been played. Threads may fill different parts at once."""
-
-    def __init__(self, row: np.dtype[Any]) -> None:
-        self._rows, self._known = np.empty(_GAMES_KEPT, row), np.zeros(_GAMES_KEPT, bool)
-
-    def rows(self, play: Callable[[int, int], Rows], first: int, count: int) -> Rows:
-        missing = first + np.flatnonzero(~self._known[first : first + count])
-        if len(missing):
-            start, end = int(missing[0]), int(missing[-1]) + 1
-            self._rows[start:end] = play(start, end - start)
-            self._known[start:end] = True
-        return self._rows[first : first + count].copy()
+CELLS_KEPT = 32  # the number of built cells that stay in memory; each takes some megabytes
+_SMALLEST_BLOCK = 32
 
 
-@dataclass(eq=False)
-class Edited:
-    """A scenario and overrides, which the cells of several player counts or modes may share."""
+class _GamesKey(NamedTuple):
+    """What decides a variant's games, split by what must be built again when it changes."""
 
-    base: Scenario
-    changes: tuple[str, ...]
-    _unplanned: "dict[tuple[int, str, str], Cell]" = field(default_factory=dict, init=False)
+    tables: Hashable
+    plan: Hashable
+    added_strain: int
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Edited, (self.base, self.changes)
+
+@dataclass(frozen=True)
+class Variant:
+    """A cell with some edits. Variants play the same game numbers, so that they can be compared game by game.
+
+    Two variants that are equal share one tally within a call.
+
+    Attributes:
+        cell: The scenario, player count, mode and agent.
+        edits: Overrides such as `cards.cliff.actions.climb.cost+=1`, which are applied in order.
+        added_strain: This is added to `rules.strain`. Unlike an edit, it needs no new tables or plan.
+        weights: If given, these replace the weights of the cell's agent.
+        opening: If given, each game starts with this action and target; see `Cell.opening_with`.
+        first_game: The number of the first game. A study sets it to get games that it has not used yet.
+        keep: What the variant's tally keeps besides its totals.
+        log_reader: If given, the games are played with their events logged, and this function reads each log.
+    """
+
+    cell: CellSpec
+    edits: tuple[str, ...] = ()
+    added_strain: int = 0
+    weights: Agent | None = field(default=None, hash=False)
+    opening: tuple[int, int] | None = None
+    first_game: int = 0
+    keep: Keep = Keep.WINS
+    log_reader: LogReader | None = None
+
+    def edited(self, *edits: str) -> "Variant":
+        """Return the variant with further edits. Its tally keeps only the wins."""
+        return replace(self, edits=(*self.edits, *edits), keep=Keep.WINS, log_reader=None)
+
+    def strained(self, added_strain: int) -> "Variant":
+        """Return the variant with further strain. Unless that is 0, its tally keeps only the wins."""
+        return replace(self.edited(), added_strain=self.added_strain + added_strain) if added_strain else self
+
+    @property
+    def scenario(self) -> Scenario:
+        """The cell's scenario with the edits applied. This raises InputError if an edit is not valid."""
+        return cancellable(partial(_edited_scenario, self.cell.scenario, self.edits))
+
+    @property
+    def strain(self) -> int:
+        """The strain at which the variant is played."""
+        return self.scenario.content.rules.strain + self.added_strain
+
+    def require_playable(self) -> None:
+        """Raise InputError if the edits are not valid, or leave the cell without a mode, deck or agent to play with."""
+        grid([self.scenario], players=self.cell.players, modes=self.cell.mode, agents=self.cell.agent)
+
+    def unplanned(self) -> "Cell":
+        """Return the engine's cell with its tables and names. It is quick, because the agent has not planned yet."""
+        return cancellable(partial(_unplanned_cell, self))
+
+    def built(self) -> "Cell":
+        """Return the engine's cell, ready to play."""
+        return cancellable(partial(_planned_cell, self))
 
     @cached_property
-    def scenario(self) -> Scenario:
-        """The scenario with the changes made."""
-        return self.base.changed(self.changes)
-
-    def cell(self, players: int, mode: str, agent: str) -> "Cell":
-        """A cell whose agent has yet to plan. Its tables are built once, however many agents are to play them."""
-        from sim7c.engine.games import Cell
-
-        key = players, mode, agent
-        if key not in self._unplanned:
-            self._unplanned[key] = Cell(self.scenario, *key)
-        return copy.copy(self._unplanned[key])
-
-
-@dataclass(eq=False)
-class Variant:
-    """The recipe for one cell, which is built when it is first needed."""
-
-    edited: Edited
-    players: int
-    mode: str
-    agent: str
-    weights: Agent | None = None  # in place of that agent's own
-    _played: Latest[tuple[int, int, bool], _Series] | None = field(default=None, init=False)  # if it is a baseline
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Variant, (self.edited, self.players, self.mode, self.agent, self.weights)
+    def cache_key(self) -> _GamesKey:
+        """All that decides the variant's games, apart from the seed. It is the same however the edits were written."""
+        scenario, (_, players, mode, agent) = self.scenario, self.cell
+        weights = self.weights or combined_agent(scenario.content, agent)
+        return _GamesKey((scenario.digest, players, mode, agent), (repr(weights), self.opening), self.added_strain)
 
     @property
     def fingerprint(self) -> str:
-        """A text that holds everything that decides its games."""
-        return repr((self.edited.base.digest, self.edited.changes, self.players, self.mode, self.agent, self.weights))
+        """A text that identifies the variant's work in any process, for checkpoints and clusters."""
+        return fingerprint([repr(self.cache_key), self.keep.value, self.log_reader])
 
-    @cached_property
-    def slow(self) -> bool:
-        """As `Cell.slow`, or true if a change may make it so."""
-        changed = any("rollouts" in change for change in self.edited.changes)
-        return changed or (self.weights or combined_agent(self.edited.base.content, self.agent)).rollouts > 0
+    def progress_row(self, tally: Tally) -> dict[str, Any]:
+        """Return the variant's entry in the `estimates` of a progress update."""
+        labels = self.cell.key._asdict() | {"changes": self.edits, "added_strain": self.added_strain}
+        return labels | progress_columns("win_rate", tally.win_rate)
 
-    def built(self) -> "Cell":
-        """Return the cell, ready to play."""
-        return self._cell
-
-    def rows(self, seed: int, first: int, count: int, added_strain: int = 0, *, weighted: bool) -> Rows:
-        """Return the rows of some games, as `Cell.play` gives them. A baseline plays only those that it lacks."""
-        from sim7c.engine.games import ROW
-
-        def play(start: int, games: int) -> Rows:
-            return self._cell.play(seed, start, games, added_strain, weighted=weighted).rows
-
-        if self._played is None or first + count > _GAMES_KEPT:
-            return play(first, count)
-        return self._played.get((seed, added_strain, weighted), partial(_Series, ROW)).rows(play, first, count)
-
-    @cached_property
-    def _cell(self) -> "Cell":
-        cell = self.edited.cell(self.players, self.mode, self.agent)
-        cell.weights = self.weights or cell.weights
-        cell.prepare()  # once here, and not by each thread that is given a block
-        return cell
+    def span(self, seed: int, first: int, count: int, *, with_rows: bool) -> Span[BlockResult]:
+        """Return the work of playing games `first` to `first + count - 1`, with each game's row if `with_rows`."""
+        rows_below = limits.GAMES if with_rows else self.first_game + CACHED_GAMES
+        return Span(
+            partial(_play_block, self, seed, rows_below),
+            first,
+            count,
+            grain=_SMALLEST_BLOCK,
+            join=partial(join_blocks, with_rows=with_rows),
+            most_joined=CACHED_GAMES if with_rows else limits.GAMES,
+            prepare=self.built,
+            slow=(self.weights or combined_agent(self.scenario.content, self.cell.agent)).rollouts > 0,
+            cache=CachedGames((self.cache_key, seed), self.first_game, None if self.log_reader else self.keep),
+        )
 
 
-_baselines = Latest[str, Variant](_BASELINES_KEPT)
+def load_engine() -> None:
+    """Load the compiled engine. The first call on a machine compiles it, and logs a notice about the wait."""
+
+    def load() -> None:
+        from sim7c.engine import games
+
+        games.load_engine(announce_compiling)
+
+    interruptibly(load)
 
 
-def as_baseline(variant: Variant) -> Variant:
-    """Return the variant that the process keeps for the same games, which is this one if it has none."""
-
-    def adopted() -> Variant:
-        variant._played = Latest(_SERIES_KEPT)
-        return variant
-
-    return _baselines.get(variant.fingerprint, adopted)
+def _play_block(variant: Variant, seed: int, rows_below: int, first: int, count: int) -> BlockResult:
+    cell, observed, read = variant.built(), Counter[Hashable](), variant.log_reader
+    block = cell.play(seed, first, count, variant.added_strain, read and (lambda log: observed.update(read(cell, log))))
+    tally = replace(Tally.of(block, first, variant.keep), observed=dict(observed))
+    return BlockResult(tally, *block) if first < rows_below else BlockResult(tally)
 
 
-def forget_baselines() -> None:
-    """Drop the baselines that are kept, as a benchmark must before it times a first question."""
-    _baselines.clear()
+def _scenario_key(scenario: Scenario, edits: tuple[str, ...]) -> Hashable:
+    """Identify an edited scenario together with the files that it came from, which its error messages name."""
+    return scenario.provenance.shape, scenario.provenance.changes, scenario.name, scenario.digest, edits
+
+
+@cached(LRUCache(CELLS_KEPT), key=_scenario_key, condition=threading.Condition())
+def _edited_scenario(scenario: Scenario, edits: tuple[str, ...]) -> Scenario:
+    return scenario.changed(edits)
+
+
+@cached(LRUCache(CELLS_KEPT), key=lambda variant: variant.cache_key.tables, condition=threading.Condition())
+def _unplanned_cell(variant: Variant) -> "Cell":
+    from sim7c.engine.games import Cell
+
+    return Cell(variant.scenario, *variant.cell[1:])
+
+
+@cached(LRUCache(CELLS_KEPT), key=lambda variant: (variant.cache_key.tables, variant.cache_key.plan), condition=threading.Condition())
+def _planned_cell(variant: Variant) -> "Cell":
+    if variant.opening:
+        return _planned_cell(replace(variant, opening=None)).opening_with(*variant.opening)
+    cell = copy.copy(_unplanned_cell(variant))
+    cell.weights = variant.weights or cell.weights
+    cell.prepare()
+    return cell

@@ -105,7 +105,7 @@ def test_no_agent_s_game_depends_on_the_threads_or_on_the_games_before_it(tmp_pa
     scenario = load("voracious-goddess", overrides=["agents.planner.rollouts=4", "rules.action_cap=120"])
     games = []
     for threads, block in [(1, 6), (2, 1)]:
-        monkeypatch.setattr("sim7c.api.session.Pool", partial(Pool, block=block))
+        monkeypatch.setattr("sim7c.runner.session.Pool", partial(Pool, block=block))
         out = tmp_path / f"{threads}.parquet"
         games.append(run(scenario, players=2, agent=shipped_agents(), games=6, threads=threads, out=out).games)
     pd.testing.assert_frame_equal(*games)

@@ -229,7 +229,7 @@ def _play(loaded, players=2):
     """What is accepted must also be fit to check and to play."""
     from sim7c import check
     from sim7c.engine.games import Cell
-    from sim7c.runner.specs import grid
+    from sim7c.runner.cells import grid
 
     _ = loaded.assumptions
     check(loaded)
@@ -262,7 +262,7 @@ def main(name, *flags):
     import atheris
 
     with atheris.instrument_imports(include=["sim7c.content", "sim7c.files", "sim7c.tables.build"]):
-        import sim7c.api.check
+        import sim7c.authoring.check
         import sim7c.content.ranges
         import sim7c.content.readers.cardsheets
         import sim7c.content.readers.ods

@@ -33,7 +33,7 @@ def test_the_contracts_catch_planted_imports(tmp_path):
     (tmp_path / "sim7c/kernel/planted.py").write_text("import sim7c.agents")
     (tmp_path / "sim7c/runner/planted.py").write_text("import numba")
     (tmp_path / "sim7c/runner/blocks.py").write_text("def circle():\n    import sim7c.runner.pool")
-    (tmp_path / "sim7c/cli/planted.py").write_text("import sim7c.api.run")
+    (tmp_path / "sim7c/cli/planted.py").write_text("import sim7c.studies.run.call")
     assert "0 kept, 4 broken" in python(LINT, folder=tmp_path).stdout
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 import sim7c
 from sim7c.engine.games import Cell
-from sim7c.runner.specs import grid
+from sim7c.runner.cells import grid
 from tests.project.interface import interface
 from tests.support.command import ROOT
 

@@ -10,7 +10,7 @@ from sim7c import InputError
 from sim7c.cancellation import interruptibly
 from sim7c.runner.arguments import player_counts
 from sim7c.runner.blocks import Span
-from sim7c.runner.intervals import wilson
+from sim7c.stats.intervals import wilson
 from sim7c.runner.pool import Pool
 from sim7c.runner.stopping import Budget
 from tests.support.command import LEDGE, sim7c

@@ -6,7 +6,7 @@ import pytest
 from sim7c import compare, load
 from sim7c.engine.games import Cell
 from sim7c.engine.units import SURE
-from sim7c.runner.intervals import ScoreSums
+from sim7c.stats.intervals import ScoreSums
 from sim7c.runner.pairs import Pairs
 from sim7c.runner.trials import wins_of
 from tests.support.command import LEDGE, timeless

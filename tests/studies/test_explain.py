@@ -5,7 +5,7 @@ import random
 import pytest
 
 import sim7c
-from sim7c.analysis.geography import invented_map
+from sim7c.report.geography import invented_map
 from sim7c.content.language.effects import parse_effect, without
 from tests.support.command import CASES
 from tests.support.command import sim7c as command

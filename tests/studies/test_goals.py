@@ -10,7 +10,7 @@ from itertools import product
 import pytest
 
 from sim7c import InputError, load, run, tune, verify
-from sim7c.analysis.tuning import search
+from sim7c.studies.tune import search
 from sim7c.content.language.goals import parse_goal
 from sim7c.runner.progress import ProgressTracker
 from tests.studies.test_tune import VARY, optima

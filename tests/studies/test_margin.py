@@ -5,7 +5,7 @@ from statistics import fmean, stdev
 import pytest
 
 import sim7c
-from sim7c.runner.intervals import wilson
+from sim7c.stats.intervals import wilson
 from tests.support.command import LEDGE, ledge_with
 from tests.support.command import sim7c as command
 from tests.support.walks import MEAL, Walk

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from sim7c import load, run, write_report
-from sim7c.analysis.geography import layout
+from sim7c.report.geography import layout
 from sim7c.words import percent
 from tests.support.command import CASES, LEDGE, ledge_with, sim7c
 

@@ -13,10 +13,11 @@ import pyarrow.parquet as pq
 import pytest
 
 from sim7c import InputError, load, read_results, replay, run
-from sim7c.runner import cells, saved
-from sim7c.runner.counts import Counts
+from sim7c.runner import cells
+from sim7c.runner import saved
+from sim7c.runner.tally import Counts
 from sim7c.runner.pool import Pool
-from sim7c.runner.specs import CellSpec
+from sim7c.runner.cells import CellSpec
 from tests.support.command import CASES, IN_A_PROCESS, LEDGE, ROOT, ledge_with, sim7c
 
 LEDGE_SOLO = 0.366893  # by enumeration
@@ -59,7 +60,7 @@ def test_one_seed_gives_the_same_on_any_threads_and_blocks(tmp_path, monkeypatch
     monkeypatch.setattr(saved, "_GROUP_ROWS", 100)
     results, scenario = [], load(GODDESS)
     for threads, block in [(1, None), (2, None), (2, 1), (3, 37)]:
-        monkeypatch.setattr("sim7c.api.session.Pool", partial(Pool, block=block))
+        monkeypatch.setattr("sim7c.runner.session.Pool", partial(Pool, block=block))
         results.append(run(scenario, players=2, threads=threads, out=tmp_path / f"{len(results)}.parquet", **budget))
     for other in results[1:]:
         pd.testing.assert_frame_equal(other.games, results[0].games)

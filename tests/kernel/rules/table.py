@@ -9,7 +9,7 @@ from sim7c.kernel.choices import MoveKind
 from sim7c.kernel.game import advance, start, take_choice
 from sim7c.kernel.legal import ChoiceList, list_choices
 from sim7c.kernel.state import GameState, GameStatistics, GameStep, Log
-from sim7c.report.transcript import Transcript
+from sim7c.single_games.transcript import Transcript
 from sim7c.tables.build import build
 from sim7c.tables.records import blank
 from tests.kernel.rules.cards import does

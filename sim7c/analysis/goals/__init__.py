@@ -1,1 +1,0 @@
-"""Measuring a version of a game against goals, for `tune` and `verify`."""

@@ -1,1 +1,0 @@
-"""Finding the fewest and smallest edits that meet some goals."""

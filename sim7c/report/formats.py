@@ -1,0 +1,73 @@
+"""Writing estimates and cells as text, and the table columns that many results share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from sim7c.report.document import Columns, ShadedRate
+from sim7c.report.rows import CellRow
+from sim7c.runner.cells import CellKey
+from sim7c.stats.estimates import Estimate, Unit
+from sim7c.words import counted, digits_for, percent, percent_range
+
+R = TypeVar("R")
+C = TypeVar("C", bound=CellRow)
+
+
+def signed(value: float | None, digits: int = 1) -> str:
+    """Format a number with its sign, as `+3.2`, `-0.4` or `0`. None gives an empty text."""
+    return "" if value is None else f"{value:+.{digits}f}" if round(value, digits) else "0"
+
+
+def cards_text(cards: float | None) -> str:
+    """Format a number of cards with its sign, and with a decimal only if it is below 10."""
+    return "" if cards is None else signed(cards, 1 if abs(cards) < 10 else 0)
+
+
+def value_text(estimate: Estimate) -> str:
+    """Format an estimate: a rate as `47.3%`, and anything else as `+3.2`. A difference of rates is in points."""
+    if not estimate.known:
+        return "none" if estimate.reason else ""
+    if estimate.unit is Unit.RATE:
+        return percent(estimate.value, digits_for(estimate.low, estimate.high) if estimate.half_width else 1)
+    return signed(estimate.value * (100 if estimate.unit is Unit.RATE_DIFFERENCE else 1))
+
+
+def interval_text(estimate: Estimate) -> str:
+    """Format an estimate's interval, as `46.3–48.3%` or `+1.2 to +3.4`. An unknown estimate gives an empty text."""
+    if not estimate.known or estimate.unit is Unit.RATE:
+        return percent_range(estimate.low, estimate.high) if estimate.known else ""
+    low, high = (end * (100 if estimate.unit is Unit.RATE_DIFFERENCE else 1) for end in (estimate.low, estimate.high))
+    digits = digits_for(low / 100, high / 100) if low < high else 1
+    return f"{signed(low, digits)} to {signed(high, digits)}"
+
+
+def shaded(rate: Estimate) -> ShadedRate:
+    """Return a rate as a table entry that a page shades, with its interval beneath it."""
+    entry = ShadedRate(value_text(rate))
+    entry.rate, entry.interval = rate.value, interval_text(rate)
+    return entry
+
+
+def estimate_columns(heading: str, estimate: Callable[[R], Estimate]) -> Columns[R]:
+    """Return two table columns: the estimate that this function takes from a row, and its 95% interval."""
+    return {heading: lambda row: value_text(estimate(row)), "95% interval": lambda row: interval_text(estimate(row))}
+
+
+def cell_columns(rows: Sequence[C]) -> Columns[C]:
+    """Return the table columns that name a row's cell. The agent is left out if it is the same in every row."""
+    columns: Columns[C] = {"players": lambda row: row.cell.players, "mode": lambda row: row.cell.mode}
+    return {**columns, "agent": lambda row: row.cell.agent} if len({row.cell.agent for row in rows}) > 1 else columns
+
+
+def by_cell(rows: Iterable[C]) -> dict[CellKey, list[C]]:
+    """Group rows by their cell."""
+    groups: dict[CellKey, list[C]] = {}
+    for row in rows:
+        groups.setdefault(row.cell, []).append(row)
+    return groups
+
+
+def cell_name(cell: CellKey, among: Sequence[CellRow]) -> str:
+    """Return a label such as `2 players, easy`, with only what tells this cell from the cells of those rows."""
+    labels = {"players": counted(cell.players, "player"), "mode": cell.mode, "agent": cell.agent}
+    return ", ".join(label for name, label in labels.items() if len({getattr(row.cell, name) for row in among}) > 1)

@@ -1,0 +1,86 @@
+"""Typed rows, from which a result's JSON, its DataFrames and its CSV files are all made.
+
+A study declares each of its tables as a dataclass that derives from `Row`. `Row.to_dict` flattens a row:
+
+- A `CellKey` becomes the keys `curse`, `players`, `mode` and `agent`, and a nested `Row` becomes its own keys.
+- An `Estimate` named `gain` becomes `gain`, `gain_low` and `gain_high`, which are None if it is not known. A margin
+  also becomes `gain_cards` and `gain_reason`.
+- Any other field keeps its name and its value.
+
+The functions of this module declare fields that are treated differently.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any
+
+from sim7c.runner.cells import CellKey
+from sim7c.stats.estimates import Estimate, Unit
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def figure(prefix: str = "", *, cards: str | None = None) -> Any:
+    """Declare an `Estimate` whose interval has the keys `{prefix}low` and `{prefix}high`. By default it has no prefix.
+
+    `cards` renames the key that gives a margin as a number of cards.
+    """
+    return field(metadata={"prefix": prefix, "cards": cards})
+
+
+def interval_only() -> Any:
+    """Declare an `Estimate` of which only the interval is reported: a field `joint` gives `joint_low`, `joint_high`."""
+    return field(metadata={"interval_only": True})
+
+
+def spread() -> Any:
+    """Declare a mapping whose entries become keys of the row itself."""
+    return field(metadata={"spread": True})
+
+
+def unreported(**options: Any) -> Any:
+    """Declare a field that the wording needs, but that is left out of the data. `options` are as for `field`."""
+    return field(metadata={"unreported": True}, repr=False, **options)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row:
+    """The base class of the rows of every table."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the row as JSON data with no nesting, as this module's docstring describes."""
+        data: dict[str, Any] = {}
+        for column in (column for column in fields(self) if "unreported" not in column.metadata):
+            value = getattr(self, column.name)
+            if isinstance(value, Estimate):
+                data |= _estimate_keys(column.name, value, column.metadata)
+            elif isinstance(value, CellKey | Row):
+                data |= value.to_dict() if isinstance(value, Row) else value._asdict()
+            else:
+                data |= value if "spread" in column.metadata else {column.name: value}
+        return data
+
+
+@dataclass(frozen=True, kw_only=True)
+class CellRow(Row):
+    """A row about one cell: one curse at one player count, in one mode, with one agent."""
+
+    cell: CellKey
+
+
+def data_frame(rows: Iterable[Row | Mapping[str, Any]], columns: list[str] | None = None) -> "pd.DataFrame":
+    """Return some rows as a DataFrame. pandas is slow to import, so that waits until a table is asked for."""
+    import pandas as pd
+
+    return pd.DataFrame([row.to_dict() if isinstance(row, Row) else row for row in rows], columns=columns)
+
+
+def _estimate_keys(name: str, estimate: Estimate, options: Mapping[str, Any]) -> dict[str, Any]:
+    prefix = options.get("prefix", f"{name}_")
+    value, low, high = (estimate.value, estimate.low, estimate.high) if estimate.known else (None, None, None)
+    interval = {f"{prefix}low": low, f"{prefix}high": high}
+    if "interval_only" in options:
+        return interval
+    of_a_margin = {options.get("cards") or f"{name}_cards": estimate.cards, f"{prefix}reason": estimate.reason}
+    return {name: value, **interval, **(of_a_margin if estimate.unit is Unit.MARGIN else {})}

@@ -1,1 +1,0 @@
-"""The balancing studies in words, tables and charts, each made from what its `--json` prints."""

@@ -1,0 +1,74 @@
+"""The games that this process has played lately, so that a later question about the same content does not replay them.
+
+The cache holds the engine's raw results. A tally that is counted from them equals one counted from fresh games, so the
+cache never changes an answer.
+"""
+
+import threading
+from collections.abc import Hashable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from cachetools import LRUCache
+
+from sim7c.runner.blocks import PlayedBlock
+from sim7c.runner.tally import BlockResult, Keep, Tally
+
+if TYPE_CHECKING:
+    from sim7c.engine.games import Block
+
+CACHED_GAMES = 1 << 17  # only about this many of the first games of each variant are kept
+_MOST_BYTES = 200_000_000
+
+# For each variant and seed: the bytes held, and each block under the number of its first game.
+_games = LRUCache[Hashable, tuple[int, dict[int, "Block"]]](_MOST_BYTES, getsizeof=lambda entry: entry[0])
+_lock = threading.Lock()
+
+
+@dataclass(frozen=True)
+class CachedGames:
+    """The `BlockStore` for one variant's games on one seed.
+
+    Attributes:
+        key: All that decides the games.
+        first_game: The number of the variant's first game.
+        keep_in_tally: What the variant's tally keeps, or None if the cached results are not enough to count it.
+    """
+
+    key: Hashable
+    first_game: int
+    keep_in_tally: Keep | None
+
+    def earliest(self, first: int, end: int) -> PlayedBlock[BlockResult] | None:
+        """Return the earliest cached games within `first` to `end - 1`, if there are any.
+
+        The engine's statistics are sums over a whole block, so a tally that keeps them cannot use part of a block.
+        """
+        with _lock:
+            _, blocks = _games.get(self.key, (0, {}))
+        for start, block in sorted(blocks.items()) if self.keep_in_tally is not None else ():
+            rows, from_game = block.rows[max(first - start, 0) : max(end - start, 0)], max(first, start)
+            if len(rows) and (len(rows) == len(block.rows) or Keep.DETAILS not in self.keep_in_tally):
+                tally = Tally.of(block._replace(rows=rows), from_game, self.keep_in_tally)
+                return PlayedBlock(from_game, len(rows), BlockResult(tally, rows))
+        return None
+
+    def keep(self, block: PlayedBlock[BlockResult]) -> None:
+        """Add a block that has just been played, if it is among the variant's first games."""
+        from sim7c.engine.games import Block
+
+        _, rows, statistics = block.result
+        if rows is None or statistics is None or block.first >= self.first_game + CACHED_GAMES:
+            return
+        with _lock, suppress(ValueError):  # the library refuses an entry that is larger than the whole cache
+            size, blocks = _games.get(self.key, (0, {}))
+            if block.first not in blocks or len(blocks[block.first].rows) < block.count:
+                size += rows.nbytes + sum(sums.nbytes for sums in statistics.values())
+                _games[self.key] = size, blocks | {block.first: Block(rows, statistics)}
+
+
+def forget_games() -> None:
+    """Empty the cache, as a benchmark must before it times a first question."""
+    with _lock:
+        _games.clear()

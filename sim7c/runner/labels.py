@@ -1,0 +1,49 @@
+"""The names of the terrains and actions that the engine's rows and statistics refer to by index."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sim7c.engine.games import Cell
+
+_NO_ACTION = "outside actions"
+
+
+@dataclass(frozen=True)
+class Labels:
+    """The names behind the indices in one cell's tally. Index 0 stands for no terrain, or for no action.
+
+    Attributes:
+        sites: The card number of each terrain and obstacle.
+        site_names: The name of each terrain and obstacle.
+        actions: The path of each action.
+        action_names: Each action's name for people, such as `Cliff: climb`.
+        action_types: Each action's type.
+        goals: The index of the action of each goal, in the order of the route. Older saved results have none.
+    """
+
+    sites: list[str]
+    site_names: list[str]
+    actions: list[str]
+    action_names: list[str]
+    action_types: list[str]
+    goals: list[int] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, cell: "Cell") -> "Labels":
+        """Read the labels from a cell whose tables have been built."""
+        sites, actions, designs = cell.names.sites[1:], cell.names.actions[1:], cell.names.designs
+        areas = {f"areas.{key}.explore": area.name for key, area in cell.scenario.content.areas.items()}
+        action_names = [
+            f"{designs[action.design].name or areas.get(action.path) or action.id.partition('.')[0]}: "
+            f"{action.id.rpartition('.')[2].replace('-', ' ')}"
+            for action in actions
+        ]
+        return cls(
+            sites=["", *(site.number for site in sites)],
+            site_names=["no terrain", *(site.name for site in sites)],
+            actions=["", *(action.path for action in actions)],
+            action_names=[_NO_ACTION, *action_names],
+            action_types=[_NO_ACTION, *(action.type for action in actions)],
+            goals=[action for route in cell.built.routes for action in route],
+        )

@@ -1,0 +1,100 @@
+"""The keyword options that every call which plays many games shares, declared once.
+
+A call takes them as `**options: Unpack[PlayOptions]`, which editors and type checkers understand, and is decorated
+with `with_play_options`. `Session` acts on them.
+"""
+
+import functools
+import inspect
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, ParamSpec, TypedDict, TypeVar, get_args
+
+from sim7c.content.readers.position import PositionLike
+from sim7c.errors import unknown
+from sim7c.runner.arguments import Names, PlayerCounts
+from sim7c.runner.progress import Progress
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+ProgressOption = bool | Callable[[Progress], object] | None
+
+
+class SamplingOptions(TypedDict, total=False):
+    """The options that `route` shares with the calls that play whole games."""
+
+    players: PlayerCounts | None  # 2, "1-4" or [1, 3]
+    mode: Names | None  # "normal,easy+prodigy", or a list
+    games: int | None  # the games for each cell; with `precision`, the most games to play
+    precision: float | None  # play until the half-width of the 95% interval is this small
+    seed: int
+    threads: int | None  # None uses every core
+    cluster: str | None  # "local", or a Dask scheduler's address
+    resume: bool  # go on from the checkpoint of the same call
+    force: bool  # replace output files that are not unedited results of sim7c
+    overrides: Iterable[str]  # changes to the content, each written as "PATH=VALUE"
+    progress: ProgressOption  # True shows a progress bar; a function is called with each `Progress`
+    cancel: threading.Event | None  # once this event is set, the call raises Cancelled
+
+
+class PlayOptions(SamplingOptions, total=False):
+    """The options of every call that plays many whole games."""
+
+    agent: Names | None  # the scripted agent that makes the decisions, or several
+    curses: str | Sequence[str]  # the IDs of curses to play, instead of those that the file defines
+    position: PositionLike | None  # a saved position from which every game starts
+
+
+DEFAULTS = PlayOptions(
+    players=None,
+    mode=None,
+    agent="steady",
+    games=None,
+    precision=None,
+    seed=0,
+    threads=None,
+    cluster=None,
+    resume=False,
+    force=False,
+    overrides=(),
+    curses=(),
+    position=None,
+    progress=False,
+    cancel=None,
+)
+
+
+def with_play_options(**own_defaults: Any) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """Return a decorator that gives a function's `**options` their defaults, and lists them in its signature.
+
+    `own_defaults` replace entries of `DEFAULTS`. Those for `players` and `mode` do not apply when a `position` is
+    given, since it has its own.
+    """
+
+    def decorate(function: Callable[P, R]) -> Callable[P, R]:
+        signature = inspect.signature(function)
+        *own, options = signature.parameters.values()
+        types = get_args(options.annotation)[0].__annotations__
+        defaults = {name: own_defaults.get(name, default) for name, default in DEFAULTS.items() if name in types}
+        shared = [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=types[name])
+            for name, default in defaults.items()
+        ]
+        signature = signature.replace(parameters=[*own, *shared])
+
+        @functools.wraps(function)
+        def call(*arguments: Any, **keywords: Any) -> R:
+            for name in keywords:
+                if name not in signature.parameters:
+                    raise TypeError(f"{function.__name__}(): {unknown('keyword argument', name, signature.parameters)}")
+            from_position = {} if keywords.get("position") is None else {"players": None, "mode": None}
+            keywords = {**defaults, **from_position, **keywords}
+            return function(*arguments, **keywords)
+
+        call.__signature__ = signature  # type: ignore[attr-defined]
+        call.__annotations__ = {name: parameter.annotation for name, parameter in signature.parameters.items()}
+        call.__annotations__["return"] = signature.return_annotation
+        return call
+
+    return decorate

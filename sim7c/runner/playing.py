@@ -1,0 +1,117 @@
+"""The runner: the one loop through which every study plays its games."""
+
+import copy
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
+from typing import Any, Protocol
+
+from numpy.typing import NDArray
+
+from sim7c.runner.blocks import Span
+from sim7c.runner.pool import Pool
+from sim7c.runner.progress import ProgressRow, ProgressTracker
+from sim7c.runner.stopping import Budget, Request, StoppingRule, until_precise
+from sim7c.runner.tally import BlockResult, Tally
+from sim7c.runner.variants import CELLS_KEPT, Variant
+from sim7c.stats.estimates import Z_95, Estimate
+from sim7c.stats.intervals import paired_rate_difference
+
+# The most stopping rules to follow at once. Their variants and baselines then stay built from one round to the next.
+_RULES_AT_ONCE = CELLS_KEPT // 2
+_SEARCH_SEED = 0x5EA2C4 << 36
+
+
+class Playable(Protocol):
+    """What the runner can play: a `Variant`, or a route at a real table. It must be hashable."""
+
+    @property
+    def first_game(self) -> int:
+        """The number of its first game."""
+
+    def span(self, seed: int, first: int, count: int, *, with_rows: bool) -> Span[BlockResult]:
+        """Return the work of playing games `first` to `first + count - 1`, with each game's row if `with_rows`."""
+
+    def progress_row(self, tally: Tally) -> ProgressRow:
+        """Return its entry in the `estimates` of a progress update, given its games so far."""
+
+
+class Runner:
+    """Plays variants on one seed, and holds a tally for each. Asking for games that a variant has costs nothing.
+
+    Attributes:
+        seed: The random seed.
+        progress: The tracker that reports the games. Wrap a loop over cells in its `each`, for a good forecast.
+        each_rows: If set, it is called with a variant, a game's number, and the engine's rows from that game on.
+    """
+
+    def __init__(self, pool: Pool, seed: int, progress: ProgressTracker) -> None:
+        self.seed, self.progress, self._pool = seed, progress, pool
+        self.each_rows: Callable[[Any, int, NDArray[Any]], None] | None = None
+        self._tallies = defaultdict[tuple[int, Playable], Tally](Tally)
+
+    @cached_property
+    def search(self) -> "Runner":
+        """A runner on another seed. A study searches with it, and confirms its finding on the user's own seed."""
+        other = copy.copy(self)
+        other.seed ^= _SEARCH_SEED
+        return other
+
+    @property
+    def tallies(self) -> Iterable[Tally]:
+        """The tally of every variant that the call has played, including those of `search`."""
+        return self._tallies.values()
+
+    def tally(self, variant: Playable) -> Tally:
+        """Return the tally of the games that a variant has played so far. It grows if the variant plays more."""
+        return self._tallies[self.seed, variant]
+
+    def difference(self, variant: Variant, baseline: Variant, z: float = Z_95) -> Estimate:
+        """Return a variant's win rate minus its baseline's, over the games that both have played."""
+        return paired_rate_difference(self.tally(variant).column(), self.tally(baseline).column(), z)
+
+    def play(self, variants: Iterable[Playable], budget: Budget | int) -> list[Tally]:
+        """Play each variant for a number of games, or until its win rate meets the budget. Returns their tallies."""
+        variants, budget = list(variants), budget if isinstance(budget, Budget) else Budget(budget)
+        tallies = [self.tally(variant) for variant in variants]
+        rules = (until_precise([variant], budget, partial(_win_rate, self.tally(variant))) for variant in variants)
+        self.follow(rules, all_at_once=budget.precision is None)
+        return tallies
+
+    def follow(self, rules: Iterable[StoppingRule[Any]], *, all_at_once: bool = False) -> None:
+        """Play what the stopping rules ask for, until all of them have ended.
+
+        Args:
+            rules: The rules. The requests of several rules are played together, and a shared variant is played once.
+            all_at_once: Follow all the rules together, and not in groups. This suits rules that make only one request.
+        """
+        rules = list(rules)
+        size = max(len(rules), 1) if all_at_once else _RULES_AT_ONCE
+        for group in self.progress.each([rules[start : start + size] for start in range(0, len(rules), size)]):
+            while requests := {rule: request for rule in group if (request := next(rule, None)) is not None}:
+                self._play(requests.values())
+
+    def _play(self, requests: Iterable[Request]) -> None:
+        """Play the games that the requests' variants still lack, and add them to the tallies."""
+        lacking, expected = defaultdict[Playable, int](int), defaultdict[Playable, int](int)
+        for variants, games, final_games in requests:
+            for variant in variants:
+                lacking[variant] = max(lacking[variant], games - self.tally(variant).games)
+                expected[variant] = max(expected[variant], lacking[variant], final_games - self.tally(variant).games)
+        due = [(variant, self.tally(variant), games) for variant, games in lacking.items() if games]
+        spans = (
+            variant.span(self.seed, variant.first_game + tally.games, games, with_rows=self.each_rows is not None)
+            for variant, tally, games in due
+        )
+        remaining = sum(expected.values())
+        for index, block in self._pool.play(spans, sum(lacking.values())):
+            (variant, tally, _), remaining = due[index], remaining - block.count
+            tally.add(block.result.tally)
+            if self.each_rows and block.result.rows is not None:
+                self.each_rows(variant, block.first, block.result.rows)
+            self.progress.show(variant, partial(variant.progress_row, tally))
+            self.progress.advance(block.count, remaining=remaining)
+
+
+def _win_rate(tally: Tally) -> Estimate:
+    return tally.win_rate

@@ -1,0 +1,1 @@
+"""One game at a time: replays with their transcripts, and `Game` for policies written in Python."""

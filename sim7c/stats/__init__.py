@@ -1,0 +1,1 @@
+"""Statistics as pure functions on numbers and arrays: estimates, intervals, paired differences and margins."""

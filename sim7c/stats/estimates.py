@@ -1,0 +1,82 @@
+"""The one type in which every study holds a measured figure together with its uncertainty."""
+
+import math
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from statistics import NormalDist
+from typing import Self
+
+Z_95 = 1.959963984540054
+"""The number of standard errors on each side of a 95% confidence interval."""
+
+
+def bonferroni_z(comparisons: int) -> float:
+    """Return how many standard errors wide each side of an interval must be for several intervals to hold together.
+
+    Args:
+        comparisons: The number of intervals. All of them then contain their true values in 95% of repeated runs.
+    """
+    return NormalDist().inv_cdf(1 - 0.025 / max(comparisons, 1))
+
+
+class Unit(Enum):
+    """What an estimate measures, which decides how it is written and charted."""
+
+    RATE = auto()  # a share of games from 0 to 1, shown as a percentage
+    RATE_DIFFERENCE = auto()  # one share of games minus another, shown in percentage points
+    MARGIN = auto()  # a margin or a difference between two margins, in points of strain
+    COUNT = auto()  # a number of cards, actions or the like
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A measured figure with its confidence interval. If the figure could not be measured, its numbers are NaN.
+
+    Attributes:
+        unit: What the figure measures.
+        value: The point estimate.
+        low: The lower end of the confidence interval.
+        high: The upper end of the confidence interval.
+        games: The number of games behind it. For a margin, this many were played at each strain.
+        variance: The sampling variance of `value`.
+        cards: For a margin, the same figure as a number of cards that a party has to spare.
+        reason: For a margin that does not exist, why it does not.
+    """
+
+    unit: Unit
+    value: float = math.nan
+    low: float = math.nan
+    high: float = math.nan
+    games: int = 0
+    variance: float = math.nan
+    cards: float | None = None
+    reason: str | None = None
+
+    @classmethod
+    def normal(cls, unit: Unit, value: float, variance: float, games: int, z: float = Z_95) -> Self:
+        """Return an estimate whose interval reaches `z` standard errors to each side of the value."""
+        half_width = z * math.sqrt(variance)
+        return cls(unit, value, value - half_width, value + half_width, games, variance)
+
+    @property
+    def known(self) -> bool:
+        """Whether the figure could be measured."""
+        return not math.isnan(self.value)
+
+    @property
+    def half_width(self) -> float:
+        """Half the width of the confidence interval. The option `precision` sets an upper limit on this."""
+        return (self.high - self.low) / 2
+
+    @property
+    def significant_sign(self) -> int:
+        """1 if the whole interval lies above zero, -1 if it lies below zero, and otherwise 0."""
+        return int(self.low > 0) - int(self.high < 0)
+
+    def exact(self) -> Self:
+        """Return the same value with an interval of no width, for a figure that is known not to depend on chance."""
+        return replace(self, low=self.value, high=self.value, variance=0.0)
+
+    def __neg__(self) -> Self:
+        cards = None if self.cards is None else 0.0 - self.cards  # subtracting from zero never gives -0.0
+        return replace(self, value=0.0 - self.value, low=0.0 - self.high, high=0.0 - self.low, cards=cards)

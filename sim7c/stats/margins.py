@@ -1,0 +1,141 @@
+"""Estimating a margin from games that were played at several strains. docs/methods.md gives the method.
+
+The *strain* is a handicap: forced discards for every 100 cards drawn. The *margin* is the strain at which half of the
+games are won. Only whole strains can be played, so the win rate between two played strains is interpolated linearly.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import NormalDist
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim7c.stats.estimates import Z_95, Estimate, Unit
+
+# Standard errors of the win rate, in even steps from the low end of a margin's interval to its high end.
+_STANDARD_ERRORS = Z_95 * np.linspace(1, -1, 33)
+# Sixty equally likely values of a standard normal variable.
+_NORMAL_GRID = [NormalDist().inv_cdf((index + 0.5) / 60) for index in range(60)]
+
+
+class Crossing(NamedTuple):
+    """The point between two played strains, `left` and `right`, at which the win rate falls to a given level."""
+
+    left: int
+    right: int
+    fraction: float  # how far the point lies from `left` towards `right`, from 0 to 1
+
+    @property
+    def strain(self) -> float:
+        """The strain at this point."""
+        return self.left + self.fraction * (self.right - self.left)
+
+
+@dataclass(frozen=True)
+class Margin:
+    """A margin with all that is needed to compare it with another, or the reason why there is no margin.
+
+    Attributes:
+        games: The number of games played at each strain.
+        reason: Why there is no margin, or None if there is one.
+        final: False if there is no margin, but more games might find one.
+        crossings: What `find_crossings` returned.
+        cards_per_point: The cards that one point of strain costs a party that wins at this margin.
+        wins: For each game, its result at the margin: a weighted mean of its wins at the two nearest strains.
+    """
+
+    games: int
+    reason: str | None = None
+    final: bool = True
+    crossings: Sequence[Crossing] = ()
+    cards_per_point: float = 0.0
+    wins: NDArray[np.float32] | None = None
+
+    @property
+    def estimate(self) -> Estimate:
+        """The margin with its 95% interval, and the same margin as cards to spare."""
+        if self.reason:
+            return Estimate(Unit.MARGIN, games=self.games, reason=self.reason)
+        low, value, high = (crossing.strain for crossing in ends_and_middle(self.crossings))
+        variance = ((high - low) / 2 / Z_95) ** 2
+        return Estimate(Unit.MARGIN, value, low, high, self.games, variance, value * self.cards_per_point)
+
+    @property
+    def strains(self) -> list[int]:
+        """The played strains next to the estimate and next to the two ends of its interval, in rising order."""
+        crossings = ends_and_middle(self.crossings) if self.crossings else ()
+        return sorted({strain for crossing in crossings for strain in (crossing.left, crossing.right)})
+
+    def corrected_by(self, standard_errors: NDArray[Any]) -> NDArray[Any]:
+        """Return what the true margin would be if chance had lowered the win rates by these standard errors."""
+        strains = [crossing.strain for crossing in self.crossings]
+        slopes = np.diff(strains) / -np.diff(_STANDARD_ERRORS)
+        below, above = np.minimum(standard_errors + Z_95, 0), np.maximum(standard_errors - Z_95, 0)
+        return np.asarray(np.interp(standard_errors, -_STANDARD_ERRORS, strains) + below * slopes[0] + above * slopes[-1])
+
+
+def ends_and_middle(crossings: Sequence[Crossing]) -> tuple[Crossing, Crossing, Crossing]:
+    """Return the three crossings that give the low end of a margin's interval, the margin, and the high end."""
+    return crossings[0], crossings[len(crossings) // 2], crossings[-1]
+
+
+def find_crossings(strains: Sequence[int], wins: NDArray[np.bool_]) -> list[Crossing]:
+    """Return where the win rate crosses each of 33 levels, from 1.96 standard errors above a half to as many below.
+
+    Chance can make the curve cross a level more than once. The outermost crossing is then used.
+
+    Args:
+        strains: The played strains, in rising order. The win rate must be above every level at the first of them, and
+            below every level at the last.
+        wins: Whether each game was won, with a row for each strain and a column for each game.
+    """
+    games, rates = wins.shape[1], wins.mean(axis=1).tolist()
+    changed_outcomes = (wins[1:] != wins[:-1]).mean(axis=1).tolist()
+    crossings = []
+    for errors in _STANDARD_ERRORS.tolist():
+        above = [rate > 0.5 + errors * math.sqrt(0.25 / games) for rate in rates]
+        falls = [index for index, (before, after) in enumerate(pairwise(above)) if before and not after]
+        index, fraction = falls[-1 if errors < 0 else 0], 0.5
+        # An interpolated win rate varies less than a played one, by an amount that depends on the fraction sought.
+        for _ in range(8):
+            variance = 0.25 - fraction * (1 - fraction) * changed_outcomes[index]
+            level = 0.5 + errors * math.sqrt(max(variance, 0) / games)
+            fraction = min(max((rates[index] - level) / max(rates[index] - rates[index + 1], 1e-12), 0), 1)
+        crossings.append(Crossing(strains[index], strains[index + 1], fraction))
+    return crossings
+
+
+def margin_difference(after: Margin, before: Margin, z: float = Z_95) -> Estimate:
+    """Return one margin minus another, where both were measured on the same game numbers.
+
+    The interval is the middle 95% of the difference over the correlated sampling errors of the two win rates. Unlike
+    the usual interval for a paired difference, it also holds where the win rate falls in steps.
+
+    Args:
+        after: The margin after a change.
+        before: The margin before it.
+        z: The number of standard errors on each side of the interval.
+
+    Returns:
+        The difference in points. Its `cards` are the cards to spare after the change minus those before it.
+    """
+    if after.wins is None or before.wins is None:
+        return Estimate(Unit.MARGIN, games=after.games, reason=before.reason or after.reason)
+    shared, most = sorted((after.games, before.games))
+    wins = np.array([after.wins[:shared], before.wins[:shared]], float)
+    correlation = float(np.corrcoef(wins)[0, 1]) * (shared / most) ** 0.5 if wins.var(axis=1).all() else 0.0
+    # The correlation is capped, because two variants that have never differed so far still might.
+    correlation = min(correlation, max(1 - 2 * Z_95**2 / shared, 0))
+    common, independent = np.meshgrid(_NORMAL_GRID, _NORMAL_GRID)
+    errors_before = correlation * common + math.sqrt(1 - correlation**2) * independent
+    differences = after.corrected_by(common) - before.corrected_by(errors_before)
+    new, old = after.estimate, before.estimate
+    value = new.value - old.value
+    below, above = ((np.quantile(differences, [0.025, 0.975]) - value) * z / Z_95).tolist()
+    low, high = value + min(below, 0), value + max(above, 0)
+    cards = (new.cards or 0.0) - (old.cards or 0.0)
+    return Estimate(Unit.MARGIN, value, low, high, after.games, ((high - low) / 2 / z) ** 2, cards)

@@ -1,0 +1,1 @@
+"""What edits do, measured on a list of variants: `compare` and `sweep`."""

@@ -1,0 +1,1 @@
+"""How hard a curse is, and why parties lose: `margin`, `explain` and `write_report`."""

@@ -1,0 +1,1 @@
+"""Which conclusions hold whatever the assumed values really are: `robust`."""

@@ -1,0 +1,239 @@
+"""`sim7c.run` and `sim7c.read_results`: playing a scenario, and reading a run that was saved."""
+
+import copy
+import shutil
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial, reduce
+from importlib import import_module
+from operator import or_
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Unpack
+
+import sim7c
+from sim7c.cancellation import cancellable
+from sim7c.content.scenario import Scenario, ScenarioLike
+from sim7c.content.standins import StandIns
+from sim7c.errors import InputError
+from sim7c.outputs import FilePath, Target, replacing
+from sim7c.report.document import Document
+from sim7c.report.results import ARCHIVE, DATA, FIGURES, PARQUET, Result
+from sim7c.report.rows import data_frame
+from sim7c.runner.cells import CellSpec
+from sim7c.runner.labels import Labels
+from sim7c.runner.options import PlayOptions, with_play_options
+from sim7c.runner.results import CellResult
+from sim7c.runner.tally import Keep
+from sim7c.runner.variants import Variant
+from sim7c.studies.common.session import StudySession
+from sim7c.studies.run.summary import SummaryRow, summary_row, summary_table
+from sim7c.words import counted
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+DEFAULT_GAMES = 10_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunResult(Result):
+    """The games of a run. Every table starts with the columns `curse`, `players`, `mode` and `agent`.
+
+    Attributes:
+        seed: The random seed.
+        seconds: The time spent playing, which leaves out the time to prepare each cell.
+        precision: The half-width that was asked of the intervals, if any.
+        rules_version: A number that rises whenever the same content and seed would give other games.
+        path: The Parquet file that holds a row for each game, if the run was saved to one.
+    """
+
+    ENDINGS: ClassVar[tuple[str, ...]] = (*PARQUET, *DATA, *FIGURES, ARCHIVE)
+
+    seed: int
+    seconds: float
+    precision: float | None
+    rules_version: int
+    path: Path | None = None
+    _cells: Sequence[CellResult] = field(repr=False)
+    _scenarios: Sequence[Scenario] = field(default=(), repr=False, compare=False)  # empty if read from a file
+
+    @property
+    def stand_ins(self) -> StandIns:
+        """The invented content and assumed values that the rates depend on."""
+        return reduce(or_, (cell.stand_ins for cell in self._cells))
+
+    @property
+    def precision_reached(self) -> bool:
+        """False if a cell ran out of games before its interval was as narrow as was asked."""
+        return self.precision is None or all(row.win_rate.half_width <= self.precision for row in self._rows)
+
+    @cached_property
+    def summary(self) -> "pd.DataFrame":
+        """A row for each cell: its win rate and interval, its means, and its games by outcome."""
+        return data_frame(self._rows)
+
+    @cached_property
+    def survival(self) -> "pd.DataFrame":
+        """After each number of actions, the shares of games not lost, playing, won, lost by each cause and stalled."""
+        from sim7c.studies.run import tables
+
+        return tables.stacked(tables.curve, self._cells)
+
+    @cached_property
+    def tables(self) -> "dict[str, pd.DataFrame]":
+        """Every table by name: summary, survival, stages, visits, ranking and the others of docs/results.md."""
+        from sim7c.studies.run import tables
+
+        by_cell = {name: tables.stacked(table, self._cells) for name, table in tables.TABLES.items()}
+        return {"summary": self.summary, **by_cell, "ranking": tables.ranking(self.summary)}
+
+    @cached_property
+    def games(self) -> "pd.DataFrame":
+        """A row for each game, read from the file that the run was saved to."""
+        from sim7c.runner import saved
+
+        return saved.read_games(self._games_file())
+
+    def plot(self) -> "Figure":
+        """Return survival curves: a chart for each curse, mode and agent, with a line for each player count."""
+        from sim7c.report.figures import figure_of
+        from sim7c.studies.run.charts import survival_charts
+
+        return figure_of(survival_charts(self._cells), footnote=self.stand_ins.footnote)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the data that the command prints with `--json`."""
+        names = ("seconds", "seed", "precision", "precision_reached", "rules_version")
+        return {
+            "cells": [row.to_dict() for row in self._rows],
+            **{name: getattr(self, name) for name in names},
+            "stand_ins": self.stand_ins.to_dict(),
+        }
+
+    @cached_property
+    def _rows(self) -> list[SummaryRow]:
+        return [summary_row(cell) for cell in self._cells]
+
+    def _document(self) -> Document:
+        position = next((scenario.provenance.position for scenario in self._scenarios if scenario.position), "")
+        start, groups = f" from {position}" if position else "", dict[str, list[SummaryRow]]()
+        for row in self._rows:
+            groups.setdefault(f"{row.cell.curse}{start}, played by {row.cell.agent}", []).append(row)
+        games = counted(sum(row.games for row in self._rows), "game")
+        closing = f"{games} in {self.seconds:.2f} s, seed {self.seed}. Actions and cards are means for a game."
+        blocks = [summary_table(rows, title) for title, rows in groups.items()]
+        return Document(self._cells[0].title, [], blocks, stand_ins=self.stand_ins, closing=[closing])
+
+    def _inputs(self) -> Iterable[Scenario]:
+        return self._scenarios
+
+    def _games_file(self) -> Path:
+        """Return the Parquet file. Raises InputError if there is none, or if it now holds another run."""
+        if self.path is None:
+            raise InputError('games: a run keeps its rows only on disk; give it out="FILE.parquet"')
+        if read_results(self.path).to_dict() != self.to_dict():
+            raise InputError(f"{self.path}: another run has been saved there since")
+        return self.path
+
+    def _csv_tables(self) -> "Mapping[str, pd.DataFrame]":
+        return {name: rows.assign(rests_on_stand_ins=self.stand_ins.used) for name, rows in self.tables.items()}
+
+    def _write(self, target: Target) -> Path:
+        if target.path.suffix.lower() not in PARQUET:
+            return super()._write(target)
+        with replacing(target) as output:
+            shutil.copyfile(self._games_file(), output.scratch)
+        return output.path
+
+
+@with_play_options()
+def run(scenario: ScenarioLike, *, out: FilePath | None = None, **options: Unpack[PlayOptions]) -> RunResult:
+    """Play a scenario many times, for each combination of player count, mode and agent.
+
+    Args:
+        scenario: A built-in curse's name, a file, or a `Scenario`.
+        out: A Parquet file, to which a row is written for each game.
+        **options: The shared options; see docs/api.md. Each combination plays 10,000 games by default. The default
+            party is one player in normal mode, unless the `position` to start from says otherwise.
+
+    Returns:
+        The win rates with their intervals, the survival curves and further tables.
+
+    Example:
+        >>> result = sim7c.run("first-island", players="1-2", games=100)
+        >>> result.summary[["players", "games"]].values.tolist()
+        [[1, 100], [2, 100]]
+    """
+    with StudySession("run", options, default_games=DEFAULT_GAMES) as session:
+        cells = session.cells([session.load(scenario)])
+        labels = [Labels.of(Variant(cell).unplanned()) for cell in cells]  # this refuses bad input before any game
+        session.start(cells, out, PARQUET)
+        if out is None:
+            result = play_cells(session, cells)
+            session.stop_playing()
+            return result
+        with replacing(session.outputs[0]) as output:
+            result = _play_into(output.scratch, session, dict(zip(cells, labels, strict=True)))
+            session.stop_playing()
+        return replace(result, path=output.path.absolute())
+
+
+def play_cells(session: StudySession, cells: Sequence[CellSpec]) -> RunResult:
+    """Play each cell in turn with the budget of a session that has been started, and keep its detailed tally."""
+    from sim7c.engine.games import RULES_VERSION
+
+    scenarios = list({id(cell.scenario): cell.scenario for cell in cells}.values())
+    played: list[CellResult] = []
+    result = partial(RunResult, seed=session.seed, precision=session.budget.precision, rules_version=RULES_VERSION)
+    seconds = 0.0
+    if session.command == "run":
+        session.progress.result = lambda: result(seconds=seconds, _cells=copy.deepcopy(played), _scenarios=scenarios)
+    for cell in session.progress.each(cells):
+        variant = Variant(cell, keep=Keep.DETAILS)
+        played.append(CellResult.of(cell, Labels.of(variant.built()), session.runner.tally(variant)))
+        started = time.perf_counter()
+        session.runner.play([variant], session.budget)
+        seconds += time.perf_counter() - started
+    return result(seconds=seconds, _cells=played, _scenarios=scenarios)
+
+
+def _play_into(file: Path, session: StudySession, labels: Mapping[CellSpec, Labels]) -> RunResult:
+    """Play the cells that `labels` has, and write their games and the run's summary to a Parquet file."""
+    from sim7c.engine.games import RULES_VERSION
+
+    cancellable(partial(import_module, "pandas"))  # pyarrow would load it with the first rows, which takes a second
+    from sim7c.runner import saved
+
+    scenario = next(iter(labels)).scenario
+    stamp = {"version": sim7c.__version__, "rules_version": RULES_VERSION, "seed": session.seed}
+    with saved.writing(file, stamp | {"content_hash": scenario.digest}) as writer:
+        session.runner.each_rows = lambda variant, first, rows: writer.add(
+            variant.cell.key, labels[variant.cell], first, rows
+        )
+        result = play_cells(session, list(labels))
+        summary = {"seconds": result.seconds, "precision": result.precision, "scenario": scenario.to_dict()}
+        writer.finish(summary | {"cells": [cell.to_dict() for cell in result._cells]})
+    return result
+
+
+def read_results(path: FilePath) -> RunResult:
+    """Read a run that was saved with `out`.
+
+    Args:
+        path: The Parquet file. Its rows are read only if the result's `games` is used.
+
+    Returns:
+        The run, with the same tables as when it was played.
+
+    Example:
+        >>> _ = sim7c.run("first-island", games=100, out="games.parquet")
+        >>> len(sim7c.read_results("games.parquet").games)
+        100
+    """
+    from sim7c.runner import saved
+
+    found = saved.read_run(path)
+    settings = {name: found[name] for name in ("seed", "seconds", "precision", "rules_version")}
+    return RunResult(**settings, path=Path(path).absolute(), _cells=found["cells"])

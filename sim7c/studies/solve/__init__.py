@@ -1,0 +1,1 @@
+"""The best possible win rate of a small scenario: `solve`."""

@@ -1,0 +1,1 @@
+"""Fitting an agent's weights to some scenarios: `train`."""

@@ -1,0 +1,1 @@
+"""Meeting a designer's goals: `tune` finds the edits, and `verify` checks the goals."""

@@ -1,0 +1,161 @@
+"""From the goals that a user gives to the figures of cells."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Real
+
+from sim7c import limits
+from sim7c.studies.tune.figures import (
+    Band,
+    EarlyShare,
+    Figure,
+    Length,
+    Margin,
+    MarginGap,
+    StageShare,
+    StallRate,
+    TerrainShare,
+)
+from sim7c.content import setup
+from sim7c.content.language.goals import NARROWEST_RATE, Goal, parse_bounds, parse_goal
+from sim7c.content.scenario import Scenario
+from sim7c.errors import InputError, unknown
+from sim7c.runner.cells import CellSpec, grid
+from sim7c.words import percent
+
+Aim = float | str | tuple[float, float]
+Target = Aim | Sequence[str] | Mapping[int | str, Aim]
+
+_MARGIN_REACH, _STAGE_REACH, _LENGTH_REACH = 2.0, 0.05, 0.05  # points; a share of the losses; a share of the length
+_STALL_REACH = 0.002  # a share of the games
+
+
+@dataclass(frozen=True)
+class Aims:
+    """The figures to meet, and the goals about cards, whose figures are known only once the cards are valued."""
+
+    figures: list[Figure]
+    card_goals: list[tuple[Goal, CellSpec]]
+
+    @property
+    def cells(self) -> list[CellSpec]:
+        """Every cell that is played."""
+        cells = [one.fewest for one in self.figures if isinstance(one, MarginGap)] + [one.cell for one in self.figures]
+        return list({cell.key: cell for cell in cells + [cell for _, cell in self.card_goals]}.values())
+
+
+def own_checks(scenario: Scenario) -> list[str]:
+    """Return the checks of the curses that are played."""
+    return [text for curse in scenario.curses for text in scenario.content.curses[curse].checks]
+
+
+def aims_of(cells: Sequence[CellSpec], goals: Iterable[str], target: Target | None, tolerance: float) -> Aims:
+    """Return what is asked for. A goal holds in `cells`, but for any player counts, mode and agent that it names."""
+    if not (isinstance(tolerance, Real) and NARROWEST_RATE <= tolerance <= 0.5):
+        raise InputError(f"tolerance: must be from {NARROWEST_RATE} to 0.5, not {tolerance} (0.02 is 2 points)")
+    aims = Aims([] if target is None else _targets(cells, target, tolerance), [])
+    for text in dict.fromkeys(goals):
+        try:
+            goal = parse_goal(text)
+        except InputError as error:
+            raise InputError(f"goal: {error}") from None
+        try:
+            own = _cells_with(cells, goal.players, goal.mode, [goal.agent] * bool(goal.agent))
+        except InputError as error:
+            raise InputError(f'goal: "{goal.text}": {error}') from None
+        if goal.subject == "cards":
+            aims.card_goals.extend((goal, cell) for cell in own)
+        else:
+            aims.figures.extend(_figures(goal, own, tolerance))
+        if len(aims.figures) + len(aims.card_goals) > limits.GOAL_FIGURES:
+            raise InputError(f"goal: the goals cover more than the limit of {limits.GOAL_FIGURES} figures and cells")
+    return aims
+
+
+def _cells_with(cells: Sequence[CellSpec], players: Sequence[int], mode: str, agents: Sequence[str]) -> list[CellSpec]:
+    return grid(
+        [cells[0].scenario],
+        players=list(players or dict.fromkeys(cell.players for cell in cells)),
+        modes=mode or list(dict.fromkeys(cell.mode for cell in cells)),
+        agents=list(agents or dict.fromkeys(cell.agent for cell in cells)),
+    )
+
+
+def _band(low: float, high: float, reach: float) -> Band:
+    if low == high:
+        return Band(low - reach, high + reach, reach)
+    return Band(low, high, (high - low) / 2 if math.isfinite(high - low) else reach)
+
+
+def _figures(goal: Goal, cells: Sequence[CellSpec], tolerance: float) -> list[Figure]:
+    if goal.subject == "equal":
+        fewest = {(cell.mode, cell.agent): cell for cell in reversed(cells)}
+        pairs = [(cell, fewest[cell.mode, cell.agent]) for cell in cells]
+        band = _band(goal.low, goal.high, 0)
+        return [MarginGap(goal.text, cell, band, first) for cell, first in pairs if cell is not first]
+    kind, reach = {
+        "wins": (Figure, tolerance),
+        "margin": (Margin, _MARGIN_REACH),
+        "stalls": (StallRate, _STALL_REACH),
+        "stage": (StageShare, _STAGE_REACH),
+        "terrain": (TerrainShare, _STAGE_REACH),
+        "early": (EarlyShare, _STAGE_REACH),
+        "length": (Length, _LENGTH_REACH * min(abs(goal.low), goal.high)),
+    }[goal.subject]
+    return [kind(goal.text, cell, _band(goal.low, goal.high, reach)) for cell in cells]
+
+
+def _targets(cells: Sequence[CellSpec], target: Target, tolerance: float) -> list[Figure]:
+    """A target is a rate or a band, for all cells or, as `easy=0.8` or `4:expert=0.9`, for some."""
+    bands = {where: _band(*bounds, tolerance) for where, bounds in _bounds(target).items()}
+    content, modes = cells[0].scenario.content, {cell.mode for cell in cells}
+    words = [word for where in bands for word in where if word not in modes]
+    named = [word for word in words if all(setup.agent_id(one) in content.agents for one in word.split("+"))]
+    if agents := [word for word in dict.fromkeys(named) if word not in {cell.agent for cell in cells}]:
+        own = list(dict.fromkeys(cell.agent for cell in cells))
+        for_all = any(set(named).isdisjoint(where) for where in bands)
+        cells = _cells_with(cells, (), "", [agent for agent in own if for_all or agent in named] + agents)
+    names = [(cell.agent, cell.mode, str(cell.players)) for cell in cells]
+    known = dict.fromkeys(name for own_names in names for name in own_names)
+    for word in (word for where in bands for word in where if word not in known):
+        raise InputError(f"target: {unknown('mode or player count', word, [*known, *content.agents])}")
+    figures = []
+    for cell, own_names in zip(cells, names, strict=True):
+        fitting = [where for where in bands if where <= set(own_names)]
+        if not fitting:
+            raise InputError(
+                f"target: none is given for {cell.players}:{cell.mode} (add one with no name, such as --target 0.6)"
+            )
+        band = bands[max(fitting, key=lambda where: (len(where), [name in where for name in own_names]))]
+        figures.append(Figure(f"wins {_in_words(band)}", cell, band))
+    return figures
+
+
+def _bounds(target: Target) -> dict[frozenset[str], tuple[float, float]]:
+    given: list[tuple[object, object]]
+    if isinstance(target, Mapping):
+        given = list(target.items())
+    elif isinstance(target, Sequence) and all(isinstance(text, str) for text in target):
+        texts = [target] if isinstance(target, str) else target
+        given = [(where, aim) for where, _, aim in (str(text).rpartition("=") for text in texts)]
+    else:
+        given = [("", target)]
+    found = {}
+    for where, aim in given:
+        words = frozenset(filter(None, map(str.strip, str(where).split(":"))))
+        if words in found:
+            raise InputError(f"target: {where}{'=' * bool(where)}{aim}: those cells have a target already")
+        text = "..".join(map(str, aim)) if isinstance(aim, Sequence) and not isinstance(aim, str) else str(aim)
+        try:
+            found[words] = parse_bounds(text, rates=True)
+        except InputError as error:
+            raise InputError(f"target: {error}") from None
+    return found
+
+
+def _in_words(band: Band) -> str:
+    low, high = (percent(min(max(end, 0), 1)).replace(".0%", "%") for end in band[:2])
+    if math.isfinite(band.high - band.low):
+        return f"{low.rstrip('%')}–{high}"
+    return f"at least {low}" if math.isfinite(band.low) else f"at most {high}"
