@@ -18,7 +18,7 @@ CHECK = {"games": 40_000, "seed": 987_654, "threads": THREADS}
 def costs_paid(scenario: sim7c.Scenario) -> list[str]:
     """The cost of each action that is taken at least once in four games, the most often taken first."""
     cell, games = Cell(scenario, 1, "normal", "steady"), 1000
-    taken = dict(zip(cell.names.actions, cell.play(0, 0, games).tally.actions["taken"], strict=True))
+    taken = dict(zip(cell.names.actions, cell.play(0, 0, games).statistics["actions"]["taken"], strict=True))
     return [f"{one.path}.cost" for one in sorted(taken, key=lambda one: -taken[one]) if taken[one] >= games / 4]
 
 

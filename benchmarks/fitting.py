@@ -12,13 +12,13 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 
 import numpy as np
+from sim7c.runner.trials import wins_of
 
 from sim7c.agents.planning.fitted import FittedAgent
-from sim7c.studies.train.fitting import Weight, weights_of
 from sim7c.content.language.weights import Agent
 from sim7c.engine.games import Cell
-from sim7c.runner.trials import wins_of
 from sim7c.runner.variants import Edited, Variant
+from sim7c.studies.train.fitting import Weight, weights_of
 from tests.support.curses import FITTED, break_even, generated_curse
 
 CURSES = range(FITTED, FITTED + 64)

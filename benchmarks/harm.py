@@ -12,12 +12,13 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import pairwise
 
+from sim7c.runner.pairs import Pairs
+from sim7c.runner.trials import wins_of
+
 import sim7c
 from sim7c.content.readers.sources import shipped_curses
 from sim7c.content.scenario import Scenario
 from sim7c.engine.games import Cell
-from sim7c.runner.pairs import Pairs
-from sim7c.runner.trials import wins_of
 from tests.support.command import CASES
 from tests.support.curses import break_even, generated_curse
 
@@ -34,7 +35,7 @@ def scenario_of(name: str) -> Scenario:
 
 def forbidden_cards(cell: Cell, strain: int) -> Changes:
     """Each Skill card, item and Bonus card that is held in one game of five, without its effect."""
-    cards, counts = cell.scenario.content.cards, cell.play(0, 0, 200, strain).tally.designs
+    cards, counts = cell.scenario.content.cards, cell.play(0, 0, 200, strain).statistics["designs"]
     met = {one.id for one, row in zip(cell.names.designs, counts, strict=True) if row["kept"] + row["used"] >= 40}
     return {
         name: [

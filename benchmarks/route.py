@@ -20,12 +20,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import route_numpy
+from sim7c.companion.route_games import plan
 from sim7c.content.readers.routes import read_route
 from sim7c.content.scenario import load
 from sim7c.lanes.routes import TALLIES, Lanes, Trip
 from sim7c.odds.position import KnownCards, position
 from sim7c.stats.intervals import wilson
-from sim7c.companion.route_games import plan
 
 HERE = Path(__file__).resolve().parent
 TREK = HERE.parent / "tests" / "cases" / "trek.csv"

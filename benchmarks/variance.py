@@ -10,10 +10,11 @@ from the best number of copies is worked out from the two variances and the two 
 import time
 from statistics import fmean, variance
 
+from sim7c.engine.units import SURE
+
 import sim7c
 from sim7c.content.readers.sources import shipped_curses
 from sim7c.engine.games import Cell
-from sim7c.engine.units import SURE
 
 GAMES, STATES, COPIES = 4000, 60, 16
 SHARES = (0.5, 0.8)  # of a won game's actions, after which it is split

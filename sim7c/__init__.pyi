@@ -4,7 +4,12 @@ from .authoring.catalogue import Catalogue as Catalogue, catalogue as catalogue
 from .authoring.check import CheckResult as CheckResult, check as check
 from .authoring.writing import Written as Written, apply as apply, export as export, new as new, schema as schema
 from .companion.draws import DrawOdds as DrawOdds, draw_odds as draw_odds
-from .companion.hunts import CraftOdds as CraftOdds, HuntOdds as HuntOdds, craft_odds as craft_odds, hunt_odds as hunt_odds
+from .companion.hunts import (
+    CraftOdds as CraftOdds,
+    HuntOdds as HuntOdds,
+    craft_odds as craft_odds,
+    hunt_odds as hunt_odds,
+)
 from .companion.route import RouteResult as RouteResult, route as route
 from .content.scenario import Scenario as Scenario, load as load
 from .errors import Cancelled as Cancelled, InputError as InputError

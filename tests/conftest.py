@@ -2,7 +2,7 @@ import gc
 
 import pytest
 
-from sim7c.runner.variants import forget_baselines
+from sim7c.runner.cache import forget_games
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -17,7 +17,7 @@ def state_folder(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def cold_process():
     """No test finds the games that an earlier one played."""
-    forget_baselines()
+    forget_games()
 
 
 def pytest_collection_finish():

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from sim7c.report.geography import map_rows
-from sim7c.report.results import Result, data_frame
 from sim7c.content import paths, survey
 from sim7c.content.language.schema import Mode
 from sim7c.content.readers.sources import shipped_curses, shipped_examples
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.values import value_rows
 from sim7c.errors import InputError, unknown
+from sim7c.report import Result
+from sim7c.report.geography import map_rows
+from sim7c.report.results import data_frame
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import TYPE_CHECKING, Any
 
-from sim7c.report.results import Result, data_frame
 from sim7c.content.checks import Finding, findings
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.setup import combined_mode
 from sim7c.content.standins import StandIns, stand_ins
+from sim7c.report import Result
+from sim7c.report.results import data_frame
 from sim7c.tables.build import build
 
 if TYPE_CHECKING:

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim7c import notes
-from sim7c.report.results import Result, data_frame
 from sim7c.content.language.json_schema import file_schema
 from sim7c.content.language.schema import FORMAT
 from sim7c.content.readers.sources import DATA
@@ -20,6 +19,8 @@ from sim7c.content.writers.overlay import write_overlay
 from sim7c.errors import InputError, unknown
 from sim7c.files import printable
 from sim7c.outputs import Permission, claim, drafting, require_folder, write_text, write_together
+from sim7c.report import Result
+from sim7c.report.results import data_frame
 
 if TYPE_CHECKING:
     import pandas as pd

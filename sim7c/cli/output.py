@@ -12,6 +12,7 @@ from typing import Any
 from sim7c import notes
 from sim7c.words import counted, without_control_codes
 
+
 def say(text: str = "") -> None:
     """Print a line of the result."""
     print(without_control_codes(text))
@@ -80,7 +81,9 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], *, tit
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for index, column in enumerate(columns):
-        table.add_column(Text(without_control_codes(column)), justify="left" if index < left else "right", overflow="fold")
+        table.add_column(
+            Text(without_control_codes(column)), justify="left" if index < left else "right", overflow="fold"
+        )
     for row in rows:
         table.add_row(*(Text(without_control_codes(cell)) for cell in row))
     fitted = sys.stdout.isatty() and left == len(columns)  # words may be folded to fit, and figures never

@@ -70,7 +70,7 @@ def command(
 @contextmanager
 def _stopping_on_ctrl_c(play: dict[str, Any]) -> Iterator[threading.Event]:
     """Show progress, and let the first Ctrl-C of a search set the event. Any other ends the command as usual."""
-    from sim7c.cli.progress import progress_bar
+    from sim7c.progress_bar import progress_bar
 
     stop, searching = threading.Event(), threading.Event()
 

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from sim7c import limits
+from sim7c.companion import wording as odds_words
 from sim7c.companion.table import TableAnswer, checked_confidence, checked_effects, given_table
 from sim7c.content.readers.tablefiles import TableLike
 from sim7c.content.scenario import ScenarioLike
@@ -12,8 +13,7 @@ from sim7c.errors import InputError
 from sim7c.odds.advice import Advice, Effects, advice_on, parse_cost
 from sim7c.odds.chances import Chances
 from sim7c.odds.position import Faces
-from sim7c.companion import wording as odds_words
-from sim7c.runner.arguments import whole_number
+from sim7c.runner import whole_number
 
 if TYPE_CHECKING:
     import pandas as pd

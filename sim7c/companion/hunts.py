@@ -5,13 +5,13 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, Unpack
 
 from sim7c import limits
-from sim7c.report.results import data_frame
+from sim7c.companion import wording as odds_words
 from sim7c.companion.table import TableAnswer, TableOptions, checked_confidence, checked_effects, given_table
 from sim7c.odds import crafts, hunts
 from sim7c.odds.advice import Cost, parse_cost
 from sim7c.odds.chances import Chances
-from sim7c.companion import wording as odds_words
-from sim7c.runner.arguments import whole_number
+from sim7c.report.results import data_frame
+from sim7c.runner import whole_number
 
 if TYPE_CHECKING:
     import pandas as pd

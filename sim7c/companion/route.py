@@ -7,18 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
 from sim7c import limits
-from sim7c.companion import route_rows as analysis
-from sim7c.runner.options import SamplingOptions, with_play_options
-from sim7c.report.results import (
-    PAGES,
-    Outputs,
-    SavedResult,
-    checked_outputs,
-    data_frame,
-)
-from sim7c.runner.session import StudySession
-from sim7c.companion.table import checked_curses, files_among, naming_the_file
 from sim7c.cancellation import cancellable
+from sim7c.companion import route_rows as analysis, wording as odds_words
+from sim7c.companion.route_games import RouteCounts, plan, play_route, unseen_discards
+from sim7c.companion.table import checked_curses, files_among, naming_the_file
 from sim7c.content.readers.routes import Route, RouteLike, read_route
 from sim7c.content.readers.tablefiles import TableLike, read_table
 from sim7c.content.scenario import Scenario, ScenarioLike
@@ -26,12 +18,13 @@ from sim7c.errors import InputError
 from sim7c.notes import warn
 from sim7c.odds.position import DeckState, Faces, KnownCards, position
 from sim7c.outputs import Target
-from sim7c.companion import wording as odds_words
-from sim7c.runner import arguments
+from sim7c.report import Outputs
+from sim7c.report.results import PAGES, SavedResult, checked_outputs, data_frame
+from sim7c.runner import Budget, arguments, with_play_options
 from sim7c.runner.fingerprints import fingerprint
+from sim7c.runner.options import SamplingOptions
+from sim7c.runner.session import StudySession
 from sim7c.stats.intervals import wilson
-from sim7c.companion.route_games import RouteCounts, plan, play_route, unseen_discards
-from sim7c.runner.stopping import Budget
 from sim7c.words import counted, percent, percent_range
 
 if TYPE_CHECKING:

@@ -16,11 +16,11 @@ from sim7c.errors import InputError
 from sim7c.lanes.routes import ENDLESS, TALLIES, LaneAction, Lanes, Tallies, Trip
 from sim7c.odds.exact import success_grid
 from sim7c.odds.position import DeckState
+from sim7c.runner import Budget
 from sim7c.runner.blocks import Span
-from sim7c.stats.intervals import wilson
 from sim7c.runner.pool import Pool
 from sim7c.runner.progress import Estimate, ProgressTracker, announce_compiling, rate_estimate
-from sim7c.runner.stopping import Budget
+from sim7c.stats.intervals import wilson
 
 
 @dataclass(frozen=True)

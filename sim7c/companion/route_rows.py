@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from sim7c.companion.route_games import RouteCounts
 from sim7c.content.readers.routes import COLUMNS, RouteStep
 from sim7c.stats.intervals import wilson
-from sim7c.companion.route_games import RouteCounts
 
 Record = dict[str, Any]
 

@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import ClassVar, TypedDict
 
 from sim7c import limits
-from sim7c.report.results import PAGES, PlottedResult
+from sim7c.companion import wording as odds_words
 from sim7c.content.readers.tablefiles import TableFile, TableLike, read_table
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.errors import InputError
 from sim7c.odds.advice import Effects
 from sim7c.odds.position import DeckState, Faces, KnownCards, position
 from sim7c.outputs import Target
-from sim7c.companion import wording as odds_words
-from sim7c.runner.arguments import whole_number
+from sim7c.report.results import PAGES, PlottedResult
+from sim7c.runner import whole_number
 
 
 class TableOptions(TypedDict, total=False):

@@ -9,7 +9,7 @@ from sim7c.content.language.header import Mark
 from sim7c.content.paths import Keys
 from sim7c.content.readers.sources import Source
 from sim7c.errors import InputError
-from sim7c.latest import Latest
+from sim7c.lru import keyed_cache
 
 
 @dataclass(frozen=True)
@@ -29,13 +29,13 @@ class Assumption:
 
 
 # The variants of a scenario share its sources. An entry keeps them alive, so that their `id` is not used again.
-_latest = Latest[int, tuple[Sequence[Source], dict[Keys, Assumption]]](8)
+_latest = keyed_cache(8)
 
 
 def assumptions(sources: tuple[Source, ...], overridden: Sequence[Keys]) -> list[Assumption]:
     """Return every value that is still assumed. Within a file, the last mark to name a value holds."""
     given = set(overridden)
-    _, found = _latest.get(id(sources), lambda: (sources, _assumed_by_files(sources)))
+    _, found = _latest(id(sources), lambda: (sources, _assumed_by_files(sources)))
     return [one for keys, one in found.items() if given.isdisjoint(_prefixes(keys))]
 
 

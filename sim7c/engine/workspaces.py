@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import override
 
 from sim7c.agents.plan import Plan
 from sim7c.agents.state import AgentState, Cache
@@ -47,7 +48,7 @@ def _linked(record: type[Record], **links: NDArray[Any]) -> NDArray[Any]:
     return memory
 
 
-class CompiledWorkspace:
+class CompiledWorkspace(Workspace):
     """A `Workspace` for the compiled engine.
 
     The records point to each other by memory address, so this object holds them all to keep them from being freed.
@@ -65,6 +66,7 @@ class CompiledWorkspace:
         self._rollout = _linked(RolloutState, game=self._trial, agent=self._twin)
         self._batch = _linked(Batch, game=self._game, agent=self._agent, rollout=self._rollout)
 
+    @override
     def play(self, seed: int, first: int, count: int, added_strain: int, log_from: int | None) -> NDArray[Any]:
         self._batch["seed"], self._batch["first"], self._batch["count"] = seed, first, count
         self._batch["added_strain"] = added_strain
@@ -72,16 +74,19 @@ class CompiledWorkspace:
         ENTRY.load()(address(self._batch))
         return self._batch["rows"][:count].copy()
 
+    @override
     def take_statistics(self, lengths: Mapping[str, int]) -> dict[str, NDArray[Any]]:
         taken = {name: self._tally[name][:length].copy() for name, length in lengths.items()}
         for name, length in lengths.items():
             self._tally[name][:length] = 0
         return taken
 
+    @override
     def logged(self) -> tuple[int, NDArray[np.int32]]:
         count = int(self._log["count"])
         return count, self._log["entries"].reshape(-1, 5)[: min(LOG_SLOTS, count - int(self._log["first"]))].copy()
 
+    @override
     def records(self, tables: Tables, plan: Plan) -> tuple[GameState, AgentState]:
         game = view(GameState, self._game, tables=tables, log=view(Log, self._log))
         return game, view(AgentState, self._agent, plan=plan, choices=view(ChoiceList, self._choices))
@@ -97,7 +102,7 @@ def new_agent(plan: Plan) -> AgentState:
     return blank(AgentState, plan=plan, cache=blank(Cache), choices=blank(ChoiceList))
 
 
-class InterpretedWorkspace:
+class InterpretedWorkspace(Workspace):
     """A `Workspace` that runs the engine as plain Python, without compiling it."""
 
     def __init__(self, tables: Tables, plan: Plan) -> None:
@@ -105,6 +110,7 @@ class InterpretedWorkspace:
         trial, twin = new_game(tables), blank(AgentState, plan=plan, cache=agent.cache, choices=agent.choices)
         self._batch = blank(Batch, game=game, agent=agent, rollout=blank(RolloutState, game=trial, agent=twin))
 
+    @override
     def play(self, seed: int, first: int, count: int, added_strain: int, log_from: int | None) -> NDArray[Any]:
         batch, log = self._batch, self._batch.game.log
         batch.seed, batch.first, batch.count = seed, first, count
@@ -113,6 +119,7 @@ class InterpretedWorkspace:
         play_batch(batch)
         return pack_row(GameRow, batch.rows[:count])
 
+    @override
     def take_statistics(self, lengths: Mapping[str, int]) -> dict[str, NDArray[Any]]:
         taken = {}
         for name, length in lengths.items():
@@ -121,9 +128,11 @@ class InterpretedWorkspace:
             zero_row(row, length)
         return taken
 
+    @override
     def logged(self) -> tuple[int, NDArray[np.int32]]:
         log = self._batch.game.log
         return log.count, np.array(log.entries[: 5 * min(LOG_SLOTS, log.count - log.first)], np.int32).reshape(-1, 5)
 
+    @override
     def records(self, tables: Tables, plan: Plan) -> tuple[GameState, AgentState]:
         return self._batch.game, self._batch.agent

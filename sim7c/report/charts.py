@@ -11,7 +11,7 @@ import numpy as np
 
 from sim7c.report import style
 from sim7c.report.document import Chart
-from sim7c.stats.estimates import Estimate, Unit
+from sim7c.stats import Estimate, Unit
 from sim7c.words import shortened
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ _LABEL_WIDTH = 34  # characters in one line of a dot's label
 
 
 class Dot(NamedTuple):
-    """One labelled estimate in a chart. A `faint` dot is hollow and grey, and a `band` of values is shaded behind it."""
+    """One labelled estimate in a chart. A `faint` dot is hollow and grey, and a `band` of values is shaded too."""
 
     label: str
     estimate: Estimate

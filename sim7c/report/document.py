@@ -164,7 +164,9 @@ class Document:
     @property
     def charts(self) -> list[Chart]:
         """Every chart, in the order of the page."""
-        return [chart for block in walk(self.blocks) if isinstance(block, Gallery | TextTable) for chart in block.charts]
+        return [
+            chart for block in walk(self.blocks) if isinstance(block, Gallery | TextTable) for chart in block.charts
+        ]
 
 
 def walk(blocks: Iterable[Element]) -> Iterator[Element]:

@@ -94,7 +94,7 @@ def figure_of(charts: Sequence[Chart], *, footnote: str = "", title: str = "") -
 
 
 def rendered(figure: Figure, kind: str) -> bytes:
-    """Return the content of a `png`, `svg` or `pdf` file that shows the figure. The same figure gives the same bytes."""
+    """Return the figure as the content of a `png`, `svg` or `pdf` file. The same figure gives the same bytes."""
     buffer = io.BytesIO()
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
     figure.savefig(buffer, format=kind, metadata=undated.get(kind))

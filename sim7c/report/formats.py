@@ -5,8 +5,8 @@ from typing import TypeVar
 
 from sim7c.report.document import Columns, ShadedRate
 from sim7c.report.rows import CellRow
-from sim7c.runner.cells import CellKey
-from sim7c.stats.estimates import Estimate, Unit
+from sim7c.runner import CellKey
+from sim7c.stats import Estimate, Unit
 from sim7c.words import counted, digits_for, percent, percent_range
 
 R = TypeVar("R")

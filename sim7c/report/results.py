@@ -102,7 +102,9 @@ class Result(ABC):
         if ending == ".json":
             return write_text(target, json.dumps(self.to_dict(), indent=2, allow_nan=False) + "\n")
         tables = self._csv_tables()
-        return write_bytes(target, archive_bytes(tables) if ending == ARCHIVE else csv_bytes(next(iter(tables.values()))))
+        return write_bytes(
+            target, archive_bytes(tables) if ending == ARCHIVE else csv_bytes(next(iter(tables.values())))
+        )
 
 
 def claim_outputs(

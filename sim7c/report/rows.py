@@ -14,8 +14,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any
 
-from sim7c.runner.cells import CellKey
-from sim7c.stats.estimates import Estimate, Unit
+from sim7c.runner import CellKey
+from sim7c.stats import Estimate, Unit
 
 if TYPE_CHECKING:
     import pandas as pd

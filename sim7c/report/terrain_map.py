@@ -11,9 +11,9 @@ from matplotlib.collections import LineCollection, PatchCollection
 from matplotlib.colors import PowerNorm
 from matplotlib.patches import Rectangle
 
-from sim7c.report.geography import Place, Site, in_play, landmarks, sites_of
 from sim7c.content.scenario import Scenario
 from sim7c.report import style
+from sim7c.report.geography import Place, Site, in_play, landmarks, sites_of
 from sim7c.studies.run.charts import Panel
 from sim7c.words import percent, shortened
 

@@ -45,9 +45,11 @@ class CachedGames:
 
         The engine's statistics are sums over a whole block, so a tally that keeps them cannot use part of a block.
         """
+        if self.keep_in_tally is None:
+            return None
         with _lock:
             _, blocks = _games.get(self.key, (0, {}))
-        for start, block in sorted(blocks.items()) if self.keep_in_tally is not None else ():
+        for start, block in sorted(blocks.items()):
             rows, from_game = block.rows[max(first - start, 0) : max(end - start, 0)], max(first, start)
             if len(rows) and (len(rows) == len(block.rows) or Keep.DETAILS not in self.keep_in_tally):
                 tally = Tally.of(block._replace(rows=rows), from_game, self.keep_in_tally)

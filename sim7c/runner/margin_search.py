@@ -16,8 +16,8 @@ from sim7c.runner.playing import Runner
 from sim7c.runner.stopping import Request, StoppingRule
 from sim7c.runner.tally import WON
 from sim7c.runner.variants import Variant
-from sim7c.stats.estimates import Z_95
-from sim7c.stats.margins import Crossing, Margin, ends_and_middle, find_crossings
+from sim7c.stats import Z_95, Margin
+from sim7c.stats.margins import Crossing, ends_and_middle, find_crossings
 
 FIRST_GAMES = 100  # the games at each strain in the first, rough search
 GROWTH = 4  # the factor by which the games grow from one search to the next

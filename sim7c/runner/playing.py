@@ -2,7 +2,7 @@
 
 import copy
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property, partial
 from typing import Any, Protocol
 
@@ -14,16 +14,15 @@ from sim7c.runner.progress import ProgressRow, ProgressTracker
 from sim7c.runner.stopping import Budget, Request, StoppingRule, until_precise
 from sim7c.runner.tally import BlockResult, Tally
 from sim7c.runner.variants import CELLS_KEPT, Variant
-from sim7c.stats.estimates import Z_95, Estimate
-from sim7c.stats.intervals import paired_rate_difference
+from sim7c.stats import Z_95, Estimate, paired_rate_difference
 
 # The most stopping rules to follow at once. Their variants and baselines then stay built from one round to the next.
 _RULES_AT_ONCE = CELLS_KEPT // 2
 _SEARCH_SEED = 0x5EA2C4 << 36
 
 
-class Playable(Protocol):
-    """What the runner can play: a `Variant`, or a route at a real table. It must be hashable."""
+class Playable(Hashable, Protocol):
+    """What the runner can play: a `Variant`, or a route at a real table."""
 
     @property
     def first_game(self) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from sim7c import cancellation, notes
-from sim7c.stats.estimates import Estimate
+from sim7c.stats import Estimate
 
 T = TypeVar("T")
 ProgressRow = Mapping[str, Any]

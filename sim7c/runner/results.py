@@ -36,7 +36,9 @@ class CellResult:
     def of(cls, cell: CellSpec, labels: Labels, tally: Tally) -> "CellResult":
         """Return the result of a cell. Its tally may still grow."""
         scenario, has_fates = cell.scenario, combined_mode(cell.scenario.content, cell.mode).fates > 0
-        return cls(cell.key, scenario.title, scenario.digest, stand_ins(scenario, [cell.mode]), has_fates, labels, tally)
+        return cls(
+            cell.key, scenario.title, scenario.digest, stand_ins(scenario, [cell.mode]), has_fates, labels, tally
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """Return all fields as JSON data, in the format of a saved result."""

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from sim7c.errors import InputError
 from sim7c.runner import checksums
-from sim7c.runner.labels import Labels
-from sim7c.runner.tally import OUTCOMES, outcome_index
-from sim7c.runner.results import CellResult
 from sim7c.runner.cells import CellKey
+from sim7c.runner.labels import Labels
+from sim7c.runner.results import CellResult
+from sim7c.runner.tally import OUTCOMES, outcome_index
 
 if TYPE_CHECKING:
     import pandas as pd

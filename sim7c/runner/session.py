@@ -73,7 +73,9 @@ class Session:
         loaded = [self.load(entry) for entry in ([given] if isinstance(given, Scenario | str | os.PathLike) else given)]
         names, distinct = [scenario.name for scenario in loaded], dict[str, Scenario]()
         for scenario in loaded:
-            named = scenario.known_as(printable(scenario.provenance.label)) if names.count(scenario.name) > 1 else scenario
+            named = (
+                scenario.known_as(printable(scenario.provenance.label)) if names.count(scenario.name) > 1 else scenario
+            )
             if named.name in distinct:
                 raise InputError(f"{scenario.provenance.label}: it is given twice")
             distinct[named.name] = named

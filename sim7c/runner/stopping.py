@@ -18,7 +18,7 @@ from typing import Any, NamedTuple, TypeVar
 from sim7c import limits
 from sim7c.errors import InputError
 from sim7c.runner.arguments import whole_number
-from sim7c.stats.estimates import Z_95, Estimate
+from sim7c.stats import Z_95, Estimate
 
 T = TypeVar("T")
 
@@ -97,7 +97,9 @@ def until_precise(
     """
     played, half_width = 0, 1.0
     while (total := budget.next_total(played, half_width)) > played:
-        expected = budget.most_games if not played or not budget.precision else played * (half_width / budget.precision) ** 2
+        expected = (
+            budget.most_games if not played or not budget.precision else played * (half_width / budget.precision) ** 2
+        )
         if budget.precision is None:
             total = min(total, max(first_round, _ROUND_GROWTH * played))
         yield Request(variants, total, int(min(expected, budget.games)))

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim7c.stats.estimates import Estimate
-from sim7c.stats.intervals import rate
+from sim7c.stats import Estimate, rate
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Block

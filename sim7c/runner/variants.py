@@ -172,7 +172,11 @@ def _unplanned_cell(variant: Variant) -> "Cell":
     return Cell(variant.scenario, *variant.cell[1:])
 
 
-@cached(LRUCache(CELLS_KEPT), key=lambda variant: (variant.cache_key.tables, variant.cache_key.plan), condition=threading.Condition())
+@cached(
+    LRUCache(CELLS_KEPT),
+    key=lambda variant: (variant.cache_key.tables, variant.cache_key.plan),
+    condition=threading.Condition(),
+)
 def _planned_cell(variant: Variant) -> "Cell":
     if variant.opening:
         return _planned_cell(replace(variant, opening=None)).opening_with(*variant.opening)

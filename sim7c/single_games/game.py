@@ -15,9 +15,7 @@ from sim7c.engine.views import Observation, observe
 from sim7c.errors import InputError
 from sim7c.kernel.state import GameStep, Outcome
 from sim7c.outputs import Permission, claim, write_text
-from sim7c.runner import arguments
-from sim7c.runner import cells
-from sim7c.runner.cells import grid
+from sim7c.runner import arguments, cells, grid
 from sim7c.words import counted
 
 __all__ = ["Choice", "Game", "Observation"]

@@ -9,24 +9,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from sim7c import limits
-from sim7c.runner.options import ProgressOption
-from sim7c.report.results import (
-    PAGES,
-    PARQUET,
-    PlottedResult,
-)
-from sim7c.runner.session import monitored
 from sim7c.cancellation import cancellable
 from sim7c.content.readers.position import PositionLike
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.standins import StandIns, stand_ins
 from sim7c.errors import InputError
 from sim7c.outputs import Target, write_text
-from sim7c.runner import arguments
-from sim7c.runner import cells
-from sim7c.runner.tally import OUTCOMES, outcome_of
-from sim7c.runner.results import CellResult
-from sim7c.runner.cells import CellSpec, grid
+from sim7c.report.results import (
+    PAGES,
+    PARQUET,
+    PlottedResult,
+)
+from sim7c.runner import OUTCOMES, CellResult, CellSpec, arguments, cells, grid
+from sim7c.runner.options import ProgressOption
+from sim7c.runner.session import monitored
+from sim7c.runner.tally import outcome_of
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -75,7 +75,9 @@ class Margin:
         strains = [crossing.strain for crossing in self.crossings]
         slopes = np.diff(strains) / -np.diff(_STANDARD_ERRORS)
         below, above = np.minimum(standard_errors + Z_95, 0), np.maximum(standard_errors - Z_95, 0)
-        return np.asarray(np.interp(standard_errors, -_STANDARD_ERRORS, strains) + below * slopes[0] + above * slopes[-1])
+        return np.asarray(
+            np.interp(standard_errors, -_STANDARD_ERRORS, strains) + below * slopes[0] + above * slopes[-1]
+        )
 
 
 def ends_and_middle(crossings: Sequence[Crossing]) -> tuple[Crossing, Crossing, Crossing]:

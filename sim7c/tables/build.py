@@ -13,7 +13,7 @@ from sim7c.content.language.verbs import VERBS
 from sim7c.content.paths import Keys, dotted
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
-from sim7c.latest import Latest
+from sim7c.lru import KeyedCache, keyed_cache
 from sim7c.tables import layout
 from sim7c.tables.bytecode import Assembler
 from sim7c.tables.codes import Kind, ScheduleEvent, Secret, Section, TargetKind
@@ -41,7 +41,7 @@ class Built:
     routes: list[list[int]]  # for each curse played, the indices of the actions that lift it, in order
     # The content path of each action whose cost and need patching.py can update, by action index.
     priced: dict[int, Keys]
-    derived: Latest[object, Any] = field(default_factory=lambda: Latest(_DERIVED_KEPT))
+    derived: KeyedCache = field(default_factory=lambda: keyed_cache(_DERIVED_KEPT))
     """A cache of results that depend on no action's cost or need, shared by copies that differ only in those."""
 
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 from sim7c.content.language import schema
 from sim7c.content.paths import Keys
 from sim7c.content.scenario import Scenario
-from sim7c.latest import Latest
+from sim7c.lru import keyed_cache
 from sim7c.tables.build import Built, build
 
 _SHAPES_KEPT = 32
-_shapes = Latest[tuple[object, ...], tuple[Scenario, Built]](_SHAPES_KEPT)
+_shapes = keyed_cache(_SHAPES_KEPT)
 
 
 def tables_for(scenario: Scenario, players: int, mode: schema.Mode) -> Built:
@@ -18,7 +18,7 @@ def tables_for(scenario: Scenario, players: int, mode: schema.Mode) -> Built:
     The result shares data with the cache, so the caller must not modify it.
     """
     key = scenario.provenance.shape, scenario.curses, id(scenario.position), players, mode.model_dump_json()
-    first, built = _shapes.get(key, lambda: (scenario, build(scenario, players, mode)))
+    first, built = _shapes(key, lambda: (scenario, build(scenario, players, mode)))
     if first.content is scenario.content:
         return built
     actions = list(built.tables.actions)
@@ -32,7 +32,7 @@ def tables_for(scenario: Scenario, players: int, mode: schema.Mode) -> Built:
 
 def forget_tables() -> None:
     """Empty the cache of built tables."""
-    _shapes.clear()
+    _shapes.cache_clear()
 
 
 def _action_at(content: schema.Content, keys: Keys) -> schema.Action:

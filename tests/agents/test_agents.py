@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from sim7c.runner.trials import stalls_of, wins_of
 
 import sim7c
 from sim7c import load
@@ -12,7 +13,6 @@ from sim7c.content.readers.sources import shipped_curses
 from sim7c.content.setup import combined_agent
 from sim7c.engine.games import Cell, Outcome
 from sim7c.kernel.log import LogEvent
-from sim7c.runner.trials import stalls_of, wins_of
 from tests.support.command import CASES, ROOT
 from tests.support.curses import break_even
 from tests.support.gambles import gamble
@@ -72,7 +72,7 @@ def test_the_expert_is_near_the_best_play_on_gambles_that_it_never_met():
 def test_the_cautious_fail_less_often_than_steady_and_the_reckless_more():
     scenario, failures = sim7c.load("dark-chest"), []
     for agent in ("cautious", "steady", "reckless"):
-        actions = Cell(scenario, 1, "normal", agent).play(0, 0, 100).tally.actions
+        actions = Cell(scenario, 1, "normal", agent).play(0, 0, 100).statistics["actions"]
         failures.append(actions["failed"].sum() / actions["taken"].sum())
     assert failures[0] < failures[1] < failures[2]
 
@@ -115,7 +115,7 @@ def test_the_expert_leaves_alone_a_ground_that_costs_more_than_it_gives(tmp_path
     )
     cell = Cell(sim7c.load(written(tmp_path, WELL + ground + meat)), 1, "normal", "expert")
     block = cell.play(0, 0, 20)
-    assert block.tally.actions["taken"][[one.id for one in cell.names.actions].index("foot.hunt")] == 0
+    assert block.statistics["actions"]["taken"][[one.id for one in cell.names.actions].index("foot.hunt")] == 0
     assert (block.rows["outcome"] == Outcome.WON).all()
 
 
@@ -167,7 +167,7 @@ def test_of_two_kinds_of_knowledge_the_last_counts(caplog):
 def test_each_weight_reaches_the_compiled_agent(name):
     scenario = load("bloody-hunt")
     changed = scenario.changed([f"agents.steady.{name}=1"])
-    assert Cell(changed, 1, "normal", "steady").fingerprint != Cell(scenario, 1, "normal", "steady").fingerprint
+    assert not Cell(changed, 1, "normal", "steady").plays_like(Cell(scenario, 1, "normal", "steady"))
 
 
 @pytest.mark.parametrize("name", ["skill", "item_price", "thrift", "larder", "variety", "errand_margin"])

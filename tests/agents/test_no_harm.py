@@ -6,13 +6,13 @@ benchmarks/harm.py makes the same checks on every card of many curses.
 from functools import cache
 
 import pytest
+from sim7c.runner.pairs import Pairs
+from sim7c.runner.trials import wins_of
 
 import sim7c
-from sim7c.studies.compare.agent_errors import certain_direction
 from sim7c.engine.games import Cell
-from sim7c.runner.pairs import Pairs
 from sim7c.runner.cells import CellSpec
-from sim7c.runner.trials import wins_of
+from sim7c.studies.compare.agent_errors import certain_direction
 from tests.support.command import CASES
 from tests.support.curses import break_even, generated_curse
 

@@ -1,11 +1,11 @@
 """Planning from the content: curses with no route, branches, prizes, and what a first-timer may know."""
 
 import pytest
+from sim7c.runner.trials import stalls_of, wins_of
 
 import sim7c
 from sim7c.engine.games import Cell
 from sim7c.kernel.log import LogEvent
-from sim7c.runner.trials import stalls_of, wins_of
 from tests.support.command import CASES
 from tests.support.curses import break_even, generated_curse
 

@@ -9,8 +9,7 @@ from sim7c.content.language.faces import parse_face
 from sim7c.content.language.schema import Mode
 from sim7c.content.setup import deck_faces
 from sim7c.engine.games import Cell
-from tests.support.command import CASES
-from tests.support.command import sim7c as command
+from tests.support.command import CASES, sim7c as command
 from tests.support.referee.game import referee
 
 REAL = CASES / "real"

@@ -8,8 +8,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scipy.stats import binomtest
 
 from benchmarks import streams
@@ -18,8 +17,7 @@ from sim7c.compiler.intrinsics import mix
 from sim7c.compiler.jit import interpreted
 from sim7c.compiler.vectors import LANES, WORDS, new_rows
 from sim7c.content.language.faces import parse_faces
-from sim7c.lanes import routes as lanes
-from sim7c.lanes import stream as lanes_stream
+from sim7c.lanes import routes as lanes, stream as lanes_stream
 from sim7c.lanes.routes import LaneAction, Lanes, Trip
 from tests.support import enumeration
 from tests.support.command import CASES, ROOT

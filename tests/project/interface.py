@@ -14,8 +14,7 @@ import typer
 
 import sim7c
 from sim7c.cli.app import app
-from tests.support.command import CASES, ROOT
-from tests.support.command import sim7c as command
+from tests.support.command import CASES, ROOT, sim7c as command
 
 KEPT = ROOT / "tests" / "released"
 ISLAND, COST = KEPT / "island.toml", "cards.cliff.actions.climb.cost"

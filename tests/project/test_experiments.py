@@ -7,8 +7,7 @@ import shutil
 import pytest
 
 import sim7c
-from experiments import __main__ as command
-from experiments import studies, tables
+from experiments import __main__ as command, studies, tables
 from tests.support.command import CASES
 from tests.support.walks import Walk
 

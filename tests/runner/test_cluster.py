@@ -15,11 +15,10 @@ from distributed import Client, Security
 from distributed.comm import connect
 
 from sim7c import InputError, __version__, load, run
-from sim7c.runner import cells
-from sim7c.runner import cluster
+from sim7c.runner import cells, cluster
+from sim7c.runner.cells import CellSpec
 from sim7c.runner.pool import Pool
 from sim7c.runner.progress import ProgressTracker
-from sim7c.runner.cells import CellSpec
 from sim7c.runner.stopping import Budget
 from tests.support.command import CASES, LEDGE, ROOT, sim7c, timeless
 from tests.support.ledges import CLIMB, small

@@ -10,9 +10,9 @@ from sim7c import InputError
 from sim7c.cancellation import interruptibly
 from sim7c.runner.arguments import player_counts
 from sim7c.runner.blocks import Span
-from sim7c.stats.intervals import wilson
 from sim7c.runner.pool import Pool
 from sim7c.runner.stopping import Budget
+from sim7c.stats.intervals import rate as win_rate
 from tests.support.command import LEDGE, sim7c
 from tests.support.playing import counting_games
 
@@ -26,13 +26,13 @@ def numbers(first, count):
 def test_every_game_is_played_once_and_in_order(threads, block):
     with Pool(threads, block=block) as pool:
         blocks = list(pool.play([Span(numbers, 5, 300), Span(numbers, 0, 0), Span(numbers, 0, 41)]))
-    played = [(one.span, game) for one in blocks for game in one.result]
+    played = [(span, game) for span, block in blocks for game in block.result]
     assert played == [(0, game) for game in range(5, 305)] + [(2, game) for game in range(41)]
 
 
 def test_blocks_keep_to_the_grain():
     with Pool(2) as pool:
-        counts = [one.count for one in pool.play([Span(numbers, 0, 10_000, grain=64)])]
+        counts = [block.count for _, block in pool.play([Span(numbers, 0, 10_000, grain=64)])]
     assert sum(counts) == 10_000
     assert all(count % 64 == 0 for count in counts[:-1])
 
@@ -46,7 +46,8 @@ def test_a_failure_on_another_thread_reaches_the_caller():
 
 @pytest.mark.parametrize(("hits", "trials"), [(0, 1), (0, 50), (7, 50), (50, 50), (123_456, 10**7)])
 def test_wilson_agrees_with_scipy(hits, trials):
-    assert wilson(hits, trials) == pytest.approx(tuple(stats.binomtest(hits, trials).proportion_ci(method="wilson")))
+    found, expected = win_rate(hits, trials), stats.binomtest(hits, trials).proportion_ci(method="wilson")
+    assert (found.low, found.high) == pytest.approx(tuple(expected))
 
 
 @pytest.mark.parametrize(("rate", "precision"), [(0.5, 0.05), (0.3, 0.01), (0.97, 0.02), (0.02, 0.01), (0.9, 0.1)])
@@ -54,9 +55,9 @@ def test_the_interval_still_covers_after_stopping(rate, precision):
     random, budget, covered = np.random.default_rng(7), Budget.of(None, precision, default=1), 0
     for _ in range(3000):
         played = wins = 0
-        while (total := budget.next_total(played, wilson(wins, played).half_width)) > played:
+        while (total := budget.next_total(played, win_rate(wins, played).half_width)) > played:
             wins, played = wins + random.binomial(total - played, rate), total
-        interval = wilson(wins, played)
+        interval = win_rate(wins, played)
         assert interval.half_width <= precision
         covered += interval.low <= rate <= interval.high
     assert 0.93 <= covered / 3000 <= 0.98

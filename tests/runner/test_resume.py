@@ -15,8 +15,8 @@ import pytest
 
 from sim7c import read_results, run
 from sim7c.runner import checkpoints
-from sim7c.runner.blocks import Span
-from sim7c.runner.checkpoints import Checkpoint, SavedBlock
+from sim7c.runner.blocks import PlayedBlock, Span
+from sim7c.runner.checkpoints import Checkpoint
 from sim7c.runner.fingerprints import fingerprint
 from sim7c.runner.pool import Pool
 from tests.support.command import LEDGE, ROOT, sim7c, timeless
@@ -66,12 +66,11 @@ def numbers(first, count):
 def test_kept_blocks_are_used_around_gaps_and_overlaps(join):
     work, checkpoint = partial(numbers), Checkpoint("test", (), out="a", resume=False)
     for first, count in [(3, 10), (10, 5), (13, 7), (40, 5), (48, 5)]:  # marked, to tell them from games played anew
-        checkpoint.keep(
-            SavedBlock(fingerprint(work), first, count, [-game for game in numbers(first, count)]), join, 100
-        )
-    checkpoint.keep(SavedBlock("other work", 20, 5, [0] * 5), join, 100)
+        block = PlayedBlock(first, count, [-game for game in numbers(first, count)])
+        checkpoint.keep(fingerprint(work), block, Span(work, 0, 100, join=join))
+    checkpoint.keep("other work", PlayedBlock(20, 5, [0] * 5), Span(work, 0, 100, join=join))
     with Pool(2, checkpoint=Checkpoint("test", (), out="a", resume=True)) as pool:
-        games = [game for block in pool.play([Span(work, 0, 50)]) for game in block.result]
+        games = [game for _, block in pool.play([Span(work, 0, 50)]) for game in block.result]
     assert games == [-game if 3 <= game < 20 or 40 <= game < 45 else game for game in range(50)]
 
 
@@ -172,7 +171,7 @@ def test_a_run_killed_outright_resumes_to_the_same_file(tmp_path):
     held = (
         "import time, sim7c.cli, sim7c.runner.checkpoints as kept; from sim7c.engine.games import Cell\n"
         "play, kept.LEAST_SECONDS = Cell.play, 0\n"
-        "Cell.play = lambda cell, seed, first, n: time.sleep(600 * (first >= 200_000)) or play(cell, seed, first, n)\n"
+        "Cell.play = lambda cell, *more: time.sleep(600 * (more[1] >= 200_000)) or play(cell, *more)\n"
         "sim7c.cli.main()"
     )
     with subprocess.Popen([sys.executable, "-c", held, *command], cwd=ROOT) as process:

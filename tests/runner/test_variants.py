@@ -1,6 +1,7 @@
 """A variant that is patched, and planned with what its siblings worked out, equals one that is built from nothing."""
 
 import random
+from itertools import combinations
 
 import pytest
 
@@ -18,8 +19,8 @@ BELL = LEDGE.parent / "bell" / "bell.toml"
 
 def rebuilt(scenario, *settings):
     patching.forget_tables()
-    odds._shared_costs.clear()
-    roads._searches.clear()
+    odds._shared_costs.cache_clear()
+    roads._searches.cache_clear()
     return Cell(Scenario.from_dict(scenario.to_dict(), "copy"), *settings)
 
 
@@ -40,9 +41,9 @@ def test_a_patched_variant_equals_a_full_rebuild(name, first, settings):
     edits += [["cards.*.actions.*.cost+=1", "rules.items+=1"], ["agents.*.death_dread=9"], []]
     Cell(base, *settings).prepare()
     variants = [base.changed(edit) for edit in edits]
-    patched = [Cell(variant, *settings).fingerprint for variant in variants]
-    assert patched == [rebuilt(variant, *settings).fingerprint for variant in variants]
-    assert len(set(patched)) == len(edits)
+    patched = [Cell(variant, *settings) for variant in variants]
+    assert not any(first.plays_like(second) for first, second in combinations(patched, 2))
+    assert all(cell.plays_like(rebuilt(variant, *settings)) for cell, variant in zip(patched, variants, strict=True))
 
 
 def test_a_change_of_cost_builds_no_tables_and_is_still_checked(monkeypatch):

@@ -5,10 +5,10 @@ import pickle
 import numpy as np
 import pytest
 from scipy.stats import multinomial
+from sim7c.runner.pairs import Pairs
 
 from sim7c import InputError, compare, load, sweep
 from sim7c.engine.games import Cell
-from sim7c.runner.pairs import Pairs
 from sim7c.runner.pool import Pool
 from tests.support.command import LEDGE, sim7c, timeless
 from tests.support.curses import break_even
@@ -89,7 +89,7 @@ def test_pairing_halves_the_variance_on_a_shipped_curse():
     goddess = load("voracious-goddess")
     goddess = goddess.changed([f"rules.strain={break_even(Cell(goddess, 1, 'normal', 'steady'))}"])
     cell = Cell(goddess, 1, "normal", "steady")
-    counts = cell.play(0, 0, 200).tally.actions["taken"]
+    counts = cell.play(0, 0, 200).statistics["actions"]["taken"]
     taken = [action.path for action, count in zip(cell.names.actions, counts, strict=True) if count >= 50]
     changes = [f"{path}.cost+=1" for path in taken[::9]]
     assert compare(goddess, change=changes, each=True, games=250).summary["variance_saved"].mean() >= 0.5

@@ -5,10 +5,9 @@ import random
 import pytest
 
 import sim7c
-from sim7c.report.geography import invented_map
 from sim7c.content.language.effects import parse_effect, without
-from tests.support.command import CASES
-from tests.support.command import sim7c as command
+from sim7c.report.geography import invented_map
+from tests.support.command import CASES, sim7c as command
 from tests.support.scenarios import scenario
 from tests.support.walks import Walk
 

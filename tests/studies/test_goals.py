@@ -10,9 +10,9 @@ from itertools import product
 import pytest
 
 from sim7c import InputError, load, run, tune, verify
-from sim7c.studies.tune import search
 from sim7c.content.language.goals import parse_goal
 from sim7c.runner.progress import ProgressTracker
+from sim7c.studies.tune import search
 from tests.studies.test_tune import VARY, optima
 from tests.support.command import CASES, sim7c
 from tests.support.ledges import CLIMB, PATHS, rate, small

@@ -6,8 +6,7 @@ import pytest
 
 import sim7c
 from sim7c.stats.intervals import wilson
-from tests.support.command import LEDGE, ledge_with
-from tests.support.command import sim7c as command
+from tests.support.command import LEDGE, ledge_with, sim7c as command
 from tests.support.walks import MEAL, Walk
 
 SHORT = Walk(steps=8, cost=2)  # so few cards that the win rate falls in wide steps

@@ -13,11 +13,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from sim7c import InputError, load, read_results, replay, run
-from sim7c.runner import cells
-from sim7c.runner import saved
-from sim7c.runner.tally import Counts
-from sim7c.runner.pool import Pool
+from sim7c.runner import cells, saved
 from sim7c.runner.cells import CellSpec
+from sim7c.runner.pool import Pool
+from sim7c.runner.tally import Counts
 from tests.support.command import CASES, IN_A_PROCESS, LEDGE, ROOT, ledge_with, sim7c
 
 LEDGE_SOLO = 0.366893  # by enumeration

@@ -5,9 +5,8 @@ from itertools import product
 import pytest
 
 from sim7c import load, run, tune
-from sim7c.studies.tune import race
-from sim7c.studies.tune import search
 from sim7c.content.writers.overlay import overlay
+from sim7c.studies.tune import race, search
 from tests.support.command import LEDGE, sim7c
 from tests.support.ledges import CLIMB, PATHS, PRINTED, rate, small
 

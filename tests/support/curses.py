@@ -12,9 +12,10 @@ from functools import cache
 from itertools import pairwise, permutations
 from pathlib import Path
 
+from sim7c.runner.trials import wins_of
+
 import sim7c
 from sim7c.content.scenario import Scenario
-from sim7c.runner.trials import wins_of
 
 FITTED = 1000
 TYPES = ["climb", "fight", "swim", "balance", "pull", "dig", "hide", "search", "think", "pray", "open", "play music"]

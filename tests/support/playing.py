@@ -5,9 +5,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from sim7c.engine.games import Cell
-from sim7c.engine.units import SURE
-from sim7c.runner.variants import forget_baselines
+from sim7c.engine.games import Cell, Outcome
+from sim7c.runner.cache import forget_games
 from tests.support.ledges import CLIMB
 
 COMMANDS = {
@@ -26,9 +25,9 @@ COMMANDS = {
 }
 
 
-def scores_of(scenario, games):
-    """The scores, from 0 to 1, that a study with the default settings gives the scenario's games."""
-    return Cell(scenario, 1, "normal", "steady").play(0, 0, games, weighted=True).rows["score"] / SURE
+def wins_of(scenario, games, players=1):
+    """Whether each of the first games is won with the default settings, straight from the engine."""
+    return Cell(scenario, players, "normal", "steady").play(0, 0, games).rows["outcome"] == Outcome.WON
 
 
 class PowerCut(Exception):
@@ -39,7 +38,7 @@ class PowerCut(Exception):
 def counting_games(stop_after=None):
     """Yields the sizes of the blocks that are really played."""
     played, play = [], Cell.play
-    forget_baselines()
+    forget_games()
 
     def counted(cell, seed, first, count, *more, **options):
         if stop_after is not None and sum(played) >= stop_after:

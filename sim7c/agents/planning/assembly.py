@@ -48,8 +48,8 @@ _EFFECT_ONLY_KINDS = (Kind.TEMPORARY, Kind.PERMANENT, Kind.CURSE)
 def _rough_values(built: Built, agent: FittedAgent) -> Values:
     """Return first estimates of all values, which give every card with lasting effects the same fixed bonus."""
     goals = tuple(action for route in built.routes for action in route)
-    reader = built.derived.get(EffectReader, lambda: EffectReader(built.tables))
-    supply = built.derived.get((Supply, goals), lambda: Supply(reader, list(goals))).copy_for(built.tables)
+    reader = built.derived(EffectReader, lambda: EffectReader(built.tables))
+    supply = built.derived((Supply, goals), lambda: Supply(reader, list(goals))).copy_for(built.tables)
     return Values(
         supply,
         FullDeckOdds(built, agent),
@@ -78,7 +78,7 @@ def make_plan(built: Built, given: Agent) -> Plan:
     routes = [supply.goals(route) for route in built.routes]
     goals = [goal for route in routes for goal in route]
     first_time = agent.knowledge == "first-time"
-    draw_savings = built.derived.get((DrawSavings, repr(given)), lambda: DrawSavings(values.reader, values.odds, agent))
+    draw_savings = built.derived((DrawSavings, repr(given)), lambda: DrawSavings(values.reader, values.odds, agent))
     savings = Savings(draw_savings, values)
     prospect = first_time_prospect(savings, roads) if first_time else veteran_prospect(savings, roads, tasks, goals)
     values, forecast, stages, detours, prizes = prospect

@@ -9,7 +9,7 @@ import numpy as np
 from sim7c.agents.plan import DRAWS, NEEDS, SEVEN_WORTHS
 from sim7c.agents.planning.fitted import FittedAgent
 from sim7c.content.language.faces import CURSE, Face, parse_face
-from sim7c.latest import Latest
+from sim7c.lru import keyed_cache
 from sim7c.odds.exact import success_grid
 from sim7c.tables.build import Built
 from sim7c.tables.layout import CURSE_IS_STAR, CardRecord
@@ -47,7 +47,7 @@ class FullDeckOdds:
         self.successes_per_card = _mean_successes(self._deck, 0)
         weights = self.keep_gain, agent.aid, agent.death_dread
         key = self._deck, self._draw_rules, curses_can_be_stars, weights
-        costs = _shared_costs.get(key, lambda: _ExpectedCosts(self.misses, *weights))
+        costs = _shared_costs(key, lambda: _ExpectedCosts(self.misses, *weights))
         self.expected_cost, self.usual_cost = costs.expected_cost, costs.usual_cost
 
     @property
@@ -102,7 +102,7 @@ class _ExpectedCosts:
         return sum(share * expected_cost for share, expected_cost in zip(shares, costs, strict=True)) / sum(shares)
 
 
-_shared_costs = Latest[object, _ExpectedCosts](4)
+_shared_costs = keyed_cache(4)
 
 
 def _mean_successes(deck: tuple[tuple[Face, int], ...], seven_worth: int) -> float:

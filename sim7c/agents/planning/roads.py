@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from sim7c.agents.plan import DISTANCE_UNITS, EDGE_SLOTS, HUGE_COST, Edge, Passage, SiteValue
 from sim7c.agents.planning.values import Values
-from sim7c.latest import Latest
+from sim7c.lru import keyed_cache
 from sim7c.tables.codes import Kind, TargetKind, Verb
 from sim7c.tables.layout import CardRecord
 
@@ -27,7 +27,7 @@ _MAX_STEP_COST = 60.0
 _FIRST_TIME_STEP_COST = 4.0
 
 # Cached path searches, keyed by the map's edges, which most edits to a scenario leave unchanged.
-_searches = Latest[object, Callable[[int], dict[int, tuple[int, int]]]](4)
+_searches = keyed_cache(4)
 
 
 class Roads:
@@ -56,7 +56,7 @@ class Roads:
             self._into[edge.to].append((edge.origin, edge.length, index))
             self._out_of[edge.origin].append((edge.to, edge.length, index))
         self.joins = [[other for other in site.joins if other] for site in self._tables.sites]
-        self.paths_to = _searches.get(tuple((edge.origin, edge.to, edge.length) for edge in self.edges), self._search)
+        self.paths_to = _searches(tuple((edge.origin, edge.to, edge.length) for edge in self.edges), self._search)
         self.distances_to = cache(self._distances_to)
 
     def _search(self) -> Callable[[int], dict[int, tuple[int, int]]]:

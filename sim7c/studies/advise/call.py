@@ -4,18 +4,17 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Unpack
 
-from sim7c.studies.advise.race import Candidate, race
-from sim7c.runner.options import PlayOptions, with_play_options
-from sim7c.report.results import Outputs
-from sim7c.runner.session import StudySession
-from sim7c.studies.common.result import StudyResult
 from sim7c.cancellation import cancellable
 from sim7c.content.scenario import ScenarioLike
 from sim7c.engine.openings import Openings
 from sim7c.errors import InputError
-from sim7c.studies.advise.wording import describe
-from sim7c.runner import cells
+from sim7c.report import Outputs
+from sim7c.runner import PlayOptions, cells, with_play_options
+from sim7c.runner.session import StudySession
 from sim7c.runner.trials import most_games, require_finishable
+from sim7c.studies.advise.race import Candidate, race
+from sim7c.studies.advise.wording import describe
+from sim7c.studies.common import StudyResult
 
 DEFAULT_GAMES = 5_000
 

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sim7c.runner import Budget
 from sim7c.runner.blocks import Span
-from sim7c.stats.intervals import wilson
 from sim7c.runner.pairs import Pairs, joint_z
 from sim7c.runner.progress import rate_estimate
-from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import GRAIN, Trials, stalls_of, wins_of
+from sim7c.stats.intervals import wilson
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell

@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Unpack
 
-from sim7c.studies.cards import grounds
-from sim7c.studies.common.scales import MARGIN, WIN_RATE, scale_named
-from sim7c.studies.cards.subjects import picked
-from sim7c.studies.cards.worth import Budgets, Valuation
-from sim7c.runner.options import PlayOptions, with_play_options
-from sim7c.report.results import Outputs
-from sim7c.runner.session import StudySession
-from sim7c.studies.common.result import ScaledResult
 from sim7c.cancellation import cancellable
 from sim7c.content.scenario import ScenarioLike
-from sim7c.studies.cards.wording import describe
+from sim7c.report import Outputs
 from sim7c.report.document import Row
+from sim7c.runner import PlayOptions, with_play_options
+from sim7c.runner.session import StudySession
 from sim7c.runner.trials import require_finishable
+from sim7c.studies.cards import grounds
+from sim7c.studies.cards.subjects import picked
+from sim7c.studies.cards.wording import describe
+from sim7c.studies.cards.worth import Budgets, Valuation
+from sim7c.studies.common.result import ScaledResult
+from sim7c.studies.common.scales import MARGIN, WIN_RATE, scale_named
 
 # For a card's worth, for a change of its cost, and for an action.
 DEFAULT_GAMES = {WIN_RATE: (3000, 2000, 1000), MARGIN: (1500, 1000, 500)}

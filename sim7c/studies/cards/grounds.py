@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from sim7c.content import survey
 from sim7c.runner.blocks import Span
-from sim7c.stats.intervals import Z, wilson
 from sim7c.runner.trials import Trial, Trials
+from sim7c.stats.intervals import Z, wilson
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell

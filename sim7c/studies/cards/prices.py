@@ -8,16 +8,16 @@ from collections.abc import Iterator
 from statistics import median
 from typing import Any
 
-from sim7c.studies.common.scales import Margins, Measure
-from sim7c.studies.cards.subjects import DEALT, Subject, Subjects
-from sim7c.studies.cards.worth import usage_of
 from sim7c.content.language.schema import Card
 from sim7c.content.places import source_of
-from sim7c.stats.intervals import Z
+from sim7c.runner import Budget, CellSpec
 from sim7c.runner.pairs import joint_z
-from sim7c.runner.cells import CellSpec
-from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import Trial, Trials
+from sim7c.stats.intervals import Z
+from sim7c.studies.cards.subjects import DEALT, Subject, Subjects
+from sim7c.studies.cards.worth import usage_of
+from sim7c.studies.common import Margins
+from sim7c.studies.common.scales import Measure
 
 Row = dict[str, Any]
 

@@ -5,19 +5,18 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Unpack
 
-from sim7c.studies.cards import synergies
-from sim7c.studies.cards.prices import PriceList
-from sim7c.studies.common.scales import Margins
-from sim7c.studies.cards.subjects import picked
-from sim7c.runner.options import PlayOptions, with_play_options
-from sim7c.report.results import Outputs
-from sim7c.runner.session import StudySession
-from sim7c.studies.common.result import StudyResult
 from sim7c.cancellation import cancellable
 from sim7c.content.scenario import ScenarioLike
+from sim7c.report import Outputs
 from sim7c.report.document import Row
-from sim7c.studies.cards.prices_wording import describe
+from sim7c.runner import PlayOptions, with_play_options
+from sim7c.runner.session import StudySession
 from sim7c.runner.trials import require_finishable
+from sim7c.studies.cards import synergies
+from sim7c.studies.cards.prices import PriceList
+from sim7c.studies.cards.prices_wording import describe
+from sim7c.studies.cards.subjects import picked
+from sim7c.studies.common import Margins, StudyResult
 
 DEFAULT_GAMES = 1000  # at each strain
 _VARIANTS_A_CARD = 2  # on average

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sim7c.studies.difficulty import margin_wording as margin
 from sim7c.report.document import Dot, Dots, Part, Row, StudyReport, by_cell, cell_key, cell_name, signed
+from sim7c.studies.difficulty import margin_wording as margin
 from sim7c.words import joined, shortened
 
 _CHARTED, _BRIEF = 24, 20

@@ -15,8 +15,7 @@ from sim7c.content.language.schema import Card, Character
 from sim7c.content.paths import Keys, dotted
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError, unknown
-from sim7c.runner.arguments import texts
-from sim7c.runner.cells import CellSpec
+from sim7c.runner import CellSpec, texts
 from sim7c.runner.trials import Trial
 
 DEALT = ("skill", "advanced", "item")

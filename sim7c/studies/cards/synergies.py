@@ -10,15 +10,16 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
+from sim7c.content.language.modifiers import parse_modifier
+from sim7c.runner import Budget
+from sim7c.runner.pairs import joint_z
+from sim7c.runner.trials import Trial, Trials
+from sim7c.stats.intervals import Z
 from sim7c.studies.cards.prices import PriceList, cards_gained
-from sim7c.studies.common.scales import Margins, Measure
 from sim7c.studies.cards.subjects import Subject
 from sim7c.studies.cards.worth import usage_of
-from sim7c.content.language.modifiers import parse_modifier
-from sim7c.stats.intervals import Z
-from sim7c.runner.pairs import joint_z
-from sim7c.runner.stopping import Budget
-from sim7c.runner.trials import Trial, Trials
+from sim7c.studies.common import Margins
+from sim7c.studies.common.scales import Measure
 
 Row = dict[str, Any]
 Pair = tuple[Subject, Subject]

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from sim7c.studies.difficulty import margin_wording as margin
-from sim7c.report.document import Columns, Dot, Dots, Part, Row, StudyReport, by_cell, cell_key, cell_name, signed
+from sim7c.report import Columns
+from sim7c.report.document import Dot, Dots, Part, Row, StudyReport, by_cell, cell_key, cell_name, signed
 from sim7c.report.studies.scales import MARGINS, Units, suggestion, units_of
+from sim7c.studies.difficulty import margin_wording as margin
 from sim7c.words import counted, joined, percent, shortened
 
 _NAMED, _CHARTED, _BRIEF = 12, 20, 15

@@ -5,20 +5,19 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
-from sim7c.studies.common.harms import Harms
-from sim7c.studies.common.scales import MARGIN, WIN_RATE, Margins, Measure, Scale
-from sim7c.studies.cards.subjects import FOUND, Subject, Subjects
 from sim7c.content import survey
 from sim7c.content.language.modifiers import parse_modifier
 from sim7c.content.language.schema import Card
 from sim7c.content.paths import dotted
 from sim7c.engine.units import SURE
+from sim7c.runner import Budget, CellSpec
 from sim7c.runner.cells import Labels
-from sim7c.stats.intervals import Z
 from sim7c.runner.pairs import joint_z
-from sim7c.runner.cells import CellSpec
-from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import Trial, Trials
+from sim7c.stats.intervals import Z
+from sim7c.studies.cards.subjects import FOUND, Subject, Subjects
+from sim7c.studies.common import Harms, Margins, Scale
+from sim7c.studies.common.scales import MARGIN, WIN_RATE, Measure
 
 Row = dict[str, Any]
 

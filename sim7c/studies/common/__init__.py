@@ -1,1 +1,19 @@
 """What the studies share: the session of one call, the two scales, and the base class of their results."""
+
+from sim7c.studies.common.harms import Harms
+from sim7c.studies.common.result import StudyResult, table
+from sim7c.studies.common.scales import MarginRow, Margins, Scale, WinRateRow, WinRates, is_extreme
+from sim7c.studies.common.session import StudySession
+
+__all__ = [
+    "Harms",
+    "MarginRow",
+    "Margins",
+    "Scale",
+    "StudyResult",
+    "StudySession",
+    "WinRateRow",
+    "WinRates",
+    "is_extreme",
+    "table",
+]

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from sim7c.content.scenario import Scenario
 from sim7c.content.standins import StandIns
-from sim7c.report.document import Document, TextTable, walk
+from sim7c.report import Document, Result, Row, TextTable, data_frame, unreported
+from sim7c.report.document import walk
 from sim7c.report.geography import invented_map
-from sim7c.report.results import ARCHIVE, Result
-from sim7c.report.rows import Row, data_frame, unreported
+from sim7c.report.results import ARCHIVE
 from sim7c.words import counted
 
 if TYPE_CHECKING:
@@ -89,7 +89,8 @@ class StudyResult(Result):
         data = {
             column.name: _as_json(getattr(self, column.name))
             for column in fields(self)
-            if "unreported" not in column.metadata and not ("table" in column.metadata and getattr(self, column.name) is None)
+            if "unreported" not in column.metadata
+            and not ("table" in column.metadata and getattr(self, column.name) is None)
         }
         return {"title": self.title, **data, "findings": self.findings}
 

@@ -16,18 +16,10 @@ from typing_extensions import override
 
 from sim7c import limits
 from sim7c.errors import InputError, unknown
-from sim7c.report.document import Columns, Finding
-from sim7c.report.formats import cards_text, estimate_columns
-from sim7c.report.rows import CellRow, figure, unreported
-from sim7c.runner.cells import CellKey
-from sim7c.runner.tally import Tally
+from sim7c.report import CellRow, Columns, Finding, cards_text, estimate_columns, figure, unreported
+from sim7c.runner import Budget, CellKey, Request, Runner, StoppingRule, Tally, Variant, progress_columns, until_precise
 from sim7c.runner.margin_search import FIRST_GAMES, GROWTH, MarginSearch
-from sim7c.runner.playing import Runner
-from sim7c.runner.progress import progress_columns
-from sim7c.runner.stopping import Budget, Request, StoppingRule, until_precise
-from sim7c.runner.variants import Variant
-from sim7c.stats.estimates import Z_95, Estimate, Unit
-from sim7c.stats.margins import Margin, margin_difference
+from sim7c.stats import Z_95, Estimate, Margin, Unit, margin_difference
 from sim7c.words import percent
 
 Pairs = Iterable[tuple[Variant, Variant]]
@@ -320,7 +312,9 @@ class Margins(Scale):
         games = budget.games if budget.precision is None else min(budget.games, GROWTH * FIRST_GAMES)
         while games:
             if baseline is None:
-                margins: Sequence[Margin] = [(yield from self._search(variant).find(games, (), self.fixed_games(budget)))]
+                margins: Sequence[Margin] = [
+                    (yield from self._search(variant).find(games, (), self.fixed_games(budget)))
+                ]
                 estimate = self._show(variant, "margin", margins[0].estimate)
             else:
                 before = yield from self._search(baseline).find(games, (), self.fixed_games(budget))

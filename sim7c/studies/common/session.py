@@ -1,10 +1,10 @@
 """The steps that every study goes through, from its options to its saved result.
 
-    with StudySession("sweep", options, default_games=5000) as session:
-        cells = session.cells([session.load(scenario)])
-        scale = session.start(cells, out, SweepResult.ENDINGS, variants=len(cells))
-        scale.play(variants := [Variant(cell) for cell in cells], session.budget)
-        return session.finish(SweepResult, points=[scale.row(variant) for variant in variants])
+with StudySession("sweep", options, default_games=5000) as session:
+    cells = session.cells([session.load(scenario)])
+    scale = session.start(cells, out, SweepResult.ENDINGS, variants=len(cells))
+    scale.play(variants := [Variant(cell) for cell in cells], session.budget)
+    return session.finish(SweepResult, points=[scale.row(variant) for variant in variants])
 """
 
 import time
@@ -16,14 +16,12 @@ from typing import Any, TypeVar
 
 from sim7c.cancellation import cancellable
 from sim7c.content.standins import stand_ins
-from sim7c.report.results import Outputs, claim_outputs
-from sim7c.runner.cells import CellSpec
+from sim7c.report import Outputs, claim_outputs
+from sim7c.runner import CellSpec, PlayOptions, Session
 from sim7c.runner.check_notes import log_findings
-from sim7c.runner.options import PlayOptions
-from sim7c.runner.session import Session
 from sim7c.runner.stopping import require_finishable
 from sim7c.runner.variants import load_engine
-from sim7c.stats.estimates import Estimate
+from sim7c.stats import Estimate
 from sim7c.studies.common.result import StudyResult
 from sim7c.studies.common.scales import Scale, scale_named
 
@@ -46,7 +44,9 @@ class StudySession(Session):
     ) -> None:
         self.scale_type = scale_named(scale)
         default = default_games if isinstance(default_games, int) else default_games[self.scale_type.name]
-        super().__init__(command, options, self.scale_type.budget(options["games"], options["precision"], default=default))
+        super().__init__(
+            command, options, self.scale_type.budget(options["games"], options["precision"], default=default)
+        )
 
     def start(
         self, cells: Sequence[CellSpec], out: Outputs, endings: Sequence[str], *, variants: int = 0, **settings: object
@@ -79,7 +79,7 @@ class StudySession(Session):
         from sim7c.engine.games import RULES_VERSION
 
         played = {(id(cell.scenario), cell.mode): cell for cell in self._cells}.values()
-        common = {
+        common: dict[str, Any] = {
             "games": sum(tally.games for tally in self.runner.tallies),
             "stalled": sum(tally.stalled for tally in self.runner.tallies),
             "seconds": time.perf_counter() - self._started,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sim7c.runner.cells import CellSpec
+from sim7c.runner import CellSpec
 
 _IN_AN_ACTION = {"cost": -1, "need": -1}  # the sign of a change that helps
 _ELSEWHERE = dict.fromkeys(("durability", "skill_hand", "bonus_hand", "items", "item_size"), 1)

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from sim7c.studies.common.scales import Measure, Scale
 from sim7c.cancellation import cancellable
 from sim7c.content import paths
 from sim7c.content.changes import Change, changes
@@ -18,9 +17,10 @@ from sim7c.content.readers.sources import NAMED_SECTIONS
 from sim7c.content.scenario import Scenario, with_content
 from sim7c.errors import InputError
 from sim7c.files import printable
-from sim7c.runner.cells import CellSpec, grid
-from sim7c.runner.stopping import Budget
+from sim7c.runner import Budget, CellSpec, grid
 from sim7c.runner.trials import Trial, Trials
+from sim7c.studies.common import Scale
+from sim7c.studies.common.scales import Measure
 
 Row = dict[str, Any]
 

@@ -5,23 +5,20 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, Unpack
 
-from sim7c.studies.compare import breakdown as parts
-from sim7c.studies.compare import differences
-from sim7c.studies.compare.differences import Comparison
-from sim7c.studies.common.scales import MARGIN, WIN_RATE, Margins, scale_named
-from sim7c.runner.options import PlayOptions, with_play_options
-from sim7c.report.results import Outputs
-from sim7c.runner.session import StudySession
-from sim7c.studies.common.result import ScaledResult
 from sim7c.cancellation import cancellable
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.errors import InputError
 from sim7c.files import printable
-from sim7c.studies.compare.wording import describe, verdict
-from sim7c.runner.arguments import texts
-from sim7c.runner.cells import CellSpec, grid
-from sim7c.runner.stopping import Budget
+from sim7c.report import Outputs
+from sim7c.runner import Budget, CellSpec, PlayOptions, grid, texts, with_play_options
+from sim7c.runner.session import StudySession
 from sim7c.runner.trials import require_finishable
+from sim7c.studies.common import Margins
+from sim7c.studies.common.result import ScaledResult
+from sim7c.studies.common.scales import MARGIN, WIN_RATE, scale_named
+from sim7c.studies.compare import breakdown as parts, differences
+from sim7c.studies.compare.differences import Comparison
+from sim7c.studies.compare.wording import describe, verdict
 from sim7c.words import counted
 
 DEFAULT_GAMES = {WIN_RATE: 10_000, MARGIN: 4000}

@@ -5,16 +5,15 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from sim7c.studies.compare.agent_errors import certain_direction
-from sim7c.studies.common.scales import Margins, Measure
 from sim7c.cancellation import cancellable
+from sim7c.runner import Budget, CellSpec, Variant
 from sim7c.runner.blocks import Span
-from sim7c.stats.intervals import Interval, Z
 from sim7c.runner.pairs import Pairs, joint_z
-from sim7c.runner.cells import CellSpec
-from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import Trial, Trials, stalls_of
-from sim7c.runner.variants import Variant
+from sim7c.stats.intervals import Interval, Z
+from sim7c.studies.common import Margins
+from sim7c.studies.common.scales import Measure
+from sim7c.studies.compare.agent_errors import certain_direction
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell

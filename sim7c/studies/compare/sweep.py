@@ -9,20 +9,20 @@ from itertools import chain, product
 from typing import Any, Unpack
 
 from sim7c import limits
-from sim7c.studies.common.scales import MARGIN, WIN_RATE, Margins, scale_named
-from sim7c.runner.options import PlayOptions, with_play_options
-from sim7c.report.results import Outputs
-from sim7c.runner.session import StudySession
-from sim7c.studies.common.result import ScaledResult
 from sim7c.cancellation import cancellable
 from sim7c.content.overrides import multiplies
 from sim7c.content.ranges import Range, read_ranges, require_distinct
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.errors import InputError
+from sim7c.report import Outputs
 from sim7c.report.document import Row, cell_key
-from sim7c.studies.compare.sweep_wording import describe
-from sim7c.runner.cells import CellSpec
+from sim7c.runner import CellSpec, PlayOptions, with_play_options
+from sim7c.runner.session import StudySession
 from sim7c.runner.trials import Trial, require_finishable, require_playable
+from sim7c.studies.common import Margins
+from sim7c.studies.common.result import ScaledResult
+from sim7c.studies.common.scales import MARGIN, WIN_RATE, scale_named
+from sim7c.studies.compare.sweep_wording import describe
 
 DEFAULT_GAMES = {WIN_RATE: 5000, MARGIN: 2000}
 

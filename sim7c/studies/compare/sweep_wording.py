@@ -3,11 +3,9 @@
 import math
 from operator import itemgetter
 
-from sim7c.studies.difficulty import margin_wording as margin
+from sim7c.report import Chart, Columns
 from sim7c.report.document import (
     RATE_COLUMNS,
-    Chart,
-    Columns,
     Curves,
     Dot,
     Heat,
@@ -19,6 +17,7 @@ from sim7c.report.document import (
     cell_name,
 )
 from sim7c.report.studies.scales import MARGINS, Units, suggestion, units_of
+from sim7c.studies.difficulty import margin_wording as margin
 
 _SEEDS = "Every point plays the same game seeds, so a curve is smoother than its 95% intervals suggest."
 _DIFFERENCES: Columns = {

@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
-from sim7c.studies.compare import breakdown_wording as breakdown
-from sim7c.studies.difficulty.margin_wording import cards_text, margin_range, margin_text
+from sim7c.report import Columns
 from sim7c.report.document import (
-    Columns,
     Dot,
     Dots,
     Part,
@@ -20,6 +18,8 @@ from sim7c.report.document import (
     signed,
 )
 from sim7c.report.studies.scales import MARGINS, suggestion, units_of
+from sim7c.studies.compare import breakdown_wording as breakdown
+from sim7c.studies.difficulty.margin_wording import cards_text, margin_range, margin_text
 from sim7c.words import counted, digits_for, percent, shortened
 
 _MOST_FINDINGS = 12

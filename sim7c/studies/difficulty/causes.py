@@ -12,19 +12,16 @@ from functools import partial
 from json import dumps
 from typing import Any
 
-from sim7c.studies.common.harms import Harms
-from sim7c.studies.common.scales import Margins, hides_differences
 from sim7c.cancellation import cancellable
 from sim7c.content import survey
 from sim7c.content.language.effects import walk
 from sim7c.content.language.modifiers import parse_modifier
 from sim7c.content.language.verbs import Trait
 from sim7c.content.paths import Keys, dotted
-from sim7c.runner.tally import LOST
-from sim7c.runner.results import CellResult
-from sim7c.runner.cells import CellSpec
-from sim7c.runner.stopping import Budget
+from sim7c.runner import LOST, Budget, CellResult, CellSpec
 from sim7c.runner.trials import Trial, Trials, most_games
+from sim7c.studies.common import Harms, Margins
+from sim7c.studies.common.scales import hides_differences
 from sim7c.tables.names import Names
 
 Row = dict[str, Any]

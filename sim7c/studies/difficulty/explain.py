@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 from typing import Unpack
 
-from sim7c.studies.difficulty import explanation
-from sim7c.runner.options import PlayOptions, with_play_options
-from sim7c.report.results import Outputs
-from sim7c.studies.run.call import play
-from sim7c.runner.session import StudySession
-from sim7c.studies.common.result import StudyResult
 from sim7c.content.scenario import ScenarioLike
-from sim7c.studies.difficulty.explain_wording import describe
+from sim7c.report import Outputs
 from sim7c.report.document import Row, StudyReport
+from sim7c.runner import PlayOptions, with_play_options
 from sim7c.runner.cells import CellQueue
+from sim7c.runner.session import StudySession
 from sim7c.runner.trials import most_games, require_finishable
+from sim7c.studies.common import StudyResult
+from sim7c.studies.difficulty import explanation
+from sim7c.studies.difficulty.explain_wording import describe
+from sim7c.studies.run.call import play
 
 DEFAULT_GAMES = 4000
 

@@ -3,11 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sim7c.report import geography
 from sim7c.content.scenario import Scenario
-from sim7c.studies.difficulty import margin_wording as margin
+from sim7c.report import Columns, geography
 from sim7c.report.document import (
-    Columns,
     Dot,
     Dots,
     Part,
@@ -21,6 +19,7 @@ from sim7c.report.document import (
     points,
 )
 from sim7c.stats.intervals import wilson
+from sim7c.studies.difficulty import margin_wording as margin
 from sim7c.words import counted, joined, percent, shortened
 
 Finding = tuple[str, str]

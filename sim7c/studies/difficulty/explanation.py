@@ -3,15 +3,13 @@
 from functools import partial
 from typing import Any
 
+from sim7c.cancellation import cancellable
+from sim7c.runner import STALLED, Budget, CellResult, CellSpec
+from sim7c.runner.tally import OFF_DECK
+from sim7c.runner.trials import Trial, Trials, most_games
+from sim7c.studies.common import Margins
 from sim7c.studies.difficulty import causes
 from sim7c.studies.run import stages
-from sim7c.studies.common.scales import Margins
-from sim7c.cancellation import cancellable
-from sim7c.runner.tally import OFF_DECK, STALLED
-from sim7c.runner.results import CellResult
-from sim7c.runner.cells import CellSpec
-from sim7c.runner.stopping import Budget
-from sim7c.runner.trials import Trial, Trials, most_games
 
 Row = dict[str, Any]
 

@@ -5,9 +5,9 @@ from statistics import fmean
 
 import pandas as pd
 
+from sim7c.runner import LOST, OUTCOMES, STALLED, WON, CellResult
+from sim7c.runner.tally import Counts
 from sim7c.studies.run import tables as survival
-from sim7c.runner.tally import LOST, OUTCOMES, STALLED, WON, Counts
-from sim7c.runner.results import CellResult
 from sim7c.words import counted, joined, percent, percent_range
 
 Cells = Sequence[CellResult]

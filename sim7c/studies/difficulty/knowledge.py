@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 
 from sim7c.content import setup
 from sim7c.errors import InputError
-from sim7c.runner.results import CellResult
-from sim7c.runner.cells import CellSpec
+from sim7c.runner import CellResult, CellSpec
 from sim7c.runner.trials import Trial, Trials
 
 FIRST_TIME = "first-time"

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from sim7c.studies.difficulty.knowledge import Attempts
-from sim7c.studies.difficulty import findings
 from sim7c.report.page import Block, Paragraph, Rate, Section, Table
-from sim7c.runner.tally import STALLED
-from sim7c.runner.results import CellResult
+from sim7c.runner import STALLED, CellResult
+from sim7c.studies.difficulty import findings
+from sim7c.studies.difficulty.knowledge import Attempts
 from sim7c.words import counted, joined, percent, percent_range
 
 _ABOUT = (

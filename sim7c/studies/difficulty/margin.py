@@ -5,17 +5,24 @@ from typing import Unpack
 
 from sim7c import limits
 from sim7c.content.scenario import ScenarioLike
-from sim7c.report.charts import Tick, curve_chart
-from sim7c.report.document import Document, Finding, TextTable
-from sim7c.report.formats import by_cell, cell_columns, cell_name, interval_text, value_text
-from sim7c.report.results import Outputs
-from sim7c.report.rows import CellRow, figure
-from sim7c.runner.options import PlayOptions, with_play_options
-from sim7c.runner.variants import Variant
-from sim7c.stats.estimates import Estimate
-from sim7c.studies.common.result import StudyResult, table
-from sim7c.studies.common.scales import MarginRow, Margins
-from sim7c.studies.common.session import StudySession
+from sim7c.report import (
+    CellRow,
+    Document,
+    Finding,
+    Outputs,
+    TextTable,
+    Tick,
+    by_cell,
+    cell_columns,
+    cell_name,
+    curve_chart,
+    figure,
+    interval_text,
+    value_text,
+)
+from sim7c.runner import PlayOptions, Variant, with_play_options
+from sim7c.stats import Estimate
+from sim7c.studies.common import MarginRow, Margins, StudyResult, StudySession, table
 from sim7c.words import counted, percent
 
 DEFAULT_PRECISION = 1.0
@@ -103,7 +110,9 @@ def outcomes_sentence(row: MarginRow) -> str:
     played = f"At its own strain of {row.strain}" if row.strain else "As it is"
     other = f"{percent(row.other_losses)} are" if row.other_losses else "none is"
     stalled = f" {percent(row.stalled_share)} stall." if row.stalled_share else ""
-    return f"{played}, {percent(row.win_rate.value)} of games are won, and {other} lost to doom or elimination.{stalled}"
+    return (
+        f"{played}, {percent(row.win_rate.value)} of games are won, and {other} lost to doom or elimination.{stalled}"
+    )
 
 
 def margin_phrase(margin: Estimate) -> str:

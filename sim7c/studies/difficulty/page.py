@@ -4,23 +4,18 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from sim7c.report import geography
-from sim7c.studies.run import stages
-from sim7c.studies.run import tables as survival
-from sim7c.studies.difficulty.knowledge import Attempts
 from sim7c.content import checks
 from sim7c.content.assumptions import Assumption
 from sim7c.content.scenario import Scenario
 from sim7c.content.standins import StandIns, assumptions_in_play
-from sim7c.studies.run import charts as figures
-from sim7c.studies.difficulty import findings
-from sim7c.studies.difficulty import knowledge_wording as knowledge
-from sim7c.report import terrain_map
-from sim7c.studies.difficulty.verdict import Difficulty, mode_label, verdict_section
-from sim7c.studies.run.charts import Cells, Panel
+from sim7c.report import geography, terrain_map
 from sim7c.report.page import Block, Columns, Commands, Gallery, Page, Paragraph, Picture, Points, Rate, Section, Table
-from sim7c.runner.tally import LOST, WON
-from sim7c.runner.results import CellResult
+from sim7c.runner import LOST, WON, CellResult
+from sim7c.studies.difficulty import findings, knowledge_wording as knowledge
+from sim7c.studies.difficulty.knowledge import Attempts
+from sim7c.studies.difficulty.verdict import Difficulty, mode_label, verdict_section
+from sim7c.studies.run import charts as figures, stages, tables as survival
+from sim7c.studies.run.charts import Cells, Panel
 from sim7c.words import counted, joined, percent, percent_range
 
 _PLACES_SHOWN = 8

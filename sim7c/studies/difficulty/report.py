@@ -8,26 +8,21 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
-from sim7c.studies.difficulty import explanation
-from sim7c.report.geography import invented_map
-from sim7c.studies.difficulty.knowledge import LADDER, SIDES, Attempts, ladder_rows, with_both
-from sim7c.runner.options import PlayOptions, with_play_options
-from sim7c.report.results import PAGES, FilePath, PlottedResult, checked_outputs
-from sim7c.studies.robust.call import DEFAULT_GAMES as GAMES_IN_A_WORLD
-from sim7c.studies.robust.call import RobustResult
-from sim7c.studies.robust.call import robust as sample_worlds
-from sim7c.studies.run.call import RunResult, play
-from sim7c.runner.session import Scenarios, StudySession
 from sim7c.cancellation import cancellable
 from sim7c.content.scenario import Scenario
 from sim7c.outputs import Target, require_folder, write_together
 from sim7c.report.document import Row
+from sim7c.report.geography import invented_map
+from sim7c.report.results import PAGES, FilePath, PlottedResult, checked_outputs
+from sim7c.runner import Budget, CellResult, CellSpec, PlayOptions, Scenarios, with_play_options
 from sim7c.runner.cells import CellQueue
-from sim7c.runner.results import CellResult
-from sim7c.runner.cells import CellSpec
-from sim7c.runner.stopping import Budget
+from sim7c.runner.session import StudySession
 from sim7c.runner.trials import Trials, most_games
 from sim7c.words import command_line, file_argument
+from sim7c.studies.difficulty import explanation
+from sim7c.studies.difficulty.knowledge import LADDER, SIDES, Attempts, ladder_rows, with_both
+from sim7c.studies.robust.call import DEFAULT_GAMES as GAMES_IN_A_WORLD, RobustResult, robust as sample_worlds
+from sim7c.studies.run.call import RunResult, play
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -127,8 +122,8 @@ class ReportResult(RunResult):
     def _write(self, path: Target, ending: str) -> Path:
         if ending not in PAGES:
             return super()._write(path, ending)
-        from sim7c.studies.difficulty import page as overview
         from sim7c.report import charts
+        from sim7c.studies.difficulty import page as overview
 
         page = overview.page(
             self._chapters(),
@@ -142,8 +137,8 @@ class ReportResult(RunResult):
         return page.save(path)
 
     def _chapters(self) -> "list[Chapter]":
-        from sim7c.studies.difficulty.verdict import Difficulty
         from sim7c.studies.difficulty.page import Chapter
+        from sim7c.studies.difficulty.verdict import Difficulty
 
         chapters = []
         for scenario in self._scenarios:
@@ -223,8 +218,8 @@ def _figure_prefix(curse: str, agent: str) -> str:
 
 def _claim_export(folder: FilePath, specs: Sequence[CellSpec], *, force: bool) -> dict[str, Target]:
     """Claim, before any game is played, every file that the report on these cells may export."""
-    from sim7c.studies.run import tables as survival
     from sim7c.studies.difficulty.page import FIGURE_NAMES
+    from sim7c.studies.run import tables as survival
 
     chapters = {(spec.scenario.name, spec.key.agent) for spec in specs}
     prefixes = sorted(_figure_prefix(*chapter) for chapter in chapters) if len(chapters) > 1 else [""]

@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from sim7c.studies.difficulty.knowledge import SIDES
 from sim7c.content import setup
 from sim7c.content.scenario import Scenario
-from sim7c.studies.run.charts import Panel
-from sim7c.report.page import Block, Paragraph, Points, Rate, Section, Table
 from sim7c.report import charts
-from sim7c.studies.difficulty import explain_wording as explain
-from sim7c.studies.difficulty import margin_wording as margin
 from sim7c.report.document import Part, Row
+from sim7c.report.page import Block, Paragraph, Points, Rate, Section, Table
+from sim7c.studies.difficulty import explain_wording as explain, margin_wording as margin
+from sim7c.studies.difficulty.knowledge import SIDES
+from sim7c.studies.run.charts import Panel
 from sim7c.words import joined, percent
 
 _ABOUT_LADDER = (

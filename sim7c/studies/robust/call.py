@@ -8,27 +8,23 @@ from typing import Any, Unpack
 import numpy as np
 
 from sim7c import limits
-from sim7c.studies.robust import conclusions
-from sim7c.studies.robust import sensitivity
-from sim7c.studies.robust.conclusions import Option
-from sim7c.studies.difficulty.knowledge import LADDER
-from sim7c.studies.common.scales import scale_named
-from sim7c.studies.robust.worlds import Picks, Worlds, override
-from sim7c.runner.options import PlayOptions, with_play_options
-from sim7c.report.results import Outputs
-from sim7c.runner.session import Scenarios, StudySession
-from sim7c.studies.common.result import ScaledResult
 from sim7c.cancellation import cancellable
 from sim7c.content.assumptions import Assumption
 from sim7c.content.scenario import Scenario
 from sim7c.content.standins import assumptions_in_play
 from sim7c.errors import InputError
+from sim7c.report import Outputs
 from sim7c.report.document import Row
-from sim7c.studies.robust.wording import describe
-from sim7c.runner.arguments import names, texts, whole_number
-from sim7c.runner.cells import CellSpec
-from sim7c.runner.stopping import Budget
+from sim7c.runner import Budget, CellSpec, PlayOptions, Scenarios, names, texts, whole_number, with_play_options
+from sim7c.runner.session import StudySession
 from sim7c.runner.trials import Trial, Trials, require_finishable, require_playable
+from sim7c.studies.common.result import ScaledResult
+from sim7c.studies.common.scales import scale_named
+from sim7c.studies.difficulty.knowledge import LADDER
+from sim7c.studies.robust import conclusions, sensitivity
+from sim7c.studies.robust.conclusions import Option
+from sim7c.studies.robust.wording import describe
+from sim7c.studies.robust.worlds import Picks, Worlds, override
 
 DEFAULT_GAMES = 400
 DEFAULT_WORLDS = 128

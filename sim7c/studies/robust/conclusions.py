@@ -12,10 +12,11 @@ import numpy as np
 
 from sim7c import limits
 from sim7c.analysis.margins import ALWAYS_WON
-from sim7c.studies.common.scales import MARGIN, Measure, Scale
-from sim7c.stats.intervals import wilson
-from sim7c.runner.cells import CellSpec
+from sim7c.runner import CellSpec
 from sim7c.runner.trials import Trial
+from sim7c.stats.intervals import wilson
+from sim7c.studies.common import Scale
+from sim7c.studies.common.scales import MARGIN, Measure
 
 HOLDS, MOSTLY = 0.95, 0.8
 _ASPECTS = ("change", "mode", "players", "curse")

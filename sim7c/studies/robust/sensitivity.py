@@ -13,16 +13,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim7c.studies.common.scales import MARGIN, Margins, Measure, Scale
-from sim7c.studies.robust.worlds import Picks, Worlds, override
 from sim7c.content import paths
 from sim7c.content.assumptions import Assumption
 from sim7c.content.ranges import more_is_harder
 from sim7c.content.standins import assumptions_in_play
+from sim7c.runner import Budget, CellSpec
 from sim7c.runner.blocks import Span
-from sim7c.runner.cells import CellSpec
-from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import Trial, Trials
+from sim7c.studies.common import Margins, Scale
+from sim7c.studies.common.scales import MARGIN, Measure
+from sim7c.studies.robust.worlds import Picks, Worlds, override
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell

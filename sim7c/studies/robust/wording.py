@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from sim7c.studies.difficulty import margin_wording as margin
 from sim7c.report.document import Dot, Dots, Part, Row, StudyReport, signed
 from sim7c.report.studies.scales import MARGINS, Units, suggestion, units_of
+from sim7c.studies.difficulty import margin_wording as margin
 from sim7c.words import counted, joined, percent, percent_range, shortened
 
 _MOST_FINDINGS, _CHARTED, _FIRST = 10, 24, 15

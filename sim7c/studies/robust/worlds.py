@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c.content.assumptions import Assumption
-from sim7c.runner.cells import CellSpec
+from sim7c.runner import CellSpec
 from sim7c.runner.trials import Trial
 
 Picks = NDArray[np.int64]

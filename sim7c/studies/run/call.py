@@ -17,16 +17,10 @@ from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.content.standins import StandIns
 from sim7c.errors import InputError
 from sim7c.outputs import FilePath, Target, replacing
-from sim7c.report.document import Document
-from sim7c.report.results import ARCHIVE, DATA, FIGURES, PARQUET, Result
-from sim7c.report.rows import data_frame
-from sim7c.runner.cells import CellSpec
-from sim7c.runner.labels import Labels
-from sim7c.runner.options import PlayOptions, with_play_options
-from sim7c.runner.results import CellResult
-from sim7c.runner.tally import Keep
-from sim7c.runner.variants import Variant
-from sim7c.studies.common.session import StudySession
+from sim7c.report import Document, Result, data_frame
+from sim7c.report.results import ARCHIVE, DATA, FIGURES, PARQUET
+from sim7c.runner import CellResult, CellSpec, Keep, Labels, PlayOptions, Variant, with_play_options
+from sim7c.studies.common import StudySession
 from sim7c.studies.run.summary import SummaryRow, summary_row, summary_table
 from sim7c.words import counted
 

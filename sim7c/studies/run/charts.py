@@ -14,10 +14,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import offset_copy
 
-from sim7c.studies.run import tables as survival
 from sim7c.report import style
-from sim7c.runner.tally import LOST, WON
-from sim7c.runner.results import CellResult
+from sim7c.runner import LOST, WON, CellResult
+from sim7c.studies.run import tables as survival
 from sim7c.words import counted, percent, shortened
 
 Cells = Sequence[CellResult]

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from sim7c.report import geography
 from sim7c.content.scenario import Scenario
-from sim7c.runner.tally import LOST
+from sim7c.report import geography
+from sim7c.runner import LOST, CellResult
 from sim7c.stats.intervals import wilson
-from sim7c.runner.results import CellResult
 
 Row = dict[str, Any]
 

@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sim7c.report.document import Columns, TextTable
-from sim7c.report.formats import estimate_columns
-from sim7c.report.rows import spread
-from sim7c.runner.results import CellResult
-from sim7c.runner.tally import LOST, OUTCOMES
-from sim7c.studies.common.scales import WinRateRow
+from sim7c.report import Columns, TextTable, estimate_columns, spread
+from sim7c.runner import LOST, OUTCOMES, CellResult
+from sim7c.studies.common import WinRateRow
 from sim7c.words import counted, percent
 
 
@@ -41,7 +38,7 @@ def summary_row(cell: CellResult) -> SummaryRow:
 
 
 def summary_table(rows: Sequence[SummaryRow], title: str) -> TextTable:
-    """Return the table for the cells of one curse and agent. Columns that say nothing are left out, to fit 80 columns."""
+    """Return the table for the cells of one curse and agent. Columns that would say nothing are left out."""
     has_traitors, same_games = any(row.traitor_games for row in rows), len({row.games for row in rows}) == 1
     columns: Columns[SummaryRow] = {
         "players": lambda row: row.cell.players,

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import pandas as pd
 
-from sim7c.studies.run import stages
-from sim7c.runner.tally import LOST, OUTCOMES, STALLED, WON, Counts, Table
+from sim7c.runner import LOST, OUTCOMES, STALLED, WON, CellResult
+from sim7c.runner.tally import Counts, Table
 from sim7c.stats.intervals import wilson
-from sim7c.runner.results import CellResult
+from sim7c.studies.run import stages
 
 CAUSES = OUTCOMES[LOST]
 

@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack
 
-from sim7c.runner.options import PlayOptions, with_play_options
-from sim7c.report.results import (
-    PlottedResult,
-    data_frame,
-)
-from sim7c.studies.run.call import DEFAULT_GAMES, play
-from sim7c.runner.session import StudySession
 from sim7c.cancellation import cancellable
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.content.standins import StandIns, stand_ins
 from sim7c.odds.solver.optimum import Problem
+from sim7c.report.results import (
+    PlottedResult,
+    data_frame,
+)
+from sim7c.runner import PlayOptions, with_play_options
 from sim7c.runner.cells import CellQueue
+from sim7c.runner.session import StudySession
+from sim7c.studies.run.call import DEFAULT_GAMES, play
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,23 +6,19 @@ from pathlib import Path
 from typing import Any, ClassVar, Unpack
 
 from sim7c import limits
-from sim7c.studies.train import fitting as training
-from sim7c.runner.options import PlayOptions, with_play_options
-from sim7c.report.results import (
-    Outputs,
-)
-from sim7c.runner.session import Scenarios, StudySession, as_list
-from sim7c.studies.common.result import StudyResult
 from sim7c.content.language.weights import Agent
 from sim7c.content.readers.agentfiles import agent_file
 from sim7c.content.setup import combined_agent
 from sim7c.errors import InputError
 from sim7c.outputs import Target, write_text
+from sim7c.report import Outputs
 from sim7c.report.document import Row
-from sim7c.studies.train.wording import describe
-from sim7c.runner.arguments import Names, names, whole_number
-from sim7c.runner.cells import CellSpec
+from sim7c.runner import CellSpec, Names, PlayOptions, Scenarios, names, whole_number, with_play_options
+from sim7c.runner.session import StudySession, as_list
 from sim7c.runner.trials import Trial, most_games, require_finishable
+from sim7c.studies.common import StudyResult
+from sim7c.studies.train import fitting as training
+from sim7c.studies.train.wording import describe
 
 DEFAULT_GAMES = 10_000
 

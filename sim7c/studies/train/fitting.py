@@ -14,14 +14,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim7c.studies.common.scales import Margins
 from sim7c.cancellation import cancellable
 from sim7c.content.language.weights import Agent
 from sim7c.errors import InputError, unknown
+from sim7c.runner import Budget, CellSpec
 from sim7c.runner.pairs import Pairs
-from sim7c.runner.cells import CellSpec
-from sim7c.runner.stopping import Budget
 from sim7c.runner.trials import Trial, Trials
+from sim7c.studies.common import Margins
 
 Row = dict[str, Any]
 

@@ -12,15 +12,6 @@ from pathlib import Path
 from typing import Any, ClassVar, Unpack
 
 from sim7c import outputs
-from sim7c.studies.tune import flags
-from sim7c.studies.tune.targets import Aims, Target, aims_of, own_checks
-from sim7c.studies.tune.confirmation import Change, Confirmation, overrides_of
-from sim7c.studies.tune.knobs import Group, groups_of
-from sim7c.studies.tune.tuner import Tuner
-from sim7c.runner.options import PlayOptions, with_play_options
-from sim7c.report.results import FilePath, Outputs, checked_outputs
-from sim7c.runner.session import StudySession
-from sim7c.studies.common.result import StudyResult
 from sim7c.cancellation import cancellable
 from sim7c.content import places
 from sim7c.content.ranges import read_ranges
@@ -28,10 +19,19 @@ from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.content.writers import applying
 from sim7c.content.writers.overlay import overlay, write_overlay
 from sim7c.errors import InputError
+from sim7c.report import Outputs
 from sim7c.report.document import Row
-from sim7c.studies.tune.wording import describe
-from sim7c.runner.arguments import texts
+from sim7c.report.results import FilePath, checked_outputs
+from sim7c.runner import PlayOptions, texts, with_play_options
+from sim7c.runner.session import StudySession
 from sim7c.runner.trials import Trials, most_games, require_finishable, require_playable
+from sim7c.studies.common import StudyResult
+from sim7c.studies.tune import flags
+from sim7c.studies.tune.confirmation import Change, Confirmation, overrides_of
+from sim7c.studies.tune.knobs import Group, groups_of
+from sim7c.studies.tune.targets import Aims, Target, aims_of, own_checks
+from sim7c.studies.tune.tuner import Tuner
+from sim7c.studies.tune.wording import describe
 
 _LEAST_GAMES, _GAMES_WHEN_STOPPED = 2000, 500  # for the winner, by default
 _SEARCHING = 0.85  # of the budget

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sim7c.studies.tune.figures import Bench, Estimate, Figure, Row, Version
-from sim7c.runner.cells import CellSpec
+from sim7c.runner import CellSpec
 from sim7c.runner.trials import Trials
+from sim7c.studies.tune.figures import Bench, Estimate, Figure, Row, Version
 
 Change = dict[str, Any]
 """One edit: the new value of a path, or of each of some that are tied."""

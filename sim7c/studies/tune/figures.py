@@ -12,15 +12,14 @@ import numpy as np
 
 from sim7c import limits
 from sim7c.analysis.margins import ALWAYS_WON, FIRST_GAMES
-from sim7c.studies.common.scales import Margins
-from sim7c.studies.cards.subjects import Subject
-from sim7c.studies.cards.worth import times_at_work, usage_of
 from sim7c.content.language.schema import Card
 from sim7c.content.paths import dotted
-from sim7c.stats.intervals import Z, wilson
-from sim7c.runner.cells import CellKey, CellSpec
-from sim7c.runner.stopping import Budget
+from sim7c.runner import Budget, CellKey, CellSpec
 from sim7c.runner.trials import Trial, Trials
+from sim7c.stats.intervals import Z, wilson
+from sim7c.studies.cards.subjects import Subject
+from sim7c.studies.cards.worth import times_at_work, usage_of
+from sim7c.studies.common import Margins
 
 Row = dict[str, Any]
 Version = Callable[[CellSpec], tuple[str, ...]]

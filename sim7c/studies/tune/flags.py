@@ -3,14 +3,14 @@
 import math
 from typing import NamedTuple
 
-from sim7c.studies.tune.figures import Band, CardUse, CardWorth, Figure, Row
-from sim7c.studies.common.scales import MARGIN, Margins
-from sim7c.studies.cards.worth import SELDOM, Budgets, Valuation, dominant_worth
 from sim7c.content.language.goals import Goal
 from sim7c.content.places import own_cards
-from sim7c.runner.cells import CellSpec
-from sim7c.runner.stopping import Budget
+from sim7c.runner import Budget, CellSpec
 from sim7c.runner.trials import Trials
+from sim7c.studies.cards.worth import SELDOM, Budgets, Valuation, dominant_worth
+from sim7c.studies.common import Margins
+from sim7c.studies.common.scales import MARGIN
+from sim7c.studies.tune.figures import Band, CardUse, CardWorth, Figure, Row
 
 GAMES = 600  # at each strain
 _IN_USE = 3 * SELDOM  # what a dead card is tuned to, so that it is not dead again on other games

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from sim7c.report.document import Columns, Dot, Dots, Part, Row, StudyReport, cell_name
+from sim7c.report import Columns
+from sim7c.report.document import Dot, Dots, Part, Row, StudyReport, cell_name
 from sim7c.words import counted, joined, percent, shortened
 
 _SHARES = ("win rate", "stall rate", "share of losses")

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from itertools import combinations, product
 from typing import NamedTuple
 
+from sim7c.runner import CellSpec
 from sim7c.studies.tune.figures import Figure, Version
 from sim7c.studies.tune.knobs import Group
-from sim7c.runner.cells import CellSpec
 
 Edits = tuple[tuple[int, int], ...]
 """A candidate: each knob that it turns, by index and in order, with its step."""

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sim7c.content.paths import dotted
 from sim7c.studies.tune.figures import Band, Figure
 from sim7c.studies.tune.knobs import Value
 from sim7c.studies.tune.problem import Edits
 from sim7c.studies.tune.race import FIRST_LOOK, Race
-from sim7c.content.paths import dotted
 
 Floats = NDArray[np.float64]
 

@@ -6,6 +6,11 @@ from dataclasses import dataclass
 from numbers import Real
 
 from sim7c import limits
+from sim7c.content import setup
+from sim7c.content.language.goals import NARROWEST_RATE, Goal, parse_bounds, parse_goal
+from sim7c.content.scenario import Scenario
+from sim7c.errors import InputError, unknown
+from sim7c.runner import CellSpec, grid
 from sim7c.studies.tune.figures import (
     Band,
     EarlyShare,
@@ -17,11 +22,6 @@ from sim7c.studies.tune.figures import (
     StallRate,
     TerrainShare,
 )
-from sim7c.content import setup
-from sim7c.content.language.goals import NARROWEST_RATE, Goal, parse_bounds, parse_goal
-from sim7c.content.scenario import Scenario
-from sim7c.errors import InputError, unknown
-from sim7c.runner.cells import CellSpec, grid
 from sim7c.words import percent
 
 Aim = float | str | tuple[float, float]

@@ -8,16 +8,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from sim7c.runner import CellKey
+from sim7c.runner.trials import Trials
+from sim7c.studies.tune.confirmation import Change, overrides_of
 from sim7c.studies.tune.figures import Bench, Figure
 from sim7c.studies.tune.flags import flagged
-from sim7c.studies.tune.targets import Aims
-from sim7c.studies.tune.confirmation import Change, overrides_of
 from sim7c.studies.tune.knobs import Group, Value, by_player_count, steps_of
 from sim7c.studies.tune.problem import Edits, Knob, Problem
 from sim7c.studies.tune.race import Race, Stopped
 from sim7c.studies.tune.search import Found, search
-from sim7c.runner.cells import CellKey
-from sim7c.runner.trials import Trials
+from sim7c.studies.tune.targets import Aims
 from sim7c.words import counted
 
 Steps = dict[int, dict[int, int]]

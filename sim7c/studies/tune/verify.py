@@ -4,18 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from sim7c.studies.tune import flags
-from sim7c.studies.tune.figures import Bench
-from sim7c.studies.tune.targets import aims_of, own_checks
-from sim7c.runner.options import PlayOptions, with_play_options
-from sim7c.report.results import Outputs
-from sim7c.runner.session import StudySession
-from sim7c.studies.common.result import StudyResult
 from sim7c.content.scenario import ScenarioLike
 from sim7c.errors import InputError
-from sim7c.studies.tune.goals_wording import describe
-from sim7c.runner.arguments import texts
+from sim7c.report import Outputs
+from sim7c.runner import PlayOptions, texts, with_play_options
+from sim7c.runner.session import StudySession
 from sim7c.runner.trials import most_games, require_finishable
+from sim7c.studies.common import StudyResult
+from sim7c.studies.tune import flags
+from sim7c.studies.tune.figures import Bench
+from sim7c.studies.tune.goals_wording import describe
+from sim7c.studies.tune.targets import aims_of, own_checks
 
 _LEAST_GAMES = 4000
 _TOLERANCE = 0.02  # of a check that names one win rate

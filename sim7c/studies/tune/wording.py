@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from sim7c.studies.tune.goals_wording import figure_text, goals_part, listed, name_of
 from sim7c.report.document import Part, Row, StudyReport, cell_name
+from sim7c.studies.tune.goals_wording import figure_text, goals_part, listed, name_of
 from sim7c.words import counted, joined, percent, value_text
 
 

@@ -9,8 +9,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import sim7c
-from tests.support.command import sim7c as command
-from tests.support.command import timeless
+from tests.support.command import sim7c as command, timeless
 
 FEW = {"games": 200, "seed": 5}
 
