@@ -45,7 +45,7 @@ _RECOUNT_SECONDS = 1.0
 _MAX_CACHED_PAYLOADS = 16
 
 
-def connect(address: str, processes: int) -> "Cluster":
+def connect(address: str, processes: int) -> "DaskBackend":
     """Connect to a Dask scheduler, or start a cluster on this machine.
 
     If the call is cancelled while it is connecting, the connection is closed as soon as it has been made.
@@ -54,11 +54,11 @@ def connect(address: str, processes: int) -> "Cluster":
         address: The scheduler's address, or `local` to start a new cluster.
         processes: The number of worker processes to start for `local`.
     """
-    started: Future[Cluster] = Future()
+    started: Future[DaskBackend] = Future()
 
-    def start() -> "Cluster":
+    def start() -> "DaskBackend":
         _require_usable(address)
-        started.set_result(Cluster(address, processes))
+        started.set_result(DaskBackend(address, processes))
         return started.result()
 
     try:
@@ -82,7 +82,7 @@ def _require_usable(address: object) -> None:
             ) from None
 
 
-class Cluster:
+class DaskBackend:
     """A `Backend` that plays games on the workers of a Dask scheduler, or on new processes of this machine."""
 
     block_seconds = 0.25  # Blocks of this length make Dask's overhead for each task negligible.

@@ -1,4 +1,7 @@
-"""A run's tables as the plain data that charts are drawn from. They are worked out off the server's event loop."""
+"""Converts the result of a run into the plain lists and dictionaries that the charts and tables show.
+
+The conversion runs on a job's thread, so that it does not block the server's event loop.
+"""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -7,40 +10,41 @@ import sim7c
 
 Row = dict[str, Any]
 
-_STILL_PLAYING = 0.003  # a chart ends where fewer games than this go on
+# A chart ends at the point where fewer than this share of the games are still in progress.
+_STILL_PLAYING = 0.003
 
 
-class Curve(NamedTuple):
-    """A cell's survival, with its band, after each number of actions."""
+class SurvivalCurve(NamedTuple):
+    """The share of parties still alive after each number of actions, with the bounds of its confidence interval."""
 
     survival: list[float]
     low: list[float]
     high: list[float]
-    length: int  # the actions that are worth showing
+    length: int  # The number of actions to plot. Almost every game has ended by then.
 
 
 @dataclass(frozen=True, eq=False)
 class GridFigures:
-    """The summary and the curve of each cell that has games, by player count and mode."""
+    """The win rate and the survival curve for each combination of player count and mode that has been played."""
 
     rates: dict[tuple[int, str], Row]
-    curves: dict[tuple[int, str], Curve]
+    curves: dict[tuple[int, str], SurvivalCurve]
 
 
 @dataclass(frozen=True, eq=False)
 class CellFigures:
-    """What a run of one cell shows."""
+    """The statistics that the page shows for one combination of player count and mode."""
 
     rate: Row
-    curve: Curve
+    curve: SurvivalCurve
     stages: list[Row]
-    visits: dict[str, Row]  # by the terrain's number
+    visits: dict[str, Row]  # How often each terrain is visited and lost on, keyed by its number.
     examples: list[Row]
     caveat: str
 
     @classmethod
     def of(cls, result: sim7c.RunResult) -> "CellFigures":
-        """Read the figures from a run, or from its games so far."""
+        """Extract the statistics from the result of a run, which may still be in progress."""
         rows: dict[str, Any] = {name: result.tables[name].to_dict("records") for name in _ROW_TABLES}
         visits = {row["site"]: row for row in rows["visits"]}
         rate, caveat = result.to_dict()["cells"][0], result.stand_ins.caveat
@@ -51,12 +55,12 @@ _ROW_TABLES = ("stages", "visits", "examples")
 
 
 def grid_figures(result: sim7c.RunResult) -> GridFigures:
-    """Read the figures from a run of several cells, or from its games so far."""
+    """Extract the win rates and survival curves from a run, finished or not, of several player counts or modes."""
     rates = {(row["players"], row["mode"]): row for row in result.to_dict()["cells"]}
     tables = result.survival.groupby(["players", "mode"], sort=False)
     return GridFigures(rates, {key: _curve(tables.get_group(key)) for key in rates})
 
 
-def _curve(table: Any) -> Curve:
+def _curve(table: Any) -> SurvivalCurve:
     length = int((table["playing"] > _STILL_PLAYING).sum())
-    return Curve(table["survival"].tolist(), table["low"].tolist(), table["high"].tolist(), length)
+    return SurvivalCurve(table["survival"].tolist(), table["low"].tolist(), table["high"].tolist(), length)

@@ -1,4 +1,4 @@
-"""Results and files as the bytes of a download."""
+"""Turns results and files into the bytes that the browser downloads."""
 
 import io
 import tempfile
@@ -13,8 +13,8 @@ from sim7c.errors import InputError
 _KINDS = {".html": "HTML report", ".zip": "All tables", ".csv": "CSV", ".json": "JSON", ".txt": "Transcript"}
 
 
-def kinds_of(result: Any) -> dict[str, str]:
-    """Map each ending that the page offers for this result to its name."""
+def formats_of(result: Any) -> dict[str, str]:
+    """Return the download formats that a result supports, as a mapping from file extension to button label."""
     return {ending: name for ending, name in _KINDS.items() if ending in result.ENDINGS}
 
 
@@ -29,13 +29,13 @@ def temporary_folder() -> Iterator[str]:
 
 
 def saved(result: Any, ending: str) -> bytes:
-    """Return what the result's `save` writes to a file with this ending."""
+    """Return the contents of the file that `result.save` writes for the file extension `ending`."""
     with temporary_folder() as folder:
         return Path(result.save(Path(folder, f"result{ending}"))).read_bytes()
 
 
 def zipped(files: Sequence[Path], top: Path) -> bytes:
-    """Return an archive of files, under their names within the folder `top`."""
+    """Return a ZIP archive of the files, in which each is named by its path relative to the folder `top`."""
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as writer:
         for file in files:

@@ -1,4 +1,4 @@
-"""Getting the game engine ready as the server starts, so that pages can show the first compile."""
+"""Loads the game engine when the server starts, and tracks whether it is compiling so that pages can say so."""
 
 import gc
 import logging
@@ -7,11 +7,14 @@ import time
 
 import sim7c
 
-USUAL_SECONDS = 40  # for a compile on two cores, beside the server
+TYPICAL_COMPILE_SECONDS = 40  # The typical time to compile the engine on two cores while the server is running.
 
 
-class Engine(logging.Handler):
-    """Plays one game on a thread of its own, and listens for the library's notice that it must compile."""
+class EngineLoader(logging.Handler):
+    """Loads the game engine by playing one game in the background.
+
+    It is also a log handler, because a log message is how the library announces that it has started to compile.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -20,15 +23,17 @@ class Engine(logging.Handler):
 
     @property
     def seconds_compiling(self) -> float | None:
-        """How long the compile has taken so far; None if there is none."""
+        """The number of seconds for which the engine has been compiling, or None if it is not compiling."""
         return None if self._ready or self._compiling_since is None else time.monotonic() - self._compiling_since
 
     def start(self) -> None:
-        """Begin to load or compile the engine."""
+        """Start loading the engine on a background thread, which compiles it first if necessary."""
         status = logging.getLogger("sim7c.status")
         status.addHandler(self)
-        status.propagate = False  # every edit cancels a run, and the terminal need not hear how to resume it
-        logging.getLogger("sim7c.check").setLevel(logging.WARNING)  # the page shows findings; no call need log them
+        # Every edit cancels a run, so keep the messages about cancelled runs out of the terminal.
+        status.propagate = False
+        # The page already shows the warnings about a scenario, so they need not be logged as well.
+        logging.getLogger("sim7c.check").setLevel(logging.WARNING)
         threading.Thread(target=self._warm_up, name="sim7c-warm-up", daemon=True).start()
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -38,6 +43,7 @@ class Engine(logging.Handler):
     def _warm_up(self) -> None:
         try:
             _ = sim7c.run("first-island", games=1).tables, sim7c.compare
-            gc.freeze()  # or each full collection would search all the libraries, and hold up the page
+            # Exclude the loaded libraries from garbage collection, because scanning them would make the page stutter.
+            gc.freeze()
         finally:
             self._ready = True

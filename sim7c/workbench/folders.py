@@ -1,4 +1,4 @@
-"""The files that a tab may read and write: those of the server's folder, and its own uploads."""
+"""Lists, names and stores the files that a browser tab may use: those in the server's folder, and its uploads."""
 
 import os
 import re
@@ -12,29 +12,37 @@ from sim7c import limits
 
 UPLOAD_ENDINGS = (".toml", ".xlsx", ".xlsm", ".ods", ".csv", ".tsv")
 _SCENARIO_ENDINGS = (".toml", ".xlsx", ".xlsm", ".ods")
-_DEPTH, _MOST_FOLDERS, _MOST_FILES = 2, 300, 500
+_DEPTH, _MAX_FOLDERS, _MAX_FILES = 2, 300, 500
 _PLAIN_NAME = re.compile(r'[^\x00-\x1f<>:"/\\|?*.\s][^\x00-\x1f<>:"/\\|?*]{0,119}')
-_DEVICE_NAME = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9]) *(\..*)?", re.IGNORECASE)  # on Windows
+# Windows reserves these file names for devices.
+_DEVICE_NAME = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9]) *(\..*)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Folders:
-    """`given` is the working directory. Each tab has a folder of its own name within `all_uploads`."""
+    """The two places in which the workbench keeps users' files.
 
-    given: Path
+    `working` is the folder that the server was started for. `all_uploads` contains one subfolder for the uploads of
+    each browser tab.
+    """
+
+    working: Path
     all_uploads: Path
 
     def scenario_files(self, uploads: str) -> list[str]:
-        """Return the files that may be scenarios, as commands name them: uploads first, then those of the folder."""
-        own = [str(path.relative_to(self.given)) for path in _files_in(self.given)]
-        return [*map(str, _files_in(self.all_uploads / uploads)), *own]
+        """Return the paths of possible scenario files: those in the subfolder `uploads`, then the working folder's."""
+        local_files = [str(path.relative_to(self.working)) for path in _files_in(self.working)]
+        return [*map(str, _files_in(self.all_uploads / uploads)), *local_files]
 
     def is_upload(self, source: str) -> bool:
-        """Whether the file was uploaded."""
+        """Return whether a path is inside the folder of uploaded files."""
         return Path(source).is_relative_to(self.all_uploads)
 
     def keep_upload(self, uploads: str, name: str, data: bytes) -> Path:
-        """Write an uploaded file, in place of any earlier one of its name. Raises InputError for one past a limit."""
+        """Store an uploaded file in a tab's subfolder `uploads`, replacing any earlier upload of the same name.
+
+        Raises InputError if the name or the type of the file is not allowed, or if it exceeds a limit.
+        """
         folder = self.all_uploads / uploads
         path = folder / plain_name(name)
         if path.suffix.lower() not in UPLOAD_ENDINGS:
@@ -53,9 +61,14 @@ class Folders:
         return path
 
     def new_path(self, name: str, ending: str = "", *, beside: str = "") -> Path:
-        """Return a free name in the given folder; or among the uploads, if `beside` is one of them."""
+        """Return the path for a new file or folder, or raise InputError if that path already exists.
+
+        The extension `ending` is added if the name lacks it. The path is in the working folder, unless `beside` is an
+        uploaded file, in which case it is next to that file.
+        """
         name = plain_name(name)
-        name += ending * (not name.lower().endswith(ending))
+        if not name.lower().endswith(ending):
+            name += ending
         path = Path(beside).with_name(name) if self.is_upload(beside) else Path(name)
         if os.path.lexists(path):
             raise sim7c.InputError(f"{name}: it exists already (choose another name)")
@@ -63,7 +76,7 @@ class Folders:
 
 
 def plain_name(name: str) -> str:
-    """Return the name, less the spaces around it. Raises InputError unless it is one that every system allows."""
+    """Return a file name without surrounding spaces. Raises InputError unless all operating systems allow it."""
     if not _PLAIN_NAME.fullmatch(name := name.strip()) or name.endswith("."):
         raise sim7c.InputError(
             f'"{name[:60]}" cannot be a file\'s name: give 1 to 120 characters, with no dot first or last and '
@@ -75,11 +88,11 @@ def plain_name(name: str) -> str:
 
 
 def _files_in(top: Path) -> list[Path]:
-    """Return the scenario files near the top of a folder. Hidden files and spreadsheets' lock files are left out."""
+    """Return the scenario files in a folder and its nearest subfolders, except hidden files and lock files."""
     found: list[Path] = []
-    for folder, inner, names in islice(os.walk(top), _MOST_FOLDERS):
+    for folder, inner, names in islice(os.walk(top), _MAX_FOLDERS):
         deep = len(Path(folder).relative_to(top).parts) >= _DEPTH
         inner[:] = [] if deep else sorted(name for name in inner if not name.startswith(".") and name.isprintable())
         wanted = [name for name in names if name.lower().endswith(_SCENARIO_ENDINGS) and name.isprintable()]
         found += [Path(folder, name) for name in sorted(wanted) if not name.startswith((".", "~$"))]
-    return found[:_MOST_FILES]
+    return found[:_MAX_FILES]

@@ -1,138 +1,153 @@
-"""Work on other threads. Each lane does its tasks in order, and drops those that are no longer wanted."""
+"""Runs simulations and other slow work on background threads.
+
+A browser tab has several named queues. Each queue runs its jobs in order, and cancels those that are no longer needed.
+"""
 
 import logging
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from cachetools import LRUCache
+
 import sim7c
 
-_ANSWERS_KEPT = 48
+_MAX_CACHED_JOBS = 48
 _SECONDS_BETWEEN_UPDATES = 0.12
-_PLAY_FOR_EACH_PREVIEW = 4  # so previews take at most a fifth of the time
-_FEWEST_GAMES_SHOWN = 100
+# After preparing a preview, wait this many times as long as it took before preparing the next one.
+_PREVIEW_PAUSE_FACTOR = 4
+_MIN_GAMES_FOR_PREVIEW = 100
 
 
 @dataclass(frozen=True)
-class Task:
-    """Something to work out. Tasks with equal keys have the same answer."""
+class JobSpec:
+    """A description of some work to do in the background. Two with equal keys must give the same result."""
 
     key: Hashable
     title: str
     work: "Callable[[Job], Any]"
-    command: str = ""  # the command line that gives the same result
-    basis: Hashable = None  # the content and the party that it is about
-    digest: Callable[[Any], Any] = lambda result: result.to_dict()  # turns a result into what the page shows
+    command: str = ""  # The command line that gives the same result.
+    # Identifies the scenario, edits and party, so that the page can tell when a result is out of date.
+    inputs: Hashable = None
+    # Converts the result into the data that the page shows.
+    to_display: Callable[[Any], Any] = lambda result: result.to_dict()
 
 
 @dataclass(eq=False)
 class Job:
-    """A task that is waiting, under way or over. Its thread sets the fields, and the page reads them."""
+    """The progress and the result of some background work.
 
-    task: Task
+    The worker thread sets the fields, and the page reads them.
+    """
+
+    spec: JobSpec
     notify: Callable[[], None]
     cancel: threading.Event = field(default_factory=threading.Event)
-    stop: threading.Event = field(default_factory=threading.Event)  # asks a search for its best so far
+    # Set this to make a search stop early and return its best result so far.
+    stop: threading.Event = field(default_factory=threading.Event)
     started: bool = False
-    over: bool = False
+    finished: bool = False
     progress: sim7c.Progress | None = None
     result: Any = None
-    data: Any = None  # the digest of the result, or of the games so far
+    # The data that the page shows. Until the job finishes, it is a preview from the games played so far.
+    data: Any = None
     error: str = ""
     _next_update: float = 0.0
 
     @property
-    def done(self) -> bool:
-        """Whether it has its whole result."""
-        return self.over and self.result is not None
+    def succeeded(self) -> bool:
+        """Whether the job has finished with a result, instead of failing or being cancelled."""
+        return self.finished and self.result is not None
 
     @property
     def estimates(self) -> Sequence[Any]:
-        """The estimates of the last progress update."""
+        """The provisional estimates in the most recent progress update."""
         return self.progress.estimates if self.progress else ()
 
     def report(self, update: sim7c.Progress) -> None:
-        """Take a progress update, and now and then tell the page."""
+        """Record a progress update, and refresh the page's preview unless it was refreshed very recently."""
         self.progress, start = update, time.monotonic()
-        if start >= self._next_update and _FEWEST_GAMES_SHOWN <= update.done < update.total:
+        if start >= self._next_update and _MIN_GAMES_FOR_PREVIEW <= update.done < update.total:
             if update.result:
-                self.data = self.task.digest(update.result())
+                self.data = self.spec.to_display(update.result())
             now = time.monotonic()
-            self._next_update = now + max(_SECONDS_BETWEEN_UPDATES, _PLAY_FOR_EACH_PREVIEW * (now - start))
+            self._next_update = now + max(_SECONDS_BETWEEN_UPDATES, _PREVIEW_PAUSE_FACTOR * (now - start))
             self.notify()
 
     def run(self) -> None:
-        """Do the work, on this thread."""
+        """Do the work on the calling thread, and record its result or its error message."""
         try:
             self.notify()
-            result = self.task.work(self)
-            self.data, self.result = self.task.digest(result), result
+            result = self.spec.work(self)
+            self.data, self.result = self.spec.to_display(result), result
         except sim7c.Cancelled:
             pass
         except sim7c.InputError as error:
             self.error = str(error)
         except Exception as error:
-            logging.getLogger(__name__).exception("%s failed", self.task.title)
+            logging.getLogger(__name__).exception("%s failed", self.spec.title)
             self.error = f"sim7c met a fault of its own ({error!r:.200}). Please report it."
-        self.over = True
+        self.finished = True
         self.notify()
 
 
-class Jobs:
-    """The jobs of one tab, with its latest answers. `notify` is called, on any thread, when one has news."""
+class JobQueues:
+    """The job queues of one browser tab, with a cache of recent jobs so that their results can be reused.
+
+    The callback `notify` is called, from any thread, whenever a job starts, makes progress or finishes.
+    """
 
     def __init__(self, notify: Callable[[], None]) -> None:
         self._notify = notify
-        self._known: OrderedDict[Hashable, Job] = OrderedDict()
-        self._lanes: dict[str, list[Job]] = {}
+        self._cache: LRUCache[Hashable, Job] = LRUCache(_MAX_CACHED_JOBS)
+        self._queues: dict[str, list[Job]] = {}
         self._busy: set[str] = set()
         self._lock = threading.Lock()
 
-    def want(self, lane: str, tasks: Sequence[Task]) -> list[Job]:
-        """Make these the lane's tasks, and return their jobs. Whatever else the lane was doing is cancelled."""
+    def schedule(self, queue: str, specs: Sequence[JobSpec]) -> list[Job]:
+        """Replace the contents of a queue, and return the job for each specification.
+
+        A cached job is reused, whether it is running or finished. Any other unfinished job in the queue is cancelled.
+        """
         with self._lock:
-            jobs = [self._job_for(task) for task in tasks]
-            for job in self._lanes.get(lane, ()):
-                if job not in jobs and not job.over:
+            jobs = [self._job_for(spec) for spec in specs]
+            for job in self._queues.get(queue, ()):
+                if job not in jobs and not job.finished:
                     job.cancel.set()
-            self._lanes[lane] = jobs
-            while len(self._known) > max(_ANSWERS_KEPT, 2 * len(jobs)):
-                self._known.popitem(last=False)
-            if lane not in self._busy and not all(job.started for job in jobs):
-                self._busy.add(lane)
-                threading.Thread(target=self._work_through, args=[lane], name=f"sim7c-{lane}", daemon=True).start()
+            self._queues[queue] = jobs
+            if queue not in self._busy and not all(job.started for job in jobs):
+                self._busy.add(queue)
+                threading.Thread(target=self._run_queue, args=[queue], name=f"sim7c-{queue}", daemon=True).start()
         return jobs
 
-    def latest(self, lane: str) -> Job | None:
-        """Return the lane's last job, if it has any."""
-        return next(reversed(self._lanes.get(lane, ())), None)
+    def latest(self, queue: str) -> Job | None:
+        """Return the last job in a queue, or None if the queue is empty."""
+        return next(reversed(self._queues.get(queue, ())), None)
 
-    def start(self, lane: str, task: Task) -> Job:
-        """Make this the lane's one task, and work it out afresh."""
-        self._known.pop(task.key, None)
-        return self.want(lane, [task])[0]
+    def restart(self, queue: str, spec: JobSpec) -> Job:
+        """Replace the contents of a queue with one new job, even if a result for it is cached."""
+        self._cache.pop(spec.key, None)
+        return self.schedule(queue, [spec])[0]
 
     def cancel_all(self) -> None:
-        """Empty every lane."""
-        for lane in list(self._lanes):
-            self.want(lane, [])
+        """Cancel the unfinished jobs of every queue, and empty the queues."""
+        for queue in list(self._queues):
+            self.schedule(queue, [])
 
-    def _job_for(self, task: Task) -> Job:
-        job = self._known.pop(task.key, None)
-        if job is None or (job.cancel.is_set() and not job.done):
-            job = Job(task, self._notify)
-        self._known[task.key] = job
+    def _job_for(self, spec: JobSpec) -> Job:
+        job = self._cache.get(spec.key)
+        if job is None or (job.cancel.is_set() and not job.succeeded):
+            job = self._cache[spec.key] = Job(spec, self._notify)
         return job
 
-    def _work_through(self, lane: str) -> None:
+    def _run_queue(self, queue: str) -> None:
         while True:
             with self._lock:
-                job = next((one for one in self._lanes[lane] if not one.started), None)
+                job = next((queued for queued in self._queues[queue] if not queued.started), None)
                 if job is None:
-                    self._busy.remove(lane)
+                    self._busy.remove(queue)
                     return
                 job.started = True
             job.run()

@@ -1,4 +1,4 @@
-"""The sockets that the server listens on."""
+"""Opens the sockets that the server listens on."""
 
 import errno
 import ipaddress
@@ -18,7 +18,10 @@ LAN_WARNING = (
 
 
 def listen(port: int | None, lan_address: str) -> list[socket.socket]:
-    """Listen on this computer, and on `lan_address` if there is one. With no `port`, take the usual or any free one."""
+    """Return a listening socket on 127.0.0.1, and a second one on `lan_address` if that is not empty.
+
+    If `port` is None, the usual port is used if it is free, and otherwise any free port.
+    """
     try:
         sockets = [_listening(LOOPBACK, USUAL_PORT if port is None else port)]
     except sim7c.InputError:
@@ -35,7 +38,11 @@ def listen(port: int | None, lan_address: str) -> list[socket.socket]:
 
 
 def local_network_address(given: str | None) -> str:
-    """Return the given address, checked; or else this computer's likeliest address on a home network."""
+    """Return the address at which phones on the local network can reach this computer.
+
+    A given address is checked to be private. If none is given, we choose the address of this computer that is most
+    likely to be on a home network.
+    """
     if given is not None:
         if not _is_private(given) or given == LOOPBACK:
             raise sim7c.InputError(
@@ -43,11 +50,11 @@ def local_network_address(given: str | None) -> str:
                 f'not "{given[:60]}"'
             )
         return given
-    found = [str(one.ip) for adapter in ifaddr.get_adapters() for one in adapter.ips if one.is_IPv4]
-    usable = [one for one in found if _is_private(one) and not one.startswith("127.")]
+    found = [str(entry.ip) for adapter in ifaddr.get_adapters() for entry in adapter.ips if entry.is_IPv4]
+    usable = [address for address in found if _is_private(address) and not address.startswith("127.")]
     if not usable:
         raise sim7c.InputError("lan: this computer is on no private network (join one, or give --lan-address)")
-    return min(usable, key=lambda one: (not one.startswith("192.168."), not one.startswith("10.")))
+    return min(usable, key=lambda address: (not address.startswith("192.168."), not address.startswith("10.")))
 
 
 def _is_private(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""The page: its header, the view that is chosen, and the loop that keeps both up to date."""
+"""The workbench's single web page: its header, the selected view, and the loops that keep both up to date."""
 
 import asyncio
 from typing import Any
@@ -8,17 +8,17 @@ from starlette.requests import Request
 
 from sim7c.words import counted
 from sim7c.workbench.access import ASSETS, Access
-from sim7c.workbench.engine import USUAL_SECONDS, Engine
+from sim7c.workbench.engine import TYPICAL_COMPILE_SECONDS, EngineLoader
 from sim7c.workbench.tabs import Tabs
 from sim7c.workbench.views.balance import BalanceView
-from sim7c.workbench.views.base import Context, View
+from sim7c.workbench.views.base import View, ViewContext
 from sim7c.workbench.views.difficulty import DifficultyView
 from sim7c.workbench.views.edit import EditView
 from sim7c.workbench.views.replay import ReplayView
 from sim7c.workbench.views.start import StartView
 from sim7c.workbench.views.table import TableView
 from sim7c.workbench.widgets import Fragment, box, button, icon_button, panel
-from sim7c.workbench.workspace import Workspace
+from sim7c.workbench.workspace import TabWorkspace
 
 _VIEWS: dict[str, type[View]] = {
     "start": StartView,
@@ -30,15 +30,17 @@ _VIEWS: dict[str, type[View]] = {
 }
 _THEMES = {"auto": None, "light": False, "dark": True}
 _SECONDS_BETWEEN_FRAMES = 0.04
-_SECONDS_BETWEEN_LOOKS = 0.7  # at the files, and at the compile
+# How often to check for changed files, and to update the notice about compiling.
+_SECONDS_BETWEEN_CHECKS = 0.7
 _SECONDS_TO_CONNECT = 60
 
 
 def register(tabs: Tabs, access: Access) -> None:
-    """Give the app its page."""
-    engine = Engine()
+    """Register the workbench's page and its static files with the NiceGUI application."""
+    engine = EngineLoader()
     app.on_startup(engine.start)
-    app.config.quasar_config["loadingBar"]["skipHijack"] = True  # the views show their own progress
+    # Turn off Quasar's automatic loading bar, because the views have their own progress bars.
+    app.config.quasar_config["loadingBar"]["skipHijack"] = True
     app.add_static_files("/assets", ASSETS, max_cache_age=0)
 
     @ui.page("/")
@@ -46,21 +48,21 @@ def register(tabs: Tabs, access: Access) -> None:
         ui.add_head_html(f'<link rel="stylesheet" href="{access.path_prefix}/assets/workbench.css">')
         ui.add_head_html(access.sign_in_script(request))
         await client.connected(_SECONDS_TO_CONNECT)
-        ui.navigate.history.replace("/")  # takes the token out of the address bar
+        ui.navigate.history.replace("/")  # Remove the token from the address bar.
         tab = str(client.tab_id)
         workspace = tabs.attach(tab, client.ip)
         workspace.state.view = view if view in _VIEWS else workspace.state.view
-        Page(workspace, engine, tabs, access).follow(client)
+        WorkbenchPage(workspace, engine, tabs, access).follow(client)
         client.on_delete(lambda: tabs.release(tab))
 
 
-class Page:
-    """What one browser tab shows."""
+class WorkbenchPage:
+    """The page that one browser tab shows: a navigation bar, a heading, notices and the selected view."""
 
-    def __init__(self, workspace: Workspace, engine: Engine, tabs: Tabs, access: Access) -> None:
+    def __init__(self, workspace: TabWorkspace, engine: EngineLoader, tabs: Tabs, access: Access) -> None:
         self._workspace, self._engine = workspace, engine
-        self._context = Context(workspace, tabs, access, self.go)
-        self._news = asyncio.Event()
+        self._context = ViewContext(workspace, tabs, access, self.go)
+        self._redraw_needed = asyncio.Event()
         self._dark = ui.dark_mode(_THEMES[workspace.state.theme])
         with box("top", "header"):
             self._navigation = Fragment(self.go)
@@ -75,28 +77,28 @@ class Page:
         self._request: dict[str, Any] = {}
 
     def follow(self, client: Client) -> None:
-        """Show the workspace, and go on doing so for as long as the client exists."""
+        """Draw the page, and redraw it after every change until NiceGUI deletes this client."""
         pages = self._workspace.pages
-        pages.add(self._news)
-        client.on_connect(lambda: pages.add(self._news))
-        client.on_connect(self._news.set)
-        client.on_disconnect(lambda: pages.discard(self._news))
+        pages.add(self._redraw_needed)
+        client.on_connect(lambda: pages.add(self._redraw_needed))
+        client.on_connect(self._redraw_needed.set)
+        client.on_disconnect(lambda: pages.discard(self._redraw_needed))
         loops = [background_tasks.create(loop, context=client) for loop in (self._redraw(), self._watch())]
         client.on_delete(lambda: [loop.cancel() for loop in loops])
         self._workspace.changed()
 
     def go(self, view: str, **request: Any) -> None:
-        """Show a view, which is handed the request."""
+        """Switch to the named view. Any keyword arguments are passed to that view's `receive` method."""
         self._workspace.state.view, self._request = view, request
         self._workspace.changed()
 
     async def _redraw(self) -> None:
         while True:
-            await self._news.wait()
-            self._news.clear()
+            await self._redraw_needed.wait()
+            self._redraw_needed.clear()
             try:
                 self._refresh()
-            except Exception as error:  # one faulty frame must not freeze the page
+            except Exception as error:  # An error in one redraw must not stop all later redraws.
                 app.handle_exception(error)
             await asyncio.sleep(_SECONDS_BETWEEN_FRAMES)
 
@@ -105,58 +107,62 @@ class Page:
         if workspace.state.source and not workspace.opened:
             await workspace.open(workspace.state.source)
         while True:
-            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+            await asyncio.sleep(_SECONDS_BETWEEN_CHECKS)
             await workspace.reload_if_changed()
             if (compiling := self._engine.seconds_compiling is not None) or was_compiling:
-                self._news.set()
+                self._redraw_needed.set()
             was_compiling = compiling
 
     def _refresh(self) -> None:
         workspace, state = self._workspace, self._workspace.state
-        kind = _VIEWS.get(state.view, StartView)
-        self._navigation.show("navigation", {name: (one.TITLE, one.ICON) for name, one in _VIEWS.items()}, state.view)
-        ready = bool(workspace.opened) or not kind.NEEDS_SCENARIO
-        subject = kind, ready, kind.NEEDS_SCENARIO and state.source
-        if subject != self._built_for:
-            self._built_for = subject
-            self._build(kind if ready else None)
-        self._show_heading(kind)
+        view_class = _VIEWS.get(state.view, StartView)
+        buttons = {name: (view.TITLE, view.ICON) for name, view in _VIEWS.items()}
+        self._navigation.show("navigation", buttons, state.view)
+        ready = bool(workspace.opened) or not view_class.NEEDS_SCENARIO
+        layout = view_class, ready, view_class.NEEDS_SCENARIO and state.source
+        if layout != self._built_for:
+            self._built_for = layout
+            self._build(view_class if ready else None)
+        self._show_heading(view_class)
         if self._view:
             if self._request:
                 self._view.receive(**self._request)
             self._view.refresh()
         self._request = {}
 
-    def _build(self, kind: type[View] | None) -> None:
+    def _build(self, view_class: type[View] | None) -> None:
         self._body.clear()
-        self._workspace.jobs.want("live", [])
+        self._workspace.jobs.schedule("live", [])
         ui.run_javascript("window.scrollTo(0, 0)")
         with self._body:
-            self._view = kind(self._context) if kind else None
-            if not kind:
+            self._view = view_class(self._context) if view_class else None
+            if not view_class:
                 with panel("No curse is open", "Choose one of ours, or open files of your own."):
                     button("Choose a curse", lambda: self.go("start"), main=True)
 
-    def _show_heading(self, kind: type[View]) -> None:
+    def _show_heading(self, view_class: type[View]) -> None:
         workspace, opened = self._workspace, self._workspace.opened
-        title, details, caveat = kind.HEADING or kind.TITLE, [], ""
-        if kind.NEEDS_SCENARIO and opened:
+        title, details, caveat = view_class.HEADING or view_class.TITLE, [], ""
+        if view_class.NEEDS_SCENARIO and opened:
             title, caveat = opened.scenario.title, opened.check.stand_ins.footnote
-            details = [workspace.shortened(opened.source)] * bool(opened.scenario.files)
-            details += [counted(len(workspace.draft.edits), "edit")] * bool(workspace.draft.edits)
-            details += [f"read again from disk {counted(workspace.reloads, 'time')}"] * bool(workspace.reloads)
+            if opened.scenario.files:
+                details.append(workspace.shorten_paths(opened.source))
+            if workspace.draft.edits:
+                details.append(counted(len(workspace.draft.edits), "edit"))
+            if workspace.reloads:
+                details.append(f"read again from disk {counted(workspace.reloads, 'time')}")
         self._heading.show("heading", title, details, caveat)
-        seconds, about_files = self._engine.seconds_compiling, kind is not TableView
+        seconds, about_files = self._engine.seconds_compiling, view_class is not TableView
         self._body.set_visibility(bool(self._view) or not workspace.loading)
         self._notices.show(
             "notices",
             {
                 "compiling": None if seconds is None or not about_files else round(seconds),
-                "usual": USUAL_SECONDS,
-                "loading": workspace.shortened(workspace.state.source) * (workspace.loading and not opened),
-                "file_error": workspace.shortened(workspace.file_error) * about_files,
+                "usual": TYPICAL_COMPILE_SECONDS,
+                "loading": workspace.shorten_paths(workspace.state.source) if workspace.loading and not opened else "",
+                "file_error": workspace.shorten_paths(workspace.file_error) if about_files else "",
                 "stale": bool(opened),
-                "error": workspace.keeping_error,
+                "error": workspace.save_error,
             },
         )
 

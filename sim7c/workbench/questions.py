@@ -1,4 +1,4 @@
-"""Each question that a view asks, as one call of the API and as the command that gives the same result."""
+"""Turns each question that a view can ask into a call of the sim7c API, and into the equivalent command line."""
 
 import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping
@@ -10,17 +10,17 @@ import sim7c
 from sim7c.words import command_line, file_argument
 from sim7c.workbench.curves import CellFigures, grid_figures
 from sim7c.workbench.downloads import temporary_folder
-from sim7c.workbench.jobs import Job, Task
-from sim7c.workbench.state import Edits, Party, overrides_of
-from sim7c.workbench.workspace import Opened
+from sim7c.workbench.jobs import Job, JobSpec
+from sim7c.workbench.state import DraftEdits, PartySettings, overrides_of
+from sim7c.workbench.workspace import LoadedScenario
 
 _FLAGS = {"overrides": "set", "reductions": "reduction", "tiers": "tier", "steps": "step", "used_on": "for"}
-_MOST_GAMES_AT_A_STRAIN = 4000
-_MOST_GAMES_FOR_CAUSES = 2000
+_MAX_GAMES_FOR_PRICES = 4000
+_MAX_GAMES_FOR_CAUSES = 2000
 
 
 def command_for(name: str, arguments: Iterable[object], options: Mapping[str, Any]) -> str:
-    """Return the command line for a call of the API. Options that are empty are left out."""
+    """Return the sim7c command line that is equivalent to an API call. Options that are empty are left out."""
     return command_line("sim7c", name, *map(file_argument, arguments), *_flags(options))
 
 
@@ -36,75 +36,82 @@ def _flags(options: Mapping[str, Any]) -> Iterator[object]:
 
 @dataclass(frozen=True)
 class Questions:
-    """The questions about one scenario, as one party plays it."""
+    """Builds the job specifications for the questions that can be asked about one scenario and one party."""
 
-    opened: Opened
-    party: Party
+    opened: LoadedScenario
+    party: PartySettings
 
-    def basis(self, edits: Edits) -> Hashable:
-        """Return a value that changes whenever the studied cell's games would."""
+    def inputs(self, edits: DraftEdits) -> Hashable:
+        """Return a value that changes whenever the scenario, the edits or the party's settings change."""
         return self.opened, tuple(self._options(edits).items())
 
-    def cell(self, edits: Edits) -> Task:
-        """Play the cell that is studied, for its curve, stages and map."""
-        task = self._task("Win rate, survival and map", "run", self._options(edits))
-        return replace(task, digest=CellFigures.of)
+    def cell(self, edits: DraftEdits) -> JobSpec:
+        """Return a job specification that plays the selected player count and mode, for the charts and the map."""
+        spec = self._spec("Win rate, survival and map", "run", self._options(edits))
+        return replace(spec, to_display=CellFigures.of)
 
-    def grid(self, edits: Edits) -> Task:
-        """Play every player count and mode that is chosen."""
-        return replace(self._task("Win-rate grid", "run", self._options(edits, **self._cells)), digest=grid_figures)
+    def grid(self, edits: DraftEdits) -> JobSpec:
+        """Return a job specification that plays every combination of the chosen player counts and modes."""
+        return replace(self._spec("Win-rate grid", "run", self._options(edits, **self._cells)), to_display=grid_figures)
 
-    def margin(self, edits: Edits) -> Task:
-        """Find the margin."""
-        return self._task("Margin", "margin", self._options(edits, precision=self._margin_precision))
+    def margin(self, edits: DraftEdits) -> JobSpec:
+        """Return a job specification that finds the margin: how much harder the game can get before half are lost."""
+        return self._spec("Margin", "margin", self._options(edits, precision=self._margin_precision))
 
-    def causes(self, edits: Edits) -> Task:
-        """Find why parties lose."""
-        games = min(self.party.games, _MOST_GAMES_FOR_CAUSES)
-        return self._task("Causes", "explain", self._options(edits, games=games))
+    def causes(self, edits: DraftEdits) -> JobSpec:
+        """Return a job specification that finds the main reasons why parties lose."""
+        games = min(self.party.games, _MAX_GAMES_FOR_CAUSES)
+        return self._spec("Causes", "explain", self._options(edits, games=games))
 
-    def difference(self, edits: Edits, baseline: Edits, title: str = "Difference in win rate") -> Task:
-        """Compare the win rates of two versions, on the same games."""
-        return self._task(title, "compare", self._options(()) | _sides(edits, baseline))
+    def difference(self, edits: DraftEdits, baseline: DraftEdits, title: str = "Difference in win rate") -> JobSpec:
+        """Return a job specification that compares the win rates of two sets of edits on the same games."""
+        return self._spec(title, "compare", self._options(()) | _comparison_options(edits, baseline))
 
-    def margin_difference(self, edits: Edits, baseline: Edits) -> Task:
-        """Compare the margins of two versions."""
-        options = self._options((), precision=self._margin_precision) | _sides(edits, baseline) | {"scale": "margin"}
-        return self._task("Difference in margin", "compare", options)
+    def margin_difference(self, edits: DraftEdits, baseline: DraftEdits) -> JobSpec:
+        """Return a job specification that compares the difficulty margins of two sets of edits."""
+        options = (
+            self._options((), precision=self._margin_precision)
+            | _comparison_options(edits, baseline)
+            | {"scale": "margin"}
+        )
+        return self._spec("Difference in margin", "compare", options)
 
-    def check(self, edits: Edits) -> Task:
-        """Look for faults without playing."""
+    def check(self, edits: DraftEdits) -> JobSpec:
+        """Return a job specification that checks the edited scenario for mistakes without playing it."""
         overrides = overrides_of(edits)
         command = command_for("check", [self.opened.source], {"overrides": overrides})
 
         def work(job: Job) -> sim7c.CheckResult:
             return sim7c.check(self.opened.scenario, overrides=overrides) if edits else self.opened.check
 
-        return Task((self.opened, command), "Checks", work, command)
+        return JobSpec((self.opened, command), "Checks", work, command)
 
-    def prices(self, edits: Edits, only: Iterable[str]) -> Task:
-        """Price these cards, or all."""
-        options = self._options(edits, games=min(self.party.games // 2, _MOST_GAMES_AT_A_STRAIN)) | {
-            "only": tuple(only)
-        }
-        return replace(self._task("Price list", "prices", options), basis=self.basis(edits), digest=_with_tables)
+    def prices(self, edits: DraftEdits, only: Iterable[str]) -> JobSpec:
+        """Return a job specification that estimates the worth of the cards in `only`, or of all if it is empty."""
+        options = self._options(edits, games=min(self.party.games // 2, _MAX_GAMES_FOR_PRICES)) | {"only": tuple(only)}
+        return replace(self._spec("Price list", "prices", options), inputs=self.inputs(edits), to_display=_with_tables)
 
-    def tuning(self, edits: Edits, **aims: Any) -> Task:
-        """Search for edits that meet goals. The job's `stop` ends the search early."""
-        options = self._options(edits, games=None) | aims
+    def tuning(self, edits: DraftEdits, **search_options: Any) -> JobSpec:
+        """Return a job specification that searches for edits that meet the designer's goals.
+
+        The keyword arguments are passed to `sim7c.tune`. Setting the job's `stop` event ends the search early.
+        """
+        options = self._options(edits, games=None) | search_options
 
         def work(job: Job) -> sim7c.TuneResult:
             return sim7c.tune(self.opened.scenario, **options, stop=job.stop, progress=job.report, cancel=job.cancel)
 
-        return replace(self._task("Tuning", "tune", options), work=work, basis=self.basis(edits), digest=_with_tables)
+        return replace(
+            self._spec("Tuning", "tune", options), work=work, inputs=self.inputs(edits), to_display=_with_tables
+        )
 
-    def replay(self, edits: Edits, game: int) -> Task:
-        """Play one game again."""
-        task = self._task(f"Game {game}", "replay", self._options(edits, games=None), game)
-        return replace(task, digest=lambda result: result.steps)
+    def replay(self, edits: DraftEdits, game: int) -> JobSpec:
+        """Return a job specification that replays the game with this number, step by step."""
+        spec = self._spec(f"Game {game}", "replay", self._options(edits, games=None), game)
+        return replace(spec, to_display=lambda result: result.steps)
 
-    def report(self, edits: Edits) -> Task:
-        """Write the HTML report on the grid's cells. The job's data is the page."""
+    def report(self, edits: DraftEdits) -> JobSpec:
+        """Return a job specification that produces the full HTML report, as bytes, for the chosen counts and modes."""
         options = self._options(edits, **self._cells)
 
         def work(job: Job) -> bytes:
@@ -113,10 +120,10 @@ class Questions:
                 sim7c.write_report(scenario, out=out, **options, progress=job.report, cancel=job.cancel)
                 return out.read_bytes()
 
-        return replace(self._task("Full report", "report", options), work=work, digest=lambda page: page)
+        return replace(self._spec("Full report", "report", options), work=work, to_display=lambda page: page)
 
-    def games(self, edits: Edits, job: Job) -> Any:
-        """Play the cell on the job's thread, and return a DataFrame with a row for each game."""
+    def games(self, edits: DraftEdits, job: Job) -> Any:
+        """Play the selected player count and mode, and return a DataFrame with one row for each game."""
         with temporary_folder() as folder:
             out = Path(folder, "games.parquet")
             return sim7c.run(self.opened.scenario, out=out, **self._options(edits), cancel=job.cancel).games
@@ -127,25 +134,29 @@ class Questions:
 
     @property
     def _margin_precision(self) -> float:
-        """A margin that is played to a precision reports estimates on the way. 2,000 games mean one point."""
+        """The precision to request for a margin: one point at the default of 2,000 games, and finer with more.
+
+        We request a precision instead of a number of games because only then does `margin` report provisional
+        estimates.
+        """
         return round(math.sqrt(2000 / self.party.games), 1)
 
-    def _options(self, edits: Edits, **own: Any) -> dict[str, Any]:
+    def _options(self, edits: DraftEdits, **extra: Any) -> dict[str, Any]:
         party = self.party
         options = {"players": party.players, "mode": party.mode, "agent": party.agent, "games": party.games}
-        options |= {"seed": party.seed, "overrides": overrides_of(edits), **own}
+        options |= {"seed": party.seed, "overrides": overrides_of(edits), **extra}
         return {name: value for name, value in options.items() if value is not None}
 
-    def _task(self, title: str, name: str, options: dict[str, Any], *arguments: object) -> Task:
+    def _spec(self, title: str, name: str, options: dict[str, Any], *arguments: object) -> JobSpec:
         scenario, command = self.opened.scenario, command_for(name, [self.opened.source, *arguments], options)
 
         def work(job: Job) -> Any:
             return getattr(sim7c, name)(scenario, *arguments, **options, progress=job.report, cancel=job.cancel)
 
-        return Task((self.opened, title, command), title, work, command)
+        return JobSpec((self.opened, title, command), title, work, command)
 
 
-def _sides(edits: Edits, baseline: Edits) -> dict[str, Any]:
+def _comparison_options(edits: DraftEdits, baseline: DraftEdits) -> dict[str, Any]:
     return {"change": overrides_of(edits), "baseline": overrides_of(baseline)}
 
 

@@ -1,4 +1,4 @@
-"""Starting the server: its sockets, its guard and its one page."""
+"""Starts the workbench's web server."""
 
 import os
 import secrets
@@ -9,15 +9,17 @@ import platformdirs
 import sim7c
 from sim7c.workbench import network
 from sim7c.workbench.access import ASSETS, Access, Guard
-from sim7c.workbench.store import Store
+from sim7c.workbench.store import TabStore
 
-_RECONNECT_SECONDS = 30  # a phone that sleeps for less keeps its page; after that the page reloads
+# A browser that reconnects within this time, such as a phone that slept briefly, does not have to reload the page.
+_RECONNECT_SECONDS = 30
 
 
 class Server:
-    """A workbench that is listening, and answers once `run` is called. Raises InputError if it cannot start.
+    """The workbench's web server. Creating it opens its port, and it answers requests once `run` is called.
 
-    It makes `folder` the working directory, so that messages and commands name files as the user would.
+    It changes the working directory to `folder`, so that messages and commands show short, relative file names. Raises
+    InputError if the server cannot start.
     """
 
     def __init__(self, scenario: str | None, *, folder: Path | None, port: int | None, lan_address: str = "") -> None:
@@ -31,13 +33,13 @@ class Server:
         self._source = str(file.relative_to(self.folder) if file and inside else file or scenario or "")
         if self._source:
             sim7c.load(self._source, within=[self.folder])
-        self._store = Store(platformdirs.user_state_path("sim7c") / "workbench")
+        self._store = TabStore(platformdirs.user_state_path("sim7c") / "workbench")
         self._sockets = network.listen(port, lan_address)
         port = self._sockets[0].getsockname()[1]
         self.access = Access(port, secrets.token_urlsafe(24), self._store.lasting_secret, lan_address)
 
     def run(self) -> None:
-        """Serve until Ctrl-C."""
+        """Answer requests until the user presses Ctrl-C."""
         import uvicorn
         from fastapi import FastAPI
         from nicegui import ui

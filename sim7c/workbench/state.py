@@ -1,4 +1,7 @@
-"""What one tab remembers across a reload and a restart."""
+"""The state of one browser tab that is saved to disk, so that it survives a reload or a restart of the server.
+
+The field names of these models are the stored format. Renaming one would lose part of users' saved tabs.
+"""
 
 import secrets
 from collections.abc import Iterable
@@ -9,28 +12,32 @@ from pydantic import BaseModel, ConfigDict, Field
 _UNDO_STEPS = 200
 
 
-class Edit(BaseModel):
-    """One changed value, or one card that was entered."""
+class DraftEdit(BaseModel):
+    """An unsaved change to a scenario: a new value, or a whole card that the user entered."""
 
     model_config = ConfigDict(frozen=True)
 
     path: str
-    override: str  # as `--set` takes it
-    label: str  # what was changed, in words
-    before: str  # as the files have it
+    override: str  # The edit in the syntax of the `--set` option.
+    label: str  # A description of the changed value, for the list of edits.
+    before: str  # The original value in the scenario's files.
     after: str
 
 
-Edits = tuple[Edit, ...]
+DraftEdits = tuple[DraftEdit, ...]
 
 
-def overrides_of(edits: Iterable[Edit]) -> tuple[str, ...]:
-    """Return the edits as `--set` takes them."""
+def overrides_of(edits: Iterable[DraftEdit]) -> tuple[str, ...]:
+    """Return the edits as `path=value` strings, in the syntax of the `--set` option."""
     return tuple(edit.override for edit in edits)
 
 
-def with_edits(edits: Edits, more: Iterable[Edit]) -> Edits:
-    """Add edits, each in place of those to the same value or to a part of it. One that restores a value is left out."""
+def with_edits(edits: DraftEdits, more: Iterable[DraftEdit]) -> DraftEdits:
+    """Return `edits` with further edits added.
+
+    A new edit replaces earlier edits to the same value or to any part of it. An edit that only restores the original
+    value is dropped.
+    """
     for new in more:
         before = next((old.before for old in edits if old.path == new.path), new.before)
         edits = tuple(old for old in edits if not f"{old.path}.".startswith(f"{new.path}."))
@@ -40,34 +47,38 @@ def with_edits(edits: Edits, more: Iterable[Edit]) -> Edits:
 
 
 class Draft(BaseModel):
-    """The unsaved work on one scenario."""
+    """The unsaved edits to one scenario, with their undo history, a baseline to compare with, and named versions."""
 
-    edits: Edits = ()
-    baseline: Edits = ()
-    versions: dict[str, Edits] = {}
-    earlier: list[Edits] = []
-    undone: list[Edits] = []
+    edits: DraftEdits = ()
+    baseline: DraftEdits = ()
+    versions: dict[str, DraftEdits] = {}
+    earlier: list[DraftEdits] = []
+    undone: list[DraftEdits] = []
 
-    def become(self, edits: Edits) -> None:
-        """Replace the edits, in one step that can be undone."""
+    def commit(self, edits: DraftEdits) -> None:
+        """Replace the current edits with these, as one step that can be undone."""
         if edits != self.edits:
             self.earlier, self.undone, self.edits = [*self.earlier, self.edits][-_UNDO_STEPS:], [], edits
 
     def undo(self) -> None:
-        """Take back the last step."""
+        """Undo the most recent change to the edits, if there is one."""
         if self.earlier:
             self.undone.append(self.edits)
             self.edits = self.earlier.pop()
 
     def redo(self) -> None:
-        """Make again the last step that was taken back."""
+        """Redo the most recently undone change to the edits, if there is one."""
         if self.undone:
             self.earlier.append(self.edits)
             self.edits = self.undone.pop()
 
 
-class Party(BaseModel):
-    """Who plays. `players` and `mode` are the cell that is studied; `counts` and `modes` span the grid around it."""
+class PartySettings(BaseModel):
+    """The settings for the simulated games: who plays, how well, and how many games.
+
+    `players` and `mode` select the combination that is shown in detail. `counts` and `modes` list all the player counts
+    and modes in the table of win rates.
+    """
 
     players: int = 1
     mode: str = "normal"
@@ -80,57 +91,66 @@ class Party(BaseModel):
 
     @property
     def agent(self) -> str:
-        """The agent, as `--agent` names it."""
+        """The name of the simulated player, in the syntax of the `--agent` option."""
         return self.skill if self.knowledge == "veteran" else f"{self.skill}+{self.knowledge}"
 
 
-class Cards(BaseModel):
-    """Face = copies, for the cards of a real game that are not where they began."""
+class TrackedCards(BaseModel):
+    """The cards of a real game that are in the discard pile, are held by players, or were added to the deck.
+
+    Each field maps a card's face, which is its pattern of stars, to the number of such cards.
+    """
 
     pile: dict[str, int] = {}
     held: dict[str, int] = {}
     extra: dict[str, int] = {}
 
 
-class Table(BaseModel):
-    """A real game, and the questions last asked about it."""
+class TrackedGame(BaseModel):
+    """A real game that the Table view is tracking, and the settings of the question that was last asked about it."""
 
     players: int = 1
     mode: str = "normal"
     curse_count: int = 1
-    cards: Cards = Cards()
-    earlier: list[Cards] = []
+    cards: TrackedCards = TrackedCards()
+    earlier: list[TrackedCards] = []
     move: str = "drawn"
     question: str = "draw"
     locked: bool = False
     hunt_locked: bool = True
-    numbers: dict[str, int] = {}  # the fields of the questions that differ from their defaults
+    numbers: dict[str, int] = {}  # The numbers that the user entered for the questions, by field name.
 
-    def become(self, cards: Cards) -> None:
-        """Replace the cards, in one step that can be undone."""
+    def commit(self, cards: TrackedCards) -> None:
+        """Replace the tracked cards with these, as one step that can be undone."""
         self.earlier, self.cards = [*self.earlier, self.cards][-_UNDO_STEPS:], cards
 
     def undo(self) -> None:
-        """Take back the last step."""
+        """Undo the most recent change to the tracked cards, if there is one."""
         if self.earlier:
             self.cards = self.earlier.pop()
 
 
 class TabState(BaseModel):
-    """All that is kept of one tab."""
+    """Everything that is saved about one browser tab."""
 
     view: str = "start"
     theme: Literal["auto", "light", "dark"] = "auto"
-    source: str = ""  # the scenario that is open, as a command would name it
-    drafts: dict[str, Draft] = {}  # by source
-    party: Party = Party()
-    table: Table = Table()
-    game: int = 0  # the replay, and its step
+    source: str = ""  # The path of the open scenario, or the name of a built-in one.
+    drafts: dict[str, Draft] = {}  # The unsaved edits, keyed by the scenario's path or name.
+    party: PartySettings = PartySettings()
+    table: TrackedGame = TrackedGame()
+    game: int = 0  # The number of the game that the Replay view shows.
     step: int = 0
-    uploads: str = Field(default_factory=lambda: secrets.token_hex(8), pattern=r"^\w+$")  # names its folder of uploads
+    # The name of the subfolder that holds this tab's uploaded files.
+    uploads: str = Field(default_factory=lambda: secrets.token_hex(8), pattern=r"^\w+$")
 
     @property
-    def work(self) -> dict[str, object]:
-        """What the user would be sorry to lose, by source; the table's cards are under an empty name."""
-        drafts = {name: (one.edits, one.versions) for name, one in self.drafts.items() if one.edits or one.versions}
-        return {**drafts, **({"": self.table.cards} if self.table.cards != Cards() else {})}
+    def unsaved_work(self) -> dict[str, object]:
+        """The unsaved edits and named versions of each scenario, keyed by the scenario's name or path.
+
+        If cards of a real game are being tracked, they are included under the empty string.
+        """
+        drafts = {
+            name: (draft.edits, draft.versions) for name, draft in self.drafts.items() if draft.edits or draft.versions
+        }
+        return {**drafts, **({"": self.table.cards} if self.table.cards != TrackedCards() else {})}

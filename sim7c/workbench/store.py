@@ -1,4 +1,4 @@
-"""The tabs' states on disk, in one SQLite file that several servers may share."""
+"""Saves the state of every browser tab in one SQLite file, which several servers may use at the same time."""
 
 import secrets
 import sqlite3
@@ -21,29 +21,30 @@ CREATE TABLE IF NOT EXISTS tabs (
     folder TEXT, tab TEXT, launch TEXT, device TEXT, saved REAL, has_work INT, state TEXT, PRIMARY KEY (folder, tab)
 );
 """
-_IDLE_SECONDS = 30 * 24 * 3600  # after which a tab with no unsaved work is forgotten
-_MOST_LISTED = 200
+# A tab without unsaved work is deleted after it has not been used for this long.
+_IDLE_SECONDS = 30 * 24 * 3600
+_MAX_TABS_LISTED = 200
 
 
-class Owner(NamedTuple):
-    """Whose state it is."""
+class TabIdentity(NamedTuple):
+    """Identifies the browser tab that a saved state belongs to."""
 
     folder: str
     tab: str
-    launch: str  # the scenario that the server was started with
-    device: str  # the browser's IP address
+    launch: str  # The scenario that was named on the command line when the server started.
+    device: str  # The browser's IP address.
 
 
 class SavedTab(NamedTuple):
-    """A state that was read back."""
+    """A tab's state as it was read from the database, with the Unix time at which it was saved."""
 
-    owner: Owner
+    owner: TabIdentity
     saved: float
     state: TabState
 
 
-class Store:
-    """Use it on one thread."""
+class TabStore:
+    """The database of saved browser tabs. It must be used only on the thread that created it."""
 
     def __init__(self, folder: Path) -> None:
         self.uploads = folder / "uploads"
@@ -52,33 +53,37 @@ class Store:
             self._database = sqlite3.connect(folder / "tabs.sqlite", isolation_level=None)
             self._database.executescript(_SCHEMA)
             self._database.execute("DELETE FROM tabs WHERE NOT has_work AND saved < ?", [time.time() - _IDLE_SECONDS])
-            self._database.execute("DELETE FROM keys WHERE coalesce(secret, '') = ''")  # it would admit anyone
+            # An empty secret would let anyone in, so delete it and generate a new one.
+            self._database.execute("DELETE FROM keys WHERE coalesce(secret, '') = ''")
             # Never use the row named 'local'. Version 0.2.0 put it in a cookie, so other servers may have seen it.
             self._database.execute("INSERT OR IGNORE INTO keys VALUES ('sign-in', ?)", [secrets.token_urlsafe(24)])
             secret = self._database.execute("SELECT secret FROM keys WHERE name = 'sign-in'").fetchone()[0]
             self.lasting_secret = str(secret)
         except (OSError, sqlite3.Error) as error:
-            advice = " (move tabs.sqlite away to start afresh)" * (type(error) is sqlite3.DatabaseError)
+            advice = " (move tabs.sqlite away to start afresh)" if type(error) is sqlite3.DatabaseError else ""
             raise sim7c.InputError(f"{folder}: cannot keep the workbench's state there: {error}{advice}") from None
 
-    def save(self, owner: Owner, state: TabState) -> None:
-        """Keep a tab's state. Raises InputError if the disk refuses it."""
+    def save(self, owner: TabIdentity, state: TabState) -> None:
+        """Write a tab's state to the database. Raises InputError if it cannot be written."""
         try:
-            row = [*owner, time.time(), bool(state.work), state.model_dump_json()]
+            row = [*owner, time.time(), bool(state.unsaved_work), state.model_dump_json()]
             self._database.execute("INSERT OR REPLACE INTO tabs VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-        except (sqlite3.Error, ValueError) as error:  # the latter for a file's name that is not UTF-8
+        # ValueError is raised for a file name that is not valid UTF-8.
+        except (sqlite3.Error, ValueError) as error:
             raise sim7c.InputError(f"Your work cannot be kept for a restart ({error}), so save it soon.") from None
 
     def tabs(self, folder: str) -> Iterator[SavedTab]:
-        """Yield the states of the tabs that worked in this folder, the latest first. Damaged ones are left out."""
+        """Yield the saved tabs that were used in a folder, most recent first, skipping any that cannot be read."""
         query = """
             SELECT tab, launch, device, saved, CAST(state AS BLOB) FROM tabs
             WHERE folder = ? ORDER BY saved DESC LIMIT ?
         """
         try:
-            rows = self._database.execute(query, [folder, _MOST_LISTED]).fetchall()
-        except sqlite3.Error:  # the page can still open, and `save` tells it of the fault
+            rows = self._database.execute(query, [folder, _MAX_TABS_LISTED]).fetchall()
+        # Start with an empty tab. The user will see the database error when the tab is next saved.
+        except sqlite3.Error:
             return
         for tab, launch, device, saved, text in rows:
-            with suppress(ValidationError):  # a later release may have written it
-                yield SavedTab(Owner(folder, tab, launch, device), saved, TabState.model_validate_json(text))
+            # Skip a state that is damaged, or that a newer version of sim7c wrote.
+            with suppress(ValidationError):
+                yield SavedTab(TabIdentity(folder, tab, launch, device), saved, TabState.model_validate_json(text))

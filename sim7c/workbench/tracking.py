@@ -1,15 +1,18 @@
-"""Keeping track of a real game's cards, by their faces."""
+"""Tracks where the Action cards of a real game are. A card is identified by its face, which is its pattern of stars."""
 
 from collections import Counter
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import sim7c
-from sim7c.workbench.state import Cards, Table
+from sim7c.workbench.state import TrackedCards, TrackedGame
 
 
-class Move(NamedTuple):
-    """One way in which a card moves. A zone is deck, pile, held or box."""
+class CardMove(NamedTuple):
+    """A way of moving a card from one zone to another, with its button label and its instruction to the user.
+
+    The zones are `deck`, `pile` (the discard pile), `held` (hands and items) and `box` (not in the game).
+    """
 
     name: str
     source: str
@@ -18,62 +21,71 @@ class Move(NamedTuple):
 
 
 MOVES = {
-    "drawn": Move("Drawn", "deck", "pile", "Tap each card that is drawn or discarded from the deck."),
-    "kept": Move("Kept", "pile", "held", "Tap the drawn card that goes to a hand."),
-    "recovered": Move("Recovered", "pile", "deck", "Tap each card that goes back from the pile to the deck."),
-    "spent": Move("Spent", "held", "pile", "Tap each card that is discarded from a hand or an item."),
-    "added": Move("Added", "box", "deck", "Tap each new card of the deck, such as an Advanced Skill."),
+    "drawn": CardMove("Drawn", "deck", "pile", "Tap each card that is drawn or discarded from the deck."),
+    "kept": CardMove("Kept", "pile", "held", "Tap the drawn card that goes to a hand."),
+    "recovered": CardMove("Recovered", "pile", "deck", "Tap each card that goes back from the pile to the deck."),
+    "spent": CardMove("Spent", "held", "pile", "Tap each card that is discarded from a hand or an item."),
+    "added": CardMove("Added", "box", "deck", "Tap each new card of the deck, such as an Advanced Skill."),
 }
-_NEW_FACES = ("*7", "**7", "7", "-")  # offered for cards that are added, beside those of the deck
+# Faces that an added card may have, even if the starting deck has no such card.
+_NEW_FACES = ("*7", "**7", "7", "-")
 
 
 @cache
 def real_deck() -> sim7c.Scenario:
-    """Return the pack that holds only what is known of the real game."""
+    """Return the built-in `core` scenario, which contains only known facts about the real game."""
     return sim7c.load("core")
 
 
-def table_keys(table: Table, cards: Cards | None = None) -> dict[str, Any]:
-    """Return the keys of a table file, which are also options of the odds. Those at their defaults are left out."""
+def table_keys(table: TrackedGame, cards: TrackedCards | None = None) -> dict[str, Any]:
+    """Return a tracked game's settings and cards, leaving out those that have their default values.
+
+    The dictionary can be written as a table file, or passed as keyword arguments to the functions that compute odds. If
+    `cards` is given, it is used instead of the game's own cards.
+    """
     faces = {zone: faces_text(counts) for zone, counts in (cards or table.cards).model_dump().items()}
     keys = {"players": table.players, "mode": table.mode, "curse_count": table.curse_count, **faces}
     return {key: value for key, value in keys.items() if value not in (1, "normal", "")}
 
 
 def faces_text(counts: dict[str, int]) -> str:
-    """Write face = copies as `5x* *L`."""
+    """Format the number of cards of each face as text, so that `{"*": 5, "*L": 1}` becomes `5x* *L`."""
     return " ".join(f"{copies}x{face}" if copies > 1 else face for face, copies in counts.items() if copies)
 
 
-def cards_from(table: Table, pile: str, held: str, extra: str) -> Cards:
-    """Read the three lists of faces. Raises InputError if these players' deck cannot give those cards."""
-    keys = table_keys(table, Cards()) | {"extra": extra}
+def cards_from(table: TrackedGame, pile: str, held: str, extra: str) -> TrackedCards:
+    """Parse the typed lists of discarded, held and added cards. Raises InputError if the deck lacks such cards."""
+    keys = table_keys(table, TrackedCards()) | {"extra": extra}
     deck, _ = _deck_and_pile(**keys, pile=pile, held=held)
-    whole, in_pile = Counter(_deck_and_pile(**keys)[0]), Counter(_deck_and_pile(**keys, pile=pile)[1])
-    added = whole - Counter(_deck_and_pile(**table_keys(table, Cards()))[0])
-    return Cards(pile=in_pile, held=whole - in_pile - Counter(deck), extra=added)
+    all_cards, in_pile = Counter(_deck_and_pile(**keys)[0]), Counter(_deck_and_pile(**keys, pile=pile)[1])
+    added = all_cards - Counter(_deck_and_pile(**table_keys(table, TrackedCards()))[0])
+    return TrackedCards(pile=in_pile, held=all_cards - in_pile - Counter(deck), extra=added)
 
 
-def zones(table: Table) -> dict[str, dict[str, int]]:
-    """Count the faces in each zone. Each zone lists every face, in one order. Raises InputError as `cards_from`."""
+def zones(table: TrackedGame) -> dict[str, dict[str, int]]:
+    """Return the number of cards of each face in each zone: the deck, the discard pile, held cards and the box.
+
+    Every zone lists the same faces in the same order. Raises InputError if the tracked cards cannot come from the deck.
+    """
     deck, _ = _deck_and_pile(**table_keys(table))
-    faces = sorted({*deck, *table.cards.pile, *table.cards.held, *_NEW_FACES * (table.move == "added")}, key=_place)
+    new_faces = _NEW_FACES if table.move == "added" else ()
+    faces = sorted({*deck, *table.cards.pile, *table.cards.held, *new_faces}, key=_face_sort_key)
     counts = {"deck": deck, "pile": table.cards.pile, "held": table.cards.held, "box": dict.fromkeys(faces, 1)}
-    return {zone: {face: own.get(face, 0) for face in faces} for zone, own in counts.items()}
+    return {zone: {face: zone_counts.get(face, 0) for face in faces} for zone, zone_counts in counts.items()}
 
 
-def can_move(counts: dict[str, dict[str, int]], move: Move, face: str) -> bool:
-    """Whether there is such a card to move. A Curse card is never kept."""
+def can_move(counts: dict[str, dict[str, int]], move: CardMove, face: str) -> bool:
+    """Return whether a card with this face is available to be moved. A Curse card can never go to a hand."""
     return counts[move.source].get(face, 0) > 0 and (face, move.target) != ("curse", "held")
 
 
-def moved(table: Table, move: Move, face: str) -> Cards:
-    """Return the cards after one has moved. Raises InputError if the deck would pass its limit."""
-    counts = {zone: Counter(own) for zone, own in table.cards.model_dump().items()}
+def moved(table: TrackedGame, move: CardMove, face: str) -> TrackedCards:
+    """Return the tracked cards after moving one card with this face. Raises InputError if the deck gets too large."""
+    counts = {zone: Counter(zone_counts) for zone, zone_counts in table.cards.model_dump().items()}
     for zone, change in ((move.source, -1), (move.target, 1)):
         if zone != "deck":
             counts["extra" if zone == "box" else zone][face] += -change if zone == "box" else change
-    cards = Cards(**{zone: +own for zone, own in counts.items()})
+    cards = TrackedCards(**{zone: +zone_counts for zone, zone_counts in counts.items()})
     _deck_and_pile(**table_keys(table, cards))
     return cards
 
@@ -84,6 +96,6 @@ def _deck_and_pile(**keys: Any) -> tuple[dict[str, int], dict[str, int]]:
     return found["deck"], found["pile"]
 
 
-def _place(face: str) -> tuple[object, ...]:
-    """Order faces as: whole stars, stars with halves, halves alone, sevens, and the Curse card."""
+def _face_sort_key(face: str) -> tuple[object, ...]:
+    """Return a sort key that lists faces in this order: whole stars, stars and halves, halves, sevens, Curse."""
     return face == "curse", "7" in face, "*" not in face, "L" in face or "R" in face, len(face), face

@@ -1,4 +1,7 @@
-"""The small parts that views are made of. Users' text reaches the page only as a label or through `Fragment`."""
+"""The basic elements that the views are built from.
+
+Text from users' files must reach the page only as a plain label or through `Fragment`, so that it is always escaped.
+"""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -9,13 +12,14 @@ import jinja2
 from nicegui import ui
 
 from sim7c import words
-from sim7c.workbench.charts import Options
+from sim7c.workbench.charts import ChartOptions
 
 Handler = Callable[..., Any]
 
 
 @cache
 def _macros() -> Any:
+    """Return the public Jinja macros of all the templates, by name."""
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("sim7c.workbench", "templates"),
         autoescape=True,
@@ -29,7 +33,10 @@ def _macros() -> Any:
 
 
 class Fragment(ui.element, component="assets/fragment.js"):
-    """HTML from a macro of templates/, which escapes all text. A click on a `data-pick` element passes on its value."""
+    """An element that shows the HTML output of a Jinja macro from `templates/`, with all text escaped.
+
+    When the user clicks a child that has a `data-pick` attribute, `on_pick` is called with the attribute's value.
+    """
 
     def __init__(self, on_pick: Handler | None = None, *, name: str = "") -> None:
         super().__init__()
@@ -41,30 +48,33 @@ class Fragment(ui.element, component="assets/fragment.js"):
             self.on("pick", lambda event: on_pick(event.args))
 
     def show(self, macro: str, *arguments: Any) -> None:
-        """Show a macro's output. Nothing is sent if the arguments equal the last ones."""
+        """Render the named macro with these arguments. If nothing has changed, nothing is sent to the browser."""
         if (macro, arguments) != self._shown:
             self._shown = macro, arguments
             self.props["content"] = str(_macros()[macro](*arguments)).strip()
 
-    def say(self, text: str, tone: str = "") -> None:
-        """Show a paragraph, or nothing if there is no text. `tone` is note, warning, error or good."""
+    def show_text(self, text: str, tone: str = "") -> None:
+        """Show a paragraph of text, or nothing if it is empty. `tone` is `note`, `warning`, `error` or `good`."""
         self.show("paragraph", text, tone)
 
 
-class Choices(Fragment):
-    """A labelled row of buttons, some of which are pressed."""
+class ToggleButtons(Fragment):
+    """A labelled row of toggle buttons, in which the chosen options appear pressed."""
 
     def __init__(self, label: str, on_pick: Handler, *, labelled: bool = True) -> None:
         super().__init__(on_pick, name=label)
         self._label, self._labelled = label, labelled
 
     def offer(self, options: Mapping[Any, str], chosen: Collection[Any]) -> None:
-        """Show a button for each value, with its text. The handler gets the value as text."""
+        """Show a button for each option, and mark those in `chosen` as pressed.
+
+        `options` maps each value to its label. Clicking a button passes its value, as a string, to the click handler.
+        """
         self.show("choices", self._label, dict(options), list(chosen), self._labelled)
 
 
-class Chart(ui.element):
-    """An ECharts chart over a row of categories. A click passes on the category."""
+class ChartElement(ui.element):
+    """An ECharts chart with whole numbers on its horizontal axis. A click calls `on_pick` with the number there."""
 
     def __init__(self, description: str, on_pick: Handler, *, name: str) -> None:
         super().__init__()
@@ -74,20 +84,20 @@ class Chart(ui.element):
             self._chart = ui.echart({}, renderer="svg")
             self._chart.on("componentClick", lambda event: on_pick(int(event.args["name"])), ["name"])
 
-    def show(self, draw: Callable[..., Options], *arguments: Any) -> None:
-        """Draw the chart, unless the arguments equal the last ones."""
+    def show(self, draw: Callable[..., ChartOptions], *arguments: Any) -> None:
+        """Draw the chart that `draw(*arguments)` returns, unless the arguments are the same as last time."""
         if arguments != self._shown:
             self._shown = arguments
             self._chart.props["options"] = draw(*arguments)
 
 
 def box(classes: str = "", tag: str = "div") -> ui.element:
-    """Return a plain element to put others in."""
+    """Return an empty container element with these CSS classes."""
     return ui.element(tag).classes(classes)
 
 
 def text(words: str, classes: str = "", tag: str = "p") -> ui.label:
-    """Return a paragraph, or another element of plain text."""
+    """Return an element that shows plain text. By default it is a paragraph."""
     label = ui.label(words).classes(classes)
     label.tag = tag
     return label
@@ -95,7 +105,7 @@ def text(words: str, classes: str = "", tag: str = "p") -> ui.label:
 
 @contextmanager
 def panel(title: str, about: str = "", classes: str = "") -> Iterator[ui.element]:
-    """Within the block, add elements to a titled section."""
+    """Create a section with a title and an optional description. Elements made in the `with` block go inside it."""
     with box(f"panel {classes}", "section") as section:
         section.props["aria-label"] = title
         text(title, tag="h2")
@@ -105,16 +115,16 @@ def panel(title: str, about: str = "", classes: str = "") -> Iterator[ui.element
 
 
 def button(label: str, on_click: Handler, *, icon: str | None = None, main: bool = False) -> ui.button:
-    """Return a button. The `main` one of a form stands out."""
-    made = ui.button(label, on_click=on_click, icon=icon, color=None).props("unelevated no-caps")
-    return made.classes("action main" if main else "action")
+    """Return a button. Set `main` to highlight it as the primary action of its form."""
+    element = ui.button(label, on_click=on_click, icon=icon, color=None).props("unelevated no-caps")
+    return element.classes("action main" if main else "action")
 
 
 def icon_button(label: str, icon: str, on_click: Handler) -> ui.button:
-    """Return a button that shows only its icon."""
-    made = button("", on_click, icon=icon).classes("icon")
-    made.props.update({"aria-label": label, "title": label})
-    return made
+    """Return a button that shows only an icon, with `label` as its tooltip and its name for screen readers."""
+    element = button("", on_click, icon=icon).classes("icon")
+    element.props.update({"aria-label": label, "title": label})
+    return element
 
 
 def text_field(label: str, value: str = "", *, hint: str = "") -> ui.input:
@@ -125,12 +135,12 @@ def text_field(label: str, value: str = "", *, hint: str = "") -> ui.input:
 
 
 def number_field(label: str, value: int | None, low: int, high: int) -> ui.number:
-    """Return a field for a whole number. Read it with `whole`."""
+    """Return an input field for a whole number between `low` and `high`. Read its value with `whole_number`."""
     return ui.number(label, value=value, min=low, max=high, precision=0).props("outlined dense stack-label")
 
 
-def whole(field: ui.number) -> int:
-    """Return a number field's value, within its range. An empty one gives its least."""
+def whole_number(field: ui.number) -> int:
+    """Return a number field's value as an integer within the field's range, or its minimum if it is empty."""
     return int(min(max(field.min if field.value is None else field.value, field.min), field.max))
 
 
@@ -142,8 +152,8 @@ def select(label: str, options: Mapping[Any, str], value: Any = None, **settings
 
 @contextmanager
 def dialog(title: str, classes: str = "") -> Iterator[ui.dialog]:
-    """Within the block, add elements to a dialog, which opens at once and is deleted when it closes."""
-    with ui.context.client.content, ui.dialog(value=True) as made, box(f"dialog {classes}"), panel(title):
-        made.props["aria-label"] = title
-        made.on("hide", made.delete)
-        yield made
+    """Open a dialog that is deleted when it closes. Elements made in the `with` block go inside it."""
+    with ui.context.client.content, ui.dialog(value=True) as element, box(f"dialog {classes}"), panel(title):
+        element.props["aria-label"] = title
+        element.on("hide", element.delete)
+        yield element

@@ -1,4 +1,4 @@
-"""One tab's scenario, with its edits, its jobs, and the files that it watches."""
+"""The live state of one browser tab: its scenario, its edits, its background jobs and the files that it watches."""
 
 import asyncio
 import os
@@ -6,77 +6,79 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from nicegui import run
 
 import sim7c
+from sim7c.workbench.curves import Row
 from sim7c.workbench.folders import UPLOAD_ENDINGS, Folders
-from sim7c.workbench.jobs import Jobs
-from sim7c.workbench.state import Draft, Edit, TabState, overrides_of, with_edits
+from sim7c.workbench.jobs import JobQueues
+from sim7c.workbench.state import Draft, DraftEdit, TabState, overrides_of, with_edits
 
-Row = dict[str, Any]
-Stamps = dict[Path, tuple[int, int] | None]
+FileStamps = dict[Path, tuple[int, int] | None]
 
 
 @dataclass(frozen=True, eq=False)
-class Opened:
-    """A scenario as its files give it."""
+class LoadedScenario:
+    """A scenario as it was loaded from its files, without the user's edits, and the result of checking it."""
 
     source: str
     scenario: sim7c.Scenario
     check: sim7c.CheckResult
-    lists: dict[str, list[Row]]  # its catalogue: modes, goals, map, cards and actions
+    # The tables from `sim7c.catalogue`, by topic: modes, goals, map, cards and actions.
+    lists: dict[str, list[Row]]
 
 
-class Workspace:
-    """Make and use it on the server's event loop."""
+class TabWorkspace:
+    """The scenario, edits and background jobs of one browser tab. Use it only on the server's event loop."""
 
-    def __init__(self, state: TabState, folders: Folders, keep: Callable[[TabState], None]) -> None:
-        self.state, self.folders, self._keep = state, folders, keep
-        self.opened: Opened | None = None  # after a faulty save of the files, this is their last good version
+    def __init__(self, state: TabState, folders: Folders, save_state: Callable[[TabState], None]) -> None:
+        self.state, self.folders, self._save_state = state, folders, save_state
+        # If the files are changed and no longer load, this keeps the last version that did.
+        self.opened: LoadedScenario | None = None
         self.loading = False
-        self.file_error = self.keeping_error = ""
+        self.file_error = self.save_error = ""
         self.reloads = 0
-        self.pages: set[asyncio.Event] = set()  # each is set when its page has something new to show
-        self.jobs = Jobs(self._notify_from_thread)
+        # One event for each connected page. Setting it makes that page redraw.
+        self.pages: set[asyncio.Event] = set()
+        self.jobs = JobQueues(self._notify_from_thread)
         self._loop, self._lock = asyncio.get_running_loop(), asyncio.Lock()
-        self._stamps: Stamps = {}
+        self._stamps: FileStamps = {}
 
     @property
     def draft(self) -> Draft:
-        """The unsaved work on the scenario that is open."""
+        """The unsaved edits to the scenario that is open, with their history."""
         return self.state.drafts.setdefault(self.state.source, Draft())
 
     @property
     def uploads(self) -> Path:
-        """The folder of this tab's uploads."""
+        """The folder that holds the files uploaded in this tab."""
         return self.folders.all_uploads / self.state.uploads
 
-    def shortened(self, text: str) -> str:
-        """Return a message or a file's name without the long path of the uploads."""
+    def shorten_paths(self, text: str) -> str:
+        """Remove the long path of the uploads folder from a message or a file name."""
         return text.replace(f"{self.uploads}{os.sep}", "")
 
     def notify(self) -> None:
-        """Have the page show what is new."""
+        """Ask every page that shows this workspace to redraw itself."""
         for page in self.pages:
             page.set()
 
     def changed(self) -> None:
-        """Keep the state on disk, and show it."""
+        """Save the tab's state to disk and redraw its page. Call this after every change to the state."""
         try:
-            self._keep(self.state)
-            self.keeping_error = ""
+            self._save_state(self.state)
+            self.save_error = ""
         except sim7c.InputError as error:
-            self.keeping_error = str(error)
+            self.save_error = str(error)
         self.notify()
 
     def load(self, source: str) -> sim7c.Scenario:
-        """Read a scenario, from no file but those that this tab may read."""
-        return sim7c.load(source, within=[self.folders.given, self.uploads])
+        """Load a scenario, allowing it to read only the working folder, this tab's uploads and built-in content."""
+        return sim7c.load(source, within=[self.folders.working, self.uploads])
 
     async def open(self, source: str) -> bool:
-        """Read a scenario and make it the tab's own. Returns whether it could be read."""
+        """Load a scenario and make it the one that this tab shows. Returns whether it loaded without an error."""
         async with self._lock:
             if source != self.state.source:
                 self.jobs.cancel_all()
@@ -87,12 +89,12 @@ class Workspace:
             before = await run.io_bound(self._current_stamps)
             try:
                 self.opened, self.file_error = await run.io_bound(self._read, source), ""
-                self._fit_party(self.opened)
+                self._drop_unknown_modes(self.opened)
             except sim7c.InputError as error:
                 self.file_error = str(error)
             finally:
                 self.loading = False
-            # A file that was saved again while it was read keeps its earlier stamp, and so is read once more.
+            # Keep the modification times from before loading, so that a file saved during loading is loaded again.
             self._stamps = {path: before.get(path, stamp) for path, stamp in self._current_stamps().items()}
             self.notify()
             return not self.file_error
@@ -102,34 +104,38 @@ class Workspace:
         if self._stamps and not self._lock.locked() and await run.io_bound(self._current_stamps) != self._stamps:
             self.reloads += await self.open(self.state.source)
 
-    async def edit(self, edits: Iterable[Edit]) -> None:
-        """Make edits, as one step. Raises InputError, and makes none, if the scenario would not be valid."""
+    async def edit(self, edits: Iterable[DraftEdit]) -> None:
+        """Apply edits as one undoable step. If they make the scenario invalid, raise InputError and apply none."""
         async with self._lock:
             assert self.opened
             edits = list(edits)
             await run.io_bound(self.opened.scenario.changed, overrides_of(with_edits(self.draft.edits, edits)))
-            self.draft.become(with_edits(self.draft.edits, edits))
+            self.draft.commit(with_edits(self.draft.edits, edits))
             self.changed()
 
     def _notify_from_thread(self) -> None:
-        with suppress(RuntimeError):  # the server has stopped
+        with suppress(RuntimeError):  # The event loop raises this error if the server has already stopped.
             self._loop.call_soon_threadsafe(self.notify)
 
-    def _read(self, source: str) -> Opened:
+    def _read(self, source: str) -> LoadedScenario:
         scenario = self.load(source)
         if not scenario.curses:
             raise sim7c.InputError(f"{source}: there is no curse to play in it")
         lists = sim7c.catalogue(scenario, topics="modes,goals,map,cards,actions").rows
-        return Opened(source, scenario, sim7c.check(scenario), lists)
+        return LoadedScenario(source, scenario, sim7c.check(scenario), lists)
 
-    def _fit_party(self, opened: Opened) -> None:
-        """Drop the modes that this scenario lacks."""
+    def _drop_unknown_modes(self, opened: LoadedScenario) -> None:
+        """Remove from the party's settings any game modes that this scenario does not define."""
         party, known = self.state.party, {row["id"] for row in opened.lists["modes"]}
         party.modes = [mode for mode in party.modes if known.issuperset(mode.split("+"))] or ["normal"]
         party.mode = party.mode if party.mode in party.modes else party.modes[0]
 
-    def _current_stamps(self) -> Stamps:
-        """Return the time and size of each file to watch. After an error that is every file beside the scenario."""
+    def _current_stamps(self) -> FileStamps:
+        """Return the modification time and the size of each file that we watch for changes.
+
+        If the scenario failed to load, we cannot know which files it includes, so we watch all the scenario and sheet
+        files in its folder.
+        """
         files = set(self.opened.scenario.files if self.opened else ())
         if self.file_error:
             main = Path(self.state.source).absolute()

@@ -223,7 +223,7 @@ def test_an_unreachable_scheduler_is_an_error(monkeypatch, listening):
 
 @pytest.mark.parametrize("text", ["", "locl", "8786", "tcp://", "two words:1"])
 def test_what_is_no_address_is_refused(monkeypatch, text):
-    monkeypatch.delattr(cluster, "Cluster")  # nothing may be dialled
+    monkeypatch.delattr(cluster, "DaskBackend")  # nothing may be dialled
     assert "cluster: cannot read" in sim7c("run", LEDGE, "--cluster", text).refusal
 
 

@@ -5,12 +5,12 @@ import threading
 import pytest
 
 import sim7c
-from sim7c.workbench.jobs import Job, Jobs, Task
+from sim7c.workbench.jobs import Job, JobQueues, JobSpec
 
 PATIENCE = 60
 
 
-class WatchedJobs(Jobs):
+class WatchedJobs(JobQueues):
     def __init__(self):
         self._news = threading.Condition()
         super().__init__(self._wake)
@@ -21,7 +21,7 @@ class WatchedJobs(Jobs):
 
     def wait_for(self, job):
         with self._news:
-            assert self._news.wait_for(lambda: job.over, PATIENCE)
+            assert self._news.wait_for(lambda: job.finished, PATIENCE)
         return job
 
 
@@ -39,8 +39,8 @@ class Held:
         return "held"
 
 
-def task(key, work=None):
-    return Task(key, "A test", work or (lambda job: key), digest=str.upper)
+def spec(key, work=None):
+    return JobSpec(key, "A test", work or (lambda job: key), to_display=str.upper)
 
 
 @pytest.fixture
@@ -55,69 +55,69 @@ def held():
     work.let_go.set()
 
 
-def test_a_new_want_cancels_the_running_job_and_drops_the_waiting_one(jobs, held):
-    running, waiting = jobs.want("live", [task("a", held), task("b")])
+def test_a_new_schedule_cancels_the_running_job_and_drops_the_waiting_one(jobs, held):
+    running, waiting = jobs.schedule("live", [spec("a", held), spec("b")])
     assert held.begun.wait(PATIENCE)
-    (new,) = jobs.want("live", [task("c")])
+    (new,) = jobs.schedule("live", [spec("c")])
     assert running.cancel.is_set()
     held.let_go.set()
     assert (jobs.wait_for(new).result, new.data, jobs.latest("live")) == ("c", "C", new)
-    assert (running.over, running.done, running.error, waiting.started) == (True, False, "", False)
+    assert (running.finished, running.succeeded, running.error, waiting.started) == (True, False, "", False)
 
 
 def test_a_job_that_is_still_wanted_goes_on_and_the_rest_follow_in_order(jobs, held):
     order = []
-    (running,) = jobs.want("live", [task("a", held)])
+    (running,) = jobs.schedule("live", [spec("a", held)])
     assert held.begun.wait(PATIENCE)
-    later = [task(key, lambda job: order.append(job.task.key) or "") for key in "cb"]
-    again, _, last = jobs.want("live", [task("a"), *later])
+    later = [spec(key, lambda job: order.append(job.spec.key) or "") for key in "cb"]
+    again, _, last = jobs.schedule("live", [spec("a"), *later])
     held.let_go.set()
     jobs.wait_for(last)
     assert (again, running.result, order) == (running, "held", ["c", "b"])
 
 
 def test_a_cancelled_task_that_is_wanted_again_starts_anew(jobs, held):
-    (first,) = jobs.want("live", [task("a", held)])
+    (first,) = jobs.schedule("live", [spec("a", held)])
     assert held.begun.wait(PATIENCE)
-    jobs.want("live", [])
-    (second,) = jobs.want("live", [task("a")])
+    jobs.schedule("live", [])
+    (second,) = jobs.schedule("live", [spec("a")])
     held.let_go.set()
     assert (jobs.wait_for(second).result, first.result) == ("a", None)
 
 
-def test_lanes_neither_wait_for_nor_cancel_each_other(jobs, held):
-    (slow,) = jobs.want("tuning", [task("a", held)])
-    assert jobs.wait_for(*jobs.want("live", [task("b")])).done
-    assert not slow.over and not slow.cancel.is_set()
+def test_queues_neither_wait_for_nor_cancel_each_other(jobs, held):
+    (slow,) = jobs.schedule("tuning", [spec("a", held)])
+    assert jobs.wait_for(*jobs.schedule("live", [spec("b")])).succeeded
+    assert not slow.finished and not slow.cancel.is_set()
     jobs.cancel_all()
     assert slow.cancel.is_set() and jobs.latest("tuning") is None
 
 
 def test_an_answer_is_kept_until_it_is_old_or_started_afresh(jobs):
-    first = jobs.wait_for(*jobs.want("live", [task("a")]))
-    jobs.want("live", [task("b")])
-    assert jobs.want("live", [task("a")]) == [first]
-    afresh = jobs.wait_for(jobs.start("live", task("a", lambda job: "new")))
+    first = jobs.wait_for(*jobs.schedule("live", [spec("a")]))
+    jobs.schedule("live", [spec("b")])
+    assert jobs.schedule("live", [spec("a")]) == [first]
+    afresh = jobs.wait_for(jobs.restart("live", spec("a", lambda job: "new")))
     assert afresh.result == "new"
     for number in range(100):
-        jobs.want("live", [task(str(number))])
-    assert jobs.wait_for(*jobs.want("live", [task("a")])).result == "a"
+        jobs.schedule("live", [spec(str(number))])
+    assert jobs.wait_for(*jobs.schedule("live", [spec("a")])).result == "a"
 
 
 @pytest.mark.parametrize(
     ("error", "shown"), [(sim7c.InputError("a.toml: bad"), "a.toml: bad"), (KeyError("x"), "a fault of its own")]
 )
-def test_an_error_is_kept_for_the_page_and_the_lane_goes_on(jobs, error, shown):
+def test_an_error_is_kept_for_the_page_and_the_queue_goes_on(jobs, error, shown):
     def fail(job):
         raise error
 
-    failed, after = jobs.want("live", [task("a", fail), task("b")])
-    assert jobs.wait_for(after).done
-    assert failed.over and not failed.done and shown in failed.error
+    failed, after = jobs.schedule("live", [spec("a", fail), spec("b")])
+    assert jobs.wait_for(after).succeeded
+    assert failed.finished and not failed.succeeded and shown in failed.error
 
 
 @pytest.mark.parametrize(("done", "shown"), [(5, None), (500, "SO FAR"), (1000, None)])
 def test_a_preview_needs_enough_games_and_more_to_come(done, shown):
-    job = Job(task("a"), notify=lambda: None)
+    job = Job(spec("a"), notify=lambda: None)
     job.report(sim7c.Progress(done, 1000, ({"low": 0.4},), result=lambda: "so far"))
     assert (job.data, job.estimates) == (shown, ({"low": 0.4},))

@@ -7,13 +7,13 @@ from contextlib import closing
 import pytest
 
 from sim7c import InputError
-from sim7c.workbench.state import Cards, Draft, Edit, Table, TabState, overrides_of, with_edits
-from sim7c.workbench.store import Owner, Store
+from sim7c.workbench.state import Draft, DraftEdit, TabState, TrackedCards, TrackedGame, overrides_of, with_edits
+from sim7c.workbench.store import TabIdentity, TabStore
 from tests.support.command import CASES
 
 
 def edit(path, before, after):
-    return Edit(path=path, override=f"{path}={after}", label=path, before=str(before), after=str(after))
+    return DraftEdit(path=path, override=f"{path}={after}", label=path, before=str(before), after=str(after))
 
 
 ONE, TWO, THREE = ((edit("cards.a.copies", 0, copies),) for copies in (1, 2, 3))
@@ -33,17 +33,17 @@ def test_an_entered_card_replaces_the_edits_to_its_own_parts_only():
 def test_undo_and_redo_walk_the_steps_and_a_new_edit_ends_the_redoing():
     draft, seen = Draft(), []
     for edits in (ONE, TWO, TWO):
-        draft.become(edits)
-    for step in (draft.undo, draft.undo, draft.undo, draft.redo, lambda: draft.become(THREE), draft.redo, draft.undo):
+        draft.commit(edits)
+    for step in (draft.undo, draft.undo, draft.undo, draft.redo, lambda: draft.commit(THREE), draft.redo, draft.undo):
         step()
         seen.append(draft.edits)
     assert seen == [ONE, (), (), ONE, THREE, THREE, ONE]
 
 
 def test_the_table_keeps_its_last_200_steps():
-    table = Table()
+    table = TrackedGame()
     for copies in range(1, 251):
-        table.become(Cards(pile={"*": copies}))
+        table.commit(TrackedCards(pile={"*": copies}))
     table.undo()
     assert table.cards.pile == {"*": 249}
     for _ in range(250):
@@ -53,18 +53,18 @@ def test_the_table_keeps_its_last_200_steps():
 
 def test_two_tabs_share_nothing():
     first, second = TabState(), TabState()
-    first.drafts.setdefault("a.toml", Draft()).become(ONE)
-    first.table.become(Cards(pile={"*": 1}))
-    assert (set(first.work), second.work, second.table.earlier) == ({"a.toml", ""}, {}, [])
+    first.drafts.setdefault("a.toml", Draft()).commit(ONE)
+    first.table.commit(TrackedCards(pile={"*": 1}))
+    assert (set(first.unsaved_work), second.unsaved_work, second.table.earlier) == ({"a.toml", ""}, {}, [])
     assert first.uploads != second.uploads
 
 
 def owner(tab, folder="here"):
-    return Owner(folder, tab, "", "127.0.0.1")
+    return TabIdentity(folder, tab, "", "127.0.0.1")
 
 
 def tab_names(store):
-    return [one.owner.tab for one in store.tabs("here")]
+    return [saved.owner.tab for saved in store.tabs("here")]
 
 
 def execute(folder, statement):
@@ -73,34 +73,34 @@ def execute(folder, statement):
 
 
 def test_edits_their_undo_and_the_key_outlive_a_restart(tmp_path):
-    state, store = TabState(drafts={"a.toml": Draft()}), Store(tmp_path)
-    state.drafts["a.toml"].become(ONE)
-    state.drafts["a.toml"].become(TWO)
+    state, store = TabState(drafts={"a.toml": Draft()}), TabStore(tmp_path)
+    state.drafts["a.toml"].commit(ONE)
+    state.drafts["a.toml"].commit(TWO)
     store.save(owner("mine"), state)
     store.save(owner("other", folder="elsewhere"), TabState())
 
-    restarted = Store(tmp_path)
+    restarted = TabStore(tmp_path)
     (saved,) = restarted.tabs("here")
     assert (saved.owner, saved.state) == (owner("mine"), state)
     saved.state.drafts["a.toml"].undo()
     assert saved.state.drafts["a.toml"].edits == ONE
-    assert restarted.lasting_secret == store.lasting_secret != Store(tmp_path / "another").lasting_secret
+    assert restarted.lasting_secret == store.lasting_secret != TabStore(tmp_path / "another").lasting_secret
 
 
 def test_an_old_tab_is_forgotten_unless_it_has_work(tmp_path):
-    store = Store(tmp_path)
+    store = TabStore(tmp_path)
     store.save(owner("idle"), TabState())
     store.save(owner("work"), TabState(drafts={"a.toml": Draft(edits=ONE)}))
     execute(tmp_path, "UPDATE tabs SET saved = 0")
     store.save(owner("new"), TabState())
-    assert tab_names(Store(tmp_path)) == ["new", "work"]
+    assert tab_names(TabStore(tmp_path)) == ["new", "work"]
 
 
 @pytest.mark.parametrize(
     "damage", ["'{\"view\": '", "NULL", "'{\"game\": []}'", "CAST(x'7bff' AS TEXT)", '\'{"uploads": "../.."}\'']
 )
 def test_a_damaged_record_costs_only_its_own_tab(tmp_path, damage):
-    store = Store(tmp_path)
+    store = TabStore(tmp_path)
     for tab in ("sound", "damaged"):
         store.save(owner(tab), TabState())
     execute(tmp_path, f"UPDATE tabs SET state = {damage} WHERE tab = 'damaged'")
@@ -109,21 +109,21 @@ def test_a_damaged_record_costs_only_its_own_tab(tmp_path, damage):
 
 @pytest.mark.parametrize("damage", ["''", "NULL"])
 def test_a_blank_key_is_made_anew(tmp_path, damage):
-    Store(tmp_path)
+    TabStore(tmp_path)
     execute(tmp_path, f"UPDATE keys SET secret = {damage}")
-    assert len(Store(tmp_path).lasting_secret) >= 32
+    assert len(TabStore(tmp_path).lasting_secret) >= 32
 
 
 def test_a_damaged_database_is_left_alone_and_the_error_says_what_to_do(tmp_path):
     (tmp_path / "tabs.sqlite").write_bytes(b"no database" * 100)
     with pytest.raises(InputError, match=r"not a database \(move tabs\.sqlite away") as refusal:
-        Store(tmp_path)
+        TabStore(tmp_path)
     assert str(tmp_path) in str(refusal.value)
     assert (tmp_path / "tabs.sqlite").read_bytes() == b"no database" * 100
 
 
 def test_damage_while_it_runs_gives_a_fresh_tab_and_a_warning(tmp_path):
-    store = Store(tmp_path)
+    store = TabStore(tmp_path)
     execute(tmp_path, "DROP TABLE tabs")
     assert tab_names(store) == []
     with pytest.raises(InputError, match="Your work cannot be kept for a restart"):
@@ -132,14 +132,14 @@ def test_damage_while_it_runs_gives_a_fresh_tab_and_a_warning(tmp_path):
 
 def test_a_scenario_whose_name_is_not_utf8_gives_a_warning(tmp_path):
     with pytest.raises(InputError, match="Your work cannot be kept for a restart"):
-        Store(tmp_path).save(owner("mine"), TabState(source="caf\udce9.toml"))
+        TabStore(tmp_path).save(owner("mine"), TabState(source="caf\udce9.toml"))
 
 
 def test_a_tab_of_version_0_2_0_opens_whole_and_its_cookie_key_is_not_used(tmp_path):
     with closing(sqlite3.connect(tmp_path / "tabs.sqlite")) as database:
         database.executescript((CASES / "tabs-0.2.0.sql").read_text(encoding="utf-8"))
         (stored,) = database.execute("SELECT state FROM tabs").fetchone()
-    store = Store(tmp_path)
+    store = TabStore(tmp_path)
     (saved,) = store.tabs("here")
     assert saved.state.model_dump(mode="json") == json.loads(stored)
     assert store.lasting_secret != "the-key-that-was-in-a-cookie"

@@ -1,5 +1,5 @@
-// Shows HTML that the server made, and reports clicks on its [data-pick] elements.
-// The keyboard's focus stays on the same element when the HTML is replaced.
+// A Vue component that shows HTML from the server, and reports clicks on elements that have a data-pick attribute.
+// When the HTML is replaced, it preserves the keyboard focus and the scroll positions.
 export default {
   template: `<div class="fragment" @click="pick"></div>`,
   props: { content: String },
@@ -10,9 +10,9 @@ export default {
   watch: {
     content(html) {
       const focused = this.$el.contains(document.activeElement) ? document.activeElement.dataset.pick : undefined;
-      const scrolled = [...this.$el.querySelectorAll(".scroll")].map((one) => [one.scrollLeft, one.scrollTop]);
+      const scrolled = [...this.$el.querySelectorAll(".scroll")].map((box) => [box.scrollLeft, box.scrollTop]);
       this.$el.innerHTML = html;
-      this.$el.querySelectorAll(".scroll").forEach((one, index) => one.scrollTo(...(scrolled[index] ?? [0, 0])));
+      this.$el.querySelectorAll(".scroll").forEach((box, index) => box.scrollTo(...(scrolled[index] ?? [0, 0])));
       if (focused !== undefined) {
         this.$el.querySelector(`[data-pick="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
       }

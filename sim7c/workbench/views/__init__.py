@@ -1,1 +1,1 @@
-"""The workbench's views, and the larger parts of each."""
+"""The views that the navigation bar switches between, and the panels and dialogs that they contain."""

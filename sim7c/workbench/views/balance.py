@@ -1,23 +1,27 @@
-"""Balance: the price list, and tuning to goals."""
+"""The Balance view, which tunes a curse to the designer's goals and estimates what each card is worth."""
 
-from sim7c.workbench.views.base import Context, View
+from sim7c.workbench.views.base import View, ViewContext
 from sim7c.workbench.views.party import PartyControls
-from sim7c.workbench.views.prices import Prices
-from sim7c.workbench.views.sharing import Sharing
-from sim7c.workbench.views.tuning import Tuning
+from sim7c.workbench.views.prices import PricesPanel
+from sim7c.workbench.views.sharing import DownloadsPanel
+from sim7c.workbench.views.tuning import TuningPanel
 
 
 class BalanceView(View):
-    """Both studies are long, so each waits for its button, and goes on while other views are shown."""
+    """Shows the tuning panel and the price list.
+
+    Both calculations are slow, so each starts only when its button is pressed, and continues while other views are
+    shown.
+    """
 
     TITLE, ICON = "Balance", "balance"
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
-        self._parts = [PartyControls(context), Tuning(context), Prices(context)]
-        self._sharing = Sharing(context)
+        self._parts = [PartyControls(context), TuningPanel(context), PricesPanel(context)]
+        self._downloads = DownloadsPanel(context)
 
     def refresh(self) -> None:
-        self._sharing.jobs = [job for lane in ("tuning", "prices") if (job := self.workspace.jobs.latest(lane))]
-        for part in (*self._parts, self._sharing):
+        self._downloads.jobs = [job for queue in ("tuning", "prices") if (job := self.workspace.jobs.latest(queue))]
+        for part in (*self._parts, self._downloads):
             part.refresh()

@@ -1,4 +1,4 @@
-"""What every view has."""
+"""The base classes of the views and of the components inside them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -8,48 +8,51 @@ from typing import Any, ClassVar
 from sim7c.workbench.access import Access
 from sim7c.workbench.questions import Questions
 from sim7c.workbench.tabs import Tabs
-from sim7c.workbench.workspace import Opened, Workspace
+from sim7c.workbench.workspace import LoadedScenario, TabWorkspace
 
 
 @dataclass(frozen=True)
-class Context:
-    """What a view may use of the page and the server."""
+class ViewContext:
+    """The objects that a view needs from the page and the server."""
 
-    workspace: Workspace
+    workspace: TabWorkspace
     tabs: Tabs
     access: Access
-    go: Callable[..., None]  # shows another view, and hands it any keywords
+    go: Callable[..., None]  # Switches to the named view, and passes any keyword arguments to it.
 
 
-class Part(ABC):
-    """Some of the page. It makes its elements once, and `refresh` brings them up to date."""
+class Component(ABC):
+    """A part of the page that creates its elements once, and updates them whenever `refresh` is called."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: ViewContext) -> None:
         self.context, self.workspace = context, context.workspace
 
     @property
-    def opened(self) -> Opened:
-        """The scenario, for a part that is shown only while there is one."""
+    def opened(self) -> LoadedScenario:
+        """The scenario that is open. Only components that are hidden when no scenario is open may use this."""
         assert self.workspace.opened
         return self.workspace.opened
 
     @property
     def questions(self) -> Questions:
-        """The questions about that scenario and the party."""
+        """A builder of job specifications for the open scenario and the party's current settings."""
         return Questions(self.opened, self.workspace.state.party.model_copy(deep=True))
 
     @abstractmethod
     def refresh(self) -> None:
-        """Ask for the jobs that the state calls for, and show what they have so far. It is called often."""
+        """Schedule any jobs that the component needs, and show their results so far.
+
+        This is called on every redraw, so it must be quick.
+        """
 
 
-class View(Part):
-    """One of the page's main views."""
+class View(Component):
+    """One of the screens that the navigation bar switches between."""
 
     TITLE: ClassVar[str]
     ICON: ClassVar[str]
-    HEADING: ClassVar[str] = ""  # if it is not the scenario's title
+    HEADING: ClassVar[str] = ""  # The page heading for a view that does not show the scenario's title.
     NEEDS_SCENARIO: ClassVar[bool] = True
 
     def receive(self, **request: Any) -> None:
-        """Take what another view asked for when it sent the user here."""
+        """Handle the keyword arguments that another view passed when it switched to this one."""

@@ -1,4 +1,4 @@
-"""The form in which an owner enters a card of the box: a new one, or one in place of a stand-in."""
+"""The form in which an owner of the game enters a real card, as a new card or to replace an invented one."""
 
 import re
 from typing import Any
@@ -7,8 +7,8 @@ from nicegui import ui
 
 import sim7c
 from sim7c import limits
-from sim7c.workbench.state import Edit, overrides_of
-from sim7c.workbench.values import parts, toml_key, toml_text
+from sim7c.workbench.state import DraftEdit, overrides_of
+from sim7c.workbench.values import numbered_names, split_list, toml_key, toml_text
 from sim7c.workbench.widgets import (
     Fragment,
     box,
@@ -19,9 +19,9 @@ from sim7c.workbench.widgets import (
     select,
     text,
     text_field,
-    whole,
+    whole_number,
 )
-from sim7c.workbench.workspace import Workspace
+from sim7c.workbench.workspace import TabWorkspace
 
 _KINDS = {
     "terrain": "Terrain",
@@ -39,36 +39,39 @@ _KINDS = {
     "companion": "Companion",
     "curse": "Curse",
 }
-_FACED, _NUMBERED = {"skill", "advanced"}, _KINDS.keys() - {"advanced"}
+_KINDS_WITH_FACE, _KINDS_WITH_NUMBER = {"skill", "advanced"}, _KINDS.keys() - {"advanced"}
 _DIRECTIONS = ("north", "east", "south", "west")
-# Each text field: its label, an example, the kinds that have it, and what parts a list.
+# For each text field: its label, an example, the kinds of card that have it, and the separator if it holds a list.
 _FIELDS: dict[str, tuple[str, str, Any, str]] = {
-    "number": ("Number", "031", _NUMBERED, ""),
-    "area": ("Area", "for fog, or an Exploration card", _KINDS.keys() - _FACED, ""),
-    "face": ("Face", "*L7", _FACED, ""),
+    "number": ("Number", "031", _KINDS_WITH_NUMBER, ""),
+    "area": ("Area", "for fog, or an Exploration card", _KINDS.keys() - _KINDS_WITH_FACE, ""),
+    "face": ("Face", "*L7", _KINDS_WITH_FACE, ""),
     **{way: (f"Arrow {way}", "012", {"terrain", "obstacle"}, "") for way in _DIRECTIONS},
     "events": ("Events laid with it", "020, 021", {"terrain"}, ","),
     "resources": ("Resources", "wood, stone", {"terrain", "permanent"}, ","),
-    "keywords": ("Keywords", "food", _FACED | {"item", "bonus", "quest"}, ","),
+    "keywords": ("Keywords", "food", _KINDS_WITH_FACE | {"item", "bonus", "quest"}, ","),
     "effects": ("Lasting effects", "climb: +1 success", _KINDS.keys(), "|"),
-    "on_reveal": ("When it is taken", "discard 1 | take 001", _KINDS.keys() - _FACED, "|"),
+    "on_reveal": ("When it is taken", "discard 1 | take 001", _KINDS.keys() - _KINDS_WITH_FACE, "|"),
 }
-_PLACING = ("number", "area", "face", "events")  # copied from a stand-in, since the map or the deck needs them
-_CARRIED_OVER = ("wind", "flow", "owner", "tags", "hunting_ground", "companion")  # likewise, and not on the form
+# These fields are prefilled from the replaced card, because they fix its place on the map or in the deck.
+_PLACEMENT_FIELDS = ("number", "area", "face", "events")
+# These properties are not on the form, so they are copied unchanged from the replaced card.
+_COPIED_PROPERTIES = ("wind", "flow", "owner", "tags", "hunting_ground", "companion")
 _ABOUT = (
     "Give what the card says. It counts as real, and nothing of a stand-in's text is kept. Effects are parted by |."
 )
 
 
 class CardForm:
-    """Opens as it is made."""
+    """A dialog for entering one card. It opens when it is created."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: TabWorkspace) -> None:
         assert workspace.opened
         self._workspace = workspace
         try:
             scenario = workspace.opened.scenario.changed(overrides_of(workspace.draft.edits))
-        except sim7c.InputError:  # an edit no longer fits the files, which the page says
+        # The edits no longer apply to the changed files. The page already shows that error.
+        except sim7c.InputError:
             scenario = workspace.opened.scenario
         self._cards: dict[str, dict[str, Any]] = scenario.to_dict()["content"]["cards"]
         self._actions: list[_ActionFields] = []
@@ -76,11 +79,13 @@ class CardForm:
         with dialog("Enter a real card", "large") as self._dialog:
             text(_ABOUT, "note")
             self._replaces = select("In place of (or leave empty for a new card)", names, with_input=True)
-            self._replaces.on_value_change(self._take_place)
+            self._replaces.on_value_change(self._prefill_from_replaced_card)
             with box("fields"):
                 self._name = text_field("Name")
                 self._kind = select("Kind", _KINDS, "temporary").on_value_change(self._show_fields)
-                self._color = select("Back", {one: one.capitalize() for one in ("green", "gold", "white")}, "green")
+                self._color = select(
+                    "Back", {color: color.capitalize() for color in ("green", "gold", "white")}, "green"
+                )
                 self._copies = number_field("Copies", 1, 0, limits.CARDS)
                 self._durability = number_field("Durability", None, 0, 6)
                 self._price = number_field("Price in experience", None, 0, 99)
@@ -98,16 +103,20 @@ class CardForm:
         kind = self._kind.value
         for key, field in self._texts.items():
             field.visible = kind in _FIELDS[key][2]
-        self._color.visible = kind in _NUMBERED
-        self._durability.visible = kind in _FACED | {"item"}
+        self._color.visible = kind in _KINDS_WITH_NUMBER
+        self._durability.visible = kind in _KINDS_WITH_FACE | {"item"}
         self._price.visible = kind == "advanced"
 
-    def _take_place(self) -> None:
-        """Fill in where the chosen card lies, and the names of its actions, which a route may use."""
+    def _prefill_from_replaced_card(self) -> None:
+        """Prefill the form from the card that is being replaced.
+
+        We copy what fixes the card's place on the map or in the deck, and the names of its actions, because a curse's
+        route may refer to them.
+        """
         if card := self._cards.get(self._replaces.value):
             self._kind.value, self._color.value, self._copies.value = card["kind"], card["color"], card["copies"]
             for key, value in (
-                {key: card[key] for key in _PLACING} | dict.fromkeys(_DIRECTIONS) | card["arrows"]
+                {key: card[key] for key in _PLACEMENT_FIELDS} | dict.fromkeys(_DIRECTIONS) | card["arrows"]
             ).items():
                 self._texts[key].value = ", ".join(value) if isinstance(value, list) else value or ""
             self._action_list.clear()
@@ -124,24 +133,23 @@ class CardForm:
         card: dict[str, Any] = {"name": self._name.value.strip(), "kind": self._kind.value}
         for key, field in self._texts.items():
             if field.visible:
-                card[key] = parts(field.value, separator) if (separator := _FIELDS[key][3]) else field.value.strip()
+                card[key] = (
+                    split_list(field.value, separator) if (separator := _FIELDS[key][3]) else field.value.strip()
+                )
         card["arrows"] = {way: number for way in _DIRECTIONS if (number := card.pop(way, ""))}
         card["color"] = self._color.value if self._color.visible and self._color.value != "green" else ""
-        card |= {
-            key: whole(one) for key, one in (("durability", self._durability), ("price", self._price)) if one.visible
-        }
-        card |= {key: old[key] for key in _CARRIED_OVER if old.get("kind") == card["kind"]}
+        numbers = {"durability": self._durability, "price": self._price}
+        card |= {key: whole_number(field) for key, field in numbers.items() if field.visible}
+        card |= {key: old[key] for key in _COPIED_PROPERTIES if old.get("kind") == card["kind"]}
         actions = [fields.read() for fields in self._actions if not fields.frame.is_deleted]
         if len(dict(actions)) < len(actions):
             raise sim7c.InputError("Two actions have the same name.")
         card["actions"] = dict(actions)
-        return {key: value for key, value in card.items() if value} | {"copies": whole(self._copies)}
+        return {key: value for key, value in card.items() if value} | {"copies": whole_number(self._copies)}
 
     def _new_id(self, name: str) -> str:
         stem = "-".join(re.findall(r"[^\W_]+", name.lower()))[:60] or "card"
-        return next(
-            key for copy in range(1, len(self._cards) + 2) if (key := stem + f"-{copy}" * (copy > 1)) not in self._cards
-        )
+        return next(key for key in numbered_names(stem) if key not in self._cards)
 
     async def _enter(self) -> None:
         name, replaced = self._name.value.strip(), self._replaces.value
@@ -152,19 +160,21 @@ class CardForm:
                 raise sim7c.InputError("Give the card a name.")
             override = f"cards+={toml_text({key: self._card()})}"
             before = self._cards[key]["name"] or key if replaced else "no card"
-            edit = Edit(
+            edit = DraftEdit(
                 path=f"cards.{toml_key(key)}", override=override, label=name, before=before, after="a real card"
             )
             await self._workspace.edit([edit])
         except sim7c.InputError as error:
             causes = [line.rpartition(f"cards.{key}.")[2] for line in str(error).splitlines()]
-            self._error.say("\n".join(causes).replace(f"{override}: ", "").replace(f"{override[:200]}: ", ""), "error")
+            self._error.show_text(
+                "\n".join(causes).replace(f"{override}: ", "").replace(f"{override[:200]}: ", ""), "error"
+            )
         else:
             self._dialog.close()
 
 
 class _ActionFields:
-    """The fields of one action."""
+    """The group of input fields that describes one action of a card."""
 
     def __init__(self, name: str, kind: str) -> None:
         with box("fields framed") as self.frame:
@@ -185,10 +195,10 @@ class _ActionFields:
                 icon_button("Remove this action", "delete", self.frame.delete)
 
     def read(self) -> tuple[str, dict[str, Any]]:
-        """Return the action's ID and keys. Raises InputError if it has no name or no cost."""
+        """Return the action's name and its properties. Raises InputError if the name or the cost is missing."""
         if not (name := self._name.value.strip()) or self._cost.value is None:
             raise sim7c.InputError(f"Give {name or 'each action a name and'} the number of cards to draw.")
-        given = {"type": self._type.value.strip(), "cost": whole(self._cost), "need": whole(self._need)}
-        given |= {key: parts(field.value, "|") for key, field in self._lists.items()}
-        given |= {key: box.value for key, box in self._flags.items()}
+        given = {"type": self._type.value.strip(), "cost": whole_number(self._cost), "need": whole_number(self._need)}
+        given |= {key: split_list(field.value, "|") for key, field in self._lists.items()}
+        given |= {key: checkbox.value for key, checkbox in self._flags.items()}
         return name, {key: value for key, value in given.items() if value}

@@ -1,25 +1,26 @@
-"""The list of changes, with undo and saving; and the named versions."""
+"""The panels of the Edit view that list the user's edits and the named versions of them."""
 
 from collections.abc import Callable
 from typing import Any
 
 from nicegui import ui
 
-from sim7c.workbench.views.base import Context, Part
+from sim7c.workbench.views.base import Component, ViewContext
 from sim7c.workbench.views.saving import SaveDialog
 from sim7c.workbench.widgets import Fragment, box, button, panel, text_field
 
-_MOST_VERSIONS = 12
+_MAX_VERSIONS = 12
 _NAME_LENGTH = 60
 
 
-class Changes(Part):
-    """Set `differences`, each version's row of a comparison with the baseline, before each `refresh`.
+class ChangesPanel(Component):
+    """Lists the edits and the named versions, with buttons to save, remove and restore them.
 
-    Undo and Redo go into the `toolbar`.
+    Before each `refresh`, set `differences` to map each version's name to its comparison with the baseline. The Undo
+    and Redo buttons are added to `toolbar`.
     """
 
-    def __init__(self, context: Context, toolbar: ui.element) -> None:
+    def __init__(self, context: ViewContext, toolbar: ui.element) -> None:
         super().__init__(context)
         self.differences: dict[str, dict[str, Any]] = {}
         with toolbar:
@@ -61,19 +62,23 @@ class Changes(Part):
 
     def _remove(self, path: str) -> None:
         draft = self.workspace.draft
-        draft.become(tuple(edit for edit in draft.edits if not f"{edit.path}.".startswith(f"{path}.")))
+        draft.commit(tuple(edit for edit in draft.edits if not f"{edit.path}.".startswith(f"{path}.")))
         self.workspace.changed()
 
     def _keep_version(self) -> None:
         draft = self.workspace.draft
-        free = (f"Version {number}" for number in range(1, _MOST_VERSIONS + 2))
-        name = self._name.value.strip()[:_NAME_LENGTH] or next(one for one in free if one not in draft.versions)
+        free = (f"Version {number}" for number in range(1, _MAX_VERSIONS + 2))
+        name = self._name.value.strip()[:_NAME_LENGTH] or next(
+            candidate for candidate in free if candidate not in draft.versions
+        )
         if name in draft.versions:
-            self._error.say(f'There is a version "{name}" already. Choose another name, or delete that one.', "error")
-        elif len(draft.versions) >= _MOST_VERSIONS:
-            self._error.say(f"There is room for {_MOST_VERSIONS} versions. Delete one first.", "error")
+            self._error.show_text(
+                f'There is a version "{name}" already. Choose another name, or delete that one.', "error"
+            )
+        elif len(draft.versions) >= _MAX_VERSIONS:
+            self._error.show_text(f"There is room for {_MAX_VERSIONS} versions. Delete one first.", "error")
         else:
-            self._error.say("")
+            self._error.show_text("")
             draft.versions[name], self._name.value = draft.edits, ""
             self.workspace.changed()
 
@@ -85,7 +90,7 @@ class Changes(Part):
         elif name not in draft.versions:
             return
         elif verb == "restore":
-            draft.become(draft.versions[name])
+            draft.commit(draft.versions[name])
         elif verb == "pin":
             draft.baseline = draft.versions[name]
         else:

@@ -1,19 +1,15 @@
-"""Difficulty: how often a party wins, by how much, and where and why it loses."""
-
-from typing import Any
+"""The Difficulty view, which shows how often a party wins, how comfortably, and where and why it loses."""
 
 from sim7c.words import counted, percent
 from sim7c.workbench import charts
-from sim7c.workbench.curves import CellFigures, Curve
+from sim7c.workbench.curves import CellFigures, Row, SurvivalCurve
 from sim7c.workbench.jobs import Job
-from sim7c.workbench.views.base import Context, View
+from sim7c.workbench.views.base import View, ViewContext
 from sim7c.workbench.views.party import PartyControls
-from sim7c.workbench.views.sharing import Sharing
-from sim7c.workbench.views.status import Status
-from sim7c.workbench.views.terrains import TerrainMap, about_visits
-from sim7c.workbench.widgets import Chart, Fragment, box, panel
-
-Row = dict[str, Any]
+from sim7c.workbench.views.sharing import DownloadsPanel
+from sim7c.workbench.views.status import JobStatus
+from sim7c.workbench.views.terrains import ShadedMap, about_visits
+from sim7c.workbench.widgets import ChartElement, Fragment, box, panel
 
 _ABOUT_CURVES = "The share of parties still alive, with its 95% band. Click the chart to replay a game lost there."
 _ABOUT_CAUSES = (
@@ -23,24 +19,26 @@ _ABOUT_CAUSES = (
 
 
 class DifficultyView(View):
-    """The verdict on one cell, and the grid of cells around it."""
+    """Shows detailed results for one player count and mode, and a table of win rates for the others."""
 
     TITLE, ICON = "Difficulty", "insights"
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
         self._party = PartyControls(context, several=True)
         self._causes_found: list[Row] = []
         with box("stack"):
             with panel("Verdict"):
                 self._verdict = Fragment(name="verdict")
-                self._status = Status(self)
+                self._status = JobStatus(self)
                 self._findings = Fragment(name="findings")
             with panel("Win rates", "With 95% intervals. Choose one to study it."):
-                self._grid = Fragment(self._study, name="rates")
+                self._grid = Fragment(self._select_cell, name="rates")
         with panel("Survival", _ABOUT_CURVES):
             description = "Survival curves. The tables beside it give their figures."
-            self._curves = Chart(description, lambda actions: context.go("replay", actions=actions), name="survival")
+            self._curves = ChartElement(
+                description, lambda actions: context.go("replay", actions=actions), name="survival"
+            )
             self._examples = Fragment(lambda game: context.go("replay", game=int(game)), name="examples")
         with box("stack"):
             with panel("Why parties lose", _ABOUT_CAUSES):
@@ -48,14 +46,14 @@ class DifficultyView(View):
             with panel("Stages", "The share of games that reach each goal, and the cards in the deck by then."):
                 self._stages = Fragment(name="stages")
         with panel("Map", "Choose a terrain to see its figures."):
-            self._map = TerrainMap(context, self._pick_terrain)
-            self._terrain = Fragment(self._leave_for_terrain, name="terrain")
-        self._sharing = Sharing(context)
+            self._map = ShadedMap(context, self._pick_terrain)
+            self._terrain = Fragment(self._show_terrain_in_view, name="terrain")
+        self._downloads = DownloadsPanel(context)
 
     def refresh(self) -> None:
-        ask, edits = self.questions, self.workspace.draft.edits
-        jobs = self.workspace.jobs.want(
-            "live", [ask.cell(edits), ask.margin(edits), ask.grid(edits), ask.causes(edits)]
+        questions, edits = self.questions, self.workspace.draft.edits
+        jobs = self.workspace.jobs.schedule(
+            "live", [questions.cell(edits), questions.margin(edits), questions.grid(edits), questions.causes(edits)]
         )
         cell, margin, grid, causes = jobs
         figures: CellFigures | None = cell.data
@@ -65,45 +63,51 @@ class DifficultyView(View):
         self._show_causes(causes)
         self._stages.show("stages", figures.stages if figures else None, figures and figures.rate)
         self._examples.show("examples", figures.examples if figures else [])
-        check, short = self.opened.check, self.workspace.shortened
-        faults = [(one.severity, short(one.message)) for one in check.findings]
-        self._findings.show("findings", faults + [("note", short(note)) for note in check.input_notes])
+        check, shorten = self.opened.check, self.workspace.shorten_paths
+        faults = [(finding.severity, shorten(finding.message)) for finding in check.findings]
+        self._findings.show("findings", faults + [("note", shorten(note)) for note in check.input_notes])
         self._show_terrain(figures)
-        self._map.figures, self._sharing.jobs = figures, jobs
-        for part in (self._party, self._map, self._sharing):
+        self._map.figures, self._downloads.jobs = figures, jobs
+        for part in (self._party, self._map, self._downloads):
             part.refresh()
 
     def _show_verdict(self, figures: CellFigures | None, margin: Job) -> None:
         party = self.workspace.state.party
         so_far = (row for row in margin.estimates if row.get("margin") is not None)
-        found = margin.data["cells"][0] if margin.done else next(so_far, None)
+        found = margin.data["cells"][0] if margin.succeeded else next(so_far, None)
         who = f"{counted(party.players, 'player')}, {party.mode}, played by {party.agent}"
         self._verdict.show("verdict", who, figures and figures.rate, found, figures.caveat if figures else "")
 
     def _show_grid(self, figures: CellFigures | None, grid: Job) -> None:
         party = self.workspace.state.party
         studied = party.players, party.mode
-        rates = {(row["players"], row["mode"]): row for row in grid.estimates} | (grid.data.rates if grid.done else {})
-        curves: dict[tuple[int, str], Curve] = dict(grid.data.curves) if grid.data else {}
+        rates = {(row["players"], row["mode"]): row for row in grid.estimates} | (
+            grid.data.rates if grid.succeeded else {}
+        )
+        curves: dict[tuple[int, str], SurvivalCurve] = dict(grid.data.curves) if grid.data else {}
         if figures:
             rates[studied], curves[studied] = figures.rate, figures.curve
-        self._grid.show("rates", party.counts[:], party.modes[:], rates, studied, grid.over)
+        self._grid.show("rates", party.counts[:], party.modes[:], rates, studied, grid.finished)
         if len(party.counts) > 1:
             shown = [((count, party.mode), counted(count, "player"), count - 1) for count in party.counts]
         else:
             shown = [((party.players, mode), mode, place) for place, mode in enumerate(party.modes)]
         lines = [
-            charts.Line(name, curves[key], charts.COLORS[place % len(charts.COLORS)], place >= len(charts.COLORS))
+            charts.ChartLine(name, curves[key], charts.COLORS[place % len(charts.COLORS)], place >= len(charts.COLORS))
             for key, name, place in shown
             if key in curves
         ]
         self._curves.show(charts.survival, lines)
 
     def _show_causes(self, job: Job) -> None:
-        self._causes_found = found = job.data["causes"] if job.done else []
+        self._causes_found = found = job.data["causes"] if job.succeeded else []
         if not found:
-            none = "No action or effect, taken away alone, raises the win rate." if job.done else ""
-            self._causes.say(none or "They come last, as each suspect is played again." * (not job.over), "note")
+            if job.succeeded:
+                self._causes.show_text("No action or effect, taken away alone, raises the win rate.", "note")
+            else:
+                self._causes.show_text(
+                    "" if job.finished else "They come last, as each suspect is played again.", "note"
+                )
             return
         rows = [
             {"pick": place, "label": row["name"], "detail": row["text"], "faint": row["low"] <= 0}
@@ -121,7 +125,7 @@ class DifficultyView(View):
         about = about_visits(visit) if visit and visit["visited"] else "never visited" if figures else ""
         self._terrain.show("terrain", site, about, bool(visit and visit["lost"]))
 
-    def _study(self, cell: str) -> None:
+    def _select_cell(self, cell: str) -> None:
         party = self.workspace.state.party
         players, _, party.mode = cell.partition(" ")
         party.players = int(players)
@@ -131,7 +135,7 @@ class DifficultyView(View):
         self._map.picked = site
         self.workspace.notify()
 
-    def _leave_for_terrain(self, view: str) -> None:
+    def _show_terrain_in_view(self, view: str) -> None:
         self.context.go(view, site=self._map.picked)
 
     def _replay_cause(self, place: str) -> None:

@@ -1,29 +1,29 @@
-"""Edit: change a value, and see at once what it does against the baseline."""
+"""The Edit view, in which the user changes a value and sees at once how the results differ from the baseline."""
 
 from typing import Any
 
 from sim7c.workbench import charts
 from sim7c.workbench.jobs import Job
 from sim7c.workbench.values import site_term
-from sim7c.workbench.views.base import Context, View
+from sim7c.workbench.views.base import View, ViewContext
 from sim7c.workbench.views.card_form import CardForm
-from sim7c.workbench.views.changes import Changes
+from sim7c.workbench.views.changes import ChangesPanel
 from sim7c.workbench.views.grid import ValueGrid
 from sim7c.workbench.views.party import PartyControls
-from sim7c.workbench.views.sharing import Sharing
-from sim7c.workbench.views.status import Status
-from sim7c.workbench.views.terrains import TerrainMap
-from sim7c.workbench.widgets import Chart, Fragment, box, button, panel
+from sim7c.workbench.views.sharing import DownloadsPanel
+from sim7c.workbench.views.status import JobStatus
+from sim7c.workbench.views.terrains import ShadedMap
+from sim7c.workbench.widgets import ChartElement, Fragment, box, button, panel
 
 _ABOUT_GRID = "Click a value to change it. A cost may be one for each player count, as 2, 3, 3, 4."
 
 
 class EditView(View):
-    """The grid, beside the effect of its edits."""
+    """Shows the grid of editable values next to charts of the effect that the edits have."""
 
     TITLE, ICON = "Edit", "edit"
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
         self._party = PartyControls(context)
         with box("split wide"):
@@ -34,53 +34,65 @@ class EditView(View):
             with panel("Against the baseline"):
                 self._difference = Fragment(name="difference")
                 description = "The survival curves of the baseline and of the edited curse."
-                self._curves = Chart(
+                self._curves = ChartElement(
                     description, lambda actions: context.go("replay", actions=actions), name="survival"
                 )
-                self._status = Status(self)
+                self._status = JobStatus(self)
                 self._findings = Fragment(name="findings")
         with box("stack"):
-            self._changes = Changes(context, toolbar)
+            self._changes = ChangesPanel(context, toolbar)
         with panel("Map", "Choose a terrain to find its cards in the grid."):
-            self._map = TerrainMap(context, self._find_terrain)
-        self._sharing = Sharing(context)
+            self._map = ShadedMap(context, self._find_terrain)
+        self._downloads = DownloadsPanel(context)
 
     def receive(self, **request: Any) -> None:
         self._find_terrain(request["site"])
 
     def refresh(self) -> None:
-        ask, draft = self.questions, self.workspace.draft
+        questions, draft = self.questions, self.workspace.draft
         edits, baseline = draft.edits, draft.baseline
-        tasks = {"now": ask.cell(edits)}
+        specs = {"now": questions.cell(edits)}
         if edits != baseline:
-            tasks["baseline"] = ask.cell(baseline)
-            tasks |= {"rate": ask.difference(edits, baseline), "margin": ask.margin_difference(edits, baseline)}
-        versions = {name: own for name, own in draft.versions.items() if own != baseline}
-        later = [ask.difference(own, baseline, f"Version {name}") for name, own in versions.items()]
-        jobs = self.workspace.jobs.want("live", [*tasks.values(), ask.check(edits), *later])
-        named, check = dict(zip(tasks, jobs, strict=False)), jobs[len(tasks)]
+            specs["baseline"] = questions.cell(baseline)
+            specs |= {
+                "rate": questions.difference(edits, baseline),
+                "margin": questions.margin_difference(edits, baseline),
+            }
+        versions = {name: version_edits for name, version_edits in draft.versions.items() if version_edits != baseline}
+        later = [
+            questions.difference(version_edits, baseline, f"Version {name}") for name, version_edits in versions.items()
+        ]
+        jobs = self.workspace.jobs.schedule("live", [*specs.values(), questions.check(edits), *later])
+        named, check = dict(zip(specs, jobs, strict=False)), jobs[len(specs)]
         self._status.follow(jobs)
         self._show_curves(named["now"], named.get("baseline"))
         figures = named["now"].data
         differences = [_difference(named[scale]) for scale in ("rate", "margin") if scale in named]
         self._difference.show("difference", figures and figures.rate, *differences)
-        found = check.result.findings if check.done else ()
-        self._findings.show("findings", [(one.severity, self.workspace.shortened(one.message)) for one in found])
-        self._changes.differences = dict(zip(versions, map(_difference, jobs[len(tasks) + 1 :]), strict=True))
+        found = check.result.findings if check.succeeded else ()
+        self._findings.show(
+            "findings", [(finding.severity, self.workspace.shorten_paths(finding.message)) for finding in found]
+        )
+        self._changes.differences = dict(zip(versions, map(_difference, jobs[len(specs) + 1 :]), strict=True))
         self._map.figures = figures or self._map.figures
-        self._sharing.jobs = jobs
-        self._sharing.titles = {named["baseline"]: "The same for the baseline"} if "baseline" in named else {}
-        for part in (self._party, self._grid, self._changes, self._map, self._sharing):
+        self._downloads.jobs = jobs
+        self._downloads.titles = {named["baseline"]: "The same for the baseline"} if "baseline" in named else {}
+        for part in (self._party, self._grid, self._changes, self._map, self._downloads):
             part.refresh()
 
     def _show_curves(self, now: Job, baseline: Job | None) -> None:
-        """The last curves stay until the new version has games, so that the chart moves and does not blink."""
-        if now.data or now.over:
+        """Draw the survival curves with and without the edits.
+
+        The previous curves stay on screen until the new job has results, so that the chart does not flicker.
+        """
+        if now.data or now.finished:
             lines = (
-                [charts.Line("baseline", baseline.data.curve, charts.GREY, True)] if baseline and baseline.data else []
+                [charts.ChartLine("baseline", baseline.data.curve, charts.GREY, True)]
+                if baseline and baseline.data
+                else []
             )
             name = "with your edits" if baseline else "baseline"
-            lines += [charts.Line(name, now.data.curve, charts.COLORS[0])] if now.data else []
+            lines += [charts.ChartLine(name, now.data.curve, charts.COLORS[0])] if now.data else []
             self._curves.show(charts.survival, lines)
 
     def _find_terrain(self, site: str) -> None:
@@ -91,8 +103,11 @@ class EditView(View):
 
 
 def _difference(job: Job) -> dict[str, Any]:
-    """Return a comparison's row so far, with `final` once it is over. Before any estimate it has no difference."""
-    if job.done:
+    """Return the latest estimate of a comparison job, with the key `final` set to whether the job has finished.
+
+    The key `difference` is None until there is an estimate.
+    """
+    if job.succeeded:
         return dict(job.data["differences"][0], final=True)
     so_far = next((row for row in job.estimates if row.get("difference") is not None), {"difference": None})
-    return dict(so_far, final=job.over)
+    return dict(so_far, final=job.finished)

@@ -1,88 +1,100 @@
-"""The searchable grid of actions, cards and rules, in which values are edited."""
+"""The searchable grid in which the user edits the values of actions, cards and rules."""
 
 from typing import Any
 
 from nicegui import events, ui
 
 import sim7c
-from sim7c.workbench.jobs import Job, Task
-from sim7c.workbench.values import Row, Sheets, edit_of
-from sim7c.workbench.views.base import Context, Part
-from sim7c.workbench.widgets import Choices, Fragment, box, text_field
+from sim7c.workbench.curves import Row
+from sim7c.workbench.jobs import Job, JobSpec
+from sim7c.workbench.values import GridSheets, edit_from_cell
+from sim7c.workbench.views.base import Component, ViewContext
+from sim7c.workbench.widgets import Fragment, ToggleButtons, box, text_field
 
 _SHEETS = {"actions": "Actions", "cards": "Cards", "rules": "Rules"}
 _MARKS = ("real", "assumed", "invented", "edited", "faulty")
-_CURVE_FIRST_SECONDS = 0.4  # listing the values after an edit would take the interpreter from the games' set-up
-_IN_ORDER = "(a, b) => String(a ?? '').localeCompare(String(b ?? ''), 'en', {numeric: true})"
+# After an edit, wait this long before rebuilding the rows, so that the simulation gets the processor first.
+_REBUILD_DELAY_SECONDS = 0.4
+_NATURAL_SORT = "(a, b) => String(a ?? '').localeCompare(String(b ?? ''), 'en', {numeric: true})"
 
 
-def _fixed(field: str, header: str, width: int, **more: Any) -> dict[str, Any]:
+def _column(field: str, header: str, width: int, **more: Any) -> dict[str, Any]:
+    """Return the AG Grid definition of a read-only column."""
     return {"field": field, "headerName": header, "width": width, **more}
 
 
-def _editable(field: str, header: str, width: int, **more: Any) -> dict[str, Any]:
-    """Return a column whose cells show their marks and notes. A row with no such value cannot be edited there."""
+def _editable_column(field: str, header: str, width: int, **more: Any) -> dict[str, Any]:
+    """Return the AG Grid definition of an editable column, whose cells have status styles and tooltips.
+
+    A cell is read-only if its row has no value for this column.
+    """
     marked = {f"is-{mark}": f"(data.marks[colDef.field] ?? '').includes('{mark}')" for mark in _MARKS}
     functions = {
         ":editable": "cell => cell.colDef.field in cell.data.marks",
         ":tooltipValueGetter": "cell => cell.data.notes[cell.colDef.field]",
     }
-    return _fixed(field, header, width, cellClassRules=marked, **functions, **more)
+    return _column(field, header, width, cellClassRules=marked, **functions, **more)
 
 
-_NAME = _fixed("name", "Card", 132, tooltipField="name")
+_NAME = _column("name", "Card", 132, tooltipField="name")
 _TERMS = {"field": "terms", "hide": True}
 _COLUMNS = {
     "actions": [
         _NAME,
-        _fixed("action", "Action", 112, tooltipField="action"),
-        _editable("cost", "Cost", 62),
-        _editable("need", "Need", 62),
-        _editable("locked", "Locked", 72, cellDataType="boolean", **{":getQuickFilterText": "() => ''"}),
-        _editable("success", "On a success", 170, flex=1, minWidth=130),
-        _editable("failure", "On a failure", 170, flex=1, minWidth=120),
+        _column("action", "Action", 112, tooltipField="action"),
+        _editable_column("cost", "Cost", 62),
+        _editable_column("need", "Need", 62),
+        _editable_column("locked", "Locked", 72, cellDataType="boolean", **{":getQuickFilterText": "() => ''"}),
+        _editable_column("success", "On a success", 170, flex=1, minWidth=130),
+        _editable_column("failure", "On a failure", 170, flex=1, minWidth=120),
         _TERMS,
     ],
     "cards": [
         _NAME,
-        _fixed("number", "No.", 64),
-        _fixed("kind", "Kind", 94),
-        _editable("copies", "Copies", 74),
-        _editable("durability", "Durability", 92),
-        _editable("effects", "Lasting effects", 200, flex=1, minWidth=150),
-        _editable("on_reveal", "When taken", 150, flex=1, minWidth=120),
-        _editable("price", "Price", 66),
+        _column("number", "No.", 64),
+        _column("kind", "Kind", 94),
+        _editable_column("copies", "Copies", 74),
+        _editable_column("durability", "Durability", 92),
+        _editable_column("effects", "Lasting effects", 200, flex=1, minWidth=150),
+        _editable_column("on_reveal", "When taken", 150, flex=1, minWidth=120),
+        _editable_column("price", "Price", 66),
         _TERMS,
     ],
-    "rules": [_fixed("name", "Rule", 190), _editable("value", "Value", 150, flex=1), _TERMS],
+    "rules": [_column("name", "Rule", 190), _editable_column("value", "Value", 150, flex=1), _TERMS],
 }
 
 
-class ValueGrid(Part):
-    """Only the rows that differ are sent to the browser, so an edit costs the same with any number of cards."""
+class ValueGrid(Component):
+    """The grid of editable values.
 
-    def __init__(self, context: Context) -> None:
+    After an edit, only the rows that changed are sent to the browser, so that large scenarios stay responsive.
+    """
+
+    def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
         self._sheet = "actions"
-        self._sheets: Sheets | None = None
-        self._sent: dict[str, Row] | None = None  # None until the browser's grid is ready
+        self._sheets: GridSheets | None = None
+        # The rows that the browser has, or None until its grid is ready.
+        self._sent: dict[str, Row] | None = None
         self._sent_for: object = None
-        self._refused: dict[str, str] = {}  # path = why its last edit was not made
+        # The reason why the last edit was rejected, keyed by the path of its value.
+        self._refused: dict[str, str] = {}
         self._file_faults: tuple[object, dict[str, str]] = None, {}
         with box("row"):
-            self._choices = Choices("Sheet", self._set_sheet, labelled=False)
+            self._choices = ToggleButtons("Sheet", self._set_sheet, labelled=False)
             self._search = text_field("Search", hint="a name, an effect, or @ and a terrain's number").classes("grow")
             self._search.props("debounce=150").on_value_change(self._filter)
         options = {
             "columnDefs": _COLUMNS[self._sheet],
-            "defaultColDef": {"cellDataType": False, ":comparator": _IN_ORDER, "suppressMovable": True},
+            "defaultColDef": {"cellDataType": False, ":comparator": _NATURAL_SORT, "suppressMovable": True},
             ":getRowId": "row => row.data.entry",
             "includeHiddenColumnsInQuickFilter": True,
             "singleClickEdit": True,
             "stopEditingWhenCellsLoseFocus": True,
             "animateRows": False,
             "tooltipShowDelay": 400,
-            ":tabToNextCell": "() => false",  # arrows move within the grid, and Tab leaves it
+            # Make the Tab key leave the grid. The arrow keys move between cells.
+            ":tabToNextCell": "() => false",
             ":tabToNextHeader": "() => false",
             "rowHeight": 34,
             "headerHeight": 36,
@@ -94,35 +106,35 @@ class ValueGrid(Part):
         Fragment().show("value_key")
 
     def search(self, words: str) -> None:
-        """Show only the rows that have these words."""
+        """Filter the grid to the rows that contain these words."""
         self._search.value = words
 
     def refresh(self) -> None:
         opened, edits = self.opened, self.workspace.draft.edits
-        delay = _CURVE_FIRST_SECONDS if self._sheets else 0
+        delay = _REBUILD_DELAY_SECONDS if self._sheets else 0
 
-        def listed(job: Job) -> Sheets:
+        def listed(job: Job) -> GridSheets:
             if job.cancel.wait(delay):
                 raise sim7c.Cancelled
-            return Sheets.of(opened, edits)
+            return GridSheets.of(opened, edits)
 
-        task = Task((opened, "values", edits), "Values", listed, digest=lambda made: made)
-        (job,) = self.workspace.jobs.want("values", [task])
+        spec = JobSpec((opened, "values", edits), "Values", listed, to_display=lambda made: made)
+        (job,) = self.workspace.jobs.schedule("values", [spec])
         self._sheets = job.data or self._sheets
         self._choices.offer(_SHEETS, [self._sheet])
         faults = self._faults_in_files() | self._refused
-        subject = self._sheets, self._sheet, faults
-        if job.over and self._sheets and self._sent is not None and subject != self._sent_for:
-            self._sent_for = subject
+        contents = self._sheets, self._sheet, faults
+        if job.finished and self._sheets and self._sent is not None and contents != self._sent_for:
+            self._sent_for = contents
             self._send(_with_faults(self._sheets.rows[self._sheet], faults))
 
     def _faults_in_files(self) -> dict[str, str]:
-        """Map each value that an error or a finding names to its message."""
+        """Return the error messages about the scenario's files, keyed by the dotted path of the faulty value."""
         workspace, opened = self.workspace, self.opened
-        if self._file_faults[0] != (subject := (opened, workspace.file_error)):
-            faults = {one.path: one.message for one in opened.check.findings if one.severity == "error"}
+        if self._file_faults[0] != (contents := (opened, workspace.file_error)):
+            faults = {finding.path: finding.message for finding in opened.check.findings if finding.severity == "error"}
             faults |= {opened.scenario.path_in(line): line for line in workspace.file_error.splitlines()}
-            self._file_faults = subject, {path: workspace.shortened(text) for path, text in faults.items() if path}
+            self._file_faults = contents, {path: workspace.shorten_paths(text) for path, text in faults.items() if path}
         return self._file_faults[1]
 
     def _send(self, rows: dict[str, Row]) -> None:
@@ -153,19 +165,23 @@ class ValueGrid(Part):
             return
         value, self._refused = self._sheets.values[path], {}
         try:
-            await self.workspace.edit([edit_of(value, event.args.get("newValue"))])
-            self._error.say("")
+            await self.workspace.edit([edit_from_cell(value, event.args.get("newValue"))])
+            self._error.show_text("")
         except sim7c.InputError as error:
             cause = str(error).rpartition(f"{path}: ")[2]
             self._refused = {path: cause}
-            self._error.say(f"{value['name']}, {value['action']} {key}: not changed: {cause}", "error")
-        if self._sent and entry in self._sent:  # the browser's row holds what was typed, so it is sent again
+            self._error.show_text(f"{value['name']}, {value['action']} {key}: not changed: {cause}", "error")
+        # The browser's cell still shows what was typed, so force the row to be sent again.
+        if self._sent and entry in self._sent:
             self._sent[entry], self._sent_for = {}, None
         self.workspace.notify()
 
 
 def _with_faults(rows: dict[str, Row], faults: dict[str, str]) -> dict[str, Row]:
-    """Return the rows, with each fault marked at its cell. A path may go on to a place in the cell's list."""
+    """Return a copy of the grid's rows in which each faulty cell is highlighted and has its error as a tooltip.
+
+    `faults` maps dotted paths to error messages. A path that ends in a list index marks the cell that holds the list.
+    """
     marked = dict(rows)
     for path, message in faults.items():
         head, _, last = path.rpartition(".")

@@ -1,20 +1,20 @@
-"""The price list, as a chart and as tables."""
+"""The panel of the Balance view that estimates what each card is worth."""
 
 from typing import Any
 
 from sim7c.workbench.jobs import Job
-from sim7c.workbench.views.base import Context, Part
-from sim7c.workbench.views.status import Status
+from sim7c.workbench.views.base import Component, ViewContext
+from sim7c.workbench.views.status import JobStatus
 from sim7c.workbench.widgets import Fragment, box, button, panel, select
 
 _ABOUT = "What each card is worth, in cards to spare, against what it costs. All the cards take a minute or more."
 _UNIT = "Cards a game for one copy, after its cost"
 
 
-class Prices(Part):
-    """Prices the cards with the edits and the party as they are when its button is pressed."""
+class PricesPanel(Component):
+    """Estimates the worth of cards when its button is pressed, using the edits and party settings of that moment."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
         cards = [row for row in self.opened.lists["cards"] if row["kind"] in ("skill", "advanced", "item")]
         with panel("Price list", _ABOUT):
@@ -23,39 +23,37 @@ class Prices(Part):
             with box("row"):
                 self._start = button("Price the cards", self._begin, icon="sell", main=True)
                 self._stop = button("Cancel", self._cancel, icon="close")
-            self._status = Status(self, name="price status")
+            self._status = JobStatus(self, name="price status")
             self._chart = Fragment(name="price chart")
             self._study = Fragment(name="prices")
 
     def refresh(self) -> None:
         job = self.workspace.jobs.latest("prices")
-        busy = bool(job and not job.over)
+        busy = bool(job and not job.finished)
         self._start.enabled, self._stop.visible = not busy, busy
-        stale = job and job.task.basis != self.questions.basis(self.workspace.draft.edits)
-        self._status.follow(
-            [job] if job else [], finished="These prices are from before your last change." * bool(stale)
-        )
-        if job and job.done:
-            self._chart.show("intervals", _dots(job), _UNIT)
+        self._status.follow_study(job, out_of_date="These prices are from before your last change.")
+        if job and job.succeeded:
+            self._chart.show("intervals", _chart_rows(job), _UNIT)
             self._study.show("study", job.data["findings"], job.data["text_tables"])
         else:
-            self._chart.say("")
-            self._study.say("")
+            self._chart.show_text("")
+            self._study.show_text("")
 
     def _begin(self) -> None:
-        self.workspace.jobs.start("prices", self.questions.prices(self.workspace.draft.edits, self._only.value))
+        self.workspace.jobs.restart("prices", self.questions.prices(self.workspace.draft.edits, self._only.value))
         self.workspace.notify()
 
     def _cancel(self) -> None:
-        self.workspace.jobs.want("prices", [])
+        self.workspace.jobs.schedule("prices", [])
         self.workspace.notify()
 
 
-def _dots(job: Job) -> list[dict[str, Any]]:
+def _chart_rows(job: Job) -> list[dict[str, Any]]:
+    """Return one row of the price chart for each card, with the worth of one copy and its confidence interval."""
     return [
         {
             "label": row["name"],
-            "detail": ", ".join(filter(None, [f"costs {row['cost']}" * (row["cost"] is not None), row["flag"]])),
+            "detail": ", ".join(filter(None, ["" if row["cost"] is None else f"costs {row['cost']}", row["flag"]])),
             "value": row["each"],
             "low": row["low"] / row["copies"],
             "high": row["high"] / row["copies"],

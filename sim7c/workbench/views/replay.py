@@ -1,4 +1,4 @@
-"""Replay: one game, an action at a time, on the map."""
+"""The Replay view, which steps through one simulated game on the map, one action at a time."""
 
 from typing import Any
 
@@ -6,27 +6,26 @@ from nicegui import events, ui
 
 from sim7c import limits
 from sim7c.workbench import charts, finding
-from sim7c.workbench.jobs import Task
-from sim7c.workbench.views.base import Context, View
+from sim7c.workbench.curves import Row
+from sim7c.workbench.jobs import JobSpec
+from sim7c.workbench.views.base import View, ViewContext
 from sim7c.workbench.views.party import PartyControls
-from sim7c.workbench.views.sharing import Sharing
-from sim7c.workbench.views.status import Status
-from sim7c.workbench.widgets import Chart, Fragment, box, icon_button, number_field, panel, whole
-
-Row = dict[str, Any]
+from sim7c.workbench.views.sharing import DownloadsPanel
+from sim7c.workbench.views.status import JobStatus
+from sim7c.workbench.widgets import ChartElement, Fragment, box, icon_button, number_field, panel, whole_number
 
 _KEY = [("here", "the party"), ("visited-2", "been here"), ("laid", "on the table"), ("unvisited", "not laid")]
 
 
 class ReplayView(View):
-    """The game that the state names, at its step."""
+    """Shows one step of one simulated game. The game's number and the step are saved in the tab's state."""
 
     TITLE, ICON = "Replay", "history"
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
         self._party = PartyControls(context)
-        self._search: Task | None = None
+        self._search: JobSpec | None = None
         self._steps: list[Row] = []
         with box("stack"):
             with panel("Game"):
@@ -35,8 +34,8 @@ class ReplayView(View):
                     self._game.classes("narrow").props("debounce=300").on_value_change(self._typed_game)
                     self._examples = Fragment(lambda game: self._show(int(game), 0), name="examples")
                 self._why = Fragment(name="why")
-                self._status = Status(self)
-                self._deck_chart = Chart(
+                self._status = JobStatus(self)
+                self._deck_chart = ChartElement(
                     "The size of the Action Deck over the game.", self._go_to, name="deck"
                 ).classes("low")
                 self._add_step_buttons()
@@ -44,8 +43,8 @@ class ReplayView(View):
             with panel("Cards, after this action"):
                 self._cards = Fragment(name="cards")
         with panel("Map", "Choose a terrain to go to the party's next action there."):
-            self._map = Fragment(self._next_on, name="map")
-        self._sharing = Sharing(context)
+            self._map = Fragment(self._go_to_next_visit, name="map")
+        self._downloads = DownloadsPanel(context)
         ui.keyboard(self._pressed, ignore=["input", "select", "textarea"])
 
     def receive(self, **request: Any) -> None:
@@ -58,21 +57,23 @@ class ReplayView(View):
         self._party.refresh()
         if self._search and not self._finish_search(self._search):
             return
-        ask, state, edits = self.questions, self.workspace.state, self.workspace.draft.edits
-        replay, cell = self.workspace.jobs.want("live", [ask.replay(edits, state.game), ask.cell(edits)])
-        self._status.follow(
-            [replay], finished=f"It ends after {replay.result.actions:,} actions." if replay.done else ""
+        questions, state, edits = self.questions, self.workspace.state, self.workspace.draft.edits
+        replay, cell = self.workspace.jobs.schedule(
+            "live", [questions.replay(edits, state.game), questions.cell(edits)]
         )
-        self._examples.show("examples", cell.data.examples if cell.done else [])
+        self._status.follow(
+            [replay], finished=f"It ends after {replay.result.actions:,} actions." if replay.succeeded else ""
+        )
+        self._examples.show("examples", cell.data.examples if cell.succeeded else [])
         self._steps = replay.data or []
         if self._steps:
             state.step = min(state.step, len(self._steps) - 1)
             self._show_step(self._steps, state.step)
-        elif replay.over:
-            self._step.say("")
-            self._cards.say("")
-        self._sharing.jobs = [replay]
-        self._sharing.refresh()
+        elif replay.finished:
+            self._step.show_text("")
+            self._cards.show_text("")
+        self._downloads.jobs = [replay]
+        self._downloads.refresh()
 
     def _add_step_buttons(self) -> None:
         with box("row centre"):
@@ -83,37 +84,37 @@ class ReplayView(View):
             icon_button("Ten actions on", "keyboard_double_arrow_right", lambda: self._move(10))
             icon_button("Last action", "last_page", lambda: self._go_to(len(self._steps)))
 
-    def _finish_search(self, task: Task) -> bool:
-        (job,) = self.workspace.jobs.want("live", [task])
+    def _finish_search(self, spec: JobSpec) -> bool:
+        (job,) = self.workspace.jobs.schedule("live", [spec])
         self._status.follow([job])
-        if job.done:
+        if job.succeeded:
             self._show(*job.data)
-        elif job.over:
+        elif job.finished:
             self._search = None
-        return job.over
+        return job.finished
 
     def _show_step(self, steps: list[Row], number: int) -> None:
         step = steps[number]
-        self._deck_chart.show(charts.deck_sizes, [sum(one["deck"].values()) for one in steps], number)
+        self._deck_chart.show(charts.deck_sizes, [sum(entry["deck"].values()) for entry in steps], number)
         self._step.show("step", step["lines"], number, len(steps) - 1)
         self._cards.show("cards_in_play", step)
         sites = self.opened.lists["map"]
         looks = {row["site"]: ("unvisited", "not laid") for row in sites}
         looks |= dict.fromkeys(step["board"], ("laid", "on the table"))
-        looks |= {one["site"]: ("visited-2", "been here") for past in steps[:number] for one in past["players"]}
-        looks |= {one["site"]: ("here", "the party is here") for one in step["players"]}
+        looks |= {player["site"]: ("visited-2", "been here") for past in steps[:number] for player in past["players"]}
+        looks |= {player["site"]: ("here", "the party is here") for player in step["players"]}
         self._map.show("terrain_map", sites, looks, "", _KEY)
 
     def _show(self, game: int, step: int, why: str = "") -> None:
         state, self._search = self.workspace.state, None
         state.game, state.step = game, step
         self._game.value = game
-        self._why.say(why, "note")
+        self._why.show_text(why, "note")
         self.workspace.changed()
 
     def _typed_game(self) -> None:
-        if self._game.value is not None and whole(self._game) != self.workspace.state.game:
-            self._show(whole(self._game), 0)
+        if self._game.value is not None and whole_number(self._game) != self.workspace.state.game:
+            self._show(whole_number(self._game), 0)
 
     def _go_to(self, step: int) -> None:
         self.workspace.state.step = min(max(step, 0), max(len(self._steps) - 1, 0))
@@ -122,8 +123,8 @@ class ReplayView(View):
     def _move(self, steps: int) -> None:
         self._go_to(self.workspace.state.step + steps)
 
-    def _next_on(self, site: str) -> None:
-        there = [step["number"] for step in self._steps if any(one["site"] == site for one in step["players"])]
+    def _go_to_next_visit(self, site: str) -> None:
+        there = [step["number"] for step in self._steps if any(player["site"] == site for player in step["players"])]
         if there:
             self._go_to(next((number for number in there if number > self.workspace.state.step), there[0]))
 

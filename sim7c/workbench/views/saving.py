@@ -1,4 +1,4 @@
-"""The dialog that saves the edits, as a copy of the user's files or as an overlay."""
+"""The dialog that saves the edits, either as a copy of the user's files or as a small file of changes (an overlay)."""
 
 import os
 from pathlib import Path
@@ -9,8 +9,9 @@ import sim7c
 from sim7c.workbench import downloads
 from sim7c.workbench.questions import command_for
 from sim7c.workbench.state import overrides_of
-from sim7c.workbench.widgets import Choices, Fragment, box, button, dialog, text_field
-from sim7c.workbench.workspace import Workspace
+from sim7c.workbench.values import numbered_names
+from sim7c.workbench.widgets import Fragment, ToggleButtons, box, button, dialog, text_field
+from sim7c.workbench.workspace import TabWorkspace
 
 _KINDS = {"copy": "A copy of my files", "overlay": "An overlay"}
 _ABOUT = {
@@ -20,50 +21,52 @@ _ABOUT = {
 
 
 class SaveDialog:
-    """Opens as it is made."""
+    """A dialog for saving the edits under a new name. It opens when it is created."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: TabWorkspace) -> None:
         assert workspace.opened
         self._workspace, self._opened = workspace, workspace.opened
         self._kinds = _KINDS if self._opened.scenario.files else {"overlay": _KINDS["overlay"]}
         self._written: sim7c.Written | None = None
         with dialog("Save your edits") as self._dialog:
-            self._choices = Choices("Save as", self._choose, labelled=False)
+            self._choices = ToggleButtons("Save as", self._choose, labelled=False)
             self._about = Fragment()
             self._name = text_field("Name", self._free_name()).props("autofocus").on("keydown.enter", self._save)
             self._outcome = Fragment(name="saved")
             with box("row end"):
                 button("Close", self._dialog.close)
-                self._after = [button("Download", self._download, icon="download"), button("Open it", self._open)]
+                self._follow_up_buttons = [
+                    button("Download", self._download, icon="download"),
+                    button("Open it", self._open),
+                ]
                 button("Write", self._save, main=True)
-        for one in self._after:
-            one.visible = False
+        for follow_up in self._follow_up_buttons:
+            follow_up.visible = False
         self._choose(next(iter(self._kinds)))
 
     def _free_name(self) -> str:
         stem = f"{Path(self._opened.source).stem[:80]}-edited"
-        names = (stem + f"-{number}" * (number > 1) for number in range(1, 1000))
-        return next((name for name in names if not any(map(os.path.lexists, (name, f"{name}.toml")))), stem)
+        return next(name for name in numbered_names(stem) if not any(map(os.path.lexists, (name, f"{name}.toml"))))
 
     def _choose(self, kind: str) -> None:
         self._kind = kind
         self._choices.offer(self._kinds, [kind])
-        self._about.say(_ABOUT[kind], "note")
+        self._about.show_text(_ABOUT[kind], "note")
 
     async def _save(self) -> None:
         workspace, source = self._workspace, self._opened.source
         overrides = overrides_of(workspace.draft.edits)
         try:
             name = self._name.value.removesuffix(".toml")
-            self._out = workspace.folders.new_path(name, ".toml" * (self._kind == "overlay"), beside=source)
+            self._out = workspace.folders.new_path(name, ".toml" if self._kind == "overlay" else "", beside=source)
             self._written = await run.io_bound(sim7c.apply, self._opened.scenario, self._out, overrides=overrides)
         except sim7c.InputError as error:
-            self._outcome.say(workspace.shortened(str(error)), "error")
+            self._outcome.show_text(workspace.shorten_paths(str(error)), "error")
             return
-        files = [workspace.shortened(str(file)) for file in self._written.files]
+        files = [workspace.shorten_paths(str(file)) for file in self._written.files]
         self._outcome.show("saved", files, command_for("apply", [source, self._out], {"overrides": overrides}))
-        for one in self._after:
-            one.visible = True
+        for follow_up in self._follow_up_buttons:
+            follow_up.visible = True
         if workspace.folders.is_upload(source):
             await self._download()
 
@@ -76,7 +79,7 @@ class SaveDialog:
             else:
                 ui.download.content(await run.io_bound(downloads.zipped, files, self._out), f"{self._out.name}.zip")
         except OSError as error:
-            self._outcome.say(f"{error.filename}: cannot read it: {error.strerror}", "error")
+            self._outcome.show_text(f"{error.filename}: cannot read it: {error.strerror}", "error")
 
     async def _open(self) -> None:
         assert self._written

@@ -1,4 +1,4 @@
-"""Start: choose a shipped curse, open or upload files, or begin from the template."""
+"""The Start view, in which the user picks a built-in curse, opens or uploads files, or creates a new curse."""
 
 import os
 import time
@@ -12,27 +12,27 @@ import sim7c
 from sim7c import limits
 from sim7c.words import counted, joined
 from sim7c.workbench.folders import UPLOAD_ENDINGS
-from sim7c.workbench.jobs import Task
+from sim7c.workbench.jobs import JobSpec
 from sim7c.workbench.network import LAN_WARNING
 from sim7c.workbench.state import TabState
 from sim7c.workbench.store import SavedTab
-from sim7c.workbench.views.base import Context, View
-from sim7c.workbench.widgets import Choices, Fragment, box, button, panel, text, text_field
+from sim7c.workbench.views.base import View, ViewContext
+from sim7c.workbench.widgets import Fragment, ToggleButtons, box, button, panel, text, text_field
 
 _FORMATS = {".xlsx": "Workbook (.xlsx)", ".toml": "Text (.toml)"}
-_SHIPPED = Task("shipped", "Shipped curses", lambda job: sim7c.catalogue(topics="curses"))
+_SHIPPED = JobSpec("shipped", "Shipped curses", lambda job: sim7c.catalogue(topics="curses"))
 _ABOUT_SHIPPED = "Their cards and map are our inventions. They compare options, and are no forecast for the boxed game."
 
 
 class StartView(View):
-    """The ways to get a scenario."""
+    """Offers the ways to open a scenario, and to recover unsaved work from closed tabs."""
 
     TITLE, ICON, HEADING, NEEDS_SCENARIO = "Start", "flag", "What shall we play?", False
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
         self._ending = next(iter(_FORMATS))
-        self._earlier = context.tabs.unsaved_work(besides=self.workspace.state)
+        self._closed_tabs = context.tabs.unsaved_work(besides=self.workspace.state)
         self._files: list[str] = []
         text(
             "See how hard a curse is, change a cost and watch the odds move, or get exact odds at your table.",
@@ -44,13 +44,15 @@ class StartView(View):
         with box("stack"):
             self._add_template_panel()
             self._add_table_panel()
-            if self._earlier:
+            if self._closed_tabs:
                 with panel("Unsaved work in closed tabs", "Taking it up adds it to this tab."):
-                    Fragment(self._take_up, name="earlier").show("picks", [_described(one) for one in self._earlier])
+                    Fragment(self._restore_tab, name="earlier").show(
+                        "picks", [_describe_saved_tab(closed) for closed in self._closed_tabs]
+                    )
         ui.timer(2, self._list_files)
 
     def refresh(self) -> None:
-        (job,) = self.workspace.jobs.want("live", [_SHIPPED])
+        (job,) = self.workspace.jobs.schedule("live", [_SHIPPED])
         drafts = self.workspace.state.drafts
 
         def edits(source: str) -> str:
@@ -58,22 +60,25 @@ class StartView(View):
 
         shipped = [
             (row["id"], row["name"], [_about_shipped(row), edits(row["id"])])
-            for row in ([*job.data["curses"], *job.data["examples"]] if job.done else [])
+            for row in ([*job.data["curses"], *job.data["examples"]] if job.succeeded else [])
         ]
         self._shipped.show("tiles", shipped, self.workspace.state.source)
-        is_upload, short = self.workspace.folders.is_upload, self.workspace.shortened
-        own = [(name, short(name), ["uploaded" * is_upload(name), edits(name)]) for name in self._files]
-        self._own.show("picks", own, "There is no .toml, .xlsx or .ods file here yet.")
+        is_upload, shorten = self.workspace.folders.is_upload, self.workspace.shorten_paths
+        file_rows = [
+            (name, shorten(name), ["uploaded" if is_upload(name) else "", edits(name)]) for name in self._files
+        ]
+        self._file_list.show("picks", file_rows, "There is no .toml, .xlsx or .ods file here yet.")
         self._formats.offer(_FORMATS, [self._ending])
 
     def _add_files_panel(self) -> None:
-        with panel("Your files", f"In {self.workspace.folders.given}. When you save one, it is read again."):
-            self._own = Fragment(self._open, name="files")
+        with panel("Your files", f"In {self.workspace.folders.working}. When you save one, it is read again."):
+            self._file_list = Fragment(self._open, name="files")
             self._uploader = ui.upload(
                 multiple=True,
                 auto_upload=True,
                 max_file_size=limits.FILE_BYTES,
-                max_total_size=limits.UPLOAD_BYTES - 100_000,  # room for the form around them
+                # Leave room for the request's form data around the files.
+                max_total_size=limits.UPLOAD_BYTES - 100_000,
                 on_multi_upload=self._uploaded,
                 on_rejected=self._rejected,
             ).classes("hidden")
@@ -86,7 +91,7 @@ class StartView(View):
 
     def _add_template_panel(self) -> None:
         with panel("A new curse", "A small curse that plays as it is, for you to make your own."):
-            self._formats = Choices("Format", self._set_ending, labelled=False)
+            self._formats = ToggleButtons("Format", self._set_ending, labelled=False)
             with box("row"):
                 self._name = text_field("Name", "my-curse").classes("grow").on("keydown.enter", self._create)
                 button("Create", self._create, main=True)
@@ -120,13 +125,15 @@ class StartView(View):
         try:
             written = await run.io_bound(sim7c.new, self.workspace.folders.new_path(self._name.value, self._ending))
         except sim7c.InputError as error:
-            self._template_error.say(str(error), "error")
+            self._template_error.show_text(str(error), "error")
         else:
             await self._open(str(written.path))
 
     def _rejected(self) -> None:
         kinds, most = joined(UPLOAD_ENDINGS), f"{limits.FILE_BYTES:,} bytes, and {limits.UPLOAD_BYTES:,} together"
-        self._upload_error.say(f"A file was not uploaded. The workbench takes {kinds} files of up to {most}.", "error")
+        self._upload_error.show_text(
+            f"A file was not uploaded. The workbench takes {kinds} files of up to {most}.", "error"
+        )
 
     async def _uploaded(self, event: events.MultiUploadEventArguments) -> None:
         workspace = self.workspace
@@ -137,36 +144,47 @@ class StartView(View):
                 for file in event.files
             ]
         except sim7c.InputError as error:
-            self._upload_error.say(str(error), "error")
+            self._upload_error.show_text(str(error), "error")
             return
-        self._upload_error.say("")
+        self._upload_error.show_text("")
         await self._open(await run.io_bound(self._main_file, kept))
 
     def _main_file(self, uploaded: list[Path]) -> str:
-        """Return the file that includes most of these: one of them, or the upload that is open and needed them."""
+        """Decide which file to open after an upload: the one that includes the most of the uploaded files.
+
+        An earlier upload that is already open is also a candidate, because the new files may be ones that it was
+        missing.
+        """
         source = self.workspace.state.source
-        candidates = [*map(str, uploaded), *[source] * self.workspace.folders.is_upload(source)]
+        candidates = [str(path) for path in uploaded]
+        if self.workspace.folders.is_upload(source):
+            candidates.append(source)
         candidates.sort(key=lambda name: UPLOAD_ENDINGS.index(Path(name).suffix.lower()))
 
         def included(name: str) -> int:
             with suppress(sim7c.InputError):
                 files = self.workspace.load(name).files
                 return sum(any(os.path.samefile(new, old) for old in files) for new in uploaded)
-            return len(uploaded) - 1 if name != source else 0  # its error is worth seeing, unless another has all
+            # Rank a new file that fails to load just below one that includes every upload, so that its error is shown.
+            return len(uploaded) - 1 if name != source else 0
 
         return max(candidates, key=included)
 
-    async def _take_up(self, tab: str) -> None:
-        saved, state = next(one.state for one in self._earlier if one.owner.tab == tab), self.workspace.state
-        for source in filter(None, saved.work):
+    async def _restore_tab(self, tab: str) -> None:
+        """Merge the unsaved work of a closed tab into this tab, and switch to the view that shows it."""
+        saved, state = (
+            next(closed.state for closed in self._closed_tabs if closed.owner.tab == tab),
+            self.workspace.state,
+        )
+        for source in filter(None, saved.unsaved_work):
             draft = state.drafts.setdefault(source, saved.drafts[source])
-            draft.become(saved.drafts[source].edits)
+            draft.commit(saved.drafts[source].edits)
             draft.versions = saved.drafts[source].versions | draft.versions
-        if "" in saved.work:
+        if "" in saved.unsaved_work:
             state.table = saved.table.model_copy(update={"earlier": [state.table.cards]})
-        if not any(map(self.workspace.folders.is_upload, [state.source, *state.work])):
+        if not any(map(self.workspace.folders.is_upload, [state.source, *state.unsaved_work])):
             state.uploads = saved.uploads
-        source = saved.source if saved.source in saved.work else next(iter(saved.work))
+        source = saved.source if saved.source in saved.unsaved_work else next(iter(saved.unsaved_work))
         if not source or await self.workspace.open(source):
             self.context.go("edit" if source else "table")
 
@@ -175,7 +193,7 @@ def _about_shipped(row: dict[str, object]) -> str:
     return "Invented" if row["stand_in"] else "Real cards, and a spoiler"
 
 
-def _described(saved: SavedTab) -> tuple[str, str, list[str]]:
+def _describe_saved_tab(saved: SavedTab) -> tuple[str, str, list[str]]:
     state: TabState = saved.state
-    names = [Path(source).name or "a game at the table" for source in state.work]
+    names = [Path(source).name or "a game at the table" for source in state.unsaved_work]
     return saved.owner.tab, joined(names), [time.strftime("%Y-%m-%d %H:%M", time.localtime(saved.saved))]

@@ -1,27 +1,38 @@
-"""How far some jobs have got, in a line and a bar."""
+"""The progress bar and the status line of background jobs."""
 
 from collections.abc import Sequence
 
 from sim7c.workbench.jobs import Job
-from sim7c.workbench.views.base import Part
+from sim7c.workbench.views.base import Component
 from sim7c.workbench.widgets import Fragment
 
 
-class Status(Fragment):
-    """Shows the first job that is not over, or the first error."""
+class JobStatus(Fragment):
+    """Shows the error of a job that failed, or otherwise the progress of the first unfinished job."""
 
-    def __init__(self, part: Part, *, name: str = "status") -> None:
+    def __init__(self, component: Component, *, name: str = "status") -> None:
         super().__init__(name=name)
-        self._workspace = part.workspace
+        self._component, self._workspace = component, component.workspace
 
     def follow(self, jobs: Sequence[Job], *, finished: str = "") -> None:
-        """Show the state of these jobs. Once all are over, show the text `finished`."""
+        """Show the state of these jobs, or the text `finished` if all of them have finished without an error."""
         failed = next((job for job in jobs if job.error), None)
-        busy = next((job for job in jobs if not job.over), None)
+        busy = next((job for job in jobs if not job.finished), None)
         if failed:
-            self.say(self._workspace.shortened(failed.error), "error")
+            self.show_text(self._workspace.shorten_paths(failed.error), "error")
         elif busy:
             done, total = (busy.progress.done, busy.progress.total) if busy.progress else (0, 0)
-            self.show("progress", busy.task.title, done, total)
+            self.show("progress", busy.spec.title, done, total)
         else:
             self.show("finished", finished)
+
+    def follow_study(self, job: Job | None, *, out_of_date: str, finished: str = "") -> None:
+        """Show the state of a job that the user started with a button, if there is one.
+
+        After it has finished, show the text `finished`. If that is empty, and the scenario, the edits or the party have
+        changed since the job started, show the text `out_of_date`.
+        """
+        current_inputs = self._component.questions.inputs(self._workspace.draft.edits)
+        if job and job.spec.inputs != current_inputs:
+            finished = finished or out_of_date
+        self.follow([job] if job else [], finished=finished)

@@ -1,19 +1,19 @@
-"""The questions of a real game: how many cards to draw, and whether to hunt, to craft or to walk on."""
+"""Answers a player's questions during a real game: how many cards to draw, and whether to hunt, craft or walk on."""
 
 from typing import Any, NamedTuple
 
 import sim7c
 from sim7c import limits
 from sim7c.workbench import tracking
-from sim7c.workbench.jobs import Job, Task
+from sim7c.workbench.jobs import Job, JobSpec
 from sim7c.workbench.questions import command_for
-from sim7c.workbench.views.base import Context, Part
-from sim7c.workbench.views.status import Status
-from sim7c.workbench.widgets import Choices, Fragment, panel
+from sim7c.workbench.views.base import Component, ViewContext
+from sim7c.workbench.views.status import JobStatus
+from sim7c.workbench.widgets import Fragment, ToggleButtons, panel
 
 
-class Number(NamedTuple):
-    """A field that is stepped up and down."""
+class StepperField(NamedTuple):
+    """The label, default value and range of a number that the user changes with plus and minus buttons."""
 
     label: str
     default: int
@@ -22,27 +22,27 @@ class Number(NamedTuple):
 
 
 _NUMBERS = {
-    "draw": Number("Cards to draw", 2, 0, limits.COST),
-    "need": Number("Successes needed", 2, 0, limits.NEED),
-    "involved": Number("Characters in it", 1, 1, 4),
-    "confidence": Number("Chance to aim for, %", 90, 50, 100),
-    "reduction": Number("Fewer cards", 0, 0, limits.COST),
-    "bonus": Number("More successes", 0, 0, limits.NEED),
-    "sevens": Number("A seven is worth", 0, 0, limits.SEVEN_WORTH),
-    "hunt_draw": Number("Cards to draw", 2, 0, limits.COST),
-    "hunt_need": Number("Successes needed", 2, 0, limits.NEED),
-    "food": Number("Cards its food recovers", 6, 0, limits.DECK),
-    "need_2": Number("With these successes", 0, 0, limits.NEED),
-    "food_2": Number("it recovers", 9, 0, limits.DECK),
-    "need_3": Number("And with these", 0, 0, limits.NEED),
-    "food_3": Number("it then recovers", 12, 0, limits.DECK),
-    "craft": Number("Cards to craft it", 3, 0, limits.COST),
-    "uses": Number("Times it will be used", 3, 1, 6),
-    "walk": Number("Cards for each move", 2, 0, limits.COST),
-    "moves": Number("Moves", 3, 0, 99),
-    "other": Number("Other cards on the way", 0, 0, limits.COST),
+    "draw": StepperField("Cards to draw", 2, 0, limits.COST),
+    "need": StepperField("Successes needed", 2, 0, limits.NEED),
+    "involved": StepperField("Characters in it", 1, 1, 4),
+    "confidence": StepperField("Chance to aim for, %", 90, 50, 100),
+    "reduction": StepperField("Fewer cards", 0, 0, limits.COST),
+    "bonus": StepperField("More successes", 0, 0, limits.NEED),
+    "sevens": StepperField("A seven is worth", 0, 0, limits.SEVEN_WORTH),
+    "hunt_draw": StepperField("Cards to draw", 2, 0, limits.COST),
+    "hunt_need": StepperField("Successes needed", 2, 0, limits.NEED),
+    "food": StepperField("Cards its food recovers", 6, 0, limits.DECK),
+    "need_2": StepperField("With these successes", 0, 0, limits.NEED),
+    "food_2": StepperField("it recovers", 9, 0, limits.DECK),
+    "need_3": StepperField("And with these", 0, 0, limits.NEED),
+    "food_3": StepperField("it then recovers", 12, 0, limits.DECK),
+    "craft": StepperField("Cards to craft it", 3, 0, limits.COST),
+    "uses": StepperField("Times it will be used", 3, 1, 6),
+    "walk": StepperField("Cards for each move", 2, 0, limits.COST),
+    "moves": StepperField("Moves", 3, 0, 99),
+    "other": StepperField("Other cards on the way", 0, 0, limits.COST),
 }
-_STRIDES = {"confidence": 5}
+_STEP_SIZES = {"confidence": 5}
 _ACTION = "The action", ["draw", "need"]
 _HUNT = "The hunt", ["hunt_draw", "hunt_need", "food"]
 _ITEM = "An item or a skill gives", ["reduction", "bonus", "sevens"]
@@ -59,18 +59,23 @@ _LOCKS = {"open": "More may be drawn", "locked": "Locked"}
 _ROUTE_GAMES = 200_000
 
 
-class TableAnswers(Part):
-    """One question at a time. Its answer stands above its fields, so that both fit on a phone."""
+class TableAnswers(Component):
+    """The panel for asking one question about a real game.
 
-    def __init__(self, context: Context) -> None:
+    The answer is placed above the input fields, so that both fit on a phone's screen.
+    """
+
+    def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
         self.jobs: list[Job] = []
-        self._answer_is_for = ""  # the last answer stays until the next is ready, if it is to the same question
+        # The question that the visible answer belongs to. While it is unchanged, the old answer stays until the new one
+        # is ready.
+        self._answer_is_for = ""
         with panel("Your question"):
-            self._questions = Choices("Question", self._set_question, labelled=False).classes("fill")
+            self._questions = ToggleButtons("Question", self._set_question, labelled=False).classes("fill")
             self._answer = Fragment(name="answer")
-            self._status = Status(self)
-            self._locks = Choices("Lock", self._set_lock, labelled=False).classes("fill")
+            self._status = JobStatus(self)
+            self._locks = ToggleButtons("Lock", self._set_lock, labelled=False).classes("fill")
             self._fields = Fragment(self._step, name="fields")
             self._details = Fragment(name="details")
 
@@ -84,15 +89,15 @@ class TableAnswers(Part):
             for title, keys in _QUESTIONS[table.question][1]
         ]
         self._fields.show("steppers", groups)
-        self.jobs = self.workspace.jobs.want("live", [getattr(self, f"_{table.question}_task")()])
+        self.jobs = self.workspace.jobs.schedule("live", [getattr(self, f"_{table.question}_spec")()])
         (job,) = self.jobs
         self._status.follow(self.jobs if job.error or table.question == "food" else [])
-        if job.done:
+        if job.succeeded:
             self._answer.show(f"{table.question}_answer", job.data)
             self._details.show(f"{table.question}_details", job.data)
         elif job.error or self._answer_is_for != table.question:
-            self._answer.say("")
-            self._details.say("")
+            self._answer.show_text("")
+            self._details.show_text("")
         self._answer_is_for = table.question
 
     @property
@@ -106,33 +111,34 @@ class TableAnswers(Part):
         return min(self.workspace.state.table.numbers.get(key, _NUMBERS[key].default), self._range(key)[1])
 
     def _action(self, prefix: str = "") -> str:
-        more = "+" * (not getattr(self.workspace.state.table, self._lock_name))
+        more = "" if getattr(self.workspace.state.table, self._lock_name) else "+"
         return f"{self._number(f'{prefix}draw')}{more}/{self._number(f'{prefix}need')}"
 
     def _item(self) -> dict[str, Any]:
         effects = {key: self._number(key) for key in ("bonus", "sevens") if self._number(key)}
-        return effects | {"reductions": (self._number("reduction"),) * bool(self._number("reduction"))}
+        reduction = self._number("reduction")
+        return effects | {"reductions": (reduction,) if reduction else ()}
 
-    def _draw_task(self) -> Task:
+    def _draw_spec(self) -> JobSpec:
         options = {"confidence": self._number("confidence") / 100, **self._item()}
         if self.workspace.state.table.players > 1:
             options["involved"] = self._number("involved")
-        return self._task("How many cards to draw", "odds", sim7c.draw_odds, self._action(), options)
+        return self._spec("How many cards to draw", "odds", sim7c.draw_odds, self._action(), options)
 
-    def _hunt_task(self) -> Task:
+    def _hunt_spec(self) -> JobSpec:
         better = [(self._number(f"need_{tier}"), self._number(f"food_{tier}")) for tier in (2, 3)]
         tiers = [(self._number("hunt_need"), self._number("food")), *(tier for tier in better if tier[0])]
         options = {"tiers": tuple(f"{need}={food}" for need, food in tiers), **self._item()}
-        return self._task("The hunt", "hunt", sim7c.hunt_odds, self._action("hunt_"), options)
+        return self._spec("The hunt", "hunt", sim7c.hunt_odds, self._action("hunt_"), options)
 
-    def _craft_task(self) -> Task:
+    def _craft_spec(self) -> JobSpec:
         options = {"used_on": self._action(), "uses": self._number("uses"), **self._item()}
-        return self._task("The craft", "craft", sim7c.craft_odds, f"{self._number('craft')}+/0", options)
+        return self._spec("The craft", "craft", sim7c.craft_odds, f"{self._number('craft')}+/0", options)
 
-    def _food_task(self) -> Task:
+    def _food_spec(self) -> JobSpec:
         number, keys = self._number, tracking.table_keys(self.workspace.state.table)
-        steps = [f"Walk: {number('walk')} repeat={number('moves')}"] * bool(number("moves"))
-        steps += [f"Other cards: {number('other')}"] * bool(number("other"))
+        steps = [f"Walk: {number('walk')} repeat={number('moves')}"] if number("moves") else []
+        steps += [f"Other cards: {number('other')}"] if number("other") else []
         steps += [f"Hunt: {number('hunt_draw')}/{number('hunt_need')} recover={number('food')}"]
         keys["games"] = _ROUTE_GAMES
         command = command_for("route", [], {"steps": steps, **keys})
@@ -140,17 +146,17 @@ class TableAnswers(Part):
         def work(job: Job) -> sim7c.RouteResult:
             return sim7c.route(steps, scenario=tracking.real_deck(), **keys, cancel=job.cancel)
 
-        return Task(command, "The way to food", work, command)
+        return JobSpec(command, "The way to food", work, command)
 
-    def _task(self, title: str, name: str, call: Any, action: str, options: dict[str, Any]) -> Task:
+    def _spec(self, title: str, name: str, call: Any, action: str, options: dict[str, Any]) -> JobSpec:
         options |= tracking.table_keys(self.workspace.state.table)
         command = command_for(name, [action], options)
-        return Task(command, title, lambda job: call(action, scenario=tracking.real_deck(), **options), command)
+        return JobSpec(command, title, lambda job: call(action, scenario=tracking.real_deck(), **options), command)
 
     def _step(self, choice: str) -> None:
         key, change = choice.split()
         low, high = self._range(key)
-        stepped = self._number(key) + int(change) * _STRIDES.get(key, 1)
+        stepped = self._number(key) + int(change) * _STEP_SIZES.get(key, 1)
         self.workspace.state.table.numbers[key] = min(max(stepped, low), high)
         self.workspace.changed()
 

@@ -1,19 +1,22 @@
-"""The dialog in which a game under way is entered, by counting or typing the pile and the cards held."""
+"""The dialog for entering the cards of a real game that is already in progress."""
 
 from collections import Counter
 
 import sim7c
 from sim7c.workbench import tracking
 from sim7c.workbench.widgets import Fragment, box, button, dialog, text, text_field
-from sim7c.workbench.workspace import Workspace
+from sim7c.workbench.workspace import TabWorkspace
 
 _LISTS = {"pile": "Discard pile", "held": "In hands and items", "extra": "Added to the deck"}
 
 
 class EntryDialog:
-    """Opens as it is made. Its buttons and its typed lists show the same cards."""
+    """A dialog for entering the discarded, held and added cards. It opens when it is created.
 
-    def __init__(self, workspace: Workspace) -> None:
+    The user can count cards with buttons or type lists of them, and each way updates the other.
+    """
+
+    def __init__(self, workspace: TabWorkspace) -> None:
         self._workspace = workspace
         self._table = workspace.state.table.model_copy(update={"move": "drawn"})
         with dialog("A game under way") as self._dialog:
@@ -45,14 +48,14 @@ class EntryDialog:
         try:
             self._table.cards = tracking.cards_from(self._table, *(field.value for field in self._fields.values()))
         except sim7c.InputError as error:
-            self._error.say(str(error).partition(" (give other")[0], "error")
+            self._error.show_text(str(error).partition(" (give other")[0], "error")
             return False
-        self._error.say("")
+        self._error.show_text("")
         self._counts.show("face_counts", tracking.zones(self._table))
         return True
 
     def _finish(self) -> None:
         if self._read_lists():
-            self._workspace.state.table.become(self._table.cards)
+            self._workspace.state.table.commit(self._table.cards)
             self._workspace.changed()
             self._dialog.close()

@@ -1,31 +1,32 @@
-"""The map, shaded by visits or by losses."""
+"""The map of the terrains, shaded by how often parties visit each one or lose there."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from sim7c.words import percent
 from sim7c.workbench.curves import CellFigures
-from sim7c.workbench.views.base import Context, Part
-from sim7c.workbench.widgets import Choices, Fragment, box, select
-
-Row = dict[str, Any]
+from sim7c.workbench.views.base import Component, ViewContext
+from sim7c.workbench.widgets import Fragment, ToggleButtons, box, select
 
 _SHADES = {"lost": "Losses", "visited": "Visits"}
 _LEVELS = 5
-_GAMMA = 0.5  # brings out the places with few losses
+_GAMMA = 0.5  # An exponent below 1 makes terrains with few losses or visits easier to see.
 
 
-class TerrainMap(Part):
-    """Set `figures` before each `refresh`. A terrain is picked on the map, or by keyboard from a list."""
+class ShadedMap(Component):
+    """A shaded map on which the user can select a terrain, by clicking it or from a drop-down list.
 
-    def __init__(self, context: Context, on_pick: Callable[[str], Any]) -> None:
+    Before each `refresh`, set `figures` to the statistics that the shading should show.
+    """
+
+    def __init__(self, context: ViewContext, on_pick: Callable[[str], Any]) -> None:
         super().__init__(context)
         self.figures: CellFigures | None = None
         self.picked = ""
         self._shade = "lost"
         self._drawn_for: object = None
         with box("row"):
-            self._shades = Choices("Shade by", self._set_shade, labelled=False)
+            self._shades = ToggleButtons("Shade by", self._set_shade, labelled=False)
             self._list = select("Terrain", {}, with_input=True).classes("grow")
             self._list.on_value_change(lambda event: event.value and on_pick(event.value))
         self._map = Fragment(on_pick, name="map")
@@ -40,12 +41,12 @@ class TerrainMap(Part):
             self._list.set_options(names)
         visits = self.figures.visits if self.figures else {}
         most = max((row[self._shade] for row in visits.values()), default=0) or 1
-        looks = {site: self._look(row, most) for site, row in visits.items()}
-        key = [(f"{self._shade}-1", "few"), (f"{self._shade}-{_LEVELS}", f"{percent(most)} of games")] * bool(visits)
+        looks = {site: self._shading(row, most) for site, row in visits.items()}
+        key = [(f"{self._shade}-1", "few"), (f"{self._shade}-{_LEVELS}", f"{percent(most)} of games")] if visits else []
         self._map.show("terrain_map", sites, looks, self.picked, [*key, ("unvisited", "never visited")])
 
-    def _look(self, visit: Mapping[str, Any], most: float) -> tuple[str, str]:
-        """Return a terrain's class in the style sheet, and its figures in words."""
+    def _shading(self, visit: Mapping[str, Any], most: float) -> tuple[str, str]:
+        """Return the CSS class that shades a terrain, and the text of its tooltip."""
         if not visit["visited"]:
             return "unvisited", "never visited"
         share = visit[self._shade] / most
@@ -58,5 +59,5 @@ class TerrainMap(Part):
 
 
 def about_visits(visit: Mapping[str, Any]) -> str:
-    """Return a terrain's figures in words."""
+    """Return a phrase that says how often a terrain is visited and how often games are lost there."""
     return f"visited in {percent(visit['visited'])} of games, and {percent(visit['lost'])} are lost here"
