@@ -12,15 +12,15 @@ from sim7c.errors import InputError
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, *, limit: int = limits.FILE_BYTES) -> bytes:
     """Return a file's bytes. Raises InputError if it cannot be read or is over the size limit."""
     try:
         with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
+            data = file.read(limit + 1)
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: cannot read it: {getattr(error, 'strerror', None) or error}") from None
-    if len(data) > limits.FILE_BYTES:
-        raise InputError(f"{path}: larger than the limit of {limits.FILE_BYTES:,} bytes")
+    if len(data) > limit:
+        raise InputError(f"{path}: larger than the limit of {limit:,} bytes")
     return data
 
 

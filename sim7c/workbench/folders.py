@@ -47,8 +47,9 @@ class Folders:
         path = folder / plain_name(name)
         if path.suffix.lower() not in UPLOAD_ENDINGS:
             raise sim7c.InputError(f"{name}: its name must end in {' or '.join(UPLOAD_ENDINGS)}")
-        if len(data) > limits.FILE_BYTES:
-            raise sim7c.InputError(f"{name}: larger than the limit of {limits.FILE_BYTES:,} bytes")
+        limit = limits.UPLOAD_BYTES if path.suffix.lower() in (".xlsx", ".xlsm", ".ods") else limits.FILE_BYTES
+        if len(data) > limit:
+            raise sim7c.InputError(f"{name}: larger than the limit of {limit:,} bytes")
         try:
             folder.mkdir(parents=True, exist_ok=True)
             if len(os.listdir(folder)) >= limits.INCLUDED_FILES and not path.exists():

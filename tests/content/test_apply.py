@@ -1,7 +1,6 @@
 """Edits written back: into cells and lines of a copy, or into an overlay that changes one amount."""
 
 import shutil
-import subprocess
 import zipfile
 
 import openpyxl
@@ -12,7 +11,7 @@ from sim7c.content.readers.sheetfiles import read_grids
 from sim7c.content.writers.overlay import overlay
 from tests.support.command import CASES, LEDGE, ledge_with, sim7c
 from tests.support.ledges import CLIMB, PATHS, rate, small
-from tests.support.workbooks import rewrite, save_workbook
+from tests.support.workbooks import save_workbook
 
 RING = "cards.belfry.actions.ring"
 ROWS = [
@@ -83,21 +82,6 @@ def test_one_command_levels_every_player_count_with_printable_costs(bell, tmp_pa
     assert named == changed_cells(bell.with_name("cards.xlsx"), result["applied"][1]).keys() != set()
 
 
-@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
-def test_libreoffice_opens_the_copy_and_works_out_its_formulas(bell, tmp_path):
-    copy = apply(bell, tmp_path / "copy", overrides=[f"{RING}.cost=7"]).files[1]
-    command = [
-        "soffice",
-        f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}",
-        "--headless",
-        "--convert-to",
-        "ods",
-    ]
-    subprocess.run([*command, "--outdir", tmp_path, copy], check=True, capture_output=True)
-    ring = read_grids(tmp_path / "cards.ods", len)[2].lines[29]
-    assert (ring[3], ring[-1]) == ("7", "13")
-
-
 @pytest.mark.parametrize("name", ["cards.xlsx", "cards.ods"])
 def test_a_workbook_keeps_its_other_cells(tmp_path, name):
     main = with_sheet(tmp_path, save_workbook(tmp_path / name, Actions=ROWS, Other=[["kept", 1]]).name)
@@ -129,23 +113,6 @@ def test_a_text_file_keeps_every_other_byte(tmp_path, encoding, delimiter, end):
     copy = apply(with_sheet(tmp_path, "cards.csv"), tmp_path / "copy", overrides=edits).files[-1]
     listed = "1\x01 2\x01 3\x01 4"
     assert copy.read_bytes() == saved(f'"{listed}"' if delimiter == "," else listed, ",2")
-
-
-def test_a_formula_that_is_read_keeps_its_result_and_cannot_be_edited(tmp_path, caplog):
-    book = save_workbook(tmp_path / "cards.xlsx", Actions=[ROWS[0], ["shore", "swim", 2, "=C2+1", None, "=D2*2"]])
-    rewrite(book, (b"<f>C2+1</f><v/>", b"<f>C2+1</f><v>3</v>"), (b"<f>D2*2</f><v/>", b"<f>D2*2</f><v>6</v>"))
-    main, swim = with_sheet(tmp_path, book.name), "cards.shore.actions.swim"
-    written = apply(main, tmp_path / "copy", overrides=[f"{swim}.cost=4"])
-    assert load(written.path).amounts(f"{swim}.need") == {f"{swim}.need": 3}
-    assert "feeds the formula in Actions!D2." in caplog.text
-    assert changed_cells(book, written.files[-1]) == {"Actions!C2": 4}
-    assert openpyxl.load_workbook(written.files[-1], data_only=True)["Actions"]["F2"].value is None
-    for command in (
-        ["apply", main, tmp_path / "no", f"--set={swim}.need=1"],
-        ["tune", main, f"--vary={swim}.need=1..3", "--target=0.5", "--apply", tmp_path / "no"],
-    ):
-        assert "cards.xlsx: Actions!D2 holds a formula" in sim7c(*command).refusal
-    assert not (tmp_path / "no").exists()
 
 
 def test_a_value_of_a_shipped_pack_is_added_to_the_main_file(bell, tmp_path):

@@ -43,17 +43,15 @@ def notes(path):
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_every_command_names_an_ignored_column_once(command):
-    finished = sim7c(command, MISREAD / "unknown-column.toml", *COMMANDS[command])
+def test_every_command_names_an_ignored_column_once(tmp_path, command):
+    finished = sim7c(command, overlay(tmp_path, "card,art\nshore,blue"), *COMMANDS[command])
     assert finished.code == 0, finished.err
-    assert (finished.out + finished.err).count('unknown-column.csv: ignored the column "difficulty"') == 1
+    assert (finished.out + finished.err).count('cards.csv: ignored the column "art"') == 1
 
 
 @pytest.mark.parametrize(
     ("case", "note"),
     [
-        ("quantity", 'ignored the column "Qty" (did you mean "copies"?)'),
-        ("skipped-sheet", 'ignored the sheet "Actions" (no column "card")'),
         ("row-per-copy", 'equal rows are read as copies: 6 of "star"'),
         ("capital-action", 'row 2: cards.shore.actions.Climb: read as the action "climb"'),
     ],
@@ -65,10 +63,22 @@ def test_check_lists_the_notes(case, note):
     assert finished.err == f"note: {listed}\n"
 
 
+@pytest.mark.parametrize(
+    ("case", "message"),
+    [
+        ("unknown-column", 'unknown column "difficulty" (did you mean "need"?)'),
+        ("quantity", 'unknown column "Qty" (did you mean "copies"?)'),
+        ("skipped-sheet", 'sheet "Actions": row 1: it looks like a header, but it has no column "card"'),
+    ],
+)
+def test_what_would_change_the_result_is_never_ignored(case, message):
+    assert message in sim7c("check", MISREAD / f"{case}.toml").refusal
+
+
 def test_the_api_logs_a_note_once_in_each_call(caplog, capsys):
-    case = MISREAD / "quantity.toml"
+    case = MISREAD / "row-per-copy.toml"
     api.compare(case, case, games=20)
-    assert [(one.name, one.levelno, "Qty" in one.message) for one in caplog.records] == [
+    assert [(one.name, one.levelno, "copies" in one.message) for one in caplog.records] == [
         ("sim7c", logging.WARNING, True)
     ]
     load(case)
@@ -117,7 +127,7 @@ def test_a_row_for_each_copy():
     ("table", "copies", "note"),
     [
         ("card,kind,face,serial\nstar,skill,*,1\nstar,Skill,★,2", 2, "read as copies"),
-        ("card,kind,face,copies\nstar,skill,*,3\nstar,skill,*,3", 3, 'rows of "star" add no copies'),
+        ("card,kind,face,copies\nstar,skill,*,2\nstar,skill,*,2", 2, 'rows of "star" add no copies'),
         ("card,kind,face\nstar,skill,*\nstar\nstar", 1, 'rows of "star" add no copies'),
         ("card,kind,face,action\nstar,skill,*,dig\nstar,skill,*,swim", 1, ""),
         ("card,kind,face\nstar,skill,\nstar,,*", 1, ""),
@@ -127,6 +137,12 @@ def test_which_repeated_rows_are_copies(tmp_path, table, copies, note):
     loaded = load(overlay(tmp_path, table, "own_columns = ['serial']"))
     assert loaded.content.cards["star"].copies == copies
     assert [note in one for one in notes(loaded)] == [True] * bool(note)
+
+
+@pytest.mark.parametrize("table", ["card,kind,face,copies" + "\nstar,skill,*,1" * 3, "card,name" + "\nshore,Bay" * 3])
+def test_repeated_rows_with_an_unclear_number_of_copies_are_refused(tmp_path, table):
+    with pytest.raises(InputError, match=r'row 3, column "card": .* has 3 identical rows'):
+        load(overlay(tmp_path, table))
 
 
 def test_an_action_in_capitals_is_the_same_action(tmp_path):

@@ -33,6 +33,7 @@ def test_encodings_delimiters_and_line_ends(tmp_path, encoding, delimiter, line_
         "Our trek, day 1, north\n\n Action ;DRAW; Need (stars) ;Retry?\n;;;\nCafé ;3,0;2.00;X\n\nWalk;1E+00;-;\n;;;",
         "Draw\n" + CLEAN,
         f"```csv\n{CLEAN}```\n",
+        CLEAN + ",,,FALSE\n,,,FAUX\n,,,☐,false\n",
         "sep=;\n" + CLEAN.replace(",", ";"),
         ',"action", "draw",need,retry,,\n,"Café", "3",+2,TRUE,,\n,Walk,1\n',
         "need,retry,draw,action\n2,1,3,Café\n# then home\nneed,retry,draw,action\n0,0,1,Walk\n",
@@ -78,6 +79,10 @@ def test_a_short_file_with_unusual_signs_is_decoded_exactly(tmp_path, encoding, 
         ("action,draw\nWalk,1\n#N/A", 'row 3, column "action": the cell holds the error #N/A'),
         ("draw;need\n1;#BEZUG!", 'row 2, column "need": the cell holds the error #BEZUG!'),
         ("draw,action\n1,Err:502", 'row 2, column "action": the cell holds the error Err:502'),
+        ("Our trek\nAbseil,2\naction,draw\nWalk,1", "row 2: it looks like data, but it is above the header in row 3"),
+        ("draw,stars\n3,2", 'row 1, column 2: unknown column "stars" (did you mean "need"?)'),
+        ("draw,Erfolge\n3,2\n1,0", 'unknown column "Erfolge" (did you mean "need"?)'),
+        ("draw,need,times\n3,2,4", 'unknown column "times" (did you mean "repeat"?)'),
         ("PK\x03\x04 cut short", "not a workbook"),
     ],
     ids=lambda text: text[:30],
@@ -94,6 +99,6 @@ def test_a_face_may_be_typed_in_lower_case_or_with_a_star():
         SheetRow("cards.csv: row 2", {"face": "q"}).face("face")
 
 
-def test_rows_that_were_sorted_above_the_header_are_named_and_a_title_is_not(tmp_path):
-    route = read_route(saved(tmp_path, "Our trek\nAbseil,2\naction,draw\nWalk,1"))
+def test_other_rows_above_the_header_are_named_and_a_title_is_not(tmp_path):
+    route = read_route(saved(tmp_path, "Our trek\nAuthor,Ann\naction,draw\nWalk,1"))
     assert route.notes == (f"{tmp_path / 'route.csv'}: ignored the row 2, above the header in row 3",)

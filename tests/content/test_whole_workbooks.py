@@ -79,13 +79,14 @@ def test_a_fault_is_named_at_its_cell(tmp_path, sheet, row, said):
     assert said in sim7c("run", path).refusal
 
 
-def test_without_a_curse_sheet_the_other_sheets_are_not_read(tmp_path):
+def test_without_a_curse_sheet_a_sheet_of_areas_must_be_declared(tmp_path):
     save_workbook(tmp_path / "cards.xlsx", Map=SHEETS["Map"], Fog=[["area", "cost"], ["coast", 9]])
     (tmp_path / "isle.toml").write_text(
         'format = 1\ninclude = ["cards.xlsx"]\n[areas.coast]\n[curses.isle]\nstart = 10'
     )
-    read = load(tmp_path / "isle.toml")
-    assert read.content.areas["coast"].explore.cost == 0 and 'ignored the sheet "Fog"' in read.provenance.notes[0]
+    assert 'sheet "Fog": row 1: a sheet of this kind is read only' in sim7c("check", tmp_path / "isle.toml").refusal
+    (tmp_path / "mine.toml").write_text('format = 1\ninclude = ["isle.toml"]\nown_sheets = ["Fog"]')
+    assert load(tmp_path / "mine.toml").content.areas["coast"].explore.cost == 0
 
 
 def test_the_template_runs_at_once_and_has_notes_and_lists(tmp_path):

@@ -33,7 +33,10 @@ def with_results(folder, *results):
 def test_a_workbook_reads_like_the_text_and_other_sheets_are_named(path):
     save_workbook(path, hidden=["Old"], Notes=[["to do"]], Route=[["Our trek"], [], *ROWS], Old=ROWS, Empty=[])
     assert read(path) == MEANT
-    assert read_route(path).notes == (f'{path}: ignored the sheets "Notes" (no column "draw"), "Old" (hidden)',)
+    assert read_route(path).notes == (
+        f'{path}: ignored the sheet "Notes" (no column "draw")',
+        f'{path}: ignored the hidden sheet "Old"',
+    )
     assert read_route(path, own_sheets=["notes", "Old"]).notes == ()
 
 
@@ -73,10 +76,20 @@ def test_a_result_of_0_counts_only_if_the_workbook_was_calculated(tmp_path):
     assert read_route(path).notes == ()
 
 
-def test_a_result_of_0_among_others_that_a_library_saved_is_read_and_named(tmp_path):
-    route = read_route(with_results(tmp_path, 2, 0))
-    assert [step.need for step in route.steps] == [2, 0]
-    assert 'row 3, column "need": a formula is read as 0' in route.notes[0]
+def test_a_result_of_0_among_others_that_a_library_saved_is_refused(tmp_path):
+    with pytest.raises(InputError, match='row 3, column "need": a formula with no saved result'):
+        read(with_results(tmp_path, 2, 0))
+
+
+def test_results_that_excel_marks_as_outdated_are_refused(tmp_path):
+    path = rewrite(with_results(tmp_path, 2), (b'fullCalcOnLoad="1"', b'calcMode="manual" calcCompleted="0"'))
+    with pytest.raises(InputError, match='row 2, column "need": a formula with no saved result'):
+        read(path)
+
+
+def test_a_route_on_a_hidden_sheet_is_read_if_it_is_chosen_or_the_only_one(path):
+    assert read(save_workbook(path, hidden=["Trek"], Notes=[["to do"]], Trek=ROWS)) == MEANT
+    assert read(save_workbook(path, hidden=["Trek"], Other=ROWS[:2], Trek=ROWS), sheet="Trek") == MEANT
 
 
 def test_a_merged_cell_counts_in_each_of_its_rows(tmp_path):
@@ -100,9 +113,7 @@ def test_what_libreoffice_saves(name):
     """The sheet Route has a merged cell, a comment, equal neighbours, and formulas that give 4, 0 and no text."""
     meant = [("Climb up", 3, 3, True), ("Swim", 4, 3, False), ("Walk", 1, 0, False), ("Step 4", 1, 0, False)]
     assert read(CASES / name, sheet="Route") == meant
-    assert read_route(CASES / name, own_sheets=["Errors"]).notes == (
-        f'{CASES / name}: ignored the sheet "Old" (hidden)',
-    )
+    assert read_route(CASES / name, own_sheets=["Errors"]).notes == (f'{CASES / name}: ignored the hidden sheet "Old"',)
     with pytest.raises(InputError, match='sheet "Errors": row 2, column "action": the cell holds the error #DIV/0!'):
         read(CASES / name, sheet="Errors")
 

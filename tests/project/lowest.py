@@ -21,7 +21,7 @@ odds 3+/2
 route "{CASES}/trek.csv" --games 1000
 new curse.toml
 export curse.toml exported --sheets xlsx
-check "{CASES}/misread/skipped-sheet.toml"
+check "{CASES}/files/strict.xlsx"
 run voracious-goddess --games 200 --out games.parquet
 replay games.parquet 0
 report first-island --games 100 --players 1-2 --export figures

@@ -1,8 +1,10 @@
 """Writing small xlsx and ods files for tests. In both, a text that starts with `=` is a formula with no result."""
 
 import io
+import re
 import zipfile
-from xml.sax.saxutils import escape
+from datetime import date, time
+from xml.sax.saxutils import escape, quoteattr
 
 import openpyxl
 
@@ -46,6 +48,21 @@ def rewrite(path, *changes):
     return path
 
 
+def with_saved_results(path, result):
+    """Give every formula of a workbook this number as its saved result, as if a spreadsheet had calculated it."""
+    if path.suffix == ".ods":
+        return rewrite(
+            path, (b" table:formula=", b' office:value-type="float" office:value="%d" table:formula=' % result)
+        )
+    return rewrite(path, (b"<v/>", b"<v>%d</v>" % result), (b' fullCalcOnLoad="1"', b""))
+
+
+def part_of(path, pattern):
+    """Return the content of the first file within a workbook whose name matches a regular expression."""
+    with zipfile.ZipFile(path) as archive:
+        return archive.read(next(name for name in archive.namelist() if re.search(pattern, name)))
+
+
 def ods_sheet(name, rows, hidden=False):
     """The XML of one sheet."""
     style = ' table:style-name="hidden"' * hidden
@@ -58,10 +75,14 @@ def _ods_cell(value):
         return "<table:table-cell/>"
     if isinstance(value, bool):
         return f'<table:table-cell office:value-type="boolean" office:boolean-value="{str(value).lower()}"/>'
+    if isinstance(value, date):
+        return f'<table:table-cell office:value-type="date" office:date-value="{value}"/>'
+    if isinstance(value, time):
+        return f'<table:table-cell office:value-type="time" office:time-value="{value:PT%HH%MM%SS}"/>'
     if not isinstance(value, str):
         return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
     if value.startswith("="):
-        return f'<table:table-cell table:formula="of:{value}"/>'
+        return f"<table:table-cell table:formula={quoteattr(f'of:{value}')}/>"
     lines = "".join(f"<text:p>{escape(line)}</text:p>" for line in value.split("\n"))
     return f'<table:table-cell office:value-type="string">{lines}</table:table-cell>'
 

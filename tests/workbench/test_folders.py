@@ -52,6 +52,7 @@ def test_an_upload_past_the_limit_leaves_the_earlier_one(folders):
     with pytest.raises(InputError, match=r"a\.csv: larger than the limit"):
         folders.keep_upload("tab", "a.csv", bytes(limits.FILE_BYTES + 1))
     assert path.stat().st_size == limits.FILE_BYTES
+    assert folders.keep_upload("tab", "pictures.xlsx", bytes(limits.FILE_BYTES + 1)).exists()
 
 
 def test_a_tab_with_its_fill_of_files_may_only_replace_them(folders, monkeypatch):

@@ -1,4 +1,4 @@
-"""How each key of a card or an action is written in one cell of a spreadsheet, and read back."""
+"""Converts between the values of a scenario, such as a cost or a list of effects, and the text of single cells."""
 
 import re
 from collections.abc import Mapping
@@ -10,73 +10,86 @@ from sim7c import limits
 from sim7c.content.language.effects import card_number
 from sim7c.content.language.header import Header
 from sim7c.content.language.schema import Action, Area, Card, Character, Content, Curse, Mode, Rules
-from sim7c.content.readers.rows import SheetRow
+from sim7c.content.readers.rows import DATE_ADVICE, SheetRow
 from sim7c.errors import InputError
 
-_NONE = ("-", "–", "—", "none")
-_NUMBERS = ("number", "companion", "events", "arrows", "start", "paranoid")
-# Phrases hold commas, and those that run in order hold semicolons too.
-_BREAKS = {"success": "[|\n]", "failure": "[|\n]", "on_reveal": "[|\n]", "setup": "[|\n]"}
-_BREAKS |= {"effects": "[|\n;]", "checks": "[|\n;]"}
-_PER_PLAYER = ("cost", "need", "items", "item_size", "skill_hand", "bonus_hand")
-_PAIR = re.compile(r"(.+?)[\s=:]+((?:white )?[0-9]+)", re.IGNORECASE)
-_NOT_PLAIN = re.compile(r"[-=+@'#]|(sub|grand )?totals?:?$|sum:?$", re.IGNORECASE)
+_WORDS_FOR_NONE = ("-", "–", "—", "none")
+_CARD_NUMBER_KEYS = ("number", "companion", "events", "arrows", "start", "paranoid")
+# Effects may contain commas, and some contain semicolons too, so lists of effects have fewer separators than others.
+_SEPARATORS = {"success": "[|\n]", "failure": "[|\n]", "on_reveal": "[|\n]", "setup": "[|\n]"}
+_SEPARATORS |= {"effects": "[|\n;]", "checks": "[|\n;]"}
+_PER_PLAYER_KEYS = ("cost", "need", "items", "item_size", "skill_hand", "bonus_hand")
+_NAME_AND_NUMBER = re.compile(r"(.+?)[\s=:]+((?:white )?[0-9]+)", re.IGNORECASE)
+_NEEDS_APOSTROPHE = re.compile(r"[-=+@'#]|(sub|grand )?totals?:?$|sum:?$", re.IGNORECASE)
+# These are the usual ways in which a spreadsheet program writes a date or a time to a CSV file.
+_MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+_DATE_OR_TIME = re.compile(
+    rf"(\d\d?-{_MONTH}(-\d\d)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d|\d\d?/\d\d?/(\d\d){{1,2}}|\d\d\.\d\d\.\d{{4}})"
+    r"([ T]\d\d?:.*)?|\d\d?:\d\d:\d\d( [AP]M)?"
+)
 
 
-def _shapes(model: type[BaseModel]) -> dict[str, str]:
+def _value_types(model: type[BaseModel]) -> dict[str, str]:
+    """Return the JSON type, or "choice" for an enumeration, of each field of a model that fits into one cell."""
     properties = model.model_json_schema()["properties"]
-    forms = {key: one.get("anyOf", [one])[0] for key, one in properties.items() if key != "actions"}
-    forms = {key: form for key, form in forms.items() if "$ref" not in form}
-    return {key: "choice" if "enum" in form else form.get("type", "string") for key, form in forms.items()}
+    schemas = {key: schema.get("anyOf", [schema])[0] for key, schema in properties.items() if key != "actions"}
+    schemas = {key: schema for key, schema in schemas.items() if "$ref" not in schema}
+    return {key: "choice" if "enum" in schema else schema.get("type", "string") for key, schema in schemas.items()}
 
 
-CARD_KEYS, ACTION_KEYS = _shapes(Card), _shapes(Action)
-"""Key = the JSON type of its value, or `choice`."""
+CARD_KEYS, ACTION_KEYS = _value_types(Card), _value_types(Action)
+CHARACTER_KEYS, AREA_KEYS, CURSE_KEYS = _value_types(Character), _value_types(Area), _value_types(Curse)
 
-CHARACTER_KEYS, AREA_KEYS, CURSE_KEYS = _shapes(Character), _shapes(Area), _shapes(Curse)
-
-_SETTINGS = {key: shape for model in (Header, Content, Mode, Rules) for key, shape in _shapes(model).items()}
-SHAPES: Mapping[str, str] = {
-    **{key: shape for key, shape in _SETTINGS.items() if shape != "object" and key != "strain"},  # it may be negative
+_SETTINGS = {key: kind for model in (Header, Content, Mode, Rules) for key, kind in _value_types(model).items()}
+VALUE_TYPES: Mapping[str, str] = {
+    # `strain` is left out because it may be negative, and `read_cell` accepts no negative numbers.
+    **{key: kind for key, kind in _SETTINGS.items() if kind != "object" and key != "strain"},
     **CHARACTER_KEYS | AREA_KEYS | CURSE_KEYS | CARD_KEYS | ACTION_KEYS,
 }
+"""The type of the value for every key that `read_cell` can read."""
 
 
 def read_cell(row: SheetRow, key: str, *, column: str = "") -> Any:
-    """Return the value as a TOML file would give it, or None if the cell gives none. By default `key` is its column."""
+    """Read a cell as the value of `key`, in the form that a TOML file would give. Return None for an empty cell.
+
+    The cell is in the column named `key`, unless `column` names another.
+    """
     column = column or key
-    text, shape = read_text(row, column), SHAPES[key]
+    text, value_type = read_text(row, column), VALUE_TYPES[key]
     if not text:
         return None
     if key == "face":
         return str(row.face(column))
-    if shape == "boolean":
+    if value_type == "boolean":
         return row.yes(column)
-    if key in _PER_PLAYER:
-        return 0 if text.lower() in _NONE else _per_player(row, column, text)
-    if text.lower() in _NONE and key != "name":
-        return {"array": [], "object": {}, "integer": 0}.get(shape)
-    if shape == "integer":
+    if key in _PER_PLAYER_KEYS:
+        return 0 if text.lower() in _WORDS_FOR_NONE else _read_per_player(row, column, text)
+    if text.lower() in _WORDS_FOR_NONE and key != "name":
+        return {"array": [], "object": {}, "integer": 0}.get(value_type)
+    if value_type == "integer":
         return row.whole(column, 0, limits.AMOUNT)
     try:
-        return _collection(key, text) if shape in ("array", "object") else _word(key, text)
+        return _read_collection(key, text) if value_type in ("array", "object") else _read_word(key, text)
     except InputError as error:
         raise row.fault(column, str(error)) from None
 
 
 def read_text(row: SheetRow, column: str) -> str:
-    """Return the cell, less the apostrophe by which a spreadsheet marks text."""
+    """Return a cell's text without the leading apostrophe that spreadsheets use to mark a cell as text."""
     return row.text(column).removeprefix("'")
 
 
 def read_id(row: SheetRow, column: str) -> str:
-    """An ID of digits alone is a card number, which may have lost its zeros."""
+    """Read a cell as an ID. A card ID of digits only is padded to three, because spreadsheets drop leading zeros."""
     text = row.text(column)
+    if _DATE_OR_TIME.fullmatch(text):
+        cause = f'"{text}" looks like an ID that a spreadsheet has turned into a date or time'
+        raise row.fault(column, f"{cause} ({DATE_ADVICE}; or if this is the ID, put an apostrophe before it)")
     return text.zfill(3) if column == "card" and re.fullmatch("[0-9]+", text) else read_text(row, column)
 
 
-def _per_player(row: SheetRow, key: str, text: str) -> int | list[int]:
-    """Return one number, or a list such as `3, 4, 5, 6`. Two numbers with a bare comma between them are a decimal."""
+def _read_per_player(row: SheetRow, key: str, text: str) -> int | list[int]:
+    """Read one number, or one for each player count as in `3, 4, 5, 6`. `3,0` without a space is a decimal number."""
     bracketed = text.startswith("[") and text.endswith("]")
     parts = re.split(r"\s*[,;|/]\s*|\s+", text[1:-1].strip() if bracketed else text, maxsplit=limits.PLAYERS)
     if not bracketed and (len(parts) == 1 or not text[0].isdigit() or re.fullmatch("[0-9]+,[0-9]*", text)):
@@ -88,42 +101,44 @@ def _per_player(row: SheetRow, key: str, text: str) -> int | list[int]:
     return [int(part) for part in parts]
 
 
-def _word(key: str, text: str) -> str:
-    if key in _NUMBERS:
+def _read_word(key: str, text: str) -> str:
+    """Return a single text value in its standard spelling, such as `010` for the card number `10.0`."""
+    if key in _CARD_NUMBER_KEYS:
         return card_number(re.sub(r"[.,]0$", "", text))
-    return text.lower() if SHAPES[key] == "choice" else text
+    return text.lower() if VALUE_TYPES[key] == "choice" else text
 
 
-def _collection(key: str, text: str) -> list[str] | dict[str, str | int]:
-    parts = [part.strip() for part in re.split(_BREAKS.get(key, "[|\n;,]"), text) if part.strip()]
-    if SHAPES[key] == "array":
-        return [_word(key, part) for part in parts]
+def _read_collection(key: str, text: str) -> list[str] | dict[str, str | int]:
+    """Read a list such as `wood, stone`, or names with numbers such as `north 013, east 011`."""
+    parts = [part.strip() for part in re.split(_SEPARATORS.get(key, "[|\n;,]"), text) if part.strip()]
+    if VALUE_TYPES[key] == "array":
+        return [_read_word(key, part) for part in parts]
     pairs: dict[str, str | int] = {}
     for part in parts:
         if len(part) > limits.PHRASE_LENGTH:
             raise InputError(f"longer than the limit of {limits.PHRASE_LENGTH} characters")
-        match = _PAIR.fullmatch(part)
-        if not match or not (key in _NUMBERS or match[2].isdigit()):
-            example = "north 013, east 011" if key in _NUMBERS else "wood 1, stone 2"
+        match = _NAME_AND_NUMBER.fullmatch(part)
+        if not match or not (key in _CARD_NUMBER_KEYS or match[2].isdigit()):
+            example = "north 013, east 011" if key in _CARD_NUMBER_KEYS else "wood 1, stone 2"
             raise InputError(f'cannot read "{part[:40]}" (write names and numbers, as in "{example}")')
-        name = match[1].lower() if key in _NUMBERS else match[1]
+        name = match[1].lower() if key in _CARD_NUMBER_KEYS else match[1]
         if name in pairs:
             raise InputError(f'"{name}" is there twice')
-        pairs[name] = card_number(match[2]) if key in _NUMBERS else int(match[2])
+        pairs[name] = card_number(match[2]) if key in _CARD_NUMBER_KEYS else int(match[2])
     return pairs
 
 
 def written(key: str, value: Any) -> str | int:
-    """Return the text of the cell that holds this value."""
+    """Return what to write in a cell so that `read_cell` reads it as this value of `key`."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, dict):
         return as_text(", ".join(f"{name} {number}" for name, number in value.items()))
     if isinstance(value, list):
-        return as_text((" | " if key in _BREAKS else ", ").join(map(str, value)))
+        return as_text((" | " if key in _SEPARATORS else ", ").join(map(str, value)))
     return as_text(value) if isinstance(value, str) else int(value)
 
 
 def as_text(text: str) -> str:
-    """Text that would be read as a formula, a remark or a row of totals gets the apostrophe that marks it as text."""
-    return f"'{text}" if _NOT_PLAIN.match(text) else text
+    """Put an apostrophe before text that would otherwise be read as a formula, a comment, a total or a date."""
+    return f"'{text}" if _NEEDS_APOSTROPHE.match(text) or _DATE_OR_TIME.fullmatch(text) else text

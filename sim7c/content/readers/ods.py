@@ -1,88 +1,175 @@
-"""Reading an OpenDocument spreadsheet, as LibreOffice saves it."""
+"""Reads an OpenDocument spreadsheet, the format that LibreOffice saves.
 
-import io
+A file stores a run of identical rows or cells only once, with a count. We walk these runs in the XML so that a million
+empty rows cost nothing, and odfdo gives us the value of each filled cell.
+"""
+
+import re
+import zipfile
+from collections import ChainMap
 from collections.abc import Iterator
+from datetime import date, timedelta
 from decimal import Decimal
-from itertools import groupby, product
+from itertools import product
 from pathlib import Path
+from typing import Any
 
-from odfdo import Cell, Document, Element, Table
+from odfdo import Cell, Element
 
 from sim7c import limits
-from sim7c.content.readers.grids import UNCALCULATED, Grid, cell_text, require_few_sheets
+from sim7c.content.readers.grids import UNCALCULATED, CellRange, Formula, SheetGrid, cell_text, require_few_sheets
+from sim7c.content.readers.workbook_archives import ODS_CONTENT, parse_part
 from sim7c.errors import InputError
 
-_ROWS = "descendant::table:table-row"  # also those within groups and print headers
-_CELLS = "table:table-cell|table:covered-table-cell"
-_ADDED_SPACES = "descendant::text:s/@text:c"
+# The XML namespaces of OpenDocument, written as lxml expects them before a tag or an attribute.
+OFFICE, TABLE, TEXT, _STYLE = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "table", "text", "style")
+)
+ROWS_REPEATED, COLUMNS_REPEATED = f"{TABLE}number-rows-repeated", f"{TABLE}number-columns-repeated"
+
+_CORNER = r"""(\$?)('(?:[^']|'')*'|[^.'\[\]:]*)\.([$A-Za-z0-9]+)"""
+_REFERENCE = re.compile(f"{_CORNER}(?::{_CORNER})?")
+_FORMULA_PART = re.compile(r""""[^"]*"|\[((?:'[^']*'|[^\[\]'])*)\]|[;~!|]""")
+_OPERATORS = {";": ",", "~": ",", "|": ";", "!": " "}  # OpenDocument's operators, with Excel's spelling of each.
 
 
-def read_ods(path: Path, data: bytes) -> list[Grid]:
-    """Read every sheet. A damaged workbook may raise any exception."""
-    document = Document(io.BytesIO(data))
-    if document.get_type() not in ("spreadsheet", "spreadsheet-template"):
-        raise ValueError("it is another kind of document")
-    if sum(abs(int(str(count))) for count in document.body.xpath(_ADDED_SPACES)) > limits.WORKBOOK_BYTES:
+def read_ods(path: Path, archive: zipfile.ZipFile) -> list[SheetGrid]:
+    """Return the cells of every sheet. A damaged workbook may raise any exception."""
+    root = parse_part(archive, ODS_CONTENT)
+    spreadsheet = root.find(f"{OFFICE}body/{OFFICE}spreadsheet")
+    if spreadsheet is None:
+        raise ValueError("the document is not a spreadsheet")
+    # A run of spaces is also stored as a count, which could make a small file expand without bound.
+    if sum(abs(int(spaces.get(f"{TEXT}c", 1))) for spaces in root.iter(f"{TEXT}s")) > limits.WORKBOOK_BYTES:
         raise InputError(f"{path}: unpacks to more than the limit of {limits.WORKBOOK_BYTES:,} bytes")
-    require_few_sheets(path, len(document.body.xpath("table:table/@table:name")))
-    grids: list[Grid] = []
-    for table in document.body.tables:
-        room = grids[-1].room if grids else limits.VALUES
-        grids.append(Grid(path, table.name or "", hidden=_is_hidden(document, table), room=room))
-        if not grids[-1].hidden:
-            _read_table(table, grids[-1])
+    tables = table_elements(root)
+    require_few_sheets(path, len(tables))
+    hidden_styles = {
+        properties.getparent().get(f"{_STYLE}name")
+        for properties in root.iter(f"{_STYLE}table-properties")
+        if properties.get(f"{TABLE}display") == "false"
+    }
+    workbook_names, grids = _defined_names(spreadsheet), list[SheetGrid]()
+    for table in tables:
+        hidden = table.get(f"{TABLE}style-name") in hidden_styles
+        cells_left = grids[-1].cells_left if grids else limits.VALUES
+        grid = SheetGrid(path, table.get(f"{TABLE}name", ""), hidden=hidden, cells_left=cells_left)
+        grids.append(grid)
+        grid.defined_names = ChainMap(_defined_names(table), workbook_names)
+        for formula in formulas_in(table):
+            grid.add_formula(formula)
+        with grid.postponing_size_errors():
+            _read_values(table, grid)
     return grids
 
 
-def _is_hidden(document: Document, table: Table) -> bool:
-    """Whether a sheet is hidden. `Document.get_table_displayed` would need styles.xml, which a file may lack."""
-    style = document.content.get_style("table", table.style) if table.style else None
-    return style is not None and (style.get_properties() or {}).get("table:display") in ("false", False)
+def table_elements(root: Any) -> list[Any]:
+    """Return the XML element of each sheet, given the root element of a workbook's content."""
+    return list(root.iterfind(f"{OFFICE}body/{OFFICE}spreadsheet/{TABLE}table"))
 
 
-def _read_table(table: Element, grid: Grid) -> None:
-    if table.get_element(f"{_ROWS}[*/@office:value or */text:p/text()][{limits.SHEET_ROWS + 1}]") is not None:
-        raise grid.too_long()  # before odfdo makes an object of every row
-    merged = []
-    for rows, own in groupby(cells_of(table), key=lambda found: found[0]):
-        filled = []
-        for _, columns, cell in own:
-            if cell.formula:
-                grid.formulas.add((rows[0], columns[0]))
-            if text := _text(cell):
-                filled += [(column, text) for column in columns[: limits.SHEET_COLUMNS + 1]]
-                if (height := cell.span_area()[1]) > 1:
-                    merged.append((columns[0], rows[0], rows[0] + height - 1))
-                if columns[-1] > limits.SHEET_COLUMNS:  # the grid refuses it
-                    grid.put(rows[0], columns[-1], text)
-        for number, (column, text) in product(rows[: limits.SHEET_ROWS + 1] if filled else (), filled):
-            grid.put(number, column, text)
-    grid.fill_merged(merged)
+def row_runs(table: Any) -> Iterator[tuple[range, Any]]:
+    """Yield each row element of a sheet, with the numbers of the rows that it stands for."""
+    return _runs(table.iter(f"{TABLE}table-row"), ROWS_REPEATED)
 
 
-def cells_of(table: Element) -> Iterator[tuple[range, range, Cell]]:
-    """Yield each cell that no other covers, with the rows and the columns that it stands for."""
-    for rows, row in _positions(table.get_elements(_ROWS), "table:number-rows-repeated"):
-        for columns, cell in _positions(row.get_elements(_CELLS), "table:number-columns-repeated"):
-            if isinstance(cell, Cell) and cell.tag == "table:table-cell":
-                yield rows, columns, cell
+def cell_runs(row: Any) -> Iterator[tuple[range, Any]]:
+    """Yield each cell element of a row, with the numbers of the columns that it stands for."""
+    return _runs(row.iterchildren(f"{TABLE}table-cell", f"{TABLE}covered-table-cell"), COLUMNS_REPEATED)
 
 
-def _positions(elements: list[Element], repeats: str) -> Iterator[tuple[range, Element]]:
-    """Each element with the rows or columns that it stands for. A run of equal ones is stored once, with a count."""
+def _runs(elements: Any, count_attribute: str) -> Iterator[tuple[range, Any]]:
     start = 1
     for element in elements:
-        end = start + max(element.get_attribute_integer(repeats) or 1, 1)
+        end = start + max(int(element.get(count_attribute) or 1), 1)
         yield range(start, end), element
         start = end
 
 
-def _text(cell: Cell) -> str:
-    """Return the cell's value. An error has none, and is known by the text shown, such as `#REF!`."""
+def formulas_in(table: Any) -> Iterator[Formula]:
+    """Yield the formulas of a sheet, translated into Excel's syntax."""
+    sheet = table.get(f"{TABLE}name", "")
+    for rows, row in row_runs(table):
+        for columns, cell in cell_runs(row):
+            if text := cell.get(f"{TABLE}formula"):
+                bottom = rows[-1] + int(cell.get(f"{TABLE}number-matrix-rows-spanned", 1)) - 1
+                right = columns[-1] + int(cell.get(f"{TABLE}number-matrix-columns-spanned", 1)) - 1
+                is_repeated = len(rows) > 1 or len(columns) > 1
+                cells = CellRange(sheet, rows[0], columns[0], bottom, right)
+                yield Formula(cells, _in_excel_syntax(text), None if is_repeated else (0, 0))
+
+
+def _defined_names(parent: Any) -> dict[str, str]:
+    """Return the named ranges and expressions that are defined directly within a sheet's or a workbook's element."""
+    names = {}
+    for element in [*parent.iterfind(f"{TABLE}database-ranges/*"), *parent.iterfind(f"{TABLE}named-expressions/*")]:
+        address = element.get(f"{TABLE}cell-range-address") or element.get(f"{TABLE}target-range-address")
+        text = f"[{address}]" if address else element.get(f"{TABLE}expression", "")
+        names[element.get(f"{TABLE}name", "").casefold()] = _in_excel_syntax(text, is_name=True)
+    return names
+
+
+def _in_excel_syntax(formula: str, *, is_name: bool = False) -> str:
+    """Translate a formula such as `of:=SUM([$Cards.E2:.E9];1)` into `SUM('Cards'!E2:E9,1)`.
+
+    The result is empty if a reference cannot be translated. `is_name` marks the definition of a named range.
+    """
+
+    def translated(part: re.Match[str]) -> str:
+        if part[1] is None:
+            return _OPERATORS.get(part[0], part[0])
+        match = _REFERENCE.fullmatch(part[1])
+        # In a named range, a sheet name without `$` means a different sheet depending on where the name is used.
+        if not match or (is_name and match[2] and not match[1]):
+            raise ValueError("the reference cannot be translated")
+        sheets = ":".join(re.sub("^'|'$", "", sheet) for sheet in (match[2], match[5]) if sheet)
+        if match[5] and not match[2]:
+            raise ValueError("the range starts on an unnamed sheet")
+        return (f"'{sheets}'!" if sheets else "") + ":".join(filter(None, (match[3], match[6])))
+
+    text = re.sub("^([a-z]+:)?=", "", formula)
+    try:
+        return text if formula.startswith("msoxl:") else _FORMULA_PART.sub(translated, text)
+    except ValueError:
+        return ""
+
+
+def _read_values(table: Any, grid: SheetGrid) -> None:
+    """Fill a grid with the values and merged cells of a sheet's XML element."""
+    merges = []
+    for rows, row in row_runs(table):
+        filled = []
+        for columns, element in cell_runs(row):
+            height, width = (int(element.get(f"{TABLE}number-{axis}-spanned", 1)) for axis in ("rows", "columns"))
+            if height > 1 or width > 1:
+                merges.append((rows, columns[0], height, width))
+            value = _value(element) if element.tag == f"{TABLE}table-cell" else None
+            if text := UNCALCULATED if value is UNCALCULATED else cell_text(value):
+                if columns[-1] > limits.SHEET_COLUMNS:
+                    grid.put(rows[0], columns[-1], text)  # This raises the error about too many columns.
+                filled += [(column, text, isinstance(value, date | timedelta)) for column in columns]
+        for number, (column, text, is_date) in product(rows[: limits.SHEET_ROWS + 1] if filled else (), filled):
+            grid.put(number, column, text)
+            if is_date:
+                grid.dates.add((number, column))
+    grid.apply_merges(
+        CellRange(grid.name, top, left, top + height - 1, left + width - 1)
+        for rows, left, height, width in merges
+        for top in (rows if rows[0] in grid.lines else rows[:1])
+    )
+
+
+def _value(element: Any) -> object:
+    """Return a cell's value. For a formula that failed, return the text that is shown, such as `#REF!`."""
+    has_formula = element.get(f"{TABLE}formula")
+    if not len(element) and not any(name.startswith(OFFICE) for name in element.attrib):
+        return UNCALCULATED if has_formula else None
+    cell = Element.from_tag(element)
+    assert isinstance(cell, Cell)
     value = None if cell.get_attribute("calcext:value-type") == "error" else cell.value
     if value is None or value == "":
         paragraphs = cell.get_elements("text:p")
-        if cell.formula and value is None and not paragraphs:
+        if has_formula and value is None and not paragraphs:
             return UNCALCULATED
-        value = "\n".join(paragraph.inner_text for paragraph in paragraphs)
-    return cell_text(float(value) if isinstance(value, Decimal) else value)
+        return "\n".join(paragraph.inner_text for paragraph in paragraphs)
+    return float(value) if isinstance(value, Decimal) else value

@@ -1,227 +1,221 @@
-"""The one reader of tables: CSV, TSV, xlsx and ods, as people save them.
+"""Finds the tables in CSV, TSV, xlsx and ods files, allowing for the ways in which people lay them out.
 
-What is ambiguous is refused by row and column. What is not read is named in a note.
+Anything that could be misread raises InputError with its row and column. Anything else that we skip gets a note.
 """
 
-import difflib
 import os
 import re
-import unicodedata
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from sim7c.content.readers.grids import UNCALCULATED, Grid
-from sim7c.content.readers.rows import RECALCULATE, RowLocation, SheetRow, is_error
+from sim7c.content.readers.grids import UNCALCULATED, CellRange, SheetGrid
+from sim7c.content.readers.headers import SheetLayout, column_name, header_row, read_header, require_no_renamed_column
+from sim7c.content.readers.rows import RowLocation, SheetRow, is_error, is_unticked_box
 from sim7c.content.readers.sheetfiles import read_grids
 from sim7c.errors import InputError, unknown
 from sim7c.notes import briefly
 
 _TOTALS = {"total", "totals", "sum", "subtotal", "grand total"}
-_NEAR_SPELLING = 0.75
-# Other words for a column. They are only suggested, since a column of that name may mean something else.
-_SYNONYMS = {
-    "copies": ("qty", "quantity", "count", "amount"),
-    "repeat": ("qty", "quantity", "count", "times"),
-    "need": ("difficulty", "successes", "stars"),
-    "cost": ("draw",),
-}
-
-
-class SheetLayout(NamedTuple):
-    """What a reader looks for, and what the user has declared as their own."""
-
-    columns: Collection[str]
-    required: Sequence[str]
-    own_columns: Collection[str] = ()
-    own_sheets: Collection[str] = ()
+_NUMBER = re.compile(r"[-+\[]?[0-9][0-9\s.,;|/\]]*")
 
 
 @dataclass(frozen=True)
 class SheetTable:
-    """The rows under one header."""
+    """The rows below one header row."""
 
-    sheet: str  # empty for a text file
-    kind: str  # the first of its layout's required columns
-    ignored: Mapping[str, str]  # each other header = the column that it may stand for, or ""
+    sheet: str  # The sheet's name, which is empty for a CSV file.
+    kind: str  # The column by which this kind of table is recognised, such as "card" or "draw".
     rows: tuple[SheetRow, ...]
-    notes: tuple[str, ...]  # about its rows and cells
+    read_cells: tuple[CellRange, ...]  # Each column that sim7c reads, from its header down to the end of the sheet.
+    ignored_columns: tuple[str, ...]
+    notes: tuple[str, ...]
 
 
 class SheetTables(NamedTuple):
-    """The tables of one file, and the notes on what else it holds."""
+    """The tables of one file, and notes about the sheets, columns and rows that were ignored."""
 
     tables: list[SheetTable]
     notes: list[str]
 
 
-@lru_cache(maxsize=1024)
-def column_name(header: str) -> str:
-    """`Skill hand (cards):` as `skill_hand`."""
-    return _words(re.sub(r"\([^()]*\)|\[[^][]*\]", " ", unicodedata.normalize("NFKC", header[:200])))
-
-
-def _words(text: str) -> str:
-    return "_".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text[:200]).casefold()))
-
-
-def read_tables(path: str | os.PathLike[str], layout: SheetLayout, *, sheet: str | None = None) -> SheetTables:
-    """The table on each visible sheet that has the required columns, or on the one named; an error if there is none."""
-    return tables_in(grids_of(path, layout), path, layout, sheet=sheet)
-
-
-def grids_of(path: str | os.PathLike[str], layout: SheetLayout) -> list[Grid]:
-    """Return every sheet of a file."""
+def grids_of(path: str | os.PathLike[str], layout: SheetLayout) -> list[SheetGrid]:
+    """Return the cells of every sheet in a file. The layout's column names help to find a CSV file's delimiter."""
     return read_grids(Path(path), lambda cells: len({column_name(cell) for cell in cells} & {*layout.columns}))
 
 
-def first_table(grid: Grid, layouts: Sequence[SheetLayout]) -> SheetTable | None:
-    """Return a sheet's table under the first of these layouts whose required columns it has."""
-    return next((_table(grid, top, layout) for layout in layouts if (top := header_row(grid, layout))), None)
+def without_own_sheets(grids: list[SheetGrid], own_sheets: Collection[str]) -> list[SheetGrid]:
+    """Return the sheets whose names are not in `own_sheets`, the user's list of sheets to ignore."""
+    own = set(map(_normalised, own_sheets))
+    return [grid for grid in grids if not (grid.name and _normalised(grid.name) in own)]
 
 
-def tables_in(
-    grids: list[Grid], path: str | os.PathLike[str], layout: SheetLayout, *others: SheetLayout, sheet: str | None = None
-) -> SheetTables:
-    """As `read_tables`, for sheets that have been read. One that does not suit `layout` may suit one of `others`."""
-    if sheet is None:
-        grids = not_own(grids, layout.own_sheets)
-    else:
-        visible = [grid for grid in grids if grid.name and not grid.hidden]
-        grids = [grid for grid in visible if _plain(grid.name) == _plain(sheet)]
-        if not grids:
-            raise InputError(f"{path}: {unknown('sheet', sheet, [grid.name for grid in visible])}")
+def sheet_named(name: str, grids: list[SheetGrid], path: str | os.PathLike[str]) -> SheetGrid:
+    """Return the sheet with this name, ignoring letter case and extra spaces. Raises InputError if there is none."""
+    sheets = [grid for grid in grids if grid.name]
+    for grid in sheets:
+        if _normalised(grid.name) == _normalised(name):
+            return grid
+    raise InputError(f"{path}: {unknown('sheet', name, [grid.name for grid in sheets])}")
+
+
+def _normalised(sheet_name: str) -> str:
+    return " ".join(sheet_name.split()).casefold()
+
+
+def first_table(grid: SheetGrid, layouts: Sequence[SheetLayout]) -> SheetTable | None:
+    """Read a sheet as a table, using the first layout whose required columns it has. Return None if no layout fits."""
+    return next((_read_table(grid, top, layout) for layout in layouts if (top := header_row(grid, layout))), None)
+
+
+def tables_in(grids: list[SheetGrid], path: str | os.PathLike[str], layouts: Sequence[SheetLayout]) -> SheetTables:
+    """Return the table on each sheet that fits one of the layouts. Raises InputError if no sheet does."""
+    layout = layouts[0]
     if not any(grid.lines for grid in grids):
-        but = ", but for hidden sheets and own_sheets" * (bool(layout.own_sheets) or any(one.hidden for one in grids))
-        raise InputError(f"{path}: it is empty{but}")
-    needed = " and ".join(f'"{name}"' for name in layout.required)
-    tables, skipped = [], []
+        exception = ", apart from the sheets in own_sheets" if layout.own_sheets else ""
+        raise InputError(f"{path}: it is empty{exception}")
+    required = " and ".join(f'"{name}"' for name in layout.required)
+    tables, ignored_sheets = [], []
     for grid in grids:
-        if table := first_table(grid, [layout, *others]):
+        if table := first_table(grid, layouts):
             tables.append(table)
-        elif grid.hidden or grid.lines:
-            skipped.append(f'"{grid.name}" ({"hidden" if grid.hidden else f"no column {needed}"})')
+        elif grid.lines:
+            ignored_sheets.append(f'"{grid.name}" (no column {required})')
     if not tables:
-        raise InputError(f"{path}: no row is a header with {needed} (the columns are {', '.join(layout.columns)})")
-    columns = {header: meant for table in tables for header, meant in table.ignored.items()}
-    named = [header + f' (did you mean "{meant}"?)' * bool(meant) for header, meant in columns.items()]
+        raise InputError(f"{path}: no row is a header with {required} (the columns are {', '.join(layout.columns)})")
+    ignored_columns = list(dict.fromkeys(column for table in tables for column in table.ignored_columns))
     notes = [
-        f"{path}: ignored the {kind}{'s' * (len(names) > 1)} {briefly(names)}"
-        for kind, names in (("sheet", skipped), ("column", named))
+        ignored_note(str(path), noun, names)
+        for noun, names in (("sheet", ignored_sheets), ("column", ignored_columns))
         if names
     ]
     return SheetTables(tables, notes + [note for table in tables for note in table.notes])
 
 
-def not_own(grids: list[Grid], own_sheets: Collection[str]) -> list[Grid]:
-    """Return the sheets that the user has not declared as their own."""
-    own = set(map(_plain, own_sheets))
-    return [grid for grid in grids if not (grid.name and _plain(grid.name) in own)]
+def ignored_note(place: str, noun: str, names: Sequence[str]) -> str:
+    """Return a note such as `cards.csv: ignored the columns "art", "page"`. `noun` is given in the singular."""
+    return f"{place}: ignored the {noun if len(names) == 1 else f'{noun}s'} {briefly(names)}"
 
 
-def _plain(name: str) -> str:
-    return " ".join(name.split()).casefold()
-
-
-def header_row(grid: Grid, layout: SheetLayout) -> int:
-    """The first row with the required columns, or 0. A title may be such a word too, so the next row may outdo it."""
-    found, most = 0, 0
-    for number, cells in grid.lines.items():
-        known = {column_name(cell) for cell in cells}.intersection(layout.columns)
-        if known.issuperset(layout.required) and len(known) > most:
-            found, most = number, len(known)
-        elif found:
-            break
-    return found
-
-
-def _table(grid: Grid, top: int, layout: SheetLayout) -> SheetTable:
-    header = grid.lines[top]
-    known, others = _read_header(f"{grid.label}: row {top}", header, layout)
-    rows, used, columns = [], set[int](), {name: index + 1 for index, name in known.items()}
-    for number, cells in grid.lines.items():
-        if number <= top or _is_remark(cells) or _repeats(header, cells):
+def _read_table(grid: SheetGrid, top: int, layout: SheetLayout) -> SheetTable:
+    """Read the table whose header is in row number `top`."""
+    if grid.size_error:
+        raise InputError(grid.size_error)
+    header_cells = _visible_cells(grid.lines[top], ())
+    header = read_header(f"{grid.label}: row {top}", header_cells, layout)
+    columns = {name: index + 1 for index, name in header.known.items()}
+    rows, values = [], defaultdict[int, list[str]](list)
+    for number, line in grid.lines.items():
+        cells = _visible_cells(line, header.known)
+        if number <= top or _is_spare(cells) or _is_comment(cells) or _is_repeated_header(header_cells, cells):
             continue
         place = f"{grid.label}: row {number}"
-        if len(cells) > len(header):
-            extra = next(index for index in range(len(header), len(cells)) if cells[index])
-            hint = "name the column" if grid.name else "name the column, or put quotes round text with a comma in it"
-            shown = "a formula" if cells[extra] == UNCALCULATED else f'"{cells[extra][:40]}"'
-            raise InputError(f"{place}, column {extra + 1}: {shown} is under no header ({hint})")
-        first = next(filter(None, cells))
-        if first.casefold().rstrip(": ") in _TOTALS:
-            raise InputError(f'{place}: "{first}" looks like a sum of the rows above (delete the row, or rename it)')
-        used.update(index for index, cell in enumerate(cells) if cell)
-        read = {name: cells[index] for index, name in known.items() if index < len(cells)}
-        if any(read.values()):
-            rows.append(SheetRow(place, read, RowLocation(grid, number, columns)))
-    ignored = {_shown(header[index], index): meant for index, meant in others.items() if header[index] or index in used}
-    return SheetTable(grid.name, layout.required[0], ignored, tuple(rows), tuple(_doubts(grid, top, known)))
+        _require_ordinary_row(place, cells, len(grid.lines[top]), is_csv=not grid.name)
+        for index, cell in enumerate(cells):
+            if cell:
+                values[index].append(cell)
+        named_cells = {name: cells[index] for index, name in header.known.items() if index < len(cells)}
+        if not _is_spare(list(named_cells.values())):
+            rows.append(SheetRow(place, named_cells, RowLocation(grid, number, columns)))
+    for index, cell in enumerate(grid.lines[top]):
+        if cell == UNCALCULATED:
+            header.unknown[index] = ""
+    require_no_renamed_column(header, values, layout)
+    ignored_columns = [
+        f'"{" ".join(text.split())[:40]}"' if text else f"{index + 1} (no header)"
+        for index, text in header.unknown.items()
+        if text or index in values
+    ]
+    last_row = max([*grid.lines, *(row for row, _ in grid.formulas)])
+    read_cells = [CellRange(grid.name, top, column, last_row, column) for column in columns.values()]
+    notes = _check_rows_above_header(grid, top, header.known, values, layout)
+    return SheetTable(grid.name, layout.required[0], tuple(rows), tuple(read_cells), tuple(ignored_columns), notes)
 
 
-def _is_remark(cells: Sequence[str]) -> bool:
-    """Whether it is a lone cell that starts with `#`, or the fence around a table that was pasted from a page."""
+def _visible_cells(line: Sequence[str], read_columns: Collection[int]) -> list[str]:
+    """Return a row up to its last filled cell. Outside `read_columns`, a formula without a result counts as empty."""
+    cells = ["" if cell == UNCALCULATED and index not in read_columns else cell for index, cell in enumerate(line)]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _is_spare(cells: Sequence[str]) -> bool:
+    """Return whether a row holds nothing but empty cells and checkboxes that are not ticked."""
+    return all(is_unticked_box(cell) for cell in cells if cell)
+
+
+def _is_comment(cells: Sequence[str]) -> bool:
+    """Return whether a row is a single cell that starts with `#`, or with the backticks around pasted Markdown."""
     return len(cells) == 1 and cells[0].startswith(("#", "```")) and not is_error(cells[0])
 
 
-def _repeats(header: Sequence[str], cells: Sequence[str]) -> bool:
-    return all(column_name(a) == column_name(b) for a, b in zip([*cells, ""], [*header, ""], strict=False))
+def _is_repeated_header(header: Sequence[str], cells: Sequence[str]) -> bool:
+    pairs = zip([*cells, ""], [*header, ""], strict=False)
+    return all(column_name(cell) == column_name(heading) for cell, heading in pairs)
 
 
-def _shown(header: str, index: int) -> str:
-    return f"{index + 1} (no header)" if header in ("", UNCALCULATED) else f'"{" ".join(header.split())[:40]}"'
+def _is_total(text: str) -> bool:
+    return text.casefold().rstrip(": ") in _TOTALS
 
 
-def _read_header(place: str, header: Sequence[str], layout: SheetLayout) -> tuple[dict[int, str], dict[int, str]]:
-    """Return the columns to read, and the unknown ones with a guess at what each means, both by index.
+def _require_ordinary_row(place: str, cells: Sequence[str], header_width: int, *, is_csv: bool) -> None:
+    """Raise InputError for a row of totals, or for a row with a value to the right of the last header."""
+    if len(cells) > header_width:
+        index = next(index for index in range(header_width, len(cells)) if cells[index])
+        advice = "name the column, or put quotes round text with a comma in it" if is_csv else "name the column"
+        raise InputError(f'{place}, column {index + 1}: "{cells[index][:40]}" is under no header ({advice})')
+    first = next(filter(None, cells))
+    if _is_total(first):
+        raise InputError(f'{place}: "{first}" looks like a sum of the rows above (delete the row, or rename it)')
 
-    A column that may be a missing one misspelt is refused.
+
+def _check_rows_above_header(
+    grid: SheetGrid, top: int, known: Mapping[int, str], values: Mapping[int, list[str]], layout: SheetLayout
+) -> tuple[str, ...]:
+    """Raise InputError if data lies above the header, as happens when the header is sorted along with the rows.
+
+    Args:
+        grid: The sheet.
+        top: The number of the header row.
+        known: The name of each column that sim7c reads, by its index.
+        values: The non-empty cells below the header, for each column index.
+        layout: The kind of table.
+
+    Returns:
+        A note about the other rows above the header that have several cells, if there are any.
     """
-    own = {_words(name) or name for name in layout.own_columns}.difference(layout.required)
-    known: dict[int, str] = {}
-    others = []
-    for index, text in enumerate(header):
-        name = column_name(text)
-        if (_words(text) or text) in own or name in own:
+    numeric = {
+        index
+        for index, name in known.items()
+        if name != "value" and values.get(index) and all(map(_NUMBER.fullmatch, values[index]))
+    }
+    seen_below = {index: set(values.get(index, ())) for index in known}
+    touching_header = next(number for number in range(top, -1, -1) if number not in grid.lines) + 1
+    ignored = []
+    for number in (number for number in grid.lines if number < top):
+        cells = _visible_cells(grid.lines[number], ())
+        filled = {index: cell for index, cell in enumerate(cells) if cell and index in known}
+        is_title = len(cells) == 1 and not cells[0].isdigit()
+        if len(filled) < min(len(known), 2) or is_title or cells[0].startswith("#") or _is_spare(cells):
             continue
-        if name in known.values():
-            raise InputError(f'{place}, column {index + 1}: "{name}" is there twice')
-        if name in layout.columns:
-            known[index] = name
-        else:
-            others.append(index)
-    absent = [name for name in layout.columns if name not in known.values() and name not in own]
-    meant = {}
-    for index in others:
-        name = column_name(header[index])
-        near = difflib.get_close_matches(name, absent, n=1, cutoff=_NEAR_SPELLING)
-        if near := near or [one for one in absent if one in name.split("_")]:
-            raise InputError(
-                f'{place}, column {index + 1}: unknown column "{header[index][:40]}" (did you mean "{near[0]}"?); '
-                "if it is your own, list it in the scenario's own_columns"
-            )
-        meant[index] = next((one for one in absent if name in _SYNONYMS.get(one, ())), "")
-    return known, meant
-
-
-def _doubts(grid: Grid, top: int, known: Mapping[int, str]) -> Iterator[str]:
-    """Yield notes on data above the header, as after sorting, and on formula results that may be stale."""
-    above = [
-        str(number)
-        for number, cells in grid.lines.items()
-        if number < top
-        and not cells[0].startswith("#")
-        and sum(index in known for index, cell in enumerate(cells) if cell) >= min(len(known), 2)
-        and (len(cells) > 1 or cells[0].isdigit())
-    ]
-    if above:
-        yield f"{grid.label}: ignored the row{'s' * (len(above) > 1)} {briefly(above)}, above the header in row {top}"
-    zeros = [(row, known[column - 1]) for row, column in sorted(grid.doubtful) if row > top and column - 1 in known]
-    if zeros:
-        more = f" (and {len(zeros) - 1:,} more)" * (len(zeros) > 1)
-        yield (
-            f'{grid.label}: row {zeros[0][0]}, column "{zeros[0][1]}"{more}: '
-            f"a formula is read as 0, but may never have been calculated ({RECALCULATE})"
+        first = next(iter(filled.values()))
+        could_be_data = (
+            {known[index] for index in filled}.issuperset(layout.required)
+            and not (first.endswith(":") or _is_total(first))
+            and all(_NUMBER.fullmatch(cell) for index, cell in filled.items() if index in numeric)
         )
+        resembles_rows_below = (
+            len(filled) == len(known)
+            or not values
+            or any(index in numeric or cell in seen_below[index] for index, cell in filled.items())
+        )
+        if could_be_data and resembles_rows_below and (number >= touching_header or len(filled) > 2):
+            raise InputError(
+                f"{grid.label}: row {number}: it looks like data, but it is above the header in row {top} "
+                "(move the header to the top; or if this row is a title, start it with #)"
+            )
+        ignored.append(str(number))
+    return (f"{ignored_note(grid.label, 'row', ignored)}, above the header in row {top}",) if ignored else ()

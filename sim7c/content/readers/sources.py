@@ -14,6 +14,7 @@ from sim7c.content.language.validation import Origin, validated
 from sim7c.content.paths import Keys
 from sim7c.content.readers import amounts, lines
 from sim7c.content.readers.documents import read_document, require_format
+from sim7c.content.readers.formula_inputs import FormulaInputs
 from sim7c.content.readers.rows import SheetCell, SheetRow
 from sim7c.content.readers.sizes import Allowance
 from sim7c.errors import InputError, unknown
@@ -45,6 +46,7 @@ class Source:
         default_factory=dict
     )  # in a spreadsheet, of each entry, action and setting
     amounts: dict[Keys, int] = field(default_factory=dict)  # those of its header, where they go in the earlier files
+    formula_inputs: FormulaInputs = field(default_factory=FormulaInputs)  # The cells that a workbook's formulas use.
 
     @property
     def curses(self) -> list[str]:
@@ -62,7 +64,7 @@ class Source:
         """Return the cells that give a value; or if none does, the one that is left empty for it."""
         is_setting = any("setting" in row.cells for row in self.rows.get(keys, ()))
         rows, column = (self.rows[keys], "value") if is_setting else (self.rows.get(keys[:-1], []), str(keys[-1]))
-        cells = [row.cell(column) for row in rows if row.position and column in row.position.columns]
+        cells = [row.cell(column) for row in rows if row.location and column in row.location.columns]
         return tuple([cell for cell in cells if cell.text] or cells[:1])
 
 
@@ -132,7 +134,8 @@ class Library:
             raise InputError(f"{label}: more than the limit of {limits.INCLUDED_FILES} files are included")
         if path.suffix.lower() in _SHEET_ENDINGS:
             source = _sheet_source(path, label, includers or (Header(format=FORMAT),))
-            self._allowance.spend(label, characters=path.stat().st_size, values=len(source.places))
+            characters = min(path.stat().st_size, limits.FILE_BYTES)  # Anything beyond this is a workbook's pictures.
+            self._allowance.spend(label, characters=characters, values=len(source.places))
         else:
             source = Source(label, *_split(read_document(path, label, self._allowance), label), ())
         if not real.is_relative_to(DATA):
@@ -165,7 +168,16 @@ def _sheet_source(path: Path, label: str, includers: tuple[Header, ...]) -> Sour
     document = {"format": FORMAT, "stand_in": includer.stand_in, **({} if sheet.whole else {"include": []})}
     header, body = _split(document | sheet.body, label, lambda keys: sheet.places.get(keys[:1], label))
     header = header.model_copy(update={"assumed": marks | header.assumed | sheet.assumed})
-    return Source(label, header, body, (), places=sheet.places, notes=tuple(sheet.notes), rows=sheet.rows)
+    return Source(
+        label,
+        header,
+        body,
+        (),
+        places=sheet.places,
+        notes=tuple(sheet.notes),
+        rows=sheet.rows,
+        formula_inputs=sheet.formula_inputs,
+    )
 
 
 def _less_marks_on_sheets(header: Header, body: dict[str, Any], included: list[Source]) -> Header:

@@ -1,4 +1,4 @@
-"""A table file: the party, and the faces in the deck, the pile and the hands of a real game."""
+"""Reads a table file, which records the cards in the deck, the discard pile and the hands of a game being played."""
 
 import os
 from collections.abc import Mapping
@@ -18,8 +18,8 @@ from sim7c.errors import InputError
 TableLike = str | os.PathLike[str] | Mapping[str, Any]
 
 
-def _in_one_text(faces: object) -> object:
-    """Accept a list of faces, and a table of face = copies, beside a text."""
+def _as_text(faces: object) -> object:
+    """Convert a list of card faces, or a dictionary from faces to their counts, into one text such as `2x* 1xcurse`."""
     if isinstance(faces, Mapping):
         for face, copies in faces.items():
             if isinstance(copies, bool) or not isinstance(copies, Integral) or int(copies) < 0:
@@ -28,16 +28,16 @@ def _in_one_text(faces: object) -> object:
     return " ".join(map(str, faces)) if isinstance(faces, list | tuple) else faces
 
 
-def _checked(faces: str) -> str:
+def _validated_faces(faces: str) -> str:
     parse_faces(faces)
     return faces
 
 
-FaceList = Annotated[str, BeforeValidator(_in_one_text), AfterValidator(_checked)]
+FaceList = Annotated[str, BeforeValidator(_as_text), AfterValidator(_validated_faces)]
 
 
 class TableFile(Table):
-    """The keys are the options of `odds`."""
+    """The contents of a table file. Each key has the same meaning as the option of that name in `sim7c odds`."""
 
     players: int = Field(default=1, ge=1, le=limits.PLAYERS)
     mode: Text = "normal"
@@ -49,7 +49,7 @@ class TableFile(Table):
 
 
 def read_table(source: TableLike | None) -> TableFile:
-    """Return the table in a file, or in a dictionary of the same keys. None is a solo game that has not begun."""
+    """Read a table file, or a dictionary with the same keys. None stands for the start of a one-player game."""
     if source is None or isinstance(source, Mapping):
         label, document = "table", {"format": FORMAT, **(source or {})}
     elif isinstance(source, str | os.PathLike):

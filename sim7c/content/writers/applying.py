@@ -1,14 +1,14 @@
-"""A copy of the user's own files, with a scenario's overrides made in place. All else in them stays as it is."""
+"""Writes a copy of the user's files in which the overridden values are edited and everything else is unchanged."""
 
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from sim7c import files, notes, outputs
+from sim7c import files, limits, notes, outputs
 from sim7c.content import paths
 from sim7c.content.changes import Change
 from sim7c.content.paths import Keys
-from sim7c.content.places import ValueLocation, location_of
+from sim7c.content.places import EDITING_ADVICE, ValueLocation, location_of
 from sim7c.content.readers.rows import SheetCell
 from sim7c.content.readers.sources import Source
 from sim7c.content.scenario import Scenario, load
@@ -17,24 +17,24 @@ from sim7c.content.writers.overlay import overlay_of, overridden
 from sim7c.content.writers.toml_edits import edited_toml
 from sim7c.errors import InputError
 
-_OVERLAY = "edits.toml"  # for the edits that have no place in the user's files
+_OVERLAY = "edits.toml"  # The file that receives the edits for which the user's workbook has no cell.
 
 
 def require_possible(scenario: Scenario, varied: Iterable[Keys]) -> None:
-    """Raise InputError if a copy could not hold the scenario's overrides and changes to these values."""
+    """Raise InputError if the scenario's overrides, or new values at the paths `varied`, cannot go into a copy."""
     if not scenario.provenance.sources:
         raise InputError(f"{scenario.provenance.label}: it was not read from files, so there are none to copy")
-    for keys in [*varied, *(change.keys for change in overridden(scenario))]:
-        if (home := location_of(scenario.provenance, keys)) and home.obstacle:
-            raise InputError(
-                f"{home.obstacle}, so {paths.dotted(keys)} cannot be edited (put a plain value there, or leave it out)"
-            )
+    _require_editable(scenario, [*varied, *(change.keys for change in overridden(scenario))])
 
 
 def claim_copy(scenario: Scenario, folder: Path, permission: outputs.Permission) -> dict[Path, outputs.Target]:
-    """Claim every file that a copy in `folder` may consist of, and return the targets by their names in the folder."""
+    """Check that a copy of the user's files may be written to `folder`, before any long work starts.
+
+    Returns:
+        The output target for each file that the copy may need, by its path within the folder.
+    """
     outputs.require_folder(folder)
-    names = list(_names(scenario).values())
+    names = list(_paths_in_copy(scenario).values())
     main = _main_source(scenario)
     if main is None or not main.text:
         names.append(Path(_OVERLAY))
@@ -43,49 +43,71 @@ def claim_copy(scenario: Scenario, folder: Path, permission: outputs.Permission)
 
 
 def write_copy(scenario: Scenario, folder: Path, targets: Mapping[Path, outputs.Target]) -> tuple[Path, ...]:
-    """Write the copy, and return its files, the one to play first. None is written unless the copy reads back right.
+    """Copy the user's files into a folder, with the scenario's overrides written into their cells and lines.
 
-    `targets` is what `claim_copy` returned for this folder.
+    Nothing is written unless loading the copy gives exactly the scenario's content.
+
+    Args:
+        scenario: The scenario, with the overrides to write.
+        folder: The folder for the copy.
+        targets: What `claim_copy` returned for this folder.
+
+    Returns:
+        The paths of the files written. The first is the one to play.
     """
     require_possible(scenario, ())
-    names, provenance = _names(scenario), scenario.provenance
-    main = _main_source(scenario)
-    placed: dict[str, list[tuple[Change, ValueLocation]]] = {label: [] for label in names}
-    homeless = []
+    copy_paths, main = _paths_in_copy(scenario), _main_source(scenario)
+    edits: dict[str, list[tuple[Change, ValueLocation]]] = {label: [] for label in copy_paths}
+    additions = []  # These changes are to values for which the user's files have no cell or line.
     for change in overridden(scenario):
-        home = location_of(provenance, change.keys)
-        if home and home.source.path and (home.source.text or (home.cells and change.keys[0] != "deck")):
-            placed[home.source.label].append((change, home))
+        location = location_of(scenario.provenance, change.keys)
+        if (
+            location
+            and location.source.path
+            and (location.source.text or (location.cells and change.keys[0] != "deck"))
+        ):
+            edits[location.source.label].append((change, location))
         else:
-            homeless.append(change)
-    inside = main is not None and bool(main.text)
+            additions.append(change)
+    main_toml = main if main and main.text else None
     contents = {
-        names[source.label]: _edited(source, placed[source.label], homeless * (inside and source is main), scenario)
-        for source in provenance.sources
+        copy_paths[source.label]: _edited(
+            source, edits[source.label], additions if source is main_toml else [], scenario
+        )
+        for source in scenario.provenance.sources
         if source.path
     }
-    played = names[main.label] if main else Path(_OVERLAY)
-    if main is None or (homeless and not inside):
-        played, includes = Path(_OVERLAY), [names[one].as_posix() if one in names else one for one in _parts(scenario)]
+    played = copy_paths[main.label] if main else Path(_OVERLAY)
+    if main is None or (additions and not main_toml):
+        played = Path(_OVERLAY)
         if played in contents:
             raise InputError(f"{folder / played}: one of your files has this name, which is needed for the other edits")
-        contents[played] = overlay_of(scenario, homeless, includes, ["Written by sim7c."]).encode()
+        includes = [copy_paths[name].as_posix() if name in copy_paths else name for name in _loaded_names(scenario)]
+        contents[played] = overlay_of(scenario, additions, includes, ["Written by sim7c."]).encode()
     _require_same_content(scenario, contents, played, folder)
     outputs.write_together({targets[name]: data for name, data in contents.items()})
-    if homeless and main and not inside:
-        named = notes.briefly([paths.dotted(change.keys) for change in homeless])
-        notes.warn(f"{main.label} has no cell for {named}, so play {folder / played}, which lays that over the copy")
+    if additions and main and not main_toml:
+        named = notes.briefly([paths.dotted(change.keys) for change in additions])
+        notes.warn(f"{main.label} has no cell for {named}, so play {folder / played}, which adds that to the copy")
     return tuple(folder / name for name in dict.fromkeys([played, *contents]))
 
 
-def _parts(scenario: Scenario) -> list[str]:
+def _require_editable(scenario: Scenario, values: Iterable[Keys]) -> None:
+    """Raise InputError if any of these values is in a spreadsheet cell that must not be overwritten."""
+    for keys in values:
+        if (location := location_of(scenario.provenance, keys)) and location.obstacle:
+            raise InputError(f"{location.obstacle}, so {paths.dotted(keys)} cannot be edited ({EDITING_ADVICE})")
+
+
+def _loaded_names(scenario: Scenario) -> list[str]:
+    """Return the files or built-in curses that the user asked to load. There are several for `first+second`."""
     label = scenario.provenance.label
     return [str(Path(part.strip())) for part in ([label] if os.path.isfile(label) else label.split("+"))]
 
 
-def _names(scenario: Scenario) -> dict[str, Path]:
-    """Return where each of the user's files goes within the copy. They keep their places beside one another."""
-    own = {one.label: Path(os.path.abspath(one.label)) for one in scenario.provenance.sources if one.path}
+def _paths_in_copy(scenario: Scenario) -> dict[str, Path]:
+    """Return the path of each of the user's files within the copy, by its label. Their relative layout is kept."""
+    own = {source.label: Path(os.path.abspath(source.label)) for source in scenario.provenance.sources if source.path}
     try:
         top = os.path.commonpath([path.parent for path in own.values()]) if own else ""
     except ValueError:
@@ -95,40 +117,51 @@ def _names(scenario: Scenario) -> dict[str, Path]:
 
 def _main_source(scenario: Scenario) -> Source | None:
     """Return the user's file that the scenario was loaded from, or None if it is built-in or joins several."""
-    parts = _parts(scenario)
+    parts = _loaded_names(scenario)
     roots = [source for source in scenario.provenance.sources if source.path and source.label in parts]
     return roots[0] if len(parts) == len(roots) == 1 else None
 
 
 def _edited(
-    source: Source, placed: list[tuple[Change, ValueLocation]], added: list[Change], scenario: Scenario
+    source: Source, edits: list[tuple[Change, ValueLocation]], additions: list[Change], scenario: Scenario
 ) -> bytes:
+    """Return the bytes of one of the user's files, with `edits` made in place and `additions` added to a TOML file."""
     assert source.path
-    if not placed and not added:
-        return files.read_bytes(source.path)
+    if not edits and not additions:
+        return files.read_bytes(source.path, limit=limits.WORKBOOK_BYTES_WITH_PICTURES)
     if source.text:
-        return edited_toml(source, [(change, home.keys) for change, home in placed], added)
-    content, texts = scenario.content.model_dump(), dict[SheetCell, str | int]()
-    for _, home in placed:
-        is_amount = isinstance(home.keys[-1], int)
-        value = paths.amount_at(content, home.keys) if is_amount else paths.value_at(content, home.keys)
-        texts |= {cell: cell_text_for(cell, str(home.keys[-1]), value) for cell in home.cells}
-    return edited_sheets(source, texts)
+        return edited_toml(source, [(change, location.keys) for change, location in edits], additions)
+    content, new_cells = scenario.content.model_dump(), dict[SheetCell, str | int]()
+    for _, location in edits:
+        is_amount = isinstance(location.keys[-1], int)
+        value = paths.amount_at(content, location.keys) if is_amount else paths.value_at(content, location.keys)
+        new_cells |= {cell: cell_text_for(cell, str(location.keys[-1]), value) for cell in location.cells}
+    return edited_sheets(source, new_cells)
 
 
 def _require_same_content(scenario: Scenario, contents: dict[Path, bytes], played: Path, folder: Path) -> None:
+    """Load the copy from a temporary folder, and raise InputError unless it has the scenario's content.
+
+    Args:
+        scenario: The scenario that the copy must equal.
+        contents: The bytes of each file of the copy, by its relative path.
+        played: The relative path of the file to load.
+        folder: The folder that the copy is meant for, which error messages name.
+    """
     with outputs.drafting(folder) as draft:
         for name, data in contents.items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / name).write_bytes(data)
-        advice = "write an overlay with --out FILE.toml, or use export"
+        advice = "save the edits to a .toml file, which leaves your files as they are, or use export"
         try:
             with notes.silenced():
                 copy = load(draft / played, curses=scenario.curses)
         except InputError as error:
             cause = str(error).replace(str(draft), str(folder))
             raise InputError(f"{folder}: not written, as the copy could not be read ({advice}): {cause}") from None
-        if any(one.path and not one.path.is_relative_to(draft) for one in copy.provenance.sources):
+        if any(source.path and not source.path.is_relative_to(draft) for source in copy.provenance.sources):
             raise InputError(f"{folder}: not written, as a file is included by its full path (use a relative one)")
+        # The user may have saved a workbook with new formulas while a long tuning ran, so we check the copy too.
+        _require_editable(copy, [change.keys for change in overridden(scenario)])
         if copy.content != scenario.content:
             raise InputError(f"{folder}: not written, as these edits cannot all be made in place ({advice})")

@@ -1,98 +1,134 @@
-"""Changing cells of an Excel workbook within its XML.
+"""Changes cells of an Excel workbook by editing its XML directly.
 
-Saving it with openpyxl would lose the result of every formula, and all that the library does not know, such as charts.
+Saving the workbook with openpyxl would lose every formula's result, and everything that it does not support, such as
+charts. New elements take the namespace of their parent, so a Strict Open XML workbook stays in that format.
 """
 
-import io
+import copy
 import re
-from collections.abc import Callable, Iterator, Mapping
+import zipfile
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from lxml import etree
-from openpyxl.formula import Tokenizer
-from openpyxl.formula.tokenizer import TokenizerError
-from openpyxl.reader.excel import ExcelReader
-from openpyxl.utils import coordinate_to_tuple, get_column_letter
-from openpyxl.xml.constants import SHEET_MAIN_NS
+from openpyxl.utils import get_column_letter
 
-from sim7c.content.writers.formulas import Formulas, Place
-from sim7c.global_state import ignoring_warnings
+from sim7c.content.readers.formula_inputs import outdated_cells
+from sim7c.content.readers.grids import CellAddress
+from sim7c.content.readers.workbook_archives import parse_part
+from sim7c.content.readers.xlsx import XlsxReader, cell_elements, formulas_in, row_elements, unescaped
+from sim7c.content.writers.text_runs import spread_over_runs
 
-_MAIN = f"{{{SHEET_MAIN_NS}}}"
-_PARSER = etree.XMLParser(resolve_entities=False)
+_LOOKS_LIKE_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
+_XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
-def edited_parts(
-    data: bytes, values: Mapping[Place, str | int], outdated: Callable[[Formulas], set[Place]]
+def edited_xlsx_parts(
+    archive: zipfile.ZipFile,
+    readable: zipfile.ZipFile,
+    values: Mapping[CellAddress, str | int],
+    kept_formulas: Collection[CellAddress],
 ) -> dict[str, bytes]:
-    """Return the parts of the archive that change. `outdated` says which formulas are to lose their saved results."""
-    with ignoring_warnings():
-        reader = ExcelReader(io.BytesIO(data), read_only=True, keep_links=False)
-        reader.read()
-        stale = outdated(dict(_formulas(reader.wb)))
-    names = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
-    parts = {}
-    for sheet in {place.sheet for place in (*values, *stale)}:
-        parts[names[sheet]] = root = etree.fromstring(reader.archive.read(names[sheet]), _PARSER)
-        rows = dict(_numbered(root.iter(f"{_MAIN}row"), int))
-        for place in (place for place in values if place.sheet == sheet):
-            _fill(_cell(rows[place.row], place), values[place])
-        for cell in (_cell(rows[place.row], place) for place in stale if place.sheet == sheet):
-            cell.attrib.pop("t", None)
-            etree.strip_elements(cell, f"{_MAIN}v")
-    if stale:  # Excel calculates a workbook anew if it cannot tell which version did so last
-        book = parts[reader.parser.workbook_part_name] = etree.fromstring(
-            reader.archive.read(reader.parser.workbook_part_name), _PARSER
-        )
-        for settings in book.iter(f"{_MAIN}calcPr"):
+    """Return the new content of each file within an xlsx archive that the edits change.
+
+    Args:
+        archive: The workbook as it was saved.
+        readable: The same workbook, as `readable_archive` returns it.
+        values: The new value of each cell to edit. An empty text clears the cell.
+        kept_formulas: The formula cells that keep their saved results. All other formulas lose theirs.
+    """
+    reader = XlsxReader(readable)
+    strings, changed, must_recalculate = reader.string_elements(), {}, False
+    for sheet, part in reader.sheet_parts().items():
+        root = parse_part(archive, part)
+        rows = dict(row_elements(root))
+        edits = {address: value for address, value in values.items() if address.sheet == sheet}
+        for address, value in edits.items():
+            _set_value(_find_or_add_cell(rows[address.row], address), value, strings)
+        dropped = _drop_results(root, sheet, kept_formulas)
+        must_recalculate |= dropped
+        if edits or dropped:
+            changed[part] = root
+    if must_recalculate:
+        workbook = changed[reader.parser.workbook_part_name] = parse_part(archive, reader.parser.workbook_part_name)
+        # Excel recalculates a workbook when it opens it, if this ID says that an older version last calculated it.
+        for settings in workbook.iter("{*}calcPr"):
             settings.set("calcId", "0")
-    return {name: etree.tostring(root, xml_declaration=True, encoding="UTF-8") for name, root in parts.items()}
+    return {part: etree.tostring(root, xml_declaration=True, encoding="UTF-8") for part, root in changed.items()}
 
 
-def _formulas(book: Any) -> Iterator[tuple[Place, list[tuple[str, str]]]]:
-    for sheet in book.worksheets:
-        sheet.reset_dimensions()
-        for cell in (cell for row in sheet.iter_rows() for cell in row if cell.data_type == "f"):
-            text = getattr(cell.value, "text", cell.value)  # an array formula is an object
-            yield Place(sheet.title, cell.row, cell.column), list(_ranges(str(text), sheet.title, book.defined_names))
+def _drop_results(root: Any, sheet: str, kept_formulas: Collection[CellAddress]) -> bool:
+    """Remove the saved results of a sheet's formulas, except the kept ones. Return whether any formula was affected."""
+    outdated = outdated_cells(formulas_in(root, sheet), kept_formulas)
+    for row, row_element in row_elements(root):
+        for column, cell in cell_elements(row_element) if row in outdated else ():
+            if column in outdated[row]:
+                _clear_value(cell)
+    return bool(outdated)
 
 
-def _ranges(formula: str, sheet: str, names: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    try:
-        tokens = Tokenizer(formula).items
-    except (TokenizerError, IndexError):
-        return
-    for text in (token.value for token in tokens if token.subtype == "RANGE"):
-        if text in names:
-            yield from _ranges(f"={names[text].value}", sheet, {})
-        else:
-            other, _, cells = text.rpartition("!")
-            yield re.sub("^'|'$", "", other).replace("''", "'") or sheet, cells
+def _clear_value(cell: Any) -> None:
+    """Remove a cell's value, and keep its formula and its formatting."""
+    for attribute in ("t", "vm"):  # These give the value's type, and details of an error value.
+        cell.attrib.pop(attribute, None)
+    etree.strip_elements(cell, "{*}v", "{*}is")
 
 
-def _numbered(elements: Any, read: Callable[[str], int]) -> Iterator[tuple[int, Any]]:
-    """Yield rows or cells with their numbers. One that states none follows the one before."""
-    number = 0
-    for element in elements:
-        number = read(element.get("r")) if element.get("r") else number + 1
-        yield number, element
-
-
-def _cell(row: Any, place: Place) -> Any:
-    """Return a cell's element, which is made if the row has none."""
-    cells = dict(_numbered(row.findall(f"{_MAIN}c"), lambda name: coordinate_to_tuple(name)[1]))
-    if place.column not in cells:
-        cells[place.column] = row.makeelement(f"{_MAIN}c", r=f"{get_column_letter(place.column)}{place.row}")
-        row.insert(sorted(cells).index(place.column), cells[place.column])
+def _find_or_add_cell(row: Any, address: CellAddress) -> Any:
+    """Return a cell's XML element. If the row has none, add one with the formatting that the empty cell showed."""
+    cells = dict(cell_elements(row))
+    if address.column not in cells:
+        cell = cells[address.column] = _add_child(row, "c")
+        cell.set("r", f"{get_column_letter(address.column)}{address.row}")
+        row.insert(sorted(cells).index(address.column), cell)
         row.attrib.pop("spans", None)
-    return cells[place.column]
+        styles = [row.get("s")] if row.get("customFormat") in ("1", "true") else []
+        styles += [
+            columns.get("style")
+            for columns in row.getroottree().iterfind("{*}cols/{*}col")
+            if int(columns.get("min")) <= address.column <= int(columns.get("max"))
+        ]
+        if styles and styles[0]:
+            cell.set("s", styles[0])
+    return cells[address.column]
 
 
-def _fill(cell: Any, value: str | int) -> None:
-    cell.attrib.pop("t", None)
-    cell[:] = []
-    if isinstance(value, int):
-        etree.SubElement(cell, f"{_MAIN}v").text = str(value)
-    elif value:
-        cell.set("t", "inlineStr")
-        etree.SubElement(etree.SubElement(cell, f"{_MAIN}is"), f"{_MAIN}t").text = value
+def _set_value(cell: Any, value: str | int, strings: list[Any]) -> None:
+    """Replace a cell's value and keep its formatting. `strings` holds the elements of the workbook's shared texts."""
+    is_shared = cell.get("t") == "s" and cell.findtext("{*}v")
+    old_text = strings[int(cell.findtext("{*}v"))] if is_shared else cell.find("{*}is")
+    runs = [] if old_text is None else [copy.deepcopy(run) for run in old_text.iterfind("{*}r")]
+    _clear_value(cell)
+    if value == "":
+        return
+    if isinstance(value, int) and not runs:
+        _add_child(cell, "v").text = str(value)
+        return
+    cell.set("t", "inlineStr")
+    text = _add_child(cell, "is")
+    if not runs:
+        _add_text(text, str(value))
+        return
+    pieces = spread_over_runs([unescaped(run.findtext("{*}t", "")) for run in runs], str(value))
+    for run, piece in zip(runs, pieces, strict=True):
+        etree.strip_elements(run, "{*}t")
+        for element in run.iter(etree.Element):
+            element.tag = _tag_like(cell, etree.QName(element).localname)
+        if piece:
+            text.append(run)
+            _add_text(run, piece)
+
+
+def _add_text(parent: Any, text: str) -> None:
+    element = _add_child(parent, "t")
+    element.text = _LOOKS_LIKE_ESCAPE.sub("_x005F_", text)  # `_x005F_` is the escape for an underscore.
+    element.set(_XML_SPACE, "preserve")
+
+
+def _add_child(parent: Any, name: str) -> Any:
+    return etree.SubElement(parent, _tag_like(parent, name))
+
+
+def _tag_like(element: Any, name: str) -> str:
+    """Return the XML tag with this name in the namespace of `element`."""
+    return str(etree.QName(etree.QName(element).namespace, name))

@@ -76,7 +76,6 @@ class StartView(View):
             self._uploader = ui.upload(
                 multiple=True,
                 auto_upload=True,
-                max_file_size=limits.FILE_BYTES,
                 # Leave room for the request's form data around the files.
                 max_total_size=limits.UPLOAD_BYTES - 100_000,
                 on_multi_upload=self._uploaded,
@@ -130,7 +129,7 @@ class StartView(View):
             await self._open(str(written.path))
 
     def _rejected(self) -> None:
-        kinds, most = joined(UPLOAD_ENDINGS), f"{limits.FILE_BYTES:,} bytes, and {limits.UPLOAD_BYTES:,} together"
+        kinds, most = joined(UPLOAD_ENDINGS), f"{limits.UPLOAD_BYTES:,} bytes together"
         self._upload_error.show_text(
             f"A file was not uploaded. The workbench takes {kinds} files of up to {most}.", "error"
         )

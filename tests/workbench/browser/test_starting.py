@@ -37,7 +37,7 @@ def test_every_way_to_a_curse(serve, open_tab, folder):
         expect(tab.part("template error")).to_contain_text("it exists already")
 
         upload(tab, {"name": "big.toml", "mimeType": "text/plain", "buffer": b"#" * (limits.FILE_BYTES + 1)})
-        expect(tab.part("upload error")).to_contain_text("up to 2,000,000 bytes")
+        expect(tab.part("upload error")).to_contain_text("limit of 2,000,000 bytes")
         secret = folder.parent / "secret.toml"
         secret.write_text("format = 1\nhidden_word = 1\n", encoding="utf-8")
         reaching = f"format = 1\ninclude = [{str(secret)!r}]\n".encode()

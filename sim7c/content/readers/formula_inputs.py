@@ -1,0 +1,98 @@
+"""Finds the cells whose values reach the game through formulas.
+
+sim7c reads the saved result of a formula and cannot recalculate it. If we edited a cell that such a formula uses, the
+edited workbook would play differently as soon as a spreadsheet program recalculated it. So those cells are not edited.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from sim7c.content.readers.grids import CellAddress, CellRange, Formula, SheetGrid
+
+
+@dataclass(frozen=True)
+class FormulaInputs:
+    """What the formulas that sim7c reads from one workbook depend on."""
+
+    # For each cell that those formulas use, directly or through other formulas, one of the formulas that uses it.
+    used_by: Mapping[CellAddress, CellAddress] = field(default_factory=dict)
+    # The cells of those formulas, and of all the formulas that they use. An edited copy keeps their saved results.
+    formula_cells: frozenset[CellAddress] = frozenset()
+    # One of those formulas whose inputs we cannot find, if there is any. It must be assumed to depend on every cell.
+    untraceable: CellAddress | None = None
+
+
+class _RemainingCells:
+    """A set of cells from which all those within a range can be removed quickly."""
+
+    def __init__(self, cells: Iterable[CellAddress]) -> None:
+        self._rows: defaultdict[tuple[str, int], list[int]] = defaultdict(list)
+        self._columns: defaultdict[str, list[int]] = defaultdict(list)
+        for sheet, row, column in cells:
+            self._rows[sheet, column].append(row)
+        for sheet, column in sorted(self._rows):
+            self._rows[sheet, column].sort()
+            self._columns[sheet].append(column)
+
+    def take(self, cells: CellRange) -> Iterator[CellAddress]:
+        """Remove and yield the cells that lie within a range."""
+        columns = self._columns[cells.sheet]
+        for column in columns[bisect_left(columns, cells.left) : bisect_right(columns, cells.right)]:
+            rows = self._rows[cells.sheet, column]
+            within = slice(bisect_left(rows, cells.top), bisect_right(rows, cells.bottom))
+            yield from (CellAddress(cells.sheet, row, column) for row in rows[within])
+            del rows[within]
+            if not rows:
+                columns.remove(column)
+
+
+def trace_formula_inputs(grids: Sequence[SheetGrid], read_cells: Sequence[CellRange]) -> FormulaInputs:
+    """Follow the references of every formula that sim7c reads. Each formula, name and cell is visited at most once.
+
+    Args:
+        grids: All the sheets of a workbook, in order.
+        read_cells: The ranges from which sim7c reads values. Each is part of one column.
+    """
+    formulas = {CellAddress(grid.name, *cell): formula for grid in grids for cell, formula in grid.formulas.items()}
+    unvisited = _RemainingCells(formulas)
+    pending = [(formulas[cell], cell) for cells in read_cells for cell in unvisited.take(cells)]
+    if not pending:
+        return FormulaInputs()
+    from sim7c.content.readers.formula_references import ReferenceResolver, UntraceableFormulaError
+
+    filled_rows = {grid.name: grid.lines for grid in grids}
+    unused = _RemainingCells(
+        CellAddress(cells.sheet, row, cells.left) for cells in read_cells for row in filled_rows[cells.sheet]
+    )
+    resolver, visited = ReferenceResolver(grids), set[Formula]()
+    used_by: dict[CellAddress, CellAddress] = {}
+    while pending:
+        formula, read_cell = pending.pop()
+        if formula in visited:
+            continue
+        visited.add(formula)
+        try:
+            references = list(resolver.references(formula))
+        except UntraceableFormulaError:
+            return FormulaInputs(untraceable=read_cell)
+        for reference in references:
+            if isinstance(reference, CellRange):
+                used_by |= dict.fromkeys(unused.take(reference), read_cell)
+                pending += [(formulas[cell], read_cell) for cell in unvisited.take(reference)]
+            else:
+                # A name belongs to no cell, so its definition is visited once for each sheet that uses it.
+                no_cell = CellRange(reference.sheet, 0, 0, 0, 0)
+                pending.append((Formula(no_cell, reference.definition, offset=None), read_cell))
+    return FormulaInputs(used_by, frozenset(cell for cell, formula in formulas.items() if formula in visited))
+
+
+def outdated_cells(formulas: Iterable[Formula], kept_formulas: Collection[CellAddress]) -> dict[int, set[int]]:
+    """Return the cells that a sheet's formulas fill, except for the kept formulas, as the columns of each row."""
+    cells: dict[int, set[int]] = {}
+    for (sheet, top, left, bottom, right), _, _ in formulas:
+        if CellAddress(sheet, top, left) not in kept_formulas:
+            for row in range(top, bottom + 1):
+                cells.setdefault(row, set()).update(range(left, right + 1))
+    return cells
