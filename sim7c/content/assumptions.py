@@ -1,6 +1,6 @@
 """Which values are assumed: those that a file marks, until a later file or an override gives them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,15 +32,16 @@ class Assumption:
 _latest = Latest[int, tuple[Sequence[Source], dict[Keys, Assumption]]](8)
 
 
-def assumptions(sources: tuple[Source, ...], overridden: Sequence[Keys]) -> list[Assumption]:
-    """Return every value that is still assumed. Within a file, the last mark to name a value holds."""
+def assumptions(sources: tuple[Source, ...], overridden: Iterable[Keys]) -> list[Assumption]:
+    """Return the values that are still assumed, leaving out those at or below an overridden path."""
+    return list(assumptions_by_path(sources, overridden).values())
+
+
+def assumptions_by_path(sources: tuple[Source, ...], overridden: Iterable[Keys]) -> dict[Keys, Assumption]:
+    """Return the values that are still assumed, by path, leaving out those at or below an overridden path."""
     given = set(overridden)
     _, found = _latest.get(id(sources), lambda: (sources, _assumed_by_files(sources)))
-    return [one for keys, one in found.items() if given.isdisjoint(_prefixes(keys))]
-
-
-def _prefixes(keys: Keys) -> Iterator[Keys]:
-    return (keys[:depth] for depth in range(1, len(keys) + 1))
+    return {keys: assumption for keys, assumption in found.items() if not paths.is_within(keys, given)}
 
 
 def _assumed_by_files(sources: Sequence[Source]) -> dict[Keys, Assumption]:
@@ -48,11 +49,14 @@ def _assumed_by_files(sources: Sequence[Source]) -> dict[Keys, Assumption]:
         keys: assumption
         for index, source in enumerate(sources)
         for keys, assumption in marked(source)
-        if not any(
-            keys[:2] in later.replaces or keys in later.amounts or _gives(later.body, keys)
-            for later in sources[index + 1 :]
-        )
+        if not any(_supersedes(later, keys) for later in sources[index + 1 :])
     }
+
+
+def _supersedes(source: Source, keys: Keys) -> bool:
+    """Return whether a file sets, replaces or removes the value at this path."""
+    is_removed = paths.is_within(keys, source.removes)
+    return is_removed or keys[:2] in source.replaces or keys in source.amounts or _gives(source.body, keys)
 
 
 def marked(source: Source) -> Iterator[tuple[Keys, Assumption]]:

@@ -1,7 +1,7 @@
 """Dotted paths, the names of values: `cards.shore.actions.climb.cost`, with globs and list positions from 1."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Any
@@ -53,7 +53,7 @@ def value_at(tree: Any, keys: Keys) -> Any:
             isinstance(tree, list) and isinstance(key, int) and key < len(tree)
         ):
             tree = tree[key]  # type: ignore[index]
-        elif isinstance(tree, dict) and _holds_faces(keys[:depth]):
+        elif isinstance(tree, dict) and holds_faces(keys[:depth]):
             tree = 0
         else:
             return None
@@ -82,6 +82,16 @@ def with_value(tree: Any, keys: Keys, value: Any) -> Any:
 def split(path: str) -> tuple[str, ...]:
     """Return the segments of a dotted path, as text."""
     return tuple(text for text, _ in _segments(path))
+
+
+def is_within(keys: Keys, others: Container[Keys]) -> bool:
+    """Return whether a path is one of the others, or names something inside one of them."""
+    return any(keys[:depth] in others for depth in range(1, len(keys) + 1))
+
+
+def entry_of(keys: Keys) -> Keys:
+    """Return the path of the action, card, area or other named entry that the value at this path belongs to."""
+    return keys[:4] if keys[2:3] == ("actions",) else keys[:2]
 
 
 def amount_at(tree: Any, keys: Keys) -> int | None:
@@ -122,7 +132,8 @@ def same_but_amount(phrase: str, other: str) -> bool:
     return phrase == other or (None not in amounts and with_amount(phrase, 0) == with_amount(other, 0))
 
 
-def _holds_faces(keys: Keys) -> bool:
+def holds_faces(keys: Keys) -> bool:
+    """Return whether the path names a deck, which is a table whose keys are card faces."""
     return (len(keys) == 2 and keys[0] == "deck") or (len(keys) == 3 and keys[0] == "modes" and keys[2] == "deck")
 
 
@@ -147,7 +158,7 @@ def _descend(node: Any, segments: list[tuple[str, bool]], keys: Keys) -> Iterato
         yield keys
         return
     (text, quoted), rest = segments[0], segments[1:]
-    if isinstance(node, dict) and _holds_faces(keys):
+    if isinstance(node, dict) and holds_faces(keys):
         if not rest:
             yield (*keys, str(parse_face(text)))
     elif isinstance(node, dict):

@@ -1,11 +1,10 @@
 """A scenario: validated content, the curses to play, and where each value came from."""
 
-import difflib
 import hashlib
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +16,8 @@ from sim7c.content.assumptions import Assumption, assumptions
 from sim7c.content.language.schema import Content
 from sim7c.content.language.validation import listed, validated
 from sim7c.content.paths import Keys
-from sim7c.content.readers.identifiers import fold, match_spellings
+from sim7c.content.readers.identifiers import match_spellings
+from sim7c.content.readers.overlays import attach_overlays, changes_without_target, misspelt_cards
 from sim7c.content.readers.position import Position, PositionLike, read_position
 from sim7c.content.readers.sizes import require_few_enough
 from sim7c.content.readers.sources import (
@@ -30,7 +30,6 @@ from sim7c.content.readers.sources import (
     shipped_curses,
     shipped_examples,
     shipped_path,
-    with_amounts_located,
 )
 from sim7c.errors import InputError, unknown
 
@@ -48,6 +47,7 @@ class Provenance:
     alias: str = ""  # the name in outputs, where the curses' own would not tell two scenarios apart
     position: str = ""  # how messages name the position
     agents: tuple[str, ...] = ()  # the agents' files that were read into the content
+    extra_curses: tuple[str, ...] = ()  # The shipped curses that were read only because the caller chose them.
     within: Within = None  # the only folders from which its agents and positions may be read
     shape: object = field(default_factory=object, compare=False)  # shared if only costs and needs of actions differ
 
@@ -55,6 +55,11 @@ class Provenance:
     def notes(self) -> list[str]:
         """What the files hold that was not read, or was read by a guess."""
         return [note for source in self.sources for note in source.notes]
+
+    @property
+    def overridden_paths(self) -> dict[Keys, None]:
+        """The path of each value that an override named, in order, as the keys of a dictionary."""
+        return dict.fromkeys(keys for _, named in self.changes for keys in named)
 
     def origin(self, keys: Keys) -> str:
         """Return the override or file that last gave this value, or the table nearest above it."""
@@ -98,8 +103,7 @@ class Scenario:
     @cached_property
     def assumptions(self) -> list[Assumption]:
         """Every value that is still assumed, with its plausible range."""
-        overridden = [keys for _, named in self.provenance.changes for keys in named]
-        return assumptions(self.provenance.sources, overridden)
+        return assumptions(self.provenance.sources, self.provenance.overridden_paths)
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -203,15 +207,16 @@ def load(
     library = Library(allowed)
     plays = [curse for path in _files(label) for curse in library.add(path).plays]
     defined = {curse for source in library.sources for curse in source.curses}
-    for curse in picked:
-        if curse not in defined and curse in shipped_curses() and (path := shipped_path(curse)):
-            library.add(path)
-    sources = with_amounts_located(match_spellings(library.sources))
-    provenance = Provenance(label, tuple(sources), plays=tuple(plays), within=allowed)
+    extra_curses = tuple(curse for curse in picked if curse not in defined and curse in shipped_curses())
+    for path in filter(None, map(shipped_path, extra_curses)):
+        library.add(path)
+    sources = attach_overlays(match_spellings(library.sources))
+    provenance = Provenance(label, tuple(sources), plays=tuple(plays), extra_curses=extra_curses, within=allowed)
     notes.warn(*provenance.notes)  # before any error, which they may explain
     tree = merge(sources)
     require_few_enough(tree, label)
     content = _checked(tree, provenance)
+    _raise_faults(changes_without_target(sources, content), provenance)
     loaded = Scenario(_chosen(picked or plays, content.curses, provenance), content, provenance).changed(overrides)
     _ = loaded.assumptions  # a faulty mark is an error now, not in the middle of a report
     return loaded
@@ -263,23 +268,16 @@ def _chosen(names: Sequence[str], defined: Any, provenance: Provenance) -> tuple
 
 
 def _checked(tree: dict[str, Any], provenance: Provenance) -> Content:
-    for keys, cause in _misaimed_overlays(tree.get("cards")):
-        raise InputError(_located(provenance, keys, cause))
+    _raise_faults(misspelt_cards(tree.get("cards")), provenance)
     content = validated(Content, tree, provenance.origin)
-    if faults := list(references.faults(content)):
-        raise InputError(listed([_located(provenance, keys, cause) for keys, cause in faults[:10]], len(faults)))
+    _raise_faults(references.faults(content), provenance)
     return content
 
 
-def _misaimed_overlays(cards: Any) -> Iterator[tuple[Keys, str]]:
-    """Find cards with no kind whose ID is close to another card's ID or number: overlays that missed their card."""
-    tables = {name: card for name, card in cards.items() if isinstance(card, dict)} if isinstance(cards, dict) else {}
-    whole = {name: card for name, card in tables.items() if "kind" in card}
-    for name in [name for name in tables if name not in whole][:5]:
-        meant = [other for other, card in whole.items() if str(card.get("number")).zfill(3) == name.zfill(3)]
-        meant += [other for other in whole if fold(other) == fold(name)]
-        if meant := meant or difflib.get_close_matches(name[:100], whole, n=1, cutoff=0.8):
-            yield ("cards", name), f'"kind" is missing; to change a card, give its ID (did you mean "{meant[0]}"?)'
+def _raise_faults(found: Iterable[references.Fault], provenance: Provenance) -> None:
+    """Raise an InputError that lists the first few faults, if there are any."""
+    if faults := list(found):
+        raise InputError(listed([_located(provenance, keys, cause) for keys, cause in faults[:10]], len(faults)))
 
 
 def _located(provenance: Provenance, keys: Keys, cause: str) -> str:

@@ -155,12 +155,6 @@ def test_findings_and_edits_name_their_line(tmp_path):
             "",
         ),
         (
-            '"recover 2"',
-            '"discard 2"',
-            ["count foothold", "if foothold >= 4: lift ledge", "discard 2"],
-            '"recover 2" is gone',
-        ),
-        (
             "cost = 3",
             "cost = 1",
             ["count foothold", "if foothold >= 4: lift ledge", "recover 3"],

@@ -3,7 +3,7 @@
 import sim7c as api
 from tests.support.command import LEDGE, ROOT, sim7c
 
-COVE = ROOT / "tests" / "browser" / "cove" / "cove.toml"
+COVE = ROOT / "tests" / "workbench" / "browser" / "cove" / "cove.toml"
 
 
 def values(scenario=COVE, *overrides):

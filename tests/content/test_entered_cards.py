@@ -49,6 +49,7 @@ def test_an_overlay_holds_only_the_edits_and_finds_its_scenario_from_its_own_fol
     assert tomllib.loads(file.read_text(encoding="utf-8")) == {
         "format": 1,
         "include": ["../cove.toml"],
+        "expects": ["cards.pool"],
         "cards": {"pool": {"replace": True, "kind": "permanent", "number": "020"}, "calm": {"copies": 5}},
         "was": {"cards.calm.copies": 4},
     }

@@ -1,12 +1,21 @@
 """The keys that belong to one scenario file, and are not merged with those of others."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from sim7c import limits
+from sim7c.content import paths
 from sim7c.content.language.schema import Table, Text
 from sim7c.errors import InputError
+
+
+def _checked_path(path: str) -> str:
+    paths.split(path)
+    return path
+
+
+_DottedPath = Annotated[str, AfterValidator(_checked_path)]
 
 
 class Mark(Table):
@@ -54,8 +63,18 @@ class Header(Table):
         description="Sheets of your own in the included workbooks. They are not read, and no note names them.",
     )
     amounts: dict[str, int] = Field(
-        default={}, description="Path of one entry of an earlier file's list = its new amount. The list stays theirs."
+        default={},
+        description="The path of one entry of an earlier file's list = its new amount. Other entries are not changed.",
     )
-    was: dict[str, Any] = Field(
-        default={}, description="Path = the value that the earlier files gave. A note says when they give another."
+    was: dict[_DottedPath, Any] = Field(
+        default={},
+        description="Path = the value that the earlier files gave. It is an error if they no longer have that path.",
+    )
+    expects: list[_DottedPath] = Field(
+        default=[],
+        description="Paths of entries that this file changes. It is an error if the earlier files do not have one.",
+    )
+    remove: list[_DottedPath] = Field(
+        default=[],
+        description="Paths of entries or keys to take out of the earlier files, before this file's values are added.",
     )

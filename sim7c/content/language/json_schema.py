@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sim7c import limits
 from sim7c.content.language.header import Header
 from sim7c.content.language.schema import FORMAT, Content
 from sim7c.content.readers.sources import NAMED_SECTIONS
@@ -24,6 +25,8 @@ def file_schema() -> dict[str, Any]:
     numbers += [definitions["Curse"]["properties"]["start"], definitions["Rules"]["properties"]["paranoid"]]
     for number in numbers:
         number.update(_CARD_NUMBER)
+    for counts in definitions["Deck"]["properties"].values():
+        counts["additionalProperties"]["minimum"] = -limits.DECK  # A negative count removes cards.
     header["properties"]["format"]["const"] = FORMAT
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",

@@ -11,6 +11,7 @@ from sim7c.content.language.weights import Agent
 from sim7c.content.readers.documents import read_document, require_format
 from sim7c.content.readers.sources import require_within
 from sim7c.content.scenario import Scenario
+from sim7c.content.writers.toml_text import toml_text
 from sim7c.errors import InputError
 
 
@@ -33,14 +34,8 @@ def with_agent_files(scenario: Scenario, agents: Iterable[str]) -> Scenario:
 
 def agent_file(agent: Agent, *, always: Iterable[str], remarks: Sequence[str]) -> str:
     """Return the text of a file with these weights. Of the others, it has those that are not at their defaults."""
-    import tomlkit
-
-    document = tomlkit.document()
-    for remark in remarks:
-        document.add(tomlkit.comment("".join(sign if sign.isprintable() else " " for sign in remark)))
     shown = {*always, *agent.model_dump(exclude_defaults=True)}
-    document.update({"format": FORMAT} | agent.model_dump(include=shown))
-    return tomlkit.dumps(document)
+    return toml_text(remarks, {"format": FORMAT} | agent.model_dump(include=shown))
 
 
 def _read(name: str, content: Content) -> Agent:

@@ -29,8 +29,10 @@ def match_spellings(sources: list[Source]) -> list[Source]:
     known: dict[Keys, dict[str, list[str]]] = {}  # for each table, the spellings of each ID so far
     matched = []
     for source in sources:
-        for entry in source.replaces:
+        for entry in (*source.replaces, *source.removes):
             known.pop((*entry, "actions"), None)
+        for *table_keys, removed in source.removes:
+            known.get(tuple(table_keys), {}).pop(fold(str(removed)), None)
         found = []
         for keys, table in _tables(source.body):
             for name in list(table):

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ from sim7c.files import read_text
 DATA = Path(__file__).resolve().parents[2] / "data"
 NAMED_SECTIONS = ("cards", "characters", "areas", "curses", "modes")
 _SHEET_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
-_GROWING_LISTS = ("action_types", "moving_types", "resources")
+GROWING_LISTS = ("action_types", "moving_types", "resources")
 
 Within = tuple[Path, ...] | None
 """The real paths of the only folders that may be read, beside what is shipped. None allows any."""
@@ -52,6 +53,11 @@ class Source:
     def curses(self) -> list[str]:
         """The curses that it defines or changes."""
         return list(self.body["curses"]) if isinstance(self.body.get("curses"), dict) else []
+
+    @cached_property
+    def removes(self) -> tuple[Keys, ...]:
+        """The paths that the file's `remove` key takes out of the earlier files."""
+        return tuple(map(paths.split, self.header.remove))
 
     def place(self, keys: Keys) -> str:
         """Return the file, and the line or the cell, that a message should name for this value."""
@@ -147,7 +153,8 @@ class Library:
         curses = body.get("curses")
         known = {curse for source in self._read.values() for curse in source.curses}
         own = [curse for curse in curses if curse not in known] if isinstance(curses, dict) else []
-        plays = own or [curse for source in included for curse in source.plays]
+        inherited = [curse for other in included for curse in other.plays if ("curses", curse) not in source.removes]
+        plays = own or inherited
         plays = plays if header.play is None else header.play
         replaces = _take_replaces(body, label)
         self._read[real] = replace(source, header=header, plays=tuple(dict.fromkeys(plays)), replaces=replaces)
@@ -210,15 +217,17 @@ def merge(sources: list[Source]) -> dict[str, Any]:
     """Merge the files. Tables merge by key and a later value wins; deck counts, action types and resources add up."""
     tree: dict[str, Any] = {}
     for source in sources:
+        for keys in source.removes:
+            tree = _without(tree, keys)
         for section, name in source.replaces:
             if isinstance(entries := tree.get(str(section)), dict) and name in entries:
                 tree[str(section)] = entries | {name: None}  # it keeps its place in the order
         for key, value in source.body.items():
             old = tree.get(key)
-            if key in _GROWING_LISTS and isinstance(old, list) and isinstance(value, list):
+            if key in GROWING_LISTS and isinstance(old, list) and isinstance(value, list):
                 tree[key] = old + [name for name in value if name not in old]
             elif key == "deck" and isinstance(value, dict):
-                tree[key] = _add_decks(old if isinstance(old, dict) else {}, value, source.label)
+                tree[key] = _add_decks(old if isinstance(old, dict) else {}, value, source)
             elif key in NAMED_SECTIONS and source.header.stand_in:
                 tree[key] = _merged(old, _as_stand_ins(value, old if isinstance(old, dict) else {}))
             else:
@@ -227,17 +236,22 @@ def merge(sources: list[Source]) -> dict[str, Any]:
     return tree
 
 
-def with_amounts_located(sources: list[Source]) -> list[Source]:
-    """Return the sources, each with where its `amounts` go, and with notes on values that are not as they were."""
-    found: list[Source] = []
-    for source in sources:
-        if source.header.amounts or source.header.was:
-            located, stale = amounts.located(source.header, merge(found), source.label)
-            if given := [keys for keys in located if paths.has(source.body, keys[:-1]) or keys[:2] in source.replaces]:
-                raise InputError(f"{source.label}: amounts: {paths.dotted(given[0])}: this file gives that list itself")
-            source = replace(source, amounts=located, notes=(*source.notes, *stale))
-        found.append(source)
-    return found
+def _without(tree: dict[str, Any], keys: Keys) -> dict[str, Any]:
+    """Return a copy of the content without the key at this path. A mode's deck may spell a face in any way."""
+    table = paths.value_at(tree, keys[:-1])
+    if not isinstance(table, dict):
+        return tree
+    is_face = paths.holds_faces(keys[:-1])
+    kept = {key: value for key, value in table.items() if (_face_spelling(key) if is_face else key) != keys[-1]}
+    return dict(paths.with_value(tree, keys[:-1], kept))
+
+
+def _face_spelling(text: str) -> str:
+    """Return the standard spelling of a face. Text that is not a face is left for validation to report."""
+    try:
+        return str(parse_face(text))
+    except InputError:
+        return text
 
 
 def _merged(old: Any, new: Any) -> Any:
@@ -255,8 +269,9 @@ def _as_stand_ins(section: Any, defined: dict[str, Any]) -> Any:
     }
 
 
-def _add_decks(old: dict[str, Any], new: dict[str, Any], label: str) -> dict[str, Any]:
-    decks = dict(old)
+def _add_decks(old: dict[str, Any], new: dict[str, Any], source: Source) -> dict[str, Any]:
+    """Add one file's deck counts to those of the earlier files. A negative count removes cards."""
+    decks, label = dict(old), source.label
     for part, faces in new.items():
         if not isinstance(faces, dict):
             raise InputError(f"{label}: deck.{part}: must be a table of face = copies, under common or character")
@@ -266,11 +281,15 @@ def _add_decks(old: dict[str, Any], new: dict[str, Any], label: str) -> dict[str
                 face = str(parse_face(text))
             except InputError as error:
                 raise InputError(f"{label}: deck.{part}: {error}") from None
-            if type(copies) is not int or copies < 0:
+            place, available = f'deck.{part}."{text}"', counts.get(face, 0)
+            if type(copies) is not int:
+                raise InputError(f"{label}: {place}: must be a whole number, not {copies!r:.40}")
+            if available + copies < 0:
                 raise InputError(
-                    f'{label}: deck.{part}."{text}": must be a whole number, 0 or more, not {copies!r:.40}'
+                    f"{source.place(('deck', part, text))}: {place}: it removes {-copies:,} of these cards, "
+                    f"but the files before this one have {available:,}"
                 )
-            counts[face] = counts.get(face, 0) + copies
+            counts[face] = available + copies
     return decks
 
 

@@ -11,7 +11,7 @@ from sim7c.content import paths
 from sim7c.content.changes import Change
 from sim7c.content.language.faces import parse_face
 from sim7c.content.paths import Keys
-from sim7c.content.readers.sources import Source
+from sim7c.content.readers.sources import NAMED_SECTIONS, Source
 from sim7c.errors import InputError
 
 
@@ -30,14 +30,24 @@ def edited_toml(source: Source, given: Sequence[tuple[Change, Keys]], added: Seq
             if isinstance(change.keys[-1], int):
                 _put(document, ("amounts", paths.dotted(change.keys)), paths.amount_of(change.new))
                 _put(document, ("was", paths.dotted(change.keys)), change.old)
+            elif change.new is None:
+                _put(document, ("remove",), [*document.get("remove", []), paths.dotted(change.keys)])
             else:
                 _change(document, change)
+                if _is_defined_elsewhere(change, source):
+                    _put(document, ("was", paths.dotted(change.keys)), change.old)
         made = [*(change for change, _ in given), *added]
         _mark_as_entered(document, source, {one.keys: one.new for one in made if one.keys[:-1] == ("cards",)})
     except (TOMLKitError, LookupError, TypeError) as error:
         raise InputError(f"{source.label}: cannot edit it in place ({error}); write an overlay instead") from None
     text, encoding = files.read_as_saved(source.path)
     return files.encoded_like(tomlkit.dumps(document), text, encoding)
+
+
+def _is_defined_elsewhere(change: Change, source: Source) -> bool:
+    """Return whether a change overrides a value of a card, action or other named entry that this file lacks."""
+    is_named_entry = change.keys[0] in NAMED_SECTIONS and change.old is not None
+    return is_named_entry and not paths.has(source.body, paths.entry_of(change.keys))
 
 
 def _mark_as_entered(document: Any, source: Source, entered: dict[Keys, Any]) -> None:
