@@ -54,6 +54,11 @@ def test_a_no_break_space_is_a_space(tmp_path):
     assert loaded.content.cards["shore"].keywords == ["sea shell"]
 
 
+def test_an_accent_that_is_stored_separately_names_the_same_card(tmp_path):
+    loaded = scenario(tmp_path, "card,kind,number,name\ncaf\u00e9,quest,11,\ncafe\u0301,,,Inn")
+    assert loaded.content.cards["caf\u00e9"].name == "Inn"
+
+
 def test_an_empty_cell_leaves_a_value_and_a_dash_clears_it(tmp_path):
     before = load(LEDGE).content.cards["shore"].actions["climb"]
     after = scenario(tmp_path, "card,action,cost,need,failure\nshore,climb,,7,-").content.cards["shore"]

@@ -137,6 +137,20 @@ def test_a_formula_that_was_filled_down_depends_on_its_own_row(tmp_path):
     assert locked_costs(path) == [3, 5]
 
 
+def test_dropping_results_keeps_shared_and_array_formulas_intact(tmp_path):
+    sums = [["=SHARED", "=ARRAY"], ["=FILLED", 7]]
+    rows = [["card", "kind", "number", "action", "cost"], ["pier", "terrain", 10, "dig", 1]]
+    path = save_workbook(tmp_path / "gull.xlsx", Curse=[["curse", "start"], ["gull", 10]], Acts=rows, Sums=sums)
+    formulas = {
+        b"<f>SHARED</f>": b'<f t="shared" si="0" ref="A1:A2">Acts!E1</f>',
+        b"<f>FILLED</f>": b'<f t="shared" si="0"/>',
+        b"<f>ARRAY</f>": b'<f t="array" ref="B1:B2">Acts!E1:E2</f>',
+    }
+    rewrite(with_saved_results(path, 7), *formulas.items())
+    xml = part_of(apply(path, tmp_path / "copy", overrides=["cards.pier.actions.dig.cost=2"]).path, "sheet3.xml$")
+    assert all(formula in xml for formula in formulas.values()) and b"<v>" not in xml
+
+
 def test_a_formula_that_shows_an_empty_row_counts_as_read(tmp_path):
     path = save_workbook(tmp_path / "cards.xlsx", Acts=[*actions(1), ['=IF(C4>5,"extra","")']])
     assert locked_costs(rewrite(path, (b'<c r="A6">', b'<c r="A6" t="str">'))) == [4]

@@ -52,6 +52,11 @@ def test_hidden_sheets_are_read(path, plain):
         load(saved(path, hidden=["Old"], Old=old))
 
 
+def test_an_old_copy_of_the_rules_can_be_declared_as_the_user_s_own(path, plain):
+    old = [["setting", "value"], ["own_sheets", "Lists"], ["revivals", "many"]]
+    assert load(saved(path, hidden=["Old"], Rules=[*SHEETS["Rules"], ["own_sheets", "Old"]], Old=old)).content == plain
+
+
 def test_very_hidden_sheets_and_hidden_rows_are_read(tmp_path, plain):
     path = saved(tmp_path / "gull.xlsx", hidden=["Rules"])
     rewrite(path, (b'state="hidden"', b'state="veryHidden"'), (b'<row r="3"', b'<row r="3" hidden="1"'))

@@ -112,10 +112,11 @@ def _layouts(own_columns: Collection[str], own_sheets: Collection[str]) -> list[
 
 
 def _list_setting(grids: list[SheetGrid], name: str) -> list[str]:
-    """Return the entries of the setting with this name, or an empty list if no sheet gives it as a list."""
+    """Return the entries that any settings sheet lists for the setting with this name, such as `own_sheets`."""
     tables = [first_table(grid, [SheetLayout(settings.COLUMNS, settings.COLUMNS)]) for grid in grids]
-    given = dict(settings.read_setting(row) for table in tables if table for row in table.rows)
-    return list(map(str, entries)) if isinstance(entries := given.get((name,)), list) else []
+    rows = [row for table in tables if table for row in table.rows if column_name(row.cells.get("setting", "")) == name]
+    lists = [settings.read_value(row, (name,)) for row in rows]
+    return [str(entry) for entries in lists if isinstance(entries, list) for entry in entries]
 
 
 def _require_safe_to_ignore(grid: SheetGrid, layouts: Sequence[SheetLayout], *, lacks_settings: bool) -> None:

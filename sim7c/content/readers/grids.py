@@ -1,6 +1,7 @@
 """The cells of one sheet as plain text, whatever the file's format. `sheets.py` finds the tables in these cells."""
 
 import re
+import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import ChainMap
 from collections.abc import Iterable, Iterator
@@ -56,8 +57,8 @@ class Formula(NamedTuple):
 
     cells: CellRange  # An array formula fills several cells.
     text: str  # The formula in Excel's syntax, without the leading equals sign.
-    # For a formula that was filled down or across, the rows and columns between the cell for which `text` was written
-    # and this cell. It is None if the distance is unknown or differs from cell to cell.
+    # If the formula was copied from another cell, how many rows and columns its relative references have moved.
+    # It is None for a named range or a run of repeated cells, where that distance varies.
     offset: RowAndColumn | None = (0, 0)
 
 
@@ -161,7 +162,8 @@ def cell_text(value: object) -> str:
     text = "" if value is None else str(value)
     if not text.isprintable():
         text = _LINE_BREAK.sub("\n", _NO_BREAK_SPACE.sub(" ", _INVISIBLE.sub("", text)))
-    return text.strip()
+    # macOS may store an accent as a separate character, which would make two IDs that look the same differ.
+    return unicodedata.normalize("NFC", text).strip()
 
 
 def require_few_sheets(path: Path, count: int) -> None:
