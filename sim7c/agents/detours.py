@@ -147,7 +147,7 @@ def _best_candidate(game: GameState, agent: AgentState, site: int) -> int:
 
 @inlined
 def choose_detour(game: GameState, agent: AgentState, site: int) -> int:
-    """Return a site to visit before the goal: a profitable detour, or else the next planned side trip, or 0."""
+    """Return a site to visit before the goal: a profitable detour, or else the itinerary's next stop, or 0."""
     plan, weighed = agent.plan, site + (agent.stage << 16)
     while agent.next_detour < plan.detour_count and plan.detours[agent.next_detour].stage <= agent.stage:
         detour = plan.detours[agent.next_detour]
@@ -156,10 +156,10 @@ def choose_detour(game: GameState, agent: AgentState, site: int) -> int:
             _set_candidate(game, agent, detour.site, detour.origin, detour.action)
     chosen = _best_candidate(game, agent, site) if agent.candidate_count and agent.candidates_weighed != weighed else 0
     agent.candidates_weighed = weighed
-    while not chosen and agent.next_stop < agent.goal_stage:
+    while agent.next_stop < agent.goal_stage:
         stop = plan.stages[agent.next_stop]
-        if stop.reach and not game.places[stop.site].visited and distance(game, agent, site, stop.site) <= stop.reach:
-            return stop.site
+        if stop.reach and stop.site != site and (stop.revisit or not game.places[stop.site].visited):
+            return chosen or stop.site
         agent.next_stop += 1
     return chosen
 

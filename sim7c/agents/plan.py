@@ -219,7 +219,8 @@ class Stage(Constant):
     cost_to_end: float = 0.0
     # The cost of exploring again the terrains that the itinerary returns over, if a save clears them now.
     reexploring_cost: float = 0.0
-    # For a planned side trip, the greatest distance from which the party still goes there; otherwise 0.
+    # For a stop, the greatest distance from which a party that joins the itinerary midway still goes there. For any
+    # other stage it is 0.
     reach: float = 0.0
     # The index in `Plan.forecasts` where this stage's card values start.
     forecasts: I32 = 0
@@ -228,6 +229,8 @@ class Stage(Constant):
     site: I16 = 0
     # The action toward a goal that is taken at this stage, or 0.
     action: I16 = 0
+    # Whether the itinerary has been to this stop's site before.
+    revisit: bool = False
     # The most valuable optional action at this site, or 0.
     prize: I16 = 0
 

@@ -134,6 +134,16 @@ def _find_stage(game: GameState, agent: AgentState, site: int) -> None:
         )
 
 
+@kernel
+def _skip_stops_behind(game: GameState, agent: AgentState, site: int) -> None:
+    """Pass over the stops that a party at `site` has left behind, as it may have when a game starts from a position."""
+    while agent.next_stop < agent.goal_stage:
+        stop = agent.plan.stages[agent.next_stop]
+        if stop.reach and distance(game, agent, site, stop.site) <= stop.reach:
+            return
+        agent.next_stop += 1
+
+
 @rare
 def set_course(game: GameState, agent: AgentState, site: int) -> None:
     """Store in `agent` the next action toward a goal, where to take it, and the stages of the itinerary to there."""
@@ -150,6 +160,7 @@ def set_course(game: GameState, agent: AgentState, site: int) -> None:
         if goal.end_stage and last != agent.goal_stage:
             agent.stage = agent.next_stop = first
             agent.goal_stage, agent.detour = last, 0
+            _skip_stops_behind(game, agent, site)
     _find_stage(game, agent, site)
 
 
@@ -218,7 +229,8 @@ def choose_action(game: GameState, agent: AgentState) -> int:
             agent.detour = _explore_for_goal(game, agent, site)
     if agent.detour:
         choice = _walk(game, agent, site, seats, agent.detour)
-        agent.next_stop += not choice and agent.next_stop < agent.goal_stage
+        is_stop = agent.next_stop < agent.goal_stage and agent.detour == agent.plan.stages[agent.next_stop].site
+        agent.next_stop += is_stop and not choice
         agent.detour = agent.detour if choice else 0
     if not choice and agent.goal != site and agent.goal_placed:
         choice = _walk(game, agent, site, seats, agent.goal)

@@ -102,7 +102,7 @@ def _curse_faults(content: Content) -> Iterator[Fault]:
     for name, curse in content.curses.items():
         if curse.start not in terrains:
             yield ("curses", name, "start"), f'no terrain has the number "{curse.start}"'
-        for goal in curse.route:
+        for goal in curse.goals:
             card, dot, action = goal.partition(".")
             if not dot:
                 yield ("curses", name, "route"), f'goal "{goal}" must be written as card.action'

@@ -106,7 +106,7 @@ def characters_in_box(content: Content) -> list[str]:
 
 def goals(content: Content, curse: str) -> list[str]:
     """Return a curse's route; or if it has none, the actions of cards that lift it."""
-    return content.curses[curse].route or [
+    return content.curses[curse].goals or [
         f"{one.keys[1]}.{one.keys[3]}"
         for one in actions(content)
         if one.card and any(effect.verb == "lift" and effect.name == curse for effect in walk(one.success))

@@ -5,29 +5,28 @@ A *cell* is one scenario at one player count, in one mode, with one agent.
 
 import copy
 import dataclasses
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from sim7c.agents.plan import OPENING_PASS, Plan
-from sim7c.agents.planning.assembly import derived_routes, make_plan
 from sim7c.compiler import jit
-from sim7c.content.language.weights import Agent
 from sim7c.content.scenario import Scenario
 from sim7c.content.setup import combined_agent, combined_mode
+from sim7c.engine.courses import planner_for, tables_on, with_goals
 from sim7c.engine.events import Narrator
 from sim7c.engine.loop import BATCH_SLOTS, ENTRY, GameRow
 from sim7c.engine.workspaces import CompiledWorkspace, InterpretedWorkspace, Workspace
 from sim7c.kernel.state import RULES_VERSION, Outcome
-from sim7c.tables.build import Built, with_routes
-from sim7c.tables.patching import tables_for
+from sim7c.tables.build import Built
+from sim7c.tables.layout import Tables
+from sim7c.tables.patching import differ_only_in_amounts, tables_for
 from sim7c.tables.records import duplicate, layout, pack
+from sim7c.tables.ways import Course, Way
 
 __all__ = ["ROW", "RULES_VERSION", "Block", "Cell", "Outcome", "load_engine"]
 
@@ -50,9 +49,17 @@ class Block(NamedTuple):
     statistics: dict[str, NDArray[Any]]
 
 
-@cached(LRUCache(32), key=lambda built, weights: (built.tables, repr(weights)), lock=threading.Lock())
-def _plan_for(built: Built, weights: Agent) -> Plan:
-    return make_plan(built, weights)
+def _packed_tables(built: Built) -> NDArray[Any]:
+    """Return the tables in the engine's memory layout. Tables that differ only in goals, costs and needs share the work."""
+    tables, packed = built.derived(Tables, lambda: (built.tables, pack(built.tables)))
+    if tables is not built.tables:
+        packed = duplicate(Tables, packed)
+        packed["goal_count"], packed["goals"] = built.tables.goal_count, 0
+        packed["goals"][: len(built.tables.goals)] = built.tables.goals
+        for index, (old, new) in enumerate(zip(tables.actions, built.tables.actions, strict=True)):
+            for name in ("cost", "need", "goals") if old is not new else ():
+                packed["actions"][name][index] = getattr(new, name)
+    return packed
 
 
 def load_engine(before_compiling: Callable[[], None] = lambda: None) -> None:
@@ -63,17 +70,34 @@ def load_engine(before_compiling: Callable[[], None] = lambda: None) -> None:
 class Cell:
     """A scenario at one player count, in one mode, with one agent, which any number of threads can play at once.
 
+    Args:
+        scenario: The content and the curses to play.
+        players: The number of players.
+        mode: The name of the mode.
+        agent: The name of the agent that makes the decisions.
+        way: The party's way. By default it takes the shortest path past what the content prescribes.
+        interpreted: Whether to run the engine as plain Python.
+
     Raises:
         InputError: If that combination cannot be played.
     """
 
-    def __init__(self, scenario: Scenario, players: int, mode: str, agent: str, *, interpreted: bool = False) -> None:
+    def __init__(
+        self,
+        scenario: Scenario,
+        players: int,
+        mode: str,
+        agent: str,
+        way: Way | None = None,
+        *,
+        interpreted: bool = False,
+    ) -> None:
         self.weights = combined_agent(scenario.content, agent)
         self.settings = combined_mode(scenario.content, mode)
         self.scenario, self.players, self.mode, self.agent = scenario, players, self.settings.name, agent
-        self.built = tables_for(scenario, players, self.settings)
-        if not all(self.built.routes):
-            self.built = with_routes(self.built, derived_routes(self.built))
+        built = tables_for(scenario, players, self.settings)
+        self.course = with_goals(Course.of(way or Way.prescribed(scenario), built), built)
+        self.built = tables_on(self.course, built)
         self.names = self.built.names
         self._interpreted = interpreted
         self._idle: list[Workspace] = []
@@ -84,15 +108,23 @@ class Cell:
     @cached_property
     def plan(self) -> Plan:
         """What the agent has worked out about the curse before the first game."""
-        return _plan_for(self.built, self.weights)
+        return planner_for(self.built, self.weights, self.course.avoided).plan(self.course.waypoints)
 
     @cached_property
     def _packed(self) -> tuple[NDArray[Any], NDArray[Any]]:
-        return pack(self.built.tables), pack(self.plan)
+        return _packed_tables(self.built), pack(self.plan)
 
     def prepare(self) -> None:
         """Make the agent's plan and pack the engine's tables now, instead of during the first game."""
         _ = self._packed
+
+    def with_plan_of(self, baseline: "Cell") -> "Cell":
+        """Return this cell with a baseline's plan if the two differ only in amounts, and otherwise the cell itself."""
+        if self.course != baseline.course or not differ_only_in_amounts(self.built, baseline.built):
+            return self
+        other = copy.copy(self)
+        other.plan, other._packed = baseline.plan, (_packed_tables(self.built), baseline._packed[1])
+        return other
 
     def opening_with(self, choice: int, target: int = 0) -> "Cell":
         """Return a copy of the cell in which each game starts with the action `choice`, wherever that is legal.

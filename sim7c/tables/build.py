@@ -59,19 +59,18 @@ def build(scenario: Scenario, players: int, mode: schema.Mode) -> Built:
 
 
 def with_routes(built: Built, routes: list[list[int]]) -> Built:
-    """Return a copy of the tables in which each curse that has no route of goals gets its entry of `routes`.
+    """Return the tables with other goals: for each curse, a list of the indices of actions.
 
-    If the new routes would exceed `limits.GOALS`, only the last goals of each are kept.
+    If the goals exceed `limits.GOALS` in all, only the last goals of each curse are kept.
     """
-    tables, goals_per_route = built.tables, limits.GOALS - built.tables.goal_count
-    goals_per_route //= sum(not route for route in built.routes)
-    routes = [
-        given or route[max(0, len(route) - goals_per_route) :]
-        for given, route in zip(built.routes, routes, strict=True)
-    ]
+    if routes == built.routes:
+        return built
+    if sum(map(len, routes)) > limits.GOALS:
+        routes = [route[-(limits.GOALS // len(routes)) :] for route in routes]
+    tables = built.tables
     goals = [action for route in routes for action in route]
     actions = list(tables.actions)
-    for action in goals:
+    for action in {*goals, *tables.goals[1:]}:
         actions[action] = replace(actions[action], goals=goals.count(action))
     tables = replace(tables, actions=actions, goals=[0, *goals], goal_count=len(goals))
     return replace(built, tables=tables, routes=routes)
@@ -121,7 +120,7 @@ class _Builder:
         setup = code.program(tuple(effect for curse in curses for effect in parse_effects(curse.setup)))
         code.finish()
         code.require(len(self.actions) - 1, limits.ACTIONS, "actions")
-        code.require(sum(len(curse.route) for curse in curses), limits.GOALS, "goals")
+        code.require(sum(len(curse.goals) for curse in curses), limits.GOALS, "goals")
         start = min((curse.start for curse in curses), key=lambda key: int(key.split()[-1]))
         seated = [inventory.character_of[name] for name in self.content.rules.characters]
         seated = seated[: self.players + sum(entry.event == "join" for entry in self.content.schedule.values())]
@@ -173,9 +172,9 @@ class _Builder:
     def _routes(self, curses: list[schema.Curse]) -> list[list[int]]:
         """Return the indices of each curse's goal actions, and count the goals in those actions' `goals` field."""
         action_of = {name.id: index for index, name in enumerate(self.names.actions) if name.path.startswith("cards.")}
-        for goal in (goal for curse in curses for goal in curse.route):
+        for goal in (goal for curse in curses for goal in curse.goals):
             self.actions[action_of[goal]].goals += 1
-        return [[action_of[goal] for goal in curse.route] for curse in curses]
+        return [[action_of[goal] for goal in curse.goals] for curse in curses]
 
     def _rules(self) -> layout.RulesRecord:
         rules, mode = self.content.rules, self.mode

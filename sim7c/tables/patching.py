@@ -2,11 +2,16 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from sim7c.content.language import schema
 from sim7c.content.paths import Keys
 from sim7c.content.scenario import Scenario
 from sim7c.lru import keyed_cache
 from sim7c.tables.build import Built, build
+from sim7c.tables.codes import Verb
+from sim7c.tables.layout import Tables
+from sim7c.tables.records import pack
 
 _SHAPES_KEPT = 32
 _shapes = keyed_cache(_SHAPES_KEPT)
@@ -28,6 +33,20 @@ def tables_for(scenario: Scenario, players: int, mode: schema.Mode) -> Built:
         if (cost, need) != (actions[index].cost, actions[index].need):
             actions[index] = replace(actions[index], cost=cost, need=need)
     return replace(built, tables=replace(built.tables, actions=actions))
+
+
+def differ_only_in_amounts(first: Built, second: Built) -> bool:
+    """Return whether two sets of tables differ only in costs, needs, strain, and the cards discarded or recovered."""
+    if first.derived is second.derived:
+        return True
+    return first.names == second.names and _without_amounts(first.tables) == _without_amounts(second.tables)
+
+
+def _without_amounts(tables: Tables) -> bytes:
+    packed = pack(tables)
+    packed["actions"]["cost"] = packed["actions"]["need"] = packed["rules"]["strain"] = 0
+    packed["ops"]["amount"][np.isin(packed["ops"]["verb"], (Verb.DISCARD, Verb.RECOVER))] = 0
+    return packed.tobytes()
 
 
 def forget_tables() -> None:

@@ -1,24 +1,31 @@
 """Building an agent's plan for a scenario from the results of the other planning modules."""
 
+import threading
 from array import array
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any, cast
 
 from sim7c import limits
 from sim7c.agents.plan import (
     FORECAST_COLUMNS,
+    HUGE_COST,
     ActionValue,
     CardValue,
+    Detour,
     Ending,
     Plan,
     Purpose,
     RouteGoal,
     Span,
+    Stage,
     Weights,
 )
+from sim7c.agents.planning.demand import Demand
 from sim7c.agents.planning.fitted import FittedAgent
 from sim7c.agents.planning.forecast import Forecast
-from sim7c.agents.planning.itinerary import RouteTask
+from sim7c.agents.planning.itinerary import Itinerary, ItineraryStep, RouteTask
 from sim7c.agents.planning.odds import FullDeckOdds
 from sim7c.agents.planning.options import GoalValues
 from sim7c.agents.planning.outlook import outlook
@@ -26,7 +33,7 @@ from sim7c.agents.planning.reading import TAKING, TRAVELLING, EffectReader
 from sim7c.agents.planning.roads import Roads, cheapest_move, cheapest_wait
 from sim7c.agents.planning.routes import RoutePlanner
 from sim7c.agents.planning.savings import DrawSavings, Savings, has_forecast
-from sim7c.agents.planning.stages import first_time_prospect, veteran_prospect
+from sim7c.agents.planning.stages import detours_from, site_prizes, stages_of
 from sim7c.agents.planning.supply import Supply
 from sim7c.agents.planning.values import HELD, Values
 from sim7c.content.language.weights import Agent
@@ -41,6 +48,8 @@ _ROUGH_VALUE = 2.0
 _COUNTING_SKILL = 0.7
 # An agent with full skill counts cards when the deck has fewer cards than this.
 _COUNTED_DECK = 22
+# The cost, in cards, that a first-time player assumes for the way to the next fire.
+_FIRST_TIME_COST_TO_FIRE = 12.0
 # The kinds of card that have no value beyond their effects and actions.
 _EFFECT_ONLY_KINDS = (Kind.TEMPORARY, Kind.PERMANENT, Kind.CURSE)
 
@@ -58,71 +67,125 @@ def _rough_values(built: Built, agent: FittedAgent) -> Values:
     )
 
 
-def derived_routes(built: Built) -> list[list[int]]:
-    """Return each curse's ordered goals, working them out for any curse whose scenario gives none.
-
-    The result does not depend on the agent.
-    """
+def route_planner(built: Built, avoided: frozenset[int]) -> RoutePlanner:
+    """Return a planner that finds goals for the curses on this map. What it finds does not depend on the agent."""
     values = _rough_values(built, FittedAgent())
-    planner = RoutePlanner(values, Roads(values))
-    return [route or planner.route(curse) for curse, route in enumerate(built.routes)]
+    return RoutePlanner(values, Roads(values, avoided))
 
 
-def make_plan(built: Built, given: Agent) -> Plan:
-    """Return the plan that the agent with the weights `given` follows in the scenario `built`."""
-    agent = FittedAgent.model_construct(**dict(given))
-    tables, values = built.tables, _rough_values(built, agent)
-    supply, roads = values.supply, Roads(values)
-    tasks = RoutePlanner(values, roads).tasks(built.routes)
-    supply.prefer([task.action for task in tasks])
-    routes = [supply.goals(route) for route in built.routes]
-    goals = [goal for route in routes for goal in route]
-    first_time = agent.knowledge == "first-time"
-    draw_savings = built.derived((DrawSavings, repr(given)), lambda: DrawSavings(values.reader, values.odds, agent))
-    savings = Savings(draw_savings, values)
-    prospect = first_time_prospect(savings, roads) if first_time else veteran_prospect(savings, roads, tasks, goals)
-    values, forecast, stages, detours, prizes = prospect
-    forecasts, starts = forecast.packed(len(stages))
-    for stage, start, later in zip(stages, starts, [*starts[1:], starts[-1]], strict=True):
-        stage.forecasts, stage.later_forecasts = start, later
-    options = GoalValues(values)
-    actions = _action_values(values, options, _counter_worth(values, tasks))
-    cards = {card: _card_value(values, forecast, card) for card in values.reader.first_copy}
-    weights = _weights(values)
-    last_goals = [route[-1] if route else RouteGoal() for route in routes if weights.counting]
-    endings = [_ending(values, goal.action) for goal in last_goals]
-    return Plan(
-        weights=weights,
-        paranoia=-values.number(tables.rules.paranoid).total if tables.rules.paranoid else 0.0,
-        food_keywords=values.reader.food_keywords,
-        eating_types=values.reader.eating_types,
-        fireside_types=_fireside_types(tables),
-        tests_characters=any(action.favoured | action.punished for action in actions),
-        curse_count=len(routes),
-        edge_count=len(roads.edges),
-        stage_count=len(stages),
-        routes=[Span(first=first, end=end) for first, end in pairwise(accumulate(map(len, routes), initial=0))],
-        goals=goals,
-        endings=endings,
-        outlooks=[
-            chance
-            for goal, ending in zip(last_goals, endings, strict=True)
-            for chance in outlook(values.odds, tables.actions[goal.action], ending, max(1, goal.until))
-        ],
-        misses=values.odds.misses,
-        actions=actions,
-        cards=[cards[card] for card in tables.cards],
-        options=list(map(options.option, tables.options)),
-        number_worth=options.numbers_under_banners(),
-        sites=roads.site_values(prizes),
-        edges=roads.edges,
-        stages=stages,
-        detours=detours,
-        detour_count=len(detours),
-        forecasts=cast(list[int], array("h", forecasts.tobytes())),  # A list would need 20 times the memory.
-        remedies=[supply.span(supply.of_condition(index)) for index in range(len(tables.conditions))],
-        suppliers=supply.suppliers,
-    )
+class Planner:
+    """Makes one agent's plans for one order of goals. All that does not depend on the path is worked out only once.
+
+    The value of a card depends on what lies ahead. It is first estimated along the shortest path through the goals,
+    and those estimates value the actions. Each plan then forecasts the cards' values along its own itinerary.
+
+    Args:
+        built: The scenario's tables, with the goals in their order.
+        given: The agent's weights.
+        avoided: The sites that the party never chooses to enter.
+
+    Attributes:
+        roads: The map.
+        tasks: The goals and the actions that prepare for them, in order.
+        prizes: For each site, the value in cards of its optional actions, net of their cost.
+    """
+
+    def __init__(self, built: Built, given: Agent, avoided: frozenset[int]) -> None:
+        agent = FittedAgent.model_construct(**dict(given))
+        rough, self._first_time = _rough_values(built, agent), agent.knowledge == "first-time"
+        self.roads = Roads(rough, avoided)
+        self.tasks = RoutePlanner(rough, self.roads).tasks(built.routes)
+        rough.supply.prefer([task.action for task in self.tasks])
+        self._routes = [rough.supply.goals(route) for route in built.routes]
+        draws = built.derived((DrawSavings, repr(given)), lambda: DrawSavings(rough.reader, rough.odds, agent))
+        self._savings, self._lock = Savings(draws, rough), threading.Lock()
+        self._direct = self._forecast(rough, self.itinerary([()] * built.tables.goal_count).steps, [])
+        self.values = rough.with_lasting(self._direct.usual)
+        self.prizes = [0.0] * len(self.roads.moves) if self._first_time else site_prizes(self.values)
+        self._pathless = self._plan_without_a_path()
+
+    def itinerary(self, waypoints: Sequence[Sequence[int]]) -> Itinerary:
+        """Return the party's steps if it passes these sites, which are given for each goal."""
+        return Itinerary(self.roads, self.tasks, waypoints)
+
+    def plan(self, waypoints: Sequence[Sequence[int]]) -> Plan:
+        """Return the plan for a party that passes these sites. A first-time player does not know them, nor the map."""
+        goals, detours = [replace(goal) for goal in self._pathless.goals], dict[Detour, float]()
+        if self._first_time:
+            stages, forecast = [Stage(cost_to_fire=_FIRST_TIME_COST_TO_FIRE, cost_to_end=HUGE_COST)], self._direct
+        else:
+            with self._lock:  # the values are worked out on demand, which two threads must not do at once
+                itinerary = self.itinerary(waypoints)
+                stages = stages_of(itinerary, self.tasks, self.values, self.roads)
+                detours = detours_from(itinerary.steps, self.values, self.roads, self.prizes)
+                forecast = self._forecast(self.values, itinerary.steps, [key for key in detours if detours[key] > 0])
+            for index, step in enumerate(itinerary.steps[:-1]):
+                goal = goals[self.tasks[step.task].goal]
+                goal.first_stage, goal.end_stage = goal.first_stage if goal.end_stage else index, index + 1
+        forecasts, starts = forecast.packed(len(stages))
+        for stage, start, later in zip(stages, starts, [*starts[1:], starts[-1]], strict=True):
+            stage.forecasts, stage.later_forecasts = start, later
+        return replace(
+            self._pathless,
+            goals=goals,
+            stages=stages,
+            stage_count=len(stages),
+            detours=list(detours),
+            detour_count=len(detours),
+            forecasts=cast(list[int], array("h", forecasts.tobytes())),  # A list would need 20 times the memory.
+        )
+
+    def _forecast(self, values: Values, steps: list[ItineraryStep], detours: list[Detour]) -> Forecast:
+        """Return the future value of each card along these steps; for a first-time player, along unknown ones."""
+        demand = Demand(values, self.roads)
+        if self._first_time:
+            rates = demand.for_first_time()
+            return Forecast(values, self._savings, rates, [0] * len(rates), [True] * len(rates))
+        resources, moves = [self.roads.cards[step.site].resources for step in steps], [step.to != 0 for step in steps]
+        return Forecast(values, self._savings, demand.along(steps, self.tasks, detours), resources, moves)
+
+    def _plan_without_a_path(self) -> Plan:
+        values, tables, supply, routes = self.values, self.values.tables, self.values.supply, self._routes
+        options, weights = GoalValues(values), _weights(values)
+        actions = _action_values(values, options, _counter_worth(values, self.tasks))
+        cards = {card: _card_value(values, self._direct, card) for card in values.reader.first_copy}
+        last_goals = [route[-1] if route else RouteGoal() for route in routes if weights.counting]
+        endings = [_ending(values, goal.action) for goal in last_goals]
+        # A card number's value can depend on which was asked for first, so no path may be the first to ask.
+        for number in range(1, len(tables.numbers)):
+            values.number(number)
+        return Plan(
+            weights=weights,
+            paranoia=-values.number(tables.rules.paranoid).total if tables.rules.paranoid else 0.0,
+            food_keywords=values.reader.food_keywords,
+            eating_types=values.reader.eating_types,
+            fireside_types=_fireside_types(tables),
+            tests_characters=any(action.favoured | action.punished for action in actions),
+            curse_count=len(routes),
+            edge_count=len(self.roads.edges),
+            routes=[Span(first=first, end=end) for first, end in pairwise(accumulate(map(len, routes), initial=0))],
+            goals=[goal for route in routes for goal in route],
+            endings=endings,
+            outlooks=[
+                chance
+                for goal, ending in zip(last_goals, endings, strict=True)
+                for chance in outlook(values.odds, tables.actions[goal.action], ending, max(1, goal.until))
+            ],
+            misses=values.odds.misses,
+            actions=actions,
+            cards=[cards[card] for card in tables.cards],
+            options=list(map(options.option, tables.options)),
+            number_worth=options.numbers_under_banners(),
+            sites=self.roads.site_values(self.prizes),
+            edges=self.roads.edges,
+            remedies=[supply.span(supply.of_condition(index)) for index in range(len(tables.conditions))],
+            suppliers=supply.suppliers,
+            stage_count=0,
+            detour_count=0,
+            stages=[],
+            detours=[],
+            forecasts=[],
+        )
 
 
 def _weights(values: Values) -> Weights:

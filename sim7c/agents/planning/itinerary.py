@@ -1,33 +1,17 @@
-"""Choosing the itinerary: the terrains that a party expects to stand on, in order.
+"""The itinerary: the terrains that a party will stand on, in order, as it follows a way through its tasks.
 
-A party can store only a limited number of cards in its deck and its food. A way is therefore as hard as its worst
-stretch: the part over which the cards spent most exceed the food found. The itinerary has one leg for each task. Each
-leg starts as the shortest path, and stops (side trips to optional actions, called prizes) are added for as long as they
-make the worst stretch easier. Land is explored only once, and one move crosses any connected explored land.
+Between two places the party takes the shortest path, in play and here alike. Land is explored only once, and one move
+crosses any connected explored land. A way may list every terrain on its path, but the itinerary has a *stop* only
+where that path leaves the shortest one.
 """
 
-from collections.abc import Callable
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from sim7c.agents.plan import DISTANCE_UNITS, HUGE_COST, STAGE_SLOTS, Edge, Passage
-from sim7c.agents.planning.roads import Roads
-
-# The share of its capacity for cards and food that a party lacks at the start, since it has no food.
-_STARTING_SHORTFALL = 0.3
-# The factors on all costs that are tried in order to find the highest that the party can bear.
-_COST_FACTORS = np.geomspace(0.5, 4, 60)
-# A side trip is considered if it lengthens the path by less than this many cards plus its reward.
-_MAX_EXTRA_DISTANCE = 25.0
-# A side trip is added only if it lowers the itinerary's difficulty by at least this many cards.
-_LEAST_GAIN = 1.0
-# The most side trips on the way from one task to the next.
-_MOST_STOPS = 4
-# The most legs (trips from one task to the next) that are simulated in planning one itinerary.
-_BUDGET = 20_000
+from sim7c.agents.plan import DISTANCE_UNITS, STAGE_SLOTS, Edge, Passage
+from sim7c.agents.planning.roads import GATED_COST, Roads
 
 
 class RouteTask(NamedTuple):
@@ -39,13 +23,6 @@ class RouteTask(NamedTuple):
     times: int
     leads_to: int  # The site to which the action moves the party, or 0.
     cost: float = 0.0  # The expected cost, in cards, of all repetitions of the action together.
-
-
-class Prizes(NamedTuple):
-    """For each site, the cards that its optional actions recover (`food`), and their other net value (`other`)."""
-
-    food: NDArray[np.float64]
-    other: NDArray[np.float64]
 
 
 class ItineraryStep(NamedTuple):
@@ -129,104 +106,69 @@ class Walk:
 
 
 class Itinerary:
-    """The party's planned way through all of its tasks.
+    """The party's steps through all of its tasks.
+
+    Args:
+        roads: The map.
+        tasks: What the party does, in order.
+        waypoints: For each goal, the sites to pass on the way to it, in order. Sites that cannot be reached are skipped.
 
     Attributes:
-        steps: Every step of the way, in order.
-        stops: The sites for which the way leaves the shortest path.
+        steps: Every step, in order.
+        stops: The indices of the steps that begin where the path has left the shortest one.
+        complete: Whether the waypoints named every terrain that the party explores.
     """
 
-    def __init__(self, roads: Roads, tasks: list[RouteTask], prizes: Callable[[int], Prizes] | None) -> None:
-        """Plan the way through `tasks`, in order.
-
-        `prizes` maps a task's index to the value of each site's optional actions on the way to that task. If it is
-        None, the way has no side trips.
-        """
-        self._roads, self._tasks, self._budget, self._agent = roads, tasks, _BUDGET, roads.values.agent
-        self._capacity = self._agent.capacity * roads.values.odds.cards
-        self._cost_factor = 1.0
+    def __init__(self, roads: Roads, tasks: Sequence[RouteTask], waypoints: Sequence[Sequence[int]]) -> None:
+        self._roads, self._tasks, start = roads, tasks, roads.values.tables.start
+        self._walk = walk = Walk(start, {start: start})
         self.stops: set[int] = set()
-        self._walk = walk = Walk(roads.values.tables.start, {roads.values.tables.start: 0})
+        self.complete = True
+        left = [list(sites) for sites in waypoints]
         for index, task in enumerate(tasks):
-            travels = task.site not in (0, walk.site)
-            stops = self._choose_stops(index, prizes(index)) if prizes and travels else []
-            self.stops.update(stops)
-            self._walk_leg(walk, index, stops)
+            # A task that prepares for a goal takes the goal's waypoints up to its own site.
+            sites, prepares = left[task.goal], any(later.goal == task.goal for later in tasks[index + 1 : index + 2])
+            count = (sites.index(task.site) + 1 if task.site in sites else 0) if prepares else len(sites)
+            self._walk_leg(index, sites[:count])
+            left[task.goal] = sites[count:]
+            walk.do(roads, task, index)
         self.steps = [*walk.steps[: STAGE_SLOTS - 1], ItineraryStep(walk.site, len(tasks))]
 
-    def worth(self, prizes: Prizes) -> list[float]:
-        """Return the value of each site's optional actions in cards drawn, at the highest bearable cost factor."""
-        return list(np.maximum(0, prizes.food / self._cost_factor + prizes.other).tolist())
+    def waypoints(self, goals: int) -> list[list[int]]:
+        """Return, for each of this many goals, the waypoints that fix this itinerary's whole path."""
+        waypoints: list[list[int]] = [[] for _ in range(goals)]
+        for index, step in enumerate(self.steps[:-1]):
+            task = self._tasks[step.task]
+            sites, following = waypoints[task.goal], self.steps[index + 1]
+            prepares = following.task < len(self._tasks) and self._tasks[following.task].goal == task.goal
+            if step.explores or index + 1 in self.stops:
+                sites.append(step.to)
+            elif not step.to and prepares and task.site and sites[-1:] != [task.site]:
+                sites.append(task.site)
+        return waypoints
 
-    def _walk_leg(self, walk: Walk, index: int, stops: list[int]) -> None:
-        for site in (*stops, self._tasks[index].site):
-            walk.go(self._roads, site, index)
-        walk.do(self._roads, self._tasks[index], index)
+    def _walk_leg(self, index: int, sites: list[int]) -> None:
+        """Walk past these sites to the task with this index, and record the stops that this takes."""
+        walk, target, first = self._walk, self._tasks[index].site, len(self._walk.steps)
+        ahead = [*sites, target] if target and sites[-1:] != [target] else sites
+        while ahead:
+            on_the_way = self._sites_on_one_path(ahead)
+            site, ahead = ahead[on_the_way - 1], ahead[on_the_way:]
+            is_stop = bool(ahead) or site != target
+            if site != walk.site and (not is_stop or self._roads.distance(walk.site, site) < GATED_COST):
+                walk.go(self._roads, site, index)
+                self.stops |= {len(walk.steps)} if is_stop else set()
+        self.complete &= {step.to for step in walk.steps[first:] if step.explores} <= set(sites)
 
-    def _trial(self, index: int, stops: list[int]) -> list[ItineraryStep]:
-        """Return the steps of the whole way if it visits `stops` before task `index`, and no side trips after."""
-        self._budget -= len(self._tasks) - index
-        trial = self._walk.fork()
-        for later in range(index, len(self._tasks)):
-            self._walk_leg(trial, later, stops if later == index else [])
-        return self._walk.steps + trial.steps
+    def _sites_on_one_path(self, sites: list[int]) -> int:
+        """Return how many of the first `sites` the party explores, and nothing else, by heading for the last of them."""
 
-    def _flows(self, steps: list[ItineraryStep], prizes: Prizes) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Return the running totals of cards spent and food found at each step, including profitable detours."""
-        arrivals = {step.to or step.site: index for index, step in reversed(list(enumerate(steps)))}
-        sites = np.flatnonzero(prizes.food / self._cost_factor + prizes.other > 0)
-        spent, found = np.array([step.cost for step in steps]), np.zeros(len(steps))
-        if sites.size:
-            distances = np.array([self._roads.distances_to(site) for site in sites.tolist()])[:, list(arrivals)]
-            away = distances.min(axis=1)
-            costs = away + (away > 0) * np.array(self._roads.moves)[sites] - prizes.other[sites]
-            pays = prizes.food[sites] / self._cost_factor > costs
-            at = np.array(list(arrivals.values()))[distances.argmin(axis=1)][pays]
-            np.add.at(spent, at, costs[pays])
-            np.add.at(found, at, prizes.food[sites][pays])
-        return spent.cumsum(), found.cumsum()
+        def strays(count: int) -> bool:
+            trial = self._walk.fork()
+            trial.go(self._roads, sites[count - 1])
+            explored = [step.to for step in trial.steps if step.explores]
+            return explored != sites[: count - 1 if sites[count - 1] in self._walk.seen else count]
 
-    def _shortfall(self, net: NDArray[np.float64]) -> NDArray[np.float64]:
-        """Return how many cards the party is short of its full capacity after each step.
-
-        `net` is the running total of cards spent minus food found.
-        """
-        lowest = np.minimum.accumulate(np.minimum(net, -_STARTING_SHORTFALL * self._capacity), axis=-1)
-        return np.asarray(net - lowest)
-
-    def _difficulty(self, steps: list[ItineraryStep], prizes: Prizes) -> float:
-        """Return a way's difficulty in cards: a soft maximum of its shortfalls, plus a share of its net cost."""
-        spent, found = self._flows(steps, prizes)
-        net, softness = self._cost_factor * spent - found, self._agent.softness
-        worst = softness * np.logaddexp.reduce(self._shortfall(net) / softness)
-        return round(float(worst + self._agent.whole_way * net[-1]), 6)
-
-    def _find_cost_factor(self, steps: list[ItineraryStep], prizes: Prizes) -> None:
-        """Set the factor on all costs at which the worst stretch of `steps` just exhausts the party."""
-        spent, found = self._flows(steps, prizes)
-        worst = self._shortfall(_COST_FACTORS[:, None] * spent - found).max(axis=1)
-        self._cost_factor = round(float(np.interp(self._capacity, np.maximum.accumulate(worst), _COST_FACTORS)), 6)
-
-    def _choose_stops(self, index: int, prizes: Prizes) -> list[int]:
-        """Return the sites worth a side trip on the way to task `index`, adding the best one at a time."""
-        roads, walk, target, stops = self._roads, self._walk, self._tasks[index].site, list[int]()
-        best = self._trial(index, stops)
-        self._find_cost_factor(best, prizes)
-        joined, worth = [site for site, land in walk.seen.items() if land == walk.seen[walk.site]], self.worth(prizes)
-        away, direct = roads.near(joined, HUGE_COST), min(roads.distance(site, target) for site in joined)
-        sites = [site for site in sorted(away) if worth[site] > 0 and site not in walk.seen]
-        sites = [
-            site
-            for site in sites
-            if away[site] + roads.distance(site, target) < direct + _MAX_EXTRA_DISTANCE + worth[site]
-        ]
-        while len(stops) < _MOST_STOPS and self._budget > 0:
-            passed = {step.to for step in best if step.task == index and step.explores}
-            orders = [sorted([*stops, site], key=away.__getitem__) for site in sites if site not in passed]
-            trials = [self._trial(index, order) for order in orders]
-            difficulties = [self._difficulty(trial, prizes) for trial in trials]
-            if min(difficulties, default=HUGE_COST) > self._difficulty(best, prizes) - _LEAST_GAIN:
-                break
-            best, stops = trials[difficulties.index(min(difficulties))], orders[difficulties.index(min(difficulties))]
-            self._find_cost_factor(best, prizes)
-        return stops
+        if not strays(len(sites)):
+            return len(sites)
+        return max(1, bisect_left(range(1, len(sites)), True, key=strays))

@@ -6,10 +6,7 @@ Each edge has the expected cost, in cards, of taking that step for the first tim
 import heapq
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
-from functools import cache
-
-import numpy as np
-from numpy.typing import NDArray
+from functools import lru_cache
 
 from sim7c.agents.plan import DISTANCE_UNITS, EDGE_SLOTS, HUGE_COST, Edge, Passage, SiteValue
 from sim7c.agents.planning.values import Values
@@ -26,12 +23,17 @@ _MAX_STEP_COST = 60.0
 # The cost, in cards, that a first-time player assumes for every step on the map.
 _FIRST_TIME_STEP_COST = 4.0
 
+# The number of destinations for which the shortest paths over one map are kept.
+_SEARCHES_KEPT = 256
+
 # Cached path searches, keyed by the map's edges, which most edits to a scenario leave unchanged.
 _searches = keyed_cache(4)
 
 
 class Roads:
     """The map as a graph whose edges are weighted by their expected cost in cards.
+
+    No edge leads into one of the `avoided` sites.
 
     Attributes:
         edges: All steps between sites, sorted by destination.
@@ -40,7 +42,7 @@ class Roads:
         arrivals: For each site, the cost of what happens to a party that arrives there.
     """
 
-    def __init__(self, values: Values) -> None:
+    def __init__(self, values: Values, avoided: Collection[int] = ()) -> None:
         self.values, self._tables = values, values.tables
         sites = range(len(self._tables.sites))
         self.cards = [self._tables.cards[self._tables.numbers[site.number].first_card] for site in self._tables.sites]
@@ -48,7 +50,7 @@ class Roads:
         self.move_actions = [cheapest_move(values, card) for card in self.cards]
         self.moves = [values.expected_cost(move) if move else _MAX_STEP_COST for move in self.move_actions]
         self.arrivals = [self._arrival_cost(site) for site in sites]
-        edges = [edge for site in sites[1:] for edge in self._edges_from(site)]
+        edges = [edge for site in sites[1:] for edge in self._edges_from(site) if edge.to not in avoided]
         self.edges = [Edge(), *sorted(edges[: EDGE_SLOTS - 1], key=lambda edge: edge.to)]
         self._into: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
         self._out_of: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
@@ -57,11 +59,10 @@ class Roads:
             self._out_of[edge.origin].append((edge.to, edge.length, index))
         self.joins = [[other for other in site.joins if other] for site in self._tables.sites]
         self.paths_to = _searches(tuple((edge.origin, edge.to, edge.length) for edge in self.edges), self._search)
-        self.distances_to = cache(self._distances_to)
 
     def _search(self) -> Callable[[int], dict[int, tuple[int, int]]]:
         into = self._into
-        return cache(lambda target: _shortest([target], into, HUGE_COST))
+        return lru_cache(_SEARCHES_KEPT)(lambda target: _shortest([target], into, HUGE_COST))
 
     def _fog_cost(self, card: CardRecord) -> float:
         """Return the cost in cards of exploring from the terrain `card`, including the mean harm of the event."""
@@ -134,15 +135,12 @@ class Roads:
         found = self.paths_to(target).get(site)
         return found[0] / DISTANCE_UNITS if found else HUGE_COST
 
-    def _distances_to(self, target: int) -> NDArray[np.float64]:
-        paths, distances = self.paths_to(target), np.full(len(self.moves), float(HUGE_COST))
-        distances[list(paths)] = np.array([length for length, _ in paths.values()]) / DISTANCE_UNITS
-        return distances
+    def paths_from(self, sites: Collection[int], max_distance: float = HUGE_COST) -> dict[int, tuple[int, int]]:
+        """Return the shortest paths from the nearest of `sites` to every site within `max_distance` cards.
 
-    def near(self, sites: Collection[int], max_distance: float) -> dict[int, float]:
-        """Return every site within the distance `max_distance` of any of `sites`, with its distance in cards."""
-        found = _shortest(sites, self._out_of, max_distance * DISTANCE_UNITS)
-        return {site: length / DISTANCE_UNITS for site, (length, _) in found.items()}
+        Each site has its distance in DISTANCE_UNITS, and the index of the edge that enters it. The nearest come first.
+        """
+        return _shortest(sites, self._out_of, max_distance * DISTANCE_UNITS)
 
     def site_values(self, prizes: list[float]) -> list[SiteValue]:
         """Return the plan's record for each site, given the value of each site's optional actions in `prizes`."""

@@ -125,7 +125,8 @@ class RoutePlanner:
         """Return the actions that provide what `action` still lacks, each with how often it must succeed."""
         found = []
         for asset, amount in self._supply.requirements(action, progress.have).items():
-            own = self._supply.amount(action, asset)
+            # What an action gives counts toward a test within its own effects, but not toward its prerequisites.
+            own = 0 if asset in self._supply.required(action) else self._supply.amount(action, asset)
             missing = amount - progress.have[asset] - own
             if missing > 0 and (lifts or not own):
                 providers = filter(self._is_dependable, self._supply.providers.get(asset, ()))

@@ -20,7 +20,7 @@ Asset = tuple[Test, int]
 """Something that an effect gives and a condition can ask for, such as a card or a counter, as (test, subject)."""
 
 LIFT: Asset = (Test.CONSTANT, -1)
-_MOST_SUPPLIERS = 8
+_MOST_SUPPLIERS = 8  # besides the goals, which are all listed
 _REPLACING = opcodes_with(Trait.REPLACES)
 _PROGRESS = opcodes_with(Trait.PROGRESS)
 
@@ -213,9 +213,16 @@ class Supply:
         return (Test(condition.test), condition.subject) if condition.low > 0 and not condition.negated else None
 
     def of_condition(self, index: int) -> list[int]:
-        """Return the first few actions whose success helps to make the condition `index` true."""
+        """Return the goals, and the first few other actions, whose success helps to make the condition `index` true."""
         asked = filter(None, map(self._asked, self.reader.parts(index)))
-        return [action for asset in asked for action in self.providers.get(asset, [])][:_MOST_SUPPLIERS]
+        providers = [action for asset in asked for action in self.providers.get(asset, [])]
+        return [action for place, action in enumerate(providers) if place < _MOST_SUPPLIERS or action in self._goals]
+
+    def required(self, action: int) -> set[Asset | None]:
+        """Return the cards, counters and resources that the party must have before it may take an action."""
+        printed = self.tables.actions[action]
+        conditions = range(printed.first_condition, printed.end_condition)
+        return {self._asked(part) for index in conditions for part in self.reader.parts(index)}
 
     def needs(self, actions: set[int]) -> dict[Asset, int]:
         """Return every card, counter or resource that `actions` need, mapped to the condition that asks for it.

@@ -51,7 +51,7 @@ class Reach:
     def missed_goals(self) -> Iterator[Fault]:
         """Yield the goals that cannot be done, and the curses that nothing lifts."""
         for curse in self._curses:
-            missed = [goal for goal in Counter(self._content.curses[curse].route) if not self._can_do(goal)]
+            missed = [goal for goal in Counter(self._content.curses[curse].goals) if not self._can_do(goal)]
             for goal in missed:
                 yield ("curses", curse, "route"), f'goal "{goal}" cannot be reached: {self._obstacle_to(goal)}'
             if not missed and ("lifted", curse) not in self._facts:

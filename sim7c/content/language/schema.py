@@ -244,14 +244,49 @@ class Area(Named):
     effects: Modifiers = Field(default=[], description="Lasting effects that hold on all of its terrains.")
 
 
-class Curse(Named):
-    """A goal of the game."""
+def _route_entry(entry: str) -> str:
+    """Return a goal as it is, and a terrain's number in its standard spelling."""
+    return entry if "." in entry or not entry.strip()[-1:].isdigit() else card_number(entry)
+
+
+Route = Annotated[
+    list[
+        Annotated[
+            str,
+            BeforeValidator(lambda value: str(value) if type(value) is int else value),
+            AfterValidator(_route_entry),
+        ]
+    ],
+    Field(max_length=limits.ROUTE_ENTRIES),
+]
+
+
+class Directions(Table):
+    """What a designer prescribes about the party's way through a curse. The agents choose all the rest by playing."""
+
+    route: Route = Field(
+        default=[],
+        description="The goals as card.action, and the numbers of terrains to pass, in the order of a party that "
+        "knows the curse. Without any goals, the agents choose them.",
+    )
+    avoid: list[Number] = Field(
+        default=[],
+        max_length=limits.CARDS,
+        description="The numbers of terrains that the party never chooses to enter.",
+    )
+
+    @property
+    def goals(self) -> list[str]:
+        """The entries of `route` that are goals and not terrains."""
+        return [entry for entry in self.route if "." in entry]
+
+
+class Curse(Directions, Named):
+    """A curse, which the party must lift to win."""
 
     start: Number = Field(description="The number of the terrain where it starts.")
-    route: list[str] = Field(
-        default=[],
-        max_length=limits.GOALS,
-        description="The card.action goals, in a knowing player's order. Without any, agents work them out.",
+    ways: dict[Id, Directions] = Field(
+        default={}, max_length=limits.NAMED_WAYS, description="The designer's own ways, which `ways` shows by name."
     )
     setup: Effects = Field(default=[], description="What happens before the first action.")
     checks: list[Annotated[str, _parses(parse_goal)]] = Field(

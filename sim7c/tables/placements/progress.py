@@ -76,7 +76,7 @@ def put_away(draft: PlacementDraft) -> None:
 
 def _goals_done(draft: PlacementDraft) -> dict[str, int]:
     done, scenario = draft.position.done, draft.scenario
-    route = [goal for curse in scenario.curses for goal in scenario.content.curses[curse].route]
+    route = [goal for curse in scenario.curses for goal in scenario.content.curses[curse].goals]
     if isinstance(done, dict):
         return {_goal_meant(name, route): times for name, times in done.items() if times}
     if done > len(route):
