@@ -92,7 +92,7 @@ class Course(NamedTuple):
         return [leg.waypoints for legs in self.legs for leg in legs if leg.action]
 
     def way(self, built: Built) -> Way:
-        """Return the course with card IDs and terrain numbers."""
+        """Return the course with card IDs and terrain numbers. Its first entry is the terrain where the party starts."""
         actions, sites = built.names.actions, built.names.sites
         routes = tuple(
             tuple(
@@ -102,4 +102,6 @@ class Course(NamedTuple):
             )
             for legs in self.legs
         )
+        start = sites[built.tables.start].number
+        routes = (routes[0] if routes[0][:1] == (start,) else (start, *routes[0]), *routes[1:])
         return Way(routes, tuple(sorted(sites[site].number for site in self.avoided)))

@@ -4,6 +4,7 @@ import threading
 from array import array
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import accumulate, pairwise
 from typing import Any, cast
 
@@ -94,11 +95,12 @@ class Planner:
         agent = FittedAgent.model_construct(**dict(given))
         rough, self._first_time = _rough_values(built, agent), agent.knowledge == "first-time"
         self.roads = Roads(rough, avoided)
-        self.tasks = RoutePlanner(rough, self.roads).tasks(built.routes)
+        self.tasks = RoutePlanner(rough, self.roads).tasks(tuple(map(tuple, built.routes)))
         rough.supply.prefer([task.action for task in self.tasks])
         self._routes = [rough.supply.goals(route) for route in built.routes]
         draws = built.derived((DrawSavings, repr(given)), lambda: DrawSavings(rough.reader, rough.odds, agent))
         self._savings, self._lock = Savings(draws, rough), threading.Lock()
+        self._demands = cache(lambda values: Demand(values, self.roads))
         self._direct = self._forecast(rough, self.itinerary([()] * built.tables.goal_count).steps, [])
         self.values = rough.with_lasting(self._direct.usual)
         self.prizes = [0.0] * len(self.roads.moves) if self._first_time else site_prizes(self.values)
@@ -137,7 +139,7 @@ class Planner:
 
     def _forecast(self, values: Values, steps: list[ItineraryStep], detours: list[Detour]) -> Forecast:
         """Return the future value of each card along these steps; for a first-time player, along unknown ones."""
-        demand = Demand(values, self.roads)
+        demand = self._demands(values)
         if self._first_time:
             rates = demand.for_first_time()
             return Forecast(values, self._savings, rates, [0] * len(rates), [True] * len(rates))

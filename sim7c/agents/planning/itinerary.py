@@ -151,6 +151,7 @@ class Itinerary:
         """Walk past these sites to the task with this index, and record the stops that this takes."""
         walk, target, first = self._walk, self._tasks[index].site, len(self._walk.steps)
         ahead = [*sites, target] if target and sites[-1:] != [target] else sites
+        ahead = ahead[1:] if ahead[:1] == [walk.site] else ahead
         while ahead:
             on_the_way = self._sites_on_one_path(ahead)
             site, ahead = ahead[on_the_way - 1], ahead[on_the_way:]

@@ -6,6 +6,8 @@ whatever turns out to be missing.
 """
 
 from collections import Counter
+from functools import cache
+from itertools import groupby
 from typing import NamedTuple
 
 from sim7c import limits
@@ -34,42 +36,53 @@ class RouteProgress(NamedTuple):
     have: Counter[Asset]
     tasks: tuple[RouteTask, ...] = ()
 
+    @property
+    def goals(self) -> tuple[int, ...]:
+        """The actions of the tasks, with an action that is taken several times in a row listed once."""
+        return tuple(action for action, _ in groupby(task.action for task in self.tasks))
+
 
 class RoutePlanner:
-    """Finds and orders the actions that a party must take to lift the curses of a scenario."""
+    """Finds and orders the actions that a party must take to lift the curses of a scenario.
+
+    Attributes:
+        start: The party's progress before its first action.
+        passages: For each action that moves the party, the site that it leads to.
+        tasks: Returns the tasks, in order, that accomplish each curse's goals.
+    """
 
     def __init__(self, values: Values, roads: Roads) -> None:
-        self._values, self._roads, self._supply, self._tables = values, roads, values.supply, values.tables
-        start = self._tables.start
-        self._start = RouteProgress(
-            Walk(start, {start: start}), Counter(self._supply.assets(self._tables.setup, CardRecord()))
+        self.values, self.roads, self.supply, self._tables = values, roads, values.supply, values.tables
+        self.tasks, start = cache(self._tasks), self._tables.start
+        self.start = RouteProgress(
+            Walk(start, {start: start}), Counter(self.supply.assets(self._tables.setup, CardRecord()))
         )
-        self._passages = {edge.action: edge.to for edge in roads.edges if edge.action}
-        self._passages |= {
+        self.passages = {edge.action: edge.to for edge in roads.edges if edge.action}
+        self.passages |= {
             action: to for action in values.reader.card_of_action if (to := roads.destination(0, action))
         }
 
-    def tasks(self, routes: list[list[int]]) -> list[RouteTask]:
+    def _tasks(self, routes: tuple[tuple[int, ...], ...]) -> list[RouteTask]:
         """Return, in order, the tasks that accomplish the goals of `routes`, which has one route per curse.
 
         With several curses, each goal is followed by the nearest next goal of any curse.
         """
-        progress, goals = self._start, [goal for route in routes for goal in self._supply.goals(route)]
+        progress, goals = self.start, [goal for route in routes for goal in self.supply.goals(list(route))]
         firsts = [sum(map(len, routes[:index])) for index in range(len(routes))]
         waiting = [list(range(first, first + len(route))) for first, route in zip(firsts, routes, strict=True) if route]
         while waiting:
             nearest = min(
                 waiting,
-                key=lambda left: self._nearest(progress, self._next_actions(progress, goals[left[0]].action))[0],
+                key=lambda left: self._nearest(progress, self.next_actions(progress, goals[left[0]].action))[0],
             )
             index = nearest.pop(0)
             goal, waiting = goals[index], list(filter(None, waiting))
             for _ in range(_LONGEST_CHAIN):
-                _, action, times = self._nearest(progress, self._next_actions(progress, goal.action))
+                _, action, times = self._nearest(progress, self.next_actions(progress, goal.action))
                 if action == goal.action and self._repeats(action):
                     missing = goal.until - progress.have[Test.COUNTER, goal.counter]
                     times = self._times(action, (Test.COUNTER, goal.counter), missing)
-                progress = self._after(progress, action, times, index) if action else progress
+                progress = self.after(progress, action, times, index) if action else progress
                 if action in (0, goal.action):
                     break
         return list(progress.tasks)
@@ -79,16 +92,16 @@ class RoutePlanner:
 
         If the search finds none, the result is the actions that lift the curse directly.
         """
-        lifters = self._supply.providers.get(lifting(curse), [])
-        beam, best = [self._start], None
+        lifters = self.supply.providers.get(lifting(curse), [])
+        beam, best = [self.start], None
         for depth in range(limits.GOALS // limits.CURSES * 4):
             grown: dict[tuple[frozenset[RouteTask], int], RouteProgress] = {}
             for progress in beam:
-                steps = {step for lifter in lifters for step in self._next_actions(progress, lifter, lifts=True)}
-                for action, times in sorted(steps, key=lambda step: (self._distance_to(progress, step[0]), step))[
+                steps = {step for lifter in lifters for step in self.next_actions(progress, lifter, lifts=True)}
+                for action, times in sorted(steps, key=lambda step: (self.distance_to(progress, step[0]), step))[
                     :_BRANCHES
                 ]:
-                    after = self._after(progress, action, max(1, times), 0)
+                    after = self.after(progress, action, max(1, times), 0)
                     key = frozenset(after.tasks), after.walk.site
                     if times == 0 and (best is None or after.walk.cost < best.walk.cost):
                         best = after
@@ -100,10 +113,9 @@ class RoutePlanner:
             ]
         if best is None:
             return lifters[:_BRANCHES]
-        actions = [task.action for task in best.tasks]
-        return [action for action, later in zip(actions, [*actions[1:], 0], strict=True) if action != later]
+        return list(best.goals)
 
-    def _next_actions(self, progress: RouteProgress, goal: int, *, lifts: bool = False) -> list[tuple[int, int]]:
+    def next_actions(self, progress: RouteProgress, goal: int, *, lifts: bool = False) -> list[tuple[int, int]]:
         """Return the actions that could be taken next toward `goal`, each with how often to take it.
 
         If `lifts` is true, the goal lifts the curse, and it is marked in the result by a count of 0.
@@ -124,75 +136,75 @@ class RoutePlanner:
     def _suppliers(self, progress: RouteProgress, action: int, *, lifts: bool) -> list[tuple[int, int]]:
         """Return the actions that provide what `action` still lacks, each with how often it must succeed."""
         found = []
-        for asset, amount in self._supply.requirements(action, progress.have).items():
+        for asset, amount in self.supply.requirements(action, progress.have).items():
             # What an action gives counts toward a test within its own effects, but not toward its prerequisites.
-            own = 0 if asset in self._supply.required(action) else self._supply.amount(action, asset)
+            own = 0 if asset in self.supply.required(action) else self.supply.amount(action, asset)
             missing = amount - progress.have[asset] - own
             if missing > 0 and (lifts or not own):
-                providers = filter(self._is_dependable, self._supply.providers.get(asset, ()))
+                providers = filter(self.is_dependable, self.supply.providers.get(asset, ()))
                 found += [(provider, self._times(provider, asset, missing)) for provider in providers]
-        site = self._site(progress, action)
-        if not found and self._roads.distance(progress.walk.site, site or progress.walk.site) >= GATED_COST:
+        site = self.site_of(progress, action)
+        if not found and self.roads.distance(progress.walk.site, site or progress.walk.site) >= GATED_COST:
             found = [
-                (passage, 1) for passage, to in self._passages.items() if self._roads.distance(to, site) < GATED_COST
+                (passage, 1) for passage, to in self.passages.items() if self.roads.distance(to, site) < GATED_COST
             ]
         return found
 
-    def _is_dependable(self, action: int) -> bool:
+    def is_dependable(self, action: int) -> bool:
         """Return whether the party can get an action's card on purpose, unlike a Skill or Exploration card."""
-        number = self._values.reader.card_of_action[action].number
+        number = self.values.reader.card_of_action[action].number
         asset = Test.HOLDING_NUMBER, number
         return bool(
-            number and (self._supply.homes.get(number) or asset in self._supply.providers or self._start.have[asset])
+            number and (self.supply.homes.get(number) or asset in self.supply.providers or self.start.have[asset])
         )
 
     def _repeats(self, action: int) -> bool:
         """Return whether an action is still available after it has succeeded."""
-        return not self._tables.actions[action].once and not self._values.has_verb(action, REMOVING)
+        return not self._tables.actions[action].once and not self.values.has_verb(action, REMOVING)
 
     def _times(self, action: int, asset: Asset, missing: int) -> int:
         """Return how often `action` must succeed to provide `missing` more of a card or counter; at least 1."""
-        return max(1, -(-missing // max(1, self._supply.amount(action, asset)))) if self._repeats(action) else 1
+        return max(1, -(-missing // max(1, self.supply.amount(action, asset)))) if self._repeats(action) else 1
 
-    def _site(self, progress: RouteProgress, action: int) -> int:
+    def site_of(self, progress: RouteProgress, action: int) -> int:
         """Return the site where the party must stand to take an action, or 0 if any site will do."""
-        card = self._values.reader.card_of_action[action]
-        sites = self._supply.homes.get(card.number, []) if card.number else []
+        card = self.values.reader.card_of_action[action]
+        sites = self.supply.homes.get(card.number, []) if card.number else []
         if card.kind == Kind.OBSTACLE and sites:
             sites = list(filter(None, self._tables.sites[sites[0]].arrows))
-            return min(sites, key=lambda side: self._roads.distance(progress.walk.site, side), default=0)
+            return min(sites, key=lambda side: self.roads.distance(progress.walk.site, side), default=0)
         if not sites and card.kind in (Kind.PERMANENT, Kind.TERRAIN):
             asset = Test.HOLDING_NUMBER, card.number
-            sites = [task.site for task in reversed(progress.tasks) if self._supply.amount(task.action, asset)]
+            sites = [task.site for task in reversed(progress.tasks) if self.supply.amount(task.action, asset)]
         return sites[0] if sites else 0
 
-    def _distance_to(self, progress: RouteProgress, action: int) -> float:
-        return self._roads.distance(progress.walk.site, self._site(progress, action) or progress.walk.site)
+    def distance_to(self, progress: RouteProgress, action: int) -> float:
+        return self.roads.distance(progress.walk.site, self.site_of(progress, action) or progress.walk.site)
 
     def _nearest(self, progress: RouteProgress, steps: list[tuple[int, int]]) -> tuple[float, int, int]:
         """Return (cost, action, repetitions) for the one of `steps` that is cheapest to reach and to do."""
         costs = [
-            (self._distance_to(progress, action) + times * self._values.expected_cost(action), action, times)
+            (self.distance_to(progress, action) + times * self.values.expected_cost(action), action, times)
             for action, times in steps
         ]
         return min(costs, default=(0.0, 0, 0))
 
-    def _after(self, progress: RouteProgress, action: int, times: int, goal: int) -> RouteProgress:
+    def after(self, progress: RouteProgress, action: int, times: int, goal: int) -> RouteProgress:
         """Return the partial route after the party has walked to `action` and taken it `times` times."""
-        site = self._site(progress, action)
-        cost = times * (self._values.expected_cost(action) - min(0.0, self._values.success(action).total))
-        task = RouteTask(goal, action, site, times, self._passages.get(action, 0), cost)
-        if self._values.reader.card_of_action[action].kind == Kind.OBSTACLE:
+        site = self.site_of(progress, action)
+        cost = times * (self.values.expected_cost(action) - min(0.0, self.values.success(action).total))
+        task = RouteTask(goal, action, site, times, self.passages.get(action, 0), cost)
+        if self.values.reader.card_of_action[action].kind == Kind.OBSTACLE:
             sides = self._tables.sites[
-                self._tables.numbers[self._values.reader.card_of_action[action].number].site
+                self._tables.numbers[self.values.reader.card_of_action[action].number].site
             ].arrows
             task = task._replace(
                 leads_to=next((side for side in sides if side not in (0, site)), 0) if task.leads_to else 0
             )
         walk = progress.walk.fork()
-        walk.go(self._roads, site)
-        walk.do(self._roads, task)
+        walk.go(self.roads, site)
+        walk.do(self.roads, task)
         assets = Counter(
-            {asset: times * self._supply.amount(action, asset) for asset in self._supply.assets_of(action)}
+            {asset: times * self.supply.amount(action, asset) for asset in self.supply.assets_of(action)}
         )
         return RouteProgress(walk, progress.have + assets, (*progress.tasks, task))

@@ -1,0 +1,196 @@
+"""Whole ways to try: a varied first set, and small changes to a way that did well."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import combinations, pairwise
+from random import Random
+
+from sim7c.agents.planning.assembly import route_planner
+from sim7c.agents.planning.itinerary import Itinerary
+from sim7c.agents.planning.roads import GATED_COST
+from sim7c.agents.planning.routes import RoutePlanner
+from sim7c.engine.courses import planner_for
+from sim7c.engine.games import Cell
+from sim7c.tables.build import with_routes
+from sim7c.tables.ways import Course, Leg, Way
+from sim7c.wayfinding.orders import Goals, errands, reordered, sampled_orders
+from sim7c.wayfinding.paths import stops_toward
+
+Segment = tuple[int, int]
+"""A part of a way: the goal action that it leads toward, and the site at which it ends."""
+
+_MOST_ERRANDS = 6
+_MOST_ORDERED_PAIRS = 12  # with more goals than this, only neighbouring goals count as a feature of a way's order
+
+
+@dataclass(frozen=True)
+class Outline:
+    """The choices that make a way: each curse's goals, the stops within each segment, and the sites to avoid."""
+
+    goals: tuple[Goals, ...]
+    avoided: frozenset[int]
+    stops: Mapping[Segment, Sequence[int]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A way with its whole path, and what is known about it before it is played.
+
+    Attributes:
+        way: The way, which lists every terrain that it explores.
+        outline: The choices that it was made from.
+        cost: The cards that its path and its goals are expected to take.
+        prizes: The cards that the optional actions on its path are expected to bring.
+        features: Its terrains, its goals and their order. Ways that share many tend to win equally often.
+    """
+
+    way: Way
+    outline: Outline = field(compare=False)
+    cost: float = field(compare=False)
+    prizes: float = field(compare=False)
+    features: frozenset[Hashable] = field(compare=False)
+
+
+class WayFinder:
+    """Proposes ways that keep to a designer's directions. It always proposes the same ways for the same content.
+
+    Args:
+        cell: The curses, built with the way that the designer prescribes.
+        directions: That way, in which the goals may be missing and the path may have gaps.
+
+    Attributes:
+        plain: The way that takes the shortest path through the cheapest goals.
+        is_fixed: Whether the directions leave nothing to choose, since they list the whole path.
+        errands: The optional actions that may be added to the goals.
+    """
+
+    def __init__(self, cell: Cell, directions: Way) -> None:
+        self._built, self._random = cell.built, Random(0)
+        self._free = [curse for curse, goals in enumerate(Course.of(directions, cell.built).goals) if not goals]
+        self._waypoints = {leg.action: leg.waypoints for legs in cell.course.legs for leg in legs[::-1] if leg.waypoints}
+        self._planners = cache(self._planner)
+        self._prizes = planner_for(cell.built, cell.weights, cell.course.avoided).prizes
+        outline = Outline(tuple(map(tuple, cell.course.goals)), cell.course.avoided)
+        self.plain = self.proposal(outline)
+        itinerary = self._itinerary(outline, cell.course.waypoints)
+        self.is_fixed = bool(directions.terrains) and not self._free and itinerary.complete
+        self.errands = [] if self.is_fixed else self._nearest_errands()
+
+    def first_proposals(self, most: int) -> list[Proposal]:
+        """Return up to `most` varied ways, the plain one first. They include each ending and each errand."""
+        plain = self.plain.outline
+        outlines = [plain, *(self.with_errand(plain, action) for action in self.errands)]
+        for curse in self._free:
+            orders = list(sampled_orders(self._planner_of(plain), curse, self._random))
+            endings = list({order[-1]: order for order in reversed(orders)}.values())
+            cheap = orders[: most // 2]
+            chosen = dict.fromkeys([*endings, *cheap, *self._random.sample(orders, len(orders))])
+            outlines += [self._with_goals(plain, curse, order) for order in chosen]
+        found = {self.plain: None} if len(outlines) < most else {}
+        for attempt in range(3 * most):
+            noisy = attempt >= len(outlines)
+            if len(found) < most:
+                found[self.proposal(outlines[attempt % len(outlines)], self._drawn_prizes(noisy=noisy))] = None
+        return list(found)
+
+    def changed(self, proposal: Proposal, others: Sequence[Proposal]) -> Proposal:
+        """Return a way that differs a little from this one, perhaps by taking a part from one of the `others`."""
+        random, outline = self._random, proposal.outline
+        segments = list(outline.stops)
+        kind = random.choices(("path", "drop", "cross", "order", "errand"), (4, 2, 3, 4 * bool(self._free), 1))[0]
+        if kind == "order":
+            curse = random.choice(self._free)
+            outline = self._with_goals(outline, curse, reordered(self._planner_of(outline), outline.goals[curse], random))
+        elif kind == "errand" and self.errands:
+            outline = self.with_errand(outline, random.choice(self.errands), random)
+        elif kind == "cross":
+            other = random.choice(others).outline
+            mixed = {key: stops for key, stops in other.stops.items() if key not in segments or random.random() < 0.5}
+            errand_goals = {goal for goals in other.goals for goal in goals if goal in self.errands}
+            for action in sorted(errand_goals - {goal for goals in outline.goals for goal in goals}):
+                outline = self.with_errand(outline, action)
+            outline = replace(outline, stops={**outline.stops, **mixed})
+        elif kind == "drop" and (made := [(key, site) for key in segments for site in outline.stops[key]]):
+            outline = self.without_stop(outline, *random.choice(made))
+        elif segments:
+            redrawn = random.choice(segments)
+            outline = replace(outline, stops={key: outline.stops[key] for key in segments if key != redrawn})
+        return self.proposal(outline, self._drawn_prizes(noisy=True))
+
+    def with_errand(self, outline: Outline, action: int, random: Random | None = None) -> Outline:
+        """Return an outline with an errand where it lengthens the way least, or at random; or without it, if it has it."""
+        if any(action in goals for goals in outline.goals):
+            return replace(outline, goals=tuple(tuple(goal for goal in goals if goal != action) for goals in outline.goals))
+        outlines = [
+            self._with_goals(outline, curse, (*goals[:place], action, *goals[place:]))
+            for curse, goals in enumerate(outline.goals)
+            for place in range(len(goals))
+        ]
+        outlines.sort(key=lambda option: self.proposal(option).cost)
+        return random.choice(outlines[:3]) if random else outlines[0]
+
+    @staticmethod
+    def without_stop(outline: Outline, segment: Segment, site: int) -> Outline:
+        """Return an outline without one of its stops."""
+        return replace(outline, stops={**outline.stops, segment: [stop for stop in outline.stops[segment] if stop != site]})
+
+    def proposal(self, outline: Outline, prize: Callable[[int], float] | None = None) -> Proposal:
+        """Work out an outline's whole path. A segment that it says nothing about gets the stops that `prize` favours."""
+        planner = self._planner_of(outline)
+        roads, tasks, goals = planner.roads, planner.tasks(outline.goals), sum(outline.goals, ())
+        walk, waypoints = planner.start.walk.fork(), [list[int]() for _ in goals]
+        stops: dict[Segment, list[int]] = {}
+        for task in tasks:
+            action = goals[task.goal]
+            prescribed = self._waypoints.get(action, ()) if task.action == action else ()
+            for target in (*prescribed, task.site):
+                key = action, target
+                drawn = stops_toward(roads, walk, target, prize) if prize and key not in outline.stops else []
+                sites = [site for site in outline.stops.get(key, drawn) if site not in walk.seen and key not in stops]
+                stops.setdefault(key, sites)
+                for site in (*sites, target):
+                    if site and (site == target or site not in walk.seen):
+                        waypoints[task.goal].append(site)
+                        walk.go(roads, site)
+            walk.do(roads, task)
+        itinerary = self._itinerary(outline, waypoints)
+        legs = map(Leg, goals, map(tuple, itinerary.waypoints(len(goals))))
+        course = Course(tuple(tuple(next(legs) for _ in route) for route in outline.goals), outline.avoided)
+        visited = {step.site for step in itinerary.steps}
+        pairs = combinations(goals, 2) if len(goals) <= _MOST_ORDERED_PAIRS else pairwise(goals)
+        return Proposal(
+            course.way(self._built),
+            replace(outline, stops=stops),
+            cost=sum(step.cost for step in itinerary.steps),
+            prizes=sum(self._prizes[site] for site in visited),
+            features=frozenset([*visited, *((goal,) for goal in goals), *pairs]),
+        )
+
+    def _itinerary(self, outline: Outline, waypoints: Sequence[Sequence[int]]) -> Itinerary:
+        planner = self._planner_of(outline)
+        return Itinerary(planner.roads, planner.tasks(outline.goals), waypoints)
+
+    def _drawn_prizes(self, *, noisy: bool) -> Callable[[int], float]:
+        """Return the value of each site's prizes. If `noisy`, they are all scaled at random, and then each by itself."""
+        scale = self._random.lognormvariate(0.2, 0.6) if noisy else 1.0
+        noise = cache(lambda site: self._random.lognormvariate(-0.2, 0.7) if noisy else 1.0)
+        return lambda site: self._prizes[site] and scale * noise(site) * self._prizes[site]
+
+    def _nearest_errands(self) -> list[int]:
+        planner, sites = self._planner_of(self.plain.outline), [site for site in self.plain.features if isinstance(site, int)]
+        away = planner.roads.paths_from(sites, GATED_COST - 1)
+        reachable = {action: planner.site_of(planner.start, action) for action in errands(planner)}
+        lengths = {action: away[site][0] if site else 0 for action, site in reachable.items() if site in away or not site}
+        return sorted(lengths, key=lengths.__getitem__)[:_MOST_ERRANDS] if any(self.plain.outline.goals) else []
+
+    @staticmethod
+    def _with_goals(outline: Outline, curse: int, goals: Goals) -> Outline:
+        return replace(outline, goals=(*outline.goals[:curse], goals, *outline.goals[curse + 1 :]))
+
+    def _planner_of(self, outline: Outline) -> RoutePlanner:
+        return self._planners(tuple(tuple(sorted(set(goals))) for goals in outline.goals), outline.avoided)
+
+    def _planner(self, goals: tuple[Goals, ...], avoided: frozenset[int]) -> RoutePlanner:
+        """Return a planner for the map as these goals open it up, which does not depend on their order."""
+        return route_planner(with_routes(self._built, list(map(list, goals))), avoided)
