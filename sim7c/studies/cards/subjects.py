@@ -1,141 +1,159 @@
-"""The variants by which `cards` values a card or a character: the game with it, and the game without its effect.
+"""Which cards and characters can be valued, and the variants that are compared to value each of them.
 
-A character's own card is valued with its owner at the table. An Advanced Skill is bought too seldom to show in a win
-rate, so its effect is valued as if it had been learned before the game.
+A character's own card is valued with that character at the table. An Advanced Skill is bought too seldom to show in a
+win rate, so its effect is valued in games that start with it in the deck.
 """
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from json import dumps
 
 from sim7c import limits
 from sim7c.content import survey
-from sim7c.content.language.schema import Card, Character
+from sim7c.content.language.schema import Card, Character, Content
 from sim7c.content.paths import Keys, dotted
-from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError, unknown
-from sim7c.runner import CellSpec, texts
-from sim7c.runner.trials import Trial
+from sim7c.report import Row, unreported
+from sim7c.runner import CellSpec, Keep, Variant, texts
 
-DEALT = ("skill", "advanced", "item")
-FOUND = ("state", "quest", "bonus")
-"""Kinds that are valued only if the party meets them. Most of those in the box belong to other curses."""
-KINDS = DEALT + FOUND
-_HIGHEST_PRICE = 99
+PRICED_KINDS = ("skill", "advanced", "item")
+STORY_KINDS = ("state", "quest", "bonus")
+"""These kinds of card are valued only if the party meets them, since most of those in the box are for other curses."""
+_HIGHEST_PRICE = 99  # the most experience points that an Advanced Skill can cost
 
 
-@dataclass(frozen=True)
-class Subject:
-    """A card or character, and its variants."""
+@dataclass(frozen=True, kw_only=True)
+class Subject(Row):
+    """A card or a character to be valued, with the variants that are played to value it.
 
-    id: str
-    printed: Card | Character
-    base: Trial  # the game in which its effect is valued
-    blank: Trial
-    removed: bool = False  # `blank` has the whole card taken out, and not only its effect
+    Attributes:
+        card: The ID of the card or character.
+        kind: The card's kind, or "character".
+        owner: The ID of the character whose own card this is, if any.
+        without: "effect" if the variant `blank` takes away the card's effect, or "card" if it removes the whole card.
+        cost: What it costs to buy, craft or use the card, if it has a cost.
+        cost_keys: The place of that cost in the content.
+        printed: The card or character as the content defines it.
+        base: The variant in which the card or character has its effect.
+        blank: The variant `base` without that effect.
+        at_table: The variant with the card's owner at the table and no other edit. Changes of cost are judged in it.
+    """
+
+    card: str
+    name: str
+    kind: str = "character"
+    owner: str | None = None
+    copies: int = 1
+    stand_in: bool
+    without: str = "effect"
     cost: int | None = None
-    cost_base: Trial | None = None
-    repriced: dict[str, Trial] = field(default_factory=dict)  # by column
-    cost_keys: Keys = ()
+    cost_keys: Keys = unreported(default=())
+    printed: Card | Character = unreported()
+    base: Variant = unreported()
+    blank: Variant = unreported()
+    at_table: Variant = unreported()
 
-    @property
-    def cost_path(self) -> str:
-        """The path of its cost, or an empty text."""
-        return dotted(self.cost_keys)
-
-    @property
-    def kind(self) -> str:
-        """The card's kind, or "character"."""
-        return self.printed.kind if isinstance(self.printed, Card) else "character"
-
-
-class Subjects:
-    """Makes the subjects of one cell. `base` is the unchanged game."""
-
-    def __init__(self, spec: CellSpec) -> None:
-        self.base = Trial(spec, tallied=True)
-        self._spec, self._content = spec, spec.scenario.content
-        self._goals = [goal for curse in self._content.curses for goal in survey.goals(self._content, curse)]
-        self._seated: dict[str | None, Trial] = {None: self.base}
-
-    def named(self, only: set[str] | None) -> list[Subject]:
-        """Return every card and character that can be valued, or those with these IDs."""
-        cards = {name: card for name, card in survey.cards_in_box(self._content).items() if card.kind in KINDS}
-        return [
-            *(self._card(name, card) for name, card in cards.items() if only is None or name in only),
-            *(
-                self._character(name)
-                for name in survey.characters_in_box(self._content)
-                if only is None or name in only
-            ),
-        ]
-
-    def _character(self, name: str) -> Subject:
-        path, base = dotted(("characters", name)), self._with(name)
-        blank = Trial(self._spec, (*base.changes, f"{path}.effects=[]", f"{path}.actions={{}}"))
-        return Subject(name, self._content.characters[name], base, blank)
-
-    def _card(self, name: str, card: Card) -> Subject:
-        path = dotted(("cards", name))
-        base = cost_base = self._with(card.owner)
-        if card.kind == "advanced":
-            base = Trial(self._spec, (f"{path}.kind=skill", f"{path}.price=0"), tallied=True)
-        # To hold any State is a burden, and a card with no effect of its own serves by being held.
-        plain = not (card.effects or card.banners or card.actions or card.on_reveal)
-        if (card.kind == "state" or (card.kind in FOUND and plain)) and not self._has_a_goal(name):
-            return Subject(name, card, base, Trial(self._spec, (f"{path}.copies=0",)), removed=True)
-        blank = Trial(self._spec, (*base.changes, *self._blanking(name, card)))
-        cost_keys, cost, highest = self._price(name, card)
-        repriced = {
-            column: Trial(self._spec, (*cost_base.changes, f"{dotted(cost_keys)}={cost + step}"))
-            for column, step in (("cost_up", 1), ("cost_down", -1))
-            if cost is not None and 0 <= cost + step <= highest
-        }
-        return Subject(name, card, base, blank, False, cost, cost_base, repriced, cost_keys)
-
-    def _price(self, name: str, card: Card) -> tuple[Keys, int | None, int]:
-        """Return the path, the value and the limit of what it costs to buy, craft or use a card."""
-        if card.kind == "advanced":
-            return ("cards", name, "price"), card.price, _HIGHEST_PRICE
-        if not card.actions:
-            return (), None, 0
-        placed = {key: survey.placed(self._content, ("cards", key), one, card) for key, one in card.actions.items()}
-        crafts = [key for key, one in placed.items() if any(effect.verb == "craft" for effect in one.success)]
-        key = next(iter(crafts or card.actions))
-        action, players = card.actions[key], self._spec.players
-        entry = (min(players, 4) - 1,) if isinstance(action.cost, list) else ()
-        return ("cards", name, "actions", key, "cost", *entry), action.cost_for(players), limits.COST
-
-    def _with(self, owner: str | None) -> Trial:
-        seated = self._content.rules.characters[: self._spec.players]
-        if owner not in self._seated:
-            party = dumps([*seated[: self._spec.players - 1], owner], ensure_ascii=False)
-            changes = (f"rules.characters={party}",)
-            self._seated[owner] = self.base if owner in seated else Trial(self._spec, changes, tallied=True)
-        return self._seated[owner]
-
-    def _has_a_goal(self, name: str) -> bool:
-        return any(goal.startswith(f"{name}.") for goal in self._goals)
-
-    def _blanking(self, name: str, card: Card) -> Iterator[str]:
-        """The face and the keywords stay, and so do the actions of a card that a route needs."""
-        path = dotted(("cards", name))
-        yield from (f"{path}.effects=[]", f"{path}.banners={{}}")
-        if not self._has_a_goal(name):
-            yield from (f"{path}.actions={{}}", f"{path}.on_reveal=[]", f"{path}.durability={int(card.kind == 'item')}")
-            yield from [f"{path}.wears=true"] * (not card.wears)
+    def repriced(self, step: int) -> Variant | None:
+        """Return the variant in which the card costs `step` more, or None if the card cannot have such a cost."""
+        highest = _HIGHEST_PRICE if self.kind == "advanced" else limits.COST
+        if self.cost is None or not 0 <= self.cost + step <= highest:
+            return None
+        return self.at_table.edited(f"{dotted(self.cost_keys)}={self.cost + step}")
 
 
-def picked(scenario: Scenario, only: str | Iterable[str]) -> set[str] | None:
-    """Return the IDs of the cards and characters that match the patterns, or None if there is no pattern."""
-    in_box, characters = survey.cards_in_box(scenario.content), survey.characters_in_box(scenario.content)
-    known, chosen = [*in_box, *characters], set[str]()
+def detailed(cell: CellSpec, *edits: str) -> Variant:
+    """Return a variant of a cell whose tally also counts how often each card and each action is used."""
+    return Variant(cell, edits, keep=Keep.WINS | Keep.DETAILS)
+
+
+def subjects_of(cell: CellSpec, only: set[str] | None) -> list[Subject]:
+    """Return every card and character of a cell that can be valued, or `only` those with these IDs."""
+    content = cell.scenario.content
+    goals = [goal for curse in content.curses for goal in survey.goals(content, curse)]
+    cards = [
+        _card(cell, name, card, on_route=any(goal.startswith(f"{name}.") for goal in goals))
+        for name, card in survey.cards_in_box(content).items()
+        if card.kind in PRICED_KINDS + STORY_KINDS and (only is None or name in only)
+    ]
+    return cards + [
+        _character(cell, name) for name in survey.characters_in_box(content) if only is None or name in only
+    ]
+
+
+def matching_ids(content: Content, only: str | Iterable[str]) -> set[str] | None:
+    """Return the IDs of the cards and characters that match the option `only`, or None if it holds no pattern."""
+    cards, characters = survey.cards_in_box(content), survey.characters_in_box(content)
+    known, chosen = [*cards, *characters], set[str]()
     for pattern in (name.strip() for text in texts(only) for name in text.split(",")):
         found = {name for name in known if name == pattern or fnmatchcase(name, pattern)}
         if not found:
             raise InputError(f"only: {unknown('card', pattern, known)}")
-        if not any(name in characters or in_box[name].kind in KINDS or in_box[name].actions for name in found):
+        if not any(
+            name in characters or cards[name].kind in PRICED_KINDS + STORY_KINDS or cards[name].actions
+            for name in found
+        ):
             raise InputError(f'only: "{pattern}" is no card that can be held, and has no action to value (see explain)')
         chosen |= found
     return chosen or None
+
+
+def _character(cell: CellSpec, name: str) -> Subject:
+    character, path, base = cell.scenario.content.characters[name], dotted(("characters", name)), _seating(cell, name)
+    return Subject(
+        card=name,
+        name=character.name or name,
+        stand_in=character.stand_in,
+        printed=character,
+        base=base,
+        blank=base.edited(f"{path}.effects=[]", f"{path}.actions={{}}"),
+        at_table=base,
+    )
+
+
+def _card(cell: CellSpec, name: str, card: Card, *, on_route: bool) -> Subject:
+    """Return the subject for a card. A card that is `on_route` keeps its actions, because the curse needs them."""
+    path, at_table = dotted(("cards", name)), _seating(cell, card.owner)
+    base = detailed(cell, f"{path}.kind=skill", f"{path}.price=0") if card.kind == "advanced" else at_table
+    # Merely holding a State is a burden, and a quest item with no effect helps by being held, so these are removed.
+    has_effect = card.effects or card.banners or card.actions or card.on_reveal
+    removed = not on_route and (card.kind == "state" or (card.kind in STORY_KINDS and not has_effect))
+    blanking = ["effects=[]", "banners={}"]
+    if not on_route:
+        blanking += ["actions={}", "on_reveal=[]", f"durability={1 if card.kind == 'item' else 0}", "wears=true"]
+    cost_keys, cost = ((), None) if removed else _cost(cell, name, card)
+    return Subject(
+        card=name,
+        name=card.name or name,
+        kind=card.kind,
+        owner=card.owner,
+        copies=card.copies,
+        stand_in=card.stand_in,
+        without="card" if removed else "effect",
+        cost=cost,
+        cost_keys=cost_keys,
+        printed=card,
+        base=base,
+        blank=base.edited(*(f"{path}.{edit}" for edit in (["copies=0"] if removed else blanking))),
+        at_table=at_table,
+    )
+
+
+def _cost(cell: CellSpec, name: str, card: Card) -> tuple[Keys, int | None]:
+    """Return the place and the value of a card's cost: its price, or the cost of crafting it or of its first action."""
+    if card.kind == "advanced":
+        return ("cards", name, "price"), card.price
+    if not card.actions:
+        return (), None
+    placed = (survey.placed(cell.scenario.content, (key,), action, card) for key, action in card.actions.items())
+    chosen = max(placed, key=lambda action: any(effect.verb == "craft" for effect in action.success))
+    entry = (min(cell.players, 4) - 1,) if isinstance(chosen.action.cost, list) else ()
+    return ("cards", name, "actions", *chosen.keys, "cost", *entry), chosen.action.cost_for(cell.players)
+
+
+def _seating(cell: CellSpec, character: str | None) -> Variant:
+    """Return the cell with this character at the table. One who does not usually play takes the last seat."""
+    party = cell.scenario.content.rules.characters[: cell.players]
+    if character is None or character in party:
+        return detailed(cell)
+    return detailed(cell, f"rules.characters={dumps([*party[: cell.players - 1], character], ensure_ascii=False)}")

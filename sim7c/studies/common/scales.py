@@ -26,6 +26,7 @@ Pairs = Iterable[tuple[Variant, Variant]]
 """Variants, each with the baseline that it is compared with."""
 
 _FEW_PAIRS, _FIRST_ROUND = 16, 128  # up to this many pairs are played in rounds of growing size, from this size
+_TYPICAL_VARIANCE = 0.8  # the variance of a typical paired difference in wins, as a share of the variance of a win
 _UNSTRAINED_GAMES = 2000  # the games for the win rate beside a margin, when only the margin's precision is given
 _GAMES_FOR_ONE_POINT = 1500  # the games at each strain that usually give a margin to within one point
 # A margin's games at each strain are capped at 30,000 / precision², or at 100,000 if that is more.
@@ -143,6 +144,17 @@ class Scale(ABC):
     def row(self, variant: Variant) -> WinRateRow | MarginRow:
         """Return the table row of a variant that `play` has played."""
 
+    def decides_nothing(self, variant: Variant, baseline: Variant) -> bool:
+        """Return whether a variant did exactly as well as its baseline, in games that would have shown a difference."""
+        return self.difference(variant, baseline).value == 0
+
+    def stopping_early(self, budget: Budget, baseline: Variant) -> Budget:
+        """Return a budget for differences from a played baseline that spends fewer games on the smallest changes.
+
+        A variant stops once its interval is as narrow as that of a typical change after all of the budget's games.
+        """
+        return budget
+
     def most_sensitive(self, variant: Variant) -> Variant:
         """Return a played variant at the strain where this scale measures it: its margin, if it has one, or its own."""
         return variant
@@ -204,6 +216,16 @@ class WinRates(Scale):
     @override
     def row(self, variant: Variant) -> WinRateRow:
         return WinRateRow.of(variant.cell.key, self.runner.tally(variant))
+
+    @override
+    def decides_nothing(self, variant: Variant, baseline: Variant) -> bool:
+        difference = self.difference(variant, baseline)
+        return difference.value == difference.variance == 0 and not is_extreme(self.value(baseline).value)
+
+    @override
+    def stopping_early(self, budget: Budget, baseline: Variant) -> Budget:
+        rate = min(max(self.value(baseline).value, 0.01), 0.99)
+        return Budget(budget.games, Z_95 * math.sqrt(_TYPICAL_VARIANCE * rate * (1 - rate) / budget.games))
 
     @classmethod
     @override

@@ -1,0 +1,187 @@
+"""Valuing cards and characters: each one's worth is the win rate or margin with its effect minus that without it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from statistics import median
+
+from sim7c.content.language.modifiers import parse_modifier
+from sim7c.content.language.schema import Card
+from sim7c.report import CellRow, Row, figure, interval_only
+from sim7c.runner import Budget, CellSpec, Runner, Variant
+from sim7c.stats import Z_95, Estimate, Unit, bonferroni_z
+from sim7c.studies.cards.subjects import PRICED_KINDS, STORY_KINDS, Subject, detailed
+from sim7c.studies.common import Harms, MarginRow, Scale, WinRateRow
+
+SELDOM = 0.02  # a card that is used fewer times than this in an average game counts as hardly ever used
+# One copy of a dominant card is worth at least this much, in win rate or in points of margin.
+_LEAST_DOMINANT_WORTH = {Unit.RATE_DIFFERENCE: 0.05, Unit.MARGIN: 2.0}
+_DOMINANT_RATIO = 3  # a dominant card is worth at least this many times as much as the median useful card
+
+
+@dataclass(frozen=True, kw_only=True)
+class Usage(Row):
+    """How many times the copies of a card are kept, crafted and used in an average game."""
+
+    kept: float
+    crafted: float
+    used: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class CardRow(CellRow):
+    """What one card or character is worth.
+
+    Attributes:
+        win_rate: The win rate of the variant in which it has its effect.
+        worth: The win rate or margin that is lost when all of its copies lose their effect.
+        joint: The worth with a wider interval, such that the intervals of all the cards hold together.
+        cost_up: The change in win rate or margin when the card costs one more.
+        cost_down: The change when the card costs one less.
+        seated: For a character, the change when they play in the last seat.
+        flag: "dominant", "dead" or another of the flags that docs/methods.md lists, or an empty text.
+    """
+
+    subject: Subject
+    games: int
+    win_rate: float
+    worth: Estimate = figure()
+    joint: Estimate = interval_only()
+    cost_up: Estimate
+    cost_down: Estimate
+    seated: Estimate
+    usage: Usage
+    flag: str = ""
+
+
+class Valuation:
+    """Plays variants of one cell against their baselines, and makes a row for each card from the differences.
+
+    The caller chooses what is played. A figure whose variants were not played is reported as not measured.
+
+    Attributes:
+        cell: The scenario, player count, mode and agent.
+        subjects: The cards and characters that get a row.
+        scale: The scale on which the variants are measured.
+        unchanged: The cell without any edit.
+    """
+
+    def __init__(self, cell: CellSpec, subjects: Sequence[Subject], scale: Scale) -> None:
+        self.cell, self.subjects, self.scale, self.unchanged = cell, subjects, scale, detailed(cell)
+        self._played: set[tuple[Variant, Variant]] = set()
+
+    def play_baselines(self, budget: Budget) -> WinRateRow | MarginRow:
+        """Play the games that show how each card is used, and return the unchanged cell's row. Call this first."""
+        self.scale.play([self.unchanged], budget)
+        self.scale.play_unstrained([subject.base for subject in self.subjects], budget)
+        return self.scale.row(self.unchanged)
+
+    def play(self, pairs: Iterable[tuple[Variant | None, Variant]], budget: Budget) -> None:
+        """Play each variant that is not None against its baseline. Nothing is played if the cell has no margin."""
+        if self.scale.value(self.unchanged).known:
+            playable = [(variant, baseline) for variant, baseline in pairs if variant and variant != baseline]
+            self.scale.play_against(playable, budget)
+            self._played.update(playable)
+
+    def play_worths(self, subjects: Sequence[Subject], budget: Budget) -> None:
+        """Play each of these cards and characters with and without its effect.
+
+        A search for a margin builds on earlier searches. The cards of the price list are therefore always played first
+        and by themselves, so that their worths are the same whatever else is valued.
+        """
+        for listed in self.scale.runner.progress.each((True, False)):
+            group = [subject for subject in subjects if self.on_price_list(subject) == listed]
+            self.play([(subject.blank, subject.base) for subject in group], budget)
+
+    def met_subjects(self) -> list[Subject]:
+        """Return the subjects, leaving out each State, quest item and Bonus card that the party never met."""
+        return [subject for subject in self.subjects if subject.kind not in STORY_KINDS or self.usage(subject).kept]
+
+    def on_price_list(self, subject: Subject) -> bool:
+        """Return whether a subject is a Skill card, an Advanced Skill, or an item that the party sometimes finds."""
+        return subject.kind in PRICED_KINDS and (subject.kind != "item" or self.usage(subject).kept > 0)
+
+    def usage(self, subject: Subject) -> Usage:
+        """Return how often a card or character was kept, crafted and used in the games so far."""
+        return usage_of(subject, self.scale.runner)
+
+    def difference(self, variant: Variant | None, baseline: Variant, z: float = Z_95) -> Estimate:
+        """Return a variant's value minus its baseline's. The estimate is not known if the pair was not played."""
+        if variant and (variant, baseline) in self._played:
+            return self.scale.difference(variant, baseline, z)
+        return self.scale.unmeasured
+
+    def card_rows(self) -> list[CardRow]:
+        """Return a row for each subject, starting with the most valuable."""
+        z = bonferroni_z(sum((subject.blank, subject.base) in self._played for subject in self.subjects))
+        rows = [
+            CardRow(
+                cell=self.cell.key,
+                subject=subject,
+                worth=(worth := -self.difference(subject.blank, subject.base)),
+                games=worth.games,
+                win_rate=self.scale.runner.tally(subject.base).win_rate.value,
+                joint=-self.difference(subject.blank, subject.base, z),
+                cost_up=self.difference(subject.repriced(1), subject.at_table),
+                cost_down=self.difference(subject.repriced(-1), subject.at_table),
+                seated=self.difference(subject.base if subject.kind == "character" else None, self.unchanged),
+                usage=self.usage(subject),
+            )
+            for subject in self.subjects
+        ]
+        flagged = (replace(row, flag=self._flag(row, rows)) for row in rows)
+        return sorted(flagged, key=lambda row: largest_first(row.worth))
+
+    def _flag(self, row: CardRow, rows: Sequence[CardRow]) -> str:
+        subject, card = row.subject, row.subject.printed
+        if row.worth.reason:
+            return "decisive"
+        if not row.worth.known:
+            return "unseen" if subject.kind in STORY_KINDS and not row.usage.kept else ""
+        if row.joint.high < 0:
+            penalties = map(Harms(self.cell.scenario.content).hinders, map(parse_modifier, card.effects))
+            return "burden" if subject.kind == "state" or any(penalties) else "harmful"
+        if not isinstance(card, Card) or card.kind in STORY_KINDS:
+            return ""
+        if row.joint.low > 0:
+            return "dominant" if row.joint.low / card.copies > dominant_worth(row, rows) else ""
+        if card.kind == "item" and row.usage.kept < SELDOM:
+            return "unseen"
+        idle = times_at_work(card, row.usage) < SELDOM or self.scale.decides_nothing(subject.blank, subject.base)
+        return "dead" if idle else ""
+
+
+def usage_of(subject: Subject, runner: Runner) -> Usage:
+    """Return how often a card or character is kept, crafted and used in the games that `subject.base` has played."""
+    names, tally = subject.base.unplanned().names, runner.tally(subject.base)
+    kind = "skill" if subject.kind == "advanced" else subject.kind  # in `base`, an Advanced Skill is a Skill card
+    design = [(design.id, design.kind) for design in names.designs].index((subject.card, kind))
+    kept, crafted, used = (
+        int(tally.statistic(f"designs.{name}", len(names.designs))[design])
+        for name in ("revealed" if kind in STORY_KINDS else "kept", "crafted", "used")
+    )
+    craftable = isinstance(subject.printed, Card) and subject.printed.durability
+    is_use = [action.design == design and not (craftable and action.type == "craft") for action in names.actions]
+    used += int(tally.statistic("actions.taken", len(names.actions))[is_use].sum())
+    return Usage(kept=kept / tally.games, crafted=crafted / tally.games, used=used / tally.games)
+
+
+def times_at_work(card: Card, usage: Usage) -> float:
+    """Return how often in a game a card is used, plus how often it comes into play if its effect is always active."""
+    always_active = card.banners or any(not parse_modifier(effect).types for effect in card.effects)
+    in_play = usage.crafted if card.face and card.durability else usage.kept
+    return usage.used + in_play if always_active else usage.used
+
+
+def dominant_worth(row: CardRow, rows: Sequence[CardRow]) -> float:
+    """Return the worth that one copy of the card in `row` must exceed to be dominant among the cards in `rows`."""
+    useful = [
+        other.worth.value / other.subject.copies
+        for other in rows
+        if other is not row and other.subject.kind in PRICED_KINDS and other.worth.value > 0
+    ]
+    return max(_LEAST_DOMINANT_WORTH[row.worth.unit], _DOMINANT_RATIO * median(useful) if len(useful) > 2 else 0)
+
+
+def largest_first(change: Estimate) -> tuple[bool, bool, float]:
+    """Return a sort key. A change so large that no margin is left comes first, and one that was not measured last."""
+    return not change.reason, not change.known, -change.value if change.known else 0
