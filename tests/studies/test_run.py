@@ -13,10 +13,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from sim7c import InputError, load, read_results, replay, run
-from sim7c.runner import cells, saved
-from sim7c.runner.cells import CellSpec
+from sim7c.runner import CellSpec, Keep, Tally, Variant, saved
 from sim7c.runner.pool import Pool
-from sim7c.runner.tally import Counts
 from tests.support.command import CASES, IN_A_PROCESS, LEDGE, ROOT, ledge_with, sim7c
 
 LEDGE_SOLO = 0.366893  # by enumeration
@@ -69,12 +67,12 @@ def test_one_seed_gives_the_same_on_any_threads_and_blocks(tmp_path, monkeypatch
 
 
 def test_counts_merge_in_any_order():
-    cell = cells.build(CellSpec(load(LEDGE), 1, "immortal", "steady"))
-    whole = Counts.of(cell.play(0, 0, 300), 0)
+    cell = Variant(CellSpec(load(LEDGE), 1, "immortal", "steady")).built()
+    whole = Tally.of(cell.play(0, 0, 300), 0, Keep.DETAILS)
     for spans in permutations([(0, 1), (1, 280), (281, 19)]):
-        total = Counts()
+        total = Tally()
         for first, count in spans:
-            total.add(Counts.of(cell.play(0, first, count), first))
+            total.add(Tally.of(cell.play(0, first, count), first, Keep.DETAILS))
         assert total.to_dict() == whole.to_dict()
 
 

@@ -21,7 +21,9 @@ from sim7c.report import Document, Result, data_frame
 from sim7c.report.results import ARCHIVE, DATA, FIGURES, PARQUET
 from sim7c.runner import CellResult, CellSpec, Keep, Labels, PlayOptions, Variant, with_play_options
 from sim7c.studies.common import StudySession
+from sim7c.studies.run.charts import survival_charts
 from sim7c.studies.run.summary import SummaryRow, summary_row, summary_table
+from sim7c.studies.run.tables import TABLES
 from sim7c.words import counted
 
 if TYPE_CHECKING:
@@ -71,17 +73,12 @@ class RunResult(Result):
     @cached_property
     def survival(self) -> "pd.DataFrame":
         """After each number of actions, the shares of games not lost, playing, won, lost by each cause and stalled."""
-        from sim7c.studies.run import tables
-
-        return tables.stacked(tables.curve, self._cells)
+        return TABLES["survival"](self._cells)
 
     @cached_property
     def tables(self) -> "dict[str, pd.DataFrame]":
         """Every table by name: summary, survival, stages, visits, ranking and the others of docs/results.md."""
-        from sim7c.studies.run import tables
-
-        by_cell = {name: tables.stacked(table, self._cells) for name, table in tables.TABLES.items()}
-        return {"summary": self.summary, **by_cell, "ranking": tables.ranking(self.summary)}
+        return {"summary": self.summary, **{name: table(self._cells) for name, table in TABLES.items()}}
 
     @cached_property
     def games(self) -> "pd.DataFrame":
@@ -93,7 +90,6 @@ class RunResult(Result):
     def plot(self) -> "Figure":
         """Return survival curves: a chart for each curse, mode and agent, with a line for each player count."""
         from sim7c.report.figures import figure_of
-        from sim7c.studies.run.charts import survival_charts
 
         return figure_of(survival_charts(self._cells), footnote=self.stand_ins.footnote)
 
@@ -165,7 +161,7 @@ def run(scenario: ScenarioLike, *, out: FilePath | None = None, **options: Unpac
         labels = [Labels.of(Variant(cell).unplanned()) for cell in cells]  # this refuses bad input before any game
         session.start(cells, out, PARQUET)
         if out is None:
-            result = play_cells(session, cells)
+            result = play_cells(session, cells, partial_results=True)
             session.stop_playing()
             return result
         with replacing(session.outputs[0]) as output:
@@ -174,15 +170,21 @@ def run(scenario: ScenarioLike, *, out: FilePath | None = None, **options: Unpac
         return replace(result, path=output.path.absolute())
 
 
-def play_cells(session: StudySession, cells: Sequence[CellSpec]) -> RunResult:
-    """Play each cell in turn with the budget of a session that has been started, and keep its detailed tally."""
+def play_cells(session: StudySession, cells: Sequence[CellSpec], *, partial_results: bool = False) -> RunResult:
+    """Play each cell in turn, and keep its detailed tally.
+
+    Args:
+        session: A session that has been started. Its budget decides how many games each cell plays.
+        cells: The cells to play.
+        partial_results: Whether progress updates offer the result of the games so far, as `Progress.result`.
+    """
     from sim7c.engine.games import RULES_VERSION
 
     scenarios = list({id(cell.scenario): cell.scenario for cell in cells}.values())
     played: list[CellResult] = []
     result = partial(RunResult, seed=session.seed, precision=session.budget.precision, rules_version=RULES_VERSION)
     seconds = 0.0
-    if session.command == "run":
+    if partial_results:
         session.progress.result = lambda: result(seconds=seconds, _cells=copy.deepcopy(played), _scenarios=scenarios)
     for cell in session.progress.each(cells):
         variant = Variant(cell, keep=Keep.DETAILS)
@@ -206,7 +208,7 @@ def _play_into(file: Path, session: StudySession, labels: Mapping[CellSpec, Labe
         session.runner.each_rows = lambda variant, first, rows: writer.add(
             variant.cell.key, labels[variant.cell], first, rows
         )
-        result = play_cells(session, list(labels))
+        result = play_cells(session, list(labels), partial_results=True)
         summary = {"seconds": result.seconds, "precision": result.precision, "scenario": scenario.to_dict()}
         writer.finish(summary | {"cells": [cell.to_dict() for cell in result._cells]})
     return result

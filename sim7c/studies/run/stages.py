@@ -1,85 +1,129 @@
-"""How far parties get: arrivals at each goal, and visits to each terrain and branch. All come from a cell's counts."""
+"""How far parties get: their arrivals at each goal, and their visits to each terrain and branch of the map."""
 
-from typing import Any
+from dataclasses import dataclass
 
 from sim7c.content.scenario import Scenario
-from sim7c.report import geography
+from sim7c.report import CellRow, figure, geography
 from sim7c.runner import LOST, CellResult
-from sim7c.stats.intervals import wilson
-
-Row = dict[str, Any]
-
-_MEANS = {"deck": "deck", "food": "food", "cards_spent": "spent", "actions": "actions"}  # column = the engine's sum
+from sim7c.stats import Estimate, rate
 
 
-def stage_rows(cell: CellResult) -> list[Row]:
-    """Return a row for each goal, in the order of the routes. To arrive at a goal is to try its action."""
-    counts, labels, games = cell.counts, cell.labels, cell.counts.games
-    rows = []
-    for stage, action in enumerate(labels.goals, 1):
-        names = ("arrived", "won", "lost_there", "lost_after", *_MEANS.values())
-        sums = {name: int(counts.summed(f"stages.{name}", stage + 1)[stage]) for name in names}
-        arrived = sums["arrived"]
-        rows.append(
-            {
-                "stage": stage,
-                "path": labels.actions[action],
-                "name": labels.action_names[action],
-                "arrived": arrived / games,
-                **wilson(arrived, games)._asdict(),
-                **{column: sums[name] / arrived if arrived else None for column, name in _MEANS.items()},
-                "win_chance": sums["won"] / arrived if arrived else None,
-                "lost_there": sums["lost_there"] / games,
-                "lost_after": sums["lost_after"] / games,
-            }
-        )
-    return rows
+@dataclass(frozen=True, kw_only=True)
+class StageRow(CellRow):
+    """The parties that arrive at one goal, which means that they try its action. Means are None if none arrives."""
+
+    stage: int
+    path: str
+    name: str
+    arrived: Estimate = figure()
+    deck: float | None  # the mean number of cards in the Action Deck on arrival
+    food: float | None
+    cards_spent: float | None  # the mean number of cards drawn and discarded since the previous goal
+    actions: float | None
+    win_chance: float | None  # the share of the arriving parties that go on to win
+    lost_there: float  # the share of all games that are lost in the goal's own action
+    lost_after: float  # the share of all games that are lost after this goal and before the next
+
+
+@dataclass(frozen=True, kw_only=True)
+class VisitRow(CellRow):
+    """The shares of all games that visit one terrain or obstacle, and that are lost there."""
+
+    site: str
+    name: str
+    visited: float
+    lost: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class BranchRow(CellRow):
+    """One branch from a fork in the map, with the shares of all games that visit the fork and the branch."""
+
+    fork: str
+    fork_name: str
+    fork_visited: float
+    direction: str
+    site: str
+    name: str
+    visited: float
+
+
+def stage_rows(cell: CellResult) -> list[StageRow]:
+    """Return a row for each goal of the cell's curses, in the order of their routes."""
+    return [_stage_row(cell, stage, action) for stage, action in enumerate(cell.labels.goals, 1)]
+
+
+def _stage_row(cell: CellResult, stage: int, action: int) -> StageRow:
+    def total(name: str) -> int:
+        return int(cell.tally.statistic(f"stages.{name}", stage + 1)[stage])
+
+    def mean_on_arrival(name: str) -> float | None:
+        return total(name) / total("arrived") if total("arrived") else None
+
+    return StageRow(
+        cell=cell.key,
+        stage=stage,
+        path=cell.labels.actions[action],
+        name=cell.labels.action_names[action],
+        arrived=rate(total("arrived"), cell.tally.games),
+        deck=mean_on_arrival("deck"),
+        food=mean_on_arrival("food"),
+        cards_spent=mean_on_arrival("spent"),
+        actions=mean_on_arrival("actions"),
+        win_chance=mean_on_arrival("won"),
+        lost_there=total("lost_there") / cell.tally.games,
+        lost_after=total("lost_after") / cell.tally.games,
+    )
 
 
 def lost_before_any_goal(cell: CellResult) -> float:
     """Return the share of games that are lost before the party arrives at any goal."""
-    return int(cell.counts.summed("stages.lost_after", 1)[0]) / cell.counts.games
+    return int(cell.tally.statistic("stages.lost_after", 1)[0]) / cell.tally.games
 
 
-def visit_rows(cell: CellResult) -> list[Row]:
-    """Return a row for each terrain and obstacle: the shares of games that visit it, and that are lost there."""
-    counts, labels = cell.counts, cell.labels
-    if "visits" not in counts.tally:  # the first release did not save them
+def visit_rows(cell: CellResult) -> list[VisitRow]:
+    """Return a row for each terrain and obstacle. A run that the first release saved has no visits, and gets no row."""
+    tally, labels = cell.tally, cell.labels
+    if "visits" not in tally.statistics:
         return []
-    visits, losses = counts.summed("visits", len(labels.sites)), dict(enumerate(counts.spread("site", LOST).tolist()))
+    visits, losses = tally.statistic("visits", len(labels.sites)), dict(enumerate(tally.histogram("site", LOST)))
     return [
-        {
-            "site": labels.sites[site],
-            "name": labels.site_names[site],
-            "visited": int(visits[site]) / counts.games,
-            "lost": losses.get(site, 0) / counts.games,
-        }
+        VisitRow(
+            cell=cell.key,
+            site=labels.sites[site],
+            name=labels.site_names[site],
+            visited=int(visits[site]) / tally.games,
+            lost=int(losses.get(site, 0)) / tally.games,
+        )
         for site in range(1, len(labels.sites))
     ]
 
 
-def terrain_rows(cell: CellResult, scenario: Scenario) -> list[Row]:
-    """Return the `visit_rows` of the terrains in the parts of the map that are in play, the deadliest first."""
+def terrain_rows(cell: CellResult, scenario: Scenario) -> list[VisitRow]:
+    """Return a row for each terrain that is connected to the start, a goal or a visited card, most losses first."""
     rows, sites = visit_rows(cell), geography.sites_of(scenario)
-    in_play = geography.in_play(scenario, [row["site"] for row in rows if row["visited"]])
-    terrains = [row for row in rows if row["site"] in in_play and not sites[row["site"]].obstacle]
-    return sorted(terrains, key=lambda row: (-row["lost"], -row["visited"]))
+    in_play = geography.in_play(scenario, [row.site for row in rows if row.visited])
+    terrains = [row for row in rows if row.site in in_play and not sites[row.site].obstacle]
+    return sorted(terrains, key=lambda row: (-row.lost, -row.visited))
 
 
-def branch_rows(cell: CellResult, scenario: Scenario) -> list[Row]:
-    """Return a row for each way out of each fork that is visited, with the share of games that visit its first card."""
-    rows = {row["site"]: row for row in visit_rows(cell)}
-    visited = {site for site, row in rows.items() if row["visited"]}
+def branch_rows(cell: CellResult, scenario: Scenario) -> list[BranchRow]:
+    """Return a row for each branch of each visited fork in the map. A branch counts as visited if its first card is."""
+    rows = {row.site: row for row in visit_rows(cell)}
+    visited = {site for site, row in rows.items() if row.visited}
     return [
-        {
-            "fork": fork,
-            "fork_name": rows[fork]["name"],
-            "fork_visited": rows[fork]["visited"],
-            "direction": direction,
-            **{name: rows[site][name] for name in ("site", "name", "visited")},
-        }
-        for fork, ways in geography.forks(scenario, visited).items()
+        BranchRow(
+            cell=cell.key,
+            fork=fork,
+            fork_name=rows[fork].name,
+            fork_visited=rows[fork].visited,
+            direction=direction,
+            site=site,
+            name=rows[site].name,
+            visited=rows[site].visited,
+        )
+        for fork, branches in geography.forks(scenario, visited).items()
         if fork in visited
-        for direction, site in ways
+        for direction, site in branches
         if site in rows
     ]

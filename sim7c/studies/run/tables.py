@@ -1,140 +1,171 @@
-"""The tables of a run, each worked out from one cell's counts. docs/results.md lists their columns.
+"""The tables of a run, which are worked out from the tallies of its cells. docs/results.md lists their columns.
 
-A win is an outcome, not censoring, and a stalled game is never dropped or called a loss: after any number of actions
-the shares playing, won, lost and stalled add up to 1, and survival is the share not lost.
+After any number of actions, the shares of games that are still playing, won, lost and stalled add up to 1. Survival is
+the share that is not lost, so a game that was won or stalled stays in it.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
+from numpy.typing import NDArray
 
-from sim7c.runner import LOST, OUTCOMES, STALLED, WON, CellResult
-from sim7c.runner.tally import Counts, Table
-from sim7c.stats.intervals import wilson
-from sim7c.studies.run import stages
+from sim7c.report import CellRow, Row, data_frame, figure
+from sim7c.runner import LOST, OUTCOMES, STALLED, WON, CellKey, CellResult
+from sim7c.stats import Estimate, Unit, rate
+from sim7c.studies.run.stages import stage_rows, visit_rows
 
-CAUSES = OUTCOMES[LOST]
+if TYPE_CHECKING:
+    import pandas as pd
+
+Cells = Sequence[CellResult]
+Arrays = dict[str, NDArray[Any]]
+"""A table of one cell that is held as an array for each column."""
+
+# Each kind of example game, with its outcomes and the quantile of those games' lengths at which it is picked.
+_EXAMPLES = (("typical win", WON, 0.5), ("typical loss", LOST, 0.5), ("worst loss", LOST, 0), ("stalled", STALLED, 0))
 
 
-def stacked(table: Callable[[CellResult], pd.DataFrame], cells: Iterable[CellResult]) -> pd.DataFrame:
-    """Return one table for all the cells, with each cell's key in the first columns."""
-    parts = []
+@dataclass(frozen=True, kw_only=True)
+class ExampleRow(CellRow):
+    """A game that is worth replaying, with its number and its length in actions."""
+
+    example: str
+    game: int
+    actions: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class RankingRow(Row):
+    """A curse's mean win rate over the player counts, and its rank in one mode with one agent. Rank 1 is hardest."""
+
+    mode: str
+    agent: str
+    curse: str
+    win_rate: Estimate = figure()
+    rank: int
+
+
+def survival_curve(cell: CellResult) -> Arrays:
+    """Return the share of games in each state after each number of actions, with a 95% interval for survival."""
+    games, ended = cell.tally.games, cell.tally.histograms["actions"].cumsum(axis=1)
+    survival = [rate(count, games) for count in games - ended[LOST].sum(axis=0)]
+    return {
+        "actions": np.arange(ended.shape[1]),
+        "survival": np.array([share.value for share in survival]),
+        "low": np.array([share.low for share in survival]),
+        "high": np.array([share.high for share in survival]),
+        "playing": (games - ended.sum(axis=0)) / games,
+        "won": ended[WON].sum(axis=0) / games,
+        **dict(zip(OUTCOMES[LOST], ended[LOST] / games, strict=True)),
+        "stalled": ended[STALLED].sum(axis=0) / games,
+    }
+
+
+def revivals(cell: CellResult) -> Arrays:
+    """Return the number of games and of wins for each number of revivals that a game used."""
+    games, wins = cell.tally.histogram("revivals"), cell.tally.histogram("revivals", WON)
+    used = np.flatnonzero(games)
+    return {"revivals": used, "games": games[used], "wins": wins[used], "share": games[used] / games.sum()}
+
+
+def deck_sizes(cell: CellResult) -> Arrays:
+    """Return the mean size of the Action Deck as each action begins, over the games that got that far."""
+    games = cell.tally.games - cell.tally.histogram("actions").cumsum()[:-1]
+    sizes = cell.tally.statistic("deck_sizes", len(games))
+    return {"actions": np.arange(len(games)), "games": games, "mean_deck": sizes / games}
+
+
+def spending(cell: CellResult) -> Arrays:
+    """Return the mean number of cards in a game that each type of action draws, discards by force and recovers."""
+    types, type_of_action = np.unique(cell.labels.action_types, return_inverse=True)
+    cards = {
+        name: np.bincount(type_of_action, cell.tally.statistic(f"actions.{name}", len(type_of_action)))
+        for name in ("drawn", "discarded", "recovered")
+    }
+    used = np.flatnonzero(sum(cards.values()))
+    return {"type": types[used], **{name: totals[used] / cell.tally.games for name, totals in cards.items()}}
+
+
+def losses_by(column: str, cell: CellResult) -> Arrays:
+    """Return the number of games that were lost at each `site` or in each `action`, as `column` says, most first."""
+    labels, losses = cell.labels, cell.tally.histogram(column, LOST)
+    keys, names = (labels.sites, labels.site_names) if column == "site" else (labels.actions, labels.action_names)
+    order = np.argsort(-losses, kind="stable")[: np.count_nonzero(losses)]
+    return {
+        column: np.array(keys, object)[order],
+        "name": np.array(names, object)[order],
+        "losses": losses[order],
+        "share": losses[order] / max(losses.sum(), 1),
+    }
+
+
+def example_rows(cell: CellResult) -> list[ExampleRow]:
+    """Return a win and a loss of median length, the quickest loss, and a stalled game, where the cell has one."""
+    rows = []
+    for example, outcomes, share in _EXAMPLES:
+        if cell.tally.total("games", outcomes):
+            actions = quantile(cell.tally.histogram("actions", outcomes), share)
+            game = int(cell.tally.first_game[outcomes, actions].min())
+            rows.append(ExampleRow(cell=cell.key, example=example, game=game, actions=actions))
+    return rows
+
+
+def quantile(histogram: NDArray[np.int64], share: float) -> int:
+    """Return the least value that this share of the games do not exceed. `histogram` counts the games at each value."""
+    return int(np.searchsorted(histogram.cumsum(), max(share * histogram.sum(), 1)))
+
+
+def mean_win_rate(cells: Cells) -> Estimate:
+    """Return the mean of the cells' win rates.
+
+    Each end of its interval is the mean of the cells' ends. That holds although cells with one seed are correlated.
+    """
+    rates = [cell.tally.win_rate for cell in cells]
+    return Estimate(Unit.RATE, *(fmean(getattr(each, name) for each in rates) for name in ("value", "low", "high")))
+
+
+def ranking_rows(cells: Cells) -> list[RankingRow]:
+    """Return the curses from hardest to easiest for each mode and agent, by their mean win rate."""
+    groups: dict[tuple[str, str], dict[str, list[CellResult]]] = {}
     for cell in cells:
-        part = table(cell)
-        parts.append(pd.concat([pd.DataFrame(cell.key._asdict(), index=part.index), part], axis=1))
+        groups.setdefault((cell.key.mode, cell.key.agent), {}).setdefault(cell.key.curse, []).append(cell)
+    rows = []
+    for (mode, agent), curses in groups.items():
+        rates = {curse: mean_win_rate(played) for curse, played in curses.items()}
+        for curse, win_rate in sorted(rates.items(), key=lambda item: item[1].value):
+            rank = 1 + sum(other.value < win_rate.value for other in rates.values())
+            rows.append(RankingRow(mode=mode, agent=agent, curse=curse, win_rate=win_rate, rank=rank))
+    return rows
+
+
+def _from_arrays(table: Callable[[CellResult], Arrays], cells: Cells) -> "pd.DataFrame":
+    """Return the tables of all the cells as one DataFrame, whose first columns name the cell."""
+    import pandas as pd
+
+    parts = [pd.DataFrame(cell.key._asdict() | table(cell)) for cell in cells]
     return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
 
 
-def summary(cells: Iterable[CellResult]) -> pd.DataFrame:
-    """Return a row for each cell."""
-    return pd.DataFrame([cell.summary() for cell in cells])
+def _from_rows(table: Callable[[CellResult], Sequence[CellRow]], cells: Cells) -> "pd.DataFrame":
+    """Return the rows of all the cells as one DataFrame. Without any row, it still has the columns that name a cell."""
+    rows = [row for cell in cells for row in table(cell)]
+    return data_frame(rows, None if rows else list(CellKey._fields))
 
 
-def curve(cell: CellResult) -> pd.DataFrame:
-    """Return the shares of games after each number of actions, with a pointwise 95% band for survival."""
-    games = cell.counts.games
-    ended = cell.counts.by_outcome["actions"].cumsum(axis=1)
-    alive = games - ended[LOST].sum(axis=0)
-    low, high = zip(*(wilson(count, games) for count in alive), strict=True)
-    return pd.DataFrame(
-        {
-            "actions": np.arange(ended.shape[1]),
-            "survival": alive / games,
-            "low": low,
-            "high": high,
-            "playing": (games - ended.sum(axis=0)) / games,
-            "won": ended[WON].sum(axis=0) / games,
-            **dict(zip(CAUSES, ended[LOST] / games, strict=True)),
-            "stalled": ended[STALLED].sum(axis=0) / games,
-        }
-    )
-
-
-def revivals(cell: CellResult) -> pd.DataFrame:
-    """Games and wins by the number of revivals used."""
-    games, wins = cell.counts.spread("revivals"), cell.counts.spread("revivals", WON)
-    used = np.flatnonzero(games)
-    return pd.DataFrame(
-        {"revivals": used, "games": games[used], "wins": wins[used], "share": games[used] / games.sum()}
-    )
-
-
-def deck(cell: CellResult) -> pd.DataFrame:
-    """Return the mean size of the Action Deck as each action begins, over the games that got that far."""
-    games = cell.counts.games - cell.counts.spread("actions").cumsum()[:-1]
-    sizes = cell.counts.summed("deck_sizes", len(games))
-    return pd.DataFrame({"actions": np.arange(len(games)), "games": games, "mean_deck": sizes / games})
-
-
-def spending(cell: CellResult) -> pd.DataFrame:
-    """Cards a game that each action type draws, forces to be discarded, and recovers."""
-    types, counts = pd.Index(cell.labels.action_types, name="type"), cell.counts
-    sums = {name: counts.summed(f"actions.{name}", len(types)) for name in ("drawn", "discarded", "recovered")}
-    table = pd.DataFrame(sums, index=types).groupby("type").sum() / counts.games
-    return table[table.any(axis="columns")].reset_index()
-
-
-def lost_at(cell: CellResult) -> pd.DataFrame:
-    """Losses by the terrain where they happened, worst first."""
-    return _losses(cell.counts, "site", cell.labels.sites, cell.labels.site_names)
-
-
-def lost_on(cell: CellResult) -> pd.DataFrame:
-    """Losses by the action in which they happened, worst first."""
-    return _losses(cell.counts, "action", cell.labels.actions, cell.labels.action_names)
-
-
-def _losses(counts: Counts, column: str, ids: list[str], names: list[str]) -> pd.DataFrame:
-    losses = counts.spread(column, LOST)
-    order = np.argsort(-losses, kind="stable")[: np.count_nonzero(losses)]
-    return pd.DataFrame(
-        {
-            column: [ids[index] for index in order],
-            "name": [names[index] for index in order],
-            "losses": losses[order],
-            "share": losses[order] / max(counts.outcomes[LOST].sum(), 1),
-        }
-    )
-
-
-def examples(cell: CellResult) -> pd.DataFrame:
-    """Games worth a replay: a win and a loss of median length, the quickest loss, and a stalled game."""
-    counts = cell.counts
-    wanted = (("typical win", WON, 0.5), ("typical loss", LOST, 0.5), ("worst loss", LOST, 0), ("stalled", STALLED, 0))
-    found = []
-    for what, outcomes, share in wanted:
-        lengths = counts.spread("actions", outcomes)
-        if lengths.any():
-            actions = quantile(lengths, share)
-            found.append((what, int(counts.first_game[outcomes, actions].min()), actions))
-    return pd.DataFrame(found, columns=["example", "game", "actions"])
-
-
-def quantile(games: Table, share: float) -> int:
-    """Return the least value that this share of the games do not exceed, given the games at each value."""
-    return int(np.searchsorted(games.cumsum(), max(share * games.sum(), 1)))
-
-
-def ranking(rates: pd.DataFrame) -> pd.DataFrame:
-    """Curses from hardest to easiest in each mode, by their mean win rate over the player counts.
-
-    Cells share their seeds and so are not independent. The interval is the mean of theirs, which holds even so.
-    """
-    means = rates.groupby(["mode", "agent", "curse"], sort=False)[["win_rate", "low", "high"]].mean().reset_index()
-    groups = means.groupby(["mode", "agent"], sort=False)
-    means["rank"] = groups["win_rate"].rank(method="min").astype(int)
-    return means.iloc[np.lexsort((means["rank"], groups.ngroup()))].reset_index(drop=True)
-
-
-TABLES = {
-    "survival": curve,
-    "revivals": revivals,
-    "deck": deck,
-    "spending": spending,
-    "lost_at": lost_at,
-    "lost_on": lost_on,
-    "examples": examples,
-    "stages": lambda cell: pd.DataFrame(stages.stage_rows(cell)),
-    "visits": lambda cell: pd.DataFrame(stages.visit_rows(cell)),
+TABLES: "dict[str, Callable[[Cells], pd.DataFrame]]" = {
+    "survival": partial(_from_arrays, survival_curve),
+    "revivals": partial(_from_arrays, revivals),
+    "deck": partial(_from_arrays, deck_sizes),
+    "spending": partial(_from_arrays, spending),
+    "lost_at": partial(_from_arrays, partial(losses_by, "site")),
+    "lost_on": partial(_from_arrays, partial(losses_by, "action")),
+    "examples": partial(_from_rows, example_rows),
+    "stages": partial(_from_rows, stage_rows),
+    "visits": partial(_from_rows, visit_rows),
+    "ranking": lambda cells: data_frame(ranking_rows(cells)),
 }
+"""The name of each table of a run except its summary, with the function that makes it from the run's cells."""
