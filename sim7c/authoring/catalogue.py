@@ -1,4 +1,4 @@
-"""`sim7c.catalogue`: what is shipped, or what a scenario holds."""
+"""`sim7c.catalogue`: listing the built-in content, or the content of a scenario."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -10,27 +10,33 @@ from sim7c.content.readers.sources import shipped_curses, shipped_examples
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.values import value_rows
 from sim7c.errors import InputError, unknown
-from sim7c.report import Result
+from sim7c.report import DATA, Document, Element, Paragraph, Result, TextTable, data_frame
 from sim7c.report.geography import map_rows
-from sim7c.report.results import data_frame
+from sim7c.runner import texts
+from sim7c.words import counted, value_text
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Row = dict[str, Any]
-_OVERVIEW = ("curses", "modes", "agents", "characters")
+_Records = list[dict[str, Any]]  # the rows of one topic, as `--json` prints them
 
 
 @dataclass(frozen=True)
 class Catalogue(Result):
-    """Tables of content, by topic."""
+    """Tables that list a scenario's content.
 
-    rows: dict[str, list[Row]]
-    _scenario: Scenario | None = field(default=None, repr=False, compare=False)
+    Attributes:
+        rows: For each topic, a list of its rows as dictionaries.
+    """
+
+    ENDINGS = DATA
+
+    rows: dict[str, _Records]
+    _scenario: Scenario = field(repr=False, compare=False)
 
     @property
     def tables(self) -> "dict[str, pd.DataFrame]":
-        """A table for each topic."""
+        """A DataFrame for each topic."""
         return {topic: data_frame(rows) for topic, rows in self.rows.items()}
 
     @property
@@ -42,21 +48,37 @@ class Catalogue(Result):
         """Return the data that the command prints with `--json`."""
         return dict(self.rows)
 
+    def _document(self) -> Document:
+        has_stand_ins = any(row.get("stand_in") for rows in self.rows.values() for row in rows)
+        closing = ["A stand-in is our own invention, in place of content that is not public."] if has_stand_ins else []
+        return Document("Content", [], [_table(topic, rows) for topic, rows in self.rows.items()], closing=closing)
+
     def _inputs(self) -> Iterable[Scenario]:
-        return [self._scenario] if self._scenario else []
+        return [self._scenario]
 
 
 def catalogue(
     scenario: ScenarioLike | None = None,
     *,
-    topics: str | Sequence[str] = _OVERVIEW,
+    topics: str | Sequence[str] = ("curses", "modes", "agents", "characters"),
     overrides: Iterable[str] = (),
 ) -> Catalogue:
-    """List a scenario's content, or all that is shipped.
+    """List the content of a scenario, or all of the built-in content.
 
-    The topics are curses, goals, modes, agents, characters, cards, actions, rules, assumptions, values and map.
+    Args:
+        scenario: A built-in curse's name, a file, or a `Scenario`. By default all built-in curses are listed.
+        topics: What to list, out of curses, goals, modes, agents, characters, cards, actions, rules, assumptions,
+            values and map.
+        overrides: Changes to make to the content first, each written as `PATH=VALUE`.
+
+    Returns:
+        A table for each topic.
+
+    Example:
+        >>> "easy" in set(sim7c.catalogue(topics="modes").summary["id"])
+        True
     """
-    asked = [topic.strip() for text in ([topics] if isinstance(topics, str) else topics) for topic in text.split(",")]
+    asked = [topic.strip() for text in texts(topics) for topic in text.split(",")]
     for topic in asked:
         if topic not in _TOPICS:
             raise InputError(f"topic: {unknown('topic', topic, _TOPICS)}")
@@ -67,21 +89,35 @@ def catalogue(
     return Catalogue(rows, loaded)
 
 
-def _assumptions(scenario: Scenario) -> list[Row]:
+def _table(topic: str, rows: _Records) -> Element:
+    """Format one topic's rows as a table, or say that it has none."""
+    if not rows:
+        return Paragraph(f"No {topic}.")
+    entries = [[value_text(value) for value in row.values()] for row in rows]
+    return TextTable(topic.capitalize(), "", [key.replace("_", "-") for key in rows[0]], entries, left=len(rows[0]))
+
+
+def _assumptions(scenario: Scenario) -> _Records:
     return [
-        {"path": one.path, "value": one.value, "plausible": one.plausible_text, "why": one.why}
-        for one in scenario.assumptions
+        {"path": assumed.path, "value": assumed.value, "plausible": assumed.plausible_text, "why": assumed.why}
+        for assumed in scenario.assumptions
     ]
 
 
-def _curses(scenario: Scenario) -> list[Row]:
+def _curses(scenario: Scenario) -> _Records:
     return [
-        {"id": key, "name": one.name or key, "start": one.start, "goals": len(one.route), "stand_in": one.stand_in}
-        for key, one in scenario.content.curses.items()
+        {
+            "id": key,
+            "name": curse.name or key,
+            "start": curse.start,
+            "goals": len(curse.route),
+            "stand_in": curse.stand_in,
+        }
+        for key, curse in scenario.content.curses.items()
     ]
 
 
-def _goals(scenario: Scenario) -> list[Row]:
+def _goals(scenario: Scenario) -> _Records:
     content = scenario.content
     return [
         {"curse": curse, "step": step, "goal": goal, "number": content.cards[goal.partition(".")[0]].key}
@@ -90,7 +126,7 @@ def _goals(scenario: Scenario) -> list[Row]:
     ]
 
 
-def _modes(scenario: Scenario) -> list[Row]:
+def _modes(scenario: Scenario) -> _Records:
     return [
         {"id": key, "effect": _effect_of(mode), "stand_in": mode.stand_in}
         for key, mode in scenario.content.modes.items()
@@ -98,9 +134,10 @@ def _modes(scenario: Scenario) -> list[Row]:
 
 
 def _effect_of(mode: Mode) -> str:
+    """Describe how a mode changes the rules."""
     parts = {
         "revivals without limit": mode.endless,
-        f"{mode.revivals} revival{'s' * (mode.revivals > 1)}": mode.revivals,
+        counted(mode.revivals, "revival"): mode.revivals,
         "adds " + ", ".join(f"{copies} of {face}" for face, copies in mode.deck.items()): mode.deck,
         f"{mode.start_discards} discards at the start": mode.start_discards,
         f"each recovery returns {mode.recovery_penalty} fewer": mode.recovery_penalty,
@@ -110,23 +147,23 @@ def _effect_of(mode: Mode) -> str:
     return "; ".join(words for words, applies in parts.items() if applies) or "none"
 
 
-def _agents(scenario: Scenario) -> list[Row]:
+def _agents(scenario: Scenario) -> _Records:
     return [{"id": key, "policy": agent.policy} for key, agent in scenario.content.agents.items()]
 
 
-def _characters(scenario: Scenario) -> list[Row]:
+def _characters(scenario: Scenario) -> _Records:
     return [
         {
             "id": key,
-            "name": one.name or key,
-            "ability": "; ".join([*one.effects, *one.actions]),
-            "stand_in": one.stand_in,
+            "name": character.name or key,
+            "ability": "; ".join([*character.effects, *character.actions]),
+            "stand_in": character.stand_in,
         }
-        for key, one in scenario.content.characters.items()
+        for key, character in scenario.content.characters.items()
     ]
 
 
-def _cards(scenario: Scenario) -> list[Row]:
+def _cards(scenario: Scenario) -> _Records:
     return [
         {
             "id": key,
@@ -142,7 +179,7 @@ def _cards(scenario: Scenario) -> list[Row]:
     ]
 
 
-def _actions(scenario: Scenario) -> list[Row]:
+def _actions(scenario: Scenario) -> _Records:
     return [
         {
             "path": paths.dotted(placed.keys),
@@ -150,23 +187,19 @@ def _actions(scenario: Scenario) -> list[Row]:
             "cost": placed.action.cost,
             "need": placed.action.need,
             "locked": placed.action.locked,
-            "stand_in": _owner_stands_in(scenario, placed.keys),
+            "stand_in": getattr(scenario.content, str(placed.keys[0]))[placed.keys[1]].stand_in,
         }
         for placed in survey.actions(scenario.content)
     ]
 
 
-def _owner_stands_in(scenario: Scenario, keys: paths.Keys) -> bool:
-    return bool(getattr(scenario.content, str(keys[0]))[keys[1]].stand_in)
-
-
-def _rules(scenario: Scenario) -> list[Row]:
-    assumed = {one.path.split(".")[1] for one in scenario.assumptions if one.path.startswith("rules.")}
+def _rules(scenario: Scenario) -> _Records:
+    assumed = {value.path.split(".")[1] for value in scenario.assumptions if value.path.startswith("rules.")}
     rules = scenario.content.rules.model_dump()
     return [{"path": f"rules.{key}", "value": value, "assumed": key in assumed} for key, value in rules.items()]
 
 
-_TOPICS: dict[str, Callable[[Scenario], list[Row]]] = {
+_TOPICS: dict[str, Callable[[Scenario], _Records]] = {
     "curses": _curses,
     "goals": _goals,
     "modes": _modes,

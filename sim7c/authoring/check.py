@@ -1,4 +1,4 @@
-"""`sim7c.check`: faults in a scenario, found without playing it."""
+"""`sim7c.check`: finding faults in a scenario without playing it."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, fields
@@ -8,9 +8,9 @@ from sim7c.content.checks import Finding, findings
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.setup import combined_mode
 from sim7c.content.standins import StandIns, stand_ins
-from sim7c.report import Result
-from sim7c.report.results import data_frame
+from sim7c.report import DATA, Document, Result, Verbatim, data_frame
 from sim7c.tables.build import build
+from sim7c.words import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,7 +18,15 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class CheckResult(Result):
-    """What `check` found."""
+    """The faults that `check` found in a scenario.
+
+    Attributes:
+        scenario: The scenario that was checked.
+        findings: The errors and warnings. Each has a `severity`, a `kind`, a `path` and a `message`.
+        stand_ins: The invented content and assumed values in the scenario.
+    """
+
+    ENDINGS = DATA
 
     scenario: Scenario
     findings: tuple[Finding, ...]
@@ -31,12 +39,12 @@ class CheckResult(Result):
 
     @property
     def input_notes(self) -> list[str]:
-        """Notes on what was ignored in the files, such as columns and sheets, or was read by a guess."""
+        """Notes on what was ignored in the files, such as columns and sheets, and on what had to be guessed."""
         return self.scenario.provenance.notes
 
     @property
     def summary(self) -> "pd.DataFrame":
-        """One row for each finding."""
+        """A table with one row for each finding."""
         return data_frame([asdict(finding) for finding in self.findings], [field.name for field in fields(Finding)])
 
     def to_dict(self) -> dict[str, Any]:
@@ -50,6 +58,14 @@ class CheckResult(Result):
             "stand_ins": self.stand_ins.to_dict(),
         }
 
+    def _document(self) -> Document:
+        errors, label = sum(finding.severity == "error" for finding in self.findings), self.scenario.provenance.label
+        faults = f"{counted(errors, 'error')} and {counted(len(self.findings) - errors, 'warning')}"
+        cards = counted(len(self.scenario.content.cards), "card")
+        noted = f", and {counted(len(self.input_notes), 'note')} on its files" if self.input_notes else ""
+        verdict = f"{label}: {faults if self.findings else 'no faults'} in {cards}{noted}."
+        return Document(label, [], [Verbatim(verdict)], stand_ins=self.stand_ins)
+
     def _inputs(self) -> Iterable[Scenario]:
         return [self.scenario]
 
@@ -57,9 +73,22 @@ class CheckResult(Result):
 def check(scenario: ScenarioLike, *, curses: str | Sequence[str] = (), overrides: Iterable[str] = ()) -> CheckResult:
     """Look for dangling card numbers, unreachable goals, endless chains of effects and loops that gain cards.
 
-    A file that cannot be played at all raises `InputError`, as it does in every call.
+    Args:
+        scenario: A built-in curse's name, a file, or a `Scenario`.
+        curses: The IDs of the curses to check, instead of those that the file defines.
+        overrides: Changes to make to the content first, each written as `PATH=VALUE`.
+
+    Returns:
+        The errors and warnings that were found.
+
+    Raises:
+        InputError: If the scenario cannot be played at all.
+
+    Example:
+        >>> sim7c.check("first-island").ok
+        True
     """
     loaded = load(scenario, curses=curses, overrides=overrides)
     if loaded.curses:
-        build(loaded, 1, combined_mode(loaded.content, "normal"))  # refuses what the kernel cannot hold
+        build(loaded, 1, combined_mode(loaded.content, "normal"))  # This raises if the engine's limits are passed.
     return CheckResult(loaded, tuple(findings(loaded)), stand_ins(loaded))

@@ -1,26 +1,23 @@
-"""`sim7c.new`, `sim7c.export`, `sim7c.apply` and `sim7c.schema`: files for a designer to work on."""
+"""`sim7c.new`, `sim7c.export`, `sim7c.apply` and `sim7c.schema`: writing files for a designer to work on."""
 
 import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sim7c import notes
+from sim7c import notes, report
 from sim7c.content.language.json_schema import file_schema
-from sim7c.content.language.schema import FORMAT
 from sim7c.content.readers.sources import DATA
-from sim7c.content.scenario import Scenario, ScenarioLike, load
+from sim7c.content.scenario import ScenarioLike, load
 from sim7c.content.standins import StandIns, stand_ins
-from sim7c.content.writers import applying, exporting, formats
+from sim7c.content.writers import applying, exporting
 from sim7c.content.writers.overlay import write_overlay
 from sim7c.errors import InputError, unknown
 from sim7c.files import printable
-from sim7c.outputs import Permission, claim, drafting, require_folder, write_text, write_together
-from sim7c.report import Result
-from sim7c.report.results import data_frame
+from sim7c.outputs import FilePath, Permission, claim, drafting, require_folder, write_text, write_together
+from sim7c.words import command_line, file_argument, joined
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,21 +27,33 @@ _MAIN_FILE = "scenario.toml"
 
 
 @dataclass(frozen=True)
-class Written(Result):
-    """The files of a scenario that were written."""
+class Written(report.Result):
+    """The scenario files that `new`, `export` or `apply` wrote.
+
+    Attributes:
+        files: Every file that was written, starting with the main one.
+        stand_ins: The invented content and assumed values in the scenario.
+    """
+
+    ENDINGS = report.DATA
 
     files: tuple[Path, ...]
     stand_ins: StandIns
 
     @property
     def path(self) -> Path:
-        """The file to play."""
+        """The main file, which is the one to pass to `run` and the other calls."""
         return self.files[0]
 
     @property
     def summary(self) -> "pd.DataFrame":
-        """A row for each file."""
-        return data_frame([{"file": printable(str(file))} for file in self.files])
+        """A table with one row for each file."""
+        return report.data_frame([{"file": printable(str(file))} for file in self.files])
+
+    def _document(self) -> report.Document:
+        command = command_line("sim7c", "run", file_argument(self.path))
+        text = f"Wrote {joined([str(file) for file in self.files])}.\nPlay it with: {command}"
+        return report.Document(str(self.path), [], [report.Verbatim(text)], stand_ins=self.stand_ins)
 
     def _inputs(self) -> Iterable[Path]:
         return self.files
@@ -54,20 +63,27 @@ class Written(Result):
         return {"path": str(self.path), "files": list(map(str, self.files)), "stand_ins": self.stand_ins.to_dict()}
 
 
-def new(path: str | os.PathLike[str] = "my-curse.toml", *, force: bool = False) -> Written:
-    """Write a small curse, named after the file, that runs as it is: commented TOML, or a workbook (.xlsx) with notes.
+def new(path: FilePath = "my-curse.toml", *, force: bool = False) -> Written:
+    """Write a small, playable curse for a designer to start from.
 
-    `force` overwrites a file.
+    Args:
+        path: A .toml file, which gets comments, or an .xlsx workbook, which gets notes and drop-down lists. The curse
+            is named after the file. A name without an ending gets .toml.
+        force: Whether to replace an existing file.
+
+    Returns:
+        The file that was written.
+
+    Example:
+        >>> sim7c.load(sim7c.new("sunken-bell.toml").path).name
+        'sunken-bell'
     """
-    file = Path(path)
-    if not file.suffix and not os.path.isdir(file):
-        file = Path(f"{file}.toml")
+    file = Path(path) if Path(path).suffix or os.path.isdir(path) else Path(f"{Path(path)}.toml")
     (target,) = claim([file], Permission(force), endings=[".toml", ".xlsx"])
     words = re.findall(r"[^\W_]+", file.stem[:60].lower()) or ["my", "curse"]
-    text = (DATA / "new.toml").read_text(encoding="utf-8")
-    name = f'"{"-".join(words)}"' if not "".join(words).isascii() else "-".join(words)
-    text = text.replace("curses.my-curse", f"curses.{name}").replace("lift my-curse", f"lift {'-'.join(words)}")
-    text = text.replace("My curse", " ".join(words).capitalize())
+    curse_id, text = "-".join(words), (DATA / "new.toml").read_text(encoding="utf-8")
+    text = text.replace("curses.my-curse", f"curses.{curse_id}" if curse_id.isascii() else f'curses."{curse_id}"')
+    text = text.replace("lift my-curse", f"lift {curse_id}").replace("My curse", " ".join(words).capitalize())
     if file.suffix.lower() == ".toml":
         file = write_text(target, text)
         return Written((file,), stand_ins(load(file)))
@@ -79,7 +95,7 @@ def new(path: str | os.PathLike[str] = "my-curse.toml", *, force: bool = False) 
 
 def export(
     scenario: ScenarioLike,
-    out: str | os.PathLike[str],
+    out: FilePath,
     *,
     sheets: str = "csv",
     own: bool = False,
@@ -87,35 +103,50 @@ def export(
     curses: str | Sequence[str] = (),
     force: bool = False,
 ) -> Written:
-    """Write a scenario into the folder `out`: cards and actions as `csv` or `xlsx`, and the rest as TOML.
+    """Write a scenario with its cards and actions in spreadsheets.
 
-    If `out` ends in .xlsx, all of it goes into that one workbook. With `own`, shipped content is included by its name
-    and not copied. The files are read back, and none is written unless they give the same content and assumed values.
+    The files are first written as drafts and read back. They are kept only if they give the same content and the same
+    assumed values.
+
+    Args:
+        scenario: A built-in curse's name, a file, or a `Scenario`.
+        out: A folder, which gets the sheets and a TOML file for everything else. If the name ends in .xlsx, the whole
+            scenario goes into that one workbook instead.
+        sheets: The format of the sheets in a folder: `csv` or `xlsx`.
+        own: Whether to include built-in content by its name, instead of copying it.
+        overrides: Changes to make to the content first, each written as `PATH=VALUE`.
+        curses: The IDs of the curses to play, instead of those that the file defines.
+        force: Whether to replace existing files.
+
+    Returns:
+        The files that were written.
+
+    Example:
+        >>> [file.name for file in sim7c.export("first-island", "island", own=True).files]
+        ['scenario.toml', 'cards.csv', 'actions.csv']
     """
     if sheets not in _SHEET_FILES:
         raise InputError(f"sheets: {unknown('format', sheets, _SHEET_FILES)}")
-    loaded, whole = (
-        load(scenario, curses=curses, overrides=overrides).starting_from(None),
-        Path(out).suffix.lower() == ".xlsx",
-    )
-    if not whole and (Path(out).suffix.lower() in (".toml", ".csv") or os.path.isfile(out)):
-        raise InputError(f"{out}: an export is several files, so name a folder; or name one workbook, FILE.xlsx")
-    if whole and not loaded.content.curses:
-        raise InputError(f"{out}: one workbook needs a curse, and the scenario has none (name a folder)")
-    files = [Path(out)] if whole else [Path(out, name) for name in (_MAIN_FILE, *_SHEET_FILES[sheets])]
-    if not whole:
+    loaded = load(scenario, curses=curses, overrides=overrides).starting_from(None)
+    one_workbook = Path(out).suffix.lower() == ".xlsx"
+    if not one_workbook:
+        if Path(out).suffix.lower() in (".toml", ".csv") or os.path.isfile(out):
+            raise InputError(f"{out}: an export is several files, so name a folder; or name one workbook, FILE.xlsx")
         require_folder(out)
+    elif not loaded.content.curses:
+        raise InputError(f"{out}: one workbook needs a curse, and the scenario has none (name a folder)")
+    files = [Path(out)] if one_workbook else [Path(out, name) for name in (_MAIN_FILE, *_SHEET_FILES[sheets])]
     targets = claim(files, Permission(force), inputs=loaded.inputs)
     with drafting(out) as draft:
-        _write(loaded, draft / files[0].name, "whole" if whole else sheets, own=own)
+        exporting.write_files(loaded, [draft / file.name for file in files], own=own)
         with notes.silenced():
-            again = load(draft / files[0].name)
-        same = (
-            (again.curses, again.content) == (loaded.curses, loaded.content)
-            if own or whole
-            else again.digest == loaded.digest
+            read_back = load(draft / files[0].name)
+        same_content = (
+            (read_back.curses, read_back.content) == (loaded.curses, loaded.content)
+            if own or one_workbook
+            else read_back.digest == loaded.digest
         )
-        if not same or set(again.assumptions) != set(loaded.assumptions):
+        if not same_content or set(read_back.assumptions) != set(loaded.assumptions):
             raise InputError(
                 f"{loaded.provenance.label}: no file can take away a default, as one of these changes does"
             )
@@ -125,16 +156,32 @@ def export(
 
 def apply(
     scenario: ScenarioLike,
-    out: str | os.PathLike[str],
+    out: FilePath,
     *,
     overrides: Iterable[str] = (),
     curses: str | Sequence[str] = (),
     force: bool = False,
 ) -> Written:
-    """Write a copy of the user's own files into the folder `out`, with the overrides made in their cells and lines.
+    """Write a copy of a scenario's own files, with some changes made in the cells and lines that hold those values.
 
-    All else in the files stays. An edit to a cell that holds a formula is refused. The originals are never altered.
-    If `out` ends in .toml, it is written as an overlay instead: one file that includes the scenario and edits it.
+    Everything else in the files is kept, and the originals are never altered. A change to a cell that holds a formula
+    is refused.
+
+    Args:
+        scenario: A built-in curse's name, a file, or a `Scenario`.
+        out: The folder for the copy. If the name ends in .toml, an overlay is written instead: one file that includes
+            the scenario and holds only the changes.
+        overrides: The changes, each written as `PATH=VALUE`.
+        curses: The IDs of the curses to play, instead of those that the file defines.
+        force: Whether to replace existing files.
+
+    Returns:
+        The files that were written.
+
+    Example:
+        >>> written = sim7c.apply("first-island", "harder.toml", overrides=["rules.strain=5"])
+        >>> sim7c.load(written.path).amounts("rules.strain")
+        {'rules.strain': 5}
     """
     loaded = load(scenario, curses=curses, overrides=overrides).starting_from(None)
     if not loaded.provenance.changes:
@@ -148,27 +195,13 @@ def apply(
 
 
 def schema() -> dict[str, Any]:
-    """Return the JSON Schema of a scenario file."""
+    """Describe the format of a scenario file, so that an editor can check and complete it.
+
+    Returns:
+        The JSON Schema, as a dictionary.
+
+    Example:
+        >>> "cards" in sim7c.schema()["properties"]
+        True
+    """
     return file_schema()
-
-
-def _write(scenario: Scenario, main: Path, sheets: str, *, own: bool) -> None:
-    grids, document = exporting.parts(scenario, own=own, whole=sheets == "whole")
-    document = {key: value for key, value in document.items() if value != {}}
-    if sheets == "whole":
-        from sim7c.content.writers.workbook_help import LISTS, add_help
-
-        if list(scenario.curses) == [row[0] for row in grids["Curse"][1:]]:
-            del document["play"]
-        grids["Rules"] = exporting.settings_grid({"own_sheets": [LISTS]} | document)
-        formats.write_workbook(main, grids, partial(add_help, action_types=scenario.content.action_types))
-        return
-    names = _SHEET_FILES[sheets]
-    if sheets == "xlsx":
-        formats.write_workbook(main.with_name(names[0]), grids)
-    else:
-        for name, grid in zip(names, grids.values(), strict=True):
-            formats.write_csv(main.with_name(name), grid)
-    heading = f"Cards and their actions are in {' and '.join(names)}.\n{stand_ins(scenario).footnote}"
-    document = {"format": FORMAT, **document, "include": document["include"] + names}
-    main.write_bytes(printable(formats.toml_text(document, heading=heading, inline=["assumed"])).encode())

@@ -19,7 +19,7 @@ def new(
     json: options.Json = False,
 ) -> None:
     """Write a small curse to start from: a commented TOML file, or a workbook with notes and drop-down lists."""
-    _show(sim7c.new(path, force=force), json=json)
+    output.show(sim7c.new(path, force=force), json=json)
 
 
 def export(
@@ -39,7 +39,7 @@ def export(
     result = sim7c.export(
         scenario, out, sheets=sheets, own=own, overrides=overrides or (), curses=curses or (), force=force
     )
-    _show(result, json=json)
+    output.show(result, json=json)
 
 
 def apply(
@@ -54,7 +54,7 @@ def apply(
 
     Other sheets, columns, formulas, formats and comments stay as they are. The originals are never altered.
     """
-    _show(sim7c.apply(scenario, out, overrides=overrides or (), curses=curses or (), force=force), json=json)
+    output.show(sim7c.apply(scenario, out, overrides=overrides or (), curses=curses or (), force=force), json=json)
 
 
 def schema() -> None:
@@ -66,11 +66,3 @@ def say_written(files: Sequence[Path]) -> None:
     """Name the files of a scenario, and the command that plays it."""
     output.say(f"Wrote {joined([str(file) for file in files])}.")
     output.say(f"Play it with: {command_line('sim7c', 'run', file_argument(files[0]))}")
-
-
-def _show(written: "sim7c.Written", *, json: bool) -> None:
-    if json:
-        output.print_json(written.to_dict())
-    else:
-        say_written(written.files)
-        output.say_wrapped(written.stand_ins.caveat)

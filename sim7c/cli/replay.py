@@ -47,9 +47,6 @@ def command(
     if after is not None:
         result.position(after, out := out or Path("position.toml"), force=force)
         output.note(f"Wrote {out}, the position after {counted(after, 'action')}")
-    if json:
-        output.print_json(result.to_dict())
-    else:
-        output.say(result.transcript)
+    output.show(result, json=json)
     if result.outcome.startswith("stalled"):
         output.note("note: the game stalled; see sim7c check")

@@ -14,6 +14,7 @@ from sim7c.report.document import (
     Section,
     SideBySide,
     TextTable,
+    Verbatim,
 )
 from sim7c.report.formats import (
     by_cell,
@@ -26,10 +27,11 @@ from sim7c.report.formats import (
     signed,
     value_text,
 )
-from sim7c.report.results import Outputs, Result, claim_outputs
+from sim7c.report.results import DATA, Outputs, Result, claim_outputs
 from sim7c.report.rows import CellRow, Row, data_frame, figure, interval_only, spread, unreported
 
 __all__ = [
+    "DATA",
     "CellRow",
     "Chart",
     "Columns",
@@ -48,6 +50,7 @@ __all__ = [
     "SideBySide",
     "TextTable",
     "Tick",
+    "Verbatim",
     "by_cell",
     "cards_text",
     "cell_columns",

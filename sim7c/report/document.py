@@ -100,6 +100,12 @@ class Paragraph(NamedTuple):
     tone: Literal["", "note", "warning"] = ""
 
 
+class Verbatim(NamedTuple):
+    """Text whose lines a terminal must not wrap, because they hold file names, commands or a transcript."""
+
+    text: str
+
+
 class FindingList(NamedTuple):
     """A list of findings within a section."""
 
@@ -133,7 +139,7 @@ class Section(NamedTuple):
     folded: bool = False
 
 
-Element = Paragraph | FindingList | CommandList | Gallery | TextTable | SideBySide | Section
+Element = Paragraph | Verbatim | FindingList | CommandList | Gallery | TextTable | SideBySide | Section
 
 
 @dataclass(frozen=True)

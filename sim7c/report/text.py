@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from sim7c.report.document import CommandList, Document, FindingList, Paragraph, Section, TextTable, walk
+from sim7c.report.document import CommandList, Document, FindingList, Paragraph, Section, TextTable, Verbatim, walk
 from sim7c.words import counted, without_control_codes
 
 _WIDEST_PARAGRAPH = 110
@@ -39,6 +39,8 @@ def as_text(document: Document, width: int | None = None) -> str:
                     yield [without_control_codes(block.title), _table(block, width), wrapped(block.about + more)]
                 case Paragraph(text) | Section(text):
                     yield [wrapped(text)]
+                case Verbatim(text):
+                    yield [without_control_codes(text)]
                 case FindingList(findings):
                     yield [wrapped(finding) for finding in findings]
                 case CommandList(commands):

@@ -1,6 +1,5 @@
-"""`sim7c.Game`: one game, a decision at a time, for policies written in Python."""
+"""`sim7c.Game`: playing one game a decision at a time, for policies that are written in Python."""
 
-import os
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -10,23 +9,43 @@ from sim7c.content.scenario import ScenarioLike, load
 from sim7c.content.standins import StandIns, stand_ins
 from sim7c.content.writers.formats import toml_text
 from sim7c.engine.descriptions import Choice, Describer
+from sim7c.engine.games import Cell
 from sim7c.engine.stepping import Stepper
 from sim7c.engine.views import Observation, observe
 from sim7c.errors import InputError
 from sim7c.kernel.state import GameStep, Outcome
-from sim7c.outputs import Permission, claim, write_text
-from sim7c.runner import arguments, cells, grid
+from sim7c.outputs import FilePath, Permission, claim, write_text
+from sim7c.runner import CellSpec, Variant, arguments, grid
+from sim7c.runner.check_notes import log_findings
+from sim7c.runner.variants import load_engine
+from sim7c.single_games.transcript import Transcript
 from sim7c.words import counted
 
 __all__ = ["Choice", "Game", "Observation"]
 
-_HEADING = "A position, for --position."
-
 
 class Game:
-    """The game that a run with this `seed` plays under the number `game`, with the decisions left to the caller.
+    """One game in which the caller makes the decisions.
 
-    `agent` makes the suggestions. Taking every one of them gives exactly that agent's game in the run.
+    It has the luck of the game with the same number in a run with the same seed. Taking every `suggestion` gives
+    exactly the game that the agent plays in that run.
+
+    Args:
+        scenario: A built-in curse's name, a file, or a `Scenario`.
+        players: The number of players. The default is 1, or the number in the `position`.
+        mode: The mode, such as `easy+prodigy`. The default is normal, or the mode of the `position`.
+        agent: The scripted agent that makes the suggestions.
+        seed: The random seed.
+        game: The game's number, counted from 0.
+        position: A saved position to start from, as a file or a dictionary.
+        overrides: Changes to make to the content first, each written as `PATH=VALUE`.
+        curses: The IDs of the curses to play, instead of those that the file defines.
+
+    Example:
+        >>> game = sim7c.Game("first-island")
+        >>> game.decision, game.actions
+        ('action', 0)
+        >>> game.apply(game.suggestion)
     """
 
     def __init__(
@@ -43,16 +62,15 @@ class Game:
         curses: str | Sequence[str] = (),
     ) -> None:
         loaded = load(scenario, curses=curses, overrides=overrides, position=position)
-        spec, *others = grid([loaded], players=players, modes=mode, agents=agent)
+        cell, *others = grid([loaded], players=players, modes=mode, agents=agent)
         if others:
             raise InputError("a Game is one game: give one player count, one mode and one agent")
-        self._inputs = spec.scenario.inputs
-        self._seed = arguments.checked_seed(seed)
-        self._stepper = Stepper(cells.build(spec))
+        self._inputs, self._seed = cell.scenario.inputs, arguments.checked_seed(seed)
+        self._stepper = Stepper(ready_to_play(cell))
         self.reset(game)
 
     def reset(self, game: int = 0) -> None:
-        """Start again, with the luck of this game number. It is much quicker than making a new `Game`."""
+        """Start the game with this number from its beginning. This is much quicker than making a new `Game`."""
         self._stepper.begin(self._seed, arguments.whole_number("game", game, 0, limits.GAMES - 1))
 
     @property
@@ -62,12 +80,12 @@ class Game:
 
     @property
     def outcome(self) -> str:
-        """`playing`, or how the game ended."""
+        """How the game ended, such as `won` or `lost_draw`. Until then it is `playing`."""
         return Outcome(self._stepper.game.outcome).name.lower()
 
     @property
     def decision(self) -> str:
-        """What is to be decided: `action`, `draw`, `keep` and so on; or `over`."""
+        """The kind of decision that is due, such as `action`, `draw` or `keep`. After the game it is `over`."""
         return GameStep(self._stepper.game.step).name.lower()
 
     @property
@@ -82,17 +100,17 @@ class Game:
 
     @property
     def choices(self) -> list[Choice]:
-        """Every legal choice; none once the game is over."""
+        """Every legal choice for the current decision. The list is empty once the game is over."""
         return list(map(self._describer.choice, self._stepper.legal))
 
     @property
     def suggestion(self) -> Choice:
-        """The choice of the built-in agent."""
+        """The choice that the scripted agent would make for the current decision."""
         self._require_playing()
         return self._describer.choice(self._stepper.suggestion)
 
     def apply(self, choice: Choice) -> None:
-        """Take one of `choices`, and play on to the next decision."""
+        """Take one of `choices`, and play on to the next decision. Any other value raises InputError."""
         self._require_playing()
         legal = isinstance(choice, Choice) and choice._code in self._stepper.legal
         if not legal or choice != self._describer.choice(choice._code):
@@ -108,8 +126,6 @@ class Game:
     @property
     def transcript(self) -> str:
         """The game so far, in words."""
-        from sim7c.single_games.transcript import Transcript
-
         return "\n".join([self.stand_ins.footnote, "", *Transcript(self.events).lines])
 
     @property
@@ -117,16 +133,26 @@ class Game:
         """The invented content and assumed values that the game depends on."""
         return stand_ins(self._stepper.cell.scenario, [self._stepper.cell.mode])
 
-    def position(self, out: str | os.PathLike[str] | None = None, *, force: bool = False) -> dict[str, Any]:
-        """Return the position, as `position=` takes it. With `out`, also write it. It exists only between actions."""
+    def position(self, out: FilePath | None = None, *, force: bool = False) -> dict[str, Any]:
+        """Describe the current position, so that other games can start from it.
+
+        Args:
+            out: If given, the position is also written to this .toml file.
+            force: Whether to replace an existing file that is not an unedited result of sim7c.
+
+        Returns:
+            The position as a dictionary, which any call accepts as its `position`.
+
+        Raises:
+            InputError: If an action is under way or the game is over.
+        """
         self._require_playing()
         if self._stepper.game.step != GameStep.ACTION:
             raise InputError("position: a position lies between two actions, and one is under way")
         document = self._stepper.position()
         if out is not None:
             (target,) = claim([out], Permission.for_results(force), inputs=self._inputs, endings=[".toml"])
-            heading = f"{_HEADING}\n{self.stand_ins.footnote}"
-            write_text(target, toml_text(document, heading=heading))
+            write_text(target, toml_text(document, heading=f"A position, for --position.\n{self.stand_ins.footnote}"))
         return document
 
     def __repr__(self) -> str:
@@ -140,3 +166,11 @@ class Game:
     def _require_playing(self) -> None:
         if self.over:
             raise InputError(f"the game is over ({self.outcome})")
+
+
+def ready_to_play(cell: CellSpec) -> Cell:
+    """Build the engine's cell and load the engine, after logging any faults that `check` finds in the scenario."""
+    Variant(cell).unplanned()  # This refuses bad input before the engine is loaded, which may take a while.
+    log_findings([cell.scenario])
+    load_engine()
+    return Variant(cell).built()

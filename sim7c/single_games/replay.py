@@ -1,40 +1,54 @@
-"""`sim7c.replay`: one game of a run, played again with its events logged."""
+"""`sim7c.replay`: playing one game of a run again, to see what happened in it."""
 
-import os
 import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 from sim7c import limits
 from sim7c.cancellation import cancellable
 from sim7c.content.readers.position import PositionLike
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.standins import StandIns, stand_ins
+from sim7c.engine.games import RULES_VERSION
 from sim7c.errors import InputError
-from sim7c.outputs import Target, write_text
-from sim7c.report.results import (
-    PAGES,
-    PARQUET,
-    PlottedResult,
-)
-from sim7c.runner import OUTCOMES, CellResult, CellSpec, arguments, cells, grid
+from sim7c.outputs import FilePath, Target, write_text
+from sim7c.report import Chart, Document, Finding, FindingList, Gallery, Result, Section, data_frame
+from sim7c.report.results import PARQUET
+from sim7c.runner import OUTCOMES, CellResult, CellSpec, arguments, grid
 from sim7c.runner.options import ProgressOption
 from sim7c.runner.session import monitored
-from sim7c.runner.tally import outcome_of
+from sim7c.runner.tally import outcome_index
+from sim7c.single_games.game import Game, ready_to_play
+from sim7c.single_games.steps import steps_of
+from sim7c.single_games.transcript import Transcript, Turn
+from sim7c.words import counted, without_control_codes
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.figure import Figure
+    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, kw_only=True)
-class ReplayResult(PlottedResult):
-    """One game. Printing it gives the transcript, which `save` also writes (.txt, or as a page .html)."""
+class ReplayResult(Result):
+    """One replayed game. Printing it gives the transcript, which `save` writes to a .txt file.
 
-    ENDINGS: ClassVar[tuple[str, ...]] = (".txt", *PlottedResult.ENDINGS, *PAGES)
+    Attributes:
+        curse: The name of the scenario.
+        players: The number of players.
+        mode: The mode.
+        agent: The scripted agent that made the decisions.
+        seed: The random seed of the run.
+        game: The game's number within the run, counted from 0.
+        outcome: How the game ended, such as `won` or `lost_draw`.
+        actions: The number of actions that were begun.
+        stand_ins: The invented content and assumed values that the game rests on.
+        events: The game's event log, which docs/results.md describes.
+    """
+
+    ENDINGS = (".txt", *Result.ENDINGS)
 
     curse: str
     players: int
@@ -51,53 +65,39 @@ class ReplayResult(PlottedResult):
     @property
     def transcript(self) -> str:
         """The game, action by action, in words."""
-        from sim7c.single_games.transcript import Transcript
-        from sim7c.words import counted
-
-        party = f"{counted(self.players, 'player')}, {self.mode}, played by {self.agent}"
-        start = " from a position" if self._spec.scenario.position else ""
-        heading = f"Game {self.game} of {self.curse}{start}: {party}, seed {self.seed}"
-        return "\n".join([heading, self.stand_ins.footnote, "", *Transcript(self.events).lines])
+        return "\n".join([self._heading, self.stand_ins.footnote, "", *Transcript(self.events).lines])
 
     @property
     def summary(self) -> "pd.DataFrame":
         """A row for each action: who took it, what was drawn, how it went, and the deck and pile after it."""
-        import pandas as pd
-
-        from sim7c.single_games.transcript import Transcript, Turn
-
-        return pd.DataFrame(map(vars, Transcript(self.events).turns), columns=[one.name for one in fields(Turn)])
+        return data_frame(map(vars, Transcript(self.events).turns), [column.name for column in fields(Turn)])
 
     @property
     def steps(self) -> list[dict[str, Any]]:
-        """The set-up and then each action, with its lines of the transcript and where the cards are after it."""
-        from sim7c.single_games.steps import steps_of
-
+        """An entry for the set-up and for each action, with its transcript lines and where the cards then are."""
         return steps_of(self.events)
 
-    def plot(self) -> "Figure":
-        """Return a figure of the size of the Action Deck over the game."""
-        from sim7c.studies.run import charts as figures
+    def position(self, after: int, out: FilePath | None = None, *, force: bool = False) -> dict[str, Any]:
+        """Describe the position after some of the game's actions, so that other games can start from it.
 
-        panel = figures.game_panel(self.summary, title=f"Game {self.game}: {self.outcome.replace('_', ', ')}")
-        return figures.sheet([panel], footnote=self.stand_ins.footnote)
+        Args:
+            after: The number of actions that have been taken.
+            out: If given, the position is also written to this .toml file.
+            force: Whether to replace an existing file that is not an unedited result of sim7c.
 
-    def position(self, after: int, out: str | os.PathLike[str] | None = None, *, force: bool = False) -> dict[str, Any]:
-        """Return the position after this many actions, as `position=` takes it. With `out`, also write it."""
-        from sim7c.single_games.game import Game
-
+        Returns:
+            The position as a dictionary, which any call accepts as its `position`.
+        """
         after = arguments.whole_number("after", after, 0, max(0, self.actions - 1))
-        game = Game(
-            self._spec.scenario,
-            players=self.players,
-            mode=self.mode,
-            agent=self._spec.agent,
-            seed=self.seed,
-            game=self.game,
-        )
+        scenario, players, mode, agent = self._spec
+        game = Game(scenario, players=players, mode=mode, agent=agent, seed=self.seed, game=self.game)
         while not game.over and (game.decision != "action" or game.actions < after):
             game.apply(game.suggestion)
         return game.position(out, force=force)
+
+    def to_text(self, width: int | None = None) -> str:
+        """Return the transcript as the command prints it. Its lines are never wrapped, whatever the `width`."""
+        return without_control_codes(self.transcript)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the data that the command prints with `--json`."""
@@ -112,19 +112,30 @@ class ReplayResult(PlottedResult):
     def _inputs(self) -> Iterable[Scenario]:
         return [self._spec.scenario]
 
-    def _write(self, path: Target, ending: str) -> Path:
-        if ending not in PAGES:
-            return write_text(path, f"{self.transcript}\n") if ending == ".txt" else super()._write(path, ending)
-        from sim7c.report.page import Gallery, Page, Picture, Points, Section
+    @property
+    def _heading(self) -> str:
+        party = f"{counted(self.players, 'player')}, {self.mode}, played by {self.agent}"
+        start = " from a position" if self._spec.scenario.position else ""
+        return f"Game {self.game} of {self.curse}{start}: {party}, seed {self.seed}"
 
-        actions = [(lines[0], "; ".join(lines[1:])) for lines in (step["lines"] for step in self.steps)]
-        chart = Gallery([Picture.of(self.plot(), "The size of the Action Deck over the game.")])
-        return Page(
-            title=f"{self._spec.scenario.title}: game {self.game}",
-            subtitle=self.transcript.partition("\n")[0],
-            stand_ins=self.stand_ins,
-            sections=[Section("The deck", [chart]), Section("Action by action", [Points(actions)])],
-        ).save(path)
+    def _document(self) -> Document:
+        chart = Chart(f"Game {self.game}: {self.outcome.replace('_', ', ')}", self._draw_deck, width=5.6, height=3.6)
+        actions = [Finding(step["lines"][0], "; ".join(step["lines"][1:])) for step in self.steps]
+        sections = [Section("The deck", [Gallery([chart])]), Section("Action by action", [FindingList(actions)])]
+        title = f"{self._spec.scenario.title}: game {self.game}"
+        return Document(title, [], sections, subtitle=self._heading, stand_ins=self.stand_ins)
+
+    def _draw_deck(self, axes: "Axes") -> None:
+        """Chart the sizes of the Action Deck and the discard pile after each action."""
+        axes.plot("number", "deck", data=(turns := self.summary), label="Action Deck")
+        axes.plot("number", "pile", data=turns, label="discard pile")
+        axes.set(xlim=(0, max(len(turns), 1)), ylim=(0, None), xlabel="actions taken", ylabel="cards")
+        axes.locator_params("x", integer=True)
+        axes.legend(loc="upper right", bbox_to_anchor=(1, -0.16), ncols=2)
+
+    def _write(self, target: Target) -> Path:
+        is_text = target.path.suffix.lower() == ".txt"
+        return write_text(target, f"{self.transcript}\n") if is_text else super()._write(target)
 
 
 def replay(
@@ -141,10 +152,28 @@ def replay(
     progress: ProgressOption = False,
     cancel: threading.Event | None = None,
 ) -> ReplayResult:
-    """Play again the game of this number, counted from 0.
+    """Play one game of a run again, with all of its events logged.
 
-    `source` is a scenario, with the options that the run had; or a run's Parquet file, which holds its scenario and
-    seed, and needs `players`, `mode` and `agent` only to pick one of several cells.
+    Args:
+        source: The scenario of the run, or the Parquet file that the run was saved to. A Parquet file holds its own
+            scenario and seed, and needs `players`, `mode` and `agent` only if the run had several of them.
+        game: The game's number, counted from 0.
+        players: The number of players. The default is 1, or the number in the `position`.
+        mode: The mode. The default is normal, or the mode of the `position`.
+        agent: The scripted agent that made the decisions. The default is `steady`.
+        seed: The random seed of the run. The default is 0.
+        overrides: The run's changes to the content, each written as `PATH=VALUE`.
+        curses: The IDs of the curses that the run played, if they are not those that the file defines.
+        position: The saved position that the run started from, if any.
+        progress: True shows a progress bar, and a function is called with each `Progress`.
+        cancel: Once this event is set, the call raises `Cancelled`.
+
+    Returns:
+        The game, with its transcript and its events.
+
+    Example:
+        >>> sim7c.replay("first-island", 3).transcript.splitlines()[0]
+        'Game 3 of first-island: 1 player, normal, played by steady, seed 0'
     """
     game = arguments.whole_number("game", game, 0, limits.GAMES - 1)
     with monitored(progress, cancel) as tracker:
@@ -161,9 +190,9 @@ def replay(
             if others:
                 raise InputError("a replay is of one game: give one player count, one mode and one agent")
             seed, rests_on = arguments.checked_seed(seed or 0), stand_ins(loaded, [spec.mode])
-        cell = cells.build(spec)
-        rows = cancellable(partial(cell.play, seed, game, 1)).rows
+        cell = ready_to_play(spec)
         events = cancellable(partial(cell.events, seed, game))
+        rows = cancellable(partial(cell.play, seed, game, 1)).rows
         tracker.advance(1, remaining=0)
     return ReplayResult(
         curse=spec.scenario.name,
@@ -172,7 +201,7 @@ def replay(
         agent=spec.key.agent,
         seed=seed,
         game=game,
-        outcome=OUTCOMES[outcome_of(rows)[0]],
+        outcome=OUTCOMES[outcome_index(rows)[0]],
         actions=int(rows["actions"][0]),
         stand_ins=rests_on,
         events=events,
@@ -180,9 +209,12 @@ def replay(
     )
 
 
-def _saved_cell(path: str | os.PathLike[str], game: int, wanted: dict[str, Any]) -> tuple[CellSpec, int, StandIns]:
-    """Return the cell of a saved run that `wanted` picks, with the run's seed and the cell's stand-ins."""
-    from sim7c.engine.games import RULES_VERSION
+def _saved_cell(path: FilePath, game: int, wanted: dict[str, Any]) -> tuple[CellSpec, int, StandIns]:
+    """Find the cell of a saved run that has the `wanted` players, mode and agent, and that played this game.
+
+    Returns:
+        The cell, the run's seed, and the invented content that the cell rests on.
+    """
     from sim7c.runner import saved
 
     run = saved.read_run(path)
@@ -200,7 +232,7 @@ def _saved_cell(path: str | os.PathLike[str], game: int, wanted: dict[str, Any])
             raise InputError(f"{path}: {option}: it has {', '.join(played)}, and not {value}")
         found = [cell for cell in found if value is None or str(getattr(cell.key, option)) == str(value)]
     cell = found[0]
-    if game >= cell.counts.games:
-        raise InputError(f"{path}: game: its games are numbered 0 to {cell.counts.games - 1}, so there is no {game}")
+    if game >= cell.tally.games:
+        raise InputError(f"{path}: game: its games are numbered 0 to {cell.tally.games - 1}, so there is no {game}")
     scenario = Scenario.from_dict(run["scenario"], str(path))
     return CellSpec(scenario, cell.key.players, cell.key.mode, cell.key.agent), run["seed"], cell.stand_ins

@@ -1,10 +1,9 @@
-"""A game's events as a transcript, action by action. Bookkeeping that a player would not mention is left out."""
+"""Turning a game's events into a transcript. Bookkeeping that a player would not mention is left out."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import Any
 
 from sim7c.content.language.verbs import Trait, verbs_with, worded
@@ -24,14 +23,14 @@ _ENDINGS = {
 }
 _ANNOUNCED = verbs_with(Trait.ANNOUNCED)
 _HELD = ("hand", "item", "satchel")
-_UNNAMED = re.compile(r"character \d+")  # where the content has no characters
+_UNNAMED = re.compile(r"character \d+")  # the name that a player gets if the scenario has no characters
 _INDENT = " " * 6
 _MOST_IN_A_LINE = 60
 
 
 @dataclass
 class Turn:
-    """One action, in figures. `deck` and `pile` are the sizes once it is over."""
+    """The figures of one action. `deck` and `pile` are the numbers of cards in each after the action."""
 
     number: int
     player: int
@@ -49,53 +48,87 @@ class Turn:
 
 @dataclass
 class _Line:
+    """One line of a transcript. It starts with `text`, and may go on with a list of names."""
+
     text: str
     listed: list[str] = field(default_factory=list)
-    joint: str = ", "
+    separator: str = ", "
 
     def __str__(self) -> str:
-        more = ["..."] * (len(self.listed) > _MOST_IN_A_LINE)
-        return f"{self.text} {self.joint.join(self.listed[:_MOST_IN_A_LINE] + more)}" if self.listed else self.text
+        listed = [*self.listed[:_MOST_IN_A_LINE], "..."] if len(self.listed) > _MOST_IN_A_LINE else self.listed
+        return f"{self.text} {self.separator.join(listed)}" if listed else self.text
 
 
 class Transcript:
-    """Follows the table through the events, so that it can name who is where and what a card came from."""
+    """The story of a game in words, built from its events.
 
-    def __init__(self, events: Iterable[Event]) -> None:
+    Attributes:
+        turns: The figures of each action so far.
+        cards: The latest move of each card, by the card's `uid`. The card that moved longest ago comes first.
+        sites: The number of the terrain that each player stands on.
+    """
+
+    def __init__(self, events: Iterable[Event] = ()) -> None:
         self.turns: list[Turn] = []
+        self.cards: dict[int, Event] = {}
+        self.sites: dict[int, str] = {}
         self._heading = _Line("Set-up")
         self._lines = [self._heading]
-        self._first_lines = [0]  # of the set-up and of each action
-        self._zones: dict[int, str] = {}
         self._sizes: Counter[str] = Counter()
         self._sizes_told = (0, 0)
         self._players: dict[int, str] = {}
-        self._standing: dict[int, str] = {}
         self._terrains: dict[str, str] = {}
-        self._doing = ""  # the draw, effect, save or revival that the next cards move for
+        self._doing = ""  # the reason why cards are moving now: a draw, a save, a revival or the name of an effect
         self._traitor = False
-        for event in events:
-            if tell := getattr(self, f"_on_{event['event']}", None):
-                tell(event)
+        self.add(events)
 
     @property
     def lines(self) -> list[str]:
-        """Return the transcript of the whole game."""
+        """The lines of the whole transcript."""
         return list(map(str, self._lines))
 
-    @property
-    def lines_by_action(self) -> list[list[str]]:
-        """The lines of the set-up and then of each action, without their indents."""
-        lines = [line.strip() for line in self.lines]
-        return [list(filter(None, lines[first:end])) for first, end in pairwise([*self._first_lines, len(lines)])]
+    def add(self, events: Iterable[Event]) -> list[str]:
+        """Add the events of one or more whole actions, and return the lines that describe them."""
+        first_line = len(self._lines) if self.cards else 0  # The first call also returns the heading of the set-up.
+        for event in events:
+            if describe := getattr(self, f"_on_{event['event']}", None):
+                describe(event)
+            elif sentence := self._sentence(event):
+                self._say(sentence)
+        return list(map(str, self._lines[first_line:]))
+
+    def _sentence(self, event: Event) -> str:
+        """Describe an event that needs no bookkeeping. Returns an empty text if it is not worth a line."""
+        who = self._who(event.get("player", 0))
+        match event["event"]:
+            case "option":
+                return f"{who} {'chooses' if event['option'] else 'does without'}: {event['effect']}"
+            case "trigger":
+                return f"{event['name']} takes effect ({event['effect']})"
+            case "redraw":
+                return "those cards are discarded, to draw again" if event["again"] else f"draws {event['cards']} more"
+            case "durability" if self._doing == "repair":
+                return f"item {event['die']} of {who} is now at {event['durability']}"
+            case "fire" if event["site"]:
+                return f"{who} lights a fire"
+            case "counter":
+                return f"{event['counter']} is now {event['value']}"
+            case "trade":
+                verb = "swaps an item with" if event["swapped"] else "gives an item to"
+                return f"{who} {verb} {self._who(event['receiver'])}"
+            case "secret":
+                return f"{who} spots a hidden number on {event['name']}"
+            case "section":
+                return f"the barge is {event['section']}"
+        return ""
 
     def _say(self, text: str) -> None:
         self._lines.append(_Line(_INDENT + text))
 
-    def _list(self, lead: str, entry: str, joint: str = ", ") -> None:
-        """Add a name to the last line if it begins with these words, or else start a new line."""
+    def _list(self, lead: str, entry: str, separator: str = ", ") -> None:
+        """Add an entry to the list in the last line if that line starts with `lead`, or else start a new line."""
         if self._lines[-1].text != _INDENT + lead:
-            self._lines.append(_Line(_INDENT + lead, joint=joint))
+            self._lines.append(_Line(_INDENT + lead, separator=separator))
         self._lines[-1].listed.append(entry)
 
     def _who(self, player: int) -> str:
@@ -117,12 +150,12 @@ class Transcript:
             self._say(f"{name} is back")
         else:
             self._players[player] = name
-            part = f"player {player} is {name}" if named else f"player {player} sits down"
-            self._say(part + ", and is a traitor" * event["traitor"])
+            arrival = f"player {player} is {name}" if named else f"player {player} sits down"
+            self._say(f"{arrival}, and is a traitor" if event["traitor"] else arrival)
 
     def _on_begin(self, event: Event) -> None:
         player, number = event["player"], len(self.turns) + 1
-        site = self._standing.get(player, "")
+        site = self.sites.get(player, "")
         self.turns.append(Turn(number, player, site, event["action"], event["type"], event["cost"], event["need"]))
         price = f"locked {event['cost']}/{event['need']}" if event["locked"] else f"{event['cost']}+/{event['need']}"
         label = event["action"].rpartition(".")[2].replace("-", " ")
@@ -135,7 +168,6 @@ class Transcript:
             what += f" [{event['name']}]"
         price = price if label == event["type"] else f"{event['type']} {price}"
         self._heading = _Line(f"{number:>4}. {self._who(player)} at {self._place(site)}: {what}, {price}")
-        self._first_lines.append(len(self._lines))
         self._lines.append(self._heading)
         self._doing = ""
 
@@ -161,54 +193,38 @@ class Transcript:
 
     def _on_effect(self, event: Event) -> None:
         self._doing = event["effect"]
-        name = event.get("curse", event.get("keyword", ""))  # None for a curse that is not being played
+        name = event.get("curse", event.get("keyword", ""))  # The name is None for a curse that is not in play.
         if self._doing in _ANNOUNCED and name is not None:
             self._say(worded(self._doing, event.get("amount", 1), name))
 
     def _on_banner(self, event: Event) -> None:
         self._list("adds to the number:", f"{event['value']} for {event['name']}")
 
-    def _on_option(self, event: Event) -> None:
-        self._say(f"{self._who(event['player'])} {'chooses' if event['option'] else 'does without'}: {event['effect']}")
-
-    def _on_trigger(self, event: Event) -> None:
-        self._say(f"{event['name']} takes effect ({event['effect']})")
-
-    def _on_redraw(self, event: Event) -> None:
-        self._say("those cards are discarded, to draw again" if event["again"] else f"draws {event['cards']} more")
-
     def _on_strain(self, event: Event) -> None:
         self._doing = "strain"
         self._say(f"the strain {'gives back' if event['recovered'] else 'takes'} {counted(event['cards'], 'card')}")
 
-    def _on_durability(self, event: Event) -> None:
-        if self._doing == "repair":
-            self._say(f"item {event['die']} of {self._who(event['player'])} is now at {event['durability']}")
-
     def _on_card(self, event: Event) -> None:
-        origin, zone = self._zones.get(event["uid"], "stock"), event["to"]
-        self._zones[event["uid"]] = zone
-        self._sizes.update({origin: -1})
-        self._sizes.update({zone: 1})
-        if zone == "board" and event["kind"] in ("terrain", "obstacle"):
+        origin, zone = self.cards.pop(event["uid"], {"to": "stock"})["to"], event["to"]
+        self.cards[event["uid"]] = event
+        self._sizes[origin] -= 1
+        self._sizes[zone] += 1
+        if is_terrain(event):
             self._terrains[event["site"]] = event["name"]
         if zone == "revealed":
             self._tell_revealed(event["face"], from_pile=origin == "pile")
-        elif zone == "deck":
+        elif zone == "deck" and self._doing != "revival":
             self._tell_shuffled_in(event, origin)
         elif event["kind"] != "character" and (lead := self._lead_for(event, origin)):
-            number = f" ({event['site']})" if zone == "board" and event["kind"] in ("terrain", "obstacle") else ""
-            self._list(lead, event["name"] + number)
+            self._list(lead, self._place(event["site"]) if is_terrain(event) else event["name"])
 
     def _tell_revealed(self, face: str, *, from_pile: bool) -> None:
         if self._doing == "draw":
             self.turns[-1].drawn += 1
         verb = "draws" if self._doing == "draw" else "must discard"
-        self._list(f"{verb}{' from the discard pile' * from_pile}:", face, " ")
+        self._list(f"{verb} from the discard pile:" if from_pile else f"{verb}:", face, " ")
 
     def _tell_shuffled_in(self, event: Event, origin: str) -> None:
-        if self._doing == "revival":
-            return
         if origin == "pile":
             self._list("recovers:", event["face"], " ")
         elif origin == "revealed":
@@ -219,7 +235,7 @@ class Transcript:
             self._list("shuffled into the deck:", event["name"])
 
     def _lead_for(self, event: Event, origin: str) -> str:
-        """Return the words before the name of a card that moves; none if the move is not worth reporting."""
+        """Return the words that go before the name of a card that left `origin`, or "" if it is not worth a line."""
         zone, who = event["to"], self._who(event.get("player", 0))
         if zone == "hand":
             verb = {"revealed": "keeps", "pile": "fetches"}.get(origin, "takes")
@@ -240,17 +256,9 @@ class Transcript:
 
     def _on_move(self, event: Event) -> None:
         player, site = event["player"], event["site"]
-        aimed = self._doing == "move"  # the action's own line says where to
-        if site and player in self._standing and not aimed:
+        if site and player in self.sites and self._doing != "move":  # A move's heading already names its target.
             self._list(f"now at {self._place(site)}:", self._who(player))
-        self._standing[player] = site
-
-    def _on_fire(self, event: Event) -> None:
-        if event["site"]:
-            self._say(f"{self._who(event['player'])} lights a fire")
-
-    def _on_counter(self, event: Event) -> None:
-        self._say(f"{event['counter']} is now {event['value']}")
+        self.sites[player] = site
 
     def _on_revival(self, event: Event) -> None:
         self._doing = "revival"
@@ -259,16 +267,6 @@ class Transcript:
     def _on_save(self, event: Event) -> None:
         self._doing = "save"
         self._say("the party saves the game, and the board is cleared")
-
-    def _on_trade(self, event: Event) -> None:
-        deed = "swaps an item with" if event["swapped"] else "gives an item to"
-        self._say(f"{self._who(event['player'])} {deed} {self._who(event['receiver'])}")
-
-    def _on_secret(self, event: Event) -> None:
-        self._say(f"{self._who(event['player'])} spots a hidden number on {event['name']}")
-
-    def _on_section(self, event: Event) -> None:
-        self._say(f"the barge is {event['section']}")
 
     def _on_ready(self, event: Event) -> None:
         sizes, self._doing = (self._sizes["deck"], self._sizes["pile"]), ""
@@ -283,3 +281,8 @@ class Transcript:
         traitor = " The traitor wins." if self._traitor and event["outcome"].startswith("lost") else ""
         ending = f"{_ENDINGS[event['outcome']]}{traitor} {counted(len(self.turns), 'action')} in all."
         self._lines += [_Line(""), _Line(ending)]
+
+
+def is_terrain(move: Event) -> bool:
+    """Return whether a card's move lays a terrain or an obstacle on the board."""
+    return move["to"] == "board" and move["kind"] in ("terrain", "obstacle")

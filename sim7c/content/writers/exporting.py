@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import takewhile
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import tomlkit
@@ -18,7 +20,10 @@ from sim7c.content.readers.grids import cell_text
 from sim7c.content.readers.rows import SheetRow
 from sim7c.content.readers.sources import DATA, NAMED_SECTIONS, Library, Source, merge, shipped_path
 from sim7c.content.scenario import Scenario
+from sim7c.content.standins import stand_ins
+from sim7c.content.writers import formats
 from sim7c.errors import InputError
+from sim7c.files import printable
 
 Cells = dict[str, str | int]
 Sheet = list[list[str | int]]
@@ -33,6 +38,37 @@ class Parts(NamedTuple):
 
     sheets: dict[str, Sheet]  # each with its header first
     document: dict[str, Any]
+
+
+def write_files(scenario: Scenario, files: Sequence[Path], *, own: bool) -> None:
+    """Write a scenario with its cards and actions in spreadsheets.
+
+    Args:
+        scenario: The scenario to write.
+        files: Either one workbook for the whole scenario, or a TOML file followed by the files for the sheets. Those
+            are one workbook, or a CSV file each for the cards and the actions.
+        own: Whether to include built-in content by its name, instead of copying it.
+    """
+    main, *sheet_files = files
+    grids, document = parts(scenario, own=own, whole=not sheet_files)
+    document = {key: value for key, value in document.items() if value != {}}
+    if not sheet_files:
+        from sim7c.content.writers.workbook_help import LISTS, add_help
+
+        if list(scenario.curses) == [row[0] for row in grids["Curse"][1:]]:
+            del document["play"]
+        grids["Rules"] = settings_grid({"own_sheets": [LISTS]} | document)
+        formats.write_workbook(main, grids, partial(add_help, action_types=scenario.content.action_types))
+        return
+    if len(sheet_files) == 1:
+        formats.write_workbook(sheet_files[0], grids)
+    else:
+        for file, grid in zip(sheet_files, grids.values(), strict=True):
+            formats.write_csv(file, grid)
+    names = [file.name for file in sheet_files]
+    heading = f"Cards and their actions are in {' and '.join(names)}.\n{stand_ins(scenario).footnote}"
+    document = {"format": FORMAT, **document, "include": document["include"] + names}
+    main.write_bytes(printable(formats.toml_text(document, heading=heading, inline=["assumed"])).encode())
 
 
 def parts(scenario: Scenario, *, own: bool = False, whole: bool = False) -> Parts:
