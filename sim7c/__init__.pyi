@@ -17,11 +17,13 @@ from .report.document import TextTable as TextTable
 from .runner.progress import Progress as Progress
 from .single_games.game import Choice as Choice, Game as Game, Observation as Observation
 from .single_games.replay import ReplayResult as ReplayResult, replay as replay
-from .studies.advise.call import AdviseResult as AdviseResult, advise as advise
+from .studies.advise.call import advise as advise
+from .studies.advise.result import AdviseResult as AdviseResult
 from .studies.cards.call import CardsResult as CardsResult, cards as cards
 from .studies.cards.prices_call import PricesResult as PricesResult, prices as prices
 from .studies.common.result import StudyResult as StudyResult
-from .studies.compare.call import CompareResult as CompareResult, compare as compare
+from .studies.compare.call import compare as compare
+from .studies.compare.result import CompareResult as CompareResult
 from .studies.compare.sweep import SweepResult as SweepResult, sweep as sweep
 from .studies.difficulty.explain import ExplainResult as ExplainResult, explain as explain
 from .studies.difficulty.margin import MarginResult as MarginResult, margin as margin
@@ -29,7 +31,8 @@ from .studies.difficulty.report import ReportResult as ReportResult, write_repor
 from .studies.robust.call import RobustResult as RobustResult, robust as robust
 from .studies.run.call import RunResult as RunResult, read_results as read_results, run as run
 from .studies.solve.call import SolveResult as SolveResult, solve as solve
-from .studies.train.call import TrainResult as TrainResult, train as train
+from .studies.train.call import train as train
+from .studies.train.result import TrainResult as TrainResult
 from .studies.tune.call import TuneResult as TuneResult, tune as tune
 from .studies.tune.verify import VerifyResult as VerifyResult, verify as verify
 

@@ -26,9 +26,10 @@ from sim7c.report.formats import (
     shaded,
     signed,
     value_text,
+    with_interval,
 )
 from sim7c.report.results import DATA, Outputs, Result, claim_outputs
-from sim7c.report.rows import CellRow, Row, data_frame, figure, interval_only, spread, unreported
+from sim7c.report.rows import CellRow, Row, data_frame, figure, interval_only, picked, spread, unreported
 
 __all__ = [
     "DATA",
@@ -64,9 +65,11 @@ __all__ = [
     "heat_map",
     "interval_only",
     "interval_text",
+    "picked",
     "shaded",
     "signed",
     "spread",
     "unreported",
     "value_text",
+    "with_interval",
 ]

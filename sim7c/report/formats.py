@@ -29,16 +29,28 @@ def value_text(estimate: Estimate) -> str:
         return "none" if estimate.reason else ""
     if estimate.unit is Unit.RATE:
         return percent(estimate.value, digits_for(estimate.low, estimate.high) if estimate.half_width else 1)
-    return signed(estimate.value * (100 if estimate.unit is Unit.RATE_DIFFERENCE else 1))
+    return _signed_figures(estimate)[0]
 
 
 def interval_text(estimate: Estimate) -> str:
     """Format an estimate's interval, as `46.3–48.3%` or `+1.2 to +3.4`. An unknown estimate gives an empty text."""
     if not estimate.known or estimate.unit is Unit.RATE:
         return percent_range(estimate.low, estimate.high) if estimate.known else ""
-    low, high = (end * (100 if estimate.unit is Unit.RATE_DIFFERENCE else 1) for end in (estimate.low, estimate.high))
+    _, low, high = _signed_figures(estimate)
+    return f"{low} to {high}"
+
+
+def with_interval(estimate: Estimate) -> str:
+    """Format a known estimate with its interval in brackets, as `+2.3 (+1.2 to +3.4)`."""
+    return f"{value_text(estimate)} ({interval_text(estimate)})"
+
+
+def _signed_figures(estimate: Estimate) -> list[str]:
+    """Format an estimate's value and the two ends of its interval, with more decimals if the interval is narrow."""
+    factor = 100 if estimate.unit is Unit.RATE_DIFFERENCE else 1
+    value, low, high = factor * estimate.value, factor * estimate.low, factor * estimate.high
     digits = digits_for(low / 100, high / 100) if low < high else 1
-    return f"{signed(low, digits)} to {signed(high, digits)}"
+    return [signed(number, digits) for number in (value, low, high)]
 
 
 def shaded(rate: Estimate) -> ShadedRate:

@@ -39,6 +39,11 @@ def spread() -> Any:
     return field(metadata={"spread": True})
 
 
+def picked(*attributes: str) -> Any:
+    """Declare a field that holds an object, of which only these attributes become keys of the row."""
+    return field(metadata={"picked": attributes})
+
+
 def unreported(**options: Any) -> Any:
     """Declare a field that the wording needs, but that is left out of the data. `options` are as for `field`."""
     return field(metadata={"unreported": True}, repr=False, **options)
@@ -53,7 +58,9 @@ class Row:
         data: dict[str, Any] = {}
         for column in (column for column in fields(self) if "unreported" not in column.metadata):
             value = getattr(self, column.name)
-            if isinstance(value, Estimate):
+            if "picked" in column.metadata:
+                data |= {name: getattr(value, name) for name in column.metadata["picked"]}
+            elif isinstance(value, Estimate):
                 data |= _estimate_keys(column.name, value, column.metadata)
             elif isinstance(value, CellKey | Row):
                 data |= value.to_dict() if isinstance(value, Row) else value._asdict()

@@ -26,6 +26,11 @@ from sim7c.runner.stopping import Budget
 Scenarios = ScenarioLike | Sequence[ScenarioLike]
 
 
+def scenario_list(given: Scenarios) -> list[ScenarioLike]:
+    """Return one scenario, or several, as a list."""
+    return [given] if isinstance(given, Scenario | str | os.PathLike) else list(given)
+
+
 @contextmanager
 def monitored(progress: ProgressOption, cancel: threading.Event | None) -> Iterator[ProgressTracker]:
     """Run a block under a call's `progress` and `cancel` options, and log each of its notes only once."""
@@ -70,7 +75,7 @@ class Session:
 
     def load_all(self, given: Scenarios) -> list[Scenario]:
         """Load one scenario or several. Two that play the same curse, as an overlay does, take their files' names."""
-        loaded = [self.load(entry) for entry in ([given] if isinstance(given, Scenario | str | os.PathLike) else given)]
+        loaded = [self.load(entry) for entry in scenario_list(given)]
         names, distinct = [scenario.name for scenario in loaded], dict[str, Scenario]()
         for scenario in loaded:
             named = (

@@ -63,6 +63,7 @@ class Variant:
         first_game: The number of the first game. A study sets it to get games that it has not used yet.
         keep: What the variant's tally keeps besides its totals.
         log_reader: If given, the games are played with their events logged, and this function reads each log.
+        description: If given, progress updates name the variant by this text. It does not count for equality.
     """
 
     cell: CellSpec
@@ -73,6 +74,7 @@ class Variant:
     first_game: int = 0
     keep: Keep = Keep.WINS
     log_reader: LogReader | None = None
+    description: str = field(default="", compare=False)
 
     def edited(self, *edits: str) -> "Variant":
         """Return the variant with further edits. Its tally keeps only the wins."""
@@ -86,6 +88,11 @@ class Variant:
     def scenario(self) -> Scenario:
         """The cell's scenario with the edits applied. This raises InputError if an edit is not valid."""
         return cancellable(partial(_edited_scenario, self.cell.scenario, self.edits))
+
+    @property
+    def edited_cell(self) -> CellSpec:
+        """The cell with the edits applied to its scenario."""
+        return self.cell._replace(scenario=self.scenario)
 
     @property
     def strain(self) -> int:
@@ -119,7 +126,8 @@ class Variant:
     def progress_row(self, tally: Tally) -> dict[str, Any]:
         """Return the variant's entry in the `estimates` of a progress update."""
         labels = self.cell.key._asdict() | {"changes": self.edits, "added_strain": self.added_strain}
-        return labels | progress_columns("win_rate", tally.win_rate)
+        described = {"description": self.description} if self.description else {}
+        return labels | described | progress_columns("win_rate", tally.win_rate)
 
     def span(self, seed: int, first: int, count: int, *, with_rows: bool) -> Span[BlockResult]:
         """Return the work of playing games `first` to `first + count - 1`, with each game's row if `with_rows`."""

@@ -19,7 +19,7 @@ from sim7c.errors import InputError, unknown
 from sim7c.report import CellRow, Columns, Finding, cards_text, estimate_columns, figure, unreported
 from sim7c.runner import Budget, CellKey, Request, Runner, StoppingRule, Tally, Variant, progress_columns, until_precise
 from sim7c.runner.margin_search import FIRST_GAMES, GROWTH, MarginSearch
-from sim7c.stats import Z_95, Estimate, Margin, Unit, margin_difference
+from sim7c.stats import Z_95, Estimate, Margin, Unit, margin_difference, rate
 from sim7c.words import percent
 
 Pairs = Iterable[tuple[Variant, Variant]]
@@ -155,6 +155,14 @@ class Scale(ABC):
         """
         return budget
 
+    def play_side_by_side(self, variant: Variant, baseline: Variant, budget: Budget) -> None:
+        """Play two variants as `play_against` does, and make sure that both have also played at their own strain."""
+        self.play_against([(variant, baseline)], budget)
+
+    @abstractmethod
+    def paired_values(self, variant: Variant, baseline: Variant) -> list[Estimate]:
+        """Return the values of a variant and its baseline, from only the games that their difference rests on."""
+
     def most_sensitive(self, variant: Variant) -> Variant:
         """Return a played variant at the strain where this scale measures it: its margin, if it has one, or its own."""
         return variant
@@ -214,6 +222,12 @@ class WinRates(Scale):
         return self.runner.difference(variant, baseline, z)
 
     @override
+    def paired_values(self, variant: Variant, baseline: Variant) -> list[Estimate]:
+        wins = [self.runner.tally(side).column() for side in (variant, baseline)]
+        games = min(map(len, wins))
+        return [rate(won[:games].sum(), games) for won in wins]
+
+    @override
     def row(self, variant: Variant) -> WinRateRow:
         return WinRateRow.of(variant.cell.key, self.runner.tally(variant))
 
@@ -231,7 +245,7 @@ class WinRates(Scale):
     @override
     def hints(cls, win_rates: Iterable[float]) -> list[Finding]:
         advice = "a win rate of {} hides most differences. --scale margin measures them at break-even."
-        return [Finding("Try the margin:", advice.format(percent(rate))) for rate in win_rates if is_extreme(rate)][:1]
+        return [Finding("Try the margin:", advice.format(percent(won))) for won in win_rates if is_extreme(won)][:1]
 
 
 class Margins(Scale):
@@ -300,6 +314,15 @@ class Margins(Scale):
     @override
     def difference(self, variant: Variant, baseline: Variant, z: float = Z_95) -> Estimate:
         return margin_difference(*self.margins(variant, baseline), z)
+
+    @override
+    def play_side_by_side(self, variant: Variant, baseline: Variant, budget: Budget) -> None:
+        self.play_unstrained([baseline, variant], budget)
+        self.play_against([(variant, baseline)], budget)
+
+    @override
+    def paired_values(self, variant: Variant, baseline: Variant) -> list[Estimate]:
+        return [margin.estimate for margin in self.margins(variant, baseline)]
 
     def margins(self, variant: Variant, baseline: Variant) -> tuple[Margin, Margin]:
         """Return the margins of a variant and its baseline, from the games that their difference rests on."""

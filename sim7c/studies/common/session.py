@@ -67,7 +67,8 @@ class StudySession(Session):
         outputs = claim_outputs(out, [cell.scenario for cell in cells], endings, force=self.options["force"])
         log_findings(cell.scenario for cell in cells)
         self.open(cells, outputs, scale=self.scale_type.name, **settings)
-        load_engine()
+        if self.budget.games:
+            load_engine()
         self._cells, self._started = cells, time.perf_counter()
         return self.scale_type(self.runner)
 

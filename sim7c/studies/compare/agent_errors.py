@@ -1,37 +1,60 @@
-"""Changes that can only help a party, or only hurt it. A result that goes the other way is the agent's error."""
+"""Warnings that a measured difference comes from the agent's choices, and not from the edit itself."""
 
 from collections.abc import Iterator
 from typing import Any
 
-from sim7c.runner import CellSpec
+from sim7c.runner import CellSpec, Variant
+from sim7c.stats import Estimate
 
-_IN_AN_ACTION = {"cost": -1, "need": -1}  # the sign of a change that helps
-_ELSEWHERE = dict.fromkeys(("durability", "skill_hand", "bonus_hand", "items", "item_size"), 1)
+AGENT_ERROR = (
+    "This is the agent's error, and says nothing about the change, because the side that did worse had every option "
+    "that the other side had."
+)
+REPLANNED = "The agent plans another way over the map, so part of the difference may come from that choice."
+
+# For each key of the content: 1 if raising its value can only help a party, and -1 if it can only hurt.
+_KEYS_OF_ACTIONS = {"cost": -1, "need": -1}
+_OTHER_KEYS = dict.fromkeys(("durability", "skill_hand", "bonus_hand", "items", "item_size"), 1)
+
+
+def is_replanned(variant: Variant, baseline: Variant) -> bool:
+    """Return whether the agent plans to visit other terrains, or in another order, than it does in the baseline."""
+    cells = variant.built(), baseline.built()
+    new, old = ([cell.names.sites[stage.site].number for stage in cell.plan.stages if stage.site] for cell in cells)
+    return new != old
+
+
+def is_agent_error(variant: Variant, baseline: Variant, difference: Estimate) -> bool:
+    """Return whether edits that can only help a party made it significantly worse, or the other way round."""
+    sign = difference.significant_sign
+    return sign != 0 and certain_direction(baseline.edited_cell, variant.edited_cell) == -sign
 
 
 def certain_direction(before: CellSpec, after: CellSpec) -> int:
     """Return 1 if `after` leaves a party every option of `before` and gives it more, -1 for the reverse, or else 0."""
-    if before[1:] != after[1:] or before.scenario.curses != after.scenario.curses:
-        return 0
     signs = set(_signs(before.scenario.content.model_dump(), after.scenario.content.model_dump()))
-    return signs.pop() if len(signs) == 1 else 0
+    same_game = before[1:] == after[1:] and before.scenario.curses == after.scenario.curses
+    return signs.pop() if same_game and len(signs) == 1 else 0
 
 
-def _signs(before: Any, after: Any, helps: int = 0) -> Iterator[int]:
-    """Yield for each value that differs whether the change helps (1), hurts (-1) or may do either (0)."""
+def _signs(before: Any, after: Any, raising: int = 0) -> Iterator[int]:
+    """For each value that differs between two trees of content, yield 1 if the change helps, -1 if it hurts, or else 0.
+
+    `raising` is what to yield for a number that is higher in `after`.
+    """
     if before == after:
         return
     if isinstance(before, dict) and isinstance(after, dict) and before.keys() == after.keys():
-        # A locked action draws exactly its cost, so a lower one also takes successes away.
-        known = _IN_AN_ACTION | {"cost": 0} if before.get("locked") else _IN_AN_ACTION
+        # A locked action draws exactly its cost, so a lower cost also means fewer successes.
+        of_action = _KEYS_OF_ACTIONS | {"cost": 0} if before.get("locked") else _KEYS_OF_ACTIONS
         for key in before:
-            yield from _signs(before[key], after[key], (known if "locked" in before else _ELSEWHERE).get(key, 0))
-    elif helps and (isinstance(before, list) or isinstance(after, list)):
+            yield from _signs(before[key], after[key], (of_action if "locked" in before else _OTHER_KEYS).get(key, 0))
+    elif raising and (isinstance(before, list) or isinstance(after, list)):
         length = len(before if isinstance(before, list) else after)
         sides = (side if isinstance(side, list) else [side] * length for side in (before, after))
         for old, new in zip(*sides, strict=False):
-            yield from _signs(old, new, helps)
-    elif helps and isinstance(before, int) and isinstance(after, int):
-        yield helps if after > before else -helps
+            yield from _signs(old, new, raising)
+    elif raising and isinstance(before, int) and isinstance(after, int):
+        yield raising if after > before else -raising
     else:
         yield 0

@@ -1,12 +1,16 @@
-"""What differs between two versions of a scenario, and how much of their difference each change causes.
+"""Listing the changes between two versions of a scenario, and measuring each change's share of their difference.
 
-A change is played twice: made alone in the first version, and undone alone in the second. Its part is the mean of the
-two. For up to two changes the parts add up to the whole; with more, what they do only together may be left over.
+Each change is measured twice: added to the old version, and removed from the new one. Its share is the mean of the two.
+With one or two changes, the shares add up to the whole difference. With more, they can miss what the changes do only
+in combination.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from statistics import fmean
+from typing import Any
 
 from sim7c.cancellation import cancellable
 from sim7c.content import paths
@@ -17,99 +21,104 @@ from sim7c.content.readers.sources import NAMED_SECTIONS
 from sim7c.content.scenario import Scenario, with_content
 from sim7c.errors import InputError
 from sim7c.files import printable
-from sim7c.runner import Budget, CellSpec, grid
-from sim7c.runner.trials import Trial, Trials
+from sim7c.report import CellRow, figure
+from sim7c.runner import Budget, Variant
+from sim7c.stats import Estimate
 from sim7c.studies.common import Scale
-from sim7c.studies.common.scales import Measure
+from sim7c.studies.compare.comparisons import Comparison
 
-Row = dict[str, Any]
-
-MOST_PLAYED = 24  # changes; of more, those to one card count as one, and if they are still too many none is played
-
-
-class Difference(NamedTuple):
-    """The values that are judged as one change."""
-
-    keys: Keys
-    values: list[Change]
+_MOST_PLAYED = 24  # above this many changes, they are grouped by card; if the groups are still more, none is played
+_FEWEST_GAMES = 2000  # a share is measured on half as many games as the whole difference, but not on fewer than this
 
 
-def differences(old: Scenario, new: Scenario) -> list[Difference]:
-    """Return what changed. A card or another entry that comes or goes is one change."""
+@dataclass(frozen=True, kw_only=True)
+class ChangeRow(CellRow):
+    """One change between two versions of a scenario, with its share of the `difference` between them."""
+
+    path: str
+    change: str  # "changed", "added" or "removed"
+    before: object  # the old value, or None if there was none or it is a whole table
+    after: object
+    source: str  # the place in the user's files, or the override, that makes the change
+    games: int
+    difference: Estimate = figure()
+
+
+def change_rows(comparison: Comparison, scale: Scale) -> Iterator[ChangeRow]:
+    """Yield a row for each change between the two sides of a comparison that has been played, with its share."""
+    new, old = comparison
+    groups, whole = cancellable(partial(_grouped_changes, old.scenario, new.scenario)), comparison.difference(scale)
+    budget = Budget(max(whole.games // 2, min(whole.games, _FEWEST_GAMES)))
+    for keys, group in scale.runner.progress.each(groups.items()):
+        shares = [whole] if len(groups) == 1 else []
+        if 1 < len(groups) <= _MOST_PLAYED:
+            added = _with_values(old, {change.keys: change.new for change in group})
+            removed = _with_values(new, {change.keys: change.old for change in group})
+            scale.play_against(added + removed, budget)
+            shares = [pair.difference(scale) for pair in added] + [-pair.difference(scale) for pair in removed]
+        share = _mean_share([share for share in shares if share.known]) or scale.unmeasured
+        _, before, after = group[0] if len(group) == 1 else Change(keys, {}, {})
+        yield ChangeRow(
+            cell=new.cell.key,
+            path=paths.dotted(keys),
+            change="added" if before is None else "removed" if after is None else "changed",
+            before=None if isinstance(before, dict) else before,
+            after=None if isinstance(after, dict) else after,
+            source=_source(old.scenario if after is None else new.scenario, keys, group[0]),
+            games=share.games,
+            difference=share,
+        )
+
+
+def _grouped_changes(old: Scenario, new: Scenario) -> dict[Keys, list[Change]]:
+    """Return the changed values in groups that are each measured as one change, under the path that names the group.
+
+    A card, an action or another named entry that is added or removed is a single change.
+    """
     before, after = old.content.model_dump(), new.content.model_dump()
     found: dict[Keys, Change] = {}
     for change in changes(before, after):
-        entry = change.keys[:2]
+        entry, action = change.keys[:2], change.keys[:4]
         if entry[0] in NAMED_SECTIONS and not (paths.has(before, entry) and paths.has(after, entry)):
             change = Change(entry, paths.value_at(before, entry), paths.value_at(after, entry))
-        elif len(change.keys) > 4 and change.keys[2] == "actions" and not paths.has(before, change.keys[:4]):
-            change = Change(change.keys[:4], None, paths.value_at(after, change.keys[:4]))
+        elif len(change.keys) > 4 and change.keys[2] == "actions" and not paths.has(before, action):
+            change = Change(action, None, paths.value_at(after, action))
         found[change.keys] = change
-    if len(found) <= MOST_PLAYED:
-        return [Difference(keys, [change]) for keys, change in found.items()]
-    grouped: dict[Keys, list[Change]] = {}
+    groups: dict[Keys, list[Change]] = {}
     for keys, change in found.items():
-        grouped.setdefault(keys[:2], []).append(change)
-    return [Difference(own[0].keys if len(own) == 1 else keys, own) for keys, own in grouped.items()]
+        groups.setdefault(keys if len(found) <= _MOST_PLAYED else keys[:2], []).append(change)
+    return {group[0].keys if len(group) == 1 else keys: group for keys, group in groups.items()}
 
 
-def rows(
-    before: CellSpec, after: CellSpec, found: Sequence[Difference], trials: Trials, scale: Scale, budget: Budget
-) -> Iterator[Row]:
-    """Yield a row for each change in one cell."""
-    old, new = Trial(before), Trial(after)
-    played = found if len(found) <= MOST_PLAYED else []
-    pairs: dict[Keys, list[tuple[Trial, Trial]]] = {one.keys: [] for one in found}
-    for one in played:
-        if len(found) == 1:
-            pairs[one.keys].append((new, old))
-            continue
-        if made := cancellable(partial(_with, before, [(change.keys, change.new) for change in one.values])):
-            pairs[one.keys].append((made, old))
-        if undone := cancellable(partial(_with, after, [(change.keys, change.old) for change in one.values])):
-            pairs[one.keys].append((new, undone))
-    every = [pair for own in pairs.values() for pair in own]
-    trials.expected = trials.played + scale.cost(budget) * (len(every) + 2)
-    scale.play_against(trials, {one: old for one, base in every if base is old}, budget)
-    scale.play_against(trials, {one: new for later, one in every if one is not old and later is new}, budget)
-    for one in found:
-        parts = [
-            scale.difference(later, base) if base is old else scale.difference(base, later).negated()
-            for later, base in pairs[one.keys]
-        ]
-        yield {**after.key._asdict(), **_described(one, before.scenario, after.scenario), **_mean(parts)}
-
-
-def _with(cell: CellSpec, values: Sequence[tuple[Keys, Any]]) -> Trial | None:
-    """Return the cell with these values, or None if it cannot be played so."""
-    tree = cell.scenario.content.model_dump()
-    for keys, value in values:
+def _with_values(baseline: Variant, values: dict[Keys, Any]) -> list[Comparison]:
+    """Return a list that compares a baseline with a copy that has these values. It is empty if the copy is invalid."""
+    tree = baseline.scenario.content.model_dump()
+    for keys, value in values.items():
         tree = paths.with_value(tree, keys, value)
-    try:
-        (spec,) = grid([with_content(cell.scenario, tree)], players=cell.players, modes=cell.mode, agents=cell.agent)
-    except InputError:
+    with suppress(InputError):
+        variant = Variant(baseline.cell._replace(scenario=cancellable(partial(with_content, baseline.scenario, tree))))
+        variant.require_playable()
+        return [Comparison(variant, baseline)]
+    return []
+
+
+def _mean_share(shares: Sequence[Estimate]) -> Estimate | None:
+    """Return the mean of the measurements of one change's share, or None if there are none.
+
+    The ends of their intervals are averaged too, which gives a valid interval however the measurements are correlated.
+    """
+    if not shares:
         return None
-    return Trial(spec)
+    names = [name for name in ("value", "low", "high", "cards") if getattr(shares[0], name) is not None]
+    means: dict[str, Any] = {name: fmean(getattr(share, name) for share in shares) for name in names}
+    return replace(shares[0], **means)
 
 
-def _mean(parts: Sequence[Measure]) -> Row:
-    """The two parts share their games, so the mean of their intervals holds however they are correlated."""
-    known = [part for part in parts if part.known]
-    if not known:
-        return {"games": 0, "difference": None, "low": None, "high": None}
-    means = (
-        sum(figures) / len(known) for figures in zip(*((one.value, one.low, one.high) for one in known), strict=True)
-    )
-    return {"games": min(part.games for part in known), **dict(zip(("difference", "low", "high"), means, strict=True))}
-
-
-def _described(one: Difference, old: Scenario, new: Scenario) -> Row:
-    first, whole = one.values[0], len(one.values) > 1
-    kind = "changed" if whole or None not in (first.old, first.new) else "added" if first.old is None else "removed"
-    before, after = (None if whole or isinstance(value, dict) else value for value in (first.old, first.new))
-    provenance = (old if kind == "removed" else new).provenance
+def _source(scenario: Scenario, keys: Keys, first: Change) -> str:
+    """Return the last override that touches the path `keys`, or else the place in a file of its first changed value."""
     overrides = [
-        text for text, named in provenance.changes if any(key[: len(one.keys)] == one.keys[: len(key)] for key in named)
+        text
+        for text, touched in scenario.provenance.changes
+        if any(path[: len(keys)] == keys[: len(path)] for path in touched)
     ]
-    source = printable(overrides[-1]) if overrides else source_of(provenance, first.keys)
-    return {"path": paths.dotted(one.keys), "change": kind, "before": before, "after": after, "source": source}
+    return printable(overrides[-1]) if overrides else source_of(scenario.provenance, first.keys)

@@ -1,12 +1,13 @@
-"""`sim7c.sweep`: win rates or margins over the range of one value or two."""
+"""`sim7c.sweep`: the win rate or the margin at every point of a range of one value, or of a grid of two."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, product
-from typing import Any, Unpack
+from statistics import median_high
+from typing import Unpack
 
 from sim7c import limits
 from sim7c.cancellation import cancellable
@@ -14,29 +15,119 @@ from sim7c.content.overrides import multiplies
 from sim7c.content.ranges import Range, read_ranges, require_distinct
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.errors import InputError
-from sim7c.report import Outputs
-from sim7c.report.document import Row, cell_key
-from sim7c.runner import CellSpec, PlayOptions, with_play_options
-from sim7c.runner.session import StudySession
-from sim7c.runner.trials import Trial, require_finishable, require_playable
-from sim7c.studies.common import Margins
-from sim7c.studies.common.result import ScaledResult
-from sim7c.studies.common.scales import MARGIN, WIN_RATE, scale_named
-from sim7c.studies.compare.sweep_wording import describe
+from sim7c.report import (
+    CellRow,
+    Chart,
+    Columns,
+    Document,
+    Finding,
+    Outputs,
+    Row,
+    TextTable,
+    Tick,
+    by_cell,
+    cards_text,
+    cell_columns,
+    cell_name,
+    curve_chart,
+    heat_map,
+    interval_text,
+    spread,
+    unreported,
+    value_text,
+)
+from sim7c.runner import CellKey, CellSpec, PlayOptions, Variant, with_play_options
+from sim7c.stats import Estimate
+from sim7c.studies.common import MarginRow, Margins, StudyResult, StudySession, WinRateRow, WinRates, table
+from sim7c.studies.common.scales import scale_named
+from sim7c.studies.compare.comparisons import Comparison
 
-DEFAULT_GAMES = {WIN_RATE: 5000, MARGIN: 2000}
+DEFAULT_GAMES = {WinRates.name: 5000, Margins.name: 2000}
+_PRINTED_ROWS = 200
 
 
 @dataclass(frozen=True, kw_only=True)
-class SweepResult(ScaledResult):
-    """The result of `sweep`. Its `summary` has a row for each point in each cell, and a column for each path."""
+class SweepAxis(Row):
+    """One of the ranges of a sweep."""
 
-    _describe = staticmethod(describe)
+    name: str
+    values: list[Tick]
+    present: int | None  # the value that leaves the scenario as it is, if there is one
 
-    _axes: Sequence[Row] = field(repr=False)
 
-    def _data(self) -> dict[str, Any]:
-        return {"axes": list(self._axes), **super()._data()}
+@dataclass(frozen=True, kw_only=True)
+class PointRow(CellRow):
+    """One point of a sweep in one cell, with its difference from the cell's baseline point."""
+
+    cell: CellKey = unreported()  # `measured` reports the cell
+    values: Mapping[str, Tick] = spread()  # the point's value on each axis, under the axis's name
+    measured: WinRateRow | MarginRow
+    difference: Estimate
+    baseline: bool  # whether this is the point that changes nothing, or the first point if there is no such point
+
+    @property
+    def label(self) -> str:
+        """The point's values in words, such as `rules.revivals = 2`."""
+        parts = (
+            f"{name} {value}" if name.endswith("+=") else f"{name} = {value}" for name, value in self.values.items()
+        )
+        return " and ".join(parts)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class SweepResult(StudyResult):
+    """The result of `sweep`.
+
+    Attributes:
+        scale: What was measured: `win-rate` or `margin`.
+        axes: The one or two ranges that were played.
+        points: The main table, with a row for each point in each cell, and a column for each range.
+    """
+
+    scale: str
+    axes: list[SweepAxis]
+    points: list[PointRow] = table()
+
+    def _describe(self) -> Document:
+        scale, title = scale_named(self.scale), scale_named(self.scale).noun.capitalize()
+        cells = {cell_name(cell, self.points): rows for cell, rows in by_cell(self.points).items()}
+        names = {**cell_columns(self.points), **{axis.name: partial(_value_on, axis) for axis in self.axes}}
+        columns: Columns[PointRow] = {
+            **names,
+            **{heading: partial(_measured_entry, entry) for heading, entry in scale.columns.items()},
+            "difference": _difference_entry,
+        }
+        about = (
+            "Every point is played with the same luck, so a curve is smoother than its 95% intervals suggest. "
+            f"Differences are from the baseline, in {scale.points}. {scale.about}"
+        )
+        points = TextTable.of(
+            chain.from_iterable(cells.values()),
+            columns,
+            title=f"{title}s",
+            about=about.strip(),
+            left=len(names),
+            brief=_PRINTED_ROWS,
+            charts=self._charts(title, cells) if any(row.measured.estimate.known for row in self.points) else [],
+        )
+        findings = [Finding(f"{name or title}:", _extremes(rows)) for name, rows in cells.items()]
+        findings += scale.hints(median_high(row.measured.win_rate.value for row in rows) for rows in cells.values())
+        return Document(f"{self.title}: a sweep", findings, [points])
+
+    def _charts(self, title: str, cells: Mapping[str, Sequence[PointRow]]) -> list[Chart]:
+        """Return a chart with a curve for each cell if the sweep has one range, or a heat map for each if it has two."""
+        x, y = self.axes[0].name, self.axes[-1].name
+        if len(self.axes) == 1:
+            lines = {name: {row.values[x]: row.measured.estimate for row in rows} for name, rows in cells.items()}
+            return [curve_chart(title, (x, title.lower()), lines, present=self.axes[0].present)]
+        return [
+            heat_map(
+                f"{title}, {name}" if name else title,
+                (x, y),
+                {(row.values[x], row.values[y]): row.measured.estimate for row in rows},
+            )
+            for name, rows in cells.items()
+        ]
 
 
 @with_play_options(players=1, mode="normal")
@@ -48,79 +139,115 @@ def sweep(
     out: Outputs = None,
     **options: Unpack[PlayOptions],
 ) -> SweepResult:
-    """Play every point of one or two ranges such as `PATH=0..4`, on the same seeds. A glob's values move together.
+    """Play every value of one range, or every combination of the values of two ranges, with the same luck.
 
-    Each point plays `games` games in each cell (5,000 by default), or until its win rate is within `precision`.
-    With `scale="margin"` each point gets a margin, `precision` is in its points, and `games` is for each strain.
+    Args:
+        scenario: A built-in curse's name, a file, or a `Scenario`.
+        vary: One or two ranges, such as `rules.revivals=0..2`. All the values that a glob names change together.
+        scale: What to measure: `win-rate` or `margin`.
+        out: One or more files to save the result to.
+        **options: The shared options; see docs/api.md. By default each point plays 5,000 games, or for a margin 2,000
+            at each strain. `precision` applies to each point's own win rate or margin.
+
+    Returns:
+        The win rate or the margin at each point, for each combination of player count, mode and agent.
+
+    Example:
+        >>> result = sim7c.sweep("first-island", vary="rules.revivals=0..2", games=100)
+        >>> result.summary["rules.revivals"].tolist()
+        [0, 1, 2]
     """
     ranges = read_ranges(vary)
-    if len(ranges) > 2 or len({one.pattern for one in ranges}) < len(ranges):
+    if len(ranges) > 2 or len({varied.pattern for varied in ranges}) < len(ranges):
         raise InputError("vary: a sweep takes one path, or two different ones (tune searches over more)")
-    with StudySession("sweep", options) as session:
-        measuring = scale_named(scale)
-        budget, loaded = session.set_budget(DEFAULT_GAMES[measuring.name], measuring), session.load(scenario)
-        specs = session.cells([loaded])
-        size = len(specs) * math.prod(len(one.values) for one in ranges)
-        if size > limits.VARIANTS:
+    with StudySession("sweep", options, default_games=DEFAULT_GAMES, scale=scale) as session:
+        loaded = session.load(scenario)
+        cells = session.cells([loaded])
+        if (size := len(cells) * math.prod(len(varied.values) for varied in ranges)) > limits.VARIANTS:
             raise InputError(
                 f"sweep: too large to finish: {size:,} points, over all cells, are more than the limit of "
                 f"{limits.VARIANTS:,} (narrow a range, or give a step as in 0..40:5)"
             )
-        require_finishable("sweep", size * measuring.cost(budget))
-        points = cancellable(partial(_checked_points, loaded, specs, ranges))
-        weighted = isinstance(measuring, Margins)  # a row of win rates shows its count of wins
-        variants = [
-            (values, Trial(spec, changes, weighted=weighted)) for values, changes in points.items() for spec in specs
+        edits = cancellable(partial(_checked_edits, loaded, cells, ranges))
+        axes = [
+            SweepAxis(name=varied.label, values=list(varied.values), present=_present_value(loaded, varied))
+            for varied in ranges
         ]
-        trials = session.start(specs, out, SweepResult.ENDINGS, vary=ranges, scale=measuring.name)
-        trials.expected = size * measuring.cost(budget)
-        measuring.play(trials, [trial for _, trial in variants], budget)
-        labels = [one.label for one in ranges]
-        rows = [dict(zip(labels, values, strict=True)) | measuring.row(trial) for values, trial in variants]
-        axes = [{"name": one.label, "values": list(one.values), "present": _present(loaded, one)} for one in ranges]
-        if isinstance(measuring, Margins):
-            _add_differences(rows, [trial for _, trial in variants], axes, measuring)
-        fields = session.result_fields(rows)
-        return session.save(SweepResult(**fields, scale=measuring.name, _rows={"points": rows}, _axes=axes))
+        baseline = next((point for point in edits if point == tuple(axis.present for axis in axes)), next(iter(edits)))
+        comparisons = [
+            (point, Comparison(Variant(cell, edits[point]), Variant(cell, edits[baseline])))
+            for point in edits
+            for cell in cells
+        ]
+        measuring = session.start(cells, out, SweepResult.ENDINGS, variants=size, vary=ranges)
+        measuring.play([comparison.variant for _, comparison in comparisons], session.budget)
+        rows = [
+            PointRow(
+                cell=comparison.variant.cell.key,
+                values={axis.name: value for axis, value in zip(axes, point, strict=True)},
+                measured=measuring.row(comparison.variant),
+                difference=comparison.difference(measuring),
+                baseline=point == baseline,
+            )
+            for point, comparison in comparisons
+        ]
+        estimates = [row.measured.estimate for row in rows]
+        return session.finish(SweepResult, precise=estimates, scale=measuring.name, axes=axes, points=rows)
 
 
-def _add_differences(rows: Sequence[Row], variants: Sequence[Trial], axes: Sequence[Row], scale: Margins) -> None:
-    """Give each row its difference from its cell's baseline: the point that changes nothing, or else the first."""
-    bases: dict[tuple[object, ...], Trial] = {}
-    for row, trial in zip(rows, variants, strict=True):
-        if cell_key(row) not in bases or all(row[axis["name"]] == axis["present"] for axis in axes):
-            bases[cell_key(row)] = trial
-    for row, trial in zip(rows, variants, strict=True):
-        found, is_base = scale.difference(trial, bases[cell_key(row)]), trial is bases[cell_key(row)]
-        if is_base and found.known:
-            found = found._replace(low=0.0, high=0.0)
-        row |= found.columns("difference", "difference_") | {"difference_cards": found.cards, "baseline": is_base}
-
-
-def _checked_points(
-    scenario: Scenario, specs: Sequence[CellSpec], ranges: Sequence[Range]
-) -> dict[tuple[Any, ...], tuple[str, ...]]:
-    """Map each combination of values to its overrides. Raises InputError if any point cannot be played."""
-    settings = [one.changes(scenario) for one in ranges]
-    points = {
-        values: tuple(chain.from_iterable(own[value] for own, value in zip(settings, values, strict=True)))
-        for values in product(*settings)
+def _checked_edits(
+    scenario: Scenario, cells: Sequence[CellSpec], ranges: Sequence[Range]
+) -> dict[tuple[Tick, ...], tuple[str, ...]]:
+    """Return the edits that give each point of a sweep. Raises InputError if a point cannot be played in some cell."""
+    settings = [varied.changes(scenario) for varied in ranges]
+    edits = {
+        point: tuple(edit for setting, value in zip(settings, point, strict=True) for edit in setting[value])
+        for point in product(*settings)
     }
-    # Whatever lies between two legal numbers is legal, so only the ends of a numeric range are checked.
-    for values in product(*((min(one.values), max(one.values)) if one.numeric else one.values for one in ranges)):
-        require_playable(specs, points[values])
+    # Any number between two valid numbers is valid, so only the ends of a numeric range are checked.
+    ends = ((min(varied.values), max(varied.values)) if varied.numeric else varied.values for varied in ranges)
+    for point, cell in product(product(*ends), cells):
+        Variant(cell, edits[point]).require_playable()
     if len(ranges) == 2:
         require_distinct(scenario, *ranges)
-    return points
+    return edits
 
 
-def _present(scenario: Scenario, one: Range) -> int | None:
-    """Return the value that leaves the scenario as it is, if there is one."""
-    if one.relative:
-        return 0
-    if multiplies(scenario.content.model_dump(), one.pattern):
-        return 1
+def _present_value(scenario: Scenario, varied: Range) -> int | None:
+    """Return the value of a range that would leave the scenario as it is, or None if there is no such number."""
+    if varied.relative or multiplies(scenario.content.model_dump(), varied.pattern):
+        return 0 if varied.relative else 1
     with suppress(InputError):
-        if len(amounts := set(scenario.amounts(one.pattern).values())) == 1:
-            return amounts.pop()
+        amounts = set(scenario.amounts(varied.pattern).values())
+        return amounts.pop() if len(amounts) == 1 else None
     return None
+
+
+def _value_on(axis: SweepAxis, row: PointRow) -> Tick:
+    return row.values[axis.name]
+
+
+def _measured_entry(entry: Callable[[WinRateRow | MarginRow], object], row: PointRow) -> object:
+    """Return a point's table entry in one of the scale's own columns, whose function is `entry`."""
+    return entry(row.measured)
+
+
+def _difference_entry(row: PointRow) -> str:
+    """Return a point's difference from the baseline as a table entry. A difference in margin is also given in cards."""
+    cards = "" if row.difference.cards is None else f" ({cards_text(row.difference.cards)} cards)"
+    return "baseline" if row.baseline else value_text(row.difference) + cards
+
+
+def _extremes(rows: Sequence[PointRow]) -> str:
+    """Return sentences that name the hardest and the easiest of one cell's points, and any that have no margin."""
+    known = sorted((row for row in rows if row.measured.estimate.known), key=lambda row: row.measured.estimate.value)
+    text = "no point has one."
+    if known:
+        hardest, easiest = known[0].measured.estimate, known[-1].measured.estimate
+        text = f"from {value_text(hardest)} at {known[0].label} to {value_text(easiest)} at {known[-1].label}."
+        if hardest.high >= easiest.low:
+            span = interval_text(replace(hardest, high=easiest.high))
+            text = f"all lie within {span}, and the intervals of the lowest and the highest overlap."
+    if unknown := [row for row in rows if not row.measured.estimate.known]:
+        text += f" At {unknown[0].label} there is no margin, because {unknown[0].measured.estimate.reason}."
+    return text + (f" {len(unknown):,} of the {len(rows):,} points have none." if len(unknown) > 1 else "")

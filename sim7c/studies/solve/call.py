@@ -1,124 +1,185 @@
-"""`sim7c.solve`: the best possible win rate of a small scenario, and how far each agent is from it."""
+"""`sim7c.solve`: the best possible win rate of a small scenario, and how far each agent falls short of it."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Unpack
 
 from sim7c.cancellation import cancellable
-from sim7c.content.scenario import Scenario, ScenarioLike
-from sim7c.content.standins import StandIns, stand_ins
-from sim7c.odds.solver.optimum import Problem
-from sim7c.report.results import (
-    PlottedResult,
+from sim7c.content.scenario import ScenarioLike
+from sim7c.odds.solver.optimum import FirstChoice, Problem
+from sim7c.report import (
+    Columns,
+    Document,
+    Dot,
+    Finding,
+    Gallery,
+    Outputs,
+    Row,
+    TextTable,
     data_frame,
+    dot_chart,
+    picked,
+    unreported,
 )
-from sim7c.runner import PlayOptions, with_play_options
-from sim7c.runner.cells import CellQueue
-from sim7c.runner.session import StudySession
-from sim7c.studies.run.call import DEFAULT_GAMES, play
+from sim7c.runner import Budget, PlayOptions, Variant, with_play_options
+from sim7c.stats import Estimate, Unit
+from sim7c.studies.common import StudyResult, StudySession, WinRateRow, WinRates, table
+from sim7c.words import counted
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.figure import Figure
 
-Row = dict[str, Any]
-_PLAYED = ("curse", "players", "mode", "agent", "games", "stalled", "win_rate", "low", "high")
+DEFAULT_GAMES = 10_000
+_PARTY = ["curse", "players", "mode"]
+_AGENT_COLUMNS = ["agent", "games", "stalled", "win_rate", "low", "high", "optimum", "gap", "gap_low", "gap_high"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class SolveResult(PlottedResult):
-    """The best play for each player count and mode, beside the agents' play."""
+class OptimumRow(Row):
+    """The win rate of the best possible play for one player count and mode, and the win rate after each first draw."""
 
-    stand_ins: StandIns
-    seed: int
-    precision: float | None
-    precision_reached: bool
-    _scenario: Scenario = field(repr=False, compare=False)
-    _optima: list[Row] = field(repr=False)
-    _cells: list[Row] = field(repr=False)
+    curse: str
+    players: int
+    mode: str
+    optimum: float
+    openings: list[FirstChoice]
+
+    @property
+    def party(self) -> str:
+        """The curse, the player count and the mode, in words."""
+        return f"{self.curse}, {counted(self.players, 'player')}, {self.mode}"
+
+    def finding(self) -> Finding:
+        """Return the best possible win rate in words, with the first draw that achieves it."""
+        text = f"the best possible play wins {self.optimum:.6f} of all games."
+        if self.openings and self.optimum:
+            first = max(self.openings, key=lambda opening: round(opening.win_rate, 12))
+            involved = f", with {first.involved} involved" if self.players > 1 else ""
+            text += f" It opens with {first.action}, drawing {counted(first.draw, 'card')}{involved}."
+        return Finding(f"{self.party}:", text)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShortfallRow(Row):
+    """One agent's win rate, and the `gap` by which it falls short of the best possible win rate."""
+
+    played: WinRateRow
+    best: OptimumRow = picked("optimum")
+    gap: Estimate
+
+    @staticmethod
+    def of(played: WinRateRow, best: OptimumRow) -> "ShortfallRow":
+        """Return the row for an agent's games, given the best possible play for the same player count and mode."""
+        won = played.win_rate
+        gap = Estimate(Unit.RATE_DIFFERENCE, best.optimum - won.value, best.optimum - won.high, best.optimum - won.low)
+        return ShortfallRow(played=played, best=best, gap=gap)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class SolveResult(StudyResult):
+    """The result of `solve`. Its `summary` has each agent's win rate, and its `gap` below the best possible one."""
+
+    cells: list[ShortfallRow] = table()
+    _optima: list[OptimumRow] = unreported()
 
     @property
     def optimum(self) -> float:
-        """The best win rate, for the first player count and mode."""
-        return float(self._optima[0]["optimum"])
+        """The best possible win rate, for the first player count and mode."""
+        return self._optima[0].optimum
 
     @property
     def optima(self) -> "pd.DataFrame":
-        """A row for each player count and mode."""
-        return data_frame(self._optima, ["curse", "players", "mode", "optimum"])
-
-    @property
-    def summary(self) -> "pd.DataFrame":
-        """A row for each cell: its win rate, and its `gap` below the optimum with that gap's 95% interval."""
-        return data_frame(self._cells, [*_PLAYED, "optimum", "gap", "gap_low", "gap_high"])
+        """The best possible win rate for each player count and mode."""
+        return data_frame(self._optima, [*_PARTY, "optimum"])
 
     @property
     def openings(self) -> "pd.DataFrame":
-        """Every first action and draw, with the chance to win if the best play follows it."""
-        rows = [{**best, **opening} for best in self._optima for opening in best["openings"]]
-        return data_frame(rows, ["curse", "players", "mode", "action", "involved", "draw", "win_rate"])
+        """Every first action and draw, with the chance to win if the best possible play follows it."""
+        rows = [best.to_dict() | opening._asdict() for best in self._optima for opening in best.openings]
+        return data_frame(rows, [*_PARTY, *FirstChoice._fields])
 
-    def plot(self) -> "Figure":
-        """Return a figure of each agent's win rate against the optimum."""
-        from sim7c.studies.run import charts as figures
-        from sim7c.studies.solve import charts as solver_figures
-
-        panels = solver_figures.gap_panels(self._optima, self._cells)
-        return figures.sheet(panels, footnote=self.stand_ins.footnote)
+    @cached_property
+    def tables(self) -> "dict[str, pd.DataFrame]":
+        """The tables `cells`, `optima` and `openings`."""
+        cells = data_frame(self.cells, _PARTY + _AGENT_COLUMNS)
+        return {"cells": cells, "optima": self.optima, "openings": self.openings}
 
     def to_dict(self) -> dict[str, Any]:
         """Return the data that the command prints with `--json`."""
-        return {
-            "optimum": self.optimum,
-            "optima": self._optima,
-            "cells": self._cells,
-            "seed": self.seed,
-            "precision": self.precision,
-            "precision_reached": self.precision_reached,
-            "stand_ins": self.stand_ins.to_dict(),
-        }
+        optima = [best.to_dict() | {"openings": [first._asdict() for first in best.openings]} for best in self._optima]
+        return {"optimum": self.optimum, "optima": optima, **super().to_dict()}
 
-    def _inputs(self) -> Iterable[Scenario]:
-        return [self._scenario]
+    def _describe(self) -> Document:
+        findings = [best.finding() for best in self._optima]
+        return Document(
+            f"{self.title}: the best possible play", findings, [self._agents(best) for best in self._optima]
+        )
+
+    def _agents(self, best: OptimumRow) -> TextTable | Gallery:
+        """Return a table and a chart of the agents for one player count and mode, or only a chart if none played."""
+        rows = sorted((row.played for row in self.cells if row.best is best), key=lambda row: -row.win_rate.value)
+        dots = [Dot("best play", Estimate(Unit.RATE, best.optimum).exact(), faint=True)]
+        charts = dot_chart(best.party, "win rate", dots + [Dot(row.cell.agent, row.win_rate) for row in rows])
+        columns: Columns[WinRateRow] = {
+            "agent": lambda row: row.cell.agent,
+            **WinRates.columns,
+            "points below the best": lambda row: f"{100 * (best.optimum - row.win_rate.value):z.1f}",
+        }
+        return TextTable.of(rows, columns, title=best.party, charts=charts) if rows else Gallery(charts)
 
 
 @with_play_options(players=1, mode="normal", agent=None)
-def solve(scenario: ScenarioLike, **options: Unpack[PlayOptions]) -> SolveResult:
-    """Find the exact best win rate, and play each agent (all by default) for `games` games; with 0, none is played.
+def solve(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[PlayOptions]) -> SolveResult:
+    """Calculate the exact win rate of the best possible play, and measure how far each agent falls short of it.
 
-    With `precision` each plays until its interval is that narrow.
-    The scenario must be on one terrain, with no cards kept and no `position`. Any other, and one that is too large,
-    raises `InputError`.
+    Args:
+        scenario: A file or a `Scenario`. It must be small and on one terrain, with no cards kept and no `position`.
+        out: One or more files to save the result to.
+        **options: The shared options; see docs/api.md. By default every agent plays 10,000 games. With `games=0`, no
+            agent plays.
+
+    Returns:
+        The best possible win rate for each player count and mode, beside each agent's win rate.
+
+    Raises:
+        InputError: If the scenario is too large, or has decisions that the solver does not handle.
+
+    Example:
+        This scenario is won only if the one card that is drawn shows a star.
+
+        >>> from pathlib import Path
+        >>> _ = Path("leap.toml").write_text('''
+        ... format = 1
+        ... include = []
+        ... rules.skill_hand = 0
+        ... deck.common = { "*" = 3, "-" = 1 }
+        ... curses.gap = { start = "010", route = ["cliff.jump"] }
+        ... [cards.cliff]
+        ... kind = "terrain"
+        ... number = "010"
+        ... actions.jump = { cost = 1, need = 1, locked = true, success = ["lift gap"], failure = ["doom gap"] }
+        ... ''')
+        >>> round(sim7c.solve("leap.toml", games=0).optimum, 6)
+        0.75
     """
-    with StudySession("solve", options) as session:
-        budget = None if options["games"] == 0 else session.set_budget(DEFAULT_GAMES)
+    agents_play = options["games"] != 0
+    options["games"] = options["games"] if agents_play else None
+    with StudySession("solve", options, default_games=DEFAULT_GAMES) as session:
+        session.budget = session.budget if agents_play else Budget(0)
         loaded = session.load(scenario)
-        specs = session.cells([loaded], default_agents=loaded.content.agents)
-        keys = dict.fromkeys((spec.players, spec.mode) for spec in specs)
-        problems = {key: cancellable(partial(Problem, loaded, *key)) for key in keys}
-        optima: dict[tuple[int, str], Row] = {}
+        cells = session.cells([loaded], default_agents=loaded.content.agents)
+        parties = dict.fromkeys((cell.players, cell.mode) for cell in cells)
+        problems = {party: cancellable(partial(Problem, loaded, *party)) for party in parties}
+        scale = session.start(cells, out, SolveResult.ENDINGS)
+        optima = {}
         for (players, mode), problem in problems.items():
             optimum, openings = cancellable(problem.solve)
-            optima[players, mode] = {"curse": loaded.name, "players": players, "mode": mode, "optimum": optimum}
-            optima[players, mode]["openings"] = [opening._asdict() for opening in openings]
-        played = []
-        if budget:
-            queue = CellQueue(specs)
-            session.start(specs, None, ())
-            played = play(session, queue).to_dict()["cells"]
-        session.progress.finish()
-    return SolveResult(
-        stand_ins=stand_ins(loaded, [spec.mode for spec in specs]),
-        seed=session.seed,
-        precision=budget.precision if budget else None,
-        precision_reached=not budget or all(budget.met((cell["high"] - cell["low"]) / 2) for cell in played),
-        _scenario=loaded,
-        _optima=list(optima.values()),
-        _cells=[_with_gap(cell, optima[cell["players"], cell["mode"]]["optimum"]) for cell in played],
-    )
-
-
-def _with_gap(cell: Row, optimum: float) -> Row:
-    gaps = {"gap": optimum - cell["win_rate"], "gap_low": optimum - cell["high"], "gap_high": optimum - cell["low"]}
-    return {**{key: cell[key] for key in _PLAYED}, "optimum": optimum, **gaps}
+            optima[players, mode] = OptimumRow(
+                curse=loaded.name, players=players, mode=mode, optimum=optimum, openings=openings
+            )
+        variants = [Variant(cell) for cell in cells] if agents_play else []
+        scale.play(variants, session.budget)
+        played = [WinRateRow.of(variant.cell.key, session.runner.tally(variant)) for variant in variants]
+        rows = [ShortfallRow.of(row, optima[row.cell.players, row.cell.mode]) for row in played]
+        rates = [row.win_rate for row in played]
+        return session.finish(SolveResult, precise=rates, cells=rows, _optima=list(optima.values()))

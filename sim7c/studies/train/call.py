@@ -1,59 +1,37 @@
-"""`sim7c.train`: an agent's weights, fitted to some scenarios and scored on others."""
+"""`sim7c.train`: fitting an agent's weights to some scenarios, and measuring the gain on new games."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, ClassVar, Unpack
+from dataclasses import replace
+from typing import Unpack
+
+import numpy as np
 
 from sim7c import limits
 from sim7c.content.language.weights import Agent
-from sim7c.content.readers.agentfiles import agent_file
 from sim7c.content.setup import combined_agent
 from sim7c.errors import InputError
-from sim7c.outputs import Target, write_text
 from sim7c.report import Outputs
-from sim7c.report.document import Row
-from sim7c.runner import CellSpec, Names, PlayOptions, Scenarios, names, whole_number, with_play_options
-from sim7c.runner.session import StudySession, as_list
-from sim7c.runner.trials import Trial, most_games, require_finishable
-from sim7c.studies.common import StudyResult
-from sim7c.studies.train import fitting as training
-from sim7c.studies.train.wording import describe
+from sim7c.runner import (
+    Budget,
+    CellSpec,
+    Names,
+    PlayOptions,
+    Runner,
+    Scenarios,
+    Variant,
+    names,
+    whole_number,
+    with_play_options,
+)
+from sim7c.runner.session import scenario_list
+from sim7c.runner.stopping import require_finishable
+from sim7c.stats import Estimate, Unit, mean
+from sim7c.studies.common import Margins, StudySession
+from sim7c.studies.train.fitting import POPULATION, fit, weights_of
+from sim7c.studies.train.result import TrainingGainRow, TrainResult, WeightRow
 
 DEFAULT_GAMES = 10_000
-
-
-@dataclass(frozen=True, kw_only=True)
-class TrainResult(StudyResult):
-    """The result of `train`. Its `tables` are `differences` (the `summary`), `weights` and `generations`.
-
-    `save` also writes the trained agent (.toml).
-    """
-
-    _describe = staticmethod(describe)
-
-    ENDINGS: ClassVar[tuple[str, ...]] = (".toml", *StudyResult.ENDINGS)
-
-    gain: Row  # the mean difference over the cells trained on, with `low` and `high`
-    held_out_gain: Row | None  # likewise, over the scenarios of `score`
-    _agent: Agent = field(repr=False)
-
-    @property
-    def improved(self) -> bool:
-        """Whether the gain's interval lies above 0."""
-        return bool(self.gain["low"] > 0)
-
-    def _data(self) -> dict[str, Any]:
-        return {"improved": self.improved, "gain": self.gain, "held_out_gain": self.held_out_gain, **super()._data()}
-
-    def agent_file(self) -> str:
-        """Return the text of an agent file, which `agent=` can name."""
-        remarks = ["Written by sim7c train.", *self.findings[: 1 + bool(self.held_out_gain)]]
-        remarks += [self.stand_ins.footnote] * self.stand_ins.used
-        return agent_file(self._agent, always=[row["weight"] for row in self._rows["weights"]], remarks=remarks)
-
-    def _write(self, path: Target, ending: str) -> Path:
-        return write_text(path, self.agent_file()) if ending == ".toml" else super()._write(path, ending)
+_BREAK_EVEN_GAMES = 400  # the games at each strain, in the search for the strain at which half of the games are won
 
 
 @with_play_options()
@@ -68,62 +46,93 @@ def train(
     out: Outputs = None,
     **options: Unpack[PlayOptions],
 ) -> TrainResult:
-    """Fit `weights` (by default all that bear on skill) to the mean win rate of the cells, starting from `agent`.
+    """Fit an agent's weights to raise its mean win rate, and then compare it with the starting agent on new games.
 
-    In each generation 16 candidates play `batch` games in each cell. The result is then paired with `agent` on fresh
-    seeds, there and on the scenarios of `score`; `games` and `precision` are for that. `out` may name a .toml file.
-    Unless `break_even` is false, each cell is played at the strain where `agent` wins half of its games.
+    Args:
+        scenarios: One or more scenarios to train on. Each is a built-in curse's name, a file, or a `Scenario`.
+        score: Further scenarios, on which the gain is measured but the agent is not trained.
+        weights: The names of the weights to fit. By default, these are all that affect how well the agent plays.
+        generations: The number of rounds of the search, each of which tries 16 candidates.
+        batch: The number of games that each candidate plays for each scenario, player count and mode.
+        break_even: Whether to add the strain at which the starting agent wins half of its games.
+        out: One or more files to save the result to. A .toml file receives the trained agent.
+        **options: The shared options; see docs/api.md. `agent` is the agent to start from. `games` (10,000 by default)
+            and `precision` apply to the final comparison.
+
+    Returns:
+        The trained weights, and the gain in win rate.
+
+    Example:
+        >>> result = sim7c.train("first-island", weights="caution", generations=1, batch=10, games=50, break_even=False)
+        >>> result.tables["weights"]["weight"].tolist()
+        ['caution']
     """
     generations = whole_number("generations", generations, 1, limits.GENERATIONS)
     batch = whole_number("batch", batch, 1, limits.GAMES)
-    trained_on = as_list(scenarios)
-    if not trained_on:
+    if not (trained_on := scenario_list(scenarios)):
         raise InputError("train: no scenario is given")
-    with StudySession("train", options) as session:
-        budget, loaded = session.set_budget(DEFAULT_GAMES), session.load_all(trained_on + as_list(score))
-        specs = session.cells(loaded)
-        held_out = {scenario.name for scenario in loaded[len(trained_on) :]}
-        fitted_to = [spec for spec in specs if spec.scenario.name not in held_out]
-        start = _starting_agent(specs)
-        asked = names("weights", weights) if weights else []
-        fitted = training.weights_of(start, asked)
-        expected = generations * training.POPULATION * batch * len(fitted_to) + 2 * len(specs) * most_games(budget)
-        require_finishable("train", expected)
-        settings = {"generations": generations, "batch": batch, "weights": asked, "score": sorted(held_out)}
-        settings["break_even"] = break_even
-        trials = session.start(specs, out, TrainResult.ENDINGS, **settings)
-        trials.expected = expected
-        with trials.searching():
-            before = training.at_break_even(specs, trials) if break_even else list(map(Trial, specs))
-            trials.expected += trials.played
-            cells = before[: len(fitted_to)]
-            trained, history = training.fit(cells, start, fitted, trials, generations=generations, batch=batch)
-        sides = [(Trial(one.spec, weights=trained, added_strain=one.added_strain), one) for one in before]
-        trials.play_against(dict(sides), budget)
-        seen, unseen = sides[: len(fitted_to)], sides[len(fitted_to) :]
-        rows = {
-            "differences": [training.gain_row(*pair, held_out=pair in unseen) for pair in sides],
-            "weights": [
-                {"weight": one.name, "before": one.start, "after": getattr(trained, one.name)} for one in fitted
+    with StudySession("train", options, default_games=DEFAULT_GAMES) as session:
+        loaded = session.load_all(trained_on + scenario_list(score))
+        cells, held_out = session.cells(loaded), [scenario.name for scenario in loaded[len(trained_on) :]]
+        start = _starting_agent(cells)
+        fitted = weights_of(start, names("weights", weights) if weights else [])
+        training_cells = sum(cell.scenario.name not in held_out for cell in cells)  # these are the first of the cells
+        training_games = generations * POPULATION * batch * training_cells
+        require_finishable("train", training_games + 2 * len(cells) * session.budget.most_games)
+        scale = session.start(
+            cells,
+            out,
+            TrainResult.ENDINGS,
+            generations=generations,
+            batch=batch,
+            weights=[weight.name for weight in fitted],
+            score=held_out,
+            break_even=break_even,
+        )
+
+        runner, baselines = session.runner, [Variant(cell) for cell in cells]
+        if break_even:
+            margins = Margins(runner.search)
+            margins.play(baselines, Budget(_BREAK_EVEN_GAMES))
+            baselines = [margins.most_sensitive(baseline) for baseline in baselines]
+        trained, history = fit(
+            runner.search, baselines[:training_cells], start, fitted, generations=generations, batch=batch
+        )
+
+        pairs = [(replace(baseline, weights=trained), baseline) for baseline in baselines]
+        scale.play_against(pairs, session.budget)
+        rows = [
+            TrainingGainRow(
+                cell=baseline.cell.key,
+                held_out=baseline.cell.scenario.name in held_out,
+                added_strain=baseline.added_strain,
+                games=runner.tally(variant).games,
+                win_rate_before=scale.value(baseline).value,
+                win_rate_after=scale.value(variant).value,
+                difference=scale.difference(variant, baseline),
+            )
+            for variant, baseline in pairs
+        ]
+        groups = {False: pairs[:training_cells], True: pairs[training_cells:]}
+        return session.finish(
+            TrainResult,
+            precise=[row.difference for row in rows],
+            differences=rows,
+            weights=[
+                WeightRow(weight=name, before=before, after=getattr(trained, name)) for name, before, *_ in fitted
             ],
-            "generations": history,
-        }
-        result = TrainResult(
-            **session.result_fields(rows["differences"]),
-            _rows=rows,
-            gain=training.mean_gain(seen),
-            held_out_gain=training.mean_gain(unseen) if unseen else None,
+            generations=history,
+            _gains={is_held_out: _mean_gain(runner, group) for is_held_out, group in groups.items() if group},
             _agent=trained,
         )
-        return session.save(result)
 
 
-def _starting_agent(specs: Sequence[CellSpec]) -> Agent:
+def _starting_agent(cells: Sequence[CellSpec]) -> Agent:
     """Return the one agent that all cells share. Raises InputError if there are several, or it cannot be trained."""
-    name = specs[0].agent
-    if any(cell.agent != name for cell in specs):
+    name = cells[0].agent
+    if any(cell.agent != name for cell in cells):
         raise InputError("agent: training starts from one agent")
-    start, *others = (combined_agent(cell.scenario.content, name) for cell in specs)
+    start, *others = (combined_agent(cell.scenario.content, name) for cell in cells)
     if any(other.model_dump() != start.model_dump() for other in others):
         raise InputError(f'agent: the scenarios give "{name}" different weights')
     if start.policy == "random":
@@ -131,3 +140,19 @@ def _starting_agent(specs: Sequence[CellSpec]) -> Agent:
     if start.rollouts:
         raise InputError(f'agent: "{name}" looks ahead, which is too slow to train (train it without rollouts)')
     return start
+
+
+def _mean_gain(runner: Runner, pairs: Sequence[tuple[Variant, Variant]]) -> Estimate:
+    """Return the mean gain in win rate over pairs of a trained variant and its baseline.
+
+    All pairs play the same game numbers, so their gains are correlated. The interval therefore treats the mean gain on
+    one game number as a single observation.
+    """
+    if len(pairs) == 1:
+        return runner.difference(*pairs[0])
+    games = min(runner.tally(variant).games for variant, _ in pairs)
+    after, before = (
+        np.mean([runner.tally(variant).column()[:games] for variant in side], axis=0)
+        for side in zip(*pairs, strict=True)
+    )
+    return replace(mean(after - before), unit=Unit.RATE_DIFFERENCE)

@@ -1,11 +1,12 @@
-"""Fitting an agent's weights with separable CMA-ES, and measuring the gain on games that had no part in it.
+"""Fitting an agent's weights with separable CMA-ES, an evolution strategy that needs no gradients.
 
-The candidates of a generation play the same game numbers, so that luck does not rank them. Each generation plays new
-ones, so that the weights cannot fit a few lucky games.
+The candidates of a generation play the same game numbers, so that luck does not decide their ranking. Each generation
+plays new games, so that the weights cannot overfit a few lucky ones.
 """
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
 from statistics import fmean
@@ -17,118 +18,110 @@ from numpy.typing import NDArray
 from sim7c.cancellation import cancellable
 from sim7c.content.language.weights import Agent
 from sim7c.errors import InputError, unknown
-from sim7c.runner import Budget, CellSpec
-from sim7c.runner.pairs import Pairs
-from sim7c.runner.trials import Trial, Trials
-from sim7c.studies.common import Margins
+from sim7c.report import Row
+from sim7c.runner import Keep, Runner, Variant
 
-Row = dict[str, Any]
-
-POPULATION = 16
-_NEVER = ("rollouts", "horizon")  # they buy skill with time
-_ONLY_IF_ASKED = ("skill", "vagueness", "notice", "treachery")  # they say who plays, and not how well
-_PULL, _WALL = 1e-4, 0.01  # the win rate charged for a squared step away from the start, and for one out of range
-BREAK_EVEN_GAMES = 400  # at each strain of the search for it
-_AVERAGED = 4  # the result is the mean over this last part of the generations
+POPULATION = 16  # the number of candidates in each generation
+_NEVER_FITTED = ("rollouts", "horizon")  # raising these always helps, but makes the agent slower
+_FITTED_IF_ASKED = ("skill", "vagueness", "notice", "treachery")  # these describe a kind of player, and not a strategy
+# A candidate's win rate is lowered by these amounts for each squared step from the start, and beyond a weight's range.
+_DISTANCE_PENALTY, _RANGE_PENALTY = 1e-4, 0.01
+_AVERAGED_SHARE = 0.25  # the trained agent is the search's mean position over this last share of the generations
 
 
-class Weight(NamedTuple):
-    """One number to fit. The search moves it in units of `step`."""
+class TrainedWeight(NamedTuple):
+    """One weight of an agent that is to be fitted. The search moves it from `start` in units of `step`."""
 
     name: str
     start: float
     low: float
     high: float
     step: float
-    whole: bool
+    whole: bool  # whether the weight must be a whole number
 
     def at(self, steps: float) -> float:
-        """Return the weight's value this many steps from the start, rounded as in a file."""
+        """Return the weight's value this many steps from its start, rounded and kept within its allowed range."""
         value = self.start + steps * self.step
         return min(max(round(value) if self.whole else float(f"{value:.3g}"), self.low), self.high)
 
 
-def weights_of(start: Agent, asked: Sequence[str]) -> list[Weight]:
-    """Return the weights asked for, or else all that bear on skill."""
-    fields = {name: one for name, one in type(start).model_fields.items() if one.annotation in (int, float)}
-    known = [name for name in fields if name not in _NEVER]
+@dataclass(frozen=True, kw_only=True)
+class GenerationRow(Row):
+    """The mean, the lowest and the highest win rate among the candidates of one generation."""
+
+    generation: int
+    win_rate: float
+    worst: float
+    best: float
+
+
+def weights_of(start: Agent, asked: Sequence[str]) -> list[TrainedWeight]:
+    """Return the agent's weights with these names, or if none is named, all that affect how well it plays."""
+    fields = {name: field for name, field in type(start).model_fields.items() if field.annotation in (int, float)}
+    trainable = [name for name in fields if name not in _NEVER_FITTED]
     weights = []
-    for name in asked or [name for name in known if name not in _ONLY_IF_ASKED]:
-        if name not in known:
-            cause = f'"{name}" cannot be trained' if name in Agent.model_fields else unknown("weight", name, known)
+    for name in asked or [name for name in trainable if name not in _FITTED_IF_ASKED]:
+        if name not in trainable:
+            cause = f'"{name}" cannot be trained' if name in Agent.model_fields else unknown("weight", name, trainable)
             raise InputError(f"weights: {cause}")
-        low, high = (
-            next(getattr(one, end) for one in fields[name].metadata if hasattr(one, end)) for end in ("ge", "le")
-        )
+        bounds = fields[name].metadata
+        low, high = (next(getattr(bound, end) for bound in bounds if hasattr(bound, end)) for end in ("ge", "le"))
         value, whole = getattr(start, name), fields[name].annotation is int
         size = max(abs(value), abs(fields[name].default))
         step = max(size / 2, min((high - low) / 60, 1)) if size or not whole else (high - low) / 10
-        weights.append(Weight(name, value, low, high, max(step, whole), whole))
+        weights.append(TrainedWeight(name, value, low, high, max(step, 1) if whole else step, whole))
     return weights
 
 
-def at_break_even(cells: Sequence[CellSpec], trials: Trials) -> list[Trial]:
-    """Return for each cell a trial at the strain where half of its games are won, if there is one."""
-    scale, own = Margins(), [Trial(cell) for cell in cells]
-    scale.play(trials, own, Budget.of_margin(BREAK_EVEN_GAMES, None, default=BREAK_EVEN_GAMES))
-    return [Trial(one.spec, added_strain=(scale.break_even(one) or one).added_strain) for one in own]
-
-
 def fit(
-    cells: Sequence[Trial], start: Agent, weights: Sequence[Weight], trials: Trials, *, generations: int, batch: int
-) -> tuple[Agent, list[Row]]:
-    """Return the trained agent, and a row for each generation. The aim is the mean win rate of the cells."""
-    cmaes = cancellable(partial(import_module, "cmaes"))  # it loads SciPy, which takes a second
-    count = len(weights)
-    origin = np.zeros(max(count, 2))  # the library needs two dimensions
+    runner: Runner,
+    variants: Sequence[Variant],
+    start: Agent,
+    weights: Sequence[TrainedWeight],
+    *,
+    generations: int,
+    batch: int,
+) -> tuple[Agent, list[GenerationRow]]:
+    """Search for the weights that give the highest mean win rate over some variants.
+
+    Args:
+        runner: The runner that plays the games. Its seed also seeds the search.
+        variants: The cells to train on, each at the strain at which it is to be played.
+        start: The agent to start from.
+        weights: The weights that the search may change.
+        generations: The number of generations.
+        batch: The number of games that each candidate plays on each variant.
+
+    Returns:
+        The trained agent, and a row for each generation.
+    """
+    cmaes = cancellable(partial(import_module, "cmaes"))  # importing it loads SciPy, which takes a second
+    origin = np.zeros(max(len(weights), 2))  # the library needs at least two dimensions
     # Full CMA-ES samples along the eigenvectors of its covariance matrix. With many weights some eigenvalues are equal,
     # and LAPACK then picks different eigenvectors on different processors. Separable CMA-ES needs no eigenvectors.
-    search = cmaes.SepCMA(mean=origin, sigma=1.0, population_size=POPULATION, seed=trials.seed % 2**32)
-    lows, highs = np.array([[(end - one.start) / one.step for end in (one.low, one.high)] for one in weights]).T
+    search = cmaes.SepCMA(mean=origin, sigma=1.0, population_size=POPULATION, seed=runner.seed % 2**32)
+    ranges = np.array([(np.array([weight.low, weight.high]) - weight.start) / weight.step for weight in weights])
     rows, means = [], []
 
-    def agent(point: NDArray[Any]) -> Agent:
-        values = {one.name: one.at(steps) for one, steps in zip(weights, point.tolist(), strict=False)}
+    def agent_at(point: NDArray[Any]) -> Agent:
+        values = {weight.name: weight.at(steps) for weight, steps in zip(weights, point.tolist(), strict=False)}
         return Agent.model_validate(start.model_dump() | values)
 
-    def charge(point: NDArray[Any]) -> float:
-        outside = point[:count] - np.clip(point[:count], lows, highs)
-        return float(_PULL * point @ point + _WALL * outside @ outside)
+    def penalty(point: NDArray[Any]) -> float:
+        outside = point[: len(weights)] - np.clip(point[: len(weights)], *ranges.T)
+        return float(_DISTANCE_PENALTY * point @ point + _RANGE_PENALTY * outside @ outside)
 
-    for generation in range(generations):
+    for generation in runner.progress.each(range(generations)):
         points = [search.ask() for _ in range(POPULATION)]
-        agents = [agent(point) for point in points]
-        played = [
-            [Trial(cell.spec, first=generation * batch, weights=one, added_strain=cell.added_strain) for one in agents]
-            for cell in cells
+        agents = [agent_at(point) for point in points]
+        candidates = [
+            replace(variant, weights=agent, first_game=generation * batch, keep=Keep(0))
+            for variant in variants
+            for agent in agents
         ]
-        trials.play((trial for own in played for trial in own), batch)
-        rates = [fmean(trial.rate for trial in own) for own in zip(*played, strict=True)]
-        search.tell([(point, charge(point) - rate) for point, rate in zip(points, rates, strict=True)])
+        tallies = runner.play(candidates, batch)
+        rates = [fmean(tally.win_rate.value for tally in tallies[index::POPULATION]) for index in range(POPULATION)]
+        search.tell([(point, penalty(point) - rate) for point, rate in zip(points, rates, strict=True)])
         means.append(search.mean.copy())
-        rows.append({"generation": generation + 1, "win_rate": fmean(rates), "worst": min(rates), "best": max(rates)})
-    return agent(np.mean(means[-math.ceil(generations / _AVERAGED) :], axis=0)), rows
-
-
-def gain_row(after: Trial, before: Trial, *, held_out: bool) -> Row:
-    """Return one cell's paired gain in win rate."""
-    pairs = after.against(before)
-    return {
-        **after.spec.key._asdict(),
-        "held_out": held_out,
-        "added_strain": before.added_strain,
-        "games": pairs.games,
-        "win_rate_before": pairs.mean_before,
-        "win_rate_after": pairs.mean_after,
-        "difference": pairs.difference,
-        **pairs.rate_interval()._asdict(),
-    }
-
-
-def mean_gain(sides: Sequence[tuple[Trial, Trial]]) -> Row:
-    """Return the mean gain over cells. They share game numbers, so one sample is a game number's scores in all."""
-    games = min(trial.games for pair in sides for trial in pair)
-    after, before = (np.sum([trial.scores[:games] for trial in side], axis=0) for side in zip(*sides, strict=True))
-    pairs = Pairs.of_scores(before, after)
-    low, high = pairs.rate_interval() if len(sides) == 1 else pairs.mean_interval()
-    return {"difference": pairs.difference / len(sides), "low": low / len(sides), "high": high / len(sides)}
+        rows.append(GenerationRow(generation=generation + 1, win_rate=fmean(rates), worst=min(rates), best=max(rates)))
+    return agent_at(np.mean(means[-math.ceil(generations * _AVERAGED_SHARE) :], axis=0)), rows

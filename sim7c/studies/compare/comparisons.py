@@ -1,0 +1,130 @@
+"""Comparing a variant with its baseline, game by game, and the table row that holds all their differences."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from sim7c.report import CellRow, Row, figure, interval_only, unreported
+from sim7c.runner import Budget, Variant
+from sim7c.stats import Z_95, Estimate, Unit, mean
+from sim7c.studies.common import Scale
+from sim7c.studies.compare.agent_errors import is_agent_error, is_replanned
+
+
+@dataclass(frozen=True, kw_only=True)
+class ComparedSide(Row):
+    """The figures of either the baseline or the variant. Its keys end in `_before` or `_after`, as `side` says."""
+
+    side: Literal["before", "after"] = unreported()
+    estimate: Estimate = unreported()  # the win rate or the margin, whichever the study measures
+    win_rate: float
+    other_losses: float
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the figures as JSON data. If the study measures margins, the margin is among them."""
+        data, margin = super().to_dict(), self.estimate
+        if margin.unit is Unit.MARGIN:
+            data |= {"margin": margin.value if margin.known else None, "cards": margin.cards, "reason": margin.reason}
+        return {f"{key}_{self.side}": value for key, value in data.items()}
+
+
+@dataclass(frozen=True, kw_only=True)
+class MeanDifference(Row):
+    """How the mean of something that is counted in each game, such as `actions`, differs from the baseline's."""
+
+    name: str = unreported()
+    before: float
+    difference: Estimate = figure()
+    detectable: bool
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the figures as JSON data, with the name of what is counted at the start of each key."""
+        return {f"{self.name}_{key}": value for key, value in super().to_dict().items()}
+
+
+@dataclass(frozen=True, kw_only=True)
+class DifferenceRow(CellRow):
+    """How a variant differs from its baseline, when both play the same games."""
+
+    baseline: str
+    variant: str
+    games: int
+    before: ComparedSide
+    after: ComparedSide
+    difference: Estimate = figure()
+    joint: Estimate = interval_only()  # the difference's interval, widened so that those of all rows hold together
+    detectable: bool  # whether the joint interval leaves out 0
+    identical: bool  # whether both sides have the same tables and plan, and therefore play exactly the same games
+    replanned: bool
+    agent_error: bool
+    variance_saved: float | None  # the share of the win rates' sampling variance that playing the same games removed
+    actions: MeanDifference
+    revivals: MeanDifference
+    verdict: str = ""
+
+
+class Comparison(NamedTuple):
+    """A variant, and the baseline that it is compared with. Both play the same game numbers."""
+
+    variant: Variant
+    baseline: Variant
+
+    def difference(self, scale: Scale) -> Estimate:
+        """Return the variant's value minus the baseline's, after both have played. It is exact if they are equal."""
+        difference = scale.difference(*self)
+        return difference.exact() if self.variant == self.baseline else difference
+
+    def measure(self, scale: Scale, budget: Budget, joint_z: float = Z_95) -> DifferenceRow:
+        """Play both sides until their difference meets the budget, and return all their differences.
+
+        Args:
+            scale: What to measure. Both sides must keep their wins and their games' lengths; see `Keep`.
+            budget: The number of games, or the precision that the difference must reach.
+            joint_z: The number of standard errors by which a difference must exceed 0 to count as detectable.
+        """
+        identical, replanned = self.variant.built().plays_like(self.baseline.built()), is_replanned(*self)
+        scale.play_side_by_side(self.variant, self.baseline, budget)
+        difference, joint = scale.difference(*self), scale.difference(*self, joint_z)
+        if identical:
+            difference = joint = difference.exact()
+        after, before = map(scale.runner.tally, self)
+        value_after, value_before = scale.paired_values(*self)
+
+        def paired(name: str) -> np.typing.NDArray[np.float64]:
+            """Return a per-game column for the games that both sides played: the variant's row, then the baseline's."""
+            return np.array([tally.column(name)[: min(after.games, before.games)] for tally in (after, before)], float)
+
+        def mean_difference(name: str) -> MeanDifference:
+            new, old = paired(name)
+            detectable = len(new) > 1 and mean(new - old, joint_z).significant_sign != 0
+            return MeanDifference(
+                name=name, before=float(old.mean()), difference=mean(new - old), detectable=detectable
+            )
+
+        won_after, won_before = paired("won")
+        unpaired_variance = won_after.var() + won_before.var()
+        return DifferenceRow(
+            cell=self.variant.cell.key,
+            baseline=self.baseline.description,
+            variant=self.variant.description,
+            games=difference.games,
+            before=ComparedSide(
+                side="before",
+                estimate=value_before,
+                win_rate=float(won_before.mean()),
+                other_losses=before.other_losses,
+            ),
+            after=ComparedSide(
+                side="after", estimate=value_after, win_rate=float(won_after.mean()), other_losses=after.other_losses
+            ),
+            difference=difference,
+            joint=joint,
+            detectable=joint.significant_sign != 0,
+            identical=identical,
+            replanned=replanned,
+            agent_error=is_agent_error(self.variant, self.baseline, joint),
+            variance_saved=float(1 - (won_after - won_before).var() / unpaired_variance) if unpaired_variance else None,
+            actions=mean_difference("actions"),
+            revivals=mean_difference("revivals"),
+        )

@@ -1,0 +1,221 @@
+"""The result of `compare`, and its description as findings, tables and charts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import median_high
+
+from sim7c import words
+from sim7c.report import (
+    Columns,
+    Document,
+    Dot,
+    Finding,
+    TextTable,
+    by_cell,
+    cards_text,
+    cell_columns,
+    cell_name,
+    dot_chart,
+    estimate_columns,
+    interval_text,
+    value_text,
+    with_interval,
+)
+from sim7c.runner import CellKey
+from sim7c.stats import Estimate, Unit
+from sim7c.studies.common import StudyResult, table
+from sim7c.studies.common.scales import scale_named
+from sim7c.studies.compare.agent_errors import AGENT_ERROR, REPLANNED
+from sim7c.studies.compare.breakdown import ChangeRow
+from sim7c.studies.compare.comparisons import DifferenceRow
+from sim7c.words import counted, joined, percent, shortened
+
+_MOST_FINDINGS, _NAMED_CHANGES, _PRINTED_CHANGES = 12, 3, 24
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class CompareResult(StudyResult):
+    """The result of `compare`.
+
+    Attributes:
+        scale: What was measured: `win-rate` or `margin`.
+        differences: The main table, with a row for each comparison.
+        changes: For two versions of one curse, each change between them with its share of the difference.
+    """
+
+    scale: str
+    differences: list[DifferenceRow] = table()
+    changes: list[ChangeRow] | None = table()
+
+    def _describe(self) -> Document:
+        rows, scale = self.differences, scale_named(self.scale)
+        findings = [Finding(f"{self._name(row)}:", row.verdict) for row in rows]
+        if len(rows) > _MOST_FINDINGS:
+            lead = f"{sum(row.detectable for row in rows)} of the {len(rows)} comparisons"
+            findings = [Finding(lead, f"show a detectable difference in {scale.noun}.")]
+        findings += self._pairing()
+        findings += scale.hints(side.win_rate for row in rows for side in (row.before, row.after))
+        tables = [self._main_table(), self._further_table()]
+        for cell, changes in by_cell(self.changes or ()).items():
+            title = f"What changed ({name})" if (name := cell_name(cell, rows)) else "What changed"
+            changes.sort(key=lambda change: -abs(change.difference.value) if change.difference.known else 0)
+            findings.append(Finding(f"{title}:", _largest_changes(changes, by_cell(rows)[cell][0].difference)))
+            tables.append(_changes_table(title, changes, scale.noun))
+        return Document(f"{self.title}: a comparison", findings, tables)
+
+    def _main_table(self) -> TextTable:
+        """Return the table of the differences in win rate or in margin."""
+        rows, scale, names = self.differences, scale_named(self.scale), self._name_columns()
+        in_cards: Columns[DifferenceRow] = {"in cards": lambda row: cards_text(row.difference.cards)}
+        columns: Columns[DifferenceRow] = {
+            **names,
+            "before": lambda row: value_text(row.before.estimate),
+            "after": lambda row: value_text(row.after.estimate),
+            **estimate_columns("difference", lambda row: row.difference),
+            **(in_cards if rows[0].difference.unit is Unit.MARGIN else {}),
+            "detectable": lambda row: "" if not row.difference.known else "yes" if row.detectable else "no",
+            "games": lambda row: f"{row.games:,}",
+        }
+        about = f"Both sides play with the same luck. Differences are in {scale.points}."
+        if len(rows) > 1:
+            about += (
+                f" A difference is detectable only if chance is unlikely to explain it among {len(rows)} comparisons."
+            )
+        dots = [Dot(self._name(row, short=True), row.difference, faint=not row.detectable) for row in rows]
+        charts = dot_chart(f"Difference in {scale.noun}", scale.points, dots)
+        about = f"{about} {scale.about}".strip()
+        return TextTable.of(rows, columns, title=scale.noun.capitalize(), about=about, left=len(names), charts=charts)
+
+    def _further_table(self) -> TextTable:
+        """Return the table of what the main one does not show, such as the change in the length of a game."""
+        rows, names = self.differences, self._name_columns()
+        columns, charts = dict(names), []
+        if rows[0].difference.unit is Unit.MARGIN:
+            columns["win rate"] = lambda row: f"{percent(row.before.win_rate)} to {percent(row.after.win_rate)}"
+            columns["other losses"] = lambda row: (
+                f"{percent(row.before.other_losses)} to {percent(row.after.other_losses)}"
+            )
+        columns["actions"] = lambda row: with_interval(row.actions.difference)
+        counts = [[row.actions for row in rows]]
+        if any(row.revivals.before or row.revivals.difference.value for row in rows):
+            columns["revivals"] = lambda row: with_interval(row.revivals.difference)
+            counts.append([row.revivals for row in rows])
+        for means in counts:
+            dots = [
+                Dot(self._name(row, short=True), mean.difference, faint=not mean.detectable)
+                for row, mean in zip(rows, means, strict=True)
+            ]
+            charts += dot_chart(f"Difference in {means[0].name}", f"{means[0].name} in a game", dots)
+        about = (
+            "These games are played with no added strain. A figure with a 95% interval in brackets is the change in "
+            "the mean for one game. Easier games often last longer."
+        )
+        return TextTable.of(rows, columns, title="How the games go", about=about, left=len(names), charts=charts)
+
+    def _pairing(self) -> Iterator[Finding]:
+        """Yield a finding on how much precision was gained by playing both sides with the same luck, if it is known."""
+        rates = [row for row in self.differences if row.difference.unit is Unit.RATE_DIFFERENCE and not row.identical]
+        if shares := [row.variance_saved for row in rates if row.variance_saved is not None]:
+            share, median = max(median_high(shares), 0), " (median)" if len(shares) > 1 else ""
+            gain = f", which is as good as {1 / (1 - share):.1f} times as many games" if 0.1 < share < 0.999 else ""
+            yield Finding("Pairing:", f"playing with the same luck removed {share:.0%} of the variance{median}{gain}.")
+
+    def _name_columns(self) -> Columns[DifferenceRow]:
+        """Return the columns that tell the comparisons apart: the cell, and the change if it is not just the cell."""
+        rows, columns = self.differences, dict(cell_columns(self.differences))
+        if rows[0].variant == rows[0].cell.agent:
+            columns["agent"] = lambda row: row.cell.agent
+        return {"change": lambda row: shortened(row.variant, 60), **columns} if _is_edit(rows[0]) else columns
+
+    def _name(self, row: DifferenceRow, *, short: bool = False) -> str:
+        """Return a comparison's name for a finding. The `short` name, for a chart, leaves out what all rows share."""
+        parts = [part for part in cell_name(row.cell, self.differences).split(", ") if part not in ("", row.variant)]
+        if short and parts and len({other.variant for other in self.differences}) == 1:
+            return ", ".join(parts)
+        against = "" if short or row.baseline == "unchanged" else f" against {row.baseline}"
+        return ", ".join([shortened(row.variant, 120) + against, *parts])
+
+
+def cell_labels(cell: CellKey) -> dict[str, str]:
+    """Return the words for a cell's `players`, `mode` and `agent`, such as `2 players`, `easy` and `steady`."""
+    return {"players": counted(cell.players, "player"), "mode": cell.mode, "agent": cell.agent}
+
+
+def verdict(row: DifferenceRow) -> str:
+    """Return the outcome of one comparison in plain words."""
+    if row.identical:
+        return "no difference at all: the two play exactly the same games."
+    sentences = [_headline(row)]
+    if row.detectable or row.difference.unit is Unit.MARGIN:
+        sentences.append(f"The win rate goes from {percent(row.before.win_rate)} to {percent(row.after.win_rate)}.")
+    if row.actions.detectable:
+        longer = "longer" if row.actions.difference.value > 0 else "shorter"
+        sentences.append(f"Games are {_size(row.actions.difference)} actions {longer}.")
+    if row.revivals.detectable:
+        more = "more" if row.revivals.difference.value > 0 else "fewer"
+        sentences.append(f"A game uses {_size(row.revivals.difference)} {more} revivals.")
+    warnings = {AGENT_ERROR: row.agent_error, REPLANNED: row.replanned and _is_edit(row)}
+    return " ".join(sentences + [warning for warning, applies in warnings.items() if applies])
+
+
+def _headline(row: DifferenceRow) -> str:
+    """Return the first sentence of a verdict, which says whether the variant is easier or harder, and by how much."""
+    difference, noun = row.difference, "margin" if row.difference.unit is Unit.MARGIN else "win rate"
+    interval = f"95% interval {interval_text(difference)}"
+    if not difference.known:
+        return f"{'the baseline' if row.before.estimate.reason else 'it'} has no margin, because {difference.reason}."
+    if not row.detectable:
+        allowing = ", allowing for the other comparisons" if difference.significant_sign else ""
+        return f"no detectable difference in {noun}{allowing} ({value_text(difference)} points, {interval})."
+    cards = "" if difference.cards is None else f", which changes the cards to spare by {cards_text(difference.cards)}"
+    return (
+        f"{'easier' if difference.value > 0 else 'harder'} by {_size(difference)} points of {noun} ({interval}){cards}."
+    )
+
+
+def _size(difference: Estimate) -> str:
+    """Format a difference without its sign."""
+    return value_text(difference).lstrip("+-")
+
+
+def _is_edit(row: DifferenceRow) -> bool:
+    """Return whether the two sides differ in their content, and not merely in their mode, agent or player count."""
+    return row.variant not in cell_labels(row.cell).values()
+
+
+def _largest_changes(changes: Sequence[ChangeRow], whole: Estimate) -> str:
+    """Return sentences that name the changes with the largest shares of the whole difference. They must be sorted."""
+    count, measured = counted(len(changes), "change"), [row for row in changes if row.difference.known]
+    if not measured:
+        return f"{count}. They are too many to play one by one, or none can be played by itself."
+    named = [f"{row.path} ({value_text(row.difference)})" for row in measured if row.difference.significant_sign]
+    text = f"Most comes from {joined(named[:_NAMED_CHANGES])}." if named else "None has a detectable effect by itself."
+    if whole.known and len(changes) > 1:
+        rest = Estimate(whole.unit, whole.value - sum(row.difference.value for row in measured))
+        text += f" The remaining {value_text(rest)} points are due to chance and to what the changes do only together."
+    return f"{count}. {text}"
+
+
+def _changes_table(title: str, changes: Sequence[ChangeRow], noun: str) -> TextTable:
+    """Return the table of the changes between two versions. `noun` names what was measured, such as `win rate`."""
+
+    def described(row: ChangeRow) -> str:
+        values = (shortened(words.value_text(value), 30) for value in (row.before, row.after))
+        return row.change if row.before is None or row.after is None else " to ".join(values)
+
+    dots = [Dot(row.path, row.difference, faint=not row.difference.significant_sign) for row in changes]
+    return TextTable.of(
+        changes,
+        {
+            "path": lambda row: row.path,
+            "change": described,
+            "where": lambda row: row.source,
+            **estimate_columns("share", lambda row: row.difference),
+        },
+        title=title,
+        about="Each change is measured twice: added to the first version, and removed from the second. Its share, in "
+        f"points of {noun}, is the mean of the two. A change with no figure could not be played by itself.",
+        left=3,
+        brief=_PRINTED_CHANGES,
+        charts=dot_chart("Each change's share", f"points of {noun}", dots),
+    )
