@@ -12,13 +12,12 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 
 import numpy as np
-from sim7c.runner.trials import wins_of
 
 from sim7c.agents.planning.fitted import FittedAgent
 from sim7c.content.language.weights import Agent
-from sim7c.engine.games import Cell
-from sim7c.runner.variants import Edited, Variant
-from sim7c.studies.train.fitting import Weight, weights_of
+from sim7c.engine.games import Cell, Outcome
+from sim7c.runner import CellSpec, Variant
+from sim7c.studies.train.fitting import TrainedWeight, weights_of
 from tests.support.curses import FITTED, break_even, generated_curse
 
 CURSES = range(FITTED, FITTED + 64)
@@ -30,18 +29,16 @@ FOUR_PLAYERS = 4  # one curse in so many is played by four
 SET = ("counting", "errand_margin", "save_margin", "provisions")  # by us, as a win rate misses a needless action
 
 
-@cache
-def _edited(number: int) -> Edited:
-    return Edited(generated_curse(number), ())
+_curse = cache(generated_curse)
 
 
 def _cell(number: int, agent: Agent) -> Cell:
     players = 4 if number // 8 % FOUR_PLAYERS == 0 else 1
-    return Variant(_edited(number), players, "normal", "expert", agent).built()
+    return Variant(CellSpec(_curse(number), players, "normal", "expert"), weights=agent).built()
 
 
 def _log_odds(cell: Cell, seed: int, strain: int) -> float:
-    wins = int(wins_of(cell.play(seed, 0, GAMES, strain).rows).sum())
+    wins = int((cell.play(seed, 0, GAMES, strain).rows["outcome"] == Outcome.WON).sum())
     return math.log((wins + 5) / (GAMES - wins + 5))
 
 
@@ -53,7 +50,7 @@ def _difference(number: int, one: Agent, other: Agent, seed: int, strain: int) -
     return _log_odds(_cell(number, one), seed, strain) - _log_odds(_cell(number, other), seed, strain)
 
 
-def _moved(agent: Agent, weights: list[Weight], steps: np.ndarray) -> Agent:
+def _moved(agent: Agent, weights: list[TrainedWeight], steps: np.ndarray) -> Agent:
     return agent.model_copy(update={one.name: one.at(step) for one, step in zip(weights, steps.tolist(), strict=True)})
 
 

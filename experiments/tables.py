@@ -105,18 +105,30 @@ def _margins(step: Step, results: Sequence[Row]) -> Grid:
     return _pivot(step, _all(results, "cells"), "margin", text)
 
 
+def _in_points(row: Row) -> tuple[float | None, float, float]:
+    """Return a difference in win rate and the ends of its interval, in percentage points."""
+    return 100 * row["difference"], 100 * row["low"], 100 * row["high"]
+
+
+def _in_cards(row: Row) -> tuple[float | None, float, float]:
+    """Return a difference in cards to spare, and its interval, which is converted from that of the margins."""
+    if row["difference"] is None:
+        return None, 0, 0
+    cards, points = (abs(row[f"{name}_before"]) + abs(row[f"{name}_after"]) for name in ("cards", "margin"))
+    below, above = ((row[end] - row["difference"]) * (cards / points if points else 0) for end in ("low", "high"))
+    return row["difference_cards"], row["difference_cards"] + below, row["difference_cards"] + above
+
+
 def _differences(step: Step, results: Sequence[Row]) -> Grid:
     """In cards on the scale of margins, and otherwise in points of win rate."""
     in_cards = results[0]["scale"] == "margin"
 
-    def times(row: Row) -> float:
-        return (row["difference_cards"] / row["difference"] if row["difference"] else 0) if in_cards else 100
-
     def text(rows: list[Row]) -> str:
+        figures = [_in_cards(row) if in_cards else _in_points(row) for row in rows]
         if step.over:
-            return _spread([row["difference"] and row["difference"] * times(row) for row in rows])
-        (row,) = rows
-        return _signed(row["difference"], row["low"], row["high"], times(row), digits=int(not in_cards))
+            return _spread([value for value, _, _ in figures])
+        ((value, low, high),) = figures
+        return _signed(value, low, high, digits=0 if in_cards else 1)
 
     return _pivot(step, _all(results, "differences"), "difference", text)
 

@@ -15,11 +15,10 @@ from distributed import Client, Security
 from distributed.comm import connect
 
 from sim7c import InputError, __version__, load, run
-from sim7c.runner import cells, cluster
-from sim7c.runner.cells import CellSpec
+from sim7c.runner import CellSpec, Keep, Runner, Variant, cluster
+from sim7c.runner.cache import forget_games
 from sim7c.runner.pool import Pool
 from sim7c.runner.progress import ProgressTracker
-from sim7c.runner.stopping import Budget
 from tests.support.command import CASES, LEDGE, ROOT, sim7c, timeless
 from tests.support.ledges import CLIMB, small
 from tests.support.playing import COMMANDS, counting_games
@@ -90,14 +89,17 @@ def test_every_command_gives_what_threads_give(address, tmp_path, monkeypatch):
 
 def test_the_rows_of_a_shipped_curse_are_the_same(address, tmp_path):
     here = run("voracious-goddess", players=3, games=300, out=tmp_path / "here.parquet")
+    forget_games()
     assert run("voracious-goddess", players=3, games=300, out=tmp_path / "a.pq", cluster=address).games.equals(
         here.games
     )
 
 
 def play(pool, progress=None):
-    queue = cells.CellQueue([CellSpec(load(LEDGE), 1, "normal", "steady")])
-    return queue.play(pool, seed=3, budget=Budget(40_000), progress=ProgressTracker(progress))[0].to_dict()
+    forget_games()
+    variant = Variant(CellSpec(load(LEDGE), 1, "normal", "steady"), keep=Keep.DETAILS)
+    (tally,) = Runner(pool, 3, ProgressTracker(progress)).play([variant], 40_000)
+    return tally.to_dict()
 
 
 def test_a_worker_that_is_killed_midway_changes_nothing(address):

@@ -85,6 +85,12 @@ def test_among_equals_the_agents_own_choice_stands(fork):
         assert "No detectable difference" in result.findings[2]
 
 
+def test_progress_updates_name_each_action(fork):
+    updates = []
+    result = api.advise(fork, position=DECK, games=100, progress=updates.append)
+    assert {row["description"] for row in updates[-1].estimates} == set(result.summary["description"])
+
+
 def test_only_the_cards_named_are_weighed():
     goddess = api.load("voracious-goddess")
     named, dealt = (

@@ -5,15 +5,16 @@ import pickle
 import numpy as np
 import pytest
 from scipy.stats import multinomial
-from sim7c.runner.pairs import Pairs
 
-from sim7c import InputError, compare, load, sweep
+from sim7c import InputError, compare, load, run, sweep
 from sim7c.engine.games import Cell
+from sim7c.runner.cache import forget_games
 from sim7c.runner.pool import Pool
+from sim7c.stats import paired_rate_difference
 from tests.support.command import LEDGE, sim7c, timeless
 from tests.support.curses import break_even
 from tests.support.ledges import CLIMB, PATHS, exact, rate, small
-from tests.support.playing import scores_of
+from tests.support.playing import wins_of
 
 MEAL = PATHS["meal"]
 
@@ -47,8 +48,9 @@ def test_the_paired_interval_holds_when_few_games_differ(gaining, losing):
                 [gained, lost, games - gained - lost], games, [gaining, losing, 1 - gaining - losing]
             )
             if chance > 1e-7:
-                low, high = Pairs(games, lost, gained, lost, gained, 0, lost + gained).rate_interval()
-                covered += chance * (low <= gaining - losing <= high)
+                numbers = np.arange(games)
+                found = paired_rate_difference(numbers < gained, numbers >= games - lost)
+                covered += chance * (found.low <= gaining - losing <= found.high)
     assert covered >= 0.94
 
 
@@ -79,7 +81,7 @@ def test_modes_are_compared_with_the_first(ledge):
 
 
 def test_the_saved_variance_is_that_of_the_games(ledge):
-    before, after = (scores_of(load(ledge, overrides=changes), 2000) for changes in ([], [f"{MEAL}=3"]))
+    before, after = (wins_of(load(ledge, overrides=changes), 2000).astype(int) for changes in ([], [f"{MEAL}=3"]))
     row = compare(ledge, change=f"{MEAL}=3", games=2000).summary.iloc[0]
     assert row["difference"] == pytest.approx(after.mean() - before.mean())
     assert row["variance_saved"] == pytest.approx(1 - (after - before).var() / (after.var() + before.var()))
@@ -101,6 +103,37 @@ def test_a_second_scenario_is_the_changed_side(ledge, tmp_path):
     (row,) = sim7c("compare", ledge, other, "--json").json["differences"]
     assert row["difference"] == pytest.approx(rate(need=3) - rate(), abs=0.02)
     assert row["verdict"].startswith("harder by")
+
+
+@pytest.mark.parametrize("scale", ["win-rate", "margin"])
+def test_both_sides_have_the_win_rates_that_run_gives(ledge, scale):
+    rates = [run(ledge, overrides=f"{MEAL}={meal}", games=500).summary["win_rate"][0] for meal in (2, 3)]
+    (row,) = compare(ledge, change=f"{MEAL}=3", scale=scale, games=500).to_dict()["differences"]
+    points = sweep(ledge, vary=f"{MEAL}=2..3", scale=scale, games=500).to_dict()["points"]
+    assert [row["win_rate_before"], row["win_rate_after"]] == [point["win_rate"] for point in points] == rates
+
+
+def test_a_sweep_has_the_differences_that_compare_gives(ledge):
+    rows = compare(ledge, change=[f"{MEAL}=1", f"{MEAL}=3"], each=True, games=500).summary
+    points = sweep(ledge, vary=f"{MEAL}=1..3", games=500).summary
+    assert points["baseline"].tolist() == [False, True, False]
+    for key, column in (("difference", "difference"), ("low", "difference_low"), ("high", "difference_high")):
+        assert points[column].tolist() == [rows[key][0], 0, rows[key][1]]
+
+
+def test_a_difference_to_a_precision_is_that_of_the_two_win_rates_beside_it(ledge):
+    """The baseline plays more games for the first change than the second change needs."""
+    rows = compare(ledge, change=[f"{CLIMB}.need=3", "rules.trade_cost=5"], each=True, precision=0.02).summary
+    assert rows["games"][0] > rows["games"][1]
+    assert list(rows["win_rate_after"] - rows["win_rate_before"]) == pytest.approx(list(rows["difference"]))
+
+
+def test_progress_updates_carry_the_difference_so_far(ledge):
+    updates = []
+    compare(ledge, change=f"{MEAL}=3", games=2000, progress=updates.append)
+    early = next(row for update in updates for row in update.estimates if "difference" in row)
+    shorter = compare(ledge, change=f"{MEAL}=3", games=early["games"]).summary
+    assert early["games"] < 2000 and early["difference"] == shorter["difference"][0]
 
 
 def test_a_sweep_gives_the_exact_rate_at_every_point(ledge):
@@ -149,8 +182,9 @@ def test_a_study_is_the_same_on_any_threads_and_can_be_sent_elsewhere(command, t
     assert alone["precision_reached"]
     play = Pool.play
     monkeypatch.setattr(
-        Pool, "play", lambda pool, spans: play(pool, (pickle.loads(pickle.dumps(one)) for one in spans))
+        Pool, "play", lambda pool, spans, *more: play(pool, (pickle.loads(pickle.dumps(span)) for span in spans), *more)
     )
+    forget_games()
     assert without_time(sim7c(*arguments, "--threads", 3).json) == without_time(alone)
 
 

@@ -140,6 +140,12 @@ def test_the_result_has_tables_and_a_plot():
     assert len(result.plot().axes) == 2
 
 
+def test_solving_alone_needs_no_engine_and_writes_the_optima(tmp_path, monkeypatch):
+    monkeypatch.setattr("sim7c.studies.common.session.load_engine", lambda: pytest.fail("the engine was loaded"))
+    assert sim7c("solve", LEDGE, "--games", 0, "--out", tmp_path / "best.csv").code == 0
+    assert "ledge,1,normal,0.36689" in (tmp_path / "best.csv").read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

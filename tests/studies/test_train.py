@@ -6,7 +6,7 @@ import tomllib
 
 import pytest
 
-from sim7c import compare, load, replay, run, train
+from sim7c import load, replay, run, train
 from tests.support.command import IN_A_PROCESS, LEDGE, sim7c
 
 GAMBLE = LEDGE.with_name("gamble.toml")
@@ -26,9 +26,8 @@ def wins(**options):
 
 
 def scored(scenario=GAMBLE, **options):
-    """The win rate that another study gives for the same games."""
-    result = compare(scenario, change="rules.items+=0", games=2000, **options)
-    return result.to_dict()["differences"][0]["win_rate_before"]
+    """The win rate that `run` gives for the same games."""
+    return run(scenario, games=2000, **options).to_dict()["cells"][0]["win_rate"]
 
 
 def test_training_mends_a_poor_agent_and_the_file_plays_the_confirming_games(tmp_path):

@@ -106,7 +106,7 @@ def _side(cell: CellSpec, edits: Sequence[str], *, named: bool) -> Variant:
 
 
 def _among_cells(cells: Sequence[CellSpec]) -> list[Comparison]:
-    """Compare each mode with the first mode. With one mode, compare the agents, and with one agent, the player counts."""
+    """Pair each mode with the first one. With one mode, pair the agents, and with one agent, the player counts."""
     for aspect in ("mode", "agent", "players"):
         groups: dict[tuple[str, ...], list[Variant]] = {}
         for cell in cells:

@@ -115,7 +115,7 @@ class SweepResult(StudyResult):
         return Document(f"{self.title}: a sweep", findings, [points])
 
     def _charts(self, title: str, cells: Mapping[str, Sequence[PointRow]]) -> list[Chart]:
-        """Return a chart with a curve for each cell if the sweep has one range, or a heat map for each if it has two."""
+        """Return a chart with a curve for each cell if there is one range, or a heat map for each if there are two."""
         x, y = self.axes[0].name, self.axes[-1].name
         if len(self.axes) == 1:
             lines = {name: {row.values[x]: row.measured.estimate for row in rows} for name, rows in cells.items()}
