@@ -12,10 +12,9 @@ from functools import cache
 from itertools import pairwise, permutations
 from pathlib import Path
 
-from sim7c.runner.trials import wins_of
-
 import sim7c
 from sim7c.content.scenario import Scenario
+from sim7c.engine.games import Outcome
 
 FITTED = 1000
 TYPES = ["climb", "fight", "swim", "balance", "pull", "dig", "hide", "search", "think", "pray", "open", "play music"]
@@ -194,5 +193,6 @@ def break_even(cell, games=400):
     low, high = -64, 192
     while high - low > 1:
         middle = (low + high) // 2
-        low, high = (middle, high) if wins_of(cell.play(0, 0, games, middle).rows).mean() > 0.5 else (low, middle)
+        won = cell.play(0, 0, games, middle).rows["outcome"] == Outcome.WON
+        low, high = (middle, high) if won.mean() > 0.5 else (low, middle)
     return low
