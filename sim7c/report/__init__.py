@@ -14,6 +14,7 @@ from sim7c.report.document import (
     Section,
     SideBySide,
     TextTable,
+    Verbatim,
 )
 from sim7c.report.formats import (
     by_cell,
@@ -25,11 +26,13 @@ from sim7c.report.formats import (
     shaded,
     signed,
     value_text,
+    with_interval,
 )
-from sim7c.report.results import Outputs, Result, claim_outputs
-from sim7c.report.rows import CellRow, Row, data_frame, figure, interval_only, spread, unreported
+from sim7c.report.results import DATA, Outputs, Result, claim_outputs
+from sim7c.report.rows import CellRow, Row, data_frame, figure, interval_only, picked, spread, unreported
 
 __all__ = [
+    "DATA",
     "CellRow",
     "Chart",
     "Columns",
@@ -48,6 +51,7 @@ __all__ = [
     "SideBySide",
     "TextTable",
     "Tick",
+    "Verbatim",
     "by_cell",
     "cards_text",
     "cell_columns",
@@ -61,9 +65,11 @@ __all__ = [
     "heat_map",
     "interval_only",
     "interval_text",
+    "picked",
     "shaded",
     "signed",
     "spread",
     "unreported",
     "value_text",
+    "with_interval",
 ]

@@ -19,13 +19,14 @@ from sim7c.errors import InputError, unknown
 from sim7c.report import CellRow, Columns, Finding, cards_text, estimate_columns, figure, unreported
 from sim7c.runner import Budget, CellKey, Request, Runner, StoppingRule, Tally, Variant, progress_columns, until_precise
 from sim7c.runner.margin_search import FIRST_GAMES, GROWTH, MarginSearch
-from sim7c.stats import Z_95, Estimate, Margin, Unit, margin_difference
+from sim7c.stats import Z_95, Estimate, Margin, Unit, margin_difference, rate
 from sim7c.words import percent
 
 Pairs = Iterable[tuple[Variant, Variant]]
 """Variants, each with the baseline that it is compared with."""
 
 _FEW_PAIRS, _FIRST_ROUND = 16, 128  # up to this many pairs are played in rounds of growing size, from this size
+_TYPICAL_VARIANCE = 0.8  # the variance of a typical paired difference in wins, as a share of the variance of a win
 _UNSTRAINED_GAMES = 2000  # the games for the win rate beside a margin, when only the margin's precision is given
 _GAMES_FOR_ONE_POINT = 1500  # the games at each strain that usually give a margin to within one point
 # A margin's games at each strain are capped at 30,000 / precision², or at 100,000 if that is more.
@@ -143,6 +144,25 @@ class Scale(ABC):
     def row(self, variant: Variant) -> WinRateRow | MarginRow:
         """Return the table row of a variant that `play` has played."""
 
+    def decides_nothing(self, variant: Variant, baseline: Variant) -> bool:
+        """Return whether a variant did exactly as well as its baseline, in games that would have shown a difference."""
+        return self.difference(variant, baseline).value == 0
+
+    def stopping_early(self, budget: Budget, baseline: Variant) -> Budget:
+        """Return a budget for differences from a played baseline that spends fewer games on the smallest changes.
+
+        A variant stops once its interval is as narrow as that of a typical change after all of the budget's games.
+        """
+        return budget
+
+    def play_side_by_side(self, variant: Variant, baseline: Variant, budget: Budget) -> None:
+        """Play two variants as `play_against` does, and make sure that both have also played at their own strain."""
+        self.play_against([(variant, baseline)], budget)
+
+    @abstractmethod
+    def paired_values(self, variant: Variant, baseline: Variant) -> list[Estimate]:
+        """Return the values of a variant and its baseline, from only the games that their difference rests on."""
+
     def most_sensitive(self, variant: Variant) -> Variant:
         """Return a played variant at the strain where this scale measures it: its margin, if it has one, or its own."""
         return variant
@@ -202,14 +222,30 @@ class WinRates(Scale):
         return self.runner.difference(variant, baseline, z)
 
     @override
+    def paired_values(self, variant: Variant, baseline: Variant) -> list[Estimate]:
+        wins = [self.runner.tally(side).column() for side in (variant, baseline)]
+        games = min(map(len, wins))
+        return [rate(won[:games].sum(), games) for won in wins]
+
+    @override
     def row(self, variant: Variant) -> WinRateRow:
         return WinRateRow.of(variant.cell.key, self.runner.tally(variant))
+
+    @override
+    def decides_nothing(self, variant: Variant, baseline: Variant) -> bool:
+        difference = self.difference(variant, baseline)
+        return difference.value == difference.variance == 0 and not is_extreme(self.value(baseline).value)
+
+    @override
+    def stopping_early(self, budget: Budget, baseline: Variant) -> Budget:
+        rate = min(max(self.value(baseline).value, 0.01), 0.99)
+        return Budget(budget.games, Z_95 * math.sqrt(_TYPICAL_VARIANCE * rate * (1 - rate) / budget.games))
 
     @classmethod
     @override
     def hints(cls, win_rates: Iterable[float]) -> list[Finding]:
         advice = "a win rate of {} hides most differences. --scale margin measures them at break-even."
-        return [Finding("Try the margin:", advice.format(percent(rate))) for rate in win_rates if is_extreme(rate)][:1]
+        return [Finding("Try the margin:", advice.format(percent(won))) for won in win_rates if is_extreme(won)][:1]
 
 
 class Margins(Scale):
@@ -278,6 +314,15 @@ class Margins(Scale):
     @override
     def difference(self, variant: Variant, baseline: Variant, z: float = Z_95) -> Estimate:
         return margin_difference(*self.margins(variant, baseline), z)
+
+    @override
+    def play_side_by_side(self, variant: Variant, baseline: Variant, budget: Budget) -> None:
+        self.play_unstrained([baseline, variant], budget)
+        self.play_against([(variant, baseline)], budget)
+
+    @override
+    def paired_values(self, variant: Variant, baseline: Variant) -> list[Estimate]:
+        return [margin.estimate for margin in self.margins(variant, baseline)]
 
     def margins(self, variant: Variant, baseline: Variant) -> tuple[Margin, Margin]:
         """Return the margins of a variant and its baseline, from the games that their difference rests on."""
