@@ -95,15 +95,31 @@ class Cell:
         self.weights = combined_agent(scenario.content, agent)
         self.settings = combined_mode(scenario.content, mode)
         self.scenario, self.players, self.mode, self.agent = scenario, players, self.settings.name, agent
-        built = tables_for(scenario, players, self.settings)
-        self.course = with_goals(Course.of(way or Way.prescribed(scenario), built), built)
-        self.built = tables_on(self.course, built)
-        self.names = self.built.names
+        self._tables = tables_for(scenario, players, self.settings)
+        self.names, self.way = self._tables.names, way or Way.prescribed(scenario)
         self._interpreted = interpreted
         self._idle: list[Workspace] = []
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_packed"} | {"_idle": []}
+
+    def on(self, way: Way) -> "Cell":
+        """Return a copy of the cell that takes another way. The two share their tables."""
+        other = copy.copy(self)
+        for name in ("course", "built", "plan"):
+            vars(other).pop(name, None)
+        other.way = way
+        return other
+
+    @cached_property
+    def course(self) -> Course:
+        """The way as indices into the tables, with goals for any curse that the way gives none."""
+        return with_goals(Course.of(self.way, self._tables), self._tables)
+
+    @cached_property
+    def built(self) -> Built:
+        """The rules' tables, whose stages are the goals of the way."""
+        return tables_on(self.course, self._tables)
 
     @cached_property
     def plan(self) -> Plan:
@@ -120,7 +136,9 @@ class Cell:
 
     def with_plan_of(self, baseline: "Cell") -> "Cell":
         """Return this cell with a baseline's plan if the two differ only in amounts, and otherwise the cell itself."""
-        if self.course != baseline.course or not differ_only_in_amounts(self.built, baseline.built):
+        if (self.course, self.weights) != (baseline.course, baseline.weights) or not differ_only_in_amounts(
+            self.built, baseline.built
+        ):
             return self
         other = copy.copy(self)
         other.plan, other._packed = baseline.plan, (_packed_tables(self.built), baseline._packed[1])

@@ -10,7 +10,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
+from contextvars import ContextVar, copy_context
 from functools import partial
 from itertools import chain, pairwise
 from typing import Any, Self, TypeVar
@@ -28,6 +28,9 @@ _FIRST_BLOCK = 8  # games in a span's first block, before its speed is known
 _MOST_GROWTH = 16  # a block has at most this many times the games of the block that was timed before it
 _MOST_GRAINS = 1 << 16  # limits the memory of one block's rows, in multiples of its span's `grain`
 _MOST_GRAINS_ON_THREADS = 1 << 17  # limits the memory of the blocks on all threads together, in the same unit
+
+usual_threads = ContextVar[int | None]("usual_threads", default=None)
+"""The number of threads for a pool that is given none. A call sets it, so that its search for a way obeys it too."""
 
 
 class _Threads:
@@ -74,7 +77,9 @@ class Pool:
         checkpoint: Checkpoint | None = None,
         block: int | None = None,
     ) -> None:
-        threads = _cores() if threads is None else whole_number("threads", threads, 1, limits.THREADS)
+        threads = (
+            usual_threads.get() or _cores() if threads is None else whole_number("threads", threads, 1, limits.THREADS)
+        )
         self._block, self._checkpoint, self._remote = block, checkpoint, cluster is not None
         self._latest_size = _FIRST_BLOCK
         self._backend: Backend

@@ -7,19 +7,19 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any, Self
 
-from sim7c import cancellation, notes
+from sim7c import cancellation, limits, notes
 from sim7c.cancellation import cancellable
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.errors import InputError
 from sim7c.files import printable
 from sim7c.outputs import Target
 from sim7c.progress_bar import progress_bar
-from sim7c.runner.arguments import Names, checked_seed, texts
+from sim7c.runner.arguments import Names, checked_seed, texts, whole_number
 from sim7c.runner.cells import CellSpec, grid
 from sim7c.runner.checkpoints import Checkpoint
 from sim7c.runner.options import DEFAULTS, PlayOptions, ProgressOption, SamplingOptions
 from sim7c.runner.playing import Runner
-from sim7c.runner.pool import Pool
+from sim7c.runner.pool import Pool, usual_threads
 from sim7c.runner.progress import ProgressTracker
 from sim7c.runner.stopping import Budget
 
@@ -62,6 +62,9 @@ class Session:
 
     def __enter__(self) -> Self:
         self.progress = self._until_exit.enter_context(monitored(self.options["progress"], self.options["cancel"]))
+        if (threads := self.options["threads"]) is not None:
+            token = usual_threads.set(whole_number("threads", threads, 1, limits.THREADS))
+            self._until_exit.callback(usual_threads.reset, token)
         return self
 
     def __exit__(self, *error: Any) -> None:

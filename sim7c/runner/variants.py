@@ -4,7 +4,6 @@ A variant is only a recipe. Its tables and its agent's plan are built where its 
 worker of a cluster, and are not built at all if its games come from the cache or a checkpoint.
 """
 
-import copy
 import threading
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
@@ -26,6 +25,7 @@ from sim7c.runner.cells import CellSpec, grid
 from sim7c.runner.fingerprints import fingerprint
 from sim7c.runner.progress import announce_compiling, progress_columns
 from sim7c.runner.tally import BlockResult, Keep, Tally, join_blocks
+from sim7c.tables.ways import Way
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
@@ -60,6 +60,10 @@ class Variant:
         added_strain: This is added to `rules.strain`. Unlike an edit, it needs no new tables or plan.
         weights: If given, these replace the weights of the cell's agent.
         opening: If given, each game starts with this action and target; see `Cell.opening_with`.
+        way: If given, the party takes this way. Otherwise it holds the way that is chosen for the `baseline`.
+        baseline: The cell whose way is held, and whose whole plan is kept if only amounts differ. By default it is
+            `cell`, without the edits. This keeps the agent's second thoughts out of the measured effect of an edit.
+        replanned: Whether the agent makes a new plan for the edited content in any case.
         first_game: The number of the first game. A study sets it to get games that it has not used yet.
         keep: What the variant's tally keeps besides its totals.
         log_reader: If given, the games are played with their events logged, and this function reads each log.
@@ -71,6 +75,9 @@ class Variant:
     added_strain: int = 0
     weights: Agent | None = field(default=None, hash=False)
     opening: tuple[int, int] | None = None
+    way: Way | None = None
+    baseline: CellSpec | None = None
+    replanned: bool = False
     first_game: int = 0
     keep: Keep = Keep.WINS
     log_reader: LogReader | None = None
@@ -104,19 +111,52 @@ class Variant:
         grid([self.scenario], players=self.cell.players, modes=self.cell.mode, agents=self.cell.agent)
 
     def unplanned(self) -> "Cell":
-        """Return the engine's cell with its tables and names. It is quick, because the agent has not planned yet."""
+        """Return the engine's cell with its tables and names. It is quick, because no way has been chosen or planned."""
         return cancellable(partial(_unplanned_cell, self))
 
     def built(self) -> "Cell":
         """Return the engine's cell, ready to play."""
         return cancellable(partial(_planned_cell, self))
 
+    @property
+    def way_holder(self) -> CellSpec:
+        """The cell whose way is held: the baseline, unless the edits change or break the directions for the way."""
+        baseline, scenario = self.baseline or self.cell, self.scenario
+        if baseline.scenario is scenario or _directions(baseline.scenario) == _directions(scenario):
+            return baseline._replace(players=self.cell.players, mode=self.cell.mode, agent=self.cell.agent)
+        return self.edited_cell
+
+    @cached_property
+    def played_way(self) -> Way:
+        """The way that the party takes. Unless the variant names one, this may take a search of a few seconds."""
+        from sim7c.runner.way_choice import choice_for  # the search itself plays variants, each with a given way
+
+        if self.way:
+            return self.way
+        held = choice_for(self.way_holder).way
+        return held if held.is_possible_in(self.scenario) else choice_for(self.edited_cell).way
+
+    @property
+    def keeps_a_plan(self) -> bool:
+        """Whether the baseline's plan is kept, provided that the edits turn out to change only amounts."""
+        return self._plan_holder is not None
+
+    @cached_property
+    def _plan_holder(self) -> "Variant | None":
+        """The variant whose plan is kept if only amounts differ. On a single terrain there is no path to hold."""
+        holder = self.way_holder
+        if self.replanned or holder.scenario.digest == self.scenario.digest or len(self.played_way.terrains) < 2:
+            return None
+        return Variant(holder, weights=self.weights, way=self.played_way)
+
     @cached_property
     def cache_key(self) -> _GamesKey:
         """All that decides the variant's games, apart from the seed. It is the same however the edits were written."""
         scenario, (_, players, mode, agent) = self.scenario, self.cell
         weights = self.weights or combined_agent(scenario.content, agent)
-        return _GamesKey((scenario.digest, players, mode, agent), (repr(weights), self.opening), self.added_strain)
+        kept = self._plan_holder and self._plan_holder.cell.scenario.digest
+        plan = repr(weights), self.opening, self.played_way.routes, self.played_way.avoid, kept
+        return _GamesKey((scenario.digest, players, mode, agent), plan, self.added_strain)
 
     @property
     def fingerprint(self) -> str:
@@ -163,6 +203,12 @@ def _play_block(variant: Variant, seed: int, rows_below: int, first: int, count:
     return BlockResult(tally, *block) if first < rows_below else BlockResult(tally)
 
 
+def _directions(scenario: Scenario) -> object:
+    """Return what a scenario prescribes about the party's way."""
+    curses = [scenario.content.curses[curse] for curse in scenario.curses]
+    return scenario.curses, [(curse.start, curse.route, curse.avoid, curse.ways) for curse in curses]
+
+
 def _scenario_key(scenario: Scenario, edits: tuple[str, ...]) -> Hashable:
     """Identify an edited scenario together with the files that it came from, which its error messages name."""
     return scenario.provenance.shape, scenario.provenance.changes, scenario.name, scenario.digest, edits
@@ -173,7 +219,11 @@ def _edited_scenario(scenario: Scenario, edits: tuple[str, ...]) -> Scenario:
     return scenario.changed(edits)
 
 
-@cached(LRUCache(CELLS_KEPT), key=lambda variant: variant.cache_key.tables, condition=threading.Condition())
+@cached(
+    LRUCache(CELLS_KEPT),
+    key=lambda variant: (variant.scenario.digest, variant.cell[1:]),
+    condition=threading.Condition(),
+)
 def _unplanned_cell(variant: Variant) -> "Cell":
     from sim7c.engine.games import Cell
 
@@ -188,7 +238,9 @@ def _unplanned_cell(variant: Variant) -> "Cell":
 def _planned_cell(variant: Variant) -> "Cell":
     if variant.opening:
         return _planned_cell(replace(variant, opening=None)).opening_with(*variant.opening)
-    cell = copy.copy(_unplanned_cell(variant))
+    cell = _unplanned_cell(variant).on(variant.played_way)
     cell.weights = variant.weights or cell.weights
+    if variant._plan_holder:
+        cell = cell.with_plan_of(_planned_cell(variant._plan_holder))
     cell.prepare()
     return cell

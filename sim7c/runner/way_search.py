@@ -4,10 +4,13 @@ Ways are compared at break-even, where half of the games are won, since a differ
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import combinations, cycle, islice, pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sim7c import limits
 from sim7c.cancellation import cancellable
@@ -15,14 +18,15 @@ from sim7c.runner.playing import Runner
 from sim7c.runner.tally import LOST, OTHER_LOSSES, Tally
 from sim7c.runner.variants import Variant
 from sim7c.stats.ranking import Features, Sample, log_odds, posterior_scores
-from sim7c.tables.ways import Way
 from sim7c.wayfinding.proposals import Proposal, WayFinder
 
-_FIRST_WAYS, _FIRST_GAMES = 26, 96
-_ROUNDS = ((9, 160), (9, 160), (8, 192), (4, 448))  # the most ways in each later round, and the games for each
-_CHANGES = 60  # the number of changed ways that are considered before each round but the last
+_FIRST_WAYS = 26  # the most ways with different goals that are played in the first round
+# For each round: how often the best ways are changed before it, the ways to play, and the games for each.
+_ROUNDS = ((5, 16, 96), (2, 10, 160), (2, 9, 160), (2, 8, 192), (0, 4, 448))
+_CHANGES = 30  # the number of changed ways that are made each time
 _PROBES, _PROBE_GAMES = 4, 64  # the steps of the search for break-even, and the games in each
 _HIGHEST_STRAIN = 400
+_MOST_PAIRED_GOALS = 12  # with more goals than this, only the order of neighbouring goals is a feature of a way
 _LOG_ODDS_PER_CARD = 0.025  # roughly what one card is worth at break-even
 _RIVAL_LOOKS = (160, 480, 1440)  # the games after which a rival is compared with the way that is held
 _RIVAL_Z = 2.6  # a rival must be better by this many standard errors
@@ -37,34 +41,56 @@ def at_break_even(runner: Runner, variant: Variant, strain: int = 0) -> Variant:
     return variant
 
 
-def ranked_ways(runner: Runner, reference: Variant, finder: WayFinder) -> tuple[list[Proposal], int]:
-    """Race the ways that a finder proposes, and improve the best by small changes.
+class WayRace:
+    """A race among the ways that a finder proposes, in which the best are improved by small changes.
 
-    Returns:
-        Every way that was played, the best first, and the strain at which the best wins about half of its games.
+    Each round plays the ways that are likeliest to be the best, by a regression on all the games so far.
     """
-    played = dict.fromkeys([finder.plain] if finder.is_fixed else cancellable(lambda: finder.first_proposals(_FIRST_WAYS)))
-    if len(played) == 1:
-        return list(played), 0
-    current, samples = at_break_even(runner, replace(reference, way=next(iter(played)).way)), list[Sample]()
-    entrants, games, random = list(played), _FIRST_GAMES, np.random.default_rng(0)
-    for number, (most_ways, next_games) in enumerate([*_ROUNDS, (0, 0)]):
-        current = replace(current, first_game=current.first_game + _ROUNDS[-1][1])
-        tallies = dict(zip(entrants, runner.play([replace(current, way=way.way) for way in entrants], games), strict=True))
-        played |= dict.fromkeys(entrants)
-        samples += [Sample(list(played).index(way), number, tally.wins, games) for way, tally in tallies.items()]
-        ranking = _best_first(list(played), posterior_scores(list(map(_features, played)), samples, 0, random)[:, 0])
-        current = _toward_break_even(current, tallies[next(way for way in ranking if way in tallies)])
-        if not most_ways:
-            break
-        changes = _CHANGES if number + 1 < len(_ROUNDS) else 0
-        parents = [ranking[place % min(3, len(ranking))] for place in range(changes)]
-        pool = list(played | dict.fromkeys(cancellable(lambda: [finder.changed(way, ranking[:6]) for way in parents])))  # noqa: B023
-        scores = posterior_scores(list(map(_features, pool)), samples, 4 * most_ways, random)
-        entrants, games = list(dict.fromkeys([ranking[0], *(pool[best] for best in scores.argmax(axis=0))]))[:most_ways], next_games
-        if len(entrants) == 1:
-            break
-    return ranking, current.strain
+
+    def __init__(self, finder: WayFinder) -> None:
+        self._finder, self._random = finder, np.random.default_rng(0)
+        self._features: dict[Proposal, Features] = {}
+        self._samples: list[Sample] = []
+
+    def run(self, runner: Runner, reference: Variant) -> tuple[list[Proposal], int]:
+        """Return every way that was played, the best first, and about the strain at which the best breaks even."""
+        if self._finder.is_fixed:
+            return [self._finder.plain], 0
+        self._add(certain := cancellable(partial(self._finder.first_proposals, _FIRST_WAYS)))
+        ranking, current = list[Proposal](), reference
+        for number, (changes, ways, games) in enumerate(_ROUNDS):
+            for _ in range(changes):
+                cancellable(self._change_the_best)
+            if len(self._features) == 1:
+                return certain, 0
+            likely = self._likely_best(4 * ways)
+            entrants = list(dict.fromkeys([*certain, *likely]))[: max(ways, len(certain) + 2)]
+            if not number:
+                current = at_break_even(runner, replace(reference, way=likely[0].way))
+            current = replace(current, first_game=current.first_game + _ROUNDS[-1][2])
+            tallies = runner.play([replace(current, way=proposal.way) for proposal in entrants], games)
+            for proposal, tally in zip(entrants, tallies, strict=True):
+                self._samples.append(Sample(list(self._features).index(proposal), number, tally.wins, games))
+            means = dict(zip(self._features, self._scores(0)[:, 0].tolist(), strict=True))
+            ranking = sorted(dict.fromkeys([*ranking, *entrants]), key=means.__getitem__, reverse=True)
+            current = _toward_break_even(current, tallies[entrants.index(min(entrants, key=ranking.index))])
+            certain = ranking[:2]
+        return ranking, current.strain
+
+    def _add(self, proposals: Iterable[Proposal]) -> None:
+        self._features |= {proposal: _features(proposal) for proposal in proposals if proposal not in self._features}
+
+    def _change_the_best(self) -> None:
+        parents = self._likely_best(_CHANGES // 2)
+        self._add([self._finder.changed(parent, parents) for parent in islice(cycle(parents), _CHANGES)])
+
+    def _likely_best(self, draws: int) -> list[Proposal]:
+        """Return the way that is expected to be the best, and then the best in each of some random draws."""
+        proposals = list(self._features)
+        return [proposals[best] for best in self._scores(draws).argmax(axis=0)]
+
+    def _scores(self, draws: int) -> NDArray[np.float64]:
+        return posterior_scores(list(self._features.values()), self._samples, draws, self._random)
 
 
 def better_rival(runner: Runner, held: Variant, rivals: Sequence[Variant]) -> Variant | None:
@@ -89,10 +115,12 @@ def _toward_break_even(variant: Variant, tally: Tally) -> Variant:
 
 
 def _features(proposal: Proposal) -> Features:
-    scaled = {"cost": 0.4 * _LOG_ODDS_PER_CARD * proposal.cost, "prizes": 0.4 * _LOG_ODDS_PER_CARD * proposal.prizes}
-    sizes = {name: 0.1 if isinstance(name, int) else 0.3 if len(name) == 1 else 0.1 for name in sorted(proposal.features, key=repr)}  # type: ignore[arg-type]
-    return Features(_LOG_ODDS_PER_CARD * (0.8 * proposal.prizes - proposal.cost), {**scaled, **sizes, proposal.way: 0.1})
-
-
-def _best_first(ways: Sequence[Proposal], scores: Sequence[float]) -> list[Proposal]:
-    return [ways[index] for index in sorted(range(len(ways)), key=lambda index: -scores[index])]
+    """Describe a way for the regression. The first guess and the sizes are rough, and the games soon outweigh them."""
+    net = _LOG_ODDS_PER_CARD * (proposal.prizes - proposal.cost)
+    cost, stretch = _LOG_ODDS_PER_CARD * proposal.cost, _LOG_ODDS_PER_CARD * proposal.hardest_stretch
+    goals = proposal.way.goals
+    pairs = combinations(goals, 2) if len(goals) <= _MOST_PAIRED_GOALS else pairwise(goals)
+    # Each terrain, each pair of goals in its order, and the way as a whole may have a small effect of its own.
+    small = dict.fromkeys([*proposal.way.terrains, *pairs, proposal.way], 0.1)
+    totals = {"net": 0.3 * net, "cost": 0.1 * cost, "stretch": 0.4 * stretch}
+    return Features(0.3 * net - 0.7 * stretch, {**totals, **dict.fromkeys(goals, 0.3), **small})

@@ -57,13 +57,16 @@ def posterior_scores(
     for row, (_, values) in enumerate(candidates):
         design[row, [columns[name] for name in values]] = list(values.values())
     design -= design[0]
-    played, rounds, wins, games = np.array(samples).T
+    played, rounds, wins, games = np.array(samples, int).reshape(-1, 4).T
     noise = 1 / (wins + 0.5) + 1 / (games - wins + 0.5)
     # The large term gives each round a level of its own, which the games alone decide.
     covariance = design[played] @ design[played].T + 25 * (rounds[:, None] == rounds) + np.diag(noise)
     is_draw = np.arange(1 + draws) > 0
-    prior = np.array([row.guess for row in candidates])[:, None] + design @ random.normal(size=(len(columns), 1 + draws)) * is_draw
-    observed = np.array(list(map(log_odds, wins, games)))[:, None]
+    prior = (
+        np.array([row.guess for row in candidates])[:, None]
+        + design @ random.normal(size=(len(columns), 1 + draws)) * is_draw
+    )
+    observed = np.log((wins + 0.5) / (games - wins + 0.5))[:, None]
     observed = observed + np.sqrt(noise)[:, None] * random.normal(size=(len(samples), 1 + draws)) * is_draw
     scores = prior + design @ design[played].T @ np.linalg.solve(covariance, observed - prior[played])
     return np.asarray(scores.round(6))  # the last digits differ between processors, and must not decide a tie

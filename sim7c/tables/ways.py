@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sim7c.content.scenario import Scenario
+from sim7c.content.survey import cards_in_box
 from sim7c.tables.build import Built
 
 
@@ -32,6 +33,11 @@ class Way:
         directions = [curse.ways.get(name, curse) for curse in curses]
         avoid = {number for entry in (*curses, *directions) for number in entry.avoid}
         return cls(tuple(tuple(entry.route) for entry in directions), tuple(sorted(avoid)), name)
+
+    def is_possible_in(self, scenario: Scenario) -> bool:
+        """Return whether a scenario has all of this way's goals."""
+        cards, goals = cards_in_box(scenario.content), (goal.partition(".") for goal in self.goals)
+        return all(card in cards and action in cards[card].actions for card, _, action in goals)
 
     @property
     def entries(self) -> list[str]:

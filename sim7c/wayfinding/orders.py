@@ -32,7 +32,9 @@ def sampled_orders(planner: RoutePlanner, curse: int, random: Random) -> dict[Go
             found[key] = min(found.get(key, progress), progress, key=lambda route: route.walk.cost)
         if goals_drawn > _SAMPLED_GOALS:
             break
-    return {progress.goals: progress.walk.cost for progress in sorted(found.values(), key=lambda route: route.walk.cost)}
+    return {
+        progress.goals: progress.walk.cost for progress in sorted(found.values(), key=lambda route: route.walk.cost)
+    }
 
 
 def _random_order(planner: RoutePlanner, ending: int, random: Random, *, greed: int) -> RouteProgress | None:
@@ -64,7 +66,8 @@ def reordered(planner: RoutePlanner, goals: Goals, random: Random) -> Goals:
         rest = [*goals[:start], *goals[end:]]
         place = random.randrange(len(rest))
         order = (*rest[:place], *goals[start:end], *rest[place:])
-        if order != goals and len(planner.tasks((order,))) <= len(planner.tasks((goals,))):
+        # In an impossible order, a goal is done early in order to prepare for another.
+        if order != goals and order == tuple(task.action for task in planner.tasks((order,)) if task.action in goals):
             return order
     return goals
 

@@ -6,7 +6,7 @@ from sim7c.agents.plan import DISTANCE_UNITS
 from sim7c.agents.planning.itinerary import Walk
 from sim7c.agents.planning.roads import GATED_COST, Roads
 
-_MOST_SIDE_TRIPS = 4
+_MOST_SIDE_TRIPS = 3
 _LONGEST_SIDE_TRIP = 60.0  # in cards
 
 

@@ -1,9 +1,9 @@
 """Whole ways to try: a varied first set, and small changes to a way that did well."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import combinations, pairwise
 from random import Random
 
 from sim7c.agents.planning.assembly import route_planner
@@ -21,7 +21,6 @@ Segment = tuple[int, int]
 """A part of a way: the goal action that it leads toward, and the site at which it ends."""
 
 _MOST_ERRANDS = 6
-_MOST_ORDERED_PAIRS = 12  # with more goals than this, only neighbouring goals count as a feature of a way's order
 
 
 @dataclass(frozen=True)
@@ -42,14 +41,16 @@ class Proposal:
         outline: The choices that it was made from.
         cost: The cards that its path and its goals are expected to take.
         prizes: The cards that the optional actions on its path are expected to bring.
-        features: Its terrains, its goals and their order. Ways that share many tend to win equally often.
+        hardest_stretch: The most by which the costs exceed the prizes over any part of the way.
+        explored: The sites that each segment explores.
     """
 
     way: Way
     outline: Outline = field(compare=False)
     cost: float = field(compare=False)
     prizes: float = field(compare=False)
-    features: frozenset[Hashable] = field(compare=False)
+    hardest_stretch: float = field(compare=False)
+    explored: Mapping[Segment, Sequence[int]] = field(compare=False)
 
 
 class WayFinder:
@@ -62,15 +63,18 @@ class WayFinder:
     Attributes:
         plain: The way that takes the shortest path through the cheapest goals.
         is_fixed: Whether the directions leave nothing to choose, since they list the whole path.
+        prizes: For each site, the cards that its optional actions are expected to bring.
         errands: The optional actions that may be added to the goals.
     """
 
     def __init__(self, cell: Cell, directions: Way) -> None:
         self._built, self._random = cell.built, Random(0)
         self._free = [curse for curse, goals in enumerate(Course.of(directions, cell.built).goals) if not goals]
-        self._waypoints = {leg.action: leg.waypoints for legs in cell.course.legs for leg in legs[::-1] if leg.waypoints}
+        self._waypoints = {
+            leg.action: leg.waypoints for legs in cell.course.legs for leg in legs[::-1] if leg.waypoints
+        }
         self._planners = cache(self._planner)
-        self._prizes = planner_for(cell.built, cell.weights, cell.course.avoided).prizes
+        self.prizes = planner_for(cell.built, cell.weights, cell.course.avoided).prizes
         outline = Outline(tuple(map(tuple, cell.course.goals)), cell.course.avoided)
         self.plain = self.proposal(outline)
         itinerary = self._itinerary(outline, cell.course.waypoints)
@@ -78,31 +82,32 @@ class WayFinder:
         self.errands = [] if self.is_fixed else self._nearest_errands()
 
     def first_proposals(self, most: int) -> list[Proposal]:
-        """Return up to `most` varied ways, the plain one first. They include each ending and each errand."""
-        plain = self.plain.outline
+        """Return up to `most` ways with different goals, each on its shortest path. The plain way comes first.
+
+        They include each errand and each ending, the cheapest orders, and other orders at random.
+        """
+        plain = replace(self.plain.outline, stops={})
         outlines = [plain, *(self.with_errand(plain, action) for action in self.errands)]
         for curse in self._free:
             orders = list(sampled_orders(self._planner_of(plain), curse, self._random))
-            endings = list({order[-1]: order for order in reversed(orders)}.values())
-            cheap = orders[: most // 2]
-            chosen = dict.fromkeys([*endings, *cheap, *self._random.sample(orders, len(orders))])
-            outlines += [self._with_goals(plain, curse, order) for order in chosen]
-        found = {self.plain: None} if len(outlines) < most else {}
-        for attempt in range(3 * most):
-            noisy = attempt >= len(outlines)
-            if len(found) < most:
-                found[self.proposal(outlines[attempt % len(outlines)], self._drawn_prizes(noisy=noisy))] = None
-        return list(found)
+            endings = {order[-1]: order for order in reversed(orders)}.values()
+            chosen = dict.fromkeys([*endings, *orders[: most // 2], *self._random.sample(orders, len(orders))])
+            outlines += [self._with_goals(plain, curse, order) for order in chosen][: most // len(self._free)]
+        return list(dict.fromkeys(map(self.proposal, outlines)))[:most]
 
     def changed(self, proposal: Proposal, others: Sequence[Proposal]) -> Proposal:
         """Return a way that differs a little from this one, perhaps by taking a part from one of the `others`."""
         random, outline = self._random, proposal.outline
         segments = list(outline.stops)
-        kind = random.choices(("path", "drop", "cross", "order", "errand"), (4, 2, 3, 4 * bool(self._free), 1))[0]
+        kind = random.choices(
+            ("path", "drop", "cross", "order", "errand"), (6, 2, 3, 4 * bool(self._free), bool(self.errands))
+        )[0]
         if kind == "order":
             curse = random.choice(self._free)
-            outline = self._with_goals(outline, curse, reordered(self._planner_of(outline), outline.goals[curse], random))
-        elif kind == "errand" and self.errands:
+            outline = self._with_goals(
+                outline, curse, reordered(self._planner_of(outline), outline.goals[curse], random)
+            )
+        elif kind == "errand":
             outline = self.with_errand(outline, random.choice(self.errands), random)
         elif kind == "cross":
             other = random.choice(others).outline
@@ -114,14 +119,30 @@ class WayFinder:
         elif kind == "drop" and (made := [(key, site) for key in segments for site in outline.stops[key]]):
             outline = self.without_stop(outline, *random.choice(made))
         elif segments:
-            redrawn = random.choice(segments)
-            outline = replace(outline, stops={key: outline.stops[key] for key in segments if key != redrawn})
-        return self.proposal(outline, self._drawn_prizes(noisy=True))
+            return self.redrawn(
+                proposal, random.choices(segments, [1 + len(proposal.explored[key]) for key in segments])[0]
+            )
+        return self.proposal(outline)
+
+    def redrawn(self, proposal: Proposal, segment: Segment) -> Proposal:
+        """Return a way with another path for one segment, which is chosen with the prizes valued at random."""
+        random, outline = self._random, proposal.outline
+        elsewhere = {site for key, sites in proposal.explored.items() if key != segment for site in sites}
+        scale, noise = random.lognormvariate(-0.15, 0.4), cache(lambda site: random.lognormvariate(-0.15, 0.6))
+
+        def prize(site: int) -> float:
+            return scale * noise(site) * self.prizes[site] if self.prizes[site] and site not in elsewhere else 0.0
+
+        return self.proposal(
+            replace(outline, stops={key: outline.stops[key] for key in outline.stops if key != segment}), prize
+        )
 
     def with_errand(self, outline: Outline, action: int, random: Random | None = None) -> Outline:
         """Return an outline with an errand where it lengthens the way least, or at random; or without it, if it has it."""
         if any(action in goals for goals in outline.goals):
-            return replace(outline, goals=tuple(tuple(goal for goal in goals if goal != action) for goals in outline.goals))
+            return replace(
+                outline, goals=tuple(tuple(goal for goal in goals if goal != action) for goals in outline.goals)
+            )
         outlines = [
             self._with_goals(outline, curse, (*goals[:place], action, *goals[place:]))
             for curse, goals in enumerate(outline.goals)
@@ -133,19 +154,21 @@ class WayFinder:
     @staticmethod
     def without_stop(outline: Outline, segment: Segment, site: int) -> Outline:
         """Return an outline without one of its stops."""
-        return replace(outline, stops={**outline.stops, segment: [stop for stop in outline.stops[segment] if stop != site]})
+        return replace(
+            outline, stops={**outline.stops, segment: [stop for stop in outline.stops[segment] if stop != site]}
+        )
 
     def proposal(self, outline: Outline, prize: Callable[[int], float] | None = None) -> Proposal:
         """Work out an outline's whole path. A segment that it says nothing about gets the stops that `prize` favours."""
         planner = self._planner_of(outline)
         roads, tasks, goals = planner.roads, planner.tasks(outline.goals), sum(outline.goals, ())
         walk, waypoints = planner.start.walk.fork(), [list[int]() for _ in goals]
-        stops: dict[Segment, list[int]] = {}
+        stops, explored = dict[Segment, list[int]](), defaultdict[Segment, list[int]](list)
         for task in tasks:
             action = goals[task.goal]
             prescribed = self._waypoints.get(action, ()) if task.action == action else ()
             for target in (*prescribed, task.site):
-                key = action, target
+                key, known = (action, target), len(walk.seen)
                 drawn = stops_toward(roads, walk, target, prize) if prize and key not in outline.stops else []
                 sites = [site for site in outline.stops.get(key, drawn) if site not in walk.seen and key not in stops]
                 stops.setdefault(key, sites)
@@ -153,35 +176,37 @@ class WayFinder:
                     if site and (site == target or site not in walk.seen):
                         waypoints[task.goal].append(site)
                         walk.go(roads, site)
+                explored[key] += list(walk.seen)[known:]
             walk.do(roads, task)
         itinerary = self._itinerary(outline, waypoints)
         legs = map(Leg, goals, map(tuple, itinerary.waypoints(len(goals))))
         course = Course(tuple(tuple(next(legs) for _ in route) for route in outline.goals), outline.avoided)
-        visited = {step.site for step in itinerary.steps}
-        pairs = combinations(goals, 2) if len(goals) <= _MOST_ORDERED_PAIRS else pairwise(goals)
+        visited, shortfall, hardest = set[int](), 0.0, 0.0
+        for step in itinerary.steps:
+            shortfall = max(0.0, shortfall - (0.0 if step.site in visited else self.prizes[step.site])) + step.cost
+            hardest = max(hardest, shortfall)
+            visited.add(step.site)
         return Proposal(
             course.way(self._built),
             replace(outline, stops=stops),
             cost=sum(step.cost for step in itinerary.steps),
-            prizes=sum(self._prizes[site] for site in visited),
-            features=frozenset([*visited, *((goal,) for goal in goals), *pairs]),
+            prizes=sum(self.prizes[site] for site in visited),
+            hardest_stretch=hardest,
+            explored=explored,
         )
 
     def _itinerary(self, outline: Outline, waypoints: Sequence[Sequence[int]]) -> Itinerary:
         planner = self._planner_of(outline)
         return Itinerary(planner.roads, planner.tasks(outline.goals), waypoints)
 
-    def _drawn_prizes(self, *, noisy: bool) -> Callable[[int], float]:
-        """Return the value of each site's prizes. If `noisy`, they are all scaled at random, and then each by itself."""
-        scale = self._random.lognormvariate(0.2, 0.6) if noisy else 1.0
-        noise = cache(lambda site: self._random.lognormvariate(-0.2, 0.7) if noisy else 1.0)
-        return lambda site: self._prizes[site] and scale * noise(site) * self._prizes[site]
-
     def _nearest_errands(self) -> list[int]:
-        planner, sites = self._planner_of(self.plain.outline), [site for site in self.plain.features if isinstance(site, int)]
+        planner = self._planner_of(self.plain.outline)
+        sites = [planner.start.walk.site, *(site for own in self.plain.explored.values() for site in own)]
         away = planner.roads.paths_from(sites, GATED_COST - 1)
         reachable = {action: planner.site_of(planner.start, action) for action in errands(planner)}
-        lengths = {action: away[site][0] if site else 0 for action, site in reachable.items() if site in away or not site}
+        lengths = {
+            action: away[site][0] if site else 0 for action, site in reachable.items() if site in away or not site
+        }
         return sorted(lengths, key=lengths.__getitem__)[:_MOST_ERRANDS] if any(self.plain.outline.goals) else []
 
     @staticmethod

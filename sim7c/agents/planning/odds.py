@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -58,7 +58,12 @@ class FullDeckOdds:
     def successes_above_half_mean(self, card: CardRecord) -> float:
         """Return an Action card's successes minus half of the deck's mean per card; 0 for any other card."""
         face = self._faces.get(card)
-        return _mean_successes(((parse_face(face), 1),), 0) - self.successes_per_card / 2 if face else 0.0
+        return _successes_of(face) - self.successes_per_card / 2 if face else 0.0
+
+
+@cache
+def _successes_of(face: str) -> float:
+    return _mean_successes(((parse_face(face), 1),), 0)
 
 
 class _ExpectedCosts:

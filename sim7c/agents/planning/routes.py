@@ -58,9 +58,7 @@ class RoutePlanner:
             Walk(start, {start: start}), Counter(self.supply.assets(self._tables.setup, CardRecord()))
         )
         self.passages = {edge.action: edge.to for edge in roads.edges if edge.action}
-        self.passages |= {
-            action: to for action in values.reader.card_of_action if (to := roads.destination(0, action))
-        }
+        self.passages |= {action: to for action in values.reader.card_of_action if (to := roads.destination(0, action))}
 
     def _tasks(self, routes: tuple[tuple[int, ...], ...]) -> list[RouteTask]:
         """Return, in order, the tasks that accomplish the goals of `routes`, which has one route per curse.
@@ -204,7 +202,5 @@ class RoutePlanner:
         walk = progress.walk.fork()
         walk.go(self.roads, site)
         walk.do(self.roads, task)
-        assets = Counter(
-            {asset: times * self.supply.amount(action, asset) for asset in self.supply.assets_of(action)}
-        )
+        assets = Counter({asset: times * self.supply.amount(action, asset) for asset in self.supply.assets_of(action)})
         return RouteProgress(walk, progress.have + assets, (*progress.tasks, task))
