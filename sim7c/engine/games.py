@@ -50,7 +50,7 @@ class Block(NamedTuple):
 
 
 def _packed_tables(built: Built) -> NDArray[Any]:
-    """Return the tables in the engine's memory layout. Tables that differ only in goals, costs and needs share the work."""
+    """Return the tables in the engine's memory layout. Those that differ in goals, costs or needs share the work."""
     tables, packed = built.derived(Tables, lambda: (built.tables, pack(built.tables)))
     if tables is not built.tables:
         packed = duplicate(Tables, packed)

@@ -111,7 +111,7 @@ class Variant:
         grid([self.scenario], players=self.cell.players, modes=self.cell.mode, agents=self.cell.agent)
 
     def unplanned(self) -> "Cell":
-        """Return the engine's cell with its tables and names. It is quick, because no way has been chosen or planned."""
+        """Return the engine's cell with its tables and names. It is quick, as no way has been chosen or planned."""
         return cancellable(partial(_unplanned_cell, self))
 
     def built(self) -> "Cell":

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import partial
+from typing import Any
 
 from cachetools import LRUCache, cached
 
@@ -168,7 +169,7 @@ def _held(runner: Runner, variant: Variant, choice: WayChoice, rivals: Sequence[
 
 
 def _distinct(ranking: Sequence[Proposal]) -> list[Way]:
-    """Return the best ways that differ from one another. The best with each set of goals is kept, and the worst order."""
+    """Return the best ways that differ from one another, with the best for each set of goals and the worst order."""
     kept: list[Proposal] = []
     for proposal in ranking:
         terrains = set(proposal.way.terrains)
@@ -184,7 +185,7 @@ def _distinct(ranking: Sequence[Proposal]) -> list[Way]:
 def _remembered(variant: Variant, choose: Callable[[], WayChoice]) -> WayChoice:
     """Return the choice that is stored for a variant's content, after making and storing it if there is none."""
     scenario = variant.cell.scenario
-    ignored = {"agents": True, "rules": {"strain"}, "curses": {"__all__": {"checks"}}}
+    ignored: dict[str, Any] = {"agents": True, "rules": {"strain"}, "curses": {"__all__": {"checks"}}}
     content = scenario.content.model_dump(exclude_defaults=True, exclude=ignored)
     agents = [repr(variant.weights), repr(combined_agent(scenario.content, _REFERENCE_AGENT))]
     key = [sources.module_hash(__name__), scenario.curses, content, variant.cell.players, variant.cell.mode, agents]

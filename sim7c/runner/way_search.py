@@ -4,7 +4,7 @@ Ways are compared at break-even, where half of the games are won, since a differ
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import combinations, cycle, islice, pairwise
@@ -122,5 +122,5 @@ def _features(proposal: Proposal) -> Features:
     pairs = combinations(goals, 2) if len(goals) <= _MOST_PAIRED_GOALS else pairwise(goals)
     # Each terrain, each pair of goals in its order, and the way as a whole may have a small effect of its own.
     small = dict.fromkeys([*proposal.way.terrains, *pairs, proposal.way], 0.1)
-    totals = {"net": 0.3 * net, "cost": 0.1 * cost, "stretch": 0.4 * stretch}
+    totals: dict[Hashable, float] = {"net": 0.3 * net, "cost": 0.1 * cost, "stretch": 0.4 * stretch}
     return Features(0.3 * net - 0.7 * stretch, {**totals, **dict.fromkeys(goals, 0.3), **small})

@@ -24,7 +24,7 @@ class Features(NamedTuple):
 
 
 class Sample(NamedTuple):
-    """The games that one candidate played in one round. Rounds may differ in difficulty, but all their games do alike."""
+    """The games that one candidate played in one round. Each round may be played at a difficulty of its own."""
 
     candidate: int
     round: int

@@ -28,7 +28,7 @@ class Way:
 
     @classmethod
     def prescribed(cls, scenario: Scenario, name: str = "") -> "Way":
-        """Return what the content prescribes: each curse's own `route` and `avoid`, or those of its way of this name."""
+        """Return what the content prescribes: each curse's `route` and `avoid`, or those of its way of this name."""
         curses = [scenario.content.curses[curse] for curse in scenario.curses]
         directions = [curse.ways.get(name, curse) for curse in curses]
         avoid = {number for entry in (*curses, *directions) for number in entry.avoid}
@@ -98,7 +98,7 @@ class Course(NamedTuple):
         return [leg.waypoints for legs in self.legs for leg in legs if leg.action]
 
     def way(self, built: Built) -> Way:
-        """Return the course with card IDs and terrain numbers. Its first entry is the terrain where the party starts."""
+        """Return the course with card IDs and terrain numbers, beginning with the terrain where the party starts."""
         actions, sites = built.names.actions, built.names.sites
         routes = tuple(
             tuple(

@@ -59,7 +59,7 @@ def _random_order(planner: RoutePlanner, ending: int, random: Random, *, greed: 
 
 
 def reordered(planner: RoutePlanner, goals: Goals, random: Random) -> Goals:
-    """Return the goals with one, two or three consecutive ones moved elsewhere, if a few tries find a possible order."""
+    """Return the goals with up to three consecutive ones moved elsewhere, if a few tries find a possible order."""
     for _ in range(12 if len(goals) > 2 else 0):
         start = random.randrange(len(goals) - 1)
         end = min(start + random.randint(1, 3), len(goals) - 1)

@@ -34,7 +34,7 @@ def stops_toward(roads: Roads, walk: Walk, target: int, prize: Callable[[int], f
     stops = {branch: places[branch]} if branch != target and branch in places else {}
     for _ in range(_MOST_SIDE_TRIPS):
         paths = roads.paths_from(places, _LONGEST_SIDE_TRIP)
-        gains, origins = _gains(roads, paths, unclaimed, outward=True), {}
+        gains, origins = _gains(roads, paths, unclaimed, outward=True), dict[int, int]()
         for site, (_, edge) in paths.items():
             origins[site] = origins[roads.edges[edge].origin] if edge else site
         returns = {site: gains[site] - roads.moves[site] for site in paths if site not in places}

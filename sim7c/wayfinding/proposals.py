@@ -138,7 +138,7 @@ class WayFinder:
         )
 
     def with_errand(self, outline: Outline, action: int, random: Random | None = None) -> Outline:
-        """Return an outline with an errand where it lengthens the way least, or at random; or without it, if it has it."""
+        """Return an outline with an errand added where it costs little, or without the errand if it has it already."""
         if any(action in goals for goals in outline.goals):
             return replace(
                 outline, goals=tuple(tuple(goal for goal in goals if goal != action) for goals in outline.goals)
@@ -159,7 +159,7 @@ class WayFinder:
         )
 
     def proposal(self, outline: Outline, prize: Callable[[int], float] | None = None) -> Proposal:
-        """Work out an outline's whole path. A segment that it says nothing about gets the stops that `prize` favours."""
+        """Work out an outline's whole path. A segment that it leaves open gets the stops that `prize` favours."""
         planner = self._planner_of(outline)
         roads, tasks, goals = planner.roads, planner.tasks(outline.goals), sum(outline.goals, ())
         walk, waypoints = planner.start.walk.fork(), [list[int]() for _ in goals]

@@ -111,7 +111,7 @@ class Itinerary:
     Args:
         roads: The map.
         tasks: What the party does, in order.
-        waypoints: For each goal, the sites to pass on the way to it, in order. Sites that cannot be reached are skipped.
+        waypoints: For each goal, the sites to pass on the way to it, in order. Unreachable sites are skipped.
 
     Attributes:
         steps: Every step, in order.
@@ -162,7 +162,7 @@ class Itinerary:
         self.complete &= {step.to for step in walk.steps[first:] if step.explores} <= set(sites)
 
     def _sites_on_one_path(self, sites: list[int]) -> int:
-        """Return how many of the first `sites` the party explores, and nothing else, by heading for the last of them."""
+        """Return how many of the first `sites` the party explores, and no others, by heading for the last one."""
 
         def strays(count: int) -> bool:
             trial = self._walk.fork()

@@ -177,6 +177,7 @@ class RoutePlanner:
         return sites[0] if sites else 0
 
     def distance_to(self, progress: RouteProgress, action: int) -> float:
+        """Return the cost in cards of the shortest path from where the party stands to where it can take an action."""
         return self.roads.distance(progress.walk.site, self.site_of(progress, action) or progress.walk.site)
 
     def _nearest(self, progress: RouteProgress, steps: list[tuple[int, int]]) -> tuple[float, int, int]:
