@@ -25,7 +25,7 @@ from sim7c.content.readers.routes import read_route
 from sim7c.content.scenario import load
 from sim7c.lanes.routes import TALLIES, Lanes, Trip
 from sim7c.odds.position import KnownCards, position
-from sim7c.stats.intervals import wilson
+from sim7c.stats import rate
 
 HERE = Path(__file__).resolve().parent
 TREK = HERE.parent / "tests" / "cases" / "trek.csv"
@@ -73,8 +73,8 @@ def race(title: str) -> None:
                 start = time.perf_counter()
                 survived[name] = play(games), games
                 speeds[name] = max(speeds[name], games / (time.perf_counter() - start))
-    lows, highs = zip(*(wilson(*counts, z=3) for counts in survived.values()), strict=True)
-    if max(lows) > min(highs):
+    rates = [rate(*counts, z=3) for counts in survived.values()]
+    if max(survival.low for survival in rates) > min(survival.high for survival in rates):
         sys.exit(f"The versions disagree: {survived}")
     print(f"{title}\n  version   million games/s  times C  survival")
     for name, (alive, games) in survived.items():

@@ -5,9 +5,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import sim7c
-from sim7c.cli import options, position_options
-from sim7c.cli.output import print_json, print_table, say, say_wrapped
-from sim7c.words import percent
+from sim7c.cli import options, output, position_options
 
 
 @options.with_options(position_options.EXACT_OPTIONS)
@@ -27,13 +25,7 @@ def hunt(
 ) -> None:
     """Whether a hunt is worth its cards, and how many to draw."""
     odds = sim7c.hunt_odds(action, tiers=tier or (), **table)
-    document = odds.to_dict()
-    tiers = [f"{one['successes']}+ successes" for one in document["tiers"]]
-    rows = [
-        [one["draw"], f"{one['net']:+.2f}", *map(percent, (*one["tiers"], one["net_loss"], one["death"]))]
-        for one in document["draws"]
-    ]
-    _show(odds, ["draw", "net cards", *tiers, "net loss", "death"], rows, plot=plot, force=force, json=json)
+    _show(odds, plot=plot, force=force, json=json)
 
 
 @options.with_options(position_options.EXACT_OPTIONS)
@@ -53,17 +45,11 @@ def craft(
     --reduction, --bonus and --sevens are what the item gives.
     """
     odds = sim7c.craft_odds(action, used_on=used_on, uses=uses, confidence=confidence, **table)
-    rows = [
-        [one["way"], one["action"], one["draw"], percent(one["success"]), percent(one["death"])]
-        for one in odds.to_dict()["draws"]
-    ]
-    _show(odds, ["way", "action", "draw", "success", "death"], rows, plot=plot, force=force, json=json)
+    _show(odds, plot=plot, force=force, json=json)
 
 
 def _show(
     odds: "sim7c.HuntOdds | sim7c.CraftOdds",
-    columns: list[str],
-    rows: list[Any],
     *,
     plot: str | None,
     force: bool,
@@ -71,13 +57,4 @@ def _show(
 ) -> None:
     if plot := position_options.checked_plot(plot):
         odds.save(plot, force=force)
-    if json:
-        print_json(odds.to_dict())
-        return
-    say_wrapped(odds.title)
-    say()
-    say_wrapped(odds.verdict)
-    say()
-    print_table(columns, rows)
-    say()
-    say_wrapped(" ".join(odds.notes))
+    output.show(odds, json=json)

@@ -1,27 +1,11 @@
 """`sim7c odds`."""
 
-import shutil
-import sys
-from collections.abc import Sequence
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 import sim7c
-from sim7c.cli import options, position_options
-from sim7c.cli.output import print_json, print_table, say, say_wrapped
-from sim7c.words import percent
-
-# Blue for likely and yellow for unlikely, which stay apart under the common kinds of colour blindness.
-_SHADES = (
-    (0.9, "bright_white on blue"),
-    (0.75, "black on cyan"),
-    (0.5, "black on bright_cyan"),
-    (0.25, "black on bright_yellow"),
-    (0.0, "black on yellow"),
-)
-_DEATH = "bold bright_white on red"
-_LABEL, _CELL = 7, 8
+from sim7c.cli import options, output, position_options
 
 
 @options.with_options(position_options.EXACT_OPTIONS)
@@ -49,55 +33,4 @@ def command(
     odds = sim7c.draw_odds(action, max_draw=max_draw, confidence=confidence, involved=involved, **table)
     if plot is not None:
         odds.save(plot, force=force)
-    document = odds.to_dict()
-    if json:
-        print_json(document)
-        return
-    say_wrapped(odds.title)
-    say("The chance to survive the draw and get at least the need:")
-    _print_grid(document["success"], document["death"])
-    if odds.advice:
-        _print_advice(document["advice"], odds.verdict)
-    say()
-    say_wrapped(" ".join(odds.notes))
-
-
-def _print_grid(success: Sequence[Sequence[float]], death: Sequence[float]) -> None:
-    """Print the odds as a shaded grid, split into bands of draws if the terminal is too narrow."""
-    from rich.console import Console
-    from rich.text import Text
-
-    def cell(chance: float, shade: str) -> tuple[str, str]:
-        return (f"{percent(chance)} ".rjust(_CELL), shade) if chance else ("- ".rjust(_CELL), "dim")
-
-    console = Console(soft_wrap=True)
-    width = max((shutil.get_terminal_size().columns - _LABEL) // _CELL, 1) if sys.stdout.isatty() else len(death)
-    for first in range(0, len(death), width):
-        band = slice(first, first + width)
-        draws = "".join(f"{draw} ".rjust(_CELL) for draw in range(1, len(death) + 1)[band])
-        lines = [Text(), Text("draw".ljust(_LABEL) + draws, "bold")]
-        for need, row in enumerate(success, 1):
-            if any(row[band]):
-                shaded = (cell(one, next(shade for low, shade in _SHADES if one >= low)) for one in row[band])
-                lines.append(Text.assemble((f"need{need:>3}", "bold"), *shaded))
-        lines.append(Text.assemble(("death".ljust(_LABEL), "bold"), *(cell(one, _DEATH) for one in death[band])))
-        console.print(Text("\n").join(lines))
-
-
-def _print_advice(advice: dict[str, Any], verdict: str) -> None:
-    worth = {None: "", True: "yes", False: "no"}
-    rows = [
-        [_way(one), one["draw"], one["need"], percent(one["success"]), percent(one["death"]), worth[one["worth_it"]]]
-        for one in (*advice["draws"], *advice["trades"], *advice["reductions"])
-    ]
-    shown = 6 if advice["trades"] or advice["reductions"] else 5
-    say()
-    say_wrapped(verdict)
-    say()
-    print_table(["way", "draw", "need", "success", "death", "worth it"][:shown], [row[:shown] for row in rows])
-
-
-def _way(draw: dict[str, Any]) -> str:
-    if draw["trade"]:
-        return f"trade {draw['trade']}"
-    return f"reduction -{draw['reduction']}" if draw["reduction"] else "plain"
+    output.show(odds, json=json)

@@ -62,7 +62,11 @@ def show(result: Any, *, json: bool) -> None:
     if json:
         print_json(result.to_dict())
     else:
-        print(result.to_text(shutil.get_terminal_size().columns if sys.stdout.isatty() else None))
+        from rich.console import Console
+
+        terminal = Console()
+        color = terminal.color_system not in (None, "windows") and not terminal.no_color
+        print(result.to_text(shutil.get_terminal_size().columns if sys.stdout.isatty() else None, color=color))
     if not getattr(result, "precision_reached", True):
         note(f"note: the games ran out before every interval was within {result.precision:g} either way")
 

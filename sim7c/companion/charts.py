@@ -1,128 +1,112 @@
-"""The heat map of a draw's odds, the gain of a hunt or a craft, and the course of a route."""
+"""The charts for a real table: the odds of each draw, the cards that a hunt or a craft gains, and a route."""
 
-import textwrap
 from collections.abc import Mapping, Sequence
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
-from sim7c.odds.exact import Table
-from sim7c.report import style
-from sim7c.words import percent
+from sim7c.companion.route_rows import RouteRow
+from sim7c.content.readers.routes import RouteStep
+from sim7c.odds.chances import Chances
+from sim7c.report import Chart, style
+from sim7c.words import percent, shortened
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from matplotlib.axes import Axes
 
-_MOST_LABELLED = (40, 24)  # needs and draws whose cells still have room for a figure
-_MOST_NAMED = 30  # steps
-_NAME_LENGTH = 24
-_NARROW = 5.9  # inches, which a page can shrink to a phone's width
-_LETTERS_AN_INCH = 9  # of a title
-_DASHES = ("-", "--", ":", "-.")
+_MOST_NEEDS, _MOST_DRAWS = 40, 24  # a larger heat map has no room for a percentage in each square
+_MOST_NAMED_STEPS = 30
 
 
-def heat_map(success: Table, death: Table, *, title: str, footnote: str) -> Figure:
-    """Needs down and draws across, above a strip with each draw's chance of death."""
-    success = success if len(success) else np.zeros((1, len(death)))
+def odds_chart(title: str, chances: Chances) -> Chart:
+    """Return a heat map of the chance of success for each need and draw, above each draw's chance of death."""
+    death = chances.death[None, 1:]
+    success = chances.grid() if len(chances.grid()) else np.zeros_like(death)
     needs, draws = success.shape
-    rows, columns = min(needs, _MOST_LABELLED[0]), min(draws, _MOST_LABELLED[1])
-    with style.new_figure(max(7.0, 1.5 + 0.52 * columns), 2.1 + 0.3 * rows, footnote=footnote) as figure:
-        grid, strip = figure.subplots(2, sharex=True, height_ratios=[rows, 1])
-        labelled = (rows, columns) == (needs, draws)
-        _cells(grid, success, colors="Blues", labelled=labelled)
-        _cells(strip, death[None], colors="Oranges", labelled=labelled)
-        if not labelled:
-            figure.colorbar(grid.images[0], ax=[grid, strip], format=lambda chance, _: f"{chance:.0%}")
-        grid.set_title(f"Chance to survive the draw and succeed\n{_wrapped(title, figure)}")
-        grid.set_ylabel("Successes needed")
-        grid.set_yticks(range(1, needs + 1, -(-needs // rows)))
-        strip.set_yticks([1], ["Death"])
-        strip.set_xticks(range(1, draws + 1, -(-draws // columns)))
+    rows, columns = min(needs, _MOST_NEEDS), min(draws, _MOST_DRAWS)
+
+    def draw(axes: "Axes") -> None:
+        grid, strip = _stacked(axes, [rows, 1])
+        for panel, values, colors in ((grid, success, "Blues"), (strip, death, "Oranges")):
+            extent = (0.5, draws + 0.5, len(values) + 0.5, 0.5)
+            panel.imshow(values, cmap=colors, vmin=0, vmax=1, aspect="auto", extent=extent)
+            panel.grid(False)
+            panel.tick_params(length=0)
+            panel.spines[:].set_visible(False)
+            for (row, column), chance in np.ndenumerate(values):
+                if (rows, columns) == (needs, draws) and (chance or len(values) == 1):
+                    color = "white" if chance > 0.6 else style.INK
+                    panel.text(column + 1, row + 1, percent(chance, 0), ha="center", va="center", size=8.5, color=color)
+        if (rows, columns) != (needs, draws):
+            style.as_percent(axes.figure.colorbar(grid.images[0], ax=[grid, strip]).ax.yaxis)
+        grid.set(ylabel="Successes needed", yticks=range(1, needs + 1, -(-needs // rows)))
+        strip.set(yticks=[1], yticklabels=["Death"], xticks=range(1, draws + 1, -(-draws // columns)))
         strip.set_xlabel("Cards drawn")
-    return figure
+
+    heading = f"Chance to survive the draw and succeed. {title}"
+    return Chart(heading, draw, width=max(7.0, 1.5 + 0.52 * columns), height=2.1 + 0.3 * rows)
 
 
-def _cells(axes: Axes, chances: Table, *, colors: str, labelled: bool) -> None:
-    rows, columns = chances.shape
-    axes.imshow(chances, cmap=colors, vmin=0, vmax=1, aspect="auto", extent=(0.5, columns + 0.5, rows + 0.5, 0.5))
-    axes.grid(False)
-    axes.tick_params(length=0)
-    axes.spines[:].set_visible(False)
-    for (row, column), chance in np.ndenumerate(chances if labelled else chances[:0]):
-        if chance or rows == 1:
-            color = "white" if chance > 0.6 else style.INK
-            axes.text(column + 1, row + 1, percent(chance, 0), ha="center", va="center", fontsize=8.5, color=color)
+def gains_chart(title: str, axis_label: str, gains: Mapping[int, float], marked: int) -> Chart:
+    """Return a bar chart of the cards gained for each number of draws or uses. The bar at `marked` is darker."""
 
-
-def gains(nets: Mapping[int, float], marked: int, *, axis: str, title: str, footnote: str) -> Figure:
-    """Return a bar of net cards for each whole number, with one bar marked."""
-    with style.new_figure(_NARROW, footnote=footnote) as figure:
-        axes = figure.subplots()
-        axes.bar(list(nets), list(nets.values()), color=[style.BLUE if one == marked else style.SKY for one in nets])
+    def draw(axes: "Axes") -> None:
+        colors = [style.BLUE if number == marked else style.SKY for number in gains]
+        axes.bar(list(gains), list(gains.values()), color=colors)
         axes.axhline(0, color=style.INK, linewidth=0.8)
-        axes.set(title=f"Cards gained, on average\n{_wrapped(title, figure)}", xlabel=axis, ylabel="Net cards")
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    return figure
+        axes.set(xlabel=axis_label, ylabel="Net cards gained, on average")
+        axes.locator_params("x", integer=True, min_n_ticks=1)
+
+    return Chart(title, draw, width=5.9, height=4.2)
 
 
-def no_gains(reason: str, *, title: str, footnote: str) -> Figure:
-    """Return a figure that says why there is no gain to chart."""
-    with style.new_figure(_NARROW, 2.0, footnote=footnote) as figure:
-        axes = figure.subplots()
-        axes.set_axis_off()
-        axes.set_title(_wrapped(title, figure))
-        axes.text(0, 0.5, reason, va="center", wrap=True)
-    return figure
+def route_chart(title: str, cells: Sequence[RouteRow]) -> Chart:
+    """Return a chart of survival, success and the deck's size after each action, with a line for each cell."""
 
-
-def _wrapped(title: str, figure: Figure) -> str:
-    return textwrap.fill(title, int(_LETTERS_AN_INCH * figure.get_figwidth()))
-
-
-def route_course(actions: Mapping[str, "pd.DataFrame"], *, title: str, footnote: str) -> Figure:
-    """Survival, success and the deck's size, action by action, with a line for each named cell."""
-    with style.new_figure(8.5, 8.0, footnote=footnote) as figure:
-        alive, success, cards = panels = figure.subplots(3, sharex=True)
-        for index, (name, table) in enumerate(actions.items()):
-            color, dashes = style.COLORS[index % 7], _DASHES[index // 7 % len(_DASHES)]
-            alive.plot(table["number"], table["alive"], color=color, linestyle=dashes, label=name)
-            success.plot(table["number"] - 0.5, table["success"], "o", color=color, markersize=4, clip_on=False)
-            cards.plot(table["number"], table["cards_left"], color=color, linestyle=dashes)
-        figure.suptitle(title, x=0.01, ha="left")
-        alive.set_ylabel("Still alive")
-        lowest = min(table["alive"].min() for table in actions.values())
-        span = max(1 - lowest, 0.01)
-        alive.set_ylim(max(1 - 1.15 * span, -0.02), 1 + 0.04 * span)
+    def draw(axes: "Axes") -> None:
+        alive, success, cards = panels = _stacked(axes, [1, 1, 1])
+        for index, cell in enumerate(cells):
+            color, dashes = style.COLORS[index % 7], ("-", "--", ":", "-.")[index // 7 % 4]
+            figures = np.array([(row.alive, row.success, row.cards_left) for row in cell.actions], float)
+            alive.plot(figures[:, 0], color=color, linestyle=dashes, label=cell.name)
+            success.plot(np.arange(len(figures)) - 0.5, figures[:, 1], "o", color=color, markersize=4, clip_on=False)
+            cards.plot(figures[:, 2], color=color, linestyle=dashes)
+        span = max(1 - min(cell.survival.value for cell in cells), 0.01)
+        alive.set(ylabel="Still alive", ylim=(max(1 - 1.15 * span, -0.02), 1 + 0.04 * span))
         success.set(ylabel="Action succeeds", ylim=(0, 1.04))
-        cards.set(ylabel="Cards in the deck, mean", xlabel="Actions taken")
-        cards.set_ylim(bottom=0)
-        cards.xaxis.set_major_locator(MaxNLocator(integer=True))
+        cards.set(ylabel="Cards in the deck, mean", ylim=(0, None), xlabel="Actions taken", xlim=(0, len(figures) - 1))
+        cards.locator_params("x", integer=True)
         style.as_percent(alive.yaxis)
         style.as_percent(success.yaxis)
-        if len(actions) > 1:
-            alive.legend(loc="upper left", bbox_to_anchor=(1, 1), ncols=-(-len(actions) // 10))
-        _name_steps(list(panels), next(iter(actions.values())))
-    return figure
+        if len(cells) > 1:
+            alive.legend(loc="upper left", bbox_to_anchor=(1, 1), ncols=-(-len(cells) // 10))
+        if len(steps := [step for step in cells[0].route if step.repeat]) <= _MOST_NAMED_STEPS:
+            _mark_steps(panels, steps)
+
+    return Chart(title, draw, width=8.5, height=8.0)
 
 
-def _name_steps(panels: Sequence[Axes], actions: "pd.DataFrame") -> None:
-    """Shade every other step, and name above the top panel those that have room."""
-    steps = actions[actions["step"] > 0].groupby("step")
-    starts, ends, names = steps["number"].min() - 1, steps["number"].max(), steps["action"].first()
-    panels[0].set_xlim(0, ends.max())
-    if len(names) > _MOST_NAMED:
-        return
-    for axes in panels:
-        axes.grid(False, axis="x")
-        for start, end in zip(starts.iloc[::2], ends.iloc[::2], strict=True):
-            axes.axvspan(start, end, color=style.PALE, alpha=0.45, linewidth=0)
+def _stacked(axes: "Axes", heights: Sequence[int]) -> "list[Axes]":
+    """Split the room of `axes` into panels of these relative heights that share an x axis. The top one is `axes`."""
+    grid = axes.get_subplotspec().subgridspec(len(heights), 1, height_ratios=heights)  # type: ignore[union-attr]
+    axes.set_subplotspec(grid[0])
+    panels = [axes, *(axes.figure.add_subplot(grid[index], sharex=axes) for index in range(1, len(heights)))]
+    for panel in panels[:-1]:
+        panel.tick_params(labelbottom=False)
+    return panels
+
+
+def _mark_steps(panels: "Sequence[Axes]", steps: Sequence[RouteStep]) -> None:
+    """Shade every other step of a route, and write the steps' names above the top panel where there is room."""
+    bounds = list(pairwise(accumulate((step.repeat for step in steps), initial=0)))
+    for panel in panels:
+        panel.grid(False, axis="x")
+        for start, end in bounds[::2]:
+            panel.axvspan(start, end, color=style.PALE, alpha=0.45, linewidth=0)
     labels: dict[float, str] = {}
-    for middle, name in zip((starts + ends) / 2, names, strict=True):
-        if not labels or middle - max(labels) >= ends.max() / (_MOST_NAMED + 5):
-            shown = "".join(filter(str.isprintable, name))  # a control code would spoil an SVG file
-            labels[middle] = shown if len(shown) <= _NAME_LENGTH else shown[: _NAME_LENGTH - 1] + "…"
+    for (start, end), step in zip(bounds, steps, strict=True):
+        if not labels or (start + end) / 2 - max(labels) >= bounds[-1][1] / (_MOST_NAMED_STEPS + 5):
+            labels[(start + end) / 2] = shortened("".join(filter(str.isprintable, step.action)), 24)
     above = panels[0].secondary_xaxis("top")
     above.set_xticks(list(labels), list(labels.values()), rotation=40, ha="left", rotation_mode="anchor", fontsize=8.5)

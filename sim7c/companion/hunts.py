@@ -1,28 +1,32 @@
-"""`hunt_odds` and `craft_odds`: whether a hunt is worth it, and whether a craft pays."""
+"""`sim7c.hunt_odds` and `sim7c.craft_odds`: whether a hunt or an item gains more cards than it costs."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, Unpack
 
 from sim7c import limits
-from sim7c.companion import wording as odds_words
-from sim7c.companion.table import TableAnswer, TableOptions, checked_confidence, checked_effects, given_table
+from sim7c.companion import charts, wording
+from sim7c.companion.table import ExactAnswer, TableOptions, checked_confidence, checked_effects, given_table
 from sim7c.odds import crafts, hunts
-from sim7c.odds.advice import Cost, parse_cost
+from sim7c.odds.advice import Cost, DrawOption, parse_cost
 from sim7c.odds.chances import Chances
-from sim7c.report.results import data_frame
+from sim7c.report import Document, TextTable, data_frame
 from sim7c.runner import whole_number
+from sim7c.words import percent
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.figure import Figure
 
 _DRAWS_PAST_THE_BEST = 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class HuntOdds(TableAnswer):
-    """What each draw of a hunt is worth."""
+class HuntOdds(ExactAnswer):
+    """The cards that a hunt gains on average, for each number of cards drawn.
+
+    Attributes:
+        best: The draw that gains the most cards on average.
+    """
 
     best: hunts.HuntDraw
     _cost: Cost
@@ -37,13 +41,13 @@ class HuntOdds(TableAnswer):
     @property
     def verdict(self) -> str:
         """The answer in words."""
-        return odds_words.hunt_verdict(self._cost, self.best, worth_it=self.worth_it)
+        return wording.hunt_verdict(self._cost, self.best, worth_it=self.worth_it)
 
     @property
     def notes(self) -> list[str]:
         """Sentences on what the figures assume."""
         notes = [*super().notes, "Food counts in full, since it can be kept until the pile has cards to recover."]
-        if penalty := self._table.position.mode.recovery_penalty:
+        if penalty := self._positions[0].mode.recovery_penalty:
             notes.append(f"The food is taken as one recovery, which in this mode returns {penalty} fewer.")
         if self._risks_death():
             notes.append("In the net cards a death counts only as a hunt without food, so weigh its risk yourself.")
@@ -53,15 +57,8 @@ class HuntOdds(TableAnswer):
     def summary(self) -> "pd.DataFrame":
         """A row for each draw, up to two past the best. `tier_N` is the chance of N successes or more."""
         names = [f"tier_{tier.successes}" for tier in self._tiers]
-        rows = [asdict(one) for one in self._draws]
-        return data_frame([row | dict(zip(names, tiers, strict=True)) for row in rows for tiers in [row.pop("tiers")]])
-
-    def plot(self) -> "Figure":
-        """Return a bar for each draw's expected gain."""
-        from sim7c.companion.charts import gains
-
-        nets = {one.draw: one.net for one in self._draws}
-        return gains(nets, self.best.draw, axis="Cards drawn", title=self.title, footnote=" ".join(self.notes))
+        rows = [asdict(draw) | dict(zip(names, draw.tiers, strict=True)) for draw in self._draws]
+        return data_frame(rows).drop(columns="tiers")
 
     def to_dict(self) -> dict[str, Any]:
         """Return the data that the command prints with `--json`."""
@@ -69,17 +66,25 @@ class HuntOdds(TableAnswer):
             "action": str(self._cost),
             "worth_it": self.worth_it,
             "best": asdict(self.best),
-            "draws": [asdict(one) for one in self._draws],
+            "draws": [asdict(draw) for draw in self._draws],
             "tiers": [tier._asdict() for tier in self._tiers],
             "verdict": self.verdict,
             "notes": self.notes,
         }
 
     def _risks_death(self) -> bool:
-        return any(one.death for one in self._draws)
+        return any(draw.death for draw in self._draws)
 
-    def __repr__(self) -> str:
-        return f"{self.title}\n{self.verdict}"
+    def _document(self) -> Document:
+        columns = ["draw", "net cards", *(f"{tier.successes}+ successes" for tier in self._tiers), "net loss", "death"]
+        rows = [
+            [str(draw.draw), f"{draw.net:+.2f}", *map(percent, (*draw.tiers, draw.net_loss, draw.death))]
+            for draw in self._draws
+        ]
+        chart = charts.gains_chart(
+            self.title, "Cards drawn", {draw.draw: draw.net for draw in self._draws}, self.best.draw
+        )
+        return self._answer("Is the hunt worth it?", TextTable(self.title, "", columns, rows, charts=[chart]))
 
 
 def hunt_odds(
@@ -91,41 +96,56 @@ def hunt_odds(
     reductions: int | Iterable[int] = (),
     **table: Unpack[TableOptions],
 ) -> HuntOdds:
-    """Find the draw that gains most cards, for an action such as `"2+/2"` and tiers such as `{2: 6, 4: 9}`.
+    """Work out whether a hunt recovers more cards than it takes, and how many cards to draw for it.
 
-    A tier gives the cards that the food recovers in all, with at least so many successes.
+    Args:
+        action: The hunt's action, such as `"2+/2"` or `"locked 2/2"`.
+        tiers: The cards that the food recovers in all, for each least number of successes, such as `{2: 6, 4: 9}`.
+        sevens: The number of successes that each seven is worth.
+        bonus: The successes that items and skills add.
+        reductions: For each item or skill that lets the party draw fewer cards, how many fewer.
+        **table: The options that say where the cards are, as for `draw_odds`: `table`, `players`, `mode`,
+            `curse_count`, `deck`, `pile`, `held`, `extra`, `scenario` and `overrides`.
+
+    Returns:
+        The expected gain of each draw, and the best of them.
+
+    Example:
+        >>> hunt = sim7c.hunt_odds("1+/1", tiers={1: 3}, deck="4x*")
+        >>> hunt.worth_it, hunt.best.draw, hunt.best.net
+        (True, 1, 2.0)
     """
     cost, effects = parse_cost(action), checked_effects(sevens, bonus, reductions)
-    levels, given = hunts.parse_tiers(tiers, cost), given_table(**table)
-    most = max(cost.draw, given.position.cards)
-    chances = Chances.of(given.position, max_draw=most, sevens=effects.sevens, bonus=effects.bonus)
-    draws = hunts.hunt_draws(chances, cost, levels, effects.reductions)
+    rewards, (start, sources) = hunts.parse_tiers(tiers, cost), given_table(**table)
+    chances = Chances.of(start, max_draw=max(cost.draw, start.cards), sevens=effects.sevens, bonus=effects.bonus)
+    draws = hunts.hunt_draws(chances, cost, rewards, effects.reductions)
     best = hunts.best_of(draws)
-    shown = tuple(one for one in draws if cost.locked or one.draw <= best.draw + _DRAWS_PAST_THE_BEST)
-    return HuntOdds(given, effects, best, cost, tuple(levels), shown)
+    shown = tuple(draw for draw in draws if cost.locked or draw.draw <= best.draw + _DRAWS_PAST_THE_BEST)
+    return HuntOdds([start], sources, effects, best, cost, tuple(rewards), shown)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CraftOdds(TableAnswer):
-    """What an item saves, against what it costs."""
+class CraftOdds(ExactAnswer):
+    """The cards that an item saves over its uses, compared with the cards that it takes to craft."""
 
     _craft: crafts.Craft
-    _actions: tuple[Cost, Cost]  # the craft, and the action that the item is for
+    _crafting: Cost
+    _used_on: Cost
 
     @property
     def pays(self) -> bool:
-        """Whether its uses save more cards than the craft takes."""
+        """Whether the item's uses save more cards than the craft takes."""
         return self._craft.pays
 
     @property
     def net(self) -> float | None:
-        """The cards saved, less those that the craft takes; None if one of the actions cannot succeed."""
+        """The cards saved minus those that the craft takes. It is None if one of the actions cannot succeed."""
         return self._craft.net
 
     @property
     def verdict(self) -> str:
         """The answer in words."""
-        return odds_words.craft_verdict(self._craft, self._actions[1])
+        return wording.craft_verdict(self._craft, self._used_on)
 
     @property
     def notes(self) -> list[str]:
@@ -137,41 +157,41 @@ class CraftOdds(TableAnswer):
 
     @property
     def summary(self) -> "pd.DataFrame":
-        """A row each for crafting, and for the action without and with the item."""
-        return data_frame(self._rows())
-
-    def plot(self) -> "Figure":
-        """Return a bar for the gain after each number of uses; or the verdict, where an action cannot succeed."""
-        from sim7c.companion.charts import gains, no_gains
-
-        craft = self._craft
-        if craft.cost is None or craft.saving is None:
-            return no_gains(self.verdict, title=self.title, footnote=" ".join(self.notes))
-        nets = {used: used * craft.saving - craft.cost for used in range(craft.uses + 1)}
-        return gains(nets, craft.uses, axis="Uses", title=self.title, footnote=" ".join(self.notes))
+        """A table of the advised draws for the craft, and for the other action without and with the item."""
+        return data_frame(self.to_dict()["draws"])
 
     def to_dict(self) -> dict[str, Any]:
         """Return the data that the command prints with `--json`."""
         figures = {name: getattr(self._craft, name) for name in ("pays", "net", "cost", "saving", "uses", "break_even")}
-        return {**figures, "draws": self._rows(), "verdict": self.verdict, "notes": self.notes}
-
-    def _rows(self) -> list[dict[str, Any]]:
-        craft, (making, used_on) = self._craft, self._actions
-        ways = [
-            ("crafting", making, craft.crafting),
-            ("without the item", used_on, craft.without_item),
-            ("with the item", used_on, craft.with_item),
+        draws = [
+            {"way": way, "action": str(cost), "draw": advised.draw, "success": advised.success, "death": advised.death}
+            for way, cost, advised in self._ways
         ]
+        return {**figures, "draws": draws, "verdict": self.verdict, "notes": self.notes}
+
+    @property
+    def _ways(self) -> list[tuple[str, Cost, DrawOption]]:
+        """The three actions that are compared, each as its label, its cost and the draw that is advised for it."""
         return [
-            {"way": way, "action": str(cost), "draw": one.draw, "success": one.success, "death": one.death}
-            for way, cost, one in ways
+            ("crafting", self._crafting, self._craft.crafting),
+            ("without the item", self._used_on, self._craft.without_item),
+            ("with the item", self._used_on, self._craft.with_item),
         ]
 
     def _risks_death(self) -> bool:
         return self._craft.crafting.death > 0
 
-    def __repr__(self) -> str:
-        return f"{self.title}\n{self.verdict}"
+    def _document(self) -> Document:
+        craft, bars = self._craft, []
+        if craft.cost is not None and craft.saving is not None:
+            gains = {uses: uses * craft.saving - craft.cost for uses in range(craft.uses + 1)}
+            bars = [charts.gains_chart(self.title, "Uses", gains, craft.uses)]
+        rows = [
+            [way, str(cost), str(advised.draw), percent(advised.success), percent(advised.death)]
+            for way, cost, advised in self._ways
+        ]
+        table = TextTable(self.title, "", ["way", "action", "draw", "success", "death"], rows, charts=bars)
+        return self._answer("Does the item pay?", table)
 
 
 def craft_odds(
@@ -185,11 +205,30 @@ def craft_odds(
     confidence: float = 0.9,
     **table: Unpack[TableOptions],
 ) -> CraftOdds:
-    """Say whether it pays to craft, by an action such as `"3+/0"`, an item that will be used `uses` times on another.
+    """Work out whether an item saves more cards than it takes to craft. Each draw is the one that `draw_odds` advises.
 
-    `sevens`, `bonus` and `reductions` are what the item gives. Every draw is the one that `draw_odds` advises.
+    Args:
+        action: The action that crafts the item, after any discounts, such as `"3+/0"`.
+        used_on: The action that the item helps with, such as `"1+/2"`.
+        uses: How many times the item will be used.
+        sevens: The number of successes that each seven is worth with the item.
+        bonus: The successes that the item adds.
+        reductions: For each effect of the item that lets the party draw fewer cards, how many fewer.
+        confidence: The chance of success that each draw aims for.
+        **table: The options that say where the cards are, as for `draw_odds`: `table`, `players`, `mode`,
+            `curse_count`, `deck`, `pile`, `held`, `extra`, `scenario` and `overrides`.
+
+    Returns:
+        The cards that the item costs and saves, and whether it pays.
+
+    Example:
+        >>> craft = sim7c.craft_odds("1+/0", used_on="3+/0", uses=2, reductions=2, deck="9x*")
+        >>> craft.pays, craft.net
+        (True, 3.0)
     """
     costs, item = (parse_cost(action), parse_cost(used_on, "for")), checked_effects(sevens, bonus, reductions)
     uses, confidence = whole_number("uses", uses, 1, limits.USES), checked_confidence(confidence)
-    given = given_table(**table)
-    return CraftOdds(given, item, crafts.weigh(given.position, *costs, item, uses=uses, confidence=confidence), costs)
+    start, sources = given_table(**table)
+    return CraftOdds(
+        [start], sources, item, crafts.weigh(start, *costs, item, uses=uses, confidence=confidence), *costs
+    )

@@ -1,163 +1,119 @@
-"""`route`: the chance to live through a list of actions."""
+"""`sim7c.route`: the chance to survive a list of actions."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
-from sim7c import limits
-from sim7c.cancellation import cancellable
-from sim7c.companion import route_rows as analysis, wording as odds_words
-from sim7c.companion.route_games import RouteCounts, plan, play_route, unseen_discards
-from sim7c.companion.table import checked_curses, files_among, naming_the_file
-from sim7c.content.readers.routes import Route, RouteLike, read_route
+from sim7c import limits, notes
+from sim7c.cancellation import cancellable, interruptibly
+from sim7c.companion import charts, wording
+from sim7c.companion.route_games import PlayableRoute, plan
+from sim7c.companion.route_rows import RouteRow, RouteStepRow
+from sim7c.companion.table import TableResult, checked_curses, files_among, positions_at_table
+from sim7c.compiler.vectors import LANES
+from sim7c.content.readers.routes import Route, RouteLike, RouteStep, read_route
 from sim7c.content.readers.tablefiles import TableLike, read_table
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.errors import InputError
-from sim7c.notes import warn
-from sim7c.odds.position import DeckState, Faces, KnownCards, position
-from sim7c.outputs import Target
-from sim7c.report import Outputs
-from sim7c.report.results import PAGES, SavedResult, checked_outputs, data_frame
-from sim7c.runner import Budget, arguments, with_play_options
+from sim7c.lanes.routes import Lanes
+from sim7c.odds.position import Faces, KnownCards
+from sim7c.report import Columns, Document, Gallery, Outputs, TextTable, claim_outputs, data_frame, estimate_columns
+from sim7c.runner import Budget, Session, arguments, with_play_options
 from sim7c.runner.fingerprints import fingerprint
 from sim7c.runner.options import SamplingOptions
-from sim7c.runner.session import StudySession
-from sim7c.stats.intervals import wilson
-from sim7c.words import counted, percent, percent_range
+from sim7c.runner.progress import announce_compiling
+from sim7c.words import counted, digits_for, percent, percent_range
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.figure import Figure
 
-_GAMES = 1_000_000
-_FIGURES = dict.fromkeys(("alive", "cards_left", "success", "tries"), float)  # NaN at steps that no game reached
+DEFAULT_GAMES = 1_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class RouteResult(SavedResult):
-    """A route, played for each player count and mode. `survival`, `low` and `high` are those of the first."""
+class RouteResult(TableResult):
+    """A route that was played for each combination of player count and mode.
 
-    ENDINGS: ClassVar[tuple[str, ...]] = (*SavedResult.ENDINGS, *PAGES)
+    Attributes:
+        input_notes: Notes on what was ignored in the route's file. They are also logged as warnings.
+    """
 
-    _route: Route
-    _cells: tuple[tuple[DeckState, RouteCounts], ...]
+    input_notes: list[str]
+    _cells: Sequence[RouteRow]
     _budget: Budget
-    _left: int | None
-    _sources: tuple[Scenario | Path, ...]
 
     @property
     def survival(self) -> float:
-        """The share of games not lost."""
-        return float(analysis.summary(self._cells[0][1])["survival"])
+        """The share of games that were not lost, for the first player count and mode."""
+        return self._cells[0].survival.value
 
     @property
     def low(self) -> float:
-        """The lower end of its 95% interval."""
-        return float(analysis.summary(self._cells[0][1])["low"])
+        """The lower end of the 95% interval of `survival`."""
+        return self._cells[0].survival.low
 
     @property
     def high(self) -> float:
-        """The upper end of that interval."""
-        return float(analysis.summary(self._cells[0][1])["high"])
+        """The upper end of the 95% interval of `survival`."""
+        return self._cells[0].survival.high
 
     @property
     def summary(self) -> "pd.DataFrame":
-        """A row for each player count and mode."""
-        return data_frame([{**_cell(here), **analysis.summary(played)} for here, played in self._cells])
+        """A table with the chance to survive for each player count and mode."""
+        return data_frame(self._cells)
 
     @property
     def steps(self) -> "pd.DataFrame":
-        """A row for each cell and each row of the route."""
-        steps = self._route.steps
-        rows = [{**_cell(here), **row} for here, played in self._cells for row in analysis.by_step(played, steps)]
-        return data_frame(rows).astype(_FIGURES)
+        """A table with a row for each step of the route, for each player count and mode."""
+        return _step_frame((cell, row) for cell in self._cells for row in cell.steps)
 
     @property
     def actions(self) -> "pd.DataFrame":
-        """As `steps`, with a row for the start and for each repeat."""
-        steps = self._route.steps
-        rows = [{**_cell(here), **row} for here, played in self._cells for row in analysis.by_action(played, steps)]
-        return data_frame(rows).astype(_FIGURES)
+        """A table like `steps`, but with a row for the start and one for each repeat of a step."""
+        return _step_frame((cell, row) for cell in self._cells for row in cell.actions)
 
     @property
     def notes(self) -> list[str]:
-        """Sentences on what the figures assume, and on anything that cut the run short."""
-        notes = ["Played with the deck's faces alone: no card is kept, and no item or skill is used but as listed."]
-        if any(step.recover for step in self._route.steps):
-            notes.append("Assumed: a recovery returns random cards, Curse cards too.")
-        for here, played in self._cells:
-            notes += odds_words.assumed(here)
-            if stalled := analysis.summary(played)["stalled"]:
-                notes.append(
-                    f"{_name(here)}: {counted(stalled, 'game')} stalled after {limits.TRIES:,} tries of one action; "
+        """Sentences on what the figures assume, and on anything that cut the games short."""
+        found = ["Played with the deck's faces alone: no card is kept, and no item or skill is used but as listed."]
+        if any(step.recover for step in self._cells[0].route):
+            found.append("Assumed: a recovery returns random cards, Curse cards too.")
+        for cell in self._cells:
+            found += wording.assumptions(cell.position)
+            if cell.stalled:
+                found.append(
+                    f"{cell.name}: {counted(cell.stalled, 'game')} stalled after {limits.TRIES:,} tries of one action; "
                     "they count as alive."
                 )
-            if not self._budget.met(wilson(played.alive[-1], played.games).half_width):
-                notes.append(f"{_name(here)}: the games ran out before the precision was reached.")
-        return list(dict.fromkeys([*notes, *self.input_notes]))
-
-    @property
-    def input_notes(self) -> list[str]:
-        """The notes that name what was ignored in the route's file. They are logged too."""
-        return list(self._route.notes)
-
-    def plot(self) -> "Figure":
-        """Return a figure of survival, success and the deck's size along the route."""
-        from sim7c.companion.charts import route_course
-
-        actions = self.actions
-        tables = {
-            _name(here): actions[(actions["players"] == here.players) & (actions["mode"] == here.mode.name)]
-            for here, _ in self._cells
-        }
-        title = self._headlines()[0] if len(self._cells) == 1 else "The route, by player count and mode"
-        return route_course(tables, title=title, footnote=" ".join(self.notes))
+            if not self._budget.met(cell.survival.half_width):
+                found.append(f"{cell.name}: the games ran out before the precision was reached.")
+        return list(dict.fromkeys([*found, *self.input_notes]))
 
     def to_dict(self) -> dict[str, Any]:
-        """Return what `sim7c route --json` prints: the first cell's keys, and every cell under `cells`."""
+        """Return the data that the command prints with `--json`. The first cell's keys also stand at the top."""
         cells = [
-            {
-                **_cell(here),
-                "position": odds_words.described(here, unseen=unseen_discards(here, self._left)),
-                **analysis.summary(played),
-                "seconds": played.seconds,
-                "steps": analysis.by_step(played, self._route.steps),
-            }
-            for here, played in self._cells
+            cell.to_dict()
+            | {"position": cell.heading, "seconds": cell.seconds, "steps": [row.to_dict() for row in cell.steps]}
+            for cell in self._cells
         ]
         return {**cells[0], "cells": cells, "notes": self.notes}
 
-    def _inputs(self) -> Iterable[Scenario | Path]:
-        return self._sources
-
-    def _write(self, path: Target, ending: str) -> Path:
-        if ending not in PAGES:
-            return super()._write(path, ending)
-        from sim7c.companion.answer_page import answer_page
-
-        positions = [here for here, _ in self._cells]
-        subtitle = odds_words.described(positions[0], unseen=unseen_discards(positions[0], self._left))
-        return answer_page(subtitle, self._headlines(), self.plot(), self.steps, self.notes, positions).save(path)
-
-    def _headlines(self) -> list[str]:
-        summaries = [(here, analysis.summary(played)) for here, played in self._cells]
-        return [
-            f"{_name(here)}: {percent(row['survival'], 2)} survive ({percent_range(row['low'], row['high'])})"
-            for here, row in summaries
-        ]
-
-    def __repr__(self) -> str:
-        return "\n".join(self._headlines())
-
-
-def _cell(here: DeckState) -> dict[str, Any]:
-    return {"players": here.players, "mode": here.mode.name}
-
-
-def _name(here: DeckState) -> str:
-    return f"{counted(here.players, 'player')}, {here.mode.name}"
+    def _document(self) -> Document:
+        cells = self._cells
+        answer = f"{cells[0].name}: {percent(self.survival, 2)} survive ({percent_range(self.low, self.high)})"
+        subtitle = answer if len(cells) == 1 else "The route, by player count and mode"
+        chart = Gallery([charts.route_chart(subtitle, cells)])
+        return Document(
+            "The chance to survive a route",
+            [],
+            [chart, *map(_step_table, cells), _survival_table(cells)],
+            subtitle=subtitle,
+            footer=self.notes,
+            closing=[" ".join(note for note in self.notes if note not in self.input_notes)],
+        )
 
 
 @with_play_options()
@@ -176,37 +132,58 @@ def route(
     out: Outputs = None,
     **options: Unpack[SamplingOptions],
 ) -> RouteResult:
-    """Play a route from a file, a DataFrame, or a list of steps such as `"Hunt: 3/2 recover=9 repeat=3"`.
+    """Estimate the chance to survive a fixed list of actions, using only the faces of the Action Deck.
 
-    docs/content.md describes the steps, and docs/commands.md the options.
+    Args:
+        steps: The route, as a spreadsheet file, a DataFrame, or a list of mappings or of phrases such as
+            `"Hunt: 3/2 recover=9 repeat=3"`. docs/content.md describes the steps.
+        sheet: The name of the sheet to read, if `steps` is a workbook.
+        table: A table file or a dictionary of its keys, which gives the players, the mode and the cards.
+        curse_count: The number of curses in play. Each adds a Curse card to the deck. The default is 1.
+        deck: The faces of the cards that are in the deck now. The default is the full deck less `pile` and `held`.
+        pile: The faces of the cards in the discard pile.
+        held: The faces of the cards in hands and items.
+        extra: The faces of cards that were added to the deck, such as Advanced Skills.
+        left: If given, cards are first discarded unseen until the deck has this many.
+        scenario: The scenario whose deck, rules and modes are used.
+        out: One or more files to save the result to.
+        **options: The shared options; see docs/api.md. By default 1,000,000 games are played.
+
+    Returns:
+        The chance to survive, and the figures for each step.
+
+    Example:
+        >>> sim7c.route(["Walk: 2 repeat=3"], deck="10x*", games=100).steps["cards_left"].tolist()
+        [4.0]
     """
-    curse_count, file = checked_curses(curse_count), read_table(table)
-    left = None if left is None else arguments.whole_number("left", left, 0, limits.DECK)
-    with StudySession("route", options) as session:
-        budget, loaded = session.set_budget(_GAMES), session.load(scenario)
+    known = KnownCards(deck=deck, pile=pile, held=held, extra=extra, curse_count=checked_curses(curse_count))
+    file, left = read_table(table), None if left is None else arguments.whole_number("left", left, 0, limits.DECK)
+    budget = replace(Budget.of(options["games"], options["precision"], default=DEFAULT_GAMES), multiple=LANES)
+    with Session("route", options, budget) as session:
+        loaded = session.load(scenario)
         if loaded.content.rules.strain:
             cause = "a route is played without strain (list its discards as steps, or play whole games with `run`)"
             raise InputError(loaded.fault(("rules", "strain"), cause))
         read = cancellable(partial(_read, steps, sheet, loaded))
-        known = KnownCards(deck=deck, pile=pile, held=held, extra=extra, curse_count=curse_count).over(file)
         counts = arguments.player_counts(file.players if options["players"] is None else options["players"])
         modes = arguments.names("mode", file.mode if options["mode"] is None else options["mode"])
-        with naming_the_file(table, file, loaded):
-            positions = [position(loaded, known, players=count, mode=name) for count in counts for name in modes]
-        trips = {_name(here): (here, cancellable(partial(plan, read.steps, here, left=left))) for here in positions}
-        inputs: tuple[Scenario | Path, ...] = (loaded, *files_among(steps, table))
-        outputs = checked_outputs(out, inputs, RouteResult.ENDINGS, force=options["force"])
-        pool = session.open_pool((), outputs, route=fingerprint([repr(trip) for _, trip in trips.values()]))
-        play = partial(play_route, budget=budget, seed=session.seed, pool=pool, progress=session.progress)
-        cells = tuple(
-            (here, play(trip, labels=_cell(here), later=len(trips) - number))
-            for number, (here, trip) in enumerate(trips.values(), 1)
-        )
-        return session.save(RouteResult(read, cells, budget, left, inputs))
+        positions = positions_at_table(loaded, known, table, file, counts=counts, modes=modes)
+        routes = [PlayableRoute(start, cancellable(partial(plan, read.steps, start, left=left))) for start in positions]
+        inputs: list[Scenario | Path] = [loaded, *files_among(steps, table)]
+        outputs = claim_outputs(out, inputs, RouteResult.ENDINGS, force=options["force"])
+        session.open((), outputs, route=fingerprint([repr(playable.trip) for playable in routes]))
+        # Making one `Lanes` now compiles them if need be, so that this does not count as time spent playing.
+        interruptibly(partial(Lanes, routes[0].trip, seed=0, before_compiling=partial(announce_compiling, "the lanes")))
+        cells = [_play(playable, read.steps, session) for playable in session.progress.each(routes)]
+        session.stop_playing()
+        result = RouteResult(positions, inputs, list(read.notes), cells, budget)
+        for target in outputs:
+            cancellable(partial(result._write, target))
+        return result
 
 
 def _read(steps: RouteLike, sheet: str | None, scenario: Scenario) -> Route:
-    """Read the route, and log what it ignores. The scenario's files may name columns and sheets to pass over."""
+    """Read the route, and log what was ignored in it. The scenario's files may name columns and sheets to skip."""
     headers = [source.header for source in scenario.provenance.sources]
     read = read_route(
         steps,
@@ -214,5 +191,59 @@ def _read(steps: RouteLike, sheet: str | None, scenario: Scenario) -> Route:
         own_columns=[name for header in headers for name in header.own_columns],
         own_sheets=[name for header in headers for name in header.own_sheets],
     )
-    warn(*read.notes)
+    notes.warn(*read.notes)
     return read
+
+
+def _play(playable: PlayableRoute, steps: Sequence[RouteStep], session: Session) -> RouteRow:
+    started, position = time.perf_counter(), playable.position
+    (tally,) = session.runner.play([playable], session.budget)
+    return RouteRow(
+        players=position.players,
+        mode=position.mode.name,
+        survival=tally.win_rate,
+        games=tally.games,
+        stalled=int(tally.statistics["stalled"].sum()),
+        revivals=int(tally.statistics["revivals"].sum()) / tally.games,
+        position=position,
+        heading=wording.position_text(position, unseen=playable.trip.actions[0].draw),
+        route=steps,
+        tally=tally,
+        seconds=time.perf_counter() - started,
+    )
+
+
+def _step_frame(rows: Iterable[tuple[RouteRow, RouteStepRow]]) -> "pd.DataFrame":
+    """Return steps as a DataFrame that starts with their player count and mode. A figure that is None becomes NaN."""
+    frame = data_frame({"players": cell.players, "mode": cell.mode, **row.to_dict()} for cell, row in rows)
+    return frame.astype(dict.fromkeys(("alive", "cards_left", "success", "tries"), float))
+
+
+def _step_table(cell: RouteRow) -> TextTable:
+    digits = min(digits_for(cell.survival.low, cell.survival.high), 2)
+    columns: Columns[RouteStepRow] = {
+        "action": lambda row: row.labels["action"],
+        "draw/need": lambda row: f"{row.labels['draw']}/{row.labels['need']}",
+        "times": lambda row: row.labels["repeat"],
+        "tries": lambda row: "-" if row.tries is None else f"{row.tries:.1f}",
+        "succeeds": lambda row: "-" if row.success is None else percent(row.success),
+        "alive after": lambda row: percent(row.alive, digits),
+        "cards left": lambda row: "-" if row.cards_left is None else f"{row.cards_left:.1f}",
+    }
+    retries = any(step.retry for step in cell.route)
+    shown = {heading: entry for heading, entry in columns.items() if retries or heading != "tries"}
+    return TextTable.of(cell.steps, shown, title=cell.heading)
+
+
+def _survival_table(cells: Sequence[RouteRow]) -> TextTable:
+    columns: dict[str, Any] = {
+        "mode": lambda cell: cell.mode,
+        "players": lambda cell: cell.players,
+        **estimate_columns("survival", lambda cell: cell.survival),
+        "games": lambda cell: f"{cell.games:,}",
+    }
+    if any(cell.revivals for cell in cells):
+        columns["revivals a game"] = lambda cell: f"{cell.revivals:.3f}"
+    if any(cell.stalled for cell in cells):
+        columns["stalled"] = lambda cell: f"{cell.stalled:,}"
+    return TextTable.of(cells, columns, title="Survival")

@@ -1,59 +1,57 @@
-"""Playing a route from a position, on every core, for a number of games or to a precision."""
+"""Making a route playable by the runner: its actions for the SIMD lanes, and a tally for each block of games."""
 
-import operator
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from sim7c.cancellation import interruptibly
 from sim7c.compiler.vectors import LANES
 from sim7c.content.language.faces import CURSE
 from sim7c.content.readers.routes import RouteStep
 from sim7c.errors import InputError
-from sim7c.lanes.routes import ENDLESS, TALLIES, LaneAction, Lanes, Tallies, Trip
+from sim7c.lanes.routes import ENDLESS, TALLIES, LaneAction, Lanes, Trip
 from sim7c.odds.exact import success_grid
 from sim7c.odds.position import DeckState
-from sim7c.runner import Budget
+from sim7c.runner import LOST, WON, Tally, progress_columns
 from sim7c.runner.blocks import Span
-from sim7c.runner.pool import Pool
-from sim7c.runner.progress import Estimate, ProgressTracker, announce_compiling, rate_estimate
-from sim7c.stats.intervals import wilson
+from sim7c.runner.tally import BlockResult, join_blocks
 
 
-@dataclass(frozen=True)
-class RouteCounts:
-    """What happened in the games of one route. Row 0 of the tallies is the start, after any unseen discards."""
+@dataclass(frozen=True, eq=False)
+class PlayableRoute:
+    """A route from one position, as a `Playable`.
 
-    games: int
-    seconds: float
-    tallies: Tallies
+    Its tally counts a game as won if the party is alive at the end, even if the game stalled. The tally's `statistics`
+    hold an array for each name in `TALLIES`, with an entry for the start and then one for each action.
+    """
 
-    def tally(self, name: str) -> Tallies:
-        """Return one column of `TALLIES`, for the start and then each action."""
-        return self.tallies[:, TALLIES.index(name)]
+    position: DeckState
+    trip: Trip
+    first_game: int = 0
 
-    @property
-    def alive(self) -> Tallies:
-        """The games not yet lost at the start and after each action. Stalled games count as alive."""
-        return self.tally("playing") + np.cumsum(self.tally("stalled"))
+    def span(self, seed: int, first: int, count: int, *, with_rows: bool) -> Span[BlockResult]:
+        """Return the work of playing games `first` to `first + count - 1`. A route never has a row for each game."""
+        return Span(partial(_play_block, Lanes(self.trip, seed=seed)), first, count, grain=LANES, join=join_blocks)
 
-
-def unseen_discards(position: DeckState, left: int | None) -> int:
-    """Return how many cards are discarded before the first action: down to `left`, or else as the mode says."""
-    if left is None:
-        return 0 if position.pile else position.mode.start_discards  # a game with a pile has had its start
-    if left > position.deck.total():
-        raise InputError(f"left: the deck has only {position.deck.total()} cards, not {left}")
-    return position.deck.total() - left
+    def progress_row(self, tally: Tally) -> dict[str, Any]:
+        """Return the route's entry in the `estimates` of a progress update."""
+        labels = {"players": self.position.players, "mode": self.position.mode.name}
+        return labels | progress_columns("survival", tally.win_rate)
 
 
 def plan(steps: Sequence[RouteStep], position: DeckState, *, left: int | None) -> Trip:
-    """Turn a route's steps into actions for the lanes. `left` first discards the deck, unseen, to that size."""
-    mode = position.mode
-    actions = [LaneAction(unseen_discards(position, left))]
+    """Turn a route's steps into actions for the lanes.
+
+    The first action discards cards unseen. It leaves `left` cards in the deck or, if that is None, makes the mode's
+    discards at the start of a game. A position that has a discard pile is past those.
+    """
+    mode, deck_size = position.mode, position.deck.total()
+    if left is not None and left > deck_size:
+        raise InputError(f"left: the deck has only {deck_size} cards, not {left}")
+    start_discards = 0 if position.pile else mode.start_discards
+    actions = [LaneAction(start_discards if left is None else deck_size - left)]
     for step in steps:
         action = LaneAction(
             draw=step.draw,
@@ -74,6 +72,7 @@ def plan(steps: Sequence[RouteStep], position: DeckState, *, left: int | None) -
 
 
 def _can_end(action: LaneAction, position: DeckState) -> bool:
+    """Return whether an action that is tried again and again can ever succeed or lose the game."""
     cards = position.deck + position.pile
     if cards[CURSE] and action.draw + action.penalty and not position.mode.endless:
         return True
@@ -81,22 +80,8 @@ def _can_end(action: LaneAction, position: DeckState) -> bool:
     return bool(grid[action.need :].any())
 
 
-def play_route(
-    trip: Trip, budget: Budget, *, seed: int, pool: Pool, progress: ProgressTracker, labels: Estimate, later: int
-) -> RouteCounts:
-    """Play until the budget is met. `labels` name this cell in progress updates, and `later` cells are to follow."""
-    lanes = interruptibly(partial(Lanes, trip, seed=seed, before_compiling=partial(announce_compiling, "the lanes")))
-    start = time.perf_counter()
-    played = RouteCounts(0, 0.0, np.zeros((len(trip.actions), len(TALLIES)), np.int64))
-    half_width = 1.0
-    while (total := budget.next_total(played.games, half_width)) > played.games:
-        total = min(total + -total % LANES, budget.games)  # the next span must start on a whole batch
-        expected = max(total, budget.expected_total(played.games, half_width)) * (1 + later)
-        span = Span(partial(Lanes.play, lanes), played.games, total - played.games, grain=LANES, join=operator.add)
-        for block in pool.play([span]):
-            played = RouteCounts(block.first + block.count, time.perf_counter() - start, played.tallies + block.result)
-            alive = int(played.alive[-1])
-            progress.estimate(tuple(labels.values()), partial(rate_estimate, labels, alive, played.games, "survival"))
-            progress.advance(block.count, remaining=expected - played.games)
-        half_width = wilson(played.alive[-1], total).half_width
-    return played
+def _play_block(lanes: Lanes, first: int, count: int) -> BlockResult:
+    tally = Tally(statistics=dict(zip(TALLIES, np.ascontiguousarray(lanes.play(first, count).T), strict=True)))
+    survivors = tally.statistics["playing"][-1] + tally.statistics["stalled"].sum()
+    tally.totals["games"][[WON.start, LOST.start]] = survivors, count - survivors
+    return BlockResult(tally)

@@ -1,4 +1,4 @@
-"""Positions and advice as sentences, with what they rest on."""
+"""Describing a position, its assumptions and the advice on it in plain sentences."""
 
 from sim7c.content.language.faces import CURSE
 from sim7c.odds.advice import Advice, Cost, DrawOption
@@ -8,8 +8,11 @@ from sim7c.odds.position import DeckState
 from sim7c.words import counted, percent
 
 
-def described(position: DeckState, *, unseen: int = 0) -> str:
-    """Return a heading such as `1 player, normal: deck of 45 cards (5 Curse), empty pile`, less `unseen` cards."""
+def position_text(position: DeckState, *, unseen: int = 0) -> str:
+    """Return a heading such as `1 player, normal: deck of 45 cards (5 Curse), empty pile`.
+
+    `unseen` is a number of cards that are discarded from the deck first, without anyone seeing which.
+    """
     party = f"{counted(position.players, 'player')}, {position.mode.name}"
     if unseen := min(unseen, position.deck.total()):
         return (
@@ -24,8 +27,8 @@ def described(position: DeckState, *, unseen: int = 0) -> str:
     return f"{party}: {deck}, {pile}"
 
 
-def assumed(position: DeckState) -> list[str]:
-    """Return the assumed values that affect draws from this position."""
+def assumptions(position: DeckState) -> list[str]:
+    """Return a sentence for each assumed value or house rule that affects draws from this position."""
     notes = []
     if position.halves_matter:
         reading = "single" if position.single else "chain"
@@ -34,8 +37,8 @@ def assumed(position: DeckState) -> list[str]:
         notes.append(
             f"Mode {position.mode.name} has stand-in rules, so its figures are no forecast for the boxed game."
         )
-    elif left := [path for path in position.assumed if path.startswith("modes.")]:
-        notes.append(f"Still assumed: {', '.join(left)}.")
+    elif assumed := [path for path in position.assumed if path.startswith("modes.")]:
+        notes.append(f"Still assumed: {', '.join(assumed)}.")
     if position.mode.traitors:
         notes.append("The traitor does nothing here.")
     if position.auto_success:
@@ -43,43 +46,44 @@ def assumed(position: DeckState) -> list[str]:
     return notes
 
 
-def way(choice: DrawOption) -> str:
-    """Return how a draw is reduced: `trade 2`, `reduction -3`, or an empty text."""
-    return f"trade {choice.trade}" if choice.trade else f"reduction -{choice.reduction}" if choice.reduction else ""
+def way_to_draw(choice: DrawOption) -> str:
+    """Return how a draw is made smaller, as `trade 2` or `reduction -3`. An ordinary draw is `plain`."""
+    if choice.trade:
+        return f"trade {choice.trade}"
+    return f"reduction -{choice.reduction}" if choice.reduction else "plain"
 
 
-def verdict(advice: Advice) -> str:
-    """Return the advice in a sentence."""
+def draw_verdict(advice: Advice) -> str:
+    """Return a sentence that says how many cards to draw, and with what chance of success."""
     best, aim = advice.best, f"{advice.confidence * 100:g}%"
     if not best.success:
-        return f"{advice.action} cannot succeed. Draw {best.draw}, the fewest allowed{_with(best)}."
+        return f"{advice.action} cannot succeed. Draw {best.draw}, the fewest allowed{_how_reduced(best)}."
     death = f", and takes a Curse card from the pile {percent(best.death)}" if best.death else ""
     chance = f"it succeeds {percent(best.success)} of the time{death}"
     if best.reaches:
-        return f"{advice.action}: draw {best.draw}{_with(best)}. That is the fewest to reach {aim}: {chance}."
-    return f"{advice.action}: nothing reaches {aim}. The best is to draw {best.draw}{_with(best)}: {chance}."
+        return f"{advice.action}: draw {best.draw}{_how_reduced(best)}. That is the fewest to reach {aim}: {chance}."
+    return f"{advice.action}: nothing reaches {aim}. The best is to draw {best.draw}{_how_reduced(best)}: {chance}."
 
 
-def unaided(advice: Advice) -> str:
+def unaided_verdict(advice: Advice) -> str:
     """Return a sentence on the best draw without any item or skill."""
     best = advice.best
-    death = f", with a {percent(best.death)} risk of death" * bool(best.death)
-    return f"Without the item, draw {best.draw}{_with(best)}: it succeeds {percent(best.success)} of the time{death}."
+    death = f", with a {percent(best.death)} risk of death" if best.death else ""
+    return f"Without the item, draw {best.draw}{_how_reduced(best)}: it succeeds {percent(best.success)} of the time{death}."
 
 
 def hunt_verdict(cost: Cost, best: HuntDraw, *, worth_it: bool) -> str:
     """Return whether a hunt is worth it, in two sentences."""
-    lead = f"{cost} is worth it: draw {best.draw}, which gains" if worth_it else f"{cost} is not worth it: "
-    lead += "" if worth_it else f"the best draw, {best.draw}, loses"
-    death = f", and {percent(best.death)} take a Curse card from the pile" * bool(best.death)
-    return (
-        f"{lead} {abs(best.net):.1f} cards on average. Of such hunts {percent(best.net_loss)} end in a net loss{death}."
-    )
+    advice = f"is worth it: draw {best.draw}, which gains"
+    lead = advice if worth_it else f"is not worth it: the best draw, {best.draw}, loses"
+    death = f", and {percent(best.death)} take a Curse card from the pile" if best.death else ""
+    losses = f"Of such hunts {percent(best.net_loss)} end in a net loss{death}."
+    return f"{cost} {lead} {abs(best.net):.1f} cards on average. {losses}"
 
 
 def craft_verdict(craft: Craft, used_on: Cost) -> str:
     """Return whether a craft pays, in a few sentences."""
-    death = f" The craft has a {percent(craft.crafting.death)} risk of death." * bool(craft.crafting.death)
+    death = f" The craft has a {percent(craft.crafting.death)} risk of death." if craft.crafting.death else ""
     if craft.cost is None:
         return "It does not pay: the craft cannot succeed."
     if craft.saving is None:
@@ -88,12 +92,12 @@ def craft_verdict(craft: Craft, used_on: Cost) -> str:
         return f"It does not pay: the item saves no card on {used_on}.{death}"
     return (
         f"It {'pays' if craft.pays else 'does not pay'}: {counted(craft.uses, 'use')} on {used_on} "
-        f"save{'s' * (craft.uses == 1)} {craft.uses * craft.saving:.1f} cards, and the craft takes {craft.cost:.1f}. "
-        f"It gains from {counted(craft.break_even, 'use')} on.{death}"
+        f"{'saves' if craft.uses == 1 else 'save'} {craft.uses * craft.saving:.1f} cards, "
+        f"and the craft takes {craft.cost:.1f}. It gains from {counted(craft.break_even, 'use')} on.{death}"
     )
 
 
-def _with(choice: DrawOption) -> str:
+def _how_reduced(choice: DrawOption) -> str:
     if choice.trade:
         return f", with a group trade to a need of {choice.need}"
     return f", with the reduction of {choice.reduction}" if choice.reduction else ""

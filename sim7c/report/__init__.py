@@ -2,6 +2,7 @@
 
 from sim7c.report.charts import Dot, Tick, curve_chart, dot_chart, heat_map
 from sim7c.report.document import (
+    ChanceGrid,
     Chart,
     Columns,
     CommandList,
@@ -34,6 +35,7 @@ from sim7c.report.rows import CellRow, Row, data_frame, figure, interval_only, p
 __all__ = [
     "DATA",
     "CellRow",
+    "ChanceGrid",
     "Chart",
     "Columns",
     "CommandList",

@@ -106,6 +106,22 @@ class Verbatim(NamedTuple):
     text: str
 
 
+class ChanceGrid(NamedTuple):
+    """A grid of exact chances, which both a terminal and a page shade by their size.
+
+    Attributes:
+        about: A sentence on what the chances are.
+        columns: The heading of each column, starting with the one above the rows' labels.
+        chances: For each row's label, its chances from 0 to 1.
+        risks: Further rows for the chances of something bad. They come last, and are shown in red.
+    """
+
+    about: str
+    columns: Sequence[str]
+    chances: Mapping[str, Sequence[float]]
+    risks: Mapping[str, Sequence[float]]
+
+
 class FindingList(NamedTuple):
     """A list of findings within a section."""
 
@@ -139,7 +155,7 @@ class Section(NamedTuple):
     folded: bool = False
 
 
-Element = Paragraph | Verbatim | FindingList | CommandList | Gallery | TextTable | SideBySide | Section
+Element = Paragraph | Verbatim | ChanceGrid | FindingList | CommandList | Gallery | TextTable | SideBySide | Section
 
 
 @dataclass(frozen=True)

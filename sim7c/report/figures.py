@@ -83,7 +83,7 @@ def figure_of(charts: Sequence[Chart], *, footnote: str = "", title: str = "") -
         figure = _StyledFigure(figsize=(width * columns, height * rows + (0.3 if title else 0)), layout="constrained")
         for place, chart in enumerate(charts, 1):
             chart.draw(axes := figure.add_subplot(rows, columns, place))
-            axes.set_title(textwrap.fill(chart.title, int(width * 8), max_lines=2))
+            axes.set_title(textwrap.fill(chart.title, int(width * 8), max_lines=3))
         if title:
             figure.suptitle(shortened(title, int(width * columns * 9)), x=0.01, ha="left")
         if footnote:

@@ -8,6 +8,7 @@ import jinja2
 import sim7c
 from sim7c.report.document import Chart, Document
 from sim7c.report.figures import figure_of, rendered
+from sim7c.words import percent
 
 
 def as_html(document: Document) -> str:
@@ -19,7 +20,7 @@ def as_html(document: Document) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(image=_image, kind=lambda block: type(block).__name__)
+    templates.filters.update(image=_image, percent=percent, kind=lambda block: type(block).__name__)
     return templates.get_template("page.html").render(document=document, version=sim7c.__version__)
 
 

@@ -41,15 +41,16 @@ class Result(ABC):
     def _document(self) -> Document:
         """Return the findings, tables and charts from which the text, the page and the figure are made."""
 
-    def to_text(self, width: int | None = None) -> str:
+    def to_text(self, width: int | None = None, *, color: bool = False) -> str:
         """Return the text that the command prints.
 
         Args:
             width: The number of columns to wrap paragraphs to. Tables of figures are never wrapped.
+            color: Whether to shade the grid of a draw's odds with a terminal's colour codes.
         """
         from sim7c.report.text import as_text
 
-        return as_text(self._document(), width)
+        return as_text(self._document(), width, color=color)
 
     def plot(self) -> "Figure":
         """Return the result's charts as one matplotlib figure. A map is left out, as it needs the room of a page."""
@@ -58,7 +59,9 @@ class Result(ABC):
         document = self._document()
         charts = [chart for chart in document.charts if not chart.page_only]
         charts = charts or [text_chart(document.title, "".join(map(str, document.findings[:1])))]
-        return figure_of(charts, footnote=document.stand_ins.footnote if document.stand_ins else "")
+        return figure_of(
+            charts, footnote=document.stand_ins.footnote if document.stand_ins else " ".join(document.footer)
+        )
 
     def save(self, path: FilePath, *, force: bool = False) -> Path:
         """Write the result to a file.

@@ -2,7 +2,7 @@
 
 import io
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from rich import box
@@ -10,19 +10,40 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from sim7c.report.document import CommandList, Document, FindingList, Paragraph, Section, TextTable, Verbatim, walk
-from sim7c.words import counted, without_control_codes
+from sim7c.report.document import (
+    ChanceGrid,
+    CommandList,
+    Document,
+    FindingList,
+    Paragraph,
+    Section,
+    TextTable,
+    Verbatim,
+    walk,
+)
+from sim7c.words import counted, percent, without_control_codes
 
 _WIDEST_PARAGRAPH = 110
+_LABEL_WIDTH, _CHANCE_WIDTH = 7, 8
+# The style for a chance of at least each size. Blue and yellow stay distinct under common kinds of colour blindness.
+_SHADES = {
+    0.9: "bright_white on blue",
+    0.75: "black on cyan",
+    0.5: "black on bright_cyan",
+    0.25: "black on bright_yellow",
+    0.0: "black on yellow",
+}
+_RISK_SHADES = {0.0: "bold bright_white on red"}
 
 
-def as_text(document: Document, width: int | None = None) -> str:
+def as_text(document: Document, width: int | None = None, *, color: bool = False) -> str:
     """Return the document's text.
 
     Args:
         document: What to render.
         width: The terminal's width. Paragraphs are wrapped to it, and so are tables that hold only words. A table
             with figures is never wrapped or cut short.
+        color: Whether to shade grids of chances with a terminal's colour codes.
     """
 
     def wrapped(text: object) -> str:
@@ -41,6 +62,8 @@ def as_text(document: Document, width: int | None = None) -> str:
                     yield [wrapped(text)]
                 case Verbatim(text):
                     yield [without_control_codes(text)]
+                case ChanceGrid(about):
+                    yield [wrapped(about), _chance_grid(block, width, color)]
                 case FindingList(findings):
                     yield [wrapped(finding) for finding in findings]
                 case CommandList(commands):
@@ -49,6 +72,32 @@ def as_text(document: Document, width: int | None = None) -> str:
         yield [*map(wrapped, document.closing), wrapped(document.stand_ins.caveat if document.stand_ins else "")]
 
     return "\n\n".join(filter(None, ("\n".join(filter(None, lines)) for lines in groups())))
+
+
+def _chance_grid(grid: ChanceGrid, width: int | None, color: bool) -> str:
+    """Return a grid as text. If it is wider than the terminal, its columns are split into several bands."""
+
+    def line(label: str, chances: Sequence[float], shades: dict[float, str]) -> Text:
+        entries = (
+            (f"{percent(chance)} ", shades[max(least for least in shades if least <= chance)])
+            if chance > 0
+            else ("- ", "dim")
+            for chance in chances
+        )
+        padded = ((entry.rjust(_CHANCE_WIDTH), shade) for entry, shade in entries)
+        return Text.assemble((label.ljust(_LABEL_WIDTH), "bold"), *padded)
+
+    (corner, *headings), bands = grid.columns, []
+    per_band = max((width - _LABEL_WIDTH) // _CHANCE_WIDTH, 1) if width else len(headings)
+    for band in (slice(first, first + per_band) for first in range(0, len(headings), per_band)):
+        heading = corner.ljust(_LABEL_WIDTH) + "".join(f"{name} ".rjust(_CHANCE_WIDTH) for name in headings[band])
+        chances = [line(label, row[band], _SHADES) for label, row in grid.chances.items() if any(row[band])]
+        risks = [line(label, row[band], _RISK_SHADES) for label, row in grid.risks.items()]
+        bands.append(Text("\n").join([Text(heading, "bold"), *chances, *risks]))
+    colors: Literal["standard"] | None = "standard" if color else None
+    console = Console(file=(text := io.StringIO()), color_system=colors, force_jupyter=False, legacy_windows=False)
+    console.print(Text("\n\n").join(bands), soft_wrap=True, end="")
+    return text.getvalue()
 
 
 def _table(table: TextTable, width: int | None) -> str:

@@ -95,8 +95,8 @@ class ReplayResult(Result):
             game.apply(game.suggestion)
         return game.position(out, force=force)
 
-    def to_text(self, width: int | None = None) -> str:
-        """Return the transcript as the command prints it. Its lines are never wrapped, whatever the `width`."""
+    def to_text(self, width: int | None = None, *, color: bool = False) -> str:
+        """Return the transcript as the command prints it. It is never wrapped or coloured, whatever is asked."""
         return without_control_codes(self.transcript)
 
     def to_dict(self) -> dict[str, Any]:

@@ -9,7 +9,7 @@ import pytest
 import sim7c
 from tests.support.command import ROOT
 
-COVE = ROOT / "tests" / "browser" / "cove" / "cove.toml"
+COVE = ROOT / "tests/workbench/browser/cove/cove.toml"
 DURABILITY = {"Rope": 3, "Fins": 3, "Pick": 2}
 
 
