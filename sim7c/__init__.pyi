@@ -19,8 +19,12 @@ from .single_games.game import Choice as Choice, Game as Game, Observation as Ob
 from .single_games.replay import ReplayResult as ReplayResult, replay as replay
 from .studies.advise.call import advise as advise
 from .studies.advise.result import AdviseResult as AdviseResult
-from .studies.cards.call import CardsResult as CardsResult, cards as cards
-from .studies.cards.prices_call import PricesResult as PricesResult, prices as prices
+from .studies.cards.call import (
+    CardsResult as CardsResult,
+    PricesResult as PricesResult,
+    cards as cards,
+    prices as prices,
+)
 from .studies.common.result import StudyResult as StudyResult
 from .studies.compare.call import compare as compare
 from .studies.compare.result import CompareResult as CompareResult

@@ -19,6 +19,7 @@ from sim7c.report.document import (
 )
 from sim7c.report.formats import (
     by_cell,
+    cards_column,
     cards_text,
     cell_columns,
     cell_name,
@@ -55,6 +56,7 @@ __all__ = [
     "Tick",
     "Verbatim",
     "by_cell",
+    "cards_column",
     "cards_text",
     "cell_columns",
     "cell_name",

@@ -65,6 +65,12 @@ def estimate_columns(heading: str, estimate: Callable[[R], Estimate]) -> Columns
     return {heading: lambda row: value_text(estimate(row)), "95% interval": lambda row: interval_text(estimate(row))}
 
 
+def cards_column(rows: Iterable[R], estimate: Callable[[R], Estimate]) -> Columns[R]:
+    """Return a table column that gives each row's estimate as a number of cards, or no column if none is a margin."""
+    are_margins = any(estimate(row).unit is Unit.MARGIN for row in rows)
+    return {"in cards": lambda row: cards_text(estimate(row).cards)} if are_margins else {}
+
+
 def cell_columns(rows: Sequence[C]) -> Columns[C]:
     """Return the table columns that name a row's cell. The agent is left out if it is the same in every row."""
     columns: Columns[C] = {"players": lambda row: row.cell.players, "mode": lambda row: row.cell.mode}

@@ -7,7 +7,7 @@ from sim7c.engine.games import Cell
 from tests.support.command import CASES, sim7c
 from tests.support.curses import break_even
 from tests.support.ledges import CLIMB, rate, small
-from tests.support.playing import scores_of
+from tests.support.playing import wins_of
 
 PLANTED = """
 [cards.wings]
@@ -90,7 +90,7 @@ def test_worth_and_costs_are_differences_between_runs_of_each_version(tmp_path):
     crafted, blank = small(tmp_path, hook + effect), small(tmp_path, hook, name="blank.toml")
 
     def wins(path, *changes):
-        return scores_of(load(path, overrides=[*options["overrides"], *changes]), 3000).mean()
+        return wins_of(load(path, overrides=[*options["overrides"], *changes]), 3000).mean()
 
     row = cards(crafted, **options).summary.iloc[0]
     assert row["worth"] == pytest.approx(wins(crafted) - wins(blank)) and row["low"] > 0

@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import qmc
 
 from sim7c import InputError, robust
-from sim7c.studies.robust.sensitivity import indices_with_intervals
+from sim7c.studies.robust.sobol import indices_with_intervals
 from tests.support.command import sim7c
 from tests.support.ledges import PATHS, rate, small
 

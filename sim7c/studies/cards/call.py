@@ -1,34 +1,90 @@
-"""`sim7c.cards`: what each card, character, action and hunting ground is worth."""
+"""`sim7c.cards` and `sim7c.prices`: two views of one valuation of the cards."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Unpack
 
 from sim7c.cancellation import cancellable
 from sim7c.content.scenario import ScenarioLike
-from sim7c.report import Outputs
-from sim7c.report.document import Row
-from sim7c.runner import PlayOptions, with_play_options
-from sim7c.runner.session import StudySession
-from sim7c.runner.trials import require_finishable
-from sim7c.studies.cards import grounds
-from sim7c.studies.cards.subjects import picked
-from sim7c.studies.cards.wording import describe
-from sim7c.studies.cards.worth import Budgets, Valuation
-from sim7c.studies.common.result import ScaledResult
-from sim7c.studies.common.scales import MARGIN, WIN_RATE, scale_named
+from sim7c.report import Document, Finding, Outputs, Row, TextTable
+from sim7c.runner import Budget, CellKey, CellSpec, PlayOptions, with_play_options
+from sim7c.studies.cards import prices_wording, wording
+from sim7c.studies.cards.actions import DifficultyRow, measure_actions
+from sim7c.studies.cards.grounds import GroundRow, measure_grounds
+from sim7c.studies.cards.prices import PriceRow, price_list
+from sim7c.studies.cards.subjects import PRICED_KINDS, Subject, matching_ids, subjects_of
+from sim7c.studies.cards.synergies import PairRow, measure_pairs
+from sim7c.studies.cards.valuation import CardRow, Valuation
+from sim7c.studies.common import MarginRow, Margins, StudyResult, StudySession, WinRateRow, WinRates, scale_named, table
 
-# For a card's worth, for a change of its cost, and for an action.
-DEFAULT_GAMES = {WIN_RATE: (3000, 2000, 1000), MARGIN: (1500, 1000, 500)}
-_GROUND_GAMES = 4000  # at most: reading a game's log is slower than playing it
+# The default games for a card's worth, for a change of its cost, and for an action. For a margin they are per strain.
+_WORTH_GAMES = {WinRates.name: 3000, Margins.name: 1000}
+_COST_GAMES = {WinRates.name: 2000, Margins.name: 1000}
+_ACTION_GAMES = {WinRates.name: 1000, Margins.name: 500}
+_VARIANTS_PER_CARD = 3  # about this many variants are played for each card, which decides if a study is too large
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class CardsResult(StudyResult):
+    """The result of `cards`.
+
+    Attributes:
+        cards: What each card and character is worth. This is the main table.
+        actions: How much difficulty each action adds.
+        grounds: What each hunting ground gives the deck.
+        cells: The win rate or margin of each unchanged cell.
+        scale: "win-rate" or "margin".
+    """
+
+    cards: list[CardRow] = table()
+    actions: list[DifficultyRow] = table()
+    grounds: list[GroundRow] = table()
+    cells: list[WinRateRow | MarginRow] = table()
+    scale: str
+
+    def _describe(self) -> Document:
+        scale = scale_named(self.scale)
+
+        def describe(cell: CellKey) -> Iterator[Finding | TextTable]:
+            yield from wording.describe_cards([row for row in self.cards if row.cell == cell], scale)
+            yield from wording.describe_actions([row for row in self.actions if row.cell == cell], scale)
+            yield from wording.describe_grounds([row for row in self.grounds if row.cell == cell])
+
+        hints = scale.hints(row.win_rate.value for row in self.cells)
+        return wording.cell_document(f"{self.title}: what the cards are worth", self.cells, describe, hints)
 
 
 @dataclass(frozen=True, kw_only=True)
-class CardsResult(ScaledResult):
-    """The result of `cards`. Its `tables` are `cards` (the `summary`), `actions`, `grounds` and `cells`."""
+class PricedCellRow(Row):
+    """An unchanged cell's margin, with the worth in cards of one copy of its `typical` card that has a cost."""
 
-    _describe = staticmethod(describe)
+    unchanged: WinRateRow | MarginRow
+    typical: float | None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class PricesResult(StudyResult):
+    """The result of `prices`.
+
+    Attributes:
+        cards: Each card's worth, cost and fair cost. This is the main table.
+        pairs: The strongest synergies and redundancies.
+        cells: The margin of each unchanged cell, and the worth of its typical card.
+    """
+
+    cards: list[PriceRow] = table()
+    pairs: list[PairRow] = table()
+    cells: list[PricedCellRow] = table()
+
+    def _describe(self) -> Document:
+        typical = {row.unchanged.cell: row.typical for row in self.cells}
+
+        def describe(cell: CellKey) -> Iterator[Finding | TextTable]:
+            yield from prices_wording.describe_prices([row for row in self.cards if row.cell == cell], typical[cell])
+            yield from prices_wording.describe_pairs([row for row in self.pairs if row.cell == cell])
+
+        return wording.cell_document(f"{self.title}: a price list", [row.unchanged for row in self.cells], describe)
 
 
 @with_play_options(players=1, mode="normal")
@@ -40,41 +96,111 @@ def cards(
     out: Outputs = None,
     **options: Unpack[PlayOptions],
 ) -> CardsResult:
-    """Value every card that can be held, character, action and hunting ground; or `only` those of these IDs or globs.
+    """Find what each card that can be held, each character, each action and each hunting ground is worth.
 
-    Each variant plays `games` games, or until its difference is within `precision`. By default a card's worth gets
-    up to 3,000, a change of its cost 2,000 and an action 1,000, and each stops once it is settled. With
-    `scale="margin"` the figures and `precision` are in points of margin, and `games`, by default half as many, is for
-    each strain.
+    Args:
+        scenario: A built-in curse's name, a file, or a `Scenario`.
+        only: IDs or glob patterns of the cards and characters to value. By default all are valued.
+        scale: "win-rate", or "margin" to give the figures and read `precision` in points of margin.
+        out: One or more files to save the result to.
+        **options: The shared options; see docs/api.md. `games` and `precision` apply to each variant. By default a
+            card's worth gets up to 3,000 games, a change of its cost 2,000 and an action 1,000. For margins the
+            defaults are 1,000, 1,000 and 500 games at each strain.
+
+    Returns:
+        The worth of the cards and characters, the difficulty of the actions, and the yield of the hunting grounds.
+
+    Example:
+        >>> result = sim7c.cards("dark-chest", only="ash-staff", games=100)
+        >>> list(result.summary["card"]), list(result.tables)
+        (['ash-staff'], ['cards', 'actions', 'grounds', 'cells'])
     """
-    with StudySession("cards", options) as session:
-        measuring = scale_named(scale)
-        defaults = DEFAULT_GAMES[measuring.name]
-        worth = session.set_budget(defaults[0], measuring)
-        budgets = [measuring.budget(options["games"], options["precision"], default=games) for games in defaults]
-        settling = options["games"] is None and options["precision"] is None
-        loaded = session.load(scenario)
-        specs = session.cells([loaded])
-        chosen = picked(loaded, only)
-        valuations = [cancellable(partial(Valuation, spec, chosen, measuring)) for spec in specs]
-        expected = sum(
-            n * measuring.cost(budget) for one in valuations for n, budget in zip(one.variants(), budgets, strict=True)
+    with StudySession("cards", options, default_games=_WORTH_GAMES, scale=scale) as session:
+        chosen, cells = _start(session, scenario, only, out)
+        measuring = session.scale_type(session.runner)
+        card_rows, action_rows, ground_rows, cell_rows = [], [], [], []
+        for cell, subjects in session.progress.each(cells):
+            # The hunting grounds come first, so that the valuation takes the same games from the cache.
+            ground_rows += measure_grounds(cell, chosen, session.runner, measuring.cost(session.budget))
+            valuation = Valuation(cell, subjects, measuring)
+            cell_rows.append(valuation.play_baselines(session.budget))
+            for_worth, for_costs, for_actions = (
+                _budget(session, valuation, defaults) for defaults in (_WORTH_GAMES, _COST_GAMES, _ACTION_GAMES)
+            )
+            valuation.play_worths(met := valuation.met_subjects(), for_worth)
+            characters = [subject for subject in met if subject.kind == "character"]
+            valuation.play([(subject.base, valuation.unchanged) for subject in characters], for_worth)
+            valuation.play([(card.repriced(step), card.at_table) for card in met for step in (1, -1)], for_costs)
+            action_rows += measure_actions(valuation, chosen, for_actions)
+            card_rows += valuation.card_rows()
+        return session.finish(
+            CardsResult,
+            precise=[*(row.worth for row in card_rows), *(row.difficulty for row in action_rows)],
+            cards=card_rows,
+            actions=action_rows,
+            grounds=ground_rows,
+            cells=cell_rows,
+            scale=measuring.name,
         )
-        require_finishable("cards", expected)
-        trials = session.start(specs, out, CardsResult.ENDINGS, only=sorted(chosen or ()), scale=measuring.name)
-        trials.expected = expected
-        rows: dict[str, list[Row]] = {"cards": [], "actions": [], "grounds": [], "cells": []}
-        for spec, valuation in zip(specs, valuations, strict=True):
-            valuation.play(trials, Budgets(budgets[0], budgets[1], budgets[2], settling))
-            found = {
-                "cards": valuation.card_rows(trials),
-                "actions": valuation.action_rows(trials),
-                "grounds": grounds.rows(
-                    valuation.base, trials, chosen, games=min(measuring.cost(worth), _GROUND_GAMES)
-                ),
-                "cells": [measuring.row(valuation.base)],
-            }
-            for name, own in found.items():
-                rows[name] += [spec.key._asdict() | row for row in own]
-        fields = session.result_fields(rows["cards"] + rows["actions"])
-        return session.save(CardsResult(**fields, scale=measuring.name, _rows=rows))
+
+
+@with_play_options(players=1, mode="normal")
+def prices(
+    scenario: ScenarioLike,
+    *,
+    only: str | Iterable[str] = (),
+    pairs: bool = True,
+    out: Outputs = None,
+    **options: Unpack[PlayOptions],
+) -> PricesResult:
+    """Find what each Skill card, Advanced Skill and found item is worth in cards to spare, and if its cost is fair.
+
+    A card's `worth` is the same figure that `cards` reports as `worth_cards` on the scale of margins.
+
+    Args:
+        scenario: A built-in curse's name, a file, or a `Scenario`.
+        only: IDs or glob patterns of the cards to price. They are judged against one another.
+        pairs: Whether to look for synergies and redundancies between two cards.
+        out: One or more files to save the result to.
+        **options: The shared options; see docs/api.md. Here `games` is the number at each strain (1,000 by default),
+            and `precision` is in points of margin.
+
+    Returns:
+        The price list, and the pairs of cards that interact most.
+
+    Example:
+        >>> result = sim7c.prices("dark-chest", only="ash-staff", games=50)
+        >>> list(result.summary["card"]), result.summary["fair_cost"][0]  # one card has no peers to be judged against
+        (['ash-staff'], None)
+    """
+    with StudySession("prices", options, default_games=_WORTH_GAMES, scale=Margins.name) as session:
+        _, cells = _start(session, scenario, only, out, pairs=pairs)
+        scale, card_rows, pair_rows, cell_rows = Margins(session.runner), [], [], []
+        for cell, subjects in session.progress.each(cells):
+            valuation = Valuation(cell, [subject for subject in subjects if subject.kind in PRICED_KINDS], scale)
+            unchanged = valuation.play_baselines(session.budget)
+            rows, typical = price_list(valuation, scale, session.budget)
+            card_rows += rows
+            pair_rows += measure_pairs(rows, scale, scale.fixed_games(session.budget)) if pairs else []
+            cell_rows.append(PricedCellRow(unchanged=unchanged, typical=typical))
+        precise = [row.unchanged.estimate for row in cell_rows]
+        return session.finish(PricesResult, precise=precise, cards=card_rows, pairs=pair_rows, cells=cell_rows)
+
+
+def _start(
+    session: StudySession, scenario: ScenarioLike, only: str | Iterable[str], out: Outputs, **settings: object
+) -> tuple[set[str] | None, list[tuple[CellSpec, list[Subject]]]]:
+    """Start a session. Returns the IDs that `only` matches, and each cell with the subjects to value in it."""
+    cells = session.cells([loaded := session.load(scenario)])
+    chosen = matching_ids(loaded.content, only)
+    with_subjects = [(cell, cancellable(partial(subjects_of, cell, chosen))) for cell in cells]
+    variants = sum(_VARIANTS_PER_CARD * (1 + len(subjects)) for _, subjects in with_subjects)
+    session.start(cells, out, StudyResult.ENDINGS, variants=variants, only=sorted(chosen or ()), **settings)
+    return chosen, with_subjects
+
+
+def _budget(session: StudySession, valuation: Valuation, default_games: dict[str, int]) -> Budget:
+    """Return the user's budget if they gave one, and otherwise the default games, which may stop early."""
+    if session.options["games"] is not None or session.options["precision"] is not None:
+        return session.budget
+    return valuation.scale.stopping_early(Budget(default_games[valuation.scale.name]), valuation.unchanged)

@@ -1,11 +1,12 @@
 """What each hunting ground gives the deck, read from the games' event logs.
 
 An action belongs to a ground if it is printed on the ground, or on a card that such an action brought: the prey that is
-fought, the food that is eaten, the wound that is healed. Its net cards are those shuffled into the deck, less those
-revealed. All of a game's hunts at one ground count together, so that games are independent samples.
+fought, the food that is eaten, the wound that is healed. Its net cards are those shuffled into the deck minus those
+revealed from it. All of a game's hunts at one ground count together, so that the games are independent samples.
 """
 
 from collections import Counter
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -13,71 +14,78 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c.content import survey
-from sim7c.runner.blocks import Span
-from sim7c.runner.trials import Trial, Trials
-from sim7c.stats.intervals import Z, wilson
+from sim7c.report import CellRow, figure
+from sim7c.runner import CellSpec, Runner, Variant
+from sim7c.stats import Estimate, Unit, mean, rate
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
 
-_SPOILS = ("temporary", "item", "state", "bonus")
+_MOST_GAMES = 4000  # reading a game's log takes longer than playing the game, so only this many logs are read
+_SPOILS = ("temporary", "item", "state", "bonus")  # the kinds of card that a hunt can bring
 
 
-def rows(trial: Trial, trials: Trials, only: set[str] | None, *, games: int) -> list[dict[str, Any]]:
-    """Return a row for each hunting ground, the richest first."""
-    cell = trials.cell(trial)
-    in_box = survey.cards_in_box(cell.scenario.content)
-    grounds = {name: card for name, card in in_box.items() if card.hunting_ground and (only is None or name in only)}
-    seen: dict[str, Counter[int]] = {name: Counter() for name in grounds}
-    if grounds:
-        for block in trials.blocks([Span(partial(_nets, cell, trials.seed, frozenset(grounds)), 0, games)]):
-            for name, net in block.result:
-                seen[name][net] += 1
-    table = [
-        {"ground": name, "name": card.name or name, "hunted": seen[name].total() / games, **_summary(seen[name])}
-        for name, card in grounds.items()
-    ]
-    return sorted(table, key=lambda row: (row["net_cards"] is None, -(row["net_cards"] or 0)))
+@dataclass(frozen=True, kw_only=True)
+class GroundRow(CellRow):
+    """What one hunting ground gives the deck.
+
+    Attributes:
+        hunted: The share of games in which the party hunted there.
+        games: The number of those games.
+        net_cards: The cards recovered minus the cards spent there, on average over those games.
+        loss_chance: The share of those games in which more cards were spent than recovered.
+    """
+
+    ground: str
+    name: str
+    hunted: float
+    games: int
+    net_cards: Estimate = figure()
+    loss_chance: Estimate = figure("loss_")
 
 
-def _summary(seen: Counter[int]) -> dict[str, Any]:
-    names = ("net_cards", "low", "high", "loss_chance", "loss_low", "loss_high")
-    games = seen.total()
-    if games < 2:
-        return {"games": games, **dict.fromkeys(names)}
-    nets = np.array(sorted(seen.elements()))
-    mean, reach, losses = float(nets.mean()), Z * float(nets.std(ddof=1)) / games**0.5, int((nets < 0).sum())
-    figures = (mean, mean - reach, mean + reach, losses / games, *wilson(losses, games))
-    return {"games": games, **dict(zip(names, figures, strict=True))}
+def measure_grounds(cell: CellSpec, only: set[str] | None, runner: Runner, games: int) -> list[GroundRow]:
+    """Return a row for each hunting ground, or `only` those with these IDs, starting with the one that gives most."""
+    cards, rows = survey.cards_in_box(cell.scenario.content), []
+    grounds = [name for name, card in cards.items() if card.hunting_ground and (only is None or name in only)]
+    logged = Variant(cell, log_reader=partial(_net_cards, frozenset(grounds)))
+    runner.play([logged] if grounds else [], min(games, _MOST_GAMES))
+    for name in grounds:
+        tally = runner.tally(logged)
+        nets = np.sort([net for ground, net in Counter(tally.observed).elements() if ground == name])
+        rows.append(
+            GroundRow(
+                cell=cell.key,
+                ground=name,
+                name=cards[name].name or name,
+                hunted=len(nets) / tally.games,
+                games=len(nets),
+                net_cards=mean(nets) if len(nets) > 1 else Estimate(Unit.COUNT),
+                loss_chance=rate(int((nets < 0).sum()), len(nets)) if len(nets) > 1 else Estimate(Unit.RATE),
+            )
+        )
+    return sorted(rows, key=lambda row: -row.net_cards.value if row.net_cards.known else np.inf)
 
 
-def _nets(cell: "Cell", seed: int, grounds: frozenset[str], first: int, count: int) -> list[tuple[str, int]]:
-    designs = [cell.names.designs[design] for design in cell.names.cards]
-    printed = {card: one.id for card, one in enumerate(designs) if one.id in grounds and one.kind != "character"}
-    spoils = np.array([one.kind in _SPOILS for one in designs])
-    return [net for game in range(first, first + count) for net in _game_nets(cell.log(seed, game), printed, spoils)]
-
-
-def _game_nets(log: NDArray[np.int32], printed: dict[int, str], spoils: NDArray[np.bool_]) -> list[tuple[str, int]]:
+def _net_cards(grounds: frozenset[str], cell: "Cell", log: NDArray[Any]) -> list[tuple[str, int]]:
+    """Return each of these grounds at which the party hunted in one game, with the net cards that it gave the deck."""
     from sim7c.kernel.log import LogEvent
     from sim7c.kernel.state import Zone
 
-    event, card, zone = log[:, 0], log[:, 1], log[:, 2]
-    moved = event == LogEvent.CARD
-    starts = (event == LogEvent.BEGIN) | (event == LogEvent.SECRET)
-    # What a revival, a save or a change of seats does is no part of the action before it.
-    cuts = starts | np.isin(event, (LogEvent.READY, LogEvent.REVIVAL, LogEvent.SAVE, LogEvent.TRADE, LogEvent.SEAT))
-    part = np.cumsum(cuts)
+    event, zone, names = log[:, 0], log[:, 2], cell.names
+    moved, begun = event == LogEvent.CARD, np.isin(event, (LogEvent.BEGIN, LogEvent.SECRET))
+    # A revival, a save, a trade or a change of seats is not part of the action that came before it.
+    breaks = begun | np.isin(event, (LogEvent.READY, LogEvent.REVIVAL, LogEvent.SAVE, LogEvent.TRADE, LogEvent.SEAT))
+    part = np.cumsum(breaks)
     gained = np.bincount(part, (moved & (zone == Zone.DECK)).astype(int) - (moved & (zone == Zone.REVEALED)))
-    brought = moved & (zone == Zone.SHOWN) & spoils[np.where(moved, card, 0)]
-    sources: dict[int, str | None] = {}
-    nets: Counter[str] = Counter()
-    ground = None
-    for index in np.flatnonzero(cuts | brought).tolist():
-        if brought[index]:
-            sources[int(card[index])] = ground
-        else:
-            bearer = int(log[index, 2]) if starts[index] else 0
-            if ground := printed.get(bearer) or sources.get(bearer):
-                nets[ground] += int(gained[part[index]])
+    brought_by, nets, ground = dict[int, str | None](), Counter[str](), None
+    for index in np.flatnonzero(breaks | (moved & (zone == Zone.SHOWN))).tolist():
+        # A move names its card in the second column of the log, and an action names its card in the third.
+        card = int(log[index, 1] if moved[index] else log[index, 2] if begun[index] else 0)
+        design = names.designs[names.cards[card]]
+        if not moved[index]:
+            ground = design.id if design.id in grounds and design.kind != "character" else brought_by.get(card)
+            nets.update({ground: int(gained[part[index]])} if ground else {})
+        elif design.kind in _SPOILS:
+            brought_by[card] = ground
     return list(nets.items())

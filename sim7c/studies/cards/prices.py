@@ -1,140 +1,143 @@
-"""The price list: what each card is worth in cards, beside its cost, and the cost at which it would be fair.
+"""The price list: what each card is worth in cards to spare, and the cost at which it would be fair.
 
-A card's net worth is the cards to spare that are lost without its effect, so what is paid for it is taken off. A
-cost is fair if one copy is then worth as much as one of the typical card that has a cost.
+A card's worth is measured in games where its cost is paid, so it is a net worth. A cost is *fair* if one copy of the
+card is then worth as much as one copy of the typical card that has a cost.
 """
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from statistics import median
-from typing import Any
 
-from sim7c.content.language.schema import Card
+from sim7c import limits
+from sim7c.content.paths import dotted
 from sim7c.content.places import source_of
-from sim7c.runner import Budget, CellSpec
-from sim7c.runner.pairs import joint_z
-from sim7c.runner.trials import Trial, Trials
-from sim7c.stats.intervals import Z
-from sim7c.studies.cards.subjects import DEALT, Subject, Subjects
-from sim7c.studies.cards.worth import usage_of
+from sim7c.report import CellRow, figure, unreported
+from sim7c.runner import Budget, Variant
+from sim7c.stats import Z_95, Estimate, Unit, bonferroni_z
+from sim7c.studies.cards.subjects import Subject
+from sim7c.studies.cards.valuation import Usage, Valuation, largest_first
 from sim7c.studies.common import Margins
-from sim7c.studies.common.scales import Measure
 
-Row = dict[str, Any]
-
-FEWEST_PEERS = 3  # priced cards, below which none is typical
-_HIGHEST = 9  # cost that is tried, unless the card's own is within 3 of it
-_TIMES, _LEAST_GAP, _LEAST_STEPS = 2.0, 0.5, 2  # a mispriced card is this far from typical: in ratio, cards and cost
+_FEWEST_PEERS = 3  # with fewer cards that have a cost, no card counts as typical
+_HIGHEST_COST = 9  # the highest cost that is tried, or 3 more than the card's own if that is higher
+_LEAST_RATIO, _LEAST_CARDS = 2.0, 0.5  # a mispriced card differs from the typical worth by this factor and these cards
+_LEAST_COST = 2  # a mispriced card's cost differs from its fair cost by at least this much
 
 
-class PriceList:
-    """The cards of one cell that can be dealt, bought or found as items."""
+@dataclass(frozen=True, kw_only=True)
+class PriceRow(CellRow):
+    """One card of the price list.
 
-    def __init__(self, spec: CellSpec, only: set[str] | None) -> None:
-        subjects = Subjects(spec)
-        self.base, self.scale, self._spec = subjects.base, Margins(), spec
-        self.subjects = [one for one in subjects.named(only) if one.kind in DEALT]
-        self._at_cost: dict[tuple[str, int], Trial] = {}
+    Attributes:
+        worth: The cards to spare that are lost when all of its copies lose their effect.
+        each: The worth of one copy.
+        joint: The worth with a wider interval, such that the intervals of all the cards hold together.
+        path: The path of the card's cost in the content, if it has a cost.
+        source: The file and the line at which the cost, or else the card, is defined.
+        fair_cost: The cost at which one copy would be worth as much as the typical card, if there is such a cost.
+        flag: "too cheap", "too dear", or an empty text.
+    """
 
-    def play(self, trials: Trials, budget: Budget) -> None:
-        """Value every card, and search for the fair costs. Nothing is valued if the game has no margin."""
-        scale = self.scale
-        scale.play(trials, [self.base], budget)
-        if not scale.value(self.base).known:
-            self.subjects = []
-        scale.play_as_they_are(trials, [one.base for one in self.subjects], budget)
-        self.subjects = [one for one in self.subjects if one.kind != "item" or usage_of(one, trials)["kept"]]
-        scale.play_against(trials, {one.blank: one.base for one in self.subjects}, budget)
-        searches = {one.id: (one, self._fair_search(one)) for one in self._priced} if self.typical is not None else {}
-        while wanted := [(one, cost) for one, search in searches.values() if (cost := next(search, None)) is not None]:
-            for one, cost in wanted:
-                self._at_cost[one.id, cost] = Trial(self._spec, (*one.base.changes, f"{one.cost_path}={cost}"))
-            scale.play_against(trials, {self._at_cost[one.id, cost]: one.base for one, cost in wanted}, budget)
+    subject: Subject
+    games: int
+    worth: Estimate = figure()
+    each: float | None
+    joint: Estimate = unreported()
+    path: str | None
+    source: str
+    usage: Usage
+    fair_cost: int | None = None
+    flag: str = ""
 
-    @property
-    def typical(self) -> float | None:
-        """The median net worth of one copy of a priced card that is of use here; None if they are too few."""
-        useful = [one for one in self._priced if self.worth(one).low > 0]
-        worths = [self._each(one, one.cost) for one in (useful if len(useful) >= FEWEST_PEERS else self._priced)]
-        return max(median(worths), 0.0) if len(worths) >= FEWEST_PEERS else None
 
-    def worth(self, subject: Subject, z: float = Z) -> Measure:
-        """Return the net worth of all copies, in cards."""
-        return cards_gained(self.scale, subject.blank, subject.base, z).negated()
+def cards_gained(scale: Margins, variant: Variant, baseline: Variant, z: float = Z_95) -> Estimate:
+    """Return a variant's cards to spare minus its baseline's. Unlike differences in margin, these can be added up.
 
-    def rows(self, trials: Trials) -> list[Row]:
-        """Return a row for each card, the most valuable copy first."""
-        rows, typical, z = [], self.typical, joint_z(len(self.subjects))
-        for one in self.subjects:
-            worth, copies = self.worth(one), _copies(one)
-            fair = self._fair_cost(one) if typical is not None and one in self._priced else None
-            keys = one.cost_keys or ("cards", one.id)
-            row = {"card": one.id, "name": one.printed.name or one.id, "kind": one.kind, "copies": copies}
-            row |= {"stand_in": one.printed.stand_in, "games": worth.games, **worth.columns("worth")}
-            row |= {"each": worth.value / copies if worth.known else None, "cost": one.cost, "fair_cost": fair}
-            row |= {"path": one.cost_path or None, "source": source_of(self._spec.scenario.provenance, keys)}
-            rows.append(row | usage_of(one, trials) | {"flag": self._flag(one, fair, z) if fair is not None else ""})
-        return sorted(rows, key=lambda row: -(row["each"] if row["each"] is not None else float("inf")))
+    The interval is that of the difference in margin, scaled by the larger of the two variants' cards per point.
+    """
+    points = scale.difference(variant, baseline, z)
+    if points.cards is None:
+        return replace(points, unit=Unit.COUNT)
+    cards_per_point = max(margin.cards_per_point for margin in scale.margins(variant, baseline))
+    low, high = (points.cards + cards_per_point * (end - points.value) for end in (points.low, points.high))
+    return Estimate(Unit.COUNT, points.cards, low, high, points.games, cards_per_point**2 * points.variance)
 
-    @property
-    def _priced(self) -> list[Subject]:
-        """An Advanced Skill is valued as if it were learned, so its price has no part in its worth. Food has none."""
-        return [
-            one
-            for one in self.subjects
-            if one.cost is not None and one.kind != "advanced" and not _is_food(one) and self.worth(one).known
+
+def price_list(valuation: Valuation, scale: Margins, budget: Budget) -> tuple[list[PriceRow], float | None]:
+    """Measure the worth and the fair cost of each card. `scale` must be the scale of the valuation.
+
+    Returns:
+        A row for each card, starting with the most valuable copy; and the worth of one copy of the typical card, or
+        None if too few cards have a cost. There are no rows if the unchanged cell has no margin.
+    """
+    listed = filter(valuation.on_price_list, valuation.subjects) if scale.value(valuation.unchanged).known else ()
+    valuation.play_worths(subjects := list(listed), budget)
+    rows = [
+        PriceRow(
+            cell=valuation.cell.key,
+            subject=subject,
+            worth=(worth := -cards_gained(scale, subject.blank, subject.base)),
+            games=worth.games,
+            each=worth.value / subject.copies if worth.known else None,
+            joint=-cards_gained(scale, subject.blank, subject.base, bonferroni_z(len(subjects))),
+            path=dotted(subject.cost_keys) or None,
+            source=source_of(valuation.cell.scenario.provenance, subject.cost_keys or ("cards", subject.card)),
+            usage=valuation.usage(subject),
+        )
+        for subject in subjects
+    ]
+    if (typical := _typical_worth(rows)) is not None:
+        rows = [
+            _with_fair_cost(row, typical, scale, budget) if _is_peer(row) else row
+            for row in scale.runner.progress.each(rows)
         ]
-
-    def _each(self, subject: Subject, cost: int | None) -> float:
-        """Return the net worth of one copy at its own cost, or at another that was played."""
-        worth = self.worth(subject).value
-        if cost is not None and cost != subject.cost:
-            change = cards_gained(self.scale, self._at_cost[subject.id, cost], subject.base)
-            worth += change.value if change.known else 0.0
-        return worth / _copies(subject)
-
-    def _fair_search(self, subject: Subject) -> Iterator[int]:
-        """Yield the costs to play, by bisection. A card whose worth may be the typical one is fair as it is."""
-        typical, worth, cost = self.typical or 0.0, self.worth(subject), subject.cost or 0
-        if worth.low <= typical * _copies(subject) <= worth.high:
-            return
-        low, high = (cost, max(_HIGHEST, cost + 3) + 1) if self._each(subject, cost) > typical else (-1, cost)
-        while high - low > 1:
-            middle = (low + high) // 2
-            yield middle
-            low, high = (middle, high) if self._each(subject, middle) > typical + _LEAST_GAP / 10 else (low, middle)
-
-    def _fair_cost(self, subject: Subject) -> int | None:
-        """None if no cost makes it worth half of the typical card."""
-        typical, own = self.typical or 0.0, subject.cost or 0
-        costs = [own, *(cost for name, cost in self._at_cost if name == subject.id)]
-        fair = min(costs, key=lambda cost: (round(abs(self._each(subject, cost) - typical), 1), abs(cost - own)))
-        return fair if max(self._each(subject, cost) for cost in costs) >= typical / _TIMES else None
-
-    def _flag(self, subject: Subject, fair: int, z: float) -> str:
-        typical, worth, steps = self.typical or 0.0, self.worth(subject, z), fair - (subject.cost or 0)
-        low, high = worth.low / _copies(subject), worth.high / _copies(subject)
-        if steps >= _LEAST_STEPS and low > max(_TIMES * typical, typical + _LEAST_GAP):
-            return "too cheap"
-        return "too dear" if steps <= -_LEAST_STEPS and high < min(typical / _TIMES, typical - _LEAST_GAP) else ""
+    return sorted(rows, key=lambda row: largest_first(per_copy(row.worth, row.subject))), typical
 
 
-def cards_gained(scale: Margins, variant: Trial, base: Trial, z: float = Z) -> Measure:
-    """Return how many more cards a variant has to spare than its base. Unlike margins, these add up."""
-    found = scale.difference(variant, base, z)
-    if not found.known:
-        return found
-    before, after = scale.sides(variant, base)
-    gain, factor = (
-        (after.cards or 0.0) - (before.cards or 0.0),
-        max(one.cards_per_point or 0.0 for one in (before, after)),
-    )
-    low, high = (gain + factor * (end - found.value) for end in (found.low, found.high))
-    return Measure(found.games, gain, low, high, factor**2 * found.variance)
+def per_copy(worth: Estimate, subject: Subject) -> Estimate:
+    """Return the worth of all copies of a card, and its interval, divided by the number of copies."""
+    copies = subject.copies
+    return replace(worth, value=worth.value / copies, low=worth.low / copies, high=worth.high / copies)
 
 
-def _is_food(subject: Subject) -> bool:
-    return subject.kind == "item" and any((one.type or name) == "eat" for name, one in subject.printed.actions.items())
+def _is_peer(row: PriceRow) -> bool:
+    """Return whether a card's cost is judged. That of food is not, nor is the price of an Advanced Skill."""
+    subject, actions = row.subject, row.subject.printed.actions
+    is_food = subject.kind == "item" and any((action.type or name) == "eat" for name, action in actions.items())
+    return subject.cost is not None and subject.kind != "advanced" and not is_food and row.worth.known
 
 
-def _copies(subject: Subject) -> int:
-    return subject.printed.copies if isinstance(subject.printed, Card) else 1
+def _typical_worth(rows: Sequence[PriceRow]) -> float | None:
+    """Return the median worth of one copy of the useful cards whose cost is judged, or None if there are too few."""
+    peers = [per_copy(row.worth, row.subject) for row in rows if _is_peer(row)]
+    useful = [worth for worth in peers if worth.low > 0]
+    worths = [worth.value for worth in (useful if len(useful) >= _FEWEST_PEERS else peers)]
+    return max(median(worths), 0.0) if len(worths) >= _FEWEST_PEERS else None
+
+
+def _with_fair_cost(row: PriceRow, typical: float, scale: Margins, budget: Budget) -> PriceRow:
+    """Return the row with its fair cost and its flag, unless no cost makes the card worth half of the typical one."""
+    worths, own = _worths_by_cost(row, typical, scale, budget), row.subject.cost or 0
+    if max(worths.values()) < typical / _LEAST_RATIO:
+        return row
+    fair = min(worths, key=lambda cost: (round(abs(worths[cost] - typical), 1), abs(cost - own)))
+    joint = per_copy(row.joint, row.subject)
+    too_cheap = fair >= own + _LEAST_COST and joint.low > max(typical * _LEAST_RATIO, typical + _LEAST_CARDS)
+    too_dear = fair <= own - _LEAST_COST and joint.high < min(typical / _LEAST_RATIO, typical - _LEAST_CARDS)
+    return replace(row, fair_cost=fair, flag="too cheap" if too_cheap else "too dear" if too_dear else "")
+
+
+def _worths_by_cost(row: PriceRow, typical: float, scale: Margins, budget: Budget) -> dict[int, float]:
+    """Search by bisection for the cost that gives the `typical` worth. Returns one copy's worth at each cost tried."""
+    subject, own, worth = row.subject, row.subject.cost or 0, per_copy(row.worth, row.subject)
+    worths = {own: worth.value}
+    # The search stays strictly between `low` and `high`. No cost is tried if the card's worth may be typical already.
+    low = -1 if worth.high < typical else own
+    high = min(max(_HIGHEST_COST, own + 3), limits.COST) + 1 if worth.low > typical else own
+    while high - low > 1:
+        cost = (low + high) // 2
+        scale.play_against([(variant := subject.base.edited(f"{row.path}={cost}"), subject.base)], budget)
+        change = per_copy(cards_gained(scale, variant, subject.base), subject)
+        worths[cost] = worth.value + (change.value if change.known else 0.0)
+        low, high = (cost, high) if worths[cost] > typical + _LEAST_CARDS / 10 else (low, cost)
+    return worths

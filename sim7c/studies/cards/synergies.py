@@ -1,126 +1,125 @@
 """Pairs of cards that are worth more, or less, together than apart.
 
-A pair's interaction is what the one is worth while the other has its effect, less what it is worth while the other has
-none. Likely pairs are screened on few games. The strongest then play fresh ones, so that the luck which chose them is
-not in their figures.
+A pair's *interaction* is the first card's worth while the second has its effect, minus its worth while the second has
+none. Likely pairs are screened on few games. The strongest then play new game numbers, so that the chance results which
+selected them do not bias their figures.
 """
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
 
 from sim7c.content.language.modifiers import parse_modifier
-from sim7c.runner import Budget
-from sim7c.runner.pairs import joint_z
-from sim7c.runner.trials import Trial, Trials
-from sim7c.stats.intervals import Z
-from sim7c.studies.cards.prices import PriceList, cards_gained
-from sim7c.studies.cards.subjects import Subject
-from sim7c.studies.cards.worth import usage_of
+from sim7c.report import CellRow, figure
+from sim7c.runner import Budget, Variant
+from sim7c.stats import Estimate, Unit, bonferroni_z
+from sim7c.studies.cards.prices import PriceRow, cards_gained
 from sim7c.studies.common import Margins
-from sim7c.studies.common.scales import Measure
 
-Row = dict[str, Any]
-Pair = tuple[Subject, Subject]
+_CardPair = tuple[PriceRow, PriceRow]
 
-_STRONGEST, _BUSIEST = 7, 3  # cards of which every two are paired
-_MOST_PAIRS, FINALISTS = 60, 8
-# An interaction that matters: in cards, and as a share of the most that the lesser card is worth. Any two cards compete
-# a little, since only one is kept from each draw.
+_MOST_VALUABLE, _MOST_USED = 7, 3  # this many of the most valuable and of the most used cards are all paired up
+_MOST_PAIRS, _FINALISTS = 60, 8  # the most pairs that are screened, and the most that are reported
+# Any two cards compete a little, since only one is kept from each draw. An interaction is therefore flagged only if it
+# exceeds this many cards, and this share of the most that the less valuable card is worth.
 _LEAST_CARDS, _LEAST_SHARE = 0.5, 0.5
 
 
-def rows(prices: PriceList, trials: Trials, budget: Budget) -> list[Row]:
-    """Return a row for each of the strongest pairs, from the greatest synergy to the greatest redundancy."""
-    pairs, games = _likely_pairs(prices, trials), prices.scale.games(budget)
-    trials.expected = trials.played + prices.scale.cost(Budget(games)) * (len(pairs) // 2 + 4 * FINALISTS)
-    if len(pairs) > FINALISTS:
-        rough = _interactions(pairs, trials, Budget(max(games // 3, 1)), first=0)
-        order = sorted(
-            rough, key=lambda place: -abs(rough[place][0].value) / math.sqrt(rough[place][0].variance + 0.01)
-        )
-        pairs = [pairs[place] for place in order[:FINALISTS]]
-    found, z, table = _interactions(pairs, trials, Budget(games), first=games), joint_z(len(pairs)), []
-    for place, (gap, together, apart) in found.items():
-        one, other = pairs[place]
-        others = prices.worth(other).value
-        lesser = min(max(abs(together), abs(apart)), max(abs(others), abs(others - gap.value)))
-        matters = abs(gap.value) > max(z * math.sqrt(gap.variance), _LEAST_CARDS, _LEAST_SHARE * lesser)
-        table.append(
-            {
-                "card": one.id,
-                "other": other.id,
-                "name": f"{one.printed.name or one.id} + {other.printed.name or other.id}",
-                "games": gap.games,
-                **gap.columns("interaction"),
-                "with_other": together,
-                "without_other": apart,
-                "flag": "" if not matters else "synergy" if gap.value > 0 else "redundancy",
-            }
-        )
-    return sorted(table, key=lambda row: -row["interaction"])
+@dataclass(frozen=True, kw_only=True)
+class PairRow(CellRow):
+    """How the cards with the IDs `card` and `other` interact. All figures are in cards to spare.
 
-
-def _likely_pairs(prices: PriceList, trials: Trials) -> list[Pair]:
-    """Pair the cards that are worth most or used most, and then those in use that help the same type of action.
-
-    Each card of a synergy is worth much, as it takes the other's worth with it. Each of a redundant pair is used.
+    Attributes:
+        interaction: `with_other` minus `without_other`.
+        with_other: The worth of `card` while `other` has its effect.
+        without_other: The worth of `card` while `other` has no effect.
+        flag: "synergy", "redundancy", or an empty text.
     """
-    cards = [one for one in prices.subjects if prices.worth(one).known]
-    usage = {one.id: usage_of(one, trials) for one in cards}
-    strongest = sorted(cards, key=lambda one: -prices.worth(one).value)
-    busiest = sorted(cards, key=lambda one: -usage[one.id]["used"])
-    leading = {one.id for one in strongest[:_STRONGEST] + busiest[:_BUSIEST]}
-    types = {one.id: {kind for text in one.printed.effects for kind in parse_modifier(text).types} for one in cards}
-    pairs = [pair for pair in combinations(strongest, 2) if _can_meet(*pair)]
-    first = [pair for pair in pairs if all(one.id in leading for one in pair)]
-    alike = [(a, b) for a, b in pairs if types[a.id] & types[b.id] and not {a.id, b.id} <= leading]
-    alike.sort(key=lambda pair: -min(usage[one.id]["used"] for one in pair))
-    return (first + [pair for pair in alike if all(usage[one.id]["used"] for one in pair)])[:_MOST_PAIRS]
+
+    card: str
+    other: str
+    name: str
+    games: int
+    interaction: Estimate = figure()
+    with_other: float
+    without_other: float
+    flag: str
 
 
-def _can_meet(one: Subject, other: Subject) -> bool:
-    """Whether both can be valued in one game: not if each needs another character in the last seat."""
-    seatings = {
-        change for card in (one, other) for change in card.base.changes if change.startswith("rules.characters")
-    }
-    return len(seatings) < 2
+def measure_pairs(prices: Sequence[PriceRow], scale: Margins, games: int) -> list[PairRow]:
+    """Return the strongest pairs, from the greatest synergy to the greatest redundancy. `games` is for each strain."""
+    pairs = _likely_pairs([row for row in prices if row.worth.known])
+    if len(pairs) > _FINALISTS:
+        rough = _measured(pairs, scale, max(games // 3, 1), first_game=0)
+        rough.sort(key=lambda row: -abs(row.interaction.value) / math.sqrt(row.interaction.variance + 0.01))
+        by_id = {row.subject.card: row for row in prices}
+        pairs = [(by_id[row.card], by_id[row.other]) for row in rough[:_FINALISTS]]
+    return sorted(_measured(pairs, scale, games, first_game=games), key=lambda row: -row.interaction.value)
 
 
-def _interactions(
-    pairs: Sequence[Pair], trials: Trials, budget: Budget, *, first: int
-) -> dict[int, tuple[Measure, float, float]]:
-    """Return, by each pair's place, its interaction and the first card's worth with and without the other, in cards."""
-    scale, versions = Margins(), dict[frozenset[str], Trial]()
+def _likely_pairs(cards: Sequence[PriceRow]) -> list[_CardPair]:
+    """Pair the cards that are worth most or used most, and then the used cards that help the same type of action.
 
-    def version(*parts: Trial) -> Trial:
-        changes = tuple(dict.fromkeys(change for part in parts for change in part.changes))
-        return versions.setdefault(frozenset(changes), Trial(parts[0].spec, changes, first))
-
-    corners = [
-        [version(a, b) for b in (other.base, other.blank) for a in (one.base, one.blank)] for one, other in pairs
-    ]
-    for side in (0, 2):
-        for batch in _with_distinct_variants([(own[side + 1], own[side]) for own in corners]):
-            scale.play_against(trials, batch, budget)
-    found = {}
-    for place, (both, without_one, without_other, neither) in enumerate(corners):
-        together = cards_gained(scale, without_one, both).negated()
-        apart = cards_gained(scale, neither, without_other).negated()
-        if together.known and apart.known:  # the games of the two are correlated, so the sum errs on the wide side
-            gap, variance = together.value - apart.value, together.variance + apart.variance
-            reach = Z * math.sqrt(variance)
-            found[place] = Measure(together.games, gap, gap - reach, gap + reach, variance), together.value, apart.value
-    return found
+    Both cards of a synergy are valuable, because each is lost without the other. Both cards of a redundancy are used.
+    """
+    by_worth, by_use = sorted(cards, key=lambda row: -row.worth.value), sorted(cards, key=lambda row: -row.usage.used)
+    leading = {row.subject.card for row in by_worth[:_MOST_VALUABLE] + by_use[:_MOST_USED]}
+    leading_pairs, similar_pairs = [], []
+    for first, second in filter(_can_meet, combinations(by_worth, 2)):
+        if {first.subject.card, second.subject.card} <= leading:
+            leading_pairs.append((first, second))
+        elif first.usage.used and second.usage.used and _action_types(first) & _action_types(second):
+            similar_pairs.append((first, second))
+    similar_pairs.sort(key=lambda pair: -min(row.usage.used for row in pair))
+    return (leading_pairs + similar_pairs)[:_MOST_PAIRS]
 
 
-def _with_distinct_variants(pairs: Sequence[tuple[Trial, Trial]]) -> list[dict[Trial, Trial]]:
-    """Split pairs of a variant and its base into batches in which no variant has two bases."""
-    batches: list[dict[Trial, Trial]] = []
-    for variant, base in pairs:
-        batch = next((one for one in batches if one.get(variant, base) is base), None)
-        if batch is None:
-            batches.append(batch := {})
-        batch[variant] = base
-    return batches
+def _action_types(row: PriceRow) -> set[str]:
+    """Return the types of action that a card's lasting effects apply to."""
+    return {action_type for effect in row.subject.printed.effects for action_type in parse_modifier(effect).types}
+
+
+def _can_meet(pair: _CardPair) -> bool:
+    """Return whether two cards can be valued in one game, which they cannot if both their owners need the last seat."""
+    return len({edit for row in pair for edit in row.subject.base.edits if edit.startswith("rules.characters")}) < 2
+
+
+def _measured(pairs: Sequence[_CardPair], scale: Margins, games: int, *, first_game: int) -> list[PairRow]:
+    """Play each pair with both effects, either one and neither. Returns a row for each pair with all four margins."""
+
+    def without_and_with(first: PriceRow, second: Variant) -> tuple[Variant, Variant]:
+        """Return the variant `second` without and with the first card's effect."""
+        blank, base = (sorted({*own.edits, *second.edits}) for own in (first.subject.blank, first.subject.base))
+        return Variant(second.cell, tuple(blank), first_game=first_game), Variant(
+            second.cell, tuple(base), first_game=first_game
+        )
+
+    together = [without_and_with(first, second.subject.base) for first, second in pairs]
+    apart = [without_and_with(first, second.subject.blank) for first, second in pairs]
+    for comparisons in scale.runner.progress.each((together, apart)):
+        scale.play_against(comparisons, Budget(games))
+    rows = []
+    for (first, second), *comparisons in zip(pairs, together, apart, strict=True):
+        with_other, without_other = (-cards_gained(scale, *comparison) for comparison in comparisons)
+        # The two worths are positively correlated, so adding their variances makes the interval a little too wide.
+        gap, variance = with_other.value - without_other.value, with_other.variance + without_other.variance
+        lesser_worth = min(
+            max(abs(with_other.value), abs(without_other.value)),
+            max(abs(second.worth.value), abs(second.worth.value - gap)),
+        )
+        least = max(bonferroni_z(len(pairs)) * math.sqrt(variance), _LEAST_CARDS, _LEAST_SHARE * lesser_worth)
+        rows.append(
+            PairRow(
+                cell=first.cell,
+                card=first.subject.card,
+                other=second.subject.card,
+                name=f"{first.subject.name} + {second.subject.name}",
+                games=games,
+                interaction=Estimate.normal(Unit.COUNT, gap, variance, games),
+                with_other=with_other.value,
+                without_other=without_other.value,
+                flag="synergy" if gap > least else "redundancy" if gap < -least else "",
+            )
+        )
+    return [row for row in rows if row.interaction.known]

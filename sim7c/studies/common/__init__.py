@@ -2,7 +2,7 @@
 
 from sim7c.studies.common.harms import Harms
 from sim7c.studies.common.result import StudyResult, table
-from sim7c.studies.common.scales import MarginRow, Margins, Scale, WinRateRow, WinRates, is_extreme
+from sim7c.studies.common.scales import MarginRow, Margins, Scale, WinRateRow, WinRates, is_extreme, scale_named
 from sim7c.studies.common.session import StudySession
 
 __all__ = [
@@ -15,5 +15,6 @@ __all__ = [
     "WinRateRow",
     "WinRates",
     "is_extreme",
+    "scale_named",
     "table",
 ]

@@ -72,6 +72,14 @@ class StudySession(Session):
         self._cells, self._started = cells, time.perf_counter()
         return self.scale_type(self.runner)
 
+    def totals(self) -> dict[str, float]:
+        """Return the `games` that the session has played, how many of them `stalled`, and the `seconds` taken."""
+        return {
+            "games": sum(tally.games for tally in self.runner.tallies),
+            "stalled": sum(tally.stalled for tally in self.runner.tallies),
+            "seconds": time.perf_counter() - self._started,
+        }
+
     def result(self, result_type: type[R], *, precise: Iterable[Estimate] = (), **fields: Any) -> R:
         """Return a result with these fields, and with those that every `StudyResult` has, unless `fields` has them.
 
@@ -81,9 +89,7 @@ class StudySession(Session):
 
         played = {(id(cell.scenario), cell.mode): cell for cell in self._cells}.values()
         common: dict[str, Any] = {
-            "games": sum(tally.games for tally in self.runner.tallies),
-            "stalled": sum(tally.stalled for tally in self.runner.tallies),
-            "seconds": time.perf_counter() - self._started,
+            **self.totals(),
             "seed": self.seed,
             "precision": self.budget.precision,
             "precision_reached": all(self.budget.met(estimate.half_width) for estimate in precise),

@@ -1,48 +1,85 @@
 """`sim7c.robust`: which conclusions hold whatever the assumed values really are, and which of those values matter."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, Unpack
 
-import numpy as np
-
 from sim7c import limits
 from sim7c.cancellation import cancellable
-from sim7c.content.assumptions import Assumption
 from sim7c.content.scenario import Scenario
-from sim7c.content.standins import assumptions_in_play
 from sim7c.errors import InputError
-from sim7c.report import Outputs
-from sim7c.report.document import Row
-from sim7c.runner import Budget, CellSpec, PlayOptions, Scenarios, names, texts, whole_number, with_play_options
-from sim7c.runner.session import StudySession
-from sim7c.runner.trials import Trial, Trials, require_finishable, require_playable
-from sim7c.studies.common.result import ScaledResult
-from sim7c.studies.common.scales import scale_named
-from sim7c.studies.difficulty.knowledge import LADDER
-from sim7c.studies.robust import conclusions, sensitivity
-from sim7c.studies.robust.conclusions import Option
-from sim7c.studies.robust.wording import describe
-from sim7c.studies.robust.worlds import Picks, Worlds, override
+from sim7c.report import Document, Outputs
+from sim7c.runner import (
+    Budget,
+    CellSpec,
+    Names,
+    PlayOptions,
+    Scenarios,
+    grid,
+    names,
+    texts,
+    whole_number,
+    with_play_options,
+)
+from sim7c.studies.common import Scale, StudyResult, StudySession, WinRates, scale_named, table
+from sim7c.studies.robust import wording
+from sim7c.studies.robust.conclusions import ConclusionRow, PlausibleRateRow, Setting, conclusion_rows, range_row
+from sim7c.studies.robust.screening import SwingRow, swing_rows
+from sim7c.studies.robust.sobol import FactorRow, factor_rows
+from sim7c.studies.robust.worlds import Worlds, sample_worlds
+from sim7c.words import counted, joined
 
-DEFAULT_GAMES = 400
+DEFAULT_GAMES = 400  # for each cell in each world
 DEFAULT_WORLDS = 128
+_REPORT_WORLDS = 64
 _FEWEST_WORLDS = 16
+_TYPICAL_FACTORS = 8  # about this many factors get a Sobol index, and each plays half of the worlds again
+_LADDER = ("novice", "steady", "expert")
+_DEFAULT_MODES = "normal,easy,prodigy,hardcore"
 
 
-@dataclass(frozen=True, kw_only=True)
-class RobustResult(ScaledResult):
-    """The result of `robust`. Its `tables` are `conclusions` (the `summary`), `rates`, `factors` and `cards`."""
+@dataclass(frozen=True, kw_only=True, eq=False)
+class RobustResult(StudyResult):
+    """The result of `robust`.
 
-    _describe = staticmethod(describe)
+    Attributes:
+        conclusions: How often each comparison of two modes, player counts, curses or versions comes out the same way.
+        rates: The range of each cell's win rate or margin over the plausible games.
+        factors: The Sobol indices of the assumptions.
+        cards: How far each card's assumed values can move the result, the card to enter first at the top.
+        scale: "win-rate" or "margin".
+        worlds: The number of plausible games that were sampled.
+        agents: The agents, of which each plausible game has one.
+        assumed: The number of assumed values that were varied.
+    """
 
-    worlds: int  # plausible games that were sampled
+    conclusions: list[ConclusionRow] = table()
+    rates: list[PlausibleRateRow] = table()
+    factors: list[FactorRow] = table()
+    cards: list[SwingRow] = table()
+    scale: str
+    worlds: int
     agents: list[str]
-    _assumed: int = field(repr=False)
+    assumed: int
 
-    def _data(self) -> dict[str, Any]:
-        return {"worlds": self.worlds, "agents": self.agents, "assumed": self._assumed, **super()._data()}
+    def _describe(self) -> Document:
+        scale, agents = scale_named(self.scale), "agents" if len(self.agents) > 1 else "agent"
+        sample = f"over {counted(self.assumed, 'assumed value')} and the {agents} {joined(self.agents)}"
+        findings = [
+            *wording.range_findings(self.rates, f"{self.worlds:,} were played, {sample}.", scale),
+            *wording.conclusion_findings(self.conclusions),
+            *wording.importance_findings(self.factors, self.cards, scale.noun),
+        ]
+        tables = [
+            wording.conclusion_table(self.conclusions, scale.noun),
+            wording.range_table(self.rates, scale),
+            wording.factor_table(self.factors, wording.setting_name(self.rates[0], self.rates), scale.noun),
+            wording.swing_table(self.cards, scale),
+        ]
+        return Document(
+            f"{self.title}: what survives the assumptions", findings, [text for text in tables if text.rows]
+        )
 
 
 @with_play_options(agent=None)
@@ -56,115 +93,106 @@ def robust(
     out: Outputs = None,
     **options: Unpack[PlayOptions],
 ) -> RobustResult:
-    """Sample `worlds` plausible games, each with its own assumed values and an agent from the ladder, or from `agent`.
+    """Find which conclusions hold whatever the assumed values really are, and which of those values matter most.
 
-    In each, the modes, player counts and scenarios are compared, and `change` with no change. Sobol indices are for the
-    first cell, and `conclusions_only` leaves out both them and the cards to enter first.
-    A cell plays `games` games in each world (400 by default), or enough to know its rate to `precision`.
-    With `scale="margin"` each world gives a margin, `precision` is in its points, and `games` is for each strain.
+    The study samples plausible games, each with its own assumed values and its own agent. In each of them it compares
+    the modes, the player counts and the scenarios.
+
+    Args:
+        scenarios: One or more built-in curses' names, files or `Scenario` objects.
+        change: Overrides such as `rules.skill_hand=4`. The game with them is compared with the game without them.
+        worlds: The number of plausible games to sample, which must be a power of two.
+        conclusions_only: Leave out the Sobol indices and the cards to enter first, which are most of the work. Both are
+            for the first cell only.
+        scale: "win-rate", or "margin" to measure a margin in each plausible game.
+        out: One or more files to save the result to.
+        **options: The shared options; see docs/api.md. `games` (400 by default) and `precision` apply to one cell in
+            one plausible game. `agent` lists the agents to sample, which by default are novice, steady and expert.
+
+    Returns:
+        The conclusions, the range of each cell's result, and the assumptions that matter.
+
+    Example:
+        >>> result = sim7c.robust("dark-chest", mode="normal,easy", worlds=16, games=10, conclusions_only=True)
+        >>> list(result.summary["about"]), list(result.tables["rates"]["mode"])
+        (['mode'], ['normal', 'easy'])
     """
     if whole_number("worlds", worlds, _FEWEST_WORLDS, limits.WORLDS) & (worlds - 1):
         raise InputError(f"worlds: must be a power of two, such as 64, 128 or 256, not {worlds}")
-    with StudySession("robust", options) as session:
-        measuring = scale_named(scale)
-        games = measuring.games(session.set_budget(DEFAULT_GAMES, measuring))
-        cost = measuring.cost(Budget(games))
-        loaded, changes = session.load_all(scenarios), texts(change)
-        if not loaded:
+    with StudySession("robust", options, default_games=DEFAULT_GAMES, scale=scale) as session:
+        if not (loaded := session.load_all(scenarios)):
             raise InputError("robust: no scenario is given")
-        specs, agents = _cells_and_agents(session, loaded)
-        unknowns = cancellable(partial(_unknowns, specs, agents, changes))
-        units = cancellable(partial(sensitivity.units_of, specs[0]))
-        sides: list[list[str]] = [[], changes] if changes else [[]]
-        expected = cost * worlds * len(specs) * len(sides)
-        if not conclusions_only:
-            expected += sensitivity.screening_games(units, games)
-            expected += cost * worlds // 2 * len(sensitivity.factors_of(unknowns, units))
-        require_finishable("robust", expected)
-        settings = {"worlds": worlds, "change": changes, "agents": agents, "scale": measuring.name}
-        trials = session.start(specs, out, RobustResult.ENDINGS, **settings)
-        trials.expected, rng = expected, np.random.default_rng(session.seed)
-        halves = [cancellable(partial(unknowns.sample, worlds // 2, rng)) for _ in range(2)]
-        compared = [
-            Option(spec, bool(then), _in_each_world(unknowns, spec, np.concatenate(halves), games, then), measuring)
-            for then in sides
-            for spec in specs
-        ]
-        measuring.play(trials, [option.trials[index] for index in range(worlds) for option in compared], Budget(games))
-        rows = {
-            "conclusions": cancellable(partial(conclusions.rows, compared)),
-            "rates": conclusions.rate_rows(compared),
-        }
-        if conclusions_only:
-            rows |= {"factors": [], "cards": []}
-        else:
-            rows |= _what_matters(compared[0], unknowns, halves, units, trials=trials, games=games)
-        fields = session.result_fields(measuring.row(trial) for option in compared for trial in option.trials)
-        return session.save(
-            RobustResult(
-                **fields,
-                scale=measuring.name,
-                _rows=rows,
-                worlds=worlds,
-                agents=agents,
-                _assumed=len(unknowns.assumptions),
-            )
+        changes, games = texts(change), session.scale_type.fixed_games(session.budget)
+        cells, agents = _cells_and_agents(loaded, options, options["agent"])
+        sample = cancellable(
+            partial(sample_worlds, cells, agents, changes, count=worlds, games=games, seed=session.seed)
+        )
+        variants = worlds * len(cells) * (2 if changes else 1) + (
+            0 if conclusions_only else _TYPICAL_FACTORS * worlds // 2
+        )
+        measuring = session.start(
+            cells, out, RobustResult.ENDINGS, variants=variants, worlds=worlds, change=changes, agents=agents
+        )
+        return session.finish(
+            RobustResult, **_play(cells, sample, measuring, changes, conclusions_only=conclusions_only)
         )
 
 
-def _cells_and_agents(session: StudySession, scenarios: Sequence[Scenario]) -> tuple[list[CellSpec], list[str]]:
-    """Return the cells to compare, all with one agent, and the agents from which each world draws its own."""
-    options = session.options
-    if options["mode"] is None and not any(scenario.position for scenario in scenarios):
-        options["mode"] = "normal,easy,prodigy,hardcore"
-    ladder = [name for name in LADDER if name in scenarios[0].content.agents]
-    agents = options["agent"] = ladder if options["agent"] is None else names("agent", options["agent"])
-    usual = "steady" if "steady" in agents else agents[0]
-    return [spec for spec in session.cells(scenarios) if spec.agent == usual], agents
+def robustness(session: StudySession, scenarios: Sequence[Scenario]) -> RobustResult:
+    """Run a small robustness study of win rates within a session that has already started, as `report --robust` does.
 
-
-def _in_each_world(
-    unknowns: Worlds, spec: CellSpec, worlds: Picks, games: int, then: Sequence[str] = ()
-) -> list[Trial]:
-    """Return the cell's trial in each world. Each world has game numbers of its own."""
-    return cancellable(
-        lambda: [unknowns.trial(spec, picks, first=i * games, then=then) for i, picks in enumerate(worlds)]
+    It samples 64 worlds and the agents of the ladder, and plays at most 400 games for each cell in a world. The modes
+    and player counts are those in `session.options`. The result counts only the games and the time of this study.
+    """
+    cells, agents = _cells_and_agents(scenarios, session.options, None)
+    games = min(session.budget.games, DEFAULT_GAMES)
+    sample = cancellable(
+        partial(sample_worlds, cells, agents, (), count=_REPORT_WORLDS, games=games, seed=session.seed)
+    )
+    before = session.totals()
+    fields = _play(cells, sample, WinRates(session.runner)) | {"precision": None, "precise": ()}
+    return session.result(
+        RobustResult, **fields, **{name: total - before[name] for name, total in session.totals().items()}
     )
 
 
-def _what_matters(
-    first: Option,
-    unknowns: Worlds,
-    halves: Sequence[Picks],
-    units: Sequence[sensitivity.Unit],
+def _cells_and_agents(
+    scenarios: Sequence[Scenario], options: PlayOptions, agent: Names | None
+) -> tuple[list[CellSpec], list[str]]:
+    """Return the cells to compare, which all have the same agent, and the agents to sample for the worlds."""
+    use_default_modes = options["mode"] is None and not any(scenario.position for scenario in scenarios)
+    modes = _DEFAULT_MODES if use_default_modes else options["mode"]
+    ladder = [name for name in _LADDER if name in scenarios[0].content.agents]
+    agents = names("agent", ladder if agent is None else agent)
+    cells = cancellable(partial(grid, scenarios, players=options["players"], modes=modes, agents=agents))
+    return [cell for cell in cells if cell.agent == ("steady" if "steady" in agents else agents[0])], agents
+
+
+def _play(
+    cells: Sequence[CellSpec],
+    worlds: Worlds,
+    scale: Scale,
+    changes: Sequence[str] = (),
     *,
-    trials: Trials,
-    games: int,
-) -> dict[str, list[Row]]:
-    """Return the tables `factors` and `cards`, for an option that has been played in both halves of the worlds."""
-    ranked = sensitivity.screen(first.cell, units, trials, games, first.scale)
-    by_path = {unit.path: unit for unit in units}
-    factors = sensitivity.factors_of(unknowns, [by_path[row["path"]] for row in ranked])
-    crossings = [_in_each_world(unknowns, first.cell, sensitivity.crossed(halves, one), games) for one in factors]
-    first.scale.play(trials, [trial for crossing in crossings for trial in crossing], Budget(games))
-    samples = [first.trials[: len(halves[0])], first.trials[len(halves[0]) :], *crossings]
-    indices = cancellable(partial(sensitivity.index_rows, factors, samples, first.scale)) if factors else []
-    return {"factors": indices, "cards": ranked}
-
-
-def _unknowns(specs: Sequence[CellSpec], agents: Sequence[str], changes: Sequence[str]) -> Worlds:
-    """Return the values to sample. Raises InputError if either end of a plausible range cannot be played."""
-    found: dict[str, Assumption] = {}
-    for scenario in {cell.scenario.name: cell.scenario for cell in specs}.values():
-        own = [cell for cell in specs if cell.scenario is scenario]
-        assumed = assumptions_in_play(scenario, [cell.mode for cell in own])
-        for end in (0, -1):
-            try:
-                require_playable(own, [override(one, one.plausible[end]) for one in assumed] + list(changes))
-            except InputError as error:
-                require_playable(own, changes)
-                raise InputError(f"a value that is marked as plausible cannot be played: {error}") from None
-        found |= {one.path: one for one in assumed if len(one.plausible) > 1}
-    if not found and len(agents) == 1:
-        raise InputError("robust: nothing is assumed and there is one agent, so there is nothing to sample")
-    return Worlds(list(found.values()), agents)
+    conclusions_only: bool = False,
+) -> dict[str, Any]:
+    """Play the cells in every world, with and without the `changes`, and return the fields of a `RobustResult`."""
+    played = {
+        Setting(bool(edits), cell.mode, cell.players, cell.key.curse): worlds.variants(cell, edits)
+        for edits in ([(), changes] if changes else [()])
+        for cell in cells
+    }
+    # All settings play one world before the next, so that each world's content is built only once.
+    variants = [variant for world in zip(*played.values(), strict=True) for variant in world]
+    fields: dict[str, Any] = {"scale": scale.name, "cards": [], "factors": []}
+    for step in scale.runner.progress.each(["worlds"] if conclusions_only else ["worlds", "cards", "factors"]):
+        if step == "worlds":
+            scale.play(variants, Budget(worlds.games))
+            fields["conclusions"] = cancellable(partial(conclusion_rows, played, scale))
+            fields["rates"] = [range_row(setting, played[setting], scale) for setting in played]
+        elif step == "cards":
+            fields["cards"] = swing_rows(cells[0], scale, worlds.games)
+        else:
+            fields["factors"] = factor_rows(cells[0], worlds, [row.group for row in fields["cards"]], scale)
+    sampled = {"worlds": len(worlds.picks), "agents": list(worlds.agents), "assumed": len(worlds.assumptions)}
+    return fields | sampled | {"precise": [scale.value(variant) for variant in variants]}

@@ -1,154 +1,196 @@
-"""Which comparisons come out the same way in every plausible game."""
+"""How far a result ranges over the sampled worlds, and which comparisons come out the same way in all of them."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
 from statistics import fmean, median, multimode
-from typing import Any
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from sim7c import limits
-from sim7c.analysis.margins import ALWAYS_WON
-from sim7c.runner import CellSpec
-from sim7c.runner.trials import Trial
-from sim7c.stats.intervals import wilson
-from sim7c.studies.common import Scale
-from sim7c.studies.common.scales import MARGIN, Measure
+from sim7c.report import Columns, Row, figure
+from sim7c.runner import Variant
+from sim7c.runner.margin_search import ALWAYS_WON
+from sim7c.stats import Estimate, rate
+from sim7c.studies.common import MarginRow, Margins, Scale
+from sim7c.words import counted
 
-HOLDS, MOSTLY = 0.95, 0.8
-_ASPECTS = ("change", "mode", "players", "curse")
-_BEYOND = (limits.LEAST_STRAIN - 1, limits.STRAIN + 1)
+_HOLDS, _MOSTLY_HOLDS = 0.95, 0.8  # the shares of worlds in which a conclusion must be true to get these verdicts
 
 
-@dataclass(frozen=True)
-class Option:
-    """A cell, changed or not, and its trial in each world."""
+class Setting(NamedTuple):
+    """One of the ways of playing that are compared. `change` says whether the user's changes are made."""
 
-    cell: CellSpec
-    changed: bool
-    trials: Sequence[Trial]
-    scale: Scale
+    change: bool
+    mode: str
+    players: int
+    curse: str
+
+    def label(self, field: str) -> str:
+        """Return one of the four fields in words, such as `2 players` or `unchanged`."""
+        words = {"change": "changed" if self.change else "unchanged", "players": counted(self.players, "player")}
+        return words.get(field) or str(getattr(self, field))
+
+
+Played = dict[Setting, list[Variant]]
+"""For each setting, its variant in each world."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlausibleRateRow(Row):
+    """A setting's median win rate over the worlds. Its interval is the range that holds nine worlds in ten."""
+
+    curse: str
+    players: int
+    mode: str
+    change: bool
+    win_rate: Estimate = figure()
+    further_columns: ClassVar[Columns[Any]] = {}  # the table columns that follow the median and the range
 
     @property
-    def key(self) -> dict[str, Any]:
-        """The values that distinguish this option from the others."""
-        return {"change": self.changed, **{name: self.cell.key._asdict()[name] for name in _ASPECTS[1:]}}
-
-    @cached_property
-    def measures(self) -> list[Measure]:
-        """Its win rate or margin in each world."""
-        return [self.scale.value(trial) for trial in self.trials]
-
-    @cached_property
-    def levels(self) -> list[float]:
-        """A figure for each world that orders options from hard to easy. A missing margin lies beyond all others."""
-        return [one.value if one.known else _BEYOND[one.reason == ALWAYS_WON] for one in self.measures]
+    def estimate(self) -> Estimate:
+        """The median and the range of the figure that the study measures."""
+        return self.win_rate
 
 
-def rate_rows(options: Sequence[Option]) -> list[dict[str, Any]]:
-    """Return each option's range: nine plausible games in ten lie from `low` to `high`.
+@dataclass(frozen=True, kw_only=True)
+class PlausibleMarginRow(PlausibleRateRow):
+    """A setting's median margin and its range, over the worlds that have a margin.
 
-    Margins are those of the worlds that have one, and stand beside the median win rate and other losses.
+    `without_margin` is the share of worlds that have none, and the margin's `reason` is the commonest reason for that.
     """
-    table = []
-    for option in options:
-        row = {name: option.key[name] for name in reversed(_ASPECTS)}
-        if option.scale.name == MARGIN:
-            row |= _spread(option.measures, "margin") | {
-                "cards": _median_cards(option.measures),
-                "without_margin": fmean(not one.known for one in option.measures),
-                "reason": next(iter(multimode(one.reason for one in option.measures if one.reason)), None),
-                "win_rate": median(trial.rate for trial in option.trials),
-                "other_losses": median(trial.other_losses for trial in option.trials),
-            }
-        else:
-            row |= _spread(option.measures, "win_rate")
-        table.append(row)
-    return table
+
+    win_rate: Estimate
+    margin: Estimate = figure(cards="cards")
+    without_margin: float
+    other_losses: float  # the median share of games that are lost to doom or elimination
+    further_columns: ClassVar[Columns[Any]] = {
+        heading: Margins.columns[heading] for heading in ("in cards", "win rate", "other losses")
+    }
+
+    @property
+    def estimate(self) -> Estimate:
+        """The median and the range of the figure that the study measures."""
+        return self.margin
 
 
-def rows(options: Sequence[Option]) -> list[dict[str, Any]]:
-    """Return a conclusion for each two options that differ in one respect, the firmest first."""
-    return sorted(_conclusions(options), key=lambda row: (_ASPECTS.index(row["about"]), -row["share"]))
+@dataclass(frozen=True, kw_only=True)
+class ConclusionRow(Row):
+    """A comparison of two settings that differ only in the field of `Setting` that `about` names.
+
+    Attributes:
+        curse: The curse of both settings, or None if they differ in it. The same goes for `players` and `mode`.
+        share: The share of worlds in which the setting called `easier` was the easier one.
+        overturned: The share of worlds in which it was significantly harder.
+        too_close: The share of worlds in which the difference was not significant.
+        gap: The median difference between the two, with the range that holds nine worlds in ten.
+    """
+
+    about: str
+    conclusion: str
+    easier: str
+    harder: str
+    curse: str | None
+    players: int | None
+    mode: str | None
+    share: Estimate = figure()
+    overturned: float
+    too_close: float
+    gap: Estimate
+    verdict: str
 
 
-def _conclusions(options: Sequence[Option]) -> Iterator[dict[str, Any]]:
-    varied = [name for name in _ASPECTS if len({option.key[name] for option in options}) > 1]
-    for pair in combinations(options, 2):
-        differing = [name for name in _ASPECTS if pair[0].key[name] != pair[1].key[name]]
-        if len(differing) != 1 or (differing != ["change"] and pair[0].changed):
+def range_row(setting: Setting, variants: Sequence[Variant], scale: Scale) -> PlausibleRateRow:
+    """Return how far a setting's win rate or margin ranges over the worlds, given its played variant in each."""
+    rows = [scale.row(variant) for variant in variants]
+    win_rate = _plausible_range([row.win_rate for row in rows])
+    if margins := [row for row in rows if isinstance(row, MarginRow)]:
+        reasons = multimode(row.margin.reason for row in margins if row.margin.reason)
+        return PlausibleMarginRow(
+            **setting._asdict(),
+            win_rate=win_rate,
+            margin=replace(_plausible_range([row.margin for row in margins]), reason=next(iter(reasons), None)),
+            without_margin=fmean(not row.margin.known for row in margins),
+            other_losses=median(row.other_losses for row in margins),
+        )
+    return PlausibleRateRow(**setting._asdict(), win_rate=win_rate)
+
+
+def conclusion_rows(played: Played, scale: Scale) -> list[ConclusionRow]:
+    """Return a conclusion for every two settings that differ in one field. Within a field, the firmest comes first."""
+    ease = {setting: sum(_ease(scale.value(variant)) for variant in played[setting]) for setting in played}
+    varied = [field for field in Setting._fields if len({setting.label(field) for setting in played}) > 1]
+    rows = []
+    for first, second in combinations(played, 2):
+        about, *other_fields = (field for field in varied if first.label(field) != second.label(field))
+        if other_fields or (first.change and second.change):
             continue
-        about = differing[0]
-        harder, easier = sorted(pair, key=lambda option: sum(option.levels))
-        gaps = [_gap(easier, harder, world) for world in range(len(easier.trials))]
-        held, worlds = sum(gap.value > 0 for gap in gaps), len(gaps)
-        overturned = sum(gap.high < 0 for gap in gaps) / worlds
-        finite = [gap for gap in gaps if math.isfinite(gap.value)]
-        where = ", ".join(_said(name, easier) for name in varied if name not in (about, "change"))
-        yield {
-            "about": about,
-            "conclusion": _statement(about, easier, harder, options) + (f" ({where})" if where else ""),
-            "easier": _said(about, easier),
-            "harder": _said(about, harder),
-            **{name: None if name == about else easier.key[name] for name in reversed(_ASPECTS[1:])},
-            "share": held / worlds,
-            **wilson(held, worlds)._asdict(),
-            "overturned": overturned,
-            "too_close": sum(not (gap.low > 0 or gap.high < 0) for gap in gaps) / worlds,
-            **_spread(finite, "gap", prefix="gap_"),
-            **({"gap_cards": _median_cards(finite)} if easier.scale.name == MARGIN else {}),
-            "verdict": _verdict(held / worlds, overturned),
-        }
+        harder, easier = sorted((first, second), key=ease.__getitem__)
+        gaps = [_gap(*variants, scale) for variants in zip(played[easier], played[harder], strict=True)]
+        share, overturned = rate(sum(gap.value > 0 for gap in gaps), len(gaps)), fmean(gap.high < 0 for gap in gaps)
+        where = ", ".join(easier.label(field) for field in varied if field not in (about, "change"))
+        rows.append(
+            ConclusionRow(
+                about=about,
+                conclusion=_statement(about, easier, harder, ease) + (f" ({where})" if where else ""),
+                easier=easier.label(about),
+                harder=harder.label(about),
+                curse=None if about == "curse" else easier.curse,
+                players=None if about == "players" else easier.players,
+                mode=None if about == "mode" else easier.mode,
+                share=share,
+                overturned=overturned,
+                too_close=fmean(not gap.significant_sign for gap in gaps),
+                gap=_plausible_range(gaps),
+                verdict=_verdict(share.value, overturned),
+            )
+        )
+    return sorted(rows, key=lambda row: (Setting._fields.index(row.about), -row.share.value))
+
+
+def _ease(estimate: Estimate) -> float:
+    """Return a win rate or margin as a number. A missing margin counts as just beyond the easy or the hard end."""
+    beyond_the_scale = limits.STRAIN + 1 if estimate.reason == ALWAYS_WON else limits.LEAST_STRAIN - 1
+    return estimate.value if estimate.known else beyond_the_scale
+
+
+def _gap(easier: Variant, harder: Variant, scale: Scale) -> Estimate:
+    """Return the first variant's value minus the second's. It is infinite if one lies off the scale of margins."""
+    gap, apart = scale.difference(easier, harder), _ease(scale.value(easier)) - _ease(scale.value(harder))
+    return gap if gap.known or not apart else Estimate(gap.unit, math.copysign(math.inf, apart)).exact()
+
+
+def _plausible_range(estimates: Sequence[Estimate]) -> Estimate:
+    """Return the median of the finite estimates, with their 5th and 95th percentiles as its interval.
+
+    Sampling error spreads the estimates further than their true values, so they are first shrunk towards their mean.
+    """
+    finite = [estimate for estimate in estimates if math.isfinite(estimate.value)]
+    if len(finite) < 2:
+        return Estimate(estimates[0].unit)
+    values, sampling_variance = np.array([entry.value for entry in finite]), fmean(entry.variance for entry in finite)
+    mean, variance = values.mean(), values.var(ddof=1)
+    shrinkage = math.sqrt(1 - sampling_variance / variance) if variance > sampling_variance else 0
+    middle, low, high = (mean + shrinkage * (np.quantile(values, [0.5, 0.05, 0.95]) - mean)).tolist()
+    cards = [estimate.cards for estimate in finite if estimate.cards is not None]
+    return Estimate(finite[0].unit, middle, low, high, cards=median(cards) if cards else None)
 
 
 def _verdict(share: float, overturned: float) -> str:
-    if share >= MOSTLY:
-        return "holds" if share >= HOLDS else "mostly holds"
-    return "depends" if overturned > 1 - HOLDS else "too close to call"
+    if share >= _MOSTLY_HOLDS:
+        return "holds" if share >= _HOLDS else "mostly holds"
+    return "depends" if overturned > 1 - _HOLDS else "too close to call"
 
 
-def _gap(easier: Option, harder: Option, world: int) -> Measure:
-    """Return the difference in one world. It is infinite if only one of the two lies beyond the scale of margins."""
-    gap = easier.scale.difference(easier.trials[world], harder.trials[world])
-    apart = easier.levels[world] - harder.levels[world]
-    infinite = math.copysign(math.inf, apart)
-    return gap if gap.known or not apart else Measure(gap.games, infinite, infinite, infinite)
-
-
-def _median_cards(measures: Sequence[Measure]) -> float | None:
-    cards = [one.cards for one in measures if one.cards is not None]
-    return median(cards) if cards else None
-
-
-def _spread(measures: Sequence[Measure], name: str, prefix: str = "") -> dict[str, float | None]:
-    """Return the median and the 5th and 95th percentiles, drawn towards the mean by as much as luck has spread them."""
-    known = [one for one in measures if one.known]
-    if len(known) < 2:
-        return dict.fromkeys((name, f"{prefix}low", f"{prefix}high"))
-    values, luck = [one.value for one in known], fmean(one.variance for one in known)
-    mean, variance = fmean(values), float(np.var(values, ddof=1))
-    real = (1 - luck / variance) ** 0.5 if variance > luck else 0
-    middle, low, high = (mean + real * (np.quantile(values, [0.5, 0.05, 0.95]) - mean)).tolist()
-    return {name: middle, f"{prefix}low": low, f"{prefix}high": high}
-
-
-def _said(aspect: str, option: Option) -> str:
-    value = option.key[aspect]
-    if aspect == "change":
-        return "changed" if value else "unchanged"
-    return f"{value} player{'s' * (value > 1)}" if aspect == "players" else str(value)
-
-
-def _statement(about: str, easier: Option, harder: Option, options: Sequence[Option]) -> str:
-    up, down = _said(about, easier), _said(about, harder)
-    if about == "change":
-        return f"the change makes the game {'easier' if easier.changed else 'harder'}"
-    if about == "players":
-        return f"the game is harder with {down} than with {up}"
-    normal = next((one for one in options if one.key == easier.key | {"mode": "normal"}), None)
-    if about == "mode" and normal and normal is not harder and sum(normal.levels) < sum(harder.levels):
-        return f"{down} helps less than {up}"
-    return f"{down} is harder than {up}"
+def _statement(about: str, easier: Setting, harder: Setting, ease: dict[Setting, float]) -> str:
+    """Return a conclusion in words. `ease` has the sum of each setting's win rates or margins over the worlds."""
+    easy, hard = easier.label(about), harder.label(about)
+    both_help = ease.get(easier._replace(mode="normal"), math.inf) < ease[harder]
+    return {
+        "change": f"the change makes the game {'easier' if easier.change else 'harder'}",
+        "mode": f"{hard} helps less than {easy}" if both_help else f"{hard} is harder than {easy}",
+        "players": f"the game is harder with {hard} than with {easy}",
+        "curse": f"{hard} is harder than {easy}",
+    }[about]

@@ -1,167 +1,156 @@
-"""Text and charts for a `robust` result."""
+"""The findings, tables and charts of `robust`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from sim7c.report.document import Dot, Dots, Part, Row, StudyReport, signed
-from sim7c.report.studies.scales import MARGINS, Units, suggestion, units_of
-from sim7c.studies.difficulty import margin_wording as margin
-from sim7c.words import counted, joined, percent, percent_range, shortened
-
-_MOST_FINDINGS, _CHARTED, _FIRST = 10, 24, 15
-_ABOUT_FACTORS = (
-    "Sobol indices of the {noun} ({cell}), with 95% intervals. “Alone” is the share of its variance over plausible "
-    "games that would go if this were known. “In all” adds what it does together with others."
+from sim7c.report import (
+    Columns,
+    Dot,
+    Finding,
+    TextTable,
+    cards_column,
+    dot_chart,
+    estimate_columns,
+    interval_text,
+    value_text,
+    with_interval,
 )
-_ABOUT_CARDS = (
-    "The swing is the {noun} with all of a card's assumed values at their easiest, less that at their hardest, in "
-    "{points}, with all else as given. It is measured for the strongest; the rest follow in rough order."
-)
+from sim7c.studies.common import Scale
+from sim7c.studies.robust.conclusions import ConclusionRow, PlausibleMarginRow, PlausibleRateRow
+from sim7c.studies.robust.screening import SwingRow
+from sim7c.studies.robust.sobol import FactorRow
+from sim7c.words import counted, joined, percent, shortened
+
+_MOST_FINDINGS = 10  # with more conclusions than this, the findings only count those that hold
+_MOST_CHARTED = 24  # with more conclusions than this, they are not charted
+_SWINGS_SHOWN = 15  # the number of swings in the chart and in a terminal
+_NOTABLE_INDEX = 0.05  # the least total Sobol index that a finding mentions
 
 
-def describe(result: Row) -> StudyReport:
-    """Return the report for the data of a `RobustResult`."""
-    units = units_of(result)
-    spread = _margins(result["rates"]) if units is MARGINS else _rates(result["rates"])
-    parts = [_conclusions(result), spread, _factors(result), _cards(result["cards"], units)]
-    return StudyReport(
-        f"{result['title']}: what survives the assumptions", list(_findings(result)), [one for one in parts if one.rows]
-    )
+def range_findings(rows: Sequence[PlausibleRateRow], sample: str, scale: type[Scale]) -> Iterator[Finding]:
+    """Yield how far the first row's figure ranges, and where margins are missing. `sample` says what was sampled."""
+    if rows[0].estimate.known:
+        lead = f"The {scale.noun} could be {interval_text(rows[0].estimate)}"
+        yield Finding(lead, f"({setting_name(rows[0], rows)}) in nine plausible games out of ten. {sample}")
+    yield from scale.hints(row.win_rate.value for row in rows)
+    for row in [row for row in rows if isinstance(row, PlausibleMarginRow) and row.without_margin][:3]:
+        yield Finding(
+            f"There is no margin in {percent(row.without_margin, 0)} of plausible games",
+            f"({setting_name(row, rows)}), most often because {row.margin.reason}. Its figures leave those games out.",
+        )
 
 
-def _option(row: Row, rows: list[Row]) -> str:
-    names = {"curse": row["curse"], "players": counted(row["players"], "player"), "mode": row["mode"]}
-    told = [text for name, text in names.items() if len({one[name] for one in rows}) > 1] or [row["mode"]]
-    return ", ".join(told + ["changed"] * row["change"])
-
-
-def _findings(result: Row) -> Iterator[tuple[str, str]]:
-    rates, conclusions = result["rates"], result["conclusions"]
-    first = rates[0]
-    sampled = f"{counted(result['assumed'], 'assumed value')} and the agent{'s' * (len(result['agents']) > 1)}"
-    played = f"{result['worlds']:,} were played, over {sampled} {joined(result['agents'])}."
-    units, where = units_of(result), f"({_option(first, rates)}) in nine plausible games out of ten."
-    if units is not MARGINS:
-        yield f"The win rate could be {percent(first['low'], 0)} to {percent(first['high'], 0)}", f"{where} {played}"
-        yield from suggestion(row["win_rate"] for row in rates)
-    elif first["margin"] is not None:
-        yield f"The margin could be {units.values(first['low'], first['high'])}", f"{where} {played}"
-    for row in [row for row in rates if row.get("reason")][:3]:
-        lead = f"There is no margin in {percent(row['without_margin'], 0)} of plausible games"
-        yield lead, f"({_option(row, rates)}), most often because {row['reason']}. Its figures leave those out."
-    if len(conclusions) > _MOST_FINDINGS:
-        firm = sum(row["verdict"] == "holds" for row in conclusions)
-        yield f"{firm} of {len(conclusions)} conclusions hold", "in at least 95% of plausible games."
-    for row in conclusions if len(conclusions) <= _MOST_FINDINGS else ():
-        yield f"{row['verdict'].capitalize()}:", f"{row['conclusion']} in {row['share']:.0%} of plausible games."
-    if strong := [row for row in result["factors"] if row["total"] >= 0.05][:3]:
-        shares = joined([f"{row['factor']} ({row['total']:.0%})" for row in strong])
-        yield "What matters most,", f"by its share of the variance: {shares}."
-    elif result["factors"]:
-        yield "No assumption stands out:", f"none moves the {units.noun} by more than these games can tell from luck."
-    if cards := [row for row in result["cards"] if (row["low"] or 0) > 0][:5]:
-        yield "Enter these first:", f"{joined([_card(row) for row in cards])}."
-
-
-def _card(row: Row) -> str:
-    return shortened(row["name"], 40) + f" ({row['number']})" * bool(row["number"])
-
-
-def _conclusions(result: Row) -> Part:
-    rows, units = result["conclusions"], units_of(result)
-    dots = [Dot(row["conclusion"], row["share"], row["low"], row["high"], row["verdict"] != "holds") for row in rows]
-    return Part(
-        title="Conclusions",
-        about="The share of plausible games in which each came out that way, and in which the opposite clearly did. "
-        f"The gap is the difference in {units.noun}, in points: its median, and where it lies in nine games in ten.",
-        columns={
-            "conclusion": lambda row: row["conclusion"],
-            "verdict": lambda row: row["verdict"],
-            "true in": lambda row: f"{row['share']:.0%}",
-            "95% interval": lambda row: percent_range(row["low"], row["high"]),
-            "overturned": lambda row: f"{row['overturned']:.0%}",
-            "gap": lambda row: _gap(row, units),
-            **({"in cards": lambda row: margin.cards_text(row["gap_cards"])} if units is MARGINS else {}),
-        },
-        rows=rows,
-        left=2,
-        charts=[Dots("How often it holds", "share of plausible games", dots, "percent")] * (len(dots) <= _CHARTED),
-    )
-
-
-def _gap(row: Row, units: Units) -> str:
-    if row["gap"] is None:
-        return ""
-    gap, low, high = (
-        signed(row[name] * (1 if units is MARGINS else 100), 0) for name in ("gap", "gap_low", "gap_high")
-    )
-    return f"{gap} ({low} to {high})"
-
-
-def _margins(rows: list[Row]) -> Part:
-    dots = [
-        Dot(_option(row, rows), row["margin"], row["low"], row["high"]) for row in rows if row["margin"] is not None
+def conclusion_findings(rows: Sequence[ConclusionRow]) -> list[Finding]:
+    """Return a finding for each conclusion, or a single one that counts the conclusions if there are many."""
+    if len(rows) > _MOST_FINDINGS:
+        firm = sum(row.verdict == "holds" for row in rows)
+        return [Finding(f"{firm} of {len(rows)} conclusions hold", "in at least 95% of plausible games.")]
+    return [
+        Finding(f"{row.verdict.capitalize()}:", f"{row.conclusion} in {row.share.value:.0%} of plausible games.")
+        for row in rows
     ]
-    renamed = {"margin": "median", "95% interval": "nine in ten"}
-    return Part(
-        title="Margins",
-        about=f"{margin.ABOUT} These are medians over plausible games. Mere luck is taken out of the range.",
-        columns={
-            "played as": lambda row: _option(row, rows),
-            **{renamed.get(name, name): text for name, text in margin.COLUMNS.items()},
-        },
-        rows=rows,
-        charts=[Dots("Plausible margins", "margin", dots, "plain")] * bool(dots),
-    )
 
 
-def _rates(rows: list[Row]) -> Part:
-    dots = [Dot(_option(row, rows), row["win_rate"], row["low"], row["high"]) for row in rows]
-    return Part(
-        title="Win rates",
-        about="The median over plausible games, and where nine out of ten lie. Mere luck is taken out.",
-        columns={
-            "played as": lambda row: _option(row, rows),
-            "median": lambda row: percent(row["win_rate"]),
-            "nine in ten": lambda row: percent_range(row["low"], row["high"]),
-        },
-        rows=rows,
-        charts=[Dots("Plausible win rates", "win rate", dots, "percent")],
-    )
+def importance_findings(factors: Sequence[FactorRow], swings: Sequence[SwingRow], noun: str) -> Iterator[Finding]:
+    """Yield which assumptions matter most, and which cards to enter first. `noun` is "win rate" or "margin"."""
+    if shares := [f"{row.factor} ({row.total.value:.0%})" for row in factors if row.total.value >= _NOTABLE_INDEX]:
+        yield Finding("What matters most,", f"by its share of the variance: {joined(shares[:3])}.")
+    elif factors:
+        yield Finding("No assumption stands out:", f"none moves the {noun} by more than chance would explain.")
+    if cards := [_card_name(row) for row in swings if row.swing.low > 0]:
+        yield Finding("Enter these first:", f"{joined(cards[:5])}.")
 
 
-def _factors(result: Row) -> Part:
-    rows = result["factors"]
-    dots = [Dot(row["factor"], row["total"], row["total_low"], row["total_high"]) for row in rows]
-    return Part(
-        title="What matters most",
-        about=_ABOUT_FACTORS.format(cell=_option(result["rates"][0], result["rates"]), noun=units_of(result).noun),
-        columns={
-            "assumption": lambda row: shortened(row["factor"], 60),
-            "values": lambda row: f"{row['values']:,}",
-            "in all": lambda row: f"{row['total']:.0%} ({row['total_low']:.0%} to {row['total_high']:.0%})",
-            "alone": lambda row: f"{row['first']:.0%} ({row['first_low']:.0%} to {row['first_high']:.0%})",
-        },
-        rows=rows,
-        charts=[Dots("Total Sobol indices", "share of the variance", dots, "percent")],
-    )
+def setting_name(row: PlausibleRateRow, among: Sequence[PlausibleRateRow]) -> str:
+    """Return a label such as `2 players, easy, changed`, with only what tells this row from the others."""
+    labels = {"curse": row.curse, "players": counted(row.players, "player"), "mode": row.mode}
+    varied = [label for field, label in labels.items() if len({getattr(other, field) for other in among}) > 1]
+    return ", ".join(varied or [row.mode]) + (", changed" if row.change else "")
 
 
-def _cards(rows: list[Row], units: Units) -> Part:
-    swung = [row for row in rows if row["swing"] is not None][:_FIRST]
-    dots = [Dot(_card(row), row["swing"], row["low"], row["high"], faint=row["low"] <= 0) for row in swung]
-    return Part(
-        title="Which cards to enter first",
-        about=_ABOUT_CARDS.format_map(vars(units)),
-        columns={
-            "card or rule": _card,
-            "kind": lambda row: row["kind"],
-            "values": lambda row: row["values"],
-            "swing": lambda row: units.difference(row["swing"]) or ("not measured" if row["met"] else "not met"),
-            "95% interval": lambda row: units.differences(row["low"], row["high"]),
-            **({"in cards": lambda row: margin.cards_text(row["swing_cards"])} if units is MARGINS else {}),
-        },
-        rows=rows,
+def conclusion_table(rows: Sequence[ConclusionRow], noun: str) -> TextTable:
+    """Return the table of how often each conclusion is true. `noun` is "win rate" or "margin"."""
+    dots = [Dot(row.conclusion, row.share, faint=row.verdict != "holds") for row in rows]
+    columns: Columns[ConclusionRow] = {
+        "conclusion": lambda row: row.conclusion,
+        "verdict": lambda row: row.verdict,
+        **estimate_columns("true in", lambda row: row.share),
+        "overturned": lambda row: f"{row.overturned:.0%}",
+        "gap": lambda row: with_interval(row.gap) if row.gap.known else "",
+        **cards_column(rows, lambda row: row.gap),
+    }
+    return TextTable.of(
+        rows,
+        columns,
+        title="Conclusions",
+        about="The table gives the share of plausible games in which each conclusion was true, and the share in which "
+        f"the opposite clearly was. The gap is the median difference in {noun}, in points, followed by the range that "
+        "holds nine plausible games in ten.",
         left=2,
-        brief=_FIRST,
-        charts=[Dots("Hardest to easiest", f"points of {units.noun}", dots, units.dots)] * bool(dots),
+        charts=dot_chart("How often it holds", "share of plausible games", dots) if len(dots) <= _MOST_CHARTED else (),
     )
+
+
+def range_table(rows: Sequence[PlausibleRateRow], scale: type[Scale]) -> TextTable:
+    """Return the table of each setting's median win rate or margin, and of its range over the worlds."""
+    dots = [Dot(setting_name(row, rows), row.estimate) for row in rows]
+    columns: Columns[PlausibleRateRow] = {
+        "played as": lambda row: setting_name(row, rows),
+        "median": lambda row: value_text(row.estimate),
+        "nine in ten": lambda row: interval_text(row.estimate),
+        **rows[0].further_columns,
+    }
+    return TextTable.of(
+        rows,
+        columns,
+        title=f"{scale.noun.capitalize()}s",
+        about="The table gives the median over the plausible games, and the range that holds nine of them in ten. The "
+        f"spread that is due to chance alone has been removed. {scale.about}".strip(),
+        charts=dot_chart(f"Plausible {scale.noun}s", scale.noun, dots),
+    )
+
+
+def factor_table(rows: Sequence[FactorRow], setting: str, noun: str) -> TextTable:
+    """Return the table of Sobol indices for the named setting. `noun` is "win rate" or "margin"."""
+    columns: Columns[FactorRow] = {
+        "assumption": lambda row: shortened(row.factor, 60),
+        "values": lambda row: f"{row.values:,}",
+        "in all": lambda row: f"{row.total.value:.0%} ({row.total.low:.0%} to {row.total.high:.0%})",
+        "alone": lambda row: f"{row.first.value:.0%} ({row.first.low:.0%} to {row.first.high:.0%})",
+    }
+    return TextTable.of(
+        rows,
+        columns,
+        title="What matters most",
+        about=f"These are Sobol indices of the {noun} ({setting}), with 95% intervals. “Alone” is the share of its "
+        "variance over plausible games that would disappear if this assumption were known. “In all” adds the effects "
+        "that the assumption has together with others.",
+        charts=dot_chart("Total Sobol indices", "share of the variance", [Dot(row.factor, row.total) for row in rows]),
+    )
+
+
+def swing_table(rows: Sequence[SwingRow], scale: type[Scale]) -> TextTable:
+    """Return the table of how far each card's assumed values can move the win rate or margin."""
+    dots = [Dot(_card_name(row), row.swing, faint=row.swing.low <= 0) for row in rows[:_SWINGS_SHOWN]]
+    columns: Columns[SwingRow] = {
+        "card or rule": _card_name,
+        "kind": lambda row: row.group.kind,
+        "values": lambda row: row.group.values,
+        "swing": lambda row: value_text(row.swing) or ("not measured" if row.met else "not met"),
+        "95% interval": lambda row: interval_text(row.swing),
+        **cards_column(rows, lambda row: row.swing),
+    }
+    return TextTable.of(
+        rows,
+        columns,
+        title="Which cards to enter first",
+        about=f"The swing, in {scale.points}, is the {scale.noun} with all of a card's assumed values at their easiest "
+        "minus that with them at their hardest. It is measured for the cards that matter most, and the rest follow in "
+        "rough order.",
+        left=2,
+        brief=_SWINGS_SHOWN,
+        charts=dot_chart("Hardest to easiest", f"points of {scale.noun}", dots),
+    )
+
+
+def _card_name(row: SwingRow) -> str:
+    return shortened(row.group.name, 40) + (f" ({row.group.number})" if row.group.number else "")

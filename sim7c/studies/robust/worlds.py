@@ -1,46 +1,97 @@
-"""Plausible games: every assumed value drawn from its range, and an agent from the ladder."""
+"""Sampling worlds. A *world* is one plausible version of the game: a value for every assumption, and an agent."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from json import dumps
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sim7c import cancellation
 from sim7c.content.assumptions import Assumption
-from sim7c.runner import CellSpec
-from sim7c.runner.trials import Trial
-
-Picks = NDArray[np.int64]
-"""For each assumption, and last for the agent, the place of its value among the plausible ones."""
-
-
-def override(assumption: Assumption, value: int | bool | str) -> str:
-    """Return the `--set` that gives an assumption this value."""
-    return f"{assumption.path}={dumps(value, ensure_ascii=False)}"
+from sim7c.content.standins import assumptions_in_play
+from sim7c.errors import InputError
+from sim7c.runner import CellSpec, Variant
 
 
 @dataclass(frozen=True)
 class Worlds:
-    """The unknown values and agents. Each is taken to be independent, and uniform over its range."""
+    """A sample of worlds, made of two independent halves.
+
+    Attributes:
+        assumptions: The assumed values that differ between worlds.
+        agents: The names of the agents, of which each world has one.
+        picks: A row for each world. It has the index of the chosen value for each assumption, and then for the agent.
+        games: The number of games that a cell plays in each world.
+    """
 
     assumptions: Sequence[Assumption]
     agents: Sequence[str]
+    picks: NDArray[np.int64]
+    games: int
 
-    def sample(self, count: int, rng: np.random.Generator) -> Picks:
-        """Return a Latin hypercube, a row for each world: every value comes up about equally often."""
-        from scipy.stats import qmc
+    def variants(self, cell: CellSpec, changes: Sequence[str] = ()) -> list[Variant]:
+        """Return the cell's variant in each world, with `changes` made on top. Each world has its own game numbers."""
+        own_paths, variants = {assumption.path for assumption in cell.scenario.assumptions}, []
+        for world, (*picks, agent) in enumerate(self.picks.tolist()):
+            cancellation.check()
+            edits = (
+                edit(assumption, assumption.plausible[pick])
+                for assumption, pick in zip(self.assumptions, picks, strict=True)
+                if assumption.plausible[pick] != assumption.value and assumption.path in own_paths
+            )
+            variants.append(
+                Variant(cell._replace(agent=self.agents[agent]), (*edits, *changes), first_game=world * self.games)
+            )
+        return variants
 
-        sizes = [len(one.plausible) for one in self.assumptions] + [len(self.agents)]
-        return np.asarray(qmc.LatinHypercube(len(sizes), seed=rng).random(count) * sizes, np.int64)
+    def crossed(self, columns: list[int]) -> "Worlds":
+        """Return the first half of the worlds, with these columns of `picks` taken from the second half."""
+        first, second = np.split(self.picks.copy(), 2)
+        first[:, columns] = second[:, columns]
+        return replace(self, picks=first)
 
-    def trial(self, cell: CellSpec, picks: Picks, *, first: int, then: Sequence[str] = ()) -> Trial:
-        """Return the cell in one world, with the changes `then` on top. It plays games from number `first`."""
-        own = {one.path for one in cell.scenario.assumptions}
-        values = zip(self.assumptions, picks.tolist(), strict=False)
-        changes = [
-            override(one, one.plausible[pick])
-            for one, pick in values
-            if one.plausible[pick] != one.value and one.path in own
-        ]
-        return Trial(cell._replace(agent=self.agents[picks[-1]]), (*changes, *then), first)
+
+def sample_worlds(
+    cells: Sequence[CellSpec], agents: Sequence[str], changes: Sequence[str], *, count: int, games: int, seed: int
+) -> Worlds:
+    """Sample `count` worlds as two Latin hypercubes, so that every plausible value comes up about equally often.
+
+    Raises:
+        InputError: If there is nothing to sample, or if a cell cannot be played with `changes` or at either end of the
+            plausible ranges.
+    """
+    from scipy.stats import qmc
+
+    found: dict[str, Assumption] = {}
+    for scenario in {cell.scenario.name: cell.scenario for cell in cells}.values():
+        own_cells = [cell for cell in cells if cell.scenario is scenario]
+        assumed = assumptions_in_play(scenario, [cell.mode for cell in own_cells])
+        for end in (0, -1):
+            _require_playable(
+                own_cells, [edit(assumption, assumption.plausible[end]) for assumption in assumed], changes
+            )
+        found |= {assumption.path: assumption for assumption in assumed if len(assumption.plausible) > 1}
+    if not found and len(agents) == 1:
+        raise InputError("robust: nothing is assumed and there is one agent, so there is nothing to sample")
+    sizes, rng = (
+        [*(len(assumption.plausible) for assumption in found.values()), len(agents)],
+        np.random.default_rng(seed),
+    )
+    fractions = np.concatenate([qmc.LatinHypercube(len(sizes), seed=rng).random(count // 2) for _ in range(2)])
+    return Worlds(list(found.values()), agents, np.asarray(fractions * sizes, np.int64), games)
+
+
+def edit(assumption: Assumption, value: int | bool | str) -> str:
+    """Return the override, written as for `--set`, that gives an assumption this value."""
+    return f"{assumption.path}={dumps(value, ensure_ascii=False)}"
+
+
+def _require_playable(cells: Iterable[CellSpec], plausible_edits: Sequence[str], changes: Sequence[str]) -> None:
+    """Raise InputError if a cell cannot be played, blaming either the plausible values or the user's `changes`."""
+    for cell in cells:
+        try:
+            Variant(cell, (*plausible_edits, *changes)).require_playable()
+        except InputError as error:
+            Variant(cell, tuple(changes)).require_playable()
+            raise InputError(f"a value that is marked as plausible cannot be played: {error}") from None

@@ -1,0 +1,83 @@
+"""Valuing actions: an action's *difficulty* is the win rate or margin gained when it is free, certain and harmless."""
+
+from dataclasses import dataclass, replace
+
+from sim7c.content import survey
+from sim7c.content.paths import dotted
+from sim7c.report import CellRow, figure
+from sim7c.runner import Budget, Labels, Variant
+from sim7c.stats import Estimate
+from sim7c.studies.cards.valuation import Valuation, largest_first
+from sim7c.studies.common import Harms
+
+
+@dataclass(frozen=True, kw_only=True)
+class DifficultyRow(CellRow):
+    """How much difficulty one action adds.
+
+    Attributes:
+        action: The action's path in the content.
+        taken: The number of times that it is taken in an average game.
+        failed: The share of those times that it fails, or None if it was never taken.
+        cards: The cards that are drawn for it, or discarded by its effects, in an average game.
+        difficulty: The win rate or margin that is gained without its cost, its need and its harmful effects.
+    """
+
+    action: str
+    name: str
+    type: str
+    cost: int
+    need: int
+    taken: float
+    failed: float | None
+    cards: float
+    games: int
+    difficulty: Estimate = figure()
+
+
+def measure_actions(valuation: Valuation, only: set[str] | None, budget: Budget) -> list[DifficultyRow]:
+    """Measure each action that the party takes, and return a row for every action, starting with the hardest.
+
+    If `only` is given, just the actions of the cards and characters with those IDs are included.
+    """
+    cell, unchanged, harms = valuation.cell, valuation.unchanged, Harms(valuation.cell.scenario.content)
+    labels, tally = Labels.of(unchanged.unplanned()), valuation.scale.runner.tally(unchanged)
+    in_content = {
+        dotted(placed.keys): placed
+        for placed in survey.actions(cell.scenario.content)
+        if only is None or (placed.keys[0] in ("cards", "characters") and placed.keys[1] in only)
+    }
+    actions = {index: in_content[path] for index, path in enumerate(labels.actions) if path in in_content}
+    freed = {index: _freed(unchanged, placed, harms) for index, placed in actions.items()}
+    taken = tally.statistic("actions.taken", len(labels.actions))
+    valuation.play([(variant, unchanged) for index, variant in freed.items() if taken[index]], budget)
+    taken, failed, drawn, discarded = (
+        tally.statistic(f"actions.{name}", len(labels.actions)).tolist()
+        for name in ("taken", "failed", "drawn", "discarded")
+    )
+    zero = replace(valuation.scale.unmeasured, value=0.0, cards=0.0).exact()
+    rows = [
+        DifficultyRow(
+            cell=cell.key,
+            action=labels.actions[index],
+            name=labels.action_names[index],
+            type=labels.action_types[index],
+            cost=placed.action.cost_for(cell.players),
+            need=placed.action.need_for(cell.players),
+            taken=taken[index] / tally.games,
+            failed=failed[index] / taken[index] if taken[index] else None,
+            cards=(drawn[index] + discarded[index]) / tally.games,
+            difficulty=(difficulty := valuation.difference(freed[index], unchanged) if freed[index] else zero),
+            games=difficulty.games,
+        )
+        for index, placed in actions.items()
+    ]
+    return sorted(rows, key=lambda row: largest_first(row.difficulty))
+
+
+def _freed(unchanged: Variant, placed: survey.PlacedAction, harms: Harms) -> Variant | None:
+    """Return the variant in which an action is free, certain and harmless, or None if it is all of these already."""
+    path, action = dotted(placed.keys), placed.action
+    edits = [f"{path}.cost=0", f"{path}.need=0"] if action.cost or action.need else []
+    edits += [edit for _, edit, _ in harms.removals((*placed.keys, "success"), action.success)]
+    return unchanged.edited(*edits) if edits else None

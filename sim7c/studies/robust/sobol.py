@@ -1,0 +1,140 @@
+"""Sobol indices: the share of the variance between worlds that each assumption, or group of assumptions, explains."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim7c.cancellation import cancellable
+from sim7c.report import Row
+from sim7c.runner import Budget, CellSpec
+from sim7c.stats import Estimate, Unit
+from sim7c.studies.common import Scale
+from sim7c.studies.robust.screening import AssumptionGroup
+from sim7c.studies.robust.worlds import Worlds
+
+_MOST_FACTORS = 8  # the most values, or groups of values, that each get an index of their own
+_LEADING_GROUPS = 3  # if there are more groups than `_MOST_FACTORS`, only this many get an index of their own
+_FEWEST_WORLDS = 6  # the fewest pairs of worlds from which an index and its interval are estimated
+# The name under which the less important groups of each kind share one index.
+_SHARED_NAMES = {
+    **dict.fromkeys(("skill", "advanced", "characters"), "other Skill cards and characters"),
+    **dict.fromkeys(("rules", "modes", "deck"), "other rules and modes"),
+}
+
+
+class Factor(NamedTuple):
+    """Some assumptions that share one Sobol index, or the choice of agent."""
+
+    name: str
+    path: str | None  # None for the agent, and for a factor that holds several cards or rules
+    columns: list[int]  # the factor's columns in `Worlds.picks`
+
+
+@dataclass(frozen=True, kw_only=True)
+class FactorRow(Row):
+    """A factor's first-order and total Sobol index. `values` is the number of assumed values in the factor."""
+
+    factor: str
+    path: str | None
+    values: int
+    first: Estimate
+    total: Estimate
+
+
+def factor_rows(cell: CellSpec, worlds: Worlds, ranked: Sequence[AssumptionGroup], scale: Scale) -> list[FactorRow]:
+    """Return each factor's Sobol indices for a cell that has been played in every world, the largest total first.
+
+    The two halves of the sample form pairs of worlds. For each factor, the first world of each pair is played again
+    with that factor's values from the second. A pair is left out if any of its variants has no margin. `ranked` holds
+    the cell's groups of assumptions, from the most important to the least.
+    """
+    factors, variants, half = _factors(worlds, ranked), worlds.variants(cell), len(worlds.picks) // 2
+    crossed = [worlds.crossed(factor.columns).variants(cell) for factor in factors]
+    scale.play([variant for sample in crossed for variant in sample], Budget(worlds.games))
+    pairs = zip(variants[:half], variants[half:], *crossed, strict=True)
+    usable = [pair for pair in pairs if all(scale.value(variant).known for variant in pair)]
+    if not factors or len(usable) < _FEWEST_WORLDS:
+        return []
+    values = np.array([[scale.value(variant).value for variant in pair] for pair in usable]).T
+    gap_variances = np.array([[scale.difference(variant, pair[0]).variance for variant in pair[2:]] for pair in usable])
+    variances = np.array([[scale.value(variant).variance for variant in pair[:2]] for pair in usable]).mean(axis=1)
+    indices = cancellable(partial(indices_with_intervals, values, gap_variances.T, variances)).tolist()
+    rows = [
+        FactorRow(
+            factor=factor.name,
+            path=factor.path,
+            values=len(factor.columns),
+            first=Estimate(Unit.RATE, *figures[:3]),
+            total=Estimate(Unit.RATE, *figures[3:]),
+        )
+        for factor, figures in zip(factors, indices, strict=True)
+    ]
+    return sorted(rows, key=lambda row: -row.total.value)
+
+
+def _factors(worlds: Worlds, ranked: Sequence[AssumptionGroup]) -> list[Factor]:
+    """Return the factors that get an index, given the groups of assumptions from the most important to the least.
+
+    If there are few assumed values, each is a factor. Otherwise each leading group is one, and the remaining groups
+    share a factor for each kind. The agent is a factor too, if there are several.
+    """
+    column = {assumption.path: index for index, assumption in enumerate(worlds.assumptions)}
+    few_values, factors = sum(group.values for group in ranked) <= _MOST_FACTORS, dict[str, Factor]()
+    for rank, group in enumerate(ranked):
+        for assumption in (assumption for assumption in group.assumptions if assumption.path in column):
+            if few_values:
+                factor = Factor(assumption.path, assumption.path, [])
+            elif len(ranked) <= _MOST_FACTORS or rank < _LEADING_GROUPS:
+                factor = Factor(group.name, group.path, [])
+            else:
+                factor = Factor(_SHARED_NAMES.get(group.kind, "other Adventure and Exploration cards"), None, [])
+            factors.setdefault(factor.path or factor.name, factor).columns.append(column[assumption.path])
+    agent = [Factor("how well the party plays", None, [len(column)])] if len(worlds.agents) > 1 else []
+    return [*factors.values(), *agent]
+
+
+def indices_with_intervals(values: NDArray[Any], gap_variances: NDArray[Any], variances: NDArray[Any]) -> NDArray[Any]:
+    """Estimate Sobol indices, with Student's 95% intervals from jackknife standard errors.
+
+    A total index is a mean of squares, whose variance grows with its size, so its upper end is that of a score
+    interval. Bootstrap intervals would be too narrow when there are few worlds.
+
+    Args:
+        values: Win rates or margins, with a column for each pair of worlds. The rows are the first world, the second
+            world, and then for each factor the first world with that factor's values from the second.
+        gap_variances: For each factor and pair, the sampling variance of that factor's value minus the first world's.
+        variances: For each pair, the mean sampling variance of its two worlds' values.
+
+    Returns:
+        A row for each factor: the first-order index, its low and high end, the total index, and its low and high end.
+    """
+    from scipy.stats import t
+
+    estimate, pairs = partial(_indices, values, gap_variances, variances), np.arange(values.shape[1])
+    index, jackknife = estimate(pairs), np.array([estimate(np.delete(pairs, pair)) for pair in pairs])
+    half_width = t.ppf(0.975, len(pairs) - 1) * np.sqrt((len(pairs) - 1) * jackknife.var(axis=0))
+    growth = half_width**2 / np.maximum(np.abs(index), half_width / 4 + 1e-12)
+    growth[0] = 0  # the first row holds the first-order indices, whose intervals are symmetric
+    high = index + growth / 2 + np.sqrt(half_width**2 + growth**2 / 4)
+    first, total = np.clip(np.stack([index, index - half_width, high], axis=-1), 0, 1)
+    # A first-order index cannot truly exceed the total index, and is the noisier estimate of the two.
+    return np.hstack([np.minimum(first, total), total])
+
+
+def _indices(
+    values: NDArray[Any], gap_variances: NDArray[Any], variances: NDArray[Any], pairs: NDArray[Any]
+) -> NDArray[Any]:
+    """Return a row of first-order indices and a row of total indices, using only these `pairs` of worlds.
+
+    The estimators are those of Saltelli and others (2010), with the sampling variance subtracted. SciPy has them too,
+    but only for a power of two of worlds, which a jackknife does not leave. The indices are 0 if the values vary by no
+    more than chance would explain.
+    """
+    centred = values[:, pairs] - values[:2, pairs].mean()
+    true_variance, gaps = centred[:2].var() - variances[pairs].mean(), centred[2:] - centred[0]
+    explained = np.array([(centred[1] * gaps).mean(axis=1), (gaps**2 - gap_variances[:, pairs]).mean(axis=1) / 2])
+    return np.asarray(explained / true_variance) if true_variance > 1e-12 else np.zeros_like(explained)
