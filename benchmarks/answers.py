@@ -112,7 +112,7 @@ def first_estimate(curse: sim7c.Scenario, paths: list[str]) -> None:
         cancel, began, seen = threading.Event(), time.perf_counter(), []
 
         def watch(update: sim7c.Progress) -> None:
-            if update.estimates:
+            if any("difference" in row for row in update.estimates):
                 seen.append(time.perf_counter() - began)
                 cancel.set()
 

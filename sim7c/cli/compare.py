@@ -19,7 +19,8 @@ def command(
     ] = None,
     each: Annotated[bool, Option("--each", help="Judge each --change by itself, not all together.")] = False,
     breakdown: Annotated[
-        bool, Option("--breakdown/--no-breakdown", help="With OTHER: list each change, and its part of the difference.")
+        bool,
+        Option("--breakdown/--no-breakdown", help="With OTHER: list each change, and its share of the difference."),
     ] = True,
     scale: studies.Scale = "win-rate",
     out: studies.Out = None,

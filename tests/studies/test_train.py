@@ -6,7 +6,7 @@ import tomllib
 
 import pytest
 
-from sim7c import load, replay, run, train
+from sim7c import compare, load, replay, run, train
 from tests.support.command import IN_A_PROCESS, LEDGE, sim7c
 
 GAMBLE = LEDGE.with_name("gamble.toml")
@@ -64,6 +64,12 @@ def test_a_file_plays_as_its_weights_would(mine, tmp_path):
     (tmp_path / "counter.toml").write_bytes("format = 1\r\ncounting = 20\r\n".encode("utf-16"))
     both = wins(agent=f"reckless+{tmp_path / 'counter.toml'}")
     assert both == wins(agent="reckless", overrides="agents.reckless.counting=20") != wins(agent="reckless")
+
+
+def test_agent_files_are_not_listed_as_changes_between_two_versions(mine, tmp_path):
+    (tmp_path / "second.toml").write_text("caution = 2.0")
+    result = compare(GAMBLE, GAMBLE, agent=[mine, tmp_path / "second.toml"], games=20)
+    assert result.to_dict()["changes"] == []
 
 
 def test_a_saved_run_replays_without_the_file(mine, tmp_path):

@@ -1,5 +1,5 @@
 """What edits do to a game, measured on a list of variants that each have a baseline.
 
-`comparisons.py` holds the study itself. `compare` (call.py) and `sweep` (sweep.py) are presets of it, which differ in
-how they list the variants and in what they report about each.
+`compare` (call.py) and `sweep` (sweep.py) each build a list of `Comparison` values. `compare` plays until the
+differences are precise, and reports them in full. `sweep` plays until each variant's own value is precise.
 """

@@ -8,11 +8,11 @@ from sim7c.content.scenario import ScenarioLike
 from sim7c.errors import InputError
 from sim7c.files import printable
 from sim7c.report import Outputs
-from sim7c.runner import CellSpec, Keep, PlayOptions, Variant, grid, texts, with_play_options
+from sim7c.runner import CellSpec, Keep, PlayOptions, Variant, texts, with_play_options
 from sim7c.stats import bonferroni_z
 from sim7c.studies.common import Margins, StudySession, WinRates
 from sim7c.studies.compare.breakdown import ChangeRow, change_rows
-from sim7c.studies.compare.comparisons import Comparison
+from sim7c.studies.compare.comparisons import Comparison, DifferenceRow
 from sim7c.studies.compare.result import CompareResult, cell_labels, verdict
 
 DEFAULT_GAMES = {WinRates.name: 10_000, Margins.name: 4000}
@@ -62,21 +62,18 @@ def compare(
     if each and not changes:
         raise InputError("each: there is no change to judge by itself (give --change PATH=VALUE)")
     with StudySession("compare", options, default_games=DEFAULT_GAMES, scale=scale) as session:
-        cells = session.cells([session.load(scenario)])
-        if other is not None:
-            second = session.load(other)
-            other_cells = [
-                grid([second], players=players, modes=mode, agents=agent)[0] for _, players, mode, agent in cells
+        cells, two_files = session.cells([session.load(scenario)]), other is not None
+        second = (cells if other is None else session.cells([session.load(other)]))[0].scenario
+        if changes or baseline_edits or two_files:
+            comparisons = [
+                Comparison(
+                    _side(cell._replace(scenario=second), edits, named=two_files),
+                    _side(cell, baseline_edits, named=two_files),
+                )
+                for edits in ([[edit] for edit in dict.fromkeys(changes)] if each else [changes])
+                for cell in cells
             ]
         else:
-            other_cells = cells
-        two_files = other is not None
-        comparisons = [
-            Comparison(_side(other_cell, edits, named=two_files), _side(cell, baseline_edits, named=two_files))
-            for edits in ([[edit] for edit in dict.fromkeys(changes)] if each else [changes])
-            for cell, other_cell in zip(cells, other_cells, strict=True)
-        ]
-        if not (changes or baseline_edits or two_files):
             comparisons = _among_cells(cells)
         sides = [pair.baseline for pair in comparisons] + [pair.variant for pair in comparisons]
         edited_cells = [side.edited_cell for side in sides]
@@ -84,16 +81,18 @@ def compare(
             edited_cells, out, CompareResult.ENDINGS, variants=len(sides), each=each, breakdown=breakdown
         )
 
-        same_curse = cells[0].scenario.curses == other_cells[0].scenario.curses
-        rows, shares = [], list[ChangeRow]() if breakdown and two_files and same_curse and not each else None
+        with_breakdown = breakdown and two_files and not each and second.curses == cells[0].scenario.curses
+        rows, shares = list[DifferenceRow](), list[ChangeRow]()
         for comparison in session.progress.each(comparisons):
             row = comparison.measure(measuring, session.budget, bonferroni_z(len(comparisons)))
-            rows.append(replace(row, verdict=verdict(row)))
-            if shares is not None:
-                shares += change_rows(comparison, measuring)
-        differences = [row.difference for row in rows]
+            rows.append(replace(row, verdict=verdict(row, measuring.noun)))
+            shares += change_rows(comparison, measuring) if with_breakdown else []
         return session.finish(
-            CompareResult, precise=differences, scale=measuring.name, differences=rows, changes=shares
+            CompareResult,
+            precise=[row.difference for row in rows],
+            scale=measuring.name,
+            differences=rows,
+            changes=shares if with_breakdown else None,
         )
 
 

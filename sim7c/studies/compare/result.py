@@ -1,8 +1,7 @@
 """The result of `compare`, and its description as findings, tables and charts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import median_high
 
 from sim7c import words
 from sim7c.report import (
@@ -53,7 +52,6 @@ class CompareResult(StudyResult):
         if len(rows) > _MOST_FINDINGS:
             lead = f"{sum(row.detectable for row in rows)} of the {len(rows)} comparisons"
             findings = [Finding(lead, f"show a detectable difference in {scale.noun}.")]
-        findings += self._pairing()
         findings += scale.hints(side.win_rate for row in rows for side in (row.before, row.after))
         tables = [self._main_table(), self._further_table()]
         for cell, changes in by_cell(self.changes or ()).items():
@@ -72,7 +70,7 @@ class CompareResult(StudyResult):
             "before": lambda row: value_text(row.before.estimate),
             "after": lambda row: value_text(row.after.estimate),
             **estimate_columns("difference", lambda row: row.difference),
-            **(in_cards if rows[0].difference.unit is Unit.MARGIN else {}),
+            **(in_cards if any(row.difference.cards is not None for row in rows) else {}),
             "detectable": lambda row: "" if not row.difference.known else "yes" if row.detectable else "no",
             "games": lambda row: f"{row.games:,}",
         }
@@ -90,7 +88,7 @@ class CompareResult(StudyResult):
         """Return the table of what the main one does not show, such as the change in the length of a game."""
         rows, names = self.differences, self._name_columns()
         columns, charts = dict(names), []
-        if rows[0].difference.unit is Unit.MARGIN:
+        if rows[0].before.estimate.unit is not Unit.RATE:
             columns["win rate"] = lambda row: f"{percent(row.before.win_rate)} to {percent(row.after.win_rate)}"
             columns["other losses"] = lambda row: (
                 f"{percent(row.before.other_losses)} to {percent(row.after.other_losses)}"
@@ -106,19 +104,8 @@ class CompareResult(StudyResult):
                 for row, mean in zip(rows, means, strict=True)
             ]
             charts += dot_chart(f"Difference in {means[0].name}", f"{means[0].name} in a game", dots)
-        about = (
-            "These games are played with no added strain. A figure with a 95% interval in brackets is the change in "
-            "the mean for one game. Easier games often last longer."
-        )
+        about = "For actions and revivals, this is the change in a game's mean with its 95% interval."
         return TextTable.of(rows, columns, title="How the games go", about=about, left=len(names), charts=charts)
-
-    def _pairing(self) -> Iterator[Finding]:
-        """Yield a finding on how much precision was gained by playing both sides with the same luck, if it is known."""
-        rates = [row for row in self.differences if row.difference.unit is Unit.RATE_DIFFERENCE and not row.identical]
-        if shares := [row.variance_saved for row in rates if row.variance_saved is not None]:
-            share, median = max(median_high(shares), 0), " (median)" if len(shares) > 1 else ""
-            gain = f", which is as good as {1 / (1 - share):.1f} times as many games" if 0.1 < share < 0.999 else ""
-            yield Finding("Pairing:", f"playing with the same luck removed {share:.0%} of the variance{median}{gain}.")
 
     def _name_columns(self) -> Columns[DifferenceRow]:
         """Return the columns that tell the comparisons apart: the cell, and the change if it is not just the cell."""
@@ -141,13 +128,12 @@ def cell_labels(cell: CellKey) -> dict[str, str]:
     return {"players": counted(cell.players, "player"), "mode": cell.mode, "agent": cell.agent}
 
 
-def verdict(row: DifferenceRow) -> str:
-    """Return the outcome of one comparison in plain words."""
+def verdict(row: DifferenceRow, noun: str) -> str:
+    """Return the outcome of one comparison in plain words. `noun` names what was measured, such as `win rate`."""
     if row.identical:
         return "no difference at all: the two play exactly the same games."
-    sentences = [_headline(row)]
-    if row.detectable or row.difference.unit is Unit.MARGIN:
-        sentences.append(f"The win rate goes from {percent(row.before.win_rate)} to {percent(row.after.win_rate)}.")
+    rates = f"The win rate goes from {percent(row.before.win_rate)} to {percent(row.after.win_rate)}."
+    sentences = [_headline(row, noun), rates]
     if row.actions.detectable:
         longer = "longer" if row.actions.difference.value > 0 else "shorter"
         sentences.append(f"Games are {_size(row.actions.difference)} actions {longer}.")
@@ -158,10 +144,9 @@ def verdict(row: DifferenceRow) -> str:
     return " ".join(sentences + [warning for warning, applies in warnings.items() if applies])
 
 
-def _headline(row: DifferenceRow) -> str:
+def _headline(row: DifferenceRow, noun: str) -> str:
     """Return the first sentence of a verdict, which says whether the variant is easier or harder, and by how much."""
-    difference, noun = row.difference, "margin" if row.difference.unit is Unit.MARGIN else "win rate"
-    interval = f"95% interval {interval_text(difference)}"
+    difference, interval = row.difference, f"95% interval {interval_text(row.difference)}"
     if not difference.known:
         return f"{'the baseline' if row.before.estimate.reason else 'it'} has no margin, because {difference.reason}."
     if not row.detectable:
@@ -184,7 +169,7 @@ def _is_edit(row: DifferenceRow) -> bool:
 
 
 def _largest_changes(changes: Sequence[ChangeRow], whole: Estimate) -> str:
-    """Return sentences that name the changes with the largest shares of the whole difference. They must be sorted."""
+    """Return sentences that name the changes which explain most of the difference. Pass them largest first."""
     count, measured = counted(len(changes), "change"), [row for row in changes if row.difference.known]
     if not measured:
         return f"{count}. They are too many to play one by one, or none can be played by itself."
@@ -192,7 +177,7 @@ def _largest_changes(changes: Sequence[ChangeRow], whole: Estimate) -> str:
     text = f"Most comes from {joined(named[:_NAMED_CHANGES])}." if named else "None has a detectable effect by itself."
     if whole.known and len(changes) > 1:
         rest = Estimate(whole.unit, whole.value - sum(row.difference.value for row in measured))
-        text += f" The remaining {value_text(rest)} points are due to chance and to what the changes do only together."
+        text += f" Chance and the changes' combined effects account for the rest ({value_text(rest)} points)."
     return f"{count}. {text}"
 
 

@@ -91,7 +91,10 @@ class SweepResult(StudyResult):
     def _describe(self) -> Document:
         scale, title = scale_named(self.scale), scale_named(self.scale).noun.capitalize()
         cells = {cell_name(cell, self.points): rows for cell, rows in by_cell(self.points).items()}
-        names = {**cell_columns(self.points), **{axis.name: partial(_value_on, axis) for axis in self.axes}}
+        names: Columns[PointRow] = {
+            **cell_columns(self.points),
+            **{axis.name: partial(_value_on, axis) for axis in self.axes},
+        }
         columns: Columns[PointRow] = {
             **names,
             **{heading: partial(_measured_entry, entry) for heading, entry in scale.columns.items()},
