@@ -18,7 +18,6 @@ from tests.support.command import CASES, ROOT, timeless
 from tests.support.ledges import CLIMB, small
 from tests.support.playing import counting_games
 
-BUILD = Cell.__init__
 MARK = f'[assumed]\n"{CLIMB}.success.3" = {{ spread = 1 }}\n'
 STEP_ASIDE = "[cards.shore.actions.rest]\ncost = 1\n"
 CALLS = {
@@ -103,10 +102,9 @@ def test_calls_on_several_threads_give_what_they_give_alone_and_change_no_settin
 @pytest.mark.parametrize("name", STUDIES)
 def test_every_study_starts_from_a_position(call, name):
     position = {"format": 1, "counters": {"foothold": 3}, "pile": ["curse", "curse", "-", "-"]}
-    with counting_games() as played, mock.patch.object(Cell, "__init__", autospec=True, side_effect=BUILD) as built:
+    with mock.patch.object(Cell, "play", autospec=True, side_effect=Cell.play) as play:
         call(name, position=position)
-    assert sum(played) > 0
-    assert {one.args[1].position.counters["foothold"] for one in built.call_args_list} == {3}
+    assert {block.args[0].scenario.position.counters["foothold"] for block in play.call_args_list} == {3}
 
 
 @pytest.mark.parametrize(
