@@ -10,7 +10,7 @@ from typing import Any
 
 from sim7c import limits, notes
 from sim7c.content import paths
-from sim7c.content.language.schema import Card, Content, Id, Table
+from sim7c.content.language.schema import Card, Content, Id, StrictModel
 from sim7c.content.language.validation import validated
 from sim7c.content.paths import Keys
 from sim7c.content.readers.sizes import parse_within_limits
@@ -19,7 +19,7 @@ from sim7c.errors import InputError, unknown
 _CHANGE = re.compile(r"""((?:"[^"]*"|'[^']*'|[^="'])+?)([+-]?=)(.*)""", re.DOTALL)
 
 
-class _Entered(Table):
+class _Entered(StrictModel):
     cards: dict[Id, Card]
 
 
@@ -80,6 +80,11 @@ def multiplies(tree: dict[str, Any], target: str) -> bool:
     except InputError:  # with the star it is no face or no path, as in deck.common.curse*=2
         return True
     if any(keys[0] == "deck" or keys[:3:2] == ("modes", "deck") for keys in globbed):
+        if not stem.endswith("*") and stem == target[:-1]:
+            raise InputError(
+                f"the last * could be a star of the face or mean multiplication (write {stem[:200]} *=N, with a "
+                f"space, to multiply; or {paths.dotted(globbed[0])}=N to set the copies of that face)"
+            )
         return False
     if globbed and not paths.find(tree, stem):
         notes.warn(f'{target[:200]}=: "{stem[:200]}" names no value, so the * is read as a glob and does not multiply')

@@ -2,13 +2,13 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from sim7c import limits, notes
+from sim7c import limits
 from sim7c.content import survey
 from sim7c.content.language.faces import CURSE, Face, parse_face
-from sim7c.content.language.schema import Content, Mode
+from sim7c.content.language.schema import Content, Mode, fold
 from sim7c.content.language.validation import validated
 from sim7c.content.language.weights import Agent
 from sim7c.errors import InputError, unknown
@@ -16,10 +16,14 @@ from sim7c.errors import InputError, unknown
 _ADDED_UP = ("revivals", "start_discards", "recovery_penalty", "fates", "traitors")
 
 
+def _defined_spelling(name: str, defined: Collection[str]) -> str:
+    """Return the defined ID that differs from a name only in letter case or word separators, or else the name."""
+    return name if name in defined else next((other for other in defined if fold(other) == fold(name)), name)
+
+
 def mode_names(content: Content, text: str) -> list[str]:
     """Split a text such as `easy+prodigy` into its modes, and check that they can be combined."""
-    names = [name.strip() for name in text.split("+")]
-    names = [name if name in content.modes else name.lower() for name in names]
+    names = [_defined_spelling(name.strip(), content.modes) for name in text.split("+")]
     groups: dict[str, str] = {}
     for name in names:
         if name not in content.modes:
@@ -108,13 +112,27 @@ def combined_agent(content: Content, text: str) -> Agent:
     Each part in turn sets the weights in which it differs from the defaults, and `veteran` sets the knowledge.
     """
     weights: dict[str, Any] = {}
-    for name in agent_parts(content, text):
-        if agent_id(name) not in content.agents:
-            raise InputError(f"agent: {unknown('agent', name, content.agents)}")
-        own = content.agents[agent_id(name)].model_dump(exclude_defaults=True)
-        if name == "veteran":
-            own.setdefault("knowledge", "veteran")
-        if not own and weights.keys() - {"knowledge"}:
-            notes.warn(f'agent "{text}": "{name}" has only default weights, so it changes none of those before it')
-        weights |= own
+    for name, own in _weights_of_parts(content, text):
+        weights |= {"knowledge": "veteran"} | own if name == "veteran" else own
     return validated(Agent, weights, lambda keys: f'agent "{text}"')
+
+
+def require_every_part_to_count(content: Content, text: str) -> None:
+    """Refuse a combination such as `expert+steady`, in which a later agent would silently change nothing."""
+    earlier: set[str] = set()
+    for name, own in _weights_of_parts(content, text):
+        if not own and name != "veteran" and earlier - {"knowledge"}:
+            raise InputError(
+                f'agent "{text}": "{name}" has only default weights, so it cannot change those before it '
+                "(leave it out, or separate the agents with a comma to play each of them)"
+            )
+        earlier.update(own)
+
+
+def _weights_of_parts(content: Content, text: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yield the ID of each agent in a text such as `expert+first-time`, with its weights that are not defaults."""
+    for part in agent_parts(content, text):
+        name = _defined_spelling(agent_id(part), content.agents)
+        if name not in content.agents:
+            raise InputError(f"agent: {unknown('agent', part, content.agents)}")
+        yield name, content.agents[name].model_dump(exclude_defaults=True)

@@ -152,8 +152,13 @@ def test_of_two_kinds_of_knowledge_the_last_counts(caplog):
     assert combined_agent(content, "expert+first-time+veteran") == content.agents["expert"]
     assert combined_agent(content, "veteran+first-time").knowledge == "first-time"
     assert not caplog.text
-    combined_agent(content, "expert+steady")
-    assert '"steady" has only default weights' in caplog.text
+
+
+def test_a_part_that_would_change_nothing_is_refused_in_a_new_run():
+    with pytest.raises(sim7c.InputError, match='"steady" has only default weights'):
+        sim7c.run("dark-chest", agent="expert+steady", games=1)
+    content = load("dark-chest").content
+    assert combined_agent(content, "expert+steady") == content.agents["expert"]  # A saved run still replays.
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pytest
 
 import sim7c as api
 from sim7c import InputError, load
+from sim7c.content.setup import combined_agent, combined_mode
 from tests.support.command import CASES, LEDGE, ROOT, ledge_with, sim7c
 from tests.support.workbooks import save_workbook
 
@@ -165,12 +166,28 @@ def test_a_respelt_action_keeps_its_marks_and_its_place(tmp_path):
         ("cards.shore.actions.Climb = { type = 'swim' }", "climb"),
         ("cards.shore.actions.Climb = {}\ncurses.own.route = ['shore.Climb']", "climb"),
         ("cards.shore.actions = { dig = {}, Dig = {} }", "dig"),
-        ("modes.Easy.revivals = 3", "easy"),
+        ("modes.Easy.revivals = 3\nmodes.easy.revivals = 2", "easy"),
+        ("agents.Expert.caution = 3\nagents.mine.like = 'Expert'", "expert"),
     ],
 )
 def test_a_second_spelling_that_may_be_meant_is_kept_and_named(tmp_path, more, meant):
     (note,) = notes(overlay(tmp_path, more=more))
     assert f'(did you mean "{meant}"?)' in note
+
+
+def test_a_mode_or_an_agent_in_capitals_is_the_same_one(tmp_path):
+    marked = "[assumed]\n'modes.Easy.revivals' = { spread = 1 }"
+    loaded = load(overlay(tmp_path, more=f"modes.Easy.revivals = 3\nagents.Steady.caution = 2\n{marked}"))
+    assert loaded.digest == load(ISLAND, overrides=["modes.easy.revivals=3", "agents.steady.caution=2"]).digest
+    assert "modes.easy.revivals" in [assumption.path for assumption in loaded.assumptions]
+    assert combined_mode(loaded.content, "Easy").revivals == 3
+    assert combined_agent(loaded.content, "Steady").caution == 2
+
+
+@pytest.mark.parametrize("change", ["deck.common.L*=2", "deck.common.*L*=2", "modes.easy.deck.L*=2"])
+def test_a_star_that_could_be_part_of_a_face_or_multiply_is_refused(change):
+    with pytest.raises(InputError, match="could be a star of the face or mean multiplication"):
+        load(ISLAND, overrides=[change])
 
 
 @pytest.mark.parametrize(("table", "more"), [("card,name\nSHORE,Beach", ""), ("card,name", "cards.SHORE.name = 'x'")])
@@ -194,8 +211,8 @@ def test_formulas_that_were_never_calculated():
         ("rules.items.*=2", "rules.items.1", 2),
         ("deck.common.*=2", "deck.common.*", 2),
         ("deck.common.**=2", "deck.common.**", 2),
-        ("deck.common.L*=2", "deck.common.*L", 2),
-        ("modes.easy.deck.L*=2", "modes.easy.deck.*L", 2),
+        ("deck.common.*L=2", "deck.common.*L", 2),
+        ('modes.easy.deck."L*"=2', "modes.easy.deck.*L", 2),
         ("deck.common.L *=2", "deck.common.L", 6),
         ('deck.common."*"*=2', "deck.common.*", 16),
         ("deck.common.curse*=2", "deck.common.curse", 8),

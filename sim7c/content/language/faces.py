@@ -7,7 +7,8 @@ from sim7c import limits
 from sim7c.errors import InputError
 
 MOST_OF_A_SIGN = 4
-_COPIES = re.compile(r"([0-9]{1,9})x(.+)")
+COPIES_OF_A_FACE = re.compile(r"(?<!\S)([0-9]{1,9}) ?[x×] ?(\S+)", re.IGNORECASE)
+"""Matches text such as `5x*` or `5 x *`. Group 1 is the count, and group 2 is the word that should be a face."""
 
 
 class Face(NamedTuple):
@@ -45,8 +46,9 @@ def parse_face(text: str) -> Face:
 
 def parse_faces(text: str) -> list[Face]:
     """Read a list of faces such as `5x* *L R7 curse`, parted by spaces or commas. `5x` means five of a face."""
-    words = re.sub(r"(?<=[0-9]) ?[xX×] ?", "x", " ".join(text.replace(",", " ").split())).split()
-    counted = [(int(match[1]), match[2]) if (match := _COPIES.fullmatch(word)) else (1, word) for word in words]
+    words = COPIES_OF_A_FACE.sub(r"\1x\2", " ".join(text.replace(",", " ").split())).split()
+    matches = [(COPIES_OF_A_FACE.fullmatch(word), word) for word in words]
+    counted = [(int(match[1]), match[2]) if match else (1, word) for match, word in matches]
     if (cards := sum(copies for copies, _ in counted)) > limits.DECK:
         raise InputError(f"{cards:,} cards are more than the limit of {limits.DECK}")
     return [face for copies, word in counted for face in [parse_face(word)] * copies]

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from sim7c import limits
 from sim7c.content import paths
-from sim7c.content.language.schema import Table, Text
+from sim7c.content.language.schema import StrictModel, Text
 from sim7c.errors import InputError
 
 
@@ -18,7 +18,7 @@ def _checked_path(path: str) -> str:
 _DottedPath = Annotated[str, AfterValidator(_checked_path)]
 
 
-class Mark(Table):
+class Mark(StrictModel):
     """Says that values are assumed, and what else they might be. Give `range`, `spread` or `choices`."""
 
     range: list[int] | None = Field(
@@ -38,7 +38,7 @@ class Mark(Table):
         return self
 
 
-class Header(Table):
+class Header(StrictModel):
     """The keys that belong to one file and are not merged."""
 
     format: int = Field(description="The format version.")

@@ -1,5 +1,6 @@
 """The scenario format, key by key. docs/content.md explains it to designers."""
 
+import unicodedata
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
@@ -27,6 +28,11 @@ def _parses(parser: Callable[[Any], object]) -> AfterValidator:
 def type_name(text: str) -> str:
     """An action type is the same however its words are joined, and in any letter case."""
     return text.lower().replace("-", " ").replace("_", " ")
+
+
+def fold(name: str) -> str:
+    """Return the form of an ID that ignores letter case, and whether words are joined by `-`, `_` or spaces."""
+    return " ".join(type_name(unicodedata.normalize("NFKC", name).casefold()).split())
 
 
 def _identifier(name: str) -> None:
@@ -73,13 +79,13 @@ Kind = Literal[
 ]  # fmt: skip
 
 
-class Table(BaseModel):
+class StrictModel(BaseModel):
     """A table of a scenario file: no unknown keys, and no value of the wrong type."""
 
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
 
 
-class Action(Table):
+class Action(StrictModel):
     """Something a character can try."""
 
     type: Text = Field(default="", description="The action type. Left out, it is the action's ID.")
@@ -120,7 +126,7 @@ class Action(Table):
 Actions = Annotated[dict[Id, Action], Field(max_length=limits.ACTIONS_ON_CARD)]
 
 
-class Named(Table):
+class Named(StrictModel):
     """Anything that outputs show by name."""
 
     name: Text = Field(default="", description="The name shown. Left out, it is the ID.")
@@ -279,7 +285,7 @@ class Mode(Named):
     )
 
 
-class Limits(Table):
+class Limits(StrictModel):
     """What one character may hold."""
 
     items: int = Field(ge=0, le=limits.ITEMS, description="Items (dice).")
@@ -288,7 +294,7 @@ class Limits(Table):
     bonus_hand: int = Field(ge=0, le=limits.HAND, description="Bonus cards in hand.")
 
 
-class Rules(Table):
+class Rules(StrictModel):
     """Settings. Their defaults are in data/defaults.toml."""
 
     halves: Literal["chain", "single"] = Field(description="How a card with both half-stars counts.")
@@ -329,14 +335,14 @@ class Rules(Table):
         return Limits(**{key: _for_players(getattr(self, key), players) for key in Limits.model_fields})
 
 
-class Deck(Table):
+class Deck(StrictModel):
     """Cards of the Action Deck that have a face and no effect."""
 
     common: Faces = Field(default={}, description="Face = copies, whoever plays.")
     character: Faces = Field(default={}, description="Face = copies, for each character in play.")
 
 
-class ScheduleEntry(Table):
+class ScheduleEntry(StrictModel):
     """A player who leaves, comes back or joins."""
 
     after: int = Field(ge=0, le=limits.ACTION_CAP, description="The number of actions after which it happens.")
@@ -344,7 +350,7 @@ class ScheduleEntry(Table):
     player: int = Field(default=1, ge=1, le=limits.PLAYERS, description="The seat that leaves or returns.")
 
 
-class Content(Table):
+class Content(StrictModel):
     """A scenario's files, merged."""
 
     action_types: ActionTypes = Field(max_length=limits.ACTION_TYPES, description="Action types; files add to them.")

@@ -1,6 +1,6 @@
 """An agent of the user's own, as a flat TOML file of weights."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,21 +15,27 @@ from sim7c.content.writers.toml_text import toml_text
 from sim7c.errors import InputError
 
 
-def with_agent_files(scenario: Scenario, agents: Iterable[str]) -> Scenario:
-    """The scenario, with each file that these agents name read into its content, so that it is saved with a result."""
+def with_agent_files(scenario: Scenario, agents: Collection[str]) -> Scenario:
+    """Return the scenario with the agent files that these agents name read into it, so that results can store them.
+
+    Raises:
+        InputError: If an agent is unknown, its file cannot be read, or a part of a combination would have no effect.
+    """
     content, provenance = scenario.content, scenario.provenance
     named = (part for text in agents for part in setup.agent_parts(content, text))
     files = [name for name in dict.fromkeys(named) if setup.agent_id(name) != name and name not in provenance.agents]
-    if not files:
-        return scenario
     for name in files:
         require_within(Path(name), provenance.within, name)
-    read = {setup.agent_id(name): _read(name, content) for name in files}
-    return replace(
-        scenario,
-        content=content.model_copy(update={"agents": content.agents | read}),
-        provenance=replace(provenance, agents=(*provenance.agents, *files)),
-    )
+    if files:
+        read = {setup.agent_id(name): _read(name, content) for name in files}
+        scenario = replace(
+            scenario,
+            content=content.model_copy(update={"agents": content.agents | read}),
+            provenance=replace(provenance, agents=(*provenance.agents, *files)),
+        )
+    for text in agents:
+        setup.require_every_part_to_count(scenario.content, text)
+    return scenario
 
 
 def agent_file(agent: Agent, *, always: Iterable[str], remarks: Sequence[str]) -> str:

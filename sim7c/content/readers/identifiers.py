@@ -1,100 +1,126 @@
-"""IDs that differ only in letter case or in how their words are joined, such as `Climb` and `climb`.
+"""Handling IDs that differ only in letter case or in how their words are joined, such as `Climb` and `climb`.
 
-IDs are exact, so such a pair would be two things. A later file's action is taken to be the earlier one where nothing
-says otherwise. Any other pair may be meant, so both are kept and a note names them.
+IDs are compared exactly, so a later file that spells one differently would add a new entry and leave the old one
+unchanged. We therefore rename it to the earlier spelling, unless something shows that two entries are intended. In
+either case the user gets a note.
 """
 
-import unicodedata
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from sim7c.content import paths
-from sim7c.content.language.schema import type_name
+from sim7c.content.language.schema import fold
 from sim7c.content.paths import Keys
 from sim7c.content.readers.sources import NAMED_SECTIONS, Source
 
 _SECTIONS = (*NAMED_SECTIONS, "agents", "schedule")
-_MOST_NOTES = 5  # for one file
+_MAX_NOTES_PER_FILE = 5
 
-
-def fold(name: str) -> str:
-    """Return the form in which two spellings of an ID are equal."""
-    return " ".join(type_name(unicodedata.normalize("NFKC", name).casefold()).split())
+# Cards and curses are left out. A mere change to one lacks a required key, so a misspelt ID is already an error.
+_RENAMED_KINDS = {"actions": "action", "characters": "character", "areas": "area", "modes": "mode", "agents": "agent"}
 
 
 def match_spellings(sources: list[Source]) -> list[Source]:
-    """Return the sources, with actions renamed to their earlier spelling, and with a note on each pair of spellings."""
-    goals = {goal for source in sources for goal in _goals(source.body)}
-    known: dict[Keys, dict[str, list[str]]] = {}  # for each table, the spellings of each ID so far
+    """Return the sources with their IDs changed to the spelling of earlier files, and with a note on each such ID."""
+    mentions = _Mentions(sources)
+    known: dict[Keys, dict[str, list[str]]] = {}  # For each table, the spellings seen so far for each folded ID.
     matched = []
     for source in sources:
         for entry in (*source.replaces, *source.removes):
             known.pop((*entry, "actions"), None)
         for *table_keys, removed in source.removes:
             known.get(tuple(table_keys), {}).pop(fold(str(removed)), None)
-        found = []
-        for keys, table in _tables(source.body):
+        notes = []
+        for keys, table in _tables_of_ids(source.body):
             for name in list(table):
                 spellings = known.setdefault(keys, {}).setdefault(fold(name), [])
                 if spellings and name not in spellings:
-                    place = f"{source.place((*keys, name))}: {paths.dotted((*keys, name))}"
-                    if _is_same_action(keys, table, name, spellings[0]) and f"{keys[1]}.{name}" not in goals:
-                        source = _renamed(source, keys, name, spellings[0])
-                        found.append(f'{place}: read as the action "{spellings[0]}"')
+                    place, earlier = f"{source.place((*keys, name))}: {paths.dotted((*keys, name))}", spellings[0]
+                    if _is_same_entry(keys, table, name, earlier, mentions):
+                        source = _renamed(source, keys, name, earlier)
+                        notes.append(f'{place}: read as the {_RENAMED_KINDS[str(keys[-1])]} "{earlier}"')
                         continue
-                    found.append(f'{place}: it is separate from "{spellings[0]}" (did you mean "{spellings[0]}"?)')
+                    notes.append(f'{place}: it is separate from "{earlier}" (did you mean "{earlier}"?)')
                 if name not in spellings:
                     spellings.append(name)
-        if len(found) > _MOST_NOTES:
-            found[_MOST_NOTES:] = [f"{source.label}: {len(found) - _MOST_NOTES:,} more IDs are spelt in two ways"]
-        matched.append(replace(source, notes=(*source.notes, *found)) if found else source)
+        if (more := len(notes) - _MAX_NOTES_PER_FILE) > 0:
+            notes[_MAX_NOTES_PER_FILE:] = [f"{source.label}: {more:,} more IDs are spelt in two ways"]
+        matched.append(replace(source, notes=(*source.notes, *notes)) if notes else source)
     return matched
 
 
-def _tables(body: dict[str, Any]) -> Iterator[tuple[Keys, dict[str, Any]]]:
-    """Each table whose keys are IDs. The file is not validated yet, so any value may have the wrong type."""
+class _Mentions:
+    """Tells whether the values in a scenario's files refer to an ID, in which case renaming it would break them."""
+
+    def __init__(self, sources: list[Source]) -> None:
+        self._sources = sources
+
+    @cached_property
+    def _text(self) -> str:
+        """Every text value of the files except display names, and every path in `[amounts]`, one on each line."""
+        amounts = [path for source in self._sources for path in source.header.amounts]
+        return "\n".join([*amounts, *(text for source in self._sources for text in _texts(source.body))])
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._text and bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", self._text))
+
+
+def _texts(value: Any) -> Iterator[str]:
+    """Yield every string within a value, except those under the key `name`."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        inner_values = [inner for key, inner in value.items() if key != "name"] if isinstance(value, dict) else value
+        for inner in inner_values:
+            yield from _texts(inner)
+
+
+def _tables_of_ids(body: dict[str, Any]) -> Iterator[tuple[Keys, dict[str, Any]]]:
+    """Yield each table whose keys are IDs, with its path. The file is not validated yet, so any type may be wrong."""
     for section in _SECTIONS:
-        entries = _inner(body, section)
+        entries = _inner_table(body, section)
         yield (section,), entries
         for name, entry in entries.items():
-            if actions := _inner(entry, "actions"):
+            if actions := _inner_table(entry, "actions"):
                 yield (section, name, "actions"), actions
 
 
-def _goals(body: dict[str, Any]) -> Iterator[str]:
-    for curse in _inner(body, "curses").values():
-        if isinstance(curse, dict) and isinstance(curse.get("route"), list):
-            yield from (goal for goal in curse["route"] if isinstance(goal, str))
-
-
-def _inner(table: Any, key: str) -> dict[str, Any]:
+def _inner_table(table: Any, key: str) -> dict[str, Any]:
     inner = table.get(key) if isinstance(table, dict) else None
     return inner if isinstance(inner, dict) else {}
 
 
-def _is_same_action(keys: Keys, table: dict[str, Any], name: str, earlier: str) -> bool:
-    """Whether two spellings name one action: not if a file has both, or gives it another type."""
-    if keys[-1] != "actions" or earlier in table or not isinstance(table[name], dict):
+def _is_same_entry(keys: Keys, table: dict[str, Any], name: str, earlier: str, mentions: _Mentions) -> bool:
+    """Return whether an ID in the table at `keys` is just another spelling of an earlier ID.
+
+    It is not if the file has both spellings, if a value refers to the new one, or if it is an action of another type.
+    """
+    if keys[-1] not in _RENAMED_KINDS or earlier in table or not isinstance(table[name], dict):
         return False
-    return fold(str(table[name].get("type", name))) == fold(name)
+    if keys[-1] != "actions":
+        return name not in mentions
+    return fold(str(table[name].get("type", name))) == fold(name) and f"{keys[1]}.{name}" not in mentions
 
 
 def _renamed(source: Source, keys: Keys, old: str, new: str) -> Source:
-    """Rename an action in the source's body and places, which are changed in place, and in its marks."""
-    table = paths.value_at(source.body, keys)
+    """Return the source with one ID of the table at `keys` renamed. Its body, places and rows are changed in place."""
+    old_keys, new_keys, depth = (*keys, old), (*keys, new), len(keys) + 1
     marks = {}
     for pattern, mark in source.header.assumed.items():
-        respelt = pattern.replace(f".actions.{old}.", f".actions.{new}.")
-        named = [found[: len(keys) + 1] for found in paths.find(source.body, pattern)] if respelt != pattern else []
-        if (*keys, old) in named:
+        respelt = pattern.replace(f"{keys[-1]}.{old}.", f"{keys[-1]}.{new}.")
+        named = {found[:depth] for found in paths.find(source.body, pattern)} if respelt != pattern else set()
+        if old_keys in named:
             marks[respelt] = mark
-        if set(named) != {(*keys, old)}:
+        if named != {old_keys}:
             marks[pattern] = mark
+    table = paths.value_at(source.body, keys)
     table[new] = table.pop(old)
-    if (*keys, old) in source.rows:
-        source.rows[*keys, new] = source.rows.pop((*keys, old))
-    for inner in [(), *((key,) for key in table[new])]:
-        if (*keys, old, *inner) in source.places:
-            source.places[*keys, new, *inner] = source.places.pop((*keys, old, *inner))
-    return replace(source, header=source.header.model_copy(update={"assumed": marks}))
+    by_path: dict[Keys, Any]
+    for by_path in (source.rows, source.places):
+        for path in [path for path in by_path if path[:depth] == old_keys]:
+            by_path[*new_keys, *path[depth:]] = by_path.pop(path)
+    replaces = frozenset(new_keys if entry == old_keys else entry for entry in source.replaces)
+    return replace(source, header=source.header.model_copy(update={"assumed": marks}), replaces=replaces)

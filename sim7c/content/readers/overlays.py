@@ -13,11 +13,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from sim7c.content import paths, survey
-from sim7c.content.language.schema import Content
+from sim7c.content.language.schema import Content, fold
 from sim7c.content.language.validation import listed
 from sim7c.content.paths import Keys
 from sim7c.content.readers.amounts import locate_amounts
-from sim7c.content.readers.identifiers import fold
 from sim7c.content.readers.sizes import require_few_enough
 from sim7c.content.readers.sources import Source, merge
 from sim7c.content.references import Fault

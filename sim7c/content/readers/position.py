@@ -13,13 +13,14 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from sim7c import limits
-from sim7c.content.language.schema import FORMAT, Content, Table
+from sim7c.content.language.faces import COPIES_OF_A_FACE
+from sim7c.content.language.schema import FORMAT, Content, StrictModel
 from sim7c.content.language.validation import validated
 from sim7c.content.readers.documents import read_document, require_format
 from sim7c.errors import InputError
 
-_FACE_OR_NUMBER = re.compile(r"[*★☆LR7]+|-|curse|\d+(-\d+)?", re.IGNORECASE)
-_COPIES = re.compile(r"(?<!\S)([0-9]{1,3}) ?[x×] ?([*★☆LR7]+|-|curse)(?!\S)", re.IGNORECASE)  # as in `5x*`
+_FACE = re.compile(r"[*★☆LR7]+|-|curse", re.IGNORECASE)
+_FACE_OR_NUMBER = re.compile(rf"{_FACE.pattern}|\d+(-\d+)?", re.IGNORECASE)
 
 
 def _name(value: Any) -> Any:
@@ -33,11 +34,13 @@ def _names(value: Any) -> Any:
         return [value]
     if not isinstance(value, str):
         return value
-    parts = [_COPIES.sub(_repeated, part).split() for part in re.split("[,\n]", value)]
+    parts = [COPIES_OF_A_FACE.sub(_repeated, part).split() for part in re.split("[,\n]", value)]
     return [name for words in parts for name in (words if _are_short(words) else [" ".join(words)])]
 
 
 def _repeated(copies: re.Match[str]) -> str:
+    if not _FACE.fullmatch(copies[2]):
+        return copies[0]
     if int(copies[1]) > limits.ACTION_CARDS:
         raise InputError(f"{copies[1]} cards are more than the limit of {limits.ACTION_CARDS}")
     return " ".join([copies[2]] * int(copies[1]))
@@ -87,28 +90,28 @@ Cards = Annotated[int | list[str], BeforeValidator(_count_or_names)]
 Count = Annotated[int, Field(ge=0, le=limits.ACTION_CAP)]
 
 
-class Item(Table):
+class Item(StrictModel):
     """A die and its cards, the top one first."""
 
     cards: Annotated[Names, Field(min_length=1)]
     durability: int | None = Field(default=None, ge=1, le=6)
 
 
-class Event(Table):
+class Event(StrictModel):
     """A permanent event, and the action that it bars while it lies there (T4)."""
 
     card: Name
     placed_by: str = ""
 
 
-class Pending(Table):
+class Pending(StrictModel):
     """A card whose actions come before any other (T3), and who met it."""
 
     card: Name
     players: list[Annotated[int, Field(ge=1, le=limits.PLAYERS)]] = []
 
 
-class Player(Table):
+class Player(StrictModel):
     """One seat of a position: who plays it, where they stand and what they hold."""
 
     character: Name = ""
@@ -123,7 +126,7 @@ class Player(Table):
     status: Literal["playing", "away", "out"] = "playing"
 
 
-class Position(Table):
+class Position(StrictModel):
     """The keys of a position file. None marks a key that is left out, whose default follows from the others."""
 
     format: Literal[1] = 1

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from sim7c import limits
 from sim7c.content.language.faces import parse_face, parse_faces
-from sim7c.content.language.schema import FORMAT, Table, Text
+from sim7c.content.language.schema import FORMAT, StrictModel, Text
 from sim7c.content.language.validation import validated
 from sim7c.content.readers.documents import read_document, require_format
 from sim7c.errors import InputError
@@ -36,7 +36,7 @@ def _validated_faces(faces: str) -> str:
 FaceList = Annotated[str, BeforeValidator(_as_text), AfterValidator(_validated_faces)]
 
 
-class TableFile(Table):
+class TableFile(StrictModel):
     """The contents of a table file. Each key has the same meaning as the option of that name in `sim7c odds`."""
 
     players: int = Field(default=1, ge=1, le=limits.PLAYERS)

@@ -7,12 +7,12 @@ from openpyxl.comments import Comment
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from sim7c.content.language.schema import Action, Area, Card, Character, Curse, Table
+from sim7c.content.language.schema import Action, Area, Card, Character, Curse, StrictModel
 
 LISTS = "Lists"  # The name of the hidden sheet that lists the action types for a drop-down list.
 
 _DROP_DOWN_ROWS = 1000
-_MODELS: dict[str, list[type[Table]]] = {
+_MODELS: dict[str, list[type[StrictModel]]] = {
     "Curse": [Curse],
     "Cards": [Card],
     "Actions": [Action],
