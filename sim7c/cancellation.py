@@ -1,7 +1,8 @@
-"""Stopping a call when its `cancel` event is set.
+"""Stopping an API call when the caller sets its `cancel` event.
 
-An API call runs inside `watching(event)`. Any loop below it may then call `check()`, with no argument to pass down.
-Work that has no such loop goes through `cancellable`, which waits for it from another thread.
+An API call runs inside `watching(event)`. Any loop within the call can then use `check()`, without the event being
+passed down to it. Slow work that cannot call `check()` is wrapped in `cancellable`, which runs it on another thread so
+that the caller can stop waiting.
 """
 
 import threading
@@ -21,8 +22,11 @@ POLL_SECONDS = 0.05
 
 @dataclass
 class _Watch:
+    """The cancel event of the current API call, and whether it has been seen to be set."""
+
     event: threading.Event
-    cancelled: bool = False  # stays true if the caller clears the event, so that abandoned work still stops
+    # This stays true even if the caller clears the event, so that work left running in the background still stops.
+    cancelled: bool = False
 
 
 _watch: ContextVar[_Watch | None] = ContextVar("watch", default=None)
@@ -30,7 +34,7 @@ _watch: ContextVar[_Watch | None] = ContextVar("watch", default=None)
 
 @contextmanager
 def watching(event: threading.Event | None) -> Iterator[None]:
-    """Within the block, `check` raises `Cancelled` once the event is set."""
+    """Make `check` raise `Cancelled` within the block once this event is set. With None, nothing can be cancelled."""
     token = _watch.set(None if event is None else _Watch(event))
     try:
         check()
@@ -48,7 +52,7 @@ def check() -> None:
 
 
 def wait_for(future: Future[T]) -> T:
-    """Return the future's result. The wait can be ended by cancelling, and by Ctrl-C on Windows too."""
+    """Wait for a future and return its result. It polls, so cancelling works, and so does Ctrl-C on Windows."""
     while not future.done():
         check()
         wait([future], timeout=POLL_SECONDS)
@@ -56,9 +60,10 @@ def wait_for(future: Future[T]) -> T:
 
 
 def interruptibly(work: Callable[[], T]) -> T:
-    """Do work that ignores Ctrl-C, such as compiling, on another thread, and wait for its result.
+    """Run work that does not respond to Ctrl-C, such as compiling, on another thread, and return its result.
 
-    If the wait is ended, the work goes on until it finishes or calls `check`, and its result is dropped.
+    If the caller is interrupted or cancelled, the work continues in the background until it finishes or calls `check`,
+    and its result is discarded.
     """
     check()
     future: Future[T] = Future()
@@ -74,5 +79,5 @@ def interruptibly(work: Callable[[], T]) -> T:
 
 
 def cancellable(work: Callable[[], T]) -> T:
-    """Do slow Python work: `interruptibly` if the current call can be cancelled, and otherwise on this thread."""
+    """Run slow work and return its result. If the current call has a cancel event, the work runs on another thread."""
     return interruptibly(work) if _watch.get() else work()

@@ -5,15 +5,21 @@ from collections.abc import Iterable
 
 
 class InputError(ValueError):
-    """Something the user gave is wrong. The message names the place and the cause."""
+    """A file, option or argument from the user is not valid. The message names the place and the cause."""
 
 
 class Cancelled(Exception):
-    """The call's `cancel` event was set. The same call with `resume=True` goes on from where it stopped."""
+    """The call stopped because its `cancel` event was set. Repeat it with `resume=True` to continue its work."""
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
-    """Return a message that `name` is not a known `what`, with the nearest spelling or the valid names."""
+    """Return a message such as `unknown key "cots" (did you mean "cost"?)`.
+
+    Args:
+        what: The kind of thing that was named, such as "key" or "card".
+        name: The name that was not found.
+        known: The valid names. The message suggests the closest one, or lists them all if there are few.
+    """
     names = list(known)
     close = difflib.get_close_matches(name[:100].lower(), names, n=1)
     if close:

@@ -1,4 +1,4 @@
-"""Changing a process-wide setting for a while, safely when several threads do so at once."""
+"""Changing a process-wide setting temporarily, in a way that is safe when several threads do it at once."""
 
 import threading
 import warnings
@@ -10,9 +10,10 @@ T = TypeVar("T")
 
 
 class SharedContext(Generic[T]):
-    """A context manager that the first thread enters and the last one leaves.
+    """Shares one context manager among threads: the first to arrive enters it, and the last to leave exits it.
 
-    If each thread saved and restored a setting by itself, the last to leave would restore another thread's change.
+    If each thread saved and restored a global setting separately, the last one to finish could restore a value that
+    another thread had set only temporarily.
     """
 
     def __init__(self, make_context: Callable[[], AbstractContextManager[T]]) -> None:
@@ -39,7 +40,7 @@ _restoring_filters: SharedContext[None] = SharedContext(warnings.catch_warnings)
 
 @contextmanager
 def ignoring_warnings(message: str = "") -> Iterator[None]:
-    """Within the block, ignore the warnings whose text matches this regular expression: by default, all."""
+    """Within the block, ignore Python warnings whose text matches this regular expression. The default ignores all."""
     with _restoring_filters:
         warnings.filterwarnings("ignore", message)
         yield

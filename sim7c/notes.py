@@ -1,4 +1,4 @@
-"""What the library has to say to its user. It all goes to the logger `sim7c`; only the command line prints."""
+"""Warnings and status messages for the user. The library sends them to the logger `sim7c` and never prints."""
 
 import logging
 from collections.abc import Hashable, Iterator, Sequence
@@ -7,14 +7,14 @@ from contextvars import ContextVar
 
 LOGGER = logging.getLogger("sim7c")
 
-_MOST_NAMED = 12
+_MAX_NAMES_SHOWN = 12
 _seen: ContextVar[set[Hashable] | None] = ContextVar("seen", default=None)
 _silent = ContextVar("silent", default=False)
 
 
 @contextmanager
 def once() -> Iterator[None]:
-    """Within the block, a note is logged only the first time. It also serves as a decorator."""
+    """Log each distinct warning only once within the block. This can also be used as a decorator."""
     outer = _seen.get()
     token = _seen.set(set() if outer is None else outer)
     try:
@@ -25,7 +25,7 @@ def once() -> Iterator[None]:
 
 @contextmanager
 def silenced() -> Iterator[None]:
-    """Within the block nothing is noted, as when a draft is read back to check it."""
+    """Suppress all warnings within the block, for example while a file that was just written is read back."""
     token = _silent.set(True)
     try:
         yield
@@ -34,7 +34,10 @@ def silenced() -> Iterator[None]:
 
 
 def is_new(key: Hashable) -> bool:
-    """Record the key, and return whether the enclosing `once` block has not met it before."""
+    """Return whether this key is being seen for the first time in the enclosing `once` block, and remember it.
+
+    Outside a `once` block, the result is always True.
+    """
     seen = _seen.get()
     if seen is None:
         return True
@@ -44,20 +47,20 @@ def is_new(key: Hashable) -> bool:
 
 
 def warn(*messages: str) -> None:
-    """Log a warning for each message, about something that was accepted but may not be what the user meant."""
+    """Log each message as a warning. Use this for input that was accepted but may not be what the user meant."""
     for message in filter(is_new, () if _silent.get() else messages):
         LOGGER.warning(message)
 
 
 def announce(message: str) -> None:
-    """Log what a call is doing, such as compiling or resuming, on `sim7c.status`.
+    """Log a status message, such as that the engine is being compiled, on the logger `sim7c.status`.
 
-    It is logged as a warning, so that Python shows it even when logging has not been set up.
+    The message has the level WARNING, so that Python shows it even if logging has not been configured.
     """
     LOGGER.getChild("status").warning(message)
 
 
 def briefly(names: Sequence[str]) -> str:
-    """Join the first few names with commas, and count the rest."""
-    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
+    """Join names with commas. A long list is cut short and ends with a count, as in "and 5 more"."""
+    more = f" and {len(names) - _MAX_NAMES_SHOWN:,} more" if len(names) > _MAX_NAMES_SHOWN else ""
+    return ", ".join(names[:_MAX_NAMES_SHOWN]) + more

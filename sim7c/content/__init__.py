@@ -1,1 +1,1 @@
-"""What a designer writes: the schema, its readers, overrides and checks."""
+"""The content that designers write: its schema, and the code that reads, changes, checks and writes it."""

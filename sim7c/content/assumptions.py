@@ -1,4 +1,7 @@
-"""Which values are assumed: those that a file marks, until a later file or an override gives them."""
+"""Finding the values that are only assumed, because no public source gives them.
+
+A file marks such values in its `[assumed]` table. A value stops being assumed when a later file or an override sets it.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,11 +17,11 @@ from sim7c.latest import Latest
 
 @dataclass(frozen=True)
 class Assumption:
-    """A value that no public source settles."""
+    """A value that had to be guessed, with the other values that it might plausibly have."""
 
     path: str
     value: int | bool | str
-    plausible: Sequence[int | bool | str]  # a range of whole numbers, or a tuple of choices
+    plausible: Sequence[int | bool | str]  # Either a range of whole numbers or a tuple of choices.
     why: str
 
     @property
@@ -28,7 +31,8 @@ class Assumption:
         return f"{values[0]} to {values[-1]}" if isinstance(values, range) else " or ".join(map(str, values))
 
 
-# The variants of a scenario share its sources. An entry keeps them alive, so that their `id` is not used again.
+# This cache is keyed by the `id` of the sources, which all variants of a scenario share. Each entry holds a reference
+# to its sources, so that Python cannot reuse their `id`.
 _latest = Latest[int, tuple[Sequence[Source], dict[Keys, Assumption]]](8)
 
 
@@ -38,13 +42,14 @@ def assumptions(sources: tuple[Source, ...], overridden: Iterable[Keys]) -> list
 
 
 def assumptions_by_path(sources: tuple[Source, ...], overridden: Iterable[Keys]) -> dict[Keys, Assumption]:
-    """Return the values that are still assumed, by path, leaving out those at or below an overridden path."""
+    """Return the values that are still assumed, as a dictionary by path, leaving out the overridden ones."""
     given = set(overridden)
     _, found = _latest.get(id(sources), lambda: (sources, _assumed_by_files(sources)))
     return {keys: assumption for keys, assumption in found.items() if not paths.is_within(keys, given)}
 
 
 def _assumed_by_files(sources: Sequence[Source]) -> dict[Keys, Assumption]:
+    """Return the marked values that no later file sets. If a file marks a value twice, its last mark counts."""
     return {
         keys: assumption
         for index, source in enumerate(sources)
@@ -60,7 +65,11 @@ def _supersedes(source: Source, keys: Keys) -> bool:
 
 
 def marked(source: Source) -> Iterator[tuple[Keys, Assumption]]:
-    """Yield the values that one file marks. A plain path must name a value of that file; a glob may name none."""
+    """Yield the path and the assumption for each value that one file marks in its `[assumed]` table.
+
+    Raises:
+        InputError: If a path without a glob names no value of that file, or a value is outside its own range.
+    """
     for pattern, mark in source.header.assumed.items():
         try:
             found = paths.find(source.body, pattern)
@@ -79,6 +88,7 @@ def marked(source: Source) -> Iterator[tuple[Keys, Assumption]]:
 
 
 def _plausible(mark: Mark, keys: Keys, value: Any) -> Sequence[int | bool | str]:
+    """Return the values that a mark allows for the value at this path."""
     if mark.choices:
         return tuple(mark.choices)
     if mark.range:
@@ -89,7 +99,7 @@ def _plausible(mark: Mark, keys: Keys, value: Any) -> Sequence[int | bool | str]
 
 
 def _gives(body: Any, keys: Keys) -> bool:
-    """Whether a file gives this value, or the whole list that holds it."""
+    """Return whether a file's body sets the value at this path, or sets the whole list that contains it."""
     for key in keys:
         if not isinstance(body, dict):
             return True

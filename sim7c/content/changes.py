@@ -1,4 +1,4 @@
-"""What differs between two versions of some content, value by value."""
+"""Listing the values that differ between two versions of a scenario's content."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ from sim7c.content.paths import Keys
 
 
 class Change(NamedTuple):
-    """One value as it was and as it is. None means that there is no such key."""
+    """The path of a value, with its old and its new value. None means that the key is absent in that version."""
 
     keys: Keys
     old: Any
@@ -16,7 +16,11 @@ class Change(NamedTuple):
 
 
 def changes(old: Any, new: Any, keys: Keys = ()) -> Iterator[Change]:
-    """Yield each value that differs. In a list of effects that differs only in amounts, each such phrase is one."""
+    """Yield each value that differs between two trees of content. `keys` is the path of the trees themselves.
+
+    A list normally counts as one value. If two lists of effects differ only in their amounts, each effect that differs
+    is yielded separately.
+    """
     if old == new:
         return
     if isinstance(new, dict) and (new or old):
@@ -24,12 +28,13 @@ def changes(old: Any, new: Any, keys: Keys = ()) -> Iterator[Change]:
             yield from changes((old or {}).get(key), new.get(key), (*keys, key))
     elif _differs_in_amounts(old, new, keys):
         yield from (
-            Change((*keys, at), *pair) for at, pair in enumerate(zip(old, new, strict=True)) if len({*pair}) > 1
+            Change((*keys, index), *pair) for index, pair in enumerate(zip(old, new, strict=True)) if len({*pair}) > 1
         )
     else:
         yield Change(keys, old, new)
 
 
 def _differs_in_amounts(old: Any, new: Any, keys: Keys) -> bool:
+    """Return whether two values are lists of the same effects, apart from their amounts."""
     lists = isinstance(old, list) and isinstance(new, list) and len(old) == len(new) and paths.is_phrase((*keys, 0))
     return lists and all(map(paths.same_but_amount, old, new))

@@ -1,4 +1,7 @@
-"""`--set PATH=VALUE`, `PATH+=N`, `PATH-=N` and `PATH*=N`; and `cards+={...}`, which enters whole cards."""
+"""Applying the overrides that `--set` takes: `PATH=VALUE`, `PATH+=N`, `PATH-=N` and `PATH*=N`.
+
+The special form `cards+={...}` adds whole cards.
+"""
 
 import math
 import re
@@ -19,22 +22,30 @@ from sim7c.errors import InputError, unknown
 _CHANGE = re.compile(r"""((?:"[^"]*"|'[^']*'|[^="'])+?)([+-]?=)(.*)""", re.DOTALL)
 
 
-class _Entered(StrictModel):
+class _EnteredCards(StrictModel):
+    """The cards of a `cards+={...}` override, wrapped so that they can be validated."""
+
     cards: dict[Id, Card]
 
 
 def tree_for(content: Content, changes: Iterable[str]) -> dict[str, Any]:
-    """Return the content as nested dictionaries to edit. Cards that no change can name stay validated models."""
+    """Return the content as nested dictionaries that these overrides can be applied to.
+
+    To save time, the cards that none of the overrides can match are left as models, which need no second validation.
+    """
     outline, named = {"cards": dict.fromkeys(content.cards)}, set()
     for match in filter(None, (_CHANGE.fullmatch(change[: limits.OVERRIDE_LENGTH]) for change in changes)):
-        with suppress(InputError):  # `apply` says what is wrong with it
+        with suppress(InputError):  # A malformed path is reported later, by `apply`.
             named.update(paths.find(outline, match[1], depth=2))
     cards = {name: card.model_dump() if ("cards", name) in named else card for name, card in content.cards.items()}
     return content.model_dump(exclude={"cards"}) | {"cards": cards}
 
 
 def apply(tree: dict[str, Any], change: str) -> list[Keys]:
-    """Make one change in a tree that holds every key, and say which values it named."""
+    """Apply one override to the tree in place, and return the paths of the values that it set.
+
+    The tree must have its defaults filled in, as the result of `tree_for` does.
+    """
     try:
         if len(change) > limits.OVERRIDE_LENGTH:
             raise InputError(f"longer than the limit of {limits.OVERRIDE_LENGTH:,} characters")
@@ -49,35 +60,38 @@ def apply(tree: dict[str, Any], change: str) -> list[Keys]:
         if (found, operator) == ([("cards",)], "+="):
             return _enter_cards(tree, value)
         if operator != "=" or type(value) is int:
-            # A glob over phrases means those that have an amount.
+            # When a number is assigned to several effects, skip the effects that have no amount.
             numeric = [keys for keys in found if not paths.is_phrase(keys) or paths.amount_at(tree, keys) is not None]
             found = numeric or found
         for keys in found:
-            paths.value_at(tree, keys[:-1])[keys[-1]] = _changed(tree, keys, operator, value, text)
+            paths.value_at(tree, keys[:-1])[keys[-1]] = _new_value(tree, keys, operator, value, text)
     except InputError as error:
         raise InputError(f"{change[:200]}: {error}") from None
     return found
 
 
 def _enter_cards(tree: dict[str, Any], cards: Any) -> list[Keys]:
-    """Add whole cards, each in place of any card of its ID."""
+    """Add whole cards to the tree, replacing any card with the same ID, and return their paths."""
     if not isinstance(cards, dict):
         raise InputError('write the cards as a TOML table, such as cards+={oil = {kind = "quest", number = "030"}}')
-    tree["cards"] |= validated(_Entered, {"cards": cards}, lambda keys: "").model_dump()["cards"]
+    tree["cards"] |= validated(_EnteredCards, {"cards": cards}, lambda keys: "").model_dump()["cards"]
     return [("cards", name) for name in cards]
 
 
 def multiplies(tree: dict[str, Any], target: str) -> bool:
-    """Whether the text before an `=` ends in the `*` of `*=`.
+    """Return whether the `*` at the end of `target`, the text before an override's `=`, means multiplication.
 
-    It does not if the `*` is a whole segment or part of a face, or if the path names something only with it.
+    It does not if the `*` is a whole segment of the path, or if the path matches something only with the `*` as a glob.
+
+    Raises:
+        InputError: If the `*` could equally be a star in a card face.
     """
     stem = target[:-1].rstrip()
     if not target.endswith("*") or stem[-1:] in ("", "."):
         return False
     try:
         globbed = paths.find(tree, target)
-    except InputError:  # with the star it is no face or no path, as in deck.common.curse*=2
+    except InputError:  # With the star the text is not a valid face or path, as in `deck.common.curse*=2`.
         return True
     if any(keys[0] == "deck" or keys[:3:2] == ("modes", "deck") for keys in globbed):
         if not stem.endswith("*") and stem == target[:-1]:
@@ -93,7 +107,7 @@ def multiplies(tree: dict[str, Any], target: str) -> bool:
 
 
 def matches(tree: dict[str, Any], pattern: str) -> list[Keys]:
-    """Return the values that a path or glob names; an error if there are none."""
+    """Return the paths of the values that a path or glob matches. Raise InputError if there are none."""
     found = paths.find(tree, pattern)
     if not found:
         segment, known = paths.nearest(tree, pattern)
@@ -102,6 +116,7 @@ def matches(tree: dict[str, Any], pattern: str) -> list[Keys]:
 
 
 def _read_value(text: str) -> Any:
+    """Parse the right-hand side of an override as a TOML value. Anything that is not valid TOML is taken as text."""
     if re.fullmatch(r"[+-]?[0-9]{1,18}", text):
         return int(text)
     try:
@@ -111,14 +126,15 @@ def _read_value(text: str) -> Any:
         return text
 
 
-def _changed(tree: dict[str, Any], keys: Keys, operator: str, value: Any, text: str) -> Any:
+def _new_value(tree: dict[str, Any], keys: Keys, operator: str, value: Any, text: str) -> Any:
+    """Return the new value for one path. `value` is the override's parsed right-hand side, and `text` is as typed."""
     old = paths.value_at(tree, keys)
     amount = paths.amount_at(tree, keys)
     if operator != "=":
         if type(value) not in (int, float) or not math.isfinite(value):
             raise InputError(f'{operator} takes a number, not "{text[:40]}"')
-        if isinstance(old, list) and old and all(type(one) is int for one in old):
-            return [_calculated(one, operator, value) for one in old]
+        if isinstance(old, list) and old and all(type(entry) is int for entry in old):
+            return [_calculated(entry, operator, value) for entry in old]
         if amount is None and type(old) is not float:
             raise InputError(f"{paths.dotted(keys)} is not a number")
         value = _calculated(old if amount is None else amount, operator, value)
@@ -136,7 +152,7 @@ def _changed(tree: dict[str, Any], keys: Keys, operator: str, value: Any, text: 
 
 
 def _calculated(old: float, operator: str, operand: float) -> float:
-    """The product of a whole number is rounded to the nearest whole number, with halves going up."""
+    """Apply `+=`, `-=` or `*=` to a number. The product of a whole number is rounded, with halves going up."""
     if abs(old) >= 10**limits.DIGITS:
         raise InputError(f"a number has more digits than the limit of {limits.DIGITS}")
     if operator != "*=":

@@ -1,4 +1,7 @@
-"""Dotted paths, the names of values: `cards.shore.actions.climb.cost`, with globs and list positions from 1."""
+"""Dotted paths such as `cards.shore.actions.climb.cost`, which name the values of a scenario.
+
+A path may contain globs, and it counts the entries of a list from 1.
+"""
 
 import re
 from collections.abc import Container, Iterator
@@ -12,30 +15,34 @@ from sim7c.content.language.verbs import words_before_amount
 from sim7c.errors import InputError
 
 Keys = tuple[str | int, ...]
-"""Where a value is: table keys, and list positions from 0."""
+"""The path of a value as a tuple of table keys and list indexes. Unlike a dotted path, it counts from 0."""
 
 _SEGMENT = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|([^."']+))\s*(\.|$)""")
 _BEFORE_AMOUNT = "|".join([*words_before_amount(), "mastery", "draw"])
 _AMOUNT = re.compile(rf"(?:\b(?:{_BEFORE_AMOUNT}) +|(?:[+-]|give up +)(?=[0-9]+ +(?!per |or )[a-z]))([0-9]+)", re.I)
 _PHRASE_LISTS = ("success", "failure", "on_reveal", "setup", "effects")
-_REMEMBERED = 8192  # a study asks for the same paths in every variant
+_CACHE_SIZE = 8192  # Parsed paths are cached, because a study uses the same ones in every variant.
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=_CACHE_SIZE)
 def dotted(keys: Keys) -> str:
-    """The path that names this value and no other."""
+    """Return the dotted path for a tuple of keys, with quotes around any key that could be misread."""
     return ".".join(
         str(key + 1) if isinstance(key, int) else key if re.fullmatch(r"[\w -]+", key) else f'"{key}"' for key in keys
     )
 
 
 def find(tree: Any, pattern: str, *, depth: int | None = None) -> list[Keys]:
-    """Every value that the path or glob names, or its first `depth` segments. A quoted one, or a face, is no glob."""
+    """Return the keys of every value in the tree that a path or glob matches.
+
+    A segment is matched literally if it is quoted or if it is a card face in a deck. If `depth` is given, only that
+    many leading segments are matched.
+    """
     return list(_descend(tree, _segments(pattern)[:depth], ()))
 
 
 def nearest(tree: Any, pattern: str) -> tuple[str, list[str]]:
-    """For a path that matches nothing, return its first segment to fail and the keys that could stand there."""
+    """For a path that matches nothing, return the first segment that fails and the keys that exist at that level."""
     segments = _segments(pattern)
     keys: list[str] = []
     for depth in range(len(segments)):
@@ -47,7 +54,7 @@ def nearest(tree: Any, pattern: str) -> tuple[str, list[str]]:
 
 
 def value_at(tree: Any, keys: Keys) -> Any:
-    """Return the value there, or None. A face that a deck lacks has 0 copies."""
+    """Return the value at this path in the tree, or None if there is none. A face that a deck lacks gives 0."""
     for depth, key in enumerate(keys):
         if (isinstance(tree, dict) and key in tree) or (
             isinstance(tree, list) and isinstance(key, int) and key < len(tree)
@@ -61,7 +68,7 @@ def value_at(tree: Any, keys: Keys) -> Any:
 
 
 def has(tree: Any, keys: Keys) -> bool:
-    """Whether there is a value there."""
+    """Return whether the tree has a value at this path."""
     for key in keys:
         if not (key in tree if isinstance(tree, dict) else isinstance(tree, list) and key in range(len(tree))):
             return False
@@ -70,17 +77,20 @@ def has(tree: Any, keys: Keys) -> bool:
 
 
 def with_value(tree: Any, keys: Keys, value: Any) -> Any:
-    """Return a copy of the tree with this value there, or with None without that key. All else is shared."""
+    """Return a copy of the tree in which this path has the given value. A value of None deletes the key.
+
+    Only the tables and lists along the path are copied. Everything else is shared with the original.
+    """
     if not keys:
         return value
     if isinstance(tree, list):
-        return [with_value(one, keys[1:], value) if index == keys[0] else one for index, one in enumerate(tree)]
+        return [with_value(child, keys[1:], value) if index == keys[0] else child for index, child in enumerate(tree)]
     copy = {**(tree or {}), keys[0]: with_value((tree or {}).get(keys[0]), keys[1:], value)}
-    return {key: one for key, one in copy.items() if one is not None or key != keys[0]}
+    return {key: child for key, child in copy.items() if child is not None or key != keys[0]}
 
 
 def split(path: str) -> tuple[str, ...]:
-    """Return the segments of a dotted path, as text."""
+    """Split a dotted path into its segments, without their quotes."""
     return tuple(text for text, _ in _segments(path))
 
 
@@ -95,7 +105,7 @@ def entry_of(keys: Keys) -> Keys:
 
 
 def amount_at(tree: Any, keys: Keys) -> int | None:
-    """Return the whole number there. For an effect phrase it is the phrase's last amount: 3 in `recover 3`."""
+    """Return the whole number at this path, or None. For an effect such as `recover 3`, return its last amount."""
     value = value_at(tree, keys)
     if type(value) is int:
         return value
@@ -103,31 +113,31 @@ def amount_at(tree: Any, keys: Keys) -> int | None:
 
 
 def entries(tree: Any, keys: Keys) -> list[Keys]:
-    """Return the path of each entry of a list of whole numbers. For any other value, return just its own path."""
+    """If this path names a list of whole numbers, return the path of each entry. Otherwise return the path itself."""
     value = value_at(tree, keys)
-    if isinstance(value, list) and all(type(one) is int for one in value):
+    if isinstance(value, list) and all(type(entry) is int for entry in value):
         return [(*keys, index) for index in range(len(value))]
     return [keys]
 
 
 def is_phrase(keys: Keys) -> bool:
-    """Whether the path names one effect phrase."""
+    """Return whether the path names one entry of a list of effects."""
     return len(keys) > 1 and isinstance(keys[-1], int) and keys[-2] in _PHRASE_LISTS
 
 
 def with_amount(phrase: str, amount: int) -> str:
-    """Return the phrase with its last amount changed."""
+    """Return an effect phrase, such as `recover 3`, with its last amount replaced by this one."""
     *_, last = _AMOUNT.finditer(phrase)
     return f"{phrase[: last.start(1)]}{amount}{phrase[last.end(1) :]}"
 
 
 def amount_of(phrase: str) -> int | None:
-    """Return the phrase's last amount, if it has one."""
+    """Return the last amount in an effect phrase, such as 3 for `recover 3`, or None if it has no amount."""
     return int(amounts[-1]) if (amounts := _AMOUNT.findall(phrase)) else None
 
 
 def same_but_amount(phrase: str, other: str) -> bool:
-    """Whether two phrases are equal but for their last amounts."""
+    """Return whether two effect phrases are the same, apart from their last amounts."""
     amounts = amount_of(phrase), amount_of(other)
     return phrase == other or (None not in amounts and with_amount(phrase, 0) == with_amount(other, 0))
 
@@ -137,8 +147,9 @@ def holds_faces(keys: Keys) -> bool:
     return (len(keys) == 2 and keys[0] == "deck") or (len(keys) == 3 and keys[0] == "modes" and keys[2] == "deck")
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=_CACHE_SIZE)
 def _segments(pattern: str) -> list[tuple[str, bool]]:
+    """Parse a dotted path into pairs of a segment's text and whether it was quoted."""
     segments: list[tuple[str, bool]] = []
     position, more = 0, True
     while more:
@@ -154,6 +165,7 @@ def _segments(pattern: str) -> list[tuple[str, bool]]:
 
 
 def _descend(node: Any, segments: list[tuple[str, bool]], keys: Keys) -> Iterator[Keys]:
+    """Yield the path of each value below `node` that the remaining segments match. `keys` is the path of `node`."""
     if not segments:
         yield keys
         return

@@ -1,4 +1,4 @@
-"""`--vary PATH=LO..HI`: the values that a sweep or a tuning may try."""
+"""Parsing `--vary PATH=LO..HI`, which lists the values that `sweep` or `tune` may try."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -14,15 +14,29 @@ from sim7c.errors import InputError
 _VARY = re.compile(r"""((?:"[^"]*"|'[^']*'|[^="'])+?)\s*(\+?=)\s*(.+)""", re.DOTALL)
 _WHOLE = r"[+-]?[0-9]{1,18}"
 _RANGE = re.compile(rf"({_WHOLE})\s*(?:\.\.\.?|–|-)\s*({_WHOLE})(?:\s*:\s*([0-9]{{1,18}}))?")
-_FORMS = "write PATH=LO..HI, PATH=LO..HI:STEP, PATH=A,B,C or PATH+=LO..HI"
-_BURDENS = ("cost", "need", "price", "start_discards", "recovery_penalty", "save_interval", "trade_cost", "traitors")
-_TOLLS = "|".join([*words_before_amount(harmful=True), "give up"])
-_BURDEN = re.compile(rf"(?:(?:{_TOLLS}) +[0-9]+|\+[0-9]+ +card|-[0-9]+ +(?!card))[^0-9]*$", re.IGNORECASE)
+_SYNTAX_HINT = "write PATH=LO..HI, PATH=LO..HI:STEP, PATH=A,B,C or PATH+=LO..HI"
+_HARMFUL_KEYS = (
+    "cost",
+    "need",
+    "price",
+    "start_discards",
+    "recovery_penalty",
+    "save_interval",
+    "trade_cost",
+    "traitors",
+)
+_HARMFUL_VERBS = "|".join([*words_before_amount(harmful=True), "give up"])
+_HARMFUL_PHRASE = re.compile(
+    rf"(?:(?:{_HARMFUL_VERBS}) +[0-9]+|\+[0-9]+ +card|-[0-9]+ +(?!card))[^0-9]*$", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
 class Range:
-    """A path or glob, and its values. Relative ones are added to what the content has, and stop at 0."""
+    """One `--vary` argument: a path or glob, and the values to try for it.
+
+    If `relative` is true, each value is added to the scenario's current one, and the result is never less than 0.
+    """
 
     text: str
     pattern: str
@@ -31,12 +45,12 @@ class Range:
 
     @classmethod
     def read(cls, text: str) -> "Range":
-        """One `--vary`."""
+        """Parse one `--vary` argument, such as `rules.revivals=0..2`."""
         if len(text) > limits.OVERRIDE_LENGTH:
             raise InputError(f"{text[:200]}: longer than the limit of {limits.OVERRIDE_LENGTH:,} characters")
         match = _VARY.fullmatch(text.strip())
         if not match or match[1].endswith("-"):
-            raise InputError(f"{text[:200]}: {_FORMS}")
+            raise InputError(f"{text[:200]}: {_SYNTAX_HINT}")
         pattern, relative, listed = match[1], match[2] == "+=", match[3]
         values: Sequence[int | str]
         if span := _RANGE.fullmatch(listed):
@@ -48,7 +62,7 @@ class Range:
             words = [word.strip() for word in listed.split(",")]
             values = list(dict.fromkeys(int(word) if re.fullmatch(_WHOLE, word) else word for word in words))
             if ".." in listed or not all(words) or (relative and str in map(type, values)):
-                raise InputError(f"{text}: cannot read the values: {_FORMS}, with whole numbers in a range")
+                raise InputError(f"{text}: cannot read the values: {_SYNTAX_HINT}, with whole numbers in a range")
         if len(values) > limits.VARIANTS:
             raise InputError(
                 f"{text}: too large to finish: {len(values):,} values are more than the limit of {limits.VARIANTS:,} "
@@ -58,16 +72,16 @@ class Range:
 
     @property
     def label(self) -> str:
-        """The name of its axis and its column."""
+        """The name of this range on a chart's axis and in a table's column heading."""
         return f"{self.pattern} +=" if self.relative else self.pattern
 
     @property
     def numeric(self) -> bool:
-        """Whether every value is a whole number."""
+        """Whether every value in the range is a whole number."""
         return str not in map(type, self.values)
 
     def changes(self, scenario: Scenario) -> dict[int | str, tuple[str, ...]]:
-        """Return the overrides that give each value."""
+        """Map each value of the range to the overrides that set it in this scenario."""
         if not self.relative:
             return {value: (f"{self.pattern}={value}",) for value in self.values}
         amounts = scenario.amounts(self.pattern).items()
@@ -76,34 +90,34 @@ class Range:
         }
 
     def options(self, now: int) -> list[int]:
-        """Return the whole numbers that it allows for a value which is `now`."""
+        """Return the whole numbers that the range allows, given that the scenario's current value is `now`."""
         if not self.numeric:
             raise InputError(f"{self.text}: only whole numbers can be tuned")
         return sorted({max(now + int(value), 0) if self.relative else int(value) for value in self.values})
 
 
 def read_ranges(given: str | Iterable[str]) -> list[Range]:
-    """Parse every `--vary`. Raises InputError if there is none."""
+    """Parse every `--vary` argument. Raise InputError if there are none."""
     ranges = [Range.read(str(text)) for text in ([given] if isinstance(given, str) else given)]
     if not ranges:
-        raise InputError(f"vary: nothing is given to vary ({_FORMS})")
+        raise InputError(f"vary: nothing is given to vary ({_SYNTAX_HINT})")
     return ranges
 
 
 def require_distinct(scenario: Scenario, first: Range, second: Range) -> None:
-    """Refuse two ranges of which one would undo the other."""
+    """Raise InputError if two ranges name the same value, because the second would overwrite the first."""
     tree = scenario.content.model_dump()
-    ones, others = (
-        {entry for keys in paths.find(tree, one.pattern) for entry in paths.entries(tree, keys)}
-        for one in (first, second)
+    first_paths, second_paths = (
+        {entry for keys in paths.find(tree, varied.pattern) for entry in paths.entries(tree, keys)}
+        for varied in (first, second)
     )
-    if shared := ones & others:
+    if shared := first_paths & second_paths:
         raise InputError(f"vary: both ranges name {min(map(paths.dotted, shared))}; give two different values")
 
 
 def more_is_harder(tree: dict[str, Any], path: str) -> bool:
-    """Return a guess from the value's name, for choosing what to try first: true of a cost, false of a recovery."""
+    """Guess from its name whether raising the value at this path makes the game harder, as raising a cost does."""
     keys = paths.find(tree, path)[0]
     if paths.is_phrase(keys):
-        return bool(_BURDEN.search(paths.value_at(tree, keys)))
-    return keys[-2 if isinstance(keys[-1], int) else -1] in (*_BURDENS, "curse")
+        return bool(_HARMFUL_PHRASE.search(paths.value_at(tree, keys)))
+    return keys[-2 if isinstance(keys[-1], int) else -1] in (*_HARMFUL_KEYS, "curse")

@@ -1,4 +1,7 @@
-"""Names that must exist, and effects that must suit their card. A fault here is an error in every command."""
+"""Checking that every name in the content exists, and that each effect is allowed on its kind of card.
+
+These checks run whenever a scenario is loaded, and anything that they find is an error.
+"""
 
 from collections.abc import Collection, Iterable, Iterator
 
@@ -12,12 +15,13 @@ from sim7c.content.paths import Keys
 from sim7c.errors import unknown
 
 Fault = tuple[Keys, str]
+"""The path of a faulty value, and the cause in words."""
 
 
 def faults(content: Content) -> Iterator[Fault]:
-    """Yield the path and the cause of each name that does not exist, and each effect that does not suit its card."""
+    """Yield a path and a cause for each name that does not exist and each effect that its card cannot have."""
     yield from _card_faults(content)
-    yield from _lasting_faults(content)
+    yield from _lasting_effect_faults(content)
     yield from _action_faults(content)
     yield from _effect_faults(content)
     yield from _condition_faults(content)
@@ -26,6 +30,7 @@ def faults(content: Content) -> Iterator[Fault]:
 
 
 def _missing(keys: Keys, what: str, names: Iterable[str | None], known: Collection[str]) -> Iterator[Fault]:
+    """Yield a fault for each name that is not among the known ones. `what` is the kind of name, such as "area"."""
     for name in names:
         if name is not None and name not in known:
             yield keys, unknown(what, name, known)
@@ -46,7 +51,7 @@ def _card_faults(content: Content) -> Iterator[Fault]:
                 yield ("cards", name, "arrows"), f'"{first}" has the same number, so repeat its arrows or give none'
 
 
-def _lasting_faults(content: Content) -> Iterator[Fault]:
+def _lasting_effect_faults(content: Content) -> Iterator[Fault]:
     yield from _missing(("moving_types",), "action type", content.moving_types, content.action_types)
     types = [*content.action_types, ANY]
     for keys, card, modifier in survey.lasting_effects(content):
@@ -55,7 +60,7 @@ def _lasting_faults(content: Content) -> Iterator[Fault]:
         if modifier.area_wide and (not card or card.kind not in ("terrain", "permanent")):
             yield keys, '"in this area" works only on terrain or permanent cards (elsewhere write "if in area ID")'
         if keys[0] == "areas" and (modifier.paid_with == THIS or modifier.item_size or modifier.skill_hand):
-            yield keys, "this lasting effect needs a card to bear it"
+            yield keys, "this lasting effect needs a card, so an area cannot have it"
 
 
 def _action_faults(content: Content) -> Iterator[Fault]:

@@ -1,4 +1,4 @@
-"""A scenario: validated content, the curses to play, and where each value came from."""
+"""Loading a scenario, which is validated content together with the curses to play and the origin of each value."""
 
 import hashlib
 import json
@@ -38,22 +38,24 @@ _NAMED_PATH = re.compile(r': ((?:cards|characters|areas|curses|modes|rules)(?:\.
 
 @dataclass(frozen=True)
 class Provenance:
-    """The files of a scenario and the overrides on top of them."""
+    """Where a scenario came from: its files, and the overrides that were applied to them."""
 
-    label: str
+    label: str  # The file or built-in name that the user asked for.
     sources: tuple[Source, ...]
-    changes: tuple[tuple[str, tuple[Keys, ...]], ...] = ()  # each override, with the values that it named
-    plays: tuple[str, ...] = ()  # the curses that the files play when no others are picked
-    alias: str = ""  # the name in outputs, where the curses' own would not tell two scenarios apart
-    position: str = ""  # how messages name the position
-    agents: tuple[str, ...] = ()  # the agents' files that were read into the content
+    # The text of each override, with the paths of the values that it set.
+    changes: tuple[tuple[str, tuple[Keys, ...]], ...] = ()
+    plays: tuple[str, ...] = ()  # The curses that the files play unless the caller chooses others.
+    alias: str = ""  # A name that outputs show in place of the curses' names, to tell two scenarios apart.
+    position: str = ""  # The name of the starting position in error messages.
+    agents: tuple[str, ...] = ()  # The agent files that have been read into the content.
     extra_curses: tuple[str, ...] = ()  # The shipped curses that were read only because the caller chose them.
-    within: Within = None  # the only folders from which its agents and positions may be read
-    shape: object = field(default_factory=object, compare=False)  # shared if only costs and needs of actions differ
+    within: Within = None  # The only folders from which agent files and positions may be read.
+    # A token that two scenarios share if they differ only in the costs and needs of actions.
+    shape: object = field(default_factory=object, compare=False)
 
     @property
     def notes(self) -> list[str]:
-        """What the files hold that was not read, or was read by a guess."""
+        """The warnings about parts of the files that were ignored or whose meaning had to be guessed."""
         return [note for source in self.sources for note in source.notes]
 
     @property
@@ -62,9 +64,12 @@ class Provenance:
         return dict.fromkeys(keys for _, named in self.changes for keys in named)
 
     def origin(self, keys: Keys) -> str:
-        """Return the override or file that last gave this value, or the table nearest above it."""
+        """Return the name of the override, or the place in a file, that last set the value at this path.
+
+        If nothing set that value, the result names the place of the nearest table that contains it.
+        """
         for change, named in reversed(self.changes):
-            if any(one[: len(keys)] == keys[: len(one)] for one in named):
+            if any(path[: len(keys)] == keys[: len(path)] for path in named):
                 return change
         for depth in range(len(keys), 0, -1):
             for source in reversed(self.sources):
@@ -75,107 +80,238 @@ class Provenance:
 
 @dataclass(frozen=True)
 class Scenario:
-    """Validated content, with the curses to play. `load` makes one, and `changed` makes a variant."""
+    """The cards, rules and curses of a game, validated and ready to play.
+
+    Use `load` to create a scenario. It is immutable, so methods such as `changed` return a new one.
+
+    Attributes:
+        curses: The IDs of the curses that are played.
+        content: All the cards, characters, areas, curses, modes, agents and rules.
+        provenance: The files and overrides that the content came from.
+        position: The position from which games start, or None if they start at the beginning.
+
+    Example:
+        >>> import sim7c
+        >>> scenario = sim7c.load("voracious-goddess")
+        >>> scenario.curses
+        ('voracious-goddess',)
+    """
 
     curses: tuple[str, ...]
     content: Content = field(repr=False)
     provenance: Provenance = field(repr=False)
-    position: Position | None = field(default=None, repr=False)  # where games start, if not at the beginning
+    position: Position | None = field(default=None, repr=False)
 
     @property
     def name(self) -> str:
-        """The curses' IDs, joined by `+`."""
+        """The short name that results use, which by default is the IDs of the curses joined by `+`."""
         return self.provenance.alias or "+".join(self.curses)
 
     @property
     def title(self) -> str:
-        """The curses' names."""
+        """The name for headings, which by default is the display names of the curses joined by `+`."""
         names = self.provenance.alias or " + ".join(self.content.curses[curse].name or curse for curse in self.curses)
         return f"{names}, from a position" if self.position else names
 
     @cached_property
     def digest(self) -> str:
-        """A hash of the content, the curses played and the position, whatever files and comments they came in."""
+        """A hash of the content, the curses and the position. File names and comments do not affect it."""
         parts = [part.model_dump(exclude_defaults=True) for part in (self.content, self.position) if part]
         text = json.dumps([self.curses, *parts])
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
     @cached_property
     def assumptions(self) -> list[Assumption]:
-        """Every value that is still assumed, with its plausible range."""
+        """The values that the files mark as assumed and that nothing has overridden, with their plausible ranges."""
         return assumptions(self.provenance.sources, self.provenance.overridden_paths)
 
     @property
     def files(self) -> tuple[Path, ...]:
-        """The user's own files that it was read from."""
+        """The user's own files that the scenario was read from. Built-in content is not listed."""
         return tuple(source.path for source in self.provenance.sources if source.path)
 
     @property
     def inputs(self) -> tuple[Path, ...]:
-        """Every file that it was read from, including built-in content, agent files and the position file."""
+        """Every file that the scenario was read from, including built-in content, agent files and the position file."""
         provenance = self.provenance
         sources = [source.path or DATA / source.label for source in provenance.sources]
         return (*sources, *(Path(name) for name in (*provenance.agents, provenance.position) if name))
 
     def path_in(self, message: str) -> str:
-        """Return the path of the value that one line of an error names, by its path or by its cell; or else ""."""
+        """Find the value that an error message is about.
+
+        Args:
+            message: One line of an `InputError`, which names a value by its path or by its spreadsheet cell.
+
+        Returns:
+            The dotted path of the value, or an empty string if the line names none.
+
+        Example:
+            >>> import sim7c
+            >>> sim7c.load("voracious-goddess").path_in("mine.toml: cards.meat.copies: must be 0 or more, not -1")
+            'cards.meat.copies'
+        """
         if named := _NAMED_PATH.search(message):
             return named[1]
         cells = ((keys, place) for source in self.provenance.sources for keys, place in source.places.items())
         return next((paths.dotted(keys) for keys, place in cells if message.startswith(f"{place}: ")), "")
 
     def changed(self, changes: Iterable[str]) -> "Scenario":
-        """Return a copy with overrides such as `cards.*.actions.move.cost+=1` applied in order."""
+        """Return a copy of the scenario with some values changed.
+
+        Args:
+            changes: Overrides in the form that `--set` takes, such as `cards.*.actions.move.cost+=1`. They are applied
+                in order.
+
+        Returns:
+            The changed scenario. The original is not affected.
+
+        Raises:
+            InputError: If a path matches nothing, or if the changed content is not valid.
+
+        Example:
+            >>> import sim7c
+            >>> easier = sim7c.load("voracious-goddess").changed(["rules.revivals+=2"])
+            >>> easier.amounts("rules.revivals")
+            {'rules.revivals': 2}
+        """
         changes = [changes] if isinstance(changes, str) else list(changes)
         if not changes:
             return self
         tree = overrides.tree_for(self.content, changes)
         made = tuple((change, tuple(overrides.apply(tree, change))) for change in changes)
         provenance = replace(self.provenance, changes=self.provenance.changes + made)
-        if all(_is_cost_or_need(keys) for _, named in made for keys in named):  # no other check reads these
+        # The checks on references between cards never read a cost or a need, so they can be skipped here.
+        if all(_is_cost_or_need(keys) for _, named in made for keys in named):
             return replace(self, content=validated(Content, tree, provenance.origin), provenance=provenance)
         return with_content(replace(self, provenance=provenance), tree)
 
     def starting_from(self, position: PositionLike | None) -> "Scenario":
-        """The same scenario, played from a position: a file, or a dictionary of its keys. None is the beginning."""
+        """Return a copy of the scenario whose games start from a given position.
+
+        Args:
+            position: The path of a position file, or a dictionary with the same keys. None means the beginning.
+
+        Returns:
+            The scenario with that position in place of any earlier one.
+
+        Raises:
+            InputError: If the position cannot be read, or if its file is outside the folders that `load` allowed.
+
+        Example:
+            >>> import sim7c
+            >>> midway = sim7c.load("voracious-goddess").starting_from({"pile": 20})
+            >>> midway.title
+            'The Voracious Goddess, from a position'
+        """
         if isinstance(position, str | os.PathLike):
             require_within(Path(position), self.provenance.within, os.fspath(position))
         read, label = (None, "") if position is None else read_position(position)
         return replace(self, position=read, provenance=replace(self.provenance, position=label))
 
     def known_as(self, alias: str) -> "Scenario":
-        """Return the same scenario under another name and title."""
+        """Return a copy of the scenario that results show under another name.
+
+        Args:
+            alias: The text to use as both `name` and `title`.
+
+        Returns:
+            The renamed scenario, which plays the same games.
+
+        Example:
+            >>> import sim7c
+            >>> sim7c.load("voracious-goddess").known_as("first draft").name
+            'first draft'
+        """
         return replace(self, provenance=replace(self.provenance, alias=alias))
 
     def amounts(self, pattern: str) -> dict[str, int]:
-        """Map each whole number that a path or glob names, by its path, to its value. A list gives each entry."""
+        """Look up the whole numbers that a path or glob names.
+
+        A list of numbers gives one result for each entry. An effect such as `recover 3` gives its last amount.
+
+        Args:
+            pattern: A dotted path or a glob, such as `cards.*.actions.move.cost`.
+
+        Returns:
+            A dictionary that maps the full path of each number to its value.
+
+        Raises:
+            InputError: If the pattern names no whole number.
+
+        Example:
+            >>> import sim7c
+            >>> sim7c.load("voracious-goddess").amounts("rules.items")
+            {'rules.items.1': 4, 'rules.items.2': 3, 'rules.items.3': 2, 'rules.items.4': 2}
+        """
         tree = self.content.model_dump()
         try:
             named = overrides.matches(tree, pattern)
         except InputError as error:
             raise InputError(f"{pattern}: {error}") from None
-        found = {paths.dotted(one): paths.amount_at(tree, one) for keys in named for one in paths.entries(tree, keys)}
+        found = {
+            paths.dotted(entry): paths.amount_at(tree, entry) for keys in named for entry in paths.entries(tree, keys)
+        }
         amounts = {path: amount for path, amount in found.items() if amount is not None}
         if not amounts:
             raise InputError(f"{pattern}: the path names no whole number")
         return amounts
 
     def to_dict(self) -> dict[str, Any]:
-        """What a saved result keeps, so that its games can be replayed without the files."""
+        """Convert the scenario to plain data, which a saved result stores so that it can be replayed without the files.
+
+        Returns:
+            A dictionary with the keys `curses` and `content`, and `position` if there is one.
+
+        Example:
+            >>> import sim7c
+            >>> list(sim7c.load("voracious-goddess").to_dict())
+            ['curses', 'content']
+        """
         position = {"position": self.position.model_dump(exclude_defaults=True)} if self.position else {}
         return {"curses": list(self.curses), "content": self.content.model_dump(), **position}
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any], label: str) -> "Scenario":
-        """The inverse of `to_dict`, less the marks on assumed values."""
+        """Rebuild a scenario from the result of `to_dict`.
+
+        Args:
+            saved: The dictionary that `to_dict` returned.
+            label: The name by which error messages refer to the scenario, such as the file that stored it.
+
+        Returns:
+            A scenario that plays the same games. It has no files, and none of its values is marked as assumed.
+
+        Raises:
+            InputError: If the stored content is not valid.
+
+        Example:
+            >>> import sim7c
+            >>> scenario = sim7c.load("voracious-goddess")
+            >>> sim7c.Scenario.from_dict(scenario.to_dict(), "saved").digest == scenario.digest
+            True
+        """
         provenance = Provenance(label, ())
-        content = _checked(saved["content"], provenance)
-        scenario = cls(_chosen(saved["curses"], content.curses, provenance), content, provenance)
+        content = _validated_content(saved["content"], provenance)
+        scenario = cls(_chosen_curses(saved["curses"], content.curses, provenance), content, provenance)
         return scenario.starting_from(saved.get("position"))
 
     def fault(self, keys: Keys, cause: str) -> str:
-        """Return a message that names the file, the path and the cause."""
-        return _located(self.provenance, keys, cause)
+        """Build an error message about one value of the scenario.
+
+        Args:
+            keys: The path of the value, as a tuple of keys.
+            cause: What is wrong with the value.
+
+        Returns:
+            A message that names the file or override that set the value, its path and the cause.
+
+        Example:
+            >>> import sim7c
+            >>> sim7c.load("voracious-goddess").fault(("rules", "revivals"), "it is too low")
+            'defaults.toml: rules.revivals: it is too low'
+        """
+        return _fault_message(self.provenance, keys, cause)
 
 
 ScenarioLike = Scenario | str | os.PathLike[str]
@@ -189,56 +325,83 @@ def load(
     position: PositionLike | None = None,
     within: Iterable[str | os.PathLike[str]] | None = None,
 ) -> Scenario:
-    """Read a file or shipped curses (`a+b`). `curses` picks others than those that the file defines.
+    """Read a scenario from a file or from the built-in curses.
 
-    With `within`, no file outside those folders is read, whether it is included or named as an agent or a position.
+    Args:
+        scenario: The path of a TOML file or a workbook, the name of a built-in curse, or a `Scenario` that is already
+            loaded. Join names with `+` to play several curses at once.
+        curses: The IDs of the curses to play. By default, the scenario's file decides.
+        overrides: Changes in the form that `--set` takes, such as `rules.revivals=1`. They are applied in order.
+        position: A position file, or a dictionary with the same keys, from which every game starts.
+        within: The only folders from which files may be read, apart from built-in content. The limit covers included
+            files, agent files and positions. Use it for scenarios that come from other people.
+
+    Returns:
+        The validated scenario.
+
+    Raises:
+        InputError: If a file cannot be read, or if the content or an override is not valid. The message names the
+            place and the cause.
+
+    Example:
+        >>> import sim7c
+        >>> scenario = sim7c.load("voracious-goddess+bloody-hunt", overrides=["rules.revivals=1"])
+        >>> scenario.curses
+        ('voracious-goddess', 'bloody-hunt')
     """
     if position is not None:
         return load(scenario, curses=curses, overrides=overrides, within=within).starting_from(position)
-    picked = [name.strip() for text in ([curses] if isinstance(curses, str) else curses) for name in _parts(text)]
+    picked = [
+        name.strip() for text in ([curses] if isinstance(curses, str) else curses) for name in _split_curse_names(text)
+    ]
     folders = [within] if isinstance(within, str | os.PathLike) else within
     allowed = None if folders is None else tuple(Path(folder).resolve() for folder in folders)
     if isinstance(scenario, Scenario):
         if allowed is not None:
             scenario = replace(scenario, provenance=replace(scenario.provenance, within=allowed))
-        chosen = _chosen(picked or scenario.curses, scenario.content.curses, scenario.provenance)
+        chosen = _chosen_curses(picked or scenario.curses, scenario.content.curses, scenario.provenance)
         return (replace(scenario, curses=chosen) if picked else scenario).changed(overrides)
     label = os.fspath(scenario)
     library = Library(allowed)
-    plays = [curse for path in _files(label) for curse in library.add(path).plays]
+    plays = [curse for path in _named_files(label) for curse in library.add(path).plays]
     defined = {curse for source in library.sources for curse in source.curses}
     extra_curses = tuple(curse for curse in picked if curse not in defined and curse in shipped_curses())
     for path in filter(None, map(shipped_path, extra_curses)):
         library.add(path)
     sources = attach_overlays(match_spellings(library.sources))
     provenance = Provenance(label, tuple(sources), plays=tuple(plays), extra_curses=extra_curses, within=allowed)
-    notes.warn(*provenance.notes)  # before any error, which they may explain
+    notes.warn(*provenance.notes)  # The notes are logged first, because they may explain an error that follows.
     tree = merge(sources)
     require_few_enough(tree, label)
-    content = _checked(tree, provenance)
+    content = _validated_content(tree, provenance)
     _raise_faults(changes_without_target(sources, content), provenance)
-    loaded = Scenario(_chosen(picked or plays, content.curses, provenance), content, provenance).changed(overrides)
-    _ = loaded.assumptions  # a faulty mark is an error now, not in the middle of a report
+    loaded = Scenario(_chosen_curses(picked or plays, content.curses, provenance), content, provenance).changed(
+        overrides
+    )
+    _ = loaded.assumptions  # Reading the assumptions now reports a faulty `[assumed]` table before any game is played.
     return loaded
 
 
 def with_content(scenario: Scenario, tree: dict[str, Any]) -> Scenario:
-    """Return a variant with other content, which is checked as a file's would be."""
+    """Return a copy of the scenario that has `tree` as its content, after checking it as a file would be checked."""
     provenance = replace(scenario.provenance, shape=object())
-    curses = _chosen(scenario.curses, tree.get("curses"), provenance)
-    return Scenario(curses, _checked(tree, provenance), provenance, scenario.position)
+    curses = _chosen_curses(scenario.curses, tree.get("curses"), provenance)
+    return Scenario(curses, _validated_content(tree, provenance), provenance, scenario.position)
 
 
 def _is_cost_or_need(keys: Keys) -> bool:
+    """Return whether a path names the cost or the need of an action."""
     of_card = keys[0] in ("cards", "characters") and keys[2:3] == ("actions",) and keys[4:5] in (("cost",), ("need",))
     return of_card or (keys[0] == "areas" and keys[2:4] in (("explore", "cost"), ("explore", "need")))
 
 
-def _parts(text: str) -> list[str]:
+def _split_curse_names(text: str) -> list[str]:
+    """Split a list of curse IDs that are separated by `+` or by commas."""
     return text.replace(",", "+").split("+") if text else []
 
 
-def _files(text: str) -> list[Path]:
+def _named_files(text: str) -> list[Path]:
+    """Return the files that a scenario argument names: one path, or paths and built-in names joined by `+`."""
     if os.path.isfile(text):
         return [Path(text)]
     files = []
@@ -256,7 +419,8 @@ def _files(text: str) -> list[Path]:
     return files
 
 
-def _chosen(names: Sequence[str], defined: Any, provenance: Provenance) -> tuple[str, ...]:
+def _chosen_curses(names: Sequence[str], defined: Any, provenance: Provenance) -> tuple[str, ...]:
+    """Check that the chosen curses are defined, distinct and not too many, and return their IDs."""
     for name in names:
         if isinstance(defined, dict) and name not in defined:
             raise InputError(f"{provenance.label}: {unknown('curse', name, defined)}")
@@ -267,7 +431,8 @@ def _chosen(names: Sequence[str], defined: Any, provenance: Provenance) -> tuple
     return tuple(names)
 
 
-def _checked(tree: dict[str, Any], provenance: Provenance) -> Content:
+def _validated_content(tree: dict[str, Any], provenance: Provenance) -> Content:
+    """Validate merged content against the schema, and check that every name it refers to exists."""
     _raise_faults(misspelt_cards(tree.get("cards")), provenance)
     content = validated(Content, tree, provenance.origin)
     _raise_faults(references.faults(content), provenance)
@@ -277,8 +442,9 @@ def _checked(tree: dict[str, Any], provenance: Provenance) -> Content:
 def _raise_faults(found: Iterable[references.Fault], provenance: Provenance) -> None:
     """Raise an InputError that lists the first few faults, if there are any."""
     if faults := list(found):
-        raise InputError(listed([_located(provenance, keys, cause) for keys, cause in faults[:10]], len(faults)))
+        raise InputError(listed([_fault_message(provenance, keys, cause) for keys, cause in faults[:10]], len(faults)))
 
 
-def _located(provenance: Provenance, keys: Keys, cause: str) -> str:
+def _fault_message(provenance: Provenance, keys: Keys, cause: str) -> str:
+    """Return an error message that names the origin of a value, its path and the cause."""
     return f"{provenance.origin(keys)}: {paths.dotted(keys)}: {cause}"

@@ -1,4 +1,7 @@
-"""What a player count and a choice of modes make of a scenario: the modes' sum, the seats and the deck (S1, M)."""
+"""Setting up a game for a player count: combining modes and agents, counting seats and building the Action Deck.
+
+docs/rules.md states the rules for the deck (S1) and for the modes (section M).
+"""
 
 import os
 from collections import Counter
@@ -13,7 +16,7 @@ from sim7c.content.language.validation import validated
 from sim7c.content.language.weights import Agent
 from sim7c.errors import InputError, unknown
 
-_ADDED_UP = ("revivals", "start_discards", "recovery_penalty", "fates", "traitors")
+_SUMMED_MODE_KEYS = ("revivals", "start_discards", "recovery_penalty", "fates", "traitors")
 
 
 def _defined_spelling(name: str, defined: Collection[str]) -> str:
@@ -22,7 +25,7 @@ def _defined_spelling(name: str, defined: Collection[str]) -> str:
 
 
 def mode_names(content: Content, text: str) -> list[str]:
-    """Split a text such as `easy+prodigy` into its modes, and check that they can be combined."""
+    """Split a text such as `easy+prodigy` into the IDs of its modes, and check that they can be combined."""
     names = [_defined_spelling(name.strip(), content.modes) for name in text.split("+")]
     groups: dict[str, str] = {}
     for name in names:
@@ -37,10 +40,13 @@ def mode_names(content: Content, text: str) -> list[str]:
 
 
 def combined_mode(content: Content, text: str) -> Mode:
-    """Return one mode that does all that `easy+prodigy` does. Its revivals include `rules.revivals`."""
+    """Return a single mode with the combined effects of a text such as `easy+prodigy`.
+
+    Its number of revivals includes those that `rules.revivals` grants.
+    """
     names = mode_names(content, text)
     modes = [content.modes[name] for name in names]
-    sums = {key: sum(getattr(mode, key) for mode in modes) for key in _ADDED_UP}
+    sums = {key: sum(getattr(mode, key) for mode in modes) for key in _SUMMED_MODE_KEYS}
     sums["revivals"] += content.rules.revivals
     return Mode().model_copy(
         update={
@@ -57,7 +63,11 @@ def combined_mode(content: Content, text: str) -> Mode:
 
 
 def seats(content: Content, players: int, mode: Mode) -> int:
-    """How many will sit at the table once everyone has joined; an error if they cannot."""
+    """Return the number of players once all the scheduled players have joined.
+
+    Raises:
+        InputError: If the rules, the mode or the available characters do not allow this many players.
+    """
     most = limits.PLAYERS if content.rules.five_players else 4
     if not 1 <= players <= most:
         hint = " (rules.five_players allows a fifth)" if players == limits.PLAYERS else ""
@@ -75,14 +85,17 @@ def seats(content: Content, players: int, mode: Mode) -> int:
 
 
 def deck_faces(content: Content, players: int, mode: Mode, curses: int) -> Counter[Face]:
-    """Return the Action Deck at the start. Seats that `rules.characters` leaves open go to the first characters."""
+    """Count the cards of each face in the starting Action Deck, when `curses` curses are played.
+
+    Players for whom `rules.characters` names no character are given the first ones that are available.
+    """
     seats(content, players, mode)
     party = list(dict.fromkeys([*content.rules.characters, *survey.characters_in_box(content)]))[:players]
     return party_faces(content, party, players, mode, curses)
 
 
 def party_faces(content: Content, party: Sequence[str], players: int, mode: Mode, curses: int) -> Counter[Face]:
-    """Return the Action Deck of these characters."""
+    """Count the cards of each face in the starting Action Deck of a party with these characters."""
     deck = Counter({CURSE: curses})
     for faces, times in ((content.deck.common, 1), (content.deck.character, players), (mode.deck, 1)):
         for face, copies in faces.items():
@@ -96,20 +109,21 @@ def party_faces(content: Content, party: Sequence[str], players: int, mode: Mode
 
 
 def agent_id(name: str) -> str:
-    """Return the key in `agents` of an agent, or of one that was read from this file. An ID holds no dot."""
+    """Return the key in `content.agents` for an agent's name or file. IDs cannot contain dots, so these are escaped."""
     return name.replace(".", "%2E") if name.lower().endswith(".toml") else name
 
 
 def agent_parts(content: Content, text: str) -> list[str]:
-    """Split a text such as `mine.toml+first-time` into the names of its agents."""
+    """Split a text such as `mine.toml+first-time` into the names of the agents that it combines."""
     whole = agent_id(text) in content.agents or (agent_id(text) != text and os.path.isfile(text))
     return [text] if whole else [name.strip() for name in text.split("+")]
 
 
 def combined_agent(content: Content, text: str) -> Agent:
-    """Return the agent that `expert+first-time` names.
+    """Return the agent that a text such as `expert+first-time` describes.
 
-    Each part in turn sets the weights in which it differs from the defaults, and `veteran` sets the knowledge.
+    Each part, from left to right, sets the weights in which it differs from the defaults. The part `veteran` sets the
+    knowledge back to its default.
     """
     weights: dict[str, Any] = {}
     for name, own in _weights_of_parts(content, text):

@@ -1,4 +1,7 @@
-"""How much of what is played stands in for content that is not public. Every output says so."""
+"""Counting the stand-ins and assumed values that a result depends on, so that every output can state them.
+
+A stand-in is a card, curse or mode that we invented because the real one's text is not public.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,31 +11,32 @@ from sim7c.content import setup, survey
 from sim7c.content.assumptions import Assumption
 from sim7c.content.paths import Keys, dotted
 from sim7c.content.scenario import Scenario
+from sim7c.words import counted
 
 
 @dataclass(frozen=True)
 class StandIns:
-    """The stand-ins and assumed values on which a result rests."""
+    """The invented content (stand-ins) and the assumed values that a result depends on."""
 
     curses: tuple[str, ...] = ()
     modes: tuple[str, ...] = ()
-    cards: int = 0  # different cards and characters
+    cards: int = 0  # The number of distinct cards and characters that are stand-ins.
     assumed_values: int = 0
 
     @property
     def used(self) -> bool:
-        """True if any curse, mode or card is a stand-in."""
+        """Whether any curse, mode or card in play is a stand-in."""
         return bool(self.curses or self.modes or self.cards)
 
     @property
     def caveat(self) -> str:
-        """What a reader must know, in a sentence or two."""
+        """One or two sentences that tell the reader which stand-ins and assumed values the result depends on."""
         parts = [
-            f"the {noun}{'s' * (len(names) > 1)} {', '.join(names)}"
+            f"the {noun}{'s' if len(names) > 1 else ''} {', '.join(names)}"
             for noun, names in (("curse", self.curses), ("mode", self.modes))
             if names
         ]
-        parts += [f"{self.cards:,} card{'s' * (self.cards > 1)}"] if self.cards else []
+        parts += [counted(self.cards, "card")] if self.cards else []
         if not parts:
             return f"No stand-in cards, curses or modes; {self._assumed}."
         return (
@@ -42,7 +46,7 @@ class StandIns:
 
     @property
     def footnote(self) -> str:
-        """The caveat in short, for a figure."""
+        """A shorter form of `caveat` that fits below a chart."""
         if self.used:
             return "Stand-in content: no forecast for the boxed game."
         return f"No stand-in content; {self._assumed}." if self.assumed_values else "No stand-in content."
@@ -52,7 +56,7 @@ class StandIns:
         return f"{self.assumed_values:,} value{' is' if self.assumed_values == 1 else 's are'} assumed"
 
     def __or__(self, other: "StandIns") -> "StandIns":
-        """Combine the stand-ins of two results. They share most cards, so the larger count is kept."""
+        """Combine the stand-ins of two results. They usually share most cards, so we keep the larger counts."""
         return StandIns(
             tuple(dict.fromkeys(self.curses + other.curses)),
             tuple(dict.fromkeys(self.modes + other.modes)),
@@ -61,7 +65,7 @@ class StandIns:
         )
 
     def to_dict(self) -> dict[str, Any]:
-        """Return the keys that `--json` prints under `stand_ins`."""
+        """Return the dictionary that `--json` prints under the key `stand_ins`."""
         return {
             "used": self.used,
             "curses": list(self.curses),
@@ -73,7 +77,7 @@ class StandIns:
 
 
 def stand_ins(scenario: Scenario, modes: Iterable[str] = ()) -> StandIns:
-    """Return the stand-ins of a scenario, when it is played in these modes."""
+    """Return the stand-ins and the number of assumed values that matter when a scenario is played in these modes."""
     content, modes = scenario.content, list(modes)
     cards = sum(card.stand_in for card in survey.cards_in_box(content).values())
     return StandIns(
@@ -85,13 +89,13 @@ def stand_ins(scenario: Scenario, modes: Iterable[str] = ()) -> StandIns:
 
 
 def assumptions_in_play(scenario: Scenario, modes: Iterable[str] = ()) -> list[Assumption]:
-    """The assumed values, less those of modes that are not played and of cards and characters that are left out."""
+    """Return the assumed values, except those of unplayed modes and of cards and characters that are left out."""
     content = scenario.content
     absent: list[Keys] = [("modes", name) for name in content.modes.keys() - _mode_names(scenario, modes)]
     absent += [("cards", name) for name in content.cards.keys() - survey.cards_in_box(content)]
     absent += [("characters", name) for name in content.characters.keys() - survey.characters_in_box(content)]
     prefixes = tuple(f"{dotted(keys)}." for keys in absent)
-    return [one for one in scenario.assumptions if not one.path.startswith(prefixes)]
+    return [assumption for assumption in scenario.assumptions if not assumption.path.startswith(prefixes)]
 
 
 def _mode_names(scenario: Scenario, modes: Iterable[str]) -> list[str]:

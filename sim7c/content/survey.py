@@ -1,4 +1,4 @@
-"""Walks over content: every action and list of effects, with where it stands and what it means by default."""
+"""Iterating over all the actions, effects and conditions of a scenario's content, each with its path."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,11 +8,11 @@ from sim7c.content.language.modifiers import Modifier, parse_modifier
 from sim7c.content.language.schema import Action, Card, Content, type_name
 from sim7c.content.paths import Keys
 
-_FOG_TYPE = "pathfind"
+_DEFAULT_EXPLORE_TYPE = "pathfind"
 
 
 class PlacedAction(NamedTuple):
-    """An action with its defaults filled in."""
+    """An action together with its path, its card if it has one, its action type and its parsed effects."""
 
     keys: Keys
     card: Card | None
@@ -23,8 +23,11 @@ class PlacedAction(NamedTuple):
 
 
 def placed(content: Content, keys: Keys, action: Action, card: Card | None = None) -> PlacedAction:
-    """Return the action with its defaults. With no `success` it moves, crosses, crafts or flies, by its card."""
-    kind = action.type or (_FOG_TYPE if keys[0] == "areas" else str(keys[-1]))
+    """Return the action at this path with its default type and its default effects filled in.
+
+    An action without a `success` list moves, crosses, crafts or flies if that is what such an action on its card does.
+    """
+    kind = action.type or (_DEFAULT_EXPLORE_TYPE if keys[0] == "areas" else str(keys[-1]))
     kind = type_name(kind)
     success = action.success
     if card and not success:
@@ -40,7 +43,7 @@ def placed(content: Content, keys: Keys, action: Action, card: Card | None = Non
 
 
 def actions(content: Content) -> Iterator[PlacedAction]:
-    """Yield every action of cards, characters, fog and modes."""
+    """Yield every action of the cards and characters, each area's `explore` action, and each mode's `murder` action."""
     for name, card in content.cards.items():
         for key, action in card.actions.items():
             yield placed(content, ("cards", name, "actions", key), action, card)
@@ -55,10 +58,10 @@ def actions(content: Content) -> Iterator[PlacedAction]:
 
 
 def effect_lists(content: Content) -> Iterator[tuple[Keys, Card | None, tuple[Effect, ...]]]:
-    """Yield every list of effects, with the card that `this` means in it."""
-    for one in actions(content):
-        yield (*one.keys, "success"), one.card, one.success
-        yield (*one.keys, "failure"), one.card, one.failure
+    """Yield the path, the card and the parsed effects of every list of effects. The card is None if there is none."""
+    for action in actions(content):
+        yield (*action.keys, "success"), action.card, action.success
+        yield (*action.keys, "failure"), action.card, action.failure
     for name, card in content.cards.items():
         yield ("cards", name, "on_reveal"), card, parse_effects(card.on_reveal)
     for name, curse in content.curses.items():
@@ -69,7 +72,7 @@ def effect_lists(content: Content) -> Iterator[tuple[Keys, Card | None, tuple[Ef
 
 
 def lasting_effects(content: Content) -> Iterator[tuple[Keys, Card | None, Modifier]]:
-    """Yield every lasting effect of cards, characters and areas, with its card."""
+    """Yield the path, the card (or None) and the parsed form of each lasting effect of a card, character or area."""
     for section, holders in (("cards", content.cards), ("characters", content.characters), ("areas", content.areas)):
         for name, holder in holders.items():
             card = holder if isinstance(holder, Card) else None
@@ -78,17 +81,23 @@ def lasting_effects(content: Content) -> Iterator[tuple[Keys, Card | None, Modif
 
 
 def conditions(content: Content) -> Iterator[tuple[Keys, Condition]]:
-    """Return every simple condition of prerequisites, effects and lasting effects."""
+    """Return every condition in the content with its path. Conditions joined by `and` or `or` are split up."""
     found = [
-        ((*one.keys, "requires"), parse_condition(text)) for one in actions(content) for text in one.action.requires
+        ((*placed_action.keys, "requires"), parse_condition(text))
+        for placed_action in actions(content)
+        for text in placed_action.action.requires
     ]
-    found += [(keys, one.condition) for keys, _, body in effect_lists(content) for one in walk(body) if one.condition]
+    for keys, _, effects in effect_lists(content):
+        found += [(keys, effect.condition) for effect in walk(effects) if effect.condition]
     found += [(keys, modifier.condition) for keys, _, modifier in lasting_effects(content) if modifier.condition]
     return ((keys, leaf) for keys, condition in found for leaf in condition.leaves())
 
 
 def cards_in_box(content: Content) -> dict[str, Card]:
-    """Return the cards that can come into play: all but those left out by tag, owner or a count of 0."""
+    """Return the cards that can come into play.
+
+    A card is left out if it has no copies, or if `rules.leave_out` lists one of its tags or one of its owner's tags.
+    """
     left_out = set(content.rules.leave_out)
     absent = {name for name, character in content.characters.items() if left_out & set(character.tags)}
     return {
@@ -99,15 +108,15 @@ def cards_in_box(content: Content) -> dict[str, Card]:
 
 
 def characters_in_box(content: Content) -> list[str]:
-    """Return the characters that can play."""
+    """Return the IDs of the characters that `rules.leave_out` does not exclude."""
     left_out = set(content.rules.leave_out)
     return [name for name, character in content.characters.items() if left_out.isdisjoint(character.tags)]
 
 
 def goals(content: Content, curse: str) -> list[str]:
-    """Return a curse's route; or if it has none, the actions of cards that lift it."""
+    """Return a curse's goals as `card.action` names: its route, or if it has none, the actions that lift it."""
     return content.curses[curse].route or [
-        f"{one.keys[1]}.{one.keys[3]}"
-        for one in actions(content)
-        if one.card and any(effect.verb == "lift" and effect.name == curse for effect in walk(one.success))
+        f"{action.keys[1]}.{action.keys[3]}"
+        for action in actions(content)
+        if action.card and any(effect.verb == "lift" and effect.name == curse for effect in walk(action.success))
     ]

@@ -82,7 +82,7 @@ def test_an_overlay_overwrites_only_with_force_and_never_its_scenario():
         ('{oil = {kind = "quest"', "write the cards as a TOML table"),
         ("{oil = 3}", "cards.oil: must be a table"),
         ('{oil = {kind = "qest"}}', 'cards.oil.kind: unknown value "qest" (did you mean "quest"?)'),
-        ('{"a.b" = {kind = "quest"}}', "an ID must not be empty or hold a dot"),
+        ('{"a.b" = {kind = "quest"}}', "an ID must not be empty or contain a dot"),
         ('{pool = {kind = "permanent", number = "020", actions.juggle.cost = 1}}', 'unknown action type "juggle"'),
     ],
 )

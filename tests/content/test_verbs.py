@@ -90,7 +90,7 @@ def test_a_phrase_s_amount_can_be_changed_and_a_card_number_cannot(phrase, amoun
         (parse_effect, "if a >= -1: recover 1", "cannot read the condition"),
         (parse_modifier, "climb: +1 card and/or +2 successes", "penalty"),
         (parse_modifier, "climb: -1 card, draw again", "a phrase of its own"),
-        (parse_modifier, "if near fire: +1 skill hand", "cannot be narrowed"),
+        (parse_modifier, "if near fire: +1 skill hand", "cannot be restricted"),
         (parse_modifier, "if a >= 1: if b >= 1: climb: -1 card", 'join conditions with "and"'),
         (parse_modifier, "if successes >= 2: climb: -1 card", "before the draw"),
         (parse_modifier, "after each move: dicard 1", 'did you mean "discard"'),

@@ -1,6 +1,6 @@
-"""Faults that the loader lets through, since the game can still be played: what `sim7c check` reports.
+"""The checks of `sim7c check`, which find likely mistakes in a scenario that is valid enough to be played.
 
-An error is sure to stall games or to leave a phrase without effect. A warning is worth a look.
+An error is certain to stall games or to make an effect do nothing. A warning may be intended, but is worth a look.
 """
 
 from collections.abc import Iterable
@@ -18,20 +18,21 @@ Severity = Literal["error", "warning"]
 
 @dataclass(frozen=True)
 class Finding:
-    """One fault."""
+    """One error or warning that `sim7c check` reports."""
 
     severity: Severity
     kind: str
     path: str
-    message: str  # names the file, the path and the cause
+    message: str  # The full text, which names the file, the path and the cause.
 
 
 def findings(scenario: Scenario) -> list[Finding]:
-    """Return every fault, errors first."""
+    """Run every check on a scenario and return what they find, with the errors before the warnings."""
     content = scenario.content
     reached, shipped = reach.Reach(content, scenario.curses), _shipped_cards(scenario)
-    # A reported cure needs a Skill card that the owner may not have entered yet.
-    as_reported = {name for name, pack in shipped.items() if pack == "core"} - _changed_cards(scenario)
+    # Unchanged cards of the `core` pack are not checked for impossible needs. Curing some of those States takes a Skill
+    # card that the user may not have entered yet.
+    unchanged_core_cards = {name for name, pack in shipped.items() if pack == "core"} - _changed_cards(scenario)
     searches: list[tuple[Severity, str, Iterable[Fault]]] = [
         ("error", "dangling number", numbers.dangling(content)),
         ("error", "number clash", numbers.clashes(content)),
@@ -43,9 +44,9 @@ def findings(scenario: Scenario) -> list[Finding]:
         ("warning", "shared number", numbers.shared_with_packs(content, shipped)),
         ("warning", "unraised counter", names.unraised_counters(content)),
         ("warning", "numeric counter", names.numeric_counters(content)),
-        ("warning", "unknown banner", names.unborne_banners(content)),
-        ("warning", "unknown keyword", names.unborne_keywords(content)),
-        ("warning", "impossible need", needs.beyond_any_draw(content, set(reached.usable) - as_reported)),
+        ("warning", "unknown banner", names.unknown_banners(content)),
+        ("warning", "unknown keyword", names.unknown_keywords(content)),
+        ("warning", "impossible need", needs.beyond_any_draw(content, set(reached.usable) - unchanged_core_cards)),
         ("warning", "dead end", numbers.dead_ends(content, scenario.curses)),
         ("warning", "endless gain", gains.loops(content, reached.usable)),
     ]
@@ -57,14 +58,14 @@ def findings(scenario: Scenario) -> list[Finding]:
 
 
 def _changed_cards(scenario: Scenario) -> set[object]:
-    """Return the IDs of the cards that the user's files or overrides give any value."""
+    """Return the IDs of the cards for which the user's files or overrides set any value."""
     provenance = scenario.provenance
     in_files = {name for source in provenance.sources if source.path for name in source.body.get("cards", {})}
     return in_files | {keys[1] for _, named in provenance.changes for keys in named if keys[0] == "cards" and keys[1:]}
 
 
 def _shipped_cards(scenario: Scenario) -> dict[str, str]:
-    """Map the ID of each card that comes with sim7c to its pack or file."""
+    """Map the ID of each built-in card in the scenario to the name of the pack or folder that defines it."""
     return {
         name: source.label.partition("/")[0]
         for source in scenario.provenance.sources

@@ -1,4 +1,4 @@
-"""Chains of effects that never end: cards that bring each other back, with no choice and no luck that stops them."""
+"""Finding cards whose effects take each other in a cycle, with no choice or chance that could break it."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,41 +12,56 @@ from sim7c.content.language.schema import Card, Content
 from sim7c.content.language.verbs import Trait
 from sim7c.content.references import Fault
 
-_SHOWN = 8
+_MAX_NUMBERS_SHOWN = 8
 
 
 def endless(content: Content) -> Iterator[Fault]:
-    """Find cycles of numbers in which every card that can be taken leads on to the next."""
-    return _rings(content, "its effects never end, since each card brings the next", returning=True)
+    """Find cycles of card numbers that never end, because every card of each number is certain to take the next."""
+    return _cycles(content, "its effects never end, since each card brings the next", returning=True)
 
 
 def circular(content: Content) -> Iterator[Fault]:
-    """Find circular chains that stop only because their cards are still in play when taken again (C1)."""
+    """Find cycles of card numbers that end only because a card is still in play when it is taken again (rule C1)."""
     known = {keys for keys, _ in endless(content)}
     cause = "its effects lead back to it, and stop only when the cards of a number run out"
-    return (fault for fault in _rings(content, cause, returning=False) if fault[0] not in known)
+    return (fault for fault in _cycles(content, cause, returning=False) if fault[0] not in known)
 
 
-def _rings(content: Content, cause: str, *, returning: bool) -> Iterator[Fault]:
-    spent = {e.name for _, _, effects in survey.effect_lists(content) for e in walk(effects) if e.verb == "spend"}
+def _cycles(content: Content, cause: str, *, returning: bool) -> Iterator[Fault]:
+    """Yield a fault with this cause for each cycle of card numbers in which each card is certain to take the next.
+
+    If `returning` is true, only cards that can be taken a second time count as links of a cycle.
+    """
+    spent = {
+        effect.name
+        for _, _, effects in survey.effect_lists(content)
+        for effect in walk(effects)
+        if effect.verb == "spend"
+    }
     leads: dict[str, dict[str, set[str]]] = {}
     for number, cards in by_number(survey.cards_in_box(content)).items():
-        # A banished card is met once, so it is the others of its number that decide.
+        # A card that is banished is met only once, so the other cards with its number decide whether the chain repeats.
         lasting = {name: card for name, card in cards.items() if not is_met_once(card)}
         first = {name: card for name, card in lasting.items() if card.color != "gold"} or lasting
         spare = sum(card.copies for card in lasting.values()) > 1
         for name, card in first.items():
             onward = _leads_to(content, name, card, spent)
-            leads.setdefault(number, {})[name] = _on_return(card, onward, spare=spare) if returning else onward
-    while ring := _ring(leads):
-        shown = " -> ".join(ring if len(ring) <= _SHOWN else [*ring[: _SHOWN - 1], "...", ring[-1]])
-        yield ("cards", next(iter(leads[min(ring)]))), f"{cause}: {shown}"
-        for number in ring:
+            leads.setdefault(number, {})[name] = _repeatable_links(card, onward, spare=spare) if returning else onward
+    while cycle := _find_cycle(leads):
+        shown = " -> ".join(
+            cycle if len(cycle) <= _MAX_NUMBERS_SHOWN else [*cycle[: _MAX_NUMBERS_SHOWN - 1], "...", cycle[-1]]
+        )
+        yield ("cards", next(iter(leads[min(cycle)]))), f"{cause}: {shown}"
+        for number in cycle:
             leads.pop(number, None)
 
 
-def _ring(leads: dict[str, dict[str, set[str]]]) -> list[str]:
-    """Drop the numbers at which a chain may stop, and find a ring among the rest."""
+def _find_cycle(leads: dict[str, dict[str, set[str]]]) -> list[str]:
+    """Return one cycle of card numbers that cannot be escaped, or an empty list if there is none.
+
+    `leads` maps each number to its cards, and each card to the numbers that it is certain to take. Numbers at which a
+    chain can stop are deleted from it.
+    """
     brought_by = defaultdict(list)
     for number, cards in leads.items():
         for later in set().union(*cards.values()):
@@ -65,7 +80,7 @@ def _ring(leads: dict[str, dict[str, set[str]]]) -> list[str]:
 
 
 def _leads_to(content: Content, name: str, card: Card, spent: set[str]) -> set[str]:
-    """Return the numbers that this card is sure to bring."""
+    """Return the card numbers that this card is certain to bring in. `spent` names the counters that can fall."""
     on_reveal = parse_effects(card.on_reveal)
     forced = [
         survey.placed(content, ("cards", name, "actions", key), action, card)
@@ -80,18 +95,28 @@ def _leads_to(content: Content, name: str, card: Card, spent: set[str]) -> set[s
     return leads
 
 
-def _on_return(card: Card, onward: set[str], *, spare: bool) -> set[str]:
-    """Return those numbers that a card brings which could take it again, or another card of its number."""
+def _repeatable_links(card: Card, onward: set[str], *, spare: bool) -> set[str]:
+    """Return the numbers in `onward` from which a chain could take this card's number a second time.
+
+    `onward` holds the numbers that the card takes, and `spare` says whether another card has the same number.
+    """
     forced = [parse_effects(action.success) for action in card.actions.values() if action.mandatory]
     own = [effect for effects in (parse_effects(card.on_reveal), *forced) for effect in walk(effects)]
-    if card.kind == "terrain" or any(one.has(Trait.REMOVES_THIS) and not one.has(Trait.BANISHES_THIS) for one in own):
+    if card.kind == "terrain" or any(
+        own_effect.has(Trait.REMOVES_THIS) and not own_effect.has(Trait.BANISHES_THIS) for own_effect in own
+    ):
         return onward
-    if card.kind == "temporary" and forced:  # it is discarded once its action is over
+    # A temporary event is discarded only after its action, so it cannot take itself without a second copy.
+    if card.kind == "temporary" and forced:
         return onward if spare else onward - {card.key}
     return onward if card.kind == "state" and spare else set()
 
 
 def _brought(effects: Sequence[Effect], spent: set[str], *, arriving: bool = False) -> set[str]:
+    """Return the card numbers that these effects are certain to bring into play.
+
+    If `arriving` is true, the effects happen on arrival at a terrain, and only `go` effects count.
+    """
     if any(effect.has(Trait.SETTLES_CURSE) for effect in walk(effects)):
         return set()
     numbers: set[str] = set()
@@ -107,6 +132,6 @@ def _brought(effects: Sequence[Effect], spent: set[str], *, arriving: bool = Fal
 
 
 def _stays_true(condition: Condition, spent: set[str]) -> bool:
-    """Whether a condition holds for good once it holds, as for a counter that nothing lowers."""
+    """Return whether a condition stays true once it is true, as `x >= 3` does if nothing lowers the counter `x`."""
     lasting = condition.test == "compare" and condition.name not in spent and condition.name not in GAUGES
     return lasting and not condition.negated and condition.high > limits.AMOUNT

@@ -1,8 +1,9 @@
-"""Loops of resting, hunting, exploring or saving that return more cards than they cost: a patient party cannot lose.
+"""Finding loops of resting, hunting, exploring or saving that recover more cards than they cost.
 
-The sums are rough, and leave out items and moves. An action is taken to draw its cost, or a card for each success
-needed if that is more and it is not locked. A card taken is worth the mean of its number or of its Exploration deck,
-food being eaten at its best.
+A patient party could use such a loop to avoid ever losing. The estimates are rough, and they ignore items and moves. We
+assume that an action draws its cost, or one card for each success needed if that is more and the action is not locked.
+A card that is taken counts as the average of the cards with its number, or of its Exploration deck, and food is assumed
+to be eaten in the best way.
 """
 
 from collections import defaultdict
@@ -19,30 +20,30 @@ from sim7c.content.language.verbs import Trait, verbs_with
 from sim7c.content.paths import Keys
 from sim7c.content.references import Fault
 
-_DEEPEST = 12  # cards that take cards, followed this far
+_MAX_DEPTH = 12  # When cards take other cards, the estimate follows the chain to this depth.
 _BANISHING = verbs_with(Trait.BANISHES_THIS)
 _LEAVING = verbs_with(Trait.REMOVES_THIS) - _BANISHING
 _RUNNING_OUT = verbs_with(Trait.RUNS_OUT)
 
 
-class _Windfall(NamedTuple):
-    """A gain of cards that can be had again whenever the board is laid anew."""
+class _RenewableGain(NamedTuple):
+    """A gain of cards that becomes available again each time the board is laid out afresh, as it is after a save."""
 
     keys: Keys
     gain: float
-    actions: int = 1  # that it takes, each of which gains so much
+    actions: int = 1  # The number of actions needed to collect it all. Each one yields `gain` cards.
 
 
 def loops(content: Content, usable: Collection[str]) -> Iterator[Fault]:
-    """Find every loop that gains cards without end, among the cards that a party can get to."""
-    worth = _Worth(content)
+    """Find the actions and cards that let a party gain cards without limit. `usable` holds the reachable cards' IDs."""
+    worth = _GainEstimator(content)
     offered = [
         placed
         for placed in survey.actions(content)
         if (placed.keys[0] == "characters" or (placed.card and placed.keys[1] in usable)) and _can_recur(placed)
     ]
     idling: list[float] = []
-    windfalls: list[_Windfall] = []
+    windfalls: list[_RenewableGain] = []
     for placed in offered:
         for effects in (placed.success, placed.failure) if placed.action.need else (placed.success,):
             fate = _fate(placed.card, effects, banish_grounds=content.rules.banish_grounds)
@@ -53,57 +54,66 @@ def loops(content: Content, usable: Collection[str]) -> Iterator[Fault]:
                 yield placed.keys, f"it can be repeated without end, and gains about {_cards(gain)} each time"
                 break
             if fate == "returns" and gain > 0:
-                windfalls.append(_Windfall(placed.keys, gain))
+                windfalls.append(_RenewableGain(placed.keys, gain))
                 break
     cards = {name: card for name, card in content.cards.items() if name in usable}
-    windfalls += [one for one in _from_exploring(content, cards, worth) if one.gain > 0]
+    windfalls += [windfall for windfall in _from_exploring(content, cards, worth) if windfall.gain > 0]
     terrains = len({card.key for card in cards.values() if card.kind == "terrain"})
     if cause := _renewal(content.rules, windfalls, idling, terrains):
-        for one in windfalls:
-            yield one.keys, f"it gains about {_cards(one.gain)} each time, and {cause}"
+        for windfall in windfalls:
+            yield windfall.keys, f"it gains about {_cards(windfall.gain)} each time, and {cause}"
 
 
-def _from_exploring(content: Content, cards: Mapping[str, Card], worth: "_Worth") -> Iterator[_Windfall]:
-    """What each area's fog gives, and the cards that are laid behind it or with their terrain."""
+def _from_exploring(content: Content, cards: Mapping[str, Card], worth: "_GainEstimator") -> Iterator[_RenewableGain]:
+    """Yield the gain from exploring each area, and from revealing each terrain, obstacle and event on the board."""
     terrains = [card for card in cards.values() if card.kind == "terrain"]
     fogs: dict[str | None, set[str]] = defaultdict(set)
     for terrain in terrains:
         fogs[terrain.area].update(terrain.arrows.values())
-    lifting: dict[str, float] = {}  # by the number behind the fog: what lifting it gains, from the best side
+    lifting: dict[str, float] = {}  # For each card number hidden by fog, the best net gain from exploring that fog.
     for name, area in content.areas.items():
         explore = survey.placed(content, ("areas", name, "explore"), area.explore)
         if fogs[name] and _can_recur(explore):
             gain = worth.of_effects(explore.success) + worth.of_exploration(name) - _drawn(explore)
             lifting |= {number: max(gain, lifting.get(number, gain)) for number in fogs[name]}
             homes = {terrain.key for terrain in terrains if terrain.area == name}
-            yield _Windfall(explore.keys, gain, len(fogs[name]) - (homes <= fogs[name]))  # a save leaves one laid
+            # One terrain stays on the table after a save, so it is not explored again.
+            yield _RenewableGain(explore.keys, gain, len(fogs[name]) - (homes <= fogs[name]))
     events = {number for terrain in terrains for number in terrain.events}
     for name, card in cards.items():
         laid = card.key in events or (card.key in lifting and card.kind in ("terrain", "obstacle"))
         if laid and not is_met_once(card):
             gain = worth.of_effects(parse_effects(card.on_reveal)) + min(lifting.get(card.key, 0), 0)
-            yield _Windfall(("cards", name, "on_reveal"), gain)
+            yield _RenewableGain(("cards", name, "on_reveal"), gain)
 
 
-def _renewal(rules: Rules, windfalls: Sequence[_Windfall], idling: Sequence[float], terrains: int) -> str:
-    """Return the way to restock one-time gains for less than they give together, if there is one."""
+def _renewal(rules: Rules, windfalls: Sequence[_RenewableGain], idling: Sequence[float], terrains: int) -> str:
+    """Describe how a party could make these one-time gains available again at a profit, or return an empty string.
+
+    Args:
+        rules: The rules, which say whether and how often the party may save.
+        windfalls: The gains that return when the board is laid out again.
+        idling: The net cost in cards of each action that can be repeated to pass the time until the next save.
+        terrains: The number of terrains that the party can reach.
+    """
     if 0 < rules.table_size < terrains:
         return "a full table brings it back"
-    idle_actions = rules.save_interval - sum(one.actions for one in windfalls)
+    idle_actions = rules.save_interval - sum(windfall.actions for windfall in windfalls)
     if not rules.saving or (idle_actions > 0 and not idling):
         return ""
     waiting = max(min(idling), 0) * idle_actions if idle_actions > 0 else 0
-    if waiting >= sum(one.gain * one.actions for one in windfalls):
+    if waiting >= sum(windfall.gain * windfall.actions for windfall in windfalls):
         return ""
     return f"every save brings it back, while waiting for the next save can cost as little as {_cards(waiting)}"
 
 
 def _cards(amount: float) -> str:
+    """Format an amount of cards, such as `1 card` or `2.5 cards`."""
     return f"{round(amount, 1):g} card{'' if round(amount, 1) == 1 else 's'}"
 
 
 def _drawn(placed: survey.PlacedAction) -> int:
-    """Return the cards that an action draws, at the player count that draws fewest."""
+    """Estimate how many cards an action draws, at the player count for which it is cheapest."""
     action, saved = placed.action, sum(placed.action.discounts.values())
     return min(
         max(action.cost_for(count) - saved, 0 if action.locked else action.need_for(count)) for count in range(1, 5)
@@ -111,13 +121,14 @@ def _drawn(placed: survey.PlacedAction) -> int:
 
 
 def _runs_out(condition: Condition) -> bool:
-    """Whether doing something again and again may make the condition false."""
+    """Return whether a condition sets an upper limit on a counter, so that repeating an action may make it false."""
     if condition.test == "compare" and condition.name not in GAUGES:
         return (condition.high <= limits.AMOUNT) != condition.negated
     return False
 
 
 def _can_recur(placed: survey.PlacedAction) -> bool:
+    """Return whether an action can be taken any number of times, provided that its card stays in play."""
     card, action = placed.card, placed.action
     if action.once or (card and (card.durability or card.kind == "temporary")):
         return False
@@ -125,7 +136,11 @@ def _can_recur(placed: survey.PlacedAction) -> bool:
 
 
 def _fate(card: Card | None, effects: Sequence[Effect], *, banish_grounds: bool) -> str:
-    """Whether the action `stays` on offer, `returns` with a save, or `ends` for good."""
+    """Return what happens to an action after these effects of it have run.
+
+    The result is "stays" if the action is still available, "returns" if it becomes available again after a save, and
+    "ends" if it is gone for good.
+    """
     verbs = {effect.verb for effect in walk(effects)}
     if card and card.hunting_ground and not banish_grounds and "banish this" in verbs:
         verbs = verbs - {"banish this"} | {"discard this"}
@@ -136,8 +151,8 @@ def _fate(card: Card | None, effects: Sequence[Effect], *, banish_grounds: bool)
     return "returns" if card and card.kind in ("permanent", "obstacle") else "ends"
 
 
-class _Worth:
-    """Estimates the net cards that effects and cards give: those gained less those spent."""
+class _GainEstimator:
+    """Estimates the net number of cards that effects and cards give, which is cards recovered minus cards spent."""
 
     def __init__(self, content: Content) -> None:
         self._content, self._cards = content, survey.cards_in_box(content)
@@ -145,10 +160,11 @@ class _Worth:
         self._known: dict[str, float] = {}
 
     def of_effects(self, effects: Sequence[Effect], depth: int = 0) -> float:
+        """Estimate the net cards from these effects, assuming that the players choose their best options."""
         total = branch = 0.0
         for effect in effects:
             if effect.per not in ("", "players", "involved"):
-                continue  # it depends on the draw or on a counter, and may be nothing
+                continue  # The amount depends on the draw or on a counter, so it may be zero.
             if effect.has(Trait.RECOVERS):
                 total += effect.amount
             elif effect.verb == "discard":
@@ -168,22 +184,23 @@ class _Worth:
         return total
 
     def of_exploration(self, area: str) -> float:
-        """Return the mean of the Exploration deck, once the cards that banish themselves are gone."""
+        """Return the average net cards from an area's Exploration deck, ignoring the cards that banish themselves."""
         deck = {name: card for name, card in self._cards.items() if card.area == area and not card.key}
         deck = {name: card for name, card in deck.items() if not is_met_once(card)}
         values = [self._of_card(name, card, 0) for name, card in deck.items()]
         return fmean(values, [card.copies for card in deck.values()]) if deck else 0
 
     def _of_number(self, number: str, depth: int) -> float:
-        if number not in self._known and number in self._numbered and depth < _DEEPEST:
-            self._known[number] = 0  # while it is worked out, in case it takes itself
+        """Return the average net cards from taking a card with this number."""
+        if number not in self._known and number in self._numbered and depth < _MAX_DEPTH:
+            self._known[number] = 0  # This placeholder stops the recursion if the card takes its own number.
             cards = self._numbered[number]
             values = [self._of_card(name, card, depth) for name, card in cards.items()]
             self._known[number] = fmean(values, [card.copies for card in cards.values()])
         return self._known.get(number, 0)
 
     def _of_card(self, name: str, card: Card, depth: int) -> float:
-        """Return what a card gives each time that it is taken again: nothing, if it is banished or stays in play."""
+        """Estimate the net cards from taking a card repeatedly. A terrain or a card that is banished gives nothing."""
         if card.kind == "terrain" or is_met_once(card):
             return 0
         uses = []

@@ -1,4 +1,4 @@
-"""Counters, banners and keywords that an effect asks for and nothing provides: most often a misspelling."""
+"""Finding counters, banners and keywords that an effect uses but nothing provides. The usual cause is a typo."""
 
 import difflib
 from collections.abc import Collection, Iterator
@@ -22,13 +22,14 @@ def _effects(content: Content) -> list[tuple[Keys, Effect]]:
 
 
 def _hint(name: str, known: Collection[str]) -> str:
+    """Return a "did you mean" suggestion for a name, or an empty string if no known name is close to it."""
     meant = [other for other in known if other.lower() == name.lower()]
     meant = meant or difflib.get_close_matches(name[:100], sorted(known), n=1)
     return f' (did you mean "{meant[0]}"?)' if meant else ""
 
 
 def unraised_counters(content: Content) -> Iterator[Fault]:
-    """Counters that are tested, spent or multiplied by, and stay at 0."""
+    """Find counters that an effect or a condition reads or spends, but that no effect ever raises above 0."""
     effects = _effects(content)
     known = {*GAUGES, *(effect.name for _, effect in effects if effect.verb == "count")}
     read = [(keys, name) for keys, condition in survey.conditions(content) for name in condition.values_read()]
@@ -41,26 +42,30 @@ def unraised_counters(content: Content) -> Iterator[Fault]:
 
 
 def numeric_counters(content: Content) -> Iterator[Fault]:
-    """Phrases such as `count 2`, in which an amount stands where the counter's name belongs."""
+    """Find phrases such as `count 2`, which have a number where the name of the counter should be."""
     for keys, effect in _effects(content):
         if effect.verb == "count" and effect.name.isdigit():
             yield keys, f'it raises a counter named "{effect.name}" (did you mean "count NAME {effect.name}"?)'
 
 
-def unborne_banners(content: Content) -> Iterator[Fault]:
-    """Banners that an effect offers and no card bears."""
+def unknown_banners(content: Content) -> Iterator[Fault]:
+    """Find banners that an effect refers to but that no card has."""
     known = {banner for card in content.cards.values() for banner in card.banners}
     for keys, effect in _effects(content):
         if effect.has(Trait.TAKES) and effect.name and effect.name not in known:
-            yield keys, f'no card bears the banner "{effect.name}"{_hint(effect.name, known)}'
+            yield keys, f'no card has the banner "{effect.name}"{_hint(effect.name, known)}'
 
 
-def unborne_keywords(content: Content) -> Iterator[Fault]:
-    """Keywords that a condition, an effect or a price names, and no card has."""
+def unknown_keywords(content: Content) -> Iterator[Fault]:
+    """Find keywords that a condition, an effect or a price refers to but that no card has."""
     known = {keyword.lower() for card in content.cards.values() for keyword in card.keywords}
-    named = [(keys, one.name) for keys, one in survey.conditions(content) if one.test == "holding"]
-    named += [(keys, one.name) for keys, one in _effects(content) if one.verb in ("fetch", "give up keyword")]
-    named += [(keys, one.paid_with) for keys, _, one in survey.lasting_effects(content) if one.paid_with != THIS]
+    named = [(keys, condition.name) for keys, condition in survey.conditions(content) if condition.test == "holding"]
+    named += [(keys, effect.name) for keys, effect in _effects(content) if effect.verb in ("fetch", "give up keyword")]
+    named += [
+        (keys, modifier.paid_with)
+        for keys, _, modifier in survey.lasting_effects(content)
+        if modifier.paid_with != THIS
+    ]
     for keys, keyword in named:
         if keyword and keyword.lower() not in known:
             yield keys, f'no card has the keyword "{keyword}"{_hint(keyword, known)}'

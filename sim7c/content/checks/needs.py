@@ -1,4 +1,4 @@
-"""Locked actions whose need is more than their draw can show."""
+"""Finding locked actions that need more successes than their fixed number of cards can ever show."""
 
 from collections.abc import Collection, Iterator
 
@@ -8,46 +8,53 @@ from sim7c.content.language.modifiers import ANY, Modifier
 from sim7c.content.language.schema import Content
 from sim7c.content.references import Fault
 
-_HELPS = 2  # the effects of Skill cards and for any action that a party is taken to have at hand
+# We assume that a party can use this many lasting effects that come from Skill cards or that apply to any action.
+_MAX_GENERAL_EFFECTS = 2
 
 
 def beyond_any_draw(content: Content, usable: Collection[str]) -> Iterator[Fault]:
-    """Find locked actions whose need no draw can meet at some player count, even with lasting effects.
+    """Find locked actions that cannot succeed at some player count, even with the best draw and with help.
 
-    The help is every copy of each numbered card that names the action's type, and the two best other effects.
+    As help we count every copy of each numbered card whose lasting effect names the action's type, plus the two best
+    other lasting effects. `usable` holds the IDs of the cards to check.
     """
     faces = _faces(content)
     effects = [(bearer, modifier) for _, bearer, modifier in survey.lasting_effects(content)]
     for keys, card, action, kind, _, _ in survey.actions(content):
         if not action.locked or not action.need or (card and keys[1] not in usable):
             continue
-        sought: list[Modifier] = []
+        specific: list[Modifier] = []
         others: list[Modifier] = []
-        for bearer, one in effects:
-            if kind in one.types or ANY in one.types:
-                helps = sought if bearer and bearer.number and kind in one.types else others
-                helps += [one] * (bearer.copies if bearer else 1)
+        for bearer, effect in effects:
+            if kind in effect.types or ANY in effect.types:
+                helps = specific if bearer and bearer.number and kind in effect.types else others
+                helps += [effect] * (bearer.copies if bearer else 1)
         for cost, need in dict.fromkeys((action.cost_for(count), action.need_for(count)) for count in range(1, 5)):
-            shown = _most_shown(faces, cost, Modifier())
+            shown = _max_successes(faces, cost, Modifier())
             if shown >= need or 0 < content.rules.auto_success <= cost:
                 continue
-            gain = {one: max(0, _most_shown(faces, cost, one) - shown) for one in {*sought, *others}}
-            added = sum(gain[one] for one in sought) + sum(sorted(gain[one] for one in others)[-_HELPS:])
+            gain = {effect: max(0, _max_successes(faces, cost, effect) - shown) for effect in {*specific, *others}}
+            added = sum(gain[effect] for effect in specific) + sum(
+                sorted(gain[effect] for effect in others)[-_MAX_GENERAL_EFFECTS:]
+            )
             if shown + added < need:
                 cause = f"it is locked and needs {need}, but a draw of {cost} shows {shown} at most"
-                yield (*keys, "need"), cause + f", and the best effects add only {added}" * bool(gain)
+                yield (*keys, "need"), f"{cause}, and the best effects add only {added}" if gain else cause
                 break
 
 
 def _faces(content: Content) -> list[Face]:
-    """Return every face that the Action Deck of a full table can come to hold, in normal mode."""
+    """Return the face of every card that the Action Deck can ever contain with four players in normal mode."""
     copies = [*content.deck.common.items(), *((face, 4 * count) for face, count in content.deck.character.items())]
     copies += [(card.deck_face, card.copies) for card in survey.cards_in_box(content).values() if card.deck_face]
     return [face for text, count in [*copies, ("curse", 1)] for face in [parse_face(text)] * count]
 
 
-def _most_shown(faces: list[Face], cost: int, effect: Modifier) -> int:
-    """Return an upper bound, which takes every half-star to find a partner."""
+def _max_successes(faces: list[Face], cost: int, effect: Modifier) -> int:
+    """Return an upper bound on the successes of drawing `cost` cards with one lasting effect.
+
+    The bound assumes that every half-star can be paired with another.
+    """
     halves = [
         2 * (face.stars + face.sevens * effect.seven_worth + face.curse * effect.curse_is_star) + face.left + face.right
         for face in faces

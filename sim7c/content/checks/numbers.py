@@ -1,4 +1,4 @@
-"""Card numbers that name no card, or a card of the wrong kind."""
+"""Checking card numbers and arrows: numbers that name no card or the wrong kind of card, and maps that do not fit."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -9,14 +9,14 @@ from sim7c.content.language.verbs import Trait
 from sim7c.content.paths import Keys
 from sim7c.content.references import Fault
 
-_BOARD = ("terrain", "obstacle")
+_BOARD_KINDS = ("terrain", "obstacle")
 _STEPS = {"north": 1j, "south": -1j, "east": 1, "west": -1}
 _OPPOSITES = {"north": "south", "south": "north", "east": "west", "west": "east"}
-_HELD = ("item", "quest", "bonus", "skill", "advanced", "companion")
+_HELD_KINDS = ("item", "quest", "bonus", "skill", "advanced", "companion")
 
 
 def by_number(cards: dict[str, Card]) -> dict[str, dict[str, Card]]:
-    """Group cards by their number, and within that by ID."""
+    """Group cards by their card number. Each group maps IDs to cards, and cards without a number are left out."""
     numbered: dict[str, dict[str, Card]] = {}
     for name, card in cards.items():
         if card.key:
@@ -25,25 +25,30 @@ def by_number(cards: dict[str, Card]) -> dict[str, dict[str, Card]]:
 
 
 def is_met_once(card: Card) -> bool:
-    """Whether it is banished as soon as it is resolved."""
+    """Return whether a card is banished as soon as it is resolved, so that a party can meet it only once."""
     return card.banish or any(effect.has(Trait.BANISHES_THIS) for effect in parse_effects(card.on_reveal))
 
 
 def clashes(content: Content) -> Iterator[Fault]:
-    """Find terrains and obstacles that share their number and colour with another kind, and so may never be laid."""
+    """Find terrains and obstacles that may never be laid, as another kind of card has their number and colour."""
     for number, cards in by_number(survey.cards_in_box(content)).items():
         for name, card in cards.items():
-            others = [other for other, one in cards.items() if one.color == card.color and one.kind not in _BOARD]
-            if card.kind in _BOARD and others:
+            others = [
+                other for other, rival in cards.items() if rival.color == card.color and rival.kind not in _BOARD_KINDS
+            ]
+            if card.kind in _BOARD_KINDS and others:
                 yield (
                     ("cards", name, "number"),
-                    f'the {card.kind} "{name}" shares the number "{number}" with {_listed(cards, others)}, '
+                    f'the {card.kind} "{name}" shares the number "{number}" with {_describe_cards(cards, others)}, '
                     "which may be taken in its place (give one of them another number)",
                 )
 
 
 def shared_with_packs(content: Content, shipped: Mapping[str, str]) -> Iterator[Fault]:
-    """Yield the user's cards that are shuffled in with shipped ones. `shipped` gives the pack of each shipped ID."""
+    """Find the user's cards that have the same number as a built-in card, so that either may be taken.
+
+    `shipped` maps the ID of each built-in card to the name of its pack.
+    """
     known = {keys for keys, _ in clashes(content)}
     for number, cards in by_number(survey.cards_in_box(content)).items():
         theirs = [name for name in cards if name in shipped]
@@ -51,24 +56,28 @@ def shared_with_packs(content: Content, shipped: Mapping[str, str]) -> Iterator[
             if ("cards", name, "number") not in known:
                 yield (
                     ("cards", name, "number"),
-                    f'"{name}" shares the number "{number}" with {_listed(cards, theirs)} of the shipped '
+                    f'"{name}" shares the number "{number}" with {_describe_cards(cards, theirs)} of the shipped '
                     f'{shipped[theirs[0]]}, so "take {number}" may give either',
                 )
 
 
-def _listed(cards: Mapping[str, Card], names: Sequence[str]) -> str:
-    more = f" and {len(names) - 1} more" * (len(names) > 1)
+def _describe_cards(cards: Mapping[str, Card], names: Sequence[str]) -> str:
+    """Describe the first of these cards and count the rest, as in `the item card "rope" and 2 more`."""
+    more = f" and {len(names) - 1} more" if len(names) > 1 else ""
     return f'the {cards[names[0]].kind} card "{names[0]}"{more}'
 
 
 def dangling(content: Content) -> Iterator[Fault]:
-    """Find numbers that no card bears. A card that a house rule leaves out of the game still counts."""
+    """Find references to card numbers that no card has, or that belong to the wrong kind of card.
+
+    A card still counts as existing if a house rule leaves it out of the game.
+    """
     numbered = by_number(content.cards)
     for keys, number, kinds in _mentions(content):
         if number not in numbered:
             yield keys, f'no card has the number "{number}"'
         elif kinds and not any(card.kind in kinds for card in numbered[number].values()):
-            yield keys, f'"{number}" is no {" or ".join(kinds)} card'
+            yield keys, f'"{number}" is not a {" or ".join(kinds)} card'
     for keys, card, effects in survey.effect_lists(content):
         gilded = card and any(effect.verb == "gild" for effect in walk(effects))
         if card and gilded and not any(other.color == "gold" for other in numbered.get(card.key, {}).values()):
@@ -76,46 +85,48 @@ def dangling(content: Content) -> Iterator[Fault]:
 
 
 def one_way_arrows(content: Content) -> Iterator[Fault]:
-    """Find arrows with no arrow back. Terrains are joined only where each points to the other."""
+    """Find arrows whose target has no arrow back. Two terrains are joined only if each points to the other."""
     numbered = by_number(content.cards)
     for name, card in content.cards.items():
         for direction, number in card.arrows.items():
-            others = [other for other in numbered.get(number, {}).values() if other.kind in _BOARD]
+            others = [other for other in numbered.get(number, {}).values() if other.kind in _BOARD_KINDS]
             carried = card.wind or card.flow
             if others and not carried and not any(card.key in other.arrows.values() for other in others):
                 yield ("cards", name, "arrows", direction), f'"{number}" has no arrow back, so the two are not joined'
 
 
 def contradictory_arrows(content: Content) -> Iterator[Fault]:
-    """Arrows that no arrangement of the cards on a table could satisfy."""
+    """Find arrows that cannot all be right, however the cards are arranged on the table."""
     return iter(list(_between_neighbours(content)) or _around_loops(content))
 
 
 def _around_loops(content: Content) -> Iterator[Fault]:
-    """Lay out each group of terrains that are joined both ways, and name the first arrow that does not fit."""
+    """Place each connected group of terrains on a grid, and report the first arrow of the group that does not fit."""
     terrains = {
         card.key: (name, card) for name, card in content.cards.items() if card.kind == "terrain" and card.arrows
     }
     places: dict[str, complex] = {}
     for first in terrains:
-        waiting, faults = [first] * (first not in places), []
-        places.setdefault(first, 0)
+        if first in places:
+            continue
+        waiting, faults = [first], []
+        places[first] = 0
         while waiting:
             name, card = terrains[waiting.pop()]
             for direction, number in card.arrows.items():
                 if number not in terrains or card.key not in terrains[number][1].arrows.values():
                     continue
-                waiting += [number] * (number not in places)
-                if (
-                    places.setdefault(number, places[card.key] + _STEPS[direction])
-                    != places[card.key] + _STEPS[direction]
-                ):
+                if number not in places:
+                    waiting.append(number)
+                expected = places[card.key] + _STEPS[direction]
+                if places.setdefault(number, expected) != expected:
                     cause = f'"{number}" cannot lie {direction}, since the other arrows put it elsewhere'
                     faults.append((("cards", name, "arrows", direction), cause))
         yield from faults[:1]
 
 
 def _between_neighbours(content: Content) -> Iterator[Fault]:
+    """Find arrows that point to their own card, repeat a target, or disagree with the arrow that points back."""
     numbered = by_number(content.cards)
     for name, card in content.cards.items():
         for direction, number in card.arrows.items():
@@ -135,32 +146,35 @@ def _between_neighbours(content: Content) -> Iterator[Fault]:
 
 
 def dead_ends(content: Content, curses: Sequence[str]) -> Iterator[Fault]:
-    """Find terrains that have an arrow but no action by which to leave. A route may end on one."""
+    """Find terrains that have an arrow but no action for leaving. The terrain of a route's last goal is exempt."""
     numbered = by_number(content.cards)
     exits = [
         card
         for _, card, effects in survey.effect_lists(content)
         if any(effect.has(Trait.TRAVELS) for effect in walk(effects))
     ]
-    if any(card is None or card.kind in _HELD for card in exits):
+    if any(card is None or card.kind in _HELD_KINDS for card in exits):
         return
-    lasts = {
+    last_goals = {
         content.cards[goal.partition(".")[0]].key for curse in curses for goal in survey.goals(content, curse)[-1:]
     }
     for name, card in survey.cards_in_box(content).items():
         alike = numbered.get(card.key, {}).values()
         beside = {
-            other.kind for one in alike for far in one.arrows.values() for other in numbered.get(far, {}).values()
+            other.kind
+            for nearby in alike
+            for target in nearby.arrows.values()
+            for other in numbered.get(target, {}).values()
         }
         here = [card, *(event for number in card.events for event in numbered.get(number, {}).values())]
-        carried = any(one.wind or one.flow for one in alike)
-        harmless = carried or any(one in exits or one.key in lasts for one in here)
+        carried = any(nearby.wind or nearby.flow for nearby in alike)
+        harmless = carried or any(nearby in exits or nearby.key in last_goals for nearby in here)
         if card.kind == "terrain" and beside == {"terrain"} and not harmless:
             yield ("cards", name), "nobody can leave this terrain (give it actions.move = { cost = 1 })"
 
 
 def _mentions(content: Content) -> Iterator[tuple[Keys, str, tuple[str, ...]]]:
-    """Where each number is written, and the kinds of card that it must name, if any."""
+    """Yield each reference to a card number: its path, the number, and the kinds of card allowed (empty for any)."""
     for keys, _, effects in survey.effect_lists(content):
         for effect in walk(effects):
             if effect.number:
@@ -170,7 +184,7 @@ def _mentions(content: Content) -> Iterator[tuple[Keys, str, tuple[str, ...]]]:
             yield keys, condition.number, ()
     for name, card in content.cards.items():
         for direction, number in card.arrows.items():
-            yield ("cards", name, "arrows", direction), number, _BOARD
+            yield ("cards", name, "arrows", direction), number, _BOARD_KINDS
         for number in card.events:
             yield ("cards", name, "events"), number, ("permanent", "weather")
         if card.companion:

@@ -1,4 +1,7 @@
-"""What a party could ever get to, with perfect luck and endless cards. A goal outside that is surely out of reach."""
+"""Finding everything that a party could reach with perfect luck and unlimited cards.
+
+A goal that is not reached under these assumptions can never be reached in a real game.
+"""
 
 import math
 from collections import Counter, defaultdict, deque
@@ -24,23 +27,27 @@ from sim7c.content.references import Fault
 
 Step = Callable[[], None]
 Fact = tuple[str, str]
-"""Something that may come true, such as ("holding", "063") or ("compare", "foothold")."""
+"""Something that can become true in a game, as a kind of condition and its subject, such as ("holding", "063")."""
 
-_PASSING = verbs_with(Trait.REMOVES_THIS) | {"cross"}
+_VERBS_THAT_PASS_AN_OBSTACLE = verbs_with(Trait.REMOVES_THIS) | {"cross"}
 
 
 class Reach:
-    """Spreads from the start until nothing new can happen. Nothing is ever taken away, so it errs toward reachable."""
+    """The cards and actions that a party could ever get to, found by searching outward from the starting terrain.
+
+    The search never removes a card or lowers a counter, so it can mistake an unreachable goal for a reachable one, but
+    not the reverse.
+    """
 
     def __init__(self, content: Content, curses: Sequence[str]) -> None:
-        self.usable: set[str] = set()  # cards whose actions may be on offer
+        self.usable: set[str] = set()  # The IDs of the cards whose actions can become available.
         self._content, self._curses = content, curses
         self._cards = survey.cards_in_box(content)
         self._numbered = by_number(self._cards)
         self._taken: set[Keys] = set()
         self._done: set[tuple[str, str]] = set()
         self._facts: set[Fact] = {("playing", curse) for curse in curses}
-        self._counts: defaultdict[str, float] = defaultdict(float)  # the most that each counter can reach
+        self._counts: defaultdict[str, float] = defaultdict(float)  # The highest value that each counter can reach.
         self._waiting: defaultdict[Fact, list[Step]] = defaultdict(list)
         self._steps: deque[Step] = deque()
         if curses:
@@ -49,7 +56,7 @@ class Reach:
             self._steps.popleft()()
 
     def missed_goals(self) -> Iterator[Fault]:
-        """Yield the goals that cannot be done, and the curses that nothing lifts."""
+        """Yield a fault for each goal of a route that cannot be reached, and for each curse that cannot be lifted."""
         for curse in self._curses:
             missed = [goal for goal in Counter(self._content.curses[curse].route) if not self._can_do(goal)]
             for goal in missed:
@@ -62,15 +69,21 @@ class Reach:
         return ("cards", card, "actions", action) in self._taken
 
     def _obstacle_to(self, goal: str) -> str:
+        """Explain in words why a goal cannot be reached."""
         name, _, action = goal.partition(".")
         if name in self.usable:
-            unmet = [one for one in self._cards[name].actions[action].requires if not self._holds(parse_condition(one))]
+            unmet = [
+                phrase
+                for phrase in self._cards[name].actions[action].requires
+                if not self._holds(parse_condition(phrase))
+            ]
             return f'"{unmet[0]}" can never hold'
         if self._cards[name].kind == "terrain":
             return f'no chain of moves leads from the start to "{name}"'
         return f'nothing within reach takes "{name}"'
 
     def _begin(self) -> None:
+        """Add everything that is available at the start of the game to the search."""
         content = self._content
         self._stand(min((content.curses[curse].start for curse in self._curses), key=lambda key: (len(key), key)))
         for curse in self._curses:
@@ -87,19 +100,23 @@ class Reach:
         if content.rules.paranoia:
             self._take(content.rules.paranoid)
 
-    def _first(self, deed: str, subject: str) -> bool:
-        new = (deed, subject) not in self._done
-        self._done.add((deed, subject))
+    def _is_first_time(self, kind: str, subject: str) -> bool:
+        """Return whether this kind of step is being done for this subject for the first time, and remember it."""
+        new = (kind, subject) not in self._done
+        self._done.add((kind, subject))
         return new
 
     def _learn(self, fact: Fact) -> None:
+        """Record that a fact can become true, and queue the steps that were waiting for it."""
         self._facts.add(fact)
         self._steps.extend(self._waiting.pop(fact, ()))
 
     def _once_known(self, fact: Fact, step: Step) -> None:
+        """Queue a step now if the fact can be true, or else as soon as that is discovered."""
         (self._steps if fact in self._facts else self._waiting[fact]).append(step)
 
     def _holds(self, condition: Condition) -> bool:
+        """Return whether a condition could be true, given what the search has found so far."""
         if condition.test == "playing":
             return (condition.name in self._curses) != condition.negated
         if condition.test == "all":
@@ -111,8 +128,16 @@ class Reach:
         return (condition.test, condition.number or condition.name) in self._facts
 
     def _when(self, conditions: Sequence[Condition], step: Step) -> None:
+        """Queue a step as soon as all of these conditions could be true."""
         unmet = next(
-            (leaf for one in conditions if not self._holds(one) for leaf in one.leaves() if not self._holds(leaf)), None
+            (
+                leaf
+                for condition in conditions
+                if not self._holds(condition)
+                for leaf in condition.leaves()
+                if not self._holds(leaf)
+            ),
+            None,
         )
         if unmet:
             self._waiting[unmet.test, unmet.number or unmet.name].append(partial(self._when, conditions, step))
@@ -120,11 +145,13 @@ class Reach:
             self._steps.append(step)
 
     def _take(self, number: str) -> None:
-        if self._first("take", number):
+        """Bring every card with this number into play."""
+        if self._is_first_time("take", number):
             self._steps.extend(partial(self._lay, name) for name in self._numbered.get(number, ()))
 
     def _lay(self, name: str) -> None:
-        if not self._first("lay", name):
+        """Bring the card with this ID into play, along with its effects and whatever it provides."""
+        if not self._is_first_time("lay", name):
             return
         card = self._cards[name]
         self._run(parse_effects(card.on_reveal), card, math.inf)
@@ -141,17 +168,21 @@ class Reach:
             self._use(name)
 
     def _put_in_play(self, phrases: Sequence[str], card: Card | None) -> None:
+        """Add the triggered effects and the resources of these lasting effects to the search."""
         for modifier in map(parse_modifier, phrases):
             self._run(modifier.effects, card, math.inf)
             for resource in modifier.supplies:
                 self._learn(("near", resource))
 
     def _use(self, name: str) -> None:
+        """Make the actions of the card with this ID available."""
         self.usable.add(name)
         for key, action in self._cards[name].actions.items():
             self._offer(survey.placed(self._content, ("cards", name, "actions", key), action, self._cards[name]))
 
     def _offer(self, placed: survey.PlacedAction) -> None:
+        """Follow both the success and the failure of an action, as soon as its requirements could be met."""
+
         def attempt() -> None:
             self._taken.add(placed.keys)
             copies = placed.card.copies if placed.card else len(self._content.characters)
@@ -161,7 +192,8 @@ class Reach:
         self._when([parse_condition(phrase) for phrase in placed.action.requires], attempt)
 
     def _stand(self, number: str) -> None:
-        if not self._first("stand", number):
+        """Record that the party can stand on the terrain with this number, and follow what that makes possible."""
+        if not self._is_first_time("stand", number):
             return
         self._take(number)
         for name, card in self._numbered.get(number, {}).items():
@@ -179,7 +211,8 @@ class Reach:
                 self._once_known(("verb", "land"), partial(self._stand, number.removeprefix("white ")))
 
     def _explore(self, area: str | None) -> None:
-        if area and self._first("explore", area):
+        """Make an area's explore action and its Exploration cards available."""
+        if area and self._is_first_time("explore", area):
             self._offer(survey.placed(self._content, ("areas", area, "explore"), self._content.areas[area].explore))
             deck = [name for name, card in self._cards.items() if card.area == area and not card.key]
             self._steps.extend(partial(self._lay, name) for name in deck)
@@ -188,15 +221,18 @@ class Reach:
         return [beyond for card in self._numbered.get(number, {}).values() for beyond in card.arrows.values()]
 
     def _pass_through(self, number: str) -> None:
-        """A move reaches every terrain joined to this card by a chain (B2)."""
-        if not self._first("pass", number):
+        """Reach this terrain and all that are connected to it, since one move can cross several terrains (rule B2)."""
+        if not self._is_first_time("pass", number):
             return
         self._stand(number)
         for beyond in self._arrows(number):
-            if number in self._arrows(beyond) and any(c.kind == "terrain" for c in self._numbered[beyond].values()):
+            if number in self._arrows(beyond) and any(
+                card.kind == "terrain" for card in self._numbered[beyond].values()
+            ):
                 self._steps.append(partial(self._pass_through, beyond))
 
     def _run(self, effects: Sequence[Effect], card: Card | None, times: float) -> None:
+        """Follow every branch of these effects. `times` is the most times that they can happen, and may be infinite."""
         for effect in effects:
             verb = effect.verb
             if effect.condition:
@@ -219,10 +255,11 @@ class Reach:
                 self._learn(("near", "fire"))
             elif verb in ("fly", "land"):
                 self._learn(("verb", verb))
-            if card and (verb == "move" or (card.kind == "obstacle" and verb in _PASSING)):
+            if card and (verb == "move" or (card.kind == "obstacle" and verb in _VERBS_THAT_PASS_AN_OBSTACLE)):
                 self._steps.append(partial(self._pass_through, card.key))
 
     def _follow_banner(self, effect: Effect) -> None:
+        """Take each card that an effect's banner could lead to, once the party can hold a card with that banner."""
         bearers = [card for card in self._cards.values() if effect.name in card.banners]
         values = [card.banners[effect.name] for card in bearers for _ in range(card.copies)]
         totals = banner_totals(values) if effect.verb == "banner each" else []

@@ -1,1 +1,1 @@
-"""The schema of a scenario, and the language of its effects."""
+"""The schema of a scenario file, and the parsers for the phrases that describe effects and goals."""

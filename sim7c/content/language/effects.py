@@ -1,4 +1,4 @@
-"""The phrases that say what happens (`recover 3`, `if foothold >= 5: lift ledge`) and their conditions."""
+"""Parsing effect phrases, such as `recover 3` or `if foothold >= 5: lift ledge`, and their conditions."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -11,14 +11,23 @@ from sim7c.content.language.verbs import FORMS, VERBS, Trait, worded
 from sim7c.errors import InputError, unknown
 
 GAUGES = ("successes", "players", "involved", "deck", "experience")
-"""Names that a condition reads from the game, and that no counter may have."""
+"""The names of values that conditions can read from the state of the game. A counter cannot have one of these names."""
 
 
 class Condition(NamedTuple):
-    """One parsed condition.
+    """One parsed condition, such as `foothold >= 5` or `not holding food`.
 
-    `test` is `compare` (a counter or gauge lies in low..high), `versus` (it does so less `other`), `holding`, `near`,
-    `playing`, `character` or `area`; or it is `any` or `all`, which join their `parts`.
+    Attributes:
+        test: The kind of condition. `compare` holds if the value called `name` lies between `low` and `high`, and
+            `versus` if that value minus the one called `other` does. `holding`, `near`, `playing`, `character` and
+            `area` test for the thing that `name` or `number` gives. `any` and `all` combine `parts`.
+        name: The counter, game value, keyword, resource, curse, character or area that is tested.
+        number: The card number, for a `holding` test on a card.
+        low: The lowest value for which a comparison holds.
+        high: The highest value for which a comparison holds.
+        negated: Whether the condition starts with `not`.
+        other: The second counter or game value of a `versus` test.
+        parts: The conditions that `any` or `all` combines.
     """
 
     test: str
@@ -31,20 +40,26 @@ class Condition(NamedTuple):
     parts: tuple["Condition", ...] = ()
 
     def leaves(self) -> list["Condition"]:
-        """Return the simple conditions that it is made of."""
+        """Return the simple conditions that this one joins with `and` or `or`, or just itself if it is simple."""
         return [leaf for part in self.parts for leaf in part.leaves()] or [self]
 
     def values_read(self) -> list[str]:
-        """Return the counters and gauges that it compares."""
+        """Return the names of the counters and game values, such as `players`, that this condition compares."""
         compared = [leaf for leaf in self.leaves() if leaf.test in ("compare", "versus")]
         return [name for leaf in compared for name in (leaf.name, leaf.other) if name]
 
 
 class Effect(NamedTuple):
-    """One parsed phrase.
+    """One parsed effect, which may contain other effects.
 
-    `if`, `else`, `everyone` and `option` hold their effects in `body`. There `may` holds one `option`, and `either`
-    several. `per` is the counter or gauge that multiplies the effect.
+    Attributes:
+        verb: A key of `VERBS` for a simple effect. Otherwise `if`, `else`, `everyone`, `may`, `either` or `option`.
+        amount: The number in the phrase, such as 3 in `recover 3`.
+        name: The counter, curse, keyword or banner that the phrase names.
+        number: The card number that the phrase names.
+        condition: The condition of an `if`.
+        body: The nested effects. The body of `may` is one `option`, and the body of `either` is several.
+        per: The counter or game value that multiplies the effect, as in `discard 1 per player`.
     """
 
     verb: str
@@ -56,12 +71,14 @@ class Effect(NamedTuple):
     per: str = ""
 
     def has(self, traits: Trait) -> bool:
-        """Whether it is a simple effect with any of these traits."""
+        """Return whether this is a simple effect that has any of these traits."""
         return self.verb in VERBS and bool(VERBS[self.verb].traits & traits)
 
     def values_read(self) -> list[str]:
-        """Return the counters and gauges that its condition or its `per` reads."""
-        return self.condition.values_read() if self.condition else [self.per] * bool(self.per)
+        """Return the names of the counters and game values that this effect's condition or `per` suffix reads."""
+        if self.condition:
+            return self.condition.values_read()
+        return [self.per] if self.per else []
 
 
 _NAME = r"[^\s:;<>=]+"
@@ -82,7 +99,7 @@ _HIGHEST = 2**31 - 1
 
 
 def card_number(text: str) -> str:
-    """Return the one spelling of a card number: `63` is `063`, and `White 7` is `white 007`."""
+    """Return the standard spelling of a card number: `63` becomes `063`, and `White 7` becomes `white 007`."""
     if not re.fullmatch(_CARD, text.strip(), re.IGNORECASE):
         raise InputError(f'"{text[:40]}" is not a card number (write digits, as in "063" or "white 012")')
     *series, digits = text.lower().split()
@@ -90,13 +107,13 @@ def card_number(text: str) -> str:
 
 
 def plus(number: str, value: int) -> str:
-    """C3: the card number that a banner's value leads to."""
+    """Add a banner's value to a card number, and return the resulting card number (rule C3)."""
     *series, digits = number.split()
     return " ".join([*series, f"{int(digits) + value:03d}"])
 
 
 def banner_totals(values: Iterable[int]) -> list[int]:
-    """C3: every total above 0 that some of these values add up to."""
+    """Return every positive total that a subset of these banner values adds up to, within the limit (rule C3)."""
     totals = {0}
     for value in values:
         totals |= {total + value for total in totals if total + value <= limits.BANNER_TOTAL}
@@ -104,7 +121,7 @@ def banner_totals(values: Iterable[int]) -> list[int]:
 
 
 def tidy(phrase: str) -> str:
-    """Return the phrase with single spaces and plain signs, refused if it is too long."""
+    """Collapse a phrase's whitespace and replace signs such as `≥` with ASCII. Raise InputError if it is too long."""
     if len(phrase) > limits.PHRASE_LENGTH:
         raise InputError(f"longer than the limit of {limits.PHRASE_LENGTH} characters")
     return " ".join(phrase.replace("≥", ">=").replace("≤", "<=").replace("−", "-").split())
@@ -112,7 +129,7 @@ def tidy(phrase: str) -> str:
 
 @lru_cache(maxsize=4096)
 def parse_condition(phrase: str) -> Condition:
-    """Read `foothold >= 3`, `holding food`, `not near fire` and the like. `and` binds tighter than `or`."""
+    """Parse a condition such as `foothold >= 3` or `not near fire`. `and` binds more tightly than `or`."""
     text = tidy(phrase)
     if simple := _simple_condition(text):
         return simple
@@ -130,6 +147,7 @@ def _split_at(word: str, text: str) -> list[str]:
 
 
 def _simple_condition(text: str) -> Condition | None:
+    """Parse a condition that has no `and` or `or`. Return None if the text is not one."""
     negated = text.lower().startswith("not ") and not _COMPARISON.fullmatch(text)
     text = text[4:] if negated else text
     if match := _COMPARISON.fullmatch(text):
@@ -143,6 +161,7 @@ def _simple_condition(text: str) -> Condition | None:
 
 
 def _comparison(name: str, sign: str, bound: str, *, negated: bool) -> Condition | None:
+    """Build the condition `name sign bound`. Return None if `bound` is neither a whole number nor a name."""
     fixed = re.fullmatch("[0-9]{1,9}", bound)
     if not fixed and not bound[0].isalpha():
         return None
@@ -154,30 +173,36 @@ def _comparison(name: str, sign: str, bound: str, *, negated: bool) -> Condition
 
 @lru_cache(maxsize=4096)
 def parse_effect(phrase: str, depth: int = 0) -> tuple[Effect, ...]:
-    """Read one phrase. `;` joins several, and all that follows a colon, `may` or `either` belongs to what opened it."""
+    """Parse one phrase into its effects, which are separated by `;`.
+
+    Everything after a colon, `may` or `either` is nested inside that construct. `depth` is the current level of
+    nesting.
+    """
     if depth > limits.NESTING:
         raise InputError(f"effects are nested deeper than the limit of {limits.NESTING}")
     effects: list[Effect] = []
     parts = tidy(phrase).split(";")
     for index, part in enumerate(parts):
         if ":" in part or _DECISION.fullmatch(part.strip()):
-            return (*effects, _block(";".join(parts[index:]).strip(), depth + 1))
+            return (*effects, _compound_effect(";".join(parts[index:]).strip(), depth + 1))
         effects.append(_simple_effect(part.strip()))
     return tuple(effects)
 
 
-def _block(text: str, depth: int) -> Effect:
+def _compound_effect(text: str, depth: int) -> Effect:
+    """Parse a phrase that starts with `if`, `else`, `everyone`, `may` or `either`."""
     if decision := _DECISION.fullmatch(text):
         return _decision(decision[1].lower(), decision[2], depth)
     head, _, rest = (part.strip() for part in text.partition(":"))
     if head.lower() in ("else", "everyone"):
-        return Effect(head.lower(), body=_checked(parse_effect(rest, depth)))
+        return Effect(head.lower(), body=_with_else_checked(parse_effect(rest, depth)))
     if head.lower().startswith("if "):
-        return Effect("if", condition=parse_condition(head[3:]), body=_checked(parse_effect(rest, depth)))
+        return Effect("if", condition=parse_condition(head[3:]), body=_with_else_checked(parse_effect(rest, depth)))
     raise InputError(f'cannot read "{head}:" (only if CONDITION, else and everyone take a colon)')
 
 
 def _decision(verb: str, text: str, depth: int) -> Effect:
+    """Parse the options that follow `may` or `either`."""
     if not text:
         raise InputError(f'"{verb}" needs an effect after it, as in "either recover 2 or take 001"')
     options = [text] if verb == "may" else _split_at("or", text)
@@ -185,38 +210,43 @@ def _decision(verb: str, text: str, depth: int) -> Effect:
         raise InputError(f'cannot read "may {text}" (write "may either {text}")')
     if verb == "either" and (len(options) < 2 or ":" in text):
         raise InputError(f'cannot read "either {text}" (write either EFFECT or EFFECT, with no colon in them)')
-    return Effect(verb, body=tuple(Effect("option", body=_checked(parse_effect(one, depth))) for one in options))
+    return Effect(
+        verb, body=tuple(Effect("option", body=_with_else_checked(parse_effect(option, depth))) for option in options)
+    )
 
 
 def parse_effects(phrases: Iterable[str]) -> tuple[Effect, ...]:
-    """Read a list of phrases, which run in order."""
-    return _parsed(tuple(phrases))
+    """Parse a list of phrases into one sequence of effects, in the order in which they happen."""
+    return _parse_effects_cached(tuple(phrases))
 
 
 @lru_cache(maxsize=4096)
-def _parsed(phrases: tuple[str, ...]) -> tuple[Effect, ...]:
-    return _checked(tuple(effect for phrase in phrases for effect in parse_effect(phrase)))
+def _parse_effects_cached(phrases: tuple[str, ...]) -> tuple[Effect, ...]:
+    return _with_else_checked(tuple(effect for phrase in phrases for effect in parse_effect(phrase)))
 
 
 def without(phrase: str, unwanted: Callable[[Effect], bool]) -> str:
-    """Return the phrase with `discard 0` in place of each unwanted simple effect. Conditions and decisions stay."""
+    """Return the phrase with each unwanted simple effect replaced by `discard 0`, which does nothing.
+
+    The conditions and the choices in the phrase are kept.
+    """
     pieces = _BETWEEN_EFFECTS.split(tidy(phrase))
     for index in range(0, len(pieces), 2):
-        with suppress(InputError):  # the piece is a condition
+        with suppress(InputError):  # A piece that cannot be parsed as an effect is a condition, and it is kept.
             if unwanted(_simple_effect(text := pieces[index].strip())):
                 pieces[index] = pieces[index].replace(text, "discard 0")
     return "".join(pieces)
 
 
 def walk(effects: Iterable[Effect]) -> Iterator[Effect]:
-    """Yield every effect, nested ones too."""
+    """Yield each of these effects and all the effects nested inside them."""
     for effect in effects:
         yield effect
         yield from walk(effect.body)
 
 
 def describe(effects: Iterable[Effect]) -> str:
-    """Effects in words, for the options of a decision. A condition is mentioned, and not spelled out."""
+    """Describe effects in words, to label an option that a player can choose. Conditions are not spelled out."""
     return ", then ".join(map(_described, effects))
 
 
@@ -227,10 +257,11 @@ def _described(effect: Effect) -> str:
         lead = {"if": "on a condition, ", "else": "otherwise ", "everyone": "for everyone, ", "may": "optionally "}
         return lead.get(effect.verb, "") + describe(effect.body)
     unit = next((word for word, gauge in _UNITS.items() if gauge == effect.per), effect.per)
-    return worded(effect.verb, effect.amount, effect.name, effect.number) + f" per {unit}" * bool(unit)
+    return worded(effect.verb, effect.amount, effect.name, effect.number) + (f" per {unit}" if unit else "")
 
 
-def _checked(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
+def _with_else_checked(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
+    """Return the effects unchanged, after checking that each `else` directly follows an `if`."""
     for index, effect in enumerate(effects):
         if effect.verb == "else" and (index == 0 or effects[index - 1].verb != "if"):
             raise InputError('"else:" must come right after an "if" phrase')
@@ -238,9 +269,10 @@ def _checked(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
 
 
 def _simple_effect(text: str) -> Effect:
-    if effect := _matched(text):
+    """Parse one effect that has no nested effects, with an optional suffix such as `per player`."""
+    if effect := _match_effect(text):
         return effect
-    if (scaled := _PER.fullmatch(text)) and (effect := _matched(scaled[1])):
+    if (scaled := _PER.fullmatch(text)) and (effect := _match_effect(scaled[1])):
         if not effect.has(Trait.SCALES | Trait.REPEATS):
             raise InputError(f'"{scaled[1]}" happens once, and takes no "per"')
         return effect._replace(per=_UNITS.get(scaled[2].lower(), scaled[2]))
@@ -254,7 +286,8 @@ def _simple_effect(text: str) -> Effect:
     raise InputError(unknown("effect", word, sorted({"may", "either", *(form.split()[0] for form in FORMS)})))
 
 
-def _matched(text: str) -> Effect | None:
+def _match_effect(text: str) -> Effect | None:
+    """Return the effect whose phrase pattern matches the text, or None if no pattern does."""
     for pattern, verb in _PATTERNS:
         if match := pattern.fullmatch(text):
             slots = match.groupdict()

@@ -1,4 +1,8 @@
-"""Card faces: `*` star, `L` and `R` half-stars, `7` lucky seven, `-` blank, or `curse`."""
+"""Parsing card faces, which are the symbols that count toward successes when a card is drawn.
+
+A face is written with `*` for a star, `L` and `R` for half-stars and `7` for a lucky seven. A blank face is `-`, and a
+Curse card is `curse`.
+"""
 
 import re
 from typing import NamedTuple
@@ -12,7 +16,7 @@ COPIES_OF_A_FACE = re.compile(r"(?<!\S)([0-9]{1,9}) ?[x×] ?(\S+)", re.IGNORECAS
 
 
 class Face(NamedTuple):
-    """What a card shows when it is revealed for an action."""
+    """The stars, half-stars and lucky sevens that a card shows when it is drawn for an action."""
 
     stars: int = 0
     left: bool = False
@@ -23,14 +27,15 @@ class Face(NamedTuple):
     def __str__(self) -> str:
         if self.curse:
             return "curse"
-        return "*" * self.stars + "L" * self.left + "R" * self.right + "7" * self.sevens or "-"
+        halves = ("L" if self.left else "") + ("R" if self.right else "")
+        return "*" * self.stars + halves + "7" * self.sevens or "-"
 
 
 CURSE = Face(curse=True)
 
 
 def parse_face(text: str) -> Face:
-    """Read one face, in any letter case and order, with `*` or `★` for a star."""
+    """Parse one face, such as `*L7`. The symbols may be in any order and letter case, and `★` is also a star."""
     signs = re.sub("[★☆⭐]\ufe0f?", "*", text.strip().upper())
     if signs == "CURSE":
         return CURSE
@@ -45,7 +50,7 @@ def parse_face(text: str) -> Face:
 
 
 def parse_faces(text: str) -> list[Face]:
-    """Read a list of faces such as `5x* *L R7 curse`, parted by spaces or commas. `5x` means five of a face."""
+    """Parse a list of faces that are separated by spaces or commas, such as `5x* *L curse`. `5x` means five copies."""
     words = COPIES_OF_A_FACE.sub(r"\1x\2", " ".join(text.replace(",", " ").split())).split()
     matches = [(COPIES_OF_A_FACE.fullmatch(word), word) for word in words]
     counted = [(int(match[1]), match[2]) if match else (1, word) for match, word in matches]

@@ -1,4 +1,4 @@
-"""Goals for a design, in words: `steady wins 55-65% at every player count`. docs/content.md lists the forms."""
+"""Parsing design goals such as `steady wins 55-65% at every player count`. docs/content.md lists the forms."""
 
 import math
 import re
@@ -26,8 +26,8 @@ _PLACE = re.compile(rf"no (stage|terrain) has (?:over|more than) ({_NUMBER}) of 
 _EARLY = re.compile(r"(.+?) of (?:the )?losses (?:come |are )?in the first half(?: of the route)?")
 _EQUAL = re.compile(rf"equal difficulty(?: within ({_NUMBER})(?: points?)?)?")
 _CARDS = re.compile(r"no (dead|dominant)(?: or (dead|dominant))? cards?")
-_EQUAL_WITHIN = 3.0  # points of margin
-_FORMS = (
+_EQUAL_WITHIN = 3.0  # By default, "equal difficulty" allows the margins to differ by this many points.
+_EXAMPLES = (
     '"steady wins 55-65%", "margin 10 to 20", "length at most 90", "equal difficulty", '
     '"no stage has over 40% of the losses", "at least 20% of the losses in the first half", "stalls at most 0.1%" '
     'or "no dead or dominant card"'
@@ -36,20 +36,23 @@ _FORMS = (
 
 @dataclass(frozen=True)
 class Goal:
-    """A figure and the values that it may have. If `low` equals `high`, the usual tolerance applies."""
+    """A design goal: a statistic of the games, such as the win rate, and the range in which it should lie.
+
+    If `low` equals `high`, the goal is a single target value and a default tolerance applies around it.
+    """
 
     text: str
     subject: Subject
     low: float = -math.inf
     high: float = math.inf
-    flags: tuple[str, ...] = ()  # that no card may have
-    agent: str = ""  # these three are empty if the goal leaves them open
-    mode: str = ""
-    players: tuple[int, ...] = ()
+    flags: tuple[str, ...] = ()  # For a goal about cards, the flags ("dead" or "dominant") that no card may get.
+    agent: str = ""  # The agent that the goal applies to. Empty means every agent that is played.
+    mode: str = ""  # The mode that the goal applies to. Empty means every mode that is played.
+    players: tuple[int, ...] = ()  # The player counts that the goal applies to. Empty means all that are played.
 
 
 def parse_goal(text: str) -> Goal:
-    """Read one goal. Raises InputError if it has none of the forms."""
+    """Parse one design goal. Raise InputError if the text does not have any of the supported forms."""
     if len(text) > limits.PHRASE_LENGTH:
         raise InputError(f"a goal is longer than the limit of {limits.PHRASE_LENGTH} characters")
     text = " ".join(text.split()).rstrip(".")
@@ -62,7 +65,7 @@ def parse_goal(text: str) -> Goal:
     rest = " ".join(_MODE.sub("", _COUNTS.sub("", _EVERY.sub("", text), count=1), count=1).split())
     agent = _FOR_AGENT.search(rest)
     try:
-        goal = _subject(_FOR_AGENT.sub("", rest).strip(" ,"))
+        goal = _unqualified_goal(_FOR_AGENT.sub("", rest).strip(" ,"))
     except InputError as error:
         raise InputError(f'"{text}": {error}') from None
     if goal.subject == "equal" and len(players := players or EVERY_COUNT) < 2:
@@ -71,7 +74,8 @@ def parse_goal(text: str) -> Goal:
     return replace(goal, text=text, agent=where["agent"], mode=where["mode"], players=players)
 
 
-def _subject(text: str) -> Goal:
+def _unqualified_goal(text: str) -> Goal:
+    """Parse a goal from which the player count, the mode and a trailing `for AGENT` have been removed."""
     plain = text.lower()
     if match := _PLACE.fullmatch(plain):
         return Goal(text, "stage" if match[1] == "stage" else "terrain", high=parse_rate(match[2]))
@@ -91,15 +95,18 @@ def _subject(text: str) -> Goal:
         if subject == "length" and min(high, abs(low), low if low > -math.inf else 1) <= 0:
             raise InputError("a length is a number of actions, above 0")
         return Goal(text, subject, low, high, agent=match[1] or "")
-    raise InputError(f"not a goal (write one such as {_FORMS})")
+    raise InputError(f"not a goal (write one such as {_EXAMPLES})")
 
 
 def parse_bounds(text: str, *, rates: bool) -> tuple[float, float]:
-    """Read `A`, `A to B`, `at least A` or `at most B`."""
+    """Parse `A`, `A to B`, `at least A` or `at most B`, and return the lower and the upper bound.
+
+    A missing bound is infinite. If `rates` is true, the numbers are rates such as `0.6` or `60%`.
+    """
     read, text = parse_rate if rates else _amount, " ".join(text.lower().split())
     if band := _BAND.fullmatch(text):
         in_percent = rates and band[2].endswith("%") and not band[1].endswith("%")
-        low, high = read(band[1].strip() + "%" * in_percent), read(band[2])
+        low, high = read(band[1].strip() + ("%" if in_percent else "")), read(band[2])
         if high - low < 2 * (NARROWEST_RATE if rates else limits.MARGIN_PRECISION):
             example = "0.55..0.65" if rates else "10 to 20"
             raise InputError(f"the band {text} is empty or too narrow (write the lower end first: {example})")
@@ -110,7 +117,7 @@ def parse_bounds(text: str, *, rates: bool) -> tuple[float, float]:
 
 
 def parse_rate(text: str) -> float:
-    """Read `0.6` or `60%`."""
+    """Parse a rate that is written as `0.6` or `60%`, and return it as a number from 0 to 1."""
     try:
         rate = float(text.strip().removesuffix("%")) / (100 if text.strip().endswith("%") else 1)
     except ValueError:

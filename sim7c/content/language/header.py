@@ -1,4 +1,4 @@
-"""The keys that belong to one scenario file, and are not merged with those of others."""
+"""The header of a scenario file: keys such as `include`, which apply to that file only and are never merged."""
 
 from typing import Annotated, Any
 
@@ -19,18 +19,20 @@ _DottedPath = Annotated[str, AfterValidator(_checked_path)]
 
 
 class Mark(StrictModel):
-    """Says that values are assumed, and what else they might be. Give `range`, `spread` or `choices`."""
+    """One entry of `[assumed]`, which says what a guessed value might be. Give `range`, `spread` or `choices`."""
 
     range: list[int] | None = Field(
         default=None, min_length=2, max_length=2, description="The lowest and highest value."
     )
-    spread: int | None = Field(default=None, ge=1, description="How far either way from the value given.")
-    least: int = Field(default=0, description="With spread: the lowest value.")
+    spread: int | None = Field(
+        default=None, ge=1, description="How far the true value may be above or below the one given."
+    )
+    least: int = Field(default=0, description="The lowest value that `spread` may reach.")
     choices: list[str | bool | int] | None = Field(default=None, min_length=2, description="Every plausible value.")
-    why: str = Field(default="", description="What is not known.")
+    why: str = Field(default="", description="Why the value is not known.")
 
     @model_validator(mode="after")
-    def _one_form(self) -> "Mark":
+    def _has_exactly_one_form(self) -> "Mark":
         if sum(form is not None for form in (self.range, self.spread, self.choices)) != 1:
             raise InputError('give one of "range", "spread" and "choices"')
         if self.range and self.range[0] > self.range[1]:
@@ -39,7 +41,7 @@ class Mark(StrictModel):
 
 
 class Header(StrictModel):
-    """The keys that belong to one file and are not merged."""
+    """The keys that apply to one scenario file only, and are not merged with those of other files."""
 
     format: int = Field(description="The format version.")
     include: list[str] = Field(
@@ -48,9 +50,11 @@ class Header(StrictModel):
         description="Shipped packs, shipped curses or files to build on.",
     )
     play: list[str] | None = Field(default=None, description="The curses to play, if not those that this file defines.")
-    stand_in: bool = Field(default=False, description="What this file defines stands in for cards that are not public.")
+    stand_in: bool = Field(
+        default=False, description="Flags everything that this file defines as an invented stand-in for real content."
+    )
     assumed: dict[str, Mark] = Field(
-        default={}, description="Path or glob = a mark on the values that this file gives."
+        default={}, description="Marks this file's values as guesses. Each key is a path or a glob."
     )
     own_columns: list[Text] = Field(
         default=[],
@@ -64,11 +68,11 @@ class Header(StrictModel):
     )
     amounts: dict[str, int] = Field(
         default={},
-        description="The path of one entry of an earlier file's list = its new amount. Other entries are not changed.",
+        description="New amounts for single entries of lists in earlier files. Each key is the path of an entry.",
     )
     was: dict[_DottedPath, Any] = Field(
         default={},
-        description="Path = the value that the earlier files gave. It is an error if they no longer have that path.",
+        description="What the earlier files gave for each changed path. It is an error if they no longer have it.",
     )
     expects: list[_DottedPath] = Field(
         default=[],

@@ -1,4 +1,4 @@
-"""The JSON Schema of one scenario file, for editors. A file may be an overlay, so only `format` is required."""
+"""The JSON Schema of a scenario file, for text editors. A file may be an overlay, so only `format` is required."""
 
 from typing import Any
 
@@ -8,11 +8,11 @@ from sim7c.content.language.schema import FORMAT, Content
 from sim7c.content.readers.sources import NAMED_SECTIONS
 
 _CARD_NUMBER = {"type": ["string", "integer"], "pattern": "^ *([Ww][Hh][Ii][Tt][Ee] )?[0-9]{1,5} *$", "minimum": 0}
-_REPLACE = {"type": "boolean", "description": "Forget what earlier files say of this entry, and keep only this."}
+_REPLACE = {"type": "boolean", "description": "Discard earlier files' definitions of this entry."}
 
 
 def file_schema() -> dict[str, Any]:
-    """Return the schema in draft 7, which the most editors read."""
+    """Return the JSON Schema of a scenario file. It follows draft 7, which has the widest support among editors."""
     header, content = (
         _relaxed(model.model_json_schema(ref_template="#/definitions/{model}")) for model in (Header, Content)
     )
@@ -40,7 +40,7 @@ def file_schema() -> dict[str, Any]:
 
 
 def _relaxed(schema: dict[str, Any]) -> dict[str, Any]:
-    """Return a schema without required keys, generated titles, and the null that TOML lacks."""
+    """Adapt a schema from pydantic: drop its lists of required keys, its titles, and null, which TOML does not have."""
     relaxed = {key: value for key, value in schema.items() if key not in ("required", "title") and value is not None}
     if isinstance(relaxed.get("default"), dict):
         del relaxed["default"]

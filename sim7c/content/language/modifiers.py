@@ -1,4 +1,4 @@
-"""The phrases for a card's lasting effects: `climb, balance: -2 cards, seven = star`, `prevent 102`."""
+"""Parsing lasting effects, which apply while a card is in play, such as `climb: -2 cards` or `prevent 102`."""
 
 import re
 from functools import lru_cache
@@ -13,11 +13,15 @@ THIS = "this"
 
 
 class Modifier(NamedTuple):
-    """One parsed phrase. It has `types` if it changes how actions go, and none if it is a trait or a trigger."""
+    """One parsed lasting effect. docs/effects.md explains each form.
+
+    If the effect changes how actions are resolved, `types` lists the action types that it applies to. For the other
+    forms, such as `prevent 102` or `after each move: discard 1`, `types` is empty.
+    """
 
     types: tuple[str, ...] = ()
     cards: int = 0
-    reductions: tuple[int, ...] = ()  # the separate parts of `cards`, where "and/or" joins several
+    reductions: tuple[int, ...] = ()  # If "and/or" joins several reductions of the cost, the size of each one.
     successes: int = 0
     seven_worth: int = 0
     sevens: int = 0
@@ -31,24 +35,24 @@ class Modifier(NamedTuple):
     item_size: int = 0
     skill_hand: int = 0
     shields: bool = False
-    forbids: tuple[str, ...] = ()  # action types
-    supplies: tuple[str, ...] = ()  # resources
-    after: tuple[str, ...] = ()  # the action types that trigger `effects`
-    outcome: str = ""  # "failed" or "successful", if only those actions trigger them
+    forbids: tuple[str, ...] = ()  # The action types that the effect forbids.
+    supplies: tuple[str, ...] = ()  # The resources that the effect supplies.
+    after: tuple[str, ...] = ()  # The action types after which `effects` happen.
+    outcome: str = ""  # "failed" or "successful" if `effects` happen only after actions with that outcome.
     effects: tuple[Effect, ...] = ()
     condition: Condition | None = None
     area_wide: bool = False
-    price: int = 0  # cards discarded to use it
-    paid_with: str = ""  # THIS, or their keyword
+    price: int = 0  # The number of cards that must be discarded to use the effect.
+    paid_with: str = ""  # The keyword of the cards that pay the price, or `THIS` if the card itself is discarded.
 
     @property
     def redraws(self) -> bool:
-        """Whether it reveals further cards."""
+        """Whether the effect lets the player draw again, or draw more cards, after seeing the first draw."""
         return self.draws_again or self.draws_more > 0
 
     @property
     def shapes_the_draw(self) -> bool:
-        """Whether it has a part that must be chosen before the cards are seen."""
+        """Whether the player must decide to use the effect before seeing the drawn cards."""
         return bool(self.cards or self.mastery or self.recovered or self.keeps_curse)
 
 
@@ -74,19 +78,19 @@ _TRIGGER = re.compile(r"after each (?:(failed|successful) )?([^:]+):(.*)", re.IG
 
 @lru_cache(maxsize=4096)
 def parse_modifier(phrase: str) -> Modifier:
-    """Read one entry of a card's `effects`."""
+    """Parse one entry of the `effects` list of a card, character or area."""
     text = tidy(phrase)
     if wide := _AREA_WIDE.fullmatch(text):
-        return _narrowed(wide[1], area_wide=True)
+        return _restricted(wide[1], area_wide=True)
     if guarded := _CONDITION.fullmatch(text):
         condition = parse_condition(guarded[1])
         if "successes" in condition.values_read():
             raise InputError('a lasting effect is decided before the draw, so its condition cannot read "successes"')
-        return _narrowed(guarded[2], condition=condition)
+        return _restricted(guarded[2], condition=condition)
     if trigger := _TRIGGER.fullmatch(text):
         if trigger[2].strip().lower() in ("failure", "success"):
             raise InputError('write "after each failed action: EFFECT" or "after each successful action: EFFECT"')
-        after = tuple(ANY if name == "action" else name for name in _listed(trigger[2].lower()))
+        after = tuple(ANY if name == "action" else name for name in _split_names(trigger[2].lower()))
         return Modifier(after=after, outcome=(trigger[1] or "").lower(), effects=parse_effects([trigger[3]]))
     if text.lower().startswith("after "):
         raise InputError(f'cannot read "{text}" (write after each TYPE: EFFECT, as in "after each move: discard 1")')
@@ -94,24 +98,26 @@ def parse_modifier(phrase: str) -> Modifier:
     if priced := _PRICE.fullmatch(text):
         text, price = priced[1], {"price": int(priced[2] or 1), "paid_with": priced[3] or THIS}
     when, colon, benefits = text.lower().partition(":")
-    return Modifier(_listed(when), **_benefits(benefits), **price) if colon else _trait(text, price)
+    return Modifier(_split_names(when), **_benefits(benefits), **price) if colon else _standalone_effect(text, price)
 
 
-def _listed(text: str) -> tuple[str, ...]:
+def _split_names(text: str) -> tuple[str, ...]:
+    """Split a list of names that are separated by commas, `and` or `or`."""
     return tuple(name.strip() for name in re.split(",? (?:and|or) |,", text))
 
 
-def _narrowed(text: str, **scope: Any) -> Modifier:
-    """Return the lasting effect that follows `if CONDITION:` or `in this area:`."""
+def _restricted(text: str, **scope: Any) -> Modifier:
+    """Parse the lasting effect that follows `if CONDITION:` or `in this area:`, and add that restriction to it."""
     inner = parse_modifier(text)
     if any(getattr(inner, name) for name in scope):
         raise InputError('a lasting effect has one "in this area:" and one "if" at most (join conditions with "and")')
     if inner.item_size or inner.skill_hand or (inner.supplies and "condition" in scope):
-        raise InputError(f'"{text}" holds for as long as its card is in play, and cannot be narrowed in this way')
+        raise InputError(f'"{text}" holds for as long as its card is in play, and cannot be restricted in this way')
     return inner._replace(**scope)
 
 
 def _benefits(text: str) -> dict[str, Any]:
+    """Parse the text after the action types, such as `-2 cards, seven = star`, into fields of a `Modifier`."""
     separate = "and/or" in text
     fields: dict[str, Any] = {}
     reductions: list[int] = []
@@ -122,7 +128,8 @@ def _benefits(text: str) -> dict[str, Any]:
         if name in fields and not (separate and name == "cards"):
             raise InputError(f'"{part}" repeats a part of this effect; give it a phrase of its own')
         fields[name] = fields.get(name, 0) + amount
-        reductions += [-amount] * (name == "cards")
+        if name == "cards":
+            reductions.append(-amount)
     parts = Modifier(**fields)
     if -parts.cards > limits.COST:
         raise InputError(f'"{text.strip()}" saves more than the limit of {limits.COST} cards')
@@ -132,6 +139,7 @@ def _benefits(text: str) -> dict[str, Any]:
 
 
 def _benefit(text: str) -> tuple[str, int]:
+    """Parse one part such as `-2 cards`, and return the name of the `Modifier` field that it sets and the amount."""
     for name, pattern in _BENEFITS.items():
         if match := re.fullmatch(pattern, text):
             amount = int(match[1] or 1)
@@ -144,7 +152,8 @@ def _benefit(text: str) -> tuple[str, int]:
     )
 
 
-def _trait(phrase: str, price: dict[str, Any]) -> Modifier:
+def _standalone_effect(phrase: str, price: dict[str, Any]) -> Modifier:
+    """Parse a lasting effect that names no action type before a colon, such as `prevent 102` or `+1 item size`."""
     text = phrase.lower()
     if text == "skip state discards":
         return Modifier(shields=True, **price)
@@ -152,9 +161,9 @@ def _trait(phrase: str, price: dict[str, Any]) -> Modifier:
         if text.startswith("prevent "):
             return Modifier(prevents=card_number(text.removeprefix("prevent ")))
         if text.startswith("forbid "):
-            return Modifier(forbids=_listed(text.removeprefix("forbid ")))
+            return Modifier(forbids=_split_names(text.removeprefix("forbid ")))
         if text.startswith("supply "):
-            return Modifier(supplies=_listed(phrase[len("supply ") :]))
+            return Modifier(supplies=_split_names(phrase[len("supply ") :]))
         if match := re.fullmatch(r"\+([0-9]) item size", text):
             return Modifier(item_size=int(match[1]))
         if match := re.fullmatch(r"([+-][0-9]) skill hand", text):

@@ -1,4 +1,4 @@
-"""The scenario format, key by key. docs/content.md explains it to designers."""
+"""The pydantic models that define every key of a scenario file. docs/content.md explains them to designers."""
 
 import unicodedata
 from collections.abc import Callable
@@ -17,7 +17,9 @@ from sim7c.errors import InputError
 FORMAT = 1
 
 
-def _parses(parser: Callable[[Any], object]) -> AfterValidator:
+def _checked_by(parser: Callable[[Any], object]) -> AfterValidator:
+    """Return a validator that checks a value with this parser and then keeps the value as it was written."""
+
     def check(value: Any) -> Any:
         parser(value)
         return value
@@ -26,7 +28,7 @@ def _parses(parser: Callable[[Any], object]) -> AfterValidator:
 
 
 def type_name(text: str) -> str:
-    """An action type is the same however its words are joined, and in any letter case."""
+    """Return the standard spelling of an action type: lower case, with spaces in place of `-` and `_`."""
     return text.lower().replace("-", " ").replace("_", " ")
 
 
@@ -35,34 +37,38 @@ def fold(name: str) -> str:
     return " ".join(type_name(unicodedata.normalize("NFKC", name).casefold()).split())
 
 
-def _identifier(name: str) -> None:
+def _require_valid_id(name: str) -> None:
+    """Raise InputError if a name cannot be used as an ID."""
     if not name.strip() or "." in name:
-        raise InputError("an ID must not be empty or hold a dot")
+        raise InputError("an ID must not be empty or contain a dot")
 
 
 def _per_player(low: int, high: int) -> BeforeValidator:
+    """Return a validator for one whole number in this range, or a list of four with one for each player count."""
+
     def check(value: Any) -> Any:
         if isinstance(value, list) and len(value) != 4:
             raise InputError("give one number, or four: one for each player count")
-        for one in value if isinstance(value, list) else [value]:
-            if type(one) is not int:
+        for number in value if isinstance(value, list) else [value]:
+            if type(number) is not int:
                 raise InputError(
-                    f"must be a whole number, not {str(one).lower() if type(one) is bool else repr(one):.60}"
+                    f"must be a whole number, not {str(number).lower() if type(number) is bool else repr(number):.60}"
                 )
-            if one < low:
-                raise InputError(f"must be {low} or more, not {one!r:.60}")
-            if one > high:
-                raise InputError(f"{one!r:.60} is more than the limit of {high}")
+            if number < low:
+                raise InputError(f"must be {low} or more, not {number!r:.60}")
+            if number > high:
+                raise InputError(f"{number!r:.60} is more than the limit of {high}")
         return value
 
     return BeforeValidator(check)
 
 
 def _for_players(value: int | list[int], players: int) -> int:
+    """Return the value for this player count, from one number or a list of four. Five players use the fourth."""
     return value[min(players, 4) - 1] if isinstance(value, list) else value
 
 
-Id = Annotated[str, _parses(_identifier)]
+Id = Annotated[str, _checked_by(_require_valid_id)]
 Text = Annotated[str, Field(max_length=200)]
 Number = Annotated[
     str, BeforeValidator(lambda value: str(value) if type(value) is int else value), AfterValidator(card_number)
@@ -70,8 +76,8 @@ Number = Annotated[
 ActionTypes = Annotated[list[Text], AfterValidator(lambda names: list(dict.fromkeys(map(type_name, names))))]
 FaceText = Annotated[str, AfterValidator(lambda text: str(parse_face(text)))]
 Faces = dict[FaceText, Annotated[int, Field(ge=0, le=limits.DECK)]]
-Effects = Annotated[list[Annotated[str, _parses(parse_effect)]], _parses(parse_effects)]
-Modifiers = Annotated[list[Annotated[str, _parses(parse_modifier)]], Field(max_length=16)]
+Effects = Annotated[list[Annotated[str, _checked_by(parse_effect)]], _checked_by(parse_effects)]
+Modifiers = Annotated[list[Annotated[str, _checked_by(parse_modifier)]], Field(max_length=16)]
 Direction = Literal["north", "east", "south", "west"]
 Kind = Literal[
     "terrain", "obstacle", "permanent", "temporary", "item", "quest", "skill", "advanced",
@@ -80,13 +86,13 @@ Kind = Literal[
 
 
 class StrictModel(BaseModel):
-    """A table of a scenario file: no unknown keys, and no value of the wrong type."""
+    """The base class for tables in users' files. It is immutable, and it refuses unknown keys and wrong types."""
 
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
 
 
 class Action(StrictModel):
-    """Something a character can try."""
+    """An action that a character can attempt by drawing cards, with its cost, its difficulty and its consequences."""
 
     type: Text = Field(default="", description="The action type. Left out, it is the action's ID.")
     cost: Annotated[int | list[int], _per_player(0, limits.COST)] = Field(
@@ -98,7 +104,7 @@ class Action(StrictModel):
     locked: bool = Field(default=False, description="No extra cards may be drawn, and there is no group trade.")
     success: Effects = Field(default=[], description="What happens on a success, in order.")
     failure: Effects = Field(default=[], description="What happens on a failure, in order.")
-    requires: list[Annotated[str, _parses(parse_condition)]] = Field(
+    requires: list[Annotated[str, _checked_by(parse_condition)]] = Field(
         default=[], max_length=8, description="Conditions that must all hold."
     )
     everyone: bool = Field(default=False, description="Every character must be there and take part.")
@@ -115,11 +121,11 @@ class Action(StrictModel):
     )
 
     def cost_for(self, players: int) -> int:
-        """Return the cost in a game of this many players."""
+        """Return the minimum number of cards to draw in a game with this many players."""
         return _for_players(self.cost, players)
 
     def need_for(self, players: int) -> int:
-        """The need in a game of this many players."""
+        """Return the number of successes needed in a game with this many players."""
         return _for_players(self.need, players)
 
 
@@ -127,7 +133,7 @@ Actions = Annotated[dict[Id, Action], Field(max_length=limits.ACTIONS_ON_CARD)]
 
 
 class Named(StrictModel):
-    """Anything that outputs show by name."""
+    """The base class for entries that have a display name and can be flagged as invented stand-ins."""
 
     name: Text = Field(default="", description="The name shown. Left out, it is the ID.")
     stand_in: bool = Field(
@@ -181,19 +187,19 @@ class Card(Named):
 
     @property
     def key(self) -> str:
-        """The number as effects and arrows write it; empty if the card has none."""
+        """The card's number as effects and arrows refer to it, such as `012` or `white 012`. Empty if it has none."""
         if self.number is None:
             return ""
         return f"white {self.number}" if self.color == "white" and self.number.isdigit() else self.number
 
     @property
     def deck_face(self) -> str:
-        """Its face in the Action Deck; empty if it never goes there."""
+        """The face that the card shows in the Action Deck, or an empty string if it never goes into that deck."""
         return "curse" if self.kind == "curse" else self.face or ""
 
     @model_validator(mode="after")
     def _keys_suit_the_kind(self) -> "Card":
-        for key, kinds in _ONLY_ON.items():
+        for key, kinds in _KINDS_THAT_ALLOW_KEY.items():
             if getattr(self, key) and self.kind not in kinds:
                 raise InputError(f'"{key}" is for {" or ".join(kinds)} cards, not for a {self.kind} card')
         if self.kind in ("skill", "advanced"):
@@ -217,7 +223,7 @@ class Card(Named):
         return self
 
 
-_ONLY_ON = {
+_KINDS_THAT_ALLOW_KEY = {
     "arrows": ("terrain", "obstacle"),
     "events": ("terrain",),
     "wind": ("terrain",),
@@ -235,7 +241,7 @@ _ONLY_ON = {
 
 
 class Character(Named):
-    """A Character card. Its own Skill cards name it as their owner."""
+    """A playable character. The character's personal Skill cards are cards whose `owner` is this character."""
 
     effects: Modifiers = Field(default=[], description="Its ability.")
     actions: Actions = Field(default={}, description="Its actions, by ID.")
@@ -243,30 +249,30 @@ class Character(Named):
 
 
 class Area(Named):
-    """A part of the map with an Exploration deck of its own."""
+    """A region of the map that has its own Exploration deck."""
 
-    explore: Action = Field(default=Action(), description="The action on its fog.")
+    explore: Action = Field(default=Action(), description="The action that explores the fog in this area.")
     forbids: ActionTypes = Field(default=[], description="Action types that cannot be taken there.")
     effects: Modifiers = Field(default=[], description="Lasting effects that hold on all of its terrains.")
 
 
 class Curse(Named):
-    """A goal of the game."""
+    """A quest that the party must complete to win, with its starting terrain and its route."""
 
     start: Number = Field(description="The number of the terrain where it starts.")
     route: list[str] = Field(
         default=[],
         max_length=limits.GOALS,
-        description="The card.action goals, in a knowing player's order. Without any, agents work them out.",
+        description="The goals as card.action, in the order to do them. If empty, agents work them out.",
     )
     setup: Effects = Field(default=[], description="What happens before the first action.")
-    checks: list[Annotated[str, _parses(parse_goal)]] = Field(
+    checks: list[Annotated[str, _checked_by(parse_goal)]] = Field(
         default=[], max_length=limits.GOAL_FIGURES, description="Goals that `verify` plays, and `tune` aims at."
     )
 
 
 class Mode(Named):
-    """A way to play. Modes combine, but for those of one group."""
+    """A game mode, such as easy or hardcore. Modes can be combined unless they belong to the same group."""
 
     real_card: Text = Field(default="", description="What it stands for in the box, such as: card 777.")
     group: str | None = Field(default=None, description="At most one mode of a group may be chosen.")
@@ -275,7 +281,7 @@ class Mode(Named):
     deck: Faces = Field(default={}, description="Face = Skill cards added to the Action Deck.")
     start_discards: int = Field(default=0, ge=0, le=limits.DECK, description="Forced discards before the first action.")
     recovery_penalty: int = Field(
-        default=0, ge=0, le=limits.DECK, description="Cards fewer in each recovery; 1 still returns."
+        default=0, ge=0, le=limits.DECK, description="How many fewer cards each recovery returns; at least 1 does."
     )
     min_players: int = Field(default=1, ge=1, le=limits.PLAYERS, description="The fewest players.")
     fates: int = Field(default=0, ge=0, le=99, description="Secret Fate cards, of which each player gets one.")
@@ -286,7 +292,7 @@ class Mode(Named):
 
 
 class Limits(StrictModel):
-    """What one character may hold."""
+    """The most items and cards that one character may hold."""
 
     items: int = Field(ge=0, le=limits.ITEMS, description="Items (dice).")
     item_size: int = Field(ge=1, le=limits.ITEM_SIZE, description="Cards in one item.")
@@ -295,7 +301,7 @@ class Limits(StrictModel):
 
 
 class Rules(StrictModel):
-    """Settings. Their defaults are in data/defaults.toml."""
+    """The adjustable rules of the game. Their default values are in data/defaults.toml."""
 
     halves: Literal["chain", "single"] = Field(description="How a card with both half-stars counts.")
     items: Annotated[int | list[int], _per_player(0, limits.ITEMS)] = Field(description="Items for each character.")
@@ -329,7 +335,7 @@ class Rules(StrictModel):
     )
 
     def limits_for(self, players: int) -> Limits:
-        """S2: return the limits on hands and items for this many players."""
+        """Return the limits on hands and items for this many players (rule S2)."""
         if players > 4 and self.five_players:
             return self.five_players
         return Limits(**{key: _for_players(getattr(self, key), players) for key in Limits.model_fields})
@@ -343,7 +349,7 @@ class Deck(StrictModel):
 
 
 class ScheduleEntry(StrictModel):
-    """A player who leaves, comes back or joins."""
+    """A planned event in which a player leaves the game, returns to it or joins it."""
 
     after: int = Field(ge=0, le=limits.ACTION_CAP, description="The number of actions after which it happens.")
     event: Literal["leave", "return", "join"] = Field(description="What happens.")
@@ -351,11 +357,13 @@ class ScheduleEntry(StrictModel):
 
 
 class Content(StrictModel):
-    """A scenario's files, merged."""
+    """Everything that a scenario defines, after all of its files have been merged."""
 
     action_types: ActionTypes = Field(max_length=limits.ACTION_TYPES, description="Action types; files add to them.")
     moving_types: ActionTypes = Field(
-        default=[], max_length=limits.ACTION_TYPES, description="Those that move from a terrain; files add to them."
+        default=[],
+        max_length=limits.ACTION_TYPES,
+        description="The action types that move the party; files add to them.",
     )
     resources: list[Text] = Field(max_length=limits.RESOURCES, description="Resources; files add to them.")
     rules: Rules

@@ -1,4 +1,4 @@
-"""pydantic's findings, reworded as the file, the path and the cause."""
+"""Validating data with pydantic, and rewording its errors so that each names the file, the path and the cause."""
 
 import re
 from collections.abc import Callable
@@ -11,10 +11,10 @@ from sim7c.errors import InputError, unknown
 
 Model = TypeVar("Model", bound=BaseModel)
 Origin = Callable[[Keys], str]
-"""Names the file or override that a value came from."""
+"""A function that takes the path of a value and returns the name of the file or override that set it."""
 
-_SHOWN = 5
-_WANTED = {
+_MAX_FAULTS_SHOWN = 5
+_EXPECTED_TYPE_IN_WORDS = {
     "int_type": "a whole number",
     "float_type": "a number",
     "bool_type": "true or false",
@@ -26,20 +26,29 @@ _WANTED = {
 
 
 def validated(model: type[Model], tree: dict[str, Any], origin: Origin) -> Model:
-    """Return the tree as a model, or an error with a line for each of its first faults."""
+    """Validate a tree of data and return it as an instance of the model.
+
+    Raises:
+        InputError: If the data is not valid. The message has one line for each of the first few faults.
+    """
     try:
         return model.model_validate(tree)
     except ValidationError as error:
         faults = sorted(error.errors(include_url=False), key=lambda fault: fault["type"] == "missing")
-        raise InputError(listed([_reword(model, fault, origin) for fault in faults[:_SHOWN]], len(faults))) from None
+        raise InputError(
+            listed([_reword(model, fault, origin) for fault in faults[:_MAX_FAULTS_SHOWN]], len(faults))
+        ) from None
 
 
 def listed(lines: list[str], total: int) -> str:
-    """Return the first few faults, and how many more there are."""
-    return "\n".join(lines[:_SHOWN] + ([f"and {total - _SHOWN:,} more"] if total > _SHOWN else []))
+    """Join the first few error messages, one on each line, and say how many of the `total` are not shown."""
+    return "\n".join(
+        lines[:_MAX_FAULTS_SHOWN] + ([f"and {total - _MAX_FAULTS_SHOWN:,} more"] if total > _MAX_FAULTS_SHOWN else [])
+    )
 
 
 def _reword(model: type[BaseModel], fault: Any, origin: Origin) -> str:
+    """Turn one of pydantic's error records into a message for the user."""
     keys = place = tuple(key for key in fault["loc"] if key != "[key]")
     kind, context, given = fault["type"], fault.get("ctx", {}), fault["input"]
     shown = str(given).lower() if isinstance(given, bool) else f"{given!r:.60}"
@@ -49,8 +58,8 @@ def _reword(model: type[BaseModel], fault: Any, origin: Origin) -> str:
         place, cause = keys[:-1], f'"{keys[-1]}" is missing'
     elif kind == "value_error":
         cause = str(context["error"])
-    elif kind in _WANTED:
-        cause = f"must be {_WANTED[kind]}, not {shown}"
+    elif kind in _EXPECTED_TYPE_IN_WORDS:
+        cause = f"must be {_EXPECTED_TYPE_IN_WORDS[kind]}, not {shown}"
     elif kind == "literal_error":
         choices = re.findall("'([^']*)'", context["expected"])
         cause = unknown("value", str(given), choices)
@@ -60,7 +69,7 @@ def _reword(model: type[BaseModel], fault: Any, origin: Origin) -> str:
     elif kind == "less_than_equal":
         cause = f"{shown} is more than the limit of {context['le']:,}"
     elif kind == "too_long":
-        count = context["actual_length"]  # None where pydantic stopped counting at the limit
+        count = context["actual_length"]  # This is None if pydantic stopped counting at the limit.
         most = f"more than the limit of {context['max_length']:,}"
         cause = f"it has {most} entries" if count is None else f"{count:,} entries are {most}"
     elif kind == "string_too_long":
@@ -73,7 +82,7 @@ def _reword(model: type[BaseModel], fault: Any, origin: Origin) -> str:
 
 
 def _keys_at(annotation: Any, keys: Keys) -> list[str]:
-    """Return the keys that the table at this path may have."""
+    """Return the keys that the schema allows in the table at this path, starting from a model or type annotation."""
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         if not keys:
             return list(annotation.model_fields)

@@ -1,4 +1,4 @@
-"""The table of effects. The parser, the checks, the agents, transcripts and docs/effects.md all read it.
+"""The table of all simple effects, which the parser, the checks, the agents, transcripts and docs/effects.md use.
 
 To add an effect, give it a row here, an opcode in tables/codes.py and a branch in kernel/effects.py.
 """
@@ -8,39 +8,45 @@ from typing import NamedTuple
 
 
 class Trait(Flag):
-    """What code that reads effects without running them needs to know."""
+    """Properties of an effect, for code that must reason about effects without running them."""
 
-    TAKES = auto()  # it takes a card by its number
-    REPLACES = auto()  # it puts a card of its number in the place of another
-    REMOVES_THIS = auto()  # the card that bears it leaves play
-    BANISHES_THIS = auto()  # and does not come back
-    TRAVELS = auto()  # those involved end up on another terrain
-    RECOVERS = auto()  # cards return from the discard pile to the deck
-    PRICE = auto()  # it costs something that the party may lack
-    RUNS_OUT = auto()  # it cannot be repeated without end
-    PROGRESS = auto()  # it can be a step toward a goal
-    HELPS = auto()  # it is worth having for its own sake
-    SETTLES_CURSE = auto()  # it decides the curse that it names
-    COUNTS = auto()  # it changes the counter that it names
-    SCALES = auto()  # `per` multiplies its amount
-    REPEATS = auto()  # `per` runs it that many times
-    SOLVABLE = auto()  # the exact solver can weigh it
-    ANNOUNCED = auto()  # a transcript gives its wording, since no card moves to show it
+    TAKES = auto()  # The effect takes a card by its number.
+    REPLACES = auto()  # The effect replaces a card on the board with the card whose number it names.
+    REMOVES_THIS = auto()  # The card that has the effect leaves play.
+    BANISHES_THIS = auto()  # The card that has the effect is banished, so it never returns.
+    TRAVELS = auto()  # The characters involved move to another terrain.
+    RECOVERS = auto()  # Cards return from the discard pile to the deck.
+    PRICE = auto()  # The effect is a payment that the party may be unable to make.
+    RUNS_OUT = auto()  # The effect can happen only a limited number of times.
+    PROGRESS = auto()  # The effect can be a step toward a goal.
+    HELPS = auto()  # The effect benefits the party by itself.
+    SETTLES_CURSE = auto()  # The effect lifts the curse that it names, or makes it impossible to lift.
+    COUNTS = auto()  # The effect changes the counter that it names.
+    SCALES = auto()  # A suffix such as `per player` multiplies the effect's amount.
+    REPEATS = auto()  # A suffix such as `per player` repeats the effect.
+    SOLVABLE = auto()  # The exact solver supports the effect.
+    ANNOUNCED = auto()  # Transcripts describe the effect in words, because no card movement would show it.
     BRINGS = TAKES | REPLACES
 
 
 class VerbSpec(NamedTuple):
-    """One effect. In `phrases` and `wording`, N is an amount, CARD a card number and NAME a word."""
+    """The definition of one simple effect, such as `recover N`.
+
+    In `phrases` and `wording`, N stands for an amount, CARD for a card number and NAME for a word.
+    """
 
     phrases: tuple[str, ...]
-    opcode: str  # a member of tables.codes.Verb
+    opcode: str  # The name of a member of `tables.codes.Verb`.
     traits: Trait
-    value: float  # to an agent, in cards, for each unit of its amount; a card that it takes is valued as well
-    wording: str  # in transcripts and decisions
-    meaning: str  # in the reference
-    most: int = 1  # units past this add no value
-    kinds: tuple[str, ...] = ()  # the kinds of card that may bear it, if not all
-    target_kind: str = ""  # a member of tables.codes.TargetKind, if its action needs a target
+    # What one unit of the amount is worth to an agent, in cards. This excludes the value of any card that the effect
+    # takes.
+    value: float
+    wording: str  # How transcripts and decisions describe the effect.
+    meaning: str  # The explanation in docs/effects.md.
+    most: int = 1  # Agents value the amount only up to this many units.
+    kinds: tuple[str, ...] = ()  # The kinds of card that may have the effect. Empty means every kind.
+    # The name of a member of `tables.codes.TargetKind`, if the player must choose a target for the action.
+    target_kind: str = ""
 
 
 _ON_THE_BOARD = ("terrain", "obstacle", "permanent")
@@ -247,10 +253,10 @@ VERBS = {
         target_kind="CHARACTER",
     ),
 }  # fmt: skip
-"""Every simple effect, by its verb."""
+"""The definition of every simple effect, keyed by its internal name, which the code calls its verb."""
 
 FORMS = {phrase: verb for verb, spec in VERBS.items() for phrase in spec.phrases}
-"""Every simple phrase, and its verb."""
+"""Maps each phrase pattern, such as `recover N`, to its key in `VERBS`."""
 
 
 def verbs_with(traits: Trait) -> frozenset[str]:
@@ -259,12 +265,15 @@ def verbs_with(traits: Trait) -> frozenset[str]:
 
 
 def words_before_amount(*, harmful: bool = False) -> list[str]:
-    """Return the first words of the phrases that go on with N: all, or just those that cost the party something."""
+    """Return the words that an amount follows in effect phrases, such as `recover` in `recover N`.
+
+    If `harmful` is true, only the words of effects that cost the party something are returned.
+    """
     phrases = [phrase.split() for phrase, verb in FORMS.items() if not harmful or VERBS[verb].value < 0]
     return list(dict.fromkeys(words[0] for words in phrases if words[1:2] == ["N"]))
 
 
 def worded(verb: str, amount: int = 1, name: str = "", number: str = "") -> str:
-    """Return an effect in words, such as `discard 2 from the deck`."""
+    """Describe an effect in words for a transcript, such as `discard 2 from the deck`."""
     slots = {"N": str(amount), "NAME": name, "CARD": number, "CARD,": f"{number},"}
     return " ".join(filter(None, (slots.get(word, word) for word in VERBS[verb].wording.split())))

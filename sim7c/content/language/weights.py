@@ -1,4 +1,4 @@
-"""An agent as data: the weights of the one built-in policy. docs/agents.md lists them."""
+"""The weights that define an agent, which is a scripted player. docs/agents.md explains each one."""
 
 from typing import Any, Literal
 
@@ -15,54 +15,52 @@ _REMOVED_WEIGHTS = frozenset({
 
 
 def weight(default: float, low: float, high: float, description: str) -> Any:
-    """Return the field of a number with this range."""
+    """Return a pydantic field for a weight that must lie between `low` and `high`."""
     return Field(default=default, ge=low, le=high, description=description)
 
 
 class Agent(BaseModel):
-    """How a scripted party plays. Amounts are in cards of the Action Deck; the defaults are `steady`."""
+    """The settings of a scripted player. Amounts are in Action Deck cards, and the defaults are those of `steady`."""
 
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False, defer_build=True)
 
-    like: str = Field(default="", exclude=True, description="An agent whose weights it has, but for those given.")
+    like: str = Field(default="", exclude=True, description="The agent to inherit all other weights from.")
     policy: Literal["weighted", "random"] = Field(default="weighted", description="`random` ignores the weights.")
 
-    skill: float = weight(0.5, 0, 1, "How exactly it plays: novice has 0, steady 0.5 and expert 1.")
+    skill: float = weight(0.5, 0, 1, "How well the agent plays: novice has 0, steady 0.5 and expert 1.")
 
-    # Draws
-    caution: float = weight(0.83, 0.1, 5, "How heavily a failure counts when it sizes a draw.")
-    counting: int = weight(0, 0, 127, "With fewer cards than this in the deck it counts them, whatever its skill.")
-    death_dread: float = weight(11.0, 1, 500, "What losing the game is worth, against cards saved.")
+    # Weights for deciding how many cards to draw.
+    caution: float = weight(0.83, 0.1, 5, "How much a failure counts when choosing how many cards to draw.")
+    counting: int = weight(0, 0, 127, "Below this deck size, the agent counts cards whatever its skill.")
+    death_dread: float = weight(11.0, 1, 500, "How many cards the agent would pay to avoid losing the game.")
 
-    # Items and hands
-    item_price: float = weight(0.0, -1, 10, "What a point of durability must save to be spent, besides its `thrift`.")
-    card_price: float = weight(0.1, -1, 10, "What a card in hand must save to be discarded, besides its `thrift`.")
+    # Weights for using, crafting and keeping cards.
+    item_price: float = weight(0.0, -1, 10, "The saving needed to spend a point of durability, on top of `thrift`.")
+    card_price: float = weight(0.1, -1, 10, "The saving needed to discard a card from the hand, on top of `thrift`.")
     thrift: float = weight(0.38, 0, 2, "The share of an item's or card's later saving that is added to its price.")
-    tool_worth: float = weight(0.83, 0, 3, "How highly it rates items, against what they should save.")
+    tool_worth: float = weight(0.83, 0, 3, "An item's value, as a multiple of the cards it is expected to save.")
     craft_margin: float = weight(-0.2, -10, 50, "What an item must gain over its cost to be crafted.")
-    stacking: float = weight(0.1, 0, 1, "The share of its worth that a tool adds to an item with a better one.")
-    larder: float = weight(5.7, 0, 20, "What room for food is worth, to a party that has none.")
+    stacking: float = weight(0.1, 0, 1, "The share of a tool's value that counts when stacked with a better tool.")
+    larder: float = weight(5.7, 0, 20, "The value of inventory space for food, to a party that has none.")
     variety: float = weight(0.4, 0, 1, "The share of its worth that an item loses if others already do its job.")
-    state_dread: float = weight(0.39, 0, 50, "What it would pay to be rid of a State, penalties apart.")
+    state_dread: float = weight(0.39, 0, 50, "What the agent would pay to lose a State, apart from its penalties.")
     experience: float = weight(0.73, 0, 10, "What an experience card is worth where it can be spent.")
 
-    # Food and detours
-    hunger: int = weight(13, 0, 127, "With fewer cards than this in the deck, life is dearer and it eats sooner.")
-    provisions: float = weight(15.0, 0, 60, "The food that it will carry beyond the needs of the way ahead.")
+    # Weights for eating, hunting and other detours.
+    hunger: int = weight(13, 0, 127, "Below this deck size, the agent values cards more and eats sooner.")
+    provisions: float = weight(15.0, 0, 60, "How much food the agent carries beyond what the route ahead needs.")
     errand_margin: float = weight(0.0, -10, 50, "What a hunt, cure or detour must gain to be made.")
-    save_margin: float = weight(0.5, -10, 1000, "What a restocked ground must gain for a save.")
+    save_margin: float = weight(0.5, -10, 1000, "The gain from restocked hunting grounds that justifies a save.")
 
-    # Knowledge
+    # What the agent knows about the map.
     knowledge: Literal["veteran", "first-time"] = Field(
         default="veteran", description="Whether it knows the map, or only what it has seen and a vague clue."
     )
-    vagueness: float = weight(
-        50.0, 0, 1000, "First time: by how much it may misjudge how far a way leads from the goal."
-    )
-    notice: float = weight(0.5, 0.01, 1, "First time: its chance to spot a hidden number or think of a riddle.")
+    vagueness: float = weight(50.0, 0, 1000, "How far a first-time agent may misjudge a path's distance from the goal.")
+    notice: float = weight(0.5, 0.01, 1, "A first-time agent's chance to spot a hidden number or solve a riddle.")
 
-    # Looking ahead
-    rollouts: int = weight(0, 0, 100_000, "The most rollouts in which it tries each serious choice; 0 is none.")
+    # Settings for simulating the game ahead before a decision.
+    rollouts: int = weight(0, 0, 100_000, "The most simulated games for each promising choice; 0 turns this off.")
     horizon: int = weight(1, 1, 256, "How many goals ahead a rollout is played.")
 
     treachery: float = weight(0.15, 0, 1, "As a traitor, how often it takes a chance to do harm.")
@@ -76,14 +74,14 @@ class Agent(BaseModel):
         return {name: value for name, value in stored.items() if name not in _REMOVED_WEIGHTS}
 
     @model_validator(mode="after")
-    def _sees_no_map(self) -> "Agent":
+    def _first_time_has_no_rollouts(self) -> "Agent":
         if self.rollouts and self.knowledge == "first-time":
             raise InputError("a first-time agent cannot have rollouts, which would show it the map")
         return self
 
 
 def with_likenesses(agents: Any) -> Any:
-    """Return a table of agents as files give it, with each `like` replaced by the weights that it names."""
+    """Return a file's table of agents, in which each agent with a `like` key has inherited that agent's weights."""
 
     def weights(name: str, seen: tuple[str, ...]) -> Any:
         own = agents[name]

@@ -1,4 +1,4 @@
-"""An agent of the user's own, as a flat TOML file of weights."""
+"""Reading and writing agent files, which are TOML files that list the weights of a user's own agent."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
@@ -39,12 +39,19 @@ def with_agent_files(scenario: Scenario, agents: Collection[str]) -> Scenario:
 
 
 def agent_file(agent: Agent, *, always: Iterable[str], remarks: Sequence[str]) -> str:
-    """Return the text of a file with these weights. Of the others, it has those that are not at their defaults."""
+    """Return the text of an agent file.
+
+    Args:
+        agent: The agent to save. Every weight that differs from its default is written.
+        always: The names of weights to write even if they have their default values.
+        remarks: The comment lines at the top of the file.
+    """
     shown = {*always, *agent.model_dump(exclude_defaults=True)}
     return toml_text(remarks, {"format": FORMAT} | agent.model_dump(include=shown))
 
 
 def _read(name: str, content: Content) -> Agent:
+    """Read the agent file at the path `name`. Its `like` key may name any of the content's agents."""
     document = {"format": FORMAT} | read_document(Path(name), name)
     require_format(document, name)
     del document["format"]

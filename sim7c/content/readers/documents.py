@@ -1,4 +1,4 @@
-"""Reading one TOML file, as people save it."""
+"""Reading one TOML file, with helpful messages for the mistakes that people often make."""
 
 import re
 import tomllib
@@ -10,14 +10,20 @@ from sim7c.content.readers.sizes import Allowance, parse_within_limits
 from sim7c.errors import InputError
 from sim7c.files import read_text
 
-_SLIPS = {
+_HINTS_FOR_COMMON_MISTAKES = {
     r"= *\[?[“”]": "it has curly quotes, and TOML needs straight ones",
     r"(?m)^[^#\"'\n]*[=\[,] *0\d": 'put a card number in quotes, as "012"',
 }
 
 
 def read_document(path: Path, label: str, allowance: Allowance | None = None) -> dict[str, Any]:
-    """Read a TOML file, in any of the supported encodings."""
+    """Read and parse a TOML file, in any of the supported encodings.
+
+    Args:
+        path: The file to read.
+        label: The name of the file in error messages.
+        allowance: The size limit that this file shares with the other files of its scenario, if there are any.
+    """
     text = read_text(path)
     if not text.strip():
         raise InputError(f"{label}: the file is empty")
@@ -25,15 +31,18 @@ def read_document(path: Path, label: str, allowance: Allowance | None = None) ->
     try:
         return _parsed(text, label)
     except tomllib.TOMLDecodeError as error:
-        hint = next((f"; {hint}" for slip, hint in _SLIPS.items() if re.search(slip, text)), "")
+        hint = next(
+            (f"; {hint}" for mistake, hint in _HINTS_FOR_COMMON_MISTAKES.items() if re.search(mistake, text)), ""
+        )
         raise InputError(f"{label}: not valid TOML: {error}{hint}") from None
 
 
 def _parsed(text: str, label: str) -> dict[str, Any]:
+    """Parse TOML. If that fails, try again without the debris that copying from a web page can leave."""
     try:
         return parse_within_limits(text, label)
     except tomllib.TOMLDecodeError:
-        # Text pasted from a page may have no-break spaces and the fence around its code.
+        # Text pasted from a web page may contain no-break spaces and Markdown code fences.
         mended = re.sub(r"(?m)^```(toml)? *$", "", text.replace("\u00a0", " "))
         if mended == text:
             raise
@@ -41,7 +50,7 @@ def _parsed(text: str, label: str) -> dict[str, Any]:
 
 
 def require_format(document: dict[str, Any], label: str) -> None:
-    """Refuse a file that is not of the version that is read here."""
+    """Raise InputError unless the document's `format` key is the version that this release reads."""
     if "format" not in document:
         raise InputError(f'{label}: "format" is missing (start the file with format = {FORMAT})')
     if document["format"] == str(FORMAT):

@@ -118,8 +118,8 @@ def _renamed(source: Source, keys: Keys, old: str, new: str) -> Source:
             marks[pattern] = mark
     table = paths.value_at(source.body, keys)
     table[new] = table.pop(old)
-    by_path: dict[Keys, Any]
-    for by_path in (source.rows, source.places):
+    lookups: tuple[dict[Keys, Any], ...] = (source.rows, source.places)
+    for by_path in lookups:
         for path in [path for path in by_path if path[:depth] == old_keys]:
             by_path[*new_keys, *path[depth:]] = by_path.pop(path)
     replaces = frozenset(new_keys if entry == old_keys else entry for entry in source.replaces)

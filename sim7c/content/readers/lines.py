@@ -1,4 +1,7 @@
-"""Finding the line of a TOML file on which a key stands. No parser tells it, so each statement is parsed by itself."""
+"""Finding the line of a TOML file on which a key is set.
+
+TOML parsers do not report line numbers for keys, so we parse the file one statement at a time.
+"""
 
 import re
 import tomllib
@@ -9,25 +12,30 @@ from typing import Any
 
 from sim7c.content.paths import Keys
 
-_LONGEST = 200_000  # characters; the lines of a longer file are not looked for
-_MOST_SKIPPED = 8  # lines within a statement that only look like the start of one
+_MAX_CHARACTERS = 200_000  # In a file with more characters than this, we do not look for line numbers.
+# A statement that spans several lines may contain this many lines that look like the start of a new statement.
+_MAX_FALSE_STARTS = 8
 _STATEMENT = re.compile(r"""^[ \t]*(?:\[|[\w"'][^=\n]*=)""", re.MULTILINE)
 
 
 def line_of(text: str, keys: Keys) -> int | None:
-    """Return the number of the line where a value starts, or else the nearest table above it; None if not known."""
-    lines = _lines(text) if len(text) <= _LONGEST else {}
+    """Return the number of the line that sets the value at this path, or else the nearest table that contains it.
+
+    The result is None if neither is found, or if the text is too long to search.
+    """
+    lines = _lines(text) if len(text) <= _MAX_CHARACTERS else {}
     return next((lines[keys[:depth]] for depth in range(len(keys), 0, -1) if keys[:depth] in lines), None)
 
 
 @lru_cache(maxsize=8)
 def _lines(text: str) -> dict[Keys, int]:
+    """Map the path of each table and value in a TOML text to the number of the first line that mentions it."""
     starts = [match.start() for match in _STATEMENT.finditer(text)] + [len(text)]
     lines: dict[Keys, int] = {}
     table: Keys = ()
     line, done = 1, 0
     for place, start in enumerate(starts[:-1]):
-        for end in starts[place + 1 : place + 1 + _MOST_SKIPPED] if start >= done else ():
+        for end in starts[place + 1 : place + 1 + _MAX_FALSE_STARTS] if start >= done else ():
             with suppress(tomllib.TOMLDecodeError):
                 is_header = text[start:end].lstrip().startswith("[")
                 found = list(_paths(tomllib.loads(text[start:end]), () if is_header else table))
@@ -40,6 +48,7 @@ def _lines(text: str) -> dict[Keys, int]:
 
 
 def _paths(value: Any, keys: Keys) -> Iterator[Keys]:
+    """Yield `keys`, which is the path of `value`, and then the path of everything nested in its tables."""
     yield keys
     for key, inner in value.items() if isinstance(value, dict) else ():
         yield from _paths(inner, (*keys, key))

@@ -1,6 +1,7 @@
-"""A position file: where a party stands between two actions. docs/content.md explains it to players.
+"""Reading a position file, which describes a game in progress between two actions. docs/content.md gives the format.
 
-Here it is only read. What its names mean depends on the player count and mode, so tables/placements looks them up.
+This module checks only the form of the file. The cards and places that it names depend on the player count and the
+mode, so they are looked up later, in `tables/placements`.
 """
 
 import os
@@ -24,21 +25,25 @@ _FACE_OR_NUMBER = re.compile(rf"{_FACE.pattern}|\d+(-\d+)?", re.IGNORECASE)
 
 
 def _name(value: Any) -> Any:
-    """Accept a bare integer as a card number."""
+    """Tidy a name from the file. A bare integer is accepted as a card number, so 12 becomes "012"."""
     return f"{value:03d}" if type(value) is int else value.strip() if isinstance(value, str) else value
 
 
 def _names(value: Any) -> Any:
-    """Accept in place of a list one name, names separated by commas, or faces and numbers separated by spaces."""
+    """Convert the short ways of writing a list into a list.
+
+    The value may be a single name, names separated by commas, or faces and card numbers separated by spaces.
+    """
     if type(value) is int:
         return [value]
     if not isinstance(value, str):
         return value
-    parts = [COPIES_OF_A_FACE.sub(_repeated, part).split() for part in re.split("[,\n]", value)]
-    return [name for words in parts for name in (words if _are_short(words) else [" ".join(words)])]
+    parts = [COPIES_OF_A_FACE.sub(_expand_copies, part).split() for part in re.split("[,\n]", value)]
+    return [name for words in parts for name in (words if _are_faces_or_numbers(words) else [" ".join(words)])]
 
 
-def _repeated(copies: re.Match[str]) -> str:
+def _expand_copies(copies: re.Match[str]) -> str:
+    """Expand a match such as `3x*` to `* * *`. Text that only resembles that form is returned unchanged."""
     if not _FACE.fullmatch(copies[2]):
         return copies[0]
     if int(copies[1]) > limits.ACTION_CARDS:
@@ -46,23 +51,26 @@ def _repeated(copies: re.Match[str]) -> str:
     return " ".join([copies[2]] * int(copies[1]))
 
 
-def _are_short(words: list[str]) -> bool:
+def _are_faces_or_numbers(words: list[str]) -> bool:
+    """Return whether every word is a face or a card number, so that spaces separate cards and not parts of a name."""
     return all(map(_FACE_OR_NUMBER.fullmatch, words))
 
 
 def _count_or_names(value: Any) -> Any:
+    """Read a group of cards, which may be given as a count of random cards or as a list of cards and faces."""
     if type(value) is int and 0 <= value <= limits.ACTION_CARDS:
         return value
     if isinstance(value, str) and re.fullmatch(r"0|[1-9]\d?", value.strip()):
         raise InputError("write a count without quotes, and a single card in [brackets]")
-    if isinstance(value, str | list) and all(type(one) in (str, int) for one in _names(value)):
+    if isinstance(value, str | list) and all(type(name) in (str, int) for name in _names(value)):
         if len(_names(value)) > limits.ACTION_CARDS:
             raise InputError(f"{len(_names(value)):,} cards are more than the limit of {limits.ACTION_CARDS}")
-        return [_name(one) for one in _names(value)]
+        return [_name(name) for name in _names(value)]
     raise InputError(f"must be a list of cards or faces, or a count up to {limits.ACTION_CARDS}, not {value!r:.40}")
 
 
 def _goals(value: Any) -> Any:
+    """Read the `done` key, which may be a count of goals, a list of goals, or a table of successes for each goal."""
     if isinstance(value, str | list) and all(isinstance(goal, str) for goal in _names(value)):
         return dict(Counter(_names(value)))
     counts = list(value.values()) if isinstance(value, dict) else [value]
@@ -72,11 +80,12 @@ def _goals(value: Any) -> Any:
 
 
 def _as_table(key: str) -> BeforeValidator:
-    """Accept a bare value in place of a table, as the value of the table's one required key."""
+    """Return a validator that accepts a bare value as shorthand for a table with just this key."""
     return BeforeValidator(lambda value: value if isinstance(value, dict) else {key: value})
 
 
 def _players(value: Any) -> Any:
+    """Read the `players` key, which may be a count, one player's table, or a list of such tables."""
     if isinstance(value, list | dict):
         return value if isinstance(value, list) else [value]
     if type(value) is int and 1 <= value <= limits.PLAYERS:
@@ -91,28 +100,28 @@ Count = Annotated[int, Field(ge=0, le=limits.ACTION_CAP)]
 
 
 class Item(StrictModel):
-    """A die and its cards, the top one first."""
+    """One item in a player's inventory: its stack of cards, top card first, and the durability that its die shows."""
 
     cards: Annotated[Names, Field(min_length=1)]
     durability: int | None = Field(default=None, ge=1, le=6)
 
 
 class Event(StrictModel):
-    """A permanent event, and the action that it bars while it lies there (T4)."""
+    """A permanent event on a terrain. `placed_by` is the action that placed it, which it blocks (rule T4)."""
 
     card: Name
     placed_by: str = ""
 
 
 class Pending(StrictModel):
-    """A card whose actions come before any other (T3), and who met it."""
+    """A card that must be dealt with before any other action (rule T3), and the players who encountered it."""
 
     card: Name
     players: list[Annotated[int, Field(ge=1, le=limits.PLAYERS)]] = []
 
 
 class Player(StrictModel):
-    """One seat of a position: who plays it, where they stand and what they hold."""
+    """One player in a position: their character, where they stand and what they hold."""
 
     character: Name = ""
     at: Name = ""
@@ -127,7 +136,7 @@ class Player(StrictModel):
 
 
 class Position(StrictModel):
-    """The keys of a position file. None marks a key that is left out, whose default follows from the others."""
+    """The contents of a position file. None means that a key was left out and is to be derived from the others."""
 
     format: Literal[1] = 1
     curses: Names = []
@@ -161,13 +170,13 @@ class Position(StrictModel):
     players: Annotated[list[Player], BeforeValidator(_players)] = Field(default=[], max_length=limits.PLAYERS)
 
     def schedule_entries_done(self, content: Content) -> int:
-        """Return how many entries of the schedule have already happened."""
+        """Return how many entries of the scenario's schedule of players leaving and joining have already happened."""
         if self.schedule_done is not None:
             return min(self.schedule_done, len(content.schedule))
         return sum(entry.after < self.actions for entry in content.schedule.values())
 
     def joined(self, content: Content) -> int:
-        """Return how many of the players joined through the schedule."""
+        """Return how many players have joined the game since it began, according to the scenario's schedule."""
         schedule = sorted(content.schedule.values(), key=lambda entry: entry.after)
         return sum(entry.event == "join" for entry in schedule[: self.schedule_entries_done(content)])
 
@@ -176,7 +185,7 @@ PositionLike = str | os.PathLike[str] | Mapping[str, Any]
 
 
 def read_position(source: PositionLike) -> tuple[Position, str]:
-    """Return the position in a file or in a dictionary of the same keys, and how messages name it."""
+    """Read a position from a file or a dictionary, and return it with its name for error messages."""
     if isinstance(source, Mapping):
         label, document = "position", {"format": FORMAT, **source}
     else:
@@ -188,11 +197,11 @@ def read_position(source: PositionLike) -> tuple[Position, str]:
 
 
 def _refuse_misplaced_keys(document: dict[str, Any], label: str) -> None:
-    """Refuse a top-level key that was written below a [table], where TOML takes it as that table's."""
+    """Raise InputError if a player's key is at the top level, or if a key of the whole party is in `[[players]]`."""
     common, personal = Position.model_fields.keys(), Player.model_fields.keys()
     if stray := sorted(document.keys() & (personal - common)):
-        raise InputError(f'{label}: "{stray[0]}" is one player\'s, so put it below a line [[players]]')
+        raise InputError(f'{label}: "{stray[0]}" belongs to a single player, so put it below a line [[players]]')
     players = document.get("players")
     for player in players if isinstance(players, list) else [players]:
         if isinstance(player, dict) and (stray := sorted(player.keys() & (common - personal))):
-            raise InputError(f'{label}: "{stray[0]}" is the whole party\'s, so put it above the first [[players]]')
+            raise InputError(f'{label}: "{stray[0]}" belongs to the whole party, so put it above the first [[players]]')

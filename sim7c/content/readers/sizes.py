@@ -1,4 +1,4 @@
-"""Counting what files hold before it is parsed or checked, so that too much is refused as quickly as it is read."""
+"""Cheap size checks that run before parsing and validation, so that oversized input is refused quickly."""
 
 import re
 import tomllib
@@ -7,19 +7,20 @@ from typing import Any
 from sim7c import limits
 from sim7c.errors import InputError
 
-# tomllib takes quadratic time in the parts of a dotted key, so no limit on a file's size would bound it.
+# tomllib's time grows with the square of the number of parts in a dotted key, so we refuse very long keys before
+# parsing.
 _DEEP_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{limits.KEY_DEPTH}}}""")
 _EFFECT_LISTS = ("success", "failure", "on_reveal", "setup")
 
 
 class Allowance:
-    """How many more characters and values the files of one scenario may hold."""
+    """Tracks how many more characters and values the files of one scenario may contain in total."""
 
     def __init__(self) -> None:
         self._characters, self._values = limits.CHARACTERS_IN_ALL, limits.VALUES
 
     def spend(self, label: str, *, characters: int = 0, values: int = 0) -> None:
-        """Count a file's characters and values, and refuse it if the scenario is then over a limit."""
+        """Count one file's characters and values, and raise InputError if the scenario now exceeds a limit."""
         self._characters, self._values = self._characters - characters, self._values - values
         if self._characters < 0:
             raise InputError(f"{label}: more than the limit of {limits.CHARACTERS_IN_ALL:,} characters in all files")
@@ -27,14 +28,19 @@ class Allowance:
             raise InputError(f"{label}: more than the limit of {limits.VALUES:,} keys and values in all files")
 
     def spend_on_toml(self, label: str, text: str) -> None:
-        """Count the values of a TOML text before it is parsed, by the five signs that introduce keys and entries."""
+        """Count a TOML text against the limits without parsing it. Each of `= , . [ {` counts as a value."""
         self.spend(label, characters=len(text))
         code = "".join(line for line in text.split("\n") if not line.lstrip().startswith("#"))
         self.spend(label, values=sum(map(code.count, "=,.[{")))
 
 
 def parse_within_limits(text: str, label: str) -> dict[str, Any]:
-    """Parse TOML, and refuse numbers that are too long and nesting that is too deep. Raises `TOMLDecodeError` too."""
+    """Parse a TOML text.
+
+    Raises:
+        InputError: If a number has too many digits, or if keys or values are nested too deeply.
+        tomllib.TOMLDecodeError: If the text is not valid TOML.
+    """
     too_deep = InputError(f"{label}: keys or values are nested too deeply (the limit is {limits.KEY_DEPTH})")
     too_long = InputError(f"{label}: a number has more digits than the limit of {limits.DIGITS}")
     if _DEEP_KEY.search(text):
@@ -43,7 +49,7 @@ def parse_within_limits(text: str, label: str) -> dict[str, Any]:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError:
         raise
-    except ValueError:  # Python's own limit on digits
+    except ValueError:  # Python refuses to convert an integer that has thousands of digits.
         raise too_long from None
     except RecursionError:
         raise too_deep from None
@@ -51,7 +57,7 @@ def parse_within_limits(text: str, label: str) -> dict[str, Any]:
     for _ in range(limits.KEY_DEPTH + 1):
         if max((abs(value) for value in level if type(value) is int), default=0) >= 10**limits.DIGITS:
             raise too_long
-        nested = [one.values() if isinstance(one, dict) else one for one in level if isinstance(one, dict | list)]
+        nested = [item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list)]
         level = [value for values in nested for value in values]
     if level:
         raise too_deep
@@ -59,11 +65,11 @@ def parse_within_limits(text: str, label: str) -> dict[str, Any]:
 
 
 def require_few_enough(tree: dict[str, Any], label: str) -> None:
-    """Refuse merged content that is far too large, before the slower and exact checks read it."""
+    """Raise InputError if merged content has too many cards, actions or effects. This is quicker than validating it."""
     cards = _entries(tree, "cards")
-    holders = [*cards, *(one for section in ("characters", "areas", "curses") for one in _entries(tree, section))]
+    holders = [*cards, *(entry for section in ("characters", "areas", "curses") for entry in _entries(tree, section))]
     actions = [action for holder in holders for action in _entries(holder, "actions")]
-    lists = [one.get(key) for one in (*holders, *actions) if isinstance(one, dict) for key in _EFFECT_LISTS]
+    lists = [entry.get(key) for entry in (*holders, *actions) if isinstance(entry, dict) for key in _EFFECT_LISTS]
     effects = sum(1 + str(phrase).count(";") for phrases in lists if isinstance(phrases, list) for phrase in phrases)
     for what, count, limit in (
         ("different cards", len(cards), limits.DESIGNS),
@@ -75,5 +81,6 @@ def require_few_enough(tree: dict[str, Any], label: str) -> None:
 
 
 def _entries(table: Any, key: str) -> list[Any]:
+    """Return the values of the table `table[key]`, or an empty list if there is no such table."""
     entries = table.get(key) if isinstance(table, dict) else None
     return list(entries.values()) if isinstance(entries, dict) else []

@@ -1,4 +1,4 @@
-"""Finding a scenario's files, following `include`, and merging what they say."""
+"""Finding a scenario's files by following their `include` lists, and merging their content."""
 
 import os
 from dataclasses import dataclass, field, replace
@@ -27,31 +27,34 @@ _SHEET_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 GROWING_LISTS = ("action_types", "moving_types", "resources")
 
 Within = tuple[Path, ...] | None
-"""The real paths of the only folders that may be read, beside what is shipped. None allows any."""
+"""The resolved paths of the only folders that may be read, apart from built-in content. None allows every folder."""
 
 
 @dataclass(frozen=True)
 class Source:
-    """One file."""
+    """One TOML file or spreadsheet of a scenario, parsed but not yet merged with the others or validated."""
 
-    label: str  # how messages name it
+    label: str  # The name of the file in messages.
     header: Header
     body: dict[str, Any]
-    plays: tuple[str, ...]  # the curses that it defines, or else those of the files that it includes
-    replaces: frozenset[Keys] = frozenset()  # the entries for which earlier files are forgotten
-    places: dict[Keys, str] = field(default_factory=dict)  # in a spreadsheet, the row and column of each value
-    notes: tuple[str, ...] = ()  # on what the file holds that was not read, or was read by a guess
-    path: Path | None = None  # None for a shipped file
-    text: str = ""  # of a TOML file of the user's
-    rows: dict[Keys, list[SheetRow]] = field(
-        default_factory=dict
-    )  # in a spreadsheet, of each entry, action and setting
-    amounts: dict[Keys, int] = field(default_factory=dict)  # those of its header, where they go in the earlier files
+    # The curses that the file plays. By default these are its own, or else those of the files that it includes.
+    plays: tuple[str, ...]
+    # The entries that have `replace = true`, whose definitions in earlier files are discarded.
+    replaces: frozenset[Keys] = frozenset()
+    # For a spreadsheet, the row and column of each value, in words.
+    places: dict[Keys, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()  # Warnings about parts of the file that were ignored or had to be guessed.
+    path: Path | None = None  # The path of a user's file, or None for a built-in file.
+    text: str = ""  # The full text of a user's TOML file. It is empty for spreadsheets and built-in files.
+    # For a spreadsheet, the rows that define each card, action, setting or other entry.
+    rows: dict[Keys, list[SheetRow]] = field(default_factory=dict)
+    # The file's `[amounts]`, by the current path of the list entry that each one changes.
+    amounts: dict[Keys, int] = field(default_factory=dict)
     formula_inputs: FormulaInputs = field(default_factory=FormulaInputs)  # The cells that a workbook's formulas use.
 
     @property
     def curses(self) -> list[str]:
-        """The curses that it defines or changes."""
+        """The IDs of the curses that this file defines or changes."""
         return list(self.body["curses"]) if isinstance(self.body.get("curses"), dict) else []
 
     @cached_property
@@ -60,14 +63,16 @@ class Source:
         return tuple(map(paths.split, self.header.remove))
 
     def place(self, keys: Keys) -> str:
-        """Return the file, and the line or the cell, that a message should name for this value."""
+        """Return the file name and the line or cell of the value at this path, for use in a message."""
         keys = ("amounts", paths.dotted(keys)) if keys in self.amounts else keys
         if self.text and (line := lines.line_of(self.text, keys)):
             return f"{self.label}: line {line}"
-        return next((self.places[keys[:n]] for n in range(len(keys), 0, -1) if keys[:n] in self.places), self.label)
+        return next(
+            (self.places[keys[:depth]] for depth in range(len(keys), 0, -1) if keys[:depth] in self.places), self.label
+        )
 
     def cells_of(self, keys: Keys) -> tuple[SheetCell, ...]:
-        """Return the cells that give a value; or if none does, the one that is left empty for it."""
+        """Return the spreadsheet cells that hold the value at this path, or else the empty cell where it would go."""
         is_setting = any("setting" in row.cells for row in self.rows.get(keys, ()))
         rows, column = (self.rows[keys], "value") if is_setting else (self.rows.get(keys[:-1], []), str(keys[-1]))
         cells = [row.cell(column) for row in rows if row.location and column in row.location.columns]
@@ -75,22 +80,22 @@ class Source:
 
 
 def shipped_curses() -> list[str]:
-    """Return the names of the shipped stand-in curses."""
+    """Return the names of the built-in curses, which are invented stand-ins for the real ones."""
     return sorted(path.stem for path in (DATA / "curses").glob("*.toml"))
 
 
 def shipped_examples() -> list[str]:
-    """Return the names of the scenarios that are made of real cards. They do not combine with the invented curses."""
+    """Return the names of the built-in scenarios that use real cards and cannot be mixed with the invented curses."""
     return sorted(path.stem for path in (DATA / "examples").glob("*.toml"))
 
 
 def shipped_packs() -> list[str]:
-    """Return the names of the shipped packs, which `include` takes."""
+    """Return the names of the built-in packs of cards that a file can list in `include`."""
     return sorted(path.parent.name for path in DATA.glob("*/pack.toml"))
 
 
 def shipped_path(name: str) -> Path | None:
-    """Return the file of a shipped curse, example or pack."""
+    """Return the file of the built-in curse, example or pack with this name, or None if there is none."""
     if name in shipped_examples():
         return DATA / "examples" / f"{name}.toml"
     if name in shipped_curses():
@@ -99,10 +104,10 @@ def shipped_path(name: str) -> Path | None:
 
 
 def require_within(path: Path, within: Within, label: str) -> None:
-    """Refuse a file that is neither shipped nor in one of the folders, once every link is followed."""
+    """Raise InputError unless a file, after resolving symbolic links, is built in or in one of the allowed folders."""
     if within is None:
         return
-    # Even to follow a path to another computer would contact it, so only paths on the folders' own drives are.
+    # Resolving a network path would contact that computer, so we resolve only paths on the allowed folders' drives.
     drives = {"", DATA.drive.lower(), *(folder.drive.lower() for folder in within)}
     local = path.drive.lower() in drives and "\0" not in str(path)
     if not local or not any(map(Path(os.path.realpath(path)).is_relative_to, (DATA, *within))):
@@ -111,7 +116,7 @@ def require_within(path: Path, within: Within, label: str) -> None:
 
 
 class Library:
-    """The files of one scenario, each read once, with what is included before what includes it."""
+    """Reads the files of one scenario, each only once, and lists an included file before the one that includes it."""
 
     def __init__(self, within: Within = None) -> None:
         self._within = within
@@ -121,11 +126,17 @@ class Library:
 
     @property
     def sources(self) -> list[Source]:
-        """In the order of merging."""
+        """The files that have been read so far, in the order in which they are merged."""
         return list(self._read.values())
 
     def add(self, path: Path, through: tuple[Path, ...] = (), includers: tuple[Header, ...] = ()) -> Source:
-        """Read a file and all that it includes. `through` and `includers` are the files that led to it."""
+        """Read a file and everything that it includes, and return the file.
+
+        Args:
+            path: The file to read.
+            through: The chain of files whose `include` lists led to this one, outermost first.
+            includers: The headers of the files in that chain.
+        """
         require_within(path, self._within, str(path))
         real = path.resolve()
         if real in self._read:
@@ -143,13 +154,13 @@ class Library:
             characters = min(path.stat().st_size, limits.FILE_BYTES)  # Anything beyond this is a workbook's pictures.
             self._allowance.spend(label, characters=characters, values=len(source.places))
         else:
-            source = Source(label, *_split(read_document(path, label, self._allowance), label), ())
+            source = Source(label, *_split_header(read_document(path, label, self._allowance), label), ())
         if not real.is_relative_to(DATA):
             source = replace(source, path=real, text="" if path.suffix.lower() in _SHEET_ENDINGS else read_text(path))
         header, body = source.header, source.body
         through, includers = (*through, real), (*includers, header)
         included = [self.add(_locate(name, path, label, self._within), through, includers) for name in header.include]
-        header = _less_marks_on_sheets(header, body, included)
+        header = _without_marks_on_sheets(header, body, included)
         curses = body.get("curses")
         known = {curse for source in self._read.values() for curse in source.curses}
         own = [curse for curse in curses if curse not in known] if isinstance(curses, dict) else []
@@ -162,18 +173,18 @@ class Library:
 
 
 def _sheet_source(path: Path, label: str, includers: tuple[Header, ...]) -> Source:
-    """The `stand_in` and `assumed` of the file that includes a spreadsheet cover it too."""
+    """Read a spreadsheet. The `stand_in` and `assumed` keys of the file that includes it apply to its cards too."""
     from sim7c.content.readers.cardsheets import read_card_sheet
 
     sheet = read_card_sheet(
         path,
-        own_columns=[name for one in includers for name in one.own_columns],
-        own_sheets=[name for one in includers for name in one.own_sheets],
+        own_columns=[name for other in includers for name in other.own_columns],
+        own_sheets=[name for other in includers for name in other.own_sheets],
     )
     includer = includers[-1]
-    marks = {pattern: mark for pattern, mark in includer.assumed.items() if _names_any(sheet.body, pattern)}
+    marks = {pattern: mark for pattern, mark in includer.assumed.items() if _matches_any(sheet.body, pattern)}
     document = {"format": FORMAT, "stand_in": includer.stand_in, **({} if sheet.whole else {"include": []})}
-    header, body = _split(document | sheet.body, label, lambda keys: sheet.places.get(keys[:1], label))
+    header, body = _split_header(document | sheet.body, label, lambda keys: sheet.places.get(keys[:1], label))
     header = header.model_copy(update={"assumed": marks | header.assumed | sheet.assumed})
     return Source(
         label,
@@ -187,21 +198,23 @@ def _sheet_source(path: Path, label: str, includers: tuple[Header, ...]) -> Sour
     )
 
 
-def _less_marks_on_sheets(header: Header, body: dict[str, Any], included: list[Source]) -> Header:
+def _without_marks_on_sheets(header: Header, body: dict[str, Any], included: list[Source]) -> Header:
+    """Return the header without the `[assumed]` marks that apply only to spreadsheets that the file includes."""
     passed = {pattern for source in included if source.places for pattern in source.header.assumed}
-    kept = {path: mark for path, mark in header.assumed.items() if path not in passed or _names_any(body, path)}
+    kept = {path: mark for path, mark in header.assumed.items() if path not in passed or _matches_any(body, path)}
     return header.model_copy(update={"assumed": kept})
 
 
-def _names_any(body: dict[str, Any], pattern: str) -> bool:
+def _matches_any(body: dict[str, Any], pattern: str) -> bool:
+    """Return whether a path or glob matches any value in a file's body."""
     try:
         return bool(paths.find(body, pattern))
-    except InputError:  # reported with the file's own marks
+    except InputError:  # A malformed pattern is reported later, when the file's own marks are checked.
         return False
 
 
 def _take_replaces(body: dict[str, Any], label: str) -> frozenset[Keys]:
-    """Take the key `replace` out of each entry."""
+    """Delete the key `replace` from each entry of a file's body, and return the entries for which it was true."""
     found: set[Keys] = set()
     for section in NAMED_SECTIONS:
         for name, entry in body[section].items() if isinstance(body.get(section), dict) else ():
@@ -214,14 +227,19 @@ def _take_replaces(body: dict[str, Any], label: str) -> frozenset[Keys]:
 
 
 def merge(sources: list[Source]) -> dict[str, Any]:
-    """Merge the files. Tables merge by key and a later value wins; deck counts, action types and resources add up."""
+    """Merge the files into one tree of content, which is not yet validated.
+
+    Tables merge key by key, and a later value replaces an earlier one. Deck counts are added together, and the lists of
+    action types and resources are extended.
+    """
     tree: dict[str, Any] = {}
     for source in sources:
         for keys in source.removes:
             tree = _without(tree, keys)
         for section, name in source.replaces:
             if isinstance(entries := tree.get(str(section)), dict) and name in entries:
-                tree[str(section)] = entries | {name: None}  # it keeps its place in the order
+                # Setting the entry to None, instead of deleting it, keeps its position in the table.
+                tree[str(section)] = entries | {name: None}
         for key, value in source.body.items():
             old = tree.get(key)
             if key in GROWING_LISTS and isinstance(old, list) and isinstance(value, list):
@@ -255,12 +273,14 @@ def _face_spelling(text: str) -> str:
 
 
 def _merged(old: Any, new: Any) -> Any:
+    """Merge two tables recursively, key by key. For anything but two tables, return the new value."""
     if isinstance(old, dict) and isinstance(new, dict):
         return old | {key: _merged(old.get(key), value) for key, value in new.items()}
     return new
 
 
 def _as_stand_ins(section: Any, defined: dict[str, Any]) -> Any:
+    """Return a section, such as `cards`, in which each entry that is not already defined is flagged as a stand-in."""
     if not isinstance(section, dict):
         return section
     return {
@@ -294,6 +314,7 @@ def _add_decks(old: dict[str, Any], new: dict[str, Any], source: Source) -> dict
 
 
 def _locate(name: str, includer: Path, label: str, within: Within) -> Path:
+    """Return the path of the built-in content or the file that an entry of an `include` list names."""
     if shipped := shipped_path(name):
         return shipped
     path = includer.parent / name.replace("\\", "/")
@@ -308,7 +329,8 @@ def _locate(name: str, includer: Path, label: str, within: Within) -> Path:
     )
 
 
-def _split(document: dict[str, Any], label: str, origin: Origin | None = None) -> tuple[Header, dict[str, Any]]:
+def _split_header(document: dict[str, Any], label: str, origin: Origin | None = None) -> tuple[Header, dict[str, Any]]:
+    """Split a parsed file into its validated header and its body, which is the part that is merged with other files."""
     require_format(document, label)
     own = {key: value for key, value in document.items() if key in Header.model_fields}
     body = {key: value for key, value in document.items() if key not in own}

@@ -1,4 +1,4 @@
-"""Changing values in a TOML file, with its comments and its layout kept."""
+"""Editing values in a user's TOML file while keeping its comments and layout."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -16,7 +16,13 @@ from sim7c.errors import InputError
 
 
 def edited_toml(source: Source, given: Sequence[tuple[Change, Keys]], added: Sequence[Change]) -> bytes:
-    """Return the file with changes to values that it gives, each with the keys of its home, and to values beneath."""
+    """Return the contents of a TOML file after these edits, in the file's original encoding.
+
+    Args:
+        source: The file to edit. It is not changed on disk.
+        given: Changes to values that the file already sets, each with the path under which the file sets it.
+        added: Changes to values that the file does not set, which are added to it.
+    """
     assert source.path
     try:
         document = tomlkit.parse(source.text)
@@ -37,7 +43,7 @@ def edited_toml(source: Source, given: Sequence[tuple[Change, Keys]], added: Seq
                 if _is_defined_elsewhere(change, source):
                     _put(document, ("was", paths.dotted(change.keys)), change.old)
         made = [*(change for change, _ in given), *added]
-        _mark_as_entered(document, source, {one.keys: one.new for one in made if one.keys[:-1] == ("cards",)})
+        _mark_as_entered(document, source, {edit.keys: edit.new for edit in made if edit.keys[:-1] == ("cards",)})
     except (TOMLKitError, LookupError, TypeError) as error:
         raise InputError(f"{source.label}: cannot edit it in place ({error}); write an overlay instead") from None
     text, encoding = files.read_as_saved(source.path)
@@ -51,7 +57,10 @@ def _is_defined_elsewhere(change: Change, source: Source) -> bool:
 
 
 def _mark_as_entered(document: Any, source: Source, entered: dict[Keys, Any]) -> None:
-    """Free cards that were entered whole from the file's `stand_in`, and from `assumed` marks on them alone."""
+    """Make sure that cards which the user entered whole count as real.
+
+    They are exempted from the file's `stand_in` flag, and any `[assumed]` mark that names only such cards is deleted.
+    """
     for keys, card in entered.items():
         if source.header.stand_in and card and "stand_in" not in card:
             _put(document, (*keys, "stand_in"), False)
@@ -62,8 +71,9 @@ def _mark_as_entered(document: Any, source: Source, entered: dict[Keys, Any]) ->
 
 
 def _change(document: Any, change: Change) -> None:
+    """Write one change into a TOML document."""
     keys, value = change.keys, change.new
-    if keys[0] == "deck":  # the files' counts add up
+    if keys[0] == "deck":  # Deck counts are summed over all files, so this file's count changes by the difference.
         counts = paths.value_at(document, keys[:2]) or {}
         keys = (*keys[:2], next((face for face in counts if str(parse_face(face)) == keys[2]), keys[2]))
         value = counts.get(keys[2], 0) + (value or 0) - (change.old or 0)
@@ -71,7 +81,7 @@ def _change(document: Any, change: Change) -> None:
 
 
 def _put(document: Any, keys: Keys, value: Any) -> None:
-    """Set a value, or with None take it out."""
+    """Set the value at this path in a TOML document, creating tables as needed. A value of None deletes the key."""
     table = document
     for depth, key in enumerate(keys[:-1]):
         if isinstance(key, str) and key not in table:
