@@ -6,6 +6,7 @@ import pytest
 
 import sim7c as api
 from sim7c import InputError, load
+from sim7c.content.setup import combined_agent, combined_mode
 from tests.support.command import CASES, LEDGE, ROOT, ledge_with, sim7c
 from tests.support.workbooks import save_workbook
 
@@ -43,17 +44,15 @@ def notes(path):
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_every_command_names_an_ignored_column_once(command):
-    finished = sim7c(command, MISREAD / "unknown-column.toml", *COMMANDS[command])
+def test_every_command_names_an_ignored_column_once(tmp_path, command):
+    finished = sim7c(command, overlay(tmp_path, "card,art\nshore,blue"), *COMMANDS[command])
     assert finished.code == 0, finished.err
-    assert (finished.out + finished.err).count('unknown-column.csv: ignored the column "difficulty"') == 1
+    assert (finished.out + finished.err).count('cards.csv: ignored the column "art"') == 1
 
 
 @pytest.mark.parametrize(
     ("case", "note"),
     [
-        ("quantity", 'ignored the column "Qty" (did you mean "copies"?)'),
-        ("skipped-sheet", 'ignored the sheet "Actions" (no column "card")'),
         ("row-per-copy", 'equal rows are read as copies: 6 of "star"'),
         ("capital-action", 'row 2: cards.shore.actions.Climb: read as the action "climb"'),
     ],
@@ -65,10 +64,22 @@ def test_check_lists_the_notes(case, note):
     assert finished.err == f"note: {listed}\n"
 
 
+@pytest.mark.parametrize(
+    ("case", "message"),
+    [
+        ("unknown-column", 'unknown column "difficulty" (did you mean "need"?)'),
+        ("quantity", 'unknown column "Qty" (did you mean "copies"?)'),
+        ("skipped-sheet", 'sheet "Actions": row 1: it looks like a header, but it has no column "card"'),
+    ],
+)
+def test_what_would_change_the_result_is_never_ignored(case, message):
+    assert message in sim7c("check", MISREAD / f"{case}.toml").refusal
+
+
 def test_the_api_logs_a_note_once_in_each_call(caplog, capsys):
-    case = MISREAD / "quantity.toml"
+    case = MISREAD / "row-per-copy.toml"
     api.compare(case, case, games=20)
-    assert [(one.name, one.levelno, "Qty" in one.message) for one in caplog.records] == [
+    assert [(one.name, one.levelno, "copies" in one.message) for one in caplog.records] == [
         ("sim7c", logging.WARNING, True)
     ]
     load(case)
@@ -117,7 +128,7 @@ def test_a_row_for_each_copy():
     ("table", "copies", "note"),
     [
         ("card,kind,face,serial\nstar,skill,*,1\nstar,Skill,★,2", 2, "read as copies"),
-        ("card,kind,face,copies\nstar,skill,*,3\nstar,skill,*,3", 3, 'rows of "star" add no copies'),
+        ("card,kind,face,copies\nstar,skill,*,2\nstar,skill,*,2", 2, 'rows of "star" add no copies'),
         ("card,kind,face\nstar,skill,*\nstar\nstar", 1, 'rows of "star" add no copies'),
         ("card,kind,face,action\nstar,skill,*,dig\nstar,skill,*,swim", 1, ""),
         ("card,kind,face\nstar,skill,\nstar,,*", 1, ""),
@@ -127,6 +138,12 @@ def test_which_repeated_rows_are_copies(tmp_path, table, copies, note):
     loaded = load(overlay(tmp_path, table, "own_columns = ['serial']"))
     assert loaded.content.cards["star"].copies == copies
     assert [note in one for one in notes(loaded)] == [True] * bool(note)
+
+
+@pytest.mark.parametrize("table", ["card,kind,face,copies" + "\nstar,skill,*,1" * 3, "card,name" + "\nshore,Bay" * 3])
+def test_repeated_rows_with_an_unclear_number_of_copies_are_refused(tmp_path, table):
+    with pytest.raises(InputError, match=r'row 3, column "card": .* has 3 identical rows'):
+        load(overlay(tmp_path, table))
 
 
 def test_an_action_in_capitals_is_the_same_action(tmp_path):
@@ -149,12 +166,28 @@ def test_a_respelt_action_keeps_its_marks_and_its_place(tmp_path):
         ("cards.shore.actions.Climb = { type = 'swim' }", "climb"),
         ("cards.shore.actions.Climb = {}\ncurses.own.route = ['shore.Climb']", "climb"),
         ("cards.shore.actions = { dig = {}, Dig = {} }", "dig"),
-        ("modes.Easy.revivals = 3", "easy"),
+        ("modes.Easy.revivals = 3\nmodes.easy.revivals = 2", "easy"),
+        ("agents.Expert.caution = 3\nagents.mine.like = 'Expert'", "expert"),
     ],
 )
 def test_a_second_spelling_that_may_be_meant_is_kept_and_named(tmp_path, more, meant):
     (note,) = notes(overlay(tmp_path, more=more))
     assert f'(did you mean "{meant}"?)' in note
+
+
+def test_a_mode_or_an_agent_in_capitals_is_the_same_one(tmp_path):
+    marked = "[assumed]\n'modes.Easy.revivals' = { spread = 1 }"
+    loaded = load(overlay(tmp_path, more=f"modes.Easy.revivals = 3\nagents.Steady.caution = 2\n{marked}"))
+    assert loaded.digest == load(ISLAND, overrides=["modes.easy.revivals=3", "agents.steady.caution=2"]).digest
+    assert "modes.easy.revivals" in [assumption.path for assumption in loaded.assumptions]
+    assert combined_mode(loaded.content, "Easy").revivals == 3
+    assert combined_agent(loaded.content, "Steady").caution == 2
+
+
+@pytest.mark.parametrize("change", ["deck.common.L*=2", "deck.common.*L*=2", "modes.easy.deck.L*=2"])
+def test_a_star_that_could_be_part_of_a_face_or_multiply_is_refused(change):
+    with pytest.raises(InputError, match="could be a star of the face or mean multiplication"):
+        load(ISLAND, overrides=[change])
 
 
 @pytest.mark.parametrize(("table", "more"), [("card,name\nSHORE,Beach", ""), ("card,name", "cards.SHORE.name = 'x'")])
@@ -178,8 +211,8 @@ def test_formulas_that_were_never_calculated():
         ("rules.items.*=2", "rules.items.1", 2),
         ("deck.common.*=2", "deck.common.*", 2),
         ("deck.common.**=2", "deck.common.**", 2),
-        ("deck.common.L*=2", "deck.common.*L", 2),
-        ("modes.easy.deck.L*=2", "modes.easy.deck.*L", 2),
+        ("deck.common.*L=2", "deck.common.*L", 2),
+        ('modes.easy.deck."L*"=2', "modes.easy.deck.*L", 2),
         ("deck.common.L *=2", "deck.common.L", 6),
         ('deck.common."*"*=2', "deck.common.*", 16),
         ("deck.common.curse*=2", "deck.common.curse", 8),
