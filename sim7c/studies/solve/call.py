@@ -145,19 +145,19 @@ def solve(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Play
         InputError: If the scenario is too large, or has decisions that the solver does not handle.
 
     Example:
-        This scenario is won only if the one card that is drawn shows a star.
+        This deck has three cards with a star and one Curse card. The game is won if the first card drawn has a star.
 
         >>> from pathlib import Path
         >>> _ = Path("leap.toml").write_text('''
         ... format = 1
         ... include = []
         ... rules.skill_hand = 0
-        ... deck.common = { "*" = 3, "-" = 1 }
-        ... curses.gap = { start = "010", route = ["cliff.jump"] }
+        ... deck.common = { "*" = 3 }
+        ... curses.gap = { start = "010", route = ["cliff.climb"] }
         ... [cards.cliff]
         ... kind = "terrain"
         ... number = "010"
-        ... actions.jump = { cost = 1, need = 1, locked = true, success = ["lift gap"], failure = ["doom gap"] }
+        ... actions.climb = { cost = 1, need = 1, locked = true, success = ["lift gap"], failure = ["doom gap"] }
         ... ''')
         >>> round(sim7c.solve("leap.toml", games=0).optimum, 6)
         0.75
