@@ -12,15 +12,14 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import pairwise
 
-from sim7c.runner.pairs import Pairs
-from sim7c.runner.trials import wins_of
-
 import sim7c
 from sim7c.content.readers.sources import shipped_curses
 from sim7c.content.scenario import Scenario
 from sim7c.engine.games import Cell
+from sim7c.stats import paired_rate_difference
 from tests.support.command import CASES
 from tests.support.curses import break_even, generated_curse
+from tests.support.playing import won_games
 
 SCREENED, CONFIRMED = 600, 5000
 HELD_OUT = [str(number) for number in range(100, 110, 2)]
@@ -97,8 +96,8 @@ def gifts(cell: Cell, strain: int) -> Changes:
 
 
 def _gain(after: Cell, before: Cell, strain: int, seed: int, games: int) -> tuple[float, float]:
-    pairs = Pairs.of(*(wins_of(cell.play(seed, 0, games, strain).rows) for cell in (before, after)))
-    return 100 * pairs.difference, 100 * pairs.rate_interval().half_width
+    gain = paired_rate_difference(*(won_games(cell.play(seed, 0, games, strain).rows) for cell in (after, before)))
+    return 100 * gain.value, 100 * gain.half_width
 
 
 def _lines(name: str, agent: str) -> Iterator[str]:
@@ -110,7 +109,7 @@ def _lines(name: str, agent: str) -> Iterator[str]:
         cells = {
             key: Cell(scenario.changed(changes), 1, "normal", agent) for key, changes in kind(base, strain).items()
         }
-        wins = {key: sign * int(wins_of(cell.play(1, 0, SCREENED, strain).rows).sum()) for key, cell in cells.items()}
+        wins = {key: sign * int(won_games(cell.play(1, 0, SCREENED, strain).rows).sum()) for key, cell in cells.items()}
         gains = {key: _gain(cells[key], base, strain, 2, CONFIRMED) for key in sorted(wins, key=wins.__getitem__)[-3:]}
         worst = sorted(gains, key=lambda key: -sign * gains[key][0])
         yield f"  {kind.__name__} ({len(cells)}): " + ", ".join(

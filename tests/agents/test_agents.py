@@ -4,7 +4,6 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from sim7c.runner.trials import stalls_of, wins_of
 
 import sim7c
 from sim7c import load
@@ -16,6 +15,7 @@ from sim7c.kernel.log import LogEvent
 from tests.support.command import CASES, ROOT
 from tests.support.curses import break_even
 from tests.support.gambles import gamble
+from tests.support.playing import stalled_games, won_games
 
 LADDER = ["random", "novice", "steady", "expert"]
 
@@ -50,8 +50,8 @@ def test_each_rung_bears_more_strain_than_the_one_below_and_a_first_time_less(cu
         for agent in (*LADDER, "first-time"):
             cell = steady if agent == "steady" else Cell(scenario, players, "normal", agent)
             rows = cell.play(1, 0, 400, strain).rows
-            rates[agent] = wins_of(rows).mean()
-            assert agent == "random" or stalls_of(rows).sum() <= 1
+            rates[agent] = won_games(rows).mean()
+            assert agent == "random" or stalled_games(rows).sum() <= 1
         assert rates["random"] < rates["novice"]
         for lower, higher in [*pairwise(LADDER[1:]), ("first-time", "steady")]:
             assert rates[lower] + 0.07 < rates[higher], (lower, higher)
@@ -175,6 +175,6 @@ def test_no_weight_is_a_switch(name):
     scenario = load(CASES / "bell" / "bell.toml")
     cells = [Cell(scenario.changed([f"agents.steady.{name}={value}"]), 1, "normal", "steady") for value in (0.0, 1e-6)]
     strain = break_even(cells[0], 100)
-    off, barely = (wins_of(cell.play(0, 0, 2000, strain).rows) for cell in cells)
+    off, barely = (won_games(cell.play(0, 0, 2000, strain).rows) for cell in cells)
     assert 0.1 < off.mean() < 0.9
     assert barely.mean() == pytest.approx(off.mean(), abs=0.02)

@@ -6,15 +6,15 @@ benchmarks/harm.py makes the same checks on every card of many curses.
 from functools import cache
 
 import pytest
-from sim7c.runner.pairs import Pairs
-from sim7c.runner.trials import wins_of
 
 import sim7c
 from sim7c.engine.games import Cell
 from sim7c.runner.cells import CellSpec
+from sim7c.stats import paired_rate_difference
 from sim7c.studies.compare.agent_errors import certain_direction
 from tests.support.command import CASES
 from tests.support.curses import break_even, generated_curse
+from tests.support.playing import won_games
 
 BELL = CASES / "bell"
 ALLOWED = {"expert": 0.02, "steady": 0.03}
@@ -31,13 +31,13 @@ def scenario(name):
 def at_break_even(name, agent, mode="normal"):
     cell = Cell(scenario(name), 1, mode, agent)
     strain = break_even(cell)
-    return strain, wins_of(cell.play(1, 0, 3000, strain).rows)
+    return strain, won_games(cell.play(1, 0, 3000, strain).rows)
 
 
 def gain(other, name, agent, mode="normal"):
     """The interval of what a cell wins more than the named curse, at the strain where that is won half of the time."""
     strain, before = at_break_even(name, agent, mode)
-    return Pairs.of(before, wins_of(other.play(1, 0, len(before), strain).rows)).rate_interval()
+    return paired_rate_difference(won_games(other.play(1, 0, len(before), strain).rows), before)
 
 
 @pytest.mark.parametrize("agent", ALLOWED)

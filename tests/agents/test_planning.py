@@ -1,13 +1,13 @@
 """Planning from the content: curses with no route, branches, prizes, and what a first-timer may know."""
 
 import pytest
-from sim7c.runner.trials import stalls_of, wins_of
 
 import sim7c
 from sim7c.engine.games import Cell
 from sim7c.kernel.log import LogEvent
 from tests.support.command import CASES
 from tests.support.curses import break_even, generated_curse
+from tests.support.playing import stalled_games, won_games
 
 BELL = CASES / "bell"
 
@@ -43,7 +43,7 @@ def taken(scenario, agent="expert", games=50, strain=0):
     cell = Cell(scenario, 1, "normal", agent)
     rows, tally = cell.play(0, 0, games, strain)
     counts = {one.id: int(count) / games for one, count in zip(cell.names.actions, tally.actions["taken"], strict=True)}
-    return counts, wins_of(rows).mean()
+    return counts, won_games(rows).mean()
 
 
 def test_the_shorter_branch_is_taken_unless_its_whole_cost_is_higher(tmp_path):
@@ -94,7 +94,7 @@ def test_generated_curses_lose_little_without_their_route():
     ]
     losses = [break_even(routed) - break_even(free) for routed, free in cells]
     assert sum(losses) / len(losses) <= 4
-    assert not any(stalls_of(free.play(0, 0, 100).rows).any() for _, free in cells)
+    assert not any(stalled_games(free.play(0, 0, 100).rows).any() for _, free in cells)
 
 
 @pytest.mark.parametrize("agent", ["steady", "expert"])

@@ -7,6 +7,7 @@ import pytest
 
 from sim7c.engine.games import Cell, Outcome
 from sim7c.runner.cache import forget_games
+from sim7c.runner.tally import STALLED, outcome_index
 from tests.support.ledges import CLIMB
 
 COMMANDS = {
@@ -25,9 +26,19 @@ COMMANDS = {
 }
 
 
+def won_games(rows):
+    """Whether each of the engine's rows is a game that was won."""
+    return rows["outcome"] == Outcome.WON
+
+
+def stalled_games(rows):
+    """Whether each of the engine's rows is a game that was neither won nor lost."""
+    return outcome_index(rows) >= STALLED.start
+
+
 def wins_of(scenario, games, players=1):
     """Whether each of the first games is won with the default settings, straight from the engine."""
-    return Cell(scenario, players, "normal", "steady").play(0, 0, games).rows["outcome"] == Outcome.WON
+    return won_games(Cell(scenario, players, "normal", "steady").play(0, 0, games).rows)
 
 
 class PowerCut(Exception):
