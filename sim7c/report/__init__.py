@@ -2,6 +2,7 @@
 
 from sim7c.report.charts import Dot, Tick, curve_chart, dot_chart, heat_map
 from sim7c.report.document import (
+    ChanceGrid,
     Chart,
     Columns,
     CommandList,
@@ -18,6 +19,7 @@ from sim7c.report.document import (
 )
 from sim7c.report.formats import (
     by_cell,
+    cards_column,
     cards_text,
     cell_columns,
     cell_name,
@@ -34,6 +36,7 @@ from sim7c.report.rows import CellRow, Row, data_frame, figure, interval_only, p
 __all__ = [
     "DATA",
     "CellRow",
+    "ChanceGrid",
     "Chart",
     "Columns",
     "CommandList",
@@ -53,6 +56,7 @@ __all__ = [
     "Tick",
     "Verbatim",
     "by_cell",
+    "cards_column",
     "cards_text",
     "cell_columns",
     "cell_name",
