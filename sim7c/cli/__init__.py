@@ -1,4 +1,4 @@
-"""The `sim7c` command. Each subcommand is one thin file over one call of the API, listed in app.py."""
+"""The `sim7c` command. Each subcommand calls one public function and prints its result; app.py lists them."""
 
 import atexit
 import errno
@@ -23,7 +23,7 @@ def main() -> None:
     """Run the command. Bad input exits with 2 and Ctrl-C with 130, both without a traceback."""
     # The linear algebra library would start a thread for each core, only to leave them idle.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    atexit.register(gc.freeze)  # or Python would search all of numba for garbage on its way out
+    atexit.register(gc.freeze)  # Otherwise Python would search all of numba's objects for garbage as it exits.
     _prepare_streams()
     try:
         from sim7c.cli.app import app
@@ -49,7 +49,7 @@ def main() -> None:
 
 
 def _prepare_streams() -> None:
-    """Make standard output and error take any text. One that was closed before the start discards it."""
+    """Let standard output and standard error accept any character. Text for a closed stream is discarded."""
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115

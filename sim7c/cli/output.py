@@ -4,11 +4,11 @@ import json
 import logging
 import shutil
 import sys
-import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
+import sim7c
 from sim7c import notes
 from sim7c.words import counted, without_control_codes
 
@@ -16,11 +16,6 @@ from sim7c.words import counted, without_control_codes
 def say(text: str = "") -> None:
     """Print a line of the result."""
     print(without_control_codes(text))
-
-
-def say_wrapped(text: str) -> None:
-    """Print a paragraph of the result."""
-    say(textwrap.fill(text, min(shutil.get_terminal_size().columns, 110), break_on_hyphens=False))
 
 
 def note(text: str) -> None:
@@ -71,27 +66,14 @@ def show(result: Any, *, json: bool) -> None:
         note(f"note: the games ran out before every interval was within {result.precision:g} either way")
 
 
+def show_study(result: "sim7c.StudyResult", *, json: bool) -> None:
+    """Print a study's result, with notes on standard error about stalled games and the files that were written."""
+    show(result, json=json)
+    note_stalls(result.stalled)
+    for path in result.files:
+        note(f"Wrote {path}")
+
+
 def print_json(document: dict[str, Any]) -> None:
     """Print the one JSON object of `--json`."""
     print(json.dumps(document, indent=2, allow_nan=False))
-
-
-def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], *, title: str = "", left: int = 1) -> None:
-    """Print a table whose first `left` columns are words, and the rest figures. No cell is ever cut short."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for index, column in enumerate(columns):
-        table.add_column(
-            Text(without_control_codes(column)), justify="left" if index < left else "right", overflow="fold"
-        )
-    for row in rows:
-        table.add_row(*(Text(without_control_codes(cell)) for cell in row))
-    fitted = sys.stdout.isatty() and left == len(columns)  # words may be folded to fit, and figures never
-    console = Console(width=None if fitted else 10_000)
-    if title:
-        console.print(Text(without_control_codes(title), style="bold"), soft_wrap=True)
-    console.print(table)

@@ -1,12 +1,11 @@
-"""`sim7c run`."""
+"""`sim7c run` and `sim7c report`."""
 
 from pathlib import Path
-from typing import Annotated, Any
-
-from typer import Option
+from typing import Any
 
 import sim7c
 from sim7c.cli import options, output
+from sim7c.cli.declaring import Argument, Option, command
 
 _STALLS = {
     "stalled_chain": "in an endless chain of effects",
@@ -15,21 +14,41 @@ _STALLS = {
 }
 
 
-@options.with_play_options()
-def command(
-    scenario: options.ScenarioName,
-    out: Annotated[Path | None, Option(metavar="FILE.parquet", help="Save a row for each game.")] = None,
-    json: options.Json = False,
-    **play: Any,
-) -> None:
-    """Play games and print win rates with 95% intervals.
+@command(options.of_a_study(out=Option("--out FILE.parquet", "Save a row for each game.", Path)))
+def run(json: bool, **given: Any) -> None:
+    """Play games and print how often they are won.
 
-    Plays 10,000 games for each player count, mode and agent, unless --games or --precision says otherwise.
+    Plays 10,000 games for each player count, mode and agent, unless --games or --precision says otherwise. Each win
+    rate has a 95% interval.
     """
-    show_run(sim7c.run(scenario, out=out, **play), json=json)
+    _show_run(sim7c.run(**given, progress=True), json=json)
 
 
-def show_run(result: "sim7c.RunResult", *, json: bool) -> None:
+@command(
+    options.of_a_study(
+        scenario=None,
+        scenarios=Argument(
+            "SCENARIO", "Files or built-in curses, to be ranked.  [default: voracious-goddess]", list[str], None
+        ),
+        players=options.players("1-4, or the position's"),
+        mode=options.modes("normal,easy,prodigy,hardcore, or the position's"),
+        out=Option("--out FILE.html", "The page.", Path, Path("report.html")),
+        export=Option("--export FOLDER", "Also save the figures as PNG and SVG, and the tables as CSV.", Path),
+        robust=Option("--robust", "Add which conclusions survive the assumed values.", default=False),
+    )
+)
+def report(json: bool, export: Path | None = None, **given: Any) -> None:
+    """Write a web page on how hard a curse is, and why.
+
+    The page is one self-contained HTML file. Plays 2,000 games for each player count and mode, unless --games or
+    --precision says otherwise.
+    """
+    result = sim7c.write_report(export=export, progress=True, **given)
+    _show_run(result, json=json)
+    output.note(f"Wrote {result.page}" + (f", and figures and tables in {export}" if export else ""))
+
+
+def _show_run(result: "sim7c.RunResult", *, json: bool) -> None:
     """Print a run, with notes on standard error if games stalled or none was won."""
     output.show(result, json=json)
     cells = result.to_dict()["cells"]

@@ -4,34 +4,36 @@ import sys
 import threading
 import webbrowser
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
-
+from sim7c.cli.declaring import Argument, Option, command
 from sim7c.cli.output import note
 
 
-def command(
-    scenario: Annotated[str | None, Argument(metavar="SCENARIO", help="A file or a shipped curse to open.")] = None,
-    *,
-    folder: Annotated[
-        Path | None,
-        Option(
-            "--folder", metavar="FOLDER", help="The one folder that it may read.  [default: SCENARIO's, or this one]"
+@command(
+    {
+        "scenario": Argument("SCENARIO", "A file or a built-in curse to open.", default=None),
+        "folder": Option(
+            "--folder FOLDER", "The one folder that it may read.  [default: SCENARIO's, or this one]", Path
         ),
-    ] = None,
-    port: Annotated[
-        int | None, Option("--port", metavar="N", min=0, max=65535, help="0 is any.  [default: 8777, if it is free]")
-    ] = None,
-    browser: Annotated[bool, Option("--browser/--no-browser", help="Open it in your browser.")] = True,
-    lan: Annotated[bool, Option("--lan", help="Also open it to a phone on your local network.")] = False,
-    lan_address: Annotated[
-        str | None, Option("--lan-address", metavar="ADDRESS", help="As --lan, on this address of this computer.")
-    ] = None,
+        "port": Option("--port N", "0 is any.  [default: 8777, if it is free]", int, bounds=(0, 65535)),
+        "browser": Option("--browser/--no-browser", "Open it in your browser.", default=True),
+        "lan": Option("--lan", "Also open it to a phone on your local network.", default=False),
+        "lan_address": Option("--lan-address ADDRESS", "As --lan, on this address of this computer."),
+    }
+)
+def workbench(
+    *,
+    scenario: str | None = None,
+    folder: Path | None = None,
+    port: int | None = None,
+    browser: bool,
+    lan: bool,
+    lan_address: str | None = None,
 ) -> None:
-    """Open the workbench in your browser: difficulty, live edits, tuning, replays, and a companion for the table.
+    """Open most of the commands below as an app in your browser.
 
-    The first line printed is its address, with the token that it needs. Ctrl-C stops it, and unsaved edits are kept.
+    The workbench shows a curse's difficulty, and has live edits, tuning, replays and a companion for the table. The
+    first line printed is its address, with the token that it needs. Ctrl-C stops it, and unsaved edits are kept.
     """
     from sim7c.workbench import network
     from sim7c.workbench.server import Server
@@ -45,6 +47,6 @@ def command(
 
         note(f"warning: {network.LAN_WARNING}\nOn a phone, scan this or open {server.access.phone_address}")
         segno.make(server.access.phone_address).terminal(sys.stderr, compact=True)
-    if browser:  # opening one can block until it is closed
+    if browser:  # Opening a browser can block until it is closed, so a thread does it.
         threading.Thread(target=webbrowser.open, args=[server.access.address], daemon=True).start()
     server.run()

@@ -127,8 +127,9 @@ class ReplayResult(Result):
 
     def _draw_deck(self, axes: "Axes") -> None:
         """Chart the sizes of the Action Deck and the discard pile after each action."""
-        axes.plot("number", "deck", data=(turns := self.summary), label="Action Deck")
-        axes.plot("number", "pile", data=turns, label="discard pile")
+        turns = self.summary
+        axes.plot(turns["number"], turns["deck"], label="Action Deck")
+        axes.plot(turns["number"], turns["pile"], label="discard pile")
         axes.set(xlim=(0, max(len(turns), 1)), ylim=(0, None), xlabel="actions taken", ylabel="cards")
         axes.locator_params("x", integer=True)
         axes.legend(loc="upper right", bbox_to_anchor=(1, -0.16), ncols=2)
