@@ -1,4 +1,4 @@
-"""Reading files as people save them. Writing is in `sim7c.outputs`."""
+"""Reading files in the encodings and line endings that people save them with. `sim7c.outputs` writes files."""
 
 import re
 from contextlib import suppress
@@ -25,7 +25,7 @@ def read_bytes(path: Path, *, limit: int = limits.FILE_BYTES) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """Return the text of a file in UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    """Return the text of a file in UTF-8, UTF-16 or Windows-1252, with every line ending turned into a newline."""
     text, _ = read_as_saved(path)
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
@@ -41,7 +41,7 @@ def read_as_saved(path: Path) -> tuple[str, str]:
 
 
 def encoded_like(text: str, saved: str, encoding: str) -> bytes:
-    """Return a text as bytes, with the line ends and the encoding of what `read_as_saved` returned."""
+    """Encode a file's new text with the line endings of its old text, `saved`, and in its old encoding."""
     return text.replace("\n", "\r\n" if "\r\n" in saved else "\n").encode(encoding, "replace")
 
 

@@ -1,4 +1,4 @@
-"""The one rule for every file that sim7c writes for a user.
+"""Writing files for the user, without ever losing one that the user wants to keep.
 
 A call first claims its files, before any long work, and later writes the `Target`s that it was given.
 
@@ -30,7 +30,7 @@ _FILE_ENDING = re.compile(r"\.[A-Za-z]{1,7}")
 _NAMED_TWICE = "another output of this command is the same file"
 _LOCK_NAME = ".sim7c-lock"
 _LOCK_TIMEOUT_SECONDS = 30
-_scratch_in_use: set[Path] = set()  # by any thread of this process
+_scratch_in_use: set[Path] = set()  # the temporary files that this process is writing now
 
 
 @dataclass(frozen=True)
@@ -55,19 +55,30 @@ class Permission:
 
 @dataclass(frozen=True)
 class Target:
-    """A file that `claim` has allowed a call to write."""
+    """A file that `claim` has allowed a call to write.
+
+    Attributes:
+        path: The file's name.
+        permission: The permission under which it was claimed.
+        version: The inode, size and time of the file that had this name when it was claimed, or None if none had.
+    """
 
     path: Path
     permission: Permission
-    version: tuple[int, ...] | None  # identifies the file that was there at the claim, if there was one
+    version: tuple[int, ...] | None
 
 
 @dataclass
 class Output:
-    """A file that is being written."""
+    """A file that is being written inside a `replacing` block.
 
-    scratch: Path  # the hidden file to write to
-    path: Path  # where the file is to go; after the `replacing` block, where it went
+    Attributes:
+        scratch: The hidden temporary file to write to.
+        path: The file's final name. The end of the block changes it if that name is held open by another program.
+    """
+
+    scratch: Path
+    path: Path
 
 
 def claim(
@@ -131,14 +142,14 @@ def replacing(target: Target) -> Iterator[Output]:
 
 
 def write_bytes(target: Target, data: bytes) -> Path:
-    """Write a file, and return where it went."""
+    """Write a file, and return its path. That is a numbered name if the target is open in another program."""
     with replacing(target) as output:
         output.scratch.write_bytes(data)
     return output.path
 
 
 def write_text(target: Target, text: str) -> Path:
-    """Write a text file in UTF-8, and return where it went."""
+    """Write a text file in UTF-8, and return its path, as `write_bytes` does."""
     return write_bytes(target, printable(text).encode())
 
 
@@ -154,7 +165,7 @@ def write_together(contents: Mapping[Target, bytes]) -> None:
 
 @contextmanager
 def drafting(out: FilePath) -> Iterator[Path]:
-    """Yield a temporary folder, in which files are tried before they are written to `out`."""
+    """Yield a temporary folder, in which drafts can be written and checked before the real files go to `out`."""
     try:
         with tempfile.TemporaryDirectory() as folder:
             yield Path(folder).resolve()

@@ -19,7 +19,7 @@ SECONDS_BETWEEN_LINES = 10
 @contextmanager
 def progress_bar() -> Iterator["Callable[[sim7c.Progress], None]"]:
     """Yield a function that shows each progress update of one call."""
-    if sys.stderr is None:  # a program with no console
+    if sys.stderr is None:  # This is the case in a program that has no console.
         yield lambda update: None
     elif sys.stderr.isatty() or "ipykernel" in sys.modules:
         with _Bar() as bar:
@@ -46,7 +46,7 @@ def _display() -> "rich.progress.Progress":
     return progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
 
 
-_DISPLAY = SharedContext(_display)  # a bar takes over sys.stderr, so calls on several threads must share one
+_DISPLAY = SharedContext(_display)  # A display takes over sys.stderr, so calls on several threads must share one.
 
 
 class _Bar(ExitStack):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 
 def percent(rate: float, digits: int = 1) -> str:
-    """Format a rate as `47.3%`. One that is not quite 0 or 1 reads `<0.1%` or `>99.9%`."""
+    """Format a rate as `47.3%`. A rate that would round to 0% or 100% without being so reads `<0.1%` or `>99.9%`."""
     step = 10.0**-digits
     if 0 < rate * 100 < step / 2:
         return f"<{step:.{digits}f}%"
@@ -39,10 +39,12 @@ def joined(parts: Sequence[str]) -> str:
 
 
 def value_text(value: object) -> str:
-    """Format a value of the content as a cell would hold it: `3`, `yes` or `2, 3, 4, 5`."""
+    """Format a scenario's value as a spreadsheet's cell would hold it: `3`, `yes` or `2, 3, 4, 5`."""
     if isinstance(value, list):
-        return (", " if all(type(one) is int for one in value) else " | ").join(map(str, value)) or "none"
-    return "" if value is None else ("no", "yes")[value] if isinstance(value, bool) else str(value)
+        return (", " if all(type(entry) is int for entry in value) else " | ").join(map(str, value)) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else str(value)
 
 
 def shortened(text: str, most: int) -> str:
@@ -56,13 +58,17 @@ def command_line(*arguments: object) -> str:
 
 
 def file_argument(name: object) -> str:
-    """Return a file's name as an argument of a command: `./` goes before a dash, which would start an option."""
+    """Return a file's name for use in a command. A name that starts with a dash gets `./`, so that it is no option."""
     text = str(name)
     return f"./{text}" if text.startswith("-") else text
 
 
 def _quoted(argument: str) -> str:
-    """Use double quotes, as cmd.exe knows no others. Only what sh would expand within them is quoted for sh alone."""
+    """Quote one argument of a command, if it needs quoting.
+
+    We use double quotes, because cmd.exe knows no others. If sh would expand something inside them, the argument is
+    quoted for sh alone, except on Windows.
+    """
     if re.fullmatch(r"[\w@+=:,./-]+", argument):
         return argument
     if os.name != "nt" and re.search(r"[$`!]|\\\\", argument):

@@ -1,6 +1,7 @@
 """Exact odds, against published figures and against enumeration; and the advice that is built on them."""
 
 import csv
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -173,6 +174,23 @@ def test_the_command_prints_the_grid_the_advice_and_a_heat_map(tmp_path):
     assert {"need 1 50.0% 83.3% 100.0% 100.0% 50.0%", "death - - - - 50.0%"} <= set(lines)
     assert "0+/1: draw 3." in done.out
     assert ">83%<" in (tmp_path / "map.svg").read_text()
+
+
+def test_a_narrow_terminal_gets_the_grid_in_bands():
+    text = draw_odds(deck=BARE, pile="curse -", max_draw=5).to_text(width=32)
+    lines = [line.split() for line in text.splitlines()]
+    assert [line for line in lines if line[:1] in (["draw"], ["death"])] == [
+        ["draw", "1", "2", "3"],
+        ["death", "-", "-", "-"],
+        ["draw", "4", "5"],
+        ["death", "-", "50.0%"],
+    ]
+
+
+def test_the_page_shows_the_grid_in_percent(tmp_path):
+    page = draw_odds(deck=BARE, pile="curse -", max_draw=5).save(tmp_path / "odds.html").read_text(encoding="utf-8")
+    first_row = page[page.index("need  1") :].partition("</tr>")[0]
+    assert re.findall(r">([\d.]+%)<", first_row) == ["50.0%", "83.3%", "100.0%", "100.0%", "50.0%"]
 
 
 def test_a_terminal_gets_colours(monkeypatch):

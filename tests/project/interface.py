@@ -1,7 +1,7 @@
-"""Everything that a program can depend on: public names, parameters, attributes, flags, JSON keys and columns.
+"""Lists today's public names, parameters, attributes, flags, JSON keys and columns, one on each line.
 
-`python -m tests.project.interface` prints it, a line each. When a release is made, the new lines go in a new
-`tests/released/interface-N.txt`.
+`python -m tests.project.interface` prints the list. The files `tests/released/interface-N.txt` hold only those lines
+that the user docs of a release show, because only those are promised to keep working.
 """
 
 import dataclasses
@@ -51,12 +51,14 @@ OPEN_ENDED = {"changes", "events", "weights"}
 
 
 def parameters(name, function):
-    for place, one in enumerate(inspect.signature(function).parameters.values()):
-        yield f"{name}({one.name})"
-        if one.kind != one.KEYWORD_ONLY:
-            yield f"{name}({one.name}) at {place}"
-        if one.default is not one.empty:
-            yield f"{name}({one.name}) optional"
+    """Yield a line for each way to pass each parameter, by name or by position, and another if it may be left out."""
+    declared = [each for each in inspect.signature(function).parameters.values() if each.name != "self"]
+    for place, parameter in enumerate(declared):
+        by_position = [f"argument {place}"] if parameter.kind <= parameter.POSITIONAL_OR_KEYWORD else []
+        for way in (parameter.name, *by_position):
+            yield f"{name}({way})"
+            if parameter.default is not parameter.empty:
+                yield f"{name}({way}) optional"
 
 
 def python_names():
@@ -66,7 +68,7 @@ def python_names():
         if inspect.isfunction(value) or name == "Game":
             yield from parameters(name, value)
         if inspect.isclass(value):
-            fields = [one.name for one in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
+            fields = [field.name for field in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
             for member in {*fields, *dir(value)} - {*dir(Exception), *dir(tuple)}:
                 if not member.startswith("_"):
                     yield f"{name}.{member}"
@@ -75,10 +77,10 @@ def python_names():
 
 
 def flags():
-    for name, one in typer.main.get_command(app).commands.items():
-        arguments = [parameter for parameter in one.params if parameter.param_type_name == "argument"]
+    for name, subcommand in typer.main.get_command(app).commands.items():
+        arguments = [parameter for parameter in subcommand.params if parameter.param_type_name == "argument"]
         yield from (f"sim7c {name} argument {place}" for place in range(len(arguments)))
-        for option in (parameter for parameter in one.params if parameter not in arguments):
+        for option in (parameter for parameter in subcommand.params if parameter not in arguments):
             yield from (f"sim7c {name} {flag}" for flag in (*option.opts, *option.secondary_opts))
 
 

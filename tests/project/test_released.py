@@ -47,7 +47,7 @@ def test_the_saved_result():
     assert saved.games.equals(rows)
 
 
-def test_no_public_name_parameter_flag_or_key_of_a_release_is_lost(tmp_path):
+def test_no_name_parameter_flag_or_key_that_a_release_documented_is_lost(tmp_path):
     released = {line for path in KEPT.glob("interface-*.txt") for line in path.read_text(encoding="utf-8").splitlines()}
     assert len(released) > 1000
     assert sorted(released - interface(tmp_path)) == []

@@ -1,4 +1,4 @@
-"""A scenario as files of its own: its cards and actions as rows, and all else as one TOML document or as more rows."""
+"""Exporting a scenario: its cards and actions become rows of sheets, and the rest becomes TOML or further sheets."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -34,9 +34,14 @@ _OTHER_SHEETS = {"Curse": "curse", "Areas": "area", "Characters": "character"}
 
 
 class Parts(NamedTuple):
-    """What the files hold. The document's `include` names only shipped content."""
+    """The content of an export, before it is written.
 
-    sheets: dict[str, Sheet]  # each with its header first
+    Attributes:
+        sheets: The rows of each sheet by its name, starting with the header.
+        document: Everything that is not in a sheet. Its `include` names only built-in content.
+    """
+
+    sheets: dict[str, Sheet]
     document: dict[str, Any]
 
 
@@ -72,21 +77,24 @@ def write_files(scenario: Scenario, files: Sequence[Path], *, own: bool) -> None
 
 
 def parts(scenario: Scenario, *, own: bool = False, whole: bool = False) -> Parts:
-    """Split a scenario. What a cell cannot hold stays in the document, which is laid over the sheets.
+    """Split a scenario into sheets and a document. A value that no cell can hold stays in the document.
 
-    With `own`, what comes unchanged from shipped files is left to them. With `whole`, there are sheets for the curses,
-    the areas and the characters too.
+    Args:
+        scenario: The scenario to export.
+        own: Whether to leave out what comes unchanged from built-in files, and include those files by name.
+        whole: Whether the curses, the areas and the characters also get sheets.
     """
-    beneath = [one for one in scenario.provenance.sources if not one.path] * own or Library().sources
+    built_in = [source for source in scenario.provenance.sources if not source.path]
+    beneath = built_in if own and built_in else Library().sources
     full, brief = scenario.content.model_dump(), scenario.content.model_dump(exclude_defaults=True)
     standard = Content.model_validate(merge(beneath)).model_dump()
-    marks = {paths.find(full, one.path)[0]: one for one in scenario.assumptions}
+    marks = {paths.find(full, assumed.path)[0]: assumed for assumed in scenario.assumptions}
     for keys in marks:
         _copy(full, brief, keys)
-    body = _beyond(standard, full, brief)
-    for one in assumptions(tuple(beneath), []):
-        if one not in scenario.assumptions:
-            _copy(full, body, paths.find(standard, one.path)[0])
+    body = _changes_from(standard, full, brief)
+    for assumed in assumptions(tuple(beneath), []):
+        if assumed not in scenario.assumptions:
+            _copy(full, body, paths.find(standard, assumed.path)[0])
     replaces = frozenset[Keys](
         (section, name)
         for section in NAMED_SECTIONS
@@ -94,7 +102,7 @@ def parts(scenario: Scenario, *, own: bool = False, whole: bool = False) -> Part
         if full[section].get(name) not in (None, entry)
     )
     inherited = assumptions((*beneath, Source("", Header(format=FORMAT), body, (), replaces)), [])
-    marks = {keys: one for keys, one in marks.items() if one not in inherited}
+    marks = {keys: assumed for keys, assumed in marks.items() if assumed not in inherited}
     for section, name in replaces:
         body[str(section)][name]["replace"] = True
     cards, actions = _rows("card", body, marks)
@@ -109,11 +117,11 @@ def parts(scenario: Scenario, *, own: bool = False, whole: bool = False) -> Part
         _copy(full, body, keys)
     document = {"include": _shipped_names(beneath), "play": list(scenario.curses)}
     document |= dict(sorted(body.items(), key=lambda item: list(full).index(item[0])))
-    return Parts(sheets, document | {"assumed": {one.path: _mark(one) for one in marks.values()}})
+    return Parts(sheets, document | {"assumed": {assumed.path: _mark(assumed) for assumed in marks.values()}})
 
 
 def settings_grid(document: dict[str, Any]) -> Sheet:
-    """Return a document as a sheet with a row for each value."""
+    """Return a TOML document as a sheet that has a row for each value, with its path."""
 
     def rows(keys: Keys, value: Any) -> Iterator[list[str | int]]:
         if isinstance(value, dict) and value:
@@ -138,20 +146,26 @@ def _setting_reads_back(keys: Keys, cell: str | int, value: Any) -> bool:
 
 
 def _shipped_names(sources: Sequence[Source]) -> list[str]:
-    """Return the packs, curses and examples among these files that none of the others includes."""
-    files = [DATA / one.label for one in sources]
+    """Return the names of the built-in files among these sources, except those that another of them includes."""
+    files = [DATA / source.label for source in sources]
     names = [name for file in files for name in (file.stem, file.parent.name) if shipped_path(name) == file]
-    return [name for name in names if not any(name in one.header.include for one in sources)]
+    return [name for name in names if not any(name in source.header.include for source in sources)]
 
 
-def _beyond(standard: dict[str, Any], full: dict[str, Any], brief: dict[str, Any]) -> dict[str, Any]:
-    """Return what a file must say to turn `standard` into `full`. A changed entry is given whole."""
+def _changes_from(standard: dict[str, Any], full: dict[str, Any], brief: dict[str, Any]) -> dict[str, Any]:
+    """Return what a file must hold to turn the included content into the scenario's. A changed card is given whole.
+
+    Args:
+        standard: The content of the built-in files that the export includes.
+        full: The scenario's content.
+        brief: The scenario's content without the keys that have their default values.
+    """
     others = [key for key in full if key not in (*NAMED_SECTIONS, "deck")]
     body = _differences({key: full[key] for key in others if standard[key]}, standard, brief)
     body |= {key: brief[key] for key in others if brief.get(key) and not standard[key]}
     for section in NAMED_SECTIONS:
         body[section] = {
-            name: brief[section][name] for name, one in full[section].items() if one != standard[section].get(name)
+            name: brief[section][name] for name, entry in full[section].items() if entry != standard[section].get(name)
         }
     for part, counts in full["deck"].items():
         for face, copies in counts.items():
@@ -161,7 +175,7 @@ def _beyond(standard: dict[str, Any], full: dict[str, Any], brief: dict[str, Any
 
 
 def _copy(source: dict[str, Any], target: dict[str, Any], keys: Keys) -> None:
-    """Give the value at this path, or the whole list or number that stands where the path ends."""
+    """Copy the value at the path `keys` from `source` to `target`. If the path enters a list, copy the whole list."""
     key, rest = str(keys[0]), keys[1:]
     if rest and isinstance(source.get(key), dict):
         _copy(source[key], target.setdefault(key, {}), rest)
@@ -170,7 +184,7 @@ def _copy(source: dict[str, Any], target: dict[str, Any], keys: Keys) -> None:
 
 
 def _differences(full: dict[str, Any], standard: dict[str, Any], brief: dict[str, Any]) -> dict[str, Any]:
-    """Return what must be laid over `standard` to make `full`. `brief` is `full` without the keys at their defaults."""
+    """Return the nested keys in which `full` differs from `standard`. `brief` is `full` without default values."""
     found = {}
     for key, value in full.items():
         if isinstance(value, dict) and isinstance(standard.get(key), dict):
@@ -190,7 +204,16 @@ def _is_plain(text: str) -> bool:
 
 
 def _rows(first: str, body: dict[str, Any], marks: dict[Keys, Assumption]) -> tuple[list[Cells], list[Cells]]:
-    """Take out of `body` and `marks` what rows can hold of one kind of entry. Returns those and the actions'."""
+    """Move the entries of one kind out of the document and into rows, as far as cells can hold their values.
+
+    Args:
+        first: The heading of the sheet's first column, which names the kind: card, curse, area or character.
+        body: The document. The values that go into rows are removed from it.
+        marks: The assumed values by their paths. Those that go into rows are removed.
+
+    Returns:
+        The rows of the entries, and the rows of their actions.
+    """
     section, rows, action_rows = KINDS[first].section, [], []
     entries = body[section]
     for name in list(takewhile(lambda name: _has_plain_ids(name, entries[name]), entries)):
@@ -198,11 +221,11 @@ def _rows(first: str, body: dict[str, Any], marks: dict[Keys, Assumption]) -> tu
         identity = f"'{name}" if first == "card" and name.isdigit() and len(name) < 3 else cells.as_text(name)
         row: Cells = {first: identity, **({"replace": "yes"} if entry.pop("replace", False) else {})}
         rows.append(row | _take_cells(entry, (section, name), marks))
-        for deed, action in list(entry.get("actions", {}).items()):
-            taken = _take_cells(action, (section, name, "actions", deed), marks)
-            action_rows.append({first: identity, "action": cells.as_text(deed), "cost": 0, "need": 0, **taken})
+        for action_id, action in list(entry.get("actions", {}).items()):
+            taken = _take_cells(action, (section, name, "actions", action_id), marks)
+            action_rows.append({first: identity, "action": cells.as_text(action_id), "cost": 0, "need": 0, **taken})
             if not action:
-                del entry["actions"][deed]
+                del entry["actions"][action_id]
         if "explore" in entry and "assumed" not in rows[-1]:
             rows[-1] |= _take_cells(entry["explore"], (section, name, "explore"), marks)
         entries[name] = {key: value for key, value in entry.items() if value != {}}
@@ -212,14 +235,19 @@ def _rows(first: str, body: dict[str, Any], marks: dict[Keys, Assumption]) -> tu
 
 
 def _take_cells(table: dict[str, Any], place: Keys, marks: dict[Keys, Assumption]) -> Cells:
-    """Take out of `table` and `marks` all that one row can hold."""
+    """Return the cells of one row for the TOML table at the path `place`.
+
+    The values that the row holds are removed from `table`, and their assumptions are removed from `marks`.
+    """
     row: Cells = {}
     assumed: list[str] = []
     for key in [key for key in table if key not in ("actions", "explore")]:
         cell = cells.written(key, table[key])
         own = {keys: marks[keys] for keys in _within((*place, key), table[key]) if keys in marks}
-        words = [_mark_text(keys[len(place) :], one) for keys, one in own.items()]
-        whys = {cells.as_text(one.why) for one in own.values()} | ({str(row["why"])} if "why" in row else set())
+        words = [_mark_text(keys[len(place) :], assumption) for keys, assumption in own.items()]
+        whys = {cells.as_text(assumption.why) for assumption in own.values()} | (
+            {str(row["why"])} if "why" in row else set()
+        )
         if _reads_back(key, cell, table[key]) and all(words) and len(whys) <= 1 and all(map(_is_plain, whys)):
             row[key] = cell
             assumed += words
@@ -244,7 +272,7 @@ def _reads_back(key: str, cell: str | int, value: Any) -> bool:
 
 
 def _mark_text(keys: Keys, assumption: Assumption) -> str:
-    """Return a mark as a cell holds it, such as `success.1 2 to 4`, or an empty text if no cell can."""
+    """Return an assumption as the `assumed` column writes it, such as `success.1 2 to 4`, or "" if it cannot."""
     path, values = paths.dotted(keys), assumption.plausible
     fits = isinstance(values, range) and values[0] >= 0 and re.fullmatch(r"[\w.-]+", path)
     return f"{path} {assumption.plausible_text}" if fits else ""
@@ -257,7 +285,7 @@ def _mark(assumption: Assumption) -> dict[str, Any]:
 
 
 def _grid(sheet: str, rows: list[Cells]) -> Sheet:
-    """Build a sheet with every column, used or not, so that it shows what may be filled in."""
+    """Build the `cards` or `actions` sheet. It has the unused columns too, to show what may be filled in."""
     own = (
         ["card", *cells.CARD_KEYS, *{"replace"}.intersection(key for row in rows for key in row)]
         if sheet == "cards"
@@ -276,6 +304,8 @@ def _other_grid(first: str, rows: list[Cells], action_rows: list[Cells]) -> Shee
 
 
 def _used_first(grid: Sheet) -> Sheet:
-    """Return a sheet with its empty columns last, and with one for the user's own notes."""
-    columns = sorted(zip(*grid, strict=True), key=lambda column: len(grid) > 1 and all(one == "" for one in column[1:]))
+    """Return a sheet with its empty columns moved to the end, followed by a new column for the user's notes."""
+    columns = sorted(
+        zip(*grid, strict=True), key=lambda column: len(grid) > 1 and all(cell == "" for cell in column[1:])
+    )
     return [[*row, "" if number else "notes"] for number, row in enumerate(zip(*columns, strict=True))]

@@ -22,7 +22,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
 def toml_text(document: Mapping[str, Any], *, heading: str = "", inline: Sequence[str] = ()) -> str:
-    """Return a document as TOML. The entries of the tables named in `inline` take a line each."""
+    """Return a document as TOML. `heading` becomes a comment, and each entry of an `inline` table takes one line."""
     written = tomlkit.document()
     for line in heading.splitlines():
         written.add(tomlkit.comment(line))
@@ -51,7 +51,7 @@ def _inline(entry: Any) -> Any:
 
 
 def _laid_out(value: Any) -> Any:
-    """Return a value as TOML. Tables within lists are inline, and long lists get a line for each entry."""
+    """Prepare a value for tomlkit. Tables within lists become inline, and long lists get a line for each entry."""
     if isinstance(value, dict):
         return {key: _laid_out(inner) for key, inner in value.items()}
     if not isinstance(value, list):
@@ -62,7 +62,7 @@ def _laid_out(value: Any) -> Any:
 
 
 def write_csv(path: Path, grid: Grid) -> None:
-    """Write a grid in UTF-8, with the byte order mark by which Excel recognises it."""
+    """Write rows as a CSV file in UTF-8, with the byte order mark by which Excel recognises it."""
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file, lineterminator="\n").writerows(grid)
 
@@ -76,7 +76,7 @@ def require_storable(place: str, value: object) -> None:
 
 
 def write_workbook(path: Path, sheets: Mapping[str, Grid], finish: Callable[[Any], None] = lambda book: None) -> None:
-    """Write a sheet for each grid, with its header and first column held in view. `finish` may add to the workbook."""
+    """Write a sheet for each grid, with its header and first column frozen. `finish` may add to the workbook."""
     from openpyxl import Workbook
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
@@ -91,7 +91,7 @@ def write_workbook(path: Path, sheets: Mapping[str, Grid], finish: Callable[[Any
             sheet.append([None if cell == "" else cell for cell in row])
         for cell in (cell for row in sheet.rows for cell in row):
             if isinstance(cell.value, str) and cell.value.startswith(("'=", "'+", "'-", "'@")):
-                cell.value = cell.value[1:]  # a workbook has its own way to mark text, which does not show
+                cell.value = cell.value[1:]  # The hidden `quotePrefix` flag replaces the apostrophe.
                 cell.data_type, cell.quotePrefix = "s", True
         for cell in sheet[1]:
             cell.font = Font(bold=True)

@@ -1,0 +1,35 @@
+"""`--help`, and the rule that a command's options are the keywords of its public function."""
+
+import inspect
+import re
+
+import pytest
+import typer
+
+import sim7c as api
+from sim7c.cli.app import app
+from tests.support.command import sim7c
+
+COMMANDS = typer.main.get_command(app).commands
+STUDIES = [name for name, command in COMMANDS.items() if "threads" in [option.name for option in command.params]]
+
+
+def test_every_command_is_in_one_group_with_a_summary_of_one_line(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    _, _, _, *groups = sim7c("--help").out.strip().split("\n\n")
+    listed = {}
+    for heading, *lines in map(str.splitlines, groups):
+        assert all(re.fullmatch(r"  [a-z]+ +[A-Z].*\.", line) for line in lines)
+        listed[heading] = [line.split()[0] for line in lines]
+    assert sorted(name for names in listed.values() for name in names) == sorted(COMMANDS)
+    assert "odds" in listed["At the table:"] and "tune" in listed["For designers:"]
+
+
+@pytest.mark.parametrize("name", [name for name in STUDIES if name != "route"])
+def test_a_studys_options_and_defaults_are_those_of_its_function(name):
+    parameters = inspect.signature(getattr(api, "write_report" if name == "report" else name)).parameters
+    for option in (option for option in COMMANDS[name].params if option.name != "json"):
+        assert option.name in parameters
+        if option.default is not None and not option.required:
+            default = option.default[0] if option.multiple else option.default
+            assert str(default) == str(parameters[option.name].default)
