@@ -24,7 +24,7 @@ def digits_for(low: float, high: float) -> int:
 
 def percent_range(low: float, high: float) -> str:
     """Format an interval of rates as `46.3–48.3%`."""
-    digits = digits_for(low, high)
+    digits = digits_for(low, high) if low < high else 1
     return f"{low * 100:.{digits}f}–{high:.{digits}%}"
 
 

@@ -7,7 +7,7 @@ from sim7c.engine.games import Cell
 from tests.support.command import CASES, sim7c
 from tests.support.curses import break_even
 from tests.support.ledges import CLIMB, rate, small
-from tests.support.playing import wins_of
+from tests.support.playing import counting_games, wins_of
 
 PLANTED = """
 [cards.wings]
@@ -164,3 +164,10 @@ def test_a_ground_is_charged_its_fights_and_credited_its_food(tmp_path):
     assert near["loss_chance"] == pytest.approx(1 - star, abs=0.03)
     assert near["net_cards"] == pytest.approx(2 * (1 - near["loss_chance"]) - 4 * near["loss_chance"])
     assert (far["hunted"], far["net_cards"]) == (0, None)
+
+
+def test_the_games_whose_logs_are_read_are_not_played_again(tmp_path):
+    (tmp_path / "hunt.toml").write_text(HUNT)
+    with counting_games() as played:
+        (ground,) = cards(tmp_path / "hunt.toml", only="far-warren", games=500).to_dict()["grounds"]
+    assert (ground["hunted"], sum(played)) == (0, 500)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim7c import cards, prices, tune, verify
+from sim7c import cards, margin, prices, run, tune, verify
 
 KINDS = ("climb", "swim", "dig", "hide", "pull")
 ROAD = """
@@ -69,6 +69,47 @@ def test_a_planted_synergy_and_a_planted_redundancy_are_found(tmp_path):
     twins = skill("rope", "dig: -4 cards") + skill("line", "dig: -4 cards")
     found = flags(prices(road(tmp_path, twins), only="rope,line,hide-tool,pull-tool").to_dict()["pairs"])
     assert [(set(name.split(" + ")), flag) for name, flag in found.items()] == [({"rope", "line"}, "redundancy")]
+
+
+WITH_OTHER_SUBJECTS = """
+[cards.stilts]
+kind = "advanced"
+face = "*"
+price = 2
+effects = ["swim: -1 card"]
+
+[characters.cook]
+effects = ["dig: +1 recovered"]
+"""
+
+
+@pytest.mark.parametrize("options", [{}, {"games": 150, "seed": 3, "agent": "steady,expert"}, {"precision": 4}])
+def test_cards_and_prices_give_exactly_the_same_worth(tmp_path, options):
+    path, only = road(tmp_path, WITH_OTHER_SUBJECTS), "dig-tool,stilts,cook"
+    listed = prices(path, only=only, pairs=False, **options).to_dict()
+    valued = cards(path, only=only, scale="margin", **options).to_dict()
+    worths = {(row["agent"], row["card"]): row["worth_cards"] for row in valued["cards"] if row["card"] != "cook"}
+    assert {(row["agent"], row["card"]): row["worth"] for row in listed["cards"]} == worths
+    assert worths["steady", "dig-tool"] > 0
+    assert [row | {"typical": None} for row in valued["cells"]] == listed["cells"]
+
+
+def test_a_worth_is_the_cards_to_spare_with_the_effect_minus_those_without_it(tmp_path):
+    path, blank = road(tmp_path), [f"cards.dig-tool.{edit}" for edit in ("effects=[]", "actions={}", "durability=0")]
+    with_it, without = (margin(path, overrides=edits, games=1000).summary["cards"][0] for edits in ([], blank))
+    (row,) = prices(path, only="dig-tool").to_dict()["cards"]
+    assert row["worth"] == pytest.approx(with_it - without, abs=0.5) and row["low"] > 0
+
+
+@pytest.mark.parametrize(
+    ("study", "options"), [(cards, {"games": 300}), (cards, {"precision": 0.05}), (prices, {"games": 300})]
+)
+def test_the_unchanged_win_rate_is_that_of_run(tmp_path, study, options):
+    path, options = road(tmp_path), options | {"seed": 4, "overrides": ["rules.strain=10"]}
+    (cell,), (expected,) = (
+        result.to_dict()["cells"] for result in (study(path, only="dig-tool", **options), run(path, **options))
+    )
+    assert 0 < cell["win_rate"] == expected["win_rate"] < 1
 
 
 @pytest.mark.parametrize(("costs", "flag"), [((3, 3, 14, 3, 3), "dead"), ((8, 8, 0, 8, 8), "dominant")])

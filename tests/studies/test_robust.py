@@ -102,6 +102,12 @@ def test_there_must_be_something_to_sample(tmp_path):
         robust(small(tmp_path), mode="normal", agent="steady")
 
 
+def test_a_range_of_one_value_is_not_varied(tmp_path):
+    path = small(tmp_path, MARKS.replace("range = [0, 2]", "range = [1, 1]"))
+    result = robust(path, mode="normal", agent="steady", worlds=16, games=20)
+    assert set(result.tables["factors"]["path"]) == {PATHS["meal"], "cards.unread.actions.search.cost"}
+
+
 def test_a_report_can_include_it(ledge, tmp_path):
     page = tmp_path / "report.html"
     options = ["--players", 1, "--mode", "normal,easy", "--games", 100, "--out", page, "--json"]

@@ -51,7 +51,7 @@ def cell_document(
 ) -> Document:
     """Return a document that gives, for each cell, its unchanged result and the findings and tables from `describe`.
 
-    If there are several cells, each finding and each table is labelled with its cell. Empty tables are left out.
+    If there are several cells, each finding, table and chart is labelled with its cell. Empty tables are left out.
     """
     findings, tables = [], []
     for row in cells:
@@ -61,7 +61,8 @@ def cell_document(
             if isinstance(part, Finding):
                 findings.append(Finding(f"{part.lead}{label}:", part.rest))
             elif part.rows:
-                tables.append(replace(part, title=part.title + label))
+                charts = [replace(chart, title=chart.title + label) for chart in part.charts]
+                tables.append(replace(part, title=part.title + label, charts=charts))
     return Document(title, [*findings, *closing_findings], tables)
 
 

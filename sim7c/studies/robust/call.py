@@ -149,11 +149,9 @@ def robustness(session: StudySession, scenarios: Sequence[Scenario]) -> RobustRe
     sample = cancellable(
         partial(sample_worlds, cells, agents, (), count=_REPORT_WORLDS, games=games, seed=session.seed)
     )
-    before = session.totals()
-    fields = _play(cells, sample, WinRates(session.runner)) | {"precision": None, "precise": ()}
-    return session.result(
-        RobustResult, **fields, **{name: total - before[name] for name, total in session.totals().items()}
-    )
+    before, fields = session.totals(), _play(cells, sample, WinRates(session.runner))
+    fields |= {name: total - before[name] for name, total in session.totals().items()}
+    return session.result(RobustResult, precision=None, precision_reached=True, **fields)
 
 
 def _cells_and_agents(
