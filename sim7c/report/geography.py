@@ -1,4 +1,4 @@
-"""The map as its arrows give it: which cards are joined, where each lies, and where the ways fork."""
+"""Working out the map from the arrows on its cards: which cards are neighbours, where each lies, and the forks."""
 
 import math
 from collections import deque
@@ -11,26 +11,29 @@ from sim7c.content import survey
 from sim7c.content.scenario import Scenario
 from sim7c.words import joined
 
-Place = tuple[int, int]
-"""Columns to the east and rows to the south."""
+GridPoint = tuple[int, int]
+"""A position or a step on the map, as the number of columns to the east and of rows to the south."""
 
 _STEPS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 
 
 @dataclass
-class Site:
-    """A terrain or obstacle."""
+class MapCard:
+    """A terrain or an obstacle, with what is needed to place it on the map."""
 
     obstacle: bool
     area: str | None
     invented: bool
-    links: dict[str, Place]  # the number of a neighbour = the step to it
+    links: dict[str, GridPoint]  # for each neighbour's card number, the step that leads to it
 
 
-def layout(scenario: Scenario, wanted: set[str]) -> dict[str, Place]:
-    """A place for each card joined by arrows to one of those wanted. Parts that no arrow joins stand side by side."""
+def layout(scenario: Scenario, wanted: set[str]) -> dict[str, GridPoint]:
+    """Return a grid position for each card that arrows connect to one of the `wanted` card numbers.
+
+    Parts of the map that are not connected to each other are placed side by side.
+    """
     sites = sites_of(scenario)
-    parts: list[dict[str, Place]] = []
+    parts: list[dict[str, GridPoint]] = []
     placed: set[str] = set()
     for number in sites:
         if number in wanted and number not in placed:
@@ -38,7 +41,7 @@ def layout(scenario: Scenario, wanted: set[str]) -> dict[str, Place]:
             placed.update(parts[-1])
     sizes = [[1 + max(place[axis] for place in part.values()) for axis in (0, 1)] for part in parts]
     width = max([math.isqrt(sum((wide + 1) * (tall + 1) for wide, tall in sizes)), 10, *(wide for wide, _ in sizes)])
-    places: dict[str, Place] = {}
+    places: dict[str, GridPoint] = {}
     left = top = bottom = 0
     for part, (wide, tall) in zip(parts, sizes, strict=True):
         if left + wide > width:
@@ -48,14 +51,14 @@ def layout(scenario: Scenario, wanted: set[str]) -> dict[str, Place]:
     return places
 
 
-def in_play(scenario: Scenario, visited: Iterable[str] = ()) -> dict[str, Place]:
-    """Return the `layout` of the parts of the map that hold the start, a goal or one of these cards."""
+def in_play(scenario: Scenario, visited: Iterable[str] = ()) -> dict[str, GridPoint]:
+    """Return the grid position of each card that arrows connect to the start, a goal or a `visited` card number."""
     start, goals = landmarks(scenario)
     return layout(scenario, {start, *goals, *visited})
 
 
 def map_rows(scenario: Scenario) -> list[dict[str, Any]]:
-    """Return a row for each terrain and obstacle: its place, its neighbours, and the IDs of the cards there."""
+    """Return JSON data for each terrain and obstacle: its position, its neighbours, and the IDs of the cards there."""
     sites, cards = sites_of(scenario), survey.cards_in_box(scenario.content)
     start, goals = landmarks(scenario) if scenario.curses else ("", set())
     numbered: dict[str, list[str]] = {}
@@ -83,9 +86,10 @@ def map_rows(scenario: Scenario) -> list[dict[str, Any]]:
 
 
 def forks(scenario: Scenario, wanted: set[str]) -> dict[str, list[tuple[str, str]]]:
-    """Map each card with several ways on, seen from the start, to the direction and number of each. Nearest first.
+    """Return the direction and card number of each branch at each fork of the map, with the nearest fork first.
 
-    A part of the map that no arrow joins to the start is seen from its first card among those wanted.
+    A fork is a card with several neighbours that lie further from the start. In a part of the map that is not connected
+    to the start, the lowest of the `wanted` card numbers in that part serves as the start.
     """
     sites, directions = sites_of(scenario), {step: direction for direction, step in _STEPS.items()}
     found, seen = {}, set[str]()
@@ -103,7 +107,7 @@ def forks(scenario: Scenario, wanted: set[str]) -> dict[str, list[tuple[str, str
 
 
 def invented_map(scenarios: Iterable[Scenario]) -> str:
-    """Return a sentence that says so if terrains that are joined to a start or a goal are stand-ins, or else ""."""
+    """Return a sentence that warns of invented terrains on the scenarios' maps, or an empty text if there are none."""
     flags = {}
     for scenario in scenarios:
         sites = sites_of(scenario)
@@ -117,10 +121,10 @@ def invented_map(scenarios: Iterable[Scenario]) -> str:
     return f"{which} is partly invented: some of its terrains are not those of the box."
 
 
-def sites_of(scenario: Scenario) -> dict[str, Site]:
-    """Return every terrain and obstacle in the box, by its number."""
+def sites_of(scenario: Scenario) -> dict[str, MapCard]:
+    """Return every terrain and obstacle that the scenario uses, under its card number."""
     cards = [card for card in survey.cards_in_box(scenario.content).values() if card.kind in ("terrain", "obstacle")]
-    sites = {card.key: Site(card.kind == "obstacle", card.area, card.stand_in, {}) for card in reversed(cards)}
+    sites = {card.key: MapCard(card.kind == "obstacle", card.area, card.stand_in, {}) for card in reversed(cards)}
     for card in cards:
         for direction, number in card.arrows.items():
             if number in sites:
@@ -130,7 +134,7 @@ def sites_of(scenario: Scenario) -> dict[str, Site]:
 
 
 def landmarks(scenario: Scenario) -> tuple[str, set[str]]:
-    """Return the start, and the terrains on which goals lie."""
+    """Return the card number of the starting terrain, and the numbers of the cards on which goals lie."""
     content = scenario.content
     curses = [content.curses[curse] for curse in scenario.curses]
     goals = {
@@ -141,7 +145,7 @@ def landmarks(scenario: Scenario) -> tuple[str, set[str]]:
 
 
 def _start(scenario: Scenario) -> str:
-    """Return the number of the terrain on which a position puts the party, or ""."""
+    """Return the number of the terrain on which a saved position puts the party, or an empty text if there is none."""
     if not scenario.position:
         return ""
     at = next(filter(None, [scenario.position.at, *(player.at for player in scenario.position.players)]), "")
@@ -151,7 +155,8 @@ def _start(scenario: Scenario) -> str:
     return ""
 
 
-def _spread_from(first: str, sites: dict[str, Site]) -> dict[str, Place]:
+def _spread_from(first: str, sites: dict[str, MapCard]) -> dict[str, GridPoint]:
+    """Return a grid position for the card numbered `first`, and for every card that arrows connect to it."""
     places = {first: (0, 0)}
     taken, waiting = {(0, 0)}, deque([first])
     while waiting:
@@ -166,8 +171,8 @@ def _spread_from(first: str, sites: dict[str, Site]) -> dict[str, Place]:
     return {number: (x - left, y - top) for number, (x, y) in places.items()}
 
 
-def _around(x: int, y: int) -> Iterator[Place]:
-    """Yield this place and then ever farther ones, for a card whose own place is taken."""
-    for reach in count():
-        for east, side in product(range(-reach, reach + 1), (1, -1)):
-            yield x + east, y + side * (reach - abs(east))
+def _around(x: int, y: int) -> Iterator[GridPoint]:
+    """Yield the grid position (x, y), and then all other positions in order of their distance from it."""
+    for distance in count():
+        for east, side in product(range(-distance, distance + 1), (1, -1)):
+            yield x + east, y + side * (distance - abs(east))

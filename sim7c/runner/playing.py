@@ -58,8 +58,15 @@ class Runner:
 
     @property
     def tallies(self) -> Iterable[Tally]:
-        """The tally of every variant that the call has played, including those of `search`."""
-        return self._tallies.values()
+        """The tallies of all the games that the call has played, including those of `search`.
+
+        Variants that differ only in what they keep or read play the same games, so only the longest of them is given.
+        """
+        by_length = sorted(self._tallies.items(), key=lambda item: item[1].games)
+        return {
+            (seed, variant.edited() if isinstance(variant, Variant) else variant): tally
+            for (seed, variant), tally in by_length
+        }.values()
 
     def tally(self, variant: Playable) -> Tally:
         """Return the tally of the games that a variant has played so far. It grows if the variant plays more."""

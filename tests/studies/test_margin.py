@@ -5,7 +5,7 @@ from statistics import fmean, stdev
 import pytest
 
 import sim7c
-from sim7c.stats.intervals import wilson
+from sim7c.stats import rate
 from tests.support.command import LEDGE, ledge_with, sim7c as command
 from tests.support.walks import MEAL, Walk
 
@@ -19,30 +19,29 @@ CLIMB = "cards.shore.actions.climb"
 @pytest.mark.parametrize(("walk", "strain"), [(SHORT, 70), (SHORT, 100), (TOO_LONG, -20), (TOO_LONG, -29), (LONG, 15)])
 def test_a_strain_gives_the_exact_win_rate(walk, strain):
     cell = sim7c.run(walk.scenario(strain=strain), games=20_000).to_dict()["cells"][0]
-    low, high = wilson(cell["wins"], cell["games"], z=3.5)
+    played = rate(cell["wins"], cell["games"], z=3.5)
     assert 0.05 < walk.rate(strain) < 0.95
-    assert low < walk.rate(strain) < high
+    assert played.low < walk.rate(strain) < played.high
 
 
 @pytest.mark.parametrize(("walk", "games"), [(SHORT, 200), (TOO_LONG, 400), (LONG, 100)])
 def test_the_interval_of_a_margin_covers_the_truth(walk, games):
     loaded = walk.scenario()
-    cells = [sim7c.margin(loaded, seed=seed, threads=1, games=games)._rows["cells"][0] for seed in SEEDS]
+    cells = [sim7c.margin(loaded, seed=seed, threads=1, games=games).to_dict()["cells"][0] for seed in SEEDS]
     assert sum(cell["low"] <= walk.margin() <= cell["high"] for cell in cells) / len(SEEDS) >= 0.92
 
 
 def test_the_interval_of_a_difference_covers_the_truth():
     loaded, truth = TOO_LONG.scenario(), TOO_LONG._replace(cards=23).margin() - TOO_LONG.margin()
     options = {"change": "deck.common.*=23", "scale": "margin", "games": 400, "threads": 1}
-    rows = [sim7c.compare(loaded, seed=seed, **options)._rows["differences"][0] for seed in SEEDS]
+    rows = [sim7c.compare(loaded, seed=seed, **options).to_dict()["differences"][0] for seed in SEEDS]
     assert sum(row["low"] <= truth <= row["high"] for row in rows) / len(SEEDS) >= 0.92
 
 
 @pytest.mark.slow
 def test_the_interval_of_a_margin_is_as_wide_as_the_spread_over_seeds():
-    """A walk's scores have almost no variance, so its intervals are mostly the allowance for unseen games."""
     loaded = sim7c.load(LEDGE.parent / "bell" / "bell.toml")
-    cells = [sim7c.margin(loaded, seed=seed, threads=1, games=200)._rows["cells"][0] for seed in range(50)]
+    cells = [sim7c.margin(loaded, seed=seed, threads=1, games=200).to_dict()["cells"][0] for seed in range(50)]
     width = fmean(cell["high"] - cell["low"] for cell in cells)
     assert 0.8 <= width / (2 * 1.96 * stdev(cell["margin"] for cell in cells)) <= 1.3
 
@@ -60,7 +59,7 @@ def test_a_margin_meets_its_precision_and_is_given_in_cards():
 
 
 def test_a_strain_in_the_rules_changes_the_win_rate_and_not_the_margin():
-    plain, strained = (sim7c.margin(LONG.scenario(strain=one), games=2000).to_dict()["cells"][0] for one in (0, 16))
+    plain, strained = (sim7c.margin(LONG.scenario(strain=own), games=2000).to_dict()["cells"][0] for own in (0, 16))
     assert strained["margin"] == pytest.approx(plain["margin"], abs=0.3)
     assert strained["win_rate"] == pytest.approx(LONG.rate(16), abs=0.04)
 
@@ -84,8 +83,8 @@ def test_a_strain_in_the_rules_changes_the_win_rate_and_not_the_margin():
     ],
 )
 def test_a_cell_with_no_margin_gets_a_statement(tmp_path, changes, reason, study):
-    outputs = ["--out", tmp_path / "page.html", "--out", tmp_path / "figure.png"] * (reason == "at any strain")
-    printed = command(*study, LEDGE, *(f"--set={one}" for one in changes), "--games=200", "--json", *outputs).json
+    outputs = ["--out", tmp_path / "page.html", "--out", tmp_path / "figure.png"] if reason == "at any strain" else []
+    printed = command(*study, LEDGE, *(f"--set={change}" for change in changes), "--games=200", "--json", *outputs).json
     assert "no margin" in printed["findings"][0]
     assert reason in printed["findings"][0]
     row = printed.get("differences", printed.get("cells"))[0]

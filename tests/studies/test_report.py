@@ -8,10 +8,11 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 
-from sim7c import load, run, write_report
+from sim7c import explain, load, margin, run, write_report
 from sim7c.report.geography import layout
 from sim7c.words import percent
 from tests.support.command import CASES, LEDGE, ledge_with, sim7c
+from tests.support.playing import counting_games
 
 ODD_NAMES = ["<script>alert(1)</script>", "=1+1", "[bold]", "$x^$"]
 
@@ -53,11 +54,11 @@ def test_the_page_stands_alone_and_tells_the_findings_first(goddess):
         "This map is invented",
         "no forecast",
         "cards to spare",
-        "as novice",
+        "novice steady expert veteran",
         "The gain is the rise",
         "A party arrives at",
     )
-    places = [page.text.index(text) for text in (*order, "The share of games not yet lost", "The party wins")]
+    places = [page.text.index(text) for text in (*order, "The share of games not yet lost", "First-timers win")]
     assert places == sorted(places)
     assert "easy (card 777)" in page.text
     for cell in result.summary.itertuples():
@@ -100,6 +101,34 @@ def test_the_verdict_is_what_plain_runs_give(goddess):
     assert run("voracious-goddess", **options).summary["win_rate"][0] == pytest.approx(0.5, abs=0.15)
 
 
+def test_every_preset_of_the_study_gives_the_figures_of_run_and_plays_each_game_once(tmp_path, monkeypatch):
+    monkeypatch.setattr("sim7c.report.page.rendered", lambda figure, kind: b"")
+    options = {"players": 1, "mode": "normal", "seed": 5}
+    with counting_games() as played:
+        report = write_report(LEDGE, out=tmp_path / "r.html", games=600, **options).to_dict()
+    assert sum(played) == 2 * 600 + report["further_games"]
+    with counting_games() as played:
+        explained = explain(LEDGE, games=600, **options).to_dict()
+    assert sum(played) == explained["games"]
+    steady = next(row for row in report["ladder"] if (row["agent"], row["knowledge"]) == ("steady", "veteran"))
+    rows = [report["cells"][0], report["margins"][0], steady, explained["cells"][0]]
+    rows.append(margin(LEDGE, games=600, **options).to_dict()["cells"][0])
+    rates = [*(row["win_rate"] for row in rows), explained["causes"][0]["win_rate_with"]]
+    assert set(rates) == {run(LEDGE, games=600, **options).summary["win_rate"][0]}
+    assert report["causes"] == explained["causes"]
+    quarter = margin(LEDGE, games=150, **options).summary["margin"][0]
+    assert report["margins"][0]["margin"] == explained["cells"][0]["margin"] == quarter
+
+
+def test_the_terminal_shows_the_cells_both_kinds_of_party_and_the_findings(goddess):
+    result = goddess[0]
+    text = " ".join(result.to_text().split())
+    for row in result.to_dict()["knowledge"]:
+        assert f"{row['first_time_win_rate']:.1%} ({row['first_time_low'] * 100:.1f}–" in text
+    assert all(finding in text for finding in result.to_dict()["findings"])
+    assert "1,600 games in" in text
+
+
 @pytest.mark.parametrize(
     ("agents", "pairs"),
     [
@@ -136,6 +165,16 @@ def test_curses_are_ranked_hardest_first(tmp_path):
     assert "ledge.toml is the easiest" in text
 
 
+def test_two_curses_with_the_same_title_are_both_ranked(tmp_path, monkeypatch):
+    monkeypatch.setattr("sim7c.report.page.rendered", lambda figure, kind: b"")
+    sure = "[curses.sure]\nname = 'Twin'\nstart = '010'\nsetup = ['lift sure']"
+    both = ledge_with(tmp_path, f"curses.ledge.name = 'Twin'\n{sure}")
+    curses = [load(both, curses=curse) for curse in ("ledge", "sure")]
+    text = write_report(curses, players=1, mode="normal", games=50, out=tmp_path / "r.html").to_text()
+    assert "ledge, veteran" in text and "sure, veteran" in text
+    assert "ledge is the hardest" in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+
 def test_no_difference_is_claimed_without_evidence(tmp_path):
     twin = ledge_with(tmp_path, "[modes.same]")
     write_report(twin, players=1, mode="normal,same,prodigy", games=300, out=tmp_path / "r.html")
@@ -159,7 +198,7 @@ def test_extreme_content_still_gets_a_page(tmp_path, change, words):
 
 def test_odd_names_stay_text_in_the_page_the_figures_and_the_tables(tmp_path):
     more = (
-        f"action_types = ['$x^$']\ncurses.ledge.name = '{ODD_NAMES[0]}'\n[modes.'[bold]']\n"
+        f"action_types = ['$x^$']\ncurses.ledge.name = '{ODD_NAMES[0]} $x^$'\n[modes.'[bold]']\n"
         "[cards.shore]\nname = '=1+1'\nactions.climb.type = '$x^$'"
     )
     options = ["--players=1", "--mode=[bold]", "--games=50", "--out", tmp_path / "r.html", "--export", tmp_path / "all"]

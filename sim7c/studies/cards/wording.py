@@ -25,7 +25,7 @@ from sim7c.studies.cards.grounds import GroundRow
 from sim7c.studies.cards.subjects import Subject
 from sim7c.studies.cards.valuation import CardRow
 from sim7c.studies.common import MarginRow, Scale, WinRateRow
-from sim7c.studies.difficulty.margin import verdict
+from sim7c.studies.difficulty.wording import margin_finding
 from sim7c.words import counted, joined, percent, shortened
 
 R = TypeVar("R")
@@ -56,8 +56,9 @@ def cell_document(
     findings, tables = [], []
     for row in cells:
         label = f" ({cell_name(row.cell, cells)})" if len(cells) > 1 else ""
-        level = verdict(row) if isinstance(row, MarginRow) else f"{percent(row.win_rate.value)} of games are won."
-        for part in [Finding("Unchanged", level), *(describe(row.cell) if row.estimate.known else ())]:
+        won = Finding(f"Unchanged{label}:", f"{percent(row.win_rate.value)} of games are won.")
+        findings.append(margin_finding(f"Unchanged{label}", row) if isinstance(row, MarginRow) else won)
+        for part in describe(row.cell) if row.estimate.known else ():
             if isinstance(part, Finding):
                 findings.append(Finding(f"{part.lead}{label}:", part.rest))
             elif part.rows:

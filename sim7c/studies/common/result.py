@@ -108,13 +108,12 @@ class StudyResult(Result):
 
     def _with_provenance(self, document: Document) -> Document:
         """Return a page that also says how many games were played, on what content, and whether its map is invented."""
-        hashes = "; ".join(dict.fromkeys(f"{scenario.name} {scenario.digest}" for scenario in self.scenarios))
         return replace(
             document,
             subtitle=document.subtitle or f"{counted(self.games, 'game')}, played by scripted agents.",
             stand_ins=self.stand_ins,
             invented_map=invented_map(self.scenarios),
-            footer=[f"Seed {self.seed}. Rules version {self.rules_version}. Content hash: {hashes}."],
+            footer=[provenance_line(self.scenarios, self.seed, self.rules_version)],
         )
 
     def _inputs(self) -> Iterable[Scenario]:
@@ -123,6 +122,12 @@ class StudyResult(Result):
     def _csv_tables(self) -> "Mapping[str, pd.DataFrame]":
         tables = {name: rows for name, rows in self.tables.items() if len(rows)} or self.tables
         return {name: rows.assign(rests_on_stand_ins=self.stand_ins.used) for name, rows in tables.items()}
+
+
+def provenance_line(scenarios: Iterable[Scenario], seed: int, rules_version: int) -> str:
+    """Return the line for the foot of a page that says what is needed to play the same games again."""
+    hashes = "; ".join(dict.fromkeys(f"{scenario.name} {scenario.digest}" for scenario in scenarios))
+    return f"Seed {seed}. Rules version {rules_version}. Content hash: {hashes}."
 
 
 def _as_json(value: Any) -> Any:

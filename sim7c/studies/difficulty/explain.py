@@ -1,47 +1,79 @@
 """`sim7c.explain`: why parties lose."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Unpack
 
 from sim7c.content.scenario import ScenarioLike
-from sim7c.report import Outputs
-from sim7c.report.document import Row, StudyReport
+from sim7c.report import Document, Finding, Outputs, cell_name, unreported
 from sim7c.runner import PlayOptions, with_play_options
-from sim7c.runner.cells import CellQueue
-from sim7c.runner.session import StudySession
-from sim7c.runner.trials import most_games, require_finishable
-from sim7c.studies.common import StudyResult
-from sim7c.studies.difficulty import explanation
-from sim7c.studies.difficulty.explain_wording import describe
-from sim7c.studies.run.call import play
+from sim7c.studies.common import StudyResult, StudySession, table
+from sim7c.studies.difficulty import wording
+from sim7c.studies.difficulty.causes import CauseRow
+from sim7c.studies.difficulty.study import CellDifficultyRow, Difficulty, perform, rough_margin_budget
+from sim7c.studies.run.stages import BranchRow, StageRow, VisitRow, stage_rows
 
 DEFAULT_GAMES = 4000
+_VARIANTS_PER_CELL = 37  # explaining a cell takes about as many games as playing this many variants in full
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class ExplainResult(StudyResult):
-    """The result of `explain`. Its `tables` are `causes` (the `summary`), `stages`, `terrains`, `branches`, `cells`."""
+    """The result of `explain`. Its tables are `causes` (the `summary`), `stages`, `terrains`, `branches`, `cells`."""
 
-    def _describe(self, result: Row) -> StudyReport:
-        return describe(result, self._specs[0].scenario)
+    causes: list[CauseRow] = table()
+    stages: list[StageRow] = table()
+    terrains: list[VisitRow] = table()
+    branches: list[BranchRow] = table()
+    cells: list[CellDifficultyRow] = table()
+    _studied: list[Difficulty] = unreported()
+
+    def _describe(self) -> Document:
+        findings, tables = [], []
+        for difficulty in self._studied:
+            suffix = f" ({name})" if (name := cell_name(difficulty.cell.key, self.cells)) else ""
+            findings.append(wording.margin_finding(f"Difficulty{suffix}", difficulty.row))
+            findings += [Finding(f"{lead}{suffix}:", rest) for lead, rest in wording.loss_findings(difficulty)]
+            tables += [replace(text, title=text.title + suffix) for text in wording.loss_tables(difficulty).values()]
+        return Document(f"{self.title}: why parties lose", findings, tables)
 
 
 @with_play_options()
 def explain(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[PlayOptions]) -> ExplainResult:
-    """Say how far parties get, where they go, and which actions and effects cost them the most wins.
+    """Find how far parties get, where they go, and which actions and effects cost them the most wins.
 
-    Each cell plays `games` games (4,000 by default), and as many again without each of its likeliest causes; or until
-    its win rate, and each cause's gain, is within `precision`.
+    Args:
+        scenario: A built-in curse's name, a file, or a `Scenario`.
+        out: One or more files to save the result to.
+        **options: The shared options; see docs/api.md. Each cell plays `games` games (4,000 by default), and as many
+            again without each of its likeliest causes. `precision` applies to its win rate and to each cause's gain.
+
+    Returns:
+        The causes of losses, the stages, and the visits to the map, for each player count, mode and agent.
+
+    Example:
+        >>> result = sim7c.explain("first-island", games=20)
+        >>> list(result.tables)
+        ['causes', 'stages', 'terrains', 'branches', 'cells']
     """
-    with StudySession("explain", options) as session:
-        budget, specs = session.set_budget(DEFAULT_GAMES), session.cells([session.load(scenario)])
-        later = explanation.expected_games(budget, margins=len(specs), explained=len(specs))
-        require_finishable("explain", later + len(specs) * most_games(budget))
-        queue = CellQueue(specs)
-        trials = session.start(specs, out, ExplainResult.ENDINGS)
-        cells = play(session, queue, later=later)._cells
-        trials.include(cell.counts for cell in cells)
-        trials.expected = trials.played + later
-        found = [explanation.explained(spec, cell, trials, budget) for spec, cell in zip(specs, cells, strict=True)]
-        rows = {name: [row for own in found for row in own[name]] for name in explanation.TABLES}
-        return session.save(ExplainResult(**session.result_fields(rows["causes"]), _rows=rows))
+    with StudySession("explain", options, default_games=DEFAULT_GAMES) as session:
+        cells = session.cells([session.load(scenario)])
+        studied = [Difficulty(cell) for cell in cells]
+        session.start(cells, out, ExplainResult.ENDINGS, variants=_VARIANTS_PER_CELL * len(cells))
+        parts = (
+            Difficulty.play,
+            partial(Difficulty.find_margin, budget=rough_margin_budget(session.budget)),
+            partial(Difficulty.explain, budget=session.budget),
+        )
+        perform(session, dict.fromkeys(parts, studied))
+        causes = [row for cell in studied for row in cell.causes]
+        return session.finish(
+            ExplainResult,
+            precise=[*(cell.played.tally.win_rate for cell in studied), *(row.gain for row in causes)],
+            causes=causes,
+            stages=[row for cell in studied for row in stage_rows(cell.played)],
+            terrains=[row for cell in studied for row in cell.terrains],
+            branches=[row for cell in studied for row in cell.branches],
+            cells=[cell.row for cell in studied],
+            _studied=studied,
+        )

@@ -1,24 +1,14 @@
-"""What a run found, in plain words. A difference is stated only where the 95% intervals do not overlap."""
+"""What the report says across its cells. It states a difference only where the 95% intervals do not overlap."""
 
-from collections.abc import Iterator, Sequence
-from statistics import fmean
+from collections.abc import Iterator
 
-import pandas as pd
+from sim7c.report import Finding, interval_text
+from sim7c.runner import LOST, OUTCOMES, WON, CellResult, Tally
+from sim7c.stats import Estimate
+from sim7c.studies.run.charts import curse_titles, mode_label
+from sim7c.studies.run.tables import Cells, mean_win_rate, quantile, ranking_rows
+from sim7c.words import counted, joined, percent
 
-from sim7c.runner import LOST, OUTCOMES, STALLED, WON, CellResult
-from sim7c.runner.tally import Counts
-from sim7c.studies.run import tables as survival
-from sim7c.words import counted, joined, percent, percent_range
-
-Cells = Sequence[CellResult]
-Point = tuple[str, str]
-
-_CAUSES = {
-    "lost_draw": "a Curse card drawn for an action",
-    "lost_discard": "a Curse card in forced discards",
-    "lost_party": "the end of every character's adventure",
-    "lost_doom": "a curse that could no longer be lifted",
-}
 _STALLS = {
     "stalled_cap": "reached the cap on actions",
     "stalled_stuck": "had no action left to take",
@@ -26,181 +16,126 @@ _STALLS = {
 }
 
 
-def pooled(cells: Cells) -> Counts:
-    """Return the games of several cells together."""
-    total = Counts()
-    for cell in cells:
-        total.add(cell.counts)
-    return total
-
-
-def first_mode(cells: Cells) -> list[CellResult]:
-    """Return the cells that the others are measured against: `normal` if it was played, or else the first mode."""
+def in_main_mode(cells: Cells) -> list[CellResult]:
+    """Return the cells that the others are compared with: those in `normal` mode, or else those in the first mode."""
     modes = [cell.key.mode for cell in cells]
     return [cell for cell in cells if cell.key.mode == ("normal" if "normal" in modes else modes[0])]
 
 
-def pooled_losses(cells: Cells, column: str) -> pd.DataFrame:
-    """Losses by `site` or `action` over several cells, worst first."""
-    table = survival.stacked(survival.lost_at if column == "site" else survival.lost_on, cells)
-    losses = table.groupby([column, "name"], as_index=False)[["losses"]].sum()
-    losses["share"] = losses["losses"] / max(pooled(cells).outcomes[LOST].sum(), 1)
-    return losses.sort_values("losses", ascending=False, kind="stable")
+def about_one_curse(cells: Cells, veterans: Cells, first_timers: Cells) -> Iterator[Finding]:
+    """Yield the findings for the cells of one curse and agent, given also their games with each knowledge."""
+    main = in_main_mode(cells)
+    if veterans:
+        veteran, first = mean_win_rate(in_main_mode(veterans)), mean_win_rate(in_main_mode(first_timers))
+        doubt = " These games cannot tell the two apart." if _overlap(first, veteran) else ""
+        yield Finding(
+            f"First-timers win {percent(first.value, 0)} of their games, and veterans {percent(veteran.value, 0)}.",
+            f"That is {_scope(main)}.{doubt}",
+        )
+    yield from (*_about_modes(main, cells), *_about_length(main), *_about_traitors(cells), *_about_stalls(cells))
 
 
-def mean_spending(cells: Cells) -> pd.DataFrame:
-    """Cards a game by action type, averaged over several cells."""
-    table = survival.stacked(survival.spending, cells)
-    return table.groupby("type")[["drawn", "discarded", "recovered"]].sum() / len(cells)
-
-
-def about_one_curse(cells: Cells) -> list[Point]:
-    """Return the findings for cells of one curse and agent."""
-    base = first_mode(cells)
-    return [
-        _chances(base),
-        *_modes(base, cells),
-        *_length(base),
-        *_losses(base),
-        *_cards(base),
-        *_traitors(cells),
-        *_stalls(cells),
-    ]
-
-
-def about_ranking(cells: Cells) -> list[Point]:
-    """Return the findings for several curses played by one agent."""
-    base = first_mode(cells)
-    ranked = survival.ranking(survival.summary(base)).to_dict("records")
-    titles = {cell.key.curse: cell.title for cell in base}
-    points = []
-    for word, order in (("hardest", ranked), ("easiest", ranked[::-1])):
-        end = order[0]
-        level = [titles[one["curse"]] for one in order[1:] if one["low"] <= end["high"] and end["low"] <= one["high"]]
-        rate = f"{percent(end['win_rate'], 0)} of games are won ({percent_range(end['low'], end['high'])})"
-        doubt = f" These games cannot tell it from {joined(level)}." if level else ""
-        lead = f"{titles[end['curse']]} {'may be' if level else 'is'} the {word}."
-        points.append((lead, f"In {base[0].key.mode} mode {rate}{_averaged(base)}.{doubt}"))
-    lengths = {
-        title: survival.quantile(wins, 0.5)
-        for curse, title in titles.items()
-        if (wins := pooled([cell for cell in base if cell.key.curse == curse]).spread("actions", WON)).any()
+def about_several_curses(cells: Cells, first_timers: Cells) -> Iterator[Finding]:
+    """Yield the findings for several curses that one agent played, given also that agent's games as a first-timer."""
+    main = in_main_mode(cells)
+    yield from (_extreme_curse(main, 0, "the hardest"), _extreme_curse(main, -1, "the easiest"))
+    if len({cell.key.curse for cell in first_timers}) > 1:
+        yield _extreme_curse(in_main_mode(first_timers), 0, "the hardest at a first attempt")
+    tallies = {
+        title: _pooled([cell for cell in main if cell.key.curse == curse])
+        for curse, title in curse_titles(main).items()
     }
+    lengths = {title: quantile(tally.histogram("actions", WON), 0.5) for title, tally in tallies.items() if tally.wins}
     if len(set(lengths.values())) > 1:
-        short, long = min(lengths, key=lengths.__getitem__), max(lengths, key=lengths.__getitem__)
-        rest = f"A typical win takes {lengths[long]:,} actions, against {lengths[short]:,} for {short}."
-        points.append((f"{long} is the longest.", rest))
-    return [*points, *_stalls(cells)]
+        shortest, *_, longest = sorted(lengths, key=lambda title: lengths[title])
+        rest = f"A typical win takes {lengths[longest]:,} actions, against {lengths[shortest]:,} for {shortest}."
+        yield Finding(f"{longest} is the longest.", rest)
+    yield from _about_stalls(cells)
 
 
-def _rate(cell: CellResult) -> float:
-    return cell.counts.wins / cell.counts.games
+def _extreme_curse(cells: Cells, place: int, superlative: str) -> Finding:
+    """Return a finding that calls the curse at this place of the ranking, from hardest to easiest, `superlative`."""
+    others, titles = ranking_rows(cells), curse_titles(cells)
+    row = others.pop(place)
+    tied = [titles[other.curse] for other in others if _overlap(other.win_rate, row.win_rate)]
+    doubt = f" These games cannot tell it from {joined(tied)}." if tied else ""
+    return Finding(
+        f"{titles[row.curse]} {'may be' if tied else 'is'} {superlative}.",
+        f"{percent(row.win_rate.value, 0)} of games are won ({interval_text(row.win_rate)}) {_scope(cells)}.{doubt}",
+    )
 
 
-def _party(cell: CellResult) -> str:
-    return "solo" if cell.key.players == 1 else f"with {cell.key.players} players"
-
-
-def _averaged(cells: Cells) -> str:
-    return ", averaged over the player counts" if len({cell.key.players for cell in cells}) > 1 else ""
-
-
-def _chances(base: Cells) -> Point:
-    worst, best = min(base, key=_rate), max(base, key=_rate)
-    low, high = percent(_rate(worst), 0), percent(_rate(best), 0)
-    lead = f"The party wins {low if low == high else f'{low} to {high}'} of its games in {best.key.mode} mode."
-    if len(base) == 1:
-        return lead, f"That is {_party(best)}; the 95% interval is {percent_range(*best.counts.interval)}."
-    rates = joined([f"{percent(_rate(cell), 0)} {_party(cell)}" for cell in base])
-    alike = best.counts.interval.low <= worst.counts.interval.high
-    return lead, f"It wins {rates}.{' These games cannot tell the player counts apart.' if alike else ''}"
-
-
-def _modes(base: Cells, cells: Cells) -> Iterator[Point]:
-    against = {cell.key.players: cell for cell in base}
-    changes, sizes = [], {}
-    for mode in dict.fromkeys(cell.key.mode for cell in cells if cell.key.mode != base[0].key.mode):
-        pairs = [
-            (one, against[one.key.players]) for one in cells if one.key.mode == mode and one.key.players in against
-        ]
-        if not pairs:
-            continue
-        change = 100 * fmean(_rate(new) - _rate(old) for new, old in pairs)
-        lowest = fmean(new.counts.interval.low - old.counts.interval.high for new, old in pairs)
-        highest = fmean(new.counts.interval.high - old.counts.interval.low for new, old in pairs)
-        name = f"{mode} (a stand-in)" if pairs[0][0].stand_ins.modes else mode
-        if lowest <= 0 <= highest:
-            changes.append(f"{name} makes no difference that these games can detect")
+def _about_modes(main: Cells, cells: Cells) -> Iterator[Finding]:
+    """Yield a finding on how each other mode changes the win rate of the `main` cells, if there is another mode."""
+    clauses, changes, baselines = [], {}, {cell.key.players: cell for cell in main}
+    others = [cell for cell in cells if cell.key.mode != main[0].key.mode and cell.key.players in baselines]
+    for mode in dict.fromkeys(cell.key.mode for cell in others):
+        group = [cell for cell in others if cell.key.mode == mode]
+        after, before = mean_win_rate(group), mean_win_rate([baselines[cell.key.players] for cell in group])
+        if _overlap(after, before):
+            clauses.append(f"{mode_label(group[0])} makes no difference that these games can detect")
         else:
-            sizes[mode] = change
-            changes.append(f"{name} {'adds' if change > 0 else 'costs'} {abs(change):.{int(abs(change) < 3)}f} points")
-    if changes:
-        most = max(sizes, key=lambda mode: abs(sizes[mode]), default="")
-        verb = "helps" if sizes.get(most, 0) > 0 else "hurts"
-        lead = f"{most.capitalize()} mode {verb}{' most' * (len(changes) > 1)}." if most else "No mode stands out."
-        yield lead, f"Against {base[0].key.mode}{_averaged(base)}{',' if _averaged(base) else ''} {joined(changes)}."
+            change = changes[mode] = 100 * (after.value - before.value)
+            size = f"{abs(change):.1f}" if abs(change) < 3 else f"{abs(change):.0f}"
+            clauses.append(f"{mode_label(group[0])} {'adds' if change > 0 else 'costs'} {size} points")
+    if clauses:
+        most = max(changes, key=lambda mode: abs(changes[mode]), default="")
+        verb = ("helps" if changes.get(most, 0) > 0 else "hurts") + (" most" if len(clauses) > 1 else "")
+        lead = f"{most.capitalize()} mode {verb}." if most else "No mode stands out."
+        yield Finding(lead, f"Compared with games {_scope(main)}, {joined(clauses)}.")
 
 
-def _length(base: Cells) -> Iterator[Point]:
-    counts = pooled(base)
-    wins, losses = counts.spread("actions", WON), counts.spread("actions", LOST)
-    early = f"Half of the losses come by action {survival.quantile(losses, 0.5):,}." if losses.any() else ""
+def _about_length(cells: Cells) -> Iterator[Finding]:
+    """Yield a finding on the number of actions that wins and losses take, unless every game stalled."""
+    wins, losses = (_pooled(cells).histogram("actions", outcomes) for outcomes in (WON, LOST))
+    about_losses = f"Half of the losses come by action {quantile(losses, 0.5):,}." if losses.any() else ""
     if wins.any():
-        short, typical, long = (survival.quantile(wins, share) for share in (0.1, 0.5, 0.9))
+        short, typical, long = (quantile(wins, share) for share in (0.1, 0.5, 0.9))
         spread = f"Four wins in five take {short:,} to {long:,}. " if short < long else ""
-        yield f"A typical win takes {counted(typical, 'action')}.", spread + early
-    elif early:
-        yield f"No game was won in {base[0].key.mode} mode.", early
+        yield Finding(f"A typical win takes {counted(typical, 'action')}.", spread + about_losses)
+    elif about_losses:
+        yield Finding(f"No game was won in {cells[0].key.mode} mode.", about_losses)
 
 
-def _losses(base: Cells) -> Iterator[Point]:
-    outcomes = dict(zip(OUTCOMES, pooled(base).outcomes.tolist(), strict=True))
-    if not (lost := sum(outcomes[cause] for cause in _CAUSES)):
-        return
-    causes = sorted((cause for cause in _CAUSES if outcomes[cause]), key=lambda cause: -outcomes[cause])
-    why = joined([f"{percent(outcomes[cause] / lost, 0)} from {_CAUSES[cause]}" for cause in causes])
-    places = pooled_losses(base, "site").head(3).to_dict("records")
-    if len(places) > 1:
-        others = joined([f"{place['name']} ({percent(place['share'], 0)})" for place in places[1:]])
-        where = f"It sees {percent(places[0]['share'], 0)} of the losses; next come {others}."
-        yield (
-            f"The most games are lost at {places[0]['name']}.",
-            f"{where} Of all losses, {why.replace(' from', ' come from', 1)}.",
-        )
-    else:
-        yield "How games are lost:", f"{why}."
-
-
-def _cards(base: Cells) -> Iterator[Point]:
-    table = mean_spending(base)
-    spent = (table["drawn"] + table["discarded"]).sort_values(ascending=False)
-    if not spent.any():
-        return
-    costly = joined([f"{kind} ({cards:,.0f})" for kind, cards in spent[spent > 0].head(3).items()])
-    recovered = table["recovered"]
-    back = "It recovers none."
-    if recovered.any():
-        back = f"It recovers {recovered.sum():,.0f}, above all through {recovered.idxmax()} ({recovered.max():,.0f})."
-    yield f"A game spends {spent.sum():,.0f} cards.", f"The costliest types of action are {costly}. {back}"
-
-
-def _traitors(cells: Cells) -> Iterator[Point]:
-    counts = pooled([cell for cell in cells if cell.has_fates])
-    if counts.games and (dealt := int(counts.spread("traitor")[1:].sum())):
-        traitor, loyal = (int(counts.spread("traitor", outcomes)[1:].sum()) for outcomes in (LOST, WON))
-        yield (
+def _about_traitors(cells: Cells) -> Iterator[Finding]:
+    """Yield a finding on how often a traitor is dealt and wins, if one was ever dealt."""
+    tally = _pooled([cell for cell in cells if cell.has_fates])
+    if tally.games and (dealt := int(tally.histogram("traitor")[1:].sum())):
+        traitor, loyal = (int(tally.histogram("traitor", outcomes)[1:].sum()) for outcomes in (LOST, WON))
+        yield Finding(
             f"A traitor wins {percent(traitor / dealt, 0)} of the games that have one.",
-            f"One is dealt in {percent(dealt / counts.games, 0)} of the games of traitor mode, and the loyal players "
-            f"win {percent(loyal / dealt, 0)} of those. Elsewhere on this page a win is the loyal players'.",
+            f"One is dealt in {percent(dealt / tally.games, 0)} of the games of traitor mode, and the loyal players "
+            f"win {percent(loyal / dealt, 0)} of those. Elsewhere on this page, a win is the loyal players'.",
         )
 
 
-def _stalls(cells: Cells) -> Iterator[Point]:
-    outcomes = sum((cell.counts.outcomes for cell in cells[1:]), cells[0].counts.outcomes)
-    if stalled := int(outcomes[STALLED].sum()):
-        kinds = zip(OUTCOMES[STALLED], outcomes[STALLED].tolist(), strict=True)
-        why = joined(
-            [f"{'Each' if count == stalled else f'{count:,}'} {_STALLS[kind]}" for kind, count in kinds if count]
+def _about_stalls(cells: Cells) -> Iterator[Finding]:
+    """Yield a finding on how many games stalled and why, if any did."""
+    tally = _pooled(cells)
+    if tally.stalled:
+        games = {reason: tally.totals["games"][OUTCOMES.index(outcome)] for outcome, reason in _STALLS.items()}
+        reasons = [
+            f"{'Each' if count == tally.stalled else f'{count:,}'} {why}" for why, count in games.items() if count
+        ]
+        yield Finding(
+            f"{counted(tally.stalled, 'game')} stalled ({percent(tally.stalled / tally.games, 2)}).",
+            f"{joined(reasons)}. A stalled game counts as played, and as neither won nor lost.",
         )
-        lead = f"{counted(stalled, 'game')} stalled ({percent(stalled / outcomes.sum(), 2)})."
-        yield lead, f"{why}. A stalled game counts as played, and as neither won nor lost."
+
+
+def _pooled(cells: Cells) -> Tally:
+    """Return one tally of all the cells' games."""
+    total = Tally()
+    for cell in cells:
+        total.add(cell.tally)
+    return total
+
+
+def _overlap(first: Estimate, second: Estimate) -> bool:
+    return first.low <= second.high and second.low <= first.high
+
+
+def _scope(cells: Cells) -> str:
+    """Return a phrase that says which games of one mode a mean win rate is taken over."""
+    averaged = ", averaged over the player counts" if len({cell.key.players for cell in cells}) > 1 else ""
+    return f"in {cells[0].key.mode} mode{averaged}"

@@ -1,76 +1,89 @@
-"""Veterans beside first-timers: the same skill, with and without knowing the map."""
+"""Comparing veterans, who know the map, with first-timers, who play with the same skill but do not know it."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
 
-from sim7c.content import setup
+from sim7c.content.setup import agent_parts, combined_agent
 from sim7c.errors import InputError
-from sim7c.runner import CellResult, CellSpec
-from sim7c.runner.trials import Trial, Trials
+from sim7c.report import CellRow, figure
+from sim7c.runner import CellResult, CellSpec, Keep, Variant
+from sim7c.stats import Estimate
+from sim7c.studies.common import StudySession, WinRateRow
 
-FIRST_TIME = "first-time"
-SIDES = ("veteran", FIRST_TIME)
-LADDER = ("novice", "steady", "expert")
-
-
-class Attempts(NamedTuple):
-    """One curse, player count and mode, played with each knowledge."""
-
-    veteran: CellResult
-    first_time: CellResult
-
-    def row(self) -> dict[str, Any]:
-        """Return a row of the table `knowledge`. Its `agent` is the veteran."""
-        row: dict[str, Any] = self.veteran.key._asdict() | {"first_time_agent": self.first_time.key.agent}
-        for side, cell in self._asdict().items():
-            summary = cell.summary()
-            row |= {f"{side}_{name}": summary[name] for name in ("games", "stalled", "win_rate", "low", "high")}
-        return row | {"stand_in": self.veteran.stand_ins.used}
+VETERAN, FIRST_TIME = KNOWLEDGE = ("veteran", "first-time")
+LADDER = ("novice", "steady", "expert")  # the built-in agents that stand for three levels of skill
 
 
-def with_both(chosen: Sequence[CellSpec]) -> tuple[list[CellSpec], list[tuple[int, int]]]:
-    """Return the cells plus their twins with the other knowledge, and the indices of each pair.
+@dataclass(frozen=True, kw_only=True)
+class KnowledgeRow(CellRow):
+    """The win rates of veterans and of first-timers in one curse, player count and mode. `agent` is the veteran."""
 
-    An agent has no pair if it ignores what it knows, cannot be a first-timer, or is one by its own weights.
+    first_time_agent: str
+    veteran_games: int
+    veteran_stalled: int
+    veteran_win_rate: Estimate = figure("veteran_")
+    first_time_games: int
+    first_time_stalled: int
+    first_time_win_rate: Estimate = figure("first_time_")
+    stand_in: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class LadderRow(WinRateRow):
+    """The win rate at one level of skill, which `agent` names, as a veteran or as a first-timer."""
+
+    knowledge: str
+
+
+def knowledge_pair(cell: CellSpec, agents: Sequence[str] = ()) -> list[CellSpec]:
+    """Return the cell with its agent as a veteran and as a first-timer.
+
+    The list is empty if the agent ignores what it knows, cannot be a first-timer, or is one by its own weights.
+
+    Args:
+        cell: The cell, whose agent may have either knowledge.
+        agents: Names to prefer. If one of these agents has the same weights as a side, that side takes its name.
     """
-    everything, pairs = list(chosen), []
-    places = {_key(cell): place for place, cell in reversed(list(enumerate(chosen)))}
-    for cell in chosen:
-        if agents := _agents(cell):
-            sides = [cell._replace(agent=agent) for agent in agents]
-            for side in sides:
-                if places.setdefault(_key(side), len(everything)) == len(everything):
-                    everything.append(side)
-            pairs.append((places[_key(sides[0])], places[_key(sides[1])]))
-    return everything, list(dict.fromkeys(pairs))
-
-
-def ladder_rows(spec: CellSpec, trials: Trials, games: int) -> list[dict[str, Any]]:
-    """Play a cell with each agent of the ladder, as a veteran and as a first-timer, and return their win rates."""
-    played = {
-        (agent, side): Trial(spec._replace(agent=name), weighted=False)
-        for agent in LADDER
-        if agent in spec.scenario.content.agents
-        for side, name in zip(SIDES, _agents(spec._replace(agent=agent)) or (), strict=False)
-    }
-    trials.play(played.values(), games)
-    return [trial.summary() | {"agent": agent, "knowledge": side} for (agent, side), trial in played.items()]
-
-
-def _key(cell: CellSpec) -> tuple[object, ...]:
-    return cell.scenario.name, cell.players, cell.mode, setup.combined_agent(cell.scenario.content, cell.agent)
-
-
-def _agents(cell: CellSpec) -> tuple[str, str] | None:
     content = cell.scenario.content
-    parts = setup.agent_parts(content, cell.agent)
-    if FIRST_TIME in parts:
-        names = "+".join(part for part in parts if part != FIRST_TIME) or "veteran", cell.agent
-    else:
-        names = cell.agent, f"{cell.agent}+{FIRST_TIME}"
+    parts = agent_parts(content, cell.agent)
+    skill = "+".join(part for part in parts if part != FIRST_TIME) or VETERAN
+    names = (skill, cell.agent) if FIRST_TIME in parts else (cell.agent, f"{cell.agent}+{FIRST_TIME}")
     try:
-        veteran, first_time = (setup.combined_agent(content, name) for name in names)
+        sides = [combined_agent(content, name) for name in names]
     except InputError:
-        return None
-    apart = (veteran.knowledge, first_time.knowledge) == SIDES
-    return names if apart and veteran.policy != "random" else None
+        return []
+    if tuple(side.knowledge for side in sides) != KNOWLEDGE or sides[0].policy == "random":
+        return []
+    preferred = {combined_agent(content, name): name for name in reversed([*agents, *names])}
+    return [cell._replace(agent=preferred[side]) for side in sides]
+
+
+def knowledge_row(veteran: CellResult, first_time: CellResult) -> KnowledgeRow:
+    """Return the row that sets the games of first-timers beside those of veterans."""
+    return KnowledgeRow(
+        cell=veteran.key,
+        first_time_agent=first_time.key.agent,
+        veteran_games=veteran.tally.games,
+        veteran_stalled=veteran.tally.stalled,
+        veteran_win_rate=veteran.tally.win_rate,
+        first_time_games=first_time.tally.games,
+        first_time_stalled=first_time.tally.stalled,
+        first_time_win_rate=first_time.tally.win_rate,
+        stand_in=veteran.stand_ins.used,
+    )
+
+
+def ladder_rows(cell: CellSpec, session: StudySession) -> list[LadderRow]:
+    """Play a cell at each level of skill, as veterans and as first-timers, with the session's budget."""
+    # Keeping the details makes a variant equal to that of the call's own cell with the same agent, so they share games.
+    variants = {
+        (agent, knowledge): Variant(side, keep=Keep.DETAILS)
+        for agent in LADDER
+        if agent in cell.scenario.content.agents
+        for knowledge, side in zip(KNOWLEDGE, knowledge_pair(cell._replace(agent=agent)), strict=False)
+    }
+    tallies = session.runner.play(variants.values(), session.budget)
+    return [
+        LadderRow(**vars(WinRateRow.of(cell.key._replace(agent=agent), tally)), knowledge=knowledge)
+        for (agent, knowledge), tally in zip(variants, tallies, strict=True)
+    ]

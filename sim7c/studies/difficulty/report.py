@@ -1,163 +1,165 @@
-"""`sim7c.write_report`: a run, presented as one HTML page."""
+"""`sim7c.write_report`: the whole difficulty study, presented as one HTML page."""
 
-import os
-import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
 from sim7c.cancellation import cancellable
 from sim7c.content.scenario import Scenario
-from sim7c.outputs import Target, require_folder, write_together
-from sim7c.report.document import Row
+from sim7c.outputs import FilePath, Target, require_folder, write_together
+from sim7c.report import (
+    Columns,
+    Document,
+    Finding,
+    FindingList,
+    Row,
+    Section,
+    TextTable,
+    claim_outputs,
+    data_frame,
+    interval_text,
+    value_text,
+)
 from sim7c.report.geography import invented_map
-from sim7c.report.results import PAGES, FilePath, PlottedResult, checked_outputs
-from sim7c.runner import Budget, CellResult, CellSpec, PlayOptions, Scenarios, with_play_options
-from sim7c.runner.cells import CellQueue
-from sim7c.runner.session import StudySession
-from sim7c.runner.trials import Trials, most_games
-from sim7c.words import command_line, file_argument
-from sim7c.studies.difficulty import explanation
-from sim7c.studies.difficulty.knowledge import LADDER, SIDES, Attempts, ladder_rows, with_both
-from sim7c.studies.robust.call import DEFAULT_GAMES as GAMES_IN_A_WORLD, RobustResult, robust as sample_worlds
-from sim7c.studies.run.call import RunResult, play
+from sim7c.report.results import PAGES
+from sim7c.report.sheets import csv_bytes
+from sim7c.runner import Budget, PlayOptions, Scenarios, with_play_options
+from sim7c.studies.common import StudyResult, StudySession
+from sim7c.studies.common.result import provenance_line
+from sim7c.studies.difficulty import page
+from sim7c.studies.difficulty.chapters import FIGURES, Chapter, chapters_of, ladder_tables, opening_findings
+from sim7c.studies.difficulty.knowledge import KnowledgeRow, knowledge_row
+from sim7c.studies.difficulty.study import CellDifficultyRow, Difficulty, perform, rough_margin_budget
+from sim7c.studies.robust.call import RobustResult, robustness
+from sim7c.studies.run.call import RunResult, play_cells
+from sim7c.studies.run.charts import ranking_charts
+from sim7c.studies.run.stages import stage_rows
+from sim7c.studies.run.tables import TABLES
+from sim7c.words import counted, joined
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-    from sim7c.studies.difficulty.page import Chapter
-
 DEFAULT_SCENARIO = "voracious-goddess"
 DEFAULT_GAMES = 2000
-_WORLDS = 64
-_MOST_GAMES_FOR_A_CAUSE = 4000  # and for a level of skill
-_EXPORTED_ROWS = ("margins", "ladder", "causes", "branches")
-_EXPORTED_FORMATS = ("png", "svg")
-_OF_THE_LEAD_CELL = ("causes", "stages", "terrains", "branches")
+_MOST_GAMES_FOR_A_CAUSE = 4000
+_ADDED_TABLES = ("knowledge", "margins", "ladder", "causes", "branches")  # the tables that a run does not have
+_FIGURE_FORMATS = ("png", "svg")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReportMarginRow(Row):
+    """A cell's margin in a report, and whether it is a lead cell, whose losses the report explains."""
+
+    difficulty: CellDifficultyRow
+    lead: bool
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReportResult(RunResult):
-    """A run, with the page that was written about it. `save` also writes the page (.html) again."""
+    """A run with the page that was written about it. `save` can write the page (.html) again.
 
-    ENDINGS: ClassVar[tuple[str, ...]] = (*PAGES, *PlottedResult.ENDINGS)
+    Attributes:
+        page: The file that the page was written to.
+        robustness: Which conclusions survive the assumed values, if `robust` was given.
+    """
+
+    ENDINGS: ClassVar[tuple[str, ...]] = StudyResult.ENDINGS
 
     page: Path
     robustness: RobustResult | None = field(default=None, repr=False)
-    _attempts: tuple[Attempts, ...] = field(repr=False)
-    _rows: Mapping[str, list[Row]] = field(repr=False)  # margins, ladder, and the tables of each lead cell
-    _further_games: int = field(repr=False)  # those that they took
+    _chapters: Mapping[str, Chapter] = field(repr=False)
+    _added_rows: Mapping[str, Sequence[Row]] = field(repr=False)  # the rows of `_ADDED_TABLES` and of `stages`
+    _knowledge: Sequence[KnowledgeRow] = field(repr=False)
+    _timed_games: int = field(repr=False)  # the games of the cells, both as veterans and as first-timers
+    _further_games: int = field(repr=False)  # the games for the margins, the causes and the levels of skill
 
     @cached_property
     def tables(self) -> "dict[str, pd.DataFrame]":
         """The tables of a run, and those of `knowledge`, `margins`, `ladder`, `causes` and `branches` with any row."""
-        import pandas as pd
-
-        own = {name: self._rows[name] for name in _EXPORTED_ROWS}
-        own["knowledge"] = [one.row() for one in self._attempts]
-        return super().tables | {name: pd.DataFrame(rows) for name, rows in own.items() if rows}
+        return super().tables | {name: data_frame(rows) for name in _ADDED_TABLES if (rows := self._added_rows[name])}
 
     def figures(self) -> "dict[str, Figure]":
-        """Return every figure of the page, by name."""
-        from sim7c.studies.run import charts as figures
+        """Return every figure that `export` saves, under the name of its file without the ending."""
+        from sim7c.report.figures import figure_of
 
-        chapters, footnote = self._chapters(), self.stand_ins.footnote
-        made = {}
-        if len(self._scenarios) > 1:
-            made["ranking"] = figures.sheet(figures.ranking_panels(self._cells), footnote=footnote)
-        for chapter in chapters:
-            prefix = _figure_prefix(chapter.scenario.name, chapter.agent) if len(chapters) > 1 else ""
-            for name, panels in chapter.panels().items():
-                if panels:
-                    made[prefix + name] = figures.sheet(panels, footnote=footnote, title=chapter.scenario.title)
-        return made
+        draw = partial(figure_of, footnote=self.stand_ins.footnote)
+        figures = {"ranking": draw(ranking_charts(self._cells))} if len(self._scenarios) > 1 else {}
+        return figures | {
+            prefix + name: draw(charts, title=chapter.lead.played.title)
+            for prefix, chapter in self._chapters.items()
+            for name, charts_of in FIGURES.items()
+            if (charts := charts_of(chapter))
+        }
 
-    def export(self, folder: str | os.PathLike[str], *, force: bool = False) -> None:
-        """Save every figure as PNG and SVG, and every table as CSV. `force` is as for `save`."""
-        files = self._exported_files()
-        targets = _claim_in(folder, files, self._scenarios, force=force)
-        write_together({target: files[name] for name, target in targets.items()})
+    def export(self, folder: FilePath, *, force: bool = False) -> None:
+        """Save every figure as PNG and SVG, and every table as CSV.
 
-    def _export_to(self, targets: Mapping[str, Target]) -> None:
-        write_together({targets[name]: data for name, data in self._exported_files().items()})
-
-    def _exported_files(self) -> dict[str, bytes]:
-        from sim7c.report.sheets import csv_bytes
-        from sim7c.report.style import rendered
-
-        figures = self.figures().items()
-        files = {f"{name}.{kind}": rendered(figure, kind) for name, figure in figures for kind in _EXPORTED_FORMATS}
-        marks = self.summary[["curse", "players", "mode", "stand_in"]]
-        for name, table in self.tables.items():
-            keys = [key for key in ("curse", "players", "mode") if key in table]
-            marked = (
-                table if "stand_in" in table else table.merge(marks.groupby(keys, as_index=False)[["stand_in"]].any())
-            )
-            files[f"{name}.csv"] = csv_bytes(marked)
-        return files
+        Args:
+            folder: The folder to write into. It is created if need be.
+            force: Whether to replace existing files that are not unedited results of sim7c.
+        """
+        self._export_to(_claim_export(folder, self._chapters, self._scenarios, force=force))
 
     def to_dict(self) -> dict[str, Any]:
         """Return the data that the command prints with `--json`."""
-        robustness = {"robustness": self.robustness.to_dict()} if self.robustness else {}
-        knowledge = [one.row() for one in self._attempts]
-        chapters = self._chapters()
         return {
             **super().to_dict(),
-            "knowledge": knowledge,
-            **{name: [dict(row) for row in self._rows[name]] for name in ("margins", "ladder", "causes", "stages")},
+            **{name: [row.to_dict() for row in rows] for name, rows in self._added_rows.items() if name != "branches"},
             "further_games": self._further_games,
             "invented": invented_map(self._scenarios),
-            "findings": [
-                f"{one.scenario.title}. " * (len(chapters) > 1) + f"{lead} {rest}"
-                for one in chapters
-                for lead, rest in one.difficulty.findings()[: 1 if len(chapters) > 1 else None]
-            ],
+            "findings": [str(finding) for finding in opening_findings(list(self._chapters.values()))],
             "page": str(self.page),
-            **robustness,
+            **({"robustness": self.robustness.to_dict()} if self.robustness else {}),
         }
 
-    def _write(self, path: Target, ending: str) -> Path:
-        if ending not in PAGES:
-            return super()._write(path, ending)
-        from sim7c.report import charts
-        from sim7c.studies.difficulty import page as overview
+    def _export_to(self, targets: Mapping[str, Target]) -> None:
+        """Write the figures and tables to the targets that `_claim_export` returned."""
+        from sim7c.report.figures import rendered
 
-        page = overview.page(
-            self._chapters(),
-            stand_ins=self.stand_ins,
-            seed=self.seed,
-            rules_version=self.rules_version,
-            further=self._further_games,
+        figures = self.figures().items()
+        files = {f"{name}.{kind}": rendered(figure, kind) for name, figure in figures for kind in _FIGURE_FORMATS}
+        for name, table in self.tables.items():
+            keys = [key for key in ("curse", "players", "mode") if key in table]
+            marks = self.summary.groupby(keys, as_index=False)[["stand_in"]].any()
+            files[f"{name}.csv"] = csv_bytes(table if "stand_in" in table else table.merge(marks))
+        write_together({targets[name]: data for name, data in files.items()})
+
+    def _document(self) -> Document:
+        run, chapters = super()._document(), list(self._chapters.values())
+        games = (
+            f"{counted(self._timed_games, 'game')} in {self.seconds:.2f} s, seed {self.seed}. The margins, the causes "
+            f"and the levels of skill took {self._further_games:,} more. Actions and cards are means for a game."
+        )
+        blocks = [*run.blocks, *_knowledge_tables(self._knowledge), *ladder_tables(chapters)]
+        findings = [Finding(invented_map(self._scenarios)), *opening_findings(chapters)]
+        return replace(run, blocks=blocks, findings=findings, closing=[games])
+
+    def _page(self) -> Document:
+        scenarios, blocks = (
+            self._scenarios,
+            list(page.sections(list(self._chapters.values()), self._scenarios, self.seed)),
         )
         if self.robustness:
-            page = charts.with_study(page, self.robustness._report(), title="What survives the assumptions")
-        return page.save(path)
-
-    def _chapters(self) -> "list[Chapter]":
-        from sim7c.studies.difficulty.page import Chapter
-        from sim7c.studies.difficulty.verdict import Difficulty
-
-        chapters = []
-        for scenario in self._scenarios:
-            own = [cell for cell in self._cells if cell.key.curse == scenario.name]
-            for agent in dict.fromkeys(cell.key.agent for cell in own):
-                played = [cell for cell in own if cell.key.agent == agent]
-                keys = {cell.key for cell in played}
-                attempts = [one for one in self._attempts if any(side.key in keys for side in one)]
-                rows = {
-                    name: [
-                        row
-                        for row in table
-                        if row["curse"] == scenario.name and (name == "ladder" or row["agent"] == agent)
-                    ]
-                    for name, table in self._rows.items()
-                }
-                replay = partial(_replay_command, scenario, self.seed)
-                chapters.append(Chapter(scenario, played, replay, attempts, Difficulty(scenario, rows)))
-        return chapters
+            study = self.robustness._describe()
+            details = Section("The evidence", study.blocks, folded=True)
+            blocks.append(Section("What survives the assumptions", [FindingList(study.findings), details]))
+        agents = list(dict.fromkeys(f"“{cell.key.agent}”" for cell in self._cells))
+        return Document(
+            scenarios[0].title if len(scenarios) == 1 else f"{len(scenarios)} curses side by side",
+            [],
+            [*blocks, page.assumptions_section(scenarios, [cell.key.mode for cell in self._cells], self.stand_ins)],
+            stand_ins=self.stand_ins,
+            subtitle=f"{counted(sum(cell.tally.games for cell in self._cells), 'game')} played by the scripted "
+            f"{'agent' if len(agents) == 1 else 'agents'} {joined(agents)}, and "
+            f"{self._timed_games + self._further_games:,} in all with those played for comparison.",
+            invented_map=invented_map(scenarios),
+            footer=[provenance_line(scenarios, self.seed, self.rules_version)],
+        )
 
 
 @with_play_options()
@@ -169,114 +171,105 @@ def write_report(
     robust: bool = False,
     **options: Unpack[PlayOptions],
 ) -> ReportResult:
-    """Play as `run` does (2,000 games a cell by default), and write the page. Several scenarios are ranked.
+    """Study how hard one or more curses are, and write the findings as one HTML page.
 
-    Each cell is played both by veterans, who know the map, and by first-timers, who do not, and gets a margin.
-    The first cell in normal mode is also explained, and played by `novice`, `steady` and `expert`.
-    `export` names a folder for the figures as PNG and SVG and the tables as CSV. `robust` adds which conclusions
-    survive the assumed values. The default is 1-4 players in normal, easy, prodigy and hardcore; from a `position` it
-    is that of `run`.
+    Each cell gets a margin, and is played both by veterans, who know the map, and by first-timers, who do not. The
+    first cell in normal mode is also explained, and is played by `novice`, `steady` and `expert`.
+
+    Args:
+        scenarios: A built-in curse's name, a file or a `Scenario`. If there are several, they are ranked.
+        out: The file for the page.
+        export: A folder in which to save the figures as PNG and SVG, and the tables as CSV.
+        robust: Whether to add which conclusions survive the assumed values.
+        **options: The shared options; see docs/api.md. By default, 1 to 4 players each play 2,000 games in normal,
+            easy, prodigy and hardcore mode. A `position` has its own player count and mode.
+
+    Returns:
+        The run that the page describes, with the further tables of the report.
+
+    Example:
+        >>> result = sim7c.write_report("first-island", players=1, mode="normal", games=10)
+        >>> result.page.name
+        'report.html'
     """
-    with StudySession("report", options) as session:
-        session.set_budget(DEFAULT_GAMES)
+    with StudySession("report", options, default_games=DEFAULT_GAMES) as session:
         loaded = session.load_all(scenarios or DEFAULT_SCENARIO)
         if not any(scenario.position for scenario in loaded):
-            players, mode = options["players"], options["mode"]
-            session.options["players"] = "1-4" if players is None else players
-            session.options["mode"] = "normal,easy,prodigy,hardcore" if mode is None else mode
-        specs = session.cells(loaded)
-        exported = {} if export is None else _claim_export(export, specs, force=options["force"])
-        everything, pairs = cancellable(partial(with_both, specs))
-        queue = CellQueue(everything)
-        trials, leads = session.start(everything, out, PAGES), _lead_cells(specs)
-        budget = Budget(min(most_games(session.budget), _MOST_GAMES_FOR_A_CAUSE))
-        trials.expected = explanation.expected_games(budget, margins=len(specs), explained=len(leads))
-        trials.expected += len(loaded) * len(LADDER) * len(SIDES) * budget.games
-        run = play(session, queue, later=trials.expected)
-        rows = _difficulty_rows(specs, run._cells, leads, trials, budget)
+            session.options["players"] = "1-4" if options["players"] is None else options["players"]
+            session.options["mode"] = "normal,easy,prodigy,hardcore" if options["mode"] is None else options["mode"]
+        cells = session.cells(loaded)
+        chapters = chapters_of(studied := [Difficulty(cell) for cell in cells])
+        inputs = [cell.scenario for cell in cells]
+        exported = {} if export is None else _claim_export(export, chapters, inputs, force=options["force"])
+        session.start(cells, out, PAGES)
+        result = _study(session, studied, chapters)
+        result = replace(result, robustness=robustness(session, loaded) if robust else None)
         session.stop_playing()
-        played = {one.name: getattr(run, one.name) for one in fields(run)}
-        played.update(_cells=run._cells[: len(specs)], _scenarios=tuple(loaded))
-        result = ReportResult(
-            **played,
-            page=Path(out),
-            _rows=rows,
-            _further_games=trials.played,
-            robustness=_robustness(session, loaded) if robust else None,
-            _attempts=tuple(Attempts(run._cells[veteran], run._cells[first_time]) for veteran, first_time in pairs),
-        )
-        result = replace(result, page=cancellable(partial(result._save_to, session.outputs[0])))
-        if export is not None:
+        result = replace(result, page=cancellable(partial(result._write, session.outputs[0])))
+        if exported:
             cancellable(partial(result._export_to, exported))
         return result
 
 
-def _figure_prefix(curse: str, agent: str) -> str:
-    """Return the start of the file names of one chapter's figures, in a report that has several chapters."""
-    return re.sub(r"[^\w+-]", "_", f"{curse[:100]}-{agent[:40]}-")
-
-
-def _claim_export(folder: FilePath, specs: Sequence[CellSpec], *, force: bool) -> dict[str, Target]:
-    """Claim, before any game is played, every file that the report on these cells may export."""
-    from sim7c.studies.difficulty.page import FIGURE_NAMES
-    from sim7c.studies.run import tables as survival
-
-    chapters = {(spec.scenario.name, spec.key.agent) for spec in specs}
-    prefixes = sorted(_figure_prefix(*chapter) for chapter in chapters) if len(chapters) > 1 else [""]
-    figures = ["ranking", *(prefix + name for prefix in prefixes for name in FIGURE_NAMES)]
-    tables = ["summary", *survival.TABLES, "ranking", "knowledge", *_EXPORTED_ROWS]
-    names = [f"{name}.{kind}" for name in figures for kind in _EXPORTED_FORMATS] + [f"{name}.csv" for name in tables]
-    return _claim_in(folder, names, [spec.scenario for spec in specs], force=force)
-
-
-def _claim_in(folder: FilePath, names: Iterable[str], inputs: Iterable[Scenario], *, force: bool) -> dict[str, Target]:
-    """Claim files in a folder, and return the targets by their names."""
-    require_folder(folder)
-    targets = checked_outputs([Path(folder, name) for name in names], inputs, (), force=force)
-    return {target.path.name: target for target in targets}
-
-
-def _lead_cells(specs: Sequence[CellSpec]) -> list[int]:
-    """Return the index of the cell to explain for each scenario and agent: the first in normal mode, or the first."""
-    leads: dict[tuple[str, str], int] = {}
-    for index, spec in sorted(enumerate(specs), key=lambda item: item[1].mode != "normal"):
-        leads.setdefault((spec.scenario.name, spec.agent), index)
-    return list(leads.values())
-
-
-def _difficulty_rows(
-    specs: Sequence[CellSpec], cells: Sequence[CellResult], leads: Sequence[int], trials: Trials, budget: Budget
-) -> dict[str, list[Row]]:
-    """Play for the margin of every cell, the causes of each lead cell, and the ladder of each scenario."""
-    rows: dict[str, list[Row]] = {name: [] for name in ("margins", "ladder", *_OF_THE_LEAD_CELL)}
-    for index, (spec, cell) in enumerate(zip(specs, cells, strict=False)):
-        if index not in leads:
-            rows["margins"].append(explanation.margin_row(spec, cell, trials, budget)[0] | {"lead": False})
-            continue
-        found = explanation.explained(spec, cell, trials, budget)
-        rows["margins"].append(found["cells"][0] | {"lead": True})
-        for name in _OF_THE_LEAD_CELL:
-            rows[name] += found[name]
-        if not any(row["curse"] == spec.scenario.name for row in rows["ladder"]):
-            rows["ladder"] += ladder_rows(spec, trials, budget.games)
-    return rows
-
-
-def _robustness(session: StudySession, scenarios: Sequence[Scenario]) -> RobustResult:
-    """Run a small robustness study of the report's scenarios, which have their overrides and position already."""
-    options = session.options | PlayOptions(overrides=(), curses=(), position=None, agent=None, precision=None)
-    options["games"] = min(session.budget.games, GAMES_IN_A_WORLD)
-    options["progress"] = session.progress.follow_on()
-    return sample_worlds(scenarios, worlds=_WORLDS, **options)
-
-
-def _replay_command(scenario: Scenario, seed: int, cell: CellResult, game: int) -> str:
-    """Return the command that replays one game of a cell."""
-    key, provenance = cell.key, scenario.provenance
-    options = [("--players", key.players), ("--mode", key.mode), ("--agent", key.agent), ("--seed", seed)]
-    options += [("--curse", "+".join(scenario.curses))] if scenario.curses != provenance.plays else []
-    options += [("--position", provenance.position)] if scenario.position else []
-    options += [("--set", change) for change, _ in provenance.changes]
-    return command_line(
-        "sim7c", "replay", file_argument(provenance.label), game, *(word for pair in options for word in pair)
+def _study(session: StudySession, studied: Sequence[Difficulty], chapters: Mapping[str, Chapter]) -> ReportResult:
+    """Play every part of the difficulty study that a report shows, and return the result without writing it."""
+    leads, budget = [chapter.lead for chapter in chapters.values()], session.budget
+    first_leads = list({lead.cell.key.curse: lead for lead in reversed(leads)}.values())
+    parts: dict[Callable[..., None], Sequence[Difficulty]] = {
+        Difficulty.play: studied,
+        partial(Difficulty.play_attempts, agents=[lead.cell.agent for lead in leads]): studied,
+        Difficulty.play_ladder: first_leads,
+        partial(Difficulty.find_margin, budget=rough_margin_budget(budget)): studied,
+        partial(Difficulty.explain, budget=Budget(min(budget.most_games, _MOST_GAMES_FOR_A_CAUSE))): leads,
+    }
+    perform(session, parts)
+    # The cells have all their games by now, so this only gathers them into one result.
+    run = play_cells(session, [difficulty.cell for difficulty in studied])
+    timed = {cell.key: cell.tally.games for entry in studied for cell in (entry.played, *entry.attempts)}
+    knowledge = list(dict.fromkeys(knowledge_row(*entry.attempts) for entry in studied if entry.attempts))
+    return ReportResult(
+        **vars(replace(run, seconds=sum(difficulty.seconds for difficulty in studied))),
+        page=session.outputs[0].path,
+        _chapters=chapters,
+        _added_rows={
+            "knowledge": knowledge,
+            "margins": [ReportMarginRow(difficulty=entry.row, lead=entry in leads) for entry in studied],
+            "ladder": [row for lead in leads for row in lead.ladder],
+            "causes": [row for lead in leads for row in lead.causes],
+            "stages": [row for lead in leads for row in stage_rows(lead.played)],
+            "branches": [row for lead in leads for row in lead.branches],
+        },
+        _knowledge=knowledge,
+        _timed_games=sum(timed.values()),
+        _further_games=sum(tally.games for tally in session.runner.tallies) - sum(timed.values()),
     )
+
+
+def _knowledge_tables(rows: Sequence[KnowledgeRow]) -> list[TextTable]:
+    """Return a list that holds the terminal's table of veterans beside first-timers, or is empty if it has no row."""
+    names = [name for name in ("curse", "agent") if len({getattr(row.cell, name) for row in rows}) > 1]
+    columns: Columns[KnowledgeRow] = {
+        **{name: attrgetter(f"cell.{name}") for name in (*names, "players", "mode")},
+        "veteran": lambda row: f"{value_text(row.veteran_win_rate)} ({interval_text(row.veteran_win_rate)})",
+        "first-time": lambda row: f"{value_text(row.first_time_win_rate)} ({interval_text(row.first_time_win_rate)})",
+    }
+    return [TextTable.of(rows, columns, title="Veterans and first-timers", left=len(names) + 2)] if rows else []
+
+
+def _claim_export(
+    folder: FilePath, prefixes: Iterable[str], inputs: Iterable[Scenario], *, force: bool
+) -> dict[str, Target]:
+    """Claim every file that a report may export to a folder, and return the targets under their file names.
+
+    Args:
+        folder: The folder to write into.
+        prefixes: For each chapter of the report, the text that starts the names of its figures.
+        inputs: The scenarios, whose files must not be replaced.
+        force: Whether to replace existing files that are not unedited results of sim7c.
+    """
+    require_folder(folder)
+    figures = ["ranking", *(prefix + name for prefix in prefixes for name in FIGURES)]
+    names = [f"{name}.{kind}" for name in figures for kind in _FIGURE_FORMATS]
+    names += [f"{name}.csv" for name in ("summary", *TABLES, *_ADDED_TABLES)]
+    targets = claim_outputs([Path(folder, name) for name in names], inputs, (), force=force)
+    return {target.path.name: target for target in targets}

@@ -1,17 +1,18 @@
 """The charts of a run's games. Each function takes the cells to show, and returns a list of charts to draw later."""
 
 import math
-import textwrap
 from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim7c.report import Chart, Tick, heat_map, style
+from sim7c.report import Chart, Dot, Tick, curve_chart, dot_chart, heat_map, style
 from sim7c.runner import LOST, WON, CellResult
-from sim7c.stats import Estimate, Unit
+from sim7c.stats import Estimate, Unit, rate
 from sim7c.studies.run import tables
 from sim7c.studies.run.tables import Arrays, Cells
 from sim7c.words import counted, percent, shortened
@@ -19,6 +20,7 @@ from sim7c.words import counted, percent, shortened
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_Line = dict[Tick, Estimate]  # the estimate at each point of a curve
 _OUTCOME_STYLES = {
     "won": ("won", style.BLUE),
     "playing": ("still playing", style.PALE),
@@ -35,37 +37,35 @@ _MOST_TYPES = 14  # the most types of action that get a bar of their own in the 
 def survival_charts(cells: Cells) -> list[Chart]:
     """Return a chart of survival curves for each mode, with a line and a 95% band for each player count."""
     last_action = _last_action(cells)
-    step = _step_style(last_action)
 
-    def draw(group: Cells, axes: "Axes") -> None:
-        curves = [_thinned_curve(cell, last_action) for cell in group]
-        for cell, curve in zip(group, curves, strict=True):
-            label, color = f"{_party_label(cell)}: {percent(cell.tally.win_rate.value, 0)} win", _party_color(cell)
-            axes.plot(curve["actions"], curve["survival"], color=color, label=label, ds="steps-post" if step else None)
-            axes.fill_between(curve["actions"], curve["low"], curve["high"], color=color, alpha=0.2, lw=0, step=step)
-        _set_time_axes(axes, last_action, "games not lost", 1.02)
-        style.as_percent(axes.yaxis)
-        corner_is_free = all(curve["survival"][len(curve["survival"]) // 2] > 0.4 for curve in curves)
-        axes.legend(loc="lower left" if corner_is_free else "best", handlelength=1.2)
+    def line(cell: CellResult) -> _Line:
+        curve = _thinned_curve(cell, last_action)
+        points = zip(*(curve[name].tolist() for name in ("actions", "survival", "low", "high")), strict=True)
+        return {actions: Estimate(Unit.RATE, *figures) for actions, *figures in points}
 
-    return [Chart(title, partial(draw, group)) for title, group in _by_mode(cells).items()]
+    return _curves_by_mode(cells, ("actions taken", "games not lost"), line)
 
 
 def deck_charts(cells: Cells) -> list[Chart]:
     """Return a chart of the Action Deck's mean size over time for each mode, with a line for each player count."""
-    last_action = _last_action(cells)
-    largest_deck = max(tables.deck_sizes(cell)["mean_deck"].max(initial=1) for cell in cells)
 
-    def draw(group: Cells, axes: "Axes") -> None:
-        for cell in group:
-            sizes = tables.deck_sizes(cell)
-            actions = np.flatnonzero(sizes["games"][: last_action + 1] >= cell.tally.games / 20)
-            actions = actions[:: max(len(actions) // _MOST_POINTS, 1)]
-            axes.plot(actions, sizes["mean_deck"][actions], color=_party_color(cell), label=_party_label(cell))
-        _set_time_axes(axes, last_action, "mean cards in the deck", 1.04 * largest_deck)
-        axes.legend(loc="best", handlelength=1.2, ncols=2, columnspacing=1)
+    def line(cell: CellResult) -> _Line:
+        sizes = tables.deck_sizes(cell)
+        actions = np.flatnonzero(sizes["games"] >= cell.tally.games / 20).tolist()
+        shown = actions[:: max(len(actions) // _MOST_POINTS, 1)]
+        return {action: Estimate(Unit.COUNT, sizes["mean_deck"][action]) for action in shown}
 
-    return [Chart(title, partial(draw, group)) for title, group in _by_mode(cells).items()]
+    return _curves_by_mode([cell for cell in cells if line(cell)], ("actions taken", "mean cards in the deck"), line)
+
+
+def revival_charts(cells: Cells) -> list[Chart]:
+    """Return a chart of the share of games that used each number of revivals, for each mode in which any did."""
+
+    def line(cell: CellResult) -> _Line:
+        games = cell.tally.histogram("revivals")
+        return {used: rate(games[used], cell.tally.games) for used in range(max(tables.quantile(games, 0.99), 1) + 1)}
+
+    return _curves_by_mode([cell for cell in cells if cell.tally.mean("revivals")], ("revivals used", "games"), line)
 
 
 def share_charts(cells: Cells) -> list[Chart]:
@@ -76,8 +76,9 @@ def share_charts(cells: Cells) -> list[Chart]:
         curve = _thinned_curve(cell, last_action)
         shown = [(curve[name], label, color) for name, (label, color) in _OUTCOME_STYLES.items() if curve[name].any()]
         shares, labels, colors = zip(*shown, strict=True)
-        axes.stackplot(curve["actions"], shares, labels=labels, colors=colors, lw=0, step=_step_style(last_action))
-        _set_time_axes(axes, last_action, "games", 1)
+        axes.stackplot(curve["actions"], shares, labels=labels, colors=colors, lw=0)
+        axes.set(xlim=(0, last_action), ylim=(0, 1), xlabel="actions taken", ylabel="games")
+        axes.locator_params("x", nbins=6, integer=True, steps=[1, 2, 5, 10])
         style.as_percent(axes.yaxis)
         _legend_below(axes, columns=2)
 
@@ -111,27 +112,6 @@ def win_rate_charts(cells: Cells) -> list[Chart]:
     return [heat_map("Win rate", ("players", "mode"), grid)]
 
 
-def revival_charts(cells: Cells) -> list[Chart]:
-    """Return a bar chart of the games by the number of revivals that they used, for each mode that has revivals."""
-
-    def draw(group: Cells, axes: "Axes") -> None:
-        histograms = [cell.tally.histogram("revivals") for cell in group]
-        last, width = min(max(tables.quantile(games, 0.99) for games in histograms) or 1, 9), 0.8 / len(group)
-        for place, (cell, games) in enumerate(zip(group, histograms, strict=True)):
-            shares = np.bincount(np.minimum(np.arange(len(games)), last), games, last + 1) / games.sum()
-            middles = np.arange(last + 1) - 0.4 + width * (place + 0.5)
-            axes.bar(middles, shares, width, color=_party_color(cell), label=_party_label(cell))
-        last_label = f"{last}+" if any(games[last + 1 :].any() for games in histograms) else str(last)
-        axes.set_xticks(range(last + 1), [*map(str, range(last)), last_label])
-        axes.set(xlabel="revivals used", ylabel="games")
-        axes.grid(False, axis="x")
-        style.as_percent(axes.yaxis)
-        _legend_below(axes, columns=4)
-
-    revived = [cell for cell in cells if cell.tally.mean("revivals")]
-    return [Chart(title, partial(draw, group)) for title, group in _by_mode(revived).items()]
-
-
 def spending_charts(cells: Cells) -> list[Chart]:
     """Return one chart of the cards spent and recovered by each type of action, or none if no card was."""
     cards = defaultdict[str, NDArray[np.float64]](partial(np.zeros, 3))
@@ -157,23 +137,21 @@ def spending_charts(cells: Cells) -> list[Chart]:
 
 
 def ranking_charts(cells: Cells) -> list[Chart]:
-    """Return a chart for each mode and agent of the curses from hardest to easiest, with a dot for each party size."""
-    titles = {cell.key.curse: textwrap.fill(cell.title, 16, max_lines=2, placeholder="…") for cell in cells}
+    """Return a chart for each mode and agent of the curses from hardest to easiest, by their mean win rate."""
+    titles = curse_titles(cells)
+    return [
+        chart
+        for title, group in _by_mode(cells, also_by=("agent",)).items()
+        for chart in dot_chart(
+            title, "win rate", [Dot(titles[row.curse], row.win_rate) for row in tables.ranking_rows(group)]
+        )
+    ]
 
-    def draw(group: Cells, axes: "Axes") -> None:
-        order, counts = [row.curse for row in tables.ranking_rows(group)], sorted({cell.key.players for cell in group})
-        for cell in group:
-            row = order.index(cell.key.curse) + 0.16 * (counts.index(cell.key.players) - (len(counts) - 1) / 2)
-            rate, label = cell.tally.win_rate, _party_label(cell) if cell.key.curse == order[0] else ""
-            axes.plot([rate.low, rate.high], [row, row], color=_party_color(cell))
-            axes.plot(rate.value, row, "o", markersize=4, color=_party_color(cell), label=label)
-        axes.hlines(np.arange(len(order) - 1) + 0.5, -1, 2, color=style.PALE, linewidth=0.8)
-        _label_rows(axes, [titles[curse] for curse in order], legend_columns=4)
-        axes.set(xlim=(-0.02, 1.02), xlabel="win rate")
-        style.as_percent(axes.xaxis)
 
-    groups = _by_mode(cells, also_by=("agent",))
-    return [Chart(title, partial(draw, group), height=1.5 + 0.5 * len(titles)) for title, group in groups.items()]
+def curse_titles(cells: Cells) -> dict[str, str]:
+    """Return the title of each of the cells' curses under its ID. If two have the same title, their IDs are used."""
+    titles = {cell.key.curse: cell.title for cell in cells}
+    return {curse: title if list(titles.values()).count(title) == 1 else curse for curse, title in titles.items()}
 
 
 def mode_label(cell: CellResult) -> str:
@@ -183,15 +161,19 @@ def mode_label(cell: CellResult) -> str:
 
 def cell_label(cell: CellResult) -> str:
     """Return a label such as `normal, 2 players`."""
-    return f"{cell.key.mode}, {_party_label(cell)}"
+    return f"{cell.key.mode}, {counted(cell.key.players, 'player')}"
 
 
-def _party_label(cell: CellResult) -> str:
-    return counted(cell.key.players, "player")
-
-
-def _party_color(cell: CellResult) -> str:
-    return style.COLORS[cell.key.players - 1]
+def _curves_by_mode(cells: Cells, axis_labels: tuple[str, str], line: Callable[[CellResult], _Line]) -> list[Chart]:
+    """Return a chart for each mode. `line` gives the points of each cell's line, which is labelled by player count."""
+    charts = []
+    for title, group in _by_mode(cells).items():
+        labels = [
+            f"{counted(cell.key.players, 'player')}: {percent(cell.tally.win_rate.value, 0)} win" for cell in group
+        ]
+        chart = curve_chart(title, axis_labels, dict(zip(labels, map(line, group), strict=True)))
+        charts.append(replace(chart, width=4.2, height=3.1))
+    return charts
 
 
 def _by_mode(cells: Cells, also_by: tuple[str, ...] = ("curse", "agent")) -> dict[str, list[CellResult]]:
@@ -217,19 +199,8 @@ def _thinned_curve(cell: CellResult, last_action: int) -> Arrays:
     return columns | {"actions": actions}
 
 
-def _step_style(last_action: int) -> Literal["post"] | None:
-    """Return matplotlib's option `step`, such that short games are drawn as steps and long ones as lines."""
-    return "post" if last_action < _MOST_POINTS // 2 else None
-
-
-def _set_time_axes(axes: "Axes", last_action: int, label: str, top: float) -> None:
-    """Set up a chart whose horizontal axis counts actions, and whose vertical axis shows `label` from 0 to `top`."""
-    axes.set(xlim=(0, last_action), ylim=(0, top), xlabel="actions taken", ylabel=label)
-    axes.locator_params("x", nbins=6, integer=True, steps=[1, 2, 5, 10])
-
-
 def _label_rows(axes: "Axes", labels: list[str], *, legend_columns: int) -> None:
-    """Label the rows of a horizontal bar or dot chart from the top down, and put its legend below it."""
+    """Label the rows of a horizontal bar chart from the top down, and put its legend below it."""
     axes.set_yticks(range(len(labels)), labels)
     axes.set_ylim(len(labels) - 0.4, -0.6)
     axes.grid(False, axis="y")

@@ -125,7 +125,8 @@ def mean_win_rate(cells: Cells) -> Estimate:
     Each end of its interval is the mean of the cells' ends. That holds although cells with one seed are correlated.
     """
     rates = [cell.tally.win_rate for cell in cells]
-    return Estimate(Unit.RATE, *(fmean(getattr(each, name) for each in rates) for name in ("value", "low", "high")))
+    value, low, high = (fmean(getattr(estimate, name) for estimate in rates) for name in ("value", "low", "high"))
+    return Estimate(Unit.RATE, value, low, high)
 
 
 def ranking_rows(cells: Cells) -> list[RankingRow]:

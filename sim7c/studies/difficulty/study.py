@@ -1,0 +1,153 @@
+"""The parts of the difficulty study, which `margin`, `explain` and `write_report` all use.
+
+To add a part, give `Difficulty` a method that plays its games and an attribute for its rows. Then name the method in
+the calls that need it, and describe its rows in `wording.py`.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from sim7c import limits
+from sim7c.cancellation import cancellable
+from sim7c.report import CellRow, figure
+from sim7c.runner import Budget, CellResult, CellSpec, Variant
+from sim7c.stats import Estimate
+from sim7c.studies.common import MarginRow, Margins, StudySession, is_extreme
+from sim7c.studies.difficulty.causes import CauseRow, measure_causes
+from sim7c.studies.difficulty.knowledge import LadderRow, knowledge_pair, ladder_rows
+from sim7c.studies.run import stages
+from sim7c.studies.run.call import play_cells
+
+_PLOTTED_GAMES = 400  # the most games to play at each strain of the chart of win rate against strain
+_STEPS = 4  # the number of plotted strains on each side of the margin
+_STEP = 7.5  # the points between two plotted strains, if a won game draws 100 cards
+_STRAINS_WITHOUT_A_MARGIN = (limits.LEAST_STRAIN, -60, -30, 0, 30, 60, 100)
+
+
+@dataclass(frozen=True, kw_only=True)
+class StrainRow(CellRow):
+    """A cell's win rate at one strain."""
+
+    strain: int
+    games: int
+    win_rate: Estimate = figure()
+
+
+@dataclass(frozen=True, kw_only=True)
+class CellDifficultyRow(MarginRow):
+    """A cell's margin, beside the outcomes of the same games that `run` would play. `games` counts those games."""
+
+    wins: int
+    lost_before_any_goal: float
+
+
+@dataclass(eq=False)
+class Difficulty:
+    """What the study has found out about one cell. Each method that takes a session fills in some attributes.
+
+    Attributes:
+        cell: The scenario, player count, mode and agent.
+        played: The cell's games, as `run` counts them.
+        seconds: The time spent on the games of `played` and `attempts`.
+        margin: The cell's margin.
+        curve: The win rates at strains around the margin.
+        causes: The actions and effects whose removal raises the win rate, the largest gain first.
+        terrains: The visits and losses at each terrain.
+        branches: The visits to each branch of the map.
+        attempts: The games of the agent as a veteran and as a first-timer. It is empty if the agent cannot be both.
+        ladder: The win rates at each level of skill.
+    """
+
+    cell: CellSpec
+    played: CellResult = field(init=False)
+    margin: MarginRow = field(init=False)
+    seconds: float = 0.0
+    curve: Sequence[StrainRow] = ()
+    causes: Sequence[CauseRow] = ()
+    terrains: Sequence[stages.VisitRow] = ()
+    branches: Sequence[stages.BranchRow] = ()
+    attempts: tuple[CellResult, ...] = ()
+    ladder: Sequence[LadderRow] = ()
+
+    def __post_init__(self) -> None:
+        Variant(self.cell).unplanned()  # building the tables refuses bad input before any game is played
+
+    def play(self, session: StudySession) -> None:
+        """Play the cell as `run` does."""
+        run = play_cells(session, [self.cell])
+        self.played, self.seconds = run._cells[0], self.seconds + run.seconds
+
+    def play_attempts(self, session: StudySession, agents: Sequence[str]) -> None:
+        """Play the cell as veterans and as first-timers. `agents` holds the names of all the call's agents."""
+        run = play_cells(session, knowledge_pair(self.cell, agents))
+        self.attempts, self.seconds = tuple(run._cells), self.seconds + run.seconds
+
+    def play_ladder(self, session: StudySession) -> None:
+        """Play the cell at each level of skill."""
+        self.ladder = ladder_rows(self.cell, session)
+
+    def find_margin(self, session: StudySession, budget: Budget) -> None:
+        """Search for the cell's margin. The budget is for each strain."""
+        scale = Margins(session.runner)
+        scale.play([Variant(self.cell)], budget)
+        self.margin = scale.row(Variant(self.cell))
+
+    def play_curve(self, session: StudySession) -> None:
+        """Play the cell at strains around its margin, which must have been found."""
+        strains, games = _plotted_strains(self.margin), min(session.budget.games, _PLOTTED_GAMES)
+        variants = [Variant(self.cell).strained(strain - self.margin.strain) for strain in strains]
+        self.curve = [
+            StrainRow(cell=self.cell.key, strain=strain, games=tally.games, win_rate=tally.win_rate)
+            for strain, tally in zip(strains, session.runner.play(variants, games), strict=True)
+        ]
+
+    def explain(self, session: StudySession, budget: Budget) -> None:
+        """Find why and where parties lose. The cell must have been played, and its margin found.
+
+        If the deck decides nearly every game one way, no removal could show in the win rate. The causes are then
+        measured at the strain of the margin.
+        """
+        baseline, row = Variant(self.cell), self.row
+        if row.margin.known and is_extreme(row.win_rate.value) and row.other_losses <= (1 - row.win_rate.value) / 2:
+            baseline = baseline.strained(round(row.margin.value) - row.strain)
+        self.causes = measure_causes(session.runner, baseline, self.played, budget)
+        self.terrains = cancellable(partial(stages.terrain_rows, self.played, self.cell.scenario))
+        self.branches = cancellable(partial(stages.branch_rows, self.played, self.cell.scenario))
+
+    @property
+    def row(self) -> CellDifficultyRow:
+        """The margin beside the outcomes of the games in `played`."""
+        tally = self.played.tally
+        margin = replace(
+            self.margin,
+            games=tally.games,
+            win_rate=tally.win_rate,
+            other_losses=tally.other_losses,
+            stalled_share=tally.stalled / tally.games,
+        )
+        return CellDifficultyRow(
+            **vars(margin), wins=tally.wins, lost_before_any_goal=stages.lost_before_any_goal(self.played)
+        )
+
+
+def perform(session: StudySession, parts: Mapping[Callable[..., None], Sequence[Difficulty]]) -> None:
+    """Carry out some parts of the study in order. Each is a method of `Difficulty`, with the cells to apply it to."""
+    for part, cells in session.progress.each(parts.items()):
+        for difficulty in session.progress.each(cells):
+            part(difficulty, session)
+
+
+def rough_margin_budget(budget: Budget) -> Budget:
+    """Return the budget at each strain for a margin that is shown beside a win rate, given that win rate's budget."""
+    return Budget(min(max(budget.most_games // 4, 100), 2500))
+
+
+def _plotted_strains(row: MarginRow) -> list[int]:
+    """Return strains over which the win rate falls from high to low, together with the scenario's own strain."""
+    if not row.margin.known:
+        return sorted({row.strain, *_STRAINS_WITHOUT_A_MARGIN})
+    # The more cards a game draws, the more its luck evens out, and the steeper the curve is.
+    step = max(round(_STEP / max(row.cards_per_point, 0.01) ** 0.5), 1)
+    strains = (round(row.margin.value) + step * place for place in range(-_STEPS, _STEPS + 1))
+    return sorted({row.strain, *(min(max(strain, limits.LEAST_STRAIN), limits.STRAIN) for strain in strains)})

@@ -1,0 +1,178 @@
+"""The findings and tables about one cell's margin and losses, which `margin`, `explain` and the report share."""
+
+from collections.abc import Iterator, Sequence
+
+from sim7c.report import (
+    Chart,
+    Dot,
+    Finding,
+    TextTable,
+    cell_columns,
+    dot_chart,
+    estimate_columns,
+    interval_text,
+    signed,
+    value_text,
+)
+from sim7c.report.terrain_map import map_charts
+from sim7c.studies.common import MarginRow, Margins
+from sim7c.studies.difficulty.causes import CauseRow
+from sim7c.studies.difficulty.study import Difficulty
+from sim7c.studies.run.stages import stage_rows
+from sim7c.words import counted, joined, percent, shortened
+
+_BRIEF = 10  # the most terrains, branches or goals to list in a terminal or a sentence
+_MOST_DOTS = 40
+
+
+def margin_finding(subject: str, row: MarginRow) -> Finding:
+    """Return a cell's margin in plain words, with its win rate and other losses. `subject` names the cell."""
+    margin, played = row.margin, f"At its own strain of {row.strain}" if row.strain else "As it is"
+    other = f"{percent(row.other_losses)} are" if row.other_losses else "none is"
+    outcomes = f"{played}, {percent(row.win_rate.value)} of games are won, and {other} lost to doom or elimination."
+    outcomes += f" {percent(row.stalled_share)} stall." if row.stalled_share else ""
+    if margin.cards is None:
+        return Finding(f"{subject}: there is no margin,", f"because {margin.reason}. {outcomes}")
+    cards = f"about {counted(abs(round(margin.cards)), 'card')} {'to spare' if margin.cards > 0 else 'short'}"
+    return Finding(
+        f"{subject}: {cards if round(margin.cards) else 'about even, with no card to spare'}.",
+        f"That is a margin of {value_text(margin)} (95% interval {interval_text(margin)}). {outcomes}",
+    )
+
+
+def margin_table(rows: Sequence[MarginRow], charts: Sequence[Chart] = ()) -> TextTable:
+    """Return the table of some cells' margins, with these charts above it."""
+    names = cell_columns(rows)
+    columns = {**names, **Margins.columns}
+    return TextTable.of(rows, columns, title="Margins", about=Margins.about, left=len(names), charts=charts)
+
+
+def loss_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
+    """Yield a topic and a sentence for each finding on why and where an explained cell's parties lose."""
+    row, stages = difficulty.row, stage_rows(difficulty.played)
+    if causes := [cause for cause in difficulty.causes if cause.gain.significant_sign > 0]:
+        top, others = (
+            causes[0],
+            [f"{cause.suspect.name} ({signed(100 * cause.gain.value, 0)})" for cause in causes[1:3]],
+        )
+        where = "The" if top.strain == row.strain else f"At a strain of {top.strain}, where the game is about even, the"
+        rise = f"from {percent(top.win_rate_with, 0)} to {percent(top.win_rate_without, 0)}"
+        after = f" Next {'comes' if len(others) == 1 else 'come'} {joined(others)}." if others else ""
+        yield "The largest cause", f"{_cause_label(top)}. {where} win rate rises {rise} without it.{after}"
+    elif row.wins < row.games:
+        yield "No single cause", "these games show no action or effect whose removal alone raises the win rate."
+    losses = [(row.lost_before_any_goal, "before the first goal")]
+    for stage in (stage for stage in stages if stage.arrived.value):
+        arrival = f"parties arrive there with {stage.deck:.0f} cards in the deck, on average"
+        losses.append((stage.lost_there, f"at {stage.name}; {arrival}"))
+        losses.append((stage.lost_after, f"after {stage.name}, before another goal; {arrival}"))
+    share, place = max(losses, key=lambda loss: loss[0])
+    if stages and share:
+        yield "The deadliest stage", f"{percent(share, 0)} of games are lost {place}."
+    # Goals before the first that is reached are skipped, because a saved position may start after them.
+    first = next((index for index, stage in enumerate(stages) if stage.arrived.value), 0)
+    if untried := [stage.name for stage in stages[first:] if not stage.arrived.value]:
+        yield "Goals that no party tries", f"{joined(untried[:_BRIEF])}."
+    if unvisited := sum(not terrain.visited for terrain in difficulty.terrains):
+        terrains = counted(len(difficulty.terrains), "terrain")
+        yield "Never visited", f"{unvisited:,} of {terrains}, of which these games say nothing."
+
+
+def loss_tables(difficulty: Difficulty) -> dict[str, TextTable]:
+    """Return an explained cell's tables `causes`, `stages`, `terrains` and `branches`, except those with no row."""
+    tables = {"causes": cause_table, "stages": stage_table, "terrains": terrain_table, "branches": _branch_table}
+    return {name: text for name, describe in tables.items() if (text := describe(difficulty)).rows}
+
+
+def cause_table(difficulty: Difficulty) -> TextTable:
+    """Return the table of an explained cell's causes, with a chart of their gains."""
+    rows = difficulty.causes
+    strain = f" They are measured at a strain of {rows[0].strain}." if rows and rows[0].strain else ""
+    dots = [
+        Dot(row.suspect.name if row.suspect.kind == "action" else _cause_label(row), row.gain, faint=row.gain.low <= 0)
+        for row in rows
+    ]
+    return TextTable.of(
+        rows,
+        {
+            "cause": lambda row: shortened(row.suspect.name, 50),
+            "what is removed": lambda row: shortened(row.suspect.text, 40),
+            **estimate_columns("gain", lambda row: row.gain),
+            "a game": lambda row: f"{row.suspect.times:.2f}×",
+        },
+        title="Why parties lose",
+        about="The gain is the rise in the win rate, in percentage points, when the same games are played without the "
+        "cause: an action then costs no card and needs no success, and an effect does no harm. Gains overlap, so they "
+        f"do not add up.{strain}",
+        left=2,
+        charts=dot_chart("What its removal would gain", "points of win rate", dots),
+    )
+
+
+def stage_table(difficulty: Difficulty) -> TextTable:
+    """Return the table of a played cell's goals, with a chart of the share of games that arrive at each."""
+    rows = stage_rows(difficulty.played)
+    dots = [Dot(f"{row.stage}. {row.name}", row.arrived) for row in rows[:_MOST_DOTS]]
+    dots.append(Dot("won", difficulty.played.tally.win_rate))
+    return TextTable.of(
+        rows,
+        {
+            "goal": lambda row: shortened(row.name, 40),
+            "arrive": lambda row: percent(row.arrived.value, 0),
+            "deck": lambda row: _mean_text(row.deck),
+            "food": lambda row: _mean_text(row.food),
+            "spent": lambda row: _mean_text(row.cards_spent),
+            "then won": lambda row: "" if row.win_chance is None else percent(row.win_chance, 0),
+            "lost in it": lambda row: percent(row.lost_there, 0),
+            "after it": lambda row: percent(row.lost_after, 0),
+        },
+        title="Stages",
+        about="A party arrives at a goal when it first tries it. Deck and food are means on arrival, and spent is the "
+        "cards drawn and discarded since the goal before. “Then won” is the share of those who arrive that go on to "
+        "win. The last two columns are the shares of all games lost in the goal's own action, and later but before "
+        "another goal.",
+        charts=dot_chart("Survival by stage", "share of games that get there", dots) if rows else (),
+    )
+
+
+def terrain_table(difficulty: Difficulty) -> TextTable:
+    """Return the table of the visits and losses at an explained cell's terrains, with a map if there are several."""
+    rows = difficulty.terrains
+    return TextTable.of(
+        rows,
+        {
+            "terrain": lambda row: shortened(f"{row.site} {row.name}", 40),
+            "visited": lambda row: percent(row.visited) if row.visited else "never",
+            "lost there": lambda row: percent(row.lost) if row.visited else "",
+        },
+        title="Terrains",
+        about="These are the shares of games in which someone stands on each terrain, and that are lost there. The "
+        "cards may have run low long before a game ends.",
+        brief=_BRIEF,
+        charts=map_charts(difficulty.cell.scenario, {row.site: row.lost for row in rows if row.visited}),
+    )
+
+
+def _branch_table(difficulty: Difficulty) -> TextTable:
+    return TextTable.of(
+        difficulty.branches,
+        {
+            "fork": lambda row: shortened(f"{row.fork} {row.fork_name}", 32),
+            "branch": lambda row: shortened(f"{row.direction}: {row.site} {row.name}", 40),
+            "at the fork": lambda row: percent(row.fork_visited, 0),
+            "taken": lambda row: percent(row.visited, 0) if row.visited else "never",
+        },
+        title="Branches",
+        about="A fork is a place with several ways onward, seen from the start. “Taken” is the share of all games that "
+        "reach the first terrain of a branch, or pass the obstacle that it begins with.",
+        left=2,
+        brief=_BRIEF,
+    )
+
+
+def _cause_label(row: CauseRow) -> str:
+    return f"{shortened(row.suspect.name, 60)} ({shortened(row.suspect.text, 60)})"
+
+
+def _mean_text(mean: float | None) -> str:
+    return "" if mean is None else f"{mean:.1f}"
