@@ -23,6 +23,7 @@ from sim7c.runner import (
     with_play_options,
 )
 from sim7c.studies.common import Scale, StudyResult, StudySession, WinRates, scale_named, table
+from sim7c.studies.difficulty.knowledge import LADDER
 from sim7c.studies.robust import wording
 from sim7c.studies.robust.conclusions import ConclusionRow, PlausibleRateRow, Setting, conclusion_rows, range_row
 from sim7c.studies.robust.screening import SwingRow, swing_rows
@@ -35,7 +36,6 @@ DEFAULT_WORLDS = 128
 _REPORT_WORLDS = 64
 _FEWEST_WORLDS = 16
 _TYPICAL_FACTORS = 8  # about this many factors get a Sobol index, and each plays half of the worlds again
-_LADDER = ("novice", "steady", "expert")
 _DEFAULT_MODES = "normal,easy,prodigy,hardcore"
 
 
@@ -160,7 +160,7 @@ def _cells_and_agents(
     """Return the cells to compare, which all have the same agent, and the agents to sample for the worlds."""
     use_default_modes = options["mode"] is None and not any(scenario.position for scenario in scenarios)
     modes = _DEFAULT_MODES if use_default_modes else options["mode"]
-    ladder = [name for name in _LADDER if name in scenarios[0].content.agents]
+    ladder = [name for name in LADDER if name in scenarios[0].content.agents]
     agents = names("agent", ladder if agent is None else agent)
     cells = cancellable(partial(grid, scenarios, players=options["players"], modes=modes, agents=agents))
     return [cell for cell in cells if cell.agent == ("steady" if "steady" in agents else agents[0])], agents
