@@ -120,6 +120,12 @@ def test_every_preset_of_the_study_gives_the_figures_of_run_and_plays_each_game_
     assert report["margins"][0]["margin"] == explained["cells"][0]["margin"] == quarter
 
 
+@pytest.mark.parametrize("budget", [{"games": 20}, {"precision": 0.05}])
+def test_further_games_for_the_margin_and_the_causes_do_not_change_a_cells_win_rate(budget):
+    (explained,), (played,) = (call(LEDGE, **budget).to_dict()["cells"] for call in (explain, run))
+    assert (explained["games"], explained["wins"]) == (played["games"], played["wins"])
+
+
 def test_the_terminal_shows_the_cells_both_kinds_of_party_and_the_findings(goddess):
     result = goddess[0]
     text = " ".join(result.to_text().split())

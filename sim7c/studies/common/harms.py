@@ -1,4 +1,4 @@
-"""Which effects hurt the party, and the overrides that take them away."""
+"""Finding the effects that hurt the party, and writing the overrides that take them away."""
 
 from collections.abc import Iterator, Sequence
 from json import dumps
@@ -9,25 +9,29 @@ from sim7c.content.language.schema import Card, Content
 from sim7c.content.language.verbs import VERBS, Trait
 from sim7c.content.paths import Keys, dotted
 
-_BAD_CARD = 4  # a rough cost of a State or an ambush, in cards; it only decides what is measured first
+_BAD_CARD = 4  # roughly how many cards a State or an ambush costs; this only decides which harms are measured first
 
 
 class Harms:
-    """Reads the effects of one scenario's content."""
+    """Judges which effects of one scenario's content hurt the party, and by roughly how much."""
 
     def __init__(self, content: Content) -> None:
         self._bad_numbers = {card.key for card in content.cards.values() if card.key and _is_bad(card)}
 
     def cost(self, effect: Effect) -> float:
-        """Return roughly what a simple effect costs the party, in cards; 0 if it does no harm."""
+        """Return roughly how many cards a single effect costs the party, or 0 if it does no harm."""
         if effect.has(Trait.TAKES):
-            return _BAD_CARD * (effect.number in self._bad_numbers)
+            return _BAD_CARD if effect.number in self._bad_numbers else 0
         return _direct_cost(effect)
 
     def removals(self, keys: Keys, phrases: Sequence[str]) -> Iterator[tuple[Keys, str, float]]:
-        """Yield each harmful phrase of a list: its path, the override that takes the harm out, and its rough cost.
+        """Yield the path of each harmful phrase, the override that removes its harm, and its rough cost in cards.
 
-        What a failure brings counts as harmful unless it is plainly a help.
+        An effect of a failed action counts as harmful unless it clearly helps the party.
+
+        Args:
+            keys: The path of the list of phrases within the content.
+            phrases: The effects in that list, as the designer wrote them.
         """
 
         def cost(effect: Effect) -> float:
@@ -40,17 +44,18 @@ class Harms:
                 yield (*keys, index), f"{dotted((*keys, index))}={dumps(harmless, ensure_ascii=False)}", total
 
     def hinders(self, modifier: Modifier) -> bool:
-        """Whether a lasting effect is a penalty."""
+        """Return whether a lasting effect is a penalty, forbids something, or triggers a harmful effect."""
         penalties = (modifier.cards > 0, modifier.successes < 0, modifier.recovered < 0, modifier.skill_hand < 0)
         return any(penalties) or bool(modifier.forbids) or any(map(self.cost, walk(modifier.effects)))
 
 
 def _direct_cost(effect: Effect) -> float:
+    """Return roughly how many cards an effect costs by itself, leaving out any card that it makes the party take."""
     return max(-VERBS[effect.verb].value, 0) * effect.amount if effect.verb in VERBS else 0
 
 
 def _is_bad(card: Card) -> bool:
-    """Whether taking the card hurts: it is a State or a Curse card, forces an action, or costs something at once."""
+    """Return whether taking a card hurts: it is a State or a Curse card, forces an action, or has a cost."""
     if card.kind in ("state", "curse"):
         return True
     ambush = any(action.mandatory for action in card.actions.values())

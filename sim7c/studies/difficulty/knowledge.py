@@ -73,11 +73,13 @@ def knowledge_row(veteran: CellResult, first_time: CellResult) -> KnowledgeRow:
     )
 
 
-def ladder_rows(cell: CellSpec, session: StudySession) -> list[LadderRow]:
-    """Play a cell at each level of skill, as veterans and as first-timers, with the session's budget."""
-    # Keeping the details makes a variant equal to that of the call's own cell with the same agent, so they share games.
+def ladder_rows(cell: CellSpec, session: StudySession, keep: Keep) -> list[LadderRow]:
+    """Play a cell at each level of skill, as veterans and as first-timers, with the session's budget.
+
+    `keep` should be what the session's other tallies keep, so that no agent's games are played twice.
+    """
     variants = {
-        (agent, knowledge): Variant(side, keep=Keep.DETAILS)
+        (agent, knowledge): Variant(side, keep=keep)
         for agent in LADDER
         if agent in cell.scenario.content.agents
         for knowledge, side in zip(KNOWLEDGE, knowledge_pair(cell._replace(agent=agent)), strict=False)

@@ -34,7 +34,7 @@ from sim7c.studies.difficulty.chapters import FIGURES, Chapter, chapters_of, lad
 from sim7c.studies.difficulty.knowledge import KnowledgeRow, knowledge_row
 from sim7c.studies.difficulty.study import CellDifficultyRow, Difficulty, perform, rough_margin_budget
 from sim7c.studies.robust.call import RobustResult, robustness
-from sim7c.studies.run.call import RunResult, play_cells
+from sim7c.studies.run.call import RunResult
 from sim7c.studies.run.charts import ranking_charts
 from sim7c.studies.run.stages import stage_rows
 from sim7c.studies.run.tables import TABLES
@@ -213,8 +213,10 @@ def write_report(
 
 def _study(session: StudySession, studied: Sequence[Difficulty], chapters: Mapping[str, Chapter]) -> ReportResult:
     """Play every part of the difficulty study that a report shows, and return the result without writing it."""
+    from sim7c.engine.games import RULES_VERSION
+
     leads, budget = [chapter.lead for chapter in chapters.values()], session.budget
-    first_leads = list({lead.cell.key.curse: lead for lead in reversed(leads)}.values())
+    first_leads = [lead for lead in leads if lead.cell.agent == leads[0].cell.agent]  # one for each scenario
     parts: dict[Callable[..., None], Sequence[Difficulty]] = {
         Difficulty.play: studied,
         partial(Difficulty.play_attempts, agents=[lead.cell.agent for lead in leads]): studied,
@@ -223,12 +225,15 @@ def _study(session: StudySession, studied: Sequence[Difficulty], chapters: Mappi
         partial(Difficulty.explain, budget=Budget(min(budget.most_games, _MOST_GAMES_FOR_A_CAUSE))): leads,
     }
     perform(session, parts)
-    # The cells have all their games by now, so this only gathers them into one result.
-    run = play_cells(session, [difficulty.cell for difficulty in studied])
     timed = {cell.key: cell.tally.games for entry in studied for cell in (entry.played, *entry.attempts)}
     knowledge = list(dict.fromkeys(knowledge_row(*entry.attempts) for entry in studied if entry.attempts))
     return ReportResult(
-        **vars(replace(run, seconds=sum(difficulty.seconds for difficulty in studied))),
+        seed=session.seed,
+        seconds=sum(entry.seconds for entry in studied),
+        precision=budget.precision,
+        rules_version=RULES_VERSION,
+        _cells=[entry.played for entry in studied],
+        _scenarios=[lead.cell.scenario for lead in first_leads],
         page=session.outputs[0].path,
         _chapters=chapters,
         _added_rows={

@@ -5,13 +5,14 @@ the calls that need it, and describe its rows in `wording.py`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from sim7c import limits
 from sim7c.cancellation import cancellable
 from sim7c.report import CellRow, figure
-from sim7c.runner import Budget, CellResult, CellSpec, Variant
+from sim7c.runner import Budget, CellResult, CellSpec, Keep, Variant
 from sim7c.stats import Estimate
 from sim7c.studies.common import MarginRow, Margins, StudySession, is_extreme
 from sim7c.studies.difficulty.causes import CauseRow, measure_causes
@@ -19,6 +20,7 @@ from sim7c.studies.difficulty.knowledge import LadderRow, knowledge_pair, ladder
 from sim7c.studies.run import stages
 from sim7c.studies.run.call import play_cells
 
+_KEEP = Keep.DETAILS | Keep.WINS  # the tables need the details, and the margin and the causes need each game's result
 _PLOTTED_GAMES = 400  # the most games to play at each strain of the chart of win rate against strain
 _STEPS = 4  # the number of plotted strains on each side of the margin
 _STEP = 7.5  # the points between two plotted strains, if a won game draws 100 cards
@@ -48,6 +50,7 @@ class Difficulty:
 
     Attributes:
         cell: The scenario, player count, mode and agent.
+        variant: The variant that plays the cell as it is.
         played: The cell's games, as `run` counts them.
         seconds: The time spent on the games of `played` and `attempts`.
         margin: The cell's margin.
@@ -60,6 +63,7 @@ class Difficulty:
     """
 
     cell: CellSpec
+    variant: Variant = field(init=False)
     played: CellResult = field(init=False)
     margin: MarginRow = field(init=False)
     seconds: float = 0.0
@@ -67,36 +71,36 @@ class Difficulty:
     causes: Sequence[CauseRow] = ()
     terrains: Sequence[stages.VisitRow] = ()
     branches: Sequence[stages.BranchRow] = ()
-    attempts: tuple[CellResult, ...] = ()
+    attempts: Sequence[CellResult] = ()
     ladder: Sequence[LadderRow] = ()
 
     def __post_init__(self) -> None:
-        Variant(self.cell).unplanned()  # building the tables refuses bad input before any game is played
+        self.variant = Variant(self.cell)
+        self.variant.unplanned()  # building the tables refuses bad input before any game is played
 
     def play(self, session: StudySession) -> None:
-        """Play the cell as `run` does."""
-        run = play_cells(session, [self.cell])
-        self.played, self.seconds = run._cells[0], self.seconds + run.seconds
+        """Play the cell as `run` does. The later parts of the study reuse these games."""
+        self.variant = Variant(self.cell, keep=_KEEP)
+        (self.played,) = self._play_cells(session, [self.cell])
 
     def play_attempts(self, session: StudySession, agents: Sequence[str]) -> None:
         """Play the cell as veterans and as first-timers. `agents` holds the names of all the call's agents."""
-        run = play_cells(session, knowledge_pair(self.cell, agents))
-        self.attempts, self.seconds = tuple(run._cells), self.seconds + run.seconds
+        self.attempts = self._play_cells(session, knowledge_pair(self.cell, agents))
 
     def play_ladder(self, session: StudySession) -> None:
         """Play the cell at each level of skill."""
-        self.ladder = ladder_rows(self.cell, session)
+        self.ladder = ladder_rows(self.cell, session, _KEEP)
 
     def find_margin(self, session: StudySession, budget: Budget) -> None:
         """Search for the cell's margin. The budget is for each strain."""
         scale = Margins(session.runner)
-        scale.play([Variant(self.cell)], budget)
-        self.margin = scale.row(Variant(self.cell))
+        scale.play([self.variant], budget)
+        self.margin = scale.row(self.variant)
 
     def play_curve(self, session: StudySession) -> None:
         """Play the cell at strains around its margin, which must have been found."""
         strains, games = _plotted_strains(self.margin), min(session.budget.games, _PLOTTED_GAMES)
-        variants = [Variant(self.cell).strained(strain - self.margin.strain) for strain in strains]
+        variants = [self.variant.strained(strain - self.margin.strain) for strain in strains]
         self.curve = [
             StrainRow(cell=self.cell.key, strain=strain, games=tally.games, win_rate=tally.win_rate)
             for strain, tally in zip(strains, session.runner.play(variants, games), strict=True)
@@ -108,7 +112,7 @@ class Difficulty:
         If the deck decides nearly every game one way, no removal could show in the win rate. The causes are then
         measured at the strain of the margin.
         """
-        baseline, row = Variant(self.cell), self.row
+        baseline, row = self.variant, self.row
         if row.margin.known and is_extreme(row.win_rate.value) and row.other_losses <= (1 - row.win_rate.value) / 2:
             baseline = baseline.strained(round(row.margin.value) - row.strain)
         self.causes = measure_causes(session.runner, baseline, self.played, budget)
@@ -129,6 +133,12 @@ class Difficulty:
         return CellDifficultyRow(
             **vars(margin), wins=tally.wins, lost_before_any_goal=stages.lost_before_any_goal(self.played)
         )
+
+    def _play_cells(self, session: StudySession, cells: Sequence[CellSpec]) -> list[CellResult]:
+        """Play some cells as `run` does. The results hold copies of the tallies, since a later part may add games."""
+        run = play_cells(session, cells, keep=_KEEP)
+        self.seconds += run.seconds
+        return [replace(cell, tally=deepcopy(replace(cell.tally, per_game={}))) for cell in run._cells]
 
 
 def perform(session: StudySession, parts: Mapping[Callable[..., None], Sequence[Difficulty]]) -> None:

@@ -170,12 +170,15 @@ def run(scenario: ScenarioLike, *, out: FilePath | None = None, **options: Unpac
         return replace(result, path=output.path.absolute())
 
 
-def play_cells(session: StudySession, cells: Sequence[CellSpec], *, partial_results: bool = False) -> RunResult:
+def play_cells(
+    session: StudySession, cells: Sequence[CellSpec], *, keep: Keep = Keep.DETAILS, partial_results: bool = False
+) -> RunResult:
     """Play each cell in turn, and keep its detailed tally.
 
     Args:
         session: A session that has been started. Its budget decides how many games each cell plays.
         cells: The cells to play.
+        keep: What each cell's tally keeps, which must include the details.
         partial_results: Whether progress updates offer the result of the games so far, as `Progress.result`.
     """
     from sim7c.engine.games import RULES_VERSION
@@ -187,7 +190,7 @@ def play_cells(session: StudySession, cells: Sequence[CellSpec], *, partial_resu
     if partial_results:
         session.progress.result = lambda: result(seconds=seconds, _cells=copy.deepcopy(played), _scenarios=scenarios)
     for cell in session.progress.each(cells):
-        variant = Variant(cell, keep=Keep.DETAILS)
+        variant = Variant(cell, keep=keep)
         played.append(CellResult.of(cell, Labels.of(variant.built()), session.runner.tally(variant)))
         started = time.perf_counter()
         session.runner.play([variant], session.budget)

@@ -82,7 +82,7 @@ def lost_before_any_goal(cell: CellResult) -> float:
 
 
 def visit_rows(cell: CellResult) -> list[VisitRow]:
-    """Return a row for each terrain and obstacle. A run that the first release saved has no visits, and gets no row."""
+    """Return a row for each terrain and obstacle. A saved run that holds no counts of visits gets no row."""
     tally, labels = cell.tally, cell.labels
     if "visits" not in tally.statistics:
         return []
