@@ -25,7 +25,7 @@ from sim7c.studies.cards.grounds import GroundRow
 from sim7c.studies.cards.subjects import Subject
 from sim7c.studies.cards.valuation import CardRow
 from sim7c.studies.common import MarginRow, Scale, WinRateRow
-from sim7c.studies.difficulty.margin import verdict
+from sim7c.studies.difficulty.wording import margin_finding
 from sim7c.words import counted, joined, percent, shortened
 
 R = TypeVar("R")
@@ -51,17 +51,19 @@ def cell_document(
 ) -> Document:
     """Return a document that gives, for each cell, its unchanged result and the findings and tables from `describe`.
 
-    If there are several cells, each finding and each table is labelled with its cell. Empty tables are left out.
+    If there are several cells, each finding, table and chart is labelled with its cell. Empty tables are left out.
     """
     findings, tables = [], []
     for row in cells:
         label = f" ({cell_name(row.cell, cells)})" if len(cells) > 1 else ""
-        level = verdict(row) if isinstance(row, MarginRow) else f"{percent(row.win_rate.value)} of games are won."
-        for part in [Finding("Unchanged", level), *(describe(row.cell) if row.estimate.known else ())]:
+        won = Finding(f"Unchanged{label}:", f"{percent(row.win_rate.value)} of games are won.")
+        findings.append(margin_finding(f"Unchanged{label}", row) if isinstance(row, MarginRow) else won)
+        for part in describe(row.cell) if row.estimate.known else ():
             if isinstance(part, Finding):
                 findings.append(Finding(f"{part.lead}{label}:", part.rest))
             elif part.rows:
-                tables.append(replace(part, title=part.title + label))
+                charts = [replace(chart, title=chart.title + label) for chart in part.charts]
+                tables.append(replace(part, title=part.title + label, charts=charts))
     return Document(title, [*findings, *closing_findings], tables)
 
 
