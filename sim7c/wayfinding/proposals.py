@@ -80,6 +80,9 @@ class WayFinder:
         itinerary = self._itinerary(outline, cell.course.waypoints)
         self.is_fixed = bool(directions.terrains) and not self._free and itinerary.complete
         self.errands = [] if self.is_fixed else self._nearest_errands()
+        if self.is_fixed:
+            legs = tuple(tuple(leg for leg in own if leg.action) for own in cell.course.legs)
+            self.plain = replace(self.plain, way=cell.course._replace(legs=legs).way(cell.built))
 
     def first_proposals(self, most: int) -> list[Proposal]:
         """Return up to `most` ways with different goals, each on its shortest path. The plain way comes first.
@@ -178,7 +181,19 @@ class WayFinder:
                         walk.go(roads, site)
                 explored[key] += list(walk.seen)[known:]
             walk.do(roads, task)
-        itinerary = self._itinerary(outline, waypoints)
+        return replace(self._completed(replace(outline, stops=stops), waypoints), explored=explored)
+
+    def following(self, course: Course) -> Proposal:
+        """Return the way that keeps to a course, and takes the shortest path wherever the course leaves a gap."""
+        return self._completed(Outline(tuple(map(tuple, course.goals)), course.avoided), course.waypoints)
+
+    def planner_on(self, course: Course) -> RoutePlanner:
+        """Return the planner for the map as a course's goals open it up, without the sites that it avoids."""
+        return self._planner_of(Outline(tuple(map(tuple, course.goals)), course.avoided))
+
+    def _completed(self, outline: Outline, waypoints: Sequence[Sequence[int]]) -> Proposal:
+        """Return the way through an outline's goals that passes these sites, which are given for each goal."""
+        itinerary, goals = self._itinerary(outline, waypoints), sum(outline.goals, ())
         legs = map(Leg, goals, map(tuple, itinerary.waypoints(len(goals))))
         course = Course(tuple(tuple(next(legs) for _ in route) for route in outline.goals), outline.avoided)
         visited, shortfall, hardest = set[int](), 0.0, 0.0
@@ -188,11 +203,11 @@ class WayFinder:
             visited.add(step.site)
         return Proposal(
             course.way(self._built),
-            replace(outline, stops=stops),
+            outline,
             cost=sum(step.cost for step in itinerary.steps),
             prizes=sum(self.prizes[site] for site in visited),
             hardest_stretch=hardest,
-            explored=explored,
+            explored={},
         )
 
     def _itinerary(self, outline: Outline, waypoints: Sequence[Sequence[int]]) -> Itinerary:

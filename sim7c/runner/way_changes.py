@@ -1,0 +1,29 @@
+"""Small changes to the way that a cell plays, for studies that ask what a detour or a branch is worth."""
+
+import threading
+from functools import partial
+
+from cachetools import LRUCache, cached
+
+from sim7c.cancellation import cancellable
+from sim7c.runner.cells import CellSpec
+from sim7c.runner.way_choice import choice_for, finder_for, reference_variant
+from sim7c.tables.ways import Way
+from sim7c.wayfinding.neighbours import Neighbours
+
+
+def way_fetching(cell: CellSpec, card: str) -> Way | None:
+    """Return a cell's chosen way with the cheapest detour that fetches the card with this ID.
+
+    The action that gives the card becomes a goal of the way. The result is None if no action within reach gives the
+    card, or if the chosen way's goals fetch it already.
+    """
+    return cancellable(partial(neighbours_of(cell).fetching, cell.scenario.content.cards[card].key))
+
+
+@cached(LRUCache(4), key=lambda cell: (cell.scenario.digest, cell[1:]), lock=threading.Lock())
+def neighbours_of(cell: CellSpec) -> Neighbours:
+    """Return what makes the ways that differ in one respect from a cell's chosen way."""
+    reference = reference_variant(cell.scenario.starting_from(None))
+    finder = cancellable(partial(finder_for, reference, Way.prescribed(cell.scenario)))
+    return cancellable(partial(Neighbours, finder, reference.unplanned().built, choice_for(cell).way))
