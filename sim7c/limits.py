@@ -11,6 +11,7 @@ EFFECTS = 32000  # Effects on all the cards together.
 MODIFIERS = 4096
 LASTING = 1024  # Lasting effects in play at the same time. Further ones have no effect.
 COUNTERS = 512
+CLOCKS = 4  # The counters with a harmful threshold that the agents watch and the statistics follow.
 ACTION_TYPES = 62
 RESOURCES = 62
 KEYWORDS = 62

@@ -7,6 +7,7 @@ every cost and value is measured in cards: one unit is one card drawn for an act
 Terms:
     life: The cards in the Action Deck. Recovering cards adds life, and forced discards take it away.
     strain: A handicap that makes every drawn card cost extra cards. Studies use it to measure difficulty.
+    clock: A counter that does harm from some value on. A tick is one point toward that threshold.
     need: The number of successes that an action requires.
     bonus tier: A number of successes beyond the need for which an action gives a better result.
     stake: What a failure of an action costs.

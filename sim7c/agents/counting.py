@@ -168,6 +168,7 @@ def _win_chance_after(game: GameState, agent: AgentState, draw: int, miss: float
     deck, cards = max(0, game.deck.count - draw), game.deck.count + game.pile.count
     curses = agent.count.curses + _curses_in(game, game.deck)
     again = _planned_win_chance(agent, agent.successes_left + ending.setback, deck - ending.discarded)
+    again /= 1 + max(0.0, agent.tick_stake) / agent.plan.weights.death_dread  # A clock may leave no time to try again.
     for beyond in range(min(ending.discarded - deck, cards)):
         again *= max(0, cards - curses - beyond) / (cards - beyond)
     return (1 - miss) * _planned_win_chance(agent, agent.successes_left - 1, deck + ending.recovered) + miss * again

@@ -4,11 +4,12 @@ Saving the game lays the events of the party's terrain again, so it can bring a 
 """
 
 from sim7c import limits
+from sim7c.agents.clocks import is_late, tick_cost, trip_cost
 from sim7c.agents.first_time import notices
 from sim7c.agents.futility import can_still_help
 from sim7c.agents.helpers import best_actor, estimate
-from sim7c.agents.paths import distance, first_edge, is_joined
-from sim7c.agents.plan import DISTANCE_UNITS, HUGE_COST, Passage, Purpose
+from sim7c.agents.paths import distance, first_edge, is_joined, unvisited_on_path
+from sim7c.agents.plan import DISTANCE_UNITS, GATED_COST, HUGE_COST, Passage, Purpose
 from sim7c.agents.state import LIST_SLOTS, AgentState, DetourCandidate
 from sim7c.agents.valuation import is_hungry, spending_cost, success_value
 from sim7c.compiler.intrinsics import copy
@@ -21,7 +22,7 @@ from sim7c.tables.codes import Kind
 
 # The agent gives up on an action once its tries reach this number plus twice its successes.
 _MOST_FAILURES = 6
-# The most successes sought from a repair, or from a held card's action that gives no food.
+# The most successes sought from an action that restores something, or from a held card's action that gives no food.
 _MOST_REPEATS = 12
 
 
@@ -29,11 +30,11 @@ _MOST_REPEATS = 12
 def _is_worth_trying(game: GameState, agent: AgentState, action: int, held: bool) -> bool:
     """Return whether an optional action is still available and has not been repeated or failed too often.
 
-    `held` says that its card is held. An action on the board is done only once, unless it gives food or repairs.
+    `held` says that its card is held. An action on the board is done only once, unless it gives food or restores.
     """
     known, wins = agent.plan.actions[action], game.wins[action]
     endless = known.feeds or game.tables.cards[known.first_card].kind == Kind.STATE
-    done = not endless and wins >= (_MOST_REPEATS if held or known.repairs else 1)
+    done = not endless and wins >= (_MOST_REPEATS if held or known.restores else 1)
     return not done and not is_spent(game, action) and game.tries[action] < _MOST_FAILURES + 2 * wins
 
 
@@ -51,7 +52,8 @@ def action_gain(
     if wasteful and (held or site == agent.goal) and not is_hungry(game, agent, agent.inventory.raw):
         return 0.0
     gain = success_value(game, agent, action) - agent.plan.weights.errand_margin
-    if gain <= least or not _is_worth_trying(game, agent, action, held):
+    ticks = tick_cost(game, agent, action, site)
+    if gain - ticks <= least or not _is_worth_trying(game, agent, action, held):
         return 0.0
     cards = estimate(game, agent, action, site, seats)
     if known.feeds:
@@ -59,7 +61,8 @@ def action_gain(
         gain = min(gain, nominal + max(0.0, known.copies) * agent.plan.cards[known.find].met) - cards
     else:
         gain -= spending_cost(game, agent, cards)
-    return gain if gain > least and can_still_help(game, agent, action, site) else 0.0
+    gain -= ticks
+    return gain if gain > least and (ticks < 0 or can_still_help(game, agent, action, site)) else 0.0
 
 
 @kernel
@@ -70,11 +73,13 @@ def _update_travel_cost(game: GameState, agent: AgentState, candidate: DetourCan
     `candidate.origin`.
     """
     sites, at, cost, walked = agent.plan.sites, candidate.origin, 0.0, True
+    candidate.steps = 0
     while at != candidate.site:
+        candidate.steps += 1
         edge = first_edge(game, agent, at, candidate.site)
         at, cost, walked = edge.to, cost + edge.length / DISTANCE_UNITS, walked and edge.passage == Passage.WALK
         if is_joined(game, party_site(game), at):
-            candidate.origin, cost, walked = at, 0.0, True
+            candidate.origin, candidate.steps, cost, walked = at, 0, 0.0, True
         elif at != candidate.site and not game.places[at].visited:
             cost -= sites[at].prize * agent.life_worth
     back = sites[at].move_cost if walked else distance(game, agent, at, candidate.origin)
@@ -137,12 +142,24 @@ def _best_candidate(game: GameState, agent: AgentState, site: int) -> int:
         tempting = not known.feeds or (wants_food and cost < most)
         in_reach = tempting and candidate.site != site and is_joined(game, site, candidate.origin)
         if in_reach and not unmet_condition(game, candidate.action, game.present, candidate.site):
+            if agent.plan.threshold_count and game.triggering:
+                moves = 2.0 if candidate.origin != site else 1.0
+                cost += trip_cost(game, agent, candidate.action, site, float(candidate.steps), moves) / known.repeats
             gain = action_gain(game, agent, candidate.action, candidate.site, game.present, False, cost + best) - cost
         if gain > best:
             chosen, best = candidate.site, gain
         elif not known.feeds and not chosen:
             _set_candidate(game, agent, candidate.site, 0, 0)
     return chosen
+
+
+@rare
+def _has_no_time_for(game: GameState, agent: AgentState, site: int, stop: int) -> bool:
+    """Return whether a clock is running out, and going by way of the site `stop` would make the path longer."""
+    if not is_late(game, agent) or distance(game, agent, site, agent.goal) >= GATED_COST:
+        return False
+    by_stop = unvisited_on_path(game, agent, site, stop) + unvisited_on_path(game, agent, stop, agent.goal)
+    return by_stop > unvisited_on_path(game, agent, site, agent.goal)
 
 
 @inlined
@@ -155,10 +172,11 @@ def choose_detour(game: GameState, agent: AgentState, site: int) -> int:
         if not game.places[detour.site].visited:
             _set_candidate(game, agent, detour.site, detour.origin, detour.action)
     chosen = _best_candidate(game, agent, site) if agent.candidate_count and agent.candidates_weighed != weighed else 0
-    agent.candidates_weighed = weighed
+    agent.candidates_weighed, agent.errand = weighed, chosen
     while agent.next_stop < agent.goal_stage:
         stop = plan.stages[agent.next_stop]
-        if stop.reach and stop.site != site and (stop.revisit or not game.places[stop.site].visited):
+        is_due = stop.reach > 0 and stop.site != site and (stop.revisit or not game.places[stop.site].visited)
+        if is_due and not (game.triggering and _has_no_time_for(game, agent, site, stop.site)):
             return chosen or stop.site
         agent.next_stop += 1
     return chosen
@@ -196,7 +214,9 @@ def _save_pays(game: GameState, agent: AgentState, site: int, seats: int) -> boo
     left, nearest = distance(game, agent, site, goal), HUGE_COST
     for index in range(game.board_count):
         nearest = min(nearest, distance(game, agent, game.board[index], goal))
-    return gain > left - nearest + agent.plan.stages[agent.stage].reexploring_cost
+    cost = left - nearest + agent.plan.stages[agent.stage].reexploring_cost
+    steps = cost / (1 + agent.plan.sites[site].move_cost)
+    return gain > cost + trip_cost(game, agent, 0, site, steps, 0.0)
 
 
 @inlined

@@ -10,6 +10,7 @@ that can be discarded for extra successes after the drawn cards are seen.
 
 from sim7c.agents.plan import DRAWS, HUGE_COST, NEEDS, SEVEN_WORTHS
 from sim7c.agents.state import DRAW_COST_BITS, AgentState, DrawCost
+from sim7c.agents.valuation import pile_risk
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.state import GameState
 
@@ -132,11 +133,12 @@ def allows(game: GameState, terms: int, draw: int) -> bool:
 def stake_of(agent: AgentState, action: int, several: bool) -> float:
     """Return the cost in cards of failing an action, scaled by the agent's caution.
 
-    `several` says that more than one character takes part, which adds the cost of becoming Paranoid.
+    `several` says that more than one character takes part, which adds the cost of becoming Paranoid. Within an action,
+    the cost of a failure's ticks is added too.
     """
     known = agent.plan.actions[action]
     stake = known.stake + known.life_at_stake * agent.life_worth + several * agent.plan.paranoia
-    return max(0.0, stake) * agent.plan.weights.caution
+    return max(0.0, stake * agent.plan.weights.caution + agent.tick_stake)
 
 
 @kernel
@@ -178,18 +180,31 @@ def expected_cost_at(agent: AgentState, terms: int, draw: int) -> float:
     return (cost + miss * _LEAST_CHANCE) / (1 - miss) if miss < 1 - _LEAST_CHANCE else HUGE_COST / 2 + draw
 
 
+@kernel
+def _cards_until_done(agent: AgentState, terms: int, draw: int) -> float:
+    """Return the cards that an attempt is expected to take from the deck, with its retries."""
+    known = agent.plan.actions[terms & _ACTION_MASK]
+    miss = miss_chance(agent, scoring_rule_of(terms), need_at(terms, draw) - backup_successes(terms), draw)
+    return draw / max(_LEAST_CHANCE, 1 - miss) if known.retry else float(draw)
+
+
 @rare
-def _find_best_draw(game: GameState, agent: AgentState, terms: int, best: DrawCost) -> None:
-    """Store in `best` the allowed draw with the lowest expected cost under an attempt's packed `terms`."""
+def _find_best_draw(game: GameState, agent: AgentState, terms: int, best: DrawCost, pile_weight: float) -> None:
+    """Store in `best` the allowed draw with the lowest expected cost under an attempt's packed `terms`.
+
+    The risk of drawing from the discard pile counts `pile_weight` times.
+    """
     best.terms, best.expected_cost = terms, HUGE_COST
     slack = 1 + (terms >> _MASTERY & 15) + agent.plan.actions[terms & _ACTION_MASK].tier_gain
     for draw in range(DRAWS):
         if draw >= best.expected_cost + slack:
             break
-        if allows(game, terms, draw) and (
-            best.expected_cost == HUGE_COST or expected_cost_at(agent, terms, draw) < best.expected_cost
-        ):
-            best.expected_cost, best.draw = min(expected_cost_at(agent, terms, draw), HUGE_COST - 1), draw
+        if allows(game, terms, draw):
+            cost = expected_cost_at(agent, terms, draw)
+            if pile_weight:
+                cost += pile_weight * pile_risk(game, agent, _cards_until_done(agent, terms, draw))
+            if best.expected_cost == HUGE_COST or cost < best.expected_cost:
+                best.expected_cost, best.draw = min(cost, HUGE_COST - 1), draw
 
 
 @inlined
@@ -201,5 +216,20 @@ def best_draw(game: GameState, agent: AgentState, terms: int) -> DrawCost:
     folded = (terms ^ terms >> 31) & 0x7FFFFFFF
     cached = agent.cache.draw_costs[folded * _HASH >> 32 - DRAW_COST_BITS & (1 << DRAW_COST_BITS) - 1]
     if cached.terms != terms:
-        _find_best_draw(game, agent, terms, cached)
+        _find_best_draw(game, agent, terms, cached, 0.0)
     return cached
+
+
+@inlined
+def best_draw_now(game: GameState, agent: AgentState, terms: int) -> DrawCost:
+    """Return the best draw for the current action, which also depends on the clocks and on the size of the deck.
+
+    The result is valid only until the next call.
+    """
+    if not agent.tick_stake:
+        usual = best_draw(game, agent, terms)
+        if usual.draw <= game.deck.count or game.deck.count < agent.plan.weights.counting:
+            return usual
+    pile_weight = 0.0 if game.deck.count < agent.plan.weights.counting else agent.plan.weights.pile_caution
+    _find_best_draw(game, agent, terms, agent.uncached_draw, pile_weight)
+    return agent.uncached_draw

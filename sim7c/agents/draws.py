@@ -5,13 +5,15 @@ cost and bonuses, packed into one integer by draw_costs.py. All prices and costs
 """
 
 from sim7c.agents.chance import repeatable_random
+from sim7c.agents.clocks import tick_stake
 from sim7c.agents.counting import counted_draw
 from sim7c.agents.draw_costs import (
     CURSES_ARE_STARS,
     allows,
-    best_draw,
+    best_draw_now,
     expected_cost_at,
     miss_chance,
+    need_at,
     pack_backup,
     pack_reductions,
     pack_terms,
@@ -137,7 +139,7 @@ def _terms_with(game: GameState, agent: AgentState, offer: Offer) -> int:
 @kernel
 def _draw_cost(game: GameState, agent: AgentState, terms: int) -> DrawCost:
     """Return the best draw for the packed `terms`, counting cards if the deck is small enough for this agent."""
-    usual = best_draw(game, agent, terms)
+    usual = best_draw_now(game, agent, terms)
     return counted_draw(game, agent, terms, usual) if game.deck.count < agent.plan.weights.counting else usual
 
 
@@ -157,7 +159,7 @@ def _misjudged(game: GameState, agent: AgentState, terms: int, draw: int) -> int
     """Return the best `draw` changed by a random error of a few cards, as a less skilled player would make.
 
     The error is dropped if the resulting draw is illegal, larger than the deck, or so costly that the player would
-    notice.
+    notice. Nobody draws too many cards for an action that cannot fail.
     """
     action = game.act.action
     error = agent.plan.weights.error * (
@@ -165,6 +167,8 @@ def _misjudged(game: GameState, agent: AgentState, terms: int, draw: int) -> int
     )
     other = draw + int(error * _MAX_DRAW_ERROR + (0.75 if error > 0 else -0.75))
     if not (0 <= other <= game.deck.count and allows(game, terms, other) and may_draw(game, other)):
+        return draw
+    if other > draw and need_at(terms, draw) + agent.plan.actions[action].tier <= 0:
         return draw
     regret = expected_cost_at(agent, terms, other) - expected_cost_at(agent, terms, draw)
     return other if regret < abs(error) * _MAX_ERROR_COST else draw
@@ -176,10 +180,13 @@ def choose_draw(game: GameState, agent: AgentState) -> int:
     if _cannot_fail(game, agent):
         return max(least_draw(game), min(game.deck.count, int(agent.plan.actions[game.act.action].draws_to_keep)))
     terms = _terms_with(game, agent, agent.no_offer) | _backup_terms(game, agent)
+    agent.tick_stake = tick_stake(game, agent)
     draw = _draw_cost(game, agent, terms).draw
     while draw > game.deck.count + game.pile.count and draw > full_cost(game) and not may_draw(game, draw):
         draw -= 1
-    return _misjudged(game, agent, terms, draw) if agent.plan.weights.error else draw
+    draw = _misjudged(game, agent, terms, draw) if agent.plan.weights.error else draw
+    agent.tick_stake = 0.0
+    return draw
 
 
 @inlined
@@ -241,6 +248,7 @@ def choose_use(game: GameState, agent: AgentState) -> int:
     """Return the choice of the item or paid effect that saves the most cards net of its price, or PASS."""
     sure = _cannot_fail(game, agent)
     backup = 0 if sure else _backup_terms(game, agent)
+    agent.tick_stake = 0.0 if sure else tick_stake(game, agent)
     unaided = _cost_with(game, agent, agent.no_offer, sure, backup)
     choice, best, offered = PASS, 0.0, game.act.offered
     while offered:
@@ -252,7 +260,8 @@ def choose_use(game: GameState, agent: AgentState) -> int:
         if gain > best:
             choice, best = pick(0, 0, index), gain
     if not (sure or choice) and game.tables.actions[game.act.action].locked and count_bits(game.act.offered) > 1:
-        return _use_together(game, agent, backup, unaided)
+        choice = _use_together(game, agent, backup, unaided)
+    agent.tick_stake = 0.0
     return choice
 
 
@@ -309,5 +318,5 @@ def choose_boost(game: GameState, agent: AgentState) -> int:
     stake = known.tier_gain
     if not act.succeeded:
         retry_cost = max(known.expected_cost, act.draw) + pile_risk(game, agent, float(act.draw))
-        stake = stake_of(agent, act.action, _is_group_action(game)) + known.retry * retry_cost
+        stake = stake_of(agent, act.action, _is_group_action(game)) + known.retry * retry_cost + tick_stake(game, agent)
     return choice if total >= missing and lowest < stake else _choose_redraw(game, agent, missing, stake)

@@ -1,5 +1,6 @@
 """Choosing among the actions of held cards, such as crafting, curing and resting, which need no particular terrain."""
 
+from sim7c.agents.clocks import tick_cost
 from sim7c.agents.detours import action_gain
 from sim7c.agents.helpers import can_use, discounted_cost, estimate, holder_of
 from sim7c.agents.inventory import best_place
@@ -31,6 +32,7 @@ def _craft_gain(game: GameState, agent: AgentState, card: int, site: int, seats:
     best_place(game, agent, card, seats)
     later = weights.waiting * max(0.0, later - max(0.0, now - agent.place_gain))
     gain = (agent.place_gain - later) * agent.misjudgment - spending_cost(game, agent, cards) - weights.craft_margin
+    gain -= tick_cost(game, agent, action, site)
     return gain if gain > 0 and agent.place_gain > 0 and can_use(game, card, action, site, seats) else 0.0
 
 

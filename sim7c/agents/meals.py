@@ -1,6 +1,7 @@
 """Deciding when to eat, and when lighting a fire to cook is worth its cost."""
 
 from sim7c import limits
+from sim7c.agents.clocks import tick_cost
 from sim7c.agents.helpers import best_actor, can_use, estimate, holder_of, update_aid
 from sim7c.agents.state import AgentState
 from sim7c.agents.valuation import food_value, is_hungry, recovery_value, slots_value
@@ -24,14 +25,14 @@ def light_fire(game: GameState, agent: AgentState, site: int, seats: int, max_co
         card = agent.inventory.usable[index]
         action = agent.plan.cards[card].lighter
         if action and can_use(game, card, action, site, seats):
-            expected_cost = estimate(game, agent, action, site, seats)
+            expected_cost = estimate(game, agent, action, site, seats) + tick_cost(game, agent, action, site)
             if expected_cost < best:
                 choice, best = pick(holder_of(game, card, seats), card, action), expected_cost
     card = game.places[site].card
     while card:
         action = agent.plan.cards[card].lighter
         if action and is_open(game, action, site, seats):
-            expected_cost = estimate(game, agent, action, site, seats)
+            expected_cost = estimate(game, agent, action, site, seats) + tick_cost(game, agent, action, site)
             if expected_cost < best:
                 choice, best = pick(best_actor(game, agent, action, seats), card, action), expected_cost
         card = game.places[site].events if card == game.places[site].card else game.next_event[card]
@@ -86,6 +87,9 @@ def choose_meal(game: GameState, agent: AgentState, site: int, seats: int) -> in
     gain = recovery_value(game, agent, min(portion, game.pile.count))
     gain -= food_value(game, agent, max(1.0, meal.raw + bonus), max(1.0, meal.cooked + bonus))
     gain += slots_value(agent, food.food_slots + 1 - food.meals) - slots_value(agent, food.food_slots - food.meals)
+    # If the deck cannot last to the end, the meal's ticks must be paid sooner or later.
+    if game.deck.count * agent.life_worth >= agent.plan.stages[agent.stage].cost_to_end:
+        gain -= tick_cost(game, agent, meal.meal, site)
     choice = pick(game.holder[card], card, meal.meal) if gain > 0 else PASS
     if at_fire or food.cooked <= food.raw:
         return choice

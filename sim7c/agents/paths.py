@@ -1,5 +1,6 @@
 """Path finding during play: the shortest paths over the map, and the next action along such a path."""
 
+from sim7c.agents.clocks import tick_cost
 from sim7c.agents.helpers import best_actor, estimate
 from sim7c.agents.plan import DISTANCE_UNITS, HUGE_COST, Edge, Passage
 from sim7c.agents.state import PATH_SLOTS, AgentState
@@ -81,6 +82,16 @@ def first_edge(game: GameState, agent: AgentState, site: int, target: int) -> Ed
     return agent.plan.edges[agent.cache.first_edges[_paths_to(game, agent, target) + site]]
 
 
+@rare
+def unvisited_on_path(game: GameState, agent: AgentState, site: int, target: int) -> int:
+    """Return the number of terrains that the party has yet to visit on the shortest path from `site` to `target`."""
+    count = 0
+    while site and site != target:
+        site = first_edge(game, agent, site, target).to
+        count += not game.places[site].visited
+    return count
+
+
 @inlined
 def is_joined(game: GameState, site: int, other: int) -> bool:
     """Return whether `other` is a terrain on the board that a single move can reach from `site`."""
@@ -135,6 +146,7 @@ def _cross(game: GameState, agent: AgentState, edge: Edge, seats: int, obstacle:
     for action in range(game.tables.cards[card].first_action, game.tables.cards[card].end_action):
         if agent.plan.actions[action].opens and is_open(game, action, site, seats):
             expected_cost = estimate(game, agent, action, site, seats) - min(0.0, success_value(game, agent, action))
+            expected_cost += tick_cost(game, agent, action, site)
             if expected_cost < lowest:
                 best, lowest = action, expected_cost
     agent.prerequisite = 0 if best else edge.action

@@ -38,8 +38,14 @@ FORECAST_COLUMNS = 16
 DISTANCE_UNITS = 4
 # A cost or distance that stands for "impossible" or "unreachable".
 HUGE_COST = 1e6
+# The cost added to a step whose action has a prerequisite or works only once, unless a goal needs that action.
+GATED_COST = 1000.0
 # The value of `Plan.opening` that means "pass", because 0 there means that no opening is prescribed.
 OPENING_PASS = -1
+# The most thresholds of clocks that an agent watches, and the most different amounts of ticks that it knows.
+THRESHOLD_SLOTS, TICK_ROWS = 8, 1024
+# The failures that are assumed to come with each success of an action that needs successes, when ticks are counted.
+USUAL_FAILURES = 0.1
 
 
 class Purpose(Codes):
@@ -105,6 +111,9 @@ class ActionValue(Constant):
     home: I16 = 0
     # The first action with the same risks and rewards for a draw, so that both can share cached draw costs.
     same_stakes_as: I16 = 0
+    # The rows of `Plan.ticks` for the effects of a success and of a failure.
+    success_ticks: I16 = 0
+    failure_ticks: I16 = 0
     # How many successes beyond the need earn a better result; 0 if none do.
     tier: U8 = 0
     purpose: U8 = 0
@@ -122,7 +131,8 @@ class ActionValue(Constant):
     opens: bool = False
     # Whether the action crafts or finds cards, for which the involved characters need room.
     gathers: bool = False
-    repairs: bool = False
+    # Whether a success repairs items or turns a clock back, which can be worth doing several times.
+    restores: bool = False
     # Whether some effect of the action applies to every involved character.
     spreads: bool = False
     # The characters, one bit each, for whom the action goes better when they are the active character.
@@ -176,6 +186,7 @@ class OptionValue(Constant):
     progress: float = 0.0
     # The index of a condition; once that condition holds, the `progress` bonus no longer applies.
     until: I16 = 0
+    ticks: I16 = 0  # The option's row of `Plan.ticks`.
     discards: U8 = 0
     # Whether the option begins by discarding cards from the hand.
     from_hand: bool = False
@@ -233,6 +244,30 @@ class Stage(Constant):
     revisit: bool = False
     # The most valuable optional action at this site, or 0.
     prize: I16 = 0
+
+
+class ClockThreshold(Constant):
+    """A value from which a clock does harm."""
+
+    # The ticks that a first-time player, who has no itinerary, expects each goal to take.
+    ticks_per_goal: float = 0.0
+    limit: I32 = 0
+    # The card that a first-time player must have seen to know of the threshold, or 0.
+    card: I16 = 0
+    clock: U8 = 0  # The index in `Tables.clocks`.
+    # Whether reaching the limit loses the game, or puts a goal out of reach.
+    fatal: bool = False
+
+
+class ClockOutlook(Constant):
+    """How the rest of the itinerary, from one stage on, bears on one threshold of a clock."""
+
+    # The ticks that the itinerary needs, up to the last stage at which the threshold can do harm.
+    ticks: float = 0.0
+    # The slack below which ticks begin to cost something.
+    spread: float = 0.0
+    # For a fatal threshold, the cost of having no slack. For a penalty, the cost of paying it from now on.
+    harm: float = 0.0
 
 
 class Detour(Constant):
@@ -311,6 +346,8 @@ class Weights(Constant):
     detour_margin: float
     spare_slots: float
     save_margin: float
+    clock_surplus: float
+    pile_caution: float
     vagueness: float
     notice: float
     treachery: float
@@ -337,6 +374,7 @@ class Plan(Constant):
     edge_count: I32
     stage_count: I32
     detour_count: I32
+    threshold_count: U8
     routes: Annotated[list[Span], limits.CURSES]
     goals: Annotated[list[RouteGoal], limits.GOALS]
     # For each curse, the side effects of its last goal. Filled only if the agent counts cards.
@@ -356,6 +394,13 @@ class Plan(Constant):
     detours: Annotated[list[Detour], SITE_SLOTS]
     # The future value of holding each card, flattened from [stage, card, column]; see planning/forecast.py.
     forecasts: Annotated[list[I16], FORECAST_SLOTS]
+    thresholds: Annotated[list[ClockThreshold], THRESHOLD_SLOTS]
+    # Flattened from [stage, threshold].
+    clock_outlooks: Annotated[list[ClockOutlook], STAGE_SLOTS * THRESHOLD_SLOTS]
+    # The ticks that lists of effects add to each clock, flattened from [row, clock]. Row 0 has no ticks.
+    ticks: Annotated[list[float], TICK_ROWS * limits.CLOCKS]
+    # For each lasting effect, the row of `ticks` for the effects that it triggers.
+    triggered_ticks: Annotated[list[I16], 1 + limits.MODIFIERS]
     # For each condition, the range in `suppliers` of the actions that help to make it true.
     remedies: Annotated[list[Span], 1 + limits.EFFECTS]
     suppliers: Annotated[list[I16], SUPPLIER_SLOTS]

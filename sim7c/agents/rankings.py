@@ -1,5 +1,6 @@
 """The rare decisions, which the agent makes by scoring every legal choice and taking the best."""
 
+from sim7c.agents.clocks import option_tick_cost
 from sim7c.agents.draws import keyword_price
 from sim7c.agents.paths import distance
 from sim7c.agents.plan import HUGE_COST
@@ -32,6 +33,7 @@ def option_value(game: GameState, agent: AgentState, index: int, site: int, mean
     option = agent.plan.options[index]
     life = min(option.recovered, game.pile.count + option.discards) - option.discards
     worth = option.worth + life * agent.life_worth - pile_risk(game, agent, float(option.discards))
+    worth -= option_tick_cost(game, agent, index) if option.ticks else 0.0
     if not option.until or not holds(game, option.until, game.present, site, game.present):
         worth += option.progress
     return worth + option.travels * (_PASSAGE_VALUE if meant_to_travel else _UNWANTED_MOVE_VALUE)

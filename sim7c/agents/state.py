@@ -129,6 +129,8 @@ class DetourCandidate(Record):
 
     # The cost in cards of going from `origin` to `site` and back, less the rewards found on the way.
     cost: float
+    # The number of terrains that the party must enter on the way from `origin` to `site`.
+    steps: I16
     origin: I16
     site: I16
     action: I16
@@ -174,6 +176,8 @@ class Memory(Record):
     next_stop: I16
     # A site to visit before going on to the goal, or 0.
     detour: I16
+    # The site of the last detour that the party chose for a prize, as opposed to a stop of its itinerary.
+    errand: I16
     # The site where the party last found nothing more worth doing, or 0.
     leaving: I16
     # The Skill card to discard to make room for the card that was just kept.
@@ -201,6 +205,8 @@ class Memory(Record):
     movers: U8
     # The value gained by the choice that `inventory.best_place` last returned.
     place_gain: float
+    # What the clocks add to the cost of failing. It is 0 except while a decision within an action is being made.
+    tick_stake: float
 
 
 class AgentState(Memory):
@@ -218,6 +224,10 @@ class AgentState(Memory):
     no_offer: Offer
     # Scratch space in which draws.py adds up the bonuses of several items and effects.
     all_offers: Offer
+    # Scratch space for draw_costs.py: a best draw that holds only for the current state of the game.
+    uncached_draw: DrawCost
+    # Scratch space in which clocks.py adds up the ticks of each clock.
+    ticks: Annotated[list[float], limits.CLOCKS]
     # For each curse, the index of the current goal in its route.
     progress: Annotated[list[I16], limits.CURSES]
     candidates: Annotated[list[DetourCandidate], LIST_SLOTS]

@@ -5,6 +5,7 @@ action on its terrain, saving the game, reuniting the party, a detour, and a ste
 """
 
 from sim7c.agents.chance import repeatable_random
+from sim7c.agents.clocks import tick_cost
 from sim7c.agents.detours import best_action_here, choose_detour, should_save
 from sim7c.agents.draw_costs import stake_of
 from sim7c.agents.first_time import is_dead_end, next_unseen, notices, remembers
@@ -34,14 +35,17 @@ def _event_gain(game: GameState, agent: AgentState, action: int, seats: int) -> 
     known, printed = agent.plan.actions[action], game.tables.actions[action]
     if known.travels and not known.wanted and not printed.mandatory:
         return -HUGE_COST
-    cards = estimate(game, agent, action, game.players[lowest_bit(seats)].site, seats)
+    site = game.players[lowest_bit(seats)].site
+    cards = estimate(game, agent, action, site, seats)
     if printed.need and not (printed.mandatory or known.retry) and cards >= stake_of(agent, action, False):
         return -HUGE_COST  # Failing on purpose would cost less than trying, so skip this optional action.
     if printed.mandatory or known.wanted or known.feeds:
         cards += pile_risk(game, agent, printed.cost if printed.locked else max(printed.cost, 1.5 * printed.need))
     else:
         cards = spending_cost(game, agent, cards)
-    return _GOAL_BONUS * known.wanted + success_value(game, agent, action) - cards
+    return (
+        _GOAL_BONUS * known.wanted + success_value(game, agent, action) - cards - tick_cost(game, agent, action, site)
+    )
 
 
 @kernel
@@ -117,7 +121,8 @@ def _must_act_now(game: GameState, agent: AgentState, site: int) -> bool:
 def _find_stage(game: GameState, agent: AgentState, site: int) -> None:
     """Advance the agent's position in its itinerary to `site`, if that site lies on the way to the current goal.
 
-    A less skilled agent also gets the random factor by which it misjudges values on this terrain.
+    A less skilled agent also gets the random factor by which it misjudges values on this terrain. On a detour
+    it keeps the factor with which it set out, so that it does what it came for.
     """
     agent.stage_site = site
     stage = agent.stage
@@ -128,7 +133,7 @@ def _find_stage(game: GameState, agent: AgentState, site: int) -> None:
     elif agent.plan.stages[stage].site == site:
         agent.stage = stage
     error = agent.plan.weights.error
-    if error:
+    if error and not (agent.detour and agent.detour == agent.errand):
         agent.misjudgment = 1 + error * (
             2 * repeatable_random(agent, game.tables.sites[site].key, -1 - agent.goals_done) - 1
         )

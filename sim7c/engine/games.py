@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sim7c import limits
 from sim7c.agents.plan import OPENING_PASS, Plan
 from sim7c.compiler import jit
 from sim7c.content.scenario import Scenario
@@ -23,7 +24,7 @@ from sim7c.engine.loop import BATCH_SLOTS, ENTRY, GameRow
 from sim7c.engine.workspaces import CompiledWorkspace, InterpretedWorkspace, Workspace
 from sim7c.kernel.state import RULES_VERSION, Outcome
 from sim7c.tables.build import Built
-from sim7c.tables.layout import Tables
+from sim7c.tables.layout import ClockRecord, Tables
 from sim7c.tables.patching import differ_only_in_amounts, tables_for
 from sim7c.tables.records import duplicate, layout, pack
 from sim7c.tables.ways import Course, Way
@@ -42,7 +43,8 @@ class Block(NamedTuple):
         rows: A `GameRow` for each game.
         statistics: The arrays of `GameStatistics` by name, summed over the games. `actions`, `designs` and `visits`
             are indexed like the lists of `Cell.names`. `stages` has the start and then each goal. Entry N of
-            `deck_sizes` sums the size of the Action Deck as action N + 1 begins.
+            `deck_sizes` sums the size of the Action Deck as action N + 1 begins, and `clock_values` does the same for
+            the clocks, with `limits.CLOCKS` entries for each action. `clocks` is indexed like `Cell.clock_names`.
     """
 
     rows: NDArray[Any]
@@ -110,6 +112,16 @@ class Cell:
             vars(other).pop(name, None)
         other.way = way
         return other
+
+    @property
+    def clock_names(self) -> list[str]:
+        """The counters that are clocks, in the order of a row's `clocks` and of the statistics, fatal ones first."""
+        return [self.names.counters[clock.counter] for clock in self._tables.tables.clocks]
+
+    @property
+    def clocks(self) -> dict[str, ClockRecord]:
+        """The clocks by the names of their counters. A counter that does harm at both ends has its first clock."""
+        return {name: self._tables.tables.clocks[self.clock_names.index(name)] for name in self.clock_names}
 
     @cached_property
     def course(self) -> Course:
@@ -179,7 +191,13 @@ class Cell:
         self._idle.append(workspace)
 
     def play(
-        self, seed: int, first: int, count: int, added_strain: int = 0, on_log: Callable[[EventLog], None] | None = None
+        self,
+        seed: int,
+        first: int,
+        count: int,
+        added_strain: int = 0,
+        on_log: Callable[[EventLog], None] | None = None,
+        strained_counter: str = "",
     ) -> Block:
         """Play games `first` to `first + count - 1`. A game depends on its seed and number, and not on its block.
 
@@ -189,24 +207,29 @@ class Cell:
             count: The number of games.
             added_strain: This is added to the scenario's `rules.strain`.
             on_log: If given, it is called with the event log of each game. Logging makes the games slower.
+            strained_counter: If given, `added_strain` is instead the ticks of head start for this clock.
         """
+        strain, clock = self._handicap(added_strain, strained_counter)
         rows, batch_size = np.empty(count, ROW), 1 if on_log else BATCH_SLOTS
         with self._workspace() as workspace:
             for done in range(0, count, batch_size):
                 size = min(batch_size, count - done)
-                rows[done : done + size] = workspace.play(seed, first + done, size, added_strain, 0 if on_log else None)
+                rows[done : done + size] = workspace.play(
+                    seed, first + done, size, strain, 0 if on_log else None, clock
+                )
                 if on_log:
                     events, log = workspace.logged()
-                    on_log(log if len(log) == events else self.log(seed, first + done, added_strain))
+                    on_log(log if len(log) == events else self.log(seed, first + done, added_strain, strained_counter))
             return Block(rows, self._take_statistics(workspace, rows))
 
-    def log(self, seed: int, game: int, added_strain: int = 0) -> EventLog:
+    def log(self, seed: int, game: int, added_strain: int = 0, strained_counter: str = "") -> EventLog:
         """Play one game and return its event log. A game that overflows the engine's log is played for each part."""
         parts: list[EventLog] = []
         seen, total = 0, 1
+        strain, clock = self._handicap(added_strain, strained_counter)
         with self._workspace() as workspace:
             while seen < total:
-                self._take_statistics(workspace, workspace.play(seed, game, 1, added_strain, seen))
+                self._take_statistics(workspace, workspace.play(seed, game, 1, strain, seen, clock))
                 total, part = workspace.logged()
                 parts.append(part)
                 seen += len(part)
@@ -216,11 +239,20 @@ class Cell:
         """Play one game and return its events, with names in place of indices."""
         return Narrator(self.built).events(self.log(seed, game).tolist())
 
+    def _handicap(self, added_strain: int, counter: str) -> tuple[int, int]:
+        """Return a batch's `added_strain` and `strained_clock`. A counter that is no clock here gets no head start."""
+        if counter in self.clock_names:
+            return added_strain, 1 + self.clock_names.index(counter)
+        return 0 if counter else added_strain, 0
+
     def _take_statistics(self, workspace: Workspace, rows: NDArray[Any]) -> dict[str, NDArray[Any]]:
+        longest, clocks = int(rows["actions"].max(initial=0)), self._tables.tables.clock_count
         lengths = {
             "actions": len(self.names.actions),
             "designs": len(self.names.designs),
-            "deck_sizes": int(rows["actions"].max(initial=0)),
+            "deck_sizes": longest,
+            "clock_values": longest * limits.CLOCKS if clocks else 0,
+            "clocks": clocks,
             "stages": 1 + self.built.tables.goal_count,
             "visits": len(self.names.sites),
         }

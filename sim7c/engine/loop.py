@@ -2,11 +2,13 @@
 
 from typing import Annotated
 
+from sim7c import limits
 from sim7c.agents.policy import reset_agent
 from sim7c.agents.state import AgentState
 from sim7c.compiler.intrinsics import record_at
 from sim7c.compiler.jit import Entry, kernel
 from sim7c.engine.lookahead import RolloutState, play_on
+from sim7c.kernel.clocks import count_clock_endings, give_head_start
 from sim7c.kernel.game import start
 from sim7c.kernel.state import GameState, Outcome
 from sim7c.kernel.tally import count_ending
@@ -22,6 +24,7 @@ class GameRow(Record):
     actions: I32  # the number of actions begun
     revivals: I32  # the number of losses that the mode undid
     goals: I32  # the number of the curses' goals that were done; the `random` agent pursues no goals
+    clocks: Annotated[list[I32], limits.CLOCKS]  # the final value of the counter of each of `Tables.clocks`
     site: I16  # the index of the terrain on which the last action was begun
     action: I16  # the index of the last action
     deck: I16  # the number of cards left in the Action Deck
@@ -39,6 +42,7 @@ class Batch(Record):
     first: I64
     count: I64
     added_strain: I64  # this is added to the scenario's own `rules.strain`
+    strained_clock: I64  # if not 0, `added_strain` is instead a head start for the clock with this number, from 1
     rows: Annotated[list[GameRow], BATCH_SLOTS]
 
 
@@ -53,6 +57,9 @@ def _fill_row(game: GameState, agent: AgentState, row: GameRow) -> None:
     row.site = game.act.site
     row.action = game.act.action
     row.deck = game.deck.count
+    for index in range(limits.CLOCKS):
+        is_used = index < game.tables.clock_count
+        row.clocks[index] = game.counters[game.tables.clocks[index].counter] if is_used else 0
     row.traitor = False
     for seat in range(game.seats):
         row.traitor |= game.players[seat].traitor
@@ -65,10 +72,14 @@ def play_batch(batch: Batch) -> None:
     for index in range(batch.count):
         if not game.control.answered:
             start(game, batch.seed, batch.first + index)
-            game.strain += batch.added_strain
+            if batch.strained_clock:
+                give_head_start(game, batch.strained_clock - 1, batch.added_strain)
+            else:
+                game.strain += batch.added_strain
             reset_agent(game, agent, batch.seed, batch.first + index)
         play_on(game, agent, batch.rollout)
         count_ending(game)
+        count_clock_endings(game)
         _fill_row(game, agent, batch.rows[index])
 
 

@@ -25,10 +25,13 @@ from sim7c.tables.records import Record, address, allocate, blank, pack_row, slo
 class Workspace(Protocol):
     """The memory in which one thread plays games. It also holds their statistics and event log."""
 
-    def play(self, seed: int, first: int, count: int, added_strain: int, log_from: int | None) -> NDArray[Any]:
+    def play(
+        self, seed: int, first: int, count: int, added_strain: int, log_from: int | None, strained_clock: int = 0
+    ) -> NDArray[Any]:
         """Play at most `BATCH_SLOTS` games, and return a `GameRow` for each.
 
-        Unless `log_from` is None, events are logged too, starting with the event of that index.
+        Unless `log_from` is None, events are logged too, starting with the event of that index. `Batch` describes
+        the two arguments for the strain.
         """
 
     def take_statistics(self, lengths: Mapping[str, int]) -> dict[str, NDArray[Any]]:
@@ -67,9 +70,11 @@ class CompiledWorkspace(Workspace):
         self._batch = _linked(Batch, game=self._game, agent=self._agent, rollout=self._rollout)
 
     @override
-    def play(self, seed: int, first: int, count: int, added_strain: int, log_from: int | None) -> NDArray[Any]:
+    def play(
+        self, seed: int, first: int, count: int, added_strain: int, log_from: int | None, strained_clock: int = 0
+    ) -> NDArray[Any]:
         self._batch["seed"], self._batch["first"], self._batch["count"] = seed, first, count
-        self._batch["added_strain"] = added_strain
+        self._batch["added_strain"], self._batch["strained_clock"] = added_strain, strained_clock
         self._game["logging"], self._log["first"], self._log["count"] = log_from is not None, log_from or 0, 0
         ENTRY.load()(address(self._batch))
         return self._batch["rows"][:count].copy()
@@ -111,10 +116,12 @@ class InterpretedWorkspace(Workspace):
         self._batch = blank(Batch, game=game, agent=agent, rollout=blank(RolloutState, game=trial, agent=twin))
 
     @override
-    def play(self, seed: int, first: int, count: int, added_strain: int, log_from: int | None) -> NDArray[Any]:
+    def play(
+        self, seed: int, first: int, count: int, added_strain: int, log_from: int | None, strained_clock: int = 0
+    ) -> NDArray[Any]:
         batch, log = self._batch, self._batch.game.log
         batch.seed, batch.first, batch.count = seed, first, count
-        batch.added_strain = added_strain
+        batch.added_strain, batch.strained_clock = added_strain, strained_clock
         batch.game.logging, log.first, log.count = log_from is not None, log_from or 0, 0
         play_batch(batch)
         return pack_row(GameRow, batch.rows[:count])

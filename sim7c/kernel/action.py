@@ -14,6 +14,7 @@ from sim7c.kernel.access import event_seats
 from sim7c.kernel.board import seats_at
 from sim7c.kernel.bonuses import collect_late_offers, collect_offers
 from sim7c.kernel.cards import Removal, discard_item, put_away
+from sim7c.kernel.clocks import count_clock_values
 from sim7c.kernel.deck import discard_revealed, lose_or_revive, reveal, shuffle_in, unreveal
 from sim7c.kernel.hands import add_to_hand, has_hand_room
 from sim7c.kernel.items import leave_item
@@ -85,6 +86,8 @@ def begin(game: GameState) -> None:
     printed_action = game.tables.actions[act.action]
     log_event(game, LogEvent.BEGIN, act.seat, act.card, act.action, act.target)
     game.tally.deck_sizes[game.actions] += game.deck.count
+    if unlikely(game.tables.clock_count != 0):
+        count_clock_values(game)
     _count_try(game, act.action)
     game.actions += 1
     game.steps_left = MAX_STEPS_PER_ACTION

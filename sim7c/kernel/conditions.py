@@ -62,7 +62,7 @@ def measure(game: GameState, condition: ConditionRecord, seats: int, site: int, 
     if test == Test.NEAR:
         return resources_at(game, site) >> condition.subject & 1
     if test == Test.COUNTER:
-        return game.counters[condition.subject]
+        return max(0, game.counters[condition.subject])  # A negative head start can make a counter negative.
     if test == Test.SUCCESSES:
         return game.act.successes
     if test == Test.PLAYERS:

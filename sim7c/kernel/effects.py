@@ -12,6 +12,7 @@ from sim7c.compiler.intrinsics import unlikely
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.board import arrive, clear_way, far_side, has_terrain, set_fire, set_fog, site_of, visit
 from sim7c.kernel.cards import Removal, dismiss, dispose, held_numbered, put_away
+from sim7c.kernel.clocks import lowest_count
 from sim7c.kernel.conditions import holds
 from sim7c.kernel.deck import force_discards, recover, recovery
 from sim7c.kernel.items import HIGHEST_DURABILITY
@@ -316,7 +317,9 @@ def _perform(game: GameState, task: EffectTask) -> None:
     elif _VERBS_THAT_REMOVE >> verb & 1:
         _remove_card(game, task)
     elif verb == Verb.COUNT:
-        game.counters[task.subject] = max(0, min(_HIGHEST_COUNT, game.counters[task.subject] + task.amount))
+        value = game.counters[task.subject]
+        lowest = min(value, lowest_count(game, task.subject))
+        game.counters[task.subject] = max(lowest, min(_HIGHEST_COUNT, value + task.amount))
         log_event(game, LogEvent.COUNTER, task.subject, game.counters[task.subject], 0, 0)
     elif verb != Verb.END:
         _perform_rare(game, task)

@@ -9,6 +9,7 @@ from sim7c.compiler.intrinsics import lowest_bit
 from sim7c.compiler.jit import kernel, rare
 from sim7c.content.language.verbs import Trait
 from sim7c.kernel.cards import held_numbered
+from sim7c.kernel.clocks import lowest_count
 from sim7c.kernel.conditions import measure
 from sim7c.kernel.lasting import EVERY_SEAT
 from sim7c.kernel.log import LogEvent, log_event
@@ -72,7 +73,7 @@ def _amount_payable(game: GameState, op: OpRecord, seats: int, seat: int) -> int
     Returns -1 if the effect is not a cost.
     """
     if op.verb == Verb.COUNT and op.amount < 0:
-        return game.counters[op.subject]
+        return max(0, game.counters[op.subject] - lowest_count(game, op.subject))
     if op.verb == Verb.RETURN or op.verb == Verb.GIVE_UP:
         return limits.AMOUNT if held_numbered(game, op.subject, seats) else 0
     if op.verb == Verb.GIVE_UP_KEYWORD:

@@ -265,6 +265,8 @@ class GameScalars(Record):
     steps_left: I32  # how many more effects and free choices may run before the next action
     lifted: I32  # a bit mask of the curses that have been lifted
     strain: I32
+    counter_floor: I32  # the lowest value of `strained_counter`
+    strained_counter: I16  # the counter that has a head start, if any; see clocks.py
     stage: I16  # the number (from 1) of the goal that the party reached most recently, or 0
     lasting_count: I16
     experience: I16
@@ -330,6 +332,13 @@ class StageCounts(Record):
     lost_after: I64  # the games lost during another action, after this goal and before the next
 
 
+class ClockCounts(Record):
+    """Totals for one clock over many games."""
+
+    losses: I64  # the games lost to doom or elimination with the clock at its fatal limit
+    in_wins: I64  # the sum of the counter's final values in the games that were won
+
+
 class GameStatistics(Record):
     """Running totals about actions, cards, goals and map sites, summed over many games."""
 
@@ -337,6 +346,9 @@ class GameStatistics(Record):
     designs: Annotated[list[DesignCounts], CARD_SLOTS]
     # Entry n sums the deck's size at the start of each game's action number n + 1.
     deck_sizes: Annotated[list[I64], 1 + limits.ACTION_CAP]
+    # The same sums for the counter of each clock, flattened from [action number, clock].
+    clock_values: Annotated[list[I64], (1 + limits.ACTION_CAP) * limits.CLOCKS]
+    clocks: Annotated[list[ClockCounts], limits.CLOCKS]
     stages: Annotated[list[StageCounts], 1 + limits.GOALS]
     visits: Annotated[list[I64], SITE_SLOTS]  # for each map site, the number of games in which it was visited
 

@@ -69,7 +69,7 @@ class MarginSearch:
 
     def _find(self, games: int, near: Sequence[int], final_games: int) -> StoppingRule[Margin]:
         own, rough_games = self._runner.tally(self._variant), min(games, FIRST_GAMES)
-        if own.games >= rough_games and own.other_losses > 0.5:
+        if own.games >= rough_games and own.other_losses > 0.5 and not self._variant.strained_counter:
             return Margin(games, LOST_OTHERWISE)
         fewer_games = max((count for count in self._margins if count < games), default=0)
         if near and not fewer_games:
@@ -135,7 +135,7 @@ class MarginSearch:
     def _why_seldom_won(self) -> str:
         easiest = self._runner.tally(self.at(limits.LEAST_STRAIN))
         not_won = 1 - easiest.win_rate.value
-        if easiest.other_losses > not_won / 2:
+        if easiest.other_losses > not_won / 2 and not self._variant.strained_counter:
             return LOST_OTHERWISE
         if not easiest.wins and not self._runner.tally(self._variant).wins:
             return NEVER_WON

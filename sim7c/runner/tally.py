@@ -41,7 +41,8 @@ class Tally:
     """The counts of some consecutive games of one variant.
 
     Attributes:
-        totals: The sums `games`, `actions` and `cards` (cards drawn), each with an entry for each of `OUTCOMES`.
+        totals: The sums `games`, `actions`, `cards` (cards drawn) and `deck` (cards left at the end), each with an
+            entry for each of `OUTCOMES`. A saved result has no `deck`.
         histograms: For some columns of the engine's rows, the number of games by outcome and by that column's value.
         statistics: The engine's sums by name, such as `actions.drawn`. Zeros at the end of each array are dropped.
         first_game: The number of the first game with each outcome and each number of actions.
@@ -60,7 +61,7 @@ class Tally:
     def of(cls, block: "Block", first: int, keep: Keep) -> "Tally":
         """Count one block of games, whose first game has the number `first`."""
         rows, outcome = block.rows, outcome_index(block.rows)
-        summed = {"games": None, "actions": rows["actions"], "cards": rows["cards"]}
+        summed = {"games": None, "actions": rows["actions"], "cards": rows["cards"], "deck": rows["deck"]}
         tally = cls({name: np.bincount(outcome, summed[name], len(OUTCOMES)).astype(np.int64) for name in summed})
         if Keep.WINS in keep:
             tally.per_game["won"] = [outcome < WON.stop]

@@ -46,6 +46,7 @@ class _GamesKey(NamedTuple):
     tables: Hashable
     plan: Hashable
     added_strain: int
+    strained_counter: str
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,8 @@ class Variant:
         first_game: The number of the first game. A study sets it to get games that it has not used yet.
         keep: What the variant's tally keeps besides its totals.
         log_reader: If given, the games are played with their events logged, and this function reads each log.
+        strained_counter: If given, `added_strain`, `strain` and `strained` mean ticks of head start on the clock of
+            this name, and not forced discards. A negative head start gives the party more time.
         description: If given, progress updates name the variant by this text. It does not count for equality.
     """
 
@@ -81,6 +84,7 @@ class Variant:
     first_game: int = 0
     keep: Keep = Keep.WINS
     log_reader: LogReader | None = None
+    strained_counter: str = ""
     description: str = field(default="", compare=False)
 
     def edited(self, *edits: str) -> "Variant":
@@ -103,8 +107,8 @@ class Variant:
 
     @property
     def strain(self) -> int:
-        """The strain at which the variant is played."""
-        return self.scenario.content.rules.strain + self.added_strain
+        """The strain at which the variant is played, or the head start of its `strained_counter`."""
+        return self.added_strain + (0 if self.strained_counter else self.scenario.content.rules.strain)
 
     def require_playable(self) -> None:
         """Raise InputError if the edits are not valid, or leave the cell without a mode, deck or agent to play with."""
@@ -156,7 +160,8 @@ class Variant:
         weights = self.weights or combined_agent(scenario.content, agent)
         kept = self._plan_holder and self._plan_holder.cell.scenario.digest
         plan = repr(weights), self.opening, self.played_way.routes, self.played_way.avoid, kept
-        return _GamesKey((scenario.digest, players, mode, agent), plan, self.added_strain)
+        counter = self.strained_counter if self.added_strain else ""
+        return _GamesKey((scenario.digest, players, mode, agent), plan, self.added_strain, counter)
 
     @property
     def fingerprint(self) -> str:
@@ -198,7 +203,8 @@ def load_engine() -> None:
 
 def _play_block(variant: Variant, seed: int, rows_below: int, first: int, count: int) -> BlockResult:
     cell, observed, read = variant.built(), Counter[Hashable](), variant.log_reader
-    block = cell.play(seed, first, count, variant.added_strain, read and (lambda log: observed.update(read(cell, log))))
+    on_log = (lambda log: observed.update(read(cell, log))) if read else None
+    block = cell.play(seed, first, count, variant.added_strain, on_log, variant.strained_counter)
     tally = replace(Tally.of(block, first, variant.keep), observed=dict(observed))
     return BlockResult(tally, *block) if first < rows_below else BlockResult(tally)
 

@@ -21,13 +21,14 @@ from sim7c.cancellation import cancellable
 from sim7c.content.language.weights import Agent
 from sim7c.content.scenario import Scenario
 from sim7c.content.setup import combined_agent, combined_mode
+from sim7c.runner.break_even import at_break_even, at_its_limit
 from sim7c.runner.cells import CellSpec
 from sim7c.runner.playing import Runner
 from sim7c.runner.pool import Pool
 from sim7c.runner.progress import ProgressTracker
 from sim7c.runner.stored_answers import stored
 from sim7c.runner.variants import Variant, load_engine
-from sim7c.runner.way_search import WayRace, at_break_even, better_rival
+from sim7c.runner.way_search import WayRace, better_rival
 from sim7c.tables.ways import Way
 from sim7c.wayfinding.proposals import Proposal, WayFinder
 
@@ -43,13 +44,15 @@ class WayChoice:
 
     Attributes:
         ways: The chosen way, followed by other ways that differ from it and from each other, the better ones first.
-        strain: About the strain at which the chosen way wins half of its games.
+        strain: About the strain at which the chosen way wins half of its games, or that head start of `counter`.
         fixed: Whether the designer has prescribed the whole way, so that no other may take its place.
+        counter: The clock that limits the party more than the deck does, or "" if there is none.
     """
 
     ways: tuple[Way, ...]
     strain: int = 0
     fixed: bool = False
+    counter: str = ""
 
     @property
     def way(self) -> Way:
@@ -80,6 +83,17 @@ def choice_for(cell: CellSpec) -> WayChoice:
     return choice
 
 
+def limiting_counter(cell: CellSpec) -> str:
+    """Return the clock that limits a cell's party, or "" if the deck does. It depends on the content alone.
+
+    Pass the name as a variant's `strained_counter` to measure the margin, or to find break-even, in ticks.
+    """
+    variant = _policy_only(
+        cell._replace(scenario=cell.scenario.starting_from(None)) if cell.scenario.position else cell
+    )
+    return choice_for(cell).counter if any(clock.fatal for clock in variant.unplanned().clocks.values()) else ""
+
+
 def on_its_best_way(variant: Variant, more_rivals: Iterable[Way] = (), *, fresh: bool = False) -> Variant:
     """Return an edited variant as it is, or on a rival way if that is significantly better after its edits.
 
@@ -99,7 +113,7 @@ def on_its_best_way(variant: Variant, more_rivals: Iterable[Way] = (), *, fresh:
         return variant
     held = Variant(variant.cell, variant.edits, weights=weights, way=variant.way, baseline=variant.baseline)
     with private_runner() as runner:
-        held = at_break_even(runner, held, choice.strain)
+        held = at_break_even(runner, replace(held, strained_counter=choice.counter), choice.strain)
         better = better_rival(runner, held, [replace(held, way=way, replanned=True) for way in ways])
     return replace(variant, way=better.way, replanned=True) if better else variant
 
@@ -145,13 +159,14 @@ def _search(reference: Variant) -> WayChoice:
     }
     with private_runner() as runner:
         found = {name: WayRace(finder).run(runner, reference) for name, finder in finders.items()}
-        ranking, strain = found.pop("")
+        ranking, even = found.pop("")
+        limit: dict[str, Any] = {"strain": even.strain, "counter": even.strained_counter}
         named = [replace(own[0].way, name=name) for name, (own, _) in found.items()]
         ways = [next((way for way in named if way == other), other) for other in _distinct(ranking)]
         if finders[""].is_fixed:
-            return WayChoice((ways[0], *(way for way in named if way is not ways[0])), fixed=True)
+            return WayChoice((ways[0], *(way for way in named if way is not ways[0])), fixed=True, **limit)
         others = [way for way in ways[1:] if way not in named]
-        choice = WayChoice((ways[0], *(way for way in named if way is not ways[0]), *others), strain)
+        choice = WayChoice((ways[0], *(way for way in named if way is not ways[0]), *others), **limit)
         return _held(runner, reference, choice, named) if named else choice
 
 
@@ -162,10 +177,12 @@ def _hold(variant: Variant, choice: WayChoice) -> WayChoice:
 
 def _held(runner: Runner, variant: Variant, choice: WayChoice, rivals: Sequence[Way]) -> WayChoice:
     """Return the choice for a variant: the same, unless one of the rivals is significantly better for it."""
-    held = at_break_even(runner, replace(variant, way=choice.way), choice.strain)
+    held = at_its_limit(runner, replace(variant, way=choice.way, strained_counter=choice.counter), choice.strain)
     better = better_rival(runner, held, [replace(held, way=way) for way in rivals if way != choice.way])
     best = better.way if better and better.way else choice.way
-    return WayChoice((best, *(way for way in choice.ways if way is not best)), held.strain)
+    return WayChoice(
+        (best, *(way for way in choice.ways if way is not best)), held.strain, counter=held.strained_counter
+    )
 
 
 def _distinct(ranking: Sequence[Proposal]) -> list[Way]:
@@ -191,4 +208,4 @@ def _remembered(variant: Variant, choose: Callable[[], WayChoice]) -> WayChoice:
     key = [sources.module_hash(__name__), scenario.curses, content, variant.cell.players, variant.cell.mode, agents]
     data = stored("ways", hashlib.sha256(json.dumps(key).encode()).hexdigest(), lambda: asdict(choose()))
     ways = (Way(tuple(map(tuple, way["routes"])), tuple(way["avoid"]), way["name"]) for way in data["ways"])
-    return WayChoice(tuple(ways), data["strain"], data["fixed"])
+    return WayChoice(tuple(ways), data["strain"], data["fixed"], data["counter"])

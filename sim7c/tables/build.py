@@ -16,6 +16,7 @@ from sim7c.errors import InputError
 from sim7c.lru import KeyedCache, keyed_cache
 from sim7c.tables import layout
 from sim7c.tables.bytecode import Assembler
+from sim7c.tables.clocks import with_clocks
 from sim7c.tables.codes import Kind, ScheduleEvent, Secret, Section, TargetKind
 from sim7c.tables.geography import DIRECTIONS, lay_out_sites
 from sim7c.tables.inventory import CardGroup, CardInventory
@@ -167,7 +168,7 @@ class _Builder:
             banners=code.banners,
             options=code.options,
         )
-        return Built(tables, self.names, routes, self.priced)
+        return Built(with_clocks(tables), self.names, routes, self.priced)
 
     def _routes(self, curses: list[schema.Curse]) -> list[list[int]]:
         """Return the indices of each curse's goal actions, and count the goals in those actions' `goals` field."""

@@ -248,6 +248,16 @@ class ScheduleRecord(Constant):
     seat: U8 = 0
 
 
+class ClockRecord(Constant):
+    """A counter that does harm from some value on. See clocks.py."""
+
+    limit: I32 = 0  # the first value that is fatal or, if none is, the first that does harm
+    length: I32 = 0  # the number of ticks from the start of the game to `limit`
+    counter: I16 = 0
+    direction: I8 = 0  # 1 if the counter rises toward its limit, and -1 if it falls
+    fatal: bool = False
+
+
 class RulesRecord(Constant):
     """The rule settings of a game, combined with those of its game mode."""
 
@@ -312,5 +322,7 @@ class Tables(Constant):
     banners: Annotated[list[BannerRecord], BANNER_SLOTS]
     options: Annotated[list[I32], OPTION_SLOTS]  # for each option of a `may` or `either`, its first index in `ops`
     earlier_actions: I32 = 0  # the number of actions taken before the saved position that games start from
+    clock_count: U8 = 0
+    clocks: Annotated[list[ClockRecord], limits.CLOCKS] = field(default_factory=list)
     placement_count: I16 = 0  # the number of instructions that set up a saved position; 0 for a normal start
     placements: Annotated[list[PlacementRecord], PLACEMENT_SLOTS] = field(default_factory=list)

@@ -5,8 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from sim7c.agents.plan import DISTANCE_UNITS
-from sim7c.agents.planning.roads import GATED_COST
+from sim7c.agents.plan import DISTANCE_UNITS, GATED_COST
 from sim7c.tables.build import Built
 from sim7c.tables.codes import Test
 from sim7c.tables.ways import Course, Way

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from sim7c.agents.planning.roads import GATED_COST
+from sim7c.agents.plan import GATED_COST
 from sim7c.agents.planning.routes import RoutePlanner, RouteProgress
 from sim7c.agents.planning.supply import lifting, spent_by
 from sim7c.tables.codes import Test

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from sim7c.agents.plan import DISTANCE_UNITS
+from sim7c.agents.plan import DISTANCE_UNITS, GATED_COST
 from sim7c.agents.planning.itinerary import Walk
-from sim7c.agents.planning.roads import GATED_COST, Roads
+from sim7c.agents.planning.roads import Roads
 
 _MOST_SIDE_TRIPS = 3
 _LONGEST_SIDE_TRIP = 60.0  # in cards

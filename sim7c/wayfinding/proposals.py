@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from random import Random
 
+from sim7c.agents.plan import GATED_COST
 from sim7c.agents.planning.assembly import route_planner
+from sim7c.agents.planning.clocks import Clocks
 from sim7c.agents.planning.itinerary import Itinerary
-from sim7c.agents.planning.roads import GATED_COST
 from sim7c.agents.planning.routes import RoutePlanner
 from sim7c.engine.courses import planner_for
 from sim7c.engine.games import Cell
@@ -21,6 +22,7 @@ Segment = tuple[int, int]
 """A part of a way: the goal action that it leads toward, and the site at which it ends."""
 
 _MOST_ERRANDS = 6
+_CARDS_PER_CLOCK = 100.0  # roughly what the whole length of a clock is worth
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Proposal:
         cost: The cards that its path and its goals are expected to take.
         prizes: The cards that the optional actions on its path are expected to bring.
         hardest_stretch: The most by which the costs exceed the prizes over any part of the way.
+        clock_share: The largest share of its length that any clock is expected to reach.
         explored: The sites that each segment explores.
     """
 
@@ -50,7 +53,13 @@ class Proposal:
     cost: float = field(compare=False)
     prizes: float = field(compare=False)
     hardest_stretch: float = field(compare=False)
+    clock_share: float = field(compare=False)
     explored: Mapping[Segment, Sequence[int]] = field(compare=False)
+
+    @property
+    def full_cost(self) -> float:
+        """The cost in cards, with the ticks of the clocks counted as cards too."""
+        return self.cost + _CARDS_PER_CLOCK * self.clock_share
 
 
 class WayFinder:
@@ -63,6 +72,7 @@ class WayFinder:
     Attributes:
         plain: The way that takes the shortest path through the cheapest goals.
         is_fixed: Whether the directions leave nothing to choose, since they list the whole path.
+        has_clocks: Whether some clock is fatal.
         prizes: For each site, the cards that its optional actions are expected to bring.
         errands: The optional actions that may be added to the goals.
     """
@@ -73,7 +83,8 @@ class WayFinder:
         self._waypoints = {
             leg.action: leg.waypoints for legs in cell.course.legs for leg in legs[::-1] if leg.waypoints
         }
-        self._planners = cache(self._planner)
+        self._planners, self._clocks = cache(self._planner), cache(Clocks)
+        self.has_clocks = any(clock.fatal for clock in cell.clocks.values())
         self.prizes = planner_for(cell.built, cell.weights, cell.course.avoided).prizes
         outline = Outline(tuple(map(tuple, cell.course.goals)), cell.course.avoided)
         self.plain = self.proposal(outline)
@@ -151,7 +162,7 @@ class WayFinder:
             for curse, goals in enumerate(outline.goals)
             for place in range(len(goals))
         ]
-        outlines.sort(key=lambda option: self.proposal(option).cost)
+        outlines.sort(key=lambda option: self.proposal(option).full_cost)
         return random.choice(outlines[:3]) if random else outlines[0]
 
     @staticmethod
@@ -196,7 +207,7 @@ class WayFinder:
         itinerary, goals = self._itinerary(outline, waypoints), sum(outline.goals, ())
         legs = map(Leg, goals, map(tuple, itinerary.waypoints(len(goals))))
         course = Course(tuple(tuple(next(legs) for _ in route) for route in outline.goals), outline.avoided)
-        visited, shortfall, hardest = set[int](), 0.0, 0.0
+        planner, visited, shortfall, hardest = self._planner_of(outline), set[int](), 0.0, 0.0
         for step in itinerary.steps:
             shortfall = max(0.0, shortfall - (0.0 if step.site in visited else self.prizes[step.site])) + step.cost
             hardest = max(hardest, shortfall)
@@ -208,6 +219,7 @@ class WayFinder:
             prizes=sum(self.prizes[site] for site in visited),
             hardest_stretch=hardest,
             explored={},
+            clock_share=self._clocks(planner.roads).share_used(itinerary.steps, planner.tasks(outline.goals)),
         )
 
     def _itinerary(self, outline: Outline, waypoints: Sequence[Sequence[int]]) -> Itinerary:

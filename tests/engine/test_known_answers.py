@@ -143,7 +143,7 @@ def test_a_game_is_the_same_alone_or_in_a_batch(curse, players, mode, agent):
     cell, other = (Cell(load(curse), players, mode, agent) for _ in range(2))
     batch = cell.play(5, 100, 200)
     alone = [other.play(5, game, 1) for game in reversed(range(100, 300))][::-1]
-    assert [block.rows[0].item() for block in alone] == batch.rows.tolist()
+    assert np.array_equal(np.concatenate([block.rows for block in alone]), batch.rows)
     assert (sum(block.statistics["actions"]["drawn"] for block in alone) == batch.statistics["actions"]["drawn"]).all()
     assert np.array_equal(cell.log(5, 150), Cell(load(curse), players, mode, agent).log(5, 150))
-    assert cell.play(6, 100, 200).rows.tolist() != batch.rows.tolist()
+    assert not np.array_equal(cell.play(6, 100, 200).rows, batch.rows)

@@ -23,6 +23,7 @@ from sim7c.agents.plan import (
     Stage,
     Weights,
 )
+from sim7c.agents.planning.clocks import Clocks
 from sim7c.agents.planning.demand import Demand
 from sim7c.agents.planning.fitted import FittedAgent
 from sim7c.agents.planning.forecast import Forecast
@@ -104,6 +105,7 @@ class Planner:
         self._direct = self._forecast(rough, self.itinerary([()] * built.tables.goal_count).steps, [])
         self.values = rough.with_lasting(self._direct.usual)
         self.prizes = [0.0] * len(self.roads.moves) if self._first_time else site_prizes(self.values)
+        self._clocks = Clocks(self.roads)
         self._pathless = self._plan_without_a_path()
 
     def itinerary(self, waypoints: Sequence[Sequence[int]]) -> Itinerary:
@@ -115,10 +117,12 @@ class Planner:
         goals, detours = [replace(goal) for goal in self._pathless.goals], dict[Detour, float]()
         if self._first_time:
             stages, forecast = [Stage(cost_to_fire=_FIRST_TIME_COST_TO_FIRE, cost_to_end=HUGE_COST)], self._direct
+            clock_outlooks = self._pathless.clock_outlooks
         else:
             with self._lock:  # the values are worked out on demand, which two threads must not do at once
                 itinerary = self.itinerary(waypoints)
                 stages = stages_of(itinerary, self.tasks, self.values, self.roads)
+                clock_outlooks = self._clocks.outlooks(itinerary.steps, self.tasks)
                 detours = detours_from(itinerary.steps, self.values, self.roads, self.prizes)
                 forecast = self._forecast(self.values, itinerary.steps, [key for key in detours if detours[key] > 0])
             for index, step in enumerate(itinerary.steps[:-1]):
@@ -131,6 +135,7 @@ class Planner:
             self._pathless,
             goals=goals,
             stages=stages,
+            clock_outlooks=clock_outlooks,
             stage_count=len(stages),
             detours=list(detours),
             detour_count=len(detours),
@@ -150,6 +155,9 @@ class Planner:
         values, tables, supply, routes = self.values, self.values.tables, self.values.supply, self._routes
         options, weights = GoalValues(values), _weights(values)
         actions = _action_values(values, options, _counter_worth(values, self.tasks))
+        clocks, thresholds = self._clocks, self._clocks.thresholds()
+        for known, printed in zip(actions, tables.actions, strict=True):
+            known.success_ticks, known.failure_ticks = clocks.row(printed.success), clocks.row(printed.failure)
         cards = {card: _card_value(values, self._direct, card) for card in values.reader.first_copy}
         last_goals = [route[-1] if route else RouteGoal() for route in routes if weights.counting]
         endings = [_ending(values, goal.action) for goal in last_goals]
@@ -176,7 +184,12 @@ class Planner:
             misses=values.odds.misses,
             actions=actions,
             cards=[cards[card] for card in tables.cards],
-            options=list(map(options.option, tables.options)),
+            options=[options.option(first, clocks.row(first)) for first in tables.options],
+            threshold_count=len(thresholds),
+            thresholds=thresholds,
+            triggered_ticks=[clocks.row(modifier.effects) for modifier in tables.modifiers],
+            ticks=clocks.rows,
+            clock_outlooks=clocks.first_time_outlooks() if self._first_time else [],
             number_worth=options.numbers_under_banners(),
             sites=self.roads.site_values(self.prizes),
             edges=self.roads.edges,
@@ -269,7 +282,7 @@ def _action_value(values: Values, action: int) -> ActionValue:
         travels=values.has_verb(action, TRAVELLING),
         opens=values.opens(action),
         gathers=printed.crafts or any(op.verb in TAKING and values.number(op.subject).total > 1 for op, *_ in outcomes),
-        repairs=values.has_verb(action, {Verb.REPAIR}),
+        restores=values.has_verb(action, {Verb.REPAIR}) or values.turns_back_a_clock(action),
         spreads=any(outcome.for_everyone for outcome in outcomes),
     )
 

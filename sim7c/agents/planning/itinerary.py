@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sim7c.agents.plan import DISTANCE_UNITS, STAGE_SLOTS, Edge, Passage
-from sim7c.agents.planning.roads import GATED_COST, Roads
+from sim7c.agents.plan import DISTANCE_UNITS, GATED_COST, STAGE_SLOTS, Edge, Passage
+from sim7c.agents.planning.roads import Roads
 
 
 class RouteTask(NamedTuple):

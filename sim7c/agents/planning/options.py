@@ -3,8 +3,6 @@
 These values include a bonus for anything that brings the party closer to its goals.
 """
 
-from collections import defaultdict
-
 from sim7c.agents.plan import OptionValue
 from sim7c.agents.planning.reading import REMOVING, TRAVELLING
 from sim7c.agents.planning.supply import LIFT, Asset, spent_by
@@ -22,38 +20,24 @@ class GoalValues:
 
     def __init__(self, values: Values) -> None:
         self._values, self._supply, self._tables, self._needs = values, values.supply, values.tables, values.needs
-        self._threats = self._counter_threats()
         self._tests_characters = any(condition.test == Test.CHARACTER for condition in self._tables.conditions)
 
-    def _counter_threats(self) -> dict[int, float]:
-        """Return the (negative) value of one point of each counter that causes harm above some threshold."""
-        threats: dict[int, float] = defaultdict(float)
-        ops, conditions = self._tables.ops, self._tables.conditions
-        for index, op in enumerate(ops):
-            for part in self._values.reader.parts(op.subject) if op.verb == Verb.IF else ():
-                test = conditions[part]
-                if test.test == Test.COUNTER and test.low > 0 and not test.negated:
-                    harm = sum(self._values.op(guarded).total for guarded in ops[index + 1 : op.amount])
-                    threats[test.subject] = min(threats[test.subject], harm / test.low)
-        return threats
-
-    def option(self, first: int) -> OptionValue:
-        """Return the value of the option of a `may` or `either` whose effects start at the instruction `first`."""
+    def option(self, first: int, ticks: int) -> OptionValue:
+        """Return the value of the option whose effects start at the instruction `first`, with its row of `ticks`."""
         value, ops = self._values.effects(first), self._values.reader.expected_ops(first)
         assets = self._supply.assets(first, CardRecord())
         conditions = [self._needs[asset] for asset in sorted(assets) if asset in self._needs]
-        threat = sum(self._threats[op.subject] * op.amount * times for op, times, *_ in ops if op.verb == Verb.COUNT)
         discards = round(min(sum(op.amount * times for op, times, _ in ops if op.verb == Verb.DISCARD), 100))
         return OptionValue(
             from_hand=self._tables.ops[first].verb == Verb.DISCARD_FROM_HAND,
             worth=value.total
             - value.recovered
             + discards
-            + threat
             - _SETBACK_COST * any(spent_by(op) in self._needs for op, *_ in ops),
             recovered=value.recovered,
             progress=self._progress(assets),
             until=0 if LIFT in assets or not all(conditions) else next(iter(conditions), 0),
+            ticks=ticks,
             discards=discards,
             travels=not TRAVELLING.isdisjoint(self._values.reader.verbs(first)),
             removes_this=not REMOVING.isdisjoint(self._values.reader.verbs(first)),

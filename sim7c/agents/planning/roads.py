@@ -8,14 +8,12 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 
-from sim7c.agents.plan import DISTANCE_UNITS, EDGE_SLOTS, HUGE_COST, Edge, Passage, SiteValue
+from sim7c.agents.plan import DISTANCE_UNITS, EDGE_SLOTS, GATED_COST, HUGE_COST, Edge, Passage, SiteValue
 from sim7c.agents.planning.values import Values
 from sim7c.lru import keyed_cache
 from sim7c.tables.codes import Kind, TargetKind, Verb
 from sim7c.tables.layout import CardRecord
 
-# The cost added to a step whose action has a prerequisite or works only once, unless a goal needs that action.
-GATED_COST = 1000.0
 # The assumed cost, in cards, of flying to the next terrain.
 _FLIGHT_COST = 2.5
 # The cap on the cost, in cards, of one step on the map.

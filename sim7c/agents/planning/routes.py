@@ -11,9 +11,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from sim7c import limits
+from sim7c.agents.plan import GATED_COST
 from sim7c.agents.planning.itinerary import RouteTask, Walk
 from sim7c.agents.planning.reading import REMOVING
-from sim7c.agents.planning.roads import GATED_COST, Roads
+from sim7c.agents.planning.roads import Roads
 from sim7c.agents.planning.supply import Asset, lifting
 from sim7c.agents.planning.values import Values
 from sim7c.tables.codes import Kind, Test

@@ -282,6 +282,14 @@ class Values:
         """Return whether a success of `action` may run an effect with any of `verbs`."""
         return not self.reader.verbs(self.tables.actions[action].success).isdisjoint(verbs)
 
+    def turns_back_a_clock(self, action: int) -> bool:
+        """Return whether a success of `action` moves a counter away from a harmful threshold."""
+        return any(
+            op.verb == Verb.COUNT and op.subject == clock.counter and op.amount * clock.direction < 0
+            for clock in self.tables.clocks
+            for op, *_ in self.reader.expected_ops(self.tables.actions[action].success)
+        )
+
     def opens(self, action: int) -> bool:
         """Return whether a success of `action` crosses an obstacle, or removes the card it is printed on."""
         return self.has_verb(action, REMOVING | {Verb.CROSS})
@@ -353,6 +361,7 @@ class Values:
         gain = self.success(action)
         voluntary = not printed.mandatory and not self.has_verb(action, TRAVELLING)
         tempting = gain.total > 0 or gain.copies or (printed.reads_successes and self.tier(action, {})[0])
+        tempting = tempting or self.turns_back_a_clock(action)
         useful = gain.food + gain.recovered > 0 or action not in self.wanted
         return Purpose.GAIN if voluntary and tempting and useful else Purpose.NONE
 

@@ -1,0 +1,170 @@
+"""What the ticks of the clocks cost during play, in cards.
+
+The slack of a threshold is the number of ticks that the party could still add, beyond those that its itinerary needs,
+without reaching it. Ticks are free while there is much slack, and cost more and more as it runs out. The ticks of an
+action come from its own effects, and from the lasting effects in play that it triggers.
+"""
+
+from sim7c import limits
+from sim7c.agents.plan import USUAL_FAILURES, ClockOutlook, ClockThreshold
+from sim7c.agents.state import AgentState
+from sim7c.compiler.intrinsics import unlikely, zero_row
+from sim7c.compiler.jit import inlined, kernel, rare
+from sim7c.kernel.clocks import lowest_count
+from sim7c.kernel.lasting import area_at
+from sim7c.kernel.scope import reaches
+from sim7c.kernel.state import GameState, Zone
+
+# The most by which spare cards multiply the cost of a fatal clock's ticks.
+_MOST_SURPLUS_FACTOR = 4.0
+
+
+@kernel
+def _add_row(agent: AgentState, row: int, times: float) -> None:
+    """Add `times` the ticks in a row of `Plan.ticks` to `agent.ticks`."""
+    for clock in range(limits.CLOCKS):
+        agent.ticks[clock] += times * agent.plan.ticks[row * limits.CLOCKS + clock]
+
+
+@rare
+def _add_triggers(game: GameState, agent: AgentState, types: int, site: int, wins: float, failures: float) -> None:
+    """Add to `agent.ticks` what the lasting effects count for so many successes and failures of these action types."""
+    for index in range(game.lasting_count if types & game.triggering else 0):
+        modifier = game.lasting[index].modifier
+        effect, row = game.tables.modifiers[modifier], agent.plan.triggered_ticks[modifier]
+        if row and effect.concerns & types and reaches(game, index, game.present, site):
+            _add_row(agent, row, (0.0 if effect.ignores & 2 else wins) + (0.0 if effect.ignores & 1 else failures))
+
+
+@rare
+def _add_attempts(game: GameState, agent: AgentState, action: int, site: int, wins: float, failures: float) -> None:
+    """Add to `agent.ticks` the ticks of so many successes and failures of an action, and of eating what it finds."""
+    known = agent.plan.actions[action]
+    _add_row(agent, known.success_ticks, wins)
+    _add_row(agent, known.failure_ticks, failures)
+    _add_triggers(game, agent, game.tables.actions[action].type_bit, site, wins, failures)
+    _add_triggers(game, agent, agent.plan.eating_types if known.meals else 0, site, wins * known.meals, 0.0)
+
+
+@kernel
+def _add_action(game: GameState, agent: AgentState, action: int, site: int, times: float) -> None:
+    """Add to `agent.ticks` the ticks of succeeding at an action so many times, with the usual failures."""
+    failures = times * USUAL_FAILURES if game.tables.actions[action].need else 0.0
+    _add_attempts(game, agent, action, site, times, failures)
+
+
+@kernel
+def _outlook(agent: AgentState, index: int) -> ClockOutlook:
+    return agent.plan.clock_outlooks[agent.stage * agent.plan.threshold_count + index]
+
+
+@kernel
+def _slack(game: GameState, agent: AgentState, index: int) -> float:
+    """Return the slack of the plan's threshold with this index."""
+    threshold = agent.plan.thresholds[index]
+    clock = game.tables.clocks[threshold.clock]
+    goals_left = max(0.5, game.tables.goal_count - agent.goals_done - 0.5)
+    ahead = _outlook(agent, index).ticks + threshold.ticks_per_goal * goals_left
+    return clock.direction * (threshold.limit - game.counters[clock.counter]) - 1 - ahead
+
+
+@kernel
+def _danger(threshold: ClockThreshold, outlook: ClockOutlook, slack: float) -> float:
+    """Return the share of a threshold's harm that the party should expect at this slack.
+
+    For a fatal threshold the share keeps growing past 1, so that a party that is late still hurries. A penalty is paid
+    on the part of the way that comes after its threshold is reached.
+    """
+    if not threshold.fatal:
+        return max(0.0, min(1.0, (outlook.spread / 2 - slack) / (outlook.ticks + outlook.spread)))
+    pressure = max(0.0, 1 - slack / outlook.spread)
+    return pressure * pressure * pressure if pressure < 1 else 3 * pressure - 2
+
+
+@kernel
+def _surplus_factor(game: GameState, agent: AgentState) -> float:
+    """Return how much dearer a fatal clock's ticks are because the party has more cards than its way will take."""
+    surplus = (game.deck.count + agent.inventory.raw) * agent.life_worth - agent.plan.stages[agent.stage].cost_to_end
+    return min(_MOST_SURPLUS_FACTOR, 1 + agent.plan.weights.clock_surplus * max(0.0, surplus))
+
+
+@rare
+def _take_cost(game: GameState, agent: AgentState) -> float:
+    """Return the cost of the ticks that have been added up in `agent.ticks`, and reset them to 0."""
+    cost = 0.0
+    for index in range(agent.plan.threshold_count):
+        threshold, outlook = agent.plan.thresholds[index], _outlook(agent, index)
+        clock, ticks = game.tables.clocks[threshold.clock], agent.ticks[threshold.clock]
+        if ticks and not (threshold.card and game.zone[threshold.card] == Zone.STOCK):
+            if clock.direction > 0:
+                ticks = max(ticks, float(lowest_count(game, clock.counter) - game.counters[clock.counter]))
+            slack = _slack(game, agent, index)
+            danger = _danger(threshold, outlook, slack - ticks) - _danger(threshold, outlook, slack)
+            cost += danger * outlook.harm * (_surplus_factor(game, agent) if threshold.fatal else agent.life_worth)
+    zero_row(agent.ticks, limits.CLOCKS)
+    return cost
+
+
+@inlined
+def _may_tick(game: GameState, agent: AgentState, action: int) -> bool:
+    known = agent.plan.actions[action]
+    return unlikely(known.success_ticks | known.failure_ticks | game.triggering != 0) and agent.plan.threshold_count > 0
+
+
+@rare
+def _action_cost(game: GameState, agent: AgentState, action: int, site: int) -> float:
+    _add_action(game, agent, action, site, 1.0)
+    return _take_cost(game, agent)
+
+
+@inlined
+def tick_cost(game: GameState, agent: AgentState, action: int, site: int) -> float:
+    """Return the cost of the ticks that taking an action at `site` adds. It is negative if a clock is turned back."""
+    return _action_cost(game, agent, action, site) if _may_tick(game, agent, action) else 0.0
+
+
+@rare
+def _failure_cost(game: GameState, agent: AgentState) -> float:
+    action = game.act.action
+    _add_attempts(game, agent, action, game.act.site, 0.0 if agent.plan.actions[action].retry else -1.0, 1.0)
+    return _take_cost(game, agent)
+
+
+@inlined
+def tick_stake(game: GameState, agent: AgentState) -> float:
+    """Return the cost of the further ticks that the party must bear if the current action fails."""
+    return _failure_cost(game, agent) if _may_tick(game, agent, game.act.action) else 0.0
+
+
+@rare
+def trip_cost(game: GameState, agent: AgentState, action: int, site: int, steps: float, moves: float) -> float:
+    """Return what the ticks of a trip from `site` add to the tick cost of the `action` that it is made for.
+
+    The trip explores and enters `steps` terrains, and makes `moves` further moves over explored land.
+    """
+    _add_action(game, agent, agent.plan.cards[game.places[site].card].move, site, steps + moves)
+    _add_action(game, agent, game.tables.areas[area_at(game, site)].explore, site, steps)
+    _add_action(game, agent, action, site, 1.0)
+    return _take_cost(game, agent) - _action_cost(game, agent, action, site)
+
+
+@rare
+def option_tick_cost(game: GameState, agent: AgentState, option: int) -> float:
+    """Return the cost of the ticks that an option of a `may` or `either` effect adds."""
+    _add_row(agent, agent.plan.options[option].ticks, 1.0)
+    return _take_cost(game, agent)
+
+
+@rare
+def is_late(game: GameState, agent: AgentState) -> bool:
+    """Return whether the rest of the itinerary is expected to take more ticks than some fatal threshold leaves."""
+    for index in range(agent.plan.threshold_count):
+        outlook = _outlook(agent, index)
+        if (
+            agent.plan.thresholds[index].fatal
+            and outlook.harm
+            and outlook.ticks >= 1
+            and _slack(game, agent, index) < 0
+        ):
+            return True
+    return False

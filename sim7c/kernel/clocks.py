@@ -1,0 +1,41 @@
+"""The head start that studies give to one clock, and the statistics of the clocks. tables/clocks.py defines a clock.
+
+A head start of N ticks plays as if all the thresholds of that clock came N ticks sooner.
+"""
+
+from sim7c import limits
+from sim7c.compiler.jit import kernel, rare
+from sim7c.kernel.state import GameState, Outcome
+
+
+@kernel
+def give_head_start(game: GameState, index: int, ticks: int) -> None:
+    """Advance the clock with this index by some ticks, which may be negative, in a game that has just been set up."""
+    clock = game.tables.clocks[index]
+    game.counters[clock.counter] += clock.direction * ticks
+    game.strained_counter, game.counter_floor = clock.counter, ticks if clock.direction > 0 else 0
+
+
+@kernel
+def lowest_count(game: GameState, counter: int) -> int:
+    """Return the value below which a counter cannot be spent: 0, unless a head start has shifted the counter."""
+    return game.counter_floor if counter == game.strained_counter else 0
+
+
+@rare
+def count_clock_values(game: GameState) -> None:
+    """Add each clock's value to the statistics for the action that is about to begin."""
+    for index in range(game.tables.clock_count):
+        value = game.counters[game.tables.clocks[index].counter]
+        game.tally.clock_values[game.actions * limits.CLOCKS + index] += value
+
+
+@kernel
+def count_clock_endings(game: GameState) -> None:
+    """Add a finished game to the statistics of each clock."""
+    is_doomed = game.outcome == Outcome.LOST_DOOM or game.outcome == Outcome.LOST_PARTY
+    for index in range(game.tables.clock_count):
+        clock, counts = game.tables.clocks[index], game.tally.clocks[index]
+        value = game.counters[clock.counter]
+        counts.losses += is_doomed and clock.fatal and clock.direction * (value - clock.limit) >= 0
+        counts.in_wins += value if game.outcome == Outcome.WON else 0
