@@ -37,7 +37,8 @@ from .studies.run.call import RunResult as RunResult, read_results as read_resul
 from .studies.solve.call import SolveResult as SolveResult, solve as solve
 from .studies.train.call import train as train
 from .studies.train.result import TrainResult as TrainResult
-from .studies.tune.call import TuneResult as TuneResult, tune as tune
+from .studies.tune.call import tune as tune
+from .studies.tune.result import TuneResult as TuneResult
 from .studies.tune.verify import VerifyResult as VerifyResult, verify as verify
 
 __version__: str

@@ -1,78 +1,34 @@
 """`sim7c.tune`: the fewest and smallest edits that meet a designer's goals."""
 
 import math
-import os
 import threading
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
 from functools import partial
 from numbers import Real
 from pathlib import Path
-from typing import Any, ClassVar, Unpack
+from typing import Unpack
 
 from sim7c import outputs
 from sim7c.cancellation import cancellable
-from sim7c.content import places
 from sim7c.content.ranges import read_ranges
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.content.writers import applying
-from sim7c.content.writers.overlay import overlay, write_overlay
 from sim7c.errors import InputError
-from sim7c.report import Outputs
-from sim7c.report.document import Row
-from sim7c.report.results import FilePath, checked_outputs
-from sim7c.runner import PlayOptions, texts, with_play_options
-from sim7c.runner.session import StudySession
-from sim7c.runner.trials import Trials, most_games, require_finishable, require_playable
-from sim7c.studies.common import StudyResult
-from sim7c.studies.tune import flags
-from sim7c.studies.tune.confirmation import Change, Confirmation, overrides_of
-from sim7c.studies.tune.knobs import Group, groups_of
-from sim7c.studies.tune.targets import Aims, Target, aims_of, own_checks
+from sim7c.report import Outputs, claim_outputs
+from sim7c.runner import Budget, PlayOptions, Variant, texts, with_play_options
+from sim7c.stats import Estimate, Unit
+from sim7c.studies.common import Margins, StudySession
+from sim7c.studies.tune.card_goals import judge_cards
+from sim7c.studies.tune.confirmation import Confirmation, TunedGoalRow
+from sim7c.studies.tune.knobs import TiedEdit, Tunable, new_values, overrides_of, tunable_values
+from sim7c.studies.tune.result import TuneResult
+from sim7c.studies.tune.targets import DEFAULT_TOLERANCE, Aims, WinRateTarget, aims_of, fit_budget, own_checks
 from sim7c.studies.tune.tuner import Tuner
-from sim7c.studies.tune.wording import describe
 
-_LEAST_GAMES, _GAMES_WHEN_STOPPED = 2000, 500  # for the winner, by default
-_SEARCHING = 0.85  # of the budget
-
-
-@dataclass(frozen=True, kw_only=True)
-class TuneResult(StudyResult):
-    """The result of `tune`. Its `tables` are `cells` (the `summary`, from fresh seeds), `edits` and `goals`.
-
-    `save` also writes the overlay (.toml).
-    """
-
-    _describe = staticmethod(describe)
-
-    ENDINGS: ClassVar[tuple[str, ...]] = (".toml", *StudyResult.ENDINGS)
-
-    changes: dict[str, Any]  # the new number, or list, of each path; the closest found, if a goal was not met
-    reached: bool
-    exhaustive: bool  # every smaller set of edits was raced; or, if the target was not reached, every set
-    candidates: int  # sets of edits that were raced
-    scenario: Scenario = field(repr=False)  # with the changes made
-    stopped: bool = False  # the budget or `stop` ended the search
-    applied: tuple[Path, ...] = field(default=(), repr=False)  # the copy that `apply` asked for; the first is to play
-    _narrowly_missed: bool = field(repr=False)
-
-    def _data(self) -> dict[str, Any]:
-        own = {name: getattr(self, name) for name in ("changes", "reached", "exhaustive", "candidates", "stopped")}
-        own["applied"] = list(map(str, self.applied))
-        return {**own, "narrowly_missed": self._narrowly_missed, **super()._data()}
-
-    def overlay(self, folder: str | os.PathLike[str] = ".") -> str:
-        """Return the text of a scenario file, to be kept in `folder`, that includes the original and edits it."""
-        return overlay(self.scenario, folder=Path(folder), remarks=self._remarks())
-
-    def _remarks(self) -> list[str]:
-        return ["Written by sim7c tune.", self.findings[0]] + [self.stand_ins.footnote] * self.stand_ins.used
-
-    def _write(self, path: outputs.Target, ending: str) -> Path:
-        return (
-            write_overlay(self.scenario, path, self._remarks()) if ending == ".toml" else super()._write(path, ending)
-        )
+# By default the winner is confirmed on at least 2,000 games, or on only 500 if the search was stopped.
+_LEAST_GAMES, _GAMES_WHEN_STOPPED = 2000, 500
+_SEARCH_SHARE = 0.85  # the share of the time budget that the search may use; the rest is for the confirmation
 
 
 @with_play_options(players=1, mode="normal")
@@ -80,119 +36,127 @@ def tune(
     scenario: ScenarioLike,
     *,
     vary: str | Iterable[str] | None = None,
-    target: Target | None = None,
-    tolerance: float = 0.02,
+    target: WinRateTarget | None = None,
+    tolerance: float = DEFAULT_TOLERANCE,
     goal: str | Iterable[str] = (),
     exclude: str | Iterable[str] = (),
     tie: str | Iterable[str] = (),
     per_player: bool | None = None,
     budget: float | None = None,
     stop: threading.Event | None = None,
-    apply: FilePath | None = None,
+    apply: outputs.FilePath | None = None,
     out: Outputs = None,
     **options: Unpack[PlayOptions],
 ) -> TuneResult:
-    """Search the ranges in `vary`, or else the costs, for edits that meet every `target` and `goal`.
+    """Search for the fewest and smallest edits that meet some goals. The user's own files are never altered.
 
-    With neither, the scenario's own checks are the goals. Each value is tuned by itself, but for those that one `tie`
-    names, and those that `exclude` names stay. With `per_player` a value may differ by player count; that is the
-    default without `vary`. After `budget` seconds, or once `stop` is set, the best candidate so far is returned.
-    `games` and `precision` are for the winner's games on fresh seeds. `apply` names a folder for a copy of the user's
-    files with the edits made, and `out` may name a .toml file for an overlay. The originals are never altered.
+    Args:
+        scenario: A built-in curse's name, a file, or a `Scenario`.
+        vary: Ranges such as "cards.*.actions.move.cost=1..4", in which each value moves by itself. By default the
+            costs in the user's own files may change.
+        target: A win rate or a band of them. A mapping, or texts such as "easy=0.8", give targets for some cells.
+        tolerance: How far from a single target rate is near enough.
+        goal: Goals in words, such as "margin 10 to 20". With no `target` or `goal`, the curse's `checks` are used.
+        exclude: Globs for values that must stay as they are.
+        tie: Globs, separated by commas, for values that move by the same step.
+        per_player: Whether a value may differ by player count. By default it may only if there is no `vary`.
+        budget: The number of seconds after which the best candidate so far is returned.
+        stop: Once this event is set, the best candidate so far is returned.
+        apply: A folder in which to write a copy of the user's files with the edits made.
+        out: One or more files to save the result to. A .toml file gets an overlay with the edits.
+        **options: The shared options; see docs/api.md. `games` and `precision` apply to confirming the winner.
+
+    Returns:
+        The edits, and their figures on games that the search never saw.
+
+    Example:
+        >>> result = sim7c.tune("first-island", vary="rules.action_cap=1,5000", overrides="rules.action_cap=1",
+        ...                     goal="stalls at most 50%", games=100)
+        >>> result.reached, result.changes
+        (True, {'rules.action_cap': 5000})
     """
     if budget is not None and not (isinstance(budget, Real) and 0 < budget < math.inf):
         raise InputError(f"budget: must be a number of seconds above 0, not {budget}")
-    with StudySession("tune", options) as session:
-        asked, ranges = session.set_budget(1), [] if vary is None else read_ranges(vary)
-        loaded = session.load(scenario)
+    with StudySession("tune", options, default_games=_LEAST_GAMES) as session:
+        ranges, loaded = [] if vary is None else read_ranges(vary), session.load(scenario)
         goals = texts(goal) or (own_checks(loaded) if target is None else [])
         aims = aims_of(session.cells([loaded]), goals, target, tolerance)
         if not aims.cells:
             raise InputError("tune: there is no goal (give --target 0.6 or --goal, or give the curse checks)")
-        per_player = (not ranges if per_player is None else per_player) and len({one.players for one in aims.cells}) > 1
-        choice = {"exclude": texts(exclude), "tie": texts(tie)}
-        in_place = apply is not None
-        groups = cancellable(partial(groups_of, loaded, ranges, **choice, per_player=per_player, in_place=in_place))
-        _require_possible(aims, groups, loaded, apply)
-        copy = {} if apply is None else applying.claim_copy(loaded, Path(apply), _copy_permission(loaded, options))
-        outputs.require_distinct(copy.values(), checked_outputs(out, [loaded], (), force=options["force"]))
-        games = max([_LEAST_GAMES, *(figure.games for figure in aims.figures)])
-        sized = options["games"] is not None or options["precision"] is not None
-        require_finishable("tune", 2 * len(aims.cells) * (games := most_games(asked) if sized else games))
-        settings = {"goal": goals, "target": [one.band for one in aims.figures], "per_player": per_player, **choice}
-        trials = session.start(aims.cells, out, TuneResult.ENDINGS, vary=ranges, **settings)
-        deadline = time.monotonic() + _SEARCHING * (budget or math.inf)
+        several_counts = len({cell.players for cell in aims.cells}) > 1
+        per_player = several_counts and (not ranges if per_player is None else per_player)
+        globs = {"exclude": texts(exclude), "tie": texts(tie)}
+        groups = cancellable(
+            partial(tunable_values, loaded, ranges, **globs, per_player=per_player, in_place=apply is not None)
+        )
+        values = [value for group in groups for value in group]
+        for cell, end in ((cell, end) for cell in aims.cells for end in (min, max)):
+            Variant(cell, tuple(f"{value.path}={end(value.allowed)}" for value in values)).require_playable()
+        copy = {} if apply is None else _claim_copy(loaded, values, Path(apply), out, options)
+        games = fit_budget(session, aims)
+        settings = {
+            "goal": goals,
+            "target": [figure.band for figure in aims.figures],
+            "per_player": per_player,
+            **globs,
+        }
+        session.start(aims.cells, out, TuneResult.ENDINGS, variants=2 * len(aims.cells), vary=ranges, **settings)
+        deadline = time.monotonic() + _SEARCH_SHARE * (budget or math.inf)
 
         def must_stop() -> bool:
             return time.monotonic() > deadline or bool(stop and stop.is_set())
 
-        tuner = Tuner(aims, groups, trials, per_player=per_player, must_stop=must_stop)
-        with trials.searching():
-            tuned = tuner.run()
-        games = _GAMES_WHEN_STOPPED if tuner.stopped and not sized else games
-        changes, rows = _confirmed(tuner, aims, [tuned.changes, tuned.safest], trials, games)
-        result = TuneResult(
-            **session.result_fields(rows["cells"]),
-            _rows=rows | {"edits": _described(rows["edits"], groups, loaded)},
-            changes={path: value for change in changes for path, value in change.items()},
-            reached=all(row["met"] for row in rows["goals"]),
-            exhaustive=tuned.exhaustive and changes == tuned.changes,
-            candidates=tuner.candidates,
-            scenario=loaded.changed(overrides_of(changes)),
-            stopped=tuner.stopped,
-            _narrowly_missed={(row["met"], row["close"]) for row in rows["goals"] if not row["met"]} == {(False, True)},
-        )
+        tuner = Tuner(aims, groups, Margins(session.runner.search), must_stop, per_player=per_player)
+        tuner.run()
         session.checkpoint.unfinished = tuner.stopped
-        if apply is not None:
-            result = replace(result, applied=applying.write_copy(result.scenario, Path(apply), copy))
-        return session.save(result)
-
-
-def _require_possible(aims: Aims, groups: Sequence[Group], scenario: Scenario, apply: FilePath | None) -> None:
-    """Refuse, before any game, a range that cannot be played or an edit that could not be written."""
-    values = [value for group in groups for value in group]
-    for end in (min, max):
-        require_playable(aims.cells, [f"{value.path}={end(value.allowed)}" for value in values])
-    if apply is not None:
-        applying.require_possible(scenario, [value.keys for value in values])
-
-
-def _copy_permission(scenario: Scenario, options: PlayOptions) -> outputs.Permission:
-    """Return the permission for `apply`: a resumed call may replace an unedited copy tuned from this scenario."""
-    kind = f"tuned copy of {scenario.digest}"
-    return outputs.Permission(options["force"], replaces=kind if options["resume"] else None, registers=kind)
-
-
-def _confirmed(
-    tuner: Tuner, aims: Aims, choices: list[list[Change]], trials: Trials, games: int
-) -> tuple[list[Change], dict[str, list[Row]]]:
-    """Return the first choice that fresh games confirm, or else the first, with its tables."""
-    trials.expected = trials.played + games * len(aims.cells) * (5 + len(choices[0])) // 4
-    fresh = Confirmation(tuner.figures, trials, games)
-    confirmed = next(filter(fresh.reached, choices), None)
-    decide = confirmed is not None and not tuner.stopped
-    changes = choices[0] if confirmed is None else fresh.trimmed(confirmed) if decide else confirmed
-    goals = fresh.goal_rows(changes)
-    for figure, row in zip(tuner.figures, goals, strict=True):
-        row["met_alone"] = row["met"] or (
-            None if tuner.stopped else (figure.goal, figure.cell.key) not in tuner.out_of_reach
+        if tuner.stopped and options["games"] is None and options["precision"] is None:
+            games = Budget(_GAMES_WHEN_STOPPED)
+        fresh = Confirmation(tuner.figures, Margins(session.runner), games)
+        edits = _chosen_edits(tuner, fresh)
+        goal_rows, tuned = _goal_rows(tuner, fresh, aims, edits), loaded.changed(overrides_of(edits))
+        cell_rows, unmet = fresh.cell_rows(aims.cells, edits, goal_rows), [row for row in goal_rows if not row.met]
+        return session.finish(
+            TuneResult,
+            precise=[row.win_rate for row in cell_rows],
+            cells=cell_rows,
+            edits=[row for edit in edits for row in fresh.edit_rows(edits, edit)],
+            goals=goal_rows,
+            changes=new_values(edits),
+            reached=not unmet,
+            narrowly_missed=bool(unmet) and all(row.close for row in unmet),
+            exhaustive=tuner.exhaustive and edits == tuner.choices[0],
+            candidates=sum(len(race.games) for race in tuner.races),
+            stopped=tuner.stopped,
+            scenario=tuned,
+            applied=() if apply is None else applying.write_copy(tuned, Path(apply), copy),
         )
-    for goal, cell in aims.card_goals:
-        row = flags.flagged(goal, cell, overrides_of(changes), trials, min(games, flags.GAMES)).row
-        goals.append(row | dict.fromkeys(("before", "before_low", "before_high", "met_alone")))
-    edits = [
-        {"path": path, "after": value} | fresh.undone(changes, place, decide=decide)
-        for place, change in enumerate(changes)
-        for path, value in change.items()
-    ]
-    return changes, {"cells": fresh.cell_rows(aims.cells, changes, goals), "edits": edits, "goals": goals}
 
 
-def _described(edits: list[Row], groups: Sequence[Group], scenario: Scenario) -> list[Row]:
-    """Add to each edit what the value was, and where it stands."""
-    values = {value.path: value for group in groups for value in group}
-    return [
-        {"path": row["path"], "before": value.now, **row, "source": places.source_of(scenario.provenance, value.keys)}
-        for row in edits
-        for value in [values[row["path"]]]
-    ]
+def _claim_copy(
+    scenario: Scenario, values: Sequence[Tunable], folder: Path, out: Outputs, options: PlayOptions
+) -> dict[Path, outputs.Target]:
+    """Claim the files of the tuned copy, or raise InputError. A resumed call may replace its own unedited copy."""
+    applying.require_possible(scenario, [value.keys for value in values])
+    kind = f"tuned copy of {scenario.digest}"
+    permission = outputs.Permission(options["force"], replaces=kind if options["resume"] else None, registers=kind)
+    copy = applying.claim_copy(scenario, folder, permission)
+    outputs.require_distinct(copy.values(), claim_outputs(out, [scenario], (), force=options["force"]))
+    return copy
+
+
+def _chosen_edits(tuner: Tuner, fresh: Confirmation) -> list[TiedEdit]:
+    """Return the first of the tuner's choices that fresh games confirm, without needless edits; or else its best."""
+    for edits in tuner.choices:
+        if fresh.meets(fresh.played(edits)):
+            return edits if tuner.stopped else fresh.trimmed(edits)
+    return tuner.choices[0]
+
+
+def _goal_rows(tuner: Tuner, fresh: Confirmation, aims: Aims, edits: list[TiedEdit]) -> list[TunedGoalRow]:
+    after, before, rows = fresh.played(edits), fresh.played([]), []
+    for figure in tuner.figures:
+        row, within_reach = figure.row(after), (figure.goal, figure.cell.key) not in tuner.out_of_reach
+        met_alone = row.met or (None if tuner.stopped else within_reach)
+        rows.append(TunedGoalRow(**vars(row), before=figure.estimate(before), met_alone=met_alone))
+    card_rows = [judge_cards(goal, cell, after, fresh.budget.most_games).row for goal, cell in aims.card_goals]
+    return rows + [TunedGoalRow(**vars(row), before=Estimate(Unit.COUNT), met_alone=None) for row in card_rows]

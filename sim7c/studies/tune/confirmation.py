@@ -1,114 +1,119 @@
-"""Playing the winner of a search on games that had no part in choosing it."""
+"""Confirming the winner of a search on fresh games, which are the games that `run` plays with the same options."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
-from sim7c.runner import CellSpec
-from sim7c.runner.trials import Trials
-from sim7c.studies.tune.figures import Bench, Estimate, Figure, Row, Version
+from sim7c.content import places
+from sim7c.report import Row, figure
+from sim7c.runner import Budget, CellSpec
+from sim7c.stats import Estimate
+from sim7c.studies.common import Margins, WinRateRow
+from sim7c.studies.tune.figures import Edition, Figure, GoalRow, play_figures
+from sim7c.studies.tune.knobs import TiedEdit, overrides_of
 
-Change = dict[str, Any]
-"""One edit: the new value of a path, or of each of some that are tied."""
-
-_FIRST_LOOK, _GROWTH, _SURE = 512, 4, 2.5  # for an undone edit: its games, and the standard errors that rule it out
-_SIDE_SHARE, _SIDE_LEAST = 4, 1000  # the unedited game gets this share of the games
-
-
-def overrides_of(changes: Sequence[Change]) -> tuple[str, ...]:
-    """Return the edits as overrides."""
-    return tuple(f"{path}={value}" for change in changes for path, value in change.items())
+# Edits are rejected early if, after one of these numbers of games, a figure is 2.5 standard errors outside its band.
+_EARLY_LOOKS, _Z_TO_REJECT = (512, 2048, 8192, 32_768), 2.5
 
 
-def _version(changes: Sequence[Change]) -> Version:
-    overrides = overrides_of(changes)
-    return lambda cell: overrides
+@dataclass(frozen=True, kw_only=True)
+class TunedGoalRow(GoalRow):
+    """A goal after tuning, with its figure `before` the edits, and whether it can be met if the others are ignored."""
+
+    before: Estimate
+    met_alone: bool | None
 
 
+@dataclass(frozen=True, kw_only=True)
+class TunedCellRow(WinRateRow):
+    """A cell's win rate after tuning, with its target, and its win rate before the edits."""
+
+    target_low: float
+    target_high: float
+    met: bool
+    win_rate_before: Estimate = figure("before_")
+
+
+@dataclass(frozen=True, kw_only=True)
+class EditRow(Row):
+    """One changed value. The `undone_` fields describe the figure that is furthest out when only this edit is undone."""
+
+    path: str
+    before: int | list[int]
+    after: int | list[int]
+    undone_win_rate: Estimate = figure("undone_")
+    undone_met: bool
+    undone_figure: str
+    undone_value: float
+    source: str
+
+
+@dataclass(frozen=True)
 class Confirmation:
-    """Fresh games for some edits. The winner's are plain games, so that `run` gives the same figures."""
+    """Plays sets of edits on the user's own seed, and makes the rows of a tuning's tables from those games."""
 
-    def __init__(self, figures: Sequence[Figure], trials: Trials, games: int) -> None:
-        self._figures, self._games = figures, games
-        self._plain, self._scored = Bench(trials, weighted=False), Bench(trials)
+    figures: Sequence[Figure]
+    scale: Margins
+    budget: Budget
 
-    def reached(self, changes: Sequence[Change]) -> bool:
-        """Whether every figure lies within its band."""
-        self._plain.play(self._figures, [_version(changes)], self._games)
-        return self._meets(self._plain, changes)
+    def played(self, edits: Iterable[TiedEdit]) -> Edition:
+        """Play the scenario with these edits for the whole budget, and return it."""
+        play_figures(self.figures, [edition := Edition(self.scale, overrides_of(edits))], self.budget)
+        return edition
 
-    def trimmed(self, changes: list[Change]) -> list[Change]:
-        """Return edits that meet the goals, less every one that can be undone without leaving them."""
-        for place in range(len(changes)):
-            rest = changes[:place] + changes[place + 1 :]
-            if self._meets(self._without(rest, decide=True), rest):
+    def meets(self, edition: Edition) -> bool:
+        """Return whether every figure of a played edition lies within its band."""
+        return all(figure.row(edition).met for figure in self.figures)
+
+    def trimmed(self, edits: list[TiedEdit]) -> list[TiedEdit]:
+        """Given edits that meet the goals, drop each one without which the goals are still met."""
+        for undone in edits:
+            if self.meets(self._played_until_rejected(rest := [edit for edit in edits if edit is not undone])):
                 return self.trimmed(rest)
-        return changes
+        return edits
 
-    def goal_rows(self, changes: Sequence[Change]) -> list[Row]:
-        """Return each figure, with its value before the edits."""
-        before = self._unedited(changes)
-        return [
-            figure.row(figure.estimate(self._plain, _version(changes)))
-            | dict(zip(("before", "before_low", "before_high"), figure.estimate(before, _version([])), strict=True))
-            for figure in self._figures
-        ]
-
-    def cell_rows(self, cells: Sequence[CellSpec], changes: Sequence[Change], goals: Sequence[Row]) -> list[Row]:
-        """Return each cell's win rate, beside its target and its rate without the edits."""
-        rows, unedited = [], self._unedited(changes)
+    def cell_rows(
+        self, cells: Sequence[CellSpec], edits: list[TiedEdit], goals: Sequence[GoalRow]
+    ) -> list[TunedCellRow]:
+        """Return a row for each cell, given the edits and the rows of the goals."""
+        after, before, rows = self.played(edits), self.played([]), []
         for cell in cells:
-            after, before = self._plain.trial(cell, overrides_of(changes)), unedited.trial(cell, ())
-            self._plain.trials.play([one for one in (after, before) if not one.games], min(self._games, _SIDE_LEAST))
-            own = [row for row in goals if all(row[name] == value for name, value in cell.key._asdict().items())]
-            rates = [row for row in own if row["figure"] == Figure.name]
+            self.scale.runner.play([after.variant(cell), before.variant(cell)], self.budget)
+            own = [row for row in goals if row.cell == cell.key]
+            rates = [row for row in own if row.figure == Figure.name]
             rows.append(
-                {
-                    **after.summary(),
-                    "target_low": max([0, *(row["target_low"] or 0 for row in rates)]),
-                    "target_high": min([1, *(row["target_high"] for row in rates if row["target_high"] is not None)]),
-                    "met": all(row["met"] for row in own),
-                    "win_rate_before": before.rate,
-                    "before_low": before.interval().low,
-                    "before_high": before.interval().high,
-                }
+                TunedCellRow(
+                    **vars(WinRateRow.of(cell.key, after.tally(cell))),
+                    target_low=max([0, *(row.target_low or 0 for row in rates)]),
+                    target_high=min([1, *(row.target_high for row in rates if row.target_high is not None)]),
+                    met=all(row.met for row in own),
+                    win_rate_before=before.tally(cell).win_rate,
+                )
             )
         return rows
 
-    def undone(self, changes: list[Change], place: int, *, decide: bool) -> Row:
-        """Return the figure that is furthest out when one edit alone is undone, and the win rate of its cell."""
-        rest = changes[:place] + changes[place + 1 :]
-        bench = self._without(rest, decide=decide)
-        figure, found = max(self._estimates(bench, rest), key=lambda pair: pair[0].band.miss(pair[1].value))
-        trial = figure.own(bench, _version(rest))
-        row = {"win_rate": trial.rate, **trial.interval()._asdict(), "met": self._meets(bench, rest)}
-        return {f"undone_{name}": one for name, one in (row | {"figure": figure.name, "value": found.value}).items()}
+    def edit_rows(self, edits: list[TiedEdit], undone: TiedEdit) -> list[EditRow]:
+        """Return a row for each value that one of the edits, `undone`, changes."""
+        edition = self._played_until_rejected([edit for edit in edits if edit is not undone])
+        worst = max(self.figures, key=lambda figure: figure.band.miss(figure.estimate(edition).value))
+        return [
+            EditRow(
+                path=value.path,
+                before=list(value.now) if isinstance(value.now, tuple) else value.now,
+                after=new,
+                undone_win_rate=edition.tally(worst.cell).win_rate,
+                undone_met=self.meets(edition),
+                undone_figure=worst.name,
+                undone_value=worst.estimate(edition).value,
+                source=places.source_of(worst.cell.scenario.provenance, value.keys),
+            )
+            for value, new in undone.items()
+        ]
 
-    def _unedited(self, changes: Sequence[Change]) -> Bench:
-        if not changes:
-            return self._plain
-        games = max(self._games // _SIDE_SHARE, min(self._games, _SIDE_LEAST))
-        self._scored.play(self._figures, [_version([])], games)
-        return self._scored
-
-    def _without(self, rest: Sequence[Change], *, decide: bool) -> Bench:
-        """Play the edits that are left, and return the bench that holds their games.
-
-        With `decide` they play until they are surely out, or else as the winner does.
-        """
-        games = min(_FIRST_LOOK, self._games)
-        while True:
-            self._scored.play(self._figures, [_version(rest)], games)
-            misses = [
-                figure.band.miss_between(found)[0] for figure, found in self._estimates(self._scored, rest, _SURE)
-            ]
-            if not decide or max(misses) > 1:
-                return self._scored
-            if (games := games * _GROWTH) >= self._games:
-                self.reached(rest)
-                return self._plain
-
-    def _estimates(self, bench: Bench, changes: Sequence[Change], z: float = 2) -> list[tuple[Figure, Estimate]]:
-        return [(figure, figure.estimate(bench, _version(changes), z)) for figure in self._figures]
-
-    def _meets(self, bench: Bench, changes: Sequence[Change]) -> bool:
-        return all(figure.band.miss(found.value) <= 1 for figure, found in self._estimates(bench, changes))
+    def _played_until_rejected(self, edits: list[TiedEdit]) -> Edition:
+        """Play the scenario with these edits for the whole budget, or until it has clearly missed a goal."""
+        edition = Edition(self.scale, overrides_of(edits))
+        for games in (games for games in _EARLY_LOOKS if games < self.budget.next_total(0, 1)):
+            play_figures(self.figures, [edition], Budget(games))
+            if any(figure.band.miss_interval(figure.estimate(edition), _Z_TO_REJECT)[0] > 1 for figure in self.figures):
+                return edition
+        return self.played(edits)

@@ -1,317 +1,265 @@
-"""The figures that goals are about, each for one cell, and the bench on which versions of a game are played for them.
-
-A figure's miss is 0 at the centre of its band and 1 at an edge, so a version meets it with a miss of 1 or less.
-"""
+"""The figures that goals are about, such as one cell's win rate, and how each is estimated from games."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple
 
 import numpy as np
+from typing_extensions import override
 
 from sim7c import limits
-from sim7c.analysis.margins import ALWAYS_WON, FIRST_GAMES
-from sim7c.content.language.schema import Card
-from sim7c.content.paths import dotted
-from sim7c.runner import Budget, CellKey, CellSpec
-from sim7c.runner.trials import Trial, Trials
-from sim7c.stats.intervals import Z, wilson
-from sim7c.studies.cards.subjects import Subject
-from sim7c.studies.cards.worth import times_at_work, usage_of
+from sim7c.report import CellRow, figure
+from sim7c.runner import LOST, WON, Budget, CellSpec, Keep, Tally, Variant
+from sim7c.runner.margin_search import ALWAYS_WON, FIRST_GAMES
+from sim7c.stats import Z_95, Estimate, Unit, mean, rate
 from sim7c.studies.common import Margins
 
-Row = dict[str, Any]
-Version = Callable[[CellSpec], tuple[str, ...]]
-"""Gives the overrides with which a cell is played."""
-
-_STRAINS = 4  # the games of a margin are spread over about this many strains
-_SUREST = 0.002  # rates are taken to lie this far from 0 and 1, or further
-
-
-class Estimate(NamedTuple):
-    """A value and its interval."""
-
-    value: float
-    low: float
-    high: float
+_STRAINS = 4  # the games for one margin are spread over about this many strains
+_RAREST = 0.002  # a rate is kept this far from 0 and 1, so that its log-odds are finite
+_LOG_ODDS_PER_POINT = 0.1  # one point of margin changes the log-odds of a win by about this much
+_LOG_ODDS_PER_MISS = 0.1  # a change of this much in the log-odds of a win typically changes a figure's miss by 1
 
 
 class Band(NamedTuple):
-    """The values that meet a goal. One end may be infinite."""
+    """The range of values that meet a goal. One of its ends may be infinite."""
 
     low: float
     high: float
-    reach: float  # half of the width; for an open band, a distance that matters
+    tolerance: float  # half of the band's width; if an end is infinite, the smallest distance that matters
 
-    def miss(self, values: Any) -> Any:
-        """Return the miss of a value, or of each in an array."""
-        return np.maximum(1 + np.maximum(self.low - values, values - self.high) / self.reach, 0).round(9)
+    def miss(self, value: float) -> float:
+        """Return how far a value is from ideal: 0 at the band's centre, 1 at its edge, and above 1 outside it."""
+        return round(max(1 + max(self.low - value, value - self.high) / self.tolerance, 0), 9)
 
-    def miss_between(self, found: Estimate) -> tuple[float, float]:
-        """Return the least and the greatest miss within an interval."""
-        ends = self.miss(found.low), self.miss(found.high)
-        return 0.0 if found.low <= (self.low + self.high) / 2 <= found.high else float(min(ends)), float(max(ends))
+    def ideal(self, value: float) -> float:
+        """Return the band's centre; or, if an end is infinite, the nearest value that lies well inside the band."""
+        return min(max(value, self.low + self.tolerance), self.high - self.tolerance)
+
+    def miss_interval(self, estimate: Estimate, z: float = Z_95) -> tuple[float, float]:
+        """Return the least and the greatest `miss` within `z` standard errors of an estimate."""
+        low, high = (estimate.value + (end - estimate.value) * z / Z_95 for end in (estimate.low, estimate.high))
+        return self.miss(min(max(self.ideal(estimate.value), low), high)), max(self.miss(low), self.miss(high))
 
 
-class Bench:
-    """The games of every version that has been played. All versions play the same game numbers."""
+@dataclass(frozen=True, kw_only=True)
+class GoalRow(CellRow):
+    """One goal in one cell, and whether it is met.
 
-    def __init__(self, trials: Trials, *, weighted: bool = True) -> None:
-        self.trials, self.margins, self._weighted = trials, Margins(), weighted
-        self.played: dict[tuple[CellKey, tuple[str, ...], bool], Trial] = {}
+    Attributes:
+        figure: The kind of figure that the goal is about, such as "win rate".
+        close: Whether the figure's interval crosses an edge of the target.
+        cards: For a goal about dead or dominant cards, the IDs of the cards that break it.
+    """
 
-    def trial(self, cell: CellSpec, changes: tuple[str, ...], *, tallied: bool = False) -> Trial:
-        """Return the trial of a cell with these overrides, which may have no games yet."""
-        key = cell.key, changes, tallied
-        if key not in self.played:
-            self.played[key] = Trial(cell, changes, tallied=tallied, weighted=self._weighted)
-        return self.played[key]
+    goal: str
+    target_low: float | None
+    target_high: float | None
+    value: Estimate = figure()
+    met: bool
+    close: bool = False
+    figure: str
+    cards: list[str] | None = None
 
-    def play(self, figures: Sequence["Figure"], versions: Iterable[Version], games: int) -> None:
-        """Play each version until it has this many games for each figure."""
-        pairs = [(figure, version) for version in versions for figure in figures]
-        self.trials.play((trial for figure, version in pairs for trial in figure.trials(self, version)), games)
-        searched = dict.fromkeys(trial for figure, version in pairs for trial in figure.searched(self, version))
-        self.margins.play(self.trials, list(searched), Budget(max(games // _STRAINS, min(games, FIRST_GAMES))))
 
-    def margin(self, trial: Trial, z: float) -> Estimate:
-        """Return a margin. One that is off the scale counts as the end of the scale."""
-        found = self.margins.value(trial)
-        if not found.known:
-            return Estimate(*[limits.STRAIN if found.reason == ALWAYS_WON else limits.LEAST_STRAIN] * 3)
-        return Estimate(found.value, *(found.value + (end - found.value) * z / Z for end in (found.low, found.high)))
+@dataclass(frozen=True)
+class Edition:
+    """The scenario with some edits, as it is played in any cell.
 
-    def margin_gap(self, trial: Trial, base: Trial, z: float) -> Estimate:
-        """Return the one margin less the other."""
-        found = self.margins.difference(trial, base, z)
+    Attributes:
+        scale: Finds the margins. Its `runner` plays all of the edition's games.
+        edits: The edits, as overrides.
+        edits_by_players: For each player count that has been tuned already, the overrides to use instead of `edits`.
+    """
+
+    scale: Margins
+    edits: tuple[str, ...] = ()
+    edits_by_players: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+
+    def variant(self, cell: CellSpec, *more_edits: str) -> Variant:
+        """Return the variant that plays this edition in a cell, with any further overrides."""
+        return Variant(cell, (*self.edits_by_players.get(cell.players, self.edits), *more_edits), keep=Keep.DETAILS)
+
+    def tally(self, cell: CellSpec) -> Tally:
+        """Return the tally of this edition's games in a cell."""
+        return self.scale.runner.tally(self.variant(cell))
+
+    def margin(self, variant: Variant, baseline: Variant | None = None) -> Estimate:
+        """Return a variant's margin, minus its baseline's if it has one. A missing margin counts as the end of the scale."""
+        found = self.scale.difference(variant, baseline) if baseline else self.scale.value(variant)
         if found.known:
-            return Estimate(found.value, found.low, found.high)
-        return Estimate(*[self.margin(trial, z).value - self.margin(base, z).value] * 3)
+            return Estimate(Unit.COUNT, found.value, found.low, found.high)
+        if baseline:
+            return Estimate(Unit.COUNT, self.margin(variant).value - self.margin(baseline).value).exact()
+        return Estimate(Unit.COUNT, limits.STRAIN if found.reason == ALWAYS_WON else limits.LEAST_STRAIN).exact()
 
 
 @dataclass(frozen=True)
 class Figure:
-    """The win rate of a cell. The subclasses are the other figures."""
+    """A figure of one cell that a goal wants within a band. This class is the win rate; subclasses are the others."""
 
-    goal: str  # in the user's words
+    goal: str  # the goal in the user's words
     cell: CellSpec
     band: Band
 
     name: ClassVar[str] = "win rate"
-    is_share: ClassVar[bool] = True
-    falls_with_costs: ClassVar[bool] = True  # if not, nothing is known beforehand of how it moves
-
-    @property
-    def focus(self) -> str:
-        """The path of the card whose own values move it most, if it is about one."""
-        return ""
 
     @property
     def games(self) -> int:
-        """The games after which its 95% interval is about half as wide as its band."""
-        rate = min(max(0.5, self.band.low), self.band.high)
-        return math.ceil(max(rate * (1 - rate), self.band.reach / 2) * (2 * Z / self.band.reach) ** 2)
+        """The number of games after which the figure's 95% interval is about half as wide as its band."""
+        share = min(max(0.5, self.band.low), self.band.high)
+        return math.ceil(max(share * (1 - share), self.band.tolerance / 2) * (2 * Z_95 / self.band.tolerance) ** 2)
 
-    def linked(self, values: Any) -> Any:
-        """Return values on the scale on which effects about add up. One unit of it is a large effect."""
-        rates = np.clip(values, _SUREST, 1 - _SUREST)
-        return np.log(rates / (1 - rates))
+    def variants(self, edition: Edition) -> list[Variant]:
+        """Return the variants whose tallies the figure needs."""
+        return [edition.variant(self.cell)]
 
-    def own(self, bench: Bench, version: Version) -> Trial:
-        """Return the version's trial in the figure's cell."""
-        return bench.trial(self.cell, version(self.cell))
-
-    def trials(self, bench: Bench, version: Version) -> list[Trial]:
-        """Return the trials that it needs played as they are."""
-        return [self.own(bench, version)]
-
-    def searched(self, bench: Bench, version: Version) -> list[Trial]:
-        """Return the trials whose margins it needs."""
+    def margin_variants(self, edition: Edition) -> list[Variant]:
+        """Return the variants whose margins the figure needs."""
         return []
 
-    def estimate(self, bench: Bench, version: Version, z: float = Z) -> Estimate:
-        """Return the figure of a version that has been played, with an interval of `z` standard errors."""
-        trial = self.own(bench, version)
-        return Estimate(trial.rate, *trial.interval(z))
+    def estimate(self, edition: Edition) -> Estimate:
+        """Return the figure for an edition that `play_figures` has played."""
+        return edition.tally(self.cell).win_rate
 
-    def row(self, found: Estimate) -> Row:
-        """Return its row in a table of goals."""
-        ends = [round(end, 12) if math.isfinite(end) else None for end in self.band[:2]]
-        least, most = self.band.miss_between(found)
-        return {
-            "goal": self.goal,
-            **self.cell.key._asdict(),
-            "figure": self.name,
-            **dict(zip(("target_low", "target_high"), ends, strict=True)),
-            **found._asdict(),
-            "met": bool(self.band.miss(found.value) <= 1),
-            "close": least <= 1 < most,
-        }
+    def hardening_needed(self, value: float) -> list[float]:
+        """Guess how much harder the game must get for the figure to move from this value to the centre of its band.
 
+        Returns:
+            The fall in the log-odds of a win, which is negative if the game must get easier. If the direction cannot
+            be guessed, the list has an entry for each direction.
+        """
+        rates = np.clip([value, self.band.ideal(value)], _RAREST, 1 - _RAREST)
+        now, ideal = np.log(rates / (1 - rates)).tolist()
+        return [round(now - ideal, 9)]
 
-class StageShare(Figure):
-    """The largest share of the losses that falls between one goal of the route and the next."""
+    def is_about(self, keys: Sequence[str | int]) -> bool:
+        """Return whether the figure is about one card, and the value with this path belongs to that card."""
+        return False
 
-    name, falls_with_costs = "share of losses", False
-
-    @property
-    def games(self) -> int:
-        """See `Figure`. About half of the games are losses."""
-        return 2 * super().games
-
-    def counted(self, bench: Bench, trial: Trial) -> int:
-        """Return how many of a trial's losses make up the share."""
-        return max(trial.losses.values())
-
-    def estimate(self, bench: Bench, version: Version, z: float = Z) -> Estimate:
-        """See `Figure`. With no loss it is 0."""
-        trial = self.own(bench, version)
-        if not (losses := trial.losses.total()):
-            return Estimate(0.0, 0.0, 0.0)
-        counted = self.counted(bench, trial)
-        return Estimate(counted / losses, *wilson(counted, losses, z=z))
+    def row(self, edition: Edition) -> GoalRow:
+        """Return the figure's row in a table of goals, for an edition that `play_figures` has played."""
+        estimate = self.estimate(edition)
+        low, high = (round(end, 12) if math.isfinite(end) else None for end in (self.band.low, self.band.high))
+        least_miss, greatest_miss = self.band.miss_interval(estimate)
+        return GoalRow(
+            cell=self.cell.key,
+            goal=self.goal,
+            figure=self.name,
+            target_low=low,
+            target_high=high,
+            value=estimate,
+            met=self.band.miss(estimate.value) <= 1,
+            close=least_miss <= 1 < greatest_miss,
+        )
 
 
-class TerrainShare(StageShare):
-    """The largest share of the losses that falls on one terrain."""
-
-    def counted(self, bench: Bench, trial: Trial) -> int:
-        """See `StageShare`."""
-        return max(trial.loss_sites.values())
-
-
-class EarlyShare(StageShare):
-    """The share of the losses that come before half of the route's goals are done."""
-
-    def counted(self, bench: Bench, trial: Trial) -> int:
-        """See `StageShare`."""
-        goals = sum(map(len, bench.trials.cell(trial).built.routes))
-        return sum(losses for done, losses in trial.losses.items() if 2 * done < goals)
+def play_figures(figures: Sequence[Figure], editions: Sequence[Edition], budget: Budget) -> None:
+    """Play the games from which each figure is estimated for each edition. The editions must share one `scale`."""
+    pairs, scale = [(figure, edition) for edition in editions for figure in figures], editions[0].scale
+    scale.runner.play(_distinct(figure.variants(edition) for figure, edition in pairs), budget)
+    games = max(budget.most_games // _STRAINS, min(budget.most_games, FIRST_GAMES))
+    scale.play(_distinct(figure.margin_variants(edition) for figure, edition in pairs), Budget(games))
 
 
-class StallRate(Figure):
-    """The share of games that are neither won nor lost."""
-
-    name, falls_with_costs = "stall rate", False
-
-    def estimate(self, bench: Bench, version: Version, z: float = Z) -> Estimate:
-        """See `Figure`."""
-        trial = self.own(bench, version)
-        return Estimate(trial.stalled / trial.games, *wilson(trial.stalled, trial.games, z=z))
+def _distinct(groups: Iterable[list[Variant]]) -> list[Variant]:
+    return list(dict.fromkeys(variant for group in groups for variant in group))
 
 
-class Length(Figure):
-    """The mean number of actions in a game that is won."""
+class UndirectedFigure(Figure):
+    """A figure of which it is not known beforehand whether a harder game raises or lowers it."""
 
-    name, is_share, falls_with_costs = "length", False, False
-
-    @property
-    def games(self) -> int:
-        """See `Figure`. Lengths vary by about a fifth, and about half of the games are won."""
-        actions = self.band.low if math.isfinite(self.band.low) else self.band.high
-        return math.ceil(2 * (2 * Z * actions / 5 / self.band.reach) ** 2)
-
-    def linked(self, values: Any) -> Any:
-        """See `Figure`."""
-        return 10 * np.log(np.maximum(values, 0.5))
-
-    def estimate(self, bench: Bench, version: Version, z: float = Z) -> Estimate:
-        """See `Figure`. With no win it is 0."""
-        trial = self.own(bench, version)
-        mean, mean_square = (trial.lengths_of_wins / max(trial.wins, 1)).tolist()
-        if trial.wins < 2:
-            return Estimate(mean, 0.0, 2 * max(mean, trial.actions / trial.games))
-        reach = z * math.sqrt(max(mean_square - mean * mean, 0) / (trial.wins - 1))
-        return Estimate(mean, mean - reach, mean + reach)
-
-
-class Margin(Figure):
-    """The margin of a cell."""
-
-    name, is_share = "margin", False
-
-    @property
-    def games(self) -> int:
-        """See `Figure`."""
-        return _STRAINS * Margins().games(Budget(limits.GAMES, self.band.reach / 2))
-
-    def linked(self, values: Any) -> Any:
-        """See `Figure`. Ten points of margin move the log-odds of a win by about 1."""
-        return 10 * np.arcsinh(np.asarray(values) / 100)
-
-    def searched(self, bench: Bench, version: Version) -> list[Trial]:
-        """See `Figure`."""
-        return [self.own(bench, version)]
-
-    def estimate(self, bench: Bench, version: Version, z: float = Z) -> Estimate:
-        """See `Figure`."""
-        return bench.margin(self.own(bench, version), z)
+    @override
+    def hardening_needed(self, value: float) -> list[float]:
+        return [direction * _LOG_ODDS_PER_MISS * self.band.miss(value) for direction in (1, -1)]
 
 
 @dataclass(frozen=True)
-class MarginGap(Margin):
-    """The margin of a cell, less that of the same cell with the fewest players."""
+class LossShare(UndirectedFigure):
+    """The largest share of the losses that falls on one stage or one terrain, or the share that comes early."""
+
+    where: str  # "stage", "terrain" or "early", which means before half of the route's goals are done
+
+    name = "share of losses"
+
+    @property
+    @override
+    def games(self) -> int:
+        return 2 * super().games  # only about half of the games are losses
+
+    @override
+    def estimate(self, edition: Edition) -> Estimate:
+        losses = edition.tally(self.cell).histogram("site" if self.where == "terrain" else "goals", LOST)
+        counted = losses.max()
+        if self.where == "early":
+            goals = sum(map(len, edition.variant(self.cell).unplanned().built.routes))
+            counted = losses[: math.ceil(goals / 2)].sum()
+        return rate(counted, losses.sum()) if losses.any() else Estimate(Unit.RATE, 0.0).exact()
+
+
+class StallRate(UndirectedFigure):
+    """The share of games that are neither won nor lost."""
+
+    name = "stall rate"
+
+    @override
+    def estimate(self, edition: Edition) -> Estimate:
+        return rate(edition.tally(self.cell).stalled, edition.tally(self.cell).games)
+
+
+class Length(UndirectedFigure):
+    """The mean number of actions in a game that is won. It is 0 if no game is won."""
+
+    name = "length"
+
+    @property
+    @override
+    def games(self) -> int:
+        # The lengths of games vary by about a fifth, and about half of the games are won.
+        actions = self.band.low if math.isfinite(self.band.low) else self.band.high
+        return math.ceil(2 * (2 * Z_95 * actions / 5 / self.band.tolerance) ** 2)
+
+    @override
+    def estimate(self, edition: Edition) -> Estimate:
+        tally = edition.tally(self.cell)
+        if tally.wins < 2:
+            length = float(tally.total("actions", WON))
+            return Estimate(Unit.COUNT, length, 0.0, 2 * max(length, tally.mean("actions")))
+        wins_by_length = tally.histogram("actions", WON)
+        return mean(np.repeat(np.arange(len(wins_by_length)), wins_by_length))
+
+
+class MarginFigure(Figure):
+    """The margin of a cell."""
+
+    name = "margin"
+
+    @property
+    @override
+    def games(self) -> int:
+        return _STRAINS * Margins.fixed_games(Budget(limits.GAMES, self.band.tolerance / 2))
+
+    @override
+    def margin_variants(self, edition: Edition) -> list[Variant]:
+        return [edition.variant(self.cell).edited()]
+
+    @override
+    def estimate(self, edition: Edition) -> Estimate:
+        return edition.margin(*self.margin_variants(edition))
+
+    @override
+    def hardening_needed(self, value: float) -> list[float]:
+        return [(value - self.band.ideal(value)) * _LOG_ODDS_PER_POINT]
+
+
+@dataclass(frozen=True)
+class MarginGap(MarginFigure):
+    """The margin of a cell, minus the margin of the same cell with the fewest players."""
 
     fewest: CellSpec
 
-    name, falls_with_costs = "gap in margin", False
+    name = "gap in margin"
 
-    def searched(self, bench: Bench, version: Version) -> list[Trial]:
-        """See `Figure`."""
-        return [self.own(bench, version), bench.trial(self.fewest, version(self.fewest))]
-
-    def estimate(self, bench: Bench, version: Version, z: float = Z) -> Estimate:
-        """See `Figure`."""
-        more, fewest = self.searched(bench, version)
-        return bench.margin_gap(more, fewest, z)
-
-
-@dataclass(frozen=True)
-class CardWorth(Margin):
-    """What a card is worth, in points of margin."""
-
-    card: Subject
-
-    name, falls_with_costs = "worth", False
-
-    @property
-    def focus(self) -> str:
-        """See `Figure`."""
-        return dotted(("cards", self.card.id))
-
-    def searched(self, bench: Bench, version: Version) -> list[Trial]:
-        """See `Figure`."""
-        return [bench.trial(self.cell, version(self.cell) + one.changes) for one in (self.card.base, self.card.blank)]
-
-    def estimate(self, bench: Bench, version: Version, z: float = Z) -> Estimate:
-        """See `Figure`."""
-        with_it, without = self.searched(bench, version)
-        return bench.margin_gap(with_it, without, z)
-
-
-@dataclass(frozen=True)
-class CardUse(Figure):
-    """How often in a game a card is at work."""
-
-    card: Subject
-
-    name, is_share, falls_with_costs = "uses", False, False
-    focus = CardWorth.focus
-
-    def linked(self, values: Any) -> Any:
-        """See `Figure`."""
-        return np.log(np.maximum(values, _SUREST))
-
-    def trials(self, bench: Bench, version: Version) -> list[Trial]:
-        """See `Figure`."""
-        changes = version(self.cell) + self.card.base.changes
-        return [self.own(bench, version), bench.trial(self.cell, changes, tallied=True)]
-
-    def estimate(self, bench: Bench, version: Version, z: float = Z) -> Estimate:
-        """See `Figure`. The interval is that of a Poisson count."""
-        trial, printed = self.trials(bench, version)[1], self.card.printed
-        assert isinstance(printed, Card)
-        count = trial.games * times_at_work(printed, usage_of(replace(self.card, base=trial), bench.trials))
-        low, high = (max(math.sqrt(count + 0.5) + side * z / 2, 0) ** 2 for side in (-1, 1))
-        return Estimate(count / trial.games, min(low, count) / trial.games, high / trial.games)
+    @override
+    def margin_variants(self, edition: Edition) -> list[Variant]:
+        return [edition.variant(cell).edited() for cell in (self.cell, self.fewest)]

@@ -1,55 +1,105 @@
-"""The values that a tuning may change."""
+"""The values that a tuning may change, and the edits that change them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sim7c import limits
 from sim7c.content import overrides, paths, places, survey
+from sim7c.content.language.goals import EVERY_COUNT
 from sim7c.content.paths import Keys
 from sim7c.content.ranges import Range, more_is_harder
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
 
-HIGHEST_PRINTED = 9  # a proposed cost has one digit
-_MOST_DOWN, _MOST_UP = 3, 4  # from the present cost
-_MORE_FOR_A_PLAYER = 2
+# If the user names no ranges, each cost may fall by 3 or rise by 4, and by 2 more for each further player, up to 9.
+_MOST_DOWN, _MOST_UP, _MORE_PER_PLAYER, _HIGHEST_COST = 3, 4, 2, 9
 _PER_PLAYER_RULES = ("items", "item_size", "skill_hand", "bonus_hand")
 
 
-class Value(NamedTuple):
-    """A whole number of the content, or one for each player count, and what it may become."""
+class Tunable(NamedTuple):
+    """A whole number of the content that may be tuned, or a list with one such number for each player count."""
 
     keys: Keys
-    now: int | list[int]
+    now: int | tuple[int, ...]
     allowed: frozenset[int]
-    more_is_harder: bool
-    growth: int = 0  # how much higher it may go for each further player
+    hardening: int  # 1 if raising the number probably makes the game harder, and -1 if it probably makes it easier
+    growth: int  # how far the number may go above `allowed` for each player after the first
 
     @property
     def path(self) -> str:
-        """Its name."""
+        """The value's path, as it is written in an override."""
         return paths.dotted(self.keys)
 
     def at(self, players: int) -> int:
         """Return the present number for this many players."""
-        return self.now[min(players, len(self.now)) - 1] if isinstance(self.now, list) else self.now
+        return self.now[min(players, len(self.now)) - 1] if isinstance(self.now, tuple) else self.now
 
-    def allowed_at(self, players: int) -> set[int]:
-        """Return what it may become for this many players."""
-        highest = max(self.allowed)
-        return {*self.allowed, *range(highest, min(highest + self.growth * (players - 1), HIGHEST_PRINTED) + 1)}
-
-
-Group = tuple[Value, ...]
-"""Values that all move by the same step. Most groups have one."""
+    def steps(self, players: int) -> set[int]:
+        """Return the amounts that may be added to the present number for this many players."""
+        higher = range(max(self.allowed), min(max(self.allowed) + self.growth * (players - 1), _HIGHEST_COST) + 1)
+        return {number - self.at(players) for number in (*self.allowed, *higher)}
 
 
-def by_player_count(keys: Keys) -> bool:
-    """Whether the value may be a list, with a number for each player count."""
-    return keys[-1] in ("cost", "need") or (len(keys) == 2 and keys[0] == "rules" and keys[1] in _PER_PLAYER_RULES)
+TiedValues = tuple[Tunable, ...]
+"""Values that all move by the same step. Unless the user ties values together, there is only one."""
+
+TiedEdit = dict[Tunable, int | list[int]]
+"""The new number, or list of numbers by player count, for each of some tied values. It counts as one edit."""
+
+Steps = tuple[int, ...]
+"""A candidate in the search: the amount that it adds to each group of tied values."""
 
 
-def groups_of(
+class Knob(NamedTuple):
+    """Some tied values, and the steps that a search may add to them at one player count."""
+
+    values: TiedValues
+    players: int
+    steps: Sequence[int]  # the allowed steps in rising order, which include `start`
+    start: int  # the step that was chosen for the next smaller player count, or 0
+
+    @staticmethod
+    def of(values: TiedValues, players: int, earlier: Sequence[int] = ()) -> "Knob":
+        """Return the knob for a player count. `earlier` has the steps that were chosen for the smaller counts."""
+        start, trend = (earlier[-1], earlier[-1] - earlier[0]) if earlier else (0, 0)
+        may_move = not earlier or all(_may_differ_by_player_count(value.keys) for value in values)
+        allowed = {0} | set.intersection(*(value.steps(players) for value in values))
+        steps = {step for step in allowed if may_move and (step - start) * trend >= 0}
+        return Knob(values, players, sorted({start, *steps}), start)
+
+    def towards(self, hardening: float) -> "Knob":
+        """Return the knob with only the steps that make the game harder if `hardening` > 0, or easier if it is < 0."""
+        direction = hardening * self.values[0].hardening
+        return self._replace(steps=[step for step in self.steps if (step - self.start) * direction >= 0])
+
+    def overrides(self, step: int) -> list[str]:
+        """Return the overrides that add this step to each of the values."""
+        return [f"{value.path}={value.at(self.players) + step}" for value in self.values if step]
+
+
+def edits_for(groups: Sequence[TiedValues], tuned: Mapping[int, Steps]) -> list[TiedEdit]:
+    """Turn the steps for some player counts into edits. Any other count takes the steps of the next smaller one."""
+    rows = [tuned[max((count for count in tuned if count <= players), default=min(tuned))] for players in EVERY_COUNT]
+
+    def numbers(value: Tunable, steps: Sequence[int]) -> int | list[int]:
+        by_players = [max(value.at(players) + step, 0) for players, step in enumerate(steps, 1)]
+        return by_players[0] if len(set(by_players)) == 1 else by_players
+
+    columns = zip(groups, zip(*rows, strict=True), strict=True)
+    return [{value: numbers(value, steps) for value in group} for group, steps in columns if any(steps)]
+
+
+def new_values(edits: Iterable[TiedEdit]) -> dict[str, int | list[int]]:
+    """Return the new number, or list of numbers, for each path that the edits change."""
+    return {value.path: new for edit in edits for value, new in edit.items()}
+
+
+def overrides_of(edits: Iterable[TiedEdit]) -> tuple[str, ...]:
+    """Return the edits as overrides."""
+    return tuple(f"{path}={new}" for path, new in new_values(edits).items())
+
+
+def tunable_values(
     scenario: Scenario,
     ranges: Sequence[Range],
     *,
@@ -57,28 +107,36 @@ def groups_of(
     tie: Iterable[str],
     per_player: bool,
     in_place: bool,
-) -> list[Group]:
-    """Return what the ranges name, or with none the costs to propose. With `per_player` a list is one value."""
-    tree = scenario.content.model_dump()
-    named = _named(scenario, tree, ranges) if ranges else _proposed(scenario, tree)
-    values: dict[Keys, Value] = {}
-    growth = _MORE_FOR_A_PLAYER * (per_player and not ranges)
-    for keys, allowed in named.items():
-        whole = per_player and isinstance(keys[-1], int) and by_player_count(keys[:-1])
-        keys = keys[:-1] if whole else keys
-        now: Any = paths.value_at(tree, keys) if whole else paths.amount_at(tree, keys)
+) -> list[TiedValues]:
+    """Return the values that a tuning may change, in groups that move together.
+
+    Args:
+        scenario: The scenario to tune.
+        ranges: What the user allows to vary. With none, the scenario's costs may.
+        exclude: Globs for values that must stay as they are.
+        tie: For each group of values that move together, globs separated by commas.
+        per_player: Whether a list with a number for each player count is tuned as one value.
+        in_place: Whether the edits will be written into a copy of the user's files, where formulas must stay.
+    """
+    tree, values = scenario.content.model_dump(), dict[Keys, Tunable]()
+    growth = _MORE_PER_PLAYER if per_player and not ranges else 0
+    for entry, allowed in (_named(scenario, tree, ranges) if ranges else _costs(scenario, tree)).items():
+        is_list = per_player and isinstance(entry[-1], int) and _may_differ_by_player_count(entry[:-1])
+        keys = entry[:-1] if is_list else entry
+        now: Any = tuple(paths.value_at(tree, keys)) if is_list else paths.amount_at(tree, keys)
         allowed |= values[keys].allowed if keys in values else set()
-        values[keys] = Value(keys, now, frozenset(allowed), more_is_harder(tree, paths.dotted(keys)), growth)
+        hardening = 1 if more_is_harder(tree, paths.dotted(keys)) else -1
+        values[keys] = Tunable(keys, now, frozenset(allowed), hardening, growth)
     for pattern in exclude:
-        for keys in _among("exclude", pattern, values, tree):
+        for keys in _matching("exclude", pattern, values, tree):
             del values[keys]
-    tunable = places.tunable(scenario.provenance, list(values), in_place=in_place or not ranges)
-    values = {keys: values[keys] for keys in tunable}
-    groups = [tuple(map(values.pop, _among("tie", pattern, values, tree))) for pattern in tie]
-    for group in (group for group in groups if len(steps_of(group, 1)) == 1):
+    editable = places.tunable(scenario.provenance, list(values), in_place=in_place or not ranges)
+    values = {keys: values[keys] for keys in editable}
+    groups = [tuple(map(values.pop, _matching("tie", pattern, values, tree))) for pattern in tie]
+    for group in (group for group in groups if len(Knob.of(group, 1).steps) == 1):
         raise InputError(f"tie: the ranges of {group[0].path} and the values tied to it allow no step in common")
     groups += [(value,) for value in values.values()]
-    groups = [group for group in groups if any(len(steps_of(group, players)) > 1 for players in range(1, 5))]
+    groups = [group for group in groups if any(len(Knob.of(group, players).steps) > 1 for players in EVERY_COUNT)]
     if not groups:
         raise InputError("vary: the range is empty but for the present value, so there is nothing to try")
     if len(groups) > limits.VARIANTS:
@@ -86,37 +144,34 @@ def groups_of(
     return groups
 
 
-def steps_of(group: Group, players: int) -> list[int]:
-    """Return, in order, the steps that every value of a group allows. To stay as it is is always allowed."""
-    steps = [{number - value.at(players) for number in value.allowed_at(players)} for value in group]
-    return sorted({0} | set.intersection(*steps))
+def _may_differ_by_player_count(keys: Keys) -> bool:
+    return keys[-1] in ("cost", "need") or (len(keys) == 2 and keys[0] == "rules" and keys[1] in _PER_PLAYER_RULES)
 
 
 def _named(scenario: Scenario, tree: dict[str, Any], ranges: Sequence[Range]) -> dict[Keys, set[int]]:
-    """Where two ranges name the same value, the later holds."""
-    for one in ranges:
-        if not one.relative and overrides.multiplies(tree, one.pattern):
-            raise InputError(f"{one.text}: tune cannot multiply (write PATH=LO..HI or PATH+=LO..HI)")
+    """Return the numbers that the ranges allow for each value. If two ranges name one value, the later one holds."""
+    for given in ranges:
+        if not given.relative and overrides.multiplies(tree, given.pattern):
+            raise InputError(f"{given.text}: tune cannot multiply (write PATH=LO..HI or PATH+=LO..HI)")
     return {
-        paths.find(tree, path)[0]: set(one.options(now))
-        for one in ranges
-        for path, now in scenario.amounts(one.pattern).items()
+        paths.find(tree, path)[0]: set(given.options(now))
+        for given in ranges
+        for path, now in scenario.amounts(given.pattern).items()
     }
 
 
-def _proposed(scenario: Scenario, tree: dict[str, Any]) -> dict[Keys, set[int]]:
-    """Return the costs that the user's own files give, or all costs if none of those can be edited."""
-    costs = [(*one.keys, "cost") for one in survey.actions(scenario.content) if one.keys[0] != "modes"]
+def _costs(scenario: Scenario, tree: dict[str, Any]) -> dict[Keys, set[int]]:
+    """Return the numbers allowed for each cost in the user's own files, or for all costs if those files have none."""
+    costs = [(*action.keys, "cost") for action in survey.actions(scenario.content) if action.keys[0] != "modes"]
+    entries = [entry for keys in places.prefer_own(scenario.provenance, costs) for entry in paths.entries(tree, keys)]
     return {
-        entry: set(range(max(now - _MOST_DOWN, min(now, 1)), max(min(now + _MOST_UP, HIGHEST_PRINTED), now) + 1))
-        for keys in places.prefer_own(scenario.provenance, costs)
-        for entry in paths.entries(tree, keys)
-        for now in [paths.value_at(tree, entry)]
+        entry: set(range(max(now - _MOST_DOWN, min(now, 1)), max(min(now + _MOST_UP, _HIGHEST_COST), now) + 1))
+        for entry, now in ((entry, paths.value_at(tree, entry)) for entry in entries)
     }
 
 
-def _among(option: str, patterns: str, values: dict[Keys, Value], tree: dict[str, Any]) -> list[Keys]:
-    """Return the values that some globs name, or that lie within what they name."""
+def _matching(option: str, patterns: str, values: Iterable[Keys], tree: dict[str, Any]) -> list[Keys]:
+    """Return those of the values that some comma-separated globs name, or that lie within something that they name."""
     try:
         named = {keys for pattern in patterns.split(",") for keys in overrides.matches(tree, pattern.strip())}
     except InputError as error:

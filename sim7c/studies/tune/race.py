@@ -1,138 +1,125 @@
-"""The candidates that have been played, and what their games show.
+"""A race between sets of edits: each plays more games for as long as it is unclear whether it meets the goals.
 
-A candidate's miss is the greatest of its figures' misses, so it meets the goals with a miss of 1 or less. Work is
-counted in actions and not in seconds, so that a search repeats exactly.
+A candidate's *miss* is the greatest `Band.miss` of its figures, so it meets the goals if its miss is 1 or less. Work is
+counted in actions played and not in seconds, so that a search always repeats exactly.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from dataclasses import replace
 
-from sim7c.studies.tune.figures import Bench, Estimate
-from sim7c.studies.tune.problem import Edits, Problem
+from sim7c.runner import Budget
+from sim7c.stats import Estimate
+from sim7c.studies.tune.figures import Edition, Figure, play_figures
+from sim7c.studies.tune.knobs import Knob, Steps
 
-FIRST_LOOK, GROWTH = 320, 3  # a candidate's first games, and their growth from one look to the next
-_SURE, _SURE_AT_LAST, _SURELY_NOT = 2.6, 1.3, 3.0  # standard errors; before the ceiling they allow for many looks
-_EFFORT = 1_500_000  # where games are quick, a close call may take this much work
-_MOST_WORK = 60_000_000  # after which a search of one cell stops refining
-_BUILDING, _BUILDING_A_CARD = 4000, 220  # making one variant takes about as long as this many actions
-_SET_UP = 4  # dealing a game takes about as long as this many actions
+FIRST_GAMES = 320  # the games that every candidate plays
+_GROWTH = 3  # the factor by which a candidate's games grow from one round to the next
+# A candidate is accepted or rejected when its miss is this many standard errors from 1. The large numbers allow for
+# testing it after every round; the small one is for a candidate that has played all its games.
+_Z_TO_ACCEPT, _Z_TO_ACCEPT_AT_LAST, _Z_TO_REJECT = 2.6, 1.3, 3.0
+_MOST_ACTIONS = 1_000_000  # where games are short, a candidate may play this many actions, even if its goals need fewer
 _MOST_GAMES = 2_000_000
-_WIDTH = 2  # a round plays at most this many times the games of a close call
+_GAMES_BETWEEN_CHECKS = 2000  # the race checks whether it must stop after about this many games, or one candidate
+# Dealing a game, building a variant, and each card of that variant take about as long as this many actions.
+_DEALING, _BUILDING, _BUILDING_A_CARD = 4, 4000, 220
 
 
 class Stopped(Exception):
-    """The user or the budget has ended the search."""
-
-
-class Look(NamedTuple):
-    """A candidate's figures after so many games, with intervals of two standard errors."""
-
-    edits: Edits
-    games: int
-    estimates: list[Estimate]
+    """The user or the time budget has ended the search."""
 
 
 class Race:
-    """Every candidate of one problem so far. `watch` is called before any games, and may raise `Stopped`."""
+    """The candidates that have been played for some goals. Creating a race plays its starting candidate.
 
-    def __init__(self, problem: Problem, bench: Bench, watch: Callable[["Race"], None]) -> None:
-        self.problem, self.bench, self._watch = problem, bench, watch
-        self.games: dict[Edits, int] = {(): FIRST_LOOK}
-        self._estimates: dict[tuple[Edits, int, float], list[Estimate]] = {}
-        figures, unedited = problem.figures, problem.version(())
-        bench.play(figures, [unedited], FIRST_LOOK)
-        own = {trial for one in figures for trial in one.trials(bench, unedited) + one.searched(bench, unedited)}
-        searched = {trial for one in figures for trial in one.searched(bench, unedited)}
-        self.effort = sum(trial.actions / trial.games + _SET_UP for trial in [*own, *searched] if trial.games)
-        """The work of one game in every cell."""
-        self.effort = round(self.effort, 3)
-        self.building = sum(_BUILDING + _BUILDING_A_CARD * len(trial.spec.scenario.content.cards) for trial in own)
-        self.ceiling = int(min(max(_EFFORT / self.effort, *(one.games for one in figures), FIRST_LOOK), _MOST_GAMES))
-        """The most games that a candidate plays."""
-        self.looks = [Look((), FIRST_LOOK, self.estimates((), 2))]
-        self.work_left = _MOST_WORK * len(own) ** 0.5 + 4 * self.ceiling * self.effort
+    Attributes:
+        figures: The figures that must lie within their bands.
+        knobs: The values that may be edited. A candidate has one step for each knob.
+        start: The candidate that makes no further edit.
+        games: The number of games that each candidate has played.
+        estimates: For each candidate that has played, its estimate of each figure.
+        most_games: The most games that one candidate plays.
+        entry_cost: The work, in actions, of building a new candidate and playing its first games.
+    """
 
-    def next_games(self, edits: Edits) -> int:
-        """Return the games that a candidate has after its next look."""
-        return min(self.games[edits] * GROWTH, self.ceiling) if edits in self.games else FIRST_LOOK
+    def __init__(
+        self, figures: Sequence[Figure], knobs: Sequence[Knob], base: Edition, watch: Callable[["Race"], None]
+    ) -> None:
+        """Start a race on editions like `base`. `watch` is called before any further games, and may raise `Stopped`."""
+        self.figures, self.knobs, self._base, self._watch = figures, knobs, base, watch
+        self.start = tuple(knob.start for knob in knobs)
+        self.games, self.estimates = dict[Steps, int](), dict[Steps, list[Estimate]]()
+        self._record([self.start], FIRST_GAMES)
+        tallies = [self.edition(self.start).tally(figure.cell) for figure in figures]
+        game_cost = sum(tally.mean("actions") + _DEALING for tally in tallies)
+        building = _BUILDING + _BUILDING_A_CARD * len(figures[0].cell.scenario.content.cards)
+        self.entry_cost = len(figures) * building + FIRST_GAMES * game_cost
+        needed = (FIRST_GAMES, int(_MOST_ACTIONS / game_cost), *(figure.games for figure in figures))
+        self.most_games = min(max(needed), _MOST_GAMES)
 
-    def work(self, edits: Edits) -> float:
-        """Return the work of a candidate's next look."""
-        more = self.next_games(edits) - self.games.get(edits, 0)
-        return more * self.effort + self.building * (edits not in self.games)
+    def edition(self, candidate: Steps) -> Edition:
+        """Return the edition that has a candidate's edits."""
+        edits = (edit for knob, step in zip(self.knobs, candidate, strict=True) for edit in knob.overrides(step))
+        return replace(self._base, edits=tuple(edits))
 
-    def look(self, candidates: Iterable[Edits]) -> None:
-        """Play each candidate's next games."""
-        due: dict[int, list[Edits]] = {}
-        for edits in dict.fromkeys(candidates):
-            self.work_left -= self.work(edits)
-            due.setdefault(self.next_games(edits), []).append(edits)
-        for games, alike in due.items():
-            at_once = max(int(_EFFORT / (self.building + games * self.effort)), 1)  # so that a stop is seen soon
-            for first in range(0, len(alike), at_once):
-                self._watch(self)
-                self.bench.play(self.problem.figures, map(self.problem.version, alike[first : first + at_once]), games)
-                self.games |= dict.fromkeys(alike[first : first + at_once], games)
-                self.looks += [Look(edits, games, self.estimates(edits, 2)) for edits in alike[first : first + at_once]]
+    def size(self, candidate: Steps) -> tuple[int, int]:
+        """Return what the search minimises: first the number of knobs newly edited, and then the sum of their steps."""
+        moved = [(step, start) for step, start in zip(candidate, self.start, strict=True) if step != start]
+        return sum(not start for _, start in moved), sum(abs(step - start) for step, start in moved)
 
-    def estimates(self, edits: Edits, z: float = _SURE) -> list[Estimate]:
-        """Return the candidate's figures, with intervals of `z` standard errors."""
-        key, version = (edits, self.games[edits], z), self.problem.version(edits)
-        if key not in self._estimates:
-            self._estimates[key] = [figure.estimate(self.bench, version, z) for figure in self.problem.figures]
-        return self._estimates[key]
+    def miss(self, candidate: Steps, z: float = 0) -> float:
+        """Return a candidate's miss, or the upper end of its interval of `z` standard errors; the lower if `z` < 0."""
+        pairs = zip(self.figures, self.estimates[candidate], strict=True)
+        return max(figure.band.miss_interval(estimate, abs(z))[1 if z > 0 else 0] for figure, estimate in pairs)
 
-    def miss(self, edits: Edits) -> float:
-        """Return the best estimate of the candidate's miss."""
-        found = zip(self.problem.figures, self.estimates(edits), strict=True)
-        return float(max(figure.band.miss(estimate.value) for figure, estimate in found))
+    def worst(self, candidate: Steps) -> tuple[Figure, Estimate]:
+        """Return the figure on which a candidate has the greatest miss, and its estimate of that figure."""
+        pairs = zip(self.figures, self.estimates[candidate], strict=True)
+        return max(pairs, key=lambda pair: pair[0].band.miss(pair[1].value))
 
-    def miss_between(self, edits: Edits, z: float) -> tuple[float, float]:
-        """Return the confidence interval of the candidate's miss."""
-        found = zip(self.problem.figures, self.estimates(edits, z), strict=True)
-        least, most = zip(*(figure.band.miss_between(estimate) for figure, estimate in found), strict=True)
-        return max(least), max(most)
+    def meets(self, candidate: Steps) -> bool:
+        """Return whether a candidate lies within every band, by more than chance would explain."""
+        finished = self.games[candidate] >= self.most_games
+        return self.miss(candidate, _Z_TO_ACCEPT_AT_LAST if finished else _Z_TO_ACCEPT) <= 1
 
-    def meets(self, edits: Edits) -> bool:
-        """Whether it lies within every band, with room for its error."""
-        return self.miss_between(edits, _SURE_AT_LAST if self.games[edits] >= self.ceiling else _SURE)[1] <= 1
+    def winner(self) -> Steps | None:
+        """Return the smallest candidate that meets the goals, if any does. The least miss decides between equals."""
+        accepted = filter(self.meets, self.games)
+        return min(accepted, key=lambda candidate: (self.size(candidate), self.miss(candidate)), default=None)
 
-    def is_open(self, edits: Edits) -> bool:
-        """Whether more games might show that it meets the goals."""
-        if edits not in self.games:
-            return True
-        return self.games[edits] < self.ceiling and not self.meets(edits) and not self._is_out(edits)
+    def leader(self) -> Steps:
+        """Return the winner, or else the candidate with the least miss, trusting one with few games less."""
+        return self.winner() or min(self.games, key=lambda candidate: self.miss(candidate, 1))
 
-    def _is_out(self, edits: Edits) -> bool:
-        return self.miss_between(edits, _SURELY_NOT)[0] > 1
+    def play(self, candidates: Iterable[Steps], games: int = FIRST_GAMES) -> None:
+        """Play each candidate until it has this many games."""
+        due = [candidate for candidate in candidates if self.games.get(candidate, 0) < games]
+        at_once = max(_GAMES_BETWEEN_CHECKS // games, 1)
+        for first in range(0, len(due), at_once):
+            self._watch(self)
+            self._record(due[first : first + at_once], games)
 
-    def best(self) -> Edits | None:
-        """Return the smallest candidate that meets the goals; among equals, the one nearest their centre."""
-        met = filter(self.meets, self.games)
-        return min(met, key=lambda edits: (self.problem.size(edits), self.miss(edits)), default=None)
+    def settle(self, candidates: Sequence[Steps]) -> None:
+        """Play the candidates in rounds, until one is accepted or none is left. Fewer and fewer go on to the next round."""
+        self.play(candidates, games := FIRST_GAMES)
+        while candidates and games < self.most_games and not any(map(self.meets, candidates)):
+            games = min(games * _GROWTH, self.most_games)
+            possible = (candidate for candidate in candidates if self.miss(candidate, -_Z_TO_REJECT) <= 1)
+            candidates = sorted(possible, key=self.miss)[: 2 * self.most_games // games]
+            self.play(candidates, games)
 
-    def nearest(self) -> Edits:
-        """Return the best candidate so far, whether or not it meets the goals. One with few games is trusted less."""
-        best = self.best()
-        return min(self.games, key=lambda edits: self.miss_between(edits, 1)[1]) if best is None else best
-
-    def settle(self, candidates: Iterable[Edits]) -> None:
-        """Play these until none is open. If many stay close, only the closest go on."""
-        alive = list(candidates)
-        while alive := list(filter(self.is_open, alive)):
-            self.look(alive)
-            alive = sorted(filter(self.is_open, alive), key=self.miss)
-            alive = [one for rank, one in enumerate(alive) if rank * self.next_games(one) < _WIDTH * self.ceiling]
-
-    def closest(self, candidates: Sequence[Edits]) -> Edits:
-        """Return the candidate with the least miss; or a smaller one, if the games cannot tell them apart."""
-        alive = list(candidates)
-        self.look(edits for edits in alive if edits not in self.games)
+    def closest(self, candidates: Sequence[Steps]) -> Steps:
+        """Return the candidate with the least miss; or a smaller one, if the games cannot tell the two apart."""
+        self.play(candidates, games := FIRST_GAMES)
         for kept in (16, 8, 4, 3):
-            alive = sorted(alive, key=lambda edits: (self.miss(edits), self.problem.size(edits)))[:kept]
-            bar = self.miss_between(alive[0], 2)[1]
-            alive = [edits for edits in alive if self.miss_between(edits, 2)[0] <= bar]
-            fewest = min(self.games[edits] for edits in alive)
-            self.look(edits for edits in alive if self.games[edits] == fewest < self.ceiling)
-        bar = self.miss_between(min(alive, key=self.miss), 1)[1]
-        return min((edits for edits in alive if self.miss(edits) <= bar), key=self.problem.size, default=alive[0])
+            bar, games = self.miss(min(candidates, key=self.miss), 2), min(games * _GROWTH, self.most_games)
+            rivals = (candidate for candidate in candidates if self.miss(candidate, -2) <= bar)
+            candidates = sorted(rivals, key=lambda candidate: (self.miss(candidate), self.size(candidate)))[:kept]
+            self.play(candidates, games)
+        bar = self.miss(min(candidates, key=self.miss), 1)
+        return min((candidate for candidate in candidates if self.miss(candidate) <= bar), key=self.size)
+
+    def _record(self, candidates: Sequence[Steps], games: int) -> None:
+        play_figures(self.figures, editions := list(map(self.edition, candidates)), Budget(games))
+        for candidate, edition in zip(candidates, editions, strict=True):
+            self.games[candidate] = games
+            self.estimates[candidate] = [figure.estimate(edition) for figure in self.figures]

@@ -1,112 +1,169 @@
-"""The search of one problem. It plays what the model favours, and then every smaller candidate if they are few."""
+"""The greedy search for the fewest and smallest edits that meet some goals. docs/methods.md describes it.
 
-import math
-from itertools import chain, groupby, islice
+The search chooses what to play from a rough guess at each knob's effect. Only games decide which candidate wins.
+"""
+
+import heapq
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import chain, combinations, groupby, islice, product
 from typing import NamedTuple
 
-import numpy as np
+from sim7c.content.paths import dotted
+from sim7c.studies.tune.knobs import Steps
+from sim7c.studies.tune.race import Race, Stopped
 
-from sim7c.studies.tune.problem import Edits, undone
-from sim7c.studies.tune.proposals import proposals
-from sim7c.studies.tune.race import FIRST_LOOK, Race, Stopped
-from sim7c.studies.tune.response import LEAST_STEP, Response, guessed_steps
+_EXHAUSTIVE_ACTIONS = 2_000_000  # every smaller candidate is played if that takes no more work than this
+_AT_ONCE = 6  # the number of new candidates in one round of the greedy search
+# The search gives up after this many rounds without progress: before any candidate meets the goals, and afterwards.
+_PATIENCE, _PATIENCE_WITH_A_WINNER = 8, 3
+_MOST_CANDIDATES = 400
+_PARENTS = (
+    12  # new candidates are made by changing one knob in each of this many candidates that are close to the goals
+)
+_DISTANCES = frozenset({1, 2, 3, 4, 5, 6, *(2**power for power in range(3, 11))})  # in a knob's list of steps
+_GUESS_ERROR = 0.3  # a guessed effect is typically wrong by this share of its size
+_UNKNOWN_EFFECT = 0.3  # the guessed effect of one step in a value that belongs to no action, such as a rule
+_CARDS_PER_STEP = {"need": 1.2, "failure": 0.3}  # what one step costs each time that its action is taken, if not 1 card
 
-# Work is in actions.
-_ALLOWANCE = 2_000_000  # for playing every smaller candidate
-_FIRST_ANSWER, _FEWER_EDITS, _FEWER_STEPS = 20_000_000, 2_000_000, 700_000  # the work that each is worth
-_THINKING = 40_000  # one fit and its proposals
-_SHORTLIST = 32  # knobs, at first
-_AT_ONCE = 3  # candidates between two fits
-_PATIENCE = 5  # fits without coming closer, after which the goals seem out of reach
-_FOR_AN_EDIT, _FOR_A_STEP = 0.6, 0.96  # what each does to a candidate's place in the queue
 
+class SearchOutcome(NamedTuple):
+    """What a search found."""
 
-class Found(NamedTuple):
-    """The result of a search."""
-
-    edits: Edits  # the closest, if nothing meets the goals
-    safest: Edits  # of all that meet them, the one with the most room
-    exhaustive: bool  # every smaller candidate was played; or, if nothing meets the goals, every candidate
+    best: Steps  # the smallest candidate that meets the goals, or else the closest one
+    safest: Steps  # the candidate that meets the goals with the least miss, or else the closest one
+    exhaustive: bool  # whether every smaller candidate was played; or, if none meets the goals, every candidate
     met: bool
 
 
-def search(race: Race, *, smallest: bool = True) -> Found:
-    """Return the smallest candidate that meets the goals, or else the closest. Without `smallest`, any will do."""
-    exhaustive, closest = False, None
+def search(race: Race, *, smallest: bool = True) -> SearchOutcome:
+    """Find the smallest candidate that meets the goals, or else the closest. Without `smallest`, any winner will do."""
     try:
-        race.settle([()])
-        if race.best() is None and _all_within_allowance(race) is None:
-            _follow_the_model(race, smallest=smallest)
-        if (rest := _all_within_allowance(race)) is not None:
-            for size, equals in groupby(rest, race.problem.size):
-                if (best := race.best()) is None or (smallest and size <= race.problem.size(best)):
-                    race.settle(equals)
-            exhaustive = True
-        best = None
-        while smallest and best != (best := race.best()) and best:
-            race.settle(undone(best))
-        if smallest and race.best() is None:
-            closest = race.closest(list(race.games))
-            while not exhaustive and (smaller := race.closest([closest, *undone(closest)])) != closest:
-                closest = smaller
+        race.settle([race.start])
+        if not race.winner() and not _affordable_candidates(race):
+            effects = guessed_effects(race)
+            _bisect(race, effects)
+            _improve_greedily(race, effects, smallest=smallest)
+        everything = _affordable_candidates(race)
+        for size, equals in groupby(everything, race.size):
+            if not (winner := race.winner()) or (smallest and size <= race.size(winner)):
+                race.settle(list(equals))
+        best, exhaustive = race.leader(), bool(everything)
+        if smallest and not race.winner():
+            best = race.closest(list(race.games))
+            while not exhaustive and (smaller := race.closest([best, *_with_one_edit_undone(race, best)])) != best:
+                best = smaller
     except Stopped:
-        exhaustive = False
-    edits = race.nearest() if closest is None or race.best() is not None else closest
-    safest = min(filter(race.meets, race.games), key=race.miss, default=edits)
-    return Found(edits, safest, exhaustive, race.meets(edits))
+        best, exhaustive = race.leader(), False
+    best = race.winner() or best
+    safest = min(filter(race.meets, race.games), key=race.miss, default=best)
+    return SearchOutcome(best, safest, exhaustive, race.meets(best))
 
 
-def _all_within_allowance(race: Race) -> list[Edits] | None:
-    """Return every candidate that is no larger than the best, the smallest first; or None if they are too many."""
-    problem, best = race.problem, race.best()
-    affordable = int(_ALLOWANCE / (race.building + FIRST_LOOK * race.effort))
-    turned = sum(knob.start != 0 for knob in problem.knobs)
-    counts = range(len(problem.knobs) + 1 if best is None else problem.size(best)[0] + turned + 1)
-    listed = list(islice(chain.from_iterable(map(problem.candidates, counts)), 20 * affordable + 2))
-    rest = [one for one in listed if best is None or problem.size(one) <= problem.size(best)]
-    return sorted(rest, key=problem.size) if len(listed) < 20 * affordable + 2 and len(rest) <= affordable else None
+def guessed_effects(race: Race) -> list[float]:
+    """Guess how much one step up in each knob lowers the log-odds of a win, from how often its action is taken."""
+    edition, card_effect = race.edition(race.start), dict[str, float]()
+    for figure in race.figures:
+        tally, actions = edition.tally(figure.cell), edition.variant(figure.cell).unplanned().names.actions
+        # The more cards a game draws, the more it depends on luck, and so the less one card decides.
+        weight = (1 + tally.total("cards") / tally.games) ** -0.5 / tally.games / len(race.figures)
+        for action, taken in zip(actions, tally.statistic("actions.taken", len(actions)).tolist(), strict=True):
+            card_effect[action.path] = card_effect.get(action.path, 0) + weight * taken
+
+    def effect(keys: Sequence[str | int]) -> float:
+        depth = 3 if keys[0] in ("areas", "modes") else 4
+        if dotted(keys[:depth]) not in card_effect:
+            return _UNKNOWN_EFFECT
+        return card_effect[dotted(keys[:depth])] * _CARDS_PER_STEP.get(str(keys[depth]), 1)
+
+    return [round(sum(value.hardening * effect(value.keys) for value in knob.values), 9) for knob in race.knobs]
 
 
-def _follow_the_model(race: Race, *, smallest: bool) -> None:
-    """Play the candidates that are likeliest to be better than the best, for as long as one is worth its work."""
-    problem, guesses = race.problem, guessed_steps(race)
-    spans = np.abs(guesses).max(axis=0) * [knob.steps[-1] - knob.steps[0] for knob in problem.knobs]
-    strongest = [knob for knob in np.argsort(-spans, kind="stable").tolist() if len(problem.knobs[knob].steps) > 1]
-    in_play = [knob for knob in strongest if np.abs(guesses[:, knob]).max() > LEAST_STEP]
-    strongest = in_play if len(strongest) > _SHORTLIST / 2 and in_play else strongest
-    listed, least, patience = _SHORTLIST, math.inf, _PATIENCE
-    while race.work_left > 0 and patience:
-        best, anchor = race.best(), race.nearest()
-        if best is not None and not smallest:
-            return
-        listed *= 2 if len(anchor) > listed / 2 else 1
-        shortlist = sorted({*strongest[:listed], *dict(anchor)})
-        model, race.work_left = Response(race, guesses, shortlist), race.work_left - _THINKING
-        pool = proposals(problem, model, shortlist, anchor, len(shortlist) if best is None else len(best) + 1)
-        pool += [edits for edits in race.games if dict(edits).keys() <= set(shortlist)]
-        pool = [one for one in dict.fromkeys(pool) if best is None or problem.size(one) < problem.size(best)]
-        if not (pool := list(filter(race.is_open, pool))):
-            return
-        means, errors = model.forecast(pool)
-        chosen = _worth_playing(race, pool, model.chances(means, errors).tolist())
-        if not chosen and best is None:
-            nearer = np.argsort(model.distances(means), kind="stable").tolist()
-            chosen = [pool[index] for index in nearer if pool[index] not in race.games][:_AT_ONCE]
-            miss = race.miss_between(anchor, 1)[1]
-            least, patience = (miss, _PATIENCE) if miss < 0.95 * least else (least, patience - 1)
-        if not chosen:
-            return
-        race.look(chosen)
+def _bisect(race: Race, effects: Sequence[float]) -> None:
+    """Move the strongest knobs to their limits one after another, and find by bisection where that passes the goals.
+
+    This needs only to know whether a candidate is too easy or too hard, so it also works when every game is won.
+    """
+    figure, estimate = race.worst(race.start)
+    needed, place = figure.hardening_needed(estimate.value), race.figures.index(figure)
+    helpful = {
+        index: [step for step in knob.steps if (step - knob.start) * effects[index] * sum(needed) > 0]
+        for index, knob in enumerate(race.knobs)
+    }
+    # A knob that was edited for fewer players comes first, because moving it further adds no edit.
+    order = sorted(helpful, key=lambda index: (not race.start[index], -abs(effects[index]) * len(helpful[index])))
+    moves = [
+        (index, step) for index in order for step in helpful[index][:: 1 if effects[index] * needed[0] > 0 else -1]
+    ]
+
+    def passes_the_goal(move: int) -> bool:
+        race.play([candidate := _moved(race.start, dict(moves[: move + 1]))])
+        return figure.hardening_needed(race.estimates[candidate][place].value)[0] * needed[0] <= 0
+
+    bisect_left(range(len(moves)), True, key=passes_the_goal)
+    race.settle(list(race.games))
 
 
-def _worth_playing(race: Race, pool: list[Edits], chances: list[float]) -> list[Edits]:
-    best, ranked = race.best(), []
-    for edits, chance in zip(pool, chances, strict=True):
-        (count, steps), work = race.problem.size(edits), race.work(edits)
-        worth = _FIRST_ANSWER if best is None else _FEWER_EDITS if count < race.problem.size(best)[0] else _FEWER_STEPS
-        proof = min(race.ceiling * race.effort, 30 * work) if edits in race.games else 0  # what a look leads to
-        if chance * (worth + proof) > work + _THINKING / _AT_ONCE:
-            ranked.append((round(chance * _FOR_AN_EDIT**count * _FOR_A_STEP**steps / work**0.25, 12), edits))
-    ranked.sort(key=lambda entry: -entry[0])
-    chosen = [edits for score, edits in ranked[:_AT_ONCE] if score >= ranked[0][0] / 2]
-    return chosen[:1] if chosen and race.games.get(chosen[0], 0) > 2 * FIRST_LOOK else chosen
+def _improve_greedily(race: Race, effects: Sequence[float], *, smallest: bool) -> None:
+    """Race candidates that differ in one knob from the closest so far, for as long as that finds closer or smaller ones."""
+    record, idle_rounds = ((float("inf"), 0), float("inf")), 0
+    while len(race.games) < _MOST_CANDIDATES and (not (winner := race.winner()) or smallest):
+        score = (race.size(winner), 0) if winner else (record[0], race.miss(race.leader(), 1))
+        if (score[0], score[1] * 1.05) < record:
+            record, idle_rounds = score, 0
+        if idle_rounds >= (_PATIENCE_WITH_A_WINNER if winner else _PATIENCE):
+            break
+        undone = (
+            [candidate for candidate in _with_one_edit_undone(race, winner) if candidate not in race.games]
+            if winner
+            else []
+        )
+        race.settle(undone or _promising(race, effects))
+        idle_rounds += 0 if undone else 1
+
+
+def _promising(race: Race, effects: Sequence[float]) -> list[Steps]:
+    """Return the new candidates, smaller than any winner, whose guessed effect is nearest to what the goals need."""
+    winner, errors = race.winner(), dict[Steps, float]()
+    parents = [candidate for candidate in race.games if not winner or race.size(candidate) <= race.size(winner)]
+    for parent in heapq.nsmallest(_PARENTS, parents, key=lambda candidate: race.miss(candidate, 1)):
+        figure, estimate = race.worst(parent)
+        needed = figure.hardening_needed(estimate.value)
+        own = [index for index, knob in enumerate(race.knobs) if figure.is_about(knob.values[0].keys)]
+        for index, step in _nearby_steps(
+            race, parent, own or [index for index, effect in enumerate(effects) if effect]
+        ):
+            candidate, effect = _moved(parent, {index: step}), effects[index] * (step - parent[index])
+            if candidate not in race.games and (not winner or race.size(candidate) < race.size(winner)):
+                error = min(abs(amount - effect) for amount in needed) + _GUESS_ERROR * abs(effect)
+                errors[candidate] = min(error, errors.get(candidate, error))
+    return heapq.nsmallest(_AT_ONCE, errors, key=errors.__getitem__)
+
+
+def _nearby_steps(race: Race, parent: Steps, knobs: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """Yield the index of each of these knobs with each step to try: all that are near the parent's, and a few far off."""
+    for index in knobs:
+        steps = race.knobs[index].steps
+        here = steps.index(parent[index])
+        yield from ((index, step) for place, step in enumerate(steps) if abs(place - here) in _DISTANCES)
+
+
+def _affordable_candidates(race: Race) -> list[Steps]:
+    """Return every candidate that is no larger than the winner, the smallest first; or none, if they are too many."""
+    winner, affordable = race.winner(), int(_EXHAUSTIVE_ACTIONS / race.entry_cost)
+    most_knobs = race.size(winner)[0] + sum(map(bool, race.start)) if winner else len(race.knobs)
+    moves = [[(index, step) for step in knob.steps if step != knob.start] for index, knob in enumerate(race.knobs)]
+    knob_sets = chain.from_iterable(combinations(filter(None, moves), count) for count in range(most_knobs + 1))
+    candidates = (_moved(race.start, dict(chosen)) for knob_set in knob_sets for chosen in product(*knob_set))
+    listed = list(islice(candidates, 20 * affordable + 2))
+    small = [candidate for candidate in listed if not winner or race.size(candidate) <= race.size(winner)]
+    return sorted(small, key=race.size) if next(candidates, None) is None and len(small) <= max(affordable, 1) else []
+
+
+def _with_one_edit_undone(race: Race, candidate: Steps) -> list[Steps]:
+    return [_moved(candidate, {index: start}) for index, start in enumerate(race.start) if candidate[index] != start]
+
+
+def _moved(candidate: Steps, steps: dict[int, int]) -> Steps:
+    """Return a copy of a candidate in which the knobs with these indices have these steps."""
+    return tuple(steps.get(index, step) for index, step in enumerate(candidate))

@@ -1,4 +1,4 @@
-"""From the goals that a user gives to the figures of cells."""
+"""Turning the goals and win-rate targets that a user gives into a figure for each cell that they cover."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,25 +10,16 @@ from sim7c.content import setup
 from sim7c.content.language.goals import NARROWEST_RATE, Goal, parse_bounds, parse_goal
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError, unknown
-from sim7c.runner import CellSpec, grid
-from sim7c.studies.tune.figures import (
-    Band,
-    EarlyShare,
-    Figure,
-    Length,
-    Margin,
-    MarginGap,
-    StageShare,
-    StallRate,
-    TerrainShare,
-)
+from sim7c.runner import Budget, CellSpec, Session, grid
+from sim7c.studies.tune.figures import Band, Figure, Length, LossShare, MarginFigure, MarginGap, StallRate
 from sim7c.words import percent
 
-Aim = float | str | tuple[float, float]
-Target = Aim | Sequence[str] | Mapping[int | str, Aim]
+RateOrBand = float | str | tuple[float, float]
+WinRateTarget = RateOrBand | Sequence[str] | Mapping[int | str, RateOrBand]
 
-_MARGIN_REACH, _STAGE_REACH, _LENGTH_REACH = 2.0, 0.05, 0.05  # points; a share of the losses; a share of the length
-_STALL_REACH = 0.002  # a share of the games
+DEFAULT_TOLERANCE = 0.02  # a goal that names one win rate is met within this distance of it
+# The same tolerance for a margin in points, a share of the losses, a length as a share of itself, and a stall rate.
+_MARGIN_TOLERANCE, _LOSS_TOLERANCE, _LENGTH_TOLERANCE, _STALL_TOLERANCE = 2.0, 0.05, 0.05, 0.002
 
 
 @dataclass(frozen=True)
@@ -40,9 +31,10 @@ class Aims:
 
     @property
     def cells(self) -> list[CellSpec]:
-        """Every cell that is played."""
-        cells = [one.fewest for one in self.figures if isinstance(one, MarginGap)] + [one.cell for one in self.figures]
-        return list({cell.key: cell for cell in cells + [cell for _, cell in self.card_goals]}.values())
+        """Every cell that must be played to judge the goals."""
+        compared = [figure.fewest for figure in self.figures if isinstance(figure, MarginGap)]
+        cells = [*compared, *(figure.cell for figure in self.figures), *(cell for _, cell in self.card_goals)]
+        return list({cell.key: cell for cell in cells}.values())
 
 
 def own_checks(scenario: Scenario) -> list[str]:
@@ -50,8 +42,8 @@ def own_checks(scenario: Scenario) -> list[str]:
     return [text for curse in scenario.curses for text in scenario.content.curses[curse].checks]
 
 
-def aims_of(cells: Sequence[CellSpec], goals: Iterable[str], target: Target | None, tolerance: float) -> Aims:
-    """Return what is asked for. A goal holds in `cells`, but for any player counts, mode and agent that it names."""
+def aims_of(cells: Sequence[CellSpec], goals: Iterable[str], target: WinRateTarget | None, tolerance: float) -> Aims:
+    """Read the goals and the target. A goal applies to `cells`, unless it names its own players, mode or agent."""
     if not (isinstance(tolerance, Real) and NARROWEST_RATE <= tolerance <= 0.5):
         raise InputError(f"tolerance: must be from {NARROWEST_RATE} to 0.5, not {tolerance} (0.02 is 2 points)")
     aims = Aims([] if target is None else _targets(cells, target, tolerance), [])
@@ -61,7 +53,7 @@ def aims_of(cells: Sequence[CellSpec], goals: Iterable[str], target: Target | No
         except InputError as error:
             raise InputError(f"goal: {error}") from None
         try:
-            own = _cells_with(cells, goal.players, goal.mode, [goal.agent] * bool(goal.agent))
+            own = _cells_with(cells, goal.players, goal.mode, [goal.agent] if goal.agent else [])
         except InputError as error:
             raise InputError(f'goal: "{goal.text}": {error}') from None
         if goal.subject == "cards":
@@ -73,7 +65,15 @@ def aims_of(cells: Sequence[CellSpec], goals: Iterable[str], target: Target | No
     return aims
 
 
+def fit_budget(session: Session, aims: Aims) -> Budget:
+    """Raise the session's default number of games to what the narrowest band needs, and return its budget."""
+    if session.options["games"] is None and session.options["precision"] is None:
+        session.budget = Budget(max([session.budget.games, *(figure.games for figure in aims.figures)]))
+    return session.budget
+
+
 def _cells_with(cells: Sequence[CellSpec], players: Sequence[int], mode: str, agents: Sequence[str]) -> list[CellSpec]:
+    """Return the cells with these player counts, mode and agents. Any of them that is empty is taken from `cells`."""
     return grid(
         [cells[0].scenario],
         players=list(players or dict.fromkeys(cell.players for cell in cells)),
@@ -82,10 +82,11 @@ def _cells_with(cells: Sequence[CellSpec], players: Sequence[int], mode: str, ag
     )
 
 
-def _band(low: float, high: float, reach: float) -> Band:
+def _band(low: float, high: float, tolerance: float) -> Band:
+    """Return the band from `low` to `high`. If they are equal, it is widened by the tolerance on each side."""
     if low == high:
-        return Band(low - reach, high + reach, reach)
-    return Band(low, high, (high - low) / 2 if math.isfinite(high - low) else reach)
+        return Band(low - tolerance, high + tolerance, tolerance)
+    return Band(low, high, (high - low) / 2 if math.isfinite(high - low) else tolerance)
 
 
 def _figures(goal: Goal, cells: Sequence[CellSpec], tolerance: float) -> list[Figure]:
@@ -94,24 +95,23 @@ def _figures(goal: Goal, cells: Sequence[CellSpec], tolerance: float) -> list[Fi
         pairs = [(cell, fewest[cell.mode, cell.agent]) for cell in cells]
         band = _band(goal.low, goal.high, 0)
         return [MarginGap(goal.text, cell, band, first) for cell, first in pairs if cell is not first]
-    kind, reach = {
+    if goal.subject in ("stage", "terrain", "early"):
+        return [LossShare(goal.text, cell, _band(goal.low, goal.high, _LOSS_TOLERANCE), goal.subject) for cell in cells]
+    kind, own_tolerance = {
         "wins": (Figure, tolerance),
-        "margin": (Margin, _MARGIN_REACH),
-        "stalls": (StallRate, _STALL_REACH),
-        "stage": (StageShare, _STAGE_REACH),
-        "terrain": (TerrainShare, _STAGE_REACH),
-        "early": (EarlyShare, _STAGE_REACH),
-        "length": (Length, _LENGTH_REACH * min(abs(goal.low), goal.high)),
+        "margin": (MarginFigure, _MARGIN_TOLERANCE),
+        "stalls": (StallRate, _STALL_TOLERANCE),
+        "length": (Length, _LENGTH_TOLERANCE * min(abs(goal.low), goal.high)),
     }[goal.subject]
-    return [kind(goal.text, cell, _band(goal.low, goal.high, reach)) for cell in cells]
+    return [kind(goal.text, cell, _band(goal.low, goal.high, own_tolerance)) for cell in cells]
 
 
-def _targets(cells: Sequence[CellSpec], target: Target, tolerance: float) -> list[Figure]:
-    """A target is a rate or a band, for all cells or, as `easy=0.8` or `4:expert=0.9`, for some."""
+def _targets(cells: Sequence[CellSpec], target: WinRateTarget, tolerance: float) -> list[Figure]:
+    """Return a win-rate figure for each cell, using the most specific target, such as `4:expert=0.9`, that fits it."""
     bands = {where: _band(*bounds, tolerance) for where, bounds in _bounds(target).items()}
     content, modes = cells[0].scenario.content, {cell.mode for cell in cells}
     words = [word for where in bands for word in where if word not in modes]
-    named = [word for word in words if all(setup.agent_id(one) in content.agents for one in word.split("+"))]
+    named = [word for word in words if all(setup.agent_id(part) in content.agents for part in word.split("+"))]
     if agents := [word for word in dict.fromkeys(named) if word not in {cell.agent for cell in cells}]:
         own = list(dict.fromkeys(cell.agent for cell in cells))
         for_all = any(set(named).isdisjoint(where) for where in bands)
@@ -132,7 +132,8 @@ def _targets(cells: Sequence[CellSpec], target: Target, tolerance: float) -> lis
     return figures
 
 
-def _bounds(target: Target) -> dict[frozenset[str], tuple[float, float]]:
+def _bounds(target: WinRateTarget) -> dict[frozenset[str], tuple[float, float]]:
+    """Return the lowest and highest win rate of each target, by the player count, mode and agent that it names."""
     given: list[tuple[object, object]]
     if isinstance(target, Mapping):
         given = list(target.items())
@@ -145,7 +146,7 @@ def _bounds(target: Target) -> dict[frozenset[str], tuple[float, float]]:
     for where, aim in given:
         words = frozenset(filter(None, map(str.strip, str(where).split(":"))))
         if words in found:
-            raise InputError(f"target: {where}{'=' * bool(where)}{aim}: those cells have a target already")
+            raise InputError(f"target: {f'{where}={aim}' if where else aim}: those cells have a target already")
         text = "..".join(map(str, aim)) if isinstance(aim, Sequence) and not isinstance(aim, str) else str(aim)
         try:
             found[words] = parse_bounds(text, rates=True)

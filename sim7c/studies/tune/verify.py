@@ -1,62 +1,79 @@
-"""`sim7c.verify`: whether a scenario passes its own checks."""
+"""`sim7c.verify`: whether a scenario meets its own checks."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Unpack
+from typing import Unpack
 
 from sim7c.content.scenario import ScenarioLike
 from sim7c.errors import InputError
-from sim7c.report import Outputs
+from sim7c.report import Document, Finding, Outputs
 from sim7c.runner import PlayOptions, texts, with_play_options
-from sim7c.runner.session import StudySession
-from sim7c.runner.trials import most_games, require_finishable
-from sim7c.studies.common import StudyResult
-from sim7c.studies.tune import flags
-from sim7c.studies.tune.figures import Bench
-from sim7c.studies.tune.goals_wording import describe
-from sim7c.studies.tune.targets import aims_of, own_checks
+from sim7c.studies.common import Margins, StudyResult, StudySession, table
+from sim7c.studies.tune.card_goals import judge_cards
+from sim7c.studies.tune.figures import Edition, Figure, GoalRow, play_figures
+from sim7c.studies.tune.targets import DEFAULT_TOLERANCE, aims_of, fit_budget, own_checks
+from sim7c.studies.tune.wording import goals_table, listed
+from sim7c.words import counted
 
 _LEAST_GAMES = 4000
-_TOLERANCE = 0.02  # of a check that names one win rate
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class VerifyResult(StudyResult):
-    """The result of `verify`. Its `summary` has a row for each check in each cell."""
+    """The result of `verify`.
 
-    _describe = staticmethod(describe)
+    Attributes:
+        goals: A row for each check in each cell. `summary` gives them as a DataFrame.
+        ok: Whether every check is met.
+    """
 
-    ok: bool  # every check is met
+    goals: list[GoalRow] = table()
+    ok: bool
 
-    def _data(self) -> dict[str, Any]:
-        return {"ok": self.ok, **super()._data()}
+    def _describe(self) -> Document:
+        rows, figures = self.goals, counted(len(self.goals), "figure")
+        findings = [Finding("Every check is met.", f"That is {figures} in all.")]
+        if failed := [row for row in rows if not row.met]:
+            findings = [Finding(f"Not met: {len(failed)} of {figures}.", f"{listed(failed, rows)}.")]
+        if close := [row for row in rows if row.close]:
+            advice = "Another --seed may give another verdict; more --games would settle it."
+            findings.append(Finding("A close call:", f"{listed(close, rows)}. {advice}"))
+        about = "A check is met if its figure lies within the target."
+        return Document(f"{self.title}: its checks", findings, [goals_table("Checks", about, rows)])
 
 
 @with_play_options(players=1, mode="normal")
 def verify(
     scenario: ScenarioLike, *, goal: str | Iterable[str] = (), out: Outputs = None, **options: Unpack[PlayOptions]
 ) -> VerifyResult:
-    """Play each `goal`, or else the `checks` of the scenario's curses.
+    """Play a scenario, and judge whether it meets some goals. A goal is met if its estimate lies within its band.
 
-    A check is met if its estimate lies within its band. By default the games make each interval at most about half as
-    wide as the narrowest band.
+    Args:
+        scenario: A built-in curse's name, a file, or a `Scenario`.
+        goal: One or more goals, such as "steady wins 55-65%". By default they are the `checks` of the curse.
+        out: One or more files to save the result to.
+        **options: The shared options; see docs/api.md. By default there are at least 4,000 games, and enough to make
+            each interval about half as wide as its band.
+
+    Returns:
+        The figure and the verdict for each goal in each cell.
+
+    Example:
+        >>> sim7c.verify("first-island", goal="stalls at most 5%", games=100).ok
+        True
     """
-    with StudySession("verify", options) as session:
-        asked, loaded = session.set_budget(1), session.load(scenario)
-        goals = texts(goal) or own_checks(loaded)
-        if not goals:
+    with StudySession("verify", options, default_games=_LEAST_GAMES) as session:
+        loaded = session.load(scenario)
+        if not (goals := texts(goal) or own_checks(loaded)):
             raise InputError(
                 f'{loaded.provenance.label}: there are no checks (give the curse some, such as "steady wins 55-65%", '
                 "or give --goal)"
             )
-        aims = aims_of(session.cells([loaded]), goals, None, _TOLERANCE)
-        sized = options["games"] is not None or options["precision"] is not None
-        games = most_games(asked) if sized else max([_LEAST_GAMES, *(figure.games for figure in aims.figures)])
-        require_finishable("verify", games * len(aims.cells))
-        trials = session.start(aims.cells, out, VerifyResult.ENDINGS, goal=goals)
-        trials.expected, bench = games * len(aims.cells), Bench(trials)
-        bench.play(aims.figures, [lambda cell: ()], games)
-        rows = [figure.row(figure.estimate(bench, lambda cell: ())) for figure in aims.figures]
-        rows += [flags.flagged(*one, (), trials, min(games, flags.GAMES)).row for one in aims.card_goals]
-        fields = session.result_fields(row for row in rows if row["figure"] == "win rate")
-        return session.save(VerifyResult(**fields, _rows={"goals": rows}, ok=all(row["met"] for row in rows)))
+        aims = aims_of(session.cells([loaded]), goals, None, DEFAULT_TOLERANCE)
+        budget = fit_budget(session, aims)
+        session.start(aims.cells, out, VerifyResult.ENDINGS, variants=len(aims.cells), goal=goals)
+        play_figures(aims.figures, [unedited := Edition(Margins(session.runner))], budget)
+        rows = [figure.row(unedited) for figure in aims.figures]
+        rows += [judge_cards(card_goal, cell, unedited, budget.most_games).row for card_goal, cell in aims.card_goals]
+        win_rates = [row.value for row in rows if row.figure == Figure.name]
+        return session.finish(VerifyResult, precise=win_rates, goals=rows, ok=all(row.met for row in rows))

@@ -1,79 +1,81 @@
-"""Text and charts for a `tune` result."""
+"""The table, the charts and the phrases in which `verify` and `tune` show goals."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
-from sim7c.report.document import Part, Row, StudyReport, cell_name
-from sim7c.studies.tune.goals_wording import figure_text, goals_part, listed, name_of
-from sim7c.words import counted, joined, percent, value_text
+from sim7c.report import Chart, Columns, Dot, TextTable, cell_name, dot_chart
+from sim7c.stats import Estimate
+from sim7c.studies.tune.figures import Figure, GoalRow, LossShare, StallRate
+from sim7c.words import joined, percent, shortened
 
-
-def describe(result: Row) -> StudyReport:
-    """Return the report for the data of a `TuneResult`."""
-    edits, about = result["edits"], "None of these games was used in the search. The charts shade the targets."
-    changes = Part(
-        title="Edits",
-        about="The last column is the figure that is furthest from its goal when that one edit is undone.",
-        columns={
-            "path": lambda edit: edit["path"],
-            "where": lambda edit: edit["source"],
-            "from": lambda edit: value_text(edit["before"]),
-            "to": lambda edit: value_text(edit["after"]),
-            "undone": lambda edit: figure_text(edit["undone_figure"], edit["undone_value"]),
-        },
-        rows=edits,
-        left=2,
-    )
-    goals = goals_part("Goals, on fresh seeds", about, result["goals"], edited=bool(edits))
-    return StudyReport(f"{result['title']}: a tuning", list(_findings(result)), [changes] * bool(edits) + [goals])
+_MOST_LISTED = 8
 
 
-def _findings(result: Row) -> Iterator[tuple[str, str]]:
-    cells, edits = result["cells"], counted(len(result["edits"]), "edit")
-    rates = joined(
-        [percent(cell["win_rate"]) + f" ({name})" * bool(name) for cell in cells for name in [cell_name(cell, cells)]]
-    )
-    tried = counted(result["candidates"], "candidate")
-    if result["reached"] and not result["edits"]:
-        yield "No edit is needed.", f"The game is won {rates} of the time, which meets the target."
-    elif result["reached"]:
-        yield f"The target is met with {edits}.", f"On fresh seeds the win rate is {rates}."
-        if result["exhaustive"]:
-            yield "Nothing smaller will do.", "Every set of fewer or smaller edits was played, and none clearly met it."
-        elif not result["stopped"]:
-            yield (
-                "It is the smallest found.",
-                f"There were too many sets of edits to try them all; {tried} were played.",
-            )
-    else:
-        yield from _shortfall(result, f"The closest, with {edits}, wins {rates}.", tried)
-    if result["stopped"]:
-        yield "The search was stopped early.", f"This is the best of {tried}, on fewer games. --resume goes on."
+def figure_text(figure: str, value: float | None) -> str:
+    """Format a value of the kind of figure that has this name, such as "win rate". None gives an empty text."""
+    if value is None:
+        return ""
+    if figure in (Figure.name, StallRate.name, LossShare.name):
+        return percent(value)
+    return f"{value:.{ {'cards': 0, 'uses': 2}.get(figure, 1) }f}"
 
 
-def _shortfall(result: Row, closest: str, tried: str) -> Iterator[tuple[str, str]]:
-    goals = result["goals"]
-    unmet = [row for row in goals if not row["met"]]
-    if result["stopped"]:
-        yield "The target is not met yet.", closest
-    elif result["narrowly_missed"]:
-        yield (
-            "The target was narrowly missed.",
-            f"{closest} Its interval reaches the target, so more --games or a wider --tolerance may settle it.",
+def goal_name(row: GoalRow, rows: Sequence[GoalRow]) -> str:
+    """Return a goal in quotes, followed by its cell if the rows cover several cells."""
+    return f'"{row.goal}" ({cell})' if (cell := cell_name(row.cell, rows)) else f'"{row.goal}"'
+
+
+def listed(chosen: Sequence[GoalRow], rows: Sequence[GoalRow]) -> str:
+    """Return a list in words of the `chosen` goals among all `rows`, each with its figure or the cards that break it."""
+    phrases = [
+        f"{goal_name(row, rows)} is broken by {joined(row.cards)}"
+        if row.cards
+        else f"{goal_name(row, rows)} has {figure_text(row.figure, row.value.value)}"
+        for row in chosen[:_MOST_LISTED]
+    ]
+    return "; ".join([*phrases, f"and {len(chosen) - _MOST_LISTED} more"] if len(chosen) > _MOST_LISTED else phrases)
+
+
+def goals_table(title: str, about: str, rows: Sequence[GoalRow], before: Sequence[Estimate] = ()) -> TextTable:
+    """Return the table of goals, with a chart for each kind of figure. `before` has each figure before any edits."""
+    earlier = {id(row): estimate for row, estimate in zip(rows, before, strict=False) if estimate.known}
+    several_cells = len({row.cell for row in rows}) > 1
+    columns: Columns[GoalRow] = {
+        "goal": lambda row: shortened(row.goal, 48),
+        **({"cell": lambda row: cell_name(row.cell, rows)} if several_cells else {}),
+        "met": lambda row: "yes" if row.met else "no",
+        **(
+            {"before": lambda row: figure_text(row.figure, earlier[id(row)].value) if id(row) in earlier else ""}
+            if before
+            else {}
+        ),
+        "figure": lambda row: figure_text(row.figure, row.value.value),
+        "95% interval": _interval_text,
+    }
+    kinds = dict.fromkeys(row.figure for row in rows if row.cards is None)
+    charts = [chart for kind in kinds for chart in _chart(kind, rows, earlier)]
+    return TextTable.of(rows, columns, title=title, about=about, left=3 if several_cells else 2, charts=charts)
+
+
+def _interval_text(row: GoalRow) -> str:
+    ends = (figure_text(row.figure, end) for end in (row.value.low, row.value.high))
+    return " to ".join(ends) if row.cards is None else ""
+
+
+def _chart(figure: str, rows: Sequence[GoalRow], earlier: dict[int, Estimate]) -> list[Chart]:
+    """Return a chart of the rows about one kind of figure. `earlier` has figures before the edits, by the row's `id`."""
+    dots, own = [], [row for row in rows if row.figure == figure]
+    ends = [
+        end for row in own for shown in (row.value, earlier.get(id(row), row.value)) for end in (shown.low, shown.high)
+    ]
+    for row in own:
+        # A band with an open end is shaded as far as the chart goes.
+        extent = [0, *ends, *(end for end in (row.target_low, row.target_high) if end is not None)]
+        band = (
+            min(extent) if row.target_low is None else row.target_low,
+            max(extent) if row.target_high is None else row.target_high,
         )
-    elif len(goals) > 1 and all(row["met_alone"] for row in unmet):
-        names = joined([name_of(row, goals) for row in unmet[:4]])
-        together = "no choice of the values allowed meets" if result["exhaustive"] else f"none of the {tried} meets"
-        yield "The goals conflict.", f"{names} can be met alone, but {together} them all."
-        yield "The nearest compromise", f"has the least miss on its worst goal. {closest}"
-    elif result["exhaustive"]:
-        yield "The target is out of reach.", f"No choice of the values allowed meets it. {closest}"
-    else:
-        yield "The target seems out of reach.", f"None of the {tried} played meets it. {closest}"
-    if len(goals) > 1 or goals[0]["figure"] != "win rate":
-        yield "Not met:", f"{listed(unmet, goals)}."
-    if not result["stopped"]:
-        by_count = len({row["players"] for row in goals}) > 1 and not any(
-            isinstance(edit["after"], list) for edit in result["edits"]
-        )
-        more = " --per-player lets a cost differ by player count." * by_count
-        yield "To come closer,", f"widen the ranges, or vary more values.{more}"
+        name = goal_name(row, own) if len({other.goal for other in own}) > 1 else cell_name(row.cell, rows)
+        if id(row) in earlier:
+            dots.append(Dot(f"{name} before".strip(), earlier[id(row)], faint=True, band=band))
+        dots.append(Dot(f"{name} after".strip() if earlier else name or figure, row.value, band=band))
+    return dot_chart(figure.capitalize(), figure, dots)

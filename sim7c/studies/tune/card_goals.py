@@ -1,0 +1,95 @@
+"""The goals that no card be dead or dominant. Cards are judged as `cards --scale margin` judges them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from typing_extensions import override
+
+from sim7c.content.language.goals import Goal
+from sim7c.content.language.schema import Card
+from sim7c.content.places import own_cards
+from sim7c.runner import Budget, CellSpec, Variant
+from sim7c.stats import Z_95, Estimate, Unit
+from sim7c.studies.cards.subjects import Subject, subjects_of
+from sim7c.studies.cards.valuation import SELDOM, Valuation, dominant_worth, times_at_work, usage_of
+from sim7c.studies.tune.figures import Band, Edition, Figure, GoalRow, MarginFigure, UndirectedFigure
+
+_MOST_GAMES = 600  # the most games at each strain when the cards are valued
+_IN_USE = 3 * SELDOM  # a dead card is tuned to this many uses in a game, so that it is not dead again in other games
+
+
+@dataclass(frozen=True)
+class CardFigure(UndirectedFigure):
+    """A figure that is about one card."""
+
+    subject: Subject
+
+    @override
+    def is_about(self, keys: Sequence[str | int]) -> bool:
+        return tuple(keys[:2]) == ("cards", self.subject.card)
+
+
+class CardWorth(CardFigure, MarginFigure):
+    """What a card is worth, in points of margin."""
+
+    name = "worth"
+
+    @override
+    def margin_variants(self, edition: Edition) -> list[Variant]:
+        return [
+            edition.variant(self.cell).edited(*variant.edits) for variant in (self.subject.base, self.subject.blank)
+        ]
+
+
+class CardUse(CardFigure):
+    """How often in an average game a card is used. Its interval is that of a Poisson count."""
+
+    name = "uses"
+
+    @override
+    def variants(self, edition: Edition) -> list[Variant]:
+        return [edition.variant(self.cell), edition.variant(self.cell, *self.subject.base.edits)]
+
+    @override
+    def estimate(self, edition: Edition) -> Estimate:
+        subject, runner = replace(self.subject, base=self.variants(edition)[1]), edition.scale.runner
+        assert isinstance(subject.printed, Card)
+        uses, games = times_at_work(subject.printed, usage_of(subject, runner)), runner.tally(subject.base).games
+        low, high = (max(math.sqrt(uses * games + 0.5) + side * Z_95 / 2, 0) ** 2 / games for side in (-1, 1))
+        return Estimate(Unit.COUNT, uses, min(low, uses), high)
+
+
+class CardVerdict(NamedTuple):
+    """The row of a goal about cards, and a figure to tune for each card that breaks it."""
+
+    row: GoalRow
+    figures: list[Figure]
+
+
+def judge_cards(goal: Goal, cell: CellSpec, edition: Edition, games: int = _MOST_GAMES) -> CardVerdict:
+    """Value the user's own cards, or all cards if the user has none, and find those that break a goal about cards."""
+    edited, budget = cell._replace(scenario=edition.variant(cell).scenario), Budget(min(games, _MOST_GAMES))
+    valuation = Valuation(edited, subjects_of(edited, own_cards(edited.scenario) or None), edition.scale)
+    valuation.play_baselines(budget)
+    valuation.play_worths(valuation.met_subjects(), budget)
+    rows, figures = valuation.card_rows(), list[Figure]()
+    for row in (flagged := [row for row in rows if row.flag in goal.flags]):
+        text = f"{row.subject.name} is not {row.flag}"
+        if row.flag == "dead":
+            figures.append(CardUse(text, cell, Band(_IN_USE, math.inf, SELDOM), row.subject))
+        else:
+            most = dominant_worth(row, rows) * row.subject.copies
+            figures.append(CardWorth(text, cell, Band(-math.inf, most, max(most / 2, 2)), row.subject))
+    goal_row = GoalRow(
+        cell=cell.key,
+        goal=goal.text,
+        figure="cards",
+        target_low=None,
+        target_high=0,
+        value=Estimate(Unit.COUNT, len(flagged)).exact(),
+        met=not flagged,
+        cards=[row.subject.card for row in flagged],
+    )
+    return CardVerdict(goal_row, figures)
