@@ -110,7 +110,7 @@ def test_a_game_that_meets_the_cap_on_actions_is_a_stall():
 
 @pytest.mark.parametrize("exhaustive", [True, False])
 def test_two_goals_at_once_find_the_optimum_of_an_exhaustive_search(ledge, exhaustive, monkeypatch):
-    monkeypatch.setattr(search, "_ALLOWANCE", search._ALLOWANCE * exhaustive)
+    monkeypatch.setattr(search, "_EXHAUSTIVE_ACTIONS", search._EXHAUSTIVE_ACTIONS * exhaustive)
     result = tune(ledge, vary=VARY, goal=["wins 27-33%", "wins at least 60% in easy mode"])
     alone = optima(lambda one: 0.27 <= rate(**one) <= 0.33)
     both = optima(lambda one: 0.27 <= rate(**one) <= 0.33 and rate(**one, revivals=1) >= 0.6)

@@ -4,10 +4,10 @@ from itertools import product
 
 import pytest
 
-from sim7c import load, run, tune
+from sim7c import load, run, tune, verify
 from sim7c.content.writers.overlay import overlay
 from sim7c.studies.tune import race, search
-from tests.support.command import LEDGE, sim7c
+from tests.support.command import CASES, LEDGE, sim7c
 from tests.support.ledges import CLIMB, PATHS, PRINTED, rate, small
 
 RANGES = {"cost": range(2, 5), "need": range(1, 3), "meal": range(5), "penalty": range(3)}
@@ -16,8 +16,7 @@ EVERY = [dict(zip(RANGES, values, strict=True)) for values in product(*RANGES.va
 
 
 @pytest.fixture
-def ledge(tmp_path, monkeypatch):
-    monkeypatch.setattr(race, "_EFFORT", 1_000_000)  # no exact rate here is within 0.4 points of a band's edge
+def ledge(tmp_path):
     return small(tmp_path)
 
 
@@ -39,7 +38,7 @@ def optima(meets):
 @pytest.mark.parametrize("exhaustive", [True, False])
 def test_tune_finds_the_exact_optimum(ledge, target, exhaustive, monkeypatch):
     if not exhaustive:
-        monkeypatch.setattr(search, "_ALLOWANCE", 0)
+        monkeypatch.setattr(search, "_EXHAUSTIVE_ACTIONS", 0)
     result = tune(ledge, vary=VARY, target=target)
     assert (result.reached, result.exhaustive) == (True, exhaustive)
     assert result.changes in optima(lambda numbers: abs(rate(**numbers) - target) <= 0.02)
@@ -61,14 +60,13 @@ def test_many_slight_edits_add_up_where_the_strongest_fall_short(tmp_path, monke
         f"curses.toll = {{ start = '010', route = {route}, setup = ['discard 10'] }}\n"
         f"[cards.road]\nnumber = '010'\nkind = 'terrain'\nactions.pray = {{ success = ['lift toll'] }}\n{tolls}"
     )
-    for module, name, value in ((search, "_SHORTLIST", 4), (race, "_EFFORT", 200_000)):
-        monkeypatch.setattr(module, name, value)
+    monkeypatch.setattr(race, "_MOST_ACTIONS", 200_000)
     result = tune(tmp_path / "tolls.toml", vary="cards.road.actions.t*.cost=0..1", target=0.9**6, tolerance=0.03)
     assert result.reached and len(result.changes) == 14
 
 
 def test_a_game_that_is_never_won_can_be_tuned(ledge, monkeypatch):
-    monkeypatch.setattr(search, "_ALLOWANCE", 0)
+    monkeypatch.setattr(search, "_EXHAUSTIVE_ACTIONS", 0)
     hopeless = [f"{CLIMB}.cost=2", f"{CLIMB}.need=5"]
     result = tune(ledge, overrides=hopeless, vary=[f"{CLIMB}.cost=2..4", f"{CLIMB}.need=1..5"], target=0.76, games=9000)
     assert result.reached
@@ -77,9 +75,28 @@ def test_a_game_that_is_never_won_can_be_tuned(ledge, monkeypatch):
     )
 
 
-@pytest.mark.parametrize("allowance", [search._ALLOWANCE, 0])
+def test_a_draft_that_is_nearly_always_won_is_tuned_without_naming_any_value():
+    bell = CASES / "bell" / "bell.toml"
+    result = tune(bell, target="55..65%")
+    assert result.summary["win_rate_before"][0] > 0.99
+    assert result.reached and len(result.changes) <= 4 and result.games < 60_000
+    (cell,) = run(result.scenario, games=2000, seed=9).to_dict()["cells"]
+    assert cell["high"] >= 0.55 and cell["low"] <= 0.65
+
+
+@pytest.mark.parametrize("size", [{"games": 700}, {"precision": 0.015}])
+def test_the_confirmed_win_rates_are_those_of_run(ledge, size):
+    options = {"seed": 3, "players": "1,2", **size}
+    tuned = tune(ledge, vary=VARY, goal=["wins at least 70%", "margin at least -90"], **options)
+    before, after = (list(run(scenario, **options).summary["win_rate"]) for scenario in (ledge, tuned.scenario))
+    assert (list(tuned.summary["win_rate_before"]), list(tuned.summary["win_rate"])) == (before, after)
+    assert before != after
+    assert list(verify(ledge, goal="wins 50%", **options).summary["value"]) == before
+
+
+@pytest.mark.parametrize("allowance", [search._EXHAUSTIVE_ACTIONS, 0])
 def test_a_target_out_of_reach_is_said_so(ledge, allowance, monkeypatch):
-    monkeypatch.setattr(search, "_ALLOWANCE", allowance)
+    monkeypatch.setattr(search, "_EXHAUSTIVE_ACTIONS", allowance)
     vary = ["--vary", f"{PATHS['meal']}=0..3", "--vary", f"{PATHS['penalty']}=0..2", "--vary", "rules.trade_cost=0..3"]
     result = sim7c("tune", ledge, *vary, "--target", 0.95, "--json").json
     assert not result["reached"]

@@ -35,7 +35,7 @@ class TunedCellRow(WinRateRow):
 
 @dataclass(frozen=True, kw_only=True)
 class EditRow(Row):
-    """One changed value. The `undone_` fields describe the figure that is furthest out when only this edit is undone."""
+    """One changed value. The `undone_` fields give the figure that is furthest out if only this edit is undone."""
 
     path: str
     before: int | list[int]

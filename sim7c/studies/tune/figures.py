@@ -85,7 +85,7 @@ class Edition:
         return self.scale.runner.tally(self.variant(cell))
 
     def margin(self, variant: Variant, baseline: Variant | None = None) -> Estimate:
-        """Return a variant's margin, minus its baseline's if it has one. A missing margin counts as the end of the scale."""
+        """Return a variant's margin, minus any baseline's. A margin that does not exist counts as the scale's end."""
         found = self.scale.difference(variant, baseline) if baseline else self.scale.value(variant)
         if found.known:
             return Estimate(Unit.COUNT, found.value, found.low, found.high)

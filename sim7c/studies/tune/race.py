@@ -17,6 +17,8 @@ _GROWTH = 3  # the factor by which a candidate's games grow from one round to th
 # A candidate is accepted or rejected when its miss is this many standard errors from 1. The large numbers allow for
 # testing it after every round; the small one is for a candidate that has played all its games.
 _Z_TO_ACCEPT, _Z_TO_ACCEPT_AT_LAST, _Z_TO_REJECT = 2.6, 1.3, 3.0
+# A candidate is likely to be accepted in the end if a miss of 0.7 lies within 2 standard errors of its estimate.
+_LIKELY_MISS, _Z_TO_DROP = 0.7, 2.0
 _MOST_ACTIONS = 1_000_000  # where games are short, a candidate may play this many actions, even if its goals need fewer
 _MOST_GAMES = 2_000_000
 _GAMES_BETWEEN_CHECKS = 2000  # the race checks whether it must stop after about this many games, or one candidate
@@ -98,13 +100,17 @@ class Race:
             self._watch(self)
             self._record(due[first : first + at_once], games)
 
-    def settle(self, candidates: Sequence[Steps]) -> None:
-        """Play the candidates in rounds, until one is accepted or none is left. Fewer and fewer go on to the next round."""
+    def settle(self, candidates: Sequence[Steps], *, thorough: bool = False) -> None:
+        """Play the candidates in rounds, with ever fewer going on, until one is accepted or none is left.
+
+        Only those that are likely to be accepted go on, or with `thorough` any that has not clearly missed a goal.
+        """
+        z, greatest_miss, finalists = (_Z_TO_REJECT, 1, 2) if thorough else (_Z_TO_DROP, _LIKELY_MISS, 1)
         self.play(candidates, games := FIRST_GAMES)
         while candidates and games < self.most_games and not any(map(self.meets, candidates)):
             games = min(games * _GROWTH, self.most_games)
-            possible = (candidate for candidate in candidates if self.miss(candidate, -_Z_TO_REJECT) <= 1)
-            candidates = sorted(possible, key=self.miss)[: 2 * self.most_games // games]
+            possible = (candidate for candidate in candidates if self.miss(candidate, -z) <= greatest_miss)
+            candidates = sorted(possible, key=self.miss)[: finalists * self.most_games // games]
             self.play(candidates, games)
 
     def closest(self, candidates: Sequence[Steps]) -> Steps:

@@ -27,7 +27,9 @@ _EDIT_COLUMNS: Columns[EditRow] = {
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class TuneResult(StudyResult):
-    """The result of `tune`. Its tables come from games that the search never saw. `save` can also write a .toml overlay.
+    """The result of `tune`. Its tables come from games that the search never saw.
+
+    Besides the usual files, `save` can write the edits as an overlay (.toml).
 
     Attributes:
         cells: The win rate of each cell before and after the edits. `summary` gives them as a DataFrame.

@@ -4,6 +4,7 @@ The search chooses what to play from a rough guess at each knob's effect. Only g
 """
 
 import heapq
+import math
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, groupby, islice, product
@@ -17,12 +18,15 @@ _EXHAUSTIVE_ACTIONS = 2_000_000  # every smaller candidate is played if that tak
 _AT_ONCE = 6  # the number of new candidates in one round of the greedy search
 # The search gives up after this many rounds without progress: before any candidate meets the goals, and afterwards.
 _PATIENCE, _PATIENCE_WITH_A_WINNER = 8, 3
+_CLEARLY_SMALLER = 0.97  # a score counts as progress only if it is below this share of the best score so far
 _MOST_CANDIDATES = 400
 _PARENTS = (
     12  # new candidates are made by changing one knob in each of this many candidates that are close to the goals
 )
 _DISTANCES = frozenset({1, 2, 3, 4, 5, 6, *(2**power for power in range(3, 11))})  # in a knob's list of steps
 _GUESS_ERROR = 0.3  # a guessed effect is typically wrong by this share of its size
+_NOISE = 0.2  # the typical sampling error in the log-odds of a win, after a candidate's first games
+_EDIT_PENALTY = 0.3  # a candidate with one more edit is played first only if its guessed log-odds are this much nearer
 _UNKNOWN_EFFECT = 0.3  # the guessed effect of one step in a value that belongs to no action, such as a rule
 _CARDS_PER_STEP = {"need": 1.2, "failure": 0.3}  # what one step costs each time that its action is taken, if not 1 card
 
@@ -39,7 +43,7 @@ class SearchOutcome(NamedTuple):
 def search(race: Race, *, smallest: bool = True) -> SearchOutcome:
     """Find the smallest candidate that meets the goals, or else the closest. Without `smallest`, any winner will do."""
     try:
-        race.settle([race.start])
+        race.settle([race.start], thorough=True)
         if not race.winner() and not _affordable_candidates(race):
             effects = guessed_effects(race)
             _bisect(race, effects)
@@ -47,7 +51,7 @@ def search(race: Race, *, smallest: bool = True) -> SearchOutcome:
         everything = _affordable_candidates(race)
         for size, equals in groupby(everything, race.size):
             if not (winner := race.winner()) or (smallest and size <= race.size(winner)):
-                race.settle(list(equals))
+                race.settle(list(equals), thorough=True)
         best, exhaustive = race.leader(), bool(everything)
         if smallest and not race.winner():
             best = race.closest(list(race.games))
@@ -105,21 +109,18 @@ def _bisect(race: Race, effects: Sequence[float]) -> None:
 
 
 def _improve_greedily(race: Race, effects: Sequence[float], *, smallest: bool) -> None:
-    """Race candidates that differ in one knob from the closest so far, for as long as that finds closer or smaller ones."""
-    record, idle_rounds = ((float("inf"), 0), float("inf")), 0
+    """Race new candidates near the closest so far, for as long as that finds a closer one or a smaller winner."""
+    record, idle_rounds = (True, math.inf), 0
     while len(race.games) < _MOST_CANDIDATES and (not (winner := race.winner()) or smallest):
-        score = (race.size(winner), 0) if winner else (record[0], race.miss(race.leader(), 1))
-        if (score[0], score[1] * 1.05) < record:
-            record, idle_rounds = score, 0
-        if idle_rounds >= (_PATIENCE_WITH_A_WINNER if winner else _PATIENCE):
+        # A round makes progress if it finds a winner with fewer edits, or until there is one, a clearly smaller miss.
+        score = race.size(winner)[0] if winner else race.miss(race.leader(), 1)
+        if (not winner, score / _CLEARLY_SMALLER) < record:
+            record, idle_rounds = (not winner, score), 0
+        if idle_rounds == (_PATIENCE_WITH_A_WINNER if winner else _PATIENCE):
             break
-        undone = (
-            [candidate for candidate in _with_one_edit_undone(race, winner) if candidate not in race.games]
-            if winner
-            else []
-        )
+        undone = [fewer for fewer in _with_one_edit_undone(race, winner or race.start) if fewer not in race.games]
         race.settle(undone or _promising(race, effects))
-        idle_rounds += 0 if undone else 1
+        idle_rounds += 1
 
 
 def _promising(race: Race, effects: Sequence[float]) -> list[Steps]:
@@ -135,13 +136,15 @@ def _promising(race: Race, effects: Sequence[float]) -> list[Steps]:
         ):
             candidate, effect = _moved(parent, {index: step}), effects[index] * (step - parent[index])
             if candidate not in race.games and (not winner or race.size(candidate) < race.size(winner)):
-                error = min(abs(amount - effect) for amount in needed) + _GUESS_ERROR * abs(effect)
-                errors[candidate] = min(error, errors.get(candidate, error))
+                gap = min(abs(amount - effect) for amount in needed)
+                error = gap + _GUESS_ERROR * abs(effect) + _EDIT_PENALTY * race.size(candidate)[0]
+                if not winner or gap <= _NOISE + 2 * _GUESS_ERROR * abs(effect):
+                    errors[candidate] = min(error, errors.get(candidate, error))
     return heapq.nsmallest(_AT_ONCE, errors, key=errors.__getitem__)
 
 
 def _nearby_steps(race: Race, parent: Steps, knobs: Sequence[int]) -> Iterator[tuple[int, int]]:
-    """Yield the index of each of these knobs with each step to try: all that are near the parent's, and a few far off."""
+    """Yield each of these knobs' indices with each step to try: all those near the parent's, and a few far off."""
     for index in knobs:
         steps = race.knobs[index].steps
         here = steps.index(parent[index])
@@ -157,7 +160,7 @@ def _affordable_candidates(race: Race) -> list[Steps]:
     candidates = (_moved(race.start, dict(chosen)) for knob_set in knob_sets for chosen in product(*knob_set))
     listed = list(islice(candidates, 20 * affordable + 2))
     small = [candidate for candidate in listed if not winner or race.size(candidate) <= race.size(winner)]
-    return sorted(small, key=race.size) if next(candidates, None) is None and len(small) <= max(affordable, 1) else []
+    return sorted(small, key=race.size) if next(candidates, None) is None and len(small) <= affordable else []
 
 
 def _with_one_edit_undone(race: Race, candidate: Steps) -> list[Steps]:

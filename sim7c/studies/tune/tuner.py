@@ -10,7 +10,7 @@ from sim7c.runner import CellKey
 from sim7c.studies.common import Margins
 from sim7c.studies.tune.card_goals import judge_cards
 from sim7c.studies.tune.figures import Edition, Figure
-from sim7c.studies.tune.knobs import TiedEdit, Knob, Steps, TiedValues, edits_for, new_values, overrides_of
+from sim7c.studies.tune.knobs import Knob, Steps, TiedEdit, TiedValues, edits_for, new_values, overrides_of
 from sim7c.studies.tune.race import Race, Stopped
 from sim7c.studies.tune.search import SearchOutcome, search
 from sim7c.studies.tune.targets import Aims
@@ -122,7 +122,7 @@ class Tuner:
             raise Stopped
 
     def _show_leader(self, race: Race) -> None:
-        """Put the race's best candidate so far into the progress updates, and end the race if the tuning must stop."""
+        """Put the best candidate so far into the progress updates, and end the race if the tuning must stop."""
         leader, players = race.leader(), race.knobs[0].players
         edits, (figure, estimate) = self._edits({players: leader}), race.worst(leader)
         where = f" for {counted(players, 'player')}" if self._per_player else ""

@@ -25,7 +25,7 @@ def goal_name(row: GoalRow, rows: Sequence[GoalRow]) -> str:
 
 
 def listed(chosen: Sequence[GoalRow], rows: Sequence[GoalRow]) -> str:
-    """Return a list in words of the `chosen` goals among all `rows`, each with its figure or the cards that break it."""
+    """List in words the `chosen` goals among all `rows`, each with its figure or the cards that break it."""
     phrases = [
         f"{goal_name(row, rows)} is broken by {joined(row.cards)}"
         if row.cards
@@ -62,7 +62,7 @@ def _interval_text(row: GoalRow) -> str:
 
 
 def _chart(figure: str, rows: Sequence[GoalRow], earlier: dict[int, Estimate]) -> list[Chart]:
-    """Return a chart of the rows about one kind of figure. `earlier` has figures before the edits, by the row's `id`."""
+    """Chart the rows about one kind of figure. `earlier` has the figures before the edits, by each row's `id`."""
     dots, own = [], [row for row in rows if row.figure == figure]
     ends = [
         end for row in own for shown in (row.value, earlier.get(id(row), row.value)) for end in (shown.low, shown.high)
