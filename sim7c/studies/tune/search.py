@@ -35,7 +35,7 @@ class SearchOutcome(NamedTuple):
     """What a search found."""
 
     best: Steps  # the smallest candidate that meets the goals, or else the closest one
-    safest: Steps  # the candidate that meets the goals with the least miss, or else the closest one
+    runner_up: Steps  # the closest other candidate whose estimates meet the goals; or `best` again, if there is none
     exhaustive: bool  # whether every smaller candidate was played; or, if none meets the goals, every candidate
     met: bool
 
@@ -60,8 +60,10 @@ def search(race: Race, *, smallest: bool = True) -> SearchOutcome:
     except Stopped:
         best, exhaustive = race.leader(), False
     best = race.winner() or best
-    safest = min(filter(race.meets, race.games), key=race.miss, default=best)
-    return SearchOutcome(best, safest, exhaustive, race.meets(best))
+    others = (candidate for candidate in race.games if candidate != best and race.miss(candidate) <= 1)
+    return SearchOutcome(
+        best, min(others, key=lambda other: race.miss(other, 1), default=best), exhaustive, race.meets(best)
+    )
 
 
 def guessed_effects(race: Race) -> list[float]:
@@ -118,8 +120,8 @@ def _improve_greedily(race: Race, effects: Sequence[float], *, smallest: bool) -
             record, idle_rounds = (not winner, score), 0
         if idle_rounds == (_PATIENCE_WITH_A_WINNER if winner else _PATIENCE):
             break
-        undone = [fewer for fewer in _with_one_edit_undone(race, winner or race.start) if fewer not in race.games]
-        race.settle(undone or _promising(race, effects))
+        simpler = _with_one_edit_undone(race, winner or race.start) + _with_one_edit_shrunk(race, race.leader())
+        race.settle([new for new in dict.fromkeys(simpler) if new not in race.games] or _promising(race, effects))
         idle_rounds += 1
 
 
@@ -165,6 +167,15 @@ def _affordable_candidates(race: Race) -> list[Steps]:
 
 def _with_one_edit_undone(race: Race, candidate: Steps) -> list[Steps]:
     return [_moved(candidate, {index: start}) for index, start in enumerate(race.start) if candidate[index] != start]
+
+
+def _with_one_edit_shrunk(race: Race, candidate: Steps) -> list[Steps]:
+    """Return each candidate that results from moving one edited knob a single step back towards its start."""
+    return [
+        _moved(candidate, {index: knob.steps[knob.steps.index(step) + (1 if step < knob.start else -1)]})
+        for index, (knob, step) in enumerate(zip(race.knobs, candidate, strict=True))
+        if step != knob.start
+    ]
 
 
 def _moved(candidate: Steps, steps: dict[int, int]) -> Steps:

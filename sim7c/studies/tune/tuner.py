@@ -78,7 +78,7 @@ class Tuner:
                 Knob.of(group, players, [steps[index] for steps in earlier]) for index, group in enumerate(self._groups)
             ]
             outcome = self._tune(figures, knobs, Edition(self._scale, edits_by_players=dict(overrides)))
-            self.choices = [self._edits({players: steps}) for steps in (outcome.best, outcome.safest)]
+            self.choices = [self._edits({players: steps}) for steps in (outcome.best, outcome.runner_up)]
             self.exhaustive = outcome.exhaustive and not earlier
             self._tuned[players], overrides[players] = outcome.best, self.races[-1].edition(outcome.best).edits
 
@@ -125,10 +125,11 @@ class Tuner:
         """Put the best candidate so far into the progress updates, and end the race if the tuning must stop."""
         leader, players = race.leader(), race.knobs[0].players
         edits, (figure, estimate) = self._edits({players: leader}), race.worst(leader)
+        value = figure_text(figure.name, estimate.value)
         where = f" for {counted(players, 'player')}" if self._per_player else ""
         self._scale.runner.progress.best = {
             "changes": new_values(edits),
             "met": race.meets(leader),
-            "summary": f"{counted(len(edits), 'edit')}, {figure.name} {figure_text(figure.name, estimate.value)}{where}",
+            "summary": f"{counted(len(edits), 'edit')}, {figure.name} {value}{where}",
         }
         self._stop_if_asked(race)
