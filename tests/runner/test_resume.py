@@ -9,6 +9,7 @@ import time
 import zlib
 from contextlib import closing
 from functools import partial
+from unittest import mock
 
 import pandas as pd
 import pytest
@@ -34,7 +35,8 @@ def saving_every_block(tmp_path, monkeypatch):
 
 
 def stop(*command, after=1000):
-    with counting_games(after) as played, pytest.raises(PowerCut):
+    """Blocks are kept small, because a command can be stopped only between two of them."""
+    with mock.patch("sim7c.runner.pool._MOST_GRAINS", 16), counting_games(after) as played, pytest.raises(PowerCut):
         sim7c(*command, "--threads", 1)
     return sum(played)
 
