@@ -69,7 +69,11 @@ class Race:
         return sum(not start for _, start in moved), sum(abs(step - start) for step, start in moved)
 
     def miss(self, candidate: Steps, z: float = 0) -> float:
-        """Return a candidate's miss, or the upper end of its interval of `z` standard errors; the lower if `z` < 0."""
+        """Return how far a candidate is from its worst goal; see `Band.miss`. A miss of 1 or less meets the goals.
+
+        With a positive `z` this is the upper end of an interval of `z` standard errors, and with a negative `z` the
+        lower end.
+        """
         pairs = zip(self.figures, self.estimates[candidate], strict=True)
         return max(figure.band.miss_interval(estimate, abs(z))[1 if z > 0 else 0] for figure, estimate in pairs)
 

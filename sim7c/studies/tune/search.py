@@ -6,6 +6,7 @@ The search chooses what to play from a rough guess at each knob's effect. Only g
 import heapq
 import math
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, groupby, islice, product
 from typing import NamedTuple
@@ -18,12 +19,12 @@ _EXHAUSTIVE_ACTIONS = 2_000_000  # every smaller candidate is played if that tak
 _AT_ONCE = 6  # the number of new candidates in one round of the greedy search
 # The search gives up after this many rounds without progress: before any candidate meets the goals, and afterwards.
 _PATIENCE, _PATIENCE_WITH_A_WINNER = 8, 3
-_CLEARLY_SMALLER = 0.97  # a score counts as progress only if it is below this share of the best score so far
+_CLEARLY_SMALLER = 0.97  # a miss counts as progress only if it is below this share of the least miss so far
 _MOST_CANDIDATES = 400
-_PARENTS = (
-    12  # new candidates are made by changing one knob in each of this many candidates that are close to the goals
-)
-_DISTANCES = frozenset({1, 2, 3, 4, 5, 6, *(2**power for power in range(3, 11))})  # in a knob's list of steps
+_FEW_KNOBS = 16  # with more knobs than this, those of actions that the party never takes are not tried
+_PARENTS = 12  # a new candidate differs in one knob from one of this many candidates that are closest to the goals
+# The numbers of places by which one change may move a knob along its list of allowed steps.
+_DISTANCES = frozenset({1, 2, 3, 4, 5, 6, *(2**power for power in range(3, 11))})
 _GUESS_ERROR = 0.3  # a guessed effect is typically wrong by this share of its size
 _NOISE = 0.2  # the typical sampling error in the log-odds of a win, after a candidate's first games
 _EDIT_PENALTY = 0.3  # a candidate with one more edit is played first only if its guessed log-odds are this much nearer
@@ -45,9 +46,8 @@ def search(race: Race, *, smallest: bool = True) -> SearchOutcome:
     try:
         race.settle([race.start], thorough=True)
         if not race.winner() and not _affordable_candidates(race):
-            effects = guessed_effects(race)
-            _bisect(race, effects)
-            _improve_greedily(race, effects, smallest=smallest)
+            _bisect(race)
+            _improve_greedily(race, smallest=smallest)
         everything = _affordable_candidates(race)
         for size, equals in groupby(everything, race.size):
             if not (winner := race.winner()) or (smallest and size <= race.size(winner)):
@@ -61,20 +61,23 @@ def search(race: Race, *, smallest: bool = True) -> SearchOutcome:
         best, exhaustive = race.leader(), False
     best = race.winner() or best
     others = (candidate for candidate in race.games if candidate != best and race.miss(candidate) <= 1)
-    return SearchOutcome(
-        best, min(others, key=lambda other: race.miss(other, 1), default=best), exhaustive, race.meets(best)
-    )
+    runner_up = min(others, key=lambda other: race.miss(other, 1), default=best)
+    return SearchOutcome(best, runner_up, exhaustive, race.meets(best))
 
 
 def guessed_effects(race: Race) -> list[float]:
-    """Guess how much one step up in each knob lowers the log-odds of a win, from how often its action is taken."""
-    edition, card_effect = race.edition(race.start), dict[str, float]()
-    for figure in race.figures:
+    """Guess how much one step up in each knob lowers the log-odds of a win, from how often its action is taken.
+
+    The actions are counted at the start and in the leading candidate, whose games may get further.
+    """
+    samples = list(product(race.figures, map(race.edition, (race.start, race.leader()))))
+    card_effect = defaultdict[str, float](float)
+    for figure, edition in samples:
         tally, actions = edition.tally(figure.cell), edition.variant(figure.cell).unplanned().names.actions
         # The more cards a game draws, the more it depends on luck, and so the less one card decides.
-        weight = (1 + tally.total("cards") / tally.games) ** -0.5 / tally.games / len(race.figures)
+        weight = (1 + tally.total("cards") / tally.games) ** -0.5 / tally.games / len(samples)
         for action, taken in zip(actions, tally.statistic("actions.taken", len(actions)).tolist(), strict=True):
-            card_effect[action.path] = card_effect.get(action.path, 0) + weight * taken
+            card_effect[action.path] += weight * taken
 
     def effect(keys: Sequence[str | int]) -> float:
         depth = 3 if keys[0] in ("areas", "modes") else 4
@@ -85,12 +88,12 @@ def guessed_effects(race: Race) -> list[float]:
     return [round(sum(value.hardening * effect(value.keys) for value in knob.values), 9) for knob in race.knobs]
 
 
-def _bisect(race: Race, effects: Sequence[float]) -> None:
+def _bisect(race: Race) -> None:
     """Move the strongest knobs to their limits one after another, and find by bisection where that passes the goals.
 
     This needs only to know whether a candidate is too easy or too hard, so it also works when every game is won.
     """
-    figure, estimate = race.worst(race.start)
+    (figure, estimate), effects = race.worst(race.start), guessed_effects(race)
     needed, place = figure.hardening_needed(estimate.value), race.figures.index(figure)
     helpful = {
         index: [step for step in knob.steps if (step - knob.start) * effects[index] * sum(needed) > 0]
@@ -110,7 +113,7 @@ def _bisect(race: Race, effects: Sequence[float]) -> None:
     race.settle(list(race.games))
 
 
-def _improve_greedily(race: Race, effects: Sequence[float], *, smallest: bool) -> None:
+def _improve_greedily(race: Race, *, smallest: bool) -> None:
     """Race new candidates near the closest so far, for as long as that finds a closer one or a smaller winner."""
     record, idle_rounds = (True, math.inf), 0
     while len(race.games) < _MOST_CANDIDATES and (not (winner := race.winner()) or smallest):
@@ -121,21 +124,20 @@ def _improve_greedily(race: Race, effects: Sequence[float], *, smallest: bool) -
         if idle_rounds == (_PATIENCE_WITH_A_WINNER if winner else _PATIENCE):
             break
         simpler = _with_one_edit_undone(race, winner or race.start) + _with_one_edit_shrunk(race, race.leader())
-        race.settle([new for new in dict.fromkeys(simpler) if new not in race.games] or _promising(race, effects))
+        race.settle([new for new in dict.fromkeys(simpler) if new not in race.games] or _promising(race))
         idle_rounds += 1
 
 
-def _promising(race: Race, effects: Sequence[float]) -> list[Steps]:
+def _promising(race: Race) -> list[Steps]:
     """Return the new candidates, smaller than any winner, whose guessed effect is nearest to what the goals need."""
-    winner, errors = race.winner(), dict[Steps, float]()
+    winner, effects, errors = race.winner(), guessed_effects(race), dict[Steps, float]()
+    relevant = [index for index, effect in enumerate(effects) if effect or len(effects) <= _FEW_KNOBS]
     parents = [candidate for candidate in race.games if not winner or race.size(candidate) <= race.size(winner)]
     for parent in heapq.nsmallest(_PARENTS, parents, key=lambda candidate: race.miss(candidate, 1)):
         figure, estimate = race.worst(parent)
         needed = figure.hardening_needed(estimate.value)
         own = [index for index, knob in enumerate(race.knobs) if figure.is_about(knob.values[0].keys)]
-        for index, step in _nearby_steps(
-            race, parent, own or [index for index, effect in enumerate(effects) if effect]
-        ):
+        for index, step in _nearby_steps(race, parent, own or relevant):
             candidate, effect = _moved(parent, {index: step}), effects[index] * (step - parent[index])
             if candidate not in race.games and (not winner or race.size(candidate) < race.size(winner)):
                 gap = min(abs(amount - effect) for amount in needed)
