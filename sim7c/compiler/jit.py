@@ -54,7 +54,10 @@ def interpreted() -> bool:
 
 
 def checked() -> bool:
-    """Return whether `NUMBA_BOUNDSCHECK` turns on checks for bad indices and for values too large for their field."""
+    """Return whether the environment variable `NUMBA_BOUNDSCHECK` turns on run-time checks in compiled code.
+
+    The checks catch array indices that are out of range, and values that are too large for their field.
+    """
     return os.environ.get("NUMBA_BOUNDSCHECK", "0") not in ("", "0")
 
 
@@ -124,7 +127,10 @@ def _compile(entry: Callable[..., Any], signature: str) -> Any:
 
 @cache
 def _linking() -> ModuleType | None:
-    """Return the module `linking` if it works with the installed numba. Otherwise warn the user, and return None."""
+    """Return sim7c's faster compiler pipeline, the module `linking`, if it works with the installed numba.
+
+    If it does not, warn the user and return None.
+    """
     import numba
 
     try:

@@ -36,12 +36,14 @@ _UNUSED_PASSES = (
     untyped_passes.RewriteSemanticConstants,
     untyped_passes.DeadBranchPrune,
     untyped_passes.GenericRewrites,
-    untyped_passes.ReconstructSSA,  # without this pass a variable must keep one type, which mypy also requires
+    # This compiler pass is skipped. Without it, each variable must keep one type, which mypy also requires.
+    untyped_passes.ReconstructSSA,
     typed_passes.PreLowerStripPhis,
     typed_passes.InlineOverloads,
     typed_passes.NopythonRewrites,
     typed_passes.NoPythonSupportedFeatureValidation,
-    typed_passes.IRLegalization,  # this pass serves reference counting, which is turned off
+    # This compiler pass is skipped, because it serves reference counting, which is turned off.
+    typed_passes.IRLegalization,
     typed_passes.DumpParforDiagnostics,
 )
 
@@ -103,7 +105,8 @@ class _ProgramLibrary(_HelperLibrary):
         for function in module.functions:
             if not function.is_declaration and function.name not in exported:
                 function.linkage = "internal"
-        # The loops of a game run a few times each, so vectorising or unrolling them only adds set-up and size.
+        # Set the optimiser's options. A game's loops run only a few times each, so vectorising or unrolling them would
+        # only add start-up cost and code size.
         tuning = llvm.create_pipeline_tuning_options(speed_level=3)
         tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_unrolling = False
         builder = llvm.create_pass_builder(self._codegen._tm, tuning)
@@ -121,7 +124,10 @@ class EntryCompiler(compiler.CompilerBase):  # type: ignore[misc]
     attributes: Collection[str] = ()
 
     def define_pipelines(self) -> list[Any]:
-        """Return numba's nopython pipeline without the unused passes, set to write into a `library_class`."""
+        """Return numba's list of nopython compiler passes, without those that sim7c's code does not need.
+
+        The compiled code goes into a numba code library of the type `self.library_class`.
+        """
         library = self.library_class(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
         library.attributes = self.attributes
         library.enable_object_caching()

@@ -26,7 +26,10 @@ _POINTER = _BYTE.as_pointer()
 
 
 class ClassType(types.Dummy):  # type: ignore[misc]
-    """The numba type of a `Codes` or `Record` class itself, when compiled code refers to the class by name."""
+    """The numba type of an enum class (`Codes`) or a record class (`Record`), as opposed to that of an instance.
+
+    It is needed when compiled code refers to the class by name, as in `Zone.DECK`.
+    """
 
     def __init__(self, python: Any) -> None:
         self.python = python

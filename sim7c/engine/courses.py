@@ -1,4 +1,8 @@
-"""Preparing a course for play: its goals, its tables and its planner. The courses of one map share most of that."""
+"""Prepares the goals, the rule tables and the route planner that are needed to play a course.
+
+A course is the order in which a party does its goals (the actions that lift a curse), and its path between them. The
+tables and planners are cached, because different courses on one map can share them.
+"""
 
 import threading
 
@@ -9,11 +13,16 @@ from sim7c.content.language.weights import Agent
 from sim7c.tables.build import Built, with_routes
 from sim7c.tables.ways import Course, Leg
 
-_KEPT = 48  # the number of orders of goals for which the tables, and the planners, stay in memory
+# The size of the caches of rule tables and of route planners. Each order of a curse's steps needs its own entry.
+_KEPT = 48
 
 
 def with_goals(course: Course, built: Built) -> Course:
-    """Return the course with the cheapest goals that a search finds, for each curse that it gives no goals."""
+    """Return a course (a party's ordered goals and its path), with goals filled in for each curse that has none.
+
+    A goal is an action needed to lift a curse. The missing goals are the cheapest sequence of actions that the route
+    planner finds.
+    """
     if all(course.goals):
         return course
     planner, legs = route_planner(built, course.avoided), list(course.legs)
@@ -26,7 +35,10 @@ def with_goals(course: Course, built: Built) -> Course:
 
 @cached(LRUCache(_KEPT), key=lambda course, built: (repr(course.goals), built.tables), lock=threading.Lock())
 def tables_on(course: Course, built: Built) -> Built:
-    """Return the tables with the course's goals as their stages."""
+    """Return a scenario's rule tables with their list of goals replaced by the goals of `course`.
+
+    A course gives the actions that lift each curse (its goals), in the order in which the party does them.
+    """
     return with_routes(built, course.goals)
 
 
@@ -36,5 +48,8 @@ def tables_on(course: Course, built: Built) -> Built:
     condition=threading.Condition(),
 )
 def planner_for(built: Built, weights: Agent, avoided: frozenset[int]) -> Planner:
-    """Return the planner for an agent and the goals of these tables."""
+    """Return the cached route planner for a scenario's tables and an agent (a simulated party's way of playing).
+
+    `avoided` holds the indices of the places on the map that the party never chooses to enter.
+    """
     return Planner(built, weights, avoided)

@@ -83,7 +83,10 @@ class Describer:
         return Choice(words, move.name.lower(), **fields, _code=code)
 
     def aimed(self, code: int, site: int) -> Choice:
-        """Return the `Choice` for a packed choice of an action, naming its target `site` unless that is 0."""
+        """Return the readable `Choice` for an action that the kernel encodes as the integer `code`.
+
+        The description names the place on the map that the action is aimed at, `site`, unless that is 0.
+        """
         choice = self.choice(code)
         if not site:
             return choice
@@ -113,7 +116,10 @@ class Describer:
         return _PASSES.get(GameStep(game.step)) or f"discard {self._card(game.task.card)}"
 
     def _pick(self, seat: int, card: int, value: int) -> tuple[str, dict[str, Any]]:
-        """Return the description and the other `Choice` fields for picking a seat, a card and a value."""
+        """Describe a choice at the current decision that names a player (`seat`), a card and a number (`value`).
+
+        Returns the description, and a dictionary of further fields for the `Choice` object.
+        """
         game, names, step = self._game, self._names, GameStep(self._game.step)
         who = f"player {seat + 1}"
         if step == GameStep.ACTION:
@@ -152,7 +158,10 @@ class Describer:
         return self._for_a_player(seat, card, value)
 
     def _for_a_player(self, seat: int, card: int, die: int) -> tuple[str, dict[str, Any]]:
-        """Return the description and the other `Choice` fields for choosing a player and a card or item."""
+        """Describe a choice that names a player (`seat`), and a card or one of that player's items (`die`).
+
+        Returns the description, and a dictionary of further fields for the `Choice` object.
+        """
         game, who = self._game, f"player {seat + 1}"
         if game.step in (GameStep.WEAR, GameStep.REPAIR):
             verb = "wears down" if game.step == GameStep.WEAR else "repairs"

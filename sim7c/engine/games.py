@@ -41,7 +41,8 @@ class Block(NamedTuple):
     Attributes:
         rows: A `GameRow` for each game.
         statistics: The arrays of `GameStatistics` by name, summed over the games. `actions`, `designs` and `visits`
-            are indexed like the lists of `Cell.names`. `stages` has the start and then each goal. Entry N of
+            have an entry for each action, distinct card and map site, in the order of `Cell.names`. `stages` has an
+            entry for the start of the game, and then one for each action needed to lift the curses. Entry N of
             `deck_sizes` sums the size of the Action Deck as action N + 1 begins.
     """
 
@@ -50,7 +51,11 @@ class Block(NamedTuple):
 
 
 def _packed_tables(built: Built) -> NDArray[Any]:
-    """Return the tables in the engine's memory layout. Those that differ in goals, costs or needs share the work."""
+    """Return a scenario's rule tables, copied into the NumPy memory layout that the compiled engine reads.
+
+    Copying every field is slow. Tables that differ only in their goals, or in the cards and successes that actions
+    require, therefore start from one cached copy and overwrite those fields.
+    """
     tables, packed = built.derived(Tables, lambda: (built.tables, pack(built.tables)))
     if tables is not built.tables:
         packed = duplicate(Tables, packed)
@@ -75,7 +80,8 @@ class Cell:
         players: The number of players.
         mode: The name of the mode.
         agent: The name of the agent that makes the decisions.
-        way: The party's way. By default it takes the shortest path past what the content prescribes.
+        way: The order of the party's goals (the actions that lift the curses), and its path between them. By default
+            the party takes the shortest path through the goals and terrains that the curses list.
         interpreted: Whether to run the engine as plain Python.
 
     Raises:
@@ -104,7 +110,10 @@ class Cell:
         return {name: value for name, value in vars(self).items() if name != "_packed"} | {"_idle": []}
 
     def on(self, way: Way) -> "Cell":
-        """Return a copy of the cell that takes another way. The two share their tables."""
+        """Return a copy of this game set-up in which the party follows `way`, another order of goals and path.
+
+        The copy shares the scenario's rule tables with the original.
+        """
         other = copy.copy(self)
         for name in ("course", "built", "plan"):
             vars(other).pop(name, None)
@@ -113,12 +122,15 @@ class Cell:
 
     @cached_property
     def course(self) -> Course:
-        """The way as indices into the tables, with goals for any curse that the way gives none."""
+        """The party's order of goals (the actions that lift the curses) and its path, as indices into the tables.
+
+        If no goals were given for a curse, the route planner chooses them.
+        """
         return with_goals(Course.of(self.way, self._tables), self._tables)
 
     @cached_property
     def built(self) -> Built:
-        """The rules' tables, whose stages are the goals of the way."""
+        """The scenario's rule tables, with the curses' steps (goals) in the order in which this party does them."""
         return tables_on(self.course, self._tables)
 
     @cached_property
@@ -135,7 +147,12 @@ class Cell:
         _ = self._packed
 
     def with_plan_of(self, baseline: "Cell") -> "Cell":
-        """Return this cell with a baseline's plan if the two differ only in amounts, and otherwise the cell itself."""
+        """Return a copy of this game set-up that reuses the agent's plan from `baseline`, if that plan still applies.
+
+        The plan is what the agent works out before play. It is reused if the two set-ups differ only in numbers: the
+        costs and required successes of actions, the forced-discard handicap (strain), and the cards that effects
+        discard or recover. Otherwise this object is returned unchanged.
+        """
         if (self.course, self.weights) != (baseline.course, baseline.weights) or not differ_only_in_amounts(
             self.built, baseline.built
         ):
@@ -145,7 +162,7 @@ class Cell:
         return other
 
     def opening_with(self, choice: int, target: int = 0) -> "Cell":
-        """Return a copy of the cell in which each game starts with the action `choice`, wherever that is legal.
+        """Return a copy of this game set-up in which each game starts with the action `choice`, if that is legal.
 
         `target` is the index of the terrain that the action is aimed at, or 0 to let the agent decide.
         """
@@ -157,12 +174,12 @@ class Cell:
         return other
 
     def new_workspace(self) -> Workspace:
-        """Return new memory in which one thread can play this cell."""
+        """Allocate and return the working memory that one thread needs to play games of this set-up."""
         interpreted = self._interpreted or jit.interpreted()
         return InterpretedWorkspace(self.built.tables, self.plan) if interpreted else CompiledWorkspace(*self._packed)
 
     def plays_like(self, other: "Cell") -> bool:
-        """Return whether two cells have the same tables and the same plan, and therefore play the same games."""
+        """Return whether two game set-ups have identical rule tables and agent plans, and so play the same games."""
         return all(np.array_equal(mine, theirs) for mine, theirs in zip(self._bytes, other._bytes, strict=True))
 
     @property
@@ -181,13 +198,15 @@ class Cell:
     def play(
         self, seed: int, first: int, count: int, added_strain: int = 0, on_log: Callable[[EventLog], None] | None = None
     ) -> Block:
-        """Play games `first` to `first + count - 1`. A game depends on its seed and number, and not on its block.
+        """Play the games numbered `first` to `first + count - 1`, and return their results.
+
+        A game's result depends only on the seed and its number, and not on which games are played with it.
 
         Args:
             seed: The random seed, below 2**63.
             first: The number of the first game.
             count: The number of games.
-            added_strain: This is added to the scenario's `rules.strain`.
+            added_strain: Extra forced discards for every 100 cards drawn, added to the scenario's `rules.strain`.
             on_log: If given, it is called with the event log of each game. Logging makes the games slower.
         """
         rows, batch_size = np.empty(count, ROW), 1 if on_log else BATCH_SLOTS
@@ -201,7 +220,10 @@ class Cell:
             return Block(rows, self._take_statistics(workspace, rows))
 
     def log(self, seed: int, game: int, added_strain: int = 0) -> EventLog:
-        """Play one game and return its event log. A game that overflows the engine's log is played for each part."""
+        """Play one game and return its event log, with a row of five numbers for each event.
+
+        If the game has more events than the engine's buffer holds, it is replayed until all of them are collected.
+        """
         parts: list[EventLog] = []
         seen, total = 0, 1
         with self._workspace() as workspace:

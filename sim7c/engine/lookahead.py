@@ -22,7 +22,8 @@ from sim7c.kernel.legal import list_choices
 from sim7c.kernel.state import MAX_STEPS_PER_ACTION, GameState, GameStep
 from sim7c.tables.records import LINK, Record
 
-_ROLLOUTS_PER_CHECK = 4  # the number of rollouts between checks for alternatives to drop
+# The number of simulated continuations (rollouts) to play between checks for poor alternatives to drop.
+_ROLLOUTS_PER_CHECK = 4
 # Stop looking ahead once this many effects have run since the last action. In a very long chain of effects, every
 # rollout would have to play the rest of the chain.
 _MAX_CHAIN_STEPS = 100
@@ -68,7 +69,10 @@ def _roll_out(game: GameState, agent: AgentState, rollout: RolloutState, choice:
 
 @kernel
 def _advantage_bound(option: Alternative, rollouts: int, errors: float) -> float:
-    """Return an alternative's mean advantage over the policy's own choice, plus `errors` standard errors."""
+    """Return a confidence bound on how much better an alternative choice is than the agent's usual choice.
+
+    The bound is the mean advantage over `rollouts` simulated continuations of the game, plus `errors` standard errors.
+    """
     mean = option.total / rollouts
     return mean + errors * sqrt(max(0.0, option.squares / rollouts - mean * mean) / max(1, rollouts - 1))
 

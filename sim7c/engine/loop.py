@@ -20,8 +20,9 @@ class GameRow(Record):
 
     cards: I64  # the number of cards drawn for actions
     actions: I32  # the number of actions begun
-    revivals: I32  # the number of losses that the mode undid
-    goals: I32  # the number of the curses' goals that were done; the `random` agent pursues no goals
+    revivals: I32  # the number of times that the game mode revived the party instead of letting it lose
+    # How many goals (actions needed to lift the curses) the party completed. The `random` agent pursues no goals.
+    goals: I32
     site: I16  # the index of the terrain on which the last action was begun
     action: I16  # the index of the last action
     deck: I16  # the number of cards left in the Action Deck
@@ -38,7 +39,8 @@ class Batch(Record):
     seed: I64
     first: I64
     count: I64
-    added_strain: I64  # this is added to the scenario's own `rules.strain`
+    # Extra forced discards for every 100 cards drawn, added to the scenario's own handicap `rules.strain`.
+    added_strain: I64
     rows: Annotated[list[GameRow], BATCH_SLOTS]
 
 

@@ -79,7 +79,10 @@ class Openings:
         advance(self._game)
 
     def _deals(self) -> Iterator[OpeningChoice]:
-        """Set up each random deal, play it to the first choice of an action, and yield the agent's choice."""
+        """Set up the position several times, dealing its unknown cards at random, and yield the agent's first action.
+
+        At each yield, the game is waiting for that first action to be chosen.
+        """
         game, agent = self._game, self._agent
         for number in range(_DEALS):
             start(game, self._seed, number)
@@ -92,7 +95,10 @@ class Openings:
                 yield OpeningChoice(choice, agent.target if self._target_kind(choice) else 0)
 
     def _target_kind(self, choice: int) -> int:
-        """Return the `TargetKind` of the action in a packed choice, or NOTHING if the choice is not an action."""
+        """Return what kind of target a chosen action needs, such as a terrain or a character, as a `TargetKind`.
+
+        `choice` is the kernel's integer encoding of a choice. The result is NOTHING if the choice is not an action.
+        """
         return (
             self._game.tables.actions[value_of(choice)].target_kind
             if move_of(choice) == MoveKind.PICK
@@ -100,9 +106,10 @@ class Openings:
         )
 
     def _legal(self, own: OpeningChoice) -> list[OpeningChoice]:
-        """Return the legal first actions in the current deal, with one entry for each possible target.
+        """Return the actions that the party may take first in the game as now set up, once for each possible target.
 
-        Murder is left out. So is dropping or trading an item, unless it is `own`, the agent's own choice.
+        The traitor's murder action is left out. Dropping or trading an item is left out too, unless it is `own`, the
+        choice that the agent itself would make.
         """
         game, choices, found = self._game, self._agent.choices, []
         list_choices(game, choices)

@@ -66,9 +66,9 @@ class Observation:
     traitor: bool  # whether the deciding player is a traitor
     actions: int
     revivals: int
-    deck: dict[str, int]  # the number of cards in the Action Deck with each face, such as "*L"
+    deck: dict[str, int]  # how many cards in the Action Deck show each set of symbols (face), such as "*L"
     pile: dict[str, int]
-    revealed: tuple[str, ...]  # the faces of the cards that have just been drawn
+    revealed: tuple[str, ...]  # the symbols on each card that has just been drawn
     action: ActionView | None
     players: tuple[PlayerView, ...]
     satchel: tuple[str, ...]

@@ -32,7 +32,10 @@ class Workspace(Protocol):
         """
 
     def take_statistics(self, lengths: Mapping[str, int]) -> dict[str, NDArray[Any]]:
-        """Return and reset the arrays of `GameStatistics` that `lengths` names, each cut to the length given."""
+        """Return the statistics gathered over the games played so far, and reset them to zero.
+
+        `lengths` maps the name of each wanted array of `GameStatistics` to the number of entries to return.
+        """
 
     def logged(self) -> tuple[int, NDArray[np.int32]]:
         """Return the number of events in the logged game, and as many of those events as fitted into the log."""

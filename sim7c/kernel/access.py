@@ -137,10 +137,12 @@ def has_target(game: GameState, action: int, seat: int) -> bool:
 
 @kernel
 def event_seats(game: GameState, action: int) -> int:
-    """Return a bit mask of the characters who may take an action of the first card in `game.pending` (rule T3).
+    """Return a bit mask of the characters who may take `action`, which is printed on the first pending card.
 
-    Pending cards are those whose actions must be dealt with before any other action. The mandatory action of a
-    temporary event is open only to the characters who were involved when the event appeared.
+    Pending cards (`game.pending`) are those whose actions must be dealt with before any other action. The mandatory
+    action of a temporary event is open only to the characters who were involved when the event appeared.
+
+    See rule T3 in docs/rules.md.
     """
     pending = game.pending[0]
     seats = pending.seats & game.present

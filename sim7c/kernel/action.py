@@ -43,7 +43,10 @@ def make_active(game: GameState, seat: int) -> None:
 
 @inlined
 def _count_try(game: GameState, action: int) -> None:
-    """Record in the statistics that an action was attempted, and that a goal was reached if the action is one."""
+    """Count an attempt at an action in the statistics.
+
+    If the action is a goal (a step towards lifting a curse), also record that the party has reached that goal.
+    """
     game.tally.actions[action].taken += 1
     if unlikely(game.tables.actions[action].goals > 0) and game.wins[action] < game.tables.actions[action].goals:
         count_arrival(game, action)
@@ -58,7 +61,8 @@ def choose_action(game: GameState, seat: int, card: int, action: int) -> None:
     """
     printed_action = game.tables.actions[action]
     act = game.act
-    # Call event_seats before make_active, which clears the last action's successes that a condition may read.
+    # Find the characters who may act on the waiting event card. This must come before `make_active`, which clears the
+    # previous action's successes, because the event's conditions may test those.
     eligible_seats = event_seats(game, action) if game.pending_count else 0
     make_active(game, seat)
     act.action = action
@@ -113,7 +117,7 @@ def ask_for_help(game: GameState, seats: int) -> None:
 
 @kernel
 def _ask_next(game: GameState) -> None:
-    """Ask the next helper whether they agree to join the action, or go on to the item step if all have answered."""
+    """Ask the next helper whether they agree to join the action. If all have answered, go on to choosing items."""
     game.chooser = lowest_bit(game.act.asked) if game.act.asked else game.act.seat
     game.step = GameStep.CONSENT if game.act.asked else GameStep.ITEMS
 
@@ -274,7 +278,7 @@ def count_result(game: GameState) -> None:
 
 @kernel
 def _keep_or_discard(game: GameState) -> int:
-    """Return the next step of the action: KEEP if there are drawn cards to choose from, or else DISCARD."""
+    """Return the `GameStep` that follows a draw: KEEP if the players can choose a drawn card to keep, or DISCARD."""
     return GameStep.KEEP if game.revealed_count else GameStep.DISCARD
 
 

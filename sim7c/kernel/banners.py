@@ -49,9 +49,11 @@ def add_up_banners(game: GameState, first: int, seats: int) -> int:
 
 @kernel
 def _use_banner_card(game: GameState, index: int) -> int:
-    """Log and count the use of the card in `tables.banners[index]`, and return which item that use wears down.
+    """Log that a held card's banner value is added to a card number, and return which item this wears down.
 
-    The result is a mask with the bit `seat * limits.ITEMS + die` set, or 0 if no item loses durability.
+    The held card is the one in `tables.banners[index]`, and its use is also counted in the statistics. The result is a
+    mask with the bit `seat * limits.ITEMS + die` set, where `die` is the item's index. It is 0 if no item loses
+    durability.
     """
     card = game.tables.banners[index].card
     log_event(game, LogEvent.BANNER, game.task.seat, card, game.tables.banners[index].value, 0)
@@ -63,7 +65,9 @@ def _use_banner_card(game: GameState, index: int) -> int:
 
 @rare
 def follow_banner(game: GameState, card: int, number: int) -> None:
-    """Apply the party's choice at a banner: wear down the items used, and queue taking the chosen card number.
+    """Carry out the party's choice of held cards at a banner, a symbol that adds their values to a card number.
+
+    The items used lose durability, and taking a card with the resulting number is queued.
 
     `card` is the one card whose value is added, or 0 if several cards are added up to reach `number`. If `number` is 0
     too, the party takes the number printed on the effect, with nothing added.

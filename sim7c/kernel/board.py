@@ -229,7 +229,7 @@ def visit(game: GameState, site: int) -> None:
 
 @rare
 def clear_way(game: GameState, site: int, seat: int) -> None:
-    """Make the site of a removed obstacle passable, and queue laying the terrains on both sides of it."""
+    """Make the site of a removed obstacle passable, and queue the effects that lay the terrains on both sides of it."""
     occupy(game, site)
     join_regions(game, site)
     visit(game, site)

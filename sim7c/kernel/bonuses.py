@@ -21,8 +21,9 @@ from sim7c.kernel.state import LARGEST_DRAW, OFFER_SLOTS, Attempt, GameState, Ga
 from sim7c.tables.codes import Kind, TargetKind
 from sim7c.tables.layout import ActionRecord, ModifierRecord
 
-CUTS = (2 << LARGEST_DRAW) - 1  # masks a set of cost reductions to those from 0 to LARGEST_DRAW cards
-# The zones in which a card's effects apply.
+# A bit mask with bits 0 to LARGEST_DRAW set. In a set of cost reductions, bit n means a reduction of n cards.
+CUTS = (2 << LARGEST_DRAW) - 1
+# A bit mask of the places (zones) where a card counts as in play, so that its effects apply.
 _IN_PLAY = 1 << Zone.HAND | 1 << Zone.ITEM | 1 << Zone.SATCHEL | 1 << Zone.BOARD
 
 
@@ -55,7 +56,7 @@ def _add_effect(offer: Offer, effect: ModifierRecord) -> None:
 
 @inlined
 def combined_cuts(cuts: int, others: int) -> int:
-    """Return every total of one cost reduction from `cuts` and one from `others`.
+    """Return every cost reduction that can be made by adding one reduction from `cuts` to one from `others`.
 
     The arguments and the result are bit masks in which bit n means that a reduction of n cards is possible. Both
     arguments must have bit 0 set.

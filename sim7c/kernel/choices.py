@@ -12,7 +12,7 @@ class MoveKind(Codes):
     """The kinds of choice that a player can make at a decision."""
 
     PASS = 0  # decline what is offered, or stop choosing
-    PICK = 1  # choose the seat, card or value given in the choice's other fields
+    PICK = 1  # select something: the player, card or value that is encoded together with this kind of choice
     DROP = 2  # discard a whole item (rule I3)
     SAVE = 3  # save the game (rule B4)
     TRADE = 4  # give an item to another character, or swap items with them (rule I5)
@@ -31,19 +31,19 @@ def pack_choice(move: int, seat: int, card: int, value: int, other: int) -> int:
 
 @kernel
 def pick(seat: int, card: int, value: int) -> int:
-    """Return the packed choice that picks a seat, a card and a value. Fields that a decision does not use are 0."""
+    """Encode the choice of a player (`seat`), a card and a value as one integer. Unused arguments are passed as 0."""
     return pack_choice(MoveKind.PICK, seat, card, value, 0)
 
 
 @kernel
 def drop(seat: int, die: int) -> int:
-    """Return the packed choice by which the character in `seat` discards their item number `die`."""
+    """Return the integer that encodes the choice to discard item number `die` of the character in `seat`."""
     return pack_choice(MoveKind.DROP, seat, 0, die, 0)
 
 
 @kernel
 def trade(seat: int, die: int, receiver: int, their_top_card: int) -> int:
-    """Return the packed choice by which the character in `seat` trades their item number `die` to `receiver`.
+    """Return the integer that encodes the choice to trade item number `die` from the player `seat` to `receiver`.
 
     `their_top_card` is the top card of the item received in exchange, or 0 for a gift.
     """
@@ -52,29 +52,29 @@ def trade(seat: int, die: int, receiver: int, their_top_card: int) -> int:
 
 @kernel
 def move_of(choice: int) -> int:
-    """Return the `MoveKind` of a packed choice."""
+    """Return the kind of choice, such as passing or trading, that the integer `choice` encodes, as a `MoveKind`."""
     return choice & 0xF
 
 
 @kernel
 def seat_of(choice: int) -> int:
-    """Return the seat (player index) stored in a packed choice."""
+    """Return the seat (player index) from a choice that is encoded as one integer."""
     return choice >> 4 & 0xF
 
 
 @kernel
 def card_of(choice: int) -> int:
-    """Return the card index stored in a packed choice, or 0 if it names no card."""
+    """Return the card index from a choice that is encoded as one integer, or 0 if the choice names no card."""
     return choice >> 8 & 0xFFFF
 
 
 @kernel
 def value_of(choice: int) -> int:
-    """Return the value stored in a packed choice, such as an action index or a number of cards to draw."""
+    """Return the value, such as an action index or a number of cards to draw, from a choice encoded as one integer."""
     return choice >> 24 & 0xFFFF
 
 
 @kernel
 def receiver_of(choice: int) -> int:
-    """Return the seat of the character who receives the item in a packed trade choice."""
+    """Return the seat of the character who receives the item, from a trade choice that is encoded as one integer."""
     return choice >> 40

@@ -104,8 +104,8 @@ def _single_condition_holds(game: GameState, condition: ConditionRecord, seats: 
 def _compound_holds(game: GameState, condition: ConditionRecord, seats: int, site: int, actors: int) -> bool:
     """Return whether a condition that compares two quantities, or that is built with `and` and `or`, is true.
 
-    The parts of the second kind are stored as groups joined by `and`. The condition is true if all the parts of any one
-    group are.
+    A condition with `and` and `or` is stored as alternative groups of simple conditions. It is true if all the
+    conditions in at least one group are true.
     """
     if condition.test != Test.ANY:
         return _single_condition_holds(game, condition, seats, site, actors)

@@ -39,7 +39,10 @@ def enter_deck(game: GameState, card: int) -> None:
 
 @inlined
 def _reveal_from(game: GameState, pile: Pile, zone: int, count: int) -> int:
-    """Reveal `count` random cards of the deck or the discard pile, and return the sum of their packed faces."""
+    """Reveal `count` random cards of the deck or the discard pile, and return the totals of the symbols on them.
+
+    The totals are packed into one integer, with `layout.FACE_BITS` bits for each kind of symbol.
+    """
     faces = 0
     for _ in range(count):
         card = sample(game, pile, zone)
@@ -123,7 +126,7 @@ def force_discards(game: GameState, count: int) -> None:
 
 @kernel
 def recovery(game: GameState, count: int) -> int:
-    """Return how many cards a recovery of `count` brings back in this mode."""
+    """Return how many discarded cards an effect that recovers `count` cards brings back, given the game mode."""
     return min(count, max(1, count - game.tables.rules.recovery_penalty))
 
 
@@ -144,7 +147,11 @@ def recover(game: GameState, count: int) -> None:
 
 @rare
 def pay_strain(game: GameState) -> None:
-    """Discard `game.strain` cards for every 100 drawn so far, less those already paid. A negative strain recovers."""
+    """Apply the difficulty handicap (strain): discard `game.strain` cards for every 100 cards drawn so far.
+
+    Cards that earlier calls have discarded count towards that total. If `game.strain` is negative, cards are recovered
+    from the discard pile instead.
+    """
     due = game.cards_drawn * abs(game.strain) // 100 - game.strain_paid
     if not due:
         return

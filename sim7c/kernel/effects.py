@@ -101,10 +101,10 @@ def _travel(game: GameState, task: EffectTask) -> None:
 
 @inlined
 def _draw_card_for_task(game: GameState, task: EffectTask) -> int:
-    """Draw the Adventure or Exploration card that a task asks for and return it, or return 0 if there is none.
+    """Draw the Adventure or Exploration card that a queued effect asks for, and return it, or 0 if there is none.
 
-    `task.subject` is overwritten with the site to which the card is attached if it is a permanent event. There, 0 means
-    the terrain where the character stands.
+    `task.subject` is overwritten with the map site to which the card should be attached if it is a permanent event. A
+    site of 0 means the terrain where the character stands.
 
     See rules C1, B1 in docs/rules.md.
     """
@@ -194,7 +194,9 @@ def _search_pile(game: GameState, task: EffectTask) -> None:
 
 @kernel
 def ask_for_wear(game: GameState) -> None:
-    """Ask which item loses durability next, if the effect has more to take and a character involved has an item.
+    """Continue an effect that wears items down, by asking the players which item loses durability next.
+
+    Nothing is asked if the full amount has been lost already, or if no character involved has an item.
 
     See rule I6 in docs/rules.md.
     """
@@ -216,7 +218,10 @@ def has_worn_item(game: GameState, seats: int) -> bool:
 
 @kernel
 def ask_for_repair(game: GameState) -> None:
-    """Ask which item regains durability next, if the effect has more to give and an item is below the maximum."""
+    """Continue an effect that repairs items, by asking the players which item regains durability next.
+
+    Nothing is asked if the full amount has been restored already, or if no item is below the maximum durability.
+    """
     game.step = GameStep.REPAIR if game.task.amount and has_worn_item(game, involved(game)) else GameStep.CONSEQUENCE
 
 

@@ -217,7 +217,10 @@ def _answer_item_placement(game: GameState, choice: int) -> None:
 
 @inlined
 def _answer_offer(game: GameState, choice: int, again: int, done: int) -> None:
-    """Apply a choice about an optional bonus: use it and go to the step `again`, or pass and go to the step `done`."""
+    """Apply the players' choice of whether to use an optional bonus, such as an item, for the current action.
+
+    If they use one, the game continues at the `GameStep` given by `again`. If they pass, it continues at `done`.
+    """
     if move_of(choice) == MoveKind.PICK:
         game.step = again
         bonuses.accept(game, value_of(choice))
@@ -227,7 +230,10 @@ def _answer_offer(game: GameState, choice: int, again: int, done: int) -> None:
 
 @rare
 def _answer_rare_decision(game: GameState, choice: int) -> None:
-    """Apply the players' choice at one of the rare decisions, which are `GameStep.CONSENT` and those after it."""
+    """Apply the players' choice at an uncommon decision, such as agreeing to help or paying an effect's price.
+
+    These are the decisions from `CONSENT` onwards in the enum `GameStep`.
+    """
     step = game.step
     if step == GameStep.BOOST:
         _answer_offer(game, choice, GameStep.RESULT, GameStep.SKILL)

@@ -37,7 +37,7 @@ def size_limit(game: GameState, item: ItemState) -> int:
 
 @inlined
 def may_join(game: GameState, item: ItemState, card: int) -> bool:
-    """Return whether an item has room for a card to be added to it (rule I2)."""
+    """Return whether an item (a stack of cards that share one durability die) has room for one more card (rule I2)."""
     return item.count < min(size_limit(game, item) + game.tables.cards[card].item_size, ITEM_SLOTS)
 
 

@@ -13,8 +13,9 @@ from sim7c.tables.codes import Ongoing
 from sim7c.tables.layout import OWN_AREA
 
 EVERY_SEAT = (1 << limits.PLAYERS) - 1  # the bit mask of all seats, for an effect that applies to every character
-NO_DIE = -1  # the `die` of a lasting effect that is not used as part of an item
-NARROWED = -1  # the `site` of a lasting effect that applies only under a condition or in one area
+NO_DIE = -1  # the item index (`die`) of a lasting effect that does not come from using an item
+# A marker stored in place of a lasting effect's map site, if the effect applies only under a condition or in one area.
+NARROWED = -1
 
 
 @rare
@@ -35,11 +36,11 @@ def _recompute_effect_masks(game: GameState) -> None:
 
 @rare
 def _finish_special_effects(game: GameState, first: int) -> None:
-    """Finish activating the effects `game.lasting[first:]`, for a card whose effects need special handling.
+    """Finish activating the lasting effects `game.lasting[first:]`, which belong to a card with uncommon effects.
 
-    An effect limited by a condition or to an area gets the site NARROWED, which tells `scope.reaches` to check those
-    limits. An effect that has a price or grants an extra draw is detached from its item, so that the players can choose
-    it separately.
+    If an effect applies only under a condition or in one area, its `site` is set to the marker NARROWED, so that those
+    limits are checked whenever the effect is looked up. An effect that has a price or grants an extra draw is detached
+    from its item, so that the players can choose it separately.
     """
     for index in range(first, game.lasting_count):
         entry = game.lasting[index]
@@ -114,9 +115,10 @@ def area_at(game: GameState, site: int) -> int:
 
 @kernel
 def covers(game: GameState, index: int, site: int) -> bool:
-    """Return whether the lasting effect `game.lasting[index]` applies at a map site, given its own site and area.
+    """Return whether a map site lies within the place or area to which the effect `game.lasting[index]` is limited.
 
-    The effect's card must be marked `unusual`, because only the effects of such cards have their `home` site set.
+    Call this only for an effect of a card whose `unusual` flag is set. Only those effects record the site of their
+    card, in the field `home`.
     """
     home, area = game.lasting[index].home, game.tables.modifiers[game.lasting[index].modifier].area
     if area:

@@ -31,7 +31,7 @@ CHOICE_SLOTS = 1 << 15
 
 
 class ChoiceList(Record):
-    """A fixed-size buffer of packed choices, of which the first `count` are valid."""
+    """A fixed-size list of the players' legal choices, each encoded as one integer. The first `count` are valid."""
 
     count: I64
     entries: Annotated[list[I64], CHOICE_SLOTS]
@@ -92,7 +92,9 @@ def _add_board_actions(game: GameState, choices: ChoiceList, seat: int) -> None:
         fog = game.places[other].fog
         for earlier in range(direction):
             if game.places[game.tables.sites[site].arrows[earlier]].fog == fog:
-                fog = 0  # an earlier arrow has fog of the same area, so its explore action is already listed
+                # Skip this neighbouring site. Another neighbour is covered by the same area's face-down Exploration
+                # card (fog), so the action that explores it is already listed.
+                fog = 0
         if fog:
             _add_action(game, choices, seat, 0, game.tables.areas[fog].explore)
         elif has_obstacle(game, other):
@@ -198,7 +200,7 @@ def may_fetch(game: GameState, card: int) -> bool:
 
 @kernel
 def _add_cards(game: GameState, choices: ChoiceList) -> None:
-    """Add to `choices` a `pick(0, card, 0)` for each card that can be chosen at the current decision."""
+    """Add to `choices` one entry for each card that the players can choose at the current decision."""
     step = game.step
     if step == GameStep.MASTERY:
         for index in range(game.act.from_deck):
@@ -272,7 +274,7 @@ def _add_surplus(game: GameState, choices: ChoiceList) -> None:
 
 @kernel
 def _add_targets(game: GameState, choices: ChoiceList) -> None:
-    """Add to `choices` a `pick(0, 0, target)` for each site or character that the current action may be aimed at."""
+    """Add to `choices` one entry for each map site or character that the current action may be aimed at."""
     for index in range(target_count(game, game.act.action)):
         target = nth_target(game, game.act.action, game.act.seat, index)
         if can_target(game, game.act.action, game.act.seat, target):

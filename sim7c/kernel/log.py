@@ -13,38 +13,50 @@ from sim7c.tables.records import Codes
 class LogEvent(Codes):
     """The kinds of event in a game's log. Each member's comment lists, in order, the numbers stored with the event."""
 
-    CARD = 0  # a card moved: card, new zone, holding seat or site, item die
+    CARD = 0  # a card moved; logs the card, its new zone, the player or site that holds it, and its item's index
     SEAT = 1  # a player joined or left: seat, character (0 if eliminated), is present, is a traitor
     BEGIN = 2  # an action began: seat, card, action, target
     PARTY = 3  # the characters taking part in the action are settled: bit mask of their seats
-    USE = 4  # an item or effect was used: seat, card, effect index (0 for a whole item), item die
+    # An item or effect was used. Logs the player, the card, the effect's index (0 for a whole item) and the item's
+    # index.
+    USE = 4
     DRAW = 5  # cards were drawn: card count, successes needed, cards saved by needing more successes
     RESULT = 6  # the draw was scored: successes shown, successes needed, whether the action succeeded
-    EFFECT = 7  # a card effect ran: opcode, amount, subject, seat
-    DURABILITY = 8  # an item's durability changed: seat, item die, new durability
+    EFFECT = 7  # a card effect ran; logs its opcode, its two operands (amount and subject) and the player
+    DURABILITY = 8  # an item's durability changed; logs the player, the item's index and the new durability
     MOVE = 9  # a character moved: seat, destination site
     FOG = 10  # fog was laid or removed: site, area of the fog (0 if removed)
     FIRE = 11  # a character's fire figure moved: seat, site (0 if it left the board)
     COUNTER = 12  # a scenario's counter changed: counter index, new value
     REVIVAL = 13  # the party was revived instead of losing: number of revivals so far
     SAVE = 14  # the party saved the game
-    TRADE = 15  # an item was traded: giver's seat, item die, receiver's seat, whether it was a swap
+    # An item was traded. Logs the giving player, the item's index, the receiving player, and whether it was a swap.
+    TRADE = 15
     SECRET = 16  # a hidden number was spotted on a card: seat, card, action
     SECTION = 17  # the barge moved on a canal: the section that it is now in
     CLEARED = 18  # an obstacle was removed: its site
     READY = 19  # the players are about to choose an action: number of actions taken so far
-    CHOICE = 20  # a decision was made: step, deciding seat, whether the choice was legal, number of legal choices
+    # A decision was made. Logs the kind of decision, the deciding player, whether the choice was legal, and the number
+    # of legal choices.
+    CHOICE = 20
     END = 21  # the game ended: its Outcome code
     BANNER = 22  # a card's banner value was added to a card number: seat, card, value
-    OPTION = 23  # a `may` or `either` was answered: seat, option index, position among the options (0 if declined)
+    # The players answered an effect that offers options (`may` or `either`). Logs the player, the chosen option's index
+    # in the tables, and its position among the effect's options (0 if they declined).
+    OPTION = 23
     TRIGGER = 24  # an action triggered a lasting effect: seat, card, effect index
     REDRAW = 25  # an effect drew more cards: card count, whether the cards drawn before were discarded
-    STRAIN = 26  # the `strain` difficulty setting moved cards: card count, 1 if recovered or 0 if discarded
+    # The difficulty handicap `rules.strain` discarded or recovered cards. Logs the number of cards, and then 1 if they
+    # were recovered or 0 if they were discarded.
+    STRAIN = 26
 
 
 @rare
 def _write(log: Log, event: int, first: int, second: int, third: int, fourth: int) -> None:
-    """Count an event, and store its five numbers if it is among the `LOG_SLOTS` events from `log.first` on."""
+    """Count a game event, and store its code and its four values if it falls in the part of the game being logged.
+
+    The log stores at most `LOG_SLOTS` consecutive events, starting with event number `log.first`.
+    """
     index = log.count - log.first
     log.count += 1
     if 0 <= index < LOG_SLOTS:

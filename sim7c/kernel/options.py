@@ -21,7 +21,7 @@ from sim7c.tables.bytecode import opcodes_with
 from sim7c.tables.codes import Ongoing, Verb
 from sim7c.tables.layout import OpRecord
 
-# A bit mask of the opcodes whose amount `per` multiplies.
+# A bit mask of the effect opcodes whose amount can be multiplied by a quantity, such as a counter, with `per`.
 _SCALING = sum(1 << opcode for opcode in opcodes_with(Trait.SCALES))
 
 
@@ -150,7 +150,10 @@ def push_triggers(game: GameState) -> None:
 
 @rare
 def run_trigger(game: GameState, task: EffectTask) -> None:
-    """Queue the effects of a trigger, unless its card has moved to another zone since it was triggered."""
+    """Queue the effects that a card runs in reaction to an action, unless the card has moved since that action.
+
+    A card has moved if it is in a different kind of place (zone), such as the discard pile instead of a hand.
+    """
     if game.zone[task.card] == task.subject:
         log_event(game, LogEvent.TRIGGER, task.seat, task.card, task.amount, 0)
         game.tally.designs[game.tables.cards[task.card].design].used += 1

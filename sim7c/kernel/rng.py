@@ -12,7 +12,9 @@ from sim7c.kernel.state import PILE_SLOTS, GameState, Pile
 from sim7c.tables.records import Codes
 
 _CONSEQUENCES = 1 << 20  # the offset in an action's random stream of the numbers for its effects
-_STRAIN = 1 << 40  # the offset in an action's random stream of the numbers for `rules.strain` discards
+# The offset, in an action's stream of random numbers, of those used for the forced discards of the difficulty handicap
+# `rules.strain`.
+_STRAIN = 1 << 40
 
 
 class Stream(Codes):
@@ -53,13 +55,16 @@ def seed_consequences(game: GameState) -> None:
 
 @kernel
 def seed_strain(game: GameState) -> None:
-    """Jump to the fixed offset in the action's random stream that is reserved for the `rules.strain` setting."""
+    """Jump to the part of the action's random number stream that is reserved for the difficulty handicap.
+
+    The handicap, `rules.strain`, discards or recovers some cards for every 100 cards drawn.
+    """
     game.draws = _STRAIN
 
 
 @kernel
 def _insert_in_hash_table(game: GameState, card: int) -> None:
-    """Insert a card into the hash table `game.entered`, using linear probing."""
+    """Insert a card into `game.entered`, the hash table from which random draws pick cards, using linear probing."""
     slot = game.tables.card_keys[card] & game.entered_mask
     while game.entered[slot]:
         slot = slot + 1 & game.entered_mask
@@ -68,7 +73,7 @@ def _insert_in_hash_table(game: GameState, card: int) -> None:
 
 @rare
 def _grow_hash_table(game: GameState) -> None:
-    """Double the size of the hash table `game.entered`, and insert its cards again."""
+    """Double the size of `game.entered`, the hash table from which random draws pick cards, and reinsert its cards."""
     zero_row(game.entered, PILE_SLOTS)
     game.entered_mask = 2 * game.entered_mask + 1
     for card in range(PILE_SLOTS):
@@ -88,7 +93,11 @@ def register_card(game: GameState, card: int) -> None:
 
 @inlined
 def _hashed_card_or(game: GameState, bits: int, zone: int, card: int) -> int:
-    """Return the card in the slot of `game.entered` that `bits` selects if it is in `zone`, and otherwise `card`."""
+    """Look up a random slot of the hash table of Action Deck cards, and return its card if that card is in `zone`.
+
+    The random number `bits` selects the slot. If the slot holds no card that is in `zone`, the fallback `card` is
+    returned.
+    """
     named = game.entered[bits & game.entered_mask]
     return named if game.zone[named] == zone else card
 

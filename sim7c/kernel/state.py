@@ -21,7 +21,9 @@ WORK_SLOTS = 256
 PENDING_SLOTS = 64
 LOG_SLOTS = 1 << 16
 LARGEST_DRAW = 60
-MAX_STEPS_PER_ACTION = 10_000  # the most effects and free choices between two actions; it stops endless loops
+# The most card effects and free choices (such as dropping an item) allowed between two actions. The limit stops endless
+# loops.
+MAX_STEPS_PER_ACTION = 10_000
 
 
 class Zone(Codes):
@@ -51,7 +53,7 @@ class GameStep(Codes):
 
     JOIN = 0  # start the chosen action, and see which characters could join it
     ITEMS = 1  # apply the automatic bonuses, and list the optional items and effects
-    COST = 2  # go on to the USE decision if an optional bonus is available, or else to DRAW
+    COST = 2  # ask which optional bonus to use if any is available, or else how many cards to draw
     RESULT = 3  # count the successes on the drawn cards
     SKILL = 4  # log the action's result, and go on to choosing a drawn card to keep
     DISCARD = 5  # discard the drawn cards, and queue the effects of success or failure
@@ -70,7 +72,7 @@ class GameStep(Codes):
     PLACE = 17  # choose which item a new item card starts or joins
     LIMIT = 18  # choose what to discard when over a hand or item limit
 
-    # The remaining decisions are rare, so compiled code handles them outside its fast path.
+    # The decisions from here on are rare, so compiled code handles them outside its fast path.
     CONSENT = 19  # in traitor mode, a character who was asked to help agrees or refuses
     BOOST = 20  # choose an optional effect to use after seeing the drawn cards
     PAY = 21  # choose a card to discard to pay an effect's price
@@ -157,10 +159,14 @@ class Lasting(Record):
     """One active lasting effect: a bonus or rule that applies for as long as its card is in play."""
 
     modifier: I16
-    site: I16  # the only map site where the effect applies; 0 for all; NARROWED if a condition or area limits it
-    home: I16  # the map site of the effect's card, or 0; kept because `site` may be overwritten with NARROWED
+    # The only map site where the effect applies. It is 0 if the effect applies everywhere, and the marker NARROWED (-1)
+    # if it applies only under a condition or in one area.
+    site: I16
+    # The map site where the effect's card lies, or 0. It is stored separately because the field `site` is overwritten
+    # with a marker if the effect has a condition or is limited to an area.
+    home: I16
     seats: U8  # a bit mask of the characters that the effect applies to
-    die: I8  # the index of the item that must be used to get the effect, or NO_DIE
+    die: I8  # the index of the item that must be used to get the effect, or NO_DIE (-1) if no item is needed
 
 
 class Offer(Record):
@@ -169,7 +175,7 @@ class Offer(Record):
     `Attempt.aid` uses the same record for the total of all the bonuses applied so far.
     """
 
-    cuts: I64  # bit n is set if some of the cost reductions add up to exactly n cards
+    cuts: I64  # a bit mask in which bit n is set if some of the cost reductions add up to exactly n cards
     cut: I32  # the sum of all the cost reductions, in cards
     more: I32  # the number of cards added to the action's cost
     successes: I32
@@ -189,8 +195,12 @@ class Attempt(Record):
 
     faces: I64  # the symbols on the drawn cards, as counts packed into one integer (see `layout.FACE_BITS`)
     offered: I64  # a bit mask of the optional bonuses in `GameState.offers` that can still be used
-    worn: I64  # the items whose durability fell to 0 in this action, as bits `seat * limits.ITEMS + die`
-    used: I64  # the items used in this action, as bits `seat * limits.ITEMS + die`
+    # A bit mask of the items whose durability fell to 0 in this action. An item's bit number is its player's index
+    # times `limits.ITEMS`, plus its own index.
+    worn: I64
+    # A bit mask of the items used in this action. An item's bit number is its player's index times `limits.ITEMS`, plus
+    # its own index.
+    used: I64
     redraw: I16  # the number of extra cards that an effect has just granted, or DRAW_AGAIN to redo the draw
     aid: Offer  # the total of all the bonuses applied to the action so far
     need: I32
@@ -252,9 +262,12 @@ class GameScalars(Record):
     supplied: I64  # a bit mask of the resources that an active lasting effect provides somewhere
     cards_drawn: I64
     cards_discarded: I64  # the number of cards lost from the deck or discard pile to forced discards
-    spent_before_stage: I64  # the value of `cards_drawn + cards_discarded` when the party reached its latest goal
+    # The total number of cards that had been drawn or discarded when the party reached its latest goal (an action
+    # needed to lift a curse).
+    spent_before_stage: I64
     strain_paid: I64
-    event_actions: I64  # a bit mask of the actions that can be taken on the first card in `GameState.pending`
+    # A bit mask of the actions that can be taken on the first card, such as an event, that is waiting to be dealt with.
+    event_actions: I64
     item_changes: I64  # counts how often a card has entered or left any item
     satchel_changes: I64
     lasting_changes: I64
@@ -262,10 +275,12 @@ class GameScalars(Record):
     actions: I32
     revivals: I32
     last_save: I32
-    steps_left: I32  # how many more effects and free choices may run before the next action
+    # How many more card effects and free choices (such as dropping an item) may happen before the next action. The
+    # limit stops endless loops.
+    steps_left: I32
     lifted: I32  # a bit mask of the curses that have been lifted
     strain: I32
-    stage: I16  # the number (from 1) of the goal that the party reached most recently, or 0
+    stage: I16  # the number (from 1) of the curse's step (goal) that the party reached most recently, or 0
     lasting_count: I16
     experience: I16
     weather: I16
@@ -277,7 +292,7 @@ class GameScalars(Record):
     revealed_count: I16
     entered_count: I16
     entered_mask: I16
-    work_count: I16  # the number of tasks on the stack `GameState.work`
+    work_count: I16  # the number of card effects that are waiting to run, on the stack `GameState.work`
     step: U8
     outcome: U8
     seats: U8  # the number of players who have joined the game so far
@@ -315,19 +330,19 @@ class DesignCounts(Record):
 
 
 class StageCounts(Record):
-    """Totals over the games in which the party reached one goal, which means that it attempted the goal's action.
+    """Statistics for one goal (an action needed to lift a curse), summed over the games that attempted it.
 
-    The entry for stage 0 counts the games that were lost before any goal was reached.
+    Goals are numbered from 1. Entry 0 counts the games that were lost before any goal was attempted.
     """
 
     arrived: I64
-    actions: I64  # the sum of the actions taken before reaching the goal
-    deck: I64  # the sum of the Action Deck's sizes on reaching the goal
-    food: I64  # the sum of the food cards held on reaching the goal
-    spent: I64  # the sum of the cards drawn or discarded between the previous goal and this one
+    actions: I64  # the number of actions taken before reaching this step of the curse, summed over games
+    deck: I64  # the size of the Action Deck on reaching this step of the curse, summed over games
+    food: I64  # the number of food cards held on reaching this step of the curse, summed over games
+    spent: I64  # the cards drawn or discarded between the curse's previous step and this one, summed over games
     won: I64
-    lost_there: I64  # the games lost during the goal's own action
-    lost_after: I64  # the games lost during another action, after this goal and before the next
+    lost_there: I64  # the number of games lost during the action that is this step of the curse
+    lost_after: I64  # the number of games lost in other actions, between this step of the curse and the next
 
 
 class GameStatistics(Record):
@@ -401,7 +416,9 @@ class GameState(GameScalars):
     slot: Annotated[list[I16], CARD_SLOTS]
     next_event: Annotated[list[I16], CARD_SLOTS]
     placed_by: Annotated[list[I16], CARD_SLOTS]  # for each permanent event card, the action that brought it into play
-    stock: Annotated[list[I16], CARD_SLOTS]  # the cards of every stack, with the undrawn ones first (see stock.py)
+    # The cards of all the Adventure, Exploration and Advanced Skill stacks. Within each stack, the cards not yet drawn
+    # come first.
+    stock: Annotated[list[I16], CARD_SLOTS]
     cards_out: Annotated[list[I16], STACK_SLOTS]  # for each stack of cards, how many have been drawn and not returned
     takes: Annotated[list[I32], STACK_SLOTS]  # for each stack of cards, the number of random draws made from it
     past: Annotated[list[I16], CARD_SLOTS]
@@ -410,10 +427,12 @@ class GameState(GameScalars):
     places: Annotated[list[SiteState], SITE_SLOTS]
     reached: Annotated[list[bool], SITE_SLOTS]  # working memory for the flood fill over map sites in saving.py
     payers: Annotated[list[I16], CARD_SLOTS]  # working memory for payments.py: the cards that could pay a price
-    # Working memory for adding up banner values in banners.py.
+    # Working memory for adding up the banner values on held cards. For each total that can be made, it holds the index
+    # in `Tables.banners` of the last card in the sum.
     last_added: Annotated[list[I16], 1 + limits.BANNER_TOTAL]
     arrived: Annotated[list[bool], 1 + limits.GOALS]
     tries: Annotated[list[I32], ACTION_SLOTS]
     wins: Annotated[list[I32], ACTION_SLOTS]
-    # For each action, how many permanent events it placed are still in play and block it.
+    # For each action, the number of permanent events that it brought into play and that are still on the board. The
+    # action cannot be taken again until this is 0.
     blocked: Annotated[list[I16], ACTION_SLOTS]

@@ -143,9 +143,10 @@ def _change_weather(game: GameState, card: int) -> None:
 
 @kernel
 def _placing_action(game: GameState) -> int:
-    """Return the action to block while the permanent event that it has just brought is on the board (rule T4).
+    """Return the action that must be blocked while the permanent event that it has just revealed is on the board.
 
-    This is the current action, or 0 if that action is on fog or on a temporary event, since those are never blocked.
+    This is the current action (rule T4). The result is 0 if that action explores a face-down Exploration card or is
+    printed on a temporary event, because such actions are never blocked.
     """
     kind = game.tables.cards[game.act.card].kind
     return 0 if kind == Kind.NONE or kind == Kind.TEMPORARY else game.act.action
@@ -230,7 +231,8 @@ def replace(game: GameState, card: int, replacement: int, removal: int, seat: in
         put_away(game, card, removal)
         _on_reveal(game, replacement, seat)
         lay(game, site, replacement, seat)
-    # The action that brought the old event stays blocked by the new one (rule T4).
+    # One permanent event replaces another. The action that brought the old event stays blocked by the new one (rule
+    # T4).
     elif kind == Kind.PERMANENT and new_kind == kind:
         dispose(game, card, removal, seat)
         _on_reveal(game, replacement, seat)
@@ -255,7 +257,7 @@ def show_several(game: GameState, number: int, count: int) -> None:
 
 @kernel
 def may_face(game: GameState, card: int) -> bool:
-    """Return whether the players may choose `card` from the cards in `game.shown`.
+    """Return whether the players may choose `card` from several revealed cards of one number (`game.shown`).
 
     If any of those cards is a predator, they must choose a predator.
     """
@@ -267,7 +269,7 @@ def may_face(game: GameState, card: int) -> bool:
 
 @kernel
 def choose_shown(game: GameState, card: int) -> None:
-    """Take the chosen card from among those in `game.shown`, and discard the others."""
+    """Take the card that the players chose from several revealed cards of one number, and discard the others."""
     for index in range(game.shown_count):
         if game.shown[index] != card:
             send_to_past(game, game.shown[index])

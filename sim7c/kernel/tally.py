@@ -34,7 +34,8 @@ def _food_held(game: GameState) -> int:
 def _stage_of(game: GameState, action: int) -> int:
     """Return the number (from 1) of the goal that an attempt at this action counts toward, or 0 if there is none.
 
-    If the list of goals has the action several times, each success moves on to its next occurrence.
+    A goal is an action needed to lift a curse. If the list of goals has the same action several times, each success
+    moves on to its next occurrence.
     """
     successes_to_skip = game.wins[action]
     for stage in range(1, game.tables.goal_count + 1):
@@ -47,7 +48,7 @@ def _stage_of(game: GameState, action: int) -> int:
 
 @rare
 def count_arrival(game: GameState, action: int) -> None:
-    """Add the party's current state to the statistics of a goal, if this is its first attempt at that goal."""
+    """Record the party's state in the statistics, on its first attempt at a goal (an action needed to lift a curse)."""
     stage = _stage_of(game, action)
     if game.arrived[stage]:
         return
@@ -64,7 +65,10 @@ def count_arrival(game: GameState, action: int) -> None:
 
 @kernel
 def count_ending(game: GameState) -> None:
-    """Add a finished game to the statistics: a win at every goal that it reached, or a loss at the latest one."""
+    """Add a finished game to the statistics of the goals, which are the actions needed to lift the curses.
+
+    A win is counted at every goal that the party reached. A loss is counted at the last goal that it reached.
+    """
     if game.outcome == Outcome.WON:
         for stage in range(1, game.tables.goal_count + 1):
             game.tally.stages[stage].won += game.arrived[stage]

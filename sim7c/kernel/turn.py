@@ -98,8 +98,8 @@ def _check_limits(game: GameState) -> None:
 def close(game: GameState) -> None:
     """Finish an action after its effects have run (rule A7).
 
-    This applies the `rules.strain` setting, removes a resolved temporary event, moves the barge downstream, and checks
-    the hand and item limits.
+    This makes the forced discards of the difficulty handicap `rules.strain`, removes a resolved temporary event, moves
+    the barge downstream, and checks the hand and item limits.
     """
     if unlikely(game.strain != 0):
         pay_strain(game)

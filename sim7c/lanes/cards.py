@@ -21,8 +21,9 @@ from sim7c.content.language.faces import CURSE, Face
 from sim7c.kernel.stars import count_pairs, fewer
 from sim7c.lanes.stream import make_bits, new_stream, random_places
 
-# The columns of `LaneCards.faces`. The first two are cumulative card counts. The stars and sevens of each face are
-# stored minus those of the next face, so that multiplying by cumulative counts gives totals.
+# The columns of the table `LaneCards.faces`, which has a row for each face (set of symbols on a card). The first two
+# count the cards with this face or an earlier one, in the whole game and in the starting deck. The last two hold this
+# face's stars and sevens minus those of the next face, so that multiplying them by such cumulative counts gives totals.
 _IN_PLAY, _AT_START, _STARS, _SEVENS = range(4)
 # Indices into `LaneCards.ends`, for the faces with no half-star, a left half, a right half, and both halves.
 _PLAIN, _LEFT, _RIGHT, _BOTH = range(4)
@@ -34,9 +35,15 @@ class LaneCards(NamedTuple):
     """The decks, drawn cards and random number generators of the `LANES` games that one thread plays at once."""
 
     faces: Rows  # a constant table with one row per card face, holding card counts, stars and sevens
-    ends: tuple[int, int, int, int]  # the index of the last card face in each of the four half-star groups
-    deck: Rows  # indexed by [face, game]: how many cards in the deck have this face or an earlier one
-    revealed: Rows  # indexed by [face, game]: how many cards of the last draw have this face or an earlier one
+    # Card faces are sorted into four groups by their half-stars: none, left, right and both. This holds the index of
+    # the last face in each group.
+    ends: tuple[int, int, int, int]
+    # The decks as cumulative counts. Entry [f, g] is the number of cards in game g's deck whose face (set of symbols)
+    # has index f or lower.
+    deck: Rows
+    # The last draws as cumulative counts. Entry [f, g] is the number of cards just drawn in game g whose face (set of
+    # symbols) has index f or lower.
+    revealed: Rows
     places: Rows  # indexed by [card, game]: the position of each drawn card among the cards that were left
     stream: Rows
 
@@ -160,9 +167,10 @@ def successes(cards: LaneCards, seven_worth: int, single: bool) -> Vector:
 
 @inlined
 def _count_symbols(cards: LaneCards, sign: int) -> Vector:
-    """Return a vector with the number of stars or of sevens on each game's last draw. `sign` selects which.
+    """Return a vector with the number of stars or of lucky sevens on each game's last draw.
 
-    Every total fits in a byte, so two games can share each 16-bit multiplication.
+    `sign` is the column of `cards.faces` to count: `_STARS` or `_SEVENS`. Every total fits in a byte, so two games can
+    share each 16-bit multiplication.
     """
     signs = view(fill(0, np.uint8), np.int16)
     for face in range(len(cards.faces)):
@@ -179,7 +187,9 @@ def _in_play(cards: LaneCards, face: int) -> Vector:
 @inlined
 def _pick_places(cards: LaneCards, among: Vector, counts: Vector, most: int) -> None:
     common_key = make_bits(cards.stream, cards.places, most)
-    for card in range(most):  # Each card's positions overwrite a row of random bits that has already been used.
+    # Turn the random bits in `cards.places` into a deck position for each card to draw. The positions are stored in the
+    # same array, in rows whose bits have already been used.
+    for card in range(most):
         places = random_places(cards.places, common_key, card, among - card)
         store(cards.places, card, choose(counts > card, places, _NOWHERE))
 

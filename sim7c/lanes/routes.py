@@ -27,9 +27,10 @@ ENDLESS = 2**31 - 1
 
 
 class LaneAction(NamedTuple):
-    """One action of a route, as the SIMD simulator plays it.
+    """One action of a route (a fixed list of actions), as the SIMD simulator plays it.
 
-    Bonus successes are already subtracted from `need`, and the game mode's recovery penalty from `recover`.
+    `need` is the number of successes required, after subtracting any bonus successes. `recover` is the number of cards
+    recovered, after subtracting the game mode's penalty.
     """
 
     draw: int
@@ -114,11 +115,11 @@ def play_lanes(
     tallies: Tallies,
     settings: tuple[int, int, int, int, int],
 ) -> None:
-    """Play a range of games of a route, and add their results to `tallies`.
+    """Play a range of games of a route (a fixed list of actions), and add their results to `tallies`.
 
     `settings` holds the random key, the first game's number, the number of games, the revivals allowed, and whether a
-    card with two half-stars completes only one star. The first six arguments are the fields of `LaneCards`, passed
-    separately so that the compiled function can be cached.
+    card with two half-stars completes only one star. The first six arguments hold the games' decks and random number
+    generators. They are the fields of `LaneCards`, passed separately so that the compiled function can be cached.
     """
     cards = LaneCards(faces, ends, deck, revealed, places, stream)
     key, first, games, revivals, single = settings
@@ -169,7 +170,10 @@ def _take_action(
 
 @inlined
 def _lose_or_revive(cards: LaneCards, revivals_left: Rows, cursed: Mask, tally: Tallies) -> Mask:
-    """Revive the games in the mask `cursed` that have a revival left, and return a mask of the rest, which are lost."""
+    """Handle the games in the mask `cursed`, which drew a Curse card from the discard pile.
+
+    A game that has a revival left uses it and goes on. Returns a mask of the other games, which are lost.
+    """
     left = load(revivals_left, 0)
     revived = cursed & (left > 0)
     if anyone(revived):

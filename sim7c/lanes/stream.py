@@ -15,10 +15,15 @@ from sim7c.compiler.intrinsics import mix
 from sim7c.compiler.jit import inlined
 from sim7c.compiler.vectors import WORDS, Rows, Vector, cast, fill, load, new_rows, store, view
 
-_A, _B, _C, _COMMON = range(4)  # the rows of the generators' state: SFC64's three words, then the shared values
-_COUNTER, _KEY = range(2)  # the positions of the counter and the key in the row of shared values
+# The rows of the array that holds the random number generators' state. Three rows hold the three state words of the
+# SFC64 algorithm, and the last holds a counter and a key that all the generators share.
+_A, _B, _C, _COMMON = range(4)
+# The positions of the counter and the key that all the random number generators share, within their row of the state.
+_COUNTER, _KEY = range(2)
 _SEEDS = 3 * WORDS + 1
-_WARM_UP = 6  # Discard the random bits for this many cards after seeding, because 63-bit seeds bias the first outputs.
+# After seeding, the random number generators produce and throw away the bits for this many cards, because the seeds
+# have only 63 bits and so bias the first outputs.
+_WARM_UP = 6
 
 
 def new_stream() -> Rows:
@@ -42,9 +47,10 @@ def seed_stream(stream: Rows, bits: Rows, key: int, batch: int) -> None:
 
 @inlined
 def make_bits(stream: Rows, bits: Rows, cards: int) -> int:
-    """Fill two rows of `bits` with random bits for each of `cards` cards.
+    """Generate the random bits with which every game of a batch draws `cards` cards, two rows of `bits` per card.
 
-    Returns the key from which `random_places` derives the further bits that all the games of the batch share.
+    Returns a random key. `random_places` derives further low-order bits from it, which all the games of the batch
+    share.
     """
     a, b, c = view(load(stream, _A), np.uint64), view(load(stream, _B), np.uint64), view(load(stream, _C), np.uint64)
     counter = int(stream[_COMMON, _COUNTER])
@@ -65,7 +71,8 @@ def random_places(bits: Rows, common_key: int, card: int, among: Vector) -> Vect
 
     Even and odd lanes are multiplied separately, which avoids rearranging the vector's elements.
     """
-    # `mix` returns 63 random bits, so the top bit of the word is always 0.
+    # Make the random bits that all the games share for this card. `mix` gives 63 bits, so the top bit of `word` is
+    # always 0.
     word = fill(mix(common_key, card), np.uint64)
     sizes, low_bits = view(among, np.uint16), view(word ^ (word << 32), np.uint16)
     even = _scaled(view(load(bits, 2 * card), np.uint16), low_bits, sizes & 0xFF)

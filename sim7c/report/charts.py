@@ -24,7 +24,10 @@ _LABEL_WIDTH = 34  # characters in one line of a dot's label
 
 
 class Dot(NamedTuple):
-    """One labelled estimate in a chart. A `faint` dot is hollow and grey, and a `band` of values is shaded too."""
+    """One labelled estimate in a dot chart.
+
+    A `faint` dot is drawn hollow and grey. If `band` is given, that range of values is shaded behind the dot.
+    """
 
     label: str
     estimate: Estimate
@@ -72,14 +75,14 @@ def curve_chart(
     present: int | None = None,
     margins: Sequence[Estimate] = (),
 ) -> Chart:
-    """Return a chart of rates or margins against one value, with a band for their intervals.
+    """Return a line chart of estimates, such as win rates, against one varied value, with their intervals shaded.
 
     Args:
         title: The chart's heading.
         axis_labels: What the horizontal axis shows, and what the vertical axis shows.
         lines: For each line's name, its estimate at each value. An estimate that is not known breaks the line.
         present: The value that the scenario has now, which is marked.
-        margins: Margins to mark along the horizontal axis, at a win rate of 50%.
+        margins: Estimates of the horizontal value at which the win rate is 50%. Each is marked with its interval.
     """
     ticks = list(dict.fromkeys(tick for line in lines.values() for tick in line))
     numeric = all(isinstance(tick, int) for tick in ticks)
@@ -115,7 +118,10 @@ def curve_chart(
 
 
 def heat_map(title: str, axis_labels: tuple[str, str], estimates: Mapping[tuple[Tick, Tick], Estimate]) -> Chart:
-    """Return a chart of rates or margins against two values. `estimates` has one for every pair of values (x, y)."""
+    """Return a heat map of estimates, such as win rates, against two varied values.
+
+    `estimates` must have an entry for every pair of values (x, y).
+    """
     columns, rows = (list(dict.fromkeys(ticks)) for ticks in zip(*estimates, strict=True))
     values = np.array([[estimates[x, y].value for x in columns] for y in rows])
     are_rates = next(iter(estimates.values())).unit is Unit.RATE

@@ -18,7 +18,7 @@ Columns = Mapping[str, Callable[[R], object]]
 
 
 class Finding(NamedTuple):
-    """Something that the games show, in plain words. A page prints the `lead` in bold, followed by the `rest`."""
+    """One conclusion of a study, in plain words. An HTML page prints the `lead` in bold, followed by the `rest`."""
 
     lead: str
     rest: str = ""
@@ -47,7 +47,10 @@ class Chart:
 
 
 class ShadedRate(str):
-    """A table entry for a rate. A page shades it by its `rate`, and prints its `interval` beneath it."""
+    """The text of a table cell that shows a rate, such as a win rate.
+
+    An HTML page colours the cell according to `rate`, and prints the confidence interval `interval` under the text.
+    """
 
     rate: float
     interval: str
@@ -87,14 +90,17 @@ class TextTable:
         brief: int | None = None,
         charts: Sequence[Chart] = (),
     ) -> "TextTable":
-        """Format some rows as a table with these columns. The other arguments are the attributes of the same names."""
+        """Build a table of text from row objects. `columns` maps each heading to a function that gives a row's entry.
+
+        The keyword arguments set the `TextTable` attributes of the same names.
+        """
         entries = ([entry(row) for entry in columns.values()] for row in rows)
         texts = [[entry if isinstance(entry, str) else str(entry) for entry in row] for row in entries]
         return cls(title, about, list(columns), texts, left, brief, charts)
 
 
 class Paragraph(NamedTuple):
-    """A paragraph of text. A page prints a `note` in small type, and highlights a `warning`."""
+    """A paragraph of a report. An HTML page uses small type if it is a `note`, and highlights it if a `warning`."""
 
     text: str
     tone: Literal["", "note", "warning"] = ""
@@ -129,13 +135,13 @@ class FindingList(NamedTuple):
 
 
 class CommandList(NamedTuple):
-    """Commands for the reader to copy. Each is a pair of what the command shows, and the command itself."""
+    """A list of shell commands that a report offers for copying. Each entry pairs a description with its command."""
 
     commands: Sequence[tuple[str, str]]
 
 
 class Gallery(NamedTuple):
-    """Charts that a page shows side by side where there is room. Without `titled`, their headings are not drawn."""
+    """Charts that an HTML page shows side by side where there is room. Their titles are drawn only if `titled`."""
 
     charts: Sequence[Chart]
     titled: bool = True
@@ -166,7 +172,8 @@ class Document:
         title: The page's heading.
         findings: The main conclusions. A page starts with them, and a terminal prints them after the blocks.
         blocks: The evidence: tables, charts and further text.
-        stand_ins: The invented content that the result rests on, which every rendering states.
+        stand_ins: The made-up cards and values that the simulation used in place of the real game's. Every output
+            format mentions them.
         subtitle: A line under the page's heading.
         invented_map: A sentence for the top of the page, if the curse's map is invented.
         footer: Lines for the end of the page, such as the seed and the content's hash.
@@ -192,7 +199,7 @@ class Document:
 
 
 def walk(blocks: Iterable[Element]) -> Iterator[Element]:
-    """Yield each block in reading order, followed by the blocks inside it."""
+    """Yield the elements of a report (tables, paragraphs, sections) in reading order, including nested elements."""
     for block in blocks:
         yield block
         if isinstance(block, Section | SideBySide):

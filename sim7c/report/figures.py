@@ -41,7 +41,8 @@ _SETTINGS: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "sim7c",
     "text.color": INK,
-    "text.parse_math": False,  # otherwise a card would be read as a formula if it were named $x^$
+    # Turn off formulas in labels, so that a card name with dollar signs is shown as it is written.
+    "text.parse_math": False,
     "text.usetex": False,
     "xtick.color": GREY,
     "xtick.labelcolor": INK,
@@ -53,14 +54,17 @@ _drawing_lock = threading.RLock()
 
 @contextmanager
 def _styled() -> Iterator[None]:
-    """Apply our settings within the block. They are global to matplotlib, so threads take turns."""
+    """Apply sim7c's matplotlib style during a `with` block. The style is global, so a lock makes threads take turns."""
     with _drawing_lock, matplotlib.rc_context(_SETTINGS), ignoring_warnings("Glyph .* missing from"):
         cancellation.check()
         yield
 
 
 class _StyledFigure(Figure):
-    """A figure that applies our style whenever it is drawn, since its ticks are only made then. Notebooks show it."""
+    """A matplotlib figure that applies sim7c's style whenever it is drawn or saved, and that notebooks can display.
+
+    Styling it only at creation would not be enough, because matplotlib creates the axis ticks while drawing.
+    """
 
     def draw(self, renderer: Any) -> None:
         with _styled():
@@ -75,7 +79,10 @@ class _StyledFigure(Figure):
 
 
 def figure_of(charts: Sequence[Chart], *, footnote: str = "", title: str = "") -> Figure:
-    """Draw some charts side by side in one figure. The footnote says what invented content they rest on."""
+    """Draw charts side by side in one matplotlib figure.
+
+    `footnote` is printed under them in small type. It usually says which of the simulated cards were made up.
+    """
     columns = min(len(charts), 2 if len(charts) <= 4 else 4)
     rows = math.ceil(len(charts) / columns)
     width, height = max(chart.width for chart in charts), max(chart.height for chart in charts)
@@ -87,7 +94,9 @@ def figure_of(charts: Sequence[Chart], *, footnote: str = "", title: str = "") -
         if title:
             figure.suptitle(shortened(title, int(width * columns * 9)), x=0.01, ha="left")
         if footnote:
-            # Wrapping reads $...$ as a formula whatever `parse_math` says. An escaped $ shows plainly only with it on.
+            # Escape the dollar signs, because matplotlib reads `$...$` as a formula when it wraps text, even with
+            # `parse_math` off. The footnote is then drawn with `parse_math` on, which turns each escape back into a
+            # plain dollar sign.
             escaped = footnote.replace("$", r"\$")
             figure.supxlabel(escaped, x=0.01, ha="left", fontsize=7.5, color=GREY, wrap=True, parse_math=True)
     return figure

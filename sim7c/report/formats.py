@@ -1,4 +1,4 @@
-"""Writing estimates and cells as text, and the table columns that many results share."""
+"""Formats estimates and their confidence intervals as text, and defines table columns that many results share."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
@@ -24,7 +24,10 @@ def cards_text(cards: float | None) -> str:
 
 
 def value_text(estimate: Estimate) -> str:
-    """Format an estimate: a rate as `47.3%`, and anything else as `+3.2`. A difference of rates is in points."""
+    """Format an estimate's value: a rate as `47.3%`, and anything else as a signed number such as `+3.2`.
+
+    A difference between two rates is given in percentage points.
+    """
     if not estimate.known:
         return "none" if estimate.reason else ""
     if estimate.unit is Unit.RATE:
@@ -54,31 +57,38 @@ def _signed_figures(estimate: Estimate) -> list[str]:
 
 
 def shaded(rate: Estimate) -> ShadedRate:
-    """Return a rate as a table entry that a page shades, with its interval beneath it."""
+    """Return a rate as a table entry that an HTML page colours by its size, with its confidence interval beneath it."""
     entry = ShadedRate(value_text(rate))
     entry.rate, entry.interval = rate.value, interval_text(rate)
     return entry
 
 
 def estimate_columns(heading: str, estimate: Callable[[R], Estimate]) -> Columns[R]:
-    """Return two table columns: the estimate that this function takes from a row, and its 95% interval."""
+    """Return two table columns, for an estimate and its 95% interval. `estimate` gets the estimate from a row."""
     return {heading: lambda row: value_text(estimate(row)), "95% interval": lambda row: interval_text(estimate(row))}
 
 
 def cards_column(rows: Iterable[R], estimate: Callable[[R], Estimate]) -> Columns[R]:
-    """Return a table column that gives each row's estimate as a number of cards, or no column if none is a margin."""
+    """Return a table column that shows each row's margin as the number of cards that a party has to spare.
+
+    A margin measures how much harder a curse could be before half of the games are lost. If no row's estimate is a
+    margin, the result has no column.
+    """
     are_margins = any(estimate(row).unit is Unit.MARGIN for row in rows)
     return {"in cards": lambda row: cards_text(estimate(row).cards)} if are_margins else {}
 
 
 def cell_columns(rows: Sequence[C]) -> Columns[C]:
-    """Return the table columns that name a row's cell. The agent is left out if it is the same in every row."""
+    """Return the table columns for each row's player count, game mode and agent.
+
+    The agent column is left out if all the rows have the same agent.
+    """
     columns: Columns[C] = {"players": lambda row: row.cell.players, "mode": lambda row: row.cell.mode}
     return {**columns, "agent": lambda row: row.cell.agent} if len({row.cell.agent for row in rows}) > 1 else columns
 
 
 def by_cell(rows: Iterable[C]) -> dict[CellKey, list[C]]:
-    """Group rows by their cell."""
+    """Group result rows by their cell, which is the combination of curse, player count, game mode and agent."""
     groups: dict[CellKey, list[C]] = {}
     for row in rows:
         groups.setdefault(row.cell, []).append(row)
@@ -86,6 +96,9 @@ def by_cell(rows: Iterable[C]) -> dict[CellKey, list[C]]:
 
 
 def cell_name(cell: CellKey, among: Sequence[CellRow]) -> str:
-    """Return a label such as `2 players, easy`, with only what tells this cell from the cells of those rows."""
+    """Return a label such as `2 players, easy` for a cell (a curse at one player count, game mode and agent).
+
+    The label names only the properties that vary between the rows in `among`.
+    """
     labels = {"players": counted(cell.players, "player"), "mode": cell.mode, "agent": cell.agent}
     return ", ".join(label for name, label in labels.items() if len({getattr(row.cell, name) for row in among}) > 1)

@@ -12,7 +12,7 @@ from sim7c.words import percent
 
 
 def as_html(document: Document) -> str:
-    """Return the document's page."""
+    """Return a report as the text of one self-contained HTML page."""
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("sim7c.report"),
         autoescape=True,
@@ -25,6 +25,6 @@ def as_html(document: Document) -> str:
 
 
 def _image(chart: Chart, titled: bool) -> str:
-    """Return a chart as a `data:` address for an `img` element, from which no text in it can reach the page."""
+    """Return a chart as a `data:` URL for an `img` element, so that text in the chart cannot inject HTML."""
     figure = figure_of([chart if titled else replace(chart, title="")])
     return f"data:image/svg+xml;base64,{base64.b64encode(rendered(figure, 'svg')).decode()}"

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Outputs = FilePath | Iterable[FilePath] | None
 
 DATA, PAGES, FIGURES, PARQUET = (".csv", ".json"), (".html", ".htm"), (".png", ".svg", ".pdf"), (".parquet", ".pq")
-ARCHIVE = ".zip"  # holds every table as a CSV file
+ARCHIVE = ".zip"  # the extension for saving a result as a zip archive, with one CSV file for each table
 
 
 class Result(ABC):
@@ -35,7 +35,7 @@ class Result(ABC):
     @property
     @abstractmethod
     def summary(self) -> "pd.DataFrame":
-        """The main table."""
+        """The result's main table, as a pandas DataFrame."""
 
     @abstractmethod
     def _document(self) -> Document:
@@ -53,7 +53,7 @@ class Result(ABC):
         return as_text(self._document(), width, color=color)
 
     def plot(self) -> "Figure":
-        """Return the result's charts as one matplotlib figure. A map is left out, as it needs the room of a page."""
+        """Return the result's charts as one matplotlib figure. The game's map is too large, and is left out."""
         from sim7c.report.figures import figure_of
 
         document = self._document()
@@ -80,19 +80,22 @@ class Result(ABC):
         return self._write(*claim_outputs(path, self._inputs(), self.ENDINGS, force=force))
 
     def _inputs(self) -> Iterable[Scenario | Path]:
-        """Return what the result was made from, which `save` must never overwrite."""
+        """Return the scenarios and files that the result was computed from, so that `save` never overwrites them."""
         return ()
 
     def _page(self) -> Document:
-        """Return the document for the HTML page, for a result whose page says more than its text."""
+        """Return the content of the HTML report. A subclass overrides this to show more there than in the terminal."""
         return self._document()
 
     def _csv_tables(self) -> "Mapping[str, pd.DataFrame]":
-        """Return the tables for a .zip file by name. The first is the one that a .csv file holds."""
+        """Return the result's tables by name. A .zip file gets all of them, and a .csv file gets the first."""
         return {"summary": self.summary}
 
     def _write(self, target: Target) -> Path:
-        """Write a file that has been claimed already. A subclass that adds an ending handles it here."""
+        """Write the result to a file that has passed the overwrite checks, in the format that its extension names.
+
+        A subclass that supports another file extension overrides this method.
+        """
         ending = target.path.suffix.lower()
         if ending in PAGES:
             from sim7c.report.page import as_html
@@ -113,7 +116,11 @@ class Result(ABC):
 def claim_outputs(
     out: Outputs, inputs: Iterable[Scenario | Path], endings: Sequence[str], *, force: bool
 ) -> list[Target]:
-    """Claim the files that results will be written to. Raises InputError for one that `sim7c.outputs` refuses."""
+    """Check that results may be written to the paths in `out`, and return those files as targets for writing.
+
+    Raises InputError if a path has none of the allowed `endings`, is one of the `inputs`, or is an existing file that
+    must not be replaced. `force` allows replacing a file that is not an unedited result of sim7c.
+    """
     paths = [out] if isinstance(out, str | os.PathLike) else list(out or ())
     sources = {id(source): source for source in inputs}.values() if paths else ()
     files = [file for source in sources for file in (source.inputs if isinstance(source, Scenario) else [source])]

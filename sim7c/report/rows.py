@@ -22,39 +22,50 @@ if TYPE_CHECKING:
 
 
 def figure(prefix: str = "", *, cards: str | None = None) -> Any:
-    """Declare an `Estimate` whose interval has the keys `{prefix}low` and `{prefix}high`. By default it has no prefix.
+    """Declare a dataclass field that holds an `Estimate`, and choose the names of its columns in JSON and CSV output.
 
-    `cards` renames the key that gives a margin as a number of cards.
+    The ends of the confidence interval are named `{prefix}low` and `{prefix}high`. If the estimate is a margin (how
+    much harder a curse could be before half of the games are lost), it is also output as a number of spare cards, and
+    `cards` sets the name of that column.
     """
     return field(metadata={"prefix": prefix, "cards": cards})
 
 
 def interval_only() -> Any:
-    """Declare an `Estimate` of which only the interval is reported: a field `joint` gives `joint_low`, `joint_high`."""
+    """Declare a dataclass field that holds an `Estimate`, of which only the confidence interval is output.
+
+    For example, a field named `joint` gives the columns `joint_low` and `joint_high`, but no column `joint`.
+    """
     return field(metadata={"interval_only": True})
 
 
 def spread() -> Any:
-    """Declare a mapping whose entries become keys of the row itself."""
+    """Declare a dataclass field that holds a mapping, each entry of which becomes its own column in the output."""
     return field(metadata={"spread": True})
 
 
 def picked(*attributes: str) -> Any:
-    """Declare a field that holds an object, of which only these attributes become keys of the row."""
+    """Declare a dataclass field that holds an object, whose listed attributes each become a column in the output."""
     return field(metadata={"picked": attributes})
 
 
 def unreported(**options: Any) -> Any:
-    """Declare a field that the wording needs, but that is left out of the data. `options` are as for `field`."""
+    """Declare a dataclass field that is used for a report's sentences, but is left out of its JSON and CSV data.
+
+    `options` are passed on to `dataclasses.field`.
+    """
     return field(metadata={"unreported": True}, repr=False, **options)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Row:
-    """The base class of the rows of every table."""
+    """The base class for one row of a result's table. Subclasses are dataclasses whose fields give the columns."""
 
     def to_dict(self) -> dict[str, Any]:
-        """Return the row as JSON data with no nesting, as this module's docstring describes."""
+        """Return the row as a flat dictionary for JSON or CSV output.
+
+        A nested row is merged into it, and an estimate gives separate keys for its value and the ends of its interval.
+        """
         data: dict[str, Any] = {}
         for column in (column for column in fields(self) if "unreported" not in column.metadata):
             value = getattr(self, column.name)

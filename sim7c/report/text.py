@@ -25,7 +25,8 @@ from sim7c.words import counted, percent, without_control_codes
 
 _WIDEST_PARAGRAPH = 110
 _LABEL_WIDTH, _CHANCE_WIDTH = 7, 8
-# The style for a chance of at least each size. Blue and yellow stay distinct under common kinds of colour blindness.
+# The terminal colours for probabilities, each listed under the lowest probability that gets it. Blue and yellow stay
+# distinct under common kinds of colour blindness.
 _SHADES = {
     0.9: "bright_white on blue",
     0.75: "black on cyan",
@@ -51,7 +52,7 @@ def as_text(document: Document, width: int | None = None, *, color: bool = False
         return textwrap.fill(without_control_codes(text), columns, break_on_hyphens=False)
 
     def groups() -> Iterator[list[str]]:
-        """Yield the groups of lines that a blank line separates."""
+        """Yield the report's text as groups of lines. The groups are printed with a blank line between them."""
         for block in walk(document.blocks):
             match block:
                 case TextTable(rows=rows, brief=brief):
@@ -75,7 +76,7 @@ def as_text(document: Document, width: int | None = None, *, color: bool = False
 
 
 def _chance_grid(grid: ChanceGrid, width: int | None, color: bool) -> str:
-    """Return a grid as text. If it is wider than the terminal, its columns are split into several bands."""
+    """Return a table of probabilities as text. One that is wider than the terminal is split into several tables."""
 
     def line(label: str, chances: Sequence[float], shades: dict[float, str]) -> Text:
         entries = (

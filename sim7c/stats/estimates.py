@@ -11,7 +11,7 @@ Z_95 = 1.959963984540054
 
 
 def bonferroni_z(comparisons: int) -> float:
-    """Return how many standard errors wide each side of an interval must be for several intervals to hold together.
+    """Return the z value (half-width in standard errors) for simultaneous 95% intervals, by Bonferroni's correction.
 
     Args:
         comparisons: The number of intervals. All of them then contain their true values in 95% of repeated runs.
@@ -24,13 +24,18 @@ class Unit(Enum):
 
     RATE = auto()  # a share of games from 0 to 1, shown as a percentage
     RATE_DIFFERENCE = auto()  # one share of games minus another, shown in percentage points
-    MARGIN = auto()  # a margin or a difference between two margins, in points of strain
+    # A margin, or a difference between two margins. A margin is the handicap, in forced discards for every 100 cards
+    # drawn, at which half of the games are won.
+    MARGIN = auto()
     COUNT = auto()  # a number of cards, actions or the like
 
 
 @dataclass(frozen=True)
 class Estimate:
     """A measured figure with its confidence interval. If the figure could not be measured, its numbers are NaN.
+
+    Some fields apply only to a margin, which is the handicap (strain) at which half of the games are won. The strain is
+    a number of forced discards for every 100 cards drawn.
 
     Attributes:
         unit: What the figure measures.
@@ -78,5 +83,6 @@ class Estimate:
         return replace(self, low=self.value, high=self.value, variance=0.0)
 
     def __neg__(self) -> Self:
-        cards = None if self.cards is None else 0.0 - self.cards  # subtracting from zero never gives -0.0
+        # Negate the number of cards by subtracting it from zero, because a minus sign would turn 0.0 into -0.0.
+        cards = None if self.cards is None else 0.0 - self.cards
         return replace(self, value=0.0 - self.value, low=0.0 - self.high, high=0.0 - self.low, cards=cards)

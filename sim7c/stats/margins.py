@@ -16,14 +16,19 @@ from numpy.typing import NDArray
 
 from sim7c.stats.estimates import Z_95, Estimate, Unit
 
-# Standard errors of the win rate, in even steps from the low end of a margin's interval to its high end.
+# The 33 win-rate levels around 50% at which the handicap is interpolated, as offsets in standard errors. The first and
+# last levels give the ends of the 95% interval for the handicap at which half of the games are won.
 _STANDARD_ERRORS = Z_95 * np.linspace(1, -1, 33)
 # Sixty equally likely values of a standard normal variable.
 _NORMAL_GRID = [NormalDist().inv_cdf((index + 0.5) / 60) for index in range(60)]
 
 
 class Crossing(NamedTuple):
-    """The point between two played strains, `left` and `right`, at which the win rate falls to a given level."""
+    """The handicap at which the win rate falls to a given level, interpolated between two simulated handicaps.
+
+    The handicap (strain) is a number of forced discards for every 100 cards drawn. `left` and `right` are the simulated
+    strains on either side of the point.
+    """
 
     left: int
     right: int
@@ -31,19 +36,22 @@ class Crossing(NamedTuple):
 
     @property
     def strain(self) -> float:
-        """The strain at this point."""
+        """The handicap (forced discards for every 100 cards drawn) at this point, found by linear interpolation."""
         return self.left + self.fraction * (self.right - self.left)
 
 
 @dataclass(frozen=True)
 class Margin:
-    """A margin with all that is needed to compare it with another, or the reason why there is no margin.
+    """An estimate of a curse's margin with the data needed to compare it with another, or the reason it has none.
+
+    The margin is the strain at which half of the games are won. The strain is a handicap, measured in forced discards
+    for every 100 cards drawn.
 
     Attributes:
         games: The number of games played at each strain.
         reason: Why there is no margin, or None if there is one.
         final: False if there is no margin, but more games might find one.
-        crossings: What `find_crossings` returned.
+        crossings: The strains at which the win rate falls through a series of levels around 50%.
         cards_per_point: The cards that one point of strain costs a party that wins at this margin.
         wins: For each game, its result at the margin: a weighted mean of its wins at the two nearest strains.
     """
@@ -57,7 +65,7 @@ class Margin:
 
     @property
     def estimate(self) -> Estimate:
-        """The margin with its 95% interval, and the same margin as cards to spare."""
+        """The handicap at which half of the games are won, with its 95% interval and its equivalent in spare cards."""
         if self.reason:
             return Estimate(Unit.MARGIN, games=self.games, reason=self.reason)
         low, value, high = (crossing.strain for crossing in ends_and_middle(self.crossings))
@@ -66,12 +74,16 @@ class Margin:
 
     @property
     def strains(self) -> list[int]:
-        """The played strains next to the estimate and next to the two ends of its interval, in rising order."""
+        """The simulated handicaps (strains) on either side of the estimate and of each confidence limit, sorted."""
         crossings = ends_and_middle(self.crossings) if self.crossings else ()
         return sorted({strain for crossing in crossings for strain in (crossing.left, crossing.right)})
 
     def corrected_by(self, standard_errors: NDArray[Any]) -> NDArray[Any]:
-        """Return what the true margin would be if chance had lowered the win rates by these standard errors."""
+        """Return the true margin for each assumed sampling error in the measured win rates.
+
+        The margin is the handicap at which half of the games are won. Each entry of `standard_errors` supposes that
+        chance made the measured win rates too low by that many standard errors.
+        """
         strains = [crossing.strain for crossing in self.crossings]
         slopes = np.diff(strains) / -np.diff(_STANDARD_ERRORS)
         below, above = np.minimum(standard_errors + Z_95, 0), np.maximum(standard_errors - Z_95, 0)
@@ -81,12 +93,19 @@ class Margin:
 
 
 def ends_and_middle(crossings: Sequence[Crossing]) -> tuple[Crossing, Crossing, Crossing]:
-    """Return the three crossings that give the low end of a margin's interval, the margin, and the high end."""
+    """Return the first, middle and last of the points at which the win rate crosses a series of levels around 50%.
+
+    They give the lower confidence limit, the estimate and the upper confidence limit of the margin, which is the
+    handicap at which half of the games are won.
+    """
     return crossings[0], crossings[len(crossings) // 2], crossings[-1]
 
 
 def find_crossings(strains: Sequence[int], wins: NDArray[np.bool_]) -> list[Crossing]:
-    """Return where the win rate crosses each of 33 levels, from 1.96 standard errors above a half to as many below.
+    """Return the handicaps (strains) at which the win rate falls through each of 33 levels around 50%.
+
+    A strain is a number of forced discards for every 100 cards drawn. The levels run in even steps from 1.96 standard
+    errors above 50% to 1.96 standard errors below it.
 
     Chance can make the curve cross a level more than once. The outermost crossing is then used.
 
@@ -102,7 +121,9 @@ def find_crossings(strains: Sequence[int], wins: NDArray[np.bool_]) -> list[Cros
         above = [rate > 0.5 + errors * math.sqrt(0.25 / games) for rate in rates]
         falls = [index for index, (before, after) in enumerate(pairwise(above)) if before and not after]
         index, fraction = falls[-1 if errors < 0 else 0], 0.5
-        # An interpolated win rate varies less than a played one, by an amount that depends on the fraction sought.
+        # Find by fixed-point iteration where the win rate crosses this level. The level depends on the standard error
+        # of the interpolated win rate, which in turn depends on how far the crossing lies between the two simulated
+        # handicaps.
         for _ in range(8):
             variance = 0.25 - fraction * (1 - fraction) * changed_outcomes[index]
             level = 0.5 + errors * math.sqrt(max(variance, 0) / games)
@@ -112,7 +133,9 @@ def find_crossings(strains: Sequence[int], wins: NDArray[np.bool_]) -> list[Cros
 
 
 def margin_difference(after: Margin, before: Margin, z: float = Z_95) -> Estimate:
-    """Return one margin minus another, where both were measured on the same game numbers.
+    """Return one margin minus another, where both were measured on games with the same random seeds.
+
+    A margin is the handicap, in forced discards for every 100 cards drawn, at which half of the games are won.
 
     The interval is the middle 95% of the difference over the correlated sampling errors of the two win rates. Unlike
     the usual interval for a paired difference, it also holds where the win rate falls in steps.
@@ -123,14 +146,16 @@ def margin_difference(after: Margin, before: Margin, z: float = Z_95) -> Estimat
         z: The number of standard errors on each side of the interval.
 
     Returns:
-        The difference in points. Its `cards` are the cards to spare after the change minus those before it.
+        The difference, in forced discards for every 100 cards drawn. Its `cards` field gives the change in the number
+        of cards that a party has to spare.
     """
     if after.wins is None or before.wins is None:
         return Estimate(Unit.MARGIN, games=after.games, reason=before.reason or after.reason)
     shared, most = sorted((after.games, before.games))
     wins = np.array([after.wins[:shared], before.wins[:shared]], float)
     correlation = float(np.corrcoef(wins)[0, 1]) * (shared / most) ** 0.5 if wins.var(axis=1).all() else 0.0
-    # The correlation is capped, because two variants that have never differed so far still might.
+    # Cap the correlation between the two variants' results, because variants that have had the same result in every
+    # game so far might still differ in further games.
     correlation = min(correlation, max(1 - 2 * Z_95**2 / shared, 0))
     common, independent = np.meshgrid(_NORMAL_GRID, _NORMAL_GRID)
     errors_before = correlation * common + math.sqrt(1 - correlation**2) * independent

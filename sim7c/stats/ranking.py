@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 
 class Features(NamedTuple):
-    """What is known about a candidate before it is played.
+    """What is known about a candidate (one of the alternatives being ranked by win rate) before it plays any games.
 
     Attributes:
         guess: A first guess at its log-odds of winning. Only the differences between candidates matter.
@@ -24,7 +24,10 @@ class Features(NamedTuple):
 
 
 class Sample(NamedTuple):
-    """The games that one candidate played in one round. Each round may be played at a difficulty of its own."""
+    """The wins and games of one candidate (an alternative being ranked) in one round of simulation.
+
+    Different rounds may be played at different difficulties.
+    """
 
     candidate: int
     round: int
@@ -59,7 +62,8 @@ def posterior_scores(
     design -= design[0]
     played, rounds, wins, games = np.array(samples, int).reshape(-1, 4).T
     noise = 1 / (wins + 0.5) + 1 / (games - wins + 0.5)
-    # The large term gives each round a level of its own, which the games alone decide.
+    # Build the covariance of the observed log-odds. The term with 25 gives each round its own baseline difficulty, with
+    # a prior variance so large that only the games determine it.
     covariance = design[played] @ design[played].T + 25 * (rounds[:, None] == rounds) + np.diag(noise)
     is_draw = np.arange(1 + draws) > 0
     prior = (

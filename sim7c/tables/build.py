@@ -34,12 +34,16 @@ _DERIVED_KEPT = 16
 
 @dataclass(frozen=True)
 class Built:
-    """A scenario's tables for the rules kernel, with the names and goals that reports and agents also need."""
+    """A scenario converted to the numeric tables that the rules kernel reads, with what reports and agents also need.
+
+    That includes the names of the cards and actions, and the goals (the actions that lift each curse).
+    """
 
     tables: Tables
     names: Names
     routes: list[list[int]]  # for each curse played, the indices of the actions that lift it, in order
-    # The content path of each action whose cost and need patching.py can update, by action index.
+    # For each action index, the path of keys to the action's definition in the content. It is used to update the
+    # action's cost and required successes without rebuilding the tables.
     priced: dict[int, Keys]
     derived: KeyedCache = field(default_factory=lambda: keyed_cache(_DERIVED_KEPT))
     """A cache of results that depend on no action's cost or need, shared by copies that differ only in those."""
@@ -59,7 +63,9 @@ def build(scenario: Scenario, players: int, mode: schema.Mode) -> Built:
 
 
 def with_routes(built: Built, routes: list[list[int]]) -> Built:
-    """Return the tables with other goals: for each curse, a list of the indices of actions.
+    """Return a copy of a scenario's tables with different goals, which are the actions that lift the curses.
+
+    `routes` has a list of action indices for each curse.
 
     If the goals exceed `limits.GOALS` in all, only the last goals of each curse are kept.
     """
@@ -170,7 +176,10 @@ class _Builder:
         return Built(tables, self.names, routes, self.priced)
 
     def _routes(self, curses: list[schema.Curse]) -> list[list[int]]:
-        """Return the indices of each curse's goal actions, and count the goals in those actions' `goals` field."""
+        """Return the indices of the actions that lift each curse (its goals), in order.
+
+        Each action's `goals` field is also set to the number of times that the action occurs in those lists.
+        """
         action_of = {name.id: index for index, name in enumerate(self.names.actions) if name.path.startswith("cards.")}
         for goal in (goal for curse in curses for goal in curse.goals):
             self.actions[action_of[goal]].goals += 1

@@ -127,7 +127,10 @@ class Assembler:
         return Test.HOLDING_KEYWORD, self._keyword(name)
 
     def _store_measurements(self, *names: str) -> int:
-        """Store one condition to measure each named quantity, such as a counter, and return the first one's index."""
+        """Store a condition record for each named quantity, such as a counter, and return the first record's index.
+
+        The kernel uses these records only to read the current values of the quantities.
+        """
         return self._store_conditions([effects.Condition("compare", name, low=1, high=1) for name in names]).start
 
     def add_modifiers(self, phrases: Sequence[str], area: int) -> list[ModifierRecord]:
@@ -200,7 +203,10 @@ class Assembler:
             )
 
     def _past_jumps(self, index: int) -> int:
-        """Return the first instruction at `index` or reached from it by jumps that is not a jump, or 0 if it is END."""
+        """Follow any jump instructions from `index`, and return the index of the instruction that they lead to.
+
+        Returns 0 if that instruction is END, which closes a list of effects.
+        """
         while self.ops[index].verb == Verb.JUMP:
             index = self.ops[index].amount
         return 0 if self.ops[index].verb == Verb.END else index
@@ -277,7 +283,9 @@ class Assembler:
         return [(group.first + copy, card.banners[banner]) for group, card in groups for copy in range(group.copies)]
 
     def _banner(self, effect: effects.Effect) -> list[BannerRecord]:
-        """Return an entry for each card with the effect's banner symbol, giving the number that its value leads to.
+        """Return the card numbers that a banner effect can lead to, with one entry for each card with its symbol.
+
+        A banner lets the party add the value on a card that it holds to the number of the card that it takes.
 
         See rule C3 in docs/rules.md.
         """
@@ -288,7 +296,9 @@ class Assembler:
         return [entry for entry in entries if entry.number]
 
     def _banner_sums(self, effect: effects.Effect) -> list[BannerRecord]:
-        """Return the entries for a banner whose values add up: first its cards, then the reachable numbers.
+        """Return the table entries for a banner effect that adds the values of several held cards to a card number.
+
+        The entries list each card with the banner's symbol, and then each card number that their sums can reach.
 
         See rule C3 in docs/rules.md.
         """

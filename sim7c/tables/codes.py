@@ -30,16 +30,18 @@ class Kind(Codes):
 class Verb(Codes):
     """The opcodes of compiled card effects.
 
-    COUNT to MURDER are effects that content authors write (see content/language/verbs.py). Those before them are
-    control flow, and those after them are generated internally. `amount` and `subject` are an instruction's two
-    operands.
+    The first members are for control flow. The members from COUNT to MURDER are the effects that content authors write
+    (see content/language/verbs.py), and the remaining ones are generated internally. Each instruction has an opcode and
+    two operands, which are called `amount` and `subject`.
     """
 
     END = 0
     IF = 1
     JUMP = 2
     EVERYONE = 3
-    PER = 4  # run instruction `amount`, scaled by the quantity that condition `subject` measures
+    # Run the effect instruction at index `amount`, multiplied by a quantity such as a counter. The condition at index
+    # `subject` measures that quantity.
+    PER = 4
     MAY = 5  # let the players choose whether to run the effects in `Tables.options[amount]`
     EITHER = 6  # let the players choose one of `subject` options, starting at `Tables.options[amount]`
     COUNT = 7
@@ -102,8 +104,12 @@ class Test(Codes):
     CONSTANT = 9
     CHARACTER = 10
     AREA = 11
-    DIFFERENCE = 12  # the value measured by condition `subject`, minus that measured by condition `subject + 1`
-    ANY = 13  # a compound of `high` conditions, starting at index `subject`, joined by `and` and `or`
+    # The difference between two quantities, which are measured by the conditions at the indices `subject` and `subject
+    # + 1`.
+    DIFFERENCE = 12
+    # A condition built with `and` and `or`. Its parts are consecutive conditions: the field `subject` is the index of
+    # the first, and the field `high` is their number.
+    ANY = 13
 
 
 class Ongoing(Codes):
@@ -134,7 +140,7 @@ class Section(Codes):
 
 
 class Secret(Codes):
-    """Return whether an action is a hidden number or a riddle, which a first-time party may overlook (rule C8)."""
+    """Whether an action is a hidden number or a riddle, which a first-time party may overlook (rule C8)."""
 
     NONE = 0
     HIDDEN = 1
@@ -150,10 +156,15 @@ class ScheduleEvent(Codes):
 
 
 class PlacementKind(Codes):
-    """The kinds of instruction that set up a game from a saved position. Those before SEAT each place a card."""
+    """The kinds of instruction that set up a game from a saved position.
+
+    The members listed before SEAT each put a card somewhere.
+    """
 
     LAY = 0  # lay a terrain or obstacle at the map site `subject`
-    ATTACH = 1  # attach an event to the site `subject` as if action `amount` had brought it, or lay the Weather
+    # Attach a permanent event card to the map site `subject`, as if the action with index `amount` had brought it. A
+    # Weather card is put into play instead.
+    ATTACH = 1
     MEET = 2  # put a temporary event into play
     HAND = 3
     ITEM = 4  # add the card to the player's item number `subject`
@@ -179,7 +190,9 @@ class PlacementKind(Codes):
     COUNTER = 24
     LIFTED = 25
     REVIVALS = 26
-    CLOCK = 27  # record that `subject` scheduled events have happened, and the last save was at action `amount`
+    # Restore the game's timers: `subject` scheduled events (players joining or leaving) have already happened, and the
+    # party last saved the game at action number `amount`.
+    CLOCK = 27
 
 
 class Pick(Codes):

@@ -1,6 +1,6 @@
-"""Builds the map.
+"""Builds the map from the arrows on a scenario's cards.
 
-It has one site (position) for each card number that is a terrain, an obstacle or an arrow's target.
+The map has one site (position) for each card number that is a terrain, an obstacle or the target of an arrow.
 """
 
 from typing import get_args

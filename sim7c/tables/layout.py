@@ -20,7 +20,8 @@ OP_SLOTS = 1 + 3 * limits.EFFECTS  # each effect compiles to at most three instr
 BANNER_SLOTS = 8192
 OPTION_SLOTS = 4096
 PLACEMENT_SLOTS = 8192
-# An extra action-type bit for effects that prevent a State card or skip its discards.
+# An extra bit in a mask of action types. It marks the effects that prevent a State card (such as Injured), or that skip
+# the forced discards which come with one.
 PROTECTS = 1 << limits.ACTION_TYPES
 FIRE = 1  # the bit that stands for fire in a bit mask of resources
 CURSE_IS_STAR, CURSE_IS_KEPT = 1, 2  # flags: a drawn Curse card counts as a success; it may be kept in hand
@@ -70,7 +71,8 @@ class CardRecord(Constant):
     skill_hand: I8 = 0
     active_when_held: bool = False  # whether the card has lasting effects that apply without its being in an item
     hinders: bool = False  # whether one of the card's lasting effects makes actions harder
-    unusual: bool = False  # whether a lasting effect of the card needs extra work to activate; see kernel/lasting.py
+    # Whether a lasting effect of the card needs extra work to activate, as one with a condition or an area limit does.
+    unusual: bool = False
     keeps_durability: bool = False  # whether using the card as an item costs no durability
     lays: bool = False  # whether event cards are attached to this terrain when it is laid
     mandatory: bool = False  # whether the card has a mandatory action
@@ -85,10 +87,14 @@ class ModifierRecord(Constant):
     """The definition of a lasting effect: a bonus or rule that applies for as long as its card is in play."""
 
     early_types: I64 = 0  # a bit mask of the action types that the effect applies to before the draw
-    late_types: I64 = 0  # a bit mask of the action types that the effect applies to after the draw, or PROTECTS
+    # A bit mask of the action types that the effect applies to after the draw. An effect that guards against State
+    # cards has the extra bit PROTECTS set.
+    late_types: I64 = 0
     paid_with: I64 = 0  # the keyword bit of the cards that pay the effect's price; 0 if its own card is the price
-    concerns: I64 = 0  # a bit mask of the action types that the effect forbids or reacts to, or resources it supplies
-    cuts: I64 = 0  # bit n is set if some of the effect's cost reductions add up to exactly n cards
+    # A bit mask of the action types that the effect forbids or is triggered by. For an effect that supplies resources,
+    # it is a bit mask of those resources instead.
+    concerns: I64 = 0
+    cuts: I64 = 0  # a bit mask in which bit n is set if some of the effect's cost reductions add up to n cards
     effects: I32 = 0  # the index in `Tables.ops` of the effects that run when this effect is triggered
     condition: I16 = 0
     prevents: I16 = 0  # the card number of the State card that the effect prevents, or 0
@@ -148,9 +154,13 @@ class OpRecord(Constant):
 
     verb: U8 = 0
     amount: I32 = 0
-    subject: I32 = 0  # the index of the condition, counter, card number or keyword acted on, or a curse's bit
+    # What the instruction acts on. Depending on the opcode, this is the index of a condition, counter, card number or
+    # keyword, or the bit that stands for a curse.
+    subject: I32 = 0
     then: I32 = 0  # the index of the next instruction to run, with jumps already followed; 0 at the end of the list
-    otherwise: I32 = 0  # the instruction to run if an IF is false, or after an EVERYONE block; 0 at the list's end
+    # The index of the instruction to run next if an IF condition is false, or after a block of effects has run for
+    # every character (EVERYONE). It is 0 if the list of effects ends there.
+    otherwise: I32 = 0
 
 
 class ConditionRecord(Constant):
@@ -158,7 +168,9 @@ class ConditionRecord(Constant):
 
     test: U8 = 0
     negated: bool = False
-    unforeseen: bool = False  # whether the condition reads the successes or party size, unknown before the action
+    # Whether the condition tests something that is not known before the action begins: the number of successes, or of
+    # characters taking part.
+    unforeseen: bool = False
     needs_next: bool = False  # whether this part of a compound condition is joined to the next part by `and`
     subject: I16 = 0
     low: I32 = 0
@@ -190,14 +202,16 @@ class StackRecord(Constant):
 
 
 class NumberRecord(Constant):
-    """The cards that share one printed card number. Each area's Exploration deck also counts as a number."""
+    """The cards that share one printed card number. Each area's Exploration deck is also stored as one such group."""
 
     green: I16 = 0  # the index of the stack of this number's green cards, or of its white cards if it is a white number
     gold: I16 = 0
     first_card: I16 = 0
     end_card: I16 = 0
     site: I16 = 0
-    ground: I16 = 0  # for a white (sky) card number, the green number with the same digits, where a flight lands
+    # For a white card number (a place in the sky), the green card number with the same digits, which is the terrain
+    # where a flight lands.
+    ground: I16 = 0
 
 
 class SiteRecord(Constant):
@@ -206,7 +220,8 @@ class SiteRecord(Constant):
     key: I64 = 0  # a hash of the site's card number, which seeds the agents' random decisions about the site
     # The adjacent sites to the north, east, south and west, with 0 where there is none.
     arrows: Annotated[list[I16], limits.ARROWS] = field(default_factory=list)
-    # The entries of `arrows` that can be walked in both directions, with 0 for the others.
+    # The adjacent sites that characters can walk to and back from, in the same order as `arrows`, with 0 for the other
+    # directions.
     joins: Annotated[list[I16], limits.ARROWS] = field(default_factory=list)
     number: I16 = 0
     downstream: I16 = 0  # for a canal terrain, the site that the barge drifts to next; otherwise 0
@@ -256,7 +271,9 @@ class RulesRecord(Constant):
     saving: bool
     forgetting: bool
     new_characters: bool
-    has_table_events: bool  # whether Fate cards, a schedule or a table size limit must be handled between actions
+    # Whether anything needs checking between actions: the traitor mode's Fate cards, players who join or leave on a
+    # schedule, or a limit on the number of terrains on the board.
+    has_table_events: bool
     fates: U8
     traitors: U8
     auto_success: U8
@@ -310,7 +327,8 @@ class Tables(Constant):
     ops: Annotated[list[OpRecord], OP_SLOTS]
     conditions: Annotated[list[ConditionRecord], 1 + limits.EFFECTS]
     banners: Annotated[list[BannerRecord], BANNER_SLOTS]
-    options: Annotated[list[I32], OPTION_SLOTS]  # for each option of a `may` or `either`, its first index in `ops`
+    # For each option that a `may` or `either` effect offers the players, the index in `ops` of its first instruction.
+    options: Annotated[list[I32], OPTION_SLOTS]
     earlier_actions: I32 = 0  # the number of actions taken before the saved position that games start from
     placement_count: I16 = 0  # the number of instructions that set up a saved position; 0 for a normal start
     placements: Annotated[list[PlacementRecord], PLACEMENT_SLOTS] = field(default_factory=list)

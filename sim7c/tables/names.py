@@ -50,4 +50,5 @@ class Names:
     counters: list[str] = field(default_factory=list)
     keywords: list[str] = field(default_factory=list)
     curses: list[str] = field(default_factory=list)
-    options: list[str] = field(default_factory=lambda: [""])  # a description of each `may` or `either` option
+    # A description of each option that a card's `may` or `either` effect lets the players choose.
+    options: list[str] = field(default_factory=lambda: [""])

@@ -1,4 +1,7 @@
-"""Caches built tables, and reuses them for scenarios that differ only in the costs and needs of actions."""
+"""Caches the rule tables built from scenarios, so that a slightly edited scenario need not be built again.
+
+Cached tables are reused if only the costs of actions, or the successes that they need, have changed.
+"""
 
 from dataclasses import replace
 
@@ -18,7 +21,10 @@ _shapes = keyed_cache(_SHAPES_KEPT)
 
 
 def tables_for(scenario: Scenario, players: int, mode: schema.Mode) -> Built:
-    """Return the kernel's tables for a scenario, updating the costs and needs in cached tables where possible.
+    """Return the numeric tables that the rules kernel plays a scenario from.
+
+    If cached tables differ only in the costs and required successes of actions, those numbers are updated instead of
+    building everything again.
 
     The result shares data with the cache, so the caller must not modify it.
     """
@@ -36,7 +42,11 @@ def tables_for(scenario: Scenario, players: int, mode: schema.Mode) -> Built:
 
 
 def differ_only_in_amounts(first: Built, second: Built) -> bool:
-    """Return whether two sets of tables differ only in costs, needs, strain, and the cards discarded or recovered."""
+    """Return whether two scenarios' tables are the same except for certain numbers.
+
+    The numbers that may differ are the actions' costs and required successes, the forced-discard handicap
+    (`rules.strain`), and how many cards an effect discards or recovers.
+    """
     if first.derived is second.derived:
         return True
     return first.names == second.names and _without_amounts(first.tables) == _without_amounts(second.tables)

@@ -31,7 +31,7 @@ R = TypeVar("R", bound="Record")
 
 
 class CodesType(EnumType):
-    """The metaclass of `Codes`, by which numba recognizes those enums and reads their members as constants."""
+    """The metaclass of the `Codes` enums. It lets numba recognize them and compile their members as constants."""
 
 
 class Codes(IntEnum, metaclass=CodesType):

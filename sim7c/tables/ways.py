@@ -1,7 +1,8 @@
-"""A party's way through the curses: the order of its goals, and its path between them.
+"""Describes how a party goes about lifting its curses: the order of its goals, and its path between them.
 
-A `Way` is written as a designer would write it, with card IDs and terrain numbers, so it keeps its meaning when the
-content is edited. A `Course` is the same way as indices into one scenario's tables.
+A goal is an action needed to lift a curse. A `Way` gives the goals and the path as a designer would write them, with
+card IDs and terrain numbers, so it keeps its meaning when the content is edited. A `Course` gives the same information
+as indices into one scenario's tables.
 """
 
 from dataclasses import dataclass, field
@@ -14,7 +15,7 @@ from sim7c.tables.build import Built
 
 @dataclass(frozen=True)
 class Way:
-    """The order of a party's goals, and its path between them.
+    """The order in which a party does its goals (the actions that lift the curses), and its path between them.
 
     Attributes:
         routes: For each curse that is played, its goals (`card.action`) and the terrain numbers to pass, in order.
@@ -28,51 +29,60 @@ class Way:
 
     @classmethod
     def prescribed(cls, scenario: Scenario, name: str = "") -> "Way":
-        """Return what the content prescribes: each curse's `route` and `avoid`, or those of its way of this name."""
+        """Return the order of goals and the path that the scenario's curses specify in their `route` and `avoid` keys.
+
+        If a curse defines an alternative called `name` under its `ways` key, that alternative's route is used, and its
+        terrains to avoid are added to the curse's own.
+        """
         curses = [scenario.content.curses[curse] for curse in scenario.curses]
         directions = [curse.ways.get(name, curse) for curse in curses]
         avoid = {number for entry in (*curses, *directions) for number in entry.avoid}
         return cls(tuple(tuple(entry.route) for entry in directions), tuple(sorted(avoid)), name)
 
     def is_possible_in(self, scenario: Scenario) -> bool:
-        """Return whether a scenario has all of this way's goals."""
+        """Return whether every action that this route takes to lift the curses exists in a scenario."""
         cards, goals = cards_in_box(scenario.content), (goal.partition(".") for goal in self.goals)
         return all(card in cards and action in cards[card].actions for card, _, action in goals)
 
     @property
     def entries(self) -> list[str]:
-        """The goals and terrains of all the curses, one curse after another."""
+        """The actions to take (as `card.action`) and the terrain numbers to pass, in order, for all the curses."""
         return [entry for route in self.routes for entry in route]
 
     @property
     def goals(self) -> list[str]:
-        """The entries that are goals."""
+        """The actions that the party takes to lift the curses, in order, each written as `card.action`."""
         return [entry for entry in self.entries if "." in entry]
 
     @property
     def terrains(self) -> list[str]:
-        """The entries that are terrain numbers."""
+        """The card numbers of the terrains that the party is told to pass through, in order."""
         return [entry for entry in self.entries if "." not in entry]
 
 
 class Leg(NamedTuple):
-    """One goal of a course, as the index of its action, with the sites to pass on the way to it."""
+    """One part of a party's journey: the map sites to pass through, and then an action needed to lift a curse."""
 
     action: int
     waypoints: tuple[int, ...] = ()
 
 
 class Course(NamedTuple):
-    """A way as indices into one scenario's tables: the legs of each curse, and the sites to avoid."""
+    """A party's planned journey, as indices into one scenario's tables.
+
+    `legs` lists for each curse the actions that lift it, each with the map sites to pass on the way there. `avoided`
+    holds the sites that the party never chooses to enter.
+    """
 
     legs: tuple[tuple[Leg, ...], ...]
     avoided: frozenset[int] = frozenset()
 
     @classmethod
     def of(cls, way: Way, built: Built) -> "Course":
-        """Translate a way. Goals and terrains that these tables lack, as after an edit, are left out.
+        """Convert a party's route from card IDs and terrain numbers (a `Way`) to indices into a scenario's tables.
 
-        Waypoints after a curse's last goal form a leg whose action is 0.
+        Actions and terrains that the tables lack, for example because an edit removed them, are left out. Terrains
+        listed after a curse's last action form a final `Leg` whose action is 0.
         """
         action_of = {name.id: index for index, name in enumerate(built.names.actions) if name.path.startswith("cards.")}
         site_of = {name.number: index for index, name in enumerate(built.names.sites) if index}
@@ -89,16 +99,19 @@ class Course(NamedTuple):
 
     @property
     def goals(self) -> list[list[int]]:
-        """For each curse, the indices of its goal actions."""
+        """For each curse, the indices of the actions that the party takes to lift it, in order."""
         return [[leg.action for leg in legs if leg.action] for legs in self.legs]
 
     @property
     def waypoints(self) -> list[tuple[int, ...]]:
-        """For each goal of all the curses, the sites to pass on the way to it."""
+        """For each action that the party takes to lift the curses, the map sites to pass through on the way to it."""
         return [leg.waypoints for legs in self.legs for leg in legs if leg.action]
 
     def way(self, built: Built) -> Way:
-        """Return the course with card IDs and terrain numbers, beginning with the terrain where the party starts."""
+        """Convert this route from table indices back to card IDs and terrain numbers.
+
+        The result begins with the terrain where the party starts.
+        """
         actions, sites = built.names.actions, built.names.sites
         routes = tuple(
             tuple(

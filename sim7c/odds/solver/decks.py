@@ -26,7 +26,10 @@ EMPTY, FULL = 0, -1
 
 
 def sorts_of(cards: Mapping[Face, int], most_successes: int) -> Counter[Face]:
-    """Merge and count the cards that are equivalent if sevens and successes beyond `most_successes` are ignored."""
+    """Return the number of cards of each kind, treating cards as one kind if the solver need not tell them apart.
+
+    Cards are merged if they differ only in lucky sevens, or in successes beyond `most_successes`.
+    """
     sorts: Counter[Face] = Counter()
     for face, copies in cards.items():
         plain = face.stars >= most_successes
@@ -36,7 +39,10 @@ def sorts_of(cards: Mapping[Face, int], most_successes: int) -> Counter[Face]:
 
 
 def count_draws(sorts: Mapping[Face, int]) -> int:
-    """Return how many pairs of a remaining deck and a hand drawn from it exist, given the copies of each card."""
+    """Return the number of (deck contents, cards drawn from that deck) combinations that the solver must consider.
+
+    `sorts` gives the number of copies of each kind of card.
+    """
     return prod(comb(copies + 2, 2) for copies in sorts.values())
 
 
@@ -68,7 +74,8 @@ class Decks:
         )
         source, hand, chance = self._hands(list(sorts.values()))
 
-        # For draws that empty the deck, reuse each (deck, hand) pair as a discard pile and the cards drawn from it.
+        # Find the hands that contain a Curse card. A draw that empties the deck continues from the discard pile, so
+        # each (deck, hand) pair is also read as a discard pile and the cards drawn from it.
         cursed = (tally([face.curse for face in sorts]) > 0)[hand]
         rest = self.count - 1 - source
         self._deaths = np.bincount(
@@ -90,7 +97,11 @@ class Decks:
                 self._draws[outcome // width][outcome % width] = moves
 
     def _hands(self, copies: list[int]) -> tuple[Any, Any, Any]:
-        """Return arrays of every deck, every hand drawn from it, and that hand's chance among hands of its size."""
+        """List every possible deck with every set of cards (hand) that can be drawn from it.
+
+        Returns three parallel arrays: the deck's index, the hand's index, and the probability of getting that hand when
+        drawing that many cards. `copies` gives the number of copies of each kind of card.
+        """
         decks = hands = np.zeros(1, np.int32)
         ways = [np.ones(1)]
         for count in copies:
@@ -104,7 +115,7 @@ class Decks:
         return decks, hands, chances
 
     def outcomes(self, count: int) -> Mapping[int, Any]:
-        """Return for each number of successes the chance to draw `count` cards, survive and get that number.
+        """Return, for each number of successes, the probabilities of getting it from `count` cards without losing.
 
         Each value is a sparse matrix indexed by `[deck before, deck after]`.
         """

@@ -18,12 +18,13 @@ from sim7c.odds.solver.stages import ActionOption, Continuation, Stages
 
 _TOLERANCE = 1e-13
 _USUAL_ROUNDS = 100
-# The fixed overhead of one matrix product, expressed as a number of multiplications.
+# The fixed overhead of one matrix product, as an equivalent number of multiplications. It is used to estimate the
+# solver's work.
 _CALL_COST = 5000
 
 
 class FirstChoice(NamedTuple):
-    """A possible first action and draw from the full deck, with the chance to win if optimal play follows."""
+    """One choice of a game's first action and of how many cards to draw, with its win chance under optimal play."""
 
     action: str
     involved: int

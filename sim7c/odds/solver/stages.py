@@ -35,16 +35,19 @@ class SolverStage(NamedTuple):
 
 @dataclass(frozen=True)
 class Continuation:
-    """A node in the tree of what follows from an action's effects: a win, a loss, a new state or a deck effect.
+    """A node in the tree of what can follow from an action's effects.
 
-    `verb` is `won`, `lost`, `stage`, `discard`, `recover`, or `if` for a condition on the size of the deck.
+    `verb` says what happens at the node: the game is `won` or `lost`, play reaches a new game state (`stage`), cards
+    are discarded or recovered (`discard`, `recover`), or the tree branches on the size of the deck (`if`).
     """
 
     verb: str
-    # The cards to discard or recover or, for the verb `stage`, the index of the next game state.
+    # The number of cards to discard or recover. If this node leads to a new game state, it is that state's index
+    # instead.
     amount: int = 0
     then: "Continuation | None" = None
-    # What follows if a discard reveals a fatal Curse card, or if the condition is false.
+    # The other branch of this node: what follows if a forced discard draws a Curse card from the discard pile, or if
+    # the node's condition is false.
     otherwise: "Continuation | None" = None
     condition: Condition | None = None
 
@@ -73,7 +76,10 @@ class ActionContext(NamedTuple):
 
 
 class Stages:
-    """Finds every reachable game state apart from the deck. `options[n]` lists the party's choices in state n."""
+    """Finds every state that a game can reach, ignoring the contents of the deck.
+
+    `options[n]` lists the party's choices in state n.
+    """
 
     def __init__(self, scenario: Scenario, players: int, mode: Mode, cards: int) -> None:
         self._scenario, self._players, self._mode, self._cards = scenario, players, mode, cards
@@ -137,7 +143,7 @@ class Stages:
                     yield ActionOption(placed, involved, draw, tuple(continuations), self._revived(stage), on_deck)
 
     def _parties(self, placed: PlacedAction) -> range:
-        """Return the numbers of involved characters that could give an action different results."""
+        """Return the numbers of characters that are worth trying for an action, because they can change its result."""
         if placed.action.alone:
             return range(1, 2)
         effects = list(walk(placed.success + placed.failure))

@@ -36,7 +36,10 @@ def deal(draft: PlacementDraft) -> None:
 
 
 def _learn(draft: PlacementDraft) -> list[int]:
-    """Add to the deck the cards in the position's `learned` list that are not placed elsewhere, and return them.
+    """Add to the deck the cards that a saved position lists as gained during play (`learned`), and return them.
+
+    These are Advanced Skills, and numbered Skill or Curse cards. Cards that the position puts somewhere else are
+    skipped.
 
     See rule C9 in docs/rules.md.
     """
@@ -84,9 +87,10 @@ class _Dealer:
         draft.placements.append(placement)
 
     def share_out(self) -> None:
-        """Divide the remaining cards between the deck and the discard pile.
+        """Divide the cards that a saved position has not yet placed between the deck and the discard pile.
 
-        If the position gives only one of the two, the other gets the rest. If it gives both, the rest are out of play.
+        If the position describes only one of those two piles, the other gets all the remaining cards. If it describes
+        both, the remaining cards are out of play.
         """
         draft, position, left = self._draft, self._draft.position, len(self._left)
         deck, pile = (0 if isinstance(given, list) else given for given in (position.deck, position.pile))
@@ -111,7 +115,10 @@ class _Dealer:
         self.pick((key,), PlacementRecord(verb=PlacementKind.PILE, pick=Pick.SKILL, amount=pile - position.pile_curses))
 
     def _fits(self, placement: PlacementRecord, card: int) -> bool:
-        """Return whether a random pick may take a card. This must agree with the same test in kernel/placing.py."""
+        """Return whether a card qualifies for a set-up instruction (placement) that picks a random card from the deck.
+
+        This must agree with `_fits_placement` in kernel/placing.py, which makes the same test during a game.
+        """
         cards = self._draft.tables.cards
         own = cards[card].owner in (0, self._party.get(placement.seat))
         if placement.verb == PlacementKind.HAND and not (

@@ -34,7 +34,7 @@ class PlacementDraft:
         self._actions = {name.id: index for index, name in enumerate(names.actions) if index}
 
     def fault(self, keys: Keys, cause: str) -> InputError:
-        """Return an InputError that names the position, the path `keys` within it, and the cause."""
+        """Return an InputError for a mistake in a saved position. It gives the path `keys` and the cause."""
         return InputError(": ".join(filter(None, [self.scenario.provenance.position, dotted(keys), cause])))
 
     @contextmanager
@@ -50,7 +50,9 @@ class PlacementDraft:
         self.placements.append(PlacementRecord(verb=verb, **fields))
 
     def put_cards(self, names: Iterable[str], like: PlacementRecord, keys: Keys, kinds: Collection[int]) -> list[int]:
-        """Add a set-up instruction for each card name or face in `names`, with the kind and seat of `like`.
+        """Add an instruction to place each card in `names`, which gives cards by name or by their symbols (face).
+
+        The instructions copy their kind and their player from the template `like`.
 
         Returns the indices of the cards that were given by name.
         """

@@ -9,7 +9,8 @@ from sim7c.tables.layout import PlacementRecord
 from sim7c.tables.placements.draft import PlacementDraft
 
 _IN_HAND = (Kind.SKILL, Kind.CURSE, Kind.BONUS, Kind.STATE, Kind.COMPANION)
-# The most cards in a hand and in an item. The kernel's arrays hold these even if each hand card brings a companion.
+# The most cards that a saved position may put in one hand and in one item. The kernel's arrays have room for that many,
+# even if every card in the hand brings a companion card.
 _MOST_HELD, _MOST_IN_ITEM = 40, 16
 
 

@@ -20,7 +20,11 @@ _ADVENTURE = [kind for kind in Kind if kind >= Kind.TERRAIN]
 
 
 def record(draft: PlacementDraft) -> None:
-    """Add the instructions that set the goals done, the counters, the lifted curses, the revivals and the schedule."""
+    """Add the set-up instructions that restore the party's progress in a saved position.
+
+    They set the curses' steps (goals) that are done, the counters, the lifted curses, the revivals used, and how many
+    scheduled arrivals and departures of players have happened.
+    """
     position, content, curses = draft.position, draft.scenario.content, draft.scenario.curses
     if position.curses and set(position.curses) != set(curses):
         raise draft.fault(("curses",), f"it is a position in {'+'.join(position.curses)}, not in {'+'.join(curses)}")
@@ -85,7 +89,10 @@ def _goals_done(draft: PlacementDraft) -> dict[str, int]:
 
 
 def _goal_meant(name: str, route: list[str]) -> str:
-    """Return the full `card.action` ID of the goal that `name` refers to. `name` may be just the card or action."""
+    """Return the full `card.action` ID of the step in a curse's `route` that `name` refers to.
+
+    `name` may be the full ID, or only its card or its action.
+    """
     meant = sorted({goal for goal in route if name in goal.split(".")})
     if len(meant) > 1:
         raise InputError(f'"{name}" could be any of {", ".join(meant)}')
@@ -95,7 +102,9 @@ def _goal_meant(name: str, route: list[str]) -> str:
 
 
 def _effects_already_run(draft: PlacementDraft) -> list[tuple[str, Effect, int]]:
-    """Return the unconditional effects that have run in set-up and in the position's completed goals.
+    """Return the unconditional card effects that must already have run before a saved position was reached.
+
+    They are the effects of the game's set-up, and of the curses' steps (goals) that the position lists as done.
 
     Each entry is the ID of the effect's card, the effect, and the number of times that it ran.
     """
