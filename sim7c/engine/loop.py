@@ -22,8 +22,9 @@ class GameRow(Record):
 
     cards: I64  # the number of cards drawn for actions
     actions: I32  # the number of actions begun
-    revivals: I32  # the number of losses that the mode undid
-    goals: I32  # the number of the curses' goals that were done; the `random` agent pursues no goals
+    revivals: I32  # the number of times that the game mode revived the party instead of letting it lose
+    # How many goals (actions needed to lift the curses) the party completed. The `random` agent pursues no goals.
+    goals: I32
     clocks: Annotated[list[I32], limits.CLOCKS]  # the final value of the counter of each of `Tables.clocks`
     site: I16  # the index of the terrain on which the last action was begun
     action: I16  # the index of the last action
@@ -41,7 +42,8 @@ class Batch(Record):
     seed: I64
     first: I64
     count: I64
-    added_strain: I64  # this is added to the scenario's own `rules.strain`
+    # Extra forced discards for every 100 cards drawn, added to the scenario's own handicap `rules.strain`.
+    added_strain: I64
     strained_clock: I64  # if not 0, `added_strain` is instead a head start for the clock with this number, from 1
     rows: Annotated[list[GameRow], BATCH_SLOTS]
 
