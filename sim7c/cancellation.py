@@ -79,5 +79,8 @@ def interruptibly(work: Callable[[], T]) -> T:
 
 
 def cancellable(work: Callable[[], T]) -> T:
-    """Run slow work and return its result. If the current call has a cancel event, the work runs on another thread."""
+    """Run slow work and return its result, in a way that lets the caller cancel the wait.
+
+    If the current API call was given a cancel event, the work runs on another thread. Otherwise it is called directly.
+    """
     return interruptibly(work) if _watch.get() else work()

@@ -1,81 +1,86 @@
 """The largest inputs that sim7c accepts. docs/limits.md lists the same figures for users."""
 
-# Content
-CARDS = 2048  # Adventure and Exploration cards, counting every copy.
-DESIGNS = 4096  # Different cards that are defined, whether or not they are in play.
-ACTION_CARDS = 255  # Skill, Advanced Skill and Curse cards that a scenario may bring into play.
-DECK = 127  # Cards in the Action Deck at the start of a game.
+# Limits on the content of a scenario.
+CARDS = 2048  # The most Adventure and Exploration cards, counting every copy.
+DESIGNS = 4096  # The most distinct cards that may be defined, whether or not they are in play.
+ACTION_CARDS = 255  # The most Skill, Advanced Skill and Curse cards that a scenario may bring into play.
+DECK = 127  # The most cards in the Action Deck at the start of a game.
 ACTIONS = 8192
 ACTIONS_ON_CARD = 62
-EFFECTS = 32000  # Effects on all the cards together.
+EFFECTS = 32000  # The most effects on all the cards together.
 MODIFIERS = 4096
-LASTING = 1024  # Lasting effects in play at the same time. Further ones have no effect.
+LASTING = 1024  # The most lasting effects in play at the same time. Further ones have no effect.
 COUNTERS = 512
 ACTION_TYPES = 62
 RESOURCES = 62
 KEYWORDS = 62
 AREAS = 64
 CHARACTERS = 32
-CURSES = 16  # Curses played in the same game.
-ROUTE_ENTRIES = 4096  # goals and terrains in one curse's route
-NAMED_WAYS = 8  # ways that a designer gives one curse
-GOALS = 256  # Goals of all the curses in a game together.
+CURSES = 16  # The most curses that may be played in the same game.
+ROUTE_ENTRIES = 4096  # The most entries (actions to complete and terrains to pass) in one curse's route.
+NAMED_WAYS = 8  # The most alternative routes that a designer may name in one curse's `ways` table.
+GOALS = 256  # The most goals (actions that the party must complete) of all the curses in a game together.
 PLAYERS = 5
 SCHEDULE = 32
 ARROWS = 4
-EVENTS_ON_TERRAIN = 4  # Event cards that are put into play together with one terrain card.
+EVENTS_ON_TERRAIN = 4  # The most event cards that are put into play together with one terrain card.
 COST = 40
 NEED = 40
 AMOUNT = 1_000_000  # The largest number in an effect.
 HAND = 16  # The largest hand limit for Skill or Bonus cards.
 ITEMS = 8
 ITEM_SIZE = 8
-BANNER_TOTAL = 999  # The largest sum of the values that cards show under one banner.
-SHOWN = 16  # Cards that one effect reveals at the same time.
+BANNER_TOTAL = 999  # The largest total that cards with a matching banner symbol may add to a card number.
+SHOWN = 16  # The most cards that one effect may reveal at the same time.
 ACTION_CAP = 100_000
 LEAST_STRAIN = -90
 STRAIN = 100_000
-MARGIN_PRECISION = 0.05  # The smallest half-width that may be requested for a margin, in points.
+# The smallest confidence interval half-width, in percentage points, that may be requested for a margin (how much more
+# actions could cost before half of the games are lost).
+MARGIN_PRECISION = 0.05
 
-# Odds, routes and spreadsheets
+# Limits on the calculation of odds, on routes and on spreadsheets.
 SEVEN_WORTH = 9
-ROUTE_ACTIONS = 10_000  # Actions in a route, counting each repetition.
-TRIES = 1000  # Attempts at an action that is retried until it succeeds.
-USES = 99  # Uses of one crafted item.
+ROUTE_ACTIONS = 10_000  # The most actions in a route, counting each repetition.
+TRIES = 1000  # The most attempts at an action that is retried until it succeeds.
+USES = 99  # The most uses of one crafted item.
 SHEET_ROWS = 20_000
 SHEET_COLUMNS = 256
-WORKBOOK_BYTES = 10_000_000  # Bytes of XML in a workbook after it is unpacked. Pictures do not count.
+WORKBOOK_BYTES = 10_000_000  # The most bytes of XML in an unpacked workbook. Pictures do not count.
 WORKBOOK_BYTES_WITH_PICTURES = 200_000_000
-WORKBOOK_PARTS = 10_000  # Files within the zip archive of a workbook. Each picture is one.
-WORKBOOK_ELEMENTS = 400_000  # XML elements in a workbook.
-WORKBOOK_AREA = 20_000_000  # Cells in an xlsx file, counting the empty ones before each row's last cell.
+WORKBOOK_PARTS = 10_000  # The most files in the zip archive of a workbook. Each picture is one file.
+WORKBOOK_ELEMENTS = 400_000  # The most XML elements in a workbook.
+WORKBOOK_AREA = 20_000_000  # The most cells in an xlsx file, counting empty ones before each row's last cell.
 WORKBOOK_SHEETS = 64
 
-# The exact solver
-SOLVER_DRAWS = 8_000_000  # Combinations of a remaining deck and a hand drawn from it.
+# Limits on the solver that computes optimal play exactly.
+SOLVER_DRAWS = 8_000_000  # The most combinations of a remaining deck and a hand drawn from it.
 SOLVER_STAGES = 1000
-SOLVER_WORK = 15_000_000_000  # Multiplications that solving may take.
+SOLVER_WORK = 15_000_000_000  # The most multiplications that the exact solver may need for one problem.
 
-# Files
+# Limits on the files that are read.
 FILE_BYTES = 2_000_000
-CHARACTERS_IN_ALL = 4_000_000  # Characters of text in all the files of one scenario.
-VALUES = 250_000  # Keys, values and filled cells in all the files of one scenario.
+CHARACTERS_IN_ALL = 4_000_000  # The most characters of text in all the files of one scenario.
+VALUES = 250_000  # The most keys, values and filled cells in all the files of one scenario.
 DIGITS = 200
 KEY_DEPTH = 16
 INCLUDE_DEPTH = 16
 INCLUDED_FILES = 256
-UPLOAD_BYTES = 10_000_000  # Bytes in one upload to the workbench.
+UPLOAD_BYTES = 10_000_000  # The most bytes in one upload to the workbench.
 NESTING = 8  # How deeply `if`, `everyone`, `may` and `either` may be nested in one effect.
 PHRASE_LENGTH = 500
-OVERRIDE_LENGTH = 10_000  # Characters in one --set option.
+OVERRIDE_LENGTH = 10_000  # The most characters in one --set option.
 
-# Runs
-GAMES = 10_000_000_000  # Games for one combination of curse, player count, mode and agent.
+# Limits on simulation runs.
+GAMES = 10_000_000_000  # The most games for one combination of curse, player count, mode and agent.
 PRECISION = 0.00001  # The smallest half-width that may be requested for a win rate's confidence interval.
 SEED = 2**63 - 1
 THREADS = 1024
-VARIANTS = 2000  # Applies to the points of a sweep, the values in one range, and the values to tune.
-STUDY_GAMES = 1_000_000_000  # Games in one run of compare, sweep, cards, tune or robust.
-GOAL_FIGURES = 200  # Goals in one run of tune or verify, counted once per player count, mode and agent.
+# The most combinations that `sweep` may play, values in one `--vary` range, or numbers that `tune` may adjust.
+VARIANTS = 2000
+STUDY_GAMES = 1_000_000_000  # The most games in one run of the compare, sweep, cards, tune or robust command.
+# The most balance targets in one run of `tune` or `verify`. A target counts once for each combination of player count,
+# mode and agent that it applies to.
+GOAL_FIGURES = 200
 GENERATIONS = 10_000
-WORLDS = 8192  # Sets of assumed values that robust samples.
+WORLDS = 8192  # The most random combinations of a scenario's guessed values that the `robust` command may try.

@@ -1,4 +1,7 @@
-"""A least-recently-used cache for values that are made from more than their key holds."""
+"""A least-recently-used cache in which the caller gives the key and the function that makes the value separately.
+
+Unlike `functools.lru_cache`, it can cache a value that is computed from arguments that are not part of the key.
+"""
 
 import threading
 from collections.abc import Callable, Hashable

@@ -35,7 +35,9 @@ _scratch_in_use: set[Path] = set()  # the temporary files that this process is w
 
 @dataclass(frozen=True)
 class Permission:
-    """Which existing files a call may replace, and how the files that it writes are entered in the register.
+    """Which existing files an API call may replace, and how its new files are recorded in the register.
+
+    The register is sim7c's list of the files that it wrote, by which it recognises its own unedited results.
 
     Attributes:
         force: Whether any file may be replaced, other than the call's inputs.
@@ -84,7 +86,7 @@ class Output:
 def claim(
     paths: Iterable[FilePath], permission: Permission, *, inputs: Iterable[Path] = (), endings: Sequence[str] = ()
 ) -> list[Target]:
-    """Check that a call may write these files, and return a target for each. Nothing is left on the disk.
+    """Check that an API call may write these files, and return a `Target` for each. No file is created yet.
 
     Args:
         paths: The files to write. A path that is given twice gets one target.
@@ -205,7 +207,7 @@ def _try_folder(real_path: Path) -> None:
     """Raise OSError if no file can be created in the nearest folder above this path that exists."""
     folder = next(filter(os.path.exists, real_path.parents), real_path.parent)
     for name in real_path.relative_to(folder).parts:
-        _version_of(folder / name)  # This fails for a name that is too long for the file system.
+        _version_of(folder / name)  # Look up the name only to raise OSError if it is too long for the file system.
     trial = folder / _scratch_name(real_path)
     trial.touch(exist_ok=False)
     trial.unlink(missing_ok=True)

@@ -14,18 +14,21 @@ import platformdirs
 
 from sim7c import notes
 
-_ENTRY_LENGTH = 32  # hexadecimal digits
+_ENTRY_LENGTH = 32  # The number of hexadecimal digits in each hash in the register.
 
 
 def entry_for(kind: str, name: str, content: Path) -> str:
-    """Return the register's entry for a file of this kind and name that has the same bytes as the file `content`."""
+    """Return the hash by which sim7c later recognises a file that it wrote.
+
+    The hash covers the kind of output, the file's name, and the bytes of the file at the path `content`.
+    """
     heading = os.fsencode(f"{kind}\0{name.casefold()}\0")
     with content.open("rb") as file:
         return hashlib.file_digest(file, lambda: hashlib.sha256(heading)).hexdigest()[:_ENTRY_LENGTH]
 
 
 def contains(entry: str) -> bool:
-    """Return whether the entry is in the register."""
+    """Return whether this hash is in the register, which is the list of the files that sim7c has written."""
     try:
         return entry.encode() in _location().read_bytes()
     except OSError:
@@ -33,7 +36,7 @@ def contains(entry: str) -> bool:
 
 
 def add(entries: Sequence[str]) -> None:
-    """Append entries to the register. If it cannot be written, a note says so."""
+    """Add these hashes to the register of files that sim7c has written. Log a warning if that fails."""
     if not entries:
         return
     location = _location()

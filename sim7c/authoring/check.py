@@ -71,7 +71,10 @@ class CheckResult(Result):
 
 
 def check(scenario: ScenarioLike, *, curses: str | Sequence[str] = (), overrides: Iterable[str] = ()) -> CheckResult:
-    """Look for dangling card numbers, unreachable goals, endless chains of effects and loops that gain cards.
+    """Check a scenario for mistakes without playing it.
+
+    The checks find references to card numbers that no card has, steps of a curse that the party can never reach, chains
+    of effects that never end, and repeatable actions that recover more cards than they cost.
 
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.
@@ -90,5 +93,6 @@ def check(scenario: ScenarioLike, *, curses: str | Sequence[str] = (), overrides
     """
     loaded = load(scenario, curses=curses, overrides=overrides)
     if loaded.curses:
-        build(loaded, 1, combined_mode(loaded.content, "normal"))  # This raises if the engine's limits are passed.
+        # Building the engine's tables raises InputError if the scenario is too large for the engine.
+        build(loaded, 1, combined_mode(loaded.content, "normal"))
     return CheckResult(loaded, tuple(findings(loaded)), stand_ins(loaded))

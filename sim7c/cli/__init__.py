@@ -21,16 +21,18 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 def main() -> None:
     """Run the command. Bad input exits with 2 and Ctrl-C with 130, both without a traceback."""
-    # The linear algebra library would start a thread for each core, only to leave them idle.
+    # Limit the linear algebra library to one thread. It would otherwise start an idle thread for each core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    atexit.register(gc.freeze)  # Otherwise Python would search all of numba's objects for garbage as it exits.
+    # Skip garbage collection at exit, when Python would otherwise spend time scanning all of numba's objects.
+    atexit.register(gc.freeze)
     _prepare_streams()
     try:
         from sim7c.cli.app import app
 
         try:
             with printing_notes(), _collecting_seldom():
-                # On Windows, typer would otherwise expand a card face such as * into the names of files.
+                # Turn off wildcard expansion on Windows, where typer would replace `*` (a star on a card) with file
+                # names.
                 app(prog_name="sim7c", windows_expand_args=False)
         finally:
             sys.stdout.flush()
@@ -59,7 +61,10 @@ def _prepare_streams() -> None:
 
 @contextmanager
 def _collecting_seldom() -> Iterator[None]:
-    """Run the garbage collector less often: at its usual pace it takes a third of the time to build a variant."""
+    """Run Python's garbage collector less often within the block.
+
+    At its usual pace, the collector takes a third of the time that is needed to prepare a scenario for play.
+    """
     usual = gc.get_threshold()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
@@ -82,6 +87,9 @@ def _exit_if_output_failed(error: OSError) -> None:
 
 
 def _exit_interrupted() -> None:
-    """Exit at once: scratch files are gone by now, and a normal exit would wait for threads that compile or play."""
+    """End the process immediately after Ctrl-C.
+
+    A normal exit would wait for the threads that are compiling or playing. Temporary files have already been removed.
+    """
     note("\nInterrupted.")
     os._exit(INTERRUPTED)

@@ -42,7 +42,10 @@ def _sim7c(
 
 
 def add(group: str, name: str, function: Callable[..., None], text: str | None = None) -> None:
-    """Add a function that was declared with `command`. Its help is `text`, or else the function's docstring."""
+    """Register a function that is decorated with `command` as a subcommand, listed under the heading `group`.
+
+    Its help is `text`, or else the function's docstring.
+    """
     app.command(name, help=text, rich_help_panel=group)(function)
 
 
@@ -64,7 +67,10 @@ def add_study(group: str, name: str, text: str, /, **own: Argument | Option | No
 
 
 def add_file_command(name: str, text: str, parameters: Parameters, *, function: str = "") -> None:
-    """Add a command that prints the result of a public function. `function` is its name, if that is not `name`."""
+    """Register a subcommand that calls a public sim7c function and prints the result.
+
+    The function has the same name as the subcommand, unless `function` gives another name.
+    """
 
     def call(json: bool, **given: Any) -> None:
         output.show(getattr(sim7c, function or name)(**given), json=json)

@@ -13,8 +13,8 @@ from sim7c.cli.declaring import command
 def check(json: bool, **given: Any) -> None:
     """Find faults in a scenario without playing it.
 
-    Looks for dangling card numbers, unreachable goals, endless chains of effects, and loops that gain cards without
-    end. Exits with 2 if there is an error, and with 0 if there are only warnings.
+    Looks for card numbers that no card has, steps of a curse that cannot be reached, endless chains of effects, and
+    loops that gain cards without end. Exits with 2 if there is an error, and with 0 if there are only warnings.
     """
     result = sim7c.check(**given)
     for finding in result.findings:

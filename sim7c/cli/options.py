@@ -27,12 +27,12 @@ OUT_WITH_TOML = Option(
 
 
 def players(default: str) -> Option:
-    """Return the option for one or more player counts. `default` says in words what is played without it."""
+    """Return the `--players` option, which takes one or more player counts. `default` is shown in its help."""
     return Option("--players COUNTS", f"2, 1-4 or 1,3.  [default: {default}]", separator=",")
 
 
 def modes(default: str) -> Option:
-    """Return the option for one or more modes. `default` says in words what is played without it."""
+    """Return the `--mode` option, which takes one or more game modes. `default` is shown in its help."""
     return Option("--mode MODES", f"Such as normal,easy+prodigy.  [default: {default}]", separator=",")
 
 
@@ -56,8 +56,10 @@ PLAY: Parameters = {
 
 
 def of_a_study(**own: Argument | Option | None) -> Parameters:
-    """Return SCENARIO, a command's own parameters, --out, --json and the options of every command that plays games.
+    """Return all the command-line parameters of a command that plays games.
 
-    An own parameter replaces the shared one of the same name, and None leaves that one out.
+    They are the SCENARIO argument, the command's own parameters in `own`, and the options that all such commands share,
+    such as --out and --json. A parameter in `own` replaces the shared one of the same name, and a value of None removes
+    the shared one.
     """
     return {"scenario": SCENARIO, **own} | {"out": OUT, "json": JSON, **PLAY} | own

@@ -19,7 +19,7 @@ def say(text: str = "") -> None:
 
 
 def note(text: str) -> None:
-    """Print a remark on standard error, so that it stays out of `--json`. It is dropped if that is closed."""
+    """Print a remark on standard error, where it cannot mix with JSON output. Do nothing if that stream is closed."""
     with suppress(OSError):
         print(without_control_codes(text), file=sys.stderr, flush=True)
 
@@ -46,14 +46,17 @@ def printing_notes() -> Iterator[None]:
 
 
 def note_stalls(games: int, causes: Sequence[str] = ()) -> None:
-    """If any games stalled, say where to look for the cause."""
+    """If any games stalled (got stuck without a win or a loss), print a note on how to find the cause."""
     if games:
         stalled = " ".join([counted(games, "game"), "stalled", " or ".join(causes)]).rstrip()
         note(f"note: {stalled}; see sim7c check, and sim7c replay")
 
 
 def show(result: Any, *, json: bool) -> None:
-    """Print any result as JSON or as text, with a note if its games ran out before the precision was reached."""
+    """Print a result as JSON or as text.
+
+    A note is added if the limit on the number of games was reached before the requested precision.
+    """
     if json:
         print_json(result.to_dict())
     else:

@@ -29,7 +29,8 @@ from sim7c.words import counted
 def replay(*, after: int | None = None, out: Path | None = None, force: bool, json: bool, **given: Any) -> None:
     """Print one game of a run, action by action.
 
-    Give the options that the run had. A Parquet file holds them all, and needs only those that pick one of its cells.
+    Give the same options that the run had. If the run was saved as a Parquet file, give that file instead. You then
+    need --players, --mode or --agent only if the run had several of them.
     """
     if out and after is None:
         raise sim7c.InputError("--out names the file of a position, so give --after too")

@@ -62,7 +62,10 @@ def odds(named_action: str | None = None, **given: Any) -> None:
     }
 )
 def hunt(tiers: Sequence[str] = (), **given: Any) -> None:
-    """Say whether a hunt is worth its cards."""
+    """Say whether a hunt is worth its cards.
+
+    A hunt costs cards from the deck, and the food that it yields puts discarded cards back into the deck.
+    """
     _answer(sim7c.hunt_odds, tiers=tiers, **given)
 
 
@@ -78,7 +81,8 @@ def hunt(tiers: Sequence[str] = (), **given: Any) -> None:
 def craft(**given: Any) -> None:
     """Say whether an item is worth crafting.
 
-    It is if it saves more cards than its craft takes. --reduction, --bonus and --sevens are what the item gives.
+    An item is worth crafting if using it saves more cards than crafting it costs. Describe the item's benefits with
+    --reduction, --bonus and --sevens.
     """
     _answer(sim7c.craft_odds, **given)
 

@@ -25,8 +25,9 @@ from sim7c.cli.declaring import Argument, Option, command
 def train(json: bool, **given: Any) -> None:
     """Teach a scripted agent to play a curse better.
 
-    Fits the agent's weights, and measures the gain on fresh seeds. --games and --precision are for those fresh games.
-    --out FILE.toml writes an agent that --agent FILE.toml plays.
+    Adjusts the weights that guide the agent's decisions, and then measures the improvement on new games that were not
+    used in training. --games and --precision apply to those new games. --out FILE.toml saves the trained agent, which
+    you can then use with --agent FILE.toml.
     """
     result = sim7c.train(**given, progress=True)
     output.show_study(result, json=json)

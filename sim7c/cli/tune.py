@@ -42,9 +42,10 @@ _GOALS = Option("--goal WORDS", 'Such as "expert wins at least 90%" or "no dead 
 def tune(json: bool, **given: Any) -> None:
     """Find the fewest and smallest edits that meet your goals.
 
-    Without --target or --goal, the curse's own checks are the goals. The winner is confirmed on fresh seeds; --games
-    and --precision are for those games. Ctrl-C returns the best candidate so far. Your files are never altered: --apply
-    writes a copy with the edits made, and --out FILE.toml an overlay.
+    A goal is a balance target, such as a range of win rates. Without --target or --goal, the goals are those in the
+    curse's `checks` list. The best edits are confirmed on new games, to which --games and --precision apply. Ctrl-C
+    returns the best edits so far. Your files are never altered: --apply writes a copy with the edits made, and --out
+    FILE.toml writes a file that holds only the edits.
     """
     with _stopping_on_ctrl_c(given) as stop:
         result = sim7c.tune(stop=stop, **given)
@@ -95,8 +96,8 @@ def _stopping_on_ctrl_c(keywords: dict[str, Any]) -> Iterator[threading.Event]:
 def verify(json: bool, **given: Any) -> None:
     """Test whether a curse still meets your goals.
 
-    Plays the curse's own checks, such as "steady wins 55-65% at every player count". Exits with 0 if every check is
-    met, and with 1 if not.
+    Plays games to test each balance target in the curse's `checks` list, such as "steady wins 55-65% at every player
+    count". Exits with 0 if every target is met, and with 1 if not.
     """
     result = sim7c.verify(**given, progress=True)
     output.show_study(result, json=json)

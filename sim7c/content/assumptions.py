@@ -31,25 +31,28 @@ class Assumption:
         return f"{values[0]} to {values[-1]}" if isinstance(values, range) else " or ".join(map(str, values))
 
 
-# This cache is keyed by the `id` of the sources, which all variants of a scenario share. Each entry holds a reference
-# to its sources, so that Python cannot reuse their `id`.
+# Recently computed assumptions are cached here, keyed by the `id` of a scenario's tuple of parsed files, which its
+# edited copies share. Each entry holds a reference to that tuple, so that Python cannot reuse its `id`.
 _latest = keyed_cache(8)
 
 
 def assumptions(sources: tuple[Source, ...], overridden: Iterable[Keys]) -> list[Assumption]:
-    """Return the values that are still assumed, leaving out those at or below an overridden path."""
+    """Return the values that the scenario's files mark as guesses, except those at or below an overridden path."""
     return list(assumptions_by_path(sources, overridden).values())
 
 
 def assumptions_by_path(sources: tuple[Source, ...], overridden: Iterable[Keys]) -> dict[Keys, Assumption]:
-    """Return the values that are still assumed, as a dictionary by path, leaving out the overridden ones."""
+    """Return the values that the scenario's files mark as guesses, keyed by path, except those that are overridden."""
     given = set(overridden)
     _, found = _latest(id(sources), lambda: (sources, _assumed_by_files(sources)))
     return {keys: assumption for keys, assumption in found.items() if not paths.is_within(keys, given)}
 
 
 def _assumed_by_files(sources: Sequence[Source]) -> dict[Keys, Assumption]:
-    """Return the marked values that no later file sets. If a file marks a value twice, its last mark counts."""
+    """Return the values that a file marks as guesses in its `[assumed]` table and that no later file sets.
+
+    If a file marks the same value twice, the last of those entries is used.
+    """
     return {
         keys: assumption
         for index, source in enumerate(sources)
@@ -88,7 +91,7 @@ def marked(source: Source) -> Iterator[tuple[Keys, Assumption]]:
 
 
 def _plausible(mark: Mark, keys: Keys, value: Any) -> Sequence[int | bool | str]:
-    """Return the values that a mark allows for the value at this path."""
+    """Return the plausible alternatives to a guessed value, as its entry in the `[assumed]` table describes them."""
     if mark.choices:
         return tuple(mark.choices)
     if mark.range:

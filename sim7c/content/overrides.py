@@ -79,9 +79,10 @@ def _enter_cards(tree: dict[str, Any], cards: Any) -> list[Keys]:
 
 
 def multiplies(tree: dict[str, Any], target: str) -> bool:
-    """Return whether the `*` at the end of `target`, the text before an override's `=`, means multiplication.
+    """Return whether an override such as `cost*=2` multiplies a value, given `target`, its text before the `=`.
 
-    It does not if the `*` is a whole segment of the path, or if the path matches something only with the `*` as a glob.
+    A final `*` could also be a wildcard in the path. We treat it as one if it is a whole segment of the path, as in
+    `cards.*`, or if the path matches a value only when the `*` is read as a wildcard.
 
     Raises:
         InputError: If the `*` could equally be a star in a card face.
@@ -91,7 +92,8 @@ def multiplies(tree: dict[str, Any], target: str) -> bool:
         return False
     try:
         globbed = paths.find(tree, target)
-    except InputError:  # With the star the text is not a valid face or path, as in `deck.common.curse*=2`.
+    except InputError:
+        # The text is not a valid path if it includes the `*`, as in `deck.common.curse*=2`, so the `*` multiplies.
         return True
     if any(keys[0] == "deck" or keys[:3:2] == ("modes", "deck") for keys in globbed):
         if not stem.endswith("*") and stem == target[:-1]:

@@ -18,10 +18,11 @@ class ValueLocation(NamedTuple):
     """The file that sets a value, which is the last of the scenario's files to mention it."""
 
     source: Source
-    # The path of what the file stores. For one entry of a list this is usually the path of the whole list.
+    # The path under which the file stores the value. For one entry of a list, this is usually the path of the list.
     keys: Keys
     cells: tuple[SheetCell, ...] = ()  # In a spreadsheet, the cells that hold the value, or the empty cell that would.
-    formula_obstacle: str = ""  # A message that names a formula which depends on those cells, if sim7c reads one.
+    # If a formula that sim7c reads depends on the value's cells, a message that says why they cannot be edited.
+    formula_obstacle: str = ""
 
     @property
     def obstacle(self) -> str:
@@ -55,7 +56,7 @@ def _in_cells(provenance: Provenance, source: Source, keys: Keys, cells: tuple[S
         if formula := source.formula_inputs.used_by.get(cell.address):
             message = f"{place} is used by the formula in {formula.name}, which sim7c reads and cannot recalculate"
             return ValueLocation(source, keys, cells, message)
-        # A formula that cannot be traced may even refer to another of the scenario's files.
+        # Check every workbook for a formula whose inputs are unknown, since it might use a cell of any of the files.
         for workbook in provenance.sources:
             if formula := workbook.formula_inputs.untraceable:
                 name = formula.name if workbook is source else f"{workbook.label}: {formula.name}"
@@ -77,7 +78,10 @@ def source_of(provenance: Provenance, keys: Keys) -> str:
 
 
 def prefer_own(provenance: Provenance, values: list[Keys]) -> list[Keys]:
-    """Return the values that the user's own files set, or all the values if none of the user's can be edited."""
+    """Narrow a list of value paths down to those that are set in the user's own files, and not in built-in ones.
+
+    If the user's files set none of them, or none that can be edited, the whole list is returned.
+    """
     locations = {keys: location_of(provenance, keys) for keys in values}
     own = {keys: location for keys, location in locations.items() if location and location.source.path}
     return list(own) if any(not location.obstacle for location in own.values()) else values

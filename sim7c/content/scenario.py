@@ -50,7 +50,8 @@ class Provenance:
     agents: tuple[str, ...] = ()  # The agent files that have been read into the content.
     extra_curses: tuple[str, ...] = ()  # The shipped curses that were read only because the caller chose them.
     within: Within = None  # The only folders from which agent files and positions may be read.
-    # A token that two scenarios share if they differ only in the costs and needs of actions.
+    # An identity marker that is kept when only the costs or the required successes of actions are changed. Two
+    # scenarios with the same marker therefore have the same cards, map and effects.
     shape: object = field(default_factory=object, compare=False)
 
     @property
@@ -184,7 +185,8 @@ class Scenario:
         tree = overrides.tree_for(self.content, changes)
         made = tuple((change, tuple(overrides.apply(tree, change))) for change in changes)
         provenance = replace(self.provenance, changes=self.provenance.changes + made)
-        # The checks on references between cards never read a cost or a need, so they can be skipped here.
+        # If only costs and required successes changed, skip the check of references between cards, which they cannot
+        # affect.
         if all(_is_cost_or_need(keys) for _, named in made for keys in named):
             return replace(self, content=validated(Content, tree, provenance.origin), provenance=provenance)
         return with_content(replace(self, provenance=provenance), tree)
@@ -393,7 +395,7 @@ def with_content(scenario: Scenario, tree: dict[str, Any]) -> Scenario:
 
 
 def _is_cost_or_need(keys: Keys) -> bool:
-    """Return whether a path names the cost or the need of an action."""
+    """Return whether a path names an action's `cost` (cards to draw) or its `need` (successes required)."""
     of_card = keys[0] in ("cards", "characters") and keys[2:3] == ("actions",) and keys[4:5] in (("cost",), ("need",))
     return of_card or (keys[0] == "areas" and keys[2:4] in (("explore", "cost"), ("explore", "need")))
 

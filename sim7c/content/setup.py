@@ -1,4 +1,4 @@
-"""Setting up a game for a player count: combining modes and agents, counting seats and building the Action Deck.
+"""Setting up a game: combining modes and agents, counting the players and building the Action Deck.
 
 docs/rules.md states the rules for the deck (S1) and for the modes (section M).
 """
@@ -40,9 +40,9 @@ def mode_names(content: Content, text: str) -> list[str]:
 
 
 def combined_mode(content: Content, text: str) -> Mode:
-    """Return a single mode with the combined effects of a text such as `easy+prodigy`.
+    """Return a single game mode with the combined effects of the modes in a text such as `easy+prodigy`.
 
-    Its number of revivals includes those that `rules.revivals` grants.
+    The mode's number of revivals (second chances after a loss) includes those that `rules.revivals` grants.
     """
     names = mode_names(content, text)
     modes = [content.modes[name] for name in names]
@@ -120,10 +120,10 @@ def agent_parts(content: Content, text: str) -> list[str]:
 
 
 def combined_agent(content: Content, text: str) -> Agent:
-    """Return the agent that a text such as `expert+first-time` describes.
+    """Return the scripted player that results from combining the agents in a text such as `expert+first-time`.
 
-    Each part, from left to right, sets the weights in which it differs from the defaults. The part `veteran` sets the
-    knowledge back to its default.
+    The agents are applied from left to right, and each sets only those weights in which it differs from the defaults.
+    As an exception, `veteran` sets `knowledge` (what the player knows of the map) even though that is its default.
     """
     weights: dict[str, Any] = {}
     for name, own in _weights_of_parts(content, text):

@@ -23,9 +23,10 @@ class PlacedAction(NamedTuple):
 
 
 def placed(content: Content, keys: Keys, action: Action, card: Card | None = None) -> PlacedAction:
-    """Return the action at this path with its default type and its default effects filled in.
+    """Return an action together with its path, its type and its parsed effects, with defaults filled in.
 
-    An action without a `success` list moves, crosses, crafts or flies if that is what such an action on its card does.
+    If the action has no `success` list, it gets the usual effect for its card. For example, a moving action on a
+    terrain moves the party, and a craft action on an item card crafts the item.
     """
     kind = action.type or (_DEFAULT_EXPLORE_TYPE if keys[0] == "areas" else str(keys[-1]))
     kind = type_name(kind)
@@ -114,7 +115,10 @@ def characters_in_box(content: Content) -> list[str]:
 
 
 def goals(content: Content, curse: str) -> list[str]:
-    """Return a curse's goals as `card.action` names: its route, or if it has none, the actions that lift it."""
+    """Return the actions that a party must complete to lift a curse, each written as `card.action`.
+
+    They are the actions in the curse's route. If the route has none, they are the actions with an effect that lifts it.
+    """
     return content.curses[curse].goals or [
         f"{action.keys[1]}.{action.keys[3]}"
         for action in actions(content)

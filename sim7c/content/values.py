@@ -59,6 +59,6 @@ def _values(scenario: Scenario) -> Iterator[tuple[Keys, Any, Row, bool]]:
 
 
 def _keys_of(card: Card) -> list[str]:
-    """Return the keys that are listed for this kind of card."""
+    """Return the names of the properties, such as `copies`, that the table of editable values shows for this card."""
     optional = {"durability": card.kind in ("item", "skill", "advanced"), "price": card.kind == "advanced"}
     return ["copies", "effects", "on_reveal", *(key for key, applies in optional.items() if applies)]

@@ -27,8 +27,8 @@ __all__ = ["Choice", "Game", "Observation"]
 class Game:
     """One game in which the caller makes the decisions.
 
-    It has the luck of the game with the same number in a run with the same seed. Taking every `suggestion` gives
-    exactly the game that the agent plays in that run.
+    Its random shuffles are the same as those of the game with the same number in `sim7c.run` with the same seed. Taking
+    every `suggestion` gives exactly the game that the scripted agent plays in that run.
 
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.
@@ -120,7 +120,7 @@ class Game:
 
     @property
     def events(self) -> list[dict[str, Any]]:
-        """The event log so far. Unlike `observation`, it gives away the Fate cards."""
+        """The event log so far. Unlike `observation`, it reveals the secret Fate cards, which say who is a traitor."""
         return self._stepper.events()
 
     @property
@@ -169,7 +169,10 @@ class Game:
 
 
 def ready_to_play(cell: CellSpec) -> Cell:
-    """Build the engine's cell and load the engine, after logging any faults that `check` finds in the scenario."""
+    """Load the engine, and convert a cell (a curse at one player count, mode and agent) into the form that it plays.
+
+    Any faults that `sim7c.check` finds in the scenario are logged first.
+    """
     Variant(cell).unplanned()  # This refuses bad input before the engine is loaded, which may take a while.
     log_findings([cell.scenario])
     load_engine()

@@ -211,7 +211,10 @@ def replay(
 
 
 def _saved_cell(path: FilePath, game: int, wanted: dict[str, Any]) -> tuple[CellSpec, int, StandIns]:
-    """Find the cell of a saved run that has the `wanted` players, mode and agent, and that played this game.
+    """Find the settings with which a game of a saved run was played.
+
+    A run has one cell for each combination of player count, mode and agent. `wanted` gives the values of those three
+    that select the cell, and `game` must be the number of a game that the cell played.
 
     Returns:
         The cell, the run's seed, and the invented content that the cell rests on.

@@ -9,7 +9,10 @@ from sim7c.single_games.transcript import Event, Transcript, is_terrain
 
 
 def steps_of(events: Sequence[Event]) -> list[dict[str, Any]]:
-    """Return a step for the set-up, numbered 0, and one for each action. docs/results.md lists their keys."""
+    """Return a snapshot of the game after the set-up (number 0) and after each action, given the game's events.
+
+    Each snapshot is a dictionary, whose keys docs/results.md lists.
+    """
     starts = [index for index, event in enumerate(events) if event["event"] == "begin"]
     transcript, seats, durabilities, steps = Transcript(), dict[int, Event](), dict[tuple[int, int], int](), []
     for number, (first, end) in enumerate(pairwise([0, *starts, len(events)])):

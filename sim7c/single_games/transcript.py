@@ -30,7 +30,10 @@ _MOST_IN_A_LINE = 60
 
 @dataclass
 class Turn:
-    """The figures of one action. `deck` and `pile` are the numbers of cards in each after the action."""
+    """A summary of one action in a game: who took it and where, what was drawn, and whether it succeeded.
+
+    `deck` and `pile` are the numbers of cards in the Action Deck and in the discard pile after the action.
+    """
 
     number: int
     player: int
@@ -98,7 +101,7 @@ class Transcript:
         return list(map(str, self._lines[first_line:]))
 
     def _sentence(self, event: Event) -> str:
-        """Describe an event that needs no bookkeeping. Returns an empty text if it is not worth a line."""
+        """Return a sentence for an event that does not change the state we track, or "" if it is not worth a line."""
         who = self._who(event.get("player", 0))
         match event["event"]:
             case "option":
@@ -235,7 +238,11 @@ class Transcript:
             self._list("shuffled into the deck:", event["name"])
 
     def _lead_for(self, event: Event, origin: str) -> str:
-        """Return the words that go before the name of a card that left `origin`, or "" if it is not worth a line."""
+        """Return the words, such as `discarded:`, that introduce a card in the transcript when it moves from `origin`.
+
+        `origin` is the zone that the card left, such as `hand`. The result is empty if the move is not worth
+        mentioning.
+        """
         zone, who = event["to"], self._who(event.get("player", 0))
         if zone == "hand":
             verb = {"revealed": "keeps", "pile": "fetches"}.get(origin, "takes")
@@ -256,7 +263,8 @@ class Transcript:
 
     def _on_move(self, event: Event) -> None:
         player, site = event["player"], event["site"]
-        if site and player in self.sites and self._doing != "move":  # A move's heading already names its target.
+        # Report the player's new terrain, except during a move action, whose heading already names the destination.
+        if site and player in self.sites and self._doing != "move":
             self._list(f"now at {self._place(site)}:", self._who(player))
         self.sites[player] = site
 

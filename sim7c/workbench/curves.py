@@ -38,7 +38,7 @@ class CellFigures:
     rate: Row
     curve: SurvivalCurve
     stages: list[Row]
-    visits: dict[str, Row]  # How often each terrain is visited and lost on, keyed by its number.
+    visits: dict[str, Row]  # For each terrain's number, how often parties visit it and how often they lose there.
     examples: list[Row]
     caveat: str
 

@@ -47,7 +47,7 @@ def search(questions: Questions, edits: DraftEdits, **wanted: Any) -> JobSpec:
 
 
 def _find_game_with_cause(cause: Row, lost: Any, games: Any, replay: Callable[[int], sim7c.ReplayResult]) -> FoundGame:
-    """Replay games until one is found in which a cause of losses occurs.
+    """Replay games until one is found in which `cause`, a cost or an effect that makes parties lose, occurs.
 
     Games that were lost during the action that the cause belongs to are tried first, then other lost games, and then
     the rest.
@@ -67,10 +67,10 @@ def _find_game_with_cause(cause: Row, lost: Any, games: Any, replay: Callable[[i
 
 
 def _cause_occurs(path: str, step: Row) -> bool:
-    """Return whether the cause of losses with this dotted path occurs in one step of a replay.
+    """Return whether one action of a replayed game involves the content at `path`, a suspected cause of losses.
 
-    A cause that belongs to an action occurs when the step takes that action with the matching outcome, success or
-    failure. Any other cause on a card occurs when the step involves that card.
+    If the dotted path lies within an action, `step` must take that action with the matching outcome, success or
+    failure. For any other path on a card, it is enough that `step` involves that card.
     """
     keys = path.replace('"', "").split(".")
     if keys[2:3] not in (["actions"], ["explore"]):

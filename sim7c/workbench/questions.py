@@ -55,7 +55,10 @@ class Questions:
         return replace(self._spec("Win-rate grid", "run", self._options(edits, **self._cells)), to_display=grid_figures)
 
     def margin(self, edits: DraftEdits) -> JobSpec:
-        """Return a job specification that finds the margin: how much harder the game can get before half are lost."""
+        """Return a job specification that finds the difficulty margin.
+
+        The margin says how much more actions could cost before half of the games are lost.
+        """
         return self._spec("Margin", "margin", self._options(edits, precision=self._margin_precision))
 
     def causes(self, edits: DraftEdits) -> JobSpec:
@@ -68,7 +71,10 @@ class Questions:
         return self._spec(title, "compare", self._options(()) | _comparison_options(edits, baseline))
 
     def margin_difference(self, edits: DraftEdits, baseline: DraftEdits) -> JobSpec:
-        """Return a job specification that compares the difficulty margins of two sets of edits."""
+        """Return a job specification that compares the margins of two sets of edits.
+
+        The margin says how much more actions could cost before half of the games are lost.
+        """
         options = (
             self._options((), precision=self._margin_precision)
             | _comparison_options(edits, baseline)
@@ -134,10 +140,10 @@ class Questions:
 
     @property
     def _margin_precision(self) -> float:
-        """The precision to request for a margin: one point at the default of 2,000 games, and finer with more.
+        """The half-width to request for the confidence interval of the difficulty margin, in percentage points.
 
-        We request a precision instead of a number of games because only then does `margin` report provisional
-        estimates.
+        It is 1 if the user chose the default of 2,000 games, and smaller for more games. We pass a precision to
+        `sim7c.margin`, and not a number of games, because only then does it report provisional estimates while it runs.
         """
         return round(math.sqrt(2000 / self.party.games), 1)
 

@@ -118,7 +118,8 @@ class TrackedGame(BaseModel):
     question: str = "draw"
     locked: bool = False
     hunt_locked: bool = True
-    numbers: dict[str, int] = {}  # The numbers that the user entered for the questions, by field name.
+    # The numbers that the user entered in the Table view's odds calculator, keyed by the name of the input field.
+    numbers: dict[str, int] = {}
 
     def commit(self, cards: TrackedCards) -> None:
         """Replace the tracked cards with these, as one step that can be undone."""

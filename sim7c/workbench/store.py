@@ -55,7 +55,9 @@ class TabStore:
             self._database.execute("DELETE FROM tabs WHERE NOT has_work AND saved < ?", [time.time() - _IDLE_SECONDS])
             # An empty secret would let anyone in, so delete it and generate a new one.
             self._database.execute("DELETE FROM keys WHERE coalesce(secret, '') = ''")
-            # Never use the row named 'local'. Version 0.2.0 put it in a cookie, so other servers may have seen it.
+            # Create the secret for signing in, unless there is one. It is stored under the name 'sign-in'. A database
+            # may also have a secret named 'local', which must never be used, because version 0.2.0 exposed it in a
+            # cookie.
             self._database.execute("INSERT OR IGNORE INTO keys VALUES ('sign-in', ?)", [secrets.token_urlsafe(24)])
             secret = self._database.execute("SELECT secret FROM keys WHERE name = 'sign-in'").fetchone()[0]
             self.lasting_secret = str(secret)

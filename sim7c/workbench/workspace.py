@@ -34,7 +34,7 @@ class TabWorkspace:
 
     def __init__(self, state: TabState, folders: Folders, save_state: Callable[[TabState], None]) -> None:
         self.state, self.folders, self._save_state = state, folders, save_state
-        # If the files are changed and no longer load, this keeps the last version that did.
+        # The scenario that is open. If its files are changed and fail to load, this keeps the last version that loaded.
         self.opened: LoadedScenario | None = None
         self.loading = False
         self.file_error = self.save_error = ""

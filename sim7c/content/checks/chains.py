@@ -1,4 +1,4 @@
-"""Finding cards whose effects take each other in a cycle, with no choice or chance that could break it."""
+"""Finding cards whose effects bring each other into play in a cycle that no choice or chance can break."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -16,21 +16,25 @@ _MAX_NUMBERS_SHOWN = 8
 
 
 def endless(content: Content) -> Iterator[Fault]:
-    """Find cycles of card numbers that never end, because every card of each number is certain to take the next."""
+    """Find chains of effects that never end, such as card 010 always bringing in card 011, and 011 always 010."""
     return _cycles(content, "its effects never end, since each card brings the next", returning=True)
 
 
 def circular(content: Content) -> Iterator[Fault]:
-    """Find cycles of card numbers that end only because a card is still in play when it is taken again (rule C1)."""
+    """Find cards that bring each other into play in a cycle, which stops only when a card is no longer available.
+
+    A card that is still in play cannot be taken again (rule C1), so such a cycle ends, but it is probably a mistake.
+    """
     known = {keys for keys, _ in endless(content)}
     cause = "its effects lead back to it, and stop only when the cards of a number run out"
     return (fault for fault in _cycles(content, cause, returning=False) if fault[0] not in known)
 
 
 def _cycles(content: Content, cause: str, *, returning: bool) -> Iterator[Fault]:
-    """Yield a fault with this cause for each cycle of card numbers in which each card is certain to take the next.
+    """Yield a fault for each cycle of card numbers in which every card is certain to bring the next into play.
 
-    If `returning` is true, only cards that can be taken a second time count as links of a cycle.
+    `cause` is the text of the fault. If `returning` is true, a cycle counts only if its cards go back to their deck or
+    are otherwise able to come into play again, so that it would repeat for ever.
     """
     spent = {
         effect.name
@@ -40,7 +44,7 @@ def _cycles(content: Content, cause: str, *, returning: bool) -> Iterator[Fault]
     }
     leads: dict[str, dict[str, set[str]]] = {}
     for number, cards in by_number(survey.cards_in_box(content)).items():
-        # A card that is banished is met only once, so the other cards with its number decide whether the chain repeats.
+        # Ignore the cards that banish themselves. They appear only once, so they cannot keep a chain of effects going.
         lasting = {name: card for name, card in cards.items() if not is_met_once(card)}
         first = {name: card for name, card in lasting.items() if card.color != "gold"} or lasting
         spare = sum(card.copies for card in lasting.values()) > 1
@@ -80,14 +84,17 @@ def _find_cycle(leads: dict[str, dict[str, set[str]]]) -> list[str]:
 
 
 def _leads_to(content: Content, name: str, card: Card, spent: set[str]) -> set[str]:
-    """Return the card numbers that this card is certain to bring in. `spent` names the counters that can fall."""
+    """Return the numbers of the cards that this card is certain to bring into play.
+
+    `spent` holds the names of the counters that some effect lowers. A condition on one of them may stop being true.
+    """
     on_reveal = parse_effects(card.on_reveal)
     forced = [
         survey.placed(content, ("cards", name, "actions", key), action, card)
         for key, action in card.actions.items()
         if action.mandatory
     ]
-    # A terrain is revealed once, but its mandatory action is taken at each arrival.
+    # Ignore a terrain's effects on being revealed, because they happen only once and so cannot repeat in a cycle.
     leads = set() if card.kind == "terrain" else _brought(on_reveal, spent)
     if forced and not any(placed.action.once or placed.action.requires for placed in forced):
         results = [placed.success for placed in forced] + [placed.failure for placed in forced if placed.action.need]
@@ -96,9 +103,10 @@ def _leads_to(content: Content, name: str, card: Card, spent: set[str]) -> set[s
 
 
 def _repeatable_links(card: Card, onward: set[str], *, spare: bool) -> set[str]:
-    """Return the numbers in `onward` from which a chain could take this card's number a second time.
+    """Return those card numbers in `onward` through which a chain of effects could return to this card's number.
 
-    `onward` holds the numbers that the card takes, and `spare` says whether another card has the same number.
+    `onward` holds the numbers of the cards that this card brings into play. A chain can return only if a card with this
+    card's number is available again by then. `spare` says whether a second card has the same number.
     """
     forced = [parse_effects(action.success) for action in card.actions.values() if action.mandatory]
     own = [effect for effects in (parse_effects(card.on_reveal), *forced) for effect in walk(effects)]
@@ -106,7 +114,8 @@ def _repeatable_links(card: Card, onward: set[str], *, spare: bool) -> set[str]:
         own_effect.has(Trait.REMOVES_THIS) and not own_effect.has(Trait.BANISHES_THIS) for own_effect in own
     ):
         return onward
-    # A temporary event is discarded only after its action, so it cannot take itself without a second copy.
+    # A temporary event card stays in play until its action ends, so it can bring in its own number only if there is a
+    # second copy.
     if card.kind == "temporary" and forced:
         return onward if spare else onward - {card.key}
     return onward if card.kind == "state" and spare else set()

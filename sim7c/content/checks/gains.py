@@ -65,19 +65,24 @@ def loops(content: Content, usable: Collection[str]) -> Iterator[Fault]:
 
 
 def _from_exploring(content: Content, cards: Mapping[str, Card], worth: "_GainEstimator") -> Iterator[_RenewableGain]:
-    """Yield the gain from exploring each area, and from revealing each terrain, obstacle and event on the board."""
+    """Yield the net number of cards that a party recovers by exploring each area and by revealing each board card.
+
+    The board cards are terrains, obstacles and events. These gains can be collected again whenever the board is reset.
+    """
     terrains = [card for card in cards.values() if card.kind == "terrain"]
     fogs: dict[str | None, set[str]] = defaultdict(set)
     for terrain in terrains:
         fogs[terrain.area].update(terrain.arrows.values())
-    lifting: dict[str, float] = {}  # For each card number hidden by fog, the best net gain from exploring that fog.
+    # For each number of a card that is hidden under fog, the best net gain of cards from exploring to reveal it.
+    lifting: dict[str, float] = {}
     for name, area in content.areas.items():
         explore = survey.placed(content, ("areas", name, "explore"), area.explore)
         if fogs[name] and _can_recur(explore):
             gain = worth.of_effects(explore.success) + worth.of_exploration(name) - _drawn(explore)
             lifting |= {number: max(gain, lifting.get(number, gain)) for number in fogs[name]}
             homes = {terrain.key for terrain in terrains if terrain.area == name}
-            # One terrain stays on the table after a save, so it is not explored again.
+            # Count one exploration for each fogged card of the area, except for the terrain that stays in play after a
+            # save.
             yield _RenewableGain(explore.keys, gain, len(fogs[name]) - (homes <= fogs[name]))
     events = {number for terrain in terrains for number in terrain.events}
     for name, card in cards.items():
@@ -88,7 +93,9 @@ def _from_exploring(content: Content, cards: Mapping[str, Card], worth: "_GainEs
 
 
 def _renewal(rules: Rules, windfalls: Sequence[_RenewableGain], idling: Sequence[float], terrains: int) -> str:
-    """Describe how a party could make these one-time gains available again at a profit, or return an empty string.
+    """Describe how a party could profit by resetting the board and collecting the same gains of cards again.
+
+    The board is reset when the game is saved or the table is full. Return an empty string if there is no such profit.
 
     Args:
         rules: The rules, which say whether and how often the party may save.
@@ -193,7 +200,8 @@ class _GainEstimator:
     def _of_number(self, number: str, depth: int) -> float:
         """Return the average net cards from taking a card with this number."""
         if number not in self._known and number in self._numbered and depth < _MAX_DEPTH:
-            self._known[number] = 0  # This placeholder stops the recursion if the card takes its own number.
+            # Store 0 for now, so that the recursion ends if this card's effects bring in a card with the same number.
+            self._known[number] = 0
             cards = self._numbered[number]
             values = [self._of_card(name, card, depth) for name, card in cards.items()]
             self._known[number] = fmean(values, [card.copies for card in cards.values()])

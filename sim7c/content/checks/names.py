@@ -49,7 +49,7 @@ def numeric_counters(content: Content) -> Iterator[Fault]:
 
 
 def unknown_banners(content: Content) -> Iterator[Fault]:
-    """Find banners that an effect refers to but that no card has."""
+    """Find banners (symbols that link cards to each other) that an effect refers to but that no card shows."""
     known = {banner for card in content.cards.values() for banner in card.banners}
     for keys, effect in _effects(content):
         if effect.has(Trait.TAKES) and effect.name and effect.name not in known:

@@ -8,15 +8,17 @@ from sim7c.content.language.modifiers import ANY, Modifier
 from sim7c.content.language.schema import Content
 from sim7c.content.references import Fault
 
-# We assume that a party can use this many lasting effects that come from Skill cards or that apply to any action.
+# When we estimate the best possible draw, we let a party use at most this many lasting effects that come from Skill
+# cards or that apply to every type of action.
 _MAX_GENERAL_EFFECTS = 2
 
 
 def beyond_any_draw(content: Content, usable: Collection[str]) -> Iterator[Fault]:
-    """Find locked actions that cannot succeed at some player count, even with the best draw and with help.
+    """Find actions with a fixed number of cards to draw (locked actions) that can never get enough successes.
 
-    As help we count every copy of each numbered card whose lasting effect names the action's type, plus the two best
-    other lasting effects. `usable` holds the IDs of the cards to check.
+    Each player count is checked. We assume the best possible draw, helped by every copy of each numbered card whose
+    lasting effect applies to that type of action, and by the two best other lasting effects. `usable` holds the IDs of
+    the cards to check.
     """
     faces = _faces(content)
     effects = [(bearer, modifier) for _, bearer, modifier in survey.lasting_effects(content)]

@@ -30,7 +30,10 @@ def is_met_once(card: Card) -> bool:
 
 
 def clashes(content: Content) -> Iterator[Fault]:
-    """Find terrains and obstacles that may never be laid, as another kind of card has their number and colour."""
+    """Find terrain and obstacle cards that share their number and colour with a card of another kind.
+
+    The game picks at random among such cards, so the terrain or obstacle might never be placed on the board.
+    """
     for number, cards in by_number(survey.cards_in_box(content)).items():
         for name, card in cards.items():
             others = [
@@ -146,7 +149,10 @@ def _between_neighbours(content: Content) -> Iterator[Fault]:
 
 
 def dead_ends(content: Content, curses: Sequence[str]) -> Iterator[Fault]:
-    """Find terrains that have an arrow but no action for leaving. The terrain of a route's last goal is exempt."""
+    """Find terrains that have an arrow to a neighbour, but no action by which the party can leave.
+
+    The terrain on which a curse's last step is completed is not reported, because the party need not leave it.
+    """
     numbered = by_number(content.cards)
     exits = [
         card

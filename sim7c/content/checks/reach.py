@@ -1,6 +1,6 @@
-"""Finding everything that a party could reach with perfect luck and unlimited cards.
+"""Finding every card and action that a party could reach with perfect luck and unlimited cards.
 
-A goal that is not reached under these assumptions can never be reached in a real game.
+A goal (an action that a curse requires) that is out of reach even then can never be completed in a real game.
 """
 
 import math
@@ -56,7 +56,7 @@ class Reach:
             self._steps.popleft()()
 
     def missed_goals(self) -> Iterator[Fault]:
-        """Yield a fault for each goal of a route that cannot be reached, and for each curse that cannot be lifted."""
+        """Yield a fault for each unreachable step of a curse, and for each curse that cannot be lifted."""
         for curse in self._curses:
             missed = [goal for goal in Counter(self._content.curses[curse].goals) if not self._can_do(goal)]
             for goal in missed:
@@ -69,7 +69,7 @@ class Reach:
         return ("cards", card, "actions", action) in self._taken
 
     def _obstacle_to(self, goal: str) -> str:
-        """Explain in words why a goal cannot be reached."""
+        """Explain in words why the party can never complete a goal, which is an action that a curse requires."""
         name, _, action = goal.partition(".")
         if name in self.usable:
             unmet = [
@@ -101,18 +101,21 @@ class Reach:
             self._take(content.rules.paranoid)
 
     def _is_first_time(self, kind: str, subject: str) -> bool:
-        """Return whether this kind of step is being done for this subject for the first time, and remember it."""
+        """Return whether the search meets this pair of an operation and a card or area for the first time.
+
+        The pair is remembered, so that the search does the same work only once.
+        """
         new = (kind, subject) not in self._done
         self._done.add((kind, subject))
         return new
 
     def _learn(self, fact: Fact) -> None:
-        """Record that a fact can become true, and queue the steps that were waiting for it."""
+        """Record that a fact, such as holding a certain card, can become true, and queue the waiting callbacks."""
         self._facts.add(fact)
         self._steps.extend(self._waiting.pop(fact, ()))
 
     def _once_known(self, fact: Fact, step: Step) -> None:
-        """Queue a step now if the fact can be true, or else as soon as that is discovered."""
+        """Queue the callback `step` once the search finds that `fact`, such as holding a card, can become true."""
         (self._steps if fact in self._facts else self._waiting[fact]).append(step)
 
     def _holds(self, condition: Condition) -> bool:
@@ -128,7 +131,7 @@ class Reach:
         return (condition.test, condition.number or condition.name) in self._facts
 
     def _when(self, conditions: Sequence[Condition], step: Step) -> None:
-        """Queue a step as soon as all of these conditions could be true."""
+        """Queue the callback `step` as soon as the search finds that all of these conditions could be true."""
         unmet = next(
             (
                 leaf
@@ -181,7 +184,7 @@ class Reach:
             self._offer(survey.placed(self._content, ("cards", name, "actions", key), action, self._cards[name]))
 
     def _offer(self, placed: survey.PlacedAction) -> None:
-        """Follow both the success and the failure of an action, as soon as its requirements could be met."""
+        """Add the effects of an action's success and failure to the search, once its requirements could be met."""
 
         def attempt() -> None:
             self._taken.add(placed.keys)
@@ -232,7 +235,10 @@ class Reach:
                 self._steps.append(partial(self._pass_through, beyond))
 
     def _run(self, effects: Sequence[Effect], card: Card | None, times: float) -> None:
-        """Follow every branch of these effects. `times` is the most times that they can happen, and may be infinite."""
+        """Add to the search everything that these effects could lead to, whatever their choices and conditions.
+
+        `times` is the greatest number of times that the effects can happen, and may be infinite.
+        """
         for effect in effects:
             verb = effect.verb
             if effect.condition:
@@ -259,7 +265,11 @@ class Reach:
                 self._steps.append(partial(self._pass_through, card.key))
 
     def _follow_banner(self, effect: Effect) -> None:
-        """Take each card that an effect's banner could lead to, once the party can hold a card with that banner."""
+        """Add to the search each card that an effect could bring into play by means of a banner.
+
+        A banner is a symbol on cards. A party that holds a card with the matching banner may add that card's value to
+        the number of the card to take.
+        """
         bearers = [card for card in self._cards.values() if effect.name in card.banners]
         values = [card.banners[effect.name] for card in bearers for _ in range(card.copies)]
         totals = banner_totals(values) if effect.verb == "banner each" else []

@@ -71,7 +71,10 @@ class Effect(NamedTuple):
     per: str = ""
 
     def has(self, traits: Trait) -> bool:
-        """Return whether this is a simple effect that has any of these traits."""
+        """Return whether this effect has any of the given properties, such as `Trait.RECOVERS`.
+
+        The result is False for an effect that only wraps others, such as `if` or `may`.
+        """
         return self.verb in VERBS and bool(VERBS[self.verb].traits & traits)
 
     def values_read(self) -> list[str]:
@@ -107,13 +110,19 @@ def card_number(text: str) -> str:
 
 
 def plus(number: str, value: int) -> str:
-    """Add a banner's value to a card number, and return the resulting card number (rule C3)."""
+    """Return the card number that is `value` higher than `number`, so that `010` plus 5 gives `015`.
+
+    This is used when a held card's banner symbol raises the number of the card to take (rule C3).
+    """
     *series, digits = number.split()
     return " ".join([*series, f"{int(digits) + value:03d}"])
 
 
 def banner_totals(values: Iterable[int]) -> list[int]:
-    """Return every positive total that a subset of these banner values adds up to, within the limit (rule C3)."""
+    """Return every positive sum of a subset of these values, up to `limits.BANNER_TOTAL`, in ascending order.
+
+    The values are those shown beside a banner symbol on cards, which players may add to a card number (rule C3).
+    """
     totals = {0}
     for value in values:
         totals |= {total + value for total in totals if total + value <= limits.BANNER_TOTAL}

@@ -26,7 +26,9 @@ _PLACE = re.compile(rf"no (stage|terrain) has (?:over|more than) ({_NUMBER}) of 
 _EARLY = re.compile(r"(.+?) of (?:the )?losses (?:come |are )?in the first half(?: of the route)?")
 _EQUAL = re.compile(rf"equal difficulty(?: within ({_NUMBER})(?: points?)?)?")
 _CARDS = re.compile(r"no (dead|dominant)(?: or (dead|dominant))? cards?")
-_EQUAL_WITHIN = 3.0  # By default, "equal difficulty" allows the margins to differ by this many points.
+# The default tolerance of the balance target "equal difficulty": the largest allowed difference between margins, in
+# percentage points. A margin is how much more actions could cost before half of the games are lost.
+_EQUAL_WITHIN = 3.0
 _EXAMPLES = (
     '"steady wins 55-65%", "margin 10 to 20", "length at most 90", "equal difficulty", '
     '"no stage has over 40% of the losses", "at least 20% of the losses in the first half", "stalls at most 0.1%" '
@@ -45,10 +47,12 @@ class Goal:
     subject: Subject
     low: float = -math.inf
     high: float = math.inf
-    flags: tuple[str, ...] = ()  # For a goal about cards, the flags ("dead" or "dominant") that no card may get.
-    agent: str = ""  # The agent that the goal applies to. Empty means every agent that is played.
-    mode: str = ""  # The mode that the goal applies to. Empty means every mode that is played.
-    players: tuple[int, ...] = ()  # The player counts that the goal applies to. Empty means all that are played.
+    # For a balance target about cards, the verdicts that no card may get: "dead" (the card is worth almost nothing) or
+    # "dominant" (it is worth far more than a typical card).
+    flags: tuple[str, ...] = ()
+    agent: str = ""  # The scripted player that this balance target applies to. Empty means all.
+    mode: str = ""  # The game mode that this balance target applies to. Empty means every mode that is played.
+    players: tuple[int, ...] = ()  # The player counts that this balance target applies to. Empty means all.
 
 
 def parse_goal(text: str) -> Goal:
@@ -75,7 +79,10 @@ def parse_goal(text: str) -> Goal:
 
 
 def _unqualified_goal(text: str) -> Goal:
-    """Parse a goal from which the player count, the mode and a trailing `for AGENT` have been removed."""
+    """Parse the core of a balance target, such as `wins 55-65%` or `length at most 90`.
+
+    The caller has already removed any player count, mode and trailing `for AGENT` from the text.
+    """
     plain = text.lower()
     if match := _PLACE.fullmatch(plain):
         return Goal(text, "stage" if match[1] == "stage" else "terrain", high=parse_rate(match[2]))

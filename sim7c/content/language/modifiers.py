@@ -21,7 +21,8 @@ class Modifier(NamedTuple):
 
     types: tuple[str, ...] = ()
     cards: int = 0
-    reductions: tuple[int, ...] = ()  # If "and/or" joins several reductions of the cost, the size of each one.
+    # If the effect offers several separate cuts in an action's cost, joined by "and/or", the number of cards of each.
+    reductions: tuple[int, ...] = ()
     successes: int = 0
     seven_worth: int = 0
     sevens: int = 0
@@ -153,7 +154,7 @@ def _benefit(text: str) -> tuple[str, int]:
 
 
 def _standalone_effect(phrase: str, price: dict[str, Any]) -> Modifier:
-    """Parse a lasting effect that names no action type before a colon, such as `prevent 102` or `+1 item size`."""
+    """Parse a lasting effect that is not tied to a type of action, such as `prevent 102` or `+1 item size`."""
     text = phrase.lower()
     if text == "skip state discards":
         return Modifier(shields=True, **price)

@@ -257,7 +257,10 @@ class Area(Named):
 
 
 def _route_entry(entry: str) -> str:
-    """Return a goal as it is, and a terrain's number in its standard spelling."""
+    """Normalise one entry of a curse's route, which is either a terrain's number or an action such as `shore.climb`.
+
+    A number gets its standard spelling, such as `012` for `12`. An action is returned unchanged.
+    """
     return entry if "." in entry or not entry.strip()[-1:].isdigit() else card_number(entry)
 
 
@@ -274,7 +277,10 @@ Route = Annotated[
 
 
 class Directions(StrictModel):
-    """What a designer prescribes about the party's way through a curse. The agents choose all the rest by playing."""
+    """A designer's instructions for playing a curse: a route to follow, and terrains to avoid.
+
+    The simulated players make every decision that these instructions leave open.
+    """
 
     route: Route = Field(
         default=[],
@@ -289,7 +295,7 @@ class Directions(StrictModel):
 
     @property
     def goals(self) -> list[str]:
-        """The entries of `route` that are goals and not terrains."""
+        """The entries of `route` that name an action to complete, as `card.action`, and not a terrain to pass."""
         return [entry for entry in self.route if "." in entry]
 
 

@@ -18,7 +18,7 @@ class Trait(Flag):
     RECOVERS = auto()  # Cards return from the discard pile to the deck.
     PRICE = auto()  # The effect is a payment that the party may be unable to make.
     RUNS_OUT = auto()  # The effect can happen only a limited number of times.
-    PROGRESS = auto()  # The effect can be a step toward a goal.
+    PROGRESS = auto()  # The effect can bring the party closer to completing a curse.
     HELPS = auto()  # The effect benefits the party by itself.
     SETTLES_CURSE = auto()  # The effect lifts the curse that it names, or makes it impossible to lift.
     COUNTS = auto()  # The effect changes the counter that it names.
@@ -43,7 +43,7 @@ class VerbSpec(NamedTuple):
     value: float
     wording: str  # How transcripts and decisions describe the effect.
     meaning: str  # The explanation in docs/effects.md.
-    most: int = 1  # Agents value the amount only up to this many units.
+    most: int = 1  # A simulated player gives no extra value to an amount that is larger than this.
     kinds: tuple[str, ...] = ()  # The kinds of card that may have the effect. Empty means every kind.
     # The name of a member of `tables.codes.TargetKind`, if the player must choose a target for the action.
     target_kind: str = ""

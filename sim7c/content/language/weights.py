@@ -7,7 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from sim7c import limits
 from sim7c.errors import InputError, unknown
 
-# Files that were saved by an earlier release may contain these weights, which have no effect.
+# The names of agent settings that have no effect. Users' saved files may contain them, so they are accepted and
+# ignored.
 _REMOVED_WEIGHTS = frozenset({
     "backup", "thumb", "scarcity", "keep_margin", "die_price", "foresight",
     "waste", "fire_room", "fire_margin", "food_room", "food_worth", "reluctance",
@@ -68,7 +69,7 @@ class Agent(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _drop_removed_weights(cls, stored: Any) -> Any:
-        """Ignore the weights that no longer exist, so that agents saved by an earlier release still load."""
+        """Remove the obsolete settings from an agent's stored data, so that a saved file that has them still loads."""
         if not isinstance(stored, dict):
             return stored
         return {name: value for name, value in stored.items() if name not in _REMOVED_WEIGHTS}

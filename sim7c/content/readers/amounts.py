@@ -16,16 +16,16 @@ from sim7c.errors import InputError
 
 
 class LocatedAmount(NamedTuple):
-    """One entry of `[amounts]`, matched to the list entry that it changes."""
+    """One line of an overlay's `[amounts]` table, which sets a number in a list, and the entry that it changes."""
 
     keys: Keys  # The path of the list entry as the list is now.
     amount: int
-    recorded: Any  # The list entry according to `[was]`, or None if `[was]` does not record it.
+    recorded: Any  # The entry's old value, from the overlay's `[was]` table, or None if it is not there.
 
 
 @dataclass
 class _RecordedList:
-    """What `[was]` says about one list."""
+    """The old entries of one list, as an overlay file (a file of changes) recorded them in its `[was]` table."""
 
     entries: dict[int, Any] = field(default_factory=dict)  # The recorded entries, by their index in the list.
     is_complete: bool = False  # True if the whole list was recorded.
@@ -93,7 +93,10 @@ def _entry_keys(path: str, amount: int, label: str) -> Keys:
 
 
 def _recorded_lists(was: Mapping[str, Any]) -> defaultdict[Keys, _RecordedList]:
-    """Collect what `[was]` records about each list, either as a whole or entry by entry."""
+    """Group the old values in an overlay's `[was]` table by the list that they belong to.
+
+    The table may record a whole list, or single entries of it.
+    """
     lists: defaultdict[Keys, _RecordedList] = defaultdict(_RecordedList)
     for path, value in was.items():
         keys = paths.split(path)
@@ -132,13 +135,17 @@ def _follow_effect(index: int, edited: Collection[int], recorded: _RecordedList,
 
 
 def _nothing_moved(edited: Collection[int], recorded: _RecordedList, current: list[Any]) -> bool:
-    """Return whether every recorded effect is still at its index, although its amount may have been changed."""
+    """Return whether a list of effects still has the order that it had when an overlay (a file of changes) was saved.
+
+    An effect whose amount has been changed since then still counts as the same effect.
+    """
     old = recorded.entries
     if recorded.is_complete and len(old) != len(current):
         return False
     if not all(index < len(current) and _is_similar(entry, current[index]) for index, entry in old.items()):
         return False
-    # An effect that seems to have a new amount may really have swapped places with a similar one.
+    # Collect the effects that differ from the recorded ones at their index. If an old effect is among them, it has
+    # swapped places with a similar effect, and has not merely been given a new amount.
     new_effects = {str(entry) for index, entry in enumerate(current) if old.get(index) != entry}
     return not any(old[index] != current[index] and old[index] in new_effects for index in edited if index in old)
 

@@ -103,7 +103,7 @@ def read_card_sheet(path: Path, *, own_columns: Collection[str] = (), own_sheets
 
 
 def _layouts(own_columns: Collection[str], own_sheets: Collection[str]) -> list[SheetLayout]:
-    """Return the layout of each kind of sheet, in the order in which a sheet is tested against them."""
+    """Return the required and optional columns of each kind of sheet, in the order in which we try to match a sheet."""
     columns = {id_column: kind.columns(id_column) for id_column, kind in KINDS.items()} | {"setting": settings.COLUMNS}
     return [
         SheetLayout(columns[required[0]], required, own_columns, own_sheets)
@@ -143,12 +143,16 @@ def _require_safe_to_ignore(grid: SheetGrid, layouts: Sequence[SheetLayout], *, 
 
 
 def _column_lacking(names: set[str], layouts: Sequence[SheetLayout]) -> str:
-    """If a row with these cells is nearly a layout's header, return the required column that it lacks, if any."""
+    """Return the name of a required column that is missing from a row that otherwise looks like a table's header.
+
+    `names` holds the row's cells. The result is empty if the row does not resemble the header of any of the `layouts`.
+    """
     layout = max(layouts, key=lambda layout: len(names.intersection(layout.columns)))
     known = names.intersection(layout.columns)
     lacking = next((name for name in layout.required if name not in known), "")
     has_renamed_id = any({lacking, f"{lacking}s", "id"}.intersection(name.split("_")) for name in names - known - {""})
-    # A route has an `action` column too, and a lookup table for formulas may have columns such as `type` and `cost`.
+    # Treat the row as a header of game content only if it has at least three known columns, including a distinctive
+    # one. A user's lookup table for formulas may also have columns such as `type` and `cost`.
     describes_entries = len(known) >= 3 and not known.isdisjoint(("action", "kind", "curse", "name", "number"))
     return lacking if "draw" not in names and (describes_entries or (len(known) >= 2 and has_renamed_id)) else ""
 
@@ -189,14 +193,15 @@ def _count_repeated_rows(path: Path, sheet: CardSheet, tables: list[SheetTable])
 
 
 def _identical_rows(tables: list[SheetTable]) -> Iterator[tuple[str, list[SheetRow]]]:
-    """Yield each card ID with a group of its rows on one sheet that fill the same columns and name no action.
+    """Yield each group of duplicate rows that define the same card on one sheet, together with the card's ID.
 
-    Such rows are identical, because rows that disagree about a card's value have been refused before.
+    Rows count as duplicates if they fill the same columns and name no action. Their values need not be compared,
+    because rows that disagree about a card have already been refused.
     """
     for table in tables:
         groups: dict[tuple[str, ...], list[SheetRow]] = {}
         for row in table.rows:
-            # Rows that share a merged ID cell describe a single card.
+            # Skip rows whose card ID cell is merged across rows, because they describe one card and not several copies.
             if not row.text("action") and not row.is_merged("card"):
                 groups.setdefault((read_id(row, "card"), *_filled_card_keys(row)), []).append(row)
         yield from ((key[0], rows) for key, rows in groups.items() if len(rows) > 1)

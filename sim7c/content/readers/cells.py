@@ -15,13 +15,14 @@ from sim7c.errors import InputError
 
 _WORDS_FOR_NONE = ("-", "–", "—", "none")
 _CARD_NUMBER_KEYS = ("number", "companion", "events", "arrows", "start", "paranoid")
-# Effects may contain commas, and some contain semicolons too, so lists of effects have fewer separators than others.
+# The patterns that separate the entries of a list in each of these columns. A comma can occur within an effect, so it
+# is never a separator here. Neither is a semicolon, in the columns whose effects may contain one.
 _SEPARATORS = {"success": "[|\n]", "failure": "[|\n]", "on_reveal": "[|\n]", "setup": "[|\n]"}
 _SEPARATORS |= {"effects": "[|\n;]", "checks": "[|\n;]"}
 _PER_PLAYER_KEYS = ("cost", "need", "items", "item_size", "skill_hand", "bonus_hand")
 _NAME_AND_NUMBER = re.compile(r"(.+?)[\s=:]+((?:white )?[0-9]+)", re.IGNORECASE)
 _NEEDS_APOSTROPHE = re.compile(r"[-=+@'#]|(sub|grand )?totals?:?$|sum:?$", re.IGNORECASE)
-# These are the usual ways in which a spreadsheet program writes a date or a time to a CSV file.
+# `_DATE_OR_TIME` below uses these month names to recognise a date that a spreadsheet program wrote to a CSV file.
 _MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _DATE_OR_TIME = re.compile(
     rf"(\d\d?-{_MONTH}(-\d\d)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d|\d\d?/\d\d?/(\d\d){{1,2}}|\d\d\.\d\d\.\d{{4}})"
@@ -42,7 +43,8 @@ CHARACTER_KEYS, AREA_KEYS, CURSE_KEYS = _value_types(Character), _value_types(Ar
 
 _SETTINGS = {key: kind for model in (Header, Content, Mode, Rules) for key, kind in _value_types(model).items()}
 VALUE_TYPES: Mapping[str, str] = {
-    # `strain` is left out because it may be negative, and `read_cell` accepts no negative numbers.
+    # The rule `strain` (extra discards per 100 cards drawn) is left out, because it may be negative and `read_cell`
+    # accepts no negative numbers.
     **{key: kind for key, kind in _SETTINGS.items() if kind != "object" and key != "strain"},
     **CHARACTER_KEYS | AREA_KEYS | CURSE_KEYS | CARD_KEYS | ACTION_KEYS,
 }

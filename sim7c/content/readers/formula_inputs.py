@@ -14,13 +14,15 @@ from sim7c.content.readers.grids import CellAddress, CellRange, Formula, SheetGr
 
 @dataclass(frozen=True)
 class FormulaInputs:
-    """What the formulas that sim7c reads from one workbook depend on."""
+    """The cells of one workbook that affect the game indirectly, because a formula in a game value uses them."""
 
-    # For each cell that those formulas use, directly or through other formulas, one of the formulas that uses it.
+    # Maps each cell that a game value's formula uses, directly or indirectly, to the cell of one such formula.
     used_by: Mapping[CellAddress, CellAddress] = field(default_factory=dict)
-    # The cells of those formulas, and of all the formulas that they use. An edited copy keeps their saved results.
+    # The cells of all the formulas that game values depend on. An edited copy of the workbook keeps their saved
+    # results.
     formula_cells: frozenset[CellAddress] = frozenset()
-    # One of those formulas whose inputs we cannot find, if there is any. It must be assumed to depend on every cell.
+    # The cell of a formula that a game value depends on and whose inputs we cannot find, if there is one. We must
+    # assume that such a formula uses every cell.
     untraceable: CellAddress | None = None
 
 
@@ -82,14 +84,19 @@ def trace_formula_inputs(grids: Sequence[SheetGrid], read_cells: Sequence[CellRa
                 used_by |= dict.fromkeys(unused.take(reference), read_cell)
                 pending += [(formulas[cell], read_cell) for cell in unvisited.take(reference)]
             else:
-                # A name belongs to no cell, so its definition is visited once for each sheet that uses it.
+                # A named range's definition is not in any cell, so we give it a dummy location on the sheet that uses
+                # the name.
                 no_cell = CellRange(reference.sheet, 0, 0, 0, 0)
                 pending.append((Formula(no_cell, reference.definition, offset=None), read_cell))
     return FormulaInputs(used_by, frozenset(cell for cell, formula in formulas.items() if formula in visited))
 
 
 def outdated_cells(formulas: Iterable[Formula], kept_formulas: Collection[CellAddress]) -> dict[int, set[int]]:
-    """Return the cells that a sheet's formulas fill, except for the kept formulas, as the columns of each row."""
+    """Return the cells of a sheet whose saved formula results must be discarded after an edit.
+
+    These are the cells of all the `formulas` except those in `kept_formulas`. The result maps each row number to a set
+    of column numbers.
+    """
     cells: dict[int, set[int]] = {}
     for (sheet, top, left, bottom, right), _, _ in formulas:
         if CellAddress(sheet, top, left) not in kept_formulas:

@@ -23,7 +23,8 @@ _UNTRACEABLE_FUNCTIONS = re.compile(
 _MORE_FUNCTIONS = re.compile(
     r"_XLFN\..*|COM\.MICROSOFT\..*|IFNA|IFS|XOR|SWITCH|CONCAT|TEXTJOIN|M(AX|IN)IFS|XLOOKUP|XMATCH|FILTER|SORT|UNIQUE"
 )
-# These functions stretch their third argument until it is as large as the argument with the index given here.
+# These spreadsheet functions enlarge the range in their third argument to the size of another argument, and so may read
+# more cells than they name. Each is mapped to the index of that other argument.
 _STRETCHING_FUNCTIONS = {"SUMIF": 0, "AVERAGEIF": 0, "LOOKUP": 1}
 
 _SHEET_PREFIX = re.compile(r"(?:'((?:[^']|'')+)'|([^'!\[\]]+))!")
@@ -46,7 +47,8 @@ class NameReference(NamedTuple):
 class _ParsedFormula(NamedTuple):
     operands: list[str]
     other_functions: list[str]  # The functions called that are not built into spreadsheet programs.
-    stretched: list[tuple[str, str]]  # Pairs of operands, of which the second is stretched to the size of the first.
+    # Pairs of ranges in calls such as SUMIF, where the spreadsheet enlarges the second range to the size of the first.
+    stretched: list[tuple[str, str]]
 
 
 class ReferenceResolver:
@@ -86,7 +88,8 @@ class ReferenceResolver:
         target = operand[prefix.end() :] if prefix else operand
         sheets = self._sheets(prefix[1].replace("''", "'") if prefix[1] else prefix[2]) if prefix else []
         sheets = sheets or [self._grids[formula.cells.sheet.casefold()]]
-        # A sheet's name hides the workbook's name of the same spelling, except within the definition of another name.
+        # Look up a named range. One that is defined for the sheet takes priority over one that is defined for the whole
+        # workbook, but inside the definition of another named range either may be meant.
         scopes = [names for names in sheets[0].defined_names.maps if target.casefold() in names]
         if scopes:
             in_reach = scopes if formula.offset is None else scopes[:1]

@@ -125,7 +125,10 @@ def require_no_renamed_column(header: TableHeader, values: Mapping[int, list[str
 
 
 def _could_be_costs(values: list[str], *, is_first_column: bool) -> bool:
-    """Return whether a column's cells are all possible costs or needs, and are not simply row numbers."""
+    """Return whether a column could hold actions' costs or required successes, judging by the numbers in its cells.
+
+    A column that simply numbers the rows does not count.
+    """
     values = [text for text in values if text not in ("-", "–", "—")]
     if not values or not all(_SMALL_NUMBERS.fullmatch(text) for text in values):
         return False

@@ -19,14 +19,16 @@ from sim7c.content.readers.sources import NAMED_SECTIONS, Source
 _SECTIONS = (*NAMED_SECTIONS, "agents", "schedule")
 _MAX_NOTES_PER_FILE = 5
 
-# Cards and curses are left out. A mere change to one lacks a required key, so a misspelt ID is already an error.
+# The sections in which we correct the spelling of an ID, each with its name in messages. Cards and curses are not
+# included: a misspelt ID there creates a new entry that lacks required keys, which is already reported as an error.
 _RENAMED_KINDS = {"actions": "action", "characters": "character", "areas": "area", "modes": "mode", "agents": "agent"}
 
 
 def match_spellings(sources: list[Source]) -> list[Source]:
     """Return the sources with their IDs changed to the spelling of earlier files, and with a note on each such ID."""
     mentions = _Mentions(sources)
-    known: dict[Keys, dict[str, list[str]]] = {}  # For each table, the spellings seen so far for each folded ID.
+    # For each table's path, the IDs seen so far, grouped by their form without letter case and word separators.
+    known: dict[Keys, dict[str, list[str]]] = {}
     matched = []
     for source in sources:
         for entry in (*source.replaces, *source.removes):
@@ -94,9 +96,10 @@ def _inner_table(table: Any, key: str) -> dict[str, Any]:
 
 
 def _is_same_entry(keys: Keys, table: dict[str, Any], name: str, earlier: str, mentions: _Mentions) -> bool:
-    """Return whether an ID in the table at `keys` is just another spelling of an earlier ID.
+    """Return whether the ID `name`, in the table at the path `keys`, is just another spelling of the ID `earlier`.
 
-    It is not if the file has both spellings, if a value refers to the new one, or if it is an action of another type.
+    We treat the two as different entries if the file has both spellings, if some value refers to `name`, or if they are
+    actions of different types.
     """
     if keys[-1] not in _RENAMED_KINDS or earlier in table or not isinstance(table[name], dict):
         return False
@@ -106,7 +109,10 @@ def _is_same_entry(keys: Keys, table: dict[str, Any], name: str, earlier: str, m
 
 
 def _renamed(source: Source, keys: Keys, old: str, new: str) -> Source:
-    """Return the source with one ID of the table at `keys` renamed. Its body, places and rows are changed in place."""
+    """Return a parsed file in which the ID `old`, in the table at the path `keys`, is renamed to `new`.
+
+    The dictionaries of the given `source` are modified in place.
+    """
     old_keys, new_keys, depth = (*keys, old), (*keys, new), len(keys) + 1
     marks = {}
     for pattern, mark in source.header.assumed.items():

@@ -13,7 +13,8 @@ from typing import Any
 from sim7c.content.paths import Keys
 
 _MAX_CHARACTERS = 200_000  # In a file with more characters than this, we do not look for line numbers.
-# A statement that spans several lines may contain this many lines that look like the start of a new statement.
+# To find where a multi-line TOML statement ends, we try at most this many of the following lines that look like the
+# start of a new statement.
 _MAX_FALSE_STARTS = 8
 _STATEMENT = re.compile(r"""^[ \t]*(?:\[|[\w"'][^=\n]*=)""", re.MULTILINE)
 

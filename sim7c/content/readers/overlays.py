@@ -46,7 +46,8 @@ def _attach(source: Source, earlier: dict[str, Any]) -> Source:
     require_few_enough(earlier, source.label)
     complete = _with_defaults(earlier)
     values = complete or earlier
-    # A line of [was] counts only while the file still overrides that value.
+    # Read the old values that the overlay recorded in its `[was]` table. Below, we keep only those that it still
+    # changes.
     recorded: dict[Keys, Any] = {paths.split(path): value for path, value in source.header.was.items()}
     recorded = {
         keys: value
@@ -55,7 +56,8 @@ def _attach(source: Source, earlier: dict[str, Any]) -> Source:
     }
     faults = []
     for keys in recorded:
-        # Only the agent itself must exist, because an old overlay may set a weight that has been removed since.
+        # Choose the path that must exist in the included files. For an agent's weight, it is enough that the agent
+        # exists, because a saved overlay may set a weight that is obsolete.
         needed = keys if complete and keys[0] != "agents" else paths.entry_of(keys)
         if paths.value_at(values, needed) is None:
             faults.append(_no_match(f"{source.place(keys)}: {paths.dotted(keys)}", needed, values))
@@ -102,7 +104,7 @@ def _no_match(place: str, keys: Keys, values: dict[str, Any]) -> str:
 
 
 def _differs(recorded: Any, current: Any) -> bool:
-    """Return whether a value in `[was]` is out of date. The card number 10 counts as equal to "010"."""
+    """Return whether a value has changed since an overlay file recorded it. The card number 10 equals "010"."""
     if recorded is None or current is None or recorded == current:
         return False
     return type(recorded) is type(current) or str(recorded).lstrip("0") != str(current).lstrip("0")

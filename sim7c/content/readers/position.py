@@ -70,7 +70,10 @@ def _count_or_names(value: Any) -> Any:
 
 
 def _goals(value: Any) -> Any:
-    """Read the `done` key, which may be a count of goals, a list of goals, or a table of successes for each goal."""
+    """Read a position's `done` key, which says which steps of the curse the party has already completed.
+
+    It may be a number of steps, a list of steps, or a table that gives the number of successes at each step.
+    """
     if isinstance(value, str | list) and all(isinstance(goal, str) for goal in _names(value)):
         return dict(Counter(_names(value)))
     counts = list(value.values()) if isinstance(value, dict) else [value]
@@ -107,7 +110,10 @@ class Item(StrictModel):
 
 
 class Event(StrictModel):
-    """A permanent event on a terrain. `placed_by` is the action that placed it, which it blocks (rule T4)."""
+    """A permanent event card that is attached to a terrain in a saved position.
+
+    `placed_by` names the action that brought the card into play. That action is barred while the card stays (rule T4).
+    """
 
     card: Name
     placed_by: str = ""

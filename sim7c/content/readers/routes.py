@@ -62,7 +62,7 @@ def read_route(
     """
     notes: list[str] = []
     if isinstance(route, str | os.PathLike):
-        # A scenario may list `need` among the columns to ignore in its card sheets, but a route must still read it.
+        # Never ignore a column that routes use, such as `need`, even if the user told us to ignore it in card sheets.
         own = [name for name in own_columns if column_name(name) not in COLUMNS]
         label = os.fspath(route)
         rows, notes = _read_file(label, SheetLayout(COLUMNS, ["draw"], own, own_sheets), sheet)

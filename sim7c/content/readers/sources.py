@@ -37,7 +37,8 @@ class Source:
     label: str  # The name of the file in messages.
     header: Header
     body: dict[str, Any]
-    # The curses that the file plays. By default these are its own, or else those of the files that it includes.
+    # The IDs of the curses to play when this file is loaded. By default these are the curses that it defines, or else
+    # those of the files that it includes.
     plays: tuple[str, ...]
     # The entries that have `replace = true`, whose definitions in earlier files are discarded.
     replaces: frozenset[Keys] = frozenset()
@@ -48,7 +49,7 @@ class Source:
     text: str = ""  # The full text of a user's TOML file. It is empty for spreadsheets and built-in files.
     # For a spreadsheet, the rows that define each card, action, setting or other entry.
     rows: dict[Keys, list[SheetRow]] = field(default_factory=dict)
-    # The file's `[amounts]`, by the current path of the list entry that each one changes.
+    # The numbers that the file's `[amounts]` table sets in lists of earlier files, keyed by the path of the list entry.
     amounts: dict[Keys, int] = field(default_factory=dict)
     formula_inputs: FormulaInputs = field(default_factory=FormulaInputs)  # The cells that a workbook's formulas use.
 
@@ -151,7 +152,9 @@ class Library:
             raise InputError(f"{label}: more than the limit of {limits.INCLUDED_FILES} files are included")
         if path.suffix.lower() in _SHEET_ENDINGS:
             source = _sheet_source(path, label, includers or (Header(format=FORMAT),))
-            characters = min(path.stat().st_size, limits.FILE_BYTES)  # Anything beyond this is a workbook's pictures.
+            # Count at most the size limit of a text file, because the rest of a larger workbook is taken to be
+            # pictures.
+            characters = min(path.stat().st_size, limits.FILE_BYTES)
             self._allowance.spend(label, characters=characters, values=len(source.places))
         else:
             source = Source(label, *_split_header(read_document(path, label, self._allowance), label), ())
@@ -199,7 +202,10 @@ def _sheet_source(path: Path, label: str, includers: tuple[Header, ...]) -> Sour
 
 
 def _without_marks_on_sheets(header: Header, body: dict[str, Any], included: list[Source]) -> Header:
-    """Return the header without the `[assumed]` marks that apply only to spreadsheets that the file includes."""
+    """Return a file's header without the `[assumed]` entries that match values only in spreadsheets that it includes.
+
+    Such entries, which mark values as guesses, have already been passed on to those spreadsheets.
+    """
     passed = {pattern for source in included if source.places for pattern in source.header.assumed}
     kept = {path: mark for path, mark in header.assumed.items() if path not in passed or _matches_any(body, path)}
     return header.model_copy(update={"assumed": kept})
@@ -209,7 +215,7 @@ def _matches_any(body: dict[str, Any], pattern: str) -> bool:
     """Return whether a path or glob matches any value in a file's body."""
     try:
         return bool(paths.find(body, pattern))
-    except InputError:  # A malformed pattern is reported later, when the file's own marks are checked.
+    except InputError:  # A malformed pattern is reported later, when the file's `[assumed]` table is checked.
         return False
 
 
@@ -255,7 +261,10 @@ def merge(sources: list[Source]) -> dict[str, Any]:
 
 
 def _without(tree: dict[str, Any], keys: Keys) -> dict[str, Any]:
-    """Return a copy of the content without the key at this path. A mode's deck may spell a face in any way."""
+    """Return a copy of the content without the key at this path.
+
+    If the key is a card face in a deck, every spelling of that face is removed, such as both `*L` and `L*`.
+    """
     table = paths.value_at(tree, keys[:-1])
     if not isinstance(table, dict):
         return tree

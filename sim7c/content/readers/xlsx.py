@@ -187,7 +187,10 @@ class _ValueReader:
                 grid.put(row, column, text)
 
     def _lacks_result(self, cell: ReadOnlyCell, element: Any, *, is_first: bool) -> bool:
-        """Return whether a formula's cell has no reliable result. `is_first` is false for an array's other cells."""
+        """Return whether a formula's cell lacks a saved result that we can trust.
+
+        An array formula fills several cells, and `is_first` is true only for the first of them.
+        """
         if cell.value is None:
             is_empty_text = cell.data_type == "str" and element.find("{*}v") is not None
             return is_first and not is_empty_text

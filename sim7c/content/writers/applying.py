@@ -161,7 +161,7 @@ def _require_same_content(scenario: Scenario, contents: dict[Path, bytes], playe
             raise InputError(f"{folder}: not written, as the copy could not be read ({advice}): {cause}") from None
         if any(source.path and not source.path.is_relative_to(draft) for source in copy.provenance.sources):
             raise InputError(f"{folder}: not written, as a file is included by its full path (use a relative one)")
-        # The user may have saved a workbook with new formulas while a long tuning ran, so we check the copy too.
+        # Check again that no formula depends on an edited cell, as the user may have added formulas during a long run.
         _require_editable(copy, [change.keys for change in overridden(scenario)])
         if copy.content != scenario.content:
             raise InputError(f"{folder}: not written, as these edits cannot all be made in place ({advice})")

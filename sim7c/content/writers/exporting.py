@@ -153,7 +153,9 @@ def _shipped_names(sources: Sequence[Source]) -> list[str]:
 
 
 def _changes_from(standard: dict[str, Any], full: dict[str, Any], brief: dict[str, Any]) -> dict[str, Any]:
-    """Return what a file must hold to turn the included content into the scenario's. A changed card is given whole.
+    """Return the content that an exported file must add to the built-in files it includes, to equal the scenario.
+
+    A card that differs in any way is returned in full.
 
     Args:
         standard: The content of the built-in files that the export includes.
@@ -272,7 +274,11 @@ def _reads_back(key: str, cell: str | int, value: Any) -> bool:
 
 
 def _mark_text(keys: Keys, assumption: Assumption) -> str:
-    """Return an assumption as the `assumed` column writes it, such as `success.1 2 to 4`, or "" if it cannot."""
+    """Return the text that marks a value as a guess in a sheet's `assumed` column, such as `success.1 2 to 4`.
+
+    That example says that the amount of the first success effect may be from 2 to 4. The result is empty if the
+    column's syntax cannot express the assumption.
+    """
     path, values = paths.dotted(keys), assumption.plausible
     fits = isinstance(values, range) and values[0] >= 0 and re.fullmatch(r"[\w.-]+", path)
     return f"{path} {assumption.plausible_text}" if fits else ""

@@ -91,7 +91,8 @@ def write_workbook(path: Path, sheets: Mapping[str, Grid], finish: Callable[[Any
             sheet.append([None if cell == "" else cell for cell in row])
         for cell in (cell for row in sheet.rows for cell in row):
             if isinstance(cell.value, str) and cell.value.startswith(("'=", "'+", "'-", "'@")):
-                cell.value = cell.value[1:]  # The hidden `quotePrefix` flag replaces the apostrophe.
+                # Remove the leading apostrophe. The cell's `quotePrefix` flag, set below, marks it as text instead.
+                cell.value = cell.value[1:]
                 cell.data_type, cell.quotePrefix = "s", True
         for cell in sheet[1]:
             cell.font = Font(bold=True)

@@ -50,7 +50,7 @@ def edited_ods_parts(
 def _drop_results(table: Any, kept_formulas: Collection[CellAddress]) -> None:
     """Remove the saved results of a sheet's formulas, except those of the kept formulas."""
     outdated = outdated_cells(formulas_in(table), kept_formulas)
-    # One element may stand for both an array formula's cells and their neighbours, so we separate them first.
+    # Identical neighbouring rows or cells may share one XML element, so give each its own before clearing its value.
     for row, row_element in _separated(row_runs(table), outdated, ROWS_REPEATED):
         for _, cell in _separated(cell_runs(row_element), outdated[row], COLUMNS_REPEATED):
             _clear_value(cell)

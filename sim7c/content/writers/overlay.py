@@ -109,9 +109,10 @@ def _confirmed_assumptions(scenario: Scenario, edits: Sequence[Change]) -> list[
 
 
 def _weights_to_keep(scenario: Scenario, edits: Sequence[Change]) -> list[Change]:
-    """Return the edits that stop an agent from inheriting, through `like`, a weight that was changed in another.
+    """Return extra edits that keep other agents unchanged when an edit to one agent's weight is saved to a file.
 
-    An override changes only the agent that it names, whereas a file also changes the agents that are like it.
+    In a file, an agent with the key `like` inherits the weights of the agent that it names, so it would inherit the
+    edit too. An override affects only one agent, so the extra edits set the inheriting agents' weights explicitly.
     """
     tree = {"agents": merge(list(scenario.provenance.sources))["agents"]}
     for keys, _, new in edits:

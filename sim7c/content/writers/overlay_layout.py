@@ -37,7 +37,8 @@ class OverlayLayout:
         elif keys[0] == "deck":
             self._values[keys] = new - (old or 0)
         elif keys[0] in GROWING_LISTS:
-            # A file normally extends these lists, so any other change must remove the old list first.
+            # A list of this kind in a later file is appended to the earlier one. So we write only the new entries if
+            # the edit just appends, and otherwise remove the old list and write the whole new one.
             if new[: len(old)] == old:
                 self._values[keys] = new[len(old) :]
             else:
@@ -54,14 +55,20 @@ class OverlayLayout:
                 self._was[path] = old
 
     def _expect_entry(self, keys: Keys) -> None:
-        """Record the existing action, card or other entry that this path adds to or replaces, if there is one."""
+        """Add the card, action or other entry that this path lies in to the overlay's `expects` list, if it exists.
+
+        Loading the overlay then fails with a clear message if that entry has been renamed or removed.
+        """
         for entry in (paths.entry_of(keys), keys[:2]):
             if paths.value_at(self._included, entry) is not None:
                 self._expected[paths.dotted(entry)] = None
                 return
 
     def keep_marks(self, assumed: Mapping[Keys, Assumption]) -> None:
-        """Mark values as assumed again if the overlay repeats them only because it gives their whole list."""
+        """Keep guessed values marked as guesses when the overlay rewrites the list that contains them.
+
+        A value that a later file sets normally counts as confirmed, even if it was only copied along with its list.
+        """
         for keys, assumption in assumed.items():
             if keys[:-1] in self._values:
                 plausible = assumption.plausible

@@ -57,9 +57,10 @@ def _is_defined_elsewhere(change: Change, source: Source) -> bool:
 
 
 def _mark_as_entered(document: Any, source: Source, entered: dict[Keys, Any]) -> None:
-    """Make sure that cards which the user entered whole count as real.
+    """Edit a TOML document so that the cards that the user typed in count as real, and not as invented or guessed.
 
-    They are exempted from the file's `stand_in` flag, and any `[assumed]` mark that names only such cards is deleted.
+    Each gets `stand_in = false` if the file flags its cards as invented. Any entry of the file's `[assumed]` table that
+    refers only to these cards is deleted.
     """
     for keys, card in entered.items():
         if source.header.stand_in and card and "stand_in" not in card:

@@ -43,7 +43,7 @@ _EXAMPLES = {
     "checks": "steady wins 55-65% at every player count | no dead card",
     "face": "*L7",
 }
-# The drop-down list of each of these sheets and columns offers the IDs on another sheet.
+# Maps a sheet and a column to the other sheet whose IDs that column's drop-down list offers.
 _ID_SHEETS = {("Cards", "area"): "Areas", ("Cards", "owner"): "Characters", ("Actions", "card"): "Cards"}
 
 
@@ -62,7 +62,8 @@ def add_help(book: Any, action_types: Sequence[str]) -> None:
                 schema.get("description", _NOTES.get(header.value, "")) + example, "sim7c", 110, 340
             )
             if choices := _choices(sheet.title, header.value, schema, len(action_types)):
-                # Other values get only a warning, because they may be IDs from the content that comes with sim7c.
+                # A value that is not in the drop-down list gets only a warning, because it may be the ID of built-in
+                # content.
                 rule = DataValidation("list", choices, allow_blank=True, showErrorMessage=True, errorStyle="warning")
                 rule.add(f"{letter}2:{letter}{max(_DROP_DOWN_ROWS, 2 * sheet.max_row)}")
                 sheet.add_data_validation(rule)

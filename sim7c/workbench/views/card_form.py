@@ -70,7 +70,7 @@ class CardForm:
         self._workspace = workspace
         try:
             scenario = workspace.opened.scenario.changed(overrides_of(workspace.draft.edits))
-        # The edits no longer apply to the changed files. The page already shows that error.
+        # If the unsaved edits do not fit the files any more, use the scenario without them. The page shows that error.
         except sim7c.InputError:
             scenario = workspace.opened.scenario
         self._cards: dict[str, dict[str, Any]] = scenario.to_dict()["content"]["cards"]

@@ -61,7 +61,7 @@ class TuningPanel(Component):
         """Return the drop-down list for choosing which action costs the search may change.
 
         By default the search changes the costs in the user's own files. A built-in curse has no such files, so for it
-        we preselect the actions that are its goals.
+        we preselect the actions that the party must complete to lift the curse.
         """
         names = {row["id"]: row["name"] for row in self.opened.lists["cards"]}
         actions = {row["path"]: row["path"].replace('"', "").split(".") for row in self.opened.lists["actions"]}
@@ -82,7 +82,7 @@ class TuningPanel(Component):
         return [*goals, *split_list(self._more.value, "|")]
 
     def _win_rate_bounds(self) -> str:
-        """Return the requested range of win rates in the wording of a goal, or "" if both fields are empty."""
+        """Return the range of win rates that the user entered, such as `55-65%` or `at least 55%`, or "" if none."""
         low, high = whole_number(self._low), whole_number(self._high)
         if self._low.value is None:
             return "" if self._high.value is None else f"at most {high}%"
