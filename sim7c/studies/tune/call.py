@@ -29,6 +29,7 @@ from sim7c.studies.tune.tuner import Tuner
 # By default the winner is confirmed on at least 2,000 games, or on only 500 if the search was stopped.
 _LEAST_GAMES, _GAMES_WHEN_STOPPED = 2000, 500
 _SEARCH_SHARE = 0.85  # the share of the time budget that the search may use; the rest is for the confirmation
+_MOST_NEW_WAYS = 4  # the most times that the search is repeated on a newly chosen way
 
 
 @with_play_options(players=1, mode="normal")
@@ -108,11 +109,14 @@ def tune(
 
         tuner = Tuner(aims, groups, Margins(session.runner.search), must_stop, per_player=per_player)
         tuner.run()
-        session.checkpoint.unfinished = tuner.stopped
         if tuner.stopped and options["games"] is None and options["precision"] is None:
             games = Budget(_GAMES_WHEN_STOPPED)
         fresh = Confirmation(tuner.figures, Margins(session.runner), games)
-        edits = _chosen_edits(tuner, fresh)
+        while (edits := _confirmed_edits(tuner, fresh)) is None and _may_have_misled_the_party(tuner):
+            tuner.ways = tuner.ways.followed_by(overrides_of(tuner.choices[0]))
+            tuner.run()
+        session.checkpoint.unfinished = tuner.stopped
+        edits = tuner.choices[0] if edits is None else edits
         goal_rows, tuned = _goal_rows(tuner, fresh, aims, edits), loaded.changed(overrides_of(edits))
         cell_rows, unmet = fresh.cell_rows(aims.cells, edits, goal_rows), [row for row in goal_rows if not row.met]
         return session.finish(
@@ -144,12 +148,20 @@ def _claim_copy(
     return copy
 
 
-def _chosen_edits(tuner: Tuner, fresh: Confirmation) -> list[TiedEdit]:
-    """Return the first of the tuner's choices that fresh games confirm, without needless edits; or else its best."""
+def _confirmed_edits(tuner: Tuner, fresh: Confirmation) -> list[TiedEdit] | None:
+    """Return the first of the tuner's choices that fresh games confirm, without needless edits, or None if none is."""
     for edits in tuner.choices:
         if fresh.meets(fresh.played(edits)):
             return edits if tuner.stopped else fresh.trimmed(edits)
-    return tuner.choices[0]
+    return None
+
+
+def _may_have_misled_the_party(tuner: Tuner) -> bool:
+    """Return whether to search again, because the winner may have met the goals only on the way that it held."""
+    winner, earlier = overrides_of(tuner.choices[0]), tuner.ways.chosen_for
+    if tuner.stopped or winner in earlier or len(earlier) > _MOST_NEW_WAYS or not tuner.races:
+        return False
+    return bool(tuner.races[-1].winner()) and len(Variant(tuner.figures[0].cell).played_way.terrains) > 1
 
 
 def _goal_rows(tuner: Tuner, fresh: Confirmation, aims: Aims, edits: list[TiedEdit]) -> list[TunedGoalRow]:

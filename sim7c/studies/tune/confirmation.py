@@ -9,6 +9,7 @@ from sim7c.runner import Budget, CellSpec
 from sim7c.stats import Estimate
 from sim7c.studies.common import Margins, WinRateRow
 from sim7c.studies.tune.figures import Edition, Figure, GoalRow, play_figures
+from sim7c.studies.tune.held_ways import HeldWays
 from sim7c.studies.tune.knobs import TiedEdit, overrides_of
 
 # Edits are rejected early if, after one of these numbers of games, a figure is 2.5 standard errors outside its band.
@@ -56,8 +57,10 @@ class Confirmation:
     budget: Budget
 
     def played(self, edits: Iterable[TiedEdit]) -> Edition:
-        """Play the scenario with these edits for the whole budget, and return it."""
-        play_figures(self.figures, [edition := Edition(self.scale, overrides_of(edits))], self.budget)
+        """Play the scenario with these edits for the whole budget, on a way that is chosen afresh, and return it."""
+        overrides = overrides_of(edits)
+        edition = Edition(self.scale, overrides, ways=HeldWays((overrides,)))
+        play_figures(self.figures, [edition], self.budget)
         return edition
 
     def meets(self, edition: Edition) -> bool:
@@ -67,8 +70,8 @@ class Confirmation:
     def trimmed(self, edits: list[TiedEdit]) -> list[TiedEdit]:
         """Given edits that meet the goals, drop each one without which the goals are still met."""
         for undone in edits:
-            if self.meets(self._played_until_rejected(rest := [edit for edit in edits if edit is not undone])):
-                return self.trimmed(rest)
+            if self.meets(self._played_without(undone, edits)):
+                return self.trimmed([edit for edit in edits if edit is not undone])
         return edits
 
     def cell_rows(
@@ -93,7 +96,7 @@ class Confirmation:
 
     def edit_rows(self, edits: list[TiedEdit], undone: TiedEdit) -> list[EditRow]:
         """Return a row for each value that one of the edits, `undone`, changes."""
-        edition = self._played_until_rejected([edit for edit in edits if edit is not undone])
+        edition = self._played_without(undone, edits)
         worst = max(self.figures, key=lambda figure: figure.band.miss(figure.estimate(edition).value))
         return [
             EditRow(
@@ -109,11 +112,16 @@ class Confirmation:
             for value, new in undone.items()
         ]
 
-    def _played_until_rejected(self, edits: list[TiedEdit]) -> Edition:
-        """Play the scenario with these edits for the whole budget, or until it has clearly missed a goal."""
-        edition = Edition(self.scale, overrides_of(edits))
+    def _played_without(self, undone: TiedEdit, edits: list[TiedEdit]) -> Edition:
+        """Play the scenario with all edits but one, for the whole budget or until it has clearly missed a goal.
+
+        The party holds the way that was chosen with all the edits. A new one is chosen only if the goals seem met.
+        """
+        rest = [edit for edit in edits if edit is not undone]
+        edition = Edition(self.scale, overrides_of(rest), ways=HeldWays((overrides_of(edits) if rest else (),)))
         for games in (games for games in _EARLY_LOOKS if games < self.budget.next_total(0, 1)):
             play_figures(self.figures, [edition], Budget(games))
             if any(figure.band.miss_interval(figure.estimate(edition), _Z_TO_REJECT)[0] > 1 for figure in self.figures):
                 return edition
-        return self.played(edits)
+        play_figures(self.figures, [edition], self.budget)
+        return self.played(rest) if self.meets(edition) else edition

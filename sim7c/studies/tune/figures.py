@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from sim7c.runner import LOST, WON, Budget, CellSpec, Keep, Tally, Variant
 from sim7c.runner.margin_search import ALWAYS_WON, FIRST_GAMES
 from sim7c.stats import Z_95, Estimate, Unit, mean, rate
 from sim7c.studies.common import Margins
+from sim7c.studies.tune.held_ways import HeldWays
 
 _STRAINS = 4  # the games for one margin are spread over about this many strains
 _RAREST = 0.002  # a rate is kept this far from 0 and 1, so that its log-odds are finite
@@ -70,15 +71,18 @@ class Edition:
         scale: Finds the margins. Its `runner` plays all of the edition's games.
         edits: The edits, as overrides.
         edits_by_players: For each player count that has been tuned already, the overrides to use instead of `edits`.
+        ways: Decides which way the party takes.
     """
 
     scale: Margins
     edits: tuple[str, ...] = ()
     edits_by_players: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    ways: HeldWays = field(default_factory=HeldWays)
 
     def variant(self, cell: CellSpec, *more_edits: str) -> Variant:
         """Return the variant that plays this edition in a cell, with any further overrides."""
-        return Variant(cell, (*self.edits_by_players.get(cell.players, self.edits), *more_edits), keep=Keep.DETAILS)
+        variant = self.ways.place(Variant(cell, self.edits_by_players.get(cell.players, self.edits)))
+        return replace(variant.edited(*more_edits), keep=Keep.DETAILS)
 
     def tally(self, cell: CellSpec) -> Tally:
         """Return the tally of this edition's games in a cell."""

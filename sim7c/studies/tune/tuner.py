@@ -10,6 +10,7 @@ from sim7c.runner import CellKey
 from sim7c.studies.common import Margins
 from sim7c.studies.tune.card_goals import judge_cards
 from sim7c.studies.tune.figures import Edition, Figure
+from sim7c.studies.tune.held_ways import HeldWays
 from sim7c.studies.tune.knobs import Knob, Steps, TiedEdit, TiedValues, edits_for, new_values, overrides_of
 from sim7c.studies.tune.race import Race, Stopped
 from sim7c.studies.tune.search import SearchOutcome, search
@@ -30,6 +31,7 @@ class Tuner:
         stopped: Whether `must_stop`, which is asked between games, ended the search.
         out_of_reach: The goal and cell of each figure that no edits were found to meet, even by itself.
         races: The races that were held for all of the goals together.
+        ways: The way that the candidates hold, and its rivals. It may be replaced before `run` is called again.
     """
 
     def __init__(
@@ -46,6 +48,7 @@ class Tuner:
         self.choices: list[list[TiedEdit]] = [[]]
         self.exhaustive = self.stopped = False
         self.out_of_reach, self.races = set[tuple[str, CellKey]](), list[Race]()
+        self.ways = HeldWays()
         self._tuned: dict[int, Steps] = {}  # by player count; steps that all counts share are stored under 1
 
     def run(self) -> None:
@@ -54,10 +57,8 @@ class Tuner:
             self._tune_each_player_count()
         for _ in range(_CARD_ROUNDS):
             known = {(figure.goal, figure.cell.key) for figure in self.figures}
-            edition, card_goals = (
-                Edition(self._scale, overrides_of(self.choices[0])),
-                () if self.stopped else self._card_goals,
-            )
+            edition = Edition(self._scale, overrides_of(self.choices[0]), ways=self.ways)
+            card_goals = () if self.stopped else self._card_goals
             found = [figure for goal, cell in card_goals for figure in judge_cards(goal, cell, edition).figures]
             if not (new := [figure for figure in found if (figure.goal, figure.cell.key) not in known]):
                 break
@@ -77,7 +78,7 @@ class Tuner:
             knobs = [
                 Knob.of(group, players, [steps[index] for steps in earlier]) for index, group in enumerate(self._groups)
             ]
-            outcome = self._tune(figures, knobs, Edition(self._scale, edits_by_players=dict(overrides)))
+            outcome = self._tune(figures, knobs, Edition(self._scale, edits_by_players=dict(overrides), ways=self.ways))
             self.choices = [self._edits({players: steps}) for steps in (outcome.best, outcome.runner_up)]
             self.exhaustive = outcome.exhaustive and not earlier
             self._tuned[players], overrides[players] = outcome.best, self.races[-1].edition(outcome.best).edits

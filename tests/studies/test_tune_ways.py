@@ -1,0 +1,24 @@
+"""tune on a map with two branches, where a party that kept to its first path would give a wrong answer."""
+
+from pathlib import Path
+
+from sim7c import run, tune
+
+FORK = Path(__file__).parents[1] / "cases/ways/fork.toml"
+# With these edits the two branches cost about the same, so a toll on only one of them is simply avoided.
+EVEN = [f"cards.{name}.actions.move.cost=4" for name in ("reeds", "bog", "mire")]
+EVEN += ["rules.strain=120", "cards.rosary.effects=[]", "cards.beacon.actions.pray.need=3"]
+RIDGE, BOG = "cards.ridge.actions.move.cost", "cards.bog.actions.move.cost"
+
+
+def test_a_target_is_not_reached_by_a_toll_that_the_party_can_walk_around():
+    result = tune(FORK, overrides=EVEN, vary=f"{RIDGE}=3..40", target="30..50%", games=600)
+    assert not result.reached
+    assert result.summary.win_rate[0] > 0.9
+
+
+def test_the_search_goes_on_until_both_branches_have_a_toll():
+    result = tune(FORK, overrides=EVEN, vary=[f"{RIDGE}=3..40", f"{BOG}=4..40"], target="25..55%", games=600)
+    assert (result.reached, set(result.changes)) == (True, {RIDGE, BOG})
+    played = run(result.scenario, players=1, mode="normal", games=600)
+    assert played.summary.win_rate[0] == result.summary.win_rate[0]
