@@ -24,7 +24,7 @@ _GOALS = Option("--goal WORDS", 'Such as "expert wins at least 90%" or "no dead 
         ),
         target=Option(
             "--target RATE",
-            "A win rate (0.6) or a band (0.55..0.65); easy=0.8 or expert=0.9 is for those cells.",
+            "A win rate (0.6) or a band (0.55..0.65). Write easy=0.8 or expert=0.9 to limit it to one mode or agent.",
             list[str],
         ),
         tolerance=Option("--tolerance RATE", "How far from a target rate is near enough.", float, 0.02),

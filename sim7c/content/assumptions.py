@@ -4,7 +4,7 @@ A file marks such values in its `[assumed]` table. A value stops being assumed w
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from sim7c.content import paths
@@ -23,6 +23,7 @@ class Assumption:
     value: int | bool | str
     plausible: Sequence[int | bool | str]  # Either a range of whole numbers or a tuple of choices.
     why: str
+    phrase: str = field(default="", repr=False, compare=False)  # If the value is an effect's amount, that effect.
 
     @property
     def plausible_text(self) -> str:
@@ -87,7 +88,8 @@ def marked(source: Source) -> Iterator[tuple[Keys, Assumption]]:
             plausible = _plausible(mark, keys, value)
             if value not in plausible:
                 raise InputError(f"{source.label}: assumed: {paths.dotted(keys)} is {value}, outside its own range")
-            yield keys, Assumption(paths.dotted(keys), value, plausible, mark.why)
+            phrase = paths.value_at(source.body, keys) if paths.is_phrase(keys) and not mark.choices else ""
+            yield keys, Assumption(paths.dotted(keys), value, plausible, mark.why, phrase)
 
 
 def _plausible(mark: Mark, keys: Keys, value: Any) -> Sequence[int | bool | str]:

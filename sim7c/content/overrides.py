@@ -60,8 +60,8 @@ def apply(tree: dict[str, Any], change: str) -> list[Keys]:
         if (found, operator) == ([("cards",)], "+="):
             return _enter_cards(tree, value)
         if operator != "=" or type(value) is int:
-            # When a number is assigned to several effects, skip the effects that have no amount.
-            numeric = [keys for keys in found if not paths.is_phrase(keys) or paths.amount_at(tree, keys) is not None]
+            # When a number is assigned to several effects, skip the effects that have no number.
+            numeric = [keys for keys in found if not paths.is_phrase(keys) or paths.number_at(tree, keys) is not None]
             found = numeric or found
         for keys in found:
             paths.value_at(tree, keys[:-1])[keys[-1]] = _new_value(tree, keys, operator, value, text)
@@ -131,7 +131,7 @@ def _read_value(text: str) -> Any:
 def _new_value(tree: dict[str, Any], keys: Keys, operator: str, value: Any, text: str) -> Any:
     """Return the new value for one path. `value` is the override's parsed right-hand side, and `text` is as typed."""
     old = paths.value_at(tree, keys)
-    amount = paths.amount_at(tree, keys)
+    amount = paths.number_at(tree, keys)
     if operator != "=":
         if type(value) not in (int, float) or not math.isfinite(value):
             raise InputError(f'{operator} takes a number, not "{text[:40]}"')
@@ -142,8 +142,8 @@ def _new_value(tree: dict[str, Any], keys: Keys, operator: str, value: Any, text
         value = _calculated(old if amount is None else amount, operator, value)
     if paths.is_phrase(keys) and amount is not None and not isinstance(value, str):
         if type(value) is not int or value < 0:
-            raise InputError(f"{paths.dotted(keys)}: the amount must be a whole number, 0 or more, not {value}")
-        return paths.with_amount(old, value)
+            raise InputError(f"{paths.dotted(keys)}: the number must be a whole number, 0 or more, not {value}")
+        return paths.with_number(old, value)
     if isinstance(old, str) and type(value) is int:
         return text
     if keys[-1] in ("cost", "need") and re.fullmatch(r"[0-9]{1,9}( *, *[0-9]{1,9})+", text):

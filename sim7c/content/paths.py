@@ -20,7 +20,13 @@ Keys = tuple[str | int, ...]
 _SEGMENT = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|([^."']+))\s*(\.|$)""")
 _BEFORE_AMOUNT = "|".join([*words_before_amount(), "mastery", "draw"])
 _AMOUNT = re.compile(rf"(?:\b(?:{_BEFORE_AMOUNT}) +|(?:[+-]|give up +)(?=[0-9]+ +(?!per |or )[a-z]))([0-9]+)", re.I)
-_PHRASE_LISTS = ("success", "failure", "on_reveal", "setup", "effects")
+# Any number in a phrase that is not a card number: an amount, a threshold, a change to a counter, or a price.
+_NUMBER = re.compile(
+    rf"(?:\b(?:{_BEFORE_AMOUNT}|discarding|(?:count|spend) +\S+) +|[<>=≥≤] *"
+    r"|(?:(?<!\w)[+−-]|give up +)(?=[0-9]+ +(?!per |or )[a-z]))([0-9]+)(?![\w-])",
+    re.I,
+)
+_PHRASE_LISTS = ("success", "failure", "on_reveal", "setup", "effects", "requires")
 _CACHE_SIZE = 8192  # Parsed paths are cached, because a study uses the same ones in every variant.
 
 
@@ -112,6 +118,28 @@ def amount_at(tree: Any, keys: Keys) -> int | None:
     return amount_of(value) if isinstance(value, str) and is_phrase(keys) else None
 
 
+def number_at(tree: Any, keys: Keys) -> int | None:
+    """Return the whole number that an override of this path changes, or None. In a phrase that is its last number.
+
+    Unlike `amount_at`, this also finds thresholds and changes to counters, as in `tide >= 46` and `count tide 2`.
+    """
+    value = value_at(tree, keys)
+    if isinstance(value, str) and is_phrase(keys):
+        return int(found[1]) if (found := last_number(value)) else None
+    return value if type(value) is int else None
+
+
+def last_number(phrase: str) -> re.Match[str] | None:
+    """Find the last number of a phrase, leaving out card numbers. The match's first group is the number's digits."""
+    return [None, *_NUMBER.finditer(phrase)][-1]
+
+
+def with_number(phrase: str, number: int) -> str:
+    """Return a phrase with its last number replaced by this one. A phrase with no number is returned as it is."""
+    last = last_number(phrase)
+    return f"{phrase[: last.start(1)]}{number}{phrase[last.end(1) :]}" if last else phrase
+
+
 def entries(tree: Any, keys: Keys) -> list[Keys]:
     """If this path names a list of whole numbers, return the path of each entry. Otherwise return the path itself."""
     value = value_at(tree, keys)
@@ -121,7 +149,7 @@ def entries(tree: Any, keys: Keys) -> list[Keys]:
 
 
 def is_phrase(keys: Keys) -> bool:
-    """Return whether the path names one entry of a list of effects."""
+    """Return whether the path names one entry of a list of effects or conditions."""
     return len(keys) > 1 and isinstance(keys[-1], int) and keys[-2] in _PHRASE_LISTS
 
 

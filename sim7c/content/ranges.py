@@ -1,7 +1,7 @@
 """Parsing `--vary PATH=LO..HI`, which lists the values that `sweep` or `tune` may try."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,6 +29,8 @@ _HARMFUL_VERBS = "|".join([*words_before_amount(harmful=True), "give up"])
 _HARMFUL_PHRASE = re.compile(
     rf"(?:(?:{_HARMFUL_VERBS}) +[0-9]+|\+[0-9]+ +card|-[0-9]+ +(?!card))[^0-9]*$", re.IGNORECASE
 )
+_BEFORE_THRESHOLD = re.compile(r"([^\s:;<>=≥≤]+) *([<>=≥≤]+) *$")
+_BEFORE_COUNTING = re.compile(r"\b(count|spend) +(\S+) +$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -115,9 +117,22 @@ def require_distinct(scenario: Scenario, first: Range, second: Range) -> None:
         raise InputError(f"vary: both ranges name {min(map(paths.dotted, shared))}; give two different values")
 
 
-def more_is_harder(tree: dict[str, Any], path: str) -> bool:
-    """Guess from its name whether raising the value at this path makes the game harder, as raising a cost does."""
+def more_is_harder(tree: dict[str, Any], path: str, clocks: Mapping[str, int] | None = None) -> bool:
+    """Guess from its name whether raising the value at this path makes the game harder, as raising a cost does.
+
+    Args:
+        tree: The content as nested dictionaries.
+        path: The path of a number, or of a phrase whose last number is meant.
+        clocks: For each counter that does harm, 1 if it does so by rising and -1 if by falling.
+    """
     keys = paths.find(tree, path)[0]
-    if paths.is_phrase(keys):
-        return bool(_HARMFUL_PHRASE.search(paths.value_at(tree, keys)))
-    return keys[-2 if isinstance(keys[-1], int) else -1] in (*_HARMFUL_KEYS, "curse")
+    if not paths.is_phrase(keys):
+        return keys[-2 if isinstance(keys[-1], int) else -1] in (*_HARMFUL_KEYS, "curse")
+    phrase, clocks = paths.value_at(tree, keys), clocks or {}
+    before = phrase[: last.start(1)] if (last := paths.last_number(phrase)) else ""
+    if threshold := _BEFORE_THRESHOLD.search(before):
+        # A deadline gets harder as it comes nearer. Any other condition is taken to be one that the party must meet.
+        return clocks[threshold[1]] < 0 if threshold[1] in clocks else threshold[2][0] not in "<≤"
+    if change := _BEFORE_COUNTING.search(before):
+        return (change[1].lower() == "count") == (clocks.get(change[2], -1) > 0)
+    return before.lower().endswith("discarding ") or bool(_HARMFUL_PHRASE.search(phrase))

@@ -255,7 +255,7 @@ class Scenario:
         except InputError as error:
             raise InputError(f"{pattern}: {error}") from None
         found = {
-            paths.dotted(entry): paths.amount_at(tree, entry) for keys in named for entry in paths.entries(tree, keys)
+            paths.dotted(entry): paths.number_at(tree, entry) for keys in named for entry in paths.entries(tree, keys)
         }
         amounts = {path: amount for path, amount in found.items() if amount is not None}
         if not amounts:

@@ -5,6 +5,8 @@ import logging
 import threading
 import time
 
+from typing_extensions import override
+
 import sim7c
 
 TYPICAL_COMPILE_SECONDS = 40  # The typical time to compile the engine on two cores while the server is running.
@@ -36,6 +38,7 @@ class EngineLoader(logging.Handler):
         logging.getLogger("sim7c.check").setLevel(logging.WARNING)
         threading.Thread(target=self._warm_up, name="sim7c-warm-up", daemon=True).start()
 
+    @override
     def emit(self, record: logging.LogRecord) -> None:
         if self._compiling_since is None and record.getMessage().startswith("Compiling the game engine"):
             self._compiling_since = time.monotonic()

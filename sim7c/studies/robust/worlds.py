@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c import cancellation
+from sim7c.content import paths
 from sim7c.content.assumptions import Assumption
 from sim7c.content.standins import assumptions_in_play
 from sim7c.errors import InputError
@@ -84,6 +85,10 @@ def sample_worlds(
 
 def edit(assumption: Assumption, value: int | bool | str) -> str:
     """Return the override, written as for `--set`, that gives an assumption this value."""
+    if assumption.phrase and isinstance(value, int):
+        # A number would change the phrase's last number, which need not be the amount that is assumed.
+        changed = paths.with_amount(assumption.phrase, value)
+        value = value if changed == paths.with_number(assumption.phrase, value) else changed
     return f"{assumption.path}={dumps(value, ensure_ascii=False)}"
 
 

@@ -10,6 +10,7 @@ from sim7c.content.paths import Keys
 from sim7c.content.ranges import Range, more_is_harder
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
+from sim7c.runner.way_choice import reference_variant
 
 # If the user names no ranges, each cost may fall by 3 or rise by 4, and by 2 more for each further player, up to 9.
 _MOST_DOWN, _MOST_UP, _MORE_PER_PLAYER, _HIGHEST_COST = 3, 4, 2, 9
@@ -120,12 +121,13 @@ def tunable_values(
     """
     tree, values = scenario.content.model_dump(), dict[Keys, Tunable]()
     growth = _MORE_PER_PLAYER if per_player and not ranges else 0
+    clocks = {name: int(clock.direction) for name, clock in reference_variant(scenario).unplanned().clocks.items()}
     for entry, allowed in (_named(scenario, tree, ranges) if ranges else _costs(scenario, tree)).items():
         is_list = per_player and isinstance(entry[-1], int) and _may_differ_by_player_count(entry[:-1])
         keys = entry[:-1] if is_list else entry
-        now: Any = tuple(paths.value_at(tree, keys)) if is_list else paths.amount_at(tree, keys)
+        now: Any = tuple(paths.value_at(tree, keys)) if is_list else paths.number_at(tree, keys)
         allowed |= values[keys].allowed if keys in values else set()
-        hardening = 1 if more_is_harder(tree, paths.dotted(keys)) else -1
+        hardening = 1 if more_is_harder(tree, paths.dotted(keys), clocks) else -1
         values[keys] = Tunable(keys, now, frozenset(allowed), hardening, growth)
     for pattern in exclude:
         for keys in _matching("exclude", pattern, values, tree):

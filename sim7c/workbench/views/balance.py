@@ -1,5 +1,7 @@
 """The Balance view, which tunes a curse to the designer's goals and estimates what each card is worth."""
 
+from typing_extensions import override
+
 from sim7c.workbench.views.base import View, ViewContext
 from sim7c.workbench.views.party import PartyControls
 from sim7c.workbench.views.prices import PricesPanel
@@ -21,6 +23,7 @@ class BalanceView(View):
         self._parts = [PartyControls(context), TuningPanel(context), PricesPanel(context)]
         self._downloads = DownloadsPanel(context)
 
+    @override
     def refresh(self) -> None:
         self._downloads.jobs = [job for queue in ("tuning", "prices") if (job := self.workspace.jobs.latest(queue))]
         for part in (*self._parts, self._downloads):

@@ -58,7 +58,7 @@ _PLACEMENT_FIELDS = ("number", "area", "face", "events")
 # These properties are not on the form, so they are copied unchanged from the replaced card.
 _COPIED_PROPERTIES = ("wind", "flow", "owner", "tags", "hunting_ground", "companion")
 _ABOUT = (
-    "Give what the card says. It counts as real, and nothing of a stand-in's text is kept. Effects are parted by |."
+    "Give what the card says. It counts as real, and nothing of a stand-in's text is kept. Effects are separated by |."
 )
 
 

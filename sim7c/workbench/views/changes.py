@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from nicegui import ui
+from typing_extensions import override
 
 from sim7c.workbench.views.base import Component, ViewContext
 from sim7c.workbench.views.saving import SaveDialog
@@ -39,6 +40,7 @@ class ChangesPanel(Component):
             self._error = Fragment(name="version error")
             self._versions = Fragment(self._use_version, name="versions")
 
+    @override
     def refresh(self) -> None:
         draft = self.workspace.draft
         self._undo.enabled, self._redo.enabled = bool(draft.earlier), bool(draft.undone)

@@ -1,5 +1,7 @@
 """The Difficulty view, which shows how often a party wins, how comfortably, and where and why it loses."""
 
+from typing_extensions import override
+
 from sim7c.words import counted, percent
 from sim7c.workbench import charts
 from sim7c.workbench.curves import CellFigures, Row, SurvivalCurve
@@ -50,6 +52,7 @@ class DifficultyView(View):
             self._terrain = Fragment(self._show_terrain_in_view, name="terrain")
         self._downloads = DownloadsPanel(context)
 
+    @override
     def refresh(self) -> None:
         questions, edits = self.questions, self.workspace.draft.edits
         jobs = self.workspace.jobs.schedule(

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from typing_extensions import override
+
 from sim7c.workbench import charts
 from sim7c.workbench.jobs import Job
 from sim7c.workbench.values import site_term
@@ -45,9 +47,11 @@ class EditView(View):
             self._map = ShadedMap(context, self._find_terrain)
         self._downloads = DownloadsPanel(context)
 
+    @override
     def receive(self, **request: Any) -> None:
         self._find_terrain(request["site"])
 
+    @override
     def refresh(self) -> None:
         questions, draft = self.questions, self.workspace.draft
         edits, baseline = draft.edits, draft.baseline

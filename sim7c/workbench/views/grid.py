@@ -3,6 +3,7 @@
 from typing import Any
 
 from nicegui import events, ui
+from typing_extensions import override
 
 import sim7c
 from sim7c.workbench.curves import Row
@@ -109,6 +110,7 @@ class ValueGrid(Component):
         """Filter the grid to the rows that contain these words."""
         self._search.value = words
 
+    @override
     def refresh(self) -> None:
         opened, edits = self.opened, self.workspace.draft.edits
         delay = _REBUILD_DELAY_SECONDS if self._sheets else 0

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from typing_extensions import override
+
 from sim7c import limits
 from sim7c.words import counted
 from sim7c.workbench.views.base import Component, ViewContext
@@ -33,6 +35,7 @@ class PartyControls(Component):
                 seed = number_field("Seed", party.seed, 0, _LARGEST_SEED).classes("narrow").props("debounce=300")
                 seed.on_value_change(lambda: self._set("seed", whole_number(seed)))
 
+    @override
     def refresh(self) -> None:
         party = self.workspace.state.party
         who = [counted(party.players, "player"), party.mode, party.skill, _KNOWLEDGE[party.knowledge].lower()]

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from typing_extensions import override
+
 from sim7c.workbench.jobs import Job
 from sim7c.workbench.views.base import Component, ViewContext
 from sim7c.workbench.views.status import JobStatus
@@ -27,6 +29,7 @@ class PricesPanel(Component):
             self._chart = Fragment(name="price chart")
             self._study = Fragment(name="prices")
 
+    @override
     def refresh(self) -> None:
         job = self.workspace.jobs.latest("prices")
         busy = bool(job and not job.finished)

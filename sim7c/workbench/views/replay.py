@@ -3,6 +3,7 @@
 from typing import Any
 
 from nicegui import events, ui
+from typing_extensions import override
 
 from sim7c import limits
 from sim7c.workbench import charts, finding
@@ -47,12 +48,14 @@ class ReplayView(View):
         self._downloads = DownloadsPanel(context)
         ui.keyboard(self._pressed, ignore=["input", "select", "textarea"])
 
+    @override
     def receive(self, **request: Any) -> None:
         if "game" in request:
             self._show(request["game"], 0)
         else:
             self._search = finding.search(self.questions, self.workspace.draft.edits, **request)
 
+    @override
     def refresh(self) -> None:
         self._party.refresh()
         if self._search and not self._finish_search(self._search):

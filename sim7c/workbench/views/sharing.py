@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from nicegui import run, ui
+from typing_extensions import override
 
 import sim7c
 from sim7c.workbench import downloads
@@ -33,6 +34,7 @@ class DownloadsPanel(Component):
                     button("Write the full HTML report", self._write_report, icon="description")
                 self._status = JobStatus(self, name="report")
 
+    @override
     def refresh(self) -> None:
         entries = [
             (

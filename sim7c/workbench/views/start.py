@@ -7,6 +7,7 @@ from pathlib import Path
 
 import segno
 from nicegui import events, run, ui
+from typing_extensions import override
 
 import sim7c
 from sim7c import limits
@@ -51,6 +52,7 @@ class StartView(View):
                     )
         ui.timer(2, self._list_files)
 
+    @override
     def refresh(self) -> None:
         (job,) = self.workspace.jobs.schedule("live", [_SHIPPED])
         drafts = self.workspace.state.drafts

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from typing_extensions import override
+
 from sim7c.words import percent
 from sim7c.workbench.curves import CellFigures
 from sim7c.workbench.views.base import Component, ViewContext
@@ -31,6 +33,7 @@ class ShadedMap(Component):
             self._list.on_value_change(lambda event: event.value and on_pick(event.value))
         self._map = Fragment(on_pick, name="map")
 
+    @override
     def refresh(self) -> None:
         self._shades.offer(_SHADES, [self._shade])
         sites, subject = self.opened.lists["map"], (self.opened, self.figures, self._shade, self.picked)

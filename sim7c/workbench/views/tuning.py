@@ -3,6 +3,7 @@
 from typing import Any
 
 from nicegui import run, ui
+from typing_extensions import override
 
 import sim7c
 from sim7c.words import counted, value_text
@@ -31,7 +32,7 @@ class TuningPanel(Component):
             with box("row"):
                 self._every_count = ui.checkbox("At every player count")
                 self._no_flags = ui.checkbox("No dead or dominant card")
-            self._more = text_field("More goals, parted by |", hint="margin 10 to 20 | length at most 90")
+            self._more = text_field("More goals, separated by |", hint="margin 10 to 20 | length at most 90")
             self._costs = self._cost_list()
             with box("row"):
                 self._start = button("Tune", self._begin, icon="tune", main=True)
@@ -43,6 +44,7 @@ class TuningPanel(Component):
             self._error = Fragment(name="tuning error")
             self._study = Fragment(name="tuning")
 
+    @override
     def refresh(self) -> None:
         job = self.workspace.jobs.latest("tuning")
         busy = bool(job and not job.finished)

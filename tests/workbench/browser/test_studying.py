@@ -134,10 +134,10 @@ def test_balance_prices_the_cards_and_tunes_to_a_goal(serve, open_tab):
             prices.text_tables[0].rows[0]
         )
 
-        tab.fill("More goals, parted by |", "win often")
+        tab.fill("More goals, separated by |", "win often")
         tab.press("Tune")
         expect(tab.part("tuning status").get_by_role("alert")).to_contain_text('"win often": not a goal')
-        tab.fill("More goals, parted by |", "")
+        tab.fill("More goals, separated by |", "")
         tab.fill("Win rate from (%)", 80)
         tab.fill("Win rate to (%)", 90)
         tab.fill("Time limit (seconds)", 3000)
@@ -149,7 +149,7 @@ def test_balance_prices_the_cards_and_tunes_to_a_goal(serve, open_tab):
         tab.press("Accept these edits")
         expect(tab.part("price status")).to_contain_text("before your last change")
 
-        tab.fill("More goals, parted by |", "length at most 1 at every player count")  # no edit can give that
+        tab.fill("More goals, separated by |", "length at most 1 at every player count")  # no edit can give that
         tab.press("Tune")
         expect(tab.part("best")).to_contain_text("The best so far")
         tab.press("Stop here")
