@@ -26,6 +26,7 @@ from sim7c.runner.cells import CellSpec
 from sim7c.runner.playing import Runner
 from sim7c.runner.pool import Pool
 from sim7c.runner.progress import ProgressTracker
+from sim7c.runner.remaining_ways import remaining_ways
 from sim7c.runner.stored_answers import stored
 from sim7c.runner.variants import Variant, load_engine
 from sim7c.runner.way_search import WayRace, better_rival
@@ -73,8 +74,10 @@ class WayChoice:
 @cached(LRUCache(64), key=lambda cell: (cell.scenario.digest, cell[1:]), condition=threading.Condition())
 def choice_for(cell: CellSpec) -> WayChoice:
     """Return the way that a cell plays, with its rivals. The first call for some content may take a few seconds."""
-    scenario = cell.scenario.starting_from(None) if cell.scenario.position else cell.scenario
-    reference, own = reference_variant(scenario), _policy_only(cell._replace(scenario=scenario))
+    if cell.scenario.position:
+        choice = choice_for(cell._replace(scenario=cell.scenario.starting_from(None)))
+        return replace(choice, ways=remaining_ways(choice.ways, cell.scenario))
+    reference, own = reference_variant(cell.scenario), _policy_only(cell)
     if own.cache_key == reference.cache_key:
         return _remembered(reference, partial(_search, reference))
     choice = choice_for(reference.cell)

@@ -1,6 +1,6 @@
-"""Answers are about the cards: an option does no harm, and a result that says otherwise is called the agent's error.
+"""Answers are about the cards: an option does no harm, and a result that says otherwise is flagged.
 
-benchmarks/harm.py makes the same checks on every card of many curses.
+benchmarks/ways.py makes the same checks on every card of many curses.
 """
 
 from functools import cache
@@ -8,8 +8,7 @@ from functools import cache
 import pytest
 
 import sim7c
-from sim7c.engine.games import Cell
-from sim7c.runner.cells import CellSpec
+from sim7c.runner import CellSpec, Variant
 from sim7c.stats import paired_rate_difference
 from sim7c.studies.compare.agent_errors import certain_direction
 from tests.support.command import CASES
@@ -27,33 +26,38 @@ def scenario(name):
     return generated_curse(name) if isinstance(name, int) else sim7c.load(BELL / f"{name}.toml")
 
 
+def variant(name, agent, *edits, mode="normal"):
+    """The named curse with some edits, which holds the way of the curse as it is."""
+    return Variant(CellSpec(scenario(name), 1, mode, agent), edits)
+
+
 @cache
-def at_break_even(name, agent, mode="normal"):
-    cell = Cell(scenario(name), 1, mode, agent)
+def at_break_even(name, agent, mode):
+    cell = variant(name, agent, mode=mode).built()
     strain = break_even(cell)
     return strain, won_games(cell.play(1, 0, 3000, strain).rows)
 
 
 def gain(other, name, agent, mode="normal"):
-    """The interval of what a cell wins more than the named curse, at the strain where that is won half of the time."""
+    """The interval of what a variant wins more than the named curse, at the strain where that breaks even."""
     strain, before = at_break_even(name, agent, mode)
-    return paired_rate_difference(won_games(other.play(1, 0, len(before), strain).rows), before)
+    return paired_rate_difference(won_games(other.built().play(1, 0, len(before), strain).rows), before)
 
 
 @pytest.mark.parametrize("agent", ALLOWED)
 @pytest.mark.parametrize("name", ["bell", 0, 4])
 def test_no_card_is_better_forbidden_and_no_gift_is_a_loss(name, agent):
     for card in FIRST_RELEASE_MISPLAYED:
-        blank = scenario(name).changed(f"cards.{card}.{one}" for one in ("effects=[]", "actions={}", "durability=0"))
-        assert gain(Cell(blank, 1, "normal", agent), name, agent).low <= ALLOWED[agent], card
+        blanking = [f"cards.{card}.{edit}" for edit in ("effects=[]", "actions={}", "durability=0")]
+        assert gain(variant(name, agent, *blanking), name, agent).low <= ALLOWED[agent], card
     for gift in GIFTS:
-        assert gain(Cell(scenario(name).changed([gift]), 1, "normal", agent), name, agent).high >= -ALLOWED[agent], gift
-    assert gain(Cell(scenario(name), 1, "easy+prodigy", agent), name, agent, "easy").high >= -ALLOWED[agent]
+        assert gain(variant(name, agent, gift), name, agent).high >= -ALLOWED[agent], gift
+    assert gain(variant(name, agent, mode="easy+prodigy"), name, agent, "easy").high >= -ALLOWED[agent]
 
 
 @pytest.mark.parametrize("agent", ALLOWED)
 def test_forcing_the_other_branch_gains_nothing(agent):
-    assert gain(Cell(scenario("cliff"), 1, "normal", agent), "bell", agent).low <= ALLOWED[agent]
+    assert gain(variant("cliff", agent), "bell", agent).low <= ALLOWED[agent]
 
 
 def test_a_card_that_wins_the_last_goal_is_worth_a_lot_where_that_goal_decides_the_game():
@@ -93,7 +97,7 @@ def test_a_loss_from_an_option_is_called_the_agents_error():
     assert misplayed[0] in finding and "harmful" not in str(result).lower().replace("harmful effect", "")
 
 
-def test_a_loss_from_a_lower_cost_is_called_the_agents_error(tmp_path):
+def test_a_loss_from_a_lower_cost_is_flagged_and_not_excused(tmp_path):
     """A party with no fear of failure draws the least that it may, so a lower cost makes it fall."""
     path = tmp_path / "wall.toml"
     path.write_text("""
@@ -110,5 +114,5 @@ def test_a_loss_from_a_lower_cost_is_called_the_agents_error(tmp_path):
     """)
     (lower,) = sim7c.compare(path, change="cards.wall.actions.climb.cost=0", games=300).to_dict()["differences"]
     (harder,) = sim7c.compare(path, change="cards.wall.actions.climb.need=6", games=300).to_dict()["differences"]
-    assert lower["high"] < 0 and lower["agent_error"] and "the agent's error" in lower["verdict"]
+    assert lower["high"] < 0 and lower["agent_error"] and "error" not in lower["verdict"]
     assert harder["high"] < 0 and not harder["agent_error"] and "error" not in harder["verdict"]

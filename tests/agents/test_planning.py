@@ -7,42 +7,18 @@ from sim7c.engine.games import Cell
 from sim7c.kernel.log import LogEvent
 from tests.support.command import CASES
 from tests.support.curses import break_even, generated_curse
-from tests.support.playing import stalled_games, won_games
+from tests.support.forks import fork
+from tests.support.playing import played_cell, stalled_games, won_games
 
 BELL = CASES / "bell"
-
-# Two ways lead from 010 to the gate at 014: east through 011, and north through 012 and 013.
-FORK = """
-format = 1
-include = []
-rules = { skill_hand = 0, saving = false }
-deck.common = { "*" = 30, curse = 3 }
-areas.land.explore = { cost = 1 }
-curses.gate = { start = "010" }
-
-[cards]
-start = { number = "010", kind = "terrain", area = "land", arrows = { east = "011", north = "012" } }
-east = { number = "011", kind = "terrain", area = "land", arrows = { west = "010", north = "014" } }
-north = { number = "012", kind = "terrain", area = "land", arrows = { south = "010", north = "013" } }
-hill = { number = "013", kind = "terrain", area = "land", arrows = { south = "012", east = "014" } }
-gate = { number = "014", kind = "terrain", area = "land", arrows = { south = "011", west = "013" } }
-""".replace(" } }\n", " }, actions.move = { cost = 1 } }\n")
-OPEN = 'cards.gate.actions.open={ success = ["lift gate"], requires = [%s] }'
-
-
-def fork(tmp_path, *changes, requires=""):
-    path = tmp_path / "fork.toml"
-    path.write_text(FORK + 'key = { number = "020", kind = "quest" }\n', encoding="utf-8")
-    over = tmp_path / "over.toml"
-    over.write_text("\n".join(['format = 1\ninclude = ["fork.toml"]', OPEN % requires, *changes]), encoding="utf-8")
-    return sim7c.load(over)
 
 
 def taken(scenario, agent="expert", games=50, strain=0):
     """How often in a game each action is taken, and the share of games won."""
-    cell = Cell(scenario, 1, "normal", agent)
-    rows, tally = cell.play(0, 0, games, strain)
-    counts = {one.id: int(count) / games for one, count in zip(cell.names.actions, tally.actions["taken"], strict=True)}
+    cell = played_cell(scenario, agent)
+    rows, statistics = cell.play(0, 0, games, strain)
+    times = statistics["actions"]["taken"]
+    counts = {action.id: int(count) / games for action, count in zip(cell.names.actions, times, strict=True)}
     return counts, won_games(rows).mean()
 
 
@@ -89,8 +65,7 @@ def test_a_curse_with_no_route_can_be_checked_reported_and_explained(tmp_path):
 
 def test_generated_curses_lose_little_without_their_route():
     cells = [
-        [Cell(generated_curse(n, route=route), 1, "normal", "expert") for route in (True, False)]
-        for n in range(0, 12, 2)
+        [played_cell(generated_curse(n, route=route), "expert") for route in (True, False)] for n in range(0, 12, 2)
     ]
     losses = [break_even(routed) - break_even(free) for routed, free in cells]
     assert sum(losses) / len(losses) <= 4
@@ -119,7 +94,7 @@ def test_a_first_timer_plays_the_same_until_it_sees_what_differs(tmp_path):
     rich = fork(tmp_path, toll, "cards.hill.actions.rest = { once = true, success = ['recover 12'] }")
 
     def first_fogs(scenario, agent):
-        cell = Cell(scenario, 1, "normal", agent)
+        cell = played_cell(scenario, agent)
         return [
             next(one for one in cell.events(0, game) if one["event"] == "fog" and not one["laid"]) for game in range(30)
         ]

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import pytest
 
 from sim7c.engine.games import Cell, Outcome
+from sim7c.runner import CellSpec, Variant
 from sim7c.runner.cache import forget_games
 from sim7c.runner.tally import STALLED, outcome_index
 from tests.support.ledges import CLIMB
@@ -36,9 +37,14 @@ def stalled_games(rows):
     return outcome_index(rows) >= STALLED.start
 
 
+def played_cell(scenario, agent="steady", mode="normal", players=1):
+    """The engine's cell on the way that `run` takes."""
+    return Variant(CellSpec(scenario, players, mode, agent)).built()
+
+
 def wins_of(scenario, games, players=1):
     """Whether each of the first games is won with the default settings, straight from the engine."""
-    return won_games(Cell(scenario, players, "normal", "steady").play(0, 0, games).rows)
+    return won_games(played_cell(scenario, players=players).play(0, 0, games).rows)
 
 
 class PowerCut(Exception):

@@ -7,8 +7,9 @@ from sim7c.content.paths import dotted
 from sim7c.report import CellRow, figure
 from sim7c.runner import Budget, Labels, Variant
 from sim7c.stats import Estimate
-from sim7c.studies.cards.valuation import Valuation, largest_first
+from sim7c.studies.cards.valuation import Trial, Valuation, largest_first
 from sim7c.studies.common import Harms
+from sim7c.studies.common.held_ways import lies_on_the_map
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +51,8 @@ def measure_actions(valuation: Valuation, only: set[str] | None, budget: Budget)
     actions = {index: in_content[path] for index, path in enumerate(labels.actions) if path in in_content}
     freed = {index: _freed(unchanged, placed, harms) for index, placed in actions.items()}
     taken = tally.statistic("actions.taken", len(labels.actions))
-    valuation.play([(variant, unchanged) for index, variant in freed.items() if taken[index]], budget)
+    trials = [Trial(freed[index], unchanged, _is_on_the_map(actions[index])) for index in actions if taken[index]]
+    valuation.play(trials, budget)
     taken, failed, drawn, discarded = (
         tally.statistic(f"actions.{name}", len(labels.actions)).tolist()
         for name in ("taken", "failed", "drawn", "discarded")
@@ -73,6 +75,11 @@ def measure_actions(valuation: Valuation, only: set[str] | None, budget: Budget)
         for index, placed in actions.items()
     ]
     return sorted(rows, key=lambda row: largest_first(row.difficulty))
+
+
+def _is_on_the_map(placed: survey.PlacedAction) -> bool:
+    """Return whether an action explores an area, or is printed on a card of the map or on one that is found there."""
+    return lies_on_the_map(placed.card) if placed.card else placed.keys[0] == "areas"
 
 
 def _freed(unchanged: Variant, placed: survey.PlacedAction, harms: Harms) -> Variant | None:

@@ -15,7 +15,7 @@ from sim7c.studies.cards.grounds import GroundRow, measure_grounds
 from sim7c.studies.cards.prices import PriceRow, price_list
 from sim7c.studies.cards.subjects import PRICED_KINDS, Subject, matching_ids, subjects_of
 from sim7c.studies.cards.synergies import PairRow, measure_pairs
-from sim7c.studies.cards.valuation import CardRow, Valuation
+from sim7c.studies.cards.valuation import CardRow, Trial, Valuation
 from sim7c.studies.common import MarginRow, Margins, StudyResult, StudySession, WinRateRow, WinRates, scale_named, table
 
 # The default games for a card's worth, for a change of its cost, and for an action. For a margin they are per strain.
@@ -128,9 +128,11 @@ def cards(
                 _budget(session, valuation, defaults) for defaults in (_WORTH_GAMES, _COST_GAMES, _ACTION_GAMES)
             )
             valuation.play_worths(met := valuation.met_subjects(), for_worth)
+            valuation.confirm_dead_cards(min(session.budget.games, _WORTH_GAMES[measuring.name]))
             characters = [subject for subject in met if subject.kind == "character"]
-            valuation.play([(subject.base, valuation.unchanged) for subject in characters], for_worth)
-            valuation.play([(card.repriced(step), card.at_table) for card in met for step in (1, -1)], for_costs)
+            valuation.play([Trial(subject.base, valuation.unchanged) for subject in characters], for_worth)
+            repriced = [Trial(card.repriced(step), card.at_table, card.on_the_map) for card in met for step in (1, -1)]
+            valuation.play(repriced, for_costs)
             action_rows += measure_actions(valuation, chosen, for_actions)
             card_rows += valuation.card_rows()
         return session.finish(

@@ -72,19 +72,20 @@ def price_list(valuation: Valuation, scale: Margins, budget: Budget) -> tuple[li
     """
     listed = filter(valuation.on_price_list, valuation.subjects) if scale.value(valuation.unchanged).known else ()
     valuation.play_worths(subjects := list(listed), budget)
+    pairs = [valuation.as_played(subject.blank, subject.base) for subject in subjects]
     rows = [
         PriceRow(
             cell=valuation.cell.key,
             subject=subject,
-            worth=(worth := -cards_gained(scale, subject.blank, subject.base)),
+            worth=(worth := -cards_gained(scale, *pair)),
             games=worth.games,
             each=worth.value / subject.copies if worth.known else None,
-            joint=-cards_gained(scale, subject.blank, subject.base, bonferroni_z(len(subjects))),
+            joint=-cards_gained(scale, *pair, bonferroni_z(len(subjects))),
             path=dotted(subject.cost_keys) or None,
             source=source_of(valuation.cell.scenario.provenance, subject.cost_keys or ("cards", subject.card)),
             usage=valuation.usage(subject),
         )
-        for subject in subjects
+        for subject, pair in zip(subjects, pairs, strict=True)
     ]
     if (typical := _typical_worth(rows)) is not None:
         rows = [

@@ -16,6 +16,7 @@ from sim7c.content.paths import Keys, dotted
 from sim7c.errors import InputError, unknown
 from sim7c.report import Row, unreported
 from sim7c.runner import CellSpec, Keep, Variant, texts
+from sim7c.studies.common.held_ways import lies_on_the_map
 
 PRICED_KINDS = ("skill", "advanced", "item")
 STORY_KINDS = ("state", "quest", "bonus")
@@ -53,6 +54,11 @@ class Subject(Row):
     base: Variant = unreported()
     blank: Variant = unreported()
     at_table: Variant = unreported()
+
+    @property
+    def on_the_map(self) -> bool:
+        """Whether this is a card that is found on the map, so that an edit to it may favour another way."""
+        return isinstance(self.printed, Card) and lies_on_the_map(self.printed)
 
     def repriced(self, step: int) -> Variant | None:
         """Return the variant in which the card costs `step` more, or None if the card cannot have such a cost."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
+from typing import NamedTuple
 
 from sim7c.content.language.modifiers import parse_modifier
 from sim7c.content.language.schema import Card
@@ -11,8 +12,10 @@ from sim7c.runner import Budget, CellSpec, Runner, Variant
 from sim7c.stats import Z_95, Estimate, Unit, bonferroni_z
 from sim7c.studies.cards.subjects import PRICED_KINDS, STORY_KINDS, Subject, detailed
 from sim7c.studies.common import Harms, MarginRow, Scale, WinRateRow
+from sim7c.studies.common.held_ways import holding, on_best_ways
 
 SELDOM = 0.02  # a card that is used fewer times than this in an average game counts as hardly ever used
+_FEWEST_GAMES_FOR_DEAD = 400  # a card that changes none of this many games is very likely worth less than one point
 # One copy of a dominant card is worth at least this much, in win rate or in points of margin.
 _LEAST_DOMINANT_WORTH = {Unit.RATE_DIFFERENCE: 0.05, Unit.MARGIN: 2.0}
 _DOMINANT_RATIO = 3  # a dominant card is worth at least this many times as much as the median useful card
@@ -53,6 +56,14 @@ class CardRow(CellRow):
     flag: str = ""
 
 
+class Trial(NamedTuple):
+    """A variant to play against its baseline. If its edit is to something `on_the_map`, rival ways are tried for it."""
+
+    variant: Variant | None
+    baseline: Variant
+    on_the_map: bool = False
+
+
 class Valuation:
     """Plays variants of one cell against their baselines, and makes a row for each card from the differences.
 
@@ -67,7 +78,7 @@ class Valuation:
 
     def __init__(self, cell: CellSpec, subjects: Sequence[Subject], scale: Scale) -> None:
         self.cell, self.subjects, self.scale, self.unchanged = cell, subjects, scale, detailed(cell)
-        self._played: set[tuple[Variant, Variant]] = set()
+        self._played: dict[tuple[Variant, Variant], tuple[Variant, Variant]] = {}
 
     def play_baselines(self, budget: Budget) -> WinRateRow | MarginRow:
         """Play the games that show how each card is used, and return the unchanged cell's row. Call this first."""
@@ -75,12 +86,21 @@ class Valuation:
         self.scale.play_unstrained([subject.base for subject in self.subjects], budget)
         return self.scale.row(self.unchanged)
 
-    def play(self, pairs: Iterable[tuple[Variant | None, Variant]], budget: Budget) -> None:
+    def play(self, trials: Iterable[Trial], budget: Budget) -> None:
         """Play each variant that is not None against its baseline. Nothing is played if the cell has no margin."""
-        if self.scale.value(self.unchanged).known:
-            playable = [(variant, baseline) for variant, baseline in pairs if variant and variant != baseline]
-            self.scale.play_against(playable, budget)
-            self._played.update(playable)
+        if not self.scale.value(self.unchanged).known:
+            return
+        pairs = []
+        for variant, baseline, on_the_map in trials:
+            if variant and variant != baseline:
+                if (variant, baseline) not in self._played:
+                    self._played[variant, baseline] = _on_their_ways(variant, baseline, on_the_map=on_the_map)
+                pairs.append(self._played[variant, baseline])
+        self.scale.play_against(pairs, budget)
+
+    def as_played(self, variant: Variant, baseline: Variant) -> tuple[Variant, Variant]:
+        """Return a variant and its baseline on the ways on which `play` has compared them."""
+        return self._played[variant, baseline]
 
     def play_worths(self, subjects: Sequence[Subject], budget: Budget) -> None:
         """Play each of these cards and characters with and without its effect.
@@ -90,7 +110,12 @@ class Valuation:
         """
         for listed in self.scale.runner.progress.each((True, False)):
             group = [subject for subject in subjects if self.on_price_list(subject) == listed]
-            self.play([(subject.blank, subject.base) for subject in group], budget)
+            self.play([Trial(subject.blank, subject.base, subject.on_the_map) for subject in group], budget)
+
+    def confirm_dead_cards(self, games: int) -> None:
+        """Play each card that seems dead, and whose variant stopped early, until it has this many games."""
+        doubtful = [row.subject for row in self.card_rows() if 0 < row.games < games and self._seems_dead(row)]
+        self.play_worths(doubtful, Budget(games))
 
     def met_subjects(self) -> list[Subject]:
         """Return the subjects, leaving out each State, quest item and Bonus card that the party never met."""
@@ -107,7 +132,7 @@ class Valuation:
     def difference(self, variant: Variant | None, baseline: Variant, z: float = Z_95) -> Estimate:
         """Return a variant's value minus its baseline's. The estimate is not known if the pair was not played."""
         if variant and (variant, baseline) in self._played:
-            return self.scale.difference(variant, baseline, z)
+            return self.scale.difference(*self.as_played(variant, baseline), z)
         return self.scale.unmeasured
 
     def card_rows(self) -> list[CardRow]:
@@ -146,8 +171,23 @@ class Valuation:
             return "dominant" if row.joint.low / card.copies > dominant_worth(row, rows) else ""
         if card.kind == "item" and row.usage.kept < SELDOM:
             return "unseen"
-        idle = times_at_work(card, row.usage) < SELDOM or self.scale.decides_nothing(subject.blank, subject.base)
-        return "dead" if idle else ""
+        return "dead" if row.games >= _FEWEST_GAMES_FOR_DEAD and self._seems_dead(row) else ""
+
+    def _seems_dead(self, row: CardRow) -> bool:
+        """Return whether a card that has been played is hardly ever used, or has changed the outcome of no game."""
+        subject, card = row.subject, row.subject.printed
+        if not isinstance(card, Card) or card.kind in STORY_KINDS:
+            return False
+        seldom_used = times_at_work(card, row.usage) < SELDOM
+        return seldom_used or self.scale.decides_nothing(*self.as_played(subject.blank, subject.base))
+
+
+def _on_their_ways(variant: Variant, baseline: Variant, *, on_the_map: bool) -> tuple[Variant, Variant]:
+    """Return a variant that holds its baseline's way, and that baseline. Only an edit `on_the_map` tries rivals."""
+    held = holding(variant, baseline) if baseline.edits else variant
+    if on_the_map:
+        (held,), baseline = on_best_ways([held], baseline)
+    return held, baseline
 
 
 def usage_of(subject: Subject, runner: Runner) -> Usage:

@@ -1,4 +1,4 @@
-"""Warnings that a measured difference comes from the agent's choices, and not from the edit itself."""
+"""Which edits can only help a party or only hurt it, and whether a measured difference contradicts that."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,22 +6,9 @@ from typing import Any
 from sim7c.runner import CellSpec, Variant
 from sim7c.stats import Estimate
 
-AGENT_ERROR = (
-    "This is the agent's error, and says nothing about the change, because the side that did worse had every option "
-    "that the other side had."
-)
-REPLANNED = "The agent plans another way over the map, so part of the difference may come from that choice."
-
 # For each key of the content: 1 if raising its value can only help a party, and -1 if it can only hurt.
 _KEYS_OF_ACTIONS = {"cost": -1, "need": -1}
 _OTHER_KEYS = dict.fromkeys(("durability", "skill_hand", "bonus_hand", "items", "item_size"), 1)
-
-
-def is_replanned(variant: Variant, baseline: Variant) -> bool:
-    """Return whether the agent plans to visit other terrains, or in another order, than it does in the baseline."""
-    cells = variant.built(), baseline.built()
-    new, old = ([cell.names.sites[stage.site].number for stage in cell.plan.stages if stage.site] for cell in cells)
-    return new != old
 
 
 def is_agent_error(variant: Variant, baseline: Variant, difference: Estimate) -> bool:

@@ -25,7 +25,9 @@ from sim7c.report import CellRow, figure
 from sim7c.runner import Budget, Variant
 from sim7c.stats import Estimate
 from sim7c.studies.common import Scale
+from sim7c.studies.common.held_ways import can_take_way_of, holding
 from sim7c.studies.compare.comparisons import Comparison
+from sim7c.tables.ways import Way
 
 _MOST_PLAYED = 24  # above this many changes, they are grouped by card; if the groups are still more, none is played
 _FEWEST_GAMES = 2000  # a share is measured on half as many games as the whole difference, but not on fewer than this
@@ -49,11 +51,12 @@ def change_rows(comparison: Comparison, scale: Scale) -> Iterator[ChangeRow]:
     new, old = comparison
     groups, whole = cancellable(partial(_grouped_changes, old.scenario, new.scenario)), comparison.difference(scale)
     budget = Budget(max(whole.games // 2, min(whole.games, _FEWEST_GAMES)))
+    ways = [old.played_way, new.played_way] if can_take_way_of(old, new) else []
     for keys, group in scale.runner.progress.each(groups.items()):
         shares = [whole] if len(groups) == 1 else []
         if 1 < len(groups) <= _MOST_PLAYED:
-            added = _with_values(old, {change.keys: change.new for change in group})
-            removed = _with_values(new, {change.keys: change.old for change in group})
+            added = _with_values(old, {change.keys: change.new for change in group}, ways)
+            removed = _with_values(new, {change.keys: change.old for change in group}, ways)
             scale.play_against(added + removed, budget)
             shares = [pair.difference(scale) for pair in added] + [-pair.difference(scale) for pair in removed]
         share = _mean_share([share for share in shares if share.known]) or scale.unmeasured
@@ -90,15 +93,18 @@ def _grouped_changes(old: Scenario, new: Scenario) -> dict[Keys, list[Change]]:
     return {group[0].keys if len(group) == 1 else keys: group for keys, group in groups.items()}
 
 
-def _with_values(baseline: Variant, values: dict[Keys, Any]) -> list[Comparison]:
-    """Return a list that compares a baseline with a copy that has these values. It is empty if the copy is invalid."""
+def _with_values(baseline: Variant, values: dict[Keys, Any], rivals: Sequence[Way]) -> list[Comparison]:
+    """Return a list that compares a baseline with a copy that has these values. It is empty if the copy is invalid.
+
+    The copy holds the baseline's way, unless one of the baseline's own rivals or of `rivals` is significantly better.
+    """
     tree = baseline.scenario.content.model_dump()
     for keys, value in values.items():
         tree = paths.with_value(tree, keys, value)
     with suppress(InputError):
         variant = Variant(baseline.cell._replace(scenario=cancellable(partial(with_content, baseline.scenario, tree))))
         variant.require_playable()
-        return [Comparison(variant, baseline)]
+        return [Comparison(holding(variant, baseline), baseline).on_best_ways(rivals)]
     return []
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Unpack
 
-from sim7c.content.scenario import ScenarioLike
+from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.errors import InputError
 from sim7c.files import printable
 from sim7c.report import Outputs
@@ -64,12 +64,9 @@ def compare(
     with StudySession("compare", options, default_games=DEFAULT_GAMES, scale=scale) as session:
         cells, two_files = session.cells([session.load(scenario)]), other is not None
         second = (cells if other is None else session.cells([session.load(other)]))[0].scenario
-        if changes or baseline_edits or two_files:
+        if edited := bool(changes or baseline_edits or two_files):
             comparisons = [
-                Comparison(
-                    _side(cell._replace(scenario=second), edits, named=two_files),
-                    _side(cell, baseline_edits, named=two_files),
-                )
+                _edit_against(_side(cell, baseline_edits, named=two_files), second, edits, named=two_files)
                 for edits in ([[edit] for edit in dict.fromkeys(changes)] if each else [changes])
                 for cell in cells
             ]
@@ -83,8 +80,9 @@ def compare(
 
         with_breakdown = breakdown and two_files and not each and second.curses == cells[0].scenario.curses
         rows, shares = list[DifferenceRow](), list[ChangeRow]()
-        for comparison in session.progress.each(comparisons):
-            row = comparison.measure(measuring, session.budget, bonferroni_z(len(comparisons)))
+        for held in session.progress.each(comparisons):
+            comparison = held.on_best_ways(search=True) if edited else held  # each cell has tried the rivals already
+            row = comparison.measure(held, measuring, session.budget, bonferroni_z(len(comparisons)))
             rows.append(replace(row, verdict=verdict(row, measuring.noun)))
             shares += change_rows(comparison, measuring) if with_breakdown else []
         return session.finish(
@@ -94,6 +92,12 @@ def compare(
             differences=rows,
             changes=shares if with_breakdown else None,
         )
+
+
+def _edit_against(baseline: Variant, scenario: Scenario, edits: Sequence[str], *, named: bool) -> Comparison:
+    """Pair an edited scenario with a baseline. Both hold the way that `run` would choose for the baseline."""
+    variant, holder = _side(baseline.cell._replace(scenario=scenario), edits, named=named), baseline.edited_cell
+    return Comparison(replace(variant, baseline=holder), replace(baseline, baseline=holder))
 
 
 def _side(cell: CellSpec, edits: Sequence[str], *, named: bool) -> Variant:

@@ -1,6 +1,7 @@
 """Comparing a variant with its baseline, game by game, and the table row that holds all their differences."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -9,7 +10,9 @@ from sim7c.report import CellRow, Row, figure, interval_only, unreported
 from sim7c.runner import Budget, Variant
 from sim7c.stats import Z_95, Estimate, Unit, mean
 from sim7c.studies.common import Scale
-from sim7c.studies.compare.agent_errors import is_agent_error, is_replanned
+from sim7c.studies.common.held_ways import can_take_way_of, on_best_ways
+from sim7c.studies.compare.agent_errors import is_agent_error
+from sim7c.tables.ways import Way
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +47,22 @@ class MeanDifference(Row):
 
 
 @dataclass(frozen=True, kw_only=True)
+class WayChange(Row):
+    """Whether a variant has left the way that its baseline plays in `run`, and what the difference is on that way.
+
+    Attributes:
+        replanned: Whether the variant takes another way.
+        baseline_replanned: Whether the baseline takes another way too, because it wins more on one that a variant took.
+        old_way_difference: The difference when both sides keep the old way. It is measured only if a side has left
+            that way, and the variant could have kept it.
+    """
+
+    replanned: bool
+    baseline_replanned: bool
+    old_way_difference: Estimate
+
+
+@dataclass(frozen=True, kw_only=True)
 class DifferenceRow(CellRow):
     """How a variant differs from its baseline, when both play the same games."""
 
@@ -56,8 +75,8 @@ class DifferenceRow(CellRow):
     joint: Estimate = interval_only()  # the difference's interval, widened so that those of all rows hold together
     detectable: bool  # whether the joint interval leaves out 0
     identical: bool  # whether both sides have the same tables and plan, and therefore play exactly the same games
-    replanned: bool
-    agent_error: bool
+    way: WayChange
+    agent_error: bool  # whether an edit that can only help detectably loses games, or the reverse
     variance_saved: float | None  # the share of the win rates' sampling variance that playing the same games removed
     actions: MeanDifference
     revivals: MeanDifference
@@ -75,15 +94,34 @@ class Comparison(NamedTuple):
         difference = scale.difference(*self)
         return difference.exact() if self.variant == self.baseline else difference
 
-    def measure(self, scale: Scale, budget: Budget, joint_z: float = Z_95) -> DifferenceRow:
+    def on_best_ways(self, more_rivals: Iterable[Way] = (), *, search: bool = False) -> "Comparison":
+        """Return the comparison after both sides have chosen from the same ways; see `held_ways.on_best_ways`."""
+        (variant,), baseline = on_best_ways([self.variant], self.baseline, more_rivals, search=search)
+        return Comparison(variant, baseline)
+
+    def way_change(self, held: "Comparison", scale: Scale, budget: Budget) -> WayChange:
+        """Return how the sides' ways differ from that of the baseline in `held`, playing the old way if they do.
+
+        `held` is this comparison as it was before any rival way was tried.
+        """
+        old_way, difference = held.baseline.played_way, scale.unmeasured
+        replanned, baseline_replanned = (side.played_way != old_way for side in self)
+        if (replanned or baseline_replanned) and can_take_way_of(*held):
+            on_old_way = held._replace(variant=replace(held.variant, way=old_way))
+            scale.play_against([on_old_way], budget)
+            difference = on_old_way.difference(scale)
+        return WayChange(replanned=replanned, baseline_replanned=baseline_replanned, old_way_difference=difference)
+
+    def measure(self, held: "Comparison", scale: Scale, budget: Budget, joint_z: float = Z_95) -> DifferenceRow:
         """Play both sides until their difference meets the budget, and return all their differences.
 
         Args:
+            held: This comparison as it was before any rival way was tried.
             scale: What to measure. Both sides must keep their wins and their games' lengths; see `Keep`.
             budget: The number of games, or the precision that the difference must reach.
             joint_z: The number of standard errors by which a difference must exceed 0 to count as detectable.
         """
-        identical, replanned = self.variant.built().plays_like(self.baseline.built()), is_replanned(*self)
+        identical = self.variant.built().plays_like(self.baseline.built())
         scale.play_side_by_side(self.variant, self.baseline, budget)
         difference, joint = scale.difference(*self), scale.difference(*self, joint_z)
         if identical:
@@ -122,9 +160,9 @@ class Comparison(NamedTuple):
             joint=joint,
             detectable=joint.significant_sign != 0,
             identical=identical,
-            replanned=replanned,
             agent_error=is_agent_error(self.variant, self.baseline, joint),
             variance_saved=float(1 - (won_after - won_before).var() / unpaired_variance) if unpaired_variance else None,
             actions=mean_difference("actions"),
             revivals=mean_difference("revivals"),
+            way=self.way_change(held, scale, budget),
         )

@@ -1,7 +1,8 @@
 """The result of `compare`, and its description as findings, tables and charts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from sim7c import words
 from sim7c.report import (
@@ -24,10 +25,11 @@ from sim7c.runner import CellKey
 from sim7c.stats import Estimate, Unit
 from sim7c.studies.common import StudyResult, table
 from sim7c.studies.common.scales import scale_named
-from sim7c.studies.compare.agent_errors import AGENT_ERROR, REPLANNED
 from sim7c.studies.compare.breakdown import ChangeRow
-from sim7c.studies.compare.comparisons import DifferenceRow
+from sim7c.studies.compare.comparisons import DifferenceRow, WayChange
 from sim7c.words import counted, joined, percent, shortened
+
+R = TypeVar("R")
 
 _MOST_FINDINGS, _NAMED_CHANGES, _PRINTED_CHANGES = 12, 3, 24
 
@@ -72,6 +74,7 @@ class CompareResult(StudyResult):
             **estimate_columns("difference", lambda row: row.difference),
             **(in_cards if any(row.difference.cards is not None for row in rows) else {}),
             "detectable": lambda row: "" if not row.difference.known else "yes" if row.detectable else "no",
+            **old_way_column(rows, lambda row: row.way),
             "games": lambda row: f"{row.games:,}",
         }
         about = f"Both sides play with the same luck. Differences are in {scale.points}."
@@ -123,6 +126,15 @@ class CompareResult(StudyResult):
         return ", ".join([shortened(row.variant, 120) + against, *parts])
 
 
+def old_way_column(rows: Sequence[R], way: Callable[[R], WayChange]) -> Columns[R]:
+    """Return a table column with each row's difference on the old way, or no column if no row's way has changed."""
+
+    def entry(row: R) -> str:
+        return value_text(way(row).old_way_difference) or ("not possible" if way(row).replanned else "")
+
+    return {"on the old way": entry} if any(way(row).replanned for row in rows) else {}
+
+
 def cell_labels(cell: CellKey) -> dict[str, str]:
     """Return the words for a cell's `players`, `mode` and `agent`, such as `2 players`, `easy` and `steady`."""
     return {"players": counted(cell.players, "player"), "mode": cell.mode, "agent": cell.agent}
@@ -140,8 +152,20 @@ def verdict(row: DifferenceRow, noun: str) -> str:
     if row.revivals.detectable:
         more = "more" if row.revivals.difference.value > 0 else "fewer"
         sentences.append(f"A game uses {_size(row.revivals.difference)} {more} revivals.")
-    warnings = {AGENT_ERROR: row.agent_error, REPLANNED: row.replanned and _is_edit(row)}
-    return " ".join(sentences + [warning for warning, applies in warnings.items() if applies])
+    return " ".join([*sentences, *_way_sentences(row.way)])
+
+
+def _way_sentences(way: WayChange) -> list[str]:
+    """Return the sentences that say that the way has changed, and what the difference is on the old way."""
+    if not way.replanned:
+        return []
+    sentences = ["The party takes another way than in the baseline."]
+    if way.baseline_replanned:
+        sentences = ["Both sides take another way than a run chooses for the baseline, because both win more on it."]
+    if way.old_way_difference.known:
+        old = way.old_way_difference
+        sentences.append(f"On the old way the difference is {value_text(old)} points ({interval_text(old)}).")
+    return sentences
 
 
 def _headline(row: DifferenceRow, noun: str) -> str:

@@ -39,8 +39,10 @@ from sim7c.report import (
 from sim7c.runner import CellKey, CellSpec, PlayOptions, Variant, with_play_options
 from sim7c.stats import Estimate
 from sim7c.studies.common import MarginRow, Margins, StudyResult, StudySession, WinRateRow, WinRates, table
+from sim7c.studies.common.held_ways import on_best_ways
 from sim7c.studies.common.scales import scale_named
-from sim7c.studies.compare.comparisons import Comparison
+from sim7c.studies.compare.comparisons import Comparison, WayChange
+from sim7c.studies.compare.result import old_way_column
 
 DEFAULT_GAMES = {WinRates.name: 5000, Margins.name: 2000}
 _PRINTED_ROWS = 200
@@ -64,6 +66,7 @@ class PointRow(CellRow):
     measured: WinRateRow | MarginRow
     difference: Estimate
     baseline: bool  # whether this is the point that changes nothing, or the first point if there is no such point
+    way: WayChange
 
     @property
     def label(self) -> str:
@@ -99,6 +102,7 @@ class SweepResult(StudyResult):
             **names,
             **{heading: partial(_measured_entry, entry) for heading, entry in scale.columns.items()},
             "difference": _difference_entry,
+            **old_way_column(self.points, lambda row: row.way),
         }
         about = (
             "Every point is played with the same luck, so a curve is smoother than its 95% intervals suggest. "
@@ -114,6 +118,10 @@ class SweepResult(StudyResult):
             charts=self._charts(title, cells) if any(row.measured.estimate.known for row in self.points) else [],
         )
         findings = [Finding(f"{name or title}:", _extremes(rows)) for name, rows in cells.items()]
+        if changed := [row for row in self.points if row.way.replanned]:
+            where = f"at {len(changed):,} of the {len(self.points):,} points, starting with {changed[0].label},"
+            text = f"{where} the party takes another way. The table also gives their differences on the old way."
+            findings.append(Finding("The way changes:", text))
         findings += scale.hints(median_high(row.measured.win_rate.value for row in rows) for rows in cells.values())
         return Document(f"{self.title}: a sweep", findings, [points])
 
@@ -177,13 +185,10 @@ def sweep(
             for varied in ranges
         ]
         baseline = next((point for point in edits if point == tuple(axis.present for axis in axes)), next(iter(edits)))
-        comparisons = [
-            (point, Comparison(Variant(cell, edits[point]), Variant(cell, edits[baseline])))
-            for point in edits
-            for cell in cells
-        ]
         measuring = session.start(cells, out, SweepResult.ENDINGS, variants=size, vary=ranges)
-        measuring.play([comparison.variant for _, comparison in comparisons], session.budget)
+        by_cells = [_points_of(cell, edits, baseline) for cell in cells]
+        points = [point for in_each_cell in zip(*by_cells, strict=True) for point in in_each_cell]
+        measuring.play([comparison.variant for _, comparison, _ in points], session.budget)
         rows = [
             PointRow(
                 cell=comparison.variant.cell.key,
@@ -191,11 +196,25 @@ def sweep(
                 measured=measuring.row(comparison.variant),
                 difference=comparison.difference(measuring),
                 baseline=point == baseline,
+                way=comparison.way_change(held, measuring, session.budget),
             )
-            for point, comparison in comparisons
+            for point, comparison, held in points
         ]
         estimates = [row.measured.estimate for row in rows]
         return session.finish(SweepResult, precise=estimates, scale=measuring.name, axes=axes, points=rows)
+
+
+def _points_of(
+    cell: CellSpec, edits: Mapping[tuple[Tick, ...], tuple[str, ...]], baseline: tuple[Tick, ...]
+) -> list[tuple[tuple[Tick, ...], Comparison, Comparison]]:
+    """Return each point of one cell with two comparisons: on the ways to be played, and on the baseline's own way."""
+    holder = Variant(cell, edits[baseline]).edited_cell
+    held = {point: Variant(cell, edits[point], baseline=holder) for point in edits}
+    variants, played_baseline = on_best_ways(list(held.values()), held[baseline])
+    return [
+        (point, Comparison(variant, played_baseline), Comparison(held[point], held[baseline]))
+        for point, variant in zip(held, variants, strict=True)
+    ]
 
 
 def _checked_edits(

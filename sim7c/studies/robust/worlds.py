@@ -31,7 +31,10 @@ class Worlds:
     games: int
 
     def variants(self, cell: CellSpec, changes: Sequence[str] = ()) -> list[Variant]:
-        """Return the cell's variant in each world, with `changes` made on top. Each world has its own game numbers."""
+        """Return the cell's variant in each world, with `changes` made on top.
+
+        Each world has its own game numbers. The party holds the cell's way, but plans it for the world's values.
+        """
         own_paths, variants = {assumption.path for assumption in cell.scenario.assumptions}, []
         for world, (*picks, agent) in enumerate(self.picks.tolist()):
             cancellation.check()
@@ -40,9 +43,8 @@ class Worlds:
                 for assumption, pick in zip(self.assumptions, picks, strict=True)
                 if assumption.plausible[pick] != assumption.value and assumption.path in own_paths
             )
-            variants.append(
-                Variant(cell._replace(agent=self.agents[agent]), (*edits, *changes), first_game=world * self.games)
-            )
+            in_world = cell._replace(agent=self.agents[agent])
+            variants.append(Variant(in_world, (*edits, *changes), replanned=True, first_game=world * self.games))
         return variants
 
     def crossed(self, columns: list[int]) -> "Worlds":

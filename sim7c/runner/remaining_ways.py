@@ -1,0 +1,37 @@
+"""What remains of a way for a party that starts from a position."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sim7c.content.scenario import Scenario
+from sim7c.tables.ways import Way
+
+
+def remaining_ways(ways: Sequence[Way], scenario: Scenario) -> tuple[Way, ...]:
+    """Return the ways without the errands that the party in a scenario's position has left behind.
+
+    An errand is a goal that another of the ways does without, although it has the same ending. The party has left it
+    behind if it has not done it, but has done a later goal. The path to such an errand is left out with it.
+    """
+    done = _goals_done(scenario, {goal for way in ways for goal in way.goals})
+
+    def remaining(curse: int, route: tuple[str, ...]) -> tuple[str, ...]:
+        alternatives = [way.routes[curse] for way in ways if way.routes[curse][-1:] == route[-1:]]
+        last_done = max((place for place, entry in enumerate(route) if entry in done), default=0)
+        kept, leg = list[str](), list[str]()
+        for entry in route[:last_done]:
+            leg.append(entry)
+            if "." in entry:
+                is_errand = any(entry not in other for other in alternatives)
+                kept, leg = kept if is_errand and entry not in done else kept + leg, []
+        return (*kept, *leg, *route[last_done:])
+
+    return tuple(replace(way, routes=tuple(map(remaining, range(len(way.routes)), way.routes))) for way in ways)
+
+
+def _goals_done(scenario: Scenario, goals: set[str]) -> set[str]:
+    """Return those of the goals that the scenario's position gives as done."""
+    done = scenario.position.done if scenario.position else 0
+    if isinstance(done, int):
+        return set(Way.prescribed(scenario).goals[:done])
+    return {goal for goal in goals if any(done.get(name) for name in (goal, *goal.split(".")))}

@@ -1,0 +1,115 @@
+"""Giving a variant and its baseline the same choice of ways, so that their difference measures the edit alone.
+
+A variant starts from its baseline's way, and takes a rival only if that is significantly better after the edit. The
+baseline is then offered the same rival. These choices are made on games of their own, whatever the user's seed is.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from sim7c import cancellation
+from sim7c.content import survey
+from sim7c.content.language.schema import Card, Content
+from sim7c.runner import Variant
+from sim7c.runner.way_choice import choice_for, on_its_best_way, private_runner
+from sim7c.runner.way_search import at_break_even
+from sim7c.tables.patching import differ_only_in_amounts
+from sim7c.tables.ways import Way
+
+_KINDS_OFF_THE_MAP = ("skill", "advanced", "state")
+_BASELINE_GAMES = 2000  # the games that decide whether a baseline takes the way to which a variant has changed
+
+
+def lies_on_the_map(card: Card) -> bool:
+    """Return whether a card is part of the map or is found on it, so that editing it may favour another way."""
+    return card.kind not in _KINDS_OFF_THE_MAP
+
+
+def holding(variant: Variant, baseline: Variant) -> Variant:
+    """Return a variant that holds the way and the plan with which `baseline` is played.
+
+    A variant that cannot take that way, because it lacks a goal or has other directions, gets its own choice of way.
+    """
+    if not can_take_way_of(variant, baseline):
+        return replace(variant, way=None, baseline=variant.edited_cell, replanned=False)
+    way, planned_for = baseline.played_way, baseline.way_holder
+    if not baseline.keeps_a_plan or not _only_amounts_differ(baseline, Variant(planned_for, way=way)):
+        planned_for = baseline.edited_cell
+    return replace(variant, way=way, baseline=planned_for, replanned=False)
+
+
+def can_take_way_of(variant: Variant, other: Variant) -> bool:
+    """Return whether a variant has the same directions as another, and all the goals of the other's way."""
+    return _same_directions(variant, other) and other.played_way.is_possible_in(variant.scenario)
+
+
+def on_best_ways(
+    variants: Sequence[Variant], baseline: Variant, more_rivals: Iterable[Way] = (), *, search: bool = False
+) -> tuple[list[Variant], Variant]:
+    """Return some variants and their baseline, each on the way that it should be compared on.
+
+    Args:
+        variants: Edited variants that hold the baseline's way. One that equals the baseline will do so afterwards too.
+        baseline: What they are compared with.
+        more_rivals: Ways to try besides the rivals that the baseline's own search found.
+        search: Whether to search afresh for a variant whose edits change more than amounts, and touch the map.
+    """
+    rivals, moved, offered = list(more_rivals), list[Variant](), list[Way]()
+    for variant in variants:
+        cancellation.check()
+        moved.append(tested := _tested(variant, baseline, rivals, search=search))
+        if tested.played_way != baseline.played_way and can_take_way_of(baseline, tested):
+            offered.append(tested.played_way)
+    best = _best_way_for(baseline, offered)
+    if best == baseline.played_way:
+        return moved, baseline
+
+    # The baseline has changed its way, so each variant starts again from that one.
+    new_baseline, rivals = replace(baseline, way=best), [baseline.played_way, *offered, *rivals]
+
+    def from_new_way(variant: Variant, tested: Variant) -> Variant:
+        if not can_take_way_of(variant, new_baseline):
+            return tested
+        held = replace(variant, way=best)
+        return held if tested.played_way == best else _tested(held, new_baseline, rivals, search=False)
+
+    return list(map(from_new_way, variants, moved)), new_baseline
+
+
+def _tested(variant: Variant, baseline: Variant, rivals: Sequence[Way], *, search: bool) -> Variant:
+    """Return a variant as it is, or on a rival way that is significantly better. The strain never changes a way."""
+    new, old = variant.scenario.content, baseline.scenario.content
+    if new.model_copy(update={"rules": new.rules.model_copy(update={"strain": old.rules.strain})}) == old:
+        return variant
+    fresh = search and _map_of(new) != _map_of(old) and not _only_amounts_differ(variant, baseline)
+    return on_its_best_way(variant, rivals, fresh=fresh)
+
+
+def _best_way_for(baseline: Variant, offered: Iterable[Way]) -> Way:
+    """Return the way on which a baseline wins most at break-even: its own, or one of those that are offered."""
+    ways = list(dict.fromkeys([baseline.played_way, *offered]))
+    if len(ways) == 1 or (choice := choice_for(baseline.way_holder)).fixed:
+        return ways[0]
+    weights = baseline.unplanned().weights.model_copy(update={"rollouts": 0})  # looking ahead would take far too long
+    with private_runner() as runner:
+        even = at_break_even(runner, replace(baseline.edited(), weights=weights), choice.strain)
+        tallies = runner.play([replace(even, way=way) for way in ways], _BASELINE_GAMES)
+    wins = [tally.wins for tally in tallies]
+    return ways[wins.index(max(wins))]
+
+
+def _same_directions(variant: Variant, other: Variant) -> bool:
+    """Return whether the designer prescribes the same about the way in two variants."""
+    cell = other.edited_cell
+    return replace(variant, baseline=cell).way_holder.scenario is cell.scenario
+
+
+def _only_amounts_differ(variant: Variant, baseline: Variant) -> bool:
+    tables = (side.unplanned().on(baseline.played_way).built for side in (variant, baseline))
+    return differ_only_in_amounts(*tables)
+
+
+def _map_of(content: Content) -> object:
+    """Return the parts of some content that make up its map, its goals and what is found on the way."""
+    cards = {name: card for name, card in survey.cards_in_box(content).items() if lies_on_the_map(card)}
+    return cards, content.areas, content.curses
