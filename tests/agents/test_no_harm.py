@@ -94,7 +94,7 @@ def test_a_loss_from_an_option_is_called_the_agents_error():
     result = sim7c.cards(BELL / "bell.toml", only="reed-float,field-journal,gourd-drum", overrides=wasteful, games=1500)
     misplayed = [row["name"] for row in result.to_dict()["cards"] if row["flag"] == "harmful"]
     (finding,) = [one for one in result.findings if "agent's error" in one]
-    assert misplayed[0] in finding and "harmful" not in str(result).lower().replace("harmful effect", "")
+    assert misplayed[0] in finding and "harmful" not in result.to_text().lower().replace("harmful effect", "")
 
 
 def test_a_loss_from_a_lower_cost_is_flagged_and_not_excused(tmp_path):

@@ -41,7 +41,7 @@ def test_an_edit_that_ruins_the_held_branch_changes_the_way_and_both_effects_are
     assert (row["replanned"], row["baseline_replanned"]) == (True, False)
     assert row["difference"] == pytest.approx(northern - before)
     assert row["old_way_difference"] == pytest.approx(ruined - before)
-    assert "another way" in row["verdict"] and "On the old way" in row["verdict"] and "on the old way" in str(result)
+    assert "another way" in row["verdict"] and "On the old way" in row["verdict"] and "on the old way" in result.to_text()
 
     result = sim7c.sweep(fork(tmp_path, *CLOSE), vary=f"{EAST_COST}=1..20:19", games=400)
     unchanged, changed = result.to_dict()["points"]
@@ -68,7 +68,7 @@ def test_only_an_edit_to_the_map_beyond_amounts_starts_a_search(tmp_path, monkey
         sim7c.compare(scenario, change=change, games=10)
     assert not searched
     tunnel = "cards.start.actions={ move = { cost = 1 }, crawl = { type = 'move', success = ['go 014'] } }"
-    (row,) = sim7c.compare(scenario, change=tunnel, games=200).to_dict()["differences"]
+    (row,) = sim7c.compare(scenario, change=tunnel, overrides=f"{EAST_COST}=4", games=200).to_dict()["differences"]
     assert searched and row["replanned"] and row["low"] > 0
 
 
@@ -98,8 +98,51 @@ def test_the_shares_of_two_changes_add_up_when_one_of_them_changes_the_way(tmp_p
 
 def test_two_cells_that_differ_in_their_way_say_so(tmp_path):
     """With a larger party the eastern move is ruinous."""
-    scenario = fork(tmp_path, *CLOSE, f"{EAST_COST} = [1, 20, 20, 20]")
+    scenario = fork(
+        tmp_path, *CLOSE, f"{EAST_COST} = [1, 20, 20, 20]", "curses.gate.ways.north.route = ['013', 'gate.open']"
+    )
     (row,) = sim7c.compare(scenario, players="1-2", games=400).to_dict()["differences"]
     rates = sim7c.run(scenario, players="1-2", games=400).summary["win_rate"].tolist()
     assert [row["win_rate_before"], row["win_rate_after"]] == rates
     assert row["replanned"] and row["old_way_difference"] < row["difference"] and "another way" in row["verdict"]
+
+
+def test_a_prize_that_the_way_leaves_out_is_valued_when_held_and_net_of_its_detour(tmp_path):
+    """The charm halves the gate's cost, which saves fewer cards than the trip to the hill takes."""
+    fork(tmp_path, *CLOSE)
+    path = tmp_path / "charm.toml"
+    path.write_text("""
+        format = 1
+        include = ["over.toml"]
+        cards.key.effects = ["open: -2 cards"]
+        cards.hill.actions.search = { once = true, success = ["take 020"] }
+        cards.gate.actions.open.cost = 4
+    """)
+
+    def won(*changes):
+        return sim7c.run(path, overrides=changes, games=1000).summary["win_rate"][0]
+
+    fetching = "curses.gate.route=['010', '011', '014', '013', 'hill.search', 'gate.open']"
+    result = sim7c.cards(path, only="key", games=1000)
+    (card,), (prize,) = (result.to_dict()[table] for table in ("cards", "prizes"))
+    assert (card["flag"], prize["card"], prize["fetched_by"]) == ("unseen", "key", "hill.search")
+    assert prize["worth"] == pytest.approx(won(fetching) - won(fetching, "cards.key.effects=[]"))
+    assert prize["net"] == pytest.approx(won(fetching) - won())
+    assert prize["net_high"] < 0 < prize["low"]
+    assert any("net of its detour" in finding for finding in result.findings)
+
+
+def test_no_card_is_called_dead_on_few_games(tmp_path):
+    path = tmp_path / "idle.toml"
+    path.write_text(f"""
+        format = 1
+        include = ['{CASES / "ledge.toml"}']
+        cards.paperweight = {{ kind = "skill", face = "*", effects = ["play music: +1 success"] }}
+    """)
+
+    def paperweight(**options):
+        (row,) = sim7c.cards(path, only="paperweight", **options).to_dict()["cards"]
+        return row["flag"], row["games"]
+
+    assert paperweight(games=240) == ("", 240)
+    assert paperweight() == paperweight(precision=0.03) == ("dead", 3000)

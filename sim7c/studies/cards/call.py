@@ -11,6 +11,7 @@ from sim7c.report import Document, Finding, Outputs, Row, TextTable
 from sim7c.runner import Budget, CellKey, CellSpec, PlayOptions, with_play_options
 from sim7c.studies.cards import prices_wording, wording
 from sim7c.studies.cards.actions import DifficultyRow, measure_actions
+from sim7c.studies.cards.detours import PrizeRow, describe_prizes, measure_prizes
 from sim7c.studies.cards.grounds import GroundRow, measure_grounds
 from sim7c.studies.cards.prices import PriceRow, price_list
 from sim7c.studies.cards.subjects import PRICED_KINDS, Subject, matching_ids, subjects_of
@@ -31,6 +32,7 @@ class CardsResult(StudyResult):
 
     Attributes:
         cards: What each card and character is worth. This is the main table.
+        prizes: What each card that the chosen way leaves out is worth, or None if it leaves out none.
         actions: How much difficulty each action adds.
         grounds: What each hunting ground gives the deck.
         cells: The win rate or margin of each unchanged cell.
@@ -41,6 +43,7 @@ class CardsResult(StudyResult):
     actions: list[DifficultyRow] = table()
     grounds: list[GroundRow] = table()
     cells: list[WinRateRow | MarginRow] = table()
+    prizes: list[PrizeRow] | None = table()
     scale: str
 
     def _describe(self) -> Document:
@@ -48,6 +51,7 @@ class CardsResult(StudyResult):
 
         def describe(cell: CellKey) -> Iterator[Finding | TextTable]:
             yield from wording.describe_cards([row for row in self.cards if row.cell == cell], scale)
+            yield from describe_prizes([row for row in self.prizes or () if row.cell == cell], scale)
             yield from wording.describe_actions([row for row in self.actions if row.cell == cell], scale)
             yield from wording.describe_grounds([row for row in self.grounds if row.cell == cell])
 
@@ -118,7 +122,7 @@ def cards(
     with StudySession("cards", options, default_games=_WORTH_GAMES, scale=scale) as session:
         chosen, cells = _start(session, scenario, only, out)
         measuring = session.scale_type(session.runner)
-        card_rows, action_rows, ground_rows, cell_rows = [], [], [], []
+        card_rows, prize_rows, action_rows, ground_rows, cell_rows = [], [], [], [], []
         for cell, subjects in session.progress.each(cells):
             # The hunting grounds come first, so that the valuation takes the same games from the cache.
             ground_rows += measure_grounds(cell, chosen, session.runner, measuring.cost(session.budget))
@@ -135,10 +139,12 @@ def cards(
             valuation.play(repriced, for_costs)
             action_rows += measure_actions(valuation, chosen, for_actions)
             card_rows += valuation.card_rows()
+            prize_rows += measure_prizes(valuation, for_worth)
         return session.finish(
             CardsResult,
             precise=[*(row.worth for row in card_rows), *(row.difficulty for row in action_rows)],
             cards=card_rows,
+            prizes=prize_rows or None,
             actions=action_rows,
             grounds=ground_rows,
             cells=cell_rows,

@@ -1,0 +1,49 @@
+"""The paths to which an edit may drive a party, by making the usual one more expensive or another one cheaper."""
+
+from collections.abc import Collection
+
+from sim7c.agents.planning.assembly import route_planner
+from sim7c.agents.planning.itinerary import Itinerary
+from sim7c.engine.games import Cell
+from sim7c.tables.ways import Course, Leg, Way
+
+
+def rerouted(way: Way, before: Cell, after: Cell) -> list[Way]:
+    """Return the ways through the same goals that have become the shortest through an edit.
+
+    One of them keeps the stops that `way` makes off the shortest path, and one leaves them out. Both keep the
+    designer's waypoints. A way is returned only if the edit has changed it, so usually there is none.
+
+    Args:
+        way: A way that lists its whole path.
+        before: The cell without the edit.
+        after: The cell with the edit.
+    """
+    if len(way.terrains) < 2:
+        return []
+    old, new = _PathMaker(before.on(way)), _PathMaker(after.on(way))
+    prescribed = set(Way.prescribed(after.scenario).terrains)
+    ways = [(old.passing(terrains), new.passing(terrains)) for terrains in (prescribed | old.stops(), prescribed)]
+    return [changed for unchanged, changed in ways if changed != unchanged]
+
+
+class _PathMaker:
+    """Works out shortest paths through the goals of a cell's way."""
+
+    def __init__(self, cell: Cell) -> None:
+        planner = route_planner(cell.built, cell.course.avoided)
+        self._cell, self._roads, self._tasks = cell, planner.roads, planner.tasks(tuple(map(tuple, cell.course.goals)))
+
+    def stops(self) -> set[str]:
+        """Return the numbers of the terrains for which the cell's way leaves the shortest path."""
+        itinerary = Itinerary(self._roads, self._tasks, self._cell.course.waypoints)
+        steps = (step for index, step in enumerate(itinerary.steps) if index in itinerary.stops)
+        return {self._cell.names.sites[step.site].number for step in steps}
+
+    def passing(self, terrains: Collection[str]) -> Way:
+        """Return the cell's way with only these of its terrains kept, and with the shortest path between them."""
+        course, sites = self._cell.course, self._cell.names.sites
+        kept = [[site for site in waypoints if sites[site].number in terrains] for waypoints in course.waypoints]
+        paths = iter(Itinerary(self._roads, self._tasks, kept).waypoints(len(kept)))
+        legs = tuple(tuple(Leg(goal, tuple(next(paths))) for goal in goals) for goals in course.goals)
+        return Course(legs, course.avoided).way(self._cell.built)
