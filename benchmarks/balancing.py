@@ -7,7 +7,7 @@ import sys
 from statistics import quantiles
 
 import sim7c
-from sim7c.engine.games import Cell
+from sim7c.runner import CellSpec, Variant
 
 CURSE = "voracious-goddess"
 THREADS = 2
@@ -17,7 +17,7 @@ CHECK = {"games": 40_000, "seed": 987_654, "threads": THREADS}
 
 def costs_paid(scenario: sim7c.Scenario) -> list[str]:
     """The cost of each action that is taken at least once in four games, the most often taken first."""
-    cell, games = Cell(scenario, 1, "normal", "steady"), 1000
+    cell, games = Variant(CellSpec(scenario, 1, "normal", "steady")).built(), 1000
     taken = dict(zip(cell.names.actions, cell.play(0, 0, games).statistics["actions"]["taken"], strict=True))
     return [f"{one.path}.cost" for one in sorted(taken, key=lambda one: -taken[one]) if taken[one] >= games / 4]
 

@@ -19,6 +19,7 @@ import pyspiel
 from benchmarks.measuring import measured
 from sim7c import load
 from sim7c.engine.games import Cell
+from sim7c.runner import CellSpec, Variant
 
 CURSE = "voracious-goddess"
 PLAYERS = (1, 2, 3, 4)
@@ -51,7 +52,8 @@ def speed() -> None:
     scenario = load(CURSE)
 
     def cells(agent: str, *, interpreted: bool = False) -> list[Cell]:
-        return [Cell(scenario, players, "normal", agent, interpreted=interpreted) for players in PLAYERS]
+        specs = [CellSpec(scenario, players, "normal", agent) for players in PLAYERS]
+        return [Cell(*spec, Variant(spec).played_way, interpreted=interpreted) for spec in specs]
 
     steady = cells("steady")
     contenders = {

@@ -2,7 +2,7 @@
 
 python -m benchmarks.harm [AGENT] [CURSE ...]
 
-A curse is a shipped one, `bell`, or the number of a generated one. Every change is screened on a few games, and the
+A curse is named as for benchmarks/ways.py. Every change is screened on a few games, and the
 three worst of each kind are played again on a new seed. The figures are points of win rate, with half of the interval.
 """
 
@@ -13,28 +13,21 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import pairwise
 
 import sim7c
+from benchmarks.ways import scenario_of
 from sim7c.content.readers.sources import shipped_curses
 from sim7c.content.scenario import Scenario
 from sim7c.engine.games import Cell
-from sim7c.stats import paired_rate_difference
-from tests.support.command import CASES
-from tests.support.curses import break_even, generated_curse
-from tests.support.playing import won_games
+from tests.support.directions import at_break_even
+from tests.support.playing import played_cell
 
 SCREENED, CONFIRMED = 600, 5000
 HELD_OUT = [str(number) for number in range(100, 110, 2)]
 Changes = dict[str, list[str]]
 
 
-def scenario_of(name: str) -> Scenario:
-    if name.isdigit():
-        return generated_curse(int(name))
-    return sim7c.load(CASES / "bell" / "bell.toml" if name == "bell" else name)
-
-
-def forbidden_cards(cell: Cell, strain: int) -> Changes:
+def forbidden_cards(cell: Cell) -> Changes:
     """Each Skill card, item and Bonus card that is held in one game of five, without its effect."""
-    cards, counts = cell.scenario.content.cards, cell.play(0, 0, 200, strain).statistics["designs"]
+    cards, counts = cell.scenario.content.cards, cell.play(0, 0, 200).statistics["designs"]
     met = {one.id for one, row in zip(cell.names.designs, counts, strict=True) if row["kept"] + row["used"] >= 40}
     return {
         name: [
@@ -50,7 +43,7 @@ def _without(arrows: dict[str, str], number: str) -> str:
     return "{" + ", ".join(f"{way}={json.dumps(to)}" for way, to in arrows.items() if to != number) + "}"
 
 
-def closed_ways(cell: Cell, strain: int) -> Changes:
+def closed_ways(cell: Cell) -> Changes:
     """Each step of the itinerary, with its arrows taken away, which forces another branch if there is one."""
     cards = {
         name: card for name, card in cell.scenario.content.cards.items() if card.kind == "terrain" and not card.flow
@@ -67,7 +60,7 @@ def closed_ways(cell: Cell, strain: int) -> Changes:
     return dict(list(found.items())[:: 1 + len(found) // 20])
 
 
-def gifts(cell: Cell, strain: int) -> Changes:
+def gifts(cell: Cell) -> Changes:
     """Changes that can only help."""
     cards = cell.scenario.content.cards
     tools = [
@@ -95,28 +88,25 @@ def gifts(cell: Cell, strain: int) -> Changes:
     }
 
 
-def _gain(after: Cell, before: Cell, strain: int, seed: int, games: int) -> tuple[float, float]:
-    gain = paired_rate_difference(*(won_games(cell.play(seed, 0, games, strain).rows) for cell in (after, before)))
-    return 100 * gain.value, 100 * gain.half_width
+def _gain(scenario: Scenario, changes: list[str], agent: str, seed: int, games: int) -> tuple[float, float]:
+    """Return the points of win rate that `compare` finds for some changes, and the half-width of their interval."""
+    result = sim7c.compare(scenario, change=changes, agent=agent, seed=seed, games=games, threads=1)
+    (row,) = result.differences
+    return 100 * row.difference.value, 100 * row.difference.half_width
 
 
 def _lines(name: str, agent: str) -> Iterator[str]:
-    scenario = scenario_of(name)
-    base = Cell(scenario, 1, "normal", agent)
-    strain = break_even(base)
-    yield f"{name}, at a strain of {strain}"
+    scenario = at_break_even(scenario_of(name), agent)
+    yield f"{name}, at a strain of {scenario.content.rules.strain}"
     for kind, sign in ((forbidden_cards, 1), (closed_ways, 1), (gifts, -1)):
-        cells = {
-            key: Cell(scenario.changed(changes), 1, "normal", agent) for key, changes in kind(base, strain).items()
-        }
-        wins = {key: sign * int(won_games(cell.play(1, 0, SCREENED, strain).rows).sum()) for key, cell in cells.items()}
-        gains = {key: _gain(cells[key], base, strain, 2, CONFIRMED) for key in sorted(wins, key=wins.__getitem__)[-3:]}
+        edits = {key: changes for key, changes in kind(played_cell(scenario, agent)).items() if changes}
+        screened = {key: sign * _gain(scenario, changes, agent, 1, SCREENED)[0] for key, changes in edits.items()}
+        finalists = sorted(screened, key=screened.__getitem__)[-3:]
+        gains = {key: _gain(scenario, edits[key], agent, 2, CONFIRMED) for key in finalists}
         worst = sorted(gains, key=lambda key: -sign * gains[key][0])
-        yield f"  {kind.__name__} ({len(cells)}): " + ", ".join(
+        yield f"  {kind.__name__} ({len(edits)}): " + ", ".join(
             f"{key} {gains[key][0]:+.1f} ±{gains[key][1]:.1f}" for key in worst
         )
-    easy, both = (Cell(scenario, 1, mode, agent) for mode in ("easy", "easy+prodigy"))
-    yield "  prodigy on top of easy: {:+.1f} ±{:.1f}".format(*_gain(both, easy, break_even(easy), 2, SCREENED))
 
 
 def measure(name: str, agent: str) -> str:

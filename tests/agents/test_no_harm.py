@@ -1,6 +1,6 @@
 """Answers are about the cards: an option does no harm, and a result that says otherwise is flagged.
 
-benchmarks/ways.py makes the same checks on every card of many curses.
+benchmarks/harm.py makes the same checks on every card of many curses.
 """
 
 from functools import cache

@@ -41,7 +41,9 @@ def test_an_edit_that_ruins_the_held_branch_changes_the_way_and_both_effects_are
     assert (row["replanned"], row["baseline_replanned"]) == (True, False)
     assert row["difference"] == pytest.approx(northern - before)
     assert row["old_way_difference"] == pytest.approx(ruined - before)
-    assert "another way" in row["verdict"] and "On the old way" in row["verdict"] and "on the old way" in result.to_text()
+    assert (
+        "another way" in row["verdict"] and "On the old way" in row["verdict"] and "on the old way" in result.to_text()
+    )
 
     result = sim7c.sweep(fork(tmp_path, *CLOSE), vary=f"{EAST_COST}=1..20:19", games=400)
     unchanged, changed = result.to_dict()["points"]
