@@ -110,9 +110,9 @@ def on_its_best_way(variant: Variant, more_rivals: Iterable[Way] = (), *, fresh:
     if not weights or not _knows_the_map(weights) or variant.scenario.digest == variant.way_holder.scenario.digest:
         return variant
     ways = [*choice.rivals, *more_rivals, *([choice_for(variant.edited_cell).way] if fresh else [])]
-    ways += cancellable(
-        partial(rerouted, variant.played_way, Variant(variant.way_holder).unplanned(), variant.unplanned())
-    )
+    if not choice.fixed:
+        cells = Variant(variant.way_holder).unplanned(), variant.unplanned()
+        ways += cancellable(partial(rerouted, variant.played_way, *cells))
     # Where the baseline's whole plan is kept, a new plan for the same way is a rival too.
     ways = [way for way in dict.fromkeys(ways) if way != variant.played_way and way.is_possible_in(variant.scenario)]
     ways += [variant.played_way] if fresh and variant.keeps_a_plan else []

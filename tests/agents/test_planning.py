@@ -29,7 +29,8 @@ def test_the_shorter_branch_is_taken_unless_its_whole_cost_is_higher(tmp_path):
 
 def test_a_comparison_says_when_the_agent_takes_another_way(tmp_path):
     changes = ["cards.east.actions.move.cost=2", "cards.east.actions.move.cost=9"]
-    small, large = sim7c.compare(fork(tmp_path), change=changes, each=True, games=20).to_dict()["differences"]
+    scenario = fork(tmp_path, "cards.start.on_reveal = ['discard 26']")  # without this toll, no way could be lost
+    small, large = sim7c.compare(scenario, change=changes, each=True, games=20).to_dict()["differences"]
     assert (small["replanned"], large["replanned"]) == (False, True)
     assert "another way" in large["verdict"] and "another way" not in small["verdict"]
 

@@ -11,8 +11,8 @@ from sim7c import cancellation
 from sim7c.content import survey
 from sim7c.content.language.schema import Card, Content
 from sim7c.runner import Variant
+from sim7c.runner.break_even import at_break_even
 from sim7c.runner.way_choice import choice_for, on_its_best_way, private_runner
-from sim7c.runner.way_search import at_break_even
 from sim7c.tables.patching import differ_only_in_amounts
 from sim7c.tables.ways import Way
 
@@ -92,7 +92,8 @@ def _best_way_for(baseline: Variant, offered: Iterable[Way]) -> Way:
         return ways[0]
     weights = baseline.unplanned().weights.model_copy(update={"rollouts": 0})  # looking ahead would take far too long
     with private_runner() as runner:
-        even = at_break_even(runner, replace(baseline.edited(), weights=weights), choice.strain)
+        held = replace(baseline.edited(), weights=weights, strained_counter=choice.counter)
+        even = at_break_even(runner, held, choice.strain)
         tallies = runner.play([replace(even, way=way) for way in ways], _BASELINE_GAMES)
     wins = [tally.wins for tally in tallies]
     return ways[wins.index(max(wins))]
