@@ -7,7 +7,7 @@ from sim7c.engine.games import Cell
 from sim7c.kernel.log import LogEvent
 from tests.support.command import CASES
 from tests.support.curses import break_even, generated_curse
-from tests.support.forks import fork
+from tests.support.forks import TOLLS, fork
 from tests.support.playing import played_cell, stalled_games, won_games
 
 BELL = CASES / "bell"
@@ -36,11 +36,10 @@ def test_a_comparison_says_when_the_agent_takes_another_way(tmp_path):
 
 
 def test_a_prize_draws_the_party_to_the_longer_branch_only_if_it_pays(tmp_path):
-    toll = "cards.start.on_reveal = ['discard 20']"
     rich, poor = (f"cards.hill.actions.rest = {{ once = true, success = ['recover {cards}'] }}" for cards in (12, 1))
-    counts, _ = taken(fork(tmp_path, toll, rich))
+    counts, _ = taken(fork(tmp_path, *TOLLS, rich))
     assert (counts["hill.rest"], counts["east.move"]) == (1, 0)
-    assert taken(fork(tmp_path, toll, poor))[0]["hill.rest"] == 0
+    assert taken(fork(tmp_path, *TOLLS, poor))[0]["hill.rest"] == 0
 
 
 def test_with_no_route_it_works_back_through_what_supplies_each_requirement(tmp_path):
@@ -90,9 +89,8 @@ def test_a_goal_is_not_left_and_come_back_to(agent):
 
 def test_a_first_timer_plays_the_same_until_it_sees_what_differs(tmp_path):
     """What lies on the hill changes a veteran's first step, and nothing that a first-timer does on the way there."""
-    toll = "cards.start.on_reveal = ['discard 20']"
-    plain = fork(tmp_path, toll, "cards.hill.actions.rest = { cost = 9, mandatory = true }")
-    rich = fork(tmp_path, toll, "cards.hill.actions.rest = { once = true, success = ['recover 12'] }")
+    plain = fork(tmp_path, *TOLLS, "cards.hill.actions.rest = { cost = 9, mandatory = true }")
+    rich = fork(tmp_path, *TOLLS, "cards.hill.actions.rest = { once = true, success = ['recover 12'] }")
 
     def first_fogs(scenario, agent):
         cell = played_cell(scenario, agent)

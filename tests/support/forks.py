@@ -21,11 +21,10 @@ hill = { number = "013", kind = "terrain", area = "land", arrows = { south = "01
 gate = { number = "014", kind = "terrain", area = "land", arrows = { south = "011", west = "013" } }
 """.replace(" } }\n", " }, actions.move = { cost = 1 } }\n")
 OPEN = 'cards.gate.actions.open={ success = ["lift gate"], requires = [%s] }'
-# A toll at the start and a rest on the hill make the longer, northern branch the better one.
-RICH_HILL = [
-    "cards.start.on_reveal = ['discard 20']",
-    "cards.hill.actions.rest = { once = true, success = ['recover 12'] }",
-]
+# These tolls, at the start and at the gate, leave the party short of cards.
+TOLLS = ["cards.start.on_reveal = ['discard 20']", "cards.gate.actions.swim = { cost = 8, mandatory = true }"]
+# A rest on the hill then makes the longer, northern branch the better one.
+RICH_HILL = [*TOLLS, "cards.hill.actions.rest = { once = true, success = ['recover 12'] }"]
 
 
 def fork(tmp_path, *changes, requires=""):
