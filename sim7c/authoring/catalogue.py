@@ -67,8 +67,8 @@ def catalogue(
 
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`. By default all built-in curses are listed.
-        topics: What to list, out of curses, goals, modes, agents, characters, cards, actions, rules, assumptions,
-            values and map.
+        topics: What to list, out of curses, goals, ways, modes, agents, characters, cards, actions, rules,
+            assumptions, values and map.
         overrides: Changes to make to the content first, each written as `PATH=VALUE`.
 
     Returns:
@@ -110,7 +110,7 @@ def _curses(scenario: Scenario) -> _Records:
             "id": key,
             "name": curse.name or key,
             "start": curse.start,
-            "goals": len(curse.route),
+            "goals": len(curse.goals),
             "stand_in": curse.stand_in,
         }
         for key, curse in scenario.content.curses.items()
@@ -122,7 +122,17 @@ def _goals(scenario: Scenario) -> _Records:
     return [
         {"curse": curse, "step": step, "goal": goal, "number": content.cards[goal.partition(".")[0]].key}
         for curse in scenario.curses
-        for step, goal in enumerate(content.curses[curse].route, 1)
+        for step, goal in enumerate(content.curses[curse].goals, 1)
+    ]
+
+
+def _ways(scenario: Scenario) -> _Records:
+    """Return a row for each curse's own directions, if it has any, and for each of its named ways."""
+    return [
+        {"curse": curse, "way": "".join(map(str, keys[3:])), "route": directions.route, "avoid": directions.avoid}
+        for curse in scenario.curses
+        for keys, directions in survey.directions(scenario.content, curse)
+        if directions.route or directions.avoid or keys[3:]
     ]
 
 
@@ -202,6 +212,7 @@ def _rules(scenario: Scenario) -> _Records:
 _TOPICS: dict[str, Callable[[Scenario], _Records]] = {
     "curses": _curses,
     "goals": _goals,
+    "ways": _ways,
     "modes": _modes,
     "agents": _agents,
     "characters": _characters,

@@ -13,7 +13,7 @@ from typing import Any
 
 from sim7c import limits, notes
 from sim7c.content import paths
-from sim7c.content.language.schema import Card, Content, Id, StrictModel
+from sim7c.content.language.schema import Card, Content, Directions, Id, StrictModel
 from sim7c.content.language.validation import validated
 from sim7c.content.paths import Keys
 from sim7c.content.readers.sizes import parse_within_limits
@@ -55,6 +55,8 @@ def apply(tree: dict[str, Any], change: str) -> list[Keys]:
         pattern, operator, text = match[1].rstrip(), match[2], match[3].strip()
         if operator == "=" and multiplies(tree, match[1]):
             pattern, operator = pattern[:-1].rstrip(), "*="
+        if operator == "=":
+            _add_named_way(tree, pattern)
         found = matches(tree, pattern)
         value = _read_value(text)
         if (found, operator) == ([("cards",)], "+="):
@@ -68,6 +70,16 @@ def apply(tree: dict[str, Any], change: str) -> list[Keys]:
     except InputError as error:
         raise InputError(f"{change[:200]}: {error}") from None
     return found
+
+
+def _add_named_way(tree: dict[str, Any], pattern: str) -> None:
+    """If a path leads to a named way, such as `curses.ID.ways.NAME.route`, give that way to the curses that lack it."""
+    section, _, key, name, *_ = *paths.split(pattern), "", "", ""
+    if (section, key) == ("curses", "ways") and name and not any(sign in name for sign in "*?["):
+        for keys in paths.find(tree, pattern, depth=3):
+            ways = paths.value_at(tree, keys)
+            if isinstance(ways, dict) and isinstance(ways.get(name, {}), dict):
+                ways[name] = Directions().model_dump() | ways.get(name, {})
 
 
 def _enter_cards(tree: dict[str, Any], cards: Any) -> list[Keys]:
@@ -148,6 +160,9 @@ def _new_value(tree: dict[str, Any], keys: Keys, operator: str, value: Any, text
         return text
     if keys[-1] in ("cost", "need") and re.fullmatch(r"[0-9]{1,9}( *, *[0-9]{1,9})+", text):
         return [int(part) for part in text.split(",")]
+    if keys[0] == "curses" and keys[-1] in Directions.model_fields and type(value) in (str, int):
+        # Card numbers such as 012 are not valid TOML, so we accept a plain list with commas too.
+        return [entry.strip(" \"'") for entry in str(value).strip("[]").split(",")]
     if isinstance(old, list) and isinstance(value, str):
         return [value]
     return value

@@ -3,13 +3,13 @@
 These checks run whenever a scenario is loaded, and anything that they find is an error.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from sim7c import limits
 from sim7c.content import survey
 from sim7c.content.language.effects import walk
 from sim7c.content.language.modifiers import ANY, THIS
-from sim7c.content.language.schema import Content
+from sim7c.content.language.schema import Card, Content, is_terrain_number
 from sim7c.content.language.verbs import VERBS, Trait
 from sim7c.content.paths import Keys
 from sim7c.errors import unknown
@@ -107,19 +107,55 @@ def _curse_faults(content: Content) -> Iterator[Fault]:
     for name, curse in content.curses.items():
         if curse.start not in terrains:
             yield ("curses", name, "start"), f'no terrain has the number "{curse.start}"'
-        for goal in curse.goals:
-            card, dot, action = goal.partition(".")
-            if not dot:
-                yield ("curses", name, "route"), f'goal "{goal}" must be written as card.action'
-            elif card not in content.cards:
-                yield ("curses", name, "route"), f'goal "{goal}": {unknown("card", card, content.cards)}'
-            elif action not in content.cards[card].actions:
-                yield (
-                    ("curses", name, "route"),
-                    f'goal "{goal}": {unknown("action", action, content.cards[card].actions)}',
-                )
-            elif card not in cards:
-                yield ("curses", name, "route"), f'goal "{goal}": that card is left out of the game'
+        for keys, directions in survey.directions(content, name):
+            avoided = {*curse.avoid, *directions.avoid}
+            for entry in directions.route:
+                if cause := _entry_fault(entry, content, cards, terrains, avoided):
+                    yield (*keys, "route"), cause
+            for number in directions.avoid:
+                if number not in terrains:
+                    yield (*keys, "avoid"), _no_terrain(number, cards)
+                elif number == curse.start:
+                    yield (*keys, "avoid"), f'the party starts on terrain "{number}", so it cannot avoid it'
+
+
+def _entry_fault(
+    entry: str, content: Content, cards: Mapping[str, Card], terrains: Collection[str], avoided: Collection[str]
+) -> str:
+    """Return what is wrong with one entry of a route, or an empty text if nothing is.
+
+    Args:
+        entry: A goal as `card.action`, or a terrain's number.
+        content: The scenario's content.
+        cards: The cards that are not left out of the game.
+        terrains: The numbers of the terrains among those cards.
+        avoided: The numbers of the terrains that the party avoids on this route.
+    """
+    card, dot, action = entry.partition(".")
+    if not dot:
+        if entry in terrains:
+            return f'terrain "{entry}" is in "avoid" too' if entry in avoided else ""
+        if is_terrain_number(entry):
+            return _no_terrain(entry, cards)
+        return f'goal "{entry}" must be written as card.action, and a terrain by its number'
+    if card not in content.cards:
+        return f'goal "{entry}": {unknown("card", card, content.cards)}'
+    if action not in content.cards[card].actions:
+        return f'goal "{entry}": {unknown("action", action, content.cards[card].actions)}'
+    if card not in cards:
+        return f'goal "{entry}": that card is left out of the game'
+    number = cards[card].key
+    homes = {other.key for other in cards.values() if number in (other.key, *other.events)} if avoided else set()
+    homes.intersection_update(terrains)
+    return (
+        f'goal "{entry}" lies on terrain "{min(homes)}", which is in "avoid"' if homes and homes <= {*avoided} else ""
+    )
+
+
+def _no_terrain(number: str, cards: Mapping[str, Card]) -> str:
+    """Return the cause for a number that should be a terrain's, with the kind of card that has it, if any does."""
+    owner = next((f' ("{name}" is of kind {card.kind})' for name, card in cards.items() if card.key == number), "")
+    return f'no terrain has the number "{number}"{owner}'
 
 
 def _setting_faults(content: Content) -> Iterator[Fault]:

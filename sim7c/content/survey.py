@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sim7c.content.language.effects import Condition, Effect, parse_condition, parse_effects, walk
 from sim7c.content.language.modifiers import Modifier, parse_modifier
-from sim7c.content.language.schema import Action, Card, Content, type_name
+from sim7c.content.language.schema import Action, Card, Content, Directions, type_name
 from sim7c.content.paths import Keys
 
 _DEFAULT_EXPLORE_TYPE = "pathfind"
@@ -112,6 +112,13 @@ def characters_in_box(content: Content) -> list[str]:
     """Return the IDs of the characters that `rules.leave_out` does not exclude."""
     left_out = set(content.rules.leave_out)
     return [name for name, character in content.characters.items() if left_out.isdisjoint(character.tags)]
+
+
+def directions(content: Content, curse: str) -> Iterator[tuple[Keys, Directions]]:
+    """Yield the path and the directions of a curse itself, and then those of each of its named ways."""
+    yield ("curses", curse), content.curses[curse]
+    for name, way in content.curses[curse].ways.items():
+        yield ("curses", curse, "ways", name), way
 
 
 def goals(content: Content, curse: str) -> list[str]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from sim7c.content import paths
-from sim7c.content.checks import chains, gains, names, needs, numbers, reach
+from sim7c.content.checks import chains, directions, gains, names, needs, numbers, reach
 from sim7c.content.readers.sources import DATA
 from sim7c.content.references import Fault
 from sim7c.content.scenario import Scenario
@@ -37,8 +37,11 @@ def findings(scenario: Scenario) -> list[Finding]:
         ("error", "dangling number", numbers.dangling(content)),
         ("error", "number clash", numbers.clashes(content)),
         ("error", "unreachable goal", reached.missed_goals()),
+        ("error", "unreachable waypoint", directions.unreachable_waypoints(content, scenario.curses, reached)),
+        ("error", "cut off", directions.cut_off(content, scenario.curses, reached)),
         ("error", "endless chain", chains.endless(content)),
         ("warning", "circular chain", chains.circular(content)),
+        ("warning", "late waypoint", directions.late_waypoints(content, scenario.curses)),
         ("warning", "one-way arrow", numbers.one_way_arrows(content)),
         ("warning", "contradictory arrows", numbers.contradictory_arrows(content)),
         ("warning", "shared number", numbers.shared_with_packs(content, shipped)),

@@ -4,8 +4,8 @@ A goal (an action that a curse requires) that is out of reach even then can neve
 """
 
 import math
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 
 from sim7c.content import survey
@@ -36,12 +36,12 @@ class Reach:
     """The cards and actions that a party could ever get to, found by searching outward from the starting terrain.
 
     The search never removes a card or lowers a counter, so it can mistake an unreachable goal for a reachable one, but
-    not the reverse.
+    not the reverse. The party never stands on a terrain in `avoided`, unless an effect or a current takes it there.
     """
 
-    def __init__(self, content: Content, curses: Sequence[str]) -> None:
+    def __init__(self, content: Content, curses: Sequence[str], avoided: Collection[str] = ()) -> None:
         self.usable: set[str] = set()  # The IDs of the cards whose actions can become available.
-        self._content, self._curses = content, curses
+        self._content, self._curses, self._avoided = content, curses, avoided
         self._cards = survey.cards_in_box(content)
         self._numbered = by_number(self._cards)
         self._taken: set[Keys] = set()
@@ -58,13 +58,26 @@ class Reach:
     def missed_goals(self) -> Iterator[Fault]:
         """Yield a fault for each unreachable step of a curse, and for each curse that cannot be lifted."""
         for curse in self._curses:
-            missed = [goal for goal in Counter(self._content.curses[curse].goals) if not self._can_do(goal)]
-            for goal in missed:
-                yield ("curses", curse, "route"), f'goal "{goal}" cannot be reached: {self._obstacle_to(goal)}'
-            if not missed and ("lifted", curse) not in self._facts:
+            missed = [
+                ((*keys, "route"), f'goal "{goal}" cannot be reached: {self._obstacle_to(goal)}')
+                for keys, directions in survey.directions(self._content, curse)
+                for goal in directions.goals
+                if not self.can_do(goal)
+            ]
+            yield from missed
+            if not missed and not self.can_lift(curse):
                 yield ("curses", curse), f'no "lift {curse}" can ever run, so the game cannot be won'
 
-    def _can_do(self, goal: str) -> bool:
+    def can_lift(self, curse: str) -> bool:
+        """Return whether the party could ever lift the curse with this ID."""
+        return ("lifted", curse) in self._facts
+
+    def can_stand_on(self, number: str) -> bool:
+        """Return whether the party could ever stand on the terrain with this number."""
+        return ("stand", number) in self._done
+
+    def can_do(self, goal: str) -> bool:
+        """Return whether the party could ever take an action, which is written as `card.action`."""
         card, _, action = goal.partition(".")
         return ("cards", card, "actions", action) in self._taken
 
@@ -206,7 +219,7 @@ class Reach:
             self._explore(card.area)
             for direction, beyond in card.arrows.items():
                 self._take(beyond)
-                if card.wind:
+                if card.wind and beyond not in self._avoided:
                     self._once_known(("verb", "fly"), partial(self._stand, beyond))
                 if direction == card.flow:
                     self._steps.append(partial(self._stand, beyond))
@@ -229,9 +242,8 @@ class Reach:
             return
         self._stand(number)
         for beyond in self._arrows(number):
-            if number in self._arrows(beyond) and any(
-                card.kind == "terrain" for card in self._numbered[beyond].values()
-            ):
+            is_open = beyond not in self._avoided and number in self._arrows(beyond)
+            if is_open and any(card.kind == "terrain" for card in self._numbered[beyond].values()):
                 self._steps.append(partial(self._pass_through, beyond))
 
     def _run(self, effects: Sequence[Effect], card: Card | None, times: float) -> None:

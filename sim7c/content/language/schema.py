@@ -1,5 +1,6 @@
 """The pydantic models that define every key of a scenario file. docs/content.md explains them to designers."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
@@ -256,12 +257,17 @@ class Area(Named):
     effects: Modifiers = Field(default=[], description="Lasting effects that hold on all of its terrains.")
 
 
+def is_terrain_number(entry: str) -> bool:
+    """Return whether an entry of a route is written as a card number, such as `12` or `white 012`."""
+    return re.fullmatch(r"\s*(white\s*)?[0-9]+\s*", entry, re.IGNORECASE) is not None
+
+
 def _route_entry(entry: str) -> str:
     """Normalise one entry of a curse's route, which is either a terrain's number or an action such as `shore.climb`.
 
     A number gets its standard spelling, such as `012` for `12`. An action is returned unchanged.
     """
-    return entry if "." in entry or not entry.strip()[-1:].isdigit() else card_number(entry)
+    return card_number(entry) if is_terrain_number(entry) else entry
 
 
 Route = Annotated[
@@ -297,6 +303,11 @@ class Directions(StrictModel):
     def goals(self) -> list[str]:
         """The entries of `route` that name an action to complete, as `card.action`, and not a terrain to pass."""
         return [entry for entry in self.route if "." in entry]
+
+    @property
+    def waypoints(self) -> list[str]:
+        """The entries of `route` that are terrain numbers."""
+        return [entry for entry in self.route if "." not in entry]
 
 
 class Curse(Directions, Named):

@@ -14,11 +14,12 @@ from sim7c.content.readers.rows import DATE_ADVICE, SheetRow
 from sim7c.errors import InputError
 
 _WORDS_FOR_NONE = ("-", "–", "—", "none")
-_CARD_NUMBER_KEYS = ("number", "companion", "events", "arrows", "start", "paranoid")
+_CARD_NUMBER_KEYS = ("number", "companion", "events", "arrows", "start", "paranoid", "avoid")
 # The patterns that separate the entries of a list in each of these columns. A comma can occur within an effect, so it
 # is never a separator here. Neither is a semicolon, in the columns whose effects may contain one.
 _SEPARATORS = {"success": "[|\n]", "failure": "[|\n]", "on_reveal": "[|\n]", "setup": "[|\n]"}
 _SEPARATORS |= {"effects": "[|\n;]", "checks": "[|\n;]"}
+_NESTED_KEYS = ("actions", "ways")  # these hold tables of tables, which no cell can hold
 _PER_PLAYER_KEYS = ("cost", "need", "items", "item_size", "skill_hand", "bonus_hand")
 _NAME_AND_NUMBER = re.compile(r"(.+?)[\s=:]+((?:white )?[0-9]+)", re.IGNORECASE)
 _NEEDS_APOSTROPHE = re.compile(r"[-=+@'#]|(sub|grand )?totals?:?$|sum:?$", re.IGNORECASE)
@@ -33,7 +34,7 @@ _DATE_OR_TIME = re.compile(
 def _value_types(model: type[BaseModel]) -> dict[str, str]:
     """Return the JSON type, or "choice" for an enumeration, of each field of a model that fits into one cell."""
     properties = model.model_json_schema()["properties"]
-    schemas = {key: schema.get("anyOf", [schema])[0] for key, schema in properties.items() if key != "actions"}
+    schemas = {key: schema.get("anyOf", [schema])[0] for key, schema in properties.items() if key not in _NESTED_KEYS}
     schemas = {key: schema for key, schema in schemas.items() if "$ref" not in schema}
     return {key: "choice" if "enum" in schema else schema.get("type", "string") for key, schema in schemas.items()}
 
@@ -105,7 +106,7 @@ def _read_per_player(row: SheetRow, key: str, text: str) -> int | list[int]:
 
 def _read_word(key: str, text: str) -> str:
     """Return a single text value in its standard spelling, such as `010` for the card number `10.0`."""
-    if key in _CARD_NUMBER_KEYS:
+    if key in _CARD_NUMBER_KEYS or (key == "route" and re.fullmatch(r"[0-9]+(\.0)?", text)):
         return card_number(re.sub(r"[.,]0$", "", text))
     return text.lower() if VALUE_TYPES[key] == "choice" else text
 

@@ -149,7 +149,7 @@ def _new_and_useless(
     def is_given(keys: Keys, sources: Sequence[Source]) -> bool:
         return any(paths.has(source.body, keys) for source in sources)
 
-    goals = {goal for curse in content.curses.values() for goal in curse.route}
+    goals = {goal for curse in content.curses for _, way in survey.directions(content, curse) for goal in way.goals}
     triggering_types = {name for _, _, modifier in survey.lasting_effects(content) for name in modifier.after}
     for placed in survey.actions(content):
         keys, holder = placed.keys, placed.keys[:2]

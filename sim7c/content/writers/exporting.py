@@ -243,7 +243,7 @@ def _take_cells(table: dict[str, Any], place: Keys, marks: dict[Keys, Assumption
     """
     row: Cells = {}
     assumed: list[str] = []
-    for key in [key for key in table if key not in ("actions", "explore")]:
+    for key in [key for key in table if key not in ("actions", "explore", "ways")]:
         cell = cells.written(key, table[key])
         own = {keys: marks[keys] for keys in _within((*place, key), table[key]) if keys in marks}
         words = [_mark_text(keys[len(place) :], assumption) for keys, assumption in own.items()]

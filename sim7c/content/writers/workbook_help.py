@@ -39,7 +39,8 @@ _EXAMPLES = {
     "failure": "discard 2 | take 104",
     "effects": "climb: +1 success",
     "requires": "holding 030",
-    "route": "wreck.dive, beacon.light",
+    "route": "wreck.dive, 014, beacon.light",
+    "avoid": "016, 017",
     "checks": "steady wins 55-65% at every player count | no dead card",
     "face": "*L7",
 }
