@@ -40,5 +40,6 @@ from .studies.train.result import TrainResult as TrainResult
 from .studies.tune.call import tune as tune
 from .studies.tune.result import TuneResult as TuneResult
 from .studies.tune.verify import VerifyResult as VerifyResult, verify as verify
+from .studies.ways.call import WaysResult as WaysResult, ways as ways
 
 __version__: str

@@ -119,6 +119,15 @@ add_study(
     --games or --precision says otherwise.
     """,
 )
+add_study(
+    DIFFICULTY,
+    "ways",
+    """Compare the ways through a curse.
+
+    Says how much the order of the goals matters, and whether each ending, branch and detour is worth taking. Each way
+    plays 400 games, unless --games or --precision says otherwise.
+    """,
+)
 add(DIFFICULTY, "replay", replay.replay)
 
 add_study(
@@ -198,7 +207,8 @@ add_file_command(
         "scenario": Argument("SCENARIO", "A file or a built-in curse.  [default: all that is built in]", default=None),
         "topics": Option(
             "--show TOPICS",
-            "Any of curses, goals, modes, agents, characters, cards, actions, rules, assumptions, values and map.",
+            "Any of curses, goals, ways, modes, agents, characters, cards, actions, rules, assumptions, values and "
+            "map.",
             default="curses,modes,agents,characters",
             separator=",",
         ),

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, product
 from typing import Any
@@ -104,6 +104,21 @@ def forks(scenario: Scenario, wanted: set[str]) -> dict[str, list[tuple[str, str
             if len(onward) > 1:
                 found[number] = onward
     return found
+
+
+def steps_along(scenario: Scenario, path: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Yield the numbers of two cards for each step of a path that lists terrains in the order of exploring them.
+
+    A terrain is entered from its most recently explored neighbour, which may lie beyond an obstacle. One that has no
+    explored neighbour is reached by some action, and gets no step.
+    """
+    sites, explored = sites_of(scenario), dict[str, int]()
+    for turn, number in enumerate(dict.fromkeys(path)):
+        links = sites[number].links
+        beyond = (far for near in links if sites[near].obstacle for far in sites[near].links)
+        if origins := [other for other in (*links, *beyond) if other in explored]:
+            yield max(origins, key=explored.__getitem__), number
+        explored[number] = turn
 
 
 def invented_map(scenarios: Iterable[Scenario]) -> str:

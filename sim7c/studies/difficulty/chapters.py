@@ -55,6 +55,7 @@ FIGURES: dict[str, Callable[[Chapter], Sequence[Chart]]] = {
     "deck": lambda chapter: charts.deck_charts(chapter.played),
     "spending": lambda chapter: charts.spending_charts(in_main_mode(chapter.played)),
     "map": lambda chapter: wording.terrain_table(chapter.lead).charts,
+    "way": lambda chapter: wording.chosen_way_maps(chapter.lead),
     "causes": lambda chapter: wording.cause_table(chapter.lead).charts,
     "stages": lambda chapter: wording.stage_table(chapter.lead).charts,
 }

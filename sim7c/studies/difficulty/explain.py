@@ -12,6 +12,7 @@ from sim7c.studies.difficulty import wording
 from sim7c.studies.difficulty.causes import CauseRow
 from sim7c.studies.difficulty.study import CellDifficultyRow, Difficulty, perform, rough_margin_budget
 from sim7c.studies.run.stages import BranchRow, StageRow, VisitRow, stage_rows
+from sim7c.studies.ways.rows import WayNames, WayRow
 
 DEFAULT_GAMES = 4000
 _VARIANTS_PER_CELL = 37  # explaining a cell takes about as many games as playing this many variants in full
@@ -19,13 +20,14 @@ _VARIANTS_PER_CELL = 37  # explaining a cell takes about as many games as playin
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ExplainResult(StudyResult):
-    """The result of `explain`. Its tables are `causes` (the `summary`), `stages`, `terrains`, `branches`, `cells`."""
+    """The result of `explain`: `causes` (the `summary`), `stages`, `terrains`, `branches`, `cells` and `ways`."""
 
     causes: list[CauseRow] = table()
     stages: list[StageRow] = table()
     terrains: list[VisitRow] = table()
     branches: list[BranchRow] = table()
     cells: list[CellDifficultyRow] = table()
+    ways: list[WayRow] = table()
     _studied: list[Difficulty] = unreported()
 
     def _describe(self) -> Document:
@@ -49,12 +51,12 @@ def explain(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pl
             again without each of its likeliest causes. `precision` applies to its win rate and to each cause's gain.
 
     Returns:
-        The causes of losses, the stages, and the visits to the map, for each player count, mode and agent.
+        The causes of losses, the stages, the visits to the map and the ways, for each player count, mode and agent.
 
     Example:
         >>> result = sim7c.explain("first-island", games=20)
         >>> list(result.tables)
-        ['causes', 'stages', 'terrains', 'branches', 'cells']
+        ['causes', 'stages', 'terrains', 'branches', 'cells', 'ways']
     """
     with StudySession("explain", options, default_games=DEFAULT_GAMES) as session:
         cells = session.cells([session.load(scenario)])
@@ -62,6 +64,7 @@ def explain(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pl
         session.start(cells, out, ExplainResult.ENDINGS, variants=_VARIANTS_PER_CELL * len(cells))
         parts = (
             Difficulty.play,
+            partial(Difficulty.play_ways, names=WayNames()),
             partial(Difficulty.find_margin, budget=rough_margin_budget(session.budget)),
             partial(Difficulty.explain, budget=session.budget),
         )
@@ -75,5 +78,6 @@ def explain(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pl
             terrains=[row for cell in studied for row in cell.terrains],
             branches=[row for cell in studied for row in cell.branches],
             cells=[cell.row for cell in studied],
+            ways=[row for cell in studied for row in cell.ways],
             _studied=studied,
         )

@@ -97,7 +97,7 @@ def _chapter_sections(chapter: Chapter, seed: int) -> Iterator[Element]:
         name: replace(table, about=f"Played {chapter.where}. {table.about}")
         for name, table in wording.loss_tables(chapter.lead).items()
     }
-    yield from (lead_tables.pop(name) for name in ("causes", "stages") if name in lead_tables)
+    yield from (lead_tables.pop(name) for name in ("causes", "ways", "descriptions", "stages") if name in lead_tables)
     yield from _chart_section(
         "Survival",
         "The share of games not yet lost, action by action. A steep stretch is a dangerous one. A game that is won "

@@ -38,6 +38,7 @@ from sim7c.studies.run.call import RunResult
 from sim7c.studies.run.charts import ranking_charts
 from sim7c.studies.run.stages import stage_rows
 from sim7c.studies.run.tables import TABLES
+from sim7c.studies.ways.rows import WayNames
 from sim7c.words import counted, joined
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ if TYPE_CHECKING:
 DEFAULT_SCENARIO = "voracious-goddess"
 DEFAULT_GAMES = 2000
 _MOST_GAMES_FOR_A_CAUSE = 4000
-_ADDED_TABLES = ("knowledge", "margins", "ladder", "causes", "branches")  # the tables that a run does not have
+_ADDED_TABLES = ("knowledge", "margins", "ladder", "causes", "branches", "ways")  # those that a run does not have
 _FIGURE_FORMATS = ("png", "svg")
 
 
@@ -76,11 +77,11 @@ class ReportResult(RunResult):
     _added_rows: Mapping[str, Sequence[Row]] = field(repr=False)  # the rows of `_ADDED_TABLES` and of `stages`
     _knowledge: Sequence[KnowledgeRow] = field(repr=False)
     _timed_games: int = field(repr=False)  # the games of the cells, both as veterans and as first-timers
-    _further_games: int = field(repr=False)  # the games for the margins, the causes and the levels of skill
+    _further_games: int = field(repr=False)  # the games for the margins, the causes, the ways and the levels of skill
 
     @cached_property
     def tables(self) -> "dict[str, pd.DataFrame]":
-        """The tables of a run, and those of `knowledge`, `margins`, `ladder`, `causes` and `branches` with any row."""
+        """The tables of a run, with `knowledge`, `margins`, `ladder`, `causes`, `branches` and `ways` unless empty."""
         return super().tables | {name: data_frame(rows) for name in _ADDED_TABLES if (rows := self._added_rows[name])}
 
     def figures(self) -> "dict[str, Figure]":
@@ -132,8 +133,9 @@ class ReportResult(RunResult):
     def _document(self) -> Document:
         run, chapters = super()._document(), list(self._chapters.values())
         games = (
-            f"{counted(self._timed_games, 'game')} in {self.seconds:.2f} s, seed {self.seed}. The margins, the causes "
-            f"and the levels of skill took {self._further_games:,} more. Actions and cards are means for a game."
+            f"{counted(self._timed_games, 'game')} in {self.seconds:.2f} s, seed {self.seed}. The margins, the causes, "
+            f"the ways and the levels of skill took {self._further_games:,} more. Actions and cards are means for a "
+            "game."
         )
         blocks = [*run.blocks, *_knowledge_tables(self._knowledge), *ladder_tables(chapters)]
         findings = [Finding(invented_map(self._scenarios)), *opening_findings(chapters)]
@@ -221,6 +223,7 @@ def _study(session: StudySession, studied: Sequence[Difficulty], chapters: Mappi
         Difficulty.play: studied,
         partial(Difficulty.play_attempts, agents=[lead.cell.agent for lead in leads]): studied,
         Difficulty.play_ladder: first_leads,
+        lambda lead, session: lead.play_ways(session, WayNames()): leads,
         partial(Difficulty.find_margin, budget=rough_margin_budget(budget)): studied,
         partial(Difficulty.explain, budget=Budget(min(budget.most_games, _MOST_GAMES_FOR_A_CAUSE))): leads,
     }
@@ -243,6 +246,7 @@ def _study(session: StudySession, studied: Sequence[Difficulty], chapters: Mappi
             "causes": [row for lead in leads for row in lead.causes],
             "stages": [row for lead in leads for row in stage_rows(lead.played)],
             "branches": [row for lead in leads for row in lead.branches],
+            "ways": [row for lead in leads for row in lead.ways],
         },
         _knowledge=knowledge,
         _timed_games=sum(timed.values()),

@@ -13,15 +13,18 @@ from sim7c import limits
 from sim7c.cancellation import cancellable
 from sim7c.report import CellRow, figure
 from sim7c.runner import Budget, CellResult, CellSpec, Keep, Variant
+from sim7c.runner.way_choice import choice_for
 from sim7c.stats import Estimate
 from sim7c.studies.common import MarginRow, Margins, StudySession, is_extreme
 from sim7c.studies.difficulty.causes import CauseRow, measure_causes
 from sim7c.studies.difficulty.knowledge import LadderRow, knowledge_pair, ladder_rows
 from sim7c.studies.run import stages
 from sim7c.studies.run.call import play_cells
+from sim7c.studies.ways.rows import WayNames, WayRow, way_rows
 
 _KEEP = Keep.DETAILS | Keep.WINS  # the tables need the details, and the margin and the causes need each game's result
 _PLOTTED_GAMES = 400  # the most games to play at each strain of the chart of win rate against strain
+_GAMES_FOR_A_WAY = 500  # the most games to play on each way that was not chosen
 _STEPS = 4  # the number of plotted strains on each side of the margin
 _STEP = 7.5  # the points between two plotted strains, if a won game draws 100 cards
 _STRAINS_WITHOUT_A_MARGIN = (limits.LEAST_STRAIN, -60, -30, 0, 30, 60, 100)
@@ -60,6 +63,7 @@ class Difficulty:
         branches: The visits to each branch of the map.
         attempts: The games of the agent as a veteran and as a first-timer. It is empty if the agent cannot be both.
         ladder: The win rates at each level of skill.
+        ways: The distinct ways through the curse, with the highest win rate first.
     """
 
     cell: CellSpec
@@ -73,6 +77,7 @@ class Difficulty:
     branches: Sequence[stages.BranchRow] = ()
     attempts: Sequence[CellResult] = ()
     ladder: Sequence[LadderRow] = ()
+    ways: Sequence[WayRow] = ()
 
     def __post_init__(self) -> None:
         self.variant = Variant(self.cell)
@@ -90,6 +95,14 @@ class Difficulty:
     def play_ladder(self, session: StudySession) -> None:
         """Play the cell at each level of skill."""
         self.ladder = ladder_rows(self.cell, session, _KEEP)
+
+    def play_ways(self, session: StudySession, names: WayNames) -> None:
+        """Play the ways that were not chosen. The cell must have been played, and those games are the chosen way's."""
+        ways, games = choice_for(self.cell).ways, min(self.played.tally.games, _GAMES_FOR_A_WAY)
+        others = [way for way in ways if way != ways[0]]
+        tallies = session.runner.play([Variant(self.cell, way=way) for way in others], games)
+        rows = way_rows(self.cell, ways, {ways[0]: self.played.tally, **dict(zip(others, tallies, strict=True))}, names)
+        self.ways = sorted(rows, key=lambda row: -row.win_rate.value)
 
     def find_margin(self, session: StudySession, budget: Budget) -> None:
         """Search for the cell's margin. The budget is for each strain."""

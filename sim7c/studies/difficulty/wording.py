@@ -19,6 +19,8 @@ from sim7c.studies.common import MarginRow, Margins
 from sim7c.studies.difficulty.causes import CauseRow
 from sim7c.studies.difficulty.study import Difficulty
 from sim7c.studies.run.stages import stage_rows
+from sim7c.studies.ways.findings import chosen_and_spread
+from sim7c.studies.ways.tables import description_table, way_maps, way_table
 from sim7c.words import counted, joined, percent, shortened
 
 _BRIEF = 10  # the most terrains, branches or goals to list in a terminal or a sentence
@@ -76,11 +78,20 @@ def loss_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
     if unvisited := sum(not terrain.visited for terrain in difficulty.terrains):
         terrains = counted(len(difficulty.terrains), "terrain")
         yield "Never visited", f"{unvisited:,} of {terrains}, of which these games say nothing."
+    if _has_a_path(difficulty):
+        yield from ((lead.removesuffix(":"), rest) for lead, rest in chosen_and_spread(difficulty.ways))
 
 
 def loss_tables(difficulty: Difficulty) -> dict[str, TextTable]:
-    """Return an explained cell's tables `causes`, `stages`, `terrains` and `branches`, except those with no row."""
-    tables = {"causes": cause_table, "stages": stage_table, "terrains": terrain_table, "branches": _branch_table}
+    """Return an explained cell's tables of causes, ways, stages, terrains and branches, except those with no row."""
+    tables = {
+        "causes": cause_table,
+        "ways": _way_table,
+        "descriptions": _description_table,
+        "stages": stage_table,
+        "terrains": terrain_table,
+        "branches": _branch_table,
+    }
     return {name: text for name, describe in tables.items() if (text := describe(difficulty)).rows}
 
 
@@ -151,6 +162,25 @@ def terrain_table(difficulty: Difficulty) -> TextTable:
         brief=_BRIEF,
         charts=map_charts(difficulty.cell.scenario, {row.site: row.lost for row in rows if row.visited}),
     )
+
+
+def chosen_way_maps(difficulty: Difficulty) -> list[Chart]:
+    """Return a list that holds the map of a cell's chosen way, or is empty if the map has only one card."""
+    return way_maps(difficulty.cell.scenario, [row for row in difficulty.ways if row.chosen])
+
+
+def _has_a_path(difficulty: Difficulty) -> bool:
+    """Return whether there is anything to say about a cell's ways: there are several, or the party leaves the start."""
+    return len(difficulty.ways) > 1 or any(len(row.way.terrains) > 1 for row in difficulty.ways)
+
+
+def _way_table(difficulty: Difficulty) -> TextTable:
+    rows, about = difficulty.ways if len(difficulty.ways) > 1 else [], "sim7c ways compares them in more detail."
+    return way_table(rows, {"games": lambda row: f"{row.games:,}"}, about)
+
+
+def _description_table(difficulty: Difficulty) -> TextTable:
+    return description_table(difficulty.ways if _has_a_path(difficulty) else [], chosen_way_maps(difficulty))
 
 
 def _branch_table(difficulty: Difficulty) -> TextTable:

@@ -1,6 +1,6 @@
 """How far parties get: their arrivals at each goal, and their visits to each terrain and branch of the map."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sim7c.content.scenario import Scenario
 from sim7c.report import CellRow, figure, geography
@@ -49,8 +49,22 @@ class BranchRow(CellRow):
 
 
 def stage_rows(cell: CellResult) -> list[StageRow]:
-    """Return a row for each goal of the cell's curses, in the order of their routes."""
-    return [_stage_row(cell, stage, action) for stage, action in enumerate(cell.labels.goals, 1)]
+    """Return a row for each goal of the cell's curses, in the order in which they are played.
+
+    That is the order of the way, except where the games show another, as when the goals of two curses alternate.
+    """
+    rows: list[StageRow] = []
+    for row in (_stage_row(cell, stage, action) for stage, action in enumerate(cell.labels.goals, 1)):
+        later = (place for place, other in enumerate(rows) if _comes_before(row, other))
+        rows.insert(next(later, len(rows)), row)
+    return [replace(row, stage=stage) for stage, row in enumerate(rows, 1)]
+
+
+def _comes_before(row: StageRow, other: StageRow) -> bool:
+    """Return whether at least as many parties arrive at one goal as at the other, and after fewer actions."""
+    if row.actions is None or other.actions is None:
+        return False
+    return row.arrived.value >= other.arrived.value and row.actions < other.actions
 
 
 def _stage_row(cell: CellResult, stage: int, action: int) -> StageRow:

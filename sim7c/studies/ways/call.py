@@ -1,0 +1,80 @@
+"""`sim7c.ways`: the ways through a curse, and how much the choice among them matters."""
+
+from dataclasses import dataclass, replace
+from typing import Unpack
+
+from sim7c.content.scenario import ScenarioLike
+from sim7c.report import Columns, Document, Element, Outputs, cell_name, interval_text, unreported, value_text
+from sim7c.runner import PlayOptions, Variant, with_play_options
+from sim7c.studies.common import StudyResult, StudySession, table
+from sim7c.studies.ways.findings import findings
+from sim7c.studies.ways.rows import ComparedWayRow, DetourRow, WayNames
+from sim7c.studies.ways.study import WayComparison, compare_ways
+from sim7c.studies.ways.tables import description_table, detour_table, way_maps, way_table
+
+DEFAULT_GAMES = 400
+_VARIANTS_PER_CELL = 45  # comparing a cell's ways takes about as many games as playing this many variants in full
+_MARGIN_COLUMNS: Columns[ComparedWayRow] = {
+    "margin": lambda row: value_text(row.margin),
+    "its interval": lambda row: interval_text(row.margin),
+}
+_ABOUT_MARGINS = "The margin is the discards for every 100 cards drawn at which half of its games are won."
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class WaysResult(StudyResult):
+    """The result of `ways`. Its tables are `ways` (the `summary`), with the best way first, and `detours`."""
+
+    ways: list[ComparedWayRow] = table()
+    detours: list[DetourRow] = table()
+    _comparisons: list[WayComparison] = unreported()
+
+    def _describe(self) -> Document:
+        points, blocks = [], list[Element]()
+        for comparison in self._comparisons:
+            suffix = f" ({name})" if (name := cell_name(comparison.cell.key, self.ways)) else ""
+            points += [point._replace(lead=f"{point.lead[:-1]}{suffix}:") for point in findings(comparison)]
+            # A way looks the same in every cell, so only the first cell has the maps.
+            maps = [] if blocks else way_maps(comparison.cell.scenario, comparison.ways)
+            tables = (
+                way_table(comparison.ways, _MARGIN_COLUMNS, _ABOUT_MARGINS),
+                description_table(comparison.ways, maps),
+                detour_table(comparison.detours),
+            )
+            blocks += [replace(text, title=text.title + suffix) for text in tables if text.rows]
+        return Document(f"{self.title}: the ways through it", points, blocks)
+
+
+@with_play_options()
+def ways(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[PlayOptions]) -> WaysResult:
+    """Compare the ways through a curse: the orders of its goals, its endings, its branches and its detours.
+
+    Args:
+        scenario: A built-in curse's name, a file, or a `Scenario`.
+        out: One or more files to save the result to.
+        **options: The shared options; see docs/api.md. Each way plays `games` games (400 by default), and about a
+            third as many at each strain of the search for its margin. `precision` applies to the win rates.
+
+    Returns:
+        The distinct ways with their win rates and margins, and the gain of each detour. Giving a way's `route` and
+        `avoid` to the curse plays that way.
+
+    Example:
+        >>> result = sim7c.ways("first-island", games=10)
+        >>> int(result.summary["chosen"].sum())
+        1
+    """
+    with StudySession("ways", options, default_games=DEFAULT_GAMES) as session:
+        cells, names = session.cells([session.load(scenario)]), WayNames()
+        for cell in cells:
+            Variant(cell).unplanned()  # building the tables refuses bad input before any game is played
+        session.start(cells, out, WaysResult.ENDINGS, variants=_VARIANTS_PER_CELL * len(cells))
+        comparisons = [compare_ways(session, cell, names) for cell in session.progress.each(cells)]
+        rows = [row for comparison in comparisons for row in comparison.ways]
+        return session.finish(
+            WaysResult,
+            precise=[row.win_rate for row in rows],
+            ways=rows,
+            detours=[row for comparison in comparisons for row in comparison.detours],
+            _comparisons=comparisons,
+        )

@@ -1,0 +1,89 @@
+"""Playing a cell's ways and detours on the same games, and comparing each with the chosen way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from sim7c.cancellation import cancellable
+from sim7c.runner import Budget, CellSpec, Variant
+from sim7c.runner.way_changes import neighbours_of
+from sim7c.runner.way_choice import choice_for
+from sim7c.stats import Estimate
+from sim7c.studies.common import Margins, StudySession
+from sim7c.studies.ways.places import Places
+from sim7c.studies.ways.rows import ComparedWayRow, DetourRow, WayNames, way_rows
+from sim7c.tables.ways import Way
+
+MOST_BRANCHES, MOST_DETOURS = 3, 6
+_LEAST_MARGIN_GAMES, _MOST_MARGIN_GAMES = 100, 2500  # the bounds on the games at each strain
+
+
+@dataclass(frozen=True)
+class WayComparison:
+    """What the games show about one cell's ways.
+
+    Attributes:
+        cell: The scenario, player count, mode and agent.
+        ways: The ways, with the highest win rate first.
+        branches: Those of the ways that differ from the chosen way only by taking another branch.
+        detours: The side trips and errands, with the largest gain first.
+    """
+
+    cell: CellSpec
+    ways: Sequence[ComparedWayRow]
+    branches: Sequence[Way]
+    detours: Sequence[DetourRow]
+
+
+def compare_ways(session: StudySession, cell: CellSpec, names: WayNames) -> WayComparison:
+    """Play a cell's ways, and its chosen way with each other branch and with and without each detour."""
+    choice, neighbours = choice_for(cell), neighbours_of(cell)
+    waypoints = set(Way.prescribed(cell.scenario).terrains)
+    branches = [] if choice.fixed else cancellable(partial(neighbours.branches, MOST_BRANCHES))
+    branches = [way for way in branches if waypoints & set(choice.way.terrains) <= set(way.terrains)]
+    ways = [*choice.ways, *(way for way in branches if way not in choice.ways)]
+    trips = cancellable(partial(neighbours.detours, MOST_DETOURS))
+    pairs = [*((way, choice.way) for way in ways), *((trip.taking, trip.leaving) for trip in trips)]
+    variants = {way: Variant(cell, way=way) for pair in pairs for way in pair}
+
+    runner, margins = session.runner, Margins(session.runner)
+    tallies = dict(zip(variants, runner.play(variants.values(), session.budget), strict=True))
+    # The rows are made before the search for margins, which may add games to the tallies.
+    rows = way_rows(cell, ways, tallies, names)
+    games = session.budget.most_games
+    budget = Budget(min(games, max(games // 3, _LEAST_MARGIN_GAMES), _MOST_MARGIN_GAMES))
+    margins.play([variants[choice.way]], budget)
+    margins.play_against([(variant, variants[choice.way]) for variant in variants.values()], budget)
+
+    def gains(way: Way, baseline: Way) -> dict[str, Estimate]:
+        pair = variants[way], variants[baseline]
+        return {"gain": runner.difference(*pair), "margin_gain": margins.difference(*pair)}
+
+    compared = [
+        ComparedWayRow(**vars(row), margin=margins.value(variants[row.way]), **gains(row.way, choice.way))
+        for row in rows
+    ]
+    places = Places(cell.scenario)
+    detours = [
+        DetourRow(
+            cell=cell.key,
+            target=trip.target,
+            name=_detour_name(trip.target, places),
+            planned=trip.planned,
+            **gains(trip.taking, trip.leaving),
+        )
+        for trip in trips
+    ]
+    compared.sort(key=lambda row: (-row.win_rate.value, -_value(row.margin)))
+    detours.sort(key=lambda row: (-_value(row.margin_gain), -row.gain.value))
+    return WayComparison(cell, compared, branches, detours)
+
+
+def _detour_name(target: str, places: Places) -> str:
+    if "." in target:
+        return places.goal(target)
+    return f"{item} at {places.terrain(target)}" if (item := places.item_at(target)) else places.terrain(target)
+
+
+def _value(estimate: Estimate) -> float:
+    return estimate.value if estimate.known else 0.0
