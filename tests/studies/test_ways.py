@@ -137,3 +137,9 @@ def test_the_stages_of_two_curses_alternate_as_they_are_played(tmp_path):
     )
     stages = sim7c.run(file, games=20).tables["stages"]
     assert stages["name"].tolist() == ["wreck: search", "beacon: pray"]
+
+
+def test_first_timers_are_not_judged_on_paths_that_they_do_not_know():
+    result = sim7c.ways(FORK, games=10, agent="steady+first-time")
+    assert sorted(row.route[-1] for row in result.ways) == ["beacon.dive", "beacon.pray"]
+    assert not result.detours

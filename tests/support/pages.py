@@ -11,7 +11,7 @@ PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").g
 
 _EXAMPLE = re.compile(r"^```(?:\w+ file=(\S+)|(python))\n(.*?)^```|^    sim7c ([^\n]*)", re.MULTILINE | re.DOTALL)
 _SMALLER = {
-    **{name: ["--games=20"] for name in ("margin", "explain", "compare", "sweep")},
+    **{name: ["--games=20"] for name in ("margin", "explain", "ways", "compare", "sweep")},
     **{name: ["--games=50"] for name in ("run", "advise", "solve")},
     **{name: [] for name in ("odds", "hunt", "craft", "check")},
     "report": ["--games=50", "--mode=normal"],

@@ -13,7 +13,6 @@ from sim7c import limits
 from sim7c.cancellation import cancellable
 from sim7c.report import CellRow, figure
 from sim7c.runner import Budget, CellResult, CellSpec, Keep, Variant
-from sim7c.runner.way_choice import choice_for
 from sim7c.stats import Estimate
 from sim7c.studies.common import MarginRow, Margins, StudySession, is_extreme
 from sim7c.studies.difficulty.causes import CauseRow, measure_causes
@@ -21,6 +20,7 @@ from sim7c.studies.difficulty.knowledge import LadderRow, knowledge_pair, ladder
 from sim7c.studies.run import stages
 from sim7c.studies.run.call import play_cells
 from sim7c.studies.ways.rows import WayNames, WayRow, way_rows
+from sim7c.studies.ways.study import distinct_ways
 
 _KEEP = Keep.DETAILS | Keep.WINS  # the tables need the details, and the margin and the causes need each game's result
 _PLOTTED_GAMES = 400  # the most games to play at each strain of the chart of win rate against strain
@@ -98,7 +98,7 @@ class Difficulty:
 
     def play_ways(self, session: StudySession, names: WayNames) -> None:
         """Play the ways that were not chosen. The cell must have been played, and those games are the chosen way's."""
-        ways, games = choice_for(self.cell).ways, min(self.played.tally.games, _GAMES_FOR_A_WAY)
+        ways, games = distinct_ways(self.cell), min(self.played.tally.games, _GAMES_FOR_A_WAY)
         others = [way for way in ways if way != ways[0]]
         tallies = session.runner.play([Variant(self.cell, way=way) for way in others], games)
         rows = way_rows(self.cell, ways, {ways[0]: self.played.tally, **dict(zip(others, tallies, strict=True))}, names)

@@ -71,6 +71,8 @@ def loss_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
     share, place = max(losses, key=lambda loss: loss[0])
     if stages and share:
         yield "The deadliest stage", f"{percent(share, 0)} of games are lost {place}."
+    if _has_a_path(difficulty):
+        yield from ((lead.removesuffix(":"), rest) for lead, rest in chosen_and_spread(difficulty.ways))
     # Goals before the first that is reached are skipped, because a saved position may start after them.
     first = next((index for index, stage in enumerate(stages) if stage.arrived.value), 0)
     if untried := [stage.name for stage in stages[first:] if not stage.arrived.value]:
@@ -78,8 +80,6 @@ def loss_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
     if unvisited := sum(not terrain.visited for terrain in difficulty.terrains):
         terrains = counted(len(difficulty.terrains), "terrain")
         yield "Never visited", f"{unvisited:,} of {terrains}, of which these games say nothing."
-    if _has_a_path(difficulty):
-        yield from ((lead.removesuffix(":"), rest) for lead, rest in chosen_and_spread(difficulty.ways))
 
 
 def loss_tables(difficulty: Difficulty) -> dict[str, TextTable]:

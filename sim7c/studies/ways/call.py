@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Unpack
 
 from sim7c.content.scenario import ScenarioLike
-from sim7c.report import Columns, Document, Element, Outputs, cell_name, interval_text, unreported, value_text
+from sim7c.report import Columns, Document, Element, Gallery, Outputs, cell_name, interval_text, unreported, value_text
 from sim7c.runner import PlayOptions, Variant, with_play_options
 from sim7c.studies.common import StudyResult, StudySession, table
 from sim7c.studies.ways.findings import findings
@@ -34,14 +34,16 @@ class WaysResult(StudyResult):
         for comparison in self._comparisons:
             suffix = f" ({name})" if (name := cell_name(comparison.cell.key, self.ways)) else ""
             points += [point._replace(lead=f"{point.lead[:-1]}{suffix}:") for point in findings(comparison)]
-            # A way looks the same in every cell, so only the first cell has the maps.
-            maps = [] if blocks else way_maps(comparison.cell.scenario, comparison.ways)
             tables = (
                 way_table(comparison.ways, _MARGIN_COLUMNS, _ABOUT_MARGINS),
-                description_table(comparison.ways, maps),
+                description_table(comparison.ways),
                 detour_table(comparison.detours),
             )
             blocks += [replace(text, title=text.title + suffix) for text in tables if text.rows]
+        # A way has the same name and map in every cell, so we draw it only once.
+        firsts = {row.name: row for row in reversed(self.ways)}
+        maps = way_maps(self.scenarios[0], [row for row in self.ways if firsts[row.name] is row])
+        blocks += [Gallery(maps)] if maps else []
         return Document(f"{self.title}: the ways through it", points, blocks)
 
 

@@ -39,9 +39,12 @@ def findings(comparison: WayComparison) -> Iterator[Finding]:
     rows, places = comparison.ways, Places(comparison.cell.scenario)
     yield from chosen_and_spread(rows)
     if len(rows) == 1:
-        yield Finding("There is no other way to compare:", "the curse's route or its map leaves the party no choice.")
-    if _gain(best := _best(rows)).significant_sign > 0:
+        yield Finding("There is no other way to compare:", "the curse leaves this party no other choice.")
+    if better := [row for row in rows if _gain(row).significant_sign > 0]:
+        best = _best(better)
         yield Finding("A better way:", f"in these games, {_label(best)} gains {_gain_text(best)} over the chosen way.")
+    elif not rows[0].chosen:
+        yield Finding("No way is clearly better:", "those above the chosen way lead by too little to tell from luck.")
     yield from _about_order(rows)
     yield from _about_endings(rows, places)
     yield from _about_branches(comparison, places)

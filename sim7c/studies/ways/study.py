@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from sim7c.cancellation import cancellable
+from sim7c.content.setup import combined_agent
 from sim7c.runner import Budget, CellSpec, Variant
 from sim7c.runner.way_changes import neighbours_of
 from sim7c.runner.way_choice import choice_for
@@ -14,7 +16,7 @@ from sim7c.studies.ways.places import Places
 from sim7c.studies.ways.rows import ComparedWayRow, DetourRow, WayNames, way_rows
 from sim7c.tables.ways import Way
 
-MOST_BRANCHES, MOST_DETOURS = 3, 6
+_MOST_BRANCHES, _MOST_DETOURS = 3, 6
 _LEAST_MARGIN_GAMES, _MOST_MARGIN_GAMES = 100, 2500  # the bounds on the games at each strain
 
 
@@ -35,14 +37,21 @@ class WayComparison:
     detours: Sequence[DetourRow]
 
 
+def distinct_ways(cell: CellSpec) -> list[Way]:
+    """Return a cell's chosen way and the others. For a party that follows no path, only their goals tell them apart."""
+    ways = choice_for(cell).ways
+    firsts = {(tuple(way.goals), way.avoid): way for way in reversed(ways)}.values()
+    return [way for way in ways if way.name or way in firsts or _follows_a_path(cell)]
+
+
 def compare_ways(session: StudySession, cell: CellSpec, names: WayNames) -> WayComparison:
     """Play a cell's ways, and its chosen way with each other branch and with and without each detour."""
     choice, neighbours = choice_for(cell), neighbours_of(cell)
-    waypoints = set(Way.prescribed(cell.scenario).terrains)
-    branches = [] if choice.fixed else cancellable(partial(neighbours.branches, MOST_BRANCHES))
+    waypoints, knows_the_map = set(Way.prescribed(cell.scenario).terrains), _follows_a_path(cell)
+    branches = [] if choice.fixed or not knows_the_map else cancellable(partial(neighbours.branches, _MOST_BRANCHES))
     branches = [way for way in branches if waypoints & set(choice.way.terrains) <= set(way.terrains)]
-    ways = [*choice.ways, *(way for way in branches if way not in choice.ways)]
-    trips = cancellable(partial(neighbours.detours, MOST_DETOURS))
+    ways = [*distinct_ways(cell), *(way for way in branches if way not in choice.ways)]
+    trips = cancellable(partial(neighbours.detours, _MOST_DETOURS)) if knows_the_map else []
     pairs = [*((way, choice.way) for way in ways), *((trip.taking, trip.leaving) for trip in trips)]
     variants = {way: Variant(cell, way=way) for pair in pairs for way in pair}
 
@@ -55,7 +64,7 @@ def compare_ways(session: StudySession, cell: CellSpec, names: WayNames) -> WayC
     margins.play([variants[choice.way]], budget)
     margins.play_against([(variant, variants[choice.way]) for variant in variants.values()], budget)
 
-    def gains(way: Way, baseline: Way) -> dict[str, Estimate]:
+    def gains(way: Way, baseline: Way) -> dict[str, Any]:
         pair = variants[way], variants[baseline]
         return {"gain": runner.difference(*pair), "margin_gain": margins.difference(*pair)}
 
@@ -77,6 +86,12 @@ def compare_ways(session: StudySession, cell: CellSpec, names: WayNames) -> WayC
     compared.sort(key=lambda row: (-row.win_rate.value, -_value(row.margin)))
     detours.sort(key=lambda row: (-_value(row.margin_gain), -row.gain.value))
     return WayComparison(cell, compared, branches, detours)
+
+
+def _follows_a_path(cell: CellSpec) -> bool:
+    """Return whether a cell's agent keeps to a way's path. First-timers take only its goals."""
+    agent = combined_agent(cell.scenario.content, cell.agent)
+    return agent.policy != "random" and agent.knowledge != "first-time"
 
 
 def _detour_name(target: str, places: Places) -> str:
