@@ -26,11 +26,13 @@ from sim7c.runner.cells import CellSpec
 from sim7c.runner.playing import Runner
 from sim7c.runner.pool import Pool
 from sim7c.runner.progress import ProgressTracker
+from sim7c.runner.remaining_ways import remaining_ways
 from sim7c.runner.stored_answers import stored
 from sim7c.runner.variants import Variant, load_engine
 from sim7c.runner.way_search import WayRace, better_rival
 from sim7c.tables.ways import Way
 from sim7c.wayfinding.proposals import Proposal, WayFinder
+from sim7c.wayfinding.rerouting import rerouted
 
 _SEED = 0x3A75 << 44
 _REFERENCE_AGENT = "steady"
@@ -73,8 +75,10 @@ class WayChoice:
 @cached(LRUCache(64), key=lambda cell: (cell.scenario.digest, cell[1:]), condition=threading.Condition())
 def choice_for(cell: CellSpec) -> WayChoice:
     """Return the way that a cell plays, with its rivals. The first call for some content may take a few seconds."""
-    scenario = cell.scenario.starting_from(None) if cell.scenario.position else cell.scenario
-    reference, own = reference_variant(scenario), _policy_only(cell._replace(scenario=scenario))
+    if cell.scenario.position:
+        choice = choice_for(cell._replace(scenario=cell.scenario.starting_from(None)))
+        return replace(choice, ways=remaining_ways(choice.ways, cell.scenario))
+    reference, own = reference_variant(cell.scenario), _policy_only(cell)
     if own.cache_key == reference.cache_key:
         return _remembered(reference, partial(_search, reference))
     choice = choice_for(reference.cell)
@@ -106,6 +110,9 @@ def on_its_best_way(variant: Variant, more_rivals: Iterable[Way] = (), *, fresh:
     if not weights or not _knows_the_map(weights) or variant.scenario.digest == variant.way_holder.scenario.digest:
         return variant
     ways = [*choice.rivals, *more_rivals, *([choice_for(variant.edited_cell).way] if fresh else [])]
+    if not choice.fixed:
+        cells = Variant(variant.way_holder).unplanned(), variant.unplanned()
+        ways += cancellable(partial(rerouted, variant.played_way, *cells))
     # Where the baseline's whole plan is kept, a new plan for the same way is a rival too.
     ways = [way for way in dict.fromkeys(ways) if way != variant.played_way and way.is_possible_in(variant.scenario)]
     ways += [variant.played_way] if fresh and variant.keeps_a_plan else []

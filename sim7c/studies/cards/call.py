@@ -11,11 +11,12 @@ from sim7c.report import Document, Finding, Outputs, Row, TextTable
 from sim7c.runner import Budget, CellKey, CellSpec, PlayOptions, with_play_options
 from sim7c.studies.cards import prices_wording, wording
 from sim7c.studies.cards.actions import DifficultyRow, measure_actions
+from sim7c.studies.cards.detours import PrizeRow, describe_prizes, measure_prizes
 from sim7c.studies.cards.grounds import GroundRow, measure_grounds
 from sim7c.studies.cards.prices import PriceRow, price_list
 from sim7c.studies.cards.subjects import PRICED_KINDS, Subject, matching_ids, subjects_of
 from sim7c.studies.cards.synergies import PairRow, measure_pairs
-from sim7c.studies.cards.valuation import CardRow, Valuation
+from sim7c.studies.cards.valuation import CardRow, Trial, Valuation
 from sim7c.studies.common import MarginRow, Margins, StudyResult, StudySession, WinRateRow, WinRates, scale_named, table
 
 # The default games for a card's worth, for a change of its cost, and for an action. For a margin they are per strain.
@@ -31,6 +32,7 @@ class CardsResult(StudyResult):
 
     Attributes:
         cards: What each card and character is worth. This is the main table.
+        prizes: What each card that the chosen way leaves out is worth, or None if it leaves out none.
         actions: How much difficulty each action adds.
         grounds: What each hunting ground gives the deck.
         cells: The win rate or margin of each unchanged cell.
@@ -41,6 +43,7 @@ class CardsResult(StudyResult):
     actions: list[DifficultyRow] = table()
     grounds: list[GroundRow] = table()
     cells: list[WinRateRow | MarginRow] = table()
+    prizes: list[PrizeRow] | None = table()
     scale: str
 
     def _describe(self) -> Document:
@@ -48,6 +51,7 @@ class CardsResult(StudyResult):
 
         def describe(cell: CellKey) -> Iterator[Finding | TextTable]:
             yield from wording.describe_cards([row for row in self.cards if row.cell == cell], scale)
+            yield from describe_prizes([row for row in self.prizes or () if row.cell == cell], scale)
             yield from wording.describe_actions([row for row in self.actions if row.cell == cell], scale)
             yield from wording.describe_grounds([row for row in self.grounds if row.cell == cell])
 
@@ -118,7 +122,7 @@ def cards(
     with StudySession("cards", options, default_games=_WORTH_GAMES, scale=scale) as session:
         chosen, cells = _start(session, scenario, only, out)
         measuring = session.scale_type(session.runner)
-        card_rows, action_rows, ground_rows, cell_rows = [], [], [], []
+        card_rows, prize_rows, action_rows, ground_rows, cell_rows = [], [], [], [], []
         for cell, subjects in session.progress.each(cells):
             # The hunting grounds come first, so that the valuation takes the same games from the cache.
             ground_rows += measure_grounds(cell, chosen, session.runner, measuring.cost(session.budget))
@@ -128,15 +132,19 @@ def cards(
                 _budget(session, valuation, defaults) for defaults in (_WORTH_GAMES, _COST_GAMES, _ACTION_GAMES)
             )
             valuation.play_worths(met := valuation.met_subjects(), for_worth)
+            valuation.confirm_dead_cards(min(session.budget.games, _WORTH_GAMES[measuring.name]))
             characters = [subject for subject in met if subject.kind == "character"]
-            valuation.play([(subject.base, valuation.unchanged) for subject in characters], for_worth)
-            valuation.play([(card.repriced(step), card.at_table) for card in met for step in (1, -1)], for_costs)
+            valuation.play([Trial(subject.base, valuation.unchanged) for subject in characters], for_worth)
+            repriced = [Trial(card.repriced(step), card.at_table, card.on_the_map) for card in met for step in (1, -1)]
+            valuation.play(repriced, for_costs)
             action_rows += measure_actions(valuation, chosen, for_actions)
             card_rows += valuation.card_rows()
+            prize_rows += measure_prizes(valuation, for_worth)
         return session.finish(
             CardsResult,
             precise=[*(row.worth for row in card_rows), *(row.difficulty for row in action_rows)],
             cards=card_rows,
+            prizes=prize_rows or None,
             actions=action_rows,
             grounds=ground_rows,
             cells=cell_rows,
