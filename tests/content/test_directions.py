@@ -122,3 +122,9 @@ def test_a_workbook_is_steered_by_cells_as_a_designer_types_them(tmp_path):
     copy = sim7c.apply(file, tmp_path / "copy", overrides=[f"{CURSE}.ways.low road.avoid=804", f"{CURSE}.avoid=[]"])
     assert [path.name for path in copy.files] == ["fork.xlsx"]
     assert [row["avoid"] for row in listed(copy.files[0])] == [[], ["804"]]
+
+
+def test_a_curse_keeps_the_order_of_keys_that_the_hashes_of_stored_scenarios_rest_on():
+    changes = [f"{CURSE}.route=beacon.pray", f"{CURSE}.setup=take 821", f"{CURSE}.checks=wins 50%"]
+    curse = sim7c.load(FORK, overrides=changes).content.curses["far-beacon"]
+    assert list(curse.model_dump(exclude_defaults=True)) == ["name", "start", "route", "setup", "checks"]

@@ -310,10 +310,15 @@ class Directions(StrictModel):
         return [entry for entry in self.route if "." not in entry]
 
 
-class Curse(Directions, Named):
-    """A curse, which the party must lift to win."""
+class _NamedStart(Named):
+    """The keys of a curse that come before its route. The hash of a stored scenario depends on the keys' order."""
 
     start: Number = Field(description="The number of the terrain where it starts.")
+
+
+class Curse(Directions, _NamedStart):
+    """A curse, which the party must lift to win."""
+
     ways: dict[Id, Directions] = Field(
         default={}, max_length=limits.NAMED_WAYS, description="The designer's own ways, which `ways` shows by name."
     )
