@@ -173,7 +173,8 @@ def square_map(terrains: int) -> str:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (directions, modes, orders, margins, speed, size)}
+    # `size` runs first, because a child process counts its parent's memory toward its own peak.
+    parts = {part.__name__: part for part in (size, directions, modes, orders, margins, speed)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*")
     parser.add_argument("--curses", type=lambda text: text.split(","))
@@ -182,5 +183,5 @@ if __name__ == "__main__":
     parser.add_argument("--games", type=int, default=3000, help="the games for each win rate")
     parser.add_argument("--terrains", type=int, default=1800, help="the size of the largest map")
     arguments = parser.parse_args()
-    for part in arguments.parts or parts:
+    for part in sorted(arguments.parts or parts, key=list(parts).index):
         parts[part](arguments)

@@ -3,11 +3,10 @@
 import pytest
 
 from sim7c import cards, load
-from sim7c.engine.games import Cell
 from tests.support.command import CASES, sim7c
 from tests.support.curses import break_even
 from tests.support.ledges import CLIMB, rate, small
-from tests.support.playing import counting_games, wins_of
+from tests.support.playing import counting_games, played_cell, wins_of
 
 PLANTED = """
 [cards.wings]
@@ -151,7 +150,7 @@ effects = ["climb: +1 recovered"]
 
 def test_the_bells_clapper_and_its_state_are_valued_as_burdens():
     bell = load(CASES / "bell" / "bell.toml")
-    even = f"rules.strain={break_even(Cell(bell, 1, 'normal', 'steady'))}"
+    even = f"rules.strain={break_even(played_cell(bell))}"
     rows = cards(bell, only="clapper,soaked", overrides=even).to_dict()["cards"]
     assert {row["card"]: row["flag"] for row in rows} == {"clapper": "burden", "soaked": "burden"}
 
