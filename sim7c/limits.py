@@ -12,6 +12,7 @@ MODIFIERS = 4096
 LASTING = 1024  # The most lasting effects in play at the same time. Further ones have no effect.
 COUNTERS = 512
 CLOCKS = 4  # The counters with a harmful threshold that the agents watch and the statistics follow.
+SAVED_COUNTERS = 12  # The counters whose final values are saved for each game.
 ACTION_TYPES = 62
 RESOURCES = 62
 KEYWORDS = 62

@@ -124,7 +124,7 @@ class Cell:
 
     @property
     def clock_names(self) -> list[str]:
-        """The counters that are clocks, in the order of a row's `clocks` and of the statistics, fatal ones first."""
+        """The counters that are clocks, in the order of the statistics, fatal ones first."""
         return [self.names.counters[clock.counter] for clock in self._tables.tables.clocks]
 
     @property

@@ -25,7 +25,7 @@ class GameRow(Record):
     revivals: I32  # the number of times that the game mode revived the party instead of letting it lose
     # How many goals (actions needed to lift the curses) the party completed. The `random` agent pursues no goals.
     goals: I32
-    clocks: Annotated[list[I32], limits.CLOCKS]  # the final value of the counter of each of `Tables.clocks`
+    counters: Annotated[list[I32], limits.SAVED_COUNTERS]  # the final values of the scenario's first counters
     site: I16  # the index of the terrain on which the last action was begun
     action: I16  # the index of the last action
     deck: I16  # the number of cards left in the Action Deck
@@ -59,9 +59,8 @@ def _fill_row(game: GameState, agent: AgentState, row: GameRow) -> None:
     row.site = game.act.site
     row.action = game.act.action
     row.deck = game.deck.count
-    for index in range(limits.CLOCKS):
-        is_used = index < game.tables.clock_count
-        row.clocks[index] = game.counters[game.tables.clocks[index].counter] if is_used else 0
+    for index in range(limits.SAVED_COUNTERS):
+        row.counters[index] = game.counters[index] if index < game.tables.counter_count else 0
     row.traitor = False
     for seat in range(game.seats):
         row.traitor |= game.players[seat].traitor

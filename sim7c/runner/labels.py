@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from sim7c import limits
+
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
 
@@ -20,6 +22,8 @@ class Labels:
         action_names: Each action's name for people, such as `Cliff: climb`.
         action_types: Each action's type.
         goals: The index of the action of each goal, in the order of the route. Older saved results have none.
+        counters: The names of the counters whose final values the engine's rows have.
+        clocks: The names of the counters that do harm from some value on, in the order of the statistics.
     """
 
     sites: list[str]
@@ -28,6 +32,8 @@ class Labels:
     action_names: list[str]
     action_types: list[str]
     goals: list[int] = field(default_factory=list)
+    counters: list[str] = field(default_factory=list)
+    clocks: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, cell: "Cell") -> "Labels":
@@ -46,4 +52,6 @@ class Labels:
             action_names=[_NO_ACTION, *action_names],
             action_types=[_NO_ACTION, *(action.type for action in actions)],
             goals=[action for route in cell.built.routes for action in route],
+            counters=cell.names.counters[: limits.SAVED_COUNTERS],
+            clocks=cell.clock_names,
         )

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -45,6 +45,7 @@ _SCHEMA = pa.schema(
         "action": _WORD,
     }
 )
+_COUNTER_PREFIX = "counter_"
 _COPIED = ("actions", "cards", "revivals", "deck", "goals", "traitor")
 
 
@@ -75,14 +76,21 @@ class RowWriter:
     def _write(self, count: int) -> None:
         if count and self._cell:
             rows = np.concatenate(self._held)
-            self._writer.write_table(_table(rows[:count], self._first, *self._cell))
+            self._writer.write_table(_table(self._writer.schema, rows[:count], self._first, *self._cell))
             self._held, self._first, self._count = [rows[count:]], self._first + count, self._count - count
 
 
 @contextmanager
-def writing(scratch: Path, stamp: dict[str, Any]) -> Iterator[RowWriter]:
-    """Yield a writer for this file, and then add the checksums. `stamp` holds the versions and the seed."""
-    schema = _SCHEMA.with_metadata({_STAMP: json.dumps({"format": FORMAT, **stamp})})
+def writing(scratch: Path, stamp: dict[str, Any], labels: Iterable[Labels]) -> Iterator[RowWriter]:
+    """Yield a writer for this file, and then add the checksums.
+
+    Args:
+        scratch: The file to write.
+        stamp: The versions and the seed.
+        labels: The labels of each cell. Each counter that any of them names gets a column.
+    """
+    counters = {_COUNTER_PREFIX + name: pa.int32() for cell in labels for name in cell.counters}
+    schema = pa.schema([*_SCHEMA, *counters.items()]).with_metadata({_STAMP: json.dumps({"format": FORMAT, **stamp})})
     with scratch.open("w+b") as file:  # pyarrow itself cannot open a file whose name is not UTF-8
         with pq.ParquetWriter(file, schema, compression="zstd", write_page_checksum=True) as writer:
             yield RowWriter(writer)
@@ -126,7 +134,7 @@ def _reading(path: str | os.PathLike[str], *, rows: bool) -> Iterator[Any]:
         raise InputError(f"{path}: cannot read it as a saved result: {error}") from None
 
 
-def _table(rows: NDArray[Any], first: int, key: CellKey, labels: Labels) -> Any:
+def _table(schema: Any, rows: NDArray[Any], first: int, key: CellKey, labels: Labels) -> Any:
     same = np.zeros(len(rows), np.int32)
     columns = {
         **{name: _words(same, [getattr(key, name)]) for name in ("curse", "mode", "agent")},
@@ -137,8 +145,9 @@ def _table(rows: NDArray[Any], first: int, key: CellKey, labels: Labels) -> Any:
         "won": outcome_index(rows) == OUTCOMES.index("won"),
         "site": _words(rows["site"], labels.sites),
         "action": _words(rows["action"], labels.actions),
+        **{_COUNTER_PREFIX + name: rows["counters"][:, index] for index, name in enumerate(labels.counters)},
     }
-    return pa.table([columns[name] for name in _SCHEMA.names], schema=_SCHEMA)
+    return pa.table([columns.get(name, same) for name in schema.names], schema=schema)
 
 
 def _words(indices: NDArray[Any], words: Sequence[str]) -> Any:

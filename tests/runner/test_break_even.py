@@ -45,7 +45,7 @@ def test_the_rows_and_statistics_follow_the_clock():
     cell = Cell(stairs(**RISING), 1, "normal", "steady")
     rows, statistics = cell.play(0, 0, 3, -5, strained_counter="tide")
     assert cell.clock_names == ["tide"]
-    assert rows["clocks"].tolist() == [[7, 0, 0, 0]] * 3
+    assert rows["counters"][:, cell.names.counters.index("tide")].tolist() == [7] * 3
     assert statistics["clock_values"][:: limits.CLOCKS].tolist() == [3 * value for value in range(-5, 7, 2)]
     assert statistics["clocks"].tolist() == [(0, 21)]
     assert cell.play(0, 0, 3, 8, strained_counter="tide").statistics["clocks"].tolist() == [(3, 0)]

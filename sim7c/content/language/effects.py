@@ -239,11 +239,16 @@ def without(phrase: str, unwanted: Callable[[Effect], bool]) -> str:
 
     The conditions and the choices in the phrase are kept.
     """
+    return rewritten(phrase, lambda effect, text: "discard 0" if unwanted(effect) else text)
+
+
+def rewritten(phrase: str, rewrite: Callable[[Effect, str], str]) -> str:
+    """Return the phrase with each simple effect replaced by what `rewrite` returns for that effect and its text."""
     pieces = _BETWEEN_EFFECTS.split(tidy(phrase))
     for index in range(0, len(pieces), 2):
         with suppress(InputError):  # A piece that cannot be parsed as an effect is a condition, and it is kept.
-            if unwanted(_simple_effect(text := pieces[index].strip())):
-                pieces[index] = pieces[index].replace(text, "discard 0")
+            text = pieces[index].strip()
+            pieces[index] = pieces[index].replace(text, rewrite(_simple_effect(text), text))
     return "".join(pieces)
 
 

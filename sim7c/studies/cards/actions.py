@@ -41,7 +41,7 @@ def measure_actions(valuation: Valuation, only: set[str] | None, budget: Budget)
 
     If `only` is given, just the actions of the cards and characters with those IDs are included.
     """
-    cell, unchanged, harms = valuation.cell, valuation.unchanged, Harms(valuation.cell.scenario.content)
+    cell, unchanged, harms = valuation.cell, valuation.unchanged, Harms(Variant(valuation.cell))
     labels, tally = Labels.of(unchanged.unplanned()), valuation.scale.runner.tally(unchanged)
     in_content = {
         dotted(placed.keys): placed

@@ -163,7 +163,7 @@ class Valuation:
         if not row.worth.known:
             return "unseen" if subject.kind in STORY_KINDS and not row.usage.kept else ""
         if row.joint.high < 0:
-            penalties = map(Harms(self.cell.scenario.content).hinders, map(parse_modifier, card.effects))
+            penalties = map(Harms(Variant(self.cell)).hinders, map(parse_modifier, card.effects))
             return "burden" if subject.kind == "state" or any(penalties) else "harmful"
         if not isinstance(card, Card) or card.kind in STORY_KINDS:
             return ""

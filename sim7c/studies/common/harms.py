@@ -1,13 +1,15 @@
 """Finding the effects that hurt the party, and writing the overrides that take them away."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from json import dumps
 
 from sim7c.content.language.effects import Effect, parse_effect, parse_effects, walk, without
 from sim7c.content.language.modifiers import Modifier
-from sim7c.content.language.schema import Card, Content
+from sim7c.content.language.schema import Card
 from sim7c.content.language.verbs import VERBS, Trait
 from sim7c.content.paths import Keys, dotted
+from sim7c.runner import Variant
 
 _BAD_CARD = 4  # roughly how many cards a State or an ambush costs; this only decides which harms are measured first
 
@@ -15,29 +17,32 @@ _BAD_CARD = 4  # roughly how many cards a State or an ambush costs; this only de
 class Harms:
     """Judges which effects of one scenario's content hurt the party, and by roughly how much."""
 
-    def __init__(self, content: Content) -> None:
-        self._bad_numbers = {card.key for card in content.cards.values() if card.key and _is_bad(card)}
+    def __init__(self, variant: Variant) -> None:
+        cards = [card for card in variant.scenario.content.cards.values() if card.key]
+        # A number that may also give something good, as a hunt's does, is a chance that the party takes on purpose.
+        self._bad_numbers = {card.key for card in cards} - {card.key for card in cards if not _is_bad(card)}
+        self._clocks = {name: clock.direction for name, clock in variant.unplanned().clocks.items()}
 
-    def cost(self, effect: Effect) -> float:
-        """Return roughly how many cards a single effect costs the party, or 0 if it does no harm."""
-        if effect.has(Trait.TAKES):
-            return _BAD_CARD if effect.number in self._bad_numbers else 0
-        return _direct_cost(effect)
+    def cost(self, effect: Effect, *, on_failure: bool = False) -> float:
+        """Return roughly how many cards a single effect costs the party, or 0 if it does no harm.
+
+        An effect of a failed action counts as harmful unless it clearly helps the party.
+        """
+        if effect.has(Trait.COUNTS) and effect.name in self._clocks:
+            return effect.amount if (effect.verb == "count") == (self._clocks[effect.name] > 0) else 0
+        if effect.has(Trait.TAKES) and effect.number in self._bad_numbers:
+            return _BAD_CARD
+        setback = effect.has(Trait.COUNTS) or (effect.verb in VERBS and not effect.has(Trait.HELPS | Trait.SCALES))
+        return _direct_cost(effect) or float(on_failure and setback)
 
     def removals(self, keys: Keys, phrases: Sequence[str]) -> Iterator[tuple[Keys, str, float]]:
         """Yield the path of each harmful phrase, the override that removes its harm, and its rough cost in cards.
-
-        An effect of a failed action counts as harmful unless it clearly helps the party.
 
         Args:
             keys: The path of the list of phrases within the content.
             phrases: The effects in that list, as the designer wrote them.
         """
-
-        def cost(effect: Effect) -> float:
-            setback = effect.has(Trait.COUNTS) or (effect.verb in VERBS and not effect.has(Trait.HELPS | Trait.SCALES))
-            return self.cost(effect) or float(keys[-1] == "failure" and setback)
-
+        cost = partial(self.cost, on_failure=keys[-1] == "failure")
         for index, phrase in enumerate(phrases):
             if total := sum(map(cost, walk(parse_effect(phrase)))):
                 harmless = without(phrase, lambda effect: cost(effect) > 0)

@@ -11,7 +11,8 @@ from sim7c.cancellation import cancellable
 from sim7c.report import CellRow, figure
 from sim7c.runner import Budget, CellResult, Runner, Variant
 from sim7c.stats import Estimate
-from sim7c.studies.common import WinRates
+from sim7c.studies.common import Harms, WinRates
+from sim7c.studies.difficulty.firings import with_counted_times
 from sim7c.studies.difficulty.suspects import Suspect, find_suspects
 
 _MOST_SUSPECTS, _FINALISTS = 80, 12
@@ -30,6 +31,7 @@ class CauseRow(CellRow):
     win_rate_with: float
     win_rate_without: float
     strain: int
+    counter: str | None  # if not None, `strain` is a head start in ticks for the clock of this name
     games: int
 
 
@@ -43,7 +45,10 @@ def measure_causes(runner: Runner, baseline: Variant, played: CellResult, budget
         budget: The games for each finalist, or the precision that its gain should have.
     """
     tried = min(max(budget.most_games // _GAMES_PER_SUSPECT, _FINALISTS), _MOST_SUSPECTS)
-    suspects = cancellable(partial(find_suspects, baseline, played))[:tried]
+    harms = Harms(baseline)
+    suspects = cancellable(partial(find_suspects, baseline, played, harms))
+    suspects = with_counted_times(runner.search, Variant(baseline.cell), suspects, harms, budget.most_games)
+    suspects = sorted(suspects, key=lambda suspect: -suspect.cards)[:tried]
     variants = {baseline.edited(*suspect.changes): suspect for suspect in suspects}
     for divisor, survivors in runner.progress.each(_SCREENING_ROUNDS):
         if len(variants) > survivors:
@@ -59,6 +64,7 @@ def measure_causes(runner: Runner, baseline: Variant, played: CellResult, budget
             win_rate_with=float(runner.tally(baseline).column()[: gain.games].mean()),
             win_rate_without=float(runner.tally(variant).column()[: gain.games].mean()),
             strain=baseline.strain,
+            counter=baseline.strained_counter or None,
             games=gain.games,
         )
         for variant, suspect in variants.items()

@@ -53,6 +53,7 @@ FIGURES: dict[str, Callable[[Chapter], Sequence[Chart]]] = {
     "shares": lambda chapter: charts.share_charts(chapter.played),
     "revivals": lambda chapter: charts.revival_charts(chapter.played),
     "deck": lambda chapter: charts.deck_charts(chapter.played),
+    "clocks": lambda chapter: charts.clock_charts(chapter.played),
     "spending": lambda chapter: charts.spending_charts(in_main_mode(chapter.played)),
     "map": lambda chapter: wording.terrain_table(chapter.lead).charts,
     "way": lambda chapter: wording.chosen_way_maps(chapter.lead),

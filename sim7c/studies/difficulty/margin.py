@@ -5,12 +5,14 @@ from functools import partial
 from typing import Unpack
 
 from sim7c.content.scenario import ScenarioLike
-from sim7c.report import Document, Outputs, Tick, by_cell, cell_name, curve_chart
-from sim7c.runner import PlayOptions, with_play_options
+from sim7c.report import Document, Outputs, Tick, by_cell, cell_name, curve_chart, unreported
+from sim7c.runner import CellResult, PlayOptions, with_play_options
 from sim7c.stats import Estimate
-from sim7c.studies.common import MarginRow, Margins, StudyResult, StudySession, table
+from sim7c.studies.common import Margins, StudyResult, StudySession, table
+from sim7c.studies.difficulty.slack import LimitRow
 from sim7c.studies.difficulty.study import Difficulty, StrainRow, perform
 from sim7c.studies.difficulty.wording import margin_finding, margin_table
+from sim7c.studies.run.charts import clock_charts
 
 DEFAULT_PRECISION = 1.0
 _MOST_FINDINGS = 12
@@ -20,8 +22,9 @@ _MOST_FINDINGS = 12
 class MarginResult(StudyResult):
     """The result of `margin`. Its tables are `cells`, with each margin, and `curve`, with win rates by strain."""
 
-    cells: list[MarginRow] = table()
+    cells: list[LimitRow] = table()
     curve: list[StrainRow] = table()
+    _timed: list[CellResult] = unreported()  # the games of the cells that a clock limits
 
     def _describe(self) -> Document:
         rows = self.cells
@@ -33,7 +36,9 @@ class MarginResult(StudyResult):
         margins = [row.margin for row in rows if row.margin.known]
         chart = curve_chart("Win rate against strain", axes, lines, present=rows[0].strain, margins=margins)
         findings = [margin_finding(cell_name(row.cell, rows) or self.title, row) for row in rows[:_MOST_FINDINGS]]
-        return Document(f"{self.title}: the margin", findings, [margin_table(rows, [chart])])
+        return Document(
+            f"{self.title}: the margin", findings, [margin_table(rows, [*clock_charts(self._timed), chart])]
+        )
 
 
 @with_play_options()
@@ -64,4 +69,5 @@ def margin(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pla
             session, {partial(Difficulty.find_margin, budget=session.budget): studied, Difficulty.play_curve: studied}
         )
         rows, curve = [cell.margin for cell in studied], [point for cell in studied for point in cell.curve]
-        return session.finish(MarginResult, precise=[row.margin for row in rows], cells=rows, curve=curve)
+        timed = [cell.play_for_a_chart(session) for cell in studied if cell.margin.counter]
+        return session.finish(MarginResult, precise=[row.margin for row in rows], cells=rows, curve=curve, _timed=timed)

@@ -99,6 +99,11 @@ def _chapter_sections(chapter: Chapter, seed: int) -> Iterator[Element]:
     }
     yield from (lead_tables.pop(name) for name in ("causes", "ways", "descriptions", "stages") if name in lead_tables)
     yield from _chart_section(
+        "Clocks over time",
+        "A clock is a counter that does harm from some value on. These are its mean values in the games still going.",
+        Gallery(FIGURES["clocks"](chapter)),
+    )
+    yield from _chart_section(
         "Survival",
         "The share of games not yet lost, action by action. A steep stretch is a dangerous one. A game that is won "
         "stays in the count, so each curve levels off at its win rate, plus any stalled games. The bands are 95% "

@@ -12,11 +12,12 @@ from functools import partial
 from sim7c import limits
 from sim7c.cancellation import cancellable
 from sim7c.report import CellRow, figure
-from sim7c.runner import Budget, CellResult, CellSpec, Keep, Variant
+from sim7c.runner import Budget, CellResult, CellSpec, Keep, Labels, Variant
 from sim7c.stats import Estimate
-from sim7c.studies.common import MarginRow, Margins, StudySession, is_extreme
+from sim7c.studies.common import MarginRow, StudySession, is_extreme
 from sim7c.studies.difficulty.causes import CauseRow, measure_causes
 from sim7c.studies.difficulty.knowledge import LadderRow, knowledge_pair, ladder_rows
+from sim7c.studies.difficulty.slack import LimitRow, measure_limits
 from sim7c.studies.run import stages
 from sim7c.studies.run.call import play_cells
 from sim7c.studies.ways.rows import WayNames, WayRow, way_rows
@@ -40,7 +41,7 @@ class StrainRow(CellRow):
 
 
 @dataclass(frozen=True, kw_only=True)
-class CellDifficultyRow(MarginRow):
+class CellDifficultyRow(LimitRow):
     """A cell's margin, beside the outcomes of the same games that `run` would play. `games` counts those games."""
 
     wins: int
@@ -56,7 +57,7 @@ class Difficulty:
         variant: The variant that plays the cell as it is.
         played: The cell's games, as `run` counts them.
         seconds: The time spent on the games of `played` and `attempts`.
-        margin: The cell's margin.
+        margin: The cell's margin, and the slack of any clock that limits its party.
         curve: The win rates at strains around the margin.
         causes: The actions and effects whose removal raises the win rate, the largest gain first.
         terrains: The visits and losses at each terrain.
@@ -69,7 +70,7 @@ class Difficulty:
     cell: CellSpec
     variant: Variant = field(init=False)
     played: CellResult = field(init=False)
-    margin: MarginRow = field(init=False)
+    margin: LimitRow = field(init=False)
     seconds: float = 0.0
     curve: Sequence[StrainRow] = ()
     causes: Sequence[CauseRow] = ()
@@ -106,9 +107,7 @@ class Difficulty:
 
     def find_margin(self, session: StudySession, budget: Budget) -> None:
         """Search for the cell's margin. The budget is for each strain."""
-        scale = Margins(session.runner)
-        scale.play([self.variant], budget)
-        self.margin = scale.row(self.variant)
+        self.margin = measure_limits(session.runner, self.variant, budget)
 
     def play_curve(self, session: StudySession) -> None:
         """Play the cell at strains around its margin, which must have been found."""
@@ -119,14 +118,22 @@ class Difficulty:
             for strain, tally in zip(strains, session.runner.play(variants, games), strict=True)
         ]
 
+    def play_for_a_chart(self, session: StudySession) -> CellResult:
+        """Play a few of the cell's games in detail, and return them."""
+        variant = Variant(self.cell, keep=Keep.DETAILS)
+        (tally,) = session.runner.play([variant], min(session.budget.games, _PLOTTED_GAMES))
+        return CellResult.of(self.cell, Labels.of(variant.built()), tally)
+
     def explain(self, session: StudySession, budget: Budget) -> None:
         """Find why and where parties lose. The cell must have been played, and its margin found.
 
-        If the deck decides nearly every game one way, no removal could show in the win rate. The causes are then
-        measured at the strain of the margin.
+        If nearly every game ends one way, no removal could show in the win rate. The causes are then measured at
+        break-even: with the limiting clock's slack taken away, or else at the strain of the margin.
         """
         baseline, row = self.variant, self.row
-        if row.margin.known and is_extreme(row.win_rate.value) and row.other_losses <= (1 - row.win_rate.value) / 2:
+        if row.counter and row.slack.known and is_extreme(row.win_rate.value):
+            baseline = replace(baseline, strained_counter=row.counter).strained(round(row.slack.value))
+        elif row.margin.known and is_extreme(row.win_rate.value) and row.other_losses <= (1 - row.win_rate.value) / 2:
             baseline = baseline.strained(round(row.margin.value) - row.strain)
         self.causes = measure_causes(session.runner, baseline, self.played, budget)
         self.terrains = cancellable(partial(stages.terrain_rows, self.played, self.cell.scenario))

@@ -3,11 +3,11 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from json import dumps
 
 from sim7c.content import survey
-from sim7c.content.language.effects import walk
+from sim7c.content.language.effects import parse_effect, walk
 from sim7c.content.language.modifiers import parse_modifier
 from sim7c.content.language.verbs import Trait
 from sim7c.content.paths import Keys, dotted
@@ -31,15 +31,26 @@ class Suspect(Row):
     changes: list[str]  # the overrides that take it away
     cards: float = unreported()  # a rough guess at the cards that it costs in a game
 
+    @property
+    def is_conditional(self) -> bool:
+        """Whether this is an effect that happens only after a trigger, on a condition or by the party's choice."""
+        if self.kind == "lasting effect":
+            return bool(parse_modifier(self.text).effects)
+        return self.kind == "effect" and any(effect.body for effect in parse_effect(self.text))
 
-def find_suspects(variant: Variant, played: CellResult) -> list[Suspect]:
-    """Return what hurts the parties in a variant's played games, the costliest first. A goal never tried leads."""
-    harms, curses = Harms(variant.scenario.content), variant.scenario.content.curses
+    def met(self, times: float) -> "Suspect":
+        """Return the suspect with another number of times in a game, and with its guessed cost changed to match."""
+        return replace(self, times=times, cards=self.cards * times / self.times if self.times else times)
+
+
+def find_suspects(variant: Variant, played: CellResult, harms: Harms) -> list[Suspect]:
+    """Return what may hurt the parties in a variant's played games."""
+    curses = variant.scenario.content.curses
     suspects = [*_in_actions(variant, played, harms), *_in_cards(variant, played, harms)]
     for curse in variant.scenario.curses:
         name = f"{curses[curse].name or curse}, at the start"
         suspects += _in_phrases(harms, ("curses", curse, "setup"), curses[curse].setup, name, 1)
-    return sorted(suspects, key=lambda suspect: -suspect.cards)
+    return suspects
 
 
 def _in_phrases(harms: Harms, keys: Keys, phrases: Sequence[str], name: str, times: float) -> list[Suspect]:

@@ -1,6 +1,7 @@
 """The findings and tables about one cell's margin and losses, which `margin`, `explain` and the report share."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from sim7c.report import (
     Chart,
@@ -15,8 +16,9 @@ from sim7c.report import (
     value_text,
 )
 from sim7c.report.terrain_map import map_charts
-from sim7c.studies.common import MarginRow, Margins
+from sim7c.studies.common import Margins
 from sim7c.studies.difficulty.causes import CauseRow
+from sim7c.studies.difficulty.slack import LimitRow
 from sim7c.studies.difficulty.study import Difficulty
 from sim7c.studies.run.stages import stage_rows
 from sim7c.studies.ways.findings import chosen_and_spread
@@ -24,29 +26,46 @@ from sim7c.studies.ways.tables import description_table, way_maps, way_table
 from sim7c.words import counted, joined, percent, shortened
 
 _BRIEF = 10  # the most terrains, branches or goals to list in a terminal or a sentence
+_BRIEF_WAYS = 5
 _MOST_DOTS = 40
 
 
-def margin_finding(subject: str, row: MarginRow) -> Finding:
+def margin_finding(subject: str, row: LimitRow) -> Finding:
     """Return a cell's margin in plain words, with its win rate and other losses. `subject` names the cell."""
     margin, played = row.margin, f"At its own strain of {row.strain}" if row.strain else "As it is"
     other = f"{percent(row.other_losses)} are" if row.other_losses else "none is"
     outcomes = f"{played}, {percent(row.win_rate.value)} of games are won, and {other} lost to doom or elimination."
     outcomes += f" {percent(row.stalled_share)} stall." if row.stalled_share else ""
+    if row.counter and row.slack.known:
+        deck = "" if margin.cards is None else f" The deck's margin is {value_text(margin)}."
+        return Finding(
+            f"{subject}: {_to_spare(row.slack.value, 'tick', f' of “{row.counter}”')}.",
+            f"That clock limits the party more than the deck does. Its slack is {value_text(row.slack)} (95% interval "
+            f"{interval_text(row.slack)}).{deck} {outcomes}",
+        )
     if margin.cards is None:
         return Finding(f"{subject}: there is no margin,", f"because {margin.reason}. {outcomes}")
-    cards = f"about {counted(abs(round(margin.cards)), 'card')} {'to spare' if margin.cards > 0 else 'short'}"
     return Finding(
-        f"{subject}: {cards if round(margin.cards) else 'about even, with no card to spare'}.",
+        f"{subject}: {_to_spare(margin.cards, 'card')}.",
         f"That is a margin of {value_text(margin)} (95% interval {interval_text(margin)}). {outcomes}",
     )
 
 
-def margin_table(rows: Sequence[MarginRow], charts: Sequence[Chart] = ()) -> TextTable:
+def _to_spare(amount: float, noun: str, of: str = "") -> str:
+    """Return a phrase such as `about 3 cards to spare`. `of` follows the noun."""
+    if not round(amount):
+        return f"about even, with no {noun}{of} to spare"
+    return f"about {counted(abs(round(amount)), noun)}{of} {'to spare' if amount > 0 else 'short'}"
+
+
+def margin_table(rows: Sequence[LimitRow], charts: Sequence[Chart] = ()) -> TextTable:
     """Return the table of some cells' margins, with these charts above it."""
     names = cell_columns(rows)
-    columns = {**names, **Margins.columns}
-    return TextTable.of(rows, columns, title="Margins", about=Margins.about, left=len(names), charts=charts)
+    columns, about = {**names, **Margins.columns}, Margins.about
+    if any(row.slack.known for row in rows):
+        columns["slack"] = lambda row: f"{value_text(row.slack)} {row.counter}" if row.slack.known else ""
+        about += " The slack is how many ticks sooner a clock's deadline could come before half of the games are lost."
+    return TextTable.of(rows, columns, title="Margins", about=about, left=len(names), charts=charts)
 
 
 def loss_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
@@ -57,7 +76,8 @@ def loss_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
             causes[0],
             [f"{cause.suspect.name} ({signed(100 * cause.gain.value, 0)})" for cause in causes[1:3]],
         )
-        where = "The" if top.strain == row.strain else f"At a strain of {top.strain}, where the game is about even, the"
+        is_own = top.strain == row.strain and not top.counter
+        where = "The" if is_own else f"Measured {_handicap(top)}, where the game is about even, the"
         rise = f"from {percent(top.win_rate_with, 0)} to {percent(top.win_rate_without, 0)}"
         after = f" Next {'comes' if len(others) == 1 else 'come'} {joined(others)}." if others else ""
         yield "The largest cause", f"{_cause_label(top)}. {where} win rate rises {rise} without it.{after}"
@@ -98,7 +118,7 @@ def loss_tables(difficulty: Difficulty) -> dict[str, TextTable]:
 def cause_table(difficulty: Difficulty) -> TextTable:
     """Return the table of an explained cell's causes, with a chart of their gains."""
     rows = difficulty.causes
-    strain = f" They are measured at a strain of {rows[0].strain}." if rows and rows[0].strain else ""
+    strain = f" They are measured {_handicap(rows[0])}." if rows and rows[0].strain else ""
     dots = [
         Dot(row.suspect.name if row.suspect.kind == "action" else _cause_label(row), row.gain, faint=row.gain.low <= 0)
         for row in rows
@@ -176,11 +196,12 @@ def _has_a_path(difficulty: Difficulty) -> bool:
 
 def _way_table(difficulty: Difficulty) -> TextTable:
     rows, about = difficulty.ways if len(difficulty.ways) > 1 else [], "sim7c ways compares them in more detail."
-    return way_table(rows, {"games": lambda row: f"{row.games:,}"}, about)
+    return replace(way_table(rows, {"games": lambda row: f"{row.games:,}"}, about), brief=_BRIEF_WAYS)
 
 
 def _description_table(difficulty: Difficulty) -> TextTable:
-    return description_table(difficulty.ways if _has_a_path(difficulty) else [], chosen_way_maps(difficulty))
+    rows = difficulty.ways if _has_a_path(difficulty) else []
+    return replace(description_table(rows, chosen_way_maps(difficulty)), brief=_BRIEF_WAYS)
 
 
 def _branch_table(difficulty: Difficulty) -> TextTable:
@@ -198,6 +219,12 @@ def _branch_table(difficulty: Difficulty) -> TextTable:
         left=2,
         brief=_BRIEF,
     )
+
+
+def _handicap(row: CauseRow) -> str:
+    if not row.counter:
+        return f"at a strain of {row.strain}"
+    return f"with {counted(abs(row.strain), 'tick')} {'less' if row.strain > 0 else 'more'} of “{row.counter}”"
 
 
 def _cause_label(row: CauseRow) -> str:

@@ -207,7 +207,7 @@ def _play_into(file: Path, session: StudySession, labels: Mapping[CellSpec, Labe
 
     scenario = next(iter(labels)).scenario
     stamp = {"version": sim7c.__version__, "rules_version": RULES_VERSION, "seed": session.seed}
-    with saved.writing(file, stamp | {"content_hash": scenario.digest}) as writer:
+    with saved.writing(file, stamp | {"content_hash": scenario.digest}, labels.values()) as writer:
         session.runner.each_rows = lambda variant, first, rows: writer.add(
             variant.cell.key, labels[variant.cell], first, rows
         )

@@ -48,14 +48,32 @@ def survival_charts(cells: Cells) -> list[Chart]:
 
 def deck_charts(cells: Cells) -> list[Chart]:
     """Return a chart of the Action Deck's mean size over time for each mode, with a line for each player count."""
+    return _means_over_time(cells, "mean cards in the deck", lambda cell: tables.deck_sizes(cell)["mean_deck"])
+
+
+def clock_charts(cells: Cells) -> list[Chart]:
+    """Return a chart of each clock's mean value over time for each mode, with a line for each player count."""
+
+    def means(name: str, cell: CellResult) -> NDArray[np.float64]:
+        values = tables.clock_values(cell)
+        return np.asarray(values["mean"][values["counter"] == name])
+
+    return [
+        chart
+        for name in dict.fromkeys(name for cell in cells for name in cell.labels.clocks)
+        for chart in _means_over_time(cells, f"mean value of “{name}”", partial(means, name))
+    ]
+
+
+def _means_over_time(cells: Cells, label: str, means: Callable[[CellResult], NDArray[np.float64]]) -> list[Chart]:
+    """Chart a mean that has a value for each action. A line stops when under 5% of the games are left."""
 
     def line(cell: CellResult) -> _Line:
-        sizes = tables.deck_sizes(cell)
-        actions = np.flatnonzero(sizes["games"] >= cell.tally.games / 20).tolist()
-        shown = actions[:: max(len(actions) // _MOST_POINTS, 1)]
-        return {action: Estimate(Unit.COUNT, sizes["mean_deck"][action]) for action in shown}
+        values = means(cell)[: np.count_nonzero(tables.deck_sizes(cell)["games"] >= cell.tally.games / 20)]
+        shown = range(0, len(values), max(len(values) // _MOST_POINTS, 1))
+        return {action: Estimate(Unit.COUNT, values[action]) for action in shown}
 
-    return _curves_by_mode([cell for cell in cells if line(cell)], ("actions taken", "mean cards in the deck"), line)
+    return _curves_by_mode([cell for cell in cells if line(cell)], ("actions taken", label), line)
 
 
 def revival_charts(cells: Cells) -> list[Chart]:

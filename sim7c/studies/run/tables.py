@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sim7c import limits
 from sim7c.report import CellRow, Row, data_frame, figure
 from sim7c.runner import LOST, OUTCOMES, STALLED, WON, CellKey, CellResult
 from sim7c.stats import Estimate, Unit, rate
@@ -77,6 +78,18 @@ def deck_sizes(cell: CellResult) -> Arrays:
     games = cell.tally.games - cell.tally.histogram("actions").cumsum()[:-1]
     sizes = cell.tally.statistic("deck_sizes", len(games))
     return {"actions": np.arange(len(games)), "games": games, "mean_deck": sizes / games}
+
+
+def clock_values(cell: CellResult) -> Arrays:
+    """Return the mean value of each clock's counter as each action begins, over the games that got that far."""
+    names, games = cell.labels.clocks, deck_sizes(cell)["games"]
+    sums = cell.tally.statistic("clock_values", len(games) * limits.CLOCKS) if names else np.zeros(0)
+    return {
+        "counter": np.repeat(np.array(names, object), len(games)),
+        "actions": np.tile(np.arange(len(games)), len(names)),
+        "games": np.tile(games, len(names)),
+        "mean": np.array([sums[index :: limits.CLOCKS] / games for index in range(len(names))]).ravel(),
+    }
 
 
 def spending(cell: CellResult) -> Arrays:
@@ -161,6 +174,7 @@ TABLES: "dict[str, Callable[[Cells], pd.DataFrame]]" = {
     "survival": partial(_from_arrays, survival_curve),
     "revivals": partial(_from_arrays, revivals),
     "deck": partial(_from_arrays, deck_sizes),
+    "clocks": partial(_from_arrays, clock_values),
     "spending": partial(_from_arrays, spending),
     "lost_at": partial(_from_arrays, partial(losses_by, "site")),
     "lost_on": partial(_from_arrays, partial(losses_by, "action")),

@@ -120,7 +120,9 @@ class DifficultyView(View):
         first = found[0]
         own_strain = first["strain"] == job.data["cells"][0]["strain"]
         unit = f"Points of win rate, from {percent(first['win_rate_without'] - first['gain'], 0)}"
-        self._causes.show("intervals", rows, unit + ("" if own_strain else f" at a strain of {first['strain']}"))
+        handicap = f" with “{first['counter']}” moved by {first['strain']}" if first["counter"] else ""
+        handicap = handicap or ("" if own_strain else f" at a strain of {first['strain']}")
+        self._causes.show("intervals", rows, unit + handicap)
 
     def _show_terrain(self, figures: CellFigures | None) -> None:
         site = next((row for row in self.opened.lists["map"] if row["site"] == self._map.picked), None)

@@ -1,0 +1,45 @@
+"""margin, explain and run on a curse whose clock is its limit, against figures worked out by hand."""
+
+import pytest
+
+import sim7c
+from tests.support.scenarios import scenario
+
+TRIGGERS = ["after each climb: count tide 2", "after each action: if tide >= 20: doom own"]
+
+
+def stairs(*more_effects):
+    """Six sure steps of two ticks each lift the curse. The fifth leaves the tide at 10, which is 10 short of doom."""
+    step = {"type": "climb", "success": ["count steps", *more_effects, "if steps >= 6: lift own"]}
+    return scenario(
+        cards={
+            "foot": {"kind": "terrain", "number": "010", "actions": {"step": step}},
+            "clock": {"kind": "quest", "number": "011", "effects": TRIGGERS},
+        },
+        deck={"common": {"-": 39}},
+        curses={"own": {"start": "010", "route": ["foot.step"], "setup": ["take 011"]}},
+    )
+
+
+def test_the_margin_leads_with_the_clock_s_slack():
+    result = sim7c.margin(stairs(), games=100)
+    (row,) = result.to_dict()["cells"]
+    # A head start of 9 ticks is always survived, and one of 10 never.
+    assert (row["counter"], row["slack"]) == ("tide", pytest.approx(9.5))
+    assert "ticks of “tide” to spare" in result.findings[0]
+
+
+def test_a_run_has_the_counters_over_time_and_at_the_end(tmp_path):
+    result = sim7c.run(stairs(), games=20, out=tmp_path / "games.parquet")
+    assert result.tables["clocks"]["mean"].tolist() == [0, 2, 4, 6, 8, 10]
+    assert result.games[["counter_steps", "counter_tide"]].drop_duplicates().values.tolist() == [[6, 10]]
+    assert sim7c.read_results(tmp_path / "games.parquet").tables["clocks"].equals(result.tables["clocks"])
+
+
+def test_explain_counts_an_effect_only_when_its_condition_holds():
+    causes = sim7c.explain(stairs("if steps = 2 or steps = 4: count tide 5"), games=100).to_dict()["causes"]
+    assert {cause["text"]: cause["times"] for cause in causes} == {
+        "if steps = 2 or steps = 4: count tide 5": 2,
+        TRIGGERS[0]: 5,
+        TRIGGERS[1]: 1,
+    }
