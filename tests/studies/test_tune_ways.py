@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sim7c import run, tune
+from sim7c import run, tune, verify
 
 FORK = Path(__file__).parents[1] / "cases/ways/fork.toml"
 # With these edits the two branches cost about the same, so a toll on only one of them is simply avoided.
@@ -22,3 +22,12 @@ def test_the_search_goes_on_until_both_branches_have_a_toll():
     assert (result.reached, set(result.changes)) == (True, {RIDGE, BOG})
     played = run(result.scenario, players=1, mode="normal", games=600)
     assert played.summary.win_rate[0] == result.summary.win_rate[0]
+
+
+def test_the_goal_of_several_good_ways_is_met_only_if_the_other_branch_is_about_as_cheap():
+    goal = "at least 2 ways within 5 points of the best"
+    shut = ["curses.far-beacon.route=['beacon.pray']", "curses.far-beacon.avoid=[805, 813]"]
+    dear = [f"{BOG}=30"]
+    assert verify(FORK, overrides=EVEN + shut, goal=goal, games=400).ok
+    (row,) = verify(FORK, overrides=EVEN + shut + dear, goal=goal, games=400).to_dict()["goals"]
+    assert (row["met"], row["value"] > 0.3) == (False, True)

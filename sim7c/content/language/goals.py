@@ -8,7 +8,7 @@ from typing import Literal
 from sim7c import limits
 from sim7c.errors import InputError
 
-Subject = Literal["wins", "margin", "length", "stalls", "stage", "terrain", "early", "equal", "cards"]
+Subject = Literal["wins", "margin", "length", "stalls", "stage", "terrain", "early", "equal", "cards", "ways"]
 
 EVERY_COUNT = (1, 2, 3, 4)
 NARROWEST_RATE = 0.001
@@ -25,14 +25,15 @@ _FIGURE = re.compile(
 _PLACE = re.compile(rf"no (stage|terrain) has (?:over|more than) ({_NUMBER}) of (?:the )?losses")
 _EARLY = re.compile(r"(.+?) of (?:the )?losses (?:come |are )?in the first half(?: of the route)?")
 _EQUAL = re.compile(rf"equal difficulty(?: within ({_NUMBER})(?: points?)?)?")
+_WAYS = re.compile(rf"at least ([0-9]{{1,2}}) ways (?:are )?within ({_NUMBER}) points? of the best")
 _CARDS = re.compile(r"no (dead|dominant)(?: or (dead|dominant))? cards?")
 # The default tolerance of the balance target "equal difficulty": the largest allowed difference between margins, in
 # percentage points. A margin is how much more actions could cost before half of the games are lost.
 _EQUAL_WITHIN = 3.0
 _EXAMPLES = (
     '"steady wins 55-65%", "margin 10 to 20", "length at most 90", "equal difficulty", '
-    '"no stage has over 40% of the losses", "at least 20% of the losses in the first half", "stalls at most 0.1%" '
-    'or "no dead or dominant card"'
+    '"no stage has over 40% of the losses", "at least 20% of the losses in the first half", "stalls at most 0.1%", '
+    '"at least 2 ways within 5 points of the best" or "no dead or dominant card"'
 )
 
 
@@ -50,6 +51,7 @@ class Goal:
     # For a balance target about cards, the verdicts that no card may get: "dead" (the card is worth almost nothing) or
     # "dominant" (it is worth far more than a typical card).
     flags: tuple[str, ...] = ()
+    ways: int = 0  # For a goal about ways, how many must have a win rate that is at most `high` below the best one's.
     agent: str = ""  # The scripted player that this balance target applies to. Empty means all.
     mode: str = ""  # The game mode that this balance target applies to. Empty means every mode that is played.
     players: tuple[int, ...] = ()  # The player counts that this balance target applies to. Empty means all.
@@ -93,6 +95,10 @@ def _unqualified_goal(text: str) -> Goal:
         if within < limits.MARGIN_PRECISION:
             raise InputError(f"the margins cannot be held closer than {limits.MARGIN_PRECISION} points")
         return Goal(text, "equal", -within, within)
+    if match := _WAYS.fullmatch(plain):
+        if int(match[1]) < 2 or not 1 <= _amount(match[2]) <= 99:
+            raise InputError("ask for 2 ways or more, within 1 to 99 points of win rate")
+        return Goal(text, "ways", high=_amount(match[2]) / 100, ways=int(match[1]))
     if match := _CARDS.fullmatch(plain):
         return Goal(text, "cards", high=0, flags=tuple(dict.fromkeys(filter(None, match.groups()))))
     if match := _FIGURE.fullmatch(text):

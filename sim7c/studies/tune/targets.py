@@ -12,6 +12,7 @@ from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError, unknown
 from sim7c.runner import Budget, CellSpec, Session, grid
 from sim7c.studies.tune.figures import Band, Figure, Length, LossShare, MarginFigure, MarginGap, StallRate
+from sim7c.studies.tune.way_goals import WayGap
 from sim7c.words import percent
 
 RateOrBand = float | str | tuple[float, float]
@@ -97,6 +98,8 @@ def _figures(goal: Goal, cells: Sequence[CellSpec], tolerance: float) -> list[Fi
         return [MarginGap(goal.text, cell, band, first) for cell, first in pairs if cell is not first]
     if goal.subject in ("stage", "terrain", "early"):
         return [LossShare(goal.text, cell, _band(goal.low, goal.high, _LOSS_TOLERANCE), goal.subject) for cell in cells]
+    if goal.subject == "ways":
+        return [WayGap(goal.text, cell, _band(goal.low, goal.high, goal.high), goal.ways) for cell in cells]
     kind, own_tolerance = {
         "wins": (Figure, tolerance),
         "margin": (MarginFigure, _MARGIN_TOLERANCE),

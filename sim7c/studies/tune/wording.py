@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sim7c.report import Chart, Columns, Dot, TextTable, cell_name, dot_chart
 from sim7c.stats import Estimate
 from sim7c.studies.tune.figures import Figure, GoalRow, LossShare, StallRate
+from sim7c.studies.tune.way_goals import WayGap
 from sim7c.words import joined, percent, shortened
 
 _MOST_LISTED = 8
@@ -14,6 +15,8 @@ def figure_text(figure: str, value: float | None) -> str:
     """Format a value of the kind of figure that has this name, such as "win rate". None gives an empty text."""
     if value is None:
         return ""
+    if figure == WayGap.name:
+        return f"{100 * value:.1f} points"
     if figure in (Figure.name, StallRate.name, LossShare.name):
         return percent(value)
     return f"{value:.{ {'cards': 0, 'uses': 2}.get(figure, 1) }f}"

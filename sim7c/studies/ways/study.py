@@ -44,14 +44,19 @@ def distinct_ways(cell: CellSpec) -> list[Way]:
     return [way for way in ways if way.name or way in firsts or _follows_a_path(cell)]
 
 
+def compared_ways(cell: CellSpec) -> tuple[list[Way], list[Way]]:
+    """Return all of a cell's ways that are worth comparing, and those that only take another branch than the chosen."""
+    choice, waypoints, branches = choice_for(cell), set(Way.prescribed(cell.scenario).terrains), list[Way]()
+    if _follows_a_path(cell) and not choice.fixed:
+        branches = cancellable(partial(neighbours_of(cell).branches, _MOST_BRANCHES))
+    branches = [way for way in branches if waypoints & set(choice.way.terrains) <= set(way.terrains)]
+    return [*distinct_ways(cell), *(way for way in branches if way not in choice.ways)], branches
+
+
 def compare_ways(session: StudySession, cell: CellSpec, names: WayNames) -> WayComparison:
     """Play a cell's ways, and its chosen way with each other branch and with and without each detour."""
-    choice, neighbours = choice_for(cell), neighbours_of(cell)
-    waypoints, knows_the_map = set(Way.prescribed(cell.scenario).terrains), _follows_a_path(cell)
-    branches = [] if choice.fixed or not knows_the_map else cancellable(partial(neighbours.branches, _MOST_BRANCHES))
-    branches = [way for way in branches if waypoints & set(choice.way.terrains) <= set(way.terrains)]
-    ways = [*distinct_ways(cell), *(way for way in branches if way not in choice.ways)]
-    trips = cancellable(partial(neighbours.detours, _MOST_DETOURS)) if knows_the_map else []
+    choice, neighbours, (ways, branches) = choice_for(cell), neighbours_of(cell), compared_ways(cell)
+    trips = cancellable(partial(neighbours.detours, _MOST_DETOURS)) if _follows_a_path(cell) else []
     pairs = [*((way, choice.way) for way in ways), *((trip.taking, trip.leaving) for trip in trips)]
     variants = {way: Variant(cell, way=way) for pair in pairs for way in pair}
 
