@@ -15,6 +15,7 @@ import numpy as np
 
 from sim7c.agents.planning.fitted import FittedAgent
 from sim7c.content.language.weights import Agent
+from sim7c.content.scenario import Scenario
 from sim7c.engine.games import Cell, Outcome
 from sim7c.runner import CellSpec, Variant
 from sim7c.studies.train.fitting import TrainedWeight, weights_of
@@ -29,7 +30,10 @@ FOUR_PLAYERS = 4  # one curse in so many is played by four
 SET = ("counting", "errand_margin", "save_margin", "provisions")  # by us, as a win rate misses a needless action
 
 
-_curse = cache(generated_curse)
+@cache
+def _curse(number: int) -> Scenario:
+    """Return a curse to fit on. A third of them have a clock, a third more loops, and a fifth prizes off the way."""
+    return generated_curse(number, clock=number % 3 == 0, loops=number % 3 == 1, prizes=number % 5 == 0)
 
 
 def _cell(number: int, agent: Agent) -> Cell:

@@ -15,9 +15,6 @@ from sim7c.kernel.lasting import area_at
 from sim7c.kernel.scope import reaches
 from sim7c.kernel.state import GameState, Zone
 
-# The most by which spare cards multiply the cost of a fatal clock's ticks.
-_MOST_SURPLUS_FACTOR = 4.0
-
 
 @kernel
 def _add_row(agent: AgentState, row: int, times: float) -> None:
@@ -64,28 +61,33 @@ def _slack(game: GameState, agent: AgentState, index: int) -> float:
     threshold = agent.plan.thresholds[index]
     clock = game.tables.clocks[threshold.clock]
     goals_left = max(0.5, game.tables.goal_count - agent.goals_done - 0.5)
-    ahead = _outlook(agent, index).ticks + threshold.ticks_per_goal * goals_left
+    outlook, action = _outlook(agent, index), agent.plan.stages[agent.stage].action
+    behind = min(outlook.repeated_ticks, outlook.ticks_each * (game.wins[action] - agent.credited[action]))
+    ahead = outlook.ticks - behind + threshold.ticks_per_goal * goals_left
     return clock.direction * (threshold.limit - game.counters[clock.counter]) - 1 - ahead
 
 
 @kernel
-def _danger(threshold: ClockThreshold, outlook: ClockOutlook, slack: float) -> float:
-    """Return the share of a threshold's harm that the party should expect at this slack.
+def _pressure(slack: float, wanted: float) -> float:
+    """Return a cost that is 0 while the slack is as large as `wanted`, and 1 when none is left.
 
-    For a fatal threshold the share keeps growing past 1, so that a party that is late still hurries. A penalty is paid
-    on the part of the way that comes after its threshold is reached.
+    It keeps growing past 1, so that a party that is late still hurries.
     """
-    if not threshold.fatal:
-        return max(0.0, min(1.0, (outlook.spread / 2 - slack) / (outlook.ticks + outlook.spread)))
-    pressure = max(0.0, 1 - slack / outlook.spread)
-    return pressure * pressure * pressure if pressure < 1 else 3 * pressure - 2
+    lacking = max(0.0, 1 - slack / wanted)
+    return lacking * lacking if lacking < 1 else 2 * lacking - 1
 
 
 @kernel
-def _surplus_factor(game: GameState, agent: AgentState) -> float:
-    """Return how much dearer a fatal clock's ticks are because the party has more cards than its way will take."""
-    surplus = (game.deck.count + agent.inventory.raw) * agent.life_worth - agent.plan.stages[agent.stage].cost_to_end
-    return min(_MOST_SURPLUS_FACTOR, 1 + agent.plan.weights.clock_surplus * max(0.0, surplus))
+def _expected_harm(threshold: ClockThreshold, outlook: ClockOutlook, slack: float) -> float:
+    """Return the cost of having only this much slack before a threshold.
+
+    A fatal threshold costs the risk of bad luck, and the prizes that there is no time for. A penalty is paid on the
+    part of the way that comes after its threshold is reached.
+    """
+    if not threshold.fatal:
+        return outlook.harm * max(0.0, min(1.0, (outlook.spread / 2 - slack) / (outlook.ticks + outlook.spread)))
+    forgone = outlook.prizes * _pressure(slack, outlook.spread + outlook.prize_ticks) / 2
+    return outlook.harm * _pressure(slack, outlook.spread) + forgone
 
 
 @rare
@@ -99,8 +101,7 @@ def _take_cost(game: GameState, agent: AgentState) -> float:
             if clock.direction > 0:
                 ticks = max(ticks, float(lowest_count(game, clock.counter) - game.counters[clock.counter]))
             slack = _slack(game, agent, index)
-            danger = _danger(threshold, outlook, slack - ticks) - _danger(threshold, outlook, slack)
-            cost += danger * outlook.harm * (_surplus_factor(game, agent) if threshold.fatal else agent.life_worth)
+            cost += _expected_harm(threshold, outlook, slack - ticks) - _expected_harm(threshold, outlook, slack)
     zero_row(agent.ticks, limits.CLOCKS)
     return cost
 

@@ -8,10 +8,11 @@ from sim7c.agents.clocks import is_late, tick_cost, trip_cost
 from sim7c.agents.first_time import notices
 from sim7c.agents.futility import can_still_help
 from sim7c.agents.helpers import best_actor, estimate
+from sim7c.agents.inventory import best_place
 from sim7c.agents.paths import distance, first_edge, is_joined, unvisited_on_path
 from sim7c.agents.plan import DISTANCE_UNITS, GATED_COST, HUGE_COST, Passage, Purpose
 from sim7c.agents.state import LIST_SLOTS, AgentState, DetourCandidate
-from sim7c.agents.valuation import is_hungry, spending_cost, success_value
+from sim7c.agents.valuation import held_value, is_hungry, spending_cost, success_value
 from sim7c.compiler.intrinsics import copy
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import is_open, is_spent, may_save, unmet_condition
@@ -61,6 +62,9 @@ def action_gain(
         gain = min(gain, nominal + max(0.0, known.copies) * agent.plan.cards[known.find].met) - cards
     else:
         gain -= spending_cost(game, agent, cards)
+        if known.copies > 0 and game.tables.cards[known.find].durability:
+            best_place(game, agent, known.find, seats)  # An item is worth less to a party that has no room for it.
+            gain -= known.copies * max(0.0, held_value(game, agent, known.find) - agent.place_gain) * agent.misjudgment
     gain -= ticks
     return gain if gain > least and (ticks < 0 or can_still_help(game, agent, action, site)) else 0.0
 

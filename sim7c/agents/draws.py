@@ -10,6 +10,7 @@ from sim7c.agents.counting import counted_draw
 from sim7c.agents.draw_costs import (
     CURSES_ARE_STARS,
     allows,
+    backup_successes,
     best_draw_now,
     expected_cost_at,
     miss_chance,
@@ -17,6 +18,7 @@ from sim7c.agents.draw_costs import (
     pack_backup,
     pack_reductions,
     pack_terms,
+    scoring_rule_of,
     stake_of,
 )
 from sim7c.agents.plan import HUGE_COST, SEVEN_WORTHS
@@ -41,6 +43,8 @@ _CURSE_KEPT_VALUE = 0.3
 _MAX_DRAW_ERROR = 3.0
 # The most expected cost, in cards, that a misjudged draw may add for an agent with no skill.
 _MAX_ERROR_COST = 8.0
+# The chance of failure above which any player sees that a draw is too small.
+_PLAIN_FAILURE = 0.7
 
 
 @inlined
@@ -159,7 +163,7 @@ def _misjudged(game: GameState, agent: AgentState, terms: int, draw: int) -> int
     """Return the best `draw` changed by a random error of a few cards, as a less skilled player would make.
 
     The error is dropped if the resulting draw is illegal, larger than the deck, or so costly that the player would
-    notice. Nobody draws too many cards for an action that cannot fail.
+    notice. Nobody misjudges a draw that cannot fail, or draws so few cards that the action will plainly fail.
     """
     action = game.act.action
     error = agent.plan.weights.error * (
@@ -168,7 +172,9 @@ def _misjudged(game: GameState, agent: AgentState, terms: int, draw: int) -> int
     other = draw + int(error * _MAX_DRAW_ERROR + (0.75 if error > 0 else -0.75))
     if not (0 <= other <= game.deck.count and allows(game, terms, other) and may_draw(game, other)):
         return draw
-    if other > draw and need_at(terms, draw) + agent.plan.actions[action].tier <= 0:
+    cannot_fail = need_at(terms, draw) + agent.plan.actions[action].tier <= 0
+    miss = miss_chance(agent, scoring_rule_of(terms), need_at(terms, other) - backup_successes(terms), other)
+    if cannot_fail or (other < draw and miss > _PLAIN_FAILURE):
         return draw
     regret = expected_cost_at(agent, terms, other) - expected_cost_at(agent, terms, draw)
     return other if regret < abs(error) * _MAX_ERROR_COST else draw

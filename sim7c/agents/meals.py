@@ -3,6 +3,7 @@
 from sim7c import limits
 from sim7c.agents.clocks import tick_cost
 from sim7c.agents.helpers import best_actor, can_use, estimate, holder_of, update_aid
+from sim7c.agents.inventory import best_place
 from sim7c.agents.state import AgentState
 from sim7c.agents.valuation import food_value, is_hungry, recovery_value, slots_value
 from sim7c.compiler.jit import kernel, rare
@@ -40,6 +41,22 @@ def light_fire(game: GameState, agent: AgentState, site: int, seats: int, max_co
 
 
 @rare
+def _craft_lighter(game: GameState, agent: AgentState, site: int, seats: int, max_cost: float) -> int:
+    """Return the choice to craft a card that lights fires, if that and one fire cost less than `max_cost` cards."""
+    for seat in range(game.seats):
+        player = game.players[seat]
+        for index in range(player.count if seats >> seat & 1 else 0):
+            card = player.hand[index]
+            known = agent.plan.cards[card]
+            if known.lighter and known.craft and can_use(game, card, known.craft, site, seats):
+                cost = estimate(game, agent, known.craft, site, seats) + tick_cost(game, agent, known.craft, site)
+                cost += estimate(game, agent, known.lighter, site, seats) + tick_cost(game, agent, known.lighter, site)
+                if cost < max_cost and best_place(game, agent, card, seats):
+                    return pick(seat, card, known.craft)
+    return PASS
+
+
+@rare
 def _other_meal(game: GameState, agent: AgentState, site: int, seats: int) -> int:
     """Return any food card that one of the players in `seats` can eat at `site`, or 0."""
     for seat in range(game.seats):
@@ -65,12 +82,12 @@ def _fire_gain(game: GameState, agent: AgentState, bonus: int, eats_anyway: bool
     if eats_anyway:
         return agent.life_worth * (food.cooked - food.raw) * meals / food.meals
     held = food_value(game, agent, food.raw / food.meals + bonus, portion)
-    return recovery_value(game, agent, meals * portion) - meals * held
+    return recovery_value(game, agent, min(meals * portion, game.pile.count)) - meals * held
 
 
 @kernel
 def choose_meal(game: GameState, agent: AgentState, site: int, seats: int) -> int:
-    """Return the choice to eat a meal, or to light a fire for cooking first, or PASS if it is better to wait.
+    """Return the choice to eat a meal, or to make a fire for cooking first, or PASS if it is better to wait.
 
     The party must have at least one meal.
     """
@@ -99,4 +116,7 @@ def choose_meal(game: GameState, agent: AgentState, site: int, seats: int) -> in
     max_cost = min(
         _fire_gain(game, agent, bonus, gain > 0), max(0.5, game.deck.count * agent.life_worth - _SPARE_CARDS)
     )
-    return (light_fire(game, agent, site, seats, max_cost) if max_cost > 0 else PASS) or choice
+    fire = light_fire(game, agent, site, seats, max_cost) if max_cost > 0 else PASS
+    if choice and not fire and not food.has_lighter:
+        fire = _craft_lighter(game, agent, site, seats, max_cost)
+    return fire or choice

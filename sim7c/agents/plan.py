@@ -264,8 +264,14 @@ class ClockOutlook(Constant):
 
     # The ticks that the itinerary needs, up to the last stage at which the threshold can do harm.
     ticks: float = 0.0
-    # The slack below which ticks begin to cost something.
+    # For a stage whose action is repeated, the ticks of each repetition, and those of all but the last together.
+    ticks_each: float = 0.0
+    repeated_ticks: float = 0.0
+    # The further ticks that bad luck could add.
     spread: float = 0.0
+    # The further ticks that the prizes on the rest of the itinerary would take, and the value of those prizes.
+    prize_ticks: float = 0.0
+    prizes: float = 0.0
     # For a fatal threshold, the cost of having no slack. For a penalty, the cost of paying it from now on.
     harm: float = 0.0
 
@@ -346,7 +352,6 @@ class Weights(Constant):
     detour_margin: float
     spare_slots: float
     save_margin: float
-    clock_surplus: float
     pile_caution: float
     vagueness: float
     notice: float

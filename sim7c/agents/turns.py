@@ -152,6 +152,7 @@ def _skip_stops_behind(game: GameState, agent: AgentState, site: int) -> None:
 @rare
 def set_course(game: GameState, agent: AgentState, site: int) -> None:
     """Store in `agent` the next action toward a goal, where to take it, and the stages of the itinerary to there."""
+    agent.leaving = 0  # What the party put off until after its goal may be worth doing now.
     agent.goal_action = next_goal(game, agent, site)
     agent.goal_card = agent.located_card
     agent.goal_placed = agent.located_site != 0

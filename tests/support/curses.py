@@ -2,7 +2,8 @@
 
 An even number gives a new map, with the Skill cards of `base` changed a little. An odd one sets new goals on the
 shipped continent. Four of every eight are harder, as their fog costs more. The fit uses numbers from FITTED on, so
-every lower number is held out.
+every lower number is held out. Options add a clock, more loops, or prizes that lie off the way. They use random numbers
+of their own, so that the rest of a number's curse stays the same.
 """
 
 import copy
@@ -38,7 +39,7 @@ class _Maker:
         self.chance, self.numbers = random.Random(number), iter(range(700, 998))
         self.content = copy.deepcopy(_pack("continent" if number % 2 else "base"))
         self.cards = self.content["cards"]
-        self.types = self.chance.sample(TYPES, 7)
+        self.types, self.grid, self.tour_steps = self.chance.sample(TYPES, 7), {}, 0
 
     def add(self, kind, **fields):
         """Add a card with a new number, and return that number."""
@@ -127,6 +128,55 @@ class _Maker:
             grid[place] = self.terrain(f"land{3 * len(grid) // size}", food) if new else grid[place]
             if new or (direction not in self.cards[grid[x, y]]["arrows"] and chance.random() < 0.15):
                 self.join(grid[x, y], grid[place], direction)
+        self.grid = grid
+
+    def add_loops(self):
+        """Join about half of the neighbouring terrains of a new map that are still apart."""
+        for (x, y), name in self.grid.items():
+            for direction in ("north", "east"):
+                other = self.grid.get((x + STEPS[direction][0], y + STEPS[direction][1]))
+                if other and direction not in self.cards[name]["arrows"] and self.chance.random() < 0.5:
+                    self.join(name, other, direction)
+
+    def add_prizes(self, curse):
+        """Put three prizes on the map that no goal needs. Each is worth a short detour, and one is locked."""
+        key, *places = self.chance.sample(self.terrains_from(curse), 4)
+        key_number = self.add("quest")
+        self.cards[key]["actions"]["key"] = self.trial(0, 1, once=True, success=[f"take {key_number}"])
+        for name, requires in zip(places, ([f"holding {key_number}"], [], []), strict=True):
+            success = [*self.prize(), *self.prize()]
+            self.cards[name]["actions"]["hoard"] = self.trial(1, 3, once=True, requires=requires, success=success)
+
+    def add_clock(self, curse):
+        """Add a deadline that leaves time for the tour and for some hunts. It counts up, or one time in four down."""
+        chance, name, size = (
+            self.chance,
+            self.chance.choice(["dusk", "plague", "pursuit"]),
+            self.chance.choice([1, 1, 3]),
+        )
+        ticks = chance.choice(
+            [
+                {"move": 1, "pathfind": 1, "hunt": 2, "fish": 2, "rest": 2},
+                {"pathfind": 2, "hunt": 2, "fish": 2, "craft": 1},
+            ]
+        )
+        length, falls = size * round((self.tour_steps + 2) * chance.uniform(2.2, 3.0)), chance.random() < 0.25
+        forward, back = ("spend", "count") if falls else ("count", "spend")
+        late, over = (f"<= {length // 4}", "< 1") if falls else (f">= {length - length // 4}", f">= {length}")
+        effects = [f"after each {kind}: {forward} {name} {size * amount}" for kind, amount in ticks.items()]
+        effects.append(f"after each action: if {name} {over}: doom generated")
+        if chance.random() < 0.5:
+            effects.append(f"if {name} {late}: move: +1 card")
+        if chance.random() < 0.5:
+            respite = self.trial(1, 3, once=True, success=[f"{back} {name} {length // 6}"])
+            self.cards[chance.choice(self.terrains_from(curse))]["actions"]["respite"] = respite
+        curse["setup"] = [f"take {self.add('quest', effects=effects)}", *([f"count {name} {length}"] if falls else [])]
+
+    def terrains_from(self, curse):
+        """The terrains that can be walked to from a curse's start."""
+        return sorted(
+            self.steps_from(next(name for name in self.cards if self.cards[name].get("number") == curse["start"]))
+        )
 
     def steps_from(self, start):
         """The terrains that can be walked to, each with its number of steps."""
@@ -161,6 +211,7 @@ class _Maker:
         last, *others = chance.sample(sorted(self.steps_from(start)), chance.randint(3, 6))
         steps = {name: self.steps_from(name) for name in (start, *others)}
         tour = min(permutations(others), key=lambda order: sum(steps[a][b] for a, b in pairwise([start, *order, last])))
+        self.tour_steps = sum(steps[here][there] for here, there in pairwise([start, *tour, last]))
         keys = {name: self.add("quest") for name in others if chance.random() < 0.5}
         route = [self.goal(name, f"take {keys[name]}" if name in keys else "count seals") for name in tour]
         requires = [f"holding {key}" for key in keys.values()] + [f"seals >= {len(others) - len(keys)}"] * (
@@ -175,8 +226,8 @@ class _Maker:
 
 
 @cache
-def generated_curse(number, *, route=True):
-    """The curse of this number, with its route or without."""
+def generated_curse(number, *, route=True, clock=False, loops=False, prizes=False):
+    """The curse of this number. Without its route, the party may take the goals in any order."""
     maker = _Maker(number)
     if number % 2 == 0:
         maker.vary_skills()
@@ -184,15 +235,19 @@ def generated_curse(number, *, route=True):
     for area in maker.content["areas"].values() if number // 4 % 2 else ():
         area["explore"] = area.get("explore", {}) | {"cost": area.get("explore", {}).get("cost", 1) + 2}
     curse = maker.curse()
-    maker.content["curses"] = {"generated": curse if route else {"start": curse["start"]}}
+    for wanted, add in ((loops, lambda _: maker.add_loops()), (prizes, maker.add_prizes), (clock, maker.add_clock)):
+        if wanted:
+            maker.chance = random.Random(f"{number} {add.__name__}")
+            add(curse)
+    maker.content["curses"] = {"generated": {key: value for key, value in curse.items() if route or key != "route"}}
     return Scenario.from_dict({"curses": ["generated"], "content": maker.content}, f"generated-{number}")
 
 
-def break_even(cell, games=400):
-    """About the strain at which half of a cell's games are won, by bisection."""
+def break_even(cell, games=400, counter=""):
+    """About the strain, or the head start of a `counter`, at which half of a cell's games are won, by bisection."""
     low, high = -64, 192
     while high - low > 1:
         middle = (low + high) // 2
-        won = cell.play(0, 0, games, middle).rows["outcome"] == Outcome.WON
+        won = cell.play(0, 0, games, middle, strained_counter=counter).rows["outcome"] == Outcome.WON
         low, high = (middle, high) if won.mean() > 0.5 else (low, middle)
     return low

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from math import sqrt
+from statistics import median_low
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +30,7 @@ _DEPTH = 2  # how many levels of cards that bring further cards are followed
 _CARDS_PER_SUCCESS = 1.5  # roughly what a penalty of one success costs
 _FORBIDDEN_COST = 3.0  # the assumed cost, in cards, of finding an action forbidden
 _LEAST_PENALTY = 1.0  # the assumed cost, in cards, of harmful effects that the valuation finds harmless
+_FIRST_TIME_DOUBT = 0.4  # the share by which a first-time player thinks that its guess at the ticks may be too low
 _FIRST_TIME_SHARE = 0.7  # the share of a running clock that a first-time player expects the goals to take
 
 
@@ -45,7 +47,9 @@ class _StepTotals(NamedTuple):
     """What one step of an itinerary brings."""
 
     ticks: Ticks
+    repetitions: int  # how often the step's task is done; 1 for a move
     optional_ticks: Ticks  # the further ticks if the party takes the step's prize
+    prize: float  # the value of that prize in cards, net of its cost
     harms: NDArray[np.float64]  # for each alarm, the cards that it costs in this step if its limit has been reached
 
 
@@ -103,7 +107,7 @@ class Clocks:
         for alarm, threshold in zip(self._alarms, self.thresholds(), strict=True):
             unknown = threshold.ticks_per_goal * self._tables.goal_count
             harm = agent.clock_dread if alarm.is_fatal else _FORBIDDEN_COST
-            outlooks.append(ClockOutlook(ticks=0.0, spread=self._spread(alarm, unknown / 2, 0.0), harm=harm))
+            outlooks.append(ClockOutlook(spread=self._spread(alarm, unknown) + _FIRST_TIME_DOUBT * unknown, harm=harm))
         return outlooks
 
     def share_used(self, steps: Sequence[ItineraryStep], tasks: Sequence[RouteTask]) -> float:
@@ -256,26 +260,34 @@ class Clocks:
                 own_ticks, own_harms = self._action(action, lasting)
                 ticks, harms = ticks + times * own_ticks, harms + times * own_harms
                 held = held if step.to else self._after(tables.actions[action].success, held)
-            if is_new and (prize := values.best_prize(step.site)):
+            prize = values.best_prize(step.site) if is_new else 0
+            if worth := max(0.0, values.net(prize).total * values.repeats(prize)) if prize else 0.0:
                 optional = np.maximum(0.0, values.repeats(prize) * self._action(prize, lasting)[0])
-            yield _StepTotals(ticks, optional, harms)
+            repetitions = 1 if step.to or step.task == len(tasks) else max(1, tasks[step.task].times)
+            yield _StepTotals(ticks, repetitions, optional, worth, harms)
 
     def _outlooks_of(self, index: int, totals: Sequence[_StepTotals]) -> list[ClockOutlook]:
         """Return one alarm's outlook at each step. Ticks count only up to the last step in which it can do harm."""
         alarm, outlooks = self._alarms[index], []
-        ticks = optional = harm = 0.0
+        ticks = optional = prizes = harm = 0.0
         is_always_fatal = any(threshold.is_fatal for threshold in alarm.thresholds)
         for step in reversed(totals):
             harm += step.harms[index]
             if harm or is_always_fatal:
                 ticks = max(0.0, ticks) + step.ticks[alarm.clock]
                 optional += step.optional_ticks[alarm.clock]
+                prizes += step.prize if step.optional_ticks[alarm.clock] else 0.0
             dread = self._values.agent.clock_dread if harm or is_always_fatal else 0.0
             ahead = max(0.0, float(ticks))
+            each = max(0.0, min(ahead, float(step.ticks[alarm.clock]))) / step.repetitions
             outlooks.append(
                 ClockOutlook(
                     ticks=ahead,
-                    spread=self._spread(alarm, ahead, float(optional)),
+                    ticks_each=each,
+                    repeated_ticks=each * (step.repetitions - 1),
+                    spread=self._spread(alarm, ahead),
+                    prize_ticks=float(optional),
+                    prizes=self._values.agent.clock_prizes * prizes,
                     harm=dread if alarm.is_fatal else float(harm),
                 )
             )
@@ -289,9 +301,9 @@ class Clocks:
             [abs(op.amount) for op in counts if op.subject == clock.counter and op.amount * clock.direction > 0]
             for clock in self._tables.clocks
         )
-        return [float(np.median(own or [1])) for own in sizes]
+        return [float(median_low(own or [1])) for own in sizes]
 
-    def _spread(self, alarm: _Alarm, ticks: float, optional_ticks: float) -> float:
-        """Return the slack that a party wants to keep: enough for bad luck, and for some of the prizes ahead."""
+    def _spread(self, alarm: _Alarm, ticks: float) -> float:
+        """Return the slack that a party wants to keep for bad luck, with so many ticks ahead of it."""
         agent, size = self._values.agent, self._tick_sizes[alarm.clock]
-        return agent.clock_spread * sqrt(size * (ticks + 2 * size)) + agent.clock_reserve * optional_ticks
+        return agent.clock_spread * sqrt(size * (ticks + 2 * size))

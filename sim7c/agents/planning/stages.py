@@ -1,12 +1,14 @@
 """What lies ahead of a party: the stages of its itinerary, the prizes beside it, and the possible detours."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 
 from sim7c.agents.plan import DISTANCE_UNITS, HUGE_COST, Detour, Purpose, Stage
 from sim7c.agents.planning.itinerary import Itinerary, ItineraryStep, RouteTask
 from sim7c.agents.planning.roads import Roads
 from sim7c.agents.planning.values import Values
 from sim7c.tables.codes import Verb
+from sim7c.tables.layout import CardRecord
 
 # The cap on the estimated cards for one action, or for exploring one stretch of land again.
 _MAX_CARDS_NEEDED = 60.0
@@ -35,10 +37,18 @@ def _cards_needed(values: Values, action: int) -> float:
     )
 
 
+def _worst_event(values: Values, terrain: CardRecord) -> float:
+    """Return the cost in cards of the worst event that exploring from a terrain can bring."""
+    tables = values.tables
+    number = tables.numbers[tables.areas[terrain.area].number]
+    costs = (-values.card(card).total for card in dict.fromkeys(tables.cards[number.first_card : number.end_card]))
+    return min(_MAX_CARDS_NEEDED, max([0.0, *costs]))
+
+
 def stages_of(itinerary: Itinerary, tasks: Sequence[RouteTask], values: Values, roads: Roads) -> list[Stage]:
     """Return the plan's record for each step of the itinerary. The caller fills in the indices of the forecasts."""
     steps, stages, firsts = itinerary.steps, [], dict[int, int]()
-    leg_start = 0
+    leg_start, worst_event = 0, cache(partial(_worst_event, values))
     for index, step in enumerate(steps):
         action = tasks[step.task].action if not step.to and step.task < len(tasks) else 0
         stage = Stage(
@@ -46,6 +56,8 @@ def stages_of(itinerary: Itinerary, tasks: Sequence[RouteTask], values: Values, 
             action=action,
             cards_needed=_cards_needed(values, action or (step.edge.action if step.edge else 0)),
         )
+        if step.explores:
+            stage.cards_needed += values.agent.event_reserve * worst_event(roads.cards[step.site])
         if firsts.setdefault(step.site, index) == index:
             stage.prize = values.best_prize(step.site)
         if index in itinerary.stops:

@@ -1,0 +1,78 @@
+"""No agent, however unskilled, does what any player can see to be pointless."""
+
+from itertools import pairwise
+
+import pytest
+
+import sim7c
+from sim7c.engine.games import Cell
+from sim7c.kernel.log import LogEvent
+from sim7c.tables.codes import TargetKind
+from tests.agents.test_clocks import taken
+from tests.agents.test_effects import TWO, cell
+from tests.kernel.rules.cards import card, does, item
+from tests.support.command import CASES
+from tests.support.curses import generated_curse
+from tests.support.playing import won_games
+
+MEAT = card("item", "001", durability=1, actions={"eat": {"success": ["if near fire: recover 9", "else: recover 2"]}})
+
+
+def test_a_group_draws_only_the_cost_of_an_action_that_needs_nothing():
+    game = cell("novice", {"goal": does("lift own") | {"cost": 2}}, **TWO)
+    assert set(game.play(0, 0, 200).rows["cards"].tolist()) == {2}
+
+
+def test_nobody_tries_for_a_success_without_drawing():
+    goal = does("lift own") | {"need": 1}
+    block = cell("novice", {"goal": goal}, deck={"*": 39}).play(0, 0, 200)
+    assert block.statistics["actions"]["failed"].sum() <= 200 / 40  # Only the one Curse card can make a draw fail.
+
+
+def test_a_lighter_in_hand_is_crafted_before_food_is_eaten_raw():
+    actions = {"craft": {"cost": 1}, "make-fire": {"success": ["light fire"]}}
+    cards = {"meat": MEAT, "flint": {"kind": "skill", "face": "-", "durability": 1, "copies": 39, "actions": actions}}
+    goal = does("count steps", "discard 18", "if steps >= 2: lift own") | {"cost": 1}
+    game = cell("expert", {"goal": goal}, cards, deck={"-": 0}, setup=["take 001", "discard 12"])
+    assert game.play(0, 0, 1).statistics["actions"]["recovered"].sum() == 9
+
+
+def test_food_is_eaten_before_exploring_where_an_event_could_empty_the_deck():
+    cards = {
+        "meat": MEAT | {"actions": {"eat": {"success": ["if near fire: recover 20", "else: recover 12"]}}},
+        "flood": {"kind": "temporary", "area": "wilds", "on_reveal": ["discard 25"]},
+        "far": {"kind": "terrain", "number": "011", "arrows": {"west": "010"}, "actions": {"goal": does("lift own")}},
+    }
+    game = cell(
+        "expert",
+        {"move": {}},
+        cards,
+        deck={"-": 39, "curse": 3},
+        setup=["take 001", "discard 23"],
+        route=["far.goal"],
+        shore={"area": "wilds", "arrows": {"east": "011"}},
+        areas={"wilds": {}},
+    )
+    assert won_games(game.play(0, 0, 50).rows).all()
+
+
+def test_an_item_is_not_sought_by_a_party_that_would_leave_it_behind():
+    goal = does("lift own") | {"type": "climb", "cost": 12}
+    cards = {"rope": item("020", "climb: -8 cards", durability=6), "cord": item("021", "climb: -4 cards", durability=6)}
+    actions = {"goal": goal, "dig": does("take 021") | {"cost": 1, "once": True}}
+    game = cell("expert", actions, cards, setup=["take 020"], rules={"items": 1, "item_size": 1})
+    assert taken(game, "shore.dig") == 0
+
+
+@pytest.mark.parametrize("name", ["hub", 10])
+def test_a_party_hardly_ever_moves_to_a_terrain_only_to_leave_it(name):
+    scenario = (
+        sim7c.load(CASES / "ways" / "hub.toml") if name == "hub" else generated_curse(name, prizes=True, clock=True)
+    )
+    game, moves, idle = Cell(scenario, 1, "normal", "steady"), 0, 0
+    for number in range(40):
+        log = game.log(0, number)
+        actions = log[log[:, 0] == LogEvent.BEGIN, 3]
+        is_move = [game.built.tables.actions[action].target_kind == TargetKind.CHAIN for action in actions]
+        moves, idle = moves + sum(is_move), idle + sum(map(all, pairwise(is_move)))
+    assert idle < 0.003 * moves
