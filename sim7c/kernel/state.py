@@ -10,7 +10,7 @@ from sim7c import limits
 from sim7c.tables.layout import ACTION_SLOTS, CARD_SLOTS, SITE_SLOTS, STACK_SLOTS, Tables
 from sim7c.tables.records import I8, I16, I32, I64, LINK, U8, Codes, Record
 
-RULES_VERSION = 5
+RULES_VERSION = 6
 """The version of the rules. Increase it whenever the same content and seed would give a different game."""
 
 PILE_SLOTS = 1 + limits.ACTION_CARDS
