@@ -57,7 +57,7 @@ def shipped_cells():
 
 def check_rows(cell, block, *, may_chain):
     """The rows of many games agree with the settings, and with the counts that were kept beside them."""
-    rows, tally, mode = block.rows, block.tally, cell.settings
+    rows, actions, mode = block.rows, block.statistics["actions"], cell.settings
     outcome, lengths = rows["outcome"], rows["actions"]
     assert set(outcome) <= set(Outcome) - {Outcome.PLAYING}
     assert may_chain or Outcome.STALLED_CHAIN not in outcome
@@ -72,10 +72,10 @@ def check_rows(cell, block, *, may_chain):
         assert (rows["revivals"][cursed] == mode.revivals).all()
     assert mode.traitors or not rows["traitor"].any()
     hidden = [index for index, name in enumerate(cell.names.actions) if _is_hidden(cell.scenario.content, name.path)]
-    assert tally.actions["taken"].sum() - tally.actions["taken"][hidden].sum() == lengths.sum()
-    assert tally.actions["drawn"].sum() == rows["cards"].sum()
-    assert (tally.actions["failed"] <= tally.actions["taken"]).all()
-    assert len(tally.deck_sizes) == lengths.max()
+    assert actions["taken"].sum() - actions["taken"][hidden].sum() == lengths.sum()
+    assert actions["drawn"].sum() == rows["cards"].sum()
+    assert (actions["failed"] <= actions["taken"]).all()
+    assert len(block.statistics["deck_sizes"]) == lengths.max()
 
 
 def _is_hidden(content, path):
