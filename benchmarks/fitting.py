@@ -3,7 +3,7 @@
 python -m benchmarks.fitting [ROUNDS]
 
 Each round tries random changes of all weights, each with its opposite on the same games of one curse. A regression on
-the differences gives the slope of the win rate, and the weights take a step up it. docs/agents.md has the method.
+the differences gives the slope of the win rate, and the weights take a step up it.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""How well the party's way is chosen and held, and what that costs. docs/agents.md has the results.
+"""How well the party's way is chosen and held, and what that costs. docs/agents.md has the method.
 
 python -m benchmarks.ways [PART ...] [--curses NAME,...] [--agent AGENT] [--edits N] [--games N] [--terrains N]
 
