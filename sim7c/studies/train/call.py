@@ -25,6 +25,7 @@ from sim7c.runner import (
 )
 from sim7c.runner.session import scenario_list
 from sim7c.runner.stopping import require_finishable
+from sim7c.runner.way_choice import limiting_counter
 from sim7c.stats import Estimate, Unit, mean
 from sim7c.studies.common import Margins, StudySession
 from sim7c.studies.train.fitting import POPULATION, fit, weights_of
@@ -93,6 +94,7 @@ def train(
         runner, baselines = session.runner, [Variant(cell) for cell in cells]
         if break_even:
             margins = Margins(runner.search)
+            baselines = [Variant(cell, strained_counter=limiting_counter(cell)) for cell in cells]
             margins.play(baselines, Budget(_BREAK_EVEN_GAMES))
             baselines = [margins.most_sensitive(baseline) for baseline in baselines]
         trained, history = fit(
@@ -106,6 +108,7 @@ def train(
                 cell=baseline.cell.key,
                 held_out=baseline.cell.scenario.name in held_out,
                 added_strain=baseline.added_strain,
+                counter=baseline.strained_counter or None,
                 games=runner.tally(variant).games,
                 win_rate_before=scale.value(baseline).value,
                 win_rate_after=scale.value(variant).value,

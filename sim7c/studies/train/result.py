@@ -37,6 +37,7 @@ class TrainingGainRow(CellRow):
 
     held_out: bool  # whether the cell was only scored, and not trained on
     added_strain: int
+    counter: str | None  # if not None, `added_strain` is a head start in ticks for the clock of this name
     games: int
     win_rate_before: float
     win_rate_after: float
@@ -120,7 +121,7 @@ class TrainResult(StudyResult):
                 "players": lambda row: row.cell.players,
                 "mode": lambda row: row.cell.mode,
                 "trained on": lambda row: "no" if row.held_out else "yes",
-                "added strain": lambda row: f"{row.added_strain:+}",
+                "added strain": lambda row: f"{row.added_strain:+} {row.counter or ''}".rstrip(),
                 "before": lambda row: percent(row.win_rate_before),
                 "after": lambda row: percent(row.win_rate_after),
                 **estimate_columns("gain", lambda row: row.difference),
