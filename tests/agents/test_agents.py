@@ -12,10 +12,11 @@ from sim7c.content.readers.sources import shipped_curses
 from sim7c.content.setup import combined_agent
 from sim7c.engine.games import Cell, Outcome
 from sim7c.kernel.log import LogEvent
+from sim7c.runner import CellSpec, Variant
 from tests.support.command import CASES, ROOT
 from tests.support.curses import break_even
 from tests.support.gambles import gamble
-from tests.support.playing import stalled_games, won_games
+from tests.support.playing import played_cell, stalled_games, won_games
 
 LADDER = ["random", "novice", "steady", "expert"]
 
@@ -44,11 +45,12 @@ def written(tmp_path, text):
 @pytest.mark.parametrize("curse", shipped_curses())
 def test_each_rung_bears_more_strain_than_the_one_below_and_a_first_time_less(curse):
     scenario = load(curse)
+    way = played_cell(scenario).way
     for players in (1, 4):
-        steady = Cell(scenario, players, "normal", "steady")
-        strain, rates = break_even(steady), {}
-        for agent in (*LADDER, "first-time"):
-            cell = steady if agent == "steady" else Cell(scenario, players, "normal", agent)
+        agents = (*LADDER, "first-time")
+        cells = {agent: Variant(CellSpec(scenario, players, "normal", agent), way=way).built() for agent in agents}
+        strain, rates = break_even(cells["steady"], 150), {}
+        for agent, cell in cells.items():
             rows = cell.play(1, 0, 400, strain).rows
             rates[agent] = won_games(rows).mean()
             assert agent == "random" or stalled_games(rows).sum() <= 1
