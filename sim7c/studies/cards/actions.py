@@ -1,4 +1,9 @@
-"""Valuing actions: an action's *difficulty* is the win rate or margin gained when it is free, certain and harmless."""
+"""Measuring how much difficulty each action of a curse adds.
+
+An action's difficulty is the gain in win rate, or in margin, when the action is edited to cost no cards, need no
+successes and do no harm. The margin is the strain (cards discarded by force for every 100 drawn) at which half of the
+games are won.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -83,7 +88,10 @@ def _is_on_the_map(placed: survey.PlacedAction) -> bool:
 
 
 def _freed(unchanged: Variant, placed: survey.PlacedAction, harms: Harms) -> Variant | None:
-    """Return the variant in which an action is free, certain and harmless, or None if it is all of these already."""
+    """Return the `unchanged` game edited so that an action costs no cards, needs no successes and does no harm.
+
+    Returns None if the action is like that already.
+    """
     path, action = dotted(placed.keys), placed.action
     edits = [f"{path}.cost=0", f"{path}.need=0"] if action.cost or action.need else []
     edits += [edit for _, edit, _ in harms.removals((*placed.keys, "success"), action.success)]

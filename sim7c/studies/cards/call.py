@@ -1,4 +1,4 @@
-"""`sim7c.cards` and `sim7c.prices`: two views of one valuation of the cards."""
+"""The functions `sim7c.cards` and `sim7c.prices`, which both report what each card is worth to the party."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -19,11 +19,13 @@ from sim7c.studies.cards.synergies import PairRow, measure_pairs
 from sim7c.studies.cards.valuation import CardRow, Trial, Valuation
 from sim7c.studies.common import MarginRow, Margins, StudyResult, StudySession, WinRateRow, WinRates, scale_named, table
 
-# The default games for a card's worth, for a change of its cost, and for an action. For a margin they are per strain.
+# The default numbers of games for measuring a card's worth, a change of its cost, and an action's difficulty. A search
+# for a margin plays that many at each level of handicap (strain) that it tries.
 _WORTH_GAMES = {WinRates.name: 3000, Margins.name: 1000}
 _COST_GAMES = {WinRates.name: 2000, Margins.name: 1000}
 _ACTION_GAMES = {WinRates.name: 1000, Margins.name: 500}
-_VARIANTS_PER_CARD = 3  # about this many variants are played for each card, which decides if a study is too large
+# About this many edited versions of the game are played for each card. It is used to estimate a study's size.
+_VARIANTS_PER_CARD = 3
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -32,10 +34,11 @@ class CardsResult(StudyResult):
 
     Attributes:
         cards: What each card and character is worth. This is the main table.
-        prizes: What each card that the chosen way leaves out is worth, or None if it leaves out none.
+        prizes: The worth of each card that the party could fetch but does not on its chosen way through the curse, or
+            None if there is no such card.
         actions: How much difficulty each action adds.
         grounds: What each hunting ground gives the deck.
-        cells: The win rate or margin of each unchanged cell.
+        cells: The win rate or margin of each cell (player count, mode and agent) with no card edited.
         scale: "win-rate" or "margin".
     """
 
@@ -61,7 +64,11 @@ class CardsResult(StudyResult):
 
 @dataclass(frozen=True, kw_only=True)
 class PricedCellRow(Row):
-    """An unchanged cell's margin, with the worth in cards of one copy of its `typical` card that has a cost."""
+    """The result of one cell (player count, mode and agent) with no card edited, as `prices` reports it.
+
+    The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won.
+    `typical` is the median worth, in cards, of one copy of a card that has a cost.
+    """
 
     unchanged: WinRateRow | MarginRow
     typical: float | None
@@ -124,7 +131,8 @@ def cards(
         measuring = session.scale_type(session.runner)
         card_rows, prize_rows, action_rows, ground_rows, cell_rows = [], [], [], [], []
         for cell, subjects in session.progress.each(cells):
-            # The hunting grounds come first, so that the valuation takes the same games from the cache.
+            # Measure the hunting grounds before the cards, so that valuing the cards can reuse these games from the
+            # cache.
             ground_rows += measure_grounds(cell, chosen, session.runner, measuring.cost(session.budget))
             valuation = Valuation(cell, subjects, measuring)
             cell_rows.append(valuation.play_baselines(session.budget))
@@ -198,7 +206,11 @@ def prices(
 def _start(
     session: StudySession, scenario: ScenarioLike, only: str | Iterable[str], out: Outputs, **settings: object
 ) -> tuple[set[str] | None, list[tuple[CellSpec, list[Subject]]]]:
-    """Start a session. Returns the IDs that `only` matches, and each cell with the subjects to value in it."""
+    """Load the scenario and start the study's session.
+
+    Returns the IDs that `only` matches, and each cell (player count, mode and agent) with the cards and characters to
+    value in it.
+    """
     cells = session.cells([loaded := session.load(scenario)])
     chosen = matching_ids(loaded.content, only)
     with_subjects = [(cell, cancellable(partial(subjects_of, cell, chosen))) for cell in cells]
@@ -208,7 +220,11 @@ def _start(
 
 
 def _budget(session: StudySession, valuation: Valuation, default_games: dict[str, int]) -> Budget:
-    """Return the user's budget if they gave one, and otherwise the default games, which may stop early."""
+    """Return how many games to play: the `games` or `precision` that the user gave, or else a default number.
+
+    `default_games` has one number for measuring win rates and one for measuring margins. With the default, a comparison
+    may stop before it has played them all.
+    """
     if session.options["games"] is not None or session.options["precision"] is not None:
         return session.budget
     return valuation.scale.stopping_early(Budget(default_games[valuation.scale.name]), valuation.unchanged)

@@ -1,4 +1,7 @@
-"""Valuing the prizes that the chosen way leaves out, by sending the party to fetch each of them."""
+"""Valuing the reward cards that the party does not fetch on its chosen way through the curse.
+
+Each card is valued in games in which the party is sent on a detour to fetch it.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,11 +21,11 @@ _LEFT_OUT = 0.1  # a prize counts as left out if the party gets it in a smaller 
 
 @dataclass(frozen=True, kw_only=True)
 class PrizeRow(CellRow):
-    """What a card is worth that the chosen way leaves out.
+    """The worth of a reward card that the party does not fetch on its chosen way through the curse.
 
     Attributes:
         card: The card's ID.
-        fetched_by: The goals, each as `card.action`, that are added to the way to fetch it.
+        fetched_by: The actions, each written `card.action`, that are added to the party's plan to fetch it.
         worth: The win rate or margin that a party which fetches the card loses when the card loses its effect.
         net: The win rate or margin with the detour, minus that on the chosen way.
     """
@@ -64,7 +67,7 @@ def measure_prizes(valuation: Valuation, budget: Budget) -> list[PrizeRow]:
 
 
 def describe_prizes(rows: Sequence[PrizeRow], scale: type[Scale]) -> Iterator[Finding | TextTable]:
-    """Yield the finding and the table about the prizes that one cell's way leaves out."""
+    """Yield a summary sentence and a table about the reward cards that the party could fetch but passes by."""
     if rows:
         best = max(rows, key=lambda row: row.worth.value if row.worth.known else 0)
         paying = [f"{row.name} ({value_text(row.net)})" for row in rows if row.net.low > 0]

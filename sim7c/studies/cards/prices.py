@@ -20,7 +20,9 @@ from sim7c.studies.common import Margins
 
 _FEWEST_PEERS = 3  # with fewer cards that have a cost, no card counts as typical
 _HIGHEST_COST = 9  # the highest cost that is tried, or 3 more than the card's own if that is higher
-_LEAST_RATIO, _LEAST_CARDS = 2.0, 0.5  # a mispriced card differs from the typical worth by this factor and these cards
+# A card is flagged as mispriced only if its worth differs from the median card's by at least this factor, and by at
+# least this number of cards.
+_LEAST_RATIO, _LEAST_CARDS = 2.0, 0.5
 _LEAST_COST = 2  # a mispriced card's cost differs from its fair cost by at least this much
 
 
@@ -31,7 +33,7 @@ class PriceRow(CellRow):
     Attributes:
         worth: The cards to spare that are lost when all of its copies lose their effect.
         each: The worth of one copy.
-        joint: The worth with a wider interval, such that the intervals of all the cards hold together.
+        joint: The worth with a Bonferroni interval, so that the intervals of all the cards hold simultaneously.
         path: The path of the card's cost in the content, if it has a cost.
         source: The file and the line at which the cost, or else the card, is defined.
         fair_cost: The cost at which one copy would be worth as much as the typical card, if there is such a cost.
@@ -51,9 +53,12 @@ class PriceRow(CellRow):
 
 
 def cards_gained(scale: Margins, variant: Variant, baseline: Variant, z: float = Z_95) -> Estimate:
-    """Return a variant's cards to spare minus its baseline's. Unlike differences in margin, these can be added up.
+    """Return how many more cards the party has to spare in an edited game (`variant`) than in its baseline.
 
-    The interval is that of the difference in margin, scaled by the larger of the two variants' cards per point.
+    Cards to spare are the margin converted into cards. The margin is the strain (cards discarded by force for every 100
+    drawn) at which half of the games are won. Differences in cards can be added up, unlike those in margin.
+
+    The interval is that of the difference in margin, multiplied by the larger of the two games' conversion factors.
     """
     points = scale.difference(variant, baseline, z)
     if points.cards is None:
@@ -102,14 +107,20 @@ def per_copy(worth: Estimate, subject: Subject) -> Estimate:
 
 
 def _is_peer(row: PriceRow) -> bool:
-    """Return whether a card's cost is judged. That of food is not, nor is the price of an Advanced Skill."""
+    """Return whether a card's cost is compared with those of other cards to find a fair cost.
+
+    That is so for a measured card that has a cost, unless it is food or an Advanced Skill.
+    """
     subject, actions = row.subject, row.subject.printed.actions
     is_food = subject.kind == "item" and any((action.type or name) == "eat" for name, action in actions.items())
     return subject.cost is not None and subject.kind != "advanced" and not is_food and row.worth.known
 
 
 def _typical_worth(rows: Sequence[PriceRow]) -> float | None:
-    """Return the median worth of one copy of the useful cards whose cost is judged, or None if there are too few."""
+    """Return the median worth of one copy among the cards that have a cost, or None if there are too few.
+
+    Food and Advanced Skills are left out. If enough cards have a worth significantly above zero, only they count.
+    """
     peers = [per_copy(row.worth, row.subject) for row in rows if _is_peer(row)]
     useful = [worth for worth in peers if worth.low > 0]
     worths = [worth.value for worth in (useful if len(useful) >= _FEWEST_PEERS else peers)]
@@ -117,7 +128,11 @@ def _typical_worth(rows: Sequence[PriceRow]) -> float | None:
 
 
 def _with_fair_cost(row: PriceRow, typical: float, scale: Margins, budget: Budget) -> PriceRow:
-    """Return the row with its fair cost and its flag, unless no cost makes the card worth half of the typical one."""
+    """Return a card's row with its fair cost filled in, and with a flag if its real cost is far from that.
+
+    The fair cost is the one at which a copy is worth `typical`, the median worth of a card. The row is returned
+    unchanged if the card is worth less than half of that at every cost tried.
+    """
     worths, own = _worths_by_cost(row, typical, scale, budget), row.subject.cost or 0
     if max(worths.values()) < typical / _LEAST_RATIO:
         return row
@@ -132,7 +147,8 @@ def _worths_by_cost(row: PriceRow, typical: float, scale: Margins, budget: Budge
     """Search by bisection for the cost that gives the `typical` worth. Returns one copy's worth at each cost tried."""
     subject, own, worth = row.subject, row.subject.cost or 0, per_copy(row.worth, row.subject)
     worths = {own: worth.value}
-    # The search stays strictly between `low` and `high`. No cost is tried if the card's worth may be typical already.
+    # Set the exclusive bounds of the costs to search. If the confidence interval of the card's worth includes the
+    # typical worth, both bounds are the card's own cost, so nothing is tried.
     low = -1 if worth.high < typical else own
     high = min(max(_HIGHEST_COST, own + 3), limits.COST) + 1 if worth.low > typical else own
     while high - low > 1:

@@ -8,7 +8,8 @@ from sim7c.studies.cards.synergies import PairRow
 from sim7c.studies.cards.wording import card_label
 from sim7c.words import joined, shortened
 
-_MOST_CHARTED, _BRIEF = 24, 20  # the most cards in the chart, and the fewest that a terminal shows
+# The most cards that the price chart shows, and the fewest rows of the price list that a terminal shows.
+_MOST_CHARTED, _BRIEF = 24, 20
 
 
 def describe_prices(rows: Sequence[PriceRow], typical: float | None) -> Iterator[Finding | TextTable]:

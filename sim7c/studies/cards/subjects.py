@@ -57,7 +57,7 @@ class Subject(Row):
 
     @property
     def on_the_map(self) -> bool:
-        """Whether this is a card that is found on the map, so that an edit to it may favour another way."""
+        """Whether this card is found on the map, so that editing it may change the best way through the curse."""
         return isinstance(self.printed, Card) and lies_on_the_map(self.printed)
 
     def repriced(self, step: int) -> Variant | None:
@@ -69,7 +69,7 @@ class Subject(Row):
 
 
 def detailed(cell: CellSpec, *edits: str) -> Variant:
-    """Return a variant of a cell whose tally also counts how often each card and each action is used."""
+    """Return a variant of the game with these edits, whose statistics also count the uses of each card and action."""
     return Variant(cell, edits, keep=Keep.WINS | Keep.DETAILS)
 
 
@@ -118,10 +118,14 @@ def _character(cell: CellSpec, name: str) -> Subject:
 
 
 def _card(cell: CellSpec, name: str, card: Card, *, on_route: bool) -> Subject:
-    """Return the subject for a card. A card that is `on_route` keeps its actions, because the curse needs them."""
+    """Return a card to be valued, with the two versions of the game in which it has and lacks its effect.
+
+    If the card is `on_route` (needed to lift the curse), it keeps its actions in both.
+    """
     path, at_table = dotted(("cards", name)), _seating(cell, card.owner)
     base = detailed(cell, f"{path}.kind=skill", f"{path}.price=0") if card.kind == "advanced" else at_table
-    # Merely holding a State is a burden, and a quest item with no effect helps by being held, so these are removed.
+    # A card is normally valued by removing its effect. A State, or a quest item with no effect, matters merely by being
+    # held, so it is valued by removing the whole card.
     has_effect = card.effects or card.banners or card.actions or card.on_reveal
     removed = not on_route and (card.kind == "state" or (card.kind in STORY_KINDS and not has_effect))
     blanking = ["effects=[]", "banners={}"]
@@ -158,7 +162,7 @@ def _cost(cell: CellSpec, name: str, card: Card) -> tuple[Keys, int | None]:
 
 
 def _seating(cell: CellSpec, character: str | None) -> Variant:
-    """Return the cell with this character at the table. One who does not usually play takes the last seat."""
+    """Return a variant of the game in which this character plays. If not in the party, they replace its last member."""
     party = cell.scenario.content.rules.characters[: cell.players]
     if character is None or character in party:
         return detailed(cell)

@@ -48,7 +48,11 @@ class PairRow(CellRow):
 
 
 def measure_pairs(prices: Sequence[PriceRow], scale: Margins, games: int) -> list[PairRow]:
-    """Return the strongest pairs, from the greatest synergy to the greatest redundancy. `games` is for each strain."""
+    """Measure which pairs of cards are worth more or less together than apart, and return the strongest pairs.
+
+    They are sorted from the greatest synergy to the greatest redundancy. `games` is the number of games to play at each
+    level of handicap (strain) that is tried.
+    """
     pairs = _likely_pairs([row for row in prices if row.worth.known])
     if len(pairs) > _FINALISTS:
         rough = _measured(pairs, scale, max(games // 3, 1), first_game=0)
@@ -59,9 +63,10 @@ def measure_pairs(prices: Sequence[PriceRow], scale: Margins, games: int) -> lis
 
 
 def _likely_pairs(cards: Sequence[PriceRow]) -> list[_CardPair]:
-    """Pair the cards that are worth most or used most, and then the used cards that help the same type of action.
+    """Return the pairs of cards that are most likely to interact, and so are worth measuring.
 
-    Both cards of a synergy are valuable, because each is lost without the other. Both cards of a redundancy are used.
+    First the most valuable and most used cards are paired, and then used cards that help the same type of action. Two
+    cards that need each other both look valuable, and two cards that replace each other are both used.
     """
     by_worth, by_use = sorted(cards, key=lambda row: -row.worth.value), sorted(cards, key=lambda row: -row.usage.used)
     leading = {row.subject.card for row in by_worth[:_MOST_VALUABLE] + by_use[:_MOST_USED]}
@@ -81,15 +86,21 @@ def _action_types(row: PriceRow) -> set[str]:
 
 
 def _can_meet(pair: _CardPair) -> bool:
-    """Return whether two cards can be valued in one game, which they cannot if both their owners need the last seat."""
+    """Return whether two cards can be valued in the same game.
+
+    They cannot if they belong to two different characters who would each have to replace the party's last member.
+    """
     return len({edit for row in pair for edit in row.subject.base.edits if edit.startswith("rules.characters")}) < 2
 
 
 def _measured(pairs: Sequence[_CardPair], scale: Margins, games: int, *, first_game: int) -> list[PairRow]:
-    """Play each pair with both effects, either one and neither. Returns a row for each pair with all four margins."""
+    """Play each pair of cards four times: with both cards' effects, with each effect alone, and with neither.
+
+    Returns a row for each pair for which all four results could be measured.
+    """
 
     def without_and_with(first: PriceRow, second: Variant) -> tuple[Variant, Variant]:
-        """Return the variant `second` without and with the first card's effect."""
+        """Return two copies of the edited game `second`: without the effect of the card `first`, and with it."""
         blank, base = (sorted({*own.edits, *second.edits}) for own in (first.subject.blank, first.subject.base))
         return Variant(second.cell, tuple(blank), first_game=first_game), Variant(
             second.cell, tuple(base), first_game=first_game

@@ -15,10 +15,13 @@ from sim7c.studies.common import Harms, MarginRow, Scale, WinRateRow
 from sim7c.studies.common.held_ways import holding, on_best_ways
 
 SELDOM = 0.02  # a card that is used fewer times than this in an average game counts as hardly ever used
-_FEWEST_GAMES_FOR_DEAD = 400  # a card that changes none of this many games is very likely worth less than one point
-# One copy of a dominant card is worth at least this much, in win rate or in points of margin.
+# A card is flagged as useless ("dead") only after this many games. If it changes the outcome of none of them, it very
+# likely adds less than one percentage point to the win rate.
+_FEWEST_GAMES_FOR_DEAD = 400
+# To be flagged as "dominant" (overpowered), one copy of a card must add at least this much win rate or margin.
 _LEAST_DOMINANT_WORTH = {Unit.RATE_DIFFERENCE: 0.05, Unit.MARGIN: 2.0}
-_DOMINANT_RATIO = 3  # a dominant card is worth at least this many times as much as the median useful card
+# To be flagged as "dominant", a card must also be worth this many times as much as the median useful card.
+_DOMINANT_RATIO = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +40,7 @@ class CardRow(CellRow):
     Attributes:
         win_rate: The win rate of the variant in which it has its effect.
         worth: The win rate or margin that is lost when all of its copies lose their effect.
-        joint: The worth with a wider interval, such that the intervals of all the cards hold together.
+        joint: The worth with a Bonferroni interval, so that the intervals of all the cards hold simultaneously.
         cost_up: The change in win rate or margin when the card costs one more.
         cost_down: The change when the card costs one less.
         seated: For a character, the change when they play in the last seat.
@@ -57,7 +60,11 @@ class CardRow(CellRow):
 
 
 class Trial(NamedTuple):
-    """A variant to play against its baseline. If its edit is to something `on_the_map`, rival ways are tried for it."""
+    """An edited game (`variant`), and the baseline to compare it with.
+
+    `on_the_map` says that the edit is to something found on the map. Other ways through the curse are then tried too,
+    because the edit may have changed which is best.
+    """
 
     variant: Variant | None
     baseline: Variant
@@ -81,13 +88,19 @@ class Valuation:
         self._played: dict[tuple[Variant, Variant], tuple[Variant, Variant]] = {}
 
     def play_baselines(self, budget: Budget) -> WinRateRow | MarginRow:
-        """Play the games that show how each card is used, and return the unchanged cell's row. Call this first."""
+        """Play the unedited games, which show how often each card is used, and return their win rate or margin.
+
+        Call this before the other methods.
+        """
         self.scale.play([self.unchanged], budget)
         self.scale.play_unstrained([subject.base for subject in self.subjects], budget)
         return self.scale.row(self.unchanged)
 
     def play(self, trials: Iterable[Trial], budget: Budget) -> None:
-        """Play each variant that is not None against its baseline. Nothing is played if the cell has no margin."""
+        """Play each trial's edited game and its baseline, skipping the trials that have no edited game.
+
+        Nothing is played if the unedited game's own result could not be measured.
+        """
         if not self.scale.value(self.unchanged).known:
             return
         pairs = []
@@ -99,7 +112,7 @@ class Valuation:
         self.scale.play_against(pairs, budget)
 
     def as_played(self, variant: Variant, baseline: Variant) -> tuple[Variant, Variant]:
-        """Return a variant and its baseline on the ways on which `play` has compared them."""
+        """Return an edited game and its baseline as `play` played them, each with its way through the curse set."""
         return self._played[variant, baseline]
 
     def play_worths(self, subjects: Sequence[Subject], budget: Budget) -> None:
@@ -113,12 +126,12 @@ class Valuation:
             self.play([Trial(subject.blank, subject.base, subject.on_the_map) for subject in group], budget)
 
     def confirm_dead_cards(self, games: int) -> None:
-        """Play each card that seems dead, and whose variant stopped early, until it has this many games."""
+        """Play more games, up to `games`, for each card that seems useless but whose measurement stopped early."""
         doubtful = [row.subject for row in self.card_rows() if 0 < row.games < games and self._seems_dead(row)]
         self.play_worths(doubtful, Budget(games))
 
     def met_subjects(self) -> list[Subject]:
-        """Return the subjects, leaving out each State, quest item and Bonus card that the party never met."""
+        """Return the cards and characters to value, except States, quest items and Bonus cards never met."""
         return [subject for subject in self.subjects if subject.kind not in STORY_KINDS or self.usage(subject).kept]
 
     def on_price_list(self, subject: Subject) -> bool:
@@ -183,7 +196,11 @@ class Valuation:
 
 
 def _on_their_ways(variant: Variant, baseline: Variant, *, on_the_map: bool) -> tuple[Variant, Variant]:
-    """Return a variant that holds its baseline's way, and that baseline. Only an edit `on_the_map` tries rivals."""
+    """Return an edited game and its baseline, each set to the way through the curse on which to compare them.
+
+    The edited game follows the baseline's way. If the edit is to something `on_the_map`, other ways are tried too, and
+    either game may change to a better one.
+    """
     held = holding(variant, baseline) if baseline.edits else variant
     if on_the_map:
         (held,), baseline = on_best_ways([held], baseline)
@@ -191,9 +208,10 @@ def _on_their_ways(variant: Variant, baseline: Variant, *, on_the_map: bool) -> 
 
 
 def usage_of(subject: Subject, runner: Runner) -> Usage:
-    """Return how often a card or character is kept, crafted and used in the games that `subject.base` has played."""
+    """Return how often a card or character is kept, crafted and used per game, in the games where it has its effect."""
     names, tally = subject.base.unplanned().names, runner.tally(subject.base)
-    kind = "skill" if subject.kind == "advanced" else subject.kind  # in `base`, an Advanced Skill is a Skill card
+    # An Advanced Skill is valued in games that start with it in the deck, where it counts as a Skill card.
+    kind = "skill" if subject.kind == "advanced" else subject.kind
     design = [(design.id, design.kind) for design in names.designs].index((subject.card, kind))
     kept, crafted, used = (
         int(tally.statistic(f"designs.{name}", len(names.designs))[design])
@@ -213,7 +231,10 @@ def times_at_work(card: Card, usage: Usage) -> float:
 
 
 def dominant_worth(row: CardRow, rows: Sequence[CardRow]) -> float:
-    """Return the worth that one copy of the card in `row` must exceed to be dominant among the cards in `rows`."""
+    """Return the worth that one copy of the card in `row` must exceed to be flagged as "dominant" (overpowered).
+
+    That is a multiple of the median worth of the other useful cards in `rows`, and at least a fixed minimum.
+    """
     useful = [
         other.worth.value / other.subject.copies
         for other in rows
@@ -223,5 +244,8 @@ def dominant_worth(row: CardRow, rows: Sequence[CardRow]) -> float:
 
 
 def largest_first(change: Estimate) -> tuple[bool, bool, float]:
-    """Return a sort key. A change so large that no margin is left comes first, and one that was not measured last."""
+    """Return a key that sorts changes from largest to smallest.
+
+    A change that was too large to be measured comes first, and one whose games were not played comes last.
+    """
     return not change.reason, not change.known, -change.value if change.known else 0

@@ -30,11 +30,8 @@ from sim7c.words import counted, joined, percent, shortened
 
 R = TypeVar("R")
 
-_MOST_NAMED, _MOST_CHARTED, _BRIEF = (
-    12,
-    20,
-    15,
-)  # the most entries in a finding and in a chart, and a short table's rows
+# The most names that a sentence lists, the most entries in a chart, and the rows of a table that is shortened.
+_MOST_NAMED, _MOST_CHARTED, _BRIEF = 12, 20, 15
 _FLAG_MEANINGS = {
     "dominant": "each copy is worth far more than a typical useful card",
     "dead": "hardly ever used, or never deciding a game",
@@ -49,7 +46,9 @@ def cell_document(
     describe: Callable[[CellKey], Iterable[Finding | TextTable]],
     closing_findings: Sequence[Finding] = (),
 ) -> Document:
-    """Return a document that gives, for each cell, its unchanged result and the findings and tables from `describe`.
+    """Return a study's report, with findings and tables for each cell (player count, mode and agent).
+
+    A cell's part gives its result with no card edited, followed by whatever `describe` returns for it.
 
     If there are several cells, each finding, table and chart is labelled with its cell. Empty tables are left out.
     """
@@ -196,7 +195,10 @@ def _character_table(rows: Sequence[CardRow], scale: type[Scale]) -> TextTable:
 def _figure_columns(
     heading: str, rows: Sequence[R], estimate: Callable[[R], Estimate], *, unmeasured: str
 ) -> Columns[R]:
-    """Return the columns for a worth or a difficulty. The text `unmeasured` stands for one that was not played."""
+    """Return the table columns that show each row's estimate, which is a card's worth or an action's difficulty.
+
+    The text `unmeasured` is shown for an estimate whose games were not played.
+    """
     return {
         heading: lambda row: "no margin" if estimate(row).reason else value_text(estimate(row)) or unmeasured,
         "95% interval": lambda row: interval_text(estimate(row)),
@@ -214,7 +216,7 @@ def _starred(change: Estimate) -> str:
 
 
 def _with_figure(name: str, change: Estimate) -> str:
-    """Return a name followed by a change in points. A change in margin is also given in cards."""
+    """Return a name followed by a change in win rate or margin. A change in margin is also given in cards to spare."""
     in_cards = "" if change.cards is None else f", {cards_text(change.cards)} cards"
     return f"{name} ({value_text(change)}{in_cards})"
 

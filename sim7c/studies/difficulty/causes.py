@@ -1,7 +1,8 @@
-"""Why parties lose: the actions and effects whose removal would raise the win rate most, measured by paired games.
+"""Finding why parties lose: the actions and effects whose removal would raise the win rate most.
 
-There are too many suspects to measure each one well, so two screening rounds with fewer games pick the finalists. The
-screening uses another seed, so that the chance which favoured a finalist does not bias its measured gain.
+Each candidate is measured by playing the same games with and without it. There are too many to measure each one well,
+so two screening rounds with fewer games pick the finalists. The screening uses another seed, so that the chance which
+favoured a finalist does not bias its measured gain.
 """
 
 from dataclasses import dataclass
@@ -16,27 +17,37 @@ from sim7c.studies.difficulty.firings import with_counted_times
 from sim7c.studies.difficulty.suspects import Suspect, find_suspects
 
 _MOST_SUSPECTS, _FINALISTS = 80, 12
-# For each screening round: the number that the final's games are divided by, and how many suspects go on from it.
+# Candidate causes of losses are screened in rounds. Each pair gives the number by which the full count of games is
+# divided in that round, and how many candidates survive it.
 _SCREENING_ROUNDS = ((8, 24), (2, _FINALISTS))
-_GAMES_PER_SUSPECT = 50  # one suspect is tried for every this many games, since building a variant takes time too
-_FEWEST_GAMES = 64  # the fewest games that a suspect plays in a screening round
+# One candidate cause is screened for every this many games of the budget, since setting up each takes time too.
+_GAMES_PER_SUSPECT = 50
+_FEWEST_GAMES = 64  # the fewest games for which a candidate cause of losses is played in a screening round
 
 
 @dataclass(frozen=True, kw_only=True)
 class CauseRow(CellRow):
-    """How much the win rate rises when the same games are played at `strain` without one action's cost or effect."""
+    """One cause of losses: an action's cost or a harmful effect, and how much the win rate rises without it.
+
+    The games with and without it are played at `strain`. The strain is a handicap: the number of cards that are
+    discarded by force for every 100 drawn.
+    """
 
     suspect: Suspect
     gain: Estimate = figure()
     win_rate_with: float
     win_rate_without: float
     strain: int
-    counter: str | None  # if not None, `strain` is a head start in ticks for the clock of this name
+    # The name of a deadline counter, or None. If set, `strain` is how many units that counter is advanced at the start
+    # of the game, and not a number of discarded cards.
+    counter: str | None
     games: int
 
 
 def measure_causes(runner: Runner, baseline: Variant, played: CellResult, budget: Budget) -> list[CauseRow]:
-    """Return a row for each finalist whose removal raises the win rate, the largest gain first.
+    """Find the costs and effects whose removal raises the win rate most, and return them with the largest gain first.
+
+    Candidates are screened on few games, and only the best of them, the finalists, are measured in full.
 
     Args:
         runner: The runner that plays the games.

@@ -15,33 +15,33 @@ from sim7c.studies.run import charts
 
 @dataclass(frozen=True)
 class Chapter:
-    """The cells of a report that have the same scenario and agent."""
+    """One chapter of the report: the results of one scenario and agent, at every player count and mode."""
 
     cells: Sequence[Difficulty]
 
     @property
     def lead(self) -> Difficulty:
-        """The cell whose losses are explained: the first in normal mode, or else the first of all."""
+        """The result whose losses the chapter explains: the first in normal mode, or else the first of all."""
         return min(self.cells, key=lambda difficulty: difficulty.cell.mode != "normal")
 
     @property
     def where(self) -> str:
-        """The lead cell's player count and mode in words, such as `solo in normal mode`."""
+        """The player count and mode whose losses the chapter explains, in words such as `solo in normal mode`."""
         party = "solo" if self.lead.cell.players == 1 else f"with {self.lead.cell.players} players"
         return f"{party} in {self.lead.cell.mode} mode"
 
     @property
     def played(self) -> list[CellResult]:
-        """The games of each cell. Cells of one mode stand together, and the lead cell's mode comes first."""
+        """The games of each player count and mode, grouped by mode. The mode whose losses are explained comes first."""
         modes = [difficulty.cell.mode for difficulty in (self.lead, *self.cells)]
         return sorted((difficulty.played for difficulty in self.cells), key=lambda cell: modes.index(cell.key.mode))
 
     def attempts(self, side: int) -> list[CellResult]:
-        """Return the cells' games as veterans if `side` is 0, or as first-timers if it is 1."""
+        """Return the games as played by veterans, who know the map (`side` 0), or by first-timers (`side` 1)."""
         return [difficulty.attempts[side] for difficulty in self.cells if difficulty.attempts]
 
     def findings(self) -> list[Finding]:
-        """Return the finding on the lead cell's margin, followed by those on why its parties lose."""
+        """Return the chapter's main findings: how many cards the party has to spare, and then why it loses."""
         verdict = wording.margin_finding(f"Played {self.where} by “{self.lead.cell.key.agent}”", self.lead.row)
         return [verdict, *(Finding(f"{topic}:", rest) for topic, rest in wording.loss_findings(self.lead))]
 
@@ -64,7 +64,10 @@ FIGURES: dict[str, Callable[[Chapter], Sequence[Chart]]] = {
 
 
 def chapters_of(cells: Iterable[Difficulty]) -> dict[str, Chapter]:
-    """Group cells into chapters. Each key is the prefix of that chapter's figure names, and is empty if it is alone."""
+    """Group the results into the report's chapters, one for each scenario and agent.
+
+    Each key is the prefix of the names of that chapter's figures. It is empty if there is only one chapter.
+    """
     groups: dict[tuple[str, str], list[Difficulty]] = {}
     for difficulty in cells:
         groups.setdefault((difficulty.cell.key.curse, difficulty.cell.key.agent), []).append(difficulty)

@@ -15,7 +15,8 @@ from sim7c.studies.run.stages import BranchRow, StageRow, VisitRow, stage_rows
 from sim7c.studies.ways.rows import WayNames, WayRow
 
 DEFAULT_GAMES = 4000
-_VARIANTS_PER_CELL = 37  # explaining a cell takes about as many games as playing this many variants in full
+# Explaining the losses at one player count, mode and agent takes about as many games as this many ordinary runs.
+_VARIANTS_PER_CELL = 37
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

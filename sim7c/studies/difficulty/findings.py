@@ -1,4 +1,7 @@
-"""What the report says across its cells. It states a difference only where the 95% intervals do not overlap."""
+"""The report's sentences that compare player counts, modes and curses.
+
+A difference is stated only where the 95% intervals do not overlap.
+"""
 
 from collections.abc import Iterator
 
@@ -23,7 +26,10 @@ def in_main_mode(cells: Cells) -> list[CellResult]:
 
 
 def about_one_curse(cells: Cells, veterans: Cells, first_timers: Cells) -> Iterator[Finding]:
-    """Yield the findings for the cells of one curse and agent, given also their games with each knowledge."""
+    """Yield the report's findings about one curse and agent, across its player counts and modes.
+
+    `veterans` and `first_timers` hold the results of the same agent when it knows the map and when it does not.
+    """
     main = in_main_mode(cells)
     if veterans:
         veteran, first = mean_win_rate(in_main_mode(veterans)), mean_win_rate(in_main_mode(first_timers))
@@ -54,7 +60,10 @@ def about_several_curses(cells: Cells, first_timers: Cells) -> Iterator[Finding]
 
 
 def _extreme_curse(cells: Cells, place: int, superlative: str) -> Finding:
-    """Return a finding that calls the curse at this place of the ranking, from hardest to easiest, `superlative`."""
+    """Return a sentence that names the hardest or the easiest curse, using the words in `superlative`.
+
+    `place` is that curse's index in the ranking from hardest to easiest.
+    """
     others, titles = ranking_rows(cells), curse_titles(cells)
     row = others.pop(place)
     tied = [titles[other.curse] for other in others if _overlap(other.win_rate, row.win_rate)]
@@ -124,7 +133,7 @@ def _about_stalls(cells: Cells) -> Iterator[Finding]:
 
 
 def _pooled(cells: Cells) -> Tally:
-    """Return one tally of all the cells' games."""
+    """Return the counts of all these results' games, added together."""
     total = Tally()
     for cell in cells:
         total.add(cell.tally)

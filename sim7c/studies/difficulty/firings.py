@@ -1,7 +1,7 @@
-"""Counting how often each suspected effect really happens, which its conditions and choices decide.
+"""Counting how often each harmful effect that may cause losses really happens in a game.
 
-The event log does not say which phrase an effect came from. So a few games are played with a marker in front of each
-harmful effect: a change to a counter that nothing reads, by an amount that identifies the effect.
+The event log does not say which line of a card's text an effect came from. A few games are therefore played with a
+marker in front of each harmful effect. The marker adds to an unused counter an amount that identifies the effect.
 """
 
 from collections.abc import Iterable, Sequence
@@ -20,15 +20,18 @@ from sim7c.studies.difficulty.suspects import Suspect
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
 
-_MARKER = "_"  # the name of the counter
+_MARKER = "_"  # the name of the unused counter to which each marked effect adds its identifying number
 _GAMES = 200
 
 
 def with_counted_times(
     runner: Runner, variant: Variant, suspects: Sequence[Suspect], harms: Harms, games: int
 ) -> list[Suspect]:
-    """Return the suspects, with `times` measured for each effect that depends on a condition, a choice or a trigger."""
-    owners: list[Suspect] = []  # the suspect that each marker belongs to; the first marker's amount is 1
+    """Return the candidate causes of losses, with `times` (occurrences per game) measured by playing some games.
+
+    Only effects that depend on a condition, a choice or a trigger are measured. The others are returned unchanged.
+    """
+    owners: list[Suspect] = []  # the candidate cause that each marked effect belongs to; effect 1 is at index 0
 
     def marked(suspect: Suspect) -> str:
         def mark(effect: Effect, text: str) -> str:
@@ -43,7 +46,7 @@ def with_counted_times(
     logged = replace(variant.edited(*edits), log_reader=_markers_in)
     try:
         (tally,) = runner.play([logged] if owners else [variant], min(games, _GAMES))
-    except InputError:  # the markers took a phrase or the content past a limit on its size
+    except InputError:  # marking the effects made a card's text or the scenario exceed a size limit
         return list(suspects)
     times = {owner.path: 0.0 for owner in owners}
     for amount, owner in enumerate(owners, 1):
@@ -52,7 +55,10 @@ def with_counted_times(
 
 
 def _markers_in(cell: "Cell", log: NDArray[Any]) -> Iterable[int]:
-    """Return the amount of each marker that ran in one game."""
+    """Return the number of each marked effect that happened in one game, read from the game's event log.
+
+    An effect is marked by making it add its own number to an otherwise unused counter.
+    """
     from sim7c.kernel.log import LogEvent
     from sim7c.tables.codes import Verb
 

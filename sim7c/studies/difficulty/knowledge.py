@@ -36,13 +36,15 @@ class LadderRow(WinRateRow):
 
 
 def knowledge_pair(cell: CellSpec, agents: Sequence[str] = ()) -> list[CellSpec]:
-    """Return the cell with its agent as a veteran and as a first-timer.
+    """Return two copies of a cell: one whose agent knows the map (a veteran), and one whose agent does not.
 
-    The list is empty if the agent ignores what it knows, cannot be a first-timer, or is one by its own weights.
+    A cell is a curse at one player count, in one mode and with one agent. The list is empty if the agent plays at
+    random, or cannot be played both with and without knowing the map.
 
     Args:
-        cell: The cell, whose agent may have either knowledge.
-        agents: Names to prefer. If one of these agents has the same weights as a side, that side takes its name.
+        cell: The cell, whose agent may be a veteran or a first-timer.
+        agents: Names to prefer. If one of these agents has the same weights as the agent of a copy, the copy uses that
+            name.
     """
     content = cell.scenario.content
     parts = agent_parts(content, cell.agent)
@@ -74,9 +76,10 @@ def knowledge_row(veteran: CellResult, first_time: CellResult) -> KnowledgeRow:
 
 
 def ladder_rows(cell: CellSpec, session: StudySession, keep: Keep) -> list[LadderRow]:
-    """Play a cell at each level of skill, as veterans and as first-timers, with the session's budget.
+    """Return the win rates at each level of skill, both for veterans, who know the map, and for first-timers.
 
-    `keep` should be what the session's other tallies keep, so that no agent's games are played twice.
+    `keep` says which statistics to record. It should be the same as for the session's other games, so that games which
+    were already played are reused.
     """
     variants = {
         (agent, knowledge): Variant(side, keep=keep)

@@ -20,11 +20,15 @@ _MOST_FINDINGS = 12
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class MarginResult(StudyResult):
-    """The result of `margin`. Its tables are `cells`, with each margin, and `curve`, with win rates by strain."""
+    """The result of `margin`: the table `cells` has each margin, and `curve` has the win rate at several strains.
+
+    The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won.
+    """
 
     cells: list[LimitRow] = table()
     curve: list[StrainRow] = table()
-    _timed: list[CellResult] = unreported()  # the games of the cells that a clock limits
+    # The games of the cells in which a deadline limits the party more than the deck does.
+    _timed: list[CellResult] = unreported()
 
     def _describe(self) -> Document:
         rows = self.cells
@@ -44,6 +48,8 @@ class MarginResult(StudyResult):
 @with_play_options()
 def margin(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[PlayOptions]) -> MarginResult:
     """Find how many cards a party has to spare: the strain at which half of its games are won.
+
+    The strain is a handicap: the number of cards that are discarded by force for every 100 drawn.
 
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.

@@ -20,7 +20,10 @@ _FAULTS_SHOWN = 6
 
 
 def sections(chapters: Sequence[Chapter], scenarios: Sequence[Scenario], seed: int) -> Iterator[Element]:
-    """Yield the sections about the games. Several scenarios are ranked, and with several chapters each is folded."""
+    """Yield the report's sections about the games played.
+
+    If there are several scenarios, one section ranks them. If there are several chapters, each can be collapsed.
+    """
     verdict = FindingList(opening_findings(chapters))
     yield Section("How hard it is", [*_content_warnings(scenarios), verdict, *ladder_tables(chapters)])
     if len(chapters) == 1:
@@ -151,7 +154,7 @@ def _chart_section(title: str, about: str, gallery: Gallery) -> list[Section]:
 
 
 def _win_rate_grid(chapter: Chapter) -> TextTable:
-    """Return the table of every cell's win rate, with a row for each mode and knowledge."""
+    """Return the table of a chapter's win rates, with rows for each mode as played by veterans and by first-timers."""
     rates, about = {}, "Each win rate has its 95% interval beneath it."
     for difficulty in chapter.cells:
         mode = combined_mode(difficulty.cell.scenario.content, difficulty.cell.mode)
@@ -174,7 +177,7 @@ def _win_rate_grid(chapter: Chapter) -> TextTable:
 
 
 def _last_actions(chapter: Chapter) -> Element:
-    """Return the table of the actions in which most of the lead cell's games are lost, or a line if none is lost."""
+    """Return a table of the actions during which games are most often lost, or a sentence if no game is lost."""
     losses = tables.losses_by("action", chapter.lead.played)
     rows = [[name, percent(share)] for name, share in zip(losses["name"], losses["share"], strict=True)]
     about = f"These are the actions in which games were most often lost, {chapter.where}."

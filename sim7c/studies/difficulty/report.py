@@ -48,13 +48,17 @@ if TYPE_CHECKING:
 DEFAULT_SCENARIO = "voracious-goddess"
 DEFAULT_GAMES = 2000
 _MOST_GAMES_FOR_A_CAUSE = 4000
-_ADDED_TABLES = ("knowledge", "margins", "ladder", "causes", "branches", "ways")  # those that a run does not have
+# The names of the tables that a report has in addition to those of the `run` command.
+_ADDED_TABLES = ("knowledge", "margins", "ladder", "causes", "branches", "ways")
 _FIGURE_FORMATS = ("png", "svg")
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReportMarginRow(Row):
-    """A cell's margin in a report, and whether it is a lead cell, whose losses the report explains."""
+    """The margin of one player count, mode and agent in a report, and whether the report explains its losses.
+
+    The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won.
+    """
 
     difficulty: CellDifficultyRow
     lead: bool
@@ -62,11 +66,12 @@ class ReportMarginRow(Row):
 
 @dataclass(frozen=True, kw_only=True)
 class ReportResult(RunResult):
-    """A run with the page that was written about it. `save` can write the page (.html) again.
+    """The result of `write_report`: the games played and the HTML page about them, which `save` can write again.
 
     Attributes:
         page: The file that the page was written to.
-        robustness: Which conclusions survive the assumed values, if `robust` was given.
+        robustness: Which conclusions still hold when the values that had to be guessed are varied, if `robust` was
+            given.
     """
 
     ENDINGS: ClassVar[tuple[str, ...]] = StudyResult.ENDINGS
@@ -74,14 +79,20 @@ class ReportResult(RunResult):
     page: Path
     robustness: RobustResult | None = field(default=None, repr=False)
     _chapters: Mapping[str, Chapter] = field(repr=False)
-    _added_rows: Mapping[str, Sequence[Row]] = field(repr=False)  # the rows of `_ADDED_TABLES` and of `stages`
+    # The rows of the tables that only a report has, and of the table `stages`, by table name.
+    _added_rows: Mapping[str, Sequence[Row]] = field(repr=False)
     _knowledge: Sequence[KnowledgeRow] = field(repr=False)
-    _timed_games: int = field(repr=False)  # the games of the cells, both as veterans and as first-timers
-    _further_games: int = field(repr=False)  # the games for the margins, the causes, the ways and the levels of skill
+    # The number of games whose playing time is reported: those of the main win rates, for veterans and first-timers.
+    _timed_games: int = field(repr=False)
+    # The number of other games, played to find margins, causes of losses, and win rates by route and by skill.
+    _further_games: int = field(repr=False)
 
     @cached_property
     def tables(self) -> "dict[str, pd.DataFrame]":
-        """The tables of a run, with `knowledge`, `margins`, `ladder`, `causes`, `branches` and `ways` unless empty."""
+        """The tables that `run` returns, followed by those of the report's own tables that have rows.
+
+        The report's own tables are `knowledge`, `margins`, `ladder`, `causes`, `branches` and `ways`.
+        """
         return super().tables | {name: data_frame(rows) for name in _ADDED_TABLES if (rows := self._added_rows[name])}
 
     def figures(self) -> "dict[str, Figure]":
@@ -119,7 +130,7 @@ class ReportResult(RunResult):
         }
 
     def _export_to(self, targets: Mapping[str, Target]) -> None:
-        """Write the figures and tables to the targets that `_claim_export` returned."""
+        """Write the report's figures and tables to their files. `targets` maps each file name to its destination."""
         from sim7c.report.figures import rendered
 
         figures = self.figures().items()
@@ -175,14 +186,15 @@ def write_report(
 ) -> ReportResult:
     """Study how hard one or more curses are, and write the findings as one HTML page.
 
-    Each cell gets a margin, and is played both by veterans, who know the map, and by first-timers, who do not. The
-    first cell in normal mode is also explained, and is played by `novice`, `steady` and `expert`.
+    Each cell (player count, mode and agent) gets a margin, which says how many cards the party has to spare. It is
+    played both by veterans, who know the map, and by first-timers, who do not. The losses of the first cell in normal
+    mode are explained, and that cell is also played by the agents `novice`, `steady` and `expert`.
 
     Args:
         scenarios: A built-in curse's name, a file or a `Scenario`. If there are several, they are ranked.
         out: The file for the page.
         export: A folder in which to save the figures as PNG and SVG, and the tables as CSV.
-        robust: Whether to add which conclusions survive the assumed values.
+        robust: Whether to add which conclusions still hold when the values that had to be guessed are varied.
         **options: The shared options; see docs/api.md. By default, 1 to 4 players each play 2,000 games in normal,
             easy, prodigy and hardcore mode. A `position` has its own player count and mode.
 
@@ -218,7 +230,8 @@ def _study(session: StudySession, studied: Sequence[Difficulty], chapters: Mappi
     from sim7c.engine.games import RULES_VERSION
 
     leads, budget = [chapter.lead for chapter in chapters.values()], session.budget
-    first_leads = [lead for lead in leads if lead.cell.agent == leads[0].cell.agent]  # one for each scenario
+    # For each scenario, take the result whose losses are explained for the first agent.
+    first_leads = [lead for lead in leads if lead.cell.agent == leads[0].cell.agent]
     parts: dict[Callable[..., None], Sequence[Difficulty]] = {
         Difficulty.play: studied,
         partial(Difficulty.play_attempts, agents=[lead.cell.agent for lead in leads]): studied,
@@ -268,7 +281,7 @@ def _knowledge_tables(rows: Sequence[KnowledgeRow]) -> list[TextTable]:
 def _claim_export(
     folder: FilePath, prefixes: Iterable[str], inputs: Iterable[Scenario], *, force: bool
 ) -> dict[str, Target]:
-    """Claim every file that a report may export to a folder, and return the targets under their file names.
+    """Check that every file that a report may export to a folder can be written, and return the targets by file name.
 
     Args:
         folder: The folder to write into.

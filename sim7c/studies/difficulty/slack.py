@@ -1,4 +1,8 @@
-"""The slack of a clock, which takes the place of the margin where a clock limits the party more than the deck does."""
+"""Measuring how much time a party has to spare, in curses where a deadline limits it more than the deck does.
+
+A clock is a counter that rises during the game and harms the party at a deadline. A tick is one unit of it. Its slack
+is the number of ticks by which the deadline could come sooner before half of the games are lost.
+"""
 
 from dataclasses import dataclass
 
@@ -11,7 +15,9 @@ from sim7c.studies.common import MarginRow, Margins
 
 @dataclass(frozen=True, kw_only=True)
 class LimitRow(MarginRow):
-    """A cell's margin, and the slack of the clock that limits its party, if one does.
+    """How much a party has to spare: in cards (the margin), and in time if a clock limits it (the slack).
+
+    A clock is a counter that rises during the game and harms the party at a deadline. A tick is one unit of it.
 
     Attributes:
         counter: The name of that clock's counter, or None.
@@ -24,7 +30,11 @@ class LimitRow(MarginRow):
 
 
 def measure_limits(runner: Runner, variant: Variant, budget: Budget) -> LimitRow:
-    """Search for a variant's margin, and for the slack of any clock that limits it. The budget is for each strain."""
+    """Measure how many cards a party has to spare, and also how much time if a deadline limits it.
+
+    Both are found by handicapping the party until it wins half of its games. The budget gives the games to play at each
+    level of handicap.
+    """
     scale, counter, slack = Margins(runner), limiting_counter(variant.cell), Estimate(Unit.COUNT)
     scale.play([variant], budget)
     if counter:

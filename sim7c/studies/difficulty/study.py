@@ -23,17 +23,20 @@ from sim7c.studies.run.call import play_cells
 from sim7c.studies.ways.rows import WayNames, WayRow, way_rows
 from sim7c.studies.ways.study import distinct_ways
 
-_KEEP = Keep.DETAILS | Keep.WINS  # the tables need the details, and the margin and the causes need each game's result
+# Record statistics for each card and action, which the tables need, and whether each game was won, which paired
+# comparisons need.
+_KEEP = Keep.DETAILS | Keep.WINS
 _PLOTTED_GAMES = 400  # the most games to play at each strain of the chart of win rate against strain
-_GAMES_FOR_A_WAY = 500  # the most games to play on each way that was not chosen
-_STEPS = 4  # the number of plotted strains on each side of the margin
-_STEP = 7.5  # the points between two plotted strains, if a won game draws 100 cards
+_GAMES_FOR_A_WAY = 500  # the most games to play on each alternative way through the curse
+_STEPS = 4  # the chart of win rate against handicap has this many points on each side of a 50% win rate
+# The difference in strain (handicap) between neighbouring points of the win rate chart, if a won game draws 100 cards.
+_STEP = 7.5
 _STRAINS_WITHOUT_A_MARGIN = (limits.LEAST_STRAIN, -60, -30, 0, 30, 60, 100)
 
 
 @dataclass(frozen=True, kw_only=True)
 class StrainRow(CellRow):
-    """A cell's win rate at one strain."""
+    """The win rate of one player count, mode and agent at one `strain` (cards discarded by force per 100 drawn)."""
 
     strain: int
     games: int
@@ -42,7 +45,10 @@ class StrainRow(CellRow):
 
 @dataclass(frozen=True, kw_only=True)
 class CellDifficultyRow(LimitRow):
-    """A cell's margin, beside the outcomes of the same games that `run` would play. `games` counts those games."""
+    """The margin of one player count, mode and agent, with the outcomes of its ordinary games, which `games` counts.
+
+    The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won.
+    """
 
     wins: int
     lost_before_any_goal: float
@@ -52,12 +58,15 @@ class CellDifficultyRow(LimitRow):
 class Difficulty:
     """What the study has found out about one cell. Each method that takes a session fills in some attributes.
 
+    A cell is a curse at one player count, in one mode and with one agent. The margin is the strain (cards discarded by
+    force for every 100 drawn) at which half of the games are won.
+
     Attributes:
         cell: The scenario, player count, mode and agent.
         variant: The variant that plays the cell as it is.
         played: The cell's games, as `run` counts them.
         seconds: The time spent on the games of `played` and `attempts`.
-        margin: The cell's margin, and the slack of any clock that limits its party.
+        margin: The cell's margin, and the time to spare before any deadline that limits its party.
         curve: The win rates at strains around the margin.
         causes: The actions and effects whose removal raises the win rate, the largest gain first.
         terrains: The visits and losses at each terrain.
@@ -90,7 +99,10 @@ class Difficulty:
         (self.played,) = self._play_cells(session, [self.cell])
 
     def play_attempts(self, session: StudySession, agents: Sequence[str]) -> None:
-        """Play the cell as veterans and as first-timers. `agents` holds the names of all the call's agents."""
+        """Play the games both with an agent that knows the map (a veteran) and with one that does not (a first-timer).
+
+        `agents` holds the names of all the agents that the user asked for.
+        """
         self.attempts = self._play_cells(session, knowledge_pair(self.cell, agents))
 
     def play_ladder(self, session: StudySession) -> None:
@@ -98,7 +110,10 @@ class Difficulty:
         self.ladder = ladder_rows(self.cell, session, _KEEP)
 
     def play_ways(self, session: StudySession, names: WayNames) -> None:
-        """Play the ways that were not chosen. The cell must have been played, and those games are the chosen way's."""
+        """Measure the win rate on each way through the curse other than the one that the party chooses.
+
+        Call `play` first, because its games supply the chosen way's win rate.
+        """
         ways, games = distinct_ways(self.cell), min(self.played.tally.games, _GAMES_FOR_A_WAY)
         others = [way for way in ways if way != ways[0]]
         tallies = session.runner.play([Variant(self.cell, way=way) for way in others], games)
@@ -106,11 +121,14 @@ class Difficulty:
         self.ways = sorted(rows, key=lambda row: -row.win_rate.value)
 
     def find_margin(self, session: StudySession, budget: Budget) -> None:
-        """Search for the cell's margin. The budget is for each strain."""
+        """Search for the margin, playing the games of `budget` at each strain that is tried.
+
+        The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won.
+        """
         self.margin = measure_limits(session.runner, self.variant, budget)
 
     def play_curve(self, session: StudySession) -> None:
-        """Play the cell at strains around its margin, which must have been found."""
+        """Measure the win rate at several levels of handicap (strain) around the margin. Call `find_margin` first."""
         strains, games = _plotted_strains(self.margin), min(session.budget.games, _PLOTTED_GAMES)
         variants = [self.variant.strained(strain - self.margin.strain) for strain in strains]
         self.curve = [
@@ -119,16 +137,17 @@ class Difficulty:
         ]
 
     def play_for_a_chart(self, session: StudySession) -> CellResult:
-        """Play a few of the cell's games in detail, and return them."""
+        """Play a few games while recording the detailed statistics that a chart needs, and return their result."""
         variant = Variant(self.cell, keep=Keep.DETAILS)
         (tally,) = session.runner.play([variant], min(session.budget.games, _PLOTTED_GAMES))
         return CellResult.of(self.cell, Labels.of(variant.built()), tally)
 
     def explain(self, session: StudySession, budget: Budget) -> None:
-        """Find why and where parties lose. The cell must have been played, and its margin found.
+        """Find why and where parties lose. Call `play` and `find_margin` first.
 
-        If nearly every game ends one way, no removal could show in the win rate. The causes are then measured at
-        break-even: with the limiting clock's slack taken away, or else at the strain of the margin.
+        If nearly every game is won, or nearly every game is lost, removing one cause would not show in the win rate.
+        The causes are then measured with the game adjusted so that about half are won: by moving the deadline if one
+        limits the party, or else by changing how many cards are discarded by force.
         """
         baseline, row = self.variant, self.row
         if row.counter and row.slack.known and is_extreme(row.win_rate.value):
@@ -141,7 +160,7 @@ class Difficulty:
 
     @property
     def row(self) -> CellDifficultyRow:
-        """The margin beside the outcomes of the games in `played`."""
+        """A table row with the margin (how much the party has to spare) and the outcomes of the ordinary games."""
         tally = self.played.tally
         margin = replace(
             self.margin,
@@ -155,7 +174,7 @@ class Difficulty:
         )
 
     def _play_cells(self, session: StudySession, cells: Sequence[CellSpec]) -> list[CellResult]:
-        """Play some cells as `run` does. The results hold copies of the tallies, since a later part may add games."""
+        """Play some cells as `run` does. The results copy the game counts, since later steps may add games."""
         run = play_cells(session, cells, keep=_KEEP)
         self.seconds += run.seconds
         return [replace(cell, tally=deepcopy(replace(cell.tally, per_game={}))) for cell in run._cells]
@@ -169,15 +188,19 @@ def perform(session: StudySession, parts: Mapping[Callable[..., None], Sequence[
 
 
 def rough_margin_budget(budget: Budget) -> Budget:
-    """Return the budget at each strain for a margin that is shown beside a win rate, given that win rate's budget."""
+    """Return how many games to play at each step of a rough search for the margin, given the main win rate's budget."""
     return Budget(min(max(budget.most_games // 4, 100), 2500))
 
 
 def _plotted_strains(row: MarginRow) -> list[int]:
-    """Return strains over which the win rate falls from high to low, together with the scenario's own strain."""
+    """Return the strains (levels of handicap) at which to plot the win rate.
+
+    They span the fall of the win rate from high to low, and include the scenario's own strain.
+    """
     if not row.margin.known:
         return sorted({row.strain, *_STRAINS_WITHOUT_A_MARGIN})
-    # The more cards a game draws, the more its luck evens out, and the steeper the curve is.
+    # Space the plotted points more closely for longer games. Their luck evens out, so their win rate falls more
+    # steeply.
     step = max(round(_STEP / max(row.cards_per_point, 0.01) ** 0.5), 1)
     strains = (round(row.margin.value) + step * place for place in range(-_STEPS, _STEPS + 1))
     return sorted({row.strain, *(min(max(strain, limits.LEAST_STRAIN), limits.STRAIN) for strain in strains)})

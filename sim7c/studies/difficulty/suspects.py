@@ -15,7 +15,8 @@ from sim7c.report import Row, unreported
 from sim7c.runner import LOST, CellResult, Variant
 from sim7c.studies.common import Harms
 
-# When guessing an action's cost in cards, we add this many for each game that is lost in it, and for being a goal.
+# Actions are ranked by a rough estimate of their cost in cards. A game lost during the action counts as the first
+# number of cards, and the second number is added if the curse requires the action.
 _CARDS_FOR_A_LOSS, _CARDS_FOR_A_GOAL = 50, 2
 
 
@@ -26,9 +27,9 @@ class Suspect(Row):
     path: str
     kind: str  # "action", "effect" or "lasting effect"
     name: str
-    text: str  # the cost or the phrase that is taken away
+    text: str  # the action's cost, or the text of the effect, that is removed to test this cause
     times: float  # the mean number of times that the party meets it in a game
-    changes: list[str]  # the overrides that take it away
+    changes: list[str]  # the edits, each written `path=value`, that remove this cause from the game
     cards: float = unreported()  # a rough guess at the cards that it costs in a game
 
     @property
@@ -39,7 +40,7 @@ class Suspect(Row):
         return self.kind == "effect" and any(effect.body for effect in parse_effect(self.text))
 
     def met(self, times: float) -> "Suspect":
-        """Return the suspect with another number of times in a game, and with its guessed cost changed to match."""
+        """Return a copy that occurs `times` times per game, with its estimated cost in cards scaled to match."""
         return replace(self, times=times, cards=self.cards * times / self.times if self.times else times)
 
 
@@ -54,7 +55,10 @@ def find_suspects(variant: Variant, played: CellResult, harms: Harms) -> list[Su
 
 
 def _in_phrases(harms: Harms, keys: Keys, phrases: Sequence[str], name: str, times: float) -> list[Suspect]:
-    """Return a suspect for each harmful phrase of the list at the path `keys`, which runs `times` times in a game."""
+    """Return a candidate cause of losses for each harmful effect in `phrases`, a list of effects written as text.
+
+    `keys` is the list's path in the content, and `times` is how often the list is carried out in an average game.
+    """
     return [
         Suspect(
             path=dotted(path),
@@ -70,7 +74,10 @@ def _in_phrases(harms: Harms, keys: Keys, phrases: Sequence[str], name: str, tim
 
 
 def _in_actions(variant: Variant, played: CellResult, harms: Harms) -> Iterator[Suspect]:
-    """Yield the costs and the harmful consequences of the actions that the parties take, see or have as goals."""
+    """Yield as candidate causes of losses the cost and the harmful consequences of each action that matters.
+
+    An action matters if the party takes it, reveals its card, or needs it to lift the curse.
+    """
     labels, tally, names = played.labels, played.tally, variant.unplanned().names
     defined = {dotted(placed.keys): placed for placed in survey.actions(variant.scenario.content)}
     taken, failed, drawn = (
@@ -104,7 +111,10 @@ def _in_actions(variant: Variant, played: CellResult, harms: Harms) -> Iterator[
 
 
 def _in_cards(variant: Variant, played: CellResult, harms: Harms) -> Iterator[Suspect]:
-    """Yield the harms of revealing the cards that the parties meet, and the penalties of cards, characters or areas."""
+    """Yield as candidate causes of losses the harmful effects of revealing a card, and the lasting penalties.
+
+    A lasting penalty may belong to a card, a character or an area. Cards that the party never meets are left out.
+    """
     content, designs, tally = variant.scenario.content, variant.unplanned().names.designs, played.tally
     met, used = Counter[str](), Counter[str]()
     for counter, statistic in ((met, "revealed"), (met, "kept"), (used, "used")):

@@ -31,7 +31,10 @@ _MOST_DOTS = 40
 
 
 def margin_finding(subject: str, row: LimitRow) -> Finding:
-    """Return a cell's margin in plain words, with its win rate and other losses. `subject` names the cell."""
+    """Return sentences on how many cards or how much time a party has to spare, and on how its games end.
+
+    `subject` names the curse, player count or mode that they are about.
+    """
     margin, played = row.margin, f"At its own strain of {row.strain}" if row.strain else "As it is"
     other = f"{percent(row.other_losses)} are" if row.other_losses else "none is"
     outcomes = f"{played}, {percent(row.win_rate.value)} of games are won, and {other} lost to doom or elimination."
@@ -52,7 +55,7 @@ def margin_finding(subject: str, row: LimitRow) -> Finding:
 
 
 def _to_spare(amount: float, noun: str, of: str = "") -> str:
-    """Return a phrase such as `about 3 cards to spare`. `of` follows the noun."""
+    """Return a phrase such as `about 3 cards to spare`. The text `of` is inserted directly after the noun."""
     if not round(amount):
         return f"about even, with no {noun}{of} to spare"
     return f"about {counted(abs(round(amount)), noun)}{of} {'to spare' if amount > 0 else 'short'}"
@@ -69,7 +72,7 @@ def margin_table(rows: Sequence[LimitRow], charts: Sequence[Chart] = ()) -> Text
 
 
 def loss_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
-    """Yield a topic and a sentence for each finding on why and where an explained cell's parties lose."""
+    """Yield a topic and a sentence for each finding on why and where parties lose. Call `Difficulty.explain` first."""
     row, stages = difficulty.row, stage_rows(difficulty.played)
     if causes := [cause for cause in difficulty.causes if cause.gain.significant_sign > 0]:
         top, others = (
@@ -93,7 +96,7 @@ def loss_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
         yield "The deadliest stage", f"{percent(share, 0)} of games are lost {place}."
     if _has_a_path(difficulty):
         yield from ((lead.removesuffix(":"), rest) for lead, rest in chosen_and_spread(difficulty.ways))
-    # Goals before the first that is reached are skipped, because a saved position may start after them.
+    # Skip the curse's steps before the first that any game reaches, because a saved position may start after them.
     first = next((index for index, stage in enumerate(stages) if stage.arrived.value), 0)
     if untried := [stage.name for stage in stages[first:] if not stage.arrived.value]:
         yield "Goals that no party tries", f"{joined(untried[:_BRIEF])}."
@@ -103,7 +106,10 @@ def loss_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
 
 
 def loss_tables(difficulty: Difficulty) -> dict[str, TextTable]:
-    """Return an explained cell's tables of causes, ways, stages, terrains and branches, except those with no row."""
+    """Return the tables that explain a party's losses, by name, leaving out those with no rows.
+
+    They cover the causes of losses, the ways through the curse, its stages, and the terrains and branches of the map.
+    """
     tables = {
         "causes": cause_table,
         "ways": _way_table,
@@ -116,7 +122,7 @@ def loss_tables(difficulty: Difficulty) -> dict[str, TextTable]:
 
 
 def cause_table(difficulty: Difficulty) -> TextTable:
-    """Return the table of an explained cell's causes, with a chart of their gains."""
+    """Return a table of the causes of losses, with a chart of the win rate gained by removing each."""
     rows = difficulty.causes
     strain = f" They are measured {_handicap(rows[0])}." if rows and rows[0].strain else ""
     dots = [
@@ -141,7 +147,7 @@ def cause_table(difficulty: Difficulty) -> TextTable:
 
 
 def stage_table(difficulty: Difficulty) -> TextTable:
-    """Return the table of a played cell's goals, with a chart of the share of games that arrive at each."""
+    """Return a table of the steps needed to lift the curse, with a chart of the share of games that reach each."""
     rows = stage_rows(difficulty.played)
     dots = [Dot(f"{row.stage}. {row.name}", row.arrived) for row in rows[:_MOST_DOTS]]
     dots.append(Dot("won", difficulty.played.tally.win_rate))
@@ -167,7 +173,7 @@ def stage_table(difficulty: Difficulty) -> TextTable:
 
 
 def terrain_table(difficulty: Difficulty) -> TextTable:
-    """Return the table of the visits and losses at an explained cell's terrains, with a map if there are several."""
+    """Return a table of the visits and losses at each terrain card, with a map if there are several terrains."""
     rows = difficulty.terrains
     return TextTable.of(
         rows,
@@ -185,12 +191,12 @@ def terrain_table(difficulty: Difficulty) -> TextTable:
 
 
 def chosen_way_maps(difficulty: Difficulty) -> list[Chart]:
-    """Return a list that holds the map of a cell's chosen way, or is empty if the map has only one card."""
+    """Return a list with one chart, a map of the party's path through the curse, or none if the map has one card."""
     return way_maps(difficulty.cell.scenario, [row for row in difficulty.ways if row.chosen])
 
 
 def _has_a_path(difficulty: Difficulty) -> bool:
-    """Return whether there is anything to say about a cell's ways: there are several, or the party leaves the start."""
+    """Return whether the party's path is worth describing: it leaves the starting card, or has a choice of ways."""
     return len(difficulty.ways) > 1 or any(len(row.way.terrains) > 1 for row in difficulty.ways)
 
 
