@@ -1,4 +1,7 @@
-"""Listing the choices that a look-ahead should try as alternatives to the one that the agent's policy made."""
+"""Listing the choices that a look-ahead should try as alternatives to the one that the agent's policy made.
+
+A look-ahead plays trial games from the current state to test the agent's usual choice against others.
+"""
 
 from typing import Annotated
 
@@ -16,11 +19,15 @@ from sim7c.kernel.state import GameState, GameStep, Zone
 from sim7c.tables.codes import TargetKind
 from sim7c.tables.records import I16, I64, Record
 
-ALTERNATIVE_SLOTS = 16  # The most alternatives that a look-ahead tries at one decision.
+# The most other choices that an agent tests in trial games at one decision.
+ALTERNATIVE_SLOTS = 16
 
 
 class Alternative(Record):
-    """A choice that a look-ahead compares with the policy's choice, with its results in the trial games so far."""
+    """A choice that a look-ahead compares with the policy's choice, with its results in the trial games so far.
+
+    A look-ahead plays trial games from the current state to test the agent's usual choice against others.
+    """
 
     choice: I64
     # The sum, over the trial games, of how much better this choice scored than the policy's choice.
@@ -34,7 +41,10 @@ class Alternative(Record):
 
 
 class Alternatives(Record):
-    """The list of choices that a look-ahead compares with the policy's choice at one decision."""
+    """The list of choices that a look-ahead compares with the policy's choice at one decision.
+
+    A look-ahead plays trial games from the current state to test the agent's usual choice against others.
+    """
 
     count: I64
     entries: Annotated[list[Alternative], ALTERNATIVE_SLOTS]

@@ -1,6 +1,7 @@
-"""What the ticks of the clocks cost during play, in cards.
+"""Pricing, in cards, the time that actions use up in a curse that has a deadline.
 
-The slack of a threshold is the number of ticks that the party could still add, beyond those that its itinerary needs,
+A clock is a counter that rises during the game and harms the party at a deadline. A tick is one unit of it. The slack
+before a deadline is the number of ticks that the party could still add, beyond those that its planned journey needs,
 without reaching it. Ticks are free while there is much slack, and cost more and more as it runs out. The ticks of an
 action come from its own effects, and from the lasting effects in play that it triggers.
 """
@@ -18,14 +19,20 @@ from sim7c.kernel.state import GameState, Zone
 
 @kernel
 def _add_row(agent: AgentState, row: int, times: float) -> None:
-    """Add `times` the ticks in a row of `Plan.ticks` to `agent.ticks`."""
+    """Add one row of `Plan.ticks`, multiplied by `times`, to the running totals in `agent.ticks`.
+
+    A row says how far one list of effects advances each deadline counter.
+    """
     for clock in range(limits.CLOCKS):
         agent.ticks[clock] += times * agent.plan.ticks[row * limits.CLOCKS + clock]
 
 
 @rare
 def _add_triggers(game: GameState, agent: AgentState, types: int, site: int, wins: float, failures: float) -> None:
-    """Add to `agent.ticks` what the lasting effects count for so many successes and failures of these action types."""
+    """Add to `agent.ticks` how far the lasting effects triggered by some actions advance the deadline counters.
+
+    The actions are of the given `types`, and have `wins` successes and `failures` failures.
+    """
     for index in range(game.lasting_count if types & game.triggering else 0):
         modifier = game.lasting[index].modifier
         effect, row = game.tables.modifiers[modifier], agent.plan.triggered_ticks[modifier]
@@ -35,7 +42,10 @@ def _add_triggers(game: GameState, agent: AgentState, types: int, site: int, win
 
 @rare
 def _add_attempts(game: GameState, agent: AgentState, action: int, site: int, wins: float, failures: float) -> None:
-    """Add to `agent.ticks` the ticks of so many successes and failures of an action, and of eating what it finds."""
+    """Add to `agent.ticks` how far `wins` successes and `failures` failures of an action advance the deadlines.
+
+    Eating any food that the action finds is included.
+    """
     known = agent.plan.actions[action]
     _add_row(agent, known.success_ticks, wins)
     _add_row(agent, known.failure_ticks, failures)
@@ -45,7 +55,10 @@ def _add_attempts(game: GameState, agent: AgentState, action: int, site: int, wi
 
 @kernel
 def _add_action(game: GameState, agent: AgentState, action: int, site: int, times: float) -> None:
-    """Add to `agent.ticks` the ticks of succeeding at an action so many times, with the usual failures."""
+    """Add to `agent.ticks` how far succeeding `times` times at an action advances the deadline counters.
+
+    The failures that usually come with those successes are included.
+    """
     failures = times * USUAL_FAILURES if game.tables.actions[action].need else 0.0
     _add_attempts(game, agent, action, site, times, failures)
 
@@ -57,7 +70,10 @@ def _outlook(agent: AgentState, index: int) -> ClockOutlook:
 
 @kernel
 def _slack(game: GameState, agent: AgentState, index: int) -> float:
-    """Return the slack of the plan's threshold with this index."""
+    """Return the time that the party has to spare before deadline `index`, after allowing for its planned journey.
+
+    Time is measured in units of the deadline's counter. The result is negative if the party is late.
+    """
     threshold = agent.plan.thresholds[index]
     clock = game.tables.clocks[threshold.clock]
     goals_left = max(0.5, game.tables.goal_count - agent.goals_done - 0.5)
@@ -69,9 +85,9 @@ def _slack(game: GameState, agent: AgentState, index: int) -> float:
 
 @kernel
 def _pressure(slack: float, wanted: float) -> float:
-    """Return a cost that is 0 while the slack is as large as `wanted`, and 1 when none is left.
+    """Return a measure of time pressure: 0 if the time to spare (`slack`) is at least `wanted`, and 1 if it is 0.
 
-    It keeps growing past 1, so that a party that is late still hurries.
+    It keeps growing past 1, so that a party that is already late still hurries.
     """
     lacking = max(0.0, 1 - slack / wanted)
     return lacking * lacking if lacking < 1 else 2 * lacking - 1
@@ -79,10 +95,10 @@ def _pressure(slack: float, wanted: float) -> float:
 
 @kernel
 def _expected_harm(threshold: ClockThreshold, outlook: ClockOutlook, slack: float) -> float:
-    """Return the cost of having only this much slack before a threshold.
+    """Return the expected cost, in cards, of having only `slack` units of time to spare before a deadline.
 
-    A fatal threshold costs the risk of bad luck, and the prizes that there is no time for. A penalty is paid on the
-    part of the way that comes after its threshold is reached.
+    For a deadline that loses the game, this is the risk of overrunning it through bad luck, plus the optional rewards
+    that there is no time for. For one that brings a penalty, it is that penalty over the rest of the journey.
     """
     if not threshold.fatal:
         return outlook.harm * max(0.0, min(1.0, (outlook.spread / 2 - slack) / (outlook.ticks + outlook.spread)))
@@ -92,7 +108,7 @@ def _expected_harm(threshold: ClockThreshold, outlook: ClockOutlook, slack: floa
 
 @rare
 def _take_cost(game: GameState, agent: AgentState) -> float:
-    """Return the cost of the ticks that have been added up in `agent.ticks`, and reset them to 0."""
+    """Return the cost in cards of the advances toward deadlines added up in `agent.ticks`, and reset those to 0."""
     cost = 0.0
     for index in range(agent.plan.threshold_count):
         threshold, outlook = agent.plan.thresholds[index], _outlook(agent, index)
@@ -120,7 +136,10 @@ def _action_cost(game: GameState, agent: AgentState, action: int, site: int) -> 
 
 @inlined
 def tick_cost(game: GameState, agent: AgentState, action: int, site: int) -> float:
-    """Return the cost of the ticks that taking an action at `site` adds. It is negative if a clock is turned back."""
+    """Return the cost in cards of the time that an action at `site` uses up before the curse's deadlines.
+
+    The cost is negative if the action gains time by turning a deadline counter back.
+    """
     return _action_cost(game, agent, action, site) if _may_tick(game, agent, action) else 0.0
 
 
@@ -133,15 +152,16 @@ def _failure_cost(game: GameState, agent: AgentState) -> float:
 
 @inlined
 def tick_stake(game: GameState, agent: AgentState) -> float:
-    """Return the cost of the further ticks that the party must bear if the current action fails."""
+    """Return the cost in cards of the extra time, counted against the deadlines, that failing this action would use."""
     return _failure_cost(game, agent) if _may_tick(game, agent, game.act.action) else 0.0
 
 
 @rare
 def trip_cost(game: GameState, agent: AgentState, action: int, site: int, steps: float, moves: float) -> float:
-    """Return what the ticks of a trip from `site` add to the tick cost of the `action` that it is made for.
+    """Return the cost in cards of the time used by travelling from `site` in order to take `action`.
 
-    The trip explores and enters `steps` terrains, and makes `moves` further moves over explored land.
+    Time matters only if the curse has a deadline. The time of the action itself is not included. The trip explores and
+    enters `steps` terrains, and makes `moves` further moves over explored land.
     """
     _add_action(game, agent, agent.plan.cards[game.places[site].card].move, site, steps + moves)
     _add_action(game, agent, game.tables.areas[area_at(game, site)].explore, site, steps)
@@ -151,14 +171,14 @@ def trip_cost(game: GameState, agent: AgentState, action: int, site: int, steps:
 
 @rare
 def option_tick_cost(game: GameState, agent: AgentState, option: int) -> float:
-    """Return the cost of the ticks that an option of a `may` or `either` effect adds."""
+    """Return the cost in cards of how far one option of a `may` or `either` effect advances the deadline counters."""
     _add_row(agent, agent.plan.options[option].ticks, 1.0)
     return _take_cost(game, agent)
 
 
 @rare
 def is_late(game: GameState, agent: AgentState) -> bool:
-    """Return whether the rest of the itinerary is expected to take more ticks than some fatal threshold leaves."""
+    """Return whether the rest of the planned journey is expected to overrun a deadline that loses the game."""
     for index in range(agent.plan.threshold_count):
         outlook = _outlook(agent, index)
         if (

@@ -34,9 +34,9 @@ _FAILURE_TIEBREAK = 0.01
 
 @kernel
 def _whole_stars(faces: int, scoring_rule: int) -> int:
-    """Return the successes that the packed card `faces` show, not counting half-stars.
+    """Return the successes that some cards show, not counting half-stars. `faces` packs their symbols in an integer.
 
-    `scoring_rule` says what sevens and Curse cards count for; see `draw_costs.scoring_rule_of`.
+    `scoring_rule` encodes how many successes a lucky seven is worth, and whether Curse cards count as stars.
     """
     lucky = scoring_rule % SEVEN_WORTHS * (faces >> SEVENS & FACE_MASK) + scoring_rule // SEVEN_WORTHS * (
         faces >> CURSES
@@ -48,7 +48,9 @@ def _whole_stars(faces: int, scoring_rule: int) -> int:
 def _count_hands_by_group(
     game: GameState, agent: AgentState, pile: Pile, scoring_rule: int, max_draw: int, max_need: int
 ) -> None:
-    """Count the possible hands from `pile` by size and whole stars, for each group of cards by half-stars.
+    """Count the possible draws from `pile` by their number of cards and of whole stars.
+
+    Cards with no half-star, a left one, a right one and both are counted in four separate tables.
 
     The counts are stored in `agent.count.hands`. Curse cards in the discard pile are left out, since drawing one is
     fatal.
@@ -153,7 +155,10 @@ def _counted_miss_chance(agent: AgentState, draw: int, need: int) -> float:
 
 @kernel
 def _planned_win_chance(agent: AgentState, missing: int, deck: int) -> float:
-    """Return the plan's chance to win when the last goal must succeed `missing` more times with `deck` cards left."""
+    """Return the precomputed chance to win when the curse's final action must succeed `missing` more times.
+
+    `deck` is the number of cards left in the Action Deck.
+    """
     row = (agent.curse - 1) * OUTLOOK_STEPS + min(missing, OUTLOOK_STEPS - 1)
     return agent.plan.outlooks[row * OUTLOOK_DECKS + max(0, min(deck, OUTLOOK_DECKS - 1))]
 
@@ -168,7 +173,8 @@ def _win_chance_after(game: GameState, agent: AgentState, draw: int, miss: float
     deck, cards = max(0, game.deck.count - draw), game.deck.count + game.pile.count
     curses = agent.count.curses + _curses_in(game, game.deck)
     again = _planned_win_chance(agent, agent.successes_left + ending.setback, deck - ending.discarded)
-    again /= 1 + max(0.0, agent.tick_stake) / agent.plan.weights.death_dread  # A clock may leave no time to try again.
+    # Value a retry less if a deadline is near, because there may be no time for it.
+    again /= 1 + max(0.0, agent.tick_stake) / agent.plan.weights.death_dread
     for beyond in range(min(ending.discarded - deck, cards)):
         again *= max(0, cards - curses - beyond) / (cards - beyond)
     return (1 - miss) * _planned_win_chance(agent, agent.successes_left - 1, deck + ending.recovered) + miss * again
@@ -178,8 +184,8 @@ def _win_chance_after(game: GameState, agent: AgentState, draw: int, miss: float
 def counted_draw(game: GameState, agent: AgentState, terms: int, usual: DrawCost) -> DrawCost:
     """Return the best number of cards to draw and its expected cost, given the exact cards left in the deck.
 
-    `terms` describes the attempt, as packed by `draw_costs.pack_terms`. `usual` is the best draw by the odds of a full
-    deck. It is returned unchanged if the draw or the need is too large to count.
+    `terms` holds the attempt's required successes, minimum draw and bonuses, packed into one integer. `usual` is the
+    best draw by the odds of a full deck. It is returned unchanged if the draw or the need is too large to count.
     """
     known, count, weights = agent.plan.actions[game.act.action], agent.count, agent.plan.weights
     max_draw = min(usual.draw + 3, game.deck.count + game.pile.count)

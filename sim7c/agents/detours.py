@@ -71,7 +71,7 @@ def action_gain(
 
 @kernel
 def _update_travel_cost(game: GameState, agent: AgentState, candidate: DetourCandidate) -> None:
-    """Set `candidate.cost` to the cost of travelling to a possible detour's site and back.
+    """Set `candidate.cost` to the cost in cards of travelling to the place of a possible detour and back.
 
     The trip starts from the last terrain on the path that the party can reach in one move, which becomes
     `candidate.origin`.
@@ -137,7 +137,7 @@ def _best_candidate(game: GameState, agent: AgentState, site: int) -> int:
     chosen, best, wants_food = 0, 0.0, site != agent.goal or is_hungry(game, agent, agent.inventory.raw)
     for index in range(agent.candidate_count - 1, -1, -1):
         candidate = agent.candidates[index]
-        # A detour that has just ended may have shortened the way to the other candidates.
+        # If the party has just arrived at its detour's target, update the travel costs of the other possible detours.
         if agent.detour == site:
             _update_travel_cost(game, agent, candidate)
         known, gain = agent.plan.actions[candidate.action], 0.0
@@ -159,7 +159,7 @@ def _best_candidate(game: GameState, agent: AgentState, site: int) -> int:
 
 @rare
 def _has_no_time_for(game: GameState, agent: AgentState, site: int, stop: int) -> bool:
-    """Return whether a clock is running out, and going by way of the site `stop` would make the path longer."""
+    """Return whether the party is late for a deadline, and a side trip to the map site `stop` would delay it more."""
     if not is_late(game, agent) or distance(game, agent, site, agent.goal) >= GATED_COST:
         return False
     by_stop = unvisited_on_path(game, agent, site, stop) + unvisited_on_path(game, agent, stop, agent.goal)
@@ -168,7 +168,10 @@ def _has_no_time_for(game: GameState, agent: AgentState, site: int, stop: int) -
 
 @inlined
 def choose_detour(game: GameState, agent: AgentState, site: int) -> int:
-    """Return a site to visit before the goal: a profitable detour, or else the itinerary's next stop, or 0."""
+    """Return a place on the map to visit before the next goal, or 0 for none.
+
+    That is the target of a profitable detour, or else the next side trip that was planned before the game.
+    """
     plan, weighed = agent.plan, site + (agent.stage << 16)
     while agent.next_detour < plan.detour_count and plan.detours[agent.next_detour].stage <= agent.stage:
         detour = plan.detours[agent.next_detour]

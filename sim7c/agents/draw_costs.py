@@ -17,7 +17,8 @@ from sim7c.kernel.state import GameState
 _LEAST_CHANCE = 1e-4
 _HASH = 0x9E3779B1
 
-# The bit at which each field starts in the packed terms of an attempt. The lowest bits hold the action's index.
+# The details of an attempt at an action (successes needed, minimum draw, bonuses) are packed into one integer. These
+# are the bits at which its fields start. The lowest bits hold the action's index.
 _NEED, _LEAST, _SEVEN_WORTH, _MASTERY, _SEVERAL, _COST, _CUTS, _BACKUP, _BACKUP_PRICE = (
     14,
     21,
@@ -29,7 +30,7 @@ _NEED, _LEAST, _SEVEN_WORTH, _MASTERY, _SEVERAL, _COST, _CUTS, _BACKUP, _BACKUP_
     54,
     57,
 )
-# The flag that is set in an attempt's packed terms when Curse cards count as stars.
+# The bit that means "Curse cards count as stars" in the integer that packs the details of an attempt at an action.
 CURSES_ARE_STARS = 1 << 62
 _ACTION_MASK = (1 << _NEED) - 1
 _CUT_COUNT = _BACKUP - _CUTS
@@ -61,7 +62,10 @@ def pack_terms(action: int, need: int, least: int, seven_worth: int, mastery: in
 
 @inlined
 def pack_reductions(cost: int, cuts: int) -> int:
-    """Return the bits to add to an attempt's packed terms for a locked action, whose draw cannot be raised.
+    """Encode a locked action's cost and its possible reductions as bits to add to the attempt's terms.
+
+    The terms of an attempt are its required successes, minimum draw and bonuses, packed into one integer. A locked
+    action is one whose draw cannot be raised.
 
     `cost` is the number of cards before reductions. Bit n of `cuts` is set if the reductions can add up to n cards.
     """
@@ -70,7 +74,9 @@ def pack_reductions(cost: int, cuts: int) -> int:
 
 @inlined
 def pack_backup(successes: int, price: float) -> int:
-    """Return the bits to add to an attempt's packed terms when a card can add `successes` after the draw.
+    """Encode a card that can add `successes` after the draw as bits to add to the attempt's terms.
+
+    The terms of an attempt are its required successes, minimum draw and bonuses, packed into one integer.
 
     `price` is the cost of using that card, which is rounded up to half a card.
     """
@@ -79,50 +85,69 @@ def pack_backup(successes: int, price: float) -> int:
 
 @kernel
 def least_draw_of(terms: int) -> int:
-    """Return the smallest draw that does not raise the successes needed, from an attempt's packed `terms`."""
+    """Return the smallest draw that does not raise the successes needed for an attempt at an action.
+
+    The terms of an attempt are its required successes, minimum draw and bonuses, packed into one integer.
+    """
     return terms >> _LEAST & 63
 
 
 @kernel
 def scoring_rule_of(terms: int) -> int:
-    """Return the index of the rule by which drawn cards are scored, from an attempt's packed `terms`.
+    """Return the index of the rule by which the cards drawn for an attempt are scored.
 
     The index is the successes that a seven counts for, plus SEVEN_WORTHS if Curse cards count as stars.
+
+    The terms of an attempt are its required successes, minimum draw and bonuses, packed into one integer.
     """
     return (terms >> _SEVEN_WORTH & 3) + SEVEN_WORTHS * (terms & CURSES_ARE_STARS != 0)
 
 
 @kernel
 def backup_successes(terms: int) -> int:
-    """Return the successes that discarding a card could add after the draw, from an attempt's packed `terms`."""
+    """Return the successes that discarding a card could add after the draw of an attempt.
+
+    The terms of an attempt are its required successes, minimum draw and bonuses, packed into one integer.
+    """
     return terms >> _BACKUP & 7
 
 
 @kernel
 def backup_price(terms: int) -> float:
-    """Return the cost of discarding a card for extra successes after the draw, from an attempt's packed `terms`."""
+    """Return the cost in cards of discarding a card for extra successes after the draw of an attempt.
+
+    The terms of an attempt are its required successes, minimum draw and bonuses, packed into one integer.
+    """
     return (terms >> _BACKUP_PRICE & 31) / 2
 
 
 @kernel
 def need_at(terms: int, draw: int) -> int:
-    """Return the successes that a draw of `draw` cards must show under an attempt's packed `terms`.
+    """Return the successes that an attempt at an action needs if `draw` cards are drawn.
 
     A group may draw fewer cards than the minimum, but then needs one more success for each card less.
+
+    The terms of an attempt are its required successes, minimum draw and bonuses, packed into one integer.
     """
     return min((terms >> _NEED & 127) - _NEED_OFFSET + max(0, least_draw_of(terms) - draw), NEEDS - 1)
 
 
 @kernel
 def smallest_draw(game: GameState, terms: int) -> int:
-    """Return the smallest draw that an attempt's packed `terms` allow, which is 0 if a group may draw fewer."""
+    """Return the fewest cards that may be drawn for an attempt, which is 0 if a group may draw below the cost.
+
+    The terms of an attempt are its required successes, minimum draw and bonuses, packed into one integer.
+    """
     trades = terms >> _SEVERAL & 1 and not game.tables.actions[terms & _ACTION_MASK].locked
     return 0 if trades else least_draw_of(terms)
 
 
 @kernel
 def allows(game: GameState, terms: int, draw: int) -> bool:
-    """Return whether an attempt's packed `terms` allow drawing exactly `draw` cards."""
+    """Return whether the rules allow drawing exactly `draw` cards for an attempt at an action.
+
+    The terms of an attempt are its required successes, minimum draw and bonuses, packed into one integer.
+    """
     if not game.tables.actions[terms & _ACTION_MASK].locked:
         return draw >= smallest_draw(game, terms)
     fewer = (terms >> _COST & 63) - draw
@@ -133,8 +158,8 @@ def allows(game: GameState, terms: int, draw: int) -> bool:
 def stake_of(agent: AgentState, action: int, several: bool) -> float:
     """Return the cost in cards of failing an action, scaled by the agent's caution.
 
-    `several` says that more than one character takes part, which adds the cost of becoming Paranoid. Within an action,
-    the cost of a failure's ticks is added too.
+    `several` says that more than one character takes part, which adds the cost of becoming Paranoid. While an action is
+    under way, the time that a failure would lose against a deadline is priced in too.
     """
     known = agent.plan.actions[action]
     stake = known.stake + known.life_at_stake * agent.life_worth + several * agent.plan.paranoia
@@ -147,7 +172,7 @@ def attempt_cost(agent: AgentState, terms: int, draw: int, short: float, miss: f
 
     Args:
         agent: The agent whose values are used.
-        terms: The attempt, as packed by `pack_terms`.
+        terms: The attempt's required successes, minimum draw and bonuses, packed into one integer.
         draw: The number of cards drawn.
         short: The chance that the drawn cards alone show too few successes.
         miss: The chance to fail even after discarding a card for extra successes.
@@ -190,9 +215,11 @@ def _cards_until_done(agent: AgentState, terms: int, draw: int) -> float:
 
 @rare
 def _find_best_draw(game: GameState, agent: AgentState, terms: int, best: DrawCost, pile_weight: float) -> None:
-    """Store in `best` the allowed draw with the lowest expected cost under an attempt's packed `terms`.
+    """Store in `best` the allowed number of cards to draw that has the lowest expected cost for an attempt.
 
     The risk of drawing from the discard pile counts `pile_weight` times.
+
+    The terms of an attempt are its required successes, minimum draw and bonuses, packed into one integer.
     """
     best.terms, best.expected_cost = terms, HUGE_COST
     slack = 1 + (terms >> _MASTERY & 15) + agent.plan.actions[terms & _ACTION_MASK].tier_gain
@@ -222,7 +249,7 @@ def best_draw(game: GameState, agent: AgentState, terms: int) -> DrawCost:
 
 @inlined
 def best_draw_now(game: GameState, agent: AgentState, terms: int) -> DrawCost:
-    """Return the best draw for the current action, which also depends on the clocks and on the size of the deck.
+    """Return the best draw for the current action, allowing for any deadlines and for the cards left in the deck.
 
     The result is valid only until the next call.
     """

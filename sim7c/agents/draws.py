@@ -49,7 +49,7 @@ _PLAIN_FAILURE = 0.7
 
 @inlined
 def _later_forecasts(game: GameState, agent: AgentState) -> int:
-    """Return the index in `Plan.forecasts` of the card values that apply once the current action is over."""
+    """Return where in `Plan.forecasts` to look up what held cards will be worth once the current action is over."""
     stage = agent.plan.stages[agent.stage]
     return stage.forecasts if stage.action and stage.action != game.act.action else stage.later_forecasts
 
@@ -97,13 +97,18 @@ def _price(game: GameState, agent: AgentState, offer: Offer) -> float:
         return keyword_price(game, agent, offer.seat, effect)
     if effect.price:
         return _card_price(game, agent, offer.card)
-    in_item = game.zone[offer.card] == Zone.ITEM  # This effect grants a redraw, which wears its item, if any.
+    # The only case left is an effect that grants a redraw. It costs durability if its card is part of an item.
+    in_item = game.zone[offer.card] == Zone.ITEM
     return _wear_price(game, agent, game.holder[offer.card], game.slot[offer.card]) if in_item else 0.0
 
 
 @kernel
 def _backup_terms(game: GameState, agent: AgentState) -> int:
-    """Return the packed terms for the card whose discard could add most successes after the draw; 0 if none can."""
+    """Find the held card whose discard could add the most successes after the draw, and encode it as bits.
+
+    The bits give those successes and the card's price, and are meant to be added to the integer that describes the
+    attempt. The result is 0 if there is no such card.
+    """
     most, card = 0, 0
     for first in range(0, game.lasting_count, LANES):
         found = matching(game.late_types, first, game.tables.actions[game.act.action].type_bit)
@@ -125,7 +130,10 @@ def _is_group_action(game: GameState) -> bool:
 
 @inlined
 def _terms_with(game: GameState, agent: AgentState, offer: Offer) -> int:
-    """Return the current action's need, cost and bonuses as packed terms, as if the help in `offer` were used too."""
+    """Return the current action's required successes, minimum draw and bonuses, packed into one integer.
+
+    They are worked out as if the item or paid effect in `offer` were used too.
+    """
     act, aid = game.act, game.act.aid
     printed = game.tables.actions[act.action]
     cost = min(LARGEST_DRAW, printed.cost + aid.more + offer.more)
@@ -142,7 +150,11 @@ def _terms_with(game: GameState, agent: AgentState, offer: Offer) -> int:
 
 @kernel
 def _draw_cost(game: GameState, agent: AgentState, terms: int) -> DrawCost:
-    """Return the best draw for the packed `terms`, counting cards if the deck is small enough for this agent."""
+    """Return the best number of cards to draw for an attempt, and its expected cost.
+
+    The terms of an attempt are its required successes, minimum draw and bonuses, packed into one integer. The agent
+    counts the cards left in the deck if there are few enough for its skill.
+    """
     usual = best_draw_now(game, agent, terms)
     return counted_draw(game, agent, terms, usual) if game.deck.count < agent.plan.weights.counting else usual
 
@@ -197,7 +209,10 @@ def choose_draw(game: GameState, agent: AgentState) -> int:
 
 @inlined
 def _side_gain(game: GameState, agent: AgentState, offer: Offer) -> float:
-    """Return the value of an offer's side benefits: extra cards recovered, and the right to keep a Curse card."""
+    """Return the value of the side benefits of using the item or effect in `offer`.
+
+    Those are extra cards recovered, and the right to keep a Curse card.
+    """
     if not offer.recovered | offer.curse_rules:
         return 0.0
     known, aid = agent.plan.actions[game.act.action], game.act.aid
@@ -221,8 +236,8 @@ def _use_together(game: GameState, agent: AgentState, backup: int, unaided: floa
     """Return the first item or effect that adds successes, if using all of them together pays; otherwise PASS.
 
     On a locked action, whose draw cannot be raised, bonuses that are useless one by one may be enough together.
-    `unaided` is the expected cost with none of them. `backup` holds the packed terms for a card that could add
-    successes after the draw.
+    `unaided` is the expected cost with none of them. `backup` encodes, as bits, the successes and the price of a card
+    that could be discarded after the draw.
     """
     together, first, price = agent.all_offers, PASS, 0.0
     zero(together)

@@ -66,7 +66,10 @@ def _number_helps(game: GameState, agent: AgentState, number: int) -> bool:
 
 @kernel
 def _taking_helps(game: GameState, agent: AgentState, op: OpRecord, seats: int) -> bool:
-    """Return whether an effect that takes a card can bring a useful one, also through the banners now held."""
+    """Return whether an effect that takes a numbered card can bring a useful one.
+
+    This includes the other cards to which banners on the party's held cards could redirect it.
+    """
     index = op.amount if op.verb == Verb.BANNER else 0
     if op.verb == Verb.BANNER_EACH:
         index = add_up_banners(game, op.amount, seats)

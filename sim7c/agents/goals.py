@@ -59,7 +59,7 @@ def locate(game: GameState, agent: AgentState, action: int) -> bool:
 
 @kernel
 def _push_step(agent: AgentState, action: int) -> None:
-    """Push `action` on the stack of actions that the goal search will try, unless the stack is full."""
+    """Push `action` on the stack of actions to try in the search for the next step, unless the stack is full."""
     if agent.step_count < SEARCH_SLOTS:
         agent.steps[agent.step_count] = action
         agent.step_count += 1
@@ -67,7 +67,9 @@ def _push_step(agent: AgentState, action: int) -> None:
 
 @kernel
 def _push_suppliers(game: GameState, agent: AgentState, first: int, end: int) -> None:
-    """Push the actions `plan.suppliers[first:end]` on the stack of actions that the goal search will try.
+    """Push the actions `plan.suppliers[first:end]` on the stack of actions to try as the party's next step.
+
+    Those are actions that bring a card or a counter which another action requires.
 
     The actions whose cards can be found are tried first. Within each group, the plan's order is kept.
     """
@@ -174,7 +176,10 @@ def pass_over_goal(agent: AgentState, curse: int) -> None:
 
 @kernel
 def _step_of_route(game: GameState, agent: AgentState, curse: int) -> int:
-    """Return the first action toward a curse's next reachable goal, or 0. Skip completed and unreachable goals."""
+    """Return the first action to take toward a curse's next goal, or 0. Skip goals that are done or out of reach.
+
+    A goal is an action that must succeed to lift the curse.
+    """
     route = agent.plan.routes[curse]
     for _ in range(route.end - route.first + 1):
         goal = agent.plan.goals[route.first + agent.progress[curse]]

@@ -14,7 +14,7 @@ from sim7c.kernel.lasting import EVERY_SEAT
 from sim7c.kernel.scope import allowed_seats
 from sim7c.kernel.state import GameState, Zone
 
-# A character with this many free item slots needs no helper to carry what an action finds.
+# A character with this many free item slots (`dice`) needs no helper to carry what an action finds.
 _SPARE_DICE = 2
 
 

@@ -104,7 +104,8 @@ def choose_meal(game: GameState, agent: AgentState, site: int, seats: int) -> in
     gain = recovery_value(game, agent, min(portion, game.pile.count))
     gain -= food_value(game, agent, max(1.0, meal.raw + bonus), max(1.0, meal.cooked + bonus))
     gain += slots_value(agent, food.food_slots + 1 - food.meals) - slots_value(agent, food.food_slots - food.meals)
-    # If the deck cannot last to the end, the meal's ticks must be paid sooner or later.
+    # Charge for the time that eating takes only if the deck can last to the end without the meal. Otherwise the party
+    # must spend that time sooner or later anyway.
     if game.deck.count * agent.life_worth >= agent.plan.stages[agent.stage].cost_to_end:
         gain -= tick_cost(game, agent, meal.meal, site)
     choice = pick(game.holder[card], card, meal.meal) if gain > 0 else PASS

@@ -31,7 +31,8 @@ FORECAST_SLOTS = 1 << 18
 FORECAST_UNITS = 64
 # The value of a card is forecast for each number of remaining uses up to this.
 MOST_USES = 12
-# The columns of a forecast that give a card's value in hand, and its value if it is crafted at a later stage.
+# A card's table of future values has a column for each number of uses left. These two further columns give its value in
+# hand, and its value if it is crafted later.
 IN_HAND, CRAFTED_LATER = MOST_USES + 1, MOST_USES + 2
 FORECAST_COLUMNS = 16
 # Path lengths are stored as integers, with this many units to one card of cost.
@@ -40,11 +41,11 @@ DISTANCE_UNITS = 4
 HUGE_COST = 1e6
 # The cost added to a step whose action has a prerequisite or works only once, unless a goal needs that action.
 GATED_COST = 1000.0
-# The value of `Plan.opening` that means "pass", because 0 there means that no opening is prescribed.
+# The value of `Plan.opening` that forces the party to pass as its first choice. 0 there means no forced first choice.
 OPENING_PASS = -1
-# The most thresholds of clocks that an agent watches, and the most different amounts of ticks that it knows.
+# The most deadlines that an agent watches, and the most rows in its table of how far effects advance their counters.
 THRESHOLD_SLOTS, TICK_ROWS = 8, 1024
-# The failures that are assumed to come with each success of an action that needs successes, when ticks are counted.
+# When estimating the time that an action takes, assume this many failures per success, if the action can fail at all.
 USUAL_FAILURES = 0.1
 
 
@@ -71,7 +72,8 @@ class Passage(Codes):
 class ActionValue(Constant):
     """What an agent expects to gain from a success of one action, and to lose from a failure, in cards."""
 
-    # The value of a success, apart from the life, food and found cards in the fields below.
+    # The value of a success in cards, not counting changes in deck size, food or cards found, which have their own
+    # fields.
     worth: float = 0.0
     # The change in deck size that a success causes through forced discards, as a negative number.
     life: float = 0.0
@@ -83,11 +85,12 @@ class ActionValue(Constant):
     food: float = 0.0
     # The expected number of food cards that a success finds.
     meals: float = 0.0
-    # The expected copies of the card `find` that a success gains; negative if it gets rid of that card.
+    # The expected copies that a success gains of the action's main reward card (`find`); negative if it removes that
+    # card.
     copies: float = 0.0
     # The cost of a failure, including the missed success if the action cannot be retried.
     stake: float = 0.0
-    # The cards of deck and food that a failure costs, in addition to `stake`.
+    # The cards that a failure removes from the deck or from the party's food. Its other costs are in `stake`.
     life_at_stake: float = 0.0
     # The number of successes expected during one visit to the action.
     repeats: float = 1.0
@@ -100,8 +103,8 @@ class ActionValue(Constant):
     # The start of the range in `Plan.suppliers` of the actions that bring this action's card into play.
     first_supplier: I16 = 0
     end_supplier: I16 = 0
-    # The start of the range in `Plan.suppliers` of the actions that bring a card which helps this action, either by
-    # adding successes or by matching its banner.
+    # The start of a range in `Plan.suppliers`. It lists the actions that fetch a card which helps with this action, by
+    # adding successes or by changing which card the action leads to.
     first_enabler: I16 = 0
     end_enabler: I16 = 0
     # The start of the range of card copies on which the action is printed.
@@ -111,7 +114,7 @@ class ActionValue(Constant):
     home: I16 = 0
     # The first action with the same risks and rewards for a draw, so that both can share cached draw costs.
     same_stakes_as: I16 = 0
-    # The rows of `Plan.ticks` for the effects of a success and of a failure.
+    # For a success and for a failure, the row of `Plan.ticks` that says how far it advances each deadline counter.
     success_ticks: I16 = 0
     failure_ticks: I16 = 0
     # How many successes beyond the need earn a better result; 0 if none do.
@@ -119,7 +122,7 @@ class ActionValue(Constant):
     purpose: U8 = 0
     # Whether a success finds food or recovers cards.
     feeds: bool = False
-    # Whether to draw a card even if none is required, to have one for the discard from hand that follows.
+    # Whether to draw a card even if none is required, so as to keep it and pay the discard from hand that follows.
     draws_to_keep: bool = False
     # Whether the action can be tried again after a failure.
     retry: bool = False
@@ -146,7 +149,7 @@ class CardValue(Constant):
 
     # The value of the card's own actions; for a State, the cost of having it apart from its penalties.
     base: float = 0.0
-    # The card's minimum value, because a goal, a banner or a payment may ask for it.
+    # The card's minimum value, which it has if a goal, another card or a payment may require the party to hold it.
     floor: float = 0.0
     # The value of taking the card, including its effects when revealed.
     met: float = 0.0
@@ -156,7 +159,7 @@ class CardValue(Constant):
     raw: float = 0.0
     # The number of cards that eating this card at a fire recovers.
     cooked: float = 0.0
-    # The offset of this card's entries within each stage's row of `Plan.forecasts`.
+    # Where this card's expected future values start within each row of `Plan.forecasts`.
     forecast: I32 = 0
     # The card's action for eating it, or 0.
     meal: I16 = 0
@@ -182,11 +185,12 @@ class OptionValue(Constant):
 
     worth: float = 0.0
     recovered: float = 0.0
-    # The bonus added to the option's value because it advances a goal.
+    # The value in cards that is added to this option because it brings the party closer to lifting the curse.
     progress: float = 0.0
-    # The index of a condition; once that condition holds, the `progress` bonus no longer applies.
+    # The index of a condition that the option helps to meet. Once it holds, the option earns no bonus for progress.
     until: I16 = 0
-    ticks: I16 = 0  # The option's row of `Plan.ticks`.
+    # The row of `Plan.ticks` that says how far the option advances each deadline counter.
+    ticks: I16 = 0
     discards: U8 = 0
     # Whether the option begins by discarding cards from the hand.
     from_hand: bool = False
@@ -220,67 +224,73 @@ class SiteValue(Constant):
 
 
 class Stage(Constant):
-    """One step of the planned itinerary: a stay on a terrain, either to leave it or to act toward a goal."""
+    """One step of the party's planned journey: a stay on a terrain, either to leave it or to act toward a goal."""
 
     # Roughly how many cards this stage's action, or the obstacle on the way out, takes from the deck.
     cards_needed: float = 0.0
     # The cost in cards of the way to the next terrain where a fire can be lit.
     cost_to_fire: float = 0.0
-    # The cost in cards of the rest of the itinerary.
+    # The cost in cards of the rest of the planned journey.
     cost_to_end: float = 0.0
-    # The cost of exploring again the terrains that the itinerary returns over, if a save clears them now.
+    # The cost in cards of exploring again the terrains that the party will return over, if saving the game clears them
+    # now.
     reexploring_cost: float = 0.0
-    # For a stop, the greatest distance from which a party that joins the itinerary midway still goes there. For any
-    # other stage it is 0.
+    # If this step is a planned side trip, the greatest distance from which a party that starts from a saved position
+    # still makes it. For any other step it is 0.
     reach: float = 0.0
-    # The index in `Plan.forecasts` where this stage's card values start.
+    # The index in `Plan.forecasts` where the values of held cards at this step of the journey start.
     forecasts: I32 = 0
-    # The index in `Plan.forecasts` where the next stage's card values start.
+    # The index in `Plan.forecasts` where the values of held cards at the next step of the journey start.
     later_forecasts: I32 = 0
     site: I16 = 0
-    # The action toward a goal that is taken at this stage, or 0.
+    # The action toward lifting the curse that is taken at this step of the journey, or 0.
     action: I16 = 0
-    # Whether the itinerary has been to this stop's site before.
+    # Whether this step is a planned side trip to a place where the party has been before.
     revisit: bool = False
     # The most valuable optional action at this site, or 0.
     prize: I16 = 0
 
 
 class ClockThreshold(Constant):
-    """A value from which a clock does harm."""
+    """A deadline: the value from which a counter that changes during the game (a clock) harms the party."""
 
-    # The ticks that a first-time player, who has no itinerary, expects each goal to take.
+    # How far a player who does not know the map expects each step of the curse to advance the deadline counter.
     ticks_per_goal: float = 0.0
     limit: I32 = 0
-    # The card that a first-time player must have seen to know of the threshold, or 0.
+    # The card that a first-time player must have seen to know of this deadline, or 0 if it is known from the start.
     card: I16 = 0
-    clock: U8 = 0  # The index in `Tables.clocks`.
-    # Whether reaching the limit loses the game, or puts a goal out of reach.
+    # The index of the deadline's counter in `Tables.clocks`.
+    clock: U8 = 0
+    # Whether reaching this deadline loses the game, or makes an action that the curse requires impossible.
     fatal: bool = False
 
 
 class ClockOutlook(Constant):
-    """How the rest of the itinerary, from one stage on, bears on one threshold of a clock."""
+    """How much time the rest of the planned journey needs, from one of its steps on, measured against one deadline."""
 
-    # The ticks that the itinerary needs, up to the last stage at which the threshold can do harm.
+    # How far the rest of the planned journey advances the counter, up to the last step at which the deadline matters.
     ticks: float = 0.0
-    # For a stage whose action is repeated, the ticks of each repetition, and those of all but the last together.
+    # If this step's action is repeated: how far one repetition advances the deadline counter, and how far all but the
+    # last repetition do together.
     ticks_each: float = 0.0
     repeated_ticks: float = 0.0
-    # The further ticks that bad luck could add.
+    # How much further bad luck could advance the deadline counter.
     spread: float = 0.0
-    # The further ticks that the prizes on the rest of the itinerary would take, and the value of those prizes.
+    # How much further the optional actions ahead would advance the deadline counter, and what those actions are worth.
     prize_ticks: float = 0.0
     prizes: float = 0.0
-    # For a fatal threshold, the cost of having no slack. For a penalty, the cost of paying it from now on.
+    # If the deadline loses the game, the cost in cards of having no time to spare. If it brings a penalty, the cost of
+    # paying that from now on.
     harm: float = 0.0
 
 
 class Detour(Constant):
-    """An optional action away from the itinerary. The agent decides during play whether to go there."""
+    """An optional action away from the party's planned path. The agent decides during play whether to go there."""
 
-    stage: I16 = 0  # The stage of the itinerary from which the detour is considered.
-    origin: I16 = 0  # The site of the itinerary from which the detour starts.
+    # The step of the planned journey from which the detour is considered.
+    stage: I16 = 0
+    # The place on the planned path from which the detour starts.
+    origin: I16 = 0
     site: I16 = 0
     action: I16 = 0
 
@@ -299,7 +309,7 @@ class RouteGoal(Constant):
     until: I32 = 0
     counter: I16 = 0
     action: I16 = 0
-    # The start of the range in `Plan.stages` of the stages that lead up to this goal.
+    # The index in `Plan.stages` of the first step of the journey that leads up to this goal.
     first_stage: I16 = 0
     end_stage: I16 = 0
     # Whether the action is repeated until the curse is lifted.
@@ -307,7 +317,7 @@ class RouteGoal(Constant):
 
 
 class Ending(Constant):
-    """The side effects of an attempt at a route's last goal, which matter when the deck is nearly empty."""
+    """The side effects of an attempt at a curse's final action, which matter when the deck is nearly empty."""
 
     recovered: I16 = 0  # The number of cards that a success recovers.
     discarded: I16 = 0  # The number of cards that a failure costs.
@@ -382,7 +392,8 @@ class Plan(Constant):
     threshold_count: U8
     routes: Annotated[list[Span], limits.CURSES]
     goals: Annotated[list[RouteGoal], limits.GOALS]
-    # For each curse, the side effects of its last goal. Filled only if the agent counts cards.
+    # For each curse, what an attempt at its final action recovers, discards or undoes. Filled only if the agent counts
+    # cards.
     endings: Annotated[list[Ending], limits.CURSES]
     # The chance to win by [curse, successes still needed, deck size]. Filled only if the agent counts cards.
     outlooks: Annotated[list[float], limits.CURSES * OUTLOOK_STEPS * OUTLOOK_DECKS]
@@ -395,16 +406,16 @@ class Plan(Constant):
     sites: Annotated[list[SiteValue], SITE_SLOTS]
     edges: Annotated[list[Edge], EDGE_SLOTS]
     stages: Annotated[list[Stage], STAGE_SLOTS]
-    # The possible detours, sorted by the stage from which each is considered.
+    # The possible detours, sorted by the step of the planned journey from which each is considered.
     detours: Annotated[list[Detour], SITE_SLOTS]
-    # The future value of holding each card, flattened from [stage, card, column]; see planning/forecast.py.
+    # The cards that holding each card is expected to save later, flattened from [step of the journey, card, uses left].
     forecasts: Annotated[list[I16], FORECAST_SLOTS]
     thresholds: Annotated[list[ClockThreshold], THRESHOLD_SLOTS]
-    # Flattened from [stage, threshold].
+    # The time that the rest of the journey needs before each deadline, flattened from [step of the journey, deadline].
     clock_outlooks: Annotated[list[ClockOutlook], STAGE_SLOTS * THRESHOLD_SLOTS]
-    # The ticks that lists of effects add to each clock, flattened from [row, clock]. Row 0 has no ticks.
+    # How far lists of effects advance each deadline counter, flattened from [row, counter]. Row 0 advances none.
     ticks: Annotated[list[float], TICK_ROWS * limits.CLOCKS]
-    # For each lasting effect, the row of `ticks` for the effects that it triggers.
+    # For each lasting effect, the row of `ticks` that says how far triggering it advances the deadline counters.
     triggered_ticks: Annotated[list[I16], 1 + limits.MODIFIERS]
     # For each condition, the range in `suppliers` of the actions that help to make it true.
     remedies: Annotated[list[Span], 1 + limits.EFFECTS]

@@ -17,14 +17,14 @@ PATH_SLOTS = 1 << 20
 LIST_SLOTS = 32
 # The most effect instructions or actions that one search examines.
 SEARCH_SLOTS = 64
-# The number of roles, which group tools by the kind of action that they help most.
+# The number of groups into which tools are sorted by the kind of action that they help most.
 ROLES = 2 + limits.ACTION_TYPES
 
 
 class DrawCost(Record):
     """The best number of cards to draw for an action, and the expected cost of that draw."""
 
-    # The action's need, cost and bonuses, packed by draw_costs.py. This is the cache key.
+    # The cache key: the action's required successes, minimum draw and bonuses, packed into one integer.
     terms: I64
     expected_cost: float
     draw: U8
@@ -33,9 +33,9 @@ class DrawCost(Record):
 class CardCount(Record):
     """The exact chances of failing a draw from the cards now in the deck, as computed by counting.py."""
 
-    # The value of `GameState.actions` when the cards were counted.
+    # The number of actions that the party had taken when the cards were counted, which shows if the count is stale.
     action: I32
-    # How sevens and Curse cards were scored; see `draw_costs.scoring_rule_of`.
+    # How the cards were scored: encodes what a lucky seven was worth, and whether Curse cards counted as stars.
     scoring_rule: I32
     # The largest number of cards drawn for which the chances were computed.
     max_draw: I32
@@ -72,7 +72,8 @@ class Aid(Record):
     """A cached summary of how the lasting effects in play help or hinder one type of action."""
 
     type_bit: I64
-    # The value of `GameState.lasting_changes` when this summary was computed.
+    # The game's count of changes to lasting effects when this summary was computed. If that has risen, the summary is
+    # stale.
     changes: I64
     # The successes that each player's cards add. The last entry is for effects that apply to everyone.
     successes: Annotated[list[I32], 1 + limits.PLAYERS]
@@ -144,7 +145,7 @@ class Memory(Record):
     # How many random numbers the agent has drawn.
     rolls: I64
     goals_done: I32
-    # A look-ahead stops playing when `goals_done` reaches this number.
+    # A trial game, played to test a choice, stops once this many of the curse's goals are done.
     horizon: I32
     # Whether the first action that the plan prescribes, if any, has been chosen.
     opened: bool
@@ -166,9 +167,9 @@ class Memory(Record):
     last_goal: I16
     # How many more times `last_goal` must succeed.
     successes_left: I32
-    # The party's current position in the planned itinerary, as an index into `Plan.stages`.
+    # The party's current step in its planned journey, as an index into `Plan.stages`.
     stage: I16
-    # The site where the party stood when `stage` was last updated.
+    # The place on the map where the party stood when its step in the planned journey was last updated.
     stage_site: I16
     # The index in `Plan.stages` at which the party takes `goal_action`.
     goal_stage: I16
@@ -176,7 +177,7 @@ class Memory(Record):
     next_stop: I16
     # A site to visit before going on to the goal, or 0.
     detour: I16
-    # The site of the last detour that the party chose for a prize, as opposed to a stop of its itinerary.
+    # The target of the last detour that the party chose during play for a reward, and not as a planned side trip.
     errand: I16
     # The site where the party last found nothing more worth doing, or 0.
     leaving: I16
@@ -184,10 +185,10 @@ class Memory(Record):
     weakest: I16
     # The destination for which a path was last chosen.
     heading: I16
-    # The index of the first entry of `Plan.detours` that has not yet been added to `candidates`.
+    # The index of the first planned detour in `Plan.detours` that the party has not yet begun to consider.
     next_detour: I16
     candidate_count: U8
-    # The site and stage, packed into one number, at which the detour candidates were last compared.
+    # The map site and the step of the journey, packed into one number, at which possible detours were last compared.
     candidates_weighed: I32
     # How often a first-time player has gone searching after overlooking a hidden goal.
     searches: I32
@@ -197,7 +198,7 @@ class Memory(Record):
     located_card: I16
     # The site of the action last passed to `goals.locate`; 0 if its card is held.
     located_site: I16
-    # Set by `paths.head_for` to an action on the path that may need preparation, or to 0.
+    # An action on the party's path that may need preparing for, such as fetching a key, or 0. `paths.head_for` sets it.
     prerequisite: I16
     # The target of the action that was just chosen, such as the destination of a move.
     target: I16
@@ -205,7 +206,7 @@ class Memory(Record):
     movers: U8
     # The value gained by the choice that `inventory.best_place` last returned.
     place_gain: float
-    # What the clocks add to the cost of failing. It is 0 except while a decision within an action is being made.
+    # The cost in cards of the time that a failure would lose before a deadline. It is 0 unless an action is under way.
     tick_stake: float
 
 
@@ -226,7 +227,7 @@ class AgentState(Memory):
     all_offers: Offer
     # Scratch space for draw_costs.py: a best draw that holds only for the current state of the game.
     uncached_draw: DrawCost
-    # Scratch space in which clocks.py adds up the ticks of each clock.
+    # Scratch space in which clocks.py adds up how far an action would advance each deadline counter.
     ticks: Annotated[list[float], limits.CLOCKS]
     # For each curse, the index of the current goal in its route.
     progress: Annotated[list[I16], limits.CURSES]

@@ -17,7 +17,10 @@ _MURDER_RATE = 0.1
 
 @kernel
 def betrays(game: GameState, agent: AgentState, share: float) -> bool:
-    """Return whether the deciding player is a traitor who sabotages now, with chance `share` times `treachery`."""
+    """Return whether the deciding player is a traitor who sabotages now.
+
+    A traitor does so with a probability of `share` times the agent's `treachery` weight.
+    """
     return game.players[game.chooser].traitor and happens(agent, share * agent.plan.weights.treachery)
 
 

@@ -141,7 +141,10 @@ def _find_stage(game: GameState, agent: AgentState, site: int) -> None:
 
 @kernel
 def _skip_stops_behind(game: GameState, agent: AgentState, site: int) -> None:
-    """Pass over the stops that a party at `site` has left behind, as it may have when a game starts from a position."""
+    """Skip the planned side trips that are too far from the party's `site` to be still ahead of it.
+
+    This matters when a game starts from a saved position, partway through the planned journey.
+    """
     while agent.next_stop < agent.goal_stage:
         stop = agent.plan.stages[agent.next_stop]
         if stop.reach and distance(game, agent, site, stop.site) <= stop.reach:
@@ -151,8 +154,9 @@ def _skip_stops_behind(game: GameState, agent: AgentState, site: int) -> None:
 
 @rare
 def set_course(game: GameState, agent: AgentState, site: int) -> None:
-    """Store in `agent` the next action toward a goal, where to take it, and the stages of the itinerary to there."""
-    agent.leaving = 0  # What the party put off until after its goal may be worth doing now.
+    """Store in `agent` the next action toward a goal, where to take it, and which planned steps lead there."""
+    # Look at this terrain's optional actions again, since one that was put off until after the goal may pay now.
+    agent.leaving = 0
     agent.goal_action = next_goal(game, agent, site)
     agent.goal_card = agent.located_card
     agent.goal_placed = agent.located_site != 0

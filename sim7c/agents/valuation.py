@@ -178,7 +178,7 @@ def lighter_value(agent: AgentState) -> float:
 
 @inlined
 def redundancy(agent: AgentState, row: int, card: int, uses: int) -> float:
-    """Return how much value a tool with `uses` uses loses because the party's items already do the same job."""
+    """Return how much value a tool with `uses` uses left loses because the party's items already do the same job."""
     held = agent.inventory.durability[agent.plan.cards[card].role]
     added = forecast(agent, row, card, held + uses) - forecast(agent, row, card, held)
     spare = lighter_value(agent) if agent.plan.cards[card].lighter and agent.inventory.has_lighter else 0.0
@@ -289,7 +289,7 @@ def _food_left(game: GameState, agent: AgentState, action: int) -> float:
 
 @rare
 def position_value(game: GameState, agent: AgentState) -> float:
-    """Return a score for the whole game state, in cards, by which a look-ahead compares choices.
+    """Return a score for the whole game state, in cards, by which the outcomes of trial games are compared.
 
     The score adds up the deck, the items, the hands and the food still to be found. A lost game scores 0, a won game
     scores a large bonus, and every revival used is subtracted from the score.

@@ -119,7 +119,7 @@ def amount_at(tree: Any, keys: Keys) -> int | None:
 
 
 def number_at(tree: Any, keys: Keys) -> int | None:
-    """Return the whole number that an override of this path changes, or None. In a phrase that is its last number.
+    """Return the whole number that an edit to this path would change, or None. In an effect's text it is the last one.
 
     Unlike `amount_at`, this also finds thresholds and changes to counters, as in `tide >= 46` and `count tide 2`.
     """

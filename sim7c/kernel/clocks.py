@@ -1,6 +1,7 @@
-"""The head start that studies give to one clock, and the statistics of the clocks. tables/clocks.py defines a clock.
+"""Handicapping a party by advancing a clock at the start of the game, and recording statistics of the clocks.
 
-A head start of N ticks plays as if all the thresholds of that clock came N ticks sooner.
+A clock is a counter that rises during the game and harms the party at a deadline. A tick is one unit of it. A head
+start of N ticks plays as if all the deadlines of that clock came N ticks sooner.
 """
 
 from sim7c import limits
@@ -10,7 +11,10 @@ from sim7c.kernel.state import GameState, Outcome
 
 @kernel
 def give_head_start(game: GameState, index: int, ticks: int) -> None:
-    """Advance the clock with this index by some ticks, which may be negative, in a game that has just been set up."""
+    """Handicap a game that has just been set up, by moving deadline counter `index` by `ticks` toward its limit.
+
+    A negative number gives the party more time.
+    """
     clock = game.tables.clocks[index]
     game.counters[clock.counter] += clock.direction * ticks
     game.strained_counter, game.counter_floor = clock.counter, ticks if clock.direction > 0 else 0
@@ -18,13 +22,13 @@ def give_head_start(game: GameState, index: int, ticks: int) -> None:
 
 @kernel
 def lowest_count(game: GameState, counter: int) -> int:
-    """Return the value below which a counter cannot be spent: 0, unless a head start has shifted the counter."""
+    """Return the value below which a counter cannot be spent: 0, unless a study has shifted its start as a handicap."""
     return game.counter_floor if counter == game.strained_counter else 0
 
 
 @rare
 def count_clock_values(game: GameState) -> None:
-    """Add each clock's value to the statistics for the action that is about to begin."""
+    """Add the current value of each deadline counter to the statistics, just before an action begins."""
     for index in range(game.tables.clock_count):
         value = game.counters[game.tables.clocks[index].counter]
         game.tally.clock_values[game.actions * limits.CLOCKS + index] += value
@@ -32,7 +36,7 @@ def count_clock_values(game: GameState) -> None:
 
 @kernel
 def count_clock_endings(game: GameState) -> None:
-    """Add a finished game to the statistics of each clock."""
+    """Add a finished game to the statistics of each deadline counter (clock)."""
     is_doomed = game.outcome == Outcome.LOST_DOOM or game.outcome == Outcome.LOST_PARTY
     for index in range(game.tables.clock_count):
         clock, counts = game.tables.clocks[index], game.tally.clocks[index]

@@ -19,7 +19,7 @@ class PlayedBlock(Generic[T]):
 
 
 class BlockStore(Protocol[T]):
-    """Somewhere that keeps the played blocks of one piece of work, so that they need not be played again."""
+    """A store for the results of runs of consecutive games (blocks), so that they need not be played again."""
 
     def earliest(self, first: int, end: int) -> PlayedBlock[T] | None:
         """Return the earliest kept block that lies within games `first` to `end - 1`, if there is one."""

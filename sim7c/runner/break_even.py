@@ -1,7 +1,7 @@
 """Finding break-even, the handicap at which a variant wins half of its games, and which resource to handicap.
 
-The usual handicap is a strain on the deck. If a clock limits the party more than the deck does, it is a head start on
-that clock.
+The usual handicap is a strain: cards discarded by force for every 100 drawn. If a clock (a counter with a deadline)
+limits the party more than the deck does, the handicap is to advance that clock at the start.
 """
 
 import math
@@ -15,17 +15,23 @@ from sim7c.runner.tally import LOST, OTHER_LOSSES, WON, Keep, Tally
 from sim7c.runner.variants import Variant
 from sim7c.stats.ranking import log_odds
 
-_MOST_PROBES, _PROBE_GAMES = 8, 64  # the steps of the search for break-even, and the games in each
-_NEAR_EVEN = 0.4  # the log-odds of a win at which that search stops
-_LIMIT_GAMES = 192  # the games that decide whether a clock limits the party
+# The most handicaps that are tried in the search for a 50% win rate, and the games played at each.
+_MOST_PROBES, _PROBE_GAMES = 8, 64
+_NEAR_EVEN = 0.4  # the search for a 50% win rate stops once the log-odds of a win are this close to 0
+_LIMIT_GAMES = 192  # the games played to decide whether a deadline limits the party more than its deck does
 _HIGHEST_STRAIN = 400
-_MANY_LOSSES = 0.25  # the share of lost games from which their main cause is taken to be the party's limit
-_SHORTEST_CLOCK = 8  # the share that is left of a shorter clock is too coarse to compare with the deck's
-_CLOCK_STEP = 0.06  # roughly the share of a clock's length that changes the log-odds of a win by 1
+# If at least this share of games is lost, a deadline that causes most of the losses counts as the party's limit.
+_MANY_LOSSES = 0.25
+# A deadline counter with fewer steps than this is too coarse for its remaining share to be compared with the deck's.
+_SHORTEST_CLOCK = 8
+_CLOCK_STEP = 0.06  # moving a deadline by about this share of the time allowed changes the log-odds of a win by 1
 
 
 def at_break_even(runner: Runner, variant: Variant, strain: int = 0) -> Variant:
-    """Return a variant at about the strain where it wins half of its games. The search starts from `strain`."""
+    """Return a copy of a variant with its handicap (strain) set so that about half of its games are won.
+
+    The search starts from the handicap `strain`.
+    """
     variant, odds = variant.strained(strain - variant.strain), dict[int, float]()
     while len(odds) < _MOST_PROBES and variant.strain not in odds:
         (tally,) = runner.play([variant], _PROBE_GAMES)
@@ -44,9 +50,10 @@ def at_break_even(runner: Runner, variant: Variant, strain: int = 0) -> Variant:
 
 
 def at_its_limit(runner: Runner, variant: Variant, strain: int = 0) -> Variant:
-    """Return a variant at break-even on the clock that limits its party, or on the deck if no clock does.
+    """Return a variant handicapped to win about half of its games, in whichever resource limits its party.
 
-    The search starts from `strain` if the limit is still the variant's own `strained_counter`, or still the deck.
+    That resource is time if a deadline counter is the limit, and otherwise the cards of the deck. The search starts
+    from the handicap `strain` if the variant is already handicapped in that resource, and otherwise from 0.
     """
     plain = replace(variant, strained_counter="", added_strain=0)
     plain = plain.strained(-plain.strain)
@@ -56,14 +63,15 @@ def at_its_limit(runner: Runner, variant: Variant, strain: int = 0) -> Variant:
 
 
 def toward_break_even(variant: Variant, tally: Tally, step: float = 0.5) -> Variant:
-    """Return the variant with its strain moved by a share `step` of the way that its games suggest to break-even.
+    """Return the variant with its handicap (strain) adjusted toward a 50% win rate, given its results in `tally`.
 
-    The distance is only a guess, so whole steps can swing to and fro.
+    Only the share `step` of the estimated adjustment is made, because the estimate is rough and could overshoot.
     """
     if clock := variant.unplanned().clocks.get(variant.strained_counter):
         points, highest = max(1.0, _CLOCK_STEP * clock.length), clock.length
     else:
-        # The more cards a game draws, the more its luck evens out, and the fewer points of strain change the odds.
+        # Estimate how much handicap changes the log-odds of a win by 1. Longer games need less, since their luck evens
+        # out.
         points = 220 / math.sqrt(max(tally.total("cards") / tally.games, 10)) * max(1 + variant.strain / 200, 0.7)
         highest = _HIGHEST_STRAIN
     strain = variant.strain + round(step * points * max(-3, min(_log_odds_of_a_win(variant, tally), 3)))
@@ -71,16 +79,17 @@ def toward_break_even(variant: Variant, tally: Tally, step: float = 0.5) -> Vari
 
 
 def _log_odds_of_a_win(variant: Variant, tally: Tally) -> float:
-    """Return the log-odds of a win. Under a strain on the deck, only the losses by the deck count against it."""
+    """Return the log-odds of a win. If the handicap is on the deck, losses that the deck did not cause are ignored."""
     by_the_deck = tally.total("games", LOST) - tally.total("games", OTHER_LOSSES)
     return log_odds(tally.wins, tally.games if variant.strained_counter else tally.wins + by_the_deck)
 
 
 def _limiting_clock(runner: Runner, variant: Variant) -> str:
-    """Return the fatal clock that limits a variant's party, or "" if there is none.
+    """Return the name of the deadline counter that limits a party more than its deck does, or "" if there is none.
 
-    That is a clock that causes most of many losses. Failing that, it is one that the winners use up more nearly than
-    the party uses up its deck, at the end or at the goal where the deck is smallest.
+    If many games are lost, that is a counter that causes most of the losses. Otherwise it is one that has a smaller
+    share of its time left in won games than the deck has of its cards. The deck is measured at its smallest: at the
+    end, or on arrival at a goal.
     """
     cell = variant.unplanned()
     clocks = {cell.clock_names.index(name): clock for name, clock in cell.clocks.items() if clock.fatal}

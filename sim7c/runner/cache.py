@@ -28,12 +28,13 @@ _lock = threading.Lock()
 
 @dataclass(frozen=True)
 class CachedGames:
-    """The `BlockStore` for one variant's games on one seed.
+    """The in-memory cache of the games that one version of the game (a variant) has played on one seed.
 
     Attributes:
         key: All that decides the games.
         first_game: The number of the variant's first game.
-        keep_in_tally: What the variant's tally keeps, or None if the cached results are not enough to count it.
+        keep_in_tally: Which optional statistics to compute from cached games, or None if the cached results are not
+            enough for them.
     """
 
     key: Hashable
@@ -43,7 +44,7 @@ class CachedGames:
     def earliest(self, first: int, end: int) -> PlayedBlock[BlockResult] | None:
         """Return the earliest cached games within `first` to `end - 1`, if there are any.
 
-        The engine's statistics are sums over a whole block, so a tally that keeps them cannot use part of a block.
+        The engine's statistics are sums over a whole block, so a caller that needs them cannot use part of a block.
         """
         if self.keep_in_tally is None:
             return None

@@ -33,7 +33,7 @@ class CellSpec(NamedTuple):
 
     @property
     def key(self) -> CellKey:
-        """The names by which results identify the cell."""
+        """The curse, player count, mode and agent, as the names that identify this combination in results."""
         return CellKey(self.scenario.name, self.players, self.mode, printable(self.agent))
 
 

@@ -23,7 +23,8 @@ def log_findings(scenarios: Iterable[Scenario]) -> None:
     with notes.once():
         for scenario in scenarios:
             if not _is_shipped_curse(scenario) and notes.is_new(("checked", scenario.digest)):
-                # A changed copy of a scenario shares most of its findings with the original.
+                # Keep only the faults that have not been logged yet, since an edited scenario shares most of them with
+                # its original.
                 found = list(filter(notes.is_new, cancellable(partial(findings, scenario))))
                 for finding in found[:_MOST_SHOWN]:
                     _LOGGER.info("check %s: %s", finding.severity, finding.message)

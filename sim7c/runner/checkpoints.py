@@ -87,7 +87,7 @@ class Checkpoint:
             self.discard()
             return
         if (error is None or isinstance(error, Cancelled)) and self._latest and not self._failed:
-            self._save()  # a cancelled call is saved even if it was too quick to have a file yet
+            self._save()  # save on cancelling, even if the call has run too briefly to have a file yet
         else:
             self.flush()
         if self._written or self.resuming:
@@ -111,14 +111,19 @@ class Checkpoint:
         return None
 
     def keep(self, work: str, block: PlayedBlock[Any], span: Span[Any]) -> None:
-        """Add a block of the span whose work has this fingerprint, and write to the file if that is due."""
+        """Record a block of games that has just been played, and write the checkpoint file if a save is due.
+
+        `work` is the hash that identifies what was played, and `span` is the requested range of games that the block is
+        in.
+        """
         now = time.monotonic()
         if not self._started:
             self._started = self._saved = now
         if self._failed:
             return
         last = self._latest
-        # A saved block must lie within one span, since a resumed command asks for the same spans again.
+        # Merge this block into the previous one only if it continues the same requested range of games. A resumed
+        # command asks for the same ranges again, and could not use a block that straddles two.
         follows = last and (self._latest_work, last.first + last.count) == (work, block.first) != (work, span.first)
         if last and follows and span.join and last.count + block.count <= span.most_joined:
             last.result, last.count = span.join(last.result, block.result), last.count + block.count
@@ -130,7 +135,7 @@ class Checkpoint:
             self._save()
 
     def flush(self) -> None:
-        """Save the blocks that are still in memory, unless the command has been too quick to have a file."""
+        """Write any unsaved games to the checkpoint file, unless the command has run too briefly to have one."""
         if self._written and not self._failed:
             self._save()
 

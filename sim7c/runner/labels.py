@@ -37,7 +37,7 @@ class Labels:
 
     @classmethod
     def of(cls, cell: "Cell") -> "Labels":
-        """Read the labels from a cell whose tables have been built."""
+        """Read the names of the terrains, actions and counters from a game that has been built for the engine."""
         sites, actions, designs = cell.names.sites[1:], cell.names.actions[1:], cell.names.designs
         areas = {f"areas.{key}.explore": area.name for key, area in cell.scenario.content.areas.items()}
         action_names = [

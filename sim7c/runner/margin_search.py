@@ -2,6 +2,8 @@
 
 The search starts with few games at widely spaced strains, and repeats with more games at strains nearer the margin.
 `stats/margins.py` defines the margin, and works it out from the games.
+
+The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won.
 """
 
 import math
@@ -19,11 +21,12 @@ from sim7c.runner.variants import Variant
 from sim7c.stats import Z_95, Margin
 from sim7c.stats.margins import Crossing, ends_and_middle, find_crossings
 
-FIRST_GAMES = 100  # the games at each strain in the first, rough search
+FIRST_GAMES = 100  # the games played at each handicap (strain) in the first, rough search for a 50% win rate
 GROWTH = 4  # the factor by which the games grow from one search to the next
-_FIRST_STEP = 16  # the points of strain between the first strains that are played
+_FIRST_STEP = 16  # the distance between the first handicaps that are tried, in cards discarded per 100 drawn
 _WIDEST_GAP = 8  # two win rates are interpolated only if they are at most this many standard errors apart
-_NEAR_A_HALF = 0.2  # a variant needs no rough search if its win rate at its baseline's margin is this close to 50%
+# Skip the rough search if a variant's win rate is this close to 50% at the handicap where its baseline wins 50%.
+_NEAR_A_HALF = 0.2
 
 NEVER_WON = f"no game is won, even at a strain of {limits.LEAST_STRAIN}"
 ALWAYS_WON = f"most games are won at any strain up to {limits.STRAIN:,}, so the deck is no danger"
@@ -34,7 +37,10 @@ TOO_FLAT = "at one end of the scale of strains, these games cannot tell the win 
 
 
 class MarginSearch:
-    """The search for one variant's margin. It remembers the margin that it found for each number of games."""
+    """The search for one variant's margin. It remembers the margin that it found for each number of games.
+
+    The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won.
+    """
 
     def __init__(self, variant: Variant, runner: Runner) -> None:
         self._variant, self._runner = variant, runner
@@ -42,20 +48,22 @@ class MarginSearch:
 
     @cached_property
     def own_strain(self) -> int:
-        """The strain of the variant as it is."""
+        """The variant's own handicap (cards discarded by force per 100 drawn), before the search changes it."""
         return self._variant.strain
 
     @property
     def margin(self) -> Margin:
-        """The margin from the search with the most games so far."""
+        """The estimate of the handicap that gives a 50% win rate, from the search with the most games so far."""
         return self._margins[max(self._margins)]
 
     def at(self, strain: int) -> Variant:
-        """Return the variant as it is played at this strain."""
+        """Return the variant with its handicap set to `strain` cards discarded by force for every 100 drawn."""
         return self._variant.strained(strain - self.own_strain)
 
     def find(self, games: int, near: Sequence[int] = (), final_games: int = 0) -> StoppingRule[Margin]:
         """Find the margin.
+
+        The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won.
 
         Args:
             games: The number of games to play at each strain.
@@ -88,7 +96,11 @@ class MarginSearch:
         return (yield from self._narrow_down(games, near, final_games))
 
     def _narrow_down(self, games: int, start: Iterable[int], final_games: int) -> StoppingRule[Margin]:
-        """Play further strains, until each end of the margin's interval lies between two that are close together."""
+        """Play further handicaps (strains) until the one that gives a 50% win rate is closely bracketed.
+
+        The search ends when each end of its confidence interval lies between two played strains that are close
+        together.
+        """
         strains, half_width = sorted(set(start)), Z_95 * 0.5 / math.sqrt(games)
         while True:
             yield Request([self.at(strain) for strain in strains], games, final_games)
@@ -123,10 +135,11 @@ class MarginSearch:
         return Margin(games, crossings=crossings, cards_per_point=cards_in_a_win / 100, wins=wins.astype(np.float32))
 
     def _is_straight(self, crossing: Crossing, margin: Margin) -> bool:
-        """Return whether interpolating between a crossing's two strains errs by little, beside the sampling error.
+        """Return whether the win rate between two played handicaps is straight enough for linear interpolation.
 
-        The curve bends over a wide gap. It also falls in steps, one for each card that the strain makes due, and those
-        steps are wide if a game draws few cards.
+        It is if the interpolation error is small compared with the sampling error. The curve bends over a wide gap. It
+        also falls in steps, one for each further card that is discarded, and those steps are wide if a game draws few
+        cards.
         """
         width, standard_error = crossing.right - crossing.left, 0.5 / math.sqrt(margin.games)
         gap = self._wins(crossing.left, margin.games).mean() - self._wins(crossing.right, margin.games).mean()
@@ -143,6 +156,9 @@ class MarginSearch:
 
 
 def _strain_near(crossing: Crossing) -> int:
-    """Return a whole strain near a crossing, within the middle half of the gap between its two played strains."""
+    """Return the next whole-number handicap (strain) to play, near where the win rate is estimated to cross 50%.
+
+    `crossing` lies between two strains that were played. The result is kept in the middle half of that gap.
+    """
     strain = round(crossing._replace(fraction=min(max(crossing.fraction, 0.25), 0.75)).strain)
     return min(max(strain, crossing.left + 1), crossing.right - 1)

@@ -22,7 +22,7 @@ ProgressOption = bool | Callable[[Progress], object] | None
 
 
 class SamplingOptions(TypedDict, total=False):
-    """The options that `route` shares with the calls that play whole games."""
+    """The options shared by the calls that play whole games and by `route`, which plays only a fixed list of draws."""
 
     players: PlayerCounts | None  # 2, "1-4" or [1, 3]
     mode: Names | None  # "normal,easy+prodigy", or a list

@@ -16,27 +16,30 @@ from sim7c.runner.tally import BlockResult, Tally
 from sim7c.runner.variants import CELLS_KEPT, Variant
 from sim7c.stats import Z_95, Estimate, paired_rate_difference
 
-# The most stopping rules to follow at once. Their variants and baselines then stay built from one round to the next.
+# The most stopping rules (generators that request games) to run at once. It is small enough that the versions of the
+# game that they play stay in the cache between rounds.
 _RULES_AT_ONCE = CELLS_KEPT // 2
 _SEARCH_SEED = 0x5EA2C4 << 36
 
 
 class Playable(Hashable, Protocol):
-    """What the runner can play: a `Variant`, or a route at a real table."""
+    """What the runner can play: a version of the game (`Variant`), or a fixed list of draws from a real deck."""
 
     @property
     def first_game(self) -> int:
-        """The number of its first game."""
+        """The number of the first game to play. A game's number and the seed determine its shuffles."""
 
     def span(self, seed: int, first: int, count: int, *, with_rows: bool) -> Span[BlockResult]:
         """Return the work of playing games `first` to `first + count - 1`, with each game's row if `with_rows`."""
 
     def progress_row(self, tally: Tally) -> ProgressRow:
-        """Return its entry in the `estimates` of a progress update, given its games so far."""
+        """Return the row that shows this variant's results so far, given in `tally`, in a progress update."""
 
 
 class Runner:
-    """Plays variants on one seed, and holds a tally for each. Asking for games that a variant has costs nothing.
+    """Plays versions of the game (variants) on one seed, and holds the counts of each one's games.
+
+    Games that a variant has already played are not played again.
 
     Attributes:
         seed: The random seed.
@@ -58,9 +61,10 @@ class Runner:
 
     @property
     def tallies(self) -> Iterable[Tally]:
-        """The tallies of all the games that the call has played, including those of `search`.
+        """The counts of all the games that the call has played, including those played on the separate search seed.
 
-        Variants that differ only in what they keep or read play the same games, so only the longest of them is given.
+        Variants that differ only in which statistics they record play the same games, so only the one with the most
+        games is included.
         """
         by_length = sorted(self._tallies.items(), key=lambda item: item[1].games)
         return {
@@ -69,7 +73,7 @@ class Runner:
         }.values()
 
     def tally(self, variant: Playable) -> Tally:
-        """Return the tally of the games that a variant has played so far. It grows if the variant plays more."""
+        """Return the counts and statistics of a variant's games so far. They are updated if it plays more."""
         return self._tallies[self.seed, variant]
 
     def difference(self, variant: Variant, baseline: Variant, z: float = Z_95) -> Estimate:
@@ -85,7 +89,9 @@ class Runner:
         return tallies
 
     def follow(self, rules: Iterable[StoppingRule[Any]], *, all_at_once: bool = False) -> None:
-        """Play what the stopping rules ask for, until all of them have ended.
+        """Play the games that some stopping rules ask for, until all of them have ended.
+
+        A stopping rule is a generator that yields requests for games, and ends once it has seen enough.
 
         Args:
             rules: The rules. The requests of several rules are played together, and a shared variant is played once.
@@ -98,7 +104,7 @@ class Runner:
                 self._play(requests.values())
 
     def _play(self, requests: Iterable[Request]) -> None:
-        """Play the games that the requests' variants still lack, and add them to the tallies."""
+        """Play the requested games that have not been played yet, and add them to each variant's counts."""
         lacking, expected = defaultdict[Playable, int](int), defaultdict[Playable, int](int)
         for variants, games, final_games in requests:
             for variant in variants:

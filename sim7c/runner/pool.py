@@ -24,10 +24,12 @@ from sim7c.runner.fingerprints import fingerprint
 
 T = TypeVar("T")
 
-_FIRST_BLOCK = 8  # games in a span's first block, before its speed is known
+_FIRST_BLOCK = 8  # the games in the first block of a requested range, before their speed is known
 _MOST_GROWTH = 16  # a block has at most this many times the games of the block that was timed before it
-_MOST_GRAINS = 1 << 16  # limits the memory of one block's rows, in multiples of its span's `grain`
-_MOST_GRAINS_ON_THREADS = 1 << 17  # limits the memory of the blocks on all threads together, in the same unit
+# The largest block of games, in multiples of the smallest block size (`Span.grain`). This limits its memory.
+_MOST_GRAINS = 1 << 16
+# The most games in the blocks of all threads together, in multiples of the smallest block size. This limits memory.
+_MOST_GRAINS_ON_THREADS = 1 << 17
 
 usual_threads = ContextVar[int | None]("usual_threads", default=None)
 """The number of threads for a pool that is given none. A call sets it, so that its search for a way obeys it too."""
@@ -45,7 +47,7 @@ class _Threads:
         self._prepared_ahead: Span[Any] | None = None
 
     def prepare_ahead(self, span: Span[T]) -> None:
-        """Start preparing the next span on a thread of its own, while the others play the current one."""
+        """Start building what the next range of games needs on another thread, while the current games are played."""
         if self.workers > 1 and span is not self._prepared_ahead:
             self._prepared_ahead = span
             self._builder.submit(copy_context().run, span.prepare)
@@ -60,7 +62,7 @@ class _Threads:
 
 
 class Pool:
-    """Plays spans of games. Use it in a `with` block.
+    """Plays ranges of games (spans) in short blocks, on threads or a cluster. Use it in a `with` block.
 
     Args:
         threads: The number of threads, or of processes for a local cluster. None uses every core.
@@ -94,13 +96,15 @@ class Pool:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if self._remote and isinstance(error, Cancelled):  # leaving a cluster can take seconds
+        if self._remote and isinstance(error, Cancelled):  # close in the background, since that can take seconds
             threading.Thread(target=self._backend.close, name="sim7c-close").start()
         else:
             self._backend.close()
 
     def play(self, spans: Iterable[Span[T]], games: int = limits.GAMES) -> Iterator[tuple[int, PlayedBlock[T]]]:
         """Yield every block with the index of its span, in the order of the spans and of their games.
+
+        A block is a short run of consecutive games, and a span is the whole range of games that was requested.
 
         Args:
             spans: The work to do. Only a few spans and blocks are held at a time.
@@ -155,11 +159,15 @@ class Pool:
                     first += kept.count
 
     def _block_size(self, span: Span[T], measured: int | None, games_in_all: int) -> int:
-        """Return the number of games for a span's next block. `measured` is the size that its timed blocks suggest."""
+        """Return how many games of a requested range (`span`) to play in its next block.
+
+        `measured` is the size suggested by the speed of its earlier blocks, or None if none has been timed.
+        """
         workers = max(self._backend.workers, 1)
         if span.slow:
             return min(measured or 1, _FIRST_BLOCK)
-        if self._remote:  # a task costs too much to start small in every span, but no worker should stand idle
+        # On a cluster each task has a high overhead, so blocks start large, but small enough to give every worker one.
+        if self._remote:
             games = min(self._latest_size if measured is None else measured, -(-games_in_all // workers))
         else:
             most = max(_MOST_GRAINS_ON_THREADS // workers, 2048) * span.grain

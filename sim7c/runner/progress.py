@@ -10,7 +10,8 @@ from sim7c.stats import Estimate
 T = TypeVar("T")
 ProgressRow = Mapping[str, Any]
 
-_MOST_ROWS = 128  # of each kind in one update; the rows that were added first are dropped
+# The most rows of win rates, and the most of derived figures, in one progress update. The oldest are dropped.
+_MOST_ROWS = 128
 
 
 @dataclass(frozen=True)
@@ -42,14 +43,18 @@ class ProgressTracker:
     def __init__(self, callback: Callable[[Progress], object] | None = None) -> None:
         self._callback = callback
         self._done, self._total = 0, -1
-        self._rows: dict[bool, dict[Hashable, ProgressRow]] = {True: {}, False: {}}  # by whether they are leading rows
+        # The rows to show. Those under True, such as differences, are listed before the win rates under False.
+        self._rows: dict[bool, dict[Hashable, ProgressRow]] = {True: {}, False: {}}
         # For each loop that `each` is in: the games done before it, the items begun, and the number of items.
         self._loops: list[list[int]] = []
         self.best: ProgressRow | None = None
         self.result: Callable[[], Any] | None = None
 
     def each(self, items: Collection[T]) -> Iterator[T]:
-        """Yield the items of a loop that plays games. The items still to come are expected to take as many each."""
+        """Yield the items of a loop that plays games, and use the loop's progress to estimate the total games.
+
+        Each remaining item is expected to take as many games as the earlier ones did on average.
+        """
         self._loops.append(loop := [self._done, 0, len(items)])
         try:
             for item in items:

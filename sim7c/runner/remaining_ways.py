@@ -1,4 +1,4 @@
-"""What remains of a way for a party that starts from a position."""
+"""Trimming a party's planned journey to the part that is left when a game starts from a saved position."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,10 +8,10 @@ from sim7c.tables.ways import Way
 
 
 def remaining_ways(ways: Sequence[Way], scenario: Scenario) -> tuple[Way, ...]:
-    """Return the ways without the errands that the party in a scenario's position has left behind.
+    """Return these plans for the curse (ways) without the optional actions that a saved position has skipped.
 
-    An errand is a goal that another of the ways does without, although it has the same ending. The party has left it
-    behind if it has not done it, but has done a later goal. The path to such an errand is left out with it.
+    An action counts as optional if another of the ways reaches the same ending without it. It has been skipped if the
+    party has not done it, but has done a later goal. The path to such an action is removed with it.
     """
     done = _goals_done(scenario, {goal for way in ways for goal in way.goals})
 

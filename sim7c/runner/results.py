@@ -12,7 +12,9 @@ from sim7c.runner.tally import Tally
 
 @dataclass(frozen=True)
 class CellResult:
-    """The detailed tally of one cell, with all that is needed to report it without the scenario's files.
+    """The statistics of one cell's games, with all that is needed to report them without the scenario's files.
+
+    A cell is a curse at one player count, in one mode and with one agent.
 
     Attributes:
         key: The cell's curse, player count, mode and agent.
@@ -34,7 +36,7 @@ class CellResult:
 
     @classmethod
     def of(cls, cell: CellSpec, labels: Labels, tally: Tally) -> "CellResult":
-        """Return the result of a cell. Its tally may still grow."""
+        """Return the result for one player count, mode and agent. It shares `tally`, which may still gain games."""
         scenario, has_fates = cell.scenario, combined_mode(cell.scenario.content, cell.mode).fates > 0
         return cls(
             cell.key, scenario.title, scenario.digest, stand_ins(scenario, [cell.mode]), has_fates, labels, tally

@@ -77,7 +77,7 @@ class Session:
         return cancellable(partial(load, scenario, curses=curses, overrides=self._overrides, position=position))
 
     def load_all(self, given: Scenarios) -> list[Scenario]:
-        """Load one scenario or several. Two that play the same curse, as an overlay does, take their files' names."""
+        """Load one scenario or several. If two play the same curse, each is named after its file to tell them apart."""
         loaded = [self.load(entry) for entry in scenario_list(given)]
         names, distinct = [scenario.name for scenario in loaded], dict[str, Scenario]()
         for scenario in loaded:

@@ -23,8 +23,10 @@ from sim7c.stats import Z_95, Estimate
 T = TypeVar("T")
 
 _FIRST_LOOK = 200  # the fewest games after which an interval may be called narrow enough
-_LEAST_GROWTH, _MOST_GROWTH = 1.02, 8  # bounds on the factor by which the games grow from one look to the next
-_ROUND_GROWTH = 4  # the factor by which the games grow from one round of a fixed budget to the next
+# The bounds on the factor by which the games grow between two checks of the interval's width.
+_LEAST_GROWTH, _MOST_GROWTH = 1.02, 8
+# A fixed number of games may be played in rounds. The total grows by this factor from one round to the next.
+_ROUND_GROWTH = 4
 
 
 class Request(NamedTuple):
@@ -69,7 +71,7 @@ class Budget:
         return self.games if self.precision is None else min(self.games, math.ceil((Z_95 / 2 / self.precision) ** 2))
 
     def next_total(self, played: int, half_width: float) -> int:
-        """Return the number of games after which to look at the interval again, or `played` if it is time to stop."""
+        """Return the total games to reach before checking the interval's width again, or `played` to stop."""
         if self.precision is None:
             return self.games
         if played and half_width <= self.precision:

@@ -29,7 +29,7 @@ _NO_GAME = np.iinfo(np.int64).max
 
 
 class Keep(Flag):
-    """What a tally keeps besides its totals. Each of these costs memory, so a study asks only for what it needs."""
+    """Flags for the optional statistics to record about games. Each costs memory, so ask only for those needed."""
 
     WINS = auto()  # whether each game was won, which is needed to compare two variants game by game
     LENGTHS = auto()  # the number of actions and of revivals in each game
@@ -156,7 +156,7 @@ class Tally:
 
 
 class BlockResult(NamedTuple):
-    """What playing one block gives: its tally, and if they were asked for, the engine's own rows and statistics."""
+    """The result of some consecutive games: their counts and, if asked for, the engine's raw rows and statistics."""
 
     tally: Tally
     rows: NDArray[Any] | None = None
@@ -164,7 +164,7 @@ class BlockResult(NamedTuple):
 
 
 def join_blocks(earlier: BlockResult, later: BlockResult, *, with_rows: bool = False) -> BlockResult:
-    """Merge two consecutive blocks into one, to keep a checkpoint small. This changes the earlier block's tally."""
+    """Merge the results of two consecutive runs of games, to keep a checkpoint small. This changes `earlier`."""
     earlier.tally.add(later.tally)
     rows = [block.rows for block in (earlier, later) if block.rows is not None]
     return BlockResult(earlier.tally, np.concatenate(rows) if with_rows else None)

@@ -36,12 +36,12 @@ LogReader = Callable[["Cell", NDArray[Any]], Iterable[Hashable]]
 It must be a module's function, or a `partial` of one with plain arguments, so that it can be sent to a cluster.
 """
 
-CELLS_KEPT = 32  # the number of built cells that stay in memory; each takes some megabytes
+CELLS_KEPT = 32  # the number of games built for the engine that stay in memory; each takes some megabytes
 _SMALLEST_BLOCK = 32
 
 
 class _GamesKey(NamedTuple):
-    """What decides a variant's games, split by what must be built again when it changes."""
+    """The cache key of a variant's games: all that decides them, grouped by what must be rebuilt if it changes."""
 
     tables: Hashable
     plan: Hashable
@@ -55,15 +55,19 @@ class Variant:
 
     Two variants that are equal share one tally within a call.
 
+    A cell is a curse at one player count, in one mode and with one agent. A way is a plan for getting through a curse:
+    which actions the party aims for, in what order and by which paths.
+
     Attributes:
         cell: The scenario, player count, mode and agent.
         edits: Overrides such as `cards.cliff.actions.climb.cost+=1`, which are applied in order.
         added_strain: This is added to `rules.strain`. Unlike an edit, it needs no new tables or plan.
         weights: If given, these replace the weights of the cell's agent.
         opening: If given, each game starts with this action and target; see `Cell.opening_with`.
-        way: If given, the party takes this way. Otherwise it holds the way that is chosen for the `baseline`.
-        baseline: The cell whose way is held, and whose whole plan is kept if only amounts differ. By default it is
-            `cell`, without the edits. This keeps the agent's second thoughts out of the measured effect of an edit.
+        way: If given, the party takes this way. Otherwise it takes the way that is chosen for the `baseline`.
+        baseline: The cell whose way the party follows. Its agent's whole plan is reused if the edits change only
+            numbers such as costs. By default it is `cell`, without the edits. This keeps changes in the agent's plan
+            out of the measured effect of an edit.
         replanned: Whether the agent makes a new plan for the edited content in any case.
         first_game: The number of the first game. A study sets it to get games that it has not used yet.
         keep: What the variant's tally keeps besides its totals.
@@ -88,11 +92,14 @@ class Variant:
     description: str = field(default="", compare=False)
 
     def edited(self, *edits: str) -> "Variant":
-        """Return the variant with further edits. Its tally keeps only the wins."""
+        """Return a copy with further edits. Of the optional statistics, it records only whether each game was won."""
         return replace(self, edits=(*self.edits, *edits), keep=Keep.WINS, log_reader=None)
 
     def strained(self, added_strain: int) -> "Variant":
-        """Return the variant with further strain. Unless that is 0, its tally keeps only the wins."""
+        """Return a copy with a further handicap: `added_strain` more cards discarded by force for every 100 drawn.
+
+        Unless that is 0, the only optional statistic that the copy records is whether each game was won.
+        """
         return replace(self.edited(), added_strain=self.added_strain + added_strain) if added_strain else self
 
     @property
@@ -102,12 +109,12 @@ class Variant:
 
     @property
     def edited_cell(self) -> CellSpec:
-        """The cell with the edits applied to its scenario."""
+        """The scenario, player count, mode and agent to play, with the variant's edits applied to the scenario."""
         return self.cell._replace(scenario=self.scenario)
 
     @property
     def strain(self) -> int:
-        """The strain at which the variant is played, or the head start of its `strained_counter`."""
+        """The handicap: the cards discarded by force per 100 drawn, or how far `strained_counter` is advanced."""
         return self.added_strain + (0 if self.strained_counter else self.scenario.content.rules.strain)
 
     def require_playable(self) -> None:
@@ -115,16 +122,20 @@ class Variant:
         grid([self.scenario], players=self.cell.players, modes=self.cell.mode, agents=self.cell.agent)
 
     def unplanned(self) -> "Cell":
-        """Return the engine's cell with its tables and names. It is quick, as no way has been chosen or planned."""
+        """Return the game built for the engine, with its tables and names but no plan for the agent. This is quick."""
         return cancellable(partial(_unplanned_cell, self))
 
     def built(self) -> "Cell":
-        """Return the engine's cell, ready to play."""
+        """Return the game built for the engine, including the agent's plan, so that it is ready to play."""
         return cancellable(partial(_planned_cell, self))
 
     @property
     def way_holder(self) -> CellSpec:
-        """The cell whose way is held: the baseline, unless the edits change or break the directions for the way."""
+        """The version of the game for which the party's way through the curse is chosen.
+
+        That is the baseline, unless the edits change what the designer prescribes about the way. Then it is the edited
+        game.
+        """
         baseline, scenario = self.baseline or self.cell, self.scenario
         if baseline.scenario is scenario or _directions(baseline.scenario) == _directions(scenario):
             return baseline._replace(players=self.cell.players, mode=self.cell.mode, agent=self.cell.agent)
@@ -132,8 +143,9 @@ class Variant:
 
     @cached_property
     def played_way(self) -> Way:
-        """The way that the party takes. Unless the variant names one, this may take a search of a few seconds."""
-        from sim7c.runner.way_choice import choice_for  # the search itself plays variants, each with a given way
+        """The goals and path that the party follows. Unless they are given, finding them may take a few seconds."""
+        # Imported here to avoid a cycle, because the search for the party's best path itself plays variants.
+        from sim7c.runner.way_choice import choice_for
 
         if self.way:
             return self.way
@@ -142,12 +154,15 @@ class Variant:
 
     @property
     def keeps_a_plan(self) -> bool:
-        """Whether the baseline's plan is kept, provided that the edits turn out to change only amounts."""
+        """Whether the agent reuses its plan for the unedited game, provided that the edits change only numbers."""
         return self._plan_holder is not None
 
     @cached_property
     def _plan_holder(self) -> "Variant | None":
-        """The variant whose plan is kept if only amounts differ. On a single terrain there is no path to hold."""
+        """The baseline variant whose agent's plan is reused if the edits change only numbers such as costs, or None.
+
+        It is None if a new plan was asked for, if nothing was edited, or if the party never leaves its first terrain.
+        """
         holder = self.way_holder
         if self.replanned or holder.scenario.digest == self.scenario.digest or len(self.played_way.terrains) < 2:
             return None
@@ -210,7 +225,7 @@ def _play_block(variant: Variant, seed: int, rows_below: int, first: int, count:
 
 
 def _directions(scenario: Scenario) -> object:
-    """Return what a scenario prescribes about the party's way."""
+    """Return what a scenario prescribes about the party's journey: its start, goals and terrains to avoid."""
     curses = [scenario.content.curses[curse] for curse in scenario.curses]
     return scenario.curses, [(curse.start, curse.route, curse.avoid, curse.ways) for curse in curses]
 

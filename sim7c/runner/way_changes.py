@@ -1,4 +1,7 @@
-"""Small changes to the way that a cell plays, for studies that ask what a detour or a branch is worth."""
+"""Small changes to the way that a cell plays, for studies that ask what a detour or a branch is worth.
+
+A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
+"""
 
 import threading
 from functools import partial
@@ -13,7 +16,7 @@ from sim7c.wayfinding.neighbours import Neighbours
 
 
 def way_fetching(cell: CellSpec, card: str) -> Way | None:
-    """Return a cell's chosen way with the cheapest detour that fetches the card with this ID.
+    """Return the party's usual plan for the curse (its way), plus the cheapest detour that fetches this card.
 
     The action that gives the card becomes a goal of the way. The result is None if no action within reach gives the
     card, or if the chosen way's goals fetch it already.
@@ -23,7 +26,7 @@ def way_fetching(cell: CellSpec, card: str) -> Way | None:
 
 @cached(LRUCache(4), key=lambda cell: (cell.scenario.digest, cell[1:]), lock=threading.Lock())
 def neighbours_of(cell: CellSpec) -> Neighbours:
-    """Return what makes the ways that differ in one respect from a cell's chosen way."""
+    """Return an object that generates small variations of the party's chosen way through the curse."""
     reference = reference_variant(cell.scenario.starting_from(None))
     finder = cancellable(partial(finder_for, reference, Way.prescribed(cell.scenario)))
     return cancellable(partial(Neighbours, finder, reference.unplanned().built, choice_for(cell).way))

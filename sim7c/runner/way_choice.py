@@ -1,4 +1,6 @@
-"""Which way each cell plays. It is chosen once for some content, and kept on disk.
+"""Choosing the party's way through a curse. The choice is made once for given content, and cached on disk.
+
+A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
 
 The search is made for one reference cell: a solo `steady` veteran in normal mode, from the start of the game. Every
 other cell takes the reference's way, unless one of a few rival ways is significantly better for it. The search has
@@ -37,16 +39,20 @@ from sim7c.wayfinding.rerouting import rerouted
 _SEED = 0x3A75 << 44
 _REFERENCE_AGENT = "steady"
 _MOST_WAYS, _MOST_RIVALS = 12, 3
-_DISTINCT_TERRAINS = 0.12  # two ways with the same goals are distinct if they differ in this share of their terrains
+# Two plans with the same goals count as different if their paths differ in more than this share of their terrains.
+_DISTINCT_TERRAINS = 0.12
 
 
 @dataclass(frozen=True)
 class WayChoice:
-    """The outcome of choosing a way.
+    """The result of the search for the party's best way through a curse.
+
+    A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
 
     Attributes:
         ways: The chosen way, followed by other ways that differ from it and from each other, the better ones first.
-        strain: About the strain at which the chosen way wins half of its games, or that head start of `counter`.
+        strain: About the handicap at which the chosen way wins half of its games: in cards discarded per 100 drawn, or
+            in units of `counter` if that is set.
         fixed: Whether the designer has prescribed the whole way, so that no other may take its place.
         counter: The clock that limits the party more than the deck does, or "" if there is none.
     """
@@ -58,12 +64,12 @@ class WayChoice:
 
     @property
     def way(self) -> Way:
-        """The way that is played."""
+        """The best way through the curse, which is the one that the party takes."""
         return self.ways[0]
 
     @property
     def rivals(self) -> list[Way]:
-        """The ways to try when something changes: the next best, and the best with each other ending."""
+        """Other ways through the curse to try after an edit: the next best, and the best for each other ending."""
         endings = {tuple(way.goals[-1:]): way for way in reversed(self.ways)}.values()
         return [
             way
@@ -74,7 +80,10 @@ class WayChoice:
 
 @cached(LRUCache(64), key=lambda cell: (cell.scenario.digest, cell[1:]), condition=threading.Condition())
 def choice_for(cell: CellSpec) -> WayChoice:
-    """Return the way that a cell plays, with its rivals. The first call for some content may take a few seconds."""
+    """Return the party's best way through the curse (its goals and path), with the next best alternatives.
+
+    The first call for given content may take a few seconds.
+    """
     if cell.scenario.position:
         choice = choice_for(cell._replace(scenario=cell.scenario.starting_from(None)))
         return replace(choice, ways=remaining_ways(choice.ways, cell.scenario))
@@ -88,9 +97,10 @@ def choice_for(cell: CellSpec) -> WayChoice:
 
 
 def limiting_counter(cell: CellSpec) -> str:
-    """Return the clock that limits a cell's party, or "" if the deck does. It depends on the content alone.
+    """Return the name of the deadline counter that limits the party more than its deck does, or "" if none does.
 
-    Pass the name as a variant's `strained_counter` to measure the margin, or to find break-even, in ticks.
+    The answer does not depend on the user's seed. Pass the name as a variant's `strained_counter` to handicap the party
+    in time instead of in cards.
     """
     variant = _policy_only(
         cell._replace(scenario=cell.scenario.starting_from(None)) if cell.scenario.position else cell
@@ -99,11 +109,11 @@ def limiting_counter(cell: CellSpec) -> str:
 
 
 def on_its_best_way(variant: Variant, more_rivals: Iterable[Way] = (), *, fresh: bool = False) -> Variant:
-    """Return an edited variant as it is, or on a rival way if that is significantly better after its edits.
+    """Return an edited game unchanged, or with another way through the curse if that is now significantly better.
 
     Args:
-        variant: A variant that holds its baseline's way.
-        more_rivals: Ways to try besides the baseline's own rivals.
+        variant: An edited game whose party still follows the way chosen for the unedited game.
+        more_rivals: Ways to try besides the runners-up of the search on the unedited game.
         fresh: Whether to search for a way on the edited content too, which takes as long as the baseline's search.
     """
     choice, weights = choice_for(variant.way_holder), _policy_only(variant.edited_cell).weights
@@ -113,7 +123,8 @@ def on_its_best_way(variant: Variant, more_rivals: Iterable[Way] = (), *, fresh:
     if not choice.fixed:
         cells = Variant(variant.way_holder).unplanned(), variant.unplanned()
         ways += cancellable(partial(rerouted, variant.played_way, *cells))
-    # Where the baseline's whole plan is kept, a new plan for the same way is a rival too.
+    # Keep the alternative ways that are possible after the edits. If the agent would otherwise reuse its old plan, the
+    # next line may also add the current way, to be tried with a new plan.
     ways = [way for way in dict.fromkeys(ways) if way != variant.played_way and way.is_possible_in(variant.scenario)]
     ways += [variant.played_way] if fresh and variant.keeps_a_plan else []
     if not ways:
@@ -126,14 +137,14 @@ def on_its_best_way(variant: Variant, more_rivals: Iterable[Way] = (), *, fresh:
 
 
 def reference_variant(scenario: Scenario) -> Variant:
-    """Return the cell for which a scenario's way is searched."""
+    """Return the standard setup in which the best way through a curse is searched: normal mode and a `steady` agent."""
     return _policy_only(
         CellSpec(scenario, combined_mode(scenario.content, "normal").min_players, "normal", _REFERENCE_AGENT)
     )
 
 
 def finder_for(reference: Variant, directions: Way) -> WayFinder:
-    """Return what proposes ways that keep to these directions."""
+    """Return an object that proposes ways through the curse, within the goals and path prescribed in `directions`."""
     cell = reference.unplanned().on(directions)
     cell.weights = reference.weights or cell.weights
     return WayFinder(cell, directions)
@@ -141,7 +152,7 @@ def finder_for(reference: Variant, directions: Way) -> WayFinder:
 
 @contextmanager
 def private_runner() -> Iterator[Runner]:
-    """Yield a runner for choosing ways, whose seed is fixed and whose games no call counts as its own."""
+    """Yield a runner for the games that choose the party's path. Its seed is fixed, and no study counts its games."""
     load_engine()
     with Pool() as pool:
         yield Runner(pool, _SEED, ProgressTracker())
@@ -152,13 +163,16 @@ def _knows_the_map(weights: Agent) -> bool:
 
 
 def _policy_only(cell: CellSpec) -> Variant:
-    """Return the cell as its agent plays it without looking ahead, which would take far too long for a search."""
+    """Return a variant whose agent decides without playing trial games, which would be far too slow for a search."""
     weights: Agent = combined_agent(cell.scenario.content, cell.agent)
     return Variant(cell, weights=weights.model_copy(update={"rollouts": 0}), way=Way.prescribed(cell.scenario))
 
 
 def _search(reference: Variant) -> WayChoice:
-    """Search among the ways that the curses allow. Each way that the designer has named is completed and then raced."""
+    """Search for the party's best way through the curse, by playing many proposed ways against each other.
+
+    Any way that the designer has named has its gaps filled in, and is then compared with the best one found.
+    """
     scenario = reference.cell.scenario
     names = dict.fromkeys(name for curse in scenario.curses for name in scenario.content.curses[curse].ways)
     finders = {
@@ -183,7 +197,10 @@ def _hold(variant: Variant, choice: WayChoice) -> WayChoice:
 
 
 def _held(runner: Runner, variant: Variant, choice: WayChoice, rivals: Sequence[Way]) -> WayChoice:
-    """Return the choice for a variant: the same, unless one of the rivals is significantly better for it."""
+    """Return `choice` updated for this variant, with one of the `rivals` first if it wins significantly more there.
+
+    `choice` is a ranked list of ways through the curse, and `rivals` are the ways to test against its first.
+    """
     held = at_its_limit(runner, replace(variant, way=choice.way, strained_counter=choice.counter), choice.strain)
     better = better_rival(runner, held, [replace(held, way=way) for way in rivals if way != choice.way])
     best = better.way if better and better.way else choice.way
@@ -193,7 +210,10 @@ def _held(runner: Runner, variant: Variant, choice: WayChoice, rivals: Sequence[
 
 
 def _distinct(ranking: Sequence[Proposal]) -> list[Way]:
-    """Return the best ways that differ from one another, with the best for each set of goals and the worst order."""
+    """Pick a varied selection from a ranking of ways through the curse, dropping near duplicates.
+
+    The selection includes the best way for each set of goals, and one way with the worst order of goals.
+    """
     kept: list[Proposal] = []
     for proposal in ranking:
         terrains = set(proposal.way.terrains)
@@ -207,7 +227,7 @@ def _distinct(ranking: Sequence[Proposal]) -> list[Way]:
 
 
 def _remembered(variant: Variant, choose: Callable[[], WayChoice]) -> WayChoice:
-    """Return the choice that is stored for a variant's content, after making and storing it if there is none."""
+    """Return the way through the curse that is cached on disk for this variant, calling `choose` if there is none."""
     scenario = variant.cell.scenario
     ignored: dict[str, Any] = {"agents": True, "rules": {"strain"}, "curses": {"__all__": {"checks"}}}
     content = scenario.content.model_dump(exclude_defaults=True, exclude=ignored)

@@ -1,6 +1,8 @@
-"""Finding a good way by playing. docs/agents.md describes the method.
+"""Finding a good way through a curse by playing many proposed ones. docs/agents.md describes the method.
 
-Ways are compared at break-even, where half of the games are won, since a difference between them shows best there.
+A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
+
+Ways are compared under a handicap at which half of the games are won, since a difference shows best there.
 """
 
 from collections.abc import Container, Hashable, Iterable, Sequence
@@ -18,21 +20,27 @@ from sim7c.runner.variants import Variant
 from sim7c.stats.ranking import Features, Sample, posterior_scores
 from sim7c.wayfinding.proposals import Proposal, WayFinder
 
-_FIRST_WAYS = 26  # the most ways with different goals that are played in the first round
-# For each round: how often the best ways are changed before it, the ways to play, and the games for each.
+# The most proposed ways through the curse, each with different goals, that the search's first round plays.
+_FIRST_WAYS = 26
+# For each round of the search for the best way through a curse: how many batches of variations of the best ways are
+# made first, how many ways are played, and the games for each.
 _ROUNDS = ((5, 16, 96), (2, 10, 160), (2, 9, 160), (2, 8, 192), (0, 4, 448))
-# Where games have fewer actions than this, the later rounds play more of them in the same time, up to twice as many.
+# If games have fewer actions than the first number, later rounds of the search play more games, by at most the second
+# number as a factor.
 _LONG_GAME, _MOST_FACTOR = 250, 2
-_CHANGES = 30  # the number of changed ways that are made each time
-_MOST_PAIRED_GOALS = 12  # with more goals than this, only the order of neighbouring goals is a feature of a way
-_LOG_ODDS_PER_CARD = 0.025  # roughly what one card is worth at break-even
-_LOG_ODDS_PER_CLOCK = 4.0  # roughly what the whole length of a clock is worth
-_RIVAL_LOOKS = (160, 480, 1440)  # the games after which a rival is compared with the way that is held
-_RIVAL_Z = 2.6  # a rival must be better by this many standard errors
+_CHANGES = 30  # the number of variations of the best ways through the curse that are made in one batch
+# The regression that ranks plans has a feature for the order of each pair of goals. With more goals than this, it has
+# one only for neighbouring goals.
+_MOST_PAIRED_GOALS = 12
+_LOG_ODDS_PER_CARD = 0.025  # roughly how much one more card raises the log-odds of a win, near a 50% win rate
+_LOG_ODDS_PER_CLOCK = 4.0  # roughly how much using all the time before a deadline lowers the log-odds of a win
+# The numbers of games after which an alternative way through the curse is tested against the current one.
+_RIVAL_LOOKS = (160, 480, 1440)
+_RIVAL_Z = 2.6  # an alternative way through the curse must win more by this many standard errors to be adopted
 
 
 class WayRace:
-    """A race among the ways that a finder proposes, in which the best are improved by small changes.
+    """A search for the best way through a curse, which plays proposed ways in rounds and varies the best ones.
 
     Each round plays the ways that are likeliest to be the best, by a regression on all the games so far.
     """
@@ -43,7 +51,10 @@ class WayRace:
         self._samples: list[Sample] = []
 
     def run(self, runner: Runner, reference: Variant) -> tuple[list[Proposal], Variant]:
-        """Return every way that was played, the best first, and the variant on the best way at about break-even."""
+        """Run the search, and return every way through the curse that was played, the best first.
+
+        Also returns `reference` set to the best way, and handicapped so that it wins about half of its games.
+        """
         if self._finder.is_fixed:
             return [self._finder.plain], self._alone(runner, reference)
         self._add(certain := cancellable(partial(self._finder.first_proposals, _FIRST_WAYS)))
@@ -56,7 +67,8 @@ class WayRace:
                 return certain, self._alone(runner, reference)
             likely = self._likely_best(4 * ways)
             entrants = list(dict.fromkeys([*certain, *likely]))[: max(ways, len(certain) + 2)]
-            # A better way can be limited by another resource than the first guess was.
+            # Find whether time or the deck limits the party, and the handicap that gives a 50% win rate. With a
+            # deadline this is repeated in the second round, since a better plan may have another limit.
             if not number or (number == 1 and self._finder.has_clocks):
                 current = at_its_limit(
                     runner, replace(current, way=(ranking or likely)[0].way), current.strain if number else 0
@@ -70,14 +82,17 @@ class WayRace:
             current = toward_break_even(current, tallies[entrants.index(min(entrants, key=ranking.index))])
             actions = max(tally.total("actions") / games for tally in tallies)
             factor = min(max(_LONG_GAME / (actions + 1), 1), _MOST_FACTOR)
-            # The round's own winners go on too, in case the regression misses what is good about them.
+            # The ways that won most in this round also go on to the next, in case the regression underrates them.
             wins = {proposal: tally.wins for proposal, tally in zip(entrants, tallies, strict=True)}
             winners = sorted(entrants, key=wins.__getitem__, reverse=True)[: len(entrants) // 5]
             certain = list(dict.fromkeys([*ranking[:2], *winners]))
         return ranking, replace(current, way=ranking[0].way)
 
     def _alone(self, runner: Runner, reference: Variant) -> Variant:
-        """Return the variant on the only way that there is. It is played only if a clock may be its limit."""
+        """Return `reference` set to the only possible way through the curse, for when there is nothing to search.
+
+        Games are played only if the curse has a deadline, to find whether time or the deck limits the party.
+        """
         variant = replace(reference, way=self._finder.plain.way)
         return at_its_limit(runner, variant) if self._finder.has_clocks else variant.strained(-variant.strain)
 
@@ -90,7 +105,10 @@ class WayRace:
         self._add([self._finder.changed(parent, parents) for parent in islice(cycle(parents), _CHANGES)])
 
     def _likely_best(self, draws: int) -> list[Proposal]:
-        """Return the way that is expected to be the best, and then the best in each of some random draws."""
+        """Return the proposed way with the highest predicted win rate, and then the best in each of `draws` samples.
+
+        The samples are drawn from the regression's posterior distribution (Thompson sampling).
+        """
         proposals = list(self._features)
         return [proposals[best] for best in self._scores(draws).argmax(axis=0)]
 
@@ -99,7 +117,10 @@ class WayRace:
 
 
 def better_rival(runner: Runner, held: Variant, rivals: Sequence[Variant]) -> Variant | None:
-    """Return the rival that wins most, if paired games show that it is significantly better than the variant `held`."""
+    """Return the alternative in `rivals` that wins most, if it is significantly better than the current choice, `held`.
+
+    All of them play the same games. The result is None if no alternative is significantly better.
+    """
     for games in _RIVAL_LOOKS:
         runner.play([held, *rivals] if rivals else [], games)
         gains = {rival: runner.difference(rival, held, _RIVAL_Z) for rival in rivals}
@@ -111,14 +132,18 @@ def better_rival(runner: Runner, held: Variant, rivals: Sequence[Variant]) -> Va
 
 
 def _features(proposal: Proposal, errands: Container[int]) -> Features:
-    """Describe a way for the regression. The first guess and the sizes are rough, and the games soon outweigh them."""
+    """Return the features of a proposed way through the curse, for the regression that predicts its win rate.
+
+    The prior guess and the features' scales are rough, because the results of games soon outweigh them.
+    """
     net = _LOG_ODDS_PER_CARD * (proposal.prizes - proposal.cost)
     cost, stretch = _LOG_ODDS_PER_CARD * proposal.cost, _LOG_ODDS_PER_CARD * proposal.hardest_stretch
     goals = proposal.way.goals
     pairs = combinations(goals, 2) if len(goals) <= _MOST_PAIRED_GOALS else pairwise(goals)
-    # Each terrain, each pair of goals in its order, and the way as a whole may have a small effect of its own.
+    # Give a feature with a small prior effect to each terrain, each ordered pair of goals, and the plan as a whole.
     small = dict.fromkeys([*proposal.way.terrains, *pairs, proposal.way], 0.1)
-    # What one goal gives may help with a later one, so the order can matter far more than its pairs suggest.
+    # Give the complete order of the required goals a feature with a larger prior effect, since one goal's reward may
+    # help with a later one.
     small[tuple(goal for route in proposal.outline.goals for goal in route if goal not in errands)] = 0.3
     totals: dict[Hashable, float] = {"net": 0.3 * net, "cost": 0.1 * cost, "stretch": 0.4 * stretch}
     totals["ticks"] = ticks = _LOG_ODDS_PER_CLOCK * proposal.clock_share

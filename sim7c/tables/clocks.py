@@ -38,7 +38,10 @@ class Threshold(NamedTuple):
 
 
 def with_clocks(tables: Tables) -> Tables:
-    """Return the tables with their first few clocks listed. Fatal clocks come first, and of those the longest."""
+    """Return the tables with a list of their first few clocks, the counters that harm the party at some limit.
+
+    Clocks that lose the game come first, and of those the ones that take longest to run out.
+    """
     found: dict[tuple[int, int], ClockRecord] = {}
     for threshold in sorted(thresholds(tables), key=lambda entry: (not entry.is_fatal, entry.direction * entry.limit)):
         counter, direction = key = threshold.counter, threshold.direction
@@ -56,7 +59,7 @@ def with_clocks(tables: Tables) -> Tables:
 
 
 def thresholds(tables: Tables) -> list[Threshold]:
-    """Return every threshold that some effect moves its counter toward."""
+    """Return every limit at which a counter harms the party, provided that some effect moves the counter toward it."""
     moves = {(op.subject, 1 if op.amount > 0 else -1) for op in tables.ops if op.verb == Verb.COUNT}
     found = (*_in_effects(tables), *_in_lasting_effects(tables), *_in_requirements(tables)) if moves else ()
     return [threshold for threshold in found if (threshold.counter, threshold.direction) in moves]
@@ -82,7 +85,10 @@ def _in_lasting_effects(tables: Tables) -> Iterator[Threshold]:
 
 
 def _in_requirements(tables: Tables) -> Iterator[Threshold]:
-    """Yield the upper bounds that actions require, except where a counter only limits the action's own repetitions."""
+    """Yield the counter values beyond which an action can no longer be taken.
+
+    A counter that the action itself changes is skipped, since it only limits how often the action is repeated.
+    """
     for action in tables.actions:
         for condition in range(action.first_condition, action.end_condition):
             own = (tables.ops[index] for index in _whole_list(tables, action.success))
@@ -91,14 +97,17 @@ def _in_requirements(tables: Tables) -> Iterator[Threshold]:
 
 
 def _required(tables: Tables, condition: int) -> Iterator[Threshold]:
-    """Yield the values at which rising counters make a condition false that the party needs to be true."""
+    """Yield the values at which a rising counter makes `condition` false, given that the party needs it to be true."""
     for threshold in _bounds(tables, condition, holds=False):
         if threshold.direction > 0:
             yield threshold._replace(is_requirement=True)
 
 
 def _guarding(tables: Tables, condition: int, effects: range, *, holds: bool) -> Iterator[Threshold]:
-    """Yield a condition's thresholds, if the `effects` that run when its truth equals `holds` do harm."""
+    """Yield the counter limits that `condition` tests, provided that the `effects` which it guards are harmful.
+
+    The effects run when the condition is true if `holds` is set, and otherwise when it is false.
+    """
     for threshold in _bounds(tables, condition, holds=holds):
         ops = [tables.ops[index] for index in effects]
         cards = [
@@ -114,7 +123,10 @@ def _guarding(tables: Tables, condition: int, effects: range, *, holds: bool) ->
 
 
 def _bounds(tables: Tables, index: int, *, holds: bool) -> Iterator[Threshold]:
-    """Yield, for each counter that a condition tests, the values at which that test's truth equals `holds`."""
+    """Yield, for each counter that condition `index` tests, the limit from which the test is true.
+
+    If `holds` is False, yield the limit from which the test is false instead.
+    """
     whole = tables.conditions[index]
     for part in tables.conditions[whole.subject : whole.subject + whole.high] if whole.test == Test.ANY else [whole]:
         if part.test == Test.COUNTER:

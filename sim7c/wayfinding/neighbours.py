@@ -1,4 +1,8 @@
-"""Ways that differ from a given way in one respect: a side trip, an errand or a branch."""
+"""Making variations of a party's way through a curse that differ in one side trip, errand or branch of the map.
+
+A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths. An
+errand is an optional action that is added to the plan because it may help, such as opening a shortcut.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -11,8 +15,8 @@ from sim7c.tables.codes import Test
 from sim7c.tables.ways import Course, Way
 from sim7c.wayfinding.proposals import Proposal, WayFinder
 
-_NEAREST_TURNOFFS = 4  # a detour is tried from this many of the way's terrains
-_MOST_LATER_GOALS = 12  # an errand is also tried just before each of this many goals
+_NEAREST_TURNOFFS = 4  # a detour is tried from this many of the nearest terrains on the party's planned path
+_MOST_LATER_GOALS = 12  # an optional action is also tried just before each of up to this many of the plan's goals
 _BRANCHES_TRIED = 12
 
 _Place = tuple[int, int]
@@ -20,13 +24,14 @@ _Place = tuple[int, int]
 
 
 class OptionalTrip(NamedTuple):
-    """An optional part of a way, with the ways that take it and leave it.
+    """An optional detour in a party's plan for a curse (its way), with a version of the plan with it and one without.
 
     Attributes:
-        target: The number of the terrain that a side trip leads to, or an errand as `card.action`.
+        target: The number of the terrain that a side trip leads to, or an optional action written `card.action`.
         planned: Whether the given way has this detour.
         taking: The way with the detour.
-        leaving: The way without it. It avoids a side trip's terrain, where a party might otherwise go in need.
+        leaving: The way without it. It forbids a side trip's terrain, so that the party cannot decide to go there
+            during play.
     """
 
     target: str
@@ -36,10 +41,13 @@ class OptionalTrip(NamedTuple):
 
 
 class Neighbours:
-    """Makes the ways that differ in one respect from a way that lists its whole path.
+    """Makes variations of one way through a curse, each differing in a single detour or branch.
+
+    A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths. The
+    given way must list every terrain on its path.
 
     Args:
-        finder: The finder for the designer's directions.
+        finder: The object that completes ways within what the designer prescribes.
         built: The tables that the finder was made with.
         way: The way to change.
     """
@@ -54,7 +62,7 @@ class Neighbours:
         self._goal_places = [place for entry, place in entries if "." in entry]
 
     def fetching(self, number: str) -> Way | None:
-        """Return the way with the cheapest errand that takes the card with this number.
+        """Return the party's plan for the curse with the cheapest added action that fetches the card with this number.
 
         The result is None if no action within reach gives the card, or if the way's goals include one that does.
         """
@@ -69,9 +77,10 @@ class Neighbours:
         return _cheapest(option for action in errands for option in self._with_errand(action))
 
     def detours(self, most: int) -> list[OptionalTrip]:
-        """Return up to `most` detours: the errands, and then the side trips to the prizes that promise most.
+        """Return up to `most` optional detours, each as a pair of plans: one that takes it and one that does not.
 
-        Side trips to items come before those to food and other prizes.
+        Optional actions that must be planned, such as opening a shortcut, come first. Then come the most promising side
+        trips: those to items, followed by those to food and other rewards.
         """
         prizes, values = self._finder.prizes, self._planner.values
         gains = {site: prizes[site] - length / DISTANCE_UNITS for site, (length, _) in self._paths.items()}
@@ -86,7 +95,10 @@ class Neighbours:
         return found[:most]
 
     def branches(self, most: int) -> list[Way]:
-        """Return up to `most` ways that each bypass one stretch of the path. No two bypasses share a terrain."""
+        """Return up to `most` plans that each replace one stretch of the party's path with a bypass.
+
+        No two bypasses share a terrain.
+        """
         own, taken, found = set(self._way.terrains), set[str](), list[Way]()
         options = [self._completed(way) for way in self._bypasses()[:_BRANCHES_TRIED]]
         for option in sorted(options, key=lambda proposal: proposal.cost - proposal.prizes):
@@ -98,7 +110,7 @@ class Neighbours:
 
     @cached_property
     def _paths(self) -> dict[int, tuple[int, int]]:
-        """The shortest paths from the way's terrains to every site within reach; see `Roads.paths_from`."""
+        """The shortest paths from the party's planned path to every map site within reach, as (distance, last edge)."""
         return self._planner.roads.paths_from(self._places, GATED_COST - 1)
 
     def _errand(self, action: int) -> OptionalTrip | None:
@@ -110,7 +122,10 @@ class Neighbours:
         return OptionalTrip(goal, True, self._way, self._without(place).way)
 
     def _side_trip(self, site: int) -> OptionalTrip | None:
-        """Return the side trip to a site, or None if the way cannot do without the site or cannot get there."""
+        """Return the party's plan with and without a side trip to a map site.
+
+        The result is None if the site cannot be avoided or cannot be reached.
+        """
         number = self._numbers[site]
         if site in self._places:
             taking: Way | None = self._way
@@ -123,7 +138,7 @@ class Neighbours:
         return OptionalTrip(number, site in self._places, taking, replace(leaving, avoid=(*leaving.avoid, number)))
 
     def _with_errand(self, action: int) -> Iterator[Proposal]:
-        """Yield the way with an action added to its goals, at each place where that may be cheapest."""
+        """Yield the party's plan with an optional action inserted, once for each point where that may be cheapest."""
         goal, site = self._built.names.actions[action].id, self._planner.site_of(self._planner.start, action)
         if site and site not in self._paths:
             return
@@ -131,7 +146,10 @@ class Neighbours:
             yield self._completed(self._spliced(place, place[1], [goal]))
 
     def _turnoffs(self, site: int) -> list[_Place]:
-        """Return the places from which to head for a site: after the nearest terrains, and after the goals there."""
+        """Return the points in the party's plan at which a side trip to a map site could be inserted.
+
+        They are just after the terrains nearest to the site, and just after any goal that is done on those terrains.
+        """
         nearest = sorted(self._places, key=lambda other: self._planner.roads.distance(other, site or other))
         places = []
         for curse, index in (self._places[other] for other in nearest[:_NEAREST_TURNOFFS]):
@@ -139,7 +157,7 @@ class Neighbours:
         return sorted((curse, index) for curse, index in places if index < len(self._way.routes[curse]))
 
     def _without(self, place: _Place) -> Proposal:
-        """Return the way without the entry at a place, and without the terrains before it that only lead there."""
+        """Return the party's plan without the goal or terrain at `place`, or the terrains that only lead to it."""
         (curse, index), route = place, self._way.routes[place[0]]
         best = self._completed(self._spliced(place, index + 1, []))
         for start in reversed(range(index)):
@@ -153,9 +171,10 @@ class Neighbours:
         return best
 
     def _bypasses(self) -> list[Way]:
-        """Return the ways that leave the path and rejoin it further on, those with the shortest bypass first.
+        """Return the plans that leave the party's path and rejoin it further on, those with the shortest bypass first.
 
-        Every other site is reached from the way's nearest terrain. An edge between two such trails makes a bypass.
+        Each site off the path is linked to the path by its shortest trail. A map edge that joins two such trails
+        completes a bypass.
         """
         roads, trails, found = self._planner.roads, dict[int, list[int]](), dict[tuple[int, int], tuple[int, Way]]()
         for site, (_, entering) in self._paths.items():
@@ -175,7 +194,10 @@ class Neighbours:
         return [way for _, way in sorted(found.values(), key=lambda bypass: bypass[0])]
 
     def _spliced(self, place: _Place, end: int, entries: Sequence[str]) -> Way:
-        """Return the way with these entries instead of those from a place up to the index `end` of the same route."""
+        """Return the party's plan with part of one curse's list of goals and terrains replaced by `entries`.
+
+        `place` gives the curse and the first index to replace, and `end` is the index after the last.
+        """
         (curse, start), routes = place, list(self._way.routes)
         routes[curse] = (*routes[curse][:start], *entries, *routes[curse][end:])
         return Way(tuple(routes), self._way.avoid)
@@ -185,6 +207,9 @@ class Neighbours:
 
 
 def _cheapest(proposals: Iterable[Proposal]) -> Way | None:
-    """Return the way whose path and goals take the fewest cards. Ties go to the shortest list, then to the first."""
+    """Return the proposed plan whose path and goals cost the fewest cards.
+
+    Ties go to the shortest plan, and then to the first.
+    """
     best = min(proposals, key=lambda option: (round(option.cost, 1), len(option.way.entries)), default=None)
     return best.way if best else None

@@ -1,4 +1,4 @@
-"""Proposing goals: the orders in which a curse can be lifted, and the optional errands that may help on the way."""
+"""Proposing orders for the actions that lift a curse (its goals), and optional actions that may help."""
 
 from collections.abc import Iterator
 from random import Random
@@ -13,7 +13,7 @@ Goals = tuple[int, ...]
 
 _SAMPLED_GOALS = 1500  # random orders are drawn until they hold about this many goals in all
 _MOST_SAMPLES = 160
-_MOST_GOALS = 64  # in one random order
+_MOST_GOALS = 64  # the most goals in one randomly drawn order
 
 
 def sampled_orders(planner: RoutePlanner, curse: int, random: Random) -> dict[Goals, float]:
@@ -66,7 +66,8 @@ def reordered(planner: RoutePlanner, goals: Goals, random: Random) -> Goals:
         rest = [*goals[:start], *goals[end:]]
         place = random.randrange(len(rest))
         order = (*rest[:place], *goals[start:end], *rest[place:])
-        # In an impossible order, a goal is done early in order to prepare for another.
+        # Accept a new order only if it is possible. If it is not, the planner returns the goals in another order,
+        # because it has to do one early to prepare for another.
         if order != goals and order == tuple(task.action for task in planner.tasks((order,)) if task.action in goals):
             return order
     return goals

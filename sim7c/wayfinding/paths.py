@@ -7,11 +7,11 @@ from sim7c.agents.planning.itinerary import Walk
 from sim7c.agents.planning.roads import Roads
 
 _MOST_SIDE_TRIPS = 3
-_LONGEST_SIDE_TRIP = 60.0  # in cards
+_LONGEST_SIDE_TRIP = 60.0  # the most cards that the path of a side trip may cost
 
 
 def stops_toward(roads: Roads, walk: Walk, target: int, prize: Callable[[int], float]) -> list[int]:
-    """Return the sites to pass on the way to `target` in order to collect the most prizes for the cards spent.
+    """Return the map sites to pass on the way to `target` that collect the most rewards for the cards spent.
 
     Args:
         roads: The map.
@@ -29,7 +29,7 @@ def stops_toward(roads: Roads, walk: Walk, target: int, prize: Callable[[int], f
     branch = _best_branch(roads, joined, target, unclaimed) if target not in joined else target
     trial.go(roads, branch)
     trial.go(roads, target)
-    # The position along the path of each site that a side trip may start from, and then of each stop.
+    # Record how far along the path each site lies, so that the side trips can be put in travel order.
     places = dict.fromkeys(joined, -1.0) | {step.to: float(index) for index, step in enumerate(trial.steps)}
     stops = {branch: places[branch]} if branch != target and branch in places else {}
     for _ in range(_MOST_SIDE_TRIPS):
@@ -50,7 +50,10 @@ def stops_toward(roads: Roads, walk: Walk, target: int, prize: Callable[[int], f
 
 
 def _best_branch(roads: Roads, joined: list[int], target: int, prize: Callable[[int], float]) -> int:
-    """Return the site through which the path from the `joined` sites to `target` gains most, without turning back."""
+    """Return the map site to route through so that the trip to `target` has the most reward net of its cost.
+
+    The trip starts from any of the `joined` sites, which one move can reach, and may not double back.
+    """
     outward, onward = roads.paths_from(joined), roads.paths_to(target)
     before, after = _gains(roads, outward, prize, outward=True), _gains(roads, onward, prize, outward=False)
     through = {
@@ -64,7 +67,7 @@ def _best_branch(roads: Roads, joined: list[int], target: int, prize: Callable[[
 def _gains(
     roads: Roads, paths: dict[int, tuple[int, int]], prize: Callable[[int], float], *, outward: bool
 ) -> dict[int, float]:
-    """Return for each site the prizes on its shortest path, less that path's cost.
+    """Return for each map site the value of the rewards along its shortest path, less that path's cost.
 
     `outward` says that the paths lead away from their root, as those of `Roads.paths_from` do.
     """

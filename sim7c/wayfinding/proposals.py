@@ -1,4 +1,7 @@
-"""Whole ways to try: a varied first set, and small changes to a way that did well."""
+"""Proposing complete ways through a curse: a varied first set, and small changes to a way that did well.
+
+A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -22,12 +25,15 @@ Segment = tuple[int, int]
 """A part of a way: the goal action that it leads toward, and the site at which it ends."""
 
 _MOST_ERRANDS = 6
-_CARDS_PER_CLOCK = 100.0  # roughly what the whole length of a clock is worth
+_CARDS_PER_CLOCK = 100.0  # using all the time before a deadline counts as costing about this many cards
 
 
 @dataclass(frozen=True)
 class Outline:
-    """The choices that make a way: each curse's goals, the stops within each segment, and the sites to avoid."""
+    """The decisions from which a party's full path is worked out: its goals, its side trips and the sites to avoid.
+
+    `stops` gives the sites to pass on each leg of the journey toward a goal.
+    """
 
     goals: tuple[Goals, ...]
     avoided: frozenset[int]
@@ -36,7 +42,7 @@ class Outline:
 
 @dataclass(frozen=True)
 class Proposal:
-    """A way with its whole path, and what is known about it before it is played.
+    """A proposed way through a curse (its goals and whole path), with estimates made before it is played.
 
     Attributes:
         way: The way, which lists every terrain that it explores.
@@ -44,7 +50,7 @@ class Proposal:
         cost: The cards that its path and its goals are expected to take.
         prizes: The cards that the optional actions on its path are expected to bring.
         hardest_stretch: The most by which the costs exceed the prizes over any part of the way.
-        clock_share: The largest share of its length that any clock is expected to reach.
+        clock_share: The largest share of the time before any deadline that the way is expected to use.
         explored: The sites that each segment explores.
     """
 
@@ -58,12 +64,14 @@ class Proposal:
 
     @property
     def full_cost(self) -> float:
-        """The cost in cards, with the ticks of the clocks counted as cards too."""
+        """The journey's expected cost in cards, with the time that it uses before a deadline counted as cards too."""
         return self.cost + _CARDS_PER_CLOCK * self.clock_share
 
 
 class WayFinder:
-    """Proposes ways that keep to a designer's directions. It always proposes the same ways for the same content.
+    """Proposes ways through a curse, within what its designer prescribes. Equal content gives equal proposals.
+
+    A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
 
     Args:
         cell: The curses, built with the way that the designer prescribes.
@@ -96,9 +104,10 @@ class WayFinder:
             self.plain = replace(self.plain, way=cell.course._replace(legs=legs).way(cell.built))
 
     def first_proposals(self, most: int) -> list[Proposal]:
-        """Return up to `most` ways with different goals, each on its shortest path. The plain way comes first.
+        """Return up to `most` ways through the curse with different goals, each on its shortest path.
 
-        They include each errand and each ending, the cheapest orders, and other orders at random.
+        The cheapest way with no optional action comes first. The others cover each optional action and each ending, the
+        cheapest orders of the goals, and random orders.
         """
         plain = replace(self.plain.outline, stops={})
         outlines = [plain, *(self.with_errand(plain, action) for action in self.errands)]
@@ -110,7 +119,7 @@ class WayFinder:
         return list(dict.fromkeys(map(self.proposal, outlines)))[:most]
 
     def changed(self, proposal: Proposal, others: Sequence[Proposal]) -> Proposal:
-        """Return a way that differs a little from this one, perhaps by taking a part from one of the `others`."""
+        """Return a small variation of a proposed way through the curse, which may borrow a part from `others`."""
         random, outline = self._random, proposal.outline
         segments = list(outline.stops)
         kind = random.choices(
@@ -139,7 +148,7 @@ class WayFinder:
         return self.proposal(outline)
 
     def redrawn(self, proposal: Proposal, segment: Segment) -> Proposal:
-        """Return a way with another path for one segment, which is chosen with the prizes valued at random."""
+        """Return a proposed way with a new path for one leg, chosen with the rewards valued at random."""
         random, outline = self._random, proposal.outline
         elsewhere = {site for key, sites in proposal.explored.items() if key != segment for site in sites}
         scale, noise = random.lognormvariate(-0.15, 0.4), cache(lambda site: random.lognormvariate(-0.15, 0.6))
@@ -152,7 +161,10 @@ class WayFinder:
         )
 
     def with_errand(self, outline: Outline, action: int, random: Random | None = None) -> Outline:
-        """Return an outline with an errand added where it costs little, or without the errand if it has it already."""
+        """Return a plan's outline (its goals and side trips) with an optional action inserted where that costs little.
+
+        If the outline has the action already, it is removed instead.
+        """
         if any(action in goals for goals in outline.goals):
             return replace(
                 outline, goals=tuple(tuple(goal for goal in goals if goal != action) for goals in outline.goals)
@@ -167,13 +179,17 @@ class WayFinder:
 
     @staticmethod
     def without_stop(outline: Outline, segment: Segment, site: int) -> Outline:
-        """Return an outline without one of its stops."""
+        """Return a plan's outline (its goals and side trips) without the side trip to `site` on one leg."""
         return replace(
             outline, stops={**outline.stops, segment: [stop for stop in outline.stops[segment] if stop != site]}
         )
 
     def proposal(self, outline: Outline, prize: Callable[[int], float] | None = None) -> Proposal:
-        """Work out an outline's whole path. A segment that it leaves open gets the stops that `prize` favours."""
+        """Work out the party's whole path from an outline, which lists only its goals and side trips.
+
+        On a leg for which the outline lists nothing, side trips are chosen by the value that `prize` gives to each
+        site.
+        """
         planner = self._planner_of(outline)
         roads, tasks, goals = planner.roads, planner.tasks(outline.goals), sum(outline.goals, ())
         walk, waypoints = planner.start.walk.fork(), [list[int]() for _ in goals]
@@ -195,15 +211,15 @@ class WayFinder:
         return replace(self._completed(replace(outline, stops=stops), waypoints), explored=explored)
 
     def following(self, course: Course) -> Proposal:
-        """Return the way that keeps to a course, and takes the shortest path wherever the course leaves a gap."""
+        """Return the full journey through the goals and sites in `course`, with shortest paths filling any gaps."""
         return self._completed(Outline(tuple(map(tuple, course.goals)), course.avoided), course.waypoints)
 
     def planner_on(self, course: Course) -> RoutePlanner:
-        """Return the planner for the map as a course's goals open it up, without the sites that it avoids."""
+        """Return a planner for the map with the passages that a journey's goals open, and without its avoided sites."""
         return self._planner_of(Outline(tuple(map(tuple, course.goals)), course.avoided))
 
     def _completed(self, outline: Outline, waypoints: Sequence[Sequence[int]]) -> Proposal:
-        """Return the way through an outline's goals that passes these sites, which are given for each goal."""
+        """Return the full journey that does the goals in `outline`, and passes the `waypoints` listed for each goal."""
         itinerary, goals = self._itinerary(outline, waypoints), sum(outline.goals, ())
         legs = map(Leg, goals, map(tuple, itinerary.waypoints(len(goals))))
         course = Course(tuple(tuple(next(legs) for _ in route) for route in outline.goals), outline.avoided)
@@ -244,5 +260,5 @@ class WayFinder:
         return self._planners(tuple(tuple(sorted(set(goals))) for goals in outline.goals), outline.avoided)
 
     def _planner(self, goals: tuple[Goals, ...], avoided: frozenset[int]) -> RoutePlanner:
-        """Return a planner for the map as these goals open it up, which does not depend on their order."""
+        """Return a route planner for the map with the passages that these goals open, whatever their order."""
         return route_planner(with_routes(self._built, list(map(list, goals))), avoided)

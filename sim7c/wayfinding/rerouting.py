@@ -9,9 +9,9 @@ from sim7c.tables.ways import Course, Leg, Way
 
 
 def rerouted(way: Way, before: Cell, after: Cell) -> list[Way]:
-    """Return the ways through the same goals that have become the shortest through an edit.
+    """Return the paths through the same goals as `way` that have become the shortest because of an edit to the game.
 
-    One of them keeps the stops that `way` makes off the shortest path, and one leaves them out. Both keep the
+    One of them keeps the side trips that `way` makes, and one leaves them out. Both keep the
     designer's waypoints. A way is returned only if the edit has changed it, so usually there is none.
 
     Args:
@@ -28,20 +28,20 @@ def rerouted(way: Way, before: Cell, after: Cell) -> list[Way]:
 
 
 class _PathMaker:
-    """Works out shortest paths through the goals of a cell's way."""
+    """Works out shortest paths through the goals of the party's plan, for one version of the game."""
 
     def __init__(self, cell: Cell) -> None:
         planner = route_planner(cell.built, cell.course.avoided)
         self._cell, self._roads, self._tasks = cell, planner.roads, planner.tasks(tuple(map(tuple, cell.course.goals)))
 
     def stops(self) -> set[str]:
-        """Return the numbers of the terrains for which the cell's way leaves the shortest path."""
+        """Return the numbers of the terrains that the party's plan visits as side trips off the shortest path."""
         itinerary = Itinerary(self._roads, self._tasks, self._cell.course.waypoints)
         steps = (step for index, step in enumerate(itinerary.steps) if index in itinerary.stops)
         return {self._cell.names.sites[step.site].number for step in steps}
 
     def passing(self, terrains: Collection[str]) -> Way:
-        """Return the cell's way with only these of its terrains kept, and with the shortest path between them."""
+        """Return the party's plan with the same goals, on the shortest path through just these terrains."""
         course, sites = self._cell.course, self._cell.names.sites
         kept = [[site for site in waypoints if sites[site].number in terrains] for waypoints in course.waypoints]
         paths = iter(Itinerary(self._roads, self._tasks, kept).waypoints(len(kept)))

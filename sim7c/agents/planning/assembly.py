@@ -109,11 +109,14 @@ class Planner:
         self._pathless = self._plan_without_a_path()
 
     def itinerary(self, waypoints: Sequence[Sequence[int]]) -> Itinerary:
-        """Return the party's steps if it passes these sites, which are given for each goal."""
+        """Return the party's journey step by step, if it passes the map sites that `waypoints` lists for each goal."""
         return Itinerary(self.roads, self.tasks, waypoints)
 
     def plan(self, waypoints: Sequence[Sequence[int]]) -> Plan:
-        """Return the plan for a party that passes these sites. A first-time player does not know them, nor the map."""
+        """Return the agent's plan for a party that passes the map sites that `waypoints` lists for each goal.
+
+        A first-time player's plan ignores the waypoints, since that player does not know the map.
+        """
         goals, detours = [replace(goal) for goal in self._pathless.goals], dict[Detour, float]()
         if self._first_time:
             stages, forecast = [Stage(cost_to_fire=_FIRST_TIME_COST_TO_FIRE, cost_to_end=HUGE_COST)], self._direct
@@ -143,7 +146,10 @@ class Planner:
         )
 
     def _forecast(self, values: Values, steps: list[ItineraryStep], detours: list[Detour]) -> Forecast:
-        """Return the future value of each card along these steps; for a first-time player, along unknown ones."""
+        """Return what holding each card will save at each of these steps of the journey.
+
+        For a first-time player, who does not know the map, typical steps are assumed instead.
+        """
         demand = self._demands(values)
         if self._first_time:
             rates = demand.for_first_time()
@@ -161,7 +167,8 @@ class Planner:
         cards = {card: _card_value(values, self._direct, card) for card in values.reader.first_copy}
         last_goals = [route[-1] if route else RouteGoal() for route in routes if weights.counting]
         endings = [_ending(values, goal.action) for goal in last_goals]
-        # A card number's value can depend on which was asked for first, so no path may be the first to ask.
+        # Value every card number now, in a fixed order. The values are cached and can depend on the order in which they
+        # are asked for, which must not vary with the party's path.
         for number in range(1, len(tables.numbers)):
             values.number(number)
         return Plan(

@@ -1,6 +1,7 @@
-"""What an agent works out about the clocks before play: which effects tick, and how many ticks lie ahead of it.
+"""Planning for deadlines: which effects use up time, and how much time the party's journey will take.
 
-tables/clocks.py finds the clocks and their thresholds, and agents/clocks.py prices their ticks during play.
+A clock is a counter that rises during the game and harms the party at a deadline. A tick is one unit of it.
+tables/clocks.py finds the clocks and their deadlines, and agents/clocks.py prices ticks during play.
 """
 
 from collections import defaultdict
@@ -30,12 +31,14 @@ _DEPTH = 2  # how many levels of cards that bring further cards are followed
 _CARDS_PER_SUCCESS = 1.5  # roughly what a penalty of one success costs
 _FORBIDDEN_COST = 3.0  # the assumed cost, in cards, of finding an action forbidden
 _LEAST_PENALTY = 1.0  # the assumed cost, in cards, of harmful effects that the valuation finds harmless
-_FIRST_TIME_DOUBT = 0.4  # the share by which a first-time player thinks that its guess at the ticks may be too low
-_FIRST_TIME_SHARE = 0.7  # the share of a running clock that a first-time player expects the goals to take
+# The share by which a first-time player thinks that their estimate of the time needed may be too low.
+_FIRST_TIME_DOUBT = 0.4
+# The share of the time before a deadline that a first-time player expects lifting the curse to take.
+_FIRST_TIME_SHARE = 0.7
 
 
 class _Alarm(NamedTuple):
-    """All the thresholds at which one clock does the same kind of harm from the same value on."""
+    """One deadline: a counter's limit, with all the places in the content that do harm from that limit on."""
 
     clock: int
     limit: int
@@ -44,17 +47,19 @@ class _Alarm(NamedTuple):
 
 
 class _StepTotals(NamedTuple):
-    """What one step of an itinerary brings."""
+    """The time that one step of the planned journey uses, its optional reward, and what being late costs there."""
 
     ticks: Ticks
     repetitions: int  # how often the step's task is done; 1 for a move
-    optional_ticks: Ticks  # the further ticks if the party takes the step's prize
-    prize: float  # the value of that prize in cards, net of its cost
-    harms: NDArray[np.float64]  # for each alarm, the cards that it costs in this step if its limit has been reached
+    # How much further the deadline counters advance if the party takes the step's optional action.
+    optional_ticks: Ticks
+    prize: float  # the value in cards of the step's optional action, net of its cost
+    # For each deadline, the cards that it costs in this step if it has already passed.
+    harms: NDArray[np.float64]
 
 
 class Clocks:
-    """Reads the ticks of a scenario's effects, and adds them up along itineraries.
+    """Works out how far a scenario's effects, and a whole planned journey, advance the counters that have deadlines.
 
     Attributes:
         rows: The contents of `Plan.ticks`, which grow with the calls of `row`.
@@ -69,7 +74,10 @@ class Clocks:
         self._alarms = self._find_alarms() if self._tables.clocks else []
 
     def row(self, first: int) -> int:
-        """Return the row of `Plan.ticks` for the effects that start at the instruction `first`."""
+        """Return the row of `Plan.ticks` that says how far a list of effects advances each deadline counter.
+
+        `first` is the index of the list's first instruction.
+        """
         if not self._alarms:
             return 0
         ticks = tuple(self._effects(first).tolist())
@@ -79,7 +87,10 @@ class Clocks:
         return self._row_indices.get(ticks, 0)
 
     def thresholds(self) -> list[ClockThreshold]:
-        """Return the plan's thresholds. For a first-time player they include a guess at the ticks that goals take."""
+        """Return the deadlines that the agent watches.
+
+        For a first-time player, each includes a guess at how much time one goal of the curse takes.
+        """
         records = []
         for alarm in self._alarms:
             card, per_goal = 0, 0.0
@@ -96,13 +107,13 @@ class Clocks:
         return records
 
     def outlooks(self, steps: Sequence[ItineraryStep], tasks: Sequence[RouteTask]) -> list[ClockOutlook]:
-        """Return the contents of `Plan.clock_outlooks` for an itinerary."""
+        """Return, for each step of a planned journey and each deadline, how much time the rest of the journey needs."""
         totals = list(self._along(steps, tasks)) if self._alarms else []
         columns = [self._outlooks_of(index, totals) for index in range(len(self._alarms))]
         return [outlook for row in zip(*columns, strict=True) for outlook in row]
 
     def first_time_outlooks(self) -> list[ClockOutlook]:
-        """Return the contents of `Plan.clock_outlooks` for a party that has no itinerary."""
+        """Return what a party that does not know the map, and so has no planned journey, expects of each deadline."""
         agent, outlooks = self._values.agent, []
         for alarm, threshold in zip(self._alarms, self.thresholds(), strict=True):
             unknown = threshold.ticks_per_goal * self._tables.goal_count
@@ -111,7 +122,7 @@ class Clocks:
         return outlooks
 
     def share_used(self, steps: Sequence[ItineraryStep], tasks: Sequence[RouteTask]) -> float:
-        """Return the largest share of its length that any clock reaches on an itinerary, without its prizes."""
+        """Return the largest share of the time before any deadline that a journey uses, without optional actions."""
         used = peak = np.zeros(limits.CLOCKS)
         for step in self._along(steps, tasks) if self._alarms else ():
             used = np.maximum(0.0, used + step.ticks)
@@ -120,7 +131,10 @@ class Clocks:
         return float(max(shares, default=0.0))
 
     def _find_alarms(self) -> list[_Alarm]:
-        """Return the first few alarms, the fatal ones first. A requirement counts only if a goal depends on it."""
+        """Return the first few deadlines of the scenario, starting with those that lose the game.
+
+        A deadline that only makes an action unavailable counts only if lifting the curse depends on that action.
+        """
         index_of = {(clock.counter, clock.direction): index for index, clock in enumerate(self._tables.clocks)}
         wanted = {condition for action in self._values.wanted for condition in self._conditions(action)}
         groups = defaultdict[tuple[int, int, bool], list[Threshold]](list)
@@ -141,7 +155,7 @@ class Clocks:
         return [condition for condition, _ in self._values.reader.tests(first)]
 
     def _bearer(self, alarm: _Alarm) -> int:
-        """Return the card from which a first-time player learns of an alarm; 0 if it is known from the start."""
+        """Return the card from which a first-time player learns of a deadline; 0 if it is known from the start."""
         conditions = {threshold.condition for threshold in alarm.thresholds}
         bearers = []
         for card, index in self._values.reader.first_copy.items():
@@ -152,7 +166,8 @@ class Clocks:
             )
             if tested & conditions:
                 bearers.append(0 if card.kind == Kind.AREA else index)
-        # If several cards bear the alarm, the party meets one of them before the clock matters.
+        # If several cards mention the deadline, treat it as known from the start (0), since the party will meet one in
+        # time.
         return bearers[0] if len(bearers) == 1 else 0
 
     def _cards_numbered(self, index: int) -> list[CardRecord]:
@@ -161,7 +176,10 @@ class Clocks:
         return self._tables.cards[stack.first : stack.first + stack.size]
 
     def _ticks_of_effects(self, first: int, depth: int = _DEPTH) -> Ticks:
-        """Return the expected ticks of a list of effects. A veteran also knows those of the cards that they reveal."""
+        """Return how far the effects starting at instruction `first` are expected to advance each deadline counter.
+
+        An agent that knows the map also counts the effects of the cards that they reveal.
+        """
         ticks = np.zeros(limits.CLOCKS)
         for op, times, _ in self._values.reader.expected_ops(first):
             if op.verb == Verb.COUNT:
@@ -172,12 +190,15 @@ class Clocks:
         return ticks
 
     def _lasting_effects_of(self, card: CardRecord) -> frozenset[int]:
-        """Return those of a card's lasting effects that tick or that test a condition."""
+        """Return those of a card's lasting effects that advance a deadline counter or that test a condition."""
         modifiers = enumerate(self._tables.modifiers[card.first_modifier : card.end_modifier], card.first_modifier)
         return frozenset(index for index, modifier in modifiers if modifier.condition or modifier.effects)
 
     def _harms(self, conditions: Sequence[int], hindrance: float = 0.0) -> NDArray[np.float64]:
-        """Return what each alarm costs where these conditions are tested. `hindrance` is a lasting effect's cost."""
+        """Return, for each deadline, the cards that having passed it costs in an action that tests these conditions.
+
+        `hindrance` is the cost of a lasting effect that the conditions switch on.
+        """
         harms = np.zeros(len(self._alarms))
         for index, alarm in enumerate(self._alarms):
             for threshold in alarm.thresholds:
@@ -187,7 +208,10 @@ class Clocks:
         return harms
 
     def _totals_of_action(self, action: int, lasting: frozenset[int]) -> tuple[Ticks, NDArray[np.float64]]:
-        """Return the ticks of succeeding at an action while these lasting effects apply, and each alarm's harm."""
+        """Return how far succeeding at an action advances each deadline counter, and what being late would cost in it.
+
+        The second array has a cost in cards for each deadline. `lasting` holds the lasting effects in play.
+        """
         printed = self._tables.actions[action]
         failures = USUAL_FAILURES if printed.need else 0.0
         ticks = self._effects(printed.success) + failures * self._effects(printed.failure)
@@ -210,7 +234,7 @@ class Clocks:
         return next((index for index, printed in actions if printed.target_kind == TargetKind.FLIGHT), 0)
 
     def _actions_of(self, step: ItineraryStep, tasks: Sequence[RouteTask]) -> Iterator[tuple[int, float]]:
-        """Yield the actions that a step cannot do without, each with how often it is taken."""
+        """Yield the actions that one step of the party's journey requires, each with how often it is taken."""
         tables, edge, terrain = self._tables, step.edge, self._roads.cards[step.site]
         if not step.to:
             if step.task < len(tasks):
@@ -267,7 +291,10 @@ class Clocks:
             yield _StepTotals(ticks, repetitions, optional, worth, harms)
 
     def _outlooks_of(self, index: int, totals: Sequence[_StepTotals]) -> list[ClockOutlook]:
-        """Return one alarm's outlook at each step. Ticks count only up to the last step in which it can do harm."""
+        """Return, for each step of the journey, how much time the rest of it needs before deadline `index`.
+
+        Time counts only up to the last step in which that deadline can do harm.
+        """
         alarm, outlooks = self._alarms[index], []
         ticks = optional = prizes = harm = 0.0
         is_always_fatal = any(threshold.is_fatal for threshold in alarm.thresholds)
@@ -295,7 +322,7 @@ class Clocks:
 
     @cached_property
     def _tick_sizes(self) -> list[float]:
-        """For each clock, the median number of ticks in the effects that advance it."""
+        """For each deadline counter, the median amount by which one effect advances it."""
         counts = [op for op in self._tables.ops if op.verb == Verb.COUNT]
         sizes = (
             [abs(op.amount) for op in counts if op.subject == clock.counter and op.amount * clock.direction > 0]
@@ -304,6 +331,6 @@ class Clocks:
         return [float(median_low(own or [1])) for own in sizes]
 
     def _spread(self, alarm: _Alarm, ticks: float) -> float:
-        """Return the slack that a party wants to keep for bad luck, with so many ticks ahead of it."""
+        """Return the reserve of time that a party wants against bad luck, with `ticks` units of time still needed."""
         agent, size = self._values.agent, self._tick_sizes[alarm.clock]
         return agent.clock_spread * sqrt(size * (ticks + 2 * size))

@@ -34,7 +34,7 @@ _UNKNOWN_RATE = 0.05
 class Occasion(NamedTuple):
     """A kind of action that the party may face, with just the details that decide how much a card saves on it.
 
-    With a `type_bit` of 0, it stands for needing a fire or for a chance to spend experience.
+    If `type_bit` (the action's type) is 0, it is not an action but a need for a fire or a chance to spend experience.
     """
 
     type_bit: int = 0
@@ -47,7 +47,7 @@ class Occasion(NamedTuple):
     is_goal: bool = False
     # What the party loses, in cards, if it has no card to light a fire with.
     fire_cost: float = 0.0
-    # Whether the party can spend experience on this occasion.
+    # Whether the party can spend experience points on Advanced Skills at this point.
     teaches: bool = False
 
 

@@ -102,12 +102,12 @@ class Forecast:
         self._usual = self.table[:, :, IN_HAND].mean(axis=0).tolist()
 
     def usual(self, card: CardRecord) -> float:
-        """Return the value of holding `card` for its lasting effects, averaged over the itinerary."""
+        """Return the value of holding `card` for its lasting effects, averaged over the party's planned journey."""
         usual: float = self._usual[self.rows.get(card, 0)]
         return usual
 
     def packed(self, steps: int) -> tuple[NDArray[np.int16], list[int]]:
-        """Return the forecasts of the first `steps` steps as a flat integer array, and where each step starts.
+        """Return the cards' future values at the first `steps` steps as a flat array, and where each step starts.
 
         If the array would be too large for the plan, consecutive steps share one set of values.
         """

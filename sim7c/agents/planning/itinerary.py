@@ -126,7 +126,8 @@ class Itinerary:
         self.complete = True
         left = [list(sites) for sites in waypoints]
         for index, task in enumerate(tasks):
-            # A task that prepares for a goal takes the goal's waypoints up to its own site.
+            # Split a goal's list of sites to pass among its tasks. A preparatory task takes those up to its own site.
+            # The goal's last task takes the rest.
             sites, prepares = left[task.goal], any(later.goal == task.goal for later in tasks[index + 1 : index + 2])
             count = (sites.index(task.site) + 1 if task.site in sites else 0) if prepares else len(sites)
             self._walk_leg(index, sites[:count])
@@ -135,7 +136,7 @@ class Itinerary:
         self.steps = [*walk.steps[: STAGE_SLOTS - 1], ItineraryStep(walk.site, len(tasks))]
 
     def waypoints(self, goals: int) -> list[list[int]]:
-        """Return, for each of this many goals, the waypoints that fix this itinerary's whole path."""
+        """Return, for each of the `goals` goals, the map sites to pass so that a party repeats exactly this journey."""
         waypoints: list[list[int]] = [[] for _ in range(goals)]
         for index, step in enumerate(self.steps[:-1]):
             task = self._tasks[step.task]
@@ -148,7 +149,7 @@ class Itinerary:
         return waypoints
 
     def _walk_leg(self, index: int, sites: list[int]) -> None:
-        """Walk past these sites to the task with this index, and record the stops that this takes."""
+        """Extend the journey through `sites` to task `index`, and record where it leaves the shortest path."""
         walk, target, first = self._walk, self._tasks[index].site, len(self._walk.steps)
         ahead = [*sites, target] if target and sites[-1:] != [target] else sites
         ahead = ahead[1:] if ahead[:1] == [walk.site] else ahead
@@ -162,7 +163,10 @@ class Itinerary:
         self.complete &= {step.to for step in walk.steps[first:] if step.explores} <= set(sites)
 
     def _sites_on_one_path(self, sites: list[int]) -> int:
-        """Return how many of the first `sites` the party explores, and no others, by heading for the last one."""
+        """Return the length of the longest start of `sites` that the party visits just by heading for its last site.
+
+        The shortest path to that site must explore exactly the listed sites, in order.
+        """
 
         def strays(count: int) -> bool:
             trial = self._walk.fork()

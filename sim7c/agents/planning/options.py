@@ -1,6 +1,9 @@
 """The values of the options of `may` and `either` effects, and of the cards that banners lead to.
 
 These values include a bonus for anything that brings the party closer to its goals.
+
+A banner is a symbol beside a card number. A party that holds a matching item may raise that number, and so take another
+card.
 """
 
 from sim7c.agents.plan import OptionValue
@@ -23,7 +26,10 @@ class GoalValues:
         self._tests_characters = any(condition.test == Test.CHARACTER for condition in self._tables.conditions)
 
     def option(self, first: int, ticks: int) -> OptionValue:
-        """Return the value of the option whose effects start at the instruction `first`, with its row of `ticks`."""
+        """Return the value of one option of a `may` or `either` effect, whose instructions start at index `first`.
+
+        `ticks` is the row of `Plan.ticks` that says how far the option advances the deadline counters.
+        """
         value, ops = self._values.effects(first), self._values.reader.expected_ops(first)
         assets = self._supply.assets(first, CardRecord())
         conditions = [self._needs[asset] for asset in sorted(assets) if asset in self._needs]
@@ -53,7 +59,11 @@ class GoalValues:
         return self._values.number(number).total + self._progress(assets)
 
     def numbers_under_banners(self) -> list[float]:
-        """Return a value for each card number that a banner can lead to, and 0 for all other numbers."""
+        """Return a value for each card number that a banner can lead to, and 0 for all other numbers.
+
+        A banner is a symbol beside a card number. A party that holds a matching item may raise that number, and so take
+        another card.
+        """
         numbers = {op.subject for op in self._tables.ops if op.verb in (Verb.BANNER, Verb.BANNER_EACH)}
         numbers |= {entry.number for entry in self._tables.banners}
         return [self._number_worth(number) if number in numbers else 0.0 for number in range(len(self._tables.numbers))]
@@ -80,5 +90,5 @@ class GoalValues:
         return favoured, punished
 
     def _progress(self, assets: set[Asset]) -> float:
-        """Return the bonus, in cards, for gaining `assets` if they lift a curse or a goal needs one of them."""
+        """Return the bonus value of gaining these cards or counters, if they help to lift a curse."""
         return _LIFT_VALUE if LIFT in assets else _PROGRESS_VALUE * any(asset in self._needs for asset in assets)

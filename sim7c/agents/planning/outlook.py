@@ -1,4 +1,4 @@
-"""The chance to win when only successes at the last goal are still needed, for each number of them and deck size.
+"""The chance to win once only the curse's final action remains, by the successes still needed and the deck size.
 
 The chances are found by value iteration with the odds of a full deck. During play, agents/counting.py looks one draw
 ahead with the cards that are really left, and uses this table for what follows.

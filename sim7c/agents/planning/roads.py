@@ -84,7 +84,7 @@ class Roads:
         )
 
     def _is_gated(self, action: int) -> bool:
-        """Return whether an action may be unavailable, through a prerequisite or a single use, and serves no goal."""
+        """Return whether an action has a prerequisite or works only once, and no goal of the curse needs it."""
         printed = self._tables.actions[action]
         doubtful = printed.first_condition < printed.end_condition or (printed.once and not self.values.opens(action))
         return doubtful and action not in self.values.wanted

@@ -136,7 +136,8 @@ class RoutePlanner:
         """Return the actions that provide what `action` still lacks, each with how often it must succeed."""
         found = []
         for asset, amount in self.supply.requirements(action, progress.have).items():
-            # What an action gives counts toward a test within its own effects, but not toward its prerequisites.
+            # If the action's own effects test for this card or counter, what the action itself gives counts toward the
+            # amount. That is not so if it is a prerequisite for taking the action.
             own = 0 if asset in self.supply.required(action) else self.supply.amount(action, asset)
             missing = amount - progress.have[asset] - own
             if missing > 0 and (lifts or not own):

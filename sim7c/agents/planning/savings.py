@@ -48,7 +48,8 @@ class CombinedEffect(NamedTuple):
 
     cards: int
     successes: int
-    scoring_rule: int  # How sevens and Curse cards are scored; see `draw_costs.scoring_rule_of`.
+    # Encodes what a lucky seven is worth, and whether Curse cards count as stars.
+    scoring_rule: int
     mastery: int
     recovered: int
     keeps_curses: bool
@@ -109,7 +110,10 @@ class DrawSavings:
         return found
 
     def _on(self, occasion: Occasion) -> Floats:
-        """Return the cards saved on one action, by [0 for a use that costs the card or 1 for free, card index]."""
+        """Return how many cards each card saves on one action, as an array with two rows and a column for each card.
+
+        Row 0 has the savings from using the card up or wearing it, and row 1 has those from merely holding it.
+        """
         agent = self._agent
         used, free = [0.0] * len(self.cards), [0.0] * len(self.cards)
         shape = occasion._replace(type_bit=0, is_goal=False)
@@ -148,7 +152,7 @@ class DrawSavings:
         return [(row, modifier) for row in rows for modifier in self._modifiers[row] if modifier.concerns & type_bit]
 
     def traits(self) -> Floats:
-        """Return for each card a weighted count of its effects outside draws: protections, room and resources."""
+        """Return a rough score for each card's benefits outside draws: protection, extra room and resources."""
         counts = [card.item_size + card.skill_hand for card in self.cards]
         for row, own in enumerate(self._modifiers):
             supplies = [modifier for modifier in own if modifier.ongoing == Ongoing.SUPPLIES]
@@ -177,7 +181,10 @@ class Savings:
         ]
 
     def _on(self, occasion: Occasion) -> Floats:
-        """Return the cards saved on one action, by [0 for a use that costs the card or 1 for free, card index]."""
+        """Return how many cards each card saves on one action, as an array with two rows and a column for each card.
+
+        Row 0 has the savings from using the card up or wearing it, and row 1 has those from merely holding it.
+        """
         saved = self._draw_savings.on(occasion).copy()
         for row, modifier in self._draw_savings.ongoing(occasion.type_bit):
             saved[1, row] += self._ongoing(modifier, occasion)

@@ -1,4 +1,4 @@
-"""What lies ahead of a party: the stages of its itinerary, the prizes beside it, and the possible detours."""
+"""Preparing the steps of a party's planned journey, with the optional rewards along it and the possible detours."""
 
 from collections.abc import Sequence
 from functools import cache, partial
@@ -46,7 +46,10 @@ def _worst_event(values: Values, terrain: CardRecord) -> float:
 
 
 def stages_of(itinerary: Itinerary, tasks: Sequence[RouteTask], values: Values, roads: Roads) -> list[Stage]:
-    """Return the plan's record for each step of the itinerary. The caller fills in the indices of the forecasts."""
+    """Return the record that the compiled agent reads for each step of the party's planned journey.
+
+    The caller fills in where each step's card values are stored.
+    """
     steps, stages, firsts = itinerary.steps, [], dict[int, int]()
     leg_start, worst_event = 0, cache(partial(_worst_event, values))
     for index, step in enumerate(steps):
@@ -86,7 +89,7 @@ def stages_of(itinerary: Itinerary, tasks: Sequence[RouteTask], values: Values, 
 def detours_from(
     steps: Sequence[ItineraryStep], values: Values, roads: Roads, prizes: Sequence[float]
 ) -> dict[Detour, float]:
-    """Return the possible detours from an itinerary in the order of their stages, each with its gain in cards.
+    """Return the possible detours from the party's planned journey, in order, each with its gain in cards.
 
     A detour starts from the nearest terrain of the itinerary. Its gain allows for the way there and a move back.
     """

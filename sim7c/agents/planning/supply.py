@@ -20,7 +20,7 @@ Asset = tuple[Test, int]
 """Something that an effect gives and a condition can ask for, such as a card or a counter, as (test, subject)."""
 
 LIFT: Asset = (Test.CONSTANT, -1)
-_MOST_SUPPLIERS = 8  # besides the goals, which are all listed
+_MOST_SUPPLIERS = 8  # the most actions listed as sources of one card or condition, not counting the curse's own goals
 _REPLACING = opcodes_with(Trait.REPLACES)
 _PROGRESS = opcodes_with(Trait.PROGRESS)
 
@@ -97,7 +97,7 @@ class Supply:
 
     @cached_property
     def _prices(self) -> list[tuple[int, float]]:
-        """For each effect that is paid for with cards of a keyword, the keyword and the chance it is in play."""
+        """For each effect paid for by discarding cards with a keyword: the keyword, and the chance it is in play."""
         seated = self.tables.seated[: self.tables.rules.players]
         dealt = seated.count(0) / self.tables.character_count
         return [
@@ -184,7 +184,10 @@ class Supply:
         return self.providers.get((Test.HOLDING_NUMBER, card.number), [])[:_MOST_SUPPLIERS] if card.number else []
 
     def enablers(self, action: int) -> list[int]:
-        """Return the actions that bring a card which matches a banner of `action` or adds successes to it."""
+        """Return the actions that fetch a card which helps with `action`.
+
+        A card helps if it adds successes, or if holding it changes which card the action leads to (a banner).
+        """
         tables, printed = self.tables, self.tables.actions[action]
         cards = [card for card, types in self._helpers if types & printed.type_bit] if printed.need else []
         for op, *_ in self.reader.expected_ops(printed.success):

@@ -29,7 +29,7 @@ _MORE_SUCCESSES = 4
 
 # The values below, in cards, are set by hand, because their cases are too rare in generated curses to be fitted.
 
-# The value of following a hidden number, which is free and seldom harmful.
+# The value of taking the card whose number is hidden in a terrain's artwork, which is free and seldom harmful.
 _HIDDEN_NUMBER = 1.0
 # The cost of a failure that moves the involved characters elsewhere.
 _DISPLACEMENT = 5.0
@@ -42,7 +42,7 @@ _CURSE_IN_HAND = 2.0
 _NEW_SKILL = 1.5
 # The minimum value of a card that a goal needs.
 _FOR_A_GOAL = 12.0
-# The minimum value of a card that a banner, a payment or a condition asks for.
+# The minimum value, in cards, of a card that another card, a payment or a condition requires the party to hold.
 _ASKED_FOR = 2.5
 # The minimum value of a card in hand, if some option can be paid for with any card.
 _ANY_CARD = 1.0
@@ -55,7 +55,7 @@ _UNSEEN_MEALS = 2.0
 class Value(NamedTuple):
     """A value in cards, split into the parts that the agent weighs differently during play.
 
-    The fields have the same meanings as in `plan.ActionValue`.
+    The parts include changes in deck size, food, and a card that is found. `plan.ActionValue` describes each field.
     """
 
     worth: float = 0.0
@@ -65,7 +65,8 @@ class Value(NamedTuple):
     meals: float = 0.0
     find: int = 0
     copies: float = 0.0
-    found: float = 0.0  # The usual value of the `copies` copies of the card `find`.
+    # The usual value of the cards found, which are `copies` copies of the card `find`.
+    found: float = 0.0
 
     @property
     def total(self) -> float:
@@ -209,7 +210,7 @@ class Values:
         return own + (self.number(card.companion).total if card.companion else 0)
 
     def _floor(self, card: CardRecord) -> float:
-        """Return a card's minimum value, which it has because a goal, a banner or a payment may ask for it."""
+        """Return a card's minimum value, which it has if a goal, another card or a payment may require holding it."""
         if card.kind not in HELD:
             return -HUGE_COST
         assets = self.supply.by_holding(card) | {(Test.HOLDING_NUMBER, card.number)}

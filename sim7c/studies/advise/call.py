@@ -16,7 +16,7 @@ from sim7c.studies.common import StudySession
 
 DEFAULT_GAMES = 5_000
 _FIRST_ROUND = 400  # the games that every action plays before any is dropped from the race
-_TYPICAL_ROUNDS = 4  # the test for dropping an action allows for being repeated this many times
+_TYPICAL_ROUNDS = 4  # the significance test for dropping an action is corrected for being repeated this many times
 
 
 @with_play_options(agent="expert")

@@ -61,7 +61,11 @@ class AdviseResult(StudyResult):
 
     @property
     def advice(self) -> dict[str, Any]:
-        """The advised action's `description`, `manner` and `draw`, and whether any action was `left_out`."""
+        """The advised action as a dictionary.
+
+        `description` names it, `manner` says who helps and with which items, and `draw` is the number of cards to draw.
+        `left_out` says whether any possible action could not be tried.
+        """
         return self._advised.to_dict()
 
     def to_dict(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""What the studies share: the session of one call, the two scales, and the base class of their results."""
+"""What the studies share: running one call, measuring by win rate or by margin, and the base class of results."""
 
 from sim7c.studies.common.harms import Harms
 from sim7c.studies.common.result import StudyResult, table

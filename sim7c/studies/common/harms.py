@@ -19,7 +19,8 @@ class Harms:
 
     def __init__(self, variant: Variant) -> None:
         cards = [card for card in variant.scenario.content.cards.values() if card.key]
-        # A number that may also give something good, as a hunt's does, is a chance that the party takes on purpose.
+        # A card number counts as harmful only if every card with that number is. If some are good, as in a hunt, the
+        # party takes the risk on purpose.
         self._bad_numbers = {card.key for card in cards} - {card.key for card in cards if not _is_bad(card)}
         self._clocks = {name: clock.direction for name, clock in variant.unplanned().clocks.items()}
 

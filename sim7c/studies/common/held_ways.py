@@ -1,7 +1,9 @@
-"""Giving a variant and its baseline the same choice of ways, so that their difference measures the edit alone.
+"""Choosing the party's way in an edited game and in its baseline, so that their difference measures only the edit.
 
-A variant starts from its baseline's way, and takes a rival only if that is significantly better after the edit. The
-baseline is then offered the same rival. These choices are made on games of their own, whatever the user's seed is.
+A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths. The
+edited game (the variant) starts from its baseline's way, and changes to another only if that is significantly better
+after the edit. The baseline is then offered that way too. These choices are made on separate games, which do not depend
+on the user's seed.
 """
 
 from collections.abc import Iterable, Sequence
@@ -17,18 +19,19 @@ from sim7c.tables.patching import differ_only_in_amounts
 from sim7c.tables.ways import Way
 
 _KINDS_OFF_THE_MAP = ("skill", "advanced", "state")
-_BASELINE_GAMES = 2000  # the games that decide whether a baseline takes the way to which a variant has changed
+# The games played to decide whether the unedited game should also use a path that proved better in an edited one.
+_BASELINE_GAMES = 2000
 
 
 def lies_on_the_map(card: Card) -> bool:
-    """Return whether a card is part of the map or is found on it, so that editing it may favour another way."""
+    """Return whether a card is part of the map or is found on it, so that editing it may change the best path."""
     return card.kind not in _KINDS_OFF_THE_MAP
 
 
 def holding(variant: Variant, baseline: Variant) -> Variant:
-    """Return a variant that holds the way and the plan with which `baseline` is played.
+    """Return an edited game (`variant`) whose party follows the same goals, path and plan as in `baseline`.
 
-    A variant that cannot take that way, because it lacks a goal or has other directions, gets its own choice of way.
+    If the edits removed one of those goals, or changed what the designer prescribes, its path is chosen afresh.
     """
     if not can_take_way_of(variant, baseline):
         return replace(variant, way=None, baseline=variant.edited_cell, replanned=False)
@@ -39,20 +42,25 @@ def holding(variant: Variant, baseline: Variant) -> Variant:
 
 
 def can_take_way_of(variant: Variant, other: Variant) -> bool:
-    """Return whether a variant has the same directions as another, and all the goals of the other's way."""
+    """Return whether the party in `variant` can follow the goals and path that are used in `other`.
+
+    It can if the designer prescribes the same route in both, and none of those goals is missing from `variant`.
+    """
     return _same_directions(variant, other) and other.played_way.is_possible_in(variant.scenario)
 
 
 def on_best_ways(
     variants: Sequence[Variant], baseline: Variant, more_rivals: Iterable[Way] = (), *, search: bool = False
 ) -> tuple[list[Variant], Variant]:
-    """Return some variants and their baseline, each on the way that it should be compared on.
+    """Return some edited games and their baseline, each set to the way through the curse on which to compare them.
 
     Args:
-        variants: Edited variants that hold the baseline's way. One that equals the baseline will do so afterwards too.
+        variants: Edited games that follow the baseline's way. One that equals the baseline still equals it in the
+            result.
         baseline: What they are compared with.
-        more_rivals: Ways to try besides the rivals that the baseline's own search found.
-        search: Whether to search afresh for a variant whose edits change more than amounts, and touch the map.
+        more_rivals: Ways to try besides the runners-up that the baseline's own search found.
+        search: Whether to search afresh for a variant whose edits touch the map and change more than numbers such as
+            costs.
     """
     rivals, moved, offered = list(more_rivals), list[Variant](), list[Way]()
     for variant in variants:
@@ -64,7 +72,7 @@ def on_best_ways(
     if best == baseline.played_way:
         return moved, baseline
 
-    # The baseline has changed its way, so each variant starts again from that one.
+    # The baseline now takes a different way through the curse, so test each edited game again, starting from that way.
     new_baseline, rivals = replace(baseline, way=best), [baseline.played_way, *offered, *rivals]
 
     def from_new_way(variant: Variant, tested: Variant) -> Variant:
@@ -77,7 +85,10 @@ def on_best_ways(
 
 
 def _tested(variant: Variant, baseline: Variant, rivals: Sequence[Way], *, search: bool) -> Variant:
-    """Return a variant as it is, or on a rival way that is significantly better. The strain never changes a way."""
+    """Return an edited game unchanged, or with another way through the curse if that is significantly better.
+
+    An edit that changes only the handicap (`rules.strain`) never changes the way.
+    """
     new, old = variant.scenario.content, baseline.scenario.content
     if new.model_copy(update={"rules": new.rules.model_copy(update={"strain": old.rules.strain})}) == old:
         return variant
@@ -86,11 +97,15 @@ def _tested(variant: Variant, baseline: Variant, rivals: Sequence[Way], *, searc
 
 
 def _best_way_for(baseline: Variant, offered: Iterable[Way]) -> Way:
-    """Return the way on which a baseline wins most at break-even: its own, or one of those that are offered."""
+    """Return the best way through the curse for a baseline: its own, or one of those `offered`.
+
+    They are compared under a handicap at which about half of the games are won.
+    """
     ways = list(dict.fromkeys([baseline.played_way, *offered]))
     if len(ways) == 1 or (choice := choice_for(baseline.way_holder)).fixed:
         return ways[0]
-    weights = baseline.unplanned().weights.model_copy(update={"rollouts": 0})  # looking ahead would take far too long
+    # Turn off the agent's trial games before each decision, which would take far too long here.
+    weights = baseline.unplanned().weights.model_copy(update={"rollouts": 0})
     with private_runner() as runner:
         held = replace(baseline.edited(), weights=weights, strained_counter=choice.counter)
         even = at_break_even(runner, held, choice.strain)
@@ -100,7 +115,7 @@ def _best_way_for(baseline: Variant, offered: Iterable[Way]) -> Way:
 
 
 def _same_directions(variant: Variant, other: Variant) -> bool:
-    """Return whether the designer prescribes the same about the way in two variants."""
+    """Return whether the designer prescribes the same start, goals and path in two versions of the game."""
     cell = other.edited_cell
     return replace(variant, baseline=cell).way_holder.scenario is cell.scenario
 

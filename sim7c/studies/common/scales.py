@@ -2,6 +2,9 @@
 
 A study calls the methods of `Scale`, and never asks which scale it has. The estimates that it gets carry their unit,
 which decides how they are written and charted.
+
+A variant is a version of the game with some edits. The margin is the strain (cards discarded by force for every 100
+drawn) at which half of the games are won.
 """
 
 import math
@@ -25,13 +28,19 @@ from sim7c.words import percent
 Pairs = Iterable[tuple[Variant, Variant]]
 """Variants, each with the baseline that it is compared with."""
 
-_FEW_PAIRS, _FIRST_ROUND = 16, 128  # up to this many pairs are played in rounds of growing size, from this size
-_TYPICAL_VARIANCE = 0.8  # the variance of a typical paired difference in wins, as a share of the variance of a win
-_UNSTRAINED_GAMES = 2000  # the games for the win rate beside a margin, when only the margin's precision is given
-_GAMES_FOR_ONE_POINT = 1500  # the games at each strain that usually give a margin to within one point
-# A margin's games at each strain are capped at 30,000 / precision², or at 100,000 if that is more.
+# With at most the first number of comparisons, games are played in rounds that grow from the second number. With more,
+# all games are played at once.
+_FEW_PAIRS, _FIRST_ROUND = 16, 128
+# The variance of a typical difference between two versions' results in one game, as a share of one result's variance.
+_TYPICAL_VARIANCE = 0.8
+# The games played for the ordinary win rate that is shown beside a margin, if the user gave only a precision.
+_UNSTRAINED_GAMES = 2000
+# The games at each handicap that usually locate the 50% win rate to within one card per 100 drawn.
+_GAMES_FOR_ONE_POINT = 1500
+# The search for a 50% win rate plays at most 30,000 / precision² games at each handicap, or 100,000 if that is more.
 _CAP_AT_ONE_POINT, _LEAST_CAP = 30_000, 100_000
-_TYPICAL_STRAINS = 4  # a typical search for a margin takes as long as playing this many strains in full
+# A typical search for the handicap that gives a 50% win rate costs as much as this many ordinary runs.
+_TYPICAL_STRAINS = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +56,7 @@ class WinRateRow(CellRow):
 
     @staticmethod
     def of(cell: CellKey, tally: Tally) -> "WinRateRow":
-        """Return the row for a cell's tally."""
+        """Return the row for one player count, mode and agent, given the counts of its games."""
         return WinRateRow(
             cell=cell,
             games=tally.games,
@@ -60,30 +69,37 @@ class WinRateRow(CellRow):
 
     @property
     def estimate(self) -> Estimate:
-        """The figure that this scale measures."""
+        """The row's main figure, which is the win rate."""
         return self.win_rate
 
 
 @dataclass(frozen=True, kw_only=True)
 class MarginRow(CellRow):
-    """A variant's margin, beside what a margin does not show: how its games end at the variant's own `strain`."""
+    """The margin of one version of the game, with how its games end at its own `strain`.
+
+    The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won.
+    """
 
     margin: Estimate = figure(cards="cards")
-    games: int  # at each strain of the search
+    games: int  # the games played at each handicap (strain) that the search for the margin tried
     strain: int
     win_rate: Estimate
     other_losses: float  # the share of games lost to doom or elimination
     stalled_share: float
-    cards_per_point: float = unreported()  # the cards that one point of strain costs a party that wins
+    # The cards that a winning party loses if one more card is discarded by force for every 100 drawn.
+    cards_per_point: float = unreported()
 
     @property
     def estimate(self) -> Estimate:
-        """The figure that this scale measures."""
+        """The row's main figure, which is the margin: the handicap at which half of the games are won."""
         return self.margin
 
 
 class Scale(ABC):
-    """Plays variants, and then gives their values and their paired differences.
+    """A way to measure versions of the game (variants): by win rate or by margin.
+
+    It plays the variants, and then gives their values and their differences on the same games. The margin is the strain
+    (cards discarded by force for every 100 drawn) at which half of the games are won.
 
     Attributes:
         name: The value of the option `scale`.
@@ -113,7 +129,7 @@ class Scale(ABC):
     @staticmethod
     @abstractmethod
     def fixed_games(budget: Budget) -> int:
-        """Return a fixed number of games that usually meets the budget."""
+        """Return a fixed number of games that usually gives the precision that the budget asks for."""
 
     @classmethod
     def cost(cls, budget: Budget) -> int:
@@ -122,15 +138,15 @@ class Scale(ABC):
 
     @abstractmethod
     def play(self, variants: Iterable[Variant], budget: Budget) -> None:
-        """Play each variant until its value meets the budget."""
+        """Play each variant until it has the budget's number of games, or its value has the budget's precision."""
 
     @abstractmethod
     def play_unstrained(self, variants: Iterable[Variant], budget: Budget) -> None:
-        """Play the variants at their own strain, so that their tallies describe them as they are."""
+        """Play the variants with no added handicap, so that their statistics describe ordinary games."""
 
     @abstractmethod
     def play_against(self, pairs: Pairs, budget: Budget) -> None:
-        """Play each variant and its baseline until their difference meets the budget."""
+        """Play each variant and its baseline for the budget's games, or until their difference is precise enough."""
 
     @abstractmethod
     def value(self, variant: Variant) -> Estimate:
@@ -149,14 +165,14 @@ class Scale(ABC):
         return self.difference(variant, baseline).value == 0
 
     def stopping_early(self, budget: Budget, baseline: Variant) -> Budget:
-        """Return a budget for differences from a played baseline that spends fewer games on the smallest changes.
+        """Return a budget that lets a comparison with `baseline` stop early if the edit does little.
 
         A variant stops once its interval is as narrow as that of a typical change after all of the budget's games.
         """
         return budget
 
     def play_side_by_side(self, variant: Variant, baseline: Variant, budget: Budget) -> None:
-        """Play two variants as `play_against` does, and make sure that both have also played at their own strain."""
+        """Play a variant and its baseline until their difference is measured, and also both with no added handicap."""
         self.play_against([(variant, baseline)], budget)
 
     @abstractmethod
@@ -164,12 +180,16 @@ class Scale(ABC):
         """Return the values of a variant and its baseline, from only the games that their difference rests on."""
 
     def most_sensitive(self, variant: Variant) -> Variant:
-        """Return a played variant at the strain where this scale measures it: its margin, if it has one, or its own."""
+        """Return a played variant at the handicap where it is measured.
+
+        When measuring margins, that is the handicap that gives a 50% win rate, if there is one. Otherwise the variant
+        is returned unchanged.
+        """
         return variant
 
     @classmethod
     def hints(cls, win_rates: Iterable[float]) -> list[Finding]:
-        """Return a finding that suggests another scale, if this one hides differences at any of these win rates."""
+        """Return advice to measure margins instead, if any of these win rates is too extreme to show differences."""
         return []
 
     def _show(self, variant: Variant, name: str, estimate: Estimate) -> Estimate:
@@ -180,7 +200,7 @@ class Scale(ABC):
 
 
 class WinRates(Scale):
-    """The scale of win rates."""
+    """Measures each version of the game by its win rate."""
 
     name, noun, points, unmeasured = "win-rate", "win rate", "percentage points", Estimate(Unit.RATE_DIFFERENCE)
     columns: ClassVar[Columns[WinRateRow]] = {
@@ -249,7 +269,11 @@ class WinRates(Scale):
 
 
 class Margins(Scale):
-    """The scale of margins. A variant is first played at its baseline's margin, and further off only if need be."""
+    """Measures each version of the game by its margin.
+
+    The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won. An
+    edited game is first played at its baseline's margin, and at other strains only if need be.
+    """
 
     name, noun, points, unmeasured = "margin", "margin", "points", Estimate(Unit.MARGIN)
     about = (
@@ -325,7 +349,10 @@ class Margins(Scale):
         return [margin.estimate for margin in self.margins(variant, baseline)]
 
     def margins(self, variant: Variant, baseline: Variant) -> tuple[Margin, Margin]:
-        """Return the margins of a variant and its baseline, from the games that their difference rests on."""
+        """Return the margins of a variant and its baseline, from the same games that their difference was measured on.
+
+        The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won.
+        """
         return self._pairs.get((variant, baseline)) or (self._searches[variant].margin, self._searches[baseline].margin)
 
     @override
@@ -351,7 +378,10 @@ class Margins(Scale):
         return self._searches.setdefault(variant, MarginSearch(variant, self.runner))
 
     def _find(self, variant: Variant, baseline: Variant | None, budget: Budget) -> StoppingRule[None]:
-        """Repeat the search with more games, until the variant's margin or its difference meets the budget."""
+        """Repeat the search for a variant's margin with ever more games, until the budget's games or precision is met.
+
+        With a `baseline`, the precision applies to the difference between their margins.
+        """
         if baseline is None:
             yield Request([variant], _unstrained_games(budget))
         games = budget.games if budget.precision is None else min(budget.games, GROWTH * FIRST_GAMES)
@@ -388,7 +418,7 @@ def _unstrained_games(budget: Budget) -> int:
 
 
 def _next_games(budget: Budget, estimate: Estimate) -> int:
-    """Return the games at each strain for the next search for a margin, or 0 if the budget is met."""
+    """Return the games to play at each handicap in the next, more precise search for a margin, or 0 to stop."""
     if budget.precision is None or estimate.games >= budget.games or estimate.half_width <= budget.precision:
         return 0
     growth = min(max(1.1 * (estimate.half_width / budget.precision) ** 2, 1.25), GROWTH) if estimate.known else GROWTH

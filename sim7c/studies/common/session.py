@@ -81,7 +81,7 @@ class StudySession(Session):
         }
 
     def result(self, result_type: type[R], *, precise: Iterable[Estimate] = (), **fields: Any) -> R:
-        """Return a result with these fields, and with those that every `StudyResult` has, unless `fields` has them.
+        """Build the study's result from `fields`, adding the seed, game counts and other common fields that they lack.
 
         `precise` holds the estimates that the user's `precision` applies to.
         """

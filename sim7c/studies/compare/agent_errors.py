@@ -12,7 +12,10 @@ _OTHER_KEYS = dict.fromkeys(("durability", "skill_hand", "bonus_hand", "items", 
 
 
 def is_agent_error(variant: Variant, baseline: Variant, difference: Estimate) -> bool:
-    """Return whether edits that can only help a party made it significantly worse, or the other way round."""
+    """Return whether an edit that can only help significantly lowered the result, or one that can only hurt raised it.
+
+    That shows that the agent played badly, and not that the edit has this effect.
+    """
     sign = difference.significant_sign
     return sign != 0 and certain_direction(baseline.edited_cell, variant.edited_cell) == -sign
 

@@ -29,8 +29,10 @@ from sim7c.studies.common.held_ways import can_take_way_of, holding
 from sim7c.studies.compare.comparisons import Comparison
 from sim7c.tables.ways import Way
 
-_MOST_PLAYED = 24  # above this many changes, they are grouped by card; if the groups are still more, none is played
-_FEWEST_GAMES = 2000  # a share is measured on half as many games as the whole difference, but not on fewer than this
+# With more changes than this, they are grouped by card. If there are still more groups than this, none is measured.
+_MOST_PLAYED = 24
+# One change's share of a difference is measured on half as many games as the whole, but on at least this many.
+_FEWEST_GAMES = 2000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +49,7 @@ class ChangeRow(CellRow):
 
 
 def change_rows(comparison: Comparison, scale: Scale) -> Iterator[ChangeRow]:
-    """Yield a row for each change between the two sides of a comparison that has been played, with its share."""
+    """Yield a row for each change between two versions that have been compared, with its share of their difference."""
     new, old = comparison
     groups, whole = cancellable(partial(_grouped_changes, old.scenario, new.scenario)), comparison.difference(scale)
     budget = Budget(max(whole.games // 2, min(whole.games, _FEWEST_GAMES)))
@@ -96,7 +98,8 @@ def _grouped_changes(old: Scenario, new: Scenario) -> dict[Keys, list[Change]]:
 def _with_values(baseline: Variant, values: dict[Keys, Any], rivals: Sequence[Way]) -> list[Comparison]:
     """Return a list that compares a baseline with a copy that has these values. It is empty if the copy is invalid.
 
-    The copy holds the baseline's way, unless one of the baseline's own rivals or of `rivals` is significantly better.
+    The copy's party takes the baseline's way through the curse, unless one of the runners-up or of `rivals` is
+    significantly better.
     """
     tree = baseline.scenario.content.model_dump()
     for keys, value in values.items():

@@ -81,7 +81,9 @@ def compare(
         with_breakdown = breakdown and two_files and not each and second.curses == cells[0].scenario.curses
         rows, shares = list[DifferenceRow](), list[ChangeRow]()
         for held in session.progress.each(comparisons):
-            comparison = held.on_best_ways(search=True) if edited else held  # each cell has tried the rivals already
+            # After an edit, check whether another way through the curse is now better. Different modes, agents and
+            # player counts have each had their way chosen already.
+            comparison = held.on_best_ways(search=True) if edited else held
             row = comparison.measure(held, measuring, session.budget, bonferroni_z(len(comparisons)))
             rows.append(replace(row, verdict=verdict(row, measuring.noun)))
             shares += change_rows(comparison, measuring) if with_breakdown else []
@@ -95,13 +97,16 @@ def compare(
 
 
 def _edit_against(baseline: Variant, scenario: Scenario, edits: Sequence[str], *, named: bool) -> Comparison:
-    """Pair an edited scenario with a baseline. Both hold the way that `run` would choose for the baseline."""
+    """Return the comparison of an edited scenario with a baseline, in which both parties take the baseline's path."""
     variant, holder = _side(baseline.cell._replace(scenario=scenario), edits, named=named), baseline.edited_cell
     return Comparison(replace(variant, baseline=holder), replace(baseline, baseline=holder))
 
 
 def _side(cell: CellSpec, edits: Sequence[str], *, named: bool) -> Variant:
-    """Return one side of a comparison, after checking its edits. If `named`, its description starts with its file."""
+    """Return one of the two versions to compare, after checking its edits.
+
+    If `named`, its label starts with its file.
+    """
     description = ", ".join([cell.scenario.provenance.label, *edits] if named else edits)
     variant = Variant(cell, tuple(edits), keep=_KEEP, description=printable(description) or "unchanged")
     variant.require_playable()

@@ -48,7 +48,7 @@ class MeanDifference(Row):
 
 @dataclass(frozen=True, kw_only=True)
 class WayChange(Row):
-    """Whether a variant has left the way that its baseline plays in `run`, and what the difference is on that way.
+    """Whether an edit made the party change its way through the curse, and what the edit does if it keeps the old way.
 
     Attributes:
         replanned: Whether the variant takes another way.
@@ -72,11 +72,13 @@ class DifferenceRow(CellRow):
     before: ComparedSide
     after: ComparedSide
     difference: Estimate = figure()
-    joint: Estimate = interval_only()  # the difference's interval, widened so that those of all rows hold together
-    detectable: bool  # whether the joint interval leaves out 0
+    # The difference's interval with a Bonferroni correction, so that the intervals of all rows hold simultaneously.
+    joint: Estimate = interval_only()
+    detectable: bool  # whether the difference is significant after correcting for the number of comparisons
     identical: bool  # whether both sides have the same tables and plan, and therefore play exactly the same games
     way: WayChange
-    agent_error: bool  # whether an edit that can only help detectably loses games, or the reverse
+    # Whether an edit that can only help made the agent significantly worse, or one that can only hurt made it better.
+    agent_error: bool
     variance_saved: float | None  # the share of the win rates' sampling variance that playing the same games removed
     actions: MeanDifference
     revivals: MeanDifference
@@ -95,14 +97,17 @@ class Comparison(NamedTuple):
         return difference.exact() if self.variant == self.baseline else difference
 
     def on_best_ways(self, more_rivals: Iterable[Way] = (), *, search: bool = False) -> "Comparison":
-        """Return the comparison after both sides have chosen from the same ways; see `held_ways.on_best_ways`."""
+        """Return the comparison after each side has been allowed to switch to a better way through the curse.
+
+        Both sides choose from the same ways, which include `more_rivals`. `search` also allows a new search for ways.
+        """
         (variant,), baseline = on_best_ways([self.variant], self.baseline, more_rivals, search=search)
         return Comparison(variant, baseline)
 
     def way_change(self, held: "Comparison", scale: Scale, budget: Budget) -> WayChange:
-        """Return how the sides' ways differ from that of the baseline in `held`, playing the old way if they do.
+        """Return whether each side has changed its way through the curse, and if so their difference on the old way.
 
-        `held` is this comparison as it was before any rival way was tried.
+        `held` is this comparison as it was before any other way was tried. Measuring on the old way plays more games.
         """
         old_way, difference = held.baseline.played_way, scale.unmeasured
         replanned, baseline_replanned = (side.played_way != old_way for side in self)
@@ -116,7 +121,7 @@ class Comparison(NamedTuple):
         """Play both sides until their difference meets the budget, and return all their differences.
 
         Args:
-            held: This comparison as it was before any rival way was tried.
+            held: This comparison as it was before any other way through the curse was tried.
             scale: What to measure. Both sides must keep their wins and their games' lengths; see `Keep`.
             budget: The number of games, or the precision that the difference must reach.
             joint_z: The number of standard errors by which a difference must exceed 0 to count as detectable.
@@ -130,7 +135,10 @@ class Comparison(NamedTuple):
         value_after, value_before = scale.paired_values(*self)
 
         def paired(name: str) -> np.typing.NDArray[np.float64]:
-            """Return a per-game column for the games that both sides played: the variant's row, then the baseline's."""
+            """Return one statistic for each game that both sides played.
+
+            Row 0 is the variant's, and row 1 the baseline's.
+            """
             return np.array([tally.column(name)[: min(after.games, before.games)] for tally in (after, before)], float)
 
         def mean_difference(name: str) -> MeanDifference:

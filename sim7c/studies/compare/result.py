@@ -111,7 +111,7 @@ class CompareResult(StudyResult):
         return TextTable.of(rows, columns, title="How the games go", about=about, left=len(names), charts=charts)
 
     def _name_columns(self) -> Columns[DifferenceRow]:
-        """Return the columns that tell the comparisons apart: the cell, and the change if it is not just the cell."""
+        """Return the table columns that name each comparison: its player count, mode and agent, and any edit."""
         rows, columns = self.differences, dict(cell_columns(self.differences))
         if rows[0].variant == rows[0].cell.agent:
             columns["agent"] = lambda row: row.cell.agent
@@ -127,7 +127,7 @@ class CompareResult(StudyResult):
 
 
 def old_way_column(rows: Sequence[R], way: Callable[[R], WayChange]) -> Columns[R]:
-    """Return a table column with each row's difference on the old way, or no column if no row's way has changed."""
+    """Return a table column with what each edit does if the party keeps its old path; none if no path has changed."""
 
     def entry(row: R) -> str:
         return value_text(way(row).old_way_difference) or ("not possible" if way(row).replanned else "")
@@ -156,7 +156,7 @@ def verdict(row: DifferenceRow, noun: str) -> str:
 
 
 def _way_sentences(way: WayChange) -> list[str]:
-    """Return the sentences that say that the way has changed, and what the difference is on the old way."""
+    """Return sentences saying that an edit changed the party's best path, and what the edit does on the old path."""
     if not way.replanned:
         return []
     sentences = ["The party takes another way than in the baseline."]

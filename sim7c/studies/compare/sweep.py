@@ -59,9 +59,10 @@ class SweepAxis(Row):
 
 @dataclass(frozen=True, kw_only=True)
 class PointRow(CellRow):
-    """One point of a sweep in one cell, with its difference from the cell's baseline point."""
+    """The result at one point of a sweep for one player count, mode and agent, and its difference from the baseline."""
 
-    cell: CellKey = unreported()  # `measured` reports the cell
+    # Left out of the output, because the field `measured` already gives the curse, player count, mode and agent.
+    cell: CellKey = unreported()
     values: Mapping[str, Tick] = spread()  # the point's value on each axis, under the axis's name
     measured: WinRateRow | MarginRow
     difference: Estimate
@@ -207,7 +208,10 @@ def sweep(
 def _points_of(
     cell: CellSpec, edits: Mapping[tuple[Tick, ...], tuple[str, ...]], baseline: tuple[Tick, ...]
 ) -> list[tuple[tuple[Tick, ...], Comparison, Comparison]]:
-    """Return each point of one cell with two comparisons: on the ways to be played, and on the baseline's own way."""
+    """Return each point of a sweep with two comparisons against the baseline point.
+
+    In the first, each side takes its best way through the curse. In the second, both take the baseline's original way.
+    """
     holder = Variant(cell, edits[baseline]).edited_cell
     held = {point: Variant(cell, edits[point], baseline=holder) for point in edits}
     variants, played_baseline = on_best_ways(list(held.values()), held[baseline])
@@ -250,7 +254,7 @@ def _value_on(axis: SweepAxis, row: PointRow) -> Tick:
 
 
 def _measured_entry(entry: Callable[[WinRateRow | MarginRow], object], row: PointRow) -> object:
-    """Return a point's table entry in one of the scale's own columns, whose function is `entry`."""
+    """Return one table entry for a point of a sweep, by applying `entry` to the point's win rate or margin row."""
     return entry(row.measured)
 
 

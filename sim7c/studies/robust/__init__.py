@@ -1,1 +1,1 @@
-"""Which conclusions hold whatever the assumed values really are: `robust`."""
+"""The `robust` study: which conclusions hold whatever the true values are of the numbers that had to be guessed."""

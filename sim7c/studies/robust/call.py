@@ -1,4 +1,7 @@
-"""`sim7c.robust`: which conclusions hold whatever the assumed values really are, and which of those values matter."""
+"""`sim7c.robust`: which conclusions hold whatever the assumed values really are, and which of those values matter.
+
+An assumed value is a number or rule of the real game that is not public and had to be guessed.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -31,11 +34,12 @@ from sim7c.studies.robust.sobol import FactorRow, factor_rows
 from sim7c.studies.robust.worlds import Worlds, sample_worlds
 from sim7c.words import counted, joined
 
-DEFAULT_GAMES = 400  # for each cell in each world
+DEFAULT_GAMES = 400  # for each curse, player count and mode, in each sampled version of the game
 DEFAULT_WORLDS = 128
 _REPORT_WORLDS = 64
 _FEWEST_WORLDS = 16
-_TYPICAL_FACTORS = 8  # about this many factors get a Sobol index, and each plays half of the worlds again
+# For estimating the work: about this many guessed values get a Sobol index, and each replays half of the samples.
+_TYPICAL_FACTORS = 8
 _DEFAULT_MODES = "normal,easy,prodigy,hardcore"
 
 
@@ -43,11 +47,15 @@ _DEFAULT_MODES = "normal,easy,prodigy,hardcore"
 class RobustResult(StudyResult):
     """The result of `robust`.
 
+    An assumed value is a number or rule of the real game that is not public and had to be guessed. A plausible game has
+    a sampled value for each of them.
+
     Attributes:
         conclusions: How often each comparison of two modes, player counts, curses or versions comes out the same way.
         rates: The range of each cell's win rate or margin over the plausible games.
         factors: The Sobol indices of the assumptions.
-        cards: How far each card's assumed values can move the result, the card to enter first at the top.
+        cards: How far each card's assumed values can move the result, starting with the card whose real values are most
+            worth typing in.
         scale: "win-rate" or "margin".
         worlds: The number of plausible games that were sampled.
         agents: The agents, of which each plausible game has one.
@@ -98,12 +106,14 @@ def robust(
     The study samples plausible games, each with its own assumed values and its own agent. In each of them it compares
     the modes, the player counts and the scenarios.
 
+    An assumed value is a number or rule of the real game that is not public and had to be guessed.
+
     Args:
         scenarios: One or more built-in curses' names, files or `Scenario` objects.
         change: Overrides such as `rules.skill_hand=4`. The game with them is compared with the game without them.
         worlds: The number of plausible games to sample, which must be a power of two.
-        conclusions_only: Leave out the Sobol indices and the cards to enter first, which are most of the work. Both are
-            for the first cell only.
+        conclusions_only: Leave out the Sobol indices and the ranking of the cards whose real values are most worth
+            typing in, which are most of the work. Both are for the first cell only.
         scale: "win-rate", or "margin" to measure a margin in each plausible game.
         out: One or more files to save the result to.
         **options: The shared options; see docs/api.md. `games` (400 by default) and `precision` apply to one cell in
@@ -141,8 +151,9 @@ def robust(
 def robustness(session: StudySession, scenarios: Sequence[Scenario]) -> RobustResult:
     """Run a small robustness study of win rates within a session that has already started, as `report --robust` does.
 
-    It samples 64 worlds and the agents of the ladder, and plays at most 400 games for each cell in a world. The modes
-    and player counts are those in `session.options`. The result counts only the games and the time of this study.
+    It samples 64 plausible versions of the game, each played by a novice, steady or expert agent, and plays at most 400
+    games for each player count and mode in each. The modes and player counts are those in `session.options`. The result
+    counts only the games and the time of this study.
     """
     cells, agents = _cells_and_agents(scenarios, session.options, None)
     games = min(session.budget.games, DEFAULT_GAMES)
@@ -157,7 +168,7 @@ def robustness(session: StudySession, scenarios: Sequence[Scenario]) -> RobustRe
 def _cells_and_agents(
     scenarios: Sequence[Scenario], options: PlayOptions, agent: Names | None
 ) -> tuple[list[CellSpec], list[str]]:
-    """Return the cells to compare, which all have the same agent, and the agents to sample for the worlds."""
+    """Return the combinations of curse, player count and mode to compare, and the agents to sample from."""
     use_default_modes = options["mode"] is None and not any(scenario.position for scenario in scenarios)
     modes = _DEFAULT_MODES if use_default_modes else options["mode"]
     ladder = [name for name in LADDER if name in scenarios[0].content.agents]
@@ -174,13 +185,17 @@ def _play(
     *,
     conclusions_only: bool = False,
 ) -> dict[str, Any]:
-    """Play the cells in every world, with and without the `changes`, and return the fields of a `RobustResult`."""
+    """Play the cells in every world, with and without the `changes`, and return the fields of a `RobustResult`.
+
+    A cell is a curse at one player count, in one mode and with one agent. A world is one plausible version of the game,
+    with a sampled value for everything that had to be guessed.
+    """
     played = {
         Setting(bool(edits), cell.mode, cell.players, cell.key.curse): worlds.variants(cell, edits)
         for edits in ([(), changes] if changes else [()])
         for cell in cells
     }
-    # All settings play one world before the next, so that each world's content is built only once.
+    # Order the games by sampled version of the game (world), so that each version's content is built only once.
     variants = [variant for world in zip(*played.values(), strict=True) for variant in world]
     fields: dict[str, Any] = {"scale": scale.name, "cards": [], "factors": []}
     for step in scale.runner.progress.each(["worlds"] if conclusions_only else ["worlds", "cards", "factors"]):

@@ -1,4 +1,7 @@
-"""How far a result ranges over the sampled worlds, and which comparisons come out the same way in all of them."""
+"""How far a result ranges over the sampled worlds, and which comparisons come out the same way in all of them.
+
+A world is one plausible version of the game, with a sampled value for everything that had to be guessed.
+"""
 
 import math
 from collections.abc import Sequence
@@ -17,11 +20,12 @@ from sim7c.stats import Estimate, rate
 from sim7c.studies.common import MarginRow, Margins, Scale
 from sim7c.words import counted
 
-_HOLDS, _MOSTLY_HOLDS = 0.95, 0.8  # the shares of worlds in which a conclusion must be true to get these verdicts
+# A conclusion "holds" or "mostly holds" if it is true in these shares of the sampled plausible versions of the game.
+_HOLDS, _MOSTLY_HOLDS = 0.95, 0.8
 
 
 class Setting(NamedTuple):
-    """One of the ways of playing that are compared. `change` says whether the user's changes are made."""
+    """One setup to compare: a curse at one player count and in one mode, with the user's edits if `change` is true."""
 
     change: bool
     mode: str
@@ -29,7 +33,7 @@ class Setting(NamedTuple):
     curse: str
 
     def label(self, field: str) -> str:
-        """Return one of the four fields in words, such as `2 players` or `unchanged`."""
+        """Return the value of `change`, `mode`, `players` or `curse` in words, such as `2 players` or `unchanged`."""
         words = {"change": "changed" if self.change else "unchanged", "players": counted(self.players, "player")}
         return words.get(field) or str(getattr(self, field))
 
@@ -40,7 +44,7 @@ Played = dict[Setting, list[Variant]]
 
 @dataclass(frozen=True, kw_only=True)
 class PlausibleRateRow(Row):
-    """A setting's median win rate over the worlds. Its interval is the range that holds nine worlds in ten."""
+    """One setup's median win rate over sampled plausible versions of the game, with the range of the middle 90%."""
 
     curse: str
     players: int
@@ -51,13 +55,15 @@ class PlausibleRateRow(Row):
 
     @property
     def estimate(self) -> Estimate:
-        """The median and the range of the figure that the study measures."""
+        """The median win rate over the sampled versions of the game, with its range."""
         return self.win_rate
 
 
 @dataclass(frozen=True, kw_only=True)
 class PlausibleMarginRow(PlausibleRateRow):
-    """A setting's median margin and its range, over the worlds that have a margin.
+    """One setup's median margin and its range, over the sampled versions of the game (worlds) that have a margin.
+
+    The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won.
 
     `without_margin` is the share of worlds that have none, and the margin's `reason` is the commonest reason for that.
     """
@@ -72,13 +78,17 @@ class PlausibleMarginRow(PlausibleRateRow):
 
     @property
     def estimate(self) -> Estimate:
-        """The median and the range of the figure that the study measures."""
+        """The median margin over the sampled versions of the game, with its range."""
         return self.margin
 
 
 @dataclass(frozen=True, kw_only=True)
 class ConclusionRow(Row):
-    """A comparison of two settings that differ only in the field of `Setting` that `about` names.
+    """A conclusion such as "easy mode is easier than normal", with how often it holds when the guessed values vary.
+
+    It compares two settings that differ only in the respect that `about` names. A setting is a curse at one player
+    count and in one mode, with or without the user's changes. A world is one plausible version of the game, with a
+    sampled value for everything that had to be guessed.
 
     Attributes:
         curse: The curse of both settings, or None if they differ in it. The same goes for `players` and `mode`.
@@ -103,7 +113,10 @@ class ConclusionRow(Row):
 
 
 def range_row(setting: Setting, variants: Sequence[Variant], scale: Scale) -> PlausibleRateRow:
-    """Return how far a setting's win rate or margin ranges over the worlds, given its played variant in each."""
+    """Return the median and range of one setup's win rate or margin over the sampled plausible versions of the game.
+
+    `variants` holds the setup as it was played in each version.
+    """
     rows = [scale.row(variant) for variant in variants]
     win_rate = _plausible_range([row.win_rate for row in rows])
     if margins := [row for row in rows if isinstance(row, MarginRow)]:
@@ -119,7 +132,11 @@ def range_row(setting: Setting, variants: Sequence[Variant], scale: Scale) -> Pl
 
 
 def conclusion_rows(played: Played, scale: Scale) -> list[ConclusionRow]:
-    """Return a conclusion for every two settings that differ in one field. Within a field, the firmest comes first."""
+    """Return a row for each pair of setups that differ in just one of mode, player count, curse and the user's edits.
+
+    The row says which setup is easier, and in what share of the sampled versions of the game. Among the rows about the
+    same kind of difference, the one that holds most often comes first.
+    """
     ease = {setting: sum(_ease(scale.value(variant)) for variant in played[setting]) for setting in played}
     varied = [field for field in Setting._fields if len({setting.label(field) for setting in played}) > 1]
     rows = []
@@ -151,13 +168,19 @@ def conclusion_rows(played: Played, scale: Scale) -> list[ConclusionRow]:
 
 
 def _ease(estimate: Estimate) -> float:
-    """Return a win rate or margin as a number. A missing margin counts as just beyond the easy or the hard end."""
+    """Return a win rate or margin as a number that is higher for an easier game.
+
+    A margin too high or too low to be measured counts as just beyond the measurable range.
+    """
     beyond_the_scale = limits.STRAIN + 1 if estimate.reason == ALWAYS_WON else limits.LEAST_STRAIN - 1
     return estimate.value if estimate.known else beyond_the_scale
 
 
 def _gap(easier: Variant, harder: Variant, scale: Scale) -> Estimate:
-    """Return the first variant's value minus the second's. It is infinite if one lies off the scale of margins."""
+    """Return the first variant's win rate or margin minus the second's.
+
+    The result is infinite if the two differ and one margin is too extreme to measure.
+    """
     gap, apart = scale.difference(easier, harder), _ease(scale.value(easier)) - _ease(scale.value(harder))
     return gap if gap.known or not apart else Estimate(gap.unit, math.copysign(math.inf, apart)).exact()
 
@@ -185,7 +208,10 @@ def _verdict(share: float, overturned: float) -> str:
 
 
 def _statement(about: str, easier: Setting, harder: Setting, ease: dict[Setting, float]) -> str:
-    """Return a conclusion in words. `ease` has the sum of each setting's win rates or margins over the worlds."""
+    """Return a sentence saying that one setup is easier than another. `about` names the respect in which they differ.
+
+    `ease` has the sum of each setup's win rates or margins over the sampled versions of the game.
+    """
     easy, hard = easier.label(about), harder.label(about)
     both_help = ease.get(easier._replace(mode="normal"), math.inf) < ease[harder]
     return {

@@ -1,4 +1,4 @@
-"""Which real cards to enter first: how far each card's assumed values can move the result.
+"""Finding the cards whose real values are most worth typing in, because their guessed values move the result most.
 
 A card's *swing* is the win rate or margin with its assumed values at their easiest, minus that at their hardest.
 """
@@ -26,14 +26,16 @@ from sim7c.studies.robust.worlds import edit
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
 
-_SCREENED, _FINALISTS = 120, 20  # the most cards that play the rough first round, and the most whose swing is measured
+# The most cards whose guessed values are tested in the rough first round, and the most that are then measured in full.
+_SCREENED, _FINALISTS = 120, 20
 _LOGGED_GAMES = 200  # the games whose event logs are read to see which cards the party meets
-_FINAL_EFFORT = 4  # each extreme of a finalist plays about this many times the games of the first round
+# In the final round, a card's easiest and hardest values each play about this many times the games of the first.
+_FINAL_EFFORT = 4
 
 
 @dataclass(frozen=True, kw_only=True)
 class AssumptionGroup(Row):
-    """The assumed values of one card, character, mode or rule, which the game's owner would enter together.
+    """The guessed values of one card, character, mode or rule, which an owner of the game would look up together.
 
     Attributes:
         number: The number that is printed on the card, if any.
@@ -54,7 +56,10 @@ class AssumptionGroup(Row):
 
 @dataclass(frozen=True, kw_only=True)
 class SwingRow(Row):
-    """How far a group of assumed values can move the result. `met` is False for a card that the party never meets."""
+    """How far the guessed values of one card or rule can move the result.
+
+    `met` is False if the party never meets it.
+    """
 
     group: AssumptionGroup
     met: bool
@@ -62,10 +67,11 @@ class SwingRow(Row):
 
 
 def swing_rows(cell: CellSpec, scale: Scale, games: int) -> list[SwingRow]:
-    """Return a row for each group of assumed values, starting with the one that matters most.
+    """Return how far the guessed values of each card or rule can move the result, starting with the largest effect.
 
-    If there are many groups, a rough round of `games` games chooses the finalists. These then play both extremes on new
-    game numbers, so that the chance results which selected them do not bias their swings.
+    Each is played with its values at their easiest and at their hardest. If there are many, a rough round of `games`
+    games chooses the finalists. These then play new game numbers, so that the chance results which selected them do not
+    bias their figures.
     """
     groups = cancellable(partial(_assumption_groups, cell))
     (logged,) = scale.runner.play([Variant(cell, log_reader=_cards_met)], _LOGGED_GAMES)
@@ -82,7 +88,8 @@ def swing_rows(cell: CellSpec, scale: Scale, games: int) -> list[SwingRow]:
         [variant for pair in extremes.values() for variant in pair], Budget(_FINAL_EFFORT * games // strains_played)
     )
     swings = {path: scale.difference(easiest, hardest) for path, (hardest, easiest) in extremes.items()}
-    # Which extreme is the hard one is only guessed from the values' names, so a swing can come out negative.
+    # Make the effect of each card's guessed values positive. Which extreme is the harder one is only inferred from the
+    # values' names, so it can come out negative.
     swings = {path: -swing if swing.value < 0 else swing for path, swing in swings.items()}
     rows = [
         SwingRow(group=group, met=group.path in met, swing=swings.get(group.path, scale.unmeasured)) for group in groups
@@ -92,7 +99,7 @@ def swing_rows(cell: CellSpec, scale: Scale, games: int) -> list[SwingRow]:
 
 
 def _assumption_groups(cell: CellSpec) -> list[AssumptionGroup]:
-    """Return the assumptions that affect a cell, grouped by their card, character, mode or rule."""
+    """Return the guessed values that affect these games, grouped by their card, character, mode or rule."""
     tree, groups = cell.scenario.content.model_dump(), dict[paths.Keys, list[Assumption]]()
     for assumption in assumptions_in_play(cell.scenario, [cell.mode]):
         groups.setdefault(paths.find(tree, assumption.path)[0][:2], []).append(assumption)
@@ -100,7 +107,10 @@ def _assumption_groups(cell: CellSpec) -> list[AssumptionGroup]:
 
 
 def _group(tree: dict[str, Any], keys: paths.Keys, assumptions: Sequence[Assumption]) -> AssumptionGroup:
-    """Return the group for the card, character, mode or rule that lies at `keys` in the content `tree`."""
+    """Return the guessed values of one card, character, mode or rule as a group.
+
+    The card or other entry lies at `keys` in the content `tree`.
+    """
     table = {} if keys[0] in ("rules", "deck") else paths.value_at(tree, keys)
     ranges = [
         (assumption, assumption.plausible[::-1] if more_is_harder(tree, assumption.path) else assumption.plausible)
@@ -123,7 +133,9 @@ def _group(tree: dict[str, Any], keys: paths.Keys, assumptions: Sequence[Assumpt
 
 
 def _rough_effects(cell: CellSpec, groups: Sequence[AssumptionGroup], scale: Scale, games: int) -> dict[str, float]:
-    """Return, by each group's path, how far one extreme of its values moves the win rate.
+    """Estimate how far the win rate moves when each card's or rule's guessed values are set to one extreme.
+
+    The result is keyed by the path of the card or rule.
 
     Only the rules and the busiest cards are played: those that move the most Action cards or are used most often.
     """

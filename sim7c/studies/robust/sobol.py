@@ -1,4 +1,8 @@
-"""Sobol indices: the share of the variance between worlds that each assumption, or group of assumptions, explains."""
+"""Sobol indices: the share of a result's variance that each guessed value, or group of such values, explains.
+
+The variance is taken over worlds. A world is one plausible version of the game, with a sampled value for everything
+that had to be guessed.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,10 +20,11 @@ from sim7c.studies.common import Scale
 from sim7c.studies.robust.screening import AssumptionGroup
 from sim7c.studies.robust.worlds import Worlds
 
-_MOST_FACTORS = 8  # the most values, or groups of values, that each get an index of their own
-_LEADING_GROUPS = 3  # if there are more groups than `_MOST_FACTORS`, only this many get an index of their own
-_FEWEST_WORLDS = 6  # the fewest pairs of worlds from which an index and its interval are estimated
-# The name under which the less important groups of each kind share one index.
+_MOST_FACTORS = 8  # the most guessed values, or groups of them, that each get a Sobol index of their own
+# If there are too many groups of guessed values, only this many of the most important get their own Sobol index.
+_LEADING_GROUPS = 3
+_FEWEST_WORLDS = 6  # the fewest pairs of sampled versions of the game from which a Sobol index is estimated
+# For each kind of guessed value, the name under which its less important groups share one Sobol index.
 _SHARED_NAMES = {
     **dict.fromkeys(("skill", "advanced", "characters"), "other Skill cards and characters"),
     **dict.fromkeys(("rules", "modes", "deck"), "other rules and modes"),
@@ -27,16 +32,19 @@ _SHARED_NAMES = {
 
 
 class Factor(NamedTuple):
-    """Some assumptions that share one Sobol index, or the choice of agent."""
+    """One input of the sensitivity analysis: a guessed value, a group of them, or the choice of agent."""
 
     name: str
-    path: str | None  # None for the agent, and for a factor that holds several cards or rules
-    columns: list[int]  # the factor's columns in `Worlds.picks`
+    path: str | None  # the path in the content of what is varied; None for the agent, or for several cards or rules
+    columns: list[int]  # the columns of the matrix of sampled values (`Worlds.picks`) that belong to this input
 
 
 @dataclass(frozen=True, kw_only=True)
 class FactorRow(Row):
-    """A factor's first-order and total Sobol index. `values` is the number of assumed values in the factor."""
+    """The first-order and total Sobol index of one guessed value or group of them.
+
+    `values` is the size of the group.
+    """
 
     factor: str
     path: str | None
@@ -51,6 +59,9 @@ def factor_rows(cell: CellSpec, worlds: Worlds, ranked: Sequence[AssumptionGroup
     The two halves of the sample form pairs of worlds. For each factor, the first world of each pair is played again
     with that factor's values from the second. A pair is left out if any of its variants has no margin. `ranked` holds
     the cell's groups of assumptions, from the most important to the least.
+
+    A world is one plausible version of the game, with a sampled value for everything that had to be guessed. A factor
+    is one guessed value, a group of them, or the agent.
     """
     factors, variants, half = _factors(worlds, ranked), worlds.variants(cell), len(worlds.picks) // 2
     crossed = [worlds.crossed(factor.columns).variants(cell) for factor in factors]
@@ -77,7 +88,9 @@ def factor_rows(cell: CellSpec, worlds: Worlds, ranked: Sequence[AssumptionGroup
 
 
 def _factors(worlds: Worlds, ranked: Sequence[AssumptionGroup]) -> list[Factor]:
-    """Return the factors that get an index, given the groups of assumptions from the most important to the least.
+    """Return the inputs (factors) that each get a Sobol index.
+
+    `ranked` holds the groups of guessed values, from the most important to the least.
 
     If there are few assumed values, each is a factor. Otherwise each leading group is one, and the remaining groups
     share a factor for each kind. The agent is a factor too, if there are several.
@@ -102,6 +115,9 @@ def indices_with_intervals(values: NDArray[Any], gap_variances: NDArray[Any], va
 
     A total index is a mean of squares, whose variance grows with its size, so its upper end is that of a score
     interval. Bootstrap intervals would be too narrow when there are few worlds.
+
+    A world is one plausible version of the game, with a sampled value for everything that had to be guessed. A factor
+    is one guessed value or a group of them.
 
     Args:
         values: Win rates or margins, with a column for each pair of worlds. The rows are the first world, the second
@@ -133,6 +149,8 @@ def _indices(
     The estimators are those of Saltelli and others (2010), with the sampling variance subtracted. SciPy has them too,
     but only for a power of two of worlds, which a jackknife does not leave. The indices are 0 if the values vary by no
     more than chance would explain.
+
+    A world is one plausible version of the game, with a sampled value for everything that had to be guessed.
     """
     centred = values[:, pairs] - values[:2, pairs].mean()
     true_variance, gaps = centred[:2].var() - variances[pairs].mean(), centred[2:] - centred[0]

@@ -20,14 +20,18 @@ from sim7c.studies.robust.screening import SwingRow
 from sim7c.studies.robust.sobol import FactorRow
 from sim7c.words import counted, joined, percent, shortened
 
-_MOST_FINDINGS = 10  # with more conclusions than this, the findings only count those that hold
-_MOST_CHARTED = 24  # with more conclusions than this, they are not charted
-_SWINGS_SHOWN = 15  # the number of swings in the chart and in a terminal
+# With more comparisons than this, the summary only counts those that hold, and does not state each one.
+_MOST_FINDINGS = 10
+_MOST_CHARTED = 24  # with more comparisons between setups than this, they are not charted
+_SWINGS_SHOWN = 15  # the number of cards whose guessed values' effect is shown in the chart and in a terminal
 _NOTABLE_INDEX = 0.05  # the least total Sobol index that a finding mentions
 
 
 def range_findings(rows: Sequence[PlausibleRateRow], sample: str, scale: type[Scale]) -> Iterator[Finding]:
-    """Yield how far the first row's figure ranges, and where margins are missing. `sample` says what was sampled."""
+    """Yield sentences on how much the first row's win rate or margin varies over plausible versions of the game.
+
+    Further sentences say where no margin could be measured. `sample` describes the versions that were sampled.
+    """
     if rows[0].estimate.known:
         lead = f"The {scale.noun} could be {interval_text(rows[0].estimate)}"
         yield Finding(lead, f"({setting_name(rows[0], rows)}) in nine plausible games out of ten. {sample}")
@@ -40,7 +44,10 @@ def range_findings(rows: Sequence[PlausibleRateRow], sample: str, scale: type[Sc
 
 
 def conclusion_findings(rows: Sequence[ConclusionRow]) -> list[Finding]:
-    """Return a finding for each conclusion, or a single one that counts the conclusions if there are many."""
+    """Return a sentence for each comparison, saying how reliably it holds when the guessed values are varied.
+
+    If there are many comparisons, a single sentence counts them instead.
+    """
     if len(rows) > _MOST_FINDINGS:
         firm = sum(row.verdict == "holds" for row in rows)
         return [Finding(f"{firm} of {len(rows)} conclusions hold", "in at least 95% of plausible games.")]
@@ -51,7 +58,10 @@ def conclusion_findings(rows: Sequence[ConclusionRow]) -> list[Finding]:
 
 
 def importance_findings(factors: Sequence[FactorRow], swings: Sequence[SwingRow], noun: str) -> Iterator[Finding]:
-    """Yield which assumptions matter most, and which cards to enter first. `noun` is "win rate" or "margin"."""
+    """Yield sentences on which guessed values matter most, and which cards' real values are most worth typing in.
+
+    `noun` is "win rate" or "margin".
+    """
     if shares := [f"{row.factor} ({row.total.value:.0%})" for row in factors if row.total.value >= _NOTABLE_INDEX]:
         yield Finding("What matters most,", f"by its share of the variance: {joined(shares[:3])}.")
     elif factors:
@@ -68,7 +78,10 @@ def setting_name(row: PlausibleRateRow, among: Sequence[PlausibleRateRow]) -> st
 
 
 def conclusion_table(rows: Sequence[ConclusionRow], noun: str) -> TextTable:
-    """Return the table of how often each conclusion is true. `noun` is "win rate" or "margin"."""
+    """Return the table of how often each comparison holds when the guessed values vary.
+
+    `noun` is "win rate" or "margin".
+    """
     dots = [Dot(row.conclusion, row.share, faint=row.verdict != "holds") for row in rows]
     columns: Columns[ConclusionRow] = {
         "conclusion": lambda row: row.conclusion,
@@ -91,7 +104,7 @@ def conclusion_table(rows: Sequence[ConclusionRow], noun: str) -> TextTable:
 
 
 def range_table(rows: Sequence[PlausibleRateRow], scale: type[Scale]) -> TextTable:
-    """Return the table of each setting's median win rate or margin, and of its range over the worlds."""
+    """Return a table of each setup's median win rate or margin, and its range over plausible versions of the game."""
     dots = [Dot(setting_name(row, rows), row.estimate) for row in rows]
     columns: Columns[PlausibleRateRow] = {
         "played as": lambda row: setting_name(row, rows),
@@ -110,7 +123,10 @@ def range_table(rows: Sequence[PlausibleRateRow], scale: type[Scale]) -> TextTab
 
 
 def factor_table(rows: Sequence[FactorRow], setting: str, noun: str) -> TextTable:
-    """Return the table of Sobol indices for the named setting. `noun` is "win rate" or "margin"."""
+    """Return the table of the guessed values' Sobol indices.
+
+    `setting` names the curse, player count and mode that they are for, and `noun` is "win rate" or "margin".
+    """
     columns: Columns[FactorRow] = {
         "assumption": lambda row: shortened(row.factor, 60),
         "values": lambda row: f"{row.values:,}",

@@ -17,7 +17,9 @@ from sim7c.runner import CellSpec, Variant
 
 @dataclass(frozen=True)
 class Worlds:
-    """A sample of worlds, made of two independent halves.
+    """A random sample of plausible versions of the game (worlds), made of two independent halves.
+
+    Each world has an agent, and a value for everything that had to be guessed.
 
     Attributes:
         assumptions: The assumed values that differ between worlds.
@@ -32,9 +34,10 @@ class Worlds:
     games: int
 
     def variants(self, cell: CellSpec, changes: Sequence[str] = ()) -> list[Variant]:
-        """Return the cell's variant in each world, with `changes` made on top.
+        """Return a variant of the cell for each sampled plausible version of the game (world), with `changes` on top.
 
-        Each world has its own game numbers. The party holds the cell's way, but plans it for the world's values.
+        Each world plays its own game numbers. The party takes the same path in all, but the rest of the agent's plan is
+        made for the world's own values.
         """
         own_paths, variants = {assumption.path for assumption in cell.scenario.assumptions}, []
         for world, (*picks, agent) in enumerate(self.picks.tolist()):
@@ -49,7 +52,10 @@ class Worlds:
         return variants
 
     def crossed(self, columns: list[int]) -> "Worlds":
-        """Return the first half of the worlds, with these columns of `picks` taken from the second half."""
+        """Return the first half of the sample, with some of its values replaced by those of the second half.
+
+        `columns` says which guessed values to replace. Estimating a Sobol index needs such mixed samples.
+        """
         first, second = np.split(self.picks.copy(), 2)
         first[:, columns] = second[:, columns]
         return replace(self, picks=first)
@@ -59,6 +65,8 @@ def sample_worlds(
     cells: Sequence[CellSpec], agents: Sequence[str], changes: Sequence[str], *, count: int, games: int, seed: int
 ) -> Worlds:
     """Sample `count` worlds as two Latin hypercubes, so that every plausible value comes up about equally often.
+
+    A world is one plausible version of the game, with a sampled value for everything that had to be guessed.
 
     Raises:
         InputError: If there is nothing to sample, or if a cell cannot be played with `changes` or at either end of the
@@ -88,7 +96,8 @@ def sample_worlds(
 def edit(assumption: Assumption, value: int | bool | str) -> str:
     """Return the override, written as for `--set`, that gives an assumption this value."""
     if assumption.phrase and isinstance(value, int):
-        # A number would change the phrase's last number, which need not be the amount that is assumed.
+        # Giving just a number would replace the last number in the effect's text, which may not be the guessed amount.
+        # In that case give the whole new text.
         changed = paths.with_amount(assumption.phrase, value)
         value = value if changed == paths.with_number(assumption.phrase, value) else changed
     return f"{assumption.path}={dumps(value, ensure_ascii=False)}"

@@ -158,7 +158,9 @@ def run(scenario: ScenarioLike, *, out: FilePath | None = None, **options: Unpac
     """
     with StudySession("run", options, default_games=DEFAULT_GAMES) as session:
         cells = session.cells([session.load(scenario)])
-        labels = [Labels.of(Variant(cell).unplanned()) for cell in cells]  # this refuses bad input before any game
+        # Collect the names of terrains and actions. This builds each game's tables, so bad input is refused before any
+        # play.
+        labels = [Labels.of(Variant(cell).unplanned()) for cell in cells]
         session.start(cells, out, PARQUET)
         if out is None:
             result = play_cells(session, cells, partial_results=True)
@@ -173,12 +175,14 @@ def run(scenario: ScenarioLike, *, out: FilePath | None = None, **options: Unpac
 def play_cells(
     session: StudySession, cells: Sequence[CellSpec], *, keep: Keep = Keep.DETAILS, partial_results: bool = False
 ) -> RunResult:
-    """Play each cell in turn, and keep its detailed tally.
+    """Play each cell in turn, and return the run with detailed statistics for each.
+
+    A cell is a curse at one player count, in one mode and with one agent.
 
     Args:
         session: A session that has been started. Its budget decides how many games each cell plays.
         cells: The cells to play.
-        keep: What each cell's tally keeps, which must include the details.
+        keep: Which optional statistics to record. It must include `Keep.DETAILS`.
         partial_results: Whether progress updates offer the result of the games so far, as `Progress.result`.
     """
     from sim7c.engine.games import RULES_VERSION
@@ -199,10 +203,12 @@ def play_cells(
 
 
 def _play_into(file: Path, session: StudySession, labels: Mapping[CellSpec, Labels]) -> RunResult:
-    """Play the cells that `labels` has, and write their games and the run's summary to a Parquet file."""
+    """Play each combination of player count, mode and agent in `labels`, and write the games to a Parquet file."""
     from sim7c.engine.games import RULES_VERSION
 
-    cancellable(partial(import_module, "pandas"))  # pyarrow would load it with the first rows, which takes a second
+    # Import pandas now, where it can be cancelled. Otherwise pyarrow imports it with the first rows, which takes a
+    # second.
+    cancellable(partial(import_module, "pandas"))
     from sim7c.runner import saved
 
     scenario = next(iter(labels)).scenario

@@ -52,7 +52,7 @@ def deck_charts(cells: Cells) -> list[Chart]:
 
 
 def clock_charts(cells: Cells) -> list[Chart]:
-    """Return a chart of each clock's mean value over time for each mode, with a line for each player count."""
+    """Return a chart of each deadline counter's mean value over time for each mode, with a line per player count."""
 
     def means(name: str, cell: CellResult) -> NDArray[np.float64]:
         values = tables.clock_values(cell)
@@ -66,7 +66,7 @@ def clock_charts(cells: Cells) -> list[Chart]:
 
 
 def _means_over_time(cells: Cells, label: str, means: Callable[[CellResult], NDArray[np.float64]]) -> list[Chart]:
-    """Chart a mean that has a value for each action. A line stops when under 5% of the games are left."""
+    """Return charts of a mean against the number of actions taken. A line stops when under 5% of the games are left."""
 
     def line(cell: CellResult) -> _Line:
         values = means(cell)[: np.count_nonzero(tables.deck_sizes(cell)["games"] >= cell.tally.games / 20)]

@@ -10,7 +10,10 @@ from sim7c.stats import Estimate, rate
 
 @dataclass(frozen=True, kw_only=True)
 class StageRow(CellRow):
-    """The parties that arrive at one goal, which means that they try its action. Means are None if none arrives."""
+    """Statistics of the parties that reach one goal (an action needed to lift the curse) and try it.
+
+    The means are None if no party does.
+    """
 
     stage: int
     path: str
@@ -51,7 +54,8 @@ class BranchRow(CellRow):
 def stage_rows(cell: CellResult) -> list[StageRow]:
     """Return a row for each goal of the cell's curses, in the order in which they are played.
 
-    That is the order of the way, except where the games show another, as when the goals of two curses alternate.
+    That is the order of the party's plan, except where the games show another, as when the goals of two curses
+    alternate.
     """
     rows: list[StageRow] = []
     for row in (_stage_row(cell, stage, action) for stage, action in enumerate(cell.labels.goals, 1)):

@@ -135,7 +135,8 @@ def quantile(histogram: NDArray[np.int64], share: float) -> int:
 def mean_win_rate(cells: Cells) -> Estimate:
     """Return the mean of the cells' win rates.
 
-    Each end of its interval is the mean of the cells' ends. That holds although cells with one seed are correlated.
+    Each end of its interval is the mean of the cells' ends. That interval stays valid even though cells that are played
+    on the same seed are correlated.
     """
     rates = [cell.tally.win_rate for cell in cells]
     value, low, high = (fmean(getattr(estimate, name) for estimate in rates) for name in ("value", "low", "high"))

@@ -31,7 +31,7 @@ from sim7c.studies.train.fitting import POPULATION, fit, weights_of
 from sim7c.studies.train.result import TrainingGainRow, TrainResult, WeightRow
 
 DEFAULT_GAMES = 10_000
-_BREAK_EVEN_GAMES = 400  # the games at each strain, in the search for the strain at which half of the games are won
+_BREAK_EVEN_GAMES = 400  # the games played at each handicap, in the search for the one that gives a 50% win rate
 
 
 @with_play_options()
@@ -54,7 +54,8 @@ def train(
         weights: The names of the weights to fit. By default, these are all that affect how well the agent plays.
         generations: The number of rounds of the search, each of which tries 16 candidates.
         batch: The number of games that each candidate plays for each scenario, player count and mode.
-        break_even: Whether to add the strain at which the starting agent wins half of its games.
+        break_even: Whether to train under a handicap (cards discarded by force) at which the starting agent wins half
+            of its games.
         out: One or more files to save the result to. A .toml file receives the trained agent.
         **options: The shared options; see docs/api.md. `agent` is the agent to start from. `games` (10,000 by default)
             and `precision` apply to the final comparison.
@@ -76,7 +77,8 @@ def train(
         cells, held_out = session.cells(loaded), [scenario.name for scenario in loaded[len(trained_on) :]]
         start = _starting_agent(cells)
         fitted = weights_of(start, names("weights", weights) if weights else [])
-        training_cells = sum(cell.scenario.name not in held_out for cell in cells)  # these are the first of the cells
+        # Count the setups that are trained on. They come first in `cells`, before those that are only evaluated.
+        training_cells = sum(cell.scenario.name not in held_out for cell in cells)
         training_games = generations * POPULATION * batch * training_cells
         require_finishable("train", training_games + 2 * len(cells) * session.budget.most_games)
         scale = session.start(

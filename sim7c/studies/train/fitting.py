@@ -24,7 +24,8 @@ from sim7c.runner import Keep, Runner, Variant
 POPULATION = 16  # the number of candidates in each generation
 _NEVER_FITTED = ("rollouts", "horizon")  # raising these always helps, but makes the agent slower
 _FITTED_IF_ASKED = ("skill", "vagueness", "notice", "treachery")  # these describe a kind of player, and not a strategy
-# A candidate's win rate is lowered by these amounts for each squared step from the start, and beyond a weight's range.
+# Penalties on a candidate agent's win rate: for each squared step between its weights and the starting ones, and for
+# each squared step outside a weight's allowed range.
 _DISTANCE_PENALTY, _RANGE_PENALTY = 1e-4, 0.01
 _AVERAGED_SHARE = 0.25  # the trained agent is the search's mean position over this last share of the generations
 
@@ -97,8 +98,8 @@ def fit(
     """
     cmaes = cancellable(partial(import_module, "cmaes"))  # importing it loads SciPy, which takes a second
     origin = np.zeros(max(len(weights), 2))  # the library needs at least two dimensions
-    # Full CMA-ES samples along the eigenvectors of its covariance matrix. With many weights some eigenvalues are equal,
-    # and LAPACK then picks different eigenvectors on different processors. Separable CMA-ES needs no eigenvectors.
+    # Use separable CMA-ES, which needs no eigenvectors. Full CMA-ES samples along those of its covariance matrix, and
+    # LAPACK picks different ones on different processors when some eigenvalues are equal.
     search = cmaes.SepCMA(mean=origin, sigma=1.0, population_size=POPULATION, seed=runner.seed % 2**32)
     ranges = np.array([(np.array([weight.low, weight.high]) - weight.start) / weight.step for weight in weights])
     rows, means = [], []

@@ -74,7 +74,7 @@ class TrainResult(StudyResult):
 
     @property
     def held_out_gain(self) -> dict[str, float] | None:
-        """The same figures as in `gain` for the scenarios that were only scored, or None if there were none."""
+        """The mean gain in win rate, with its interval, on the scenarios not trained on; None if there were none."""
         return _as_dictionary(self._gains[True]) if True in self._gains else None
 
     @property

@@ -1,1 +1,1 @@
-"""Meeting a designer's goals: `tune` finds the edits, and `verify` checks the goals."""
+"""Meeting a designer's balance targets: `tune` finds edits that meet them, and `verify` checks them."""

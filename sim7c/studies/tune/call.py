@@ -1,4 +1,4 @@
-"""`sim7c.tune`: the fewest and smallest edits that meet a designer's goals."""
+"""`sim7c.tune`: finding the fewest and smallest edits that meet a designer's balance targets (goals)."""
 
 import math
 import threading
@@ -26,10 +26,11 @@ from sim7c.studies.tune.result import TuneResult
 from sim7c.studies.tune.targets import DEFAULT_TOLERANCE, Aims, WinRateTarget, aims_of, fit_budget, own_checks
 from sim7c.studies.tune.tuner import Tuner
 
-# By default the winner is confirmed on at least 2,000 games, or on only 500 if the search was stopped.
+# By default the best edits are checked on at least 2,000 fresh games, or on only 500 if the search was stopped.
 _LEAST_GAMES, _GAMES_WHEN_STOPPED = 2000, 500
-_SEARCH_SHARE = 0.85  # the share of the time budget that the search may use; the rest is for the confirmation
-_MOST_NEW_WAYS = 4  # the most times that the search is repeated on a newly chosen way
+# The share of the time limit that the search may use. The rest is for checking its result on fresh games.
+_SEARCH_SHARE = 0.85
+_MOST_NEW_WAYS = 4  # the most times that the search for edits is repeated with a newly chosen path for the party
 
 
 @with_play_options(players=1, mode="normal")
@@ -139,7 +140,10 @@ def tune(
 def _claim_copy(
     scenario: Scenario, values: Sequence[Tunable], folder: Path, out: Outputs, options: PlayOptions
 ) -> dict[Path, outputs.Target]:
-    """Claim the files of the tuned copy, or raise InputError. A resumed call may replace its own unedited copy."""
+    """Check that an edited copy of the user's files can be written to `folder`, and return where each file goes.
+
+    Raises InputError if it cannot. A resumed call may replace the copy that it wrote earlier, if that is unedited.
+    """
     applying.require_possible(scenario, [value.keys for value in values])
     kind = f"tuned copy of {scenario.digest}"
     permission = outputs.Permission(options["force"], replaces=kind if options["resume"] else None, registers=kind)
@@ -149,7 +153,10 @@ def _claim_copy(
 
 
 def _confirmed_edits(tuner: Tuner, fresh: Confirmation) -> list[TiedEdit] | None:
-    """Return the first of the tuner's choices that fresh games confirm, without needless edits, or None if none is."""
+    """Return the first set of edits from the search that still meets the balance targets on fresh games, or None.
+
+    Edits that turn out to be unnecessary are dropped from it, unless the search was stopped.
+    """
     for edits in tuner.choices:
         if fresh.meets(fresh.played(edits)):
             return edits if tuner.stopped else fresh.trimmed(edits)
@@ -157,7 +164,10 @@ def _confirmed_edits(tuner: Tuner, fresh: Confirmation) -> list[TiedEdit] | None
 
 
 def _may_have_misled_the_party(tuner: Tuner) -> bool:
-    """Return whether to search again, because the winner may have met the goals only on the way that it held."""
+    """Return whether to search again, because the best edits may work only while the party keeps to an outdated path.
+
+    During a search the party's path is fixed, although the edits may have made another path better.
+    """
     winner, earlier = overrides_of(tuner.choices[0]), tuner.ways.chosen_for
     if tuner.stopped or winner in earlier or len(earlier) > _MOST_NEW_WAYS or not tuner.races:
         return False

@@ -1,4 +1,7 @@
-"""The goals that no card be dead or dominant. Cards are judged as `cards --scale margin` judges them."""
+"""The balance targets that no card be useless ("dead") or overpowered ("dominant").
+
+Cards are judged as `cards --scale margin` judges them.
+"""
 
 import math
 from collections.abc import Sequence
@@ -16,13 +19,14 @@ from sim7c.studies.cards.subjects import Subject, subjects_of
 from sim7c.studies.cards.valuation import SELDOM, Valuation, dominant_worth, times_at_work, usage_of
 from sim7c.studies.tune.figures import Band, Edition, Figure, GoalRow, MarginFigure, UndirectedFigure
 
-_MOST_GAMES = 600  # the most games at each strain when the cards are valued
-_IN_USE = 3 * SELDOM  # a dead card is tuned to this many uses in a game, so that it is not dead again in other games
+_MOST_GAMES = 600  # the most games played at each handicap (strain) when measuring what the cards are worth
+# The uses per game that tuning aims at for an unused card. It is well above the limit, so chance cannot undo it.
+_IN_USE = 3 * SELDOM
 
 
 @dataclass(frozen=True)
 class CardFigure(UndirectedFigure):
-    """A figure that is about one card."""
+    """A measured quantity about one card, such as its worth, that a balance target wants within some range."""
 
     subject: Subject
 
@@ -32,7 +36,7 @@ class CardFigure(UndirectedFigure):
 
 
 class CardWorth(CardFigure, MarginFigure):
-    """What a card is worth, in points of margin."""
+    """What a card is worth: how much less handicap (margin) the party can bear when the card has no effect."""
 
     name = "worth"
 
@@ -62,14 +66,20 @@ class CardUse(CardFigure):
 
 
 class CardVerdict(NamedTuple):
-    """The row of a goal about cards, and a figure to tune for each card that breaks it."""
+    """The result of checking that no card is useless or overpowered.
+
+    It holds a table row, and a quantity to tune for each card that fails the check.
+    """
 
     row: GoalRow
     figures: list[Figure]
 
 
 def judge_cards(goal: Goal, cell: CellSpec, edition: Edition, games: int = _MOST_GAMES) -> CardVerdict:
-    """Value the user's own cards, or all cards if the user has none, and find those that break a goal about cards."""
+    """Find the cards that break a balance target (`goal`) by being useless or overpowered.
+
+    The user's own cards are valued, or all cards if the user has none. `edition` is the edited scenario to judge.
+    """
     edited, budget = cell._replace(scenario=edition.variant(cell).scenario), Budget(min(games, _MOST_GAMES))
     valuation = Valuation(edited, subjects_of(edited, own_cards(edited.scenario) or None), edition.scale)
     valuation.play_baselines(budget)

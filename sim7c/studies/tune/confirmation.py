@@ -1,4 +1,4 @@
-"""Confirming the winner of a search on fresh games, which are the games that `run` plays with the same options."""
+"""Checking the best edits of a search on fresh games, which are those that `run` plays with the same options."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -12,13 +12,18 @@ from sim7c.studies.tune.figures import Edition, Figure, GoalRow, play_figures
 from sim7c.studies.tune.held_ways import HeldWays
 from sim7c.studies.tune.knobs import TiedEdit, overrides_of
 
-# Edits are rejected early if, after one of these numbers of games, a figure is 2.5 standard errors outside its band.
+# Edits are rejected early if, after one of these numbers of games, a measured quantity is 2.5 standard errors outside
+# its target range.
 _EARLY_LOOKS, _Z_TO_REJECT = (512, 2048, 8192, 32_768), 2.5
 
 
 @dataclass(frozen=True, kw_only=True)
 class TunedGoalRow(GoalRow):
-    """A goal after tuning, with its figure `before` the edits, and whether it can be met if the others are ignored."""
+    """The result for one balance target after tuning.
+
+    `before` is its measured value without the edits, and `met_alone` says whether it can be met if the other targets
+    are ignored.
+    """
 
     before: Estimate
     met_alone: bool | None
@@ -36,7 +41,11 @@ class TunedCellRow(WinRateRow):
 
 @dataclass(frozen=True, kw_only=True)
 class EditRow(Row):
-    """One changed value. The `undone_` fields give the figure that is furthest out if only this edit is undone."""
+    """One value that the tuning changed.
+
+    The `undone_` fields show what happens if only this edit is undone: they describe the measured quantity that is then
+    furthest from its target.
+    """
 
     path: str
     before: int | list[int]
@@ -57,18 +66,21 @@ class Confirmation:
     budget: Budget
 
     def played(self, edits: Iterable[TiedEdit]) -> Edition:
-        """Play the scenario with these edits for the whole budget, on a way that is chosen afresh, and return it."""
+        """Play the scenario with these edits for the whole budget, and return the edited scenario with its results.
+
+        The party's path is chosen afresh for the edited scenario.
+        """
         overrides = overrides_of(edits)
         edition = Edition(self.scale, overrides, ways=HeldWays((overrides,)))
         play_figures(self.figures, [edition], self.budget)
         return edition
 
     def meets(self, edition: Edition) -> bool:
-        """Return whether every figure of a played edition lies within its band."""
+        """Return whether every quantity measured in the games of an edited scenario lies within its target range."""
         return all(figure.row(edition).met for figure in self.figures)
 
     def trimmed(self, edits: list[TiedEdit]) -> list[TiedEdit]:
-        """Given edits that meet the goals, drop each one without which the goals are still met."""
+        """Given edits that meet the balance targets, drop each one without which the targets are still met."""
         for undone in edits:
             if self.meets(self._played_without(undone, edits)):
                 return self.trimmed([edit for edit in edits if edit is not undone])
@@ -77,7 +89,7 @@ class Confirmation:
     def cell_rows(
         self, cells: Sequence[CellSpec], edits: list[TiedEdit], goals: Sequence[GoalRow]
     ) -> list[TunedCellRow]:
-        """Return a row for each cell, given the edits and the rows of the goals."""
+        """Return a row for each player count, mode and agent, with its win rate before and after the edits."""
         after, before, rows = self.played(edits), self.played([]), []
         for cell in cells:
             self.scale.runner.play([after.variant(cell), before.variant(cell)], self.budget)
@@ -95,7 +107,7 @@ class Confirmation:
         return rows
 
     def edit_rows(self, edits: list[TiedEdit], undone: TiedEdit) -> list[EditRow]:
-        """Return a row for each value that one of the edits, `undone`, changes."""
+        """Return a row for each value that the edit `undone` changes, with the result of leaving that edit out."""
         edition = self._played_without(undone, edits)
         worst = max(self.figures, key=lambda figure: figure.band.miss(figure.estimate(edition).value))
         return [
@@ -113,9 +125,9 @@ class Confirmation:
         ]
 
     def _played_without(self, undone: TiedEdit, edits: list[TiedEdit]) -> Edition:
-        """Play the scenario with all edits but one, for the whole budget or until it has clearly missed a goal.
+        """Play the scenario with all edits but `undone`, for the whole budget or until it clearly misses a target.
 
-        The party holds the way that was chosen with all the edits. A new one is chosen only if the goals seem met.
+        The party keeps the path that was chosen with all the edits. A new path is chosen only if the targets seem met.
         """
         rest = [edit for edit in edits if edit is not undone]
         edition = Edition(self.scale, overrides_of(rest), ways=HeldWays((overrides_of(edits) if rest else (),)))

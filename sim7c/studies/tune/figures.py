@@ -1,4 +1,4 @@
-"""The figures that goals are about, such as one cell's win rate, and how each is estimated from games."""
+"""The quantities (figures) for which a designer can set balance targets, and how each is estimated from games."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,36 +16,44 @@ from sim7c.stats import Z_95, Estimate, Unit, mean, rate
 from sim7c.studies.common import Margins
 from sim7c.studies.tune.held_ways import HeldWays
 
-_STRAINS = 4  # the games for one margin are spread over about this many strains
+_STRAINS = 4  # the search for one margin (the handicap for a 50% win rate) tries about this many handicaps
 _RAREST = 0.002  # a rate is kept this far from 0 and 1, so that its log-odds are finite
-_LOG_ODDS_PER_POINT = 0.1  # one point of margin changes the log-odds of a win by about this much
-_LOG_ODDS_PER_MISS = 0.1  # a change of this much in the log-odds of a win typically changes a figure's miss by 1
+# One more card discarded by force per 100 drawn changes the log-odds of a win by about this much.
+_LOG_ODDS_PER_POINT = 0.1
+# A change of this much in the log-odds of a win typically moves a measured quantity by half of its target range.
+_LOG_ODDS_PER_MISS = 0.1
 
 
 class Band(NamedTuple):
-    """The range of values that meet a goal. One of its ends may be infinite."""
+    """The range of values that meet a balance target. One of its ends may be infinite."""
 
     low: float
     high: float
-    tolerance: float  # half of the band's width; if an end is infinite, the smallest distance that matters
+    tolerance: float  # half of the target range's width; if an end is infinite, the smallest distance that matters
 
     def miss(self, value: float) -> float:
-        """Return how far a value is from ideal: 0 at the band's centre, 1 at its edge, and above 1 outside it."""
+        """Return how far a value is from the target: 0 at the range's centre, 1 at its edge, and more outside it."""
         return round(max(1 + max(self.low - value, value - self.high) / self.tolerance, 0), 9)
 
     def ideal(self, value: float) -> float:
-        """Return the band's centre; or, if an end is infinite, the nearest value that lies well inside the band."""
+        """Return the value to aim for: the centre of the target range.
+
+        If an end of the range is infinite, return the value nearest to `value` that lies well inside the range.
+        """
         return min(max(value, self.low + self.tolerance), self.high - self.tolerance)
 
     def miss_interval(self, estimate: Estimate, z: float = Z_95) -> tuple[float, float]:
-        """Return the least and the greatest `miss` within `z` standard errors of an estimate."""
+        """Return the least and greatest distance from the target within `z` standard errors of an estimate.
+
+        The distance is 0 at the centre of the target range and 1 at its edge.
+        """
         low, high = (estimate.value + (end - estimate.value) * z / Z_95 for end in (estimate.low, estimate.high))
         return self.miss(min(max(self.ideal(estimate.value), low), high)), max(self.miss(low), self.miss(high))
 
 
 @dataclass(frozen=True, kw_only=True)
 class GoalRow(CellRow):
-    """One goal in one cell, and whether it is met.
+    """One of the designer's balance targets (a goal) at one player count, mode and agent, and whether it is met.
 
     Attributes:
         figure: The kind of figure that the goal is about, such as "win rate".
@@ -65,13 +73,13 @@ class GoalRow(CellRow):
 
 @dataclass(frozen=True)
 class Edition:
-    """The scenario with some edits, as it is played in any cell.
+    """The scenario with one set of edits applied, which can be played at any player count, mode and agent.
 
     Attributes:
         scale: Finds the margins. Its `runner` plays all of the edition's games.
         edits: The edits, as overrides.
         edits_by_players: For each player count that has been tuned already, the overrides to use instead of `edits`.
-        ways: Decides which way the party takes.
+        ways: Decides which path through the curse the party takes.
     """
 
     scale: Margins
@@ -80,16 +88,20 @@ class Edition:
     ways: HeldWays = field(default_factory=HeldWays)
 
     def variant(self, cell: CellSpec, *more_edits: str) -> Variant:
-        """Return the variant that plays this edition in a cell, with any further overrides."""
+        """Return this edited scenario as a variant for one player count, mode and agent, with any further edits."""
         variant = self.ways.place(Variant(cell, self.edits_by_players.get(cell.players, self.edits)))
         return replace(variant.edited(*more_edits), keep=Keep.DETAILS)
 
     def tally(self, cell: CellSpec) -> Tally:
-        """Return the tally of this edition's games in a cell."""
+        """Return the counts of the games that this edited scenario has played at one player count, mode and agent."""
         return self.scale.runner.tally(self.variant(cell))
 
     def margin(self, variant: Variant, baseline: Variant | None = None) -> Estimate:
-        """Return a variant's margin, minus any baseline's. A margin that does not exist counts as the scale's end."""
+        """Return a variant's margin, minus that of `baseline` if one is given.
+
+        The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won. One
+        that is too high or too low to be measured counts as the highest or lowest possible strain.
+        """
         found = self.scale.difference(variant, baseline) if baseline else self.scale.value(variant)
         if found.known:
             return Estimate(Unit.COUNT, found.value, found.low, found.high)
@@ -100,9 +112,12 @@ class Edition:
 
 @dataclass(frozen=True)
 class Figure:
-    """A figure of one cell that a goal wants within a band. This class is the win rate; subclasses are the others."""
+    """A measured quantity that a balance target wants within a range (its band), for one player count, mode and agent.
 
-    goal: str  # the goal in the user's words
+    This class measures the win rate, and subclasses measure other quantities.
+    """
+
+    goal: str  # the balance target in the user's words
     cell: CellSpec
     band: Band
 
@@ -110,24 +125,27 @@ class Figure:
 
     @property
     def games(self) -> int:
-        """The number of games after which the figure's 95% interval is about half as wide as its band."""
+        """The number of games after which this quantity's 95% interval is about half as wide as its target range."""
         share = min(max(0.5, self.band.low), self.band.high)
         return math.ceil(max(share * (1 - share), self.band.tolerance / 2) * (2 * Z_95 / self.band.tolerance) ** 2)
 
     def variants(self, edition: Edition) -> list[Variant]:
-        """Return the variants whose tallies the figure needs."""
+        """Return the versions of the game whose ordinary games must be played to estimate this quantity."""
         return [edition.variant(self.cell)]
 
     def margin_variants(self, edition: Edition) -> list[Variant]:
-        """Return the variants whose margins the figure needs."""
+        """Return the versions of the game whose margins are needed to estimate this quantity.
+
+        The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won.
+        """
         return []
 
     def estimate(self, edition: Edition) -> Estimate:
-        """Return the figure for an edition that `play_figures` has played."""
+        """Return the estimate of this quantity for an edited scenario, which `play_figures` must have played."""
         return edition.tally(self.cell).win_rate
 
     def hardening_needed(self, value: float) -> list[float]:
-        """Guess how much harder the game must get for the figure to move from this value to the centre of its band.
+        """Guess how much harder the game must get to move this quantity from `value` to the centre of its target range.
 
         Returns:
             The fall in the log-odds of a win, which is negative if the game must get easier. If the direction cannot
@@ -138,11 +156,11 @@ class Figure:
         return [round(now - ideal, 9)]
 
     def is_about(self, keys: Sequence[str | int]) -> bool:
-        """Return whether the figure is about one card, and the value with this path belongs to that card."""
+        """Return whether this quantity measures one card, and the value at the path `keys` belongs to that card."""
         return False
 
     def row(self, edition: Edition) -> GoalRow:
-        """Return the figure's row in a table of goals, for an edition that `play_figures` has played."""
+        """Return the table row that compares this quantity with its target, for a played, edited scenario."""
         estimate = self.estimate(edition)
         low, high = (round(end, 12) if math.isfinite(end) else None for end in (self.band.low, self.band.high))
         least_miss, greatest_miss = self.band.miss_interval(estimate)
@@ -159,7 +177,10 @@ class Figure:
 
 
 def play_figures(figures: Sequence[Figure], editions: Sequence[Edition], budget: Budget) -> None:
-    """Play the games from which each figure is estimated for each edition. The editions must share one `scale`."""
+    """Play the games needed to estimate each measured quantity (figure) for each edited scenario (edition).
+
+    The editions must share one `scale` object.
+    """
     pairs, scale = [(figure, edition) for edition in editions for figure in figures], editions[0].scale
     scale.runner.play(_distinct(figure.variants(edition) for figure, edition in pairs), budget)
     games = max(budget.most_games // _STRAINS, min(budget.most_games, FIRST_GAMES))
@@ -171,7 +192,7 @@ def _distinct(groups: Iterable[list[Variant]]) -> list[Variant]:
 
 
 class UndirectedFigure(Figure):
-    """A figure of which it is not known beforehand whether a harder game raises or lowers it."""
+    """A measured quantity with a balance target, for which it is unknown whether a harder game raises or lowers it."""
 
     @override
     def hardening_needed(self, value: float) -> list[float]:
@@ -180,9 +201,10 @@ class UndirectedFigure(Figure):
 
 @dataclass(frozen=True)
 class LossShare(UndirectedFigure):
-    """The largest share of the losses that falls on one stage or one terrain, or the share that comes early."""
+    """A measure of how concentrated the losses are: the largest share at one stage or terrain, or the early share."""
 
-    where: str  # "stage", "terrain" or "early", which means before half of the route's goals are done
+    # How losses are grouped: "stage", "terrain", or "early" for those before half of the curse's steps are done.
+    where: str
 
     name = "share of losses"
 
@@ -219,7 +241,8 @@ class Length(UndirectedFigure):
     @property
     @override
     def games(self) -> int:
-        # The lengths of games vary by about a fifth, and about half of the games are won.
+        # Estimate the games needed by assuming that game lengths vary by about a fifth, and that half of the games are
+        # won.
         actions = self.band.low if math.isfinite(self.band.low) else self.band.high
         return math.ceil(2 * (2 * Z_95 * actions / 5 / self.band.tolerance) ** 2)
 
@@ -234,7 +257,10 @@ class Length(UndirectedFigure):
 
 
 class MarginFigure(Figure):
-    """The margin of a cell."""
+    """The margin, as a quantity for which a designer can set a target.
+
+    The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won.
+    """
 
     name = "margin"
 
@@ -258,7 +284,10 @@ class MarginFigure(Figure):
 
 @dataclass(frozen=True)
 class MarginGap(MarginFigure):
-    """The margin of a cell, minus the margin of the same cell with the fewest players."""
+    """The margin at one player count minus the margin with the fewest players, which shows how evenly a curse scales.
+
+    The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won.
+    """
 
     fewest: CellSpec
 

@@ -1,8 +1,10 @@
-"""Which way the party takes in each candidate of a tuning.
+"""Deciding which way through the curse the party takes while a tuning tries different sets of edits.
 
-Choosing a way takes seconds, so the candidates hold a way that was chosen earlier. An edit could then seem to make the
-game harder merely because the party keeps to a path that it ought to leave. So the winner is confirmed on a way that is
-chosen afresh. If it fails there, the search is repeated on that way, with the earlier ways as its rivals.
+A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
+Choosing one takes seconds, so all the sets of edits use a way that was chosen earlier. An edit could then seem to make
+the game harder merely because the party keeps to a path that it ought to leave. The best edits are therefore checked on
+a way that is chosen afresh. If they fail there, the search is repeated on that way, with the earlier ways as
+alternatives.
 """
 
 from dataclasses import dataclass, field, replace
@@ -13,22 +15,25 @@ from sim7c.runner.way_choice import choice_for, on_its_best_way
 
 @dataclass(frozen=True)
 class HeldWays:
-    """The way that candidates hold, and its rivals.
+    """The way through the curse (goals and path) that the party uses during a tuning, and the alternatives to it.
 
     Attributes:
-        chosen_for: Each set of edits for which a way was chosen. The last one's way is held, and the others' are its
-            rivals. By default the way of the unedited scenario is held.
+        chosen_for: Each set of edits for which a way was chosen. The party uses the last one's way, and the others'
+            ways are the alternatives. By default it uses the way of the unedited scenario.
     """
 
     chosen_for: tuple[tuple[str, ...], ...] = ((),)
     _placed: dict[Variant, Variant] = field(default_factory=dict, compare=False)
 
     def followed_by(self, edits: tuple[str, ...]) -> "HeldWays":
-        """Return the ways with a new one to hold, which is chosen for the scenario with these edits."""
+        """Return a copy in which the party takes the path that is best with these edits.
+
+        Earlier paths become alternatives.
+        """
         return HeldWays((*self.chosen_for, edits))
 
     def place(self, variant: Variant) -> Variant:
-        """Return a variant on the held way, or on a rival if paired games show that it is significantly better."""
+        """Return a variant set to the party's current path, or to an earlier one if that wins significantly more."""
         if variant not in self._placed:
             *earlier, latest = (Variant(variant.cell, edits).edited_cell for edits in self.chosen_for)
             held = replace(variant, baseline=latest) if self.chosen_for[-1] else variant

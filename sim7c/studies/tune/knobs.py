@@ -52,16 +52,23 @@ Steps = tuple[int, ...]
 
 
 class Knob(NamedTuple):
-    """Some tied values, and the steps that a search may add to them at one player count."""
+    """One adjustable input of the tuning: game values that move together, and the amounts that may be added to them.
+
+    The amounts, called steps, are those allowed at one player count.
+    """
 
     values: TiedValues
     players: int
-    steps: Sequence[int]  # the allowed steps in rising order, which include `start`
-    start: int  # the step that was chosen for the next smaller player count, or 0
+    steps: Sequence[int]  # the amounts that may be added to the values, in rising order; they include `start`
+    start: int  # the amount that was added for the next smaller player count, or 0
 
     @staticmethod
     def of(values: TiedValues, players: int, earlier: Sequence[int] = ()) -> "Knob":
-        """Return the knob for a player count. `earlier` has the steps that were chosen for the smaller counts."""
+        """Return an input of the tuning, with the amounts that may be added to `values` at this player count.
+
+        `earlier` has the amounts chosen for the smaller player counts. A value that has begun to rise or fall with the
+        count may only continue in that direction.
+        """
         start, trend = (earlier[-1], earlier[-1] - earlier[0]) if earlier else (0, 0)
         may_move = not earlier or all(_may_differ_by_player_count(value.keys) for value in values)
         allowed = {0} | set.intersection(*(value.steps(players) for value in values))
@@ -69,17 +76,20 @@ class Knob(NamedTuple):
         return Knob(values, players, sorted({start, *steps}), start)
 
     def towards(self, hardening: float) -> "Knob":
-        """Return the knob with only the steps that make the game harder if `hardening` > 0, or easier if it is < 0."""
+        """Return a copy that can only make the game harder if `hardening` > 0, or easier if it is < 0."""
         direction = hardening * self.values[0].hardening
         return self._replace(steps=[step for step in self.steps if (step - self.start) * direction >= 0])
 
     def overrides(self, step: int) -> list[str]:
-        """Return the overrides that add this step to each of the values."""
+        """Return the edits, as `path=value` texts, that add the amount `step` to each of the values."""
         return [f"{value.path}={value.at(self.players) + step}" for value in self.values if step]
 
 
 def edits_for(groups: Sequence[TiedValues], tuned: Mapping[int, Steps]) -> list[TiedEdit]:
-    """Turn the steps for some player counts into edits. Any other count takes the steps of the next smaller one."""
+    """Turn the amounts that the search adds to each group of values, given for some player counts, into edits.
+
+    Any other player count uses the amounts of the next smaller count that is given.
+    """
     rows = [tuned[max((count for count in tuned if count <= players), default=min(tuned))] for players in EVERY_COUNT]
 
     def numbers(value: Tunable, steps: Sequence[int]) -> int | list[int]:
@@ -96,7 +106,7 @@ def new_values(edits: Iterable[TiedEdit]) -> dict[str, int | list[int]]:
 
 
 def overrides_of(edits: Iterable[TiedEdit]) -> tuple[str, ...]:
-    """Return the edits as overrides."""
+    """Return the edits as texts of the form `path=value`."""
     return tuple(f"{path}={new}" for path, new in new_values(edits).items())
 
 

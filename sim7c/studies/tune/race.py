@@ -1,7 +1,8 @@
-"""A race between sets of edits: each plays more games for as long as it is unclear whether it meets the goals.
+"""A race between sets of edits: each plays more games for as long as it is unclear whether it meets the targets.
 
-A candidate's *miss* is the greatest `Band.miss` of its figures, so it meets the goals if its miss is 1 or less. Work is
-counted in actions played and not in seconds, so that a search always repeats exactly.
+A set of edits is called a candidate. Its *miss* is its distance from the balance target that it meets worst, on a scale
+where 0 is the centre of the target range and 1 is its edge. Work is counted in actions played and not in seconds, so
+that a search always repeats exactly.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -12,16 +13,19 @@ from sim7c.stats import Estimate
 from sim7c.studies.tune.figures import Edition, Figure, play_figures
 from sim7c.studies.tune.knobs import Knob, Steps
 
-FIRST_GAMES = 320  # the games that every candidate plays
-_GROWTH = 3  # the factor by which a candidate's games grow from one round to the next
-# A candidate is accepted or rejected when its miss is this many standard errors from 1. The large numbers allow for
-# testing it after every round; the small one is for a candidate that has played all its games.
+FIRST_GAMES = 320  # the games that every set of edits plays when it is first tried
+_GROWTH = 3  # the factor by which the games for a set of edits grow from one round to the next
+# A set of edits is accepted or rejected when its result is this many standard errors inside or outside the target
+# range. The large numbers allow for testing after every round; the small one applies once all its games are played.
 _Z_TO_ACCEPT, _Z_TO_ACCEPT_AT_LAST, _Z_TO_REJECT = 2.6, 1.3, 3.0
-# A candidate is likely to be accepted in the end if a miss of 0.7 lies within 2 standard errors of its estimate.
+# A set of edits stays in the search if its result could, within 2 standard errors, be no further from the target's
+# centre than 0.7 of the way to the edge of the target range.
 _LIKELY_MISS, _Z_TO_DROP = 0.7, 2.0
-_MOST_ACTIONS = 1_000_000  # where games are short, a candidate may play this many actions, even if its goals need fewer
+# If games are short, a set of edits may play this many actions in all, even if fewer would measure it well enough.
+_MOST_ACTIONS = 1_000_000
 _MOST_GAMES = 2_000_000
-_GAMES_BETWEEN_CHECKS = 2000  # the race checks whether it must stop after about this many games, or one candidate
+# The search checks whether it must stop after about this many games, or after one set of edits if that plays more.
+_GAMES_BETWEEN_CHECKS = 2000
 # Dealing a game, building a variant, and each card of that variant take about as long as this many actions.
 _DEALING, _BUILDING, _BUILDING_A_CARD = 4, 4000, 220
 
@@ -31,11 +35,13 @@ class Stopped(Exception):
 
 
 class Race:
-    """The candidates that have been played for some goals. Creating a race plays its starting candidate.
+    """The sets of edits (candidates) that have been played in a search to meet some balance targets.
+
+    Creating a race plays its starting candidate.
 
     Attributes:
-        figures: The figures that must lie within their bands.
-        knobs: The values that may be edited. A candidate has one step for each knob.
+        figures: The measured quantities that must lie within their target ranges.
+        knobs: The values that may be edited. A candidate gives the amount to add to each.
         start: The candidate that makes no further edit.
         games: The number of games that each candidate has played.
         estimates: For each candidate that has played, its estimate of each figure.
@@ -46,7 +52,11 @@ class Race:
     def __init__(
         self, figures: Sequence[Figure], knobs: Sequence[Knob], base: Edition, watch: Callable[["Race"], None]
     ) -> None:
-        """Start a race on editions like `base`. `watch` is called before any further games, and may raise `Stopped`."""
+        """Start comparing sets of edits to the scenario `base`, and play the set that changes nothing further.
+
+        `figures` are the quantities that have targets, and `knobs` are the values that may be edited. `watch` is called
+        before any further games, and may raise `Stopped`.
+        """
         self.figures, self.knobs, self._base, self._watch = figures, knobs, base, watch
         self.start = tuple(knob.start for knob in knobs)
         self.games, self.estimates = dict[Steps, int](), dict[Steps, list[Estimate]]()
@@ -59,17 +69,20 @@ class Race:
         self.most_games = min(max(needed), _MOST_GAMES)
 
     def edition(self, candidate: Steps) -> Edition:
-        """Return the edition that has a candidate's edits."""
+        """Return the scenario with a candidate's edits applied. The candidate gives the amount to add to each value."""
         edits = (edit for knob, step in zip(self.knobs, candidate, strict=True) for edit in knob.overrides(step))
         return replace(self._base, edits=tuple(edits))
 
     def size(self, candidate: Steps) -> tuple[int, int]:
-        """Return what the search minimises: first the number of knobs newly edited, and then the sum of their steps."""
+        """Return the size of a set of edits: the number of values newly changed, and then the total change."""
         moved = [(step, start) for step, start in zip(candidate, self.start, strict=True) if step != start]
         return sum(not start for _, start in moved), sum(abs(step - start) for step, start in moved)
 
     def miss(self, candidate: Steps, z: float = 0) -> float:
-        """Return how far a candidate is from its worst goal; see `Band.miss`. A miss of 1 or less meets the goals.
+        """Return how far a set of edits is from the balance target that it meets worst.
+
+        The distance is 0 at the centre of the target range and 1 at its edge, so 1 or less means that all targets are
+        met.
 
         With a positive `z` this is the upper end of an interval of `z` standard errors, and with a negative `z` the
         lower end.
@@ -78,26 +91,32 @@ class Race:
         return max(figure.band.miss_interval(estimate, abs(z))[1 if z > 0 else 0] for figure, estimate in pairs)
 
     def worst(self, candidate: Steps) -> tuple[Figure, Estimate]:
-        """Return the figure on which a candidate has the greatest miss, and its estimate of that figure."""
+        """Return the measured quantity that is furthest from its target under this set of edits, and its estimate."""
         pairs = zip(self.figures, self.estimates[candidate], strict=True)
         return max(pairs, key=lambda pair: pair[0].band.miss(pair[1].value))
 
     def meets(self, candidate: Steps) -> bool:
-        """Return whether a candidate lies within every band, by more than chance would explain."""
+        """Return whether a set of edits meets every balance target, by more than chance would explain."""
         finished = self.games[candidate] >= self.most_games
         return self.miss(candidate, _Z_TO_ACCEPT_AT_LAST if finished else _Z_TO_ACCEPT) <= 1
 
     def winner(self) -> Steps | None:
-        """Return the smallest candidate that meets the goals, if any does. The least miss decides between equals."""
+        """Return the smallest set of edits that meets the targets, or None.
+
+        Ties go to the set that comes nearest to the centres of the target ranges.
+        """
         accepted = filter(self.meets, self.games)
         return min(accepted, key=lambda candidate: (self.size(candidate), self.miss(candidate)), default=None)
 
     def leader(self) -> Steps:
-        """Return the winner, or else the candidate with the least miss, trusting one with few games less."""
+        """Return the smallest set of edits that meets the targets, or else the one that comes closest.
+
+        Closeness is judged with one standard error added, which counts against sets that have played few games.
+        """
         return self.winner() or min(self.games, key=lambda candidate: self.miss(candidate, 1))
 
     def play(self, candidates: Iterable[Steps], games: int = FIRST_GAMES) -> None:
-        """Play each candidate until it has this many games."""
+        """Play each of these sets of edits until it has this many games."""
         due = [candidate for candidate in candidates if self.games.get(candidate, 0) < games]
         at_once = max(_GAMES_BETWEEN_CHECKS // games, 1)
         for first in range(0, len(due), at_once):
@@ -105,9 +124,9 @@ class Race:
             self._record(due[first : first + at_once], games)
 
     def settle(self, candidates: Sequence[Steps], *, thorough: bool = False) -> None:
-        """Play the candidates in rounds, with ever fewer going on, until one is accepted or none is left.
+        """Play some sets of edits in rounds, keeping fewer each round, until one meets the targets or none is left.
 
-        Only those that are likely to be accepted go on, or with `thorough` any that has not clearly missed a goal.
+        Only those that are likely to meet the targets are kept, or with `thorough` any that has not clearly missed one.
         """
         z, greatest_miss, finalists = (_Z_TO_REJECT, 1, 2) if thorough else (_Z_TO_DROP, _LIKELY_MISS, 1)
         self.play(candidates, games := FIRST_GAMES)
@@ -118,7 +137,7 @@ class Race:
             self.play(candidates, games)
 
     def closest(self, candidates: Sequence[Steps]) -> Steps:
-        """Return the candidate with the least miss; or a smaller one, if the games cannot tell the two apart."""
+        """Return the set of edits that comes closest to the targets, or a smaller one that is about as close."""
         self.play(candidates, games := FIRST_GAMES)
         for kept in (16, 8, 4, 3):
             bar, games = self.miss(min(candidates, key=self.miss), 2), min(games * _GROWTH, self.most_games)

@@ -34,7 +34,7 @@ class TuneResult(StudyResult):
     Attributes:
         cells: The win rate of each cell before and after the edits. `summary` gives them as a DataFrame.
         edits: A row for each changed value.
-        goals: A row for each goal in each cell.
+        goals: A row for each balance target (goal) at each player count, mode and agent.
         changes: The new number, or list of numbers, for each path. If a goal is not met, these are the closest found.
         reached: Whether every goal is met.
         narrowly_missed: Whether some goal is not met, but the interval of every such goal reaches its target.
@@ -107,7 +107,10 @@ class TuneResult(StudyResult):
             )
 
     def _shortfall(self, closest: str, tried: str) -> Iterator[Finding]:
-        """Yield the findings for goals that are not met. `closest` is a sentence, and `tried` counts the candidates."""
+        """Yield sentences that explain why the balance targets are not met.
+
+        `closest` is a sentence on the nearest result, and `tried` is a phrase that counts the sets of edits played.
+        """
         goals, unmet = self.goals, [row for row in self.goals if not row.met]
         if self.stopped:
             yield Finding("The target is not met yet.", closest)

@@ -1,6 +1,7 @@
-"""The greedy search for the fewest and smallest edits that meet some goals. docs/methods.md describes it.
+"""The greedy search for the fewest and smallest edits that meet some balance targets. See docs/methods.md.
 
-The search chooses what to play from a rough guess at each knob's effect. Only games decide which candidate wins.
+The search chooses which edits to try from a rough guess at the effect of changing each value. Only the games that are
+played decide which set of edits wins.
 """
 
 import heapq
@@ -15,34 +16,44 @@ from sim7c.content.paths import dotted
 from sim7c.studies.tune.knobs import Steps
 from sim7c.studies.tune.race import Race, Stopped
 
-_EXHAUSTIVE_ACTIONS = 2_000_000  # every smaller candidate is played if that takes no more work than this
-_AT_ONCE = 6  # the number of new candidates in one round of the greedy search
-# The search gives up after this many rounds without progress: before any candidate meets the goals, and afterwards.
+# All smaller sets of edits are tried if that takes no more work than playing this many actions.
+_EXHAUSTIVE_ACTIONS = 2_000_000
+_AT_ONCE = 6  # the number of new sets of edits in one round of the greedy search
+# The search gives up after this many rounds without progress: before any edits meet the targets, and afterwards.
 _PATIENCE, _PATIENCE_WITH_A_WINNER = 8, 3
-_CLEARLY_SMALLER = 0.97  # a miss counts as progress only if it is below this share of the least miss so far
+# A round counts as progress only if the distance from the targets falls below this share of the best so far.
+_CLEARLY_SMALLER = 0.97
 _MOST_CANDIDATES = 400
-_FEW_KNOBS = 16  # with more knobs than this, those of actions that the party never takes are not tried
-_PARENTS = 12  # a new candidate differs in one knob from one of this many candidates that are closest to the goals
-# The numbers of places by which one change may move a knob along its list of allowed steps.
+_FEW_KNOBS = 16  # with more adjustable values than this, those of actions that the party never takes are not tried
+# A new set of edits is made by changing one value in one of this many sets that are closest to the targets.
+_PARENTS = 12
+# How many positions one change may move an adjustable value along the list of its allowed amounts.
 _DISTANCES = frozenset({1, 2, 3, 4, 5, 6, *(2**power for power in range(3, 11))})
-_GUESS_ERROR = 0.3  # a guessed effect is typically wrong by this share of its size
-_NOISE = 0.2  # the typical sampling error in the log-odds of a win, after a candidate's first games
-_EDIT_PENALTY = 0.3  # a candidate with one more edit is played first only if its guessed log-odds are this much nearer
-_UNKNOWN_EFFECT = 0.3  # the guessed effect of one step in a value that belongs to no action, such as a rule
-_CARDS_PER_STEP = {"need": 1.2, "failure": 0.3}  # what one step costs each time that its action is taken, if not 1 card
+_GUESS_ERROR = 0.3  # the guess at an edit's effect on the log-odds of a win is typically wrong by this share
+_NOISE = 0.2  # the typical sampling error in the log-odds of a win, after the first games of a set of edits
+# When choosing what to try, each edit in a set counts against it as much as this error in the log-odds of a win.
+_EDIT_PENALTY = 0.3
+# The guessed change in the log-odds of a win from adding 1 to a value that belongs to no action, such as a rule.
+_UNKNOWN_EFFECT = 0.3
+# The cards that adding 1 to these values of an action costs each time it is taken. Any other value costs 1 card.
+_CARDS_PER_STEP = {"need": 1.2, "failure": 0.3}
 
 
 class SearchOutcome(NamedTuple):
-    """What a search found."""
+    """The sets of edits that a search for a balanced game found."""
 
-    best: Steps  # the smallest candidate that meets the goals, or else the closest one
-    runner_up: Steps  # the closest other candidate whose estimates meet the goals; or `best` again, if there is none
-    exhaustive: bool  # whether every smaller candidate was played; or, if none meets the goals, every candidate
+    best: Steps  # the smallest set of edits that meets the balance targets, or else the closest one
+    # The closest other set of edits that appears to meet the targets, or the same as `best` if there is none.
+    runner_up: Steps
+    exhaustive: bool  # whether every smaller set of edits was played; or, if none meets the targets, every set
     met: bool
 
 
 def search(race: Race, *, smallest: bool = True) -> SearchOutcome:
-    """Find the smallest candidate that meets the goals, or else the closest. Without `smallest`, any winner will do."""
+    """Find the smallest set of edits that meets the balance targets, or else the one that comes closest.
+
+    If `smallest` is false, any set that meets the targets will do.
+    """
     try:
         race.settle([race.start], thorough=True)
         if not race.winner() and not _affordable_candidates(race):
@@ -66,15 +77,17 @@ def search(race: Race, *, smallest: bool = True) -> SearchOutcome:
 
 
 def guessed_effects(race: Race) -> list[float]:
-    """Guess how much one step up in each knob lowers the log-odds of a win, from how often its action is taken.
+    """Guess how much adding 1 to each adjustable value lowers the log-odds of a win.
 
-    The actions are counted at the start and in the leading candidate, whose games may get further.
+    The guess follows from how often the value's action is taken. Actions are counted both with the starting edits and
+    with the best edits so far, whose games may get further.
     """
     samples = list(product(race.figures, map(race.edition, (race.start, race.leader()))))
     card_effect = defaultdict[str, float](float)
     for figure, edition in samples:
         tally, actions = edition.tally(figure.cell), edition.variant(figure.cell).unplanned().names.actions
-        # The more cards a game draws, the more it depends on luck, and so the less one card decides.
+        # Weight each use of an action by the effect of one card on the log-odds of a win, which is less in longer
+        # games.
         weight = (1 + tally.total("cards") / tally.games) ** -0.5 / tally.games / len(samples)
         for action, taken in zip(actions, tally.statistic("actions.taken", len(actions)).tolist(), strict=True):
             card_effect[action.path] += weight * taken
@@ -89,9 +102,10 @@ def guessed_effects(race: Race) -> list[float]:
 
 
 def _bisect(race: Race) -> None:
-    """Move the strongest knobs to their limits one after another, and find by bisection where that passes the goals.
+    """Search by bisection for edits that reach the target, along a sequence of ever larger changes.
 
-    This needs only to know whether a candidate is too easy or too hard, so it also works when every game is won.
+    The sequence moves the most influential value to its limit, then the next, and so on. Bisection needs only to know
+    whether a game is too easy or too hard, so it also works when every game is won.
     """
     (figure, estimate), effects = race.worst(race.start), guessed_effects(race)
     needed, place = figure.hardening_needed(estimate.value), race.figures.index(figure)
@@ -99,7 +113,8 @@ def _bisect(race: Race) -> None:
         index: [step for step in knob.steps if (step - knob.start) * effects[index] * sum(needed) > 0]
         for index, knob in enumerate(race.knobs)
     }
-    # A knob that was edited for fewer players comes first, because moving it further adds no edit.
+    # Sort the adjustable values by influence. One that was already edited for fewer players comes first, because
+    # changing it further adds no new edit.
     order = sorted(helpful, key=lambda index: (not race.start[index], -abs(effects[index]) * len(helpful[index])))
     moves = [
         (index, step) for index in order for step in helpful[index][:: 1 if effects[index] * needed[0] > 0 else -1]
@@ -114,10 +129,11 @@ def _bisect(race: Race) -> None:
 
 
 def _improve_greedily(race: Race, *, smallest: bool) -> None:
-    """Race new candidates near the closest so far, for as long as that finds a closer one or a smaller winner."""
+    """Try variations of the best sets of edits, while that nears the targets or meets them with fewer edits."""
     record, idle_rounds = (True, math.inf), 0
     while len(race.games) < _MOST_CANDIDATES and (not (winner := race.winner()) or smallest):
-        # A round makes progress if it finds a winner with fewer edits, or until there is one, a clearly smaller miss.
+        # Score the progress so far: by the number of edits once some set meets the targets, and until then by the
+        # distance from the targets.
         score = race.size(winner)[0] if winner else race.miss(race.leader(), 1)
         if (not winner, score / _CLEARLY_SMALLER) < record:
             record, idle_rounds = (not winner, score), 0
@@ -129,7 +145,10 @@ def _improve_greedily(race: Race, *, smallest: bool) -> None:
 
 
 def _promising(race: Race) -> list[Steps]:
-    """Return the new candidates, smaller than any winner, whose guessed effect is nearest to what the goals need."""
+    """Return the untried sets of edits whose guessed effect is nearest to what the balance targets need.
+
+    If some set already meets the targets, only smaller sets are returned.
+    """
     winner, effects, errors = race.winner(), guessed_effects(race), dict[Steps, float]()
     relevant = [index for index, effect in enumerate(effects) if effect or len(effects) <= _FEW_KNOBS]
     parents = [candidate for candidate in race.games if not winner or race.size(candidate) <= race.size(winner)]
@@ -148,7 +167,10 @@ def _promising(race: Race) -> list[Steps]:
 
 
 def _nearby_steps(race: Race, parent: Steps, knobs: Sequence[int]) -> Iterator[tuple[int, int]]:
-    """Yield each of these knobs' indices with each step to try: all those near the parent's, and a few far off."""
+    """Yield pairs of an adjustable value's index (one of `knobs`) and an amount to try adding to that value.
+
+    The amounts are all those near the one in the set of edits `parent`, and a few that are far from it.
+    """
     for index in knobs:
         steps = race.knobs[index].steps
         here = steps.index(parent[index])
@@ -156,7 +178,10 @@ def _nearby_steps(race: Race, parent: Steps, knobs: Sequence[int]) -> Iterator[t
 
 
 def _affordable_candidates(race: Race) -> list[Steps]:
-    """Return every candidate that is no larger than the winner, the smallest first; or none, if they are too many."""
+    """Return every set of edits no larger than the best that meets the targets, the smallest first.
+
+    The list is empty if there are too many to play them all.
+    """
     winner, affordable = race.winner(), int(_EXHAUSTIVE_ACTIONS / race.entry_cost)
     most_knobs = race.size(winner)[0] + sum(map(bool, race.start)) if winner else len(race.knobs)
     moves = [[(index, step) for step in knob.steps if step != knob.start] for index, knob in enumerate(race.knobs)]
@@ -172,7 +197,7 @@ def _with_one_edit_undone(race: Race, candidate: Steps) -> list[Steps]:
 
 
 def _with_one_edit_shrunk(race: Race, candidate: Steps) -> list[Steps]:
-    """Return each candidate that results from moving one edited knob a single step back towards its start."""
+    """Return each set of edits that results from making one of the edits in `candidate` one notch smaller."""
     return [
         _moved(candidate, {index: knob.steps[knob.steps.index(step) + (1 if step < knob.start else -1)]})
         for index, (knob, step) in enumerate(zip(race.knobs, candidate, strict=True))
@@ -181,5 +206,5 @@ def _with_one_edit_shrunk(race: Race, candidate: Steps) -> list[Steps]:
 
 
 def _moved(candidate: Steps, steps: dict[int, int]) -> Steps:
-    """Return a copy of a candidate in which the knobs with these indices have these steps."""
+    """Return a copy of a set of edits with some amounts replaced. `steps` maps a value's index to its new amount."""
     return tuple(steps.get(index, step) for index, step in enumerate(candidate))

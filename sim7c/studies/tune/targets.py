@@ -1,4 +1,4 @@
-"""Turning the goals and win-rate targets that a user gives into a figure for each cell that they cover."""
+"""Turning the balance targets that a user gives into a quantity to measure for each player count, mode and agent."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,33 +18,40 @@ from sim7c.words import percent
 RateOrBand = float | str | tuple[float, float]
 WinRateTarget = RateOrBand | Sequence[str] | Mapping[int | str, RateOrBand]
 
-DEFAULT_TOLERANCE = 0.02  # a goal that names one win rate is met within this distance of it
-# The same tolerance for a margin in points, a share of the losses, a length as a share of itself, and a stall rate.
+DEFAULT_TOLERANCE = 0.02  # a balance target that names a single win rate is met within this distance of it
+# How far from a single target value is near enough: for a margin (in cards per 100 drawn), a share of the losses, a
+# game's length (as a share of the target), and the share of games that stall.
 _MARGIN_TOLERANCE, _LOSS_TOLERANCE, _LENGTH_TOLERANCE, _STALL_TOLERANCE = 2.0, 0.05, 0.05, 0.002
 
 
 @dataclass(frozen=True)
 class Aims:
-    """The figures to meet, and the goals about cards, whose figures are known only once the cards are valued."""
+    """A designer's parsed balance targets: the quantities to bring within range, and the targets about cards.
+
+    A target about cards yields quantities to tune only after the cards have been valued.
+    """
 
     figures: list[Figure]
     card_goals: list[tuple[Goal, CellSpec]]
 
     @property
     def cells(self) -> list[CellSpec]:
-        """Every cell that must be played to judge the goals."""
+        """Every combination of curse, player count, mode and agent that must be played to judge the balance targets."""
         compared = [figure.fewest for figure in self.figures if isinstance(figure, MarginGap)]
         cells = [*compared, *(figure.cell for figure in self.figures), *(cell for _, cell in self.card_goals)]
         return list({cell.key: cell for cell in cells}.values())
 
 
 def own_checks(scenario: Scenario) -> list[str]:
-    """Return the checks of the curses that are played."""
+    """Return the balance targets that the designer wrote in the `checks` of the curses that are played."""
     return [text for curse in scenario.curses for text in scenario.content.curses[curse].checks]
 
 
 def aims_of(cells: Sequence[CellSpec], goals: Iterable[str], target: WinRateTarget | None, tolerance: float) -> Aims:
-    """Read the goals and the target. A goal applies to `cells`, unless it names its own players, mode or agent."""
+    """Parse the balance targets, given in words (`goals`) and as a win rate (`target`), into quantities to measure.
+
+    A target applies to `cells`, unless it names its own players, mode or agent.
+    """
     if not (isinstance(tolerance, Real) and NARROWEST_RATE <= tolerance <= 0.5):
         raise InputError(f"tolerance: must be from {NARROWEST_RATE} to 0.5, not {tolerance} (0.02 is 2 points)")
     aims = Aims([] if target is None else _targets(cells, target, tolerance), [])
@@ -67,7 +74,7 @@ def aims_of(cells: Sequence[CellSpec], goals: Iterable[str], target: WinRateTarg
 
 
 def fit_budget(session: Session, aims: Aims) -> Budget:
-    """Raise the session's default number of games to what the narrowest band needs, and return its budget."""
+    """Raise the session's default number of games to what the narrowest target range needs, and return its budget."""
     if session.options["games"] is None and session.options["precision"] is None:
         session.budget = Budget(max([session.budget.games, *(figure.games for figure in aims.figures)]))
     return session.budget
@@ -84,7 +91,7 @@ def _cells_with(cells: Sequence[CellSpec], players: Sequence[int], mode: str, ag
 
 
 def _band(low: float, high: float, tolerance: float) -> Band:
-    """Return the band from `low` to `high`. If they are equal, it is widened by the tolerance on each side."""
+    """Return the target range from `low` to `high`. If they are equal, it is widened by the tolerance on each side."""
     if low == high:
         return Band(low - tolerance, high + tolerance, tolerance)
     return Band(low, high, (high - low) / 2 if math.isfinite(high - low) else tolerance)
@@ -110,7 +117,10 @@ def _figures(goal: Goal, cells: Sequence[CellSpec], tolerance: float) -> list[Fi
 
 
 def _targets(cells: Sequence[CellSpec], target: WinRateTarget, tolerance: float) -> list[Figure]:
-    """Return a win-rate figure for each cell, using the most specific target, such as `4:expert=0.9`, that fits it."""
+    """Return the win-rate target for each player count, mode and agent, using the most specific one that applies.
+
+    For example, `4:expert=0.9` overrides a target that names no player count or agent.
+    """
     bands = {where: _band(*bounds, tolerance) for where, bounds in _bounds(target).items()}
     content, modes = cells[0].scenario.content, {cell.mode for cell in cells}
     words = [word for where in bands for word in where if word not in modes]

@@ -1,4 +1,6 @@
-"""A whole tuning: one search, or one for each player count, and further searches for any cards that break a goal.
+"""A whole tuning: searching for edits that meet the balance targets, for all player counts or for each in turn.
+
+Further searches follow if any cards turn out to be useless or overpowered.
 
 Where values may differ by player count, the counts are tuned from the fewest up. Each starts from the values of the
 count before it, and a value that has begun to rise or fall with the count keeps that direction, as on a printed card.
@@ -18,20 +20,21 @@ from sim7c.studies.tune.targets import Aims
 from sim7c.studies.tune.wording import figure_text
 from sim7c.words import counted
 
-_CARD_ROUNDS = 3  # the most times that the search is repeated for newly found dead or dominant cards
+_CARD_ROUNDS = 3  # the most times that the search is repeated for cards newly found to be useless or overpowered
 
 
 class Tuner:
-    """Searches for edits that meet the goals. Call `run`, and then read the attributes.
+    """Searches for edits that meet a designer's balance targets (goals). Call `run`, and then read the attributes.
 
     Attributes:
-        figures: The figures to meet, which come to include one for each card that breaks a goal.
+        figures: The measured quantities that have targets. One is added for each card that is found to break a goal.
         choices: The best edits found, and a second choice in case fresh games do not confirm them.
         exhaustive: Whether every smaller set of edits was played.
         stopped: Whether `must_stop`, which is asked between games, ended the search.
         out_of_reach: The goal and cell of each figure that no edits were found to meet, even by itself.
-        races: The races that were held for all of the goals together.
-        ways: The way that the candidates hold, and its rivals. It may be replaced before `run` is called again.
+        races: The records of the searches that aimed at all of the goals together.
+        ways: The party's path during the search, and the alternatives to it. It may be replaced before `run` is called
+            again.
     """
 
     def __init__(
@@ -49,10 +52,11 @@ class Tuner:
         self.exhaustive = self.stopped = False
         self.out_of_reach, self.races = set[tuple[str, CellKey]](), list[Race]()
         self.ways = HeldWays()
-        self._tuned: dict[int, Steps] = {}  # by player count; steps that all counts share are stored under 1
+        # The amounts added to the adjustable values, by player count. Amounts that all counts share are stored under 1.
+        self._tuned: dict[int, Steps] = {}
 
     def run(self) -> None:
-        """Search until the goals are met, or seem out of reach, or the tuning is stopped."""
+        """Search until the balance targets are met, or seem out of reach, or the tuning is stopped."""
         if self.figures:
             self._tune_each_player_count()
         for _ in range(_CARD_ROUNDS):
@@ -68,7 +72,8 @@ class Tuner:
     def _tune_each_player_count(self) -> None:
         self.out_of_reach.clear()
         counts = sorted({figure.cell.players for figure in self.figures}) if self._per_player else [1]
-        # A goal of equal difficulty may compare with a smaller player count, which then stays as it is.
+        # A target of equal difficulty may refer to a smaller player count than any being tuned. That count gets no
+        # edits.
         fewest = min(cell.players for cell in Aims(self.figures, []).cells)
         self._tuned = {fewest: (0,) * len(self._groups)} if fewest < counts[0] else {}
         overrides = dict.fromkeys(self._tuned, tuple[str, ...]())
@@ -84,10 +89,14 @@ class Tuner:
             self._tuned[players], overrides[players] = outcome.best, self.races[-1].edition(outcome.best).edits
 
     def _tune(self, figures: Sequence[Figure], knobs: Sequence[Knob], base: Edition) -> SearchOutcome:
-        """Search for one player count, or for all together. A goal that cannot be met even by itself is set aside."""
+        """Search for edits for one player count, or for all together.
+
+        A balance target that cannot be met even alone is set aside.
+        """
         race = Race(figures, knobs, base, self._show_leader)
         if self._tuned:
-            # For a further player count, first try only steps in the direction that it needs, which make plainer cards.
+            # For a further player count, first try only changes that all make the game harder, or all easier, as
+            # needed. Those give cards that are simpler to read.
             figure, estimate = race.worst(race.start)
             needed = sum(figure.hardening_needed(estimate.value))
             outcome = self._search(Race(figures, [knob.towards(needed) for knob in knobs], base, self._show_leader))
@@ -114,7 +123,10 @@ class Tuner:
         )
 
     def _edits(self, latest: Mapping[int, Steps]) -> list[TiedEdit]:
-        """Return the edits for the player counts that are tuned already, together with these steps for another."""
+        """Return the edits for the player counts that are tuned already, together with those in `latest`.
+
+        `latest` maps a further player count to the amount to add to each adjustable value.
+        """
         return edits_for(self._groups, {**self._tuned, **latest})
 
     def _stop_if_asked(self, race: Race) -> None:
@@ -123,7 +135,7 @@ class Tuner:
             raise Stopped
 
     def _show_leader(self, race: Race) -> None:
-        """Put the best candidate so far into the progress updates, and end the race if the tuning must stop."""
+        """Show the best edits so far in the progress updates, and end the search if the tuning must stop."""
         leader, players = race.leader(), race.knobs[0].players
         edits, (figure, estimate) = self._edits({players: leader}), race.worst(leader)
         value = figure_text(figure.name, estimate.value)

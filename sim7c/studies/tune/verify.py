@@ -1,4 +1,4 @@
-"""`sim7c.verify`: whether a scenario meets its own checks."""
+"""`sim7c.verify`: whether a scenario meets the balance targets that its designer wrote in its `checks`."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -46,14 +46,16 @@ class VerifyResult(StudyResult):
 def verify(
     scenario: ScenarioLike, *, goal: str | Iterable[str] = (), out: Outputs = None, **options: Unpack[PlayOptions]
 ) -> VerifyResult:
-    """Play a scenario, and judge whether it meets some goals. A goal is met if its estimate lies within its band.
+    """Play a scenario, and judge whether it meets some balance targets (goals).
+
+    A goal is met if its estimate lies within its target range.
 
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.
         goal: One or more goals, such as "steady wins 55-65%". By default they are the `checks` of the curse.
         out: One or more files to save the result to.
         **options: The shared options; see docs/api.md. By default there are at least 4,000 games, and enough to make
-            each interval about half as wide as its band.
+            each interval about half as wide as its target range.
 
     Returns:
         The figure and the verdict for each goal in each cell.

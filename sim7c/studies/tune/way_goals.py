@@ -1,4 +1,4 @@
-"""The goal that a curse have several ways that are about as good as its best."""
+"""The balance target that a curse have several ways through it that win about as often as its best way."""
 
 from dataclasses import dataclass, replace
 
@@ -12,7 +12,7 @@ from sim7c.studies.ways.study import compared_ways
 
 @dataclass(frozen=True)
 class WayGap(UndirectedFigure):
-    """How far the win rate of the way in some place, such as the third best, lies below that of the best way.
+    """How far the win rate of the Nth best way through a curse lies below that of the best way. N is `place`.
 
     The ways are those that `sim7c ways` compares. If there are too few of them, the gap is 100 points.
     """

@@ -1,4 +1,4 @@
-"""The table, the charts and the phrases in which `verify` and `tune` show goals."""
+"""The table, the charts and the phrases in which `verify` and `tune` show a designer's balance targets."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ _MOST_LISTED = 8
 
 
 def figure_text(figure: str, value: float | None) -> str:
-    """Format a value of the kind of figure that has this name, such as "win rate". None gives an empty text."""
+    """Format a value of the quantity that `figure` names, such as "win rate". None gives an empty text."""
     if value is None:
         return ""
     if figure == WayGap.name:
@@ -23,12 +23,12 @@ def figure_text(figure: str, value: float | None) -> str:
 
 
 def goal_name(row: GoalRow, rows: Sequence[GoalRow]) -> str:
-    """Return a goal in quotes, followed by its cell if the rows cover several cells."""
+    """Return a balance target in quotes, followed by its player count, mode and agent if `rows` cover several."""
     return f'"{row.goal}" ({cell})' if (cell := cell_name(row.cell, rows)) else f'"{row.goal}"'
 
 
 def listed(chosen: Sequence[GoalRow], rows: Sequence[GoalRow]) -> str:
-    """List in words the `chosen` goals among all `rows`, each with its figure or the cards that break it."""
+    """List the `chosen` balance targets in words, each with its measured value or the cards that break it."""
     phrases = [
         f"{goal_name(row, rows)} is broken by {joined(row.cards)}"
         if row.cards
@@ -39,7 +39,10 @@ def listed(chosen: Sequence[GoalRow], rows: Sequence[GoalRow]) -> str:
 
 
 def goals_table(title: str, about: str, rows: Sequence[GoalRow], before: Sequence[Estimate] = ()) -> TextTable:
-    """Return the table of goals, with a chart for each kind of figure. `before` has each figure before any edits."""
+    """Return the table of balance targets, with a chart for each kind of quantity.
+
+    `before` has each row's measured value before any edits.
+    """
     earlier = {id(row): estimate for row, estimate in zip(rows, before, strict=False) if estimate.known}
     several_cells = len({row.cell for row in rows}) > 1
     columns: Columns[GoalRow] = {
@@ -65,13 +68,14 @@ def _interval_text(row: GoalRow) -> str:
 
 
 def _chart(figure: str, rows: Sequence[GoalRow], earlier: dict[int, Estimate]) -> list[Chart]:
-    """Chart the rows about one kind of figure. `earlier` has the figures before the edits, by each row's `id`."""
+    """Chart the targets about one kind of quantity. `earlier` has the values before the edits, by each row's `id`."""
     dots, own = [], [row for row in rows if row.figure == figure]
     ends = [
         end for row in own for shown in (row.value, earlier.get(id(row), row.value)) for end in (shown.low, shown.high)
     ]
     for row in own:
-        # A band with an open end is shaded as far as the chart goes.
+        # Collect the values that the chart must span. A target range with an open end is shaded as far as the chart
+        # goes.
         extent = [0, *ends, *(end for end in (row.target_low, row.target_high) if end is not None)]
         band = (
             min(extent) if row.target_low is None else row.target_low,

@@ -13,7 +13,8 @@ from sim7c.studies.ways.study import WayComparison, compare_ways
 from sim7c.studies.ways.tables import description_table, detour_table, way_maps, way_table
 
 DEFAULT_GAMES = 400
-_VARIANTS_PER_CELL = 45  # comparing a cell's ways takes about as many games as playing this many variants in full
+# Comparing the ways through a curse takes about as many games as this many ordinary runs.
+_VARIANTS_PER_CELL = 45
 _MARGIN_COLUMNS: Columns[ComparedWayRow] = {
     "margin": lambda row: value_text(row.margin),
     "its interval": lambda row: interval_text(row.margin),
@@ -23,7 +24,10 @@ _ABOUT_MARGINS = "The margin is the discards for every 100 cards drawn at which 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class WaysResult(StudyResult):
-    """The result of `ways`. Its tables are `ways` (the `summary`), with the best way first, and `detours`."""
+    """The result of `ways`. Its tables are `ways` (the `summary`), with the best way first, and `detours`.
+
+    A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
+    """
 
     ways: list[ComparedWayRow] = table()
     detours: list[DetourRow] = table()
@@ -40,7 +44,7 @@ class WaysResult(StudyResult):
                 detour_table(comparison.detours),
             )
             blocks += [replace(text, title=text.title + suffix) for text in tables if text.rows]
-        # A way has the same name and map in every cell, so we draw it only once.
+        # A way through the curse has the same name and map at every player count and mode, so draw each only once.
         firsts = {row.name: row for row in reversed(self.ways)}
         maps = way_maps(self.scenarios[0], [row for row in self.ways if firsts[row.name] is row])
         blocks += [Gallery(maps)] if maps else []
@@ -50,6 +54,8 @@ class WaysResult(StudyResult):
 @with_play_options()
 def ways(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[PlayOptions]) -> WaysResult:
     """Compare the ways through a curse: the orders of its goals, its endings, its branches and its detours.
+
+    A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
 
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.

@@ -1,4 +1,7 @@
-"""Naming ways, and describing each by what distinguishes it, as in `north first, by the vale, with the rosary`."""
+"""Naming ways, and describing each by what distinguishes it, as in `north first, by the vale, with the rosary`.
+
+A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
+"""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import count, product
@@ -8,8 +11,8 @@ from sim7c.studies.ways.places import Places
 from sim7c.tables.ways import Way
 from sim7c.words import counted, joined
 
-_MOST_NAMED = 3  # the most terrains, items or errands in one phrase
-_MOST_DESTINATIONS = 6  # the most destinations that the description of an order lists
+_MOST_NAMED = 3  # the most terrains, items or optional actions that one phrase names
+_MOST_DESTINATIONS = 6  # the most destinations that are listed when describing the order in which a party visits them
 
 
 def letter_names(taken: Collection[str]) -> Iterator[str]:
@@ -19,11 +22,15 @@ def letter_names(taken: Collection[str]) -> Iterator[str]:
 
 
 def descriptions(ways: Sequence[Way], places: Places) -> dict[Way, str]:
-    """Describe each of some ways. The first is the chosen way, and the others' paths are compared with its path."""
+    """Return a short description of each way through a curse, which says how it differs from the others.
+
+    The first is the party's chosen way, and the others' paths are compared with its path.
+    """
     found, latest = dict[Way, str](), dict[tuple[str, ...], Way]()
     for way in dict.fromkeys(ways):
         goals, path = (*_order(way, ways, places), *_goals(way, ways, places)), tuple(_path(way, ways, places))
-        # A way whose path gets no phrase has the chosen way's path, so it must be told apart from that way too.
+        # Plans with the same key would read alike, and get a further phrase. The chosen plan's key leaves out its path,
+        # since a plan whose path gets no phrase is understood to share it.
         key = goals if way == ways[0] else goals + path
         difference = [_first_difference(way, latest[key], places)] if key in latest else []
         found[way], latest[key] = ", ".join([*goals, *path, *difference]) or "straight to the goals", way
@@ -31,7 +38,7 @@ def descriptions(ways: Sequence[Way], places: Places) -> dict[Way, str]:
 
 
 def endings(way: Way) -> tuple[str, ...]:
-    """Return the last goal of each curse on a way."""
+    """Return the final action that lifts each curse, in a party's plan (way)."""
     return tuple(route[-1] for route in way.routes if route and "." in route[-1])
 
 
@@ -44,7 +51,7 @@ def landmarks(numbers: Sequence[str], places: Places) -> list[str]:
 
 
 def _order(way: Way, ways: Sequence[Way], places: Places) -> Iterator[str]:
-    """Yield a phrase on the order in which a way visits the destinations of all the ways, if that order varies."""
+    """Yield a phrase such as `north first` on the order of a plan's destinations, if the plans differ in that."""
     visits = {other: places.destinations(other) for other in ways}
     shared = set.intersection(*map(set, visits.values()))
     orders = {other: [number for number in own if number in shared] for other, own in visits.items()}
@@ -60,7 +67,10 @@ def _order(way: Way, ways: Sequence[Way], places: Places) -> Iterator[str]:
 
 
 def _goals(way: Way, ways: Sequence[Way], places: Places) -> Iterator[str]:
-    """Yield phrases on a way's ending if the endings vary, and on its goals that other ways to that ending lack."""
+    """Yield phrases on how one way through a curse differs from the other `ways` in its goals.
+
+    They name its ending if the endings vary, and any of its goals that other ways to the same ending lack.
+    """
     alike = [other for other in ways if endings(other) == endings(way)]
     if optional := [goal for goal in dict.fromkeys(way.goals) if any(goal not in other.goals for other in alike)]:
         yield f"with {joined([places.goal(goal) for goal in optional[:_MOST_NAMED]])}"
@@ -85,7 +95,10 @@ def _path(way: Way, ways: Sequence[Way], places: Places) -> Iterator[str]:
 
 
 def _first_difference(way: Way, other: Way, places: Places) -> str:
-    """Return a phrase on the first entry in which a way differs from another that has the same description."""
+    """Return a phrase on the first goal or terrain in which two plans differ.
+
+    It tells apart two plans that would otherwise have the same description.
+    """
     own, theirs = (way.goals, other.goals) if way.goals != other.goals else (way.entries, other.entries)
     for entry, their_entry in zip(own, theirs, strict=False):
         if entry != their_entry:

@@ -2,6 +2,9 @@
 
 Two ways are compared by their margins, which still differ when both win nearly every game. Their win rates are compared
 instead if a way has no margin, or if only the win rates show a difference.
+
+A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths. The
+margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won.
 """
 
 import math
@@ -35,7 +38,7 @@ def chosen_and_spread(rows: Sequence[WayRow]) -> Iterator[Finding]:
 
 
 def findings(comparison: WayComparison) -> Iterator[Finding]:
-    """Yield every finding about one cell's ways."""
+    """Yield every finding about the ways through a curse, for one player count, mode and agent."""
     rows, places = comparison.ways, Places(comparison.cell.scenario)
     yield from chosen_and_spread(rows)
     if len(rows) == 1:
@@ -52,7 +55,7 @@ def findings(comparison: WayComparison) -> Iterator[Finding]:
 
 
 def _about_order(rows: Sequence[ComparedWayRow]) -> Iterator[Finding]:
-    """Yield a finding on the worst other order of the chosen way's goals, if any other order was played."""
+    """Yield a sentence on how much the worst other order of the party's goals loses, if any other order was played."""
     chosen = _chosen(rows)
     orders = {tuple(row.way.goals) for row in rows if set(row.way.goals) == set(chosen.way.goals)}
     others = [
@@ -69,14 +72,14 @@ def _about_order(rows: Sequence[ComparedWayRow]) -> Iterator[Finding]:
 
 
 def _about_endings(rows: Sequence[ComparedWayRow], places: Places) -> Iterator[Finding]:
-    """Yield a finding for each ending that the chosen way does not take."""
+    """Yield a finding for each way of ending the curse that the party's chosen plan does not use."""
     taken = endings(_chosen(rows).way)
     for ending in dict.fromkeys(goal for row in rows for goal in endings(row.way) if goal not in taken):
         yield _about_option("ending", places.goal(ending), [row for row in rows if ending in endings(row.way)])
 
 
 def _about_branches(comparison: WayComparison, places: Places) -> Iterator[Finding]:
-    """Yield a finding for each branch that the chosen way does not take."""
+    """Yield a finding for each branch of the map that the party's chosen path does not take."""
     passed = set(_chosen(comparison.ways).way.terrains)
     for way in comparison.branches:
         stretch = [number for number in way.terrains if number not in passed]
@@ -115,7 +118,7 @@ def _label(row: WayRow) -> str:
 
 
 def _gain(row: ComparedWayRow | DetourRow) -> Estimate:
-    """Return a row's gain in margin, or its gain in win rate if only that is known or significant."""
+    """Return what a path or detour gains in margin (bearable handicap), or in win rate if only that shows a result."""
     shows_more = row.gain.significant_sign and not row.margin_gain.significant_sign
     return row.gain if shows_more or not row.margin_gain.known else row.margin_gain
 
@@ -130,7 +133,7 @@ def _is_worse(row: ComparedWayRow) -> bool:
 
 
 def _rank(row: ComparedWayRow) -> tuple[float, float, str]:
-    """Return a sort key that is highest for the best way. A way that has no margin ranks by its win rate."""
+    """Return a sort key that is highest for the best way through the curse: by margin, or else by win rate."""
     without_margin = math.copysign(math.inf, row.win_rate.value - 0.5)
     return row.margin.value if row.margin.known else without_margin, row.win_rate.value, row.name
 
@@ -140,6 +143,6 @@ def _best(rows: Sequence[ComparedWayRow]) -> ComparedWayRow:
 
 
 def _against_the_chosen(row: ComparedWayRow) -> str:
-    """Return the end of a sentence that compares a way with the chosen way."""
+    """Return the end of a sentence that compares a way through the curse with the one that the party chooses."""
     doubt = "" if _gain(row).significant_sign else ", which is too small to tell from luck"
     return f"wins {value_text(row.win_rate)} of its games, and differs from the chosen way by {_gain_text(row)}{doubt}"

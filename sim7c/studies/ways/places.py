@@ -1,4 +1,4 @@
-"""The terrains and goals of a way, as a designer would speak of them."""
+"""Naming the terrains and goals on a party's journey in the words that a designer would use."""
 
 from collections import defaultdict
 

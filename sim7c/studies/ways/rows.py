@@ -1,4 +1,4 @@
-"""The rows of the tables about ways."""
+"""The rows of the tables that compare the ways through a curse."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,18 +17,22 @@ class WayRow(CellRow):
 
     name: str
     description: str
-    chosen: bool  # whether `run` takes this way
+    chosen: bool  # whether this is the way through the curse that the party takes in ordinary runs
     games: int
     win_rate: Estimate = figure()
-    route: list[str]  # with several curses, their routes one after another
-    routes: dict[str, list[str]]  # the route of each curse
+    # The goals and terrain numbers that the party passes, in order. With several curses, their lists are joined.
+    route: list[str]
+    routes: dict[str, list[str]]  # for each curse, the goals and terrain numbers that the party passes, in order
     avoid: list[str]
     way: Way = unreported()
 
 
 @dataclass(frozen=True, kw_only=True)
 class ComparedWayRow(WayRow):
-    """A way with its margin, and with its paired differences from the chosen way in win rate and in margin."""
+    """A way through a curse, with its margin and its differences from the party's chosen way on the same games.
+
+    The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won.
+    """
 
     margin: Estimate
     gain: Estimate
@@ -37,23 +41,26 @@ class ComparedWayRow(WayRow):
 
 @dataclass(frozen=True, kw_only=True)
 class DetourRow(CellRow):
-    """What the chosen way gains with one side trip or errand, compared with the same way without it."""
+    """What the party gains from one side trip or optional action, compared with the same journey without it."""
 
-    target: str  # the number of the terrain, or the errand as `card.action`
+    target: str  # the number of the terrain that a side trip visits, or an optional action written `card.action`
     name: str
-    planned: bool  # whether the chosen way's route has it
+    planned: bool  # whether the party's chosen plan includes this detour
     gain: Estimate
     margin_gain: Estimate
 
 
 class WayNames:
-    """Gives a letter to each way that the designer has not named. A way keeps its letter in every cell of a call."""
+    """Names the ways through a curse with letters, unless the designer has named them.
+
+    A way keeps its letter at every player count, mode and agent of a call.
+    """
 
     def __init__(self) -> None:
         self._given: dict[Way, str] = {}
 
     def of(self, ways: Sequence[Way]) -> Iterator[str]:
-        """Yield the name of each of one cell's ways."""
+        """Yield the name of each of these ways through the curse: the designer's name for it, or else a letter."""
         for way in ways:
             if not way.name and way not in self._given:
                 self._given[way] = next(letter_names([*self._given.values(), *(other.name for other in ways)]))
@@ -61,7 +68,7 @@ class WayNames:
 
 
 def way_rows(cell: CellSpec, ways: Sequence[Way], tallies: Mapping[Way, Tally], names: WayNames) -> list[WayRow]:
-    """Return a row for each of a cell's ways, in their given order. The first must be the chosen way."""
+    """Return a table row for each way through the curse, in the given order. The first must be the chosen way."""
     described = descriptions(ways, Places(cell.scenario))
     return [
         WayRow(

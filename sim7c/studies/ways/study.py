@@ -1,4 +1,4 @@
-"""Playing a cell's ways and detours on the same games, and comparing each with the chosen way."""
+"""Playing the different ways through a curse on the same games, and comparing each with the party's chosen way."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,12 +17,15 @@ from sim7c.studies.ways.rows import ComparedWayRow, DetourRow, WayNames, way_row
 from sim7c.tables.ways import Way
 
 _MOST_BRANCHES, _MOST_DETOURS = 3, 6
-_LEAST_MARGIN_GAMES, _MOST_MARGIN_GAMES = 100, 2500  # the bounds on the games at each strain
+# The fewest and most games to play at each handicap, in the search for the one that gives a 50% win rate.
+_LEAST_MARGIN_GAMES, _MOST_MARGIN_GAMES = 100, 2500
 
 
 @dataclass(frozen=True)
 class WayComparison:
     """What the games show about one cell's ways.
+
+    A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
 
     Attributes:
         cell: The scenario, player count, mode and agent.
@@ -38,14 +41,20 @@ class WayComparison:
 
 
 def distinct_ways(cell: CellSpec) -> list[Way]:
-    """Return a cell's chosen way and the others. For a party that follows no path, only their goals tell them apart."""
+    """Return the party's chosen way through the curse, followed by the alternatives.
+
+    For an agent that does not follow a planned path, unnamed ways that differ only in their path count as one.
+    """
     ways = choice_for(cell).ways
     firsts = {(tuple(way.goals), way.avoid): way for way in reversed(ways)}.values()
     return [way for way in ways if way.name or way in firsts or _follows_a_path(cell)]
 
 
 def compared_ways(cell: CellSpec) -> tuple[list[Way], list[Way]]:
-    """Return all of a cell's ways that are worth comparing, and those that only take another branch than the chosen."""
+    """Return two lists of ways through the curse: all that are worth comparing, and those that differ only by a branch.
+
+    The second list holds the ways that are the chosen way except for one branch of the map.
+    """
     choice, waypoints, branches = choice_for(cell), set(Way.prescribed(cell.scenario).terrains), list[Way]()
     if _follows_a_path(cell) and not choice.fixed:
         branches = cancellable(partial(neighbours_of(cell).branches, _MOST_BRANCHES))
@@ -54,7 +63,7 @@ def compared_ways(cell: CellSpec) -> tuple[list[Way], list[Way]]:
 
 
 def compare_ways(session: StudySession, cell: CellSpec, names: WayNames) -> WayComparison:
-    """Play a cell's ways, and its chosen way with each other branch and with and without each detour."""
+    """Play and compare the ways through a curse, including the chosen way with each other branch and detour."""
     choice, neighbours, (ways, branches) = choice_for(cell), neighbours_of(cell), compared_ways(cell)
     trips = cancellable(partial(neighbours.detours, _MOST_DETOURS)) if _follows_a_path(cell) else []
     pairs = [*((way, choice.way) for way in ways), *((trip.taking, trip.leaving) for trip in trips)]
@@ -62,7 +71,7 @@ def compare_ways(session: StudySession, cell: CellSpec, names: WayNames) -> WayC
 
     runner, margins = session.runner, Margins(session.runner)
     tallies = dict(zip(variants, runner.play(variants.values(), session.budget), strict=True))
-    # The rows are made before the search for margins, which may add games to the tallies.
+    # Make the table rows now, because the later search for margins may add games to the counts that they are read from.
     rows = way_rows(cell, ways, tallies, names)
     games = session.budget.most_games
     budget = Budget(min(games, max(games // 3, _LEAST_MARGIN_GAMES), _MOST_MARGIN_GAMES))
@@ -94,7 +103,10 @@ def compare_ways(session: StudySession, cell: CellSpec, names: WayNames) -> WayC
 
 
 def _follows_a_path(cell: CellSpec) -> bool:
-    """Return whether a cell's agent keeps to a way's path. First-timers take only its goals."""
+    """Return whether the agent follows a planned path.
+
+    An agent that does not know the map follows only the order of goals.
+    """
     agent = combined_agent(cell.scenario.content, cell.agent)
     return agent.policy != "random" and agent.knowledge != "first-time"
 

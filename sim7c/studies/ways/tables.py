@@ -1,4 +1,4 @@
-"""The tables, charts and maps of a cell's ways, which `ways`, `explain` and the report share."""
+"""The tables, charts and maps of the ways through a curse, which `ways`, `explain` and the report share."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ R = TypeVar("R", bound=WayRow)
 
 
 def way_table(rows: Sequence[R], more_columns: Columns[R], about: str) -> TextTable:
-    """Return the table of some ways' win rates and further columns. `about` is added to the note on how to read it."""
+    """Return a table of ways through a curse, with their win rates and `more_columns`. `about` is added to its note."""
     dots = [Dot(_marked_name(row), row.win_rate) for row in rows]
     return TextTable.of(
         rows,
