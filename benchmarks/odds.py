@@ -66,8 +66,8 @@ def main() -> None:
     def with_sim7c() -> Table:
         return Chances.of(here, max_draw=MAX_DRAW, sevens=0, bonus=0).grid()
 
-    np.testing.assert_allclose(with_sim7c(), with_icepool(here.deck), rtol=1e-12)
-    rounds = [(timings(with_sim7c, 20)[0], timings(lambda: with_icepool(here.deck), 1)[0]) for _ in range(20)]
+    np.testing.assert_allclose(with_sim7c(), with_icepool(here.decks.cards), rtol=1e-12)
+    rounds = [(timings(with_sim7c, 20)[0], timings(lambda: with_icepool(here.decks.cards), 1)[0]) for _ in range(20)]
     ours, theirs = np.min(rounds, axis=0)
     print(f"Four players, 1 to {MAX_DRAW} cards, best run")
     print(f"  sim7c    {ours * 1000:8.2f} ms\n  icepool  {theirs * 1000:8.2f} ms\n  ratio    {theirs / ours:8.0f}x")

@@ -80,7 +80,8 @@ def tap_delays(tab: Tab) -> list[float]:
     for face in ["*R"] * REPEATS:
         delays.append(tab.part("faces").locator(f'[data-pick="{face}"]').evaluate(CLICK, "faces"))
         tab.page.wait_for_timeout(300)
-    tab.press("New game")
+    for button in ("Set-up", "New game", "Start a new game"):
+        tab.press(button)
     return delays
 
 

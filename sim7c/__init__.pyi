@@ -3,6 +3,7 @@
 from .authoring.catalogue import Catalogue as Catalogue, catalogue as catalogue
 from .authoring.check import CheckResult as CheckResult, check as check
 from .authoring.writing import Written as Written, apply as apply, export as export, new as new, schema as schema
+from .companion.cards import TableCards as TableCards, table_cards as table_cards
 from .companion.draws import DrawOdds as DrawOdds, draw_odds as draw_odds
 from .companion.hunts import (
     CraftOdds as CraftOdds,

@@ -39,6 +39,7 @@ MARGIN_PRECISION = 0.05  # The smallest half-width that may be requested for a m
 SEVEN_WORTH = 9
 ROUTE_ACTIONS = 10_000  # Actions in a route, counting each repetition.
 TRIES = 1000  # Attempts at an action that is retried until it succeeds.
+TABLE_MOVES = 10_000  # Cards that the recorded moves of a real game may move in all.
 USES = 99  # Uses of one crafted item.
 SHEET_ROWS = 20_000
 SHEET_COLUMNS = 256

@@ -19,18 +19,24 @@ _CARDS_AND_OUTPUT: Parameters = {
         "--held FACES", "Cards in hands and items, which leave the full deck. Not with --deck.", separator=" "
     ),
     "extra": Option("--extra FACES", "Cards added to the deck, such as Advanced Skills.", separator=" "),
+    "unseen": Option("--unseen N", "N cards of the given pile have gone back into the deck unseen.", int),
+    "moves": Option("--moves MOVES", 'What has happened since: "recover 6, draw * *L, keep *".', separator=", "),
+    "left": Option("--left N", "The deck has N cards, and the rest were discarded unseen.", int),
+    "pile_curses": Option("--pile-curses N", "With --left: the pile has N Curse cards.", int),
+    "revivals_used": Option("--revivals-used N", "Revivals that are gone: 1 once card 777 is used.", int),
     "scenario": Option("--scenario FILE", "Take the deck, rules and modes from a scenario.", default="base"),
     "overrides": options.OVERRIDES,
     "plot": Option("--plot FILE", "Save a figure: .png, .svg or .pdf."),
     "force": options.FORCE,
     "json": options.JSON,
 }
-_EXACT: Parameters = {
+_ONE_POSITION: Parameters = {
     "players": Option("--players N", "Each player adds five cards.  [default: 1]", int),
     "mode": Option("--mode MODE", "Such as easy+prodigy.  [default: normal]"),
     "sevens": Option("--sevens K", "The successes that a seven is worth.", int, 0),
     "bonus": Option("--bonus N", "Successes from items and skills.", int, 0),
     "reductions": Option("--reduction N", "An effect that draws N fewer. May be repeated.", list[int]),
+    "death_cost": Option("--death-cost CARDS", "What losing the game counts as.  [default: the whole deck]", float),
     **_CARDS_AND_OUTPUT,
 }
 
@@ -42,11 +48,11 @@ _EXACT: Parameters = {
         "max_draw": Option("--max-draw N", "The largest draw in the grid.", int, 9),
         "confidence": _CONFIDENCE,
         "involved": Option("--involved N", "Characters in the action.  [default: all]", int),
-        **_EXACT,
+        **_ONE_POSITION,
     }
 )
 def odds(named_action: str | None = None, **given: Any) -> None:
-    """Show the exact odds of a draw, and how many cards to draw."""
+    """Show the odds of a draw, and how many cards to draw."""
     if named_action is not None and "action" in given:
         raise sim7c.InputError("action: it is given twice")
     _answer(sim7c.draw_odds, action=given.pop("action", named_action), **given)
@@ -58,11 +64,12 @@ def odds(named_action: str | None = None, **given: Any) -> None:
         "tiers": Option(
             "--tier SUCCESSES=CARDS", "What the food recovers in all, such as 2=6. May be repeated.", list[str]
         ),
-        **_EXACT,
+        "walk": Option("--walk N", "An action on the way to the hunt draws N cards. May be repeated.", list[int]),
+        **_ONE_POSITION,
     }
 )
 def hunt(tiers: Sequence[str] = (), **given: Any) -> None:
-    """Say whether a hunt is worth its cards."""
+    """Say whether a hunt is worth its cards, and whether you can reach it."""
     _answer(sim7c.hunt_odds, tiers=tiers, **given)
 
 
@@ -72,7 +79,7 @@ def hunt(tiers: Sequence[str] = (), **given: Any) -> None:
         "used_on": Option("--for ACTION", "The action that the item helps: 1+/2.", default=REQUIRED),
         "uses": Option("--uses N", "How often it will be used: at most its durability.", int, REQUIRED),
         "confidence": _CONFIDENCE,
-        **_EXACT,
+        **_ONE_POSITION,
     }
 )
 def craft(**given: Any) -> None:
@@ -88,7 +95,6 @@ def craft(**given: Any) -> None:
         "file": Argument("FILE", "The route: .csv, .tsv, .xlsx or .ods.", default=None),
         "steps": Option("--step STEP", 'In place of a file: "Hunt: 3/2 recover=9 retry". May be repeated.', list[str]),
         "sheet": Option("--sheet NAME", "The sheet of a workbook."),
-        "left": Option("--left N", "Start with N cards in the deck, the rest discarded unseen.", int),
         **_CARDS_AND_OUTPUT,
         **options.PLAY,
         "players": options.players("1"),
@@ -109,7 +115,7 @@ def route(
 
 
 def _answer(call: Callable[..., Any], *, plot: str | None = None, force: bool, json: bool, **given: Any) -> None:
-    """Call one of the functions that give exact odds, save its figure if `plot` names a file, and print its result."""
+    """Call one of the functions that give odds, save its figure if `plot` names a file, and print its result."""
     result = call(**given)
     if _checked_plot(plot):
         result.save(plot, force=force)

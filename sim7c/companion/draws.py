@@ -1,4 +1,4 @@
-"""`sim7c.draw_odds`: the exact odds of each draw, and advice on how many cards to draw for one action."""
+"""`sim7c.draw_odds`: the odds of each draw, and advice on how many cards to draw for one action."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 from sim7c import limits
 from sim7c.companion import charts, wording
-from sim7c.companion.table import ExactAnswer, checked_confidence, checked_effects, given_table
+from sim7c.companion.cards import TableCards
+from sim7c.companion.table import OddsAnswer, checked_confidence, checked_death_cost, checked_effects, given_table
 from sim7c.content.readers.tablefiles import TableLike
 from sim7c.content.scenario import ScenarioLike
 from sim7c.errors import InputError
-from sim7c.odds.advice import Advice, DrawOption, Effects, advice_on, parse_cost
+from sim7c.odds.advice import Advice, DrawOption, Effects, Preferences, advice_on, parse_cost
 from sim7c.odds.chances import Chances
-from sim7c.odds.position import Faces
+from sim7c.odds.position import Faces, Moves
 from sim7c.report import ChanceGrid, Columns, Document, Gallery, Section, TextTable, data_frame
 from sim7c.runner import whole_number
 from sim7c.words import percent
@@ -22,8 +23,8 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DrawOdds(ExactAnswer):
-    """The exact odds of every draw from one position.
+class DrawOdds(OddsAnswer):
+    """The odds of every draw from one position.
 
     Attributes:
         advice: How many cards to draw for the action, with the alternatives. It is None if no action was given.
@@ -57,8 +58,8 @@ class DrawOdds(ExactAnswer):
     @property
     def verdict(self) -> str:
         """The advice in words. It is empty if no action was given."""
-        unaided = f" {wording.unaided_verdict(self.unaided)}" if self.unaided else ""
-        return wording.draw_verdict(self.advice) + unaided if self.advice else ""
+        unaided = f" {wording.unaided_verdict(self.unaided, self._danger)}" if self.unaided else ""
+        return wording.draw_verdict(self.advice, self._danger) + unaided if self.advice else ""
 
     @property
     def summary(self) -> "pd.DataFrame":
@@ -67,15 +68,15 @@ class DrawOdds(ExactAnswer):
 
     def to_dict(self) -> dict[str, Any]:
         """Return the data that the command prints with `--json`."""
-        position = self._chances.position
+        cards = TableCards.of(self._chances.position)
         return {
             "success": self._chances.grid().tolist(),
             "death": self._chances.death[1:].tolist(),
-            "deck": {str(face): copies for face, copies in position.deck.items()},
-            "pile": {str(face): copies for face, copies in position.pile.items()},
+            "deck": cards.deck,
+            "pile": cards.pile,
             "advice": self.advice and asdict(self.advice),
             "unaided": self.unaided and asdict(self.unaided),
-            "notes": self.notes,
+            **self._shared_keys(),
         }
 
     def _risks_death(self) -> bool:
@@ -121,16 +122,22 @@ def draw_odds(
     pile: Faces = "",
     held: Faces = "",
     extra: Faces = "",
+    unseen: int | None = None,
+    moves: Moves = "",
+    left: int | None = None,
+    pile_curses: int | None = None,
+    revivals_used: int | None = None,
     sevens: int = 0,
     bonus: int = 0,
     max_draw: int = 9,
     confidence: float = 0.9,
+    death_cost: float | None = None,
     reductions: int | Iterable[int] = (),
     involved: int | None = None,
     scenario: ScenarioLike = "base",
     overrides: Iterable[str] = (),
 ) -> DrawOdds:
-    """Work out the exact odds of each draw in a real game, and advise how many cards to draw for an action.
+    """Work out the odds of each draw in a real game, and advise how many cards to draw for an action.
 
     Args:
         action: The action to advise on, such as `"3+/2"` or `"locked 7/4"`. Without one, only the odds are given.
@@ -143,10 +150,16 @@ def draw_odds(
         pile: The faces of the cards in the discard pile.
         held: The faces of the cards in hands and items.
         extra: The faces of cards that were added to the deck, such as Advanced Skills.
+        unseen: How many of the cards in `pile` have gone back into the deck, with nobody seeing which.
+        moves: What has happened since, such as `"recover 6, draw * *L, keep *"`. docs/content.md lists the moves.
+        left: The number of cards in the deck now, if the others were discarded without being recorded.
+        pile_curses: With `left`, the number of Curse cards in the discard pile, if it is known.
+        revivals_used: How many of the mode's revivals are used up. In easy mode, 1 means that card 777 is gone.
         sevens: The number of successes that each seven is worth.
         bonus: The successes that items and skills add.
         max_draw: The largest draw to give the odds of.
         confidence: The chance of success that the advice aims for.
+        death_cost: The number of cards that losing the game counts as. By default it is the whole deck.
         reductions: For each item or skill that lets the party draw fewer cards, how many fewer.
         involved: The number of characters who take part in the action. By default all of them do.
         scenario: The scenario whose deck, rules and modes are used.
@@ -174,12 +187,18 @@ def draw_odds(
         pile=pile,
         held=held,
         extra=extra,
+        unseen=unseen,
+        moves=moves,
+        left=left,
+        pile_curses=pile_curses,
+        revivals_used=revivals_used,
         scenario=scenario,
         overrides=overrides,
     )
     group = whole_number("involved", start.players if involved is None else involved, 1, start.players) > 1
+    wanted = Preferences(confidence, checked_death_cost(death_cost, start))
     is_helped = effects.sevens or effects.bonus > 0 or any(effects.reductions)
-    advice = advice_on(start, cost, effects, confidence=confidence, group=group) if cost else None
-    unaided = advice_on(start, cost, Effects(), confidence=confidence, group=group) if cost and is_helped else None
+    advice = advice_on(start, cost, effects, wanted, group=group) if cost else None
+    unaided = advice_on(start, cost, Effects(), wanted, group=group) if cost and is_helped else None
     chances = Chances.of(start, max_draw=max_draw, sevens=effects.sevens, bonus=effects.bonus)
-    return DrawOdds([start], sources, effects, chances, advice, unaided)
+    return DrawOdds([start], sources, effects, wanted.death_cost, chances, advice, unaided)

@@ -6,9 +6,17 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from sim7c import limits
 from sim7c.companion import charts, wording
-from sim7c.companion.table import ExactAnswer, TableOptions, checked_confidence, checked_effects, given_table
+from sim7c.companion.table import (
+    OddsAnswer,
+    TableOptions,
+    checked_confidence,
+    checked_death_cost,
+    checked_effects,
+    given_table,
+)
+from sim7c.errors import InputError
 from sim7c.odds import crafts, hunts
-from sim7c.odds.advice import Cost, DrawOption, parse_cost
+from sim7c.odds.advice import Cost, DrawOption, Preferences, parse_cost
 from sim7c.odds.chances import Chances
 from sim7c.report import Document, TextTable, data_frame
 from sim7c.runner import whole_number
@@ -21,27 +29,34 @@ _DRAWS_PAST_THE_BEST = 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class HuntOdds(ExactAnswer):
+class HuntOdds(OddsAnswer):
     """The cards that a hunt gains on average, for each number of cards drawn.
 
     Attributes:
-        best: The draw that gains the most cards on average.
+        best: The draw that gains the most cards on average, counting the risk of death.
+        safest: The best of the draws that have the lowest risk of death.
+        journey: The chances of the walk and the hunt together. It is None if no walk was given.
     """
 
     best: hunts.HuntDraw
+    safest: hunts.HuntDraw
+    journey: hunts.Journey | None
     _cost: Cost
     _tiers: tuple[hunts.Tier, ...]
     _draws: tuple[hunts.HuntDraw, ...]
 
     @property
     def worth_it(self) -> bool:
-        """Whether the best draw gains cards on average."""
-        return round(self.best.net, 9) > 0
+        """Whether the best draw gains cards on average, counting the risk of death."""
+        return round(self.best.value, 9) > 0
 
     @property
     def verdict(self) -> str:
         """The answer in words."""
-        return wording.hunt_verdict(self._cost, self.best, worth_it=self.worth_it)
+        hunt = wording.hunt_verdict(self._cost, self.best, self.safest, self._danger, worth_it=self.worth_it)
+        return (
+            f"{wording.journey_verdict(self.journey, self.best, self._danger)} There, {hunt}" if self.journey else hunt
+        )
 
     @property
     def notes(self) -> list[str]:
@@ -49,8 +64,6 @@ class HuntOdds(ExactAnswer):
         notes = [*super().notes, "Food counts in full, since it can be kept until the pile has cards to recover."]
         if penalty := self._positions[0].mode.recovery_penalty:
             notes.append(f"The food is taken as one recovery, which in this mode returns {penalty} fewer.")
-        if self._risks_death():
-            notes.append("In the net cards a death counts only as a hunt without food, so weigh its risk yourself.")
         return notes
 
     @property
@@ -66,10 +79,11 @@ class HuntOdds(ExactAnswer):
             "action": str(self._cost),
             "worth_it": self.worth_it,
             "best": asdict(self.best),
+            "safest": asdict(self.safest),
+            "journey": self.journey and asdict(self.journey) | {"answer": wording.journey_answer(self.journey)},
             "draws": [asdict(draw) for draw in self._draws],
             "tiers": [tier._asdict() for tier in self._tiers],
-            "verdict": self.verdict,
-            "notes": self.notes,
+            **self._shared_keys(),
         }
 
     def _risks_death(self) -> bool:
@@ -81,8 +95,11 @@ class HuntOdds(ExactAnswer):
             [str(draw.draw), f"{draw.net:+.2f}", *map(percent, (*draw.tiers, draw.net_loss, draw.death))]
             for draw in self._draws
         ]
+        if self._risks_death():
+            columns.append("counting death")
+            rows = [[*row, f"{draw.value:+.2f}"] for row, draw in zip(rows, self._draws, strict=True)]
         chart = charts.gains_chart(
-            self.title, "Cards drawn", {draw.draw: draw.net for draw in self._draws}, self.best.draw
+            self.title, "Cards drawn", {draw.draw: draw.value for draw in self._draws}, self.best.draw
         )
         return self._answer("Is the hunt worth it?", TextTable(self.title, "", columns, rows, charts=[chart]))
 
@@ -91,9 +108,11 @@ def hunt_odds(
     action: str,
     *,
     tiers: hunts.Tiers,
+    walk: int | Iterable[int] | None = None,
     sevens: int = 0,
     bonus: int = 0,
     reductions: int | Iterable[int] = (),
+    death_cost: float | None = None,
     **table: Unpack[TableOptions],
 ) -> HuntOdds:
     """Work out whether a hunt recovers more cards than it takes, and how many cards to draw for it.
@@ -101,11 +120,14 @@ def hunt_odds(
     Args:
         action: The hunt's action, such as `"2+/2"` or `"locked 2/2"`.
         tiers: The cards that the food recovers in all, for each least number of successes, such as `{2: 6, 4: 9}`.
+        walk: The number of cards that each action on the way to the hunting ground draws, such as `[2, 2, 3]`.
         sevens: The number of successes that each seven is worth.
         bonus: The successes that items and skills add.
         reductions: For each item or skill that lets the party draw fewer cards, how many fewer.
+        death_cost: The number of cards that losing the game counts as. By default it is the whole deck.
         **table: The options that say where the cards are, as for `draw_odds`: `table`, `players`, `mode`,
-            `curse_count`, `deck`, `pile`, `held`, `extra`, `scenario` and `overrides`.
+            `curse_count`, `deck`, `pile`, `held`, `extra`, `unseen`, `moves`, `left`, `pile_curses`, `revivals_used`,
+            `scenario` and `overrides`.
 
     Returns:
         The expected gain of each draw, and the best of them.
@@ -117,15 +139,28 @@ def hunt_odds(
     """
     cost, effects = parse_cost(action), checked_effects(sevens, bonus, reductions)
     rewards, (start, sources) = hunts.parse_tiers(tiers, cost), given_table(**table)
-    chances = Chances.of(start, max_draw=max(cost.draw, start.cards), sevens=effects.sevens, bonus=effects.bonus)
-    draws = hunts.hunt_draws(chances, cost, rewards, effects.reductions)
-    best = hunts.best_of(draws)
+    death_cost = checked_death_cost(death_cost, start)
+    there, arrive = hunts.after_walk(start, _checked_walk(walk))
+    chances = Chances.of(there, max_draw=max(cost.draw, start.cards), sevens=effects.sevens, bonus=effects.bonus)
+    draws = hunts.hunt_draws(chances, cost, rewards, effects.reductions, death_cost)
+    best, journey = hunts.best_of(draws), None
+    if walk is not None:
+        journey = hunts.Journey(arrive, arrive * best.tiers[0], 1 - arrive * (1 - best.death), there.decks.deck_size)
     shown = tuple(draw for draw in draws if cost.locked or draw.draw <= best.draw + _DRAWS_PAST_THE_BEST)
-    return HuntOdds([start], sources, effects, best, cost, tuple(rewards), shown)
+    positions, safest = [start, there], hunts.safest_of(draws)
+    return HuntOdds(positions, sources, effects, death_cost, best, safest, journey, cost, tuple(rewards), shown)
+
+
+def _checked_walk(walk: int | Iterable[int] | None) -> list[int]:
+    """Return the option `walk` as a list of draws. Raises InputError if it is out of range."""
+    draws = list(walk) if isinstance(walk, Iterable) else [walk or 0]
+    if len(draws) > limits.ROUTE_ACTIONS:
+        raise InputError(f"walk: {len(draws):,} actions are more than the limit of {limits.ROUTE_ACTIONS:,}")
+    return [whole_number("walk", draw, 0, limits.COST) for draw in draws]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CraftOdds(ExactAnswer):
+class CraftOdds(OddsAnswer):
     """The cards that an item saves over its uses, compared with the cards that it takes to craft."""
 
     _craft: crafts.Craft
@@ -139,13 +174,13 @@ class CraftOdds(ExactAnswer):
 
     @property
     def net(self) -> float | None:
-        """The cards saved minus those that the craft takes. It is None if one of the actions cannot succeed."""
+        """The cards saved minus the craft's cards and its risk of death. It is None if an action cannot succeed."""
         return self._craft.net
 
     @property
     def verdict(self) -> str:
         """The answer in words."""
-        return wording.craft_verdict(self._craft, self._used_on)
+        return wording.craft_verdict(self._craft, self._used_on, self._danger)
 
     @property
     def notes(self) -> list[str]:
@@ -162,12 +197,13 @@ class CraftOdds(ExactAnswer):
 
     def to_dict(self) -> dict[str, Any]:
         """Return the data that the command prints with `--json`."""
-        figures = {name: getattr(self._craft, name) for name in ("pays", "net", "cost", "saving", "uses", "break_even")}
+        names = "pays", "net", "cost", "risk", "saving", "uses", "break_even"
+        figures = {name: getattr(self._craft, name) for name in names}
         draws = [
             {"way": way, "action": str(cost), "draw": advised.draw, "success": advised.success, "death": advised.death}
             for way, cost, advised in self._ways
         ]
-        return {**figures, "draws": draws, "verdict": self.verdict, "notes": self.notes}
+        return {**figures, "draws": draws, **self._shared_keys()}
 
     @property
     def _ways(self) -> list[tuple[str, Cost, DrawOption]]:
@@ -184,7 +220,7 @@ class CraftOdds(ExactAnswer):
     def _document(self) -> Document:
         craft, bars = self._craft, []
         if craft.cost is not None and craft.saving is not None:
-            gains = {uses: uses * craft.saving - craft.cost for uses in range(craft.uses + 1)}
+            gains = {uses: uses * craft.saving - craft.cost - (craft.risk or 0) for uses in range(craft.uses + 1)}
             bars = [charts.gains_chart(self.title, "Uses", gains, craft.uses)]
         rows = [
             [way, str(cost), str(advised.draw), percent(advised.success), percent(advised.death)]
@@ -203,6 +239,7 @@ def craft_odds(
     bonus: int = 0,
     reductions: int | Iterable[int] = (),
     confidence: float = 0.9,
+    death_cost: float | None = None,
     **table: Unpack[TableOptions],
 ) -> CraftOdds:
     """Work out whether an item saves more cards than it takes to craft. Each draw is the one that `draw_odds` advises.
@@ -215,8 +252,10 @@ def craft_odds(
         bonus: The successes that the item adds.
         reductions: For each effect of the item that lets the party draw fewer cards, how many fewer.
         confidence: The chance of success that each draw aims for.
+        death_cost: The number of cards that losing the game counts as. By default it is the whole deck.
         **table: The options that say where the cards are, as for `draw_odds`: `table`, `players`, `mode`,
-            `curse_count`, `deck`, `pile`, `held`, `extra`, `scenario` and `overrides`.
+            `curse_count`, `deck`, `pile`, `held`, `extra`, `unseen`, `moves`, `left`, `pile_curses`, `revivals_used`,
+            `scenario` and `overrides`.
 
     Returns:
         The cards that the item costs and saves, and whether it pays.
@@ -229,6 +268,6 @@ def craft_odds(
     costs, item = (parse_cost(action), parse_cost(used_on, "for")), checked_effects(sevens, bonus, reductions)
     uses, confidence = whole_number("uses", uses, 1, limits.USES), checked_confidence(confidence)
     start, sources = given_table(**table)
-    return CraftOdds(
-        [start], sources, item, crafts.weigh(start, *costs, item, uses=uses, confidence=confidence), *costs
-    )
+    wanted = Preferences(confidence, checked_death_cost(death_cost, start))
+    craft = crafts.weigh(start, *costs, item, uses=uses, wanted=wanted)
+    return CraftOdds([start], sources, item, wanted.death_cost, craft, *costs)

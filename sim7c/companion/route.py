@@ -12,16 +12,17 @@ from sim7c.cancellation import cancellable, interruptibly
 from sim7c.companion import charts, wording
 from sim7c.companion.route_games import PlayableRoute, plan
 from sim7c.companion.route_rows import RouteRow, RouteStepRow
-from sim7c.companion.table import TableResult, checked_curses, files_among, positions_at_table
+from sim7c.companion.table import TableResult, checked_cards, files_among, positions_at_table
 from sim7c.compiler.vectors import LANES
 from sim7c.content.readers.routes import Route, RouteLike, RouteStep, read_route
 from sim7c.content.readers.tablefiles import TableLike, read_table
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.errors import InputError
 from sim7c.lanes.routes import Lanes
-from sim7c.odds.position import Faces, KnownCards
+from sim7c.odds.position import Faces, KnownCards, Moves
+from sim7c.odds.sampled import SAMPLES
 from sim7c.report import Columns, Document, Gallery, Outputs, TextTable, claim_outputs, data_frame, estimate_columns
-from sim7c.runner import Budget, Session, arguments, with_play_options
+from sim7c.runner import LOST, Budget, Session, arguments, with_play_options
 from sim7c.runner.fingerprints import fingerprint
 from sim7c.runner.options import SamplingOptions
 from sim7c.runner.progress import announce_compiling
@@ -47,7 +48,7 @@ class RouteResult(TableResult):
 
     @property
     def survival(self) -> float:
-        """The share of games that were not lost, for the first player count and mode."""
+        """The share of games that reached the end of the route alive, for the first player count and mode."""
         return self._cells[0].survival.value
 
     @property
@@ -83,10 +84,12 @@ class RouteResult(TableResult):
             found.append("Assumed: a recovery returns random cards, Curse cards too.")
         for cell in self._cells:
             found += wording.assumptions(cell.position)
+            if not cell.position.certain:
+                found.append(f"The games start from {SAMPLES:,} decks, sampled from those that are still possible.")
             if cell.stalled:
                 found.append(
                     f"{cell.name}: {counted(cell.stalled, 'game')} stalled after {limits.TRIES:,} tries of one action; "
-                    "they count as alive."
+                    "they count neither as survivors nor as losses."
                 )
             if not self._budget.met(cell.survival.half_width):
                 found.append(f"{cell.name}: the games ran out before the precision was reached.")
@@ -127,7 +130,11 @@ def route(
     pile: Faces = "",
     held: Faces = "",
     extra: Faces = "",
+    unseen: int | None = None,
+    moves: Moves = "",
     left: int | None = None,
+    pile_curses: int | None = None,
+    revivals_used: int | None = None,
     scenario: ScenarioLike = "base",
     out: Outputs = None,
     **options: Unpack[SamplingOptions],
@@ -144,7 +151,11 @@ def route(
         pile: The faces of the cards in the discard pile.
         held: The faces of the cards in hands and items.
         extra: The faces of cards that were added to the deck, such as Advanced Skills.
-        left: If given, cards are first discarded unseen until the deck has this many.
+        unseen: How many of the cards in `pile` have gone back into the deck, with nobody seeing which.
+        moves: What has happened since, such as `"recover 6, draw * *L, keep *"`. docs/content.md lists the moves.
+        left: The number of cards in the deck now, if the others were discarded without being recorded.
+        pile_curses: With `left`, the number of Curse cards in the discard pile, if it is known.
+        revivals_used: How many of the mode's revivals are used up. In easy mode, 1 means that card 777 is gone.
         scenario: The scenario whose deck, rules and modes are used.
         out: One or more files to save the result to.
         **options: The shared options; see docs/api.md. By default 1,000,000 games are played.
@@ -156,8 +167,14 @@ def route(
         >>> sim7c.route(["Walk: 2 repeat=3"], deck="10x*", games=100).steps["cards_left"].tolist()
         [4.0]
     """
-    known = KnownCards(deck=deck, pile=pile, held=held, extra=extra, curse_count=checked_curses(curse_count))
-    file, left = read_table(table), None if left is None else arguments.whole_number("left", left, 0, limits.DECK)
+    known = checked_cards(
+        KnownCards(deck, pile, held, extra, curse_count, unseen, moves, left, pile_curses, revivals_used)
+    )
+    file, discard_to = read_table(table), None
+    # Unless their Curse cards are counted, each game makes its own unseen discards, which needs no sample of decks.
+    if pile_curses is None and file.pile_curses is None:
+        discard_to = file.left if left is None else left
+        known, file = replace(known, left=None), file.model_copy(update={"left": None})
     budget = replace(Budget.of(options["games"], options["precision"], default=DEFAULT_GAMES), multiple=LANES)
     with Session("route", options, budget) as session:
         loaded = session.load(scenario)
@@ -168,7 +185,9 @@ def route(
         counts = arguments.player_counts(file.players if options["players"] is None else options["players"])
         modes = arguments.names("mode", file.mode if options["mode"] is None else options["mode"])
         positions = positions_at_table(loaded, known, table, file, counts=counts, modes=modes)
-        routes = [PlayableRoute(start, cancellable(partial(plan, read.steps, start, left=left))) for start in positions]
+        routes = [
+            PlayableRoute(start, cancellable(partial(plan, read.steps, start, left=discard_to))) for start in positions
+        ]
         inputs: list[Scenario | Path] = [loaded, *files_among(steps, table)]
         outputs = claim_outputs(out, inputs, RouteResult.ENDINGS, force=options["force"])
         session.open((), outputs, route=fingerprint([repr(playable.trip) for playable in routes]))
@@ -201,9 +220,10 @@ def _play(playable: PlayableRoute, steps: Sequence[RouteStep], session: Session)
     return RouteRow(
         players=position.players,
         mode=position.mode.name,
-        survival=tally.win_rate,
+        survival=playable.survival(tally),
         games=tally.games,
-        stalled=int(tally.statistics["stalled"].sum()),
+        lost=tally.total("games", LOST),
+        stalled=tally.stalled,
         revivals=int(tally.statistics["revivals"].sum()) / tally.games,
         position=position,
         heading=wording.position_text(position, unseen=playable.trip.actions[0].draw),
@@ -245,5 +265,6 @@ def _survival_table(cells: Sequence[RouteRow]) -> TextTable:
     if any(cell.revivals for cell in cells):
         columns["revivals a game"] = lambda cell: f"{cell.revivals:.3f}"
     if any(cell.stalled for cell in cells):
+        columns["lost"] = lambda cell: f"{cell.lost:,}"
         columns["stalled"] = lambda cell: f"{cell.stalled:,}"
     return TextTable.of(cells, columns, title="Survival")

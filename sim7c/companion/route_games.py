@@ -1,7 +1,7 @@
 """Making a route playable by the runner: its actions for the SIMD lanes, and a tally for each block of games."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -14,16 +14,18 @@ from sim7c.errors import InputError
 from sim7c.lanes.routes import ENDLESS, TALLIES, LaneAction, Lanes, Trip
 from sim7c.odds.exact import success_grid
 from sim7c.odds.position import DeckState
-from sim7c.runner import LOST, WON, Tally, progress_columns
+from sim7c.odds.sampled import SAMPLES, sampled_decks
+from sim7c.runner import LOST, STALLED, WON, Tally, progress_columns
 from sim7c.runner.blocks import Span
 from sim7c.runner.tally import BlockResult, join_blocks
+from sim7c.stats import Estimate, rate
 
 
 @dataclass(frozen=True, eq=False)
 class PlayableRoute:
     """A route from one position, as a `Playable`.
 
-    Its tally counts a game as won if the party is alive at the end, even if the game stalled. The tally's `statistics`
+    Its tally counts a game as won if the party is alive at the end of the route. The tally's `statistics`
     hold an array for each name in `TALLIES`, with an entry for the start and then one for each action.
     """
 
@@ -35,10 +37,18 @@ class PlayableRoute:
         """Return the work of playing games `first` to `first + count - 1`. A route never has a row for each game."""
         return Span(partial(_play_block, Lanes(self.trip, seed=seed)), first, count, grain=LANES, join=join_blocks)
 
+    def survival(self, tally: Tally) -> Estimate:
+        """Return the share of games that survived. Its interval is no narrower than a sample of decks allows."""
+        if self.position.certain or tally.games <= SAMPLES:
+            return tally.win_rate
+        value = tally.win_rate.value
+        interval = rate(round(value * SAMPLES), SAMPLES)
+        return replace(tally.win_rate, low=min(interval.low, value), high=max(interval.high, value))
+
     def progress_row(self, tally: Tally) -> dict[str, Any]:
         """Return the route's entry in the `estimates` of a progress update."""
         labels = {"players": self.position.players, "mode": self.position.mode.name}
-        return labels | progress_columns("survival", tally.win_rate)
+        return labels | progress_columns("survival", self.survival(tally))
 
 
 def plan(steps: Sequence[RouteStep], position: DeckState, *, left: int | None) -> Trip:
@@ -47,10 +57,10 @@ def plan(steps: Sequence[RouteStep], position: DeckState, *, left: int | None) -
     The first action discards cards unseen. It leaves `left` cards in the deck or, if that is None, makes the mode's
     discards at the start of a game. A position that has a discard pile is past those.
     """
-    mode, deck_size = position.mode, position.deck.total()
+    mode, deck_size = position.mode, position.decks.deck_size
     if left is not None and left > deck_size:
         raise InputError(f"left: the deck has only {deck_size} cards, not {left}")
-    start_discards = 0 if position.pile else mode.start_discards
+    start_discards = 0 if position.decks.pile_size else mode.start_discards
     actions = [LaneAction(start_discards if left is None else deck_size - left)]
     for step in steps:
         action = LaneAction(
@@ -67,13 +77,18 @@ def plan(steps: Sequence[RouteStep], position: DeckState, *, left: int | None) -
                 "since it can neither succeed nor lose the game"
             )
         actions += [action] * step.repeat
-    revivals = ENDLESS if mode.endless else mode.revivals
-    return Trip(actions, position.deck, position.pile, single=position.single, revivals=revivals)
+    revivals = ENDLESS if mode.endless else position.revivals_left
+    if known := position.certain:
+        return Trip(actions, known.deck, known.pile, single=position.single, revivals=revivals)
+    # The sample is sorted by hypothesis, so it is shuffled to make any run of consecutive games a fair sample too.
+    decks = sampled_decks(position.decks)[:, np.random.default_rng(0).permutation(SAMPLES)]
+    starts = {face: copies.tobytes() for face, copies in zip(position.decks.faces, decks, strict=True)}
+    return Trip(actions, {}, position.decks.cards, single=position.single, revivals=revivals, sampled_decks=starts)
 
 
 def _can_end(action: LaneAction, position: DeckState) -> bool:
     """Return whether an action that is tried again and again can ever succeed or lose the game."""
-    cards = position.deck + position.pile
+    cards = position.decks.cards
     if cards[CURSE] and action.draw + action.penalty and not position.mode.endless:
         return True
     grid = success_grid(cards, max_draw=action.draw, seven_worth=action.sevens, single=position.single)
@@ -82,6 +97,6 @@ def _can_end(action: LaneAction, position: DeckState) -> bool:
 
 def _play_block(lanes: Lanes, first: int, count: int) -> BlockResult:
     tally = Tally(statistics=dict(zip(TALLIES, np.ascontiguousarray(lanes.play(first, count).T), strict=True)))
-    survivors = tally.statistics["playing"][-1] + tally.statistics["stalled"].sum()
-    tally.totals["games"][[WON.start, LOST.start]] = survivors, count - survivors
+    survivors, stalled = tally.statistics["playing"][-1], tally.statistics["stalled"].sum()
+    tally.totals["games"][[WON.start, LOST.start, STALLED.start]] = survivors, count - survivors - stalled, stalled
     return BlockResult(tally)

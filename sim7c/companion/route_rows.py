@@ -19,7 +19,7 @@ class RouteStepRow(Row):
 
     Attributes:
         labels: The columns that say which actions these are.
-        alive: The share of all games that are not lost after the last of the actions.
+        alive: The share of all games that are neither lost nor stalled after the last of the actions.
         cards_left: The mean size of the deck after the last action, in the games that are still going on.
         success: The share of the actions begun that succeeded.
         tries: The mean number of tries for each action begun.
@@ -37,7 +37,8 @@ class RouteRow(Row):
     """The games of a route at one player count and in one mode.
 
     Attributes:
-        survival: The share of games that were not lost. A stalled game is not lost.
+        survival: The share of games that reached the end of the route alive.
+        lost: The number of games that were lost to a Curse card from the discard pile.
         stalled: The number of games that gave up on an action after the most tries that are allowed.
         revivals: The mean number of revivals in a game.
         position: The deck and the discard pile that the games started from.
@@ -51,6 +52,7 @@ class RouteRow(Row):
     mode: str
     survival: Estimate = figure()
     games: int
+    lost: int
     stalled: int
     revivals: float
     position: DeckState = unreported()
@@ -89,7 +91,7 @@ class RouteRow(Row):
         succeeded, tries = (int(sums[name][before + 1 : last + 1].sum()) for name in ("succeeded", "tries"))
         return RouteStepRow(
             labels=labels,
-            alive=(playing + int(sums["stalled"][: last + 1].sum())) / self.games,
+            alive=playing / self.games,
             cards_left=int(sums["cards_left"][last]) / playing if playing else None,
             success=succeeded / begun if begun else None,
             tries=tries / begun if begun else None,

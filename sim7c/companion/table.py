@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from sim7c import limits
 from sim7c.companion import wording
@@ -15,7 +15,7 @@ from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.standins import StandIns
 from sim7c.errors import InputError
 from sim7c.odds.advice import Effects
-from sim7c.odds.position import DeckState, Faces, KnownCards, position
+from sim7c.odds.position import DeckState, Faces, KnownCards, Moves, position
 from sim7c.report import Document, Element, Finding, Result
 from sim7c.runner import whole_number
 
@@ -31,6 +31,11 @@ class TableOptions(TypedDict, total=False):
     pile: Faces
     held: Faces
     extra: Faces
+    unseen: int | None
+    moves: Moves
+    left: int | None
+    pile_curses: int | None
+    revivals_used: int | None
     scenario: ScenarioLike
     overrides: Iterable[str]
 
@@ -45,13 +50,20 @@ def given_table(
     pile: Faces = "",
     held: Faces = "",
     extra: Faces = "",
+    unseen: int | None = None,
+    moves: Moves = "",
+    left: int | None = None,
+    pile_curses: int | None = None,
+    revivals_used: int | None = None,
     scenario: ScenarioLike = "base",
     overrides: Iterable[str] = (),
 ) -> tuple[DeckState, list[Scenario | Path]]:
     """Return the position that `TableOptions` describe, and what it was read from. An option overrides a table file."""
     file = read_table(table)
     players = file.players if players is None else whole_number("players", players, 1, limits.PLAYERS)
-    known = KnownCards(deck=deck, pile=pile, held=held, extra=extra, curse_count=checked_curses(curse_count))
+    known = checked_cards(
+        KnownCards(deck, pile, held, extra, curse_count, unseen, moves, left, pile_curses, revivals_used)
+    )
     loaded, mode = load(scenario, overrides=overrides), file.mode if mode is None else mode
     (found,) = positions_at_table(loaded, known, table, file, counts=[players], modes=[mode])
     return found, [loaded, *files_among(table)]
@@ -93,9 +105,22 @@ def files_among(*arguments: object) -> list[Path]:
     return [Path(argument) for argument in arguments if isinstance(argument, str | os.PathLike)]
 
 
-def checked_curses(curse_count: int | None) -> int | None:
-    """Return the option `curse_count`. Raises InputError if it is out of range."""
-    return None if curse_count is None else whole_number("curse-count", curse_count, 0, limits.CURSES)
+def checked_cards(known: KnownCards) -> KnownCards:
+    """Return the options that describe the cards, after checking their numbers. Raises InputError for a bad one."""
+    largest = dict.fromkeys(("unseen", "left", "pile_curses"), limits.DECK)
+    for name, most in (largest | {"curse_count": limits.CURSES, "revivals_used": limits.ACTION_CAP}).items():
+        if getattr(known, name) is not None:
+            whole_number(name.replace("_", "-"), getattr(known, name), 0, most)
+    return known
+
+
+def checked_death_cost(death_cost: float | None, start: DeckState) -> float:
+    """Return the option `death_cost`. By default it is the whole deck, or 0 in a mode that cannot be lost."""
+    if death_cost is None:
+        return 0 if start.mode.endless else start.whole_deck
+    if not (isinstance(death_cost, Real) and 0 <= death_cost <= limits.AMOUNT):
+        raise InputError(f"death-cost: must be a number of cards from 0 to {limits.AMOUNT:,}, not {death_cost!r:.40}")
+    return float(death_cost)
 
 
 def checked_effects(sevens: int, bonus: int, reductions: int | Iterable[int]) -> Effects:
@@ -136,10 +161,21 @@ class TableResult(Result):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ExactAnswer(TableResult):
-    """The base class of the exact odds of a draw, a hunt and a craft, each of which is about one position."""
+class OddsAnswer(TableResult):
+    """The base class of the odds of a draw, a hunt and a craft, each of which is about one position."""
 
     _effects: Effects
+    _death_cost: float
+
+    @property
+    def exact(self) -> bool:
+        """Whether the chances are exact. Otherwise they are sampled, to within half a percentage point."""
+        return all(start.splits is not None for start in self._positions)
+
+    @property
+    def _danger(self) -> str:
+        """What a Curse card from the discard pile would mean, in words that can follow "a risk of"."""
+        return wording.danger(self._positions[0])
 
     @property
     def title(self) -> str:
@@ -156,17 +192,23 @@ class ExactAnswer(TableResult):
     @property
     def notes(self) -> list[str]:
         """Sentences on what the figures assume."""
-        (start,) = self._positions
-        notes = ["Exact, from the deck's faces alone.", *wording.assumptions(start)]
-        if (start.mode.revivals or start.mode.endless) and self._risks_death():
-            notes.append("Death costs a revival in place of the game, while one is left.")
-        if start.mode.start_discards and not start.pile:
+        start = self._positions[0]
+        notes = [wording.method_note(exact=self.exact, certain=bool(start.certain)), *wording.assumptions(start)]
+        if self._risks_death():
+            if start.revivals_left or start.mode.endless:
+                notes.append("Death costs a revival in place of the game, while one is left.")
+            notes.append(f"The advice counts {self._danger} as a loss of {self._death_cost:g} cards.")
+        if start.mode.start_discards and not start.decks.pile_size:
             notes.append("The discards at the start of this mode count only if they are given as the pile.")
         return notes
 
     @abstractmethod
     def _risks_death(self) -> bool:
         """Return whether any draw in the answer may take a Curse card from the discard pile."""
+
+    def _shared_keys(self) -> dict[str, Any]:
+        """Return the JSON keys that the odds of a draw, a hunt and a craft all have."""
+        return {"verdict": self.verdict, "exact": self.exact, "death_cost": self._death_cost, "notes": self.notes}
 
     def _answer(self, heading: str, *blocks: Element) -> Document:
         """Return a document with these tables and charts, the verdict and the notes."""

@@ -3,7 +3,7 @@
 from sim7c.content.language.faces import CURSE
 from sim7c.odds.advice import Advice, Cost, DrawOption
 from sim7c.odds.crafts import Craft
-from sim7c.odds.hunts import HuntDraw
+from sim7c.odds.hunts import HuntDraw, Journey
 from sim7c.odds.position import DeckState
 from sim7c.words import counted, percent
 
@@ -14,17 +14,33 @@ def position_text(position: DeckState, *, unseen: int = 0) -> str:
     `unseen` is a number of cards that are discarded from the deck first, without anyone seeing which.
     """
     party = f"{counted(position.players, 'player')}, {position.mode.name}"
-    if unseen := min(unseen, position.deck.total()):
+    decks, known = position.decks, position.certain
+    unseen = min(unseen, decks.deck_size)
+    if unseen or not known:
         return (
-            f"{party}: deck of {counted(position.deck.total() - unseen, 'card')}, "
-            f"pile of {counted(position.pile.total() + unseen, 'card')} "
-            f"({unseen} discarded unseen; {position.deck[CURSE] + position.pile[CURSE]} Curse in all)"
+            f"{party}: deck of {counted(decks.deck_size - unseen, 'card')}, "
+            f"pile of {counted(decks.pile_size + unseen, 'card')} "
+            f"({f'{unseen} discarded unseen' if known else 'some moved unseen'}; {decks.cards[CURSE]} Curse in all)"
         )
     deck, pile = (
         f"{name} of {counted(cards.total(), 'card')} ({cards[CURSE]} Curse)" if cards else f"empty {name}"
-        for name, cards in (("deck", position.deck), ("pile", position.pile))
+        for name, cards in (("deck", known.deck), ("pile", known.pile))
     )
     return f"{party}: {deck}, {pile}"
+
+
+def method_note(*, exact: bool, certain: bool) -> str:
+    """Return a sentence that says whether the chances are exact or sampled, and whether the deck is known."""
+    if not exact:
+        return "Sampled from the decks that are still possible, to within half a percentage point."
+    return "Exact, from the deck's faces alone." if certain else "Exact, over every deck that is still possible."
+
+
+def danger(position: DeckState) -> str:
+    """Return what a Curse card from the discard pile would mean here: `death`, or `spending card 777` in easy mode."""
+    if not (position.revivals_left or position.mode.endless):
+        return "death"
+    return "spending card 777" if "easy" in position.mode.name.split("+") else "spending a revival"
 
 
 def assumptions(position: DeckState) -> list[str]:
@@ -53,48 +69,87 @@ def way_to_draw(choice: DrawOption) -> str:
     return f"reduction -{choice.reduction}" if choice.reduction else "plain"
 
 
-def draw_verdict(advice: Advice) -> str:
-    """Return a sentence that says how many cards to draw, and with what chance of success."""
-    best, aim = advice.best, f"{advice.confidence * 100:g}%"
+def draw_verdict(advice: Advice, danger: str) -> str:
+    """Return how many cards to draw, with the chance of success and the risk of `danger`, such as `death`."""
+    best, safest, aim = advice.best, advice.safest, f"{advice.confidence * 100:g}%"
+    draw, chances = f"{best.draw}{_how_reduced(best)}", _chances(best, danger)
+    warning = _warning(best, safest, danger)
+    if any(option.success > best.success and option.death > best.death for option in advice.draws) and not best.reaches:
+        return f"{advice.action}: draw {draw}: {chances}. A better chance is not worth its risk.{warning}"
     if not best.success:
-        return f"{advice.action} cannot succeed. Draw {best.draw}, the fewest allowed{_how_reduced(best)}."
-    death = f", and takes a Curse card from the pile {percent(best.death)}" if best.death else ""
-    chance = f"it succeeds {percent(best.success)} of the time{death}"
+        return f"{advice.action} cannot succeed. Draw {draw}, the fewest allowed, with {_risk(best.death, danger)}."
     if best.reaches:
-        return f"{advice.action}: draw {best.draw}{_how_reduced(best)}. That is the fewest to reach {aim}: {chance}."
-    return f"{advice.action}: nothing reaches {aim}. The best is to draw {best.draw}{_how_reduced(best)}: {chance}."
+        return f"{advice.action}: draw {draw}. That is the fewest to reach {aim}: {chances}.{warning}"
+    return f"{advice.action}: nothing reaches {aim}. The best is to draw {draw}: {chances}.{warning}"
 
 
-def unaided_verdict(advice: Advice) -> str:
+def unaided_verdict(advice: Advice, danger: str) -> str:
     """Return a sentence on the best draw without any item or skill."""
-    best = advice.best
-    death = f", with a {percent(best.death)} risk of death" if best.death else ""
-    return f"Without the item, draw {best.draw}{_how_reduced(best)}: it succeeds {percent(best.success)} of the time{death}."
+    return f"Without the item, draw {advice.best.draw}{_how_reduced(advice.best)}: {_chances(advice.best, danger)}."
 
 
-def hunt_verdict(cost: Cost, best: HuntDraw, *, worth_it: bool) -> str:
-    """Return whether a hunt is worth it, in two sentences."""
-    advice = f"is worth it: draw {best.draw}, which gains"
-    lead = advice if worth_it else f"is not worth it: the best draw, {best.draw}, loses"
-    death = f", and {percent(best.death)} take a Curse card from the pile" if best.death else ""
-    losses = f"Of such hunts {percent(best.net_loss)} end in a net loss{death}."
-    return f"{cost} {lead} {abs(best.net):.1f} cards on average. {losses}"
+def hunt_verdict(cost: Cost, best: HuntDraw, safest: HuntDraw, danger: str, *, worth_it: bool) -> str:
+    """Return whether a hunt is worth it, with its risk of `danger`, such as `death`."""
+    lead = f"is worth it: draw {best.draw}, which" if worth_it else f"is not worth it: the best draw, {best.draw},"
+    gain = f"{'gains' if best.net > 0 else 'loses'} {abs(best.net):.1f} cards on average"
+    losses = f"Of such hunts {percent(best.net_loss)} end in a net loss."
+    return f"{cost} {lead} {gain}, with {_risk(best.death, danger)}. {losses}{_warning(best, safest, danger)}"
 
 
-def craft_verdict(craft: Craft, used_on: Cost) -> str:
-    """Return whether a craft pays, in a few sentences."""
-    death = f" The craft has a {percent(craft.crafting.death)} risk of death." if craft.crafting.death else ""
-    if craft.cost is None:
-        return "It does not pay: the craft cannot succeed."
-    if craft.saving is None:
-        return f"It pays: {used_on} can succeed only with the item, which takes {craft.cost:.1f} cards to craft.{death}"
-    if craft.break_even is None:
-        return f"It does not pay: the item saves no card on {used_on}.{death}"
+def journey_answer(journey: Journey) -> str:
+    """Return a word or two that answer whether the party can reach food."""
+    if journey.fed >= 0.75 and journey.death <= 0.05:
+        return "Yes"
+    if journey.fed >= 0.5:
+        return "Probably"
+    return "Unlikely" if journey.fed else "No"
+
+
+def journey_verdict(journey: Journey, best: HuntDraw, danger: str) -> str:
+    """Return whether the party can walk to a hunting ground and win food there with the draw `best`."""
     return (
-        f"It {'pays' if craft.pays else 'does not pay'}: {counted(craft.uses, 'use')} on {used_on} "
-        f"{'saves' if craft.uses == 1 else 'save'} {craft.uses * craft.saving:.1f} cards, "
-        f"and the craft takes {craft.cost:.1f}. It gains from {counted(craft.break_even, 'use')} on.{death}"
+        f"{journey_answer(journey)}: you get the food {percent(journey.fed)} of the time, with "
+        f"{_risk(journey.death, danger)} in all. You arrive {percent(journey.arrive)} of the time, with "
+        f"{counted(journey.cards_left, 'card')} in the deck, and draw {best.draw} for the hunt."
     )
+
+
+def craft_verdict(craft: Craft, used_on: Cost, danger: str) -> str:
+    """Return whether a craft pays, with its risk of `danger`, such as `death`."""
+    price = f", which counts as {craft.risk:.1f} more cards" if craft.risk else ""
+    warning = _warning(craft.crafting, craft.safest_crafting, danger)
+    risk = f"The craft has {_risk(craft.crafting.death, danger)}{price}.{warning}"
+    lead = "It pays" if craft.pays else "It does not pay"
+    if craft.cost is None:
+        return f"{lead}: the craft cannot succeed, or only at too great a risk. {risk}"
+    if craft.saving is None:
+        return f"{lead}: {used_on} can succeed only with the item, which takes {craft.cost:.1f} cards to craft. {risk}"
+    if craft.break_even is None:
+        return f"{lead}: the item saves no card on {used_on}. {risk}"
+    return (
+        f"{lead}: {counted(craft.uses, 'use')} on {used_on} "
+        f"{'saves' if craft.uses == 1 else 'save'} {craft.uses * craft.saving:.1f} cards, "
+        f"and the craft takes {craft.cost:.1f}. It gains from {counted(craft.break_even, 'use')} on. {risk}"
+    )
+
+
+def _risk(chance: float, danger: str) -> str:
+    return f"a {percent(chance)} risk of {danger}" if chance else "no risk of death"
+
+
+def _chances(choice: DrawOption | HuntDraw, danger: str) -> str:
+    return f"it succeeds {percent(choice.success)} of the time, with {_risk(choice.death, danger)}"
+
+
+def _warning(best: DrawOption | HuntDraw, safest: DrawOption | HuntDraw, danger: str) -> str:
+    """Return sentences that name the safest draw if the advised one has a risk. They start with a space."""
+    if not best.death:
+        return ""
+    if best.death == safest.death:
+        return " Every draw is dangerous, and this one is the safest."
+    lead = " Every draw is dangerous." if safest.death else ""
+    how = _how_reduced(safest) if isinstance(safest, DrawOption) else ""
+    return f"{lead} The safest is to draw {safest.draw}{how}: {_chances(safest, danger)}."
 
 
 def _how_reduced(choice: DrawOption) -> str:

@@ -8,22 +8,22 @@ discard pile is not stored, because it consists of the cards that are not in the
 See rules D1-D4, F1-F3 in docs/rules.md.
 """
 
-from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sim7c import limits
 from sim7c.compiler.jit import inlined
-from sim7c.compiler.vectors import Mask, Rows, Vector, anyone, cast, choose, fill, load, new_rows, store, view
+from sim7c.compiler.vectors import LANES, Mask, Rows, Vector, anyone, cast, choose, fill, load, new_rows, store, view
 from sim7c.content.language.faces import CURSE, Face
 from sim7c.kernel.stars import count_pairs, fewer
 from sim7c.lanes.stream import make_bits, new_stream, random_places
 
-# The columns of `LaneCards.faces`. The first two are cumulative card counts. The stars and sevens of each face are
+# The columns of `LaneCards.faces`. The first is a cumulative card count. The stars and sevens of each face are
 # stored minus those of the next face, so that multiplying by cumulative counts gives totals.
-_IN_PLAY, _AT_START, _STARS, _SEVENS = range(4)
+_IN_PLAY, _STARS, _SEVENS = range(3)
 # Indices into `LaneCards.ends`, for the faces with no half-star, a left half, a right half, and both halves.
 _PLAIN, _LEFT, _RIGHT, _BOTH = range(4)
 _CURSE_ROW = 0
@@ -44,16 +44,14 @@ class LaneCards(NamedTuple):
 CARDS_TYPE = "int64[:, ::1], UniTuple(int64, 4), int8[:, ::1], int8[:, ::1], int8[:, ::1], int64[:, ::1]"
 
 
-def new_cards(deck: Mapping[Face, int], pile: Mapping[Face, int]) -> LaneCards:
-    """Allocate the arrays for `LANES` games that start with the given deck and discard pile.
+def new_cards(in_play: Mapping[Face, int]) -> LaneCards:
+    """Allocate the arrays for `LANES` games whose deck and discard pile together have the cards `in_play`.
 
-    The two map each card face to its number of copies, and may hold at most `limits.DECK` cards together.
+    It maps each card face to its number of copies, and may hold at most `limits.DECK` cards.
     """
-    in_play = Counter(deck) + Counter(pile)
-    order = [CURSE, *sorted(in_play.keys() - {CURSE}, key=lambda face: (_half_star_group(face), face))]
+    order = _face_order(in_play)
     columns = (
-        np.cumsum([in_play[face] for face in order]),
-        np.cumsum([deck.get(face, 0) for face in order]),
+        np.cumsum([in_play.get(face, 0) for face in order]),
         -np.diff([face.stars for face in order], append=0),
         -np.diff([face.sevens for face in order], append=0),
     )
@@ -68,15 +66,33 @@ def new_cards(deck: Mapping[Face, int], pile: Mapping[Face, int]) -> LaneCards:
     )
 
 
+def starting_decks(in_play: Mapping[Face, int], decks: Mapping[Face, ArrayLike]) -> Rows:
+    """Return the decks that games start with, as one set of cumulative rows for each batch of games.
+
+    `decks` gives the copies of each face: one number for all games, or an array with a multiple of `LANES` entries.
+    """
+    order = _face_order(in_play)
+    games = max([LANES, *map(np.size, decks.values())])
+    counts = np.cumsum([np.broadcast_to(decks.get(face, 0), games) for face in order], axis=0, dtype=np.int8)
+    rows = new_rows(counts.size // LANES, np.int8)
+    rows[:] = counts.reshape(len(order), -1, LANES).swapaxes(0, 1).reshape(-1, LANES)
+    return rows
+
+
+def _face_order(in_play: Mapping[Face, int]) -> list[Face]:
+    return [CURSE, *sorted(in_play.keys() - {CURSE}, key=lambda face: (_half_star_group(face), face))]
+
+
 def _half_star_group(face: Face) -> int:
     return face.left * _LEFT + face.right * _RIGHT
 
 
 @inlined
-def set_out(cards: LaneCards) -> None:
-    """Reset the deck and the discard pile of every game in the batch to their starting contents."""
+def set_out(cards: LaneCards, starts: Rows, batch: int) -> None:
+    """Give every game in a batch its starting deck from `starts`, which is reused from the top when it runs out."""
+    first = batch * len(cards.faces) % len(starts)
     for face in range(len(cards.faces)):
-        store(cards.deck, face, fill(cards.faces[face, _AT_START], np.int8))
+        store(cards.deck, face, load(starts, first + face))
 
 
 @inlined

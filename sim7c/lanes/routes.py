@@ -4,6 +4,7 @@ Games are numbered, and each batch has its own stream of random numbers. The tot
 not depend on which thread plays it.
 """
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -17,7 +18,18 @@ from sim7c.compiler.intrinsics import mix
 from sim7c.compiler.jit import Entry, inlined, interpreted
 from sim7c.compiler.vectors import LANES, Mask, Rows, anyone, fill, first_lanes, load, new_rows, store, total
 from sim7c.content.language.faces import Face
-from sim7c.lanes.cards import CARDS_TYPE, LaneCards, cards_left, draw, new_cards, recover, revive, set_out, successes
+from sim7c.lanes.cards import (
+    CARDS_TYPE,
+    LaneCards,
+    cards_left,
+    draw,
+    new_cards,
+    recover,
+    revive,
+    set_out,
+    starting_decks,
+    successes,
+)
 from sim7c.lanes.stream import seed_stream
 
 Tallies = NDArray[np.int64]
@@ -49,13 +61,18 @@ _TRIES, _SUCCEEDED, _REVIVALS, _STALLED, _PLAYING, _CARDS_LEFT = range(len(TALLI
 
 @dataclass(frozen=True)
 class Trip:
-    """Everything needed to simulate a route: its actions, the starting deck and discard pile, and the rule settings."""
+    """Everything needed to simulate a route: its actions, the starting deck and discard pile, and the rule settings.
+
+    If the games start from different decks, `sampled_decks` has the copies of each face, with one byte for each deck.
+    `deck` and `pile` then only say which cards are in play.
+    """
 
     actions: Sequence[LaneAction]
     deck: Mapping[Face, int]
     pile: Mapping[Face, int]
     single: bool = False
     revivals: int = 0
+    sampled_decks: Mapping[Face, bytes] | None = None
 
 
 class Lanes:
@@ -66,9 +83,10 @@ class Lanes:
         self._key = mix(mix(seed, 0), 0)
         self._actions = np.array(trip.actions, np.int64).reshape(-1, len(LaneAction._fields))
         card_counts = [_DRAW, _RECOVER, _PENALTY]
-        self._actions[:, card_counts] = self._actions[:, card_counts].clip(
-            max=sum(trip.deck.values()) + sum(trip.pile.values())
-        )
+        self._in_play = Counter(trip.deck) + Counter(trip.pile)
+        self._actions[:, card_counts] = self._actions[:, card_counts].clip(max=self._in_play.total())
+        sampled = {face: np.frombuffer(copies, np.int8) for face, copies in (trip.sampled_decks or {}).items()}
+        self._starts = starting_decks(self._in_play, sampled or trip.deck)
         self._play = compiled(_ENTRY, before_compiling)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -89,7 +107,7 @@ class Lanes:
         trip = self._trip
         tallies = np.zeros((len(self._actions), len(TALLIES)), np.int64)
         settings = (self._key, first, games, trip.revivals, int(trip.single))
-        self._play(*new_cards(trip.deck, trip.pile), new_rows(1, np.int32), self._actions, tallies, settings)
+        self._play(*new_cards(self._in_play), self._starts, new_rows(1, np.int32), self._actions, tallies, settings)
         return tallies
 
 
@@ -109,6 +127,7 @@ def play_lanes(
     revealed: Rows,
     places: Rows,
     stream: Rows,
+    starts: Rows,
     revivals_left: Rows,
     actions: Rows,
     tallies: Tallies,
@@ -124,7 +143,7 @@ def play_lanes(
     key, first, games, revivals, single = settings
     for played in range(0, games, LANES):
         seed_stream(stream, places, key, (first + played) // LANES)
-        set_out(cards)
+        set_out(cards, starts, (first + played) // LANES)
         store(revivals_left, 0, fill(revivals, np.int32))
         playing = first_lanes(min(games - played, LANES))
         for number in range(len(actions)):
@@ -133,7 +152,9 @@ def play_lanes(
                 break
 
 
-_ENTRY = Entry(play_lanes, f"void({CARDS_TYPE}, int32[:, ::1], int64[:, ::1], int64[:, ::1], UniTuple(int64, 5))")
+_ENTRY = Entry(
+    play_lanes, f"void({CARDS_TYPE}, int8[:, ::1], int32[:, ::1], int64[:, ::1], int64[:, ::1], UniTuple(int64, 5))"
+)
 
 
 @inlined

@@ -2,12 +2,13 @@
 
 An action's "need" is the number of successes that it requires. A "locked" action allows no extra cards. A "reduction"
 is an effect that lowers the number of cards to draw. In a "trade", a group draws fewer cards and needs that many more
-successes. The "confidence" is the chance of success that the players ask for.
+successes. The "confidence" is the chance of success that the players ask for. The "death cost" is the number of cards
+that losing the game is taken to be worth.
 """
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from sim7c import limits
@@ -69,7 +70,7 @@ class DrawOption:
     # The number of cards by which effects lower the draw of a locked action.
     reduction: int = 0
     # For a group trade or a reduced draw, whether it reaches the requested chance of success or beats the ordinary
-    # draw. None for an ordinary draw.
+    # draw, counting the risk of death. None for an ordinary draw.
     worth_it: bool | None = None
 
 
@@ -79,8 +80,11 @@ class Advice:
 
     action: str
     confidence: float
-    # The smallest draw that reaches `confidence` or, if none does, the draw with the best chance.
+    # The smallest draw that reaches `confidence` or, if none does, the draw with the best chance. If that draw risks
+    # death, it is the one that `weigh_death` chooses.
     best: DrawOption
+    # The best of the draws that have the lowest risk of death.
+    safest: DrawOption
     # The ordinary draws, which use no group trade and do not reduce a locked action.
     draws: tuple[DrawOption, ...]
     trades: tuple[DrawOption, ...]
@@ -88,15 +92,21 @@ class Advice:
     reductions: tuple[DrawOption, ...]
 
 
-def advice_on(position: DeckState, cost: Cost, effects: Effects, *, confidence: float, group: bool = False) -> Advice:
+class Preferences(NamedTuple):
+    """The chance of success that the players aim for, and the number of cards that losing the game is worth."""
+
+    confidence: float
+    death_cost: float
+
+
+def advice_on(position: DeckState, cost: Cost, effects: Effects, wanted: Preferences, *, group: bool = False) -> Advice:
     """Return the recommended draw for an action, given the deck, the discard pile and the party's effects.
 
-    `confidence` is the chance of success to aim for. `group` says that several characters take part, so they may draw
-    fewer cards in return for needing more successes.
+    `group` says that several characters take part, so they may draw fewer cards in return for needing more successes.
     """
     most = max(cost.draw, position.cards)
     chances = Chances.of(position, max_draw=most, sevens=effects.sevens, bonus=effects.bonus)
-    return advise(chances, cost, confidence=confidence, reductions=effects.reductions, group=group)
+    return advise(chances, cost, wanted, reductions=effects.reductions, group=group)
 
 
 def legal_draws(cost: Cost, reductions: Sequence[int], cards: int) -> Sequence[int]:
@@ -110,31 +120,64 @@ def legal_draws(cost: Cost, reductions: Sequence[int], cards: int) -> Sequence[i
     return range(least, max(least, cards) + 1)
 
 
-def advise(chances: Chances, cost: Cost, *, confidence: float, reductions: Sequence[int], group: bool) -> Advice:
-    """Compare every legal draw for an action, and recommend the smallest whose chance reaches `confidence`.
+def advise(chances: Chances, cost: Cost, wanted: Preferences, *, reductions: Sequence[int], group: bool) -> Advice:
+    """Compare every legal draw for an action, and recommend one.
 
-    If none does, the draw with the best chance is recommended. `chances` must cover every draw up to the action's cost
-    and up to all the cards in the deck and the discard pile.
+    `chances` must cover every draw up to the action's cost and up to all the cards in the deck and the discard pile.
     """
+    confidence = wanted.confidence
+
+    def recommended(choices: Sequence[DrawOption]) -> DrawOption:
+        return weigh_death(choices, wanted.death_cost, chances.position.whole_deck)
 
     def choice(draw: int, *, trade: int = 0, reduction: int = 0, without: DrawOption | None = None) -> DrawOption:
-        success = chances.success(cost.need + trade, draw)
-        reaches = success >= confidence - _ROUNDING
-        worth_it = None if without is None else reaches or success > without.success + _ROUNDING
-        death = float(chances.death[draw])
-        return DrawOption(draw, cost.need + trade, success, death, reaches, trade, reduction, worth_it)
+        success, death = chances.success(cost.need + trade, draw), float(chances.death[draw])
+        option = DrawOption(
+            draw, cost.need + trade, success, death, success >= confidence - _ROUNDING, trade, reduction
+        )
+        if without is None:
+            return option
+        is_safer = death < without.death and recommended([without, option]) is option
+        return replace(option, worth_it=option.reaches or success > without.success + _ROUNDING or is_safer)
 
     if cost.locked:
         whole = choice(cost.draw)
         cuts = _sums(reductions, cost.draw) if reductions else range(1, cost.draw + 1)
         reduced = tuple(choice(cost.draw - cut, reduction=cut, without=whole) for cut in cuts)
-        best = _best([whole, *reduced] if reductions else [whole])
-        return Advice(str(cost), confidence, best, (whole,), (), reduced)
+        allowed = [whole, *reduced] if reductions else [whole]
+        return Advice(str(cost), confidence, recommended(allowed), _safest(allowed), (whole,), (), reduced)
     draws = [choice(draw) for draw in legal_draws(cost, reductions, chances.position.cards)]
-    plain, least = _best(draws), draws[0].draw
+    plain, least = recommended(draws), draws[0].draw
     trades = tuple(choice(least - trade, trade=trade, without=plain) for trade in range(1, least + 1) if group)
-    shown = tuple(draws[: plain.draw - least + 2])
-    return Advice(str(cost), confidence, _best([plain, *trades]), shown, trades, ())
+    shown, allowed = tuple(draws[: _best(draws).draw - least + 2]), [*draws, *trades]
+    return Advice(str(cost), confidence, recommended(allowed), _safest(allowed), shown, trades, ())
+
+
+def weigh_death(choices: Sequence[DrawOption], death_cost: float, whole_deck: int) -> DrawOption:
+    """Return the draw to recommend, when losing the game costs `death_cost` cards.
+
+    A draw that is riskier than the safest one is considered only if it would pay were a success worth `whole_deck`
+    cards, which is the most that it can be worth. Of those draws and the safest, the one that costs the fewest cards
+    for each success is recommended. No draw is riskier than the one that would be recommended if death cost nothing.
+    """
+    boldest, safest = _best(choices), _safest(choices)
+    if not death_cost or not boldest.death:
+        return boldest
+    worth_the_risk = [
+        choice
+        for choice in choices
+        if safest.death < choice.death <= boldest.death
+        and (choice.success - safest.success) * whole_deck > (choice.death - safest.death) * death_cost + _ROUNDING
+    ]
+    return max(
+        [safest, *worth_the_risk], key=lambda choice: choice.success / (choice.draw + choice.death * death_cost or 1)
+    )
+
+
+def _safest(choices: Sequence[DrawOption]) -> DrawOption:
+    """Return the best of the draws that have the lowest risk of death."""
+    lowest = min(choice.death for choice in choices)
+    return _best([choice for choice in choices if choice.death == lowest])
 
 
 def _sums(reductions: Sequence[int], most: int) -> list[int]:

@@ -1,11 +1,13 @@
 """The chances of success and of death for every size of draw, including bonuses from items and skills (rule A3)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from sim7c.odds.exact import Table, death_chances, survive_and_succeed
-from sim7c.odds.position import DeckState
+from sim7c.odds.position import DeckState, Split
+from sim7c.odds.sampled import sampled_grid, sampled_survival
 
 
 @dataclass(frozen=True)
@@ -25,9 +27,17 @@ class Chances:
 
         Each lucky seven counts as `sevens` successes, and `bonus` successes are added to every draw.
         """
-        deck, pile = position.deck, position.pile
-        grid = survive_and_succeed(deck, pile, max_draw=max_draw, seven_worth=sevens, single=position.single)
-        return cls(position, bonus, death_chances(deck, pile, max_draw=max_draw), grid)
+        single, death = position.single, risks_of_death(position, max_draw)
+        if position.splits is None:
+            grid = sampled_grid(position.decks, max_draw=max_draw, seven_worth=sevens, single=single)
+            return cls(position, bonus, death, grid)
+        grids = [
+            survive_and_succeed(deck, pile, max_draw=max_draw, seven_worth=sevens, single=single)
+            for _, deck, pile in position.splits
+        ]
+        needs = max(map(len, grids))
+        padded = [np.pad(grid, ((0, needs - len(grid)), (0, 0))) for grid in grids]
+        return cls(position, bonus, death, _mixture(position.splits, padded))
 
     def success(self, need: int, draw: int) -> float:
         """Return the chance to survive drawing `draw` cards and get at least `need` successes.
@@ -45,3 +55,19 @@ class Chances:
             grid[:, sure:] = self.on_cards[0, sure:]
         met: Table = grid[grid[:, 1:].any(axis=1), 1:]
         return met
+
+
+def risks_of_death(position: DeckState, max_draw: int) -> Table:
+    """Return for each draw of 0 to `max_draw` cards the chance of taking a Curse card from the discard pile."""
+    if position.splits is None:
+        return 1 - sampled_survival(position.decks, max_draw)
+    return _mixture(
+        position.splits, [death_chances(deck, pile, max_draw=max_draw) for _, deck, pile in position.splits]
+    )
+
+
+def _mixture(splits: Sequence[Split], tables: Sequence[Table]) -> Table:
+    """Average a table of chances over the possible decks. A chance that is the same for all of them stays exact."""
+    average = np.average(tables, axis=0, weights=[split.chance for split in splits])
+    clipped: Table = np.clip(average, np.min(tables, axis=0), np.max(tables, axis=0))
+    return clipped

@@ -41,13 +41,20 @@ def survive_and_succeed(
         beyond = _hands(harmless, deck, most=min(max_draw - in_deck, in_pile), seven_worth=seven_worth, single=single)
         width = max(exactly.shape[1], beyond.shape[1])
         exactly = np.vstack([np.pad(part, ((0, 0), (0, width - part.shape[1]))) for part in (exactly, beyond[1:])])
-    exactly = exactly[np.minimum(np.arange(max_draw + 1), len(exactly) - 1)].T
+    return at_least_given_survival(exactly, max_draw) * np.array(_survival(deck, pile, max_draw))
+
+
+def at_least_given_survival(hands: Table, max_draw: int) -> Table:
+    """Return the share of the surviving hands that have at least `need` successes, by `[need, draw]`.
+
+    `hands` counts the surviving hands by `[draw, successes]`, and its last row stands for all larger draws too. A need
+    that all the hands meet gets a share of exactly 1.
+    """
+    exactly = hands[np.minimum(np.arange(max_draw + 1), len(hands) - 1)].T
     exactly = exactly[: np.flatnonzero(exactly.any(axis=1))[-1] + 1]
     at_least = np.cumsum(exactly[::-1], axis=0)[::-1]
-    # Divide by the surviving hands first, so that a need which they all meet gets exactly the chance to survive.
-    shares = np.divide(at_least, at_least[0], out=np.zeros_like(at_least), where=at_least[0] > 0)
-    grid: Table = shares * np.array(_survival(deck, pile, max_draw))
-    return grid
+    shares: Table = np.divide(at_least, at_least[0], out=np.zeros_like(at_least), where=at_least[0] > 0)
+    return shares
 
 
 def death_chances(deck: Mapping[Face, int], pile: Mapping[Face, int], *, max_draw: int) -> Table:

@@ -1,4 +1,4 @@
-"""Whether a hunt is worth its cards: the exact expected gain of each draw, when more successes bring more food.
+"""Whether a hunt is worth its cards: the expected gain of each draw, when more successes bring more food.
 
 A "tier" is one level of a hunt's reward: a number of successes, and the cards that the food won with them recovers.
 """
@@ -12,7 +12,8 @@ from typing import NamedTuple
 from sim7c import limits
 from sim7c.errors import InputError
 from sim7c.odds.advice import Cost, legal_draws
-from sim7c.odds.chances import Chances
+from sim7c.odds.chances import Chances, risks_of_death
+from sim7c.odds.position import DeckState
 
 Tiers = str | int | Iterable[str | int] | Mapping[int, int]
 """A hunt's rewards: `"2=6"` (2 successes recover 6 cards), a list of such texts, or a mapping of the same.
@@ -44,6 +45,22 @@ class HuntDraw:
     # The chance to die, or to win food that recovers fewer cards than were drawn from the deck.
     net_loss: float
     death: float
+    # The expected gain in cards, minus the risk of death converted into cards.
+    value: float
+
+
+@dataclass(frozen=True)
+class Journey:
+    """The chances of a walk to a hunting ground, followed by the best draw for the hunt."""
+
+    # The chance to take no Curse card from the discard pile on the way.
+    arrive: float
+    # The chance to arrive, survive the hunt and win food.
+    fed: float
+    # The chance to take a Curse card from the discard pile, on the way or in the hunt.
+    death: float
+    # The number of cards in the deck on arrival.
+    cards_left: int
 
 
 def parse_tiers(given: Tiers, cost: Cost) -> list[Tier]:
@@ -72,10 +89,13 @@ def parse_tiers(given: Tiers, cost: Cost) -> list[Tier]:
     return [Tier(*pair) for pair in sorted(found.items())]
 
 
-def hunt_draws(chances: Chances, cost: Cost, tiers: Sequence[Tier], reductions: Sequence[int]) -> list[HuntDraw]:
+def hunt_draws(
+    chances: Chances, cost: Cost, tiers: Sequence[Tier], reductions: Sequence[int], death_cost: float
+) -> list[HuntDraw]:
     """Return the chances and expected gain of every legal draw for a hunt.
 
-    A party that reaches several levels of reward takes the one with the most food.
+    A party that reaches several levels of reward takes the one with the most food. Losing the game counts as
+    `death_cost` cards.
     """
     # The game mode may lower every recovery by a penalty, but never below one card.
     penalty = chances.position.mode.recovery_penalty
@@ -83,17 +103,38 @@ def hunt_draws(chances: Chances, cost: Cost, tiers: Sequence[Tier], reductions: 
     on_cards_alone = replace(chances, position=replace(chances.position, auto_success=0))
     found = []
     for draw in legal_draws(cost, reductions, chances.position.cards):
-        spent, death = min(draw, chances.position.deck.total()), float(chances.death[draw])
+        spent, death = min(draw, chances.position.decks.deck_size), float(chances.death[draw])
         reached = [(chances if need == cost.need else on_cards_alone).success(need, draw) for need, _ in tiers]
         exactly = [this - higher for this, higher in pairwise([*reached, 0.0])]
         food = sum(chance * cards for chance, cards in zip(exactly, foods, strict=True))
         enough = next((chance for chance, cards in zip(reached, foods, strict=True) if cards >= spent), 0.0)
         net_loss = 1 - enough if spent else death
-        found.append(HuntDraw(draw, chances.success(cost.need, draw), tuple(reached), food - spent, net_loss, death))
+        success, net = chances.success(cost.need, draw), food - spent
+        found.append(HuntDraw(draw, success, tuple(reached), net, net_loss, death, net - death * death_cost))
     return found
 
 
 def best_of(draws: Sequence[HuntDraw]) -> HuntDraw:
-    """Return the draw with the highest expected gain. Of several that tie, the first is returned."""
-    most = max(draw.net for draw in draws)
-    return next(draw for draw in draws if draw.net >= most - _ROUNDING)
+    """Return the draw with the highest expected gain, counting the risk of death. A tie goes to the first."""
+    most = max(draw.value for draw in draws)
+    return next(draw for draw in draws if draw.value >= most - _ROUNDING)
+
+
+def safest_of(draws: Sequence[HuntDraw]) -> HuntDraw:
+    """Return the best of the draws that have the lowest risk of death."""
+    lowest = min(draw.death for draw in draws)
+    return best_of([draw for draw in draws if draw.death == lowest])
+
+
+def after_walk(position: DeckState, walk: Sequence[int]) -> tuple[DeckState, float]:
+    """Return the position after actions that draw the numbers of cards in `walk`, and the chance to survive them.
+
+    A draw can only be fatal if it empties the deck, so surviving it says nothing about where the cards are afterwards.
+    """
+    left, survival = position.decks.deck_size, 1.0
+    for draw in walk:
+        if draw > left:
+            position = position.with_deck_size(left)
+            survival *= 1 - float(risks_of_death(position, draw)[draw])
+        left = max(left - draw, 0)
+    return position.with_deck_size(left), survival

@@ -96,29 +96,48 @@ class PartySettings(BaseModel):
 
 
 class TrackedCards(BaseModel):
-    """The cards of a real game that are in the discard pile, are held by players, or were added to the deck.
+    """The record of a real game's cards: where they were when they were last counted, and the moves since then.
 
-    Each field maps a card's face, which is its pattern of stars, to the number of such cards.
+    Each dictionary maps a card's face, which is its pattern of stars, to the number of such cards.
     """
 
     pile: dict[str, int] = {}
     held: dict[str, int] = {}
-    extra: dict[str, int] = {}
+    extra: dict[str, int] = {}  # The cards that were added to the deck.
+    removed: dict[str, int] = {}  # The cards that have left the game.
+    moves: list[str] = []  # One entry for each of the user's taps, in the syntax of the `--moves` option.
+    left: int | None = None  # The size of the deck, if the players only count it.
+    pile_curses: int | None = None  # The Curse cards in the pile, if the players only count the deck and know this.
 
 
 class TrackedGame(BaseModel):
-    """A real game that the Table view is tracking, and the settings of the question that was last asked about it."""
+    """A real game that the Table view is tracking, and the numbers of the questions about it."""
 
     players: int = 1
     mode: str = "normal"
     curse_count: int = 1
     cards: TrackedCards = TrackedCards()
     earlier: list[TrackedCards] = []
-    move: str = "drawn"
-    question: str = "draw"
+    card_777_used: bool = False
+    setup_open: bool | None = None  # None means that the set-up is shown until a card is recorded.
     locked: bool = False
     hunt_locked: bool = True
     numbers: dict[str, int] = {}  # The numbers that the user entered for the questions, by field name.
+
+    @property
+    def is_light(self) -> bool:
+        """Whether the players only count the deck, instead of tapping every card."""
+        return self.cards.left is not None
+
+    @property
+    def shows_setup(self) -> bool:
+        """Whether the Table view shows the panel that sets up the game."""
+        return self.cards == TrackedCards() if self.setup_open is None else self.setup_open
+
+    def commit_recount(self, cards: TrackedCards) -> None:
+        """Replace the record with a new count of the same game's cards, remembering whether card 777 was used."""
+        self.card_777_used = self.card_777_used or "revive" in self.cards.moves
+        self.commit(cards)
 
     def commit(self, cards: TrackedCards) -> None:
         """Replace the tracked cards with these, as one step that can be undone."""
@@ -126,7 +145,9 @@ class TrackedGame(BaseModel):
 
     def undo(self) -> None:
         """Undo the most recent change to the tracked cards, if there is one."""
-        if self.earlier:
+        if self.cards.moves:
+            self.cards = self.cards.model_copy(update={"moves": self.cards.moves[:-1]})
+        elif self.earlier:
             self.cards = self.earlier.pop()
 
 

@@ -1,34 +1,17 @@
-"""Tracks where the Action cards of a real game are. A card is identified by its face, which is its pattern of stars."""
+"""Keeps the record of a real game for the Table view. A card is identified by its face, or pattern of stars."""
 
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from itertools import groupby, takewhile
+from typing import Any
 
 import sim7c
 from sim7c.workbench.state import TrackedCards, TrackedGame
 
-
-class CardMove(NamedTuple):
-    """A way of moving a card from one zone to another, with its button label and its instruction to the user.
-
-    The zones are `deck`, `pile` (the discard pile), `held` (hands and items) and `box` (not in the game).
-    """
-
-    name: str
-    source: str
-    target: str
-    about: str
-
-
-MOVES = {
-    "drawn": CardMove("Drawn", "deck", "pile", "Tap each card that is drawn or discarded from the deck."),
-    "kept": CardMove("Kept", "pile", "held", "Tap the drawn card that goes to a hand."),
-    "recovered": CardMove("Recovered", "pile", "deck", "Tap each card that goes back from the pile to the deck."),
-    "spent": CardMove("Spent", "held", "pile", "Tap each card that is discarded from a hand or an item."),
-    "added": CardMove("Added", "box", "deck", "Tap each new card of the deck, such as an Advanced Skill."),
-}
 # Faces that an added card may have, even if the starting deck has no such card.
-_NEW_FACES = ("*7", "**7", "7", "-")
+NEW_FACES = ("*7", "**7", "7", "-")
+_DEFAULTS = {"players": 1, "mode": "normal", "curse_count": 1, "revivals_used": 0}
 
 
 @cache
@@ -43,59 +26,119 @@ def table_keys(table: TrackedGame, cards: TrackedCards | None = None) -> dict[st
     The dictionary can be written as a table file, or passed as keyword arguments to the functions that compute odds. If
     `cards` is given, it is used instead of the game's own cards.
     """
-    faces = {zone: faces_text(counts) for zone, counts in (cards or table.cards).model_dump().items()}
-    keys = {"players": table.players, "mode": table.mode, "curse_count": table.curse_count, **faces}
-    return {key: value for key, value in keys.items() if value not in (1, "normal", "")}
+    cards = cards or table.cards
+    keys = {
+        "players": table.players,
+        "mode": table.mode,
+        "curse_count": table.curse_count,
+        "pile": faces_text(cards.pile),
+        "held": faces_text(Counter(cards.held) + Counter(cards.removed)),
+        "extra": faces_text(cards.extra),
+        "moves": _moves_text(cards.moves),
+        "left": cards.left,
+        "pile_curses": cards.pile_curses,
+        "revivals_used": int(table.card_777_used),
+    }
+    return {key: value for key, value in keys.items() if value not in (None, "", _DEFAULTS.get(key))}
 
 
-def faces_text(counts: dict[str, int]) -> str:
+def faces_text(counts: Mapping[str, int]) -> str:
     """Format the number of cards of each face as text, so that `{"*": 5, "*L": 1}` becomes `5x* *L`."""
     return " ".join(f"{copies}x{face}" if copies > 1 else face for face, copies in counts.items() if copies)
 
 
-def cards_from(table: TrackedGame, pile: str, held: str, extra: str) -> TrackedCards:
-    """Parse the typed lists of discarded, held and added cards. Raises InputError if the deck lacks such cards."""
-    keys = table_keys(table, TrackedCards()) | {"extra": extra}
-    deck, _ = _deck_and_pile(**keys, pile=pile, held=held)
-    all_cards, in_pile = Counter(_deck_and_pile(**keys)[0]), Counter(_deck_and_pile(**keys, pile=pile)[1])
-    added = all_cards - Counter(_deck_and_pile(**table_keys(table, TrackedCards()))[0])
-    return TrackedCards(pile=in_pile, held=all_cards - in_pile - Counter(deck), extra=added)
+def cards_now(table: TrackedGame, cards: TrackedCards | None = None) -> sim7c.TableCards:
+    """Return where a game's cards are now, or where they would be with the record `cards`.
 
-
-def zones(table: TrackedGame) -> dict[str, dict[str, int]]:
-    """Return the number of cards of each face in each zone: the deck, the discard pile, held cards and the box.
-
-    Every zone lists the same faces in the same order. Raises InputError if the tracked cards cannot come from the deck.
+    Raises:
+        InputError: If the record is impossible with this game's deck.
     """
-    deck, _ = _deck_and_pile(**table_keys(table))
-    new_faces = _NEW_FACES if table.move == "added" else ()
-    faces = sorted({*deck, *table.cards.pile, *table.cards.held, *new_faces}, key=_face_sort_key)
-    counts = {"deck": deck, "pile": table.cards.pile, "held": table.cards.held, "box": dict.fromkeys(faces, 1)}
-    return {zone: {face: zone_counts.get(face, 0) for face in faces} for zone, zone_counts in counts.items()}
+    return _table_cards(**table_keys(table, cards))
 
 
-def can_move(counts: dict[str, dict[str, int]], move: CardMove, face: str) -> bool:
-    """Return whether a card with this face is available to be moved. A Curse card can never go to a hand."""
-    return counts[move.source].get(face, 0) > 0 and (face, move.target) != ("curse", "held")
+def held_now(table: TrackedGame) -> Counter[str]:
+    """Return the cards that are in hands and items now."""
+    return _whole_numbers(cards_now(table).held) - Counter(table.cards.removed)
 
 
-def moved(table: TrackedGame, move: CardMove, face: str) -> TrackedCards:
-    """Return the tracked cards after moving one card with this face. Raises InputError if the deck gets too large."""
-    counts = {zone: Counter(zone_counts) for zone, zone_counts in table.cards.model_dump().items()}
-    for zone, change in ((move.source, -1), (move.target, 1)):
-        if zone != "deck":
-            counts["extra" if zone == "box" else zone][face] += -change if zone == "box" else change
-    cards = TrackedCards(**{zone: +zone_counts for zone, zone_counts in counts.items()})
-    _deck_and_pile(**table_keys(table, cards))
+def all_cards(table: TrackedGame, cards: TrackedCards | None = None) -> Counter[str]:
+    """Return the cards of the deck, the discard pile and the hands together."""
+    now, removed = cards_now(table, cards), (cards or table.cards).removed
+    return _whole_numbers(now.deck, now.pile, now.held) - Counter(removed)
+
+
+def recounted(table: TrackedGame) -> TrackedCards:
+    """Return a record of the game as it is now that has no moves. Its pile is empty unless the pile is certain."""
+    now, in_play, at_start = cards_now(table), all_cards(table), all_cards(table, TrackedCards())
+    pile = _whole_numbers(now.pile) if now.certain else {}
+    return TrackedCards(pile=pile, held=held_now(table), extra=in_play - at_start, removed=at_start - in_play)
+
+
+def typed_cards(table: TrackedGame, pile: str, held: str, extra: str) -> TrackedCards:
+    """Parse the typed lists of discarded, held and added cards. Raises InputError if the deck lacks such cards."""
+    removed = Counter(table.cards.removed)
+    keys = table_keys(table, TrackedCards()) | {"pile": pile, "held": f"{held} {faces_text(removed)}", "extra": extra}
+    found = _table_cards(**keys)
+    return TrackedCards(
+        pile=_whole_numbers(found.pile),
+        held=_whole_numbers(found.held) - removed,
+        extra=_whole_numbers(found.deck, found.pile, found.held) - all_cards(table, TrackedCards()),
+        removed=removed,
+    )
+
+
+def counted_only(table: TrackedGame, left: int, pile_curses: int | None) -> TrackedCards:
+    """Return a record that only counts the deck and the pile's Curse cards. Each count is kept within its range."""
+    cards = TrackedCards(extra=table.cards.extra, removed=table.cards.removed)
+    in_play = all_cards(table, cards)
+    cards.left = min(max(left, 0), in_play.total())
+    if pile_curses is not None:
+        curses = in_play["curse"]
+        cards.pile_curses = min(max(pile_curses, curses - cards.left), curses, in_play.total() - cards.left)
     return cards
 
 
+def just_drawn(cards: TrackedCards) -> list[str]:
+    """Return the faces of the cards that were drawn since the last move of any other kind, latest first."""
+    last_phrases = (move.rpartition(", ")[2] for move in reversed(cards.moves))
+    return [phrase.split()[1] for phrase in takewhile(lambda phrase: phrase.startswith("draw "), last_phrases)]
+
+
+def corrections(table: TrackedGame, face: str) -> dict[str, str]:
+    """Return the ways to explain a drawn card that the record says cannot be there, as a label for each move."""
+    now, ways = cards_now(table), {}
+    if now.pile.get(face):
+        # The card that was really drawn at the wrong tap is unknown, so it leaves the deck unseen.
+        ways[f"left {now.deck_size - 1}, return {face}, draw {face}"] = "An earlier tap was wrong"
+        ways[f"return {face}, draw {face}"] = "It went back from the pile to the deck"
+    if held_now(table)[face]:
+        ways[f"discard {face}, return {face}, draw {face}"] = "Nobody holds it any more"
+    return ways | {f"add {face}, draw {face}": "It is a new card, such as an Advanced Skill"}
+
+
+def in_order(faces: Iterable[str]) -> list[str]:
+    """Return different faces in this order: Curse, whole stars, stars and halves, halves, and sevens."""
+    return sorted(
+        set(faces),
+        key=lambda face: (face != "curse", "7" in face, "*" not in face, "L" in face or "R" in face, len(face), face),
+    )
+
+
+def _moves_text(moves: Iterable[str]) -> str:
+    """Join moves into one text, in which consecutive draws share a phrase."""
+    phrases = [phrase for move in moves for phrase in move.split(", ")]
+    return ", ".join(
+        "draw" + "".join(phrase.removeprefix("draw") for phrase in run) if is_draw else ", ".join(run)
+        for is_draw, run in groupby(phrases, lambda phrase: phrase.startswith("draw "))
+    )
+
+
+def _whole_numbers(*zones: Mapping[str, float]) -> Counter[str]:
+    """Add up the copies of each face in some zones, whose sums must be whole numbers."""
+    faces = {face: None for zone in zones for face in zone}
+    return Counter({face: round(sum(zone.get(face, 0) for zone in zones)) for face in faces})
+
+
 @lru_cache(maxsize=64)
-def _deck_and_pile(**keys: Any) -> tuple[dict[str, int], dict[str, int]]:
-    found = sim7c.draw_odds(scenario=real_deck(), max_draw=1, **keys).to_dict()
-    return found["deck"], found["pile"]
-
-
-def _face_sort_key(face: str) -> tuple[object, ...]:
-    """Return a sort key that lists faces in this order: whole stars, stars and halves, halves, sevens, Curse."""
-    return face == "curse", "7" in face, "*" not in face, "L" in face or "R" in face, len(face), face
+def _table_cards(**keys: Any) -> sim7c.TableCards:
+    return sim7c.table_cards(scenario=real_deck(), **keys)

@@ -32,6 +32,7 @@ def hunt_by_hand(deck, pile, draw, need, tiers, **effects):
         "net": sum(chance * food for chance, food in meals) - spent,
         "net_loss": death + sum(chance for chance, food in meals if food < spent),
         "death": death,
+        "value": sum(chance * food for chance, food in meals) - spent - death * (len(deck) + len(pile)),
     }
 
 
@@ -72,14 +73,14 @@ def typed(cards):
 def test_a_hunt_is_worth_what_its_hands_are(cards, action, legal, tiers, effects, reductions):
     need = int(action.rpartition("/")[2])
     rows = {draw: hunt_by_hand(*cards.values(), draw, need, tiers, **effects) for draw in legal}
-    best = max(rows.values(), key=lambda row: (row["net"], -row["draw"]))
+    best = max(rows.values(), key=lambda row: (row["value"], -row["draw"]))
     shown = [row for draw, row in rows.items() if "+" not in action or draw <= best["draw"] + 2]
     options = [f"--tier={least}={food}" for least, food in tiers.items()] + [f"--reduction={n}" for n in reductions]
     options += [f"--{name}={value}" for name, value in effects.items()]
 
     printed = sim7c("hunt", action, *options, *typed(cards), "--json").json
     assert printed["draws"] == list(map(close_to, shown))
-    assert (printed["best"], printed["worth_it"]) == (close_to(best), best["net"] > 0)
+    assert (printed["best"], printed["worth_it"]) == (close_to(best), best["value"] > 0)
     odds = api.hunt_odds(action, tiers=tiers, reductions=reductions, scenario=LEDGE, **cards, **effects)
     assert odds.summary["net"].tolist() == pytest.approx([float(row["net"]) for row in shown])
     assert odds.summary[f"tier_{max(tiers)}"].tolist() == pytest.approx([float(row["tiers"][-1]) for row in shown])
@@ -89,10 +90,10 @@ def test_a_hunt_in_words_gives_the_risk_of_death():
     """The second card is a star or the Curse card, so half of the hunts bring 6 cards for the deck's one."""
     printed = sim7c("hunt", "2/2", "--tier=6", *typed({"deck": ["*"], "pile": ["*", "curse"]})).out
     words = " ".join(printed.split())
-    assert "locked 2/2 is worth it: draw 2, which gains 2.0 cards on average." in words
-    assert "50.0% end in a net loss, and 50.0% take a Curse card from the pile" in words
-    assert "2 +2.00 50.0% 50.0% 50.0%" in words
-    assert "weigh its risk yourself" in words
+    assert "locked 2/2 is worth it: draw 2, which gains 2.0 cards on average, with a 50.0% risk of death." in words
+    assert "50.0% end in a net loss. Every draw is dangerous" in words
+    assert "2 +2.00 50.0% 50.0% 50.0% +0.50" in words
+    assert "counts death as a loss of 3 cards" in words
 
 
 @pytest.mark.parametrize(("food", "recovered"), [(6, 4), (2, 1), (0, 0)])
@@ -128,6 +129,7 @@ def test_a_craft_pays_once_its_uses_have_saved_its_cards(cards, used_on, legal, 
     assert saving > 0
     enough = next(uses for uses in count(1) if uses * saving > cost)
     options = ["3+/1", "--for", used_on, *(f"--{name}={value}" for name, value in item.items()), *typed(cards)]
+    options.append("--death-cost=0")
 
     for uses in {max(enough - 1, 1), enough}:
         printed = sim7c("craft", *options, f"--uses={uses}", "--json").json
@@ -160,14 +162,14 @@ def test_crafts_that_break_even_save_nothing_or_cannot_succeed(craft, used_on, i
 def test_a_craft_that_reaches_into_the_pile_gives_its_risk_of_death():
     """Its third card is one of the pile's five, of which one is a Curse card."""
     printed = sim7c("craft", "3+/0", "--for=2+/0", "--uses=4", "--reduction=1", *typed(LOW)).out
-    assert "The craft has a 20.0% risk of death." in " ".join(printed.split())
+    assert "The craft has a 20.0% risk of death, which counts as" in " ".join(printed.split())
 
 
 @pytest.mark.parametrize("cards", [FRESH, LOW])
 @pytest.mark.parametrize("item", [{"bonus": 2}, {"sevens": 2}, {"reductions": 1}])
 def test_the_odds_also_advise_on_going_without_the_item(cards, item):
     draw, chance = advised(*cards.values(), range(2, 8), 3)
-    odds = api.draw_odds("2+/3", scenario=LEDGE, **cards, **item)
+    odds = api.draw_odds("2+/3", scenario=LEDGE, death_cost=0, **cards, **item)
     assert (odds.unaided.best.draw, odds.unaided.best.success) == (draw, pytest.approx(float(chance)))
     assert f"Without the item, draw {draw}" in odds.verdict
 

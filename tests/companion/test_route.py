@@ -96,11 +96,28 @@ def test_a_retry_that_can_neither_succeed_nor_lose_is_refused(options):
     assert 'step 1, column "retry"' in sim7c("route", "--step", *options).refusal
 
 
-def test_a_hopeless_retry_stalls_and_is_no_loss():
+def test_a_hopeless_retry_stalls_and_is_neither_a_survivor_nor_a_loss():
     result = route(["9/16 retry", "1"], mode="immortal", games=100)
-    assert (result.survival, result.summary["stalled"][0]) == (1, 100)
+    assert (result.survival, result.summary["stalled"][0], result.summary["lost"][0]) == (0, 100, 0)
+    assert result.steps["alive"].tolist() == [0, 0]
     assert result.steps["tries"][0] == 1000
     assert "100 games stalled" in " ".join(result.notes)
+
+
+@pytest.mark.parametrize(
+    ("cards", "survival"),
+    [
+        ({"deck": "-", "pile": "* * * curse", "unseen": 1}, 3 / 4),  # the deck's two cards, and one of the pile's three
+        ({"deck": "-", "pile": "* * * curse", "unseen": 2, "moves": "draw *"}, 7 / 9),
+        ({"deck": "* * * curse curse", "left": 2, "pile_curses": 1}, 2 / 3),
+        ({"deck": "- -", "pile": "* curse", "mode": "easy"}, 1),
+        ({"deck": "- -", "pile": "* curse", "mode": "easy", "revivals_used": 1}, 1 / 2),
+    ],
+)
+def test_a_route_starts_from_every_deck_that_is_still_possible(cards, survival):
+    result = route(["3"], games=200_000, **cards)
+    assert result.survival == pytest.approx(survival, abs=0.005)
+    assert result.low <= result.survival <= result.high
 
 
 def test_names_stay_text_in_the_table_and_the_plot(tmp_path):

@@ -81,6 +81,16 @@ def test_options_replace_the_party_and_add_to_the_cards(table):
     assert (deck, pile) == ({"*L": 1, "L": 2, "R": 1, "LR": 1, "curse": 1, "**": 3}, {"*": 3, "curse": 1})
 
 
+def test_the_file_has_unseen_cards_and_moves_and_the_options_moves_follow_them(table):
+    table.write_text('deck = "L"\npile = "* curse"\nunseen = 1\nmoves = ["draw L", "keep L"]', encoding="utf-8")
+    assert cards(table=table) == ({"*": 0.5, "curse": 0.5}, {"*": 0.5, "curse": 0.5})
+    assert cards(table=table, moves="discard L, draw curse") == ({}, {"*": 1, "L": 1, "curse": 1})
+
+
+def test_a_curse_card_may_be_held():
+    assert cards(held="curse")[0]["curse"] == cards()[0]["curse"] - 1
+
+
 def test_a_given_deck_replaces_the_files_count_of_curses():
     table = {"curse_count": 4, "pile": "*L", "extra": "2x**"}
     assert cards(table=table, deck="*L curse") == ({"*L": 1, "curse": 1, "**": 2}, {"*L": 1})
@@ -131,7 +141,8 @@ def test_the_file_may_be_saved_on_windows(table, encoding):
         ('pile = { "*" = -1 }', 'pile: the copies of "*" must be a whole number, 0 or more, not -1'),
         ('pile = { "*" = 1.5 }', 'pile: the copies of "*" must be a whole number'),
         ('pile = { "* L" = 2 }', 'pile: unknown face "* L"'),
-        ('held = "curse"', "held: a Curse card is never kept"),
+        ('moves = "eat 3"', 'moves: unknown move "eat"'),
+        ("unseen = 1", "unseen: 1 cards cannot have gone back from a pile of 0"),
         ('deck = "*"\ncurse_count = 1', "curse-count: a given deck is the whole deck"),
     ],
 )

@@ -123,7 +123,7 @@ def test_a_house_rule_makes_a_large_draw_succeed_unless_it_kills():
         ("0+/1", {"bonus": 1}, 0, True),
         ("0+/0", {"bonus": -1}, 0, True),
         ("1+/3", {}, 1, False),
-        ("1+/3", {"pile": "* curse"}, 5, False),
+        ("1+/3", {"pile": "* curse", "death_cost": 0}, 5, False),
     ],
 )
 def test_a2_the_advice_is_the_smallest_draw_that_reaches_the_confidence(action, options, draw, reaches):
@@ -216,7 +216,18 @@ def test_a_stand_in_mode_is_named_as_one():
     [
         (["--deck", "* Q"], 'deck: unknown face "Q"'),
         (["--pile", "*** ***"], 'pile: 2 of "***" cannot come from a deck that has 1'),
-        (["--held", "curse"], "never kept"),
+        (["--pile", "* *", "--unseen", 3], "unseen: 3 cards cannot have gone back from a pile of 2"),
+        (["--unseen", -1], "unseen: "),
+        (["--moves", "drew *"], 'moves: unknown move "drew" (did you mean "draw"?)'),
+        (["--moves", "recover some"], 'moves: cannot read "recover some"'),
+        (["--moves", "draw *** ***"], 'no such card can be in the deck (to correct the record, put "return ***"'),
+        (["--moves", "discard *"], "nobody holds such a card"),
+        (["--moves", "left 46"], "only 45 cards"),
+        (["--moves", "add 83x*"], "limit of 127"),
+        (["--moves", "recover 10001"], "limit of 10,000"),
+        (["--pile-curses", 2], "it needs --left"),
+        (["--left", 2, "--pile-curses", 2], "with 2 cards in the deck it is from 3 to 5, not 2"),
+        (["--death-cost", -1], "death-cost: "),
         (["--deck", "*", "--curse-count", 2], "whole deck"),
         (["--deck", "* " * 100, "--pile", "- " * 28], "limit of 127"),
         (["--players", 0], "players"),

@@ -141,5 +141,7 @@ def test_a_tab_of_version_0_2_0_opens_whole_and_its_cookie_key_is_not_used(tmp_p
         (stored,) = database.execute("SELECT state FROM tabs").fetchone()
     store = TabStore(tmp_path)
     (saved,) = store.tabs("here")
-    assert saved.state.model_dump(mode="json") == json.loads(stored)
+    expected = json.loads(stored)
+    del expected["table"]["move"], expected["table"]["question"]  # The Table view has no such modes any more.
+    assert saved.state.model_dump(mode="json", exclude_unset=True) == expected
     assert store.lasting_secret != "the-key-that-was-in-a-cookie"

@@ -1,114 +1,199 @@
-"""The Table view, which tracks the deck and the discard pile of a real game, and gives odds for it."""
+"""The Table view, which follows a real game one action at a time: its two numbers, the advice, and the cards drawn."""
 
-import tomlkit
-from nicegui import ui
+from collections.abc import Callable
 
 import sim7c
-from sim7c import limits
 from sim7c.workbench import tracking
 from sim7c.workbench.state import TrackedCards, TrackedGame
+from sim7c.workbench.views import table_questions
 from sim7c.workbench.views.base import View, ViewContext
-from sim7c.workbench.views.sharing import DownloadsPanel
-from sim7c.workbench.views.table_answers import TableAnswers
+from sim7c.workbench.views.table_answers import AnswerBox, FoldedDownloads, QuestionDialog
 from sim7c.workbench.views.table_entry import EntryDialog
-from sim7c.workbench.widgets import Fragment, ToggleButtons, box, button, panel
+from sim7c.workbench.views.table_setup import SetupPanel
+from sim7c.workbench.widgets import Fragment, box, button, dialog, panel
 
-_MODES = {"normal": "Normal", "easy": "Easy", "prodigy": "Prodigy", "easy+prodigy": "Both"}
+# Tapping one of an item's buttons counts up to this number, and then starts again at 0.
+_MOST_BY_TAPPING = 4
+_RECENT_MOVES = 10
 
 
 class TableView(View):
-    """Shows the card tracker for a real game, together with the answer to the player's current question."""
+    """Shows the set-up of a real game, and then one screen for its current action."""
 
     TITLE, ICON, HEADING, NEEDS_SCENARIO = "Table", "style", "At the table", False
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
-        with panel("Your cards", classes="tracker"):
-            self._totals = Fragment(name="totals")
-            self._moves = ToggleButtons("The card is", self._set_move, labelled=False).classes("fill")
-            self._pad = Fragment(self._tap, name="faces")
+        self._dialog: QuestionDialog | None = None
+        self._advised_draw = 0
+        self._setup = SetupPanel(context)
+        with box("panel one-action", "section") as section:
+            section.props["aria-label"] = "The action"
+            self._totals = Fragment(self._open, name="totals")
+            self._numbers = Fragment(self._set_number, name="numbers")
+            self._answer = AnswerBox(name="answer")
+            self._cursed = Fragment(self._record, name="cursed")
+            self._pad = Fragment(self._draw, name="faces")
+            self._counts = Fragment(self._count, name="counted")
+            self._recent = Fragment(self._keep, name="recent")
+            self._buttons = Fragment(self._open, name="buttons")
             self._error = Fragment(name="table error")
-            with box("row"):
-                self._undo = button("Undo", self._undo_last_change, icon="undo")
-                button("Enter a game under way", lambda: EntryDialog(self.workspace), icon="list_alt")
-        self._answers = TableAnswers(context)
-        with panel("Your game", classes="wide"):
-            with box("controls"):
-                self._players = ToggleButtons("Players", lambda count: self._set("players", int(count)))
-                self._modes = ToggleButtons("Mode", lambda mode: self._set("mode", mode))
-                self._curses = ToggleButtons("Curses", lambda count: self._set("curse_count", int(count)))
-            self._game_error = Fragment(name="game error")
-            with box("row"):
-                button("Pile back to the deck", self._return_pile_to_deck, icon="autorenew")
-                button("New game", lambda: self._commit(TrackedCards()), icon="restart_alt")
-                button("Table file", self._download, icon="download")
-        self._downloads = DownloadsPanel(context, report=False)
+        with panel("Every draw"):
+            self._details = Fragment(name="draws")
+            self._downloads = FoldedDownloads(context)
+
+    @property
+    def _table(self) -> TrackedGame:
+        return self.workspace.state.table
 
     def refresh(self) -> None:
-        table = self.workspace.state.table
-        counts, move = tracking.zones(table), tracking.MOVES[table.move]
-        totals = {zone: sum(zone_counts.values()) for zone, zone_counts in counts.items()}
-        self._totals.show("totals", totals, counts["deck"].get("curse", 0), counts["pile"].get("curse", 0))
-        self._moves.offer({key: option.name for key, option in tracking.MOVES.items()}, [table.move])
-        shown = counts["deck" if move.source == "box" else move.source]
-        faces = [(face, copies, tracking.can_move(counts, move, face)) for face, copies in shown.items()]
-        empty = move.source == "deck" and not totals["deck"]
-        about = (
-            "The deck is empty. Cards drawn from the pile go back to it, so tap only those kept."
-            if empty
-            else move.about
+        """Show the game as it is now, and schedule the advice for the current action."""
+        table, now = self._table, tracking.cards_now(self._table)
+        self._setup.refresh()
+        self._totals.show("totals", now, tracking.held_now(table).total(), table.is_light)
+        keys = "draw", "need", "reduction", "bonus", "sevens", "involved"
+        self._numbers.show("action_numbers", {key: table_questions.number(table, key) for key in keys}, table.locked)
+        self._downloads.jobs = self.workspace.jobs.schedule("live", [table_questions.job_spec(table, "draw")])
+        (job,) = self._downloads.jobs
+        self._answer.follow(job, "draw", table)
+        if job.succeeded:
+            self._advised_draw = job.data["advice"]["best"]["draw"]
+            self._details.show("draw_details", job.data)
+        self._answer.visible, self._cursed.visible = not now.cursed, now.cursed
+        self._cursed.show("cursed", now.danger)
+        self._pad.visible = self._recent.visible = not table.is_light
+        self._pad.show("face_pad", tracking.in_order(tracking.all_cards(table)), now)
+        self._recent.show(
+            "recent_moves", table.cards.moves[-_RECENT_MOVES:], len(tracking.just_drawn(table.cards)), now
         )
-        self._pad.show("face_pad", faces, "deck" if move.source == "box" else move.source, about)
-        self._undo.enabled = bool(table.earlier)
-        self._players.offer({count: str(count) for count in range(1, 5)}, [table.players])
-        self._modes.offer(_MODES, [table.mode])
-        self._curses.offer({count: str(count) for count in range(1, min(limits.CURSES, 7) + 1)}, [table.curse_count])
-        self._answers.refresh()
-        self._downloads.jobs = self._answers.jobs
+        self._counts.visible = table.is_light
+        self._counts.show("deck_counts", now, table.cards.pile_curses, self._advised_draw)
+        self._buttons.show("table_buttons", table.cards.moves[-1:], self._other_undo(), table.is_light)
         self._downloads.refresh()
+        if self._dialog and self._dialog.element.value:
+            self._dialog.refresh()
 
-    def _tap(self, face: str) -> None:
-        table = self.workspace.state.table
-        move = tracking.MOVES[table.move]
-        if tracking.can_move(tracking.zones(table), move, face):
-            try:
-                self._commit(tracking.moved(table, move, face))
-            except sim7c.InputError as error:
-                self._error.show_text(str(error), "error")
+    def _other_undo(self) -> str:
+        """Describe what Undo takes back if there is no move to take back. The text is empty if there is nothing."""
+        table = self._table
+        if not table.earlier:
+            return ""
+        if table.is_light and table.earlier[-1].left is not None:
+            return (
+                f"back to {table.earlier[-1].left} cards"
+                if table.earlier[-1].left != table.cards.left
+                else "Curse count"
+            )
+        return "new game" if table.cards == TrackedCards() else "the cards entered"
 
-    def _commit(self, cards: TrackedCards) -> None:
-        self.workspace.state.table.commit(cards)
-        self._error.show_text("")
-        self.workspace.changed()
-
-    def _return_pile_to_deck(self) -> None:
-        self._commit(self.workspace.state.table.cards.model_copy(update={"pile": {}}))
-
-    def _undo_last_change(self) -> None:
-        table = self.workspace.state.table.model_copy(deep=True)
-        table.undo()
-        self._replace_game(table, self._error, "Those cards do not fit this game's deck")
-
-    def _set_move(self, move: str) -> None:
-        self.workspace.state.table.move = move
-        self.workspace.changed()
-
-    def _set(self, name: str, value: object) -> None:
-        table = self.workspace.state.table.model_copy(update={name: value})
-        self._replace_game(table, self._game_error, "That deck lacks some of the cards that you entered")
-
-    def _replace_game(self, table: TrackedGame, errors: Fragment, lead: str) -> None:
-        """Make `table` the tracked game, or show an error that starts with `lead` if its deck lacks its cards."""
-        try:
-            tracking.zones(table)
-        except sim7c.InputError as error:
-            errors.show_text(f"{lead}: {str(error).partition(' (give')[0]}.", "error")
+    def _set_number(self, choice: str) -> None:
+        table, (key, _, value) = self._table, choice.partition(" ")
+        if key == "more":
+            self._dialog = QuestionDialog(self.context, "draw")
+        elif key == "locked":
+            table.locked = not table.locked
         else:
-            errors.show_text("")
+            table.numbers[key] = (
+                int(value) if value else (table_questions.number(table, key) + 1) % (_MOST_BY_TAPPING + 1)
+            )
+        self.workspace.changed()
+
+    def _draw(self, face: str) -> None:
+        table_questions.end_action(self._table)
+        try:
+            self._add_move(f"draw {face}")
+        except sim7c.InputError:
+            ways = tracking.corrections(self._table, face)
+            _ask("That card should not be there", self._record, "corrections", face, ways)
+
+    def _keep(self, face: str) -> None:
+        if face in tracking.just_drawn(self._table.cards):
+            self._record(f"keep {face}")
+
+    def _eat(self, cards: str) -> None:
+        if self._table.is_light:
+            self._commit(
+                tracking.counted_only(self._table, tracking.cards_now(self._table).deck_size + int(cards), None)
+            )
+        else:
+            self._record(f"recover {cards}")
+
+    def _count(self, choice: str) -> None:
+        table, (key, change) = self._table, choice.split()
+        left, curses = tracking.cards_now(table).deck_size, table.cards.pile_curses
+        if key == "curses":
+            curses = 0 if curses is None else curses + int(change)
+            if curses < 0 or tracking.counted_only(table, left, curses).pile_curses == curses + 1:
+                curses = None
+        else:
+            left += int(change)
+            table_questions.end_action(table)
+        self._commit(tracking.counted_only(table, left, curses))
+
+    def _open(self, name: str) -> None:
+        table, now = self._table, tracking.cards_now(self._table)
+        if name in table_questions.QUESTIONS:
+            self._dialog = QuestionDialog(self.context, name)
+        elif name == "eat":
+            _ask("How many cards went back?", self._eat, "meal", now.pile_size)
+        elif name == "other":
+            new_faces = tracking.in_order([*tracking.all_cards(table), *tracking.NEW_FACES])
+            held, pile = tracking.in_order(tracking.held_now(table)), tracking.in_order(now.pile)
+            _ask("Other moves", self._other_move, "other_moves", held, pile, new_faces, now)
+        elif name == "undo":
+            self._undo()
+        else:
+            self._setup.toggle()
+
+    def _other_move(self, move: str) -> None:
+        if move == "look":
+            EntryDialog(self.workspace)
+        else:
+            self._record(move)
+
+    def _undo(self) -> None:
+        table = self._table.model_copy(deep=True)
+        table.undo()
+        try:
+            tracking.cards_now(table)
+        except sim7c.InputError:
+            self._error.show_text("Those cards do not fit this deck. Change the set-up back first.", "error")
+        else:
+            self._error.show_text("")
             self.workspace.state.table = table
             self.workspace.changed()
 
-    def _download(self) -> None:
-        ui.download.content(
-            tomlkit.dumps({"format": 1} | tracking.table_keys(self.workspace.state.table)), "table.toml"
-        )
+    def _record(self, move: str) -> None:
+        try:
+            self._add_move(move)
+        except sim7c.InputError as error:
+            self._error.show_text(f"That cannot be recorded: {str(error).rpartition(': ')[2]}.", "error")
+
+    def _add_move(self, move: str) -> None:
+        """Add a move to the game's record. Raises InputError if it is impossible."""
+        table = self._table
+        cards = table.cards.model_copy(update={"moves": [*table.cards.moves, move]})
+        tracking.cards_now(table, cards)
+        table.cards, table.setup_open = cards, False
+        self._error.show_text("")
+        self.workspace.changed()
+
+    def _commit(self, cards: TrackedCards) -> None:
+        if cards != self._table.cards:
+            self._table.commit(cards)
+        self.workspace.changed()
+
+
+def _ask(title: str, on_pick: Callable[[str], None], macro: str, *arguments: object) -> None:
+    """Open a dialog that shows a macro's buttons. The first tap on one calls `on_pick` and closes the dialog."""
+
+    def pick(choice: str) -> None:
+        if element.value:
+            element.close()
+            on_pick(choice)
+
+    with dialog(title) as element:
+        element.props["transition-duration"] = 0
+        Fragment(pick, name=macro).show(macro, *arguments)
+        with box("row end"):
+            button("Cancel", element.close)

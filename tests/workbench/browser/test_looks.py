@@ -83,6 +83,10 @@ def test_every_view_with_odd_names(serve, open_tab, folder):
         assert_sound(tab)
         tab.press("Enter a game under way")
         assert_sound(tab)
+        tab.press("Done")
+        tab.press("Can we reach food?")
+        expect(tab.figure("fed")).to_be_visible()
+        assert_sound(tab)
 
 
 def tab_to(tab, target):

@@ -1,0 +1,106 @@
+"""The set-up of a real game: its players, mode and curses, and how closely its cards are tracked."""
+
+import tomlkit
+from nicegui import ui
+
+import sim7c
+from sim7c.workbench import tracking
+from sim7c.workbench.state import TrackedCards
+from sim7c.workbench.views import table_questions
+from sim7c.workbench.views.base import Component, ViewContext
+from sim7c.workbench.views.table_entry import PLAYER_COUNTS, EntryDialog
+from sim7c.workbench.widgets import Fragment, ToggleButtons, box, button, dialog, panel, text
+
+_MODES = {"normal": "Normal", "easy": "Easy", "prodigy": "Prodigy", "easy+prodigy": "Both"}
+_CURSE_COUNTS = {count: str(count) for count in range(1, 8)}
+_TRACKING = {"full": "Tap every card", "light": "Only count the deck"}
+_CARD_777 = {"unused": "Not used yet", "used": "Used"}
+
+
+class SetupPanel(Component):
+    """The panel that sets up a real game. It is shown until play starts, and again whenever the user asks for it."""
+
+    def __init__(self, context: ViewContext) -> None:
+        super().__init__(context)
+        with panel("Set up your game", classes="wide") as self._panel:
+            with box("controls"):
+                self._players = ToggleButtons("Players", lambda count: self._set("players", int(count)))
+                self._modes = ToggleButtons("Mode", lambda mode: self._set("mode", mode))
+                self._card_777 = ToggleButtons("Card 777", lambda state: self._set("card_777_used", state == "used"))
+                self._curses = ToggleButtons("Curses", lambda count: self._set("curse_count", int(count)))
+                self._tracking = ToggleButtons("How will you keep track?", self._set_tracking)
+            self._error = Fragment(name="game error")
+            with box("row"):
+                button("Play", self.toggle, icon="play_arrow", main=True)
+                button("Enter a game under way", lambda: EntryDialog(self.workspace), icon="list_alt")
+            with box("row") as self._game_buttons:
+                button("Table file", self._download, icon="download")
+                button("New game", self._confirm_new_game, icon="restart_alt")
+
+    def refresh(self) -> None:
+        """Show the game's settings."""
+        table = self.workspace.state.table
+        self._panel.visible = table.shows_setup
+        self._game_buttons.visible = table.cards != TrackedCards()
+        self._players.offer(PLAYER_COUNTS, [table.players])
+        self._modes.offer(_MODES, [table.mode])
+        self._card_777.visible = "easy" in table.mode
+        self._card_777.offer(_CARD_777, ["used" if tracking.cards_now(table).danger == "death" else "unused"])
+        self._curses.offer(_CURSE_COUNTS, [table.curse_count])
+        self._tracking.offer(_TRACKING, ["light" if table.is_light else "full"])
+
+    def toggle(self) -> None:
+        """Show the panel if it is hidden, and otherwise hide it."""
+        table = self.workspace.state.table
+        table.setup_open = not table.shows_setup
+        ui.run_javascript("window.scrollTo(0, 0)")
+        self.workspace.changed()
+
+    def _set(self, name: str, value: object) -> None:
+        before = self.workspace.state.table
+        table = before.model_copy(update={name: value})
+        try:
+            if before.is_light:
+                without_count = before.cards.model_copy(update={"left": None, "pile_curses": None})
+                left = tracking.cards_now(table, without_count).deck_size - tracking.cards_now(before).pile_size
+                table.cards = tracking.counted_only(table, left, before.cards.pile_curses)
+            tracking.cards_now(table)
+        except sim7c.InputError:
+            self._error.show_text("That deck does not fit the cards that you entered. Start a new game first.", "error")
+        else:
+            self._error.show_text("")
+            self.workspace.state.table = table
+            self.workspace.changed()
+
+    def _set_tracking(self, choice: str) -> None:
+        table = self.workspace.state.table
+        if (choice == "light") != table.is_light:
+            now, cards = tracking.cards_now(table), tracking.recounted(table)
+            cards = TrackedCards(extra=cards.extra, removed=cards.removed)
+            if choice == "light":
+                cards.left = now.deck_size
+            elif now.pile_size:
+                cards.moves = [f"left {now.deck_size}"]
+            table.setup_open = True
+            table.commit_recount(cards)
+            self.workspace.changed()
+
+    def _confirm_new_game(self) -> None:
+        def start() -> None:
+            table = self.workspace.state.table
+            full_deck = tracking.cards_now(table, TrackedCards()).deck_size
+            table.commit(TrackedCards(left=full_deck if table.is_light else None))
+            table.card_777_used = False
+            table_questions.end_action(table)
+            element.close()
+            self.workspace.changed()
+
+        with dialog("Start a new game?") as element:
+            text("Every card goes back into the deck, and the record of this game is cleared.")
+            with box("row end"):
+                button("Cancel", element.close)
+                button("Start a new game", start, main=True)
+
+    def _download(self) -> None:
+        keys = {"format": 1} | tracking.table_keys(self.workspace.state.table)
+        ui.download.content(tomlkit.dumps(keys), "table.toml")
