@@ -69,7 +69,7 @@ def odds(named_action: str | None = None, **given: Any) -> None:
     }
 )
 def hunt(tiers: Sequence[str] = (), **given: Any) -> None:
-    """Say whether a hunt is worth its cards, and whether you can reach it."""
+    """Say whether a hunt is worth its cards."""
     _answer(sim7c.hunt_odds, tiers=tiers, **given)
 
 

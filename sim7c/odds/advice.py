@@ -15,6 +15,7 @@ from sim7c import limits
 from sim7c.errors import InputError
 from sim7c.odds.chances import Chances
 from sim7c.odds.position import DeckState
+from sim7c.odds.sampled import USUAL_DRAW
 
 # The tolerance for comparing chances, so that exactly 9 in 10 counts as reaching 0.9.
 _ROUNDING = 1e-12
@@ -104,9 +105,14 @@ def advice_on(position: DeckState, cost: Cost, effects: Effects, wanted: Prefere
 
     `group` says that several characters take part, so they may draw fewer cards in return for needing more successes.
     """
-    most = max(cost.draw, position.cards)
-    chances = Chances.of(position, max_draw=most, sevens=effects.sevens, bonus=effects.bonus)
-    return advise(chances, cost, wanted, reductions=effects.reductions, group=group)
+    for most in (max(cost.draw, USUAL_DRAW), max(cost.draw, position.cards)):
+        chances = Chances.of(position, max_draw=most, sevens=effects.sevens, bonus=effects.bonus)
+        advice = advise(chances, cost, wanted, reductions=effects.reductions, group=group)
+        # Larger draws cannot matter once a smaller one reaches the aim, or succeeds more often than they survive.
+        enough = min(wanted.confidence, 1 - chances.death[most])
+        if cost.locked or most >= position.cards or any(option.success >= enough for option in advice.draws[:-1]):
+            break
+    return advice
 
 
 def legal_draws(cost: Cost, reductions: Sequence[int], cards: int) -> Sequence[int]:
@@ -123,7 +129,7 @@ def legal_draws(cost: Cost, reductions: Sequence[int], cards: int) -> Sequence[i
 def advise(chances: Chances, cost: Cost, wanted: Preferences, *, reductions: Sequence[int], group: bool) -> Advice:
     """Compare every legal draw for an action, and recommend one.
 
-    `chances` must cover every draw up to the action's cost and up to all the cards in the deck and the discard pile.
+    `chances` must cover every draw up to the action's cost. Draws larger than it covers are not considered.
     """
     confidence = wanted.confidence
 
@@ -146,7 +152,8 @@ def advise(chances: Chances, cost: Cost, wanted: Preferences, *, reductions: Seq
         reduced = tuple(choice(cost.draw - cut, reduction=cut, without=whole) for cut in cuts)
         allowed = [whole, *reduced] if reductions else [whole]
         return Advice(str(cost), confidence, recommended(allowed), _safest(allowed), (whole,), (), reduced)
-    draws = [choice(draw) for draw in legal_draws(cost, reductions, chances.position.cards)]
+    most = min(chances.position.cards, len(chances.death) - 1)
+    draws = [choice(draw) for draw in legal_draws(cost, reductions, most)]
     plain, least = recommended(draws), draws[0].draw
     trades = tuple(choice(least - trade, trade=trade, without=plain) for trade in range(1, least + 1) if group)
     shown, allowed = tuple(draws[: _best(draws).draw - least + 2]), [*draws, *trades]

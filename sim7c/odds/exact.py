@@ -41,7 +41,8 @@ def survive_and_succeed(
         beyond = _hands(harmless, deck, most=min(max_draw - in_deck, in_pile), seven_worth=seven_worth, single=single)
         width = max(exactly.shape[1], beyond.shape[1])
         exactly = np.vstack([np.pad(part, ((0, 0), (0, width - part.shape[1]))) for part in (exactly, beyond[1:])])
-    return at_least_given_survival(exactly, max_draw) * np.array(_survival(deck, pile, max_draw))
+    grid: Table = at_least_given_survival(exactly, max_draw) * np.array(_survival(deck, pile, max_draw))
+    return grid
 
 
 def at_least_given_survival(hands: Table, max_draw: int) -> Table:

@@ -18,6 +18,9 @@ from sim7c.odds.unseen import DECK, FIRST_FACE, FIRST_MIXED, IN_DECK, Counts, Po
 SAMPLES = 131_072
 """The number of decks that are sampled. It gives a chance a standard error of at most 0.14 percentage points."""
 
+USUAL_DRAW = 14
+"""Draws of up to this many cards are sampled apart from larger ones, which take longer and are seldom needed."""
+
 _FEWEST_TO_THIN = 8192
 
 
@@ -57,13 +60,14 @@ def sampled_survival(possible: PossibleDecks, max_draw: int) -> Table:
 
 def sampled_grid(possible: PossibleDecks, *, max_draw: int, seven_worth: int, single: bool) -> Table:
     """Return the estimated chance to get at least `need` successes and survive, by `[need, draw]`."""
-    hands = _count_hands(possible, seven_worth, single)
+    cards = possible.cards.total()
+    hands = _count_hands(possible, min(USUAL_DRAW, cards) if max_draw <= USUAL_DRAW else cards, seven_worth, single)
     return at_least_given_survival(hands, max_draw) * sampled_survival(possible, max_draw)
 
 
 @lru_cache(maxsize=8)
-def _count_hands(possible: PossibleDecks, seven_worth: int, single: bool) -> Table:
-    """Draw all of each sampled deck and then its pile, and count the survivors by [cards drawn, successes]."""
+def _count_hands(possible: PossibleDecks, max_draw: int, seven_worth: int, single: bool) -> Table:
+    """Draw from each sampled deck and then its pile, and count the survivors by [cards drawn, successes]."""
     random, decks = np.random.default_rng([possible.seed, 2]), sampled_decks(possible)
     in_play = possible.cards
     # Faces that count alike share a row. The rows are sorted by their half-stars, and the first is for Curse cards.
@@ -81,9 +85,9 @@ def _count_hands(possible: PossibleDecks, seven_worth: int, single: bool) -> Tab
     piles, drawn, fatal = totals - cards, np.zeros_like(cards), np.zeros(SAMPLES, bool)
 
     most = in_play.total() + sum(stars * in_play[face] for face, (_, stars) in zip(possible.faces, kinds, strict=True))
-    hands = np.zeros((in_play.total() + 1, most + 1))
+    hands = np.zeros((max_draw + 1, most + 1))
     hands[0, 0] = SAMPLES
-    for count in range(in_play.total()):
+    for count in range(max_draw):
         if count == possible.deck_size:
             cards = piles
         taken = cards > _random_places(cards[-1], random)

@@ -208,7 +208,7 @@ class PossibleDecks:
         Returns a new distribution, whose counts the caller may change, and the case that each of its hypotheses stands
         for. If there would be too many hypotheses, a weighted sample of them is kept.
         """
-        weights = (chances * self.weights[:, None]).ravel()
+        weights: Weights = np.multiply(chances, self.weights[:, None]).ravel()
         chosen = np.flatnonzero(weights)
         weights, exact = weights[chosen], self.exact and len(chosen) <= self.capacity
         if len(chosen) > self.capacity:

@@ -131,6 +131,10 @@ def test_a2_the_advice_is_the_smallest_draw_that_reaches_the_confidence(action, 
     assert (best.draw, best.reaches) == (draw, reaches)
 
 
+def test_the_advice_looks_past_the_usual_draws_if_it_must():
+    assert draw_odds("1+/20", deck="30x*").advice.best.draw == 20
+
+
 def test_a2_a_group_may_draw_fewer_and_need_more():
     advice = draw_odds("4+/1", deck=BARE, players=2, confidence=0.5).advice
     assert [(one.draw, one.need, one.success, one.worth_it) for one in advice.trades] == [

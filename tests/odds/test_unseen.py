@@ -112,7 +112,7 @@ def test_sampled_odds_are_within_half_a_point_and_say_so(seed, monkeypatch):
 
 
 def test_the_particle_filter_is_within_half_a_point_of_keeping_every_hypothesis():
-    """The deck is kept low and never refilled, so that much is unknown and each card matters. The sample is smaller than usual."""
+    """The deck is kept low and never refilled, so that much is unknown and each card matters."""
     start = positions.position(core(), positions.KnownCards(), players=1, mode="normal").knowledge
     dice, deck, moves = random.Random(0), sorted(map(str, start.decks.cards.elements())), []
     pile = []
