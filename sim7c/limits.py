@@ -45,6 +45,7 @@ MARGIN_PRECISION = 0.05
 SEVEN_WORTH = 9
 ROUTE_ACTIONS = 10_000  # The most actions in a route, counting each repetition.
 TRIES = 1000  # The most attempts at an action that is retried until it succeeds.
+TABLE_MOVES = 10_000  # The most cards that the recorded moves of a real game may move in all.
 USES = 99  # The most uses of one crafted item.
 SHEET_ROWS = 20_000
 SHEET_COLUMNS = 256
