@@ -115,7 +115,10 @@ def characters_in_box(content: Content) -> list[str]:
 
 
 def directions(content: Content, curse: str) -> Iterator[tuple[Keys, Directions]]:
-    """Yield the path and the directions of a curse itself, and then those of each of its named ways."""
+    """Yield each of the designer's instructions on where the party should travel, with its key path in the content.
+
+    Each has a `route` and terrains to `avoid`. The curse's own comes first, and then each alternative in its `ways`.
+    """
     yield ("curses", curse), content.curses[curse]
     for name, way in content.curses[curse].ways.items():
         yield ("curses", curse, "ways", name), way

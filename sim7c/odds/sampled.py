@@ -70,7 +70,8 @@ def _count_hands(possible: PossibleDecks, max_draw: int, seven_worth: int, singl
     """Draw from each sampled deck and then its pile, and count the survivors by [cards drawn, successes]."""
     random, decks = np.random.default_rng([possible.seed, 2]), sampled_decks(possible)
     in_play = possible.cards
-    # Faces that count alike share a row. The rows are sorted by their half-stars, and the first is for Curse cards.
+    # Group the cards by the symbols that decide success: which halves of a star they show, and how many whole stars.
+    # Each group becomes one row of the count tables below. Curse cards come first, and the rest are sorted by halves.
     kinds = [
         (-1 if face.curse else face.left + 2 * face.right, face.stars + face.sevens * seven_worth)
         for face in possible.faces

@@ -191,7 +191,7 @@ class _GainEstimator:
         return total
 
     def of_exploration(self, area: str) -> float:
-        """Return the average net cards from an area's Exploration deck, ignoring the cards that banish themselves."""
+        """Return the cards gained minus those lost in an average exploration of an area, ignoring one-time events."""
         deck = {name: card for name, card in self._cards.items() if card.area == area and not card.key}
         deck = {name: card for name, card in deck.items() if not is_met_once(card)}
         values = [self._of_card(name, card, 0) for name, card in deck.items()]

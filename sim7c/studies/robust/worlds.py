@@ -96,7 +96,7 @@ def sample_worlds(
 def edit(assumption: Assumption, value: int | bool | str) -> str:
     """Return the override, written as for `--set`, that gives an assumption this value."""
     if assumption.phrase and isinstance(value, int):
-        # Giving just a number would replace the last number in the effect's text, which may not be the guessed amount.
+        # An override that is just a number replaces the last number of the effect, which may not be the guessed one.
         # In that case give the whole new text.
         changed = paths.with_amount(assumption.phrase, value)
         value = value if changed == paths.with_number(assumption.phrase, value) else changed

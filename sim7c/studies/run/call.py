@@ -62,7 +62,7 @@ class RunResult(Result):
 
     @property
     def precision_reached(self) -> bool:
-        """False if a cell ran out of games before its interval was as narrow as was asked."""
+        """False if, for some player count, mode and agent, the games ran out before the interval was narrow enough."""
         return self.precision is None or all(row.win_rate.half_width <= self.precision for row in self._rows)
 
     @cached_property

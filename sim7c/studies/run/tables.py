@@ -158,7 +158,7 @@ def ranking_rows(cells: Cells) -> list[RankingRow]:
 
 
 def _from_arrays(table: Callable[[CellResult], Arrays], cells: Cells) -> "pd.DataFrame":
-    """Return the tables of all the cells as one DataFrame, whose first columns name the cell."""
+    """Stack a table for each result into one DataFrame, whose first columns are the curse, players, mode and agent."""
     import pandas as pd
 
     parts = [pd.DataFrame(cell.key._asdict() | table(cell)) for cell in cells]

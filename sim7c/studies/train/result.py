@@ -35,7 +35,7 @@ from sim7c.words import counted, percent
 class TrainingGainRow(CellRow):
     """One cell's win rate with the starting agent and with the trained agent, on games that training did not use."""
 
-    held_out: bool  # whether the cell was only scored, and not trained on
+    held_out: bool  # whether this row's curse was only used to test the trained agent, and not to train it
     added_strain: int
     counter: str | None  # if not None, `added_strain` is a head start in ticks for the clock of this name
     games: int

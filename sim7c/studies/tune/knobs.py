@@ -173,7 +173,10 @@ def _named(scenario: Scenario, tree: dict[str, Any], ranges: Sequence[Range]) ->
 
 
 def _costs(scenario: Scenario, tree: dict[str, Any]) -> dict[Keys, set[int]]:
-    """Return the numbers allowed for each cost in the user's own files, or for all costs if those files have none."""
+    """Return the values that a tuning may try for each action's cost, when the user has named nothing to vary.
+
+    These are the costs in the user's own files, or those of the built-in cards if the user's files have none.
+    """
     costs = [(*action.keys, "cost") for action in survey.actions(scenario.content) if action.keys[0] != "modes"]
     entries = [entry for keys in places.prefer_own(scenario.provenance, costs) for entry in paths.entries(tree, keys)]
     return {

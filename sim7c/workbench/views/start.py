@@ -36,7 +36,7 @@ class StartView(View):
         self._closed_tabs = context.tabs.unsaved_work(besides=self.workspace.state)
         self._files: list[str] = []
         text(
-            "See how hard a curse is, change a cost and watch the odds move, or get exact odds at your table.",
+            "See how hard a curse is, change a cost and watch the odds move, or get the odds at your table.",
             "lead wide",
         )
         with panel("Shipped curses", _ABOUT_SHIPPED, "wide"):
@@ -99,7 +99,7 @@ class StartView(View):
             self._template_error = Fragment(name="template error")
 
     def _add_table_panel(self) -> None:
-        with panel("At the table", "Exact odds for your real game. It uses only the deck's faces."):
+        with panel("At the table", "The odds for your real game. It uses only the deck's faces."):
             with box("row"):
                 button("Open the companion", lambda: self.context.go("table"), icon="style")
             if address := self.context.access.phone_address:
