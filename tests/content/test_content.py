@@ -52,7 +52,7 @@ def test_a_file_plays_its_own_curses_unless_others_are_picked(tmp_path):
         ([f"{CLIMB}.alone=true"], "alone", True),
         ([f"{CLIMB}.failure.1+=2"], "failure", ["discard 3"]),
         ([f'{CLIMB}.failure=["recover 1", "discard 2"]'], "failure", ["recover 1", "discard 2"]),
-        ([f"{CLIMB}.success.*=4"], "success", ["count foothold", "if foothold >= 5: lift ledge", "recover 4"]),
+        ([f"{CLIMB}.success.*=4"], "success", ["count foothold", "if foothold >= 4: lift ledge", "recover 4"]),
     ],
 )
 def test_overrides_apply_in_order(changes, key, expected):

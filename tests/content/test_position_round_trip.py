@@ -20,6 +20,7 @@ nap = { after = 10, event = "leave", player = 2 }
 guest = { after = 25, event = "join" }
 back = { after = 40, event = "return", player = 2 }
 """
+from tests.support.playing import played_cell
 
 
 def table_of(state, names):
@@ -152,7 +153,7 @@ def test_players_who_leave_and_join_read_back(tmp_path):
 def test_the_file_of_a_replay_sets_up_the_same_table_compiled(tmp_path, curse):
     scenario, file = sim7c.load(curse), tmp_path / "midway.toml"
     sim7c.replay(scenario, 1, players=2, mode="immortal").position(90, file)
-    played = Stepper(Cell(scenario, 2, "immortal", "steady"))
+    played = Stepper(played_cell(scenario, mode="immortal", players=2))
     played.begin(0, 1)
     while (played.game.actions, played.game.step) != (90, GameStep.ACTION):
         played.take(played.suggestion)
