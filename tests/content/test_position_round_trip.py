@@ -13,6 +13,7 @@ from sim7c.engine.workspaces import new_game
 from sim7c.kernel.game import advance, start
 from sim7c.kernel.state import GameStep, Zone
 from sim7c.tables.placements import place
+from tests.support.playing import played_cell
 
 SCHEDULE = """
 [schedule]
@@ -20,7 +21,6 @@ nap = { after = 10, event = "leave", player = 2 }
 guest = { after = 25, event = "join" }
 back = { after = 40, event = "return", player = 2 }
 """
-from tests.support.playing import played_cell
 
 
 def table_of(state, names):

@@ -25,9 +25,9 @@ def pinned(tmp_path, terrains, *changes):
 @pytest.mark.parametrize(("name", "agent"), [("hub", "steady"), (2, "expert")])
 def test_no_edit_with_a_known_direction_gets_the_wrong_sign(name, agent):
     scenario = at_break_even(sim7c.load(CASES / "ways" / "hub.toml") if name == "hub" else generated_curse(name), agent)
-    edits = directed_edits(scenario, agent, 6)
+    edits = directed_edits(scenario, agent, 9)
     rows = sim7c.compare(scenario, change=edits, each=True, agent=agent, games=600).to_dict()["differences"]
-    assert len(rows) == 6 and all(0.35 < row["win_rate_before"] < 0.65 for row in rows)
+    assert len(rows) == 9 and all(0.35 < row["win_rate_before"] < 0.65 for row in rows)
     assert [row["variant"] for row in rows if wrong_by(row, edits[row["variant"]]) > 0.03] == []
     assert sum(row["difference"] * edits[row["variant"]] for row in rows) > 0
 
