@@ -19,6 +19,9 @@ from tests.support.ledges import CLIMB, PATHS, rate, small
 from tests.support.walks import MEAL, Walk
 
 BELL = CASES / "bell" / "bell.toml"
+# With its whole path given, no candidate of a tuning pays for choosing a way.
+PATH = "700 701 702 703 704 705 wreck.dive 706 713 711 eyrie.steal 710 712 belfry.ring"
+WHOLE_ROUTE = f"curses.bell.route={PATH.split()}"
 ALL = (1, 2, 3, 4)
 
 
@@ -131,7 +134,7 @@ def test_goals_that_conflict_are_reported_with_the_nearest_compromise(ledge):
 
 
 def test_a_target_for_each_agent_plays_those_agents():
-    result = tune(BELL, target=["expert=0.8..1", "novice=0.2..0.5"])
+    result = tune(BELL, overrides=WHOLE_ROUTE, target=["expert=0.8..1", "novice=0.2..0.5"])
     rates = {cell["agent"]: cell["win_rate"] for cell in result.to_dict()["cells"]}
     assert result.reached and rates.keys() == {"expert", "novice"}
     played = run(result.scenario, agent="expert,novice", games=3000, seed=9).summary["win_rate"]
@@ -209,11 +212,11 @@ def test_ctrl_c_prints_the_best_candidate(monkeypatch, tmp_path):
 
 
 def test_no_edit_can_be_undone_without_leaving_the_target():
-    result = tune(BELL, target=0.5, tolerance=0.04, seed=4)
+    result = tune(BELL, overrides=WHOLE_ROUTE, target=0.5, tolerance=0.04, seed=4)
     assert result.reached and not any(edit["undone_met"] for edit in result.to_dict()["edits"])
     for undone in result.changes:
         rest = [f"{path}={value}" for path, value in result.changes.items() if path != undone]
-        (cell,) = run(load(BELL, overrides=rest), games=3000, seed=8).to_dict()["cells"]
+        (cell,) = run(load(BELL, overrides=[WHOLE_ROUTE, *rest]), games=3000, seed=8).to_dict()["cells"]
         assert cell["high"] > 0.54 or cell["low"] < 0.46
 
 

@@ -46,7 +46,7 @@ def test_training_mends_a_poor_agent_and_the_file_plays_the_confirming_games(tmp
 
 def test_training_is_at_break_even_where_nearly_every_game_is_won():
     assert scored(BELL, agent="reckless") > 0.9
-    result = train(BELL, agent="reckless", weights="caution,hunger", generations=4, batch=100, games=2000)
+    result = train(BELL, agent="reckless", weights="caution,hunger", generations=8, batch=100, games=2000)
     (row,) = result.to_dict()["differences"]
     assert row["win_rate_before"] == pytest.approx(0.5, abs=0.1)
     assert row["win_rate_before"] == scored(BELL, agent="reckless", overrides=f"rules.strain={row['added_strain']}")

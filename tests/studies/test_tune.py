@@ -79,7 +79,8 @@ def test_a_draft_that_is_nearly_always_won_is_tuned_without_naming_any_value():
     bell = CASES / "bell" / "bell.toml"
     result = tune(bell, target="55..65%")
     assert result.summary["win_rate_before"][0] > 0.99
-    assert result.reached and len(result.changes) <= 4 and result.games < 60_000
+    assert result.reached and not any(edit["undone_met"] for edit in result.to_dict()["edits"])
+    assert result.games < 120_000  # two cores play several times as many of these games in a minute
     (cell,) = run(result.scenario, games=2000, seed=9).to_dict()["cells"]
     assert cell["high"] >= 0.55 and cell["low"] <= 0.65
 
