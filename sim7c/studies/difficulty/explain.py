@@ -10,6 +10,7 @@ from sim7c.runner import PlayOptions, with_play_options
 from sim7c.studies.common import StudyResult, StudySession, table
 from sim7c.studies.difficulty import wording
 from sim7c.studies.difficulty.causes import CauseRow
+from sim7c.studies.difficulty.costs import CostRow
 from sim7c.studies.difficulty.study import CellDifficultyRow, Difficulty, perform, rough_margin_budget
 from sim7c.studies.run.stages import BranchRow, StageRow, VisitRow, stage_rows
 from sim7c.studies.ways.rows import WayNames, WayRow
@@ -20,7 +21,7 @@ _VARIANTS_PER_CELL = 37  # explaining a cell takes about as many games as playin
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ExplainResult(StudyResult):
-    """The result of `explain`: `causes` (the `summary`), `stages`, `terrains`, `branches`, `cells` and `ways`."""
+    """The result of `explain`: `causes` (the `summary`), `stages`, `terrains`, `branches`, `cells`, `ways`, `costs`."""
 
     causes: list[CauseRow] = table()
     stages: list[StageRow] = table()
@@ -28,6 +29,7 @@ class ExplainResult(StudyResult):
     branches: list[BranchRow] = table()
     cells: list[CellDifficultyRow] = table()
     ways: list[WayRow] = table()
+    costs: list[CostRow] = table()
     _studied: list[Difficulty] = unreported()
 
     def _describe(self) -> Document:
@@ -51,12 +53,13 @@ def explain(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pl
             again without each of its likeliest causes. `precision` applies to its win rate and to each cause's gain.
 
     Returns:
-        The causes of losses, the stages, the visits to the map and the ways, for each player count, mode and agent.
+        The causes of losses, the stages, the visits to the map, the ways, and the estimated effect of each action's
+        cost, for each player count, mode and agent.
 
     Example:
         >>> result = sim7c.explain("first-island", games=20)
         >>> list(result.tables)
-        ['causes', 'stages', 'terrains', 'branches', 'cells', 'ways']
+        ['causes', 'stages', 'terrains', 'branches', 'cells', 'ways', 'costs']
     """
     with StudySession("explain", options, default_games=DEFAULT_GAMES) as session:
         cells = session.cells([session.load(scenario)])
@@ -79,5 +82,6 @@ def explain(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pl
             branches=[row for cell in studied for row in cell.branches],
             cells=[cell.row for cell in studied],
             ways=[row for cell in studied for row in cell.ways],
+            costs=[row for cell in studied for row in cell.costs],
             _studied=studied,
         )

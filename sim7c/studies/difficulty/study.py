@@ -16,6 +16,7 @@ from sim7c.runner import Budget, CellResult, CellSpec, Keep, Labels, Variant
 from sim7c.stats import Estimate
 from sim7c.studies.common import MarginRow, StudySession, is_extreme
 from sim7c.studies.difficulty.causes import CauseRow, measure_causes
+from sim7c.studies.difficulty.costs import CostRow, estimate_costs
 from sim7c.studies.difficulty.knowledge import LadderRow, knowledge_pair, ladder_rows
 from sim7c.studies.difficulty.slack import LimitRow, measure_limits
 from sim7c.studies.run import stages
@@ -60,6 +61,7 @@ class Difficulty:
         margin: The cell's margin, and the slack of any clock that limits its party.
         curve: The win rates at strains around the margin.
         causes: The actions and effects whose removal raises the win rate, the largest gain first.
+        costs: The estimated effects of making each action harder, the largest first.
         terrains: The visits and losses at each terrain.
         branches: The visits to each branch of the map.
         attempts: The games of the agent as a veteran and as a first-timer. It is empty if the agent cannot be both.
@@ -74,6 +76,7 @@ class Difficulty:
     seconds: float = 0.0
     curve: Sequence[StrainRow] = ()
     causes: Sequence[CauseRow] = ()
+    costs: Sequence[CostRow] = ()
     terrains: Sequence[stages.VisitRow] = ()
     branches: Sequence[stages.BranchRow] = ()
     attempts: Sequence[CellResult] = ()
@@ -127,14 +130,15 @@ class Difficulty:
     def explain(self, session: StudySession, budget: Budget) -> None:
         """Find why and where parties lose. The cell must have been played, and its margin found.
 
-        If nearly every game ends one way, no removal could show in the win rate. The causes are then measured at
-        break-even: with the limiting clock's slack taken away, or else at the strain of the margin.
+        If nearly every game ends one way, no removal could show in the win rate. The costs and causes are then
+        measured at break-even: with the limiting clock's slack taken away, or else at the strain of the margin.
         """
         baseline, row = self.variant, self.row
         if row.counter and row.slack.known and is_extreme(row.win_rate.value):
             baseline = replace(baseline, strained_counter=row.counter).strained(round(row.slack.value))
         elif row.margin.known and is_extreme(row.win_rate.value) and row.other_losses <= (1 - row.win_rate.value) / 2:
             baseline = baseline.strained(round(row.margin.value) - row.strain)
+        self.costs = estimate_costs(session.runner, baseline, budget.most_games)
         self.causes = measure_causes(session.runner, baseline, self.played, budget)
         self.terrains = cancellable(partial(stages.terrain_rows, self.played, self.cell.scenario))
         self.branches = cancellable(partial(stages.branch_rows, self.played, self.cell.scenario))

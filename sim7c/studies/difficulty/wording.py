@@ -18,6 +18,7 @@ from sim7c.report import (
 from sim7c.report.terrain_map import map_charts
 from sim7c.studies.common import Margins
 from sim7c.studies.difficulty.causes import CauseRow
+from sim7c.studies.difficulty.costs import CostRow
 from sim7c.studies.difficulty.slack import LimitRow
 from sim7c.studies.difficulty.study import Difficulty
 from sim7c.studies.run.stages import stage_rows
@@ -103,9 +104,10 @@ def loss_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
 
 
 def loss_tables(difficulty: Difficulty) -> dict[str, TextTable]:
-    """Return an explained cell's tables of causes, ways, stages, terrains and branches, except those with no row."""
+    """Return an explained cell's tables of causes, costs, ways, stages and places, except those with no row."""
     tables = {
         "causes": cause_table,
+        "costs": _cost_table,
         "ways": _way_table,
         "descriptions": _description_table,
         "stages": stage_table,
@@ -137,6 +139,27 @@ def cause_table(difficulty: Difficulty) -> TextTable:
         f"do not add up.{strain}",
         left=2,
         charts=dot_chart("What its removal would gain", "points of win rate", dots),
+    )
+
+
+def _cost_table(difficulty: Difficulty) -> TextTable:
+    rows = difficulty.costs
+    strain = f" They hold {_handicap(rows[0])}." if rows and rows[0].strain else ""
+    return TextTable.of(
+        rows,
+        {
+            "action": lambda row: shortened(row.name, 50),
+            "cost/need": lambda row: f"{row.cost}/{row.need}",
+            "a game": lambda row: f"{row.times:.2f}×",
+            "cost +1": lambda row: signed(100 * row.estimate),
+            "need +1": lambda row: signed(100 * row.need_estimate),
+            "discards +1": lambda row: signed(100 * row.discard_estimate) if row.discard_estimate else "",
+        },
+        title="Estimated effects of costs",
+        about="These are estimates from the unchanged games, and no edit was played. Each is the change in the win "
+        "rate, in percentage points, if the action cost one more card, needed one more success, or made the party "
+        f"discard one more card each time that it forces a discard.{strain} Confirm an edit with sim7c compare.",
+        brief=_BRIEF,
     )
 
 
@@ -221,7 +244,7 @@ def _branch_table(difficulty: Difficulty) -> TextTable:
     )
 
 
-def _handicap(row: CauseRow) -> str:
+def _handicap(row: CauseRow | CostRow) -> str:
     if not row.counter:
         return f"at a strain of {row.strain}"
     return f"with {counted(abs(row.strain), 'tick')} {'less' if row.strain > 0 else 'more'} of “{row.counter}”"

@@ -1,0 +1,117 @@
+"""Reading from the games' event logs the state of the party at each attempt at an action, and how the attempt went."""
+
+import threading
+import zlib
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from cachetools import LRUCache, cached
+from numpy.typing import NDArray
+
+from sim7c import limits
+from sim7c.runner import Runner, Variant
+
+if TYPE_CHECKING:
+    from sim7c.engine.games import Cell
+
+_FIELDS = (
+    "won",  # 1 if the game was won in the end
+    "action",  # the action's index in the tables
+    "number",  # the number of attempts at any action that came before it in the game
+    "goals",  # the number of goals that were done before it
+    "site",  # the map site to which a character last moved
+    "deck",  # this and the next four count cards as the attempt begins
+    "food",
+    "items",
+    "hand",
+    "satchel",
+    "drawn",
+    "needed",  # the successes that the draw needed, and those that it showed, with all bonuses
+    "shown",
+    "discards",  # the number of forced discards that followed, each of one or more cards
+)
+ATTEMPT = np.dtype([*((name, np.int16) for name in _FIELDS), ("clocks", np.int16, limits.CLOCKS)])
+"""The record of one attempt at an action. Its `clocks` are in the order of `Cell.clock_names`."""
+
+_MOST_ATTEMPTS = 600_000  # no further games are read once they have this many attempts, which bounds the memory
+_FIRST_GAMES = 50  # the games from which the number of attempts in a game is judged
+
+
+def logged_attempts(runner: Runner, variant: Variant, games: int) -> tuple[NDArray[Any], int]:
+    """Play up to this many games, and return an `ATTEMPT` record for each attempt in them, and the number of games.
+
+    The attempts of one game are consecutive. The order of the games does not depend on how they were played.
+    """
+    logged = replace(variant.edited(), log_reader=_packed_attempts)
+    (tally,) = runner.play([logged], min(games, _FIRST_GAMES))
+    runner.play([logged], min(games, _MOST_ATTEMPTS * tally.games // max(tally.total("actions"), 1)))
+    packed = b"".join(zlib.decompress(game) * count for game, count in sorted(tally.observed.items()))
+    return np.frombuffer(packed, ATTEMPT), tally.games
+
+
+def _packed_attempts(cell: "Cell", log: NDArray[Any]) -> list[bytes]:
+    """Return a list with one entry, which holds the compressed `ATTEMPT` records of one game."""
+    from sim7c.kernel.log import LogEvent
+    from sim7c.kernel.state import Outcome, Zone
+    from sim7c.tables.codes import Verb
+
+    event, first, second, third, _ = np.ascontiguousarray(log.T)
+    begins, is_food, is_goal = np.flatnonzero(event == LogEvent.BEGIN), *_lookups(cell)
+    attempts = np.zeros(len(begins), ATTEMPT)
+    if not len(begins):
+        return []
+
+    def latest(events: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
+        """Return for each attempt the value of the last of these events that came before it, or 0."""
+        return np.concatenate(([0], values))[np.searchsorted(events, begins)]
+
+    def during(is_wanted: NDArray[np.bool_]) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Return the wanted events that follow the first attempt's start, and the attempt that each belongs to."""
+        events = begins[0] + np.flatnonzero(is_wanted[begins[0] :])
+        return events, np.searchsorted(begins, events) - 1
+
+    moves = np.flatnonzero(event == LogEvent.CARD)
+    cards, new_zones = first[moves], second[moves]
+    old_zones, food = _previous_zones(cards, new_zones), is_food[cards]
+    zones = {"deck": Zone.DECK, "items": Zone.ITEM, "hand": Zone.HAND, "satchel": Zone.SATCHEL}
+    changes = {
+        name: (new_zones == int(zone)).astype(np.int8) - (old_zones == int(zone)) for name, zone in zones.items()
+    }
+    changes |= {"food": changes["items"] * food, "items": changes["items"] * ~food}
+    moves_before = np.searchsorted(moves, begins)
+    for name, change in changes.items():
+        attempts[name] = np.concatenate(([0], np.cumsum(change)))[moves_before]
+
+    draws, owners = during(event == LogEvent.DRAW)
+    attempts["drawn"][owners], attempts["needed"][owners] = first[draws], second[draws]
+    results, owners = during(event == LogEvent.RESULT)
+    # An attempt can succeed by a rule that does not count successes. It is recorded as showing those that it needed.
+    attempts["shown"][owners] = np.maximum(first[results], second[results] * third[results])
+    goals = results[(third[results] > 0) & is_goal[third[begins[owners]]]]
+    _, owners = during((event == LogEvent.EFFECT) & (first == Verb.DISCARD))
+    attempts["discards"] = np.bincount(owners, minlength=len(begins))
+
+    steps = np.flatnonzero(event == LogEvent.MOVE)
+    attempts["site"], attempts["goals"] = latest(steps, second[steps]), np.searchsorted(goals, begins)
+    attempts["action"], attempts["number"] = third[begins], np.arange(len(begins))
+    attempts["won"] = (first[event == LogEvent.END] == Outcome.WON).any()
+    for index, name in enumerate(cell.clock_names):
+        ticks = np.flatnonzero((event == LogEvent.COUNTER) & (first == cell.names.counters.index(name)))
+        attempts["clocks"][:, index] = latest(ticks, second[ticks])
+    return [zlib.compress(attempts.tobytes(), 1)]
+
+
+def _previous_zones(cards: NDArray[Any], zones: NDArray[Any]) -> NDArray[Any]:
+    """Given the card and the new zone of each move in a game, return the zone that it left, or 0 for a first move."""
+    order, previous = np.argsort(cards.astype(np.int16), kind="stable"), np.zeros_like(zones)
+    previous[order[1:]] = np.where(np.diff(cards[order]) == 0, zones[order[:-1]], 0)
+    return previous
+
+
+@cached(LRUCache(2), lock=threading.Lock())
+def _lookups(cell: "Cell") -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Return whether each physical card is food, and whether each action is a goal."""
+    actions = cell.built.tables.actions
+    foods = [name.design for name, action in zip(cell.names.actions, actions, strict=True) if action.eats]
+    return np.isin(cell.names.cards, foods), np.array([action.goals > 0 for action in actions])

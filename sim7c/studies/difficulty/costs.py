@@ -1,0 +1,167 @@
+"""Estimating what every cost, need and forced discard does to the win rate, from the games of one variant alone.
+
+The chance to win is fitted at each point of the way, given the deck, the food, the cards held and the clocks. That
+gives the worth of one card at each attempt at an action. An estimate sums that worth over the action's attempts. It
+assumes that the party would make the same choices after the edit, and so it is no substitute for paired games.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim7c.cancellation import cancellable
+from sim7c.content import survey
+from sim7c.content.paths import Keys, dotted
+from sim7c.report import CellRow, unreported
+from sim7c.runner import Labels, Runner, Variant
+from sim7c.stats.win_chances import Floats, WinChances, logistic
+from sim7c.studies.difficulty.attempts import logged_attempts
+
+MOST_GAMES = 1000  # reading a game's log takes as long as playing the game, so only this many are read
+_FITTED_ATTEMPTS = 100_000  # the model is fitted to about this many attempts, evenly spaced among all
+_SUCCESSES_PER_CARD = 0.6  # the successes that one more card adds to a draw, in a deck like the game's own
+_FIRST_CARD = 0.8  # the net loss from the only card of a draw, since the party may keep it as a Skill card
+_PILE_RISK = 0.05  # about the chance that one card drawn from the discard pile is a Curse card
+
+
+@dataclass(frozen=True, kw_only=True)
+class CostRow(CellRow):
+    """The estimated changes in win rate if one action were a little harder. No games were played with these edits.
+
+    Attributes:
+        path: The path of the action's cost in the content.
+        times: The mean number of attempts at the action in a game.
+        estimate: The change in win rate if the cost were 1 higher.
+        need_estimate: The change if the action needed 1 more success.
+        discard_estimate: The change if each forced discard that follows the action were 1 card larger.
+        strain: The strain of the games, or the head start in ticks of the clock that `counter` names.
+        games: The number of games behind the estimates.
+        action: The path of the action itself.
+        free_estimate: The gain in win rate if the action cost nothing and never failed. It is only fit for ranking.
+    """
+
+    path: str
+    name: str
+    cost: int
+    need: int
+    times: float
+    estimate: float
+    need_estimate: float
+    discard_estimate: float
+    strain: int
+    counter: str | None
+    games: int
+    action: str = unreported()
+    free_estimate: float = unreported()
+
+
+class _Worths(NamedTuple):
+    """For each attempt, the chance to win as it begins and once it is over, and the chance that one card is worth."""
+
+    before: Floats
+    after: Floats
+    card: Floats
+
+
+def estimate_costs(runner: Runner, variant: Variant, games: int) -> list[CostRow]:
+    """Return a row for each action that is taken in a variant's games, starting with the cost that matters most."""
+    attempts, games = logged_attempts(runner, variant, min(games, MOST_GAMES))
+    return cancellable(partial(_cost_rows, variant, attempts, games)) if len(attempts) else []
+
+
+def cost_keys(placed: survey.PlacedAction, players: int) -> Keys:
+    """Return the path of an action's cost. If the cost depends on the number of players, it is that of one entry."""
+    entry = (min(players, 4) - 1,) if isinstance(placed.action.cost, list) else ()
+    return (*placed.keys, "cost", *entry)
+
+
+def _cost_rows(variant: Variant, attempts: NDArray[Any], games: int) -> list[CostRow]:
+    cell, players = variant.unplanned(), variant.cell.players
+    labels, worths = Labels.of(cell), _fitted_worths(attempts, len(cell.clock_names))
+    defined = {dotted(placed.keys): placed for placed in survey.actions(variant.scenario.content)}
+    win_rate = int(attempts["won"][attempts["number"] == 0].sum()) / games
+    # The strain adds forced discards for the cards that are drawn, but not for those that are discarded.
+    strain = variant.scenario.content.rules.strain if variant.strained_counter else variant.strain
+    order, rows = np.argsort(attempts["action"], kind="stable"), []
+    indices, starts = np.unique(attempts["action"][order], return_index=True)
+    for index, own in zip(indices.tolist(), np.split(order, starts[1:]), strict=True):
+        if placed := defined.get(labels.actions[index]):
+            cost, need = placed.action.cost_for(players), placed.action.need_for(players)
+            own_worths = _Worths(*(column[own] for column in worths))
+            sums = _summed_changes(attempts[own], own_worths, cost, 1 + strain / 100, locked=placed.action.locked)
+            dearer, harder, discarding, free = (total / games for total in sums)
+            rows.append(
+                CostRow(
+                    cell=variant.cell.key,
+                    path=dotted(cost_keys(placed, players)),
+                    name=labels.action_names[index],
+                    cost=cost,
+                    need=need,
+                    times=len(own) / games,
+                    estimate=_saturated(dearer, win_rate),
+                    need_estimate=_saturated(harder, win_rate),
+                    discard_estimate=_saturated(discarding, win_rate),
+                    strain=variant.strain,
+                    counter=variant.strained_counter or None,
+                    games=games,
+                    action=labels.actions[index],
+                    free_estimate=free,
+                )
+            )
+    return sorted(rows, key=lambda row: (-abs(row.estimate), -row.times))
+
+
+def _fitted_worths(attempts: NDArray[Any], clocks: int) -> _Worths:
+    """Fit the chance to win, with a group for each point of the way: a site, together with the goals done by then."""
+    points, groups = np.unique(attempts["goals"].astype(np.int64) << 16 | attempts["site"], return_inverse=True)
+    held = [attempts[name] for name in ("food", "items", "hand", "satchel", "number")]
+    deck = attempts["deck"].astype(float)
+    features = np.column_stack([deck, np.sqrt(deck), *held, attempts["clocks"][:, :clocks]])
+    sample = slice(None, None, -(-len(attempts) // _FITTED_ATTEMPTS))
+    model = WinChances.fit(groups[sample], features[sample], attempts["won"][sample], len(points))
+    before = model.at(groups, features)
+    is_last = np.roll(attempts["number"], -1) == 0
+    after = np.where(is_last, attempts["won"], np.roll(before, -1))
+    left = np.maximum(deck - attempts["drawn"], 0)
+    per_card = model.slopes[groups, 0] + model.slopes[groups, 1] * (np.sqrt(left + 1) - np.sqrt(left))
+    card = np.where(left > 0, per_card * after * (1 - after), _PILE_RISK * after)
+    return _Worths(before, after, card)
+
+
+def _summed_changes(
+    attempts: NDArray[Any], worths: _Worths, cost: int, cards_per_draw: float, *, locked: bool
+) -> tuple[float, float, float, float]:
+    """Return the wins gained over one action's attempts by a higher cost, need or discard, and by making it free.
+
+    `cards_per_draw` is what the deck loses for each card that is drawn, once the strain is paid.
+    """
+    drawn, spare = attempts["drawn"], attempts["shown"] - attempts["needed"]
+    card, failed, gained = np.maximum(worths.card, 0), spare < 0, worths.after - worths.before
+    draw = card * cards_per_draw
+    success = max(gained[~failed].mean() - gained[failed].mean(), 0) if 0 < failed.sum() < len(failed) else 0.0
+    extra = _extra_cards(attempts, cost, locked=locked)
+    dearer = success * _SUCCESSES_PER_CARD * extra[spare == -1].sum() - (draw * extra).sum()
+    # Unless the draw is locked, the party makes up for one more success with its bonuses and about one more card.
+    harder = -success * (spare == 0).sum() if locked else -draw[(spare <= 1) | (drawn > cost)].sum()
+    free = (draw * drawn).sum() + success * failed.sum()
+    return float(dearer), float(harder), -float((card * attempts["discards"]).sum()), float(free)
+
+
+def _extra_cards(attempts: NDArray[Any], cost: int, *, locked: bool) -> Floats:
+    """Return for each attempt at an action how many more cards it would be expected to lose if the cost rose by 1."""
+    drawn = attempts["drawn"]
+    # A party that chose to draw more than the cost, for successes or for a Skill card to keep, would draw no more.
+    is_voluntary = (drawn > cost) & ((attempts["needed"] > 0) | (drawn == 1)) & (not locked)
+    # The log does not show whether reductions that left hardly any cost had more to give, so they get an even chance.
+    may_be_absorbed = (drawn < cost) & (drawn <= 1)
+    return np.select([is_voluntary, may_be_absorbed, drawn == 0], [0, 0.5, _FIRST_CARD], 1.0)
+
+
+def _saturated(change: float, win_rate: float) -> float:
+    """Return a linear change in win rate as it comes out on the logistic curve, where the rate stays within 0 to 1."""
+    if not 0 < win_rate < 1 or not change:
+        return 0.0
+    return float(logistic(np.log(win_rate / (1 - win_rate)) + change / (win_rate * (1 - win_rate)))) - win_rate
