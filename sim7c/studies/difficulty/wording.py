@@ -16,7 +16,7 @@ from sim7c.report import (
     value_text,
 )
 from sim7c.report.terrain_map import map_charts
-from sim7c.studies.common import Margins
+from sim7c.studies.common import MarginRow, Margins
 from sim7c.studies.difficulty.causes import CauseRow
 from sim7c.studies.difficulty.costs import CostRow
 from sim7c.studies.difficulty.slack import LimitRow
@@ -31,13 +31,13 @@ _BRIEF_WAYS = 5
 _MOST_DOTS = 40
 
 
-def margin_finding(subject: str, row: LimitRow) -> Finding:
+def margin_finding(subject: str, row: MarginRow) -> Finding:
     """Return a cell's margin in plain words, with its win rate and other losses. `subject` names the cell."""
     margin, played = row.margin, f"At its own strain of {row.strain}" if row.strain else "As it is"
     other = f"{percent(row.other_losses)} are" if row.other_losses else "none is"
     outcomes = f"{played}, {percent(row.win_rate.value)} of games are won, and {other} lost to doom or elimination."
     outcomes += f" {percent(row.stalled_share)} stall." if row.stalled_share else ""
-    if row.counter and row.slack.known:
+    if isinstance(row, LimitRow) and row.counter and row.slack.known:
         deck = "" if margin.cards is None else f" The deck's margin is {value_text(margin)}."
         return Finding(
             f"{subject}: {_to_spare(row.slack.value, 'tick', f' of “{row.counter}”')}.",
