@@ -1,25 +1,32 @@
 """Why parties lose: the actions and effects whose removal would raise the win rate most, measured by paired games.
 
-There are too many suspects to measure each one well, so two screening rounds with fewer games pick the finalists. The
-screening uses another seed, so that the chance which favoured a finalist does not bias its measured gain.
+There are too many suspects to measure each one well. The estimated costs pick the likeliest, and two screening rounds
+with fewer games pick the finalists among those. The screening uses another seed, so that the chance which favoured a
+finalist does not bias its measured gain.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, zip_longest
 
 from sim7c.cancellation import cancellable
 from sim7c.report import CellRow, figure
 from sim7c.runner import Budget, CellResult, Runner, Variant
 from sim7c.stats import Estimate
 from sim7c.studies.common import Harms, WinRates
+from sim7c.studies.difficulty.costs import CostRow
 from sim7c.studies.difficulty.firings import with_counted_times
 from sim7c.studies.difficulty.suspects import Suspect, find_suspects
 
-_MOST_SUSPECTS, _FINALISTS = 80, 12
+_FEWEST_SUSPECTS, _MOST_SUSPECTS, _FINALISTS = 12, 24, 6
 # For each screening round: the number that the final's games are divided by, and how many suspects go on from it.
-_SCREENING_ROUNDS = ((8, 24), (2, _FINALISTS))
+_SCREENING_ROUNDS = ((16, 10), (5, _FINALISTS))
+_LEADERS, _SHARE_FOR_THE_REST = 2, 4  # this many finalists play all the games, and the rest one in this many
 _GAMES_PER_SUSPECT = 50  # one suspect is tried for every this many games, since building a variant takes time too
 _FEWEST_GAMES = 64  # the fewest games that a suspect plays in a screening round
+_RARE = 0.01  # an effect that happens fewer times than this in a game cannot cost a whole point of win rate
+_FEWEST_FINAL_GAMES = 1000  # no finalist plays fewer games than this, unless all of them do
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,27 +42,30 @@ class CauseRow(CellRow):
     games: int
 
 
-def measure_causes(runner: Runner, baseline: Variant, played: CellResult, budget: Budget) -> list[CauseRow]:
+def measure_causes(
+    runner: Runner, baseline: Variant, played: CellResult, costs: Sequence[CostRow], budget: Budget
+) -> list[CauseRow]:
     """Return a row for each finalist whose removal raises the win rate, the largest gain first.
 
     Args:
         runner: The runner that plays the games.
         baseline: The cell at the strain where the causes are to be measured.
         played: The cell's own games, which show what its parties meet.
-        budget: The games for each finalist, or the precision that its gain should have.
+        costs: The estimates from the baseline's games, which show which actions matter most.
+        budget: The games for each leading cause, or the precision that every gain should have.
     """
-    tried = min(max(budget.most_games // _GAMES_PER_SUSPECT, _FINALISTS), _MOST_SUSPECTS)
+    tried = min(max(budget.most_games // _GAMES_PER_SUSPECT, _FEWEST_SUSPECTS), _MOST_SUSPECTS)
     harms = Harms(baseline)
     suspects = cancellable(partial(find_suspects, baseline, played, harms))
     suspects = with_counted_times(runner.search, Variant(baseline.cell), suspects, harms, budget.most_games)
-    suspects = sorted(suspects, key=lambda suspect: -suspect.cards)[:tried]
+    suspects = _likeliest_first(suspects, costs)[:tried]
     variants = {baseline.edited(*suspect.changes): suspect for suspect in suspects}
     for divisor, survivors in runner.progress.each(_SCREENING_ROUNDS):
         if len(variants) > survivors:
             runner.search.play(variants, max(budget.most_games // divisor, _FEWEST_GAMES))
             best = sorted(variants, key=lambda variant: -runner.search.tally(variant).wins)[:survivors]
             variants = {variant: variants[variant] for variant in best}
-    WinRates(runner).play_against([(variant, baseline) for variant in variants], budget)
+    _play_final(runner, list(variants), baseline, budget)
     rows = [
         CauseRow(
             cell=played.key,
@@ -71,3 +81,36 @@ def measure_causes(runner: Runner, baseline: Variant, played: CellResult, budget
         if (gain := runner.difference(variant, baseline)).value > 0
     ]
     return sorted(rows, key=lambda row: -row.gain.value)
+
+
+def _likeliest_first(suspects: Sequence[Suspect], costs: Sequence[CostRow]) -> list[Suspect]:
+    """Order the suspects by taking turns among several rankings, whose figures cannot be compared with one another.
+
+    Effects are ranked by the cards that they cost in a game, and also by those that they cost each time, which finds a
+    rare doom. Actions are ranked by their estimated gain, and also by their cards and losses, because an action that no
+    party passes has no estimated gain.
+    """
+    gains = {row.action: row.free_estimate for row in costs}
+    by_cards = sorted(suspects, key=lambda suspect: -suspect.cards)
+    effects = [suspect for suspect in by_cards if suspect.kind != "action"]
+    actions = [suspect for suspect in by_cards if suspect.kind == "action"]
+    by_gain = sorted(actions, key=lambda suspect: -gains.get(suspect.path, 0))
+    frequent = [suspect for suspect in effects if suspect.times >= _RARE]
+    by_severity = sorted(frequent, key=lambda suspect: -suspect.cards / suspect.times)
+    turns = zip_longest(effects[::2], by_gain, effects[1::2], actions, by_severity)
+    return list({suspect.path: suspect for suspect in chain(*turns) if suspect}.values())
+
+
+def _play_final(runner: Runner, finalists: Sequence[Variant], baseline: Variant, budget: Budget) -> None:
+    """Play the finalists, which are given best first. Those that lead, before or afterwards, get the whole budget."""
+    scale, leaders = WinRates(runner), finalists[:_LEADERS]
+    fewer = Budget(min(budget.games, max(budget.games // _SHARE_FOR_THE_REST, _FEWEST_FINAL_GAMES)))
+    scale.play_against([(variant, baseline) for variant in leaders], budget)
+    scale.play_against([(variant, baseline) for variant in finalists], budget if budget.precision else fewer)
+    confirmed = set(leaders)
+    while finalists:
+        first = max(finalists, key=lambda variant: runner.difference(variant, baseline).value)
+        if first in confirmed:
+            return
+        scale.play_against([(first, baseline)], budget)
+        confirmed.add(first)

@@ -16,7 +16,7 @@ from sim7c.studies.run.stages import BranchRow, StageRow, VisitRow, stage_rows
 from sim7c.studies.ways.rows import WayNames, WayRow
 
 DEFAULT_GAMES = 4000
-_VARIANTS_PER_CELL = 37  # explaining a cell takes about as many games as playing this many variants in full
+_VARIANTS_PER_CELL = 10  # explaining a cell takes about as many games as playing this many variants in full
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -50,7 +50,7 @@ def explain(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pl
         scenario: A built-in curse's name, a file, or a `Scenario`.
         out: One or more files to save the result to.
         **options: The shared options; see docs/api.md. Each cell plays `games` games (4,000 by default), and as many
-            again without each of its likeliest causes. `precision` applies to its win rate and to each cause's gain.
+            again without each leading cause. `precision` applies to its win rate and to each cause's gain.
 
     Returns:
         The causes of losses, the stages, the visits to the map, the ways, and the estimated effect of each action's
