@@ -169,10 +169,11 @@ add_study(
     "cards",
     """Say what each card, character and action is worth.
 
-    Also flags the cards that are useless or far too strong. A card's worth gets 3,000 games, a change of its cost 2,000
-    and an action 1,000, unless --games or --precision says otherwise.
+    Also flags the cards that are useless or far too strong. By default the most games go to the cards, costs and
+    actions that matter most. With --games or --precision, every one of them is played to that budget.
     """,
     only=Option("--only IDS", "Value only these cards or characters; globs are allowed.", list[str]),
+    built_in=Option("--built-in", "Value the built-in cards too, and not only those of your own files.", default=False),
     scale=options.SCALE,
 )
 add_study(
@@ -180,10 +181,12 @@ add_study(
     "prices",
     """Say whether each card's cost is fair for what it does.
 
-    --games is for each strain (1,000 by default), and --precision is in points of margin.
+    --games is for each strain (by default 250, and 1,000 for a card that stands out), and --precision is in points of
+    margin.
     """,
-    only=Option("--only IDS", "Price only these cards, against one another; globs are allowed.", list[str]),
-    pairs=Option("--pairs/--no-pairs", "Look for synergies and redundancies.", default=True),
+    only=Option("--only IDS", "Price only these cards; globs are allowed.", list[str]),
+    built_in=Option("--built-in", "Price the built-in cards too, and not only those of your own files.", default=False),
+    pairs=Option("--pairs/--no-pairs", "Look for synergies and redundancies.", default=False),
 )
 add(DESIGN, "tune", tune.tune)
 add(DESIGN, "verify", tune.verify)

@@ -94,7 +94,8 @@ class Questions:
 
     def prices(self, edits: DraftEdits, only: Iterable[str]) -> JobSpec:
         """Return a job specification that estimates the worth of the cards in `only`, or of all if it is empty."""
-        options = self._options(edits, games=min(self.party.games // 2, _MAX_GAMES_FOR_PRICES)) | {"only": tuple(only)}
+        options = self._options(edits, games=min(self.party.games // 2, _MAX_GAMES_FOR_PRICES))
+        options |= {"only": tuple(only), "built_in": True, "pairs": True}
         return replace(self._spec("Price list", "prices", options), inputs=self.inputs(edits), to_display=_with_tables)
 
     def tuning(self, edits: DraftEdits, **search_options: Any) -> JobSpec:

@@ -40,7 +40,7 @@ COMMANDS = [
     ["export", ISLAND, "exported"],
     ["margin", ISLAND, *FEW],
     ["explain", ISLAND, *FEW],
-    ["prices", ISLAND, *FEW],
+    ["prices", ISLAND, "--pairs", *FEW],
     ["verify", ISLAND, "--goal", "wins at least 1%", *FEW],
     ["apply", ISLAND, "applied", "--set", f"{COST}+=1"],
     ["hunt", "2/2", "--tier", "2=6"],

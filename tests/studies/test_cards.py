@@ -3,6 +3,8 @@
 import pytest
 
 from sim7c import cards, load
+from sim7c.runner import CellSpec
+from sim7c.studies.cards.subjects import asked_about, subjects_of
 from tests.support.command import CASES, sim7c
 from tests.support.curses import break_even
 from tests.support.ledges import CLIMB, rate, small
@@ -82,6 +84,14 @@ def test_a_planted_overpowered_card_and_a_useless_one_are_found(tmp_path):
     assert result["stand_ins"]["used"]
 
 
+def test_the_users_own_cards_are_covered_unless_the_built_in_ones_are_asked_for(tmp_path):
+    path = small(tmp_path, PLANTED)
+    path.write_text(path.read_text().replace("include = []", 'include = ["base"]'))
+    assert set(cards(path, games=20).summary["card"]) == {"wings", "paperweight"}
+    subjects = subjects_of(CellSpec(load(path), 1, "normal", "steady"), None)
+    assert {"wings", "ash-staff"} < {subject.card for subject in asked_about(subjects, None, built_in=True)}
+
+
 def test_worth_and_costs_are_differences_between_runs_of_each_version(tmp_path):
     hook = '[cards.hook]\nkind = "skill"\nface = "-"\n'
     effect = 'durability = 4\neffects = ["climb: +2 successes"]\nactions.craft = { cost = 1 }\n'
@@ -102,7 +112,7 @@ def test_every_card_of_the_base_pack_is_valued_in_a_game_that_holds_it(tmp_path)
     path = small(tmp_path)
     path.write_text(path.read_text().replace("include = []", 'include = ["base"]').replace(">= 4", ">= 14"))
     scenario = load(path, overrides=["rules.skill_hand=16"])
-    rows = cards(scenario, games=100).summary.set_index("card")
+    rows = cards(scenario, games=100, built_in=True).summary.set_index("card")
     printed = {name: card for name, card in scenario.content.cards.items() if card.face or card.kind == "item"}
     assert set(rows.index) > set(printed) | set(scenario.content.characters) and len(printed) > 100
     assert rows.loc["injured", "flag"] == "unseen"

@@ -42,7 +42,7 @@ def flags(rows):
 
 
 def test_nothing_is_flagged_where_nothing_is_planted(tmp_path):
-    found = prices(road(tmp_path)).to_dict()
+    found = prices(road(tmp_path), pairs=True).to_dict()
     assert (len(found["cards"]), flags(found["cards"]), flags(found["pairs"])) == (5, {}, {})
     assert all(row["low"] > 0 and abs(row["fair_cost"] - 3) <= 1 for row in found["cards"]) and found["pairs"]
 
@@ -59,15 +59,37 @@ def test_a_planted_price_is_found_with_the_cost_of_its_peers(tmp_path, costs, fl
     assert any(finding.startswith(f"{flag.capitalize()}: dig-tool") for finding in result.findings)
 
 
+def test_a_fair_cost_is_the_same_whichever_cards_are_picked_and_no_pairs_are_played_unasked(tmp_path):
+    path = road(tmp_path, costs=(6, 6, 0, 6, 6))
+    alone, together = (prices(path, only=only).to_dict() for only in ("dig-tool", ()))
+    assert alone["cells"] == together["cells"] and alone["pairs"] == together["pairs"] == []
+    assert alone["cards"] == [row for row in together["cards"] if row["flag"] == "too cheap"]
+
+
+def test_among_many_cards_those_that_lead_or_are_flagged_get_the_most_games(tmp_path):
+    trinkets = "".join(
+        f'[cards.trinket{index}]\nkind = "skill"\nface = "*"\ndurability = 1\neffects = ["hide: -1 card"]\n'
+        "actions.craft = { cost = 1 }\n"
+        for index in range(7)
+    )
+    path = road(tmp_path, trinkets, costs=(8, 8, 0, 8, 8))
+    rows = cards(path, scale="margin").to_dict()["cards"]
+    assert (rows[0]["card"], rows[0]["flag"], rows[0]["games"]) == ("dig-tool", "dominant", 1000)
+    assert rows[0]["cost_up_high"] < 0 and any(row["cost_up"] is None for row in rows)
+    assert all(row["games"] == 1000 for row in rows if row["flag"])
+
+
 def test_a_planted_synergy_and_a_planted_redundancy_are_found(tmp_path):
     def skill(name, effect):
         return f'[cards.{name}]\nkind = "skill"\nface = "*"\ncopies = 2\neffects = ["{effect}"]\n'
 
     planted = skill("flint", "supply stone") + skill("steel", "if near stone: climb, swim: -1 card")
-    found = flags(prices(road(tmp_path, planted), only="flint,steel,hide-tool,pull-tool").to_dict()["pairs"])
+    found = flags(
+        prices(road(tmp_path, planted), only="flint,steel,hide-tool,pull-tool", pairs=True).to_dict()["pairs"]
+    )
     assert [(set(name.split(" + ")), flag) for name, flag in found.items()] == [({"flint", "steel"}, "synergy")]
     twins = skill("rope", "dig: -4 cards") + skill("line", "dig: -4 cards")
-    found = flags(prices(road(tmp_path, twins), only="rope,line,hide-tool,pull-tool").to_dict()["pairs"])
+    found = flags(prices(road(tmp_path, twins), only="rope,line,hide-tool,pull-tool", pairs=True).to_dict()["pairs"])
     assert [(set(name.split(" + ")), flag) for name, flag in found.items()] == [({"rope", "line"}, "redundancy")]
 
 
@@ -91,7 +113,7 @@ def test_cards_and_prices_give_exactly_the_same_worth(tmp_path, options):
     worths = {(row["agent"], row["card"]): row["worth_cards"] for row in valued["cards"] if row["card"] != "cook"}
     assert {(row["agent"], row["card"]): row["worth"] for row in listed["cards"]} == worths
     assert worths["steady", "dig-tool"] > 0
-    assert [row | {"typical": None} for row in valued["cells"]] == listed["cells"]
+    assert [row | {"typical": None} for row in valued["cells"]] == [row | {"typical": None} for row in listed["cells"]]
 
 
 def test_a_worth_is_the_cards_to_spare_with_the_effect_minus_those_without_it(tmp_path):

@@ -21,7 +21,7 @@ COMMANDS = {
     "cards": ["--games", 3000],
     "tune": ["--vary", f"{CLIMB}.cost=1..5", "--target", 0.5, "--tolerance", 0.1],
     "verify": ["--goal", "wins 40-60%", "--games", 6000],
-    "prices": ["--games", 3000],
+    "prices": ["--games", 3000, "--pairs"],
     "train": ["--generations", 2, "--batch", 100, "--games", 200],
     "robust": ["--agent", "steady,random", "--mode", "normal", "--worlds", 16, "--games", 50],
 }

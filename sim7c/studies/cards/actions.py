@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from sim7c.content import survey
 from sim7c.content.paths import dotted
 from sim7c.report import CellRow, figure
-from sim7c.runner import Budget, Labels, Variant
+from sim7c.runner import LOST, Budget, Labels, Variant
 from sim7c.stats import Estimate
-from sim7c.studies.cards.valuation import Trial, Valuation, largest_first
+from sim7c.studies.cards.valuation import LEADERS, Trial, Valuation, largest_first
 from sim7c.studies.common import Harms
 from sim7c.studies.common.held_ways import lies_on_the_map
+from sim7c.studies.difficulty.costs import MOST_GAMES, estimate_costs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,7 +22,8 @@ class DifficultyRow(CellRow):
         taken: The number of times that it is taken in an average game.
         failed: The share of those times that it fails, or None if it was never taken.
         cards: The cards that are drawn for it, or discarded by its effects, in an average game.
-        difficulty: The win rate or margin that is gained without its cost, its need and its harmful effects.
+        difficulty: The win rate or margin that is gained without its cost, its need and its harmful effects. It is
+            not known if the action is never taken, or was not played because others matter more.
     """
 
     action: str
@@ -36,10 +38,13 @@ class DifficultyRow(CellRow):
     difficulty: Estimate = figure()
 
 
-def measure_actions(valuation: Valuation, only: set[str] | None, budget: Budget) -> list[DifficultyRow]:
+def measure_actions(
+    valuation: Valuation, only: set[str] | None, budget: Budget, *, screen: bool
+) -> list[DifficultyRow]:
     """Measure each action that the party takes, and return a row for every action, starting with the hardest.
 
-    If `only` is given, just the actions of the cards and characters with those IDs are included.
+    If `only` is given, just the actions of the cards and characters with those IDs are included. With `screen`, only
+    the actions that are likely to add most difficulty are measured.
     """
     cell, unchanged, harms = valuation.cell, valuation.unchanged, Harms(Variant(valuation.cell))
     labels, tally = Labels.of(unchanged.unplanned()), valuation.scale.runner.tally(unchanged)
@@ -51,8 +56,10 @@ def measure_actions(valuation: Valuation, only: set[str] | None, budget: Budget)
     actions = {index: in_content[path] for index, path in enumerate(labels.actions) if path in in_content}
     freed = {index: _freed(unchanged, placed, harms) for index, placed in actions.items()}
     taken = tally.statistic("actions.taken", len(labels.actions))
-    trials = [Trial(freed[index], unchanged, _is_on_the_map(actions[index])) for index in actions if taken[index]]
-    valuation.play(trials, budget)
+    played = {index: placed for index, placed in actions.items() if taken[index] and freed[index]}
+    if screen and len(played) > 2 * LEADERS:
+        played = _likely_hardest(valuation, played, harms)
+    valuation.play([Trial(freed[index], unchanged, _is_on_the_map(placed)) for index, placed in played.items()], budget)
     taken, failed, drawn, discarded = (
         tally.statistic(f"actions.{name}", len(labels.actions)).tolist()
         for name in ("taken", "failed", "drawn", "discarded")
@@ -75,6 +82,28 @@ def measure_actions(valuation: Valuation, only: set[str] | None, budget: Budget)
         for index, placed in actions.items()
     ]
     return sorted(rows, key=lambda row: largest_first(row.difficulty))
+
+
+def _likely_hardest(
+    valuation: Valuation, actions: dict[int, survey.PlacedAction], harms: Harms
+) -> dict[int, survey.PlacedAction]:
+    """Return the actions, by their indices, that lead in estimated gain, in harmful effects or in games lost there."""
+    scale, unchanged = valuation.scale, valuation.unchanged
+    paths, tally = Labels.of(unchanged.unplanned()).actions, scale.runner.tally(unchanged)
+    costs = estimate_costs(scale.runner, scale.most_sensitive(unchanged), MOST_GAMES)
+    gains, taken = {row.action: row.free_estimate for row in costs}, tally.statistic("actions.taken", len(paths))
+    lost = dict(enumerate(tally.histogram("action", LOST).tolist()))
+
+    def harm(index: int) -> float:
+        placed = actions[index]
+        removals = harms.removals((*placed.keys, "success"), placed.action.success)
+        return int(taken[index]) * sum(cards for _, _, cards in removals)
+
+    by_gain = sorted(actions, key=lambda index: (-gains.get(paths[index], 0), -taken[index]))
+    by_harm = sorted(filter(harm, actions), key=harm, reverse=True)
+    by_losses = sorted(filter(lost.get, actions), key=lost.__getitem__, reverse=True)
+    leading = (*by_gain[: 2 * LEADERS], *by_harm[: LEADERS // 2], *by_losses[: LEADERS // 2])
+    return {index: actions[index] for index in leading}
 
 
 def _is_on_the_map(placed: survey.PlacedAction) -> bool:

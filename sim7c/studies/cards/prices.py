@@ -1,11 +1,13 @@
 """The price list: what each card is worth in cards to spare, and the cost at which it would be fair.
 
 A card's worth is measured in games where its cost is paid, so it is a net worth. A cost is *fair* if one copy of the
-card is then worth as much as one copy of the typical card that has a cost.
+card is then worth as much as one copy of the typical card that has a cost. The typical card is the median of a few
+*reference* cards, which are the same whichever cards are priced.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from statistics import median
 
 from sim7c import limits
@@ -14,13 +16,17 @@ from sim7c.content.places import source_of
 from sim7c.report import CellRow, figure, unreported
 from sim7c.runner import Budget, Variant
 from sim7c.stats import Z_95, Estimate, Unit, bonferroni_z
+from sim7c.studies.cards.fair_costs import fair_cost, worths_by_cost
 from sim7c.studies.cards.subjects import Subject
-from sim7c.studies.cards.valuation import Usage, Valuation, largest_first
+from sim7c.studies.cards.valuation import LEADERS, Usage, Valuation, largest_first
 from sim7c.studies.common import Margins
 
 _FEWEST_PEERS = 3  # with fewer cards that have a cost, no card counts as typical
+_REFERENCE_CARDS = 9  # the most cards from which the typical worth is taken
+_MOST_TRIES = 4  # the most costs that are played for a card that seems mispriced; any other card plays one
 _HIGHEST_COST = 9  # the highest cost that is tried, or 3 more than the card's own if that is higher
 _LEAST_RATIO, _LEAST_CARDS = 2.0, 0.5  # a mispriced card differs from the typical worth by this factor and these cards
+_FLAGS = {1: "too cheap", -1: "too dear", 0: ""}
 _LEAST_COST = 2  # a mispriced card's cost differs from its fair cost by at least this much
 
 
@@ -63,36 +69,46 @@ def cards_gained(scale: Margins, variant: Variant, baseline: Variant, z: float =
     return Estimate(Unit.COUNT, points.cards, low, high, points.games, cards_per_point**2 * points.variance)
 
 
-def price_list(valuation: Valuation, scale: Margins, budget: Budget) -> tuple[list[PriceRow], float | None]:
-    """Measure the worth and the fair cost of each card. `scale` must be the scale of the valuation.
+def price_list(
+    valuation: Valuation, in_the_box: Sequence[Subject], scale: Margins, budget: Budget, first_look: Budget
+) -> tuple[list[PriceRow], float | None]:
+    """Measure the worth and the fair cost of each of a valuation's cards.
+
+    Args:
+        valuation: The cards to price. Its baselines must have been played.
+        in_the_box: All the cell's subjects, from which the reference cards are chosen.
+        scale: The scale of the valuation.
+        budget: The games for the reference cards, the most valuable cards, and those that seem mispriced.
+        first_look: The games for every other card.
 
     Returns:
         A row for each card, starting with the most valuable copy; and the worth of one copy of the typical card, or
         None if too few cards have a cost. There are no rows if the unchanged cell has no margin.
     """
-    listed = filter(valuation.on_price_list, valuation.subjects) if scale.value(valuation.unchanged).known else ()
-    valuation.play_worths(subjects := list(listed), budget)
-    pairs = [valuation.as_played(subject.blank, subject.base) for subject in subjects]
-    rows = [
-        PriceRow(
-            cell=valuation.cell.key,
-            subject=subject,
-            worth=(worth := -cards_gained(scale, *pair)),
-            games=worth.games,
-            each=worth.value / subject.copies if worth.known else None,
-            joint=-cards_gained(scale, *pair, bonferroni_z(len(subjects))),
-            path=dotted(subject.cost_keys) or None,
-            source=source_of(valuation.cell.scenario.provenance, subject.cost_keys or ("cards", subject.card)),
-            usage=valuation.usage(subject),
-        )
-        for subject, pair in zip(subjects, pairs, strict=True)
-    ]
-    if (typical := _typical_worth(rows)) is not None:
-        rows = [
-            _with_fair_cost(row, typical, scale, budget) if _is_peer(row) else row
-            for row in scale.runner.progress.each(rows)
-        ]
-    return sorted(rows, key=lambda row: largest_first(per_copy(row.worth, row.subject))), typical
+    if not scale.value(valuation.unchanged).known:
+        return [], None
+    subjects, reference = list(filter(valuation.on_price_list, valuation.subjects)), _reference(valuation, in_the_box)
+    row_of, each = partial(_row, valuation, scale, bonferroni_z(len(subjects))), scale.runner.progress.each
+    valuation.play_worths([*subjects, *reference], first_look)
+    valuation.play_worths(reference, budget)
+    typical = _typical_worth([row_of(subject) for subject in reference])
+    rows = _by_worth(map(row_of, subjects))
+    confirmed = {subject.card for subject in (subjects if budget == first_look else reference)}
+    if typical is None:
+        judge = None
+    else:
+        usual_slope = median(valuation.times_paid(subject) / subject.copies for subject in reference)
+        judge = partial(_with_fair_cost, valuation, scale, typical, usual_slope)
+        rows = [judge(row, budget if row.subject.card in confirmed else first_look) for row in each(rows)]
+    while due := [
+        row.subject
+        for place, row in enumerate(rows)
+        if row.subject.card not in confirmed and (place < LEADERS or _direction(row, row.worth.exact(), typical))
+    ]:
+        valuation.play_worths(due, budget)
+        again = {subject.card: judge(row_of(subject), budget) if judge else row_of(subject) for subject in each(due)}
+        rows, confirmed = _by_worth(again.get(row.subject.card, row) for row in rows), confirmed | again.keys()
+    return [replace(row, flag=_FLAGS[_direction(row, row.joint, typical)]) for row in rows], typical
 
 
 def per_copy(worth: Estimate, subject: Subject) -> Estimate:
@@ -101,44 +117,85 @@ def per_copy(worth: Estimate, subject: Subject) -> Estimate:
     return replace(worth, value=worth.value / copies, low=worth.low / copies, high=worth.high / copies)
 
 
-def _is_peer(row: PriceRow) -> bool:
-    """Return whether a card's cost is judged. That of food is not, nor is the price of an Advanced Skill."""
-    subject, actions = row.subject, row.subject.printed.actions
-    is_food = subject.kind == "item" and any((action.type or name) == "eat" for name, action in actions.items())
-    return subject.cost is not None and subject.kind != "advanced" and not is_food and row.worth.known
+def _reference(valuation: Valuation, in_the_box: Sequence[Subject]) -> list[Subject]:
+    """Return the cards that the typical worth is taken from: those of the unchanged game whose cost is paid most often.
+
+    The common Skill cards come first, since every curse has them.
+    """
+    peers = [
+        subject
+        for subject in in_the_box
+        if subject.has_judged_cost and subject.base == valuation.unchanged and valuation.on_price_list(subject)
+    ]
+    peers.sort(key=lambda subject: (subject.kind != "skill" or bool(subject.owner), -valuation.times_paid(subject)))
+    return peers[:_REFERENCE_CARDS] if len(peers) >= _FEWEST_PEERS else []
 
 
-def _typical_worth(rows: Sequence[PriceRow]) -> float | None:
-    """Return the median worth of one copy of the useful cards whose cost is judged, or None if there are too few."""
-    peers = [per_copy(row.worth, row.subject) for row in rows if _is_peer(row)]
+def _row(valuation: Valuation, scale: Margins, joint_z: float, subject: Subject) -> PriceRow:
+    """Return the row of a card whose worth has been played, without a fair cost."""
+    pair = valuation.as_played(subject.blank, subject.base)
+    worth = -cards_gained(scale, *pair)
+    return PriceRow(
+        cell=valuation.cell.key,
+        subject=subject,
+        worth=worth,
+        games=worth.games,
+        each=worth.value / subject.copies if worth.known else None,
+        joint=-cards_gained(scale, *pair, joint_z),
+        path=dotted(subject.cost_keys) or None,
+        source=source_of(valuation.cell.scenario.provenance, subject.cost_keys or ("cards", subject.card)),
+        usage=valuation.usage(subject),
+    )
+
+
+def _by_worth(rows: Iterable[PriceRow]) -> list[PriceRow]:
+    return sorted(rows, key=lambda row: largest_first(per_copy(row.worth, row.subject)))
+
+
+def _typical_worth(reference: Sequence[PriceRow]) -> float | None:
+    """Return the median worth of one copy of the useful reference cards, or None if there are too few cards."""
+    peers = [per_copy(row.worth, row.subject) for row in reference if row.worth.known]
     useful = [worth for worth in peers if worth.low > 0]
     worths = [worth.value for worth in (useful if len(useful) >= _FEWEST_PEERS else peers)]
     return max(median(worths), 0.0) if len(worths) >= _FEWEST_PEERS else None
 
 
-def _with_fair_cost(row: PriceRow, typical: float, scale: Margins, budget: Budget) -> PriceRow:
-    """Return the row with its fair cost and its flag, unless no cost makes the card worth half of the typical one."""
-    worths, own = _worths_by_cost(row, typical, scale, budget), row.subject.cost or 0
-    if max(worths.values()) < typical / _LEAST_RATIO:
-        return row
-    fair = min(worths, key=lambda cost: (round(abs(worths[cost] - typical), 1), abs(cost - own)))
-    joint = per_copy(row.joint, row.subject)
-    too_cheap = fair >= own + _LEAST_COST and joint.low > max(typical * _LEAST_RATIO, typical + _LEAST_CARDS)
-    too_dear = fair <= own - _LEAST_COST and joint.high < min(typical / _LEAST_RATIO, typical - _LEAST_CARDS)
-    return replace(row, fair_cost=fair, flag="too cheap" if too_cheap else "too dear" if too_dear else "")
+def _side(worth: Estimate, typical: float) -> int:
+    """Return 1 if the interval of one copy's worth lies far above the typical worth, -1 if far below, or else 0."""
+    above = worth.low > max(typical * _LEAST_RATIO, typical + _LEAST_CARDS)
+    return int(above) - int(worth.high < min(typical / _LEAST_RATIO, typical - _LEAST_CARDS))
 
 
-def _worths_by_cost(row: PriceRow, typical: float, scale: Margins, budget: Budget) -> dict[int, float]:
-    """Search by bisection for the cost that gives the `typical` worth. Returns one copy's worth at each cost tried."""
+def _direction(row: PriceRow, worth: Estimate, typical: float | None) -> int:
+    """Return 1 if a card whose copies have this worth is too cheap, -1 if it is too dear, and otherwise 0."""
+    if typical is None or row.fair_cost is None:
+        return 0
+    side = _side(per_copy(worth, row.subject), typical)
+    return side if side * (row.fair_cost - (row.subject.cost or 0)) >= _LEAST_COST else 0
+
+
+def _with_fair_cost(
+    valuation: Valuation, scale: Margins, typical: float, usual_slope: float, row: PriceRow, budget: Budget
+) -> PriceRow:
+    """Return the row with its fair cost, unless it has none or no cost makes the card worth half of the typical one.
+
+    `usual_slope` is how often the cost of one copy of a reference card is paid in a game.
+    """
     subject, own, worth = row.subject, row.subject.cost or 0, per_copy(row.worth, row.subject)
-    worths = {own: worth.value}
-    # The search stays strictly between `low` and `high`. No cost is tried if the card's worth may be typical already.
-    low = -1 if worth.high < typical else own
-    high = min(max(_HIGHEST_COST, own + 3), limits.COST) + 1 if worth.low > typical else own
-    while high - low > 1:
-        cost = (low + high) // 2
+    if not subject.has_judged_cost or not worth.known:
+        return row
+
+    def play(cost: int) -> float:
         scale.play_against([(variant := subject.base.edited(f"{row.path}={cost}"), subject.base)], budget)
         change = per_copy(cards_gained(scale, variant, subject.base), subject)
-        worths[cost] = worth.value + (change.value if change.known else 0.0)
-        low, high = (cost, high) if worths[cost] > typical + _LEAST_CARDS / 10 else (low, cost)
-    return worths
+        return worth.value + (change.value if change.known else 0.0)
+
+    # A card that is seldom paid for at its own cost would be paid for more often if it were cheaper.
+    slope = max(valuation.times_paid(subject) / subject.copies, usual_slope if worth.value < typical else 0)
+    is_far = bool(_side(worth.exact(), typical))
+    tries = 0 if worth.low <= typical <= worth.high else _MOST_TRIES if is_far else 1
+    highest = min(max(_HIGHEST_COST, own + 3), limits.COST)
+    worths = worths_by_cost(own, worth.value, typical, slope, highest=highest, tries=tries, play=play)
+    if max(worths.values()) < typical / _LEAST_RATIO:
+        return row
+    return replace(row, fair_cost=fair_cost(worths, own, typical, interpolate=not is_far))

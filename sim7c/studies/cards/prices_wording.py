@@ -23,7 +23,7 @@ def describe_prices(rows: Sequence[PriceRow], typical: float | None) -> Iterator
             ]
             yield Finding(flag.capitalize(), f"{'; '.join(named) or 'no card'}.")
     elif rows:
-        yield Finding("No fair costs", "fewer than three of these cards have a cost, so none is typical.")
+        yield Finding("No fair costs", "fewer than three cards of the game have a cost, so none is typical.")
     dots = [
         Dot(
             row.subject.name + ("" if row.subject.cost is None else f", cost {row.subject.cost}"),

@@ -13,6 +13,7 @@ from sim7c import limits
 from sim7c.content import survey
 from sim7c.content.language.schema import Card, Character, Content
 from sim7c.content.paths import Keys, dotted
+from sim7c.content.places import own_cards
 from sim7c.errors import InputError, unknown
 from sim7c.report import Row, unreported
 from sim7c.runner import CellSpec, Keep, Variant, texts
@@ -60,6 +61,13 @@ class Subject(Row):
         """Whether this is a card that is found on the map, so that an edit to it may favour another way."""
         return isinstance(self.printed, Card) and lies_on_the_map(self.printed)
 
+    @property
+    def has_judged_cost(self) -> bool:
+        """Whether `prices` seeks a fair cost for the card. It does not for food, nor for an Advanced Skill's price."""
+        actions = self.printed.actions.items()
+        is_food = self.kind == "item" and any((action.type or name) == "eat" for name, action in actions)
+        return self.cost is not None and self.kind in ("skill", "item") and not is_food
+
     def repriced(self, step: int) -> Variant | None:
         """Return the variant in which the card costs `step` more, or None if the card cannot have such a cost."""
         highest = _HIGHEST_PRICE if self.kind == "advanced" else limits.COST
@@ -85,6 +93,17 @@ def subjects_of(cell: CellSpec, only: set[str] | None) -> list[Subject]:
     return cards + [
         _character(cell, name) for name in survey.characters_in_box(content) if only is None or name in only
     ]
+
+
+def asked_about(subjects: list[Subject], only: set[str] | None, *, built_in: bool) -> list[Subject]:
+    """Return the subjects that a call covers: those named by `only`, or else the user's own, or else all of them.
+
+    With `built_in`, the user's own subjects are not preferred to the built-in ones.
+    """
+    if only is not None:
+        return [subject for subject in subjects if subject.card in only]
+    own = own_cards(subjects[0].base.cell.scenario) if subjects and not built_in else set()
+    return [subject for subject in subjects if subject.card in own] or subjects
 
 
 def matching_ids(content: Content, only: str | Iterable[str]) -> set[str] | None:

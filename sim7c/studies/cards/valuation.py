@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 from sim7c.content.language.modifiers import parse_modifier
 from sim7c.content.language.schema import Card
+from sim7c.content.paths import dotted
 from sim7c.report import CellRow, Row, figure, interval_only
-from sim7c.runner import Budget, CellSpec, Runner, Variant
+from sim7c.runner import Budget, CellSpec, Labels, Runner, Variant
 from sim7c.stats import Z_95, Estimate, Unit, bonferroni_z
 from sim7c.studies.cards.subjects import PRICED_KINDS, STORY_KINDS, Subject, detailed
 from sim7c.studies.common import Harms, MarginRow, Scale, WinRateRow
 from sim7c.studies.common.held_ways import holding, on_best_ways
 
 SELDOM = 0.02  # a card that is used fewer times than this in an average game counts as hardly ever used
+LEADERS = 8  # by default, this many of the largest figures of each kind are measured with the whole budget
 _FEWEST_GAMES_FOR_DEAD = 400  # a card that changes none of this many games is very likely worth less than one point
 # One copy of a dominant card is worth at least this much, in win rate or in points of margin.
 _LEAST_DOMINANT_WORTH = {Unit.RATE_DIFFERENCE: 0.05, Unit.MARGIN: 2.0}
@@ -79,11 +81,15 @@ class Valuation:
     def __init__(self, cell: CellSpec, subjects: Sequence[Subject], scale: Scale) -> None:
         self.cell, self.subjects, self.scale, self.unchanged = cell, subjects, scale, detailed(cell)
         self._played: dict[tuple[Variant, Variant], tuple[Variant, Variant]] = {}
+        self._usages: dict[tuple[str, int], Usage] = {}
 
-    def play_baselines(self, budget: Budget) -> WinRateRow | MarginRow:
-        """Play the games that show how each card is used, and return the unchanged cell's row. Call this first."""
+    def play_baselines(self, budget: Budget, first_look: Budget | None = None) -> WinRateRow | MarginRow:
+        """Play the games that show how each card is used, and return the unchanged cell's row. Call this first.
+
+        If `first_look` is given, it is the budget for the games with another character or an Advanced Skill in play.
+        """
         self.scale.play([self.unchanged], budget)
-        self.scale.play_unstrained([subject.base for subject in self.subjects], budget)
+        self.scale.play_unstrained([subject.base for subject in self.subjects], first_look or budget)
         return self.scale.row(self.unchanged)
 
     def play(self, trials: Iterable[Trial], budget: Budget) -> None:
@@ -110,7 +116,30 @@ class Valuation:
         """
         for listed in self.scale.runner.progress.each((True, False)):
             group = [subject for subject in subjects if self.on_price_list(subject) == listed]
+            group.sort(key=lambda subject: -self.usage(subject).used)  # progress shows the likely leaders first
             self.play([Trial(subject.blank, subject.base, subject.on_the_map) for subject in group], budget)
+
+    def confirm_leaders(self, budget: Budget) -> None:
+        """After a first look at every worth, give this budget to each card that leads or may deserve a flag."""
+        confirmed = set[str]()
+        while True:
+            rows = [row for row in self.card_rows() if row.games]
+            doubtful = rows[:LEADERS] + [row for row in rows if self._may_be_flagged(row, rows)]
+            if not (due := {row.subject.card: row.subject for row in doubtful if row.subject.card not in confirmed}):
+                return
+            self.play_worths(list(due.values()), budget)
+            confirmed |= due.keys()
+
+    def times_paid(self, subject: Subject) -> float:
+        """Return how often in a game a card's cost is paid. For an Advanced Skill, it is how often it is kept."""
+        cell, tally = subject.at_table.unplanned(), self.scale.runner.tally(subject.at_table)
+        if subject.cost is None or not tally.games:
+            return 0.0
+        if subject.kind == "advanced":
+            designs = [design.id for design in cell.names.designs]
+            return int(tally.statistic("designs.kept", len(designs))[designs.index(subject.card)]) / tally.games
+        paths, action = Labels.of(cell).actions, dotted(subject.cost_keys[:4])
+        return int(tally.statistic("actions.taken", len(paths))[[path == action for path in paths]].sum()) / tally.games
 
     def confirm_dead_cards(self, games: int) -> None:
         """Play each card that seems dead, and whose variant stopped early, until it has this many games."""
@@ -127,7 +156,10 @@ class Valuation:
 
     def usage(self, subject: Subject) -> Usage:
         """Return how often a card or character was kept, crafted and used in the games so far."""
-        return usage_of(subject, self.scale.runner)
+        key = subject.card, self.scale.runner.tally(subject.base).games
+        if key not in self._usages:  # counting needs the variant's tables, which may have to be built again
+            self._usages[key] = usage_of(subject, self.scale.runner)
+        return self._usages[key]
 
     def difference(self, variant: Variant | None, baseline: Variant, z: float = Z_95) -> Estimate:
         """Return a variant's value minus its baseline's. The estimate is not known if the pair was not played."""
@@ -172,6 +204,12 @@ class Valuation:
         if card.kind == "item" and row.usage.kept < SELDOM:
             return "unseen"
         return "dead" if row.games >= _FEWEST_GAMES_FOR_DEAD and self._seems_dead(row) else ""
+
+    def _may_be_flagged(self, row: CardRow, rows: Sequence[CardRow]) -> bool:
+        """Return whether a card has a flag that rests on its worth, or might get one from more games."""
+        if row.worth.reason or row.worth.high < 0:
+            return True
+        return row.subject.kind in PRICED_KINDS and row.worth.value / row.subject.copies > dominant_worth(row, rows)
 
     def _seems_dead(self, row: CardRow) -> bool:
         """Return whether a card that has been played is hardly ever used, or has changed the outcome of no game."""

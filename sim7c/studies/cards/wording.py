@@ -102,7 +102,7 @@ def describe_actions(rows: Sequence[DifficultyRow], scale: type[Scale]) -> Itera
         {
             "action": lambda row: shortened(row.name, 50),
             "cost/need": lambda row: f"{row.cost}/{row.need}",
-            **_figure_columns("difficulty", rows, lambda row: row.difficulty, unmeasured="not taken"),
+            **_figure_columns("difficulty", rows, lambda row: row.difficulty, unmeasured="not played"),
             "taken": lambda row: f"{row.taken:.2f}",
             "failed": lambda row: "" if row.failed is None else f"{row.failed:.0%}",
             "cards": lambda row: f"{row.cards:.1f}",
@@ -110,7 +110,8 @@ def describe_actions(rows: Sequence[DifficultyRow], scale: type[Scale]) -> Itera
         title="Actions",
         about=f"Difficulty is the {scale.noun} gained, in {scale.points}, when an action costs no card, needs no "
         "success and has no harmful effect. The times that it is taken, and the cards that it draws or discards, are "
-        "for an average game.",
+        "for an average game. An action is not played if the party never takes it, or by default if it is estimated to "
+        "matter less than those that are.",
         brief=_BRIEF,
         charts=dot_chart("The hardest actions", f"points of {scale.noun}", dots[:_MOST_CHARTED]),
     )
@@ -166,7 +167,8 @@ def _card_table(rows: Sequence[CardRow], scale: type[Scale]) -> TextTable:
         "keep their face. A character's card is valued with its owner playing, and an Advanced Skill as if it were "
         "learned before the game. A State, or a quest item with no effect, is valued by taking it out of the game. The "
         f"cost columns give the change in {scale.noun} when crafting, using or buying the card costs one more or one "
-        "less, with a * if that is more than chance would explain. Kept, crafted and used are times in a game.",
+        "less, with a * if that is more than chance would explain. By default they are played only for the costs that "
+        "are paid most often. Kept, crafted and used are times in a game.",
         left=3,
         brief=max(sum(row.games > 0 for row in rows), _BRIEF),
         charts=dot_chart("The cards worth most", f"points of {scale.noun}", dots[:_MOST_CHARTED])
