@@ -192,9 +192,9 @@ def prices(
         The price list, and the pairs of cards that interact most.
 
     Example:
-        >>> result = sim7c.prices("first-island", only="ash-staff", games=20)
-        >>> list(result.summary["card"]), list(result.tables)
-        (['ash-staff'], ['cards', 'pairs', 'cells'])
+        >>> result = sim7c.prices("first-island", games=20)
+        >>> list(result.tables)
+        ['cards', 'pairs', 'cells']
     """
     with StudySession("prices", options, default_games=_WORTH_GAMES, scale=Margins.name) as session:
         chosen, cells = _start(session, scenario, only, out, built_in=built_in, pairs=pairs)
