@@ -10,18 +10,19 @@ from sim7c.runner import PlayOptions, with_play_options
 from sim7c.studies.common import StudyResult, StudySession, table
 from sim7c.studies.difficulty import wording
 from sim7c.studies.difficulty.causes import CauseRow
+from sim7c.studies.difficulty.costs import CostRow
 from sim7c.studies.difficulty.study import CellDifficultyRow, Difficulty, perform, rough_margin_budget
 from sim7c.studies.run.stages import BranchRow, StageRow, VisitRow, stage_rows
 from sim7c.studies.ways.rows import WayNames, WayRow
 
 DEFAULT_GAMES = 4000
 # Explaining the losses at one player count, mode and agent takes about as many games as this many ordinary runs.
-_VARIANTS_PER_CELL = 37
+_VARIANTS_PER_CELL = 10
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ExplainResult(StudyResult):
-    """The result of `explain`: `causes` (the `summary`), `stages`, `terrains`, `branches`, `cells` and `ways`."""
+    """The result of `explain`: `causes` (the `summary`), `stages`, `terrains`, `branches`, `cells`, `ways`, `costs`."""
 
     causes: list[CauseRow] = table()
     stages: list[StageRow] = table()
@@ -29,6 +30,7 @@ class ExplainResult(StudyResult):
     branches: list[BranchRow] = table()
     cells: list[CellDifficultyRow] = table()
     ways: list[WayRow] = table()
+    costs: list[CostRow] = table()
     _studied: list[Difficulty] = unreported()
 
     def _describe(self) -> Document:
@@ -49,15 +51,16 @@ def explain(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pl
         scenario: A built-in curse's name, a file, or a `Scenario`.
         out: One or more files to save the result to.
         **options: The shared options; see docs/api.md. Each cell plays `games` games (4,000 by default), and as many
-            again without each of its likeliest causes. `precision` applies to its win rate and to each cause's gain.
+            again without each leading cause. `precision` applies to its win rate and to each cause's gain.
 
     Returns:
-        The causes of losses, the stages, the visits to the map and the ways, for each player count, mode and agent.
+        The causes of losses, the stages, the visits to the map, the ways, and the estimated effect of each action's
+        cost, for each player count, mode and agent.
 
     Example:
         >>> result = sim7c.explain("first-island", games=20)
         >>> list(result.tables)
-        ['causes', 'stages', 'terrains', 'branches', 'cells', 'ways']
+        ['causes', 'stages', 'terrains', 'branches', 'cells', 'ways', 'costs']
     """
     with StudySession("explain", options, default_games=DEFAULT_GAMES) as session:
         cells = session.cells([session.load(scenario)])
@@ -80,5 +83,6 @@ def explain(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pl
             branches=[row for cell in studied for row in cell.branches],
             cells=[cell.row for cell in studied],
             ways=[row for cell in studied for row in cell.ways],
+            costs=[row for cell in studied for row in cell.costs],
             _studied=studied,
         )

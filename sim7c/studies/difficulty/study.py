@@ -16,6 +16,7 @@ from sim7c.runner import Budget, CellResult, CellSpec, Keep, Labels, Variant
 from sim7c.stats import Estimate
 from sim7c.studies.common import MarginRow, StudySession, is_extreme
 from sim7c.studies.difficulty.causes import CauseRow, measure_causes
+from sim7c.studies.difficulty.costs import CostRow, estimate_costs
 from sim7c.studies.difficulty.knowledge import LadderRow, knowledge_pair, ladder_rows
 from sim7c.studies.difficulty.slack import LimitRow, measure_limits
 from sim7c.studies.run import stages
@@ -69,6 +70,7 @@ class Difficulty:
         margin: The cell's margin, and the time to spare before any deadline that limits its party.
         curve: The win rates at strains around the margin.
         causes: The actions and effects whose removal raises the win rate, the largest gain first.
+        costs: The estimated effects of making each action harder, the largest first.
         terrains: The visits and losses at each terrain.
         branches: The visits to each branch of the map.
         attempts: The games of the agent as a veteran and as a first-timer. It is empty if the agent cannot be both.
@@ -83,6 +85,7 @@ class Difficulty:
     seconds: float = 0.0
     curve: Sequence[StrainRow] = ()
     causes: Sequence[CauseRow] = ()
+    costs: Sequence[CostRow] = ()
     terrains: Sequence[stages.VisitRow] = ()
     branches: Sequence[stages.BranchRow] = ()
     attempts: Sequence[CellResult] = ()
@@ -154,7 +157,8 @@ class Difficulty:
             baseline = replace(baseline, strained_counter=row.counter).strained(round(row.slack.value))
         elif row.margin.known and is_extreme(row.win_rate.value) and row.other_losses <= (1 - row.win_rate.value) / 2:
             baseline = baseline.strained(round(row.margin.value) - row.strain)
-        self.causes = measure_causes(session.runner, baseline, self.played, budget)
+        self.costs = estimate_costs(session.runner, baseline, budget.most_games)
+        self.causes = measure_causes(session.runner, baseline, self.played, self.costs, budget)
         self.terrains = cancellable(partial(stages.terrain_rows, self.played, self.cell.scenario))
         self.branches = cancellable(partial(stages.branch_rows, self.played, self.cell.scenario))
 
