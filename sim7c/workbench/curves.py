@@ -54,6 +54,26 @@ class CellFigures:
 _ROW_TABLES = ("stages", "visits", "examples")
 
 
+@dataclass(frozen=True)
+class ChosenWay:
+    """The way that one party takes: the route of each curse, and the terrains that it avoids."""
+
+    party: tuple[int, str, str]  # The player count, the mode and the agent.
+    routes: dict[str, list[str]]
+    avoid: list[str]
+
+    @classmethod
+    def of(cls, result: sim7c.StudyResult) -> "ChosenWay":
+        """Extract the chosen way from the result of `sim7c.ways` for one party."""
+        row = next(row for row in result.to_dict()["ways"] if row["chosen"])
+        return cls((row["players"], row["mode"], row["agent"]), row["routes"], row["avoid"])
+
+    @property
+    def terrains(self) -> list[str]:
+        """The numbers of the terrains that the party passes, each listed once."""
+        return list(dict.fromkeys(entry for route in self.routes.values() for entry in route if "." not in entry))
+
+
 def grid_figures(result: sim7c.RunResult) -> GridFigures:
     """Extract the win rates and survival curves from a run, finished or not, of several player counts or modes."""
     rates = {(row["players"], row["mode"]): row for row in result.to_dict()["cells"]}

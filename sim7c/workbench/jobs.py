@@ -33,6 +33,7 @@ class JobSpec:
     inputs: Hashable = None
     # Converts the result into the data that the page shows.
     to_display: Callable[[Any], Any] = lambda result: result.to_dict()
+    preparing: str = "getting ready"  # What the status line says until the first games have been played.
 
 
 @dataclass(eq=False)
@@ -125,6 +126,10 @@ class JobQueues:
     def latest(self, queue: str) -> Job | None:
         """Return the last job in a queue, or None if the queue is empty."""
         return next(reversed(self._queues.get(queue, ())), None)
+
+    def cached(self, spec: JobSpec) -> Job | None:
+        """Return the most recent job for a specification, or None if there is none. This starts no work."""
+        return self._cache.get(spec.key)
 
     def restart(self, queue: str, spec: JobSpec) -> Job:
         """Replace the contents of a queue with one new job, even if a result for it is cached."""

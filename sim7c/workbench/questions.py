@@ -8,13 +8,15 @@ from typing import Any
 
 import sim7c
 from sim7c.words import command_line, file_argument
-from sim7c.workbench.curves import CellFigures, grid_figures
+from sim7c.workbench.curves import CellFigures, ChosenWay, grid_figures
 from sim7c.workbench.downloads import temporary_folder
 from sim7c.workbench.jobs import Job, JobSpec
 from sim7c.workbench.state import DraftEdits, PartySettings, overrides_of
+from sim7c.workbench.values import toml_key, toml_text
 from sim7c.workbench.workspace import LoadedScenario
 
 _FLAGS = {"overrides": "set", "reductions": "reduction", "tiers": "tier", "steps": "step", "used_on": "for"}
+_CHOOSING_THE_WAY = "the party's way is being chosen"
 _MAX_GAMES_FOR_PRICES = 4000
 _MAX_GAMES_FOR_CAUSES = 2000
 
@@ -48,7 +50,22 @@ class Questions:
     def cell(self, edits: DraftEdits) -> JobSpec:
         """Return a job specification that plays the selected player count and mode, for the charts and the map."""
         spec = self._spec("Win rate, survival and map", "run", self._options(edits))
-        return replace(spec, to_display=CellFigures.of)
+        return replace(spec, to_display=CellFigures.of, preparing=_CHOOSING_THE_WAY)
+
+    def cell_on(self, way: ChosenWay, edits: DraftEdits) -> JobSpec:
+        """Return a job specification like that of `cell`, but with the party's way given, so that none is searched."""
+        directions = [
+            f"curses.{toml_key(curse)}.{key}={toml_text(value)}"
+            for curse, route in way.routes.items()
+            for key, value in dict[str, object](route=route, avoid=way.avoid, ways={}).items()
+        ]
+        options = self._options(edits, overrides=(*overrides_of(edits), *directions))
+        return replace(self._spec("Provisional figures", "run", options), to_display=CellFigures.of)
+
+    def way(self, edits: DraftEdits) -> JobSpec:
+        """Return a job specification that looks up the way that the selected party takes."""
+        spec = self._spec("The party's way", "ways", self._options(edits, games=1, seed=None))
+        return replace(spec, to_display=ChosenWay.of)
 
     def grid(self, edits: DraftEdits) -> JobSpec:
         """Return a job specification that plays every combination of the chosen player counts and modes."""
@@ -114,7 +131,7 @@ class Questions:
     def replay(self, edits: DraftEdits, game: int) -> JobSpec:
         """Return a job specification that replays the game with this number, step by step."""
         spec = self._spec(f"Game {game}", "replay", self._options(edits, games=None), game)
-        return replace(spec, to_display=lambda result: result.steps)
+        return replace(spec, to_display=lambda result: result.steps, preparing=_CHOOSING_THE_WAY)
 
     def report(self, edits: DraftEdits) -> JobSpec:
         """Return a job specification that produces the full HTML report, as bytes, for the chosen counts and modes."""

@@ -12,6 +12,7 @@ from nicegui import run
 import sim7c
 from sim7c.workbench.curves import Row
 from sim7c.workbench.folders import UPLOAD_ENDINGS, Folders
+from sim7c.workbench.held_way import HeldWay
 from sim7c.workbench.jobs import JobQueues
 from sim7c.workbench.state import Draft, DraftEdit, TabState, overrides_of, with_edits
 
@@ -42,6 +43,7 @@ class TabWorkspace:
         # One event for each connected page. Setting it makes that page redraw.
         self.pages: set[asyncio.Event] = set()
         self.jobs = JobQueues(self._notify_from_thread)
+        self.held_way = HeldWay(self.jobs)
         self._loop, self._lock = asyncio.get_running_loop(), asyncio.Lock()
         self._stamps: FileStamps = {}
 
@@ -82,6 +84,7 @@ class TabWorkspace:
         async with self._lock:
             if source != self.state.source:
                 self.jobs.cancel_all()
+                self.held_way = HeldWay(self.jobs)
                 self.state.source, self.state.game, self.state.step = source, 0, 0
                 self.opened, self.file_error, self.reloads = None, "", 0
             self.loading = True

@@ -5,24 +5,8 @@ import threading
 import pytest
 
 import sim7c
-from sim7c.workbench.jobs import Job, JobQueues, JobSpec
-
-PATIENCE = 60
-
-
-class WatchedJobs(JobQueues):
-    def __init__(self):
-        self._news = threading.Condition()
-        super().__init__(self._wake)
-
-    def _wake(self):
-        with self._news:
-            self._news.notify_all()
-
-    def wait_for(self, job):
-        with self._news:
-            assert self._news.wait_for(lambda: job.finished, PATIENCE)
-        return job
+from sim7c.workbench.jobs import Job, JobSpec
+from tests.support.workbench import PATIENCE, WatchedJobs
 
 
 class Held:

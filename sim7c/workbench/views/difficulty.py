@@ -32,6 +32,7 @@ class DifficultyView(View):
         with box("stack"):
             with panel("Verdict"):
                 self._verdict = Fragment(name="verdict")
+                self._way_note = Fragment(name="way note")
                 self._status = JobStatus(self)
                 self._findings = Fragment(name="findings")
             with panel("Win rates", "With 95% intervals. Choose one to study it."):
@@ -55,12 +56,15 @@ class DifficultyView(View):
     @override
     def refresh(self) -> None:
         questions, edits = self.questions, self.workspace.draft.edits
-        jobs = self.workspace.jobs.schedule(
-            "live", [questions.cell(edits), questions.margin(edits), questions.grid(edits), questions.causes(edits)]
+        early = self.workspace.held_way.provisional_specs(questions, edits)
+        specs = [questions.cell(edits), questions.margin(edits), questions.grid(edits)]
+        *provisional, cell, margin, grid, way, causes = self.workspace.jobs.schedule(
+            "live", [*early, *specs, questions.way(edits), questions.causes(edits)]
         )
-        cell, margin, grid, causes = jobs
-        figures: CellFigures | None = cell.data
-        self._status.follow(jobs)
+        jobs, live = [cell, margin, grid, causes], self.workspace.held_way.live_cell(provisional, cell, way)
+        figures = live.figures
+        self._status.follow([cell, margin, grid, way, causes])
+        self._way_note.show_text(live.note, "warning" if live.provisional else "notice")
         self._show_verdict(figures, margin)
         self._show_grid(figures, grid)
         self._show_causes(causes)

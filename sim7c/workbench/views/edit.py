@@ -5,6 +5,7 @@ from typing import Any
 from typing_extensions import override
 
 from sim7c.workbench import charts
+from sim7c.workbench.curves import CellFigures
 from sim7c.workbench.jobs import Job
 from sim7c.workbench.values import site_term
 from sim7c.workbench.views.base import View, ViewContext
@@ -39,6 +40,7 @@ class EditView(View):
                 self._curves = ChartElement(
                     description, lambda actions: context.go("replay", actions=actions), name="survival"
                 )
+                self._way_note = Fragment(name="way note")
                 self._status = JobStatus(self)
                 self._findings = Fragment(name="findings")
         with box("stack"):
@@ -55,22 +57,29 @@ class EditView(View):
     def refresh(self) -> None:
         questions, draft = self.questions, self.workspace.draft
         edits, baseline = draft.edits, draft.baseline
-        specs = {"now": questions.cell(edits)}
+        early = self.workspace.held_way.provisional_specs(questions, edits)
+        # The comparison of win rates holds the baseline's way, so it need not wait for the search in the run.
+        specs = {}
         if edits != baseline:
-            specs["baseline"] = questions.cell(baseline)
-            specs |= {
-                "rate": questions.difference(edits, baseline),
-                "margin": questions.margin_difference(edits, baseline),
-            }
+            specs = {"baseline": questions.cell(baseline), "rate": questions.difference(edits, baseline)}
+        specs["now"] = questions.cell(edits)
+        if edits != baseline:
+            specs["margin"] = questions.margin_difference(edits, baseline)
         versions = {name: version_edits for name, version_edits in draft.versions.items() if version_edits != baseline}
         later = [
             questions.difference(version_edits, baseline, f"Version {name}") for name, version_edits in versions.items()
         ]
-        jobs = self.workspace.jobs.schedule("live", [*specs.values(), questions.check(edits), *later])
+        *scheduled, way = self.workspace.jobs.schedule(
+            "live", [*early, *specs.values(), questions.check(edits), *later, questions.way(edits)]
+        )
+        provisional, jobs = scheduled[: len(early)], scheduled[len(early) :]
         named, check = dict(zip(specs, jobs, strict=False)), jobs[len(specs)]
-        self._status.follow(jobs)
-        self._show_curves(named["now"], named.get("baseline"))
-        figures = named["now"].data
+        live = self.workspace.held_way.live_cell(provisional, named["now"], way)
+        figures = live.figures
+        self._status.follow([*jobs, way])
+        self._way_note.show_text(live.note, "warning" if live.provisional else "notice")
+        if figures or named["now"].finished:  # Until then the previous curves stay, so that the chart does not flicker.
+            self._show_curves(figures, named.get("baseline"))
         differences = [_difference(named[scale]) for scale in ("rate", "margin") if scale in named]
         self._difference.show("difference", figures and figures.rate, *differences)
         found = check.result.findings if check.succeeded else ()
@@ -84,20 +93,14 @@ class EditView(View):
         for part in (self._party, self._grid, self._changes, self._map, self._downloads):
             part.refresh()
 
-    def _show_curves(self, now: Job, baseline: Job | None) -> None:
-        """Draw the survival curves with and without the edits.
-
-        The previous curves stay on screen until the new job has results, so that the chart does not flicker.
-        """
-        if now.data or now.finished:
-            lines = (
-                [charts.ChartLine("baseline", baseline.data.curve, charts.GREY, True)]
-                if baseline and baseline.data
-                else []
-            )
-            name = "with your edits" if baseline else "baseline"
-            lines += [charts.ChartLine(name, now.data.curve, charts.COLORS[0])] if now.data else []
-            self._curves.show(charts.survival, lines)
+    def _show_curves(self, now: CellFigures | None, baseline: Job | None) -> None:
+        """Draw the survival curves with and without the edits."""
+        lines = []
+        if baseline and baseline.data:
+            lines.append(charts.ChartLine("baseline", baseline.data.curve, charts.GREY, True))
+        if now:
+            lines.append(charts.ChartLine("with your edits" if baseline else "baseline", now.curve, charts.COLORS[0]))
+        self._curves.show(charts.survival, lines)
 
     def _find_terrain(self, site: str) -> None:
         self._map.picked = site

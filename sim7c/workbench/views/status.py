@@ -22,7 +22,7 @@ class JobStatus(Fragment):
             self.show_text(self._workspace.shorten_paths(failed.error), "error")
         elif busy:
             done, total = (busy.progress.done, busy.progress.total) if busy.progress else (0, 0)
-            self.show("progress", busy.spec.title, done, total)
+            self.show("progress", busy.spec.title, done, total, busy.spec.preparing)
         else:
             self.show("finished", finished)
 

@@ -1,0 +1,71 @@
+"""Provisional figures after an edit, from games on the way that the party took before it.
+
+Choosing the party's way takes a search of some seconds for each new version of the content. A curse whose `route` lists
+the whole path needs no search, so those games can be shown while the search runs.
+"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from sim7c.words import joined
+from sim7c.workbench.curves import CellFigures, ChosenWay
+from sim7c.workbench.jobs import Job, JobQueues, JobSpec
+from sim7c.workbench.state import DraftEdits
+
+if TYPE_CHECKING:
+    from sim7c.workbench.questions import Questions
+
+_PROVISIONAL = "Provisional: these games keep the party's earlier way, while its way is being chosen again."
+_MAX_TERRAINS_NAMED = 5
+
+
+@dataclass(frozen=True)
+class LiveCell:
+    """The best figures so far for the selected party, and a sentence about its way, which may be empty."""
+
+    figures: CellFigures | None
+    provisional: bool
+    note: str
+
+
+class HeldWay:
+    """Remembers the way that was last chosen for the open scenario of one browser tab."""
+
+    def __init__(self, jobs: JobQueues) -> None:
+        self._jobs = jobs
+        self._latest: ChosenWay | None = None
+        self._earlier: ChosenWay | None = None  # The way that was known before the last change.
+        self._asked: JobSpec | None = None
+
+    def provisional_specs(self, questions: "Questions", edits: DraftEdits) -> list[JobSpec]:
+        """Return the job to schedule before the true run, or no job if provisional figures would not come sooner."""
+        if self._asked and (found := self._jobs.cached(self._asked)) and found.succeeded:
+            self._latest = found.data
+        spec = questions.way(edits)
+        if not self._asked or spec.key != self._asked.key:
+            self._asked, self._earlier = spec, self._latest
+        known = any(job and job.succeeded for job in map(self._jobs.cached, (spec, questions.cell(edits))))
+        return [questions.cell_on(self._earlier, edits)] if self._earlier and not known else []
+
+    def live_cell(self, provisional: list[Job], cell: Job, way: Job) -> LiveCell:
+        """Return the true run's figures once they rest on as many games as the provisional ones, or else those."""
+        early: CellFigures | None = provisional[0].data if provisional and not cell.finished else None
+        if early and not (cell.data and cell.data.rate["games"] >= early.rate["games"]):
+            return LiveCell(early, True, _PROVISIONAL)
+        return LiveCell(cell.data, False, describe_change(self._earlier, way.data) if way.succeeded else "")
+
+
+def describe_change(before: ChosenWay | None, after: ChosenWay) -> str:
+    """Return a sentence on how the party's way has changed, or "" if it is the same or belongs to another party."""
+    if not before or before.party != after.party or before.routes == after.routes:
+        return ""
+    added = [terrain for terrain in after.terrains if terrain not in before.terrains]
+    dropped = [terrain for terrain in before.terrains if terrain not in after.terrains]
+    parts = [f"{verb} {_listed(found)}" for verb, found in (("passes", added), ("leaves out", dropped)) if found]
+    detail = ", and ".join(parts) or "has other goals or another order"
+    return f"After your last change the party takes another way, which {detail}."
+
+
+def _listed(terrains: list[str]) -> str:
+    rest = len(terrains) - _MAX_TERRAINS_NAMED
+    return joined([*terrains[:_MAX_TERRAINS_NAMED], f"{rest} more"] if rest > 0 else terrains)
