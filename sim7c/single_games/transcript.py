@@ -83,6 +83,7 @@ class Transcript:
         self._terrains: dict[str, str] = {}
         self._doing = ""  # the reason why cards are moving now: a draw, a save, a revival or the name of an effect
         self._traitor = False
+        self._trigger = ""  # the line about a triggered effect, which is written only once that effect does something
         self.add(events)
 
     @property
@@ -94,6 +95,10 @@ class Transcript:
         """Add the events of one or more whole actions, and return the lines that describe them."""
         first_line = len(self._lines) if self.cards else 0  # The first call also returns the heading of the set-up.
         for event in events:
+            if self._trigger and event["event"] != "choice":
+                if event["event"] in ("effect", "option"):
+                    self._say(self._trigger)
+                self._trigger = ""
             if describe := getattr(self, f"_on_{event['event']}", None):
                 describe(event)
             elif sentence := self._sentence(event):
@@ -106,8 +111,6 @@ class Transcript:
         match event["event"]:
             case "option":
                 return f"{who} {'chooses' if event['option'] else 'does without'}: {event['effect']}"
-            case "trigger":
-                return f"{event['name']} takes effect ({event['effect']})"
             case "redraw":
                 return "those cards are discarded, to draw again" if event["again"] else f"draws {event['cards']} more"
             case "durability" if self._doing == "repair":
@@ -178,10 +181,20 @@ class Transcript:
         if helpers := [self._who(player) for player in event["players"] if player != self.turns[-1].player]:
             self._heading.text += f", with {joined(helpers)}"
 
+    def _on_trigger(self, event: Event) -> None:
+        self._trigger = f"{event['name']} takes effect ({event['effect']})"
+
     def _on_use(self, event: Event) -> None:
         who = self._who(event["player"])
         name = "their ability" if event["name"] == who else event["name"]
+        if "die" in event and len(stacked := self._item_cards(event["player"], event["die"])) > 1:
+            name = f"the item {' + '.join(stacked)}"
         self._list(f"{who} uses", f"{name} ({event['effect']})" if "effect" in event else name)
+
+    def _item_cards(self, player: int, die: int) -> list[str]:
+        """Return the names of the cards that are stacked in one of a player's items."""
+        in_items = (move for move in self.cards.values() if move["to"] == "item")
+        return [move["name"] for move in in_items if (move["player"], move["die"]) == (player, die)]
 
     def _on_draw(self, event: Event) -> None:
         self._doing = "draw"

@@ -7,6 +7,7 @@ import pytest
 from sim7c import load, replay
 from sim7c.content.readers.sources import shipped_curses
 from sim7c.kernel.log import LogEvent
+from sim7c.single_games.transcript import Transcript
 from tests.support.command import CASES, ROOT, ledge_with, sim7c
 
 
@@ -35,6 +36,16 @@ def test_every_action_of_a_wild_game_is_told(curse):
         assert "None" not in text
         assert "no forecast" in text
     assert list(game.plot().axes[0].lines[0].get_ydata()) == list(game.summary["deck"])
+
+
+def test_a_stacked_item_is_named_by_all_of_its_cards():
+    stacked = [
+        {"event": "card", "uid": uid, "name": name, "kind": "item", "to": "item", "player": player, "die": 1}
+        for uid, (name, player) in enumerate([("Meat", 1), ("Stick", 1), ("Rope", 2)])
+    ]
+    uses = [{"event": "use", "name": name, "player": player, "die": 1} for name, player in [("Meat", 1), ("Rope", 2)]]
+    lines = [line.strip() for line in Transcript([*stacked, *uses]).lines]
+    assert lines[-2:] == ["Player 1 uses the item Meat + Stick", "Player 2 uses Rope"]
 
 
 def test_a_name_is_printed_as_it_is(tmp_path):

@@ -122,6 +122,17 @@ def test_a6_a_trigger_follows_the_consequence_of_its_actions_and_outcome():
     assert "charm takes effect (after each move: discard 1)" in table.transcript
 
 
+def test_the_transcript_tells_of_a_trigger_only_when_its_condition_holds():
+    table = holding(
+        "after each action: count turns",
+        "after each move: if turns = 2: discard 1",
+        actions={"move": {}},
+        cards=strip(1),
+    )
+    table.walk("011").walk("010").walk("011").walk("010")
+    assert table.count("pile") == table.transcript.count("takes effect (after each move") == 1
+
+
 def test_a6_a_trigger_needs_its_card_before_and_after_the_consequence_and_its_holder_involved():
     cure = {"heal": does("return this")}
     cards = {"venom": card("state", "108", "after each action: discard 1", actions=cure)}
