@@ -5,7 +5,7 @@ so two screening rounds with fewer games pick the finalists. The screening uses 
 favoured a finalist does not bias its measured gain.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from sim7c.cancellation import cancellable
@@ -14,6 +14,7 @@ from sim7c.runner import Budget, CellResult, Runner, Variant
 from sim7c.stats import Estimate
 from sim7c.studies.common import Harms, WinRates
 from sim7c.studies.difficulty.firings import with_counted_times
+from sim7c.studies.difficulty.strikes import find_strikes
 from sim7c.studies.difficulty.suspects import Suspect, find_suspects
 
 _MOST_SUSPECTS, _FINALISTS = 80, 12
@@ -42,6 +43,8 @@ class CauseRow(CellRow):
     # of the game, and not a number of discarded cards.
     counter: str | None
     games: int
+    game: int | None = None  # a game of the unedited cell in which the cause strikes, if one was found
+    action: int | None = None  # the number of the action in which it does, or 0 for the set-up
 
 
 def measure_causes(runner: Runner, baseline: Variant, played: CellResult, budget: Budget) -> list[CauseRow]:
@@ -80,5 +83,10 @@ def measure_causes(runner: Runner, baseline: Variant, played: CellResult, budget
         )
         for variant, suspect in variants.items()
         if (gain := runner.difference(variant, baseline)).value > 0
+    ]
+    strikes = find_strikes(baseline.cell, [row.suspect for row in rows], runner.seed, played.tally.games)
+    rows = [
+        replace(row, game=strike.game, action=strike.action) if (strike := strikes.get(row.suspect.path)) else row
+        for row in rows
     ]
     return sorted(rows, key=lambda row: -row.gain.value)

@@ -27,6 +27,8 @@ class ReplayView(View):
         super().__init__(context)
         self._party = PartyControls(context)
         self._search: JobSpec | None = None
+        # The note on why this game was chosen holds only for the scenario, edits and party that it was chosen for.
+        self._why_holds_for: object = None
         self._steps: list[Row] = []
         with box("stack"):
             with panel("Game"):
@@ -50,14 +52,20 @@ class ReplayView(View):
 
     @override
     def receive(self, **request: Any) -> None:
+        self._why_holds_for = self.questions.inputs(self.workspace.draft.edits)
         if "game" in request:
             self._show(request["game"], 0)
+        elif "cause" in request:
+            self._show(*finding.game_with_cause(request["cause"]))
         else:
             self._search = finding.search(self.questions, self.workspace.draft.edits, **request)
 
     @override
     def refresh(self) -> None:
         self._party.refresh()
+        if self._why_holds_for != self.questions.inputs(self.workspace.draft.edits):
+            self._search = None
+            self._why.show_text("")
         if self._search and not self._finish_search(self._search):
             return
         questions, state, edits = self.questions, self.workspace.state, self.workspace.draft.edits

@@ -76,8 +76,14 @@ def test_difficulty_has_the_figures_of_the_api_and_leads_to_replays(serve, open_
 
         tab.go("Difficulty")
         tab.pick("causes", 0)
-        expect(tab.part("why")).to_contain_text(f"Here the party meets {cause['name']}")
+        expect(tab.part("why")).to_contain_text(f"the party meets {cause['name']}")
+        expect(tab.page.get_by_label("Game number")).to_have_value(str(cause["game"]))
+        expect(tab.part("step")).to_contain_text(f"Action {cause['action']} of")
         expect(tab.part("step")).to_contain_text(cause["path"].split(".")[3])
+        tab.page.get_by_text("Who plays").click()
+        tab.press("Easy", "Mode")
+        expect(tab.part("why")).to_be_hidden()
+        tab.press("Normal", "Mode")
 
         tab.go("Difficulty")
         expect(tab.part("survival").get_by_text("2 players")).to_be_visible()
