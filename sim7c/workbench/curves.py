@@ -22,6 +22,10 @@ class SurvivalCurve(NamedTuple):
     high: list[float]
     length: int  # The number of actions to plot. Almost every game has ended by then.
 
+    def at(self, actions: int) -> float:
+        """Return the share of parties that are alive after this many actions."""
+        return self.survival[min(actions, len(self.survival) - 1)]
+
 
 @dataclass(frozen=True, eq=False)
 class GridFigures:

@@ -6,6 +6,7 @@ from typing import Any
 from nicegui import Client, app, background_tasks, ui
 from starlette.requests import Request
 
+import sim7c
 from sim7c.words import counted
 from sim7c.workbench.access import ASSETS, Access
 from sim7c.workbench.engine import TYPICAL_COMPILE_SECONDS, EngineLoader
@@ -54,6 +55,14 @@ def register(tabs: Tabs, access: Access) -> None:
         workspace.state.view = view if view in _VIEWS else workspace.state.view
         WorkbenchPage(workspace, engine, tabs, access).follow(client)
         client.on_delete(lambda: tabs.release(tab))
+
+
+def _about_invented_content(check: sim7c.CheckResult) -> str:
+    """Return the label beside a scenario's title that says how much of the scenario we invented."""
+    stand_ins = check.stand_ins
+    if not stand_ins.used:
+        return stand_ins.footnote
+    return f"Invented {'curse' if stand_ins.curses else 'in part'}: no forecast for the boxed game."
 
 
 class WorkbenchPage:
@@ -144,7 +153,7 @@ class WorkbenchPage:
         workspace, opened = self._workspace, self._workspace.opened
         title, details, caveat = view_class.HEADING or view_class.TITLE, [], ""
         if view_class.NEEDS_SCENARIO and opened:
-            title, caveat = opened.scenario.title, opened.check.stand_ins.footnote
+            title, caveat = opened.scenario.title, _about_invented_content(opened.check)
             if opened.scenario.files:
                 details.append(workspace.shorten_paths(opened.source))
             if workspace.draft.edits:

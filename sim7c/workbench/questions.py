@@ -18,7 +18,8 @@ from sim7c.workbench.workspace import LoadedScenario
 _FLAGS = {"overrides": "set", "reductions": "reduction", "tiers": "tier", "steps": "step", "used_on": "for"}
 _CHOOSING_THE_WAY = "the party's way is being chosen"
 _MAX_GAMES_FOR_PRICES = 4000
-_MAX_GAMES_FOR_CAUSES = 2000
+# For a margin, `explain` and the report play a quarter of the games at each strain, within these bounds.
+_MIN_GAMES_FOR_MARGIN, _MAX_GAMES_FOR_MARGIN = 100, 2500
 
 
 def command_for(name: str, arguments: Iterable[object], options: Mapping[str, Any]) -> str:
@@ -72,16 +73,16 @@ class Questions:
         return replace(self._spec("Win-rate grid", "run", self._options(edits, **self._cells)), to_display=grid_figures)
 
     def margin(self, edits: DraftEdits) -> JobSpec:
-        """Return a job specification that finds the difficulty margin.
+        """Return a job specification that finds the difficulty margin that `causes` gives too, but sooner.
 
         The margin says how much more actions could cost before half of the games are lost.
         """
-        return self._spec("Margin", "margin", self._options(edits, precision=self._margin_precision))
+        games = min(max(self.party.games // 4, _MIN_GAMES_FOR_MARGIN), _MAX_GAMES_FOR_MARGIN)
+        return self._spec("Margin", "margin", self._options(edits, games=games))
 
     def causes(self, edits: DraftEdits) -> JobSpec:
-        """Return a job specification that finds the main reasons why parties lose."""
-        games = min(self.party.games, _MAX_GAMES_FOR_CAUSES)
-        return self._spec("Causes", "explain", self._options(edits, games=games))
+        """Return a job specification that finds the main reasons why parties lose, with the margin and the ways."""
+        return self._spec("Margin and causes", "explain", self._options(edits))
 
     def difference(self, edits: DraftEdits, baseline: DraftEdits, title: str = "Difference in win rate") -> JobSpec:
         """Return a job specification that compares the win rates of two sets of edits on the same games."""
@@ -134,8 +135,15 @@ class Questions:
         return replace(spec, to_display=lambda result: result.steps, preparing=_CHOOSING_THE_WAY)
 
     def report(self, edits: DraftEdits) -> JobSpec:
-        """Return a job specification that produces the full HTML report, as bytes, for the chosen counts and modes."""
-        options = self._options(edits, **self._cells)
+        """Return a job specification that produces the full HTML report, as bytes.
+
+        A report explains its first player count, in normal mode if it has that mode. So the selected count comes first,
+        and the other chosen modes are included only beside normal mode.
+        """
+        party = self.party
+        counts = ",".join(map(str, dict.fromkeys([party.players, *party.counts])))
+        modes = ",".join(party.modes) if party.mode == "normal" else party.mode
+        options = self._options(edits, players=counts, mode=modes)
 
         def work(job: Job) -> bytes:
             with temporary_folder() as folder:
@@ -157,10 +165,10 @@ class Questions:
 
     @property
     def _margin_precision(self) -> float:
-        """The half-width to request for the confidence interval of the difficulty margin, in percentage points.
+        """The half-width to request for the confidence interval of a difference in margin, in percentage points.
 
-        It is 1 if the user chose the default of 2,000 games, and smaller for more games. We pass a precision to
-        `sim7c.margin`, and not a number of games, because only then does it report provisional estimates while it runs.
+        It is 1 if the user chose the default of 2,000 games, and smaller for more games. We pass a precision,
+        and not a number of games, because only then are provisional estimates reported while the games are played.
         """
         return round(math.sqrt(2000 / self.party.games), 1)
 

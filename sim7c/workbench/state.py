@@ -4,7 +4,7 @@ The field names of these models are the stored format. Renaming one would lose p
 """
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -93,6 +93,16 @@ class PartySettings(BaseModel):
     def agent(self) -> str:
         """The name of the simulated player, in the syntax of the `--agent` option."""
         return self.skill if self.knowledge == "veteran" else f"{self.skill}+{self.knowledge}"
+
+    def fit_to_modes(self, fewest_players: Mapping[str, int]) -> None:
+        """Drop unknown modes, and add players where a mode needs more. The argument has the minimum for each mode."""
+        self.modes = [mode for mode in self.modes if fewest_players.keys() >= set(mode.split("+"))] or ["normal"]
+        self.mode = self.mode if self.mode in self.modes else self.modes[0]
+        needed = {mode: max(fewest_players.get(part, 1) for part in mode.split("+")) for mode in self.modes}
+        if max(self.counts) < (most := max(needed.values())):
+            self.counts = [*self.counts, most]
+        if self.players < needed[self.mode]:
+            self.players = min(count for count in self.counts if count >= needed[self.mode])
 
 
 class TrackedCards(BaseModel):

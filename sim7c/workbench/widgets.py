@@ -74,7 +74,10 @@ class ToggleButtons(Fragment):
 
 
 class ChartElement(ui.element):
-    """An ECharts chart with whole numbers on its horizontal axis. A click calls `on_pick` with the number there."""
+    """An ECharts chart with whole numbers on its horizontal axis.
+
+    A click calls `on_pick` with the number there, and with the value on the vertical axis.
+    """
 
     def __init__(self, description: str, on_pick: Handler, *, name: str) -> None:
         super().__init__()
@@ -82,7 +85,12 @@ class ChartElement(ui.element):
         self._shown: object = None
         with self:
             self._chart = ui.echart({}, renderer="svg")
-            self._chart.on("componentClick", lambda event: on_pick(int(event.args["name"])), ["name"])
+            height = f"getElement({self._chart.id}).chart.convertFromPixel({{yAxisIndex: 0}}, click.event.offsetY)"
+            self._chart.on(
+                "componentClick",
+                lambda event: on_pick(int(event.args["name"]), event.args["height"]),
+                js_handler=f"click => emit({{name: click.name, height: {height}}})",
+            )
 
     def show(self, draw: Callable[..., ChartOptions], *arguments: Any) -> None:
         """Draw the chart that `draw(*arguments)` returns, unless the arguments are the same as last time."""

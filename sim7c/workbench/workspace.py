@@ -29,6 +29,11 @@ class LoadedScenario:
     # The tables from `sim7c.catalogue`, by topic: modes, goals, map, cards and actions.
     lists: dict[str, list[Row]]
 
+    @property
+    def fewest_players(self) -> dict[str, int]:
+        """The smallest number of players for each game mode."""
+        return {name: mode.min_players for name, mode in self.scenario.content.modes.items()}
+
 
 class TabWorkspace:
     """The scenario, edits and background jobs of one browser tab. Use it only on the server's event loop."""
@@ -68,6 +73,8 @@ class TabWorkspace:
 
     def changed(self) -> None:
         """Save the tab's state to disk and redraw its page. Call this after every change to the state."""
+        if self.opened:
+            self.state.party.fit_to_modes(self.opened.fewest_players)
         try:
             self._save_state(self.state)
             self.save_error = ""
@@ -92,7 +99,7 @@ class TabWorkspace:
             before = await run.io_bound(self._current_stamps)
             try:
                 self.opened, self.file_error = await run.io_bound(self._read, source), ""
-                self._drop_unknown_modes(self.opened)
+                self.state.party.fit_to_modes(self.opened.fewest_players)
             except sim7c.InputError as error:
                 self.file_error = str(error)
             finally:
@@ -126,12 +133,6 @@ class TabWorkspace:
             raise sim7c.InputError(f"{source}: there is no curse to play in it")
         lists = sim7c.catalogue(scenario, topics="modes,goals,map,cards,actions").rows
         return LoadedScenario(source, scenario, sim7c.check(scenario), lists)
-
-    def _drop_unknown_modes(self, opened: LoadedScenario) -> None:
-        """Remove from the party's settings any game modes that this scenario does not define."""
-        party, known = self.state.party, {row["id"] for row in opened.lists["modes"]}
-        party.modes = [mode for mode in party.modes if known.issuperset(mode.split("+"))] or ["normal"]
-        party.mode = party.mode if party.mode in party.modes else party.modes[0]
 
     def _current_stamps(self) -> FileStamps:
         """Return the modification time and the size of each file that we watch for changes.

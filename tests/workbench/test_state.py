@@ -7,7 +7,16 @@ from contextlib import closing
 import pytest
 
 from sim7c import InputError
-from sim7c.workbench.state import Draft, DraftEdit, TabState, TrackedCards, TrackedGame, overrides_of, with_edits
+from sim7c.workbench.state import (
+    Draft,
+    DraftEdit,
+    PartySettings,
+    TabState,
+    TrackedCards,
+    TrackedGame,
+    overrides_of,
+    with_edits,
+)
 from sim7c.workbench.store import TabIdentity, TabStore
 from tests.support.command import CASES
 
@@ -57,6 +66,13 @@ def test_two_tabs_share_nothing():
     first.table.commit(TrackedCards(pile={"*": 1}))
     assert (set(first.unsaved_work), second.unsaved_work, second.table.earlier) == ({"a.toml", ""}, {}, [])
     assert first.uploads != second.uploads
+
+
+@pytest.mark.parametrize(("counts", "fitted"), [([1], ([1, 2], 2)), ([1, 3, 4], ([1, 3, 4], 3))])
+def test_a_mode_for_several_players_is_never_studied_solo(counts, fitted):
+    party = PartySettings(players=1, counts=counts, mode="easy+traitor", modes=["gone", "easy+traitor"])
+    party.fit_to_modes({"normal": 1, "easy": 1, "traitor": 2})
+    assert (party.counts, party.players) == fitted and party.modes == ["easy+traitor"]
 
 
 def owner(tab, folder="here"):

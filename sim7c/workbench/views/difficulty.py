@@ -13,7 +13,7 @@ from sim7c.workbench.views.status import JobStatus
 from sim7c.workbench.views.terrains import ShadedMap, about_visits
 from sim7c.workbench.widgets import ChartElement, Fragment, box, panel
 
-_ABOUT_CURVES = "The share of parties still alive, with its 95% band. Click the chart to replay a game lost there."
+_ABOUT_CURVES = "The share of parties still alive, with its 95% band. Click a curve to replay a game lost there."
 _ABOUT_CAUSES = (
     "The rise in the win rate when the same games are played without each cause, with its 95% interval. "
     "Gains overlap, so they do not add up. Choose one to replay a game that it struck."
@@ -29,6 +29,7 @@ class DifficultyView(View):
         super().__init__(context)
         self._party = PartyControls(context, several=True)
         self._causes_found: list[Row] = []
+        self._curves_shown: dict[tuple[int, str], SurvivalCurve] = {}
         with box("stack"):
             with panel("Verdict"):
                 self._verdict = Fragment(name="verdict")
@@ -39,9 +40,7 @@ class DifficultyView(View):
                 self._grid = Fragment(self._select_cell, name="rates")
         with panel("Survival", _ABOUT_CURVES):
             description = "Survival curves. The tables beside it give their figures."
-            self._curves = ChartElement(
-                description, lambda actions: context.go("replay", actions=actions), name="survival"
-            )
+            self._curves = ChartElement(description, self._replay_loss, name="survival")
             self._examples = Fragment(lambda game: context.go("replay", game=int(game)), name="examples")
         with box("stack"):
             with panel("Why parties lose", _ABOUT_CAUSES):
@@ -61,11 +60,11 @@ class DifficultyView(View):
         *provisional, cell, margin, grid, way, causes = self.workspace.jobs.schedule(
             "live", [*early, *specs, questions.way(edits), questions.causes(edits)]
         )
-        jobs, live = [cell, margin, grid, causes], self.workspace.held_way.live_cell(provisional, cell, way)
+        jobs, live = [cell, grid, causes], self.workspace.held_way.live_cell(provisional, cell, way)
         figures = live.figures
         self._status.follow([cell, margin, grid, way, causes])
         self._way_note.show_text(live.note, "warning" if live.provisional else "notice")
-        self._show_verdict(figures, margin)
+        self._show_verdict(figures, causes if causes.succeeded else margin)
         self._show_grid(figures, grid)
         self._show_causes(causes)
         self._stages.show("stages", figures.stages if figures else None, figures and figures.rate)
@@ -80,8 +79,7 @@ class DifficultyView(View):
 
     def _show_verdict(self, figures: CellFigures | None, margin: Job) -> None:
         party = self.workspace.state.party
-        so_far = (row for row in margin.estimates if row.get("margin") is not None)
-        found = margin.data["cells"][0] if margin.succeeded else next(so_far, None)
+        found = margin.data["cells"][0] if margin.succeeded else None
         who = f"{counted(party.players, 'player')}, {party.mode}, played by {party.agent}"
         self._verdict.show("verdict", who, figures and figures.rate, found, figures.caveat if figures else "")
 
@@ -105,6 +103,7 @@ class DifficultyView(View):
             if key in curves
         ]
         self._curves.show(charts.survival, lines)
+        self._curves_shown = {key: curves[key] for key, _, _ in shown if key in curves}
 
     def _show_causes(self, job: Job) -> None:
         self._causes_found = found = job.data["causes"] if job.succeeded else []
@@ -126,7 +125,8 @@ class DifficultyView(View):
         unit = f"Points of win rate, from {percent(first['win_rate_without'] - first['gain'], 0)}"
         handicap = f" with “{first['counter']}” moved by {first['strain']}" if first["counter"] else ""
         handicap = handicap or ("" if own_strain else f" at a strain of {first['strain']}")
-        self._causes.show("intervals", rows, unit + handicap)
+        cell = job.data["cells"][0]
+        self._causes.show("causes", rows, unit + handicap, cell["wins"] == cell["games"])
 
     def _show_terrain(self, figures: CellFigures | None) -> None:
         site = next((row for row in self.opened.lists["map"] if row["site"] == self._map.picked), None)
@@ -146,6 +146,13 @@ class DifficultyView(View):
 
     def _show_terrain_in_view(self, view: str) -> None:
         self.context.go(view, site=self._map.picked)
+
+    def _replay_loss(self, actions: int, height: float) -> None:
+        """Replay a loss of the party whose survival curve is nearest to the point that was clicked."""
+        party, curves = self.workspace.state.party, self._curves_shown
+        if curves:
+            party.players, party.mode = min(curves, key=lambda key: abs(100 * curves[key].at(actions) - height))
+        self.context.go("replay", actions=actions)
 
     def _replay_cause(self, place: str) -> None:
         if int(place) < len(self._causes_found):

@@ -38,7 +38,7 @@ class EditView(View):
                 self._difference = Fragment(name="difference")
                 description = "The survival curves of the baseline and of the edited curse."
                 self._curves = ChartElement(
-                    description, lambda actions: context.go("replay", actions=actions), name="survival"
+                    description, lambda actions, _: context.go("replay", actions=actions), name="survival"
                 )
                 self._way_note = Fragment(name="way note")
                 self._status = JobStatus(self)

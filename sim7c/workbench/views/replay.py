@@ -39,7 +39,7 @@ class ReplayView(View):
                 self._why = Fragment(name="why")
                 self._status = JobStatus(self)
                 self._deck_chart = ChartElement(
-                    "The size of the Action Deck over the game.", self._go_to, name="deck"
+                    "The size of the Action Deck over the game.", lambda step, _: self._go_to(step), name="deck"
                 ).classes("low")
                 self._add_step_buttons()
                 self._step = Fragment(name="step")

@@ -191,7 +191,7 @@ class StartView(View):
 
 
 def _about_shipped(row: dict[str, object]) -> str:
-    return "Invented" if row["stand_in"] else "Real cards, and a spoiler"
+    return "Invented" if row["stand_in"] else "A spoiler: real cards, with gaps that we invented"
 
 
 def _describe_saved_tab(saved: SavedTab) -> tuple[str, str, list[str]]:

@@ -43,9 +43,11 @@ class ShadedMap(Component):
         if (names := {row["site"]: f"{row['site']} {row['name']}" for row in sites}) != self._list.options:
             self._list.set_options(names)
         visits = self.figures.visits if self.figures else {}
-        most = max((row[self._shade] for row in visits.values()), default=0) or 1
-        looks = {site: self._shading(row, most) for site, row in visits.items()}
-        key = [(f"{self._shade}-1", "few"), (f"{self._shade}-{_LEVELS}", f"{percent(most)} of games")] if visits else []
+        most = max((row[self._shade] for row in visits.values()), default=0)
+        looks = {site: self._shading(row, most or 1) for site, row in visits.items()}
+        key = [(f"{self._shade}-1", "few"), (f"{self._shade}-{_LEVELS}", f"{percent(most)} of games")] if most else []
+        if visits and not most:
+            key = [(f"{self._shade}-0", "visited, and no game is lost")]
         self._map.show("terrain_map", sites, looks, self.picked, [*key, ("unvisited", "never visited")])
 
     def _shading(self, visit: Mapping[str, Any], most: float) -> tuple[str, str]:

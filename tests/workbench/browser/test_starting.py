@@ -25,6 +25,8 @@ def test_every_way_to_a_curse(serve, open_tab, folder):
         expect(tab.figure("win rate")).to_have_text(
             f"{sim7c.run('first-island', games=2000).summary['win_rate'][0]:.1%}"
         )
+        expect(tab.part("heading")).to_contain_text("Invented in part")
+        expect(tab.part("map")).to_contain_text("no game is lost")
 
         tab.go("Start")
         tab.fill("Name", "Lost bell")

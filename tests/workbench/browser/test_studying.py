@@ -17,7 +17,7 @@ FEW = {"games": 200, "seed": 5}
 def with_few_games(tab):
     tab.choose("Games", "200")
     tab.fill("Seed", 5)
-    expect(tab.command("Causes")).to_contain_text("--games 200 --seed 5")
+    expect(tab.command("Margin and causes")).to_contain_text("--games 200 --seed 5")
     tab.settle()
     return tab
 
@@ -44,11 +44,11 @@ def test_difficulty_has_the_figures_of_the_api_and_leads_to_replays(serve, open_
         tab.press("Steady", "Skill")
         tab.press("Knows the map", "Knowledge")
         tab.pick("rates", "2 normal")
-        expect(tab.command("Causes")).to_contain_text("--players 2 --mode normal --agent steady ")
+        expect(tab.command("Margin and causes")).to_contain_text("--players 2 --mode normal --agent steady ")
         tab.settle()
 
         played = sim7c.run("cove.toml", players=2, out="games.parquet", **FEW)
-        margin = sim7c.margin("cove.toml", players=2, precision=3.2, **FEW).summary["margin"][0]
+        margin = sim7c.explain("cove.toml", players=2, **FEW).to_dict()["cells"][0]["margin"]
         expect(tab.figure("win rate")).to_have_text(f"{played.summary['win_rate'][0]:.1%}")
         expect(tab.figure("margin")).to_have_text(f"{margin:+.1f}")
         curve, survival = tab.series("survival", "2 players"), played.survival["survival"].tolist()
@@ -58,10 +58,10 @@ def test_difficulty_has_the_figures_of_the_api_and_leads_to_replays(serve, open_
             expect(tab.part("stages").get_by_role("row", name=stage.name)).to_contain_text(f"{stage.arrived:.1%}")
         cause = sim7c.explain("cove.toml", players=2, **FEW).summary.iloc[0]
         expect(tab.part("causes").locator("li").first).to_contain_text(f"{100 * cause['gain']:+.1f}")
-        assert_commands_give_the_downloads(tab, "Win rate, survival and map", "Margin", "Win-rate grid", "Causes")
+        assert_commands_give_the_downloads(tab, "Win rate, survival and map", "Win-rate grid", "Margin and causes")
         with zipfile.ZipFile(tab.download("All tables", "Win rate, survival and map")) as tables:
             assert pd.read_csv(tables.open("survival.csv"))["survival"].tolist() == survival
-        assert "why parties lose" in tab.download("HTML report", "Causes").read_text(encoding="utf-8")
+        assert "why parties lose" in tab.download("HTML report", "Margin and causes").read_text(encoding="utf-8")
 
         games, cliff = played.games, played.tables["visits"].set_index("site").loc["012"]
         tab.pick("map", "012")
@@ -86,8 +86,17 @@ def test_difficulty_has_the_figures_of_the_api_and_leads_to_replays(serve, open_
         tab.press("Normal", "Mode")
 
         tab.go("Difficulty")
-        expect(tab.part("survival").get_by_text("2 players")).to_be_visible()
-        tab.part("survival").click()
+        tab.pick("rates", "1 normal")
+        expect(tab.command("Margin and causes")).to_contain_text("--players 1 ")
+        tab.settle()
+        solo, pair = tab.series("survival", "1 player"), tab.series("survival", "2 players")
+        apart = max(list(pair)[:-1], key=lambda at: abs(pair[at] - solo[at]))
+        chart = tab.part("survival").locator(".nicegui-echart")
+        to_pixel = "(chart, point) => getElement(chart).chart.convertToPixel('grid', point)"
+        chart.click(
+            position=dict(zip("xy", chart.evaluate(to_pixel, [list(pair).index(apart), pair[apart]]), strict=True))
+        )
+        expect(tab.page.get_by_text("Who plays: 2 players")).to_be_visible()
         expect(tab.part("why")).to_contain_text("ends nearest to action")
         aim, lengths = int(re.findall(r"\d+", tab.part("why").inner_text())[0]), games["actions"].astype(int)
         game = int(tab.page.get_by_label("Game number").input_value())

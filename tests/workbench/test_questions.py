@@ -1,0 +1,25 @@
+"""The page, its downloads and its report give the same figures for the same party."""
+
+import shlex
+
+from sim7c.workbench.widgets import _macros
+from tests.support.command import sim7c as command
+from tests.support.workbench import COVE, finished, questions_about
+
+
+def test_the_verdict_the_download_and_the_report_agree_on_the_selected_party(tmp_path):
+    questions = questions_about(COVE, players=2, counts=[1, 2], mode="easy", modes=["normal", "easy"], games=100)
+    rate, margin = finished(questions.cell(())).data.rate, finished(questions.margin(())).data["cells"][0]
+    explained = finished(questions.causes(())).data
+    report = command(*shlex.split(questions.report(()).command)[1:], "--out", tmp_path / "page.html", "--json").json
+    (lead,) = (row for row in report["margins"] if row["lead"])
+    for row in (explained["cells"][0], lead):
+        assert (row["players"], row["mode"], row["win_rate"]) == (2, "easy", rate["win_rate"])
+        assert (row["margin"], row["cards"]) == (margin["margin"], margin["cards"])
+    assert report["causes"] == explained["causes"]
+
+
+def test_a_curse_that_is_never_lost_lists_no_reasons_for_losing():
+    rows = [{"label": "Cliff", "detail": "", "value": 2, "low": 1, "high": 3, "faint": False}]
+    before, _, folded = str(_macros()["causes"](rows, "Points", True)).partition("<details>")
+    assert "No party lost" in before and "Cliff" not in before and "Cliff" in folded
