@@ -2,8 +2,9 @@
 
 import asyncio
 from typing import Any
+from urllib.parse import parse_qs
 
-from nicegui import Client, app, background_tasks, ui
+from nicegui import Client, app, background_tasks, core, events, ui
 from starlette.requests import Request
 
 import sim7c
@@ -18,7 +19,7 @@ from sim7c.workbench.views.edit import EditView
 from sim7c.workbench.views.replay import ReplayView
 from sim7c.workbench.views.start import StartView
 from sim7c.workbench.views.table import TableView
-from sim7c.workbench.widgets import Fragment, box, button, icon_button, panel
+from sim7c.workbench.widgets import ConnectionNotice, Fragment, box, button, icon_button, panel
 from sim7c.workbench.workspace import TabWorkspace
 
 _VIEWS: dict[str, type[View]] = {
@@ -34,6 +35,9 @@ _SECONDS_BETWEEN_FRAMES = 0.04
 # How often to check for changed files, and to update the notice about compiling.
 _SECONDS_BETWEEN_CHECKS = 0.7
 _SECONDS_TO_CONNECT = 60
+_REPORT_BACK_AND_FORWARD = (
+    'addEventListener("popstate", () => emitEvent("address", new URLSearchParams(location.search).get("view")))'
+)
 
 
 def register(tabs: Tabs, access: Access) -> None:
@@ -43,18 +47,24 @@ def register(tabs: Tabs, access: Access) -> None:
     # Turn off Quasar's automatic loading bar, because the views have their own progress bars.
     app.config.quasar_config["loadingBar"]["skipHijack"] = True
     app.add_static_files("/assets", ASSETS, max_cache_age=0)
+    core.sio.on("receipt", lambda socket: True)  # assets/connection.js asks for a receipt after each input.
 
     @ui.page("/")
     async def index(client: Client, request: Request, view: str = "") -> None:
         ui.add_head_html(f'<link rel="stylesheet" href="{access.path_prefix}/assets/workbench.css">')
         ui.add_head_html(access.sign_in_script(request))
         await client.connected(_SECONDS_TO_CONNECT)
-        ui.navigate.history.replace("/")  # Remove the token from the address bar.
         tab = str(client.tab_id)
-        workspace = tabs.attach(tab, client.ip)
+        workspace = tabs.attach(tab, client.ip, previous=_previous_tab(client))
         workspace.state.view = view if view in _VIEWS else workspace.state.view
         WorkbenchPage(workspace, engine, tabs, access).follow(client)
         client.on_delete(lambda: tabs.release(tab))
+
+
+def _previous_tab(client: Client) -> str:
+    """Return the ID that a browser tab had before it was duplicated or discarded. NiceGUI sends it when it connects."""
+    query = str((client.environ or {}).get("QUERY_STRING", ""))
+    return parse_qs(query).get("old_tab_id", [""])[0]
 
 
 def _about_invented_content(check: sim7c.CheckResult) -> str:
@@ -81,6 +91,11 @@ class WorkbenchPage:
             self._notices = Fragment(name="notices")
             self._body = box("view")
         ui.skip_link("Skip to the content", target=main)
+        ConnectionNotice()
+        self._addressed = workspace.state.view  # The view that the browser's address bar names.
+        ui.navigate.history.replace(f"/?view={self._addressed}")  # This also removes the token from the address bar.
+        ui.on("address", self._follow_address)
+        ui.run_javascript(_REPORT_BACK_AND_FORWARD)
         self._view: View | None = None
         self._built_for: object = None
         self._request: dict[str, Any] = {}
@@ -91,7 +106,8 @@ class WorkbenchPage:
         pages.add(self._redraw_needed)
         client.on_connect(lambda: pages.add(self._redraw_needed))
         client.on_connect(self._redraw_needed.set)
-        client.on_disconnect(lambda: pages.discard(self._redraw_needed))
+        # NiceGUI also reports the end of an old socket, which may come after a new one has connected.
+        client.on_disconnect(lambda: None if client.has_socket_connection else pages.discard(self._redraw_needed))
         loops = [background_tasks.create(loop, context=client) for loop in (self._redraw(), self._watch())]
         client.on_delete(lambda: [loop.cancel() for loop in loops])
         self._workspace.changed()
@@ -100,6 +116,11 @@ class WorkbenchPage:
         """Switch to the named view. Any keyword arguments are passed to that view's `receive` method."""
         self._workspace.state.view, self._request = view, request
         self._workspace.changed()
+
+    def _follow_address(self, event: events.GenericEventArguments) -> None:
+        if isinstance(event.args, str) and event.args in _VIEWS:
+            self._addressed = event.args
+            self.go(event.args)
 
     async def _redraw(self) -> None:
         while True:
@@ -127,6 +148,12 @@ class WorkbenchPage:
         view_class = _VIEWS.get(state.view, StartView)
         buttons = {name: (view.TITLE, view.ICON) for name, view in _VIEWS.items()}
         self._navigation.show("navigation", buttons, state.view)
+        if state.view != self._addressed:
+            self._addressed = state.view
+            ui.navigate.history.push(f"/?view={state.view}")
+        if (report := workspace.awaited_report) and report.succeeded:
+            workspace.awaited_report = None
+            ui.download.content(report.data, "report.html")
         ready = bool(workspace.opened) or not view_class.NEEDS_SCENARIO
         layout = view_class, ready, view_class.NEEDS_SCENARIO and state.source
         if layout != self._built_for:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from sim7c.workbench.folders import Folders
-from sim7c.workbench.state import TabState
+from sim7c.workbench.state import TabState, TrackedGame
 from sim7c.workbench.store import SavedTab, TabIdentity, TabStore
 from sim7c.workbench.workspace import TabWorkspace
 
@@ -18,13 +18,14 @@ class Tabs:
         self._key = ascii(str(folder))
         self._open: dict[str, TabWorkspace] = {}
 
-    def attach(self, tab: str, device: str) -> TabWorkspace:
+    def attach(self, tab: str, device: str, *, previous: str = "") -> TabWorkspace:
         """Return a tab's workspace, creating it if necessary.
 
-        A new tab starts with a copy of the state of the tab that was most recently closed on the same device.
+        A tab gets a new ID when it is duplicated, or reloaded after the browser discarded it. It then starts with a
+        copy of the state under its `previous` ID. A new tab starts from the last one closed on the same device.
         """
         if tab not in self._open:
-            owner, state = TabIdentity(self._key, tab, self._launch, device), self._first_state(tab, device)
+            owner, state = TabIdentity(self._key, tab, self._launch, device), self._first_state(tab, previous, device)
             folders = Folders(self._folder, self._store.uploads)
             self._open[tab] = TabWorkspace(state, folders, lambda kept: self._store.save(owner, kept))
         return self._open[tab]
@@ -47,10 +48,14 @@ class Tabs:
         shown = {tab for tab, workspace in self._open.items() if workspace.pages}
         return [saved for saved in self._store.tabs(self._key) if saved.owner.tab not in shown]
 
-    def _first_state(self, tab: str, device: str) -> TabState:
-        closed = [saved for saved in self._closed() if saved.owner.device == device]
-        closed.sort(key=lambda saved: saved.owner.tab != tab)
-        state = closed[0].state if closed else TabState()
-        if self._launch and not (closed and closed[0].owner.launch == self._launch):
+    def _first_state(self, tab: str, previous: str, device: str) -> TabState:
+        saved_tabs = list(self._store.tabs(self._key))
+        own = [saved for name in (tab, previous) for saved in saved_tabs if saved.owner.tab == name]
+        origins = own or [saved for saved in self._closed() if saved.owner.device == device]
+        state = origins[0].state if origins else TabState()
+        if not own:  # There is only one real game, so the newest record of it counts, even if its tab is still open.
+            tables = (saved.state.table for saved in saved_tabs if saved.owner.device == device)
+            state.table = next((table for table in tables if table != TrackedGame()), state.table)
+        if self._launch and not (origins and origins[0].owner.launch == self._launch):
             state.source, state.view = self._launch, "difficulty"
         return state

@@ -58,6 +58,10 @@ class Fragment(ui.element, component="assets/fragment.js"):
         self.show("paragraph", text, tone)
 
 
+class ConnectionNotice(ui.element, component="assets/connection.js"):
+    """A dialog that blocks the page while the server is out of reach, and afterwards says if any input was lost."""
+
+
 class ToggleButtons(Fragment):
     """A labelled row of toggle buttons, in which the chosen options appear pressed."""
 

@@ -13,7 +13,7 @@ import sim7c
 from sim7c.workbench.curves import Row
 from sim7c.workbench.folders import UPLOAD_ENDINGS, Folders
 from sim7c.workbench.held_way import HeldWay
-from sim7c.workbench.jobs import JobQueues
+from sim7c.workbench.jobs import Job, JobQueues
 from sim7c.workbench.state import Draft, DraftEdit, TabState, overrides_of, with_edits
 
 FileStamps = dict[Path, tuple[int, int] | None]
@@ -49,6 +49,7 @@ class TabWorkspace:
         self.pages: set[asyncio.Event] = set()
         self.jobs = JobQueues(self._notify_from_thread)
         self.held_way = HeldWay(self.jobs)
+        self.awaited_report: Job | None = None  # The page downloads this job's report, whichever view it then shows.
         self._loop, self._lock = asyncio.get_running_loop(), asyncio.Lock()
         self._stamps: FileStamps = {}
 

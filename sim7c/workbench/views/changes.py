@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
-from nicegui import ui
+from nicegui import events, ui
 from typing_extensions import override
 
 from sim7c.workbench.views.base import Component, ViewContext
 from sim7c.workbench.views.saving import SaveDialog
-from sim7c.workbench.widgets import Fragment, box, button, panel, text_field
+from sim7c.workbench.widgets import Fragment, box, button, dialog, panel, text, text_field
 
 _MAX_VERSIONS = 12
 _NAME_LENGTH = 60
+# Without this, the browser would also undo the last typing in some text field, and move the focus there.
+_NO_BROWSER_UNDO = "key => (key.ctrlKey || key.metaKey) && /^[zy]$/i.test(key.key) && key.event.preventDefault()"
 
 
 class ChangesPanel(Component):
@@ -39,6 +41,8 @@ class ChangesPanel(Component):
                 button("Keep", self._keep_version, icon="bookmark_add")
             self._error = Fragment(name="version error")
             self._versions = Fragment(self._use_version, name="versions")
+        # In a text field, these keys undo the typing instead.
+        ui.keyboard(self._pressed, ignore=["input", "select", "textarea"]).on("key", js_handler=_NO_BROWSER_UNDO)
 
     @override
     def refresh(self) -> None:
@@ -58,6 +62,13 @@ class ChangesPanel(Component):
             self.workspace.changed()
 
         return button(label, clicked, icon=icon)
+
+    def _pressed(self, event: events.KeyEventArguments) -> None:
+        key, modifiers = event.key.name.lower(), event.modifiers
+        if event.action.keydown and (modifiers.ctrl or modifiers.meta) and key in ("z", "y"):
+            draft = self.workspace.draft
+            (draft.redo if key == "y" or modifiers.shift else draft.undo)()
+            self.workspace.changed()
 
     def _pin_edits(self) -> None:
         self.workspace.draft.baseline = self.workspace.draft.edits
@@ -96,5 +107,17 @@ class ChangesPanel(Component):
         elif verb == "pin":
             draft.baseline = draft.versions[name]
         else:
-            del draft.versions[name]
+            self._confirm_deletion(name)
         self.workspace.changed()
+
+    def _confirm_deletion(self, name: str) -> None:
+        def delete() -> None:
+            self.workspace.draft.versions.pop(name, None)
+            self.workspace.changed()
+            question.close()
+
+        with dialog("Delete this version?") as question:
+            text(f'The version "{name}" cannot be brought back with Undo.')
+            with box("row end"):
+                button("Cancel", question.close)
+                button("Delete the version", delete, main=True)

@@ -25,7 +25,6 @@ class DownloadsPanel(Component):
         self.jobs: Sequence[Job] = ()
         self.titles: dict[Job, str] = {}  # Titles to show instead of the jobs' own titles.
         self._report = report
-        self._awaited: Job | None = None
         about = f"Run in {self.workspace.folders.working}, each command gives the same figures."
         with panel("Downloads and commands", about, "wide") as self.panel:
             self._list = Fragment(self._pick, name="sharing")
@@ -47,9 +46,6 @@ class DownloadsPanel(Component):
         self._list.show("sharing", entries)
         if self._report and (job := self.workspace.jobs.latest("report")):
             self._status.follow([job], finished=f"The report was made as by: {job.spec.command}")
-            if job.succeeded and job is self._awaited:
-                self._awaited = None
-                ui.download.content(job.data, "report.html")
 
     async def _pick(self, choice: str) -> None:
         place, _, ending = choice.partition(" ")
@@ -68,5 +64,5 @@ class DownloadsPanel(Component):
 
     def _write_report(self) -> None:
         spec = self.questions.report(self.workspace.draft.edits)
-        self._awaited = self.workspace.jobs.schedule("report", [spec])[0]
+        self.workspace.awaited_report = self.workspace.jobs.schedule("report", [spec])[0]
         self.workspace.notify()

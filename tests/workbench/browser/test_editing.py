@@ -67,6 +67,15 @@ def test_an_edit_is_played_against_the_baseline(serve, open_tab):
         expect(tab.part("difference")).to_contain_text("The difference is still noise.")
         tab.press("Restore")
         expect(tab.part("changes").locator("li")).to_have_text(["Cliff: climb cost 6 → 9 Remove"])
+        for keys, change, cost in (("Control+z", "move cost 4 → 5", "6"), ("Control+Shift+z", "cost 6 → 9", "9")):
+            tab.page.keyboard.press(keys)
+            expect(tab.part("changes")).to_contain_text(change)
+            expect(tab.cell(CLIMB, "cost")).to_have_text(cost)
+        tab.press("Delete")
+        expect(tab.page.get_by_role("dialog")).to_contain_text('"Steep" cannot be brought back')
+        expect(tab.part("versions")).to_contain_text("Steep")
+        tab.press("Delete the version")
+        expect(tab.part("versions")).not_to_contain_text("Steep")
 
 
 def test_a_real_card_is_entered_and_the_edits_are_saved(serve, open_tab, folder):
@@ -122,6 +131,7 @@ def test_work_outlives_a_reload_and_a_restart_and_tabs_keep_apart(serve, open_ta
         second.go("Table")
         second.pick("faces", "**")
         expect(second.figure("pile")).to_have_text("1")
+        first.page.evaluate("window.onbeforeunload = null")  # as when the browser discards a tab to save memory
         first.page.reload()
         expect(first.part("changes").locator("li")).to_have_text(["Cliff: climb cost 6 → 8 Remove"])
         second.page.close()

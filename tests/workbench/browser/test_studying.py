@@ -173,6 +173,9 @@ def test_balance_prices_the_cards_and_tunes_to_a_goal(serve, open_tab):
         tab.go("Edit")
         made = [f"--set {path}={value}" for path, value in tuned.changes.items()]
         expect(tab.command("Checks")).to_have_text(" ".join(["sim7c check cove.toml", *made]))
-        page = tab.download("Write the full HTML report").read_text(encoding="utf-8")
+        with tab.page.expect_download() as download:
+            tab.press("Write the full HTML report")
+            tab.go("Start")
+        page = download.value.path().read_text(encoding="utf-8")
         assert "The Cove" in page
         assert tuned.scenario.digest in page
