@@ -110,9 +110,9 @@ class Questions:
 
         return JobSpec((self.opened, command), "Checks", work, command)
 
-    def prices(self, edits: DraftEdits, only: Iterable[str]) -> JobSpec:
-        """Return a job specification that estimates the worth of the cards in `only`, or of all if it is empty."""
-        options = self._options(edits, games=min(self.party.games // 2, _MAX_GAMES_FOR_PRICES)) | {"only": tuple(only)}
+    def prices(self, edits: DraftEdits) -> JobSpec:
+        """Return a job specification that prices all the cards, since a fair cost depends on the other cards."""
+        options = self._options(edits, games=min(self.party.games // 2, _MAX_GAMES_FOR_PRICES))
         return replace(self._spec("Price list", "prices", options), inputs=self.inputs(edits), to_display=_with_tables)
 
     def tuning(self, edits: DraftEdits, **search_options: Any) -> JobSpec:

@@ -50,6 +50,8 @@ class TabWorkspace:
         self.jobs = JobQueues(self._notify_from_thread)
         self.held_way = HeldWay(self.jobs)
         self.awaited_report: Job | None = None  # The page downloads this job's report, whichever view it then shows.
+        # What the user has entered in the forms of the open scenario, by field name, while other views are shown.
+        self.form_values: dict[str, object] = {}
         self._loop, self._lock = asyncio.get_running_loop(), asyncio.Lock()
         self._stamps: FileStamps = {}
 
@@ -92,7 +94,7 @@ class TabWorkspace:
         async with self._lock:
             if source != self.state.source:
                 self.jobs.cancel_all()
-                self.held_way = HeldWay(self.jobs)
+                self.held_way, self.form_values = HeldWay(self.jobs), {}
                 self.state.source, self.state.game, self.state.step = source, 0, 0
                 self.opened, self.file_error, self.reloads = None, "", 0
             self.loading = True

@@ -3,7 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar
+
+from nicegui import ui
 
 from sim7c.workbench.access import Access
 from sim7c.workbench.questions import Questions
@@ -37,6 +40,13 @@ class Component(ABC):
     def questions(self) -> Questions:
         """A builder of job specifications for the open scenario and the party's current settings."""
         return Questions(self.opened, self.workspace.state.party.model_copy(deep=True))
+
+    def remember(self, **fields: ui.input | ui.number | ui.select | ui.checkbox) -> None:
+        """Give these fields the values that they had when the view was last shown, and keep any new values."""
+        values = self.workspace.form_values
+        for name, field in fields.items():
+            field.value = values.get(name, field.value)
+            field.on_value_change(partial(lambda name, event: values.update({name: event.value}), name))
 
     @abstractmethod
     def refresh(self) -> None:

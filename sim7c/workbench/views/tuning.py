@@ -43,6 +43,8 @@ class TuningPanel(Component):
                 self._accept = button("Accept these edits", self._accept_edits, icon="check", main=True)
             self._error = Fragment(name="tuning error")
             self._study = Fragment(name="tuning")
+        self.remember(low=self._low, high=self._high, seconds=self._seconds, more=self._more, costs=self._costs)
+        self.remember(every_count=self._every_count, no_flags=self._no_flags)
 
     @override
     def refresh(self) -> None:
@@ -52,8 +54,11 @@ class TuningPanel(Component):
         finished = "The edits are made." if job and job is self._accepted else ""
         self._status.follow_study(job, out_of_date="This was tuned before your last change.", finished=finished)
         best = job.progress.best if job and busy and job.progress else None
-        self._best.show("best", best and best["summary"], best and best["met"], _changes(job) if best else {})
+        # A search tunes one player count after another, so only its final result can be said to meet the goals.
+        self._best.show("best", best and best["summary"], best["changes"] if best else {})
         self._accept.visible = bool(_changes(job)) and job is not self._accepted
+        missed = job and job.succeeded and not job.result.reached
+        self._accept.text = "Accept these edits, which miss the goals" if missed else "Accept these edits"
         if job and job.succeeded:
             self._study.show("study", job.data["findings"], job.data["text_tables"])
         else:
@@ -105,8 +110,6 @@ class TuningPanel(Component):
     async def _accept_edits(self) -> None:
         job = self.workspace.jobs.latest("tuning")
         changes = _changes(job)
-        if job and not job.finished:
-            self.workspace.jobs.schedule("tuning", [])
         try:
             values = (await run.io_bound(GridSheets.of, self.opened, self.workspace.draft.edits)).values
             if gone := changes.keys() - values.keys():
@@ -121,7 +124,5 @@ class TuningPanel(Component):
 
 
 def _changes(job: Job | None) -> dict[str, Any]:
-    """Return the new value for each dotted path in a tuning job's result, or in its best candidate so far."""
-    if job and job.succeeded:
-        return dict(job.data["changes"])
-    return dict(job.progress.best["changes"]) if job and not job.finished and job.progress and job.progress.best else {}
+    """Return the new value for each dotted path in a tuning job's result. There are none until the job has finished."""
+    return dict(job.data["changes"]) if job and job.succeeded else {}

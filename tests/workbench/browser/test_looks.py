@@ -69,7 +69,7 @@ def test_every_view_with_odd_names(serve, open_tab, folder):
         tab.press("Cancel")
 
         tab.go("Balance")
-        tab.choose("Cards (all, if you choose none)", ODD)
+        tab.choose("Cards to show", ODD)
         tab.press("Price the cards")
         expect(tab.part("price chart")).to_contain_text(ODD)
         assert_sound(tab)

@@ -140,11 +140,15 @@ def test_balance_prices_the_cards_and_tunes_to_a_goal(serve, open_tab):
         for count in "234":
             tab.press(count, "Players")
         tab.go("Balance")
-        tab.choose("Cards (all, if you choose none)", "Rope", "Fins", "Pick")
+        tab.choose("Cards to show", "Rope", "Fins")
         tab.press("Price the cards")
-        prices = sim7c.prices("cove.toml", only="rope,fins,pick", games=100, seed=5)
-        for card in prices.summary.itertuples():
-            expect(tab.part("price chart").locator("li", has_text=card.name)).to_contain_text(f"{card.each:+.1f}")
+        prices = sim7c.prices("cove.toml", games=100, seed=5)
+        expect(tab.part("price chart").locator("li")).to_have_count(2)
+        for card in (row for row in prices.to_dict()["cards"] if row["card"] in ("rope", "fins")):
+            line = tab.part("price chart").locator("li", has_text=card["name"])
+            expect(line).to_contain_text(f"{card['each']:+.1f}")
+            assert re.findall(r"fair at (\d+)", line.inner_text()) == re.findall(r"\d+", str(card["fair_cost"]))
+        tab.page.get_by_text("All the figures, as tables").click()
         expect(tab.part("prices").get_by_role("row").nth(1).get_by_role("cell")).to_have_text(
             prices.text_tables[0].rows[0]
         )
@@ -156,8 +160,11 @@ def test_balance_prices_the_cards_and_tunes_to_a_goal(serve, open_tab):
         tab.fill("Win rate from (%)", 80)
         tab.fill("Win rate to (%)", 90)
         tab.fill("Time limit (seconds)", 3000)
+        tab.go("Start")
+        tab.go("Balance")
+        expect(tab.page.get_by_label("Win rate from (%)")).to_have_value("80")
         tab.press("Tune")
-        tuned = sim7c.tune("cove.toml", goal="wins 80-90%", seed=5)
+        tuned = sim7c.tune("cove.toml", goal="wins 80-90%", seed=5, budget=3000)
         assert tuned.reached and tuned.changes
         expect(tab.part("tuning")).to_contain_text(tuned.findings[0])
         assert_commands_give_the_downloads(tab, "Tuning", "Price list")
@@ -167,6 +174,7 @@ def test_balance_prices_the_cards_and_tunes_to_a_goal(serve, open_tab):
         tab.fill("More goals, separated by |", "length at most 1 at every player count")  # no edit can give that
         tab.press("Tune")
         expect(tab.part("best")).to_contain_text("The best so far")
+        expect(tab.page.get_by_role("button", name="Accept these edits")).to_be_hidden()
         tab.press("Stop here")
         expect(tab.part("tuning")).to_contain_text("The search was stopped early.")
 
