@@ -88,7 +88,7 @@ class WorkbenchPage:
             self._theme_button = icon_button("Change the theme", "contrast", self._next_theme)
         with box("page", "main") as main:
             self._heading = Fragment(name="heading")
-            self._notices = Fragment(name="notices")
+            self._notices = Fragment(lambda _: workspace.warn(""), name="notices")
             self._body = box("view")
         ui.skip_link("Skip to the content", target=main)
         ConnectionNotice()
@@ -198,6 +198,8 @@ class WorkbenchPage:
                 "loading": workspace.shorten_paths(workspace.state.source) if workspace.loading and not opened else "",
                 "file_error": workspace.shorten_paths(workspace.file_error) if about_files else "",
                 "stale": bool(opened),
+                "uploaded": workspace.folders.is_upload(workspace.state.source),
+                "warning": workspace.warning,
                 "error": workspace.save_error,
             },
         )

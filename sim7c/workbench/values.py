@@ -5,12 +5,15 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import sim7c
 from sim7c.words import value_text
 from sim7c.workbench.curves import Row
 from sim7c.workbench.state import DraftEdit, DraftEdits, overrides_of
-from sim7c.workbench.workspace import LoadedScenario
+
+if TYPE_CHECKING:
+    from sim7c.workbench.workspace import LoadedScenario
 
 _PHRASE_LISTS = ("success", "failure", "effects", "on_reveal")
 _ORIGIN_NOTES = {
@@ -32,9 +35,12 @@ class GridSheets:
     values: dict[str, Row]
 
     @classmethod
-    def of(cls, opened: LoadedScenario, edits: DraftEdits) -> "GridSheets":
-        """Build the sheets for a scenario with the given edits applied."""
-        values = sim7c.catalogue(opened.scenario, topics="values", overrides=overrides_of(edits)).rows["values"]
+    def of(cls, opened: "LoadedScenario", edits: DraftEdits) -> "GridSheets":
+        """Build the sheets for a scenario with the given edits applied, or without them if they no longer fit it."""
+        try:
+            values = sim7c.catalogue(opened.scenario, topics="values", overrides=overrides_of(edits)).rows["values"]
+        except sim7c.InputError:  # The view's other jobs fail too, and show the error.
+            values, edits = sim7c.catalogue(opened.scenario, topics="values").rows["values"], ()
         sites = {card: site_term(row["site"]) for row in opened.lists["map"] for card in row["cards"]}
         edited = {edit.path: edit for edit in edits}
         rows: dict[str, dict[str, Row]] = {"actions": {}, "cards": {}, "rules": {}}
@@ -53,6 +59,11 @@ class GridSheets:
             notes += [f"Plausibly {value['plausible']}."] if value["plausible"] else []
             row["notes"][key] = " ".join(filter(None, notes))
         return cls(rows, {value["path"]: value for value in values})
+
+
+def texts_in_files(scenario: sim7c.Scenario) -> dict[str, str]:
+    """Return the text that an edit records as `before` for each editable value, under the value's dotted path."""
+    return {row["path"]: cell_text(row) or "none" for row in sim7c.catalogue(scenario, topics="values").rows["values"]}
 
 
 def site_term(site: str) -> str:

@@ -14,7 +14,9 @@ from sim7c.workbench.curves import Row
 from sim7c.workbench.folders import UPLOAD_ENDINGS, Folders
 from sim7c.workbench.held_way import HeldWay
 from sim7c.workbench.jobs import Job, JobQueues
+from sim7c.workbench.rebasing import rebase
 from sim7c.workbench.state import Draft, DraftEdit, TabState, overrides_of, with_edits
+from sim7c.workbench.values import texts_in_files
 
 FileStamps = dict[Path, tuple[int, int] | None]
 
@@ -44,6 +46,7 @@ class TabWorkspace:
         self.opened: LoadedScenario | None = None
         self.loading = False
         self.file_error = self.save_error = ""
+        self.warning = ""  # A message that stays above every view until the user dismisses it.
         self.reloads = 0
         # One event for each connected page. Setting it makes that page redraw.
         self.pages: set[asyncio.Event] = set()
@@ -85,6 +88,11 @@ class TabWorkspace:
             self.save_error = str(error)
         self.notify()
 
+    def warn(self, message: str) -> None:
+        """Show a message above every view until the user dismisses it. An empty one removes the last message."""
+        self.warning = message
+        self.notify()
+
     def load(self, source: str) -> sim7c.Scenario:
         """Load a scenario, allowing it to read only the working folder, this tab's uploads and built-in content."""
         return sim7c.load(source, within=[self.folders.working, self.uploads])
@@ -96,13 +104,17 @@ class TabWorkspace:
                 self.jobs.cancel_all()
                 self.held_way, self.form_values = HeldWay(self.jobs), {}
                 self.state.source, self.state.game, self.state.step = source, 0, 0
-                self.opened, self.file_error, self.reloads = None, "", 0
+                self.opened, self.file_error, self.warning, self.reloads = None, "", "", 0
             self.loading = True
             self.changed()
             before = await run.io_bound(self._current_stamps)
             try:
-                self.opened, self.file_error = await run.io_bound(self._read, source), ""
-                self.state.party.fit_to_modes(self.opened.fewest_players)
+                opened, draft = await run.io_bound(self._read, source), self.draft
+                if draft != Draft():
+                    in_files = await run.io_bound(texts_in_files, opened.scenario)
+                    self.warning = rebase(draft, in_files, files_win=bool(opened.scenario.files)) or self.warning
+                self.opened, self.file_error = opened, ""
+                self.changed()
             except sim7c.InputError as error:
                 self.file_error = str(error)
             finally:

@@ -80,6 +80,7 @@ class ValueGrid(Component):
         self._sent_for: object = None
         # The reason why the last edit was rejected, keyed by the path of its value.
         self._refused: dict[str, str] = {}
+        self._refused_for: object = None
         self._file_faults: tuple[object, dict[str, str]] = None, {}
         with box("row"):
             self._choices = ToggleButtons("Sheet", self._set_sheet, labelled=False)
@@ -103,6 +104,8 @@ class ValueGrid(Component):
         self._grid = ui.aggrid(options, auto_size_columns=False).classes("values")
         self._grid.on("gridReady", self._ready, [])
         self._grid.on("cellValueChanged", self._edited, ["rowId", "colId", "newValue"])
+        # A refused cell shows its old value again, so confirming that value changes nothing and must be noticed here.
+        self._grid.on("cellEditingStopped", self._forget_refusal, js_handler="cell => cell.valueChanged || emit()")
         self._error = Fragment(name="edit error")
         Fragment().show("value_key")
 
@@ -113,6 +116,8 @@ class ValueGrid(Component):
     @override
     def refresh(self) -> None:
         opened, edits = self.opened, self.workspace.draft.edits
+        if self._refused and self._refused_for != (opened, edits):
+            self._forget_refusal()
         delay = _REBUILD_DELAY_SECONDS if self._sheets else 0
 
         def listed(job: Job) -> GridSheets:
@@ -129,6 +134,11 @@ class ValueGrid(Component):
         if job.finished and self._sheets and self._sent is not None and contents != self._sent_for:
             self._sent_for = contents
             self._send(_with_faults(self._sheets.rows[self._sheet], faults))
+
+    def _forget_refusal(self) -> None:
+        self._refused = {}
+        self._error.show_text("")
+        self.workspace.notify()
 
     def _faults_in_files(self) -> dict[str, str]:
         """Return the error messages about the scenario's files, keyed by the dotted path of the faulty value."""
@@ -171,7 +181,7 @@ class ValueGrid(Component):
             self._error.show_text("")
         except sim7c.InputError as error:
             cause = str(error).rpartition(f"{path}: ")[2]
-            self._refused = {path: cause}
+            self._refused, self._refused_for = {path: cause}, (self.opened, self.workspace.draft.edits)
             self._error.show_text(f"{value['name']}, {value['action']} {key}: not changed: {cause}", "error")
         # The browser's cell still shows what was typed, so force the row to be sent again.
         if self._sent and entry in self._sent:

@@ -1,8 +1,6 @@
 """The Start view, in which the user picks a built-in curse, opens or uploads files, or creates a new curse."""
 
-import os
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import segno
@@ -17,6 +15,7 @@ from sim7c.workbench.jobs import JobSpec
 from sim7c.workbench.network import LAN_WARNING
 from sim7c.workbench.state import TabState
 from sim7c.workbench.store import SavedTab
+from sim7c.workbench.uploads import scenario_for
 from sim7c.workbench.views.base import View, ViewContext
 from sim7c.workbench.widgets import Fragment, ToggleButtons, box, button, panel, text, text_field
 
@@ -144,32 +143,17 @@ class StartView(View):
                 await run.io_bound(workspace.folders.keep_upload, workspace.state.uploads, file.name, await file.read())
                 for file in event.files
             ]
+            await self._list_files()
+            uploads = [name for name in (workspace.state.source, *self._files) if workspace.folders.is_upload(name)]
+            source, unused = await run.io_bound(scenario_for, kept, uploads, workspace.load)
         except sim7c.InputError as error:
-            self._upload_error.show_text(str(error), "error")
+            advice = "Nothing new was opened. Upload a corrected file, or any file that is missing."
+            self._upload_error.show_text(f"{workspace.shorten_paths(str(error))}\n{advice}", "error")
             return
         self._upload_error.show_text("")
-        await self._open(await run.io_bound(self._main_file, kept))
-
-    def _main_file(self, uploaded: list[Path]) -> str:
-        """Decide which file to open after an upload: the one that includes the most of the uploaded files.
-
-        An earlier upload that is already open is also a candidate, because the new files may be ones that it was
-        missing.
-        """
-        source = self.workspace.state.source
-        candidates = [str(path) for path in uploaded]
-        if self.workspace.folders.is_upload(source):
-            candidates.append(source)
-        candidates.sort(key=lambda name: UPLOAD_ENDINGS.index(Path(name).suffix.lower()))
-
-        def included(name: str) -> int:
-            with suppress(sim7c.InputError):
-                files = self.workspace.load(name).files
-                return sum(any(os.path.samefile(new, old) for old in files) for new in uploaded)
-            # Rank a new file that fails to load just below one that includes every upload, so that its error is shown.
-            return len(uploaded) - 1 if name != source else 0
-
-        return max(candidates, key=included)
+        await self._open(source)
+        if unused:
+            workspace.warn(f"{Path(source).name} does not include {joined([file.name for file in unused])}.")
 
     async def _restore_tab(self, tab: str) -> None:
         """Merge the unsaved work of a closed tab into this tab, and switch to the view that shows it."""
