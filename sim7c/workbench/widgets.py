@@ -164,8 +164,12 @@ def select(label: str, options: Mapping[Any, str], value: Any = None, **settings
 
 @contextmanager
 def dialog(title: str, classes: str = "") -> Iterator[ui.dialog]:
-    """Open a dialog that is deleted when it closes. Elements made in the `with` block go inside it."""
-    with ui.context.client.content, ui.dialog(value=True) as element, box(f"dialog {classes}"), panel(title):
+    """Open a dialog that is deleted when it closes. Elements made in the `with` block go inside it.
+
+    Once anything has been typed in it, only its own buttons close it, and not Esc or a click beside it.
+    """
+    with ui.context.client.content, ui.dialog(value=True) as element, box(f"dialog {classes}") as frame, panel(title):
+        frame.on("input", lambda: element.props("persistent"), [], throttle=1)
         element.props["aria-label"] = title
         element.on("hide", element.delete)
         yield element

@@ -6,7 +6,6 @@ from typing import Any
 from nicegui import ui
 
 import sim7c
-from sim7c import limits
 from sim7c.workbench.state import DraftEdit, overrides_of
 from sim7c.workbench.values import numbered_names, split_list, toml_key, toml_text
 from sim7c.workbench.widgets import (
@@ -15,11 +14,9 @@ from sim7c.workbench.widgets import (
     button,
     dialog,
     icon_button,
-    number_field,
     select,
     text,
     text_field,
-    whole_number,
 )
 from sim7c.workbench.workspace import TabWorkspace
 
@@ -74,6 +71,7 @@ class CardForm:
         except sim7c.InputError:
             scenario = workspace.opened.scenario
         self._cards: dict[str, dict[str, Any]] = scenario.to_dict()["content"]["cards"]
+        self._definitions = scenario.content.cards
         self._actions: list[_ActionFields] = []
         names = {key: f"{card['number'] or ''} {card['name'] or key}".strip() for key, card in self._cards.items()}
         with dialog("Enter a real card", "large") as self._dialog:
@@ -86,9 +84,9 @@ class CardForm:
                 self._color = select(
                     "Back", {color: color.capitalize() for color in ("green", "gold", "white")}, "green"
                 )
-                self._copies = number_field("Copies", 1, 0, limits.CARDS)
-                self._durability = number_field("Durability", None, 0, 6)
-                self._price = number_field("Price in experience", None, 0, 99)
+                self._copies = text_field("Copies", "1")
+                self._durability = text_field("Durability", hint="1 to 6")
+                self._price = text_field("Price in experience")
                 self._texts = {key: text_field(label, hint=hint) for key, (label, hint, _, _) in _FIELDS.items()}
             self._action_list = box("stack")
             with box("row end"):
@@ -110,23 +108,32 @@ class CardForm:
     def _prefill_from_replaced_card(self) -> None:
         """Prefill the form from the card that is being replaced.
 
-        We copy what fixes the card's place on the map or in the deck, and the names of its actions, because a curse's
-        route may refer to them.
+        Of an invented card we copy only what fixes its place on the map or in the deck, and the names of its actions,
+        because a curse's route may refer to them. A real card is being corrected, so we copy all of it.
         """
-        if card := self._cards.get(self._replaces.value):
-            self._kind.value, self._color.value, self._copies.value = card["kind"], card["color"], card["copies"]
-            for key, value in (
-                {key: card[key] for key in _PLACEMENT_FIELDS} | dict.fromkeys(_DIRECTIONS) | card["arrows"]
-            ).items():
-                self._texts[key].value = ", ".join(value) if isinstance(value, list) else value or ""
-            self._action_list.clear()
-            self._actions = []
-            for name, action in card["actions"].items():
-                self._add_action(name, action["type"])
+        if not (card := self._cards.get(self._replaces.value)):
+            return
+        real = self._real_card()
+        self._kind.value, self._color.value = card["kind"], card["color"]
+        self._name.value = real.get("name", self._replaces.value) if real else ""
+        self._copies.value = str(card["copies"])
+        self._durability.value, self._price.value = (str(real.get(key, "")) for key in ("durability", "price"))
+        given = real | {key: card[key] for key in _PLACEMENT_FIELDS} | card["arrows"]
+        for key, field in self._texts.items():
+            field.value = _field_text(given.get(key), _FIELDS[key][3])
+        self._action_list.clear()
+        self._actions = []
+        for name, action in card["actions"].items():
+            self._add_action(name, {"cost": 0} | real["actions"][name] if real else {"type": action["type"]})
 
-    def _add_action(self, name: str = "", kind: str = "") -> None:
+    def _real_card(self) -> dict[str, Any]:
+        """Return what is written for the card that is being replaced, or nothing if there is none or it is invented."""
+        card = self._definitions.get(self._replaces.value)
+        return card.model_dump(mode="json", exclude_defaults=True) if card and not card.stand_in else {}
+
+    def _add_action(self, name: str = "", action: dict[str, Any] | None = None) -> None:
         with self._action_list:
-            self._actions.append(_ActionFields(name, kind))
+            self._actions.append(_ActionFields(name, action or {}))
 
     def _card(self) -> dict[str, Any]:
         old = self._cards.get(self._replaces.value, {})
@@ -139,13 +146,15 @@ class CardForm:
         card["arrows"] = {way: number for way in _DIRECTIONS if (number := card.pop(way, ""))}
         card["color"] = self._color.value if self._color.visible and self._color.value != "green" else ""
         numbers = {"durability": self._durability, "price": self._price}
-        card |= {key: whole_number(field) for key, field in numbers.items() if field.visible}
+        card |= {key: _numbers_in(field) for key, field in numbers.items() if field.visible}
         card |= {key: old[key] for key in _COPIED_PROPERTIES if old.get("kind") == card["kind"]}
         actions = [fields.read() for fields in self._actions if not fields.frame.is_deleted]
         if len(dict(actions)) < len(actions):
             raise sim7c.InputError("Two actions have the same name.")
         card["actions"] = dict(actions)
-        return {key: value for key, value in card.items() if value} | {"copies": whole_number(self._copies)}
+        real = self._real_card() if old.get("kind") == card["kind"] else {}
+        kept = {key: value for key, value in real.items() if key not in card}
+        return kept | {key: value for key, value in card.items() if value} | {"copies": _numbers_in(self._copies)}
 
     def _new_id(self, name: str) -> str:
         stem = "-".join(re.findall(r"[^\W_]+", name.lower()))[:60] or "card"
@@ -176,12 +185,13 @@ class CardForm:
 class _ActionFields:
     """The group of input fields that describes one action of a card."""
 
-    def __init__(self, name: str, kind: str) -> None:
+    def __init__(self, name: str, action: dict[str, Any]) -> None:
+        self._original = action
         with box("fields framed") as self.frame:
             self._name = text_field("Action", name, hint="climb")
-            self._type = text_field("Type, if not its name", kind)
-            self._cost = number_field("Cards to draw", None, 0, limits.COST)
-            self._need = number_field("Successes needed", None, 0, limits.NEED)
+            self._type = text_field("Type, if not its name")
+            self._cost = text_field("Cards to draw", hint="3, or 2, 3, 3, 4")
+            self._need = text_field("Successes needed")
             self._lists = {
                 "success": text_field("On a success", hint="take 031 | banish this"),
                 "failure": text_field("On a failure", hint="discard 2 | take 104"),
@@ -193,12 +203,34 @@ class _ActionFields:
                 }
                 box("grow")
                 icon_button("Remove this action", "delete", self.frame.delete)
+        for key, field in {"type": self._type, "cost": self._cost, "need": self._need, **self._lists}.items():
+            field.value = _field_text(action.get(key), "|" if key in self._lists else ",")
+        for key, checkbox in self._flags.items():
+            checkbox.value = action.get(key, False)
 
     def read(self) -> tuple[str, dict[str, Any]]:
         """Return the action's name and its properties. Raises InputError if the name or the cost is missing."""
-        if not (name := self._name.value.strip()) or self._cost.value is None:
+        if not (name := self._name.value.strip()) or not self._cost.value.strip():
             raise sim7c.InputError(f"Give {name or 'each action a name and'} the number of cards to draw.")
-        given = {"type": self._type.value.strip(), "cost": whole_number(self._cost), "need": whole_number(self._need)}
+        given = {"type": self._type.value.strip(), "cost": _numbers_in(self._cost), "need": _numbers_in(self._need)}
         given |= {key: split_list(field.value, "|") for key, field in self._lists.items()}
         given |= {key: checkbox.value for key, checkbox in self._flags.items()}
-        return name, {key: value for key, value in given.items() if value}
+        return name, {key: value for key, value in (self._original | given).items() if value}
+
+
+def _field_text(value: object, separator: str) -> str:
+    """Return a value as a text field shows it. The items of a list are joined by the separator."""
+    if isinstance(value, list):
+        return (" | " if separator == "|" else ", ").join(map(str, value))
+    return "" if value is None else str(value)
+
+
+def _numbers_in(field: ui.input) -> int | list[int]:
+    """Return the number in a field, several if it has one for each player count, or 0 if it is empty.
+
+    The range is not checked here, so that the scenario's own check refuses a value instead of its being changed.
+    """
+    parts = split_list(field.value, ",") or ["0"]
+    if not all(re.fullmatch("[0-9]{1,9}", part) for part in parts):
+        raise sim7c.InputError(f'{field.label}: "{field.value[:40]}" is not a whole number.')
+    return [int(part) for part in parts] if len(parts) > 1 else int(parts[0])

@@ -1,4 +1,4 @@
-"""The dialog that saves the edits, either as a copy of the user's files or as a small file of changes (an overlay)."""
+"""The dialog that saves the edits, as a copy of the user's files, a workbook, or a file of changes (an overlay)."""
 
 import os
 from pathlib import Path
@@ -13,9 +13,12 @@ from sim7c.workbench.values import numbered_names
 from sim7c.workbench.widgets import Fragment, ToggleButtons, box, button, dialog, text_field
 from sim7c.workbench.workspace import TabWorkspace
 
-_KINDS = {"copy": "A copy of my files", "overlay": "An overlay"}
+_KINDS = {"copy": "A copy of my files", "workbook": "One new workbook", "overlay": "An overlay"}
+_ENDINGS = {"copy": "", "workbook": ".xlsx", "overlay": ".toml"}
+_WORKBOOKS = (".xlsx", ".xlsm", ".ods")
 _ABOUT = {
     "copy": "A new folder gets your files, with each edit made in its cell or line. The originals stay as they are.",
+    "workbook": "One workbook, with a row for each of your cards. It does not keep the layout of your own files.",
     "overlay": "One small file, which includes the original and holds only your edits.",
 }
 
@@ -27,6 +30,10 @@ class SaveDialog:
         assert workspace.opened
         self._workspace, self._opened = workspace, workspace.opened
         self._kinds = _KINDS if self._opened.scenario.files else {"overlay": _KINDS["overlay"]}
+        # A copy of a workbook has no rows for entered cards, so it is not offered when it would leave them out.
+        has_entered_cards = any(edit.enters_a_card for edit in workspace.draft.edits)
+        if has_entered_cards and self._opened.source.lower().endswith(_WORKBOOKS):
+            self._kinds = {kind: label for kind, label in self._kinds.items() if kind != "copy"}
         self._written: sim7c.Written | None = None
         with dialog("Save your edits") as self._dialog:
             self._choices = ToggleButtons("Save as", self._choose, labelled=False)
@@ -46,7 +53,8 @@ class SaveDialog:
 
     def _free_name(self) -> str:
         stem = f"{Path(self._opened.source).stem[:80]}-edited"
-        return next(name for name in numbered_names(stem) if not any(map(os.path.lexists, (name, f"{name}.toml"))))
+        names = numbered_names(stem)
+        return next(name for name in names if not any(os.path.lexists(name + ending) for ending in _ENDINGS.values()))
 
     def _choose(self, kind: str) -> None:
         self._kind = kind
@@ -56,15 +64,19 @@ class SaveDialog:
     async def _save(self) -> None:
         workspace, source = self._workspace, self._opened.source
         overrides = overrides_of(workspace.draft.edits)
+        command, options = ("export", {"own": True}) if self._kind == "workbook" else ("apply", {})
         try:
             name = self._name.value.removesuffix(".toml")
-            self._out = workspace.folders.new_path(name, ".toml" if self._kind == "overlay" else "", beside=source)
-            self._written = await run.io_bound(sim7c.apply, self._opened.scenario, self._out, overrides=overrides)
+            self._out = workspace.folders.new_path(name, _ENDINGS[self._kind], beside=source)
+            write = getattr(sim7c, command)
+            self._written = await run.io_bound(write, self._opened.scenario, self._out, overrides=overrides, **options)
         except sim7c.InputError as error:
             self._outcome.show_text(workspace.shorten_paths(str(error)), "error")
             return
         files = [workspace.shorten_paths(str(file)) for file in self._written.files]
-        self._outcome.show("saved", files, command_for("apply", [source, self._out], {"overrides": overrides}))
+        has_extra_file = self._kind == "copy" and len(files) > len(self._opened.scenario.files)
+        line = command_for(command, [source, self._out], {**options, "overrides": overrides})
+        self._outcome.show("saved", files, line, has_extra_file)
         for follow_up in self._follow_up_buttons:
             follow_up.visible = True
         if workspace.folders.is_upload(source):

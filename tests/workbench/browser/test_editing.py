@@ -93,9 +93,20 @@ def test_a_real_card_is_entered_and_the_edits_are_saved(serve, open_tab, folder)
         expect(tab.part("card error")).to_have_text(
             'actions.fish.success.1: unknown effect "tkae" (did you mean "take"?)'
         )
+        tab.page.keyboard.press("Escape")  # This must not throw away what was typed.
         tab.fill("On a success", "take 002 | take 002 | banish this")
         tab.press("Enter the card")
         expect(tab.cell(FISH, "cost")).to_contain_class("is-real")
+
+        tab.press("Enter a real card")
+        tab.choose("In place of", "Rope")
+        expect(tab.page.get_by_label("Lasting effects", exact=True).last).to_have_value("climb: +2 successes")
+        tab.fill("Durability", 8)
+        tab.press("Enter the card")
+        expect(tab.part("card error")).to_contain_text("durability")
+        tab.fill("Durability", 5)
+        tab.press("Enter the card")
+        expect(tab.part("changes")).to_contain_text("Rope")
 
         tab.press("Save")
         tab.fill("Name", "../outside")
@@ -104,6 +115,9 @@ def test_a_real_card_is_entered_and_the_edits_are_saved(serve, open_tab, folder)
         tab.fill("Name", "final")
         tab.press("Write")
         expect(tab.part("saved")).to_contain_text("sim7c apply cove.toml final --set")
+        tab.press("One new workbook")
+        tab.press("Write")
+        expect(tab.part("saved")).to_contain_text("Wrote final.xlsx.")
         tab.press("An overlay")
         tab.press("Write")
         expect(tab.part("saved")).to_contain_text("Wrote final.toml.")
@@ -112,10 +126,12 @@ def test_a_real_card_is_entered_and_the_edits_are_saved(serve, open_tab, folder)
     assert {file: file.read_bytes() for file in originals} == originals
     assert "beach,move,2" in (folder / "final" / "moves.csv").read_text(encoding="utf-8")
     assert "cost = [6, 7, 7, 8] # a long way up" in (folder / "final" / "cove.toml").read_text(encoding="utf-8")
-    for saved in ("final/cove.toml", "final.toml"):
+    for saved in ("final/cove.toml", "final.xlsx", "final.toml"):
         values = {
             row["path"]: (row["value"], row["basis"]) for row in sim7c.catalogue(saved, topics="values").rows["values"]
         }
+        rope = [values[f"cards.rope.{key}"][0] for key in ("durability", "effects", "actions.craft.cost")]
+        assert rope == [5, ["climb: +2 successes"], 1]
         assert values[f"{FISH}.success"] == (["take 002", "take 002", "banish this"], "real")
         assert (values[f"{FISH}.need"][0], values[f"{CLIMB}.cost"][0]) == (0, [6, 7, 7, 8])
 
