@@ -1,9 +1,10 @@
 """The page, its downloads and its report give the same figures for the same party."""
 
+import re
 import shlex
 
 from sim7c.workbench.widgets import _macros
-from tests.support.command import sim7c as command
+from tests.support.command import CASES, sim7c as command
 from tests.support.workbench import COVE, finished, questions_about
 
 
@@ -23,3 +24,10 @@ def test_a_curse_that_is_never_lost_lists_no_reasons_for_losing():
     rows = [{"label": "Cliff", "detail": "", "value": 2, "low": 1, "high": 3, "faint": False}]
     before, _, folded = str(_macros()["causes"](rows, "Points", True)).partition("<details>")
     assert "No party lost" in before and "Cliff" not in before and "Cliff" in folded
+
+
+def test_a_way_is_drawn_between_the_neighbours_that_it_passes():
+    sites = questions_about(CASES / "ways/fork.toml").opened.lists["map"]
+    centres = {row["site"]: f"{40 * row['x'] + 20} {40 * row['y'] + 20}" for row in sites}
+    drawn = re.search(r'class="way" d="(.*?)"', str(_macros()["terrain_map"](sites, {}, "", [], ["803", "805", "804"])))
+    assert drawn[1] == f"M{centres['803']}L{centres['805']}M{centres['803']}L{centres['804']}"

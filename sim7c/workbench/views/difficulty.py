@@ -28,6 +28,7 @@ class DifficultyView(View):
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
         self._party = PartyControls(context, several=True)
+        self._picked_way = ""
         self._causes_found: list[Row] = []
         self._curves_shown: dict[tuple[int, str], SurvivalCurve] = {}
         with box("stack"):
@@ -50,6 +51,7 @@ class DifficultyView(View):
         with panel("Map", "Choose a terrain to see its figures."):
             self._map = ShadedMap(context, self._pick_terrain)
             self._terrain = Fragment(self._show_terrain_in_view, name="terrain")
+            self._ways = Fragment(self._pick_way, name="ways")
         self._downloads = DownloadsPanel(context)
 
     @override
@@ -73,6 +75,7 @@ class DifficultyView(View):
         faults = [(finding.severity, shorten(finding.message)) for finding in check.findings]
         self._findings.show("findings", faults + [("note", shorten(note)) for note in check.input_notes])
         self._show_terrain(figures)
+        self._show_ways(causes.data["ways"] if causes.succeeded else [])
         self._map.figures, self._downloads.jobs = figures, jobs
         for part in (self._party, self._map, self._downloads):
             part.refresh()
@@ -133,6 +136,16 @@ class DifficultyView(View):
         visit = figures.visits.get(self._map.picked) if figures else None
         about = about_visits(visit) if visit and visit["visited"] else "never visited" if figures else ""
         self._terrain.show("terrain", site, about, bool(visit and visit["lost"]))
+
+    def _show_ways(self, ways: list[Row]) -> None:
+        """List the ways through the curse, and draw the one that the user picked, or else the party's own."""
+        shown = max(ways, key=lambda way: (way["name"] == self._picked_way, way["chosen"]), default=None)
+        self._map.route = [entry for entry in shown["route"] if "." not in entry] if shown else []
+        self._ways.show("ways", ways, shown and shown["name"])
+
+    def _pick_way(self, name: str) -> None:
+        self._picked_way = name
+        self.workspace.notify()
 
     def _select_cell(self, cell: str) -> None:
         party = self.workspace.state.party

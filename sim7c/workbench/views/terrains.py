@@ -25,6 +25,7 @@ class ShadedMap(Component):
         super().__init__(context)
         self.figures: CellFigures | None = None
         self.picked = ""
+        self.route: list[str] = []  # The numbers of the terrains along the way to draw, in order.
         self._shade = "lost"
         self._drawn_for: object = None
         with box("row"):
@@ -36,7 +37,7 @@ class ShadedMap(Component):
     @override
     def refresh(self) -> None:
         self._shades.offer(_SHADES, [self._shade])
-        sites, subject = self.opened.lists["map"], (self.opened, self.figures, self._shade, self.picked)
+        sites, subject = self.opened.lists["map"], (self.opened, self.figures, self._shade, self.picked, self.route)
         if subject == self._drawn_for:
             return
         self._drawn_for = subject
@@ -48,7 +49,7 @@ class ShadedMap(Component):
         key = [(f"{self._shade}-1", "few"), (f"{self._shade}-{_LEVELS}", f"{percent(most)} of games")] if most else []
         if visits and not most:
             key = [(f"{self._shade}-0", "visited, and no game is lost")]
-        self._map.show("terrain_map", sites, looks, self.picked, [*key, ("unvisited", "never visited")])
+        self._map.show("terrain_map", sites, looks, self.picked, [*key, ("unvisited", "never visited")], self.route)
 
     def _shading(self, visit: Mapping[str, Any], most: float) -> tuple[str, str]:
         """Return the CSS class that shades a terrain, and the text of its tooltip."""
