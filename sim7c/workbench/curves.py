@@ -22,6 +22,10 @@ class SurvivalCurve(NamedTuple):
     high: list[float]
     length: int  # The number of actions to plot. Almost every game has ended by then.
 
+    def at(self, actions: int) -> float:
+        """Return the share of parties that are alive after this many actions."""
+        return self.survival[min(actions, len(self.survival) - 1)]
+
 
 @dataclass(frozen=True, eq=False)
 class GridFigures:
@@ -52,6 +56,26 @@ class CellFigures:
 
 
 _ROW_TABLES = ("stages", "visits", "examples")
+
+
+@dataclass(frozen=True)
+class ChosenWay:
+    """The way that one party takes: the route of each curse, and the terrains that it avoids."""
+
+    party: tuple[int, str, str]  # The player count, the mode and the agent.
+    routes: dict[str, list[str]]
+    avoid: list[str]
+
+    @classmethod
+    def of(cls, result: sim7c.StudyResult) -> "ChosenWay":
+        """Extract the chosen way from the result of `sim7c.ways` for one party."""
+        row = next(row for row in result.to_dict()["ways"] if row["chosen"])
+        return cls((row["players"], row["mode"], row["agent"]), row["routes"], row["avoid"])
+
+    @property
+    def terrains(self) -> list[str]:
+        """The numbers of the terrains that the party passes, each listed once."""
+        return list(dict.fromkeys(entry for route in self.routes.values() for entry in route if "." not in entry))
 
 
 def grid_figures(result: sim7c.RunResult) -> GridFigures:

@@ -8,15 +8,18 @@ from typing import Any
 
 import sim7c
 from sim7c.words import command_line, file_argument
-from sim7c.workbench.curves import CellFigures, grid_figures
+from sim7c.workbench.curves import CellFigures, ChosenWay, grid_figures
 from sim7c.workbench.downloads import temporary_folder
 from sim7c.workbench.jobs import Job, JobSpec
 from sim7c.workbench.state import DraftEdits, PartySettings, overrides_of
+from sim7c.workbench.values import toml_key, toml_text
 from sim7c.workbench.workspace import LoadedScenario
 
 _FLAGS = {"overrides": "set", "reductions": "reduction", "tiers": "tier", "steps": "step", "used_on": "for"}
+_CHOOSING_THE_WAY = "the party's way is being chosen"
 _MAX_GAMES_FOR_PRICES = 4000
-_MAX_GAMES_FOR_CAUSES = 2000
+# For a margin, `explain` and the report play a quarter of the games at each strain, within these bounds.
+_MIN_GAMES_FOR_MARGIN, _MAX_GAMES_FOR_MARGIN = 100, 2500
 
 
 def command_for(name: str, arguments: Iterable[object], options: Mapping[str, Any]) -> str:
@@ -48,23 +51,38 @@ class Questions:
     def cell(self, edits: DraftEdits) -> JobSpec:
         """Return a job specification that plays the selected player count and mode, for the charts and the map."""
         spec = self._spec("Win rate, survival and map", "run", self._options(edits))
-        return replace(spec, to_display=CellFigures.of)
+        return replace(spec, to_display=CellFigures.of, preparing=_CHOOSING_THE_WAY)
+
+    def cell_on(self, way: ChosenWay, edits: DraftEdits) -> JobSpec:
+        """Return a job specification like that of `cell`, but with the party's way given, so that none is searched."""
+        directions = [
+            f"curses.{toml_key(curse)}.{key}={toml_text(value)}"
+            for curse, route in way.routes.items()
+            for key, value in dict[str, object](route=route, avoid=way.avoid, ways={}).items()
+        ]
+        options = self._options(edits, overrides=(*overrides_of(edits), *directions))
+        return replace(self._spec("Provisional figures", "run", options), to_display=CellFigures.of)
+
+    def way(self, edits: DraftEdits) -> JobSpec:
+        """Return a job specification that looks up the way that the selected party takes."""
+        spec = self._spec("The party's way", "ways", self._options(edits, games=1, seed=None))
+        return replace(spec, to_display=ChosenWay.of)
 
     def grid(self, edits: DraftEdits) -> JobSpec:
         """Return a job specification that plays every combination of the chosen player counts and modes."""
         return replace(self._spec("Win-rate grid", "run", self._options(edits, **self._cells)), to_display=grid_figures)
 
     def margin(self, edits: DraftEdits) -> JobSpec:
-        """Return a job specification that finds the difficulty margin.
+        """Return a job specification that finds the difficulty margin that `causes` gives too, but sooner.
 
         The margin says how much more actions could cost before half of the games are lost.
         """
-        return self._spec("Margin", "margin", self._options(edits, precision=self._margin_precision))
+        games = min(max(self.party.games // 4, _MIN_GAMES_FOR_MARGIN), _MAX_GAMES_FOR_MARGIN)
+        return self._spec("Margin", "margin", self._options(edits, games=games))
 
     def causes(self, edits: DraftEdits) -> JobSpec:
-        """Return a job specification that finds the main reasons why parties lose."""
-        games = min(self.party.games, _MAX_GAMES_FOR_CAUSES)
-        return self._spec("Causes", "explain", self._options(edits, games=games))
+        """Return a job specification that finds the main reasons why parties lose, with the margin and the ways."""
+        return self._spec("Margin and causes", "explain", self._options(edits))
 
     def difference(self, edits: DraftEdits, baseline: DraftEdits, title: str = "Difference in win rate") -> JobSpec:
         """Return a job specification that compares the win rates of two sets of edits on the same games."""
@@ -92,10 +110,10 @@ class Questions:
 
         return JobSpec((self.opened, command), "Checks", work, command)
 
-    def prices(self, edits: DraftEdits, only: Iterable[str]) -> JobSpec:
-        """Return a job specification that estimates the worth of the cards in `only`, or of all if it is empty."""
+    def prices(self, edits: DraftEdits) -> JobSpec:
+        """Return a job specification that prices all the cards."""
         options = self._options(edits, games=min(self.party.games // 2, _MAX_GAMES_FOR_PRICES))
-        options |= {"only": tuple(only), "built_in": True, "pairs": True}
+        options |= {"built_in": True, "pairs": True}
         return replace(self._spec("Price list", "prices", options), inputs=self.inputs(edits), to_display=_with_tables)
 
     def tuning(self, edits: DraftEdits, **search_options: Any) -> JobSpec:
@@ -115,11 +133,18 @@ class Questions:
     def replay(self, edits: DraftEdits, game: int) -> JobSpec:
         """Return a job specification that replays the game with this number, step by step."""
         spec = self._spec(f"Game {game}", "replay", self._options(edits, games=None), game)
-        return replace(spec, to_display=lambda result: result.steps)
+        return replace(spec, to_display=lambda result: result.steps, preparing=_CHOOSING_THE_WAY)
 
     def report(self, edits: DraftEdits) -> JobSpec:
-        """Return a job specification that produces the full HTML report, as bytes, for the chosen counts and modes."""
-        options = self._options(edits, **self._cells)
+        """Return a job specification that produces the full HTML report, as bytes.
+
+        A report explains its first player count, in normal mode if it has that mode. So the selected count comes first,
+        and the other chosen modes are included only beside normal mode.
+        """
+        party = self.party
+        counts = ",".join(map(str, dict.fromkeys([party.players, *party.counts])))
+        modes = ",".join(party.modes) if party.mode == "normal" else party.mode
+        options = self._options(edits, players=counts, mode=modes)
 
         def work(job: Job) -> bytes:
             with temporary_folder() as folder:
@@ -141,10 +166,10 @@ class Questions:
 
     @property
     def _margin_precision(self) -> float:
-        """The half-width to request for the confidence interval of the difficulty margin, in percentage points.
+        """The half-width to request for the confidence interval of a difference in margin, in percentage points.
 
-        It is 1 if the user chose the default of 2,000 games, and smaller for more games. We pass a precision to
-        `sim7c.margin`, and not a number of games, because only then does it report provisional estimates while it runs.
+        It is 1 if the user chose the default of 2,000 games, and smaller for more games. We pass a precision,
+        and not a number of games, because only then are provisional estimates reported while the games are played.
         """
         return round(math.sqrt(2000 / self.party.games), 1)
 

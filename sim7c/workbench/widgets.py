@@ -58,6 +58,10 @@ class Fragment(ui.element, component="assets/fragment.js"):
         self.show("paragraph", text, tone)
 
 
+class ConnectionNotice(ui.element, component="assets/connection.js"):
+    """A dialog that blocks the page while the server is out of reach, and afterwards says if any input was lost."""
+
+
 class ToggleButtons(Fragment):
     """A labelled row of toggle buttons, in which the chosen options appear pressed."""
 
@@ -74,7 +78,10 @@ class ToggleButtons(Fragment):
 
 
 class ChartElement(ui.element):
-    """An ECharts chart with whole numbers on its horizontal axis. A click calls `on_pick` with the number there."""
+    """An ECharts chart with whole numbers on its horizontal axis.
+
+    A click calls `on_pick` with the number there, and with the value on the vertical axis.
+    """
 
     def __init__(self, description: str, on_pick: Handler, *, name: str) -> None:
         super().__init__()
@@ -82,7 +89,12 @@ class ChartElement(ui.element):
         self._shown: object = None
         with self:
             self._chart = ui.echart({}, renderer="svg")
-            self._chart.on("componentClick", lambda event: on_pick(int(event.args["name"])), ["name"])
+            height = f"getElement({self._chart.id}).chart.convertFromPixel({{yAxisIndex: 0}}, click.event.offsetY)"
+            self._chart.on(
+                "componentClick",
+                lambda event: on_pick(int(event.args["name"]), event.args["height"]),
+                js_handler=f"click => emit({{name: click.name, height: {height}}})",
+            )
 
     def show(self, draw: Callable[..., ChartOptions], *arguments: Any) -> None:
         """Draw the chart that `draw(*arguments)` returns, unless the arguments are the same as last time."""
@@ -152,8 +164,12 @@ def select(label: str, options: Mapping[Any, str], value: Any = None, **settings
 
 @contextmanager
 def dialog(title: str, classes: str = "") -> Iterator[ui.dialog]:
-    """Open a dialog that is deleted when it closes. Elements made in the `with` block go inside it."""
-    with ui.context.client.content, ui.dialog(value=True) as element, box(f"dialog {classes}"), panel(title):
+    """Open a dialog that is deleted when it closes. Elements made in the `with` block go inside it.
+
+    Once anything has been typed in it, only its own buttons close it, and not Esc or a click beside it.
+    """
+    with ui.context.client.content, ui.dialog(value=True) as element, box(f"dialog {classes}") as frame, panel(title):
+        frame.on("input", lambda: element.props("persistent"), [], throttle=1)
         element.props["aria-label"] = title
         element.on("hide", element.delete)
         yield element

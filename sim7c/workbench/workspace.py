@@ -12,8 +12,11 @@ from nicegui import run
 import sim7c
 from sim7c.workbench.curves import Row
 from sim7c.workbench.folders import UPLOAD_ENDINGS, Folders
-from sim7c.workbench.jobs import JobQueues
+from sim7c.workbench.held_way import HeldWay
+from sim7c.workbench.jobs import Job, JobQueues
+from sim7c.workbench.rebasing import rebase
 from sim7c.workbench.state import Draft, DraftEdit, TabState, overrides_of, with_edits
+from sim7c.workbench.values import texts_in_files
 
 FileStamps = dict[Path, tuple[int, int] | None]
 
@@ -28,6 +31,11 @@ class LoadedScenario:
     # The tables from `sim7c.catalogue`, by topic: modes, goals, map, cards and actions.
     lists: dict[str, list[Row]]
 
+    @property
+    def fewest_players(self) -> dict[str, int]:
+        """The smallest number of players for each game mode."""
+        return {name: mode.min_players for name, mode in self.scenario.content.modes.items()}
+
 
 class TabWorkspace:
     """The scenario, edits and background jobs of one browser tab. Use it only on the server's event loop."""
@@ -38,10 +46,15 @@ class TabWorkspace:
         self.opened: LoadedScenario | None = None
         self.loading = False
         self.file_error = self.save_error = ""
+        self.warning = ""  # A message that stays above every view until the user dismisses it.
         self.reloads = 0
         # One event for each connected page. Setting it makes that page redraw.
         self.pages: set[asyncio.Event] = set()
         self.jobs = JobQueues(self._notify_from_thread)
+        self.held_way = HeldWay(self.jobs)
+        self.awaited_report: Job | None = None  # The page downloads this job's report, whichever view it then shows.
+        # What the user has entered in the forms of the open scenario, by field name, while other views are shown.
+        self.form_values: dict[str, object] = {}
         self._loop, self._lock = asyncio.get_running_loop(), asyncio.Lock()
         self._stamps: FileStamps = {}
 
@@ -66,11 +79,18 @@ class TabWorkspace:
 
     def changed(self) -> None:
         """Save the tab's state to disk and redraw its page. Call this after every change to the state."""
+        if self.opened:
+            self.state.party.fit_to_modes(self.opened.fewest_players)
         try:
             self._save_state(self.state)
             self.save_error = ""
         except sim7c.InputError as error:
             self.save_error = str(error)
+        self.notify()
+
+    def warn(self, message: str) -> None:
+        """Show a message above every view until the user dismisses it. An empty one removes the last message."""
+        self.warning = message
         self.notify()
 
     def load(self, source: str) -> sim7c.Scenario:
@@ -82,14 +102,19 @@ class TabWorkspace:
         async with self._lock:
             if source != self.state.source:
                 self.jobs.cancel_all()
+                self.held_way, self.form_values = HeldWay(self.jobs), {}
                 self.state.source, self.state.game, self.state.step = source, 0, 0
-                self.opened, self.file_error, self.reloads = None, "", 0
+                self.opened, self.file_error, self.warning, self.reloads = None, "", "", 0
             self.loading = True
             self.changed()
             before = await run.io_bound(self._current_stamps)
             try:
-                self.opened, self.file_error = await run.io_bound(self._read, source), ""
-                self._drop_unknown_modes(self.opened)
+                opened, draft = await run.io_bound(self._read, source), self.draft
+                if draft != Draft():
+                    in_files = await run.io_bound(texts_in_files, opened.scenario)
+                    self.warning = rebase(draft, in_files, files_win=bool(opened.scenario.files)) or self.warning
+                self.opened, self.file_error = opened, ""
+                self.changed()
             except sim7c.InputError as error:
                 self.file_error = str(error)
             finally:
@@ -123,12 +148,6 @@ class TabWorkspace:
             raise sim7c.InputError(f"{source}: there is no curse to play in it")
         lists = sim7c.catalogue(scenario, topics="modes,goals,map,cards,actions").rows
         return LoadedScenario(source, scenario, sim7c.check(scenario), lists)
-
-    def _drop_unknown_modes(self, opened: LoadedScenario) -> None:
-        """Remove from the party's settings any game modes that this scenario does not define."""
-        party, known = self.state.party, {row["id"] for row in opened.lists["modes"]}
-        party.modes = [mode for mode in party.modes if known.issuperset(mode.split("+"))] or ["normal"]
-        party.mode = party.mode if party.mode in party.modes else party.modes[0]
 
     def _current_stamps(self) -> FileStamps:
         """Return the modification time and the size of each file that we watch for changes.

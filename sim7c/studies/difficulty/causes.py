@@ -6,7 +6,7 @@ The screening uses another seed, so that the chance which favoured a finalist do
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, zip_longest
 
@@ -17,6 +17,7 @@ from sim7c.stats import Estimate
 from sim7c.studies.common import Harms, WinRates
 from sim7c.studies.difficulty.costs import CostRow
 from sim7c.studies.difficulty.firings import with_counted_times
+from sim7c.studies.difficulty.strikes import find_strikes
 from sim7c.studies.difficulty.suspects import Suspect, find_suspects
 
 _FEWEST_SUSPECTS, _MOST_SUSPECTS, _FINALISTS = 12, 24, 6
@@ -49,6 +50,8 @@ class CauseRow(CellRow):
     # of the game, and not a number of discarded cards.
     counter: str | None
     games: int
+    game: int | None = None  # a game of the unedited cell in which the cause strikes, if one was found
+    action: int | None = None  # the number of the action in which it does, or 0 for the set-up
 
 
 def measure_causes(
@@ -90,6 +93,11 @@ def measure_causes(
         )
         for variant, suspect in variants.items()
         if (gain := runner.difference(variant, baseline)).value > 0
+    ]
+    strikes = find_strikes(baseline.cell, [row.suspect for row in rows], runner.seed, played.tally.games)
+    rows = [
+        replace(row, game=strike.game, action=strike.action) if (strike := strikes.get(row.suspect.path)) else row
+        for row in rows
     ]
     return sorted(rows, key=lambda row: -row.gain.value)
 

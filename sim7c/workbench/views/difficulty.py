@@ -13,7 +13,7 @@ from sim7c.workbench.views.status import JobStatus
 from sim7c.workbench.views.terrains import ShadedMap, about_visits
 from sim7c.workbench.widgets import ChartElement, Fragment, box, panel
 
-_ABOUT_CURVES = "The share of parties still alive, with its 95% band. Click the chart to replay a game lost there."
+_ABOUT_CURVES = "The share of parties still alive, with its 95% band. Click a curve to replay a game lost there."
 _ABOUT_CAUSES = (
     "The rise in the win rate when the same games are played without each cause, with its 95% interval. "
     "Gains overlap, so they do not add up. Choose one to replay a game that it struck."
@@ -28,19 +28,20 @@ class DifficultyView(View):
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
         self._party = PartyControls(context, several=True)
+        self._picked_way = ""
         self._causes_found: list[Row] = []
+        self._curves_shown: dict[tuple[int, str], SurvivalCurve] = {}
         with box("stack"):
             with panel("Verdict"):
                 self._verdict = Fragment(name="verdict")
+                self._way_note = Fragment(name="way note")
                 self._status = JobStatus(self)
                 self._findings = Fragment(name="findings")
             with panel("Win rates", "With 95% intervals. Choose one to study it."):
                 self._grid = Fragment(self._select_cell, name="rates")
         with panel("Survival", _ABOUT_CURVES):
             description = "Survival curves. The tables beside it give their figures."
-            self._curves = ChartElement(
-                description, lambda actions: context.go("replay", actions=actions), name="survival"
-            )
+            self._curves = ChartElement(description, self._replay_loss, name="survival")
             self._examples = Fragment(lambda game: context.go("replay", game=int(game)), name="examples")
         with box("stack"):
             with panel("Why parties lose", _ABOUT_CAUSES):
@@ -50,18 +51,22 @@ class DifficultyView(View):
         with panel("Map", "Choose a terrain to see its figures."):
             self._map = ShadedMap(context, self._pick_terrain)
             self._terrain = Fragment(self._show_terrain_in_view, name="terrain")
+            self._ways = Fragment(self._pick_way, name="ways")
         self._downloads = DownloadsPanel(context)
 
     @override
     def refresh(self) -> None:
         questions, edits = self.questions, self.workspace.draft.edits
-        jobs = self.workspace.jobs.schedule(
-            "live", [questions.cell(edits), questions.margin(edits), questions.grid(edits), questions.causes(edits)]
+        early = self.workspace.held_way.provisional_specs(questions, edits)
+        specs = [questions.cell(edits), questions.margin(edits), questions.grid(edits)]
+        *provisional, cell, margin, grid, way, causes = self.workspace.jobs.schedule(
+            "live", [*early, *specs, questions.way(edits), questions.causes(edits)]
         )
-        cell, margin, grid, causes = jobs
-        figures: CellFigures | None = cell.data
-        self._status.follow(jobs)
-        self._show_verdict(figures, margin)
+        jobs, live = [cell, grid, causes], self.workspace.held_way.live_cell(provisional, cell, way)
+        figures = live.figures
+        self._status.follow([cell, margin, grid, way, causes])
+        self._way_note.show_text(live.note, "warning" if live.provisional else "notice")
+        self._show_verdict(figures, causes if causes.succeeded else margin)
         self._show_grid(figures, grid)
         self._show_causes(causes)
         self._stages.show("stages", figures.stages if figures else None, figures and figures.rate)
@@ -70,14 +75,14 @@ class DifficultyView(View):
         faults = [(finding.severity, shorten(finding.message)) for finding in check.findings]
         self._findings.show("findings", faults + [("note", shorten(note)) for note in check.input_notes])
         self._show_terrain(figures)
+        self._show_ways(causes.data["ways"] if causes.succeeded else [])
         self._map.figures, self._downloads.jobs = figures, jobs
         for part in (self._party, self._map, self._downloads):
             part.refresh()
 
     def _show_verdict(self, figures: CellFigures | None, margin: Job) -> None:
         party = self.workspace.state.party
-        so_far = (row for row in margin.estimates if row.get("margin") is not None)
-        found = margin.data["cells"][0] if margin.succeeded else next(so_far, None)
+        found = margin.data["cells"][0] if margin.succeeded else None
         who = f"{counted(party.players, 'player')}, {party.mode}, played by {party.agent}"
         self._verdict.show("verdict", who, figures and figures.rate, found, figures.caveat if figures else "")
 
@@ -101,6 +106,7 @@ class DifficultyView(View):
             if key in curves
         ]
         self._curves.show(charts.survival, lines)
+        self._curves_shown = {key: curves[key] for key, _, _ in shown if key in curves}
 
     def _show_causes(self, job: Job) -> None:
         self._causes_found = found = job.data["causes"] if job.succeeded else []
@@ -122,13 +128,24 @@ class DifficultyView(View):
         unit = f"Points of win rate, from {percent(first['win_rate_without'] - first['gain'], 0)}"
         handicap = f" with “{first['counter']}” moved by {first['strain']}" if first["counter"] else ""
         handicap = handicap or ("" if own_strain else f" at a strain of {first['strain']}")
-        self._causes.show("intervals", rows, unit + handicap)
+        cell = job.data["cells"][0]
+        self._causes.show("causes", rows, unit + handicap, cell["wins"] == cell["games"])
 
     def _show_terrain(self, figures: CellFigures | None) -> None:
         site = next((row for row in self.opened.lists["map"] if row["site"] == self._map.picked), None)
         visit = figures.visits.get(self._map.picked) if figures else None
         about = about_visits(visit) if visit and visit["visited"] else "never visited" if figures else ""
         self._terrain.show("terrain", site, about, bool(visit and visit["lost"]))
+
+    def _show_ways(self, ways: list[Row]) -> None:
+        """List the ways through the curse, and draw the one that the user picked, or else the party's own."""
+        shown = max(ways, key=lambda way: (way["name"] == self._picked_way, way["chosen"]), default=None)
+        self._map.route = [entry for entry in shown["route"] if "." not in entry] if shown else []
+        self._ways.show("ways", ways, shown and shown["name"])
+
+    def _pick_way(self, name: str) -> None:
+        self._picked_way = name
+        self.workspace.notify()
 
     def _select_cell(self, cell: str) -> None:
         party = self.workspace.state.party
@@ -142,6 +159,13 @@ class DifficultyView(View):
 
     def _show_terrain_in_view(self, view: str) -> None:
         self.context.go(view, site=self._map.picked)
+
+    def _replay_loss(self, actions: int, height: float) -> None:
+        """Replay a loss of the party whose survival curve is nearest to the point that was clicked."""
+        party, curves = self.workspace.state.party, self._curves_shown
+        if curves:
+            party.players, party.mode = min(curves, key=lambda key: abs(100 * curves[key].at(actions) - height))
+        self.context.go("replay", actions=actions)
 
     def _replay_cause(self, place: str) -> None:
         if int(place) < len(self._causes_found):

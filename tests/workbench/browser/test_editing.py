@@ -67,6 +67,15 @@ def test_an_edit_is_played_against_the_baseline(serve, open_tab):
         expect(tab.part("difference")).to_contain_text("The difference is still noise.")
         tab.press("Restore")
         expect(tab.part("changes").locator("li")).to_have_text(["Cliff: climb cost 6 → 9 Remove"])
+        for keys, change, cost in (("Control+z", "move cost 4 → 5", "6"), ("Control+Shift+z", "cost 6 → 9", "9")):
+            tab.page.keyboard.press(keys)
+            expect(tab.part("changes")).to_contain_text(change)
+            expect(tab.cell(CLIMB, "cost")).to_have_text(cost)
+        tab.press("Delete")
+        expect(tab.page.get_by_role("dialog")).to_contain_text('"Steep" cannot be brought back')
+        expect(tab.part("versions")).to_contain_text("Steep")
+        tab.press("Delete the version")
+        expect(tab.part("versions")).not_to_contain_text("Steep")
 
 
 def test_a_real_card_is_entered_and_the_edits_are_saved(serve, open_tab, folder):
@@ -84,9 +93,20 @@ def test_a_real_card_is_entered_and_the_edits_are_saved(serve, open_tab, folder)
         expect(tab.part("card error")).to_have_text(
             'actions.fish.success.1: unknown effect "tkae" (did you mean "take"?)'
         )
+        tab.page.keyboard.press("Escape")  # This must not throw away what was typed.
         tab.fill("On a success", "take 002 | take 002 | banish this")
         tab.press("Enter the card")
         expect(tab.cell(FISH, "cost")).to_contain_class("is-real")
+
+        tab.press("Enter a real card")
+        tab.choose("In place of", "Rope")
+        expect(tab.page.get_by_label("Lasting effects", exact=True).last).to_have_value("climb: +2 successes")
+        tab.fill("Durability", 8)
+        tab.press("Enter the card")
+        expect(tab.part("card error")).to_contain_text("durability")
+        tab.fill("Durability", 5)
+        tab.press("Enter the card")
+        expect(tab.part("changes")).to_contain_text("Rope")
 
         tab.press("Save")
         tab.fill("Name", "../outside")
@@ -95,6 +115,9 @@ def test_a_real_card_is_entered_and_the_edits_are_saved(serve, open_tab, folder)
         tab.fill("Name", "final")
         tab.press("Write")
         expect(tab.part("saved")).to_contain_text("sim7c apply cove.toml final --set")
+        tab.press("One new workbook")
+        tab.press("Write")
+        expect(tab.part("saved")).to_contain_text("Wrote final.xlsx.")
         tab.press("An overlay")
         tab.press("Write")
         expect(tab.part("saved")).to_contain_text("Wrote final.toml.")
@@ -103,10 +126,12 @@ def test_a_real_card_is_entered_and_the_edits_are_saved(serve, open_tab, folder)
     assert {file: file.read_bytes() for file in originals} == originals
     assert "beach,move,2" in (folder / "final" / "moves.csv").read_text(encoding="utf-8")
     assert "cost = [6, 7, 7, 8] # a long way up" in (folder / "final" / "cove.toml").read_text(encoding="utf-8")
-    for saved in ("final/cove.toml", "final.toml"):
+    for saved in ("final/cove.toml", "final.xlsx", "final.toml"):
         values = {
             row["path"]: (row["value"], row["basis"]) for row in sim7c.catalogue(saved, topics="values").rows["values"]
         }
+        rope = [values[f"cards.rope.{key}"][0] for key in ("durability", "effects", "actions.craft.cost")]
+        assert rope == [5, ["climb: +2 successes"], 1]
         assert values[f"{FISH}.success"] == (["take 002", "take 002", "banish this"], "real")
         assert (values[f"{FISH}.need"][0], values[f"{CLIMB}.cost"][0]) == (0, [6, 7, 7, 8])
 
@@ -122,6 +147,7 @@ def test_work_outlives_a_reload_and_a_restart_and_tabs_keep_apart(serve, open_ta
         second.go("Table")
         second.pick("faces", "**")
         expect(second.figure("pile")).to_have_text("1")
+        first.page.evaluate("window.onbeforeunload = null")  # as when the browser discards a tab to save memory
         first.page.reload()
         expect(first.part("changes").locator("li")).to_have_text(["Cliff: climb cost 6 → 8 Remove"])
         second.page.close()
