@@ -7,26 +7,24 @@ the same as the unedited one, which is the game that `replay` shows.
 
 from collections.abc import Sequence
 from contextlib import suppress
-from json import dumps
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim7c import cancellation
-from sim7c.content.language.effects import Effect, rewritten
 from sim7c.content.language.modifiers import parse_modifier
 from sim7c.content.paths import dotted
 from sim7c.errors import InputError
 from sim7c.runner import CellSpec, Variant
 from sim7c.runner.variants import load_engine
 from sim7c.studies.common import Harms
+from sim7c.studies.difficulty.firings import marker_numbers, marking_edits
 from sim7c.studies.difficulty.suspects import Suspect
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
 
-_MARKER = "_"  # the name of a counter that nothing reads
 _MOST_GAMES = 300
 _MOST_GAMES_FOR_A_LOSS = 40  # after this many games, a won game is good enough as an example
 
@@ -74,26 +72,16 @@ def _runs_effects(suspect: Suspect) -> bool:
 
 def _with_markers(variant: Variant, suspects: Sequence[Suspect]) -> tuple["Cell | None", list[str]]:
     """Return the cell with a marker before each harmful effect, and the path that marker 1, 2 and so on belongs to."""
-    harms, owners = Harms(variant), [suspect.path for suspect in suspects]
-
-    def marked(amount: int, suspect: Suspect) -> str:
-        def mark(effect: Effect, text: str) -> str:
-            is_harmful = harms.cost(effect, on_failure=".failure." in suspect.path)
-            return f"count {_MARKER} {amount}; {text}" if is_harmful else text
-
-        return f"{suspect.path}={dumps(rewritten(suspect.text, mark), ensure_ascii=False)}"
-
-    edits = [marked(amount, suspect) for amount, suspect in enumerate(suspects, 1)]
+    edits, owners = marking_edits(suspects, Harms(variant))
     with suppress(InputError):  # The markers may take a phrase or the content past a limit on its size.
-        if edits and _MARKER in (cell := variant.edited(*edits).built()).names.counters:
-            return cell, owners
+        if owners:
+            return variant.edited(*edits).built(), owners
     return None, []
 
 
 def _marked_actions(cell: "Cell", log: NDArray[Any], unedited_log: NDArray[Any], owners: list[str]) -> dict[str, int]:
     """Return the last action in which each marker runs, before the marked game differs from the unedited one."""
     from sim7c.kernel.log import LogEvent
-    from sim7c.tables.codes import Verb
 
     compared = (LogEvent.BEGIN, LogEvent.CARD, LogEvent.RESULT, LogEvent.END)
     places, original = np.flatnonzero(np.isin(log[:, 0], compared)), unedited_log[np.isin(unedited_log[:, 0], compared)]
@@ -102,9 +90,8 @@ def _marked_actions(cell: "Cell", log: NDArray[Any], unedited_log: NDArray[Any],
     # The marker comes before its effect, so the whole action in which the games part is left out.
     actions = np.cumsum(log[:, 0] == LogEvent.BEGIN)
     is_shared = actions < actions[places[differing[0]] - 1] if len(differing) else np.ones(len(log), bool)
-    event, verb, amount, counter = log.T[:4]
-    is_marker = (event == LogEvent.EFFECT) & (verb == Verb.COUNT) & (counter == cell.names.counters.index(_MARKER))
-    return {owners[amount[place] - 1]: int(actions[place]) for place in np.flatnonzero(is_marker & is_shared)}
+    numbers = marker_numbers(cell, log)
+    return {owners[numbers[place] - 1]: int(actions[place]) for place in np.flatnonzero(numbers * is_shared)}
 
 
 def _logged_action(cell: "Cell", log: NDArray[Any], suspect: Suspect) -> int | None:

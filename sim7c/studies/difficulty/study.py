@@ -157,7 +157,7 @@ class Difficulty:
             baseline = replace(baseline, strained_counter=row.counter).strained(round(row.slack.value))
         elif row.margin.known and is_extreme(row.win_rate.value) and row.other_losses <= (1 - row.win_rate.value) / 2:
             baseline = baseline.strained(round(row.margin.value) - row.strain)
-        self.costs = estimate_costs(session.runner, baseline, budget.most_games)
+        self.costs = estimate_costs(session.runner.search, baseline, budget.most_games)
         self.causes = measure_causes(session.runner, baseline, self.played, self.costs, budget)
         self.terrains = cancellable(partial(stages.terrain_rows, self.played, self.cell.scenario))
         self.branches = cancellable(partial(stages.branch_rows, self.played, self.cell.scenario))

@@ -140,9 +140,10 @@ class Tuner:
         edits, (figure, estimate) = self._edits({players: leader}), race.worst(leader)
         value = figure_text(figure.name, estimate.value)
         where = f" for {counted(players, 'player')}" if self._per_player else ""
+        more_counts_follow = self._per_player and any(figure.cell.players > players for figure in self.figures)
         self._scale.runner.progress.best = {
             "changes": new_values(edits),
-            "met": race.meets(leader),
+            "met": race.meets(leader) and not more_counts_follow,
             "summary": f"{counted(len(edits), 'edit')}, {figure.name} {value}{where}",
         }
         self._stop_if_asked(race)
