@@ -53,6 +53,7 @@ def test_every_view_with_odd_names(serve, open_tab, folder):
         expect(tab.cell(CLIMB, "name")).to_have_text(ODD)
         tab.edit(CLIMB, "cost", 7)
         expect(tab.part("changes")).to_contain_text(ODD)
+        expect(tab.cell(CLIMB, "cost")).to_contain_class("is-edited")
         tab.edit(CLIMB, "failure", ODD)
         expect(tab.cell(CLIMB, "failure")).to_contain_class("is-faulty")
         tab.cell(CLIMB, "name").hover()

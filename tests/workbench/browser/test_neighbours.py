@@ -82,7 +82,7 @@ def test_only_a_browser_that_had_the_token_gets_in_without_it(serve, open_tab, b
     with serve("cove.toml") as server, closing(browser.new_context()) as stranger:
         first = open_tab(server.address)
         plain_address = f"http://127.0.0.1:{server.port}/"
-        expect(open_tab(plain_address).page).to_have_url(plain_address)
+        expect(open_tab(plain_address).page).to_have_url(f"{plain_address}?view=difficulty")
         page = stranger.new_page()
         page.goto(plain_address)
         expect(page.get_by_text("Open the whole address")).to_be_visible()
