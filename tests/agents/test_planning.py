@@ -63,6 +63,7 @@ def test_a_curse_with_no_route_can_be_checked_reported_and_explained(tmp_path):
     assert "Belfry" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_generated_curses_lose_little_without_their_route():
     cells = [
         [played_cell(generated_curse(n, route=route), "expert") for route in (True, False)] for n in range(0, 12, 2)

@@ -211,6 +211,7 @@ def test_ctrl_c_prints_the_best_candidate(monkeypatch, tmp_path):
     assert finished.code == 130 and "stopped early" in finished.out
 
 
+@pytest.mark.slow
 def test_no_edit_can_be_undone_without_leaving_the_target():
     result = tune(BELL, overrides=WHOLE_ROUTE, target=0.5, tolerance=0.04, seed=4)
     assert result.reached and not any(edit["undone_met"] for edit in result.to_dict()["edits"])
