@@ -104,8 +104,8 @@ class ValueGrid(Component):
         self._grid = ui.aggrid(options, auto_size_columns=False).classes("values")
         self._grid.on("gridReady", self._ready, [])
         self._grid.on("cellValueChanged", self._edited, ["rowId", "colId", "newValue"])
-        # A refused cell shows its old value again, so confirming that value changes nothing and must be noticed here.
-        self._grid.on("cellEditingStopped", self._forget_refusal, js_handler="cell => cell.valueChanged || emit()")
+        # A refusal is forgotten when the next edit begins. Doing so when one ends could erase that edit's own refusal.
+        self._grid.on("cellEditingStarted", self._forget_refusal, [])
         self._error = Fragment(name="edit error")
         Fragment().show("value_key")
 
