@@ -12,6 +12,9 @@ Row = dict[str, Any]
 
 # A chart ends at the point where fewer than this share of the games are still in progress.
 _STILL_PLAYING = 0.003
+# The line of a mean ends where fewer than this share of the games are left, because it would then jump about.
+_ENOUGH_FOR_A_MEAN = 0.05
+_ROW_TABLES = ("stages", "visits", "examples")
 
 
 class SurvivalCurve(NamedTuple):
@@ -35,6 +38,19 @@ class GridFigures:
     curves: dict[tuple[int, str], SurvivalCurve]
 
 
+@dataclass(frozen=True)
+class ChosenWay:
+    """The way that one party takes: the goals and terrain numbers of each curse, in order."""
+
+    party: tuple[int, str, str]  # The player count, the mode and the agent.
+    routes: dict[str, list[str]]
+
+    @property
+    def terrains(self) -> list[str]:
+        """The numbers of the terrains that the party passes, each listed once."""
+        return terrains_on([entry for route in self.routes.values() for entry in route])
+
+
 @dataclass(frozen=True, eq=False)
 class CellFigures:
     """The statistics that the page shows for one combination of player count and mode."""
@@ -44,38 +60,32 @@ class CellFigures:
     stages: list[Row]
     visits: dict[str, Row]  # For each terrain's number, how often parties visit it and how often they lose there.
     examples: list[Row]
+    clocks: dict[str, list[float]]  # For each clock's counter, its mean value after each number of actions.
+    way: ChosenWay
     caveat: str
 
     @classmethod
     def of(cls, result: sim7c.RunResult) -> "CellFigures":
         """Extract the statistics from the result of a run, which may still be in progress."""
         rows: dict[str, Any] = {name: result.tables[name].to_dict("records") for name in _ROW_TABLES}
-        visits = {row["site"]: row for row in rows["visits"]}
-        rate, caveat = result.to_dict()["cells"][0], result.stand_ins.caveat
-        return cls(rate, _curve(result.survival), rows["stages"], visits, rows["examples"], caveat)
+        rate, (way,) = result.to_dict()["cells"][0], result.played_ways
+        clocks = result.tables["clocks"]
+        clocks = clocks[clocks["games"] >= _ENOUGH_FOR_A_MEAN * rate["games"]]
+        return cls(
+            rate=rate,
+            curve=_curve(result.survival),
+            stages=rows["stages"],
+            visits={row["site"]: row for row in rows["visits"]},
+            examples=rows["examples"],
+            clocks={str(name): means.tolist() for name, means in clocks.groupby("counter", sort=False)["mean"]},
+            way=ChosenWay((way["players"], way["mode"], way["agent"]), way["routes"]),
+            caveat=result.stand_ins.caveat,
+        )
 
 
-_ROW_TABLES = ("stages", "visits", "examples")
-
-
-@dataclass(frozen=True)
-class ChosenWay:
-    """The way that one party takes: the route of each curse, and the terrains that it avoids."""
-
-    party: tuple[int, str, str]  # The player count, the mode and the agent.
-    routes: dict[str, list[str]]
-    avoid: list[str]
-
-    @classmethod
-    def of(cls, result: sim7c.StudyResult) -> "ChosenWay":
-        """Extract the chosen way from the result of `sim7c.ways` for one party."""
-        row = next(row for row in result.to_dict()["ways"] if row["chosen"])
-        return cls((row["players"], row["mode"], row["agent"]), row["routes"], row["avoid"])
-
-    @property
-    def terrains(self) -> list[str]:
-        """The numbers of the terrains that the party passes, each listed once."""
-        return list(dict.fromkeys(entry for route in self.routes.values() for entry in route if "." not in entry))
+def terrains_on(route: list[str]) -> list[str]:
+    """Return the terrain numbers in a route, each listed once. Its other entries are goals, written `card.action`."""
+    return list(dict.fromkeys(entry for entry in route if "." not in entry))
 
 
 def grid_figures(result: sim7c.RunResult) -> GridFigures:

@@ -1,6 +1,7 @@
 """Turns results and files into the bytes that the browser downloads."""
 
 import io
+import re
 import tempfile
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -16,6 +17,11 @@ _KINDS = {".html": "HTML report", ".zip": "All tables", ".csv": "CSV", ".json": 
 def formats_of(result: Any) -> dict[str, str]:
     """Return the download formats that a result supports, as a mapping from file extension to button label."""
     return {ending: name for ending, name in _KINDS.items() if ending in result.ENDINGS}
+
+
+def file_name(subject: str, title: str, ending: str) -> str:
+    """Return a download's name, such as `the-cove-2p-easy-price-list.csv`, which every operating system allows."""
+    return "-".join(re.findall(r"[^\W_]+", f"{subject[:80]} {title[:80]}".lower())) + ending
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """Provisional figures after an edit, from games on the way that the party took before it.
 
-Choosing the party's way takes a search of some seconds for each new version of the content. A curse whose `route` lists
-the whole path needs no search, so those games can be shown while the search runs.
+Choosing the party's way takes a search of some seconds for each new version of the content. A run that keeps an
+earlier run's way needs no search, so its games can be shown while the search runs.
 """
 
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from sim7c.workbench.state import DraftEdits
 if TYPE_CHECKING:
     from sim7c.workbench.questions import Questions
 
-_PROVISIONAL = "Provisional: these games keep the party's earlier way, while its way is being chosen again."
+_PROVISIONAL = "Provisional: the party keeps its earlier way over the map while it looks for a better one."
 _MAX_TERRAINS_NAMED = 5
 
 
@@ -29,35 +29,38 @@ class LiveCell:
 
 
 class HeldWay:
-    """Remembers the way that was last chosen for the open scenario of one browser tab."""
+    """Remembers the last finished run of the open scenario of one browser tab, whose way the party can keep."""
 
     def __init__(self, jobs: JobQueues) -> None:
         self._jobs = jobs
-        self._latest: ChosenWay | None = None
-        self._earlier: ChosenWay | None = None  # The way that was known before the last change.
+        self._latest: Job | None = None
+        self._earlier: Job | None = None  # The run that had finished before the last change.
         self._asked: JobSpec | None = None
 
     def provisional_specs(self, questions: "Questions", edits: DraftEdits) -> list[JobSpec]:
         """Return the job to schedule before the true run, or no job if provisional figures would not come sooner."""
         if self._asked and (found := self._jobs.cached(self._asked)) and found.succeeded:
-            self._latest = found.data
-        spec = questions.way(edits)
+            self._latest = found
+        spec = questions.cell(edits)
         if not self._asked or spec.key != self._asked.key:
             self._asked, self._earlier = spec, self._latest
-        known = any(job and job.succeeded for job in map(self._jobs.cached, (spec, questions.cell(edits))))
-        return [questions.cell_on(self._earlier, edits)] if self._earlier and not known else []
+        known, earlier = (job := self._jobs.cached(spec)) and job.succeeded, self._earlier
+        if known or not earlier or earlier.spec.inputs == spec.inputs:
+            return []
+        return [questions.cell_on_way_of(earlier, edits)]
 
-    def live_cell(self, provisional: list[Job], cell: Job, way: Job) -> LiveCell:
+    def live_cell(self, provisional: list[Job], cell: Job) -> LiveCell:
         """Return the true run's figures once they rest on as many games as the provisional ones, or else those."""
         early: CellFigures | None = provisional[0].data if provisional and not cell.finished else None
         if early and not (cell.data and cell.data.rate["games"] >= early.rate["games"]):
             return LiveCell(early, True, _PROVISIONAL)
-        return LiveCell(cell.data, False, describe_change(self._earlier, way.data) if way.succeeded else "")
+        note = describe_change(self._earlier.data.way, cell.data.way) if self._earlier and cell.data else ""
+        return LiveCell(cell.data, False, note)
 
 
-def describe_change(before: ChosenWay | None, after: ChosenWay) -> str:
+def describe_change(before: ChosenWay, after: ChosenWay) -> str:
     """Return a sentence on how the party's way has changed, or "" if it is the same or belongs to another party."""
-    if not before or before.party != after.party or before.routes == after.routes:
+    if before.party != after.party or before.routes == after.routes:
         return ""
     added = [terrain for terrain in after.terrains if terrain not in before.terrains]
     dropped = [terrain for terrain in before.terrains if terrain not in after.terrains]

@@ -33,6 +33,7 @@ class JobSpec:
     inputs: Hashable = None
     # Converts the result into the data that the page shows.
     to_display: Callable[[Any], Any] = lambda result: result.to_dict()
+    subject: str = ""  # What the result is about, such as the curse and the party. Downloads are named after it.
     preparing: str = "getting ready"  # What the status line says until the first games have been played.
 
 

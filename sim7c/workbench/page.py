@@ -10,6 +10,7 @@ from starlette.requests import Request
 import sim7c
 from sim7c.words import counted
 from sim7c.workbench.access import ASSETS, Access
+from sim7c.workbench.downloads import file_name
 from sim7c.workbench.engine import TYPICAL_COMPILE_SECONDS, EngineLoader
 from sim7c.workbench.tabs import Tabs
 from sim7c.workbench.views.balance import BalanceView
@@ -153,7 +154,7 @@ class WorkbenchPage:
             ui.navigate.history.push(f"/?view={state.view}")
         if (report := workspace.awaited_report) and report.succeeded:
             workspace.awaited_report = None
-            ui.download.content(report.data, "report.html")
+            ui.download.content(report.data, file_name(report.spec.subject, report.spec.title, ".html"))
         ready = bool(workspace.opened) or not view_class.NEEDS_SCENARIO
         layout = view_class, ready, view_class.NEEDS_SCENARIO and state.source
         if layout != self._built_for:

@@ -8,15 +8,14 @@ from typing import Any
 
 import sim7c
 from sim7c.words import command_line, file_argument
-from sim7c.workbench.curves import CellFigures, ChosenWay, grid_figures
+from sim7c.workbench.curves import CellFigures, grid_figures
 from sim7c.workbench.downloads import temporary_folder
 from sim7c.workbench.jobs import Job, JobSpec
 from sim7c.workbench.state import DraftEdits, PartySettings, overrides_of
-from sim7c.workbench.values import toml_key, toml_text
 from sim7c.workbench.workspace import LoadedScenario
 
 _FLAGS = {"overrides": "set", "reductions": "reduction", "tiers": "tier", "steps": "step", "used_on": "for"}
-_CHOOSING_THE_WAY = "the party's way is being chosen"
+CHOOSING_THE_WAY = "finding the party's best way over the map"
 _MAX_GAMES_FOR_PRICES = 4000
 # For a margin, `explain` and the report play a quarter of the games at each strain, within these bounds.
 _MIN_GAMES_FOR_MARGIN, _MAX_GAMES_FOR_MARGIN = 100, 2500
@@ -51,22 +50,17 @@ class Questions:
     def cell(self, edits: DraftEdits) -> JobSpec:
         """Return a job specification that plays the selected player count and mode, for the charts and the map."""
         spec = self._spec("Win rate, survival and map", "run", self._options(edits))
-        return replace(spec, to_display=CellFigures.of, preparing=_CHOOSING_THE_WAY)
+        content = self.opened, overrides_of(edits)  # The search for the party's way depends on this alone.
+        return replace(spec, inputs=content, to_display=CellFigures.of, preparing=CHOOSING_THE_WAY)
 
-    def cell_on(self, way: ChosenWay, edits: DraftEdits) -> JobSpec:
-        """Return a job specification like that of `cell`, but with the party's way given, so that none is searched."""
-        directions = [
-            f"curses.{toml_key(curse)}.{key}={toml_text(value)}"
-            for curse, route in way.routes.items()
-            for key, value in dict[str, object](route=route, avoid=way.avoid, ways={}).items()
-        ]
-        options = self._options(edits, overrides=(*overrides_of(edits), *directions))
-        return replace(self._spec("Provisional figures", "run", options), to_display=CellFigures.of)
+    def cell_on_way_of(self, earlier: Job, edits: DraftEdits) -> JobSpec:
+        """Return a job specification like that of `cell`, in which the party keeps the way of a finished such job."""
+        options, run = self._options(edits), earlier.result
 
-    def way(self, edits: DraftEdits) -> JobSpec:
-        """Return a job specification that looks up the way that the selected party takes."""
-        spec = self._spec("The party's way", "ways", self._options(edits, games=1, seed=None))
-        return replace(spec, to_display=ChosenWay.of)
+        def work(job: Job) -> sim7c.RunResult:
+            return sim7c.run(self.opened.scenario, way_from=run, **options, progress=job.report, cancel=job.cancel)
+
+        return JobSpec((self.inputs(edits), earlier.spec.key), "Provisional figures", work, to_display=CellFigures.of)
 
     def grid(self, edits: DraftEdits) -> JobSpec:
         """Return a job specification that plays every combination of the chosen player counts and modes."""
@@ -133,7 +127,7 @@ class Questions:
     def replay(self, edits: DraftEdits, game: int) -> JobSpec:
         """Return a job specification that replays the game with this number, step by step."""
         spec = self._spec(f"Game {game}", "replay", self._options(edits, games=None), game)
-        return replace(spec, to_display=lambda result: result.steps, preparing=_CHOOSING_THE_WAY)
+        return replace(spec, to_display=lambda result: result.steps, preparing=CHOOSING_THE_WAY)
 
     def report(self, edits: DraftEdits) -> JobSpec:
         """Return a job specification that produces the full HTML report, as bytes.
@@ -185,7 +179,12 @@ class Questions:
         def work(job: Job) -> Any:
             return getattr(sim7c, name)(scenario, *arguments, **options, progress=job.report, cancel=job.cancel)
 
-        return JobSpec((self.opened, title, command), title, work, command)
+        return JobSpec((self.opened, title, command), title, work, command, subject=self._subject(options))
+
+    def _subject(self, options: Mapping[str, Any]) -> str:
+        """Return the curse, players and mode that a result is about, for the names of its downloads."""
+        edited = "edited" if options.get("overrides") or options.get("change") else ""
+        return f"{self.opened.scenario.title} {edited} {options['players']}p {options['mode']}"
 
 
 def _comparison_options(edits: DraftEdits, baseline: DraftEdits) -> dict[str, Any]:

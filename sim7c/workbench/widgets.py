@@ -77,6 +77,18 @@ class ToggleButtons(Fragment):
         self.show("choices", self._label, dict(options), list(chosen), self._labelled)
 
 
+class Checkboxes(Fragment):
+    """A labelled group of checkboxes. Ticking or unticking one calls `on_pick` with its value, as a string."""
+
+    def __init__(self, label: str, on_pick: Handler) -> None:
+        super().__init__(on_pick, name=label)
+        self._label = label
+
+    def offer(self, options: Mapping[Any, str], chosen: Collection[Any], *, fixed: Collection[Any] = ()) -> None:
+        """Show a checkbox for each option, and tick those in `chosen`. Those in `fixed` cannot be changed."""
+        self.show("checkboxes", self._label, dict(options), list(chosen), list(fixed))
+
+
 class ChartElement(ui.element):
     """An ECharts chart with whole numbers on its horizontal axis.
 

@@ -3,7 +3,6 @@
 import pytest
 
 import sim7c
-from sim7c.runner.way_search import WayRace
 from sim7c.workbench.held_way import HeldWay
 from sim7c.workbench.jobs import Job
 from tests.support.command import CASES
@@ -22,23 +21,37 @@ def test_provisional_figures_keep_the_old_way_and_the_true_run_replaces_them(que
     jobs = WatchedJobs()
     held = HeldWay(jobs)
     assert held.provisional_specs(questions, ()) == []
-    assert "803" in jobs.wait_for(*jobs.schedule("live", [questions.way(())])).data.terrains
+    assert "803" in jobs.wait_for(*jobs.schedule("live", [questions.cell(())])).data.way.terrains
 
     (early,) = map(finished, held.provisional_specs(questions, FLOODED_MEADOW))
-    specs = [questions.cell(FLOODED_MEADOW), questions.way(FLOODED_MEADOW)]
-    live = held.live_cell([early], *(Job(spec, lambda: None) for spec in specs))
+    spec = questions.cell(FLOODED_MEADOW)
+    live = held.live_cell([early], Job(spec, lambda: None))
     assert live.provisional and live.note.startswith("Provisional")
     assert live.figures.visits["802"]["visited"] > 0.9 and live.figures.visits["811"]["visited"] == 0
 
-    live = held.live_cell([early], *map(jobs.wait_for, jobs.schedule("live", specs)))
+    live = held.live_cell([early], jobs.wait_for(*jobs.schedule("live", [spec])))
     true_run = sim7c.run(FORK, games=200, overrides=[change.override for change in FLOODED_MEADOW])
     assert not live.provisional and live.figures.rate == true_run.to_dict()["cells"][0]
     assert "another way, which passes 811, 812 and 807, and leaves out 802" in live.note
     assert held.provisional_specs(questions, FLOODED_MEADOW) == []
 
 
-def test_a_run_on_the_held_way_races_no_ways_and_plays_the_same_games(questions, monkeypatch, tmp_path):
-    way, true_run = finished(questions.way(())).data, finished(questions.cell(())).data
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))  # No stored choice of way can hide a race.
-    monkeypatch.delattr(WayRace, "_add")
-    assert finished(questions.cell_on(way, ())).data.curve == true_run.curve
+def test_a_run_on_an_earlier_way_searches_for_none(monkeypatch, tmp_path):
+    earlier = sim7c.run(FORK, games=10)
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))  # No stored choice of way can hide a search.
+    held = sim7c.run(FORK, games=10, overrides="cards.meadow.actions.move.cost=24", way_from=earlier)
+    assert held.played_ways == earlier.played_ways
+    assert not list(tmp_path.rglob("*.json"))
+
+
+def test_a_run_records_the_way_that_it_played(tmp_path):
+    (way,) = (played := sim7c.run(FORK, games=50, out=tmp_path / "games.parquet")).to_dict()["played_ways"]
+    visited = played.tables["visits"].set_index("site")["visited"]
+    (route,) = way["routes"].values()
+    assert len(route) > 3 and all(visited[entry] > 0 for entry in route if "." not in entry)
+    saved = sim7c.read_results(played.path)
+    assert saved.played_ways == [way]
+    with pytest.raises(sim7c.InputError, match="way_from: must be a result that"):
+        sim7c.run(FORK, way_from=saved)
+    with pytest.raises(sim7c.InputError, match="way_from: such a run cannot be saved"):
+        sim7c.run(FORK, way_from=played, out=tmp_path / "more.parquet")

@@ -9,7 +9,7 @@ from functools import cached_property, partial, reduce
 from importlib import import_module
 from operator import or_
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Unpack
+from typing import TYPE_CHECKING, Any, ClassVar, TypedDict, Unpack
 
 import sim7c
 from sim7c.cancellation import cancellable
@@ -33,6 +33,17 @@ if TYPE_CHECKING:
 DEFAULT_GAMES = 10_000
 
 
+class PlayedWay(TypedDict):
+    """The way that one party took: for each curse its goals and terrain numbers in order, and the terrains avoided."""
+
+    curse: str
+    players: int
+    mode: str
+    agent: str
+    routes: dict[str, list[str]]
+    avoid: list[str]
+
+
 @dataclass(frozen=True, kw_only=True)
 class RunResult(Result):
     """The games of a run. Every table starts with the columns `curse`, `players`, `mode` and `agent`.
@@ -43,6 +54,7 @@ class RunResult(Result):
         precision: The half-width that was asked of the intervals, if any.
         rules_version: A number that rises whenever the same content and seed would give other games.
         path: The Parquet file that holds a row for each game, if the run was saved to one.
+        played_ways: The way that the party of each cell took. It is empty if a saved run does not record them.
     """
 
     ENDINGS: ClassVar[tuple[str, ...]] = (*PARQUET, *DATA, *FIGURES, ARCHIVE)
@@ -52,6 +64,7 @@ class RunResult(Result):
     precision: float | None
     rules_version: int
     path: Path | None = None
+    played_ways: Sequence[PlayedWay] = field(default=(), repr=False)
     _cells: Sequence[CellResult] = field(repr=False)
     _scenarios: Sequence[Scenario] = field(default=(), repr=False, compare=False)  # empty if read from a file
 
@@ -100,6 +113,7 @@ class RunResult(Result):
             "cells": [row.to_dict() for row in self._rows],
             **{name: getattr(self, name) for name in names},
             "stand_ins": self.stand_ins.to_dict(),
+            **({"played_ways": list(self.played_ways)} if self.played_ways else {}),
         }
 
     @cached_property
@@ -139,11 +153,19 @@ class RunResult(Result):
 
 
 @with_play_options()
-def run(scenario: ScenarioLike, *, out: FilePath | None = None, **options: Unpack[PlayOptions]) -> RunResult:
+def run(
+    scenario: ScenarioLike,
+    *,
+    way_from: RunResult | None = None,
+    out: FilePath | None = None,
+    **options: Unpack[PlayOptions],
+) -> RunResult:
     """Play a scenario many times, for each combination of player count, mode and agent.
 
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.
+        way_from: A run of an earlier version of the same curse. The party keeps the way that was chosen for that
+            version, which spares a search of some seconds, but it may miss a way that has become better.
         out: A Parquet file, to which a row is written for each game.
         **options: The shared options; see docs/api.md. Each combination plays 10,000 games by default. The default
             party is one player in normal mode, unless the `position` to start from says otherwise.
@@ -156,6 +178,10 @@ def run(scenario: ScenarioLike, *, out: FilePath | None = None, **options: Unpac
         >>> result.summary[["players", "games"]].values.tolist()
         [[1, 100], [2, 100]]
     """
+    if way_from is not None and not (isinstance(way_from, RunResult) and way_from._scenarios):
+        raise InputError("way_from: must be a result that sim7c.run returned, and not one that was read from a file")
+    if way_from is not None and out is not None:
+        raise InputError("way_from: such a run cannot be saved with out, since its replays would choose their own way")
     with StudySession("run", options, default_games=DEFAULT_GAMES) as session:
         cells = session.cells([session.load(scenario)])
         # Collect the names of terrains and actions. This builds each game's tables, so bad input is refused before any
@@ -163,7 +189,8 @@ def run(scenario: ScenarioLike, *, out: FilePath | None = None, **options: Unpac
         labels = [Labels.of(Variant(cell).unplanned()) for cell in cells]
         session.start(cells, out, PARQUET)
         if out is None:
-            result = play_cells(session, cells, partial_results=True)
+            earlier = None if way_from is None else way_from._scenarios[0]
+            result = play_cells(session, cells, partial_results=True, way_from=earlier)
             session.stop_playing()
             return result
         with replacing(session.outputs[0]) as output:
@@ -173,7 +200,12 @@ def run(scenario: ScenarioLike, *, out: FilePath | None = None, **options: Unpac
 
 
 def play_cells(
-    session: StudySession, cells: Sequence[CellSpec], *, keep: Keep = Keep.DETAILS, partial_results: bool = False
+    session: StudySession,
+    cells: Sequence[CellSpec],
+    *,
+    keep: Keep = Keep.DETAILS,
+    partial_results: bool = False,
+    way_from: Scenario | None = None,
 ) -> RunResult:
     """Play each cell in turn, and return the run with detailed statistics for each.
 
@@ -184,22 +216,32 @@ def play_cells(
         cells: The cells to play.
         keep: Which optional statistics to record. It must include `Keep.DETAILS`.
         partial_results: Whether progress updates offer the result of the games so far, as `Progress.result`.
+        way_from: If given, each party keeps the way that it takes in this other version of the scenario.
     """
     from sim7c.engine.games import RULES_VERSION
 
     scenarios = list({id(cell.scenario): cell.scenario for cell in cells}.values())
-    played: list[CellResult] = []
+    played, ways = list[CellResult](), list[PlayedWay]()
     result = partial(RunResult, seed=session.seed, precision=session.budget.precision, rules_version=RULES_VERSION)
     seconds = 0.0
     if partial_results:
-        session.progress.result = lambda: result(seconds=seconds, _cells=copy.deepcopy(played), _scenarios=scenarios)
+        session.progress.result = lambda: result(
+            seconds=seconds, played_ways=ways[:], _cells=copy.deepcopy(played), _scenarios=scenarios
+        )
     for cell in session.progress.each(cells):
-        variant = Variant(cell, keep=keep)
+        variant = Variant(cell, keep=keep, baseline=way_from and cell._replace(scenario=way_from))
         played.append(CellResult.of(cell, Labels.of(variant.built()), session.runner.tally(variant)))
+        ways.append(_played_way(variant))
         started = time.perf_counter()
         session.runner.play([variant], session.budget)
         seconds += time.perf_counter() - started
-    return result(seconds=seconds, _cells=played, _scenarios=scenarios)
+    return result(seconds=seconds, played_ways=ways, _cells=played, _scenarios=scenarios)
+
+
+def _played_way(variant: Variant) -> PlayedWay:
+    way, (curse, players, mode, agent) = variant.played_way, variant.cell.key
+    routes = dict(zip(variant.cell.scenario.curses, map(list, way.routes), strict=False))
+    return PlayedWay(curse=curse, players=players, mode=mode, agent=agent, routes=routes, avoid=list(way.avoid))
 
 
 def _play_into(file: Path, session: StudySession, labels: Mapping[CellSpec, Labels]) -> RunResult:
@@ -219,7 +261,8 @@ def _play_into(file: Path, session: StudySession, labels: Mapping[CellSpec, Labe
         )
         result = play_cells(session, list(labels), partial_results=True)
         summary = {"seconds": result.seconds, "precision": result.precision, "scenario": scenario.to_dict()}
-        writer.finish(summary | {"cells": [cell.to_dict() for cell in result._cells]})
+        cells = [cell.to_dict() for cell in result._cells]
+        writer.finish(summary | {"played_ways": result.played_ways, "cells": cells})
     return result
 
 
@@ -241,4 +284,5 @@ def read_results(path: FilePath) -> RunResult:
 
     found = saved.read_run(path)
     settings = {name: found[name] for name in ("seed", "seconds", "precision", "rules_version")}
-    return RunResult(**settings, path=Path(path).absolute(), _cells=found["cells"])
+    ways = found.get("played_ways", ())
+    return RunResult(**settings, path=Path(path).absolute(), played_ways=ways, _cells=found["cells"])

@@ -59,12 +59,12 @@ class DifficultyView(View):
         questions, edits = self.questions, self.workspace.draft.edits
         early = self.workspace.held_way.provisional_specs(questions, edits)
         specs = [questions.cell(edits), questions.margin(edits), questions.grid(edits)]
-        *provisional, cell, margin, grid, way, causes = self.workspace.jobs.schedule(
-            "live", [*early, *specs, questions.way(edits), questions.causes(edits)]
+        *provisional, cell, margin, grid, causes = self.workspace.jobs.schedule(
+            "live", [*early, *specs, questions.causes(edits)]
         )
-        jobs, live = [cell, grid, causes], self.workspace.held_way.live_cell(provisional, cell, way)
+        jobs, live = [cell, grid, causes], self.workspace.held_way.live_cell(provisional, cell)
         figures = live.figures
-        self._status.follow([cell, margin, grid, way, causes])
+        self._status.follow([cell, margin, grid, causes])
         self._way_note.show_text(live.note, "warning" if live.provisional else "notice")
         self._show_verdict(figures, causes if causes.succeeded else margin)
         self._show_grid(figures, grid)

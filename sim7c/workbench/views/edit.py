@@ -69,14 +69,12 @@ class EditView(View):
         later = [
             questions.difference(version_edits, baseline, f"Version {name}") for name, version_edits in versions.items()
         ]
-        *scheduled, way = self.workspace.jobs.schedule(
-            "live", [*early, *specs.values(), questions.check(edits), *later, questions.way(edits)]
-        )
+        scheduled = self.workspace.jobs.schedule("live", [*early, *specs.values(), questions.check(edits), *later])
         provisional, jobs = scheduled[: len(early)], scheduled[len(early) :]
         named, check = dict(zip(specs, jobs, strict=False)), jobs[len(specs)]
-        live = self.workspace.held_way.live_cell(provisional, named["now"], way)
+        live = self.workspace.held_way.live_cell(provisional, named["now"])
         figures = live.figures
-        self._status.follow([*jobs, way])
+        self._status.follow(jobs)
         self._way_note.show_text(live.note, "warning" if live.provisional else "notice")
         if figures or named["now"].finished:  # Until then the previous curves stay, so that the chart does not flicker.
             self._show_curves(figures, named.get("baseline"))

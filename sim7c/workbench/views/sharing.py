@@ -24,9 +24,9 @@ class DownloadsPanel(Component):
         super().__init__(context)
         self.jobs: Sequence[Job] = ()
         self.titles: dict[Job, str] = {}  # Titles to show instead of the jobs' own titles.
+        self._listed: Sequence[Job] = ()  # The view's jobs, and the report's if one was asked for.
         self._report = report
-        about = f"Run in {self.workspace.folders.working}, each command gives the same figures."
-        with panel("Downloads and commands", about, "wide") as self.panel:
+        with panel("Downloads", classes="wide") as self.panel:
             self._list = Fragment(self._pick, name="sharing")
             if report:
                 with box("row"):
@@ -35,28 +35,30 @@ class DownloadsPanel(Component):
 
     @override
     def refresh(self) -> None:
+        report = self.workspace.jobs.latest("report") if self._report else None
+        self._listed = [*self.jobs, report] if report else self.jobs
         entries = [
             (
                 self.titles.get(job, job.spec.title),
                 job.spec.command,
-                downloads.formats_of(job.result) if job.succeeded else {},
+                downloads.formats_of(job.result) if job.succeeded and job is not report else {},
             )
-            for job in self.jobs
+            for job in self._listed
         ]
-        self._list.show("sharing", entries)
-        if self._report and (job := self.workspace.jobs.latest("report")):
-            self._status.follow([job], finished=f"The report was made as by: {job.spec.command}")
+        self._list.show("sharing", entries, str(self.workspace.folders.working))
+        if report:
+            self._status.follow([report], finished="The report is written, and is among your downloads.")
 
     async def _pick(self, choice: str) -> None:
         place, _, ending = choice.partition(" ")
-        if int(place) >= len(self.jobs):
+        if int(place) >= len(self._listed):
             return
-        job = self.jobs[int(place)]
+        job = self._listed[int(place)]
         if ending == "copy":
             ui.clipboard.write(job.spec.command)
             ui.notify("The command is copied.")
         elif job.succeeded:
-            name = job.spec.command.split()[1] + ending
+            name = downloads.file_name(job.spec.subject, self.titles.get(job, job.spec.title), ending)
             try:
                 ui.download.content(await run.io_bound(downloads.saved, job.result, ending), name)
             except sim7c.InputError as error:

@@ -120,13 +120,19 @@ class Tab:
     def settle(self, part="status"):
         expect(self.part(part).locator('[data-state="done"]')).to_be_attached()
 
+    def unfold(self, part):
+        self.part(part).locator("details").first.wait_for(state="attached")
+        self.part(part).locator("details").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
+        return self.part(part)
+
     def command(self, title):
-        return self.part("sharing").get_by_role("group", name=title, exact=True).locator("code")
+        return self.unfold("sharing").get_by_role("group", name=f"Command: {title}", exact=True).locator("code")
 
     def download(self, button, title=None):
-        place = self.part("sharing").get_by_role("group", name=title, exact=True) if title else self.page
+        place = self.unfold("sharing").get_by_role("group", name=title, exact=True) if title else self.page
         with self.page.expect_download() as download:
             place.get_by_role("button", name=button, exact=True).click()
+        self.downloaded_name = download.value.suggested_filename
         return download.value.path()
 
     def series(self, chart, name):
