@@ -30,6 +30,7 @@ from .studies.common.result import StudyResult as StudyResult
 from .studies.compare.call import compare as compare
 from .studies.compare.result import CompareResult as CompareResult
 from .studies.compare.sweep import SweepResult as SweepResult, sweep as sweep
+from .studies.difficulty.costs_call import CostsResult as CostsResult, costs as costs
 from .studies.difficulty.explain import ExplainResult as ExplainResult, explain as explain
 from .studies.difficulty.margin import MarginResult as MarginResult, margin as margin
 from .studies.difficulty.report import ReportResult as ReportResult, write_report as write_report

@@ -121,6 +121,15 @@ add_study(
 )
 add_study(
     DIFFICULTY,
+    "costs",
+    """Estimate what each action's cost and need do to the win rate.
+
+    Reads 400 unchanged games, unless --games says otherwise, and plays no edit.
+    """,
+    precision=None,
+)
+add_study(
+    DIFFICULTY,
     "ways",
     """Compare the ways through a curse.
 

@@ -1,8 +1,9 @@
 """Progress updates: how many games a call has played, how many it expects to play, and its estimates so far."""
 
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from itertools import chain
+from typing import Any, Protocol, TypeVar
 
 from sim7c import cancellation, notes
 from sim7c.stats import Estimate
@@ -12,6 +13,10 @@ ProgressRow = Mapping[str, Any]
 
 # The most rows of win rates, and the most of derived figures, in one progress update. The oldest are dropped.
 _MOST_ROWS = 128
+
+
+class _TableRow(Protocol):
+    def to_dict(self) -> ProgressRow: ...
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,8 @@ class Progress:
         best: Only from `tune`: the `changes` of its best candidate so far, whether it has `met` the goals, and a
             `summary`.
         result: Only from `run`: returns the `RunResult` of the games so far. Call it before your function returns.
+        tables: The rows of the result's tables so far, by table name and with the keys that `to_dict()` gives them. The
+            most important rows of a cell come first, and a row may be replaced by one that rests on more games.
     """
 
     done: int
@@ -32,6 +39,7 @@ class Progress:
     estimates: tuple[ProgressRow, ...]
     best: ProgressRow | None = None
     result: Callable[[], Any] | None = field(default=None, compare=False, repr=False)
+    tables: Mapping[str, tuple[ProgressRow, ...]] = field(default_factory=dict, repr=False)
 
 
 class ProgressTracker:
@@ -47,6 +55,7 @@ class ProgressTracker:
         self._rows: dict[bool, dict[Hashable, ProgressRow]] = {True: {}, False: {}}
         # For each loop that `each` is in: the games done before it, the items begun, and the number of items.
         self._loops: list[list[int]] = []
+        self._tables: dict[str, dict[Hashable, list[ProgressRow]]] = {}  # each table's rows, by cell
         self.best: ProgressRow | None = None
         self.result: Callable[[], Any] | None = None
 
@@ -74,15 +83,25 @@ class ProgressTracker:
             if len(rows) > _MOST_ROWS:
                 del rows[next(iter(rows))]
 
+    def publish(self, table: str, cell: Hashable, rows: Callable[[], Iterable[_TableRow]]) -> None:
+        """Set one cell's rows of a result's table, and send an update. `rows` is called only if anyone listens."""
+        if self._callback:
+            self._tables.setdefault(table, {})[cell] = [row.to_dict() for row in rows()]
+            self._send()
+
     def advance(self, games: int, *, remaining: int) -> None:
         """Count games that were just played, and send an update. `remaining` more are expected in the current step."""
         self._done += games
         self._total = self._done + max(remaining, 0)
         for done_before, begun, items in reversed(self._loops):
             self._total += (self._total - done_before) * (items - begun) // begun
+        self._send()
+
+    def _send(self) -> None:
         if self._callback:
             rows = (*self._rows[True].values(), *self._rows[False].values())
-            self._callback(Progress(self._done, self._total, rows, self.best, self.result))
+            tables = {name: tuple(chain(*cells.values())) for name, cells in self._tables.items()}
+            self._callback(Progress(self._done, max(self._total, 0), rows, self.best, self.result, tables))
         cancellation.check()
 
     def finish(self) -> None:

@@ -25,6 +25,7 @@ CALLS = {
     "write_report": {"games": 2000, "players": 1, "mode": "normal"},
     "margin": {"games": 2000},
     "explain": {"games": 2000},
+    "costs": {"games": 200},
     "compare": {"games": 2000, "change": f"{CLIMB}.cost=2"},
     "sweep": {"games": 2000, "vary": f"{CLIMB}.cost=2..3"},
     "cards": {"games": 2000},

@@ -113,7 +113,7 @@ def loss_tables(difficulty: Difficulty) -> dict[str, TextTable]:
     """
     tables = {
         "causes": cause_table,
-        "costs": _cost_table,
+        "costs": lambda studied: cost_table(studied.costs),
         "ways": _way_table,
         "descriptions": _description_table,
         "stages": stage_table,
@@ -148,8 +148,8 @@ def cause_table(difficulty: Difficulty) -> TextTable:
     )
 
 
-def _cost_table(difficulty: Difficulty) -> TextTable:
-    rows = difficulty.costs
+def cost_table(rows: Sequence[CostRow]) -> TextTable:
+    """Return the table of one cell's estimated effects of higher costs, needs and forced discards."""
     strain = f" They hold {_handicap(rows[0])}." if rows and rows[0].strain else ""
     return TextTable.of(
         rows,

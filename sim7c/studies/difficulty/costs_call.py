@@ -1,0 +1,59 @@
+"""`sim7c.costs`: what every cost, need and forced discard does to the win rate, estimated without playing any edit."""
+
+from dataclasses import dataclass, replace
+from typing import Unpack
+
+from sim7c.content.scenario import ScenarioLike
+from sim7c.report import Document, Outputs, by_cell, cell_name
+from sim7c.runner import PlayOptions, Variant, with_play_options
+from sim7c.runner.break_even import at_its_limit
+from sim7c.studies.common import StudyResult, StudySession, is_extreme, table
+from sim7c.studies.difficulty.costs import CostRow, estimate_costs
+from sim7c.studies.difficulty.wording import cost_table
+
+DEFAULT_GAMES = 400
+_TRIAL_GAMES = 128  # the games that show whether the win rate is too extreme for an edit to change it
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class CostsResult(StudyResult):
+    """The result of `costs`. Its one table, `costs`, has the same columns as that of `explain`."""
+
+    costs: list[CostRow] = table()
+
+    def _describe(self) -> Document:
+        tables = []
+        for cell, rows in by_cell(self.costs).items():
+            text, name = cost_table(rows), cell_name(cell, self.costs)
+            tables.append(replace(text, title=f"{text.title} ({name})") if name else text)
+        return Document(f"{self.title}: estimated effects of costs", [], tables)
+
+
+@with_play_options()
+def costs(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[PlayOptions]) -> CostsResult:
+    """Estimate how the win rate would change if each action cost one more card or needed one more success.
+
+    The estimates come from a few unchanged games, and no edit is played. If nearly every game ends the same way, they
+    are made under a handicap at which half of the games are won.
+
+    Args:
+        scenario: A built-in curse's name, a file, or a `Scenario`.
+        out: One or more files to save the result to.
+        **options: The shared options; see docs/api.md. By default 400 games are read, and at most 1,000.
+
+    Returns:
+        A row for each action that is taken, starting with the cost that matters most.
+
+    Example:
+        >>> result = sim7c.costs("first-island", games=20)
+        >>> list(result.tables), "estimate" in result.summary
+        (['costs'], True)
+    """
+    with StudySession("costs", options, default_games=DEFAULT_GAMES) as session:
+        cells, games, rows = session.cells([session.load(scenario)]), session.budget.most_games, list[CostRow]()
+        runner = session.start(cells, out, CostsResult.ENDINGS).runner
+        for variant in map(Variant, session.progress.each(cells)):
+            (trial,) = runner.play([variant], _TRIAL_GAMES)
+            measured = at_its_limit(runner, variant) if is_extreme(trial.win_rate.value) else variant
+            rows += estimate_costs(runner, measured, games)
+        return session.finish(CostsResult, costs=rows)
