@@ -2,6 +2,7 @@ import gc
 
 import pytest
 
+from sim7c.cli import COLLECTION_THRESHOLDS
 from sim7c.runner.cache import forget_games
 
 
@@ -23,7 +24,7 @@ def cold_process():
 def pytest_collection_finish():
     """At its usual pace the garbage collector would take a large share of the time, as it does not in a command."""
     gc.freeze()
-    gc.set_threshold(100_000)
+    gc.set_threshold(*COLLECTION_THRESHOLDS)
 
 
 def pytest_collection_modifyitems(items):

@@ -16,7 +16,9 @@ OUTPUT_CLOSED = CHECK_FAILED = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
 
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+# The garbage collector runs once for every 100,000 new objects. At the usual ratio of 10 between its generations, old
+# garbage would then pile up to a gigabyte before it is collected.
+COLLECTION_THRESHOLDS = 100_000, 2, 1
 
 
 def main() -> None:
@@ -66,7 +68,7 @@ def _collecting_seldom() -> Iterator[None]:
     At its usual pace, the collector takes a third of the time that is needed to prepare a scenario for play.
     """
     usual = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(*COLLECTION_THRESHOLDS)
     try:
         yield
     finally:

@@ -9,6 +9,8 @@ a record stored elsewhere.
 """
 
 import dataclasses
+import mmap
+from contextlib import suppress
 from enum import EnumType, IntEnum
 from functools import cache
 from operator import attrgetter
@@ -26,6 +28,7 @@ LINK = "link"
 """Marks a field as a pointer to a record that is stored elsewhere, as in `Annotated[Tables, LINK]`."""
 
 _CACHE_LINE = 64  # the size of a processor cache line, in bytes
+_LARGE = 1 << 17  # a record of at least this many bytes gets its own pages from the operating system
 
 R = TypeVar("R", bound="Record")
 
@@ -116,17 +119,32 @@ def _round_up(size: int, unit: int) -> int:
 
 
 def allocate(record: type[Record]) -> NDArray[Any]:
-    """Return zeroed memory for one record, aligned to a cache line, as a zero-dimensional NumPy array."""
+    """Return zeroed memory for one record, aligned to a cache line, as a zero-dimensional NumPy array.
+
+    The largest records reserve megabytes, of which most content uses a small part. Their memory is mapped directly, so
+    that only the pages that are written take up any, and all of it returns to the operating system afterwards.
+    """
     size = layout(record).itemsize
-    buffer = np.zeros(size + _CACHE_LINE, np.uint8)
+    if size < _LARGE:
+        buffer = np.zeros(size + _CACHE_LINE, np.uint8)
+    else:
+        pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+        if hasattr(mmap, "MADV_NOHUGEPAGE"):
+            with suppress(OSError):  # the system may have no huge pages at all
+                pages.madvise(mmap.MADV_NOHUGEPAGE)
+        buffer = np.frombuffer(pages, np.uint8)
     start = -address(buffer) % _CACHE_LINE
     return buffer[start : start + size].view(layout(record)).reshape(())
 
 
 def duplicate(record: type[Record], memory: NDArray[Any]) -> NDArray[Any]:
-    """Return a copy of a record in memory, byte for byte. NumPy's own copy would leave its padding undefined."""
-    other = allocate(record)
-    other.reshape(1).view(np.uint8)[:] = memory.reshape(1).view(np.uint8)
+    """Return a copy of a record in memory, byte for byte. NumPy's own copy would leave its padding undefined.
+
+    Zero bytes are not written, so the pages that the original does not use take up no memory in the copy either.
+    """
+    other, content = allocate(record), memory.reshape(1).view(np.uint8)
+    used = np.flatnonzero(content != 0)
+    other.reshape(1).view(np.uint8)[used] = content[used]
     return other
 
 
