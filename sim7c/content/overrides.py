@@ -13,7 +13,8 @@ from typing import Any
 
 from sim7c import limits, notes
 from sim7c.content import paths
-from sim7c.content.language.schema import Card, Content, Directions, Id, StrictModel
+from sim7c.content.language.fields import Id, StrictModel
+from sim7c.content.language.schema import Card, Content, Directions
 from sim7c.content.language.validation import validated
 from sim7c.content.paths import Keys
 from sim7c.content.readers.sizes import parse_within_limits

@@ -8,8 +8,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from sim7c import limits
 from sim7c.content import survey
 from sim7c.content.language.effects import walk
+from sim7c.content.language.fields import is_terrain_number
 from sim7c.content.language.modifiers import ANY, THIS
-from sim7c.content.language.schema import Card, Content, is_terrain_number
+from sim7c.content.language.schema import Card, Content
 from sim7c.content.language.verbs import VERBS, Trait
 from sim7c.content.paths import Keys
 from sim7c.errors import unknown

@@ -11,7 +11,8 @@ from typing import Any
 from sim7c import limits
 from sim7c.content import survey
 from sim7c.content.language.faces import CURSE, Face, parse_face
-from sim7c.content.language.schema import Content, Mode, fold
+from sim7c.content.language.fields import fold
+from sim7c.content.language.schema import Content, Mode
 from sim7c.content.language.validation import validated
 from sim7c.content.language.weights import Agent
 from sim7c.errors import InputError, unknown

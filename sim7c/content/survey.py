@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sim7c.content.language.effects import Condition, Effect, parse_condition, parse_effects, walk
+from sim7c.content.language.fields import type_name
 from sim7c.content.language.modifiers import Modifier, parse_modifier
-from sim7c.content.language.schema import Action, Card, Content, Directions, type_name
+from sim7c.content.language.schema import Action, Card, Content, Directions
 from sim7c.content.paths import Keys
 
 _DEFAULT_EXPLORE_TYPE = "pathfind"

@@ -6,12 +6,13 @@ The map has one site (position) for each card number that is a terrain, an obsta
 from typing import get_args
 
 from sim7c.content.language import schema
+from sim7c.content.language.fields import Direction
 from sim7c.tables.inventory import CardInventory
 from sim7c.tables.keys import luck_key
 from sim7c.tables.layout import SiteRecord
 from sim7c.tables.names import Names, SiteName
 
-DIRECTIONS: tuple[schema.Direction, ...] = get_args(schema.Direction)
+DIRECTIONS: tuple[Direction, ...] = get_args(Direction)
 
 
 def lay_out_sites(inventory: CardInventory, names: Names) -> list[SiteRecord]:

@@ -8,13 +8,16 @@ as indices into one scenario's tables.
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from typing_extensions import override
+
+from sim7c.content.language.fields import RouteEntries
 from sim7c.content.scenario import Scenario
 from sim7c.content.survey import cards_in_box
 from sim7c.tables.build import Built
 
 
 @dataclass(frozen=True)
-class Way:
+class Way(RouteEntries):
     """The order in which a party does its goals (the actions that lift the curses), and its path between them.
 
     Attributes:
@@ -45,19 +48,9 @@ class Way:
         return all(card in cards and action in cards[card].actions for card, _, action in goals)
 
     @property
+    @override
     def entries(self) -> list[str]:
-        """The actions to take (as `card.action`) and the terrain numbers to pass, in order, for all the curses."""
         return [entry for route in self.routes for entry in route]
-
-    @property
-    def goals(self) -> list[str]:
-        """The actions that the party takes to lift the curses, in order, each written as `card.action`."""
-        return [entry for entry in self.entries if "." in entry]
-
-    @property
-    def terrains(self) -> list[str]:
-        """The card numbers of the terrains that the party is told to pass through, in order."""
-        return [entry for entry in self.entries if "." not in entry]
 
 
 class Leg(NamedTuple):

@@ -11,7 +11,7 @@ from jsonschema import Draft7Validator
 from pydantic import BaseModel
 
 import sim7c as api
-from sim7c.content.language import effects, header, schema
+from sim7c.content.language import effects, fields, header, schema
 from sim7c.content.language.modifiers import Modifier, parse_modifier
 from sim7c.content.readers.cardsheets import COLUMNS
 from sim7c.content.readers.sources import DATA, shipped_curses
@@ -177,7 +177,7 @@ def test_the_reference_has_every_key_kind_and_column():
     keys = {
         key for model in models if model.__module__ in (schema.__name__, header.__name__) for key in model.model_fields
     }
-    assert [word for word in {*keys, *get_args(schema.Kind), *COLUMNS} if not is_explained(word)] == []
+    assert [word for word in {*keys, *get_args(fields.Kind), *COLUMNS} if not is_explained(word)] == []
 
 
 def test_the_reference_has_every_gauge_and_lasting_effect():

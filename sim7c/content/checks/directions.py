@@ -14,7 +14,7 @@ def unreachable_waypoints(content: Content, curses: Sequence[str], reached: Reac
     """Yield a fault for each terrain of a route that the party could never stand on."""
     for curse in curses:
         for keys, directions in survey.directions(content, curse):
-            for number in directions.waypoints:
+            for number in directions.terrains:
                 if not reached.can_stand_on(number):
                     yield (*keys, "route"), f'terrain "{number}" cannot be reached: no chain of moves leads there'
 
@@ -31,7 +31,7 @@ def cut_off(content: Content, curses: Sequence[str], reached: Reach) -> Iterator
             lost = [f'goal "{goal}"' for goal in directions.goals if reached.can_do(goal) and not left.can_do(goal)]
             lost += [
                 f'terrain "{number}" of the route'
-                for number in directions.waypoints
+                for number in directions.terrains
                 if reached.can_stand_on(number) and not left.can_stand_on(number)
             ]
             if not lost and reached.can_lift(curse) and not left.can_lift(curse):

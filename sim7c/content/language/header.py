@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from sim7c import limits
 from sim7c.content import paths
-from sim7c.content.language.schema import StrictModel, Text
+from sim7c.content.language.fields import StrictModel, Text
 from sim7c.errors import InputError
 
 

@@ -1,111 +1,51 @@
 """The pydantic models that define every key of a scenario file. docs/content.md explains them to designers."""
 
-import re
-import unicodedata
-from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
+from typing_extensions import override
 
 from sim7c import limits
-from sim7c.content.language.effects import card_number, parse_condition, parse_effect, parse_effects
-from sim7c.content.language.faces import parse_face
+from sim7c.content.language.effects import parse_condition
+from sim7c.content.language.fields import (
+    ActionTypes,
+    Direction,
+    Effects,
+    Faces,
+    FaceText,
+    Id,
+    Kind,
+    Modifiers,
+    Number,
+    Route,
+    RouteEntries,
+    StrictModel,
+    Text,
+    checked_by,
+    for_players,
+    per_player,
+)
 from sim7c.content.language.goals import parse_goal
-from sim7c.content.language.modifiers import parse_modifier
 from sim7c.content.language.weights import Agent, with_likenesses
 from sim7c.errors import InputError
 
 FORMAT = 1
 
 
-def _checked_by(parser: Callable[[Any], object]) -> AfterValidator:
-    """Return a validator that checks a value with this parser and then keeps the value as it was written."""
-
-    def check(value: Any) -> Any:
-        parser(value)
-        return value
-
-    return AfterValidator(check)
-
-
-def type_name(text: str) -> str:
-    """Return the standard spelling of an action type: lower case, with spaces in place of `-` and `_`."""
-    return text.lower().replace("-", " ").replace("_", " ")
-
-
-def fold(name: str) -> str:
-    """Return the form of an ID that ignores letter case, and whether words are joined by `-`, `_` or spaces."""
-    return " ".join(type_name(unicodedata.normalize("NFKC", name).casefold()).split())
-
-
-def _require_valid_id(name: str) -> None:
-    """Raise InputError if a name cannot be used as an ID."""
-    if not name.strip() or "." in name:
-        raise InputError("an ID must not be empty or contain a dot")
-
-
-def _per_player(low: int, high: int) -> BeforeValidator:
-    """Return a validator for one whole number in this range, or a list of four with one for each player count."""
-
-    def check(value: Any) -> Any:
-        if isinstance(value, list) and len(value) != 4:
-            raise InputError("give one number, or four: one for each player count")
-        for number in value if isinstance(value, list) else [value]:
-            if type(number) is not int:
-                raise InputError(
-                    f"must be a whole number, not {str(number).lower() if type(number) is bool else repr(number):.60}"
-                )
-            if number < low:
-                raise InputError(f"must be {low} or more, not {number!r:.60}")
-            if number > high:
-                raise InputError(f"{number!r:.60} is more than the limit of {high}")
-        return value
-
-    return BeforeValidator(check)
-
-
-def _for_players(value: int | list[int], players: int) -> int:
-    """Return the value for this player count, from one number or a list of four. Five players use the fourth."""
-    return value[min(players, 4) - 1] if isinstance(value, list) else value
-
-
-Id = Annotated[str, _checked_by(_require_valid_id)]
-Text = Annotated[str, Field(max_length=200)]
-Number = Annotated[
-    str, BeforeValidator(lambda value: str(value) if type(value) is int else value), AfterValidator(card_number)
-]
-ActionTypes = Annotated[list[Text], AfterValidator(lambda names: list(dict.fromkeys(map(type_name, names))))]
-FaceText = Annotated[str, AfterValidator(lambda text: str(parse_face(text)))]
-Faces = dict[FaceText, Annotated[int, Field(ge=0, le=limits.DECK)]]
-Effects = Annotated[list[Annotated[str, _checked_by(parse_effect)]], _checked_by(parse_effects)]
-Modifiers = Annotated[list[Annotated[str, _checked_by(parse_modifier)]], Field(max_length=16)]
-Direction = Literal["north", "east", "south", "west"]
-Kind = Literal[
-    "terrain", "obstacle", "permanent", "temporary", "item", "quest", "skill", "advanced",
-    "bonus", "state", "experience", "weather", "companion", "curse",
-]  # fmt: skip
-
-
-class StrictModel(BaseModel):
-    """The base class for tables in users' files. It is immutable, and it refuses unknown keys and wrong types."""
-
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
-
-
 class Action(StrictModel):
     """An action that a character can attempt by drawing cards, with its cost, its difficulty and its consequences."""
 
     type: Text = Field(default="", description="The action type. Left out, it is the action's ID.")
-    cost: Annotated[int | list[int], _per_player(0, limits.COST)] = Field(
+    cost: Annotated[int | list[int], per_player(0, limits.COST)] = Field(
         default=0, description="The least number of cards to draw: one number, or one for each of 1-4 players."
     )
-    need: Annotated[int | list[int], _per_player(0, limits.NEED)] = Field(
+    need: Annotated[int | list[int], per_player(0, limits.NEED)] = Field(
         default=0, description="The successes needed: one number, or one for each of 1-4 players."
     )
     locked: bool = Field(default=False, description="No extra cards may be drawn, and there is no group trade.")
     success: Effects = Field(default=[], description="What happens on a success, in order.")
     failure: Effects = Field(default=[], description="What happens on a failure, in order.")
-    requires: list[Annotated[str, _checked_by(parse_condition)]] = Field(
+    requires: list[Annotated[str, checked_by(parse_condition)]] = Field(
         default=[], max_length=8, description="Conditions that must all hold."
     )
     everyone: bool = Field(default=False, description="Every character must be there and take part.")
@@ -123,11 +63,11 @@ class Action(StrictModel):
 
     def cost_for(self, players: int) -> int:
         """Return the minimum number of cards to draw in a game with this many players."""
-        return _for_players(self.cost, players)
+        return for_players(self.cost, players)
 
     def need_for(self, players: int) -> int:
         """Return the number of successes needed in a game with this many players."""
-        return _for_players(self.need, players)
+        return for_players(self.need, players)
 
 
 Actions = Annotated[dict[Id, Action], Field(max_length=limits.ACTIONS_ON_CARD)]
@@ -257,32 +197,7 @@ class Area(Named):
     effects: Modifiers = Field(default=[], description="Lasting effects that hold on all of its terrains.")
 
 
-def is_terrain_number(entry: str) -> bool:
-    """Return whether an entry of a route is written as a card number, such as `12` or `white 012`."""
-    return re.fullmatch(r"\s*(white\s*)?[0-9]+\s*", entry, re.IGNORECASE) is not None
-
-
-def _route_entry(entry: str) -> str:
-    """Normalise one entry of a curse's route, which is either a terrain's number or an action such as `shore.climb`.
-
-    A number gets its standard spelling, such as `012` for `12`. An action is returned unchanged.
-    """
-    return card_number(entry) if is_terrain_number(entry) else entry
-
-
-Route = Annotated[
-    list[
-        Annotated[
-            str,
-            BeforeValidator(lambda value: str(value) if type(value) is int else value),
-            AfterValidator(_route_entry),
-        ]
-    ],
-    Field(max_length=limits.ROUTE_ENTRIES),
-]
-
-
-class Directions(StrictModel):
+class Directions(StrictModel, RouteEntries):
     """A designer's instructions for playing a curse: a route to follow, and terrains to avoid.
 
     The simulated players make every decision that these instructions leave open.
@@ -300,14 +215,9 @@ class Directions(StrictModel):
     )
 
     @property
-    def goals(self) -> list[str]:
-        """The entries of `route` that name an action to complete, as `card.action`, and not a terrain to pass."""
-        return [entry for entry in self.route if "." in entry]
-
-    @property
-    def waypoints(self) -> list[str]:
-        """The entries of `route` that are terrain numbers."""
-        return [entry for entry in self.route if "." not in entry]
+    @override
+    def entries(self) -> list[str]:
+        return self.route
 
 
 class _NamedStart(Named):
@@ -323,7 +233,7 @@ class Curse(Directions, _NamedStart):
         default={}, max_length=limits.NAMED_WAYS, description="The designer's own ways, which `ways` shows by name."
     )
     setup: Effects = Field(default=[], description="What happens before the first action.")
-    checks: list[Annotated[str, _checked_by(parse_goal)]] = Field(
+    checks: list[Annotated[str, checked_by(parse_goal)]] = Field(
         default=[], max_length=limits.GOAL_FIGURES, description="Goals that `verify` plays, and `tune` aims at."
     )
 
@@ -361,10 +271,10 @@ class Rules(StrictModel):
     """The adjustable rules of the game. Their default values are in data/defaults.toml."""
 
     halves: Literal["chain", "single"] = Field(description="How a card with both half-stars counts.")
-    items: Annotated[int | list[int], _per_player(0, limits.ITEMS)] = Field(description="Items for each character.")
-    item_size: Annotated[int | list[int], _per_player(1, limits.ITEM_SIZE)] = Field(description="Cards in one item.")
-    skill_hand: Annotated[int | list[int], _per_player(0, limits.HAND)] = Field(description="Skill cards in hand.")
-    bonus_hand: Annotated[int | list[int], _per_player(0, limits.HAND)] = Field(description="Bonus cards in hand.")
+    items: Annotated[int | list[int], per_player(0, limits.ITEMS)] = Field(description="Items for each character.")
+    item_size: Annotated[int | list[int], per_player(1, limits.ITEM_SIZE)] = Field(description="Cards in one item.")
+    skill_hand: Annotated[int | list[int], per_player(0, limits.HAND)] = Field(description="Skill cards in hand.")
+    bonus_hand: Annotated[int | list[int], per_player(0, limits.HAND)] = Field(description="Bonus cards in hand.")
     five_players: Limits | None = Field(
         default=None, description="The limits for a fifth player; without them there is none."
     )
@@ -395,7 +305,7 @@ class Rules(StrictModel):
         """Return the limits on hands and items for this many players (rule S2)."""
         if players > 4 and self.five_players:
             return self.five_players
-        return Limits(**{key: _for_players(getattr(self, key), players) for key in Limits.model_fields})
+        return Limits(**{key: for_players(getattr(self, key), players) for key in Limits.model_fields})
 
 
 class Deck(StrictModel):
@@ -425,10 +335,10 @@ class Content(StrictModel):
     resources: list[Text] = Field(max_length=limits.RESOURCES, description="Resources; files add to them.")
     rules: Rules
     deck: Deck = Deck()
-    modes: dict[Id, Mode] = {}
-    agents: Annotated[dict[Id, Agent], BeforeValidator(with_likenesses)] = {}
+    modes: dict[Id, Mode] = Field(default={})
+    agents: Annotated[dict[Id, Agent], BeforeValidator(with_likenesses)] = Field(default={})
     characters: dict[Id, Character] = Field(default={}, max_length=limits.CHARACTERS)
     areas: dict[Id, Area] = Field(default={}, max_length=limits.AREAS)
-    cards: dict[Id, Card] = {}
-    curses: dict[Id, Curse] = {}
+    cards: dict[Id, Card] = Field(default={})
+    curses: dict[Id, Curse] = Field(default={})
     schedule: dict[Id, ScheduleEntry] = Field(default={}, max_length=limits.SCHEDULE)

@@ -2,9 +2,10 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from sim7c import limits
+from sim7c.content.language.fields import StrictModel
 from sim7c.errors import InputError, unknown
 
 # The names of agent settings that have no effect. Users' saved files may contain them, so they are accepted and
@@ -20,10 +21,10 @@ def weight(default: float, low: float, high: float, description: str) -> Any:
     return Field(default=default, ge=low, le=high, description=description)
 
 
-class Agent(BaseModel):
+class Agent(StrictModel):
     """The settings of a scripted player. Amounts are in Action Deck cards, and the defaults are those of `steady`."""
 
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(allow_inf_nan=False)
 
     like: str = Field(default="", exclude=True, description="The agent to inherit all other weights from.")
     policy: Literal["weighted", "random"] = Field(default="weighted", description="`random` ignores the weights.")

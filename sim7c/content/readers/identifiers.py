@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import Any
 
 from sim7c.content import paths
-from sim7c.content.language.schema import fold
+from sim7c.content.language.fields import fold
 from sim7c.content.paths import Keys
 from sim7c.content.readers.sources import NAMED_SECTIONS, Source
 

@@ -13,7 +13,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from sim7c.content import paths, survey
-from sim7c.content.language.schema import Content, fold
+from sim7c.content.language.fields import fold
+from sim7c.content.language.schema import Content
 from sim7c.content.language.validation import listed
 from sim7c.content.paths import Keys
 from sim7c.content.readers.amounts import locate_amounts

@@ -15,7 +15,8 @@ from pydantic import BeforeValidator, Field
 
 from sim7c import limits
 from sim7c.content.language.faces import COPIES_OF_A_FACE
-from sim7c.content.language.schema import FORMAT, Content, StrictModel
+from sim7c.content.language.fields import StrictModel
+from sim7c.content.language.schema import FORMAT, Content
 from sim7c.content.language.validation import validated
 from sim7c.content.readers.documents import read_document, require_format
 from sim7c.errors import InputError

@@ -11,7 +11,8 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from sim7c import limits
 from sim7c.content.language.faces import Face, parse_face, parse_faces
-from sim7c.content.language.schema import FORMAT, StrictModel, Text
+from sim7c.content.language.fields import StrictModel, Text
+from sim7c.content.language.schema import FORMAT
 from sim7c.content.language.validation import validated
 from sim7c.content.readers.documents import read_document, require_format
 from sim7c.errors import InputError, unknown

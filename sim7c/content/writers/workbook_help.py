@@ -7,7 +7,8 @@ from openpyxl.comments import Comment
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from sim7c.content.language.schema import Action, Area, Card, Character, Curse, StrictModel
+from sim7c.content.language.fields import StrictModel
+from sim7c.content.language.schema import Action, Area, Card, Character, Curse
 
 LISTS = "Lists"  # The name of the hidden sheet that lists the action types for a drop-down list.
 
