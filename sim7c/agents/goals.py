@@ -22,7 +22,7 @@ from sim7c.kernel.lasting import NO_DIE
 from sim7c.kernel.legal import is_offered_by
 from sim7c.kernel.party import party_site
 from sim7c.kernel.state import GameState, Zone
-from sim7c.tables.codes import Kind, Section, Test
+from sim7c.tables.codes import CanalSection, Kind, Test
 from sim7c.tables.layout import FIRE
 
 # The longest chain of actions, each a prerequisite of the last, that the agent follows.
@@ -268,10 +268,10 @@ def _take_here(game: GameState, agent: AgentState, action: int, site: int, seats
     """
     printed = game.tables.actions[action]
     card = agent.located_card
-    if printed.section != Section.ANY and printed.section != game.section:
+    if printed.section != CanalSection.ANY and printed.section != game.section:
         return (
             wait(game, agent, site, seats)
-            if printed.section == Section.DOWNSTREAM
+            if printed.section == CanalSection.DOWNSTREAM
             else drift_on(game, agent, site, seats)
         )
     if not is_open(game, action, site, seats):

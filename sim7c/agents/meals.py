@@ -11,7 +11,7 @@ from sim7c.kernel.access import is_open
 from sim7c.kernel.board import has_terrain, resources_at
 from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.state import GameState
-from sim7c.tables.codes import Section
+from sim7c.tables.codes import CanalSection
 from sim7c.tables.layout import FIRE
 
 # The cards to leave in the deck when paying for a fire, in case it costs more than expected.
@@ -111,7 +111,7 @@ def choose_meal(game: GameState, agent: AgentState, site: int, seats: int) -> in
     choice = pick(game.holder[card], card, meal.meal) if gain > 0 else PASS
     if at_fire or food.cooked <= food.raw:
         return choice
-    if has_terrain(game, game.tables.sites[site].downstream) and game.section == Section.DOWNSTREAM:
+    if has_terrain(game, game.tables.sites[site].downstream) and game.section == CanalSection.DOWNSTREAM:
         # The barge is about to drift on and would leave a fire behind (rule V2), so eat raw only in an emergency.
         return choice if game.deck.count <= _SPARE_CARDS else PASS
     max_cost = min(

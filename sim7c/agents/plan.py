@@ -295,7 +295,7 @@ class Detour(Constant):
     action: I16 = 0
 
 
-class Span(Constant):
+class IndexRange(Constant):
     """A range of indices in an array, from `first` up to but not including `end`."""
 
     first: I32 = 0
@@ -390,7 +390,7 @@ class Plan(Constant):
     stage_count: I32
     detour_count: I32
     threshold_count: U8
-    routes: Annotated[list[Span], limits.CURSES]
+    routes: Annotated[list[IndexRange], limits.CURSES]
     goals: Annotated[list[RouteGoal], limits.GOALS]
     # For each curse, what an attempt at its final action recovers, discards or undoes. Filled only if the agent counts
     # cards.
@@ -418,5 +418,5 @@ class Plan(Constant):
     # For each lasting effect, the row of `ticks` that says how far triggering it advances the deadline counters.
     triggered_ticks: Annotated[list[I16], 1 + limits.MODIFIERS]
     # For each condition, the range in `suppliers` of the actions that help to make it true.
-    remedies: Annotated[list[Span], 1 + limits.EFFECTS]
+    remedies: Annotated[list[IndexRange], 1 + limits.EFFECTS]
     suppliers: Annotated[list[I16], SUPPLIER_SLOTS]

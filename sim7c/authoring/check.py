@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import TYPE_CHECKING, Any
 
-from sim7c.content.checks import Finding, findings
+from sim7c.content.checks import CheckFinding, findings
 from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.setup import combined_mode
 from sim7c.content.standins import StandIns, stand_ins
@@ -29,7 +29,7 @@ class CheckResult(Result):
     ENDINGS = DATA
 
     scenario: Scenario
-    findings: tuple[Finding, ...]
+    findings: tuple[CheckFinding, ...]
     stand_ins: StandIns
 
     @property
@@ -45,7 +45,9 @@ class CheckResult(Result):
     @property
     def summary(self) -> "pd.DataFrame":
         """A table with one row for each finding."""
-        return data_frame([asdict(finding) for finding in self.findings], [field.name for field in fields(Finding)])
+        return data_frame(
+            [asdict(finding) for finding in self.findings], [field.name for field in fields(CheckFinding)]
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """Return the data that the command prints with `--json`."""

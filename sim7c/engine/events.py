@@ -8,7 +8,7 @@ from sim7c.kernel.log import LogEvent
 from sim7c.kernel.state import GameStep, Outcome, Zone
 from sim7c.tables.build import Built
 from sim7c.tables.bytecode import SPECS
-from sim7c.tables.codes import Section, TargetKind, Verb
+from sim7c.tables.codes import CanalSection, TargetKind, Verb
 
 Entry = dict[str, Any]
 
@@ -156,7 +156,7 @@ class Narrator:
         return {"player": seat + 1, **self._named(card), **self._action(action)}
 
     def _section(self, section: int, *_: int) -> Entry:
-        return {"section": _word(Section(section))}
+        return {"section": _word(CanalSection(section))}
 
     def _cleared(self, site: int, *_: int) -> Entry:
         return {"site": self._site(site)}

@@ -9,7 +9,7 @@ from sim7c import limits
 from sim7c.content.scenario import Scenario
 from sim7c.kernel.state import GameState, Zone
 from sim7c.tables.build import Built
-from sim7c.tables.codes import Kind, Section
+from sim7c.tables.codes import CanalSection, Kind
 from sim7c.tables.placements.box import Box
 
 
@@ -103,7 +103,7 @@ class _Writer:
                 for site, card in laid.items()
                 if game.places[site].events or game.tables.events[card * limits.EVENTS_ON_TERRAIN]
             },
-            "section": "downstream" if is_aboard(game) and game.section == Section.DOWNSTREAM else "",
+            "section": "downstream" if is_aboard(game) and game.section == CanalSection.DOWNSTREAM else "",
             "exploring": self._number(game.opening),
             "pending": [
                 {

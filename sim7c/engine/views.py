@@ -10,7 +10,7 @@ from sim7c.engine.positions import events_at, is_aboard
 from sim7c.kernel.action import least_draw
 from sim7c.kernel.state import GameState, GameStep
 from sim7c.tables.build import Built
-from sim7c.tables.codes import Kind, Section
+from sim7c.tables.codes import CanalSection, Kind
 from sim7c.tables.names import Names
 
 _BEFORE_THE_COST = (GameStep.TARGET, GameStep.HELP, GameStep.CONSENT)
@@ -110,7 +110,7 @@ def observe(game: GameState, built: Built) -> Observation:
         fog=tuple(names.sites[site].number for site in sites if game.places[site].fog),
         event=card_id(names, game.act.event or (game.pending[0].card if game.pending_count else 0)),
         weather=card_id(names, game.weather),
-        section="" if not is_aboard(game) else "downstream" if game.section == Section.DOWNSTREAM else "upstream",
+        section="" if not is_aboard(game) else "downstream" if game.section == CanalSection.DOWNSTREAM else "upstream",
         counters=dict(zip(names.counters, game.counters, strict=False)),
         done=tuple(names.actions[goal].id for route in built.routes for goal in route if game.wins[goal]),
         lifted=tuple(curse for index, curse in enumerate(names.curses) if game.lifted >> index & 1),

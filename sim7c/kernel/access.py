@@ -13,7 +13,7 @@ from sim7c.kernel.board import has_terrain, points_at, seats_at
 from sim7c.kernel.conditions import holds
 from sim7c.kernel.scope import allowed_seats, forbidden_seats
 from sim7c.kernel.state import GameState, Zone
-from sim7c.tables.codes import Kind, Section, TargetKind
+from sim7c.tables.codes import CanalSection, Kind, TargetKind
 
 
 @kernel
@@ -46,7 +46,7 @@ def _meets_restrictions(game: GameState, action: int, site: int, seats: int) -> 
     printed_action = game.tables.actions[action]
     if is_spent(game, action) or (printed_action.everyone and not printed_action.mandatory and seats != game.present):
         return False
-    if printed_action.section != Section.ANY and printed_action.section != game.section:
+    if printed_action.section != CanalSection.ANY and printed_action.section != game.section:
         return False
     return unmet_condition(game, action, seats, site) == 0
 

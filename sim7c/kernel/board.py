@@ -14,7 +14,7 @@ from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE, activate_effects, deactivat
 from sim7c.kernel.log import LogEvent, log_event, set_zone_and_holder
 from sim7c.kernel.state import GameState, Zone
 from sim7c.kernel.work import push, queue
-from sim7c.tables.codes import Kind, Section, Verb
+from sim7c.tables.codes import CanalSection, Kind, Verb
 from sim7c.tables.layout import FIRE
 
 
@@ -272,7 +272,7 @@ def arrive(game: GameState, seats: int, site: int) -> None:
         return
     place_characters(game, seats, site)
     if game.tables.sites[site].downstream:
-        game.section = Section.UPSTREAM
+        game.section = CanalSection.UPSTREAM
         log_event(game, LogEvent.SECTION, game.section, 0, 0, 0)
     if game.tables.cards[game.places[site].card].mandatory:
         queue(game, game.places[site].card, seats)

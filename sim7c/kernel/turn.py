@@ -18,7 +18,7 @@ from sim7c.kernel.party import apply_schedule_entry, fill_vacancies, party_site
 from sim7c.kernel.saving import is_table_full
 from sim7c.kernel.state import GameState, GameStep, Outcome, PlayerState
 from sim7c.kernel.work import dequeue, push
-from sim7c.tables.codes import Kind, Section, Verb
+from sim7c.tables.codes import CanalSection, Kind, Verb
 
 
 @rare
@@ -48,8 +48,8 @@ def _drift(game: GameState) -> None:
     """Move the barge, and the characters on it, one canal section downstream if there is somewhere to go (rule V2)."""
     site = game.act.site
     aboard = seats_at(game, site)
-    if aboard and game.section == Section.UPSTREAM:
-        game.section = Section.DOWNSTREAM
+    if aboard and game.section == CanalSection.UPSTREAM:
+        game.section = CanalSection.DOWNSTREAM
         log_event(game, LogEvent.SECTION, game.section, 0, 0, 0)
     else:
         arrive(game, aboard, game.tables.sites[site].downstream)

@@ -17,7 +17,7 @@ from sim7c.lru import KeyedCache, keyed_cache
 from sim7c.tables import layout
 from sim7c.tables.bytecode import Assembler
 from sim7c.tables.clocks import with_clocks
-from sim7c.tables.codes import Kind, ScheduleEvent, Secret, Section, TargetKind
+from sim7c.tables.codes import CanalSection, Kind, ScheduleEvent, Secret, TargetKind
 from sim7c.tables.geography import DIRECTIONS, lay_out_sites
 from sim7c.tables.inventory import CardGroup, CardInventory
 from sim7c.tables.keys import luck_key
@@ -248,7 +248,7 @@ class _Builder:
                     TargetKind.NOTHING,
                 ),
                 direction=DIRECTIONS.index(action.direction) if action.direction else 0,
-                section=Section[(action.section or "any").upper()],
+                section=CanalSection[(action.section or "any").upper()],
                 secret=Secret[(action.secret or "none").upper()],
                 locked=action.locked,
                 everyone=action.everyone,

@@ -131,7 +131,7 @@ class TargetKind(Codes):
     CHARACTER = 4
 
 
-class Section(Codes):
+class CanalSection(Codes):
     """Which half of a canal terrain the barge is in, or must be in for an action (rule V2)."""
 
     ANY = 0

@@ -16,10 +16,10 @@ from sim7c.agents.plan import (
     CardValue,
     Detour,
     Ending,
+    IndexRange,
     Plan,
     Purpose,
     RouteGoal,
-    Span,
     Stage,
     Weights,
 )
@@ -180,7 +180,9 @@ class Planner:
             tests_characters=any(action.favoured | action.punished for action in actions),
             curse_count=len(routes),
             edge_count=len(self.roads.edges),
-            routes=[Span(first=first, end=end) for first, end in pairwise(accumulate(map(len, routes), initial=0))],
+            routes=[
+                IndexRange(first=first, end=end) for first, end in pairwise(accumulate(map(len, routes), initial=0))
+            ],
             goals=[goal for route in routes for goal in route],
             endings=endings,
             outlooks=[

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from functools import cache, cached_property
 
 from sim7c import limits
-from sim7c.agents.plan import SUPPLIER_SLOTS, RouteGoal, Span
+from sim7c.agents.plan import SUPPLIER_SLOTS, IndexRange, RouteGoal
 from sim7c.agents.planning.reading import TAKING, EffectReader
 from sim7c.content.language.verbs import Trait
 from sim7c.tables.bytecode import opcodes_with
@@ -264,12 +264,12 @@ class Supply:
             needs |= sides[efforts.index(min(efforts))]
         return needs
 
-    def span(self, actions: list[int]) -> Span:
+    def span(self, actions: list[int]) -> IndexRange:
         """Append `actions` to the plan's list of suppliers and return their range, which is empty if it is full."""
         if len(self.suppliers) + len(actions) > SUPPLIER_SLOTS:
-            return Span()
+            return IndexRange()
         self.suppliers += actions
-        return Span(first=len(self.suppliers) - len(actions), end=len(self.suppliers))
+        return IndexRange(first=len(self.suppliers) - len(actions), end=len(self.suppliers))
 
     def wanted(self) -> set[int]:
         """Return the goal actions and, recursively, the preferred provider of everything that they need."""

@@ -17,7 +17,7 @@ Severity = Literal["error", "warning"]
 
 
 @dataclass(frozen=True)
-class Finding:
+class CheckFinding:
     """One error or warning that `sim7c check` reports."""
 
     severity: Severity
@@ -26,7 +26,7 @@ class Finding:
     message: str  # The full text, which names the file, the path and the cause.
 
 
-def findings(scenario: Scenario) -> list[Finding]:
+def findings(scenario: Scenario) -> list[CheckFinding]:
     """Run every check on a scenario and return what they find, with the errors before the warnings."""
     content = scenario.content
     reached, shipped = reach.Reach(content, scenario.curses), _shipped_cards(scenario)
@@ -54,7 +54,7 @@ def findings(scenario: Scenario) -> list[Finding]:
         ("warning", "endless gain", gains.loops(content, reached.usable)),
     ]
     return [
-        Finding(severity, kind, paths.dotted(keys), scenario.fault(keys, cause))
+        CheckFinding(severity, kind, paths.dotted(keys), scenario.fault(keys, cause))
         for severity, kind, faults in searches
         for keys, cause in dict.fromkeys(faults)
     ]

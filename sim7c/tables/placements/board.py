@@ -5,7 +5,7 @@ A position does not list the fog, because fog lies on every empty site that a te
 
 from sim7c import limits
 from sim7c.errors import InputError
-from sim7c.tables.codes import Kind, PlacementKind, Section
+from sim7c.tables.codes import CanalSection, Kind, PlacementKind
 from sim7c.tables.placements.draft import PlacementDraft
 
 
@@ -48,7 +48,7 @@ def lay_terrains(draft: PlacementDraft) -> None:
     for seat, site in enumerate(fires):
         draft.put(PlacementKind.FIRE, seat=seat, subject=site)
     if any(sites[site].downstream for site in standing):
-        draft.put(PlacementKind.SECTION, amount=Section[position.section.upper()])
+        draft.put(PlacementKind.SECTION, amount=CanalSection[position.section.upper()])
 
 
 def lay_events(draft: PlacementDraft) -> None:
