@@ -5,9 +5,11 @@ The field names of these models are the stored format. Renaming one would lose p
 
 import secrets
 from collections.abc import Iterable, Mapping
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from sim7c.workbench.table_migration import migrated_table
 
 _UNDO_STEPS = 200
 
@@ -123,6 +125,7 @@ class TrackedCards(BaseModel):
     moves: list[str] = []  # One entry for each of the user's taps, in the syntax of the `--moves` option.
     left: int | None = None  # The size of the deck, if the players only count it.
     pile_curses: int | None = None  # The Curse cards in the pile, if the players only count the deck and know this.
+    held_count: int | None = None  # The number of cards in hands and items, in the same way.
 
 
 class TrackedGame(BaseModel):
@@ -137,6 +140,8 @@ class TrackedGame(BaseModel):
     setup_open: bool | None = None  # None means that the set-up is shown until a card is recorded.
     locked: bool = False
     hunt_locked: bool = True
+    craft_locked: bool = False
+    open_dialogs: list[Literal["draw", "hunt", "craft", "food", "eat", "other"]] = []  # They reopen after a reload.
     # The numbers that the user entered in the Table view's odds calculator, keyed by the name of the input field.
     numbers: dict[str, int] = {}
 
@@ -175,7 +180,7 @@ class TabState(BaseModel):
     source: str = ""  # The path of the open scenario, or the name of a built-in one.
     drafts: dict[str, Draft] = {}  # The unsaved edits, keyed by the scenario's path or name.
     party: PartySettings = PartySettings()
-    table: TrackedGame = TrackedGame()
+    table: Annotated[TrackedGame, BeforeValidator(migrated_table)] = TrackedGame()
     game: int = 0  # The number of the game that the Replay view shows.
     step: int = 0
     # The name of the subfolder that holds this tab's uploaded files.

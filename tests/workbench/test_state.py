@@ -158,6 +158,17 @@ def test_a_tab_of_version_0_2_0_opens_whole_and_its_cookie_key_is_not_used(tmp_p
     store = TabStore(tmp_path)
     (saved,) = store.tabs("here")
     expected = json.loads(stored)
-    del expected["table"]["move"], expected["table"]["question"]  # The Table view has no such modes any more.
-    assert saved.state.model_dump(mode="json", exclude_unset=True) == expected
+    table = {  # test_table_migration.py tries the other values of the keys that are converted.
+        "players": 2,
+        "mode": "normal",
+        "curse_count": 1,
+        "cards": {"pile": {"*": 2}, "held": {"**": 1}, "extra": {}},
+        "earlier": [{"pile": {}, "held": {}, "extra": {}}],
+        "open_dialogs": [],
+        "locked": False,
+        "hunt_locked": True,
+        "craft_locked": False,
+        "numbers": {"need": 3, "craft_need": 3},
+    }
+    assert saved.state.model_dump(mode="json", exclude_unset=True) == expected | {"table": table}
     assert store.lasting_secret != "the-key-that-was-in-a-cookie"

@@ -1,6 +1,9 @@
 """The Table view, which follows a real game one action at a time: its two numbers, the advice, and the cards drawn."""
 
 from collections.abc import Callable
+from typing import Any
+
+from nicegui import ui
 
 import sim7c
 from sim7c.workbench import tracking
@@ -41,6 +44,8 @@ class TableView(View):
         with panel("Every draw"):
             self._details = Fragment(name="draws")
             self._downloads = FoldedDownloads(context)
+        for name in self._table.open_dialogs:
+            self._show_dialog(name)
 
     @property
     def _table(self) -> TrackedGame:
@@ -89,7 +94,7 @@ class TableView(View):
     def _set_number(self, choice: str) -> None:
         table, (key, _, value) = self._table, choice.partition(" ")
         if key == "more":
-            self._dialog = QuestionDialog(self.context, "draw")
+            self._show_dialog("draw")
         elif key == "locked":
             table.locked = not table.locked
         else:
@@ -131,19 +136,32 @@ class TableView(View):
         self._commit(tracking.counted_only(table, left, curses))
 
     def _open(self, name: str) -> None:
+        if name == "undo":
+            self._undo()
+        elif name == "setup":
+            self._setup.toggle()
+        else:
+            self._show_dialog(name)
+            self.workspace.changed()
+
+    def _show_dialog(self, name: Any) -> None:
+        """Open the dialog of a question, a meal or the other moves. The saved game lists it while it is open."""
         table, now = self._table, tracking.cards_now(self._table)
         if name in table_questions.QUESTIONS:
             self._dialog = QuestionDialog(self.context, name)
+            element = self._dialog.element
         elif name == "eat":
-            _ask("How many cards went back?", self._eat, "meal", now.pile_size)
-        elif name == "other":
+            element = _ask("How many cards went back?", self._eat, "meal", now.pile_size)
+        else:
             new_faces = tracking.in_order([*tracking.all_cards(table), *tracking.NEW_FACES])
             held, pile = tracking.in_order(tracking.held_now(table)), tracking.in_order(now.pile)
-            _ask("Other moves", self._other_move, "other_moves", held, pile, new_faces, now)
-        elif name == "undo":
-            self._undo()
-        else:
-            self._setup.toggle()
+            element = _ask("Other moves", self._other_move, "other_moves", held, pile, new_faces, now)
+        table.open_dialogs = [*(other for other in table.open_dialogs if other != name), name]
+        element.on_value_change(lambda: self._forget_dialog(name))
+
+    def _forget_dialog(self, name: str) -> None:
+        self._table.open_dialogs = [other for other in self._table.open_dialogs if other != name]
+        self.workspace.changed()
 
     def _other_move(self, move: str) -> None:
         if move == "look":
@@ -184,7 +202,7 @@ class TableView(View):
         self.workspace.changed()
 
 
-def _ask(title: str, on_pick: Callable[[str], None], macro: str, *arguments: object) -> None:
+def _ask(title: str, on_pick: Callable[[str], None], macro: str, *arguments: object) -> ui.dialog:
     """Open a dialog that shows a macro's buttons. The first tap on one calls `on_pick` and closes the dialog."""
 
     def pick(choice: str) -> None:
@@ -197,3 +215,4 @@ def _ask(title: str, on_pick: Callable[[str], None], macro: str, *arguments: obj
         Fragment(pick, name=macro).show(macro, *arguments)
         with box("row end"):
             button("Cancel", element.close)
+    return element

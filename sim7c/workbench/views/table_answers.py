@@ -38,17 +38,15 @@ class QuestionDialog(Component):
     def __init__(self, context: ViewContext, question: str) -> None:
         super().__init__(context)
         self._question = question
-        self._lock_name = "locked" if question == "draw" else "hunt_locked"
+        self._lock_name = table_questions.QUESTIONS[question].lock
         with dialog(table_questions.QUESTIONS[question].title, "question") as self.element:
             self._answer = AnswerBox(name="verdict")
             self._locks = ToggleButtons("Lock", self._set_lock, labelled=False).classes("fill")
-            self._locks.visible = question != "craft"
             self._fields = Fragment(self._step, name="fields")
             self._details = Fragment(name="details")
             self._downloads = FoldedDownloads(context)
             with box("row end"):
                 button("Close", self.element.close, main=True)
-        self.workspace.notify()
 
     def refresh(self) -> None:
         """Show the question's numbers, and schedule its answer."""

@@ -21,9 +21,10 @@ class StepperField(NamedTuple):
 
 
 class TableQuestion(NamedTuple):
-    """A question's title, and the names of its numbers under each heading."""
+    """A question's title, the game's attribute that says if its action is locked, and its numbers by heading."""
 
     title: str
+    lock: str
     groups: dict[str, list[str]]
 
 
@@ -62,18 +63,20 @@ _HUNT = {
 QUESTIONS = {
     "draw": TableQuestion(
         "How many cards to draw",
+        "locked",
         {"The action": [*_ACTION, "involved", "confidence"], "An item or a skill gives": [*_ITEM]},
     ),
-    "hunt": TableQuestion("Is the hunt worth it?", _HUNT),
+    "hunt": TableQuestion("Is the hunt worth it?", "hunt_locked", _HUNT),
     "craft": TableQuestion(
         "Does the item pay?",
+        "craft_locked",
         {
             "The item": ["craft", "uses"],
             "It gives": [f"craft_{key}" for key in _ITEM],
             "It is for this action": [f"craft_{key}" for key in _ACTION],
         },
     ),
-    "food": TableQuestion("Can we reach food?", {"The way": ["walk", "moves", "other"], **_HUNT}),
+    "food": TableQuestion("Can we reach food?", "hunt_locked", {"The way": ["walk", "moves", "other"], **_HUNT}),
 }
 
 
@@ -113,7 +116,7 @@ def job_spec(table: TrackedGame, question: str) -> JobSpec:
     """Return the specification of the job that answers a question, with the command that gives the same answer."""
     call: Any
     if question == "draw":
-        name, call, action = "odds", sim7c.draw_odds, _action(table, "", locked=table.locked)
+        name, call, action = "odds", sim7c.draw_odds, _action(table, "")
         options = {"confidence": number(table, "confidence") / 100, **_item(table, "")}
         if table.players > 1:
             options["involved"] = number(table, "involved")
@@ -121,7 +124,7 @@ def job_spec(table: TrackedGame, question: str) -> JobSpec:
         name, call, action = "craft", sim7c.craft_odds, f"{number(table, 'craft')}+/0"
         options = {"used_on": _action(table, "craft_"), "uses": number(table, "uses"), **_item(table, "craft_")}
     else:
-        name, call, action = "hunt", sim7c.hunt_odds, _action(table, "hunt_", locked=table.hunt_locked)
+        name, call, action = "hunt", sim7c.hunt_odds, _action(table, "hunt_")
         better = [(number(table, f"need_{tier}"), number(table, f"food_{tier}")) for tier in (2, 3)]
         tiers = [(number(table, "hunt_need"), number(table, "food")), *(tier for tier in better if tier[0])]
         options = {"tiers": [f"{need}={food}" for need, food in tiers], **_item(table, "hunt_")}
@@ -140,7 +143,8 @@ def _highest(table: TrackedGame, key: str) -> int:
     return table.players if key == "involved" else _NUMBERS[key].high
 
 
-def _action(table: TrackedGame, prefix: str, *, locked: bool = False) -> str:
+def _action(table: TrackedGame, prefix: str) -> str:
+    locked = getattr(table, f"{prefix}locked")
     return f"{number(table, f'{prefix}draw')}{'' if locked else '+'}/{number(table, f'{prefix}need')}"
 
 
