@@ -16,7 +16,7 @@ from sim7c.content.language.faces import Face
 from sim7c.content.scenario import load
 from sim7c.odds.chances import Chances
 from sim7c.odds.exact import Table
-from sim7c.odds.position import KnownCards, position
+from sim7c.odds.position import position
 
 MAX_DRAW = 9
 
@@ -61,7 +61,7 @@ def timings(work: Callable[[], object], runs: int) -> list[float]:
 
 def main() -> None:
     """Print the ratio, after making sure that both give one table."""
-    here = position(load("base"), KnownCards(), players=4, mode="normal")
+    here = position(load("base"), {}, players=4, mode="normal")
 
     def with_sim7c() -> Table:
         return Chances.of(here, max_draw=MAX_DRAW, sevens=0, bonus=0).grid()

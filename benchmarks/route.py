@@ -24,7 +24,7 @@ from sim7c.companion.route_games import plan
 from sim7c.content.readers.routes import read_route
 from sim7c.content.scenario import load
 from sim7c.lanes.routes import TALLIES, Lanes, Trip
-from sim7c.odds.position import KnownCards, position
+from sim7c.odds.position import position
 from sim7c.stats import rate
 
 HERE = Path(__file__).resolve().parent
@@ -59,7 +59,7 @@ def in_c(trip: Trip, folder: str) -> Callable[[int], int]:
 
 def race(title: str) -> None:
     """Print each version's speed, after making sure that they agree."""
-    trip = plan(read_route(TREK).steps, position(load("base"), KnownCards(), players=1, mode="normal"), left=None)
+    trip = plan(read_route(TREK).steps, position(load("base"), {}, players=1, mode="normal"), left=None)
     lanes = Lanes(trip, seed=0)
     with tempfile.TemporaryDirectory() as folder:
         versions = {

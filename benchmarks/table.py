@@ -1,42 +1,51 @@
-"""The time that an answer takes at the table, after each action of whole games with the real deck. The target is 0.2 s.
+"""The CPU time that an answer takes at the table, in whole games with the real deck. The target is 0.2 s.
 
 python -m benchmarks.table
 """
 
 import statistics
 import time
+from collections.abc import Callable
+from functools import partial
 
 import sim7c
+from sim7c.odds import moves as move_tracking
 from tests.support.table_games import recorded
 
 GAMES = [(1, 3), (4, 0)]  # The player count and the number of each game.
+FRESH_READS = 5
+
+
+def seconds(call: Callable[[], object]) -> float:
+    """Return the CPU time of a call."""
+    start = time.process_time()
+    call()
+    return time.process_time() - start
+
+
+def measure(players: int, entries: list[object]) -> None:
+    """Print the time of the answer after each action of a game, and of one that reads the whole record afresh."""
+    ask = partial(sim7c.draw_odds, "2+/3", scenario=sim7c.load("core"), sevens=1)
+    ask()
+    moves, following, afresh = [], [], []
+    for entry, after in zip(entries, [*entries[1:], None], strict=True):
+        if isinstance(entry, str):
+            moves.append(entry)
+            if not isinstance(after, str):
+                following.append(seconds(partial(ask, players=players, moves=moves)))
+    for _ in range(FRESH_READS):
+        move_tracking._recent.clear()
+        afresh.append(seconds(partial(ask, table={"players": players, "moves": moves})))
+    meals = sum(move.startswith("recover") for move in moves)
+    print(f"{players} players: {len(moves)} moves, {meals} meals, {len(following)} answers")
+    for name, times in (("following the last answer", following), ("reading the whole record afresh", afresh)):
+        print(f"  {name}: median {statistics.median(times):.3f} s, worst {max(times):.3f} s")
 
 
 def main() -> None:
-    """Print the time from an action's last tap to its answer, and the time to read a whole game's record at once."""
-    core = sim7c.load("core")
+    """Measure a solo game and a game of four."""
     for players, number in GAMES:
-        entries = recorded(sim7c.replay("voracious-goddess", number, players=players).events)
-        record = [entry for entry in entries if isinstance(entry, str)]
-        start = time.perf_counter()
-        sim7c.draw_odds("2+/3", scenario=core, players=players, moves=record)
-        from_nothing = time.perf_counter() - start
-
-        moves, seconds, sampled = [], [], 0
-        for entry, following in zip(entries, [*entries[1:], None], strict=True):
-            if isinstance(entry, str):
-                moves.append(entry)
-                start = time.perf_counter()
-                sim7c.table_cards(scenario=core, players=players, moves=moves)
-                if not isinstance(following, str):
-                    sampled += not sim7c.draw_odds("2+/3", scenario=core, players=players, moves=moves, sevens=1).exact
-                    seconds.append(time.perf_counter() - start)
-        meals = sum(move.startswith("recover") for move in moves)
-        print(
-            f"{players} players: {len(moves)} moves, {meals} meals, {len(seconds)} answers, {sampled} of them sampled"
-        )
-        print(f"  an answer: median {statistics.median(seconds):.3f} s, worst {max(seconds):.3f} s")
-        print(f"  the whole record at once, as from a table file: {from_nothing:.2f} s")
+        measure(players, recorded(sim7c.replay("voracious-goddess", number, players=players).events))
 
 
 if __name__ == "__main__":

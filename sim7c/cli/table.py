@@ -21,7 +21,10 @@ _CARDS_AND_OUTPUT: Parameters = {
     "extra": Option("--extra FACES", "Cards added to the deck, such as Advanced Skills.", separator=" "),
     "unseen": Option("--unseen N", "N cards of the given pile have gone back into the deck unseen.", int),
     "moves": Option("--moves MOVES", 'What has happened since: "recover 6, draw * *L, keep *".', separator=", "),
-    "left": Option("--left N", "The deck has N cards, and the rest were discarded unseen.", int),
+    "left": Option("--left N", "The deck has N cards, and the rest left it unrecorded.", int),
+    "held_count": Option(
+        "--held-count N", "With --left: hands and items hold N of the rest.  [default: all they can]", int
+    ),
     "pile_curses": Option("--pile-curses N", "With --left: the pile has N Curse cards.", int),
     "revivals_used": Option("--revivals-used N", "Revivals that are gone: 1 once card 777 is used.", int),
     "scenario": Option("--scenario FILE", "Take the deck, rules and modes from a scenario.", default="base"),
@@ -103,7 +106,7 @@ def craft(**given: Any) -> None:
         **options.PLAY,
         "players": options.players("1"),
         "mode": options.modes("normal"),
-        **dict.fromkeys(["agent", "curses", "position"]),
+        **dict.fromkeys(["agent", "curses", "position", "held_count"]),
     }
 )
 def route(

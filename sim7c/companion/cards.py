@@ -1,12 +1,11 @@
 """`sim7c.table_cards`: where the Action cards of a real game are, as far as its players can know."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Unpack
 
 from sim7c.companion import wording
-from sim7c.companion.table import TableOptions, given_table
-from sim7c.content.language.faces import Face
+from sim7c.companion.table import TableOptions, given_table, with_table_options
+from sim7c.content.language.faces import CURSE, Face
 from sim7c.odds.position import DeckState
 
 
@@ -17,7 +16,8 @@ class TableCards:
     Attributes:
         deck: The cards in the deck. Unless `certain` is true, the numbers are averages over the possible decks.
         pile: The cards in the discard pile, in the same way.
-        held: The cards in hands and items.
+        held: The cards in hands and items. Those that were only counted are averages, and if they were not even
+            counted they are part of `pile`.
         certain: Whether the players can know exactly which cards are in the deck.
         cursed: Whether the moves drew a Curse card from the discard pile, and no revival has followed.
         danger: What such a card would mean now: `death`, `spending card 777` or `spending a revival`.
@@ -33,11 +33,16 @@ class TableCards:
     @classmethod
     def of(cls, position: DeckState) -> "TableCards":
         """Describe the cards of a position."""
-        known, knowledge = position.certain, position.knowledge
-        deck: Mapping[Face, float] = known.deck if known else position.decks.average_deck()
-        pile = {face: round(copies - deck.get(face, 0), 9) for face, copies in position.decks.cards.items()}
-        zones = _by_name(deck), _by_name(pile), _by_name(knowledge.held)
-        return cls(*zones, bool(known), knowledge.cursed, wording.danger(position))
+        known, knowledge, cards = position.certain, position.knowledge, position.decks.cards
+        deck: dict[Face, float] = dict(known.deck) if known else position.decks.average_deck()
+        # The held cards that were only counted are as likely to be any Skill card as any other.
+        share = 0 if position.assumes_full_hands else position.held_unseen / max(cards.total() - cards[CURSE], 1)
+        unseen = {face: copies * share if share and not face.curse else 0 for face, copies in cards.items()}
+        pile = {face: copies - deck.get(face, 0) - unseen[face] for face, copies in cards.items()}
+        held = {face: knowledge.held[face] + unseen.get(face, 0) for face in (*knowledge.held, *cards)}
+        return cls(
+            _by_name(deck), _by_name(pile), _by_name(held), bool(known), knowledge.cursed, wording.danger(position)
+        )
 
     @property
     def deck_size(self) -> int:
@@ -50,13 +55,14 @@ class TableCards:
         return round(sum(self.pile.values()))
 
 
-def table_cards(**table: Unpack[TableOptions]) -> TableCards:
+@with_table_options
+def table_cards(**options: Unpack[TableOptions]) -> TableCards:
     """Work out where the Action cards of a real game are, without computing any odds.
 
     Args:
-        **table: The options that say where the cards are, as for `draw_odds`: `table`, `players`, `mode`,
-            `curse_count`, `deck`, `pile`, `held`, `extra`, `unseen`, `moves`, `left`, `pile_curses`, `revivals_used`,
-            `scenario` and `overrides`.
+        **options: The keys of a table file, which docs/content.md describes: `players`, `mode`, `curse_count`, `deck`,
+            `pile`, `held`, `extra`, `unseen`, `moves`, `left`, `held_count`, `pile_curses` and `revivals_used`. `table`
+            is such a file, or a dictionary of its keys. `scenario` and `overrides` give the deck, rules and modes.
 
     Returns:
         The cards in the deck, in the discard pile and in the players' hands.
@@ -65,8 +71,8 @@ def table_cards(**table: Unpack[TableOptions]) -> TableCards:
         >>> sim7c.table_cards(deck="", pile="* curse", unseen=1).deck
         {'curse': 0.5, '*': 0.5}
     """
-    return TableCards.of(given_table(**table)[0])
+    return TableCards.of(given_table(options)[0])
 
 
-def _by_name(cards: Mapping[Face, float]) -> dict[str, float]:
-    return {str(face): copies for face, copies in cards.items() if copies}
+def _by_name(cards: dict[Face, float]) -> dict[str, float]:
+    return {str(face): round(copies, 9) for face, copies in cards.items() if round(copies, 8)}

@@ -1,19 +1,15 @@
 """`sim7c.draw_odds`: the odds of each draw, and advice on how many cards to draw for one action."""
 
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from sim7c import limits
 from sim7c.companion import charts, wording
 from sim7c.companion.cards import TableCards
-from sim7c.companion.table import OddsAnswer, checked_confidence, checked_death_cost, checked_effects, given_table
-from sim7c.content.readers.tablefiles import TableLike
-from sim7c.content.scenario import ScenarioLike
+from sim7c.companion.table import OddsAnswer, OddsOptions, checked_confidence, given_question, with_table_options
 from sim7c.errors import InputError
 from sim7c.odds.advice import Advice, DrawOption, Effects, Preferences, advice_on, parse_cost
 from sim7c.odds.chances import Chances
-from sim7c.odds.position import Faces, Moves
 from sim7c.report import ChanceGrid, Columns, Document, Gallery, Section, TextTable, data_frame
 from sim7c.runner import whole_number
 from sim7c.words import percent
@@ -111,59 +107,25 @@ class DrawOdds(OddsAnswer):
         return self._answer("The odds of a draw", Section(self.title, [grid]), *ways, chart)
 
 
+@with_table_options
 def draw_odds(
     action: str | None = None,
     *,
-    table: TableLike | None = None,
-    players: int | None = None,
-    mode: str | None = None,
-    curse_count: int | None = None,
-    deck: Faces | None = None,
-    pile: Faces = "",
-    held: Faces = "",
-    extra: Faces = "",
-    unseen: int | None = None,
-    moves: Moves = "",
-    left: int | None = None,
-    pile_curses: int | None = None,
-    revivals_used: int | None = None,
-    sevens: int = 0,
-    bonus: int = 0,
     max_draw: int = 9,
     confidence: float = 0.9,
-    death_cost: float | None = None,
-    reductions: int | Iterable[int] = (),
     involved: int | None = None,
-    scenario: ScenarioLike = "base",
-    overrides: Iterable[str] = (),
+    **options: Unpack[OddsOptions],
 ) -> DrawOdds:
     """Work out the odds of each draw in a real game, and advise how many cards to draw for an action.
 
     Args:
         action: The action to advise on, such as `"3+/2"` or `"locked 7/4"`. Without one, only the odds are given.
-        table: A table file or a dictionary of its keys, which gives the players, the mode and the cards.
-        players: The number of players. The default is 1.
-        mode: The mode, such as `easy+prodigy`. The default is normal.
-        curse_count: The number of curses in play. Each adds a Curse card to the deck. The default is 1.
-        deck: The faces of the cards that are in the deck now, such as `"5x* *L R7 curse"`. The default is the full
-            deck less `pile` and `held`.
-        pile: The faces of the cards in the discard pile.
-        held: The faces of the cards in hands and items.
-        extra: The faces of cards that were added to the deck, such as Advanced Skills.
-        unseen: How many of the cards in `pile` have gone back into the deck, with nobody seeing which.
-        moves: What has happened since, such as `"recover 6, draw * *L, keep *"`. docs/content.md lists the moves.
-        left: The number of cards in the deck now, if the others were discarded without being recorded.
-        pile_curses: With `left`, the number of Curse cards in the discard pile, if it is known.
-        revivals_used: How many of the mode's revivals are used up. In easy mode, 1 means that card 777 is gone.
-        sevens: The number of successes that each seven is worth.
-        bonus: The successes that items and skills add.
         max_draw: The largest draw to give the odds of.
         confidence: The chance of success that the advice aims for.
-        death_cost: The number of cards that losing the game counts as. By default it is the whole deck.
-        reductions: For each item or skill that lets the party draw fewer cards, how many fewer.
         involved: The number of characters who take part in the action. By default all of them do.
-        scenario: The scenario whose deck, rules and modes are used.
-        overrides: Changes to make to the scenario first, each written as `PATH=VALUE`.
+        **options: Where the cards are, as for `table_cards`, and what items and skills give: `sevens` is the successes
+            that each seven is worth, `bonus` the successes that are added, and `reductions` how many fewer cards each
+            effect draws. `death_cost` is the number of cards that losing the game counts as, by default the whole deck.
 
     Returns:
         The chances of success and of death for each draw, and the advice.
@@ -174,31 +136,16 @@ def draw_odds(
         (0.5, 4)
     """
     cost = None if action is None else parse_cost(action)
-    effects, max_draw = checked_effects(sevens, bonus, reductions), whole_number("max-draw", max_draw, 1, limits.DECK)
+    (start, sources, effects, death_cost), max_draw = (
+        given_question(options),
+        whole_number("max-draw", max_draw, 1, limits.DECK),
+    )
     if cost is None and (effects.reductions or involved is not None):
         raise InputError(f"{'reduction' if effects.reductions else 'involved'}: it needs an action, such as 3+/2")
-    confidence = checked_confidence(confidence)
-    start, sources = given_table(
-        table=table,
-        players=players,
-        mode=mode,
-        curse_count=curse_count,
-        deck=deck,
-        pile=pile,
-        held=held,
-        extra=extra,
-        unseen=unseen,
-        moves=moves,
-        left=left,
-        pile_curses=pile_curses,
-        revivals_used=revivals_used,
-        scenario=scenario,
-        overrides=overrides,
-    )
     group = whole_number("involved", start.players if involved is None else involved, 1, start.players) > 1
-    wanted = Preferences(confidence, checked_death_cost(death_cost, start))
+    wanted = Preferences(checked_confidence(confidence), death_cost)
     is_helped = effects.sevens or effects.bonus > 0 or any(effects.reductions)
     advice = advice_on(start, cost, effects, wanted, group=group) if cost else None
     unaided = advice_on(start, cost, Effects(), wanted, group=group) if cost and is_helped else None
     chances = Chances.of(start, max_draw=max_draw, sevens=effects.sevens, bonus=effects.bonus)
-    return DrawOdds([start], sources, effects, wanted.death_cost, chances, advice, unaided)
+    return DrawOdds([start], sources, effects, death_cost, chances, advice, unaided)

@@ -6,26 +6,16 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from sim7c import limits
 from sim7c.companion import charts, wording
-from sim7c.companion.table import (
-    OddsAnswer,
-    TableOptions,
-    checked_confidence,
-    checked_death_cost,
-    checked_effects,
-    given_table,
-)
+from sim7c.companion.table import OddsAnswer, OddsOptions, checked_confidence, given_question, with_table_options
 from sim7c.errors import InputError
 from sim7c.odds import crafts, hunts
 from sim7c.odds.advice import Cost, DrawOption, Preferences, parse_cost
-from sim7c.odds.chances import Chances
 from sim7c.report import Document, TextTable, data_frame
 from sim7c.runner import whole_number
 from sim7c.words import percent
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_DRAWS_PAST_THE_BEST = 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,8 +32,8 @@ class HuntOdds(OddsAnswer):
     safest: hunts.HuntDraw
     journey: hunts.Journey | None
     _cost: Cost
-    _tiers: tuple[hunts.Tier, ...]
-    _draws: tuple[hunts.HuntDraw, ...]
+    _tiers: list[hunts.Tier]
+    _draws: list[hunts.HuntDraw]
 
     @property
     def worth_it(self) -> bool:
@@ -104,16 +94,9 @@ class HuntOdds(OddsAnswer):
         return self._answer("Is the hunt worth it?", TextTable(self.title, "", columns, rows, charts=[chart]))
 
 
+@with_table_options
 def hunt_odds(
-    action: str,
-    *,
-    tiers: hunts.Tiers,
-    walk: int | Iterable[int] | None = None,
-    sevens: int = 0,
-    bonus: int = 0,
-    reductions: int | Iterable[int] = (),
-    death_cost: float | None = None,
-    **table: Unpack[TableOptions],
+    action: str, *, tiers: hunts.Tiers, walk: int | Iterable[int] | None = None, **options: Unpack[OddsOptions]
 ) -> HuntOdds:
     """Work out whether a hunt recovers more cards than it takes, and how many cards to draw for it.
 
@@ -121,13 +104,7 @@ def hunt_odds(
         action: The hunt's action, such as `"2+/2"` or `"locked 2/2"`.
         tiers: The cards that the food recovers in all, for each least number of successes, such as `{2: 6, 4: 9}`.
         walk: The number of cards that each action on the way to the hunting ground draws, such as `[2, 2, 3]`.
-        sevens: The number of successes that each seven is worth.
-        bonus: The successes that items and skills add.
-        reductions: For each item or skill that lets the party draw fewer cards, how many fewer.
-        death_cost: The number of cards that losing the game counts as. By default it is the whole deck.
-        **table: The options that say where the cards are, as for `draw_odds`: `table`, `players`, `mode`,
-            `curse_count`, `deck`, `pile`, `held`, `extra`, `unseen`, `moves`, `left`, `pile_curses`, `revivals_used`,
-            `scenario` and `overrides`.
+        **options: Where the cards are, what items and skills give, and the cost of death, as for `draw_odds`.
 
     Returns:
         The expected gain of each draw, and the best of them.
@@ -137,18 +114,15 @@ def hunt_odds(
         >>> hunt.worth_it, hunt.best.draw, hunt.best.net
         (True, 1, 2.0)
     """
-    cost, effects = parse_cost(action), checked_effects(sevens, bonus, reductions)
-    rewards, (start, sources) = hunts.parse_tiers(tiers, cost), given_table(**table)
-    death_cost = checked_death_cost(death_cost, start)
+    cost, (start, sources, effects, death_cost) = parse_cost(action), given_question(options)
+    rewards = hunts.parse_tiers(tiers, cost)
     there, arrive = hunts.after_walk(start, _checked_walk(walk))
-    chances = Chances.of(there, max_draw=max(cost.draw, start.cards), sevens=effects.sevens, bonus=effects.bonus)
-    draws = hunts.hunt_draws(chances, cost, rewards, effects.reductions, death_cost)
+    draws = hunts.hunt_draws(there, cost, rewards, effects, death_cost)
     best, journey = hunts.best_of(draws), None
     if walk is not None:
         journey = hunts.Journey(arrive, arrive * best.tiers[0], 1 - arrive * (1 - best.death), there.decks.deck_size)
-    shown = tuple(draw for draw in draws if cost.locked or draw.draw <= best.draw + _DRAWS_PAST_THE_BEST)
-    positions, safest = [start, there], hunts.safest_of(draws)
-    return HuntOdds(positions, sources, effects, death_cost, best, safest, journey, cost, tuple(rewards), shown)
+    safest = hunts.safest_of(draws)
+    return HuntOdds([start, there], sources, effects, death_cost, best, safest, journey, cost, rewards, draws)
 
 
 def _checked_walk(walk: int | Iterable[int] | None) -> list[int]:
@@ -230,17 +204,9 @@ class CraftOdds(OddsAnswer):
         return self._answer("Does the item pay?", table)
 
 
+@with_table_options
 def craft_odds(
-    action: str,
-    *,
-    used_on: str,
-    uses: int,
-    sevens: int = 0,
-    bonus: int = 0,
-    reductions: int | Iterable[int] = (),
-    confidence: float = 0.9,
-    death_cost: float | None = None,
-    **table: Unpack[TableOptions],
+    action: str, *, used_on: str, uses: int, confidence: float = 0.9, **options: Unpack[OddsOptions]
 ) -> CraftOdds:
     """Work out whether an item saves more cards than it takes to craft. Each draw is the one that `draw_odds` advises.
 
@@ -248,14 +214,8 @@ def craft_odds(
         action: The action that crafts the item, after any discounts, such as `"3+/0"`.
         used_on: The action that the item helps with, such as `"1+/2"`.
         uses: How many times the item will be used.
-        sevens: The number of successes that each seven is worth with the item.
-        bonus: The successes that the item adds.
-        reductions: For each effect of the item that lets the party draw fewer cards, how many fewer.
         confidence: The chance of success that each draw aims for.
-        death_cost: The number of cards that losing the game counts as. By default it is the whole deck.
-        **table: The options that say where the cards are, as for `draw_odds`: `table`, `players`, `mode`,
-            `curse_count`, `deck`, `pile`, `held`, `extra`, `unseen`, `moves`, `left`, `pile_curses`, `revivals_used`,
-            `scenario` and `overrides`.
+        **options: As for `draw_odds`, except that `sevens`, `bonus` and `reductions` are what the new item gives.
 
     Returns:
         The cards that the item costs and saves, and whether it pays.
@@ -265,9 +225,7 @@ def craft_odds(
         >>> craft.pays, craft.net
         (True, 3.0)
     """
-    costs, item = (parse_cost(action), parse_cost(used_on, "for")), checked_effects(sevens, bonus, reductions)
-    uses, confidence = whole_number("uses", uses, 1, limits.USES), checked_confidence(confidence)
-    start, sources = given_table(**table)
-    wanted = Preferences(confidence, checked_death_cost(death_cost, start))
-    craft = crafts.weigh(start, *costs, item, uses=uses, wanted=wanted)
-    return CraftOdds([start], sources, item, wanted.death_cost, craft, *costs)
+    costs, uses = (parse_cost(action), parse_cost(used_on, "for")), whole_number("uses", uses, 1, limits.USES)
+    start, sources, item, death_cost = given_question(options)
+    craft = crafts.weigh(start, *costs, item, uses=uses, wanted=Preferences(checked_confidence(confidence), death_cost))
+    return CraftOdds([start], sources, item, death_cost, craft, *costs)

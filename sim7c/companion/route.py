@@ -12,17 +12,16 @@ from sim7c.cancellation import cancellable, interruptibly
 from sim7c.companion import charts, wording
 from sim7c.companion.route_games import PlayableRoute, plan
 from sim7c.companion.route_rows import RouteRow, RouteStepRow
-from sim7c.companion.table import TableResult, checked_cards, files_among, positions_at_table
+from sim7c.companion.table import CardOptions, TableResult, files_among, positions_at_table, with_table_options
 from sim7c.compiler.vectors import LANES
 from sim7c.content.readers.routes import Route, RouteLike, RouteStep, read_route
-from sim7c.content.readers.tablefiles import TableLike, read_table
-from sim7c.content.scenario import Scenario, ScenarioLike
+from sim7c.content.readers.tablefiles import read_table
+from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
 from sim7c.lanes.routes import Lanes
-from sim7c.odds.position import Faces, KnownCards, Moves
 from sim7c.odds.sampled import SAMPLES
 from sim7c.report import Columns, Document, Gallery, Outputs, TextTable, claim_outputs, data_frame, estimate_columns
-from sim7c.runner import LOST, Budget, Session, arguments, with_play_options
+from sim7c.runner import LOST, Budget, Session, arguments, whole_number
 from sim7c.runner.fingerprints import fingerprint
 from sim7c.runner.options import SamplingOptions
 from sim7c.runner.progress import announce_compiling
@@ -84,6 +83,8 @@ class RouteResult(TableResult):
             found.append("Assumed: a recovery returns random cards, Curse cards too.")
         for cell in self._cells:
             found += wording.assumptions(cell.position)
+            if not cell.position.knowledge.held.total() and (cell.actions[0].cards_left or 0) < cell.position.cards:
+                found.append("No card is taken to be in a hand or an item. Any that are make the risk higher.")
             if not cell.position.certain:
                 found.append(f"The games start from {SAMPLES:,} decks, sampled from those that are still possible.")
             if cell.stalled:
@@ -119,25 +120,13 @@ class RouteResult(TableResult):
         )
 
 
-@with_play_options()
+class RouteOptions(SamplingOptions, CardOptions, total=False):
+    """The options of a route: where the cards are, and how its games are played."""
+
+
+@with_table_options
 def route(
-    steps: RouteLike,
-    *,
-    sheet: str | None = None,
-    table: TableLike | None = None,
-    curse_count: int | None = None,
-    deck: Faces | None = None,
-    pile: Faces = "",
-    held: Faces = "",
-    extra: Faces = "",
-    unseen: int | None = None,
-    moves: Moves = "",
-    left: int | None = None,
-    pile_curses: int | None = None,
-    revivals_used: int | None = None,
-    scenario: ScenarioLike = "base",
-    out: Outputs = None,
-    **options: Unpack[SamplingOptions],
+    steps: RouteLike, *, sheet: str | None = None, out: Outputs = None, **options: Unpack[RouteOptions]
 ) -> RouteResult:
     """Estimate the chance to survive a fixed list of actions, using only the faces of the Action Deck.
 
@@ -145,20 +134,9 @@ def route(
         steps: The route, as a spreadsheet file, a DataFrame, or a list of mappings or of phrases such as
             `"Hunt: 3/2 recover=9 repeat=3"`. docs/content.md describes the steps.
         sheet: The name of the sheet to read, if `steps` is a workbook.
-        table: A table file or a dictionary of its keys, which gives the players, the mode and the cards.
-        curse_count: The number of curses in play. Each adds a Curse card to the deck. The default is 1.
-        deck: The faces of the cards that are in the deck now. The default is the full deck less `pile` and `held`.
-        pile: The faces of the cards in the discard pile.
-        held: The faces of the cards in hands and items.
-        extra: The faces of cards that were added to the deck, such as Advanced Skills.
-        unseen: How many of the cards in `pile` have gone back into the deck, with nobody seeing which.
-        moves: What has happened since, such as `"recover 6, draw * *L, keep *"`. docs/content.md lists the moves.
-        left: The number of cards in the deck now, if the others were discarded without being recorded.
-        pile_curses: With `left`, the number of Curse cards in the discard pile, if it is known.
-        revivals_used: How many of the mode's revivals are used up. In easy mode, 1 means that card 777 is gone.
-        scenario: The scenario whose deck, rules and modes are used.
         out: One or more files to save the result to.
-        **options: The shared options; see docs/api.md. By default 1,000,000 games are played.
+        **options: Where the cards are, as for `table_cards`, and the shared options of docs/api.md. By default
+            1,000,000 games are played.
 
     Returns:
         The chance to survive, and the figures for each step.
@@ -167,28 +145,31 @@ def route(
         >>> sim7c.route(["Walk: 2 repeat=3"], deck="10x*", games=100).steps["cards_left"].tolist()
         [4.0]
     """
-    known = checked_cards(
-        KnownCards(deck, pile, held, extra, curse_count, unseen, moves, left, pile_curses, revivals_used)
-    )
-    file, discard_to = read_table(table), None
+    file, discard_to = read_table(options["table"]), None
+    if options["held_count"] or (file.held_count and options["held_count"] is None):
+        raise InputError("held-count: a route needs the faces of the held cards (give them with --held)")
     # Unless their Curse cards are counted, each game makes its own unseen discards, which needs no sample of decks.
-    if pile_curses is None and file.pile_curses is None:
-        discard_to = file.left if left is None else left
-        known, file = replace(known, left=None), file.model_copy(update={"left": None})
+    if options["pile_curses"] is None and file.pile_curses is None:
+        discard_to = file.left if options["left"] is None else whole_number("left", options["left"], 0, limits.DECK)
+        options["left"] = options["held_count"] = None
+        file = file.model_copy(update={"left": None, "held_count": None})
     budget = replace(Budget.of(options["games"], options["precision"], default=DEFAULT_GAMES), multiple=LANES)
     with Session("route", options, budget) as session:
-        loaded = session.load(scenario)
+        loaded = session.load(options["scenario"])
         if loaded.content.rules.strain:
             cause = "a route is played without strain (list its discards as steps, or play whole games with `run`)"
             raise InputError(loaded.fault(("rules", "strain"), cause))
         read = cancellable(partial(_read, steps, sheet, loaded))
         counts = arguments.player_counts(file.players if options["players"] is None else options["players"])
         modes = arguments.names("mode", file.mode if options["mode"] is None else options["mode"])
-        positions = positions_at_table(loaded, known, table, file, counts=counts, modes=modes)
+        positions = [
+            replace(start, held_unseen=0, assumes_full_hands=False)  # No card is kept.
+            for start in positions_at_table(loaded, options, file, counts, modes)
+        ]
         routes = [
             PlayableRoute(start, cancellable(partial(plan, read.steps, start, left=discard_to))) for start in positions
         ]
-        inputs: list[Scenario | Path] = [loaded, *files_among(steps, table)]
+        inputs: list[Scenario | Path] = [loaded, *files_among(steps, options["table"])]
         outputs = claim_outputs(out, inputs, RouteResult.ENDINGS, force=options["force"])
         session.open((), outputs, route=fingerprint([repr(playable.trip) for playable in routes]))
         # Making one `Lanes` now compiles them if need be, so that this does not count as time spent playing.

@@ -80,7 +80,7 @@ def plan(steps: Sequence[RouteStep], position: DeckState, *, left: int | None) -
     revivals = ENDLESS if mode.endless else position.revivals_left
     if known := position.certain:
         return Trip(actions, known.deck, known.pile, single=position.single, revivals=revivals)
-    # The sample is sorted by hypothesis, so it is shuffled to make any run of consecutive games a fair sample too.
+    # Similar decks are next to each other. Shuffling them makes any run of consecutive games a fair sample too.
     decks = sampled_decks(position.decks)[:, np.random.default_rng(0).permutation(SAMPLES)]
     starts = {face: copies.tobytes() for face, copies in zip(position.decks.faces, decks, strict=True)}
     return Trip(actions, {}, position.decks.cards, single=position.single, revivals=revivals, sampled_decks=starts)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any
 
 from sim7c import limits
 from sim7c.companion import wording
@@ -15,87 +15,80 @@ from sim7c.content.scenario import Scenario, ScenarioLike, load
 from sim7c.content.standins import StandIns
 from sim7c.errors import InputError
 from sim7c.odds.advice import Effects
-from sim7c.odds.position import DeckState, Faces, KnownCards, Moves, position
+from sim7c.odds.position import DeckState, KnownCards, combined, position
 from sim7c.report import Document, Element, Finding, Result
-from sim7c.runner import whole_number
+from sim7c.runner import whole_number, with_play_options
 
 
-class TableOptions(TypedDict, total=False):
-    """The options that say where the cards of a real game are. `draw_odds` describes each of them."""
+class CardOptions(KnownCards, total=False):
+    """The options that every question about a real game has."""
 
-    table: TableLike | None
+    table: TableLike | None  # a table file or a dictionary of its keys
+    scenario: ScenarioLike  # the scenario whose deck, rules and modes are used
+
+
+class TableOptions(CardOptions, total=False):
+    """The options that describe one position in a real game."""
+
     players: int | None
-    mode: str | None
-    curse_count: int | None
-    deck: Faces | None
-    pile: Faces
-    held: Faces
-    extra: Faces
-    unseen: int | None
-    moves: Moves
-    left: int | None
-    pile_curses: int | None
-    revivals_used: int | None
-    scenario: ScenarioLike
-    overrides: Iterable[str]
+    mode: str | None  # such as "easy+prodigy"
+    overrides: Iterable[str]  # changes to the scenario, each written as "PATH=VALUE"
 
 
-def given_table(
-    *,
-    table: TableLike | None = None,
-    players: int | None = None,
-    mode: str | None = None,
-    curse_count: int | None = None,
-    deck: Faces | None = None,
-    pile: Faces = "",
-    held: Faces = "",
-    extra: Faces = "",
-    unseen: int | None = None,
-    moves: Moves = "",
-    left: int | None = None,
-    pile_curses: int | None = None,
-    revivals_used: int | None = None,
-    scenario: ScenarioLike = "base",
-    overrides: Iterable[str] = (),
-) -> tuple[DeckState, list[Scenario | Path]]:
-    """Return the position that `TableOptions` describe, and what it was read from. An option overrides a table file."""
-    file = read_table(table)
-    players = file.players if players is None else whole_number("players", players, 1, limits.PLAYERS)
-    known = checked_cards(
-        KnownCards(deck, pile, held, extra, curse_count, unseen, moves, left, pile_curses, revivals_used)
+class OddsOptions(TableOptions, total=False):
+    """The options of a draw, a hunt and a craft: the position, what items and skills give, and the cost of death."""
+
+    sevens: int  # the successes that each seven is worth
+    bonus: int  # the successes that are added
+    reductions: int | Iterable[int]  # for each effect that lets the party draw fewer cards, how many fewer
+    death_cost: float | None  # the cards that losing the game counts as; None means the whole deck
+
+
+with_table_options = with_play_options(
+    **dict.fromkeys(CardOptions.__annotations__)
+    | dict.fromkeys(("pile", "held", "extra", "moves"), "")
+    | {"scenario": "base", "sevens": 0, "bonus": 0, "reductions": (), "death_cost": None}
+)
+"""A decorator that gives a function's `**options` their defaults, and lists them in its signature."""
+
+_LARGEST = dict.fromkeys(("unseen", "left", "held_count", "pile_curses"), limits.DECK) | {
+    "curse_count": limits.CURSES,
+    "revivals_used": limits.ACTION_CAP,
+}
+
+
+def given_table(options: TableOptions) -> tuple[DeckState, list[Scenario | Path]]:
+    """Return the position that the options describe, and what it was read from. An option overrides a table file."""
+    file, loaded = read_table(options["table"]), load(options["scenario"], overrides=options["overrides"])
+    count = (
+        file.players if options["players"] is None else whole_number("players", options["players"], 1, limits.PLAYERS)
     )
-    loaded, mode = load(scenario, overrides=overrides), file.mode if mode is None else mode
-    (found,) = positions_at_table(loaded, known, table, file, counts=[players], modes=[mode])
-    return found, [loaded, *files_among(table)]
+    (found,) = positions_at_table(
+        loaded, options, file, [count], [file.mode if options["mode"] is None else options["mode"]]
+    )
+    return found, [loaded, *files_among(options["table"])]
 
 
 def positions_at_table(
-    scenario: Scenario,
-    known: KnownCards,
-    table: TableLike | None,
-    file: TableFile,
-    *,
-    counts: Sequence[int],
-    modes: Sequence[str],
+    scenario: Scenario, options: CardOptions, file: TableFile, counts: Sequence[int], modes: Sequence[str]
 ) -> list[DeckState]:
     """Return the deck and the discard pile for each different combination of player count and mode.
 
-    Args:
-        scenario: The scenario whose deck, rules and modes are used.
-        known: The cards that the call's options give. They override those of the table file.
-        table: The call's `table` option. If it names a file that alone causes an error, the error names that file.
-        file: What `table` holds.
-        counts: The player counts.
-        modes: The names of the modes.
+    `file` is what the option `table` holds. If that names a file which alone causes an error, the error names the file.
     """
+    for name, value in options.items():
+        if name in _LARGEST and value is not None:
+            whole_number(name.replace("_", "-"), value, 0, _LARGEST[name])
     try:
-        found = [position(scenario, known.over(file), players=count, mode=mode) for count in counts for mode in modes]
+        found = [
+            position(scenario, combined(file, options), players=count, mode=mode) for count in counts for mode in modes
+        ]
     except InputError as error:
         try:
-            position(scenario, KnownCards().over(file), players=file.players, mode=file.mode)
+            position(scenario, combined(file, {}), players=file.players, mode=file.mode)
         except InputError as file_error:
-            if files_among(table) and str(file_error) == str(error):
-                raise InputError(f"{files_among(table)[0]}: {error}") from None
+            if files_among(options["table"]) and str(file_error) == str(error):
+                raise InputError(f"{files_among(options['table'])[0]}: {error}") from None
         raise
     return list({(start.players, start.mode.name): start for start in found}.values())
 
@@ -105,32 +98,26 @@ def files_among(*arguments: object) -> list[Path]:
     return [Path(argument) for argument in arguments if isinstance(argument, str | os.PathLike)]
 
 
-def checked_cards(known: KnownCards) -> KnownCards:
-    """Return the options that describe the cards, after checking their numbers. Raises InputError for a bad one."""
-    largest = dict.fromkeys(("unseen", "left", "pile_curses"), limits.DECK)
-    for name, most in (largest | {"curse_count": limits.CURSES, "revivals_used": limits.ACTION_CAP}).items():
-        if getattr(known, name) is not None:
-            whole_number(name.replace("_", "-"), getattr(known, name), 0, most)
-    return known
+def given_question(options: OddsOptions) -> tuple[DeckState, list[Scenario | Path], Effects, float]:
+    """Return the position, what it was read from, what items and skills give, and the cards that death counts as.
 
-
-def checked_death_cost(death_cost: float | None, start: DeckState) -> float:
-    """Return the option `death_cost`. By default it is the whole deck, or 0 in a mode that cannot be lost."""
+    By default death counts as the whole deck, or as nothing in a mode that cannot be lost.
+    """
+    reductions, death_cost = options["reductions"], options["death_cost"]
+    effects = Effects(
+        whole_number("sevens", options["sevens"], 0, limits.SEVEN_WORTH),
+        whole_number("bonus", options["bonus"], -limits.NEED, limits.NEED),
+        tuple(
+            abs(whole_number("reduction", amount, -limits.COST, limits.COST))
+            for amount in (reductions if isinstance(reductions, Iterable) else [reductions])
+        ),
+    )
+    start, sources = given_table(options)
     if death_cost is None:
-        return 0 if start.mode.endless else start.whole_deck
+        return start, sources, effects, 0 if start.mode.endless else start.whole_deck
     if not (isinstance(death_cost, Real) and 0 <= death_cost <= limits.AMOUNT):
         raise InputError(f"death-cost: must be a number of cards from 0 to {limits.AMOUNT:,}, not {death_cost!r:.40}")
-    return float(death_cost)
-
-
-def checked_effects(sevens: int, bonus: int, reductions: int | Iterable[int]) -> Effects:
-    """Return what items and skills give to a draw. Raises InputError if a value is out of range."""
-    amounts = list(reductions) if isinstance(reductions, Iterable) else [reductions]
-    return Effects(
-        whole_number("sevens", sevens, 0, limits.SEVEN_WORTH),
-        whole_number("bonus", bonus, -limits.NEED, limits.NEED),
-        tuple(abs(whole_number("reduction", amount, -limits.COST, limits.COST)) for amount in amounts),
-    )
+    return start, sources, effects, float(death_cost)
 
 
 def checked_confidence(confidence: float) -> float:
@@ -193,8 +180,13 @@ class OddsAnswer(TableResult):
     def notes(self) -> list[str]:
         """Sentences on what the figures assume."""
         start = self._positions[0]
-        notes = [wording.method_note(exact=self.exact, certain=bool(start.certain)), *wording.assumptions(start)]
+        method = (
+            "Exact, from the deck's faces alone." if start.certain else "Exact, over every deck that is still possible."
+        )
+        notes = [method if self.exact else wording.SAMPLED, *wording.assumptions(start)]
         if self._risks_death():
+            if start.assumes_full_hands:
+                notes.append(wording.FULL_HANDS.format(start.held_unseen))
             if start.revivals_left or start.mode.endless:
                 notes.append("Death costs a revival in place of the game, while one is left.")
             notes.append(f"The advice counts {self._danger} as a loss of {self._death_cost:g} cards.")

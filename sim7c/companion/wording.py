@@ -7,6 +7,11 @@ from sim7c.odds.hunts import HuntDraw, Journey
 from sim7c.odds.position import DeckState
 from sim7c.words import counted, percent
 
+SAMPLED = "Sampled from the decks that are still possible, to within half a percentage point."
+FULL_HANDS = (
+    "Assumed: hands and items are full, with {} cards, so the risk is at its highest. Count them for the true risk."
+)
+
 
 def position_text(position: DeckState, *, unseen: int = 0) -> str:
     """Return a heading such as `1 player, normal: deck of 45 cards (5 Curse), empty pile`.
@@ -17,9 +22,10 @@ def position_text(position: DeckState, *, unseen: int = 0) -> str:
     decks, known = position.decks, position.certain
     unseen = min(unseen, decks.deck_size)
     if unseen or not known:
+        size = decks.pile_size + unseen - (0 if position.assumes_full_hands else position.held_unseen)
         return (
             f"{party}: deck of {counted(decks.deck_size - unseen, 'card')}, "
-            f"pile of {counted(decks.pile_size + unseen, 'card')} "
+            f"{'pile and hands' if position.assumes_full_hands else 'pile'} of {counted(size, 'card')} "
             f"({f'{unseen} discarded unseen' if known else 'some moved unseen'}; {decks.cards[CURSE]} Curse in all)"
         )
     deck, pile = (
@@ -27,13 +33,6 @@ def position_text(position: DeckState, *, unseen: int = 0) -> str:
         for name, cards in (("deck", known.deck), ("pile", known.pile))
     )
     return f"{party}: {deck}, {pile}"
-
-
-def method_note(*, exact: bool, certain: bool) -> str:
-    """Return a sentence that says whether the chances are exact or sampled, and whether the deck is known."""
-    if not exact:
-        return "Sampled from the decks that are still possible, to within half a percentage point."
-    return "Exact, from the deck's faces alone." if certain else "Exact, over every deck that is still possible."
 
 
 def danger(position: DeckState) -> str:

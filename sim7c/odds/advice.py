@@ -15,7 +15,7 @@ from sim7c import limits
 from sim7c.errors import InputError
 from sim7c.odds.chances import Chances
 from sim7c.odds.position import DeckState
-from sim7c.odds.sampled import USUAL_DRAW
+from sim7c.odds.sampled import DRAW_LIMITS
 
 # The tolerance for comparing chances, so that exactly 9 in 10 counts as reaching 0.9.
 _ROUNDING = 1e-12
@@ -105,7 +105,8 @@ def advice_on(position: DeckState, cost: Cost, effects: Effects, wanted: Prefere
 
     `group` says that several characters take part, so they may draw fewer cards in return for needing more successes.
     """
-    for most in (max(cost.draw, USUAL_DRAW), max(cost.draw, position.cards)):
+    for limit in DRAW_LIMITS:
+        most = max(cost.draw, min(limit, position.cards))
         chances = Chances.of(position, max_draw=most, sevens=effects.sevens, bonus=effects.bonus)
         advice = advise(chances, cost, wanted, reductions=effects.reductions, group=group)
         # Larger draws cannot matter once a smaller one reaches the aim, or succeeds more often than they survive.

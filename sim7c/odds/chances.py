@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim7c.odds.exact import Table, death_chances, survive_and_succeed
-from sim7c.odds.position import DeckState, Split
-from sim7c.odds.sampled import sampled_grid, sampled_survival
+from sim7c.odds.exact import Table, survival, survive_and_succeed
+from sim7c.odds.position import DeckState
+from sim7c.odds.sampled import sampled_grid
 
 
 @dataclass(frozen=True)
@@ -29,15 +29,17 @@ class Chances:
         """
         single, death = position.single, risks_of_death(position, max_draw)
         if position.splits is None:
-            grid = sampled_grid(position.decks, max_draw=max_draw, seven_worth=sevens, single=single)
-            return cls(position, bonus, death, grid)
+            grid = sampled_grid(
+                position.decks, position.held_unseen, max_draw=max_draw, seven_worth=sevens, single=single
+            )
+            return cls(position, bonus, death, grid * (1 - death))
         grids = [
             survive_and_succeed(deck, pile, max_draw=max_draw, seven_worth=sevens, single=single)
             for _, deck, pile in position.splits
         ]
         needs = max(map(len, grids))
         padded = [np.pad(grid, ((0, needs - len(grid)), (0, 0))) for grid in grids]
-        return cls(position, bonus, death, _mixture(position.splits, padded))
+        return cls(position, bonus, death, _mixture([split.chance for split in position.splits], padded))
 
     def success(self, need: int, draw: int) -> float:
         """Return the chance to survive drawing `draw` cards and get at least `need` successes.
@@ -59,15 +61,14 @@ class Chances:
 
 def risks_of_death(position: DeckState, max_draw: int) -> Table:
     """Return for each draw of 0 to `max_draw` cards the chance of taking a Curse card from the discard pile."""
-    if position.splits is None:
-        return 1 - sampled_survival(position.decks, max_draw)
-    return _mixture(
-        position.splits, [death_chances(deck, pile, max_draw=max_draw) for _, deck, pile in position.splits]
-    )
+    in_deck, chances = position.decks.deck_size, position.decks.pile_curses()
+    counts = np.flatnonzero(chances).tolist()
+    tables = [1 - np.array(survival(in_deck, position.cards - in_deck, curses, max_draw)) for curses in counts]
+    return _mixture(chances[counts].tolist(), tables)
 
 
-def _mixture(splits: Sequence[Split], tables: Sequence[Table]) -> Table:
+def _mixture(chances: Sequence[float], tables: Sequence[Table]) -> Table:
     """Average a table of chances over the possible decks. A chance that is the same for all of them stays exact."""
-    average = np.average(tables, axis=0, weights=[split.chance for split in splits])
+    average = np.average(tables, axis=0, weights=chances)
     clipped: Table = np.clip(average, np.min(tables, axis=0), np.max(tables, axis=0))
     return clipped

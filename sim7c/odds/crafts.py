@@ -39,7 +39,7 @@ def weigh(position: DeckState, craft: Cost, used_on: Cost, item: Effects, *, use
     The craft draws from the deck as it is now. The uses come later, so they are assumed to draw from the deck and the
     discard pile shuffled together. An item that alone makes the action possible is taken to save the whole deck.
     """
-    later, advice = position.with_deck_size(position.cards), advice_on(position, craft, Effects(), wanted)
+    later, advice = position.reshuffled(), advice_on(position, craft, Effects(), wanted)
     crafting = advice.best
     plain, helped = (advice_on(later, used_on, own, wanted).best for own in (Effects(), item))
     cost, before, after = map(_cards_for_a_success, (crafting, plain, helped))

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c import limits
-from sim7c.content.language.faces import Face
+from sim7c.content.language.faces import CURSE, Face
 from sim7c.kernel.stars import count_pairs
 
 Table = NDArray[np.float64]
@@ -41,7 +41,7 @@ def survive_and_succeed(
         beyond = _hands(harmless, deck, most=min(max_draw - in_deck, in_pile), seven_worth=seven_worth, single=single)
         width = max(exactly.shape[1], beyond.shape[1])
         exactly = np.vstack([np.pad(part, ((0, 0), (0, width - part.shape[1]))) for part in (exactly, beyond[1:])])
-    grid: Table = at_least_given_survival(exactly, max_draw) * np.array(_survival(deck, pile, max_draw))
+    grid: Table = at_least_given_survival(exactly, max_draw) * survival(in_deck, in_pile, pile.get(CURSE, 0), max_draw)
     return grid
 
 
@@ -58,17 +58,10 @@ def at_least_given_survival(hands: Table, max_draw: int) -> Table:
     return shares
 
 
-def death_chances(deck: Mapping[Face, int], pile: Mapping[Face, int], *, max_draw: int) -> Table:
-    """Return for each size of draw the chance that it empties the deck and takes a Curse card from the discard pile."""
-    return np.array([1 - chance for chance in _survival(deck, pile, max_draw)])
-
-
-def _survival(deck: Mapping[Face, int], pile: Mapping[Face, int], max_draw: int) -> list[float]:
-    """Return for each size of draw the chance of taking no Curse card from the discard pile."""
-    in_deck, in_pile = sum(deck.values()), sum(pile.values())
-    harmless = sum(copies for face, copies in pile.items() if not face.curse)
+def survival(in_deck: int, in_pile: int, curses: int, max_draw: int) -> list[float]:
+    """Return for each size of draw the chance of taking none of the `curses` Curse cards in the discard pile."""
     from_pile = (min(max(draw - in_deck, 0), in_pile) for draw in range(max_draw + 1))
-    return [comb(harmless, taken) / comb(in_pile, taken) for taken in from_pile]
+    return [comb(in_pile - curses, taken) / comb(in_pile, taken) for taken in from_pile]
 
 
 def _hands(cards: Mapping[Face, int], shown: Mapping[Face, int], *, most: int, seven_worth: int, single: bool) -> Table:

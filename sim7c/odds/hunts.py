@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from sim7c import limits
 from sim7c.errors import InputError
-from sim7c.odds.advice import Cost, legal_draws
+from sim7c.odds.advice import Cost, Effects, legal_draws
 from sim7c.odds.chances import Chances, risks_of_death
 from sim7c.odds.position import DeckState
+from sim7c.odds.sampled import DRAW_LIMITS
 
 Tiers = str | int | Iterable[str | int] | Mapping[int, int]
 """A hunt's rewards: `"2=6"` (2 successes recover 6 cards), a list of such texts, or a mapping of the same.
@@ -22,6 +23,7 @@ A number alone is the cards recovered with just the successes that the action ne
 """
 
 _ROUNDING = 1e-9
+_DRAWS_PAST_THE_BEST = 2
 
 
 class Tier(NamedTuple):
@@ -90,9 +92,25 @@ def parse_tiers(given: Tiers, cost: Cost) -> list[Tier]:
 
 
 def hunt_draws(
+    position: DeckState, cost: Cost, tiers: Sequence[Tier], effects: Effects, death_cost: float
+) -> list[HuntDraw]:
+    """Return the chances and expected gain of the legal draws for a hunt, up to two cards past the best one."""
+    for limit in DRAW_LIMITS:
+        most = max(cost.draw, min(limit, position.cards))
+        chances = Chances.of(position, max_draw=most, sevens=effects.sevens, bonus=effects.bonus)
+        draws = _evaluated(chances, cost, tiers, effects.reductions, death_cost)
+        best, death = best_of(draws), chances.death[most]
+        # No larger draw can gain more than this, even if it always wins the most food.
+        bound = max(food for _, food in tiers) * (1 - death) - min(most, position.decks.deck_size) - death * death_cost
+        if cost.locked or most >= position.cards or (bound <= best.value and best.draw + _DRAWS_PAST_THE_BEST <= most):
+            break
+    return [draw for draw in draws if cost.locked or draw.draw <= best.draw + _DRAWS_PAST_THE_BEST]
+
+
+def _evaluated(
     chances: Chances, cost: Cost, tiers: Sequence[Tier], reductions: Sequence[int], death_cost: float
 ) -> list[HuntDraw]:
-    """Return the chances and expected gain of every legal draw for a hunt.
+    """Return the chances and expected gain of every legal draw for a hunt that `chances` covers.
 
     A party that reaches several levels of reward takes the one with the most food. Losing the game counts as
     `death_cost` cards.
@@ -102,7 +120,7 @@ def hunt_draws(
     foods = list(accumulate((max(food - penalty, min(food, 1)) for _, food in tiers), max))
     on_cards_alone = replace(chances, position=replace(chances.position, auto_success=0))
     found = []
-    for draw in legal_draws(cost, reductions, chances.position.cards):
+    for draw in legal_draws(cost, reductions, min(chances.position.cards, len(chances.death) - 1)):
         spent, death = min(draw, chances.position.decks.deck_size), float(chances.death[draw])
         reached = [(chances if need == cost.need else on_cards_alone).success(need, draw) for need, _ in tiers]
         exactly = [this - higher for this, higher in pairwise([*reached, 0.0])]

@@ -1,24 +1,17 @@
 """Follows the moves that the players of a real game have recorded, to find out what is known of their cards now."""
 
-import threading
-from collections import Counter
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
-
-from cachetools import LRUCache
+from collections import Counter, deque
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from sim7c import limits
 from sim7c.content.language.faces import CURSE, Face
 from sim7c.content.readers.tablefiles import TableMove
 from sim7c.errors import InputError
-from sim7c.odds.unseen import DECK, PILE, PossibleDecks
-
-# The results after this many of a record's last moves are cached, so adding or undoing a move replays nothing.
-_CACHED_MOVES = 12
+from sim7c.odds.unseen import PossibleDecks
 
 
-@dataclass(frozen=True)
-class Knowledge:
+class Knowledge(NamedTuple):
     """What the players can know about their Action cards.
 
     Attributes:
@@ -34,8 +27,10 @@ class Knowledge:
     cursed: bool = False
 
 
-_cache: LRUCache[Hashable, Knowledge] = LRUCache(3 * _CACHED_MOVES)
-_cache_lock = threading.Lock()
+# A move's number, the move, the deck's size before it, and the possible decks after it.
+_Step = tuple[int, TableMove, int, PossibleDecks]
+# The latest results, each with its start and its moves, so that adding or undoing a move replays nothing.
+_recent: deque[tuple[object, tuple[TableMove, ...], Knowledge]] = deque(maxlen=32)
 
 
 def after_moves(deck: Counter[Face], pile: Counter[Face], held: Counter[Face], moves: Sequence[TableMove]) -> Knowledge:
@@ -44,64 +39,76 @@ def after_moves(deck: Counter[Face], pile: Counter[Face], held: Counter[Face], m
     Raises:
         InputError: If a move takes a card from a place where no such card can be.
     """
-    start, moves = tuple(frozenset(cards.items()) for cards in (deck, pile, held)), tuple(moves)
+    start, moves = (deck, pile, held), tuple(moves)
+    unchecked: list[_Step] = []
     done, knowledge = 0, Knowledge(PossibleDecks.known(deck, pile), held)
-    with _cache_lock:
-        for count in range(len(moves), max(len(moves) - 8 * _CACHED_MOVES, 0), -1):
-            if cached := _cache.get((start, moves[:count])):
-                done, knowledge = count, cached
-                break
-    for count, move in enumerate(moves[done:], done + 1):
+    for old_start, old_moves, result in list(_recent):
+        if len(old_moves) > done and old_start == start and old_moves == moves[: len(old_moves)]:
+            done, knowledge = len(old_moves), result
+    for number, move in enumerate(moves[done:], done + 1):
+        if move.verb in ("recover", "left", "revive"):
+            _require_possible(unchecked)
+            unchecked.clear()
         try:
-            knowledge = after_move(knowledge, move)
+            before, knowledge = knowledge, after_move(knowledge, move)
         except InputError as error:
-            raise InputError(f'moves: "{move}" (move {count}, counting each card): {error}') from None
-        if count > len(moves) - _CACHED_MOVES:
-            with _cache_lock:
-                _cache[start, moves[:count]] = knowledge
+            _require_possible(unchecked)
+            raise _refusal(number, move, str(error)) from None
+        unchecked.append((number, move, before.decks.deck_size, knowledge.decks))
+    _require_possible(unchecked)
+    if done < len(moves):
+        _recent.append((start, moves, knowledge))
     return knowledge
 
 
 def after_move(before: Knowledge, move: TableMove) -> Knowledge:
-    """Return what is known after one more move. Raises InputError if the move is impossible."""
-    decks, face = before.decks, move.face
+    """Return what is known after one more move. If it takes a card that cannot be there, no deck is possible after it.
+
+    Raises:
+        InputError: If the move is impossible in any other way.
+    """
+    (decks, held, revivals, cursed), face = before, move.face
     match move.verb:
+        case "draw" if decks.deck_size:
+            decks = decks.after_draw(face)
+        case "draw":
+            decks, cursed = decks.without_card(face).with_card(face, in_deck=False), cursed or face == CURSE
+        case "keep":
+            decks, held = decks.without_card(face), Counter({**held, face: held[face] + 1})
+        case "discard":
+            if not held[face]:
+                raise InputError("nobody holds such a card")
+            decks, held = decks.with_card(face, in_deck=False), Counter({**held, face: held[face] - 1})
+        case "return":
+            decks = decks.without_card(face).with_card(face, in_deck=True)
+        case "remove":
+            decks = decks.without_card(face)
+        case "add":
+            decks = decks.with_card(face, in_deck=True)
         case "recover":
-            return replace(before, decks=decks.with_deck_size(decks.deck_size + move.cards))
+            decks = decks.with_deck_size(decks.deck_size + move.cards)
         case "left":
             if move.cards > decks.cards.total():
                 raise InputError(f"the deck and the pile have only {decks.cards.total()} cards together")
-            return replace(before, decks=decks.with_deck_size(move.cards))
+            decks = decks.with_deck_size(move.cards)
         case "revive":
-            return Knowledge(decks.with_deck_size(decks.cards.total()), before.held, before.revivals + 1)
-        case "draw":
-            zone = DECK if decks.deck_size else PILE
-            cursed = before.cursed or (zone, face) == (PILE, CURSE)
-            return replace(before, decks=_without(decks, face, zone).with_card(face, PILE), cursed=cursed)
-        case "keep":
-            return replace(before, decks=_without(decks, face, PILE), held=before.held + Counter([face]))
-        case "return":
-            return replace(before, decks=_without(decks, face, PILE).with_card(face, DECK))
-        case "remove":
-            return replace(before, decks=_without(decks, face, PILE))
-        case "discard":
-            if not before.held[face]:
-                raise InputError("nobody holds such a card")
-            return replace(before, decks=_with(decks, face, PILE), held=before.held - Counter([face]))
-        case _:
-            return replace(before, decks=_with(decks, face, DECK))
-
-
-def _with(decks: PossibleDecks, face: Face, zone: int) -> PossibleDecks:
-    if decks.deck_size + decks.pile_size >= limits.DECK:
+            decks, revivals, cursed = decks.with_deck_size(decks.cards.total()), revivals + 1, False
+    if decks.deck_size + decks.pile_size > limits.DECK:
         raise InputError(f"the deck and the pile would have more cards than the limit of {limits.DECK}")
-    return decks.with_card(face, zone)
+    return Knowledge(decks, held, revivals, cursed)
 
 
-def _without(decks: PossibleDecks, face: Face, zone: int) -> PossibleDecks:
-    if after := decks.without_card(face, zone):
-        return after
-    raise InputError(
-        f"no such card can be in the {'deck' if zone == DECK else 'pile'} "
-        f'(to correct the record, put "return {face}", "discard {face}" or "add {face}" before this move)'
-    )
+def _require_possible(steps: Sequence[_Step]) -> None:
+    """Raise InputError for the first of some moves after which no deck is possible.
+
+    Only the last step is checked unless it fails, because that check takes far longer than a move.
+    """
+    if steps and not steps[-1][-1].is_possible:
+        number, move, deck_size, _ = next(step for step in steps if not step[-1].is_possible)
+        zone, face = "deck" if move.verb == "draw" and deck_size else "pile", move.face
+        advice = f'to correct the record, put "return {face}", "discard {face}" or "add {face}" before this move'
+        raise _refusal(number, move, f"no such card can be in the {zone} ({advice})")
+
+
+def _refusal(number: int, move: TableMove, cause: str) -> InputError:
+    return InputError(f'moves: "{move}" (move {number}, counting each card): {cause}')

@@ -4,8 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import comb
 from numbers import Integral
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypedDict, cast
+
+import numpy as np
 
 from sim7c import limits, notes
 from sim7c.content import setup
@@ -16,7 +19,7 @@ from sim7c.content.scenario import Scenario
 from sim7c.content.standins import assumptions_in_play
 from sim7c.errors import InputError
 from sim7c.odds.moves import Knowledge, after_moves
-from sim7c.odds.unseen import DECK, PossibleDecks
+from sim7c.odds.unseen import PossibleDecks
 
 Faces = str | Iterable[str] | Mapping[str, int]
 """Action cards given by their star icons: a text like `"2x* *L curse"`, a list, or a mapping to numbers of copies."""
@@ -28,56 +31,45 @@ Moves = str | Sequence[str]
 _EXACT_WORK, _OVERHEAD_IN_CARDS = 2000, 5
 
 
-@dataclass(frozen=True)
-class KnownCards:
-    """The players' description of their deck, discard pile and held cards.
+class KnownCards(TypedDict, total=False):
+    """The options that describe the cards of a real game. They apply in this order, and None means "not given"."""
 
-    If `deck` is None, the deck is a full one without the cards in `pile` and `held`. `extra` lists cards to add to it.
-    Then `unseen` cards of the pile go back, the `moves` are made, and cards are discarded unseen until `left` remain.
+    curse_count: int | None  # the curses in play; each adds a Curse card to the full deck
+    deck: Faces | None  # the cards in the deck now, in place of the full deck less `pile` and `held`
+    extra: Faces  # cards that were added to the deck, such as Advanced Skills
+    pile: Faces  # the cards in the discard pile
+    held: Faces  # the cards in hands and items
+    unseen: int | None  # how many cards of `pile` have gone back into the deck, with nobody seeing which
+    moves: Moves  # what has happened since
+    left: int | None  # the size of the deck now, if the other cards left it without being recorded
+    held_count: int | None  # with `left`: how many of those cards are in hands and items, and not in the pile
+    pile_curses: int | None  # with `left`: the number of Curse cards in the pile
+    revivals_used: int | None  # how many of the mode's revivals are gone
+
+
+def combined(file: TableFile, given: KnownCards) -> KnownCards:
+    """Return the cards that a table file describes, combined with those of a call's options.
+
+    A given deck or number replaces the file's, the other cards are added together, and the given moves follow the
+    file's. A deck lists its own Curse cards, so it replaces the file's count of curses too.
+
+    Raises:
+        InputError: If there are both a deck and held cards, since the deck may or may not include those cards.
+            Only a table file may have both, and its held cards are then taken out of its deck.
     """
-
-    deck: Faces | None = None
-    pile: Faces = ""
-    held: Faces = ""
-    extra: Faces = ""
-    curse_count: int | None = None
-    unseen: int | None = None
-    moves: Moves = ""
-    left: int | None = None
-    pile_curses: int | None = None
-    revivals_used: int | None = None
-
-    def over(self, file: TableFile) -> "KnownCards":
-        """Return these cards combined with those that a saved table file describes.
-
-        A deck or a number given here replaces the file's, the other cards are added together, and these moves follow
-        the file's. A deck lists its own Curse cards, so it replaces the file's count of curses too.
-
-        Raises:
-            InputError: If there are both a deck and held cards, since the deck may or may not include those cards.
-                Only a table file may have both, and its held cards are then taken out of its deck.
-        """
-        deck = file.deck if self.deck is None else self.deck
-        own_held = _counted("held", self.held)
-        if deck is not None and (own_held or _counted("held", file.held)):
-            if own_held or self.deck is not None:
-                raise InputError(
-                    "deck and held: it is not clear whether the deck includes the held cards "
-                    "(list only the cards that are in the deck now, and leave out held)"
-                )
-            notes.warn("the table has both deck and held, so the held cards are taken out of that deck")
-
-        def both(name: str) -> dict[str, int]:
-            cards = _counted(name, getattr(file, name)) + _counted(name, getattr(self, name))
-            return {str(face): copies for face, copies in cards.items()}
-
-        curse_count = file.curse_count if self.curse_count is None and self.deck is None else self.curse_count
-        numbers = {
-            name: getattr(file if getattr(self, name) is None else self, name)
-            for name in ("unseen", "left", "pile_curses", "revivals_used")
-        }
-        moves = f"{file.moves}, {moves_as_text(self.moves)}"
-        return KnownCards(deck, both("pile"), both("held"), both("extra"), curse_count, moves=moves, **numbers)
+    own: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    known = file.model_dump() | ({"curse_count": None} if "deck" in own else {}) | own
+    for name in ("pile", "held", "extra"):
+        cards = _counted(name, getattr(file, name)) + _counted(name, own.get(name, ""))
+        known[name] = {str(face): copies for face, copies in cards.items()}
+    if known["deck"] is not None and known["held"]:
+        if "deck" in own or _counted("held", own.get("held", "")):
+            raise InputError(
+                "deck and held: it is not clear whether the deck includes the held cards "
+                "(list only the cards that are in the deck now, and leave out held)"
+            )
+        notes.warn("the table has both deck and held, so the held cards are taken out of that deck")
+    return cast(KnownCards, known | {"moves": f"{file.moves}, {moves_as_text(own.get('moves', ''))}"})
 
 
 class Split(NamedTuple):
@@ -100,6 +92,10 @@ class DeckState:
     auto_success: int
     # The settings of the rules and modes in play whose values are assumptions, such as "rules.halves".
     assumed: tuple[str, ...] = ()
+    # The number of cards in hands and items whose faces nobody recorded. `decks` counts them as part of the pile.
+    held_unseen: int = 0
+    # Whether the players gave no such number, so that it is the most that the rules allow.
+    assumes_full_hands: bool = False
 
     @property
     def decks(self) -> PossibleDecks:
@@ -109,12 +105,12 @@ class DeckState:
     @property
     def cards(self) -> int:
         """The number of cards in the deck and the discard pile together."""
-        return self.decks.deck_size + self.decks.pile_size
+        return self.decks.deck_size + self.decks.pile_size - self.held_unseen
 
     @property
     def whole_deck(self) -> int:
         """The number of Action cards that the party has, counting those in hands and items."""
-        return self.cards + self.knowledge.held.total()
+        return self.cards + self.held_unseen + self.knowledge.held.total()
 
     @property
     def revivals_left(self) -> int:
@@ -125,7 +121,9 @@ class DeckState:
     def splits(self) -> list[Split] | None:
         """Every possible deck with its discard pile, or None if there are so many that the odds must be sampled."""
         decks, cards = self.decks.listed(_EXACT_WORK // (self.cards + _OVERHEAD_IN_CARDS)), self.decks.cards
-        return None if decks is None else [Split(chance, deck, cards - deck) for chance, deck in decks]
+        return (
+            None if decks is None or self.held_unseen else [Split(chance, deck, cards - deck) for chance, deck in decks]
+        )
 
     @property
     def certain(self) -> Split | None:
@@ -139,7 +137,13 @@ class DeckState:
 
     def with_deck_size(self, size: int) -> "DeckState":
         """Return the position after cards have moved unseen between the deck and the pile until the deck has `size`."""
-        return replace(self, knowledge=replace(self.knowledge, decks=self.decks.with_deck_size(size)))
+        return replace(self, knowledge=self.knowledge._replace(decks=self.decks.with_deck_size(size)))
+
+    def reshuffled(self) -> "DeckState":
+        """Return the position after the whole pile has gone back into the deck. Hands that were assumed go back too."""
+        held, whole = 0 if self.assumes_full_hands else self.held_unseen, PossibleDecks.known(self.decks.copies, {})
+        decks = _counted_only(whole, whole.deck_size - held, held, None)
+        return replace(self, knowledge=self.knowledge._replace(decks=decks), held_unseen=held)
 
     def always_succeeds(self, draw: int) -> bool:
         """Return whether the house rule `rules.auto_success` makes a draw of `draw` cards succeed."""
@@ -150,17 +154,18 @@ def position(scenario: Scenario, known: KnownCards, *, players: int, mode: str) 
     """Return the deck and discard pile for a scenario, player count and mode, given what the players know of them."""
     content = scenario.content
     modes = setup.combined_mode(content, mode)
-    pile, held = _counted("pile", known.pile), _counted("held", known.held)
-    if known.deck is None:
-        curses = len(scenario.curses) or 1 if known.curse_count is None else known.curse_count
+    pile, held = _counted("pile", known.get("pile", "")), _counted("held", known.get("held", ""))
+    given_deck, curse_count = known.get("deck"), known.get("curse_count")
+    if given_deck is None:
+        curses = len(scenario.curses) or 1 if curse_count is None else curse_count
         deck = setup.deck_faces(content, players, modes, curses)
         gone = pile + held
-    elif known.curse_count is not None:
+    elif curse_count is not None:
         raise InputError("curse-count: a given deck is the whole deck, so list its Curse cards in it")
     else:
         setup.seats(content, players, modes)
-        deck, gone = _counted("deck", known.deck), held
-    deck += _counted("extra", known.extra)
+        deck, gone = _counted("deck", given_deck), held
+    deck += _counted("extra", known.get("extra", ""))
     for face, copies in gone.items():
         if copies > deck[face]:
             options = " and ".join(name for name, cards in (("pile", pile), ("held", held)) if cards[face])
@@ -177,44 +182,70 @@ def position(scenario: Scenario, known: KnownCards, *, players: int, mode: str) 
         if assumption.path.startswith(("rules", "modes"))
     )
     single = content.rules.halves == "single"
-    return DeckState(_knowledge(deck, pile, held, known), players, modes, single, content.rules.auto_success, assumed)
+    state = DeckState(_knowledge(deck, pile, held, known), players, modes, single, content.rules.auto_success, assumed)
+    each = content.rules.limits_for(players)
+    return _after_counts(state, known, most_held=players * (each.skill_hand + each.items * each.item_size))
 
 
 def _knowledge(deck: Counter[Face], pile: Counter[Face], held: Counter[Face], known: KnownCards) -> Knowledge:
-    """Return what is known once the unseen cards, the moves and the counts in `known` are applied to these cards."""
-    if (known.unseen or 0) > pile.total():
-        raise InputError(f"unseen: {known.unseen} cards cannot have gone back from a pile of {pile.total()}")
+    """Return what is known once the unseen cards, the moves and the revivals in `known` are applied to these cards."""
+    if (unseen := known.get("unseen") or 0) > pile.total():
+        raise InputError(f"unseen: {unseen} cards cannot have gone back from a pile of {pile.total()}")
     try:
-        moves = parse_moves(str(moves_as_text(known.moves)))
+        moves = parse_moves(str(moves_as_text(known.get("moves", ""))))
     except InputError as error:
         raise InputError(f"moves: {error}") from None
-    if known.unseen:
-        moves.insert(0, TableMove("recover", cards=known.unseen))
-    if known.pile_curses is not None and (moves or known.left is None):
-        raise InputError("pile-curses: it needs --left, and cannot be combined with unseen or moves")
-    knowledge = after_moves(deck, pile, held, moves)
-    decks = knowledge.decks
-    if known.left is not None:
-        if known.left > decks.deck_size:
-            raise InputError(f"left: the deck has only {decks.deck_size} cards, not {known.left}")
-        if known.pile_curses is None:
-            decks = decks.with_deck_size(known.left)
-        else:
-            decks = _with_counted_curses(deck, pile, known.left, known.pile_curses)
-    return replace(knowledge, decks=decks, revivals=knowledge.revivals + (known.revivals_used or 0))
+    knowledge = after_moves(deck, pile, held, [TableMove("recover", cards=unseen), *moves] if unseen else moves)
+    return knowledge._replace(revivals=knowledge.revivals + (known.get("revivals_used") or 0))
 
 
-def _with_counted_curses(deck: Counter[Face], pile: Counter[Face], left: int, pile_curses: int) -> PossibleDecks:
-    """Discard cards unseen until the deck has `left`, given that the pile then has `pile_curses` Curse cards."""
-    curses, skills = deck[CURSE] + pile[CURSE], deck - Counter({CURSE: deck[CURSE]})
-    fewest, most = max(pile[CURSE], curses - left), min(curses, curses - left + skills.total())
-    if not fewest <= pile_curses <= most:
-        raise InputError(f"pile-curses: with {left} cards in the deck it is from {fewest} to {most}, not {pile_curses}")
-    deck_curses = curses - pile_curses
-    decks = PossibleDecks.known(skills, {**pile, CURSE: pile_curses}).with_deck_size(left - deck_curses)
-    for _ in range(deck_curses):
-        decks = decks.with_card(CURSE, DECK)
-    return decks
+def _after_counts(state: DeckState, known: KnownCards, *, most_held: int) -> DeckState:
+    """Return the position once the counts `left`, `held_count` and `pile_curses` are applied.
+
+    If nothing is known of a full deck but its size, the hands and items are assumed to be full, with up to `most_held`
+    cards. That gives the highest risk of death that the count allows, and leaves the odds of the deck as they are.
+    """
+    decks, left, held, pile_curses = state.decks, known.get("left"), known.get("held_count"), known.get("pile_curses")
+    if held is not None and (left is None or decks.pile_size):
+        raise InputError("held-count: it needs --left, and cannot be combined with a recorded pile")
+    if pile_curses is not None and (left is None or not state.certain):
+        raise InputError("pile-curses: it needs --left, and cannot be combined with cards that moved unseen")
+    if left is None:
+        return state
+    if left > decks.deck_size:
+        raise InputError(f"left: the deck has only {decks.deck_size} cards, not {left}")
+    counted = _counted_only(decks, left, held or 0, pile_curses)
+    is_assumed = held is None and known.get("deck") is None and not (decks.pile_size or state.knowledge.held.total())
+    if is_assumed:
+        held = min(most_held, counted.pile_size - int(np.flatnonzero(counted.pile_curses())[-1]))
+    knowledge = state.knowledge._replace(decks=counted)
+    return replace(state, knowledge=knowledge, held_unseen=held or 0, assumes_full_hands=is_assumed and bool(held))
+
+
+def _counted_only(decks: PossibleDecks, left: int, held: int, pile_curses: int | None) -> PossibleDecks:
+    """Return the decks after `held` random Skill cards have gone to hands, and then others to the pile, all unseen.
+
+    The deck then has `left` cards, and the pile has `pile_curses` Curse cards unless that is None. If either `held` or
+    `pile_curses` is given, the deck must be certain beforehand.
+    """
+    after = decks.with_deck_size(left)
+    if not held and pile_curses is None:
+        return after
+    in_all, in_deck = decks.copies[CURSE], round(decks.average_deck()[CURSE])
+    skills = decks.deck_size - in_deck - held
+    if held > (most := decks.deck_size - max(left, in_deck)):
+        raise InputError(f"held-count: with {left} cards in the deck it is at most {most}, not {held}")
+    # The Curse cards that stay in the deck follow a hypergeometric distribution.
+    ways = np.array(
+        [comb(in_deck, n) * comb(skills, left - n) if n <= left else 0 for n in range(in_all, -1, -1)], float
+    )
+    if pile_curses is not None:
+        fewest, most = np.flatnonzero(ways)[[0, -1]].tolist()
+        if not fewest <= pile_curses <= most:
+            cause = f"with {left} cards in the deck it is from {fewest} to {most}, not {pile_curses}"
+            raise InputError(f"pile-curses: {cause}")
+        ways *= np.arange(in_all + 1) == pile_curses
+    return after.with_pile_curses(ways / ways.sum())
 
 
 def _counted(option: str, faces: Faces) -> Counter[Face]:

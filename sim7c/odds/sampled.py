@@ -5,21 +5,23 @@ for each face and a column for each sample, so taking out a card is one comparis
 """
 
 from functools import lru_cache
-from math import comb
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim7c.content.language.faces import CURSE
+from sim7c import limits
 from sim7c.kernel.stars import count_pairs
+from sim7c.odds import chains
+from sim7c.odds.chains import Counts
 from sim7c.odds.exact import Table, at_least_given_survival
-from sim7c.odds.unseen import DECK, FIRST_FACE, FIRST_MIXED, IN_DECK, Counts, PossibleDecks
+from sim7c.odds.unseen import PossibleDecks
 
 SAMPLES = 131_072
 """The number of decks that are sampled. It gives a chance a standard error of at most 0.14 percentage points."""
 
-USUAL_DRAW = 14
-"""Draws of up to this many cards are sampled apart from larger ones, which take longer and are seldom needed."""
+DRAW_LIMITS = (9, 15, limits.DECK)
+"""Draws are sampled only up to the first of these sizes that is enough, since large ones are slow and seldom needed."""
 
 _FEWEST_TO_THIN = 8192
 
@@ -27,70 +29,46 @@ _FEWEST_TO_THIN = 8192
 @lru_cache(maxsize=4)
 def sampled_decks(possible: PossibleDecks) -> Counts:
     """Return `SAMPLES` random decks, as the copies of each face, indexed by [face, sample]."""
-    random = np.random.default_rng([possible.seed, 1])
-    # Systematic sampling gives each hypothesis its share of the samples, rounded up or down at random.
-    totals = possible.weights.cumsum()
-    repeats = np.diff((totals / totals[-1] * SAMPLES + random.random()).astype(np.intp), prepend=0)
-    groups = possible.groups.transpose(1, 2, 0)
-    decks = groups[DECK, FIRST_FACE:].cumsum(axis=0, dtype=np.int8).repeat(repeats, axis=1)
-    for group in groups[FIRST_MIXED:]:
-        cards = group[FIRST_FACE:].cumsum(axis=0, dtype=np.int8).repeat(repeats, axis=1)
-        in_deck = group[IN_DECK].repeat(repeats)
-        decks += cards
-        for taken in range(in_deck.max()):
-            places = np.maximum(_random_places(cards[-1], random), (in_deck <= taken) * cards[-1])
-            cards -= (cards > places).view(np.int8)
-        decks -= cards
-    return np.diff(decks, axis=0, prepend=np.int8(0))
+    return chains.sample(possible.weights, SAMPLES, np.random.default_rng(1))
 
 
-def sampled_survival(possible: PossibleDecks, max_draw: int) -> Table:
-    """Return for each size of draw the estimated chance of taking no Curse card from the discard pile."""
-    curses, in_pile = possible.cards[CURSE], possible.pile_size
-    if not curses or max_draw <= possible.deck_size:
-        return np.ones(max_draw + 1)
-    samples = np.bincount(curses - sampled_decks(possible)[possible.faces.index(CURSE)])
-    from_pile = np.clip(np.arange(max_draw + 1) - possible.deck_size, 0, in_pile).tolist()
-    chances = [
-        [comb(in_pile - fatal, taken) / comb(in_pile, taken) for fatal in range(len(samples))] for taken in from_pile
-    ]
-    survival: Table = np.array(chances) @ samples / SAMPLES
-    return survival
+def sampled_grid(possible: PossibleDecks, held: int, *, max_draw: int, seven_worth: int, single: bool) -> Table:
+    """Return the estimated chance of at least `need` successes for a party that survives, by `[need, draw]`.
 
-
-def sampled_grid(possible: PossibleDecks, *, max_draw: int, seven_worth: int, single: bool) -> Table:
-    """Return the estimated chance to get at least `need` successes and survive, by `[need, draw]`."""
-    cards = possible.cards.total()
-    hands = _count_hands(possible, min(USUAL_DRAW, cards) if max_draw <= USUAL_DRAW else cards, seven_worth, single)
-    return at_least_given_survival(hands, max_draw) * sampled_survival(possible, max_draw)
+    `held` random cards of the pile, none of them a Curse card, are really in hands and items.
+    """
+    most = min(next(limit for limit in DRAW_LIMITS if limit >= max_draw), possible.cards.total() - held)
+    by_sevens = _count_hands(possible, held, most, single)
+    _, sevens, stars = by_sevens.shape
+    hands = np.zeros((most + 1, stars + sevens * seven_worth))
+    for count in range(sevens):
+        hands[:, count * seven_worth : count * seven_worth + stars] += by_sevens[:, count]
+    return at_least_given_survival(hands, max_draw)
 
 
 @lru_cache(maxsize=8)
-def _count_hands(possible: PossibleDecks, max_draw: int, seven_worth: int, single: bool) -> Table:
-    """Draw from each sampled deck and then its pile, and count the survivors by [cards drawn, successes]."""
-    random, decks = np.random.default_rng([possible.seed, 2]), sampled_decks(possible)
-    in_play = possible.cards
-    # Group the cards by the symbols that decide success: which halves of a star they show, and how many whole stars.
-    # Each group becomes one row of the count tables below. Curse cards come first, and the rest are sorted by halves.
-    kinds = [
-        (-1 if face.curse else face.left + 2 * face.right, face.stars + face.sevens * seven_worth)
-        for face in possible.faces
-    ]
-    rows = sorted({(-1, 0), *kinds})
-    ends = [sum(halves <= limit for halves, _ in rows) - 1 for limit in range(4)]
-    star_steps = -np.diff([stars for _, stars in rows], append=0)
-    cards, totals = np.zeros((len(rows), SAMPLES), np.int8), np.zeros((len(rows), 1), np.int8)
-    for face, kind, copies in zip(possible.faces, kinds, decks, strict=True):
-        cards[rows.index(kind) :] += copies
-        totals[rows.index(kind) :] += in_play[face]
+def _count_hands(possible: PossibleDecks, held: int, max_draw: int, single: bool) -> Table:
+    """Draw from each sampled deck and then its pile, and count the survivors by [cards drawn, sevens, stars]."""
+    random, in_play = np.random.default_rng(2), possible.copies
+    # Each face is one row of the count tables below. Curse cards come first, and the rest are sorted by their halves.
+    faces = sorted(possible.faces, key=lambda face: (not face.curse, face.left + 2 * face.right, face.sevens))
+    ends = [sum(face.left + 2 * face.right <= limit for face in faces) - 1 for limit in range(4)]
+    decks = sampled_decks(possible)
+    cards = np.array([*accumulate(decks[possible.faces.index(face)] for face in faces)])
+    totals = np.cumsum([[in_play[face]] for face in faces], axis=0, dtype=np.int8)
     piles, drawn, fatal = totals - cards, np.zeros_like(cards), np.zeros(SAMPLES, bool)
 
-    most = in_play.total() + sum(stars * in_play[face] for face, (_, stars) in zip(possible.faces, kinds, strict=True))
-    hands = np.zeros((max_draw + 1, most + 1))
-    hands[0, 0] = SAMPLES
+    # A hand's sevens and stars are counted as one number, which is its place in a flattened row of `hands`.
+    stars = 1 + sum((face.stars + 1) * in_play[face] for face in faces)
+    hands = np.zeros((max_draw + 1, 1 + sum(face.sevens * in_play[face] for face in faces), stars))
+    hands[0, 0, 0], places = SAMPLES, hands[0].size
+    steps = -np.diff([face.sevens * stars + face.stars for face in faces], append=0)
+    steps = steps.astype(np.int16 if places < 2**15 - 1 else np.int32)
     for count in range(max_draw):
         if count == possible.deck_size:
             cards = piles
+            for _ in range(held):
+                cards -= (cards > cards[0] + _random_places(cards[-1] - cards[0], random)).view(np.int8)
         taken = cards > _random_places(cards[-1], random)
         cards -= taken.view(np.int8)
         drawn += taken.view(np.int8)
@@ -102,15 +80,15 @@ def _count_hands(possible: PossibleDecks, max_draw: int, seven_worth: int, singl
             kept = np.flatnonzero(~fatal)[:: 2 if len(fatal) > _FEWEST_TO_THIN else 1]
             cards, drawn, fatal = cards.take(kept, axis=1), drawn.take(kept, axis=1), fatal[kept]
         plain, left, right, both = (drawn[end] for end in ends)
-        successes = count_pairs(left - plain, right - left, both - right, single).astype(np.int16)
-        for row in np.flatnonzero(star_steps):
-            successes += drawn[row] * np.int16(star_steps[row])
-        hands[count + 1] = np.bincount((successes + 1) * ~fatal, minlength=most + 2)[1:]
+        shown = count_pairs(left - plain, right - left, both - right, single).astype(steps.dtype)
+        for row in np.flatnonzero(steps):
+            shown += drawn[row] * steps[row]
+        hands[count + 1].flat = np.bincount((shown + 1) * ~fatal, minlength=places + 1)[1:]
     return hands
 
 
 def _random_places(sizes: Counts, random: np.random.Generator) -> NDArray[np.int8]:
     """Return for each entry of `sizes` a random whole number from 0 to that size minus 1, or 0 for a size of 0."""
-    bits = random.bit_generator.random_raw(-(-len(sizes) // 4)).view(np.uint16)[: len(sizes)]
+    bits = chains.random_bits(len(sizes), random)
     places: NDArray[np.int8] = (bits.astype(np.uint32) * sizes.view(np.uint8) >> 16).astype(np.int8)
     return places

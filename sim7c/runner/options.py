@@ -76,7 +76,7 @@ def with_play_options(**own_defaults: Any) -> Callable[[Callable[P, R]], Callabl
         signature = inspect.signature(function)
         *own, options = signature.parameters.values()
         types = get_args(options.annotation)[0].__annotations__
-        defaults = {name: own_defaults.get(name, default) for name, default in DEFAULTS.items() if name in types}
+        defaults = {name: default for name, default in {**DEFAULTS, **own_defaults}.items() if name in types}
         shared = [
             inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=types[name])
             for name, default in defaults.items()

@@ -27,15 +27,17 @@ def table_keys(table: TrackedGame, cards: TrackedCards | None = None) -> dict[st
     `cards` is given, it is used instead of the game's own cards.
     """
     cards = cards or table.cards
+    removals = [f"remove {faces_text(cards.removed)}"] if cards.removed else []  # They leave by way of the pile.
     keys = {
         "players": table.players,
         "mode": table.mode,
         "curse_count": table.curse_count,
-        "pile": faces_text(cards.pile),
-        "held": faces_text(Counter(cards.held) + Counter(cards.removed)),
+        "pile": faces_text(Counter(cards.pile) + Counter(cards.removed)),
+        "held": faces_text(cards.held),
         "extra": faces_text(cards.extra),
-        "moves": _moves_text(cards.moves),
+        "moves": _moves_text([*removals, *cards.moves]),
         "left": cards.left,
+        "held_count": cards.held_count,
         "pile_curses": cards.pile_curses,
         "revivals_used": int(table.card_777_used),
     }
@@ -57,14 +59,14 @@ def cards_now(table: TrackedGame, cards: TrackedCards | None = None) -> sim7c.Ta
 
 
 def held_now(table: TrackedGame) -> Counter[str]:
-    """Return the cards that are in hands and items now."""
-    return _whole_numbers(cards_now(table).held) - Counter(table.cards.removed)
+    """Return the cards that are in hands and items now, as far as their faces are recorded."""
+    return Counter() if table.is_light else +_whole_numbers(cards_now(table).held)
 
 
 def all_cards(table: TrackedGame, cards: TrackedCards | None = None) -> Counter[str]:
     """Return the cards of the deck, the discard pile and the hands together."""
-    now, removed = cards_now(table, cards), (cards or table.cards).removed
-    return _whole_numbers(now.deck, now.pile, now.held) - Counter(removed)
+    now = cards_now(table, cards)
+    return _whole_numbers(now.deck, now.pile, now.held)
 
 
 def recounted(table: TrackedGame) -> TrackedCards:
@@ -77,24 +79,29 @@ def recounted(table: TrackedGame) -> TrackedCards:
 def typed_cards(table: TrackedGame, pile: str, held: str, extra: str) -> TrackedCards:
     """Parse the typed lists of discarded, held and added cards. Raises InputError if the deck lacks such cards."""
     removed = Counter(table.cards.removed)
-    keys = table_keys(table, TrackedCards()) | {"pile": pile, "held": f"{held} {faces_text(removed)}", "extra": extra}
-    found = _table_cards(**keys)
+    keys = table_keys(table, TrackedCards(removed=removed))
+    found = _table_cards(**keys | {"pile": f"{pile} {faces_text(removed)}", "held": held, "extra": extra})
     return TrackedCards(
         pile=_whole_numbers(found.pile),
-        held=_whole_numbers(found.held) - removed,
-        extra=_whole_numbers(found.deck, found.pile, found.held) - all_cards(table, TrackedCards()),
+        held=_whole_numbers(found.held),
+        extra=_whole_numbers(found.deck, found.pile, found.held) + removed - all_cards(table, TrackedCards()),
         removed=removed,
     )
 
 
-def counted_only(table: TrackedGame, left: int, pile_curses: int | None) -> TrackedCards:
-    """Return a record that only counts the deck and the pile's Curse cards. Each count is kept within its range."""
-    cards = TrackedCards(extra=table.cards.extra, removed=table.cards.removed)
-    in_play = all_cards(table, cards)
-    cards.left = min(max(left, 0), in_play.total())
-    if pile_curses is not None:
-        curses = in_play["curse"]
-        cards.pile_curses = min(max(pile_curses, curses - cards.left), curses, in_play.total() - cards.left)
+def counted_only(table: TrackedGame, **counts: int | None) -> TrackedCards:
+    """Return the record of a game that only counts cards, with new values for `left`, `held_count` or `pile_curses`.
+
+    Each count is kept within the range that those before it allow.
+    """
+    cards = table.cards.model_copy(update=counts)
+    in_play = all_cards(table, TrackedCards(extra=cards.extra, removed=cards.removed))
+    total, curses = in_play.total(), in_play["curse"]
+    cards.left = left = min(max(cards.left or 0, 0), total)
+    if cards.held_count is not None:
+        cards.held_count = min(cards.held_count, total - max(left, curses))
+    if cards.pile_curses is not None:
+        cards.pile_curses = min(max(cards.pile_curses, curses - left), curses, total - left - (cards.held_count or 0))
     return cards
 
 

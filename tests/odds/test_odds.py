@@ -230,6 +230,8 @@ def test_a_stand_in_mode_is_named_as_one():
         (["--moves", "add 83x*"], "limit of 127"),
         (["--moves", "recover 10001"], "limit of 10,000"),
         (["--pile-curses", 2], "it needs --left"),
+        (["--held-count", 2], "held-count: it needs --left"),
+        (["--left", 40, "--held-count", 6], "with 40 cards in the deck it is at most 5, not 6"),
         (["--left", 2, "--pile-curses", 2], "with 2 cards in the deck it is from 3 to 5, not 2"),
         (["--death-cost", -1], "death-cost: "),
         (["--deck", "*", "--curse-count", 2], "whole deck"),

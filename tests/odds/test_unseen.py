@@ -4,8 +4,8 @@ import random
 from collections import Counter, defaultdict
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, reduce
-from itertools import pairwise
+from functools import cache
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
@@ -13,7 +13,7 @@ import pytest
 import sim7c
 from sim7c.compiler.jit import interpreted
 from sim7c.content.readers.tablefiles import parse_moves
-from sim7c.odds import position as positions, sampled, unseen
+from sim7c.odds import position as positions, sampled
 from sim7c.odds.chances import Chances
 from sim7c.odds.moves import after_move
 from tests.support import enumeration
@@ -89,8 +89,7 @@ def assert_odds_match(odds, splits, *, sevens, tolerance):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_several_unseen_recoveries_and_later_draws_equal_an_enumeration(seed, monkeypatch):
-    monkeypatch.setattr(unseen, "_MAX_GROUPS", 4 if seed % 2 else 8)  # With 4, old groups must be dissolved.
+def test_several_unseen_recoveries_and_later_draws_equal_an_enumeration(seed):
     moves, splits = random_game(seed, SMALL, 24)
     assert sum(move.startswith("recover") for move in moves) >= 3
     odds = sim7c.draw_odds(deck=SMALL, moves=moves, sevens=1, max_draw=8, scenario=core())
@@ -101,35 +100,58 @@ def test_several_unseen_recoveries_and_later_draws_equal_an_enumeration(seed, mo
 @pytest.mark.parametrize("seed", range(3))
 def test_sampled_odds_are_within_half_a_point_and_say_so(seed, monkeypatch):
     moves, splits = random_game(seed, [*SMALL, "*L"], 30)
-    start = positions.position(core(), positions.KnownCards(deck=[*SMALL, "*L"]), players=1, mode="normal").knowledge
-    knowledge = replace(start, decks=replace(start.decks, exact=False))
-    for move in parse_moves(", ".join(moves)):
-        knowledge = after_move(knowledge, move)
-    monkeypatch.setattr(positions, "after_moves", lambda *arguments: knowledge)
-    odds = sim7c.draw_odds(sevens=2, max_draw=7, scenario=core())
+    monkeypatch.setattr(positions, "_EXACT_WORK", 0)
+    odds = sim7c.draw_odds(deck=[*SMALL, "*L"], moves=moves, sevens=2, max_draw=7, scenario=core())
     assert not odds.exact and "Sampled" in odds.notes[0]
     assert_odds_match(odds, splits, sevens=2, tolerance=0.005)
 
 
-def test_the_particle_filter_is_within_half_a_point_of_keeping_every_hypothesis():
-    """The deck is kept low and never refilled, so that much is unknown and each card matters."""
-    start = positions.position(core(), positions.KnownCards(), players=1, mode="normal").knowledge
-    dice, deck, moves = random.Random(0), sorted(map(str, start.decks.cards.elements())), []
-    pile = []
-    for draws, meal in [(37, 6), (6, 6), (5, 5), (8, 0)]:
-        for _ in range(draws):
-            pile.append(deck.pop(dice.randrange(len(deck))))
+LARGE = {"curse": 4, "L": 4, "R7": 4, "*": 5, "*L": 5, "*R": 6, "**": 2}
+DECKS = np.indices([copies + 1 for copies in LARGE.values()], np.int8)  # The copies of each face in every deck.
+
+
+def moved_one(chances, step):
+    """Return the chance of each deck after a random card has joined it from the pile (step 1) or left it (step -1)."""
+    movable = [copies - decks if step > 0 else decks for copies, decks in zip(LARGE.values(), DECKS, strict=True)]
+    after = sum(np.roll(chances * cards, step, axis) for axis, cards in enumerate(movable))
+    return after / after.sum()
+
+
+@pytest.mark.parametrize(("level", "order"), [(3, "shuffled"), (12, "shuffled"), (8, "stars and blanks in turn")])
+def test_odds_after_many_meals_are_within_half_a_point_of_following_every_deck(level, order):
+    """The deck is drawn down to `level` cards before each meal. Sorted draws make the faces depend on each other."""
+    dice, deck, pile, moves = random.Random(level), list(Counter(LARGE).elements()), [], []
+    chances = (DECKS.sum(axis=0) == len(deck)).astype(float)
+    for meal in range(7):
+        while len(deck) > level:
+            dice.shuffle(deck)
+            if order != "shuffled":
+                deck.sort(key=lambda face: ("*" in face) == bool(meal % 2))
+            pile.append(deck.pop())
             moves.append(f"draw {pile[-1]}")
-        deck += [pile.pop(dice.randrange(len(pile))) for _ in range(meal)]
-        moves.append(f"recover {meal}")
-    filtered, complete = (
-        reduce(
-            after_move, parse_moves(", ".join(moves)), replace(start, decks=replace(start.decks, capacity=most))
-        ).decks
-        for most in (2000, 200_000)
-    )
-    assert complete.exact and not filtered.exact
-    assert filtered.average_deck() == pytest.approx(complete.average_deck(), abs=0.0025 * len(deck))
+            axis = list(LARGE).index(pile[-1])
+            chances = np.roll(chances * DECKS[axis], -1, axis)
+        for _ in range(4):
+            deck.append(pile.pop(dice.randrange(len(pile))))
+            chances = moved_one(chances, 1)
+        moves.append("recover 4")
+    odds = sim7c.draw_odds(deck=LARGE, moves=moves, sevens=1, max_draw=7, scenario=core())
+    assert not odds.exact
+    # A hand is what remains of the deck when the other cards have left it at random.
+    for draw in range(len(deck), 0, -1):
+        if draw <= 7:
+            hands = [list(Counter(dict(zip(LARGE, hand, strict=True))).elements()) for hand in np.argwhere(chances)]
+            shown = np.array([enumeration.successes(hand, 1, "chain") for hand in hands])
+            expected = [chances[chances > 0][shown >= need].sum() for need in odds.success.index]
+            assert odds.success[draw].tolist() == pytest.approx(expected, abs=0.005)
+        chances = moved_one(chances, -1)
+
+
+def test_an_impossible_move_is_named_though_others_follow_it():
+    """Only one card went back, so a second one cannot be drawn."""
+    moves = "recover 1, draw *, draw L, keep L, discard R, recover 1"
+    with pytest.raises(sim7c.InputError, match=r'"draw L" \(move 3, .*no such card can be in the deck'):
+        sim7c.table_cards(deck="- -", pile="* L", moves=moves, scenario=core())
 
 
 def test_unseen_cards_of_the_pile_are_back_in_the_deck():
@@ -151,6 +173,31 @@ def test_a_deck_that_is_only_counted_is_any_deck_of_that_size(pile_curses):
     assert_odds_match(odds, splits, sevens=0, tolerance=1e-12)
 
 
+@pytest.mark.parametrize("pile_curses", [None, 1])
+def test_counted_hands_hold_any_skill_cards_and_none_of_those_is_in_the_pile(pile_curses):
+    splits = defaultdict(Fraction)
+    for held in combinations(SMALL[:6], 2):
+        rest = tuple((Counter(SMALL) - Counter(held)).elements())
+        for split, chance in listed_after({(rest, ()): Fraction(1)}, "left", 2).items():
+            splits[split] += chance * (pile_curses in (None, split[1].count("curse")))
+    splits = {split: chance / sum(splits.values()) for split, chance in splits.items()}
+    counts = {"deck": SMALL, "left": 2, "held_count": 2, "pile_curses": pile_curses, "scenario": core()}
+    assert_odds_match(sim7c.draw_odds(**counts, max_draw=7), splits, sevens=0, tolerance=0.005)
+    cards = sim7c.table_cards(**counts)
+    assert (cards.deck_size, cards.pile_size, sum(cards.held.values())) == (2, 4, pytest.approx(2))
+
+
+def test_hands_that_are_not_counted_are_taken_to_be_full():
+    """A solo player may hold 5 Skill cards, and 4 items of 4 cards. The other 24 cards include the 5 Curse cards."""
+    unsure, counted, known = (
+        sim7c.draw_odds("1/0", left=0, **cards, scenario=core()) for cards in ({}, {"held_count": 10}, {"held": "2x*"})
+    )
+    assert [odds.advice.best.death for odds in (unsure, counted, known)] == pytest.approx([5 / 24, 5 / 35, 5 / 43])
+    assert "full, with 21 cards" in " ".join(unsure.notes) and "full" not in " ".join(counted.notes + known.notes)
+    early = sim7c.table_cards(left=36, scenario=core())  # The assumption leaves the deck's odds alone.
+    assert early.deck["curse"] == pytest.approx(4)
+
+
 @pytest.mark.skipif(interpreted(), reason="too many games for the interpreter")
 def test_the_stated_chances_are_calibrated_in_the_kernels_games(tmp_path, monkeypatch):
     """Fewer samples than usual make this quick. They make each stated chance noisier, but do not bias it."""
@@ -158,13 +205,13 @@ def test_the_stated_chances_are_calibrated_in_the_kernels_games(tmp_path, monkey
     monkeypatch.setattr(positions, "_EXACT_WORK", 50)
     steps = ["9 repeat=4", *["2/2 recover=4", "3/3 recover=3", "3/2 recover=2"] * 8]
     game = sim7c.Game(as_scenario(steps, tmp_path))
-    start = positions.position(core(), positions.KnownCards(), players=1, mode="normal")
+    start = positions.position(core(), {}, players=1, mode="normal")
     stated = {"success": [], "death": []}
     for number in range(80):
         game.reset(number)
         while not game.over:
             game.apply(game.suggestion)
-        knowledge = replace(start.knowledge, decks=replace(start.decks, capacity=256))
+        knowledge = start.knowledge
         for entry in recorded(game.events):
             if isinstance(entry, str):
                 knowledge = after_move(knowledge, *parse_moves(entry))

@@ -100,6 +100,7 @@ class TableFile(StrictModel):
     unseen: int = Field(default=0, ge=0, le=limits.DECK)
     moves: Annotated[str, BeforeValidator(moves_as_text), AfterValidator(_validated_moves)] = ""
     left: int | None = Field(default=None, ge=0, le=limits.DECK)
+    held_count: int | None = Field(default=None, ge=0, le=limits.DECK)
     pile_curses: int | None = Field(default=None, ge=0, le=limits.DECK)
     revivals_used: int = Field(default=0, ge=0, le=limits.ACTION_CAP)
 

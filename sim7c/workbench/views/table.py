@@ -55,7 +55,7 @@ class TableView(View):
         """Show the game as it is now, and schedule the advice for the current action."""
         table, now = self._table, tracking.cards_now(self._table)
         self._setup.refresh()
-        self._totals.show("totals", now, tracking.held_now(table).total(), table.is_light)
+        self._totals.show("totals", now, table.cards.held_count if table.is_light else tracking.held_now(table).total())
         keys = "draw", "need", "reduction", "bonus", "sevens", "involved"
         self._numbers.show("action_numbers", {key: table_questions.number(table, key) for key in keys}, table.locked)
         self._downloads.jobs = self.workspace.jobs.schedule("live", [table_questions.job_spec(table, "draw")])
@@ -72,7 +72,7 @@ class TableView(View):
             "recent_moves", table.cards.moves[-_RECENT_MOVES:], len(tracking.just_drawn(table.cards)), now
         )
         self._counts.visible = table.is_light
-        self._counts.show("deck_counts", now, table.cards.pile_curses, self._advised_draw)
+        self._counts.show("deck_counts", now, table.cards.held_count, table.cards.pile_curses, self._advised_draw)
         self._buttons.show("table_buttons", table.cards.moves[-1:], self._other_undo(), table.is_light)
         self._downloads.refresh()
         if self._dialog and self._dialog.element.value:
@@ -87,7 +87,7 @@ class TableView(View):
             return (
                 f"back to {table.earlier[-1].left} cards"
                 if table.earlier[-1].left != table.cards.left
-                else "Curse count"
+                else "last count"
             )
         return "new game" if table.cards == TrackedCards() else "the cards entered"
 
@@ -117,23 +117,20 @@ class TableView(View):
 
     def _eat(self, cards: str) -> None:
         if self._table.is_light:
-            self._commit(
-                tracking.counted_only(self._table, tracking.cards_now(self._table).deck_size + int(cards), None)
-            )
+            left = tracking.cards_now(self._table).deck_size + int(cards)
+            self._commit(tracking.counted_only(self._table, left=left, pile_curses=None))
         else:
             self._record(f"recover {cards}")
 
     def _count(self, choice: str) -> None:
         table, (key, change) = self._table, choice.split()
-        left, curses = tracking.cards_now(table).deck_size, table.cards.pile_curses
-        if key == "curses":
-            curses = 0 if curses is None else curses + int(change)
-            if curses < 0 or tracking.counted_only(table, left, curses).pile_curses == curses + 1:
-                curses = None
-        else:
-            left += int(change)
+        before = getattr(table.cards, key)
+        cards = tracking.counted_only(table, **{key: 0 if before is None else max(before + int(change), 0)})
+        if key == "left":
             table_questions.end_action(table)
-        self._commit(tracking.counted_only(table, left, curses))
+        elif int(change) < 0 and (before is None or cards == table.cards):
+            setattr(cards, key, None)  # Below its lowest value, a count becomes "not sure".
+        self._commit(cards)
 
     def _open(self, name: str) -> None:
         if name == "undo":

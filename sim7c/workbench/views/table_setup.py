@@ -15,6 +15,7 @@ _MODES = {"normal": "Normal", "easy": "Easy", "prodigy": "Prodigy", "easy+prodig
 _CURSE_COUNTS = {count: str(count) for count in range(1, 8)}
 _TRACKING = {"full": "Tap every card", "light": "Only count the deck"}
 _CARD_777 = {"unused": "Not used yet", "used": "Used"}
+_RECORD_HANDS = "The cards in hands and items now count as discarded. Take them from the pile under Other moves."
 
 
 class SetupPanel(Component):
@@ -61,9 +62,9 @@ class SetupPanel(Component):
         table = before.model_copy(update={name: value})
         try:
             if before.is_light:
-                without_count = before.cards.model_copy(update={"left": None, "pile_curses": None})
-                left = tracking.cards_now(table, without_count).deck_size - tracking.cards_now(before).pile_size
-                table.cards = tracking.counted_only(table, left, before.cards.pile_curses)
+                uncounted = TrackedCards(extra=before.cards.extra, removed=before.cards.removed)
+                added = tracking.all_cards(table, uncounted).total() - tracking.all_cards(before).total()
+                table.cards = tracking.counted_only(table, left=tracking.cards_now(before).deck_size + added)
             tracking.cards_now(table)
         except sim7c.InputError:
             self._error.show_text("That deck does not fit the cards that you entered. Start a new game first.", "error")
@@ -75,12 +76,13 @@ class SetupPanel(Component):
     def _set_tracking(self, choice: str) -> None:
         table = self.workspace.state.table
         if (choice == "light") != table.is_light:
-            now, cards = tracking.cards_now(table), tracking.recounted(table)
+            now, cards, held = tracking.cards_now(table), tracking.recounted(table), tracking.held_now(table).total()
             cards = TrackedCards(extra=cards.extra, removed=cards.removed)
             if choice == "light":
-                cards.left = now.deck_size
-            elif now.pile_size:
+                cards.left, cards.held_count = now.deck_size, held or None
+            elif now.pile_size or now.held:
                 cards.moves = [f"left {now.deck_size}"]
+            self._error.show_text(_RECORD_HANDS if cards.moves else "", "warning")
             table.setup_open = True
             table.commit_recount(cards)
             self.workspace.changed()

@@ -117,6 +117,7 @@ def test_it_corrects_the_record_and_answers_as_the_api_does(serve, open_tab):
 
         tab.press("Hunt?")
         tab.press("More may be drawn")
+        tab.page.reload()  # An open question stays open.
         step(tab, "need_2")
         step(tab, "hunt_sevens")
         hunt = {"tiers": {2: 6, 3: 9}, "sevens": 1, **cards}
@@ -144,12 +145,17 @@ def test_it_corrects_the_record_and_answers_as_the_api_does(serve, open_tab):
         tab.press("Used")
         tab.press("Play")
         for _ in range(3):
-            tab.pick("counted", "curses 1")
-        expect_advice(tab, light := sim7c.draw_odds("2+/2", left=11, pile_curses=2))
+            tab.pick("counted", "pile_curses 1")
+        expect_advice(tab, light := sim7c.draw_odds("2+/2", left=11, held_count=1, pile_curses=2))
         tab.press(f"We drew {light.advice.best.draw} cards")
         expect_totals(tab, deck=11 - light.advice.best.draw)
         tab.pick("numbers", "draw 7")
         expect(tab.part("answer")).to_contain_text("% risk of death")
+        tab.pick("counted", "held_count -1")
+        tab.pick("counted", "held_count -1")
+        unsure = sim7c.draw_odds("7+/2", left=11 - light.advice.best.draw, pile_curses=2)
+        expect_advice(tab, unsure)
+        expect(tab.part("counted")).to_contain_text("taken to be full")
         tab.page.reload()
         tab.press("Set-up")
         tab.press("New game")
