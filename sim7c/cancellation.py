@@ -66,6 +66,11 @@ def interruptibly(work: Callable[[], T]) -> T:
     and its result is discarded.
     """
     check()
+    return wait_for(in_background(work))
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """Start work on a daemon thread, so that work which never ends cannot keep Python from exiting."""
     future: Future[T] = Future()
 
     def attempt() -> None:
@@ -75,7 +80,7 @@ def interruptibly(work: Callable[[], T]) -> T:
             future.set_exception(error)
 
     threading.Thread(target=copy_context().run, args=(attempt,), name="sim7c-task", daemon=True).start()
-    return wait_for(future)
+    return future
 
 
 def cancellable(work: Callable[[], T]) -> T:

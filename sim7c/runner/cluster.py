@@ -13,7 +13,6 @@ import re
 import signal
 import sys
 import tempfile
-import threading
 import time
 import zlib
 from collections.abc import Callable, Iterator
@@ -27,6 +26,7 @@ from typing import Any, TypeVar
 from cachetools import LRUCache
 
 from sim7c import cancellation
+from sim7c.cancellation import in_background
 from sim7c.errors import Cancelled, InputError
 from sim7c.global_state import SharedContext, ignoring_warnings
 from sim7c.notes import announce
@@ -113,7 +113,7 @@ class DaskBackend:
         """
         if time.monotonic() - self._counted_at >= _RECOUNT_SECONDS:
             with self._translating_errors():
-                self._threads = sum(_await_scheduler(_in_background(self._client.nthreads)).values())
+                self._threads = sum(_await_scheduler(in_background(self._client.nthreads)).values())
             self._counted_at = time.monotonic()
         return self._threads
 
@@ -152,8 +152,8 @@ class DaskBackend:
             if target == "local":
                 target = _start_local(stack, processes)
             else:
-                cancellation.wait_for(_in_background(lambda: asyncio.run(_probe(target))))
-            connecting = _in_background(partial(Client, target, timeout=SILENCE_SECONDS, set_as_default=False))
+                cancellation.wait_for(in_background(lambda: asyncio.run(_probe(target))))
+            connecting = in_background(partial(Client, target, timeout=SILENCE_SECONDS, set_as_default=False))
             # The client must be closed even if it finishes connecting after we have given up on it.
             stack.callback(connecting.add_done_callback, _close_client)
             return _await_scheduler(connecting)
@@ -178,11 +178,11 @@ class DaskBackend:
 
     def _check_worker_versions(self) -> None:
         """Raise InputError if a worker has a different version of Python or of sim7c than this process."""
-        for worker, versions in self._await_answer(_in_background(self._client.get_versions))["workers"].items():
+        for worker, versions in self._await_answer(in_background(self._client.get_versions))["workers"].items():
             if not (python := versions["host"]["python"]).startswith(f"{_PYTHON}."):
                 raise InputError(f"cluster: the worker at {worker} has Python {python}, and this is {_PYTHON}")
         ask_for_builds = partial(self._client.run, _task(), None, b"", 0, 0, on_error="ignore")
-        for worker, (_, build, _) in self._await_answer(_in_background(ask_for_builds)).items():
+        for worker, (_, build, _) in self._await_answer(in_background(ask_for_builds)).items():
             self._require_same_build(worker, build)
 
     def _require_same_build(self, worker: str, build: str | None) -> None:
@@ -208,20 +208,6 @@ class DaskBackend:
             if self._client.status == "running" and not isinstance(error, OSError | CancelledError):
                 raise
             raise InputError(f"cluster: lost the connection to {self._address}") from None
-
-
-def _in_background(call: Callable[[], T]) -> Future[T]:
-    """Start a blocking call on a daemon thread, so that a call that never returns cannot keep Python from exiting."""
-    future: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(call())
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, name="sim7c-dask", daemon=True).start()
-    return future
 
 
 def _await_scheduler(request: Future[T]) -> T:
