@@ -112,7 +112,7 @@ def _in_points(row: Row) -> tuple[float | None, float, float]:
 
 def _in_cards(row: Row) -> tuple[float | None, float, float]:
     """Return a difference in cards to spare, and its interval, which is converted from that of the margins."""
-    if row["difference"] is None:
+    if row["difference_cards"] is None:  # a side has no margin, or a clock limits the party
         return None, 0, 0
     cards, points = (abs(row[f"{name}_before"]) + abs(row[f"{name}_after"]) for name in ("cards", "margin"))
     below, above = ((row[end] - row["difference"]) * (cards / points if points else 0) for end in ("low", "high"))

@@ -137,7 +137,7 @@ def heat_map(title: str, axis_labels: tuple[str, str], estimates: Mapping[tuple[
             axis.set_label_text(shortened(label, 52))
         axes.grid(False)
         if max(values.shape) > _MOST_TICKS:
-            bar = axes.figure.colorbar(image, ax=axes, label="" if are_rates else "margin")
+            bar = axes.figure.colorbar(image, ax=axes, label="" if are_rates else title)
             if are_rates:
                 style.as_percent(bar.ax.yaxis)
             return

@@ -147,12 +147,6 @@ class Gallery(NamedTuple):
     titled: bool = True
 
 
-class SideBySide(NamedTuple):
-    """Tables and galleries that a page shows next to each other where there is room."""
-
-    blocks: "Sequence[Element]"
-
-
 class Section(NamedTuple):
     """A heading and what follows it. On a page, a `folded` section opens when its heading is clicked."""
 
@@ -161,7 +155,7 @@ class Section(NamedTuple):
     folded: bool = False
 
 
-Element = Paragraph | Verbatim | ChanceGrid | FindingList | CommandList | Gallery | TextTable | SideBySide | Section
+Element = Paragraph | Verbatim | ChanceGrid | FindingList | CommandList | Gallery | TextTable | Section
 
 
 @dataclass(frozen=True)
@@ -202,5 +196,5 @@ def walk(blocks: Iterable[Element]) -> Iterator[Element]:
     """Yield the elements of a report (tables, paragraphs, sections) in reading order, including nested elements."""
     for block in blocks:
         yield block
-        if isinstance(block, Section | SideBySide):
+        if isinstance(block, Section):
             yield from walk(block.blocks)

@@ -71,11 +71,11 @@ def estimate_columns(heading: str, estimate: Callable[[R], Estimate]) -> Columns
 def cards_column(rows: Iterable[R], estimate: Callable[[R], Estimate]) -> Columns[R]:
     """Return a table column that shows each row's margin as the number of cards that a party has to spare.
 
-    A margin measures how much harder a curse could be before half of the games are lost. If no row's estimate is a
-    margin, the result has no column.
+    A margin measures how much harder a curse could be before half of the games are lost. If no row's estimate has an
+    equivalent in cards, the result has no column.
     """
-    are_margins = any(estimate(row).unit is Unit.MARGIN for row in rows)
-    return {"in cards": lambda row: cards_text(estimate(row).cards)} if are_margins else {}
+    has_cards = any(estimate(row).cards is not None for row in rows)
+    return {"in cards": lambda row: cards_text(estimate(row).cards)} if has_cards else {}
 
 
 def cell_columns(rows: Sequence[C]) -> Columns[C]:
@@ -100,5 +100,10 @@ def cell_name(cell: CellKey, among: Sequence[CellRow]) -> str:
 
     The label names only the properties that vary between the rows in `among`.
     """
-    labels = {"players": counted(cell.players, "player"), "mode": cell.mode, "agent": cell.agent}
-    return ", ".join(label for name, label in labels.items() if len({getattr(row.cell, name) for row in among}) > 1)
+    labels = cell_labels(cell).items()
+    return ", ".join(label for name, label in labels if len({getattr(row.cell, name) for row in among}) > 1)
+
+
+def cell_labels(cell: CellKey) -> dict[str, str]:
+    """Return the words for a cell's `players`, `mode` and `agent`, such as `2 players`, `easy` and `steady`."""
+    return {"players": counted(cell.players, "player"), "mode": cell.mode, "agent": cell.agent}

@@ -34,6 +34,8 @@ LOST_OTHERWISE = "most games are lost to doom or by elimination, which no strain
 STALLING = f"games stall so often that fewer than half are won, even at a strain of {limits.LEAST_STRAIN}"
 SELDOM_WON = f"fewer than half of the games are won, even at a strain of {limits.LEAST_STRAIN}"
 TOO_FLAT = "at one end of the scale of strains, these games cannot tell the win rate from a half"
+ALWAYS_IN_TIME = f"most games are won with any head start up to {limits.STRAIN:,} ticks, so the clock is no danger"
+SELDOM_IN_TIME = f"fewer than half of the games are won, even with {-limits.LEAST_STRAIN} more ticks of time"
 
 
 class MarginSearch:
@@ -107,7 +109,7 @@ class MarginSearch:
             wins = np.array([self._wins(strain, games) for strain in strains])
             easiest, hardest = wins[0].mean() - 0.5, wins[-1].mean() - 0.5
             if hardest > half_width and strains[-1] == limits.STRAIN:
-                return Margin(games, ALWAYS_WON)
+                return Margin(games, ALWAYS_IN_TIME if self._variant.strained_counter else ALWAYS_WON)
             if easiest < -half_width and strains[0] == limits.LEAST_STRAIN:
                 return Margin(games, self._why_seldom_won(), final=easiest < -2 * half_width)
             step = strains[-1] - strains[0] or _FIRST_STEP
@@ -132,7 +134,13 @@ class MarginSearch:
         cards, games_won = (sum(tally.total(name, WON) for tally in tallies) for name in ("cards", "games"))
         cards_in_a_win = cards / max(games_won, 1)
         wins = (1 - fraction) * self._wins(left, games) + fraction * self._wins(right, games)
-        return Margin(games, crossings=crossings, cards_per_point=cards_in_a_win / 100, wins=wins.astype(np.float32))
+        return Margin(
+            games,
+            crossings=crossings,
+            cards_per_point=cards_in_a_win / 100,
+            wins=wins.astype(np.float32),
+            in_ticks=bool(self._variant.strained_counter),
+        )
 
     def _is_straight(self, crossing: Crossing, margin: Margin) -> bool:
         """Return whether the win rate between two played handicaps is straight enough for linear interpolation.
@@ -146,9 +154,11 @@ class MarginSearch:
         return width == 1 or bool(gap <= min(standard_error * min(_WIDEST_GAP, width * margin.cards_per_point), 0.25))
 
     def _why_seldom_won(self) -> str:
+        if self._variant.strained_counter:
+            return SELDOM_IN_TIME
         easiest = self._runner.tally(self.at(limits.LEAST_STRAIN))
         not_won = 1 - easiest.win_rate.value
-        if easiest.other_losses > not_won / 2 and not self._variant.strained_counter:
+        if easiest.other_losses > not_won / 2:
             return LOST_OTHERWISE
         if not easiest.wins and not self._runner.tally(self._variant).wins:
             return NEVER_WON

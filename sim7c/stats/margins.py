@@ -53,6 +53,7 @@ class Margin:
         final: False if there is no margin, but more games might find one.
         crossings: The strains at which the win rate falls through a series of levels around 50%.
         cards_per_point: The cards that one point of strain costs a party that wins at this margin.
+        in_ticks: Whether the handicap is a head start on a clock, so that it has no equivalent in cards.
         wins: For each game, its result at the margin: a weighted mean of its wins at the two nearest strains.
     """
 
@@ -62,6 +63,7 @@ class Margin:
     crossings: Sequence[Crossing] = ()
     cards_per_point: float = 0.0
     wins: NDArray[np.float32] | None = None
+    in_ticks: bool = False
 
     @property
     def estimate(self) -> Estimate:
@@ -70,7 +72,8 @@ class Margin:
             return Estimate(Unit.MARGIN, games=self.games, reason=self.reason)
         low, value, high = (crossing.strain for crossing in ends_and_middle(self.crossings))
         variance = ((high - low) / 2 / Z_95) ** 2
-        return Estimate(Unit.MARGIN, value, low, high, self.games, variance, value * self.cards_per_point)
+        cards = None if self.in_ticks else value * self.cards_per_point
+        return Estimate(Unit.MARGIN, value, low, high, self.games, variance, cards)
 
     @property
     def strains(self) -> list[int]:
@@ -164,5 +167,5 @@ def margin_difference(after: Margin, before: Margin, z: float = Z_95) -> Estimat
     value = new.value - old.value
     below, above = ((np.quantile(differences, [0.025, 0.975]) - value) * z / Z_95).tolist()
     low, high = value + min(below, 0), value + max(above, 0)
-    cards = (new.cards or 0.0) - (old.cards or 0.0)
+    cards = None if new.cards is None or old.cards is None else new.cards - old.cards
     return Estimate(Unit.MARGIN, value, low, high, after.games, ((high - low) / 2 / z) ** 2, cards)

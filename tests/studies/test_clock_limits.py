@@ -1,4 +1,4 @@
-"""margin, explain and run on a curse whose clock is its limit, against figures worked out by hand."""
+"""The studies on a curse whose clock is its limit, against figures worked out by hand."""
 
 import pytest
 
@@ -43,3 +43,26 @@ def test_explain_counts_an_effect_only_when_its_condition_holds():
         TRIGGERS[0]: 5,
         TRIGGERS[1]: 1,
     }
+
+
+DEADLINE = "cards.clock.effects.2"
+
+
+def test_a_comparison_of_margins_is_in_ticks_of_the_limiting_clock():
+    result = sim7c.compare(stairs(), change=f"{DEADLINE}=16", scale="margin", games=100)
+    (row,) = result.to_dict()["differences"]
+    assert (row["counter"], row["difference_cards"]) == ("tide", None)
+    assert [row["margin_before"], row["margin_after"], row["difference"]] == pytest.approx([9.5, 5.5, -4])
+    assert "harder by 4.0 ticks of “tide”" in row["verdict"]
+    assert "points" not in result.to_text() and "cards to spare" not in result.to_text()
+
+
+def test_an_edit_that_stops_the_clock_leaves_no_slack_to_measure():
+    result = sim7c.compare(stairs(), change="cards.clock.effects=[]", scale="margin", games=100)
+    assert "the clock is no danger" in result.findings[0]
+
+
+def test_a_sweep_of_margins_is_in_ticks_of_the_limiting_clock():
+    result = sim7c.sweep(stairs(), vary=f"{DEADLINE}=8..20:6", scale="margin", games=100)
+    assert result.summary["margin"].tolist() == pytest.approx([-2.5, 3.5, 9.5])
+    assert set(result.summary["counter"]) == {"tide"} and "ticks of “tide”" in " ".join(result.to_text().split())

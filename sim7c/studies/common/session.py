@@ -22,8 +22,9 @@ from sim7c.runner.check_notes import log_findings
 from sim7c.runner.stopping import require_finishable
 from sim7c.runner.variants import load_engine
 from sim7c.stats import Estimate
+from sim7c.studies.common.margins import scale_named
 from sim7c.studies.common.result import StudyResult
-from sim7c.studies.common.scales import Scale, scale_named
+from sim7c.studies.common.scales import Scale
 
 R = TypeVar("R", bound=StudyResult)
 

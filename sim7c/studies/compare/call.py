@@ -7,13 +7,13 @@ from typing import Unpack
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.errors import InputError
 from sim7c.files import printable
-from sim7c.report import Outputs
+from sim7c.report import Outputs, cell_labels
 from sim7c.runner import CellSpec, Keep, PlayOptions, Variant, texts, with_play_options
 from sim7c.stats import bonferroni_z
 from sim7c.studies.common import Margins, StudySession, WinRates
 from sim7c.studies.compare.breakdown import ChangeRow, change_rows
 from sim7c.studies.compare.comparisons import Comparison, DifferenceRow
-from sim7c.studies.compare.result import CompareResult, cell_labels, verdict
+from sim7c.studies.compare.result import CompareResult, verdict
 
 DEFAULT_GAMES = {WinRates.name: 10_000, Margins.name: 4000}
 _KEEP = Keep.WINS | Keep.LENGTHS
@@ -45,7 +45,7 @@ def compare(
         each: Whether to measure each `change` by itself, instead of all together.
         breakdown: If `other` is another version of the same curse, whether to list each change between the two, with
             its share of the difference.
-        scale: What to measure: `win-rate` or `margin`.
+        scale: What to measure: `win-rate` or `margin`. If a clock limits the party, the margin is in its ticks.
         out: One or more files to save the result to.
         **options: The shared options; see docs/api.md. By default each side plays 10,000 games, or for a margin 4,000
             at each strain. `precision` applies to the difference.
@@ -76,7 +76,7 @@ def compare(
         edited_cells = [side.edited_cell for side in sides]
         measuring = session.start(
             edited_cells, out, CompareResult.ENDINGS, variants=len(sides), each=each, breakdown=breakdown
-        )
+        ).on_the_limit([pair.baseline.edited_cell for pair in comparisons])
 
         with_breakdown = breakdown and two_files and not each and second.curses == cells[0].scenario.curses
         rows, shares = list[DifferenceRow](), list[ChangeRow]()

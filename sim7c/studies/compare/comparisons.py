@@ -72,6 +72,7 @@ class DifferenceRow(CellRow):
     before: ComparedSide
     after: ComparedSide
     difference: Estimate = figure()
+    counter: str | None  # the clock in whose ticks the margins and their difference are given, if they are
     # The difference's interval with a Bonferroni correction, so that the intervals of all rows hold simultaneously.
     joint: Estimate = interval_only()
     detectable: bool  # whether the difference is significant after correcting for the number of comparisons
@@ -165,6 +166,7 @@ class Comparison(NamedTuple):
                 side="after", estimate=value_after, win_rate=float(won_after.mean()), other_losses=after.other_losses
             ),
             difference=difference,
+            counter=scale.counter,
             joint=joint,
             detectable=joint.significant_sign != 0,
             identical=identical,

@@ -12,8 +12,10 @@ from sim7c.report import (
     Finding,
     TextTable,
     by_cell,
+    cards_column,
     cards_text,
     cell_columns,
+    cell_labels,
     cell_name,
     dot_chart,
     estimate_columns,
@@ -21,10 +23,8 @@ from sim7c.report import (
     value_text,
     with_interval,
 )
-from sim7c.runner import CellKey
 from sim7c.stats import Estimate, Unit
-from sim7c.studies.common import StudyResult, table
-from sim7c.studies.common.scales import scale_named
+from sim7c.studies.common import StudyResult, scale_named, table
 from sim7c.studies.compare.breakdown import ChangeRow
 from sim7c.studies.compare.comparisons import DifferenceRow, WayChange
 from sim7c.words import counted, joined, percent, shortened
@@ -49,7 +49,7 @@ class CompareResult(StudyResult):
     changes: list[ChangeRow] | None = table()
 
     def _describe(self) -> Document:
-        rows, scale = self.differences, scale_named(self.scale)
+        rows, scale = self.differences, scale_named(self.scale, self.differences[0].counter)
         findings = [Finding(f"{self._name(row)}:", row.verdict) for row in rows]
         if len(rows) > _MOST_FINDINGS:
             lead = f"{sum(row.detectable for row in rows)} of the {len(rows)} comparisons"
@@ -59,31 +59,35 @@ class CompareResult(StudyResult):
         for cell, changes in by_cell(self.changes or ()).items():
             title = f"What changed ({name})" if (name := cell_name(cell, rows)) else "What changed"
             changes.sort(key=lambda change: -abs(change.difference.value) if change.difference.known else 0)
-            findings.append(Finding(f"{title}:", _largest_changes(changes, by_cell(rows)[cell][0].difference)))
-            tables.append(_changes_table(title, changes, scale.noun))
+            findings.append(Finding(f"{title}:", _largest_changes(changes, by_cell(rows)[cell][0])))
+            tables.append(_changes_table(title, changes, unit_name(rows[0].counter, f"points of {scale.noun}")))
         return Document(f"{self.title}: a comparison", findings, tables)
 
     def _main_table(self) -> TextTable:
         """Return the table of the differences in win rate or in margin."""
-        rows, scale, names = self.differences, scale_named(self.scale), self._name_columns()
-        in_cards: Columns[DifferenceRow] = {"in cards": lambda row: cards_text(row.difference.cards)}
+        rows, scale, names = (
+            self.differences,
+            scale_named(self.scale, self.differences[0].counter),
+            self._name_columns(),
+        )
         columns: Columns[DifferenceRow] = {
             **names,
             "before": lambda row: value_text(row.before.estimate),
             "after": lambda row: value_text(row.after.estimate),
             **estimate_columns("difference", lambda row: row.difference),
-            **(in_cards if any(row.difference.cards is not None for row in rows) else {}),
+            **cards_column(rows, lambda row: row.difference),
             "detectable": lambda row: "" if not row.difference.known else "yes" if row.detectable else "no",
             **old_way_column(rows, lambda row: row.way),
             "games": lambda row: f"{row.games:,}",
         }
-        about = f"Both sides play with the same luck. Differences are in {scale.points}."
+        unit = unit_name(rows[0].counter, scale.points)
+        about = f"Both sides play with the same luck. Differences are in {unit}."
         if len(rows) > 1:
             about += (
                 f" A difference is detectable only if chance is unlikely to explain it among {len(rows)} comparisons."
             )
         dots = [Dot(self._name(row, short=True), row.difference, faint=not row.detectable) for row in rows]
-        charts = dot_chart(f"Difference in {scale.noun}", scale.points, dots)
+        charts = dot_chart(f"Difference in {scale.noun}", unit, dots)
         about = f"{about} {scale.about}".strip()
         return TextTable.of(rows, columns, title=scale.noun.capitalize(), about=about, left=len(names), charts=charts)
 
@@ -135,9 +139,9 @@ def old_way_column(rows: Sequence[R], way: Callable[[R], WayChange]) -> Columns[
     return {"on the old way": entry} if any(way(row).replanned for row in rows) else {}
 
 
-def cell_labels(cell: CellKey) -> dict[str, str]:
-    """Return the words for a cell's `players`, `mode` and `agent`, such as `2 players`, `easy` and `steady`."""
-    return {"players": counted(cell.players, "player"), "mode": cell.mode, "agent": cell.agent}
+def unit_name(counter: str | None, otherwise: str = "points") -> str:
+    """Return the unit of a difference: the ticks of the clock `counter` if there is one, or else `otherwise`."""
+    return f"ticks of “{counter}”" if counter else otherwise
 
 
 def verdict(row: DifferenceRow, noun: str) -> str:
@@ -152,10 +156,10 @@ def verdict(row: DifferenceRow, noun: str) -> str:
     if row.revivals.detectable:
         more = "more" if row.revivals.difference.value > 0 else "fewer"
         sentences.append(f"A game uses {_size(row.revivals.difference)} {more} revivals.")
-    return " ".join([*sentences, *_way_sentences(row.way)])
+    return " ".join([*sentences, *_way_sentences(row.way, unit_name(row.counter))])
 
 
-def _way_sentences(way: WayChange) -> list[str]:
+def _way_sentences(way: WayChange, unit: str) -> list[str]:
     """Return sentences saying that an edit changed the party's best path, and what the edit does on the old path."""
     if not way.replanned:
         return []
@@ -164,7 +168,7 @@ def _way_sentences(way: WayChange) -> list[str]:
         sentences = ["Both sides take another way than a run chooses for the baseline, because both win more on it."]
     if way.old_way_difference.known:
         old = way.old_way_difference
-        sentences.append(f"On the old way the difference is {value_text(old)} points ({interval_text(old)}).")
+        sentences.append(f"On the old way the difference is {value_text(old)} {unit} ({interval_text(old)}).")
     return sentences
 
 
@@ -172,14 +176,14 @@ def _headline(row: DifferenceRow, noun: str) -> str:
     """Return the first sentence of a verdict, which says whether the variant is easier or harder, and by how much."""
     difference, interval = row.difference, f"95% interval {interval_text(row.difference)}"
     if not difference.known:
-        return f"{'the baseline' if row.before.estimate.reason else 'it'} has no margin, because {difference.reason}."
+        return f"{'the baseline' if row.before.estimate.reason else 'it'} has no {noun}, because {difference.reason}."
     if not row.detectable:
         allowing = ", allowing for the other comparisons" if difference.significant_sign else ""
-        return f"no detectable difference in {noun}{allowing} ({value_text(difference)} points, {interval})."
+        size = f"{value_text(difference)} {unit_name(row.counter)}"
+        return f"no detectable difference in {noun}{allowing} ({size}, {interval})."
     cards = "" if difference.cards is None else f", which changes the cards to spare by {cards_text(difference.cards)}"
-    return (
-        f"{'easier' if difference.value > 0 else 'harder'} by {_size(difference)} points of {noun} ({interval}){cards}."
-    )
+    size = f"{_size(difference)} {unit_name(row.counter, f'points of {noun}')}"
+    return f"{'easier' if difference.value > 0 else 'harder'} by {size} ({interval}){cards}."
 
 
 def _size(difference: Estimate) -> str:
@@ -192,21 +196,22 @@ def _is_edit(row: DifferenceRow) -> bool:
     return row.variant not in cell_labels(row.cell).values()
 
 
-def _largest_changes(changes: Sequence[ChangeRow], whole: Estimate) -> str:
+def _largest_changes(changes: Sequence[ChangeRow], comparison: DifferenceRow) -> str:
     """Return sentences that name the changes which explain most of the difference. Pass them largest first."""
     count, measured = counted(len(changes), "change"), [row for row in changes if row.difference.known]
     if not measured:
         return f"{count}. They are too many to play one by one, or none can be played by itself."
     named = [f"{row.path} ({value_text(row.difference)})" for row in measured if row.difference.significant_sign]
     text = f"Most comes from {joined(named[:_NAMED_CHANGES])}." if named else "None has a detectable effect by itself."
-    if whole.known and len(changes) > 1:
+    if (whole := comparison.difference).known and len(changes) > 1:
         rest = Estimate(whole.unit, whole.value - sum(row.difference.value for row in measured))
-        text += f" Chance and the changes' combined effects account for the rest ({value_text(rest)} points)."
+        size = f"{value_text(rest)} {unit_name(comparison.counter)}"
+        text += f" Chance and the changes' combined effects account for the rest ({size})."
     return f"{count}. {text}"
 
 
-def _changes_table(title: str, changes: Sequence[ChangeRow], noun: str) -> TextTable:
-    """Return the table of the changes between two versions. `noun` names what was measured, such as `win rate`."""
+def _changes_table(title: str, changes: Sequence[ChangeRow], unit: str) -> TextTable:
+    """Return the table of the changes between two versions. Their shares are in `unit`, such as `points of margin`."""
 
     def described(row: ChangeRow) -> str:
         values = (shortened(words.value_text(value), 30) for value in (row.before, row.after))
@@ -223,8 +228,8 @@ def _changes_table(title: str, changes: Sequence[ChangeRow], noun: str) -> TextT
         },
         title=title,
         about="Each change is measured twice: added to the first version, and removed from the second. Its share, in "
-        f"points of {noun}, is the mean of the two. A change with no figure could not be played by itself.",
+        f"{unit}, is the mean of the two. A change with no figure could not be played by itself.",
         left=3,
         brief=_PRINTED_CHANGES,
-        charts=dot_chart("Each change's share", f"points of {noun}", dots),
+        charts=dot_chart("Each change's share", unit, dots),
     )

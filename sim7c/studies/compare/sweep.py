@@ -38,11 +38,10 @@ from sim7c.report import (
 )
 from sim7c.runner import CellKey, CellSpec, PlayOptions, Variant, with_play_options
 from sim7c.stats import Estimate
-from sim7c.studies.common import MarginRow, Margins, StudyResult, StudySession, WinRateRow, WinRates, table
+from sim7c.studies.common import MarginRow, Margins, StudyResult, StudySession, WinRateRow, WinRates, scale_named, table
 from sim7c.studies.common.held_ways import on_best_ways
-from sim7c.studies.common.scales import scale_named
 from sim7c.studies.compare.comparisons import Comparison, WayChange
-from sim7c.studies.compare.result import old_way_column
+from sim7c.studies.compare.result import old_way_column, unit_name
 
 DEFAULT_GAMES = {WinRates.name: 5000, Margins.name: 2000}
 _PRINTED_ROWS = 200
@@ -66,6 +65,7 @@ class PointRow(CellRow):
     values: Mapping[str, Tick] = spread()  # the point's value on each axis, under the axis's name
     measured: WinRateRow | MarginRow
     difference: Estimate
+    counter: str | None  # the clock in whose ticks the margin and its difference are given, if they are
     baseline: bool  # whether this is the point that changes nothing, or the first point if there is no such point
     way: WayChange
 
@@ -93,7 +93,8 @@ class SweepResult(StudyResult):
     points: list[PointRow] = table()
 
     def _describe(self) -> Document:
-        scale, title = scale_named(self.scale), scale_named(self.scale).noun.capitalize()
+        scale = scale_named(self.scale, counter := self.points[0].counter)
+        title = f"Slack of “{counter}”" if counter else scale.noun.capitalize()
         cells = {cell_name(cell, self.points): rows for cell, rows in by_cell(self.points).items()}
         names: Columns[PointRow] = {
             **cell_columns(self.points),
@@ -107,12 +108,12 @@ class SweepResult(StudyResult):
         }
         about = (
             "Every point is played with the same luck, so a curve is smoother than its 95% intervals suggest. "
-            f"Differences are from the baseline, in {scale.points}. {scale.about}"
+            f"Differences are from the baseline, in {unit_name(counter, scale.points)}. {scale.about}"
         )
         points = TextTable.of(
             chain.from_iterable(cells.values()),
             columns,
-            title=f"{title}s",
+            title=title if counter else f"{title}s",
             about=about.strip(),
             left=len(names),
             brief=_PRINTED_ROWS,
@@ -156,7 +157,7 @@ def sweep(
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.
         vary: One or two ranges, such as `rules.revivals=0..2`. All the values that a glob names change together.
-        scale: What to measure: `win-rate` or `margin`.
+        scale: What to measure: `win-rate` or `margin`. If a clock limits the party, the margin is in its ticks.
         out: One or more files to save the result to.
         **options: The shared options; see docs/api.md. By default each point plays 5,000 games, or for a margin 2,000
             at each strain. `precision` applies to each point's own win rate or margin.
@@ -187,6 +188,7 @@ def sweep(
         ]
         baseline = next((point for point in edits if point == tuple(axis.present for axis in axes)), next(iter(edits)))
         measuring = session.start(cells, out, SweepResult.ENDINGS, variants=size, vary=ranges)
+        measuring = measuring.on_the_limit([Variant(cell, edits[baseline]).edited_cell for cell in cells])
         by_cells = [_points_of(cell, edits, baseline) for cell in cells]
         points = [point for in_each_cell in zip(*by_cells, strict=True) for point in in_each_cell]
         measuring.play([comparison.variant for _, comparison, _ in points], session.budget)
@@ -196,6 +198,7 @@ def sweep(
                 values={axis.name: value for axis, value in zip(axes, point, strict=True)},
                 measured=measuring.row(comparison.variant),
                 difference=comparison.difference(measuring),
+                counter=measuring.counter,
                 baseline=point == baseline,
                 way=comparison.way_change(held, measuring, session.budget),
             )
