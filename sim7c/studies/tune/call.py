@@ -114,7 +114,7 @@ def tune(
             games = Budget(_GAMES_WHEN_STOPPED)
         fresh = Confirmation(tuner.figures, Margins(session.runner), games)
         while (edits := _confirmed_edits(tuner, fresh)) is None and _may_have_misled_the_party(tuner):
-            tuner.ways = tuner.ways.followed_by(overrides_of(tuner.choices[0]))
+            tuner.ways_of += (overrides_of(tuner.choices[0]),)
             tuner.run()
         session.checkpoint.unfinished = tuner.stopped
         edits = tuner.choices[0] if edits is None else edits
@@ -168,7 +168,7 @@ def _may_have_misled_the_party(tuner: Tuner) -> bool:
 
     During a search the party's path is fixed, although the edits may have made another path better.
     """
-    winner, earlier = overrides_of(tuner.choices[0]), tuner.ways.chosen_for
+    winner, earlier = overrides_of(tuner.choices[0]), tuner.ways_of
     if tuner.stopped or winner in earlier or len(earlier) > _MOST_NEW_WAYS or not tuner.races:
         return False
     return bool(tuner.races[-1].winner()) and len(Variant(tuner.figures[0].cell).played_way.terrains) > 1

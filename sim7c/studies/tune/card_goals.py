@@ -17,7 +17,8 @@ from sim7c.runner import Budget, CellSpec, Variant
 from sim7c.stats import Z_95, Estimate, Unit
 from sim7c.studies.cards.subjects import Subject, subjects_of
 from sim7c.studies.cards.valuation import SELDOM, Valuation, dominant_worth, times_at_work, usage_of
-from sim7c.studies.tune.figures import Band, Edition, Figure, GoalRow, MarginFigure, UndirectedFigure
+from sim7c.studies.tune.editions import Edition
+from sim7c.studies.tune.figures import Band, Figure, GoalRow, MarginFigure, UndirectedFigure
 
 _MOST_GAMES = 600  # the most games played at each handicap (strain) when measuring what the cards are worth
 # The uses per game that tuning aims at for an unused card. It is well above the limit, so chance cannot undo it.

@@ -8,8 +8,8 @@ from sim7c.report import Row, figure
 from sim7c.runner import Budget, CellSpec
 from sim7c.stats import Estimate
 from sim7c.studies.common import Margins, WinRateRow
-from sim7c.studies.tune.figures import Edition, Figure, GoalRow, play_figures
-from sim7c.studies.tune.held_ways import HeldWays
+from sim7c.studies.tune.editions import Edition
+from sim7c.studies.tune.figures import Figure, GoalRow, play_figures
 from sim7c.studies.tune.knobs import TiedEdit, overrides_of
 
 # Edits are rejected early if, after one of these numbers of games, a measured quantity is 2.5 standard errors outside
@@ -71,7 +71,7 @@ class Confirmation:
         The party's path is chosen afresh for the edited scenario.
         """
         overrides = overrides_of(edits)
-        edition = Edition(self.scale, overrides, ways=HeldWays((overrides,)))
+        edition = Edition(self.scale, overrides, ways_of=(overrides,))
         play_figures(self.figures, [edition], self.budget)
         return edition
 
@@ -130,7 +130,7 @@ class Confirmation:
         The party keeps the path that was chosen with all the edits. A new path is chosen only if the targets seem met.
         """
         rest = [edit for edit in edits if edit is not undone]
-        edition = Edition(self.scale, overrides_of(rest), ways=HeldWays((overrides_of(edits) if rest else (),)))
+        edition = Edition(self.scale, overrides_of(rest), ways_of=(overrides_of(edits) if rest else (),))
         for games in (games for games in _EARLY_LOOKS if games < self.budget.next_total(0, 1)):
             play_figures(self.figures, [edition], Budget(games))
             if any(figure.band.miss_interval(figure.estimate(edition), _Z_TO_REJECT)[0] > 1 for figure in self.figures):

@@ -1,8 +1,8 @@
 """The quantities (figures) for which a designer can set balance targets, and how each is estimated from games."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -10,11 +10,11 @@ from typing_extensions import override
 
 from sim7c import limits
 from sim7c.report import CellRow, figure
-from sim7c.runner import LOST, WON, Budget, CellSpec, Keep, Tally, Variant
-from sim7c.runner.margin_search import ALWAYS_WON, FIRST_GAMES
+from sim7c.runner import LOST, WON, Budget, CellSpec, Variant
+from sim7c.runner.margin_search import FIRST_GAMES
 from sim7c.stats import Z_95, Estimate, Unit, mean, rate
 from sim7c.studies.common import Margins
-from sim7c.studies.tune.held_ways import HeldWays
+from sim7c.studies.tune.editions import Edition
 
 _STRAINS = 4  # the search for one margin (the handicap for a 50% win rate) tries about this many handicaps
 _RAREST = 0.002  # a rate is kept this far from 0 and 1, so that its log-odds are finite
@@ -69,45 +69,6 @@ class GoalRow(CellRow):
     close: bool = False
     figure: str
     cards: list[str] | None = None
-
-
-@dataclass(frozen=True)
-class Edition:
-    """The scenario with one set of edits applied, which can be played at any player count, mode and agent.
-
-    Attributes:
-        scale: Finds the margins. Its `runner` plays all of the edition's games.
-        edits: The edits, as overrides.
-        edits_by_players: For each player count that has been tuned already, the overrides to use instead of `edits`.
-        ways: Decides which path through the curse the party takes.
-    """
-
-    scale: Margins
-    edits: tuple[str, ...] = ()
-    edits_by_players: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
-    ways: HeldWays = field(default_factory=HeldWays)
-
-    def variant(self, cell: CellSpec, *more_edits: str) -> Variant:
-        """Return this edited scenario as a variant for one player count, mode and agent, with any further edits."""
-        variant = self.ways.place(Variant(cell, self.edits_by_players.get(cell.players, self.edits)))
-        return replace(variant.edited(*more_edits), keep=Keep.DETAILS)
-
-    def tally(self, cell: CellSpec) -> Tally:
-        """Return the counts of the games that this edited scenario has played at one player count, mode and agent."""
-        return self.scale.runner.tally(self.variant(cell))
-
-    def margin(self, variant: Variant, baseline: Variant | None = None) -> Estimate:
-        """Return a variant's margin, minus that of `baseline` if one is given.
-
-        The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won. One
-        that is too high or too low to be measured counts as the highest or lowest possible strain.
-        """
-        found = self.scale.difference(variant, baseline) if baseline else self.scale.value(variant)
-        if found.known:
-            return Estimate(Unit.COUNT, found.value, found.low, found.high)
-        if baseline:
-            return Estimate(Unit.COUNT, self.margin(variant).value - self.margin(baseline).value).exact()
-        return Estimate(Unit.COUNT, limits.STRAIN if found.reason == ALWAYS_WON else limits.LEAST_STRAIN).exact()
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ from dataclasses import replace
 
 from sim7c.runner import Budget
 from sim7c.stats import Estimate
-from sim7c.studies.tune.figures import Edition, Figure, play_figures
+from sim7c.studies.tune.editions import Edition
+from sim7c.studies.tune.figures import Figure, play_figures
 from sim7c.studies.tune.knobs import Knob, Steps
 
 FIRST_GAMES = 320  # the games that every set of edits plays when it is first tried

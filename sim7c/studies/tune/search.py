@@ -7,12 +7,11 @@ played decide which set of edits wins.
 import heapq
 import math
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, groupby, islice, product
 from typing import NamedTuple
 
-from sim7c.content.paths import dotted
+from sim7c.studies.tune.guesses import Guesses
 from sim7c.studies.tune.knobs import Steps
 from sim7c.studies.tune.race import Race, Stopped
 
@@ -33,10 +32,6 @@ _GUESS_ERROR = 0.3  # the guess at an edit's effect on the log-odds of a win is 
 _NOISE = 0.2  # the typical sampling error in the log-odds of a win, after the first games of a set of edits
 # When choosing what to try, each edit in a set counts against it as much as this error in the log-odds of a win.
 _EDIT_PENALTY = 0.3
-# The guessed change in the log-odds of a win from adding 1 to a value that belongs to no action, such as a rule.
-_UNKNOWN_EFFECT = 0.3
-# The cards that adding 1 to these values of an action costs each time it is taken. Any other value costs 1 card.
-_CARDS_PER_STEP = {"need": 1.2, "failure": 0.3}
 
 
 class SearchOutcome(NamedTuple):
@@ -57,8 +52,8 @@ def search(race: Race, *, smallest: bool = True) -> SearchOutcome:
     try:
         race.settle([race.start], thorough=True)
         if not race.winner() and not _affordable_candidates(race):
-            _bisect(race)
-            _improve_greedily(race, smallest=smallest)
+            _bisect(race, guesses := Guesses(race))
+            _improve_greedily(race, guesses, smallest=smallest)
         everything = _affordable_candidates(race)
         for size, equals in groupby(everything, race.size):
             if not (winner := race.winner()) or (smallest and size <= race.size(winner)):
@@ -76,38 +71,13 @@ def search(race: Race, *, smallest: bool = True) -> SearchOutcome:
     return SearchOutcome(best, runner_up, exhaustive, race.meets(best))
 
 
-def guessed_effects(race: Race) -> list[float]:
-    """Guess how much adding 1 to each adjustable value lowers the log-odds of a win.
-
-    The guess follows from how often the value's action is taken. Actions are counted both with the starting edits and
-    with the best edits so far, whose games may get further.
-    """
-    samples = list(product(race.figures, map(race.edition, (race.start, race.leader()))))
-    card_effect = defaultdict[str, float](float)
-    for figure, edition in samples:
-        tally, actions = edition.tally(figure.cell), edition.variant(figure.cell).unplanned().names.actions
-        # Weight each use of an action by the effect of one card on the log-odds of a win, which is less in longer
-        # games.
-        weight = (1 + tally.total("cards") / tally.games) ** -0.5 / tally.games / len(samples)
-        for action, taken in zip(actions, tally.statistic("actions.taken", len(actions)).tolist(), strict=True):
-            card_effect[action.path] += weight * taken
-
-    def effect(keys: Sequence[str | int]) -> float:
-        depth = 3 if keys[0] in ("areas", "modes") else 4
-        if dotted(keys[:depth]) not in card_effect:
-            return _UNKNOWN_EFFECT
-        return card_effect[dotted(keys[:depth])] * _CARDS_PER_STEP.get(str(keys[depth]), 1)
-
-    return [round(sum(value.hardening * effect(value.keys) for value in knob.values), 9) for knob in race.knobs]
-
-
-def _bisect(race: Race) -> None:
+def _bisect(race: Race, guesses: Guesses) -> None:
     """Search by bisection for edits that reach the target, along a sequence of ever larger changes.
 
     The sequence moves the most influential value to its limit, then the next, and so on. Bisection needs only to know
     whether a game is too easy or too hard, so it also works when every game is won.
     """
-    (figure, estimate), effects = race.worst(race.start), guessed_effects(race)
+    (figure, estimate), effects = race.worst(race.start), guesses.effects()
     needed, place = figure.hardening_needed(estimate.value), race.figures.index(figure)
     helpful = {
         index: [step for step in knob.steps if (step - knob.start) * effects[index] * sum(needed) > 0]
@@ -128,7 +98,7 @@ def _bisect(race: Race) -> None:
     race.settle(list(race.games))
 
 
-def _improve_greedily(race: Race, *, smallest: bool) -> None:
+def _improve_greedily(race: Race, guesses: Guesses, *, smallest: bool) -> None:
     """Try variations of the best sets of edits, while that nears the targets or meets them with fewer edits."""
     record, idle_rounds = (True, math.inf), 0
     while len(race.games) < _MOST_CANDIDATES and (not (winner := race.winner()) or smallest):
@@ -140,16 +110,16 @@ def _improve_greedily(race: Race, *, smallest: bool) -> None:
         if idle_rounds == (_PATIENCE_WITH_A_WINNER if winner else _PATIENCE):
             break
         simpler = _with_one_edit_undone(race, winner or race.start) + _with_one_edit_shrunk(race, race.leader())
-        race.settle([new for new in dict.fromkeys(simpler) if new not in race.games] or _promising(race))
+        race.settle([new for new in dict.fromkeys(simpler) if new not in race.games] or _promising(race, guesses))
         idle_rounds += 1
 
 
-def _promising(race: Race) -> list[Steps]:
+def _promising(race: Race, guesses: Guesses) -> list[Steps]:
     """Return the untried sets of edits whose guessed effect is nearest to what the balance targets need.
 
     If some set already meets the targets, only smaller sets are returned.
     """
-    winner, effects, errors = race.winner(), guessed_effects(race), dict[Steps, float]()
+    winner, effects, errors = race.winner(), guesses.effects(), dict[Steps, float]()
     relevant = [index for index, effect in enumerate(effects) if effect or len(effects) <= _FEW_KNOBS]
     parents = [candidate for candidate in race.games if not winner or race.size(candidate) <= race.size(winner)]
     for parent in heapq.nsmallest(_PARENTS, parents, key=lambda candidate: race.miss(candidate, 1)):

@@ -11,8 +11,8 @@ from collections.abc import Callable, Mapping, Sequence
 from sim7c.runner import CellKey
 from sim7c.studies.common import Margins
 from sim7c.studies.tune.card_goals import judge_cards
-from sim7c.studies.tune.figures import Edition, Figure
-from sim7c.studies.tune.held_ways import HeldWays
+from sim7c.studies.tune.editions import Edition
+from sim7c.studies.tune.figures import Figure
 from sim7c.studies.tune.knobs import Knob, Steps, TiedEdit, TiedValues, edits_for, new_values, overrides_of
 from sim7c.studies.tune.race import Race, Stopped
 from sim7c.studies.tune.search import SearchOutcome, search
@@ -33,8 +33,8 @@ class Tuner:
         stopped: Whether `must_stop`, which is asked between games, ended the search.
         out_of_reach: The goal and cell of each figure that no edits were found to meet, even by itself.
         races: The records of the searches that aimed at all of the goals together.
-        ways: The party's path during the search, and the alternatives to it. It may be replaced before `run` is called
-            again.
+        ways_of: Each set of edits for which a way has been chosen; see `Edition`. It may be extended before `run` is
+            called again.
     """
 
     def __init__(
@@ -51,7 +51,7 @@ class Tuner:
         self.choices: list[list[TiedEdit]] = [[]]
         self.exhaustive = self.stopped = False
         self.out_of_reach, self.races = set[tuple[str, CellKey]](), list[Race]()
-        self.ways = HeldWays()
+        self.ways_of: tuple[tuple[str, ...], ...] = ((),)
         # The amounts added to the adjustable values, by player count. Amounts that all counts share are stored under 1.
         self._tuned: dict[int, Steps] = {}
 
@@ -61,7 +61,7 @@ class Tuner:
             self._tune_each_player_count()
         for _ in range(_CARD_ROUNDS):
             known = {(figure.goal, figure.cell.key) for figure in self.figures}
-            edition = Edition(self._scale, overrides_of(self.choices[0]), ways=self.ways)
+            edition = Edition(self._scale, overrides_of(self.choices[0]), ways_of=self.ways_of)
             card_goals = () if self.stopped else self._card_goals
             found = [figure for goal, cell in card_goals for figure in judge_cards(goal, cell, edition).figures]
             if not (new := [figure for figure in found if (figure.goal, figure.cell.key) not in known]):
@@ -83,7 +83,9 @@ class Tuner:
             knobs = [
                 Knob.of(group, players, [steps[index] for steps in earlier]) for index, group in enumerate(self._groups)
             ]
-            outcome = self._tune(figures, knobs, Edition(self._scale, edits_by_players=dict(overrides), ways=self.ways))
+            outcome = self._tune(
+                figures, knobs, Edition(self._scale, edits_by_players=dict(overrides), ways_of=self.ways_of)
+            )
             self.choices = [self._edits({players: steps}) for steps in (outcome.best, outcome.runner_up)]
             self.exhaustive = outcome.exhaustive and not earlier
             self._tuned[players], overrides[players] = outcome.best, self.races[-1].edition(outcome.best).edits

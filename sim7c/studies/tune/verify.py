@@ -10,7 +10,8 @@ from sim7c.report import Document, Finding, Outputs
 from sim7c.runner import PlayOptions, texts, with_play_options
 from sim7c.studies.common import Margins, StudyResult, StudySession, table
 from sim7c.studies.tune.card_goals import judge_cards
-from sim7c.studies.tune.figures import Edition, Figure, GoalRow, play_figures
+from sim7c.studies.tune.editions import Edition
+from sim7c.studies.tune.figures import Figure, GoalRow, play_figures
 from sim7c.studies.tune.targets import DEFAULT_TOLERANCE, aims_of, fit_budget, own_checks
 from sim7c.studies.tune.wording import goals_table, listed
 from sim7c.words import counted

@@ -6,7 +6,8 @@ from typing_extensions import override
 
 from sim7c.runner import Variant
 from sim7c.stats import Estimate, Unit
-from sim7c.studies.tune.figures import Edition, UndirectedFigure
+from sim7c.studies.tune.editions import Edition
+from sim7c.studies.tune.figures import UndirectedFigure
 from sim7c.studies.ways.study import compared_ways
 
 

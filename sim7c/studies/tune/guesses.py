@@ -1,0 +1,73 @@
+"""Guessing what each value that a tuning may change does to the chance to win, before any edit of it is played.
+
+A cost or a need takes its guess from the estimates that `explain` publishes. Those need both wins and losses, so they
+are made from the first best set of edits that has enough of each, which is usually the unedited game. Until then, and
+for any other value of an action, the guess follows from how often the action is taken.
+"""
+
+from collections import defaultdict
+from itertools import product
+
+from sim7c.content.paths import Keys, dotted
+from sim7c.studies.common import is_extreme
+from sim7c.studies.difficulty.costs import estimate_costs
+from sim7c.studies.tune.race import FIRST_GAMES, Race
+
+# An estimate is for one step. A cost whose first step is free, because the party draws more than it must, still matters
+# after several. So a guess is never smaller than this share of the one that follows from counting the action.
+_LEAST_SHARE = 0.25
+# The guessed change in the log-odds of a win from adding 1 to a value that belongs to no action, such as a rule.
+_UNKNOWN_EFFECT = 0.3
+# The cards that adding 1 to these values of an action costs each time it is taken. Any other value costs 1 card.
+_CARDS_PER_STEP = {"need": 1.2, "failure": 0.3}
+
+
+class Guesses:
+    """The guessed effects of the values in one race."""
+
+    def __init__(self, race: Race) -> None:
+        self._race = race
+        # By an action's path and "cost" or "need": the estimated fall in the log-odds of a win if that were 1 higher.
+        self._estimates = defaultdict[tuple[str, object], float](float)
+
+    def effects(self) -> list[float]:
+        """Return for each of the race's adjustable values how much adding 1 to it may lower the log-odds of a win."""
+        if not self._estimates:
+            self._estimate()
+        one_card = self._effects_of_one_card()
+
+        def effect(keys: Keys, hardening: int) -> float:
+            depth = 3 if keys[0] in ("areas", "modes") else 4
+            if (action := dotted(keys[:depth])) not in one_card:
+                return hardening * _UNKNOWN_EFFECT
+            counted = hardening * one_card[action] * _CARDS_PER_STEP.get(str(keys[depth]), 1)
+            return max(self._estimates.get((action, keys[depth])) or counted, _LEAST_SHARE * counted, key=abs)
+
+        return [
+            round(sum(effect(value.keys, value.hardening) for value in knob.values), 6) for knob in self._race.knobs
+        ]
+
+    def _estimate(self) -> None:
+        """Estimate the costs and needs from the games of the best edits so far, in each cell that is not one-sided."""
+        edition = self._race.edition(self._race.leader())
+        rates = {figure.cell: edition.tally(figure.cell).win_rate.value for figure in self._race.figures}
+        rates = {cell: rate for cell, rate in rates.items() if not is_extreme(rate)}
+        for cell, rate in rates.items():
+            for row in estimate_costs(edition.scale.runner, edition.variant(cell), FIRST_GAMES):
+                for key, change in (("cost", row.estimate), ("need", row.need_estimate)):
+                    self._estimates[row.action, key] -= change / (rate * (1 - rate)) / len(rates)
+
+    def _effects_of_one_card(self) -> dict[str, float]:
+        """Return for each action's path the fall in the log-odds of a win if every attempt at it cost one more card.
+
+        Attempts are counted both with the starting edits and with the best edits so far, whose games may get further.
+        """
+        race, effects = self._race, defaultdict[str, float](float)
+        samples = list(product(race.figures, map(race.edition, (race.start, race.leader()))))
+        for figure, edition in samples:
+            tally, actions = edition.tally(figure.cell), edition.variant(figure.cell).unplanned().names.actions
+            # One card matters less in a longer game.
+            weight = (1 + tally.total("cards") / tally.games) ** -0.5 / tally.games / len(samples)
+            for action, taken in zip(actions, tally.statistic("actions.taken", len(actions)).tolist(), strict=True):
+                effects[action.path] += weight * taken
+        return effects
