@@ -124,6 +124,11 @@ def save(path: Path, text: str) -> None:
     draft.replace(path)
 
 
+def scenario_named(name: str) -> sim7c.Scenario | str:
+    """Return the generated curse with a name such as `generated-4`. Any other name is returned as it is."""
+    return generated_curse(int(name.removeprefix(_GENERATED))) if name.startswith(_GENERATED) else name
+
+
 def _curses(family: str) -> list[str]:
     if family == "generated":
         return [f"{_GENERATED}{number}" for number in _NEW_MAPS]
@@ -131,8 +136,8 @@ def _curses(family: str) -> list[str]:
 
 
 def _result(step: Step, options: Row, threads: int | None) -> Row:
-    if step.over == "generated":
-        options = options | {"scenario": generated_curse(int(options["scenario"].removeprefix(_GENERATED)))}
+    if step.over:
+        options = options | {"scenario": scenario_named(options["scenario"])}
     return dict(getattr(sim7c, step.call)(**options, threads=threads, progress=True).to_dict())
 
 

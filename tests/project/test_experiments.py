@@ -36,7 +36,7 @@ options = { scenarios = "ledge.toml", mode = "prodigy,normal,easy", worlds = 16,
 [steps.worth]
 caption = "Worth."
 call = "cards"
-options = { scenario = "voracious-goddess", only = "ember-bow", games = 20 }
+options = { scenario = "tools.toml", only = "rope", games = 100 }
 rows = "name"
 
 [steps.search]
@@ -54,7 +54,7 @@ options = { scenarios = "ledge.toml", mode = "normal", worlds = 16, games = 50, 
 
 @pytest.fixture
 def play(tmp_path, capsys):
-    for case in ("ledge.toml", "endurance.toml"):
+    for case in ("ledge.toml", "endurance.toml", "tools.toml"):
         shutil.copy(CASES / case, tmp_path)
 
     def played(text, *options):
@@ -91,7 +91,9 @@ def test_a_study_prints_the_known_answers_and_renews_its_page(play, tmp_path, mo
         "normal is harder than easy",
     ]
     assert {share[:6] for share, _ in order.values()} == {"**100%"}
-    assert list(rows(out, "Worth.")) == ["Ember bow"]
+    ((rope,),) = (result["cards"] for result in json.loads((tmp_path / "out/mine/worth.json").read_text()))
+    assert (rope["copies"], rope["cost"], rope["worth"] > 0) == (2, 3, True)
+    assert figures(rows(out, "Worth.")["rope"]) == pytest.approx([100 * rope["worth"] / 2], abs=0.06)
     assert rows(out, "Search.")["wins 85–93%"][0] == "`rules.revivals` 0 to 1"
     assert list(rows(out, "Edits.")) == ["the change makes the game easier"]
     written = page.read_text(encoding="utf-8")
@@ -139,7 +141,7 @@ def test_a_shipped_study_names_real_content(name, monkeypatch):
             changes += tuple(f"cards.{card}.copies+=0" for card in options.get("only", ()))
             wanted |= {(one, changes) for one in ([named] if isinstance(named, str) else named)}
     for scenario, changes in wanted:
-        assert scenario.startswith("generated-") or sim7c.load(scenario, overrides=changes).curses
+        assert sim7c.load(studies.scenario_named(scenario), overrides=changes).curses
 
 
 def test_a_difference_over_curses_is_their_median_and_range_in_cards():

@@ -8,10 +8,12 @@ import pytest
 from nbclient import NotebookClient
 
 import sim7c
-from tests.support.command import ROOT
+from tests.support.command import CASES, ROOT
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
-SMALL = "GAMES, WORLDS, DROP, TOLERANCE, RIVALS = 100, 16, 0, 15, []"
+SMALL = "GAMES, WORLDS = 100, 16"
+# The tuning keeps its own target and tolerance, on frozen content where they can be met.
+FROZEN = f"GAMES, CURSE, CARD, RIVALS = 400, {str(CASES / 'tools.toml')!r}, 'rope', ['pick', 'spikes']"
 
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
@@ -46,8 +48,18 @@ def test_it_runs_and_shows_its_figures(path, tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path / name))
     notebook = nbformat.read(path, as_version=4)
     settings, *steps = code_cells(notebook)
-    settings.source += f"\n{SMALL}"
+    tunings = [cell for cell in steps if "sim7c.tune(" in cell.source]
+    settings.source += f"\n{FROZEN if tunings else SMALL}"
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
     for cell in steps:
         assert cell.outputs, cell.source
         assert ("image/png" in cell.outputs[-1].get("data", {})) == cell.source.endswith(".plot()"), cell.source
+    assert all("The target is met with" in cell.outputs[0]["text"] for cell in tunings)
+
+
+def test_the_tuning_s_own_cards_can_be_crafted():
+    """The test above plays other cards."""
+    settings, names = code_cells(nbformat.read(ROOT / "notebooks/tuning-a-cards-cost.ipynb", as_version=4))[0], {}
+    exec(settings.source, names)
+    cards = sim7c.load(names["CURSE"]).content.cards
+    assert all("craft" in cards[card].actions for card in (names["CARD"], *names["RIVALS"]))
