@@ -229,7 +229,7 @@ def play_cells(
             seconds=seconds, played_ways=ways[:], _cells=copy.deepcopy(played), _scenarios=scenarios
         )
     for cell in session.progress.each(cells):
-        variant = Variant(cell, keep=keep, baseline=way_from and cell._replace(scenario=way_from))
+        variant = Variant(cell, keep=keep, baseline=cell._replace(scenario=way_from) if way_from else None)
         played.append(CellResult.of(cell, Labels.of(variant.built()), session.runner.tally(variant)))
         ways.append(_played_way(variant))
         started = time.perf_counter()
