@@ -54,7 +54,7 @@ def _best_branch(roads: Roads, joined: list[int], target: int, prize: Callable[[
 
     The trip starts from any of the `joined` sites, which one move can reach, and may not double back.
     """
-    outward, onward = roads.paths_from(joined), roads.paths_to(target)
+    outward, onward = roads.paths_from(joined), roads.paths_to(target, 0)
     before, after = _gains(roads, outward, prize, outward=True), _gains(roads, onward, prize, outward=False)
     through = {
         site: round(before[site] + after[site] - prize(site), 6)

@@ -12,6 +12,7 @@ from sim7c import limits
 from sim7c.agents.plan import (
     FORECAST_COLUMNS,
     HUGE_COST,
+    IN_HAND,
     ActionValue,
     CardValue,
     Detour,
@@ -24,9 +25,9 @@ from sim7c.agents.plan import (
     Weights,
 )
 from sim7c.agents.planning.clocks import Clocks
-from sim7c.agents.planning.demand import Demand
+from sim7c.agents.planning.demand import Demand, Rates
 from sim7c.agents.planning.fitted import FittedAgent
-from sim7c.agents.planning.forecast import Forecast
+from sim7c.agents.planning.forecast import Forecaster, packed
 from sim7c.agents.planning.itinerary import Itinerary, ItineraryStep, RouteTask
 from sim7c.agents.planning.odds import FullDeckOdds
 from sim7c.agents.planning.options import GoalValues
@@ -34,7 +35,7 @@ from sim7c.agents.planning.outlook import outlook
 from sim7c.agents.planning.reading import TAKING, TRAVELLING, EffectReader
 from sim7c.agents.planning.roads import Roads, cheapest_move, cheapest_wait
 from sim7c.agents.planning.routes import RoutePlanner
-from sim7c.agents.planning.savings import DrawSavings, Savings, has_forecast
+from sim7c.agents.planning.savings import DrawSavings, Floats, Savings, has_forecast
 from sim7c.agents.planning.stages import detours_from, site_prizes, stages_of
 from sim7c.agents.planning.supply import Supply
 from sim7c.agents.planning.values import HELD, Values
@@ -100,13 +101,14 @@ class Planner:
         rough.supply.prefer([task.action for task in self.tasks])
         self._routes = [rough.supply.goals(route) for route in built.routes]
         draws = built.derived((DrawSavings, repr(given)), lambda: DrawSavings(rough.reader, rough.odds, agent))
-        self._savings, self._lock = Savings(draws, rough), threading.Lock()
+        self._forecaster, self._lock = Forecaster(rough, Savings(draws, rough)), threading.Lock()
         self._demands = cache(lambda values: Demand(values, self.roads))
-        self._direct = self._forecast(rough, self.itinerary([()] * built.tables.goal_count).steps, [])
-        self.values = rough.with_lasting(self._direct.usual)
+        demand, self._direct = self._forecast(rough, self.itinerary([()] * built.tables.goal_count).steps, [])
+        usual, rows = self._direct[:, IN_HAND].mean(axis=0).tolist(), self._forecaster.rows
+        self.values = rough.with_lasting(lambda card: usual[rows.get(card, 0)])
         self.prizes = [0.0] * len(self.roads.moves) if self._first_time else site_prizes(self.values)
         self._clocks = Clocks(self.roads)
-        self._pathless = self._plan_without_a_path()
+        self._pathless = self._plan_without_a_path(self._forecaster.roles(demand))
 
     def itinerary(self, waypoints: Sequence[Sequence[int]]) -> Itinerary:
         """Return the party's journey step by step, if it passes the map sites that `waypoints` lists for each goal."""
@@ -127,11 +129,11 @@ class Planner:
                 stages = stages_of(itinerary, self.tasks, self.values, self.roads)
                 clock_outlooks = self._clocks.outlooks(itinerary.steps, self.tasks)
                 detours = detours_from(itinerary.steps, self.values, self.roads, self.prizes)
-                forecast = self._forecast(self.values, itinerary.steps, [key for key in detours if detours[key] > 0])
+                _, forecast = self._forecast(self.values, itinerary.steps, [key for key in detours if detours[key] > 0])
             for index, step in enumerate(itinerary.steps[:-1]):
                 goal = goals[self.tasks[step.task].goal]
                 goal.first_stage, goal.end_stage = goal.first_stage if goal.end_stage else index, index + 1
-        forecasts, starts = forecast.packed(len(stages))
+        forecasts, starts = packed(forecast, len(stages))
         for stage, start, later in zip(stages, starts, [*starts[1:], starts[-1]], strict=True):
             stage.forecasts, stage.later_forecasts = start, later
         return replace(
@@ -145,26 +147,34 @@ class Planner:
             forecasts=cast(list[int], array("h", forecasts.tobytes())),  # A list would need 20 times the memory.
         )
 
-    def _forecast(self, values: Values, steps: list[ItineraryStep], detours: list[Detour]) -> Forecast:
-        """Return what holding each card will save at each of these steps of the journey.
+    def _forecast(
+        self, values: Values, steps: list[ItineraryStep], detours: list[Detour]
+    ) -> tuple[list[Rates], Floats]:
+        """Return the actions to expect at each of these steps of the journey, and what holding each card will save.
 
         For a first-time player, who does not know the map, typical steps are assumed instead.
         """
         demand = self._demands(values)
         if self._first_time:
             rates = demand.for_first_time()
-            return Forecast(values, self._savings, rates, [0] * len(rates), [True] * len(rates))
-        resources, moves = [self.roads.cards[step.site].resources for step in steps], [step.to != 0 for step in steps]
-        return Forecast(values, self._savings, demand.along(steps, self.tasks, detours), resources, moves)
+            return rates, self._forecaster.forecast(rates, [0] * len(rates), [True] * len(rates))
+        rates, resources = (
+            demand.along(steps, self.tasks, detours),
+            [self.roads.cards[step.site].resources for step in steps],
+        )
+        return rates, self._forecaster.forecast(rates, resources, [step.to != 0 for step in steps])
 
-    def _plan_without_a_path(self) -> Plan:
+    def _plan_without_a_path(self, roles: list[int]) -> Plan:
         values, tables, supply, routes = self.values, self.values.tables, self.values.supply, self._routes
         options, weights = GoalValues(values), _weights(values)
         actions = _action_values(values, options, _counter_worth(values, self.tasks))
         clocks, thresholds = self._clocks, self._clocks.thresholds()
         for known, printed in zip(actions, tables.actions, strict=True):
             known.success_ticks, known.failure_ticks = clocks.row(printed.success), clocks.row(printed.failure)
-        cards = {card: _card_value(values, self._direct, card) for card in values.reader.first_copy}
+        cards = {
+            card: _card_value(values, card, self._forecaster.rows.get(card, 0), roles)
+            for card in values.reader.first_copy
+        }
         last_goals = [route[-1] if route else RouteGoal() for route in routes if weights.counting]
         endings = [_ending(values, goal.action) for goal in last_goals]
         # Value every card number now, in a fixed order. The values are cached and can depend on the order in which they
@@ -296,9 +306,9 @@ def _action_value(values: Values, action: int) -> ActionValue:
     )
 
 
-def _card_value(values: Values, forecast: Forecast, card: CardRecord) -> CardValue:
+def _card_value(values: Values, card: CardRecord, row: int, roles: list[int]) -> CardValue:
     first = {values.purpose(action): action for action in reversed(range(card.first_action, card.end_action))}
-    row, met = forecast.rows.get(card, 0), values.card(card).total
+    met = values.card(card).total
     modifiers = values.tables.modifiers[card.first_modifier : card.end_modifier]
     return CardValue(
         base=values.base(card),
@@ -314,7 +324,7 @@ def _card_value(values: Values, forecast: Forecast, card: CardRecord) -> CardVal
         gain=first.get(Purpose.GAIN, 0),
         move=cheapest_move(values, card),
         wait=cheapest_wait(values, card),
-        role=min(forecast.roles[row], limits.ACTION_TYPES),
+        role=min(roles[row], limits.ACTION_TYPES),
         recovered=max(
             0,
             min(

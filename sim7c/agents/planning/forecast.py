@@ -7,7 +7,9 @@ card is further charged "rent" for the successes that the deck lacks while it is
 without being used up, as a State does, is summed separately and added.
 """
 
-from itertools import accumulate
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,107 +26,109 @@ from sim7c.agents.planning.demand import Occasion, Rates
 from sim7c.agents.planning.savings import Floats, Savings
 from sim7c.agents.planning.values import Values
 from sim7c.tables.codes import Kind
-from sim7c.tables.layout import CardRecord
 
 # The extra share by which an agent with no skill discounts future savings for each move.
 _UNSKILLED_DISCOUNT = 0.1
+# Different paths through a map have most of their steps in common, so the savings of this many steps are cached.
+_STEPS_KEPT = 512
 
 
-class Forecast:
-    """The future value of holding each card, at each step of an itinerary.
+class Forecaster:
+    """Computes the future value of holding each card, at each step of any itinerary.
+
+    Args:
+        values: The values of the scenario's effects, for one agent.
+        savings: What each card saves on one action.
 
     Attributes:
-        table: The values in cards, by [step, row, column]. The column is a number of remaining uses, IN_HAND or
-            CRAFTED_LATER.
-        rows: Each card's row in `table`. Row 0 serves all the cards that save nothing.
-        roles: For each row, a code for the kind of action on which the card saves most.
+        rows: Each card's row in a forecast. Row 0 serves all the cards that save nothing.
     """
 
-    def __init__(
-        self, values: Values, savings: Savings, demand: list[Rates], resources: list[int], moves: list[bool]
-    ) -> None:
-        """Compute the future value of every card, working backward from the last step.
+    def __init__(self, values: Values, savings: Savings) -> None:
+        cards, agent = savings.cards, values.agent
+        self._savings, self._agent, self._at_step = savings, agent, lru_cache(_STEPS_KEPT)(self._savings_at_step)
+        self.rows = {card: row for row, card in enumerate(cards)}
+        durability = np.array([card.durability for card in cards])
+        is_skill, is_item = np.array([card.kind == Kind.SKILL for card in cards]), durability > 0
+        self._when_new, self._is_craftable = (durability.clip(1) - 1, np.arange(len(cards))), is_skill & is_item
+        successes = np.array([values.odds.successes_above_half_mean(card) for card in cards])
+        self._rent, self._skill_discount = (
+            is_skill * (agent.rent * successes).clip(0),
+            _UNSKILLED_DISCOUNT * (1 - agent.skill),
+        )
+        discount = np.select([is_item, is_skill], [agent.item_discount, agent.hand_discount], agent.other_discount)
+        self._kept, self._traits = 1 - (self._skill_discount + discount), agent.trait * savings.traits()
+
+    def forecast(self, demand: list[Rates], resources: list[int], moves: list[bool]) -> Floats:
+        """Return the value of every card, by [step, column, row], working backward from the last step.
+
+        The column is a number of remaining uses, IN_HAND or CRAFTED_LATER.
 
         Args:
-            values: The values of the scenario's effects, for one agent.
-            savings: What each card saves on one action.
             demand: For each step, the expected count of each kind of action.
             resources: For each step, the resources of its terrain.
             moves: For each step, whether the party leaves its terrain.
         """
-        cards = savings.cards
-        agent = values.agent
-        self.rows = {card: row for row, card in enumerate(cards)}
-        durability = np.array([max(1, card.durability) for card in cards])
-        is_skill = np.array([card.kind == Kind.SKILL for card in cards])
-        on_die = np.array([card.durability > 0 for card in cards])
-        skill_discount = _UNSKILLED_DISCOUNT * (1 - agent.skill)
-        rent = is_skill * np.array([agent.rent * values.odds.successes_above_half_mean(card) for card in cards]).clip(0)
-        discount = skill_discount + np.where(
-            on_die, agent.item_discount, np.where(is_skill, agent.hand_discount, agent.other_discount)
-        )
-        traits, all_rows = agent.trait * savings.traits(), np.arange(len(cards))
-        totals: dict[Occasion, float] = {}
-        for rates in demand:
-            for occasion, rate in rates.items():
-                totals[occasion] = totals.get(occasion, 0.0) + rate
-        index = {occasion: place for place, occasion in enumerate(totals)}
-        saved = np.array([savings.on(occasion) for occasion in totals]).reshape(len(totals), 2, len(cards))
-        by_a_use, for_free = saved[:, :1].copy(), saved[:, 1].copy()
-        uses, free, crafted = np.zeros((1 + MOST_USES, len(cards))), np.zeros(len(cards)), np.zeros(len(cards))
-        more, fewer, kept = uses[1:], uses[:-1], 1 - discount
-        self.table = np.zeros((len(demand), len(cards), FORECAST_COLUMNS))
+        kept, rent, agent = self._kept, self._rent, self._agent
+        uses, free, crafted = np.zeros((1 + MOST_USES, len(kept))), np.zeros(len(kept)), np.zeros(len(kept))
+        more, fewer, table = uses[1:], uses[:-1], np.zeros((len(demand), FORECAST_COLUMNS, len(kept)))
         for step in reversed(range(len(demand))):
             if moves[step]:
                 np.maximum(0, kept * uses - rent, out=uses)
-                free = np.maximum(np.minimum(0, kept * free), kept * free - rent) + traits
-                crafted = np.maximum(0, (1 - skill_discount - agent.hand_discount) * crafted - rent)
-            batches = _batches(demand[step])
-            places = [index[occasion] for batch in batches for occasion, _ in batch]
-            shares, first = np.array([rate for batch in batches for _, rate in batch]), 0
-            free, step_savings = free + np.einsum("i,ij->j", shares, for_free[places]), by_a_use[places]
-            for end in accumulate(map(len, batches)):
-                gains = step_savings[first:end] - (more - fewer)
-                more += np.einsum("i,ijk->jk", shares[first:end], np.maximum(gains, 0.0, out=gains))
-                first = end
-            row = self.table[step]
-            row[:, 1 : 1 + MOST_USES] = (more + free).T
-            whole = row[all_rows, durability]
-            row[:, CRAFTED_LATER] = crafted
-            crafted = np.maximum(crafted, whole - savings.craft_costs(resources[step]))
-            row[:, IN_HAND] = np.where(is_skill & on_die, agent.hand_share * crafted, whole)
-        by_type: dict[int, Floats] = {}
-        for (occasion, rate), both in zip(totals.items(), saved.sum(axis=1), strict=True):
-            by_type[occasion.type_bit] = by_type.get(occasion.type_bit, 0) + rate * both
-        types = sorted(by_type)
-        shares = np.array([np.zeros(len(cards)) + 1e-9, *(by_type[bit] for bit in types)]).round(9)
-        self.roles = [0 if not best else types[best - 1].bit_length() + 1 for best in shares.argmax(axis=0).tolist()]
-        self._usual = self.table[:, :, IN_HAND].mean(axis=0).tolist()
+                free = np.maximum(np.minimum(0, kept * free), kept * free - rent) + self._traits
+                crafted = np.maximum(0, (1 - self._skill_discount - agent.hand_discount) * crafted - rent)
+            by_holding, batches = self._at_step(tuple(demand[step].items()))
+            free, columns = free + by_holding, table[step]
+            for shares, by_a_use in batches:
+                gains = by_a_use - (more - fewer)
+                more += np.einsum("i,ijk->jk", shares, np.maximum(gains, 0.0, out=gains))
+            when_new = np.add(more, free, out=columns[1 : 1 + MOST_USES])[self._when_new]
+            columns[CRAFTED_LATER] = crafted
+            crafted = np.maximum(crafted, when_new - self._savings.craft_costs(resources[step]))
+            columns[IN_HAND] = np.where(self._is_craftable, agent.hand_share * crafted, when_new)
+        return table
 
-    def usual(self, card: CardRecord) -> float:
-        """Return the value of holding `card` for its lasting effects, averaged over the party's planned journey."""
-        usual: float = self._usual[self.rows.get(card, 0)]
-        return usual
+    def _savings_at_step(self, rates: tuple[tuple[Occasion, float], ...]) -> tuple[Floats, list[tuple[Floats, Floats]]]:
+        """Return what each card saves at a step just by being held, and the step's chances to use a card.
 
-    def packed(self, steps: int) -> tuple[NDArray[np.int16], list[int]]:
-        """Return the cards' future values at the first `steps` steps as a flat array, and where each step starts.
-
-        If the array would be too large for the plan, consecutive steps share one set of values.
+        Each chance has the expected counts of some actions, and what one use of each card saves on each of them.
         """
-        width = self.table[0].size
-        stride = -(-steps // (FORECAST_SLOTS // width))
-        whole = (self.table[:steps:stride] * FORECAST_UNITS).round().clip(-32000, 32000).astype(np.int16)
-        return whole.ravel(), [step // stride * width for step in range(steps)]
+        batches = [
+            (np.array([rate for _, rate in batch]), np.array([self._savings.on(occasion) for occasion, _ in batch]))
+            for batch in _batches(rates)
+        ]
+        by_holding = sum((np.einsum("i,ij->j", shares, saved[:, 1]) for shares, saved in batches), 0 * self._kept)
+        return by_holding, [(shares, saved[:, :1].copy()) for shares, saved in batches]
+
+    def roles(self, demand: list[Rates]) -> list[int]:
+        """Return for each row a code for the type of action on which its card saves most, or 0 if it saves nothing."""
+        by_type = {-1: np.full(len(self.rows), 1e-9)}
+        for occasion, rate in sum(map(Counter, demand), Counter[Occasion]()).items():
+            code = occasion.type_bit.bit_length()
+            by_type[code] = by_type.get(code, 0) + rate * self._savings.on(occasion).sum(axis=0)
+        codes = sorted(by_type)
+        return [1 + codes[best] for best in np.array([by_type[code] for code in codes]).round(9).argmax(axis=0)]
 
 
-def _batches(rates: Rates) -> list[list[tuple[Occasion, float]]]:
+def packed(forecast: Floats, steps: int) -> tuple[NDArray[np.int16], list[int]]:
+    """Return the first `steps` steps of a forecast as a flat array for the plan, and where each step starts.
+
+    If the array would be too large for the plan, consecutive steps share one set of values.
+    """
+    width = forecast[0].size
+    stride = -(-steps // (FORECAST_SLOTS // width))
+    whole = (forecast[:steps:stride] * FORECAST_UNITS).round().clip(-32000, 32000).astype(np.int16)
+    return whole.transpose(0, 2, 1).ravel(), [step // stride * width for step in range(steps)]
+
+
+def _batches(rates: Iterable[tuple[Occasion, float]]) -> list[list[tuple[Occasion, float]]]:
     """Split the expected actions of a step into groups whose expected counts add up to at most 1.
 
     Treating each group as a single chance to use a card keeps one use from being counted for two actions.
     """
     batches: list[list[tuple[Occasion, float]]] = []
     filled = 1.0
-    for occasion, rate in sorted(rates.items(), key=lambda pair: pair[0][1:]):
+    for occasion, rate in sorted(rates, key=lambda pair: pair[0][1:]):
         whole = int(min(rate, MOST_USES))
         batches[:0] = [[(occasion, 1.0)]] * whole
         if rest := rate % 1:

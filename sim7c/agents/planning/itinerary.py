@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sim7c.agents.plan import DISTANCE_UNITS, GATED_COST, STAGE_SLOTS, Edge, Passage
-from sim7c.agents.planning.roads import Roads
+from sim7c.agents.planning.roads import Paths, Roads
 
 
 class RouteTask(NamedTuple):
@@ -55,8 +55,9 @@ class Walk:
 
     def go(self, roads: Roads, target: int, task: int = 0) -> None:
         """Walk to `target` as the agent would in play. A site that no path leads to is reached at no cost."""
-        paths, first = roads.paths_to(target), len(self.steps)
+        first = len(self.steps)
         while self.site != target and target:
+            paths = roads.paths_to(target, self.site)
             if self.site not in paths:
                 self._arrive(roads, target)
                 return
@@ -83,7 +84,7 @@ class Walk:
             if len(lands) > 1:
                 self.seen = {visited: land if old in lands else old for visited, old in self.seen.items()}
 
-    def _frontier(self, roads: Roads, paths: dict[int, tuple[int, int]], *, fresh: bool) -> int:
+    def _frontier(self, roads: Roads, paths: Paths, *, fresh: bool) -> int:
         """Return the terrain within one move from which the party should continue along `paths`.
 
         With `fresh`, all terrains within one move are compared. Otherwise the path is followed as far as one move

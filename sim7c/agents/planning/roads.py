@@ -21,8 +21,13 @@ _MAX_STEP_COST = 60.0
 # The cost, in cards, that a first-time player assumes for every step on the map.
 _FIRST_TIME_STEP_COST = 4.0
 
-# The number of destinations for which the shortest paths over one map are kept.
-_SEARCHES_KEPT = 256
+# Most trips are short, so a search for paths first covers only this number of the sites nearest to its destination.
+_NEAR_SITES = 32
+# The number of destinations for which the shortest paths are kept: from the nearest sites, and from the whole map.
+_NEAR_SEARCHES_KEPT, _SEARCHES_KEPT = 4096, 256
+
+Paths = dict[int, tuple[int, int]]
+"""For each site that a search has reached, its distance in DISTANCE_UNITS and the index of the edge that reaches it."""
 
 # Cached path searches, keyed by the map's edges, which most edits to a scenario leave unchanged.
 _searches = keyed_cache(4)
@@ -56,11 +61,17 @@ class Roads:
             self._into[edge.to].append((edge.origin, edge.length, index))
             self._out_of[edge.origin].append((edge.to, edge.length, index))
         self.joins = [[other for other in site.joins if other] for site in self._tables.sites]
-        self.paths_to = _searches(tuple((edge.origin, edge.to, edge.length) for edge in self.edges), self._search)
+        self._paths_to = _searches(tuple((edge.origin, edge.to, edge.length) for edge in self.edges), self._search)
 
-    def _search(self) -> Callable[[int], dict[int, tuple[int, int]]]:
+    def _search(self) -> tuple[Callable[[int], Paths], Callable[[int], Paths]]:
         into = self._into
-        return lru_cache(_SEARCHES_KEPT)(lambda target: _shortest([target], into, HUGE_COST))
+        near = lru_cache(_NEAR_SEARCHES_KEPT)(lambda target: _shortest([target], into, HUGE_COST, _NEAR_SITES))
+        return near, lru_cache(_SEARCHES_KEPT)(lambda target: _shortest([target], into, HUGE_COST))
+
+    def paths_to(self, target: int, site: int) -> Paths:
+        """Return the shortest paths to `target`, from `site` and at least from all the sites that are nearer."""
+        near, everywhere = self._paths_to
+        return paths if site in (paths := near(target)) else everywhere(target)
 
     def _fog_cost(self, card: CardRecord) -> float:
         """Return the cost in cards of exploring from the terrain `card`, including the mean harm of the event."""
@@ -130,10 +141,10 @@ class Roads:
 
     def distance(self, site: int, target: int) -> float:
         """Return the cost in cards of the shortest path from `site` to `target`, as if none of it were explored."""
-        found = self.paths_to(target).get(site)
+        found = self.paths_to(target, site).get(site)
         return found[0] / DISTANCE_UNITS if found else HUGE_COST
 
-    def paths_from(self, sites: Collection[int], max_distance: float = HUGE_COST) -> dict[int, tuple[int, int]]:
+    def paths_from(self, sites: Collection[int], max_distance: float = HUGE_COST) -> Paths:
         """Return the shortest paths from the nearest of `sites` to every site within `max_distance` cards.
 
         Each site has its distance in DISTANCE_UNITS, and the index of the edge that enters it. The nearest come first.
@@ -150,16 +161,15 @@ class Roads:
 
 
 def _shortest(
-    sources: Collection[int], edges: dict[int, list[tuple[int, int, int]]], max_distance: float
-) -> dict[int, tuple[int, int]]:
-    """Run Dijkstra's algorithm from `sources`, as far as `max_distance`.
+    sources: Collection[int], edges: dict[int, list[tuple[int, int, int]]], max_distance: float, most_sites: int = -1
+) -> Paths:
+    """Run Dijkstra's algorithm from `sources`, as far as `max_distance` or until it has reached `most_sites` sites.
 
-    Returns:
-        For each site reached, its distance and the index of the edge that reaches it. Ties go to the lowest index.
+    Of equally short paths, the one that ends with the lowest edge index is taken.
     """
-    found: dict[int, tuple[int, int]] = {}
+    found: Paths = {}
     waiting = sorted((0, 0, site) for site in sources)
-    while waiting:
+    while waiting and len(found) != most_sites:
         length, edge, site = heapq.heappop(waiting)
         if site not in found and length <= max_distance:
             found[site] = length, edge

@@ -8,7 +8,6 @@ from sim7c.agents.planning.itinerary import Itinerary, ItineraryStep, RouteTask
 from sim7c.agents.planning.roads import Roads
 from sim7c.agents.planning.values import Values
 from sim7c.tables.codes import Verb
-from sim7c.tables.layout import CardRecord
 
 # The cap on the estimated cards for one action, or for exploring one stretch of land again.
 _MAX_CARDS_NEEDED = 60.0
@@ -37,10 +36,10 @@ def _cards_needed(values: Values, action: int) -> float:
     )
 
 
-def _worst_event(values: Values, terrain: CardRecord) -> float:
-    """Return the cost in cards of the worst event that exploring from a terrain can bring."""
+def _worst_event(values: Values, area: int) -> float:
+    """Return the cost in cards of the worst event that exploring in an area can bring."""
     tables = values.tables
-    number = tables.numbers[tables.areas[terrain.area].number]
+    number = tables.numbers[tables.areas[area].number]
     costs = (-values.card(card).total for card in dict.fromkeys(tables.cards[number.first_card : number.end_card]))
     return min(_MAX_CARDS_NEEDED, max([0.0, *costs]))
 
@@ -60,7 +59,7 @@ def stages_of(itinerary: Itinerary, tasks: Sequence[RouteTask], values: Values, 
             cards_needed=_cards_needed(values, action or (step.edge.action if step.edge else 0)),
         )
         if step.explores:
-            stage.cards_needed += values.agent.event_reserve * worst_event(roads.cards[step.site])
+            stage.cards_needed += values.agent.event_reserve * worst_event(roads.cards[step.site].area)
         if firsts.setdefault(step.site, index) == index:
             stage.prize = values.best_prize(step.site)
         if index in itinerary.stops:
