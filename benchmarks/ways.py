@@ -25,8 +25,8 @@ from sim7c.content.readers.sources import shipped_curses
 from sim7c.content.scenario import Scenario
 from sim7c.engine.games import Cell
 from sim7c.runner import CellSpec, Variant
+from sim7c.runner.base_variants import load_engine
 from sim7c.runner.cache import forget_games
-from sim7c.runner.variants import load_engine
 from sim7c.runner.way_choice import choice_for
 from tests.support.command import CASES
 from tests.support.curses import generated_curse

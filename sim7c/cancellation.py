@@ -11,10 +11,12 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import partial
+from typing import ParamSpec, TypeVar
 
 from sim7c.errors import Cancelled
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 POLL_SECONDS = 0.05
@@ -83,9 +85,10 @@ def in_background(work: Callable[[], T]) -> Future[T]:
     return future
 
 
-def cancellable(work: Callable[[], T]) -> T:
-    """Run slow work and return its result, in a way that lets the caller cancel the wait.
+def cancellable(work: Callable[P, T], /, *arguments: P.args, **keywords: P.kwargs) -> T:
+    """Call a slow function with these arguments and return its result, in a way that lets the caller cancel the wait.
 
     If the current API call was given a cancel event, the work runs on another thread. Otherwise it is called directly.
     """
-    return interruptibly(work) if _watch.get() else work()
+    call = partial(work, *arguments, **keywords)
+    return interruptibly(call) if _watch.get() else call()

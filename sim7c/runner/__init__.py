@@ -1,6 +1,6 @@
 """Playing many games: on threads or a Dask cluster, with progress updates, checkpoints and a cache.
 
-Start with `variants.py` for what is played, `tally.py` for what is counted, and `playing.py` for the loop.
+Start with `base_variants.py` for what is played, `tally.py` for what is counted, and `playing.py` for the loop.
 """
 
 from sim7c.runner.arguments import Names, names, texts, whole_number

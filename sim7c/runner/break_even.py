@@ -10,9 +10,9 @@ from dataclasses import replace
 import numpy as np
 
 from sim7c import limits
+from sim7c.runner.base_variants import AnyVariant, BaseVariant
 from sim7c.runner.playing import Runner
 from sim7c.runner.tally import LOST, OTHER_LOSSES, WON, Keep, Tally
-from sim7c.runner.variants import Variant
 from sim7c.stats.ranking import log_odds
 
 # The most handicaps that are tried in the search for a 50% win rate, and the games played at each.
@@ -27,7 +27,7 @@ _SHORTEST_CLOCK = 8
 _CLOCK_STEP = 0.06  # moving a deadline by about this share of the time allowed changes the log-odds of a win by 1
 
 
-def at_break_even(runner: Runner, variant: Variant, strain: int = 0) -> Variant:
+def at_break_even(runner: Runner, variant: AnyVariant, strain: int = 0) -> AnyVariant:
     """Return a copy of a variant with its handicap (strain) set so that about half of its games are won.
 
     The search starts from the handicap `strain`.
@@ -49,7 +49,7 @@ def at_break_even(runner: Runner, variant: Variant, strain: int = 0) -> Variant:
     return variant
 
 
-def at_its_limit(runner: Runner, variant: Variant, strain: int = 0) -> Variant:
+def at_its_limit(runner: Runner, variant: AnyVariant, strain: int = 0) -> AnyVariant:
     """Return a variant handicapped to win about half of its games, in whichever resource limits its party.
 
     That resource is time if a deadline counter is the limit, and otherwise the cards of the deck. The search starts
@@ -62,7 +62,7 @@ def at_its_limit(runner: Runner, variant: Variant, strain: int = 0) -> Variant:
     return at_break_even(runner, replace(plain, strained_counter=counter), start)
 
 
-def toward_break_even(variant: Variant, tally: Tally, step: float = 0.5) -> Variant:
+def toward_break_even(variant: AnyVariant, tally: Tally, step: float = 0.5) -> AnyVariant:
     """Return the variant with its handicap (strain) adjusted toward a 50% win rate, given its results in `tally`.
 
     Only the share `step` of the estimated adjustment is made, because the estimate is rough and could overshoot.
@@ -78,13 +78,13 @@ def toward_break_even(variant: Variant, tally: Tally, step: float = 0.5) -> Vari
     return variant.strained(min(max(strain, limits.LEAST_STRAIN), highest) - variant.strain)
 
 
-def _log_odds_of_a_win(variant: Variant, tally: Tally) -> float:
+def _log_odds_of_a_win(variant: BaseVariant, tally: Tally) -> float:
     """Return the log-odds of a win. If the handicap is on the deck, losses that the deck did not cause are ignored."""
     by_the_deck = tally.total("games", LOST) - tally.total("games", OTHER_LOSSES)
     return log_odds(tally.wins, tally.games if variant.strained_counter else tally.wins + by_the_deck)
 
 
-def _limiting_clock(runner: Runner, variant: Variant) -> str:
+def _limiting_clock(runner: Runner, variant: BaseVariant) -> str:
     """Return the name of the deadline counter that limits a party more than its deck does, or "" if there is none.
 
     If many games are lost, that is a counter that causes most of the losses. Otherwise it is one that has a smaller

@@ -3,7 +3,6 @@
 import logging
 import os
 from collections.abc import Iterable
-from functools import partial
 
 from sim7c import notes
 from sim7c.cancellation import cancellable
@@ -25,7 +24,7 @@ def log_findings(scenarios: Iterable[Scenario]) -> None:
             if not _is_shipped_curse(scenario) and notes.is_new(("checked", scenario.digest)):
                 # Keep only the faults that have not been logged yet, since an edited scenario shares most of them with
                 # its original.
-                found = list(filter(notes.is_new, cancellable(partial(findings, scenario))))
+                found = list(filter(notes.is_new, cancellable(findings, scenario)))
                 for finding in found[:_MOST_SHOWN]:
                     _LOGGER.info("check %s: %s", finding.severity, finding.message)
                 if len(found) > _MOST_SHOWN:

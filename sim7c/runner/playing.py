@@ -8,12 +8,12 @@ from typing import Any, Protocol
 
 from numpy.typing import NDArray
 
+from sim7c.runner.base_variants import CELLS_KEPT, BaseVariant
 from sim7c.runner.blocks import Span
 from sim7c.runner.pool import Pool
 from sim7c.runner.progress import ProgressRow, ProgressTracker
 from sim7c.runner.stopping import Budget, Request, StoppingRule, until_precise
 from sim7c.runner.tally import BlockResult, Tally
-from sim7c.runner.variants import CELLS_KEPT, Variant
 from sim7c.stats import Z_95, Estimate, paired_rate_difference
 
 # The most stopping rules (generators that request games) to run at once. It is small enough that the versions of the
@@ -23,7 +23,7 @@ _SEARCH_SEED = 0x5EA2C4 << 36
 
 
 class Playable(Hashable, Protocol):
-    """What the runner can play: a version of the game (`Variant`), or a fixed list of draws from a real deck."""
+    """What the runner can play: a version of the game (a variant), or a fixed list of draws from a real deck."""
 
     @property
     def first_game(self) -> int:
@@ -68,7 +68,7 @@ class Runner:
         """
         by_length = sorted(self._tallies.items(), key=lambda item: item[1].games)
         return {
-            (seed, variant.edited() if isinstance(variant, Variant) else variant): tally
+            (seed, variant.edited() if isinstance(variant, BaseVariant) else variant): tally
             for (seed, variant), tally in by_length
         }.values()
 
@@ -76,7 +76,7 @@ class Runner:
         """Return the counts and statistics of a variant's games so far. They are updated if it plays more."""
         return self._tallies[self.seed, variant]
 
-    def difference(self, variant: Variant, baseline: Variant, z: float = Z_95) -> Estimate:
+    def difference(self, variant: BaseVariant, baseline: BaseVariant, z: float = Z_95) -> Estimate:
         """Return a variant's win rate minus its baseline's, over the games that both have played."""
         return paired_rate_difference(self.tally(variant).column(), self.tally(baseline).column(), z)
 

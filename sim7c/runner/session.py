@@ -4,7 +4,6 @@ import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from typing import Any, Self
 
 from sim7c import cancellation, limits, notes
@@ -74,7 +73,7 @@ class Session:
     def load(self, scenario: ScenarioLike) -> Scenario:
         """Load a scenario with the call's curses, overrides and position."""
         curses, position = self.options["curses"], self.options["position"]
-        return cancellable(partial(load, scenario, curses=curses, overrides=self._overrides, position=position))
+        return cancellable(load, scenario, curses=curses, overrides=self._overrides, position=position)
 
     def load_all(self, given: Scenarios) -> list[Scenario]:
         """Load one scenario or several. If two play the same curse, each is named after its file to tell them apart."""
@@ -93,7 +92,7 @@ class Session:
         """Return a checked cell for each scenario and each of the call's player counts, modes and agents."""
         players, modes, agents = self.options["players"], self.options["mode"], self.options["agent"]
         agents = default_agents if agents is None else agents
-        return cancellable(partial(grid, scenarios, players=players, modes=modes, agents=agents))
+        return cancellable(grid, scenarios, players=players, modes=modes, agents=agents)
 
     def open(self, cells: Sequence[CellSpec], outputs: Sequence[Target], **settings: object) -> Runner:
         """Open the checkpoint, start the threads or the cluster, and return the runner that plays on them.

@@ -1,267 +1,27 @@
-"""Variants, which are what every study plays: a cell plus a list of edits.
+"""Variants, which are what every study plays: a version of the game, on the way that the party would choose in it."""
 
-A variant is only a recipe. Its tables and its agent's plan are built where its games are played, which may be on a
-worker of a cluster, and are not built at all if its games come from the cache or a checkpoint.
-"""
+from functools import cached_property
 
-import threading
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing_extensions import override
 
-from cachetools import LRUCache, cached
-from numpy.typing import NDArray
-
-from sim7c import limits
-from sim7c.cancellation import cancellable, interruptibly
-from sim7c.content.language.weights import Agent
-from sim7c.content.scenario import Scenario
-from sim7c.content.setup import combined_agent
-from sim7c.runner.blocks import Span
-from sim7c.runner.cache import CACHED_GAMES, CachedGames
-from sim7c.runner.cells import CellSpec, grid
-from sim7c.runner.fingerprints import fingerprint
-from sim7c.runner.progress import announce_compiling, progress_columns
-from sim7c.runner.tally import BlockResult, Keep, Tally, join_blocks
+from sim7c.runner.base_variants import BaseVariant
 from sim7c.tables.ways import Way
 
-if TYPE_CHECKING:
-    from sim7c.engine.games import Cell
 
-LogReader = Callable[["Cell", NDArray[Any]], Iterable[Hashable]]
-"""A function that reads one game's event log, and returns the things to count in `Tally.observed`.
+class Variant(BaseVariant):
+    """A curse at one player count, mode and agent, with some edits. `BaseVariant` describes the attributes.
 
-It must be a module's function, or a `partial` of one with plain arguments, so that it can be sent to a cluster.
-"""
-
-CELLS_KEPT = 32  # the number of games built for the engine that stay in memory; each takes some megabytes
-_SMALLEST_BLOCK = 32
-
-
-class _GamesKey(NamedTuple):
-    """The cache key of a variant's games: all that decides them, grouped by what must be rebuilt if it changes."""
-
-    tables: Hashable
-    plan: Hashable
-    added_strain: int
-    strained_counter: str
-
-
-@dataclass(frozen=True)
-class Variant:
-    """A cell with some edits. Variants play the same game numbers, so that they can be compared game by game.
-
-    Two variants that are equal share one tally within a call.
-
-    A cell is a curse at one player count, in one mode and with one agent. A way is a plan for getting through a curse:
-    which actions the party aims for, in what order and by which paths.
-
-    Attributes:
-        cell: The scenario, player count, mode and agent.
-        edits: Overrides such as `cards.cliff.actions.climb.cost+=1`, which are applied in order.
-        added_strain: This is added to `rules.strain`. Unlike an edit, it needs no new tables or plan.
-        weights: If given, these replace the weights of the cell's agent.
-        opening: If given, each game starts with this action and target; see `Cell.opening_with`.
-        way: If given, the party takes this way. Otherwise it takes the way that is chosen for the `baseline`.
-        baseline: The cell whose way the party follows. Its agent's whole plan is reused if the edits change only
-            numbers such as costs. By default it is `cell`, without the edits. This keeps changes in the agent's plan
-            out of the measured effect of an edit.
-        replanned: Whether the agent makes a new plan for the edited content in any case.
-        first_game: The number of the first game. A study sets it to get games that it has not used yet.
-        keep: What the variant's tally keeps besides its totals.
-        log_reader: If given, the games are played with their events logged, and this function reads each log.
-        strained_counter: If given, `added_strain`, `strain` and `strained` mean ticks of head start on the clock of
-            this name, and not forced discards. A negative head start gives the party more time.
-        description: If given, progress updates name the variant by this text. It does not count for equality.
+    Unless the party is given a way (its goals and the path between them), it takes the best one for the `baseline`.
     """
 
-    cell: CellSpec
-    edits: tuple[str, ...] = ()
-    added_strain: int = 0
-    weights: Agent | None = field(default=None, hash=False)
-    opening: tuple[int, int] | None = None
-    way: Way | None = None
-    baseline: CellSpec | None = None
-    replanned: bool = False
-    first_game: int = 0
-    keep: Keep = Keep.WINS
-    log_reader: LogReader | None = None
-    strained_counter: str = ""
-    description: str = field(default="", compare=False)
-
-    def edited(self, *edits: str) -> "Variant":
-        """Return a copy with further edits. Of the optional statistics, it records only whether each game was won."""
-        return replace(self, edits=(*self.edits, *edits), keep=Keep.WINS, log_reader=None)
-
-    def strained(self, added_strain: int) -> "Variant":
-        """Return a copy with a further handicap: `added_strain` more cards discarded by force for every 100 drawn.
-
-        Unless that is 0, the only optional statistic that the copy records is whether each game was won.
-        """
-        return replace(self.edited(), added_strain=self.added_strain + added_strain) if added_strain else self
-
-    @property
-    def scenario(self) -> Scenario:
-        """The cell's scenario with the edits applied. This raises InputError if an edit is not valid."""
-        return cancellable(partial(_edited_scenario, self.cell.scenario, self.edits))
-
-    @property
-    def edited_cell(self) -> CellSpec:
-        """The scenario, player count, mode and agent to play, with the variant's edits applied to the scenario."""
-        return self.cell._replace(scenario=self.scenario)
-
-    @property
-    def strain(self) -> int:
-        """The handicap: the cards discarded by force per 100 drawn, or how far `strained_counter` is advanced."""
-        return self.added_strain + (0 if self.strained_counter else self.scenario.content.rules.strain)
-
-    def require_playable(self) -> None:
-        """Raise InputError if the edits are not valid, or leave the cell without a mode, deck or agent to play with."""
-        grid([self.scenario], players=self.cell.players, modes=self.cell.mode, agents=self.cell.agent)
-
-    def unplanned(self) -> "Cell":
-        """Return the game built for the engine, with its tables and names but no plan for the agent. This is quick."""
-        return cancellable(partial(_unplanned_cell, self))
-
-    def built(self) -> "Cell":
-        """Return the game built for the engine, including the agent's plan, so that it is ready to play."""
-        return cancellable(partial(_planned_cell, self))
-
-    @property
-    def way_holder(self) -> CellSpec:
-        """The version of the game for which the party's way through the curse is chosen.
-
-        That is the baseline, unless the edits change what the designer prescribes about the way. Then it is the edited
-        game.
-        """
-        baseline, scenario = self.baseline or self.cell, self.scenario
-        if baseline.scenario is scenario or _directions(baseline.scenario) == _directions(scenario):
-            return baseline._replace(players=self.cell.players, mode=self.cell.mode, agent=self.cell.agent)
-        return self.edited_cell
-
     @cached_property
+    @override
     def played_way(self) -> Way:
         """The goals and path that the party follows. Unless they are given, finding them may take a few seconds."""
-        # Imported here to avoid a cycle, because the search for the party's best path itself plays variants.
+        # The search imports the engine, which is slow, and a command that plays no game should not wait for that.
         from sim7c.runner.way_choice import choice_for
 
         if self.way:
             return self.way
         held = choice_for(self.way_holder).way
         return held if held.is_possible_in(self.scenario) else choice_for(self.edited_cell).way
-
-    @property
-    def keeps_a_plan(self) -> bool:
-        """Whether the agent reuses its plan for the unedited game, provided that the edits change only numbers."""
-        return self._plan_holder is not None
-
-    @cached_property
-    def _plan_holder(self) -> "Variant | None":
-        """The baseline variant whose agent's plan is reused if the edits change only numbers such as costs, or None.
-
-        It is None if a new plan was asked for, if nothing was edited, or if the party never leaves its first terrain.
-        """
-        holder = self.way_holder
-        if self.replanned or holder.scenario.digest == self.scenario.digest or len(self.played_way.terrains) < 2:
-            return None
-        return Variant(holder, weights=self.weights, way=self.played_way)
-
-    @cached_property
-    def cache_key(self) -> _GamesKey:
-        """All that decides the variant's games, apart from the seed. It is the same however the edits were written."""
-        scenario, (_, players, mode, agent) = self.scenario, self.cell
-        weights = self.weights or combined_agent(scenario.content, agent)
-        kept = self._plan_holder and self._plan_holder.cell.scenario.digest
-        plan = repr(weights), self.opening, self.played_way.routes, self.played_way.avoid, kept
-        counter = self.strained_counter if self.added_strain else ""
-        return _GamesKey((scenario.digest, players, mode, agent), plan, self.added_strain, counter)
-
-    @property
-    def fingerprint(self) -> str:
-        """A text that identifies the variant's work in any process, for checkpoints and clusters."""
-        return fingerprint([repr(self.cache_key), self.keep.value, self.log_reader])
-
-    def progress_row(self, tally: Tally) -> dict[str, Any]:
-        """Return the variant's entry in the `estimates` of a progress update."""
-        labels = self.cell.key._asdict() | {"changes": self.edits, "added_strain": self.added_strain}
-        described = {"description": self.description} if self.description else {}
-        return labels | described | progress_columns("win_rate", tally.win_rate)
-
-    def span(self, seed: int, first: int, count: int, *, with_rows: bool) -> Span[BlockResult]:
-        """Return the work of playing games `first` to `first + count - 1`, with each game's row if `with_rows`."""
-        rows_below = limits.GAMES if with_rows else self.first_game + CACHED_GAMES
-        return Span(
-            partial(_play_block, self, seed, rows_below),
-            first,
-            count,
-            grain=_SMALLEST_BLOCK,
-            join=partial(join_blocks, with_rows=with_rows),
-            most_joined=CACHED_GAMES if with_rows else limits.GAMES,
-            prepare=self.built,
-            slow=(self.weights or combined_agent(self.scenario.content, self.cell.agent)).rollouts > 0,
-            cache=CachedGames((self.cache_key, seed), self.first_game, None if self.log_reader else self.keep),
-        )
-
-
-def load_engine() -> None:
-    """Load the compiled engine. The first call on a machine compiles it, and logs a notice about the wait."""
-
-    def load() -> None:
-        from sim7c.engine import games
-
-        games.load_engine(announce_compiling)
-
-    interruptibly(load)
-
-
-def _play_block(variant: Variant, seed: int, rows_below: int, first: int, count: int) -> BlockResult:
-    cell, observed, read = variant.built(), Counter[Hashable](), variant.log_reader
-    on_log = (lambda log: observed.update(read(cell, log))) if read else None
-    block = cell.play(seed, first, count, variant.added_strain, on_log, variant.strained_counter)
-    tally = replace(Tally.of(block, first, variant.keep), observed=dict(observed))
-    return BlockResult(tally, *block) if first < rows_below else BlockResult(tally)
-
-
-def _directions(scenario: Scenario) -> object:
-    """Return what a scenario prescribes about the party's journey: its start, goals and terrains to avoid."""
-    curses = [scenario.content.curses[curse] for curse in scenario.curses]
-    return scenario.curses, [(curse.start, curse.route, curse.avoid, curse.ways) for curse in curses]
-
-
-def _scenario_key(scenario: Scenario, edits: tuple[str, ...]) -> Hashable:
-    """Identify an edited scenario together with the files that it came from, which its error messages name."""
-    return scenario.provenance.shape, scenario.provenance.changes, scenario.name, scenario.digest, edits
-
-
-@cached(LRUCache(CELLS_KEPT), key=_scenario_key, condition=threading.Condition())
-def _edited_scenario(scenario: Scenario, edits: tuple[str, ...]) -> Scenario:
-    return scenario.changed(edits)
-
-
-@cached(
-    LRUCache(CELLS_KEPT),
-    key=lambda variant: (variant.scenario.digest, variant.cell[1:]),
-    condition=threading.Condition(),
-)
-def _unplanned_cell(variant: Variant) -> "Cell":
-    from sim7c.engine.games import Cell
-
-    return Cell(variant.scenario, *variant.cell[1:])
-
-
-@cached(
-    LRUCache(CELLS_KEPT),
-    key=lambda variant: (variant.cache_key.tables, variant.cache_key.plan),
-    condition=threading.Condition(),
-)
-def _planned_cell(variant: Variant) -> "Cell":
-    if variant.opening:
-        return _planned_cell(replace(variant, opening=None)).opening_with(*variant.opening)
-    cell = _unplanned_cell(variant).on(variant.played_way)
-    cell.weights = variant.weights or cell.weights
-    if variant._plan_holder:
-        cell = cell.with_plan_of(_planned_cell(variant._plan_holder))
-    cell.prepare()
-    return cell

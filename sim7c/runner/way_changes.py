@@ -4,7 +4,6 @@ A way is a plan for getting through a curse: which actions the party aims for, i
 """
 
 import threading
-from functools import partial
 
 from cachetools import LRUCache, cached
 
@@ -21,12 +20,12 @@ def way_fetching(cell: CellSpec, card: str) -> Way | None:
     The action that gives the card becomes a goal of the way. The result is None if no action within reach gives the
     card, or if the chosen way's goals fetch it already.
     """
-    return cancellable(partial(neighbours_of(cell).fetching, cell.scenario.content.cards[card].key))
+    return cancellable(neighbours_of(cell).fetching, cell.scenario.content.cards[card].key)
 
 
 @cached(LRUCache(4), key=lambda cell: (cell.scenario.digest, cell[1:]), lock=threading.Lock())
 def neighbours_of(cell: CellSpec) -> Neighbours:
     """Return an object that generates small variations of the party's chosen way through the curse."""
     reference = reference_variant(cell.scenario.starting_from(None))
-    finder = cancellable(partial(finder_for, reference, Way.prescribed(cell.scenario)))
-    return cancellable(partial(Neighbours, finder, reference.unplanned().built, choice_for(cell).way))
+    finder = cancellable(finder_for, reference, Way.prescribed(cell.scenario))
+    return cancellable(Neighbours, finder, reference.unplanned().built, choice_for(cell).way)

@@ -23,6 +23,7 @@ from sim7c.cancellation import cancellable
 from sim7c.content.language.weights import Agent
 from sim7c.content.scenario import Scenario
 from sim7c.content.setup import combined_agent, combined_mode
+from sim7c.runner.base_variants import AnyVariant, BaseVariant, load_engine
 from sim7c.runner.break_even import at_break_even, at_its_limit
 from sim7c.runner.cells import CellSpec
 from sim7c.runner.playing import Runner
@@ -30,7 +31,6 @@ from sim7c.runner.pool import Pool
 from sim7c.runner.progress import ProgressTracker
 from sim7c.runner.remaining_ways import remaining_ways
 from sim7c.runner.stored_answers import stored
-from sim7c.runner.variants import Variant, load_engine
 from sim7c.runner.way_search import WayRace, better_rival
 from sim7c.tables.ways import Way
 from sim7c.wayfinding.proposals import Proposal, WayFinder
@@ -108,7 +108,7 @@ def limiting_counter(cell: CellSpec) -> str:
     return choice_for(cell).counter if any(clock.fatal for clock in variant.unplanned().clocks.values()) else ""
 
 
-def on_its_best_way(variant: Variant, more_rivals: Iterable[Way] = (), *, fresh: bool = False) -> Variant:
+def on_its_best_way(variant: AnyVariant, more_rivals: Iterable[Way] = (), *, fresh: bool = False) -> AnyVariant:
     """Return an edited game unchanged, or with another way through the curse if that is now significantly better.
 
     Args:
@@ -121,7 +121,7 @@ def on_its_best_way(variant: Variant, more_rivals: Iterable[Way] = (), *, fresh:
         return variant
     ways = [*choice.rivals, *more_rivals, *([choice_for(variant.edited_cell).way] if fresh else [])]
     if not choice.fixed:
-        cells = Variant(variant.way_holder).unplanned(), variant.unplanned()
+        cells = BaseVariant(variant.way_holder).unplanned(), variant.unplanned()
         ways += cancellable(partial(rerouted, variant.played_way, *cells))
     # Keep the alternative ways that are possible after the edits. If the agent would otherwise reuse its old plan, the
     # next line may also add the current way, to be tried with a new plan.
@@ -129,21 +129,21 @@ def on_its_best_way(variant: Variant, more_rivals: Iterable[Way] = (), *, fresh:
     ways += [variant.played_way] if fresh and variant.keeps_a_plan else []
     if not ways:
         return variant
-    held = Variant(variant.cell, variant.edits, weights=weights, way=variant.way, baseline=variant.baseline)
+    held = BaseVariant(variant.cell, variant.edits, weights=weights, way=variant.played_way, baseline=variant.baseline)
     with private_runner() as runner:
         held = at_break_even(runner, replace(held, strained_counter=choice.counter), choice.strain)
         better = better_rival(runner, held, [replace(held, way=way, replanned=True) for way in ways])
     return replace(variant, way=better.way, replanned=True) if better else variant
 
 
-def reference_variant(scenario: Scenario) -> Variant:
+def reference_variant(scenario: Scenario) -> BaseVariant:
     """Return the standard setup in which the best way through a curse is searched: normal mode and a `steady` agent."""
     return _policy_only(
         CellSpec(scenario, combined_mode(scenario.content, "normal").min_players, "normal", _REFERENCE_AGENT)
     )
 
 
-def finder_for(reference: Variant, directions: Way) -> WayFinder:
+def finder_for(reference: BaseVariant, directions: Way) -> WayFinder:
     """Return an object that proposes ways through the curse, within the goals and path prescribed in `directions`."""
     cell = reference.unplanned().on(directions)
     cell.weights = reference.weights or cell.weights
@@ -162,13 +162,13 @@ def _knows_the_map(weights: Agent) -> bool:
     return weights.policy != "random" and weights.knowledge != "first-time"
 
 
-def _policy_only(cell: CellSpec) -> Variant:
+def _policy_only(cell: CellSpec) -> BaseVariant:
     """Return a variant whose agent decides without playing trial games, which would be far too slow for a search."""
     weights: Agent = combined_agent(cell.scenario.content, cell.agent)
-    return Variant(cell, weights=weights.model_copy(update={"rollouts": 0}), way=Way.prescribed(cell.scenario))
+    return BaseVariant(cell, weights=weights.model_copy(update={"rollouts": 0}), way=Way.prescribed(cell.scenario))
 
 
-def _search(reference: Variant) -> WayChoice:
+def _search(reference: BaseVariant) -> WayChoice:
     """Search for the party's best way through the curse, by playing many proposed ways against each other.
 
     Any way that the designer has named has its gaps filled in, and is then compared with the best one found.
@@ -191,12 +191,12 @@ def _search(reference: Variant) -> WayChoice:
         return _held(runner, reference, choice, named) if named else choice
 
 
-def _hold(variant: Variant, choice: WayChoice) -> WayChoice:
+def _hold(variant: BaseVariant, choice: WayChoice) -> WayChoice:
     with private_runner() as runner:
         return _held(runner, variant, choice, choice.rivals)
 
 
-def _held(runner: Runner, variant: Variant, choice: WayChoice, rivals: Sequence[Way]) -> WayChoice:
+def _held(runner: Runner, variant: BaseVariant, choice: WayChoice, rivals: Sequence[Way]) -> WayChoice:
     """Return `choice` updated for this variant, with one of the `rivals` first if it wins significantly more there.
 
     `choice` is a ranked list of ways through the curse, and `rivals` are the ways to test against its first.
@@ -226,7 +226,7 @@ def _distinct(ranking: Sequence[Proposal]) -> list[Way]:
     return [proposal.way for proposal in kept if proposal in wanted]
 
 
-def _remembered(variant: Variant, choose: Callable[[], WayChoice]) -> WayChoice:
+def _remembered(variant: BaseVariant, choose: Callable[[], WayChoice]) -> WayChoice:
     """Return the way through the curse that is cached on disk for this variant, calling `choose` if there is none."""
     scenario = variant.cell.scenario
     ignored: dict[str, Any] = {"agents": True, "rules": {"strain"}, "curses": {"__all__": {"checks"}}}

@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c.cancellation import cancellable
+from sim7c.runner.base_variants import BaseVariant
 from sim7c.runner.break_even import at_its_limit, toward_break_even
 from sim7c.runner.playing import Runner
-from sim7c.runner.variants import Variant
 from sim7c.stats.ranking import Features, Sample, posterior_scores
 from sim7c.wayfinding.proposals import Proposal, WayFinder
 
@@ -50,7 +50,7 @@ class WayRace:
         self._features: dict[Proposal, Features] = {}
         self._samples: list[Sample] = []
 
-    def run(self, runner: Runner, reference: Variant) -> tuple[list[Proposal], Variant]:
+    def run(self, runner: Runner, reference: BaseVariant) -> tuple[list[Proposal], BaseVariant]:
         """Run the search, and return every way through the curse that was played, the best first.
 
         Also returns `reference` set to the best way, and handicapped so that it wins about half of its games.
@@ -88,7 +88,7 @@ class WayRace:
             certain = list(dict.fromkeys([*ranking[:2], *winners]))
         return ranking, replace(current, way=ranking[0].way)
 
-    def _alone(self, runner: Runner, reference: Variant) -> Variant:
+    def _alone(self, runner: Runner, reference: BaseVariant) -> BaseVariant:
         """Return `reference` set to the only possible way through the curse, for when there is nothing to search.
 
         Games are played only if the curse has a deadline, to find whether time or the deck limits the party.
@@ -116,7 +116,7 @@ class WayRace:
         return posterior_scores(list(self._features.values()), self._samples, draws, self._random)
 
 
-def better_rival(runner: Runner, held: Variant, rivals: Sequence[Variant]) -> Variant | None:
+def better_rival(runner: Runner, held: BaseVariant, rivals: Sequence[BaseVariant]) -> BaseVariant | None:
     """Return the alternative in `rivals` that wins most, if it is significantly better than the current choice, `held`.
 
     All of them play the same games. The result is None if no alternative is significantly better.

@@ -16,8 +16,8 @@ from sim7c.errors import InputError
 from sim7c.kernel.state import GameStep, Outcome
 from sim7c.outputs import FilePath, Permission, claim, write_text
 from sim7c.runner import CellSpec, Variant, arguments, grid
+from sim7c.runner.base_variants import load_engine
 from sim7c.runner.check_notes import log_findings
-from sim7c.runner.variants import load_engine
 from sim7c.single_games.transcript import Transcript
 from sim7c.words import counted
 

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -184,16 +183,16 @@ def replay(
                     f"{source}: a saved run has its own seed, curses and content; they cannot be given again"
                 )
             wanted = {"players": players, "mode": mode, "agent": agent}
-            spec, seed, rests_on = cancellable(partial(_saved_cell, source, game, wanted))
+            spec, seed, rests_on = cancellable(_saved_cell, source, game, wanted)
         else:
-            loaded = cancellable(partial(load, source, curses=curses, overrides=overrides, position=position))
+            loaded = cancellable(load, source, curses=curses, overrides=overrides, position=position)
             spec, *others = grid([loaded], players=players, modes=mode or None, agents=agent or "steady")
             if others:
                 raise InputError("a replay is of one game: give one player count, one mode and one agent")
             seed, rests_on = arguments.checked_seed(seed or 0), stand_ins(loaded, [spec.mode])
         cell = ready_to_play(spec)
-        events = cancellable(partial(cell.events, seed, game))
-        rows = cancellable(partial(cell.play, seed, game, 1)).rows
+        events = cancellable(cell.events, seed, game)
+        rows = cancellable(cell.play, seed, game, 1).rows
         tracker.advance(1, remaining=0)
     return ReplayResult(
         curse=spec.scenario.name,

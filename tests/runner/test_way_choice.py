@@ -9,8 +9,8 @@ import pytest
 import sim7c
 from sim7c.engine.games import Cell
 from sim7c.runner import CellSpec, Variant
+from sim7c.runner.base_variants import load_engine
 from sim7c.runner.remaining_ways import remaining_ways
-from sim7c.runner.variants import load_engine
 from sim7c.runner.way_choice import choice_for
 from sim7c.tables.ways import Way
 from tests.support.command import CASES

@@ -3,8 +3,8 @@
 import numpy as np
 
 from sim7c.runner import CellSpec, Variant
+from sim7c.runner.base_variants import load_engine
 from sim7c.runner.break_even import at_its_limit
-from sim7c.runner.variants import load_engine
 from sim7c.runner.way_choice import private_runner
 from sim7c.studies.difficulty.costs import MOST_GAMES, estimate_costs
 

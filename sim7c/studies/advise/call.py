@@ -1,6 +1,5 @@
 """`sim7c.advise`: which action to take next, found by playing many games after each possible action."""
 
-from functools import partial
 from typing import Unpack
 
 from sim7c.cancellation import cancellable
@@ -46,7 +45,7 @@ def advise(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pla
             raise InputError("advice is for one party: give one player count, one mode and one agent")
         session.start([cell], out, AdviseResult.ENDINGS)
 
-        openings = cancellable(partial(Openings, Variant(cell).built(), session.seed))
+        openings = cancellable(Openings, Variant(cell).built(), session.seed)
         if not openings.open:
             cause = "what is open depends on cards that are dealt at random" if openings.varies else "no action is open"
             raise InputError(f"{loaded.provenance.position or loaded.provenance.label}: {cause}")
@@ -78,7 +77,7 @@ def advise(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pla
         ]
         rows.sort(key=lambda row: (not row.advised, row.worse, -row.difference.value))
 
-        manner = cancellable(partial(openings.manner, advised))
+        manner = cancellable(openings.manner, advised)
         advice = AdvisedAction(
             cell=cell.key,
             description=openings.open[advised].description,

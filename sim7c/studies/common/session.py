@@ -10,7 +10,7 @@ with StudySession("sweep", options, default_games=5000) as session:
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial, reduce
+from functools import reduce
 from operator import or_
 from typing import Any, TypeVar
 
@@ -18,9 +18,9 @@ from sim7c.cancellation import cancellable
 from sim7c.content.standins import stand_ins
 from sim7c.report import Outputs, claim_outputs
 from sim7c.runner import CellSpec, PlayOptions, Session
+from sim7c.runner.base_variants import load_engine
 from sim7c.runner.check_notes import log_findings
 from sim7c.runner.stopping import require_finishable
-from sim7c.runner.variants import load_engine
 from sim7c.stats import Estimate
 from sim7c.studies.common.margins import scale_named
 from sim7c.studies.common.result import StudyResult
@@ -104,4 +104,4 @@ class StudySession(Session):
         """Stop playing, and return the `result` with these fields after writing it to the call's outputs."""
         result = self.result(result_type, precise=precise, **fields)
         self.stop_playing()
-        return replace(result, files=tuple(cancellable(partial(result._write, target)) for target in self.outputs))
+        return replace(result, files=tuple(cancellable(result._write, target) for target in self.outputs))

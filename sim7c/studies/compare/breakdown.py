@@ -8,7 +8,6 @@ in combination.
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from statistics import fmean
 from typing import Any
 
@@ -51,7 +50,7 @@ class ChangeRow(CellRow):
 def change_rows(comparison: Comparison, scale: Scale) -> Iterator[ChangeRow]:
     """Yield a row for each change between two versions that have been compared, with its share of their difference."""
     new, old = comparison
-    groups, whole = cancellable(partial(_grouped_changes, old.scenario, new.scenario)), comparison.difference(scale)
+    groups, whole = cancellable(_grouped_changes, old.scenario, new.scenario), comparison.difference(scale)
     budget = Budget(max(whole.games // 2, min(whole.games, _FEWEST_GAMES)))
     ways = [old.played_way, new.played_way] if can_take_way_of(old, new) else []
     for keys, group in scale.runner.progress.each(groups.items()):
@@ -105,7 +104,7 @@ def _with_values(baseline: Variant, values: dict[Keys, Any], rivals: Sequence[Wa
     for keys, value in values.items():
         tree = paths.with_value(tree, keys, value)
     with suppress(InputError):
-        variant = Variant(baseline.cell._replace(scenario=cancellable(partial(with_content, baseline.scenario, tree))))
+        variant = Variant(baseline.cell._replace(scenario=cancellable(with_content, baseline.scenario, tree)))
         variant.require_playable()
         return [Comparison(holding(variant, baseline), baseline).on_best_ways(rivals)]
     return []

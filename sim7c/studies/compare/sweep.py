@@ -181,7 +181,7 @@ def sweep(
                 f"sweep: too large to finish: {size:,} points, over all cells, are more than the limit of "
                 f"{limits.VARIANTS:,} (narrow a range, or give a step as in 0..40:5)"
             )
-        edits = cancellable(partial(_checked_edits, loaded, cells, ranges))
+        edits = cancellable(_checked_edits, loaded, cells, ranges)
         axes = [
             SweepAxis(name=varied.label, values=list(varied.values), present=_present_value(loaded, varied))
             for varied in ranges

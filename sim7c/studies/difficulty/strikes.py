@@ -17,7 +17,7 @@ from sim7c.content.language.modifiers import parse_modifier
 from sim7c.content.paths import dotted
 from sim7c.errors import InputError
 from sim7c.runner import CellSpec, Variant
-from sim7c.runner.variants import load_engine
+from sim7c.runner.base_variants import load_engine
 from sim7c.studies.common import Harms
 from sim7c.studies.difficulty.firings import marker_numbers, marking_edits
 from sim7c.studies.difficulty.suspects import Suspect

@@ -250,7 +250,7 @@ def _play_into(file: Path, session: StudySession, labels: Mapping[CellSpec, Labe
 
     # Import pandas now, where it can be cancelled. Otherwise pyarrow imports it with the first rows, which takes a
     # second.
-    cancellable(partial(import_module, "pandas"))
+    cancellable(import_module, "pandas")
     from sim7c.runner import saved
 
     scenario = next(iter(labels)).scenario

@@ -1,7 +1,7 @@
 """`sim7c.solve`: the best possible win rate of a small scenario, and how far each agent falls short of it."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
 from sim7c.cancellation import cancellable
@@ -169,7 +169,7 @@ def solve(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Play
         loaded = session.load(scenario)
         cells = session.cells([loaded], default_agents=loaded.content.agents)
         parties = dict.fromkeys((cell.players, cell.mode) for cell in cells)
-        problems = {party: cancellable(partial(Problem, loaded, *party)) for party in parties}
+        problems = {party: cancellable(Problem, loaded, *party) for party in parties}
         scale = session.start(cells, out, SolveResult.ENDINGS)
         optima = {}
         for (players, mode), problem in problems.items():

@@ -7,7 +7,6 @@ plays new games, so that the weights cannot overfit a few lucky ones.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from importlib import import_module
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -96,7 +95,7 @@ def fit(
     Returns:
         The trained agent, and a row for each generation.
     """
-    cmaes = cancellable(partial(import_module, "cmaes"))  # importing it loads SciPy, which takes a second
+    cmaes = cancellable(import_module, "cmaes")  # importing it loads SciPy, which takes a second
     origin = np.zeros(max(len(weights), 2))  # the library needs at least two dimensions
     # Use separable CMA-ES, which needs no eigenvectors. Full CMA-ES samples along those of its covariance matrix, and
     # LAPACK picks different ones on different processors when some eigenvalues are equal.

@@ -4,7 +4,6 @@ import math
 import threading
 import time
 from collections.abc import Iterable, Sequence
-from functools import partial
 from numbers import Real
 from pathlib import Path
 from typing import Unpack
@@ -88,9 +87,7 @@ def tune(
         several_counts = len({cell.players for cell in aims.cells}) > 1
         per_player = several_counts and (not ranges if per_player is None else per_player)
         globs = {"exclude": texts(exclude), "tie": texts(tie)}
-        groups = cancellable(
-            partial(tunable_values, loaded, ranges, **globs, per_player=per_player, in_place=apply is not None)
-        )
+        groups = cancellable(tunable_values, loaded, ranges, **globs, per_player=per_player, in_place=apply is not None)
         values = [value for group in groups for value in group]
         for cell, end in ((cell, end) for cell in aims.cells for end in (min, max)):
             Variant(cell, tuple(f"{value.path}={end(value.allowed)}" for value in values)).require_playable()
