@@ -55,7 +55,8 @@ class ProgressTracker:
         self._rows: dict[bool, dict[Hashable, ProgressRow]] = {True: {}, False: {}}
         # For each loop that `each` is in: the games done before it, the items begun, and the number of items.
         self._loops: list[list[int]] = []
-        self._tables: dict[str, dict[Hashable, list[ProgressRow]]] = {}  # each table's rows, by cell
+        # The result's rows so far, by table name and then by the player count, mode and agent that they are for.
+        self._tables: dict[str, dict[Hashable, list[ProgressRow]]] = {}
         self.best: ProgressRow | None = None
         self.result: Callable[[], Any] | None = None
 
@@ -84,7 +85,11 @@ class ProgressTracker:
                 del rows[next(iter(rows))]
 
     def publish(self, table: str, cell: Hashable, rows: Callable[[], Iterable[_TableRow]]) -> None:
-        """Set one cell's rows of a result's table, and send an update. `rows` is called only if anyone listens."""
+        """Send a progress update with the rows that one table of the result has so far.
+
+        They replace the rows sent earlier for the same `cell` (player count, mode and agent). `rows` is called only if
+        the caller asked for updates.
+        """
         if self._callback:
             self._tables.setdefault(table, {})[cell] = [row.to_dict() for row in rows()]
             self._send()

@@ -12,7 +12,8 @@ _NEWTON_STEPS = 6
 _LARGEST_STEP = 2.0  # the most that one Newton step may change a coefficient, which keeps a perfect fit from diverging
 # The ridge penalties are inverse prior variances, in log-odds for one standard deviation of a feature.
 _INTERCEPT_PENALTY, _POOLED_PENALTY, _GROUP_PENALTY = 0.1, 1.0, 8.0
-_FEWEST_ROWS = 30  # a group with fewer rows keeps the pooled slopes
+# A group with fewer observations than this gets no regression slopes of its own, and uses those of all groups together.
+_FEWEST_ROWS = 30
 
 
 def logistic(log_odds: Any) -> Floats:

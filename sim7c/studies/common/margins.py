@@ -41,9 +41,10 @@ _TYPICAL_STRAINS = 4
 
 
 class Margins(Scale):
-    """Measures each version of the game by its margin.
+    """Measures each version of the game by its margin, which says how much harder the game could be.
 
-    An edited game is first played at its baseline's margin, and at other strains only if need be.
+    The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won. The
+    search for an edited game's margin starts from that of the game it is compared with.
     """
 
     name, noun, points, unmeasured = "margin", "margin", "points", Estimate(Unit.MARGIN)
@@ -179,9 +180,10 @@ class Margins(Scale):
 
 
 class Slacks(Margins):
-    """Measures each version of the game by the slack of the clock `counter`, for a party that runs short of time.
+    """Measures each version of the game by the time that it has to spare, where a deadline limits the party.
 
-    The slack takes the place of the margin in every row and estimate. It is in ticks, and has no equivalent in cards.
+    This *slack* is how many steps (ticks) of the counter named `counter` the deadline could come sooner before half of
+    the games are lost. It takes the place of the margin in every row and estimate.
     """
 
     noun, points = "slack", "ticks"
@@ -200,9 +202,10 @@ class Slacks(Margins):
 
 
 def scale_named(name: str, counter: str | None = None) -> type[Scale]:
-    """Return the scale that the option `scale` names. Raises InputError if there is none.
+    """Return the class that measures what the option `scale` names: `win-rate` or `margin`.
 
-    A result that was measured on a clock passes that clock's name as `counter`.
+    If the name of a deadline's `counter` is given, margins are in steps of that counter, and not in cards.
+    An unknown name raises InputError.
     """
     scales: dict[str, type[Scale]] = {WinRates.name: WinRates, Margins.name: Slacks if counter else Margins}
     key = str(name).strip().lower().replace("_", "-").replace(" ", "-")

@@ -106,9 +106,10 @@ class Scale(ABC):
         """Return the table row of a variant that `play` has played."""
 
     def on_the_limit(self, cells: Sequence[CellSpec]) -> "Scale":
-        """Return the scale that suits whatever limits the party, which is this one unless it measures margins.
+        """Return the scale on which to measure these games, given whether their party runs short of cards or of time.
 
-        Margins give way to the slack of a clock that limits the first cell, provided that every cell has that clock.
+        That is this scale, with one exception. If it measures margins, and a deadline that all the games have limits
+        the first one's party, the result measures the time to spare instead of the cards.
         """
         return self
 

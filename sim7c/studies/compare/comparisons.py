@@ -72,7 +72,8 @@ class DifferenceRow(CellRow):
     before: ComparedSide
     after: ComparedSide
     difference: Estimate = figure()
-    counter: str | None  # the clock in whose ticks the margins and their difference are given, if they are
+    # If a deadline limits the party, the name of its counter. Margins then measure time to spare, in its steps.
+    counter: str | None
     # The difference's interval with a Bonferroni correction, so that the intervals of all rows hold simultaneously.
     joint: Estimate = interval_only()
     detectable: bool  # whether the difference is significant after correcting for the number of comparisons

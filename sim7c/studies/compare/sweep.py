@@ -65,7 +65,8 @@ class PointRow(CellRow):
     values: Mapping[str, Tick] = spread()  # the point's value on each axis, under the axis's name
     measured: WinRateRow | MarginRow
     difference: Estimate
-    counter: str | None  # the clock in whose ticks the margin and its difference are given, if they are
+    # If a deadline limits the party, the name of its counter. Margins then measure time to spare, in its steps.
+    counter: str | None
     baseline: bool  # whether this is the point that changes nothing, or the first point if there is no such point
     way: WayChange
 

@@ -34,7 +34,8 @@ class Edition:
     edits: tuple[str, ...] = ()
     edits_by_players: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
     ways_of: tuple[tuple[str, ...], ...] = ((),)
-    # Each variant on its way. The copies of an edition that differ only in their `edits` share this.
+    # A cache that maps each edited game to a copy with the party's path set, since choosing the path takes time.
+    # It is shared by the copies of this object that differ only in their `edits`.
     _on_its_way: dict[Variant, Variant] = field(default_factory=dict, compare=False)
 
     def variant(self, cell: CellSpec, *more_edits: str) -> Variant:

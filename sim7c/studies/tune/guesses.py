@@ -13,8 +13,8 @@ from sim7c.studies.common import is_extreme
 from sim7c.studies.difficulty.costs import estimate_costs
 from sim7c.studies.tune.race import FIRST_GAMES, Race
 
-# An estimate is for one step. A cost whose first step is free, because the party draws more than it must, still matters
-# after several. So a guess is never smaller than this share of the one that follows from counting the action.
+# The guessed effect of raising a cost is at least this share of the effect of paying one more card at every attempt.
+# Raising a cost by 1 does nothing if the party already draws more than it must, but raising it further does.
 _LEAST_SHARE = 0.25
 # The guessed change in the log-odds of a win from adding 1 to a value that belongs to no action, such as a rule.
 _UNKNOWN_EFFECT = 0.3
@@ -23,7 +23,7 @@ _CARDS_PER_STEP = {"need": 1.2, "failure": 0.3}
 
 
 class Guesses:
-    """The guessed effects of the values in one race."""
+    """Rough predictions of how each value that a tuning may edit changes the win rate. They pick the edits to try."""
 
     def __init__(self, race: Race) -> None:
         self._race = race
@@ -48,7 +48,10 @@ class Guesses:
         ]
 
     def _estimate(self) -> None:
-        """Estimate the costs and needs from the games of the best edits so far, in each cell that is not one-sided."""
+        """Estimate what each action's cost and need do to the win rate, from games played with the best edits so far.
+
+        A player count, mode and agent that wins or loses nearly every game shows no such effect, and is left out.
+        """
         edition = self._race.edition(self._race.leader())
         rates = {figure.cell: edition.tally(figure.cell).win_rate.value for figure in self._race.figures}
         rates = {cell: rate for cell, rate in rates.items() if not is_extreme(rate)}
