@@ -75,9 +75,6 @@ class DrawOdds(OddsAnswer):
             **self._shared_keys(),
         }
 
-    def _risks_death(self) -> bool:
-        return bool(self._chances.death.any())
-
     @property
     def _choices(self) -> list[DrawOption]:
         return [*self.advice.draws, *self.advice.trades, *self.advice.reductions] if self.advice else []
@@ -148,4 +145,4 @@ def draw_odds(
     advice = advice_on(start, cost, effects, wanted, group=group) if cost else None
     unaided = advice_on(start, cost, Effects(), wanted, group=group) if cost and is_helped else None
     chances = Chances.of(start, max_draw=max_draw, sevens=effects.sevens, bonus=effects.bonus)
-    return DrawOdds([start], sources, effects, death_cost, chances, advice, unaided)
+    return DrawOdds([start], sources, effects, death_cost, bool(chances.death.any()), chances, advice, unaided)

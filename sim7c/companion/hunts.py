@@ -9,7 +9,7 @@ from sim7c.companion import charts, wording
 from sim7c.companion.table import OddsAnswer, OddsOptions, checked_confidence, given_question, with_table_options
 from sim7c.errors import InputError
 from sim7c.odds import crafts, hunts
-from sim7c.odds.advice import Cost, DrawOption, Preferences, parse_cost
+from sim7c.odds.advice import Cost, Preferences, parse_cost
 from sim7c.report import Document, TextTable, data_frame
 from sim7c.runner import whole_number
 from sim7c.words import percent
@@ -76,16 +76,13 @@ class HuntOdds(OddsAnswer):
             **self._shared_keys(),
         }
 
-    def _risks_death(self) -> bool:
-        return any(draw.death for draw in self._draws)
-
     def _document(self) -> Document:
         columns = ["draw", "net cards", *(f"{tier.successes}+ successes" for tier in self._tiers), "net loss", "death"]
         rows = [
             [str(draw.draw), f"{draw.net:+.2f}", *map(percent, (*draw.tiers, draw.net_loss, draw.death))]
             for draw in self._draws
         ]
-        if self._risks_death():
+        if self._risks_death:
             columns.append("counting death")
             rows = [[*row, f"{draw.value:+.2f}"] for row, draw in zip(rows, self._draws, strict=True)]
         chart = charts.gains_chart(
@@ -118,11 +115,9 @@ def hunt_odds(
     rewards = hunts.parse_tiers(tiers, cost)
     there, arrive = hunts.after_walk(start, _checked_walk(walk))
     draws = hunts.hunt_draws(there, cost, rewards, effects, death_cost)
-    best, journey = hunts.best_of(draws), None
-    if walk is not None:
-        journey = hunts.Journey(arrive, arrive * best.tiers[0], 1 - arrive * (1 - best.death), there.decks.deck_size)
-    safest = hunts.safest_of(draws)
-    return HuntOdds([start, there], sources, effects, death_cost, best, safest, journey, cost, rewards, draws)
+    best, safest, is_risky = hunts.best_of(draws), hunts.safest_of(draws), arrive < 1 or draws[-1].death > 0
+    journey = None if walk is None else hunts.Journey.of(there, arrive, best)
+    return HuntOdds([start, there], sources, effects, death_cost, is_risky, best, safest, journey, cost, rewards, draws)
 
 
 def _checked_walk(walk: int | Iterable[int] | None) -> list[int]:
@@ -167,29 +162,25 @@ class CraftOdds(OddsAnswer):
     @property
     def summary(self) -> "pd.DataFrame":
         """A table of the advised draws for the craft, and for the other action without and with the item."""
-        return data_frame(self.to_dict()["draws"])
+        return data_frame(self._draws)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the data that the command prints with `--json`."""
         names = "pays", "net", "cost", "risk", "saving", "uses", "break_even"
         figures = {name: getattr(self._craft, name) for name in names}
-        draws = [
-            {"way": way, "action": str(cost), "draw": advised.draw, "success": advised.success, "death": advised.death}
-            for way, cost, advised in self._ways
-        ]
-        return {**figures, "draws": draws, **self._shared_keys()}
+        return {**figures, "draws": self._draws, **self._shared_keys()}
 
     @property
-    def _ways(self) -> list[tuple[str, Cost, DrawOption]]:
-        """The three actions that are compared, each as its label, its cost and the draw that is advised for it."""
+    def _draws(self) -> list[dict[str, Any]]:
+        """A row for each of the three actions that are compared, with the draw that is advised for it."""
         return [
-            ("crafting", self._crafting, self._craft.crafting),
-            ("without the item", self._used_on, self._craft.without_item),
-            ("with the item", self._used_on, self._craft.with_item),
+            {"way": way, "action": str(cost), "draw": advised.draw, "success": advised.success, "death": advised.death}
+            for way, cost, advised in (
+                ("crafting", self._crafting, self._craft.crafting),
+                ("without the item", self._used_on, self._craft.without_item),
+                ("with the item", self._used_on, self._craft.with_item),
+            )
         ]
-
-    def _risks_death(self) -> bool:
-        return self._craft.crafting.death > 0
 
     def _document(self) -> Document:
         craft, bars = self._craft, []
@@ -197,10 +188,9 @@ class CraftOdds(OddsAnswer):
             gains = {uses: uses * craft.saving - craft.cost - (craft.risk or 0) for uses in range(craft.uses + 1)}
             bars = [charts.gains_chart(self.title, "Uses", gains, craft.uses)]
         rows = [
-            [way, str(cost), str(advised.draw), percent(advised.success), percent(advised.death)]
-            for way, cost, advised in self._ways
+            [percent(cell) if isinstance(cell, float) else str(cell) for cell in row.values()] for row in self._draws
         ]
-        table = TextTable(self.title, "", ["way", "action", "draw", "success", "death"], rows, charts=bars)
+        table = TextTable(self.title, "", list(self._draws[0]), rows, charts=bars)
         return self._answer("Does the item pay?", table)
 
 
@@ -228,4 +218,4 @@ def craft_odds(
     costs, uses = (parse_cost(action), parse_cost(used_on, "for")), whole_number("uses", uses, 1, limits.USES)
     start, sources, item, death_cost = given_question(options)
     craft = crafts.weigh(start, *costs, item, uses=uses, wanted=Preferences(checked_confidence(confidence), death_cost))
-    return CraftOdds([start], sources, item, death_cost, craft, *costs)
+    return CraftOdds([start], sources, item, death_cost, craft.crafting.death > 0, craft, *costs)

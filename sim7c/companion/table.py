@@ -153,6 +153,7 @@ class OddsAnswer(TableResult):
 
     _effects: Effects
     _death_cost: float
+    _risks_death: bool  # Whether any draw in the answer may take a Curse card from the discard pile.
 
     @property
     def exact(self) -> bool:
@@ -184,7 +185,7 @@ class OddsAnswer(TableResult):
             "Exact, from the deck's faces alone." if start.certain else "Exact, over every deck that is still possible."
         )
         notes = [method if self.exact else wording.SAMPLED, *wording.assumptions(start)]
-        if self._risks_death():
+        if self._risks_death:
             if start.assumes_full_hands:
                 notes.append(wording.FULL_HANDS.format(start.held_unseen))
             if start.revivals_left or start.mode.endless:
@@ -194,13 +195,10 @@ class OddsAnswer(TableResult):
             notes.append("The discards at the start of this mode count only if they are given as the pile.")
         return notes
 
-    @abstractmethod
-    def _risks_death(self) -> bool:
-        """Return whether any draw in the answer may take a Curse card from the discard pile."""
-
     def _shared_keys(self) -> dict[str, Any]:
         """Return the JSON keys that the odds of a draw, a hunt and a craft all have."""
-        return {"verdict": self.verdict, "exact": self.exact, "death_cost": self._death_cost, "notes": self.notes}
+        assumptions = {"death_cost": self._death_cost, "assumes_full_hands": self._positions[0].assumes_full_hands}
+        return {"verdict": self.verdict, "exact": self.exact, **assumptions, "notes": self.notes}
 
     def _answer(self, heading: str, *blocks: Element) -> Document:
         """Return a document with these tables and charts, the verdict and the notes."""

@@ -54,6 +54,8 @@ def assumptions(position: DeckState) -> list[str]:
         )
     elif assumed := [path for path in position.assumed if path.startswith("modes.")]:
         notes.append(f"Still assumed: {', '.join(assumed)}.")
+    if position.knowledge.cursed:
+        notes.append('The moves drew a Curse card from the pile, which ends the game unless "revive" follows.')
     if position.mode.traitors:
         notes.append("The traitor does nothing here.")
     if position.auto_success:
@@ -133,7 +135,8 @@ def craft_verdict(craft: Craft, used_on: Cost, danger: str) -> str:
 
 
 def _risk(chance: float, danger: str) -> str:
-    return f"a {percent(chance)} risk of {danger}" if chance else "no risk of death"
+    article = "an" if percent(chance).startswith(("8", "11.", "18.")) else "a"
+    return f"{article} {percent(chance)} risk of {danger}" if chance else "no risk of death"
 
 
 def _chances(choice: DrawOption | HuntDraw, danger: str) -> str:

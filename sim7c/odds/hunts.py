@@ -64,6 +64,11 @@ class Journey:
     # The number of cards in the deck on arrival.
     cards_left: int
 
+    @classmethod
+    def of(cls, there: DeckState, arrive: float, hunt: HuntDraw) -> "Journey":
+        """Return the chances of a walk that reaches the position `there` with the chance `arrive`, and then a hunt."""
+        return cls(arrive, arrive * hunt.tiers[0], 1 - arrive * (1 - hunt.death), there.decks.deck_size)
+
 
 def parse_tiers(given: Tiers, cost: Cost) -> list[Tier]:
     """Parse a hunt's levels of reward, and return them sorted by the successes that they need.

@@ -106,7 +106,8 @@ def _require_possible(steps: Sequence[_Step]) -> None:
     if steps and not steps[-1][-1].is_possible:
         number, move, deck_size, _ = next(step for step in steps if not step[-1].is_possible)
         zone, face = "deck" if move.verb == "draw" and deck_size else "pile", move.face
-        advice = f'to correct the record, put "return {face}", "discard {face}" or "add {face}" before this move'
+        verbs = ("return", "add") if zone == "deck" else ("draw", "discard") if deck_size else ("discard", "add")
+        advice = f'to correct the record, put "{verbs[0]} {face}" or "{verbs[1]} {face}" before this move'
         raise _refusal(number, move, f"no such card can be in the {zone} ({advice})")
 
 

@@ -39,7 +39,7 @@ def test_when_every_draw_is_dangerous_the_safest_stands_beside_the_advised_one()
     odds = api.draw_odds("1+/2", **EMPTY)
     assert (odds.advice.best.draw, odds.advice.safest.draw) == (2, 1)
     assert (
-        "Every draw is dangerous. The safest is to draw 1: it succeeds 6.7% of the time, with a 11.1% risk"
+        "Every draw is dangerous. The safest is to draw 1: it succeeds 6.7% of the time, with an 11.1% risk"
         in odds.verdict
     )
 
@@ -76,3 +76,14 @@ def test_reaching_food_plays_the_walk_and_then_the_hunt_with_its_item_and_best_d
 )
 def test_easy_mode_spends_card_777_until_it_is_used(options, words):
     assert f"11.1% {words}" in api.draw_odds("1/0", mode="easy", **EMPTY, **options).verdict
+
+
+@pytest.mark.parametrize(("moves", "is_lost"), [("draw curse", True), ("draw *", False), ("draw curse, revive", False)])
+def test_a_record_that_ends_in_death_says_so(moves, is_lost):
+    assert ("ends the game" in " ".join(api.draw_odds(moves=moves, **EMPTY).notes)) == is_lost
+
+
+def test_a_hunt_may_be_best_with_a_very_large_draw():
+    """All 20 cards are needed to be sure of the two stars, and they cost less than the food that is at stake."""
+    hunt = api.hunt_odds("1+/2", tiers=60, deck="2x* 18x-", scenario=LEDGE)
+    assert (hunt.best.draw, hunt.best.net) == (20, 40)

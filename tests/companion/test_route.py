@@ -70,7 +70,10 @@ def test_a_file_phrases_mappings_and_a_frame_are_one_route(tmp_path):
 
 
 def test_each_repeat_has_its_own_row_among_the_actions():
-    assert route(["2 repeat=3"], left=7, games=10).actions["cards_left"].tolist() == [7, 5, 3, 1]
+    counted = route(["2 repeat=3"], left=7, games=10)
+    assert counted.actions["cards_left"].tolist() == [7, 5, 3, 1] and "make the risk higher" in " ".join(counted.notes)
+    with pytest.raises(InputError, match="a route needs the faces of the held cards"):
+        route(["2"], table={"left": 7, "held_count": 3})
 
 
 def test_m_hardcore_discards_at_the_start_of_a_game_only():

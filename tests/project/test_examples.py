@@ -8,6 +8,7 @@ from functools import cache
 
 import pytest
 
+import sim7c
 from tests.support.command import ROOT
 from tests.support.pages import PAGES, follow
 
@@ -23,7 +24,9 @@ def test_the_player_s_tutorial_gives_the_answers_that_it_states(tmp_path):
     craft, hunt = answers["craft"], answers["hunt"]["best"]
     assert (plain["draw"], helped["draw"], craft["pays"]) == (5, 4, True)
     assert 0 < answers["route"]["survival"] < 1
+    journey = sim7c.hunt_odds("2/2", tiers={2: 6, 4: 9}, walk=[3] * 12, table=tmp_path / "table.toml").journey
     stated = [
+        f"get the food {journey.fed:.1%} of the time, with a {journey.death:.1%} risk",
         f"succeed {plain['success']:.1%}",
         f"saves {craft['uses'] * craft['saving']:.1f} cards",
         f"gains {hunt['net']:.1f} cards",

@@ -30,6 +30,7 @@ class SetupPanel(Component):
                 self._card_777 = ToggleButtons("Card 777", lambda state: self._set("card_777_used", state == "used"))
                 self._curses = ToggleButtons("Curses", lambda count: self._set("curse_count", int(count)))
                 self._tracking = ToggleButtons("How will you keep track?", self._set_tracking)
+            self._advice = Fragment(name="game advice")
             self._error = Fragment(name="game error")
             with box("row"):
                 button("Play", self.toggle, icon="play_arrow", main=True)
@@ -49,6 +50,9 @@ class SetupPanel(Component):
         self._card_777.offer(_CARD_777, ["used" if tracking.cards_now(table).danger == "death" else "unused"])
         self._curses.offer(_CURSE_COUNTS, [table.curse_count])
         self._tracking.offer(_TRACKING, ["light" if table.is_light else "full"])
+        was_light = bool(table.earlier) and table.earlier[-1].left is not None
+        has_just_switched = was_light and [move.split()[0] for move in table.cards.moves] == ["left"]
+        self._advice.show_text(_RECORD_HANDS if has_just_switched else "", "warning")
 
     def toggle(self) -> None:
         """Show the panel if it is hidden, and otherwise hide it."""
@@ -82,7 +86,6 @@ class SetupPanel(Component):
                 cards.left, cards.held_count = now.deck_size, held or None
             elif now.pile_size or now.held:
                 cards.moves = [f"left {now.deck_size}"]
-            self._error.show_text(_RECORD_HANDS if cards.moves else "", "warning")
             table.setup_open = True
             table.commit_recount(cards)
             self.workspace.changed()

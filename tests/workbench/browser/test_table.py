@@ -155,7 +155,7 @@ def test_it_corrects_the_record_and_answers_as_the_api_does(serve, open_tab):
         tab.pick("counted", "held_count -1")
         unsure = sim7c.draw_odds("7+/2", left=11 - light.advice.best.draw, pile_curses=2)
         expect_advice(tab, unsure)
-        expect(tab.part("counted")).to_contain_text("taken to be full")
+        expect(tab.part("answer")).to_contain_text(f"up to {unsure.advice.best.death:.0%} risk of death")
         tab.page.reload()
         tab.press("Set-up")
         tab.press("New game")
