@@ -99,8 +99,8 @@ VERBS = {
     "discard": VerbSpec(
         ("discard N",), "DISCARD", Trait.SCALES | Trait.SOLVABLE, -1,
         "discard N from the deck",
-        "Make N forced discards (D3). A revival during them drops the effects that follow, so write a reward before "
-        "its toll.",
+        "Make N forced discards (D3). A revival during them cancels the effects that follow, so write any reward "
+        "first.",
         most=100,
     ),
     "discard from hand": VerbSpec(
@@ -117,7 +117,7 @@ VERBS = {
     "banner": VerbSpec(
         ("take CARD banner NAME",), "BANNER", _TAKING, 0,
         "take CARD, or follow the banner NAME",
-        "The party may add to the number the value of one card that bears that banner (C3).",
+        "The party may raise the number by the value on one card with that banner (C3).",
     ),
     "banner each": VerbSpec(
         ("take CARD banner NAME each",), "BANNER_EACH", _TAKING, 0,
@@ -132,7 +132,7 @@ VERBS = {
     "discard this": VerbSpec(
         ("discard this",), "DISCARD_THIS", Trait.REMOVES_THIS, 0,
         "discard this card",
-        "Discard the card (C5). From an item it goes alone, and the die stays. A terrain is never removed this way.",
+        "Discard the card (C5). The rest of its item stays as it is. A terrain is never removed this way.",
     ),
     "banish this": VerbSpec(
         ("banish this",), "BANISH_THIS", _BANISHING, 0,
@@ -169,7 +169,7 @@ VERBS = {
     "gild": VerbSpec(
         ("replace this with gold",), "GILD", _BANISHING, 0,
         "replace this card with the gold one",
-        "Banish the card, and put the gold one of its number in its place (C5). T4 passes to the new card.",
+        "Banish the card, and put the gold one of its number in its place (C5).",
         kinds=_ON_THE_BOARD,
     ),
     "replace": VerbSpec(
@@ -239,7 +239,7 @@ VERBS = {
     "land": VerbSpec(
         ("land",), "LAND", _TRAVELLING | Trait.PROGRESS, 0,
         "land",
-        "Go to the green terrain that has the number of the white one stood on.",
+        "Go from a white terrain to the green one with the same number.",
     ),
     "eliminate": VerbSpec(
         ("eliminate",), "ELIMINATE", Trait.RUNS_OUT, -25,
