@@ -68,9 +68,8 @@ def test_a_fair_cost_is_the_same_whichever_cards_are_picked_and_no_pairs_are_pla
 
 
 def test_among_many_cards_those_that_lead_or_are_flagged_get_the_most_games(tmp_path, monkeypatch):
-    monkeypatch.setitem(call._WORTH_GAMES, "margin", 200)  # smaller defaults keep the test quick
-    for defaults in (call._FIRST_LOOK_GAMES, call._COST_GAMES, call._ACTION_GAMES):
-        monkeypatch.setitem(defaults, "margin", 50)
+    monkeypatch.setitem(call._ROUND_GAMES, "margin", (50, 100, 200))  # smaller defaults keep the test quick
+    monkeypatch.setitem(call._DEFAULT_GAMES, "margin", 200)
     trinkets = "".join(
         f'[cards.trinket{index}]\nkind = "skill"\nface = "*"\ndurability = 1\neffects = ["hide: -1 card"]\n'
         "actions.craft = { cost = 1 }\n"

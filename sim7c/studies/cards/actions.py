@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 from sim7c.content import survey
 from sim7c.content.paths import dotted
 from sim7c.report import CellRow, figure
-from sim7c.runner import LOST, Budget, Labels, Variant
+from sim7c.runner import LOST, Labels, Variant
 from sim7c.stats import Estimate
 from sim7c.studies.cards.valuation import LEADERS, Trial, Valuation, largest_first
 from sim7c.studies.common import Harms
 from sim7c.studies.common.held_ways import lies_on_the_map
-from sim7c.studies.difficulty.costs import MOST_GAMES, estimate_costs
+from sim7c.studies.difficulty.costs import RANKING_GAMES, estimate_costs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,13 +43,11 @@ class DifficultyRow(CellRow):
     difficulty: Estimate = figure()
 
 
-def measure_actions(
-    valuation: Valuation, only: set[str] | None, budget: Budget, *, screen: bool
-) -> list[DifficultyRow]:
+def measure_actions(valuation: Valuation, only: set[str] | None) -> list[DifficultyRow]:
     """Measure each action that the party takes, and return a row for every action, starting with the hardest.
 
-    If `only` is given, just the actions of the cards and characters with those IDs are included. With `screen`, only
-    the actions that are likely to add most difficulty are measured.
+    If `only` is given, just the actions of the cards and characters with those IDs are included. If the valuation has
+    several rounds, only the actions that are likely to add most difficulty are measured.
     """
     cell, unchanged, harms = valuation.cell, valuation.unchanged, Harms(Variant(valuation.cell))
     labels, tally = Labels.of(unchanged.unplanned()), valuation.scale.runner.tally(unchanged)
@@ -61,10 +59,14 @@ def measure_actions(
     actions = {index: in_content[path] for index, path in enumerate(labels.actions) if path in in_content}
     freed = {index: _freed(unchanged, placed, harms) for index, placed in actions.items()}
     taken = tally.statistic("actions.taken", len(labels.actions))
-    played = {index: placed for index, placed in actions.items() if taken[index] and freed[index]}
-    if screen and len(played) > 2 * LEADERS:
-        played = _likely_hardest(valuation, played, harms)
-    valuation.play([Trial(freed[index], unchanged, _is_on_the_map(placed)) for index, placed in played.items()], budget)
+    trials = {
+        index: Trial(variant, unchanged, _is_on_the_map(actions[index]))
+        for index, variant in freed.items()
+        if taken[index] and variant
+    }
+    is_screened = len(valuation.rounds.budgets) > 1 and len(trials) > 2 * LEADERS
+    played = _likely_hardest(valuation, {index: actions[index] for index in trials}, harms) if is_screened else trials
+    valuation.screen([trials[index] for index in sorted(played)], float)
     taken, failed, drawn, discarded = (
         tally.statistic(f"actions.{name}", len(labels.actions)).tolist()
         for name in ("taken", "failed", "drawn", "discarded")
@@ -86,16 +88,16 @@ def measure_actions(
         )
         for index, placed in actions.items()
     ]
-    return sorted(rows, key=lambda row: largest_first(row.difficulty))
+    rows.sort(key=lambda row: largest_first(row.difficulty))
+    valuation.scale.runner.progress.publish("actions", cell.key, lambda: rows)
+    return rows
 
 
-def _likely_hardest(
-    valuation: Valuation, actions: dict[int, survey.PlacedAction], harms: Harms
-) -> dict[int, survey.PlacedAction]:
-    """Return the actions, by their indices, that lead in estimated gain, in harmful effects or in games lost there."""
+def _likely_hardest(valuation: Valuation, actions: dict[int, survey.PlacedAction], harms: Harms) -> set[int]:
+    """Return the indices of the actions that lead in estimated gain, in harmful effects or in games lost there."""
     scale, unchanged = valuation.scale, valuation.unchanged
     paths, tally = Labels.of(unchanged.unplanned()).actions, scale.runner.tally(unchanged)
-    costs = estimate_costs(scale.runner, scale.most_sensitive(unchanged), MOST_GAMES)
+    costs = estimate_costs(scale.runner, scale.most_sensitive(unchanged), RANKING_GAMES)
     gains, taken = {row.action: row.free_estimate for row in costs}, tally.statistic("actions.taken", len(paths))
     lost = dict(enumerate(tally.histogram("action", LOST).tolist()))
 
@@ -107,8 +109,7 @@ def _likely_hardest(
     by_gain = sorted(actions, key=lambda index: (-gains.get(paths[index], 0), -taken[index]))
     by_harm = sorted(filter(harm, actions), key=harm, reverse=True)
     by_losses = sorted(filter(lost.get, actions), key=lost.__getitem__, reverse=True)
-    leading = (*by_gain[: 2 * LEADERS], *by_harm[: LEADERS // 2], *by_losses[: LEADERS // 2])
-    return {index: actions[index] for index in leading}
+    return {*by_gain[: 2 * LEADERS], *by_harm[: LEADERS // 2], *by_losses[: LEADERS // 2]}
 
 
 def _is_on_the_map(placed: survey.PlacedAction) -> bool:

@@ -1,7 +1,7 @@
 """The functions `sim7c.cards` and `sim7c.prices`, which both report what each card is worth to the party."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Unpack
 
@@ -14,18 +14,28 @@ from sim7c.studies.cards.actions import DifficultyRow, measure_actions
 from sim7c.studies.cards.detours import PrizeRow, describe_prizes, measure_prizes
 from sim7c.studies.cards.grounds import GroundRow, measure_grounds
 from sim7c.studies.cards.prices import PriceRow, price_list
-from sim7c.studies.cards.subjects import PRICED_KINDS, Subject, asked_about, matching_ids, subjects_of
+from sim7c.studies.cards.rough_margins import RoughMargins
+from sim7c.studies.cards.subjects import PRICED_KINDS, Subject, asked_about, detailed, matching_ids, subjects_of
 from sim7c.studies.cards.synergies import PairRow, measure_pairs
 from sim7c.studies.cards.valuation import LEADERS, CardRow, Trial, Valuation
-from sim7c.studies.common import MarginRow, Margins, StudyResult, StudySession, WinRateRow, WinRates, scale_named, table
+from sim7c.studies.common import (
+    MarginRow,
+    Margins,
+    Scale,
+    StudyResult,
+    StudySession,
+    WinRateRow,
+    WinRates,
+    scale_named,
+    table,
+)
+from sim7c.studies.common.rounds import has_default_budget
 
-# The default numbers of games for measuring a card's worth, a change of its cost, and an action's difficulty. A search
-# for a margin plays that many at each level of handicap (strain) that it tries.
-_WORTH_GAMES = {WinRates.name: 3000, Margins.name: 1000}
-_COST_GAMES = {WinRates.name: 2000, Margins.name: 1000}
-_ACTION_GAMES = {WinRates.name: 1000, Margins.name: 500}
-_FIRST_LOOK_GAMES = {WinRates.name: 500, Margins.name: 250}  # the default games for a card that does not stand out
-_DEAD_GAMES = 1000  # the default number of games for a card that seems to be useless
+# By default, the games that a figure has after each round. All figures play the first round, and only the leading ones
+# play the last. A search for a margin plays the last number at each strain that it tries.
+_ROUND_GAMES = {WinRates.name: (200, 800, 3000), Margins.name: (200, 800, 1000)}
+_DEFAULT_GAMES = {scale: games[-1] for scale, games in _ROUND_GAMES.items()}
+_COSTS_PLAYED = 4  # by default, among many cards, only this many of the most often paid costs are changed
 # About this many edited versions of the game are played for each card. It is used to estimate a study's size.
 _VARIANTS_PER_CARD = 3
 
@@ -120,9 +130,8 @@ def cards(
         scale: "win-rate", or "margin" to give the figures and read `precision` in points of margin.
         out: One or more files to save the result to.
         **options: The shared options; see docs/api.md. With `games` or `precision`, every variant is played to that
-            budget. By default a worth gets 500 games, and up to 3,000 if it leads or may be flagged. Only the changes
-            of cost and the actions that matter most are played, with up to 2,000 and 1,000 games. For margins these
-            defaults are 250, 1,000, 1,000 and 500 games at each strain.
+            budget. By default a figure gets 200 games, and up to 3,000 if it leads or may be flagged (for margins,
+            1,000 at each strain). Only the changes of cost and the actions that matter most are then played.
 
     Returns:
         The worth of the cards and characters, the difficulty of the actions, and the yield of the hunting grounds.
@@ -132,33 +141,20 @@ def cards(
         >>> list(result.summary["card"]), list(result.tables)
         (['ash-staff'], ['cards', 'actions', 'grounds', 'cells'])
     """
-    with StudySession("cards", options, default_games=_WORTH_GAMES, scale=scale) as session:
+    with StudySession("cards", options, default_games=_DEFAULT_GAMES, scale=scale) as session:
         chosen, cells = _start(session, scenario, only, out, built_in=built_in)
-        measuring, screen = session.scale_type(session.runner), _is_default(session)
         card_rows, prize_rows, action_rows, ground_rows, cell_rows = [], [], [], [], []
         for cell, in_the_box in session.progress.each(cells):
-            # Measure the hunting grounds before the cards, so that valuing the cards can reuse these games from the
-            # cache.
-            ground_rows += measure_grounds(cell, chosen, session.runner, measuring.cost(session.budget))
-            valuation = Valuation(cell, asked_about(in_the_box, chosen, built_in=built_in), measuring)
-            cell_rows.append(valuation.play_baselines(session.budget, _first_look(session, session.budget)))
-            for_worth, for_costs, for_actions = (
-                _budget(session, valuation, defaults) for defaults in (_WORTH_GAMES, _COST_GAMES, _ACTION_GAMES)
-            )
-            valuation.play_worths(met := valuation.met_subjects(), _first_look(session, for_worth))
-            if screen:
-                valuation.confirm_leaders(for_worth)
-            valuation.confirm_dead_cards(_games_for_dead_cards(session, len(met)))
-            characters = [subject for subject in met if subject.kind == "character"]
-            valuation.play([Trial(subject.base, valuation.unchanged) for subject in characters], for_costs)
-            priced = _costs_that_matter(valuation, met) if screen else met
-            repriced = [
-                Trial(card.repriced(step), card.at_table, card.on_the_map) for card in priced for step in (1, -1)
-            ]
-            valuation.play(repriced, for_costs)
-            action_rows += measure_actions(valuation, chosen, for_actions, screen=screen)
-            card_rows += valuation.card_rows()
-            prize_rows += measure_prizes(valuation, for_worth)
+            budgets, measuring = _budgets(session), _scale(session, cell)
+            # The games whose logs are read for the hunting grounds come first, since the cache then spares playing them
+            # again for the cards.
+            measure_grounds(cell, chosen, session.runner, measuring.cost(budgets[0]))
+            valuation = Valuation(cell, asked_about(in_the_box, chosen, built_in=built_in), measuring, budgets)
+            cell_rows.append(measuring.row(valuation.unchanged))
+            card_rows += _value_cards(valuation)
+            action_rows += measure_actions(valuation, chosen)
+            prize_rows += measure_prizes(valuation)
+            ground_rows += measure_grounds(cell, chosen, session.runner, measuring.cost(budgets[:2][-1]))
         return session.finish(
             CardsResult,
             precise=[*(row.worth for row in card_rows), *(row.difficulty for row in action_rows)],
@@ -167,7 +163,7 @@ def cards(
             actions=action_rows,
             grounds=ground_rows,
             cells=cell_rows,
-            scale=measuring.name,
+            scale=session.scale_type.name,
         )
 
 
@@ -194,7 +190,7 @@ def prices(
         pairs: Whether to look for synergies and redundancies between two cards.
         out: One or more files to save the result to.
         **options: The shared options; see docs/api.md. Here `games` is the number at each strain, and `precision` is in
-            points of margin. By default a card gets 250 games, and 1,000 if it leads or seems mispriced.
+            points of margin. By default a card gets 200 games, and 1,000 if it leads or seems mispriced.
 
     Returns:
         The price list, and the pairs of cards that interact most.
@@ -204,17 +200,18 @@ def prices(
         >>> list(result.tables)
         ['cards', 'pairs', 'cells']
     """
-    with StudySession("prices", options, default_games=_WORTH_GAMES, scale=Margins.name) as session:
+    with StudySession("prices", options, default_games=_DEFAULT_GAMES, scale=Margins.name) as session:
         chosen, cells = _start(session, scenario, only, out, built_in=built_in, pairs=pairs)
-        scale, card_rows, pair_rows, cell_rows = Margins(session.runner), [], [], []
-        first_look = _first_look(session, session.budget)
+        card_rows, pair_rows, cell_rows = [], [], []
         for cell, in_the_box in session.progress.each(cells):
-            priced = [subject for subject in in_the_box if subject.kind in PRICED_KINDS]
-            valuation = Valuation(cell, asked_about(priced, chosen, built_in=built_in), scale)
-            unchanged = valuation.play_baselines(session.budget, first_look)
-            rows, typical = price_list(valuation, priced, scale, session.budget, first_look)
+            priced, scale = [subject for subject in in_the_box if subject.kind in PRICED_KINDS], _scale(session, cell)
+            assert isinstance(scale, Margins)
+            valuation = Valuation(cell, asked_about(priced, chosen, built_in=built_in), scale, _budgets(session))
+            unchanged = scale.row(valuation.unchanged)
+            rows, typical = price_list(valuation, priced, scale)
             card_rows += rows
-            pair_rows += measure_pairs(rows, scale, scale.fixed_games(session.budget)) if pairs else []
+            if pairs:
+                pair_rows += measure_pairs(rows, Margins(session.runner), scale.fixed_games(session.budget))
             cell_rows.append(PricedCellRow(unchanged=unchanged, typical=typical))
         precise = [row.unchanged.estimate for row in cell_rows]
         return session.finish(PricesResult, precise=precise, cards=card_rows, pairs=pair_rows, cells=cell_rows)
@@ -238,42 +235,52 @@ def _start(
     chosen = matching_ids(loaded.content, only)
     with_subjects = [(cell, cancellable(partial(subjects_of, cell, None))) for cell in cells]
     asked = [asked_about(subjects, chosen, built_in=built_in) for _, subjects in with_subjects]
-    settings |= {"only": sorted(chosen or ()), "built_in": built_in, "screened": _is_default(session)}
+    settings |= {"only": sorted(chosen or ()), "built_in": built_in, "screened": has_default_budget(session)}
     variants = sum(_VARIANTS_PER_CARD * (1 + len(subjects)) for subjects in asked)
     session.start(cells, out, StudyResult.ENDINGS, variants=variants, **settings)
     return chosen, with_subjects
 
 
-def _is_default(session: StudySession) -> bool:
-    """Return whether the user gave no budget, so that the study may spend its games where they matter most."""
-    return session.options["games"] is None and session.options["precision"] is None
+def _budgets(session: StudySession) -> list[Budget]:
+    """Return the games that a figure has after each round. If the user gave a budget, there is only one round."""
+    default = list(map(Budget, _ROUND_GAMES[session.scale_type.name]))
+    return default if has_default_budget(session) else [session.budget]
 
 
-def _budget(session: StudySession, valuation: Valuation, default_games: dict[str, int]) -> Budget:
-    """Return how many games to play: the `games` or `precision` that the user gave, or else a default number.
-
-    `default_games` has one number for measuring win rates and one for measuring margins. With the default, a comparison
-    may stop before it has played them all.
-    """
-    if not _is_default(session):
-        return session.budget
-    return valuation.scale.stopping_early(Budget(default_games[valuation.scale.name]), valuation.unchanged)
+def _scale(session: StudySession, cell: CellSpec) -> Scale:
+    """Return the scale for one cell. By default, margins are searched for only in the last round."""
+    if has_default_budget(session) and session.scale_type is Margins:
+        return RoughMargins(session.runner, detailed(cell), session.budget.games)
+    return session.scale_type(session.runner)
 
 
-def _first_look(session: StudySession, budget: Budget) -> Budget:
-    """Return the part of a budget that every card gets. If the user gave the budget, that is all of it."""
-    return replace(budget, games=_FIRST_LOOK_GAMES[session.scale_type.name]) if _is_default(session) else budget
+def _value_cards(valuation: Valuation) -> list[CardRow]:
+    """Measure the worths, the changes of cost and the characters' seats, and show the rows as they settle."""
 
+    def shown_rows() -> list[CardRow]:
+        rows = valuation.card_rows()
+        valuation.scale.runner.progress.publish("cards", valuation.cell.key, lambda: (row for row in rows if row.games))
+        return rows
 
-def _games_for_dead_cards(session: StudySession, cards_valued: int) -> int:
-    """Return the games that a card must have played before it is called dead. They are fewer among many cards."""
-    is_screened = _is_default(session) and cards_valued > LEADERS
-    return min(session.budget.games, _DEAD_GAMES if is_screened else _WORTH_GAMES[session.scale_type.name])
+    def after_batch(subjects: Sequence[Subject]) -> None:
+        valuation.confirm_dead_cards(subjects)
+        shown_rows()
 
-
-def _costs_that_matter(valuation: Valuation, subjects: list[Subject]) -> list[Subject]:
-    """Return the cards whose costs are paid most often, and every dominant card."""
-    with_costs = [subject for subject in subjects if subject.cost is not None]
-    with_costs.sort(key=valuation.times_paid, reverse=True)
-    dominant = {row.subject.card for row in valuation.card_rows() if row.flag == "dominant"}
-    return [subject for place, subject in enumerate(with_costs) if place < LEADERS or subject.card in dominant]
+    valuation.play_worths(after_batch)
+    valuation.rounds.settle(lambda: valuation.leading_trials(shown_rows()))
+    played = [row for row in valuation.card_rows() if row.games]
+    is_screened = len(valuation.rounds.budgets) > 1 and len(played) > LEADERS
+    valuation.confirm_dead_cards(() if is_screened else valuation.subjects, _DEFAULT_GAMES[valuation.scale.name])
+    seats = [Trial(row.subject.base, valuation.unchanged) for row in played if row.subject.kind == "character"]
+    costly = [row for row in played if row.subject.cost is not None]
+    if is_screened:
+        costly.sort(key=lambda row: -valuation.times_paid(row.subject))
+        costly = [row for place, row in enumerate(costly) if place < _COSTS_PLAYED or row.flag == "dominant"]
+    repriced = [
+        Trial(variant, row.subject.at_table, row.subject.on_the_map)
+        for row in costly
+        for variant in map(row.subject.repriced, (1, -1))
+        if variant
+    ]
+    valuation.rounds.reach([*seats, *repriced], 2)
+    return shown_rows()

@@ -5,9 +5,9 @@ Each card is valued in games in which the party is sent on a detour to fetch it.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from operator import neg
 
 from sim7c.report import CellRow, Finding, TextTable, dot_chart, estimate_columns, figure, value_text, with_interval
-from sim7c.runner import Budget
 from sim7c.runner.way_changes import way_fetching
 from sim7c.stats import Estimate
 from sim7c.studies.cards.subjects import Subject
@@ -38,7 +38,7 @@ class PrizeRow(CellRow):
     net: Estimate
 
 
-def measure_prizes(valuation: Valuation, budget: Budget) -> list[PrizeRow]:
+def measure_prizes(valuation: Valuation) -> list[PrizeRow]:
     """Return a row for each card that the party leaves out but could fetch, starting with the best detour."""
     unchanged, fetching = valuation.unchanged, list[tuple[Subject, Trial, Trial]]()
     for subject in valuation.subjects if valuation.scale.value(valuation.unchanged).known else ():
@@ -48,7 +48,8 @@ def measure_prizes(valuation: Valuation, budget: Budget) -> list[PrizeRow]:
             fetching.append(
                 (subject, Trial(replace(subject.blank, way=way), with_detour), Trial(with_detour, unchanged))
             )
-    valuation.play([trial for _, *trials in fetching for trial in trials], budget)
+    valuation.screen([held for _, held, _ in fetching], neg)
+    valuation.screen([detour for _, _, detour in fetching], float)
     rows = [
         PrizeRow(
             cell=valuation.cell.key,

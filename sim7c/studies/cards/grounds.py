@@ -7,7 +7,6 @@ revealed from it. All of a game's hunts at one ground count together, so that th
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -48,7 +47,7 @@ def measure_grounds(cell: CellSpec, only: set[str] | None, runner: Runner, games
     """Return a row for each hunting ground, or `only` those with these IDs, starting with the one that gives most."""
     cards, rows = survey.cards_in_box(cell.scenario.content), []
     grounds = [name for name, card in cards.items() if card.hunting_ground and (only is None or name in only)]
-    logged = Variant(cell, log_reader=partial(_net_cards, frozenset(grounds)))
+    logged = Variant(cell, log_reader=_net_cards)
     runner.play([logged] if grounds else [], min(games, _MOST_GAMES))
     for name in grounds:
         tally = runner.tally(logged)
@@ -64,11 +63,13 @@ def measure_grounds(cell: CellSpec, only: set[str] | None, runner: Runner, games
                 loss_chance=rate(int((nets < 0).sum()), len(nets)) if len(nets) > 1 else Estimate(Unit.RATE),
             )
         )
-    return sorted(rows, key=lambda row: -row.net_cards.value if row.net_cards.known else np.inf)
+    rows.sort(key=lambda row: -row.net_cards.value if row.net_cards.known else np.inf)
+    runner.progress.publish("grounds", cell.key, lambda: rows)
+    return rows
 
 
-def _net_cards(grounds: frozenset[str], cell: "Cell", log: NDArray[Any]) -> list[tuple[str, int]]:
-    """Return each of these grounds at which the party hunted in one game, with the net cards that it gave the deck."""
+def _net_cards(cell: "Cell", log: NDArray[Any]) -> list[tuple[str, int]]:
+    """Return each ground at which the party hunted in one game, with the net cards that it gave the deck."""
     from sim7c.kernel.log import LogEvent
     from sim7c.kernel.state import Zone
 
@@ -79,13 +80,15 @@ def _net_cards(grounds: frozenset[str], cell: "Cell", log: NDArray[Any]) -> list
     part = np.cumsum(breaks)
     gained = np.bincount(part, (moved & (zone == Zone.DECK)).astype(int) - (moved & (zone == Zone.REVEALED)))
     brought_by, nets, ground = dict[int, str | None](), Counter[str](), None
-    for index in np.flatnonzero(breaks | (moved & (zone == Zone.SHOWN))).tolist():
-        # A move names its card in the second column of the log, and an action names its card in the third.
-        card = int(log[index, 1] if moved[index] else log[index, 2] if begun[index] else 0)
+    printed, steps = cell.scenario.content.cards, np.flatnonzero(breaks | (moved & (zone == Zone.SHOWN)))
+    # A move names its card in the second column of the log, and an action names its card in the third.
+    cards = np.where(moved[steps], log[steps, 1], log[steps, 2] * begun[steps]).tolist()
+    for card, is_move, net in zip(cards, moved[steps].tolist(), gained[part[steps]].tolist(), strict=True):
         design = names.designs[names.cards[card]]
-        if not moved[index]:
-            ground = design.id if design.id in grounds and design.kind != "character" else brought_by.get(card)
-            nets.update({ground: int(gained[part[index]])} if ground else {})
+        if not is_move:
+            is_ground = design.kind != "character" and design.id in printed and printed[design.id].hunting_ground
+            if ground := design.id if is_ground else brought_by.get(card):
+                nets[ground] += int(net)
         elif design.kind in _SPOILS:
             brought_by[card] = ground
     return list(nets.items())

@@ -5,7 +5,7 @@ card is then worth as much as one copy of the typical card that has a cost. The 
 *reference* cards, which are the same whichever cards are priced.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from statistics import median
@@ -13,12 +13,12 @@ from statistics import median
 from sim7c import limits
 from sim7c.content.paths import dotted
 from sim7c.content.places import source_of
-from sim7c.report import CellRow, figure, unreported
-from sim7c.runner import Budget, Variant
+from sim7c.report import CellRow, figure
+from sim7c.runner import Variant
 from sim7c.stats import Z_95, Estimate, Unit, bonferroni_z
 from sim7c.studies.cards.fair_costs import fair_cost, worths_by_cost
 from sim7c.studies.cards.subjects import Subject
-from sim7c.studies.cards.valuation import LEADERS, Usage, Valuation, largest_first
+from sim7c.studies.cards.valuation import LEADERS, Trial, Usage, Valuation, largest_first
 from sim7c.studies.common import Margins
 
 _FEWEST_PEERS = 3  # with fewer cards that have a cost, no card counts as typical
@@ -28,7 +28,7 @@ _HIGHEST_COST = 9  # the highest cost that is tried, or 3 more than the card's o
 # A card is flagged as mispriced only if its worth differs from the median card's by at least this factor, and by at
 # least this number of cards.
 _LEAST_RATIO, _LEAST_CARDS = 2.0, 0.5
-_FLAGS = {1: "too cheap", -1: "too dear", 0: ""}
+_FLAGS = {1: "too cheap", -1: "too dear"}
 _LEAST_COST = 2  # a mispriced card's cost differs from its fair cost by at least this much
 
 
@@ -39,7 +39,6 @@ class PriceRow(CellRow):
     Attributes:
         worth: The cards to spare that are lost when all of its copies lose their effect.
         each: The worth of one copy.
-        joint: The worth with a Bonferroni interval, so that the intervals of all the cards hold simultaneously.
         path: The path of the card's cost in the content, if it has a cost.
         source: The file and the line at which the cost, or else the card, is defined.
         fair_cost: The cost at which one copy would be worth as much as the typical card, if there is such a cost.
@@ -50,7 +49,6 @@ class PriceRow(CellRow):
     games: int
     worth: Estimate = figure()
     each: float | None
-    joint: Estimate = unreported()
     path: str | None
     source: str
     usage: Usage
@@ -75,16 +73,14 @@ def cards_gained(scale: Margins, variant: Variant, baseline: Variant, z: float =
 
 
 def price_list(
-    valuation: Valuation, in_the_box: Sequence[Subject], scale: Margins, budget: Budget, first_look: Budget
+    valuation: Valuation, in_the_box: Sequence[Subject], scale: Margins
 ) -> tuple[list[PriceRow], float | None]:
-    """Measure the worth and the fair cost of each of a valuation's cards.
+    """Measure the worth and the fair cost of each of a valuation's cards, and show the rows as they settle.
 
     Args:
-        valuation: The cards to price. Its baselines must have been played.
+        valuation: The cards to price.
         in_the_box: All the cell's subjects, from which the reference cards are chosen.
         scale: The scale of the valuation.
-        budget: The games for the reference cards, the most valuable cards, and those that seem mispriced.
-        first_look: The games for every other card.
 
     Returns:
         A row for each card, starting with the most valuable copy; and the worth of one copy of the typical card, or
@@ -92,28 +88,32 @@ def price_list(
     """
     if not scale.value(valuation.unchanged).known:
         return [], None
-    subjects, reference = list(filter(valuation.on_price_list, valuation.subjects)), _reference(valuation, in_the_box)
-    row_of, each = partial(_row, valuation, scale, bonferroni_z(len(subjects))), scale.runner.progress.each
-    valuation.play_worths([*subjects, *reference], first_look)
-    valuation.play_worths(reference, budget)
-    typical = _typical_worth([row_of(subject) for subject in reference])
-    rows = _by_worth(map(row_of, subjects))
-    confirmed = {subject.card for subject in (subjects if budget == first_look else reference)}
+    rows, rounds, progress = dict[str, PriceRow](), valuation.rounds, scale.runner.progress
+
+    def update(subjects: Iterable[Subject]) -> None:
+        rows.update({subject.card: _row(valuation, scale, subject) for subject in subjects})
+        progress.publish("cards", valuation.cell.key, lambda: _by_worth(rows.values()))
+
+    def doubtful(is_in_doubt: Callable[[PriceRow], bool]) -> list[Trial]:
+        update(row.subject for row in list(rows.values()) if valuation.worth(row.subject).games != row.games)
+        ranked = _by_worth(rows.values())
+        return [Trial.of_worth(row.subject) for row in (*ranked[:LEADERS], *filter(is_in_doubt, ranked))]
+
+    valuation.play_worths(lambda batch: update(filter(valuation.on_price_list, batch)))
+    rounds.reach(map(Trial.of_worth, reference := _reference(valuation, in_the_box)), 2)
+    typical = _typical_worth([_row(valuation, scale, subject) for subject in reference])
+    rounds.settle(partial(doubtful, lambda row: _is_atypical(row, typical)), 2)
+    rounds.settle(partial(doubtful, lambda row: False))
     if typical is None:
-        judge = None
-    else:
-        usual_slope = median(valuation.times_paid(subject) / subject.copies for subject in reference)
-        judge = partial(_with_fair_cost, valuation, scale, typical, usual_slope)
-        rows = [judge(row, budget if row.subject.card in confirmed else first_look) for row in each(rows)]
-    while due := [
-        row.subject
-        for place, row in enumerate(rows)
-        if row.subject.card not in confirmed and (place < LEADERS or _direction(row, row.worth.exact(), typical))
-    ]:
-        valuation.play_worths(due, budget)
-        again = {subject.card: judge(row_of(subject), budget) if judge else row_of(subject) for subject in each(due)}
-        rows, confirmed = _by_worth(again.get(row.subject.card, row) for row in rows), confirmed | again.keys()
-    return [replace(row, flag=_FLAGS[_direction(row, row.joint, typical)]) for row in rows], typical
+        return _by_worth(rows.values()), None
+    usual_slope = median(valuation.times_paid(subject) / subject.copies for subject in reference)
+    z, judged = bonferroni_z(len(rows)), list[PriceRow]()
+    judge = partial(_with_fair_cost, valuation, scale, typical, usual_slope, z)
+    for row in map(judge, progress.each(list(rows.values()))):
+        if row.flag:
+            rounds.settle(partial(list, [Trial.of_worth(row.subject)]))
+        judged.append(judge(_row(valuation, scale, row.subject)) if row.flag else row)
+    return _by_worth(judged), typical
 
 
 def per_copy(worth: Estimate, subject: Subject) -> Estimate:
@@ -136,17 +136,20 @@ def _reference(valuation: Valuation, in_the_box: Sequence[Subject]) -> list[Subj
     return peers[:_REFERENCE_CARDS] if len(peers) >= _FEWEST_PEERS else []
 
 
-def _row(valuation: Valuation, scale: Margins, joint_z: float, subject: Subject) -> PriceRow:
+def _worth(valuation: Valuation, scale: Margins, subject: Subject, z: float = Z_95) -> Estimate:
+    """Return the cards to spare that are lost without the effect of a card whose worth has been played."""
+    return -cards_gained(scale, *valuation.as_played(subject.blank, subject.base), z)
+
+
+def _row(valuation: Valuation, scale: Margins, subject: Subject) -> PriceRow:
     """Return the row of a card whose worth has been played, without a fair cost."""
-    pair = valuation.as_played(subject.blank, subject.base)
-    worth = -cards_gained(scale, *pair)
+    worth = _worth(valuation, scale, subject)
     return PriceRow(
         cell=valuation.cell.key,
         subject=subject,
         worth=worth,
         games=worth.games,
         each=worth.value / subject.copies if worth.known else None,
-        joint=-cards_gained(scale, *pair, joint_z),
         path=dotted(subject.cost_keys) or None,
         source=source_of(valuation.cell.scenario.provenance, subject.cost_keys or ("cards", subject.card)),
         usage=valuation.usage(subject),
@@ -171,36 +174,43 @@ def _side(worth: Estimate, typical: float) -> int:
     return int(above) - int(worth.high < min(typical / _LEAST_RATIO, typical - _LEAST_CARDS))
 
 
-def _direction(row: PriceRow, worth: Estimate, typical: float | None) -> int:
-    """Return 1 if a card whose copies have this worth is too cheap, -1 if it is too dear, and otherwise 0."""
-    if typical is None or row.fair_cost is None:
-        return 0
-    side = _side(per_copy(worth, row.subject), typical)
-    return side if side * (row.fair_cost - (row.subject.cost or 0)) >= _LEAST_COST else 0
+def _is_atypical(row: PriceRow, typical: float | None) -> bool:
+    """Return whether a card's cost is judged, and the worth of one copy differs significantly from the typical one."""
+    worth = per_copy(row.worth, row.subject)
+    return typical is not None and row.subject.has_judged_cost and (worth.low > typical or worth.high < typical)
 
 
 def _with_fair_cost(
-    valuation: Valuation, scale: Margins, typical: float, usual_slope: float, row: PriceRow, budget: Budget
+    valuation: Valuation, scale: Margins, typical: float, usual_slope: float, joint_z: float, row: PriceRow
 ) -> PriceRow:
-    """Return the row with its fair cost, unless it has none or no cost makes the card worth half of the typical one.
+    """Return the row with its fair cost and flag, unless it has no cost or none makes it worth half the typical card.
 
-    `usual_slope` is how often the cost of one copy of a reference card is paid in a game.
+    Args:
+        valuation: The valuation that has played the card's worth.
+        scale: The scale of the valuation.
+        typical: The worth of one copy of the typical card.
+        usual_slope: How often the cost of one copy of a reference card is paid in a game.
+        joint_z: The half-width, in standard errors, of intervals that hold for all the cards simultaneously.
+        row: The card's row.
     """
     subject, own, worth = row.subject, row.subject.cost or 0, per_copy(row.worth, row.subject)
     if not subject.has_judged_cost or not worth.known:
         return row
 
     def play(cost: int) -> float:
-        scale.play_against([(variant := subject.base.edited(f"{row.path}={cost}"), subject.base)], budget)
-        change = per_copy(cards_gained(scale, variant, subject.base), subject)
+        variant = subject.repriced(cost - own)
+        assert variant
+        valuation.rounds.reach([Trial(variant, subject.base)], 2)
+        change = per_copy(cards_gained(scale, *valuation.as_played(variant, subject.base)), subject)
         return worth.value + (change.value if change.known else 0.0)
 
     # A card that is seldom paid for at its own cost would be paid for more often if it were cheaper.
     slope = max(valuation.times_paid(subject) / subject.copies, usual_slope if worth.value < typical else 0)
-    is_far = bool(_side(worth.exact(), typical))
-    tries = 0 if worth.low <= typical <= worth.high else _MOST_TRIES if is_far else 1
+    side = _side(per_copy(_worth(valuation, scale, subject, joint_z), subject), typical)
+    tries = _MOST_TRIES if side else int(_is_atypical(row, typical))
     highest = min(max(_HIGHEST_COST, own + 3), limits.COST)
     worths = worths_by_cost(own, worth.value, typical, slope, highest=highest, tries=tries, play=play)
     if max(worths.values()) < typical / _LEAST_RATIO:
         return row
-    return replace(row, fair_cost=fair_cost(worths, own, typical, interpolate=not is_far))
+    fair = fair_cost(worths, own, typical, interpolate=not side)
+    return replace(row, fair_cost=fair, flag=_FLAGS[side] if side * (fair - own) >= _LEAST_COST else "")

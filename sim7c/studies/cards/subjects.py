@@ -5,7 +5,7 @@ win rate, so its effect is valued in games that start with it in the deck.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from json import dumps
 
@@ -73,12 +73,12 @@ class Subject(Row):
         highest = _HIGHEST_PRICE if self.kind == "advanced" else limits.COST
         if self.cost is None or not 0 <= self.cost + step <= highest:
             return None
-        return self.at_table.edited(f"{dotted(self.cost_keys)}={self.cost + step}")
+        return replace(self.at_table.edited(f"{dotted(self.cost_keys)}={self.cost + step}"), replanned=False)
 
 
 def detailed(cell: CellSpec, *edits: str) -> Variant:
     """Return a variant of the game with these edits, whose statistics also count the uses of each card and action."""
-    return Variant(cell, edits, keep=Keep.WINS | Keep.DETAILS)
+    return Variant(cell, edits, replanned=bool(edits), keep=Keep.WINS | Keep.DETAILS)
 
 
 def subjects_of(cell: CellSpec, only: set[str] | None) -> list[Subject]:

@@ -1,7 +1,8 @@
 """Valuing cards and characters: each one's worth is the win rate or margin with its effect minus that without it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from statistics import median
 from typing import NamedTuple
 
@@ -12,11 +13,15 @@ from sim7c.report import CellRow, Row, figure, interval_only
 from sim7c.runner import Budget, CellSpec, Labels, Runner, Variant
 from sim7c.stats import Z_95, Estimate, Unit, bonferroni_z
 from sim7c.studies.cards.subjects import PRICED_KINDS, STORY_KINDS, Subject, detailed
-from sim7c.studies.common import Harms, MarginRow, Scale, WinRateRow
+from sim7c.studies.common import Harms, Scale
 from sim7c.studies.common.held_ways import holding, on_best_ways
+from sim7c.studies.common.rounds import Rounds
 
 SELDOM = 0.02  # a card that is used fewer times than this in an average game counts as hardly ever used
-LEADERS = 8  # by default, this many of the largest figures of each kind are measured with the whole budget
+LEADERS = 8  # by default, this many of the largest worths are measured with the whole budget
+_OTHER_LEADERS = 2  # and this many of the largest figures of each other kind
+_BATCH = 6  # the cards that take their first round together
+_PROMISING_SHARE = 0.2  # about this share of the cards goes straight on to the second round
 # A card is flagged as useless ("dead") only after this many games. If it changes the outcome of none of them, it very
 # likely adds less than one percentage point to the win rate.
 _FEWEST_GAMES_FOR_DEAD = 400
@@ -68,78 +73,111 @@ class Trial(NamedTuple):
     because the edit may have changed which is best.
     """
 
-    variant: Variant | None
+    variant: Variant
     baseline: Variant
     on_the_map: bool = False
+
+    @classmethod
+    def of_worth(cls, subject: Subject) -> "Trial":
+        """Return the trial that compares the game without a card's or character's effect to the game with it."""
+        return cls(subject.blank, subject.base, subject.on_the_map)
 
 
 class Valuation:
     """Plays variants of one cell against their baselines, and makes a row for each card from the differences.
 
-    The caller chooses what is played. A figure whose variants were not played is reported as not measured.
+    Creating it plays the unedited games. The caller chooses what else is played, and a figure whose variants were not
+    played is reported as not measured.
 
-    Attributes:
+    Args:
         cell: The scenario, player count, mode and agent.
         subjects: The cards and characters that get a row.
         scale: The scale on which the variants are measured.
+        budgets: The games that a variant has after each round. The unedited game gets the last of them.
+
+    Attributes:
         unchanged: The cell without any edit.
+        rounds: The rounds that each trial has played.
     """
 
-    def __init__(self, cell: CellSpec, subjects: Sequence[Subject], scale: Scale) -> None:
+    def __init__(self, cell: CellSpec, subjects: Sequence[Subject], scale: Scale, budgets: Sequence[Budget]) -> None:
         self.cell, self.subjects, self.scale, self.unchanged = cell, subjects, scale, detailed(cell)
         self._played: dict[tuple[Variant, Variant], tuple[Variant, Variant]] = {}
         self._usages: dict[tuple[str, int], Usage] = {}
+        self._on_their_ways = cache(_on_their_ways)
+        scale.play([self.unchanged], budgets[-1])
+        self.rounds = Rounds[Trial]([*budgets[:-1], self._last_budget(budgets)], self._play)
 
-    def play_baselines(self, budget: Budget, first_look: Budget | None = None) -> WinRateRow | MarginRow:
-        """Play the unedited games, which show how often each card is used, and return their win rate or margin.
+    def _last_budget(self, budgets: Sequence[Budget]) -> Budget:
+        """Return the budget of the last round. If it is the study's own choice, a small effect may stop it early."""
+        return self.scale.stopping_early(budgets[-1], self.unchanged) if len(budgets) > 1 else budgets[-1]
 
-        Call this before the other methods. If `first_look` is given, it is the budget for the games with another
-        character or an Advanced Skill in play.
+    def _play(self, trials: Sequence[Trial], budget: Budget) -> None:
+        """Play each trial's edited game and its baseline, unless the unedited game's own result is not known.
+
+        Other ways through the curse are tried only in the last round, since that takes more games than an earlier one.
         """
-        self.scale.play([self.unchanged], budget)
-        self.scale.play_unstrained([subject.base for subject in self.subjects], first_look or budget)
-        return self.scale.row(self.unchanged)
-
-    def play(self, trials: Iterable[Trial], budget: Budget) -> None:
-        """Play each trial's edited game and its baseline, skipping the trials that have no edited game.
-
-        Nothing is played if the unedited game's own result could not be measured.
-        """
-        if not self.scale.value(self.unchanged).known:
-            return
-        pairs = []
-        for variant, baseline, on_the_map in trials:
-            if variant and variant != baseline:
-                if (variant, baseline) not in self._played:
-                    self._played[variant, baseline] = _on_their_ways(variant, baseline, on_the_map=on_the_map)
-                pairs.append(self._played[variant, baseline])
-        self.scale.play_against(pairs, budget)
+        if self.scale.value(self.unchanged).known:
+            is_last = budget is self.rounds.budgets[-1]
+            pairs = {
+                (variant, baseline): self._on_their_ways(variant, baseline, on_the_map=on_the_map and is_last)
+                for variant, baseline, on_the_map in trials
+                if variant != baseline
+            }
+            self.scale.play_against(pairs.values(), budget)
+            self._played |= pairs
 
     def as_played(self, variant: Variant, baseline: Variant) -> tuple[Variant, Variant]:
-        """Return an edited game and its baseline as `play` played them, each with its way through the curse set."""
+        """Return an edited game and its baseline as they were played, each with its way through the curse set."""
         return self._played[variant, baseline]
 
-    def play_worths(self, subjects: Sequence[Subject], budget: Budget) -> None:
-        """Play each of these cards and characters with and without its effect.
+    def play_worths(self, after_batch: Callable[[Sequence[Subject]], None] = lambda batch: None) -> None:
+        """Give each card and character a first round with and without its effect, and the promising ones a second.
 
-        A search for a margin builds on earlier searches. The cards of the price list are therefore always played first
-        and by themselves, so that their worths are the same whatever else is valued.
+        They are played in batches, the most used first, and `after_batch` is called with each. A batch takes its
+        second round at once, while its variants are still built. A search for a margin builds on earlier searches, so
+        the cards of the price list always come first, and their worths are the same whatever else is valued.
         """
-        for listed in self.scale.runner.progress.each((True, False)):
-            group = [subject for subject in subjects if self.on_price_list(subject) == listed]
-            group.sort(key=lambda subject: -self.usage(subject).used)  # progress shows the likely leaders first
-            self.play([Trial(subject.blank, subject.base, subject.on_the_map) for subject in group], budget)
+        batches, worths = list[Sequence[Subject]](), dict[Trial, float]()
+        for is_priced in (True, False):
+            group = [subject for subject in self.subjects if (subject.kind in PRICED_KINDS) == is_priced]
+            group.sort(key=lambda subject: (subject.base.edits, 0 if subject.base.edits else -self.usage(subject).used))
+            batches += [group[start : start + _BATCH] for start in range(0, len(group), _BATCH)]
+        for batch in self.scale.runner.progress.each(batches):
+            self.scale.play_unstrained([subject.base for subject in batch], self.rounds.budgets[0])
+            met = [subject for subject in batch if self.usage(subject).kept or subject.kind not in STORY_KINDS]
+            self.rounds.reach(trials := list(map(Trial.of_worth, met)), 1)
+            worths |= {trial: worth.value for trial in trials if (worth := -self.difference(*trial[:2])).known}
+            promising = sorted(worths, key=worths.__getitem__, reverse=True)[: round(_PROMISING_SHARE * len(worths))]
+            self.rounds.reach([trial for trial in trials if trial in promising], 2)
+            after_batch(met)
 
-    def confirm_leaders(self, budget: Budget) -> None:
-        """After a first look at every worth, give this budget to each card that leads or may deserve a flag."""
-        confirmed = set[str]()
-        while True:
-            rows = [row for row in self.card_rows() if row.games]
-            doubtful = rows[:LEADERS] + [row for row in rows if self._may_be_flagged(row, rows)]
-            if not (due := {row.subject.card: row.subject for row in doubtful if row.subject.card not in confirmed}):
-                return
-            self.play_worths(list(due.values()), budget)
-            confirmed |= due.keys()
+    def confirm_dead_cards(self, subjects: Iterable[Subject], games: int = _FEWEST_GAMES_FOR_DEAD) -> None:
+        """Play each of these cards that seems useless until it has this many games, if the budget allows."""
+        games = min(self.rounds.budgets[-1].games, games)
+        doubtful = [subject for subject in subjects if 0 < self.worth(subject).games < games]
+        pairs = [self.as_played(subject.blank, subject.base) for subject in doubtful if self._seems_dead(subject)]
+        self.scale.play_against(pairs, Budget(games))
+
+    def leading_trials(self, rows: Sequence[CardRow]) -> list[Trial]:
+        """Return the trials of the cards that lead or may deserve a flag, given the rows of `card_rows`."""
+        rows = [row for row in rows if row.games]
+        doubtful = [*rows[:LEADERS], *(row for row in rows if self._may_be_flagged(row, rows))]
+        return [Trial.of_worth(row.subject) for row in doubtful]
+
+    def screen(self, trials: Sequence[Trial], size: Callable[[float], float] = abs) -> None:
+        """Give some trials a first round, the leaders a second, and the very first of them every round.
+
+        The leaders are those for which `size` of the difference from the baseline is largest.
+        """
+
+        def ranked() -> list[Trial]:
+            changes = {trial: self.difference(*trial[:2]) for trial in trials}
+            return sorted(trials, key=lambda trial: largest_first(changes[trial], size))
+
+        self.rounds.reach(trials, 1)
+        self.rounds.settle(lambda: ranked()[:LEADERS], 2)
+        self.rounds.settle(lambda: ranked()[:_OTHER_LEADERS])
 
     def times_paid(self, subject: Subject) -> float:
         """Return how often in a game a card's cost is paid. For an Advanced Skill, it is how often it is kept."""
@@ -151,15 +189,6 @@ class Valuation:
             return int(tally.statistic("designs.kept", len(designs))[designs.index(subject.card)]) / tally.games
         paths, action = Labels.of(cell).actions, dotted(subject.cost_keys[:4])
         return int(tally.statistic("actions.taken", len(paths))[[path == action for path in paths]].sum()) / tally.games
-
-    def confirm_dead_cards(self, games: int) -> None:
-        """Play more games, up to `games`, for each card that seems useless but whose measurement stopped early."""
-        doubtful = [row.subject for row in self.card_rows() if 0 < row.games < games and self._seems_dead(row)]
-        self.play_worths(doubtful, Budget(games))
-
-    def met_subjects(self) -> list[Subject]:
-        """Return the cards and characters to value, except States, quest items and Bonus cards never met."""
-        return [subject for subject in self.subjects if subject.kind not in STORY_KINDS or self.usage(subject).kept]
 
     def on_price_list(self, subject: Subject) -> bool:
         """Return whether a subject is a Skill card, an Advanced Skill, or an item that the party sometimes finds."""
@@ -178,23 +207,28 @@ class Valuation:
             return self.scale.difference(*self.as_played(variant, baseline), z)
         return self.scale.unmeasured
 
+    def worth(self, subject: Subject, z: float = Z_95) -> Estimate:
+        """Return the value of the game with a card's or character's effect minus that without it."""
+        return -self.difference(subject.blank, subject.base, z)
+
     def card_rows(self) -> list[CardRow]:
-        """Return a row for each subject, starting with the most valuable."""
+        """Return a row for each subject that has had its first round, starting with the most valuable."""
         z = bonferroni_z(sum((subject.blank, subject.base) in self._played for subject in self.subjects))
         rows = [
             CardRow(
                 cell=self.cell.key,
                 subject=subject,
-                worth=(worth := -self.difference(subject.blank, subject.base)),
+                worth=(worth := self.worth(subject)),
                 games=worth.games,
                 win_rate=self.scale.runner.tally(subject.base).win_rate.value,
-                joint=-self.difference(subject.blank, subject.base, z),
+                joint=self.worth(subject, z),
                 cost_up=self.difference(subject.repriced(1), subject.at_table),
                 cost_down=self.difference(subject.repriced(-1), subject.at_table),
                 seated=self.difference(subject.base if subject.kind == "character" else None, self.unchanged),
                 usage=self.usage(subject),
             )
             for subject in self.subjects
+            if self.scale.runner.tally(subject.base).games
         ]
         flagged = (replace(row, flag=self._flag(row, rows)) for row in rows)
         return sorted(flagged, key=lambda row: largest_first(row.worth))
@@ -214,7 +248,7 @@ class Valuation:
             return "dominant" if row.joint.low / card.copies > dominant_worth(row, rows) else ""
         if card.kind == "item" and row.usage.kept < SELDOM:
             return "unseen"
-        return "dead" if row.games >= _FEWEST_GAMES_FOR_DEAD and self._seems_dead(row) else ""
+        return "dead" if row.games >= _FEWEST_GAMES_FOR_DEAD and self._seems_dead(subject) else ""
 
     def _may_be_flagged(self, row: CardRow, rows: Sequence[CardRow]) -> bool:
         """Return whether a card has a flag that rests on its worth, or might get one from more games."""
@@ -222,12 +256,11 @@ class Valuation:
             return True
         return row.subject.kind in PRICED_KINDS and row.worth.value / row.subject.copies > dominant_worth(row, rows)
 
-    def _seems_dead(self, row: CardRow) -> bool:
+    def _seems_dead(self, subject: Subject) -> bool:
         """Return whether a card that has been played is hardly ever used, or has changed the outcome of no game."""
-        subject, card = row.subject, row.subject.printed
-        if not isinstance(card, Card) or card.kind in STORY_KINDS:
+        if not isinstance(card := subject.printed, Card) or card.kind in STORY_KINDS:
             return False
-        seldom_used = times_at_work(card, row.usage) < SELDOM
+        seldom_used = times_at_work(card, self.usage(subject)) < SELDOM
         return seldom_used or self.scale.decides_nothing(*self.as_played(subject.blank, subject.base))
 
 
@@ -237,7 +270,7 @@ def _on_their_ways(variant: Variant, baseline: Variant, *, on_the_map: bool) -> 
     The edited game follows the baseline's way. If the edit is to something `on_the_map`, other ways are tried too, and
     either game may change to a better one.
     """
-    held = holding(variant, baseline) if baseline.edits else variant
+    held = holding(variant, baseline) if baseline.edits and not variant.replanned else variant
     if on_the_map:
         (held,), baseline = on_best_ways([held], baseline)
     return held, baseline
@@ -279,9 +312,9 @@ def dominant_worth(row: CardRow, rows: Sequence[CardRow]) -> float:
     return max(_LEAST_DOMINANT_WORTH[row.worth.unit], _DOMINANT_RATIO * median(useful) if len(useful) > 2 else 0)
 
 
-def largest_first(change: Estimate) -> tuple[bool, bool, float]:
-    """Return a key that sorts changes from largest to smallest.
+def largest_first(change: Estimate, size: Callable[[float], float] = float) -> tuple[bool, bool, float]:
+    """Return a key that sorts changes from largest to smallest, by their values or by `size` of their values.
 
     A change that was too large to be measured comes first, and one whose games were not played comes last.
     """
-    return not change.reason, not change.known, -change.value if change.known else 0
+    return not change.reason, not change.known, -size(change.value) if change.known else 0

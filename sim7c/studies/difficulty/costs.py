@@ -21,6 +21,7 @@ from sim7c.stats.win_chances import Floats, WinChances, logistic
 from sim7c.studies.difficulty.attempts import logged_attempts
 
 MOST_GAMES = 1000  # reading a game's log takes as long as playing the game, so only this many are read
+RANKING_GAMES = 400  # enough games to tell which actions matter most
 _FITTED_ATTEMPTS = 100_000  # the model is fitted to about this many attempts, evenly spaced among all
 _SUCCESSES_PER_CARD = 0.6  # the successes that one more card adds to a draw, in a deck like the game's own
 _FIRST_CARD = 0.8  # the net loss from the only card of a draw, since the party may keep it as a Skill card

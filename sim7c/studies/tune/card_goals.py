@@ -82,9 +82,8 @@ def judge_cards(goal: Goal, cell: CellSpec, edition: Edition, games: int = _MOST
     The user's own cards are valued, or all cards if the user has none. `edition` is the edited scenario to judge.
     """
     edited, budget = cell._replace(scenario=edition.variant(cell).scenario), Budget(min(games, _MOST_GAMES))
-    valuation = Valuation(edited, subjects_of(edited, own_cards(edited.scenario) or None), edition.scale)
-    valuation.play_baselines(budget)
-    valuation.play_worths(valuation.met_subjects(), budget)
+    valuation = Valuation(edited, subjects_of(edited, own_cards(edited.scenario) or None), edition.scale, [budget])
+    valuation.play_worths()
     rows, figures = valuation.card_rows(), list[Figure]()
     for row in (flagged := [row for row in rows if row.flag in goal.flags]):
         text = f"{row.subject.name} is not {row.flag}"

@@ -1,0 +1,105 @@
+"""Estimating the margins of many edited games cheaply, each from its games at a single strain.
+
+The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won, and a search
+for it plays several strains. But a small edit only shifts the curve of win rate against strain. The win rate at the
+unedited game's margin, together with the slope of that curve, therefore gives the edited game's margin.
+"""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from typing_extensions import override
+
+from sim7c import limits
+from sim7c.runner import WON, Budget, Request, Runner, StoppingRule, Variant
+from sim7c.runner.margin_search import MarginSearch
+from sim7c.stats import Z_95, Margin
+from sim7c.stats.margins import Crossing
+from sim7c.studies.common import Margins
+from sim7c.studies.common.scales import Pairs
+
+_SLOPE_GAMES = 500  # the games at each of the two strains between which the slope is measured
+# The log-odds of a win are taken to be linear in the strain only while the win rate is this near to a half.
+_NEAR_A_HALF = 0.3
+_BRACKET = 0.21  # a full search starts from the strains at which the log-odds of a win are expected to be ± this
+
+
+class RoughMargins(Margins):
+    """A scale of margins that searches only when it is given its full budget, and otherwise extrapolates.
+
+    Args:
+        runner: The runner that plays the games.
+        unchanged: The unedited game. `play` must find its margin before any pair is played.
+        full_games: The games at each strain from which on a margin is searched for.
+    """
+
+    def __init__(self, runner: Runner, unchanged: Variant, full_games: int) -> None:
+        super().__init__(runner)
+        self._unchanged, self._full_games = unchanged, full_games
+        self._found: dict[Variant, dict[int, Margin]] = {}
+        self._compared: dict[tuple[Variant, Variant], tuple[Margin, Margin]] = {}
+
+    @override
+    def play_against(self, pairs: Pairs, budget: Budget) -> None:
+        def compare(variant: Variant, baseline: Variant, slope: float) -> StoppingRule[None]:
+            before = yield from self._margin(baseline, budget.games, slope)
+            self._compared[variant, baseline] = (yield from self._margin(variant, budget.games, slope)), before
+
+        self.runner.follow([compare(variant, baseline, self._slope) for variant, baseline in pairs])
+
+    @override
+    def margins(self, variant: Variant, baseline: Variant) -> tuple[Margin, Margin]:
+        return self._compared[variant, baseline]
+
+    @property
+    def _own_margin(self) -> Margin:
+        return super().margins(self._unchanged, self._unchanged)[0]
+
+    @cached_property
+    def _slope(self) -> float:
+        """The fall in the log-odds of a win for one point of strain, or 0 if the curve is too steep or flat to tell."""
+        own, search = self._own_margin.estimate, MarginSearch(self._unchanged, self.runner)
+        # The width of the margin's interval shows roughly how much strain changes the log-odds by 1.
+        distance = max(own.half_width * math.sqrt(own.games) / (2 * Z_95), 1)
+        low, high = _playable(own.value - distance), _playable(own.value + distance)
+        self.runner.play([search.at(round(own.value))], self._full_games)
+        tallies = self.runner.play([search.at(low), search.at(high)], _SLOPE_GAMES)
+        easy, hard = (float(tally.column()[:_SLOPE_GAMES].mean()) for tally in tallies)
+        return (_log_odds(easy) - _log_odds(hard)) / (high - low) if 0.05 < hard < 0.45 < 0.55 < easy < 0.95 else 0.0
+
+    def _margin(self, variant: Variant, games: int, slope: float) -> StoppingRule[Margin]:
+        """Return a variant's margin from this many games, by extrapolation if that is allowed and safe."""
+        found, search = self._found.setdefault(variant, {}), MarginSearch(variant, self.runner)
+        if games in found:
+            return found[games]
+        if games >= self._full_games and variant == self._unchanged:
+            return self._own_margin
+        margin, near = None, self._own_margin.strains
+        if slope and games < self._full_games:
+            margin = yield from self._extrapolated(search, games, slope)
+        if slope and found and (rough := found[max(found)].estimate).known:
+            near = sorted({_playable(rough.value + side * max(_BRACKET / slope, 0.5)) for side in (-1, 1)})
+        return found.setdefault(games, margin or (yield from search.find(games, near)))
+
+    def _extrapolated(self, search: MarginSearch, games: int, slope: float) -> StoppingRule[Margin | None]:
+        """Play a variant at the unedited game's margin. Return its own margin, or None if that lies too far away."""
+        strain = round(self._own_margin.estimate.value)
+        yield Request([search.at(strain)], games)
+        tally = self.runner.tally(search.at(strain))
+        wins = tally.column()[:games].astype(np.float32)
+        if abs((rate := float(wins.mean())) - 0.5) > _NEAR_A_HALF:
+            return None
+        errors = np.linspace(-Z_95, Z_95, len(self._own_margin.crossings)) / math.sqrt(games * rate * (1 - rate))
+        crossings = [Crossing(strain, strain + 1, (_log_odds(rate) + error) / slope) for error in errors.tolist()]
+        return Margin(
+            games, crossings=crossings, cards_per_point=tally.total("cards", WON) / tally.wins / 100, wins=wins
+        )
+
+
+def _log_odds(rate: float) -> float:
+    return math.log(rate / (1 - rate))
+
+
+def _playable(strain: float) -> int:
+    return min(max(round(strain), limits.LEAST_STRAIN), limits.STRAIN)
