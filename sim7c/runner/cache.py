@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from sim7c.engine.games import Block
 
 CACHED_GAMES = 1 << 17  # only about this many of the first games of each variant are kept
-_MOST_BYTES = 200_000_000
+_MOST_BYTES = 100_000_000
 
 # For each variant and seed: the bytes held, and each block under the number of its first game.
 _games = LRUCache[Hashable, tuple[int, dict[int, "Block"]]](_MOST_BYTES, getsizeof=lambda entry: entry[0])

@@ -37,8 +37,7 @@ def events_of_action(replay, number):
     return replay.events[starts[number] : starts[number + 1]]
 
 
-def test_each_kind_of_cause_strikes_in_the_action_that_is_named(gauntlet, monkeypatch):
-    monkeypatch.setattr("sim7c.studies.difficulty.causes._SCREENING_ROUNDS", ())  # so that all eight causes are listed
+def test_each_kind_of_cause_strikes_in_the_action_that_is_named(gauntlet):
     expected = {
         "cards.cliff.actions.climb": {"event": "begin", "action": "cliff.climb"},
         "cards.cliff.actions.climb.failure.1": {"effect": "discard", "amount": 2},

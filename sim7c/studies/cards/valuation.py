@@ -19,9 +19,10 @@ from sim7c.studies.common.rounds import Rounds
 
 SELDOM = 0.02  # a card that is used fewer times than this in an average game counts as hardly ever used
 LEADERS = 8  # by default, this many of the largest worths are measured with the whole budget
-_OTHER_LEADERS = 2  # and this many of the largest figures of each other kind
+# Of the figures of any other kind, this many of the largest play a second round, and this many play every round.
+_SECOND_ROUND, _EVERY_ROUND = 4, 2
 _BATCH = 6  # the cards that take their first round together
-_PROMISING_SHARE = 0.2  # about this share of the cards goes straight on to the second round
+_PROMISING_SHARE = 0.15  # about this share of the cards goes straight on to the second round
 # A card is flagged as useless ("dead") only after this many games. If it changes the outcome of none of them, it very
 # likely adds less than one percentage point to the win rate.
 _FEWEST_GAMES_FOR_DEAD = 400
@@ -165,19 +166,21 @@ class Valuation:
         doubtful = [*rows[:LEADERS], *(row for row in rows if self._may_be_flagged(row, rows))]
         return [Trial.of_worth(row.subject) for row in doubtful]
 
-    def screen(self, trials: Sequence[Trial], size: Callable[[float], float] = abs) -> None:
+    def screen(self, trials: Sequence[Trial], size: Callable[[float], float]) -> None:
         """Give some trials a first round, the leaders a second, and the very first of them every round.
 
-        The leaders are those for which `size` of the difference from the baseline is largest.
+        The leaders are those for which `size` of the difference from the baseline is largest. A difference that is
+        not significant after the second round is played no further.
         """
 
-        def ranked() -> list[Trial]:
+        def leaders(count: int, *, significant: bool) -> list[Trial]:
             changes = {trial: self.difference(*trial[:2]) for trial in trials}
-            return sorted(trials, key=lambda trial: largest_first(changes[trial], size))
+            ranked = sorted(trials, key=lambda trial: largest_first(changes[trial], size))[:count]
+            return [trial for trial in ranked if changes[trial].significant_sign or not significant]
 
         self.rounds.reach(trials, 1)
-        self.rounds.settle(lambda: ranked()[:LEADERS], 2)
-        self.rounds.settle(lambda: ranked()[:_OTHER_LEADERS])
+        self.rounds.settle(lambda: leaders(_SECOND_ROUND, significant=False) + leaders(LEADERS, significant=True), 2)
+        self.rounds.settle(lambda: leaders(_EVERY_ROUND, significant=True))
 
     def times_paid(self, subject: Subject) -> float:
         """Return how often in a game a card's cost is paid. For an Advanced Skill, it is how often it is kept."""

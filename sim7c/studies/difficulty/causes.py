@@ -1,7 +1,7 @@
 """Finding why parties lose: the actions and effects whose removal would raise the win rate most.
 
 Each candidate is measured by playing the same games with and without it. There are too many to measure each one well,
-so the estimated effects of the costs pick the likeliest, and two screening rounds with fewer games pick the finalists.
+so the estimated effects of the costs pick the likeliest, and a screening with few games picks the finalists.
 The screening uses another seed, so that the chance which favoured a finalist does not bias its measured gain.
 """
 
@@ -15,22 +15,20 @@ from sim7c.report import CellRow, figure
 from sim7c.runner import Budget, CellResult, Runner, Variant
 from sim7c.stats import Estimate
 from sim7c.studies.common import Harms, WinRates
+from sim7c.studies.common.rounds import Rounds
 from sim7c.studies.difficulty.costs import CostRow
-from sim7c.studies.difficulty.firings import with_counted_times
-from sim7c.studies.difficulty.strikes import find_strikes
+from sim7c.studies.difficulty.strikes import MarkedGames
 from sim7c.studies.difficulty.suspects import Suspect, find_suspects
 
-_FEWEST_SUSPECTS, _MOST_SUSPECTS, _FINALISTS = 12, 24, 6
-# Candidate causes of losses are screened in rounds. Each pair gives the number by which the full count of games is
-# divided in that round, and how many candidates survive it.
-_SCREENING_ROUNDS = ((16, 10), (5, _FINALISTS))
-# The two most promising causes are measured with all the games, and the other finalists with a quarter of them.
-_LEADERS, _SHARE_FOR_THE_REST = 2, 4
+_FEWEST_SUSPECTS, _MOST_SUSPECTS, _FINALISTS = 12, 24, 10
+_LEADERS = 3  # this many of the largest causes are measured with the whole budget
+# The budget's games are divided by the first number for the screening, and by the others for the first rounds.
+_SCREENING_DIVISOR, _ROUND_DIVISORS = 20, (8, 3)
 # One candidate cause is screened for every this many games of the budget, since setting up each takes time too.
 _GAMES_PER_SUSPECT = 50
-_FEWEST_GAMES = 64  # the fewest games for which a candidate cause of losses is played in a screening round
+_FEWEST_GAMES = 64  # the fewest games for which a candidate cause of losses is played in the screening
 _RARE = 0.01  # an effect that happens fewer times than this in a game cannot cost a whole point of win rate
-_FEWEST_FINAL_GAMES = 1000  # no cause is measured on fewer games than this, unless the whole budget is smaller
+_FEWEST_FINAL_GAMES = 400  # no cause is measured on fewer games than this, unless the whole budget is smaller
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,37 +67,48 @@ def measure_causes(
         budget: The games for each leading cause, or the precision that every gain should have.
     """
     tried = min(max(budget.most_games // _GAMES_PER_SUSPECT, _FEWEST_SUSPECTS), _MOST_SUSPECTS)
-    harms = Harms(baseline)
-    suspects = cancellable(partial(find_suspects, baseline, played, harms))
-    suspects = with_counted_times(runner.search, Variant(baseline.cell), suspects, harms, budget.most_games)
-    suspects = _likeliest_first(suspects, costs)[:tried]
+    suspects = cancellable(partial(find_suspects, baseline, played, Harms(baseline)))
+    conditional = [suspect for suspect in suspects if suspect.is_conditional]
+    likely = _likeliest_first([suspect for suspect in suspects if not suspect.is_conditional], costs)[:tried]
+    marked = MarkedGames(baseline.cell, [*conditional, *likely], runner.seed, played.tally.games)
+    suspects = _likeliest_first(marked.with_counted_times([*conditional, *likely]), costs)[:tried]
     variants = {baseline.edited(*suspect.changes): suspect for suspect in suspects}
-    for divisor, survivors in runner.progress.each(_SCREENING_ROUNDS):
-        if len(variants) > survivors:
-            runner.search.play(variants, max(budget.most_games // divisor, _FEWEST_GAMES))
-            best = sorted(variants, key=lambda variant: -runner.search.tally(variant).wins)[:survivors]
-            variants = {variant: variants[variant] for variant in best}
-    _play_final(runner, list(variants), baseline, budget)
-    rows = [
-        CauseRow(
-            cell=played.key,
-            suspect=suspect,
-            gain=gain,
-            win_rate_with=float(runner.tally(baseline).column()[: gain.games].mean()),
-            win_rate_without=float(runner.tally(variant).column()[: gain.games].mean()),
-            strain=baseline.strain,
-            counter=baseline.strained_counter or None,
-            games=gain.games,
-        )
-        for variant, suspect in variants.items()
-        if (gain := runner.difference(variant, baseline)).value > 0
-    ]
-    strikes = find_strikes(baseline.cell, [row.suspect for row in rows], runner.seed, played.tally.games)
-    rows = [
+    if len(finalists := list(variants)) > _FINALISTS:
+        runner.search.play(variants, max(budget.most_games // _SCREENING_DIVISOR, _FEWEST_GAMES))
+        finalists = sorted(variants, key=lambda variant: -runner.search.tally(variant).wins)[:_FINALISTS]
+
+    def rows() -> list[CauseRow]:
+        return [
+            CauseRow(
+                cell=played.key,
+                suspect=variants[variant],
+                gain=gain,
+                win_rate_with=float(runner.tally(baseline).column()[: gain.games].mean()),
+                win_rate_without=float(runner.tally(variant).column()[: gain.games].mean()),
+                strain=baseline.strain,
+                counter=baseline.strained_counter or None,
+                games=gain.games,
+            )
+            for variant in ranked()
+            if (gain := runner.difference(variant, baseline)).value > 0
+        ]
+
+    def ranked() -> list[Variant]:
+        return sorted(finalists, key=lambda variant: -runner.difference(variant, baseline).value)
+
+    def play(due: Sequence[Variant], games: Budget) -> None:
+        WinRates(runner).play_against([(variant, baseline) for variant in due], games)
+        runner.progress.publish("causes", played.key, rows)
+
+    fewer = [min(max(budget.games // divisor, _FEWEST_FINAL_GAMES), budget.games) for divisor in _ROUND_DIVISORS]
+    rounds = Rounds([budget] if budget.precision else [*map(Budget, fewer), budget], play)
+    rounds.reach(finalists, 1)
+    rounds.settle(lambda: ranked()[:_LEADERS])
+    strikes = marked.strikes([row.suspect for row in rows()])
+    return [
         replace(row, game=strike.game, action=strike.action) if (strike := strikes.get(row.suspect.path)) else row
-        for row in rows
+        for row in rows()
     ]
-    return sorted(rows, key=lambda row: -row.gain.value)
 
 
 def _likeliest_first(suspects: Sequence[Suspect], costs: Sequence[CostRow]) -> list[Suspect]:
@@ -118,18 +127,3 @@ def _likeliest_first(suspects: Sequence[Suspect], costs: Sequence[CostRow]) -> l
     by_severity = sorted(frequent, key=lambda suspect: -suspect.cards / suspect.times)
     turns = zip_longest(effects[::2], by_gain, effects[1::2], actions, by_severity)
     return list({suspect.path: suspect for suspect in chain(*turns) if suspect}.values())
-
-
-def _play_final(runner: Runner, finalists: Sequence[Variant], baseline: Variant, budget: Budget) -> None:
-    """Play the finalists, which are given best first. Those that lead, before or afterwards, get the whole budget."""
-    scale, leaders = WinRates(runner), finalists[:_LEADERS]
-    fewer = Budget(min(budget.games, max(budget.games // _SHARE_FOR_THE_REST, _FEWEST_FINAL_GAMES)))
-    scale.play_against([(variant, baseline) for variant in leaders], budget)
-    scale.play_against([(variant, baseline) for variant in finalists], budget if budget.precision else fewer)
-    confirmed = set(leaders)
-    while finalists:
-        first = max(finalists, key=lambda variant: runner.difference(variant, baseline).value)
-        if first in confirmed:
-            return
-        scale.play_against([(first, baseline)], budget)
-        confirmed.add(first)

@@ -68,11 +68,11 @@ def explain(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pl
         session.start(cells, out, ExplainResult.ENDINGS, variants=_VARIANTS_PER_CELL * len(cells))
         parts = (
             Difficulty.play,
-            partial(Difficulty.play_ways, names=WayNames()),
             partial(Difficulty.find_margin, budget=rough_margin_budget(session.budget)),
             partial(Difficulty.explain, budget=session.budget),
+            partial(Difficulty.play_ways, names=WayNames()),
         )
-        perform(session, dict.fromkeys(parts, studied))
+        perform(session, [(part, studied) for part in parts])
         causes = [row for cell in studied for row in cell.causes]
         return session.finish(
             ExplainResult,

@@ -71,9 +71,8 @@ def margin(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pla
         cells = session.cells([session.load(scenario)])
         studied = [Difficulty(cell) for cell in cells]
         session.start(cells, out, MarginResult.ENDINGS, variants=len(cells))
-        perform(
-            session, {partial(Difficulty.find_margin, budget=session.budget): studied, Difficulty.play_curve: studied}
-        )
+        parts = partial(Difficulty.find_margin, budget=session.budget), Difficulty.play_curve
+        perform(session, [(part, studied) for part in parts])
         rows, curve = [cell.margin for cell in studied], [point for cell in studied for point in cell.curve]
         timed = [cell.play_for_a_chart(session) for cell in studied if cell.margin.counter]
         return session.finish(MarginResult, precise=[row.margin for row in rows], cells=rows, curve=curve, _timed=timed)

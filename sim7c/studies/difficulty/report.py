@@ -1,6 +1,6 @@
 """`sim7c.write_report`: the whole difficulty study, presented as one HTML page."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from operator import attrgetter
@@ -29,10 +29,11 @@ from sim7c.report.sheets import csv_bytes
 from sim7c.runner import Budget, PlayOptions, Scenarios, with_play_options
 from sim7c.studies.common import StudyResult, StudySession
 from sim7c.studies.common.result import provenance_line
+from sim7c.studies.common.rounds import has_default_budget
 from sim7c.studies.difficulty import page
 from sim7c.studies.difficulty.chapters import FIGURES, Chapter, chapters_of, ladder_tables, opening_findings
 from sim7c.studies.difficulty.knowledge import KnowledgeRow, knowledge_row
-from sim7c.studies.difficulty.study import CellDifficultyRow, Difficulty, perform, rough_margin_budget
+from sim7c.studies.difficulty.study import CellDifficultyRow, Difficulty, Part, perform, rough_margin_budget
 from sim7c.studies.robust.call import RobustResult, robustness
 from sim7c.studies.run.call import RunResult
 from sim7c.studies.run.charts import ranking_charts
@@ -46,7 +47,10 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 DEFAULT_SCENARIO = "voracious-goddess"
-DEFAULT_GAMES = 2000
+DEFAULT_GAMES = 1600
+# By default, a cell whose losses are not explained plays only this many games with the other knowledge of the map, and
+# this many at each strain of the search for its margin.
+_MINOR_TWIN_GAMES, _MINOR_MARGIN_GAMES = 300, 150
 _MOST_GAMES_FOR_A_CAUSE = 4000
 # The names of the tables that a report has in addition to those of the `run` command.
 _ADDED_TABLES = ("knowledge", "margins", "ladder", "causes", "branches", "ways")
@@ -195,7 +199,7 @@ def write_report(
         out: The file for the page.
         export: A folder in which to save the figures as PNG and SVG, and the tables as CSV.
         robust: Whether to add which conclusions still hold when the values that had to be guessed are varied.
-        **options: The shared options; see docs/api.md. By default, 1 to 4 players each play 2,000 games in normal,
+        **options: The shared options; see docs/api.md. By default, 1 to 4 players each play 1,600 games in normal,
             easy, prodigy and hardcore mode. A `position` has its own player count and mode.
 
     Returns:
@@ -232,14 +236,22 @@ def _study(session: StudySession, studied: Sequence[Difficulty], chapters: Mappi
     leads, budget = [chapter.lead for chapter in chapters.values()], session.budget
     # For each scenario, take the result whose losses are explained for the first agent.
     first_leads = [lead for lead in leads if lead.cell.agent == leads[0].cell.agent]
-    parts: dict[Callable[..., None], Sequence[Difficulty]] = {
-        Difficulty.play: studied,
-        partial(Difficulty.play_attempts, agents=[lead.cell.agent for lead in leads]): studied,
-        Difficulty.play_ladder: first_leads,
-        lambda lead, session: lead.play_ways(session, WayNames()): leads,
-        partial(Difficulty.find_margin, budget=rough_margin_budget(budget)): studied,
-        partial(Difficulty.explain, budget=Budget(min(budget.most_games, _MOST_GAMES_FOR_A_CAUSE))): leads,
-    }
+    others, agents = [entry for entry in studied if entry not in leads], [lead.cell.agent for lead in leads]
+    for_twins, for_margins = budget, rough_margin_budget(budget)
+    if has_default_budget(session):
+        for_twins, for_margins = Budget(_MINOR_TWIN_GAMES), Budget(_MINOR_MARGIN_GAMES)
+
+    parts: list[Part] = [
+        (Difficulty.play, leads),
+        (partial(Difficulty.play_attempts, agents=agents, budget=budget), leads),
+        (Difficulty.play_ladder, first_leads),
+        (partial(Difficulty.find_margin, budget=rough_margin_budget(budget)), leads),
+        (partial(Difficulty.explain, budget=Budget(min(budget.most_games, _MOST_GAMES_FOR_A_CAUSE))), leads),
+        (lambda lead, session: lead.play_ways(session, WayNames()), leads),
+        (Difficulty.play, others),
+        (partial(Difficulty.play_attempts, agents=agents, budget=for_twins), others),
+        (partial(Difficulty.find_margin, budget=for_margins), others),
+    ]
     perform(session, parts)
     timed = {cell.key: cell.tally.games for entry in studied for cell in (entry.played, *entry.attempts)}
     knowledge = list(dict.fromkeys(knowledge_row(*entry.attempts) for entry in studied if entry.attempts))

@@ -1,31 +1,34 @@
-"""Finding, for each cause of losses, a game and an action in which that cause strikes, so that it can be replayed.
+"""Finding how often each suspected cause of losses strikes, and a game and an action in which to replay it.
 
-The event log shows which action is taken and which penalty applies, but not which phrase an effect came from. So each
-game is also played with a marker in front of each harmful effect. A marker counts only while the marked game is still
-the same as the unedited one, which is the game that `replay` shows.
+The event log shows which action is taken and which penalty applies, but not which phrase an effect came from. So some
+games are played with a marker in front of each harmful effect, which adds to an unused counter an amount that
+identifies the effect. For a replay, a marker counts only while the marked game is the same as the unedited one.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
+from json import dumps
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim7c import cancellation
+from sim7c.content.language.effects import Effect, rewritten
 from sim7c.content.language.modifiers import parse_modifier
 from sim7c.content.paths import dotted
 from sim7c.errors import InputError
 from sim7c.runner import CellSpec, Variant
-from sim7c.runner.base_variants import load_engine
 from sim7c.studies.common import Harms
-from sim7c.studies.difficulty.firings import marker_numbers, marking_edits
 from sim7c.studies.difficulty.suspects import Suspect
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
 
-_MOST_GAMES = 300
+_MARKER = "_"  # the name of the unused counter to which each marked effect adds its identifying number
+_COUNTED_GAMES, _MOST_GAMES = 200, 300  # the games in which effects are counted, and the most searched for a strike
 _MOST_GAMES_FOR_A_LOSS = 40  # after this many games, a won game is good enough as an example
 
 
@@ -37,61 +40,101 @@ class Strike(NamedTuple):
     lost: bool
 
 
-def find_strikes(cell: CellSpec, suspects: Sequence[Suspect], seed: int, games: int) -> dict[str, Strike]:
-    """Return the last moment at which each suspect strikes in one of a cell's games, under the suspect's path.
+class MarkedGames:
+    """The first games of a cell, played with a marker in front of each harmful effect of some suspects.
 
-    A lost game is preferred. A suspect is left out if it strikes in none of the first games, up to `games` of them.
+    Args:
+        cell: The scenario, player count, mode and agent.
+        suspects: The suspects to mark. Those that are no phrase of effects need no marker.
+        seed: The random seed.
+        games: The most games to play.
     """
-    from sim7c.kernel.log import LogEvent
-    from sim7c.kernel.state import Outcome
 
-    load_engine()
-    unedited, found = Variant(cell).built(), dict[str, Strike]()
-    marked, owners = _with_markers(Variant(cell), [suspect for suspect in suspects if _runs_effects(suspect)])
-    losses = [outcome for outcome in Outcome if outcome.name.startswith("LOST")]
-    for game in range(min(games, _MOST_GAMES)):
+    def __init__(self, cell: CellSpec, suspects: Sequence[Suspect], seed: int, games: int) -> None:
+        self._unedited, self._seed, self._games = Variant(cell).built(), seed, min(games, _MOST_GAMES)
+        self._paths, harms = [""], Harms(Variant(cell))  # the path of the phrase that each marker's number belongs to
+        self._marked: Cell | None = None
+        self._logs: dict[int, NDArray[Any]] = {}
+
+        def mark(path: str, effect: Effect, text: str) -> str:
+            if not harms.cost(effect, on_failure=".failure." in path):
+                return text
+            self._paths.append(path)
+            return f"count {_MARKER} {len(self._paths) - 1}; {text}"
+
+        texts = {suspect.path: suspect.text for suspect in suspects if _runs_effects(suspect)}
+        edits = [f"{path}={dumps(rewritten(texts[path], partial(mark, path)), ensure_ascii=False)}" for path in texts]
+        with suppress(InputError):  # The markers may take a phrase or the content past a limit on its size.
+            self._marked = Variant(cell, tuple(edits)).built() if len(self._paths) > 1 else None
+
+    def with_counted_times(self, suspects: Sequence[Suspect]) -> list[Suspect]:
+        """Return the suspects, with `times` counted for those that depend on a condition, a choice or a trigger."""
+        counted = {suspect.path for suspect in suspects if suspect.is_conditional}.intersection(self._paths)
+        if not (self._marked and counted):
+            return list(suspects)
+        games, times = min(self._games, _COUNTED_GAMES), Counter[str]()
+        markers = sum(np.bincount(self._markers(game)[1], minlength=len(self._paths)) for game in range(games))
+        for path, count in zip(self._paths, np.asarray(markers).tolist(), strict=True):
+            times[path] = max(times[path], count)
+        return [
+            suspect.met(times[suspect.path] / games) if suspect.path in counted else suspect for suspect in suspects
+        ]
+
+    def strikes(self, suspects: Sequence[Suspect]) -> dict[str, Strike]:
+        """Return the last moment at which each suspect strikes in one of the games, under the suspect's path.
+
+        A lost game is preferred. A suspect is left out if it strikes in none of the games.
+        """
+        from sim7c.kernel.log import LogEvent
+        from sim7c.kernel.state import Outcome
+
+        losses, found = [outcome for outcome in Outcome if outcome.name.startswith("LOST")], dict[str, Strike]()
+        for game in range(self._games):
+            cancellation.check()
+            settled = {path for path, strike in found.items() if strike.lost or game >= _MOST_GAMES_FOR_A_LOSS}
+            if not (wanted := [suspect for suspect in suspects if suspect.path not in settled]):
+                break
+            log = self._unedited.log(self._seed, game)
+            lost = bool(np.isin(log[log[:, 0] == LogEvent.END, 1], losses).any())
+            fired = self._marked_actions(game, log) if self._marked and any(map(_runs_effects, wanted)) else {}
+            for suspect in wanted:
+                is_marked = _runs_effects(suspect)
+                action = fired.get(suspect.path) if is_marked else _logged_action(self._unedited, log, suspect)
+                if action is not None and (lost or suspect.path not in found):
+                    found[suspect.path] = Strike(game, action, lost)
+        return found
+
+    def _markers(self, game: int) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Return the log of a marked game, and for each of its events the number of the marker that it is, or 0."""
+        from sim7c.kernel.log import LogEvent
+        from sim7c.tables.codes import Verb
+
+        assert self._marked
         cancellation.check()
-        settled = {path for path, strike in found.items() if strike.lost or game >= _MOST_GAMES_FOR_A_LOSS}
-        if not (wanted := [suspect for suspect in suspects if suspect.path not in settled]):
-            break
-        log = unedited.log(seed, game)
-        lost = bool(np.isin(log[log[:, 0] == LogEvent.END, 1], losses).any())
-        needs_markers = any(map(_runs_effects, wanted))
-        fired = _marked_actions(marked, marked.log(seed, game), log, owners) if marked and needs_markers else {}
-        for suspect in wanted:
-            action = fired.get(suspect.path) if _runs_effects(suspect) else _logged_action(unedited, log, suspect)
-            if action is not None and (lost or suspect.path not in found):
-                found[suspect.path] = Strike(game, action, lost)
-    return found
+        log = self._logs[game] if game in self._logs else self._marked.log(self._seed, game)
+        if game < _MOST_GAMES_FOR_A_LOSS:  # Later games are seldom needed twice, and their logs can be large.
+            self._logs[game] = log
+        (event, verb, amount, counter, _), counters = log.T, self._marked.names.counters
+        marker = counters.index(_MARKER) if _MARKER in counters else -1
+        return log, amount * ((event == LogEvent.EFFECT) & (verb == Verb.COUNT) & (counter == marker))
+
+    def _marked_actions(self, game: int, unedited: NDArray[Any]) -> dict[str, int]:
+        """Return the last action in which each marker runs, before the marked game differs from its unedited log."""
+        from sim7c.kernel.log import LogEvent
+
+        (log, numbers), compared = self._markers(game), (LogEvent.BEGIN, LogEvent.CARD, LogEvent.RESULT, LogEvent.END)
+        places, original = np.flatnonzero(np.isin(log[:, 0], compared)), unedited[np.isin(unedited[:, 0], compared)]
+        length = min(len(places), len(original))
+        differing = np.flatnonzero((log[places[:length]] != original[:length]).any(axis=1))
+        # The marker comes before its effect, so the whole action in which the games part is left out.
+        actions = np.cumsum(log[:, 0] == LogEvent.BEGIN)
+        is_shared = actions < actions[places[differing[0]] - 1] if len(differing) else np.ones(len(log), bool)
+        return {self._paths[numbers[place]]: int(actions[place]) for place in np.flatnonzero(numbers * is_shared)}
 
 
 def _runs_effects(suspect: Suspect) -> bool:
     """Return whether a suspect is a phrase of effects, and not an action's cost or a standing penalty."""
     return suspect.kind == "effect" or suspect.is_conditional
-
-
-def _with_markers(variant: Variant, suspects: Sequence[Suspect]) -> tuple["Cell | None", list[str]]:
-    """Return the cell with a marker before each harmful effect, and the path that marker 1, 2 and so on belongs to."""
-    edits, owners = marking_edits(suspects, Harms(variant))
-    with suppress(InputError):  # The markers may take a phrase or the content past a limit on its size.
-        if owners:
-            return variant.edited(*edits).built(), owners
-    return None, []
-
-
-def _marked_actions(cell: "Cell", log: NDArray[Any], unedited_log: NDArray[Any], owners: list[str]) -> dict[str, int]:
-    """Return the last action in which each marker runs, before the marked game differs from the unedited one."""
-    from sim7c.kernel.log import LogEvent
-
-    compared = (LogEvent.BEGIN, LogEvent.CARD, LogEvent.RESULT, LogEvent.END)
-    places, original = np.flatnonzero(np.isin(log[:, 0], compared)), unedited_log[np.isin(unedited_log[:, 0], compared)]
-    length = min(len(places), len(original))
-    differing = np.flatnonzero((log[places[:length]] != original[:length]).any(axis=1))
-    # The marker comes before its effect, so the whole action in which the games part is left out.
-    actions = np.cumsum(log[:, 0] == LogEvent.BEGIN)
-    is_shared = actions < actions[places[differing[0]] - 1] if len(differing) else np.ones(len(log), bool)
-    numbers = marker_numbers(cell, log)
-    return {owners[numbers[place] - 1]: int(actions[place]) for place in np.flatnonzero(numbers * is_shared)}
 
 
 def _logged_action(cell: "Cell", log: NDArray[Any], suspect: Suspect) -> int | None:

@@ -4,7 +4,8 @@ To add a part, give `Difficulty` a method that plays its games and an attribute 
 the calls that need it, and describe its rows in `wording.py`.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+import time
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -20,7 +21,6 @@ from sim7c.studies.difficulty.costs import CostRow, estimate_costs
 from sim7c.studies.difficulty.knowledge import LadderRow, knowledge_pair, ladder_rows
 from sim7c.studies.difficulty.slack import LimitRow, measure_limits
 from sim7c.studies.run import stages
-from sim7c.studies.run.call import play_cells
 from sim7c.studies.ways.rows import WayNames, WayRow, way_rows
 from sim7c.studies.ways.study import distinct_ways
 
@@ -28,7 +28,7 @@ from sim7c.studies.ways.study import distinct_ways
 # comparisons need.
 _KEEP = Keep.DETAILS | Keep.WINS
 _PLOTTED_GAMES = 400  # the most games to play at each strain of the chart of win rate against strain
-_GAMES_FOR_A_WAY = 500  # the most games to play on each alternative way through the curse
+_GAMES_FOR_A_WAY = 250  # the most games to play on each alternative way through the curse
 _STEPS = 4  # the chart of win rate against handicap has this many points on each side of a 50% win rate
 # The difference in strain (handicap) between neighbouring points of the win rate chart, if a won game draws 100 cards.
 _STEP = 7.5
@@ -99,14 +99,15 @@ class Difficulty:
     def play(self, session: StudySession) -> None:
         """Play the cell as `run` does. The later parts of the study reuse these games."""
         self.variant = Variant(self.cell, keep=_KEEP)
-        (self.played,) = self._play_cells(session, [self.cell])
+        self.played = self._play_cell(session, self.cell, session.budget)
 
-    def play_attempts(self, session: StudySession, agents: Sequence[str]) -> None:
+    def play_attempts(self, session: StudySession, agents: Sequence[str], budget: Budget) -> None:
         """Play the games both with an agent that knows the map (a veteran) and with one that does not (a first-timer).
 
-        `agents` holds the names of all the agents that the user asked for.
+        `agents` holds the names of all the agents that the user asked for. The `budget` is for the side that `play`
+        has not played.
         """
-        self.attempts = self._play_cells(session, knowledge_pair(self.cell, agents))
+        self.attempts = [self._play_cell(session, cell, budget) for cell in knowledge_pair(self.cell, agents)]
 
     def play_ladder(self, session: StudySession) -> None:
         """Play the cell at each level of skill."""
@@ -158,6 +159,7 @@ class Difficulty:
         elif row.margin.known and is_extreme(row.win_rate.value) and row.other_losses <= (1 - row.win_rate.value) / 2:
             baseline = baseline.strained(round(row.margin.value) - row.strain)
         self.costs = estimate_costs(session.runner.search, baseline, budget.most_games)
+        session.progress.publish("costs", self.cell.key, lambda: self.costs)
         self.causes = measure_causes(session.runner, baseline, self.played, self.costs, budget)
         self.terrains = cancellable(partial(stages.terrain_rows, self.played, self.cell.scenario))
         self.branches = cancellable(partial(stages.branch_rows, self.played, self.cell.scenario))
@@ -177,16 +179,21 @@ class Difficulty:
             **vars(margin), wins=tally.wins, lost_before_any_goal=stages.lost_before_any_goal(self.played)
         )
 
-    def _play_cells(self, session: StudySession, cells: Sequence[CellSpec]) -> list[CellResult]:
-        """Play some cells as `run` does. The results copy the game counts, since later steps may add games."""
-        run = play_cells(session, cells, keep=_KEEP)
-        self.seconds += run.seconds
-        return [replace(cell, tally=deepcopy(replace(cell.tally, per_game={}))) for cell in run._cells]
+    def _play_cell(self, session: StudySession, cell: CellSpec, budget: Budget) -> CellResult:
+        """Play a cell as `run` does. The result copies the game counts, since later steps may add games."""
+        labels, started = Labels.of((variant := Variant(cell, keep=_KEEP)).built()), time.perf_counter()
+        (tally,) = session.runner.play([variant], budget)
+        self.seconds += time.perf_counter() - started
+        return CellResult.of(cell, labels, deepcopy(replace(tally, per_game={})))
 
 
-def perform(session: StudySession, parts: Mapping[Callable[..., None], Sequence[Difficulty]]) -> None:
-    """Carry out some parts of the study in order. Each is a method of `Difficulty`, with the cells to apply it to."""
-    for part, cells in session.progress.each(parts.items()):
+Part = tuple[Callable[..., None], Sequence[Difficulty]]
+"""A part of the study: a method of `Difficulty`, with the cells to apply it to."""
+
+
+def perform(session: StudySession, parts: Sequence[Part]) -> None:
+    """Carry out some parts of the study in order."""
+    for part, cells in session.progress.each([part for part in parts if part[1]]):
         for difficulty in session.progress.each(cells):
             part(difficulty, session)
 

@@ -19,6 +19,7 @@ from sim7c.runner import (
     Names,
     PlayOptions,
     Scenarios,
+    Variant,
     grid,
     names,
     texts,
@@ -26,9 +27,18 @@ from sim7c.runner import (
     with_play_options,
 )
 from sim7c.studies.common import Scale, StudyResult, StudySession, WinRates, scale_named, table
+from sim7c.studies.common.rounds import Rounds, has_default_budget
 from sim7c.studies.difficulty.knowledge import LADDER
 from sim7c.studies.robust import wording
-from sim7c.studies.robust.conclusions import ConclusionRow, PlausibleRateRow, Setting, conclusion_rows, range_row
+from sim7c.studies.robust.conclusions import (
+    ConclusionRow,
+    PlausibleRateRow,
+    Played,
+    Setting,
+    compared_settings,
+    conclusion_rows,
+    range_row,
+)
 from sim7c.studies.robust.screening import SwingRow, swing_rows
 from sim7c.studies.robust.sobol import FactorRow, factor_rows
 from sim7c.studies.robust.worlds import Worlds, sample_worlds
@@ -40,6 +50,8 @@ _REPORT_WORLDS = 64
 _FEWEST_WORLDS = 16
 # For estimating the work: about this many guessed values get a Sobol index, and each replays half of the samples.
 _TYPICAL_FACTORS = 8
+_DIVISORS = (4, 2, 1)  # by default, a world's games are divided by these numbers to give its rounds
+_VARIANTS_AT_ONCE = 16
 _DEFAULT_MODES = "normal,easy,prodigy,hardcore"
 
 
@@ -116,8 +128,9 @@ def robust(
             typing in, which are most of the work. Both are for the first cell only.
         scale: "win-rate", or "margin" to measure a margin in each plausible game.
         out: One or more files to save the result to.
-        **options: The shared options; see docs/api.md. `games` (400 by default) and `precision` apply to one cell in
-            one plausible game. `agent` lists the agents to sample, which by default are novice, steady and expert.
+        **options: The shared options; see docs/api.md. `games` and `precision` apply to one cell in one plausible
+            game, which by default plays 100 games, and up to 400 while a comparison is too close to call. `agent` lists
+            the agents to sample, which by default are novice, steady and expert.
 
     Returns:
         The conclusions, the range of each cell's result, and the assumptions that matter.
@@ -143,9 +156,9 @@ def robust(
         measuring = session.start(
             cells, out, RobustResult.ENDINGS, variants=variants, worlds=worlds, change=changes, agents=agents
         )
-        return session.finish(
-            RobustResult, **_play(cells, sample, measuring, changes, conclusions_only=conclusions_only)
-        )
+        screened = has_default_budget(session)
+        fields = _play(cells, sample, measuring, changes, screened=screened, conclusions_only=conclusions_only)
+        return session.finish(RobustResult, **fields)
 
 
 def robustness(session: StudySession, scenarios: Sequence[Scenario]) -> RobustResult:
@@ -160,7 +173,10 @@ def robustness(session: StudySession, scenarios: Sequence[Scenario]) -> RobustRe
     sample = cancellable(
         partial(sample_worlds, cells, agents, (), count=_REPORT_WORLDS, games=games, seed=session.seed)
     )
-    before, fields = session.totals(), _play(cells, sample, WinRates(session.runner))
+    before, fields = (
+        session.totals(),
+        _play(cells, sample, WinRates(session.runner), screened=has_default_budget(session)),
+    )
     fields |= {name: total - before[name] for name, total in session.totals().items()}
     return session.result(RobustResult, precision=None, precision_reached=True, **fields)
 
@@ -183,29 +199,55 @@ def _play(
     scale: Scale,
     changes: Sequence[str] = (),
     *,
+    screened: bool,
     conclusions_only: bool = False,
 ) -> dict[str, Any]:
     """Play the cells in every world, with and without the `changes`, and return the fields of a `RobustResult`.
 
     A cell is a curse at one player count, in one mode and with one agent. A world is one plausible version of the game,
-    with a sampled value for everything that had to be guessed.
+    with a sampled value for everything that had to be guessed. With `screened`, games are spent only where they matter.
     """
     played = {
         Setting(bool(edits), cell.mode, cell.players, cell.key.curse): worlds.variants(cell, edits)
         for edits in ([(), changes] if changes else [()])
         for cell in cells
     }
-    # Order the games by sampled version of the game (world), so that each version's content is built only once.
-    variants = [variant for world in zip(*played.values(), strict=True) for variant in world]
     fields: dict[str, Any] = {"scale": scale.name, "cards": [], "factors": []}
     for step in scale.runner.progress.each(["worlds"] if conclusions_only else ["worlds", "cards", "factors"]):
         if step == "worlds":
-            scale.play(variants, Budget(worlds.games))
+            _play_worlds(played, scale, [worlds.games // divisor for divisor in (_DIVISORS if screened else (1,))])
             fields["conclusions"] = cancellable(partial(conclusion_rows, played, scale))
             fields["rates"] = [range_row(setting, played[setting], scale) for setting in played]
         elif step == "cards":
-            fields["cards"] = swing_rows(cells[0], scale, worlds.games)
+            fields["cards"] = swing_rows(cells[0], scale, worlds.games, screened=screened)
         else:
-            fields["factors"] = factor_rows(cells[0], worlds, [row.group for row in fields["cards"]], scale)
+            ranked = [row.group for row in fields["cards"]]
+            fields["factors"] = factor_rows(cells[0], worlds, ranked, scale, screened=screened)
     sampled = {"worlds": len(worlds.picks), "agents": list(worlds.agents), "assumed": len(worlds.assumptions)}
-    return fields | sampled | {"precise": [scale.value(variant) for variant in variants]}
+    return (
+        fields | sampled | {"precise": [scale.value(variant) for variants in played.values() for variant in variants]}
+    )
+
+
+def _play_worlds(played: Played, scale: Scale, games: Sequence[int]) -> None:
+    """Play every setting in each world, in rounds of these numbers of games, and show the rows so far.
+
+    Only the first setting, whose range is reported first, and the sides of a comparison that is not yet significant
+    play a second round or more. A few worlds are finished at a time, while their variants are still built.
+    """
+    rounds, progress = Rounds(list(map(Budget, games)), scale.play), scale.runner.progress
+    pairs, first = compared_settings(played), next(iter(played.values()))
+
+    def too_close(worlds: range) -> list[Variant]:
+        sides = [(played[one_side][world], played[other][world]) for world in worlds for one_side, other in pairs]
+        return [variant for pair in sides if not scale.difference(*pair).significant_sign for variant in pair]
+
+    size = max(_VARIANTS_AT_ONCE // len(played), 1)
+    for start in progress.each(range(0, len(first), size)):
+        worlds = range(start, min(start + size, len(first)))
+        rounds.reach((variants[world] for world in worlds for variants in played.values()), 1)
+        rounds.reach((first[world] for world in worlds), 2)
+        rounds.settle(partial(too_close, worlds))
+        if start.bit_length() < worlds.stop.bit_length():  # The rows are worked out again each time the worlds double.
+            so_far = {setting: variants[: worlds.stop] for setting, variants in played.items()}
+            progress.publish("conclusions", None, partial(conclusion_rows, so_far, scale))

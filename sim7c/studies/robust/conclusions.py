@@ -4,9 +4,10 @@ A world is one plausible version of the game, with a sampled value for everythin
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
+from operator import ne
 from statistics import fmean, median, multimode
 from typing import Any, ClassVar, NamedTuple
 
@@ -131,6 +132,15 @@ def range_row(setting: Setting, variants: Sequence[Variant], scale: Scale) -> Pl
     return PlausibleRateRow(**setting._asdict(), win_rate=win_rate)
 
 
+def compared_settings(settings: Collection[Setting]) -> list[tuple[Setting, Setting]]:
+    """Return the pairs of setups that give a conclusion: those that differ in one respect, and are not both changed."""
+    return [
+        (first, second)
+        for first, second in combinations(settings, 2)
+        if sum(map(ne, first, second)) == 1 and not (first.change and second.change)
+    ]
+
+
 def conclusion_rows(played: Played, scale: Scale) -> list[ConclusionRow]:
     """Return a row for each pair of setups that differ in just one of mode, player count, curse and the user's edits.
 
@@ -140,10 +150,8 @@ def conclusion_rows(played: Played, scale: Scale) -> list[ConclusionRow]:
     ease = {setting: sum(_ease(scale.value(variant)) for variant in played[setting]) for setting in played}
     varied = [field for field in Setting._fields if len({setting.label(field) for setting in played}) > 1]
     rows = []
-    for first, second in combinations(played, 2):
-        about, *other_fields = (field for field in varied if first.label(field) != second.label(field))
-        if other_fields or (first.change and second.change):
-            continue
+    for first, second in compared_settings(played):
+        (about,) = (field for field in varied if first.label(field) != second.label(field))
         harder, easier = sorted((first, second), key=ease.__getitem__)
         gaps = [_gap(*variants, scale) for variants in zip(played[easier], played[harder], strict=True)]
         share, overturned = rate(sum(gap.value > 0 for gap in gaps), len(gaps)), fmean(gap.high < 0 for gap in gaps)

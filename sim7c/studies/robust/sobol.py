@@ -24,6 +24,7 @@ _MOST_FACTORS = 8  # the most guessed values, or groups of them, that each get a
 # If there are too many groups of guessed values, only this many of the most important get their own Sobol index.
 _LEADING_GROUPS = 3
 _FEWEST_WORLDS = 6  # the fewest pairs of sampled versions of the game from which a Sobol index is estimated
+_FEWEST_SCREENED = 16  # the number of pairs is not halved to below this
 # For each kind of guessed value, the name under which its less important groups share one Sobol index.
 _SHARED_NAMES = {
     **dict.fromkeys(("skill", "advanced", "characters"), "other Skill cards and characters"),
@@ -53,25 +54,32 @@ class FactorRow(Row):
     total: Estimate
 
 
-def factor_rows(cell: CellSpec, worlds: Worlds, ranked: Sequence[AssumptionGroup], scale: Scale) -> list[FactorRow]:
+def factor_rows(
+    cell: CellSpec, worlds: Worlds, ranked: Sequence[AssumptionGroup], scale: Scale, *, screened: bool
+) -> list[FactorRow]:
     """Return each factor's Sobol indices for a cell that has been played in every world, the largest total first.
 
     The two halves of the sample form pairs of worlds. For each factor, the first world of each pair is played again
     with that factor's values from the second. A pair is left out if any of its variants has no margin. `ranked` holds
-    the cell's groups of assumptions, from the most important to the least.
+    the cell's groups of assumptions, from the most important to the least. With `screened`, only half of the pairs
+    are played again, with half of the games.
 
     A world is one plausible version of the game, with a sampled value for everything that had to be guessed. A factor
     is one guessed value, a group of them, or the agent.
     """
     factors, variants, half = _factors(worlds, ranked), worlds.variants(cell), len(worlds.picks) // 2
-    crossed = [worlds.crossed(factor.columns).variants(cell) for factor in factors]
-    scale.play([variant for sample in crossed for variant in sample], Budget(worlds.games))
-    pairs = zip(variants[:half], variants[half:], *crossed, strict=True)
+    count, games = (max(half // 2, _FEWEST_SCREENED), max(worlds.games // 2, 1)) if screened else (half, worlds.games)
+    crossed = [worlds.crossed(factor.columns).variants(cell)[:count] for factor in factors]
+    scale.play([variant for sample in crossed for variant in sample], Budget(games))
+    pairs = zip(variants[:half], variants[half:], *crossed, strict=False)
     usable = [pair for pair in pairs if all(scale.value(variant).known for variant in pair)]
     if not factors or len(usable) < _FEWEST_WORLDS:
         return []
     values = np.array([[scale.value(variant).value for variant in pair] for pair in usable]).T
-    gap_variances = np.array([[scale.difference(variant, pair[0]).variance for variant in pair[2:]] for pair in usable])
+    gaps = [[scale.difference(variant, pair[0]) for variant in pair[2:]] for pair in usable]
+    # A first world may have played more games, so its variants are placed by their paired differences from it.
+    values[2:] = values[0] + np.array([[gap.value for gap in of_a_pair] for of_a_pair in gaps]).T
+    gap_variances = np.array([[gap.variance for gap in of_a_pair] for of_a_pair in gaps])
     variances = np.array([[scale.value(variant).variance for variant in pair[:2]] for pair in usable]).mean(axis=1)
     indices = cancellable(partial(indices_with_intervals, values, gap_variances.T, variances)).tolist()
     rows = [
