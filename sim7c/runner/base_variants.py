@@ -7,6 +7,7 @@ worker of a cluster, and are not built at all if its games come from the cache o
 import threading
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
@@ -192,6 +193,7 @@ class BaseVariant:
             first,
             count,
             grain=_SMALLEST_BLOCK,
+            saved=partial(_saved_part, with_rows=with_rows),
             join=partial(join_blocks, with_rows=with_rows),
             most_joined=CACHED_GAMES if with_rows else limits.GAMES,
             prepare=self.built,
@@ -220,6 +222,11 @@ def _play_block(variant: BaseVariant, seed: int, rows_below: int, first: int, co
     block = cell.play(seed, first, count, variant.added_strain, on_log, variant.strained_counter)
     tally = replace(Tally.of(block, first, variant.keep), observed=dict(observed))
     return BlockResult(tally, *block) if first < rows_below else BlockResult(tally)
+
+
+def _saved_part(result: BlockResult, *, with_rows: bool) -> BlockResult:
+    """Return a copy of some games' counts for a checkpoint. Each game's own row is kept only if `with_rows`."""
+    return BlockResult(deepcopy(result.tally), result.rows if with_rows else None)
 
 
 def _directions(scenario: Scenario) -> object:

@@ -1,6 +1,7 @@
 """The units of work that a pool plays: a *span* of consecutive games, and the short *blocks* that it is cut into."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import KW_ONLY, dataclass
 from typing import Generic, Protocol, TypeVar
 
@@ -39,6 +40,7 @@ class Span(Generic[T]):
         first: The number of the first game.
         count: The number of games.
         grain: The number of games in every block but the last is a multiple of this, unless the games are `slow`.
+        saved: Returns a copy of a block's result for a checkpoint, without the parts that a resumed call does not need.
         join: Merges the results of two consecutive blocks, to keep checkpoints small. It may change the first.
         most_joined: The most games that `join` may merge into one block.
         prepare: Is called before each block on the machine that plays it. Its time does not count as play.
@@ -51,6 +53,7 @@ class Span(Generic[T]):
     count: int
     _: KW_ONLY
     grain: int = 1
+    saved: Callable[[T], T] = deepcopy
     join: Callable[[T, T], T] | None = None
     most_joined: int = limits.GAMES
     prepare: Callable[[], object] = tuple

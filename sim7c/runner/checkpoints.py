@@ -6,7 +6,6 @@ block is stored under the fingerprint of its work, so it cannot be mistaken for 
 damaged is played again.
 """
 
-import copy
 import hashlib
 import io
 import json
@@ -27,6 +26,7 @@ from typing import Any, Self
 
 import numpy as np
 import platformdirs
+from numpy.lib.format import descr_to_dtype, dtype_to_descr
 
 from sim7c import notes
 from sim7c.errors import Cancelled, InputError
@@ -129,7 +129,7 @@ class Checkpoint:
             last.result, last.count = span.join(last.result, block.result), last.count + block.count
         else:
             self._close_block()
-            self._latest, self._latest_work = copy.deepcopy(block), work
+            self._latest, self._latest_work = PlayedBlock(block.first, block.count, span.saved(block.result)), work
         interval = min(max(_SHARE_AT_RISK * (now - self._started), LEAST_SECONDS), _MOST_SECONDS)
         if now - self._saved >= interval or self._unsaved_bytes > _MOST_BYTES_HELD:
             self._save()
@@ -252,13 +252,16 @@ def _remove(path: Path) -> None:
     path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
 
 
-def _array(data: bytes) -> Any:
-    return np.load(io.BytesIO(data), allow_pickle=False)
+def _array(data: bytes, description: Any, shape: tuple[int, ...]) -> Any:
+    """Rebuild a saved array. Unlike NumPy's own unpickling, this refuses arrays of Python objects."""
+    return np.frombuffer(bytearray(data), descr_to_dtype(description)).reshape(shape)
 
 
 class _Packer(pickle.Pickler):
     def reducer_override(self, value: object) -> Any:
-        return (_array, (_npy(value),)) if isinstance(value, np.ndarray) else NotImplemented
+        if isinstance(value, np.ndarray):
+            return _array, (value.tobytes(), dtype_to_descr(value.dtype), value.shape)
+        return NotImplemented
 
 
 class _Unpacker(pickle.Unpickler):
@@ -270,12 +273,6 @@ class _Unpacker(pickle.Unpickler):
         if found is _array or (is_record and found.__module__ == module):
             return found
         raise pickle.UnpicklingError(name)
-
-
-def _npy(array: Any) -> bytes:
-    file = io.BytesIO()
-    np.save(file, array, allow_pickle=False)
-    return file.getvalue()
 
 
 def _packed(work: str, block: PlayedBlock[Any]) -> bytes:

@@ -6,8 +6,11 @@ after the edit. The baseline is then offered that way too. These choices are mad
 on the user's seed.
 """
 
+import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+
+from cachetools import LRUCache, cached
 
 from sim7c import cancellation
 from sim7c.content import survey
@@ -120,7 +123,13 @@ def _same_directions(variant: Variant, other: Variant) -> bool:
     return replace(variant, baseline=cell).way_holder.scenario is cell.scenario
 
 
+@cached(
+    LRUCache(64),
+    key=lambda variant, baseline: (variant.scenario.digest, variant.cell[1:], baseline.cache_key),
+    lock=threading.Lock(),
+)
 def _only_amounts_differ(variant: Variant, baseline: Variant) -> bool:
+    """Return whether two versions of the game differ only in numbers such as costs, so that one plan suits both."""
     tables = (side.unplanned().on(baseline.played_way).built for side in (variant, baseline))
     return differ_only_in_amounts(*tables)
 
