@@ -21,6 +21,12 @@ def cold_process():
     forget_games()
 
 
+@pytest.fixture
+def without_figures(monkeypatch):
+    """Pages get empty images. Drawing takes most of a page's time, and tests/studies/test_report.py tests it."""
+    monkeypatch.setattr("sim7c.report.page._image", lambda chart, titled: "")
+
+
 def pytest_collection_finish():
     """At its usual pace the garbage collector would take a large share of the time, as it does not in a command."""
     gc.freeze()

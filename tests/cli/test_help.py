@@ -9,9 +9,9 @@ import typer
 import sim7c as api
 from sim7c.cli.app import app
 from tests.support.command import sim7c
+from tests.support.playing import STUDIES
 
 COMMANDS = typer.main.get_command(app).commands
-STUDIES = [name for name, command in COMMANDS.items() if "threads" in [option.name for option in command.params]]
 
 
 def test_every_command_is_in_one_group_with_a_summary_of_one_line(monkeypatch):
@@ -25,7 +25,7 @@ def test_every_command_is_in_one_group_with_a_summary_of_one_line(monkeypatch):
     assert "odds" in listed["At the table:"] and "tune" in listed["For designers:"]
 
 
-@pytest.mark.parametrize("name", [name for name in STUDIES if name != "route"])
+@pytest.mark.parametrize("name", STUDIES)
 def test_a_studys_options_and_defaults_are_those_of_its_function(name):
     parameters = inspect.signature(getattr(api, "write_report" if name == "report" else name)).parameters
     for option in (option for option in COMMANDS[name].params if option.name != "json"):

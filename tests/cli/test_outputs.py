@@ -25,9 +25,8 @@ WRITERS = {
 
 
 @pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
+def in_an_empty_folder(tmp_path, monkeypatch, without_figures):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("sim7c.report.page.rendered", lambda figure, kind: b"")
 
 
 @contextmanager

@@ -31,12 +31,11 @@ RESULTS = {
 
 
 @pytest.fixture(autouse=True)
-def in_a_folder_with_a_curse(tmp_path, monkeypatch):
+def in_a_folder_with_a_curse(tmp_path, monkeypatch, without_figures):
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
-    for module in ("page", "figures"):
-        monkeypatch.setattr(f"sim7c.report.{module}.rendered", lambda figure, kind: kind.encode())
+    monkeypatch.setattr("sim7c.report.figures.rendered", lambda figure, kind: kind.encode())
     for file in (LEDGE, CASES / "files" / "beacon.xlsx", CASES / "files" / "mine.xlsx"):
         shutil.copyfile(file, file.name)
 

@@ -31,9 +31,8 @@ def test_a_suggested_command_has_only_double_quotes():
     assert suggested == 'sim7c replay "my curse.toml" --set "cards.*.cost+=1" 3'
 
 
-def test_the_suggested_commands_work_for_a_file_whose_name_starts_with_a_dash(tmp_path, monkeypatch):
+def test_the_suggested_commands_work_for_a_file_whose_name_starts_with_a_dash(tmp_path, monkeypatch, without_figures):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("sim7c.report.page.rendered", lambda figure, kind: b"")
     suggested = [re.search("sim7c run .*", sim7c("new", "--", "-odd.toml").out)[0] + " --games 5"]
     sim7c("report", "--games", 5, "--players", 1, "--mode", "normal", "--", "-odd.toml")
     suggested.append(re.search("sim7c replay [^<]*", Path("report.html").read_text(encoding="utf-8"))[0])
@@ -98,8 +97,7 @@ def test_no_flipped_bit_reads_back_as_other_games(tmp_path):
         ["replay", "0"],
     ],
 )
-def test_file_names_that_are_not_utf8(tmp_path, monkeypatch, command):
-    monkeypatch.setattr("sim7c.report.page.rendered", lambda figure, kind: b"")
+def test_file_names_that_are_not_utf8(tmp_path, without_figures, command):
     name = os.fsdecode(b"caf\xe9")
     finished = sim7c(
         command[0], small(tmp_path, name=f"{name}.toml"), *(one.format(tmp_path / name) for one in command[1:])

@@ -20,6 +20,7 @@ from sim7c.runner.cache import forget_games
 from sim7c.runner.pool import Pool
 from sim7c.runner.progress import ProgressTracker
 from tests.support.command import CASES, LEDGE, ROOT, sim7c, timeless
+from tests.support.forks import RICH_HILL, fork
 from tests.support.ledges import CLIMB, small
 from tests.support.playing import COMMANDS, counting_games
 
@@ -74,12 +75,11 @@ def address(shared_scheduler):
     return shared_scheduler[0]
 
 
-def test_every_command_gives_what_threads_give(address, tmp_path, monkeypatch):
+def test_every_command_gives_what_threads_give(address, tmp_path, monkeypatch, without_figures):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("sim7c.report.page.rendered", lambda figure, kind: b"")
     commands = [[name, small(tmp_path), *options] for name, options in COMMANDS.items()]
-    commands += [["route", CASES / "trek.csv", "--games", 30_000], ["solve", CASES / "gamble.toml", "--games", 500]]
-    commands += [["advise", CASES / "gamble.toml", "--games", 500]]
+    commands += [["route", CASES / "trek.csv", "--games", 30_000]]
+    commands += [["ways", fork(tmp_path, *RICH_HILL).provenance.label, "--games", 50]]
     for command in commands:
         expected = timeless(sim7c(*command, "--json").json)
         with counting_games() as played_here:

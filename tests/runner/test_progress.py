@@ -26,6 +26,9 @@ CALLS = {
     "margin": {"games": 2000},
     "explain": {"games": 2000},
     "costs": {"games": 200},
+    "ways": {"games": 500},
+    "prices": {"games": 500},
+    "verify": {"games": 2000, "goal": "wins 40-60%"},
     "compare": {"games": 2000, "change": f"{CLIMB}.cost=2"},
     "sweep": {"games": 2000, "vary": f"{CLIMB}.cost=2..3"},
     "cards": {"games": 2000},
@@ -40,10 +43,9 @@ STUDIES = [name for name in CALLS if name not in ("route", "solve")]
 
 
 @pytest.fixture
-def call(tmp_path, monkeypatch):
+def call(tmp_path, monkeypatch, without_figures):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
-    monkeypatch.setattr("sim7c.report.page.rendered", lambda figure, kind: b"")
     ledge = small(tmp_path, STEP_ASIDE + MARK)
     given = {"route": CASES / "trek.csv", "solve": small(tmp_path, name="plain.toml")}
     return lambda name, **more: getattr(sim7c, name)(given.get(name, ledge), **CALLS[name] | more)

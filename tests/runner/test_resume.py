@@ -26,12 +26,11 @@ from tests.support.playing import COMMANDS, PowerCut, counting_games
 
 
 @pytest.fixture(autouse=True)
-def saving_every_block(tmp_path, monkeypatch):
+def saving_every_block(tmp_path, monkeypatch, without_figures):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.setattr(checkpoints, "LEAST_SECONDS", 0.0)
     monkeypatch.setattr(checkpoints, "_SHARE_AT_RISK", 0.0)
-    monkeypatch.setattr("sim7c.report.page.rendered", lambda figure, kind: b"")
 
 
 def stop(*command, after=1000):

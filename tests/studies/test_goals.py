@@ -166,11 +166,12 @@ def test_values_can_be_excluded_or_tied(ledge):
 
 
 def test_equal_difficulty_raises_costs_with_the_player_count():
-    result = tune(BELL, goal="equal difficulty within 4 with 1-2 players")
+    result = tune(BELL, overrides=WHOLE_ROUTE, goal="equal difficulty within 4 with 1-2 players")
     assert result.reached and all(costs[0] <= costs[1] == costs[3] for costs in result.changes.values())
     solo, pair = sim7c(
         "margin",
         BELL,
+        f"--set={WHOLE_ROUTE}",
         *(f"--set={path}={new}" for path, new in result.changes.items()),
         "--players=1-2",
         "--games=1000",
@@ -188,11 +189,11 @@ def test_it_shows_its_best_candidate_and_returns_that_one_when_stopped():
             if update.best["changes"]:
                 stop.set()
 
-    result = tune(BELL, target=0.6, tolerance=0.002, progress=watch, stop=stop)
+    result = tune(BELL, overrides=WHOLE_ROUTE, target=0.6, tolerance=0.002, progress=watch, stop=stop)
     assert result.stopped and result.changes and "stopped early" in result.findings[-1]
     assert abs(result.summary["win_rate"][0] - 0.6) < abs(result.summary["win_rate_before"][0] - 0.6)
     assert "win rate" in seen[-1]["summary"]
-    assert tune(BELL, target=0.6, tolerance=0.002, budget=0.01).stopped
+    assert tune(BELL, overrides=WHOLE_ROUTE, target=0.6, tolerance=0.002, budget=0.01).stopped
 
 
 def test_ctrl_c_prints_the_best_candidate(monkeypatch, tmp_path):
@@ -207,7 +208,7 @@ def test_ctrl_c_prints_the_best_candidate(monkeypatch, tmp_path):
 
     pressed = []
     monkeypatch.setattr(ProgressTracker, "advance", interrupted)
-    finished = sim7c("tune", BELL, "--target", 0.6, "--tolerance", 0.002)
+    finished = sim7c("tune", BELL, "--set", WHOLE_ROUTE, "--target", 0.6, "--tolerance", 0.002)
     assert finished.code == 130 and "stopped early" in finished.out
 
 

@@ -4,7 +4,9 @@ import threading
 from contextlib import contextmanager
 
 import pytest
+import typer
 
+from sim7c.cli.app import app
 from sim7c.engine.games import Cell, Outcome
 from sim7c.runner import CellSpec, Variant
 from sim7c.runner.cache import forget_games
@@ -24,7 +26,16 @@ COMMANDS = {
     "prices": ["--games", 3000, "--pairs"],
     "train": ["--generations", 2, "--batch", 100, "--games", 200],
     "robust": ["--agent", "steady,random", "--mode", "normal", "--worlds", 16, "--games", 50],
+    "ways": ["--games", 1500],
+    "costs": ["--games", 600],
+    "advise": ["--games", 3000],
+    "solve": ["--agent", "steady,random", "--games", 1500],
 }
+_EVERY_COMMAND = typer.main.get_command(app).commands
+STUDIES = [
+    name for name, command in _EVERY_COMMAND.items() if {"agent", "threads"} <= {one.name for one in command.params}
+]
+"""The commands that play many whole games."""
 
 
 def won_games(rows):
