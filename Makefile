@@ -30,7 +30,7 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint
 	$(BIN)/ruff check .
 	$(BIN)/mypy
 
-# Install the last commit as a wheel and from git, and use it outside the checkout. It needs Chromium.
+# Install the last commit as a wheel, from git and with uv, and use it outside the checkout. It needs Chromium.
 installs: $(VENV)/.has-test
 	$(BIN)/python -m tests.project.installs
 

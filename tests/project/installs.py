@@ -1,6 +1,7 @@
 """Install the last commit as a stranger would, and use it outside the checkout. `make installs` runs this."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -62,6 +63,19 @@ def files_in(folder):
     return {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
 
 
+def uv_tool_works(uv, scratch):
+    """The README's line installs a clone, and the command runs once that clone is gone."""
+    source, home, folder = scratch / "clone", scratch / "uv", scratch / "beside"
+    folder.mkdir()
+    call("git", "clone", "--quiet", ROOT, source)
+    (line,) = re.findall(r"^    uv (tool install .*)", (source / "README.md").read_text(encoding="utf-8"), re.MULTILINE)
+    folders = {"UV_TOOL_DIR": "tools", "UV_TOOL_BIN_DIR": "bin", "UV_PYTHON_INSTALL_DIR": "python"}
+    call(uv, *line.split(), cwd=source, env=os.environ | {name: str(home / part) for name, part in folders.items()})
+    shutil.rmtree(source)
+    workbench_works(home, folder)
+    print("The README's line for uv installs a workbench that works.")
+
+
 def main(scratch):
     source, venv, folder = scratch / "source", scratch / "venv", scratch / "elsewhere"
     pip = [venv / "bin" / "python", "-m", "pip", "--quiet", "--disable-pip-version-check"]
@@ -92,6 +106,9 @@ def main(scratch):
     call(*pip, "install", "--no-deps", f"git+{ROOT.as_uri()}")
     assert reports(venv, folder, "third.html") == [first]
     print("An install from a git URL gives the same report.")
+
+    call(*pip, "install", "uv")
+    uv_tool_works(venv / "bin" / "uv", scratch)
 
 
 if __name__ == "__main__":
