@@ -159,16 +159,14 @@ def route(
         if loaded.content.rules.strain:
             cause = "a route is played without strain (list its discards as steps, or play whole games with `run`)"
             raise InputError(loaded.fault(("rules", "strain"), cause))
-        read = cancellable(partial(_read, steps, sheet, loaded))
+        read = cancellable(_read, steps, sheet, loaded)
         counts = arguments.player_counts(file.players if options["players"] is None else options["players"])
         modes = arguments.names("mode", file.mode if options["mode"] is None else options["mode"])
         positions = [
             replace(start, held_unseen=0, assumes_full_hands=False)  # No card is kept.
             for start in positions_at_table(loaded, options, file, counts, modes)
         ]
-        routes = [
-            PlayableRoute(start, cancellable(partial(plan, read.steps, start, left=discard_to))) for start in positions
-        ]
+        routes = [PlayableRoute(start, cancellable(plan, read.steps, start, left=discard_to)) for start in positions]
         inputs: list[Scenario | Path] = [loaded, *files_among(steps, options["table"])]
         outputs = claim_outputs(out, inputs, RouteResult.ENDINGS, force=options["force"])
         session.open((), outputs, route=fingerprint([repr(playable.trip) for playable in routes]))
@@ -178,7 +176,7 @@ def route(
         session.stop_playing()
         result = RouteResult(positions, inputs, list(read.notes), cells, budget)
         for target in outputs:
-            cancellable(partial(result._write, target))
+            cancellable(result._write, target)
         return result
 
 

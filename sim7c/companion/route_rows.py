@@ -1,7 +1,6 @@
 """The rows of a route's result: the chance to survive, and how the party stands after each step."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
@@ -13,7 +12,6 @@ from sim7c.stats import Estimate
 from sim7c.words import counted
 
 
-@dataclass(frozen=True, kw_only=True)
 class RouteStepRow(Row):
     """The figures for one or more consecutive actions of a route. A figure is None if no game got that far.
 
@@ -32,7 +30,6 @@ class RouteStepRow(Row):
     tries: float | None
 
 
-@dataclass(frozen=True, kw_only=True)
 class RouteRow(Row):
     """The games of a route at one player count and in one mode.
 

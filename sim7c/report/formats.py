@@ -1,9 +1,10 @@
-"""Formats estimates and their confidence intervals as text, and defines table columns that many results share."""
+"""Formats estimates and their confidence intervals as text, and defines columns and layouts that results share."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
-from sim7c.report.document import Columns, ShadedRate
+from sim7c.report.document import Columns, Document, Finding, ShadedRate, TextTable
 from sim7c.report.rows import CellRow
 from sim7c.runner import CellKey
 from sim7c.stats import Estimate, Unit
@@ -107,3 +108,24 @@ def cell_name(cell: CellKey, among: Sequence[CellRow]) -> str:
 def cell_labels(cell: CellKey) -> dict[str, str]:
     """Return the words for a cell's `players`, `mode` and `agent`, such as `2 players`, `easy` and `steady`."""
     return {"players": counted(cell.players, "player"), "mode": cell.mode, "agent": cell.agent}
+
+
+def cell_by_cell(
+    title: str, rows: Sequence[CellRow], describe: Callable[[CellKey], Iterable[Finding | TextTable]]
+) -> Document:
+    """Return a report that has findings and tables for each cell (player count, mode and agent) among these rows.
+
+    `describe` yields those of one cell. Empty tables are left out. If there are several cells, the cell's name is added
+    to each title, and before the colon that ends each finding's topic.
+    """
+    findings, tables = [], []
+    for cell in by_cell(rows):
+        label = f" ({name})" if (name := cell_name(cell, rows)) else ""
+        for part in describe(cell):
+            if isinstance(part, Finding):
+                topic, _, verdict = part.lead.partition(":")
+                findings.append(Finding(f"{topic}{label}:{verdict}", part.rest))
+            elif part.rows:
+                charts = [replace(chart, title=chart.title + label) for chart in part.charts]
+                tables.append(replace(part, title=part.title + label, charts=charts))
+    return Document(title, findings, tables)

@@ -1,6 +1,7 @@
 """Typed rows, from which a result's JSON, its DataFrames and its CSV files are all made.
 
-A study declares each of its tables as a dataclass that derives from `Row`. `Row.to_dict` flattens a row:
+A study declares each of its tables as a subclass of `Row`, with a typed field for each column.
+`Row.to_dict` flattens a row:
 
 - A `CellKey` becomes the keys `curse`, `players`, `mode` and `agent`, and a nested `Row` becomes its own keys.
 - An `Estimate` named `gain` becomes `gain`, `gain_low` and `gain_high`, which are None if it is not known. A margin
@@ -13,6 +14,8 @@ The functions of this module declare fields that are treated differently.
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any
+
+from typing_extensions import dataclass_transform
 
 from sim7c.runner import CellKey
 from sim7c.stats import Estimate, Unit
@@ -57,9 +60,16 @@ def unreported(**options: Any) -> Any:
     return field(metadata={"unreported": True}, repr=False, **options)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+@dataclass(frozen=True)
 class Row:
-    """The base class for one row of a result's table. Subclasses are dataclasses whose fields give the columns."""
+    """The base class for one row of a result's table.
+
+    Every subclass is made a frozen dataclass with keyword-only fields, and those fields give the columns.
+    """
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True)(cls)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the row as a flat dictionary for JSON or CSV output.
@@ -80,7 +90,6 @@ class Row:
         return data
 
 
-@dataclass(frozen=True, kw_only=True)
 class CellRow(Row):
     """A row about one cell: one curse at one player count, in one mode, with one agent."""
 

@@ -1,10 +1,11 @@
 """The one type in which every study holds a measured figure together with its uncertainty."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from statistics import NormalDist
-from typing import Self
+from statistics import NormalDist, fmean
+from typing import Any, Self
 
 Z_95 = 1.959963984540054
 """The number of standard errors on each side of a 95% confidence interval."""
@@ -62,6 +63,16 @@ class Estimate:
         """Return an estimate whose interval reaches `z` standard errors to each side of the value."""
         half_width = z * math.sqrt(variance)
         return cls(unit, value, value - half_width, value + half_width, games, variance)
+
+    @classmethod
+    def mean_of(cls, estimates: Sequence[Self]) -> Self:
+        """Return the mean of one or more estimates.
+
+        The ends of their intervals are averaged too, which gives a valid interval however they are correlated.
+        """
+        names = [name for name in ("value", "low", "high", "cards") if getattr(estimates[0], name) is not None]
+        means: dict[str, Any] = {name: fmean(getattr(estimate, name) for estimate in estimates) for name in names}
+        return cls(estimates[0].unit, games=estimates[0].games, **means)
 
     @property
     def known(self) -> bool:

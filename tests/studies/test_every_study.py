@@ -1,7 +1,6 @@
 """What holds for all the studies: they report one win rate, they are all tested alike, and a new one is easy to add."""
 
 import re
-from dataclasses import dataclass
 from typing import Unpack
 
 import pandas as pd
@@ -60,7 +59,6 @@ def test_every_command_reports_the_same_win_rate_for_the_same_options(tmp_path, 
     assert 0 < rates["run"] < 1
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class OddsOfWinning(StudyResult):
     cells: list[WinRateRow] = table()
 
@@ -100,3 +98,15 @@ def test_the_guide_s_example_is_named_once_in_each_of_two_lists_and_nowhere_else
         if re.search(r'studies\.solve|SolveResult|"solve"', line)
     ]
     assert sorted(naming) == ["sim7c/__init__.pyi", "sim7c/cli/app.py"]
+
+
+@pytest.mark.parametrize("study", [api.explain, api.ways, api.costs, api.cards])
+def test_with_several_cells_each_finding_and_table_names_its_own(study):
+    def headings(players):
+        result = study(LEDGE, players=players, games=20)
+        topics = [finding.partition(":")[0] for finding in result.findings if not finding.startswith("Try the margin")]
+        return topics + [text.title for text in result.text_tables]
+
+    names = {1: "1 player", 2: "2 players"}
+    named = [f"{heading} ({names[players]})" for players in names for heading in headings(players)]
+    assert sorted(headings("1-2")) == sorted(named) != []

@@ -1,7 +1,6 @@
 """The result of `advise`: its rows, and their description as findings, a table and a chart."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from sim7c.engine.descriptions import Choice
@@ -28,7 +27,6 @@ from sim7c.words import counted, joined, shortened
 _PRINTED_ROWS, _CHARTED_ROWS, _NAMED_RIVALS = 12, 24, 3
 
 
-@dataclass(frozen=True, kw_only=True)
 class OpeningRow(Row):
     """One action that the party could take next, and the games that were played after taking it."""
 
@@ -42,7 +40,6 @@ class OpeningRow(Row):
     advised: bool
 
 
-@dataclass(frozen=True, kw_only=True)
 class AdvisedAction(CellRow):
     """The action that is advised, and how the agent would carry it out."""
 
@@ -52,7 +49,6 @@ class AdvisedAction(CellRow):
     left_out: bool  # whether some actions were not tried, because they are on cards that are dealt at random
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class AdviseResult(StudyResult):
     """The result of `advise`. Its table `actions` has the advised action, and then the others from best to worst."""
 

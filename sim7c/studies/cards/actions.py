@@ -5,7 +5,7 @@ successes and do no harm. The margin is the strain (cards discarded by force for
 games are won.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sim7c.content import survey
 from sim7c.content.paths import dotted
@@ -18,7 +18,6 @@ from sim7c.studies.common.held_ways import lies_on_the_map
 from sim7c.studies.difficulty.costs import RANKING_GAMES, estimate_costs
 
 
-@dataclass(frozen=True, kw_only=True)
 class DifficultyRow(CellRow):
     """How much difficulty one action adds.
 

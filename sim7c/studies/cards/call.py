@@ -1,8 +1,6 @@
 """The functions `sim7c.cards` and `sim7c.prices`, which both report what each card is worth to the party."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
 from typing import Unpack
 
 from sim7c.cancellation import cancellable
@@ -40,7 +38,6 @@ _COSTS_PLAYED = 4  # by default, among many cards, only this many of the most of
 _VARIANTS_PER_CARD = 3
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class CardsResult(StudyResult):
     """The result of `cards`.
 
@@ -74,7 +71,6 @@ class CardsResult(StudyResult):
         return wording.cell_document(f"{self.title}: what the cards are worth", self.cells, describe, hints)
 
 
-@dataclass(frozen=True, kw_only=True)
 class PricedCellRow(Row):
     """The result of one cell (player count, mode and agent) with no card edited, as `prices` reports it.
 
@@ -86,7 +82,6 @@ class PricedCellRow(Row):
     typical: float | None
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class PricesResult(StudyResult):
     """The result of `prices`.
 
@@ -233,7 +228,7 @@ def _start(
     """
     cells = session.cells([loaded := session.load(scenario)])
     chosen = matching_ids(loaded.content, only)
-    with_subjects = [(cell, cancellable(partial(subjects_of, cell, None))) for cell in cells]
+    with_subjects = [(cell, cancellable(subjects_of, cell, None)) for cell in cells]
     asked = [asked_about(subjects, chosen, built_in=built_in) for _, subjects in with_subjects]
     settings |= {"only": sorted(chosen or ()), "built_in": built_in, "screened": has_default_budget(session)}
     variants = sum(_VARIANTS_PER_CARD * (1 + len(subjects)) for subjects in asked)

@@ -4,7 +4,7 @@ Each card is valued in games in which the party is sent on a detour to fetch it.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from operator import neg
 
 from sim7c.report import CellRow, Finding, TextTable, dot_chart, estimate_columns, figure, value_text, with_interval
@@ -19,7 +19,6 @@ from sim7c.words import counted, joined, shortened
 _LEFT_OUT = 0.1  # a prize counts as left out if the party gets it in a smaller share of its games than this
 
 
-@dataclass(frozen=True, kw_only=True)
 class PrizeRow(CellRow):
     """The worth of a reward card that the party does not fetch on its chosen way through the curse.
 

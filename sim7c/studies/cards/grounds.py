@@ -6,7 +6,6 @@ revealed from it. All of a game's hunts at one ground count together, so that th
 """
 
 from collections import Counter
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,7 +23,6 @@ _MOST_GAMES = 4000  # reading a game's log takes longer than playing the game, s
 _SPOILS = ("temporary", "item", "state", "bonus")  # the kinds of card that a hunt can bring
 
 
-@dataclass(frozen=True, kw_only=True)
 class GroundRow(CellRow):
     """What one hunting ground gives the deck.
 

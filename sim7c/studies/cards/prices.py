@@ -6,7 +6,7 @@ card is then worth as much as one copy of the typical card that has a cost. The 
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from statistics import median
 
@@ -32,7 +32,6 @@ _FLAGS = {1: "too cheap", -1: "too dear"}
 _LEAST_COST = 2  # a mispriced card's cost differs from its fair cost by at least this much
 
 
-@dataclass(frozen=True, kw_only=True)
 class PriceRow(CellRow):
     """One card of the price list.
 

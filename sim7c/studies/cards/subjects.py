@@ -5,7 +5,7 @@ win rate, so its effect is valued in games that start with it in the deck.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from json import dumps
 
@@ -25,7 +25,6 @@ STORY_KINDS = ("state", "quest", "bonus")
 _HIGHEST_PRICE = 99  # the most experience points that an Advanced Skill can cost
 
 
-@dataclass(frozen=True, kw_only=True)
 class Subject(Row):
     """A card or a character to be valued, with the variants that are played to value it.
 

@@ -7,7 +7,6 @@ selected them do not bias their figures.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import combinations
 
 from sim7c.content.language.modifiers import parse_modifier
@@ -26,7 +25,6 @@ _MOST_PAIRS, _FINALISTS = 60, 8  # the most pairs that are screened, and the mos
 _LEAST_CARDS, _LEAST_SHARE = 0.5, 0.5
 
 
-@dataclass(frozen=True, kw_only=True)
 class PairRow(CellRow):
     """How the cards with the IDs `card` and `other` interact. All figures are in cards to spare.
 

@@ -1,7 +1,7 @@
 """Valuing cards and characters: each one's worth is the win rate or margin with its effect minus that without it."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from statistics import median
 from typing import NamedTuple
@@ -32,7 +32,6 @@ _LEAST_DOMINANT_WORTH = {Unit.RATE_DIFFERENCE: 0.05, Unit.MARGIN: 2.0}
 _DOMINANT_RATIO = 3
 
 
-@dataclass(frozen=True, kw_only=True)
 class Usage(Row):
     """How many times the copies of a card are kept, crafted and used in an average game."""
 
@@ -41,7 +40,6 @@ class Usage(Row):
     used: float
 
 
-@dataclass(frozen=True, kw_only=True)
 class CardRow(CellRow):
     """What one card or character is worth.
 

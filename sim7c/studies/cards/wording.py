@@ -12,7 +12,7 @@ from sim7c.report import (
     TextTable,
     cards_column,
     cards_text,
-    cell_name,
+    cell_by_cell,
     dot_chart,
     estimate_columns,
     interval_text,
@@ -52,18 +52,15 @@ def cell_document(
 
     If there are several cells, each finding, table and chart is labelled with its cell. Empty tables are left out.
     """
-    findings, tables = [], []
-    for row in cells:
-        label = f" ({cell_name(row.cell, cells)})" if len(cells) > 1 else ""
-        won = Finding(f"Unchanged{label}:", f"{percent(row.win_rate.value)} of games are won.")
-        findings.append(margin_finding(f"Unchanged{label}", row) if isinstance(row, MarginRow) else won)
-        for part in describe(row.cell) if row.estimate.known else ():
-            if isinstance(part, Finding):
-                findings.append(Finding(f"{part.lead}{label}:", part.rest))
-            elif part.rows:
-                charts = [replace(chart, title=chart.title + label) for chart in part.charts]
-                tables.append(replace(part, title=part.title + label, charts=charts))
-    return Document(title, [*findings, *closing_findings], tables)
+
+    def with_unchanged(cell: CellKey) -> list[Finding | TextTable]:
+        row = next(row for row in cells if row.cell == cell)
+        won = Finding("Unchanged", f"{percent(row.win_rate.value)} of games are won.")
+        unchanged = margin_finding("Unchanged", row) if isinstance(row, MarginRow) else won
+        return [unchanged, *describe(cell)] if row.estimate.known else [unchanged]
+
+    document = cell_by_cell(title, cells, with_unchanged)
+    return replace(document, findings=[*document.findings, *closing_findings])
 
 
 def card_label(subject: Subject) -> str:

@@ -7,6 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from typing_extensions import dataclass_transform
+
 from sim7c.content.scenario import Scenario
 from sim7c.content.standins import StandIns
 from sim7c.report import Document, Result, Row, TextTable, data_frame, unreported
@@ -24,12 +26,13 @@ def table(**options: Any) -> Any:
     return field(metadata={"table": True}, repr=False, **options)
 
 
+@dataclass_transform(frozen_default=True, kw_only_default=True, eq_default=False)
 @dataclass(frozen=True, kw_only=True, eq=False)
 class StudyResult(Result):
     """The tables, findings and charts of a study.
 
-    A subclass declares its tables with `table()`, the main one first, and describes them in `_describe`. Each of its
-    fields is also a key of `to_dict()`, unless it is declared with `unreported()`.
+    Every subclass is made a frozen dataclass. It declares its tables with `table()`, the main one first, and describes
+    them in `_describe`. Each of its fields is also a key of `to_dict()`, unless it is declared with `unreported()`.
 
     Attributes:
         games: The number of games in all, over every variant.
@@ -56,6 +59,9 @@ class StudyResult(Result):
     stalled: int = unreported()
     scenarios: Sequence[Scenario] = unreported()
     files: tuple[Path, ...] = unreported(default=())
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True, eq=False)(cls)
 
     @property
     def title(self) -> str:

@@ -1,13 +1,10 @@
 """The table rows that give the win rate or the margin of one version of the game."""
 
-from dataclasses import dataclass
-
 from sim7c.report import CellRow, figure, unreported
 from sim7c.runner import CellKey, Tally
 from sim7c.stats import Estimate
 
 
-@dataclass(frozen=True, kw_only=True)
 class WinRateRow(CellRow):
     """A variant's win rate, with the mean number of actions and of cards drawn in a game."""
 
@@ -37,7 +34,6 @@ class WinRateRow(CellRow):
         return self.win_rate
 
 
-@dataclass(frozen=True, kw_only=True)
 class MarginRow(CellRow):
     """The margin of one version of the game, with how its games end at its own `strain`.
 

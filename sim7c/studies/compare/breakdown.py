@@ -7,8 +7,6 @@ in combination.
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from statistics import fmean
 from typing import Any
 
 from sim7c.cancellation import cancellable
@@ -34,7 +32,6 @@ _MOST_PLAYED = 24
 _FEWEST_GAMES = 2000
 
 
-@dataclass(frozen=True, kw_only=True)
 class ChangeRow(CellRow):
     """One change between two versions of a scenario, with its share of the `difference` between them."""
 
@@ -60,7 +57,7 @@ def change_rows(comparison: Comparison, scale: Scale) -> Iterator[ChangeRow]:
             removed = _with_values(new, {change.keys: change.old for change in group}, ways)
             scale.play_against(added + removed, budget)
             shares = [pair.difference(scale) for pair in added] + [-pair.difference(scale) for pair in removed]
-        share = _mean_share([share for share in shares if share.known]) or scale.unmeasured
+        share = Estimate.mean_of(known) if (known := [part for part in shares if part.known]) else scale.unmeasured
         _, before, after = group[0] if len(group) == 1 else Change(keys, {}, {})
         yield ChangeRow(
             cell=new.cell.key,
@@ -108,18 +105,6 @@ def _with_values(baseline: Variant, values: dict[Keys, Any], rivals: Sequence[Wa
         variant.require_playable()
         return [Comparison(holding(variant, baseline), baseline).on_best_ways(rivals)]
     return []
-
-
-def _mean_share(shares: Sequence[Estimate]) -> Estimate | None:
-    """Return the mean of the measurements of one change's share, or None if there are none.
-
-    The ends of their intervals are averaged too, which gives a valid interval however the measurements are correlated.
-    """
-    if not shares:
-        return None
-    names = [name for name in ("value", "low", "high", "cards") if getattr(shares[0], name) is not None]
-    means: dict[str, Any] = {name: fmean(getattr(share, name) for share in shares) for name in names}
-    return replace(shares[0], **means)
 
 
 def _source(scenario: Scenario, keys: Keys, first: Change) -> str:

@@ -1,7 +1,7 @@
 """Comparing a variant with its baseline, game by game, and the table row that holds all their differences."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -15,7 +15,6 @@ from sim7c.studies.compare.agent_errors import is_agent_error
 from sim7c.tables.ways import Way
 
 
-@dataclass(frozen=True, kw_only=True)
 class ComparedSide(Row):
     """The figures of either the baseline or the variant. Its keys end in `_before` or `_after`, as `side` says."""
 
@@ -32,7 +31,6 @@ class ComparedSide(Row):
         return {f"{key}_{self.side}": value for key, value in data.items()}
 
 
-@dataclass(frozen=True, kw_only=True)
 class MeanDifference(Row):
     """How the mean of something that is counted in each game, such as `actions`, differs from the baseline's."""
 
@@ -46,7 +44,6 @@ class MeanDifference(Row):
         return {f"{self.name}_{key}": value for key, value in super().to_dict().items()}
 
 
-@dataclass(frozen=True, kw_only=True)
 class WayChange(Row):
     """Whether an edit made the party change its way through the curse, and what the edit does if it keeps the old way.
 
@@ -62,7 +59,6 @@ class WayChange(Row):
     old_way_difference: Estimate
 
 
-@dataclass(frozen=True, kw_only=True)
 class DifferenceRow(CellRow):
     """How a variant differs from its baseline, when both play the same games."""
 

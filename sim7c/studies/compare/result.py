@@ -1,7 +1,6 @@
 """The result of `compare`, and its description as findings, tables and charts."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import TypeVar
 
 from sim7c import words
@@ -34,7 +33,6 @@ R = TypeVar("R")
 _MOST_FINDINGS, _NAMED_CHANGES, _PRINTED_CHANGES = 12, 3, 24
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class CompareResult(StudyResult):
     """The result of `compare`.
 

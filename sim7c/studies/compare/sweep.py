@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import chain, product
 from statistics import median_high
@@ -47,7 +47,6 @@ DEFAULT_GAMES = {WinRates.name: 5000, Margins.name: 2000}
 _PRINTED_ROWS = 200
 
 
-@dataclass(frozen=True, kw_only=True)
 class SweepAxis(Row):
     """One of the ranges of a sweep."""
 
@@ -56,7 +55,6 @@ class SweepAxis(Row):
     present: int | None  # the value that leaves the scenario as it is, if there is one
 
 
-@dataclass(frozen=True, kw_only=True)
 class PointRow(CellRow):
     """The result at one point of a sweep for one player count, mode and agent, and its difference from the baseline."""
 
@@ -79,7 +77,6 @@ class PointRow(CellRow):
         return " and ".join(parts)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class SweepResult(StudyResult):
     """The result of `sweep`.
 

@@ -6,8 +6,7 @@ The screening uses another seed, so that the chance which favoured a finalist do
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 from itertools import chain, zip_longest
 
 from sim7c.cancellation import cancellable
@@ -31,7 +30,6 @@ _RARE = 0.01  # an effect that happens fewer times than this in a game cannot co
 _FEWEST_FINAL_GAMES = 400  # no cause is measured on fewer games than this, unless the whole budget is smaller
 
 
-@dataclass(frozen=True, kw_only=True)
 class CauseRow(CellRow):
     """One cause of losses: an action's cost or a harmful effect, and how much the win rate rises without it.
 
@@ -67,7 +65,7 @@ def measure_causes(
         budget: The games for each leading cause, or the precision that every gain should have.
     """
     tried = min(max(budget.most_games // _GAMES_PER_SUSPECT, _FEWEST_SUSPECTS), _MOST_SUSPECTS)
-    suspects = cancellable(partial(find_suspects, baseline, played, Harms(baseline)))
+    suspects = cancellable(find_suspects, baseline, played, Harms(baseline))
     conditional = [suspect for suspect in suspects if suspect.is_conditional]
     likely = _likeliest_first([suspect for suspect in suspects if not suspect.is_conditional], costs)[:tried]
     marked = MarkedGames(baseline.cell, [*conditional, *likely], runner.seed, played.tally.games)

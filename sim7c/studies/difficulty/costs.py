@@ -5,8 +5,6 @@ gives the worth of one card at each attempt at an action. An estimate sums that 
 assumes that the party would make the same choices after the edit, and so it is no substitute for paired games.
 """
 
-from dataclasses import dataclass
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,7 +26,6 @@ _FIRST_CARD = 0.8  # the net loss from the only card of a draw, since the party 
 _PILE_RISK = 0.05  # about the chance that one card drawn from the discard pile is a Curse card
 
 
-@dataclass(frozen=True, kw_only=True)
 class CostRow(CellRow):
     """The estimated changes in win rate if one action were a little harder. No games were played with these edits.
 
@@ -70,7 +67,7 @@ class _Worths(NamedTuple):
 def estimate_costs(runner: Runner, variant: Variant, games: int) -> list[CostRow]:
     """Return a row for each action that is taken in a variant's games, starting with the cost that matters most."""
     attempts, games = logged_attempts(runner, variant, min(games, MOST_GAMES))
-    return cancellable(partial(_cost_rows, variant, attempts, games)) if len(attempts) else []
+    return cancellable(_cost_rows, variant, attempts, games) if len(attempts) else []
 
 
 def cost_keys(placed: survey.PlacedAction, players: int) -> Keys:

@@ -1,10 +1,9 @@
 """`sim7c.costs`: what every cost, need and forced discard does to the win rate, estimated without playing any edit."""
 
-from dataclasses import dataclass, replace
 from typing import Unpack
 
 from sim7c.content.scenario import ScenarioLike
-from sim7c.report import Document, Outputs, by_cell, cell_name
+from sim7c.report import Document, Outputs, by_cell, cell_by_cell
 from sim7c.runner import PlayOptions, Variant, with_play_options
 from sim7c.runner.break_even import at_its_limit
 from sim7c.studies.common import StudyResult, StudySession, is_extreme, table
@@ -15,18 +14,14 @@ DEFAULT_GAMES = 400
 _TRIAL_GAMES = 128  # the games that show whether the win rate is too extreme for an edit to change it
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class CostsResult(StudyResult):
     """The result of `costs`. Its one table, `costs`, has the same columns as that of `explain`."""
 
     costs: list[CostRow] = table()
 
     def _describe(self) -> Document:
-        tables = []
-        for cell, rows in by_cell(self.costs).items():
-            text, name = cost_table(rows), cell_name(cell, self.costs)
-            tables.append(replace(text, title=f"{text.title} ({name})") if name else text)
-        return Document(f"{self.title}: estimated effects of costs", [], tables)
+        title, rows = f"{self.title}: estimated effects of costs", by_cell(self.costs)
+        return cell_by_cell(title, self.costs, lambda cell: [cost_table(rows[cell])])
 
 
 @with_play_options()

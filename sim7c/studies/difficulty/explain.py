@@ -1,12 +1,13 @@
 """`sim7c.explain`: why parties lose."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from functools import partial
+from itertools import starmap
 from typing import Unpack
 
 from sim7c.content.scenario import ScenarioLike
-from sim7c.report import Document, Finding, Outputs, cell_name, unreported
-from sim7c.runner import PlayOptions, with_play_options
+from sim7c.report import Document, Finding, Outputs, TextTable, cell_by_cell, unreported
+from sim7c.runner import CellKey, PlayOptions, with_play_options
 from sim7c.studies.common import StudyResult, StudySession, table
 from sim7c.studies.difficulty import wording
 from sim7c.studies.difficulty.causes import CauseRow
@@ -20,7 +21,6 @@ DEFAULT_GAMES = 4000
 _VARIANTS_PER_CELL = 10
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class ExplainResult(StudyResult):
     """The result of `explain`: `causes` (the `summary`), `stages`, `terrains`, `branches`, `cells`, `ways`, `costs`."""
 
@@ -34,13 +34,13 @@ class ExplainResult(StudyResult):
     _studied: list[Difficulty] = unreported()
 
     def _describe(self) -> Document:
-        findings, tables = [], []
-        for difficulty in self._studied:
-            suffix = f" ({name})" if (name := cell_name(difficulty.cell.key, self.cells)) else ""
-            findings.append(wording.margin_finding(f"Difficulty{suffix}", difficulty.row))
-            findings += [Finding(f"{lead}{suffix}:", rest) for lead, rest in wording.loss_findings(difficulty)]
-            tables += [replace(text, title=text.title + suffix) for text in wording.loss_tables(difficulty).values()]
-        return Document(f"{self.title}: why parties lose", findings, tables)
+        def describe(cell: CellKey) -> Iterator[Finding | TextTable]:
+            difficulty = next(studied for studied in self._studied if studied.cell.key == cell)
+            yield wording.margin_finding("Difficulty", difficulty.row)
+            yield from starmap(Finding, wording.loss_findings(difficulty))
+            yield from wording.loss_tables(difficulty).values()
+
+        return cell_by_cell(f"{self.title}: why parties lose", self.cells, describe)
 
 
 @with_play_options()

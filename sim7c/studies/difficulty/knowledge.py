@@ -1,7 +1,6 @@
 """Comparing veterans, who know the map, with first-timers, who play with the same skill but do not know it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from sim7c.content.setup import agent_parts, combined_agent
 from sim7c.errors import InputError
@@ -14,7 +13,6 @@ VETERAN, FIRST_TIME = KNOWLEDGE = ("veteran", "first-time")
 LADDER = ("novice", "steady", "expert")  # the built-in agents that stand for three levels of skill
 
 
-@dataclass(frozen=True, kw_only=True)
 class KnowledgeRow(CellRow):
     """The win rates of veterans and of first-timers in one curse, player count and mode. `agent` is the veteran."""
 
@@ -28,7 +26,6 @@ class KnowledgeRow(CellRow):
     stand_in: bool
 
 
-@dataclass(frozen=True, kw_only=True)
 class LadderRow(WinRateRow):
     """The win rate at one level of skill, which `agent` names, as a veteran or as a first-timer."""
 

@@ -1,6 +1,5 @@
 """`sim7c.margin`: how many cards a party has to spare."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import Unpack
 
@@ -18,7 +17,6 @@ DEFAULT_PRECISION = 1.0
 _MOST_FINDINGS = 12
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class MarginResult(StudyResult):
     """The result of `margin`: the table `cells` has each margin, and `curve` has the win rate at several strains.
 

@@ -57,7 +57,6 @@ _ADDED_TABLES = ("knowledge", "margins", "ladder", "causes", "branches", "ways")
 _FIGURE_FORMATS = ("png", "svg")
 
 
-@dataclass(frozen=True, kw_only=True)
 class ReportMarginRow(Row):
     """The margin of one player count, mode and agent in a report, and whether the report explains its losses.
 

@@ -4,8 +4,6 @@ A clock is a counter that rises during the game and harms the party at a deadlin
 is the number of ticks by which the deadline could come sooner before half of the games are lost.
 """
 
-from dataclasses import dataclass
-
 from sim7c.report import figure
 from sim7c.runner import Budget, Runner, Variant
 from sim7c.runner.way_choice import limiting_counter
@@ -13,7 +11,6 @@ from sim7c.stats import Estimate, Unit
 from sim7c.studies.common import MarginRow, Margins
 
 
-@dataclass(frozen=True, kw_only=True)
 class LimitRow(MarginRow):
     """How much a party has to spare: in cards (the margin), and in time if a clock limits it (the slack).
 

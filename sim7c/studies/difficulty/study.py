@@ -8,7 +8,6 @@ import time
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 from sim7c import limits
 from sim7c.cancellation import cancellable
@@ -35,7 +34,6 @@ _STEP = 7.5
 _STRAINS_WITHOUT_A_MARGIN = (limits.LEAST_STRAIN, -60, -30, 0, 30, 60, 100)
 
 
-@dataclass(frozen=True, kw_only=True)
 class StrainRow(CellRow):
     """The win rate of one player count, mode and agent at one `strain` (cards discarded by force per 100 drawn)."""
 
@@ -44,7 +42,6 @@ class StrainRow(CellRow):
     win_rate: Estimate = figure()
 
 
-@dataclass(frozen=True, kw_only=True)
 class CellDifficultyRow(LimitRow):
     """The margin of one player count, mode and agent, with the outcomes of its ordinary games, which `games` counts.
 
@@ -161,8 +158,8 @@ class Difficulty:
         self.costs = estimate_costs(session.runner.search, baseline, budget.most_games)
         session.progress.publish("costs", self.cell.key, lambda: self.costs)
         self.causes = measure_causes(session.runner, baseline, self.played, self.costs, budget)
-        self.terrains = cancellable(partial(stages.terrain_rows, self.played, self.cell.scenario))
-        self.branches = cancellable(partial(stages.branch_rows, self.played, self.cell.scenario))
+        self.terrains = cancellable(stages.terrain_rows, self.played, self.cell.scenario)
+        self.branches = cancellable(stages.branch_rows, self.played, self.cell.scenario)
 
     @property
     def row(self) -> CellDifficultyRow:

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from json import dumps
 
 from sim7c.content import survey
@@ -20,7 +20,6 @@ from sim7c.studies.common import Harms
 _CARDS_FOR_A_LOSS, _CARDS_FOR_A_GOAL = 50, 2
 
 
-@dataclass(frozen=True, kw_only=True)
 class Suspect(Row):
     """An action's cost, a harmful effect or a penalty, which may be a cause of losses."""
 

@@ -4,7 +4,6 @@ An assumed value is a number or rule of the real game that is not public and had
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, Unpack
 
@@ -55,7 +54,6 @@ _VARIANTS_AT_ONCE = 16
 _DEFAULT_MODES = "normal,easy,prodigy,hardcore"
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class RobustResult(StudyResult):
     """The result of `robust`.
 
@@ -147,9 +145,7 @@ def robust(
             raise InputError("robust: no scenario is given")
         changes, games = texts(change), session.scale_type.fixed_games(session.budget)
         cells, agents = _cells_and_agents(loaded, options, options["agent"])
-        sample = cancellable(
-            partial(sample_worlds, cells, agents, changes, count=worlds, games=games, seed=session.seed)
-        )
+        sample = cancellable(sample_worlds, cells, agents, changes, count=worlds, games=games, seed=session.seed)
         variants = worlds * len(cells) * (2 if changes else 1) + (
             0 if conclusions_only else _TYPICAL_FACTORS * worlds // 2
         )
@@ -170,9 +166,7 @@ def robustness(session: StudySession, scenarios: Sequence[Scenario]) -> RobustRe
     """
     cells, agents = _cells_and_agents(scenarios, session.options, None)
     games = min(session.budget.games, DEFAULT_GAMES)
-    sample = cancellable(
-        partial(sample_worlds, cells, agents, (), count=_REPORT_WORLDS, games=games, seed=session.seed)
-    )
+    sample = cancellable(sample_worlds, cells, agents, (), count=_REPORT_WORLDS, games=games, seed=session.seed)
     before, fields = (
         session.totals(),
         _play(cells, sample, WinRates(session.runner), screened=has_default_budget(session)),
@@ -189,7 +183,7 @@ def _cells_and_agents(
     modes = _DEFAULT_MODES if use_default_modes else options["mode"]
     ladder = [name for name in LADDER if name in scenarios[0].content.agents]
     agents = names("agent", ladder if agent is None else agent)
-    cells = cancellable(partial(grid, scenarios, players=options["players"], modes=modes, agents=agents))
+    cells = cancellable(grid, scenarios, players=options["players"], modes=modes, agents=agents)
     return [cell for cell in cells if cell.agent == ("steady" if "steady" in agents else agents[0])], agents
 
 
@@ -216,7 +210,7 @@ def _play(
     for step in scale.runner.progress.each(["worlds"] if conclusions_only else ["worlds", "cards", "factors"]):
         if step == "worlds":
             _play_worlds(played, scale, [worlds.games // divisor for divisor in (_DIVISORS if screened else (1,))])
-            fields["conclusions"] = cancellable(partial(conclusion_rows, played, scale))
+            fields["conclusions"] = cancellable(conclusion_rows, played, scale)
             fields["rates"] = [range_row(setting, played[setting], scale) for setting in played]
         elif step == "cards":
             fields["cards"] = swing_rows(cells[0], scale, worlds.games, screened=screened)

@@ -5,7 +5,7 @@ A world is one plausible version of the game, with a sampled value for everythin
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 from operator import ne
 from statistics import fmean, median, multimode
@@ -43,7 +43,6 @@ Played = dict[Setting, list[Variant]]
 """For each setting, its variant in each world."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlausibleRateRow(Row):
     """One setup's median win rate over sampled plausible versions of the game, with the range of the middle 90%."""
 
@@ -60,7 +59,6 @@ class PlausibleRateRow(Row):
         return self.win_rate
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlausibleMarginRow(PlausibleRateRow):
     """One setup's median margin and its range, over the sampled versions of the game (worlds) that have a margin.
 
@@ -83,7 +81,6 @@ class PlausibleMarginRow(PlausibleRateRow):
         return self.margin
 
 
-@dataclass(frozen=True, kw_only=True)
 class ConclusionRow(Row):
     """A conclusion such as "easy mode is easier than normal", with how often it holds when the guessed values vary.
 

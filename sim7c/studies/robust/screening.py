@@ -5,8 +5,6 @@ A card's *swing* is the win rate or margin with its assumed values at their easi
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -34,7 +32,6 @@ _LOGGED_GAMES = 200  # the games whose event logs are read to see which cards th
 _FINAL_EFFORT = 4
 
 
-@dataclass(frozen=True, kw_only=True)
 class AssumptionGroup(Row):
     """The guessed values of one card, character, mode or rule, which an owner of the game would look up together.
 
@@ -55,7 +52,6 @@ class AssumptionGroup(Row):
     easiest: tuple[str, ...] = unreported()
 
 
-@dataclass(frozen=True, kw_only=True)
 class SwingRow(Row):
     """How far the guessed values of one card or rule can move the result.
 
@@ -74,7 +70,7 @@ def swing_rows(cell: CellSpec, scale: Scale, games: int, *, screened: bool) -> l
     games chooses the finalists. These then play new game numbers, so that the chance results which selected them do not
     bias their figures. With `screened`, fewer cards play each round, on half of the games.
     """
-    groups = cancellable(partial(_assumption_groups, cell))
+    groups = cancellable(_assumption_groups, cell)
     (logged,) = scale.runner.play([Variant(cell, log_reader=_cards_met)], _LOGGED_GAMES)
     met_cards = {paths.dotted(("cards", name)) for name in logged.observed}
     met = {group.path: group for group in groups if group.path in met_cards or not group.path.startswith("cards.")}

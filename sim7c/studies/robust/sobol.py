@@ -5,7 +5,6 @@ that had to be guessed.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -40,7 +39,6 @@ class Factor(NamedTuple):
     columns: list[int]  # the columns of the matrix of sampled values (`Worlds.picks`) that belong to this input
 
 
-@dataclass(frozen=True, kw_only=True)
 class FactorRow(Row):
     """The first-order and total Sobol index of one guessed value or group of them.
 
@@ -81,7 +79,7 @@ def factor_rows(
     values[2:] = values[0] + np.array([[gap.value for gap in of_a_pair] for of_a_pair in gaps]).T
     gap_variances = np.array([[gap.variance for gap in of_a_pair] for of_a_pair in gaps])
     variances = np.array([[scale.value(variant).variance for variant in pair[:2]] for pair in usable]).mean(axis=1)
-    indices = cancellable(partial(indices_with_intervals, values, gap_variances.T, variances)).tolist()
+    indices = cancellable(indices_with_intervals, values, gap_variances.T, variances).tolist()
     rows = [
         FactorRow(
             factor=factor.name,

@@ -189,8 +189,7 @@ def run(
         labels = [Labels.of(Variant(cell).unplanned()) for cell in cells]
         session.start(cells, out, PARQUET)
         if out is None:
-            earlier = None if way_from is None else way_from._scenarios[0]
-            result = play_cells(session, cells, partial_results=True, way_from=earlier)
+            result = _play_cells(session, cells, None if way_from is None else way_from._scenarios[0])
             session.stop_playing()
             return result
         with replacing(session.outputs[0]) as output:
@@ -199,24 +198,10 @@ def run(
         return replace(result, path=output.path.absolute())
 
 
-def play_cells(
-    session: StudySession,
-    cells: Sequence[CellSpec],
-    *,
-    keep: Keep = Keep.DETAILS,
-    partial_results: bool = False,
-    way_from: Scenario | None = None,
-) -> RunResult:
-    """Play each cell in turn, and return the run with detailed statistics for each.
+def _play_cells(session: StudySession, cells: Sequence[CellSpec], way_from: Scenario | None = None) -> RunResult:
+    """Play each combination of player count, mode and agent in turn, and return the run with detailed statistics.
 
-    A cell is a curse at one player count, in one mode and with one agent.
-
-    Args:
-        session: A session that has been started. Its budget decides how many games each cell plays.
-        cells: The cells to play.
-        keep: Which optional statistics to record. It must include `Keep.DETAILS`.
-        partial_results: Whether progress updates offer the result of the games so far, as `Progress.result`.
-        way_from: If given, each party keeps the way that it takes in this other version of the scenario.
+    If `way_from` is given, each party keeps the goals and path that it takes in that other version of the scenario.
     """
     from sim7c.engine.games import RULES_VERSION
 
@@ -224,12 +209,11 @@ def play_cells(
     played, ways = list[CellResult](), list[PlayedWay]()
     result = partial(RunResult, seed=session.seed, precision=session.budget.precision, rules_version=RULES_VERSION)
     seconds = 0.0
-    if partial_results:
-        session.progress.result = lambda: result(
-            seconds=seconds, played_ways=ways[:], _cells=copy.deepcopy(played), _scenarios=scenarios
-        )
+    session.progress.result = lambda: result(
+        seconds=seconds, played_ways=ways[:], _cells=copy.deepcopy(played), _scenarios=scenarios
+    )
     for cell in session.progress.each(cells):
-        variant = Variant(cell, keep=keep, baseline=cell._replace(scenario=way_from) if way_from else None)
+        variant = Variant(cell, keep=Keep.DETAILS, baseline=cell._replace(scenario=way_from) if way_from else None)
         played.append(CellResult.of(cell, Labels.of(variant.built()), session.runner.tally(variant)))
         ways.append(_played_way(variant))
         started = time.perf_counter()
@@ -259,7 +243,7 @@ def _play_into(file: Path, session: StudySession, labels: Mapping[CellSpec, Labe
         session.runner.each_rows = lambda variant, first, rows: writer.add(
             variant.cell.key, labels[variant.cell], first, rows
         )
-        result = play_cells(session, list(labels), partial_results=True)
+        result = _play_cells(session, list(labels))
         summary = {"seconds": result.seconds, "precision": result.precision, "scenario": scenario.to_dict()}
         cells = [cell.to_dict() for cell in result._cells]
         writer.finish(summary | {"played_ways": result.played_ways, "cells": cells})

@@ -1,6 +1,6 @@
 """How far parties get: their arrivals at each goal, and their visits to each terrain and branch of the map."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sim7c.content.scenario import Scenario
 from sim7c.report import CellRow, figure, geography
@@ -8,7 +8,6 @@ from sim7c.runner import LOST, CellResult
 from sim7c.stats import Estimate, rate
 
 
-@dataclass(frozen=True, kw_only=True)
 class StageRow(CellRow):
     """Statistics of the parties that reach one goal (an action needed to lift the curse) and try it.
 
@@ -28,7 +27,6 @@ class StageRow(CellRow):
     lost_after: float  # the share of all games that are lost after this goal and before the next
 
 
-@dataclass(frozen=True, kw_only=True)
 class VisitRow(CellRow):
     """The shares of all games that visit one terrain or obstacle, and that are lost there."""
 
@@ -38,7 +36,6 @@ class VisitRow(CellRow):
     lost: float
 
 
-@dataclass(frozen=True, kw_only=True)
 class BranchRow(CellRow):
     """One branch from a fork in the map, with the shares of all games that visit the fork and the branch."""
 

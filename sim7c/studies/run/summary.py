@@ -1,7 +1,6 @@
 """The summary of a run: a row for each cell, and the tables that a terminal prints."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from sim7c.report import Columns, TextTable, estimate_columns, spread
 from sim7c.runner import LOST, OUTCOMES, CellResult
@@ -9,7 +8,6 @@ from sim7c.studies.common import WinRateRow
 from sim7c.words import counted, percent
 
 
-@dataclass(frozen=True, kw_only=True)
 class SummaryRow(WinRateRow):
     """How the games of one cell ended."""
 

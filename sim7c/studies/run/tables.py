@@ -5,9 +5,7 @@ the share that is not lost, so a game that was won or stalled stays in it.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
-from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,7 +14,7 @@ from numpy.typing import NDArray
 from sim7c import limits
 from sim7c.report import CellRow, Row, data_frame, figure
 from sim7c.runner import LOST, OUTCOMES, STALLED, WON, CellKey, CellResult
-from sim7c.stats import Estimate, Unit, rate
+from sim7c.stats import Estimate, rate
 from sim7c.studies.run.stages import stage_rows, visit_rows
 
 if TYPE_CHECKING:
@@ -30,7 +28,6 @@ Arrays = dict[str, NDArray[Any]]
 _EXAMPLES = (("typical win", WON, 0.5), ("typical loss", LOST, 0.5), ("worst loss", LOST, 0), ("stalled", STALLED, 0))
 
 
-@dataclass(frozen=True, kw_only=True)
 class ExampleRow(CellRow):
     """A game that is worth replaying, with its number and its length in actions."""
 
@@ -39,7 +36,6 @@ class ExampleRow(CellRow):
     actions: int
 
 
-@dataclass(frozen=True, kw_only=True)
 class RankingRow(Row):
     """A curse's mean win rate over the player counts, and its rank in one mode with one agent. Rank 1 is hardest."""
 
@@ -133,14 +129,8 @@ def quantile(histogram: NDArray[np.int64], share: float) -> int:
 
 
 def mean_win_rate(cells: Cells) -> Estimate:
-    """Return the mean of the cells' win rates.
-
-    Each end of its interval is the mean of the cells' ends. That interval stays valid even though cells that are played
-    on the same seed are correlated.
-    """
-    rates = [cell.tally.win_rate for cell in cells]
-    value, low, high = (fmean(getattr(estimate, name) for estimate in rates) for name in ("value", "low", "high"))
-    return Estimate(Unit.RATE, value, low, high)
+    """Return the mean win rate over the results of several player counts, modes or agents."""
+    return Estimate.mean_of([cell.tally.win_rate for cell in cells])
 
 
 def ranking_rows(cells: Cells) -> list[RankingRow]:

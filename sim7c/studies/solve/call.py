@@ -1,6 +1,5 @@
 """`sim7c.solve`: the best possible win rate of a small scenario, and how far each agent falls short of it."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -34,7 +33,6 @@ _PARTY = ["curse", "players", "mode"]
 _AGENT_COLUMNS = ["agent", "games", "stalled", "win_rate", "low", "high", "optimum", "gap", "gap_low", "gap_high"]
 
 
-@dataclass(frozen=True, kw_only=True)
 class OptimumRow(Row):
     """The win rate of the best possible play for one player count and mode, and the win rate after each first draw."""
 
@@ -59,7 +57,6 @@ class OptimumRow(Row):
         return Finding(f"{self.party}:", text)
 
 
-@dataclass(frozen=True, kw_only=True)
 class ShortfallRow(Row):
     """One agent's win rate, and the `gap` by which it falls short of the best possible win rate."""
 
@@ -75,7 +72,6 @@ class ShortfallRow(Row):
         return ShortfallRow(played=played, best=best, gap=gap)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class SolveResult(StudyResult):
     """The result of `solve`. Its `summary` has each agent's win rate, and its `gap` below the best possible one."""
 

@@ -6,7 +6,7 @@ plays new games, so that the weights cannot overfit a few lucky ones.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from importlib import import_module
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -45,7 +45,6 @@ class TrainedWeight(NamedTuple):
         return min(max(round(value) if self.whole else float(f"{value:.3g}"), self.low), self.high)
 
 
-@dataclass(frozen=True, kw_only=True)
 class GenerationRow(Row):
     """The mean, the lowest and the highest win rate among the candidates of one generation."""
 

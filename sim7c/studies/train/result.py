@@ -1,7 +1,6 @@
 """The result of `train`: its rows, its agent file, and their description as findings, tables and charts."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -31,7 +30,6 @@ from sim7c.studies.train.fitting import GenerationRow
 from sim7c.words import counted, percent
 
 
-@dataclass(frozen=True, kw_only=True)
 class TrainingGainRow(CellRow):
     """One cell's win rate with the starting agent and with the trained agent, on games that training did not use."""
 
@@ -44,7 +42,6 @@ class TrainingGainRow(CellRow):
     difference: Estimate = figure()
 
 
-@dataclass(frozen=True, kw_only=True)
 class WeightRow(Row):
     """One weight of the agent, before and after training."""
 
@@ -53,7 +50,6 @@ class WeightRow(Row):
     after: float
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class TrainResult(StudyResult):
     """The result of `train`. Its tables are `differences`, `weights` and `generations`.
 

@@ -17,7 +17,6 @@ from sim7c.studies.tune.knobs import TiedEdit, overrides_of
 _EARLY_LOOKS, _Z_TO_REJECT = (512, 2048, 8192, 32_768), 2.5
 
 
-@dataclass(frozen=True, kw_only=True)
 class TunedGoalRow(GoalRow):
     """The result for one balance target after tuning.
 
@@ -29,7 +28,6 @@ class TunedGoalRow(GoalRow):
     met_alone: bool | None
 
 
-@dataclass(frozen=True, kw_only=True)
 class TunedCellRow(WinRateRow):
     """A cell's win rate after tuning, with its target, and its win rate before the edits."""
 
@@ -39,7 +37,6 @@ class TunedCellRow(WinRateRow):
     win_rate_before: Estimate = figure("before_")
 
 
-@dataclass(frozen=True, kw_only=True)
 class EditRow(Row):
     """One value that the tuning changed.
 

@@ -51,7 +51,6 @@ class Band(NamedTuple):
         return self.miss(min(max(self.ideal(estimate.value), low), high)), max(self.miss(low), self.miss(high))
 
 
-@dataclass(frozen=True, kw_only=True)
 class GoalRow(CellRow):
     """One of the designer's balance targets (a goal) at one player count, mode and agent, and whether it is met.
 

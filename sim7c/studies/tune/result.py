@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -25,7 +24,6 @@ _EDIT_COLUMNS: Columns[EditRow] = {
 }
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class TuneResult(StudyResult):
     """The result of `tune`. Its tables come from games that the search never saw.
 

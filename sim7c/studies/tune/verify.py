@@ -1,7 +1,6 @@
 """`sim7c.verify`: whether a scenario meets the balance targets that its designer wrote in its `checks`."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Unpack
 
 from sim7c.content.scenario import ScenarioLike
@@ -19,7 +18,6 @@ from sim7c.words import counted
 _LEAST_GAMES = 4000
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class VerifyResult(StudyResult):
     """The result of `verify`.
 

@@ -1,11 +1,22 @@
 """`sim7c.ways`: the ways through a curse, and how much the choice among them matters."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Unpack
 
 from sim7c.content.scenario import ScenarioLike
-from sim7c.report import Columns, Document, Element, Gallery, Outputs, cell_name, interval_text, unreported, value_text
-from sim7c.runner import PlayOptions, Variant, with_play_options
+from sim7c.report import (
+    Columns,
+    Document,
+    Finding,
+    Gallery,
+    Outputs,
+    TextTable,
+    cell_by_cell,
+    interval_text,
+    unreported,
+    value_text,
+)
+from sim7c.runner import CellKey, PlayOptions, Variant, with_play_options
 from sim7c.studies.common import StudyResult, StudySession, table
 from sim7c.studies.ways.findings import findings
 from sim7c.studies.ways.rows import ComparedWayRow, DetourRow, WayNames
@@ -22,7 +33,6 @@ _MARGIN_COLUMNS: Columns[ComparedWayRow] = {
 _ABOUT_MARGINS = "The margin is the discards for every 100 cards drawn at which half of its games are won."
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class WaysResult(StudyResult):
     """The result of `ways`. Its tables are `ways` (the `summary`), with the best way first, and `detours`.
 
@@ -34,21 +44,20 @@ class WaysResult(StudyResult):
     _comparisons: list[WayComparison] = unreported()
 
     def _describe(self) -> Document:
-        points, blocks = [], list[Element]()
-        for comparison in self._comparisons:
-            suffix = f" ({name})" if (name := cell_name(comparison.cell.key, self.ways)) else ""
-            points += [point._replace(lead=f"{point.lead[:-1]}{suffix}:") for point in findings(comparison)]
-            tables = (
-                way_table(comparison.ways, _MARGIN_COLUMNS, _ABOUT_MARGINS),
-                description_table(comparison.ways),
-                detour_table(comparison.detours),
-            )
-            blocks += [replace(text, title=text.title + suffix) for text in tables if text.rows]
+        def describe(cell: CellKey) -> list[Finding | TextTable]:
+            compared = next(comparison for comparison in self._comparisons if comparison.cell.key == cell)
+            return [
+                *findings(compared),
+                way_table(compared.ways, _MARGIN_COLUMNS, _ABOUT_MARGINS),
+                description_table(compared.ways),
+                detour_table(compared.detours),
+            ]
+
+        document = cell_by_cell(f"{self.title}: the ways through it", self.ways, describe)
         # A way through the curse has the same name and map at every player count and mode, so draw each only once.
         firsts = {row.name: row for row in reversed(self.ways)}
         maps = way_maps(self.scenarios[0], [row for row in self.ways if firsts[row.name] is row])
-        blocks += [Gallery(maps)] if maps else []
-        return Document(f"{self.title}: the ways through it", points, blocks)
+        return replace(document, blocks=[*document.blocks, Gallery(maps)]) if maps else document
 
 
 @with_play_options()

@@ -1,7 +1,6 @@
 """The rows of the tables that compare the ways through a curse."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 from sim7c.report import CellRow, figure, unreported
 from sim7c.runner import CellSpec, Tally
@@ -11,7 +10,6 @@ from sim7c.studies.ways.places import Places
 from sim7c.tables.ways import Way
 
 
-@dataclass(frozen=True, kw_only=True)
 class WayRow(CellRow):
     """One way through a cell's curses, with its win rate."""
 
@@ -27,7 +25,6 @@ class WayRow(CellRow):
     way: Way = unreported()
 
 
-@dataclass(frozen=True, kw_only=True)
 class ComparedWayRow(WayRow):
     """A way through a curse, with its margin and its differences from the party's chosen way on the same games.
 
@@ -39,7 +36,6 @@ class ComparedWayRow(WayRow):
     margin_gain: Estimate
 
 
-@dataclass(frozen=True, kw_only=True)
 class DetourRow(CellRow):
     """What the party gains from one side trip or optional action, compared with the same journey without it."""
 

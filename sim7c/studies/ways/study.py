@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from sim7c.cancellation import cancellable
@@ -57,7 +56,7 @@ def compared_ways(cell: CellSpec) -> tuple[list[Way], list[Way]]:
     """
     choice, waypoints, branches = choice_for(cell), set(Way.prescribed(cell.scenario).terrains), list[Way]()
     if _follows_a_path(cell) and not choice.fixed:
-        branches = cancellable(partial(neighbours_of(cell).branches, _MOST_BRANCHES))
+        branches = cancellable(neighbours_of(cell).branches, _MOST_BRANCHES)
     branches = [way for way in branches if waypoints & set(choice.way.terrains) <= set(way.terrains)]
     return [*distinct_ways(cell), *(way for way in branches if way not in choice.ways)], branches
 
@@ -65,7 +64,7 @@ def compared_ways(cell: CellSpec) -> tuple[list[Way], list[Way]]:
 def compare_ways(session: StudySession, cell: CellSpec, names: WayNames) -> WayComparison:
     """Play and compare the ways through a curse, including the chosen way with each other branch and detour."""
     choice, neighbours, (ways, branches) = choice_for(cell), neighbours_of(cell), compared_ways(cell)
-    trips = cancellable(partial(neighbours.detours, _MOST_DETOURS)) if _follows_a_path(cell) else []
+    trips = cancellable(neighbours.detours, _MOST_DETOURS) if _follows_a_path(cell) else []
     pairs = [*((way, choice.way) for way in ways), *((trip.taking, trip.leaving) for trip in trips)]
     variants = {way: Variant(cell, way=way) for pair in pairs for way in pair}
 
