@@ -56,7 +56,10 @@ class QuestionDialog(Component):
         self._locks.offer(_LOCKS, ["locked" if getattr(table, self._lock_name) else "open"])
         self._fields.show("steppers", table_questions.steppers(table, self._question))
         (job,) = self.workspace.jobs.schedule("question", [table_questions.job_spec(table, self._question)])
-        self._answer.follow(job, self._question, table)
+        if self._question == "craft" and not table_questions.has_crafted_item(table):
+            self._answer.show_text('Under "It gives", enter what the item does.', "note")
+        else:
+            self._answer.follow(job, self._question, table)
         if job.succeeded:
             self._details.show(f"{self._question}_details", job.data)
         self._downloads.jobs = [job]

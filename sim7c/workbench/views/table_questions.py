@@ -105,6 +105,11 @@ def steppers(table: TrackedGame, question: str) -> list[tuple[str, list[tuple[st
     ]
 
 
+def has_crafted_item(table: TrackedGame) -> bool:
+    """Return whether the user has entered any effect for the item to craft."""
+    return any(number(table, f"craft_{key}") for key in _ITEM)
+
+
 def end_action(table: TrackedGame) -> None:
     """Clear the lock, the item and the helpers of the action, so that they are not carried over to the next one."""
     table.locked = False

@@ -134,6 +134,7 @@ def test_it_corrects_the_record_and_answers_as_the_api_does(serve, open_tab):
         assert command(*line, "--json").json["verdict"] == walk.verdict
         close_dialog(tab)
         tab.press("Craft?")
+        expect(tab.part("verdict")).to_contain_text("enter what the item does")
         step(tab, "craft_bonus")
         craft = sim7c.craft_odds("3+/0", used_on="2+/2", uses=3, bonus=1, **cards)
         expect(tab.part("details")).to_contain_text(craft.verdict)
