@@ -124,4 +124,4 @@ def reconsider(game: GameState, agent: AgentState, target: int) -> None:
     """
     if game.step == GameStep.ACTION:
         agent.target = target
-        agent.movers = agent.heading = agent.goal_action = 0
+        agent.movers = agent.heading = agent.goal_action = agent.craft_place = 0

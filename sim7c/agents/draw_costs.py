@@ -62,11 +62,9 @@ def pack_terms(action: int, need: int, least: int, seven_worth: int, mastery: in
 
 @inlined
 def pack_reductions(cost: int, cuts: int) -> int:
-    """Encode a locked action's cost and its possible reductions as bits to add to the attempt's terms.
+    """Encode a locked action's cost and its possible reductions as bits to add to the result of `pack_terms`.
 
-    The terms of an attempt are its required successes, minimum draw and bonuses, packed into one integer. A locked
-    action is one whose draw cannot be raised.
-
+    A locked action is one whose draw cannot be raised.
     `cost` is the number of cards before reductions. Bit n of `cuts` is set if the reductions can add up to n cards.
     """
     return cost << _COST | (cuts & (1 << _CUT_COUNT) - 1) << _CUTS
@@ -74,9 +72,7 @@ def pack_reductions(cost: int, cuts: int) -> int:
 
 @inlined
 def pack_backup(successes: int, price: float) -> int:
-    """Encode a card that can add `successes` after the draw as bits to add to the attempt's terms.
-
-    The terms of an attempt are its required successes, minimum draw and bonuses, packed into one integer.
+    """Encode a card that can add `successes` after the draw as bits to add to the result of `pack_terms`.
 
     `price` is the cost of using that card, which is rounded up to half a card.
     """
@@ -85,10 +81,7 @@ def pack_backup(successes: int, price: float) -> int:
 
 @kernel
 def least_draw_of(terms: int) -> int:
-    """Return the smallest draw that does not raise the successes needed for an attempt at an action.
-
-    The terms of an attempt are its required successes, minimum draw and bonuses, packed into one integer.
-    """
+    """Return the smallest draw that does not raise the successes needed, from the result of `pack_terms`."""
     return terms >> _LEAST & 63
 
 
@@ -97,27 +90,19 @@ def scoring_rule_of(terms: int) -> int:
     """Return the index of the rule by which the cards drawn for an attempt are scored.
 
     The index is the successes that a seven counts for, plus SEVEN_WORTHS if Curse cards count as stars.
-
-    The terms of an attempt are its required successes, minimum draw and bonuses, packed into one integer.
     """
     return (terms >> _SEVEN_WORTH & 3) + SEVEN_WORTHS * (terms & CURSES_ARE_STARS != 0)
 
 
 @kernel
 def backup_successes(terms: int) -> int:
-    """Return the successes that discarding a card could add after the draw of an attempt.
-
-    The terms of an attempt are its required successes, minimum draw and bonuses, packed into one integer.
-    """
+    """Return the successes that discarding a card could add after the draw, as `pack_backup` encoded them."""
     return terms >> _BACKUP & 7
 
 
 @kernel
 def backup_price(terms: int) -> float:
-    """Return the cost in cards of discarding a card for extra successes after the draw of an attempt.
-
-    The terms of an attempt are its required successes, minimum draw and bonuses, packed into one integer.
-    """
+    """Return the cost in cards of discarding a card for extra successes after the draw, as `pack_backup` encoded it."""
     return (terms >> _BACKUP_PRICE & 31) / 2
 
 
@@ -126,28 +111,20 @@ def need_at(terms: int, draw: int) -> int:
     """Return the successes that an attempt at an action needs if `draw` cards are drawn.
 
     A group may draw fewer cards than the minimum, but then needs one more success for each card less.
-
-    The terms of an attempt are its required successes, minimum draw and bonuses, packed into one integer.
     """
     return min((terms >> _NEED & 127) - _NEED_OFFSET + max(0, least_draw_of(terms) - draw), NEEDS - 1)
 
 
 @kernel
 def smallest_draw(game: GameState, terms: int) -> int:
-    """Return the fewest cards that may be drawn for an attempt, which is 0 if a group may draw below the cost.
-
-    The terms of an attempt are its required successes, minimum draw and bonuses, packed into one integer.
-    """
+    """Return the fewest cards that may be drawn for an attempt, which is 0 if a group may draw below the cost."""
     trades = terms >> _SEVERAL & 1 and not game.tables.actions[terms & _ACTION_MASK].locked
     return 0 if trades else least_draw_of(terms)
 
 
 @kernel
 def allows(game: GameState, terms: int, draw: int) -> bool:
-    """Return whether the rules allow drawing exactly `draw` cards for an attempt at an action.
-
-    The terms of an attempt are its required successes, minimum draw and bonuses, packed into one integer.
-    """
+    """Return whether the rules allow drawing exactly `draw` cards for an attempt at an action."""
     if not game.tables.actions[terms & _ACTION_MASK].locked:
         return draw >= smallest_draw(game, terms)
     fewer = (terms >> _COST & 63) - draw
@@ -218,8 +195,6 @@ def _find_best_draw(game: GameState, agent: AgentState, terms: int, best: DrawCo
     """Store in `best` the allowed number of cards to draw that has the lowest expected cost for an attempt.
 
     The risk of drawing from the discard pile counts `pile_weight` times.
-
-    The terms of an attempt are its required successes, minimum draw and bonuses, packed into one integer.
     """
     best.terms, best.expected_cost = terms, HUGE_COST
     slack = 1 + (terms >> _MASTERY & 15) + agent.plan.actions[terms & _ACTION_MASK].tier_gain

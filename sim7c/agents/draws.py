@@ -4,6 +4,7 @@ An "offer" is the help that one item or paid effect would add to the action. The
 cost and bonuses, packed into one integer by draw_costs.py. All prices and costs are measured in cards.
 """
 
+from sim7c.agents.belongings import durability_gain
 from sim7c.agents.chance import repeatable_random
 from sim7c.agents.clocks import tick_stake
 from sim7c.agents.counting import counted_draw
@@ -23,7 +24,7 @@ from sim7c.agents.draw_costs import (
 )
 from sim7c.agents.plan import HUGE_COST, SEVEN_WORTHS
 from sim7c.agents.state import AgentState, DrawCost
-from sim7c.agents.valuation import card_value, durability_gain, loss_of, pile_risk
+from sim7c.agents.valuation import card_value, loss_of, pile_risk
 from sim7c.compiler.intrinsics import LANES, count_bits, lowest_bit, matching, unlikely, zero
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.action import full_cost, least_draw, may_draw, successes_with
@@ -49,7 +50,7 @@ _PLAIN_FAILURE = 0.7
 
 @inlined
 def _later_forecasts(game: GameState, agent: AgentState) -> int:
-    """Return where in `Plan.forecasts` to look up what held cards will be worth once the current action is over."""
+    """Return the row of `Plan.forecasts` that says what held cards will be worth once the current action is over."""
     stage = agent.plan.stages[agent.stage]
     return stage.forecasts if stage.action and stage.action != game.act.action else stage.later_forecasts
 
@@ -109,6 +110,8 @@ def _backup_terms(game: GameState, agent: AgentState) -> int:
     The bits give those successes and the card's price, and are meant to be added to the integer that describes the
     attempt. The result is 0 if there is no such card.
     """
+    if agent.backup_found == game.actions + game.lasting_changes:
+        return agent.backup
     most, card = 0, 0
     for first in range(0, game.lasting_count, LANES):
         found = matching(game.late_types, first, game.tables.actions[game.act.action].type_bit)
@@ -120,7 +123,9 @@ def _backup_terms(game: GameState, agent: AgentState) -> int:
             sure = not effect.paid_with and not effect.redraw
             if successes > most and sure and reaches(game, index, game.act.party, game.act.site):
                 most, card = successes, game.lasting_cards[index]
-    return pack_backup(most, _card_price(game, agent, card)) if most else 0
+    agent.backup = pack_backup(most, _card_price(game, agent, card)) if most else 0
+    agent.backup_found = game.actions + game.lasting_changes
+    return agent.backup
 
 
 @inlined
@@ -182,7 +187,7 @@ def _misjudged(game: GameState, agent: AgentState, terms: int, draw: int) -> int
         2 * repeatable_random(agent, game.tables.actions[action].key, game.tries[action]) - 1
     )
     other = draw + int(error * _MAX_DRAW_ERROR + (0.75 if error > 0 else -0.75))
-    if not (0 <= other <= game.deck.count and allows(game, terms, other) and may_draw(game, other)):
+    if other == draw or not (0 <= other <= game.deck.count and allows(game, terms, other) and may_draw(game, other)):
         return draw
     cannot_fail = need_at(terms, draw) + agent.plan.actions[action].tier <= 0
     miss = miss_chance(agent, scoring_rule_of(terms), need_at(terms, other) - backup_successes(terms), other)

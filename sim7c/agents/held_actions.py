@@ -5,11 +5,11 @@ from sim7c.agents.detours import action_gain
 from sim7c.agents.helpers import can_use, discounted_cost, estimate, holder_of
 from sim7c.agents.inventory import best_place
 from sim7c.agents.plan import CRAFTED_LATER, Purpose
-from sim7c.agents.state import AgentState
+from sim7c.agents.state import LIST_SLOTS, AgentState
 from sim7c.agents.valuation import forecast, spending_cost, tool_value
-from sim7c.compiler.intrinsics import lowest_bit
+from sim7c.compiler.intrinsics import LANES, lowest_bit, matching
 from sim7c.compiler.jit import inlined, kernel
-from sim7c.kernel.choices import PASS, pick, value_of
+from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.legal import is_offered_by
 from sim7c.kernel.state import GameState
 
@@ -19,35 +19,38 @@ _MAX_JOINING_GAIN = 0.5
 
 
 @kernel
-def _craft_gain(game: GameState, agent: AgentState, card: int, site: int, seats: int) -> float:
-    """Return the net value of crafting `card` now rather than later, in cards; 0 if it does not pay or is illegal."""
+def _craft_gain(game: GameState, agent: AgentState, card: int, site: int, seats: int, least: float) -> float:
+    """Return the net value of crafting `card` now rather than later, in cards; 0 if that does not exceed `least`.
+
+    If it does, the place for the card is stored in `agent.craft_place`.
+    """
     weights, action, row = agent.plan.weights, agent.plan.cards[card].craft, agent.plan.stages[agent.stage].forecasts
     cards = float(discounted_cost(game, action, site))
     if game.tables.actions[action].need:
         cards = estimate(game, agent, action, site, seats)
     now = tool_value(agent, row, card, game.tables.cards[card].durability)
     later = forecast(agent, row, card, CRAFTED_LATER)
-    if (now + _MAX_JOINING_GAIN - weights.waiting * later) * agent.misjudgment < cards:
+    if (now + _MAX_JOINING_GAIN - weights.waiting * later) * agent.misjudgment < cards + least:
         return 0.0
-    best_place(game, agent, card, seats)
+    place = best_place(game, agent, card, seats)
     later = weights.waiting * max(0.0, later - max(0.0, now - agent.place_gain))
     gain = (agent.place_gain - later) * agent.misjudgment - spending_cost(game, agent, cards) - weights.craft_margin
     gain -= tick_cost(game, agent, action, site)
-    return gain if gain > 0 and agent.place_gain > 0 and can_use(game, card, action, site, seats) else 0.0
+    if gain <= least or not place or not can_use(game, card, action, site, seats):
+        return 0.0
+    agent.craft_place, agent.craft_place_due = place, game.actions + 1 + game.item_changes
+    return gain
 
 
 @kernel
-def _choose_craft(game: GameState, agent: AgentState, site: int, seats: int) -> int:
-    choice, best, remaining = PASS, 0.0, seats
-    while remaining:
-        seat = lowest_bit(remaining)
-        remaining &= remaining - 1
-        player = game.players[seat]
-        for index in range(player.count):
-            card = player.hand[index]
-            gain = _craft_gain(game, agent, card, site, seats) if agent.plan.cards[card].craft else 0.0
-            if gain > best:
-                choice, best = pick(seat, card, agent.plan.cards[card].craft), gain
+def _choose_craft(game: GameState, agent: AgentState, count: int, site: int, seats: int) -> int:
+    """Return the choice of the most profitable craft among the first `count` cards of `agent.craftable`, or PASS."""
+    choice, best = PASS, 0.0
+    for index in range(count):
+        card = agent.craftable[index]
+        gain = _craft_gain(game, agent, card, site, seats, best)
+        if gain > best:
+            choice, best = pick(game.holder[card], card, agent.plan.cards[card].craft), gain
     return choice
 
 
@@ -56,12 +59,13 @@ def _use_card(game: GameState, agent: AgentState, card: int, site: int, seats: i
     """Return the choice of the most profitable optional action of the held `card`, or PASS."""
     choice, best = PASS, 0.0
     for action in range(agent.plan.cards[card].gain, game.tables.cards[card].end_action):
-        if agent.plan.actions[action].purpose == Purpose.GAIN and is_offered_by(game, card, action):
+        is_optional = agent.plan.actions[action].purpose == Purpose.GAIN and is_offered_by(game, card, action)
+        if is_optional and can_use(game, card, action, site, seats):
             seat = holder_of(game, card, seats)
             gain = action_gain(
                 game, agent, action, site, 1 << seat if game.tables.actions[action].alone else seats, True, best
             )
-            if gain > best and can_use(game, card, action, site, seats):
+            if gain > best:
                 choice, best = pick(seat, card, action), gain
     return choice
 
@@ -69,19 +73,25 @@ def _use_card(game: GameState, agent: AgentState, card: int, site: int, seats: i
 @inlined
 def choose_held_action(game: GameState, agent: AgentState, site: int, seats: int) -> int:
     """Return a worthwhile action of a card in a hand, an item or the satchel, or PASS if there is none."""
-    choice, changes, remaining = PASS, game.item_changes + (site << 32), seats
-    while remaining and not choice:
+    changes, remaining, crafts, plays = game.item_changes + (site << 32), seats, 0, 0
+    while remaining:
         player = game.players[lowest_bit(remaining)]
         remaining &= remaining - 1
         changes += player.changes
-        for index in range(player.count):
-            if agent.plan.cards[player.hand[index]].gain and not choice:
-                choice = _use_card(game, agent, player.hand[index], site, seats)
-    for index in range(agent.inventory.usable_count):
-        if agent.plan.cards[agent.inventory.usable[index]].gain and not choice:
-            choice = _use_card(game, agent, agent.inventory.usable[index], site, seats)
-    if choice or changes == agent.crafts_weighed:
+        for first in range(0, player.count, LANES):
+            found = matching(player.has_actions, first, 1)
+            while found:
+                card = agent.craftable[crafts] = agent.playable[plays] = player.hand[first + lowest_bit(found)]
+                found &= found - 1
+                crafts = min(LIST_SLOTS - 1, crafts + (agent.plan.cards[card].craft != 0))
+                plays = min(LIST_SLOTS - 1, plays + (agent.plan.cards[card].gain != 0))
+    choice = _choose_craft(game, agent, crafts, site, seats) if changes != agent.crafts_weighed else PASS
+    if choice:
         return choice
-    choice = _choose_craft(game, agent, site, seats)
-    agent.crafts_weighed = 0 if value_of(choice) else changes
-    return choice
+    agent.crafts_weighed = changes
+    for index in range(plays + agent.inventory.usable_count):
+        card = agent.playable[index] if index < plays else agent.inventory.usable[index - plays]
+        choice = _use_card(game, agent, card, site, seats) if agent.plan.cards[card].gain else PASS
+        if choice:
+            return choice
+    return PASS

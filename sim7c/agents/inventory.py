@@ -1,13 +1,15 @@
 """Choosing which drawn Skill card to keep in hand, and where to put a new item card."""
 
+from sim7c import limits
+from sim7c.agents.belongings import update_inventory
 from sim7c.agents.plan import HUGE_COST
 from sim7c.agents.state import AgentState
-from sim7c.agents.valuation import contents_of, held_value, item_value, redundancy, slots_value, update_inventory
+from sim7c.agents.valuation import held_value, item_value, joined_value, redundancy, slots_value
 from sim7c.compiler.intrinsics import lowest_bit, unlikely
 from sim7c.compiler.jit import inlined, kernel
-from sim7c.kernel.choices import PASS, drop, pick
+from sim7c.kernel.choices import PASS, drop, pick, seat_of
 from sim7c.kernel.hands import limits_now, may_hold, may_keep, skill_limit
-from sim7c.kernel.items import added_durability, free_die, has_free_die, may_join
+from sim7c.kernel.items import added_durability, free_die, has_free_die, item_at, item_index, may_join
 from sim7c.kernel.state import GameState
 from sim7c.kernel.taking import involved
 from sim7c.tables.codes import Kind
@@ -44,10 +46,11 @@ def choose_keep(game: GameState, agent: AgentState) -> int:
     for index in range(game.revealed_count):
         shown = game.revealed[index]
         other = held_value(game, agent, shown)
-        if other > value:
-            for seat in range(game.seats):
-                if seats >> seat & 1 and _may_keep(game, seat, shown):
-                    card, value = shown, other
+        may_be_kept = False
+        for seat in range(game.seats):
+            may_be_kept |= (seats >> seat & 1 != 0) & _may_keep(game, seat, shown)
+        other *= may_be_kept
+        card, value = shown if other > value else card, max(value, other)
     choice, best = PASS, 0.0
     while seats and card:
         seat = lowest_bit(seats)
@@ -68,39 +71,41 @@ def best_place(game: GameState, agent: AgentState, card: int, seats: int) -> int
     The value that the choice gains is stored in `agent.place_gain`.
     """
     plan, printed, row = agent.plan, game.tables.cards[card], agent.plan.stages[agent.stage].forecasts
-    slots, size = agent.inventory.food_slots, limits_now(game).item_size
+    inventory, slots, size = agent.inventory, agent.inventory.food_slots, limits_now(game).item_size
     is_meal, takes_food = plan.cards[card].meal != 0, printed.keywords & plan.food_keywords != 0
     overlap = redundancy(agent, row, card, printed.durability)
-    alone = item_value(game, agent, row, agent.no_item, printed.durability, card) - overlap
+    alone = joined_value(game, agent, row, agent.no_item, printed.durability, card) - overlap
     filled = 0 if is_meal else 1 if takes_food else size
     lost_room_cost = slots_value(agent, slots) - slots_value(agent, slots - filled)
-    choice, best = PASS, 0.0
-    while seats:
-        seat = lowest_bit(seats)
-        seats &= seats - 1
+    choice, best, items, droppable = PASS, 0.0, 0, 0
+    for seat in range(game.seats):
         player = game.players[seat]
-        is_free = has_free_die(game, player)
-        if is_free and alone - lost_room_cost > best:
+        own = player.dice * (seats >> seat & 1) << item_index(seat, 0)
+        is_free = (seats >> seat & 1 != 0) & has_free_die(game, player)
+        items, droppable = items | own, droppable | own * (not is_free)
+        if is_free & (alone - lost_room_cost > best):
             choice, best = pick(seat, 0, free_die(player)), alone - lost_room_cost
-        dice = player.dice
-        while dice:
-            die = lowest_bit(dice)
-            dice &= dice - 1
-            item = player.items[die]
-            contents = contents_of(agent, seat, die)
-            joins = may_join(game, item, card)
-            before = item_value(game, agent, row, contents, item.durability, 0) if joins or not is_free else 0.0
-            if joins:
-                top = game.tables.cards[item.cards[0]]
-                durability = item.durability + added_durability(item, top, printed)
-                gain = item_value(game, agent, row, contents, durability, card) - before
-                if top.keywords & plan.food_keywords and not is_meal:
-                    gain -= slots_value(agent, slots) - slots_value(agent, slots + printed.item_size - 1)
-                if gain > best:
-                    choice, best = pick(seat, 0, die), gain
-            gain = alone - max(before, lost_room_cost) - plan.weights.drop_margin
-            if not is_free and gain > best:
-                choice, best = drop(seat, die), gain
+    joined_room_cost = slots_value(agent, slots) - slots_value(agent, slots + (printed.item_size - 1) * (not is_meal))
+    items &= inventory.held if printed.item_size else inventory.with_room
+    if is_meal and items & inventory.with_food_slots:  # Food goes where it adds durability, if it can.
+        items &= inventory.with_food_slots
+    while items:
+        index = lowest_bit(items)
+        items &= items - 1
+        item, contents = item_at(game, index), inventory.items[index]
+        top = game.tables.cards[item.cards[0]]
+        gain = joined_value(game, agent, row, contents, item.durability + added_durability(item, top, printed), card)
+        gain -= item_value(game, agent, row, contents, item.durability)
+        gain -= joined_room_cost * (top.keywords & plan.food_keywords != 0)
+        if (gain > best) & may_join(game, item, card):
+            choice, best = pick(index // limits.ITEMS, 0, index % limits.ITEMS), gain
+    while droppable and alone - lost_room_cost - plan.weights.drop_margin > best:
+        index = lowest_bit(droppable)
+        droppable &= droppable - 1
+        before = item_value(game, agent, row, inventory.items[index], item_at(game, index).durability)
+        gain = alone - max(before, lost_room_cost) - plan.weights.drop_margin
+        if gain > best:
+            choice, best = drop(index // limits.ITEMS, index % limits.ITEMS), gain
     agent.place_gain = best
     return choice
 
@@ -108,5 +113,9 @@ def best_place(game: GameState, agent: AgentState, card: int, seats: int) -> int
 @inlined
 def choose_place(game: GameState, agent: AgentState) -> int:
     """Return the choice of where to put the item card that has just been crafted or found."""
+    choice, agent.craft_place = agent.craft_place, PASS
+    as_planned = game.task.card == game.act.card and agent.craft_place_due == game.actions + game.item_changes
+    if choice and as_planned and involved(game) >> seat_of(choice) & 1:
+        return choice
     update_inventory(game, agent)
     return best_place(game, agent, game.task.card, involved(game))

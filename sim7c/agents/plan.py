@@ -159,7 +159,7 @@ class CardValue(Constant):
     raw: float = 0.0
     # The number of cards that eating this card at a fire recovers.
     cooked: float = 0.0
-    # Where this card's expected future values start within each row of `Plan.forecasts`.
+    # The first of this card's columns in `Plan.forecasts`.
     forecast: I32 = 0
     # The card's action for eating it, or 0.
     meal: I16 = 0
@@ -238,9 +238,9 @@ class Stage(Constant):
     # If this step is a planned side trip, the greatest distance from which a party that starts from a saved position
     # still makes it. For any other step it is 0.
     reach: float = 0.0
-    # The index in `Plan.forecasts` where the values of held cards at this step of the journey start.
+    # The row of `Plan.forecasts` that has the values of held cards at this step of the journey.
     forecasts: I32 = 0
-    # The index in `Plan.forecasts` where the values of held cards at the next step of the journey start.
+    # The same for the next step of the journey.
     later_forecasts: I32 = 0
     site: I16 = 0
     # The action toward lifting the curse that is taken at this step of the journey, or 0.
@@ -389,6 +389,7 @@ class Plan(Constant):
     edge_count: I32
     stage_count: I32
     detour_count: I32
+    forecast_rows: I32
     threshold_count: U8
     routes: Annotated[list[IndexRange], limits.CURSES]
     goals: Annotated[list[RouteGoal], limits.GOALS]
@@ -408,7 +409,8 @@ class Plan(Constant):
     stages: Annotated[list[Stage], STAGE_SLOTS]
     # The possible detours, sorted by the step of the planned journey from which each is considered.
     detours: Annotated[list[Detour], SITE_SLOTS]
-    # The cards that holding each card is expected to save later, flattened from [step of the journey, card, uses left].
+    # The cards that holding each card is expected to save later, flattened from [card, uses left, row]. A row serves a
+    # step of the journey. Consecutive steps lie side by side, so that play seldom waits for memory.
     forecasts: Annotated[list[I16], FORECAST_SLOTS]
     thresholds: Annotated[list[ClockThreshold], THRESHOLD_SLOTS]
     # The time that the rest of the journey needs before each deadline, flattened from [step of the journey, deadline].

@@ -1,6 +1,7 @@
 """The agent's entry points: `reset_agent` starts a game, and `choose` passes each decision to the right module."""
 
 from sim7c import limits
+from sim7c.agents.belongings import take_inventory
 from sim7c.agents.chance import any_choice
 from sim7c.agents.draws import choose_boost, choose_draw, choose_use
 from sim7c.agents.helpers import choose_helpers, with_suitable_actor
@@ -9,8 +10,7 @@ from sim7c.agents.rankings import best_choice, best_to_restore
 from sim7c.agents.state import DRAW_COST_BITS, AgentState
 from sim7c.agents.treachery import attempt_murder, consent, waste_cards
 from sim7c.agents.turns import answer_event, choose_action
-from sim7c.agents.valuation import take_inventory
-from sim7c.compiler.intrinsics import unlikely, zero_inherited, zero_row
+from sim7c.compiler.intrinsics import unlikely, zero, zero_inherited, zero_row
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import can_target
 from sim7c.kernel.choices import PASS, pick
@@ -32,7 +32,7 @@ def reset_agent(game: GameState, agent: AgentState, seed: int, number: int) -> N
         zero_row(agent.cache.draw_costs, 1 << DRAW_COST_BITS)
     agent.life_worth = 100 / max(10, 100 + game.strain)
     agent.misjudgment = 1.0
-    agent.inventory.satchel_changes = -1
+    zero(agent.inventory)
     take_inventory(game, agent)
     zero_row(agent.credited, game.tables.action_count)
     agent.horizon = _NO_HORIZON

@@ -1,11 +1,12 @@
 """The rare decisions, which the agent makes by scoring every legal choice and taking the best."""
 
+from sim7c.agents.belongings import durability_gain
 from sim7c.agents.clocks import option_tick_cost
 from sim7c.agents.draws import keyword_price
 from sim7c.agents.paths import distance
 from sim7c.agents.plan import HUGE_COST
 from sim7c.agents.state import AgentState
-from sim7c.agents.valuation import durability_gain, held_value, loss_of, pile_risk
+from sim7c.agents.valuation import held_value, loss_of, pile_risk
 from sim7c.compiler.jit import kernel
 from sim7c.kernel.choices import PASS, MoveKind, card_of, move_of, pick, seat_of, value_of
 from sim7c.kernel.conditions import holds

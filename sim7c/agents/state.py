@@ -5,7 +5,7 @@ from typing import Annotated
 from sim7c import limits
 from sim7c.agents.plan import COUNTED_DRAWS, COUNTED_NEEDS, Plan
 from sim7c.kernel.legal import ChoiceList
-from sim7c.kernel.state import Offer
+from sim7c.kernel.state import PARTY_ITEMS, Offer
 from sim7c.tables.layout import ACTION_SLOTS, SITE_SLOTS
 from sim7c.tables.records import I16, I32, I64, LINK, U8, Record
 
@@ -86,40 +86,50 @@ class Aid(Record):
 
 
 class ItemSummary(Record):
-    """A summary of the food and tools in one item, or in all of the party's items together."""
+    """A summary of the food and tools in one item, as they were when the item last changed."""
 
     raw: float  # The number of cards that the meals recover if they are eaten raw.
     cooked: float  # The number of cards that the meals recover if they are cooked.
     meals: I32
     added: I32  # The extra cards that each meal recovers because of the tools in the same item.
-    tool: I32  # The most valuable card of the item that is not a meal.
+    food_slots: I32  # The number of further meals that the item has room for.
+    tool: I16  # The most valuable card of the item that is not a meal.
+    smallest_meal: I16  # The food card that recovers the fewest cards when cooked, or 0.
+    durability: U8
 
 
-class InventoryTotals(ItemSummary):
-    """Totals over all of the party's items, which are reset to 0 whenever the inventory is recounted."""
+class PartyInventory(Record):
+    """A summary of the party's items and satchel. Its sets of items have one bit for each `items.item_index`."""
 
-    # The sum of `GameState.item_changes` and `GameState.satchel_changes` when the inventory was last counted.
-    changes: I64
+    # The totals of the fields of the same names in `items`.
+    raw: float
+    cooked: float
+    meals: I32
+    smallest_meal: I32
     # The number of further meals that the party could carry without dropping anything.
     food_slots: I32
-    usable_count: I32
-    # The food card that recovers the fewest cards when cooked, or 0.
-    smallest_meal: I32
-    has_lighter: bool
-
-
-class PartyInventory(InventoryTotals):
-    """A cached summary of the party's items and satchel."""
-
-    # The value of `GameState.satchel_changes` when the satchel's cards were last listed in `usable`.
+    # The part of `food_slots` that is in items which the party already has.
+    food_slots_in_items: I32
+    # The value of being able to light a fire to cook the food that the party carries.
+    lighter_value: float
+    # The values of the game's fields of the same names when the summary was last brought up to date.
+    item_changes: I64
     satchel_changes: I64
+    at_table: I64
+    held: I64  # The items of the characters in play.
+    with_room: I64  # The items that have room for another card.
+    with_food_slots: I64
+    with_meals: I64
+    with_usable: I64  # The items that contain a card of `usable`.
+    usable_count: I32
     # How many entries at the start of `usable` are cards of the satchel.
     satchel_usable: I32
-    # The total durability of the party's tools, grouped by the kind of action that they help most.
-    durability: Annotated[list[U8], ROLES]
+    has_lighter: bool
+    # The total durability of the party's items, grouped by the kind of action that their best tool helps most.
+    durability: Annotated[list[I16], ROLES]
     # The cards in items or the satchel that can light a fire or have a worthwhile optional action.
     usable: Annotated[list[I16], LIST_SLOTS]
-    items: Annotated[list[ItemSummary], limits.PLAYERS * limits.ITEMS]
+    items: Annotated[list[ItemSummary], PARTY_ITEMS]
 
 
 class DetourCandidate(Record):
@@ -206,6 +216,14 @@ class Memory(Record):
     movers: U8
     # The value gained by the choice that `inventory.best_place` last returned.
     place_gain: float
+    # The choice of where to put the card that the agent has chosen to craft, or 0.
+    craft_place: I64
+    # `craft_place` holds only while the game's counts of actions and of item changes add up to this number.
+    craft_place_due: I64
+    # The best card to discard after the current draw, as encoded by `draw_costs.pack_backup`.
+    backup: I64
+    # `backup` holds only while the game's counts of actions and of changes to lasting effects add up to this number.
+    backup_found: I64
     # The cost in cards of the time that a failure would lose before a deadline. It is 0 unless an action is under way.
     tick_stake: float
 
@@ -229,6 +247,9 @@ class AgentState(Memory):
     uncached_draw: DrawCost
     # Scratch space in which clocks.py adds up how far an action would advance each deadline counter.
     ticks: Annotated[list[float], limits.CLOCKS]
+    # Scratch space for held_actions.py: the cards in hand that can be crafted, and those with an optional action.
+    craftable: Annotated[list[I16], LIST_SLOTS]
+    playable: Annotated[list[I16], LIST_SLOTS]
     # For each curse, the index of the current goal in its route.
     progress: Annotated[list[I16], limits.CURSES]
     candidates: Annotated[list[DetourCandidate], LIST_SLOTS]

@@ -4,6 +4,7 @@ A pending event comes first. Otherwise the agent considers, in order: a meal, an
 action on its terrain, saving the game, reuniting the party, a detour, and a step toward the next goal.
 """
 
+from sim7c.agents.belongings import update_inventory, update_lighter_value
 from sim7c.agents.chance import repeatable_random
 from sim7c.agents.clocks import tick_cost
 from sim7c.agents.detours import best_action_here, choose_detour, should_save
@@ -16,7 +17,7 @@ from sim7c.agents.meals import choose_meal
 from sim7c.agents.paths import distance, first_edge, head_for
 from sim7c.agents.plan import HUGE_COST, Passage
 from sim7c.agents.state import AgentState
-from sim7c.agents.valuation import is_hungry, pile_risk, spending_cost, success_value, update_inventory
+from sim7c.agents.valuation import is_hungry, pile_risk, spending_cost, success_value
 from sim7c.compiler.intrinsics import lowest_bit
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import event_seats
@@ -132,6 +133,7 @@ def _find_stage(game: GameState, agent: AgentState, site: int) -> None:
         agent.stage = agent.goal_stage
     elif agent.plan.stages[stage].site == site:
         agent.stage = stage
+    update_lighter_value(agent)
     error = agent.plan.weights.error
     if error and not (agent.detour and agent.detour == agent.errand):
         agent.misjudgment = 1 + error * (

@@ -10,7 +10,7 @@ from sim7c.tables.records import Record, RecordType, slots
 R = TypeVar("R", bound=Record)
 
 MIX = (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
-LANES = 32  # the number of consecutive array entries that `matching` and `equal` compare in one call
+LANES = 32  # the number of consecutive array entries that `matching`, `equal` and `at_least` compare in one call
 _WORD = 2**64 - 1
 
 
@@ -40,6 +40,11 @@ def matching(row: list[int], first: int, bits: int) -> int:
 def equal(row: list[int], first: int, value: int) -> int:
     """Return a mask whose bit n, for n below `LANES`, is set if `row[first + n]` equals `value`."""
     return sum(1 << lane for lane, entry in enumerate(row[first : first + LANES]) if entry == value)
+
+
+def at_least(row: list[int], first: int, value: int) -> int:
+    """Return a mask whose bit n, for n below `LANES`, is set if `row[first + n]` is `value` or more."""
+    return sum(1 << lane for lane, entry in enumerate(row[first : first + LANES]) if entry >= value)
 
 
 def unlikely(condition: bool) -> bool:

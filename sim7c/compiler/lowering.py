@@ -271,6 +271,7 @@ def _install_lanes(access: _FieldAccess) -> None:
 
     _builtin(intrinsics.matching, on_row, compare(share_bits), 3)
     _builtin(intrinsics.equal, on_row, compare(lambda builder, *pair: builder.icmp_unsigned("==", *pair)), 3)
+    _builtin(intrinsics.at_least, on_row, compare(lambda builder, *pair: builder.icmp_signed(">=", *pair)), 3)
 
 
 def _install_memory(access: _FieldAccess) -> None:

@@ -11,8 +11,8 @@ from typing import Annotated
 
 from sim7c.agents.alternatives import Alternative, Alternatives, list_alternatives, reconsider
 from sim7c.agents.plan import OPENING_PASS
+from sim7c.agents.scoring import position_value
 from sim7c.agents.state import AgentState
-from sim7c.agents.valuation import position_value
 from sim7c.compiler.intrinsics import copy, mix, zero
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.engine.playout import play_out

@@ -33,7 +33,7 @@ def is_spent(game: GameState, action: int) -> bool:
     An action is used up while a permanent event that it placed is still on the board (rule T4), or if it may succeed
     only once and has already succeeded.
     """
-    return game.blocked[action] > 0 or (game.tables.actions[action].once and game.wins[action] > 0)
+    return (game.blocked[action] > 0) | (game.tables.actions[action].once & (game.wins[action] > 0))
 
 
 @kernel

@@ -251,6 +251,8 @@ def successes_with(game: GameState, seven_worth: int, sevens: int) -> int:
     """
     act = game.act
     faces = act.faces
+    if not act.draw:
+        return (act.aid.seven_worth + seven_worth) * (act.aid.sevens + sevens) + act.aid.successes
     single_halves = game.tables.rules.single_halves
     pairs = count_pairs(
         faces >> LEFTS & FACE_MASK, faces >> RIGHTS & FACE_MASK, faces >> BOTHS & FACE_MASK, single_halves

@@ -7,12 +7,11 @@ made before the draw, and late offers after the cards are seen. A cut is a reduc
 See rules A1-A3, B3, I1 in docs/rules.md.
 """
 
-from sim7c import limits
 from sim7c.compiler.intrinsics import LANES, count_bits, lowest_bit, matching, unlikely, zero
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.board import resources_at, seats_at
 from sim7c.kernel.cards import Removal, dispose
-from sim7c.kernel.items import set_durability
+from sim7c.kernel.items import item_index, set_durability
 from sim7c.kernel.lasting import EVERY_SEAT, NO_DIE
 from sim7c.kernel.log import LogEvent, log_event
 from sim7c.kernel.payments import FROM_ITEMS, can_pay, collect, owe
@@ -39,6 +38,17 @@ def _reduce(offer: Offer, cards: int) -> None:
 
 
 @inlined
+def _add_bonuses(total: Offer, part: Offer | ModifierRecord) -> None:
+    """Add the extra cost, successes and other bonuses of an offer or effect to `total`, apart from cost reductions."""
+    total.more += part.more
+    total.successes += part.successes
+    total.seven_worth += part.seven_worth
+    total.sevens += part.sevens
+    total.recovered += part.recovered
+    total.mastery = max(total.mastery, part.mastery)
+
+
+@inlined
 def _add_effect(offer: Offer, effect: ModifierRecord) -> None:
     """Add a lasting effect's cost changes, successes and other bonuses to the totals in `offer`."""
     cuts = offer.cuts
@@ -46,12 +56,7 @@ def _add_effect(offer: Offer, effect: ModifierRecord) -> None:
     if unlikely(effect.unusual):
         offer.cuts = combined_cuts(cuts, effect.cuts)
         offer.curse_rules |= effect.curse_rules
-    offer.more += effect.more
-    offer.successes += effect.successes
-    offer.seven_worth += effect.seven_worth
-    offer.sevens += effect.sevens
-    offer.recovered += effect.recovered
-    offer.mastery = max(offer.mastery, effect.mastery)
+    _add_bonuses(offer, effect)
 
 
 @inlined
@@ -75,12 +80,7 @@ def _add_offer(aid: Offer, offer: Offer, locked: bool) -> None:
     if locked:
         aid.cuts = combined_cuts(aid.cuts, offer.cuts)
     aid.cut += offer.cut
-    aid.more += offer.more
-    aid.successes += offer.successes
-    aid.seven_worth += offer.seven_worth
-    aid.sevens += offer.sevens
-    aid.recovered += offer.recovered
-    aid.mastery = max(aid.mastery, offer.mastery)
+    _add_bonuses(aid, offer)
     aid.curse_rules |= offer.curse_rules
 
 
@@ -109,7 +109,7 @@ def _new_offer(game: GameState, seat: int, card: int) -> Offer:
 @inlined
 def _die_bit(seat: int, die: int) -> int:
     """Return the bit that stands for one character's item in a bit mask of all the characters' items."""
-    return 1 << seat * limits.ITEMS + die
+    return 1 << item_index(seat, die)
 
 
 @inlined

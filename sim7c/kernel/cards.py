@@ -17,6 +17,8 @@ from sim7c.kernel.stock import leave_past, restock, send_to_past
 from sim7c.tables.codes import Kind
 from sim7c.tables.records import Codes
 
+_HELD_ZONES = 1 << Zone.HAND | 1 << Zone.ITEM | 1 << Zone.SATCHEL
+
 
 class Removal(Codes):
     """The ways for a card to leave play."""
@@ -121,6 +123,6 @@ def is_held(game: GameState, card: int, seats: int) -> bool:
 def held_numbered(game: GameState, number: int, seats: int) -> int:
     """Return a card with the given number that is in the satchel or held by one of `seats`, or 0 if none is."""
     for card in range(game.tables.numbers[number].first_card, game.tables.numbers[number].end_card):
-        if is_held(game, card, seats):
+        if _HELD_ZONES >> game.zone[card] & 1 and is_held(game, card, seats):
             return card
     return 0

@@ -5,7 +5,7 @@ start of N ticks plays as if all the deadlines of that clock came N ticks sooner
 """
 
 from sim7c import limits
-from sim7c.compiler.jit import kernel, rare
+from sim7c.compiler.jit import kernel
 from sim7c.kernel.state import GameState, Outcome
 
 
@@ -26,7 +26,7 @@ def lowest_count(game: GameState, counter: int) -> int:
     return game.counter_floor if counter == game.strained_counter else 0
 
 
-@rare
+@kernel
 def count_clock_values(game: GameState) -> None:
     """Add the current value of each deadline counter to the statistics, just before an action begins."""
     for index in range(game.tables.clock_count):

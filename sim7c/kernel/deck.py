@@ -80,9 +80,9 @@ def unreveal(game: GameState, card: int) -> None:
     """Take one card out of those revealed, keeping their order."""
     kept = 0
     for index in range(game.revealed_count):
-        if game.revealed[index] != card:
-            game.revealed[kept] = game.revealed[index]
-            kept += 1
+        other = game.revealed[index]
+        game.revealed[kept] = other
+        kept += other != card
     game.revealed_count = kept
 
 
@@ -145,7 +145,7 @@ def recover(game: GameState, count: int) -> None:
         restore(game, sample(game, game.pile, Zone.PILE))
 
 
-@rare
+@kernel
 def pay_strain(game: GameState) -> None:
     """Apply the difficulty handicap (strain): discard `game.strain` cards for every 100 cards drawn so far.
 

@@ -21,7 +21,7 @@ from sim7c.kernel.party import add_seat
 from sim7c.kernel.placing import set_position
 from sim7c.kernel.rng import Stream, dealt_index, stream_key
 from sim7c.kernel.saving import return_terrain, save
-from sim7c.kernel.state import MAX_STEPS_PER_ACTION, PILE_SLOTS, GameState, GameStep, Outcome
+from sim7c.kernel.state import MAX_STEPS_PER_ACTION, PARTY_ITEMS, PILE_SLOTS, GameState, GameStep, Outcome
 from sim7c.kernel.work import push, push_effects
 from sim7c.tables.codes import Verb
 
@@ -39,6 +39,7 @@ def reset_game(game: GameState) -> None:
     zero_inherited(game)
     game.deck.count = game.pile.count = 0
     zero_row(game.players, limits.PLAYERS)
+    zero_row(game.item_changed_at, PARTY_ITEMS)
     zero_row(game.entered, PILE_SLOTS)
     zero_row(game.has_entered, PILE_SLOTS)
     zero_row(game.counters, tables.counter_count)

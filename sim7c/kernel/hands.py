@@ -69,6 +69,7 @@ def add_to_hand(game: GameState, seat: int, card: int) -> None:
     player, printed_card = game.players[seat], game.tables.cards[card]
     game.slot[card] = player.count
     player.hand[player.count] = card
+    player.has_actions[player.count] = printed_card.first_action < printed_card.end_action
     player.count += 1
     _update_hand_counts(game, player, printed_card, 1)
     if printed_card.active_when_held:
@@ -87,6 +88,8 @@ def _remove_from_hand(game: GameState, seat: int, card: int) -> None:
     player.count -= 1
     last = player.hand[player.count]
     player.hand[game.slot[card]] = last
+    player.has_actions[game.slot[card]] = player.has_actions[player.count]
+    player.has_actions[player.count] = 0
     game.slot[last] = game.slot[card]
     _update_hand_counts(game, player, printed_card, -1)
     if printed_card.active_when_held:

@@ -6,6 +6,7 @@ item among one character's items.
 See rules I2, I3, I5 in docs/rules.md.
 """
 
+from sim7c import limits
 from sim7c.compiler.intrinsics import copy, count_bits, lowest_bit
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.hands import limits_now
@@ -15,6 +16,25 @@ from sim7c.kernel.state import ITEM_SLOTS, GameState, ItemState, PlayerState, Zo
 from sim7c.tables.layout import CardRecord
 
 HIGHEST_DURABILITY = 6
+
+
+@inlined
+def item_index(seat: int, die: int) -> int:
+    """Return the number of one character's item slot among the slots of the whole party."""
+    return seat * limits.ITEMS + die
+
+
+@inlined
+def item_at(game: GameState, index: int) -> ItemState:
+    """Return the item in the slot that `item_index` gives this number."""
+    return game.players[index // limits.ITEMS].items[index % limits.ITEMS]
+
+
+@inlined
+def _count_change(game: GameState, seat: int, die: int) -> None:
+    """Record that a card has entered or left an item, so that agents can tell which of their summaries are stale."""
+    game.item_changed_at[item_index(seat, die)] = game.item_changes
+    game.item_changes += 1
 
 
 @kernel
@@ -54,6 +74,7 @@ def added_durability(item: ItemState, top: CardRecord, joining: CardRecord) -> i
 def set_durability(game: GameState, seat: int, die: int, durability: int) -> None:
     """Set and log the durability of one of a character's items."""
     game.players[seat].items[die].durability = durability
+    game.item_changed_at[item_index(seat, die)] = game.item_changes
     log_event(game, LogEvent.DURABILITY, seat, die, durability, 0)
 
 
@@ -67,7 +88,7 @@ def _enter_item(game: GameState, seat: int, die: int, card: int) -> None:
         game.over_limit |= (printed_card.skill_hand != 0) << seat
         activate_effects(game, card, 1 << seat, 0, die)
     game.slot[card] = die
-    game.item_changes += 1
+    _count_change(game, seat, die)
     set_zone_and_holder(game, card, Zone.ITEM, seat, die)
 
 
@@ -111,7 +132,7 @@ def leave_item(game: GameState, card: int) -> None:
         index -= 1
         item.cards[index], carried = carried, item.cards[index]
     game.players[seat].dice &= ~((item.count == 0) << die)
-    game.item_changes += 1
+    _count_change(game, seat, die)
     _exit_item(game, seat, item, card)
 
 
@@ -148,4 +169,3 @@ def swap_items(game: GameState, seat: int, die: int, receiver: int, their_die: i
     copy(game.players[receiver].items[their_die], game.spare_item)
     _activate_item(game, seat, die)
     _activate_item(game, receiver, their_die)
-    game.item_changes += 1

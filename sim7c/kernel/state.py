@@ -16,6 +16,7 @@ RULES_VERSION = 6
 PILE_SLOTS = 1 + limits.ACTION_CARDS
 HAND_SLOTS = 96
 ITEM_SLOTS = 16
+PARTY_ITEMS = limits.PLAYERS * limits.ITEMS
 OFFER_SLOTS = 62
 WORK_SLOTS = 256
 PENDING_SLOTS = 64
@@ -137,6 +138,7 @@ class PlayerState(Record):
     states: U8  # the number of State cards in the hand
     count: U8
     hand: Annotated[list[I16], HAND_SLOTS]  # the cards in the hand, including the Character card
+    has_actions: Annotated[list[U8], HAND_SLOTS]  # for each entry of `hand`, 1 if its card has an action; 0 beyond them
     items: Annotated[list[ItemState], limits.ITEMS]
 
 
@@ -195,12 +197,8 @@ class Attempt(Record):
 
     faces: I64  # the symbols on the drawn cards, as counts packed into one integer (see `layout.FACE_BITS`)
     offered: I64  # a bit mask of the optional bonuses in `GameState.offers` that can still be used
-    # A bit mask of the items whose durability fell to 0 in this action. An item's bit number is its player's index
-    # times `limits.ITEMS`, plus its own index.
-    worn: I64
-    # A bit mask of the items used in this action. An item's bit number is its player's index times `limits.ITEMS`, plus
-    # its own index.
-    used: I64
+    worn: I64  # a bit mask, by `items.item_index`, of the items whose durability fell to 0 in this action
+    used: I64  # a bit mask, by `items.item_index`, of the items used in this action
     redraw: I16  # the number of extra cards that an effect has just granted, or DRAW_AGAIN to redo the draw
     aid: Offer  # the total of all the bonuses applied to the action so far
     need: I32
@@ -411,6 +409,8 @@ class GameState(GameScalars):
     entered: Annotated[list[U8], PILE_SLOTS]
     has_entered: Annotated[list[bool], PILE_SLOTS]
     players: Annotated[list[PlayerState], limits.PLAYERS]
+    # For each item, by `items.item_index`, the value of `item_changes` before its cards or durability last changed.
+    item_changed_at: Annotated[list[I32], PARTY_ITEMS]
     offers: Annotated[list[Offer], OFFER_SLOTS]
     pending: Annotated[list[PendingCard], PENDING_SLOTS]
     shown: Annotated[list[I16], limits.SHOWN]

@@ -4,7 +4,7 @@ import threading
 from array import array
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate, pairwise
 from typing import Any, cast
 
@@ -102,7 +102,7 @@ class Planner:
         self._routes = [rough.supply.goals(route) for route in built.routes]
         draws = built.derived((DrawSavings, repr(given)), lambda: DrawSavings(rough.reader, rough.odds, agent))
         self._forecaster, self._lock = Forecaster(rough, Savings(draws, rough)), threading.Lock()
-        self._demands = cache(lambda values: Demand(values, self.roads))
+        self._demands = cache(partial(Demand, roads=self.roads))
         demand, self._direct = self._forecast(rough, self.itinerary([()] * built.tables.goal_count).steps, [])
         usual, rows = self._direct[:, IN_HAND].mean(axis=0).tolist(), self._forecaster.rows
         self.values = rough.with_lasting(lambda card: usual[rows.get(card, 0)])
@@ -133,9 +133,9 @@ class Planner:
             for index, step in enumerate(itinerary.steps[:-1]):
                 goal = goals[self.tasks[step.task].goal]
                 goal.first_stage, goal.end_stage = goal.first_stage if goal.end_stage else index, index + 1
-        forecasts, starts = packed(forecast, len(stages))
-        for stage, start, later in zip(stages, starts, [*starts[1:], starts[-1]], strict=True):
-            stage.forecasts, stage.later_forecasts = start, later
+        forecasts, rows = packed(forecast, len(stages))
+        for stage, row, later in zip(stages, rows, [*rows[1:], rows[-1]], strict=True):
+            stage.forecasts, stage.later_forecasts = row, later
         return replace(
             self._pathless,
             goals=goals,
@@ -144,6 +144,7 @@ class Planner:
             stage_count=len(stages),
             detours=list(detours),
             detour_count=len(detours),
+            forecast_rows=rows[-1] + 1,
             forecasts=cast(list[int], array("h", forecasts.tobytes())),  # A list would need 20 times the memory.
         )
 
@@ -216,6 +217,7 @@ class Planner:
             suppliers=supply.suppliers,
             stage_count=0,
             detour_count=0,
+            forecast_rows=0,
             stages=[],
             detours=[],
             forecasts=[],

@@ -111,14 +111,13 @@ class Forecaster:
 
 
 def packed(forecast: Floats, steps: int) -> tuple[NDArray[np.int16], list[int]]:
-    """Return the first `steps` steps of a forecast as a flat array for the plan, and where each step starts.
+    """Return the first `steps` steps of a forecast as a flat array for the plan, and the row of each step.
 
     If the array would be too large for the plan, consecutive steps share one set of values.
     """
-    width = forecast[0].size
-    stride = -(-steps // (FORECAST_SLOTS // width))
+    stride = -(-steps // (FORECAST_SLOTS // forecast[0].size))
     whole = (forecast[:steps:stride] * FORECAST_UNITS).round().clip(-32000, 32000).astype(np.int16)
-    return whole.transpose(0, 2, 1).ravel(), [step // stride * width for step in range(steps)]
+    return whole.T.ravel(), [step // stride for step in range(steps)]
 
 
 def _batches(rates: Iterable[tuple[Occasion, float]]) -> list[list[tuple[Occasion, float]]]:
