@@ -151,10 +151,19 @@ def _best_candidate(game: GameState, agent: AgentState, site: int) -> int:
                 cost += trip_cost(game, agent, candidate.action, site, float(candidate.steps), moves) / known.repeats
             gain = action_gain(game, agent, candidate.action, candidate.site, game.present, False, cost + best) - cost
         if gain > best:
-            chosen, best = candidate.site, gain
+            chosen, best, agent.errand_action = candidate.site, gain, candidate.action
         elif not known.feeds and not chosen:
             _set_candidate(game, agent, candidate.site, 0, 0)
     return chosen
+
+
+@rare
+def errand_still_pays(game: GameState, agent: AgentState, site: int) -> bool:
+    """Return whether the reward of the current detour is still worth the one move that would now reach it."""
+    action = agent.errand_action
+    cost = agent.plan.sites[site].move_cost + trip_cost(game, agent, action, site, 0.0, 1.0)
+    least = cost / agent.plan.actions[action].repeats
+    return action_gain(game, agent, action, agent.errand, game.present, False, least) > 0
 
 
 @rare

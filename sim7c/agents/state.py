@@ -189,6 +189,8 @@ class Memory(Record):
     detour: I16
     # The target of the last detour that the party chose during play for a reward, and not as a planned side trip.
     errand: I16
+    # The optional action that the party means to take at `errand`.
+    errand_action: I16
     # The site where the party last found nothing more worth doing, or 0.
     leaving: I16
     # The Skill card to discard to make room for the card that was just kept.

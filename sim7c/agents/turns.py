@@ -7,14 +7,14 @@ action on its terrain, saving the game, reuniting the party, a detour, and a ste
 from sim7c.agents.belongings import update_inventory, update_lighter_value
 from sim7c.agents.chance import repeatable_random
 from sim7c.agents.clocks import tick_cost
-from sim7c.agents.detours import best_action_here, choose_detour, should_save
+from sim7c.agents.detours import best_action_here, choose_detour, errand_still_pays, should_save
 from sim7c.agents.draw_costs import stake_of
 from sim7c.agents.first_time import is_dead_end, next_unseen, notices, remembers
 from sim7c.agents.goals import first_step, next_goal, pass_over_goal, pursue, standing_place
 from sim7c.agents.held_actions import choose_held_action
 from sim7c.agents.helpers import best_actor, estimate
 from sim7c.agents.meals import choose_meal
-from sim7c.agents.paths import distance, first_edge, head_for
+from sim7c.agents.paths import distance, first_edge, head_for, is_joined
 from sim7c.agents.plan import HUGE_COST, Passage
 from sim7c.agents.state import AgentState
 from sim7c.agents.valuation import is_hungry, pile_risk, spending_cost, success_value
@@ -199,6 +199,15 @@ def _explore_for_goal(game: GameState, agent: AgentState, site: int) -> int:
 
 
 @inlined
+def _is_pointless_detour(game: GameState, agent: AgentState, site: int) -> bool:
+    """Return whether the party should give up its detour, now that it has explored the way there."""
+    if agent.plan.weights.first_time and is_dead_end(game, agent, agent.detour):
+        return True
+    is_one_move_away = agent.detour == agent.errand != site and is_joined(game, site, agent.errand)
+    return is_one_move_away and not errand_still_pays(game, agent, site)
+
+
+@inlined
 def _act_here(game: GameState, agent: AgentState, site: int, seats: int) -> int:
     """Return a worthwhile action that does not leave the party's terrain, or PASS.
 
@@ -233,7 +242,7 @@ def choose_action(game: GameState, agent: AgentState) -> int:
         choice = _regroup(game, agent, agent.goal)
     if choice:
         return choice
-    if agent.plan.weights.first_time and agent.detour and is_dead_end(game, agent, agent.detour):
+    if agent.detour and _is_pointless_detour(game, agent, site):
         agent.detour = 0
     if not agent.detour or agent.detour == site or agent.detour == agent.plan.stages[agent.next_stop].site:
         agent.detour = choose_detour(game, agent, site)
