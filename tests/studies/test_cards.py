@@ -71,7 +71,9 @@ actions.eat = { success = ["recover 5", "count fed"] }
 
 def test_a_planted_overpowered_card_and_a_useless_one_are_found(tmp_path):
     path = tmp_path / "planted.toml"
-    path.write_text(f'format = 1\ninclude = ["voracious-goddess"]\nrules.strain = 70\n{PLANTED}')
+    # With the whole route given, the planted cards need no new search for a way.
+    route = f"curses.voracious-goddess.route = {played_cell(load('voracious-goddess')).way.entries}"
+    path.write_text(f'format = 1\ninclude = ["voracious-goddess"]\nrules.strain = 70\n{route}\n{PLANTED}')
     result = sim7c("cards", path, "--only", "wings,paperweight,ash-staff", "--games", 400, "--json").json
     rows = {row["card"]: row for row in result["cards"]}
     assert {name: row["flag"] for name, row in rows.items()} == {

@@ -36,7 +36,8 @@ class Page(HTMLParser):
         self.parts.append(data)
 
 
-CHANGES = ["rules.items+=1", "rules.strain=40"]  # under strain, some games need a revival
+# Under strain, some games need a revival. Unlike any other edit, a strain needs no new search for the way.
+CHANGES = ["rules.strain=30", "rules.strain+=10"]
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +85,7 @@ def test_first_timers_stand_beside_the_veterans_that_were_asked_for(goddess):
     assert list(both["first_time_win_rate"]) == list(first["win_rate"]) != list(both["veteran_win_rate"])
     assert list(both["veteran_win_rate"]) == list(result.summary["win_rate"])
     mean = first.loc[first["mode"] == "normal", "win_rate"].mean()
-    assert f"First-timers win {mean:.0%} of their games" in page.text
+    assert f"First-timers win {percent(mean, 0)} of their games" in page.text
     for cell in first.itertuples():
         assert f"{cell.win_rate:.1%} {cell.low * 100:.1f}–{cell.high:.1%}" in page.text
 
@@ -101,8 +102,7 @@ def test_the_verdict_is_what_plain_runs_give(goddess):
     assert run("voracious-goddess", **options).summary["win_rate"][0] == pytest.approx(0.5, abs=0.15)
 
 
-def test_every_preset_of_the_study_gives_the_figures_of_run_and_plays_each_game_once(tmp_path, monkeypatch):
-    monkeypatch.setattr("sim7c.report.page.rendered", lambda figure, kind: b"")
+def test_every_preset_of_the_study_gives_the_figures_of_run_and_plays_each_game_once(tmp_path, without_figures):
     options = {"players": 1, "mode": "normal", "seed": 5}
     with counting_games() as played:
         report = write_report(LEDGE, out=tmp_path / "r.html", games=600, **options).to_dict()
@@ -143,8 +143,7 @@ def test_the_terminal_shows_the_cells_both_kinds_of_party_and_the_findings(godde
         ("random,planner", []),
     ],
 )
-def test_each_agent_is_paired_with_its_other_knowledge_once(tmp_path, monkeypatch, agents, pairs):
-    monkeypatch.setattr("sim7c.report.page.rendered", lambda figure, kind: b"")
+def test_each_agent_is_paired_with_its_other_knowledge_once(tmp_path, without_figures, agents, pairs):
     options = ["--players=1", "--mode=normal", "--games=4", "--agent", agents, "--out", tmp_path / "r.html"]
     printed = sim7c("report", LEDGE, *options, "--json").json
     assert [cell["agent"] for cell in printed["cells"]] == agents.split(",")
@@ -171,8 +170,7 @@ def test_curses_are_ranked_hardest_first(tmp_path):
     assert "ledge.toml is the easiest" in text
 
 
-def test_two_curses_with_the_same_title_are_both_ranked(tmp_path, monkeypatch):
-    monkeypatch.setattr("sim7c.report.page.rendered", lambda figure, kind: b"")
+def test_two_curses_with_the_same_title_are_both_ranked(tmp_path, without_figures):
     sure = "[curses.sure]\nname = 'Twin'\nstart = '010'\nsetup = ['lift sure']"
     both = ledge_with(tmp_path, f"curses.ledge.name = 'Twin'\n{sure}")
     curses = [load(both, curses=curse) for curse in ("ledge", "sure")]
@@ -181,7 +179,7 @@ def test_two_curses_with_the_same_title_are_both_ranked(tmp_path, monkeypatch):
     assert "ledge is the hardest" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
 
-def test_no_difference_is_claimed_without_evidence(tmp_path):
+def test_no_difference_is_claimed_without_evidence(tmp_path, without_figures):
     twin = ledge_with(tmp_path, "[modes.same]")
     write_report(twin, players=1, mode="normal,same,prodigy", games=300, out=tmp_path / "r.html")
     text = Page(tmp_path / "r.html").text

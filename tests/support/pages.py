@@ -25,7 +25,7 @@ def follow(page, folder):
     Pages get no figures, which take most of their time and are tested in test_report.py. No workbench is started.
     """
     results = {}
-    with chdir(folder), mock.patch("sim7c.report.page.rendered", return_value=b""):
+    with chdir(folder), mock.patch("sim7c.report.page._image", return_value=""):
         for name, program, text, line in _EXAMPLE.findall((ROOT / page).read_text(encoding="utf-8")):
             if name:
                 (folder / name).write_text(text, encoding="utf-8")
