@@ -13,6 +13,7 @@ from typing import Any
 
 from sim7c import limits, notes
 from sim7c.content import paths
+from sim7c.content.entries import WHOLE_ENTRY_CHANGES
 from sim7c.content.language.fields import Id, StrictModel
 from sim7c.content.language.schema import Card, Content, Directions
 from sim7c.content.language.validation import validated
@@ -62,6 +63,8 @@ def apply(tree: dict[str, Any], change: str) -> list[Keys]:
         value = _read_value(text)
         if (found, operator) == ([("cards",)], "+="):
             return _enter_cards(tree, value)
+        if change_entries := WHOLE_ENTRY_CHANGES.get((found[0], operator)):
+            return change_entries(tree, value)
         if operator != "=" or type(value) is int:
             # When a number is assigned to several effects, skip the effects that have no number.
             numeric = [keys for keys in found if not paths.is_phrase(keys) or paths.number_at(tree, keys) is not None]

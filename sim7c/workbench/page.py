@@ -53,6 +53,7 @@ def register(tabs: Tabs, access: Access) -> None:
     @ui.page("/")
     async def index(client: Client, request: Request, view: str = "") -> None:
         ui.add_head_html(f'<link rel="stylesheet" href="{access.path_prefix}/assets/workbench.css">')
+        ui.add_head_html(f'<link rel="stylesheet" href="{access.path_prefix}/assets/editor.css">')
         ui.add_head_html(access.sign_in_script(request))
         await client.connected(_SECONDS_TO_CONNECT)
         tab = str(client.tab_id)

@@ -74,6 +74,10 @@ class Questions:
         games = min(max(self.party.games // 4, _MIN_GAMES_FOR_MARGIN), _MAX_GAMES_FOR_MARGIN)
         return self._spec("Margin", "margin", self._options(edits, games=games))
 
+    def costs(self, edits: DraftEdits) -> JobSpec:
+        """Return a job specification that estimates how the win rate would change if each cost were 1 higher."""
+        return self._spec("Estimated effects of costs", "costs", self._options(edits, games=None))
+
     def causes(self, edits: DraftEdits) -> JobSpec:
         """Return a job specification that finds the main reasons why parties lose, with the margin and the ways."""
         return self._spec("Margin and causes", "explain", self._options(edits))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from sim7c.words import joined
+from sim7c.workbench.design.drafting import enters_an_entry
 from sim7c.workbench.state import Draft, DraftEdit, DraftEdits
 
 
@@ -40,6 +41,6 @@ def rebase(draft: Draft, in_files: Mapping[str, str], *, files_win: bool) -> str
 
 
 def _of_file_values(edits: DraftEdits) -> list[DraftEdit]:
-    """Return the edits to values that come from the files, which leaves out entered cards and the edits to those."""
-    entered = tuple(f"{edit.path}." for edit in edits if edit.enters_a_card)
+    """Return the edits to values that come from the files, which leaves out entered cards and areas and their edits."""
+    entered = tuple(f"{edit.path}." for edit in edits if enters_an_entry(edit))
     return [edit for edit in edits if not f"{edit.path}.".startswith(entered)]

@@ -1,23 +1,24 @@
 """Converts a scenario's values into rows for the editing grid, and text typed into a grid cell into an edit."""
 
-import itertools
-import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import sim7c
 from sim7c.words import value_text
 from sim7c.workbench.curves import Row
+from sim7c.workbench.design.drafting import texts_of, toml_text
+from sim7c.workbench.design.model import CurseDesign
+from sim7c.workbench.design.rules import describe_rule
 from sim7c.workbench.state import DraftEdit, DraftEdits, overrides_of
 
 if TYPE_CHECKING:
     from sim7c.workbench.workspace import LoadedScenario
 
 _PHRASE_LISTS = ("success", "failure", "effects", "on_reveal")
+_NEVER_ADDED = ("character", "mode", "rule")
 _ORIGIN_NOTES = {
-    "invented": "Invented: our stand-in for a card whose text is not public.",
+    "invented": "Invented by us, because the real card's text is not public.",
     "assumed": "Assumed: no public source settles it.",
     "real": "Real, or your own.",
 }
@@ -38,10 +39,13 @@ class GridSheets:
     def of(cls, opened: "LoadedScenario", edits: DraftEdits) -> "GridSheets":
         """Build the sheets for a scenario with the given edits applied, or without them if they no longer fit it."""
         try:
-            values = sim7c.catalogue(opened.scenario, topics="values", overrides=overrides_of(edits)).rows["values"]
+            listed = sim7c.catalogue(opened.scenario, topics="values,map", overrides=overrides_of(edits)).rows
         except sim7c.InputError:  # The view's other jobs fail too, and show the error.
-            values, edits = sim7c.catalogue(opened.scenario, topics="values").rows["values"], ()
-        sites = {card: site_term(row["site"]) for row in opened.lists["map"] for card in row["cards"]}
+            listed, edits = sim7c.catalogue(opened.scenario, topics="values,map").rows, ()
+        # Cards and areas that are not saved yet come first, with those of the user's files.
+        saved = {*opened.scenario.content.cards, *opened.scenario.content.areas}
+        values = sorted(listed["values"], key=lambda row: row["id"] in saved or row["kind"] in _NEVER_ADDED)
+        sites = {card: site_term(row["site"]) for row in listed["map"] for card in row["cards"]}
         edited = {edit.path: edit for edit in edits}
         rows: dict[str, dict[str, Row]] = {"actions": {}, "cards": {}, "rules": {}}
         for value in values:
@@ -52,6 +56,9 @@ class GridSheets:
                 names = {name: value[name] for name in ("name", "kind", "number", "action")}
                 terms = f"{value['id']} {value['kind']} {value['number']} {sites.get(value['id'], '')}"
                 sheet[entry] = {"entry": entry, **names, "terms": terms, "marks": {}, "notes": {}}
+                sheet[entry]["card"] = value["id"] if entry.startswith("cards.") else ""
+                if is_rule:
+                    sheet[entry] |= describe_rule(value["id"])._asdict()
             row, edit = sheet[entry], edited.get(value["path"])
             row[key] = value["value"] if key == "locked" else cell_text(value)
             row["marks"][key] = f"{value['basis']} edited" if edit else value["basis"]
@@ -63,7 +70,8 @@ class GridSheets:
 
 def texts_in_files(scenario: sim7c.Scenario) -> dict[str, str]:
     """Return the text that an edit records as `before` for each editable value, under the value's dotted path."""
-    return {row["path"]: cell_text(row) or "none" for row in sim7c.catalogue(scenario, topics="values").rows["values"]}
+    values = sim7c.catalogue(scenario, topics="values").rows["values"]
+    return texts_of(CurseDesign.of(scenario)) | {row["path"]: cell_text(row) or "none" for row in values}
 
 
 def site_term(site: str) -> str:
@@ -98,34 +106,23 @@ def edit_from_cell(value: Row, typed: object) -> DraftEdit:
         raise sim7c.InputError("it needs a value")
     written, after = (text, text) if new is None else (toml_text(new), cell_text(value | {"value": new}))
     label = " ".join(filter(None, [value["name"] + ":", value["action"], key.replace("_", " ")]))
-    label = value["name"] if value["kind"] == "rule" else label
+    label = describe_rule(value["id"]).name if value["kind"] == "rule" else label
     before = cell_text(value) or "none"
     return DraftEdit(
         path=value["path"], override=f"{value['path']}={written}", label=label, before=before, after=after or "none"
     )
 
 
+def cost_edit(scenario: sim7c.Scenario, path: str, step: int) -> DraftEdit:
+    """Return the edit that changes the cost at a dotted path by `step` cards for every player count, down to 0."""
+    section, name, *inner = (key.strip('"') for key in re.findall(r'"[^"]*"|[^.]+', path))
+    old = list(scenario.amounts(path).values())
+    new = [max(cards + step, 0) for cards in old]
+    label = f"{getattr(scenario.content, section)[name].name or name}: {inner[-2]} cost"
+    override = f"{path}={new if len(new) > 1 else new[0]}"
+    return DraftEdit(path=path, override=override, label=label, before=value_text(old), after=value_text(new))
+
+
 def split_list(text: str, separator: str) -> list[str]:
     """Split typed text at a separator, trimming the items and dropping empty ones."""
     return [part.strip() for part in text.split(separator) if part.strip()]
-
-
-def numbered_names(stem: str) -> Iterator[str]:
-    """Yield `stem`, `stem-2`, `stem-3` and so on without end, as candidates for a name that is not yet in use."""
-    yield stem
-    for number in itertools.count(2):
-        yield f"{stem}-{number}"
-
-
-def toml_text(value: object) -> str:
-    """Format a value as a single line of TOML."""
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{toml_key(key)} = {toml_text(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        return "[" + ", ".join(map(toml_text, value)) + "]"
-    return json.dumps(value, ensure_ascii=False)
-
-
-def toml_key(key: str) -> str:
-    """Return a key for use in TOML or in a dotted path, in quotes if it contains special characters."""
-    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else toml_text(key)

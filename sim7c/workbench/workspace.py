@@ -7,18 +7,23 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from cachetools import LRUCache
 from nicegui import run
 
 import sim7c
 from sim7c.workbench.curves import Row
+from sim7c.workbench.design.edited import LIST_TOPICS, EditedScenario, Outcome, write_new_curse
+from sim7c.workbench.design.model import CurseDesign, Point, free_id, numbered_names
 from sim7c.workbench.folders import UPLOAD_ENDINGS, Folders
 from sim7c.workbench.held_way import HeldWay
 from sim7c.workbench.jobs import Job, JobQueues
 from sim7c.workbench.rebasing import rebase
-from sim7c.workbench.state import Draft, DraftEdit, TabState, overrides_of, with_edits
-from sim7c.workbench.values import texts_in_files
+from sim7c.workbench.state import Draft, DraftEdit, DraftEdits, TabState, with_edits
+from sim7c.workbench.values import cost_edit, texts_in_files
 
 FileStamps = dict[Path, tuple[int, int] | None]
+
+_MAX_CACHED_VERSIONS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +60,8 @@ class TabWorkspace:
         self.awaited_report: Job | None = None  # The page downloads this job's report, whichever view it then shows.
         # What the user has entered in the forms of the open scenario, by field name, while other views are shown.
         self.form_values: dict[str, object] = {}
+        self.map_places: dict[str, Point] = {}  # The square on which the map editor last showed each card number.
+        self._versions: LRUCache[tuple[LoadedScenario, DraftEdits], EditedScenario] = LRUCache(_MAX_CACHED_VERSIONS)
         self._loop, self._lock = asyncio.get_running_loop(), asyncio.Lock()
         self._stamps: FileStamps = {}
 
@@ -62,6 +69,18 @@ class TabWorkspace:
     def draft(self) -> Draft:
         """The unsaved edits to the scenario that is open, with their history."""
         return self.state.drafts.setdefault(self.state.source, Draft())
+
+    @property
+    def edited(self) -> EditedScenario:
+        """The open scenario with the unsaved edits, or without them if they no longer fit its files."""
+        assert self.opened
+        key = self.opened, self.draft.edits
+        if key not in self._versions:
+            try:
+                self._versions[key] = EditedScenario.of(self.opened.check, self.draft.edits).checked()
+            except sim7c.InputError:  # The views' jobs fail too, and show the error.
+                self._versions[key] = EditedScenario.of(self.opened.check, ())
+        return self._versions[key]
 
     @property
     def uploads(self) -> Path:
@@ -102,7 +121,7 @@ class TabWorkspace:
         async with self._lock:
             if source != self.state.source:
                 self.jobs.cancel_all()
-                self.held_way, self.form_values = HeldWay(self.jobs), {}
+                self.held_way, self.form_values, self.map_places = HeldWay(self.jobs), {}, {}
                 self.state.source, self.state.game, self.state.step = source, 0, 0
                 self.opened, self.file_error, self.warning, self.reloads = None, "", "", 0
             self.loading = True
@@ -132,11 +151,56 @@ class TabWorkspace:
     async def edit(self, edits: Iterable[DraftEdit]) -> None:
         """Apply edits as one undoable step. If they make the scenario invalid, raise InputError and apply none."""
         async with self._lock:
-            assert self.opened
-            edits = list(edits)
-            await run.io_bound(self.opened.scenario.changed, overrides_of(with_edits(self.draft.edits, edits)))
-            self.draft.commit(with_edits(self.draft.edits, edits))
-            self.changed()
+            await self._commit(with_edits(self.draft.edits, edits))
+
+    async def step_cost(self, path: str, step: int) -> None:
+        """Raise or lower the cost at a dotted path, as one undoable step. Raises InputError if it passes the limit."""
+        async with self._lock:
+            await self._commit(with_edits(self.draft.edits, [cost_edit(self.edited.scenario, path, step)]))
+
+    async def discard(self, path: str) -> None:
+        """Take back the edits at or below a path, as one undoable step. Raises InputError if others need them."""
+        async with self._lock:
+            kept = tuple(edit for edit in self.draft.edits if not f"{edit.path}.".startswith(f"{path}."))
+            if self.edited.edits == self.draft.edits:
+                await self._commit(kept)
+            else:  # Some edits no longer fit the files, and the user must be able to remove them one by one.
+                self.draft.commit(kept)
+                self.changed()
+
+    async def redesign(self, change: Callable[[CurseDesign], Outcome]) -> Outcome:
+        """Alter the cards, areas or curse with a function, as one undoable step, and return what it returns.
+
+        If the function or the scenario's own checks raise InputError, nothing is changed.
+        """
+        async with self._lock:
+            if self.edited.edits != self.draft.edits:
+                raise sim7c.InputError("Some of your changes no longer fit your files. Undo or remove those first.")
+            edited, places, outcome = await run.io_bound(self.edited.redesigned, change, dict(self.map_places))
+            await run.io_bound(edited.checked)
+            self.map_places |= places
+            self._adopt(edited)
+            return outcome
+
+    async def begin_curse(self, name: str) -> None:
+        """Write a workbook for a new curse that has one terrain, and open it. Raises InputError if that fails."""
+        if not (name := name.strip()):
+            raise sim7c.InputError("Give your curse a name.")
+        file = next(f"{stem}.xlsx" for stem in numbered_names(free_id(name, ())) if not os.path.lexists(f"{stem}.xlsx"))
+        written = await run.io_bound(write_new_curse, name, self.folders.new_path(file))
+        self.state.drafts.pop(str(written.path), None)  # These would be the edits of a file that has been deleted.
+        await self.open(str(written.path))
+
+    async def _commit(self, edits: DraftEdits) -> None:
+        assert self.opened
+        in_files = self.opened.check
+        self._adopt(await run.io_bound(lambda: EditedScenario.of(in_files, edits).checked()))
+
+    def _adopt(self, edited: EditedScenario) -> None:
+        assert self.opened
+        self._versions[self.opened, edited.edits] = edited
+        self.draft.commit(edited.edits)
+        self.changed()
 
     def _notify_from_thread(self) -> None:
         with suppress(RuntimeError):  # The event loop raises this error if the server has already stopped.
@@ -146,7 +210,7 @@ class TabWorkspace:
         scenario = self.load(source)
         if not scenario.curses:
             raise sim7c.InputError(f"{source}: there is no curse to play in it")
-        lists = sim7c.catalogue(scenario, topics="modes,goals,map,cards,actions").rows
+        lists = sim7c.catalogue(scenario, topics=LIST_TOPICS).rows
         return LoadedScenario(source, scenario, sim7c.check(scenario), lists)
 
     def _current_stamps(self) -> FileStamps:

@@ -6,9 +6,13 @@ from typing import Any
 from nicegui import events, ui
 from typing_extensions import override
 
+import sim7c
+from sim7c.workbench.design import map_edits
+from sim7c.workbench.design.card_fields import cause_of
+from sim7c.workbench.design.drafting import dotted
 from sim7c.workbench.views.base import Component, ViewContext
 from sim7c.workbench.views.saving import SaveDialog
-from sim7c.workbench.widgets import Fragment, box, button, dialog, panel, text, text_field
+from sim7c.workbench.widgets import Fragment, box, button, dialog, icon_button, panel, text, text_field
 
 _MAX_VERSIONS = 12
 _NAME_LENGTH = 60
@@ -19,22 +23,24 @@ _NO_BROWSER_UNDO = "key => (key.ctrlKey || key.metaKey) && /^[zy]$/i.test(key.ke
 class ChangesPanel(Component):
     """Lists the edits and the named versions, with buttons to save, remove and restore them.
 
-    Before each `refresh`, set `differences` to map each version's name to its comparison with the baseline. The Undo
-    and Redo buttons are added to `toolbar`.
+    Before each `refresh`, set `differences` to map each version's name to its comparison with the baseline. The Undo,
+    Redo and Save buttons are added to `toolbar`.
     """
 
     def __init__(self, context: ViewContext, toolbar: ui.element) -> None:
         super().__init__(context)
         self.differences: dict[str, dict[str, Any]] = {}
         with toolbar:
-            self._undo = self._button("Undo", lambda: self.workspace.draft.undo(), "undo")
-            self._redo = self._button("Redo", lambda: self.workspace.draft.redo(), "redo")
-        with panel("Changes"):
-            with box("row"):
-                self._pin = self._button("Pin as baseline", self._pin_edits, "push_pin")
-                self._save = button("Save", lambda: SaveDialog(self.workspace), icon="save", main=True)
+            self._undo = icon_button("Undo", "undo", self._then_save(lambda: self.workspace.draft.undo()))
+            self._redo = icon_button("Redo", "redo", self._then_save(lambda: self.workspace.draft.redo()))
+            self._save = button("Save", lambda: SaveDialog(self.workspace), icon="save", main=True)
+        with panel("Changes", "They stay in this tab until you save them to a file."):
             self._list = Fragment(self._remove, name="changes")
-        with panel("Versions", "Name your edits to keep them. Each version is compared with the baseline."):
+            self._refusal = Fragment(name="change error")
+            with box("row"):
+                self._pin = button("Compare from here", self._then_save(self._pin_edits), icon="push_pin")
+                text("Later edits are then measured against the curse as it is now.", "note grow")
+        with panel("Versions", "Give the curse as it is now a name, so that you can come back to it."):
             with box("row"):
                 self._name = text_field("Name of this version").classes("grow").props(f"maxlength={_NAME_LENGTH}")
                 self._name.on("keydown.enter", self._keep_version)
@@ -48,7 +54,8 @@ class ChangesPanel(Component):
     def refresh(self) -> None:
         draft = self.workspace.draft
         self._undo.enabled, self._redo.enabled = bool(draft.earlier), bool(draft.undone)
-        self._pin.enabled, self._save.enabled = draft.edits != draft.baseline, bool(draft.edits)
+        self._pin.enabled = draft.edits != draft.baseline and not self.workspace.edited.unfinished
+        self._save.enabled = bool(draft.edits)
         self._list.show("changes", draft.edits, draft.baseline)
         versions = [
             (name, len(edits), edits == draft.baseline, self.differences.get(name))
@@ -56,12 +63,14 @@ class ChangesPanel(Component):
         ]
         self._versions.show("versions", versions, bool(draft.baseline))
 
-    def _button(self, label: str, change: Callable[[], None], icon: str) -> ui.button:
+    def _then_save(self, change: Callable[[], None]) -> Callable[[], None]:
+        """Return a click handler that makes a change to the draft, and then saves and redraws the tab."""
+
         def clicked() -> None:
             change()
             self.workspace.changed()
 
-        return button(label, clicked, icon=icon)
+        return clicked
 
     def _pressed(self, event: events.KeyEventArguments) -> None:
         key, modifiers = event.key.name.lower(), event.modifiers
@@ -73,10 +82,21 @@ class ChangesPanel(Component):
     def _pin_edits(self) -> None:
         self.workspace.draft.baseline = self.workspace.draft.edits
 
-    def _remove(self, path: str) -> None:
-        draft = self.workspace.draft
-        draft.commit(tuple(edit for edit in draft.edits if not f"{edit.path}.".startswith(f"{path}.")))
-        self.workspace.changed()
+    async def _remove(self, path: str) -> None:
+        """Take back one change. A new card is removed as the map editor would, with the arrows that lead to it."""
+        added = self.workspace.edited.design.cards.keys() - self.opened.scenario.content.cards.keys()
+        card_id = next((card_id for card_id in added if dotted("cards", card_id) == path), "")
+        try:
+            if card_id:
+                await self.workspace.redesign(lambda design: map_edits.remove_card(design, card_id))
+            else:
+                await self.workspace.discard(path)
+        except sim7c.InputError as error:
+            self._refusal.show_text(
+                f"Other changes depend on that one. {cause_of(str(error).splitlines()[0])}", "error"
+            )
+        else:
+            self._refusal.show_text("")
 
     def _keep_version(self) -> None:
         draft = self.workspace.draft

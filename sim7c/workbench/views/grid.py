@@ -7,9 +7,12 @@ from typing_extensions import override
 
 import sim7c
 from sim7c.workbench.curves import Row
+from sim7c.workbench.design.board import Estimates, estimate_text
+from sim7c.workbench.design.card_fields import cause_of
 from sim7c.workbench.jobs import Job, JobSpec
 from sim7c.workbench.values import GridSheets, edit_from_cell
 from sim7c.workbench.views.base import Component, ViewContext
+from sim7c.workbench.views.card_editor import CardEditor
 from sim7c.workbench.widgets import Fragment, ToggleButtons, box, text_field
 
 _SHEETS = {"actions": "Actions", "cards": "Cards", "rules": "Rules"}
@@ -20,8 +23,8 @@ _NATURAL_SORT = "(a, b) => String(a ?? '').localeCompare(String(b ?? ''), 'en', 
 
 
 def _column(field: str, header: str, width: int, **more: Any) -> dict[str, Any]:
-    """Return the AG Grid definition of a read-only column."""
-    return {"field": field, "headerName": header, "width": width, **more}
+    """Return the AG Grid definition of a read-only column, whose text wraps so that none is cut off."""
+    return {"field": field, "headerName": header, "width": width, "wrapText": True, "autoHeight": True, **more}
 
 
 def _editable_column(field: str, header: str, width: int, **more: Any) -> dict[str, Any]:
@@ -37,16 +40,34 @@ def _editable_column(field: str, header: str, width: int, **more: Any) -> dict[s
     return _column(field, header, width, cellClassRules=marked, **functions, **more)
 
 
-_NAME = _column("name", "Card", 132, tooltipField="name")
+_NAME = _column("name", "Card", 116, tooltipField="name", cellClassRules={"clickable": "data.card"})
 _TERMS = {"field": "terms", "hide": True}
+_ESTIMATE = {
+    "headerTooltip": "An estimate of the points of win rate gained or lost if the action cost one card more.",
+    "cellClassRules": {"clickable": "data.estimate_text"},
+    ":valueFormatter": "cell => cell.data.estimate_text ?? ''",
+    ":tooltipValueGetter": "cell => cell.data.estimate_text && 'An estimate. Click to add the card and play it.'",
+    ":comparator": "(a, b) => Math.abs(b ?? 0) - Math.abs(a ?? 0)",
+    ":getQuickFilterText": "() => ''",
+}
+_LOCK = {
+    "headerTooltip": "The lock icon on a card: no extra cards may be drawn for the action.",
+    "cellDataType": "boolean",
+    "wrapText": False,
+    "autoHeight": False,
+    ":getQuickFilterText": "() => ''",
+}
 _COLUMNS = {
     "actions": [
         _NAME,
-        _column("action", "Action", 112, tooltipField="action"),
-        _editable_column("cost", "Cost", 62),
-        _editable_column("need", "Need", 62),
-        _editable_column("locked", "Locked", 72, cellDataType="boolean", **{":getQuickFilterText": "() => ''"}),
-        _editable_column("success", "On a success", 170, flex=1, minWidth=130),
+        _column("action", "Action", 92),
+        _editable_column(
+            "cost", "Cards to draw", 76, headerTooltip="One number, or four for 1 to 4 players: 2, 3, 3, 4."
+        ),
+        _column("estimate", "1 more (estimate)", 88, **_ESTIMATE),
+        _editable_column("need", "Stars needed", 72),
+        _editable_column("locked", "Lock icon", 54, **_LOCK),
+        _editable_column("success", "On a success", 170, flex=1, minWidth=140),
         _editable_column("failure", "On a failure", 170, flex=1, minWidth=120),
         _TERMS,
     ],
@@ -61,7 +82,12 @@ _COLUMNS = {
         _editable_column("price", "Price", 66),
         _TERMS,
     ],
-    "rules": [_column("name", "Rule", 190), _editable_column("value", "Value", 150, flex=1), _TERMS],
+    "rules": [
+        _column("name", "Rule", 170),
+        _editable_column("value", "Value", 110),
+        _column("about", "What it means", 300, flex=1, minWidth=220),
+        _TERMS,
+    ],
 }
 
 
@@ -69,10 +95,12 @@ class ValueGrid(Component):
     """The grid of editable values.
 
     After an edit, only the rows that changed are sent to the browser, so that large scenarios stay responsive.
+    Before each `refresh`, set `estimates` to the estimated effects of the costs.
     """
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
+        self.estimates: Estimates = {}
         self._sheet = "actions"
         self._sheets: GridSheets | None = None
         # The rows that the browser has, or None until its grid is ready.
@@ -88,7 +116,12 @@ class ValueGrid(Component):
             self._search.props("debounce=150").on_value_change(self._filter)
         options = {
             "columnDefs": _COLUMNS[self._sheet],
-            "defaultColDef": {"cellDataType": False, ":comparator": _NATURAL_SORT, "suppressMovable": True},
+            "defaultColDef": {
+                "cellDataType": False,
+                ":comparator": _NATURAL_SORT,
+                "suppressMovable": True,
+                "wrapHeaderText": True,
+            },
             ":getRowId": "row => row.data.entry",
             "includeHiddenColumnsInQuickFilter": True,
             "singleClickEdit": True,
@@ -99,13 +132,16 @@ class ValueGrid(Component):
             ":tabToNextCell": "() => false",
             ":tabToNextHeader": "() => false",
             "rowHeight": 34,
-            "headerHeight": 36,
+            "headerHeight": 48,
         }
         self._grid = ui.aggrid(options, auto_size_columns=False).classes("values")
         self._grid.on("gridReady", self._ready, [])
         self._grid.on("cellValueChanged", self._edited, ["rowId", "colId", "newValue"])
         # A refusal is forgotten when the next edit begins. Doing so when one ends could erase that edit's own refusal.
         self._grid.on("cellEditingStarted", self._forget_refusal, [])
+        self._grid.on("cellClicked", self._pressed, ["rowId", "colId"])
+        report_click = f"getElement({self._grid.id}).handle_event('cellClicked', cell)"
+        self._grid.options[":onCellKeyDown"] = f"cell => cell.event.key == 'Enter' && {report_click}"
         self._error = Fragment(name="edit error")
         Fragment().show("value_key")
 
@@ -130,10 +166,10 @@ class ValueGrid(Component):
         self._sheets = job.data or self._sheets
         self._choices.offer(_SHEETS, [self._sheet])
         faults = self._faults_in_files() | self._refused
-        contents = self._sheets, self._sheet, faults
+        contents = self._sheets, self._sheet, faults, self.estimates
         if job.finished and self._sheets and self._sent is not None and contents != self._sent_for:
             self._sent_for = contents
-            self._send(_with_faults(self._sheets.rows[self._sheet], faults))
+            self._send(_with_estimates(_with_faults(self._sheets.rows[self._sheet], faults), self.estimates))
 
     def _forget_refusal(self) -> None:
         self._refused = {}
@@ -170,23 +206,45 @@ class ValueGrid(Component):
         if self._sent is not None:
             self._grid.run_grid_method("setGridOption", "quickFilterText", self._search.value)
 
+    async def _pressed(self, event: events.GenericEventArguments) -> None:
+        """Open a card when its name is pressed, and raise a cost by 1 when its estimate is."""
+        entry, key = event.args["rowId"], event.args["colId"]
+        row = self._sheets.rows[self._sheet].get(entry) if self._sheets else None
+        if row and key == "name" and row["card"]:
+            CardEditor(self.workspace, row["card"])
+        elif row and key == "estimate" and f"{entry}.cost" in self.estimates:
+            try:
+                await self.workspace.step_cost(f"{entry}.cost", 1)
+            except sim7c.InputError as error:
+                self._error.show_text(f"{row['name']}, {row['action']}: not changed. {cause_of(str(error))}", "error")
+
     async def _edited(self, event: events.GenericEventArguments) -> None:
         entry, key = event.args["rowId"], event.args["colId"]
         path = entry if key == "value" else f"{entry}.{key}"
         if not self._sheets or path not in self._sheets.values:
             return
         value, self._refused = self._sheets.values[path], {}
+        name = next(rows[entry]["name"] for rows in self._sheets.rows.values() if entry in rows)
         try:
             await self.workspace.edit([edit_from_cell(value, event.args.get("newValue"))])
             self._error.show_text("")
         except sim7c.InputError as error:
-            cause = str(error).rpartition(f"{path}: ")[2]
+            cause = cause_of(str(error).splitlines()[0])
             self._refused, self._refused_for = {path: cause}, (self.opened, self.workspace.draft.edits)
-            self._error.show_text(f"{value['name']}, {value['action']} {key}: not changed: {cause}", "error")
+            self._error.show_text(f"{name}: not changed. {cause}", "error")
         # The browser's cell still shows what was typed, so force the row to be sent again.
         if self._sent and entry in self._sent:
             self._sent[entry], self._sent_for = {}, None
         self.workspace.notify()
+
+
+def _with_estimates(rows: dict[str, Row], estimates: Estimates) -> dict[str, Row]:
+    """Return a copy of the grid's rows with the estimated effect of each cost, as a number and as text."""
+    found = {entry: estimates[f"{entry}.cost"] for entry in rows if f"{entry}.cost" in estimates}
+    return rows | {
+        entry: rows[entry] | {"estimate": estimate, "estimate_text": estimate_text(estimate)}
+        for entry, estimate in found.items()
+    }
 
 
 def _with_faults(rows: dict[str, Row], faults: dict[str, str]) -> dict[str, Row]:

@@ -7,13 +7,14 @@ from nicegui import run, ui
 
 import sim7c
 from sim7c.workbench import downloads
+from sim7c.workbench.design.drafting import enters_an_entry
+from sim7c.workbench.design.model import numbered_names
 from sim7c.workbench.questions import command_for
 from sim7c.workbench.state import overrides_of
-from sim7c.workbench.values import numbered_names
 from sim7c.workbench.widgets import Fragment, ToggleButtons, box, button, dialog, text_field
 from sim7c.workbench.workspace import TabWorkspace
 
-_KINDS = {"copy": "A copy of my files", "workbook": "One new workbook", "overlay": "An overlay"}
+_KINDS = {"copy": "A copy of my files", "workbook": "One new workbook", "overlay": "Only my changes"}
 _ENDINGS = {"copy": "", "workbook": ".xlsx", "overlay": ".toml"}
 _WORKBOOKS = (".xlsx", ".xlsm", ".ods")
 _ABOUT = {
@@ -31,7 +32,7 @@ class SaveDialog:
         self._workspace, self._opened = workspace, workspace.opened
         self._kinds = _KINDS if self._opened.scenario.files else {"overlay": _KINDS["overlay"]}
         # A copy of a workbook has no rows for entered cards, so it is not offered when it would leave them out.
-        has_entered_cards = any(edit.enters_a_card for edit in workspace.draft.edits)
+        has_entered_cards = any(map(enters_an_entry, workspace.draft.edits))
         if has_entered_cards and self._opened.source.lower().endswith(_WORKBOOKS):
             self._kinds = {kind: label for kind, label in self._kinds.items() if kind != "copy"}
         self._written: sim7c.Written | None = None

@@ -17,6 +17,14 @@ def editing(tab):
     return tab
 
 
+def add_phrase(tab, group, words):
+    group.get_by_role("button", name="Add a").click()
+    search = tab.page.get_by_label("Search the list")
+    search.fill(words)
+    search.press("Enter")
+    expect(search).to_have_count(0)
+
+
 def points(**sides):
     return f"{100 * sim7c.compare('cove.toml', games=2000, **sides).summary['difference'][0]:+.1f}"
 
@@ -26,7 +34,7 @@ def test_an_edit_is_played_against_the_baseline(serve, open_tab):
         tab = editing(open_tab(server.address))
         for entry, column, mark in ((CLIMB, "cost", "real"), (CLIMB, "need", "assumed"), (FISH, "cost", "invented")):
             expect(tab.cell(entry, column)).to_contain_class(f"is-{mark}")
-        tab.pick("map", "011")
+        tab.fill("Search", "@011")
         expect(tab.cell(CLIMB, "cost")).to_be_hidden()
         expect(tab.cell(FISH, "cost")).to_be_visible()
         tab.fill("Search", "cliff climb")
@@ -42,14 +50,14 @@ def test_an_edit_is_played_against_the_baseline(serve, open_tab):
         expect(tab.figure("win rate")).to_have_text(points(change=f"{CLIMB}.cost=9"))
         expect(tab.cell(CLIMB, "cost")).to_contain_class("is-edited")
         tab.settle()
-        for line, overrides in (("baseline", []), ("with your edits", [f"{CLIMB}.cost=9"])):
+        for line, overrides in (("before", []), ("with your edits", [f"{CLIMB}.cost=9"])):
             survival = sim7c.run("cove.toml", games=2000, overrides=overrides).survival["survival"].tolist()
             curve = tab.series("survival", line)
             assert curve and curve == {at: round(100 * survival[min(at, len(survival) - 1)], 2) for at in curve}
 
         tab.fill("Name of this version", "Steep")
         tab.press("Keep")
-        tab.press("Pin as baseline")
+        tab.press("Compare from here")
         tab.edit(CLIMB, "cost", 6)  # as the file has it, so it is no change
         expect(tab.part("changes")).to_have_text("Nothing is changed yet.")
         expect(tab.figure("win rate")).to_have_text(easier := points(baseline=f"{CLIMB}.cost=9"))
@@ -64,7 +72,7 @@ def test_an_edit_is_played_against_the_baseline(serve, open_tab):
 
         tab.fill("Search", "")
         tab.edit("cards.cliff.actions.move", "cost", 5)  # a party never leaves the cliff
-        expect(tab.part("difference")).to_contain_text("The difference is still noise.")
+        expect(tab.part("difference")).to_contain_text("too small to tell from luck")
         tab.press("Restore")
         expect(tab.part("changes").locator("li")).to_have_text(["Cliff: climb cost 6 → 9 Remove"])
         for keys, change, cost in (("Control+z", "move cost 4 → 5", "6"), ("Control+Shift+z", "cost 6 → 9", "9")):
@@ -85,28 +93,32 @@ def test_a_real_card_is_entered_and_the_edits_are_saved(serve, open_tab, folder)
         tab.edit(CLIMB, "cost", "6, 7, 7, 8")
         expect(tab.cell(CLIMB, "cost")).to_contain_class("is-edited")
         tab.edit("cards.beach.actions.move", "cost", 2)
-        tab.press("Enter a real card")
-        tab.choose("In place of", "020 Rock pool")
-        for label, text in (("Name", "Tide pool"), ("Cards to draw", 1), ("On a success", "tkae 002 | banish this")):
-            tab.fill(label, text)
-        tab.press("Enter the card")
-        expect(tab.part("card error")).to_have_text(
-            'actions.fish.success.1: unknown effect "tkae" (did you mean "take"?)'
-        )
+        tab.cell(FISH, "name").click()
+        tab.press("Enter the real card")
+        expect(tab.part("card")).to_contain_text("A card with no name")
+        tab.fill("Name", "Tide pool")
+        tab.fill("Cards to draw", 1)
+        success = tab.page.get_by_role("group", name="On a success")
+        for words in ("tkae 002", "take fish", "banish this"):
+            add_phrase(tab, success, words)
+        expect(success).to_contain_text('Unknown effect "tkae" (did you mean "take"?)')
+        tab.press("Done")
+        expect(tab.part("card error")).to_contain_text('Unknown effect "tkae"')
         tab.page.keyboard.press("Escape")  # This must not throw away what was typed.
-        tab.fill("On a success", "take 002 | take 002 | banish this")
-        tab.press("Enter the card")
+        success.get_by_role("textbox").first.fill("take 002")
+        expect(tab.part("card")).to_contain_text("Take card 002 (Fish). Take card 002 (Fish). Banish this card")
+        tab.press("Done")
         expect(tab.cell(FISH, "cost")).to_contain_class("is-real")
 
-        tab.press("Enter a real card")
-        tab.choose("In place of", "Rope")
-        expect(tab.page.get_by_label("Lasting effects", exact=True).last).to_have_value("climb: +2 successes")
+        tab.page.get_by_role("combobox", name="Open any card").fill("rope")
+        tab.page.get_by_role("option", name="Rope · Skill").click()
+        expect(tab.part("card")).to_contain_text("When you climb: gain 2 stars.")
         tab.fill("Durability", 8)
-        tab.press("Enter the card")
-        expect(tab.part("card error")).to_contain_text("durability")
+        tab.press("Done")
+        expect(tab.part("card error")).to_have_text("8 is more than the limit of 6.")
         tab.fill("Durability", 5)
-        tab.press("Enter the card")
-        expect(tab.part("changes")).to_contain_text("Rope")
+        tab.press("Done")
+        expect(tab.part("changes")).to_contain_text("Rope: durability 3 → 5")
 
         tab.press("Save")
         tab.fill("Name", "../outside")
@@ -118,7 +130,7 @@ def test_a_real_card_is_entered_and_the_edits_are_saved(serve, open_tab, folder)
         tab.press("One new workbook")
         tab.press("Write")
         expect(tab.part("saved")).to_contain_text("Wrote final.xlsx.")
-        tab.press("An overlay")
+        tab.press("Only my changes")
         tab.press("Write")
         expect(tab.part("saved")).to_contain_text("Wrote final.toml.")
         tab.press("Open it")

@@ -63,9 +63,8 @@ def test_every_view_with_odd_names(serve, open_tab, folder):
         expect(tab.part("versions")).to_contain_text(ODD)
         tab.settle()
         assert_sound(tab)
-        tab.press("Enter a real card")
-        tab.press("Add an action")
-        expect(tab.page.get_by_label("Cards to draw")).to_be_visible()
+        tab.cell(CLIMB, "name").click()
+        expect(tab.part("card")).to_contain_text(ODD)
         assert_sound(tab)
         tab.press("Cancel")
 

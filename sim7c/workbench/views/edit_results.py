@@ -1,0 +1,143 @@
+"""The panel of the Edit view that plays the edited curse, compares it with the baseline, and says what it lacks."""
+
+from typing import Any
+
+from typing_extensions import override
+
+from sim7c.workbench import charts
+from sim7c.workbench.curves import CellFigures
+from sim7c.workbench.design.board import Estimates
+from sim7c.workbench.design.edited import EditedScenario
+from sim7c.workbench.design.lacks import is_unfinished
+from sim7c.workbench.held_way import HeldWay
+from sim7c.workbench.jobs import Job, JobSpec
+from sim7c.workbench.views.base import Component, ViewContext
+from sim7c.workbench.views.card_editor import CardEditor
+from sim7c.workbench.views.status import JobStatus
+from sim7c.workbench.widgets import ChartElement, Fragment
+
+_AT_BREAK_EVEN = "Nearly every game ends the same way, so the estimates are for a handicap at which half are won."
+
+
+class EditResults(Component):
+    """Schedules the games for the present edits, and shows their results.
+
+    Attributes:
+        win_rate: The latest win rate, or None if there is none yet.
+        is_current: Whether that win rate belongs to the present edits.
+        estimates: The latest estimated effect of each cost.
+        version_differences: For each named version, its comparison with the baseline.
+        jobs: The jobs whose results can be downloaded.
+        job_titles: Titles to show for those jobs in place of their own.
+    """
+
+    def __init__(self, context: ViewContext) -> None:
+        super().__init__(context)
+        self.win_rate: float | None = None
+        self.is_current = False
+        self.estimates: Estimates = {}
+        self.version_differences: dict[str, dict[str, Any]] = {}
+        self.jobs: list[Job] = []
+        self.job_titles: dict[Job, str] = {}
+        self._last_played = self.workspace.edited
+        self._difference = Fragment(name="difference")
+        self._spare = Fragment(name="spare")
+        self._lacks = Fragment(lambda card_id: CardEditor(self.workspace, card_id), name="lacks")
+        description = "The share of parties still alive after each number of actions, before and after your edits."
+        self._curves = ChartElement(
+            description, lambda actions, _: context.go("replay", actions=actions), name="survival"
+        )
+        self._way_note = Fragment(name="way note")
+        self._estimate_note = Fragment(name="estimate note")
+        self._status = JobStatus(self)
+
+    @override
+    def refresh(self) -> None:
+        edited = self.workspace.edited
+        review = JobSpec((edited, "lacks"), "Checks", lambda job: edited.lacks, to_display=lambda lacks: lacks)
+        self._curves.visible = not edited.unfinished
+        if edited.unfinished:
+            (reviewed,) = self.workspace.jobs.schedule("live", [review])
+            self.win_rate, self.estimates, self.jobs, self.version_differences = None, {}, [], {}
+            self._difference.show("unfinished_curse")
+            for note in (self._spare, self._way_note, self._estimate_note):
+                note.show_text("")
+            self._status.follow([reviewed])
+        else:
+            reviewed = self._play(edited, review)
+        if reviewed.finished:
+            self._lacks.show("curse_lacks", reviewed.data or [])
+
+    def _play(self, edited: EditedScenario, review: JobSpec) -> Job:
+        """Schedule the games and show their results so far. Return the job for `review`, which is scheduled too."""
+        questions, draft = self.questions, self.workspace.draft
+        edits, baseline = draft.edits, draft.baseline
+        if edited is not self._last_played and edited.outline != self._last_played.outline:
+            self.workspace.held_way = HeldWay(self.workspace.jobs)  # The earlier way does not fit this map.
+        self._last_played = edited
+        comparable = bool(baseline) or not is_unfinished(self.opened.check)
+        specs = {}
+        if comparable and edits != baseline:
+            # The comparison of win rates holds the baseline's way, so it need not wait for the search in the run.
+            specs = {"baseline": questions.cell(baseline), "rate": questions.difference(edits, baseline)}
+        specs |= {"now": questions.cell(edits), "costs": questions.costs(edits)}
+        if "rate" in specs:
+            specs["margin"] = questions.margin_difference(edits, baseline)
+        else:  # A young curse is always won, so only the cards to spare show how it grows harder.
+            specs["spare"] = questions.margin(edits)
+        versions = {
+            name: questions.difference(version, baseline, f"Version {name}")
+            for name, version in draft.versions.items()
+            if comparable and version != baseline
+        }
+        early = self.workspace.held_way.provisional_specs(questions, edits)
+        listed = [*specs.values(), *versions.values()]
+        # After a change to the map the checks have been run already, so their findings can come first.
+        queue = [*early, *listed, review] if edited.only_amounts_differ else [review, *early, *listed]
+        jobs = dict(zip((spec.key for spec in queue), self.workspace.jobs.schedule("live", queue), strict=True))
+        named = {name: jobs[spec.key] for name, spec in specs.items()}
+        self.jobs = [jobs[spec.key] for spec in listed]
+        self.job_titles = {named["baseline"]: "The same before your edits"} if "baseline" in named else {}
+        self.version_differences = {name: _difference(jobs[spec.key]) for name, spec in versions.items()}
+        self._status.follow([*self.jobs, jobs[review.key]])
+        self._show_games(named, [jobs[spec.key] for spec in early])
+        if named["costs"].finished:
+            rows = named["costs"].data["costs"] if named["costs"].succeeded else []
+            self.estimates = {row["path"]: row["estimate"] for row in rows}
+            handicapped = rows and rows[0]["strain"] != edited.scenario.content.rules.strain
+            self._estimate_note.show_text(_AT_BREAK_EVEN if handicapped else "", "note")
+        return jobs[review.key]
+
+    def _show_games(self, named: dict[str, Job], provisional: list[Job]) -> None:
+        live = self.workspace.held_way.live_cell(provisional, named["now"])
+        figures = live.figures
+        self._way_note.show_text(live.note, "warning" if live.provisional else "notice")
+        self.is_current = bool(figures)
+        if figures or named["now"].finished:  # Until then the previous curves stay, so that the chart does not flicker.
+            self.win_rate = figures.rate["win_rate"] if figures else None
+            self._show_curves(figures, named.get("baseline"))
+        differences = [_difference(named[scale]) for scale in ("rate", "margin") if scale in named]
+        self._difference.show("difference", figures and figures.rate, *differences)
+        spare = named.get("spare")
+        if not spare or spare.finished:
+            self._spare.show("cards_to_spare", spare.data["cells"][0] if spare and spare.succeeded else None)
+
+    def _show_curves(self, now: CellFigures | None, baseline: Job | None) -> None:
+        """Draw the survival curves with and without the edits."""
+        lines = []
+        if baseline and baseline.data:
+            lines.append(charts.ChartLine("before", baseline.data.curve, charts.GREY, True))
+        if now:
+            lines.append(charts.ChartLine("with your edits" if baseline else "as it is", now.curve, charts.COLORS[0]))
+        self._curves.show(charts.survival, lines)
+
+
+def _difference(job: Job) -> dict[str, Any]:
+    """Return the latest estimate of a comparison job, with the key `final` set to whether the job has finished.
+
+    The key `difference` is None until there is an estimate.
+    """
+    if job.succeeded:
+        return dict(job.data["differences"][0], final=True)
+    so_far = next((row for row in job.estimates if row.get("difference") is not None), {"difference": None})
+    return dict(so_far, final=job.finished)
