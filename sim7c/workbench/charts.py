@@ -4,7 +4,7 @@ The colour of the charts' text comes from the style sheet, so they suit both the
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sim7c.workbench.curves import SurvivalCurve
@@ -41,7 +41,7 @@ def survival(lines: Sequence[ChartLine]) -> ChartOptions:
     floor = 0 if lowest < 0.5 else min(math.floor(lowest * 10) * 10, 90)
     series = [part for index, line in enumerate(lines) for part in _with_band(line, ticks, f"band {index}")]
     return _frame(ticks, "actions taken", [*series, _click_target(ticks, 100)]) | {
-        "legend": {"data": [line.name for line in lines], "top": 0, "selectedMode": False, "itemWidth": 18},
+        "legend": _legend([line.name for line in lines]),
         "yAxis": {"min": floor, "max": 100, "axisLabel": {"formatter": "{value}%"}, "splitLine": _GRID_LINES},
     }
 
@@ -56,6 +56,20 @@ def deck_sizes(sizes: Sequence[int], step: int) -> ChartOptions:
     }
     frame = _frame(range(len(sizes)), "action", [line, _click_target(range(len(sizes)), top)])
     return frame | {"yAxis": {"max": top, "splitLine": _GRID_LINES}, "grid": frame["grid"] | {"top": 12}}
+
+
+def counters(means: Mapping[str, Sequence[float]]) -> ChartOptions:
+    """Return a chart of the mean value of each of some counters after each number of actions."""
+    ticks = range(max(map(len, means.values()), default=1))
+    lines = [
+        _line(name, [round(mean, 1) for mean in values], COLORS[place % len(COLORS)])
+        for place, (name, values) in enumerate(means.items())
+    ]
+    return _frame(ticks, "actions taken", lines) | {"legend": _legend(list(means)), "yAxis": {"splitLine": _GRID_LINES}}
+
+
+def _legend(names: list[str]) -> ChartOptions:
+    return {"data": names, "top": 0, "selectedMode": False, "itemWidth": 18}
 
 
 def _frame(ticks: range, axis: str, series: list[ChartOptions]) -> ChartOptions:

@@ -60,7 +60,8 @@ class CellFigures:
     stages: list[Row]
     visits: dict[str, Row]  # For each terrain's number, how often parties visit it and how often they lose there.
     examples: list[Row]
-    clocks: dict[str, list[float]]  # For each clock's counter, its mean value after each number of actions.
+    # The mean value of a clock's counter after each number of actions, for each clock whose mean moves by 1 or more.
+    clocks: dict[str, list[float]]
     way: ChosenWay
     caveat: str
 
@@ -70,14 +71,14 @@ class CellFigures:
         rows: dict[str, Any] = {name: result.tables[name].to_dict("records") for name in _ROW_TABLES}
         rate, (way,) = result.to_dict()["cells"][0], result.played_ways
         clocks = result.tables["clocks"]
-        clocks = clocks[clocks["games"] >= _ENOUGH_FOR_A_MEAN * rate["games"]]
+        counters = clocks[clocks["games"] >= _ENOUGH_FOR_A_MEAN * rate["games"]].groupby("counter", sort=False)["mean"]
         return cls(
             rate=rate,
             curve=_curve(result.survival),
             stages=rows["stages"],
             visits={row["site"]: row for row in rows["visits"]},
             examples=rows["examples"],
-            clocks={str(name): means.tolist() for name, means in clocks.groupby("counter", sort=False)["mean"]},
+            clocks={str(name): means.tolist() for name, means in counters if means.max() - means.min() >= 1},
             way=ChosenWay((way["players"], way["mode"], way["agent"]), way["routes"]),
             caveat=result.stand_ins.caveat,
         )

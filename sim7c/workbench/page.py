@@ -15,6 +15,7 @@ from sim7c.workbench.engine import TYPICAL_COMPILE_SECONDS, EngineLoader
 from sim7c.workbench.tabs import Tabs
 from sim7c.workbench.views.balance import BalanceView
 from sim7c.workbench.views.base import View, ViewContext
+from sim7c.workbench.views.compare import CompareView
 from sim7c.workbench.views.difficulty import DifficultyView
 from sim7c.workbench.views.edit import EditView
 from sim7c.workbench.views.replay import ReplayView
@@ -26,11 +27,14 @@ from sim7c.workbench.workspace import TabWorkspace
 _VIEWS: dict[str, type[View]] = {
     "start": StartView,
     "difficulty": DifficultyView,
+    "compare": CompareView,
     "edit": EditView,
     "balance": BalanceView,
     "replay": ReplayView,
     "table": TableView,
 }
+# The main style sheet comes first, so that those of the views can override it.
+_STYLE_SHEETS = dict.fromkeys(["workbench.css", *sorted(sheet.name for sheet in ASSETS.glob("*.css"))])
 _THEMES = {"auto": None, "light": False, "dark": True}
 _SECONDS_BETWEEN_FRAMES = 0.04
 # How often to check for changed files, and to update the notice about compiling.
@@ -52,8 +56,8 @@ def register(tabs: Tabs, access: Access) -> None:
 
     @ui.page("/")
     async def index(client: Client, request: Request, view: str = "") -> None:
-        ui.add_head_html(f'<link rel="stylesheet" href="{access.path_prefix}/assets/workbench.css">')
-        ui.add_head_html(f'<link rel="stylesheet" href="{access.path_prefix}/assets/editor.css">')
+        for sheet in _STYLE_SHEETS:
+            ui.add_head_html(f'<link rel="stylesheet" href="{access.path_prefix}/assets/{sheet}">')
         ui.add_head_html(access.sign_in_script(request))
         await client.connected(_SECONDS_TO_CONNECT)
         tab = str(client.tab_id)
@@ -157,7 +161,14 @@ class WorkbenchPage:
             workspace.awaited_report = None
             ui.download.content(report.data, file_name(report.spec.subject, report.spec.title, ".html"))
         ready = bool(workspace.opened) or not view_class.NEEDS_SCENARIO
-        layout = view_class, ready, view_class.NEEDS_SCENARIO and state.source
+        if workspace.opened and view_class.NEEDS_FINISHED_CURSE:
+            ready = not workspace.edited.unfinished
+        layout = (
+            view_class,
+            ready,
+            bool(workspace.opened) and view_class.NEEDS_SCENARIO,
+            view_class.NEEDS_SCENARIO and state.source,
+        )
         if layout != self._built_for:
             self._built_for = layout
             self._build(view_class if ready else None)
@@ -174,7 +185,10 @@ class WorkbenchPage:
         ui.run_javascript("window.scrollTo(0, 0)")
         with self._body:
             self._view = view_class(self._context) if view_class else None
-            if not view_class:
+            if not view_class and self._workspace.opened:
+                with panel("This curse is not finished", "It cannot be won yet, so there is nothing to play."):
+                    button("See what it lacks", lambda: self.go("edit"), main=True)
+            elif not view_class:
                 with panel("No curse is open", "Choose one of ours, or open files of your own."):
                     button("Choose a curse", lambda: self.go("start"), main=True)
 

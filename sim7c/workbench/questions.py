@@ -36,6 +36,22 @@ def _flags(options: Mapping[str, Any]) -> Iterator[object]:
                 yield from (f"--{flag}", value)
 
 
+def party_options(party: PartySettings) -> dict[str, Any]:
+    """Return a party's settings as the options of an API call."""
+    return {
+        "players": party.players,
+        "mode": party.mode,
+        "agent": party.agent,
+        "games": party.games,
+        "seed": party.seed,
+    }
+
+
+def margin_games(party: PartySettings) -> int:
+    """Return the number of games with which `sim7c.margin` gives the same margin as `explain` and the report."""
+    return min(max(party.games // 4, _MIN_GAMES_FOR_MARGIN), _MAX_GAMES_FOR_MARGIN)
+
+
 @dataclass(frozen=True)
 class Questions:
     """Builds the job specifications for the questions that can be asked about one scenario and one party."""
@@ -71,8 +87,7 @@ class Questions:
 
         The margin says how much more actions could cost before half of the games are lost.
         """
-        games = min(max(self.party.games // 4, _MIN_GAMES_FOR_MARGIN), _MAX_GAMES_FOR_MARGIN)
-        return self._spec("Margin", "margin", self._options(edits, games=games))
+        return self._spec("Margin", "margin", self._options(edits, games=margin_games(self.party)))
 
     def costs(self, edits: DraftEdits) -> JobSpec:
         """Return a job specification that estimates how the win rate would change if each cost were 1 higher."""
@@ -108,11 +123,14 @@ class Questions:
 
         return JobSpec((self.opened, command), "Checks", work, command)
 
-    def prices(self, edits: DraftEdits) -> JobSpec:
-        """Return a job specification that prices all the cards."""
-        options = self._options(edits, games=min(self.party.games // 2, _MAX_GAMES_FOR_PRICES))
-        options |= {"built_in": True, "pairs": True}
-        return replace(self._spec("Price list", "prices", options), inputs=self.inputs(edits), to_display=_with_tables)
+    def prices(self, edits: DraftEdits, *, built_in: bool = False, pairs: bool = False) -> JobSpec:
+        """Return a job specification that prices the user's cards, or all of them. The keywords go to `sim7c.prices`.
+
+        With the usual number of games, the study decides how many each card needs, which is much quicker.
+        """
+        games = None if self.party.games == PartySettings().games else min(self.party.games // 2, _MAX_GAMES_FOR_PRICES)
+        options = self._options(edits, games=games, built_in=built_in or None, pairs=pairs or None)
+        return replace(self._spec("Price list", "prices", options), inputs=self.inputs(edits))
 
     def tuning(self, edits: DraftEdits, **search_options: Any) -> JobSpec:
         """Return a job specification that searches for edits that meet the designer's goals.
@@ -124,9 +142,7 @@ class Questions:
         def work(job: Job) -> sim7c.TuneResult:
             return sim7c.tune(self.opened.scenario, **options, stop=job.stop, progress=job.report, cancel=job.cancel)
 
-        return replace(
-            self._spec("Tuning", "tune", options), work=work, inputs=self.inputs(edits), to_display=_with_tables
-        )
+        return replace(self._spec("Tuning", "tune", options), work=work, inputs=self.inputs(edits))
 
     def replay(self, edits: DraftEdits, game: int) -> JobSpec:
         """Return a job specification that replays the game with this number, step by step."""
@@ -172,9 +188,7 @@ class Questions:
         return round(math.sqrt(2000 / self.party.games), 1)
 
     def _options(self, edits: DraftEdits, **extra: Any) -> dict[str, Any]:
-        party = self.party
-        options = {"players": party.players, "mode": party.mode, "agent": party.agent, "games": party.games}
-        options |= {"seed": party.seed, "overrides": overrides_of(edits), **extra}
+        options = party_options(self.party) | {"overrides": overrides_of(edits), **extra}
         return {name: value for name, value in options.items() if value is not None}
 
     def _spec(self, title: str, name: str, options: dict[str, Any], *arguments: object) -> JobSpec:
@@ -193,7 +207,3 @@ class Questions:
 
 def _comparison_options(edits: DraftEdits, baseline: DraftEdits) -> dict[str, Any]:
     return {"change": overrides_of(edits), "baseline": overrides_of(baseline)}
-
-
-def _with_tables(result: sim7c.StudyResult) -> dict[str, Any]:
-    return result.to_dict() | {"text_tables": result.text_tables}

@@ -112,6 +112,13 @@ class PartySettings(BaseModel):
             self.players = min(count for count in self.counts if count >= needed[self.mode])
 
 
+class ComparedSettings(BaseModel):
+    """What is ticked in the Compare view. With no curse ticked, it shows the open one."""
+
+    curses: list[str] = []  # The paths of scenarios, or the names of built-in ones.
+    modes: list[str] = ["easy", "prodigy"]  # The modes to compare with normal mode.
+
+
 class TrackedCards(BaseModel):
     """The record of a real game's cards: where they were when they were last counted, and the moves since then.
 
@@ -180,6 +187,7 @@ class TabState(BaseModel):
     source: str = ""  # The path of the open scenario, or the name of a built-in one.
     drafts: dict[str, Draft] = {}  # The unsaved edits, keyed by the scenario's path or name.
     party: PartySettings = PartySettings()
+    compared: ComparedSettings = ComparedSettings()
     table: Annotated[TrackedGame, BeforeValidator(migrated_table)] = TrackedGame()
     game: int = 0  # The number of the game that the Replay view shows.
     step: int = 0

@@ -27,7 +27,8 @@ def _macros() -> Any:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(percent=words.percent, percent_range=words.percent_range, counted=words.counted)
+    for function in (words.percent, words.percent_range, words.counted, words.value_text):
+        templates.globals[function.__name__] = function
     modules = [templates.get_template(name).module for name in templates.list_templates()]
     return {name: macro for module in modules for name, macro in vars(module).items() if not name.startswith("_")}
 
@@ -136,6 +137,15 @@ def panel(title: str, about: str = "", classes: str = "") -> Iterator[ui.element
         if about:
             text(about, "note")
         yield section
+
+
+@contextmanager
+def fold(title: str) -> Iterator[ui.element]:
+    """Create a section that shows only its title until it is opened. Elements made in the `with` block go inside it."""
+    with box("more", "details") as element:
+        text(title, tag="summary")
+        with box():
+            yield element
 
 
 def button(label: str, on_click: Handler, *, icon: str | None = None, main: bool = False) -> ui.button:

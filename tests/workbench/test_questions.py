@@ -3,6 +3,7 @@
 import re
 import shlex
 
+from sim7c.workbench.map_parts import steps_along
 from sim7c.workbench.widgets import _macros
 from tests.support.command import CASES, sim7c as command
 from tests.support.workbench import COVE, finished, questions_about
@@ -21,13 +22,20 @@ def test_the_verdict_the_download_and_the_report_agree_on_the_selected_party(tmp
 
 
 def test_a_curse_that_is_never_lost_lists_no_reasons_for_losing():
-    rows = [{"label": "Cliff", "detail": "", "value": 2, "low": 1, "high": 3, "faint": False}]
-    before, _, folded = str(_macros()["causes"](rows, "Points", True)).partition("<details>")
+    rows = [{"name": "Cliff", "text": "", "gain": 0.02, "low": 0.01, "high": 0.03}]
+    before, _, folded = str(_macros()["causes"](rows, "", True)).partition("<details")
     assert "No party lost" in before and "Cliff" not in before and "Cliff" in folded
 
 
 def test_a_way_is_drawn_between_the_neighbours_that_it_passes():
     sites = questions_about(CASES / "ways/fork.toml").opened.lists["map"]
     centres = {row["site"]: f"{40 * row['x'] + 20} {40 * row['y'] + 20}" for row in sites}
-    drawn = re.search(r'class="way" d="(.*?)"', str(_macros()["terrain_map"](sites, {}, "", [], ["803", "805", "804"])))
+    steps = steps_along(sites, ["803", "805", "804"])
+    drawn = re.search(r'class="way" d="(.*?)"', str(_macros()["terrain_map"](sites, {}, "", [], steps)))
     assert drawn[1] == f"M{centres['803']}L{centres['805']}M{centres['803']}L{centres['804']}"
+
+
+def test_a_way_is_drawn_across_an_obstacle():
+    links = {"010": ["011"], "011": ["010", "012"], "012": ["011"]}
+    sites = [{"site": site, "links": links[site], "obstacle": site == "011"} for site in links]
+    assert steps_along(sites, ["010", "012", "999"]) == [("010", "011"), ("011", "012")]

@@ -17,6 +17,7 @@ class BalanceView(View):
     """
 
     TITLE, ICON = "Balance", "balance"
+    NEEDS_FINISHED_CURSE = True
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)

@@ -63,6 +63,7 @@ class View(Component):
     ICON: ClassVar[str]
     HEADING: ClassVar[str] = ""  # The page heading for a view that does not show the scenario's title.
     NEEDS_SCENARIO: ClassVar[bool] = True
+    NEEDS_FINISHED_CURSE: ClassVar[bool] = False  # Whether the view is of no use until the curse can be won.
 
     def receive(self, **request: Any) -> None:
         """Handle the keyword arguments that another view passed when it switched to this one."""

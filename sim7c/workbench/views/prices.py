@@ -1,16 +1,17 @@
 """The panel of the Balance view that estimates what each card is worth."""
 
-from typing import Any
-
+from nicegui import ui
 from typing_extensions import override
 
 from sim7c.workbench.curves import Row
 from sim7c.workbench.views.base import Component, ViewContext
 from sim7c.workbench.views.status import JobStatus
-from sim7c.workbench.widgets import Fragment, box, button, panel, select
+from sim7c.workbench.widgets import Fragment, box, button, panel, text_field
 
-_ABOUT = "What each card is worth, in cards to spare, against what it costs. It takes a minute or more."
-_UNIT = "Cards a game for one copy, after its cost"
+_ABOUT = "Which Skill cards and items are too cheap or too expensive? If you have cards of your own, it prices those."
+_FIRST_ROWS = 10
+# The columns by which the list can be sorted. Each says whether its largest values come first.
+_COLUMNS = {"name": False, "each": True, "cost": True, "fair_cost": True}
 
 
 class PricesPanel(Component):
@@ -18,19 +19,19 @@ class PricesPanel(Component):
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
-        cards = [row for row in self.opened.lists["cards"] if row["kind"] in ("skill", "advanced", "item")]
+        self._column, self._descending, self._shows_all = "each", True, False
         with panel("Price list", _ABOUT):
-            names = {row["id"]: row["name"] for row in cards}
-            self._only = select("Cards to show (all, if you choose none)", names, [], multiple=True, with_input=True)
-            self._only.on_value_change(self.workspace.notify)
+            with box("row"):
+                self._built_in = ui.checkbox("Price the built-in cards too")
+                self._pairs = ui.checkbox("Look for cards that work together")
             with box("row"):
                 self._start = button("Price the cards", self._begin, icon="sell", main=True)
                 self._stop = button("Cancel", self._cancel, icon="close")
             self._status = JobStatus(self, name="price status")
-            self._findings = Fragment(name="price findings")
-            self._chart = Fragment(name="price chart")
-            self._tables = Fragment(name="prices")
-        self.remember(priced_cards=self._only)
+            self._answer = Fragment(name="price findings")
+            self._search = text_field("Find a card").on_value_change(self.workspace.notify)
+            self._table = Fragment(self._pick, name="prices")
+        self.remember(built_in=self._built_in, pairs=self._pairs, card_search=self._search)
 
     @override
     def refresh(self) -> None:
@@ -38,14 +39,28 @@ class PricesPanel(Component):
         busy = bool(job and not job.finished)
         self._start.enabled, self._stop.visible = not busy, busy
         self._status.follow_study(job, out_of_date="These prices are from before your last change.")
-        found = job.data if job and job.succeeded else {"findings": [], "cards": [], "text_tables": []}
-        shown = [row for row in found["cards"] if not self._only.value or row["card"] in self._only.value]
-        self._findings.show("study", found["findings"], [])
-        self._chart.show("intervals", _chart_rows(shown), _UNIT)
-        self._tables.show("folded_tables", found["text_tables"])
+        found = job.data if job and job.succeeded else None
+        if job and busy and job.progress:
+            found = {"cards": list(job.progress.tables.get("cards", ()))}
+        cards: list[Row] = found["cards"] if found else []
+        self._answer.show("price_answer", found, not busy)
+        self._search.visible = len(cards) > _FIRST_ROWS
+        wanted = self._search.value.casefold().strip() if self._search.visible else ""
+        rows = sorted_by([row for row in cards if wanted in row["name"].casefold()], self._column, self._descending)
+        shown = rows if self._shows_all else rows[:_FIRST_ROWS]
+        self._table.show("price_list", shown, len(rows), _FIRST_ROWS, self._column, self._descending)
+
+    def _pick(self, choice: str) -> None:
+        if choice in _COLUMNS:
+            self._descending = not self._descending if choice == self._column else _COLUMNS[choice]
+            self._column = choice
+        else:
+            self._shows_all = not self._shows_all
+        self.workspace.notify()
 
     def _begin(self) -> None:
-        self.workspace.jobs.restart("prices", self.questions.prices(self.workspace.draft.edits))
+        spec = self.questions.prices(self.workspace.draft.edits, built_in=self._built_in.value, pairs=self._pairs.value)
+        self.workspace.jobs.restart("prices", spec)
         self.workspace.notify()
 
     def _cancel(self) -> None:
@@ -53,25 +68,8 @@ class PricesPanel(Component):
         self.workspace.notify()
 
 
-def _chart_rows(cards: list[Row]) -> list[dict[str, Any]]:
-    """Return one row of the price chart for each card, with the worth of one copy and its confidence interval."""
-    return [
-        {
-            "label": row["name"],
-            "detail": _about_cost(row),
-            "value": row["each"],
-            "low": row["low"] / row["copies"],
-            "high": row["high"] / row["copies"],
-            "faint": row["low"] <= 0 <= row["high"],
-        }
-        for row in cards
-        if row["worth"] is not None
-    ]
-
-
-def _about_cost(row: Row) -> str:
-    """Return a phrase with a card's cost, its fair cost and any verdict on it."""
-    costs = {"costs": row["cost"], "fair at": row["fair_cost"]}
-    return ", ".join(
-        filter(None, [*(f"{name} {cost}" for name, cost in costs.items() if cost is not None), row["flag"]])
-    )
+def sorted_by(rows: list[Row], column: str, descending: bool) -> list[Row]:
+    """Sort rows by a column, ignoring letter case. Rows that have no value there always come last."""
+    known = [row for row in rows if row[column] is not None]
+    known.sort(key=lambda row: row[column].casefold() if column == "name" else row[column], reverse=descending)
+    return known + [row for row in rows if row[column] is None]

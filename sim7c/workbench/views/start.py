@@ -2,6 +2,7 @@
 
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import segno
 from nicegui import events, run, ui
@@ -11,17 +12,28 @@ import sim7c
 from sim7c import limits
 from sim7c.words import counted, joined
 from sim7c.workbench.folders import UPLOAD_ENDINGS
-from sim7c.workbench.jobs import JobSpec
 from sim7c.workbench.network import LAN_WARNING
-from sim7c.workbench.state import TabState
+from sim7c.workbench.other_curses import BUILT_IN, OtherCurse, descriptions
+from sim7c.workbench.state import PartySettings, TabState
 from sim7c.workbench.store import SavedTab
 from sim7c.workbench.uploads import scenario_for
 from sim7c.workbench.views.base import View, ViewContext
-from sim7c.workbench.widgets import Fragment, ToggleButtons, box, button, panel, text, text_field
+from sim7c.workbench.widgets import Fragment, ToggleButtons, box, button, fold, panel, text, text_field
+from sim7c.workbench.wording import level, party_in_words
 
 _FORMATS = {".xlsx": "Workbook (.xlsx)", ".toml": "Text (.toml)"}
-_SHIPPED = JobSpec("shipped", "Shipped curses", lambda job: sim7c.catalogue(topics="curses"))
-_ABOUT_SHIPPED = "Their cards and map are our inventions. They compare options, and are no forecast for the boxed game."
+_ABOUT_BUILT_IN = "We invented the curses' cards and map, so they are no forecast for the boxed game."
+
+
+class Tile(NamedTuple):
+    """What the page says about one built-in curse. Its win rate is None until its games have been played."""
+
+    source: str
+    name: str
+    description: str
+    edits: str
+    win_rate: float | None
+    level: str
 
 
 class StartView(View):
@@ -35,14 +47,15 @@ class StartView(View):
         self._closed_tabs = context.tabs.unsaved_work(besides=self.workspace.state)
         self._files: list[str] = []
         text(
-            "See how hard a curse is, change a cost and watch the odds move, or get the odds at your table.",
+            "Build a curse of your own, see how hard ours are, or get the odds at your table.",
             "lead wide",
         )
-        with panel("Shipped curses", _ABOUT_SHIPPED, "wide"):
+        self._add_new_curse_panel()
+        with panel("Built-in curses", classes="wide"):
+            self._about_built_in = text(_ABOUT_BUILT_IN, "note")
             self._shipped = Fragment(self._open, name="shipped")
         self._add_files_panel()
         with box("stack"):
-            self._add_template_panel()
             self._add_table_panel()
             if self._closed_tabs:
                 with panel("Unsaved work in closed tabs", "Taking it up adds it to this tab."):
@@ -53,26 +66,19 @@ class StartView(View):
 
     @override
     def refresh(self) -> None:
-        (job,) = self.workspace.jobs.schedule("live", [_SHIPPED])
-        drafts = self.workspace.state.drafts
-
-        def edits(source: str) -> str:
-            return counted(len(drafts[source].edits), "edit") if source in drafts and drafts[source].edits else ""
-
-        shipped = [
-            (row["id"], row["name"], [_about_shipped(row), edits(row["id"])])
-            for row in ([*job.data["curses"], *job.data["examples"]] if job.succeeded else [])
-        ]
-        self._shipped.show("tiles", shipped, self.workspace.state.source)
+        self._show_built_in_curses()
         is_upload, shorten = self.workspace.folders.is_upload, self.workspace.shorten_paths
         file_rows = [
-            (name, shorten(name), ["uploaded" if is_upload(name) else "", edits(name)]) for name in self._files
+            (name, shorten(name), ["uploaded" if is_upload(name) else "", self._edits(name)]) for name in self._files
         ]
         self._file_list.show("picks", file_rows, "There is no .toml, .xlsx or .ods file here yet.")
         self._formats.offer(_FORMATS, [self._ending])
 
     def _add_files_panel(self) -> None:
-        with panel("Your files", f"In {self.workspace.folders.working}. When you save one, it is read again."):
+        with panel(
+            "Your files",
+            f"In the folder “{self.workspace.folders.working.name}”. A file that you change is read again.",
+        ):
             self._file_list = Fragment(self._open, name="files")
             self._uploader = ui.upload(
                 multiple=True,
@@ -86,19 +92,43 @@ class StartView(View):
             with box("row"):
                 pick = f"() => getElement({self._uploader.id}).$refs.qRef.pickFiles()"
                 button("Upload files", lambda: None, icon="upload").on("click", js_handler=pick)
-                text("Choose a scenario together with the files that it includes.", "note grow")
+                text("If a curse is made of several files, choose them all together.", "note grow")
             self._upload_error = Fragment(name="upload error")
 
-    def _add_template_panel(self) -> None:
-        with panel("A new curse", "A small curse that plays as it is, for you to make your own."):
-            self._formats = ToggleButtons("Format", self._set_ending, labelled=False)
+    def _add_new_curse_panel(self) -> None:
+        with panel("A new curse", "Draw a map, put cards on it, and see how hard it is as it grows.", "wide"):
             with box("row"):
-                self._name = text_field("Name", "my-curse").classes("grow").on("keydown.enter", self._create)
-                button("Create", self._create, main=True)
+                self._name = text_field("Name of your curse", hint="The Sunken Bell").classes("grow")
+                self._name.on("keydown.enter", self._begin_curse)
+                button("Draw its map", self._begin_curse, icon="add", main=True)
+            with fold("Or begin with a small example") as example, box("row"):
+                example.props["data-part"] = "example"
+                text("It has four terrains, and plays as it is.", "note")
+                self._formats = ToggleButtons("Format", self._set_ending, labelled=False)
+                button("Create", self._create)
             self._template_error = Fragment(name="template error")
 
+    def _show_built_in_curses(self) -> None:
+        """Show the built-in curses at once, and each one's difficulty when its games have been played."""
+        (listing,) = self.workspace.jobs.schedule("listing", [BUILT_IN])
+        rows = [*listing.data["curses"], *listing.data["examples"]] if listing.succeeded else []
+        party = self.workspace.state.party.model_copy(deep=True)
+        party.games = min(party.games, PartySettings().games)
+        specs = [OtherCurse(row["id"], row["name"], sim7c.load).win_rates(party, ["normal"]) for row in rows]
+        tiles = []
+        for row, job in zip(rows, self.workspace.jobs.schedule("live", specs), strict=True):
+            rate = job.data["normal"]["win_rate"] if job.succeeded else None
+            words = level(rate) if rate is not None else "" if job.finished else "Playing it to see how hard it is …"
+            tiles.append(Tile(row["id"], row["name"], descriptions()[row["id"]], self._edits(row["id"]), rate, words))
+        self._shipped.show("tiles", tiles, self.workspace.state.source)
+        self._about_built_in.text = f"{_ABOUT_BUILT_IN} They are played in normal mode by {party_in_words(party)}."
+
+    def _edits(self, source: str) -> str:
+        draft = self.workspace.state.drafts.get(source)
+        return counted(len(draft.edits), "edit") if draft and draft.edits else ""
+
     def _add_table_panel(self) -> None:
-        with panel("At the table", "The odds for your real game. It uses only the deck's faces."):
+        with panel("At the table", "The odds of each draw in your real game."):
             with box("row"):
                 button("Open the companion", lambda: self.context.go("table"), icon="style")
             if address := self.context.access.phone_address:
@@ -121,9 +151,21 @@ class StartView(View):
         self._ending = ending
         self.workspace.notify()
 
+    @property
+    def _typed_name(self) -> str:
+        return str(self._name.value).strip() or "My curse"
+
+    async def _begin_curse(self) -> None:
+        try:
+            await self.workspace.begin_curse(self._typed_name)
+        except sim7c.InputError as error:
+            self._template_error.show_text(str(error), "error")
+        else:
+            self.context.go("edit")
+
     async def _create(self) -> None:
         try:
-            written = await run.io_bound(sim7c.new, self.workspace.folders.new_path(self._name.value, self._ending))
+            written = await run.io_bound(sim7c.new, self.workspace.folders.new_path(self._typed_name, self._ending))
         except sim7c.InputError as error:
             self._template_error.show_text(str(error), "error")
         else:
@@ -172,10 +214,6 @@ class StartView(View):
         source = saved.source if saved.source in saved.unsaved_work else next(iter(saved.unsaved_work))
         if not source or await self.workspace.open(source):
             self.context.go("edit" if source else "table")
-
-
-def _about_shipped(row: dict[str, object]) -> str:
-    return "Invented" if row["stand_in"] else "A spoiler: real cards, with gaps that we invented"
 
 
 def _describe_saved_tab(saved: SavedTab) -> tuple[str, str, list[str]]:

@@ -7,10 +7,11 @@ from typing_extensions import override
 
 from sim7c.words import percent
 from sim7c.workbench.curves import CellFigures
+from sim7c.workbench.map_parts import drawn_map, steps_along
 from sim7c.workbench.views.base import Component, ViewContext
 from sim7c.workbench.widgets import Fragment, ToggleButtons, box, select
 
-_SHADES = {"lost": "Losses", "visited": "Visits"}
+_SHADES = {"lost": "Where parties die", "visited": "Where they go"}
 _LEVELS = 5
 _GAMMA = 0.5  # An exponent below 1 makes terrains with few losses or visits easier to see.
 
@@ -37,19 +38,23 @@ class ShadedMap(Component):
     @override
     def refresh(self) -> None:
         self._shades.offer(_SHADES, [self._shade])
-        sites, subject = self.opened.lists["map"], (self.opened, self.figures, self._shade, self.picked, self.route)
+        edited = self.workspace.edited
+        subject = edited, self.figures, self._shade, self.picked, self.route
         if subject == self._drawn_for:
             return
         self._drawn_for = subject
+        visits = self.figures.visits if self.figures else {}
+        visited = {*self.route, *(site for site, row in visits.items() if row["visited"])}
+        sites, labels = drawn_map(edited.scenario, edited.lists["map"], visited)
         if (names := {row["site"]: f"{row['site']} {row['name']}" for row in sites}) != self._list.options:
             self._list.set_options(names)
-        visits = self.figures.visits if self.figures else {}
         most = max((row[self._shade] for row in visits.values()), default=0)
         looks = {site: self._shading(row, most or 1) for site, row in visits.items()}
         key = [(f"{self._shade}-1", "few"), (f"{self._shade}-{_LEVELS}", f"{percent(most)} of games")] if most else []
         if visits and not most:
             key = [(f"{self._shade}-0", "visited, and no game is lost")]
-        self._map.show("terrain_map", sites, looks, self.picked, [*key, ("unvisited", "never visited")], self.route)
+        key.append(("unvisited", "never visited"))
+        self._map.show("terrain_map", sites, looks, self.picked, key, steps_along(sites, self.route), labels)
 
     def _shading(self, visit: Mapping[str, Any], most: float) -> tuple[str, str]:
         """Return the CSS class that shades a terrain, and the text of its tooltip."""

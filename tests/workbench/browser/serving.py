@@ -121,9 +121,23 @@ class Tab:
         expect(self.part(part).locator('[data-state="done"]')).to_be_attached()
 
     def unfold(self, part):
-        self.part(part).locator("details").first.wait_for(state="attached")
-        self.part(part).locator("details").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
+        folds = self.part(part).locator("xpath=descendant-or-self::details")
+        folds.first.wait_for(state="attached")
+        folds.evaluate_all("folds => folds.forEach(fold => fold.open = true)")
         return self.part(part)
+
+    def tick(self, part, name):
+        """Tick or untick a checkbox."""
+        self.part(part).get_by_role("checkbox", name=name).click()
+
+    def with_few_games(self, *, without_players="234"):
+        """On Difficulty, play 200 games, and leave out some player counts."""
+        self.choose("Games", "200")
+        self.unfold("rows and columns")
+        for count in without_players:
+            self.tick("Player counts to show", count)
+            expect(self.part("rates")).not_to_contain_text(f"{count} players")
+        return self
 
     def command(self, title):
         return self.unfold("sharing").get_by_role("group", name=f"Command: {title}", exact=True).locator("code")

@@ -21,6 +21,11 @@ def test_every_way_to_a_curse(serve, open_tab, folder):
         assert server.token not in tab.page.url
         tab.go("Edit")
         tab.press("Choose a curse")
+        expect(tab.part("shipped").locator('[data-pick="dark-chest"]')).to_contain_text("a chest with three locks")
+        first = tab.part("shipped").get_by_role("button").first
+        expect(first).to_contain_text("% won")
+        win_rate = sim7c.run(first.get_attribute("data-pick"), games=2000).summary["win_rate"][0]
+        expect(first).to_contain_text(f": {win_rate:.0%} won")
         tab.open("first-island", "shipped")
         expect(tab.figure("win rate")).to_have_text(
             f"{sim7c.run('first-island', games=2000).summary['win_rate'][0]:.1%}"
@@ -29,12 +34,14 @@ def test_every_way_to_a_curse(serve, open_tab, folder):
         expect(tab.part("map")).to_contain_text("no game is lost")
 
         tab.go("Start")
-        tab.fill("Name", "Lost bell")
+        tab.fill("Name of your curse", "Lost bell")
+        tab.unfold("example")
         tab.press("Create")
         expect(tab.page.get_by_role("heading", level=1)).to_have_text("Lost bell")
         assert sim7c.load("Lost bell.xlsx").curses == ("lost-bell",)
         tab.go("Start")
-        tab.fill("Name", "Lost bell")
+        tab.fill("Name of your curse", "Lost bell")
+        tab.unfold("example")
         tab.press("Create")
         expect(tab.part("template error")).to_contain_text("it exists already")
 

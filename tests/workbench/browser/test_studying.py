@@ -14,8 +14,8 @@ from tests.support.command import sim7c as command, timeless
 FEW = {"games": 200, "seed": 5}
 
 
-def with_few_games(tab):
-    tab.choose("Games", "200")
+def with_few_games(tab, without_players="234"):
+    tab.with_few_games(without_players=without_players).unfold("seed")
     tab.fill("Seed", 5)
     expect(tab.command("Margin and causes")).to_contain_text("--games 200 --seed 5")
     tab.settle()
@@ -32,17 +32,18 @@ def assert_commands_give_the_downloads(tab, *titles):
 
 def test_difficulty_has_the_figures_of_the_api_and_leads_to_replays(serve, open_tab):
     with serve("cove.toml") as server:
-        tab = with_few_games(open_tab(server.address))
-        for button, group in (("Easy", "Modes"), ("3", "Players"), ("4", "Players"), ("Expert", "Skill")):
+        tab = with_few_games(open_tab(server.address), without_players="34")
+        for button, group in (("Easy", "Mode"), ("2", "Players"), ("Expert", "Skill"), ("First attempt", "Knowledge")):
             tab.press(button, group)
-        tab.press("First time", "Knowledge")
+        expect(tab.part("verdict")).to_contain_text(re.compile("two experts on their first attempt win .* easy mode"))
+        expect(tab.part("Players").locator('[aria-pressed="true"]')).to_have_text(["2"])
         options = {"agent": "expert+first-time", **FEW}
         grid = sim7c.run("cove.toml", players="1-2", mode="normal,easy", **options)
         for cell in grid.to_dict()["cells"]:
             button = tab.part("rates").locator(f'[data-pick="{cell["players"]} {cell["mode"]}"] b')
             expect(button).to_have_text(f"{cell['win_rate']:.1%}")
-        tab.press("Steady", "Skill")
-        tab.press("Knows the map", "Knowledge")
+        tab.press("Average", "Skill")
+        tab.press("Know the map", "Knowledge")
         tab.pick("rates", "2 normal")
         expect(tab.command("Margin and causes")).to_contain_text("--players 2 --mode normal --agent steady ")
         tab.settle()
@@ -50,7 +51,8 @@ def test_difficulty_has_the_figures_of_the_api_and_leads_to_replays(serve, open_
         played = sim7c.run("cove.toml", players=2, out="games.parquet", **FEW)
         margin = sim7c.explain("cove.toml", players=2, **FEW).to_dict()["cells"][0]["margin"]
         expect(tab.figure("win rate")).to_have_text(f"{played.summary['win_rate'][0]:.1%}")
-        expect(tab.figure("margin")).to_have_text(f"{margin:+.1f}")
+        expect(tab.figure("margin")).to_have_text(f"{margin:+.0f}%")
+        expect(tab.part("verdict").locator("details")).to_contain_text(f"The margin is {margin:+.1f}")
         curve, survival = tab.series("survival", "2 players"), played.survival["survival"].tolist()
         assert curve == {at: round(100 * survival[min(at, len(survival) - 1)], 2) for at in curve}
         assert len(curve) > 10 and min(curve.values()) < 90
@@ -61,6 +63,7 @@ def test_difficulty_has_the_figures_of_the_api_and_leads_to_replays(serve, open_
         assert_commands_give_the_downloads(tab, "Win rate, survival and map", "Win-rate grid", "Margin and causes")
         with zipfile.ZipFile(tab.download("All tables", "Win rate, survival and map")) as tables:
             assert pd.read_csv(tables.open("survival.csv"))["survival"].tolist() == survival
+        assert tab.downloaded_name == "the-cove-2p-normal-win-rate-survival-and-map.zip"
         assert "why parties lose" in tab.download("HTML report", "Margin and causes").read_text(encoding="utf-8")
 
         games, cliff = played.games, played.tables["visits"].set_index("site").loc["012"]
@@ -96,7 +99,7 @@ def test_difficulty_has_the_figures_of_the_api_and_leads_to_replays(serve, open_
         chart.click(
             position=dict(zip("xy", chart.evaluate(to_pixel, [list(pair).index(apart), pair[apart]]), strict=True))
         )
-        expect(tab.page.get_by_text("Who plays: 2 players")).to_be_visible()
+        expect(tab.page.get_by_text("Who plays: two average players")).to_be_visible()
         expect(tab.part("why")).to_contain_text("ends nearest to action")
         aim, lengths = int(re.findall(r"\d+", tab.part("why").inner_text())[0]), games["actions"].astype(int)
         game = int(tab.page.get_by_label("Game number").input_value())
@@ -115,6 +118,17 @@ def test_difficulty_has_the_figures_of_the_api_and_leads_to_replays(serve, open_
             expect(tab.part("map").locator(f'[data-pick="{player["site"]}"]')).to_contain_class("here")
         assert tab.download("Transcript", "Game 7").read_text(encoding="utf-8") == f"{replay.transcript}\n"
         assert_commands_give_the_downloads(tab, "Game 7")
+        expect(tab.part("summary")).to_contain_text(replay.transcript.splitlines()[-1])
+        tab.part("moments").get_by_role("button", name="Goal: Wreck: dive").click()
+        dive = next(step["number"] for step in replay.steps if step["path"] == "cards.wreck.actions.dive")
+        expect(tab.part("step")).to_contain_text(f"Action {dive} of")
+        expect(tab.part("step").get_by_role("img").first).to_be_visible()
+        tab.part("moments").get_by_role("button", name="The end").click()
+        tab.press("Previous action")
+        expect(tab.part("step")).to_contain_text(f"Action {replay.actions - 1} of")
+        tab.press("Play")
+        expect(tab.part("step")).to_contain_text(f"Action {replay.actions} of")
+        expect(tab.page.get_by_role("button", name="Play", exact=True)).to_be_visible()
 
 
 def test_estimates_stream_in_and_their_bands_narrow(serve, open_tab):
@@ -123,7 +137,7 @@ def test_estimates_stream_in_and_their_bands_narrow(serve, open_tab):
         tab.page.evaluate("""() => {
             const verdict = document.querySelector('[data-part="verdict"]');
             window.seen = [];
-            new MutationObserver(() => seen.push(verdict.querySelector("small").textContent))
+            new MutationObserver(() => seen.push(verdict.querySelector("details")?.textContent ?? ""))
                 .observe(verdict, {childList: true});
         }""")
         tab.choose("Games", "50,000")
@@ -137,53 +151,65 @@ def test_estimates_stream_in_and_their_bands_narrow(serve, open_tab):
 def test_balance_prices_the_cards_and_tunes_to_a_goal(serve, open_tab):
     with serve("cove.toml") as server:
         tab = with_few_games(open_tab(server.address))
-        for count in "234":
-            tab.press(count, "Players")
         tab.go("Balance")
-        tab.choose("Cards to show", "Rope", "Fins")
         tab.press("Price the cards")
-        prices = sim7c.prices("cove.toml", built_in=True, games=100, seed=5)
-        expect(tab.part("price chart").locator("li")).to_have_count(2)
-        for card in (row for row in prices.to_dict()["cards"] if row["card"] in ("rope", "fins")):
-            line = tab.part("price chart").locator("li", has_text=card["name"])
-            expect(line).to_contain_text(f"{card['each']:+.1f}")
-            assert re.findall(r"fair at (\d+)", line.inner_text()) == re.findall(r"\d+", str(card["fair_cost"]))
-        tab.page.get_by_text("All the figures, as tables").click()
-        expect(tab.part("prices").get_by_role("row").nth(1).get_by_role("cell")).to_have_text(
-            prices.text_tables[0].rows[0]
-        )
+        prices = sim7c.prices("cove.toml", games=100, seed=5).to_dict()["cards"]
+        expect(tab.part("price findings")).to_contain_text(f"The most valuable card is {prices[0]['name']}")
+        rows = tab.part("prices").locator(".prices tbody tr")
+        expect(rows.locator("td:first-child")).to_contain_text([card["name"] for card in prices])
+        for place, card in enumerate(prices):
+            fair = "" if card["fair_cost"] is None else str(card["fair_cost"])
+            expect(rows.nth(place).locator("td")).to_contain_text([card["name"], f"{card['each']:+.1f}", "1", fair])
+            expect(rows.nth(place).locator("td").last).to_have_text(fair)
+        tab.press("Card", "prices")
+        expect(rows.locator("td:first-child")).to_contain_text(["Fins", "Pick", "Rope"])
 
+        tab.page.get_by_text("More goals, and the time limit").click()
         tab.fill("More goals, separated by |", "win often")
         tab.press("Tune")
         expect(tab.part("tuning status").get_by_role("alert")).to_contain_text('"win often": not a goal')
         tab.fill("More goals, separated by |", "")
         tab.fill("Win rate from (%)", 60)
-        tab.fill("Win rate to (%)", 80)
+        tab.fill("Win rate to (%)", 60)
         tab.fill("Time limit (seconds)", 3000)
-        tab.go("Start")
+        expect(tab.part("costs").get_by_role("checkbox")).to_have_count(10)  # the cove's own, and no built-in one
+        tab.press("Untick all")
+        expect(tab.part("costs").locator("input:checked")).to_have_count(0)
+        tab.press("Tune")
+        expect(tab.part("tuning error")).to_contain_text("Tick at least one cost")
+        for cost in ("shore: explore", "beach (010): move", "Wreck (011): move", "Wreck (011): dive"):
+            tab.tick("costs", cost)
+        tab.go("Table")
         tab.go("Balance")
         expect(tab.page.get_by_label("Win rate from (%)")).to_have_value("60")
+        expect(tab.part("costs")).to_contain_text("Cliff (012): climb kept fixed at 6")
         tab.press("Tune")
-        tuned = sim7c.tune("cove.toml", goal="wins 60-80%", seed=5, budget=3000)
-        assert tuned.reached and tuned.changes
-        expect(tab.part("tuning")).to_contain_text(tuned.findings[0])
+        vary = ["cards.beach.actions.move.cost=1..8", "cards.wreck.actions.dive.cost=2..9"]
+        vary += ["cards.wreck.actions.move.cost=1..8", "areas.shore.explore.cost=1..5"]
+        assert sorted(re.findall(r"--vary (\S+)", tab.command("Tuning").text_content())) == sorted(vary)
+        expect(tab.part("tuning")).to_contain_text("That can be done.")
+        changes = json.loads(tab.download("JSON", "Tuning").read_text(encoding="utf-8"))["changes"]
+        tuned = sim7c.load("cove.toml", overrides=[f"{path}={value}" for path, value in changes.items()])
+        win_rate = sim7c.run(tuned, games=10_000, seed=6).summary["win_rate"][0]
+        assert changes and abs(win_rate - 0.6) < 0.04
         assert_commands_give_the_downloads(tab, "Tuning", "Price list")
         tab.press("Accept these edits")
         expect(tab.part("price status")).to_contain_text("before your last change")
 
+        tab.page.get_by_text("More goals, and the time limit").click()
         tab.fill("More goals, separated by |", "length at most 1 at every player count")  # no edit can give that
         tab.press("Tune")
         expect(tab.part("best")).to_contain_text("The best so far")
         expect(tab.page.get_by_role("button", name="Accept these edits")).to_be_hidden()
         tab.press("Stop here")
-        expect(tab.part("tuning")).to_contain_text("The search was stopped early.")
+        expect(tab.part("tuning")).to_contain_text("The search stopped before it met your goals.")
 
         tab.go("Edit")
-        made = [f"--set {path}={value}" for path, value in tuned.changes.items()]
-        expect(tab.command("Checks")).to_have_text(" ".join(["sim7c check cove.toml", *made]))
+        made = [f"--set {path}={value}" for path, value in changes.items()]
+        expect(tab.command("Win rate, survival and map")).to_contain_text(" ".join(made))
         with tab.page.expect_download() as download:
             tab.press("Write the full HTML report")
             tab.go("Start")
         page = download.value.path().read_text(encoding="utf-8")
         assert "The Cove" in page
-        assert tuned.scenario.digest in page
+        assert tuned.digest in page

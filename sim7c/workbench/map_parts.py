@@ -1,0 +1,79 @@
+"""Chooses the parts of a map to draw, labels them, and traces a way over them.
+
+A part is a set of terrains that arrows connect.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import sim7c
+from sim7c.words import counted, joined
+from sim7c.workbench.curves import Row
+
+_MOST_AREAS_NAMED = 2
+
+
+class PartLabel(NamedTuple):
+    """The names of a part's areas, with the column and the row of the part's top left corner."""
+
+    x: int
+    y: int
+    text: str
+
+
+class DrawnMap(NamedTuple):
+    """The terrains and obstacles to draw, as rows of `sim7c.catalogue`, with a label for each part of the map."""
+
+    sites: list[Row]
+    labels: list[PartLabel]
+
+
+def drawn_map(scenario: sim7c.Scenario, sites: list[Row], visited: Collection[str]) -> DrawnMap:
+    """Return the parts of a map that hold the start, a goal or one of the `visited` terrain numbers."""
+    parts = [
+        part
+        for part in _connected_parts(sites)
+        if any(row["start"] or row["goal"] or row["site"] in visited for row in part)
+    ]
+    labels = [
+        PartLabel(min(row["x"] for row in part), min(row["y"] for row in part), _area_names(scenario, part))
+        for part in parts
+    ]
+    shown = sorted((row for part in parts for row in part), key=lambda row: row["site"])
+    return DrawnMap(shown or sites, labels if len(parts) > 1 else [])
+
+
+def steps_along(sites: list[Row], route: Sequence[str]) -> list[tuple[str, str]]:
+    """Return the pairs of neighbouring cards to join when drawing a route, which is a list of terrain numbers.
+
+    A route leaves out obstacles and the walk back from a side trip. So each terrain is joined to the latest terrain
+    before it that is its neighbour, or that lies beyond an obstacle.
+    """
+    places, steps = {row["site"]: row for row in sites}, []
+    for turn, there in enumerate(route := [number for number in route if number in places]):
+        ways_in = {
+            far: [near] for near in places[there]["links"] if places[near]["obstacle"] for far in places[near]["links"]
+        }
+        ways_in |= {near: [] for near in places[there]["links"]}
+        if here := next((number for number in reversed(route[:turn]) if number in ways_in), None):
+            steps += list(pairwise([here, *ways_in[here], there]))
+    return steps
+
+
+def _connected_parts(sites: list[Row]) -> Iterator[list[Row]]:
+    left = {row["site"]: row for row in sites}
+    while left:
+        part = [left.pop(next(iter(left)))]
+        for row in part:  # The list grows during the loop, as in a breadth-first search.
+            part.extend([left.pop(number) for number in row["links"] if number in left])
+        yield part
+
+
+def _area_names(scenario: sim7c.Scenario, part: list[Row]) -> str:
+    content = scenario.content
+    areas = dict.fromkeys(content.cards[row["cards"][0]].area for row in part)
+    names = [content.areas[area].name or area for area in areas if area]
+    if len(names) > _MOST_AREAS_NAMED:
+        return f"{names[0]} and {counted(len(names) - 1, 'other area')}"
+    return joined(names)

@@ -1,0 +1,61 @@
+"""The edits that make the party keep to one way through a curse, or stay off it."""
+
+from collections.abc import Sequence
+
+import sim7c
+from sim7c.words import joined, value_text
+from sim7c.workbench.curves import Row, terrains_on
+from sim7c.workbench.design.drafting import dotted, toml_text
+from sim7c.workbench.state import Draft, DraftEdit, DraftEdits
+
+_LABELS = {"route": "The party's way:", "avoid": "Terrains that the party avoids:"}
+
+
+def pinning(way: Row, scenario: sim7c.Scenario) -> list[DraftEdit]:
+    """Return the edits that make the party take this way, which is a row of the table `ways` of `sim7c.explain`."""
+    edits = [
+        _edit(scenario, curse, "route", route, f"pinned: {way['description']}")
+        for curse, route in way["routes"].items()
+    ]
+    return edits + _avoiding(scenario, way["avoid"])
+
+
+def avoiding(way: Row, ways: Sequence[Row], scenario: sim7c.Scenario) -> list[DraftEdit]:
+    """Return the edit that keeps the party off one of the `ways`."""
+    return _avoiding(scenario, terrains_to_avoid(way, ways))
+
+
+def terrains_to_avoid(way: Row, ways: Sequence[Row]) -> list[str]:
+    """Return the terrains that a way passes and the best way without some of them does not.
+
+    Avoiding these rules out the one way and leaves the other open. There are none if every way passes all its terrains.
+    """
+    for other in sorted(ways, key=lambda other: (not other["chosen"], -other["win_rate"])):
+        if own := [number for number in terrains_on(way["route"]) if number not in other["route"]]:
+            return own
+    return []
+
+
+def directions_in(edits: DraftEdits) -> list[DraftEdit]:
+    """Return those of the edits that pin or avoid a way."""
+    return [edit for edit in edits if edit.label in _LABELS.values()]
+
+
+def release(draft: Draft) -> None:
+    """Take back the edits that pin or avoid a way, and restore any edits of the same values that they replaced."""
+    paths = {edit.path for edit in directions_in(draft.edits)}
+    before = next((edits for edits in reversed(draft.earlier) if not directions_in(edits)), ())
+    kept = [edit for edit in draft.edits if edit.path not in paths]
+    draft.commit((*kept, *(edit for edit in before if edit.path in paths)))
+
+
+def _avoiding(scenario: sim7c.Scenario, terrains: Sequence[str]) -> list[DraftEdit]:
+    curse = scenario.curses[0]
+    already = scenario.content.curses[curse].avoid
+    avoid = sorted({*already, *terrains})
+    return [_edit(scenario, curse, "avoid", avoid, f"avoiding {joined(avoid)}")] if set(terrains) - set(already) else []
+
+
+def _edit(scenario: sim7c.Scenario, curse: str, key: str, entries: Sequence[str], after: str) -> DraftEdit:
+    path, before = dotted("curses", curse, key), value_text(getattr(scenario.content.curses[curse], key))
+    return DraftEdit(path=path, override=f"{path}={toml_text(entries)}", label=_LABELS[key], before=before, after=after)

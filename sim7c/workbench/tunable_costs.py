@@ -1,0 +1,94 @@
+"""Lists the costs that a tuning may change, and turns a tuning's result into what the page shows."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import sim7c
+from sim7c.words import counted, joined, percent
+from sim7c.workbench.curves import Row
+from sim7c.workbench.wording import Verdict
+
+# A cost may fall by 3 or rise by 4, as far as 9. If it is tuned for every player count, it may always rise to 9.
+_MOST_DOWN, _MOST_UP, _HIGHEST = 3, 4, 9
+
+
+class Cost(NamedTuple):
+    """The cost of one action: one number, or one for each player count."""
+
+    label: str
+    cards: int | list[int]
+    is_own: bool  # Whether it belongs to one of the user's cards, or to the area of such a card.
+    is_goal: bool
+
+    def range_to_try(self, path: str, players: int | None) -> str:
+        """Return the range for `sim7c.tune`. `players` is the player count to tune, or None for every count."""
+        numbers = self.cards if isinstance(self.cards, list) else [self.cards]
+        if players and len(numbers) > 1:
+            path, numbers = f"{path}.{players}", [numbers[players - 1]]
+        least, most = min(numbers), max(numbers)
+        highest = min(most + _MOST_UP, _HIGHEST) if players else _HIGHEST
+        return f"{path}={max(least - _MOST_DOWN, min(least, 1))}..{max(highest, most)}"
+
+
+def costs_of(scenario: sim7c.Scenario, lists: Mapping[str, list[Row]], own_cards: Collection[str]) -> dict[str, Cost]:
+    """Return the cost of each action of a card or an area, under its dotted path. `lists` is a catalogue's rows."""
+    cards, goals = {row["id"]: row for row in lists["cards"]}, {row["goal"] for row in lists["goals"]}
+    own_areas = {row["area"] for row in lists["cards"] if row["id"] in own_cards and row["kind"] == "terrain"}
+    costs = {}
+    for row in lists["actions"]:
+        section, name, *_, action = row["path"].replace('"', "").split(".")
+        if section == "areas" and name in scenario.content.areas:
+            owner, is_own = scenario.content.areas[name].name or name, name in own_areas
+        elif section == "cards" and name in cards:
+            number = cards[name]["number"]
+            owner, is_own = cards[name]["name"] + (f" ({number})" if number else ""), name in own_cards
+        else:
+            continue
+        label = f"{owner}: {action.replace('-', ' ')}"
+        costs[f"{row['path']}.cost"] = Cost(label, row["cost"], is_own, f"{name}.{action}" in goals)
+    return costs
+
+
+def whole_cost(path: str) -> str:
+    """Return the path of a cost, given that path or the path of its number for one player count."""
+    return re.sub(r"(?<=\.cost)\.\d+$", "", path)
+
+
+@dataclass(frozen=True)
+class TuningOutcome:
+    """What the page shows of a finished tuning."""
+
+    verdict: Verdict
+    reached: bool
+    changes: dict[str, tuple[Cost, int | list[int]]]  # For each path, the cost as it was, and its new value.
+    goals: list[Row]
+    findings: list[str]
+
+    @classmethod
+    def of(cls, before: Mapping[str, Cost], result: sim7c.TuneResult) -> "TuningOutcome":
+        """Describe the result of a tuning that started from the costs `before`."""
+        actions = sim7c.catalogue(result.scenario, topics="actions").rows["actions"]
+        after, data = {f"{row['path']}.cost": row["cost"] for row in actions}, result.to_dict()
+        changes = {path: (before[path], after[path]) for path in map(whole_cost, result.changes)}
+        return cls(_verdict(data, len(changes)), result.reached, changes, data["goals"], data["findings"])
+
+
+def _verdict(result: Row, changes: int) -> Verdict:
+    cells, made = result["cells"], counted(changes, "change")
+    several = len({cell["players"] for cell in cells}) > 1
+    rates = joined(
+        [
+            percent(cell["win_rate"], 0) + (f" for {counted(cell['players'], 'player')}" if several else "")
+            for cell in cells
+        ]
+    )
+    earlier = f", where it was {percent(cells[0]['win_rate_before'], 0)}" if len(cells) == 1 else ""
+    outcome = f"With {made}, the win rate is {rates}{earlier}." if changes else f"As it is, the win rate is {rates}."
+    if result["reached"]:
+        return Verdict("That can be done." if changes else "No change is needed.", outcome)
+    if result["stopped"]:
+        return Verdict("The search stopped before it met your goals.", f"{outcome} More time may help.")
+    lead = "Your goals were narrowly missed." if result["narrowly_missed"] else "Your goals were not met."
+    return Verdict(lead, f"{outcome} To come closer, let more costs change, or ask for less.")
