@@ -1,14 +1,14 @@
 """The edits that make the party keep to one way through a curse, or stay off it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import sim7c
-from sim7c.words import joined, value_text
+from sim7c.words import joined
 from sim7c.workbench.curves import Row, terrains_on
-from sim7c.workbench.design.drafting import dotted, toml_text
+from sim7c.workbench.design.drafting import dotted, text_of, toml_text
 from sim7c.workbench.state import Draft, DraftEdit, DraftEdits
 
-_LABELS = {"route": "The party's way:", "avoid": "Terrains that the party avoids:"}
+_LABELS = {"route": "The party's way:", "avoid": "Terrains that the party avoids:", "ways": "Your own ways:"}
 
 
 def pinning(way: Row, scenario: sim7c.Scenario) -> list[DraftEdit]:
@@ -17,12 +17,15 @@ def pinning(way: Row, scenario: sim7c.Scenario) -> list[DraftEdit]:
         _edit(scenario, curse, "route", route, f"pinned: {way['description']}")
         for curse, route in way["routes"].items()
     ]
-    return edits + _avoiding(scenario, way["avoid"])
+    return edits + _avoiding(scenario, way["avoid"]) + _setting_aside(scenario, lambda own: True)
 
 
 def avoiding(way: Row, ways: Sequence[Row], scenario: sim7c.Scenario) -> list[DraftEdit]:
-    """Return the edit that keeps the party off one of the `ways`."""
-    return _avoiding(scenario, terrains_to_avoid(way, ways))
+    """Return the edits that keep the party off one of the `ways`."""
+    terrains = terrains_to_avoid(way, ways)
+    return _avoiding(scenario, terrains) + _setting_aside(
+        scenario, lambda own: not {*terrains}.isdisjoint(own["route"])
+    )
 
 
 def terrains_to_avoid(way: Row, ways: Sequence[Row]) -> list[str]:
@@ -56,6 +59,17 @@ def _avoiding(scenario: sim7c.Scenario, terrains: Sequence[str]) -> list[DraftEd
     return [_edit(scenario, curse, "avoid", avoid, f"avoiding {joined(avoid)}")] if set(terrains) - set(already) else []
 
 
-def _edit(scenario: sim7c.Scenario, curse: str, key: str, entries: Sequence[str], after: str) -> DraftEdit:
-    path, before = dotted("curses", curse, key), value_text(getattr(scenario.content.curses[curse], key))
-    return DraftEdit(path=path, override=f"{path}={toml_text(entries)}", label=_LABELS[key], before=before, after=after)
+def _setting_aside(scenario: sim7c.Scenario, is_in_the_way: Callable[[Row], bool]) -> list[DraftEdit]:
+    """Return the edits that remove some of the designer's own ways, which the party could otherwise still take."""
+    edits = []
+    for curse in scenario.curses:
+        ways = scenario.to_dict()["content"]["curses"][curse]["ways"]
+        kept = {name: way for name, way in ways.items() if not is_in_the_way(way)}
+        if removed := [name for name in ways if name not in kept]:
+            edits.append(_edit(scenario, curse, "ways", kept, f"setting aside {joined(removed)}"))
+    return edits
+
+
+def _edit(scenario: sim7c.Scenario, curse: str, key: str, value: object, after: str) -> DraftEdit:
+    path, before = dotted("curses", curse, key), text_of(scenario.to_dict()["content"]["curses"][curse][key])
+    return DraftEdit(path=path, override=f"{path}={toml_text(value)}", label=_LABELS[key], before=before, after=after)

@@ -8,8 +8,10 @@ import sim7c
 from sim7c.workbench import moments, steering, wording
 from sim7c.workbench.map_parts import drawn_map
 from sim7c.workbench.other_curses import descriptions
+from sim7c.workbench.rebasing import rebase
 from sim7c.workbench.state import Draft, PartySettings, overrides_of, with_edits
 from sim7c.workbench.tunable_costs import Cost, costs_of
+from sim7c.workbench.values import texts_in_files
 from tests.support.command import CASES
 from tests.support.workbench import COVE, edit
 
@@ -87,6 +89,8 @@ def test_pinning_or_avoiding_a_way_is_taken_back_without_losing_the_goals():
     draft.commit(with_edits(draft.edits, steering.avoiding(north, [north, south], fork)))
     curse = fork.changed(overrides_of(draft.edits)).content.curses["far-beacon"]
     assert (curse.route, curse.avoid) == (south["route"], ["802", "803", "804"])
+    pinned = Draft(edits=tuple(steering.pinning(south, fork)))
+    assert rebase(pinned, texts_in_files(fork), files_win=True) == ""  # Reading the files again keeps the pin.
     steering.release(draft)
     assert draft.edits == goals
     assert steering.terrains_to_avoid(north, [north, north | {"route": north["route"][::-1]}]) == []

@@ -53,7 +53,7 @@ def texts_of(design: CurseDesign) -> dict[str, str]:
     for section in _SECTIONS:
         for name, entry in design.content[section].items():
             texts[dotted(section, name)] = _IN_THE_FILES
-            texts |= {dotted(section, name, *keys): _text(value) for keys, value in _values(entry)}
+            texts |= {dotted(section, name, *keys): text_of(value) for keys, value in _values(entry)}
     return texts
 
 
@@ -79,8 +79,8 @@ def _edits_of(keys: Keys, original: Entry | None, entry: Entry | None, *, whole:
             path=dotted(*keys, *inner),
             override=f"{dotted(*keys, *inner)}={toml_text(value)}",
             label=f"{label}: {' '.join(_KEY_NAMES.get(key, key.replace('_', ' ')) for key in inner[-2:])}",
-            before=_text(old[inner]),
-            after=_text(value),
+            before=text_of(old[inner]),
+            after=text_of(value),
         )
         for inner, value in changed.items()
     ]
@@ -131,9 +131,10 @@ def _without_defaults(section: str, entry: Entry) -> Entry:
     return brief("Card", entry | {"actions": actions})
 
 
-def _text(value: object) -> str:
+def text_of(value: object) -> str:
+    """Return a value as the list of edits shows it."""
     if isinstance(value, dict):
-        return ", ".join(f"{key} {_text(inner)}" for key, inner in value.items()) or "none"
+        return ", ".join(f"{key} {text_of(inner)}" for key, inner in value.items()) or "none"
     return value_text(value) or "none"
 
 
