@@ -89,8 +89,9 @@ class Job:
         except sim7c.InputError as error:
             self.error = str(error)
         except Exception as error:
-            logging.getLogger(__name__).exception("%s failed", self.spec.title)
-            self.error = f"sim7c met a fault of its own ({error!r:.200}). Please report it."
+            if not self.cancel.is_set():  # A cancelled job can fail merely because the server is stopping.
+                logging.getLogger(__name__).exception("%s failed", self.spec.title)
+                self.error = f"sim7c met a fault of its own ({error!r:.200}). Please report it."
         self.finished = True
         self.notify()
 

@@ -47,7 +47,8 @@ class Server:
         from sim7c.workbench import page
         from sim7c.workbench.tabs import Tabs
 
-        page.register(Tabs(self._store, self.folder, self._source), self.access)
+        tabs = Tabs(self._store, self.folder, self._source)
+        page.register(tabs, self.access)
         app = FastAPI(openapi_url=None)
         ui.run_with(
             app,
@@ -65,4 +66,7 @@ class Server:
         config = uvicorn.Config(
             Guard(app, self.access), log_level="error", proxy_headers=False, timeout_graceful_shutdown=1
         )
-        uvicorn.Server(config).run(self._sockets)
+        try:
+            uvicorn.Server(config).run(self._sockets)
+        finally:
+            tabs.cancel_jobs()

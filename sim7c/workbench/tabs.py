@@ -35,6 +35,11 @@ class Tabs:
         if tab in self._open and not self._open[tab].pages:
             self._open.pop(tab).jobs.cancel_all()
 
+    def cancel_jobs(self) -> None:
+        """Cancel the jobs of every tab, because the server is stopping."""
+        for workspace in self._open.values():
+            workspace.jobs.cancel_all()
+
     def unsaved_work(self, besides: TabState) -> list[SavedTab]:
         """Return the closed tabs that have unsaved work which the state `besides` lacks, most recent first."""
         found, seen = [], list(besides.unsaved_work.items())
