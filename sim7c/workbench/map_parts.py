@@ -3,13 +3,14 @@
 A part is a set of terrains that arrows connect.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import sim7c
 from sim7c.words import counted, joined
 from sim7c.workbench.curves import Row
+from sim7c.workbench.design.layout import connected_parts
 
 _MOST_AREAS_NAMED = 2
 
@@ -33,7 +34,7 @@ def drawn_map(scenario: sim7c.Scenario, sites: list[Row], visited: Collection[st
     """Return the parts of a map that hold the start, a goal or one of the `visited` terrain numbers."""
     parts = [
         part
-        for part in _connected_parts(sites)
+        for part in connected_parts(sites)
         if any(row["start"] or row["goal"] or row["site"] in visited for row in part)
     ]
     labels = [
@@ -59,15 +60,6 @@ def steps_along(sites: list[Row], route: Sequence[str]) -> list[tuple[str, str]]
         if here := next((number for number in reversed(route[:turn]) if number in ways_in), None):
             steps += list(pairwise([here, *ways_in[here], there]))
     return steps
-
-
-def _connected_parts(sites: list[Row]) -> Iterator[list[Row]]:
-    left = {row["site"]: row for row in sites}
-    while left:
-        part = [left.pop(next(iter(left)))]
-        for row in part:  # The list grows during the loop, as in a breadth-first search.
-            part.extend([left.pop(number) for number in row["links"] if number in left])
-        yield part
 
 
 def _area_names(scenario: sim7c.Scenario, part: list[Row]) -> str:

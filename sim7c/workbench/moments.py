@@ -27,7 +27,7 @@ def deck_sizes(steps: Sequence[Row]) -> list[int]:
 
 def summary(steps: Sequence[Row], goals: Sequence[Row]) -> str:
     """Say how a game ends and how far the party gets. `goals` are the rows of a run's table `stages`, if known."""
-    ending, tried = steps[-1]["lines"][-1], {step["path"] for step in steps}
+    ending, tried = str(steps[-1]["lines"][-1]), {step["path"] for step in steps}
     if ending.startswith("Won") or not goals:
         return ending
     if reached := [goal for goal in goals if goal["path"] in tried]:

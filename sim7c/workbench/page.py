@@ -77,7 +77,8 @@ def _about_invented_content(check: sim7c.CheckResult) -> str:
     """Return the label beside a scenario's title that says how much of the scenario we invented."""
     stand_ins = check.stand_ins
     if not stand_ins.used:
-        return stand_ins.footnote
+        guesses = f", but {counted(stand_ins.assumed_values, 'guessed value')}" if stand_ins.assumed_values else ""
+        return f"No invented cards{guesses}."
     return f"Invented {'curse' if stand_ins.curses else 'in part'}: no forecast for the boxed game."
 
 

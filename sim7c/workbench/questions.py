@@ -113,16 +113,6 @@ class Questions:
         )
         return self._spec("Difference in margin", "compare", options)
 
-    def check(self, edits: DraftEdits) -> JobSpec:
-        """Return a job specification that checks the edited scenario for mistakes without playing it."""
-        overrides = overrides_of(edits)
-        command = command_for("check", [self.opened.source], {"overrides": overrides})
-
-        def work(job: Job) -> sim7c.CheckResult:
-            return sim7c.check(self.opened.scenario, overrides=overrides) if edits else self.opened.check
-
-        return JobSpec((self.opened, command), "Checks", work, command)
-
     def prices(self, edits: DraftEdits, *, built_in: bool = False, pairs: bool = False) -> JobSpec:
         """Return a job specification that prices the user's cards, or all of them. The keywords go to `sim7c.prices`.
 

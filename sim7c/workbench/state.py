@@ -25,11 +25,6 @@ class DraftEdit(BaseModel):
     before: str  # The original value in the scenario's files.
     after: str
 
-    @property
-    def enters_a_card(self) -> bool:
-        """Whether this edit adds or replaces a whole card."""
-        return self.override.startswith("cards+=")
-
 
 DraftEdits = tuple[DraftEdit, ...]
 

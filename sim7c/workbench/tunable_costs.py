@@ -42,8 +42,8 @@ def costs_of(scenario: sim7c.Scenario, lists: Mapping[str, list[Row]], own_cards
         if section == "areas" and name in scenario.content.areas:
             owner, is_own = scenario.content.areas[name].name or name, name in own_areas
         elif section == "cards" and name in cards:
-            number = cards[name]["number"]
-            owner, is_own = cards[name]["name"] + (f" ({number})" if number else ""), name in own_cards
+            owner, number, is_own = cards[name]["name"], cards[name]["number"], name in own_cards
+            owner += f" ({number})" if number and number not in owner else ""
         else:
             continue
         label = f"{owner}: {action.replace('-', ' ')}"

@@ -25,7 +25,7 @@ def neighbours(places: Mapping[str, Point], point: Point) -> dict[str, str]:
     return {direction: numbers[side] for direction in STEPS if (side := beside(point, direction)) in numbers}
 
 
-def arrange(sites: Sequence[Mapping[str, Any]], last_seen: Mapping[str, Point]) -> dict[str, Point]:
+def arrange(sites: Sequence[dict[str, Any]], last_seen: Mapping[str, Point]) -> dict[str, Point]:
     """Return the square of each terrain and obstacle, by its card number.
 
     Args:
@@ -34,7 +34,8 @@ def arrange(sites: Sequence[Mapping[str, Any]], last_seen: Mapping[str, Point]) 
             If it would then cover another part, it goes to the east of all the others.
     """
     places: dict[str, Point] = {}
-    for part in sorted(_connected_parts(sites), key=len, reverse=True):
+    for rows in sorted(connected_parts(sites), key=len, reverse=True):
+        part = {row["site"]: (row["x"], row["y"]) for row in rows}
         shifts = Counter(
             (last_seen[number][0] - x, last_seen[number][1] - y)
             for number, (x, y) in part.items()
@@ -47,11 +48,11 @@ def arrange(sites: Sequence[Mapping[str, Any]], last_seen: Mapping[str, Point]) 
     return places
 
 
-def _connected_parts(sites: Sequence[Mapping[str, Any]]) -> Iterator[dict[str, Point]]:
-    """Yield each group of cards that arrows connect, with the square that `sim7c.catalogue` gives each card."""
+def connected_parts(sites: Sequence[dict[str, Any]]) -> Iterator[list[dict[str, Any]]]:
+    """Yield each group of terrains and obstacles that arrows connect, as rows of the catalogue's topic `map`."""
     unvisited = {row["site"]: row for row in sites}
     while unvisited:
         rows = [unvisited.pop(next(iter(unvisited)))]
         for row in rows:  # The list grows as neighbours are found.
             rows += [unvisited.pop(number) for number in row["links"] if number in unvisited]
-        yield {row["site"]: (row["x"], row["y"]) for row in rows}
+        yield rows

@@ -10,6 +10,7 @@ from tests.workbench.browser.test_editing import add_phrase
 
 # Each pair is the side on which a terrain is added, and the terrain that it is added to. The last two are a branch.
 DRAWN = [*(("east", f"{number:03d}") for number in range(10, 18)), ("north", "012"), ("north", "019")]
+TUNED = ("013", "014", "015", "016")
 
 
 def square(tab, number):
@@ -75,13 +76,13 @@ def test_a_curse_is_drawn_tuned_and_saved(serve, open_tab):
         expect(square(tab, "015").locator(".estimate")).to_contain_text("≈ −")
 
         tab.go("Balance")
-        tab.fill("Win rate from (%)", 40)
-        tab.fill("Win rate to (%)", 70)
+        tab.fill("Win rate from (%)", 50)
+        tab.fill("Win rate to (%)", 80)
         tab.page.get_by_text("More goals, and the time limit").click()
         tab.fill("Time limit (seconds)", 3000)
         tab.press("Untick all")
         expect(tab.part("costs").locator("input:checked")).to_have_count(0)
-        for cost in ("Shore: explore", "(014): move", "(015): move"):
+        for cost in ("Shore: explore", *(f"Terrain {number}: move" for number in TUNED)):
             tab.tick("costs", cost)
         tab.press("Tune")
         expect(tab.part("tuning")).to_contain_text("That can be done.")
@@ -94,12 +95,12 @@ def test_a_curse_is_drawn_tuned_and_saved(serve, open_tab):
         expect(tab.part("saved")).to_contain_text("Wrote the-bell-edited.xlsx.")
 
     (played,) = command("run", "the-bell-edited.xlsx", "--games", 200, "--json").json["cells"]
-    assert f"{played['win_rate']:.1%}" == shown and 0.3 < played["win_rate"] < 0.8
+    assert f"{played['win_rate']:.1%}" == shown and 0.4 < played["win_rate"] < 0.9
     cards = sim7c.load("the-bell-edited.xlsx").content.cards
     terrains = {card.number: card for card in cards.values() if card.kind == "terrain"}
     assert len(terrains) == 12 and terrains["020"].area == "hills"
     assert terrains["012"].arrows == {"west": "011", "east": "013", "north": "019"}
-    assert {card.actions["move"].cost for number, card in terrains.items() if number not in ("014", "015")} == {3}
+    assert {card.actions["move"].cost for number, card in terrains.items() if number not in TUNED} == {3}
     assert [card.effects for card in cards.values() if card.name == "Lantern"] == [
         ["move: -2 cards", "any: +1 success"]
     ]

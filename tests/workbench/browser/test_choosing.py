@@ -64,9 +64,8 @@ def test_ways_clocks_and_comparisons(serve, open_tab, folder):
 
         tab.open("ring.toml")
         expect(tab.part("clocks")).to_be_hidden()
-        wet = sim7c.run("ring.toml", games=200, overrides='curses.ring.route=["012", "cave.pray"]').summary["win_rate"][
-            0
-        ]
+        by_the_bog = ['curses.ring.route=["012", "cave.pray"]', "curses.ring.ways={}"]
+        wet = sim7c.run("ring.toml", games=200, overrides=by_the_bog).summary["win_rate"][0]
         assert wet < 0.9
         expect(tab.part("ways")).to_contain_text("Way dry, which the party takes: 100.0% won")
         expect(tab.part("ways")).to_contain_text(f"Way wet: {wet:.1%} won")

@@ -30,6 +30,22 @@ def assert_commands_give_the_downloads(tab, *titles):
         )
 
 
+def assert_estimates_stream_in_and_narrow(tab):
+    tab.settle()
+    tab.page.evaluate("""() => {
+        const verdict = document.querySelector('[data-part="verdict"]');
+        window.seen = [];
+        new MutationObserver(() => seen.push(verdict.querySelector("details")?.textContent ?? ""))
+            .observe(verdict, {childList: true});
+    }""")
+    tab.choose("Games", "50,000")
+    expect(tab.part("verdict")).to_contain_text("from 50,000 games")
+    found = re.findall(r"([\d.]+)–([\d.]+)%, from ([\d,]+) games", " ".join(tab.page.evaluate("seen")))
+    widths = {int(games.replace(",", "")): float(high) - float(low) for low, high, games in found}
+    assert list(widths) == sorted(widths) and len(widths) > 1
+    assert widths[min(widths)] > widths[50_000]
+
+
 def test_difficulty_has_the_figures_of_the_api_and_leads_to_replays(serve, open_tab):
     with serve("cove.toml") as server:
         tab = with_few_games(open_tab(server.address), without_players="34")
@@ -130,22 +146,9 @@ def test_difficulty_has_the_figures_of_the_api_and_leads_to_replays(serve, open_
         expect(tab.part("step")).to_contain_text(f"Action {replay.actions} of")
         expect(tab.page.get_by_role("button", name="Play", exact=True)).to_be_visible()
 
-
-def test_estimates_stream_in_and_their_bands_narrow(serve, open_tab):
-    with serve("cove.toml") as server:
-        tab = with_few_games(open_tab(server.address))
-        tab.page.evaluate("""() => {
-            const verdict = document.querySelector('[data-part="verdict"]');
-            window.seen = [];
-            new MutationObserver(() => seen.push(verdict.querySelector("details")?.textContent ?? ""))
-                .observe(verdict, {childList: true});
-        }""")
-        tab.choose("Games", "50,000")
-        expect(tab.part("verdict")).to_contain_text("from 50,000 games")
-        found = re.findall(r"([\d.]+)–([\d.]+)%, from ([\d,]+) games", " ".join(tab.page.evaluate("seen")))
-        widths = {int(games.replace(",", "")): float(high) - float(low) for low, high, games in found}
-        assert list(widths) == sorted(widths) and len(widths) > 1
-        assert widths[min(widths)] > widths[50_000]
+        tab.go("Difficulty")
+        tab.pick("rates", "1 normal")
+        assert_estimates_stream_in_and_narrow(tab)
 
 
 def test_balance_prices_the_cards_and_tunes_to_a_goal(serve, open_tab):
