@@ -170,7 +170,8 @@ def apply(
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.
         out: The folder for the copy. If the name ends in .toml, an overlay is written instead: one file that includes
-            the scenario and holds only the changes.
+            the scenario and holds only the changes. If the scenario is one workbook, a name with the same ending gives
+            one edited workbook, in which new cards and actions get new rows.
         overrides: The changes, each written as `PATH=VALUE`.
         curses: The IDs of the curses to play, instead of those that the file defines.
         force: Whether to replace existing files.
@@ -189,6 +190,9 @@ def apply(
     if Path(out).suffix.lower() == ".toml":
         (target,) = claim([out], Permission(force), inputs=loaded.inputs)
         return Written((write_overlay(loaded, target, ["Written by sim7c apply."]),), stand_ins(loaded))
+    if applying.is_one_workbook(loaded, Path(out).suffix):
+        (target,) = claim([out], Permission(force), inputs=loaded.inputs)
+        return Written((applying.write_workbook(loaded, target),), stand_ins(loaded))
     applying.require_possible(loaded, ())
     targets = applying.claim_copy(loaded, Path(out), Permission(force))
     return Written(applying.write_copy(loaded, Path(out), targets), stand_ins(loaded))

@@ -253,7 +253,9 @@ add_file_command(
     """,
     {
         "scenario": options.SCENARIO,
-        "out": Argument("FOLDER", "It gets a copy of your files. Or an overlay, FILE.toml.", Path),
+        "out": Argument(
+            "FOLDER", "It gets a copy of your files. Or an overlay, FILE.toml, or your one workbook's new name.", Path
+        ),
         "overrides": options.OVERRIDES,
         "curses": options.CURSES,
         "force": options.FORCE,

@@ -139,11 +139,12 @@ def test_a_report_exports_again_but_not_over_an_edited_table():
 
 @pytest.mark.parametrize("name", ["copy.xlsx", "copy.ods", "copy.html", "cards.CSV"])
 def test_a_file_name_is_never_created_as_a_folder(name):
-    assert "name a folder" in refusal("apply", "beacon.xlsx", name, "--set", "cards.beach.actions.move.cost=4")
+    assert "name a folder" in refusal("apply", "ledge.toml", name, "--set", "rules.revivals=1")
     assert "name a folder" in refusal(*TUNE, "--apply", name)
     assert "name a folder" in refusal(*REPORT, "--export", name)
     if name != "copy.xlsx":
         assert "name a folder" in refusal("export", "ledge.toml", name)
+        assert "name a folder" in refusal("apply", "beacon.xlsx", name, "--set", "cards.beach.actions.move.cost=4")
 
 
 def test_a_folder_may_have_a_dot_in_its_name():

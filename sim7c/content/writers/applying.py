@@ -18,6 +18,8 @@ from sim7c.content.writers.toml_edits import edited_toml
 from sim7c.errors import InputError
 
 _OVERLAY = "edits.toml"  # The file that receives the edits for which the user's workbook has no cell.
+_WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".ods")
+_ADVICE = "save the edits to a .toml file, which leaves your files as they are, or use export"
 
 
 def require_possible(scenario: Scenario, varied: Iterable[Keys]) -> None:
@@ -84,12 +86,33 @@ def write_copy(scenario: Scenario, folder: Path, targets: Mapping[Path, outputs.
             raise InputError(f"{folder / played}: one of your files has this name, which is needed for the other edits")
         includes = [copy_paths[name].as_posix() if name in copy_paths else name for name in _loaded_names(scenario)]
         contents[played] = overlay_of(scenario, additions, includes, ["Written by sim7c."]).encode()
-    _require_same_content(scenario, contents, played, folder)
+    _copy_as_loaded(scenario, contents, played, folder)
     outputs.write_together({targets[name]: data for name, data in contents.items()})
     if additions and main and not main_toml:
         named = notes.briefly([paths.dotted(change.keys) for change in additions])
         notes.warn(f"{main.label} has no cell for {named}, so play {folder / played}, which adds that to the copy")
     return tuple(folder / name for name in dict.fromkeys([played, *contents]))
+
+
+def is_one_workbook(scenario: Scenario, ending: str) -> bool:
+    """Return whether the user's only file is a workbook, and has this file extension."""
+    endings = [path.suffix.lower() for path in scenario.files]
+    return endings == [ending.lower()] and ending.lower() in _WORKBOOK_ENDINGS
+
+
+def write_workbook(scenario: Scenario, target: outputs.Target) -> Path:
+    """Write a copy of the user's only workbook with the overrides in its cells, and with new rows for new cards.
+
+    Nothing is written unless the copy plays the same games as the scenario.
+    """
+    from sim7c.content.writers.row_edits import cells_to_change
+
+    (workbook,) = (source for source in scenario.provenance.sources if source.path)
+    name, data = Path(target.path.name), edited_sheets(workbook, cells_to_change(scenario, workbook))
+    if _copy_as_loaded(scenario, {name: data}, name, target.path).digest != scenario.digest:
+        raise InputError(f"{target.path}: not written, as the rows would put the cards in another order ({_ADVICE})")
+    outputs.write_together({target: data})
+    return target.path
 
 
 def _require_editable(scenario: Scenario, values: Iterable[Keys]) -> None:
@@ -139,29 +162,29 @@ def _edited(
     return edited_sheets(source, new_cells)
 
 
-def _require_same_content(scenario: Scenario, contents: dict[Path, bytes], played: Path, folder: Path) -> None:
-    """Load the copy from a temporary folder, and raise InputError unless it has the scenario's content.
+def _copy_as_loaded(scenario: Scenario, contents: dict[Path, bytes], played: Path, folder: Path) -> Scenario:
+    """Load the copy from a temporary folder, and return it. Raises InputError unless it has the scenario's content.
 
     Args:
         scenario: The scenario that the copy must equal.
         contents: The bytes of each file of the copy, by its relative path.
         played: The relative path of the file to load.
-        folder: The folder that the copy is meant for, which error messages name.
+        folder: The folder or file that the copy is meant for, which error messages name.
     """
     with outputs.drafting(folder) as draft:
         for name, data in contents.items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / name).write_bytes(data)
-        advice = "save the edits to a .toml file, which leaves your files as they are, or use export"
         try:
             with notes.silenced():
                 copy = load(draft / played, curses=scenario.curses)
         except InputError as error:
-            cause = str(error).replace(str(draft), str(folder))
-            raise InputError(f"{folder}: not written, as the copy could not be read ({advice}): {cause}") from None
+            cause = str(error).replace(str(draft / played if folder.name == played.name else draft), str(folder))
+            raise InputError(f"{folder}: not written, as the copy could not be read ({_ADVICE}): {cause}") from None
         if any(source.path and not source.path.is_relative_to(draft) for source in copy.provenance.sources):
             raise InputError(f"{folder}: not written, as a file is included by its full path (use a relative one)")
         # Check again that no formula depends on an edited cell, as the user may have added formulas during a long run.
         _require_editable(copy, [change.keys for change in overridden(scenario)])
         if copy.content != scenario.content:
-            raise InputError(f"{folder}: not written, as these edits cannot all be made in place ({advice})")
+            raise InputError(f"{folder}: not written, as these edits cannot all be made in place ({_ADVICE})")
+        return copy

@@ -116,6 +116,8 @@ def parts(scenario: Scenario, *, own: bool = False, whole: bool = False) -> Part
     for keys in marks:
         _copy(full, body, keys)
     document = {"include": _shipped_names(beneath), "play": list(scenario.curses)}
+    if removed := [paths.dotted(("cards", name)) for name in standard["cards"] if name not in full["cards"]]:
+        document["remove"] = removed
     document |= dict(sorted(body.items(), key=lambda item: list(full).index(item[0])))
     return Parts(sheets, document | {"assumed": {assumed.path: _mark(assumed) for assumed in marks.values()}})
 

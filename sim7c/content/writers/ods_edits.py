@@ -57,7 +57,10 @@ def _drop_results(table: Any, kept_formulas: Collection[CellAddress]) -> None:
 
 
 def _single_cell(table: Any, address: CellAddress) -> Any:
-    """Return an XML element that stands for this cell and no other. It is added if the row ends before the cell."""
+    """Return an XML element that stands for this cell and no other. It is added if the sheet ends before the cell."""
+    *_, (numbers, last) = row_runs(table)
+    for _ in range(address.row - numbers[-1]):
+        last.addnext(etree.Element(f"{TABLE}table-row"))
     ((_, row),) = _separated(row_runs(table), [address.row], ROWS_REPEATED)
     for _ in range(address.column - _last_column(row)):
         etree.SubElement(row, f"{TABLE}table-cell")

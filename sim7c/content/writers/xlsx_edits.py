@@ -12,6 +12,7 @@ from typing import Any
 
 from lxml import etree
 from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.cell_range import CellRange
 
 from sim7c.content.readers.formula_inputs import outdated_cells
 from sim7c.content.readers.grids import CellAddress
@@ -44,7 +45,11 @@ def edited_xlsx_parts(
         rows = dict(row_elements(root))
         edits = {address: value for address, value in values.items() if address.sheet == sheet}
         for address, value in edits.items():
+            if address.row not in rows:
+                rows[address.row] = _add_row(root, rows, address.row)
             _set_value(_find_or_add_cell(rows[address.row], address), value, strings)
+        if edits:
+            _extend_dimension(root, edits)
         dropped = _drop_results(root, sheet, kept_formulas)
         must_recalculate |= dropped
         if edits or dropped:
@@ -72,6 +77,24 @@ def _clear_value(cell: Any) -> None:
     for attribute in ("t", "vm"):  # These give the value's type, and details of an error value.
         cell.attrib.pop(attribute, None)
     etree.strip_elements(cell, "{*}v", "{*}is")
+
+
+def _add_row(root: Any, rows: Mapping[int, Any], number: int) -> Any:
+    """Add an empty row to a sheet, after the nearest of its `rows` above."""
+    above = rows[max(other for other in rows if other < number)]
+    above.addnext(row := _add_child(root, "row"))
+    row.set("r", str(number))
+    return row
+
+
+def _extend_dimension(root: Any, addresses: Collection[CellAddress]) -> None:
+    """Make the range that a sheet says it uses cover these cells, because some programs read no further."""
+    for dimension in root.iterfind("{*}dimension"):
+        used = CellRange(dimension.get("ref"))
+        rows, columns = max(address.row for address in addresses), max(address.column for address in addresses)
+        if rows > used.max_row or columns > used.max_col:
+            used.expand(down=max(rows - used.max_row, 0), right=max(columns - used.max_col, 0))
+            dimension.set("ref", used.coord)
 
 
 def _find_or_add_cell(row: Any, address: CellAddress) -> Any:

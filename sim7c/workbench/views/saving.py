@@ -1,27 +1,39 @@
 """The dialog that saves the edits, as a copy of the user's files, a workbook, or a file of changes (an overlay)."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from nicegui import run, ui
 
 import sim7c
 from sim7c.workbench import downloads
-from sim7c.workbench.design.drafting import enters_an_entry
 from sim7c.workbench.design.model import numbered_names
 from sim7c.workbench.questions import command_for
 from sim7c.workbench.state import overrides_of
 from sim7c.workbench.widgets import Fragment, ToggleButtons, box, button, dialog, text_field
 from sim7c.workbench.workspace import TabWorkspace
 
-_KINDS = {"copy": "A copy of my files", "workbook": "One new workbook", "overlay": "Only my changes"}
-_ENDINGS = {"copy": "", "workbook": ".xlsx", "overlay": ".toml"}
+_KINDS = {
+    "rows": "My workbook, edited",
+    "copy": "A copy of my files",
+    "workbook": "One new workbook",
+    "overlay": "Only my changes",
+}
 _WORKBOOKS = (".xlsx", ".xlsm", ".ods")
 _ABOUT = {
+    "rows": "A copy of your workbook, with your edits in its cells and a row for each new card. The original stays.",
     "copy": "A new folder gets your files, with each edit made in its cell or line. The originals stay as they are.",
     "workbook": "One workbook, with a row for each of your cards. It does not keep the layout of your own files.",
     "overlay": "One small file, which includes the original and holds only your edits.",
 }
+
+
+def _ways_to_save(files: Sequence[Path]) -> dict[str, str]:
+    """Return the ways to save a scenario that has these files of the user's, each with the ending of its name."""
+    if len(files) == 1 and files[0].suffix.lower() in _WORKBOOKS:
+        return {"rows": files[0].suffix.lower(), "workbook": ".xlsx", "overlay": ".toml"}
+    return {"copy": "", "workbook": ".xlsx", "overlay": ".toml"} if files else {"overlay": ".toml", "workbook": ".xlsx"}
 
 
 class SaveDialog:
@@ -30,11 +42,8 @@ class SaveDialog:
     def __init__(self, workspace: TabWorkspace) -> None:
         assert workspace.opened
         self._workspace, self._opened = workspace, workspace.opened
-        self._kinds = _KINDS if self._opened.scenario.files else {"overlay": _KINDS["overlay"]}
-        # A copy of a workbook has no rows for entered cards, so it is not offered when it would leave them out.
-        has_entered_cards = any(map(enters_an_entry, workspace.draft.edits))
-        if has_entered_cards and self._opened.source.lower().endswith(_WORKBOOKS):
-            self._kinds = {kind: label for kind, label in self._kinds.items() if kind != "copy"}
+        self._endings = _ways_to_save(self._opened.scenario.files)
+        self._kinds = {kind: _KINDS[kind] for kind in self._endings}
         self._written: sim7c.Written | None = None
         with dialog("Save your edits") as self._dialog:
             self._choices = ToggleButtons("Save as", self._choose, labelled=False)
@@ -55,7 +64,8 @@ class SaveDialog:
     def _free_name(self) -> str:
         stem = f"{Path(self._opened.source).stem[:80]}-edited"
         names = numbered_names(stem)
-        return next(name for name in names if not any(os.path.lexists(name + ending) for ending in _ENDINGS.values()))
+        endings = self._endings.values()
+        return next(name for name in names if not any(os.path.lexists(name + ending) for ending in endings))
 
     def _choose(self, kind: str) -> None:
         self._kind = kind
@@ -68,7 +78,7 @@ class SaveDialog:
         command, options = ("export", {"own": True}) if self._kind == "workbook" else ("apply", {})
         try:
             name = self._name.value.removesuffix(".toml")
-            self._out = workspace.folders.new_path(name, _ENDINGS[self._kind], beside=source)
+            self._out = workspace.folders.new_path(name, self._endings[self._kind], beside=source)
             write = getattr(sim7c, command)
             self._written = await run.io_bound(write, self._opened.scenario, self._out, overrides=overrides, **options)
         except sim7c.InputError as error:

@@ -11,6 +11,7 @@ from sim7c.workbench.design.layout import STEPS, beside
 from sim7c.workbench.rebasing import rebase
 from sim7c.workbench.state import Draft
 from sim7c.workbench.values import cost_edit, texts_in_files
+from tests.workbench.design.conftest import Designer
 
 
 def test_a_terrain_is_joined_to_one_neighbour_and_a_gap_writes_both_arrows(new):
@@ -160,3 +161,21 @@ def test_a_place_lists_its_costs_with_their_estimates_and_each_can_be_stepped(co
     assert drawn == {"010": None, "011": -0.2, "012": None}
     scenario = cove.edited.scenario.changed(["areas.shore.explore.cost=[0, 1, 2, 2]"])
     assert cost_edit(scenario, rows[-1]["path"], -1).override == "areas.shore.explore.cost=[0, 0, 1, 1]"
+
+
+def test_a_drawn_curse_is_saved_as_rows_and_can_be_cut_down_again(new, tmp_path):
+    def saved(designer, name):
+        path = sim7c.apply(designer.edited.scenario, tmp_path / name).path
+        assert sim7c.load(path).digest == designer.edited.scenario.digest
+        return path
+
+    for piece in pieces.offered(new.edited.design):
+        new.do(pieces.add_piece, piece, new.add("east", max(new.places)))
+    new.add("north", "010", map_edits.add_obstacle)
+    new.do(map_edits.paint, "012", new.do(map_edits.add_area, "Hills"))
+    for number in ("011", "013"):
+        new.do(goals.add_goal, number)
+    again = Designer(sim7c.check(saved(new, "drawn.xlsx")))
+    again.do(map_edits.remove_place, "011")
+    again.do(goals.add_goal, "012")
+    saved(again, "cut.xlsx")
