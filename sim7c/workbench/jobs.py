@@ -106,13 +106,13 @@ class JobQueues:
         self._notify = notify
         self._cache: LRUCache[Hashable, Job] = LRUCache(_MAX_CACHED_JOBS)
         self._queues: dict[str, list[Job]] = {}
-        self._busy: set[str] = set()
         self._lock = threading.Lock()
 
     def schedule(self, queue: str, specs: Sequence[JobSpec]) -> list[Job]:
         """Replace the contents of a queue, and return the job for each specification.
 
-        A cached job is reused, whether it is running or finished. Any other unfinished job in the queue is cancelled.
+        A cached job is reused, whether it is running or finished. Any other unfinished job in the queue is cancelled,
+        and the new jobs do not wait for it to stop.
         """
         with self._lock:
             jobs = [self._job_for(spec) for spec in specs]
@@ -120,9 +120,7 @@ class JobQueues:
                 if job not in jobs and not job.finished:
                     job.cancel.set()
             self._queues[queue] = jobs
-            if queue not in self._busy and not all(job.started for job in jobs):
-                self._busy.add(queue)
-                threading.Thread(target=self._run_queue, args=[queue], name=f"sim7c-{queue}", daemon=True).start()
+            self._start_next(queue)
         return jobs
 
     def latest(self, queue: str) -> Job | None:
@@ -149,12 +147,15 @@ class JobQueues:
             job = self._cache[spec.key] = Job(spec, self._notify)
         return job
 
-    def _run_queue(self, queue: str) -> None:
-        while True:
-            with self._lock:
-                job = next((queued for queued in self._queues[queue] if not queued.started), None)
-                if job is None:
-                    self._busy.remove(queue)
-                    return
-                job.started = True
-            job.run()
+    def _start_next(self, queue: str) -> None:
+        """Start the first waiting job of a queue, unless one of its jobs is running. The caller holds the lock."""
+        unfinished = [job for job in self._queues[queue] if not job.finished]
+        if unfinished and not any(job.started for job in unfinished):
+            unfinished[0].started = True
+            threading.Thread(target=self._run, args=[unfinished[0]], name=f"sim7c-{queue}", daemon=True).start()
+
+    def _run(self, job: Job) -> None:
+        job.run()
+        with self._lock:
+            for queue in self._queues:
+                self._start_next(queue)

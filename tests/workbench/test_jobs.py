@@ -44,8 +44,9 @@ def test_a_new_schedule_cancels_the_running_job_and_drops_the_waiting_one(jobs, 
     assert held.begun.wait(PATIENCE)
     (new,) = jobs.schedule("live", [spec("c")])
     assert running.cancel.is_set()
+    assert (jobs.wait_for(new).result, new.data, jobs.latest("live")) == ("c", "C", new)  # It does not wait for "a".
     held.let_go.set()
-    assert (jobs.wait_for(new).result, new.data, jobs.latest("live")) == ("c", "C", new)
+    jobs.wait_for(running)
     assert (running.finished, running.succeeded, running.error, waiting.started) == (True, False, "", False)
 
 

@@ -84,7 +84,7 @@ def _square(
     design: CurseDesign, number: str, by_number: Mapping[str, list[str]], goal_cards: Collection[str], found: Estimates
 ) -> dict[str, Any]:
     """Return what the square of one terrain or obstacle shows."""
-    card_id = design.map_card_id(number)
+    card_id = design.first_laid(by_number[number])
     card = design.cards[card_id]
     events = [event_id for event in card.get("events", ()) for event_id in by_number.get(event, ())]
     marks = {

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -58,10 +58,14 @@ class CurseDesign:
 
     def map_card_id(self, number: str) -> str:
         """Return the ID of the terrain or obstacle that is first laid for a number. Raises InputError if none is."""
-        found = [card_id for card_id in self.numbered(number) if self.cards[card_id]["kind"] in MAP_KINDS]
-        if not found:
+        if not (card_id := self.first_laid(self.numbered(number))):
             raise sim7c.InputError(f"There is no terrain {number} any more.")
-        return min(found, key=lambda card_id: self.cards[card_id].get("color") == "gold")
+        return card_id
+
+    def first_laid(self, card_ids: Iterable[str]) -> str:
+        """Return the terrain or obstacle that is laid first among cards of one number, or "" if there is none."""
+        found = [card_id for card_id in card_ids if self.cards[card_id]["kind"] in MAP_KINDS]
+        return min(found, key=lambda card_id: self.cards[card_id].get("color") == "gold", default="")
 
     def map_card(self, number: str) -> Entry:
         """Return the terrain or obstacle that is first laid for a number. Raises InputError if none is."""

@@ -81,4 +81,4 @@ def test_ways_clocks_and_comparisons(serve, open_tab, folder):
         expect(tab.part("ways")).to_contain_text("The party follows your directions: avoiding 011")
         expect(tab.part("way note")).to_contain_text("takes another way, which passes 012")
         expect(tab.figure("win rate")).to_have_text(f"{wet:.1%}")
-        expect(tab.part("heading")).to_contain_text("1 edit")
+        expect(tab.part("heading")).to_contain_text("2 edits")  # The way “dry” is set aside too.

@@ -40,7 +40,7 @@ def test_every_view_with_odd_names(serve, open_tab, folder):
         expect(tab.part("survival").locator("text", has_text="onerror")).to_have_text(ODD)
         tab.settle()
         tab.part("survival").hover()
-        expect(tab.page.locator(".chart-tip")).to_contain_text(ODD)
+        expect(tab.part("survival").locator(".chart-tip")).to_contain_text(ODD)
         tab.choose("Terrain", f"012 {ODD}")
         for part in ("causes", "stages", "terrain"):
             expect(tab.part(part)).to_contain_text(ODD)
