@@ -1,16 +1,21 @@
-"""How soon an edit moves the workbench's curve, and how soon the page answers while it is busy. Needs Chromium.
+"""How soon the workbench answers a tap, an edit and a request for prices, and how much memory it takes.
 
 python -m benchmarks.workbench
 
-Times are taken inside the page. Each is also given as a multiple of the same step on the shipped curse, when idle.
+It needs Chromium, and Linux or macOS. Times are taken inside the page. Each is also given as a multiple of the same
+step on the built-in curse, when idle. An edit should move the curve within 300 ms, the price list should show its first
+rows within 3 s, and the server should stay under 1 GB.
 """
 
 import json
+import resource
 import statistics
+import sys
 import tempfile
+import time
 from pathlib import Path
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import ViewportSize, expect, sync_playwright
 
 import sim7c
 from tests.workbench.browser.serving import Served, Tab, launch
@@ -19,13 +24,14 @@ CURSE = "voracious-goddess"
 ENTRY = "cards.shingle-beach.actions.move"
 CARDS = 2000
 REPEATS = 9
+DESKTOP: ViewportSize = {"width": 1280, "height": 800}
 
 # Resolves with the milliseconds from the next Enter key until the curve moves. It looks at the curve only once the
 # list of changes has the new cost, since an earlier edit's games may move it before that.
 AWAIT_CURVE = """cost => {
     const part = name => document.querySelector(`[data-part="${name}"]`);
     const chart = getElement(part("survival").querySelector(".nicegui-echart")).chart;
-    const curve = () => JSON.stringify(chart.getOption().series.find(line => line.name == "with your edits")?.data);
+    const curve = () => JSON.stringify(chart.getModel().getSeriesByName("with your edits")[0]?.option.data);
     const until = async done => { while (!done()) await new Promise(resume => setTimeout(resume, 10)); };
     window.delay = new Promise(resolve => addEventListener("keydown", async key => {
         await until(() => part("changes").textContent.includes(`→ ${cost}`));
@@ -40,6 +46,14 @@ CLICK = """(button, part) => new Promise(resolve => {
     const start = performance.now();
     new MutationObserver(() => requestAnimationFrame(() => resolve(performance.now() - start)))
         .observe(document.querySelector(`[data-part="${part}"]`), {childList: true, subtree: true});
+    button.click();
+})"""
+
+# Clicks a button, and resolves with the milliseconds until the price list has a row.
+AWAIT_PRICES = """button => new Promise(resolve => {
+    const [start, list] = [performance.now(), document.querySelector('[data-part="prices"]')];
+    new MutationObserver(() => list.querySelector("tbody tr") && resolve(performance.now() - start))
+        .observe(list, {childList: true});
     button.click();
 })"""
 
@@ -87,20 +101,40 @@ def tap_delays(tab: Tab) -> list[float]:
 
 def start_tuning(tab: Tab) -> None:
     tab.go("Balance")
+    tab.page.get_by_text("More goals, and the time limit").click()
     for label, value in (("Win rate from (%)", 5), ("Win rate to (%)", 6), ("Time limit (seconds)", 3000)):
         tab.fill(label, value)
     tab.press("Tune")
     expect(tab.part("tuning status")).to_contain_text("games so far")
 
 
+def price_list_seconds(tab: Tab) -> tuple[float, float]:
+    """The time until the first rows of the list of all the cards are shown, and until it is complete."""
+    tab.go("Balance")
+    start = time.perf_counter()
+    first = tab.page.get_by_role("button", name="Price the cards").evaluate(AWAIT_PRICES)
+    expect(tab.part("price status").locator('[data-state="done"]')).to_be_attached(timeout=0)
+    return first / 1000, time.perf_counter() - start
+
+
+def peak_bytes_of_stopped_servers() -> int:
+    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
-        folder = Path(name)
+        folder, browser = Path(name), launch(playwright)
         write_large_curse(folder / "large.toml")
-        with Served(folder, folder / "state", CURSE) as server:
-            tab = Tab(launch(playwright).new_context(viewport={"width": 1280, "height": 800}), server.address)
+        sim7c.run(CURSE, games=1)  # The engine is compiled here, if need be, so that no server's memory includes that.
+        with Served(folder, folder / "state", CURSE) as server, browser.new_context(viewport=DESKTOP) as context:
+            tab = Tab(context, server.address)
             tab.settle()
+            first_rows, whole_list = price_list_seconds(tab)
             taps, edits = {"idle": tap_delays(tab)}, {CURSE: edit_delays(tab)}
+        print(f"the price list: first rows after {first_rows:.1f} s, complete after {whole_list:.0f} s")
+        print(f"the server's peak memory: {peak_bytes_of_stopped_servers() / 1e9:.2f} GB")
+        with Served(folder, folder / "other state", CURSE) as server, browser.new_context(viewport=DESKTOP) as context:
+            tab = Tab(context, server.address)
             start_tuning(tab)
             taps["during a tuning"] = tap_delays(tab)
             tab.go("Balance")
