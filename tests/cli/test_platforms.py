@@ -66,6 +66,7 @@ def test_a_checkpoint_needs_no_file_uri(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "as_uri", lambda path: f"file://server/share{path}")
     monkeypatch.setattr(checkpoints, "LEAST_SECONDS", 0.0)
     monkeypatch.setattr(checkpoints, "_SHARE_AT_RISK", 0.0)
+    monkeypatch.setattr("sim7c.runner.pool._MOST_GRAINS", 16)  # A run can be stopped only between two blocks.
     command = ["run", small(tmp_path), "--games", 9000, "--threads", 1, "--out", tmp_path / "a #1?" / "games.parquet"]
     with counting_games(3000), pytest.raises(PowerCut):
         sim7c(*command)

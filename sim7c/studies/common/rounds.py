@@ -11,7 +11,7 @@ K = TypeVar("K", bound=Hashable)
 
 
 def has_default_budget(session: StudySession) -> bool:
-    """Return whether the user gave no budget, so that the study may spend its games where they matter most."""
+    """Return whether the user gave neither `games` nor `precision`, so that the study may choose its own numbers."""
     return session.options["games"] is None and session.options["precision"] is None
 
 

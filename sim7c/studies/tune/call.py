@@ -18,6 +18,7 @@ from sim7c.report import Outputs, claim_outputs
 from sim7c.runner import Budget, PlayOptions, Variant, texts, with_play_options
 from sim7c.stats import Estimate, Unit
 from sim7c.studies.common import Margins, StudySession
+from sim7c.studies.common.rounds import has_default_budget
 from sim7c.studies.tune.card_goals import judge_cards
 from sim7c.studies.tune.confirmation import Confirmation, TunedGoalRow
 from sim7c.studies.tune.knobs import TiedEdit, Tunable, new_values, overrides_of, tunable_values
@@ -107,7 +108,7 @@ def tune(
 
         tuner = Tuner(aims, groups, Margins(session.runner.search), must_stop, per_player=per_player)
         tuner.run()
-        if tuner.stopped and options["games"] is None and options["precision"] is None:
+        if tuner.stopped and has_default_budget(session):
             games = Budget(_GAMES_WHEN_STOPPED)
         fresh = Confirmation(tuner.figures, Margins(session.runner), games)
         while (edits := _confirmed_edits(tuner, fresh)) is None and _may_have_misled_the_party(tuner):

@@ -10,7 +10,9 @@ from sim7c.content import setup
 from sim7c.content.language.goals import NARROWEST_RATE, Goal, parse_bounds, parse_goal
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError, unknown
-from sim7c.runner import Budget, CellSpec, Session, grid
+from sim7c.runner import Budget, CellSpec, grid
+from sim7c.studies.common import StudySession
+from sim7c.studies.common.rounds import has_default_budget
 from sim7c.studies.tune.figures import Band, Figure, Length, LossShare, MarginFigure, MarginGap, StallRate
 from sim7c.studies.tune.way_goals import WayGap
 from sim7c.words import percent
@@ -73,9 +75,9 @@ def aims_of(cells: Sequence[CellSpec], goals: Iterable[str], target: WinRateTarg
     return aims
 
 
-def fit_budget(session: Session, aims: Aims) -> Budget:
+def fit_budget(session: StudySession, aims: Aims) -> Budget:
     """Raise the session's default number of games to what the narrowest target range needs, and return its budget."""
-    if session.options["games"] is None and session.options["precision"] is None:
+    if has_default_budget(session):
         session.budget = Budget(max([session.budget.games, *(figure.games for figure in aims.figures)]))
     return session.budget
 
