@@ -237,20 +237,27 @@ def _start(
 
 
 def _budgets(session: StudySession) -> list[Budget]:
-    """Return the games that a figure has after each round. If the user gave a budget, there is only one round."""
+    """Return the total games that each measurement has after each round. A user's own number gives one round."""
     default = list(map(Budget, _ROUND_GAMES[session.scale_type.name]))
     return default if has_default_budget(session) else [session.budget]
 
 
 def _scale(session: StudySession, cell: CellSpec) -> Scale:
-    """Return the scale for one cell. By default, margins are searched for only in the last round."""
+    """Return the object that measures win rates or margins for one player count, mode and agent.
+
+    Unless the user gave a number of games, it estimates margins roughly in all rounds of games but the last.
+    """
     if has_default_budget(session) and session.scale_type is Margins:
         return RoughMargins(session.runner, detailed(cell), session.budget.games)
     return session.scale_type(session.runner)
 
 
 def _value_cards(valuation: Valuation) -> list[CardRow]:
-    """Measure the worths, the changes of cost and the characters' seats, and show the rows as they settle."""
+    """Return a row for each card and character, and send the rows so far in progress updates.
+
+    This measures what each is worth, what raising or lowering its cost does, and what adding a character to the party
+    does.
+    """
 
     def shown_rows() -> list[CardRow]:
         rows = valuation.card_rows()

@@ -122,9 +122,10 @@ def per_copy(worth: Estimate, subject: Subject) -> Estimate:
 
 
 def _reference(valuation: Valuation, in_the_box: Sequence[Subject]) -> list[Subject]:
-    """Return the cards that the typical worth is taken from: those of the unchanged game whose cost is paid most often.
+    """Return the cards whose median worth defines the "typical card", against which costs are judged.
 
-    The common Skill cards come first, since every curse has them.
+    They are the cards of the unedited game whose cost is paid most often. The common Skill cards come first, since
+    every curse has them.
     """
     peers = [
         subject
@@ -141,7 +142,7 @@ def _worth(valuation: Valuation, scale: Margins, subject: Subject, z: float = Z_
 
 
 def _row(valuation: Valuation, scale: Margins, subject: Subject) -> PriceRow:
-    """Return the row of a card whose worth has been played, without a fair cost."""
+    """Return the price list's row for a card whose worth has been measured. Its fair cost is filled in later."""
     worth = _worth(valuation, scale, subject)
     return PriceRow(
         cell=valuation.cell.key,

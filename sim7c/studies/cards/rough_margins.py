@@ -19,14 +19,20 @@ from sim7c.stats.margins import Crossing
 from sim7c.studies.common import Margins
 from sim7c.studies.common.scales import Pairs
 
-_SLOPE_GAMES = 500  # the games at each of the two strains between which the slope is measured
+# To measure how steeply the win rate falls as the handicap rises, this many games are played at each of two handicaps.
+_SLOPE_GAMES = 500
 # The log-odds of a win are taken to be linear in the strain only while the win rate is this near to a half.
 _NEAR_A_HALF = 0.3
-_BRACKET = 0.21  # a full search starts from the strains at which the log-odds of a win are expected to be ± this
+# A full search for the handicap that gives a 50% win rate starts from two handicaps, at which the log-odds of a win are
+# expected to be this far above and below 0.
+_BRACKET = 0.21
 
 
 class RoughMargins(Margins):
-    """A scale of margins that searches only when it is given its full budget, and otherwise extrapolates.
+    """Measures margins quickly in rounds of few games, and with a full search only in the last round.
+
+    The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won. The
+    quick estimate plays an edited game at a single strain, and extrapolates from its win rate there.
 
     Args:
         runner: The runner that plays the games.
@@ -69,7 +75,11 @@ class RoughMargins(Margins):
         return (_log_odds(easy) - _log_odds(hard)) / (high - low) if 0.05 < hard < 0.45 < 0.55 < easy < 0.95 else 0.0
 
     def _margin(self, variant: Variant, games: int, slope: float) -> StoppingRule[Margin]:
-        """Return a variant's margin from this many games, by extrapolation if that is allowed and safe."""
+        """Return the handicap at which an edited game is won half of the time (its margin), from this many games.
+
+        With few games it is extrapolated from one handicap, if the win rate there is near enough to a half. `slope` is
+        the fall in the log-odds of a win for one point of handicap. Otherwise several handicaps are played.
+        """
         found, search = self._found.setdefault(variant, {}), MarginSearch(variant, self.runner)
         if games in found:
             return found[games]
@@ -83,7 +93,11 @@ class RoughMargins(Margins):
         return found.setdefault(games, margin or (yield from search.find(games, near)))
 
     def _extrapolated(self, search: MarginSearch, games: int, slope: float) -> StoppingRule[Margin | None]:
-        """Play a variant at the unedited game's margin. Return its own margin, or None if that lies too far away."""
+        """Estimate the handicap at which an edited game is won half of the time, by playing at one handicap only.
+
+        That is the one at which the unedited game is won half of the time. The result is None if the edited game's win
+        rate there is too far from a half to extrapolate.
+        """
         strain = round(self._own_margin.estimate.value)
         yield Request([search.at(strain)], games)
         tally = self.runner.tally(search.at(strain))

@@ -18,11 +18,15 @@ from sim7c.studies.common.held_ways import holding, on_best_ways
 from sim7c.studies.common.rounds import Rounds
 
 SELDOM = 0.02  # a card that is used fewer times than this in an average game counts as hardly ever used
-LEADERS = 8  # by default, this many of the largest worths are measured with the whole budget
-# Of the figures of any other kind, this many of the largest play a second round, and this many play every round.
+# By default, only this many of the most valuable cards are measured with the full number of games.
+LEADERS = 8
+# Edits other than removing a card's effect, such as making an action free, are also measured in rounds of ever more
+# games. This many of those with the largest effects play a second round, and this many play every round.
 _SECOND_ROUND, _EVERY_ROUND = 4, 2
-_BATCH = 6  # the cards that take their first round together
-_PROMISING_SHARE = 0.15  # about this share of the cards goes straight on to the second round
+# This many cards are valued together in the first, smallest round of games.
+_BATCH = 6
+# After their first, rough round of games, about this share of the cards (those worth most so far) plays more at once.
+_PROMISING_SHARE = 0.15
 # A card is flagged as useless ("dead") only after this many games. If it changes the outcome of none of them, it very
 # likely adds less than one percentage point to the win rate.
 _FEWEST_GAMES_FOR_DEAD = 400
@@ -108,7 +112,10 @@ class Valuation:
         self.rounds = Rounds[Trial]([*budgets[:-1], self._last_budget(budgets)], self._play)
 
     def _last_budget(self, budgets: Sequence[Budget]) -> Budget:
-        """Return the budget of the last round. If it is the study's own choice, a small effect may stop it early."""
+        """Return how many games to play in the last and largest round of measuring the cards.
+
+        If the user gave no number of games, an edit with a small effect may stop early.
+        """
         return self.scale.stopping_early(budgets[-1], self.unchanged) if len(budgets) > 1 else budgets[-1]
 
     def _play(self, trials: Sequence[Trial], budget: Budget) -> None:
@@ -131,11 +138,14 @@ class Valuation:
         return self._played[variant, baseline]
 
     def play_worths(self, after_batch: Callable[[Sequence[Subject]], None] = lambda batch: None) -> None:
-        """Give each card and character a first round with and without its effect, and the promising ones a second.
+        """Measure roughly what each card and character is worth, by playing with and without its effect.
 
-        They are played in batches, the most used first, and `after_batch` is called with each. A batch takes its
-        second round at once, while its variants are still built. A search for a margin builds on earlier searches, so
-        the cards of the price list always come first, and their worths are the same whatever else is valued.
+        Those that seem most valuable then get a second, larger round of games. The cards are played in batches, the
+        most used first, and `after_batch` is called with each. A batch takes its second round at once, while its edited
+        games are still in memory.
+
+        A search for a margin builds on earlier searches. The cards that `prices` also values therefore always come
+        first, so that both studies give them the same worth.
         """
         batches, worths = list[Sequence[Subject]](), dict[Trial, float]()
         for is_priced in (True, False):
@@ -159,16 +169,19 @@ class Valuation:
         self.scale.play_against(pairs, Budget(games))
 
     def leading_trials(self, rows: Sequence[CardRow]) -> list[Trial]:
-        """Return the trials of the cards that lead or may deserve a flag, given the rows of `card_rows`."""
+        """Return the comparisons that deserve more games, given the `rows` of the cards so far, most valuable first.
+
+        They are those of the most valuable cards, and of any card that may turn out to be overpowered or harmful.
+        """
         rows = [row for row in rows if row.games]
         doubtful = [*rows[:LEADERS], *(row for row in rows if self._may_be_flagged(row, rows))]
         return [Trial.of_worth(row.subject) for row in doubtful]
 
     def screen(self, trials: Sequence[Trial], size: Callable[[float], float]) -> None:
-        """Give some trials a first round, the leaders a second, and the very first of them every round.
+        """Measure some edits in rounds of ever more games, keeping only those with the largest effects each time.
 
-        The leaders are those for which `size` of the difference from the baseline is largest. A difference that is
-        not significant after the second round is played no further.
+        The edits are ranked by `size` of their difference from the baseline. One whose difference is not significant
+        after the second round is played no further.
         """
 
         def leaders(count: int, *, significant: bool) -> list[Trial]:
@@ -213,7 +226,7 @@ class Valuation:
         return -self.difference(subject.blank, subject.base, z)
 
     def card_rows(self) -> list[CardRow]:
-        """Return a row for each subject that has had its first round, starting with the most valuable."""
+        """Return a row for each card or character that has played any games, starting with the most valuable."""
         z = bonferroni_z(sum((subject.blank, subject.base) in self._played for subject in self.subjects))
         rows = [
             CardRow(
@@ -252,7 +265,7 @@ class Valuation:
         return "dead" if row.games >= _FEWEST_GAMES_FOR_DEAD and self._seems_dead(subject) else ""
 
     def _may_be_flagged(self, row: CardRow, rows: Sequence[CardRow]) -> bool:
-        """Return whether a card has a flag that rests on its worth, or might get one from more games."""
+        """Return whether more games might show that a card is overpowered, harmful or indispensable."""
         if row.worth.reason or row.worth.high < 0:
             return True
         return row.subject.kind in PRICED_KINDS and row.worth.value / row.subject.copies > dominant_worth(row, rows)

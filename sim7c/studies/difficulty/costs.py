@@ -22,7 +22,8 @@ MOST_GAMES = 1000  # reading a game's log takes as long as playing the game, so 
 RANKING_GAMES = 400  # enough games to tell which actions matter most
 _FITTED_ATTEMPTS = 100_000  # the model is fitted to about this many attempts, evenly spaced among all
 _SUCCESSES_PER_CARD = 0.6  # the successes that one more card adds to a draw, in a deck like the game's own
-_FIRST_CARD = 0.8  # the net loss from the only card of a draw, since the party may keep it as a Skill card
+# Drawing one card where the party drew none costs less than a whole card, since it may keep that card as a Skill.
+_FIRST_CARD = 0.8
 _PILE_RISK = 0.05  # about the chance that one card drawn from the discard pile is a Curse card
 
 
@@ -57,7 +58,11 @@ class CostRow(CellRow):
 
 
 class _Worths(NamedTuple):
-    """For each attempt, the chance to win as it begins and once it is over, and the chance that one card is worth."""
+    """The estimated chances to win around each attempt at an action.
+
+    `before` and `after` are the chances as it begins and once it is over. `card` is how much one more card in the deck
+    would add to the chance.
+    """
 
     before: Floats
     after: Floats
@@ -113,7 +118,10 @@ def _cost_rows(variant: Variant, attempts: NDArray[Any], games: int) -> list[Cos
 
 
 def _fitted_worths(attempts: NDArray[Any], clocks: int) -> _Worths:
-    """Fit the chance to win, with a group for each point of the way: a site, together with the goals done by then."""
+    """Estimate the chance to win at each attempt at an action, by a regression on the deck and the cards held.
+
+    The attempts are grouped by how far the party has come: where it stands, and how many goals it has done.
+    """
     points, groups = np.unique(attempts["goals"].astype(np.int64) << 16 | attempts["site"], return_inverse=True)
     held = [attempts[name] for name in ("food", "items", "hand", "satchel", "number")]
     deck = attempts["deck"].astype(float)
@@ -132,9 +140,10 @@ def _fitted_worths(attempts: NDArray[Any], clocks: int) -> _Worths:
 def _summed_changes(
     attempts: NDArray[Any], worths: _Worths, cost: int, cards_per_draw: float, *, locked: bool
 ) -> tuple[float, float, float, float]:
-    """Return the wins gained over one action's attempts by a higher cost, need or discard, and by making it free.
+    """Return the estimated change in the number of games won for each of four edits to one action.
 
-    `cards_per_draw` is what the deck loses for each card that is drawn, once the strain is paid.
+    The edits are: costing one more card, needing one more success, forcing one more discard, and being free.
+    `cards_per_draw` is what the deck loses for each card that is drawn, including any handicap of forced discards.
     """
     drawn, spare = attempts["drawn"], attempts["shown"] - attempts["needed"]
     card, failed, gained = np.maximum(worths.card, 0), spare < 0, worths.after - worths.before

@@ -41,7 +41,7 @@ class Strike(NamedTuple):
 
 
 class MarkedGames:
-    """The first games of a cell, played with a marker in front of each harmful effect of some suspects.
+    """Games played with each suspected harmful effect tagged, so that the event log shows when it happens.
 
     Args:
         cell: The scenario, player count, mode and agent.
@@ -68,7 +68,10 @@ class MarkedGames:
             self._marked = Variant(cell, tuple(edits)).built() if len(self._paths) > 1 else None
 
     def with_counted_times(self, suspects: Sequence[Suspect]) -> list[Suspect]:
-        """Return the suspects, with `times` counted for those that depend on a condition, a choice or a trigger."""
+        """Return the suspected causes of losses, with how often they happen per game (`times`) counted in play.
+
+        Only those that depend on a condition, a choice or a trigger need counting. The others are returned unchanged.
+        """
         counted = {suspect.path for suspect in suspects if suspect.is_conditional}.intersection(self._paths)
         if not (self._marked and counted):
             return list(suspects)
@@ -81,9 +84,9 @@ class MarkedGames:
         ]
 
     def strikes(self, suspects: Sequence[Suspect]) -> dict[str, Strike]:
-        """Return the last moment at which each suspect strikes in one of the games, under the suspect's path.
+        """Return for each suspected cause of losses, by its path, a game and an action in which it happens.
 
-        A lost game is preferred. A suspect is left out if it strikes in none of the games.
+        A lost game is preferred. A cause is left out if it happens in none of the games.
         """
         from sim7c.kernel.log import LogEvent
         from sim7c.kernel.state import Outcome
@@ -105,7 +108,7 @@ class MarkedGames:
         return found
 
     def _markers(self, game: int) -> tuple[NDArray[Any], NDArray[Any]]:
-        """Return the log of a marked game, and for each of its events the number of the marker that it is, or 0."""
+        """Return the event log of a game whose harmful effects are tagged, and the tag of each event (0 for none)."""
         from sim7c.kernel.log import LogEvent
         from sim7c.tables.codes import Verb
 
@@ -119,7 +122,11 @@ class MarkedGames:
         return log, amount * ((event == LogEvent.EFFECT) & (verb == Verb.COUNT) & (counter == marker))
 
     def _marked_actions(self, game: int, unedited: NDArray[Any]) -> dict[str, int]:
-        """Return the last action in which each marker runs, before the marked game differs from its unedited log."""
+        """Return the number of the last action in which each harmful effect happens in a game, by the effect's path.
+
+        The effects are found in a copy of the game in which they are tagged. That copy is used only up to the point
+        where it first differs from the `unedited` event log.
+        """
         from sim7c.kernel.log import LogEvent
 
         (log, numbers), compared = self._markers(game), (LogEvent.BEGIN, LogEvent.CARD, LogEvent.RESULT, LogEvent.END)

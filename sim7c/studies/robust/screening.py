@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 
 # The most cards whose guessed values are tested in the rough first round, and the most that are then measured in full.
 _SCREENED, _FINALISTS = 120, 20
-_DEFAULT_SCREENED, _DEFAULT_FINALISTS = 48, 12  # the same, if the user gave no budget
+# If the user gave no number of games, only this many cards are tested roughly, and this many are measured in full.
+_DEFAULT_SCREENED, _DEFAULT_FINALISTS = 48, 12
 _LOGGED_GAMES = 200  # the games whose event logs are read to see which cards the party meets
 # In the final round, a card's easiest and hardest values each play about this many times the games of the first.
 _FINAL_EFFORT = 4
