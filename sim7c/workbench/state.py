@@ -127,7 +127,7 @@ class TrackedCards(BaseModel):
     moves: list[str] = []  # One entry for each of the user's taps, in the syntax of the `--moves` option.
     left: int | None = None  # The size of the deck, if the players only count it.
     pile_curses: int | None = None  # The Curse cards in the pile, if the players only count the deck and know this.
-    held_count: int | None = None  # The number of cards in hands and items, in the same way.
+    held_count: int | None = None  # The number of cards in hands and items, if the players only count them.
 
 
 class TrackedGame(BaseModel):

@@ -21,7 +21,7 @@ _FIELDS = (
     "number",  # the number of attempts at any action that came before it in the game
     "goals",  # the number of goals that were done before it
     "site",  # the map site to which a character last moved
-    "deck",  # this and the next four count cards as the attempt begins
+    "deck",  # the cards in the deck as the attempt begins, followed by the numbers in four other places
     "food",
     "items",
     "hand",
