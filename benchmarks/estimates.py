@@ -13,17 +13,26 @@ from tests.support.curses import generated_curse
 from tests.support.estimates import agreement, estimated_and_played
 
 
+def show(title: str, pairs: list[tuple[float, float]]) -> None:
+    """Print how well some estimates agree with the played changes that they are paired with."""
+    correlation, error = agreement(pairs)
+    print(f"{title}: {len(pairs)} edits, correlation {correlation:.2f}, median error {100 * error:.1f}", flush=True)
+
+
 def main() -> None:
-    """Print the correlation and the median error for each curse."""
+    """Print the correlation, and the median error in points, for the costs of each curse and for all the needs."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("curses", nargs="*", default=["200", "202", "204", "dark-chest"])
-    parser.add_argument("--games", type=int, default=2000, help="the games for each played edit")
+    parser.add_argument("curses", nargs="*", default=["206", "208", "209", "210", "bloody-hunt"])
+    parser.add_argument("--games", type=int, default=3000, help="the games for each played edit")
     options = parser.parse_args()
+    needs = []
     for name in options.curses:
         scenario = generated_curse(int(name), clock=int(name) % 3 == 0) if name.isdigit() else sim7c.load(name)
-        for kind, pairs in estimated_and_played(scenario, options.games, costs=20, needs=8).items():
-            correlation, error = agreement(pairs)
-            print(f"{name}: {len(pairs)} {kind}, correlation {correlation:.2f}, median error {100 * error:.1f} points")
+        pairs = estimated_and_played(scenario, options.games, costs=20, needs=8)
+        needs += pairs["needs"]
+        show(f"{name}, costs", pairs["costs"])
+    # One curse's needs differ by little more than the sampling error of a played edit, so they are taken together.
+    show("All the needs", needs)
 
 
 if __name__ == "__main__":

@@ -20,8 +20,8 @@ class Measured(NamedTuple):
     megabytes: float  # the peak resident size
 
 
-def measured(*arguments: object, most_cpu_seconds: int = 3600) -> Measured:
-    """The command is killed if it takes more processor time than that."""
+def measured(*arguments: object, most_cpu_seconds: int = 3600, root: Path = ROOT) -> Measured:
+    """Run a command with the package that lies in `root`. It is killed if it takes more than `most_cpu_seconds`."""
     launch = (
         f"import resource; resource.setrlimit(resource.RLIMIT_CPU, ({most_cpu_seconds},) * 2)\n"
         "from sim7c.cli import main; main()"
@@ -29,7 +29,7 @@ def measured(*arguments: object, most_cpu_seconds: int = 3600) -> Measured:
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
         start = time.perf_counter()
         process = subprocess.Popen(
-            [sys.executable, "-c", launch, *map(str, arguments)], cwd=ROOT, stdout=out, stderr=err
+            [sys.executable, "-c", launch, *map(str, arguments)], cwd=root, stdout=out, stderr=err
         )
         _, status, usage = os.wait4(process.pid, 0)
         seconds, process.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
