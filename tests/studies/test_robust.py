@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 from scipy.stats import qmc
 
-from sim7c import InputError, robust
+from sim7c import InputError, load, robust
+from sim7c.runner import CellSpec
 from sim7c.studies.robust.sobol import indices_with_intervals
+from sim7c.studies.robust.worlds import sample_worlds
 from tests.support.command import sim7c
 from tests.support.ledges import PATHS, rate, small
 
@@ -95,6 +97,14 @@ def test_among_many_cards_the_one_that_matters_is_named_first(tmp_path):
     assert result.tables["cards"]["path"][0] == result.tables["factors"]["path"][0] == "cards.shore"
     assert result.tables["factors"]["values"].sum() == 38
     assert result.findings[-1] == "Enter these first: shore (010)."
+
+
+def test_every_plausible_value_is_sampled_equally_often_in_each_half(ledge):
+    cell = CellSpec(load(ledge), 1, "normal", "steady")
+    worlds = sample_worlds([cell], ["steady"], (), count=60, games=1, seed=0)
+    for half in np.split(worlds.picks, 2):
+        assert [len(set(np.bincount(column))) for column in half.T] == [1] * 4
+    assert len({tuple(world) for world in worlds.picks}) > 30
 
 
 def test_there_must_be_something_to_sample(tmp_path):

@@ -5,6 +5,7 @@ An assumed value is a number or rule of the real game that is not public and had
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import pairwise, starmap
 from typing import Any, Unpack
 
 from sim7c import limits
@@ -211,7 +212,7 @@ def _play(
         if step == "worlds":
             _play_worlds(played, scale, [worlds.games // divisor for divisor in (_DIVISORS if screened else (1,))])
             fields["conclusions"] = cancellable(conclusion_rows, played, scale)
-            fields["rates"] = [range_row(setting, played[setting], scale) for setting in played]
+            fields["rates"] = _range_rows(played, scale)
         elif step == "cards":
             fields["cards"] = swing_rows(cells[0], scale, worlds.games, screened=screened)
         else:
@@ -236,12 +237,17 @@ def _play_worlds(played: Played, scale: Scale, games: Sequence[int]) -> None:
         sides = [(played[one_side][world], played[other][world]) for world in worlds for one_side, other in pairs]
         return [variant for pair in sides if not scale.difference(*pair).significant_sign for variant in pair]
 
-    size = max(_VARIANTS_AT_ONCE // len(played), 1)
-    for start in progress.each(range(0, len(first), size)):
-        worlds = range(start, min(start + size, len(first)))
+    # The first two worlds are played alone, so that the first rows come soon.
+    ends = sorted({1, 2, *range(0, len(first), max(_VARIANTS_AT_ONCE // len(played), 1)), len(first)})
+    for worlds in progress.each(list(starmap(range, pairwise(ends)))):
         rounds.reach((variants[world] for world in worlds for variants in played.values()), 1)
         rounds.reach((first[world] for world in worlds), 2)
         rounds.settle(partial(too_close, worlds))
-        if start.bit_length() < worlds.stop.bit_length():  # The rows are worked out again each time the worlds double.
+        if worlds.start.bit_length() < worlds.stop.bit_length():  # Show new rows each time that the worlds double.
             so_far = {setting: variants[: worlds.stop] for setting, variants in played.items()}
             progress.publish("conclusions", None, partial(conclusion_rows, so_far, scale))
+            progress.publish("rates", None, partial(_range_rows, so_far, scale))
+
+
+def _range_rows(played: Played, scale: Scale) -> list[PlausibleRateRow]:
+    return [range_row(setting, variants, scale) for setting, variants in played.items()]

@@ -134,11 +134,11 @@ def indices_with_intervals(values: NDArray[Any], gap_variances: NDArray[Any], va
     Returns:
         A row for each factor: the first-order index, its low and high end, the total index, and its low and high end.
     """
-    from scipy.stats import t
+    from scipy.special import stdtrit
 
     estimate, pairs = partial(_indices, values, gap_variances, variances), np.arange(values.shape[1])
     index, jackknife = estimate(pairs), np.array([estimate(np.delete(pairs, pair)) for pair in pairs])
-    half_width = t.ppf(0.975, len(pairs) - 1) * np.sqrt((len(pairs) - 1) * jackknife.var(axis=0))
+    half_width = stdtrit(len(pairs) - 1, 0.975) * np.sqrt((len(pairs) - 1) * jackknife.var(axis=0))
     growth = half_width**2 / np.maximum(np.abs(index), half_width / 4 + 1e-12)
     growth[0] = 0  # the first row holds the first-order indices, whose intervals are symmetric
     high = index + growth / 2 + np.sqrt(half_width**2 + growth**2 / 4)

@@ -72,8 +72,6 @@ def sample_worlds(
         InputError: If there is nothing to sample, or if a cell cannot be played with `changes` or at either end of the
             plausible ranges.
     """
-    from scipy.stats import qmc
-
     found: dict[str, Assumption] = {}
     for scenario in {cell.scenario.name: cell.scenario for cell in cells}.values():
         own_cells = [cell for cell in cells if cell.scenario is scenario]
@@ -85,12 +83,19 @@ def sample_worlds(
         found |= {assumption.path: assumption for assumption in assumed if len(assumption.plausible) > 1}
     if not found and len(agents) == 1:
         raise InputError("robust: nothing is assumed and there is one agent, so there is nothing to sample")
-    sizes, rng = (
-        [*(len(assumption.plausible) for assumption in found.values()), len(agents)],
-        np.random.default_rng(seed),
-    )
-    fractions = np.concatenate([qmc.LatinHypercube(len(sizes), seed=rng).random(count // 2) for _ in range(2)])
+    sizes = [*(len(assumption.plausible) for assumption in found.values()), len(agents)]
+    rng = np.random.default_rng(seed)
+    fractions = np.concatenate([_latin_hypercube(count // 2, len(sizes), rng) for _ in range(2)])
     return Worlds(list(found.values()), agents, np.asarray(fractions * sizes, np.int64), games)
+
+
+def _latin_hypercube(rows: int, columns: int, rng: np.random.Generator) -> NDArray[np.float64]:
+    """Return random numbers from 0 to 1, such that each column has one in each of `rows` equal parts of that range.
+
+    SciPy has this too, but importing its statistics would delay the study's first figures by most of a second.
+    """
+    parts = rng.permuted(np.tile(np.arange(rows)[:, None], columns), axis=0)
+    return np.asarray((parts + rng.random((rows, columns))) / rows)
 
 
 def edit(assumption: Assumption, value: int | bool | str) -> str:
