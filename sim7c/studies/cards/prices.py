@@ -14,21 +14,24 @@ from sim7c import limits
 from sim7c.content.paths import dotted
 from sim7c.content.places import source_of
 from sim7c.report import CellRow, figure
-from sim7c.runner import Variant
+from sim7c.runner import Budget, Variant
 from sim7c.stats import Z_95, Estimate, Unit, bonferroni_z
 from sim7c.studies.cards.fair_costs import fair_cost, worths_by_cost
+from sim7c.studies.cards.rough_margins import RoughMargins
 from sim7c.studies.cards.subjects import Subject
 from sim7c.studies.cards.valuation import LEADERS, Trial, Usage, Valuation, largest_first
 from sim7c.studies.common import Margins
 
 _FEWEST_PEERS = 3  # with fewer cards that have a cost, no card counts as typical
 _REFERENCE_CARDS = 9  # the most cards from which the typical worth is taken
+# By default, the games for each of those cards, and for each cost that is tried on a mispriced card.
+_REFERENCE_GAMES, _COST_GAMES = 1500, 4000
 _MOST_TRIES = 4  # the most costs that are played for a card that seems mispriced; any other card plays one
 _HIGHEST_COST = 9  # the highest cost that is tried, or 3 more than the card's own if that is higher
 # A card is flagged as mispriced only if its worth differs from the median card's by at least this factor, and by at
 # least this number of cards.
 _LEAST_RATIO, _LEAST_CARDS = 2.0, 0.5
-_FLAGS = {1: "too cheap", -1: "too dear"}
+FLAGS = {1: "too cheap", -1: "too dear"}  # for a card that is worth far more, or far less, than the typical one
 _LEAST_COST = 2  # a mispriced card's cost differs from its fair cost by at least this much
 
 
@@ -41,7 +44,7 @@ class PriceRow(CellRow):
         path: The path of the card's cost in the content, if it has a cost.
         source: The file and the line at which the cost, or else the card, is defined.
         fair_cost: The cost at which one copy would be worth as much as the typical card, if there is such a cost.
-        flag: "too cheap", "too dear", or an empty text.
+        flag: One of `FLAGS` if the cost is far too low or too high, or else an empty text.
     """
 
     subject: Subject
@@ -99,8 +102,9 @@ def price_list(
         return [Trial.of_worth(row.subject) for row in (*ranked[:LEADERS], *filter(is_in_doubt, ranked))]
 
     valuation.play_worths(lambda batch: update(filter(valuation.on_price_list, batch)))
-    rounds.reach(map(Trial.of_worth, reference := _reference(valuation, in_the_box)), 2)
-    typical = _typical_worth([_row(valuation, scale, subject) for subject in reference])
+    reference = _reference(valuation, in_the_box)
+    as_printed = [(subject, subject.base) for subject in reference]
+    typical = _typical_worth(_careful_worths(valuation, scale, as_printed, _REFERENCE_GAMES))
     rounds.settle(partial(doubtful, lambda row: _is_atypical(row, typical)), 2)
     rounds.settle(partial(doubtful, lambda row: False))
     if typical is None:
@@ -136,6 +140,27 @@ def _reference(valuation: Valuation, in_the_box: Sequence[Subject]) -> list[Subj
     return peers[:_REFERENCE_CARDS] if len(peers) >= _FEWEST_PEERS else []
 
 
+def _careful_worths(
+    valuation: Valuation, scale: Margins, cards: Sequence[tuple[Subject, Variant]], games: int
+) -> list[Estimate]:
+    """Measure the worth of one copy of some cards, each in a given variant: its `base`, or that with another cost.
+
+    These worths decide the fair costs. Unless the user gave a budget, each therefore gets this many fresh `games`.
+    """
+    pairs = [
+        (valuation.held(variant, subject.base), valuation.held(subject.blank, subject.base))
+        for subject, variant in cards
+    ]
+    measuring, budget = scale, valuation.rounds.budgets[-1]
+    if isinstance(scale, RoughMargins):
+        measuring, budget = scale.on_fresh_games, Budget(games)
+    measuring.play_against([(blank, variant) for variant, blank in pairs], budget)
+    return [
+        per_copy(-cards_gained(measuring, blank, variant), subject)
+        for (subject, _), (variant, blank) in zip(cards, pairs, strict=True)
+    ]
+
+
 def _worth(valuation: Valuation, scale: Margins, subject: Subject, z: float = Z_95) -> Estimate:
     """Return the cards to spare that are lost without the effect of a card whose worth has been played."""
     return -cards_gained(scale, *valuation.as_played(subject.blank, subject.base), z)
@@ -160,9 +185,9 @@ def _by_worth(rows: Iterable[PriceRow]) -> list[PriceRow]:
     return sorted(rows, key=lambda row: largest_first(per_copy(row.worth, row.subject)))
 
 
-def _typical_worth(reference: Sequence[PriceRow]) -> float | None:
+def _typical_worth(reference: Sequence[Estimate]) -> float | None:
     """Return the median worth of one copy of the useful reference cards, or None if there are too few cards."""
-    peers = [per_copy(row.worth, row.subject) for row in reference if row.worth.known]
+    peers = [worth for worth in reference if worth.known]
     useful = [worth for worth in peers if worth.low > 0]
     worths = [worth.value for worth in (useful if len(useful) >= _FEWEST_PEERS else peers)]
     return max(median(worths), 0.0) if len(worths) >= _FEWEST_PEERS else None
@@ -196,21 +221,24 @@ def _with_fair_cost(
     subject, own, worth = row.subject, row.subject.cost or 0, per_copy(row.worth, row.subject)
     if not subject.has_judged_cost or not worth.known:
         return row
+    side = _side(per_copy(_worth(valuation, scale, subject, joint_z), subject), typical)
 
     def play(cost: int) -> float:
         variant = subject.repriced(cost - own)
         assert variant
+        if side:
+            (at_cost,) = _careful_worths(valuation, scale, [(subject, variant)], _COST_GAMES)
+            return at_cost.value if at_cost.known else worth.value
         valuation.rounds.reach([Trial(variant, subject.base)], 2)
         change = per_copy(cards_gained(scale, *valuation.as_played(variant, subject.base)), subject)
         return worth.value + (change.value if change.known else 0.0)
 
     # A card that is seldom paid for at its own cost would be paid for more often if it were cheaper.
     slope = max(valuation.times_paid(subject) / subject.copies, usual_slope if worth.value < typical else 0)
-    side = _side(per_copy(_worth(valuation, scale, subject, joint_z), subject), typical)
     tries = _MOST_TRIES if side else int(_is_atypical(row, typical))
     highest = min(max(_HIGHEST_COST, own + 3), limits.COST)
     worths = worths_by_cost(own, worth.value, typical, slope, highest=highest, tries=tries, play=play)
     if max(worths.values()) < typical / _LEAST_RATIO:
         return row
     fair = fair_cost(worths, own, typical, interpolate=not side)
-    return replace(row, fair_cost=fair, flag=_FLAGS[side] if side * (fair - own) >= _LEAST_COST else "")
+    return replace(row, fair_cost=fair, flag=FLAGS[side] if side * (fair - own) >= _LEAST_COST else "")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from sim7c.report import Dot, Finding, TextTable, dot_chart, estimate_columns, interval_text, signed
-from sim7c.studies.cards.prices import PriceRow, per_copy
+from sim7c.studies.cards.prices import FLAGS, PriceRow, per_copy
 from sim7c.studies.cards.synergies import PairRow
 from sim7c.studies.cards.wording import card_label
 from sim7c.words import joined, shortened
@@ -16,7 +16,7 @@ def describe_prices(rows: Sequence[PriceRow], typical: float | None) -> Iterator
     """Yield the findings and the table about one cell's price list. `typical` is the worth of the typical card."""
     if typical is not None:
         yield Finding("The typical card with a cost", f"one copy is worth {typical:.1f} cards a game, after its cost.")
-        for flag in ("too cheap", "too dear"):
+        for flag in FLAGS.values():
             named = [
                 f"{row.subject.name} costs {row.subject.cost} and is fair at {row.fair_cost} ({row.source})"
                 for row in rows

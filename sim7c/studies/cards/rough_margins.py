@@ -46,6 +46,13 @@ class RoughMargins(Margins):
         self._found: dict[Variant, dict[int, Margin]] = {}
         self._compared: dict[tuple[Variant, Variant], tuple[Margin, Margin]] = {}
 
+    @cached_property
+    def on_fresh_games(self) -> "RoughMargins":
+        """A scale that plays on another seed, and extrapolates from any number of games where that is safe."""
+        other = RoughMargins(self.runner.search, self._unchanged, limits.GAMES)
+        other._searches, other._slope = dict(self._searches), self._slope
+        return other
+
     @override
     def play_against(self, pairs: Pairs, budget: Budget) -> None:
         def compare(variant: Variant, baseline: Variant, slope: float) -> StoppingRule[None]:

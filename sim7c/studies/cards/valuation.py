@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -133,6 +134,10 @@ class Valuation:
             self.scale.play_against(pairs.values(), budget)
             self._played |= pairs
 
+    def held(self, variant: Variant, baseline: Variant) -> Variant:
+        """Return an edited game whose party follows the same way through the curse as in its baseline."""
+        return variant if variant == baseline else self._on_their_ways(variant, baseline, on_the_map=False)[0]
+
     def as_played(self, variant: Variant, baseline: Variant) -> tuple[Variant, Variant]:
         """Return an edited game and its baseline as they were played, each with its way through the curse set."""
         return self._played[variant, baseline]
@@ -151,7 +156,9 @@ class Valuation:
         for is_priced in (True, False):
             group = [subject for subject in self.subjects if (subject.kind in PRICED_KINDS) == is_priced]
             group.sort(key=lambda subject: (subject.base.edits, 0 if subject.base.edits else -self.usage(subject).used))
-            batches += [group[start : start + _BATCH] for start in range(0, len(group), _BATCH)]
+            # The first batch has only one card, so that the first row comes soon.
+            starts = [0, *range(1, len(group), _BATCH)] if group else []
+            batches += [group[start:end] for start, end in pairwise([*starts, len(group)])]
         for batch in self.scale.runner.progress.each(batches):
             self.scale.play_unstrained([subject.base for subject in batch], self.rounds.budgets[0])
             met = [subject for subject in batch if self.usage(subject).kept or subject.kind not in STORY_KINDS]
