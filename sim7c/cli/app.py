@@ -115,7 +115,7 @@ add_study(
     "explain",
     """Say why parties lose, and how far they get.
 
-    Finds the costliest actions and effects. Plays 4,000 games, and as many without each of the leading causes, unless
+    Finds the costliest actions and effects. Plays 3,000 games, and as many without each of the leading causes, unless
     --games or --precision says otherwise.
     """,
 )
@@ -190,7 +190,7 @@ add_study(
     "prices",
     """Say whether each card's cost is fair for what it does.
 
-    --games is for each strain (by default 250, and 1,000 for a card that stands out), and --precision is in points of
+    --games is for each strain (by default 200, and 800 for a card that stands out), and --precision is in points of
     margin.
     """,
     only=Option("--only IDS", "Price only these cards; globs are allowed.", list[str]),
@@ -270,8 +270,8 @@ add_study(
     "robust",
     """Say which conclusions hold if assumed values are wrong.
 
-    Also says which real cards to enter first. Each cell plays 400 games in each plausible game, unless --games or
-    --precision says otherwise.
+    Also says which real cards to enter first. Each cell plays 100 to 400 games in each plausible game, unless --games
+    or --precision says otherwise.
     """,
     scenario=None,
     scenarios=Argument("SCENARIO...", "Files or built-in curses; several are ranked.", list[str]),

@@ -78,12 +78,13 @@ class _StyledFigure(Figure):
         return rendered(self, "png")
 
 
-def figure_of(charts: Sequence[Chart], *, footnote: str = "", title: str = "") -> Figure:
+def figure_of(charts: Sequence[Chart], *, footnote: str = "", title: str = "", columns: int = 0) -> Figure:
     """Draw charts side by side in one matplotlib figure.
 
-    `footnote` is printed under them in small type. It usually says which of the simulated cards were made up.
+    `footnote` is printed under them in small type. It usually says which of the simulated cards were made up. By
+    default there are two `columns` of charts, or four if there are more than four charts.
     """
-    columns = min(len(charts), 2 if len(charts) <= 4 else 4)
+    columns = min(len(charts), columns or (2 if len(charts) <= 4 else 4))
     rows = math.ceil(len(charts) / columns)
     width, height = max(chart.width for chart in charts), max(chart.height for chart in charts)
     with _styled():

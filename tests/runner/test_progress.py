@@ -39,6 +39,7 @@ CALLS = {
     "route": {"games": 200_000},
     "solve": {"games": 2000, "agent": "steady"},
 }
+SETTLING_TABLES = {"explain": ["costs", "stages"], "write_report": ["stages", "causes"], "robust": ["rates"]}
 STUDIES = [name for name in CALLS if name not in ("route", "solve")]
 
 
@@ -54,7 +55,11 @@ def call(tmp_path, monkeypatch, without_figures):
 @pytest.mark.parametrize("name", CALLS)
 def test_updates_count_up_to_the_total_and_carry_estimates(call, name, capfd):
     updates = []
-    call(name, progress=updates.append)
+    result = call(name, progress=updates.append)
+    for table in SETTLING_TABLES.get(name, ()):
+        shown = [update for update in updates if update.tables.get(table)]
+        assert set(shown[0].tables[table][0]) == set(result.to_dict()[table][0])
+        assert shown[0].done < updates[-1].done
     done = [update.done for update in updates]
     assert done == sorted(done)
     assert all(update.done <= update.total for update in updates)

@@ -92,7 +92,7 @@ def test_the_toll_at_the_eyrie_is_blamed_though_parties_die_further_on(tmp_path)
     reported = command("report", BELL / "toll.toml", "--mode=normal", *size).json
     assert reported["causes"][0]["path"] == "cards.eyrie.actions.steal.success.2"
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
-    assert page.index("How hard it is") < page.index("Eyrie: steal, on a success") < page.index("Belfry")
+    assert page.index("Survival") < page.index("Eyrie: steal, on a success") < page.index("Where games are lost")
 
 
 def test_stages_match_the_exact_walk():

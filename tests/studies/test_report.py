@@ -54,12 +54,18 @@ def test_the_page_stands_alone_and_tells_the_findings_first(goddess):
     order = (
         "This map is invented",
         "no forecast",
+        "First-timers win",
+        "for first-timers, easy adds",
+        "the share of games not yet lost",
         "cards to spare",
-        "novice steady expert veteran",
+        "The chosen way",
         "The gain is the rise",
         "A party arrives at",
+        "novice steady expert veteran",
     )
-    places = [page.text.index(text) for text in (*order, "The share of games not yet lost", "First-timers win")]
+    places = [page.text.index(text) for text in order]
+    titles = [f"{mode}: {party}" for mode in ("normal", "easy") for party in ("first attempt", "veterans")]
+    assert all(title in figure for title, figure in zip(titles, page.figures, strict=False))
     assert places == sorted(places)
     assert "easy (card 777)" in page.text
     for cell in result.summary.itertuples():
@@ -86,6 +92,10 @@ def test_first_timers_stand_beside_the_veterans_that_were_asked_for(goddess):
     assert list(both["veteran_win_rate"]) == list(result.summary["win_rate"])
     mean = first.loc[first["mode"] == "normal", "win_rate"].mean()
     assert f"First-timers win {percent(mean, 0)} of their games" in page.text
+    gain = first.loc[first["mode"] == "easy", "win_rate"].mean() - mean
+    assert f"for first-timers, easy adds {100 * gain:.0f} points" in page.text
+    rates = first.loc[first["mode"] == "normal", "win_rate"]
+    assert all(f"{percent(rate, 0)} win" in page.figures[0] for rate in rates)
     for cell in first.itertuples():
         assert f"{cell.win_rate:.1%} {cell.low * 100:.1f}–{cell.high:.1%}" in page.text
 

@@ -10,7 +10,7 @@ from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from sim7c import limits
-from sim7c.runner import Runner, Variant
+from sim7c.runner import Runner, Tally, Variant
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
@@ -43,11 +43,17 @@ def logged_attempts(runner: Runner, variant: Variant, games: int) -> tuple[NDArr
 
     The attempts of one game are consecutive. The order of the games does not depend on how they were played.
     """
-    logged = replace(variant.edited(), log_reader=_packed_attempts)
-    (tally,) = runner.play([logged], min(games, _FIRST_GAMES))
-    runner.play([logged], min(games, _MOST_ATTEMPTS * tally.games // max(tally.total("actions"), 1)))
+    tally = logged_games(runner, variant, games)
     packed = b"".join(zlib.decompress(game) * count for game, count in sorted(tally.observed.items()))
     return np.frombuffer(packed, ATTEMPT), tally.games
+
+
+def logged_games(runner: Runner, variant: Variant, games: int) -> Tally:
+    """Play up to this many games with their logs read as `logged_attempts` needs them, and return their counts."""
+    logged = replace(variant, log_reader=_packed_attempts)
+    (tally,) = runner.play([logged], min(games, _FIRST_GAMES))
+    runner.play([logged], min(games, _MOST_ATTEMPTS * tally.games // max(tally.total("actions"), 1)))
+    return tally
 
 
 def _packed_attempts(cell: "Cell", log: NDArray[Any]) -> list[bytes]:

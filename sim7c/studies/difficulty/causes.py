@@ -19,8 +19,8 @@ from sim7c.studies.difficulty.costs import CostRow
 from sim7c.studies.difficulty.strikes import MarkedGames
 from sim7c.studies.difficulty.suspects import Suspect, find_suspects
 
-_FEWEST_SUSPECTS, _MOST_SUSPECTS, _FINALISTS = 12, 24, 10
-_LEADERS = 3  # this many of the largest causes are measured with the whole budget
+_FEWEST_SUSPECTS, _MOST_SUSPECTS, _FINALISTS = 12, 20, 10
+_LEADERS = 5  # this many of the largest causes are measured with the whole budget
 # The budget's games are divided by the first number for the screening, and by the others for the first rounds.
 _SCREENING_DIVISOR, _ROUND_DIVISORS = 20, (8, 3)
 # One candidate cause is screened for every this many games of the budget, since setting up each takes time too.

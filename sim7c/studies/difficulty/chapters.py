@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sim7c.report import Chart, Finding, TextTable, shaded
 from sim7c.runner import CellResult
@@ -40,15 +40,30 @@ class Chapter:
         """Return the games as played by veterans, who know the map (`side` 0), or by first-timers (`side` 1)."""
         return [difficulty.attempts[side] for difficulty in self.cells if difficulty.attempts]
 
-    def findings(self) -> list[Finding]:
-        """Return the chapter's main findings: how many cards the party has to spare, and then why it loses."""
-        verdict = wording.margin_finding(f"Played {self.where} by “{self.lead.cell.key.agent}”", self.lead.row)
-        return [verdict, *(Finding(f"{topic}:", rest) for topic, rest in wording.loss_findings(self.lead))]
+    @property
+    def verdict(self) -> Finding:
+        """How many cards or how much time the party has to spare, in the cell whose losses the chapter explains."""
+        return wording.margin_finding(f"Played {self.where} by “{self.lead.cell.key.agent}”", self.lead.row)
+
+    def survival_charts(self) -> list[Chart]:
+        """Return two charts of survival curves for each mode: one of first attempts, and then one of veterans.
+
+        If the agent cannot be played both ways, each mode has one chart.
+        """
+        modes = {cell.key.mode: charts.mode_label(cell) for cell in self.played}
+        panels = {
+            f"{label}: {party}": [cell for cell in self.attempts(side) if cell.key.mode == mode]
+            for mode, label in modes.items()
+            for party, side in (("first attempt", 1), ("veterans", 0))
+        }
+        if not (cells := [cell for panel in panels.values() for cell in panel]):
+            return charts.survival_charts(self.played)
+        return [replace(chart, title=title) for title, chart in zip(panels, charts.survival_charts(cells), strict=True)]
 
 
 FIGURES: dict[str, Callable[[Chapter], Sequence[Chart]]] = {
     "win-rates": lambda chapter: charts.win_rate_charts(chapter.played),
-    "survival": lambda chapter: charts.survival_charts(chapter.played),
+    "survival": Chapter.survival_charts,
     "outcomes": lambda chapter: charts.outcome_charts(chapter.played),
     "shares": lambda chapter: charts.share_charts(chapter.played),
     "revivals": lambda chapter: charts.revival_charts(chapter.played),
@@ -79,10 +94,11 @@ def chapters_of(cells: Iterable[Difficulty]) -> dict[str, Chapter]:
 
 
 def opening_findings(chapters: Sequence[Chapter]) -> list[Finding]:
-    """Return the findings that open a report: all those of a single chapter, or else the margin of each chapter."""
+    """Return a report's main findings: the margin of each chapter, and for a single chapter also why parties lose."""
     if len(chapters) == 1:
-        return chapters[0].findings()
-    return [Finding(f"{chapter.lead.played.title}.", str(chapter.findings()[0])) for chapter in chapters]
+        losses = wording.loss_findings(chapters[0].lead)
+        return [chapters[0].verdict, *(Finding(f"{topic}:", rest) for topic, rest in losses)]
+    return [Finding(f"{chapter.lead.played.title}.", str(chapter.verdict)) for chapter in chapters]
 
 
 def ladder_tables(chapters: Sequence[Chapter]) -> list[TextTable]:

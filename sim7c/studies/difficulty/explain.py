@@ -16,7 +16,7 @@ from sim7c.studies.difficulty.study import CellDifficultyRow, Difficulty, perfor
 from sim7c.studies.run.stages import BranchRow, StageRow, VisitRow, stage_rows
 from sim7c.studies.ways.rows import WayNames, WayRow
 
-DEFAULT_GAMES = 4000
+DEFAULT_GAMES = 3000
 # Explaining the losses at one player count, mode and agent takes about as many games as this many ordinary runs.
 _VARIANTS_PER_CELL = 10
 
@@ -50,7 +50,7 @@ def explain(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pl
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.
         out: One or more files to save the result to.
-        **options: The shared options; see docs/api.md. Each cell plays `games` games (4,000 by default), and as many
+        **options: The shared options; see docs/api.md. Each cell plays `games` games (3,000 by default), and as many
             again without each leading cause. `precision` applies to its win rate and to each cause's gain.
 
     Returns:
@@ -67,6 +67,7 @@ def explain(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pl
         studied = [Difficulty(cell) for cell in cells]
         session.start(cells, out, ExplainResult.ENDINGS, variants=_VARIANTS_PER_CELL * len(cells))
         parts = (
+            Difficulty.estimate_costs,
             Difficulty.play,
             partial(Difficulty.find_margin, budget=rough_margin_budget(session.budget)),
             partial(Difficulty.explain, budget=session.budget),

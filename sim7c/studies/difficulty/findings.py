@@ -3,7 +3,8 @@
 A difference is stated only where the 95% intervals do not overlap.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import starmap
 
 from sim7c.report import Finding, interval_text
 from sim7c.runner import LOST, OUTCOMES, WON, CellResult, Tally
@@ -25,20 +26,27 @@ def in_main_mode(cells: Cells) -> list[CellResult]:
     return [cell for cell in cells if cell.key.mode == ("normal" if "normal" in modes else modes[0])]
 
 
-def about_one_curse(cells: Cells, veterans: Cells, first_timers: Cells) -> Iterator[Finding]:
-    """Yield the report's findings about one curse and agent, across its player counts and modes.
+def about_first_attempts(cells: Cells, veterans: Cells, first_timers: Cells) -> Iterator[Finding]:
+    """Yield the findings that open the report on one curse and agent: who wins how often, and what the modes are worth.
 
-    `veterans` and `first_timers` hold the results of the same agent when it knows the map and when it does not.
+    `veterans` and `first_timers` hold the results of the same agent when it knows the map and when it does not. They
+    are empty if the agent cannot be played both ways.
     """
-    main = in_main_mode(cells)
     if veterans:
         veteran, first = mean_win_rate(in_main_mode(veterans)), mean_win_rate(in_main_mode(first_timers))
         doubt = " These games cannot tell the two apart." if _overlap(first, veteran) else ""
         yield Finding(
             f"First-timers win {percent(first.value, 0)} of their games, and veterans {percent(veteran.value, 0)}.",
-            f"That is {_scope(main)}.{doubt}",
+            f"That is {_scope(in_main_mode(cells))}.{doubt}",
         )
-    yield from (*_about_modes(main, cells), *_about_length(main), *_about_traitors(cells), *_about_stalls(cells))
+    yield from _about_modes(
+        {"for first-timers, ": first_timers, "for veterans, ": veterans} if veterans else {"": cells}
+    )
+
+
+def about_endings(cells: Cells) -> Iterator[Finding]:
+    """Yield the findings on how long the games of one curse and agent take, on traitors, and on stalled games."""
+    yield from (*_about_length(in_main_mode(cells)), *_about_traitors(cells), *_about_stalls(cells))
 
 
 def about_several_curses(cells: Cells, first_timers: Cells) -> Iterator[Finding]:
@@ -74,24 +82,43 @@ def _extreme_curse(cells: Cells, place: int, superlative: str) -> Finding:
     )
 
 
-def _about_modes(main: Cells, cells: Cells) -> Iterator[Finding]:
-    """Yield a finding on how each other mode changes the win rate of the `main` cells, if there is another mode."""
-    clauses, changes, baselines = [], {}, {cell.key.players: cell for cell in main}
+def _about_modes(parties: Mapping[str, Cells]) -> Iterator[Finding]:
+    """Yield a finding on how each other mode changes the win rate of the main mode, if there is another mode.
+
+    `parties` has the cells of each kind of party, under the words that introduce it. The first decides the headline.
+    """
+    changes = {words: _changes_by_mode(cells) for words, cells in parties.items()}
+    cells, first = next(iter(parties.values())), next(iter(changes.values()))
+    if not first:
+        return
+    labels = {cell.key.mode: mode_label(cell) for cell in cells}
+
+    def clause(mode: str, change: float) -> str:
+        if not change:
+            return f"{labels[mode]} makes no difference that these games can detect"
+        size = f"{abs(change):.1f}" if abs(change) < 3 else f"{abs(change):.0f}"
+        return f"{labels[mode]} {'adds' if change > 0 else 'costs'} {size} points"
+
+    most = max(first, key=lambda mode: abs(first[mode]))
+    verb = ("helps" if first[most] > 0 else "hurts") + (" most" if len(first) > 1 else "")
+    whom = " on a first attempt" if len(parties) > 1 else ""
+    worths = "; ".join(words + joined(list(starmap(clause, by_mode.items()))) for words, by_mode in changes.items())
+    yield Finding(
+        f"{most.capitalize()} mode {verb}{whom}." if first[most] else f"No mode stands out{whom}.",
+        f"Compared with {in_main_mode(cells)[0].key.mode} mode{':' if whom else ','} {worths}.",
+    )
+
+
+def _changes_by_mode(cells: Cells) -> dict[str, float]:
+    """Return the points of win rate that each other mode adds to the main mode, or 0 where their intervals overlap."""
+    main, changes = in_main_mode(cells), {}
+    baselines = {cell.key.players: cell for cell in main}
     others = [cell for cell in cells if cell.key.mode != main[0].key.mode and cell.key.players in baselines]
     for mode in dict.fromkeys(cell.key.mode for cell in others):
         group = [cell for cell in others if cell.key.mode == mode]
         after, before = mean_win_rate(group), mean_win_rate([baselines[cell.key.players] for cell in group])
-        if _overlap(after, before):
-            clauses.append(f"{mode_label(group[0])} makes no difference that these games can detect")
-        else:
-            change = changes[mode] = 100 * (after.value - before.value)
-            size = f"{abs(change):.1f}" if abs(change) < 3 else f"{abs(change):.0f}"
-            clauses.append(f"{mode_label(group[0])} {'adds' if change > 0 else 'costs'} {size} points")
-    if clauses:
-        most = max(changes, key=lambda mode: abs(changes[mode]), default="")
-        verb = ("helps" if changes.get(most, 0) > 0 else "hurts") + (" most" if len(clauses) > 1 else "")
-        lead = f"{most.capitalize()} mode {verb}." if most else "No mode stands out."
-        yield Finding(lead, f"Compared with games {_scope(main)}, {joined(clauses)}.")
+        changes[mode] = 0.0 if _overlap(after, before) else 100 * (after.value - before.value)
+    return changes
 
 
 def _about_length(cells: Cells) -> Iterator[Finding]:

@@ -1,13 +1,13 @@
-"""The sections of the report's page: the verdict first, then the causes and charts, and last what it all rests on."""
+"""The sections of the report's page: survival first, then the way, the causes and the stages, and the rest folded."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from sim7c.content import checks
 from sim7c.content.scenario import Scenario
 from sim7c.content.setup import combined_mode
 from sim7c.content.standins import StandIns, assumptions_in_play
-from sim7c.report import CommandList, Element, FindingList, Gallery, Paragraph, Section, TextTable
+from sim7c.report import Chart, CommandList, Element, Finding, FindingList, Gallery, Paragraph, Section, TextTable
 from sim7c.studies.difficulty import findings, wording
 from sim7c.studies.difficulty.chapters import FIGURES, Chapter, ladder_tables, opening_findings, rate_grid
 from sim7c.studies.difficulty.knowledge import KNOWLEDGE
@@ -24,19 +24,17 @@ def sections(chapters: Sequence[Chapter], scenarios: Sequence[Scenario], seed: i
 
     If there are several scenarios, one section ranks them. If there are several chapters, each can be collapsed.
     """
-    verdict = FindingList(opening_findings(chapters))
-    yield Section("How hard it is", [*_content_warnings(scenarios), verdict, *ladder_tables(chapters)])
+    warnings = list(_content_warnings(scenarios))
     if len(chapters) == 1:
-        yield from _chapter_sections(chapters[0], seed)
+        yield from _chapter_sections(chapters[0], seed, warnings)
         return
+    yield Section("How hard it is", [*warnings, FindingList(opening_findings(chapters)), *ladder_tables(chapters)])
     if len(scenarios) > 1:
         yield _ranking_section(chapters)
     for chapter in chapters:
         title, key = chapter.lead.played.title, chapter.lead.cell.key
-        blocks = [FindingList(chapter.findings()[1:]), *_chapter_sections(chapter, seed)]
-        yield Section(
-            f"{title}, played by {key.agent}" if len(chapters) > len(scenarios) else title, blocks, folded=True
-        )
+        title += f", played by {key.agent}" if len(chapters) > len(scenarios) else ""
+        yield Section(title, list(_chapter_sections(chapter, seed)), folded=True)
 
 
 def assumptions_section(scenarios: Sequence[Scenario], modes: Sequence[str], stand_ins: StandIns) -> Section:
@@ -94,63 +92,105 @@ def _ranking_section(chapters: Sequence[Chapter]) -> Section:
     return Section("The curses ranked", blocks)
 
 
-def _chapter_sections(chapter: Chapter, seed: int) -> Iterator[Element]:
-    cells, main = chapter.played, findings.in_main_mode(chapter.played)
+def _chapter_sections(chapter: Chapter, seed: int, warnings: Sequence[Paragraph] = ()) -> Iterator[Section]:
+    """Yield the sections about one scenario and agent. The `warnings` about its content stand at the very top."""
+    lead, cells = chapter.lead, chapter.played
     lead_tables = {
-        name: replace(table, about=f"Played {chapter.where}. {table.about}")
-        for name, table in wording.loss_tables(chapter.lead).items()
+        name: replace(table, about=f"Played {chapter.where} by “{lead.cell.agent}”. {table.about}")
+        for name, table in wording.loss_tables(lead).items()
     }
-    yield from (lead_tables.pop(name) for name in ("causes", "ways", "descriptions", "stages") if name in lead_tables)
-    yield from _chart_section(
-        "Clocks over time",
-        "A clock is a counter that does harm from some value on. These are its mean values in the games still going.",
-        Gallery(FIGURES["clocks"](chapter)),
+    about_curves = (
+        "Each curve is the share of games not yet lost, action by action, with its 95% interval. A steep stretch is a "
+        "dangerous one. A won game stays in the count, so a curve levels off at its win rate, plus any stalled games."
     )
-    yield from _chart_section(
+    opening = list(findings.about_first_attempts(cells, chapter.attempts(0), chapter.attempts(1)))
+    yield Section(
         "Survival",
-        "The share of games not yet lost, action by action. A steep stretch is a dangerous one. A game that is won "
-        "stays in the count, so each curve levels off at its win rate, plus any stalled games. The bands are 95% "
-        "intervals.",
-        Gallery(FIGURES["survival"](chapter)),
+        [
+            *warnings,
+            *([FindingList(opening)] if opening else []),
+            Gallery(chapter.survival_charts()),
+            Paragraph(about_curves, "note"),
+            _win_rate_grid(chapter),
+            FindingList([chapter.verdict, *findings.about_endings(cells)]),
+        ],
     )
-    points = list(findings.about_one_curse(cells, chapter.attempts(0), chapter.attempts(1)))
-    yield Section("Chances of winning", [FindingList(points), _win_rate_grid(chapter)])
+    if way := _listed(wording.way_findings(lead)):
+        yield Section("The way", [*way, Gallery(FIGURES["way"](chapter), titled=False)])
+    for title, name, found in (
+        ("Why parties lose", "causes", wording.cause_findings(lead)),
+        ("Stages", "stages", wording.stage_findings(lead)),
+    ):
+        table = [replace(lead_tables[name], title="")] if name in lead_tables else []
+        if blocks := [*_listed(found), *table]:
+            yield Section(title, blocks)
+    details = _details(chapter, lead_tables, seed).items()
+    yield Section("More detail", [Section(title, blocks, folded=True) for title, blocks in details if blocks])
+
+
+def _details(chapter: Chapter, lead_tables: dict[str, TextTable], seed: int) -> dict[str, Sequence[Element]]:
+    """Return the content of each folded section under its heading. A section that has nothing to show is empty."""
+    lead, cells, main = chapter.lead, chapter.played, findings.in_main_mode(chapter.played)
+
+    def tables_named(*names: str) -> list[TextTable]:
+        return [lead_tables[name] for name in names if name in lead_tables]
+
     margins = [difficulty.row for difficulty in chapter.cells]
     reasons = {row.cell.mode: row.margin.reason for row in margins if row.margin.reason}
-    yield wording.margin_table(margins)
-    yield from (Paragraph(f"Where {mode} mode has no margin, {reason}.", "note") for mode, reason in reasons.items())
-    yield from _chart_section(
-        "How games end",
-        "The deck is the party's life. Once it is empty, cards come from the discard pile, and a Curse card there ends "
-        "the game. These are the shares of games won, lost and still going after each action.",
-        Gallery([*charts.share_charts(main), *(charts.outcome_charts(cells) if len(cells) > len(main) else ())]),
-    )
-    yield Section("Where games are lost", [*lead_tables.values(), _last_actions(chapter)])
-    yield from _chart_section(
-        "The deck over time",
-        "The mean size of the Action Deck in the games still going. It can rise late, as the weakest parties drop out. "
-        "A line stops when under 5% of the games are left.",
-        Gallery(FIGURES["deck"](chapter)),
-    )
-    yield from _chart_section(
-        "What spends the cards",
-        f"Cards spent (left) and recovered (right) by each type of action in a mean game in {main[0].key.mode} mode.",
-        Gallery(FIGURES["spending"](chapter), titled=False),
-    )
-    yield from _chart_section(
-        "Revivals",
-        "A revival undoes a loss: the discard pile becomes the deck, and play goes on.",
-        Gallery(FIGURES["revivals"](chapter)),
-    )
-    about = Paragraph("Each command prints one of these games, card by card. The worst loss is the quickest.")
-    others = [difficulty for difficulty in chapter.cells if difficulty is not chapter.lead]
-    folded = [Section("The other player counts and modes", [_replays(others, seed)], folded=True)] if others else []
-    yield Section("Games to replay", [about, _replays([chapter.lead], seed), *folded])
+    others = [difficulty for difficulty in chapter.cells if difficulty is not lead]
+    descriptions = [replace(table, charts=()) for table in tables_named("descriptions") if "ways" in lead_tables]
+    return {
+        "How much skill matters": ladder_tables([chapter]),
+        "Cards to spare": [
+            replace(wording.margin_table(margins), title=""),
+            *(Paragraph(f"Where {mode} mode has no margin, {reason}.", "note") for mode, reason in reasons.items()),
+        ],
+        "Other ways": [*tables_named("ways"), *descriptions],
+        "Where games are lost": [
+            *_listed(wording.map_findings(lead)),
+            *tables_named("terrains", "branches"),
+            _last_actions(chapter),
+        ],
+        "How games end": _captioned(
+            "The deck is the party's life. Once it is empty, cards come from the discard pile, and a Curse card there "
+            "ends the game. These are the shares of games won, lost and still going.",
+            [*charts.share_charts([lead.played]), *(charts.outcome_charts(cells) if others else ())],
+        )
+        + _captioned(
+            "A revival undoes a loss: the discard pile becomes the deck, and play goes on.",
+            FIGURES["revivals"](chapter),
+        ),
+        "Where the cards go": [
+            *_captioned(
+                f"These charts are for {main[0].key.mode} mode. The mean deck can grow late, as the weakest parties "
+                "drop out, and a line stops when under 5% of the games are left. The bars show the cards that each "
+                "type of action spends (left) and recovers (right).",
+                [*charts.deck_charts(main), *FIGURES["spending"](chapter)],
+            ),
+            *tables_named("costs"),
+        ],
+        "Clocks over time": _captioned(
+            "A clock is a counter that does harm from some value on. These are its mean values in the games still "
+            "going.",
+            FIGURES["clocks"](chapter),
+        ),
+        "Games to replay": [
+            Paragraph("Each command prints one of these games, card by card. The worst loss is the quickest."),
+            _replays([lead], seed),
+            *([Section("The other player counts and modes", [_replays(others, seed)], folded=True)] if others else []),
+        ],
+    }
 
 
-def _chart_section(title: str, about: str, gallery: Gallery) -> list[Section]:
-    """Return a list that holds a section with this text and gallery, or is empty if the gallery has no chart."""
-    return [Section(title, [Paragraph(about), gallery])] if gallery.charts else []
+def _listed(found: Iterable[tuple[str, str]]) -> list[Element]:
+    """Return a list that holds these topics and sentences as a `FindingList`, or is empty if there are none."""
+    points = [Finding(f"{topic}:", rest) for topic, rest in found]
+    return [FindingList(points)] if points else []
+
+
+def _captioned(about: str, shown: Sequence[Chart]) -> list[Element]:
+    """Return a paragraph followed by these charts, or nothing if there is no chart."""
+    return [Paragraph(about), Gallery(shown)] if shown else []
 
 
 def _win_rate_grid(chapter: Chapter) -> TextTable:

@@ -47,10 +47,10 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 DEFAULT_SCENARIO = "voracious-goddess"
-DEFAULT_GAMES = 1600
+DEFAULT_GAMES = 1500
 # By default, a cell whose losses are not explained plays only this many games with the other knowledge of the map, and
 # this many at each strain of the search for its margin.
-_MINOR_TWIN_GAMES, _MINOR_MARGIN_GAMES = 300, 150
+_MINOR_TWIN_GAMES, _MINOR_MARGIN_GAMES = 600, 150
 _MOST_GAMES_FOR_A_CAUSE = 4000
 # The names of the tables that a report has in addition to those of the `run` command.
 _ADDED_TABLES = ("knowledge", "margins", "ladder", "causes", "branches", "ways")
@@ -105,7 +105,7 @@ class ReportResult(RunResult):
         draw = partial(figure_of, footnote=self.stand_ins.footnote)
         figures = {"ranking": draw(ranking_charts(self._cells))} if len(self._scenarios) > 1 else {}
         return figures | {
-            prefix + name: draw(charts, title=chapter.lead.played.title)
+            prefix + name: draw(charts, title=chapter.lead.played.title, columns=2 if name == "survival" else 0)
             for prefix, chapter in self._chapters.items()
             for name, charts_of in FIGURES.items()
             if (charts := charts_of(chapter))
@@ -198,7 +198,7 @@ def write_report(
         out: The file for the page.
         export: A folder in which to save the figures as PNG and SVG, and the tables as CSV.
         robust: Whether to add which conclusions still hold when the values that had to be guessed are varied.
-        **options: The shared options; see docs/api.md. By default, 1 to 4 players each play 1,600 games in normal,
+        **options: The shared options; see docs/api.md. By default, 1 to 4 players each play 1,500 games in normal,
             easy, prodigy and hardcore mode. A `position` has its own player count and mode.
 
     Returns:
@@ -240,16 +240,21 @@ def _study(session: StudySession, studied: Sequence[Difficulty], chapters: Mappi
     if has_default_budget(session):
         for_twins, for_margins = Budget(_MINOR_TWIN_GAMES), Budget(_MINOR_MARGIN_GAMES)
 
+    def play_another_cell(difficulty: Difficulty, session: StudySession) -> None:
+        """Play all that is needed of one cell while it is still built for the engine."""
+        difficulty.play(session)
+        difficulty.play_attempts(session, agents, for_twins)
+        difficulty.find_margin(session, for_margins)
+
     parts: list[Part] = [
+        (Difficulty.estimate_costs, leads),
         (Difficulty.play, leads),
         (partial(Difficulty.play_attempts, agents=agents, budget=budget), leads),
-        (Difficulty.play_ladder, first_leads),
         (partial(Difficulty.find_margin, budget=rough_margin_budget(budget)), leads),
+        (Difficulty.play_ladder, first_leads),
         (partial(Difficulty.explain, budget=Budget(min(budget.most_games, _MOST_GAMES_FOR_A_CAUSE))), leads),
         (lambda lead, session: lead.play_ways(session, WayNames()), leads),
-        (Difficulty.play, others),
-        (partial(Difficulty.play_attempts, agents=agents, budget=for_twins), others),
-        (partial(Difficulty.find_margin, budget=for_margins), others),
+        (play_another_cell, others),
     ]
     perform(session, parts)
     timed = {cell.key: cell.tally.games for entry in studied for cell in (entry.played, *entry.attempts)}

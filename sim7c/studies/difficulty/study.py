@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from sim7c import limits
 from sim7c.cancellation import cancellable
@@ -15,6 +16,7 @@ from sim7c.report import CellRow, figure
 from sim7c.runner import Budget, CellResult, CellSpec, Keep, Labels, Variant
 from sim7c.stats import Estimate
 from sim7c.studies.common import MarginRow, StudySession, is_extreme
+from sim7c.studies.difficulty.attempts import logged_games
 from sim7c.studies.difficulty.causes import CauseRow, measure_causes
 from sim7c.studies.difficulty.costs import CostRow, estimate_costs
 from sim7c.studies.difficulty.knowledge import LadderRow, knowledge_pair, ladder_rows
@@ -28,6 +30,7 @@ from sim7c.studies.ways.study import distinct_ways
 _KEEP = Keep.DETAILS | Keep.WINS
 _PLOTTED_GAMES = 400  # the most games to play at each strain of the chart of win rate against strain
 _GAMES_FOR_A_WAY = 250  # the most games to play on each alternative way through the curse
+_GAMES_FOR_A_FIRST_LOOK = 200  # the games behind the first estimates of the costs that progress updates show
 _STEPS = 4  # the chart of win rate against handicap has this many points on each side of a 50% win rate
 # The difference in strain (handicap) between neighbouring points of the win rate chart, if a won game draws 100 cards.
 _STEP = 7.5
@@ -93,10 +96,29 @@ class Difficulty:
         self.variant = Variant(self.cell)
         self.variant.unplanned()  # building the tables refuses bad input before any game is played
 
+    def estimate_costs(self, session: StudySession) -> None:
+        """Estimate the costs from the logs of the cell's first games, and show a rough estimate on the way.
+
+        Call it before `play`, which then need not play these games again. It stops early if nearly all games end the
+        same way, because `explain` must then estimate the costs at break-even.
+        """
+        runner, games, started = session.runner, session.budget.most_games, time.perf_counter()
+        variant, few = Variant(self.cell, keep=_KEEP), min(games, _GAMES_FOR_A_FIRST_LOOK)
+        logged = logged_games(runner, variant, few)
+        if not is_extreme(logged.win_rate.value):
+            session.progress.publish("costs", self.cell.key, partial(estimate_costs, runner, variant, few))
+            self.costs = estimate_costs(runner, variant, games)
+            session.progress.publish("costs", self.cell.key, lambda: self.costs)
+        # With a precision, `play` may stop at fewer games than were logged, so it takes them from the cache instead.
+        if session.budget.precision is None and not runner.tally(variant).games:
+            runner.tally(variant).add(replace(logged, observed={}))
+        self.seconds += time.perf_counter() - started
+
     def play(self, session: StudySession) -> None:
         """Play the cell as `run` does. The later parts of the study reuse these games."""
         self.variant = Variant(self.cell, keep=_KEEP)
         self.played = self._play_cell(session, self.cell, session.budget)
+        session.progress.publish("stages", self.cell.key, partial(stages.stage_rows, self.played))
 
     def play_attempts(self, session: StudySession, agents: Sequence[str], budget: Budget) -> None:
         """Play the games both with an agent that knows the map (a veteran) and with one that does not (a first-timer).
@@ -155,8 +177,9 @@ class Difficulty:
             baseline = replace(baseline, strained_counter=row.counter).strained(round(row.slack.value))
         elif row.margin.known and is_extreme(row.win_rate.value) and row.other_losses <= (1 - row.win_rate.value) / 2:
             baseline = baseline.strained(round(row.margin.value) - row.strain)
-        self.costs = estimate_costs(session.runner.search, baseline, budget.most_games)
-        session.progress.publish("costs", self.cell.key, lambda: self.costs)
+        if baseline != self.variant or not self.costs:
+            self.costs = estimate_costs(session.runner.search, baseline, budget.most_games)
+            session.progress.publish("costs", self.cell.key, lambda: self.costs)
         self.causes = measure_causes(session.runner, baseline, self.played, self.costs, budget)
         self.terrains = cancellable(stages.terrain_rows, self.played, self.cell.scenario)
         self.branches = cancellable(stages.branch_rows, self.played, self.cell.scenario)

@@ -74,7 +74,13 @@ def margin_table(rows: Sequence[LimitRow], charts: Sequence[Chart] = ()) -> Text
 
 def loss_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
     """Yield a topic and a sentence for each finding on why and where parties lose. Call `Difficulty.explain` first."""
-    row, stages = difficulty.row, stage_rows(difficulty.played)
+    for findings in (cause_findings, stage_findings, way_findings, map_findings):
+        yield from findings(difficulty)
+
+
+def cause_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
+    """Yield a topic and a sentence on the largest causes of losses, unless every game is won."""
+    row = difficulty.row
     if causes := [cause for cause in difficulty.causes if cause.gain.significant_sign > 0]:
         top, others = (
             causes[0],
@@ -87,7 +93,12 @@ def loss_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
         yield "The largest cause", f"{_cause_label(top)}. {where} win rate rises {rise} without it.{after}"
     elif row.wins < row.games:
         yield "No single cause", "these games show no action or effect whose removal alone raises the win rate."
-    losses = [(row.lost_before_any_goal, "before the first goal")]
+
+
+def stage_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
+    """Yield a topic and a sentence on the stage in which most games are lost, and on goals that no party tries."""
+    stages = stage_rows(difficulty.played)
+    losses = [(difficulty.row.lost_before_any_goal, "before the first goal")]
     for stage in (stage for stage in stages if stage.arrived.value):
         arrival = f"parties arrive there with {stage.deck:.0f} cards in the deck, on average"
         losses.append((stage.lost_there, f"at {stage.name}; {arrival}"))
@@ -95,12 +106,20 @@ def loss_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
     share, place = max(losses, key=lambda loss: loss[0])
     if stages and share:
         yield "The deadliest stage", f"{percent(share, 0)} of games are lost {place}."
-    if _has_a_path(difficulty):
-        yield from ((lead.removesuffix(":"), rest) for lead, rest in chosen_and_spread(difficulty.ways))
     # Skip the curse's steps before the first that any game reaches, because a saved position may start after them.
     first = next((index for index, stage in enumerate(stages) if stage.arrived.value), 0)
     if untried := [stage.name for stage in stages[first:] if not stage.arrived.value]:
         yield "Goals that no party tries", f"{joined(untried[:_BRIEF])}."
+
+
+def way_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
+    """Yield a topic and a sentence on the party's way and on its rivals, unless the party never moves."""
+    if _has_a_path(difficulty):
+        yield from ((lead.removesuffix(":"), rest) for lead, rest in chosen_and_spread(difficulty.ways))
+
+
+def map_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
+    """Yield a topic and a sentence on the terrains that no party visits, if there are any."""
     if unvisited := sum(not terrain.visited for terrain in difficulty.terrains):
         terrains = counted(len(difficulty.terrains), "terrain")
         yield "Never visited", f"{unvisited:,} of {terrains}, of which these games say nothing."
