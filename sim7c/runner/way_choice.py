@@ -33,7 +33,7 @@ from sim7c.runner.remaining_ways import remaining_ways
 from sim7c.runner.stored_answers import stored
 from sim7c.runner.way_search import WayRace, better_rival
 from sim7c.tables.ways import Way
-from sim7c.wayfinding.proposals import Proposal, WayFinder
+from sim7c.wayfinding.proposals import WayFinder
 from sim7c.wayfinding.rerouting import rerouted
 
 _SEED = 0x3A75 << 44
@@ -179,12 +179,12 @@ def _search(reference: BaseVariant) -> WayChoice:
         name: cancellable(partial(finder_for, reference, Way.prescribed(scenario, name))) for name in ("", *names)
     }
     with private_runner() as runner:
-        found = {name: WayRace(finder).run(runner, reference) for name, finder in finders.items()}
-        ranking, even = found.pop("")
+        races = {name: WayRace(runner, reference, finder) for name, finder in finders.items()}
+        ranking, even = races[""].run(), races[""].variant
         limit: dict[str, Any] = {"strain": even.strain, "counter": even.strained_counter}
-        named = [replace(own[0].way, name=name) for name, (own, _) in found.items()]
+        named = [replace(races[name].run()[0], name=name) for name in names]
         ways = [next((way for way in named if way == other), other) for other in _distinct(ranking)]
-        if finders[""].is_fixed:
+        if finders[""].fixed_way:
             return WayChoice((ways[0], *(way for way in named if way is not ways[0])), fixed=True, **limit)
         others = [way for way in ways[1:] if way not in named]
         choice = WayChoice((ways[0], *(way for way in named if way is not ways[0]), *others), **limit)
@@ -209,21 +209,21 @@ def _held(runner: Runner, variant: BaseVariant, choice: WayChoice, rivals: Seque
     )
 
 
-def _distinct(ranking: Sequence[Proposal]) -> list[Way]:
+def _distinct(ranking: Sequence[Way]) -> list[Way]:
     """Pick a varied selection from a ranking of ways through the curse, dropping near duplicates.
 
     The selection includes the best way for each set of goals, and one way with the worst order of goals.
     """
-    kept: list[Proposal] = []
-    for proposal in ranking:
-        terrains = set(proposal.way.terrains)
-        alike = (set(other.way.terrains) ^ terrains for other in kept if other.way.goals == proposal.way.goals)
-        if all(len(difference) > _DISTINCT_TERRAINS * len(terrains) for difference in alike):
-            kept.append(proposal)
-    best_by_goals = {frozenset(proposal.way.goals): proposal for proposal in reversed(kept)}.values()
-    worst_order = list({tuple(proposal.way.goals): proposal for proposal in reversed(kept)}.values())
-    wanted = [*best_by_goals, max(worst_order, key=kept.index), *kept][:_MOST_WAYS]
-    return [proposal.way for proposal in kept if proposal in wanted]
+    kept: list[Way] = []
+    for way in ranking:
+        terrains = set(way.terrains)
+        differences = (set(other.terrains) ^ terrains for other in kept if other.goals == way.goals)
+        if all(len(difference) > _DISTINCT_TERRAINS * len(terrains) for difference in differences):
+            kept.append(way)
+    best_by_goals = {frozenset(way.goals): way for way in reversed(kept)}.values()
+    best_by_order = {tuple(way.goals): way for way in reversed(kept)}.values()
+    wanted = [*best_by_goals, max(best_by_order, key=kept.index), *kept][:_MOST_WAYS]
+    return [way for way in kept if way in wanted]
 
 
 def _remembered(variant: BaseVariant, choose: Callable[[], WayChoice]) -> WayChoice:

@@ -13,7 +13,7 @@ from sim7c.agents.plan import DISTANCE_UNITS, GATED_COST
 from sim7c.tables.build import Built
 from sim7c.tables.codes import Test
 from sim7c.tables.ways import Course, Way
-from sim7c.wayfinding.proposals import Proposal, WayFinder
+from sim7c.wayfinding.proposals import Journey, WayFinder
 
 _NEAREST_TURNOFFS = 4  # a detour is tried from this many of the nearest terrains on the party's planned path
 _MOST_LATER_GOALS = 12  # an optional action is also tried just before each of up to this many of the plan's goals
@@ -54,7 +54,7 @@ class Neighbours:
 
     def __init__(self, finder: WayFinder, built: Built, way: Way) -> None:
         self._finder, self._built, self._way = finder, built, replace(way, name="")
-        self._planner = finder.planner_on(Course.of(way, built))
+        self._planner = finder.planner(Course.of(way, built).goals)
         self._numbers = [site.number for site in built.names.sites]
         site_of = {number: site for site, number in enumerate(self._numbers) if site}
         entries = [(entry, (curse, index)) for curse, own in enumerate(way.routes) for index, entry in enumerate(own)]
@@ -137,7 +137,7 @@ class Neighbours:
             return None
         return OptionalTrip(number, site in self._places, taking, replace(leaving, avoid=(*leaving.avoid, number)))
 
-    def _with_errand(self, action: int) -> Iterator[Proposal]:
+    def _with_errand(self, action: int) -> Iterator[Journey]:
         """Yield the party's plan with an optional action inserted, once for each point where that may be cheapest."""
         goal, site = self._built.names.actions[action].id, self._planner.site_of(self._planner.start, action)
         if site and site not in self._paths:
@@ -156,7 +156,7 @@ class Neighbours:
             places += [(curse, index + 1), *([(curse, index + 2)] if (curse, index + 1) in self._goal_places else [])]
         return sorted((curse, index) for curse, index in places if index < len(self._way.routes[curse]))
 
-    def _without(self, place: _Place) -> Proposal:
+    def _without(self, place: _Place) -> Journey:
         """Return the party's plan without the goal or terrain at `place`, or the terrains that only lead to it."""
         (curse, index), route = place, self._way.routes[place[0]]
         best = self._completed(self._spliced(place, index + 1, []))
@@ -202,11 +202,11 @@ class Neighbours:
         routes[curse] = (*routes[curse][:start], *entries, *routes[curse][end:])
         return Way(tuple(routes), self._way.avoid)
 
-    def _completed(self, way: Way) -> Proposal:
-        return self._finder.following(Course.of(way, self._built))
+    def _completed(self, way: Way) -> Journey:
+        return self._finder.journey(Course.of(way, self._built))
 
 
-def _cheapest(proposals: Iterable[Proposal]) -> Way | None:
+def _cheapest(proposals: Iterable[Journey]) -> Way | None:
     """Return the proposed plan whose path and goals cost the fewest cards.
 
     Ties go to the shortest plan, and then to the first.

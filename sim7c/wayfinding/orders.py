@@ -1,6 +1,7 @@
 """Proposing orders for the actions that lift a curse (its goals), and optional actions that may help."""
 
 from collections.abc import Iterator
+from itertools import islice
 from random import Random
 
 from sim7c.agents.plan import GATED_COST
@@ -8,16 +9,17 @@ from sim7c.agents.planning.routes import RoutePlanner, RouteProgress
 from sim7c.agents.planning.supply import lifting, spent_by
 from sim7c.tables.codes import Test
 
-Goals = tuple[int, ...]
+Order = tuple[int, ...]
 """The indices of one curse's goal actions, in order."""
 
 _SAMPLED_GOALS = 1500  # random orders are drawn until they hold about this many goals in all
 _MOST_SAMPLES = 160
+_MOST_REORDERINGS = 60
 _MOST_GOALS = 64  # the most goals in one randomly drawn order
 
 
-def sampled_orders(planner: RoutePlanner, curse: int, random: Random) -> dict[Goals, float]:
-    """Return different orders of goals that lift a curse, each with the cost of its shortest path, the cheapest first.
+def sampled_orders(planner: RoutePlanner, curse: int) -> list[Order]:
+    """Return different orders of goals that lift a curse, starting with the one whose shortest path is the cheapest.
 
     Orders that have the same goals and explore the map in the same sequence count as one.
     """
@@ -25,6 +27,7 @@ def sampled_orders(planner: RoutePlanner, curse: int, random: Random) -> dict[Go
     found: dict[object, RouteProgress] = {}
     goals_drawn = 0
     for sample in range(_MOST_SAMPLES if endings else 0):
+        random = Random(sample)  # with a seed for each order, an edit that changes one leaves the others alone
         progress = _random_order(planner, endings[sample % len(endings)], random, greed=random.choice((0, 0, 1, 3)))
         goals_drawn += len(progress.tasks) if progress else _MOST_GOALS
         if progress:
@@ -32,9 +35,7 @@ def sampled_orders(planner: RoutePlanner, curse: int, random: Random) -> dict[Go
             found[key] = min(found.get(key, progress), progress, key=lambda route: route.walk.cost)
         if goals_drawn > _SAMPLED_GOALS:
             break
-    return {
-        progress.goals: progress.walk.cost for progress in sorted(found.values(), key=lambda route: route.walk.cost)
-    }
+    return list(dict.fromkeys(progress.goals for progress in sorted(found.values(), key=lambda route: route.walk.cost)))
 
 
 def _random_order(planner: RoutePlanner, ending: int, random: Random, *, greed: int) -> RouteProgress | None:
@@ -58,19 +59,26 @@ def _random_order(planner: RoutePlanner, ending: int, random: Random, *, greed: 
     return None
 
 
-def reordered(planner: RoutePlanner, goals: Goals, random: Random) -> Goals:
-    """Return the goals with up to three consecutive ones moved elsewhere, if a few tries find a possible order."""
-    for _ in range(12 if len(goals) > 2 else 0):
-        start = random.randrange(len(goals) - 1)
-        end = min(start + random.randint(1, 3), len(goals) - 1)
-        rest = [*goals[:start], *goals[end:]]
-        place = random.randrange(len(rest))
-        order = (*rest[:place], *goals[start:end], *rest[place:])
-        # Accept a new order only if it is possible. If it is not, the planner returns the goals in another order,
-        # because it has to do one early to prepare for another.
+def reorderings(planner: RoutePlanner, goals: Order) -> Iterator[Order]:
+    """Yield the possible orders in which up to three consecutive goals are done elsewhere, the shortest moves first."""
+    last = len(goals) - 1
+    moves = [
+        (start, start + size, start + size + jump)
+        for jump in range(1, last)
+        for size in (1, 2, 3)
+        for start in range(last)
+    ]
+    orders = (
+        order
+        for start, middle, end in moves
+        if end <= last
+        for cut in (middle, end - (middle - start))
+        for order in [(*goals[:start], *goals[cut:end], *goals[start:cut], *goals[end:])]
+    )
+    for order in islice(dict.fromkeys(orders), _MOST_REORDERINGS):
+        # If an order is not possible, the planner has to do some goal early in order to prepare for another.
         if order != goals and order == tuple(task.action for task in planner.tasks((order,)) if task.action in goals):
-            return order
-    return goals
+            yield order
 
 
 def errands(planner: RoutePlanner) -> Iterator[int]:

@@ -102,8 +102,11 @@ def test_more_cards_are_drawn_when_a_retry_would_be_too_late():
 def test_steady_wins_the_timer_at_least_as_often_as_by_the_mill_and_skill_pays():
     choice = choice_for(CellSpec(timer(), 1, "normal", "steady"))
     rates = win_rates(timer(), choice.way)
-    by_the_mill = won_games(Cell(timer("timer-mill"), 1, "normal", "steady").play(1, 0, 1000).rows).mean()
-    assert rates["steady"] >= max(0.9, by_the_mill)
+    mill, chosen = Cell(timer("timer-mill"), 1, "normal", "steady"), Cell(timer(), 1, "normal", "steady", choice.way)
+    assert rates["steady"] >= max(0.93, won_games(mill.play(1, 0, 1000).rows).mean() - 0.02)
+    # Both ways win nearly every game, so they are told apart under an earlier deadline.
+    pressed = [won_games(cell.play(1, 0, 400, choice.strain, None, "tide").rows).mean() for cell in (chosen, mill)]
+    assert pressed[0] > pressed[1]
     assert choice.counter == "tide"
     assert_skill_pays(rates)
     assert_skill_pays(win_rates(timer(), choice.way, choice.strain, "tide"))

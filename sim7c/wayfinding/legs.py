@@ -1,0 +1,204 @@
+"""Drawing one leg of a path at random: a party picks a branch to its target, and turns aside for rewards on the way.
+
+Each leg is drawn with its own random idea of what steps cost and what rewards are worth. Nothing here tries to tell a
+good path from a bad one, since only games can do that.
+"""
+
+import heapq
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from sim7c.agents.plan import GATED_COST
+from sim7c.agents.planning.itinerary import Walk
+from sim7c.agents.planning.roads import Roads
+from sim7c.wayfinding.sketches import MapSketch
+
+# The range of the factor by which a leg multiplies the costs of steps, and the same for a side trip of one step.
+_COST_FACTORS, _TRIP_FACTORS = (0.8, 1.8), (0.5, 1.2)
+# Long side trips seldom pay. Each further step adds the first number to a trip's factor, up to the second.
+_TRIP_GROWTH, _MOST_TRIP_FACTOR = 0.6, 2.5
+# The standard deviations of the logarithm of the factor between the legs of a path, and of the logarithm of a reward.
+_LEG_SPREAD, _PRIZE_SPREAD = 0.2, 0.25
+# The standard deviations, in ordinary steps, of a bonus for entering each site, and of one for each branch.
+_SITE_SPREAD, _BRANCH_SPREAD = 0.2, 1.5
+_LEAST_SHARE = 0.15  # however large its reward, a step costs at least this share of its usual cost
+_RETURN_SHARE = 0.4  # a move over explored land costs this share of an ordinary step
+_GOAL_STEPS = 2  # a goal is taken to cost as much as this many ordinary steps
+_MOST_PATIENCE = 25.0  # the party makes side trips once it expects to be short of some number of cards, up to this
+_TRIP_SITES, _BRANCH_SITES = 40, 200  # a side trip or a branch leads to one of this many nearest sites
+
+
+class _Trail(NamedTuple):
+    """A path that a search has found, from one of its starting sites to `end`.
+
+    Attributes:
+        priority: The cost of its steps, each less the reward that it brings. The searches minimize this.
+        end: The site that the search has reached.
+        cost: The cost of its steps in cards, by the sketch.
+        food: The rewards along it that recover cards.
+        other_rewards: The other rewards along it.
+        before: The same trail without its last step, or None if it has no step.
+    """
+
+    priority: float
+    end: int
+    cost: float
+    food: float = 0.0
+    other_rewards: float = 0.0
+    before: "_Trail | None" = None
+
+    @property
+    def sites(self) -> list[int]:
+        """The trail's sites, from `end` back to where the search began."""
+        sites, trail = [self.end], self
+        while trail.before:
+            sites.append((trail := trail.before).end)
+        return sites
+
+
+class LegRequest(NamedTuple):
+    """What decides a random leg, besides the map and where the party has been.
+
+    Attributes:
+        target: The site to reach.
+        seed: The random seed. All the legs of one seed value steps similarly, and are equally likely to take a branch.
+        closed: Sites that the leg stays off, because the designer wants the party to reach them later.
+    """
+
+    target: int
+    seed: int
+    closed: frozenset[int]
+
+
+def random_leg(sketch: MapSketch, roads: Roads, walk: Walk, request: LegRequest) -> list[int]:
+    """Return the sites that a party explores, in order, on a random but plausible path to its target.
+
+    Args:
+        sketch: The simplified map, on which the path is chosen.
+        roads: The real map.
+        walk: Where the party stands, and what it has explored. It is not changed.
+        request: The target and the seed.
+    """
+    return _Explorer(sketch, roads, walk.fork(), request).explore()[len(walk.seen) :]
+
+
+class _Explorer:
+    """A simulated party on one leg of its path. `random_leg` describes the arguments."""
+
+    def __init__(self, sketch: MapSketch, roads: Roads, walk: Walk, request: LegRequest) -> None:
+        self._sketch, self._roads, self._walk = sketch, roads, walk
+        self._target, seed, self._closed = request
+        style, random = np.random.default_rng(seed), np.random.default_rng((seed, self._target))
+        # Random numbers are rounded, because their last digits differ between processors and must not decide a tie.
+        usual_factor, self._trip_factor = (
+            np.exp(style.uniform(*np.log([_COST_FACTORS, _TRIP_FACTORS]).T)).round(3).tolist()
+        )
+        self._factor: float = round(usual_factor * random.lognormal(0, _LEG_SPREAD), 3)
+        self._patience, self._branches = _MOST_PATIENCE * random.random() ** 2, random.random() < style.random()
+        by_prize, by_site, by_branch = random.normal(size=(3, len(sketch.prizes)))
+        prizes = sketch.prizes * np.exp(_PRIZE_SPREAD * by_prize) + _SITE_SPREAD * sketch.step_cost * by_site
+        prizes[list(walk.seen)] = 0
+        self._prizes: list[float] = prizes.round(3).tolist()
+        self._branch_bonuses: list[float] = (_BRANCH_SPREAD * sketch.step_cost * by_branch).round(3).tolist()
+        # Roughly how many cards the party has spent and not recovered. After the first leg, it has just done a goal.
+        self._shortfall = _GOAL_STEPS * self._step_cost if len(walk.seen) > 1 else 0.0
+
+    def explore(self) -> list[int]:
+        """Walk until the target is found, and return all the sites that are explored by then."""
+        if self._branches and (site := self._branch()):
+            self._head_for(site)
+        self._head_for(self._target)
+        return list(self._walk.seen)
+
+    @property
+    def _step_cost(self) -> float:
+        return self._factor * self._sketch.step_cost
+
+    def _head_for(self, aim: int) -> None:
+        """Explore until the party has found the site `aim`, with side trips whenever it expects to run short."""
+        walk, onward = self._walk, dict[int, _Trail]()
+        for trail in self._trails({aim: 0.0}, (), backward=True):
+            onward[trail.end] = trail
+            if trail.end == walk.site:
+                break
+        while joins := [
+            (self._factor * cost + onward[site].priority, site)
+            for site, cost in self._starts().items()
+            if site in onward
+        ]:
+            path = [site for site in onward[min(joins)[1]].sites if site not in walk.seen]
+            trip = self._side_trip(path) if self._worst_shortfall(path) > self._patience else []
+            for site in trip or path[:1]:
+                walk.go(self._roads, site)
+                self._shortfall = self._shortfall_after(self._shortfall, site)
+            if not trip and len(path) <= 1:
+                break
+
+    def _branch(self) -> int:
+        """Return the site with a reward through which the path to the target gains most without doubling back, or 0."""
+        seen, starts, target = self._walk.seen, self._starts(), self._target
+        outward = islice(self._trails(starts, {*seen, target}), len(starts) + _BRANCH_SITES)
+        onward = {trail.end: trail for trail in islice(self._trails({target: 0.0}, seen, backward=True), _BRANCH_SITES)}
+        pairs = [
+            (trail, onward[trail.end]) for trail in outward if trail.end in onward and self._sketch.prizes[trail.end]
+        ]
+
+        def loss(pair: tuple[_Trail, _Trail]) -> float:
+            net_cost = sum(self._factor * part.cost - part.food - part.other_rewards for part in pair)
+            return net_cost - self._branch_bonuses[pair[0].end]
+
+        ranked = sorted(pairs, key=loss)
+        return next((there.end for there, back in ranked if set(there.sites[1:]).isdisjoint(back.sites)), 0)
+
+    def _side_trip(self, path: Sequence[int]) -> list[int]:
+        """Return the sites of the most rewarding trip that stays off `path`, or none if no trip pays for itself."""
+        starts, target, back = self._starts(), self._target, _RETURN_SHARE * self._sketch.step_cost
+        gains = dict[tuple[int, ...], float]()
+        for trail in islice(self._trails(starts, {*self._walk.seen, *path, target}), len(starts) + _TRIP_SITES):
+            if trail.before and self._sketch.prizes[trail.end]:
+                sites, cost = trail.sites[-2::-1], trail.cost + back
+                factor = min(self._trip_factor + _TRIP_GROWTH * (len(sites) - 1), _MOST_TRIP_FACTOR)
+                food = min(trail.food, self._shortfall + self._factor * cost)
+                gains[tuple(sites)] = food + trail.other_rewards - factor * cost
+        paying = sorted((trip for trip in gains if gains[trip] > 0), key=gains.__getitem__, reverse=True)
+        return next((list(trip) for trip in paying if self._roads.distance(trip[-1], target) < GATED_COST), [])
+
+    def _trails(
+        self, starts: Mapping[int, float], closed: Collection[int], *, backward: bool = False
+    ) -> Iterator[_Trail]:
+        """Yield the best trail from any of `starts` to each site that is not `closed`, by Dijkstra's algorithm.
+
+        `starts` gives the cost of starting at each site. With `backward`, the trails are to be walked from their ends.
+        """
+        sketch, factor, reached = self._sketch, self._factor, set(self._closed - starts.keys())
+        waiting = sorted(_Trail(factor * cost, site, cost) for site, cost in starts.items())
+        while waiting:
+            priority, end, total, food, other_rewards, _ = trail = heapq.heappop(waiting)
+            if end in reached:
+                continue
+            reached.add(end)
+            yield trail
+            for site, cost in sketch.steps_into[end] if backward else sketch.steps_from[end]:
+                if site not in closed and site not in reached:
+                    prize, feeds = self._prizes[end if backward else site], sketch.feeds[end if backward else site]
+                    rewards = (food + prize, other_rewards) if feeds else (food, other_rewards + prize)
+                    net_cost = max(_LEAST_SHARE * factor * cost, factor * cost - prize)
+                    heapq.heappush(waiting, _Trail(priority + net_cost, site, total + cost, *rewards, trail))
+
+    def _starts(self) -> dict[int, float]:
+        """Return the explored sites that the party can reach in one move, each with the cost of getting there."""
+        seen, here = self._walk.seen, self._walk.site
+        return {site: _RETURN_SHARE * self._sketch.step_cost for site in seen if seen[site] == seen[here]} | {here: 0.0}
+
+    def _shortfall_after(self, shortfall: float, site: int) -> float:
+        return max(0.0, shortfall + self._step_cost - self._sketch.prizes[site])
+
+    def _worst_shortfall(self, path: Sequence[int]) -> float:
+        """Return the most cards that the party will be short of on a path, including a goal at its end."""
+        shortfall = worst = self._shortfall
+        for site in path:
+            worst, shortfall = max(worst, shortfall + self._step_cost), self._shortfall_after(shortfall, site)
+        return max(worst, shortfall + _GOAL_STEPS * self._step_cost)

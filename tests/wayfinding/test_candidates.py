@@ -1,0 +1,67 @@
+"""The ways that are proposed for a curse. No games are played here."""
+
+import pytest
+
+import sim7c
+from sim7c.runner.way_choice import finder_for, reference_variant
+from sim7c.tables.ways import Way
+from sim7c.wayfinding.candidates import first_candidates, goal_lists, local_changes
+from sim7c.wayfinding.proposals import Proposal
+from tests.support.command import CASES
+from tests.support.forks import RICH_HILL, fork
+
+HUB = CASES / "ways" / "hub-order.toml"
+EASTERN, NORTHERN = ["010", "011", "014"], ["010", "012", "013", "014"]
+
+
+def finder_of(scenario):
+    return finder_for(reference_variant(scenario), Way.prescribed(scenario))
+
+
+def paths_of(scenario):
+    finder = finder_of(scenario)
+    return [finder.way(proposal) for proposal in first_candidates(finder, has_other_goals=False)]
+
+
+def test_both_branches_of_a_fork_are_proposed_and_the_shorter_comes_first(tmp_path):
+    paths = [way.terrains for way in paths_of(fork(tmp_path, *RICH_HILL))]
+    assert paths[0] == EASTERN and NORTHERN in paths
+
+
+def test_no_proposed_path_enters_an_avoided_terrain(tmp_path):
+    paths = paths_of(fork(tmp_path, *RICH_HILL, 'curses.gate.avoid = ["013"]'))
+    assert not any("013" in way.terrains for way in paths)
+
+
+def test_every_proposed_way_does_the_goals_of_the_route_and_lists_its_whole_path():
+    scenario = sim7c.load(HUB)
+    ways, reference = set(paths_of(scenario)), reference_variant(scenario)
+    assert len(ways) > 5
+    for way in ways:
+        assert way.goals == Way.prescribed(scenario).goals
+        assert finder_for(reference, way).fixed_way == way
+
+
+@pytest.mark.parametrize("edit", ["cards.belfry.actions.move.cost+=1", "cards.eyrie.actions.rob-nest.need+=1"])
+def test_a_small_edit_changes_only_the_few_paths_that_are_drawn_with_exact_costs(edit):
+    before, after = paths_of(sim7c.load(HUB)), paths_of(sim7c.load(HUB, overrides=edit))
+    assert {seed for seed, way in enumerate(before) if way != after[seed]} <= {0, 2, 16, 30}
+
+
+def test_all_24_orders_of_four_goals_are_proposed():
+    finder = finder_of(sim7c.load(HUB.with_stem("hub")))
+    ways = [finder.way(Proposal(goals)) for goals in goal_lists(finder)]
+    assert len({tuple(goal for goal in way.goals if not goal.startswith("belfry")) for way in ways}) == 24
+
+
+def test_local_changes_are_new_ways():
+    finder = finder_of(sim7c.load(HUB.with_stem("hub")))
+    played = {finder.way(proposal): proposal for proposal in first_candidates(finder, has_other_goals=True)}
+    ways = [finder.way(proposal) for proposal in local_changes(finder, played, [5, 0, 20], 1)]
+    assert len(set(ways)) == len(ways) > 10 and played.keys().isdisjoint(ways)
+    assert len({tuple(way.goals) for way in ways}) > 5
+
+
+def test_a_path_to_a_waypoint_does_not_lead_through_the_goal(tmp_path):
+    paths = paths_of(fork(tmp_path, 'curses.gate.route = ["013", "gate.open"]'))
+    assert {tuple(way.terrains) for way in paths} == {tuple(NORTHERN)}
