@@ -57,6 +57,13 @@ def test_a_comparison_of_margins_is_in_ticks_of_the_limiting_clock():
     assert "points" not in result.to_text() and "cards to spare" not in result.to_text()
 
 
+def test_the_margin_of_a_way_is_in_ticks_of_the_limiting_clock():
+    result = sim7c.ways(stairs(), games=100)
+    (row,) = result.to_dict()["ways"]
+    assert (row["counter"], row["margin"]) == ("tide", pytest.approx(9.5))
+    assert "ticks of “tide”" in " ".join(result.to_text().split())
+
+
 def test_an_edit_that_stops_the_clock_leaves_no_slack_to_measure():
     result = sim7c.compare(stairs(), change="cards.clock.effects=[]", scale="margin", games=100)
     assert "the clock is no danger" in result.findings[0]

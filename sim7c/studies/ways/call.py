@@ -31,6 +31,7 @@ _MARGIN_COLUMNS: Columns[ComparedWayRow] = {
     "its interval": lambda row: interval_text(row.margin),
 }
 _ABOUT_MARGINS = "The margin is the discards for every 100 cards drawn at which half of its games are won."
+_ABOUT_SLACKS = "The margin is how many ticks of “{}” sooner the deadline could come before half of its games are lost."
 
 
 class WaysResult(StudyResult):
@@ -46,9 +47,10 @@ class WaysResult(StudyResult):
     def _describe(self) -> Document:
         def describe(cell: CellKey) -> list[Finding | TextTable]:
             compared = next(comparison for comparison in self._comparisons if comparison.cell.key == cell)
+            counter = compared.ways[0].counter
             return [
                 *findings(compared),
-                way_table(compared.ways, _MARGIN_COLUMNS, _ABOUT_MARGINS),
+                way_table(compared.ways, _MARGIN_COLUMNS, _ABOUT_SLACKS.format(counter) if counter else _ABOUT_MARGINS),
                 description_table(compared.ways),
                 detour_table(compared.detours),
             ]

@@ -125,7 +125,8 @@ def _gain(row: ComparedWayRow | DetourRow) -> Estimate:
 
 def _gain_text(row: ComparedWayRow | DetourRow) -> str:
     gain = _gain(row)
-    return f"{with_interval(gain)} points of {'margin' if gain.unit is Unit.MARGIN else 'win rate'}"
+    of_margin = f"ticks of “{row.counter}” to spare" if row.counter else "points of margin"
+    return f"{with_interval(gain)} {of_margin if gain.unit is Unit.MARGIN else 'points of win rate'}"
 
 
 def _is_worse(row: ComparedWayRow) -> bool:

@@ -28,12 +28,14 @@ class WayRow(CellRow):
 class ComparedWayRow(WayRow):
     """A way through a curse, with its margin and its differences from the party's chosen way on the same games.
 
-    The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won.
+    The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won. If
+    a deadline limits the party, it is instead the ticks to spare on the clock named `counter`.
     """
 
     margin: Estimate
     gain: Estimate
     margin_gain: Estimate
+    counter: str | None
 
 
 class DetourRow(CellRow):
@@ -44,6 +46,7 @@ class DetourRow(CellRow):
     planned: bool  # whether the party's chosen plan includes this detour
     gain: Estimate
     margin_gain: Estimate
+    counter: str | None  # the clock in whose ticks `margin_gain` is given, if any
 
 
 class WayNames:

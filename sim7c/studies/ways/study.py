@@ -68,7 +68,7 @@ def compare_ways(session: StudySession, cell: CellSpec, names: WayNames) -> WayC
     pairs = [*((way, choice.way) for way in ways), *((trip.taking, trip.leaving) for trip in trips)]
     variants = {way: Variant(cell, way=way) for pair in pairs for way in pair}
 
-    runner, margins = session.runner, Margins(session.runner)
+    runner, margins = session.runner, Margins(session.runner).on_the_limit([cell])
     tallies = dict(zip(variants, runner.play(variants.values(), session.budget), strict=True))
     # Make the table rows now, because the later search for margins may add games to the counts that they are read from.
     rows = way_rows(cell, ways, tallies, names)
@@ -79,7 +79,11 @@ def compare_ways(session: StudySession, cell: CellSpec, names: WayNames) -> WayC
 
     def gains(way: Way, baseline: Way) -> dict[str, Any]:
         pair = variants[way], variants[baseline]
-        return {"gain": runner.difference(*pair), "margin_gain": margins.difference(*pair)}
+        return {
+            "gain": runner.difference(*pair),
+            "margin_gain": margins.difference(*pair),
+            "counter": margins.counter or None,
+        }
 
     compared = [
         ComparedWayRow(**vars(row), margin=margins.value(variants[row.way]), **gains(row.way, choice.way))

@@ -50,6 +50,7 @@ def way_maps(scenario: Scenario, rows: Sequence[WayRow]) -> list[Chart]:
 
 def detour_table(rows: Sequence[DetourRow]) -> TextTable:
     """Return the table of some detours' gains."""
+    units = "ticks to spare and the points of win rate" if any(row.counter for row in rows) else "points"
     return TextTable.of(
         rows,
         {
@@ -59,9 +60,9 @@ def detour_table(rows: Sequence[DetourRow]) -> TextTable:
             "win rate": lambda row: with_interval(row.gain),
         },
         title="Detours",
-        about="The chosen way is played with each errand or side trip and without it. The figures are the points that "
-        "the detour gains, net of the cards that it takes. A party may also make a side trip that is not planned, so "
-        "the games without one avoid its terrain.",
+        about=f"The chosen way is played with each errand or side trip and without it. The figures are the {units} "
+        "that the detour gains, net of the cards that it takes. A party may also make a side trip that is not planned, "
+        "so the games without one avoid its terrain.",
         left=2,
     )
 
