@@ -29,15 +29,17 @@ def _add_row(agent: AgentState, row: int, times: float) -> None:
 
 @rare
 def _add_triggers(game: GameState, agent: AgentState, types: int, site: int, wins: float, failures: float) -> None:
-    """Add to `agent.ticks` how far the lasting effects triggered by some actions advance the deadline counters.
+    """Add to `agent.ticks` and `agent.triggered_harm` what the lasting effects triggered by some actions do.
 
     The actions are of the given `types`, and have `wins` successes and `failures` failures.
     """
     for index in range(game.lasting_count if types & game.triggering else 0):
         modifier = game.lasting[index].modifier
-        effect, row = game.tables.modifiers[modifier], agent.plan.triggered_ticks[modifier]
-        if row and effect.concerns & types and reaches(game, index, game.present, site):
-            _add_row(agent, row, (0.0 if effect.ignores & 2 else wins) + (0.0 if effect.ignores & 1 else failures))
+        effect, known = game.tables.modifiers[modifier], agent.plan.triggers[modifier]
+        if effect.effects and effect.concerns & types and reaches(game, index, game.present, site):
+            times = (0.0 if effect.ignores & 2 else wins) + (0.0 if effect.ignores & 1 else failures)
+            _add_row(agent, known.ticks, times)
+            agent.triggered_harm += times * (known.harm + known.discards * agent.life_worth)
 
 
 @rare
@@ -100,6 +102,8 @@ def _expected_harm(threshold: ClockThreshold, outlook: ClockOutlook, slack: floa
     For a deadline that loses the game, this is the risk of overrunning it through bad luck, plus the optional rewards
     that there is no time for. For one that brings a penalty, it is that penalty over the rest of the journey.
     """
+    if threshold.grows:
+        return -slack * outlook.harm
     if not threshold.fatal:
         return outlook.harm * max(0.0, min(1.0, (outlook.spread / 2 - slack) / (outlook.ticks + outlook.spread)))
     forgone = outlook.prizes * _pressure(slack, outlook.spread + outlook.prize_ticks) / 2
@@ -108,8 +112,8 @@ def _expected_harm(threshold: ClockThreshold, outlook: ClockOutlook, slack: floa
 
 @rare
 def _take_cost(game: GameState, agent: AgentState) -> float:
-    """Return the cost in cards of the advances toward deadlines added up in `agent.ticks`, and reset those to 0."""
-    cost = 0.0
+    """Return the cost in cards of what has been added up in `agent.ticks` and `triggered_harm`, and reset both."""
+    cost, agent.triggered_harm = agent.triggered_harm, 0.0
     for index in range(agent.plan.threshold_count):
         threshold, outlook = agent.plan.thresholds[index], _outlook(agent, index)
         clock, ticks = game.tables.clocks[threshold.clock], agent.ticks[threshold.clock]
@@ -125,7 +129,8 @@ def _take_cost(game: GameState, agent: AgentState) -> float:
 @inlined
 def _may_tick(game: GameState, agent: AgentState, action: int) -> bool:
     known = agent.plan.actions[action]
-    return unlikely(known.success_ticks | known.failure_ticks | game.triggering != 0) and agent.plan.threshold_count > 0
+    types = game.tables.actions[action].type_bit | agent.plan.eating_types * (known.meals > 0)
+    return unlikely(known.success_ticks | known.failure_ticks | types & game.triggering & agent.plan.costly_types != 0)
 
 
 @rare

@@ -6,9 +6,9 @@ half-stars: none, left, right and both.
 """
 
 from sim7c.agents.draw_costs import (
+    BACKUP_PRICE,
     allows,
     attempt_cost,
-    backup_price,
     backup_successes,
     least_draw_of,
     need_at,
@@ -214,7 +214,7 @@ def counted_draw(game: GameState, agent: AgentState, terms: int, usual: DrawCost
                 weights.death_dread * (1 - alive * _win_chance_after(game, agent, draw, miss))
                 + _FAILURE_TIEBREAK * miss
             )
-            expected_cost += _FAILURE_TIEBREAK * (short - miss) * backup_price(terms)
+            expected_cost += _FAILURE_TIEBREAK * (short - miss) * BACKUP_PRICE
         else:
             expected_cost = attempt_cost(
                 agent, terms, draw, short, miss, _counted_miss_chance(agent, draw, need + known.tier)

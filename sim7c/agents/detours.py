@@ -87,7 +87,7 @@ def _update_travel_cost(game: GameState, agent: AgentState, candidate: DetourCan
         elif at != candidate.site and not game.places[at].visited:
             cost -= sites[at].prize * agent.life_worth
     back = sites[at].move_cost if walked else distance(game, agent, at, candidate.origin)
-    candidate.cost = max(0.0, cost + back + agent.plan.weights.detour_margin)
+    candidate.cost = max(0.0, (cost + back) * agent.plan.weights.detour_cost + agent.plan.weights.detour_margin)
 
 
 @kernel
@@ -146,7 +146,7 @@ def _best_candidate(game: GameState, agent: AgentState, site: int) -> int:
         tempting = not known.feeds or (wants_food and cost < most)
         in_reach = tempting and candidate.site != site and is_joined(game, site, candidate.origin)
         if in_reach and not unmet_condition(game, candidate.action, game.present, candidate.site):
-            if agent.plan.threshold_count and game.triggering:
+            if game.triggering & agent.plan.costly_types:
                 moves = 2.0 if candidate.origin != site else 1.0
                 cost += trip_cost(game, agent, candidate.action, site, float(candidate.steps), moves) / known.repeats
             gain = action_gain(game, agent, candidate.action, candidate.site, game.present, False, cost + best) - cost

@@ -14,22 +14,14 @@ from sim7c.agents.valuation import pile_risk
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.state import GameState
 
+# The assumed cost in cards of discarding a card for extra successes after the draw.
+BACKUP_PRICE = 1.0
 _LEAST_CHANCE = 1e-4
 _HASH = 0x9E3779B1
 
 # The details of an attempt at an action (successes needed, minimum draw, bonuses) are packed into one integer. These
 # are the bits at which its fields start. The lowest bits hold the action's index.
-_NEED, _LEAST, _SEVEN_WORTH, _MASTERY, _SEVERAL, _COST, _CUTS, _BACKUP, _BACKUP_PRICE = (
-    14,
-    21,
-    27,
-    29,
-    33,
-    34,
-    40,
-    54,
-    57,
-)
+_NEED, _LEAST, _SEVEN_WORTH, _MASTERY, _SEVERAL, _COST, _CUTS, _BACKUP = 14, 21, 27, 29, 33, 34, 40, 54
 # The bit that means "Curse cards count as stars" in the integer that packs the details of an attempt at an action.
 CURSES_ARE_STARS = 1 << 62
 _ACTION_MASK = (1 << _NEED) - 1
@@ -71,12 +63,9 @@ def pack_reductions(cost: int, cuts: int) -> int:
 
 
 @inlined
-def pack_backup(successes: int, price: float) -> int:
-    """Encode a card that can add `successes` after the draw as bits to add to the result of `pack_terms`.
-
-    `price` is the cost of using that card, which is rounded up to half a card.
-    """
-    return min(successes, 7) << _BACKUP | max(0, min(int(2 * price + 0.999), 31)) << _BACKUP_PRICE
+def pack_backup(successes: int) -> int:
+    """Encode a card that can add `successes` after the draw as bits to add to the result of `pack_terms`."""
+    return min(successes, 7) << _BACKUP
 
 
 @kernel
@@ -98,12 +87,6 @@ def scoring_rule_of(terms: int) -> int:
 def backup_successes(terms: int) -> int:
     """Return the successes that discarding a card could add after the draw, as `pack_backup` encoded them."""
     return terms >> _BACKUP & 7
-
-
-@kernel
-def backup_price(terms: int) -> float:
-    """Return the cost in cards of discarding a card for extra successes after the draw, as `pack_backup` encoded it."""
-    return (terms >> _BACKUP_PRICE & 31) / 2
 
 
 @kernel
@@ -157,7 +140,7 @@ def attempt_cost(agent: AgentState, terms: int, draw: int, short: float, miss: f
     """
     action = terms & _ACTION_MASK
     cost = draw * miss if draw <= terms >> _MASTERY & 15 else draw - agent.plan.weights.keep_gain * (draw > 0)
-    cost += miss * stake_of(agent, action, terms >> _SEVERAL & 1 != 0) + (short - miss) * backup_price(terms)
+    cost += miss * stake_of(agent, action, terms >> _SEVERAL & 1 != 0) + (short - miss) * BACKUP_PRICE
     return cost - (1 - below_tier) * agent.plan.actions[action].tier_gain
 
 

@@ -103,29 +103,19 @@ def _price(game: GameState, agent: AgentState, offer: Offer) -> float:
     return _wear_price(game, agent, game.holder[offer.card], game.slot[offer.card]) if in_item else 0.0
 
 
-@kernel
-def _backup_terms(game: GameState, agent: AgentState) -> int:
-    """Find the held card whose discard could add the most successes after the draw, and encode it as bits.
-
-    The bits give those successes and the card's price, and are meant to be added to the integer that describes the
-    attempt. The result is 0 if there is no such card.
-    """
-    if agent.backup_found == game.actions + game.lasting_changes:
-        return agent.backup
-    most, card = 0, 0
+@inlined
+def _backup_terms(game: GameState) -> int:
+    """Return the most successes that discarding one held card could add after the draw, encoded by `pack_backup`."""
+    most = 0
     for first in range(0, game.lasting_count, LANES):
         found = matching(game.late_types, first, game.tables.actions[game.act.action].type_bit)
         while found:
             index = first + lowest_bit(found)
             found &= found - 1
             effect = game.tables.modifiers[game.lasting[index].modifier]
-            successes = effect.successes + effect.sevens * effect.seven_worth
-            sure = not effect.paid_with and not effect.redraw
-            if successes > most and sure and reaches(game, index, game.act.party, game.act.site):
-                most, card = successes, game.lasting_cards[index]
-    agent.backup = pack_backup(most, _card_price(game, agent, card)) if most else 0
-    agent.backup_found = game.actions + game.lasting_changes
-    return agent.backup
+            sure = (effect.paid_with | effect.redraw == 0) & reaches(game, index, game.act.party, game.act.site)
+            most = max(most, (effect.successes + effect.sevens * effect.seven_worth) * sure)
+    return pack_backup(most)
 
 
 @inlined
@@ -202,7 +192,7 @@ def choose_draw(game: GameState, agent: AgentState) -> int:
     """Return how many cards to draw for the current action: the cheapest draw, give or take the agent's error."""
     if _cannot_fail(game, agent):
         return max(least_draw(game), min(game.deck.count, int(agent.plan.actions[game.act.action].draws_to_keep)))
-    terms = _terms_with(game, agent, agent.no_offer) | _backup_terms(game, agent)
+    terms = _terms_with(game, agent, agent.no_offer) | _backup_terms(game)
     agent.tick_stake = tick_stake(game, agent)
     draw = _draw_cost(game, agent, terms).draw
     while draw > game.deck.count + game.pile.count and draw > full_cost(game) and not may_draw(game, draw):
@@ -241,8 +231,8 @@ def _use_together(game: GameState, agent: AgentState, backup: int, unaided: floa
     """Return the first item or effect that adds successes, if using all of them together pays; otherwise PASS.
 
     On a locked action, whose draw cannot be raised, bonuses that are useless one by one may be enough together.
-    `unaided` is the expected cost with none of them. `backup` encodes, as bits, the successes and the price of a card
-    that could be discarded after the draw.
+    `unaided` is the expected cost with none of them. `backup` encodes, as bits, the successes of a card that could be
+    discarded after the draw.
     """
     together, first, price = agent.all_offers, PASS, 0.0
     zero(together)
@@ -273,7 +263,7 @@ def _cost_with(game: GameState, agent: AgentState, offer: Offer, sure: bool, bac
 def choose_use(game: GameState, agent: AgentState) -> int:
     """Return the choice of the item or paid effect that saves the most cards net of its price, or PASS."""
     sure = _cannot_fail(game, agent)
-    backup = 0 if sure else _backup_terms(game, agent)
+    backup = 0 if sure else _backup_terms(game)
     agent.tick_stake = 0.0 if sure else tick_stake(game, agent)
     unaided = _cost_with(game, agent, agent.no_offer, sure, backup)
     choice, best, offered = PASS, 0.0, game.act.offered

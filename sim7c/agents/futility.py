@@ -55,7 +55,8 @@ def _number_helps(game: GameState, agent: AgentState, number: int) -> bool:
         printed = game.tables.cards[card]
         if printed.kind == Kind.STATE or (game.zone[card] != Zone.STOCK and game.zone[card] != Zone.PAST):
             continue
-        if agent.plan.cards[card].useful:
+        is_passive = printed.kind == Kind.TEMPORARY or printed.kind == Kind.PERMANENT or printed.kind == Kind.CURSE
+        if not is_passive or printed.first_modifier < printed.end_modifier or printed.resources:
             return True
         _visit(agent, printed.on_reveal)
         for action in range(printed.first_action, printed.end_action):

@@ -89,10 +89,13 @@ def _fire_gain(game: GameState, agent: AgentState, bonus: int, eats_anyway: bool
 def choose_meal(game: GameState, agent: AgentState, site: int, seats: int) -> int:
     """Return the choice to eat a meal, or to make a fire for cooking first, or PASS if it is better to wait.
 
-    The party must have at least one meal.
+    The party must have at least one meal. It keeps the last one if its next goal requires food.
     """
     food, card = agent.inventory, agent.inventory.smallest_meal
     if game.pile.count + 1 < agent.plan.cards[card].raw and not is_hungry(game, agent):
+        return PASS
+    goal = agent.plan.actions[agent.goal_action]
+    if goal.needs_food and food.meals == 1 and game.deck.count > _SPARE_CARDS:
         return PASS
     if not can_use(game, card, agent.plan.cards[card].meal, site, seats):
         card = _other_meal(game, agent, site, seats)
@@ -102,7 +105,8 @@ def choose_meal(game: GameState, agent: AgentState, site: int, seats: int) -> in
     meal, bonus, at_fire = agent.plan.cards[card], agent.aid.recovered, resources_at(game, site) & FIRE != 0
     portion = max(1.0, (meal.cooked if at_fire else meal.raw) + bonus)
     gain = recovery_value(game, agent, min(portion, game.pile.count))
-    gain -= food_value(game, agent, max(1.0, meal.raw + bonus), max(1.0, meal.cooked + bonus))
+    if site != agent.goal or food.meals > goal.spoils:  # Food that the goal would take away is not worth keeping.
+        gain -= food_value(game, agent, max(1.0, meal.raw + bonus), max(1.0, meal.cooked + bonus))
     gain += slots_value(agent, food.food_slots + 1 - food.meals) - slots_value(agent, food.food_slots - food.meals)
     # Charge for the time that eating takes only if the deck can last to the end without the meal. Otherwise the party
     # must spend that time sooner or later anyway.

@@ -124,6 +124,10 @@ class ActionValue(Constant):
     feeds: bool = False
     # Whether to draw a card even if none is required, so as to keep it and pay the discard from hand that follows.
     draws_to_keep: bool = False
+    # The number of food cards that the action may make the party give up, although the action does not require them.
+    spoils: U8 = 0
+    # Whether the party must hold food in order to take the action.
+    needs_food: bool = False
     # Whether the action can be tried again after a failure.
     retry: bool = False
     # Whether the action is a goal, or supplies something that a goal needs.
@@ -159,8 +163,8 @@ class CardValue(Constant):
     raw: float = 0.0
     # The number of cards that eating this card at a fire recovers.
     cooked: float = 0.0
-    # The first of this card's columns in `Plan.forecasts`.
-    forecast: I32 = 0
+    # The card's index in `Plan.forecasts`.
+    forecast: I16 = 0
     # The card's action for eating it, or 0.
     meal: I16 = 0
     # The card's action for lighting a fire, or 0.
@@ -176,8 +180,6 @@ class CardValue(Constant):
     role: U8 = 0
     # The extra cards that this card makes each meal recover.
     recovered: I8 = 0
-    # Whether the card is worth having even if its actions and its `on_reveal` effects bring nothing.
-    useful: bool = False
 
 
 class OptionValue(Constant):
@@ -263,6 +265,8 @@ class ClockThreshold(Constant):
     clock: U8 = 0
     # Whether reaching this deadline loses the game, or makes an action that the curse requires impossible.
     fatal: bool = False
+    # Whether the harm grows with every point of the counter, as with `discard 1 per tide`.
+    grows: bool = False
 
 
 class ClockOutlook(Constant):
@@ -280,8 +284,18 @@ class ClockOutlook(Constant):
     prize_ticks: float = 0.0
     prizes: float = 0.0
     # If the deadline loses the game, the cost in cards of having no time to spare. If it brings a penalty, the cost of
-    # paying that from now on.
+    # paying that from now on, which is for one point of the counter if the harm grows.
     harm: float = 0.0
+
+
+class TriggerValue(Constant):
+    """What it costs the party each time that one lasting effect is triggered."""
+
+    # The cards that the effect is certain to discard from the deck, and the cost in cards of its other certain harms.
+    discards: float = 0.0
+    harm: float = 0.0
+    # The row of `Plan.ticks` that says how far the effect advances each deadline counter.
+    ticks: I16 = 0
 
 
 class Detour(Constant):
@@ -360,6 +374,7 @@ class Weights(Constant):
     provisions: float
     errand_margin: float
     detour_margin: float
+    detour_cost: float
     spare_slots: float
     save_margin: float
     pile_caution: float
@@ -417,8 +432,9 @@ class Plan(Constant):
     clock_outlooks: Annotated[list[ClockOutlook], STAGE_SLOTS * THRESHOLD_SLOTS]
     # How far lists of effects advance each deadline counter, flattened from [row, counter]. Row 0 advances none.
     ticks: Annotated[list[float], TICK_ROWS * limits.CLOCKS]
-    # For each lasting effect, the row of `ticks` that says how far triggering it advances the deadline counters.
-    triggered_ticks: Annotated[list[I16], 1 + limits.MODIFIERS]
+    triggers: Annotated[list[TriggerValue], 1 + limits.MODIFIERS]
+    # The action types, one bit each, that trigger some lasting effect which does harm or advances a deadline counter.
+    costly_types: I64
     # For each condition, the range in `suppliers` of the actions that help to make it true.
     remedies: Annotated[list[IndexRange], 1 + limits.EFFECTS]
     suppliers: Annotated[list[I16], SUPPLIER_SLOTS]

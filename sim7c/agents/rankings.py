@@ -58,14 +58,17 @@ def _durability_gain(game: GameState, agent: AgentState, choice: int, change: in
 
 
 @kernel
-def _face_worth(game: GameState, card: int) -> float:
-    """Return a score for an Action card: its stars, with each half-star counted as 0.5.
-
-    A Curse card scores slightly above 0, because it is safer outside the discard pile.
-    """
-    face = game.tables.cards[card].face
+def successes_of(face: int) -> float:
+    """Return the stars on an Action card's packed face, with each half-star counted as 0.5."""
     halves = (face >> LEFTS & FACE_MASK) + (face >> RIGHTS & FACE_MASK) + 2 * (face >> BOTHS & FACE_MASK)
-    return (face >> STARS & FACE_MASK) + halves / 2 + 0.1 * (face >> CURSES)
+    return (face >> STARS & FACE_MASK) + halves / 2
+
+
+@kernel
+def _face_worth(game: GameState, card: int) -> float:
+    """Return a score for an Action card. A Curse card scores slightly above 0, as it is safer outside the pile."""
+    face = game.tables.cards[card].face
+    return successes_of(face) + 0.1 * (face >> CURSES)
 
 
 @kernel

@@ -29,7 +29,7 @@ def position_value(game: GameState, agent: AgentState) -> float:
     scores a large bonus, and every revival used is subtracted from the score.
     """
     weights, stage = agent.plan.weights, agent.plan.stages[agent.stage]
-    life = weights.death_dread + agent.life_worth * (game.deck.count + game.pile.count)
+    life = weights.death_dread + agent.life_worth * game.entered_count
     value = -life * game.revivals
     if game.outcome != Outcome.PLAYING:
         return value + 2 * life * (game.outcome == Outcome.WON)

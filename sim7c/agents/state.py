@@ -222,10 +222,6 @@ class Memory(Record):
     craft_place: I64
     # `craft_place` holds only while the game's counts of actions and of item changes add up to this number.
     craft_place_due: I64
-    # The best card to discard after the current draw, as encoded by `draw_costs.pack_backup`.
-    backup: I64
-    # `backup` holds only while the game's counts of actions and of changes to lasting effects add up to this number.
-    backup_found: I64
     # The cost in cards of the time that a failure would lose before a deadline. It is 0 unless an action is under way.
     tick_stake: float
 
@@ -249,6 +245,8 @@ class AgentState(Memory):
     uncached_draw: DrawCost
     # Scratch space in which clocks.py adds up how far an action would advance each deadline counter.
     ticks: Annotated[list[float], limits.CLOCKS]
+    # Scratch space in which clocks.py adds up the cost in cards of the harmful effects that an action would trigger.
+    triggered_harm: float
     # Scratch space for held_actions.py: the cards in hand that can be crafted, and those with an optional action.
     craftable: Annotated[list[I16], LIST_SLOTS]
     playable: Annotated[list[I16], LIST_SLOTS]

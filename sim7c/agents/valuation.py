@@ -8,7 +8,7 @@ is the row of `Plan.forecasts` that has the forecasts for one stage of the itine
 multiplies values by `agent.misjudgment`, which is drawn at random for each terrain.
 """
 
-from sim7c.agents.plan import FORECAST_UNITS, IN_HAND, MOST_USES
+from sim7c.agents.plan import FORECAST_COLUMNS, FORECAST_UNITS, IN_HAND, MOST_USES
 from sim7c.agents.state import AgentState, ItemSummary
 from sim7c.compiler.jit import inlined, kernel
 from sim7c.kernel.access import is_spent
@@ -85,7 +85,8 @@ def forecast(agent: AgentState, row: int, card: int, column: int) -> float:
     or CRAFTED_LATER.
     """
     plan = agent.plan
-    return plan.forecasts[(plan.cards[card].forecast + column) * plan.forecast_rows + row] * (1 / FORECAST_UNITS)
+    first_row = (plan.cards[card].forecast * FORECAST_COLUMNS + column) * plan.forecast_rows
+    return plan.forecasts[first_row + row] * (1 / FORECAST_UNITS)
 
 
 @inlined

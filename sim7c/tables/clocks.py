@@ -6,6 +6,7 @@ Most clocks count up, as a tide that dooms the party at 46. Others count down, a
 
 from collections.abc import Iterator
 from dataclasses import replace
+from statistics import median_low
 from typing import NamedTuple
 
 from sim7c import limits
@@ -26,6 +27,7 @@ class Threshold(NamedTuple):
         effects: The indices of the instructions that run once the limit is reached.
         is_fatal: Whether those instructions doom the party or eliminate a character.
         is_requirement: Whether the harm is that an action can no longer be taken, or no longer lifts the curse.
+        grows: Whether the harm is done once for each point of the counter, as by `discard 1 per tide`.
     """
 
     counter: int
@@ -35,6 +37,7 @@ class Threshold(NamedTuple):
     effects: range = range(0)
     is_fatal: bool = False
     is_requirement: bool = False
+    grows: bool = False
 
 
 def with_clocks(tables: Tables) -> Tables:
@@ -43,15 +46,24 @@ def with_clocks(tables: Tables) -> Tables:
     Clocks that lose the game come first, and of those the ones that take longest to run out.
     """
     found: dict[tuple[int, int], ClockRecord] = {}
-    for threshold in sorted(thresholds(tables), key=lambda entry: (not entry.is_fatal, entry.direction * entry.limit)):
+    for threshold in sorted(
+        thresholds(tables), key=lambda entry: (not entry.is_fatal, entry.grows, entry.direction * entry.limit)
+    ):
         counter, direction = key = threshold.counter, threshold.direction
-        setup = (tables.ops[index] for index in _whole_list(tables, tables.setup))
+        setup = (tables.ops[index] for index in whole_list(tables, tables.setup))
         start = sum(op.amount for op in setup if op.verb == Verb.COUNT and op.subject == counter)
         length = max(1, direction * (threshold.limit - start))
+        moves = (direction * op.amount for op in tables.ops if op.verb == Verb.COUNT and op.subject == counter)
+        step = median_low(ticks for ticks in moves if ticks > 0)
         found.setdefault(
             key,
             ClockRecord(
-                limit=threshold.limit, length=length, counter=counter, direction=direction, fatal=threshold.is_fatal
+                limit=threshold.limit,
+                length=length,
+                step=step,
+                counter=counter,
+                direction=direction,
+                fatal=threshold.is_fatal,
             ),
         )
     clocks = sorted(found.values(), key=lambda clock: (not clock.fatal, -clock.length))[: limits.CLOCKS]
@@ -74,6 +86,10 @@ def _in_effects(tables: Tables) -> Iterator[Threshold]:
             yield from _guarding(tables, op.subject, otherwise, holds=False)
             if any(tables.ops[guarded].verb == Verb.LIFT for guarded in body):
                 yield from _required(tables, op.subject)
+        elif op.verb == Verb.PER and tables.conditions[op.subject].test == Test.COUNTER:
+            effects = range(op.amount, op.amount + 1)
+            if _fatality(tables, effects) is not None:
+                yield Threshold(tables.conditions[op.subject].subject, 1, 1, op.subject, effects, grows=True)
 
 
 def _in_lasting_effects(tables: Tables) -> Iterator[Threshold]:
@@ -81,7 +97,7 @@ def _in_lasting_effects(tables: Tables) -> Iterator[Threshold]:
         if modifier.condition and (modifier.hinders or modifier.ongoing == Ongoing.FORBIDS):
             yield from _bounds(tables, modifier.condition, holds=True)
         elif modifier.condition:
-            yield from _guarding(tables, modifier.condition, _whole_list(tables, modifier.effects), holds=True)
+            yield from _guarding(tables, modifier.condition, whole_list(tables, modifier.effects), holds=True)
 
 
 def _in_requirements(tables: Tables) -> Iterator[Threshold]:
@@ -91,7 +107,7 @@ def _in_requirements(tables: Tables) -> Iterator[Threshold]:
     """
     for action in tables.actions:
         for condition in range(action.first_condition, action.end_condition):
-            own = (tables.ops[index] for index in _whole_list(tables, action.success))
+            own = (tables.ops[index] for index in whole_list(tables, action.success))
             counted = {op.subject for op in own if op.verb == Verb.COUNT}
             yield from (threshold for threshold in _required(tables, condition) if threshold.counter not in counted)
 
@@ -109,17 +125,23 @@ def _guarding(tables: Tables, condition: int, effects: range, *, holds: bool) ->
     The effects run when the condition is true if `holds` is set, and otherwise when it is false.
     """
     for threshold in _bounds(tables, condition, holds=holds):
-        ops = [tables.ops[index] for index in effects]
-        cards = [
-            card
-            for op in ops
-            if op.verb in SPECS and SPECS[op.verb].traits & Trait.BRINGS
-            for card in tables.cards[tables.numbers[op.subject].first_card : tables.numbers[op.subject].end_card]
-        ]
-        ops += [tables.ops[index] for card in cards for index in _whole_list(tables, card.on_reveal)]
-        if any(map(_harms, ops)) or any(card.kind in (Kind.STATE, Kind.CURSE) or card.mandatory for card in cards):
-            is_fatal = any(op.verb in (Verb.DOOM, Verb.ELIMINATE) and _harms(op) for op in ops)
+        if (is_fatal := _fatality(tables, effects)) is not None:
             yield threshold._replace(effects=effects, is_fatal=is_fatal)
+
+
+def _fatality(tables: Tables, effects: range) -> bool | None:
+    """Return whether some harmful effects, or the cards that they bring, lose the game; None if they do no harm."""
+    ops = [tables.ops[index] for index in effects]
+    cards = [
+        card
+        for op in ops
+        if op.verb in SPECS and SPECS[op.verb].traits & Trait.BRINGS
+        for card in tables.cards[tables.numbers[op.subject].first_card : tables.numbers[op.subject].end_card]
+    ]
+    ops += [tables.ops[index] for card in cards for index in whole_list(tables, card.on_reveal)]
+    if any(map(_harms, ops)) or any(card.kind in (Kind.STATE, Kind.CURSE) or card.mandatory for card in cards):
+        return any(op.verb in (Verb.DOOM, Verb.ELIMINATE) and _harms(op) for op in ops)
+    return None
 
 
 def _bounds(tables: Tables, index: int, *, holds: bool) -> Iterator[Threshold]:
@@ -142,7 +164,7 @@ def _harms(op: OpRecord) -> bool:
     return op.verb in SPECS and SPECS[op.verb].value < 0 and (op.verb != Verb.DOOM or op.subject != 0)
 
 
-def _whole_list(tables: Tables, first: int) -> range:
+def whole_list(tables: Tables, first: int) -> range:
     """Return the indices of all the instructions in the list of effects that starts at `first`."""
     index = end = first
     while tables.ops[index].verb != Verb.END or index < end:

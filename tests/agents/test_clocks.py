@@ -89,6 +89,15 @@ def test_a_penalty_is_accepted_only_if_it_costs_less_than_it_gains(penalty, rest
     assert taken(game, "shore.rest") == rests
 
 
+@pytest.mark.parametrize(("steps", "rests"), [(2, 1), (5, 0)])
+def test_a_tick_costs_what_a_harm_per_tick_will_take_on_the_rest_of_the_way(steps, rests):
+    """The rest recovers 9 cards, and then each step discards 3."""
+    goal = does("count steps", f"if steps >= {steps}: lift own") | {"type": "climb"}
+    actions = {"goal": goal, "rest": does("recover 9", "count tide 3") | {"type": "rest", "once": True}}
+    game = with_clock("expert", actions, "after each climb: discard 1 per tide", setup=["discard 9"])
+    assert (game.clock_names, taken(game, "shore.rest")) == (["tide"], rests)
+
+
 def test_more_cards_are_drawn_when_a_retry_would_be_too_late():
     def failures(deadline):
         goal = does("lift own") | {"cost": 1, "need": 1}

@@ -8,7 +8,7 @@ import sim7c
 from sim7c.engine.games import Cell
 from sim7c.kernel.log import LogEvent
 from sim7c.tables.codes import TargetKind
-from tests.agents.test_clocks import taken
+from tests.agents.test_clocks import taken, with_clock
 from tests.agents.test_effects import TWO, cell
 from tests.kernel.rules.cards import card, does, item
 from tests.support.command import CASES
@@ -62,6 +62,37 @@ def test_an_item_is_not_sought_by_a_party_that_would_leave_it_behind():
     actions = {"goal": goal, "dig": does("take 021") | {"cost": 1, "once": True}}
     game = cell("expert", actions, cards, setup=["take 020"], rules={"items": 1, "item_size": 1})
     assert taken(game, "shore.dig") == 0
+
+
+@pytest.mark.parametrize(("toll", "rests"), [(2, 1), (7, 0)])
+def test_an_action_is_not_taken_if_what_it_triggers_costs_more_than_it_brings(toll, rests):
+    actions = {"goal": does("lift own"), "rest": does("recover 5") | {"type": "rest", "once": True}}
+    game = with_clock("expert", actions, f"after each rest: discard {toll}", setup=["discard 9"])
+    assert taken(game, "shore.rest") == rests
+
+
+@pytest.mark.parametrize(("effects", "crafts"), [([], 1), (["climb: -4 cards"], 0)])
+def test_a_tool_is_not_crafted_to_save_cards_that_the_curse_already_saves(effects, crafts):
+    rope = {"kind": "skill", "face": "-", "durability": 4, "copies": 39, "effects": ["climb: -4 cards"]}
+    cards = {"rope": rope | {"actions": {"craft": {"cost": 2}}}, "charm": card("quest", "020", *effects)}
+    climb = does("count steps", "if steps >= 3: lift own") | {"type": "climb", "cost": 4}
+    actions, route = {"look": does("count looks") | {"cost": 1}, "goal": climb}, ["shore.look", "shore.goal"]
+    game = cell("expert", actions, cards, deck={"-": 0}, setup=["take 020"], route=route)
+    assert min(1, taken(game, "rope.craft")) == crafts
+
+
+@pytest.mark.parametrize(("spoils", "meals"), [([], 0), (["give up 001"], 1)])
+def test_food_is_eaten_before_a_goal_that_would_take_it_away(spoils, meals):
+    """The meal would recover 9 cards later, and there are only 4 to recover now."""
+    meat = MEAT | {"actions": {"eat": {"success": ["if near fire: recover 9", "else: recover 4"]}}}
+    game = cell("expert", {"goal": does(*spoils, "lift own")}, {"meat": meat}, setup=["take 001", "discard 4"])
+    assert taken(game, "meat.eat") == meals
+
+
+def test_the_last_meal_is_kept_for_a_goal_that_requires_food():
+    goal = does("give up 001", "lift own") | {"requires": ["holding 001"]}
+    game = cell("expert", {"goal": goal}, {"meat": MEAT}, setup=["take 001", "discard 34"])
+    assert won_games(game.play(0, 0, 1).rows).all()
 
 
 @pytest.mark.parametrize("name", ["hub", 10])

@@ -2,15 +2,16 @@
 
 import threading
 from array import array
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import cache, partial
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, replace
+from functools import cache, partial, reduce
 from itertools import accumulate, pairwise
+from operator import or_
 from typing import Any, cast
 
 from sim7c import limits
 from sim7c.agents.plan import (
-    FORECAST_COLUMNS,
     HUGE_COST,
     IN_HAND,
     ActionValue,
@@ -22,6 +23,7 @@ from sim7c.agents.plan import (
     Purpose,
     RouteGoal,
     Stage,
+    TriggerValue,
     Weights,
 )
 from sim7c.agents.planning.clocks import Clocks
@@ -29,7 +31,7 @@ from sim7c.agents.planning.demand import Demand, Rates
 from sim7c.agents.planning.fitted import FittedAgent
 from sim7c.agents.planning.forecast import Forecaster, packed
 from sim7c.agents.planning.itinerary import Itinerary, ItineraryStep, RouteTask
-from sim7c.agents.planning.odds import FullDeckOdds
+from sim7c.agents.planning.odds import full_deck_odds
 from sim7c.agents.planning.options import GoalValues
 from sim7c.agents.planning.outlook import outlook
 from sim7c.agents.planning.reading import TAKING, TRAVELLING, EffectReader
@@ -37,7 +39,7 @@ from sim7c.agents.planning.roads import Roads, cheapest_move, cheapest_wait
 from sim7c.agents.planning.routes import RoutePlanner
 from sim7c.agents.planning.savings import DrawSavings, Floats, Savings, has_forecast
 from sim7c.agents.planning.stages import detours_from, site_prizes, stages_of
-from sim7c.agents.planning.supply import Supply
+from sim7c.agents.planning.supply import Supply, spent_by
 from sim7c.agents.planning.values import HELD, Values
 from sim7c.content.language.weights import Agent
 from sim7c.tables.build import Built
@@ -53,18 +55,14 @@ _COUNTING_SKILL = 0.7
 _COUNTED_DECK = 22
 # The cost, in cards, that a first-time player assumes for the way to the next fire.
 _FIRST_TIME_COST_TO_FIRE = 12.0
-# The kinds of card that have no value beyond their effects and actions.
-_EFFECT_ONLY_KINDS = (Kind.TEMPORARY, Kind.PERMANENT, Kind.CURSE)
 
 
 def _rough_values(built: Built, agent: FittedAgent) -> Values:
     """Return first estimates of all values, which give every card with lasting effects the same fixed bonus."""
-    goals = tuple(action for route in built.routes for action in route)
-    reader = built.derived(EffectReader, lambda: EffectReader(built.tables))
-    supply = built.derived((Supply, goals), lambda: Supply(reader, list(goals))).copy_for(built.tables)
+    supply = built.derived(Supply, lambda: Supply(EffectReader(built.tables)))
     return Values(
-        supply,
-        FullDeckOdds(built, agent),
+        supply.copy_for(built.tables, [action for route in built.routes for action in route]),
+        full_deck_odds(built, agent),
         agent,
         lambda card: _ROUGH_VALUE * (card.kind in HELD and has_forecast(card)),
     )
@@ -105,7 +103,7 @@ class Planner:
         self._demands = cache(partial(Demand, roads=self.roads))
         demand, self._direct = self._forecast(rough, self.itinerary([()] * built.tables.goal_count).steps, [])
         usual, rows = self._direct[:, IN_HAND].mean(axis=0).tolist(), self._forecaster.rows
-        self.values = rough.with_lasting(lambda card: usual[rows.get(card, 0)])
+        self.values = Values(rough.supply, rough.odds, agent, lambda card: usual[rows.get(card, 0)])
         self.prizes = [0.0] * len(self.roads.moves) if self._first_time else site_prizes(self.values)
         self._clocks = Clocks(self.roads)
         self._pathless = self._plan_without_a_path(self._forecaster.roles(demand))
@@ -167,17 +165,19 @@ class Planner:
 
     def _plan_without_a_path(self, roles: list[int]) -> Plan:
         values, tables, supply, routes = self.values, self.values.tables, self.values.supply, self._routes
-        options, weights = GoalValues(values), _weights(values)
-        actions = _action_values(values, options, _counter_worth(values, self.tasks))
-        clocks, thresholds = self._clocks, self._clocks.thresholds()
-        for known, printed in zip(actions, tables.actions, strict=True):
-            known.success_ticks, known.failure_ticks = clocks.row(printed.success), clocks.row(printed.failure)
+        options, weights, clocks = GoalValues(values), _weights(values), self._clocks
+        actions = [ActionValue(), *_action_values(values, options, clocks, _counter_worth(values, self.tasks))]
         cards = {
             card: _card_value(values, card, self._forecaster.rows.get(card, 0), roles)
             for card in values.reader.first_copy
         }
         last_goals = [route[-1] if route else RouteGoal() for route in routes if weights.counting]
         endings = [_ending(values, goal.action) for goal in last_goals]
+        harms = [(values.certain_harm(effect.effects), clocks.row(effect.effects)) for effect in tables.modifiers]
+        triggers = [TriggerValue(discards=-harm.life, harm=harm.life - harm.total, ticks=row) for harm, row in harms]
+        costly = (
+            effect.concerns for effect, known in zip(tables.modifiers, triggers, strict=True) if any(astuple(known))
+        )
         # Value every card number now, in a fixed order. The values are cached and can depend on the order in which they
         # are asked for, which must not vary with the party's path.
         for number in range(1, len(tables.numbers)):
@@ -205,10 +205,11 @@ class Planner:
             actions=actions,
             cards=[cards[card] for card in tables.cards],
             options=[options.option(first, clocks.row(first)) for first in tables.options],
-            threshold_count=len(thresholds),
-            thresholds=thresholds,
-            triggered_ticks=[clocks.row(modifier.effects) for modifier in tables.modifiers],
-            ticks=clocks.rows,
+            threshold_count=len(clocks.deadlines),
+            thresholds=list(clocks.deadlines),
+            triggers=triggers,
+            costly_types=reduce(or_, costly, 0),
+            ticks=[ticks for row in clocks.rows for ticks in row],
             clock_outlooks=clocks.first_time_outlooks() if self._first_time else [],
             number_worth=options.numbers_under_banners(),
             sites=self.roads.site_values(self.prizes),
@@ -248,70 +249,67 @@ def _counter_worth(values: Values, tasks: list[RouteTask]) -> dict[int, float]:
     }
 
 
-def _action_values(values: Values, options: GoalValues, counter_worth: dict[int, float]) -> list[ActionValue]:
-    tables, supply = values.tables, values.supply
-    actions = [ActionValue(), *(_action_value(values, action) for action in range(1, tables.action_count))]
-    firsts: dict[tuple[float, ...], int] = {}
-    for action, known in enumerate(actions[1:], 1):
-        printed = tables.actions[action]
-        if printed.reads_successes:
-            known.tier, known.tier_gain = values.tier(action, counter_worth)
-        stakes = known.stake, known.life_at_stake, known.retry, known.tier, known.tier_gain, printed.locked
-        known.same_stakes_as = firsts.setdefault(stakes, action)
-        known.favoured, known.punished = options.suitable_characters(printed)
-        if known.wanted:
-            enablers = supply.span(supply.enablers(action))
-            known.first_enabler, known.end_enabler = enablers.first, enablers.end
-            known.draws_to_keep = values.has_verb(action, {Verb.DISCARD_FROM_HAND}) and not printed.locked
-    for index, card in enumerate(tables.cards):
-        for known in actions[card.first_action : card.end_action]:
-            known.end_card = index + 1
-            if not known.first_card:
-                homes, span = (
-                    supply.homes.get(card.number, []) if card.number else [],
-                    supply.span(supply.of_card(card)),
-                )
-                known.first_card, known.home = index, homes[0] if homes else 0
-                known.first_supplier, known.end_supplier = span.first, span.end
-    return actions
-
-
-def _action_value(values: Values, action: int) -> ActionValue:
-    printed, success, (stake, life_at_stake) = (
-        values.tables.actions[action],
-        values.success(action),
-        values.stake(action),
-    )
-    outcomes = values.reader.expected_ops(printed.success) + values.reader.expected_ops(printed.failure)
-    return ActionValue(
-        worth=success.worth,
-        life=success.life,
-        recovered=success.recovered,
-        raw=values.raw_food(action) if success.recovered else 0.0,
-        food=success.food,
-        meals=success.meals,
-        find=success.find,
-        copies=success.copies,
-        stake=stake,
-        life_at_stake=life_at_stake,
-        expected_cost=values.expected_cost(action),
-        repeats=values.repeats(action),
-        purpose=values.purpose(action),
-        feeds=success.food + success.recovered > 0,
-        retry=values.can_retry(action),
-        wanted=action in values.wanted,
-        travels=values.has_verb(action, TRAVELLING),
-        opens=values.opens(action),
-        gathers=printed.crafts or any(op.verb in TAKING and values.number(op.subject).total > 1 for op, *_ in outcomes),
-        restores=values.has_verb(action, {Verb.REPAIR}) or values.turns_back_a_clock(action),
-        spreads=any(outcome.for_everyone for outcome in outcomes),
-    )
+def _action_values(
+    values: Values, options: GoalValues, clocks: Clocks, counter_worth: dict[int, float]
+) -> Iterator[ActionValue]:
+    """Yield the plan's record of each action from 1 on. Actions with the same risks and rewards are marked as such."""
+    supply, firsts, copies = values.supply, dict[tuple[float, ...], int](), Counter(values.tables.cards)
+    for action, printed in enumerate(values.tables.actions[1:], 1):
+        card, success = values.reader.card_of_action.get(action, CardRecord()), values.success(action)
+        first_card, is_wanted = values.reader.first_copy.get(card, 0), action in values.wanted
+        tier, tier_gain = values.tier(action, counter_worth) if printed.reads_successes else (0, 0.0)
+        stakes = *values.stake(action), values.can_retry(action), tier, tier_gain, printed.locked
+        outcomes = values.reader.expected_ops(printed.success) + values.reader.expected_ops(printed.failure)
+        favoured, punished = options.suitable_characters(printed) if options.tests_characters else (0, 0)
+        suppliers, enablers = map(supply.span, (supply.of_card(card), supply.enablers(action) if is_wanted else []))
+        needs_food = not supply.food.isdisjoint(supply.required(action))
+        spoiled = (max(1, op.amount) for op, *_ in outcomes if spent_by(op) in supply.food)
+        finds = (op.verb in TAKING and values.number(op.subject).total > 1 for op, *_ in outcomes)
+        yield ActionValue(
+            worth=success.worth,
+            life=success.life,
+            recovered=success.recovered,
+            raw=values.raw_food(action) if success.recovered else 0.0,
+            food=success.food,
+            meals=success.meals,
+            copies=success.copies,
+            stake=values.stake(action)[0],
+            life_at_stake=values.stake(action)[1],
+            repeats=values.repeats(action),
+            tier_gain=tier_gain,
+            expected_cost=values.expected_cost(action),
+            find=success.find,
+            first_supplier=suppliers.first,
+            end_supplier=suppliers.end,
+            first_enabler=enablers.first,
+            end_enabler=enablers.end,
+            first_card=first_card,
+            end_card=first_card + copies[card],
+            home=next(iter(supply.homes.get(card.number, ())), 0) if card.number else 0,
+            same_stakes_as=firsts.setdefault(stakes, action),
+            success_ticks=clocks.row(printed.success),
+            failure_ticks=clocks.row(printed.failure),
+            tier=tier,
+            purpose=values.purpose(action),
+            feeds=success.food + success.recovered > 0,
+            draws_to_keep=is_wanted and values.has_verb(action, {Verb.DISCARD_FROM_HAND}) and not printed.locked,
+            spoils=0 if needs_food else min(sum(spoiled), 99),
+            needs_food=needs_food,
+            retry=values.can_retry(action),
+            wanted=is_wanted,
+            travels=values.has_verb(action, TRAVELLING),
+            opens=values.opens(action),
+            gathers=printed.crafts or any(finds),
+            restores=values.has_verb(action, {Verb.REPAIR}) or values.turns_back_a_clock(action),
+            spreads=any(outcome.for_everyone for outcome in outcomes),
+            favoured=favoured,
+            punished=punished,
+        )
 
 
 def _card_value(values: Values, card: CardRecord, row: int, roles: list[int]) -> CardValue:
     first = {values.purpose(action): action for action in reversed(range(card.first_action, card.end_action))}
     met = values.card(card).total
-    modifiers = values.tables.modifiers[card.first_modifier : card.end_modifier]
     return CardValue(
         base=values.base(card),
         floor=values.floor(card),
@@ -319,7 +317,7 @@ def _card_value(values: Values, card: CardRecord, row: int, roles: list[int]) ->
         removal=values.relief(card).total or (0.0 if card.kind == Kind.TEMPORARY else -max(0.0, met)),
         raw=values.raw_food(first[Purpose.EAT]) if Purpose.EAT in first else 0.0,
         cooked=values.success(first[Purpose.EAT]).recovered if Purpose.EAT in first else 0.0,
-        forecast=row * FORECAST_COLUMNS,
+        forecast=row,
         meal=first.get(Purpose.EAT, 0),
         lighter=first.get(Purpose.FIRE, 0),
         craft=first.get(Purpose.CRAFT, 0),
@@ -330,11 +328,14 @@ def _card_value(values: Values, card: CardRecord, row: int, roles: list[int]) ->
         recovered=max(
             0,
             min(
-                sum(modifier.recovered for modifier in modifiers if modifier.early_types & values.reader.eating_types),
+                sum(
+                    modifier.recovered
+                    for modifier in values.reader.lasting(card)
+                    if modifier.early_types & values.reader.eating_types
+                ),
                 99,
             ),
         ),
-        useful=card.kind not in _EFFECT_ONLY_KINDS or bool(modifiers) or card.resources != 0,
     )
 
 
@@ -350,9 +351,6 @@ def _ending(values: Values, action: int) -> Ending:
 
 def _fireside_types(tables: Tables) -> int:
     """Return the action types, one bit each, for which some lasting effect depends on being near a fire."""
-    types = 0
-    for effect in tables.modifiers:
-        condition = tables.conditions[effect.condition]
-        if condition.test == Test.NEAR and 1 << condition.subject == FIRE:
-            types |= effect.early_types | effect.late_types
-    return types
+    effects = ((effect, tables.conditions[effect.condition]) for effect in tables.modifiers)
+    fireside = (effect for effect, near in effects if near.test == Test.NEAR and 1 << near.subject == FIRE)
+    return reduce(or_, (effect.early_types | effect.late_types for effect in fireside), 0)

@@ -1,17 +1,18 @@
-"""The actions that a party can expect at each step of its itinerary, which are the chances for a card to help.
+"""The actions that a party can expect at each step of its itinerary.
 
-Each kind of action is described by an `Occasion`, and its "rate" is the expected number of times that it comes up.
+The "rate" of an action is the expected number of times that it comes up. The deadlines are planned from the rates of
+the actions themselves. For the values of cards, actions are grouped into kinds, each described by an `Occasion`.
 """
 
-from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sim7c import limits
-from sim7c.agents.plan import Detour, Passage, Purpose
+from sim7c.agents.plan import Detour, Passage
 from sim7c.agents.planning.itinerary import ItineraryStep, RouteTask
 from sim7c.agents.planning.reading import TAKING
-from sim7c.agents.planning.roads import Roads
+from sim7c.agents.planning.roads import Roads, cheapest_wait
 from sim7c.agents.planning.values import Values
 from sim7c.tables.codes import Kind, TargetKind, Verb
 
@@ -19,8 +20,6 @@ from sim7c.tables.codes import Kind, TargetKind, Verb
 _FAILURE_RATE = 0.15
 # How many levels of cards that bring further cards are followed.
 _DEPTH = 2
-# The most repetitions of one task that are counted.
-_MOST_REPEATS = 12
 # The assumed cost, in cards, of crafting an item with a resource at hand.
 _TYPICAL_CRAFT = 2
 # The number of steps for which a party carries raw food in the hope of reaching a fire.
@@ -52,12 +51,16 @@ class Occasion(NamedTuple):
 
 
 Rates = dict[Occasion, float]
+K = TypeVar("K")
 
 
-def _add(rates: Rates, more: Rates, times: float) -> None:
-    """Add the expected counts in `more`, multiplied by `times`, to those in `rates`."""
-    for occasion, rate in more.items():
-        rates[occasion] = rates.get(occasion, 0.0) + rate * times
+def _total(parts: Iterable[tuple[dict[K, float], float]]) -> dict[K, float]:
+    """Return the sum of several tables of rates, each multiplied by the number that it is paired with."""
+    total: dict[K, float] = {}
+    for rates, times in parts:
+        for key, rate in rates.items() if times else ():
+            total[key] = total.get(key, 0.0) + rate * times
+    return total
 
 
 class Demand:
@@ -65,107 +68,123 @@ class Demand:
 
     def __init__(self, values: Values, roads: Roads) -> None:
         self._values, self._roads, self._tables, self._agent = values, roads, values.tables, values.agent
-        self._of_action, self._of_number = cache(self._action), cache(self._number)
+        self._of_action, self._of_number, self._of_step = cache(self._action), cache(self._number), cache(self._step)
+        self._kinds = cache(self._kinds_of)
         crafts = {printed.type_bit for printed in self._tables.actions if printed.crafts}
         self._crafts = {Occasion(type_bit, _TYPICAL_CRAFT): self._agent.craft_rate for type_bit in sorted(crafts)}
 
-    def _action(self, action: int, depth: int = _DEPTH) -> Rates:
-        """Return the expected counts of `action` and of the actions on the cards it brings, `depth` levels deep."""
-        values, printed = self._values, self._tables.actions[action]
-        rates = Rates()
-        if not action:
-            return rates
-        stake, recovers = round(2 * max(0.0, sum(values.stake(action)))) / 2, values.success(action).recovered > 0
-        terms = printed.type_bit, printed.cost, printed.need, printed.locked, values.can_retry(action), stake
-        rates[Occasion(*terms, recovers, action in values.wanted)] = 1
-        rates[Occasion(teaches=True)] = int(values.has_verb(action, {Verb.LEARN}))
-        for first, share in ((printed.success, 1.0), (printed.failure, _FAILURE_RATE)) if depth else ():
-            for op, times, _ in values.reader.expected_ops(first, True, printed.need):
-                if op.verb in TAKING and times:
-                    _add(rates, self._of_number(op.subject, depth - 1), share * times)
-        return {occasion: rate for occasion, rate in rates.items() if rate}
+    def _action(self, action: int, depth: int = _DEPTH) -> dict[int, float]:
+        """Return the rates of `action` and of the actions on the cards that it brings, `depth` levels deep."""
+        printed = self._tables.actions[action]
+        outcomes = ((printed.success, 1.0), (printed.failure, _FAILURE_RATE)) if depth else ()
+        brought = ((self._brought(first, depth - 1, printed.need), share) for first, share in outcomes)
+        return _total([({action: 1.0}, action != 0), *brought])
 
-    def _number(self, index: int, depth: int) -> Rates:
-        """Return the expected counts of the actions that follow from taking a card with the number `index`."""
-        values, number, rates = self._values, self._tables.numbers[index], Rates()
-        stack = self._tables.stacks[number.green or number.gold]
-        for card, copies in Counter(self._tables.cards[stack.first : stack.first + stack.size]).items():
+    def _brought(self, first: int, depth: int, successes: int = 1) -> dict[int, float]:
+        """Return the rates of the actions on the cards that the effects starting at `first` bring."""
+        ops = self._values.reader.expected_ops(first, True, successes)
+        return _total((self._of_number(op.subject, depth), times) for op, times, _ in ops if op.verb in TAKING)
+
+    def _number(self, index: int, depth: int) -> dict[int, float]:
+        """Return the rates of the actions that follow from taking a card with the number `index`."""
+        values, parts = self._values, []
+        for card, share in values.reader.chances_of(index).items():
             actions = range(card.first_action, card.end_action if card.kind != Kind.TERRAIN else 0)
             forced = [action for action in actions if self._tables.actions[action].mandatory]
             paying = [action for action in actions if action not in values.wanted and values.net(action).total > 0]
             best = max(forced or paying, key=lambda action: values.net(action).total, default=0)
-            _add(rates, self._of_action(best, depth), copies / stack.size)
-            for op, times, _ in values.reader.expected_ops(card.on_reveal) if depth else ():
-                if op.verb in TAKING and times:
-                    _add(rates, self._of_number(op.subject, 0), times * copies / stack.size)
-        return rates
+            parts += [(self._of_action(best, depth), share), (self._brought(card.on_reveal, 0) if depth else {}, share)]
+        return _total(parts)
 
-    def _on_arrival(self, site: int, first_time: bool, ahead: list[ItineraryStep]) -> Rates:
-        """Return the expected counts of actions on arriving at `site`. Optional ones count only on a first visit."""
-        values, rates = self._values, Rates()
-        actions = values.supply.actions_at.get(site, [])
-        prizes = [action for action in values.prizes(site) if values.net(action).total > 0] if first_time else []
-        for action in prizes + [action for action in actions if self._tables.actions[action].mandatory]:
-            _add(rates, self._of_action(action), 1)
-        if meals := sum(values.success(action).meals for action in prizes):
-            near = [action for step in ahead for action in values.supply.actions_at.get(step.site, ())]
-            fires = [
-                values.expected_cost(action) for action in actions + near if values.purpose(action) == Purpose.FIRE
-            ]
-            cost = min([self._agent.fire_worth, *fires])
-            _add(rates, {Occasion(fire_cost=cost): 1}, self._agent.fire_rate * meals)
-        return rates
-
-    def _on_leaving(self, step: ItineraryStep) -> Rates:
-        """Return the expected counts of the actions involved in leaving a terrain: crafting, exploring and moving."""
-        rates, edge = dict(self._crafts), step.edge
-        area = self._tables.areas[self._roads.cards[step.site].area]
+    def _step(self, step: ItineraryStep, task: RouteTask | None, arrives: bool) -> dict[int, float]:
+        tables, edge, terrain = self._tables, step.edge, self._roads.cards[step.site]
+        here = self._values.supply.actions_at.get(step.site, ()) if arrives else ()
+        parts = [(self._of_action(action), 1.0) for action in here if tables.actions[action].mandatory]
+        area = tables.areas[terrain.area]
         if edge and step.explores and edge.passage != Passage.ACTION:
-            _add(rates, self._of_action(area.explore), 1)
-            _add(rates, self._of_number(area.number, _DEPTH), bool(area.number))
-        if edge and edge.passage == Passage.FLY:
-            flights = [
-                index for index, printed in enumerate(self._tables.actions) if printed.target_kind == TargetKind.FLIGHT
+            parts += [(self._of_action(area.explore), 1), (self._of_number(area.number, _DEPTH), area.number != 0)]
+        if not step.to:
+            actions = [task.action] * task.times if task else []
+        elif not edge or edge.passage == Passage.WALK:
+            actions = [self._roads.move_actions[step.site]]
+        elif edge.passage == Passage.FLY:
+            actions = [index for index, known in enumerate(tables.actions) if known.target_kind == TargetKind.FLIGHT][
+                :1
             ]
-            for action in flights:
-                _add(rates, self._of_action(action, 0), 1 / len(flights))
-        walks = not edge or edge.passage == Passage.WALK
-        _add(rates, self._of_action(self._roads.move_actions[step.site] if walks else edge.action if edge else 0), 1)
-        return rates
+        else:
+            actions = [edge.action or cheapest_wait(self._values, terrain)]
+        return _total([*parts, *((self._of_action(action), 1) for action in actions)])
 
-    def along(self, steps: list[ItineraryStep], tasks: list[RouteTask], detours: list[Detour]) -> list[Rates]:
-        """Return the expected count of each kind of action at each of `steps`.
+    def required(self, steps: Sequence[ItineraryStep], tasks: Sequence[RouteTask]) -> list[dict[int, float]]:
+        """Return the rates of the actions that the party cannot avoid at each of `steps`.
 
         The actions that a party meets on arriving at a terrain are counted in its first step there.
         """
-        found, seen, before = [], set(), 0
-        for index, step in enumerate(steps):
-            ahead = steps[index : index + _STEPS_TO_FIND_FIRE]
-            rates = self._on_arrival(step.site, step.site not in seen, ahead) if step.site != before else Rates()
-            seen.add(step.site)
-            before = step.site
-            if step.to:
-                _add(rates, self._on_leaving(step), 1)
-            elif step.task < len(tasks):
-                _add(rates, self._of_action(tasks[step.task].action), min(tasks[step.task].times, _MOST_REPEATS))
-            found.append(rates)
-        for detour in detours:
-            _add(
-                found[detour.stage], self._on_arrival(detour.site, True, steps[detour.stage :][:_STEPS_TO_FIND_FIRE]), 1
+        return [
+            self._of_step(
+                step,
+                tasks[step.task] if not step.to and step.task < len(tasks) else None,
+                not index or steps[index - 1].site != step.site,
             )
-        return found
+            for index, step in enumerate(steps)
+        ]
+
+    def _kinds_of(self, action: int) -> Rates:
+        """Return the kind of action that `action` is, and a chance to spend experience if it offers one."""
+        values, printed = self._values, self._tables.actions[action]
+        stake, recovers = round(2 * max(0.0, sum(values.stake(action)))) / 2, values.success(action).recovered > 0
+        terms = (
+            printed.type_bit,
+            values.reader.cost(printed),
+            printed.need,
+            printed.locked,
+            values.can_retry(action),
+            stake,
+        )
+        lessons = [Occasion(teaches=True)] if values.has_verb(action, {Verb.LEARN}) else []
+        return dict.fromkeys([Occasion(*terms, recovers, action in values.wanted), *lessons], 1.0)
+
+    def _by_kind(self, actions: dict[int, float]) -> Rates:
+        return _total((self._kinds(action), rate) for action, rate in actions.items())
+
+    def _prizes(self, site: int, ahead: list[ItineraryStep]) -> Rates:
+        """Return the rates of the optional actions that pay at `site`, and of the fires that their food calls for."""
+        values = self._values
+        prizes = [action for action in values.prizes(site) if values.net(action).total > 0]
+        sites = (site, *(step.site for step in ahead[:_STEPS_TO_FIND_FIRE])) if prizes else ()
+        fires = [values.expected_cost(action) for near in sites for action in values.fires(near)]
+        fire = {Occasion(fire_cost=min([self._agent.fire_worth, *fires])): self._agent.fire_rate}
+        meals = sum(values.success(action).meals for action in prizes)
+        return _total([*((self._by_kind(self._of_action(action)), 1) for action in prizes), (fire, meals)])
+
+    def along(self, steps: list[ItineraryStep], tasks: list[RouteTask], detours: list[Detour]) -> list[Rates]:
+        """Return the rate of each kind of action at each of `steps`. Optional ones count only on a first visit."""
+        parts = [
+            [(self._by_kind(actions), 1.0), (self._crafts, step.to != 0)]
+            for step, actions in zip(steps, self.required(steps, tasks), strict=True)
+        ]
+        first_visits = {step.site: index for index, step in reversed(list(enumerate(steps)))}
+        for site, index in (*first_visits.items(), *((detour.site, detour.stage) for detour in detours)):
+            parts[index].append((self._prizes(site, steps[index:]), 1))
+        return list(map(_total, parts))
 
     def for_first_time(self) -> list[Rates]:
-        """Return the expected counts of actions per step for a first-time player, who does not know the map.
+        """Return the rates of actions per step for a first-time player, who does not know the map.
 
         Such a player expects exploring and moving to be as on the starting terrain, some meals, and now and then an
         action of any type.
         """
-        start, rates = self._tables.start, dict(self._crafts)
-        for action in (self._tables.areas[self._roads.cards[start].area].explore, self._roads.move_actions[start]):
-            _add(rates, self._of_action(action, 0), 1)
+        start = self._tables.start
+        travel = self._tables.areas[self._roads.cards[start].area].explore, self._roads.move_actions[start]
         others = [Occasion(1 << bit, 2, 2, stake=2.0) for bit in range(limits.ACTION_TYPES)]
-        _add(rates, dict.fromkeys([*others, Occasion(teaches=True)], 1.0), _UNKNOWN_RATE)
-        _add(rates, {Occasion(self._values.reader.eating_types, recovers=True): 1}, 1 / 2)
-        _add(rates, {Occasion(fire_cost=self._agent.fire_worth): 1}, self._agent.fire_rate / 2)
-        return [rates] * _UNKNOWN_STEPS
+        meal = {
+            Occasion(self._values.reader.eating_types, recovers=True): 1.0,
+            Occasion(fire_cost=self._agent.fire_worth): self._agent.fire_rate,
+        }
+        parts = [
+            (self._crafts, 1.0),
+            (self._by_kind(dict.fromkeys(filter(None, travel), 1.0)), 1.0),
+            (dict.fromkeys([*others, Occasion(teaches=True)], 1.0), _UNKNOWN_RATE),
+            (meal, 0.5),
+        ]
+        return [_total(parts)] * _UNKNOWN_STEPS

@@ -25,6 +25,7 @@ from sim7c.agents.plan import (
 from sim7c.agents.planning.demand import Occasion, Rates
 from sim7c.agents.planning.savings import Floats, Savings
 from sim7c.agents.planning.values import Values
+from sim7c.agents.rankings import successes_of
 from sim7c.tables.codes import Kind
 
 # The extra share by which an agent with no skill discounts future savings for each move.
@@ -51,13 +52,13 @@ class Forecaster:
         durability = np.array([card.durability for card in cards])
         is_skill, is_item = np.array([card.kind == Kind.SKILL for card in cards]), durability > 0
         self._when_new, self._is_craftable = (durability.clip(1) - 1, np.arange(len(cards))), is_skill & is_item
-        successes = np.array([values.odds.successes_above_half_mean(card) for card in cards])
+        successes = np.array([successes_of(card.face) for card in cards]) - values.odds.successes_per_card / 2
         self._rent, self._skill_discount = (
             is_skill * (agent.rent * successes).clip(0),
             _UNSKILLED_DISCOUNT * (1 - agent.skill),
         )
         discount = np.select([is_item, is_skill], [agent.item_discount, agent.hand_discount], agent.other_discount)
-        self._kept, self._traits = 1 - (self._skill_discount + discount), agent.trait * savings.traits()
+        self._kept = 1 - (self._skill_discount + discount)
 
     def forecast(self, demand: list[Rates], resources: list[int], moves: list[bool]) -> Floats:
         """Return the value of every card, by [step, column, row], working backward from the last step.
@@ -75,7 +76,7 @@ class Forecaster:
         for step in reversed(range(len(demand))):
             if moves[step]:
                 np.maximum(0, kept * uses - rent, out=uses)
-                free = np.maximum(np.minimum(0, kept * free), kept * free - rent) + self._traits
+                free = np.maximum(np.minimum(0, kept * free), kept * free - rent)
                 crafted = np.maximum(0, (1 - self._skill_discount - agent.hand_discount) * crafted - rent)
             by_holding, batches = self._at_step(tuple(demand[step].items()))
             free, columns = free + by_holding, table[step]
@@ -85,7 +86,7 @@ class Forecaster:
             when_new = np.add(more, free, out=columns[1 : 1 + MOST_USES])[self._when_new]
             columns[CRAFTED_LATER] = crafted
             crafted = np.maximum(crafted, when_new - self._savings.craft_costs(resources[step]))
-            columns[IN_HAND] = np.where(self._is_craftable, agent.hand_share * crafted, when_new)
+            columns[IN_HAND] = np.where(self._is_craftable, crafted, when_new)
         return table
 
     def _savings_at_step(self, rates: tuple[tuple[Occasion, float], ...]) -> tuple[Floats, list[tuple[Floats, Floats]]]:

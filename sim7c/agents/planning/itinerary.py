@@ -79,7 +79,7 @@ class Walk:
         """Put the party on `site`, and merge the explored regions that this site connects."""
         self.site = site
         if site not in self.seen:
-            lands = {self.seen[other] for other in roads.joins[site] if other in self.seen}
+            lands = {self.seen[other] for other in roads.values.tables.sites[site].joins if other in self.seen}
             self.seen[site] = land = min(lands, default=site)
             if len(lands) > 1:
                 self.seen = {visited: land if old in lands else old for visited, old in self.seen.items()}

@@ -2,17 +2,17 @@
 
 import math
 from collections import Counter
-from functools import cache, lru_cache
+from functools import lru_cache, partial
+from itertools import chain
 
 import numpy as np
 
 from sim7c.agents.plan import DRAWS, NEEDS, SEVEN_WORTHS
 from sim7c.agents.planning.fitted import FittedAgent
 from sim7c.content.language.faces import CURSE, Face, parse_face
-from sim7c.lru import keyed_cache
 from sim7c.odds.exact import success_grid
 from sim7c.tables.build import Built
-from sim7c.tables.layout import CURSE_IS_STAR, CardRecord
+from sim7c.tables.layout import CURSE_IS_STAR
 
 # Chances are computed exactly for draws of up to this many cards, and approximated beyond.
 _EXACT_DRAWS = 24
@@ -22,58 +22,48 @@ _MOST_AID = 4
 _HOPELESS = 1e3
 _CACHED_COSTS = 1 << 14
 
+Deck = tuple[tuple[Face, int], ...]
+
+
+def full_deck_odds(built: Built, agent: FittedAgent) -> "FullDeckOdds":
+    """Return the odds of a scenario's full deck for an agent. Variants with the same deck share them."""
+    tables, rules = built.tables, built.tables.rules
+    seated = list(dict.fromkeys([*filter(None, tables.seated), *range(1, tables.character_count + 1)]))
+    characters = [tables.characters[character] for character in seated[: rules.players]]
+    cards = chain(range(1, tables.common_cards + 1), *(range(own.first_skill, own.end_skill) for own in characters))
+    return _shared_odds(
+        tuple(sorted(Counter(parse_face(built.names.faces[card]) for card in cards).items())),
+        (rules.single_halves, rules.auto_success),
+        any(modifier.curse_rules & CURSE_IS_STAR for modifier in tables.modifiers),
+        (agent.keep_gain * (rules.limits[rules.players].skill_hand > 0), agent.aid, agent.death_dread),
+    )
+
 
 class FullDeckOdds:
-    """The chances of failing a draw from a full deck, and the expected cost of an action with its best draw."""
+    """The chances of failing a draw from a full deck, and the expected cost of an action with its best draw.
 
-    def __init__(self, built: Built, agent: FittedAgent) -> None:
-        tables = built.tables
-        self._faces = dict(zip(tables.cards, built.names.faces, strict=True))
-        self.keep_gain = agent.keep_gain * (tables.rules.limits[tables.rules.players].skill_hand > 0)
-        seated = list(dict.fromkeys([*filter(None, tables.seated), *range(1, tables.character_count + 1)]))
-        cards = list(range(1, tables.common_cards + 1))
-        for character in seated[: tables.rules.players]:
-            cards += range(tables.characters[character].first_skill, tables.characters[character].end_skill)
-        deck = Counter(parse_face(built.names.faces[card]) for card in cards)
-        self.cards, self.curses = deck.total(), deck[CURSE]
-        self._deck, self._draw_rules = (
-            tuple(sorted(deck.items())),
-            (tables.rules.single_halves, tables.rules.auto_success),
-        )
-        self.misses = _misses(self._deck, *self._draw_rules)
-        if curses_can_be_stars := any(modifier.curse_rules & CURSE_IS_STAR for modifier in tables.modifiers):
-            starred = deck - Counter({CURSE: self.curses}) + Counter({parse_face("*"): self.curses})
-            self.misses = self.misses + _misses(tuple(sorted(starred.items())), *self._draw_rules)
-        self.successes_per_card = _mean_successes(self._deck, 0)
-        weights = self.keep_gain, agent.aid, agent.death_dread
-        key = self._deck, self._draw_rules, curses_can_be_stars, weights
-        costs = _shared_costs(key, lambda: _ExpectedCosts(self.misses, *weights))
-        self.expected_cost, self.usual_cost = costs.expected_cost, costs.usual_cost
+    Args:
+        deck: Each face in the deck, with its number of copies.
+        draw_rules: Whether half-stars pair singly, and the draw that always succeeds.
+        curses_can_be_stars: Whether some effect makes Curse cards count as stars.
+        weights: The agent's `keep_gain`, `aid` and `death_dread`.
 
-    @property
-    def survived_misses(self) -> list[float]:
-        """The chance to fail by [value of a seven, need, draw], flattened, if no Curse card is drawn."""
-        return _misses(tuple(entry for entry in self._deck if entry[0] != CURSE), *self._draw_rules)
+    Attributes:
+        misses: The chance to fail, flattened from [scoring rule, need, draw].
+        survived_misses: The same if no Curse card is drawn. It is computed by calling this.
+    """
 
-    def successes_above_half_mean(self, card: CardRecord) -> float:
-        """Return an Action card's successes minus half of the deck's mean per card; 0 for any other card."""
-        face = self._faces.get(card)
-        return _successes_of(face) - self.successes_per_card / 2 if face else 0.0
-
-
-@cache
-def _successes_of(face: str) -> float:
-    return _mean_successes(((parse_face(face), 1),), 0)
-
-
-class _ExpectedCosts:
-    """Cached expected costs of actions for one deck and one agent, shared by the variants of a scenario."""
-
-    def __init__(self, misses: list[float], keep_gain: float, aid: float, death_dread: float) -> None:
-        self.misses, self.keep_gain, self._aid, self._loss_cost = misses, keep_gain, aid, death_dread
-        self.expected_cost, self.usual_cost = (
-            lru_cache(_CACHED_COSTS)(method) for method in (self._expected_cost, self._usual_cost)
-        )
+    def __init__(
+        self, deck: Deck, draw_rules: tuple[bool, int], curses_can_be_stars: bool, weights: tuple[float, float, float]
+    ) -> None:
+        self.cards, self.curses = sum(dict(deck).values()), dict(deck).get(CURSE, 0)
+        self.keep_gain, self._aid, self._loss_cost = weights
+        without_curses = tuple(entry for entry in deck if entry[0] != CURSE)
+        starred = tuple((Counter(dict(without_curses)) + Counter({parse_face("*"): self.curses})).items())
+        self.misses = _misses(deck, *draw_rules) + (_misses(starred, *draw_rules) if curses_can_be_stars else [])
+        self.survived_misses = partial(_misses, without_curses, *draw_rules)
+        self.successes_per_card = _mean_successes(deck, 0)
+        self.expected_cost, self.usual_cost = map(lru_cache(_CACHED_COSTS), (self._expected_cost, self._usual_cost))
 
     def _expected_cost(
         self, cost: int, need: int, locked: bool, stake: float, retry: bool, scoring_rule: int = 0
@@ -107,17 +97,17 @@ class _ExpectedCosts:
         return sum(share * expected_cost for share, expected_cost in zip(shares, costs, strict=True)) / sum(shares)
 
 
-_shared_costs = keyed_cache(4)
+_shared_odds = lru_cache(4)(FullDeckOdds)
 
 
-def _mean_successes(deck: tuple[tuple[Face, int], ...], seven_worth: int) -> float:
+def _mean_successes(deck: Deck, seven_worth: int) -> float:
     """Return the mean successes per card of `deck`, counting each half-star as half a success."""
     total = sum(count * (face.stars + face.sevens * seven_worth + (face.left + face.right) / 2) for face, count in deck)
     return total / max(1, sum(copies for _, copies in deck))
 
 
 @lru_cache(maxsize=64)
-def _misses(deck: tuple[tuple[Face, int], ...], single: bool, auto_success: int) -> list[float]:
+def _misses(deck: Deck, single: bool, auto_success: int) -> list[float]:
     """Return the chance to fail a draw from `deck`, flattened from [value of a seven, need, cards drawn].
 
     Beyond the largest draw that is computed exactly, each further card is taken to add the deck's mean successes.

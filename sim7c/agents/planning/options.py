@@ -23,7 +23,7 @@ class GoalValues:
 
     def __init__(self, values: Values) -> None:
         self._values, self._supply, self._tables, self._needs = values, values.supply, values.tables, values.needs
-        self._tests_characters = any(condition.test == Test.CHARACTER for condition in self._tables.conditions)
+        self.tests_characters = any(condition.test == Test.CHARACTER for condition in self._tables.conditions)
 
     def option(self, first: int, ticks: int) -> OptionValue:
         """Return the value of one option of a `may` or `either` effect, whose instructions start at index `first`.
@@ -50,8 +50,6 @@ class GoalValues:
         )
 
     def _number_worth(self, number: int) -> float:
-        if not number:
-            return 0.0
         assets = {(Test.HOLDING_NUMBER, number)}
         for card in self._tables.cards[self._tables.numbers[number].first_card : self._tables.numbers[number].end_card]:
             programs = [action.success for action in self._tables.actions[card.first_action : card.end_action]]
@@ -66,13 +64,14 @@ class GoalValues:
         """
         numbers = {op.subject for op in self._tables.ops if op.verb in (Verb.BANNER, Verb.BANNER_EACH)}
         numbers |= {entry.number for entry in self._tables.banners}
-        return [self._number_worth(number) if number in numbers else 0.0 for number in range(len(self._tables.numbers))]
+        return [
+            self._number_worth(number) if number and number in numbers else 0.0
+            for number in range(len(self._tables.numbers))
+        ]
 
     def suitable_characters(self, printed: ActionRecord) -> tuple[int, int]:
         """Return the characters for whom an action goes better, and those for whom it goes worse, one bit each."""
         reader, favoured, punished = self._values.reader, 0, 0
-        if not self._tests_characters:
-            return 0, 0
         tested: list[tuple[int, float]] = [
             (index, sum(self._values.op(op).total + _PROGRESS_VALUE * self._supply.leads_on(op) for op in body))
             for index, body in reader.tests(printed.success) + reader.tests(printed.failure)

@@ -29,7 +29,7 @@ def outlook(odds: FullDeckOdds, printed: ActionRecord, ending: Ending, steps: in
     row = min(printed.need, NEEDS - 1) * DRAWS + draws
     # A party that survives a draw from the discard pile has drawn no Curse card from it, which improves its odds.
     from_pile = beyond / np.maximum(draws, 1)
-    miss = (1 - from_pile) * np.array(odds.misses)[row] + from_pile * np.array(odds.survived_misses)[row]
+    miss = (1 - from_pile) * np.array(odds.misses)[row] + from_pile * np.array(odds.survived_misses())[row]
     alive = _survival(odds, beyond)
     succeeds = alive * (1 - miss)
     fails = alive * miss * _survival(odds, np.maximum(ending.discarded - left, 0))
@@ -50,5 +50,4 @@ def _survival(odds: FullDeckOdds, drawn: NDArray[np.int64]) -> NDArray[np.float6
     """Return the chance that none of `drawn` cards taken from the discard pile is a Curse card."""
     taken = np.arange(odds.cards)
     chances = np.cumprod(np.append(1, np.maximum(odds.cards - odds.curses - taken, 0) / (odds.cards - taken)))
-    survived: NDArray[np.float64] = chances[np.minimum(drawn, odds.cards)]
-    return survived
+    return np.take(chances, np.minimum(drawn, odds.cards))

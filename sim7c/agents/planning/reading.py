@@ -3,15 +3,26 @@
 An "op" is one instruction. A list of effects is identified by the index of its first op, usually called `first`.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache, reduce
+from itertools import takewhile
 from operator import or_
 from typing import NamedTuple
 
 from sim7c.content.language.verbs import Trait
 from sim7c.tables.bytecode import opcodes_with
-from sim7c.tables.codes import Test, Verb
-from sim7c.tables.layout import FIRE, ActionRecord, CardRecord, ConditionRecord, OpRecord, Tables
+from sim7c.tables.clocks import whole_list
+from sim7c.tables.codes import Kind, Test, Verb
+from sim7c.tables.layout import (
+    FIRE,
+    ActionRecord,
+    BannerRecord,
+    CardRecord,
+    ConditionRecord,
+    ModifierRecord,
+    OpRecord,
+    Tables,
+)
 
 TAKING = opcodes_with(Trait.BRINGS)
 REMOVING = opcodes_with(Trait.REMOVES_THIS)
@@ -19,7 +30,6 @@ TRAVELLING = opcodes_with(Trait.TRAVELS)
 RECOVERING = opcodes_with(Trait.RECOVERS)
 # The assumed value of a counter that multiplies an effect, since the real one is unknown before play.
 _ASSUMED_COUNTER = 2.0
-_CONTROL = (Verb.END, Verb.IF, Verb.JUMP, Verb.EVERYONE)
 
 
 class ExpectedOp(NamedTuple):
@@ -37,7 +47,7 @@ class ExpectedOp(NamedTuple):
 class EffectReader:
     """Answers questions about a scenario's compiled effects without running them.
 
-    It never reads an action's cost or need, so variants of a scenario that differ only in those can share one reader.
+    It keeps no action's cost or need, so variants of a scenario that differ only in those can share one reader.
     """
 
     def __init__(self, tables: Tables) -> None:
@@ -48,7 +58,17 @@ class EffectReader:
         self.first_copy = {card: index for index, card in reversed(list(enumerate(tables.cards)))}
         self.expected_ops, self.meal_of = cache(self._expected_ops), cache(self._meal_of)
         self.verbs = cache(lambda first: {op.verb for op, *_ in self.expected_ops(first)})
+        self.chances_of = cache(self._chances_of)
         meals = [card for card in self.first_copy if self.meal_of(card)]
+        taken = (op.subject for op, times, _ in self.expected_ops(tables.setup) if op.verb in TAKING and times >= 1)
+        quests = [card for number in taken for card in self.chances_of(number) if card.kind == Kind.QUEST]
+        # The lasting effects that the curse puts on the party from the start, everywhere and at no price.
+        self.standing = [
+            effect
+            for card in quests
+            for effect in self.lasting(card)
+            if not (effect.condition or effect.area or effect.price)
+        ]
         self.food_keywords = reduce(or_, (card.keywords for card in meals), 0)
         self.eating_types = reduce(or_, (tables.actions[self.meal_of(card)].type_bit for card in meals), 0)
 
@@ -60,11 +80,25 @@ class EffectReader:
                 return action
         return 0
 
-    @staticmethod
-    def discount(printed: ActionRecord, resources: int) -> int:
-        """Return by how many cards the `resources`, one bit each, lower the cost of an action (rule I1)."""
-        bits = [bit for bit in range(printed.discounted.bit_length()) if printed.discounted >> bit & 1]
-        return sum(cards for bit, cards in zip(bits, printed.discounts, strict=True) if resources >> bit & 1)
+    def _chances_of(self, index: int) -> dict[CardRecord, float]:
+        """Return the cards that taking the card number `index` can bring at first, each with its chance."""
+        stack = self.tables.stacks[self.tables.numbers[index].green or self.tables.numbers[index].gold]
+        copies = Counter(self.tables.cards[stack.first : stack.first + stack.size])
+        return {card: count / stack.size for card, count in copies.items()}
+
+    def lasting(self, card: CardRecord) -> list[ModifierRecord]:
+        """Return a card's lasting effects."""
+        return self.tables.modifiers[card.first_modifier : card.end_modifier]
+
+    def cost(self, printed: ActionRecord) -> int:
+        """Return the cards that an action costs under the lasting effects that the curse starts with."""
+        effects = (effect for effect in self.standing if effect.early_types & printed.type_bit)
+        return max(0, printed.cost + sum(effect.more - effect.cut * (not printed.locked) for effect in effects))
+
+    def banners(self, op: OpRecord) -> list[BannerRecord]:
+        """Return the ways in which held cards can change the number that an instruction takes."""
+        entries = self.tables.banners[op.amount :] if op.verb in (Verb.BANNER, Verb.BANNER_EACH) else []
+        return list(takewhile(lambda entry: entry.card or entry.number, entries))
 
     def _expected_ops(self, first: int, at_fire: bool = True, successes: int = 1) -> list[ExpectedOp]:
         """Return each instruction that the effects starting at `first` may run, with its expected count.
@@ -117,25 +151,22 @@ class EffectReader:
     def parts(self, index: int) -> range:
         """Return the indices of the simple conditions that make up the condition `index`."""
         condition = self.tables.conditions[index]
-        if condition.test == Test.ANY:
-            return range(condition.subject, condition.subject + condition.high)
-        return range(index, index + 1)
+        first, count = (condition.subject, condition.high) if condition.test == Test.ANY else (index, 1)
+        return range(first, first + count)
+
+    def listed(self, first: int) -> dict[int, OpRecord]:
+        """Return the instructions of the list of effects that starts at `first`, by their indices."""
+        return {index: self.tables.ops[index] for index in whole_list(self.tables, first)}
 
     def tests(self, first: int) -> list[tuple[int, list[OpRecord]]]:
         """Return the condition of each `if` in the effects starting at `first`, with the instructions it guards."""
-        ops, found = self.tables.ops, []
-        index = end = first
-        while ops[index].verb != Verb.END or index < end:
-            if ops[index].verb in _CONTROL:
-                end = max(end, ops[index].amount)
-            if ops[index].verb == Verb.IF:
-                found.append((ops[index].subject, ops[index + 1 : ops[index].amount]))
-            index += 1
-        return found
+        ifs = ((index, op) for index, op in self.listed(first).items() if op.verb == Verb.IF)
+        return [(op.subject, self.tables.ops[index + 1 : op.amount]) for index, op in ifs]
 
-    def tested(self, first: int) -> list[ConditionRecord]:
-        """Return the simple conditions that the effects starting at `first` test."""
-        return [self.tables.conditions[part] for index, _ in self.tests(first) for part in self.parts(index)]
+    def chance_in_play(self, character: int) -> float:
+        """Return the chance that a character is played. It is 1 for character 0, the owner of the common cards."""
+        seated = self.tables.seated[: self.tables.rules.players]
+        return 1.0 if character in (0, *seated) else seated.count(0) / self.tables.character_count
 
     def _chance(self, condition: ConditionRecord, at_fire: bool, successes: int) -> float:
         """Return a rough estimate of the probability that a condition holds."""
@@ -148,8 +179,7 @@ class EffectReader:
         elif condition.test == Test.PLAYERS:
             chance = float(condition.low <= self.tables.rules.players <= condition.high)
         elif condition.test == Test.CHARACTER:
-            dealt = self.tables.seated[: self.tables.rules.players].count(0) / self.tables.character_count
-            chance = 1.0 if condition.subject in self.tables.seated else dealt
+            chance = self.chance_in_play(condition.subject)
         elif condition.test in (Test.ANY, Test.DIFFERENCE):
             chance = 0.5
         else:

@@ -60,7 +60,6 @@ class Roads:
         for index, edge in enumerate(self.edges[1:], 1):
             self._into[edge.to].append((edge.origin, edge.length, index))
             self._out_of[edge.origin].append((edge.to, edge.length, index))
-        self.joins = [[other for other in site.joins if other] for site in self._tables.sites]
         self._paths_to = _searches(tuple((edge.origin, edge.to, edge.length) for edge in self.edges), self._search)
 
     def _search(self) -> tuple[Callable[[int], Paths], Callable[[int], Paths]]:
@@ -76,8 +75,7 @@ class Roads:
     def _fog_cost(self, card: CardRecord) -> float:
         """Return the cost in cards of exploring from the terrain `card`, including the mean harm of the event."""
         area = self._tables.areas[card.area]
-        event = self.values.number(area.number) if area.number else None
-        return self.values.expected_cost(area.explore) - (min(event.total, 0.0) if event else 0.0)
+        return self.values.expected_cost(area.explore) - min(self.values.number(area.number).total, 0.0)
 
     def _arrival_cost(self, site: int) -> float:
         """Return the cost, in cards, of the mandatory actions and reveal effects that a party meets at `site`."""
@@ -86,9 +84,8 @@ class Roads:
         return max(0.0, -max(forced, default=0.0) - values.effects(self.cards[site].on_reveal).total)
 
     def _edge(self, origin: int, to: int, cost: float, passage: Passage, via: int = 0, action: int = 0) -> Edge:
-        cost = min(cost + self.arrivals[to], _MAX_STEP_COST)
-        if self.values.agent.knowledge == "first-time":
-            cost = _FIRST_TIME_STEP_COST
+        is_known = self.values.agent.knowledge != "first-time"
+        cost = min(cost + self.arrivals[to], _MAX_STEP_COST) if is_known else _FIRST_TIME_STEP_COST
         cost += GATED_COST * self._is_gated(action)
         return Edge(
             origin=origin, to=to, length=1 + round(DISTANCE_UNITS * cost), passage=passage, via=via, action=action
@@ -100,7 +97,7 @@ class Roads:
         doubtful = printed.first_condition < printed.end_condition or (printed.once and not self.values.opens(action))
         return doubtful and action not in self.values.wanted
 
-    def _passing_cost(self, action: int) -> float:
+    def passing_cost(self, action: int) -> float:
         """Return the expected cost in cards of an action, plus any harm that its success does."""
         return self.values.expected_cost(action) - min(0.0, self.values.success(action).total)
 
@@ -114,17 +111,17 @@ class Roads:
         for direction, other in enumerate(site.arrows):
             if tables.sites[other].obstacle:
                 actions = filter(self.values.opens, range(self.cards[other].first_action, self.cards[other].end_action))
-                best = min(actions, key=lambda action: (self._is_gated(action), self._passing_cost(action)), default=0)
+                best = min(actions, key=lambda action: (self._is_gated(action), self.passing_cost(action)), default=0)
                 for far in tables.sites[other].arrows:
                     if far and far != origin and best:
-                        yield self._edge(origin, far, fog + self._passing_cost(best), Passage.CROSS, other, best)
+                        yield self._edge(origin, far, fog + self.passing_cost(best), Passage.CROSS, other, best)
             elif other and site.wind:
                 yield self._edge(origin, other, fog + _FLIGHT_COST, Passage.FLY, direction)
             elif site.joins[direction] and self.move_actions[origin]:
                 yield self._edge(origin, other, fog + self.moves[origin], Passage.WALK)
         for action in range(card.first_action, card.end_action):
             if to := self.destination(origin, action, certain=action not in self.values.wanted):
-                yield self._edge(origin, to, self._passing_cost(action), Passage.ACTION, action=action)
+                yield self._edge(origin, to, self.passing_cost(action), Passage.ACTION, action=action)
 
     def destination(self, site: int, action: int, *, certain: bool = False) -> int:
         """Return the site to which a success of `action` at `site` can take the party, or 0.

@@ -1,8 +1,8 @@
 """Finding the actions that lift the curses, by working back from each goal through whatever supplies its needs.
 
-If the scenario gives a curse's route (its ordered goals), each goal gets the tasks that prepare for it. If not, a beam
-search finds a cheap order of tasks. Neither result needs to be complete: during play, goals.py finds a supplier for
-whatever turns out to be missing.
+If the scenario gives a curse's route (its ordered goals), each goal gets the tasks that prepare for it. If not, the
+nearest task that leads to an ending is taken each time, and `wayfinding` later looks for a better order. Neither result
+needs to be complete: during play, goals.py finds a supplier for whatever turns out to be missing.
 """
 
 from collections import Counter
@@ -20,14 +20,10 @@ from sim7c.agents.planning.values import Values
 from sim7c.tables.codes import Kind, Test
 from sim7c.tables.layout import CardRecord
 
-# The number of partial routes that the beam search keeps at each depth.
-_BEAM_WIDTH = 16
-# The number of nearest next tasks with which the beam search extends each partial route.
-_BRANCHES = 8
+# The most endings of a curse that are tried.
+_MOST_ENDINGS = 8
 # The most tasks planned for one goal, and the greatest depth of prerequisites followed.
 _LONGEST_CHAIN = 32
-# After this many tasks, the beam search keeps only its best partial route.
-_FULL_BEAM_DEPTH = 48
 
 
 class RouteProgress(NamedTuple):
@@ -87,32 +83,18 @@ class RoutePlanner:
         return list(progress.tasks)
 
     def route(self, curse: int) -> list[int]:
-        """Return the cheapest sequence of goal actions that a beam search finds for lifting a curse.
+        """Return goal actions that lift a curse by its cheapest ending, or just its endings if none can be reached."""
+        endings = self.supply.providers.get(lifting(curse), [])[:_MOST_ENDINGS]
+        routes = list(filter(None, map(self._route_to, endings)))
+        return list(min(routes, key=lambda route: route.walk.cost).goals) if routes else endings
 
-        If the search finds none, the result is the actions that lift the curse directly.
-        """
-        lifters = self.supply.providers.get(lifting(curse), [])
-        beam, best = [self.start], None
-        for depth in range(limits.GOALS // limits.CURSES * 4):
-            grown: dict[tuple[frozenset[RouteTask], int], RouteProgress] = {}
-            for progress in beam:
-                steps = {step for lifter in lifters for step in self.next_actions(progress, lifter, lifts=True)}
-                for action, times in sorted(steps, key=lambda step: (self.distance_to(progress, step[0]), step))[
-                    :_BRANCHES
-                ]:
-                    after = self.after(progress, action, max(1, times), 0)
-                    key = frozenset(after.tasks), after.walk.site
-                    if times == 0 and (best is None or after.walk.cost < best.walk.cost):
-                        best = after
-                    elif times and (key not in grown or after.walk.cost < grown[key].walk.cost):
-                        grown[key] = after
-            beam = [candidate for candidate in grown.values() if best is None or candidate.walk.cost < best.walk.cost]
-            beam = sorted(beam, key=lambda candidate: candidate.walk.cost)[
-                : _BEAM_WIDTH if depth < _FULL_BEAM_DEPTH else 1
-            ]
-        if best is None:
-            return lifters[:_BRANCHES]
-        return list(best.goals)
+    def _route_to(self, ending: int) -> RouteProgress | None:
+        """Return the route that always takes the nearest task toward `ending`, or None if it never gets there."""
+        progress, action, times = self.start, ending, 1
+        while times and len(progress.tasks) < limits.GOALS // limits.CURSES * 4:
+            _, action, times = self._nearest(progress, self.next_actions(progress, ending, lifts=True))
+            progress = self.after(progress, action or ending, max(1, times), 0)
+        return progress if action and not times else None
 
     def next_actions(self, progress: RouteProgress, goal: int, *, lifts: bool = False) -> list[tuple[int, int]]:
         """Return the actions that could be taken next toward `goal`, each with how often to take it.
@@ -193,15 +175,11 @@ class RoutePlanner:
     def after(self, progress: RouteProgress, action: int, times: int, goal: int) -> RouteProgress:
         """Return the partial route after the party has walked to `action` and taken it `times` times."""
         site = self.site_of(progress, action)
-        cost = times * (self.values.expected_cost(action) - min(0.0, self.values.success(action).total))
-        task = RouteTask(goal, action, site, times, self.passages.get(action, 0), cost)
-        if self.values.reader.card_of_action[action].kind == Kind.OBSTACLE:
-            sides = self._tables.sites[
-                self._tables.numbers[self.values.reader.card_of_action[action].number].site
-            ].arrows
-            task = task._replace(
-                leads_to=next((side for side in sides if side not in (0, site)), 0) if task.leads_to else 0
-            )
+        card, leads_to = self.values.reader.card_of_action[action], self.passages.get(action, 0)
+        if leads_to and card.kind == Kind.OBSTACLE:
+            sides = self._tables.sites[self._tables.numbers[card.number].site].arrows
+            leads_to = next((side for side in sides if side not in (0, site)), 0)
+        task = RouteTask(goal, action, site, times, leads_to, times * self.roads.passing_cost(action))
         walk = progress.walk.fork()
         walk.go(self.roads, site)
         walk.do(self.roads, task)

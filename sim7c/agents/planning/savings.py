@@ -5,6 +5,7 @@ gives for free while it is held. Results are arrays with one entry for each card
 `row` is such a card's index.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -18,13 +19,14 @@ from sim7c.agents.planning.fitted import FittedAgent
 from sim7c.agents.planning.odds import FullDeckOdds
 from sim7c.agents.planning.reading import REMOVING, EffectReader
 from sim7c.agents.planning.values import HELD, Values
+from sim7c.kernel.bonuses import discount
 from sim7c.tables.codes import Kind, Ongoing, Test
-from sim7c.tables.layout import CURSE_IS_KEPT, CURSE_IS_STAR, FIRE, PROTECTS, CardRecord, ModifierRecord
+from sim7c.tables.layout import CURSE_IS_KEPT, CURSE_IS_STAR, FIRE, CardRecord, ModifierRecord
 
 Floats = NDArray[np.float64]
 
 # The cost, in cards, of a lasting effect that forbids an ordinary action.
-_FORBIDDEN_COST = 4.0
+FORBIDDEN_COST = 4.0
 # The cost, in cards, of a lasting effect that forbids an action needed for a goal.
 _FORBIDDEN_GOAL_COST = 30.0
 # The value, in cards, of being allowed to keep a Curse card in hand after an action.
@@ -83,31 +85,23 @@ class DrawSavings:
 
     def __init__(self, reader: EffectReader, odds: FullDeckOdds, agent: FittedAgent) -> None:
         self.cards = [CardRecord(), *filter(has_forecast, reader.first_copy)]
-        self._odds, self._agent, self._food_keywords = odds, agent, reader.food_keywords
-        self._modifiers = [reader.tables.modifiers[card.first_modifier : card.end_modifier] for card in self.cards]
-        self._types = [card.affects | _concerned(own) for card, own in zip(self.cards, self._modifiers, strict=True)]
+        self._odds, self._agent, self._modifiers = odds, agent, list(map(reader.lasting, self.cards))
         self.on, self._effects, self._saved = cache(self._on), cache(self._effects_for), cache(self._saved_by)
-        self.ongoing = cache(self._ongoing)
+        self.lasting = cache(self._lasting)
         self._unlocked = list(_unlocked(reader, self.cards, self._modifiers))
 
+    def _lasting(self, type_bit: int) -> list[tuple[int, ModifierRecord]]:
+        """Return the lasting effects that bear on an action type, each with its card's index."""
+        rows = enumerate(self._modifiers)
+        return [(row, effect) for row, own in rows for effect in own if types_of(effect) & type_bit]
+
     def _effects_for(self, type_bit: int) -> list[tuple[int, CombinedEffect | None, CombinedEffect | None]]:
-        """Return each card that affects the action type: its index, its free effects, and its effects on discard."""
-        found = []
-        for row in (row for row, types in enumerate(self._types) if types & type_bit):
-            held = self._modifiers[row] if self.cards[row].kind != Kind.PERMANENT else []
-            own = [
-                modifier
-                for modifier in held
-                if (modifier.early_types | modifier.late_types) & type_bit and not modifier.paid_with
-            ]
-            found.append(
-                (
-                    row,
-                    _combine([modifier for modifier in own if not modifier.price]),
-                    _combine([modifier for modifier in own if modifier.price]),
-                )
-            )
-        return found
+        """Return each card that changes draws of a type: its index, its free effects, and its effects on discard."""
+        groups = defaultdict[int, tuple[list[ModifierRecord], list[ModifierRecord]]](lambda: ([], []))
+        for row, effect in self.lasting(type_bit):
+            if not (effect.ongoing or effect.paid_with or self.cards[row].kind == Kind.PERMANENT):
+                groups[row][effect.price > 0].append(effect)
+        return [(row, _combine(free), _combine(priced)) for row, (free, priced) in groups.items()]
 
     def _on(self, occasion: Occasion) -> Floats:
         """Return how many cards each card saves on one action, as an array with two rows and a column for each card.
@@ -124,9 +118,6 @@ class DrawSavings:
                 free[row] += saved * (agent.passive_worth if card.kind == Kind.SKILL else 1.0)
             else:
                 used[row] = agent.tool_worth * max(0.0, saved, self._saved(shape, priced) / card.durability)
-                # Each meal stacked on a tool's item adds durability (rule I2), so the tool is partly free to use.
-                if occasion.recovers and card.keywords & self._food_keywords:
-                    free[row] += agent.renewed * saved
         for row, effect in self._unlocked:
             if (effect.early_types | effect.late_types) & occasion.type_bit:
                 free[row] += _PARTNER_HELD * self._saved(shape, _combine([effect]))
@@ -146,31 +137,12 @@ class DrawSavings:
             saved + combined.recovered * occasion.recovers + _CURSE_KEPT_VALUE * combined.keeps_curses
         )
 
-    def _ongoing(self, type_bit: int) -> list[tuple[int, ModifierRecord]]:
-        """Return the effects that forbid, or are triggered by, an action type, each with its card's index."""
-        rows = [row for row, *_ in self._effects(type_bit) if self.cards[row].unusual]
-        return [(row, modifier) for row in rows for modifier in self._modifiers[row] if modifier.concerns & type_bit]
-
-    def traits(self) -> Floats:
-        """Return a rough score for each card's benefits outside draws: protection, extra room and resources."""
-        counts = [card.item_size + card.skill_hand for card in self.cards]
-        for row, own in enumerate(self._modifiers):
-            supplies = [modifier for modifier in own if modifier.ongoing == Ongoing.SUPPLIES]
-            counts[row] += sum(modifier.late_types == PROTECTS or bool(modifier.paid_with) for modifier in own)
-            counts[row] += sum(1 + 3 * (modifier.concerns & FIRE) for modifier in supplies)
-        return np.array(counts, float)
-
 
 class Savings:
     """Computes how many cards each card saves on an action, including triggers, fires and experience."""
 
     def __init__(self, draw_savings: DrawSavings, values: Values) -> None:
-        self.cards, self.traits, self.values, self._draw_savings = (
-            draw_savings.cards,
-            draw_savings.traits,
-            values,
-            draw_savings,
-        )
+        self.cards, self.values, self._draw_savings = draw_savings.cards, values, draw_savings
         self.on, self.craft_costs = cache(self._on), cache(self._craft_costs)
         actions = [
             (row, action) for row, card in enumerate(self.cards) for action in range(card.first_action, card.end_action)
@@ -186,7 +158,7 @@ class Savings:
         Row 0 has the savings from using the card up or wearing it, and row 1 has those from merely holding it.
         """
         saved = self._draw_savings.on(occasion).copy()
-        for row, modifier in self._draw_savings.ongoing(occasion.type_bit):
+        for row, modifier in self._draw_savings.lasting(occasion.type_bit):
             saved[1, row] += self._ongoing(modifier, occasion)
         for row, action in () if occasion.type_bit else self._lighters:
             saved[0, row] = max(saved[0, row], occasion.fire_cost - self.values.expected_cost(action))
@@ -198,7 +170,7 @@ class Savings:
         """Return the value, for one action, of an effect that forbids it or is triggered by it; 0 for others."""
         share = _CONDITIONAL if modifier.condition else 1.0
         if modifier.ongoing == Ongoing.FORBIDS:
-            return -share * (_FORBIDDEN_GOAL_COST if occasion.is_goal else _FORBIDDEN_COST)
+            return -share * (_FORBIDDEN_GOAL_COST if occasion.is_goal else FORBIDDEN_COST)
         if modifier.ongoing != Ongoing.TRIGGERS:
             return 0.0
         share *= _CONDITIONAL**2 if self.values.reader.verbs(modifier.effects) & REMOVING else 1.0
@@ -208,8 +180,13 @@ class Savings:
         """Return the cost of crafting each card where `resources` are available; infinite if it has no craft."""
         costs = np.full(len(self.cards), np.inf)
         for row, printed in self._crafts:
-            saved = EffectReader.discount(printed, resources) if printed.discounted & resources else 0
-            costs[row] = max(printed.need, printed.cost - saved)
+            at_hand = (1 << bit for bit in range(resources.bit_length()) if (resources & printed.discounted) >> bit & 1)
+            costs[row] = max(
+                printed.need,
+                self.values.reader.cost(printed) - sum(discount(printed, resource) for resource in at_hand),
+            )
+            triggered = (effect for effect in self.values.reader.standing if effect.concerns & printed.type_bit)
+            costs[row] -= sum(self.values.certain_harm(effect.effects).total for effect in triggered)
         return costs
 
 
@@ -240,9 +217,6 @@ def _unlocked(
                 yield from ((row, both), (other, both))
 
 
-def _concerned(modifiers: list[ModifierRecord]) -> int:
-    """Return the action types, one bit each, that `modifiers` forbid or are triggered by."""
-    types = 0
-    for modifier in modifiers:
-        types |= modifier.concerns * (modifier.ongoing != Ongoing.SUPPLIES)
-    return types
+def types_of(effect: ModifierRecord) -> int:
+    """Return the action types, one bit each, that a lasting effect changes, forbids or is triggered by."""
+    return effect.early_types | effect.late_types | effect.concerns * (effect.ongoing != Ongoing.SUPPLIES)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache, partial
 
-from sim7c.agents.plan import DISTANCE_UNITS, HUGE_COST, Detour, Purpose, Stage
+from sim7c.agents.plan import DISTANCE_UNITS, HUGE_COST, Detour, Stage
 from sim7c.agents.planning.itinerary import Itinerary, ItineraryStep, RouteTask
 from sim7c.agents.planning.roads import Roads
 from sim7c.agents.planning.values import Values
@@ -17,30 +17,26 @@ _MAX_DETOUR_LOSS = 15.0
 
 def site_prizes(values: Values) -> list[float]:
     """Return for each site the value in cards of its optional actions, net of their cost."""
-    prizes = [0.0] * len(values.tables.sites)
-    for site, action in [(place, prize) for place in values.supply.actions_at for prize in values.prizes(place)]:
-        printed = values.tables.actions[action]
-        if printed.first_condition == printed.end_condition or values.has_verb(action, {Verb.LEARN}):
-            prizes[site] += max(0.0, values.net(action).total) * values.repeats(action)
-    return prizes
+    return [
+        sum(
+            max(0.0, values.net(action).total) * values.repeats(action)
+            for action in values.prizes(site)
+            if not values.supply.required(action) or values.has_verb(action, {Verb.LEARN})
+        )
+        for site in range(len(values.tables.sites))
+    ]
 
 
 def _cards_needed(values: Values, action: int) -> float:
     """Return roughly how many cards one success of an action takes from the deck, drawn and discarded together."""
     printed = values.tables.actions[action]
-    discards = sum(
-        op.amount * times for op, times, _ in values.reader.expected_ops(printed.success) if op.verb == Verb.DISCARD
-    )
-    return min(
-        _MAX_CARDS_NEEDED, discards + (printed.cost if printed.locked else max(printed.cost, 1.5 * printed.need))
-    )
+    drawn = printed.cost if printed.locked else max(printed.cost, 1.5 * printed.need)
+    return min(_MAX_CARDS_NEEDED, drawn - values.effects(printed.success).life)
 
 
 def _worst_event(values: Values, area: int) -> float:
     """Return the cost in cards of the worst event that exploring in an area can bring."""
-    tables = values.tables
-    number = tables.numbers[tables.areas[area].number]
-    costs = (-values.card(card).total for card in dict.fromkeys(tables.cards[number.first_card : number.end_card]))
+    costs = (-values.card(card).total for card in values.reader.chances_of(values.tables.areas[area].number))
     return min(_MAX_CARDS_NEEDED, max([0.0, *costs]))
 
 
@@ -59,7 +55,7 @@ def stages_of(itinerary: Itinerary, tasks: Sequence[RouteTask], values: Values, 
             cards_needed=_cards_needed(values, action or (step.edge.action if step.edge else 0)),
         )
         if step.explores:
-            stage.cards_needed += values.agent.event_reserve * worst_event(roads.cards[step.site].area)
+            stage.cards_needed += worst_event(roads.cards[step.site].area)
         if firsts.setdefault(step.site, index) == index:
             stage.prize = values.best_prize(step.site)
         if index in itinerary.stops:
@@ -74,10 +70,7 @@ def stages_of(itinerary: Itinerary, tasks: Sequence[RouteTask], values: Values, 
         if stage.action:
             cost = tasks[step.task].times * max(stage.cards_needed, values.expected_cost(stage.action))
         stage.cost_to_fire, stage.cost_to_end = cost_to_fire + cost, cost_to_end + cost
-        has_fire = any(
-            values.purpose(local_action) == Purpose.FIRE for local_action in values.supply.actions_at.get(step.site, ())
-        )
-        cost_to_fire, cost_to_end = 0.0 if has_fire else stage.cost_to_fire, stage.cost_to_end
+        cost_to_fire, cost_to_end = 0.0 if values.fires(step.site) else stage.cost_to_fire, stage.cost_to_end
         if step.to and not step.explores:
             again = max(0.0, roads.distance(step.site, step.to) - step.cost)
             for earlier in stages[firsts.get(step.to, index) + 1 : index + 1]:

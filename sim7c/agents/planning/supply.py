@@ -6,7 +6,8 @@ whose success gives an asset that it needs.
 
 import copy
 from collections import Counter, defaultdict
-from functools import cache, cached_property
+from collections.abc import Iterable
+from functools import cache
 
 from sim7c import limits
 from sim7c.agents.plan import SUPPLIER_SLOTS, IndexRange, RouteGoal
@@ -42,19 +43,14 @@ def spent_by(op: OpRecord) -> Asset | None:
 class Supply:
     """An index from each card, counter or resource to the actions whose success provides it, with goals first."""
 
-    def __init__(self, reader: EffectReader, goals: list[int]) -> None:
-        self.reader, self.tables, self._card_of_action, self._goals = (
-            reader,
-            reader.tables,
-            reader.card_of_action,
-            goals,
-        )
+    def __init__(self, reader: EffectReader) -> None:
+        self.reader, self.tables, self._card_of_action = reader, reader.tables, reader.card_of_action
+        self._goals, self.suppliers = list[int](), [0]
         self.assets_of = cache(
             lambda action: self.assets(self.tables.actions[action].success, self._card_of_action[action])
         )
         self.providers: dict[Asset, list[int]] = defaultdict(list)
-        self.suppliers = [0]
-        for action in dict.fromkeys([*goals, *reader.card_of_action]):
+        for action in reader.card_of_action:
             for asset in self.assets_of(action):
                 self.providers[asset].append(action)
         self.homes = self._homes()
@@ -65,25 +61,36 @@ class Supply:
             for site in sites:
                 self.actions_at[site] += range(card.first_action, card.end_action)
         tables = self.tables
+        # The lasting effects that add successes or are paid for with other cards, each with its card.
+        self._effects = [
+            (card, effect)
+            for card in reversed(reader.first_copy)
+            for effect in reader.lasting(card)
+            if effect.paid_with or (card.number and effect.successes > 0)
+        ]
         self.asked_for = {
             *map(spent_by, tables.ops),
             *((condition.test, condition.subject) for condition in tables.conditions),
         }
+        meals = filter(reader.meal_of, reader.first_copy)
+        self.food = {asset for card in meals for asset in (*self.by_holding(card), (Test.HOLDING_NUMBER, card.number))}
         self.bannered = {tables.cards[entry.card] for entry in tables.banners if entry.card}
         self.pays_from_hand = any(tables.ops[first].verb == Verb.DISCARD_FROM_HAND for first in tables.options)
 
-    def copy_for(self, tables: Tables) -> "Supply":
-        """Return a copy that can be changed independently, for `tables` that differ only in costs and needs."""
+    def copy_for(self, tables: Tables, goals: list[int]) -> "Supply":
+        """Return a copy that prefers `goals` as providers, for `tables` that differ only in costs, needs and goals."""
         other = copy.copy(self)
-        other.tables, other.suppliers = tables, list(self.suppliers)
-        other.providers = defaultdict(list, {asset: list(providers) for asset, providers in self.providers.items()})
+        other.tables, other.suppliers, other._goals = tables, [0], goals
+        other.prefer(goals)
         return other
 
     def prefer(self, actions: list[int]) -> None:
-        """Move `actions` to the front of every list of providers in which they appear."""
-        preferred = set(actions)
-        for providers in self.providers.values():
-            providers.sort(key=lambda action: action not in preferred)
+        """Move `actions` to the front of every list of providers in which they appear, in their order."""
+        ranks = {action: rank for rank, action in enumerate(dict.fromkeys(actions), -len(actions))}
+        self.providers = {
+            asset: sorted(providers, key=lambda action: ranks.get(action, 0))
+            for asset, providers in self.providers.items()
+        }
 
     def amount(self, action: int, asset: Asset) -> int:
         """Return how much of a card, counter or resource one success of `action` provides."""
@@ -93,19 +100,8 @@ class Supply:
 
     def chance_to_pay(self, card: CardRecord) -> float:
         """Return the chance that an effect is in play which can be paid for by discarding `card`."""
-        return max((chance for keyword, chance in self._prices if keyword & card.keywords), default=0.0)
-
-    @cached_property
-    def _prices(self) -> list[tuple[int, float]]:
-        """For each effect paid for by discarding cards with a keyword: the keyword, and the chance it is in play."""
-        seated = self.tables.seated[: self.tables.rules.players]
-        dealt = seated.count(0) / self.tables.character_count
-        return [
-            (modifier.paid_with, dealt if card.owner and card.owner not in seated else 1.0)
-            for card in self.reader.first_copy
-            for modifier in self.tables.modifiers[card.first_modifier : card.end_modifier]
-            if modifier.paid_with
-        ]
+        payers = (bearer for bearer, effect in self._effects if effect.paid_with & card.keywords)
+        return max((self.reader.chance_in_play(bearer.owner) for bearer in payers), default=0.0)
 
     def assets(self, first: int, bearer: CardRecord) -> set[Asset]:
         """Return the cards, counters and resources that the effects starting at `first` can provide.
@@ -135,18 +131,13 @@ class Supply:
 
     def by_holding(self, card: CardRecord) -> set[Asset]:
         """Return what a party has by holding `card`: the card's keywords, and the resources that it supplies."""
-        modifiers = self.tables.modifiers[card.first_modifier : card.end_modifier]
-        sets = [(Test.HOLDING_KEYWORD, card.keywords)]
-        sets += [(Test.NEAR, modifier.concerns) for modifier in modifiers if modifier.ongoing == Ongoing.SUPPLIES]
+        supplying = (effect for effect in self.reader.lasting(card) if effect.ongoing == Ongoing.SUPPLIES)
+        sets = [(Test.HOLDING_KEYWORD, card.keywords), *((Test.NEAR, effect.concerns) for effect in supplying)]
         return {(test, bit) for test, bits in sets for bit in range(bits.bit_length()) if bits >> bit & 1}
 
     def _numbers_taken(self, op: OpRecord, bearer: CardRecord) -> list[int]:
         numbers = [bearer.number] if op.verb == Verb.GILD else [op.subject] if op.verb in TAKING else []
-        index = op.amount if op.verb in (Verb.BANNER, Verb.BANNER_EACH) else 0
-        while self.tables.banners[index].card or self.tables.banners[index].number:
-            numbers.append(self.tables.banners[index].number)
-            index += 1
-        return list(filter(None, numbers))
+        return list(filter(None, [*numbers, *(entry.number for entry in self.reader.banners(op))]))
 
     def _replacements(self) -> set[int]:
         """Return the sites of the terrains that enter play only by replacing another terrain."""
@@ -161,10 +152,8 @@ class Supply:
         """Return for each card number the sites where exploring lays that card on the board."""
         tables = self.tables
         homes: dict[int, list[int]] = defaultdict(list)
-        replacements = self._replacements()
-        for index, site in enumerate(tables.sites):
-            if index in replacements:
-                continue
+        for index in sorted(set(range(len(tables.sites))) - self._replacements()):
+            site = tables.sites[index]
             homes[site.number].append(index)
             stack = tables.stacks[tables.numbers[site.number].green]
             first = stack.first * limits.EVENTS_ON_TERRAIN
@@ -189,23 +178,14 @@ class Supply:
         A card helps if it adds successes, or if holding it changes which card the action leads to (a banner).
         """
         tables, printed = self.tables, self.tables.actions[action]
-        cards = [card for card, types in self._helpers if types & printed.type_bit] if printed.need else []
-        for op, *_ in self.reader.expected_ops(printed.success):
-            index = op.amount if op.verb in (Verb.BANNER, Verb.BANNER_EACH) else 0
-            while tables.banners[index].card:
-                cards.append(tables.cards[tables.banners[index].card])
-                index += 1
-        return list(dict.fromkeys(other for card in cards for other in self.of_card(card)))[:_MOST_SUPPLIERS]
-
-    @cached_property
-    def _helpers(self) -> list[tuple[CardRecord, int]]:
-        """Each numbered card that adds successes, with the action types that it adds them to."""
-        return [
-            (card, modifier.early_types | modifier.late_types)
-            for card in {card.design: card for card in self.tables.cards if card.number}.values()
-            for modifier in self.tables.modifiers[card.first_modifier : card.end_modifier]
-            if modifier.successes > 0
+        helpers = [
+            card
+            for card, effect in (self._effects if printed.need else ())
+            if effect.successes > 0 and (effect.early_types | effect.late_types) & printed.type_bit
         ]
+        banners = (entry for op, *_ in self.reader.expected_ops(printed.success) for entry in self.reader.banners(op))
+        cards = (*helpers, *(tables.cards[entry.card] for entry in banners))
+        return list(dict.fromkeys(other for card in cards for other in self.of_card(card)))[:_MOST_SUPPLIERS]
 
     def _asked(self, index: int) -> Asset | None:
         """Return the card, counter or resource that the simple condition `index` wants more of, or None."""
@@ -215,33 +195,32 @@ class Supply:
             return self._asked(condition.subject if wants_first else condition.subject + 1)
         return (Test(condition.test), condition.subject) if condition.low > 0 and not condition.negated else None
 
+    def _asked_by(self, conditions: Iterable[int]) -> dict[Asset, int]:
+        """Return all that some conditions want more of, each with the simple condition that wants the most of it."""
+        parts = [part for index in conditions for part in self.reader.parts(index)]
+        parts.sort(key=lambda part: self.tables.conditions[part].low)
+        return {asset: part for part in parts if (asset := self._asked(part))}
+
     def of_condition(self, index: int) -> list[int]:
         """Return the goals, and the first few other actions, whose success helps to make the condition `index` true."""
         asked = filter(None, map(self._asked, self.reader.parts(index)))
         providers = [action for asset in asked for action in self.providers.get(asset, [])]
         return [action for place, action in enumerate(providers) if place < _MOST_SUPPLIERS or action in self._goals]
 
-    def required(self, action: int) -> set[Asset | None]:
+    def required(self, action: int) -> dict[Asset, int]:
         """Return the cards, counters and resources that the party must have before it may take an action."""
         printed = self.tables.actions[action]
-        conditions = range(printed.first_condition, printed.end_condition)
-        return {self._asked(part) for index in conditions for part in self.reader.parts(index)}
+        return self._asked_by(range(printed.first_condition, printed.end_condition))
 
     def needs(self, actions: set[int]) -> dict[Asset, int]:
         """Return every card, counter or resource that `actions` need, mapped to the condition that asks for it.
 
         The condition is 0 for an action's own card, and for something that an action merely spends.
         """
-        needs: dict[Asset, int] = {}
-        for action in sorted(actions):
-            parts = [part for index in self._conditions(action) for part in self.reader.parts(index)]
-            needs |= {asset: part for part in parts if (asset := self._asked(part))}
-            needs[Test.HOLDING_NUMBER, self._card_of_action[action].number] = 0
-            for op, *_ in self.reader.expected_ops(self.tables.actions[action].success):
-                if asset := spent_by(op):
-                    needs.setdefault(asset, 0)
-        needs.pop((Test.HOLDING_NUMBER, 0), None)
-        return needs
+        ops = (op for action in actions for op, *_ in self.reader.expected_ops(self.tables.actions[action].success))
+        asked = self._asked_by(index for action in sorted(actions) for index in self._conditions(action))
+        own = [(Test.HOLDING_NUMBER, number) for action in actions if (number := self._card_of_action[action].number)]
+        return dict.fromkeys(filter(None, map(spent_by, ops)), 0) | asked | dict.fromkeys(own, 0)
 
     def requirements(self, action: int, have: Counter[Asset]) -> dict[Asset, int]:
         """Return how much of each card, counter or resource an action needs to be taken and to make progress.
@@ -265,11 +244,10 @@ class Supply:
         return needs
 
     def span(self, actions: list[int]) -> IndexRange:
-        """Append `actions` to the plan's list of suppliers and return their range, which is empty if it is full."""
-        if len(self.suppliers) + len(actions) > SUPPLIER_SLOTS:
-            return IndexRange()
-        self.suppliers += actions
-        return IndexRange(first=len(self.suppliers) - len(actions), end=len(self.suppliers))
+        """Append `actions` to the plan's list of suppliers and return their range, which ends where it is full."""
+        first = len(self.suppliers)
+        self.suppliers += actions[: SUPPLIER_SLOTS - first]
+        return IndexRange(first=first, end=len(self.suppliers))
 
     def wanted(self) -> set[int]:
         """Return the goal actions and, recursively, the preferred provider of everything that they need."""
@@ -280,9 +258,8 @@ class Supply:
             if action not in wanted:
                 wanted.add(action)
                 printed = self.tables.actions[action]
-                waiting += self.of_card(self._card_of_action[action])[:1]
-                for condition in range(printed.first_condition, printed.end_condition):
-                    waiting += self.of_condition(condition)[:1]
+                conditions = map(self.of_condition, range(printed.first_condition, printed.end_condition))
+                waiting += [found[0] for found in (self.of_card(self._card_of_action[action]), *conditions) if found]
         return wanted
 
     def goals(self, route: list[int]) -> list[RouteGoal]:
@@ -316,12 +293,8 @@ class Supply:
 
     def _thresholds(self, action: int) -> dict[int, int]:
         """Return for each counter the highest value that an action requires, to be taken or to make progress."""
-        thresholds: dict[int, int] = {}
-        for part in (part for index in self._conditions(action) for part in self.reader.parts(index)):
-            condition = self.tables.conditions[part]
-            if condition.test == Test.COUNTER and not condition.negated and condition.low > 0:
-                thresholds[condition.subject] = max(condition.low, thresholds.get(condition.subject, 0))
-        return thresholds
+        asked = (self.tables.conditions[part] for part in self._asked_by(self._conditions(action)).values())
+        return {condition.subject: condition.low for condition in asked if condition.test == Test.COUNTER}
 
     def leads_on(self, op: OpRecord) -> bool:
         """Return whether the effect instruction `op` can be a step toward a goal."""

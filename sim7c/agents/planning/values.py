@@ -4,18 +4,18 @@ All values are measured in cards drawn for an action.
 """
 
 from collections.abc import Callable, Collection
-from functools import cache
+from functools import cache, reduce
 from typing import NamedTuple
 
 from sim7c.agents.plan import HUGE_COST, Purpose
 from sim7c.agents.planning.fitted import FittedAgent
 from sim7c.agents.planning.odds import FullDeckOdds
-from sim7c.agents.planning.reading import REMOVING, TRAVELLING, EffectReader
+from sim7c.agents.planning.reading import REMOVING, TRAVELLING
 from sim7c.agents.planning.supply import Supply
 from sim7c.content.language.verbs import Trait
 from sim7c.tables.bytecode import SPECS
-from sim7c.tables.codes import Kind, Secret, TargetKind, Test, Verb
-from sim7c.tables.layout import ActionRecord, CardRecord, OpRecord
+from sim7c.tables.codes import Kind, Ongoing, Secret, TargetKind, Test, Verb
+from sim7c.tables.layout import FIRE, PROTECTS, ActionRecord, CardRecord, OpRecord
 
 HELD = (Kind.SKILL, Kind.ITEM, Kind.QUEST, Kind.EXPERIENCE, Kind.BONUS, Kind.COMPANION)
 # The cost, in cards, of failing a goal that cannot be tried again.
@@ -112,8 +112,8 @@ class Values:
     def __init__(
         self, supply: Supply, odds: FullDeckOdds, agent: FittedAgent, lasting: Callable[[CardRecord], float]
     ) -> None:
-        self.reader: EffectReader = supply.reader
-        self.tables, self.supply, self.odds, self.agent, self._lasting = supply.tables, supply, odds, agent, lasting
+        self.reader, self.tables, self.supply = supply.reader, supply.tables, supply
+        self.odds, self.agent, self._lasting = odds, agent, lasting
         self.wanted = supply.wanted()
         self.needs = supply.needs(self.wanted)
         self._numbers: dict[int, Value] = {}
@@ -121,10 +121,6 @@ class Values:
         self.effects, self.success, self.stake = cache(self._effects), cache(self._success), cache(self._stake)
         self.expected_cost, self.purpose = cache(self._expected_cost), cache(self._purpose)
         self.prizes, self.floor, self.repeats = cache(self._prizes), cache(self._floor), cache(self._repeats)
-
-    def with_lasting(self, lasting: Callable[[CardRecord], float]) -> "Values":
-        """Return a new `Values` that uses `lasting` as its estimate of what each card's lasting effects save."""
-        return Values(self.supply, self.odds, self.agent, lasting)
 
     def _effects(self, first: int, at_fire: bool = True, successes: int = 1) -> Value:
         """Return the expected value of the list of effects that starts at the instruction `first`."""
@@ -156,11 +152,8 @@ class Values:
         if index not in self._numbers and self._depth < _MAX_DEPTH:
             self._numbers[index] = total = Value()
             self._depth += 1
-            number = self.tables.numbers[index]
-            stack = self.tables.stacks[number.green or number.gold]
-            cards = self.tables.cards[stack.first : stack.first + stack.size]
-            for card in dict.fromkeys(cards):
-                total = total.plus(self._taken(card), cards.count(card) / len(cards))
+            for card, chance in self.reader.chances_of(index).items():
+                total = total.plus(self._taken(card), chance)
             self._depth -= 1
             self._numbers[index] = total
         return self._numbers.get(index, Value())
@@ -200,14 +193,23 @@ class Values:
         return max(self.floor(card), self.base(card) + self._lasting(card))
 
     def base(self, card: CardRecord) -> float:
-        """Return the value of holding `card`, not counting its lasting effects."""
+        """Return the value of holding `card`, not counting what its lasting effects do to actions."""
         if card.kind not in HELD:
             return -self.agent.state_dread if card.kind == Kind.STATE else _CURSE_IN_HAND * (card.kind == Kind.CURSE)
         actions = [
             action for action in range(card.first_action, card.end_action) if self.purpose(action) == Purpose.GAIN
         ]
         own = max([0.0, *(self.net(action).total for action in actions)])
-        return own + (self.number(card.companion).total if card.companion else 0)
+        traits = sum(
+            (effect.late_types == PROTECTS or effect.paid_with != 0)
+            + (effect.ongoing == Ongoing.SUPPLIES) * (1 + 3 * (effect.concerns & FIRE))
+            for effect in self.reader.lasting(card)
+        )
+        return (
+            own
+            + self.agent.trait * (traits + card.item_size + card.skill_hand)
+            + (self.number(card.companion).total if card.companion else 0)
+        )
 
     def _floor(self, card: CardRecord) -> float:
         """Return a card's minimum value, which it has if a goal, another card or a payment may require holding it."""
@@ -223,6 +225,11 @@ class Values:
         )
         pays = self.supply.pays_from_hand and card.kind != Kind.ITEM
         return max(_ASKED_FOR * asked, _ANY_CARD * pays, self.agent.payer * self.supply.chance_to_pay(card))
+
+    def certain_harm(self, first: int) -> Value:
+        """Return the value of those harmful effects, of the list that starts at `first`, that run every time."""
+        certain = ((self.op(op), times) for op, times, _ in self.reader.expected_ops(first) if times >= 1)
+        return reduce(lambda total, part: total.plus(*part), (part for part in certain if part[0].total < 0), Value())
 
     def relief(self, card: CardRecord) -> Value:
         """Return the value of getting rid of a harmful card such as a State; zero for any other card."""
@@ -269,9 +276,12 @@ class Values:
             return self.effects(printed.success, True, successes).total + progress
 
         usual = self._usual_successes(printed)
-        thresholds = [
-            condition.low for condition in self.reader.tested(printed.success) if condition.test == Test.SUCCESSES
-        ]
+        tested = (
+            self.tables.conditions[part]
+            for index, _ in self.reader.tests(printed.success)
+            for part in self.reader.parts(index)
+        )
+        thresholds = [condition.low for condition in tested if condition.test == Test.SUCCESSES]
         gains = [
             (threshold - printed.need, worth(threshold) - worth(usual))
             for threshold in thresholds or [usual + _MORE_SUCCESSES]
@@ -337,7 +347,9 @@ class Values:
         Some help is assumed because an action that cannot succeed unaided would otherwise have no finite cost.
         """
         printed, stake = self.tables.actions[action], max(0.0, sum(self.stake(action)))
-        return self.odds.usual_cost(printed.cost, printed.need, printed.locked, stake, self.can_retry(action))
+        return self.odds.usual_cost(
+            self.reader.cost(printed), printed.need, printed.locked, stake, self.can_retry(action)
+        )
 
     def _repeats(self, action: int) -> float:
         """Return how many times the party is expected to succeed at `action` during one visit."""
@@ -369,6 +381,10 @@ class Values:
     def _prizes(self, site: int) -> list[int]:
         """Return the optional actions with a reward that are available when `site` is first explored."""
         return [action for action in self.supply.actions_at.get(site, ()) if self.purpose(action) == Purpose.GAIN]
+
+    def fires(self, site: int) -> list[int]:
+        """Return the actions that light a fire at `site`."""
+        return [action for action in self.supply.actions_at.get(site, ()) if self.purpose(action) == Purpose.FIRE]
 
     def best_prize(self, site: int) -> int:
         """Return the optional action at `site` with the highest net value, or 0 if there is none."""
