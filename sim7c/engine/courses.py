@@ -14,7 +14,7 @@ from sim7c.tables.build import Built, with_routes
 from sim7c.tables.ways import Course, Leg
 
 # The size of the caches of rule tables and of route planners. Each order of a curse's steps needs its own entry.
-_KEPT = 48
+_KEPT = 32
 
 
 def with_goals(course: Course, built: Built) -> Course:

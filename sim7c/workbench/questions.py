@@ -11,6 +11,7 @@ from sim7c.words import command_line, file_argument
 from sim7c.workbench.curves import CellFigures, grid_figures
 from sim7c.workbench.downloads import temporary_folder
 from sim7c.workbench.jobs import Job, JobSpec
+from sim7c.workbench.pricing import price_cards
 from sim7c.workbench.state import DraftEdits, PartySettings, overrides_of
 from sim7c.workbench.workspace import LoadedScenario
 
@@ -120,7 +121,12 @@ class Questions:
         """
         games = None if self.party.games == PartySettings().games else min(self.party.games // 2, _MAX_GAMES_FOR_PRICES)
         options = self._options(edits, games=games, built_in=built_in or None, pairs=pairs or None)
-        return replace(self._spec("Price list", "prices", options), inputs=self.inputs(edits))
+        others = {name: value for name, value in options.items() if name != "overrides"}
+
+        def work(job: Job) -> sim7c.PricesResult:
+            return price_cards(self.opened.scenario.changed(overrides_of(edits)), others, job)
+
+        return replace(self._spec("Price list", "prices", options), work=work, inputs=self.inputs(edits))
 
     def tuning(self, edits: DraftEdits, **search_options: Any) -> JobSpec:
         """Return a job specification that searches for edits that meet the designer's goals.

@@ -89,9 +89,7 @@ class EditedScenario:
     @cached_property
     def own_cards(self) -> set[str]:
         """The IDs of the cards that are not built in: those of the user's files, and the unsaved ones."""
-        sources = self.scenario.provenance.sources
-        built_in = {name for source in sources if not source.path for name in source.body.get("cards", {})}
-        return self.scenario.content.cards.keys() - built_in
+        return own_cards_of(self.scenario)
 
     @cached_property
     def lacks(self) -> list[Lack]:
@@ -109,6 +107,12 @@ class EditedScenario:
         """Run the checks that `unfinished` needs now, on the calling thread, and return this scenario."""
         _ = self.unfinished
         return self
+
+
+def own_cards_of(scenario: sim7c.Scenario) -> set[str]:
+    """Return the IDs of a scenario's cards that are not built in."""
+    built_in = (source for source in scenario.provenance.sources if not source.path)
+    return scenario.content.cards.keys() - {name for source in built_in for name in source.body.get("cards", {})}
 
 
 def write_new_curse(name: str, path: Path) -> sim7c.Written:

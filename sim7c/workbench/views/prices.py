@@ -39,9 +39,7 @@ class PricesPanel(Component):
         busy = bool(job and not job.finished)
         self._start.enabled, self._stop.visible = not busy, busy
         self._status.follow_study(job, out_of_date="These prices are from before your last change.")
-        found = job.data if job and job.succeeded else None
-        if job and busy and job.progress:
-            found = {"cards": list(job.progress.tables.get("cards", ()))}
+        found = job.data if job and (busy or job.succeeded) else None
         cards: list[Row] = found["cards"] if found else []
         self._answer.show("price_answer", found, not busy)
         self._search.visible = len(cards) > _FIRST_ROWS
