@@ -1,10 +1,13 @@
 """Lists, names and stores the files that a browser tab may use: those in the server's folder, and its uploads."""
 
+import errno
 import os
 import re
+import shutil
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 
 import sim7c
@@ -12,6 +15,7 @@ from sim7c import limits
 
 UPLOAD_ENDINGS = (".toml", ".xlsx", ".xlsm", ".ods", ".csv", ".tsv")
 _SCENARIO_ENDINGS = (".toml", ".xlsx", ".xlsm", ".ods")
+_EARLIER_SAVES = "earlier-saves"
 _DEPTH, _MAX_FOLDERS, _MAX_FILES = 2, 300, 500
 _PLAIN_NAME = re.compile(r'[^\x00-\x1f<>:"/\\|?*.\s][^\x00-\x1f<>:"/\\|?*]{0,119}')
 # Windows reserves these file names for devices.
@@ -74,6 +78,29 @@ class Folders:
         if os.path.lexists(path):
             raise sim7c.InputError(f"{name}: it exists already (choose another name)")
         return path
+
+
+def overwrite(source: str, write: Callable[[Path], object]) -> Path:
+    """Replace a file with the one that `write` creates at the path it is given, and keep the old one in a subfolder.
+
+    Returns the path of the old one. Raises InputError, and leaves the file as it was, if that cannot be done.
+    """
+    path, folder = Path(source).resolve(), Path(source).with_name(_EARLIER_SAVES)
+    try:
+        if not os.access(path, os.W_OK):
+            raise PermissionError(errno.EACCES, "it is read-only")
+        with tempfile.TemporaryDirectory(prefix=".", dir=path.parent) as scratch:
+            write(new := Path(scratch, path.name))
+            shutil.copymode(path, new)
+            folder.mkdir(exist_ok=True)
+            names = (folder / f"{path.stem}-{number}{path.suffix}" for number in count(1))
+            shutil.copy2(path, earlier := next(name for name in names if not os.path.lexists(name)))
+            os.replace(new, path)
+    except OSError as error:
+        raise sim7c.InputError(f"{source}: cannot save it: {error.strerror} (save a copy instead)") from None
+    except sim7c.InputError as error:
+        raise sim7c.InputError(str(error).replace(str(new), source)) from None
+    return earlier
 
 
 def plain_name(name: str) -> str:

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from cachetools import LRUCache
@@ -14,11 +15,11 @@ import sim7c
 from sim7c.workbench.curves import Row
 from sim7c.workbench.design.edited import LIST_TOPICS, EditedScenario, Outcome, write_new_curse
 from sim7c.workbench.design.model import CurseDesign, Point, free_id, numbered_names
-from sim7c.workbench.folders import UPLOAD_ENDINGS, Folders
+from sim7c.workbench.folders import UPLOAD_ENDINGS, Folders, overwrite
 from sim7c.workbench.held_way import HeldWay
 from sim7c.workbench.jobs import Job, JobQueues
 from sim7c.workbench.rebasing import rebase
-from sim7c.workbench.state import Draft, DraftEdit, DraftEdits, TabState, with_edits
+from sim7c.workbench.state import Draft, DraftEdit, DraftEdits, TabState, overrides_of, with_edits
 from sim7c.workbench.values import cost_edit, texts_in_files
 
 FileStamps = dict[Path, tuple[int, int] | None]
@@ -190,6 +191,22 @@ class TabWorkspace:
         written = await run.io_bound(write_new_curse, name, self.folders.new_path(file))
         self.state.drafts.pop(str(written.path), None)  # These would be the edits of a file that has been deleted.
         await self.open(str(written.path))
+
+    async def save_in_place(self) -> Path:
+        """Write the edits into the open workbook, and return the path at which its last version is kept.
+
+        Named versions are edits of that last version, so they go with it. Raises InputError if nothing was saved.
+        """
+        async with self._lock:
+            assert self.opened
+            source, draft = self.state.source, self.draft
+            write = partial(sim7c.apply, self.opened.scenario, overrides=overrides_of(draft.edits))
+            earlier = await run.io_bound(overwrite, source, write)
+            self._stamps = self._current_stamps()
+            self.opened = await run.io_bound(self._read, source)
+            self.state.drafts |= {source: Draft(), str(earlier): Draft(versions=draft.versions)}
+            self.changed()
+            return earlier
 
     async def _commit(self, edits: DraftEdits) -> None:
         assert self.opened

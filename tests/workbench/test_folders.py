@@ -1,11 +1,13 @@
 """The names and limits of uploads, and the files that the workbench offers and writes."""
 
+import re
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from sim7c import InputError, limits
-from sim7c.workbench.folders import Folders
+from sim7c.workbench.folders import Folders, overwrite
 
 
 @pytest.fixture
@@ -86,3 +88,21 @@ def test_a_new_file_takes_a_free_name_beside_its_source(folders):
     assert folders.new_path("b", ".toml", beside=str(upload)) == upload.with_name("b.toml")
     with pytest.raises(InputError, match=r"a\.toml: it exists already"):
         folders.new_path("a", ".toml", beside=str(upload))
+
+
+def test_overwriting_keeps_each_earlier_version_and_a_failure_changes_nothing(tmp_path):
+    def fail(path):
+        path.write_text("half")
+        raise InputError(f"{path}: no good")
+
+    (file := tmp_path / "bell.xlsx").write_text("first")
+    kept = [overwrite(str(file), partial(Path.write_text, data=text)) for text in ("second", "third")]
+    with pytest.raises(InputError, match=f"^{re.escape(str(file))}: no good"):
+        overwrite(str(file), fail)
+    assert [path.read_text() for path in (*kept, file)] == ["first", "second", "third"]
+    assert sorted(path.name for path in tmp_path.rglob("*")) == [
+        "bell-1.xlsx",
+        "bell-2.xlsx",
+        "bell.xlsx",
+        "earlier-saves",
+    ]

@@ -1,4 +1,4 @@
-"""The dialog that saves the edits, as a copy of the user's files, a workbook, or a file of changes (an overlay)."""
+"""The dialog that saves the edits: in the user's workbook, in a copy of their files, or as a file of changes."""
 
 import os
 from collections.abc import Sequence
@@ -9,41 +9,45 @@ from nicegui import run, ui
 import sim7c
 from sim7c.workbench import downloads
 from sim7c.workbench.design.model import numbered_names
-from sim7c.workbench.questions import command_for
+from sim7c.workbench.questions import command_for, party_options
 from sim7c.workbench.state import overrides_of
 from sim7c.workbench.widgets import Fragment, ToggleButtons, box, button, dialog, text_field
 from sim7c.workbench.workspace import TabWorkspace
 
 _KINDS = {
-    "rows": "My workbook, edited",
+    "own": "In this workbook",
+    "rows": "Under a new name",
     "copy": "A copy of my files",
     "workbook": "One new workbook",
     "overlay": "Only my changes",
 }
 _WORKBOOKS = (".xlsx", ".xlsm", ".ods")
 _ABOUT = {
-    "rows": "A copy of your workbook, with your edits in its cells and a row for each new card. The original stays.",
+    "own": "Your edits go into its cells, with a row for each new card. Its last version is kept in a subfolder.",
+    "rows": "A copy of the workbook gets your edits. The file that is open now stays as it is.",
     "copy": "A new folder gets your files, with each edit made in its cell or line. The originals stay as they are.",
     "workbook": "One workbook, with a row for each of your cards. It does not keep the layout of your own files.",
     "overlay": "One small file, which includes the original and holds only your edits.",
 }
 
 
-def _ways_to_save(files: Sequence[Path]) -> dict[str, str]:
+def _ways_to_save(files: Sequence[Path], *, uploaded: bool) -> dict[str, str]:
     """Return the ways to save a scenario that has these files of the user's, each with the ending of its name."""
     if len(files) == 1 and files[0].suffix.lower() in _WORKBOOKS:
-        return {"rows": files[0].suffix.lower(), "workbook": ".xlsx", "overlay": ".toml"}
+        in_place = {} if uploaded else {"own": ""}
+        return in_place | {"rows": files[0].suffix.lower(), "overlay": ".toml"}
     return {"copy": "", "workbook": ".xlsx", "overlay": ".toml"} if files else {"overlay": ".toml", "workbook": ".xlsx"}
 
 
 class SaveDialog:
-    """A dialog for saving the edits under a new name. It opens when it is created."""
+    """A dialog for saving the edits. It opens when it is created."""
 
     def __init__(self, workspace: TabWorkspace) -> None:
         assert workspace.opened
         self._workspace, self._opened = workspace, workspace.opened
-        self._endings = _ways_to_save(self._opened.scenario.files)
-        self._kinds = {kind: _KINDS[kind] for kind in self._endings}
+        self._endings = _ways_to_save(
+            self._opened.scenario.files, uploaded=workspace.folders.is_upload(self._opened.source)
+        )
         self._written: sim7c.Written | None = None
         with dialog("Save your edits") as self._dialog:
             self._choices = ToggleButtons("Save as", self._choose, labelled=False)
@@ -52,14 +56,11 @@ class SaveDialog:
             self._outcome = Fragment(name="saved")
             with box("row end"):
                 button("Close", self._dialog.close)
-                self._follow_up_buttons = [
-                    button("Download", self._download, icon="download"),
-                    button("Open it", self._open),
-                ]
-                button("Write", self._save, main=True)
-        for follow_up in self._follow_up_buttons:
-            follow_up.visible = False
-        self._choose(next(iter(self._kinds)))
+                self._download_button = button("Download", self._download, icon="download")
+                self._open_button = button("Go on with the new file", self._open, main=True)
+                self._write_button = button("Write", self._save, main=True)
+        self._name.on_value_change(self._offer_writing)
+        self._choose(next(iter(self._endings)))
 
     def _free_name(self) -> str:
         stem = f"{Path(self._opened.source).stem[:80]}-edited"
@@ -69,10 +70,42 @@ class SaveDialog:
 
     def _choose(self, kind: str) -> None:
         self._kind = kind
-        self._choices.offer(self._kinds, [kind])
+        self._choices.offer({offered: _KINDS[offered] for offered in self._endings}, [kind])
         self._about.show_text(_ABOUT[kind], "note")
+        self._name.visible = kind != "own"
+        self._offer_writing()
+
+    def _offer_writing(self) -> None:
+        self._write_button.visible, self._download_button.visible, self._open_button.visible = True, False, False
+
+    def _refuse(self, error: sim7c.InputError) -> None:
+        """Show why nothing was saved. If the edits did not fit the user's workbook, offer to write a new one."""
+        message = self._workspace.shorten_paths(str(error))
+        if "export" in message and self._kind in ("own", "rows"):
+            self._endings["workbook"] = ".xlsx"
+            self._choose(self._kind)
+            message += f"\nChoose “{_KINDS['workbook']}” to save everything in a fresh file."
+        self._outcome.show_text(message, "error")
+
+    def _playing(self, path: object) -> str:
+        """Return the command that plays a saved file with the games that the page shows."""
+        return command_for("run", [path], party_options(self._workspace.state.party))
+
+    async def _save_in_place(self) -> None:
+        self._write_button.visible = False
+        try:
+            earlier = await self._workspace.save_in_place()
+        except sim7c.InputError as error:
+            self._write_button.visible = True
+            self._refuse(error)
+        else:
+            self._choices.visible = self._about.visible = False
+            self._outcome.show("saved_in_place", self._opened.source, str(earlier), self._playing(self._opened.source))
 
     async def _save(self) -> None:
+        if self._kind == "own":
+            await self._save_in_place()
+            return
         workspace, source = self._workspace, self._opened.source
         overrides = overrides_of(workspace.draft.edits)
         command, options = ("export", {"own": True}) if self._kind == "workbook" else ("apply", {})
@@ -82,14 +115,13 @@ class SaveDialog:
             write = getattr(sim7c, command)
             self._written = await run.io_bound(write, self._opened.scenario, self._out, overrides=overrides, **options)
         except sim7c.InputError as error:
-            self._outcome.show_text(workspace.shorten_paths(str(error)), "error")
+            self._refuse(error)
             return
         files = [workspace.shorten_paths(str(file)) for file in self._written.files]
         has_extra_file = self._kind == "copy" and len(files) > len(self._opened.scenario.files)
         line = command_for(command, [source, self._out], {**options, "overrides": overrides})
-        self._outcome.show("saved", files, line, has_extra_file)
-        for follow_up in self._follow_up_buttons:
-            follow_up.visible = True
+        self._outcome.show("saved", files, self._playing(self._written.path), line, has_extra_file)
+        self._write_button.visible, self._download_button.visible, self._open_button.visible = False, True, True
         if workspace.folders.is_upload(source):
             await self._download()
 
@@ -107,4 +139,6 @@ class SaveDialog:
     async def _open(self) -> None:
         assert self._written
         self._dialog.close()
-        await self._workspace.open(str(self._written.path))
+        workspace, forms = self._workspace, self._workspace.form_values
+        await workspace.open(str(self._written.path))
+        workspace.form_values |= forms  # It is the same curse, so the tuning's targets and fixed costs still hold.

@@ -1,6 +1,7 @@
 """A new curse is drawn, tuned and saved in the page alone, and the command line plays the saved workbook alike."""
 
 import re
+import shlex
 
 from playwright.sync_api import expect
 
@@ -8,8 +9,6 @@ import sim7c
 from tests.support.command import sim7c as command
 from tests.workbench.browser.test_editing import add_phrase
 
-# Each pair is the side on which a terrain is added, and the terrain that it is added to. The last two are a branch.
-DRAWN = [*(("east", f"{number:03d}") for number in range(10, 18)), ("north", "012"), ("north", "019")]
 TUNED = ("013", "014", "015", "016")
 
 
@@ -23,9 +22,15 @@ def choose(tab, number):
 
 
 def draw_the_map(tab):
-    for added, (side, number) in enumerate(DRAWN, 11):
-        tab.part("map").get_by_role("button", name=f"Add a terrain {side} of {number}").click()
-        expect(square(tab, f"{added:03d}")).to_contain_class("chosen")
+    """A row from 010 to 018, drawn by keyboard; a branch north of 012; and an obstacle before 021."""
+    square(tab, "010").focus()
+    for added in range(11, 19):
+        tab.page.keyboard.press("ArrowRight")
+        tab.page.keyboard.press("Enter")
+        expect(square(tab, f"{added:03d}")).to_be_focused()
+    for number, added in (("012", "019"), ("019", "020")):
+        tab.press(f"Add a terrain north of {number}", "map")
+        expect(square(tab, added)).to_contain_class("chosen")
     tab.press("Obstacle", "Tool")
     tab.press("Add an obstacle east of 018")
     expect(square(tab, "021")).to_be_visible()  # It lies beyond the obstacle.
@@ -78,7 +83,7 @@ def test_a_curse_is_drawn_tuned_and_saved(serve, open_tab):
         tab.go("Balance")
         tab.fill("Win rate from (%)", 50)
         tab.fill("Win rate to (%)", 80)
-        tab.page.get_by_text("More goals, and the time limit").click()
+        tab.page.get_by_text("More targets, and the time limit").click()
         tab.fill("Time limit (seconds)", 3000)
         tab.press("Untick all")
         expect(tab.part("costs").locator("input:checked")).to_have_count(0)
@@ -92,11 +97,16 @@ def test_a_curse_is_drawn_tuned_and_saved(serve, open_tab):
         shown = tab.figure("win rate").inner_text()
         tab.press("Save")
         tab.press("Write")
-        expect(tab.part("saved")).to_contain_text("Wrote the-bell-edited.xlsx.")
+        expect(tab.part("saved")).to_contain_text("Saved the-bell.xlsx.")
+        playing = shlex.split(tab.part("saved").locator("code").text_content())
+        tab.press("Close")
+        expect(tab.part("changes")).to_have_text("Nothing is changed yet.")
+        expect(square(tab, "021")).to_be_attached()
 
-    (played,) = command("run", "the-bell-edited.xlsx", "--games", 200, "--json").json["cells"]
+    (played,) = command(*playing[1:], "--json").json["cells"]
     assert f"{played['win_rate']:.1%}" == shown and 0.4 < played["win_rate"] < 0.9
-    cards = sim7c.load("the-bell-edited.xlsx").content.cards
+    assert "terrain-011" not in sim7c.load("earlier-saves/the-bell-1.xlsx").content.cards
+    cards = sim7c.load("the-bell.xlsx").content.cards
     terrains = {card.number: card for card in cards.values() if card.kind == "terrain"}
     assert len(terrains) == 12 and terrains["020"].area == "hills"
     assert terrains["012"].arrows == {"west": "011", "east": "013", "north": "019"}

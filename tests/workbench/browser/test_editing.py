@@ -1,11 +1,13 @@
 """Edits are played at once, can be undone, kept and saved, and outlive a reload and a restart."""
 
 import shlex
+import sqlite3
+from contextlib import closing
 
 from playwright.sync_api import expect
 
 import sim7c
-from tests.support.command import sim7c as command
+from tests.support.command import CASES, sim7c as command
 from tests.workbench.browser.serving import Served
 
 CLIMB, DIVE, FISH = "cards.cliff.actions.climb", "cards.wreck.actions.dive", "cards.pool.actions.fish"
@@ -39,6 +41,14 @@ def test_an_edit_is_played_against_the_baseline(serve, open_tab):
         expect(tab.cell(FISH, "cost")).to_be_visible()
         tab.fill("Search", "cliff climb")
         expect(tab.cell(FISH, "cost")).to_be_hidden()
+
+        costs = sim7c.costs("cove.toml").to_dict()["costs"]
+        estimate = next(row["estimate"] for row in costs if row["path"] == f"{CLIMB}.cost")
+        expect(tab.cell(CLIMB, "estimate")).to_have_text(f"≈ −{round(-100 * estimate)}")
+        tab.cell(CLIMB, "estimate").click()
+        expect(tab.part("changes")).to_contain_text("climb cost 6 → 7")
+        tab.press("Undo")
+        expect(tab.part("changes")).to_have_text("Nothing is changed yet.")
 
         tab.edit(CLIMB, "cost", 99)
         expect(tab.part("edit error")).to_contain_text("99 is more than the limit of 40")
@@ -86,12 +96,24 @@ def test_an_edit_is_played_against_the_baseline(serve, open_tab):
         expect(tab.part("versions")).not_to_contain_text("Steep")
 
 
-def test_a_real_card_is_entered_and_the_edits_are_saved(serve, open_tab, folder):
+def store_a_tab_of_version_0_2_0(folder):
+    (state := folder.parent / "state/sim7c/workbench").mkdir(parents=True)
+    with closing(sqlite3.connect(state / "tabs.sqlite")) as database, database:
+        database.executescript((CASES / "tabs-0.2.0.sql").read_text(encoding="utf-8"))
+        database.execute("UPDATE tabs SET folder = ?", [ascii(str(folder))])
+
+
+def test_an_old_tab_opens_a_real_card_is_entered_and_the_edits_are_saved(serve, open_tab, folder):
     originals = {file: file.read_bytes() for file in folder.iterdir()}
+    store_a_tab_of_version_0_2_0(folder)
     with serve("cove.toml") as server:
-        tab = editing(open_tab(server.address))
+        tab = open_tab(server.address)
+        expect(tab.part("changes").locator("li")).to_have_text(["Cliff: climb cost 6 → 8 Remove"])
+        expect(tab.part("versions")).to_contain_text("Easier 1 edit Your edits are compared with this version.")
+        tab.press("Redo")
+        expect(tab.cell(CLIMB, "cost")).to_have_text("9")
         tab.edit(CLIMB, "cost", "6, 7, 7, 8")
-        expect(tab.cell(CLIMB, "cost")).to_contain_class("is-edited")
+        expect(tab.part("changes")).to_contain_text("6 → 6, 7, 7, 8")
         tab.edit("cards.beach.actions.move", "cost", 2)
         tab.cell(FISH, "name").click()
         tab.press("Enter the real card")
@@ -133,7 +155,7 @@ def test_a_real_card_is_entered_and_the_edits_are_saved(serve, open_tab, folder)
         tab.press("Only my changes")
         tab.press("Write")
         expect(tab.part("saved")).to_contain_text("Wrote final.toml.")
-        tab.press("Open it")
+        tab.press("Go on with the new file")
         expect(tab.part("heading")).to_contain_text("final.toml")
     assert {file: file.read_bytes() for file in originals} == originals
     assert "beach,move,2" in (folder / "final" / "moves.csv").read_text(encoding="utf-8")
