@@ -10,6 +10,7 @@ from sim7c.words import counted, value_text
 from sim7c.workbench.design.drafting import defaults, dotted
 from sim7c.workbench.design.layout import STEPS
 from sim7c.workbench.design.model import MAP_KINDS, CurseDesign, Entry, number_of
+from sim7c.workbench.design.phrases import as_phrase
 
 KINDS = {
     "terrain": "Terrain",
@@ -78,7 +79,7 @@ CARD_FIELDS = (
 ACTION_FIELDS = (
     CardField("type", "Type of action", "one"),
     CardField("cost", "Cards to draw", "number", hint="3, or by players: 2, 3, 3, 4"),
-    CardField("need", "Successes needed", "number"),
+    CardField("need", "Stars needed", "number"),
     CardField("success", "On a success", "effect"),
     CardField("failure", "On a failure", "effect"),
     CardField("requires", "Only if", "condition"),
@@ -250,6 +251,8 @@ def _read(field: CardField, typed: Any) -> Any:
         return typed
     if field.control == "text":
         return (typed or "").strip()
+    if field.control in ("effect", "condition", "lasting"):
+        return [as_phrase(field.control, entry.strip()) for entry in typed or () if entry.strip()]
     if not isinstance(typed, str):
         return [entry.strip() for entry in typed or () if entry.strip()]
     parts = [part.strip() for part in typed.split(",") if part.strip()]

@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from sim7c.workbench.design.model import CurseDesign
+from sim7c.workbench.design.model import MAP_KINDS, CurseDesign, number_of
 
 PhraseKind = Literal["effect", "condition", "lasting"]
 
@@ -132,6 +132,7 @@ def choices(kind: PhraseKind, design: CurseDesign) -> dict[str, str]:
     }[kind]
     names = design.names_by_number()
     states = [card["number"] for card in design.cards.values() if card["kind"] == "state"]
+    takeable = sorted({number_of(card) for card in design.cards.values() if card["kind"] not in MAP_KINDS} - {""})
     examples = [form.example or form.pattern for form in forms]
     fillers = {
         "CURSE": design.curse_id,
@@ -141,9 +142,7 @@ def choices(kind: PhraseKind, design: CurseDesign) -> dict[str, str]:
     phrases = []
     for example in sorted([*examples, *joined], key=_EVERY_CARD.__contains__):
         is_place = example.startswith(("go ", "replace "))
-        numbers = (
-            [design.curse["start"]] if is_place else states[:1] if example.startswith("prevent") else sorted(names)
-        )
+        numbers = [design.curse["start"]] if is_place else states[:1] if example.startswith("prevent") else takeable
         for number in numbers if example in _EVERY_CARD else numbers[:1]:
             known = fillers | {"CARD": number}
             if all(known.get(word, word) for word in example.split()):
@@ -157,8 +156,39 @@ def meaning(kind: PhraseKind, phrase: str, names: Mapping[str, str]) -> str:
     `names` gives the name of each card number.
     """
     explain = {"effect": _effect, "condition": _condition, "lasting": _lasting}[kind]
-    words = explain(" ".join(phrase.split()), names)
+    words = explain(" ".join(as_phrase(kind, phrase).split()), names)
     return words[:1].upper() + words[1:]
+
+
+def as_phrase(kind: PhraseKind, typed: str) -> str:
+    """Return the phrase for text that is written as `meaning` would explain it. Any other text is returned as it is."""
+    words = " ".join(typed.split()).rstrip(".")
+    if kind != "lasting":
+        return _unexplained(EFFECTS if kind == "effect" else CONDITIONS, words) or typed
+    if not (found := re.fullmatch(r"(?:when you |in (?=any action))?([^:]+?)(?: action)?: ?([^:]+)", words, re.I)):
+        return _unexplained(_TRAITS, words) or typed
+    if found[1].lower().startswith(("after each", "if ", "in ")):
+        return typed
+    benefit = _unexplained(_BENEFITS, found[2]) or re.sub(r"(?<=[0-9] )stars?\b", "successes", found[2])
+    return (
+        f"{found[1]}: {benefit}" if benefit != found[2] or words.lower().startswith(("when you", "in any")) else typed
+    )
+
+
+def _unexplained(forms: tuple[Form, ...], words: str) -> str:
+    """Return the phrase of the first form whose meaning matches the words, or "" if none does or they are a phrase."""
+    if any(re.fullmatch(_expression(form.pattern), words) for form in forms):
+        return ""
+    for form in forms:
+        literal = re.escape(form.meaning).replace(r"\(s\)", "s?").replace("“", '[“"]?').replace("”", '[”"]?')
+        literal = literal.replace("CARD", r"card CARD(?: \([^)]*\))?")
+        expression = _SLOT.sub(lambda slot: f"(?P<{slot[0]}>{_SLOTS[slot[0]]}?)", literal)
+        if (found := re.fullmatch(expression, words, re.I)) and found.groupdict().keys() >= {
+            *_SLOT.findall(form.pattern)
+        }:
+            slots = found.groupdict()
+            return "".join(slots.get(piece, piece) for piece in _SLOT.split(form.pattern))
+    return ""
 
 
 def _effect(text: str, names: Mapping[str, str]) -> str:

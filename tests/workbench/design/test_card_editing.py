@@ -116,3 +116,20 @@ def test_the_list_has_every_effect_and_offers_only_phrases_that_the_engine_reads
 )  # fmt: skip
 def test_a_phrase_is_explained(kind, phrase, meaning):
     assert phrases.meaning(kind, phrase, {"004": "Hare", "104": "Injured"}) == meaning
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "phrase"),
+    [
+        ("lasting", "When you pray: gain 1 star.", "pray: +1 successes"),
+        ("lasting", "pray: +2 stars", "pray: +2 successes"),
+        ("lasting", "In any action: draw 1 fewer card", "any: -1 cards"),
+        ("lasting", "after each action: discard 1", "after each action: discard 1"),
+        ("effect", "Lose 3 cards from the Action Deck", "discard 3"),
+        ("effect", "Add 1 to the counter “clues”", "count clues"),
+        ("effect", "take card 104 (Injured)", "take 104"),
+        ("condition", "You hold card 201", "holding 201"),
+    ],
+)
+def test_the_words_on_a_drawn_card_can_be_typed(kind, typed, phrase):
+    assert phrases.as_phrase(kind, typed) == phrase
